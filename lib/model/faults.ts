@@ -1,0 +1,43 @@
+export type Path = readonly (string | number)[];
+
+/** One thing that is wrong with an input. */
+export interface Fault {
+  /** A sentence that quotes the offending value and, for an unknown name, offers the nearest known ones. */
+  readonly message: string;
+  /** Where in the input: for a list of changes it starts with the change's index. */
+  readonly path: Path;
+  readonly file?: string;
+  readonly line?: number;
+}
+
+/**
+ * - `invalid`: the input is wrong.
+ * - `missing`: what was asked for does not exist.
+ * - `stale`: someone else changed it since it was read.
+ * - `unauthenticated`, `forbidden`: the caller is unknown, or may not do this.
+ * - `unavailable`: the database cannot be reached.
+ */
+export type RefusalKind = 'invalid' | 'missing' | 'stale' | 'unauthenticated' | 'forbidden' | 'unavailable';
+
+export function formatFault({ message, file, line }: Fault): string {
+  const place = [file, line].filter((part) => part !== undefined).join(':');
+  return place ? `${place}: ${message}` : message;
+}
+
+/** An expected "no", fit to show to the caller. Any other error is a fault of ours. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+  readonly faults: readonly Fault[];
+
+  constructor(
+    readonly kind: RefusalKind,
+    faults: string | readonly Fault[],
+  ) {
+    const list = typeof faults === 'string' ? [{ message: faults, path: [] }] : faults;
+    super(list.map(formatFault).join('\n'));
+    this.faults = list;
+  }
+}
+
+/** By name, not `instanceof`: the server holds one copy of this module for each of its bundles. */
+export const isRefusal = (error: unknown): error is Refusal => error instanceof Error && error.name === 'Refusal';

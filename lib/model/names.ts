@@ -1,0 +1,64 @@
+/** A full name taken apart. Parts are as typed, without backticks. */
+export interface NameParts {
+  readonly catalog: string;
+  /** Outermost first. */
+  readonly schemas: readonly string[];
+  readonly leaf?: string;
+  readonly column?: string;
+}
+
+/** Names and tag values are compared in Unicode NFC. */
+export const normalize = (text: string): string => text.normalize('NFC');
+
+export const quotePart = (part: string): string => (/[.:`]/.test(part) ? `\`${part.replaceAll('`', '``')}\`` : part);
+
+const PART = /`((?:[^`]|``)+)`|[^.:`]+/y;
+
+/** The parts of a full name, or a sentence that says why it is not one. */
+export function parseName(fullName: string): NameParts | string {
+  const text = normalize(fullName);
+  const levels: string[][] = [[]];
+  for (let at = 0; ; at++) {
+    PART.lastIndex = at;
+    const found = PART.exec(text);
+    if (!found) return text[at] === '`' ? 'a backtick is not closed' : 'a part of it is empty';
+    levels.at(-1)?.push(found[1]?.replaceAll('``', '`') ?? found[0]);
+    at = PART.lastIndex;
+    if (at === text.length) break;
+    if (text[at] === '.') levels.push([]);
+    else if (text[at] !== ':') return 'a part that holds a backtick must stand in backticks, the inner one doubled';
+    else if (levels.length !== 2) return '":" only joins nested schemas; put a part that holds one in backticks';
+  }
+  if (levels.length > 4) return 'it has more parts than catalog.schema.table.column';
+  return { catalog: levels[0]?.[0] ?? '', schemas: levels[1] ?? [], leaf: levels[2]?.[0], column: levels[3]?.[0] };
+}
+
+/** The canonical full names from the catalog down to the object itself, a column included. */
+export function lineage({ catalog, schemas, leaf, column }: NameParts): string[] {
+  let name = quotePart(catalog);
+  const names = [name];
+  schemas.forEach((schema, depth) => names.push((name += (depth === 0 ? '.' : ':') + quotePart(schema))));
+  for (const part of [leaf, column]) if (part !== undefined) names.push((name += `.${quotePart(part)}`));
+  return names;
+}
+
+/** The canonical form: NFC, with backticks only where they are needed. */
+export const formatName = (parts: NameParts): string => lineage(parts).at(-1) ?? '';
+
+export const columnName = (leaf: string, column: string): string => `${leaf}.${quotePart(column)}`;
+
+/** An object's own name, without its ancestors'. */
+export function shortName(fullName: string): string {
+  const parts = parseName(fullName);
+  if (typeof parts === 'string') return fullName;
+  return parts.column ?? parts.leaf ?? parts.schemas.at(-1) ?? parts.catalog;
+}
+
+/** Whether `name` is `ancestor` or lies below it. Both are canonical; whole parts are compared. */
+export function isWithin(name: string, ancestor: string): boolean {
+  const next = name[ancestor.length];
+  return name.startsWith(ancestor) && (next === undefined || next === '.' || next === ':');
+}
+
+/** Code-unit order: the same on every machine, whatever its locale. */
+export const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);

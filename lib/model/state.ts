@@ -1,0 +1,268 @@
+import type {
+  Action,
+  CollectionType,
+  Effect,
+  Mask,
+  NodeType,
+  ObjectType,
+  OwnedThing,
+  PolicyAction,
+  Privilege,
+  Reason,
+} from './vocabulary';
+
+/**
+ * One metalake at one revision. Immutable: a change makes a new state that shares everything it did not touch,
+ * and the engine and the store both take reference equality to mean "unchanged".
+ */
+export interface State extends Commented {
+  readonly name: string;
+  /** Ids are counted per metalake, across all kinds, and never used twice. */
+  readonly nextId: Id;
+  readonly owners: readonly Owner[];
+  readonly users: Registry<User>;
+  readonly groups: Registry<Group>;
+  readonly roles: Registry<Role>;
+  readonly tags: Registry<Tag>;
+  readonly collections: Registry<Collection>;
+  readonly policies: Registry<Policy>;
+  /** By full name. */
+  readonly catalogs: ReadonlyMap<string, DataObject>;
+  readonly tests: readonly PolicyTest[];
+}
+
+export type Id = number;
+
+export interface Commented {
+  readonly comment?: string;
+}
+
+export interface Entity extends Commented {
+  readonly id: Id;
+  readonly name: string;
+}
+
+export interface Registry<T extends Entity> {
+  readonly byId: ReadonlyMap<Id, T>;
+  readonly byName: ReadonlyMap<string, T>;
+}
+
+export interface Sourced {
+  /** The sources that gave this. Absent when a person alone did. */
+  readonly origins?: readonly string[];
+}
+
+export interface User extends Entity {
+  readonly enabled: boolean;
+  readonly roles: readonly Id[];
+}
+
+/** `users` and `groups` are its members. */
+export interface Group extends Entity {
+  readonly users: readonly Id[];
+  readonly groups: readonly Id[];
+  readonly roles: readonly Id[];
+}
+
+export interface Role extends Entity {
+  readonly grants: readonly Grant[];
+}
+
+export type Securable =
+  | { readonly type: 'METALAKE' }
+  | { readonly type: NodeType; readonly fullName: string }
+  | { readonly type: 'TAG' | 'POLICY'; readonly id: Id };
+
+/** A role has at most one grant on each securable. */
+export interface Grant extends Commented {
+  readonly on: Securable;
+  readonly allow: readonly Privilege[];
+  readonly deny: readonly Privilege[];
+}
+
+export interface Tag extends Entity {
+  /** Absent: any value or none. Empty: no value. Otherwise one or more of these. */
+  readonly allowedValues?: readonly string[];
+  readonly locked: boolean;
+  readonly delegated: boolean;
+}
+
+export interface Owner extends Commented, Sourced {
+  readonly kind: 'user' | 'group';
+  readonly id: Id;
+  readonly type: string;
+}
+
+export interface Collection extends Entity {
+  readonly type: CollectionType;
+  readonly in: readonly Id[];
+  readonly owners: readonly Owner[];
+}
+
+/** An object has at most one assignment of each tag. */
+export interface Assignment extends Sourced {
+  readonly tag: Id;
+  readonly values: readonly string[];
+}
+
+export interface Column extends Commented, Sourced {
+  /** As typed, never in backticks. */
+  readonly name: string;
+  readonly dataType?: string;
+  readonly tags: readonly Assignment[];
+}
+
+/** A catalog, a schema or a leaf. */
+export interface DataObject extends Commented, Sourced {
+  readonly id: Id;
+  readonly type: NodeType;
+  /** In canonical form: see `names.ts`. */
+  readonly fullName: string;
+  readonly platform?: string;
+  readonly tags: readonly Assignment[];
+  readonly owners: readonly Owner[];
+  readonly in: readonly Id[];
+  readonly columns: readonly Column[];
+  /** Schemas and leaves directly below, by full name. */
+  readonly children: ReadonlyMap<string, DataObject>;
+}
+
+export interface OwnersEntry extends Commented {
+  readonly of: OwnedThing;
+  /** Absent: owners of any type. */
+  readonly types?: readonly string[];
+}
+
+export interface Subjects extends Commented {
+  readonly everyone: boolean;
+  readonly users: readonly Id[];
+  readonly groups: readonly Id[];
+  readonly roles: readonly Id[];
+  readonly owners: readonly OwnersEntry[];
+}
+
+export type Condition = Commented &
+  (
+    | { readonly operator: 'ALL_OF' | 'ANY_OF'; readonly conditions: readonly Condition[] }
+    | { readonly operator: 'CONTAINS' | 'NOT_CONTAINS'; readonly tag: Id; readonly value: string }
+    | { readonly operator: 'EXISTS' | 'NOT_EXISTS'; readonly tag: Id }
+  );
+
+export type Selector = Commented &
+  (
+    | { readonly type: 'ALL_VALUES' }
+    | { readonly type: 'TAG_VALUE'; readonly value: string }
+    | { readonly type: 'OBJECT_TYPE'; readonly value: ObjectType }
+    | { readonly type: 'EXPRESSION'; readonly expression: Condition }
+  );
+
+export interface Binding extends Commented {
+  readonly tag: Id;
+  readonly selector: Selector;
+}
+
+/** A column that a row filter names. An unquoted name matches in any letter case. */
+export interface ColumnRef {
+  readonly name: string;
+  readonly quoted: boolean;
+}
+
+interface PolicyBase extends Entity {
+  readonly enabled: boolean;
+  readonly bindings: readonly Binding[];
+}
+
+interface SystemPolicyBase extends PolicyBase {
+  /** The full name of a catalog, schema or leaf, which need not exist. */
+  readonly scope?: string;
+  readonly subjects: Subjects;
+  readonly except: Subjects;
+  /** Milliseconds since the epoch. */
+  readonly validFrom?: number;
+  readonly validUntil?: number;
+  readonly supersedes: readonly Id[];
+}
+
+export interface AccessPolicy extends SystemPolicyBase {
+  readonly type: 'system_access_control';
+  readonly effect: Effect;
+  readonly actions: readonly PolicyAction[];
+}
+
+export interface FilterPolicy extends SystemPolicyBase {
+  readonly type: 'system_row_filter';
+  /** Trimmed. */
+  readonly filter: string;
+  readonly columns: readonly ColumnRef[];
+}
+
+export interface MaskPolicy extends SystemPolicyBase {
+  readonly type: 'system_column_mask';
+  /** An expression is trimmed. */
+  readonly mask: Mask;
+}
+
+export interface CustomPolicy extends PolicyBase {
+  readonly type: 'custom';
+  /** Any JSON. */
+  readonly content: unknown;
+}
+
+export type SystemPolicy = AccessPolicy | FilterPolicy | MaskPolicy;
+export type Policy = SystemPolicy | CustomPolicy;
+
+export interface AccessRequest {
+  readonly user: string;
+  readonly action: Action;
+  readonly object: string;
+  readonly activeRoles?: readonly string[];
+  /** Milliseconds since the epoch. */
+  readonly at?: number;
+}
+
+export interface Decision {
+  readonly allowed: boolean;
+  readonly reason: Reason;
+  readonly filter: string | null;
+  readonly masks: Readonly<Record<string, Mask>>;
+  readonly hidden: readonly string[];
+}
+
+/** Names things by text, so that it can ask about what does not exist. */
+export interface PolicyTest extends AccessRequest, Commented {
+  readonly name: string;
+  readonly expect: Partial<Decision>;
+}
+
+/** On every object, and in no registry. */
+export const SYSTEM_ALL: Tag = { id: 0, name: 'system_all', allowedValues: [], locked: false, delegated: false };
+
+export function registryOf<T extends Entity>(entities: readonly T[]): Registry<T> {
+  return {
+    byId: new Map(entities.map((entity) => [entity.id, entity])),
+    byName: new Map(entities.map((entity) => [entity.name, entity])),
+  };
+}
+
+export function emptyState(name: string): State {
+  return {
+    name,
+    nextId: SYSTEM_ALL.id + 1,
+    owners: [],
+    users: registryOf([]),
+    groups: registryOf([]),
+    roles: registryOf([]),
+    tags: registryOf([]),
+    collections: registryOf([]),
+    policies: registryOf([]),
+    catalogs: new Map(),
+    tests: [],
+  };
+}
+
+/** The name behind a reference. A state never holds a reference to something missing. */
+export function nameOf(registry: Registry<Entity>, id: Id): string {
+  const entity = id === SYSTEM_ALL.id ? SYSTEM_ALL : registry.byId.get(id);
+  if (!entity) throw new Error(`The state refers to id ${id}, which does not exist.`);
+  return entity.name;
+}
