@@ -1,0 +1,41 @@
+import { isWithin } from '../model/names';
+import type { DataObject, State, SystemPolicy } from '../model/state';
+import { type Action, ACTIONS, LEAVES } from '../model/vocabulary';
+import { engineOf } from './engine';
+import { inScope } from './request';
+
+/** The actions whose outcome a policy has a say in. */
+function actionsSwayedBy(policy: SystemPolicy): Action[] {
+  if (policy.type !== 'system_access_control') return [LEAVES.TABLE.read, LEAVES.VIEW.read];
+  const implied = Object.values(LEAVES).filter(({ write }) => write && policy.actions.includes(write));
+  return [...policy.actions, ...implied.map(({ read }) => read)];
+}
+
+const sameList = (a: readonly unknown[], b: readonly unknown[]): boolean => a === b || a.length + b.length === 0;
+
+/** Whether two versions of an object pass the same on to their children. It may say no when they do. */
+export const sameTraits = (a: DataObject, b: DataObject): boolean =>
+  a.type === b.type && sameList(a.tags, b.tags) && sameList(a.owners, b.owners) && sameList(a.in, b.in);
+
+/** How far the differences between two states, those in the tree aside, can reach. A plan skips the rest. */
+export class Disturbance {
+  private readonly everywhere: boolean;
+  private readonly policies: readonly SystemPolicy[];
+  /** What can differ on an object whose chain is untouched. */
+  readonly actions: ReadonlySet<Action>;
+
+  constructor(before: State, after: State) {
+    const parts = ['users', 'groups', 'roles', 'collections', 'owners'] as const;
+    this.everywhere = parts.some((part) => before[part] !== after[part]);
+    const onlyIn = (one: State, other: State): SystemPolicy[] =>
+      engineOf(one).root.rulebook.policies.filter((policy) => other.policies.byId.get(policy.id) !== policy);
+    this.policies = [...onlyIn(before, after), ...onlyIn(after, before)];
+    this.actions = new Set(this.everywhere ? ACTIONS : this.policies.flatMap(actionsSwayedBy));
+  }
+
+  /** Whether it can reach this object or anything below it. */
+  reaches({ fullName }: DataObject): boolean {
+    if (this.everywhere) return true;
+    return this.policies.some(({ scope }) => inScope(scope, fullName) || isWithin(scope ?? '', fullName));
+  }
+}

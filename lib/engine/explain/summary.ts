@@ -1,0 +1,62 @@
+import type { Decision } from '../../model/state';
+import { isDataAction } from '../../model/vocabulary';
+import type { TimedRequest } from '../check';
+import type { Explanation, Step } from './explanation';
+
+type Evidence = Omit<Explanation, 'summary'>;
+
+const effectOf = (step: Step): string => (step.kind === 'ownership' ? 'ALLOW' : step.effect);
+const counted = (step: Step): boolean => step.kind !== 'policy' || step.status === 'COUNTED';
+
+function phrase(step: Step): string {
+  if (step.kind === 'policy') return `policy ${step.policy}`;
+  if (step.kind === 'grant') return `role ${step.route.role}'s grant on ${step.on.name}`;
+  return `ownership of ${step.route.owner?.of.name}`;
+}
+
+function named(steps: readonly Step[], ...effects: string[]): string {
+  const phrases = steps.filter((step) => counted(step) && effects.includes(effectOf(step))).map(phrase);
+  return [...new Set(phrases)].join(' and ');
+}
+
+/** The reason for a decision on an object and a user that both exist, in one sentence. */
+export function summarize(
+  { user, action }: TimedRequest,
+  decision: Decision,
+  evidence: Evidence,
+  missing: readonly string[],
+): string {
+  const steps = decision.allowed
+    ? evidence.steps
+    : [...evidence.steps, ...evidence.columns.flatMap((column) => column.steps)];
+  switch (decision.reason) {
+    case 'USER_DISABLED':
+      return `The user ${user} is disabled.`;
+    case 'NO_TRAVERSAL': {
+      const failed = evidence.traversal.filter(({ passed }) => !passed);
+      return `${user} lacks ${failed.map(({ privilege, on }) => `${privilege} on ${on.name}`).join(' and ')}.`;
+    }
+    case 'CONFLICT': {
+      const allows = steps.filter((step) => step.kind === 'policy');
+      return `Allowed by ${named(allows, 'ALLOW')}, but denied by ${named(steps, 'DENY')}. The deny holds.`;
+    }
+    case 'DENIED':
+      return `Denied by ${named(steps, 'DENY')}.`;
+    case 'NO_ALLOW':
+      return `No grant, ownership or policy allows ${user} ${action} here.`;
+    case 'AMBIGUOUS_FILTER':
+      return `The row filters of ${named(steps, 'FILTER')} disagree, so the read is refused.`;
+    case 'BROKEN_FILTER':
+      return `The row filter of ${named(steps, 'FILTER')} names ${missing.join(', ')}, which this object lacks.`;
+    case 'UNKNOWN_COLUMNS':
+      return `No columns are listed, so ${named(steps, 'MASK', 'DENY')} cannot be applied to them.`;
+    case 'AMBIGUOUS_MASK':
+      return `The masks of ${named(steps, 'MASK')} disagree, so the column is hidden.`;
+    default: {
+      const overruled = !isDataAction(action) && named(steps, 'DENY') !== '';
+      return overruled
+        ? 'Allowed: an owner of the metalake cannot be locked out.'
+        : `Allowed by ${named(steps, 'ALLOW')}.`;
+    }
+  }
+}

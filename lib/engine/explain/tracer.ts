@@ -1,0 +1,176 @@
+import { byText, columnName } from '../../model/names';
+import {
+  type Column,
+  type DataObject,
+  type Id,
+  nameOf,
+  type Owner,
+  type State,
+  type Subjects,
+  SYSTEM_ALL,
+  type SystemPolicy,
+} from '../../model/state';
+import { type Action, OWNER, type Privilege } from '../../model/vocabulary';
+import { lists } from '../judge';
+import { ownersNamed } from '../ownership';
+import type { RoleUse } from '../party';
+import type { Person } from '../person';
+import { bindingMatches, readingOf, tagsOfBinding } from '../selector';
+import type { Match, Place, Site } from '../site';
+import { NOBODY } from '../user-set';
+import { isInForce, setsAside, type Vote } from '../votes';
+import type { GrantStep, OwnershipStep, PolicyStep, Route, TagOrigin, Thing } from './explanation';
+
+export const thingOf = ({ type, fullName }: DataObject): Thing => ({ type, name: fullName });
+
+/** The votes cast on a site, and those that could set them aside. */
+export interface Ballot {
+  readonly site: Site;
+  readonly column?: Column;
+  readonly action?: Action;
+  readonly matches: readonly Match[];
+  readonly votes: readonly Vote[];
+  readonly rivals?: readonly Vote[];
+}
+
+/** Puts names and paths to what the judge found for one person on one object. It decides nothing. */
+export class Tracer {
+  private readonly chain: readonly DataObject[];
+
+  constructor(
+    private readonly state: State,
+    private readonly person: Person,
+    private readonly at: number,
+    /** From the catalog down to the object. */
+    private readonly path: readonly DataObject[],
+  ) {
+    this.chain = path.toReversed();
+  }
+
+  grants(place: Place, privilege: Privilege): GrantStep[] {
+    return place
+      .granted(privilege)
+      .rules.filter(({ holders, effect }) => this.person.members(holders, effect === 'ALLOW' ? 'active' : 'held'))
+      .toSorted((a, b) => byText(a.role.name, b.role.name) || byText(a.fullName ?? '', b.fullName ?? ''))
+      .map(({ role, effect, fullName }) => {
+        const object = this.path.find((above) => above.fullName === fullName);
+        const on = object ? thingOf(object) : this.metalake();
+        return { kind: 'grant', effect, privilege, on, route: this.roleRoute(role.id) };
+      });
+  }
+
+  /** Being `OWNER` of the metalake, or of one of the first `depth` objects of the path. */
+  ownerships(depth: number): OwnershipStep[] {
+    const owned: [Thing, readonly Owner[]][] = [
+      [this.metalake(), this.state.owners],
+      ...this.path.slice(0, depth).map((object): [Thing, readonly Owner[]] => [thingOf(object), object.owners]),
+    ];
+    return owned.flatMap(([thing, owners]) =>
+      owners
+        .filter(({ type }) => type === OWNER)
+        .flatMap((owner) => this.ownerRoute(owner, thing) ?? [])
+        .map((route) => ({ kind: 'ownership', route })),
+    );
+  }
+
+  policies(ballot: Ballot): PolicyStep[] {
+    const { matches, votes, rivals = votes, action } = ballot;
+    const steps = matches.flatMap(({ policy }): PolicyStep[] => {
+      if (policy.type === 'system_access_control' && !(action && lists(policy, action))) return [];
+      const [forSubjects, forExcept]: [RoleUse, RoleUse] =
+        readingOf(policy) === 'allow' ? ['active', 'held'] : ['held', 'active'];
+      const vote = votes.find((cast) => cast.policy === policy);
+      const subject = isInForce(policy, this.at) ? this.route(policy.subjects, forSubjects) : undefined;
+      const route = vote ? subject : subject && this.route(policy.except, forExcept);
+      if (!route) return [];
+      return [
+        {
+          kind: 'policy',
+          policy: policy.name,
+          ...effectOf(policy, action),
+          status: !vote ? 'EXCEPTED' : vote.stands === NOBODY ? 'SET_ASIDE' : 'COUNTED',
+          setAsideBy: rivals
+            .filter((rival) => vote && setsAside(rival, vote))
+            .map((rival) => rival.policy.name)
+            .sort(byText),
+          route,
+          tags: this.origins(policy, ballot),
+        },
+      ];
+    });
+    return steps.sort((a, b) => byText(a.policy, b.policy));
+  }
+
+  /** The first way in which these subjects take the person in, the most particular first. */
+  route(subjects: Subjects, use: RoleUse): Route | undefined {
+    const { person } = this;
+    if (subjects.users.includes(person.user.id)) return { groups: [] };
+    const role = subjects.roles.find((id) => (use === 'held' ? person.held : person.active).has(id));
+    if (role !== undefined) return this.roleRoute(role);
+    const group = subjects.groups.find((id) => person.groups.has(id));
+    if (group !== undefined) return { groups: this.groupsTo(group) };
+    for (const entry of subjects.owners) {
+      for (const { owner, owned } of ownersNamed(entry, this.chain, this.state.collections)) {
+        const route = this.ownerRoute(
+          owner,
+          'fullName' in owned ? thingOf(owned) : { type: owned.type, name: owned.name },
+        );
+        if (route) return route;
+      }
+    }
+    return subjects.everyone ? { groups: [], everyone: true } : undefined;
+  }
+
+  /** Every assignment of a tag on the chain, nearest first. */
+  assignmentsOf(tag: Id, column?: Column): TagOrigin[] {
+    if (tag === SYSTEM_ALL.id) return [{ tag: SYSTEM_ALL.name, values: [] }];
+    const carriers = this.chain.map((object) => ({ from: thingOf(object), tags: object.tags }));
+    const name = column && columnName(this.chain[0]?.fullName ?? '', column.name);
+    if (column && name) carriers.unshift({ from: { type: 'COLUMN', name }, tags: column.tags });
+    return carriers.flatMap(({ from, tags }) =>
+      tags.filter((own) => own.tag === tag).map(({ values }) => ({ tag: nameOf(this.state.tags, tag), values, from })),
+    );
+  }
+
+  /** The assignments through which a policy matches: for an allow the nearest, for a restriction any. */
+  private origins(policy: SystemPolicy, { site, column }: Ballot): TagOrigin[] {
+    const reading = readingOf(policy);
+    const origins = policy.bindings
+      .filter((binding) => bindingMatches(binding, site, reading))
+      .flatMap((binding) =>
+        tagsOfBinding(binding).flatMap((tag) => {
+          const { selector } = binding;
+          const all = this.assignmentsOf(tag, column);
+          if (selector.type === 'EXPRESSION' && reading === 'restriction') return all;
+          return all
+            .filter(({ values }) => selector.type !== 'TAG_VALUE' || values.includes(selector.value))
+            .slice(0, 1);
+        }),
+      );
+    return [...new Map(origins.map((origin) => [JSON.stringify(origin), origin])).values()];
+  }
+
+  private roleRoute(role: Id): Route {
+    return { groups: this.groupsTo(this.person.held.get(role)), role: nameOf(this.state.roles, role) };
+  }
+
+  private ownerRoute({ kind, id, type }: Owner, of: Thing): Route | undefined {
+    if (kind === 'user' ? id !== this.person.user.id : !this.person.groups.has(id)) return undefined;
+    return { groups: kind === 'group' ? this.groupsTo(id) : [], owner: { type, of } };
+  }
+
+  private groupsTo(group: Id | undefined): string[] {
+    return this.person.pathTo(group).map((id) => nameOf(this.state.groups, id));
+  }
+
+  private metalake(): Thing {
+    return { type: 'METALAKE', name: this.state.name };
+  }
+}
+
+function effectOf(policy: SystemPolicy, action?: Action): Pick<PolicyStep, 'effect' | 'action' | 'filter' | 'mask'> {
+  if (policy.type === 'system_access_control') return { effect: policy.effect, action };
+  return policy.type === 'system_row_filter'
+    ? { effect: 'FILTER', filter: policy.filter }
+    : { effect: 'MASK', mask: policy.mask };
+}

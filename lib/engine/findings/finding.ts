@@ -1,0 +1,133 @@
+import { byText } from '../../model/names';
+import type { State, SystemPolicy } from '../../model/state';
+import { type Action, ACTIONS, type Effect, type Privilege } from '../../model/vocabulary';
+import { engineOf } from '../engine';
+import type { GrantRule, Rule } from '../rulebook';
+import { remember } from '../support';
+import { NOBODY, type UserList, type UserSet } from '../user-set';
+
+/** In the order in which findings are listed. */
+export const SEVERITY_OF = {
+  CONFLICT: 'error',
+  AMBIGUOUS_FILTER: 'error',
+  AMBIGUOUS_MASK: 'error',
+  BROKEN_FILTER: 'error',
+  UNKNOWN_COLUMNS: 'error',
+  OVERRIDDEN_TAG: 'warning',
+  NO_TRAVERSAL: 'warning',
+  DEAD_POLICY: 'warning',
+  REDUNDANT: 'info',
+} as const;
+
+export type FindingKind = keyof typeof SEVERITY_OF;
+export type Severity = (typeof SEVERITY_OF)[FindingKind];
+export const FINDING_KINDS = Object.keys(SEVERITY_OF) as FindingKind[];
+
+export interface GrantRef {
+  readonly role: string;
+  /** The metalake's name, for a grant on the metalake. */
+  readonly fullName: string;
+  readonly onMetalake: boolean;
+  readonly privilege: Privilege;
+  readonly effect: Effect;
+}
+
+/** One cause, with everyone and everything that it touches. */
+export interface Finding {
+  /** Names the cause by identity: the same across revisions, whatever is renamed. */
+  readonly key: string;
+  readonly kind: FindingKind;
+  readonly severity: Severity;
+  readonly policies: readonly string[];
+  readonly grants: readonly GrantRef[];
+  readonly actions: readonly Action[];
+  /** Missing columns for `BROKEN_FILTER`, re-tagged tags for `OVERRIDDEN_TAG`, and for `DEAD_POLICY` why it is dead. */
+  readonly details: readonly string[];
+  readonly users: UserList;
+  readonly objects: readonly string[];
+}
+
+export interface Hit {
+  readonly users?: UserSet;
+  readonly objects?: readonly string[];
+  readonly action?: Action;
+  readonly details?: readonly string[];
+}
+
+interface Cause {
+  readonly kind: FindingKind;
+  readonly rules: readonly Rule[];
+  users: UserSet;
+  readonly objects: Set<string>;
+  readonly actions: Set<Action>;
+  readonly details: Set<string>;
+}
+
+const isGrant = (rule: Rule): rule is GrantRule => 'privilege' in rule;
+const isPolicy = (rule: Rule): rule is SystemPolicy => !isGrant(rule);
+const keyOf = (rule: Rule): string =>
+  isGrant(rule) ? JSON.stringify([rule.role.id, rule.effect, rule.privilege, rule.fullName]) : String(rule.id);
+
+export const grantRef = (state: State, { role, fullName, privilege, effect }: GrantRule): GrantRef => ({
+  role: role.name,
+  fullName: fullName ?? state.name,
+  onMetalake: fullName === undefined,
+  privilege,
+  effect,
+});
+
+const namesOf = ({ policies, grants }: Finding): string =>
+  JSON.stringify([
+    policies,
+    grants.map(({ role, fullName, privilege, effect }) => [role, fullName, privilege, effect]),
+  ]);
+
+/** Gathers hits by cause. */
+export class Ledger {
+  private readonly causes = new Map<string, Cause>();
+
+  constructor(private readonly state: State) {}
+
+  add(kind: FindingKind, rules: readonly Rule[], { users = NOBODY, objects = [], action, details = [] }: Hit): void {
+    const cause = remember(this.causes, `${kind}:${rules.map(keyOf).sort().join('+')}`, () => ({
+      kind,
+      rules,
+      users: NOBODY,
+      objects: new Set<string>(),
+      actions: new Set<Action>(),
+      details: new Set<string>(),
+    }));
+    cause.users |= users;
+    for (const object of objects) cause.objects.add(object);
+    for (const detail of details) cause.details.add(detail);
+    if (action) cause.actions.add(action);
+  }
+
+  /** As `add`, for a hit that counts only if it touches someone. */
+  addIfAnyone(kind: FindingKind, rules: readonly Rule[], hit: Hit & { users: UserSet }): void {
+    if (hit.users !== NOBODY) this.add(kind, rules, hit);
+  }
+
+  findings(): Finding[] {
+    const { people } = engineOf(this.state);
+    return Array.from(this.causes, ([key, { kind, rules, users, objects, actions, details }]) => {
+      const finding: Finding = {
+        key,
+        kind,
+        severity: SEVERITY_OF[kind],
+        policies: rules
+          .filter(isPolicy)
+          .map(({ name }) => name)
+          .sort(byText),
+        grants: rules.filter(isGrant).map((rule) => grantRef(this.state, rule)),
+        actions: ACTIONS.filter((action) => actions.has(action)),
+        details: [...details].sort(byText),
+        users: people.list(users),
+        objects: [...objects].sort(byText),
+      };
+      return { finding, rank: FINDING_KINDS.indexOf(kind), names: namesOf(finding) };
+    })
+      .sort((a, b) => a.rank - b.rank || byText(a.names, b.names))
+      .map(({ finding }) => finding);
+  }
+}

@@ -1,0 +1,68 @@
+import type { DataObject, State } from '../../model/state';
+import { type Action, actionsOf, ADMIN_PRIVILEGES, isDataAction, isOneOf } from '../../model/vocabulary';
+import { columnSites } from '../coverage';
+import { differenceOf, type Side, sideOf } from '../difference';
+import { engineOf } from '../engine';
+import { Judge, lists, readsRows } from '../judge';
+import type { Rule } from '../rulebook';
+import type { Place, Site } from '../site';
+import { remember, type Task } from '../support';
+import { NOBODY } from '../user-set';
+import { type Finding, Ledger } from './finding';
+
+/** The rules that have a say in one action on one object. */
+function rulesOn(site: Site, object: DataObject, action: Action): Set<Rule> {
+  const rules = new Set<Rule>(site.granted(action).rules);
+  for (const { policy } of site.matches.access) if (lists(policy, action)) rules.add(policy);
+  if (readsRows(site.type, action)) {
+    for (const { policy } of site.matches.filters) rules.add(policy);
+    for (const column of new Set(columnSites(site, object)))
+      for (const { policy } of column.matches.all) rules.add(policy);
+  }
+  return rules;
+}
+
+/**
+ * The policies and grants whose removal, one at a time, would leave the plan empty. Custom policies and administrative
+ * privileges are never in a plan, yet are not idle, so they are left out.
+ */
+export function* redundancies(state: State, at: number): Task<Finding[]> {
+  const engine = engineOf(state);
+  const judge = new Judge(engine.people, at);
+  const rules: Rule[] = [
+    ...[...state.policies.byId.values()].filter((policy) => policy.type !== 'custom'),
+    ...[...engine.root.rulebook.grantsOn.values()]
+      .flat()
+      .filter(({ privilege }) => !isOneOf(ADMIN_PRIVILEGES, privilege)),
+  ];
+  /** Each rule that has not mattered yet, with a judge who does without it. */
+  const suspects = new Map(rules.map((rule) => [rule, new Judge(engine.people, at, rule)]));
+  /** For each schema, the traversal grants without which someone would gain or lose the way into it. */
+  const gates = new Map<Place, Rule[]>();
+  const gatesOf = (leaf: Site): Rule[] =>
+    remember(gates, leaf.parent, () =>
+      [...leaf.catalog.granted('USE_CATALOG').rules, ...leaf.parent.granted('USE_SCHEMA').rules].filter(
+        (rule) => (suspects.get(rule) ?? judge).traversal(leaf) !== judge.traversal(leaf),
+      ),
+    );
+
+  for (const { site, objects } of engine.cohorts()) {
+    for (const object of objects) {
+      for (const action of actionsOf(object.type)) {
+        let actual: Side | undefined;
+        for (const rule of [...rulesOn(site, object, action), ...(isDataAction(action) ? gatesOf(site) : [])]) {
+          const without = suspects.get(rule);
+          if (!without) continue;
+          actual ??= sideOf(judge, site, object.columns, action);
+          const { GAINED, LOST, CHANGED } = differenceOf(actual, sideOf(without, site, object.columns, action));
+          if ((GAINED | LOST | CHANGED) !== NOBODY) suspects.delete(rule);
+        }
+      }
+      yield;
+    }
+  }
+
+  const ledger = new Ledger(state);
+  for (const rule of suspects.keys()) ledger.add('REDUNDANT', [rule], {});
+  return ledger.findings();
+}

@@ -1,0 +1,49 @@
+import type { Finding, FindingKind, GrantRef } from './finding';
+import type { Deadness } from './problems';
+
+export const FINDING_TITLES: Readonly<Record<FindingKind, string>> = {
+  CONFLICT: 'Allow meets deny',
+  AMBIGUOUS_FILTER: 'Row filters disagree',
+  AMBIGUOUS_MASK: 'Masks disagree',
+  BROKEN_FILTER: 'Filter names a missing column',
+  UNKNOWN_COLUMNS: 'Columns are not known',
+  OVERRIDDEN_TAG: 'Re-tagging has no effect',
+  NO_TRAVERSAL: 'Allowed but out of reach',
+  DEAD_POLICY: 'Policy does nothing',
+  REDUNDANT: 'Redundant rule',
+};
+
+const DEAD_BECAUSE: Readonly<Record<Deadness, string>> = {
+  UNBOUND: 'it is bound to no tag',
+  EXPIRED: 'it has expired',
+  NO_OBJECT: 'it matches no object on which it could change a decision',
+  NO_USER: 'it takes in no enabled user',
+};
+
+const grantPhrase = ({ role, effect, privilege, fullName }: GrantRef): string =>
+  `the grant that ${effect === 'ALLOW' ? 'allows' : 'denies'} ${privilege} on ${fullName} to role ${role}`;
+
+/** One sentence that says what is wrong. */
+export function findingSentence({ kind, policies, grants, details }: Finding): string {
+  const rules = [...policies, ...grants.map(grantPhrase)].join(' and ');
+  switch (kind) {
+    case 'CONFLICT':
+      return `${rules} contradict each other, so access is refused.`;
+    case 'AMBIGUOUS_FILTER':
+      return `${rules} give the same people different row filters, so they cannot read at all.`;
+    case 'AMBIGUOUS_MASK':
+      return `${rules} give the same people different masks, so the column is hidden.`;
+    case 'BROKEN_FILTER':
+      return `${rules} filters on ${details.join(', ')}, which these objects lack, so reading is refused.`;
+    case 'UNKNOWN_COLUMNS':
+      return `${rules} would mask or hide columns here, but none are listed, so reading is refused.`;
+    case 'OVERRIDDEN_TAG':
+      return `These objects re-tag ${details.join(', ')}, but ${rules} still holds through an ancestor's value.`;
+    case 'NO_TRAVERSAL':
+      return `${rules} allows people who lack USE_CATALOG or USE_SCHEMA on the way there.`;
+    case 'DEAD_POLICY':
+      return `${rules} is enabled, but ${DEAD_BECAUSE[details[0] as Deadness]}.`;
+    case 'REDUNDANT':
+      return `Removing ${rules} would change nobody's access today.`;
+  }
+}

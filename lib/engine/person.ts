@@ -1,0 +1,41 @@
+import type { Id, User } from '../model/state';
+import type { Crowd, Party, RoleUse } from './party';
+import { NOBODY, type UserSet } from './user-set';
+
+const SELF: UserSet = 1n;
+
+/** The crowd of one user. */
+export class Person implements Crowd {
+  readonly all = SELF;
+  readonly enabled: UserSet;
+
+  constructor(
+    readonly user: User,
+    /** Every group they are in, each with the inner group that brings them into it, if any. */
+    readonly groups: ReadonlyMap<Id, Id | undefined>,
+    /** Every role they hold, each with the group that gives it, if it is not their own. */
+    readonly held: ReadonlyMap<Id, Id | undefined>,
+    readonly active = held,
+  ) {
+    this.enabled = user.enabled ? SELF : NOBODY;
+  }
+
+  /** The same person with only these of their roles active. */
+  activating(roles: readonly Id[]): Person {
+    const active = new Map([...this.held].filter(([role]) => roles.includes(role)));
+    return new Person(this.user, this.groups, this.held, active);
+  }
+
+  members(party: Party, use: RoleUse): UserSet {
+    if (party.everyone || party.users.includes(this.user.id)) return SELF;
+    const roles = use === 'held' ? this.held : this.active;
+    for (const role of party.roles) if (roles.has(role)) return SELF;
+    for (const group of party.groups) if (this.groups.has(group)) return SELF;
+    return NOBODY;
+  }
+
+  /** The shortest chain of groups from the user to this one, which ends it. */
+  pathTo(group: Id | undefined): Id[] {
+    return group === undefined ? [] : [...this.pathTo(this.groups.get(group)), group];
+  }
+}

@@ -1,0 +1,55 @@
+import { Refusal } from '../model/faults';
+import { isWithin, lineage, normalize, parseName, columnName } from '../model/names';
+import { notFound } from '../model/nearest';
+import type { State } from '../model/state';
+import { findObject, fullNameOf, walk } from '../model/tree';
+import { type Action, actionsOf, type ObjectType, readActionOf } from '../model/vocabulary';
+import type { Engine, Located } from './engine';
+import type { Person } from './person';
+
+/** The circumstances of a question. */
+export interface Moment {
+  /** Milliseconds since the epoch. */
+  readonly at: number;
+  /** Absent: every held role is active. */
+  readonly activeRoles?: readonly string[];
+}
+
+export const fits = (action: Action, { type }: { readonly type: ObjectType }): boolean =>
+  type !== 'COLUMN' && actionsOf(type).includes(action);
+
+/** The action asked about, by default the leaf's read. One that does not fit the object is an error, not a denial. */
+export function actionOn(located: Located, action: Action | undefined = readActionOf(located.object.type)): Action {
+  if (action && fits(action, located.object)) return action;
+  const { type } = located.object;
+  const thing = `the ${located.column ? `column of a ${type}` : type} ${JSON.stringify(fullNameOf(located))}`;
+  const problem = action ? `${action} does not fit ${thing}.` : `There is no read action on ${thing}.`;
+  throw new Refusal('invalid', [{ path: ['action'], message: `${problem} Use one of ${actionsOf(type).join(', ')}.` }]);
+}
+
+/** Says that there is no such object, with the nearest names. */
+export function objectNotFound(state: State, fullName: string): string {
+  const parts = parseName(fullName);
+  if (typeof parts === 'string') return `${JSON.stringify(fullName)} is not a full name: ${parts}.`;
+  const leaf = parts.column === undefined ? undefined : findObject(state, lineage(parts).at(-2) ?? '')?.object;
+  const known = leaf
+    ? leaf.columns.map(({ name }) => columnName(leaf.fullName, name))
+    : Array.from(walk(state.catalogs), (object) => object.fullName);
+  return notFound(leaf ? 'column' : 'object', fullName, known);
+}
+
+export function requireObject(engine: Engine, fullName: string): Located {
+  const located = engine.locate(fullName);
+  if (!located) throw new Refusal('missing', objectNotFound(engine.state, fullName));
+  return located;
+}
+
+export function requirePerson(engine: Engine, name: string, activeRoles?: readonly string[]): Person {
+  const person = engine.person(name, activeRoles);
+  if (!person) throw new Refusal('missing', notFound('user', normalize(name), engine.state.users.byName.keys()));
+  return person;
+}
+
+/** Whether a scope takes in this object. */
+export const inScope = (scope: string | undefined, fullName: string): boolean =>
+  scope === undefined || isWithin(fullName, scope);

@@ -1,0 +1,75 @@
+import { type Assignment, type Binding, type Condition, type Id, SYSTEM_ALL, type SystemPolicy } from '../model/state';
+import type { ObjectType } from '../model/vocabulary';
+
+/** What a selector can see of an object. */
+export interface Tagged {
+  readonly type: ObjectType;
+  /** Every assignment on the chain, nearest first. */
+  readonly assignments: readonly Assignment[];
+}
+
+/** An allow sees the nearest value; a restriction sees every one, so that re-tagging a child cannot undo it. */
+export type Reading = 'allow' | 'restriction';
+
+export const readingOf = (policy: SystemPolicy): Reading =>
+  policy.type === 'system_access_control' && policy.effect === 'ALLOW' ? 'allow' : 'restriction';
+
+const exists = ({ assignments }: Tagged, tag: Id): boolean =>
+  tag === SYSTEM_ALL.id || assignments.some((assignment) => assignment.tag === tag);
+
+function has({ assignments }: Tagged, tag: Id, value: string, reading: Reading): boolean {
+  for (const assignment of assignments) {
+    if (assignment.tag !== tag) continue;
+    if (assignment.values.includes(value)) return true;
+    if (reading === 'allow') return false;
+  }
+  return false;
+}
+
+function lacks({ assignments }: Tagged, tag: Id, value: string, reading: Reading): boolean {
+  const ofTag = assignments.filter((assignment) => assignment.tag === tag);
+  const without = ofTag.filter(({ values }) => !values.includes(value));
+  return without.length === ofTag.length || (reading === 'restriction' && without.length > 0);
+}
+
+function holds(condition: Condition, object: Tagged, reading: Reading): boolean {
+  switch (condition.operator) {
+    case 'ALL_OF':
+      return condition.conditions.every((inner) => holds(inner, object, reading));
+    case 'ANY_OF':
+      return condition.conditions.some((inner) => holds(inner, object, reading));
+    case 'CONTAINS':
+      return has(object, condition.tag, condition.value, reading);
+    case 'NOT_CONTAINS':
+      return lacks(object, condition.tag, condition.value, reading);
+    case 'EXISTS':
+      return exists(object, condition.tag);
+    case 'NOT_EXISTS':
+      return !exists(object, condition.tag);
+  }
+}
+
+export function bindingMatches({ tag, selector }: Binding, object: Tagged, reading: Reading): boolean {
+  if (!exists(object, tag)) return false;
+  switch (selector.type) {
+    case 'ALL_VALUES':
+      return true;
+    case 'TAG_VALUE':
+      return has(object, tag, selector.value, reading);
+    case 'OBJECT_TYPE':
+      return object.type === selector.value;
+    case 'EXPRESSION':
+      return holds(selector.expression, object, reading);
+  }
+}
+
+export const anyBindingMatches = (policy: SystemPolicy, object: Tagged, reading = readingOf(policy)): boolean =>
+  policy.bindings.some((binding) => bindingMatches(binding, object, reading));
+
+const tagsIn = (condition: Condition): Id[] =>
+  'conditions' in condition ? condition.conditions.flatMap(tagsIn) : [condition.tag];
+
+/** The bound tag, then those that its selector names. */
+export const tagsOfBinding = ({ tag, selector }: Binding): Id[] => [
+  ...new Set([tag, ...(selector.type === 'EXPRESSION' ? tagsIn(selector.expression) : [])]),
+];

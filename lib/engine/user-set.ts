@@ -1,0 +1,78 @@
+import { byText } from '../model/names';
+
+/** A set of users: bit i stands for the i-th name of a roster. `|`, `&`, `^` and `===` are the set operations. */
+export type UserSet = bigint;
+
+export const NOBODY: UserSet = 0n;
+
+export const minus = (set: UserSet, other: UserSet): UserSet => (other === NOBODY ? set : set ^ (set & other));
+
+const HEX = '0123456789abcdef';
+const BITS_IN_DIGIT = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+const digitAt = (hex: string, at: number): number => {
+  const code = hex.charCodeAt(at);
+  return code > 57 ? code - 87 : code - 48;
+};
+
+export function sizeOf(set: UserSet): number {
+  const hex = set.toString(16);
+  let size = 0;
+  for (let at = 0; at < hex.length; at++) size += BITS_IN_DIGIT[digitAt(hex, at)] ?? 0;
+  return size;
+}
+
+/** Numbers users by name, so that sets from two states can be compared. */
+export class Roster {
+  readonly names: readonly string[];
+  private readonly numbers: ReadonlyMap<string, number>;
+
+  constructor(names: Iterable<string>) {
+    this.names = [...new Set(names)].sort(byText);
+    this.numbers = new Map(this.names.map((name, number) => [name, number]));
+  }
+
+  equals(other: Roster): boolean {
+    return this.names.length === other.names.length && this.names.every((name, at) => name === other.names[at]);
+  }
+
+  setOf(names: readonly string[]): UserSet {
+    const numbers = names.map((name) => this.numbers.get(name)).filter((number) => number !== undefined);
+    if (numbers.length < 64) return numbers.reduce((set, number) => set | (1n << BigInt(number)), NOBODY);
+    // Each `|` copies the whole set, so many users are written as digits and parsed once.
+    const digits = new Array<number>(Math.ceil(this.names.length / 4)).fill(0);
+    for (const number of numbers) digits[number >> 2] = (digits[number >> 2] ?? 0) | (1 << (number & 3));
+    return BigInt(`0x${digits.reduceRight((hex, digit) => hex + HEX[digit], '')}`);
+  }
+
+  /** In name order. */
+  namesIn(set: UserSet): string[] {
+    const hex = set.toString(16);
+    const names: string[] = [];
+    for (let place = 0; place < hex.length; place++) {
+      for (let digit = digitAt(hex, hex.length - 1 - place), at = place * 4; digit !== 0; digit >>= 1, at++) {
+        if (digit & 1) names.push(this.names[at] ?? '');
+      }
+    }
+    return names;
+  }
+}
+
+/** Users in an answer. Their names are spelled out only when asked for; in JSON it is the list of names. */
+export class UserList {
+  constructor(
+    readonly set: UserSet,
+    readonly roster: Roster,
+  ) {}
+
+  get size(): number {
+    return sizeOf(this.set);
+  }
+
+  names(): string[] {
+    return this.roster.namesIn(this.set);
+  }
+
+  toJSON(): string[] {
+    return this.names();
+  }
+}
