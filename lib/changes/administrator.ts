@@ -1,0 +1,19 @@
+import type { Change } from '../model/change';
+import { describeOwners } from '../model/describe';
+import type { State } from '../model/state';
+import { OWNER } from '../model/vocabulary';
+
+export const ADMINISTRATOR = 'admin';
+
+/** The changes that make the server's administrator an enabled user and an `OWNER` in their own name. */
+export function withAdministrator(state: State): Change[] {
+  const user = state.users.byName.get(ADMINISTRATOR);
+  const changes: Change[] = [];
+  if (!user) changes.push({ op: 'user.create', value: { name: ADMINISTRATOR } });
+  else if (!user.enabled) changes.push({ op: 'user.update', name: ADMINISTRATOR, value: { enabled: true } });
+  if (!state.owners.some(({ id, type }) => id === user?.id && type === OWNER)) {
+    const owners = [...describeOwners(state, state.owners), { user: ADMINISTRATOR, type: OWNER }];
+    changes.push({ op: 'metalake.update', value: { owners } });
+  }
+  return changes;
+}

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { Change, type EntityKind } from '../model/change';
+import { readShape } from '../model/definitions';
+import { Place } from '../model/place';
+import type { State } from '../model/state';
+import { isEqual } from '../model/values';
+import { sweep } from './cascade';
+import { checkInvariants } from './invariants';
+import { replaceState } from './steps/bundle';
+import { createEntity, deleteEntity, updateEntity, updateMetalake } from './steps/entities';
+import { bind, changeGrant, changeHolder, changeMember, unbind } from './steps/links';
+import { changeAssignment, createObject, deleteObject, updateObject } from './steps/objects';
+import { Workspace } from './workspace';
+
+const Changes = z.array(Change);
+
+/**
+ * The state after these changes, each seeing those before it; the same state if they change nothing. The input is not
+ * trusted. Throws a Refusal with every fault, whose paths start with the change's index. Needs `loadSqlParser()` first.
+ */
+export function apply(state: State, changes: readonly Change[]): State {
+  const root = new Place();
+  let ws = new Workspace(state);
+  readShape(Changes, changes, root).forEach((change, index) => {
+    const place = root.at(index);
+    if (!place.at('op').sound) return;
+    if (change.op === 'bundle.load') ws = new Workspace(replaceState(finish(ws), change.bundle, place.at('bundle')));
+    else step(ws, change, place);
+  });
+  const next = finish(ws);
+  root.refuseIfFaulty();
+  return isEqual(state, next) ? state : next;
+}
+
+function finish(ws: Workspace): State {
+  sweep(ws);
+  checkInvariants(ws);
+  return ws.state;
+}
+
+const kindOf = (op: `${EntityKind}.${string}`): EntityKind => op.slice(0, op.indexOf('.')) as EntityKind;
+
+function step(ws: Workspace, change: Exclude<Change, { op: 'bundle.load' }>, place: Place): void {
+  switch (change.op) {
+    case 'metalake.update':
+      return updateMetalake(ws, change, place);
+    case 'object.create':
+      return createObject(ws, change.value, place);
+    case 'object.update':
+      return updateObject(ws, change, place);
+    case 'object.delete':
+      return deleteObject(ws, change.name, place);
+    case 'tag.assign':
+    case 'tag.unassign':
+      return changeAssignment(ws, change, place);
+    case 'group.addMember':
+    case 'group.removeMember':
+      return changeMember(ws, change, place);
+    case 'role.give':
+    case 'role.take':
+      return changeHolder(ws, change, place);
+    case 'grant.add':
+    case 'grant.remove':
+      return changeGrant(ws, change, place);
+    case 'policy.bind':
+      return bind(ws, change, place);
+    case 'policy.unbind':
+      return unbind(ws, change, place);
+    default:
+      if (!('value' in change)) return deleteEntity(ws, kindOf(change.op), change.name, place);
+      if ('name' in change) return updateEntity(ws, kindOf(change.op), change, place);
+      return createEntity(ws, kindOf(change.op), change.value, place);
+  }
+}

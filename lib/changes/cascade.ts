@@ -1,0 +1,96 @@
+/** What deleting takes along. Each function gives a thing without its references to what is gone. */
+import { ENTITY_KINDS, type EntityKind } from '../model/change';
+import type { DataObject, Id, Owner, Role, Subjects } from '../model/state';
+import { isEqual } from '../model/values';
+import type { Entities, Workspace } from './workspace';
+
+/** The same list if nothing in it is gone. */
+const without = <T>(list: readonly T[], gone: (item: T) => boolean): readonly T[] =>
+  list.some(gone) ? list.filter((item) => !gone(item)) : list;
+
+const living = (ws: Workspace, ids: readonly Id[]): readonly Id[] => without(ids, (id) => ws.deleted.has(id));
+
+export const livingOwners = (ws: Workspace, owners: readonly Owner[]): readonly Owner[] =>
+  without(owners, ({ id }) => ws.deleted.has(id));
+
+const pruneMembers = <T extends Pick<Subjects, 'users' | 'groups' | 'roles'>>(ws: Workspace, holder: T): T => ({
+  ...holder,
+  users: living(ws, holder.users),
+  groups: living(ws, holder.groups),
+  roles: living(ws, holder.roles),
+});
+
+const pruneRole = (ws: Workspace, role: Role): Role => ({
+  ...role,
+  grants: without(role.grants, ({ on }) =>
+    'id' in on ? ws.deleted.has(on.id) : 'fullName' in on && ws.dropped.has(on.fullName),
+  ),
+});
+
+const PRUNE: { [K in EntityKind]: (ws: Workspace, entity: Entities[K]) => Entities[K] } = {
+  user: (ws, user) => ({ ...user, roles: living(ws, user.roles) }),
+  group: pruneMembers,
+  role: pruneRole,
+  tag: (_ws, tag) => tag,
+  collection: (ws, collection) => ({
+    ...collection,
+    in: living(ws, collection.in),
+    owners: livingOwners(ws, collection.owners),
+  }),
+  policy: (ws, policy) =>
+    policy.type === 'custom'
+      ? policy
+      : {
+          ...policy,
+          subjects: pruneMembers(ws, policy.subjects),
+          except: pruneMembers(ws, policy.except),
+          supersedes: living(ws, policy.supersedes),
+        },
+};
+
+export const pruneEntity = <K extends EntityKind>(ws: Workspace, kind: K, entity: Entities[K]): Entities[K] =>
+  PRUNE[kind](ws, entity);
+
+/** Leaves its children as they are. */
+export function pruneObject(ws: Workspace, object: DataObject): DataObject {
+  const isGone = ({ tag }: { tag: Id }): boolean => ws.deleted.has(tag);
+  const columns = object.columns.some(({ tags }) => tags.some(isGone))
+    ? object.columns.map((column) => ({ ...column, tags: without(column.tags, isGone) }))
+    : object.columns;
+  const pruned = {
+    ...object,
+    tags: without(object.tags, isGone),
+    owners: livingOwners(ws, object.owners),
+    in: living(ws, object.in),
+    columns,
+  };
+  return isEqual(pruned, object) ? object : pruned;
+}
+
+function sweepTable<K extends EntityKind>(ws: Workspace, kind: K): void {
+  const table = ws.tables[kind];
+  for (const entity of table.registry.byId.values()) table.put(pruneEntity(ws, kind, entity));
+}
+
+function sweepObjects(ws: Workspace, objects: ReadonlyMap<string, DataObject>, ancestors: readonly DataObject[]): void {
+  for (const object of objects.values()) {
+    const pruned = pruneObject(ws, object);
+    if (pruned !== object) ws.forest.put(ancestors, pruned);
+    if (object.children.size > 0) sweepObjects(ws, object.children, [...ancestors, object]);
+  }
+}
+
+export function sweepGrantsOnDropped(ws: Workspace): void {
+  if (ws.dropped.size > 0) sweepTable(ws, 'role');
+  ws.dropped.clear();
+}
+
+/** Removes every reference to what was deleted. */
+export function sweep(ws: Workspace): void {
+  sweepGrantsOnDropped(ws);
+  if (ws.deleted.size === 0) return;
+  for (const kind of ENTITY_KINDS) sweepTable(ws, kind);
+  sweepObjects(ws, ws.forest.catalogs, []);
+  ws.head = { ...ws.head, owners: livingOwners(ws, ws.head.owners) };
+  ws.deleted.clear();
+}

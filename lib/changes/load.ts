@@ -1,0 +1,45 @@
+import { readBundle, type Source } from '../model/bundle';
+import type { Change } from '../model/change';
+import type { BundleDef } from '../model/definitions';
+import { isRefusal, Refusal, type Fault } from '../model/faults';
+import { loadSqlParser } from '../model/sql';
+import { emptyState, type State } from '../model/state';
+import { apply } from './apply';
+
+/**
+ * The state that a bundle's YAML or JSON describes, and the change that makes it. What `onto` already holds keeps its
+ * identity. Throws a Refusal with every fault, in the order of their lines.
+ */
+export async function loadBundle(
+  text: string,
+  file: string,
+  onto: State = emptyState(''),
+): Promise<{ state: State; changes: Change[] }> {
+  let source: Source | undefined;
+  let faults: readonly Fault[] = [];
+  try {
+    [source] = await Promise.all([readBundle(text, file), loadSqlParser()]);
+    const changes: Change[] = [{ op: 'bundle.load', bundle: source.value as BundleDef }];
+    const state = apply(onto, changes);
+    if (source.faults.length === 0) return { state, changes };
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    faults = source ? withLines(source, error.faults) : error.faults;
+  }
+  const all = [...(source?.faults ?? []), ...faults].map((fault) => ({ ...fault, file }));
+  throw new Refusal(
+    'invalid',
+    all.sort((a, b) => (a.line ?? Infinity) - (b.line ?? Infinity)),
+  );
+}
+
+function withLines(source: Source, faults: readonly Fault[]): Fault[] {
+  // Each path starts with the change's index and "bundle".
+  const paths = faults.map(({ path }) => path.slice(2));
+  const spots = source.locate(paths);
+  return faults.map(({ message, path }, i) => ({
+    message,
+    path: path.slice(2),
+    line: path.length > 0 ? spots[i]?.line : undefined,
+  }));
+}

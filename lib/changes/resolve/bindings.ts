@@ -1,0 +1,75 @@
+import type { BindingDef, ConditionDef, SelectorDef } from '../../model/definitions';
+import type { Place } from '../../model/place';
+import type { Binding, Condition, Id, Policy, Selector, State, Tag } from '../../model/state';
+import { compact, quote } from '../../model/values';
+import type { Workspace } from '../workspace';
+import { checkValue, findAnyTag } from './tags';
+
+function resolveCondition(ws: Workspace, def: ConditionDef, place: Place): Condition | undefined {
+  if (!place.at('operator').sound) return undefined;
+  if ('conditions' in def) {
+    const conditions = def.conditions.flatMap(
+      (inner, i) => resolveCondition(ws, inner, place.at('conditions', i)) ?? [],
+    );
+    return compact({ ...def, conditions });
+  }
+  const { attribute, ...rest } = def;
+  const at = place.at('attribute');
+  // The operator says whether `.values` ends it, so a tag's name may hold dots.
+  const name = ('value' in def ? /^effectiveTags\.(.+)\.values$/s : /^effectiveTags\.(.+)$/s).exec(attribute)?.[1];
+  if (name === undefined) {
+    const form = `effectiveTags.TAG${'value' in def ? '.values' : ''}`;
+    return at.fault(`The attribute of ${def.operator} is written ${quote(form)}, not ${quote(attribute)}.`);
+  }
+  const tag = findAnyTag(ws, name, at);
+  if (tag && 'value' in def) checkValue(tag, def.value, place.at('value'));
+  return tag && compact({ ...rest, tag: tag.id });
+}
+
+function resolveSelector(ws: Workspace, tag: Tag | undefined, def: SelectorDef, place: Place): Selector | undefined {
+  if (def.type === 'TAG_VALUE' && tag) checkValue(tag, def.value, place.at('value'));
+  if (def.type !== 'EXPRESSION') return compact(def);
+  const expression = resolveCondition(ws, def.expression, place.at('expression'));
+  return expression && compact({ ...def, expression });
+}
+
+export function resolveBinding(ws: Workspace, def: BindingDef, place: Place): Binding | undefined {
+  const tag = findAnyTag(ws, def.tag, place.at('tag'));
+  const selector = resolveSelector(ws, tag, def.selector ?? { type: 'ALL_VALUES' }, place.at('selector'));
+  return tag && selector && compact({ tag: tag.id, selector, comment: def.comment });
+}
+
+export function resolveBindings(ws: Workspace, defs: readonly BindingDef[], place: Place): Binding[] {
+  const bound = new Set<string>();
+  return defs.flatMap((def, i) => {
+    if (bound.has(def.tag)) {
+      place
+        .at(i, 'tag')
+        .fault(
+          `The policy is already bound to ${quote(def.tag)}. To match several values, use one EXPRESSION with ANY_OF.`,
+        );
+    }
+    bound.add(def.tag);
+    return resolveBinding(ws, def, place.at(i)) ?? [];
+  });
+}
+
+export interface TagUse {
+  readonly tag: Id;
+  readonly value?: string;
+}
+
+const usesIn = (condition: Condition): TagUse[] =>
+  'conditions' in condition ? condition.conditions.flatMap(usesIn) : [condition];
+
+/** Each tag that the policy is bound to or names, with the value that it asks for. */
+export function tagUses({ bindings }: Policy): TagUse[] {
+  return bindings.flatMap(({ tag, selector }) => [
+    { tag, value: selector.type === 'TAG_VALUE' ? selector.value : undefined },
+    ...(selector.type === 'EXPRESSION' ? usesIn(selector.expression) : []),
+  ]);
+}
+
+export function policiesUsingTag(state: State, id: Id): Policy[] {
+  return [...state.policies.byId.values()].filter((policy) => tagUses(policy).some(({ tag }) => tag === id));
+}

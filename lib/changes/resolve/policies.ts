@@ -1,0 +1,135 @@
+import type {
+  AccessContentDef,
+  MaskDef,
+  PolicyDef,
+  ScopeDef,
+  SubjectsDef,
+  SystemContentDef,
+} from '../../model/definitions';
+import { formatName } from '../../model/names';
+import type { Place } from '../../model/place';
+import { checkFilter, checkMask } from '../../model/sql';
+import type { Id, Policy, Subjects, SystemPolicy } from '../../model/state';
+import { parseTime } from '../../model/time';
+import { compact, distinct, quote } from '../../model/values';
+import type { Mask, PolicyAction } from '../../model/vocabulary';
+import type { Workspace } from '../workspace';
+import { resolveBindings } from './bindings';
+import { resolveName } from './objects';
+
+function resolveSubjects(ws: Workspace, def: SubjectsDef, place: Place): Subjects {
+  return compact({
+    comment: def.comment,
+    everyone: def.everyone ?? false,
+    users: ws.ids('user', def.users, place.at('users')),
+    groups: ws.ids('group', def.groups, place.at('groups')),
+    roles: ws.ids('role', def.roles, place.at('roles')),
+    owners: (def.owners ?? []).map((entry) => compact({ ...entry, types: entry.types && distinct(entry.types) })),
+  });
+}
+
+function resolveWho(ws: Workspace, { subjects, role }: SystemContentDef, place: Place): Subjects {
+  const listed = resolveSubjects(ws, subjects ?? {}, place.at('subjects'));
+  if (role === undefined) {
+    if (!subjects) place.at('subjects').fault('The content needs "subjects" or "role", to say whom the policy is for.');
+    return listed;
+  }
+  if (subjects) place.at('role').fault('The content has both "subjects" and "role". Keep one.');
+  const found =
+    typeof role === 'string'
+      ? ws.find('role', role, place.at('role'))
+      : ws.find('role', role.name, place.at('role', 'name'));
+  return { ...listed, roles: found ? [found.id] : [] };
+}
+
+function resolveScope(scope: ScopeDef, place: Place): string | undefined {
+  if (scope.table !== undefined && scope.schema === undefined) {
+    return place
+      .at('table')
+      .fault(`The scope names the table ${quote(scope.table)} but no "schema". A scope has no gaps.`);
+  }
+  let name = '';
+  for (const [level, key] of (['catalog', 'schema', 'table'] as const).entries()) {
+    const part = scope[key];
+    if (part === undefined) break;
+    const parts = resolveName(level === 0 ? part : `${name}.${part}`, place.at(key));
+    if (!parts) return undefined;
+    if ([parts.schemas[0], parts.leaf, parts.column][level] !== undefined) {
+      return place
+        .at(key)
+        .fault(`The ${key} ${quote(part)} is more than one part. A part that holds "." stands in backticks.`);
+    }
+    name = formatName(parts);
+  }
+  return name;
+}
+
+type SystemFields = Pick<SystemPolicy, 'scope' | 'subjects' | 'except' | 'validFrom' | 'validUntil' | 'supersedes'>;
+
+function resolveContent(ws: Workspace, def: SystemContentDef, place: Place): SystemFields {
+  const [validFrom, validUntil] = [def.validFrom, def.validUntil].map((text) =>
+    text ? Number(parseTime(text)) : undefined,
+  );
+  if (validFrom !== undefined && validUntil !== undefined && validFrom >= validUntil) {
+    place.at('validUntil').fault(`"validUntil" (${def.validUntil}) must come after "validFrom" (${def.validFrom}).`);
+  }
+  return compact({
+    scope: def.scope && resolveScope(def.scope, place.at('scope')),
+    subjects: resolveWho(ws, def, place),
+    except: resolveSubjects(ws, def.except ?? {}, place.at('except')),
+    validFrom,
+    validUntil,
+    supersedes: ws.ids('policy', def.supersedes, place.at('supersedes')),
+  });
+}
+
+function resolveActions({ action, actions }: AccessContentDef, place: Place): PolicyAction[] {
+  if (action && actions) place.at('action').fault('The content has both "action" and "actions". Keep one.');
+  if (!action && !actions) place.at('actions').fault('The content needs "action" or "actions".');
+  return action ? [action] : distinct(actions ?? []);
+}
+
+export const trimMask = (mask: MaskDef): Mask =>
+  typeof mask === 'string' ? mask : { expression: mask.expression.trim() };
+
+export function resolvePolicy(ws: Workspace, id: Id, def: PolicyDef, place: Place): Policy {
+  const { name, comment, enabled = true } = def;
+  const base = compact({
+    id,
+    name,
+    comment,
+    enabled,
+    bindings: resolveBindings(ws, def.bindings ?? [], place.at('bindings')),
+  });
+  const at = place.at('content');
+  ws.writtenPolicies.set(id, place);
+  if (!place.at('policyType').sound || !at.at('effect').sound) ws.doubtful.add(id);
+
+  if (def.policyType === 'custom') return { ...base, type: 'custom', content: structuredClone(def.content ?? {}) };
+  const system = { ...base, ...resolveContent(ws, def.content, at) };
+  switch (def.policyType) {
+    case 'system_row_filter': {
+      const sql = checkFilter(def.content.filter);
+      if (typeof sql === 'string') at.at('filter').fault(sql);
+      return {
+        ...system,
+        type: def.policyType,
+        filter: def.content.filter.trim(),
+        columns: typeof sql === 'string' ? [] : sql.columns,
+      };
+    }
+    case 'system_column_mask': {
+      const { mask } = def.content;
+      const sql = typeof mask === 'string' ? undefined : checkMask(mask.expression);
+      if (typeof sql === 'string') at.at('mask', 'expression').fault(sql);
+      return { ...system, type: def.policyType, mask: trimMask(mask) };
+    }
+    default:
+      return {
+        ...system,
+        type: 'system_access_control',
+        effect: def.content.effect ?? 'ALLOW',
+        actions: resolveActions(def.content, at),
+      };
+  }
+}

@@ -1,0 +1,85 @@
+import type { TagDef } from '../../model/definitions';
+import { LIMITS } from '../../model/limits';
+import { nearest, notFound } from '../../model/nearest';
+import type { Place } from '../../model/place';
+import { SYSTEM_ALL, type Assignment, type Id, type Tag } from '../../model/state';
+import { compact, distinct, isEqual, listed, quote } from '../../model/values';
+import type { Workspace } from '../workspace';
+
+export const BUILT_IN = `The tag ${quote(SYSTEM_ALL.name)} is built in: it is on every object, and cannot be defined, assigned, granted or changed.`;
+
+export function resolveTag(ws: Workspace, id: Id, def: TagDef, place: Place): Tag {
+  const { name, comment, locked = false, delegated = false } = def;
+  if (name === SYSTEM_ALL.name) place.at('name').fault(BUILT_IN);
+  if (name.includes('=')) place.at('name').fault(`A tag's name cannot hold "=", as ${quote(name)} does.`);
+  const at = place.at('allowedValues');
+  const sound = at.sound && def.allowedValues?.every((_, i) => at.at(i).sound);
+  const allowedValues = sound ? distinct(def.allowedValues ?? []) : undefined;
+
+  const before = ws.tables.tag.registry.byId.get(id);
+  if (before && allowedValues && !isEqual(before.allowedValues, allowedValues)) ws.revaluedTags.set(id, at);
+  if (before && locked && !before.locked) ws.lockedTags.set(id, place.at('locked'));
+  return compact({ id, name, comment, allowedValues, locked, delegated });
+}
+
+/** Any tag but the built-in one. */
+export function findOwnTag(ws: Workspace, name: string, place: Place): Tag | undefined {
+  return name === SYSTEM_ALL.name ? place.fault(BUILT_IN) : ws.find('tag', name, place);
+}
+
+/** Any tag, the built-in one too. */
+export function findAnyTag(ws: Workspace, name: string, place: Place): Tag | undefined {
+  const { byName } = ws.tables.tag.registry;
+  const tag = name === SYSTEM_ALL.name ? SYSTEM_ALL : byName.get(name);
+  return tag ?? place.fault(notFound('tag', name, [...byName.keys(), SYSTEM_ALL.name]));
+}
+
+export const allowsValue = ({ allowedValues }: Tag, value: string): boolean => allowedValues?.includes(value) ?? true;
+export const needsValue = ({ allowedValues }: Tag): boolean => (allowedValues?.length ?? 0) > 0;
+
+export function checkValue(tag: Tag, value: string, place: Place): void {
+  const allowed = tag.allowedValues ?? [];
+  if (value.trim() === '') place.fault(`The value of the tag ${quote(tag.name)} is empty.`);
+  else if (value.length > LIMITS.nameLength)
+    place.fault(`${quote(value)} is longer than ${LIMITS.nameLength} characters.`);
+  else if (allowsValue(tag, value)) return;
+  else if (allowed.length === 0)
+    place.fault(`The tag ${quote(tag.name)} takes no value, so it cannot have ${quote(value)}.`);
+  else {
+    const [meant] = nearest(value, allowed, 1);
+    const hint = meant ? `Did you mean ${quote(meant)}?` : `Its values are ${listed(allowed.map(quote))}.`;
+    place.fault(`The tag ${quote(tag.name)} has no value ${quote(value)}. ${hint}`);
+  }
+}
+
+export function checkBare(tag: Tag, place: Place): void {
+  if (needsValue(tag))
+    place.fault(`The tag ${quote(tag.name)} needs a value: ${listed(tag.allowedValues?.map(quote) ?? [])}.`);
+}
+
+/** From `tag` and `tag=value`. `onLocked` hears of each locked tag, once. */
+export function resolveAssignments(
+  ws: Workspace,
+  texts: readonly string[],
+  place: Place,
+  onLocked: (tag: Tag, place: Place) => void,
+): Assignment[] {
+  const found = new Map<Tag, { at: Place; values: Set<string> }>();
+  texts.forEach((text, i) => {
+    const at = place.at(i);
+    const split = text.indexOf('=');
+    const tag = findOwnTag(ws, split < 0 ? text : text.slice(0, split), at);
+    if (!tag) return;
+    const entry = found.get(tag) ?? { at, values: new Set() };
+    found.set(tag, entry);
+    if (split < 0) return;
+    const value = text.slice(split + 1);
+    checkValue(tag, value, at);
+    entry.values.add(value);
+  });
+  return Array.from(found, ([tag, { at, values }]) => {
+    if (values.size === 0) checkBare(tag, at);
+    if (tag.locked) onLocked(tag, at);
+    return { tag: tag.id, values: [...values] };
+  });
+}

@@ -1,0 +1,78 @@
+/** Changes to one link between two things. Making a link that is there, or undoing one that is not, changes nothing. */
+import type { ChangeOf } from '../../model/change';
+import type { Place } from '../../model/place';
+import type { Grant, Id } from '../../model/state';
+import { resolveBinding } from '../resolve/bindings';
+import { checkPrivileges, isEmptyGrant, mergeGrants, resolveSecurable, securableKey } from '../resolve/grants';
+import { findAnyTag } from '../resolve/tags';
+import type { Workspace } from '../workspace';
+
+function toggled(ids: readonly Id[], id: Id, wanted: boolean): readonly Id[] {
+  if (ids.includes(id) === wanted) return ids;
+  return wanted ? [...ids, id] : ids.filter((other) => other !== id);
+}
+
+/** The list with `item` in the seat of the one that matches, or else at the end. With no `item`, the match goes. */
+export function replaced<T>(list: readonly T[], matches: (item: T) => boolean, item: T | undefined): readonly T[] {
+  const index = list.findIndex(matches);
+  if (item === undefined) return index < 0 ? list : list.toSpliced(index, 1);
+  return index < 0 ? [...list, item] : list.with(index, item);
+}
+
+export function changeMember(
+  ws: Workspace,
+  change: ChangeOf<'group.addMember' | 'group.removeMember'>,
+  place: Place,
+): void {
+  const group = ws.find('group', change.group, place.at('group'));
+  const member = place.at('kind').sound && ws.find(change.kind, change.name, place.at('name'));
+  if (!group || !member) return;
+  const key = change.kind === 'user' ? 'users' : 'groups';
+  ws.tables.group.put({ ...group, [key]: toggled(group[key], member.id, change.op === 'group.addMember') });
+}
+
+export function changeHolder(ws: Workspace, change: ChangeOf<'role.give' | 'role.take'>, place: Place): void {
+  const role = ws.find('role', change.role, place.at('role'));
+  const update = <K extends 'user' | 'group'>(kind: K): void => {
+    const holder = ws.find(kind, change.name, place.at('name'));
+    if (role && holder)
+      ws.tables[kind].put({ ...holder, roles: toggled(holder.roles, role.id, change.op === 'role.give') });
+  };
+  if (place.at('kind').sound) update(change.kind);
+}
+
+export function changeGrant(ws: Workspace, change: ChangeOf<'grant.add' | 'grant.remove'>, place: Place): void {
+  const on = resolveSecurable(ws, change, place);
+  const role = ws.find('role', change.role, place.at('role'));
+  if (place.at('type').sound) checkPrivileges(change.type, change.privileges, place.at('privileges'));
+  if (!on || !role) return;
+  const key = securableKey(on);
+  const matches = (grant: Grant): boolean => securableKey(grant.on) === key;
+  const none: Grant = { on, allow: [], deny: [] };
+  const current = role.grants.find(matches) ?? none;
+  const side = change.effect === 'ALLOW' ? 'allow' : 'deny';
+  const grant =
+    change.op === 'grant.add'
+      ? mergeGrants(current, { ...none, [side]: change.privileges })
+      : { ...current, [side]: current[side].filter((privilege) => !change.privileges.includes(privilege)) };
+  ws.tables.role.put({ ...role, grants: replaced(role.grants, matches, isEmptyGrant(grant) ? undefined : grant) });
+}
+
+/** Binding again to the same tag replaces the selector. */
+export function bind(ws: Workspace, change: ChangeOf<'policy.bind'>, place: Place): void {
+  const policy = ws.find('policy', change.policy, place.at('policy'));
+  const binding = resolveBinding(ws, change, place);
+  if (!policy || !binding) return;
+  const matches = ({ tag }: { tag: Id }): boolean => tag === binding.tag;
+  ws.tables.policy.put({
+    ...policy,
+    bindings: replaced(policy.bindings, matches, { ...policy.bindings.find(matches), ...binding }),
+  });
+}
+
+export function unbind(ws: Workspace, change: ChangeOf<'policy.unbind'>, place: Place): void {
+  const policy = ws.find('policy', change.policy, place.at('policy'));
+  const tag = findAnyTag(ws, change.tag, place.at('tag'));
+  if (policy && tag)
+    ws.tables.policy.put({ ...policy, bindings: policy.bindings.filter((binding) => binding.tag !== tag.id) });
+}

@@ -1,0 +1,149 @@
+import type { ChangeOf } from '../../model/change';
+import { ObjectDef } from '../../model/definitions';
+import { describeObject } from '../../model/describe';
+import { objectNotFound } from '../../model/lookup';
+import { lineage, type NameParts } from '../../model/names';
+import type { Place } from '../../model/place';
+import type { Assignment, DataObject, Id } from '../../model/state';
+import { findObject, walk, type Found } from '../../model/tree';
+import { distinct, isEqual, quote } from '../../model/values';
+import { isLeafType, type NodeType } from '../../model/vocabulary';
+import { pruneObject } from '../cascade';
+import { carriersBelow, checkLock } from '../resolve/locks';
+import { NONE, resolveName, resolveObject } from '../resolve/objects';
+import { checkBare, checkValue, findOwnTag } from '../resolve/tags';
+import type { Workspace } from '../workspace';
+import { replaced } from './links';
+import { patched } from './patch';
+
+const NO_CHILDREN: ReadonlyMap<string, DataObject> = new Map();
+
+const bare = (id: Id, type: NodeType, fullName: string): DataObject => ({
+  id,
+  type,
+  fullName,
+  tags: NONE,
+  owners: NONE,
+  in: NONE,
+  columns: NONE,
+  children: NO_CHILDREN,
+});
+
+/** The type that was asked for, if the name has its form; otherwise a stand-in that has. */
+function typeFor({ type, fullName }: ObjectDef, parts: NameParts, place: Place): NodeType {
+  const level = parts.leaf !== undefined ? 'TABLE' : parts.schemas.length > 0 ? 'SCHEMA' : 'CATALOG';
+  if (parts.column === undefined && (level === 'TABLE' ? isLeafType(type) : type === level)) return type;
+  const form =
+    type === 'CATALOG'
+      ? 'one part'
+      : type === 'SCHEMA'
+        ? 'the form catalog.schema or catalog.outer:inner'
+        : 'the form catalog.schema.name';
+  if (place.at('type').sound)
+    place.at('fullName').fault(`The full name of a ${type} has ${form}, unlike ${quote(fullName)}.`);
+  return level;
+}
+
+/** Missing parents are created. `idFor` can hand out the id that a name had before. */
+export function addObject(
+  ws: Workspace,
+  def: ObjectDef,
+  parts: NameParts | undefined,
+  place: Place,
+  idFor: (names: readonly string[]) => Id = () => ws.nextId++,
+): void {
+  const type = parts && typeFor(def, parts, place);
+  const names = parts && parts.column === undefined ? lineage(parts) : [];
+  const ancestors: DataObject[] = [];
+  let level = ws.forest.catalogs;
+  for (const name of names.slice(0, -1)) {
+    let parent = level.get(name);
+    if (!parent) {
+      parent = bare(idFor(names.slice(0, ancestors.length + 1)), ancestors.length === 0 ? 'CATALOG' : 'SCHEMA', name);
+      ws.forest.put(ancestors, parent);
+    }
+    ancestors.push(parent);
+    level = parent.children;
+  }
+  const fullName = names.at(-1);
+  const taken = fullName !== undefined && level.has(fullName);
+  if (taken) place.at('fullName').fault(`There is already an object ${quote(fullName)}.`);
+  const frame = bare(idFor(names), type ?? def.type, fullName ?? def.fullName);
+  if (type !== def.type || !place.at('type').sound) ws.doubtful.add(frame.id);
+  // One that cannot be added is still searched for faults.
+  const object = resolveObject(ws, frame, ancestors, def, place);
+  if (fullName !== undefined && !taken) ws.forest.put(ancestors, object);
+}
+
+export function createObject(ws: Workspace, def: ObjectDef, place: Place): void {
+  addObject(ws, def, resolveName(def.fullName, place.at('value', 'fullName')), place.at('value'));
+}
+
+function find(ws: Workspace, fullName: string, place: Place, as?: 'missing'): Found | undefined {
+  return findObject(ws.forest, fullName) ?? place.fault(objectNotFound(ws.forest, fullName), as);
+}
+
+function replace(ws: Workspace, { path, object }: Found, next: DataObject): void {
+  if (!isEqual(object, next)) ws.forest.put(path.slice(0, -1), next);
+}
+
+export function updateObject(ws: Workspace, change: ChangeOf<'object.update'>, place: Place): void {
+  const found = find(ws, change.name, place.at('name'), 'missing');
+  if (!found) return;
+  const { object, path, column } = found;
+  if (column)
+    return place
+      .at('name')
+      .fault(`${quote(change.name)} is a column. Change the "columns" of ${quote(object.fullName)}.`);
+  const atStart = (): object | undefined => {
+    const before = findObject(ws.base, object.fullName)?.object;
+    return before?.id === object.id ? describeObject(ws.base, before) : undefined;
+  };
+  const now = describeObject(ws.state, pruneObject(ws, object));
+  const def = patched(ObjectDef, quote(object.fullName), { now, atStart }, change, place);
+  const at = place.at('value');
+  if (def.type !== object.type)
+    at.at('type').fault(`A ${object.type} cannot become a ${def.type}. Drop it and create another.`);
+  const named = findObject(ws.forest, def.fullName);
+  if (named?.object !== object || named.column) {
+    at.at('fullName').fault(
+      `An object cannot be renamed or moved to ${quote(def.fullName)}. Drop it and create another.`,
+    );
+  }
+  replace(ws, found, resolveObject(ws, object, path.slice(0, -1), def, at));
+}
+
+export function deleteObject(ws: Workspace, name: string, place: Place): void {
+  const found = find(ws, name, place.at('name'), 'missing');
+  if (!found) return;
+  const { object, path, column } = found;
+  if (column) return replace(ws, found, { ...object, columns: object.columns.filter((other) => other !== column) });
+  ws.forest.remove(path.slice(0, -1), object);
+  for (const { fullName } of [object, ...walk(object.children)]) ws.dropped.add(fullName);
+}
+
+export function changeAssignment(ws: Workspace, change: ChangeOf<'tag.assign' | 'tag.unassign'>, place: Place): void {
+  const found = find(ws, change.object, place.at('object'));
+  const tag = findOwnTag(ws, change.tag, place.at('tag'));
+  if (!tag) return;
+  const values = change.op === 'tag.assign' ? change.values : undefined;
+  values?.forEach((value, i) => checkValue(tag, value, place.at('values', i)));
+  if (values?.length === 0) checkBare(tag, place.at('values'));
+  if (!found) return;
+
+  const { object, path, column } = found;
+  if (values && tag.locked) {
+    checkLock(tag, column ? path : path.slice(0, -1), column ? NONE : carriersBelow(object, tag.id), place.at('tag'));
+  }
+  const retagged = <T extends { tags: readonly Assignment[] }>(holder: T): T => ({
+    ...holder,
+    tags: replaced(holder.tags, (own) => own.tag === tag.id, values && { tag: tag.id, values: distinct(values) }),
+  });
+  replace(
+    ws,
+    found,
+    column
+      ? { ...object, columns: replaced(object.columns, (other) => other === column, retagged(column)) }
+      : retagged(object),
+  );
+}

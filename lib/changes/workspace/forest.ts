@@ -1,0 +1,39 @@
+import type { DataObject } from '../../model/state';
+
+type Objects = ReadonlyMap<string, DataObject>;
+
+/** The tree of objects while it is being changed. Each map on the way to a change is copied once. */
+export class Forest {
+  private readonly copies = new Set<Objects>();
+
+  constructor(public catalogs: Objects) {}
+
+  /** `ancestors` runs from the catalog down to the parent. Only their names are used. */
+  put(ancestors: readonly DataObject[], object: DataObject): void {
+    this.writableBelow(ancestors).set(object.fullName, object);
+  }
+
+  remove(ancestors: readonly DataObject[], object: DataObject): void {
+    this.writableBelow(ancestors).delete(object.fullName);
+  }
+
+  private writableBelow(ancestors: readonly DataObject[]): Map<string, DataObject> {
+    let level = this.writable(this.catalogs);
+    this.catalogs = level;
+    for (const { fullName } of ancestors) {
+      const parent = level.get(fullName);
+      if (!parent) throw new Error(`The ancestor ${fullName} does not exist.`);
+      const children = this.writable(parent.children);
+      if (children !== parent.children) level.set(fullName, { ...parent, children });
+      level = children;
+    }
+    return level;
+  }
+
+  private writable(objects: Objects): Map<string, DataObject> {
+    if (this.copies.has(objects)) return objects as Map<string, DataObject>;
+    const copy = new Map(objects);
+    this.copies.add(copy);
+    return copy;
+  }
+}

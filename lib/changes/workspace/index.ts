@@ -1,0 +1,87 @@
+import type { EntityKind } from '../../model/change';
+import { notFound } from '../../model/nearest';
+import type { Place } from '../../model/place';
+import type { Collection, Group, Id, Policy, Role, State, Tag, User } from '../../model/state';
+import { Forest } from './forest';
+import { Table } from './table';
+
+export interface Entities {
+  user: User;
+  group: Group;
+  role: Role;
+  tag: Tag;
+  collection: Collection;
+  policy: Policy;
+}
+
+/** A state while a list of changes is applied to it. The state that it starts from is never touched. */
+export class Workspace {
+  readonly tables: { readonly [K in EntityKind]: Table<Entities[K]> };
+  readonly forest: Forest;
+  head: Pick<State, 'name' | 'comment' | 'owners' | 'tests'>;
+  nextId: Id;
+
+  // What follows is settled once, after the last change, so that a long list does not scan the state for each.
+  /** Entities that are deleted, and may still be referred to. */
+  readonly deleted = new Set<Id>();
+  /** Full names of dropped objects, on which there may still be grants. */
+  readonly dropped = new Set<string>();
+  readonly writtenPolicies = new Map<Id, Place>();
+  /** Tags whose `allowedValues` or `locked` changed, by the place of that field. */
+  readonly revaluedTags = new Map<Id, Place>();
+  readonly lockedTags = new Map<Id, Place>();
+
+  /** Objects and policies whose type is a stand-in, so that it is not held against anything else. */
+  readonly doubtful = new Set<Id>();
+
+  constructor(readonly base: State) {
+    this.tables = {
+      user: new Table(base.users),
+      group: new Table(base.groups),
+      role: new Table(base.roles),
+      tag: new Table(base.tags),
+      collection: new Table(base.collections),
+      policy: new Table(base.policies),
+    };
+    this.forest = new Forest(base.catalogs);
+    this.head = base;
+    this.nextId = base.nextId;
+  }
+
+  /** As things stand. Later changes may alter it in place. */
+  get state(): State {
+    const { name, comment, owners, tests } = this.head;
+    const { user, group, role, tag, collection, policy } = this.tables;
+    return {
+      name,
+      ...(comment !== undefined && { comment }),
+      nextId: this.nextId,
+      owners,
+      users: user.registry,
+      groups: group.registry,
+      roles: role.registry,
+      tags: tag.registry,
+      collections: collection.registry,
+      policies: policy.registry,
+      catalogs: this.forest.catalogs,
+      tests,
+    };
+  }
+
+  /** The entity of this name; if there is none, that is a fault at `place`. */
+  find<K extends EntityKind>(
+    kind: K,
+    name: string,
+    place: Place,
+    as: 'invalid' | 'missing' = 'invalid',
+  ): Entities[K] | undefined {
+    const { byName } = this.tables[kind].registry;
+    return byName.get(name) ?? place.fault(notFound(kind, name, byName.keys()), as);
+  }
+
+  /** The ids of these names, each once. */
+  ids(kind: EntityKind, names: readonly string[] | undefined, place: Place): Id[] {
+    if (!names?.length) return [];
+    return [...new Set(names.flatMap((name, i) => this.find(kind, name, place.at(i))?.id ?? []))];
+  }
+}

@@ -1,0 +1,29 @@
+import { BundleDef } from '../definitions';
+import { LIMITS } from '../limits';
+import { readJson, refuseJson } from './json';
+import { settleScalars } from './scalars';
+import { unreadable, type Source } from './source';
+
+export type { Source } from './source';
+
+const mebibytes = (bytes: number): string => `${bytes / 2 ** 20} MiB`;
+
+/** Parses a bundle's YAML or JSON. Its value is not checked yet. Throws a Refusal if it cannot be parsed. */
+export async function readBundle(fileText: string, file: string): Promise<Source> {
+  const text = fileText.replace(/^\uFEFF/, '');
+  if (text.length > LIMITS.jsonBytes) throw unreadable(`The file is larger than ${mebibytes(LIMITS.jsonBytes)}.`);
+  const source = readJson(text) ?? (await readOther(text, file));
+  if (source.value === null)
+    throw unreadable('The file is empty. A bundle starts with "version: 1" and "metalake: NAME".', 1);
+  settleScalars(source, BundleDef);
+  return source;
+}
+
+async function readOther(text: string, file: string): Promise<Source> {
+  const big = text.length > LIMITS.yamlBytes;
+  if (/^\s*[{[]/.test(text) && (big || /\.json$/i.test(file))) refuseJson(text);
+  if (big)
+    throw unreadable(`The file is larger than ${mebibytes(LIMITS.yamlBytes)}, the limit for YAML. Write it as JSON.`);
+  const { readYaml } = await import('./yaml');
+  return readYaml(text);
+}

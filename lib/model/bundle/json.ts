@@ -1,0 +1,123 @@
+import { printParseErrorCode, visit } from 'jsonc-parser';
+import type { Fault, Path } from '../faults';
+import { LIMITS } from '../limits';
+import { duplicateKey, tooDeep, unreadable, type Source, type Spot } from './source';
+
+const STRICT = { disallowComments: true };
+
+/** Undefined if the text is not JSON. Only `JSON.parse` and two quick counts run unless something is wrong. */
+export function readJson(text: string): Source | undefined {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  // JSON.parse keeps the last of two equal keys in silence, which leaves fewer keys than the text has.
+  const faults = keysInValue(value, 0) === keysInText(text) ? [] : duplicateKeys(text);
+  return { value, faults, locate: (paths) => locate(text, paths) };
+}
+
+function keysInValue(value: unknown, depth: number): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  if (depth > LIMITS.fileDepth) throw tooDeep();
+  let count = 0;
+  if (Array.isArray(value)) for (const item of value) count += keysInValue(item, depth + 1);
+  else for (const key in value) count += 1 + keysInValue(value[key as keyof object], depth + 1);
+  return count;
+}
+
+const [QUOTE, BACKSLASH, COLON] = [0x22, 0x5c, 0x3a];
+
+function keysInText(text: string): number {
+  let count = 0;
+  for (let at = 0; at < text.length; at++) {
+    let code = text.charCodeAt(at);
+    if (code === COLON) count++;
+    else if (code === QUOTE) while ((code = text.charCodeAt(++at)) !== QUOTE) if (code === BACKSLASH) at++;
+  }
+  return count;
+}
+
+/** Visitors that keep the parser, which recurses, within the limit of depth. */
+function depthGuard(): Record<'onObjectBegin' | 'onObjectEnd' | 'onArrayBegin' | 'onArrayEnd', () => void> {
+  let depth = 0;
+  const begin = (): void => {
+    if (++depth > LIMITS.fileDepth + 1) throw tooDeep();
+  };
+  const end = (): void => void depth--;
+  return { onObjectBegin: begin, onArrayBegin: begin, onObjectEnd: end, onArrayEnd: end };
+}
+
+function duplicateKeys(text: string): Fault[] {
+  const faults: Fault[] = [];
+  const open: Set<string>[] = [];
+  const guard = depthGuard();
+  visit(text, {
+    ...guard,
+    onObjectBegin: () => {
+      guard.onObjectBegin();
+      open.push(new Set());
+    },
+    onObjectEnd: () => {
+      guard.onObjectEnd();
+      open.pop();
+    },
+    onObjectProperty: (key, _offset, _length, line) => {
+      if (open.at(-1)?.has(key)) faults.push(duplicateKey(key, line + 1));
+      open.at(-1)?.add(key);
+    },
+  });
+  return faults;
+}
+
+/** Throws the first syntax error of a text that is not JSON. */
+export function refuseJson(text: string): never {
+  visit(
+    text,
+    {
+      ...depthGuard(),
+      onError: (code, _offset, _length, line, column) => {
+        const words = printParseErrorCode(code)
+          .replace(/\B[A-Z]/g, ' $&')
+          .toLowerCase();
+        throw unreadable(`This is not valid JSON: ${words} at column ${column + 1}.`, line + 1);
+      },
+    },
+    STRICT,
+  );
+  throw unreadable('This is not valid JSON.');
+}
+
+interface Wanted {
+  readonly below: Map<string | number, Wanted>;
+  spot?: Spot;
+}
+
+/** One pass over the text for all the paths, building no tree of the file. */
+function locate(text: string, paths: readonly Path[]): Spot[] {
+  const root: Wanted = { below: new Map() };
+  const chains = paths.map((path) => {
+    let node = root;
+    return path.map((step) => {
+      const next: Wanted = node.below.get(step) ?? { below: new Map() };
+      node.below.set(step, next);
+      return (node = next);
+    });
+  });
+  const note = (path: Path, spot: Spot): boolean => {
+    const node = path.reduce<Wanted | undefined>((parent, step) => parent?.below.get(step), root);
+    if (node) node.spot = spot;
+    return node !== undefined;
+  };
+  // Returning false skips what is inside.
+  visit(text, {
+    onObjectBegin: (_offset, _length, line, _column, path) => note(path(), { line: line + 1 }),
+    onArrayBegin: (_offset, _length, line, _column, path) => note(path(), { line: line + 1 }),
+    onLiteralValue: (value, offset, length, line, _column, path) => {
+      // In JSON a null is a value that is missing, never the word.
+      note(path(), { line: line + 1, typed: value === null ? undefined : text.slice(offset, offset + length) });
+    },
+  });
+  return chains.map((chain) => chain.findLast(({ spot }) => spot)?.spot ?? { line: root.spot?.line ?? 1 });
+}

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { schemaFor } from '../definitions/shape';
+import type { Path } from '../faults';
+import { isMapping, type Mapping } from '../values';
+import type { Source } from './source';
+
+/** Where a null means "not given". Elsewhere that reading could widen access, as in a bare `scope:`. */
+const MAY_BE_NULL = new Set<unknown>([
+  'comment',
+  'platform',
+  'dataType',
+  'selector',
+  'except',
+  'validFrom',
+  'validUntil',
+  'at',
+]);
+
+function expectedAt(schema: z.core.$ZodType, root: unknown, path: Path): z.core.$ZodType | undefined {
+  let value = root;
+  let expected = schemaFor(schema, value);
+  for (const step of path) {
+    value = (value as Mapping)[step];
+    if (expected instanceof z.ZodArray) expected = schemaFor(expected.element, value);
+    else if (expected instanceof z.ZodObject && Object.hasOwn(expected.shape, step)) {
+      expected = schemaFor(expected.shape[step] as z.core.$ZodType, value);
+    } else return undefined;
+  }
+  return expected;
+}
+
+/**
+ * Reads each scalar that is not text as the schema expects it, in place: where text belongs it is the text as typed
+ * (`007`, `1.10`), and where a list belongs a bare `key:` is an empty one.
+ */
+export function settleScalars(source: Source, schema: z.ZodType): void {
+  const texts: { holder: Mapping; key: string | number; path: Path }[] = [];
+  const path: (string | number)[] = [];
+
+  function settle(holder: Mapping, key: string | number): void {
+    const value = holder[key];
+    if (typeof value === 'string') return;
+    path.push(key);
+    if (typeof value === 'object' && value !== null) enter(value);
+    else {
+      const expected = expectedAt(schema, source.value, path);
+      if (value === null && expected instanceof z.ZodArray) holder[key] = [];
+      else if (value === null && expected && MAY_BE_NULL.has(key)) delete holder[key];
+      else if (expected instanceof z.ZodString) texts.push({ holder, key, path: [...path] });
+    }
+    path.pop();
+  }
+
+  function enter(value: unknown): void {
+    if (isMapping(value)) for (const key in value) settle(value, key);
+    else if (Array.isArray(value)) for (let i = 0; i < value.length; i++) settle(value as unknown as Mapping, i);
+  }
+
+  enter(source.value);
+  if (texts.length === 0) return;
+  const spots = source.locate(texts.map((text) => text.path));
+  texts.forEach(({ holder, key }, i) => (holder[key] = spots[i]?.typed || holder[key]));
+}

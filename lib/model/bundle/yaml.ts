@@ -1,0 +1,110 @@
+import {
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+  type Alias,
+  type Node,
+} from 'yaml';
+import { Refusal, type Fault, type Path } from '../faults';
+import { LIMITS } from '../limits';
+import { isMapping, quote } from '../values';
+import { duplicateKey, tooDeep, unreadable, type Source, type Spot } from './source';
+
+interface Entry {
+  readonly value: unknown;
+  readonly spot: Spot;
+  readonly inside?: ReadonlyMap<string | number, Entry>;
+}
+
+export function readYaml(text: string): Source {
+  const lineCounter = new LineCounter();
+  // Keys are compared below, as the library's own check is quadratic.
+  const options = {
+    lineCounter,
+    schema: 'core',
+    resolveKnownTags: false,
+    stringKeys: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+  };
+  const document = parseDocument(text, options);
+  const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
+  const lineOf = (node: unknown): number => lineAt(isNode(node) ? node.range?.[0] : 0);
+
+  const problems = [...document.errors, ...document.warnings].slice(0, LIMITS.faults).map(({ code, message, pos }) => {
+    if (code === 'RESOURCE_EXHAUSTION') throw tooDeep(lineAt(pos[0]));
+    const why = code === 'MULTIPLE_DOCS' ? 'a bundle is one document, and a second starts here' : message;
+    return { message: `This is not valid YAML: ${why}.`, path: [], line: lineAt(pos[0]) };
+  });
+  if (problems.length > 0) throw new Refusal('invalid', problems);
+
+  const anchors = new Map<string, Node>();
+  const targets = new Map<Alias, Node | undefined>();
+  visit(document, {
+    Node(_key, node, ancestors) {
+      if (ancestors.length > 2 * LIMITS.fileDepth + 2) throw tooDeep(lineOf(node));
+      if (isAlias(node)) targets.set(node, anchors.get(node.source));
+      else if (node.anchor) anchors.set(node.anchor, node);
+    },
+  });
+
+  const faults: Fault[] = [];
+  let aliased = 0;
+
+  /** `alias` is the outermost one that is being expanded. Each expansion is a copy of its own. */
+  function read(node: unknown, line: number, depth: number, alias?: Alias): Entry {
+    if (depth > LIMITS.fileDepth) throw tooDeep(line);
+    if (alias && ++aliased > LIMITS.yamlAliasValues) {
+      throw unreadable(`The aliases of this file stand for more than ${LIMITS.yamlAliasValues} values.`, lineOf(alias));
+    }
+    if (isAlias(node)) {
+      const target = targets.get(node);
+      if (!target) throw unreadable(`The alias ${quote(`*${node.source}`)} has no anchor before it.`, lineOf(node));
+      return read(target, line, depth, alias ?? node);
+    }
+    if (isSeq(node)) {
+      const items = node.items.map((item) => read(item, lineOf(item), depth + 1, alias));
+      return { value: items.map(({ value }) => value), spot: { line }, inside: new Map(items.entries()) };
+    }
+    if (!isMap(node))
+      return { value: isScalar(node) ? node.value : null, spot: { line, typed: isScalar(node) ? node.source : '' } };
+
+    const own = new Map<string, Entry>();
+    const merged: Entry[] = [];
+    for (const { key, value } of node.items) {
+      const name = String(isScalar(key) ? (key.source ?? key.value) : '');
+      const entry = read(value, lineOf(key), depth + 1, alias);
+      const donors = Array.isArray(entry.value) ? [...(entry.inside?.values() ?? [])] : [entry];
+      if (name === '<<' && isScalar(key) && key.type === 'PLAIN' && donors.every((donor) => isMapping(donor.value))) {
+        for (const donor of donors) merged.push(donor);
+      } else {
+        if (own.has(name) && !alias) faults.push(duplicateKey(name, entry.spot.line));
+        own.set(name, entry);
+      }
+    }
+    for (const donor of merged)
+      donor.inside?.forEach((entry, key) => own.has(String(key)) || own.set(String(key), entry));
+    return {
+      value: Object.fromEntries(Array.from(own, ([key, { value }]) => [key, value])),
+      spot: { line },
+      inside: own,
+    };
+  }
+
+  const root = read(document.contents, lineOf(document.contents), 0);
+  const spotOf = (path: Path): Spot => {
+    let entry = root;
+    for (const step of path) {
+      const next = entry.inside?.get(step);
+      if (!next) return { line: entry.spot.line };
+      entry = next;
+    }
+    return entry.spot;
+  };
+  return { value: root.value, faults, locate: (paths) => paths.map(spotOf) };
+}

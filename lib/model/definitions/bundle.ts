@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { quote } from '../values';
+import { CollectionDef, ObjectDef, TagDef } from './catalog';
+import { mapping, name } from './fields';
+import { GroupDef, owners, RoleDef, UserDef } from './people';
+import { PolicyDef } from './policy';
+import { TestDef } from './request';
+
+export const BundleDef = mapping({
+  version: z.literal(1, { error: ({ input }) => `"version" must be the number 1, not ${quote(input)}.` }),
+  metalake: name,
+  owners,
+  users: z.array(UserDef).optional(),
+  groups: z.array(GroupDef).optional(),
+  roles: z.array(RoleDef).optional(),
+  tags: z.array(TagDef).optional(),
+  collections: z.array(CollectionDef).optional(),
+  objects: z.array(ObjectDef).optional(),
+  policies: z.array(PolicyDef).optional(),
+  tests: z.array(TestDef).optional(),
+});
+export type BundleDef = z.infer<typeof BundleDef>;

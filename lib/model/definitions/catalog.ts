@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { COLLECTION_TYPES, NODE_TYPES } from '../vocabulary';
+import { compound, mapping, name, names, text } from './fields';
+import { owners } from './people';
+
+export const TagDef = mapping({
+  name,
+  allowedValues: names.optional(),
+  locked: z.boolean().optional(),
+  delegated: z.boolean().optional(),
+});
+export type TagDef = z.infer<typeof TagDef>;
+
+export const CollectionDef = mapping({ name, type: z.enum(COLLECTION_TYPES), in: names.optional(), owners });
+export type CollectionDef = z.infer<typeof CollectionDef>;
+
+/** Each is `tag` or `tag=value`. */
+const tags = z.array(compound).optional();
+
+export const ColumnDef = mapping({ name, dataType: text.optional(), tags });
+export type ColumnDef = z.infer<typeof ColumnDef>;
+
+export const ObjectDef = mapping({
+  type: z.enum(NODE_TYPES),
+  fullName: compound,
+  platform: text.optional(),
+  tags,
+  owners,
+  in: names.optional(),
+  columns: z.array(ColumnDef).optional(),
+});
+export type ObjectDef = z.infer<typeof ObjectDef>;
+
+export const MetalakeDef = mapping({ name, owners });
+export type MetalakeDef = z.infer<typeof MetalakeDef>;

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { LIMITS } from '../limits';
+import { normalize } from '../names';
+import { parseTime } from '../time';
+import { isMapping, quote } from '../values';
+
+/** No NUL and no half of a surrogate pair: a database can hold neither. */
+const isStorable = (text: string): boolean => !/[\0\p{Cs}]/u.test(text);
+
+/** Text of which `objection` has nothing to say. */
+const textUnless = (objection: (text: string) => string | undefined): z.ZodString =>
+  z.string().refine((text) => objection(text) === undefined, { error: ({ input }) => objection(String(input)) });
+
+function objectionTo(text: string, most: number): string | undefined {
+  if (text.length > most) return `${quote(text)} is longer than ${most} characters.`;
+  return isStorable(text) ? undefined : `${quote(text)} holds a NUL or a broken Unicode character.`;
+}
+
+const filled = (most: number): z.ZodString =>
+  textUnless((text) => (text.trim() === '' ? 'This cannot be empty.' : objectionTo(text, most))).overwrite(normalize);
+
+export const text = textUnless((value) => objectionTo(value, LIMITS.textLength));
+export const name = filled(LIMITS.nameLength);
+export const names = z.array(name);
+
+/** Text that holds names: a full name, `tag=value`, an attribute. It is taken apart where it is resolved. */
+export const compound = filled(LIMITS.textLength);
+
+export const time = textUnless((value) => {
+  const parsed = parseTime(value);
+  return typeof parsed === 'string' ? parsed : undefined;
+});
+
+const comment = text.optional();
+
+/** A mapping with these keys and no other, but for `comment`, which anything may have. */
+export const mapping = <Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodObject<Shape & { comment: typeof comment }, z.core.$strict> => z.strictObject({ ...shape, comment });
+
+function isJson(value: unknown, depth: number): boolean {
+  if (typeof value === 'string') return isStorable(value);
+  if (value === null || typeof value === 'boolean' || Number.isFinite(value)) return true;
+  if (depth === 0) return false;
+  if (Array.isArray(value)) return value.every((item) => isJson(item, depth - 1));
+  if (!isMapping(value) || value instanceof Date || value instanceof Map) return false;
+  return Object.entries(value).every(([key, item]) => isStorable(key) && isJson(item, depth - 1));
+}
+
+/** Not `z.json()`, which has no limit of depth and drops a key named `__proto__`. */
+export const json = z.custom<unknown>((value) => isJson(value, LIMITS.contentDepth), {
+  error: `This must be JSON that nests at most ${LIMITS.contentDepth} levels deep, with finite numbers and no NUL.`,
+});

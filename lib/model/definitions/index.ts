@@ -1,0 +1,17 @@
+/** Each thing as a bundle spells it, by names. Rules that join fields or look names up are in lib/changes. */
+export { BundleDef } from './bundle';
+export { CollectionDef, ColumnDef, MetalakeDef, ObjectDef, TagDef } from './catalog';
+export { GrantDef, GroupDef, OwnerDef, RoleDef, UserDef } from './people';
+export {
+  AccessContentDef,
+  BindingDef,
+  MaskDef,
+  PolicyDef,
+  ScopeDef,
+  SelectorDef,
+  SubjectsDef,
+  SystemContentDef,
+} from './policy';
+export type { ConditionDef } from './policy';
+export { RequestDef, TestDef, toRequest } from './request';
+export { parseOrRefuse, readShape } from './shape';

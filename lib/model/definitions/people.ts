@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { GRANT_TYPES, PRIVILEGES } from '../vocabulary';
+import { compound, mapping, name, names } from './fields';
+
+export const UserDef = mapping({ name, enabled: z.boolean().optional(), roles: names.optional() });
+export type UserDef = z.infer<typeof UserDef>;
+
+export const GroupDef = mapping({ name, users: names.optional(), groups: names.optional(), roles: names.optional() });
+export type GroupDef = z.infer<typeof GroupDef>;
+
+export const privileges = z.array(z.enum(PRIVILEGES));
+
+/** `fullName` is a tag's or policy's name for those types, and may be left out for the metalake. */
+export const GrantDef = mapping({
+  type: z.enum(GRANT_TYPES),
+  fullName: compound.optional(),
+  allow: privileges.optional(),
+  deny: privileges.optional(),
+});
+export type GrantDef = z.infer<typeof GrantDef>;
+
+export const RoleDef = mapping({ name, grants: z.array(GrantDef).optional() });
+export type RoleDef = z.infer<typeof RoleDef>;
+
+/** Either `user` or `group`. */
+export const OwnerDef = mapping({ user: name.optional(), group: name.optional(), type: name.optional() });
+export type OwnerDef = z.infer<typeof OwnerDef>;
+
+export const owners = z.array(OwnerDef).optional();

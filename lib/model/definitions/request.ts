@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import type { AccessRequest } from '../state';
+import { parseTime } from '../time';
+import { compact, isMapping, quote } from '../values';
+import { ACTIONS, NAMED_MASKS, REASONS } from '../vocabulary';
+import { compound, mapping, name, names, text, time } from './fields';
+import { MaskDef } from './policy';
+
+export const RequestDef = mapping({
+  user: name,
+  action: z.enum(ACTIONS),
+  object: compound,
+  activeRoles: names.optional(),
+  at: time.optional(),
+});
+export type RequestDef = z.infer<typeof RequestDef>;
+
+/** For a request that has been parsed. */
+export function toRequest({ user, action, object, activeRoles, at }: RequestDef): AccessRequest {
+  return compact({ user, action, object, activeRoles, at: at === undefined ? undefined : Number(parseTime(at)) });
+}
+
+/** Not `z.record()`, which drops a column named `__proto__`. */
+const masks = z.custom<Record<string, MaskDef>>(isMapping, '"masks" must map columns to masks.').check((context) => {
+  for (const [column, mask] of Object.entries(context.value)) {
+    if (name.safeParse(column).success && MaskDef.safeParse(mask).success) continue;
+    const message = `The mask of the column ${quote(column)} must be ${NAMED_MASKS.join(', ')} or { expression }, not ${quote(mask)}.`;
+    context.issues.push({ code: 'custom', input: mask, path: [column], message });
+  }
+});
+
+export const TestDef = RequestDef.extend({
+  name,
+  expect: mapping({
+    allowed: z.boolean().optional(),
+    reason: z.enum(REASONS).optional(),
+    filter: text.nullable().optional(),
+    masks: masks.optional(),
+    hidden: names.optional(),
+  }),
+});
+export type TestDef = z.infer<typeof TestDef>;

@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import { nearest } from '../nearest';
+import { Place } from '../place';
+import { isMapping, quote, type Mapping } from '../values';
+
+type Schema = z.core.$ZodType;
+
+/**
+ * Parses `input`. Each fault goes to its place, and a stand-in of the right kind takes the faulty value's seat, so that
+ * the caller can go on to find the faults that only it can see.
+ */
+export function readShape<T extends z.ZodType>(schema: T, input: unknown, place: Place): z.output<T> {
+  const parsed = schema.safeParse(input);
+  return parsed.success ? parsed.data : (salvage(schema, input, place) as z.output<T>);
+}
+
+/** Parses `input`, or throws a Refusal with every fault. */
+export function parseOrRefuse<T extends z.ZodType>(schema: T, input: unknown): z.output<T> {
+  const place = new Place();
+  const value = readShape(schema, input, place);
+  place.refuseIfFaulty();
+  return value;
+}
+
+/** The schema that really reads this input. A union that has no option for it gives its last. */
+export function schemaFor(schema: Schema, input: unknown): Schema {
+  if (schema instanceof z.ZodOptional) return schemaFor(schema.unwrap(), input);
+  if (schema instanceof z.ZodLazy) return schemaFor(schema._zod.innerType, input);
+  if (schema instanceof z.ZodNullable) return input === null ? schema : schemaFor(schema.unwrap(), input);
+  if (!(schema instanceof z.ZodUnion)) return schema;
+  const key = discriminatorOf(schema);
+  const fits = (option: Schema): boolean =>
+    key === undefined
+      ? option instanceof z.ZodObject === isMapping(input)
+      : isMapping(input) && kindsOf(option, key).includes(input[key] as string);
+  return schema.options.find(fits) ?? schema.options.at(-1) ?? schema;
+}
+
+const discriminatorOf = (schema: Schema): string | undefined =>
+  schema instanceof z.ZodDiscriminatedUnion ? schema.def.discriminator : undefined;
+
+const kindsOf = (option: Schema, key: string): string[] => [...(option._zod.propValues?.[key] ?? [])].map(String);
+
+function salvage(schema: Schema, input: unknown, place: Place): unknown {
+  if (schema instanceof z.ZodOptional) return input === undefined ? undefined : salvage(schema.unwrap(), input, place);
+  if (schema instanceof z.ZodLazy) return salvage(schema._zod.innerType, input, place);
+  const chosen = schemaFor(schema, input);
+
+  if (chosen instanceof z.ZodObject) {
+    if (!isMapping(input)) return salvageMapping(chosen, reject(place, 'a mapping', input, {}), place);
+    const key = discriminatorOf(schema);
+    if (key === undefined || kindsOf(chosen, key).includes(input[key] as string)) {
+      return salvageMapping(chosen, input, place);
+    }
+    // Which keys belong here depends on the kind, so none of them can be judged.
+    salvage(z.enum(kindsOf(schema, key)), input[key], place.at(key));
+    const known = Object.keys(chosen.shape).map((field) => {
+      if (input[field] === undefined) place.at(field).spoil();
+      return [field, input[field]];
+    });
+    return salvageMapping(chosen, Object.fromEntries(known) as Mapping, place);
+  }
+
+  if (chosen instanceof z.ZodArray) {
+    if (!Array.isArray(input)) return reject(place, 'a list', input, []);
+    if (input.length > 0)
+      return Array.from(input, (item, i) => readShape(chosen.element as z.ZodType, item, place.at(i)));
+  }
+
+  const parsed = z.safeParse(chosen, input);
+  if (parsed.success) return parsed.data;
+  if (chosen instanceof z.ZodEnum) {
+    const options = chosen.options.map(String);
+    const offer = typeof input === 'string' ? nearest(input, options, 1)[0] : undefined;
+    if (!offer) return reject(place, `one of ${options.join(', ')}`, input, options[0]);
+    place.fault(`${quote(input)} is not allowed ${inField(place)}. Did you mean ${quote(offer)}?`);
+    place.spoil();
+    return offer;
+  }
+  if (chosen instanceof z.ZodBoolean) return reject(place, 'true or false', input, false);
+  if (chosen instanceof z.ZodString && typeof input !== 'string') return reject(place, 'text', input, '');
+  for (const { path, message } of parsed.error.issues) place.at(...path.map(String)).fault(message);
+  place.spoil();
+  return chosen instanceof z.ZodString ? '' : chosen instanceof z.ZodArray ? [] : undefined;
+}
+
+function salvageMapping({ shape }: z.ZodObject, input: Mapping, place: Place): Mapping {
+  const keys = Object.keys(shape);
+  const given = new Map(Object.entries(input));
+  for (const key of Object.keys(input).filter((key) => !keys.includes(key))) {
+    const [meant] = nearest(key, keys, 1);
+    const hint = meant ? `Did you mean ${quote(meant)}?` : `The keys here are ${keys.join(', ')}.`;
+    place.at(key).fault(`Unknown key ${quote(key)}. ${hint}`);
+    if (!meant || given.has(meant)) continue;
+    // Read on as if it were spelt right, so that what refers to it is not reported as well.
+    given.set(meant, input[key]);
+    place.at(meant).spoil();
+  }
+  const output: Mapping = {};
+  for (const [key, field] of Object.entries(shape)) {
+    const value = salvage(field as Schema, given.get(key), place.at(key));
+    if (value !== undefined) output[key] = value;
+  }
+  return output;
+}
+
+function inField({ path }: Place): string {
+  const key = path.findLast((step) => typeof step === 'string');
+  return key === undefined ? 'here' : `in ${quote(key)}`;
+}
+
+function reject<T>(place: Place, expected: string, input: unknown, standIn: T): T {
+  const key = place.path.at(-1);
+  const missing = input === undefined && typeof key === 'string';
+  place.fault(
+    missing
+      ? `${quote(key)} is missing: it takes ${expected}.`
+      : `Expected ${expected} ${inField(place)}, but found ${quote(input)}.`,
+  );
+  place.spoil();
+  return standIn;
+}

@@ -1,0 +1,234 @@
+/** From the state back to definitions, by names. Loading what these give makes the same state. */
+import type {
+  BindingDef,
+  BundleDef,
+  CollectionDef,
+  ConditionDef,
+  GrantDef,
+  GroupDef,
+  MetalakeDef,
+  ObjectDef,
+  OwnerDef,
+  PolicyDef,
+  RoleDef,
+  ScopeDef,
+  SelectorDef,
+  SubjectsDef,
+  SystemContentDef,
+  TagDef,
+  TestDef,
+  UserDef,
+} from './definitions';
+import { parseName, quotePart } from './names';
+import {
+  nameOf,
+  type Assignment,
+  type Collection,
+  type Condition,
+  type DataObject,
+  type Entity,
+  type Grant,
+  type Group,
+  type Id,
+  type Owner,
+  type Policy,
+  type PolicyTest,
+  type Registry,
+  type Role,
+  type Securable,
+  type Selector,
+  type State,
+  type Subjects,
+  type SystemPolicy,
+  type Tag,
+  type User,
+} from './state';
+import { formatTime } from './time';
+import { walk } from './tree';
+import { compact } from './values';
+
+export { fingerprint } from './fingerprint';
+
+/** A definition in which these optional fields are always there. */
+type With<Def, Keys extends keyof Def> = Def & Required<Pick<Def, Keys>>;
+
+const namesOf = (registry: Registry<Entity>, ids: readonly Id[]): string[] => ids.map((id) => nameOf(registry, id));
+const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
+const timeOf = (time?: number): string | undefined => (time === undefined ? undefined : formatTime(time));
+
+export function describeUser(
+  state: State,
+  { name, comment, enabled, roles }: User,
+): With<UserDef, 'enabled' | 'roles'> {
+  return compact({ name, comment, enabled, roles: namesOf(state.roles, roles) });
+}
+
+export function describeGroup(state: State, group: Group): With<GroupDef, 'users' | 'groups' | 'roles'> {
+  return compact({
+    name: group.name,
+    comment: group.comment,
+    users: namesOf(state.users, group.users),
+    groups: namesOf(state.groups, group.groups),
+    roles: namesOf(state.roles, group.roles),
+  });
+}
+
+export function securableName(state: State, on: Securable): string {
+  if (on.type === 'METALAKE') return state.name;
+  return 'fullName' in on ? on.fullName : nameOf(on.type === 'TAG' ? state.tags : state.policies, on.id);
+}
+
+export function describeGrant(state: State, { on, allow, deny, comment }: Grant): With<GrantDef, 'fullName'> {
+  const fullName = securableName(state, on);
+  return compact({ type: on.type, fullName, allow: unlessEmpty([...allow]), deny: unlessEmpty([...deny]), comment });
+}
+
+export function describeRole(state: State, { name, comment, grants }: Role): With<RoleDef, 'grants'> {
+  return compact({ name, comment, grants: grants.map((grant) => describeGrant(state, grant)) });
+}
+
+export function describeTag(_state: State, tag: Tag): With<TagDef, 'locked' | 'delegated'> {
+  const { name, comment, allowedValues, locked, delegated } = tag;
+  return compact({ name, comment, allowedValues: allowedValues && [...allowedValues], locked, delegated });
+}
+
+export function describeOwners(state: State, owners: readonly Owner[]): OwnerDef[] {
+  return owners.map(({ kind, id, type, comment }) =>
+    compact({ [kind]: nameOf(kind === 'user' ? state.users : state.groups, id), type, comment }),
+  );
+}
+
+export function describeCollection(state: State, collection: Collection): With<CollectionDef, 'in' | 'owners'> {
+  const { name, comment, type, owners } = collection;
+  return compact({
+    name,
+    comment,
+    type,
+    in: namesOf(state.collections, collection.in),
+    owners: describeOwners(state, owners),
+  });
+}
+
+/** As `tag` or `tag=value`, once for each value. */
+export function describeAssignments(state: State, assignments: readonly Assignment[]): string[] {
+  return assignments.flatMap(({ tag, values }) => {
+    const name = nameOf(state.tags, tag);
+    return values.length > 0 ? values.map((value) => `${name}=${value}`) : [name];
+  });
+}
+
+export function describeObject(
+  state: State,
+  object: DataObject,
+): With<ObjectDef, 'tags' | 'owners' | 'in' | 'columns'> {
+  return compact({
+    type: object.type,
+    fullName: object.fullName,
+    comment: object.comment,
+    platform: object.platform,
+    tags: describeAssignments(state, object.tags),
+    owners: describeOwners(state, object.owners),
+    in: namesOf(state.collections, object.in),
+    columns: object.columns.map(({ name, dataType, comment, tags }) =>
+      compact({ name, dataType, comment, tags: unlessEmpty(describeAssignments(state, tags)) }),
+    ),
+  });
+}
+
+export function describeSubjects(state: State, subjects: Subjects): SubjectsDef {
+  return compact({
+    comment: subjects.comment,
+    everyone: subjects.everyone || undefined,
+    users: unlessEmpty(namesOf(state.users, subjects.users)),
+    groups: unlessEmpty(namesOf(state.groups, subjects.groups)),
+    roles: unlessEmpty(namesOf(state.roles, subjects.roles)),
+    owners: unlessEmpty(
+      subjects.owners.map(({ of, types, comment }) => compact({ of, types: types && [...types], comment })),
+    ),
+  });
+}
+
+/** The scope that names this catalog, schema or leaf. */
+export function describeScope(fullName: string): ScopeDef {
+  const parts = parseName(fullName);
+  if (typeof parts === 'string') throw new Error(`The scope ${fullName} is not a full name.`);
+  const schema = parts.schemas.map(quotePart).join(':') || undefined;
+  return compact({ catalog: quotePart(parts.catalog), schema, table: parts.leaf && quotePart(parts.leaf) });
+}
+
+function describeCondition(state: State, condition: Condition): ConditionDef {
+  if ('conditions' in condition) {
+    return { ...condition, conditions: condition.conditions.map((inner) => describeCondition(state, inner)) };
+  }
+  const { tag, ...rest } = condition;
+  return { attribute: `effectiveTags.${nameOf(state.tags, tag)}${'value' in rest ? '.values' : ''}`, ...rest };
+}
+
+export function describeSelector(state: State, selector: Selector): SelectorDef {
+  if (selector.type !== 'EXPRESSION') return { ...selector };
+  return { ...selector, expression: describeCondition(state, selector.expression) };
+}
+
+function describeContent(state: State, policy: SystemPolicy): SystemContentDef {
+  const except = describeSubjects(state, policy.except);
+  return compact({
+    subjects: describeSubjects(state, policy.subjects),
+    except: Object.keys(except).length > 0 ? except : undefined,
+    scope: policy.scope === undefined ? undefined : describeScope(policy.scope),
+    validFrom: timeOf(policy.validFrom),
+    validUntil: timeOf(policy.validUntil),
+    supersedes: unlessEmpty(namesOf(state.policies, policy.supersedes)),
+  });
+}
+
+/** Always with `actions`, `effect` and `subjects`, never their shorthands. */
+export function describePolicy(state: State, policy: Policy): PolicyDef & { enabled: boolean; bindings: BindingDef[] } {
+  const head = compact({ name: policy.name, comment: policy.comment, enabled: policy.enabled });
+  const bindings = policy.bindings.map(({ tag, selector, comment }) =>
+    compact({ tag: nameOf(state.tags, tag), selector: describeSelector(state, selector), comment }),
+  );
+  if (policy.type === 'custom') return { ...head, policyType: policy.type, content: policy.content, bindings };
+  const content = describeContent(state, policy);
+  switch (policy.type) {
+    case 'system_access_control': {
+      const access = { effect: policy.effect, actions: [...policy.actions], ...content };
+      return { ...head, policyType: policy.type, content: access, bindings };
+    }
+    case 'system_row_filter':
+      return { ...head, policyType: policy.type, content: { filter: policy.filter, ...content }, bindings };
+    case 'system_column_mask':
+      return { ...head, policyType: policy.type, content: { mask: policy.mask, ...content }, bindings };
+  }
+}
+
+export function describeMetalake(state: State): With<MetalakeDef, 'owners'> {
+  return compact({ name: state.name, comment: state.comment, owners: describeOwners(state, state.owners) });
+}
+
+export function describeTest({ activeRoles, at, expect, ...rest }: PolicyTest): TestDef {
+  return compact({
+    ...rest,
+    activeRoles: activeRoles && [...activeRoles],
+    at: timeOf(at),
+    expect: compact({ ...expect, hidden: expect.hidden && [...expect.hidden] }),
+  });
+}
+
+export function toBundle(state: State): BundleDef {
+  const all = <T extends Entity, Def>(registry: Registry<T>, describe: (state: State, entity: T) => Def): Def[] =>
+    Array.from(registry.byId.values(), (entity) => describe(state, entity));
+  const { name, ...metalake } = describeMetalake(state);
+  return {
+    version: 1,
+    metalake: name,
+    ...metalake,
+    users: all(state.users, describeUser),
+    groups: all(state.groups, describeGroup),
+    roles: all(state.roles, describeRole),
+    tags: all(state.tags, describeTag),
+    collections: all(state.collections, describeCollection),
+    objects: Array.from(walk(state.catalogs), (object) => describeObject(state, object)),
+    policies: all(state.policies, describePolicy),
+    tests: state.tests.map(describeTest),
+  };
+}

@@ -1,0 +1,25 @@
+/** Every limit of size, nesting and rate. Past one, the input is refused; nothing is cut short. */
+export const LIMITS = {
+  /** Characters in a name, a tag value or one part of a full name. */
+  nameLength: 1_000,
+  /** Characters in a comment or a data type. */
+  textLength: 100_000,
+  /** Schemas inside one another. */
+  schemaDepth: 64,
+  /** Levels of `ALL_OF` and `ANY_OF` in a selector. */
+  selectorDepth: 32,
+  /** Characters in a row filter or a mask expression. */
+  sqlLength: 100_000,
+  sqlDepth: 64,
+  /** Lists and mappings inside one another in the content of a custom policy. */
+  contentDepth: 64,
+  /** Lists and mappings inside one another anywhere in a file. */
+  fileDepth: 128,
+  jsonBytes: 256 * 2 ** 20,
+  /** Lower than JSON's, because parsing YAML takes about a hundred times the file's size in memory. */
+  yamlBytes: 16 * 2 ** 20,
+  /** Values that the aliases of one YAML file may stand for, all together. */
+  yamlAliasValues: 1_000_000,
+  /** Faults listed for one input. A last one says that the search stopped. */
+  faults: 2_000,
+} as const;

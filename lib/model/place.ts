@@ -1,0 +1,53 @@
+import { Refusal, type Fault, type Path, type RefusalKind } from './faults';
+import { LIMITS } from './limits';
+
+interface Report {
+  readonly faults: Fault[];
+  /** Paths, as JSON, whose value was unusable and has a stand-in. */
+  readonly spoiled: Set<string>;
+  kind?: RefusalKind;
+}
+
+/** A position in an input that is being checked. All the places of one input collect their faults together. */
+export class Place {
+  constructor(
+    private readonly report: Report = { faults: [], spoiled: new Set() },
+    private readonly parent?: Place,
+    private readonly steps: Path = [],
+  ) {}
+
+  at(...steps: Path): Place {
+    return new Place(this.report, this, steps);
+  }
+
+  get path(): Path {
+    return [...(this.parent?.path ?? []), ...this.steps];
+  }
+
+  /** False for a stand-in, and inside one. A rule that joins two fields asks this of the other field. */
+  get sound(): boolean {
+    const { spoiled } = this.report;
+    return spoiled.size === 0 || !this.path.some((_, i, path) => spoiled.has(JSON.stringify(path.slice(0, i + 1))));
+  }
+
+  /** Marks the value here as a stand-in, so that its first fault has no echoes. */
+  spoil(): void {
+    this.report.spoiled.add(JSON.stringify(this.path));
+  }
+
+  /** Returns nothing, so that a look-up can `return place.fault(...)`. */
+  fault(message: string, kind: RefusalKind = 'invalid'): undefined {
+    if (!this.sound) return;
+    const { report } = this;
+    if (report.faults.length === LIMITS.faults) {
+      const last = `There are more faults: the search stopped after ${LIMITS.faults}.`;
+      throw new Refusal('invalid', [...report.faults, { message: last, path: [] }]);
+    }
+    report.faults.push({ message, path: this.path });
+    report.kind = (report.kind ?? kind) === kind ? kind : 'invalid';
+  }
+
+  refuseIfFaulty(): void {
+    if (this.report.kind) throw new Refusal(this.report.kind, this.report.faults);
+  }
+}

@@ -1,0 +1,18 @@
+import { z } from 'zod';
+import { quote } from './values';
+
+const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(?:(Z)|([+-]\d\d)(?::?(\d\d))?)?)?$/i;
+
+/** Milliseconds since the epoch, or a sentence that says why the text is not a time. A bare date is midnight UTC. */
+export function parseTime(text: string): number | string {
+  const [, date, clock, utc, hours, minutes = '00'] = TIME.exec(text) ?? [];
+  if (!date)
+    return `${quote(text)} is not a time. Write a date (2027-01-31) or a time with its zone (2027-01-31T09:00:00Z).`;
+  if (clock && !utc && !hours) return `The time ${quote(text)} has no zone. End it with Z or an offset such as +01:00.`;
+  const time = Date.parse(`${date}T${clock ?? '00:00'}${hours ? `${hours}:${minutes}` : 'Z'}`);
+  const year = new Date(time).getUTCFullYear();
+  // Date.parse alone would turn 30 February into 2 March.
+  return z.regexes.date.test(date) && year >= 1 && year <= 9999 ? time : `There is no such time as ${quote(text)}.`;
+}
+
+export const formatTime = (time: number): string => new Date(time).toISOString().replace('.000Z', 'Z');

@@ -1,0 +1,36 @@
+export type Mapping = Record<string, unknown>;
+
+export const isMapping = (value: unknown): value is Mapping =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const distinct = <T>(items: readonly T[]): T[] => [...new Set(items)];
+
+/** Without the keys whose value is undefined, so that equal things look equal. */
+export function compact<T extends object>(value: T): T {
+  const kept: Partial<T> = {};
+  for (const key in value) if (value[key] !== undefined) kept[key] = value[key];
+  return kept as T;
+}
+
+/** Deep equality of plain data. A key that holds undefined counts as absent; a Map is equal only to itself. */
+export function isEqual(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => isEqual(item, b[i]));
+  if (!isMapping(a) || !isMapping(b) || a instanceof Map) return false;
+  for (const key in a) if (!isEqual(a[key], Object.hasOwn(b, key) ? b[key] : undefined)) return false;
+  for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
+  return true;
+}
+
+/** A value as a message quotes it. */
+export function quote(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.length > 200 ? `${value.slice(0, 200)}…` : value);
+  if (Array.isArray(value)) return 'a list';
+  return isMapping(value) ? 'a mapping' : String(value ?? 'nothing');
+}
+
+/** `a, b and 3 more`. */
+export function listed(items: readonly string[], most = 10): string {
+  const more = items.length - most;
+  return items.slice(0, most).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
