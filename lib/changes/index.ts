@@ -5,3 +5,4 @@ export { apply } from './apply';
 export { authorize, isMetalakeOwner, type Actor } from './authorize';
 export { dependents, type Dependent } from './dependents';
 export { loadBundle } from './load';
+export { refreshSample } from './sample';

@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { check, FINDING_KINDS, finish, problems, runTest, whatCan } from '../engine';
+import { walk } from '../model/tree';
+import { DATA_ACTIONS, POLICY_TYPES } from '../model/vocabulary';
+import { apply, loadBundle, refreshSample, withAdministrator } from '.';
+
+const FILE = 'public/sample-company.yaml';
+const { state } = await loadBundle(readFileSync(FILE, 'utf8'), FILE);
+const NOW = Date.parse('2026-12-25');
+const LATER = Date.parse('2031-05-05');
+const DAY = 86_400_000;
+const served = apply(state, [...withAdministrator(state), ...refreshSample(state, LATER)]);
+
+describe('the sample company', () => {
+  it('has about 200 tables, 60 people, and 20 policies of every type', () => {
+    const types = [...walk(state.catalogs)].map(({ type }) => type);
+    expect(types.filter((type) => type === 'TABLE').length).toBeCloseTo(200, -1.5);
+    expect(types).toEqual(expect.arrayContaining(['VIEW', 'TOPIC', 'FILESET', 'MODEL', 'FUNCTION']));
+    expect(state.users.byId.size).toBe(60);
+    expect(state.policies.byId.size).toBe(20);
+    expect(new Set([...state.policies.byId.values()].map(({ type }) => type))).toEqual(new Set(POLICY_TYPES));
+  });
+
+  it.each([
+    ['as a file', state, NOW],
+    ['as a server loads it years later', served, LATER],
+  ])('has one error or warning of each kind, and passes its tests, %s', (_, world, at) => {
+    expect(finish(problems(world, at)).map(({ kind }) => kind)).toEqual(
+      FINDING_KINDS.filter((kind) => kind !== 'REDUNDANT'),
+    );
+    expect(world.tests.length).toBeGreaterThan(5);
+    expect(world.tests.flatMap((test) => runTest(world, test, at).problems)).toEqual([]);
+  });
+
+  it('lets the governance office manage access and read nothing', () => {
+    const user = 'grace.adeyemi';
+    expect(DATA_ACTIONS.flatMap((action) => whatCan(state, { user, action, at: NOW }))).toEqual([]);
+    expect(whatCan(state, { user, action: 'MANAGE_GRANTS', at: NOW })).toHaveLength([...walk(state.catalogs)].length);
+  });
+
+  it("ends the auditors' exception ten days after it is loaded", () => {
+    const request = { user: 'nadia.rahman', action: 'SELECT_TABLE', object: 'lakehouse.finance.payroll_journal' };
+    expect(check(served, { ...request, at: LATER + 10 * DAY - 1 }).reason).toBe('ALLOWED');
+    expect(check(served, { ...request, at: LATER + 10 * DAY }).reason).toBe('DENIED');
+  });
+});
