@@ -163,11 +163,11 @@ roles:
   - name: controller
     comment: Keeps the books
     grants:
-      - { type: SCHEMA, fullName: lakehouse.finance, allow: [MODIFY_TABLE, SELECT_VIEW] }
+      - { type: SCHEMA, fullName: lakehouse.finance, allow: [MODIFY_TABLE] }
       - { type: SCHEMA, fullName: files.finance, allow: [WRITE_FILESET] }
   - name: marketer
     grants:
-      - { type: SCHEMA, fullName: lakehouse.marketing, allow: [SELECT_TABLE, SELECT_VIEW] }
+      - { type: SCHEMA, fullName: lakehouse.marketing, allow: [SELECT_TABLE] }
       - { type: SCHEMA, fullName: files.media, allow: [WRITE_FILESET] }
   - name: support_agent
     grants:

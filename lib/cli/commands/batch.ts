@@ -1,0 +1,42 @@
+import { check } from '../../engine';
+import { readJson } from '../../model/bundle/json';
+import { parseOrRefuse, RequestDef, toRequest } from '../../model/definitions';
+import { isRefusal, Refusal } from '../../model/faults';
+import type { AccessRequest, Decision, State } from '../../model/state';
+import { quote } from '../../model/values';
+import type { Answer } from '../output';
+import { decisionLine } from '../text/decision';
+
+function parseRequest(line: string): AccessRequest {
+  const source = readJson(line);
+  if (!source) throw new Refusal('invalid', `${quote(line.trim())} is not JSON. Each line holds one whole request.`);
+  if (source.faults.length > 0) throw new Refusal('invalid', source.faults);
+  return toRequest(parseOrRefuse(RequestDef, source.value));
+}
+
+/** A line for each line of `text` that is not blank. A request that cannot be decided gets an error in its place. */
+export function answerBatch(state: State, text: string, at: number): Answer {
+  function* lines(
+    decided: (request: AccessRequest, decision: Decision) => string,
+    failed: (error: string) => string,
+  ): Generator<string> {
+    for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
+      if (line.trim() === '') continue;
+      try {
+        const request = parseRequest(line);
+        yield decided(request, check(state, { at, ...request }));
+      } catch (error) {
+        if (!isRefusal(error)) throw error;
+        yield failed(`Line ${index + 1}: ${error.faults.map(({ message }) => message).join(' ')}`);
+      }
+    }
+  }
+  return {
+    json: () =>
+      lines(
+        (_, decision) => JSON.stringify(decision),
+        (error) => JSON.stringify({ error }),
+      ),
+    text: () => lines(decisionLine, (error) => `ERROR    ${error}`),
+  };
+}

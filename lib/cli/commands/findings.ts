@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import { finish, problems, redundancies, type Severity } from '../../engine';
+import { loadFile } from '../files';
+import { examples, withFileOptions, type FileOptions } from '../options';
+import { jsonWithList, respond, type Answer } from '../output';
+import { findingJson, findingLines } from '../text/findings';
+import { counted } from '../text/words';
+
+async function answer(file: string, { at }: FileOptions): Promise<Answer> {
+  const state = await loadFile(file);
+  const findings = [...finish(problems(state, at)), ...finish(redundancies(state, at))];
+  const count = (wanted: Severity): number => findings.filter(({ severity }) => severity === wanted).length;
+  return {
+    yes: count('error') === 0,
+    json: () => jsonWithList({}, 'findings', findings.map(findingJson)),
+    *text() {
+      for (const finding of findings) {
+        yield* findingLines(finding);
+        if (finding.severity !== 'info' || finding === findings.at(-1)) yield '';
+      }
+      yield `${counted(count('error'), 'error')}, ${counted(count('warning'), 'warning')}, ${counted(count('info'), 'redundant rule')}.`;
+    },
+  };
+}
+
+export function registerFindings(program: Command): void {
+  const command = program
+    .command('findings')
+    .summary('list conflicts, and rules that do nothing')
+    .description('List what fails closed and what has no effect, each cause once. Exits with 1 if there is an error.')
+    .argument('<file>', 'a bundle, in YAML or JSON')
+    .addHelpText('after', examples('findings prod.yaml', 'findings prod.yaml --at 2027-06-01 --json'));
+  withFileOptions(command).action(async (file: string, options: FileOptions) =>
+    respond(await answer(file, options), options),
+  );
+}

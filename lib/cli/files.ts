@@ -1,0 +1,43 @@
+import { readFile, stat } from 'node:fs/promises';
+import { loadBundle } from '../changes/load';
+import { isRefusal, Refusal, type Fault } from '../model/faults';
+import { LIMITS } from '../model/limits';
+import type { State } from '../model/state';
+
+const WHY = new Map([
+  ['ENOENT', 'There is no such file.'],
+  ['EISDIR', 'This is a folder, not a file.'],
+  ['EACCES', 'You may not read this file.'],
+  ['ERR_ENCODING_INVALID_ENCODED_DATA', 'This is not UTF-8 text. Save it as UTF-8.'],
+]);
+
+export async function readText(file: string): Promise<string> {
+  try {
+    if ((await stat(file)).size > LIMITS.jsonBytes)
+      throw new Error(`The file is larger than ${LIMITS.jsonBytes / 2 ** 20} MiB.`);
+    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
+  } catch (error) {
+    const { code = '', message } = error as NodeJS.ErrnoException;
+    throw new Refusal('invalid', [{ message: WHY.get(code) ?? message, path: [], file }]);
+  }
+}
+
+export async function loadFile(file: string, onto?: State): Promise<State> {
+  return (await loadBundle(await readText(file), file, onto)).state;
+}
+
+/** The state of each file, or a Refusal with the faults of all. `chained` loads each onto the one before. */
+export async function loadFiles(files: readonly string[], { chained = false } = {}): Promise<State[]> {
+  const states: State[] = [];
+  let faults: Fault[] = [];
+  for (const file of files) {
+    try {
+      states.push(await loadFile(file, chained ? states.at(-1) : undefined));
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      faults = [...faults, ...error.faults];
+    }
+  }
+  if (faults.length > 0) throw new Refusal('invalid', faults);
+  return states;
+}

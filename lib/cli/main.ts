@@ -1,0 +1,33 @@
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../package.json';
+import { formatFault, isRefusal } from '../model/faults';
+import { registerAccess } from './commands/access';
+import { registerCheck } from './commands/check';
+import { registerFindings } from './commands/findings';
+import { registerPlan } from './commands/plan';
+import { registerTest } from './commands/test';
+import { EXIT, warn } from './output';
+import { registerServe } from './serve';
+
+const program = new Command('tagwarden')
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .configureOutput({ outputError: (text) => text.trimEnd().split('\n').forEach(warn) })
+  .showHelpAfterError('Add --help to see the usage.')
+  .addHelpText('after', '\nExit status: 0 yes, 1 no, 2 bad input or usage.');
+
+for (const register of [registerCheck, registerAccess, registerFindings, registerTest, registerPlan, registerServe])
+  register(program);
+
+// Standard error has nowhere to report that its own reader has left.
+process.stderr.on('error', () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (isRefusal(error)) error.faults.map(formatFault).forEach(warn);
+  else if (!(error instanceof CommanderError)) console.error(error);
+  // Never 1, which a script would take for a decision.
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.yes : EXIT.badInput;
+}

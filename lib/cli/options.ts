@@ -1,0 +1,56 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { nearest, notFound } from '../model/nearest';
+import { normalize } from '../model/names';
+import type { State } from '../model/state';
+import { parseTime } from '../model/time';
+import { ACTIONS, isOneOf, type Action } from '../model/vocabulary';
+import { warn } from './output';
+
+export interface FileOptions {
+  readonly at: number;
+  readonly json?: boolean;
+}
+
+function parseAt(text: string): number {
+  const time = parseTime(text);
+  if (typeof time === 'string') throw new InvalidArgumentError(time);
+  return time;
+}
+
+function parseAction(text: string): Action {
+  if (isOneOf(ACTIONS, text)) return text;
+  const hint = nearest(text, ACTIONS).length > 0 ? '' : ` The actions are ${ACTIONS.join(', ')}.`;
+  throw new InvalidArgumentError(notFound('action', text, ACTIONS) + hint);
+}
+
+/** Adds the options that every command on files takes. */
+export const withFileOptions = (command: Command): Command =>
+  command
+    .addOption(
+      new Option('--at <time>', 'decide as of a date (2027-01-31) or a time with its zone')
+        .argParser(parseAt)
+        .default(Date.now(), 'now'),
+    )
+    .option('--json', 'print JSON, for programs');
+
+export const actionOption = (description: string): Option =>
+  new Option('--action <action>', description).argParser(parseAction);
+
+export const rolesOption = (): Option =>
+  new Option('--roles <a,b>', 'only these of the held roles are active; "" for none').argParser(
+    (text: string, earlier: string[] = []) => [...earlier, text],
+  );
+
+/** Each `--roles` is one role's exact name, or else names with commas between them. */
+export function activeRolesOf({ roles }: State, given: readonly string[] | undefined): string[] | undefined {
+  const names = given
+    ?.map(normalize)
+    .flatMap((text) => (roles.byName.has(text) ? [text] : text.split(',').map((name) => name.trim())));
+  const active = names?.filter((name) => name !== '');
+  for (const name of active ?? [])
+    if (!roles.byName.has(name)) warn(`warning: ${notFound('role', name, roles.byName.keys())}`);
+  return active;
+}
+
+export const examples = (...lines: string[]): string =>
+  `\nExamples:\n${lines.map((line) => `  tagwarden ${line}`).join('\n')}`;

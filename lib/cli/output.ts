@@ -1,0 +1,59 @@
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+
+export const EXIT = { yes: 0, no: 1, badInput: 2 } as const;
+
+/** What a command has to say. Each form is made only if it is asked for, a line at a time. */
+export interface Answer {
+  /** By default yes. */
+  readonly yes?: boolean;
+  json(): Iterable<string>;
+  text(): Iterable<string>;
+}
+
+/** Spells out the characters that a terminal would obey or reorder by. JSON stays the same JSON. */
+export const printable = (line: string): string =>
+  line.replace(
+    /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+
+export function warn(line: string): void {
+  process.stderr.write(`${printable(line)}\n`);
+}
+
+const CHUNK = 65_536;
+
+function* chunks(pieces: Iterable<string>): Generator<string> {
+  let chunk = '';
+  for (const piece of pieces) {
+    chunk += piece;
+    if (chunk.length < CHUNK) continue;
+    yield chunk;
+    chunk = '';
+  }
+  yield chunk;
+}
+
+function* ended(lines: Iterable<string>): Generator<string> {
+  for (const line of lines) yield `${printable(line)}\n`;
+}
+
+/** Sets the exit status and prints at the reader's pace. A reader that leaves early, as `head` does, is no error. */
+export async function respond(answer: Answer, { json }: { readonly json?: boolean }): Promise<void> {
+  process.exitCode = answer.yes === false ? EXIT.no : EXIT.yes;
+  try {
+    await pipeline(Readable.from(chunks(ended(json ? answer.json() : answer.text()))), process.stdout, { end: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+  }
+}
+
+/** `{ ...fields, [key]: items }` with an item a line, since the whole may be too long for one string. */
+export function* jsonWithList(fields: object, key: string, items: readonly unknown[]): Generator<string> {
+  const empty = JSON.stringify({ ...fields, [key]: [] });
+  if (items.length === 0) return yield empty;
+  yield empty.slice(0, -2);
+  for (const [i, item] of items.entries()) yield JSON.stringify(item) + (i < items.length - 1 ? ',' : '');
+  yield ']}';
+}

@@ -1,0 +1,96 @@
+import type { ColumnOutcome, ExplainedDecision, PolicyStep, Route, Step, TagOrigin, Thing } from '../../engine';
+import type { AccessRequest, Decision } from '../../model/state';
+import { indented, maskText, section } from './words';
+
+const thingText = ({ type, name }: Thing): string => `${type.toLowerCase().replace('_', ' ')} ${name}`;
+
+function routeText(user: string, { groups, role, owner, everyone }: Route): string {
+  const last =
+    role !== undefined
+      ? [`role ${role}`]
+      : owner
+        ? [`${owner.type} of ${thingText(owner.of)}`]
+        : everyone
+          ? ['everyone']
+          : [];
+  return [user, ...groups.map((group) => `group ${group}`), ...last].join(' → ');
+}
+
+const tagText = ({ tag, values, from }: TagOrigin): string =>
+  `tag ${tag}${values.length > 0 ? `=${values.join(',')}` : ''}${from ? ` on ${thingText(from)}` : ''}`;
+
+function policyText({ policy, effect, action, filter, mask, status, setAsideBy }: PolicyStep): string {
+  const does = {
+    ALLOW: `allows ${action}`,
+    DENY: `denies ${action}`,
+    FILTER: `filters rows by ${filter}`,
+    MASK: `masks with ${mask && maskText(mask)}`,
+  }[effect];
+  const but = {
+    COUNTED: '',
+    SET_ASIDE: `, but is set aside by ${setAsideBy.join(' and ')}`,
+    EXCEPTED: ', but makes an exception',
+  }[status];
+  return `policy ${policy} ${does}${but}`;
+}
+
+function stepLines(user: string, step: Step): string[] {
+  const route = routeText(user, step.route);
+  if (step.kind === 'policy') return [policyText(step), ...indented([route, ...step.tags.map(tagText)])];
+  if (step.kind === 'ownership') return ['ownership allows it', ...indented([route])];
+  const verb = step.effect === 'ALLOW' ? 'allows' : 'denies';
+  return [`a grant ${verb} ${step.privilege} on ${thingText(step.on)}`, ...indented([route])];
+}
+
+function columnLines(user: string, { name, outcome, mask, reason, steps }: ColumnOutcome): string[] {
+  const how = mask ? `masked with ${maskText(mask)}` : outcome === 'HIDDEN' ? `hidden (${reason})` : 'clear';
+  return [`${name}: ${how}`, ...indented(steps.flatMap((step) => stepLines(user, step)))];
+}
+
+function headline({ user, action, object }: AccessRequest, { allowed, reason }: Decision): string {
+  return allowed
+    ? `ALLOWED  ${user} may ${action} on ${object}`
+    : `DENIED   ${user} may not ${action} on ${object} (${reason})`;
+}
+
+/** A decision in one line. */
+export function decisionLine(request: AccessRequest, decision: Decision): string {
+  const { filter, masks, hidden } = decision;
+  return [
+    headline(request, decision),
+    ...(filter === null ? [] : [`rows where ${filter}`]),
+    ...Object.entries(masks).map(([column, mask]) => `${column} masked with ${maskText(mask)}`),
+    ...hidden.map((column) => `${column} hidden`),
+  ].join('; ');
+}
+
+export function explanationLines(request: AccessRequest, decision: ExplainedDecision): string[] {
+  const { user } = request;
+  const { summary, traversal, steps, columns, nearMisses } = decision.explanation;
+  const ruled = columns.filter((column) => column.steps.length > 0);
+  const clear = columns.filter((column) => column.steps.length === 0).map(({ name }) => name);
+  return [
+    headline(request, decision),
+    summary,
+    ...section('Rows', decision.filter === null ? [] : [`only where ${decision.filter}`]),
+    ...section('Columns', [
+      ...(clear.length > 0 ? [`${clear.join(', ')}: clear`] : []),
+      ...ruled.flatMap((column) => columnLines(user, column)),
+    ]),
+    ...section(
+      'Rules',
+      steps.flatMap((step) => stepLines(user, step)),
+    ),
+    ...section(
+      'Traversal',
+      traversal.flatMap(({ privilege, on, passed, steps: grounds }) => [
+        `${passed ? 'has' : 'lacks'} ${privilege} on ${thingText(on)}`,
+        ...indented(grounds.flatMap((step) => stepLines(user, step))),
+      ]),
+    ),
+    ...section(
+      'Near misses',
+      nearMisses.map(({ policy, failedOn, detail }) => `policy ${policy} (${failedOn}): ${detail}`),
+    ),
+  ];
+}

@@ -1,0 +1,14 @@
+import type { Mask } from '../../model/vocabulary';
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+
+export const maskText = (mask: Mask): string => (typeof mask === 'string' ? mask : mask.expression);
+
+export function* indented(lines: Iterable<string>): Generator<string> {
+  for (const line of lines) yield `  ${line}`;
+}
+
+/** A heading and its lines, after a blank line. Nothing, if it has no lines. */
+export const section = (heading: string, lines: readonly string[]): string[] =>
+  lines.length > 0 ? ['', heading, ...indented(lines)] : [];
