@@ -1,7 +1,7 @@
 /** Every limit of size, nesting and rate. Past one, the input is refused; nothing is cut short. */
 export const LIMITS = {
-  /** Characters in a name, a tag value or one part of a full name. */
-  nameLength: 1_000,
+  /** Characters in a name, a tag value or one part of a full name. At 3 bytes each, a name fits a database index. */
+  nameLength: 800,
   /** Characters in a comment or a data type. */
   textLength: 100_000,
   /** Schemas inside one another. */
@@ -22,4 +22,15 @@ export const LIMITS = {
   yamlAliasValues: 1_000_000,
   /** Faults listed for one input. A last one says that the search stopped. */
   faults: 2_000,
+  /** The body of a request from the console. */
+  requestBytes: 16 * 2 ** 20,
+  /** The body of a sign-in request, which anyone may send. */
+  signInBytes: 32 * 2 ** 10,
+  /** Failed sign-ins under one name within the window. Further tries wait for its end. */
+  signInFailures: 10,
+  signInWindowSeconds: 60,
+  /** How long a session lasts unless the browser renews it. */
+  sessionSeconds: 7 * 24 * 60 * 60,
+  shortestPassword: 8,
+  longestPassword: 1_000,
 } as const;

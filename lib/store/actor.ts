@@ -1,0 +1,37 @@
+import { ADMINISTRATOR as ADMINISTRATOR_NAME } from '../changes';
+import { Refusal } from '../model/faults';
+import type { Id, User } from '../model/state';
+import type { Snapshot } from './database';
+
+export { ADMINISTRATOR_NAME };
+
+export interface Account {
+  readonly metalakeId: number;
+  readonly userId: Id;
+}
+
+/** Who is calling. */
+export interface Actor {
+  readonly name: string;
+  readonly isAdministrator: boolean;
+  /** The users that they have proved to be. The administrator needs none. */
+  readonly accounts: readonly Account[];
+}
+
+export const ADMINISTRATOR: Actor = { name: ADMINISTRATOR_NAME, isAdministrator: true, accounts: [] };
+
+/** The actor's user in a metalake. Only the administrator can be `admin`, or act through a disabled user. */
+export function userOf(actor: Actor, { metalakeId, state }: Snapshot): User | undefined {
+  if (actor.isAdministrator) return state.users.byName.get(ADMINISTRATOR_NAME);
+  const account = actor.accounts.find((account) => account.metalakeId === metalakeId);
+  const user = account && state.users.byId.get(account.userId);
+  return user?.enabled && user.name !== ADMINISTRATOR_NAME ? user : undefined;
+}
+
+/** The same whether or not the metalake exists. */
+export const notAMember = (metalake: string): Refusal =>
+  new Refusal('forbidden', `There is no metalake ${JSON.stringify(metalake)} in which you are an enabled user.`);
+
+export function requireAdministrator(actor: Actor, toDo: string): void {
+  if (!actor.isAdministrator) throw new Refusal('forbidden', `Only the server's administrator can ${toDo}.`);
+}

@@ -1,0 +1,57 @@
+import { name as validName } from '../model/definitions/fields';
+import type { Account } from './actor';
+import type { Database } from './database';
+
+export type SettingName = 'sessionSecret' | 'administratorPassword';
+
+export interface StoredPassword extends Account {
+  readonly name: string;
+  readonly hash: string;
+}
+
+/** Secrets and password hashes. They are no part of a state, so changing one makes no revision. */
+export class Credentials {
+  constructor(private readonly database: Database) {}
+
+  async setting(name: SettingName): Promise<string | undefined> {
+    return (await this.database.use((prisma) => prisma.setting.findUnique({ where: { name } })))?.value;
+  }
+
+  /** Whether this call set it. Of several processes that try at once, one does. */
+  async initializeSetting(name: SettingName, value: string): Promise<boolean> {
+    const data = { name, value };
+    return (await this.database.use((prisma) => prisma.setting.createMany({ data, skipDuplicates: true }))).count > 0;
+  }
+
+  async changeSetting(name: SettingName, value: string): Promise<void> {
+    await this.database.use((prisma) =>
+      prisma.setting.upsert({ where: { name }, create: { name, value }, update: { value } }),
+    );
+  }
+
+  /** The passwords of enabled users: those of one name in any metalake, or those of given accounts. */
+  async passwords(of: string | readonly Account[]): Promise<StoredPassword[]> {
+    if (typeof of === 'string' && !validName.safeParse(of).success) return [];
+    const which =
+      typeof of === 'string' ? { name: of } : { OR: of.map(({ metalakeId, userId }) => ({ metalakeId, id: userId })) };
+    const users = await this.database.use((prisma) =>
+      prisma.user.findMany({
+        where: { enabled: true, ...which },
+        orderBy: { metalakeId: 'asc' },
+        select: { name: true, password: true },
+      }),
+    );
+    return users.flatMap(({ name, password }) => (password ? { name, ...password } : []));
+  }
+
+  async hasPassword({ metalakeId, userId }: Account): Promise<boolean> {
+    return (await this.database.use((prisma) => prisma.password.count({ where: { metalakeId, userId } }))) > 0;
+  }
+
+  async setPassword({ metalakeId, userId }: Account, hash: string): Promise<void> {
+    const key = { metalakeId, userId };
+    await this.database.use((prisma) =>
+      prisma.password.upsert({ where: { metalakeId_userId: key }, create: { ...key, hash }, update: { hash } }),
+    );
+  }
+}

@@ -1,0 +1,81 @@
+import type { Pool } from 'pg';
+import { isRefusal, Refusal } from '../model/faults';
+import type { State } from '../model/state';
+import type { Prisma, PrismaClient } from './generated/client';
+
+export type Transaction = Prisma.TransactionClient;
+
+export interface Connection {
+  readonly pool: Pool;
+  close(): Promise<void>;
+}
+
+export interface Snapshot {
+  /** Unlike the name, it never changes and is never used again. */
+  readonly metalakeId: number;
+  readonly revision: number;
+  readonly state: State;
+}
+
+/**
+ * Bulk work outruns the planner's statistics, which the embedded database never gathers. A plan made for a small
+ * table would scan it to check each new row's foreign key, or sort it for each page that is read.
+ */
+export async function preferIndexes(tx: Transaction): Promise<void> {
+  await tx.$executeRaw`SELECT set_config(name, 'off', true) FROM unnest('{enable_seqscan,enable_sort,jit}'::text[]) AS name`;
+}
+
+/** What a process has just one of: its connection, and the newest state that it has seen of each metalake. */
+export class Database {
+  readonly snapshots = new Map<number, Snapshot>();
+  private readonly queues = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly prisma: PrismaClient,
+    private readonly connection: Connection,
+  ) {}
+
+  /** The only way to the client, so that a database that is down is always the same Refusal. */
+  async use<T>(work: (prisma: PrismaClient) => Promise<T>): Promise<T> {
+    try {
+      return await work(this.prisma);
+    } catch (error) {
+      if (isRefusal(error) || (await this.isUp())) throw error;
+      throw new Refusal('unavailable', 'The database cannot be reached. Try again in a moment.');
+    }
+  }
+
+  isUp(): Promise<boolean> {
+    return this.connection.pool.query('SELECT 1').then(
+      () => true,
+      () => false,
+    );
+  }
+
+  /** Runs `work` after all earlier work in the same queue. Waiting here holds no connection. */
+  inTurn<T>(queue: string, work: () => Promise<T>): Promise<T> {
+    const result = (this.queues.get(queue) ?? Promise.resolve()).then(work);
+    const settled = Promise.allSettled([result]).then(() => {
+      if (this.queues.get(queue) === settled) this.queues.delete(queue);
+    });
+    this.queues.set(queue, settled);
+    return result;
+  }
+
+  async close(): Promise<void> {
+    await this.prisma.$disconnect();
+    await this.connection.close();
+  }
+}
+
+/** The server opens the database before Next starts. Next's bundles each have their own modules, but share this. */
+const shared = globalThis as { tagwardenDatabase?: Database };
+
+export function shareDatabase(database: Database): void {
+  shared.tagwardenDatabase = database;
+}
+
+export function sharedDatabase(): Database {
+  if (shared.tagwardenDatabase) return shared.tagwardenDatabase;
+  throw new Error('No database is open. Start the console with `npm start` or `npm run dev`.');
+}

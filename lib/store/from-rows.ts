@@ -1,0 +1,176 @@
+import { registryOf, SYSTEM_ALL } from '../model/state';
+import type {
+  Assignment,
+  Collection,
+  Column,
+  DataObject,
+  Grant,
+  Id,
+  Owner,
+  Policy,
+  PolicyTest,
+  Securable,
+  State,
+  SystemPolicy,
+} from '../model/state';
+import { compact } from '../model/values';
+import type { NodeType } from '../model/vocabulary';
+import { THE_METALAKE, type LinkTable, type Row, type Table } from './tables';
+
+/** Each in the order of its key. */
+export type TableRows = { readonly [T in Table]: readonly Row<T>[] };
+
+type Lists<K, V> = (key: K) => readonly V[];
+
+/** Shared by a million columns that have no tags. */
+const EMPTY: readonly never[] = [];
+
+function listsBy<R, K, V>(rows: readonly R[], keyOf: (row: R) => K, valueOf: (row: R) => V): Lists<K, V> {
+  const lists = new Map<K, V[]>();
+  for (const row of rows) {
+    const key = keyOf(row);
+    const list = lists.get(key);
+    if (list) list.push(valueOf(row));
+    else lists.set(key, [valueOf(row)]);
+  }
+  return (key) => lists.get(key) ?? EMPTY;
+}
+
+const originsOf = ({ origins }: { origins: readonly string[] }): readonly string[] | undefined =>
+  origins.length > 0 ? origins : undefined;
+
+const linksIn = (rows: readonly Row<LinkTable>[]): Lists<Id, Id> =>
+  listsBy(
+    rows,
+    (row) => row.fromId,
+    (row) => row.toId,
+  );
+
+const toAssignment = (row: Row<'assignments'>): Assignment =>
+  compact({ tag: row.tagId, values: row.values, origins: originsOf(row) });
+
+const toOwner = (row: Row<'owners'>): Owner =>
+  compact({
+    kind: row.userId === undefined ? 'group' : 'user',
+    id: (row.userId ?? row.groupId) as Id,
+    type: row.type,
+    comment: row.comment,
+    origins: originsOf(row),
+  });
+
+function toGrant({ type, fullName, tagId, policyId, allow, deny, comment }: Row<'grants'>): Grant {
+  const id = type === 'TAG' ? (tagId ?? SYSTEM_ALL.id) : policyId;
+  return compact({ on: compact({ type, fullName, id }) as Securable, allow, deny, comment }) as Grant;
+}
+
+function policiesFrom(rows: TableRows): Policy[] {
+  const supersedes = linksIn(rows.supersedes);
+  const subjects = listsBy(
+    rows.subjects,
+    (row) => row.policyId,
+    (row) => row,
+  );
+  const bindings = listsBy(
+    rows.bindings,
+    (row) => row.policyId,
+    ({ tagId, selector, comment }) => compact({ tag: tagId ?? SYSTEM_ALL.id, selector, comment }),
+  );
+  return rows.policies.map(({ id, name, comment, type, enabled, scope, validFrom, validUntil, content }) => {
+    const rule = content as SystemPolicy;
+    const base = { ...rule, id, name, comment, type, enabled, bindings: bindings(id) };
+    if (type === 'custom') return compact(base) as Policy;
+    const named = (excepted: boolean): object => {
+      const side = subjects(id).filter((row) => row.excepted === excepted);
+      return {
+        users: side.flatMap((row) => row.userId ?? []),
+        groups: side.flatMap((row) => row.groupId ?? []),
+        roles: side.flatMap((row) => row.roleId ?? []),
+      };
+    };
+    return compact({
+      ...base,
+      scope,
+      validFrom,
+      validUntil,
+      subjects: { ...rule.subjects, ...named(false) },
+      except: { ...rule.except, ...named(true) },
+      supersedes: supersedes(id),
+    }) as Policy;
+  });
+}
+
+function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalogs'] {
+  const collections = linksIn(rows.object_collections);
+  const tags = listsBy(rows.assignments, (row) => row.objectId, toAssignment);
+  const columnTags = listsBy(rows.column_assignments, (row) => `${row.objectId}.${row.columnPosition}`, toAssignment);
+  const toColumn = (row: Row<'columns'>): Column =>
+    compact({
+      name: row.name,
+      dataType: row.dataType,
+      comment: row.comment,
+      origins: originsOf(row),
+      tags: columnTags(`${row.objectId}.${row.position}`),
+    });
+  const columns = listsBy(rows.columns, (row) => row.objectId, toColumn);
+  const children = listsBy(
+    rows.objects,
+    (row) => row.parentId,
+    (row) => row,
+  );
+
+  const toObject = (row: Row<'objects'>): DataObject =>
+    compact({
+      id: row.id,
+      type: row.type as NodeType,
+      fullName: row.fullName,
+      platform: row.platform,
+      comment: row.comment,
+      origins: originsOf(row),
+      tags: tags(row.id),
+      owners: owners(row.id),
+      in: collections(row.id),
+      columns: columns(row.id),
+      children: below(row.id),
+    });
+  const below = (parentId?: Id): DataObject['children'] =>
+    new Map(children(parentId).map((row) => [row.fullName, toObject(row)]));
+  return below();
+}
+
+/** The inverse of `to-rows.ts`. Lists keep their order; maps come in the order of ids. */
+export function stateFromRows(metalake: Pick<State, 'name' | 'comment' | 'nextId'>, rows: TableRows): State {
+  const owners = listsBy(rows.owners, (row) => row.ownedId, toOwner);
+  const grants = listsBy(rows.grants, (row) => row.roleId, toGrant);
+  const userRoles = linksIn(rows.user_roles);
+  const groupRoles = linksIn(rows.group_roles);
+  const groupUsers = linksIn(rows.group_users);
+  const groupGroups = linksIn(rows.group_groups);
+  const edges = linksIn(rows.collection_edges);
+  return compact({
+    ...metalake,
+    owners: owners(THE_METALAKE),
+    users: registryOf(
+      rows.users.map(({ id, name, comment, enabled }) => compact({ id, name, comment, enabled, roles: userRoles(id) })),
+    ),
+    groups: registryOf(
+      rows.groups.map(({ id, name, comment }) =>
+        compact({ id, name, comment, users: groupUsers(id), groups: groupGroups(id), roles: groupRoles(id) }),
+      ),
+    ),
+    roles: registryOf(rows.roles.map(({ id, name, comment }) => compact({ id, name, comment, grants: grants(id) }))),
+    tags: registryOf(
+      rows.tags.map(({ id, name, comment, anyValue, allowedValues, locked, delegated }) =>
+        compact({ id, name, comment, allowedValues: anyValue ? undefined : allowedValues, locked, delegated }),
+      ),
+    ),
+    collections: registryOf(
+      rows.collections.map(
+        ({ id, name, comment, type }) =>
+          compact({ id, name, comment, type, in: edges(id), owners: owners(id) }) as Collection,
+      ),
+    ),
+    policies: registryOf(policiesFrom(rows)),
+    catalogs: catalogsFrom(rows, owners),
+    tests: rows.tests.map(({ name, content }) => ({ name, ...(content as Omit<PolicyTest, 'name'>) })),
+  });
+}

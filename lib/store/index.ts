@@ -1,0 +1,12 @@
+import { sharedDatabase } from './database';
+import { Store } from './store';
+
+export { ADMINISTRATOR, ADMINISTRATOR_NAME, requireAdministrator, type Account, type Actor } from './actor';
+export type { Snapshot } from './database';
+export type { LogEntry, Provenance } from './log';
+export type { MetalakeSummary, Preview, Store } from './store';
+
+/** The store on the database that this server opened. */
+export async function getStore(): Promise<Store> {
+  return new Store(sharedDatabase());
+}

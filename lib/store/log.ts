@@ -1,0 +1,48 @@
+import { apply } from '../changes';
+import { loadSqlParser } from '../model/sql';
+import { emptyState, type State } from '../model/state';
+import type { Snapshot, Transaction } from './database';
+
+/** Raise this when a stored change would be read or applied differently. */
+export const LOG_FORMAT = 1;
+
+/** How a write arrived, and why. */
+export interface Provenance {
+  /** Such as `console` or `serve --bundle`. */
+  readonly route: string;
+  readonly message?: string;
+}
+
+export interface LogEntry extends Provenance {
+  readonly revision: number;
+  readonly actor: string;
+  /** Milliseconds since the epoch. */
+  readonly at: number;
+}
+
+/** What a metalake's first entry starts from. That entry gives it its name. */
+export const beginning = (metalakeId: number): Snapshot => ({ metalakeId, revision: 0, state: emptyState('') });
+
+/** The state at `revision`, made from an earlier one. Nothing if an entry is missing or in another format. */
+export async function replay(tx: Transaction, from: Snapshot, revision: number): Promise<Snapshot | undefined> {
+  const { metalakeId } = from;
+  const entries = await tx.logEntry.findMany({
+    where: { metalakeId, format: LOG_FORMAT, revision: { gt: from.revision, lte: revision } },
+    orderBy: { revision: 'asc' },
+    select: { changes: true },
+  });
+  if (entries.length !== revision - from.revision) return undefined;
+  await loadSqlParser();
+  const state = entries.reduce<State>((state, { changes }) => apply(state, JSON.parse(changes)), from.state);
+  return { metalakeId, revision, state };
+}
+
+export async function recentEntries(tx: Transaction, metalakeId: number, count: number): Promise<LogEntry[]> {
+  const entries = await tx.logEntry.findMany({
+    where: { metalakeId },
+    orderBy: { revision: 'desc' },
+    take: count,
+    select: { revision: true, actor: true, route: true, at: true, message: true },
+  });
+  return entries.map((entry) => ({ ...entry, at: entry.at.getTime(), message: entry.message ?? undefined }));
+}

@@ -1,0 +1,47 @@
+import { PrismaPg } from '@prisma/adapter-pg';
+import pg from 'pg';
+import { isRefusal, Refusal } from '../model/faults';
+import { Database, type Connection } from './database';
+import { PrismaClient } from './generated/client';
+import { migrate } from './migrate';
+
+/** A PostgreSQL server, or the folder of the embedded database. */
+export type Location = { readonly url: string } | { readonly folder: string };
+
+/** Long enough to load the largest metalake. On the embedded database others wait that long for their turn. */
+const TRANSACTION_MS = 15 * 60_000;
+const CONNECT_MS = 10_000;
+
+function connectServer(url: string): Connection {
+  if (!/^postgres(ql)?:\/\//.test(url)) throw new Error('it does not start with postgresql://');
+  const pool = new pg.Pool({ connectionString: url, connectionTimeoutMillis: CONNECT_MS, keepAlive: true });
+  // A lost idle connection is replaced by the next query. Without a listener it would end the process.
+  pool.on('error', () => {});
+  return { pool, close: () => pool.end() };
+}
+
+async function connect(location: Location): Promise<Connection> {
+  return 'url' in location
+    ? connectServer(location.url)
+    : (await import('./embedded')).connectEmbedded(location.folder);
+}
+
+/** Connects and migrates. Any failure is a Refusal, which never quotes the URL: it may hold a password. */
+export async function openDatabase(location: Location): Promise<Database> {
+  let connection: Connection | undefined;
+  try {
+    connection = await connect(location);
+    await migrate(connection.pool);
+    const prisma = new PrismaClient({
+      adapter: new PrismaPg(connection.pool),
+      transactionOptions: { maxWait: TRANSACTION_MS, timeout: TRANSACTION_MS },
+    });
+    return new Database(prisma, connection);
+  } catch (error) {
+    await connection?.close();
+    if (isRefusal(error)) throw error;
+    const { message, code } = error as NodeJS.ErrnoException;
+    const place = 'url' in location ? 'that DATABASE_URL names' : `in ${JSON.stringify(location.folder)}`;
+    throw new Refusal('unavailable', `Cannot open the database ${place}: ${message || code}.`);
+  }
+}

@@ -1,0 +1,37 @@
+import type { Database, Snapshot, Transaction } from './database';
+import { loadSnapshot } from './load';
+import { replay } from './log';
+
+/** Further behind than this, reading the rows is quicker than replaying the log. */
+const MOST_REPLAYED = 200;
+
+export interface Head {
+  readonly id: number;
+  readonly revision: number;
+}
+
+export function remember(database: Database, snapshot: Snapshot): void {
+  const known = database.snapshots.get(snapshot.metalakeId);
+  if (!known || known.revision < snapshot.revision) database.snapshots.set(snapshot.metalakeId, snapshot);
+}
+
+/** The state at `head` or later, from memory, the log or the rows. Nothing if the metalake has been deleted. */
+export async function catchUp(database: Database, tx: Transaction, head: Head): Promise<Snapshot | undefined> {
+  const known = database.snapshots.get(head.id);
+  if (known && known.revision >= head.revision) return known;
+  const isNear = known && head.revision - known.revision <= MOST_REPLAYED;
+  const snapshot = (isNear && (await replay(tx, known, head.revision))) || (await loadSnapshot(tx, head.id));
+  if (snapshot) remember(database, snapshot);
+  return snapshot;
+}
+
+/** `catchUp` outside a write. Callers that arrive together share the work of the first. */
+export async function snapshotAt(database: Database, head: Head): Promise<Snapshot | undefined> {
+  const known = database.snapshots.get(head.id);
+  if (known && known.revision >= head.revision) return known;
+  return database.inTurn(`read ${head.id}`, () =>
+    database.use((prisma) =>
+      prisma.$transaction((tx) => catchUp(database, tx, head), { isolationLevel: 'RepeatableRead' }),
+    ),
+  );
+}

@@ -1,0 +1,164 @@
+import type { Change } from '../model/change';
+import { isRefusal, Refusal } from '../model/faults';
+import { byText, normalize } from '../model/names';
+import { notFound } from '../model/nearest';
+import { loadSqlParser } from '../model/sql';
+import type { State, User } from '../model/state';
+import { notAMember, requireAdministrator, userOf, type Actor } from './actor';
+import { checkName, commit, prepare } from './commit';
+import { Credentials } from './credentials';
+import { preferIndexes, type Database, type Snapshot } from './database';
+import { beginning, recentEntries, type LogEntry, type Provenance } from './log';
+import { catchUp, remember, snapshotAt, type Head } from './snapshots';
+
+export interface MetalakeSummary extends Head {
+  readonly name: string;
+  readonly comment?: string;
+}
+
+export interface Preview {
+  readonly before: State;
+  readonly after: State;
+  /** That of `before`. */
+  readonly revision: number;
+}
+
+const missing = (name: string, known: readonly MetalakeSummary[] = []): Refusal =>
+  new Refusal(
+    'missing',
+    notFound(
+      'metalake',
+      name,
+      known.map(({ name }) => name),
+    ),
+  );
+
+/** Every call asks the database for the current revision, so that no answer is older than an acknowledged write. */
+export class Store {
+  readonly credentials: Credentials;
+
+  constructor(private readonly database: Database) {
+    this.credentials = new Credentials(database);
+  }
+
+  isUp(): Promise<boolean> {
+    return this.database.isUp();
+  }
+
+  /** All of them, by name, whoever asks. */
+  async listMetalakes(): Promise<MetalakeSummary[]> {
+    const known = [...this.database.snapshots.values()];
+    const rows = await this.database.use((prisma) => prisma.metalake.findMany());
+    const revisions = new Map(rows.map(({ id, revision }) => [id, revision]));
+    // Forget what another process has deleted, or a restored backup has taken back.
+    for (const { metalakeId, revision } of known) {
+      if ((revisions.get(metalakeId) ?? 0) < revision) this.database.snapshots.delete(metalakeId);
+    }
+    return rows
+      .map(({ id, name, comment, revision }) => ({ id, name, comment: comment ?? undefined, revision }))
+      .sort((a, b) => byText(a.name, b.name));
+  }
+
+  /** Whoever asks. Use `open` on a caller's behalf. */
+  async current(name: string): Promise<Snapshot> {
+    const snapshot = await snapshotAt(this.database, await this.find(name));
+    if (!snapshot) throw missing(name);
+    return snapshot;
+  }
+
+  /** Refuses anyone but the administrator and the metalake's enabled users, without telling them whether it exists. */
+  async open(actor: Actor, name: string): Promise<Snapshot & { user: User | undefined }> {
+    const snapshot = await this.current(name).catch((error: unknown) => {
+      const isSecret = !actor.isAdministrator && isRefusal(error) && error.kind === 'missing';
+      throw isSecret ? notAMember(name) : error;
+    });
+    return { ...snapshot, user: admit(actor, name, snapshot) };
+  }
+
+  /** The one write path. A write that changes nothing gives the current revision. */
+  async write(actor: Actor, name: string, changes: readonly Change[], provenance: Provenance): Promise<Snapshot> {
+    const { database } = this;
+    const { metalakeId } = await this.open(actor, name);
+    await loadSqlParser();
+    return database.inTurn(`write ${metalakeId}`, async () => {
+      const snapshot = await database.use((prisma) =>
+        prisma.$transaction(async (tx) => {
+          const [head] = await tx.$queryRaw<
+            Head[]
+          >`SELECT id, revision FROM metalakes WHERE id = ${metalakeId} FOR UPDATE`;
+          const before = head && (await catchUp(database, tx, head));
+          if (!before) throw missing(name);
+          admit(actor, name, before);
+          const write = prepare(actor, before, changes);
+          if (write.after.name !== before.state.name) await checkName(tx, write.after.name);
+          return commit(tx, write, provenance);
+        }),
+      );
+      remember(database, snapshot);
+      return snapshot;
+    });
+  }
+
+  /** What `write` would do, or its refusal. */
+  async preview(actor: Actor, name: string, changes: readonly Change[]): Promise<Preview> {
+    const before = await this.open(actor, name);
+    await loadSqlParser();
+    const { after } = prepare(actor, before, changes);
+    if (after.name !== before.state.name) await this.database.use((prisma) => checkName(prisma, after.name));
+    return { before: before.state, after, revision: before.revision };
+  }
+
+  /** Makes revision 1 from `changes`, with the administrator as an `OWNER`. `name` wins over a bundle's own. */
+  async createMetalake(
+    actor: Actor,
+    name: string,
+    changes: readonly Change[] = [],
+    provenance: Provenance = { route: 'console' },
+  ): Promise<Snapshot> {
+    requireAdministrator(actor, 'create a metalake');
+    await loadSqlParser();
+    const write = prepare(actor, beginning(0), [...changes, { op: 'metalake.update', value: { name } }]);
+    const snapshot = await this.database.use((prisma) =>
+      prisma.$transaction(async (tx) => {
+        await checkName(tx, write.after.name);
+        const { id } = await tx.metalake.create({ data: { name: write.after.name, revision: 0, nextId: 0 } });
+        return commit(tx, { ...write, before: beginning(id) }, provenance);
+      }),
+    );
+    remember(this.database, snapshot);
+    return snapshot;
+  }
+
+  /** With its log and its users' passwords. */
+  async deleteMetalake(actor: Actor, name: string): Promise<void> {
+    requireAdministrator(actor, 'delete a metalake');
+    const { id } = await this.find(name);
+    await this.database.use((prisma) =>
+      prisma.$transaction(async (tx) => {
+        await preferIndexes(tx);
+        await tx.metalake.deleteMany({ where: { id } });
+      }),
+    );
+    this.database.snapshots.delete(id);
+  }
+
+  /** Newest first. */
+  async recentLog(name: string, count: number): Promise<LogEntry[]> {
+    const { id } = await this.find(name);
+    return this.database.use((prisma) => recentEntries(prisma, id, count));
+  }
+
+  private async find(name: string): Promise<MetalakeSummary> {
+    const all = await this.listMetalakes();
+    const wanted = normalize(name);
+    const found = all.find((metalake) => metalake.name === wanted);
+    if (!found) throw missing(name, all);
+    return found;
+  }
+}
+
+function admit(actor: Actor, name: string, snapshot: Snapshot): User | undefined {
+  const user = userOf(actor, snapshot);
+  if (!user && !actor.isAdministrator) throw notAMember(name);
+  return user;
+}

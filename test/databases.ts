@@ -1,0 +1,50 @@
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import pg from 'pg';
+import { afterAll } from 'vitest';
+import { findPostgres, startPostgres } from '../scripts/postgres.js';
+
+export const hasLocalPostgres = Boolean(findPostgres());
+export const hasPostgres = Boolean(process.env.TEST_DATABASE_URL) || hasLocalPostgres;
+
+const cleanups = [];
+afterAll(async () => {
+  for (const cleanup of cleanups.toReversed()) await cleanup();
+});
+
+export function newFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'tagwarden-test-'));
+  cleanups.push(() => rmSync(folder, { recursive: true, force: true }));
+  return { folder };
+}
+
+/** A server that a test may stop and start. */
+export async function newPostgresServer() {
+  const server = await startPostgres();
+  cleanups.push(server.remove);
+  return server;
+}
+
+export async function query(url, sql) {
+  const client = new pg.Client(url);
+  await client.connect();
+  return client.query(sql).finally(() => client.end());
+}
+
+let serverUrl = process.env.TEST_DATABASE_URL;
+
+/** An empty database of its own, so that nothing else on the server is touched. */
+export async function newPostgresDatabase() {
+  serverUrl ||= (await newPostgresServer()).url;
+  const name = `tagwarden_test_${randomUUID().replaceAll('-', '')}`;
+  await query(serverUrl, `CREATE DATABASE ${name}`);
+  cleanups.push(() => query(serverUrl, `DROP DATABASE ${name} WITH (FORCE)`));
+  return { url: Object.assign(new URL(serverUrl), { pathname: name }).href };
+}
+
+export const DATABASES = [
+  { kind: 'the embedded database', isAvailable: true, newLocation: newFolder },
+  { kind: 'a PostgreSQL server', isAvailable: hasPostgres, newLocation: newPostgresDatabase },
+];
