@@ -1,0 +1,46 @@
+import { getStore } from '../store';
+import { hashPassword, randomText, verifyPassword } from './hash';
+import { Throttle } from './throttle';
+
+export interface SignInSetup {
+  readonly secret: string;
+  readonly administratorToken?: string;
+  readonly isAdministratorPasswordFixed: boolean;
+  readonly throttle: Throttle;
+}
+
+/** Shared by Next's bundles, as the database is. */
+const shared = globalThis as { tagwardenSignIn?: SignInSetup };
+
+export function signInSetup(): SignInSetup {
+  if (shared.tagwardenSignIn) return shared.tagwardenSignIn;
+  throw new Error('Sign-in is not set up. Start the console with `npm start` or `npm run dev`.');
+}
+
+/** Run once, as the server starts. Gives the administrator's password if it was generated now: no one can read it later. */
+export async function setUpSignIn(env: Readonly<Record<string, string | undefined>>): Promise<string | undefined> {
+  const { credentials } = await getStore();
+  if (!env.NEXTAUTH_SECRET) await credentials.initializeSetting('sessionSecret', randomText(32));
+  const secret = env.NEXTAUTH_SECRET || (await credentials.setting('sessionSecret'));
+  if (!secret) throw new Error('The session secret was not stored.');
+
+  const fixed = env.TAGWARDEN_ADMIN_PASSWORD;
+  shared.tagwardenSignIn = {
+    secret,
+    administratorToken: env.TAGWARDEN_ADMIN_TOKEN || undefined,
+    isAdministratorPasswordFixed: Boolean(fixed),
+    throttle: new Throttle(),
+  };
+
+  const stored = await credentials.setting('administratorPassword');
+  if (fixed) {
+    // A new hash of the same password would end the administrator's sessions.
+    const isStored = stored !== undefined && (await verifyPassword(fixed, stored));
+    if (!isStored) await credentials.changeSetting('administratorPassword', await hashPassword(fixed));
+    return undefined;
+  }
+  if (stored !== undefined) return undefined;
+  const password = randomText(15);
+  const isOurs = await credentials.initializeSetting('administratorPassword', await hashPassword(password));
+  return isOurs ? password : undefined;
+}
