@@ -1,0 +1,12 @@
+import { getStore } from '@/lib/store';
+
+export const dynamic = 'force-dynamic';
+
+/** Open to anyone, so it tells nothing but whether the database answers. */
+export async function GET(): Promise<Response> {
+  const isUp = await (await getStore()).isUp();
+  return Response.json(
+    { status: isUp ? 'ok' : 'unavailable' },
+    { status: isUp ? 200 : 503, headers: { 'Cache-Control': 'no-store' } },
+  );
+}

@@ -1,0 +1,98 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const BIN = fileURLToPath(new URL('../../bin/tagwarden.js', import.meta.url));
+
+export const ADMIN_PASSWORD = 'a password for tests';
+
+export interface ServerOptions {
+  /** The path of a bundle to load. */
+  readonly bundle?: string;
+  /** By default a new temporary folder, and any free port. */
+  readonly data?: string;
+  readonly port?: number;
+  /** Laid over `TAGWARDEN_ADMIN_PASSWORD=ADMIN_PASSWORD`. An empty value unsets. */
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+/** The user's own settings, above all their database, must not reach a server under test. */
+const cleanEnv = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(DATABASE_URL$|PORT$|TAGWARDEN_|NEXTAUTH_)/.test(name)),
+  ) as NodeJS.ProcessEnv;
+
+/** The production server, run through the real command. */
+export class TestServer {
+  readonly data: string;
+  /** Stays the same across restarts. */
+  url = '';
+  /** What the latest process has printed, on both streams. */
+  output = '';
+  private child?: ChildProcess;
+  private ended: Promise<number | null> = Promise.resolve(null);
+
+  constructor(private readonly options: ServerOptions = {}) {
+    this.data = options.data ?? mkdtempSync(join(tmpdir(), 'tagwarden-e2e-'));
+  }
+
+  /** Resolves when it is ready, or with its exit status if it ends first. */
+  launch(env = this.options.env): Promise<'ready' | number | null> {
+    const { bundle, port = 0 } = this.options;
+    const args = ['serve', '--data', this.data, '--port', this.url ? new URL(this.url).port : String(port)];
+    const child = spawn(process.execPath, [BIN, ...args, ...(bundle ? ['--bundle', bundle] : [])], {
+      env: { ...cleanEnv(), TAGWARDEN_ADMIN_PASSWORD: ADMIN_PASSWORD, ...env },
+    });
+    const abandon = (): boolean => child.kill();
+    process.once('exit', abandon);
+    this.child = child;
+    this.output = '';
+    this.ended = new Promise((resolve) => child.once('close', resolve));
+    void this.ended.then(() => process.off('exit', abandon));
+    return new Promise((resolve) => {
+      void this.ended.then(resolve);
+      for (const stream of [child.stdout, child.stderr]) {
+        stream.setEncoding('utf8').on('data', (text: string) => {
+          this.output += text;
+          const url = /ready at (\S+)\n/.exec(this.output)?.[1];
+          if (!url) return;
+          this.url = url;
+          resolve('ready');
+        });
+      }
+    });
+  }
+
+  async start(env = this.options.env): Promise<void> {
+    if ((await this.launch(env)) !== 'ready') throw new Error(`The server did not start:\n${this.output}`);
+  }
+
+  /** Gives the exit status. The data stays. */
+  stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {
+    this.child?.kill(signal);
+    return this.ended;
+  }
+
+  async kill(): Promise<void> {
+    await this.stop('SIGKILL');
+  }
+
+  async restart(): Promise<void> {
+    await this.stop();
+    await this.start();
+  }
+
+  /** Stops it, and deletes the data folder if it was a temporary one. */
+  async dispose(): Promise<void> {
+    await this.stop();
+    if (!this.options.data) rmSync(this.data, { recursive: true, force: true });
+  }
+}
+
+export async function startServer(options?: ServerOptions): Promise<TestServer> {
+  const server = new TestServer(options);
+  await server.start();
+  return server;
+}

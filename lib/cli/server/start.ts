@@ -1,0 +1,82 @@
+import { resolve } from 'node:path';
+import { setUpSignIn } from '../../auth/setup';
+import { loadBundle } from '../../changes';
+import { formatFault, isRefusal } from '../../model/faults';
+import { ADMINISTRATOR, ADMINISTRATOR_NAME, getStore } from '../../store';
+import { shareDatabase } from '../../store/database';
+import { openDatabase, type Location } from '../../store/open';
+import { readText } from '../files';
+import { EXIT, warn } from '../output';
+import { listen } from './listen';
+import { buildIfStale, startNext } from './next';
+
+export interface ServeOptions {
+  readonly port: number;
+  readonly host: string;
+  readonly data: string;
+  readonly bundle?: string;
+  readonly dev?: boolean;
+}
+
+async function loadIntoEmptyStore(file: string): Promise<void> {
+  const { state, changes } = await loadBundle(await readText(file), file);
+  const store = await getStore();
+  if ((await store.listMetalakes()).length > 0)
+    return console.log(`The store is not empty, so ${file} was not loaded.`);
+  await store.createMetalake(ADMINISTRATOR, state.name, changes, { route: 'serve --bundle' });
+  console.log(`Loaded ${file} as the metalake ${JSON.stringify(state.name)}.`);
+}
+
+function announce(url: string, location: Location, password: string | undefined): void {
+  const lines =
+    'url' in location
+      ? ['Data is kept in the PostgreSQL server that DATABASE_URL names.']
+      : [
+          `Data is kept in ${location.folder}.`,
+          'The embedded database never syncs to disk: for data that must survive a power cut, set DATABASE_URL.',
+        ];
+  const rule = '='.repeat(72);
+  lines.push('', rule, `  Tagwarden is ready at ${url}`);
+  if (password) {
+    lines.push('', `  Sign in as: ${ADMINISTRATOR_NAME}`, `  Password:   ${password}`, '');
+    lines.push('  Save this password now. It is shown only this once.');
+  }
+  console.log([...lines, rule].join('\n'));
+}
+
+/** Runs until a signal ends it. Exit status 2 if it cannot start, as for any bad input. */
+export async function serve({ port, host, data, bundle, dev = false }: ServeOptions): Promise<void> {
+  const closers: (() => Promise<void>)[] = [];
+  let stopping: Promise<never> | undefined;
+  const stop = (status: number): Promise<never> =>
+    (stopping ??= (async () => {
+      for (const close of closers.toReversed()) await close().catch(console.error);
+      // Exiting drops what a pipe has not taken yet, such as the end of a long list of faults.
+      await new Promise((resolve) => process.stderr.write('', resolve));
+      process.exit(status);
+    })());
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop(EXIT.yes));
+
+  try {
+    // What can fail comes before what takes long.
+    const listener = await listen(host, port);
+    const { DATABASE_URL } = process.env;
+    const location: Location = DATABASE_URL ? { url: DATABASE_URL } : { folder: resolve(data) };
+    const database = await openDatabase(location);
+    closers.push(() => database.close());
+    shareDatabase(database);
+    if (bundle !== undefined) await loadIntoEmptyStore(bundle);
+    if (!dev) await buildIfStale();
+
+    const app = await startNext(listener, dev);
+    // Last, so that a start that fails does not use up the one showing of the password.
+    const password = await setUpSignIn(process.env);
+    listener.answerWith(app.handle);
+    closers.push(app.close, listener.close);
+    announce(listener.url, location, password);
+  } catch (error) {
+    if (isRefusal(error)) error.faults.map(formatFault).forEach(warn);
+    else console.error(error);
+    await stop(EXIT.badInput);
+  }
+}

@@ -1,0 +1,4 @@
+import { buildConsole, install } from './steps.js';
+
+await install();
+await buildConsole();

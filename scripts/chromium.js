@@ -1,0 +1,6 @@
+import { findProgram, runTool } from './project.js';
+
+export const findChromium = () => findProgram(['chromium', 'chromium-browser', 'google-chrome']);
+
+/** Whether there is a browser: the one on PATH, or else Playwright's own, which is installed if need be. */
+export const ensureChromium = async () => Boolean(findChromium()) || runTool('playwright', ['install', 'chromium']);

@@ -1,0 +1,71 @@
+// What the entry scripts share. Node built-ins only: they run before anything is installed.
+import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+
+const NO_TELEMETRY = { NEXT_TELEMETRY_DISABLED: '1', CHECKPOINT_DISABLE: '1' };
+
+/** Runs a program in the project's folder, and resolves to whether it succeeded. It ends when this process does. */
+export function run(program, args, { env, ...options } = {}) {
+  const child = spawn(program, args, {
+    cwd: ROOT,
+    stdio: 'inherit',
+    env: { ...process.env, ...NO_TELEMETRY, ...env },
+    ...options,
+  });
+  const stop = () => child.kill();
+  process.once('exit', stop);
+  return new Promise((done) => {
+    child.once('error', (error) => console.error(error.message));
+    child.once('close', (status) => {
+      process.off('exit', stop);
+      done(status === 0);
+    });
+  });
+}
+
+/** Runs the command of an installed package. */
+export function runTool(packageName, args, options) {
+  const folder = join(ROOT, 'node_modules', packageName);
+  const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const script = typeof bin === 'string' ? bin : Object.values(bin)[0];
+  return run(process.execPath, [join(folder, script), ...args], options);
+}
+
+/** The path of the first of `names` that is in one of `folders`, or else on PATH. */
+export function findProgram(names, folders = []) {
+  const places = [...folders, ...(process.env.PATH ?? '').split(delimiter)];
+  return names.flatMap((name) => places.map((folder) => join(folder, name))).find(existsSync);
+}
+
+function* filesAt(path) {
+  const found = statSync(join(ROOT, path), { throwIfNoEntry: false });
+  if (found?.isDirectory()) for (const name of readdirSync(join(ROOT, path)).sort()) yield* filesAt(join(path, name));
+  else if (found && !/\.test\.tsx?$/.test(path)) yield path;
+}
+
+function hashOf(paths) {
+  const hash = createHash('sha256');
+  for (const file of paths.flatMap((path) => [...filesAt(path)])) {
+    hash.update(`${file}\0`).update(readFileSync(join(ROOT, file)));
+  }
+  return hash.digest('hex');
+}
+
+/** Calls `make` unless the folder `output` was made from `sources` as they are now. Exits if `make` gives false. */
+export async function whenStale({ output, sources }, make) {
+  const stamp = resolve(ROOT, output, '.sources');
+  const hash = hashOf(sources);
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === hash) return;
+  // Half a result must not pass for the old one.
+  rmSync(stamp, { force: true });
+  if (!(await make())) {
+    console.error(`Could not make ${output}.`);
+    process.exit(1);
+  }
+  writeFileSync(stamp, hash);
+}

@@ -1,0 +1,86 @@
+// The steps from a fresh clone to a running console. Each does nothing while its result is up to date.
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ROOT, run, runTool, whenStale } from './project.js';
+
+/** Standard output belongs to the command that the user asked for. */
+const TO_STDERR = ['ignore', 2, 2];
+
+const packagesIn = (lock) => (existsSync(join(ROOT, lock)) ? JSON.parse(readFileSync(join(ROOT, lock))).packages : {});
+
+export async function install() {
+  const installed = packagesIn('node_modules/.package-lock.json');
+  const isInstalled = ([path, { version, optional }]) =>
+    !path || (installed[path] ? installed[path].version === version : optional);
+  if (Object.entries(packagesIn('package-lock.json')).every(isInstalled)) return;
+  console.error('Installing packages…');
+  const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+  if (!(await run('npm', args, { stdio: TO_STDERR, shell: process.platform === 'win32' }))) process.exit(1);
+}
+
+export const generateClient = () =>
+  whenStale({ output: 'lib/store/generated', sources: ['prisma/schema.prisma', 'package-lock.json'] }, () =>
+    runTool('prisma', ['generate', '--no-hints'], {
+      stdio: TO_STDERR,
+      // Generating never runs the schema engine, but downloads it unless told that there is one.
+      env: { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath },
+    }),
+  );
+
+async function bundleCommand() {
+  const { build } = await import('esbuild');
+  const { outputFiles } = await build({
+    absWorkingDir: ROOT,
+    // next.config.js reads the limits.
+    entryPoints: { main: 'lib/cli/main.ts', limits: 'lib/model/limits.ts' },
+    // As deep as lib/store and lib/cli, so that `../..` is the project's folder in the source and in the bundle.
+    outdir: 'dist/cli',
+    bundle: true,
+    // Keeps `import()` lazy, so that commands on files load neither Next nor the database.
+    splitting: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+    write: false,
+  });
+  // Another command may be starting now: each file appears whole, and chunks before the entry that needs them.
+  const isMain = ({ path }) => Number(path.endsWith('main.js'));
+  for (const { path, contents } of outputFiles.sort((a, b) => isMain(a) - isMain(b))) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(`${path}.${process.pid}`, contents);
+    renameSync(`${path}.${process.pid}`, path);
+  }
+}
+
+export async function buildCommand() {
+  await generateClient();
+  // esbuild prints its own errors.
+  await whenStale({ output: 'dist', sources: ['lib', 'scripts/steps.js'] }, () =>
+    bundleCommand().then(
+      () => true,
+      (error) => (error.errors ? false : Promise.reject(error)),
+    ),
+  );
+}
+
+const CONSOLE_SOURCES = [
+  'app',
+  'components',
+  'lib',
+  'public',
+  'samples',
+  'next.config.js',
+  'postcss.config.js',
+  'postcss.config.mjs',
+  'tsconfig.json',
+  'package-lock.json',
+];
+
+export async function buildConsole() {
+  await buildCommand();
+  await whenStale({ output: process.env.NEXT_DIST_DIR || '.next', sources: CONSOLE_SOURCES }, () => {
+    console.error('Building the console…');
+    return runTool('next', ['build'], { stdio: TO_STDERR, env: { NODE_ENV: 'production' } });
+  });
+}
