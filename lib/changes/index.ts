@@ -6,3 +6,4 @@ export { authorize, isMetalakeOwner, type Actor } from './authorize';
 export { dependents, type Dependent } from './dependents';
 export { loadBundle } from './load';
 export { refreshSample } from './sample';
+export { seesEveryone } from './visibility';

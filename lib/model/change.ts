@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import {
-  BundleDef,
   CollectionDef,
   GroupDef,
   ObjectDef,
@@ -9,6 +8,7 @@ import {
   SelectorDef,
   TagDef,
   UserDef,
+  type BundleDef,
   type MetalakeDef,
 } from './definitions';
 import { compound, name, names } from './definitions/fields';
@@ -34,6 +34,9 @@ const op = <Name extends string, Shape extends z.ZodRawShape>(opName: Name, shap
 /** The fields of a patch are checked once it is merged. */
 const patch = <Def>(): z.ZodCustom<Patch<Def>, Patch<Def>> =>
   z.custom<Patch<Def>>(isMapping, '"value" must be a mapping of the fields to change.');
+
+/** Checked piece by piece as it is loaded. */
+const bundle = z.custom<BundleDef>((value) => value !== undefined, '"bundle" is missing.');
 
 /** The fingerprint of the description that the editor loaded. */
 const seen = z.string().optional();
@@ -80,7 +83,7 @@ export const Change = z.discriminatedUnion('op', [
   op('object.create', { value: ObjectDef }),
   op('object.update', { name: compound, value: patch<ObjectDef>(), seen }),
   op('object.delete', { name: compound }),
-  op('bundle.load', { bundle: BundleDef }),
+  op('bundle.load', { bundle }),
   op('metalake.update', { value: patch<MetalakeDef>(), seen }),
 ]);
 export type Change = z.infer<typeof Change>;

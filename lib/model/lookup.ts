@@ -17,7 +17,8 @@ export function objectNotFound(state: Pick<State, 'catalogs'>, fullName: string)
     const prefix = parent?.fullName ?? '';
     const known = [...level.keys(), ...(parent?.columns ?? []).map((column) => columnName(prefix, column.name))];
     const endings = known.map((candidate) => candidate.slice(prefix.length));
-    offers = nearest(name.slice(above.length), endings).map((ending) => prefix + ending);
+    const wanted = name.slice(above.length);
+    offers = (endings.includes(wanted) ? [wanted] : nearest(wanted, endings)).map((ending) => prefix + ending);
     if (offers[0] === undefined) break;
     parent = level.get(offers[0]);
     above = name;

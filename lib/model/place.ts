@@ -27,7 +27,8 @@ export class Place {
   /** False for a stand-in, and inside one. A rule that joins two fields asks this of the other field. */
   get sound(): boolean {
     const { spoiled } = this.report;
-    return spoiled.size === 0 || !this.path.some((_, i, path) => spoiled.has(JSON.stringify(path.slice(0, i + 1))));
+    if (spoiled.size === 0) return true;
+    return !spoiled.has('[]') && !this.path.some((_, i, path) => spoiled.has(JSON.stringify(path.slice(0, i + 1))));
   }
 
   /** Marks the value here as a stand-in, so that its first fault has no echoes. */

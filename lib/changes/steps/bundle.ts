@@ -1,7 +1,11 @@
+import { z } from 'zod';
 import type { EntityKind } from '../../model/change';
-import type { BundleDef } from '../../model/definitions';
+import { BundleDef, ObjectDef, readShape } from '../../model/definitions';
+import { lineage, type NameParts } from '../../model/names';
 import type { Place } from '../../model/place';
 import { emptyState, type DataObject, type Id, type State } from '../../model/state';
+import { isMapping } from '../../model/values';
+import { isLeafType } from '../../model/vocabulary';
 import { checkInvariants } from '../invariants';
 import { resolveName } from '../resolve/objects';
 import { resolveOwners } from '../resolve/people';
@@ -11,8 +15,13 @@ import { Workspace } from '../workspace';
 import { declare, type Defs } from './entities';
 import { addObject } from './objects';
 
+// A large bundle is almost all leaves. Each is parsed just before it is used, so that its parsed copy dies young.
+const Outline = BundleDef.extend({ objects: z.array(z.unknown()).optional() });
+const CompiledObjectDef = z.compile(ObjectDef);
+
 /** The state that the bundle describes. It keeps the ids of `before` by name, and whatever of it is unchanged. */
-export function replaceState(before: State, bundle: BundleDef, place: Place): State {
+export function replaceState(before: State, input: unknown, place: Place): State {
+  const bundle = readShape(Outline, input, place);
   const old = new Workspace(before);
   const ws = new Workspace({ ...emptyState(bundle.metalake), nextId: before.nextId });
 
@@ -32,7 +41,7 @@ export function replaceState(before: State, bundle: BundleDef, place: Place): St
     ...declareAll('collection', 'collections', bundle.collections),
     ...declareAll('policy', 'policies', bundle.policies),
   ];
-  addObjects(ws, before, bundle, place);
+  addObjects(ws, before, bundle.objects ?? [], place.at('objects'));
   for (const define of definitions) define();
   checkInvariants(ws);
 
@@ -45,23 +54,26 @@ export function replaceState(before: State, bundle: BundleDef, place: Place): St
   return share(before, ws.state);
 }
 
-function addObjects(ws: Workspace, before: State, { objects = [] }: BundleDef, place: Place): void {
+function addObjects(ws: Workspace, before: State, inputs: readonly unknown[], place: Place): void {
   const idFor = (names: readonly string[]): Id => {
     let object: DataObject | undefined;
     for (const name of names) if (!(object = (object?.children ?? before.catalogs).get(name))) break;
     return object?.id ?? ws.nextId++;
   };
-  const entries = objects.map((def, i) => {
-    const at = place.at('objects', i);
-    const parts = resolveName(def.fullName, at.at('fullName'));
-    return {
-      def,
-      at,
-      parts,
-      depth: parts && parts.leaf === undefined ? parts.schemas.length : Number.MAX_SAFE_INTEGER,
-    };
-  });
+  const read = (input: unknown, i: number): { def: ObjectDef; parts?: NameParts; at: Place } => {
+    const at = place.at(i);
+    const def = readShape(CompiledObjectDef, input, at);
+    return { def, at, parts: resolveName(def.fullName, at.at('fullName')) };
+  };
+  const add = ({ def, parts, at }: ReturnType<typeof read>): void => addObject(ws, def, parts, at, idFor);
+  const isLeaf = (input: unknown): boolean =>
+    isMapping(input) && typeof input.type === 'string' && isLeafType(input.type);
+  const depthOf = (parts?: NameParts): number => (parts ? lineage(parts).length : 0);
+
   // Parents first, so that one that is listed is never taken for one that is only implied.
-  entries.sort((a, b) => a.depth - b.depth);
-  for (const { def, at, parts } of entries) addObject(ws, def, parts, at, idFor);
+  Array.from(inputs, (input, i) => (isLeaf(input) ? [] : read(input, i)))
+    .flat()
+    .sort((a, b) => depthOf(a.parts) - depthOf(b.parts))
+    .forEach(add);
+  inputs.forEach((input, i) => isLeaf(input) && add(read(input, i)));
 }

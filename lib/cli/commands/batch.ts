@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { check } from '../../engine';
 import { readJson } from '../../model/bundle/json';
 import { parseOrRefuse, RequestDef, toRequest } from '../../model/definitions';
@@ -7,11 +8,13 @@ import { quote } from '../../model/values';
 import type { Answer } from '../output';
 import { decisionLine } from '../text/decision';
 
+const Request = z.compile(RequestDef);
+
 function parseRequest(line: string): AccessRequest {
   const source = readJson(line);
   if (!source) throw new Refusal('invalid', `${quote(line.trim())} is not JSON. Each line holds one whole request.`);
   if (source.faults.length > 0) throw new Refusal('invalid', source.faults);
-  return toRequest(parseOrRefuse(RequestDef, source.value));
+  return toRequest(parseOrRefuse(Request, source.value));
 }
 
 /** A line for each line of `text` that is not blank. A request that cannot be decided gets an error in its place. */

@@ -110,8 +110,10 @@ function locate(text: string, paths: readonly Path[]): Spot[] {
     if (node) node.spot = spot;
     return node !== undefined;
   };
-  // Returning false skips what is inside.
+  // Returning false skips what is inside. The library stops skipping only if it has the end to report.
   visit(text, {
+    onObjectEnd: () => {},
+    onArrayEnd: () => {},
     onObjectBegin: (_offset, _length, line, _column, path) => note(path(), { line: line + 1 }),
     onArrayBegin: (_offset, _length, line, _column, path) => note(path(), { line: line + 1 }),
     onLiteralValue: (value, offset, length, line, _column, path) => {

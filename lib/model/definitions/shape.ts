@@ -47,7 +47,8 @@ function salvage(schema: Schema, input: unknown, place: Place): unknown {
   const chosen = schemaFor(schema, input);
 
   if (chosen instanceof z.ZodObject) {
-    if (!isMapping(input)) return salvageMapping(chosen, reject(place, 'a mapping', input, {}), place);
+    // Text in the place of a mapping was most likely meant as its name.
+    if (!isMapping(input)) return salvageMapping(chosen, reject(place, 'a mapping', input, { name: input }), place);
     const key = discriminatorOf(schema);
     if (key === undefined || kindsOf(chosen, key).includes(input[key] as string)) {
       return salvageMapping(chosen, input, place);

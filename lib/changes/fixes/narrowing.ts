@@ -1,0 +1,87 @@
+import { coverageOf, type Finding, type Task } from '../../engine';
+import { inScope } from '../../engine/request';
+import { readingOf } from '../../engine/selector';
+import type { Change } from '../../model/change';
+import { describeScope } from '../../model/describe';
+import { byText, lineage, parseName } from '../../model/names';
+import { type Assignment, nameOf, type State, type SystemPolicy } from '../../model/state';
+import { findObject, fullNameOf } from '../../model/tree';
+import { distinct } from '../../model/values';
+import { amend, few, type Fix } from './fix';
+
+/** Excepts the people who are hit, or, against a denying grant, the role that carries it. */
+export function except(state: State, { users, grants }: Finding, policy: SystemPolicy): Fix {
+  const roles = grants.map(({ role }) => role);
+  const [key, names] = roles.length > 0 ? (['roles', roles] as const) : (['users', users.names()] as const);
+  const effect = readingOf(policy) === 'allow' ? 'no longer gives them access' : 'no longer restricts them';
+  return {
+    kind: 'except',
+    title: `Except ${roles.length > 0 ? 'role ' : ''}${few(names, 'people')} from ${policy.name}`,
+    detail: `It ${effect}, here or anywhere else.`,
+    changes: [
+      amend(state, policy, ({ except = {} }) => ({
+        except: { ...except, [key]: distinct([...(except[key] ?? []), ...names]) },
+      })),
+    ],
+  };
+}
+
+/** The catalog, schemas and leaf that could be a scope around this object. */
+function scopesAround(fullName: string): string[] {
+  const parts = parseName(fullName);
+  return typeof parts === 'string' ? [] : lineage({ ...parts, column: undefined });
+}
+
+/** Narrows a policy to the place that keeps most of what it matches and holds nothing that is hit. */
+export function* narrow(state: State, { objects }: Finding, policy: SystemPolicy): Task<Fix[]> {
+  const hit = new Set(objects.flatMap(scopesAround));
+  const matched = yield* coverageOf(state, policy.name);
+  const kept = new Map<string, number>();
+  for (const name of matched) {
+    const widest = scopesAround(name).find((scope) => !hit.has(scope) && inScope(policy.scope, scope));
+    if (widest !== undefined) kept.set(widest, (kept.get(widest) ?? 0) + 1);
+  }
+  const [best] = [...kept].sort((a, b) => b[1] - a[1] || byText(a[0], b[0]));
+  if (!best) return [];
+  const [scope, count] = best;
+  return [
+    {
+      kind: 'scope',
+      title: `Narrow ${policy.name} to ${scope}`,
+      detail: `It keeps ${count} of the ${matched.length} objects that it matches today, and none of those that are hit.`,
+      changes: [amend(state, policy, () => ({ scope: describeScope(scope) }))],
+    },
+  ];
+}
+
+/** What stands on an object's chain, with the name of each carrier. */
+function assignmentsOver(state: State, fullName: string): { object: string; assignment: Assignment }[] {
+  const found = findObject(state, fullName);
+  const carriers = found?.path.map(({ fullName, tags }) => ({ object: fullName, tags })) ?? [];
+  if (found?.column) carriers.push({ object: fullNameOf(found), tags: found.column.tags });
+  return carriers.flatMap(({ object, tags }) => tags.map((assignment) => ({ object, assignment })));
+}
+
+/** Takes off the tag, or the one value, through which a policy matches the objects that are hit. */
+export function untag(state: State, { objects }: Finding, policy: SystemPolicy): Fix[] {
+  const changes = new Map<string, Change>();
+  const labels = new Set<string>();
+  const carriers = new Set<string>();
+  for (const { object, assignment } of objects.flatMap((name) => assignmentsOver(state, name))) {
+    const selector = policy.bindings.find(({ tag }) => tag === assignment.tag)?.selector;
+    const value = selector?.type === 'TAG_VALUE' ? selector.value : undefined;
+    if (!selector || (value !== undefined && !assignment.values.includes(value))) continue;
+    const tag = nameOf(state.tags, assignment.tag);
+    const values = value === undefined ? [] : assignment.values.filter((other) => other !== value);
+    changes.set(
+      `${assignment.tag} ${object}`,
+      values.length > 0 ? { op: 'tag.assign', object, tag, values } : { op: 'tag.unassign', object, tag },
+    );
+    labels.add(value === undefined ? tag : `${tag}=${value}`);
+    carriers.add(object);
+  }
+  if (changes.size === 0) return [];
+  const title = `Remove ${[...labels].join(' and ')} from ${few([...carriers], 'objects')}`;
+  const detail = `Then ${policy.name} no longer matches there, nor does any other policy that relies on that tag.`;
+  return [{ kind: 'untag', title, detail, changes: [...changes.values()] }];
+}

@@ -1,0 +1,215 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { afterAll, describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
+
+const BIN = 'bin/tagwarden.js';
+const SAMPLE = 'public/sample-company.yaml';
+const folder = mkdtempSync(join(tmpdir(), 'tagwarden-cli-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function file(name, content) {
+  writeFileSync(join(folder, name), content);
+  return join(folder, name);
+}
+
+const run = (...args) => spawnSync(process.execPath, [BIN, ...args], { encoding: 'utf8' });
+
+function json(...args) {
+  const { status, stdout } = run(...args, '--json');
+  return { status, ...JSON.parse(stdout) };
+}
+
+const WORLD = `version: 1
+metalake: m
+users: [{ name: alice, roles: [staff, analyst] }, { name: "bob\\e[2J", roles: [staff] }]
+roles: [{ name: staff, grants: [{ type: CATALOG, fullName: c, allow: [USE_CATALOG, USE_SCHEMA] }] }, { name: analyst }]
+tags: [{ name: certified }]
+objects: [{ type: TABLE, fullName: c.s.orders, tags: [certified] }, { type: TABLE, fullName: c.s.drafts }]
+policies:
+  - name: read
+    policyType: access_control
+    content: { action: SELECT_TABLE, role: analyst, validUntil: 2999-01-01 }
+    bindings: [{ tag: certified }]
+`;
+const world = file('world.yaml', WORLD);
+const opened = file('opened.yaml', WORLD.replace('role: analyst', 'role: staff'));
+const ASK = ['check', world, '--user', 'alice', '--action', 'SELECT_TABLE', '--object', 'c.s.orders'];
+const REQUEST = { user: 'alice', action: 'SELECT_TABLE', object: 'c.s.orders' };
+
+describe('tagwarden test', () => {
+  it.each(readdirSync('cases'))('passes every test of cases/%s', (name) => {
+    const passed = parse(readFileSync(`cases/${name}`, 'utf8')).tests.length;
+    expect(json('test', `cases/${name}`)).toEqual({ status: 0, passed, failed: 0, failures: [] });
+  });
+
+  it('names a test that fails, and exits with 1', () => {
+    const failing = file(
+      'failing.yaml',
+      `${WORLD}tests: [${JSON.stringify({ name: 'no', ...REQUEST, expect: { allowed: false } })}]`,
+    );
+    expect(json('test', world, failing)).toMatchObject({
+      status: 1,
+      passed: 0,
+      failed: 1,
+      failures: [{ file: failing, name: 'no' }],
+    });
+    expect(run('test', failing).stdout).toContain('allowed is true, not false');
+  });
+});
+
+describe('tagwarden check', () => {
+  it('exits with 0 when it allows, and shows the path', () => {
+    expect(json(...ASK)).toEqual({
+      status: 0,
+      allowed: true,
+      reason: 'ALLOWED',
+      filter: null,
+      masks: {},
+      hidden: [],
+      explanation: expect.any(Object),
+    });
+    expect(run(...ASK).stdout).toContain('alice → role analyst\n    tag certified on table c.s.orders');
+  });
+
+  it('exits with 1 when it denies, and shows near misses', () => {
+    expect(run(...ASK, '--at', '2999-01-01')).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('policy read (date)'),
+    });
+  });
+
+  it('heeds active roles, and warns of one that does not exist', () => {
+    expect(json(...ASK, '--roles', 'staff,analyst').reason).toBe('ALLOWED');
+    expect(json(...ASK, '--roles', '').reason).toBe('NO_TRAVERSAL');
+    expect(run(...ASK, '--roles', 'staff,Analyst')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('Did you mean "analyst"?'),
+    });
+  });
+
+  it('denies an unknown user, and offers the nearest', () => {
+    expect(run(...ASK, '--user', 'Alice')).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/UNKNOWN_USER[^]*"alice"\?/),
+    });
+  });
+
+  it('answers a batch line by line, with an error in the place of a bad request', () => {
+    const requests = [
+      REQUEST,
+      { ...REQUEST, action: 'USE_MODEL' },
+      { ...REQUEST, activeRoles: ['staff'] },
+      { ...REQUEST, at: '2999-01-01' },
+      { ...REQUEST, activeRole: [] },
+    ];
+    const batch = file(
+      'batch.jsonl',
+      `\uFEFF${requests.map((request) => JSON.stringify(request)).join('\r\n')}\r\n\r\n{oops\r\n`,
+    );
+    const { status, stdout } = run('check', world, '--batch', batch, '--json');
+    expect(status).toBe(0);
+    expect(
+      stdout
+        .trimEnd()
+        .split('\n')
+        .map((line) => JSON.parse(line))
+        .map(({ reason, error }) => reason ?? error),
+    ).toEqual([
+      'ALLOWED',
+      expect.stringContaining('Line 2: USE_MODEL does not fit'),
+      'NO_ALLOW',
+      'NO_ALLOW',
+      expect.stringContaining('Did you mean "activeRoles"?'),
+      expect.stringContaining('Line 7: "{oops" is not JSON'),
+    ]);
+  });
+
+  it('stops quietly when its reader leaves', async () => {
+    const batch = file('long.jsonl', `${JSON.stringify(REQUEST)}\n`.repeat(50_000));
+    const child = spawn(process.execPath, [BIN, 'check', world, '--batch', batch, '--json']);
+    child.stdout.once('data', () => child.stdout.destroy());
+    expect(await Promise.all([text(child.stderr), once(child, 'exit')])).toEqual(['', [0, null]]);
+  });
+});
+
+describe('tagwarden access', () => {
+  it('lists who can, and what one can', () => {
+    expect(json('access', world, '--object', 'c.s.orders')).toEqual({ status: 0, users: ['alice'] });
+    expect(json('access', world, '--user', 'alice')).toEqual({ status: 0, objects: ['c.s.orders'] });
+    expect(json('access', world, '--user', 'alice', '--under', 'c.s.drafts')).toEqual({ status: 0, objects: [] });
+    expect(json('access', world, '--user', 'alice', '--action', 'MODIFY_TABLE').objects).toEqual([]);
+  });
+
+  it('sends no control character of a name to the terminal', () => {
+    expect(run('access', opened, '--object', 'c.s.orders').stdout).toBe(
+      '2 users may read c.s.orders:\n  alice\n  bob\\u001b[2J\n',
+    );
+  });
+});
+
+describe('tagwarden findings', () => {
+  it('exits with 1 only if there is an error', () => {
+    const { status, findings } = json('findings', SAMPLE, '--at', '2026-12-25');
+    expect(status).toBe(1);
+    expect(findings[0]).toMatchObject({
+      kind: 'CONFLICT',
+      severity: 'error',
+      policies: ['analyst_read_certified_finance', 'deny_restricted'],
+      grants: [],
+      users: expect.arrayContaining(['alice.moreau']),
+      objects: ['lakehouse.finance.payroll_journal'],
+    });
+    expect(run('findings', world, '--at', '2999-01-01')).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('warning DEAD_POLICY'),
+    });
+  });
+});
+
+describe('tagwarden plan', () => {
+  it('gives who gains and loses', () => {
+    expect(json('plan', world, opened)).toMatchObject({
+      status: 0,
+      summary: { gained: 1, lost: 0, changed: 0 },
+      changes: [{ kind: 'GAINED', action: 'SELECT_TABLE', users: ['bob\u001b[2J'], objects: ['c.s.orders'] }],
+    });
+    expect(json('plan', opened, world, '--summary')).toEqual({
+      status: 0,
+      summary: { gained: 0, lost: 1, changed: 0 },
+    });
+    expect(json('plan', world, world).changes).toEqual([]);
+    expect(run('plan', opened, world).stdout).toContain('LOST SELECT_TABLE');
+  });
+});
+
+describe('bad input or usage', () => {
+  const faulty = file('faulty.yaml', WORLD.replace('tag: certified', 'tag: Certified'));
+  it.each([
+    ['Usage:', []],
+    ['Did you mean check?', ['chek']],
+    ['Missing: --action, --object', ASK.slice(0, 4)],
+    ['Did you mean "SELECT_TABLE"?', [...ASK, '--action', 'select_table']],
+    ['does not fit', [...ASK, '--action', 'USE_MODEL']],
+    ['has no zone', [...ASK, '--at', '2027-01-01T09:00']],
+    ['cannot be used with', [...ASK, '--batch', world]],
+    ['Give --object', ['access', world]],
+    ['Did you mean "c.s.orders"', ['access', world, '--object', 'c.s.Orders']],
+    ['nothing.yaml: There is no such file.', ['findings', 'nothing.yaml']],
+    ['not UTF-8', ['findings', file('latin1.yaml', Buffer.from('metalake: Zoë\n', 'latin1'))]],
+    [
+      'faulty.yaml:11: There is no tag "Certified". Did you mean "certified"?',
+      ['plan', 'nothing.yaml', faulty, '--json'],
+    ],
+  ])('exits with 2 and says: %s', (why, args) => {
+    expect(run(...args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(why) });
+  });
+
+  it('is not what asking for help is', () => {
+    expect(run('plan', '--help')).toMatchObject({ status: 0, stdout: expect.stringContaining('--summary') });
+  });
+});
