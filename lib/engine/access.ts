@@ -1,11 +1,13 @@
 import { byText } from '../model/names';
-import type { State } from '../model/state';
+import type { DataObject, State } from '../model/state';
 import { fullNameOf } from '../model/tree';
 import { type Action, readActionOf, type Reason } from '../model/vocabulary';
 import { settleColumns } from './check';
-import { engineOf, type Located } from './engine';
+import { type Cohort, type Engine, engineOf, type Located, type Target } from './engine';
 import { Judge, readsRows, type Verdict } from './judge';
+import type { Crowd } from './party';
 import { actionOn, fits, type Moment, requireObject, requirePerson } from './request';
+import type { Task } from './support';
 import { minus, NOBODY, type UserList, type UserSet } from './user-set';
 import { standing } from './votes';
 
@@ -14,30 +16,60 @@ export interface Outcome {
   readonly allowed: UserSet;
   /** Those of `allowed` who get a row filter, a mask or a hidden column. */
   readonly limited: UserSet;
+  /** Those of `allowed` who get a mask. */
+  readonly masked: UserSet;
   readonly refused: ReadonlyMap<Reason, UserSet>;
 }
 
-export function outcomeOf(
-  judge: Judge,
-  { site, object, column }: Omit<Located, 'path'>,
-  action: Action,
-  access?: Verdict,
-): Outcome {
+function outcomeOf(judge: Judge, { site, object, column }: Target, action: Action, access?: Verdict): Outcome {
   const verdict = judge.verdict(site, object.columns, action, access);
   let { allowed, refused } = verdict;
-  if (allowed === NOBODY || !readsRows(object.type, action)) return { allowed, refused, limited: NOBODY };
+  if (allowed === NOBODY || !readsRows(object.type, action))
+    return { allowed, refused, limited: NOBODY, masked: NOBODY };
 
   let limited = standing(verdict.filters);
+  let anyMasked = NOBODY;
   const settled = new Set(settleColumns(judge, site, column ? [column] : object.columns, verdict));
   for (const { denied, ambiguous, masked } of settled) {
     limited |= denied | ambiguous | masked;
+    anyMasked |= masked;
     if (!column) continue;
     refused = new Map(refused)
       .set('DENIED', (refused.get('DENIED') ?? NOBODY) | (allowed & denied))
       .set('AMBIGUOUS_MASK', allowed & ambiguous);
     allowed = minus(allowed, denied | ambiguous);
   }
-  return { allowed, refused, limited: limited & allowed };
+  return { allowed, refused, limited: limited & allowed, masked: anyMasked & allowed };
+}
+
+/** How a crowd fares on an object or column. Throws a `Refusal` if the action does not fit. */
+export const outcomeOn = (crowd: Crowd, at: number, located: Target, action?: Action): Outcome =>
+  outcomeOf(new Judge(crowd, at), located, actionOn(located, action));
+
+/** The objects under `top` that an action fits, by default each leaf's read, with the verdict that they share. */
+function* fitting(
+  engine: Engine,
+  judge: Judge,
+  action: Action | undefined,
+  top: Located | undefined,
+): Generator<Cohort & { access: Verdict }> {
+  for (const { site, objects } of engine.cohorts(top)) {
+    const asked = action ?? readActionOf(site.type);
+    if (asked && fits(asked, site)) yield { site, objects, access: judge.access(site, asked) };
+  }
+}
+
+/** Visits every object under `top` that the action fits, with how the crowd fares on it. */
+export function* survey(
+  state: State,
+  { crowd, at, action, top }: { crowd: Crowd; at: number; action?: Action; top?: Located },
+  visit: (object: DataObject, outcome: Outcome) => void,
+): Task<void> {
+  const judge = new Judge(crowd, at);
+  for (const { site, objects, access } of fitting(engineOf(state), judge, action, top)) {
+    for (const object of objects) visit(object, outcomeOf(judge, { site, object }, access.action, access));
+    yield;
+  }
 }
 
 export interface WhoQuery extends Moment {
@@ -50,8 +82,7 @@ export interface WhoQuery extends Moment {
 export function whoCan(state: State, { object, action, at, activeRoles }: WhoQuery): UserList {
   const engine = engineOf(state);
   const located = requireObject(engine, object);
-  const judge = new Judge(engine.everyone(activeRoles), at);
-  return engine.people.list(outcomeOf(judge, located, actionOn(located, action)).allowed);
+  return engine.people.list(outcomeOn(engine.everyone(activeRoles), at, located, action).allowed);
 }
 
 export interface WhatQuery extends Moment {
@@ -70,13 +101,10 @@ export function whatCan(state: State, { user, action, under, at, activeRoles }: 
   if (top?.column) return outcomeOf(judge, top, actionOn(top, action)).allowed === NOBODY ? [] : [fullNameOf(top)];
 
   const names: string[] = [];
-  for (const { site, objects } of engine.cohorts(top)) {
-    const asked = action ?? readActionOf(site.type);
-    if (!asked || !fits(asked, site)) continue;
-    const access = judge.access(site, asked);
+  for (const { site, objects, access } of fitting(engine, judge, action, top)) {
     if (access.allowed === NOBODY) continue;
     for (const { fullName, columns } of objects) {
-      if (judge.verdict(site, columns, asked, access).allowed !== NOBODY) names.push(fullName);
+      if (judge.verdict(site, columns, access.action, access).allowed !== NOBODY) names.push(fullName);
     }
   }
   return names.sort(byText);

@@ -1,6 +1,6 @@
 import type { AccessRequest, Column, Decision, State } from '../model/state';
 import type { Action, Mask, Reason } from '../model/vocabulary';
-import { engineOf, type Located } from './engine';
+import { engineOf, type Target } from './engine';
 import { type ColumnVerdict, Judge, readsRows, type Verdict } from './judge';
 import { actionOn } from './request';
 import type { Site } from './site';
@@ -39,7 +39,7 @@ export const maskOn = ({ masked, masks }: ColumnVerdict): Mask | undefined =>
   masked === NOBODY ? undefined : masks.find(({ stands }) => stands !== NOBODY)?.policy.mask;
 
 /** Reads a decision off the verdicts of a judge whose crowd is one person. */
-export function decide(judge: Judge, { site, object, column }: Omit<Located, 'path'>, action: Action): Decision {
+export function decide(judge: Judge, { site, object, column }: Target, action: Action): Decision {
   const verdict = judge.verdict(site, object.columns, action);
   for (const reason of verdict.refused.keys()) return denial(reason);
 

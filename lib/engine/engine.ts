@@ -13,6 +13,9 @@ export interface Located extends Found {
   readonly site: Site;
 }
 
+/** All that deciding needs of an object or column. */
+export type Target = Omit<Located, 'path'>;
+
 /** Objects that share one site: a catalog, a schema, or some leaves of one schema. */
 export interface Cohort {
   readonly site: Site;

@@ -1,10 +1,10 @@
 import { Refusal } from '../model/faults';
-import { isWithin, lineage, normalize, parseName, columnName } from '../model/names';
+import { objectNotFound } from '../model/lookup';
+import { isWithin, normalize } from '../model/names';
 import { notFound } from '../model/nearest';
-import type { State } from '../model/state';
-import { findObject, fullNameOf, walk } from '../model/tree';
+import { fullNameOf } from '../model/tree';
 import { type Action, actionsOf, type ObjectType, readActionOf } from '../model/vocabulary';
-import type { Engine, Located } from './engine';
+import type { Engine, Located, Target } from './engine';
 import type { Person } from './person';
 
 /** The circumstances of a question. */
@@ -19,23 +19,12 @@ export const fits = (action: Action, { type }: { readonly type: ObjectType }): b
   type !== 'COLUMN' && actionsOf(type).includes(action);
 
 /** The action asked about, by default the leaf's read. One that does not fit the object is an error, not a denial. */
-export function actionOn(located: Located, action: Action | undefined = readActionOf(located.object.type)): Action {
+export function actionOn(located: Target, action: Action | undefined = readActionOf(located.object.type)): Action {
   if (action && fits(action, located.object)) return action;
   const { type } = located.object;
   const thing = `the ${located.column ? `column of a ${type}` : type} ${JSON.stringify(fullNameOf(located))}`;
   const problem = action ? `${action} does not fit ${thing}.` : `There is no read action on ${thing}.`;
   throw new Refusal('invalid', [{ path: ['action'], message: `${problem} Use one of ${actionsOf(type).join(', ')}.` }]);
-}
-
-/** Says that there is no such object, with the nearest names. */
-export function objectNotFound(state: State, fullName: string): string {
-  const parts = parseName(fullName);
-  if (typeof parts === 'string') return `${JSON.stringify(fullName)} is not a full name: ${parts}.`;
-  const leaf = parts.column === undefined ? undefined : findObject(state, lineage(parts).at(-2) ?? '')?.object;
-  const known = leaf
-    ? leaf.columns.map(({ name }) => columnName(leaf.fullName, name))
-    : Array.from(walk(state.catalogs), (object) => object.fullName);
-  return notFound(leaf ? 'column' : 'object', fullName, known);
 }
 
 export function requireObject(engine: Engine, fullName: string): Located {

@@ -41,3 +41,11 @@ export class Refusal extends Error {
 
 /** By name, not `instanceof`: the server holds one copy of this module for each of its bundles. */
 export const isRefusal = (error: unknown): error is Refusal => error instanceof Error && error.name === 'Refusal';
+
+/** A refusal, or a fault of ours, as plain data for the browser. */
+export interface Failure {
+  readonly kind: RefusalKind | 'internal';
+  readonly faults: readonly Fault[];
+}
+
+export type Result<T> = { readonly value: T; readonly failure?: undefined } | { readonly failure: Failure };

@@ -26,7 +26,7 @@ export function findObject(state: Pick<State, 'catalogs'>, fullName: string): Fo
   return column && { path, object, column };
 }
 
-export const fullNameOf = ({ object, column }: Found): string =>
+export const fullNameOf = ({ object, column }: Omit<Found, 'path'>): string =>
   column ? columnName(object.fullName, column.name) : object.fullName;
 
 /** These objects and all below them, parents first. */

@@ -1,10 +1,10 @@
+import { objectNotFound } from '../../model/lookup';
 import { notFound } from '../../model/nearest';
 import type { Column, State } from '../../model/state';
 import { type Action, isDataAction, isLeafType } from '../../model/vocabulary';
 import { check, hiddenBecause, maskOn, type TimedRequest } from '../check';
 import { engineOf, type Located } from '../engine';
 import { impliedBy, Judge, readsRows, type Verdict } from '../judge';
-import { objectNotFound } from '../request';
 import type { Site } from '../site';
 import { NOBODY } from '../user-set';
 import { missingColumns } from '../votes';

@@ -1,5 +1,6 @@
 import { byText } from '../../model/names';
 import { type AccessPolicy, nameOf, type State } from '../../model/state';
+import { formatTime } from '../../model/time';
 import type { Action } from '../../model/vocabulary';
 import type { Located } from '../engine';
 import { impliedBy, type Judge, lists } from '../judge';
@@ -32,8 +33,7 @@ export function nearMisses(state: State, judge: Judge, tracer: Tracer, located: 
 }
 
 function dateDetail({ validFrom = -Infinity, validUntil = Infinity }: AccessPolicy, at: number): string {
-  const moment = (time: number): string => new Date(time).toISOString().replace('.000Z', 'Z');
-  return at < validFrom ? `It starts at ${moment(validFrom)}.` : `It ended at ${moment(validUntil)}.`;
+  return at < validFrom ? `It starts at ${formatTime(validFrom)}.` : `It ended at ${formatTime(validUntil)}.`;
 }
 
 function tagDetail(state: State, tracer: Tracer, { bindings }: AccessPolicy): string {

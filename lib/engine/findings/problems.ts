@@ -48,6 +48,17 @@ export function* problems(state: State, at: number): Task<Finding[]> {
   return ledger.findings();
 }
 
+/** The errors, and the allows out of reach, on these objects alone. */
+export function refusalsOn(state: State, at: number, fullNames: readonly string[]): Finding[] {
+  const engine = engineOf(state);
+  const judge = new Judge(engine.people, at);
+  const ledger = new Ledger(state);
+  for (const { site, object } of fullNames.flatMap((name) => engine.locate(name) ?? [])) {
+    traceRefusals(ledger, judge, { site, objects: [object] });
+  }
+  return ledger.findings();
+}
+
 /** Finds the restrictions that would not match this site if its own values replaced its ancestors'. */
 function traceOverrides(
   ledger: Ledger,

@@ -1,0 +1,237 @@
+import { describe, expect, test } from 'vitest';
+import { stateOf } from '../../test/load';
+import { dice, edited, NOW, randomWorld, reordered, ROLES, TIMES, withPolicy } from '../../test/random-world';
+import { actionsFor, bruteForcePlan, decide, LEAVES } from '../../test/reference';
+import { REASONS } from '../model/vocabulary';
+import { check, explain, finish, plan, planSummary, problems, redundancies, SEVERITY_OF, whatCan, whoCan } from '.';
+
+async function forWorlds(count, property) {
+  for (let seed = 1; seed <= count; seed++) {
+    const d = dice(seed);
+    const world = randomWorld(d);
+    await property({ d, world, state: await stateOf(world), seed: `seed ${seed}` });
+  }
+}
+
+const namesOn = (object) => [
+  object.fullName,
+  ...(object.columns ?? []).map(({ name }) => `${object.fullName}.${name}`),
+];
+
+const requestsOf = (world, at = NOW) =>
+  world.objects.flatMap((object) =>
+    namesOn(object).flatMap((name) =>
+      actionsFor(object).flatMap((action) =>
+        world.users.map((user) => ({ user: user.name, action, object: name, at })),
+      ),
+    ),
+  );
+
+const linesOf = ({ changes }) =>
+  changes
+    .flatMap(({ kind, action, users, objects }) =>
+      users.names().flatMap((user) => objects.map((object) => `${kind} ${action} ${user} ${object}`)),
+    )
+    .sort();
+
+const isData = (line) => Object.values(LEAVES).flat().includes(line.split(' ')[1]);
+
+describe('decisions', () => {
+  test('equal those of the reference evaluator, for every reason, date and choice of active roles', async () => {
+    const seen = new Set();
+    await forWorlds(150, ({ d, world, state, seed }) => {
+      const strangers = [
+        { user: 'nobody', action: 'EDIT_TAGS', object: 'c0' },
+        { user: 'ann', action: 'EDIT_TAGS', object: 'c0.s.nothing' },
+      ];
+      for (const plain of [...requestsOf(world), ...strangers]) {
+        const request = {
+          ...plain,
+          at: Date.parse(d.pick(TIMES)),
+          activeRoles: d.chance(0.4) ? d.some(ROLES, 0.5) : undefined,
+        };
+        const expected = { ...decide(world, request), rules: undefined };
+        const actual = check(state, request);
+        if (JSON.stringify(actual) !== JSON.stringify(expected))
+          expect(actual, `${seed} ${JSON.stringify(request)}`).toEqual(expected);
+        seen.add(actual.reason);
+      }
+    });
+    expect([...seen].sort()).toEqual([...REASONS].sort());
+  });
+
+  test('agree with who-can and what-can', async () => {
+    await forWorlds(60, ({ d, world, state, seed }) => {
+      const moment = { at: NOW, activeRoles: d.chance(0.3) ? d.some(ROLES, 0.5) : undefined };
+      const allowed = requestsOf(world).filter((request) => check(state, { ...request, ...moment }).allowed);
+      for (const object of world.objects) {
+        for (const name of namesOn(object)) {
+          for (const action of actionsFor(object)) {
+            const users = allowed.filter((r) => r.object === name && r.action === action).map((r) => r.user);
+            expect(whoCan(state, { object: name, action, ...moment }).names(), seed).toEqual(users.sort());
+          }
+        }
+      }
+      const typeOf = (name) => world.objects.find((o) => o.fullName === name)?.type;
+      for (const { name: user } of world.users) {
+        const objects = (keep) =>
+          allowed.filter((r) => r.user === user && typeOf(r.object) && keep(r)).map((r) => r.object);
+        const reads = objects((r) => r.action === LEAVES[typeOf(r.object)]?.[0]).sort();
+        expect(whatCan(state, { user, ...moment }), seed).toEqual(reads);
+        expect(whatCan(state, { user, under: 'c0.s', ...moment }), seed).toEqual(
+          reads.filter((name) => /^c0\.s[.:]/.test(name)),
+        );
+        expect(whatCan(state, { user, action: 'EDIT_TAGS', ...moment }), seed).toEqual(
+          objects((r) => r.action === 'EDIT_TAGS').sort(),
+        );
+      }
+    });
+  });
+
+  test('do not depend on the order of anything', async () => {
+    await forWorlds(40, async ({ d, world, state, seed }) => {
+      const other = await stateOf(reordered(d, world));
+      const answers = (s) => JSON.stringify(requestsOf(world).map((request) => check(s, request)));
+      const findings = (s) =>
+        JSON.stringify([...finish(problems(s, NOW)), ...finish(redundancies(s, NOW))].map((f) => ({ ...f, key: '' })));
+      expect(answers(other), seed).toBe(answers(state));
+      expect(findings(other), seed).toBe(findings(state));
+      expect(finish(plan(state, other, NOW)).changes, seed).toEqual([]);
+    });
+  });
+
+  test('never give more after a deny is added', async () => {
+    let lost = 0;
+    await forWorlds(150, async ({ d, world, state, seed }) => {
+      const denied = await stateOf(withPolicy(d, world, 'DENY'), state);
+      const widened = requestsOf(world).filter((request) => {
+        const [was, is] = [check(state, request), check(denied, request)];
+        if (was.allowed && !is.allowed) lost++;
+        const stillCovered = (column) =>
+          is.hidden.includes(column) || JSON.stringify(is.masks[column]) === JSON.stringify(was.masks[column]);
+        const noWider =
+          was.allowed && was.filter === is.filter && was.hidden.every((column) => is.hidden.includes(column));
+        return is.allowed && !(noWider && Object.keys(was.masks).every(stillCovered));
+      });
+      expect(widened, seed).toEqual([]);
+    });
+    expect(lost).toBeGreaterThan(100);
+  });
+
+  test('are explained by rules that bear the reason out', async () => {
+    await forWorlds(40, ({ d, world, state, seed }) => {
+      for (const request of d.some(requestsOf(world), 0.3)) {
+        const { explanation, ...decision } = explain(state, request);
+        const steps = [...explanation.steps, ...(decision.allowed ? [] : explanation.columns.flatMap((c) => c.steps))];
+        const counted = (effect) =>
+          steps.some((s) => (s.effect ?? 'ALLOW') === effect && (s.status ?? 'COUNTED') === 'COUNTED');
+        const borneOut = {
+          ALLOWED: counted('ALLOW') && explanation.traversal.every(({ passed, steps }) => passed && steps.length > 0),
+          CONFLICT: counted('ALLOW') && counted('DENY'),
+          DENIED: counted('DENY'),
+          NO_ALLOW: !counted('ALLOW') && !counted('DENY'),
+          NO_TRAVERSAL: explanation.traversal.some(({ passed }) => !passed),
+          AMBIGUOUS_FILTER: counted('FILTER'),
+          BROKEN_FILTER: counted('FILTER'),
+          AMBIGUOUS_MASK: counted('MASK'),
+          UNKNOWN_COLUMNS: counted('MASK') || counted('DENY'),
+          USER_DISABLED: true,
+        };
+        expect(borneOut[decision.reason], `${seed} ${JSON.stringify(request)}`).toBe(true);
+        expect(explanation.summary).not.toMatch(/undefined|by [.,]|of {2}/);
+      }
+    });
+  });
+});
+
+describe('a plan', () => {
+  async function expectExact(world, state, next, nextState, seed) {
+    const expected = bruteForcePlan(world, next, NOW);
+    const actual = finish(plan(state, nextState, NOW));
+    expect(linesOf(actual), seed).toEqual(expected);
+    const count = (kind) => expected.filter((line) => line.startsWith(kind) && isData(line)).length;
+    const summary = { gained: count('GAINED'), lost: count('LOST'), changed: count('CHANGED') };
+    expect(actual.summary, seed).toEqual(summary);
+    expect(finish(planSummary(state, nextState, NOW)), seed).toEqual(summary);
+    return expected.map((line) => line.split(' ')[0]);
+  }
+
+  test('of a small edit is the brute-force difference of all decisions', async () => {
+    const kinds = new Set();
+    await forWorlds(250, async ({ d, world, state, seed }) => {
+      const next = edited(d, d.chance(0.3) ? edited(d, world) : world);
+      for (const kind of await expectExact(world, state, next, await stateOf(next, state), seed)) kinds.add(kind);
+    });
+    expect([...kinds].sort()).toEqual(['CHANGED', 'GAINED', 'LOST']);
+  });
+
+  test('between unrelated worlds matches users and objects by name', async () => {
+    await forWorlds(40, async ({ d, world, state, seed }) => {
+      const next = randomWorld(d);
+      await expectExact(world, state, next, await stateOf(next), seed);
+    });
+  });
+});
+
+describe('findings', () => {
+  test('list as errors exactly the users and objects that get that reason, with the rules behind it', async () => {
+    await forWorlds(120, ({ world, state, seed }) => {
+      const errors = finish(problems(state, NOW)).filter(({ severity }) => severity === 'error');
+      const isColumn = (name) => !world.objects.some((o) => o.fullName === name);
+      const hits = requestsOf(world)
+        .map((request) => ({ ...request, ...decide(world, request) }))
+        .filter(
+          ({ reason, object }) => SEVERITY_OF[reason] === 'error' && isColumn(object) === (reason === 'AMBIGUOUS_MASK'),
+        );
+      const sorted = (lines) => [...new Set(lines)].sort();
+      for (const [listed, field] of [
+        [(f) => f.users.names(), 'user'],
+        [(f) => f.objects, 'object'],
+      ]) {
+        const found = errors.flatMap((f) => listed(f).map((name) => `${f.kind} ${name}`));
+        expect(sorted(found), seed).toEqual(sorted(hits.map((hit) => `${hit.reason} ${hit[field]}`)));
+      }
+      for (const { kind, policies, users } of errors.filter((f) => f.kind !== 'UNKNOWN_COLUMNS')) {
+        const caused = hits.filter(
+          (hit) => hit.reason === kind && policies.every((name) => hit.rules.some((p) => p.name === name)),
+        );
+        expect(sorted(caused.map(({ user }) => user)), seed).toEqual(expect.arrayContaining(users.names()));
+      }
+    });
+  });
+
+  test('call a rule redundant exactly when removing it leaves the plan empty', async () => {
+    await forWorlds(40, async ({ world, state, seed }) => {
+      const removals = world.policies.map(({ name }) => [
+        name,
+        {
+          policies: world.policies
+            .filter((p) => p.name !== name)
+            .map((p) => ({
+              ...p,
+              content: { ...p.content, supersedes: p.content.supersedes.filter((s) => s !== name) },
+            })),
+        },
+      ]);
+      for (const role of world.roles) {
+        for (const grant of role.grants) {
+          for (const privilege of [...grant.allow, ...grant.deny]) {
+            const less = { ...grant, allow: grant.allow.filter((p) => p !== privilege), deny: [] };
+            const grants = role.grants.flatMap((g) => (g !== grant ? [g] : less.allow.length > 0 ? [less] : []));
+            const roles = world.roles.map((r) => (r === role ? { ...r, grants } : r));
+            removals.push([`${role.name} ${grant.fullName} ${privilege}`, { roles }]);
+          }
+        }
+      }
+      const idle = [];
+      for (const [name, change] of removals) {
+        if (finish(plan(state, await stateOf({ ...world, ...change }, state), NOW)).changes.length === 0)
+          idle.push(name);
+      }
+      const found = finish(redundancies(state, NOW)).map(
+        ({ policies, grants: [grant] }) => policies[0] ?? `${grant.role} ${grant.fullName} ${grant.privilege}`,
+      );
+      expect(found.sort(), seed).toEqual(idle.sort());
+    });
+  });
+});

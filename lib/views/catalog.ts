@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import { engineOf } from '../engine';
+import { bearsOn, columnSites } from '../engine/coverage';
+import type { Located } from '../engine/engine';
+import { grantRef } from '../engine/findings/finding';
+import { collectionsOf } from '../engine/ownership';
+import { requireObject } from '../engine/request';
+import { bindingMatches } from '../engine/selector';
+import { columnName } from '../model/names';
+import { type Assignment, nameOf, type State, type SystemPolicy } from '../model/state';
+import { fullNameOf } from '../model/tree';
+import { byName, itsName, listParams, mapPage, pageNumber, paged, searched } from './paging';
+import { policyRow } from './policies';
+import { objectRef, ownerRows, type Ref, refByName } from './refs';
+import { view } from './view';
+
+export interface TagValue {
+  readonly tag: string;
+  readonly values: readonly string[];
+}
+
+export interface TagRow extends TagValue {
+  readonly from: Ref;
+  /** `overridden`: an ancestor's assignment, with a nearer one of the same tag. */
+  readonly standing: 'own' | 'inherited' | 'overridden';
+}
+
+const tagValues = (state: State, tags: readonly Assignment[]): TagValue[] =>
+  tags.map(({ tag, values }) => ({ tag: nameOf(state.tags, tag), values }));
+
+function tagRows(state: State, located: Located): TagRow[] {
+  const carriers = located.path.map((object) => ({ from: objectRef(object), tags: object.tags })).reverse();
+  if (located.column) carriers.unshift({ from: refByName(fullNameOf(located), state), tags: located.column.tags });
+  const seen = new Set<string>();
+  return carriers.flatMap(({ from, tags }, distance) =>
+    tagValues(state, tags).map((assignment) => {
+      const standing = seen.has(assignment.tag) ? 'overridden' : distance === 0 ? 'own' : 'inherited';
+      seen.add(assignment.tag);
+      return { ...assignment, from, standing };
+    }),
+  );
+}
+
+const ofObject = z.object({ object: z.string() });
+
+/** What lies directly below an object, or the catalogs. */
+export const children = view(
+  'members',
+  z.object({ parent: z.string().optional(), ...listParams }),
+  ({ state }, asked) => {
+    const below =
+      asked.parent === undefined ? state.catalogs : requireObject(engineOf(state), asked.parent).object.children;
+    const all = Array.from(below.values(), (object) => ({ name: object.fullName, object })).sort(byName);
+    return mapPage(searched(all, itsName, asked, 50), ({ object }) => ({
+      ...objectRef(object),
+      comment: object.comment,
+      children: object.children.size,
+      tags: tagValues(state, object.tags),
+    }));
+  },
+);
+
+export const object = view('members', ofObject, ({ state }, asked) => {
+  const located = requireObject(engineOf(state), asked.object);
+  const { object: own, column, path } = located;
+  return {
+    ref: refByName(fullNameOf(located), state),
+    ancestors: (column ? path : path.slice(0, -1)).map(objectRef),
+    comment: (column ?? own).comment,
+    dataType: column?.dataType,
+    platform: path.findLast((above) => above.platform)?.platform,
+    tags: tagRows(state, located),
+    owners: path
+      .toReversed()
+      .flatMap((above) =>
+        ownerRows(state, above.owners).map((row) => ({
+          ...row,
+          of: above === own && !column ? undefined : objectRef(above),
+        })),
+      ),
+    collections: collectionsOf(path, state.collections)
+      .map(({ name, type }): Ref => ({ kind: 'collection', name, type }))
+      .sort(byName),
+  };
+});
+
+export const columns = view('members', ofObject.extend(listParams), ({ state }, asked) => {
+  const { object: leaf, site } = requireObject(engineOf(state), asked.object);
+  return mapPage(searched(leaf.columns, itsName, asked, 25), ({ name, dataType, comment, tags }) => ({
+    name,
+    fullName: columnName(leaf.fullName, name),
+    dataType,
+    comment,
+    tags: tagValues(state, tags),
+    masks: site.column(tags).matches.masks.map(({ policy }) => policy.name),
+  }));
+});
+
+/** The enabled policies that match an object or any of its columns, custom ones included. */
+export const policiesInForce = view('members', ofObject.extend({ page: pageNumber }), ({ state, now }, asked) => {
+  const located = requireObject(engineOf(state), asked.object);
+  const { site, column } = located;
+  const own = column ? site.column(column.tags) : site;
+  const sites = new Set(column ? [own] : [own, ...columnSites(site, located.object)]);
+  const isContainer = site.type === 'CATALOG' || site.type === 'SCHEMA';
+  const matching = new Set<SystemPolicy>();
+  for (const each of sites) {
+    for (const { policy } of each.matches.all) if (isContainer || bearsOn(policy, each)) matching.add(policy);
+  }
+  const custom = [...state.policies.byId.values()].filter(
+    ({ type, enabled, bindings }) =>
+      type === 'custom' && enabled && bindings.some((binding) => bindingMatches(binding, own, 'allow')),
+  );
+  return mapPage(paged([...matching, ...custom].sort(byName), asked.page, 10), (policy) =>
+    policyRow(state, policy, now),
+  );
+});
+
+/** The grants on an object itself and above it. */
+export const grantsOn = view('overseers', ofObject.extend({ page: pageNumber }), ({ state }, asked) => {
+  const engine = engineOf(state);
+  const places = [
+    ...requireObject(engine, asked.object)
+      .path.map(({ fullName }) => fullName)
+      .reverse(),
+    undefined,
+  ];
+  const rules = places.flatMap((place) => engine.root.rulebook.grantsOn.get(place) ?? []);
+  return mapPage(paged(rules, asked.page, 8), (rule) => grantRef(state, rule));
+});

@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import { check, engineOf, survey } from '../engine';
+import type { Located } from '../engine/engine';
+import { actionOn, fits, requireObject } from '../engine/request';
+import { NOBODY, sizeOf, type UserSet } from '../engine/user-set';
+import type { State } from '../model/state';
+import { isLeafType } from '../model/vocabulary';
+import { byName, itsName, mapPage, type Page, pageNumber, searched, searchText } from './paging';
+import { named, objectRef, type Ref, registryFor } from './refs';
+import { type Brief, briefOf, byStatus, circumstances } from './status';
+import { type Context, view } from './view';
+
+const params = z.object({
+  ...circumstances,
+  by: z.enum(['user', 'group', 'role']).default('group'),
+  /** Only the people in this group, or with this role. */
+  group: z.string().optional(),
+  role: z.string().optional(),
+  under: z.string().optional(),
+  rowSearch: searchText,
+  rowPage: pageNumber,
+  columnSearch: searchText,
+  columnPage: pageNumber,
+  columns: z.int().min(1).max(20).default(8),
+});
+type Params = z.output<typeof params>;
+
+/** Counts people when the column is a leaf; otherwise the objects on which it holds for anyone in the row. */
+export interface Tally {
+  readonly unit: 'people' | 'objects';
+  readonly total: number;
+  readonly allowed: number;
+  readonly limited: number;
+  readonly denied: number;
+  readonly conflict: number;
+}
+
+/** `null`: the action fits nothing there. */
+export type Cell = Brief | Tally | null;
+
+export interface Grid {
+  readonly path: readonly Ref[];
+  readonly rows: Page<Ref & { readonly size: number }>;
+  readonly columns: Page<Ref>;
+  /** By column, then by row. */
+  readonly cells: readonly (readonly Cell[])[];
+}
+
+interface Row extends Ref {
+  readonly users: UserSet;
+}
+
+function rowsOf(state: State, { by, group, role, rowSearch, rowPage }: Params): Page<Row> {
+  const { people } = engineOf(state);
+  const search = { q: rowSearch, page: rowPage };
+  if (by !== 'user') {
+    const entities = [...registryFor(state, by).byId.values()].sort(byName);
+    return mapPage(searched(entities, itsName, search, 20), ({ id, name }) => ({
+      kind: by,
+      name,
+      users: by === 'group' ? people.inGroup(id) : people.holding(id),
+    }));
+  }
+  let shown = people.all;
+  if (group !== undefined) shown &= people.inGroup(named(state.groups, 'group', group).id);
+  if (role !== undefined) shown &= people.holding(named(state.roles, 'role', role).id);
+  const page = searched(people.roster.namesIn(shown), String, search, 20);
+  return mapPage(page, (name) => ({ kind: by, name, users: people.roster.setOf([name]) }));
+}
+
+const COUNTED = ['allowed', 'limited', 'denied', 'conflict'] as const;
+
+async function cellsUnder(
+  { state, now, run }: Context,
+  asked: Params,
+  top: Located,
+  rows: readonly Row[],
+): Promise<Cell[]> {
+  const { at = now, activeRoles, action } = asked;
+  const isLeaf = isLeafType(top.object.type);
+  if (isLeaf && asked.by === 'user') {
+    if (action && !fits(action, top.object)) return rows.map(() => null);
+    const request = { object: top.object.fullName, action: actionOn(top, action), at, activeRoles };
+    return rows.map(({ name }) => briefOf(check(state, { ...request, user: name })));
+  }
+
+  const weigh = isLeaf ? sizeOf : (users: UserSet): number => Number(users !== NOBODY);
+  const tallies = rows.map(({ users }) => ({ users, allowed: 0, limited: 0, denied: 0, conflict: 0 }));
+  let objects = 0;
+  await run(
+    survey(state, { crowd: engineOf(state).everyone(activeRoles), at, action, top }, (_object, outcome) => {
+      objects++;
+      const sets = { ...byStatus(outcome), allowed: outcome.allowed };
+      for (const status of COUNTED) {
+        if (sets[status] !== NOBODY) for (const tally of tallies) tally[status] += weigh(sets[status] & tally.users);
+      }
+    }),
+  );
+  return tallies.map(({ users, ...tally }) =>
+    objects === 0 ? null : { ...tally, unit: isLeaf ? 'people' : 'objects', total: isLeaf ? sizeOf(users) : objects },
+  );
+}
+
+/** People by objects, one page each way, rolled up by group or role and by catalog or schema. */
+export const grid = view('overseers', params, async (context, asked): Promise<Grid> => {
+  const { state } = context;
+  const engine = engineOf(state);
+  const parent = asked.under === undefined ? undefined : requireObject(engine, asked.under);
+  const children = [...(parent?.object.children ?? state.catalogs).values()].map(objectRef).sort(byName);
+  const columns = searched(children, itsName, { q: asked.columnSearch, page: asked.columnPage }, asked.columns);
+  const rows = rowsOf(state, asked);
+  const cells: Cell[][] = [];
+  for (const { name } of columns.items)
+    cells.push(await cellsUnder(context, asked, requireObject(engine, name), rows.items));
+  return {
+    path: parent?.path.map(objectRef) ?? [],
+    rows: mapPage(rows, ({ users, ...ref }) => ({ ...ref, size: sizeOf(users) })),
+    columns,
+    cells,
+  };
+});

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import type { Kind } from '../model/change';
+import { byText, columnName, normalize, shortName } from '../model/names';
+import { nearest } from '../model/nearest';
+import { type Entity, type State, SYSTEM_ALL } from '../model/state';
+import { walk } from '../model/tree';
+import { listParams, matcher, type Page, paged } from './paging';
+import { isPerson, KINDS, objectRef, type Ref, registryFor } from './refs';
+import { view } from './view';
+
+const params = z.object({
+  kinds: z.array(z.enum(KINDS)),
+  /** Only objects of these types. Columns are listed only when named here. */
+  types: z.array(z.string()).optional(),
+  builtIn: z.boolean().default(false),
+  size: z.int().min(1).max(100).default(30),
+  ...listParams,
+});
+
+function* refsOf(state: State, kind: Kind, { types, builtIn, q }: z.output<typeof params>): Generator<Ref> {
+  if (kind === 'tag' && builtIn) yield { kind, name: SYSTEM_ALL.name };
+  if (kind !== 'object') {
+    const entities: Iterable<Entity & { type?: string }> = registryFor(state, kind).byId.values();
+    for (const { name, type } of entities) yield { kind, name, type };
+    return;
+  }
+  // There are ten times as many columns as tables, so they wait for a search that ends in their own name.
+  const lastWord = q.trim().split(/[\s.]/).at(-1) ?? '';
+  const endsInColumn = types?.includes('COLUMN') && q.trim() ? matcher(lastWord.replaceAll('`', '')) : undefined;
+  for (const object of walk(state.catalogs)) {
+    if (types?.includes(object.type) ?? true) yield objectRef(object);
+    for (const { name } of endsInColumn ? object.columns : []) {
+      if (endsInColumn?.(name)) yield { kind, name: columnName(object.fullName, name), type: 'COLUMN' };
+    }
+  }
+}
+
+/** Exact names first, then those that end or start with the search, and columns after the rest. */
+function rankOf({ name, type }: Ref, q: string): number {
+  const text = name.toLowerCase();
+  const rank =
+    name === q
+      ? 0
+      : text === q.toLowerCase()
+        ? 1
+        : text.endsWith(`.${q.toLowerCase()}`)
+          ? 2
+          : text.startsWith(q.toLowerCase())
+            ? 3
+            : 4;
+  return type === 'COLUMN' && rank > 1 ? rank + 3 : rank;
+}
+
+/** Finds names for the pickers, the lists and ⌘K. When nothing matches, `similar` is set and it gives the nearest. */
+export const names = view('members', params, ({ state, viewer }, asked): Page<Ref> & { similar: boolean } => {
+  const q = normalize(asked.q.trim());
+  const all = asked.kinds
+    .flatMap((kind) => [...refsOf(state, kind, asked)])
+    .filter(({ kind, name }) => viewer.seesEveryone || !isPerson(kind) || (kind === 'user' && name === viewer.name));
+  const matches = matcher(q);
+  const found = all
+    .filter(({ name }) => matches(name))
+    .map((ref) => ({ ref, rank: q ? rankOf(ref, q) : 0 }))
+    .sort((a, b) => a.rank - b.rank || byText(a.ref.name, b.ref.name))
+    .map(({ ref }) => ref);
+  if (found.length > 0 || !q) return { ...paged(found, asked.page, asked.size), similar: false };
+
+  const spelling = ({ kind, name }: Ref): string => (kind === 'object' && !q.includes('.') ? shortName(name) : name);
+  const spellings = all.map(spelling);
+  const close = nearest(q, new Set(spellings));
+  const similar = close.flatMap((name) => all.filter((_, at) => spellings[at] === name));
+  return { ...paged(similar, asked.page, asked.size), similar: true };
+});

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { byText, normalize } from '../model/names';
+import { nearest } from '../model/nearest';
+
+export interface Page<T> {
+  readonly items: readonly T[];
+  readonly total: number;
+  /** From 1. A page past the end is answered with the last. */
+  readonly page: number;
+  readonly size: number;
+  /** When a search finds nothing: the names that it may be a slip for. */
+  readonly nearest?: readonly string[];
+}
+
+export const pageNumber = z.int().min(1).default(1);
+export const searchText = z.string().max(1000).default('');
+export const listParams = { q: searchText, page: pageNumber };
+
+export function paged<T>(all: readonly T[], wanted: number, size: number): Page<T> {
+  const page = Math.min(wanted, Math.max(1, Math.ceil(all.length / size)));
+  return { items: all.slice((page - 1) * size, page * size), total: all.length, page, size };
+}
+
+/** Tells whether a text holds every word of a search, in any letter case. */
+export function matcher(q: string): (text: string) => boolean {
+  const words = normalize(q).toLowerCase().split(/\s+/).filter(Boolean);
+  return (text) => words.every((word) => text.toLowerCase().includes(word));
+}
+
+export function searched<T>(
+  all: readonly T[],
+  nameOf: (item: T) => string,
+  { q, page }: { q: string; page: number },
+  size: number,
+): Page<T> {
+  const matches = matcher(q);
+  const found = all.filter((item) => matches(nameOf(item)));
+  return { ...paged(found, page, size), ...(q && found.length === 0 && { nearest: nearest(q, all.map(nameOf)) }) };
+}
+
+export const mapPage = <T, U>(page: Page<T>, map: (item: T) => U): Page<U> => ({ ...page, items: page.items.map(map) });
+
+export const byName = (a: { name: string }, b: { name: string }): number => byText(a.name, b.name);
+export const itsName = ({ name }: { name: string }): string => name;

@@ -1,0 +1,51 @@
+import { ENTITY_KINDS, type EntityKind, type Kind } from '../model/change';
+import { Refusal } from '../model/faults';
+import { normalize } from '../model/names';
+import { notFound } from '../model/nearest';
+import { type DataObject, type Entity, nameOf, type Owner, type Registry, type State } from '../model/state';
+import { findObject } from '../model/tree';
+
+export const KINDS = [...ENTITY_KINDS, 'object'] as const;
+
+/** Enough to draw a link to something. */
+export interface Ref {
+  readonly kind: Kind;
+  readonly name: string;
+  /** Of an object or a collection. */
+  readonly type?: string;
+}
+
+const REGISTRIES = {
+  user: 'users',
+  group: 'groups',
+  role: 'roles',
+  tag: 'tags',
+  policy: 'policies',
+  collection: 'collections',
+} as const;
+
+export const registryFor = (state: State, kind: EntityKind): Registry<Entity> => state[REGISTRIES[kind]];
+
+export const isPerson = (kind: Kind): boolean => kind === 'user' || kind === 'group' || kind === 'role';
+
+export function named<T extends Entity>(registry: Registry<T>, kind: EntityKind, name: string): T {
+  const entity = registry.byName.get(normalize(name));
+  if (!entity) throw new Refusal('missing', notFound(kind, name, registry.byName.keys()));
+  return entity;
+}
+
+export const objectRef = ({ fullName, type }: DataObject): Ref => ({ kind: 'object', name: fullName, type });
+
+/** For the name of an object or a column in any of these states. */
+export function refByName(name: string, ...states: State[]): Ref {
+  const found = states.map((state) => findObject(state, name)).find(Boolean);
+  return { kind: 'object', name, type: found?.column ? 'COLUMN' : found?.object.type };
+}
+
+export interface OwnerRow {
+  readonly ref: Ref;
+  readonly type: string;
+}
+
+export const ownerRows = (state: State, owners: readonly Owner[]): OwnerRow[] =>
+  owners.map(({ kind, id, type }) => ({ ref: { kind, name: nameOf(registryFor(state, kind), id) }, type }));

@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { engineOf, explain, outcomeOn, survey, type TimedRequest } from '../engine';
+import { actionOn, requireObject, requirePerson } from '../engine/request';
+import { NOBODY } from '../engine/user-set';
+import type { State } from '../model/state';
+import { fullNameOf } from '../model/tree';
+import { byName, itsName, listParams, mapPage, type Page, pageNumber, paged, searched } from './paging';
+import { objectRef, type Ref, refByName } from './refs';
+import { type Brief, briefOf, byStatus, circumstances, type Status, STATUSES } from './status';
+import { requireSelfOrOverseer, view } from './view';
+
+const ROWS = 25;
+const listed = { ...circumstances, ...listParams, status: z.enum(STATUSES).optional() };
+
+export interface AccessRow extends Brief {
+  readonly ref: Ref;
+  readonly summary: string;
+}
+
+export interface AccessList {
+  readonly counts: Record<Status, number>;
+  readonly rows: Page<AccessRow>;
+}
+
+function accessList(
+  state: State,
+  refs: Record<Status, Ref[]>,
+  asked: { status?: Status; q: string; page: number },
+  requestFor: (ref: Ref) => TimedRequest,
+): AccessList {
+  const chosen = (asked.status ? [asked.status] : STATUSES).flatMap((status) => refs[status].sort(byName));
+  return {
+    counts: perStatus((status) => refs[status].length),
+    rows: mapPage(searched(chosen, itsName, asked, ROWS), (ref) => {
+      const decision = explain(state, requestFor(ref));
+      return { ref, ...briefOf(decision), summary: decision.explanation.summary };
+    }),
+  };
+}
+
+const perStatus = <T>(make: (status: Status) => T): Record<Status, T> =>
+  Object.fromEntries(STATUSES.map((status) => [status, make(status)])) as Record<Status, T>;
+
+/** Everyone's decision on one object or column. */
+export const objectAccess = view('overseers', z.object({ object: z.string(), ...listed }), ({ state, now }, asked) => {
+  const engine = engineOf(state);
+  const { at = now, activeRoles, object } = asked;
+  const located = requireObject(engine, object);
+  const action = actionOn(located, asked.action);
+  const sets = byStatus(outcomeOn(engine.everyone(activeRoles), at, located, action));
+  const refs = perStatus((status) =>
+    engine.people.roster.namesIn(sets[status]).map((name): Ref => ({ kind: 'user', name })),
+  );
+  return accessList(state, refs, asked, ({ name }) => ({ user: name, action, object, at, activeRoles }));
+});
+
+/** One person's decision on every object that the action fits. */
+export const personAccess = view(
+  'members',
+  z.object({ user: z.string(), under: z.string().optional(), ...listed }),
+  async ({ state, now, viewer, run }, asked) => {
+    const { at = now, activeRoles, user, action, under } = asked;
+    requireSelfOrOverseer(viewer, user);
+    const engine = engineOf(state);
+    const crowd = requirePerson(engine, user, activeRoles);
+    const top = under === undefined ? undefined : requireObject(engine, under);
+    const refs = perStatus((): Ref[] => []);
+    await run(
+      survey(state, { crowd, at, action, top }, (object, outcome) => {
+        const sets = byStatus(outcome);
+        refs[STATUSES.find((status) => sets[status] !== NOBODY) ?? 'none'].push(objectRef(object));
+      }),
+    );
+    return accessList(state, refs, asked, ({ name }) => ({
+      user,
+      action: actionOn(requireObject(engine, name), action),
+      object: name,
+      at,
+      activeRoles,
+    }));
+  },
+);
+
+/** One decision with its reasons, and a page of the columns as that person gets them. */
+export const explanation = view(
+  'members',
+  z.object({ user: z.string(), object: z.string(), ...circumstances, page: pageNumber }),
+  ({ state, now, viewer }, { user, object, at = now, activeRoles, page, ...asked }) => {
+    requireSelfOrOverseer(viewer, user);
+    const located = requireObject(engineOf(state), object);
+    const action = actionOn(located, asked.action);
+    const decision = explain(state, { user, object, action, at, activeRoles });
+    return {
+      ...decision.explanation,
+      ...briefOf(decision),
+      action,
+      object: refByName(fullNameOf(located), state),
+      filter: decision.filter,
+      columns: paged(decision.explanation.columns, page, 50),
+    };
+  },
+);

@@ -1,0 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { loadBundle } from '../lib/changes/load';
+
+/** The state of a bundle given as an object or as YAML text, optionally loaded onto another state. */
+export async function stateOf(bundle, onto?) {
+  const [text, file] = typeof bundle === 'string' ? [bundle, 'world.yaml'] : [JSON.stringify(bundle), 'world.json'];
+  return (await loadBundle(text, file, onto)).state;
+}
+
+export const caseState = (name) => stateOf(readFileSync(new URL(`../cases/${name}.yaml`, import.meta.url), 'utf8'));

@@ -1,0 +1,214 @@
+import { LEAVES, STEWARDSHIP } from './reference';
+
+/** Small, seeded worlds, dense enough that every reason for a decision comes up. */
+export const NOW = Date.parse('2026-06-01T00:00:00Z');
+export const TIMES = ['2026-01-01T00:00:00Z', '2026-06-01T00:00:00Z', '2026-09-01T00:00:00Z'];
+
+export function dice(seed) {
+  let state = seed;
+  const random = () => {
+    state = (Math.imul(state, 1664525) + 1013904223) | 0;
+    const mixed = Math.imul(state ^ (state >>> 16), 0x45d9f3b);
+    return ((mixed ^ (mixed >>> 16)) >>> 0) / 2 ** 32;
+  };
+  const chance = (p) => random() < p;
+  const pick = (list) => list[Math.floor(random() * list.length)];
+  const some = (list, p) => list.filter(() => chance(p));
+  const shuffled = (list) =>
+    list
+      .map((item) => [random(), item])
+      .sort((a, b) => a[0] - b[0])
+      .map(([, item]) => item);
+  return { chance, pick, some, shuffled };
+}
+
+const USERS = ['ann', 'bob', 'cy', '__proto__', 'Zoë'];
+const GROUPS = ['g0', 'g1', 'g2'];
+export const ROLES = ['r0', 'r1', 'r2'];
+const TAGS = ['t0', 't1', 't2'];
+const VALUES = ['a', 'b'];
+const COLLECTIONS = { d0: 'DOMAIN', d1: 'DOMAIN', p0: 'DATA_PRODUCT' };
+const OWNER_TYPES = ['OWNER', 'TECHNICAL_OWNER', 'custom'];
+const CONTAINERS = ['c0', 'c1', 'c0.s', 'c0.s:n', 'c0.s_x', 'c1.s'];
+const LEAF_NAMES = ['c0.s.a', 'c0.s.b', 'c0.s.c', 'c0.s:n.a', 'c0.s:n.b', 'c0.s_x.a', 'c1.s.a', 'c1.s.b'];
+const COMMON_ACTIONS = ['SELECT_TABLE', 'MODIFY_TABLE', 'SELECT_VIEW', 'CONSUME_TOPIC', 'PRODUCE_TOPIC', 'EDIT_TAGS'];
+const FILTERS = ["region = 'EU'", " region = 'EU' ", "REGION = 'US'", '"Region" IS NULL', 'id > 0'];
+const MASKS = ['HASH', 'HASH', 'NULLIFY', { expression: 'upper(value)' }];
+
+function makers(d) {
+  const tags = (p) =>
+    d.some(TAGS, p).flatMap((tag) => d.pick([[tag], [`${tag}=a`], [`${tag}=b`], [`${tag}=a`, `${tag}=b`]]));
+  const owners = (p) =>
+    d
+      .some(OWNER_TYPES, p)
+      .map((type) => (d.chance(0.6) ? { user: d.pick(USERS), type } : { group: d.pick(GROUPS), type }));
+  const object = (fullName) => {
+    const shared = { fullName, tags: tags(0.25), owners: owners(0.12), in: d.some(Object.keys(COLLECTIONS), 0.1) };
+    if (CONTAINERS.includes(fullName)) return { type: fullName.includes('.') ? 'SCHEMA' : 'CATALOG', ...shared };
+    const type = d.chance(0.6) ? 'TABLE' : d.pick(['VIEW', 'TOPIC', ...Object.keys(LEAVES)]);
+    if (type !== 'TABLE' && type !== 'VIEW') return { type, ...shared };
+    const names = d.chance(0.2) ? [] : d.some([d.pick(['region', 'Region']), 'id', 'mail'], 0.8);
+    return { type, ...shared, columns: names.map((name) => ({ name, tags: tags(0.2) })) };
+  };
+
+  const condition = (depth) => {
+    if (depth === 0 || (depth === 1 && d.chance(0.3))) {
+      const conditions = d.pick([[0], [0, 0], [0, 0, 0]]).map(() => condition(depth + 1));
+      return { operator: d.pick(['ALL_OF', 'ANY_OF']), conditions };
+    }
+    const attribute = `effectiveTags.${d.pick(TAGS)}`;
+    return d.chance(0.4)
+      ? { attribute, operator: d.pick(['EXISTS', 'NOT_EXISTS']) }
+      : { attribute: `${attribute}.values`, operator: d.pick(['CONTAINS', 'NOT_CONTAINS']), value: d.pick(VALUES) };
+  };
+  const binding = (tag) => ({
+    tag,
+    selector: d.pick([
+      { type: 'ALL_VALUES' },
+      tag === 'system_all' ? { type: 'ALL_VALUES' } : { type: 'TAG_VALUE', value: d.pick(VALUES) },
+      { type: 'OBJECT_TYPE', value: d.pick(['TABLE', 'COLUMN', 'SCHEMA']) },
+      { type: 'EXPRESSION', expression: condition(0) },
+    ]),
+  });
+  const subjects = (p) => ({
+    everyone: d.chance(p / 2),
+    users: d.some(USERS, p / 3),
+    groups: d.some(GROUPS, p / 3),
+    roles: d.some(ROLES, p),
+    owners: d
+      .some(['SELF', 'SCHEMA', 'CATALOG', 'DOMAIN', 'DATA_PRODUCT'], p / 3)
+      .map((of) => (d.chance(0.5) ? { of } : { of, types: [d.pick(OWNER_TYPES)] })),
+  });
+  const scope = () => {
+    const [catalog, schema, table] = d.pick([...CONTAINERS, ...LEAF_NAMES, 'c0.later']).split('.');
+    return { catalog, ...(schema && { schema }), ...(table && { table }) };
+  };
+
+  /** It supersedes only earlier policies, so there are no loops. */
+  const policy = (
+    name,
+    earlier,
+    kind = d.pick(['ALLOW', 'ALLOW', 'ALLOW', 'DENY', 'filter', 'filter', 'mask', 'mask']),
+  ) => {
+    const [policyType, what] = {
+      filter: ['system_row_filter', { filter: d.pick(FILTERS) }],
+      mask: ['system_column_mask', { mask: d.pick(MASKS) }],
+    }[kind] ?? [
+      'system_access_control',
+      {
+        effect: kind,
+        actions: [
+          ...new Set([d.pick(['SELECT_TABLE', 'SELECT_TABLE', 'MODIFY_TABLE']), ...d.some(COMMON_ACTIONS, 0.3)]),
+        ],
+      },
+    ];
+    const rivals = earlier.filter((p) => p.policyType === policyType && p.content.effect !== (what.effect ?? null));
+    const dates = d.chance(0.75) ? {} : d.pick([{ validFrom: d.pick(TIMES) }, { validUntil: d.pick(TIMES) }]);
+    return {
+      name,
+      policyType,
+      enabled: d.chance(0.92),
+      content: {
+        ...what,
+        ...dates,
+        ...(d.chance(0.3) && { scope: scope() }),
+        subjects: subjects(0.5),
+        except: subjects(0.1),
+        supersedes: d.some(rivals, 0.35).map((p) => p.name),
+      },
+      bindings: d.some([...TAGS, 'system_all'], 0.4).map(binding),
+    };
+  };
+
+  const role = (name, objects) => ({
+    name,
+    grants: [
+      {
+        type: 'METALAKE',
+        fullName: 'm',
+        allow: d.chance(0.75) ? ['USE_CATALOG', 'USE_SCHEMA'] : ['USE_SCHEMA'],
+        deny: [],
+      },
+      ...d.some(objects, 0.15).map(({ type, fullName }) => {
+        const privilege = d.pick([...COMMON_ACTIONS, 'SELECT_TABLE', 'USE_CATALOG', 'USE_SCHEMA', d.pick(STEWARDSHIP)]);
+        return {
+          type,
+          fullName,
+          ...(d.chance(0.7) ? { allow: [privilege], deny: [] } : { allow: [], deny: [privilege] }),
+        };
+      }),
+    ],
+  });
+  const user = (name) => ({ name, enabled: d.chance(0.92), roles: d.some(ROLES, 0.4) });
+  const group = (name) => ({
+    name,
+    users: d.some(USERS, 0.3),
+    groups: d.some(GROUPS, 0.25).filter((other) => other !== name),
+    roles: d.some(ROLES, 0.25),
+  });
+  const collection = (name) => ({
+    name,
+    type: COLLECTIONS[name],
+    in: d.some(Object.keys(COLLECTIONS), 0.3).filter((other) => other !== name),
+    owners: owners(0.4),
+  });
+  return { tags, owners, object, policy, role, user, group, collection };
+}
+
+export function randomWorld(d) {
+  const make = makers(d);
+  const objects = [...CONTAINERS, ...d.some(LEAF_NAMES, 0.85)].map(make.object);
+  const policies = [];
+  for (let i = 0; i < 10; i++) policies.push(make.policy(`p${i}`, policies));
+  return {
+    version: 1,
+    metalake: 'm',
+    owners: make.owners(0.4),
+    users: [...USERS, ...d.some(['extra', 'another'], 0.3)].map(make.user),
+    groups: GROUPS.map(make.group),
+    roles: ROLES.map((name) => make.role(name, objects)),
+    tags: TAGS.map((name) => ({ name })),
+    collections: Object.keys(COLLECTIONS).map(make.collection),
+    objects,
+    policies,
+  };
+}
+
+export const withPolicy = (d, world, kind) => ({
+  ...world,
+  policies: [...world.policies, makers(d).policy(`p${world.policies.length}+`, world.policies, kind)],
+});
+
+/** The world after one small edit, of any of the kinds that a plan can skip work for. */
+export function edited(d, world) {
+  const make = makers(d);
+  const replaceOne = (list, change) => {
+    const chosen = d.pick(world[list]);
+    return { ...world, [list]: world[list].map((item) => (item === chosen ? change(item) : item)) };
+  };
+  const withColumns = (o, change) => (o.columns ? { ...o, columns: change(o.columns) } : o);
+  return d.pick([
+    () => replaceOne('objects', (o) => ({ ...o, tags: make.tags(0.5) })),
+    () => replaceOne('objects', (o) => ({ ...o, owners: make.owners(0.5), in: d.some(['d0', 'p0'], 0.5) })),
+    () => replaceOne('objects', (o) => withColumns(o, (all) => all.map((c) => ({ ...c, tags: make.tags(0.4) })))),
+    () => replaceOne('objects', (o) => withColumns(o, (all) => d.shuffled(d.some(all, 0.6)))),
+    () => replaceOne('policies', (p) => ({ ...p, enabled: !p.enabled })),
+    () => withPolicy(d, world),
+    () => withPolicy(d, world),
+    () => replaceOne('users', ({ name }) => make.user(name)),
+    () => replaceOne('groups', ({ name }) => make.group(name)),
+    () => replaceOne('roles', ({ name }) => make.role(name, world.objects)),
+    () => replaceOne('collections', ({ name }) => make.collection(name)),
+    () => ({ ...world, owners: make.owners(0.5) }),
+  ])();
+}
+
+/** The same world with every list in another order, columns aside. */
+export function reordered(d, value, key = '') {
+  if (Array.isArray(value)) {
+    const items = value.map((item) => reordered(d, item));
+    return key === 'columns' ? items : d.shuffled(items);
+  }
+  if (typeof value !== 'object') return value;
+  return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, reordered(d, inner, name)]));
+}
