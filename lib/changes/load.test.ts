@@ -225,6 +225,10 @@ policies: [{ name: 1.0, policyType: custom, content: { name: 1.10, list: *v } }]
     expect([json.name, ...json.users.byName.keys()]).toEqual(['1.10', '12345678901234567890', 'false']);
   });
 
+  it('may end its lines with CR alone', async () => {
+    expect((await stateOf(`# old\n${HEAD}`.replaceAll('\n', '\r'))).name).toBe('m');
+  });
+
   it('may have a byte order mark, CRLF, merge keys, and bare keys for empty lists', async () => {
     const text = `\uFEFF${HEAD}groups:\nusers:\n  - &a { name: a, enabled: false }\n  - { <<: *a, name: b }\n${policy('action: SELECT_TABLE, subjects: { owners: [{ of: SELF, types: }] }')}`;
     const state = await stateOf(text.replaceAll('\n', '\r\n'));

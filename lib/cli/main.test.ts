@@ -103,7 +103,7 @@ describe('tagwarden check', () => {
     const requests = [
       REQUEST,
       { ...REQUEST, action: 'USE_MODEL' },
-      { ...REQUEST, activeRoles: ['staff'] },
+      { ...REQUEST, activeRoles: ['staff', 'Analyst'] },
       { ...REQUEST, at: '2999-01-01' },
       { ...REQUEST, activeRole: [] },
     ];
@@ -111,8 +111,9 @@ describe('tagwarden check', () => {
       'batch.jsonl',
       `\uFEFF${requests.map((request) => JSON.stringify(request)).join('\r\n')}\r\n\r\n{oops\r\n`,
     );
-    const { status, stdout } = run('check', world, '--batch', batch, '--json');
+    const { status, stdout, stderr } = run('check', world, '--batch', batch, '--json');
     expect(status).toBe(0);
+    expect(stderr).toContain('There is no role "Analyst"');
     expect(
       stdout
         .trimEnd()

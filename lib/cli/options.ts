@@ -41,14 +41,18 @@ export const rolesOption = (): Option =>
     (text: string, earlier: string[] = []) => [...earlier, text],
   );
 
+/** Naming a role that does not exist is no error, but it is most likely a slip. */
+export function warnIfNoRole({ byName }: State['roles'], name: string): void {
+  if (!byName.has(name)) warn(`warning: ${notFound('role', name, byName.keys())}`);
+}
+
 /** Each `--roles` is one role's exact name, or else names with commas between them. */
 export function activeRolesOf({ roles }: State, given: readonly string[] | undefined): string[] | undefined {
   const names = given
     ?.map(normalize)
     .flatMap((text) => (roles.byName.has(text) ? [text] : text.split(',').map((name) => name.trim())));
   const active = names?.filter((name) => name !== '');
-  for (const name of active ?? [])
-    if (!roles.byName.has(name)) warn(`warning: ${notFound('role', name, roles.byName.keys())}`);
+  for (const name of active ?? []) warnIfNoRole(roles, name);
   return active;
 }
 

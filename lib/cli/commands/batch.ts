@@ -5,7 +5,8 @@ import { parseOrRefuse, RequestDef, toRequest } from '../../model/definitions';
 import { isRefusal, Refusal } from '../../model/faults';
 import type { AccessRequest, Decision, State } from '../../model/state';
 import { quote } from '../../model/values';
-import type { Answer } from '../output';
+import { warnIfNoRole } from '../options';
+import { warn, type Answer } from '../output';
 import { decisionLine } from '../text/decision';
 
 const Request = z.compile(RequestDef);
@@ -19,6 +20,8 @@ function parseRequest(line: string): AccessRequest {
 
 /** A line for each line of `text` that is not blank. A request that cannot be decided gets an error in its place. */
 export function answerBatch(state: State, text: string, at: number): Answer {
+  if (text.trim() === '') warn('warning: The batch holds no requests.');
+  const namedRoles = new Set<string>();
   function* lines(
     decided: (request: AccessRequest, decision: Decision) => string,
     failed: (error: string) => string,
@@ -27,6 +30,10 @@ export function answerBatch(state: State, text: string, at: number): Answer {
       if (line.trim() === '') continue;
       try {
         const request = parseRequest(line);
+        for (const role of request.activeRoles ?? []) {
+          if (!namedRoles.has(role)) warnIfNoRole(state.roles, role);
+          namedRoles.add(role);
+        }
         yield decided(request, check(state, { at, ...request }));
       } catch (error) {
         if (!isRefusal(error)) throw error;

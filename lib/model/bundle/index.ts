@@ -6,6 +6,8 @@ import { unreadable, type Source } from './source';
 
 export type { Source } from './source';
 
+const empty = (): Error => unreadable('The file is empty. A bundle starts with "version: 1" and "metalake: NAME".', 1);
+
 const mebibytes = (bytes: number): string => `${bytes / 2 ** 20} MiB`;
 
 /** Parses a bundle's YAML or JSON. Its value is not checked yet. Throws a Refusal if it cannot be parsed. */
@@ -13,17 +15,18 @@ export async function readBundle(fileText: string, file: string): Promise<Source
   const text = fileText.replace(/^\uFEFF/, '');
   if (text.length > LIMITS.jsonBytes) throw unreadable(`The file is larger than ${mebibytes(LIMITS.jsonBytes)}.`);
   const source = readJson(text) ?? (await readOther(text, file));
-  if (source.value === null)
-    throw unreadable('The file is empty. A bundle starts with "version: 1" and "metalake: NAME".', 1);
+  if (source.value === null) throw empty();
   settleScalars(source, BundleDef);
   return source;
 }
 
 async function readOther(text: string, file: string): Promise<Source> {
+  if (text.trim() === '') throw empty();
   const big = text.length > LIMITS.yamlBytes;
-  if (/^\s*[{[]/.test(text) && (big || /\.json$/i.test(file))) refuseJson(text);
+  if (/\.json$/i.test(file) || (big && /^\s*[{[]/.test(text))) refuseJson(text);
   if (big)
     throw unreadable(`The file is larger than ${mebibytes(LIMITS.yamlBytes)}, the limit for YAML. Write it as JSON.`);
   const { readYaml } = await import('./yaml');
-  return readYaml(text);
+  // YAML counts a lone CR as a line break, but the library does not.
+  return readYaml(text.replace(/\r\n?/g, '\n'));
 }

@@ -17,7 +17,9 @@ function objectionTo(text: string, most: number): string | undefined {
 }
 
 const filled = (most: number): z.ZodString =>
-  textUnless((text) => (text.trim() === '' ? 'This cannot be empty.' : objectionTo(text, most))).overwrite(normalize);
+  textUnless((text) => (text.trim() === '' ? 'A name or value cannot be empty.' : objectionTo(text, most))).overwrite(
+    normalize,
+  );
 
 export const text = textUnless((value) => objectionTo(value, LIMITS.textLength));
 export const name = filled(LIMITS.nameLength);
