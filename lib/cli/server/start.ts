@@ -60,8 +60,9 @@ export async function serve({ port, host, data, bundle, dev = false }: ServeOpti
   try {
     // What can fail comes before what takes long.
     const listener = await listen(host, port);
-    const { DATABASE_URL } = process.env;
-    const location: Location = DATABASE_URL ? { url: DATABASE_URL } : { folder: resolve(data) };
+    // A copy, because Next adds any .env file to the environment, too late for the database to heed it.
+    const env = { ...process.env };
+    const location: Location = env.DATABASE_URL ? { url: env.DATABASE_URL } : { folder: resolve(data) };
     const database = await openDatabase(location);
     closers.push(() => database.close());
     shareDatabase(database);
@@ -70,7 +71,7 @@ export async function serve({ port, host, data, bundle, dev = false }: ServeOpti
 
     const app = await startNext(listener, dev);
     // Last, so that a start that fails does not use up the one showing of the password.
-    const password = await setUpSignIn(process.env);
+    const password = await setUpSignIn(env);
     listener.answerWith(app.handle);
     closers.push(app.close, listener.close);
     announce(listener.url, location, password);
