@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { findPostgres, startPostgres } from '../scripts/postgres.js';
-import { TestServer } from './support/server';
+import { ADMIN_PASSWORD, TestServer } from './support/server';
 
 const servers = [];
 const newServer = (options?) => servers[servers.push(new TestServer(options)) - 1];
@@ -62,6 +62,18 @@ test('a second process is refused the folder and the port, but a restart after k
   await server.start();
   expect(server.output).toContain('The store is not empty');
   expect(await server.stop('SIGTERM')).toBe(0);
+});
+
+test('a route takes the token or a session, and nothing else', async ({ request }) => {
+  const server = newServer({ bundle: 'cases/owners.yaml', env: { TAGWARDEN_ADMIN_TOKEN: 'the-token' } });
+  await server.start();
+  const statusWith = async (token?) => {
+    const headers = token ? { Authorization: `Bearer ${token}` } : {};
+    return (await request.post(`${server.url}/api/console/totals?metalake=prod`, { headers, data: {} })).status();
+  };
+  expect([await statusWith(), await statusWith('wrong'), await statusWith('the-token')]).toEqual([401, 401, 200]);
+  await signIn(request, server.url, ADMIN_PASSWORD);
+  expect([await statusWith(), await statusWith('wrong')]).toEqual([200, 401]);
 });
 
 test('a faulty bundle is refused with its line', async () => {
