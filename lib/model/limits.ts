@@ -24,6 +24,8 @@ export const LIMITS = {
   faults: 2_000,
   /** The body of a request from the console. */
   requestBytes: 16 * 2 ** 20,
+  /** A bundle loaded through the console. Half a request, as escaping can double it. */
+  uploadBytes: 8 * 2 ** 20,
   /** The body of a sign-in request, which anyone may send. */
   signInBytes: 32 * 2 ** 10,
   /** Failed sign-ins under one name within the window. Further tries wait for its end. */

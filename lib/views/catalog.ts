@@ -6,10 +6,10 @@ import { grantRef } from '../engine/findings/finding';
 import { collectionsOf } from '../engine/ownership';
 import { requireObject } from '../engine/request';
 import { bindingMatches } from '../engine/selector';
-import { columnName } from '../model/names';
+import { columnName, isWithin } from '../model/names';
 import { type Assignment, nameOf, type State, type SystemPolicy } from '../model/state';
 import { fullNameOf } from '../model/tree';
-import { byName, itsName, listParams, mapPage, pageNumber, paged, searched } from './paging';
+import { byName, itsName, listParams, mapPage, pageNumber, paged, pageSize, searched } from './paging';
 import { policyRow } from './policies';
 import { objectRef, ownerRows, type Ref, refByName } from './refs';
 import { view } from './view';
@@ -43,15 +43,15 @@ function tagRows(state: State, located: Located): TagRow[] {
 
 const ofObject = z.object({ object: z.string() });
 
-/** What lies directly below an object, or the catalogs. */
+/** What lies directly below an object, or the catalogs. `around` turns to the page that leads to that full name. */
 export const children = view(
   'members',
-  z.object({ parent: z.string().optional(), ...listParams }),
-  ({ state }, asked) => {
-    const below =
-      asked.parent === undefined ? state.catalogs : requireObject(engineOf(state), asked.parent).object.children;
+  z.object({ parent: z.string().optional(), around: z.string().optional(), size: pageSize(50), ...listParams }),
+  ({ state }, { parent, around = '', size, q, page }) => {
+    const below = parent === undefined ? state.catalogs : requireObject(engineOf(state), parent).object.children;
     const all = Array.from(below.values(), (object) => ({ name: object.fullName, object })).sort(byName);
-    return mapPage(searched(all, itsName, asked, 50), ({ object }) => ({
+    const wanted = Math.floor(all.findIndex(({ name }) => isWithin(around, name)) / size) + 1;
+    return mapPage(searched(all, itsName, { q, page: wanted || page }, size), ({ object }) => ({
       ...objectRef(object),
       comment: object.comment,
       children: object.children.size,
@@ -70,14 +70,12 @@ export const object = view('members', ofObject, ({ state }, asked) => {
     dataType: column?.dataType,
     platform: path.findLast((above) => above.platform)?.platform,
     tags: tagRows(state, located),
-    owners: path
-      .toReversed()
-      .flatMap((above) =>
-        ownerRows(state, above.owners).map((row) => ({
-          ...row,
-          of: above === own && !column ? undefined : objectRef(above),
-        })),
-      ),
+    owners: path.toReversed().flatMap((above) =>
+      ownerRows(state, above.owners).map((row) => ({
+        ...row,
+        of: above === own && !column ? undefined : objectRef(above),
+      })),
+    ),
     collections: collectionsOf(path, state.collections)
       .map(({ name, type }): Ref => ({ kind: 'collection', name, type }))
       .sort(byName),
@@ -87,8 +85,7 @@ export const object = view('members', ofObject, ({ state }, asked) => {
 export const columns = view('members', ofObject.extend(listParams), ({ state }, asked) => {
   const { object: leaf, site } = requireObject(engineOf(state), asked.object);
   return mapPage(searched(leaf.columns, itsName, asked, 25), ({ name, dataType, comment, tags }) => ({
-    name,
-    fullName: columnName(leaf.fullName, name),
+    ...({ kind: 'object', name: columnName(leaf.fullName, name), type: 'COLUMN' } satisfies Ref),
     dataType,
     comment,
     tags: tagValues(state, tags),

@@ -5,7 +5,7 @@ import { type Finding, type FindingKind, findingSentence, type GrantRef, planSum
 import { isInForce } from '../engine/votes';
 import { Refusal } from '../model/faults';
 import type { State } from '../model/state';
-import { listParams, mapPage, matcher, paged, searched } from './paging';
+import { listParams, mapPage, matcher, paged, pageSize, searched } from './paging';
 import { policyRow } from './policies';
 import { named, type Ref, refByName } from './refs';
 import { problemsOf, redundanciesOf } from './shared-work';
@@ -56,8 +56,8 @@ export const findingCounts = view('overseers', z.object({}), async ({ state, now
 
 export const findings = view(
   'overseers',
-  z.object({ severity: z.enum(['error', 'warning', 'info']), ...listParams }),
-  async ({ state, now }, { severity, q, page }) => {
+  z.object({ severity: z.enum(['error', 'warning', 'info']), size: pageSize(20), ...listParams }),
+  async ({ state, now }, { severity, q, page, size }) => {
     const all = await (severity === 'info' ? newsworthyRedundancies : problemsOf)(state, now);
     const matches = matcher(q);
     const mentions = ({ policies, grants, objects, kind }: Finding): boolean =>
@@ -67,7 +67,7 @@ export const findings = view(
       paged(
         all.filter((finding) => finding.severity === severity && mentions(finding)),
         page,
-        20,
+        size,
       ),
       findingRow,
     );

@@ -12,7 +12,8 @@ import { type Context, view } from './view';
 
 const params = z.object({
   ...circumstances,
-  by: z.enum(['user', 'group', 'role']).default('group'),
+  /** By default people, or groups once there are more people than fit a page. */
+  by: z.enum(['user', 'group', 'role']).optional(),
   /** Only the people in this group, or with this role. */
   group: z.string().optional(),
   role: z.string().optional(),
@@ -23,7 +24,9 @@ const params = z.object({
   columnPage: pageNumber,
   columns: z.int().min(1).max(20).default(8),
 });
-type Params = z.output<typeof params>;
+type Params = z.output<typeof params> & Pick<Grid, 'by'>;
+
+const ROWS = 20;
 
 /** Counts people when the column is a leaf; otherwise the objects on which it holds for anyone in the row. */
 export interface Tally {
@@ -39,6 +42,7 @@ export interface Tally {
 export type Cell = Brief | Tally | null;
 
 export interface Grid {
+  readonly by: 'user' | 'group' | 'role';
   readonly path: readonly Ref[];
   readonly rows: Page<Ref & { readonly size: number }>;
   readonly columns: Page<Ref>;
@@ -55,7 +59,7 @@ function rowsOf(state: State, { by, group, role, rowSearch, rowPage }: Params): 
   const search = { q: rowSearch, page: rowPage };
   if (by !== 'user') {
     const entities = [...registryFor(state, by).byId.values()].sort(byName);
-    return mapPage(searched(entities, itsName, search, 20), ({ id, name }) => ({
+    return mapPage(searched(entities, itsName, search, ROWS), ({ id, name }) => ({
       kind: by,
       name,
       users: by === 'group' ? people.inGroup(id) : people.holding(id),
@@ -64,7 +68,7 @@ function rowsOf(state: State, { by, group, role, rowSearch, rowPage }: Params): 
   let shown = people.all;
   if (group !== undefined) shown &= people.inGroup(named(state.groups, 'group', group).id);
   if (role !== undefined) shown &= people.holding(named(state.roles, 'role', role).id);
-  const page = searched(people.roster.namesIn(shown), String, search, 20);
+  const page = searched(people.roster.namesIn(shown), String, search, ROWS);
   return mapPage(page, (name) => ({ kind: by, name, users: people.roster.setOf([name]) }));
 }
 
@@ -102,8 +106,10 @@ async function cellsUnder(
 }
 
 /** People by objects, one page each way, rolled up by group or role and by catalog or schema. */
-export const grid = view('overseers', params, async (context, asked): Promise<Grid> => {
+export const grid = view('overseers', params, async (context, given): Promise<Grid> => {
   const { state } = context;
+  const isCrowded = state.users.byId.size > ROWS && state.groups.byId.size > 0;
+  const asked: Params = { ...given, by: given.by ?? (isCrowded ? 'group' : 'user') };
   const engine = engineOf(state);
   const parent = asked.under === undefined ? undefined : requireObject(engine, asked.under);
   const children = [...(parent?.object.children ?? state.catalogs).values()].map(objectRef).sort(byName);
@@ -113,6 +119,7 @@ export const grid = view('overseers', params, async (context, asked): Promise<Gr
   for (const { name } of columns.items)
     cells.push(await cellsUnder(context, asked, requireObject(engine, name), rows.items));
   return {
+    by: asked.by,
     path: parent?.path.map(objectRef) ?? [],
     rows: mapPage(rows, ({ users, ...ref }) => ({ ...ref, size: sizeOf(users) })),
     columns,

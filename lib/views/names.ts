@@ -4,7 +4,7 @@ import { byText, columnName, normalize, shortName } from '../model/names';
 import { nearest } from '../model/nearest';
 import { type Entity, type State, SYSTEM_ALL } from '../model/state';
 import { walk } from '../model/tree';
-import { listParams, matcher, type Page, paged } from './paging';
+import { listParams, matcher, type Page, paged, pageSize } from './paging';
 import { isPerson, KINDS, objectRef, type Ref, registryFor } from './refs';
 import { view } from './view';
 
@@ -13,7 +13,7 @@ const params = z.object({
   /** Only objects of these types. Columns are listed only when named here. */
   types: z.array(z.string()).optional(),
   builtIn: z.boolean().default(false),
-  size: z.int().min(1).max(100).default(30),
+  size: pageSize(30),
   ...listParams,
 });
 

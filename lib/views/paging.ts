@@ -13,6 +13,7 @@ export interface Page<T> {
 }
 
 export const pageNumber = z.int().min(1).default(1);
+export const pageSize = (usual: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(100).default(usual);
 export const searchText = z.string().max(1000).default('');
 export const listParams = { q: searchText, page: pageNumber };
 

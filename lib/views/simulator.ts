@@ -3,9 +3,8 @@ import { engineOf, explain, outcomeOn, survey, type TimedRequest } from '../engi
 import { actionOn, requireObject, requirePerson } from '../engine/request';
 import { NOBODY } from '../engine/user-set';
 import type { State } from '../model/state';
-import { fullNameOf } from '../model/tree';
 import { byName, itsName, listParams, mapPage, type Page, pageNumber, paged, searched } from './paging';
-import { objectRef, type Ref, refByName } from './refs';
+import { objectRef, type Ref } from './refs';
 import { type Brief, briefOf, byStatus, circumstances, type Status, STATUSES } from './status';
 import { requireSelfOrOverseer, view } from './view';
 
@@ -84,8 +83,8 @@ export const personAccess = view(
 /** One decision with its reasons, and a page of the columns as that person gets them. */
 export const explanation = view(
   'members',
-  z.object({ user: z.string(), object: z.string(), ...circumstances, page: pageNumber }),
-  ({ state, now, viewer }, { user, object, at = now, activeRoles, page, ...asked }) => {
+  z.object({ user: z.string(), object: z.string(), ...circumstances, page: pageNumber, missPage: pageNumber }),
+  ({ state, now, viewer }, { user, object, at = now, activeRoles, page, missPage, ...asked }) => {
     requireSelfOrOverseer(viewer, user);
     const located = requireObject(engineOf(state), object);
     const action = actionOn(located, asked.action);
@@ -94,7 +93,8 @@ export const explanation = view(
       ...decision.explanation,
       ...briefOf(decision),
       action,
-      object: refByName(fullNameOf(located), state),
+      leaf: located.object.fullName,
+      nearMisses: paged(decision.explanation.nearMisses, missPage, 5),
       filter: decision.filter,
       columns: paged(decision.explanation.columns, page, 50),
     };

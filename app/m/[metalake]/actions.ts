@@ -1,0 +1,36 @@
+'use server';
+
+import { z } from 'zod';
+import { attempt } from '@/lib/api/failure';
+import * as auth from '@/lib/auth';
+import type { Change } from '@/lib/model/change';
+import { parseOrRefuse } from '@/lib/model/definitions';
+import { text } from '@/lib/model/definitions/fields';
+import type { Result } from '@/lib/model/faults';
+import { getStore } from '@/lib/store';
+
+/** Arguments come from the browser, whatever their types say. The write path parses the changes itself. */
+const asText = (value: string): string => parseOrRefuse(text, value);
+
+/** Every edit in the console. Answers with the metalake's name, which a write can change. */
+export async function write(metalake: string, changes: readonly Change[], message: string): Promise<Result<string>> {
+  return attempt(async () => {
+    const actor = await auth.requireActor();
+    const store = await getStore();
+    return (await store.write(actor, asText(metalake), changes, { route: 'console', message: asText(message) })).state
+      .name;
+  });
+}
+
+export async function setPassword(metalake: string, user: string, password: string): Promise<Result<void>> {
+  return attempt(async () =>
+    auth.setPassword(await auth.requireActor(), asText(metalake), asText(user), parseOrRefuse(z.string(), password)),
+  );
+}
+
+export async function deleteMetalake(metalake: string): Promise<Result<void>> {
+  return attempt(async () => {
+    const actor = await auth.requireActor();
+    await (await getStore()).deleteMetalake(actor, asText(metalake));
+  });
+}

@@ -1,0 +1,5 @@
+import type { Metadata } from 'next';
+
+export const metadata: Metadata = { title: 'Catalog' };
+
+export { Catalog as default } from '@/components/catalog/catalog';

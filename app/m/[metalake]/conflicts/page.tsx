@@ -1,0 +1,5 @@
+import type { Metadata } from 'next';
+
+export const metadata: Metadata = { title: 'Conflicts' };
+
+export { Conflicts as default } from '@/components/conflicts/conflicts';

@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react';
+import { ConsoleProvider } from '@/components/console/context';
+import { Shell } from '@/components/console/shell';
+import { Refused } from '@/components/lobby/refused';
+import { SignInRedirect } from '@/components/lobby/sign-in';
+import { contextFor } from '@/lib/api/console';
+import { attempt } from '@/lib/api/failure';
+import { currentActor, metalakesOf } from '@/lib/auth';
+import { deleteMetalake, setPassword, write } from './actions';
+
+interface Props {
+  readonly params: Promise<{ metalake: string }>;
+  readonly children: ReactNode;
+}
+
+/** The pages below hold no data: they read through the console's route, which checks the caller each time. */
+export default async function MetalakeLayout({ params, children }: Props): Promise<ReactNode> {
+  const actor = await currentActor();
+  if (!actor) return <SignInRedirect />;
+  const opened = await attempt(async () => contextFor(actor, decodeURIComponent((await params).metalake)));
+  if (opened.failure) return <Refused failure={opened.failure} />;
+  const { state, viewer } = opened.value;
+  const metalakes = (await metalakesOf(actor)).map(({ name }) => name);
+  return (
+    <ConsoleProvider metalake={state.name} viewer={viewer} actions={{ write, setPassword, deleteMetalake }}>
+      <Shell metalakes={metalakes}>{children}</Shell>
+    </ConsoleProvider>
+  );
+}

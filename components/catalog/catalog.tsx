@@ -1,0 +1,49 @@
+'use client';
+
+import { Database, Plus } from 'lucide-react';
+import { useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { useView } from '@/components/console/use-view';
+import { Opens } from '@/components/form/opens';
+import { Card } from '@/components/ui/card';
+import { Empty } from '@/components/ui/notice';
+import { Screen, Split } from '@/components/ui/screen';
+import { ObjectDetails } from './object-details';
+import { NewObjectDialog } from './object-dialog';
+import { Contents } from './object-lists';
+import { Selection } from './selection';
+import { Tree } from './tree';
+
+function Top(): ReactNode {
+  if (useView('children', { size: 1 }).data?.total !== 0) return <Contents />;
+  return (
+    <Card>
+      <Empty icon={Database} title="The catalog is empty">
+        Choose New object and give a table’s full name, such as lakehouse.finance.orders. Its catalog and schema come
+        with it.
+      </Empty>
+    </Card>
+  );
+}
+
+export function Catalog(): ReactNode {
+  const chosen = useSearchParams().get('object') ?? undefined;
+  const create = (
+    <Opens label="New object" look="primary" icon={Plus}>
+      {(close) => <NewObjectDialog onClose={close} />}
+    </Opens>
+  );
+  return (
+    <Screen
+      title="Catalog"
+      lead="The data, its tags and its owners. Tick objects or columns to tag many at once."
+      actions={create}
+    >
+      <Selection>
+        <Split list={<Tree chosen={chosen} />}>
+          {chosen === undefined ? <Top /> : <ObjectDetails key={chosen} name={chosen} />}
+        </Split>
+      </Selection>
+    </Screen>
+  );
+}

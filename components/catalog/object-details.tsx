@@ -1,0 +1,123 @@
+'use client';
+
+import { Grid3x3, Pencil, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
+import { Headline } from '@/components/console/directory';
+import { Row, Rows } from '@/components/console/lists';
+import { Ancestry, NameLink, TagChip } from '@/components/console/name-link';
+import { Loaded, useView } from '@/components/console/use-view';
+import { ConfirmChange, DeleteButton } from '@/components/form/confirm';
+import { Opens } from '@/components/form/opens';
+import { Badge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button';
+import { Card, Fact, Facts, Nothing } from '@/components/ui/card';
+import { Blank } from '@/components/ui/notice';
+import { shortName } from '@/lib/model/names';
+import type { AnswerOf } from '@/lib/views';
+import { EditObjectDialog } from './object-dialog';
+import { Columns, Contents, GrantsOn, PoliciesInForce } from './object-lists';
+import { TagObjectsButton, untagging } from './tagging';
+
+type Details = AnswerOf<'object'>;
+
+function TagsCard({ details: { ref, tags } }: { details: Details }): ReactNode {
+  return (
+    <Card title="Tags" actions={<TagObjectsButton label="Add tag" small objects={[ref]} />}>
+      {tags.length === 0 && <Blank>It has no tags, and inherits none.</Blank>}
+      <Rows>
+        {tags.map(({ tag, values, from, standing }) => (
+          <Row key={JSON.stringify([tag, from.name])}>
+            <TagChip tag={tag} values={values} struck={standing === 'overridden'} />
+            <span className="min-w-0 flex-1 text-xs text-muted">
+              {standing === 'own'
+                ? 'Its own'
+                : standing === 'inherited'
+                  ? 'Inherited from '
+                  : 'Overridden, though restrictions still see it. From '}
+              {standing !== 'own' && <NameLink to={from} bare />}
+            </span>
+            {standing === 'own' && (
+              <span className="flex">
+                <TagObjectsButton iconOnly label={`Change ${tag}`} objects={[ref]} tag={tag} values={values} />
+                <Opens iconOnly icon={X} label={`Remove ${tag}`}>
+                  {(close) => <ConfirmChange {...untagging(ref.name, tag)} onClose={close} />}
+                </Opens>
+              </span>
+            )}
+          </Row>
+        ))}
+      </Rows>
+    </Card>
+  );
+}
+
+function Summary({ details }: { details: Details }): ReactNode {
+  const { pathTo, pathOf } = useConsole();
+  const { ref, ancestors, comment, dataType, platform, owners, collections } = details;
+  const parent = ancestors.at(-1);
+  const isContainer = ref.type === 'CATALOG' || ref.type === 'SCHEMA';
+  const actions = (
+    <>
+      <ButtonLink
+        icon={Grid3x3}
+        href={pathTo('simulator', isContainer ? { under: ref.name } : { view: 'object', object: ref.name })}
+      >
+        Who can read it
+      </ButtonLink>
+      <Opens label="Edit" icon={Pencil}>
+        {(close) => <EditObjectDialog name={ref.name} onClose={close} />}
+      </Opens>
+      <DeleteButton of={ref} then={parent ? pathOf(parent) : pathTo('catalog')} />
+    </>
+  );
+  return (
+    <Headline
+      of={ref}
+      label={shortName(ref.name)}
+      above={parent && <Ancestry path={ancestors} />}
+      badges={(dataType ?? platform) && <Badge>{dataType ?? platform}</Badge>}
+      comment={comment}
+      actions={actions}
+    >
+      <Facts>
+        <Fact label="Owners">
+          {owners.length === 0 && <Nothing />}
+          {owners.map(({ ref: owner, type, of }, at) => (
+            <span key={at} className="inline-flex flex-wrap items-center gap-1.5">
+              <NameLink to={owner} />
+              <Badge>
+                {type}
+                {of && ` of ${shortName(of.name)}`}
+              </Badge>
+            </span>
+          ))}
+        </Fact>
+        <Fact label="Collections">
+          {collections.length === 0 ? <Nothing /> : collections.map((each) => <NameLink key={each.name} to={each} />)}
+        </Fact>
+      </Facts>
+    </Headline>
+  );
+}
+
+export function ObjectDetails({ name }: { name: string }): ReactNode {
+  const { viewer } = useConsole();
+  return (
+    <Loaded query={useView('object', { object: name })} framed>
+      {(details) => {
+        const { ref } = details;
+        return (
+          <>
+            <Summary details={details} />
+            <TagsCard details={details} />
+            {(ref.type === 'CATALOG' || ref.type === 'SCHEMA') && <Contents parent={ref} />}
+            {(ref.type === 'TABLE' || ref.type === 'VIEW') && <Columns object={ref.name} />}
+            <PoliciesInForce object={ref.name} />
+            {viewer.seesEveryone && <GrantsOn object={ref.name} />}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

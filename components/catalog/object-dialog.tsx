@@ -1,0 +1,124 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { useConsole } from '@/components/console/context';
+import { useView } from '@/components/console/use-view';
+import { ChangeDialog, patchFor, tidy } from '@/components/form/change-dialog';
+import { CommentField, NamesField, SelectField, TextField, useValue } from '@/components/form/fields';
+import { OwnersField } from '@/components/form/owners-field';
+import { RowsField } from '@/components/form/rows-field';
+import { capital, lower } from '@/components/ui/format';
+import type { ColumnDef, ObjectDef } from '@/lib/model/definitions';
+import { formatName, parseName } from '@/lib/model/names';
+import { hasColumns, NODE_TYPES, type NodeType } from '@/lib/model/vocabulary';
+import type { Editable } from '@/lib/views/definitions';
+import type { Ref } from '@/lib/views/refs';
+
+const TYPES = NODE_TYPES.map((value) => ({ value, label: capital(lower(value)) }));
+
+function NameFields(): ReactNode {
+  const [type] = useValue<NodeType>('type');
+  const example =
+    type === 'CATALOG'
+      ? 'lakehouse'
+      : type === 'SCHEMA'
+        ? 'lakehouse.finance, or nested lakehouse.finance:eu'
+        : 'lakehouse.finance.orders';
+  return (
+    <div className="flex gap-3">
+      <SelectField name="type" label="Type" className="w-32" options={TYPES} />
+      <TextField
+        name="fullName"
+        label="Full name"
+        className="flex-1"
+        autoFocus
+        hint={`Such as ${example}. Missing parents are created. A part that holds . or : goes in \`backticks\`.`}
+      />
+    </div>
+  );
+}
+
+function ObjectFields(): ReactNode {
+  const [type] = useValue<NodeType>('type');
+  const [platform] = useValue<string | undefined>('platform');
+  return (
+    <>
+      <CommentField />
+      {(type === 'CATALOG' || platform !== undefined) && (
+        <TextField name="platform" label="Platform" placeholder="Such as iceberg or kafka" />
+      )}
+      {hasColumns(type) && (
+        <RowsField<ColumnDef> name="columns" label="Columns" noun="column" blank={{ name: '' }} ordered>
+          {(path) => (
+            <>
+              <TextField name={`${path}.name`} label="Column name" placeholder="Name" unlabelled className="flex-3" />
+              <TextField
+                name={`${path}.dataType`}
+                label="Data type"
+                placeholder="Data type"
+                unlabelled
+                className="flex-2"
+              />
+              <CommentField name={`${path}.comment`} unlabelled className="flex-3" />
+            </>
+          )}
+        </RowsField>
+      )}
+      <OwnersField hint="An OWNER may do everything here and below. Other types count only where a policy names them." />
+      <NamesField name="in" kind="collection" label="In collections" />
+    </>
+  );
+}
+
+const described = ({ columns, ...rest }: ObjectDef): ObjectDef =>
+  tidy({ ...rest, ...(hasColumns(rest.type) && { columns }) });
+
+function canonical(typed: string): string {
+  const parts = parseName(typed.trim());
+  return typeof parts === 'string' ? typed : formatName(parts);
+}
+
+export function NewObjectDialog({ parent, onClose }: { parent?: Ref; onClose: () => void }): ReactNode {
+  const { pathOf } = useConsole();
+  return (
+    <ChangeDialog<ObjectDef>
+      title="New object"
+      verb="Create object"
+      initial={{ type: parent?.type === 'CATALOG' ? 'SCHEMA' : 'TABLE', fullName: parent ? `${parent.name}.` : '' }}
+      changes={(values) => [
+        { op: 'object.create', value: described({ ...values, fullName: canonical(values.fullName) }) },
+      ]}
+      ready={({ fullName }) => !/^$|[.:]$/.test(fullName)}
+      message={({ type, fullName }) => `Created ${lower(type)} ${canonical(fullName)}`}
+      destination={({ fullName }) => pathOf({ kind: 'object', name: canonical(fullName) })}
+      onClose={onClose}
+    >
+      <NameFields />
+      <ObjectFields />
+    </ChangeDialog>
+  );
+}
+
+function Editor({ editing, onClose }: { editing: Editable<ObjectDef>; onClose: () => void }): ReactNode {
+  const [{ definition, seen }] = useState(editing);
+  const what = `${lower(definition.type)} ${definition.fullName}`;
+  return (
+    <ChangeDialog<ObjectDef>
+      title={`Edit ${what}`}
+      verb="Save"
+      initial={definition}
+      changes={(values) => [
+        { op: 'object.update', name: definition.fullName, value: patchFor(definition, described(values)), seen },
+      ]}
+      message={() => `Changed ${what}`}
+      onClose={onClose}
+    >
+      <ObjectFields />
+    </ChangeDialog>
+  );
+}
+
+export function EditObjectDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
+  const { data } = useView('objectDefinition', { name }, { fresh: true });
+  return data && <Editor editing={data} onClose={onClose} />;
+}

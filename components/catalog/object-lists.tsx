@@ -1,0 +1,147 @@
+'use client';
+
+import { EyeOff, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { GrantSentence } from '@/components/conflicts/finding-details';
+import { ListCard, Row, Rows } from '@/components/console/lists';
+import { kindLabel, NameLink, TagChips } from '@/components/console/name-link';
+import { useListing, useView } from '@/components/console/use-view';
+import { Opens } from '@/components/form/opens';
+import { PolicyLine } from '@/components/policies/badges';
+import { actionsColumn, Table, type TableColumn } from '@/components/ui/table';
+import type { Ref } from '@/lib/views/refs';
+import { NewObjectDialog } from './object-dialog';
+import { Tick } from './selection';
+import { TagObjectsButton } from './tagging';
+
+const ticks = <T extends Ref>(rows: readonly T[]): TableColumn<T> => ({
+  head: <Tick refs={rows} label="Select all on this page" />,
+  className: 'w-0',
+  cell: (row) => <Tick refs={[row]} label={`Select ${row.name}`} />,
+});
+
+const named: TableColumn<Ref & { comment?: string }> = {
+  head: 'Name',
+  cell: (row) => (
+    <>
+      <span className="flex">
+        <NameLink to={row} short />
+      </span>
+      {row.comment && <p className="pl-5 text-xs wrap-anywhere text-faint">{row.comment}</p>}
+    </>
+  ),
+};
+
+const tagButton = actionsColumn<Ref>(({ kind, name, type }) => (
+  <TagObjectsButton iconOnly label={`Tag ${name}`} objects={[{ kind, name, type }]} />
+));
+
+export function Contents({ parent }: { parent?: Ref }): ReactNode {
+  const listing = useListing();
+  const query = useView('children', { parent: parent?.name, size: 15, ...listing.params });
+  const add = parent && (
+    <Opens label="Add" small icon={Plus}>
+      {(close) => <NewObjectDialog parent={parent} onClose={close} />}
+    </Opens>
+  );
+  return (
+    <ListCard
+      title={parent ? 'Contents' : 'Catalogs'}
+      actions={add}
+      query={query}
+      listing={listing}
+      empty="Nothing is in here yet."
+    >
+      {(rows) => (
+        <Table
+          rows={rows}
+          keyOf={({ name }) => name}
+          columns={[
+            ticks(rows),
+            named,
+            { head: 'Type', cell: (row) => <span className="text-muted">{kindLabel(row)}</span> },
+            { head: 'Own tags', cell: ({ tags }) => <TagChips tags={tags} /> },
+            tagButton,
+          ]}
+        />
+      )}
+    </ListCard>
+  );
+}
+
+export function Columns({ object }: { object: string }): ReactNode {
+  const listing = useListing();
+  const query = useView('columns', { object, ...listing.params });
+  return (
+    <ListCard
+      title="Columns"
+      query={query}
+      listing={listing}
+      empty="No columns are listed. Where a mask would cover them, reading is refused until they are."
+    >
+      {(rows) => (
+        <Table
+          rows={rows}
+          keyOf={({ name }) => name}
+          columns={[
+            ticks(rows),
+            named,
+            { head: 'Data type', cell: ({ dataType }) => <span className="name text-muted">{dataType}</span> },
+            { head: 'Own tags', cell: ({ tags }) => <TagChips tags={tags} /> },
+            {
+              head: 'Masks',
+              cell: ({ masks }) =>
+                masks.map((name) => (
+                  <span key={name} className="flex items-center gap-1.5 text-xs">
+                    <EyeOff className="size-3 shrink-0 text-warn" />
+                    <NameLink to={{ kind: 'policy', name }} bare />
+                  </span>
+                )),
+            },
+            tagButton,
+          ]}
+        />
+      )}
+    </ListCard>
+  );
+}
+
+export function PoliciesInForce({ object }: { object: string }): ReactNode {
+  const listing = useListing();
+  const query = useView('policiesInForce', { object, page: listing.params.page });
+  return (
+    <ListCard title="Policies in force" unsearched query={query} listing={listing} empty="No policy matches it.">
+      {(rows) => (
+        <Rows>
+          {rows.map((row) => (
+            <PolicyLine key={row.definition.name} {...row} />
+          ))}
+        </Rows>
+      )}
+    </ListCard>
+  );
+}
+
+export function GrantsOn({ object }: { object: string }): ReactNode {
+  const listing = useListing();
+  const query = useView('grantsOn', { object, page: listing.params.page });
+  return (
+    <ListCard
+      title="Grants here and above"
+      unsearched
+      query={query}
+      listing={listing}
+      empty="No role has a grant that reaches it."
+    >
+      {(grants) => (
+        <Rows>
+          {grants.map((grant) => (
+            <Row key={JSON.stringify(grant)}>
+              <GrantSentence grant={grant} />
+            </Row>
+          ))}
+        </Rows>
+      )}
+    </ListCard>
+  );
+}

@@ -1,0 +1,139 @@
+'use client';
+
+import { Pencil } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
+import { ListCard, Row, Rows } from '@/components/console/lists';
+import { Name, NameLink } from '@/components/console/name-link';
+import { Loaded, useListing, useView } from '@/components/console/use-view';
+import { PolicyKindBadge } from '@/components/policies/badges';
+import { Sentence } from '@/components/policies/sentence';
+import { Badge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { count, people } from '@/components/ui/format';
+import type { GrantRef } from '@/lib/engine';
+import { FINDING_TITLES } from '@/lib/engine/findings/wording';
+import type { AnswerOf } from '@/lib/views';
+import { SEVERITY_LOOKS } from './finding-line';
+import { Fixes } from './fixes';
+
+const RULE = 'flex min-w-0 flex-1 basis-64 flex-col gap-2 rounded-lg border bg-canvas/60 p-3';
+
+export function GrantSentence({
+  grant: { role, effect, privilege, fullName, onMetalake },
+}: {
+  grant: GrantRef;
+}): ReactNode {
+  return (
+    <p className="text-muted">
+      Role <NameLink to={{ kind: 'role', name: role }} bare /> is{' '}
+      {effect === 'ALLOW' ? 'granted' : <span className="text-bad">denied</span>} <Name>{privilege}</Name> on{' '}
+      {onMetalake ? 'the metalake' : <NameLink to={{ kind: 'object', name: fullName }} bare />}.
+    </p>
+  );
+}
+
+function Hits({
+  findingKey,
+  finding,
+  list,
+}: {
+  findingKey: string;
+  finding: AnswerOf<'finding'>;
+  list: 'users' | 'objects';
+}): ReactNode {
+  const { pathTo } = useConsole();
+  const listing = useListing();
+  const query = useView('findingHits', { key: findingKey, list, ...listing.params });
+  const simulate = (name: string): string =>
+    pathTo(
+      'simulator',
+      list === 'users'
+        ? { view: 'person', user: name, action: finding.action }
+        : { view: 'object', object: name, action: finding.action },
+    );
+  return (
+    <ListCard
+      title={`Hits ${list === 'users' ? people(finding.users) : count(finding.objects, 'object')}`}
+      query={query}
+      listing={listing}
+      empty="Nobody."
+    >
+      {(refs) => (
+        <Rows>
+          {refs.map((ref) => (
+            <Row key={ref.name}>
+              <span className="min-w-0 flex-1">
+                <NameLink to={ref} />
+              </span>
+              <ButtonLink look="quiet" small prefetch={false} href={simulate(ref.name)}>
+                Simulate
+              </ButtonLink>
+            </Row>
+          ))}
+        </Rows>
+      )}
+    </ListCard>
+  );
+}
+
+export function FindingDetails({ findingKey, onMended }: { findingKey: string; onMended: () => void }): ReactNode {
+  const { pathOf } = useConsole();
+  return (
+    <Loaded query={useView('finding', { key: findingKey })} framed>
+      {(finding) => (
+        <>
+          <Card padded>
+            <div>
+              <h2 className="flex flex-wrap items-center gap-2 text-base font-semibold">
+                {FINDING_TITLES[finding.kind]}
+                <Badge {...SEVERITY_LOOKS[finding.severity]}>{finding.kind}</Badge>
+              </h2>
+              <p className="mt-1 wrap-anywhere text-muted">{finding.sentence}</p>
+            </div>
+            <div className="flex flex-wrap gap-3">
+              {finding.rules.map(({ definition }) => (
+                <article key={definition.name} className={RULE}>
+                  <header className="flex items-start gap-2">
+                    <PolicyKindBadge policy={definition} />
+                    <span className="min-w-0 flex-1 font-medium">
+                      <Name>{definition.name}</Name>
+                    </span>
+                    <ButtonLink
+                      look="quiet"
+                      small
+                      icon={Pencil}
+                      className="-m-1"
+                      href={pathOf({ kind: 'policy', name: definition.name })}
+                    >
+                      Edit
+                    </ButtonLink>
+                  </header>
+                  <Sentence policy={definition} />
+                </article>
+              ))}
+              {finding.grants.map((grant) => (
+                <article key={JSON.stringify(grant)} className={RULE}>
+                  <header>
+                    <Badge tone={grant.effect === 'ALLOW' ? 'good' : 'bad'}>
+                      {grant.effect === 'ALLOW' ? 'Grant' : 'Denying grant'}
+                    </Badge>
+                  </header>
+                  <GrantSentence grant={grant} />
+                </article>
+              ))}
+            </div>
+          </Card>
+          {finding.objects > 0 && (
+            <div className="grid items-start gap-4 xl:grid-cols-2">
+              <Hits findingKey={findingKey} finding={finding} list="users" />
+              <Hits findingKey={findingKey} finding={finding} list="objects" />
+            </div>
+          )}
+          <Fixes findingKey={findingKey} kind={finding.kind} onMended={onMended} />
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,43 @@
+import { Check, Info, OctagonAlert, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Name } from '@/components/console/name-link';
+import { Badge } from '@/components/ui/badge';
+import { count, people } from '@/components/ui/format';
+import { FINDING_TITLES } from '@/lib/engine/findings/wording';
+import type { FindingRow } from '@/lib/views/findings';
+
+export const SEVERITY_LOOKS = {
+  error: { tone: 'bad', icon: OctagonAlert, colour: 'text-bad' },
+  warning: { tone: 'warn', icon: TriangleAlert, colour: 'text-warn' },
+  info: { tone: 'neutral', icon: Info, colour: 'text-muted' },
+} as const;
+
+export function FindingLine({ finding, shift }: { finding: FindingRow; shift?: 'appears' | 'goes' }): ReactNode {
+  const { kind, severity, policies, grants, users, objects } = finding;
+  const { icon: Icon, colour, tone } = SEVERITY_LOOKS[severity];
+  const rules = [...policies, ...grants.map(({ role, privilege, fullName }) => `${role}: ${privilege} on ${fullName}`)];
+  return (
+    <span className="flex min-w-0 flex-1 gap-2 text-ink">
+      <Icon aria-label={severity} className={`mt-[3px] size-3.5 shrink-0 ${colour}`} />
+      <span className="min-w-0 flex-1">
+        <span className="flex flex-wrap items-center justify-between gap-x-2 font-medium">
+          {FINDING_TITLES[kind]}
+          {shift === 'appears' && <Badge tone={tone}>Appears</Badge>}
+          {shift === 'goes' && (
+            <Badge tone="good" icon={Check}>
+              Goes
+            </Badge>
+          )}
+        </span>
+        <span className="block text-xs text-muted">
+          <Name>{rules.join(' + ')}</Name>
+        </span>
+        {objects > 0 && (
+          <span className="block text-xs text-faint">
+            {people(users)} · {count(objects, 'object')}
+          </span>
+        )}
+      </span>
+    </span>
+  );
+}

@@ -1,0 +1,113 @@
+'use client';
+
+import type { LucideIcon } from 'lucide-react';
+import { useSearchParams } from 'next/navigation';
+import { Fragment, type ReactNode } from 'react';
+import { Card } from '@/components/ui/card';
+import { Empty } from '@/components/ui/notice';
+import { Split } from '@/components/ui/screen';
+import { SearchBox } from '@/components/ui/search-box';
+import type { EntityKind } from '@/lib/model/change';
+import type { Ref } from '@/lib/views/refs';
+import { useConsole } from './context';
+import { Paged, SideLink } from './lists';
+import { KindIcon, kindLabel, Name } from './name-link';
+import { useUrlListing } from './use-url';
+import { Loaded, useView } from './use-view';
+
+interface DirectoryProps {
+  readonly kind: EntityKind;
+  readonly above?: ReactNode;
+  readonly empty: { readonly icon: LucideIcon; readonly title: string; readonly text: string };
+  readonly children: (name: string) => ReactNode;
+}
+
+/** All the names of one kind, beside the details of the one in the URL, or else of the first. */
+export function Directory({ kind, above, empty, children }: DirectoryProps): ReactNode {
+  const { pathOf } = useConsole();
+  const listing = useUrlListing();
+  const query = useView('names', { kinds: [kind], size: 50, ...listing.params });
+  const first = query.data?.items.find((ref) => ref.kind === kind);
+  const chosen = useSearchParams().get('name') ?? first?.name;
+  const kept = new URLSearchParams({
+    ...(listing.text && { q: listing.text }),
+    ...(listing.params.page > 1 && { page: String(listing.params.page) }),
+  });
+
+  const list = (
+    <>
+      <div className="space-y-2 border-b p-2">
+        {above}
+        <SearchBox label={`Search ${kind}s`} value={listing.text} onChange={listing.search} />
+      </div>
+      <Loaded query={query}>
+        {(page) => (
+          <Paged page={page} listing={listing} empty={`No ${kind}s yet.`}>
+            {(items) => (
+              <nav aria-label={`${kind}s`} className="overflow-y-auto p-1.5">
+                {page.similar && <p className="p-2 text-xs text-muted">No such name. Did you mean:</p>}
+                {items.map((ref) => (
+                  <SideLink
+                    key={ref.name}
+                    href={pathOf(ref) + (kept.size > 0 ? `&${kept}` : '')}
+                    current={ref.name === chosen}
+                  >
+                    <KindIcon of={ref} />
+                    <span className="name truncate">{ref.name}</span>
+                  </SideLink>
+                ))}
+              </nav>
+            )}
+          </Paged>
+        )}
+      </Loaded>
+    </>
+  );
+
+  return (
+    <Split list={list}>
+      {chosen !== undefined && <Fragment key={`${kind} ${chosen}`}>{children(chosen)}</Fragment>}
+      {chosen === undefined && query.data?.total === 0 && !listing.params.q && (
+        <Card>
+          <Empty icon={empty.icon} title={empty.title}>
+            {empty.text}
+          </Empty>
+        </Card>
+      )}
+    </Split>
+  );
+}
+
+interface HeadlineProps {
+  readonly of: Ref;
+  readonly label?: string;
+  readonly above?: ReactNode;
+  readonly badges?: ReactNode;
+  readonly comment?: string;
+  readonly actions?: ReactNode;
+  readonly children?: ReactNode;
+}
+
+/** The first card of a thing's details. */
+export function Headline({ of, label = of.name, above, badges, comment, actions, children }: HeadlineProps): ReactNode {
+  return (
+    <Card padded>
+      <div className="flex flex-wrap items-start gap-3">
+        <div className="min-w-0 flex-1 basis-64 space-y-1">
+          {above && <div className="flex flex-wrap items-center gap-x-2">{above}</div>}
+          <div className="flex flex-wrap items-center gap-2">
+            <KindIcon of={of} className="size-4.5" />
+            <h2 className="text-base font-semibold">
+              <Name>{label}</Name>
+            </h2>
+            <span className="text-muted">{kindLabel(of)}</span>
+            {badges}
+          </div>
+          {comment && <p className="wrap-anywhere whitespace-pre-line text-muted">{comment}</p>}
+        </div>
+        <div className="flex flex-wrap gap-2">{actions}</div>
+      </div>
+      {children}
+    </Card>
+  );
+}

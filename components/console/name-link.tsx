@@ -1,0 +1,139 @@
+'use client';
+
+import clsx from 'clsx';
+import {
+  BookText,
+  Box,
+  BrainCircuit,
+  Columns3,
+  Database,
+  Eye,
+  Files,
+  Folder,
+  IdCard,
+  Landmark,
+  Layers,
+  type LucideIcon,
+  Package,
+  Radio,
+  ScrollText,
+  Server,
+  SquareFunction,
+  Table2,
+  Tag,
+  User,
+  Users,
+} from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { capital, lower } from '@/components/ui/format';
+import { shortName } from '@/lib/model/names';
+import type { TagValue } from '@/lib/views/catalog';
+import type { Ref } from '@/lib/views/refs';
+import { useConsole } from './context';
+
+const ICONS: Readonly<Record<string, LucideIcon>> = {
+  user: User,
+  group: Users,
+  role: IdCard,
+  tag: Tag,
+  policy: ScrollText,
+  collection: Layers,
+  METALAKE: Landmark,
+  CATALOG: Database,
+  SCHEMA: Folder,
+  TABLE: Table2,
+  VIEW: Eye,
+  TOPIC: Radio,
+  FILESET: Files,
+  MODEL: BrainCircuit,
+  FUNCTION: SquareFunction,
+  COLUMN: Columns3,
+  DATA_PRODUCT: Package,
+  GLOSSARY_TERM: BookText,
+  PLATFORM: Server,
+};
+
+export function KindIcon({ of, className }: { of: Omit<Ref, 'name'>; className?: string }): ReactNode {
+  const Icon = ICONS[of.type ?? ''] ?? ICONS[of.kind] ?? Box;
+  return <Icon aria-hidden className={clsx('size-3.5 shrink-0 text-faint', className)} />;
+}
+
+export const kindLabel = ({ kind, type }: Omit<Ref, 'name'>): string =>
+  capital(lower(kind === 'policy' ? kind : (type ?? kind)));
+
+/** A long name wraps after its separators rather than inside a word. */
+export function Name({ children }: { children: string }): ReactNode {
+  return (
+    <span className="name">
+      {children.split(/(?<=[._:])/).flatMap((part, at) => (at === 0 ? [part] : [<wbr key={at} />, part]))}
+    </span>
+  );
+}
+
+interface NameLinkProps {
+  readonly to: Ref;
+  /** In running text: no icon. */
+  readonly bare?: boolean;
+  /** An object without its ancestors' names. */
+  readonly short?: boolean;
+}
+
+export function NameLink({ to, bare, short }: NameLinkProps): ReactNode {
+  const href = useConsole().pathOf(to);
+  const name = <Name>{short ? shortName(to.name) : to.name}</Name>;
+  return (
+    <Link
+      href={href}
+      prefetch={false}
+      title={short ? to.name : undefined}
+      className={clsx(
+        'decoration-line-strong underline-offset-3 hover:text-accent',
+        bare ? 'font-medium text-ink underline' : 'inline-flex max-w-full items-start gap-1.5 hover:underline',
+      )}
+    >
+      {!bare && <KindIcon of={to} className="mt-[3px]" />}
+      {name}
+    </Link>
+  );
+}
+
+export const tagText = ({ tag, values }: TagValue): string => (values.length > 0 ? `${tag}=${values.join(', ')}` : tag);
+
+export function TagChip({ tag, values, struck }: TagValue & { struck?: boolean }): ReactNode {
+  return (
+    <Link
+      href={useConsole().pathOf({ kind: 'tag', name: tag })}
+      prefetch={false}
+      className={clsx(
+        'inline-flex min-h-5 max-w-full items-center gap-1 rounded px-1.5 text-xs hover:underline',
+        struck ? 'bg-raised text-muted line-through' : 'bg-accent/10 text-accent',
+      )}
+    >
+      <Tag aria-hidden className="size-3 shrink-0" />
+      <span className="name">{tagText({ tag, values })}</span>
+    </Link>
+  );
+}
+
+export function TagChips({ tags }: { tags: readonly TagValue[] }): ReactNode {
+  return (
+    <span className="flex flex-wrap gap-1">
+      {tags.map((tag) => (
+        <TagChip key={tag.tag} {...tag} />
+      ))}
+    </span>
+  );
+}
+
+/** An object's ancestors, each a link. */
+export function Ancestry({ path }: { path: readonly Ref[] }): ReactNode {
+  return path.map((ref) => (
+    <span key={ref.name} className="inline-flex items-center gap-2 text-muted">
+      <NameLink to={ref} short />
+      <span aria-hidden className="text-line-strong">
+        /
+      </span>
+    </span>
+  ));
+}

@@ -1,0 +1,26 @@
+import type { Ref } from '@/lib/views/refs';
+
+export const metalakePath = (metalake: string): string => `/m/${encodeURIComponent(metalake)}`;
+
+export type Query = Readonly<Record<string, string | undefined>>;
+
+/** Names go in the query, where any text can stand: a path would lose `..` and split at `/`. */
+export function screenPath(metalake: string, screen: string, query: Query = {}): string {
+  const given = Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  const search = new URLSearchParams(given).toString();
+  return metalakePath(metalake) + (screen && `/${screen}`) + (search && `?${search}`);
+}
+
+export function refPath(metalake: string, { kind, name }: Ref): string {
+  switch (kind) {
+    case 'object':
+      return screenPath(metalake, 'catalog', { object: name });
+    case 'policy':
+      return screenPath(metalake, 'policies/edit', { name });
+    case 'tag':
+    case 'collection':
+      return screenPath(metalake, `${kind}s`, { name });
+    default:
+      return screenPath(metalake, 'people', { kind, name });
+  }
+}

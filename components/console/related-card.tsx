@@ -1,0 +1,55 @@
+'use client';
+
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ConfirmChange, type Proposal } from '@/components/form/confirm';
+import { Opens } from '@/components/form/opens';
+import { Badge } from '@/components/ui/badge';
+import type { EntityKind } from '@/lib/model/change';
+import type { Ref } from '@/lib/views/refs';
+import type { Relation } from '@/lib/views/related';
+import { ListCard, Row, Rows } from './lists';
+import { NameLink } from './name-link';
+import { useListing, useView } from './use-view';
+
+interface RelatedCardProps {
+  readonly kind: EntityKind;
+  readonly name: string;
+  readonly relation: Relation;
+  readonly title: string;
+  readonly empty: string;
+  readonly actions?: ReactNode;
+  /** How to undo a direct tie. */
+  readonly removal?: (ref: Ref) => Proposal;
+}
+
+export function RelatedCard({ kind, name, relation, removal, ...card }: RelatedCardProps): ReactNode {
+  const listing = useListing();
+  const query = useView('related', { kind, name, relation, ...listing.params });
+  return (
+    <ListCard {...card} query={query} listing={listing}>
+      {(rows) => (
+        <Rows>
+          {rows.map(({ ref, note, via }) => (
+            <Row key={JSON.stringify([ref, note])}>
+              <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 py-1">
+                <NameLink to={ref} />
+                {note && <Badge>{note}</Badge>}
+                {via && (
+                  <span className="text-xs text-muted">
+                    through {via.kind} <NameLink to={via} bare />
+                  </span>
+                )}
+              </span>
+              {removal && !via && (
+                <Opens iconOnly icon={X} label={`Remove ${ref.name}`}>
+                  {(close) => <ConfirmChange {...removal(ref)} onClose={close} />}
+                </Opens>
+              )}
+            </Row>
+          ))}
+        </Rows>
+      )}
+    </ListCard>
+  );
+}

@@ -1,0 +1,166 @@
+'use client';
+
+import { useIsFetching } from '@tanstack/react-query';
+import clsx from 'clsx';
+import {
+  Database,
+  Grid3x3,
+  Layers,
+  LayoutDashboard,
+  LogOut,
+  Moon,
+  ScrollText,
+  Settings,
+  Sun,
+  Tag,
+  TriangleAlert,
+  Users,
+} from 'lucide-react';
+import { signOut } from 'next-auth/react';
+import { useTheme } from 'next-themes';
+import Link from 'next/link';
+import { usePathname, useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { IconButton } from '@/components/ui/button';
+import { number } from '@/components/ui/format';
+import { Select } from '@/components/ui/inputs';
+import { Logo } from '@/components/ui/logo';
+import { useConsole } from './context';
+import { Palette } from './palette';
+import { metalakePath } from './paths';
+import { useView } from './use-view';
+
+const SCREENS = [
+  { screen: '', label: 'Overview', Icon: LayoutDashboard },
+  { screen: 'simulator', label: 'Simulator', Icon: Grid3x3 },
+  { screen: 'conflicts', label: 'Conflicts', Icon: TriangleAlert },
+  { screen: 'policies', label: 'Policies', Icon: ScrollText },
+  { screen: 'catalog', label: 'Catalog', Icon: Database },
+  { screen: 'tags', label: 'Tags', Icon: Tag },
+  { screen: 'collections', label: 'Collections', Icon: Layers },
+  { screen: 'people', label: 'People', Icon: Users },
+  { screen: 'settings', label: 'Settings', Icon: Settings },
+];
+
+export async function leave(): Promise<void> {
+  await signOut({ redirect: false });
+  // A full load, so that nothing that this person could see stays in the tab's memory.
+  location.assign(new URL('/signin', location.href));
+}
+
+export function Shell({ metalakes, children }: { metalakes: readonly string[]; children: ReactNode }): ReactNode {
+  return (
+    <div className="md:flex">
+      <aside className="top-0 flex shrink-0 flex-col gap-3 border-b bg-surface p-3 md:sticky md:h-screen md:w-50 md:border-r md:border-b-0">
+        <Link href="/" className="flex px-1.5 pt-1.5">
+          <Logo />
+        </Link>
+        <Switcher metalakes={metalakes} />
+        <Navigation />
+        <Footer />
+      </aside>
+      <main className="min-w-0 flex-1">
+        <Progress />
+        <Trouble />
+        {children}
+      </main>
+    </div>
+  );
+}
+
+function Switcher({ metalakes }: { metalakes: readonly string[] }): ReactNode {
+  const { metalake, viewer } = useConsole();
+  const router = useRouter();
+  const options = metalakes.map((name) => ({ value: metalakePath(name), label: name }));
+  if (viewer.isAdministrator) options.push({ value: '/welcome', label: 'New metalake…' });
+  return (
+    <Select
+      aria-label="Metalake"
+      className="name"
+      value={metalakePath(metalake)}
+      options={options}
+      onChange={(path) => router.push(path)}
+    />
+  );
+}
+
+function Navigation(): ReactNode {
+  const { pathTo, viewer } = useConsole();
+  const current = usePathname().split('/')[3] ?? '';
+  const errors = useView('findingCounts', viewer.seesEveryone ? {} : undefined).data?.error ?? 0;
+  return (
+    <nav aria-label="Screens" className="flex flex-wrap gap-px md:flex-col">
+      <Palette />
+      {SCREENS.map(({ screen, label, Icon }) => (
+        <Link
+          key={screen}
+          href={pathTo(screen)}
+          aria-current={screen === current ? 'page' : undefined}
+          className="flex h-8 items-center gap-2 rounded-md px-2.5 font-medium text-muted hover:bg-raised hover:text-ink aria-[current]:bg-accent/10 aria-[current]:text-accent"
+        >
+          <Icon className="size-4" />
+          <span className="flex-1">{label}</span>
+          {screen === 'conflicts' && errors > 0 && <Badge tone="bad">{number(errors)}</Badge>}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+function Footer(): ReactNode {
+  const { viewer, revision, trouble } = useConsole();
+  const { resolvedTheme, setTheme } = useTheme();
+  const flip = (): void => setTheme(resolvedTheme === 'dark' ? 'light' : 'dark');
+  return (
+    <div className="mt-auto space-y-2">
+      <p className="flex items-center gap-2 px-2.5 text-xs text-muted">
+        <span className={clsx('size-1.5 rounded-full', trouble ? 'bg-bad' : 'bg-good')} />
+        {trouble ? 'Not live' : 'Live'}
+        {revision !== undefined && ` · revision ${number(revision)}`}
+      </p>
+      <div className="flex items-center border-t pt-2 pl-2.5">
+        <span title={viewer.name} className="name flex-1 truncate">
+          {viewer.name}
+        </span>
+        <IconButton label="Use the dark theme" icon={Moon} onClick={flip} className="dark:hidden" />
+        <IconButton label="Use the light theme" icon={Sun} onClick={flip} className="not-dark:hidden" />
+        <IconButton label="Sign out" icon={LogOut} onClick={leave} />
+      </div>
+    </div>
+  );
+}
+
+/** Appears when any read takes a noticeable time. */
+function Progress(): ReactNode {
+  if (useIsFetching({ queryKey: ['view'] }) === 0) return null;
+  return (
+    <div
+      role="progressbar"
+      aria-label="Updating"
+      className="fixed inset-x-0 top-0 z-50 h-0.5 animate-late overflow-hidden"
+    >
+      <div className="h-full w-1/3 animate-progress bg-accent" />
+    </div>
+  );
+}
+
+function Trouble(): ReactNode {
+  const { trouble } = useConsole();
+  if (!trouble) return null;
+  return (
+    <p role="alert" className="sticky top-0 z-30 bg-bad px-6 py-2 font-medium text-surface">
+      {trouble.failure.kind === 'unauthenticated' ? (
+        <>
+          Your session has ended.{' '}
+          <a href="/signin" target="_blank" className="underline">
+            Sign in in a new tab
+          </a>
+          , and what you typed here is kept.
+        </>
+      ) : (
+        `${trouble.message} What you see may be out of date.`
+      )}
+    </p>
+  );
+}

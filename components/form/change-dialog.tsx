@@ -1,0 +1,119 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useState } from 'react';
+import type { FieldValues } from 'react-hook-form';
+import { useConsole } from '@/components/console/context';
+import { useWrite } from '@/components/console/use-write';
+import { Preview } from '@/components/preview/preview';
+import type { Change, Kind } from '@/lib/model/change';
+import type { Result } from '@/lib/model/faults';
+import { isMapping } from '@/lib/model/values';
+import type { Editable } from '@/lib/views/definitions';
+import { FormDialog, type FormDialogProps } from './form-dialog';
+
+export interface ChangeDialogProps<Values extends FieldValues> extends Omit<
+  FormDialogProps<Values>,
+  'submit' | 'aside'
+> {
+  readonly changes: (values: Values) => Change[];
+  /** What was done, in the past tense. */
+  readonly message: (values: Values) => string;
+  /** Whether enough is filled in to preview. By default, always. */
+  readonly ready?: (values: Values) => boolean;
+  /** For what cannot change anyone's access. */
+  readonly noPreview?: boolean;
+  readonly onDone?: () => void;
+  /** Where to go afterwards. */
+  readonly destination?: (values: Values, metalake: string) => string | undefined;
+}
+
+/** A form that makes a write, beside what that write would do. */
+export function ChangeDialog<Values extends FieldValues>(props: ChangeDialogProps<Values>): ReactNode {
+  const { changes, message, ready, noPreview, onDone, destination } = props;
+  const write = useWrite();
+  const router = useRouter();
+  const submit = async (values: Values): Promise<Result<unknown>> => {
+    const result = await write(changes(values), message(values));
+    if (result.failure) return result;
+    onDone?.();
+    const path = destination?.(values, result.value);
+    if (path) router.push(path);
+    return result;
+  };
+  const aside = (values: Values): ReactNode => (
+    <Preview changes={(ready?.(values) ?? true) ? changes(values) : undefined} />
+  );
+  return <FormDialog {...props} submit={submit} aside={noPreview ? undefined : aside} />;
+}
+
+const OPTIONAL_TEXT = new Set(['comment', 'platform', 'dataType']);
+
+/** A form's values as a definition: optional text that was left empty is left out, and a name loses stray spaces. */
+export function tidy<T>(value: T, trimName = false): T {
+  if (Array.isArray(value)) return value.map((item: unknown) => tidy(item)) as T;
+  if (!isMapping(value)) return value;
+  const entries = Object.entries(value).filter(
+    ([key, field]) => field !== undefined && !(field === '' && OPTIONAL_TEXT.has(key)),
+  );
+  const tidied = (key: string, field: unknown): unknown =>
+    trimName && key === 'name' && typeof field === 'string' ? field.trim() : tidy(field);
+  return Object.fromEntries(entries.map(([key, field]) => [key, tidied(key, field)])) as T;
+}
+
+/** The patch that turns one definition into another: what is gone is cleared. */
+export const patchFor = (old: object, next: object): object => ({
+  ...Object.fromEntries(Object.keys(old).map((key) => [key, null])),
+  ...next,
+});
+
+interface EntityDialogProps<Definition, Values> extends Pick<
+  ChangeDialogProps<FieldValues>,
+  'noPreview' | 'onClose' | 'children'
+> {
+  readonly kind: Exclude<Kind, 'object' | 'policy'>;
+  /** Absent: a new one. */
+  readonly editing?: Editable<Definition>;
+  readonly initial: Values;
+  /** By default the values are the definition. */
+  readonly definition?: (values: Values) => Definition;
+  /** More changes for the same write. */
+  readonly also?: (values: Values, name: string) => Change[];
+}
+
+/** Creates or changes a user, group, role, tag or collection, and then shows it. */
+export function EntityDialog<Definition extends { name: string }, Values extends FieldValues & { name: string }>(
+  props: EntityDialogProps<Definition, Values>,
+): ReactNode {
+  const { kind, definition, also } = props;
+  // What was on screen when the dialog opened, not what live updates bring later.
+  const [editing] = useState(props.editing);
+  const { pathOf } = useConsole();
+  const described = (values: Values): { name: string } =>
+    tidy(definition?.(values) ?? values, values.name !== editing?.definition.name);
+  const changes = (values: Values): Change[] => {
+    const value = described(values);
+    const change = editing
+      ? {
+          op: `${kind}.update`,
+          name: editing.definition.name,
+          value: patchFor(editing.definition, value),
+          seen: editing.seen,
+        }
+      : { op: `${kind}.create`, value };
+    return [change as Change, ...(value.name ? (also?.(values, value.name) ?? []) : [])];
+  };
+  return (
+    <ChangeDialog
+      {...props}
+      title={editing ? `Edit ${kind} ${editing.definition.name}` : `New ${kind}`}
+      verb={editing ? 'Save' : `Create ${kind}`}
+      changes={changes}
+      ready={({ name }) => name.trim() !== ''}
+      message={(values) => `${editing ? 'Changed' : 'Created'} ${kind} ${described(values).name}`}
+      destination={(values) =>
+        values.name === editing?.definition.name ? undefined : pathOf({ kind, name: described(values).name })
+      }
+    />
+  );
+}

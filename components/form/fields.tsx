@@ -1,0 +1,140 @@
+'use client';
+
+import type { ComponentProps, ReactNode } from 'react';
+import { useFormContext, useWatch } from 'react-hook-form';
+import type { NameSource } from '@/components/console/name-search';
+import { NamePicker, NamesPicker } from '@/components/console/pickers';
+import { ChipsInput } from '@/components/ui/chips';
+import { Checkbox, Input, type Option, Select, Textarea } from '@/components/ui/inputs';
+import type { Kind } from '@/lib/model/change';
+import { Field, type FieldProps } from './form';
+
+/** A form's value by its path, which is also the path of its faults. */
+export function useValue<T>(name: string): [T, (value: T) => void] {
+  const { setValue } = useFormContext();
+  return [useWatch({ name }) as T, (value) => setValue(name, value, { shouldDirty: true })];
+}
+
+export interface NamedField extends FieldProps {
+  readonly name: string;
+  readonly unlabelled?: boolean;
+}
+
+interface TextFieldProps
+  extends NamedField, Pick<ComponentProps<'input'>, 'type' | 'placeholder' | 'autoFocus' | 'autoComplete'> {
+  /** Prose, not a name or code. */
+  readonly prose?: boolean;
+  readonly multiline?: boolean;
+}
+
+export function TextField({
+  name,
+  label,
+  hint,
+  className,
+  unlabelled,
+  prose,
+  multiline,
+  ...input
+}: TextFieldProps): ReactNode {
+  const [value, set] = useValue<string | undefined>(name);
+  const shared = { value: value ?? '', className: prose ? undefined : 'name' };
+  return (
+    <Field path={name} {...{ label, hint, className, unlabelled }}>
+      {(control) =>
+        multiline ? (
+          <Textarea
+            {...control}
+            {...shared}
+            placeholder={input.placeholder}
+            onChange={(event) => set(event.target.value)}
+          />
+        ) : (
+          <Input {...control} {...shared} {...input} onChange={(event) => set(event.target.value)} />
+        )
+      }
+    </Field>
+  );
+}
+
+export function CommentField({ name = 'comment', ...rest }: Partial<TextFieldProps>): ReactNode {
+  return (
+    <TextField name={name} label="Comment" placeholder={rest.unlabelled ? 'Comment' : 'Optional'} prose {...rest} />
+  );
+}
+
+export function SelectField({ name, options, ...field }: NamedField & { options: readonly Option[] }): ReactNode {
+  const [value, set] = useValue<string>(name);
+  return (
+    <Field path={name} {...field}>
+      {(control) => <Select {...control} value={value} options={options} onChange={set} />}
+    </Field>
+  );
+}
+
+export function CheckField({ name, label, hint }: NamedField): ReactNode {
+  const [value, set] = useValue<boolean | undefined>(name);
+  return (
+    <Field path={name} label="" unlabelled>
+      {() => (
+        <Checkbox checked={value ?? false} onChange={set}>
+          <span>
+            {label}
+            {hint && <span className="block text-xs text-muted">{hint}</span>}
+          </span>
+        </Checkbox>
+      )}
+    </Field>
+  );
+}
+
+export function ChipsField({ name, ...field }: NamedField): ReactNode {
+  const [value, set] = useValue<string[] | undefined>(name);
+  return (
+    <Field path={name} {...field}>
+      {(control) => <ChipsInput {...control} value={value ?? []} onChange={set} />}
+    </Field>
+  );
+}
+
+interface NameFieldProps extends NamedField {
+  readonly source: NameSource;
+  readonly placeholder?: string;
+  readonly optional?: boolean;
+}
+
+export function NameField({ name, source, placeholder, optional, ...field }: NameFieldProps): ReactNode {
+  const [value, set] = useValue<string | undefined>(name);
+  return (
+    <Field path={name} {...field}>
+      {(control) => (
+        <NamePicker
+          {...control}
+          {...source}
+          placeholder={placeholder}
+          value={value}
+          onPick={(ref) => set(ref.name)}
+          onClear={optional ? () => set('') : undefined}
+        />
+      )}
+    </Field>
+  );
+}
+
+/** A list of names of one kind. */
+export function NamesField({ name, kind, ...field }: NamedField & { kind: Kind }): ReactNode {
+  const [value, set] = useValue<string[] | undefined>(name);
+  return (
+    <Field path={name} {...field}>
+      {(control) => (
+        <NamesPicker
+          {...control}
+          kinds={[kind]}
+          placeholder={`Add a ${kind}`}
+          value={(value ?? []).map((each) => ({ kind, name: each }))}
+          onChange={(refs) => set(refs.map((ref) => ref.name))}
+        />
+      )}
+    </Field>
+  );
+}

@@ -1,0 +1,68 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { type DefaultValues, type FieldValues, useForm, useWatch } from 'react-hook-form';
+import { Button } from '@/components/ui/button';
+import { Dialog } from '@/components/ui/dialog';
+import type { Result } from '@/lib/model/faults';
+import { Form, FormFaults, useIsSubmitting } from './form';
+
+export interface FormDialogProps<Values extends FieldValues> {
+  readonly title: ReactNode;
+  /** On the button that sends it. */
+  readonly verb: string;
+  readonly danger?: boolean;
+  readonly disabled?: boolean;
+  readonly initial: Values;
+  readonly submit: (values: Values) => Promise<Result<unknown>>;
+  /** Drawn beside the fields. */
+  readonly aside?: (values: Values) => ReactNode;
+  readonly onClose: () => void;
+  readonly children?: ReactNode;
+}
+
+export function Submit({ verb, danger, disabled }: { verb: string; danger?: boolean; disabled?: boolean }): ReactNode {
+  return (
+    <Button type="submit" look={danger ? 'danger' : 'primary'} disabled={disabled} busy={useIsSubmitting()}>
+      {verb}
+    </Button>
+  );
+}
+
+function Aside<Values>({ draw }: { draw: (values: Values) => ReactNode }): ReactNode {
+  return draw(useWatch() as Values);
+}
+
+/** Closes once the server has taken it. */
+export function FormDialog<Values extends FieldValues>(props: FormDialogProps<Values>): ReactNode {
+  const { title, initial, submit, aside, onClose, children } = props;
+  const form = useForm<Values>({ defaultValues: initial as DefaultValues<Values> });
+  const send = async (values: Values): Promise<Result<unknown>> => {
+    const result = await submit(values);
+    if (!result.failure) onClose();
+    return result;
+  };
+  return (
+    <Dialog title={title} shape={aside && children ? 'wide' : 'narrow'} sticky onClose={onClose}>
+      <Form form={form} submit={send} className="flex min-h-0 flex-col">
+        <div className="flex min-h-0 max-lg:flex-col max-lg:overflow-y-auto">
+          {children && <div className="min-w-0 flex-1 space-y-4 p-5 lg:overflow-y-auto">{children}</div>}
+          {aside && (
+            <div
+              className={`min-h-72 space-y-3 bg-canvas p-4 lg:overflow-y-auto ${children ? 'shrink-0 lg:w-96 lg:border-l' : 'flex-1'}`}
+            >
+              <Aside draw={aside} />
+            </div>
+          )}
+        </div>
+        <footer className="space-y-3 border-t px-5 py-3">
+          <FormFaults />
+          <div className="flex justify-end gap-2">
+            <Button onClick={onClose}>Cancel</Button>
+            <Submit {...props} />
+          </div>
+        </footer>
+      </Form>
+    </Dialog>
+  );
+}

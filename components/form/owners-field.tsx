@@ -1,0 +1,76 @@
+'use client';
+
+import { type ReactNode, useId } from 'react';
+import { NameLink } from '@/components/console/name-link';
+import { NamePicker } from '@/components/console/pickers';
+import { Badge } from '@/components/ui/badge';
+import { Nothing } from '@/components/ui/card';
+import { Input } from '@/components/ui/inputs';
+import type { OwnerDef } from '@/lib/model/definitions';
+import { COMMON_OWNER_TYPES, OWNER } from '@/lib/model/vocabulary';
+import { CommentField, useValue } from './fields';
+import { Field } from './form';
+import { RowsField } from './rows-field';
+
+export function OwnerTypeOptions({ id }: { id: string }): ReactNode {
+  return (
+    <datalist id={id}>
+      {COMMON_OWNER_TYPES.map((type) => (
+        <option key={type} value={type} />
+      ))}
+    </datalist>
+  );
+}
+
+function OwnerRow({ path }: { path: string }): ReactNode {
+  const [owner, set] = useValue<OwnerDef | undefined>(path);
+  const { user, group, ...rest } = owner ?? {};
+  const types = useId();
+  return (
+    <>
+      <Field path={path} label="Owner" unlabelled className="flex-3">
+        {(control) => (
+          <NamePicker
+            {...control}
+            kinds={['user', 'group']}
+            placeholder="A user or group"
+            value={user ?? group}
+            onPick={({ kind, name }) => set({ ...rest, [kind]: name })}
+          />
+        )}
+      </Field>
+      <Field path={`${path}.type`} label="Ownership type" unlabelled className="flex-3">
+        {(control) => (
+          <Input
+            {...control}
+            list={types}
+            className="name"
+            placeholder={OWNER}
+            value={rest.type ?? ''}
+            onChange={(event) => set({ ...owner, type: event.target.value || undefined })}
+          />
+        )}
+      </Field>
+      <OwnerTypeOptions id={types} />
+      <CommentField name={`${path}.comment`} unlabelled className="flex-2" />
+    </>
+  );
+}
+
+export function OwnersField({ hint }: { hint: string }): ReactNode {
+  return (
+    <RowsField<OwnerDef> name="owners" label="Owners" noun="owner" blank={{}} hint={hint}>
+      {(path) => <OwnerRow path={path} />}
+    </RowsField>
+  );
+}
+
+export function OwnerList({ owners }: { owners: readonly OwnerDef[] }): ReactNode {
+  if (owners.length === 0) return <Nothing />;
+  return owners.map(({ user, group = '', type, comment }) => (
+    <span key={JSON.stringify([user, group, type])} title={comment} className="inline-flex items-center gap-1.5">
+      <NameLink to={user === undefined ? { kind: 'group', name: group } : { kind: 'user', name: user }} />
+      <Badge>{type}</Badge>
+    </span>
+  ));
+}

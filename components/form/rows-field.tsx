@@ -1,0 +1,50 @@
+'use client';
+
+import { ArrowUp, Plus, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button, IconButton } from '@/components/ui/button';
+import { type NamedField, useValue } from './fields';
+import { Field } from './form';
+
+interface RowsFieldProps<T> extends NamedField {
+  /** What one row is, for the buttons' labels. */
+  readonly noun: string;
+  readonly blank: T;
+  /** The order means something. */
+  readonly ordered?: boolean;
+  /** Draws the fields of the row at a path. */
+  readonly children: (path: string, row: T) => ReactNode;
+}
+
+/** A list of like rows that can grow and shrink. */
+export function RowsField<T>({ name, noun, blank, ordered, children, ...field }: RowsFieldProps<T>): ReactNode {
+  const [value, set] = useValue<T[] | undefined>(name);
+  const rows = value ?? [];
+  return (
+    <Field path={name} {...field}>
+      {() => (
+        <div className="space-y-2">
+          {rows.map((row, at) => (
+            <div key={at} role="group" aria-label={`${noun} ${at + 1}`} className="flex items-start gap-1.5">
+              {children(`${name}.${at}`, row)}
+              <span className="mt-0.5 flex">
+                {ordered && (
+                  <IconButton
+                    label="Move up"
+                    icon={ArrowUp}
+                    disabled={at === 0}
+                    onClick={() => set(rows.toSpliced(at, 1).toSpliced(at - 1, 0, row))}
+                  />
+                )}
+                <IconButton label={`Remove this ${noun}`} icon={X} onClick={() => set(rows.toSpliced(at, 1))} />
+              </span>
+            </div>
+          ))}
+          <Button small icon={Plus} onClick={() => set([...rows, structuredClone(blank)])}>
+            Add {noun}
+          </Button>
+        </div>
+      )}
+    </Field>
+  );
+}

@@ -1,0 +1,170 @@
+'use client';
+
+import { Building2, FileUp, FilePlus2, Lock } from 'lucide-react';
+import Link from 'next/link';
+import { type ReactNode, useState } from 'react';
+import { useForm, useWatch } from 'react-hook-form';
+import { metalakePath } from '@/components/console/paths';
+import { leave } from '@/components/console/shell';
+import { reaching } from '@/components/console/use-write';
+import { TextField } from '@/components/form/fields';
+import { Field, Form, FormFaults } from '@/components/form/form';
+import { Submit } from '@/components/form/form-dialog';
+import { Button } from '@/components/ui/button';
+import { Logo } from '@/components/ui/logo';
+import { Empty } from '@/components/ui/notice';
+import { Lobby } from '@/components/ui/screen';
+import type { Result } from '@/lib/model/faults';
+import { LIMITS } from '@/lib/model/limits';
+
+const SAMPLE = 'sample-company.yaml';
+
+const STARTS = [
+  {
+    start: 'sample',
+    Icon: Building2,
+    title: 'Explore a sample company',
+    verb: 'Load the sample company',
+    name: 'larkspur',
+    text: 'A retailer with about 200 tables, 60 people, 20 policies and a few conflicts to mend.',
+  },
+  {
+    start: 'empty',
+    Icon: FilePlus2,
+    title: 'Start empty',
+    verb: 'Create the metalake',
+    name: 'prod',
+    text: 'Add your own tables, people and tags, and write a first policy in a few minutes.',
+  },
+  {
+    start: 'file',
+    Icon: FileUp,
+    title: 'Load a bundle',
+    verb: 'Load the bundle',
+    name: '',
+    text: 'A whole metalake from one YAML or JSON file, such as a team keeps in git.',
+  },
+] as const;
+
+interface Values {
+  start: (typeof STARTS)[number]['start'];
+  name: string;
+}
+
+interface WelcomeProps {
+  readonly isAdministrator: boolean;
+  readonly taken: readonly string[];
+  readonly create: (start: {
+    name?: string;
+    bundle?: { file: string; text: string; isSample: boolean };
+  }) => Promise<Result<string>>;
+}
+
+const refusal = (message: string): Result<never> => ({
+  failure: { kind: 'invalid', faults: [{ path: ['file'], message }] },
+});
+
+function Starts({ taken, create }: WelcomeProps): ReactNode {
+  const free = (name: string): string => (taken.includes(name) ? free(`${name}_new`) : name);
+  const form = useForm<Values>({ defaultValues: { start: 'sample', name: free(STARTS[0].name) } });
+  const chosen = useWatch({ control: form.control, name: 'start' });
+  const [file, setFile] = useState<File>();
+
+  const send = async ({ start, name }: Values): Promise<Result<string>> => {
+    if (start === 'empty') return create({ name: name.trim() });
+    if (start === 'sample')
+      return create({
+        name: name.trim(),
+        bundle: { file: SAMPLE, text: await (await fetch(`/${SAMPLE}`)).text(), isSample: true },
+      });
+    if (!file) return refusal('Choose a file.');
+    if (file.size > LIMITS.uploadBytes)
+      return refusal(
+        `The console takes files of up to ${LIMITS.uploadBytes / 2 ** 20} MB. Load a larger one with tagwarden serve --bundle.`,
+      );
+    return create({
+      name: name.trim() || undefined,
+      bundle: { file: file.name, text: await file.text(), isSample: false },
+    });
+  };
+  const submit = async (values: Values): Promise<Result<unknown>> => {
+    const result = await reaching(send(values));
+    return result.failure
+      ? result
+      : new Promise(() => location.assign(new URL(metalakePath(result.value), location.href)));
+  };
+
+  return (
+    <Form form={form} submit={submit} className="w-full max-w-3xl space-y-5 rounded-xl border bg-surface p-6 shadow-xs">
+      <div>
+        <h1 className="text-lg font-semibold tracking-tight">
+          {taken.length > 0 ? 'New metalake' : 'Welcome. How would you like to begin?'}
+        </h1>
+        <p className="text-muted">
+          A metalake holds one organisation’s data, people, tags and policies. You can have several.
+        </p>
+      </div>
+      <div role="radiogroup" aria-label="How to begin" className="grid gap-3 sm:grid-cols-3">
+        {STARTS.map(({ start, Icon, title, text, name }) => (
+          <label
+            key={start}
+            className="relative cursor-pointer space-y-1 rounded-lg border p-4 hover:bg-raised/50 has-checked:border-accent has-checked:bg-accent/5"
+          >
+            <input
+              type="radio"
+              name="start"
+              className="absolute top-4 right-4 accent-accent"
+              checked={start === chosen}
+              onChange={() => form.reset({ start, name: name && free(name) })}
+            />
+            <Icon className="mb-3 size-5 text-accent" />
+            <span className="block font-semibold">{title}</span>
+            <span className="block text-muted">{text}</span>
+          </label>
+        ))}
+      </div>
+      <div className="grid gap-3 sm:grid-cols-3">
+        <TextField name="name" label="Metalake name" placeholder={chosen === 'file' ? 'As in the bundle' : undefined} />
+        {chosen === 'file' && (
+          <Field path="file" label="Bundle file" className="sm:col-span-2">
+            {(control) => (
+              <input
+                {...control}
+                type="file"
+                accept=".yaml,.yml,.json"
+                onChange={(event) => setFile(event.target.files?.[0])}
+                className="w-full text-muted file:mr-3 file:h-8 file:rounded-md file:border file:border-line-strong/70 file:px-3 file:font-medium file:text-ink"
+              />
+            )}
+          </Field>
+        )}
+      </div>
+      <FormFaults />
+      <div className="flex items-center justify-end gap-4 border-t pt-4">
+        {taken.length > 0 && (
+          <Link href="/" className="text-muted hover:text-ink">
+            Cancel
+          </Link>
+        )}
+        <Submit verb={STARTS.find(({ start }) => start === chosen)?.verb ?? ''} />
+      </div>
+    </Form>
+  );
+}
+
+export function Welcome(props: WelcomeProps): ReactNode {
+  return (
+    <Lobby>
+      <Logo />
+      {props.isAdministrator ? (
+        <Starts {...props} />
+      ) : (
+        <Empty
+          icon={Lock}
+          title="Only the server’s administrator can create a metalake"
+          action={<Button onClick={leave}>Sign out</Button>}
+        />
+      )}
+    </Lobby>
+  );
+}

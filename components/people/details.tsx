@@ -1,0 +1,136 @@
+'use client';
+
+import { Grid3x3, KeyRound, Pencil } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
+import { Headline } from '@/components/console/directory';
+import { RelatedCard } from '@/components/console/related-card';
+import { Loaded, useView } from '@/components/console/use-view';
+import { DeleteButton } from '@/components/form/confirm';
+import { Opens } from '@/components/form/opens';
+import { Badge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button';
+import { GroupDialog, PasswordDialog, RoleDialog, UserDialog } from './dialogs';
+import { GrantsCard } from './grants';
+import { type PersonKind, TiesCard } from './ties';
+
+interface Someone {
+  readonly kind: PersonKind;
+  readonly name: string;
+}
+
+interface ProfileProps {
+  readonly of: Someone;
+  readonly comment?: string;
+  readonly badges?: ReactNode;
+  readonly extra?: ReactNode;
+  readonly editor: (close: () => void) => ReactNode;
+  /** Spans the width, above the smaller cards. */
+  readonly wide?: ReactNode;
+  readonly children: ReactNode;
+}
+
+function Profile({ of, comment, badges, extra, editor, wide, children }: ProfileProps): ReactNode {
+  const { pathTo } = useConsole();
+  const { kind, name } = of;
+  const actions = (
+    <>
+      <ButtonLink
+        icon={Grid3x3}
+        href={pathTo('simulator', kind === 'user' ? { view: 'person', user: name } : { by: 'user', [kind]: name })}
+      >
+        What they can read
+      </ButtonLink>
+      {extra}
+      <Opens label="Edit" icon={Pencil}>
+        {editor}
+      </Opens>
+      <DeleteButton of={of} then={pathTo('people', { kind })} />
+    </>
+  );
+  return (
+    <>
+      <Headline of={of} comment={comment} badges={badges} actions={actions} />
+      {wide}
+      <div className="grid items-start gap-4 xl:grid-cols-2">{children}</div>
+      <RelatedCard
+        {...of}
+        relation="policies"
+        title="Policies that name them"
+        empty="No policy names them, though one for everyone or for owners may apply."
+      />
+      {kind !== 'role' && <RelatedCard {...of} relation="owned" title="Owns" empty="Nothing." />}
+    </>
+  );
+}
+
+export function UserDetails({ name }: { name: string }): ReactNode {
+  const { isAdministrator } = useConsole().viewer;
+  const of = { kind: 'user', name } as const;
+  const password = isAdministrator && (
+    <Opens label="Set password" icon={KeyRound} allowed>
+      {(close) => <PasswordDialog user={name} onClose={close} />}
+    </Opens>
+  );
+  return (
+    <Loaded query={useView('user', { name })} framed>
+      {(user) => (
+        <Profile
+          of={of}
+          comment={user.definition.comment}
+          badges={
+            user.definition.enabled ? (
+              user.hasPassword && <Badge>Can sign in</Badge>
+            ) : (
+              <Badge tone="bad">Disabled</Badge>
+            )
+          }
+          extra={password}
+          editor={(close) => <UserDialog editing={user} onClose={close} />}
+        >
+          <TiesCard of={of} relation="groups" />
+          <TiesCard of={of} relation="roles" />
+        </Profile>
+      )}
+    </Loaded>
+  );
+}
+
+export function GroupDetails({ name }: { name: string }): ReactNode {
+  const of = { kind: 'group', name } as const;
+  return (
+    <Loaded query={useView('group', { name })} framed>
+      {(group) => (
+        <Profile
+          of={of}
+          comment={group.definition.comment}
+          editor={(close) => <GroupDialog editing={group} onClose={close} />}
+          wide={<TiesCard of={of} relation="members" />}
+        >
+          <TiesCard of={of} relation="groups" />
+          <TiesCard of={of} relation="roles" />
+        </Profile>
+      )}
+    </Loaded>
+  );
+}
+
+export function RoleDetails({ name }: { name: string }): ReactNode {
+  const of = { kind: 'role', name } as const;
+  return (
+    <Loaded query={useView('role', { name })} framed>
+      {(role) => (
+        <Profile
+          of={of}
+          comment={role.definition.comment}
+          editor={(close) => <RoleDialog editing={role} onClose={close} />}
+          wide={<GrantsCard role={role} />}
+        >
+          <div className="col-span-full">
+            <TiesCard of={of} relation="holders" />
+          </div>
+        </Profile>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,210 @@
+'use client';
+
+import { Pencil, Plus, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { ListCard } from '@/components/console/lists';
+import { KindIcon, NameLink } from '@/components/console/name-link';
+import { NamePicker } from '@/components/console/pickers';
+import { useListing, useView } from '@/components/console/use-view';
+import { ChangeDialog, tidy } from '@/components/form/change-dialog';
+import { ConfirmChange } from '@/components/form/confirm';
+import { CommentField, useValue } from '@/components/form/fields';
+import { Field } from '@/components/form/form';
+import { Opens } from '@/components/form/opens';
+import { Badge } from '@/components/ui/badge';
+import { Checkbox, toggled } from '@/components/ui/inputs';
+import { actionsColumn, Table } from '@/components/ui/table';
+import type { Change } from '@/lib/model/change';
+import type { GrantDef, RoleDef } from '@/lib/model/definitions';
+import { ACTIONS, actionsOf, type GrantType, type Privilege, PRIVILEGES } from '@/lib/model/vocabulary';
+import type { Editable } from '@/lib/views/definitions';
+import type { Ref } from '@/lib/views/refs';
+
+/** The privileges that can have an effect on each type. */
+function privilegesFor(type: GrantType): readonly Privilege[] {
+  if (type === 'METALAKE') return PRIVILEGES;
+  if (type === 'TAG' || type === 'POLICY') return [`APPLY_${type}`];
+  if (type === 'CATALOG') return ['USE_CATALOG', 'USE_SCHEMA', ...ACTIONS];
+  return type === 'SCHEMA' ? ['USE_SCHEMA', ...ACTIONS] : actionsOf(type);
+}
+
+const typeOf = ({ kind, type }: Ref): GrantType => (kind === 'object' ? type : kind.toUpperCase()) as GrantType;
+
+const refOf = ({ type, fullName = '' }: GrantDef): Ref =>
+  type === 'TAG' || type === 'POLICY'
+    ? { kind: type === 'TAG' ? 'tag' : 'policy', name: fullName }
+    : { kind: 'object', name: fullName, type };
+
+function GrantFields(): ReactNode {
+  const [grant, set] = useValue<GrantDef>('grant');
+  const { type, allow = [], deny = [] } = grant;
+  const moveTo = (next: GrantType, fullName?: string): void => {
+    const fitting = (list: Privilege[]): Privilege[] =>
+      list.filter((privilege) => privilegesFor(next).includes(privilege));
+    set({ ...grant, type: next, fullName, allow: fitting(allow), deny: fitting(deny) });
+  };
+  return (
+    <>
+      <Field
+        path="grants"
+        label="On"
+        hint="A grant reaches everything below. To read a table one also needs USE_CATALOG and USE_SCHEMA on the way to it."
+      >
+        {(control) => (
+          <NamePicker
+            {...control}
+            kinds={['object', 'tag', 'policy']}
+            placeholder="The whole metalake"
+            value={type === 'METALAKE' ? undefined : grant.fullName}
+            onPick={(ref) => moveTo(typeOf(ref), ref.name)}
+            onClear={() => moveTo('METALAKE')}
+          />
+        )}
+      </Field>
+      <div className="gap-x-8 sm:columns-2">
+        {[...new Set([...privilegesFor(type), ...allow, ...deny])].map((privilege) => (
+          <div key={privilege} className="flex h-7 break-inside-avoid items-center gap-3 border-b text-xs">
+            <span className="name flex-1 text-xs">{privilege}</span>
+            <Checkbox
+              aria-label={`Allow ${privilege}`}
+              className="leading-5 text-muted"
+              checked={allow.includes(privilege)}
+              onChange={(on) =>
+                set({ ...grant, allow: toggled(allow, privilege, on), deny: toggled(deny, privilege, false) })
+              }
+            >
+              Allow
+            </Checkbox>
+            <Checkbox
+              aria-label={`Deny ${privilege}`}
+              className="leading-5 text-muted"
+              checked={deny.includes(privilege)}
+              onChange={(on) =>
+                set({ ...grant, deny: toggled(deny, privilege, on), allow: toggled(allow, privilege, false) })
+              }
+            >
+              Deny
+            </Checkbox>
+          </div>
+        ))}
+      </div>
+      <CommentField name="grant.comment" />
+    </>
+  );
+}
+
+/** Puts `next` in the place of `old`. The server merges grants on one securable. */
+function regrant(
+  { definition: { name, grants = [] }, seen }: Editable<RoleDef>,
+  old?: GrantDef,
+  next?: GrantDef,
+): Change[] {
+  const kept = grants.filter(({ type, fullName }) => type !== old?.type || fullName !== old.fullName);
+  return [{ op: 'role.update', name, value: { grants: next ? [...kept, tidy(next)] : kept }, seen }];
+}
+
+function GrantDialog({
+  grant,
+  onClose,
+  ...props
+}: {
+  role: Editable<RoleDef>;
+  grant?: GrantDef;
+  onClose: () => void;
+}): ReactNode {
+  const [role] = useState(props.role);
+  const { name } = role.definition;
+  return (
+    <ChangeDialog<{ grant: GrantDef }>
+      title={`${grant ? 'Change a grant of' : 'Grant to'} role ${name}`}
+      verb="Save"
+      initial={{ grant: grant ?? { type: 'METALAKE' } }}
+      changes={(values) => regrant(role, grant, values.grant)}
+      message={() => `Changed the grants of role ${name}`}
+      onClose={onClose}
+    >
+      <GrantFields />
+    </ChangeDialog>
+  );
+}
+
+function Securable({ grant }: { grant: GrantDef }): ReactNode {
+  return (
+    <>
+      <span className="flex items-center gap-1.5">
+        {grant.type === 'METALAKE' ? (
+          <>
+            <KindIcon of={refOf(grant)} /> The whole metalake
+          </>
+        ) : (
+          <NameLink to={refOf(grant)} />
+        )}
+      </span>
+      {grant.comment && <p className="pl-5 text-xs wrap-anywhere text-faint">{grant.comment}</p>}
+    </>
+  );
+}
+
+export function GrantsCard({ role }: { role: Editable<RoleDef> }): ReactNode {
+  const { name } = role.definition;
+  const listing = useListing();
+  const query = useView('grants', { name, ...listing.params });
+  const add = (
+    <Opens label="Add grant" small icon={Plus}>
+      {(close) => <GrantDialog role={role} onClose={close} />}
+    </Opens>
+  );
+  const privileges = ({ allow = [], deny = [] }: GrantDef): ReactNode => (
+    <span className="flex flex-wrap gap-1">
+      {allow.map((privilege) => (
+        <Badge key={privilege} tone="good">
+          {privilege}
+        </Badge>
+      ))}
+      {deny.map((privilege) => (
+        <Badge key={privilege} tone="bad">
+          Denied {privilege}
+        </Badge>
+      ))}
+    </span>
+  );
+  const buttons = (grant: GrantDef): ReactNode => (
+    <>
+      <Opens iconOnly icon={Pencil} label={`Change the grant on ${grant.fullName}`}>
+        {(close) => <GrantDialog role={role} grant={grant} onClose={close} />}
+      </Opens>
+      <Opens iconOnly icon={X} label={`Revoke the grant on ${grant.fullName}`}>
+        {(close) => (
+          <ConfirmChange
+            title={`Revoke the grant of ${name} on ${grant.fullName}?`}
+            verb="Revoke"
+            message={`Revoked the grant of role ${name} on ${grant.fullName}`}
+            changes={regrant(role, grant)}
+            onClose={close}
+          />
+        )}
+      </Opens>
+    </>
+  );
+  return (
+    <ListCard
+      title="Grants"
+      actions={add}
+      query={query}
+      listing={listing}
+      empty="No grants yet. Policies cannot give the way to a table: grant USE_CATALOG and USE_SCHEMA here."
+    >
+      {(rows) => (
+        <Table<GrantDef>
+          rows={rows}
+          keyOf={({ type, fullName }) => `${type} ${fullName}`}
+          columns={[
+            { head: 'On', className: 'w-2/5', cell: (grant) => <Securable grant={grant} /> },
+            { head: 'Privileges', cell: privileges },
+            actionsColumn(buttons),
+          ]}
+        />
+      )}
+    </ListCard>
+  );
+}

@@ -1,0 +1,91 @@
+'use client';
+
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { NamesPicker } from '@/components/console/pickers';
+import { RelatedCard } from '@/components/console/related-card';
+import { ChangeDialog } from '@/components/form/change-dialog';
+import { useValue } from '@/components/form/fields';
+import { Field } from '@/components/form/form';
+import { Opens } from '@/components/form/opens';
+import { listed } from '@/components/preview/wording';
+import { capital } from '@/components/ui/format';
+import type { Change, Kind } from '@/lib/model/change';
+import type { Ref } from '@/lib/views/refs';
+
+export type PersonKind = 'user' | 'group' | 'role';
+
+/** A tie joins a user or group (the holder) to a group that it is in, or a role that it holds. */
+const TIES = {
+  groups: { title: 'In groups', empty: 'In no group.', add: 'Join a group', kinds: ['group'], holder: 'self' },
+  roles: { title: 'Roles', empty: 'Holds no role.', add: 'Give a role', kinds: ['role'], holder: 'self' },
+  members: {
+    title: 'Members',
+    empty: 'It has no members.',
+    add: 'Add members',
+    kinds: ['user', 'group'],
+    holder: 'other',
+  },
+  holders: {
+    title: 'Held by',
+    empty: 'Nobody holds it.',
+    add: 'Give it to',
+    kinds: ['user', 'group'],
+    holder: 'other',
+  },
+} as const;
+
+function tie(holder: Ref, to: Ref, on: boolean): Change {
+  const who = { kind: holder.kind as 'user' | 'group', name: holder.name };
+  if (to.kind === 'role') return { op: on ? 'role.give' : 'role.take', role: to.name, ...who };
+  return { op: on ? 'group.addMember' : 'group.removeMember', group: to.name, ...who };
+}
+
+function Chosen({ kinds }: { kinds: readonly Kind[] }): ReactNode {
+  const [refs, set] = useValue<Ref[]>('refs');
+  return (
+    <Field path="name" label={kinds.length > 1 ? 'Users and groups' : kinds[0] === 'role' ? 'Roles' : 'Groups'}>
+      {(control) => <NamesPicker {...control} kinds={kinds} value={refs} onChange={set} />}
+    </Field>
+  );
+}
+
+export function TiesCard({ of, relation }: { of: Ref & { kind: PersonKind }; relation: keyof typeof TIES }): ReactNode {
+  const { title, empty, add, kinds, holder } = TIES[relation];
+  const pair = (other: Ref): [Ref, Ref] => (holder === 'self' ? [of, other] : [other, of]);
+  const added = (other: Ref): string => {
+    const [who, to] = pair(other);
+    return to.kind === 'role' ? `gave ${to.name} to ${who.name}` : `added ${who.name} to ${to.name}`;
+  };
+  const adder = (
+    <Opens label={add} small icon={Plus}>
+      {(close) => (
+        <ChangeDialog<{ refs: Ref[] }>
+          title={`${of.name}: ${add.toLowerCase()}`}
+          verb="Save"
+          initial={{ refs: [] }}
+          changes={({ refs }) => refs.map((other) => tie(...pair(other), true))}
+          ready={({ refs }) => refs.length > 0}
+          message={({ refs }) => capital(listed(refs.map(added))) || 'Nothing was changed'}
+          onClose={close}
+        >
+          <Chosen kinds={kinds} />
+        </ChangeDialog>
+      )}
+    </Opens>
+  );
+  return (
+    <RelatedCard
+      {...of}
+      relation={relation}
+      title={title}
+      empty={empty}
+      actions={adder}
+      removal={(other) => {
+        const [who, to] = pair(other);
+        const what = to.kind === 'role' ? `role ${to.name} from ${who.name}` : `${who.name} from group ${to.name}`;
+        return { title: `Remove ${what}?`, verb: 'Remove', message: `Removed ${what}`, changes: [tie(who, to, false)] };
+      }}
+    />
+  );
+}

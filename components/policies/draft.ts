@@ -1,0 +1,105 @@
+import type { BindingDef, MaskDef, PolicyDef, ScopeDef, SubjectsDef, SystemContentDef } from '@/lib/model/definitions';
+import { describeScope } from '@/lib/model/describe';
+import { parseName } from '@/lib/model/names';
+import { compact } from '@/lib/model/values';
+import type { PolicyAction } from '@/lib/model/vocabulary';
+import { fromTree, type JsonNode, toTree } from './json-tree';
+
+export type PolicyKind = 'ALLOW' | 'DENY' | 'FILTER' | 'MASK' | 'CUSTOM';
+
+/** The policy form's values. They hold the fields of every kind, so that changing the kind loses nothing typed. */
+export interface Draft {
+  name: string;
+  comment: string;
+  enabled: boolean;
+  kind: PolicyKind;
+  content: {
+    actions: PolicyAction[];
+    filter: string;
+    mask: MaskDef;
+    subjects: SubjectsDef;
+    except: SubjectsDef;
+    /** A full name, or empty. */
+    scope: string;
+    validFrom: string;
+    validUntil: string;
+    supersedes: string[];
+  };
+  custom: JsonNode;
+  bindings: BindingDef[];
+}
+
+export const BLANK_BINDING: BindingDef = { tag: '', selector: { type: 'ALL_VALUES' } };
+
+export const BLANK: Draft = {
+  name: '',
+  comment: '',
+  enabled: true,
+  kind: 'ALLOW',
+  content: {
+    actions: ['SELECT_TABLE'],
+    filter: '',
+    mask: 'HASH',
+    subjects: {},
+    except: {},
+    scope: '',
+    validFrom: '',
+    validUntil: '',
+    supersedes: [],
+  },
+  custom: toTree({}),
+  bindings: [BLANK_BINDING],
+};
+
+export function kindOf(policy: PolicyDef): PolicyKind {
+  if (policy.policyType === 'custom') return 'CUSTOM';
+  if (policy.policyType === 'system_row_filter') return 'FILTER';
+  return policy.policyType === 'system_column_mask' ? 'MASK' : (policy.content.effect ?? 'ALLOW');
+}
+
+export const scopeName = ({ catalog, schema, table }: ScopeDef): string =>
+  [catalog, schema, table].filter((part) => part !== undefined).join('.');
+
+/** Text that names no catalog, schema or leaf goes to the server as it is, to be refused there. */
+function scopeOf(name: string): ScopeDef {
+  const parts = parseName(name);
+  return typeof parts === 'string' || parts.column !== undefined ? { catalog: name } : describeScope(name);
+}
+
+export const attributeOf = (tag: string, valued: boolean): string => `effectiveTags.${tag}${valued ? '.values' : ''}`;
+
+export const tagOfAttribute = (condition: { attribute: string; value?: string }): string =>
+  condition.attribute.slice('effectiveTags.'.length, condition.value === undefined ? undefined : -'.values'.length);
+
+/** For a policy in its long form, as the server describes it. */
+export function toDraft(policy: PolicyDef): Draft {
+  const { name, comment = '', enabled = true, bindings = [] } = policy;
+  const draft = { ...BLANK, name, comment, enabled, bindings, kind: kindOf(policy) };
+  if (policy.policyType === 'custom')
+    return { ...draft, custom: toTree(policy.content === undefined ? {} : policy.content) };
+  const { scope } = policy.content;
+  return { ...draft, content: { ...BLANK.content, ...policy.content, scope: scope ? scopeName(scope) : '' } };
+}
+
+export function fromDraft({ name, comment, enabled, kind, content, custom, bindings }: Draft): PolicyDef {
+  const head = compact({ name, comment: comment || undefined, enabled, bindings });
+  const { actions, filter, mask, subjects, except, scope, validFrom, validUntil, supersedes } = content;
+  const shared: SystemContentDef = compact({
+    subjects,
+    except,
+    scope: scope ? scopeOf(scope) : undefined,
+    validFrom: validFrom || undefined,
+    validUntil: validUntil || undefined,
+    supersedes,
+  });
+  switch (kind) {
+    case 'CUSTOM':
+      return { ...head, policyType: 'custom', content: fromTree(custom) };
+    case 'FILTER':
+      return { ...head, policyType: 'system_row_filter', content: { ...shared, filter } };
+    case 'MASK':
+      return { ...head, policyType: 'system_column_mask', content: { ...shared, mask } };
+    default:
+      return { ...head, policyType: 'system_access_control', content: { ...shared, actions, effect: kind } };
+  }
+}

@@ -1,0 +1,93 @@
+'use client';
+
+import { Pause, Play, Plus, ScrollText } from 'lucide-react';
+import { parseAsStringLiteral, useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
+import { Paged } from '@/components/console/lists';
+import { useUrlListing } from '@/components/console/use-url';
+import { Loaded, useView } from '@/components/console/use-view';
+import { ConfirmChange } from '@/components/form/confirm';
+import { Opens } from '@/components/form/opens';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Empty } from '@/components/ui/notice';
+import { Screen } from '@/components/ui/screen';
+import { SearchBox } from '@/components/ui/search-box';
+import { Segmented } from '@/components/ui/segmented';
+import type { PolicyDef } from '@/lib/model/definitions';
+import { POLICY_TYPES } from '@/lib/model/vocabulary';
+import { PolicyLine } from './badges';
+
+const TYPES = [
+  { value: 'all', label: 'All' },
+  { value: 'system_access_control', label: 'Allow and deny' },
+  { value: 'system_row_filter', label: 'Row filters' },
+  { value: 'system_column_mask', label: 'Masks' },
+  { value: 'custom', label: 'Custom' },
+] as const;
+
+function Switch({ policy: { name, enabled } }: { policy: PolicyDef }): ReactNode {
+  const verb = enabled ? 'Disable' : 'Enable';
+  return (
+    <Opens label={verb} look="quiet" small icon={enabled ? Pause : Play}>
+      {(close) => (
+        <ConfirmChange
+          title={`${verb} ${name}?`}
+          verb={verb}
+          message={`${verb}d policy ${name}`}
+          changes={[{ op: 'policy.update', name, value: { enabled: !enabled } }]}
+          onClose={close}
+        />
+      )}
+    </Opens>
+  );
+}
+
+export function Policies(): ReactNode {
+  const { pathTo, viewer } = useConsole();
+  const listing = useUrlListing();
+  const [type, setType] = useQueryState('type', parseAsStringLiteral(POLICY_TYPES));
+  const query = useView('policies', { type: type ?? undefined, ...listing.params });
+  const create = viewer.canWrite && (
+    <ButtonLink look="primary" icon={Plus} href={pathTo('policies/edit')}>
+      New policy
+    </ButtonLink>
+  );
+  const empty = (
+    <Empty icon={ScrollText} title={type ? 'No policies of this type yet' : 'No policies yet'}>
+      A policy says who may do what with the objects that carry a tag. Make a role and a tag first, then choose New
+      policy.
+    </Empty>
+  );
+  return (
+    <Screen title="Policies" lead="Rules that hang on tags. Tag an object, and they follow." actions={create}>
+      <Card>
+        <div className="flex flex-wrap items-center justify-between gap-2 border-b px-4 py-2">
+          <Segmented
+            label="Type"
+            value={type ?? 'all'}
+            options={TYPES}
+            onChange={(next) => void setType(next === 'all' ? null : next)}
+          />
+          <SearchBox label="Search policies" className="w-60" value={listing.text} onChange={listing.search} />
+        </div>
+        <Loaded query={query}>
+          {(page) => (
+            <Paged page={page} listing={listing} empty={empty}>
+              {(rows) => (
+                <ul className="divide-y">
+                  {rows.map((row) => (
+                    <PolicyLine key={row.definition.name} {...row}>
+                      <Switch policy={row.definition} />
+                    </PolicyLine>
+                  ))}
+                </ul>
+              )}
+            </Paged>
+          )}
+        </Loaded>
+      </Card>
+    </Screen>
+  );
+}

@@ -1,0 +1,140 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useState } from 'react';
+import { useForm, useWatch } from 'react-hook-form';
+import { useConsole } from '@/components/console/context';
+import { Name } from '@/components/console/name-link';
+import { useWrite } from '@/components/console/use-write';
+import { patchFor } from '@/components/form/change-dialog';
+import { DeleteButton } from '@/components/form/confirm';
+import { Form, FormFaults } from '@/components/form/form';
+import { Submit } from '@/components/form/form-dialog';
+import { OWNERS_ONLY } from '@/components/form/opens';
+import { Preview } from '@/components/preview/preview';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Select } from '@/components/ui/inputs';
+import { Notice } from '@/components/ui/notice';
+import { Screen } from '@/components/ui/screen';
+import type { Change } from '@/lib/model/change';
+import type { PolicyDef } from '@/lib/model/definitions';
+import type { Result } from '@/lib/model/faults';
+import { isEqual } from '@/lib/model/values';
+import type { Editable } from '@/lib/views/definitions';
+import { BLANK, type Draft, fromDraft, toDraft } from './draft';
+import { treeFaults } from './json-tree';
+import { Matches } from './matches';
+import { PolicyFields } from './policy-fields';
+import { Sentence } from './sentence';
+import { TEMPLATES } from './templates';
+
+/** Stands in for the name while none is typed, so that the preview need not wait for one. */
+const UNNAMED = '(this policy)';
+
+function changeTo(value: PolicyDef, base: Editable<PolicyDef> | undefined, seen?: string): Change {
+  if (!base) return { op: 'policy.create', value };
+  return { op: 'policy.update', name: base.definition.name, value: patchFor(base.definition, value), seen };
+}
+
+function Consequences({ draft, base }: { draft: Draft; base: Editable<PolicyDef> | undefined }): ReactNode {
+  const { canWrite } = useConsole().viewer;
+  const bindings = draft.bindings.filter(({ tag }) => tag);
+  const policy = fromDraft({ ...draft, name: draft.name.trim() ? draft.name : UNNAMED, bindings });
+  const ready = base !== undefined || bindings.length > 0;
+  if (draft.kind === 'CUSTOM' && !base) return null;
+  return (
+    <>
+      {draft.kind !== 'CUSTOM' && (
+        <Matches
+          policy={policy.name}
+          changes={!ready ? undefined : canWrite ? [changeTo({ ...policy, enabled: true }, base)] : []}
+        />
+      )}
+      {canWrite && <Preview changes={ready ? [changeTo(policy, base)] : undefined} />}
+    </>
+  );
+}
+
+/** `latest` follows the server. The form stays on the version that it started from until its user decides otherwise. */
+export function PolicyEditor({ latest }: { latest?: Editable<PolicyDef> }): ReactNode {
+  const { pathTo, viewer } = useConsole();
+  const [base, setBase] = useState(latest);
+  const [saving, setSaving] = useState(false);
+  const form = useForm<Draft>({ defaultValues: base ? toDraft(base.definition) : BLANK });
+  const draft = useWatch({ control: form.control }) as Draft;
+  const write = useWrite();
+  const router = useRouter();
+
+  const submit = async (values: Draft): Promise<Result<unknown>> => {
+    const faults =
+      values.kind === 'CUSTOM' ? treeFaults(values.custom).map((message) => ({ message, path: ['content'] })) : [];
+    if (faults.length > 0) return { failure: { kind: 'invalid', faults } };
+    const name = values.name === base?.definition.name ? values.name : values.name.trim();
+    setSaving(true);
+    const result = await write(
+      [changeTo(fromDraft({ ...values, name }), base, base?.seen)],
+      `${base ? 'Changed' : 'Created'} policy ${name}`,
+    );
+    if (result.failure) setSaving(false);
+    else router.push(pathTo('policies'));
+    return result;
+  };
+  const takeTheirs = (theirs: Editable<PolicyDef>): void => {
+    setBase(theirs);
+    form.reset(toDraft(theirs.definition));
+  };
+
+  const actions = base ? (
+    <DeleteButton of={{ kind: 'policy', name: base.definition.name }} then={pathTo('policies')} />
+  ) : (
+    <Select
+      aria-label="Template"
+      className="w-64"
+      value=""
+      options={[{ value: '', label: 'Start from a template…' }, ...TEMPLATES.keys()]}
+      onChange={(title) => form.reset({ ...(TEMPLATES.get(title) ?? BLANK), name: draft.name, comment: draft.comment })}
+    />
+  );
+
+  return (
+    <Screen title={base ? <Name>{base.definition.name}</Name> : 'New policy'} actions={actions}>
+      <Form form={form} submit={submit} className="space-y-4">
+        <section
+          aria-label="In words"
+          className="sticky top-2 z-20 space-y-3 rounded-lg border border-accent/30 bg-surface px-4 py-3 shadow-sm"
+        >
+          <div className="flex items-center gap-2">
+            <Sentence policy={fromDraft(draft)} className="mr-2 max-h-32 min-w-0 flex-1 overflow-y-auto text-[15px]" />
+            <ButtonLink href={pathTo('policies')}>Cancel</ButtonLink>
+            <Submit verb={base ? 'Save' : 'Create policy'} disabled={!viewer.canWrite || saving} />
+          </div>
+          <FormFaults />
+          {!viewer.canWrite && <Notice tone="neutral">{OWNERS_ONLY}</Notice>}
+          {latest && latest.seen !== base?.seen && !saving && (
+            <Notice tone="warn">
+              <p className="font-medium">Someone else has changed this policy since you opened it. It now reads:</p>
+              <Sentence policy={latest.definition} />
+              {!isEqual(latest.definition.enabled, base?.definition.enabled) && (
+                <p>It is now {latest.definition.enabled ? 'enabled' : 'disabled'}.</p>
+              )}
+              <div className="flex gap-2 text-ink">
+                <Button small onClick={() => takeTheirs(latest)}>
+                  Load their version
+                </Button>
+                <Button small onClick={() => setBase(latest)}>
+                  Keep mine, to replace theirs
+                </Button>
+              </div>
+            </Notice>
+          )}
+        </section>
+        <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_23rem] 2xl:grid-cols-[minmax(0,1fr)_32rem]">
+          <fieldset disabled={!viewer.canWrite} className="min-w-0 space-y-3">
+            <PolicyFields />
+          </fieldset>
+          <div className="space-y-3">{!saving && <Consequences draft={draft} base={base} />}</div>
+        </div>
+      </Form>
+    </Screen>
+  );
+}

@@ -1,0 +1,25 @@
+'use client';
+
+import { useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { Loaded, useView } from '@/components/console/use-view';
+import { Screen } from '@/components/ui/screen';
+import { PolicyEditor } from './policy-editor';
+
+function ExistingPolicy({ name }: { name: string }): ReactNode {
+  const query = useView('policy', { name }, { fresh: true });
+  // Once the form is open it stays, with what was typed, even if the policy is deleted meanwhile.
+  if (query.data) return <PolicyEditor latest={query.data} />;
+  return (
+    <Screen title="Policy">
+      <Loaded query={query} framed>
+        {() => null}
+      </Loaded>
+    </Screen>
+  );
+}
+
+export function PolicyScreen(): ReactNode {
+  const name = useSearchParams().get('name');
+  return name === null ? <PolicyEditor /> : <ExistingPolicy key={name} name={name} />;
+}

@@ -1,0 +1,209 @@
+'use client';
+
+import { ListPlus, Plus, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { NamePicker } from '@/components/console/pickers';
+import { CommentField, NameField, SelectField, TextField, useValue } from '@/components/form/fields';
+import { Field } from '@/components/form/form';
+import { RowsField } from '@/components/form/rows-field';
+import { useAllowedValues } from '@/components/tags/values-field';
+import { Button, IconButton } from '@/components/ui/button';
+import { Select } from '@/components/ui/inputs';
+import type { BindingDef, ConditionDef, SelectorDef } from '@/lib/model/definitions';
+import { OBJECT_TYPES } from '@/lib/model/vocabulary';
+import { attributeOf, BLANK_BINDING, tagOfAttribute } from './draft';
+
+type Group = Extract<ConditionDef, { conditions: unknown }>;
+type Leaf = Exclude<ConditionDef, Group>;
+
+const TAGS = { kinds: ['tag'], builtIn: true } as const;
+
+const SELECTORS = [
+  { value: 'ALL_VALUES', label: 'with any value' },
+  { value: 'TAG_VALUE', label: 'with the value' },
+  { value: 'OBJECT_TYPE', label: 'on one type' },
+  { value: 'EXPRESSION', label: 'under conditions' },
+] as const;
+
+const TESTS = [
+  { value: 'CONTAINS', label: 'has value' },
+  { value: 'NOT_CONTAINS', label: 'lacks value' },
+  { value: 'EXISTS', label: 'is there' },
+  { value: 'NOT_EXISTS', label: 'is absent' },
+] as const;
+
+const JOINS = [
+  { value: 'ALL_OF', label: 'All of these' },
+  { value: 'ANY_OF', label: 'Any of these' },
+] as const;
+
+function leafOf(operator: Leaf['operator'], tag: string, value = ''): Leaf {
+  if (operator === 'EXISTS' || operator === 'NOT_EXISTS') return { operator, attribute: attributeOf(tag, false) };
+  return { operator, attribute: attributeOf(tag, true), value };
+}
+
+function blankSelector(type: SelectorDef['type'], tag: string): SelectorDef {
+  if (type === 'EXPRESSION') return { type, expression: { operator: 'ALL_OF', conditions: [leafOf('CONTAINS', tag)] } };
+  if (type === 'OBJECT_TYPE') return { type, value: 'TABLE' };
+  return type === 'TAG_VALUE' ? { type, value: '' } : { type };
+}
+
+/** A choice among the tag's values, or free text if it takes any. */
+function ValueField({ name, tag }: { name: string; tag: string }): ReactNode {
+  const allowed = useAllowedValues(tag);
+  const [value] = useValue<string>(name);
+  const field = { name, label: 'Value', unlabelled: true, className: 'flex-1 basis-24' };
+  if (!allowed?.length) return <TextField {...field} placeholder={allowed ? 'It takes no value' : 'Value'} />;
+  return (
+    <SelectField
+      {...field}
+      options={[...(allowed.includes(value) ? [] : [{ value, label: value || 'Choose…' }]), ...allowed]}
+    />
+  );
+}
+
+function LeafEditor({ path, leaf }: { path: string; leaf: Leaf }): ReactNode {
+  const [, set] = useValue<Leaf>(path);
+  const tag = tagOfAttribute(leaf);
+  const change = (operator: Leaf['operator'], name: string): void =>
+    set({ ...leafOf(operator, name, 'value' in leaf && name === tag ? leaf.value : ''), comment: leaf.comment });
+  return (
+    <div role="group" aria-label="Condition" className="flex min-w-0 flex-1 flex-wrap items-start gap-1.5">
+      <Field path={path} label="Condition on tag" unlabelled className="flex-1 basis-28">
+        {(control) => (
+          <NamePicker
+            {...control}
+            {...TAGS}
+            placeholder="Tag"
+            value={tag}
+            onPick={({ name }) => change(leaf.operator, name)}
+          />
+        )}
+      </Field>
+      <Select
+        aria-label="Test"
+        className="w-30"
+        value={leaf.operator}
+        options={TESTS}
+        onChange={(operator) => change(operator, tag)}
+      />
+      {'value' in leaf && <ValueField name={`${path}.value`} tag={tag} />}
+    </div>
+  );
+}
+
+function GroupEditor({ path, group, tag }: { path: string; group: Group; tag: string }): ReactNode {
+  const [, set] = useValue<Group>(path);
+  const { conditions } = group;
+  const add = (condition: ConditionDef): void => set({ ...group, conditions: [...conditions, condition] });
+  return (
+    <div
+      role="group"
+      aria-label="Conditions"
+      className="min-w-0 flex-1 space-y-1.5 rounded-md border border-l-2 border-l-accent/60 bg-canvas/70 p-2"
+    >
+      <div className="flex flex-wrap items-center gap-1">
+        <Select
+          aria-label="Join"
+          className="mr-auto w-32"
+          value={group.operator}
+          options={JOINS}
+          onChange={(operator) => set({ ...group, operator })}
+        />
+        <Button look="quiet" small icon={Plus} onClick={() => add(leafOf('CONTAINS', tag))}>
+          Condition
+        </Button>
+        <Button
+          look="quiet"
+          small
+          icon={ListPlus}
+          onClick={() =>
+            add({ operator: group.operator === 'ALL_OF' ? 'ANY_OF' : 'ALL_OF', conditions: [leafOf('CONTAINS', tag)] })
+          }
+        >
+          Group
+        </Button>
+      </div>
+      {conditions.map((condition, at) => (
+        <div key={at} className="flex items-start gap-1">
+          {'conditions' in condition ? (
+            <GroupEditor path={`${path}.conditions.${at}`} group={condition} tag={tag} />
+          ) : (
+            <LeafEditor path={`${path}.conditions.${at}`} leaf={condition} />
+          )}
+          <IconButton
+            label="Remove this condition"
+            icon={X}
+            className="mt-0.5"
+            disabled={conditions.length === 1}
+            onClick={() => set({ ...group, conditions: conditions.toSpliced(at, 1) })}
+          />
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function BindingEditor({
+  path,
+  binding: { tag, selector = { type: 'ALL_VALUES' }, comment },
+}: {
+  path: string;
+  binding: BindingDef;
+}): ReactNode {
+  const [, setSelector] = useValue<SelectorDef>(`${path}.selector`);
+  const expression = selector.type === 'EXPRESSION' && selector.expression;
+  const inner = `${path}.selector.expression`;
+  return (
+    <div className="min-w-0 flex-1 space-y-1.5">
+      <div className="flex flex-wrap items-start gap-1.5">
+        <NameField
+          name={`${path}.tag`}
+          label="Tag"
+          unlabelled
+          className="flex-1 basis-32"
+          source={TAGS}
+          placeholder="Choose a tag"
+        />
+        <Select
+          aria-label="Selector"
+          className="w-38"
+          value={selector.type}
+          options={SELECTORS}
+          onChange={(type) => setSelector(blankSelector(type, tag))}
+        />
+        {selector.type === 'TAG_VALUE' && <ValueField name={`${path}.selector.value`} tag={tag} />}
+        {selector.type === 'OBJECT_TYPE' && (
+          <SelectField
+            name={`${path}.selector.value`}
+            label="Object type"
+            unlabelled
+            className="flex-1 basis-24"
+            options={OBJECT_TYPES}
+          />
+        )}
+        <CommentField name={`${path}.comment`} unlabelled className={comment ? 'basis-full' : 'w-24'} />
+      </div>
+      {expression &&
+        ('conditions' in expression ? (
+          <GroupEditor path={inner} group={expression} tag={tag} />
+        ) : (
+          <LeafEditor path={inner} leaf={expression} />
+        ))}
+    </div>
+  );
+}
+
+export function BindingsField(): ReactNode {
+  return (
+    <RowsField
+      name="bindings"
+      label="Bound to tags"
+      noun="binding"
+      blank={BLANK_BINDING}
+      hint="Any one binding is enough. Tags are inherited down the tree, and system_all is on everything."
+    >
+      {(path, binding) => <BindingEditor path={path} binding={binding} />}
+    </RowsField>
+  );
+}

@@ -1,0 +1,205 @@
+import clsx from 'clsx';
+import { Fragment, type ReactNode } from 'react';
+import { NameLink, TagChip } from '@/components/console/name-link';
+import { ACTION_WORDS, listed } from '@/components/preview/wording';
+import { Code } from '@/components/ui/card';
+import { lower, moment, number } from '@/components/ui/format';
+import type {
+  AccessContentDef,
+  BindingDef,
+  ConditionDef,
+  MaskDef,
+  PolicyDef,
+  SubjectsDef,
+  SystemContentDef,
+} from '@/lib/model/definitions';
+import { SYSTEM_ALL } from '@/lib/model/state';
+import type { Action, NamedMask, OwnedThing } from '@/lib/model/vocabulary';
+import { scopeName, tagOfAttribute } from './draft';
+
+export const MASK_WORDS: Readonly<Record<NamedMask, string>> = {
+  HASH: 'hashed',
+  REDACT: 'redacted',
+  NULLIFY: 'set to NULL',
+  LAST_4: 'cut to the last four characters',
+  YEAR: 'cut to the year',
+};
+
+export const maskText = (mask: MaskDef): ReactNode =>
+  typeof mask === 'string' ? (
+    MASK_WORDS[mask]
+  ) : (
+    <>replaced by {mask.expression ? <Code>{mask.expression}</Code> : '…'}</>
+  );
+
+export const OWNED_WORDS: Readonly<Record<OwnedThing, string>> = {
+  SELF: 'the object',
+  SCHEMA: 'its schema',
+  CATALOG: 'its catalog',
+  DOMAIN: 'its domain',
+  DATA_PRODUCT: 'its data product',
+  GLOSSARY_TERM: 'its glossary term',
+  PLATFORM: 'its platform',
+};
+
+const joined = (parts: readonly ReactNode[], word: string): ReactNode =>
+  parts.map((part, at) => (
+    <Fragment key={at}>
+      {at > 0 && (at === parts.length - 1 ? ` ${word} ` : ', ')}
+      {part}
+    </Fragment>
+  ));
+
+const NAMES_SHOWN = 5;
+
+function subjectParts({ everyone, roles = [], groups = [], users = [], owners = [] }: SubjectsDef = {}): ReactNode[] {
+  if (everyone) return ['everyone'];
+  const named = (kind: 'role' | 'group' | 'user', names: readonly string[]): ReactNode[] => [
+    ...names.slice(0, NAMES_SHOWN).map((name, at) => (
+      <Fragment key={name}>
+        {at === 0 && `${kind}${names.length > 1 ? 's' : ''} `}
+        <NameLink to={{ kind, name }} bare />
+      </Fragment>
+    )),
+    ...(names.length > NAMES_SHOWN ? [`${number(names.length - NAMES_SHOWN)} more`] : []),
+  ];
+  const owning = owners.map(
+    ({ of, types }) => `owners of ${OWNED_WORDS[of]}${types ? ` (${types.join(' or ') || 'of no type'})` : ''}`,
+  );
+  return [...named('role', roles), ...named('group', groups), ...named('user', users), ...owning];
+}
+
+function who({ subjects, except }: SystemContentDef): ReactNode {
+  const [taken, spared] = [subjectParts(subjects), subjectParts(except)];
+  return (
+    <>
+      {taken.length > 0 ? joined(taken, 'and') : 'nobody'}
+      {spared.length > 0 && <>, except {joined(spared, 'and')},</>}
+    </>
+  );
+}
+
+const chip = (tag: string, value?: string): ReactNode =>
+  tag ? <TagChip tag={tag} values={value === undefined ? [] : [value || '…']} /> : '…';
+
+function condition(def: ConditionDef, nested = false): ReactNode {
+  if (!('conditions' in def)) {
+    return (
+      <>
+        {def.operator.startsWith('NOT') ? 'lack' : 'have'}{' '}
+        {chip(tagOfAttribute(def), 'value' in def ? def.value : undefined)}
+      </>
+    );
+  }
+  const inner = joined(
+    def.conditions.map((each) => condition(each, true)),
+    def.operator === 'ALL_OF' ? 'and' : 'or',
+  );
+  return nested && def.conditions.length > 1 ? <>({inner})</> : inner;
+}
+
+function binding({ tag, selector }: BindingDef): ReactNode {
+  const tagged = tag !== SYSTEM_ALL.name && (
+    <> tagged {chip(tag, selector?.type === 'TAG_VALUE' ? selector.value : undefined)}</>
+  );
+  if (selector?.type === 'EXPRESSION')
+    return (
+      <>
+        {tagged} that {condition(selector.expression)}
+      </>
+    );
+  if (selector?.type === 'OBJECT_TYPE')
+    return (
+      <>
+        {tagged} of type {lower(selector.value)}
+      </>
+    );
+  return tagged || ' with any tag or none';
+}
+
+function where(bindings: readonly BindingDef[], { scope }: SystemContentDef = {}): ReactNode {
+  return (
+    <>
+      {bindings.length > 0 ? joined(bindings.map(binding), 'or') : ' once it is bound to a tag'}
+      {scope && (
+        <>
+          {' '}
+          in <NameLink to={{ kind: 'object', name: scopeName(scope) }} bare />
+        </>
+      )}
+    </>
+  );
+}
+
+/** "read and write tables, and read views": verbs that share their objects are said together. */
+function doing(actions: readonly Action[]): string {
+  const nounsOf = new Map<string, string[]>();
+  for (const { verb, on } of actions.map((action) => ACTION_WORDS[action])) {
+    nounsOf.set(verb, [...(nounsOf.get(verb) ?? []), on ? `${lower(on)}s` : 'objects']);
+  }
+  const verbsOf = new Map<string, string[]>();
+  for (const [verb, nouns] of nounsOf) verbsOf.set(listed(nouns), [...(verbsOf.get(listed(nouns)) ?? []), verb]);
+  return [...verbsOf].map(([nouns, verbs]) => `${listed(verbs)} ${nouns}`).join(', and ') || '… objects';
+}
+
+function access(content: AccessContentDef, bindings: readonly BindingDef[]): ReactNode {
+  const may = content.effect === 'DENY' ? <span className="font-medium text-bad">may not</span> : 'may';
+  return (
+    <>
+      {who(content)} {may} {doing(content.actions ?? [])}
+      {where(bindings, content)}
+    </>
+  );
+}
+
+function mainClause(policy: PolicyDef): ReactNode {
+  const bindings = policy.bindings ?? [];
+  switch (policy.policyType) {
+    case 'custom':
+      return <>custom content, stored but never evaluated, for objects{where(bindings)}</>;
+    case 'system_row_filter': {
+      const { content } = policy;
+      return (
+        <>
+          {who(content)} may see only the rows where {content.filter ? <Code>{content.filter}</Code> : '…'} of tables
+          and views{where(bindings, content)}
+        </>
+      );
+    }
+    case 'system_column_mask':
+      return (
+        <>
+          {who(policy.content)} will see columns{where(bindings, policy.content)} {maskText(policy.content.mask)}
+        </>
+      );
+    default:
+      return access(policy.content, bindings);
+  }
+}
+
+/** A policy in its long form, read back in words. */
+export function Sentence({ policy, className }: { policy: PolicyDef; className?: string }): ReactNode {
+  const {
+    validFrom,
+    validUntil,
+    supersedes = [],
+  }: SystemContentDef = policy.policyType === 'custom' ? {} : policy.content;
+  return (
+    <p className={clsx('leading-6 text-muted first-letter:uppercase', className)}>
+      {mainClause(policy)}
+      {validFrom && `, from ${moment(validFrom)}`}
+      {validUntil && `, until ${moment(validUntil)}`}.
+      {supersedes.length > 0 && (
+        <>
+          {' '}
+          It supersedes{' '}
+          {joined(
+            supersedes.map((name) => <NameLink key={name} to={{ kind: 'policy', name }} bare />),
+            'and',
+          )}
+          .
+        </>
+      )}
+    </p>
+  );
+}

@@ -1,0 +1,91 @@
+'use client';
+
+import { Plus, X } from 'lucide-react';
+import { type ReactNode, useId } from 'react';
+import { NamesPicker } from '@/components/console/pickers';
+import { type NamedField, useValue } from '@/components/form/fields';
+import { Field } from '@/components/form/form';
+import { OwnerTypeOptions } from '@/components/form/owners-field';
+import { Button, IconButton } from '@/components/ui/button';
+import { ChipsInput } from '@/components/ui/chips';
+import { Checkbox, Select } from '@/components/ui/inputs';
+import type { SubjectsDef } from '@/lib/model/definitions';
+import { OWNED_THINGS } from '@/lib/model/vocabulary';
+import type { Ref } from '@/lib/views/refs';
+import { OWNED_WORDS } from './sentence';
+
+const KINDS = ['role', 'group', 'user'] as const;
+const OWNED = OWNED_THINGS.map((value) => ({ value, label: `Owners of ${OWNED_WORDS[value]}` }));
+
+export function SubjectsField({ name, ...field }: NamedField): ReactNode {
+  const [subjects, set] = useValue<SubjectsDef>(name);
+  const { owners = [] } = subjects;
+  const typesList = useId();
+  const refs = KINDS.flatMap((kind) => (subjects[`${kind}s`] ?? []).map((each): Ref => ({ kind, name: each })));
+  const choose = (chosen: Ref[]): void => {
+    const namesOf = (kind: Ref['kind']): string[] => chosen.filter((ref) => ref.kind === kind).map((ref) => ref.name);
+    set({ ...subjects, roles: namesOf('role'), groups: namesOf('group'), users: namesOf('user') });
+  };
+  return (
+    <Field path={name} {...field}>
+      {(control) => (
+        <div role="group" aria-label={field.label} className="space-y-1.5">
+          <div className="flex items-start gap-3">
+            <NamesPicker
+              {...control}
+              kinds={KINDS}
+              placeholder="Add a role, group or user"
+              value={refs}
+              onChange={choose}
+            />
+            <Checkbox
+              className="mt-1.5"
+              checked={subjects.everyone ?? false}
+              onChange={(everyone) => set({ ...subjects, everyone })}
+            >
+              Everyone
+            </Checkbox>
+            <Button
+              look="quiet"
+              icon={Plus}
+              className="-ml-1 px-2!"
+              onClick={() => set({ ...subjects, owners: [...owners, { of: 'SELF' }] })}
+            >
+              Owners
+            </Button>
+          </div>
+          {owners.map((entry, at) => (
+            <div key={at} className="flex items-start gap-1.5">
+              <Select
+                aria-label="Owners of"
+                className="w-56 shrink-0"
+                value={entry.of}
+                options={OWNED}
+                onChange={(of) => set({ ...subjects, owners: owners.with(at, { ...entry, of }) })}
+              />
+              <ChipsInput
+                aria-label="Ownership types"
+                list={typesList}
+                placeholder={entry.types ? 'Another type' : 'Of any type, or name some'}
+                value={entry.types ?? []}
+                onChange={(types) =>
+                  set({
+                    ...subjects,
+                    owners: owners.with(at, { ...entry, types: types.length > 0 ? types : undefined }),
+                  })
+                }
+              />
+              <IconButton
+                label="Remove these owners"
+                icon={X}
+                className="mt-0.5"
+                onClick={() => set({ ...subjects, owners: owners.toSpliced(at, 1) })}
+              />
+            </div>
+          ))}
+          <OwnerTypeOptions id={typesList} />
+        </div>
+      )}
+    </Field>
+  );
+}

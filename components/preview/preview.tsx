@@ -1,0 +1,195 @@
+'use client';
+
+import clsx from 'clsx';
+import { Minus, Pencil, Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { FindingLine } from '@/components/conflicts/finding-line';
+import { Paged } from '@/components/console/lists';
+import { KindIcon, Name } from '@/components/console/name-link';
+import { useListing, useView, type ViewQuery } from '@/components/console/use-view';
+import { Card } from '@/components/ui/card';
+import { Chip } from '@/components/ui/chips';
+import { count, number, people } from '@/components/ui/format';
+import { Blank, Skeleton } from '@/components/ui/notice';
+import { Pager } from '@/components/ui/pager';
+import { SearchBox } from '@/components/ui/search-box';
+import { Segmented } from '@/components/ui/segmented';
+import { useDebounced } from '@/components/ui/use-debounced';
+import type { Change } from '@/lib/model/change';
+import { isEqual } from '@/lib/model/values';
+import type { AnswerOf } from '@/lib/views';
+import type { Effect } from '@/lib/views/preview';
+import { rightsPhrase } from './wording';
+
+export const CHANGE_LOOKS = {
+  GAINED: { Icon: Plus, colour: 'text-good', one: 'gains access to', many: 'gain access to', word: 'Gains' },
+  LOST: { Icon: Minus, colour: 'text-bad', one: 'loses access to', many: 'lose access to', word: 'Loses' },
+  CHANGED: {
+    Icon: Pencil,
+    colour: 'text-warn',
+    one: 'sees other rows or columns of',
+    many: 'see other rows or columns of',
+    word: 'Changed',
+  },
+};
+
+type List = 'users' | 'objects';
+
+/** The changes to ask the server about: those typed, once typing pauses. */
+export function useSettled(changes: readonly Change[] | undefined): { settled: Change[] | undefined; behind: boolean } {
+  const settled = useDebounced(changes && [...changes], 250);
+  return { settled, behind: !isEqual(settled, changes) };
+}
+
+/** Who would gain and lose, and the findings that would appear and go. No changes: the form is not filled in yet. */
+export function Preview({ changes }: { changes: readonly Change[] | undefined }): ReactNode {
+  const { settled, behind } = useSettled(changes);
+  const listing = useListing();
+  const [{ list, focus }, show] = useState<{ list: List; focus?: string }>({ list: 'users' });
+  const query = useView('preview', settled && { changes: settled, list, focus, ...listing.params });
+  const turnTo = (next: List, on?: string): void => {
+    show({ list: next, focus: on });
+    listing.search('');
+  };
+
+  return (
+    <>
+      <Card title="Who gains and loses">
+        <Pending query={query} idle={!settled} behind={behind}>
+          {(answer) => (
+            <>
+              <Totals totals={answer.totals} />
+              {answer.totals.length > 0 && (
+                <>
+                  <div className="flex flex-wrap items-center gap-2 border-y px-4 py-2">
+                    <Segmented
+                      label="List by"
+                      value={list}
+                      onChange={(next) => turnTo(next)}
+                      options={[
+                        { value: 'users', label: 'People' },
+                        { value: 'objects', label: 'Objects' },
+                      ]}
+                    />
+                    <SearchBox
+                      label="Search"
+                      className="min-w-24 flex-1"
+                      value={listing.text}
+                      onChange={listing.search}
+                    />
+                    {focus !== undefined && <Chip label={focus} onRemove={() => turnTo(list)} />}
+                  </div>
+                  <Paged page={answer.rows} listing={listing} empty="No change here.">
+                    {(rows) => (
+                      <ul className="divide-y">
+                        {rows.map(({ ref, effects }) => (
+                          <li key={ref.name} className="px-4 py-1.5">
+                            <span className="flex items-start gap-1.5">
+                              <KindIcon of={ref} className="mt-[3px]" />
+                              <Name>{ref.name}</Name>
+                            </span>
+                            {effects.map((effect, at) => (
+                              <EffectLine
+                                key={at}
+                                effect={effect}
+                                list={answer.list}
+                                onMore={() => turnTo(answer.list === 'users' ? 'objects' : 'users', ref.name)}
+                              />
+                            ))}
+                          </li>
+                        ))}
+                      </ul>
+                    )}
+                  </Paged>
+                </>
+              )}
+            </>
+          )}
+        </Pending>
+      </Card>
+      {settled && query.data && !query.error && <FindingShift changes={settled} />}
+    </>
+  );
+}
+
+interface PendingProps<T> {
+  readonly query: ViewQuery<T>;
+  readonly idle: boolean;
+  readonly behind: boolean;
+  readonly children: (answer: T) => ReactNode;
+}
+
+/** An answer about a form that is being typed in: dimmed while it is out of date, and calm about faults. */
+export function Pending<T>({ query, idle, behind, children }: PendingProps<T>): ReactNode {
+  const stale = behind || (!idle && query.isPlaceholderData);
+  return (
+    <div aria-busy={stale} className={clsx('transition-opacity', stale && 'opacity-50')}>
+      {idle ? (
+        <Blank>This shows as you fill in the form.</Blank>
+      ) : query.error ? (
+        <p className="px-4 py-4 wrap-anywhere whitespace-pre-line text-warn">{query.error.message}</p>
+      ) : query.data === undefined ? (
+        <Skeleton rows={2} />
+      ) : (
+        children(query.data)
+      )}
+    </div>
+  );
+}
+
+function Totals({ totals }: Pick<AnswerOf<'preview'>, 'totals'>): ReactNode {
+  if (totals.length === 0) return <Blank>Nobody’s access changes.</Blank>;
+  return (
+    <ul className="space-y-1 px-4 py-3">
+      {totals.map(({ kind, users, objects }) => {
+        const { Icon, colour, one, many } = CHANGE_LOOKS[kind];
+        return (
+          <li key={kind} className={clsx('flex gap-1.5 font-medium', colour)}>
+            <Icon className="mt-[3px] size-3.5 shrink-0" />
+            {people(users)} {users === 1 ? one : many} {count(objects, 'object')}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function EffectLine({ effect, list, onMore }: { effect: Effect; list: List; onMore: () => void }): ReactNode {
+  const { colour, word } = CHANGE_LOOKS[effect.kind];
+  const more = effect.count - effect.sample.length;
+  const label = list === 'users' ? word : { GAINED: 'Opens', LOST: 'Closes', CHANGED: 'Changed' }[effect.kind];
+  return (
+    <p className="pl-5 text-xs text-muted">
+      <span className={clsx('font-medium', colour)}>
+        {label} {rightsPhrase(effect.actions)}
+      </span>{' '}
+      {list === 'users' ? 'on' : 'for'} <Name>{effect.sample.join(', ')}</Name>
+      {more > 0 && (
+        <>
+          {' and '}
+          <button type="button" onClick={onMore} className="text-accent hover:underline">
+            {number(more)} more
+          </button>
+        </>
+      )}
+    </p>
+  );
+}
+
+function FindingShift({ changes }: { changes: Change[] }): ReactNode {
+  const [page, turn] = useState(1);
+  const { data } = useView('previewFindings', { changes, page });
+  if (!data?.total) return null;
+  return (
+    <Card title="Findings that appear and go">
+      <ul className="divide-y">
+        {data.items.map(({ appears, ...finding }) => (
+          <li key={`${appears} ${finding.key}`} className="px-4 py-2">
+            <FindingLine finding={finding} shift={appears ? 'appears' : 'goes'} />
+          </li>
+        ))}
+      </ul>
+      <Pager of={data} onPage={turn} />
+    </Card>
+  );
+}

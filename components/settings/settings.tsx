@@ -1,0 +1,113 @@
+'use client';
+
+import { Pencil, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useConsole } from '@/components/console/context';
+import { Headline } from '@/components/console/directory';
+import { metalakePath } from '@/components/console/paths';
+import { Loaded, useView } from '@/components/console/use-view';
+import { reaching } from '@/components/console/use-write';
+import { ChangeDialog, patchFor, tidy } from '@/components/form/change-dialog';
+import { CommentField, TextField } from '@/components/form/fields';
+import { FormDialog } from '@/components/form/form-dialog';
+import { Opens } from '@/components/form/opens';
+import { OwnerList, OwnersField } from '@/components/form/owners-field';
+import { Card, Fact, Facts } from '@/components/ui/card';
+import { count } from '@/components/ui/format';
+import { Notice } from '@/components/ui/notice';
+import { Screen } from '@/components/ui/screen';
+import type { MetalakeDef } from '@/lib/model/definitions';
+import type { Result } from '@/lib/model/faults';
+import type { Editable } from '@/lib/views/definitions';
+
+function MetalakeDialog({ editing, onClose }: { editing: Editable<MetalakeDef>; onClose: () => void }): ReactNode {
+  const [{ definition, seen }] = useState(editing);
+  return (
+    <ChangeDialog<MetalakeDef>
+      title={`Edit metalake ${definition.name}`}
+      verb="Save"
+      initial={definition}
+      changes={(values) => [
+        { op: 'metalake.update', value: patchFor(definition, tidy(values, values.name !== definition.name)), seen },
+      ]}
+      message={() => 'Changed the metalake'}
+      destination={(_, name) => (name === definition.name ? undefined : `${metalakePath(name)}/settings`)}
+      onClose={onClose}
+    >
+      <TextField name="name" label="Name" />
+      <CommentField />
+      <OwnersField hint="Only those of type OWNER can change this metalake. They can also read all data that no rule denies them." />
+    </ChangeDialog>
+  );
+}
+
+function DeleteDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { metalake, actions } = useConsole();
+  const totals = useView('totals', {}).data;
+  const submit = async ({ name }: { name: string }): Promise<Result<unknown>> => {
+    if (name !== metalake)
+      return { failure: { kind: 'invalid', faults: [{ path: ['name'], message: 'That is not its name.' }] } };
+    const result = await reaching(actions.deleteMetalake(metalake));
+    if (!result.failure) location.assign(location.origin);
+    return result;
+  };
+  return (
+    <FormDialog
+      title={`Delete metalake ${metalake}?`}
+      verb="Delete for good"
+      danger
+      initial={{ name: '' }}
+      submit={submit}
+      onClose={onClose}
+    >
+      <Notice tone="warn">
+        This cannot be undone.{' '}
+        {totals &&
+          `${count(totals.leaves, 'object')}, ${count(totals.users, 'user')}, ${count(totals.policies, 'policy', 'policies')} and the whole log go with it.`}
+      </Notice>
+      <TextField name="name" label="Type its name to confirm" />
+    </FormDialog>
+  );
+}
+
+export function Settings(): ReactNode {
+  const { viewer } = useConsole();
+  return (
+    <Screen title="Settings" lead="The metalake itself, and who may change it.">
+      <div className="max-w-4xl space-y-4">
+        <Loaded query={useView('metalake', {})} framed>
+          {(editable) => (
+            <Headline
+              of={{ kind: 'object', name: editable.definition.name, type: 'METALAKE' }}
+              comment={editable.definition.comment}
+              actions={
+                <Opens label="Edit" icon={Pencil}>
+                  {(close) => <MetalakeDialog editing={editable} onClose={close} />}
+                </Opens>
+              }
+            >
+              <Facts>
+                <Fact label="Owners">
+                  <OwnerList owners={editable.definition.owners} />
+                </Fact>
+              </Facts>
+            </Headline>
+          )}
+        </Loaded>
+        {viewer.isAdministrator && (
+          <Card padded>
+            <div className="flex items-center gap-4">
+              <div className="flex-1">
+                <h2 className="font-semibold">Delete this metalake</h2>
+                <p className="text-muted">With everything in it. The data that it describes is not touched.</p>
+              </div>
+              <Opens label="Delete metalake" icon={Trash2} allowed>
+                {(close) => <DeleteDialog onClose={close} />}
+              </Opens>
+            </div>
+          </Card>
+        )}
+      </div>
+    </Screen>
+  );
+}

@@ -1,0 +1,170 @@
+'use client';
+
+import { Table2, User } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
+import { Paged } from '@/components/console/lists';
+import { NameLink } from '@/components/console/name-link';
+import { NamePicker } from '@/components/console/pickers';
+import { useUrlListing } from '@/components/console/use-url';
+import { type Listing, Loaded, useView, type ViewQuery } from '@/components/console/use-view';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { count } from '@/components/ui/format';
+import { Empty } from '@/components/ui/notice';
+import { SearchBox } from '@/components/ui/search-box';
+import { Segmented } from '@/components/ui/segmented';
+import { actionsColumn, Table } from '@/components/ui/table';
+import { isDataAction, LEAF_TYPES, OBJECT_TYPES } from '@/lib/model/vocabulary';
+import type { AccessList, AccessRow } from '@/lib/views/simulator';
+import type { Status } from '@/lib/views/status';
+import { STATUS_LOOKS, StatusBadge } from './status';
+import { useSimulation } from './use-simulation';
+
+const limits = ({ filtered, masked, hidden }: AccessRow): string[] =>
+  [
+    filtered && 'Rows filtered.',
+    masked > 0 && `${count(masked, 'column')} masked.`,
+    hidden > 0 && `${count(hidden, 'column')} hidden.`,
+  ].filter((text) => text !== false);
+
+interface DecisionsProps {
+  readonly query: ViewQuery<AccessList>;
+  readonly listing: Listing;
+  readonly head: string;
+  readonly onExplain: (name: string) => void;
+}
+
+function Decisions({ query, listing, head, onExplain }: DecisionsProps): ReactNode {
+  const { url, set } = useSimulation();
+  return (
+    <Loaded query={query}>
+      {({ counts, rows }) => (
+        <>
+          <div className="flex flex-wrap items-center justify-between gap-2 border-b px-4 py-2">
+            <Segmented<Status | 'all'>
+              label="Outcome"
+              value={url.status ?? 'all'}
+              onChange={(status) => set({ status: status === 'all' ? null : status, page: null })}
+              options={[
+                { value: 'all', label: 'All', count: Object.values(counts).reduce((sum, each) => sum + each) },
+                ...(Object.keys(STATUS_LOOKS) as Status[]).map((value) => ({
+                  value,
+                  label: STATUS_LOOKS[value].word,
+                  count: counts[value],
+                })),
+              ]}
+            />
+            <SearchBox label="Search" className="w-52" value={listing.text} onChange={listing.search} />
+          </div>
+          <Paged page={rows} listing={listing} empty="None.">
+            {(items) => (
+              <Table
+                rows={items}
+                keyOf={({ ref }) => ref.name}
+                columns={[
+                  { head, className: 'w-[32%]', cell: ({ ref }) => <NameLink to={ref} /> },
+                  { head: 'Decision', className: 'w-28', cell: (row) => <StatusBadge of={row} /> },
+                  {
+                    head: 'Reason',
+                    cell: (row) => (
+                      <span className="wrap-anywhere text-muted">{[row.summary, ...limits(row)].join(' ')}</span>
+                    ),
+                  },
+                  actionsColumn<AccessRow>(({ ref }) => (
+                    <Button small aria-label={`Explain ${ref.name}`} onClick={() => onExplain(ref.name)}>
+                      Explain
+                    </Button>
+                  )),
+                ]}
+              />
+            )}
+          </Paged>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+const QUESTION = 'flex flex-wrap items-center gap-2 border-b px-4 py-3 font-medium';
+
+export function ByObject(): ReactNode {
+  const { url, set, circumstances, explain } = useSimulation();
+  const listing = useUrlListing();
+  const object = url.object ?? undefined;
+  const query = useView(
+    'objectAccess',
+    object === undefined ? undefined : { object, status: url.status ?? undefined, ...circumstances, ...listing.params },
+  );
+  const types = url.action && !isDataAction(url.action) ? OBJECT_TYPES : [...LEAF_TYPES, 'COLUMN'];
+  return (
+    <Card>
+      <div className={QUESTION}>
+        Who can {url.action ?? 'read'}
+        <NamePicker
+          aria-label="Object"
+          className="w-[28rem] font-normal"
+          kinds={['object']}
+          types={types}
+          placeholder="Choose a table, topic or column"
+          value={object}
+          onPick={({ name }) => set({ object: name, page: null })}
+        />
+      </div>
+      {object === undefined ? (
+        <Empty icon={Table2} title="Choose an object">
+          You will see everyone’s decision on it, each with its reason.
+        </Empty>
+      ) : (
+        <Decisions query={query} listing={listing} head="Person" onExplain={(user) => explain(user, object)} />
+      )}
+    </Card>
+  );
+}
+
+export function ByPerson(): ReactNode {
+  const { viewer } = useConsole();
+  const { url, set, circumstances, explain } = useSimulation();
+  const listing = useUrlListing();
+  const user = url.user ?? (viewer.seesEveryone ? undefined : viewer.name);
+  const under = url.under ?? undefined;
+  const query = useView(
+    'personAccess',
+    user === undefined
+      ? undefined
+      : { user, under, status: url.status ?? undefined, ...circumstances, ...listing.params },
+  );
+  return (
+    <Card>
+      <div className={QUESTION}>
+        What can
+        <NamePicker
+          aria-label="Person"
+          className="w-56 font-normal"
+          kinds={['user']}
+          placeholder="Choose a person"
+          value={user}
+          onPick={({ name }) => set({ user: name, page: null })}
+        />
+        {url.action ?? 'read'} in
+        <NamePicker
+          aria-label="Catalog or schema"
+          className="w-72 font-normal"
+          kinds={['object']}
+          types={['CATALOG', 'SCHEMA']}
+          placeholder="every catalog"
+          value={under}
+          onPick={({ name }) => set({ under: name, page: null })}
+          onClear={() => set({ under: null })}
+        />
+      </div>
+      {user === undefined ? (
+        <Empty icon={User} title="Choose a person">
+          You will see their decision on every object, each with its reason.
+        </Empty>
+      ) : (
+        <Decisions query={query} listing={listing} head="Object" onExplain={(object) => explain(user, object)} />
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,204 @@
+'use client';
+
+import { ChevronRight, Grid3x3 } from 'lucide-react';
+import { Fragment, type ReactNode, useSyncExternalStore } from 'react';
+import { useConsole } from '@/components/console/context';
+import { Paged } from '@/components/console/lists';
+import { KindIcon, Name, NameLink } from '@/components/console/name-link';
+import { useUrlListing } from '@/components/console/use-url';
+import { Loaded, useView } from '@/components/console/use-view';
+import { Badge } from '@/components/ui/badge';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Chip } from '@/components/ui/chips';
+import { number } from '@/components/ui/format';
+import { Empty } from '@/components/ui/notice';
+import { Pager } from '@/components/ui/pager';
+import { SearchBox } from '@/components/ui/search-box';
+import { Segmented } from '@/components/ui/segmented';
+import { shortName } from '@/lib/model/names';
+import { isLeafType } from '@/lib/model/vocabulary';
+import type { Grid as GridAnswer } from '@/lib/views/grid';
+import type { Ref } from '@/lib/views/refs';
+import { GridCell } from './grid-cell';
+import { STATUS_LOOKS } from './status';
+import { type Simulation, useSimulation } from './use-simulation';
+
+const ROLL_UPS = [
+  { value: 'user', label: 'People' },
+  { value: 'group', label: 'Groups' },
+  { value: 'role', label: 'Roles' },
+] as const;
+
+function onResize(notify: () => void): () => void {
+  addEventListener('resize', notify);
+  return () => removeEventListener('resize', notify);
+}
+
+/** As many columns as fit beside the navigation and the row names. */
+const fittingColumns = (): number => Math.max(3, Math.min(12, Math.floor((innerWidth - 450) / 102)));
+
+const isLeaf = ({ type = '' }: Ref): boolean => isLeafType(type);
+const into = (under: string | null): Parameters<Simulation['set']>[0] => ({ under, objectQ: null, objectPage: null });
+
+function Cells({ grid: { rows, columns, cells } }: { grid: GridAnswer }): ReactNode {
+  const { set, explain } = useSimulation();
+  const open = (row: Ref, column: Ref): void => {
+    if (row.kind === 'user' && isLeaf(column)) return explain(row.name, column.name);
+    // Objects first, then people: a click never opens two levels at once.
+    const members = { by: 'user', group: null, role: null, [row.kind]: row.name, q: null, page: null } as const;
+    set(isLeaf(column) ? members : into(column.name), { history: 'push' });
+  };
+  return (
+    <div className="overflow-x-auto">
+      <table
+        className="w-full table-fixed"
+        style={{ maxWidth: 220 + columns.items.length * 190, minWidth: 200 + columns.items.length * 96 }}
+      >
+        <thead>
+          <tr>
+            <td className="w-50" />
+            {columns.items.map((column) => (
+              <th key={column.name} scope="col" className="px-1 py-2 align-bottom text-xs font-normal">
+                {isLeaf(column) ? (
+                  <NameLink to={column} short />
+                ) : (
+                  <button
+                    type="button"
+                    title={`Open ${column.name}`}
+                    onClick={() => set(into(column.name), { history: 'push' })}
+                    className="inline-flex items-start gap-1.5 hover:text-accent"
+                  >
+                    <KindIcon of={column} className="mt-px" />
+                    <Name>{shortName(column.name)}</Name>
+                  </button>
+                )}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.items.map((row, down) => (
+            <tr key={row.name} className="border-t">
+              <th scope="row" className="py-1 pr-2 pl-4 text-left font-normal">
+                <span className="flex items-center justify-between gap-2">
+                  <NameLink to={row} />
+                  {row.kind !== 'user' && (
+                    <span title="People" className="text-xs text-faint tabular-nums">
+                      {number(row.size)}
+                    </span>
+                  )}
+                </span>
+              </th>
+              {columns.items.map((column, across) => (
+                <td key={column.name} className="p-0.5 last:pr-2">
+                  <GridCell
+                    cell={cells[across]?.[down] ?? null}
+                    label={`${row.name} on ${column.name}`}
+                    onOpen={() => open(row, column)}
+                  />
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function Trail({ path }: { path: readonly Ref[] }): ReactNode {
+  const { set } = useSimulation();
+  return (
+    <nav aria-label="Objects shown" className="flex min-h-9 flex-1 flex-wrap items-center px-2">
+      <Button look="quiet" small onClick={() => set(into(null), { history: 'push' })}>
+        All catalogs
+      </Button>
+      {path.map(({ name }) => (
+        <Fragment key={name}>
+          <ChevronRight className="size-3 text-faint" />
+          <Button look="quiet" small onClick={() => set(into(name), { history: 'push' })}>
+            <Name>{shortName(name)}</Name>
+          </Button>
+        </Fragment>
+      ))}
+    </nav>
+  );
+}
+
+export function Grid(): ReactNode {
+  const { pathTo } = useConsole();
+  const { url, set, circumstances } = useSimulation();
+  const down = useUrlListing();
+  const across = useUrlListing({ q: 'objectQ', page: 'objectPage' });
+  const query = useView('grid', {
+    ...circumstances,
+    by: url.by ?? undefined,
+    group: url.group ?? undefined,
+    role: url.role ?? undefined,
+    under: url.under ?? undefined,
+    rowSearch: down.params.q,
+    rowPage: down.params.page,
+    columnSearch: across.params.q,
+    columnPage: across.params.page,
+    columns: useSyncExternalStore(onResize, fittingColumns, () => 8),
+  });
+  const within = url.group ?? url.role;
+  const noObjects = (
+    <Empty
+      icon={Grid3x3}
+      title="There are no objects here yet"
+      action={<ButtonLink href={pathTo('catalog')}>Go to the catalog</ButtonLink>}
+    >
+      Add a table, and this grid shows who can read it.
+    </Empty>
+  );
+
+  return (
+    <Card>
+      <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2">
+        <Segmented
+          label="Rows"
+          value={url.by ?? query.data?.by ?? 'group'}
+          options={ROLL_UPS}
+          onChange={(by) => set({ by, group: null, role: null, q: null, page: null })}
+        />
+        <SearchBox label="Search rows" className="w-44" value={down.text} onChange={down.search} />
+        {within !== null && (
+          <Chip label={within} onRemove={() => set({ group: null, role: null })}>
+            <KindIcon of={{ kind: url.group === null ? 'role' : 'group' }} />
+          </Chip>
+        )}
+        <SearchBox label="Search objects" className="ml-auto w-44" value={across.text} onChange={across.search} />
+      </div>
+      <div className="flex items-center border-b bg-canvas/60">
+        <Trail path={query.data?.path ?? []} />
+        {query.data && <Pager of={query.data.columns} noun="objects" className="" onPage={across.turn} />}
+      </div>
+      <Loaded query={query}>
+        {(grid) => (
+          <Paged
+            page={grid.columns.total === 0 ? grid.columns : grid.rows}
+            listing={grid.columns.total === 0 ? across : down}
+            empty={grid.columns.total === 0 ? noObjects : 'Nobody is here yet.'}
+          >
+            {() => <Cells grid={grid} />}
+          </Paged>
+        )}
+      </Loaded>
+      <footer className="flex flex-wrap items-center gap-x-2 gap-y-1 border-t px-4 py-2 text-xs text-muted">
+        <p className="mr-auto">
+          3 / 8 is the objects that anyone in the row may use or, under one object, the people who may. Click to drill
+          down.
+        </p>
+        {Object.values(STATUS_LOOKS)
+          .slice(1, 4)
+          .map(({ word, ...look }) => (
+            <Badge key={word} {...look}>
+              {word}
+            </Badge>
+          ))}
+      </footer>
+    </Card>
+  );
+}

@@ -1,0 +1,154 @@
+import clsx from 'clsx';
+import { ArrowRight, Globe } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { KindIcon, Name, NameLink, TagChip } from '@/components/console/name-link';
+import { maskText } from '@/components/policies/sentence';
+import { Badge, type Tone } from '@/components/ui/badge';
+import { Code } from '@/components/ui/card';
+import { lower } from '@/components/ui/format';
+import type { PolicyStep, Route, Step, TagOrigin, Thing } from '@/lib/engine';
+import { COLLECTION_TYPES, isOneOf } from '@/lib/model/vocabulary';
+
+/** A box in the path, with the words on the arrow that leads to it. */
+interface Stop {
+  readonly caption: string;
+  readonly body: ReactNode;
+  readonly decisive?: boolean;
+}
+
+function ThingLink({ thing: { type, name } }: { thing: Thing }): ReactNode {
+  if (type !== 'METALAKE')
+    return <NameLink to={{ kind: isOneOf(COLLECTION_TYPES, type) ? 'collection' : 'object', name, type }} />;
+  return (
+    <span className="inline-flex items-center gap-1.5">
+      <KindIcon of={{ kind: 'object', type }} />
+      <Name>{name}</Name>
+    </span>
+  );
+}
+
+function routeStops(user: string, { groups, role, owner, everyone }: Route): Stop[] {
+  const stops: Stop[] = [
+    { caption: 'User', body: <NameLink to={{ kind: 'user', name: user }} /> },
+    ...groups.map((name) => ({ caption: 'is in group', body: <NameLink to={{ kind: 'group', name }} /> })),
+  ];
+  if (role !== undefined) stops.push({ caption: 'has role', body: <NameLink to={{ kind: 'role', name: role }} /> });
+  if (owner)
+    stops.push({ caption: `is ${owner.type} of the ${lower(owner.of.type)}`, body: <ThingLink thing={owner.of} /> });
+  if (everyone) {
+    const body = (
+      <span className="inline-flex items-center gap-1.5">
+        <Globe className="size-3.5 text-faint" />
+        everyone
+      </span>
+    );
+    stops.push({ caption: 'is among', body });
+  }
+  return stops;
+}
+
+const tagStops = (object: string, { tag, values, from }: TagOrigin, at: number): Stop[] => [
+  { caption: at === 0 ? 'bound to tag' : 'and sees tag', body: <TagChip tag={tag} values={values} /> },
+  from
+    ? {
+        caption: from.name === object ? 'set on' : `inherited from the ${lower(from.type)}`,
+        body: <ThingLink thing={from} />,
+      }
+    : { caption: 'which is on', body: 'every object' },
+];
+
+function stopsOf(step: Step, user: string, object: string): Stop[] {
+  const route = routeStops(user, step.route);
+  if (step.kind === 'ownership') return route.map((stop, at) => ({ ...stop, decisive: at === route.length - 1 }));
+  if (step.kind === 'grant') {
+    return [
+      ...route,
+      {
+        caption: step.effect === 'ALLOW' ? 'is granted' : 'is denied',
+        body: <Name>{step.privilege}</Name>,
+        decisive: true,
+      },
+      { caption: `on the ${lower(step.on.type)}`, body: <ThingLink thing={step.on} /> },
+    ];
+  }
+  const caption = step.status === 'EXCEPTED' ? 'is excepted from' : 'comes under policy';
+  return [
+    ...route,
+    { caption, body: <NameLink to={{ kind: 'policy', name: step.policy }} />, decisive: true },
+    ...step.tags.flatMap((origin, at) => tagStops(object, origin, at)),
+  ];
+}
+
+const EFFECTS = {
+  ALLOW: { tone: 'good', word: 'Allows' },
+  DENY: { tone: 'bad', word: 'Denies' },
+  FILTER: { tone: 'warn', word: 'Filters' },
+  MASK: { tone: 'warn', word: 'Masks' },
+} as const;
+
+const BORDERS: Partial<Record<Tone, string>> = {
+  good: 'border-good/50 bg-good/5',
+  bad: 'border-bad/50 bg-bad/5',
+  warn: 'border-warn/50 bg-warn/5',
+};
+
+function PolicyNote({ step }: { step: PolicyStep }): ReactNode {
+  return (
+    <>
+      {step.filter !== undefined ? (
+        <Code>{step.filter}</Code>
+      ) : step.mask ? (
+        maskText(step.mask)
+      ) : (
+        <Name>{step.action ?? ''}</Name>
+      )}
+      {step.status === 'EXCEPTED' && <span>· does not apply to this user</span>}
+      {step.status === 'SET_ASIDE' && <span>· set aside by</span>}
+      {step.setAsideBy.map((name) => (
+        <NameLink key={name} to={{ kind: 'policy', name }} bare />
+      ))}
+    </>
+  );
+}
+
+/** One rule, drawn from the user to where the rule takes hold. */
+export function Path({ step, user, object }: { step: Step; user: string; object: string }): ReactNode {
+  const effect = EFFECTS[step.kind === 'ownership' ? 'ALLOW' : step.effect];
+  const counted = step.kind !== 'policy' || step.status === 'COUNTED';
+  const tone = counted ? effect.tone : 'neutral';
+  return (
+    <div
+      role="group"
+      aria-label={step.kind === 'policy' ? `Path through ${step.policy}` : `Path through a ${step.kind}`}
+      className="space-y-2"
+    >
+      <p className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
+        <Badge tone={tone}>{counted ? effect.word : step.status === 'EXCEPTED' ? 'Excepted' : 'Set aside'}</Badge>
+        {step.kind === 'policy' ? (
+          <PolicyNote step={step} />
+        ) : step.kind === 'grant' ? (
+          'by a grant'
+        ) : (
+          'by ownership, which reaches everything below'
+        )}
+      </p>
+      <ol className="flex flex-wrap items-center gap-y-2">
+        {stopsOf(step, user, object).map(({ caption, body, decisive }, at) => (
+          <li key={at} className="flex max-w-full items-center">
+            {at > 0 && <ArrowRight aria-hidden className="mx-0.5 size-4 shrink-0 text-faint" strokeWidth={1.5} />}
+            <div
+              className={clsx(
+                'min-w-0 rounded-md border px-2 py-1',
+                (decisive && BORDERS[tone]) || 'bg-surface',
+                !counted && 'border-dashed border-line-strong',
+              )}
+            >
+              <div className="text-[11px] leading-4 text-muted">{caption}</div>
+              <div className="flex min-h-5 items-center">{body}</div>
+            </div>
+          </li>
+        ))}
+      </ol>
+    </div>
+  );
+}

@@ -1,0 +1,101 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
+import { NamesPicker } from '@/components/console/pickers';
+import { Checkbox, Select } from '@/components/ui/inputs';
+import { MomentInput } from '@/components/ui/moment-input';
+import { Notice } from '@/components/ui/notice';
+import { Screen } from '@/components/ui/screen';
+import { Segmented } from '@/components/ui/segmented';
+import { type Action, ACTIONS } from '@/lib/model/vocabulary';
+import { ByObject, ByPerson } from './access-list';
+import { ExplanationDrawer } from './explanation';
+import { Grid } from './grid';
+import { useSimulation } from './use-simulation';
+
+const VIEWS = [
+  { value: 'grid', label: 'Grid' },
+  { value: 'object', label: 'By object' },
+  { value: 'person', label: 'By person' },
+] as const;
+
+function Circumstances(): ReactNode {
+  const { url, set } = useSimulation();
+  return (
+    <div className="flex flex-wrap items-center gap-x-5 gap-y-2">
+      <label className="flex items-center gap-2">
+        <span className="text-muted">Action</span>
+        <Select<Action | ''>
+          aria-label="Action"
+          className="w-44"
+          value={url.action ?? ''}
+          options={[{ value: '', label: 'Read (any type)' }, ...ACTIONS]}
+          onChange={(action) => set({ action: action || null })}
+        />
+      </label>
+      <div className="flex items-center gap-2">
+        <label htmlFor="as-of" className="text-muted">
+          As of
+        </label>
+        <MomentInput id="as-of" value={url.at} onChange={(at) => set({ at })} />
+        {url.at ? (
+          <button type="button" className="text-accent hover:underline" onClick={() => set({ at: '' })}>
+            Back to now
+          </button>
+        ) : (
+          <span className="text-faint">now</span>
+        )}
+      </div>
+      <div className="flex items-center gap-2">
+        <Checkbox
+          className="shrink-0 text-muted"
+          checked={url.roles !== null}
+          onChange={(only) => set({ roles: only ? [] : null })}
+        >
+          Only these roles active
+        </Checkbox>
+        {url.roles && (
+          <NamesPicker
+            kinds={['role']}
+            placeholder="Add a role"
+            className="w-auto! min-w-40"
+            value={url.roles.map((name) => ({ kind: 'role', name }))}
+            onChange={(refs) => set({ roles: refs.map(({ name }) => name) })}
+          />
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function Simulator(): ReactNode {
+  const { seesEveryone } = useConsole().viewer;
+  const { url, set, badDate } = useSimulation();
+  const view = seesEveryone ? (url.view ?? 'grid') : 'person';
+  const Answer = { grid: Grid, object: ByObject, person: ByPerson }[view];
+  return (
+    <Screen
+      title="Simulator"
+      lead={
+        seesEveryone ? 'Who can do what, and why. It follows every change as it is made.' : 'What you can do, and why.'
+      }
+      actions={
+        seesEveryone && (
+          <Segmented
+            label="View"
+            value={view}
+            options={VIEWS}
+            onChange={(next) => set({ view: next, q: null, page: null, status: null }, { history: 'push' })}
+          />
+        )
+      }
+    >
+      <Circumstances />
+      {badDate ? <Notice tone="warn">{badDate}</Notice> : <Answer />}
+      {url.who !== null && url.what !== null && !badDate && (
+        <ExplanationDrawer key={JSON.stringify([url.who, url.what])} user={url.who} object={url.what} />
+      )}
+    </Screen>
+  );
+}

@@ -1,0 +1,128 @@
+'use client';
+
+import { Ban, Check, EyeOff, Filter, TriangleAlert } from 'lucide-react';
+import { Fragment, type ReactNode, useState } from 'react';
+import { Name } from '@/components/console/name-link';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { Card, Code } from '@/components/ui/card';
+import { Pager } from '@/components/ui/pager';
+import type { ColumnOutcome } from '@/lib/engine';
+import { fitsMask } from '@/lib/model/masks';
+import { columnName } from '@/lib/model/names';
+import type { NamedMask } from '@/lib/model/vocabulary';
+import type { Page } from '@/lib/views/paging';
+import { Path } from './path';
+
+const SHAPES: Readonly<Record<NamedMask, string>> = {
+  NULLIFY: 'NULL',
+  REDACT: '****',
+  HASH: 'its SHA-256, in hex',
+  LAST_4: '**** and its last four characters',
+  YEAR: 'the start of its year',
+};
+
+function Outcome({ column: { outcome, reason, mask, dataType } }: { column: ColumnOutcome }): ReactNode {
+  if (outcome === 'CLEAR')
+    return (
+      <Badge tone="good" icon={Check}>
+        Clear
+      </Badge>
+    );
+  if (!mask) {
+    return (
+      <>
+        <Badge tone="bad" icon={reason === 'DENIED' ? Ban : TriangleAlert}>
+          Hidden
+        </Badge>
+        <span className="text-muted">{reason === 'DENIED' ? 'denied' : 'masks disagree'}</span>
+      </>
+    );
+  }
+  return (
+    <>
+      <Badge tone="warn" icon={EyeOff}>
+        Masked
+      </Badge>
+      <Code>{typeof mask === 'string' ? mask : mask.expression}</Code>
+      {typeof mask === 'string' && (
+        <span className="text-muted">
+          {fitsMask(mask, dataType) ? SHAPES[mask] : `NULL, as this mask does not fit ${dataType}`}
+        </span>
+      )}
+    </>
+  );
+}
+
+interface TableAsSeenProps {
+  readonly user: string;
+  /** The full name of the table or view. */
+  readonly leaf: string;
+  readonly filter: string | null;
+  readonly columns: Page<ColumnOutcome>;
+  readonly onPage: (page: number) => void;
+}
+
+export function TableAsSeen({ user, leaf, filter, columns, onPage }: TableAsSeenProps): ReactNode {
+  const [open, setOpen] = useState<string>();
+  return (
+    <Card title={`As ${user} would see it`}>
+      <p className="flex flex-wrap items-center gap-2 px-4 py-2.5">
+        {filter === null ? (
+          <Badge tone="good" icon={Check}>
+            All rows
+          </Badge>
+        ) : (
+          <Badge tone="warn" icon={Filter}>
+            Only rows where
+          </Badge>
+        )}
+        {filter !== null && <Code>{filter}</Code>}
+      </p>
+      <table className="w-full">
+        <tbody>
+          {columns.items.map((column) => (
+            <Fragment key={column.name}>
+              <tr className="h-9 border-t">
+                <th
+                  scope="row"
+                  className={`w-1/4 pl-4 text-left font-normal ${column.outcome === 'HIDDEN' ? 'text-faint line-through' : ''}`}
+                >
+                  <Name>{column.name}</Name>
+                </th>
+                <td className="name w-1/6 px-2 text-faint">{column.dataType}</td>
+                <td className="py-1">
+                  <span className="flex flex-wrap items-center gap-2">
+                    <Outcome column={column} />
+                  </span>
+                </td>
+                <td className="w-0 pr-3">
+                  {column.steps.length > 0 && (
+                    <Button
+                      look="quiet"
+                      small
+                      aria-expanded={open === column.name}
+                      onClick={() => setOpen(open === column.name ? undefined : column.name)}
+                    >
+                      Why?
+                    </Button>
+                  )}
+                </td>
+              </tr>
+              {open === column.name && (
+                <tr>
+                  <td colSpan={4} className="space-y-4 bg-canvas px-4 py-3">
+                    {column.steps.map((step) => (
+                      <Path key={step.policy} step={step} user={user} object={columnName(leaf, column.name)} />
+                    ))}
+                  </td>
+                </tr>
+              )}
+            </Fragment>
+          ))}
+        </tbody>
+      </table>
+      <Pager of={columns} noun="columns" onPage={onPage} />
+    </Card>
+  );
+}

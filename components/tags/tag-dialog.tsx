@@ -1,0 +1,53 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { EntityDialog } from '@/components/form/change-dialog';
+import { CheckField, ChipsField, CommentField, SelectField, TextField, useValue } from '@/components/form/fields';
+import type { TagDef } from '@/lib/model/definitions';
+import type { Editable } from '@/lib/views/definitions';
+
+const TAKES = [
+  { value: 'none', label: 'No value, like certified' },
+  { value: 'list', label: 'Values from a list, like sensitivity=public' },
+  { value: 'any', label: 'Any value, or none' },
+] as const;
+
+type Values = TagDef & { takes: (typeof TAKES)[number]['value'] };
+
+function AllowedValues(): ReactNode {
+  const [takes] = useValue<Values['takes']>('takes');
+  return takes === 'list' && <ChipsField name="allowedValues" label="Allowed values" />;
+}
+
+export function TagDialog({ editing, onClose }: { editing?: Editable<TagDef>; onClose: () => void }): ReactNode {
+  const tag = editing?.definition ?? { name: '', allowedValues: [] };
+  const takes = !tag.allowedValues ? 'any' : tag.allowedValues.length > 0 ? 'list' : 'none';
+  return (
+    <EntityDialog<TagDef, Values>
+      kind="tag"
+      editing={editing}
+      initial={{ ...tag, takes }}
+      definition={({ takes, allowedValues = [], ...rest }) => ({
+        ...rest,
+        allowedValues: { any: undefined, none: [], list: allowedValues }[takes],
+      })}
+      noPreview
+      onClose={onClose}
+    >
+      <TextField name="name" label="Name" />
+      <CommentField />
+      <SelectField name="takes" label="It takes" options={TAKES} />
+      <AllowedValues />
+      <CheckField
+        name="locked"
+        label="Locked"
+        hint="It may stand only once on any chain, so nothing below a tagged object can re-tag it."
+      />
+      <CheckField
+        name="delegated"
+        label="Delegated"
+        hint="Marks a tag that stewards may be trusted to apply even where it gives access."
+      />
+    </EntityDialog>
+  );
+}

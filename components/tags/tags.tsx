@@ -1,0 +1,121 @@
+'use client';
+
+import { Lock, Pencil, Plus, Tag } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { TagObjectsButton, untagging } from '@/components/catalog/tagging';
+import { useConsole } from '@/components/console/context';
+import { Directory, Headline } from '@/components/console/directory';
+import { RelatedCard } from '@/components/console/related-card';
+import { Loaded, useView } from '@/components/console/use-view';
+import { DeleteButton } from '@/components/form/confirm';
+import { Opens } from '@/components/form/opens';
+import { Badge } from '@/components/ui/badge';
+import { Code, Fact, Facts, Nothing } from '@/components/ui/card';
+import { Screen } from '@/components/ui/screen';
+import { SYSTEM_ALL } from '@/lib/model/state';
+import { TagDialog } from './tag-dialog';
+
+function Policies({ name }: { name: string }): ReactNode {
+  return (
+    <RelatedCard
+      kind="tag"
+      name={name}
+      relation="policies"
+      title="Policies"
+      empty="No policy is bound to this tag, so it changes nobody’s access."
+    />
+  );
+}
+
+function TagDetails({ name }: { name: string }): ReactNode {
+  const { pathTo } = useConsole();
+  const of = { kind: 'tag', name } as const;
+  return (
+    <Loaded query={useView('tag', { name })} framed>
+      {(editable) => {
+        const { comment, allowedValues, locked, delegated } = editable.definition;
+        return (
+          <>
+            <Headline
+              of={of}
+              comment={comment}
+              badges={
+                <>
+                  {locked && <Badge icon={Lock}>Locked</Badge>}
+                  {delegated && <Badge>Delegated</Badge>}
+                </>
+              }
+              actions={
+                <>
+                  <Opens label="Edit" icon={Pencil}>
+                    {(close) => <TagDialog editing={editable} onClose={close} />}
+                  </Opens>
+                  <DeleteButton of={of} then={pathTo('tags')} />
+                </>
+              }
+            >
+              <Facts>
+                <Fact label="Values">
+                  <span className="flex max-h-32 flex-wrap gap-1.5 overflow-y-auto">
+                    {allowedValues?.length ? (
+                      allowedValues.map((value) => <Code key={value}>{value}</Code>)
+                    ) : (
+                      <Nothing>{allowedValues ? 'It takes no value' : 'Any value, or none'}</Nothing>
+                    )}
+                  </span>
+                </Fact>
+              </Facts>
+            </Headline>
+            <Policies name={name} />
+            <RelatedCard
+              {...of}
+              relation="assignments"
+              title="Where it is used"
+              empty="Nothing carries this tag yet."
+              actions={<TagObjectsButton tag={name} label="Tag objects" small />}
+              removal={(object) => untagging(object.name, name)}
+            />
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+const EMPTY = {
+  icon: Tag,
+  title: 'No tags yet',
+  text: 'Policies hang on tags. Make one, such as certified, then put it on a table or a whole schema.',
+};
+
+export function Tags(): ReactNode {
+  const create = (
+    <Opens label="New tag" look="primary" icon={Plus}>
+      {(close) => <TagDialog onClose={close} />}
+    </Opens>
+  );
+  return (
+    <Screen
+      title="Tags"
+      lead="What data is marked with. A tag reaches everything below the object that carries it."
+      actions={create}
+    >
+      <Directory kind="tag" empty={EMPTY}>
+        {(name) =>
+          name === SYSTEM_ALL.name ? (
+            <>
+              <Headline
+                of={{ kind: 'tag', name }}
+                badges={<Badge>Built in</Badge>}
+                comment="It is on every object, and cannot be assigned or changed. Bind a policy to it when the policy depends on no tag."
+              />
+              <Policies name={name} />
+            </>
+          ) : (
+            <TagDetails name={name} />
+          )
+        }
+      </Directory>
+    </Screen>
+  );
+}

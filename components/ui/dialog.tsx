@@ -1,0 +1,47 @@
+'use client';
+
+import * as Radix from '@radix-ui/react-dialog';
+import clsx from 'clsx';
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { IconButton } from './button';
+
+const CENTRED = 'top-[7vh] left-1/2 max-h-[86vh] w-[calc(100vw-2rem)] -translate-x-1/2 rounded-xl border';
+const SHAPES = {
+  narrow: `${CENTRED} max-w-xl`,
+  wide: `${CENTRED} max-w-[68rem]`,
+  drawer: 'inset-y-0 right-0 w-full max-w-[60rem] border-l',
+};
+
+interface DialogProps {
+  readonly title: ReactNode;
+  readonly shape?: keyof typeof SHAPES;
+  /** Holds typed input: a stray click outside must not close it. */
+  readonly sticky?: boolean;
+  readonly onClose: () => void;
+  readonly children: ReactNode;
+}
+
+export const OVERLAY = 'fixed inset-0 z-40 bg-black/35 dark:bg-black/60';
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, shape = 'narrow', sticky, onClose, children }: DialogProps): ReactNode {
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className={OVERLAY} />
+        <Radix.Content
+          aria-describedby={undefined}
+          onInteractOutside={(event) => sticky && event.preventDefault()}
+          className={clsx('fixed z-40 flex flex-col overflow-hidden bg-surface shadow-2xl outline-none', SHAPES[shape])}
+        >
+          <Radix.Title className="border-b py-3 pr-14 pl-5 text-[15px] font-semibold wrap-anywhere">
+            {title}
+          </Radix.Title>
+          {children}
+          <IconButton label="Close" icon={X} onClick={onClose} className="absolute top-2 right-3" />
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

@@ -1,0 +1,67 @@
+import clsx from 'clsx';
+import { ChevronDown } from 'lucide-react';
+import type { ComponentProps, ReactNode } from 'react';
+
+export const CONTROL =
+  'min-h-8 w-full min-w-0 rounded-md border border-line-strong/70 bg-surface px-2.5 placeholder:font-sans placeholder:text-faint ' +
+  'focus-visible:outline-offset-[-1px] disabled:opacity-60 aria-invalid:border-bad';
+
+export function Input({ className, ...rest }: ComponentProps<'input'>): ReactNode {
+  return <input autoComplete="off" spellCheck={false} className={clsx(CONTROL, 'h-8', className)} {...rest} />;
+}
+
+export function Textarea({ className, ...rest }: ComponentProps<'textarea'>): ReactNode {
+  return <textarea rows={2} spellCheck={false} className={clsx(CONTROL, 'block py-1.5', className)} {...rest} />;
+}
+
+export type Option<T extends string = string> = T | { readonly value: T; readonly label: string };
+
+export const optionOf = <T extends string>(option: Option<T>): { value: T; label: string } =>
+  typeof option === 'string' ? { value: option, label: option } : option;
+
+type SelectProps<T extends string> = Omit<ComponentProps<'select'>, 'value' | 'onChange'> & {
+  readonly value: T;
+  readonly options: readonly Option<T>[];
+  readonly onChange: (value: T) => void;
+};
+
+export function Select<T extends string>({ options, onChange, className, ...rest }: SelectProps<T>): ReactNode {
+  return (
+    <span className={clsx('relative block', className)}>
+      <select
+        className={clsx(CONTROL, 'h-8 appearance-none truncate pr-7')}
+        onChange={(event) => onChange(event.target.value as T)}
+        {...rest}
+      >
+        {options.map(optionOf).map(({ value, label }) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </select>
+      <ChevronDown className="pointer-events-none absolute top-2.5 right-2 size-3.5 text-faint" />
+    </span>
+  );
+}
+
+type CheckboxProps = Omit<ComponentProps<'input'>, 'onChange'> & { readonly onChange: (checked: boolean) => void };
+
+export function Checkbox({ children, className, onChange, ...rest }: CheckboxProps): ReactNode {
+  return (
+    <label className={clsx('inline-flex cursor-pointer items-start gap-2', className)}>
+      <input
+        type="checkbox"
+        className="mt-[3px] size-3.5 shrink-0 accent-accent"
+        onChange={(event) => onChange(event.target.checked)}
+        {...rest}
+      />
+      {children}
+    </label>
+  );
+}
+
+/** A list with an item put in or taken out. */
+export const toggled = <T,>(list: readonly T[], item: T, on: boolean): T[] => [
+  ...list.filter((other) => other !== item),
+  ...(on ? [item] : []),
+];

@@ -1,0 +1,39 @@
+import { type Failure, isRefusal, type RefusalKind, type Result } from '../model/faults';
+
+const HTTP_STATUS: Readonly<Record<RefusalKind | 'internal', number>> = {
+  invalid: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  missing: 404,
+  stale: 409,
+  internal: 500,
+  unavailable: 503,
+};
+
+/** A refusal is told as it is. Anything else is our fault: it goes to the log, and the caller learns no details. */
+function failureOf(error: unknown): Failure {
+  if (isRefusal(error)) return { kind: error.kind, faults: error.faults };
+  console.error(error);
+  return { kind: 'internal', faults: [{ path: [], message: 'The server ran into a fault. Its log has the details.' }] };
+}
+
+/** For server actions, whose thrown errors reach the browser without their message. */
+export async function attempt<T>(work: () => Promise<T>): Promise<Result<T>> {
+  try {
+    return { value: await work() };
+  } catch (error) {
+    return { failure: failureOf(error) };
+  }
+}
+
+/** For route handlers. */
+export async function respond(request: Request, work: () => Promise<unknown>): Promise<Response> {
+  const headers = { 'Cache-Control': 'no-store' };
+  try {
+    return Response.json(await work(), { headers });
+  } catch (error) {
+    if (request.signal.aborted) return new Response(null, { status: 499 });
+    const failure = failureOf(error);
+    return Response.json(failure, { status: HTTP_STATUS[failure.kind], headers });
+  }
+}
