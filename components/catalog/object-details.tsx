@@ -39,7 +39,9 @@ function TagsCard({ details: { ref, tags } }: { details: Details }): ReactNode {
             </span>
             {standing === 'own' && (
               <span className="flex">
-                <TagObjectsButton iconOnly label={`Change ${tag}`} objects={[ref]} tag={tag} values={values} />
+                {values.length > 0 && (
+                  <TagObjectsButton iconOnly label={`Change ${tag}`} objects={[ref]} tag={tag} values={values} />
+                )}
                 <Opens iconOnly icon={X} label={`Remove ${tag}`}>
                   {(close) => <ConfirmChange {...untagging(ref.name, tag)} onClose={close} />}
                 </Opens>

@@ -1,6 +1,6 @@
 'use client';
 
-import { Tag } from 'lucide-react';
+import { Pencil, Tag } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { tagText } from '@/components/console/name-link';
 import { NamePicker, NamesPicker } from '@/components/console/pickers';
@@ -96,10 +96,10 @@ export function TagObjectsButton({
   ...button
 }: TagObjectsProps): ReactNode {
   return (
-    <Opens icon={Tag} {...button}>
+    <Opens icon={values.length > 0 ? Pencil : Tag} {...button}>
       {(close) => (
         <ChangeDialog<Tagging>
-          title="Tag"
+          title="Tag objects"
           verb="Save"
           initial={{ mode: 'assign', objects: [...objects], tag, values: [...values] }}
           changes={changesOf}

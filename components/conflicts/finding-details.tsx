@@ -126,7 +126,7 @@ export function FindingDetails({ findingKey, onMended }: { findingKey: string; o
             </div>
           </Card>
           {finding.objects > 0 && (
-            <div className="grid items-start gap-4 xl:grid-cols-2">
+            <div className="grid gap-4 xl:grid-cols-[2fr_3fr]">
               <Hits findingKey={findingKey} finding={finding} list="users" />
               <Hits findingKey={findingKey} finding={finding} list="objects" />
             </div>

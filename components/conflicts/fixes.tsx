@@ -22,7 +22,7 @@ const BY_HAND: Partial<Record<FindingKind, string>> = {
 
 function Consequences({ summary: { gained, lost, changed } }: { summary: PlanSummary }): ReactNode {
   return (
-    <span title="Counted as one person, one object and one data action" className="inline-flex flex-wrap gap-1">
+    <span className="inline-flex flex-wrap gap-1">
       {gained > 0 && <Badge tone="good">{number(gained)} gained</Badge>}
       {lost > 0 && <Badge tone="bad">{number(lost)} lost</Badge>}
       {changed > 0 && <Badge tone="warn">{number(changed)} changed</Badge>}
@@ -80,7 +80,12 @@ export function Fixes({
   onMended: () => void;
 }): ReactNode {
   return (
-    <Card title="Ways to mend it" hint={BY_HAND[kind]}>
+    <Card
+      title="Ways to mend it"
+      hint={
+        BY_HAND[kind] ?? 'Counts are of one person, one object and one action. Those that give nobody more come first.'
+      }
+    >
       <Loaded query={useView('fixes', { key: findingKey })}>
         {(fixes) =>
           fixes.length === 0 ? (

@@ -93,7 +93,7 @@ export function Headline({ of, label = of.name, above, badges, comment, actions,
   return (
     <Card padded>
       <div className="flex flex-wrap items-start gap-3">
-        <div className="min-w-0 flex-1 basis-64 space-y-1">
+        <div className="min-w-0 flex-1 basis-48 space-y-1">
           {above && <div className="flex flex-wrap items-center gap-x-2">{above}</div>}
           <div className="flex flex-wrap items-center gap-2">
             <KindIcon of={of} className="size-4.5" />

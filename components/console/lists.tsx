@@ -60,7 +60,7 @@ export function ListCard<T>({ title, hint, actions, query, unsearched, ...paged 
   const { listing } = paged;
   const isLong = query.data !== undefined && query.data.total > query.data.size;
   const search = !unsearched && (isLong || listing.text || listing.params.q || query.isPlaceholderData) && (
-    <SearchBox label="Search" className="w-40" value={listing.text} onChange={listing.search} />
+    <SearchBox label="Search" className="w-32 2xl:w-48" value={listing.text} onChange={listing.search} />
   );
   return (
     <Card
@@ -86,7 +86,15 @@ export function Row({ children }: { children: ReactNode }): ReactNode {
   return <li className="flex min-h-9 items-center gap-3 px-4 py-1">{children}</li>;
 }
 
-export const SIDE_ITEM = 'flex min-h-7.5 items-center gap-2 rounded-md px-2 hover:bg-raised';
+const SIDE_ITEM = 'flex min-h-7.5 items-center gap-2 rounded-md px-2 hover:bg-raised';
+
+/** Scrolls the list, and never the page, to show the chosen item. */
+function reveal(item: HTMLElement | null): void {
+  const list = item?.closest('nav');
+  if (!item || !list) return;
+  const offset = item.getBoundingClientRect().top - list.getBoundingClientRect().top;
+  if (offset < 0 || offset + item.offsetHeight > list.clientHeight) list.scrollTop += offset - list.clientHeight / 2;
+}
 
 /** A choice in the list beside a screen's details. */
 export function SideLink({
@@ -104,6 +112,7 @@ export function SideLink({
       prefetch={false}
       scroll={false}
       aria-current={current || undefined}
+      ref={current ? reveal : undefined}
       className={clsx(SIDE_ITEM, 'min-w-0 flex-1 aria-[current]:bg-accent/10 aria-[current]:text-accent')}
     >
       {children}

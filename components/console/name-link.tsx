@@ -89,7 +89,10 @@ export function NameLink({ to, bare, short }: NameLinkProps): ReactNode {
       title={short ? to.name : undefined}
       className={clsx(
         'decoration-line-strong underline-offset-3 hover:text-accent',
-        bare ? 'font-medium text-ink underline' : 'inline-flex max-w-full items-start gap-1.5 hover:underline',
+        'max-w-full',
+        bare
+          ? 'inline-block font-medium text-ink underline'
+          : 'inline-flex items-start gap-1.5 align-top hover:underline',
       )}
     >
       {!bare && <KindIcon of={to} className="mt-[3px]" />}
@@ -106,11 +109,11 @@ export function TagChip({ tag, values, struck }: TagValue & { struck?: boolean }
       href={useConsole().pathOf({ kind: 'tag', name: tag })}
       prefetch={false}
       className={clsx(
-        'inline-flex min-h-5 max-w-full items-center gap-1 rounded px-1.5 text-xs hover:underline',
+        'inline-flex max-w-full items-baseline gap-1 rounded px-1.5 text-xs leading-5 hover:underline',
         struck ? 'bg-raised text-muted line-through' : 'bg-accent/10 text-accent',
       )}
     >
-      <Tag aria-hidden className="size-3 shrink-0" />
+      <Tag aria-hidden className="size-3 shrink-0 self-center" />
       <span className="name">{tagText({ tag, values })}</span>
     </Link>
   );

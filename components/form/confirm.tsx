@@ -63,7 +63,7 @@ function DeleteDialog({ of, then, onClose }: DeleteProps & { onClose: () => void
           <Rows>
             {rows.map(({ ref, name, phrase, blocking }, at) => (
               <Row key={at}>
-                <span className="py-1">
+                <span className="flex flex-wrap gap-x-1.5 py-1">
                   {ref ? <NameLink to={ref} /> : <Name>{name}</Name>}{' '}
                   <span className={blocking ? 'text-bad' : 'text-muted'}>{phrase}</span>
                 </span>

@@ -59,7 +59,14 @@ export function TextField({
 
 export function CommentField({ name = 'comment', ...rest }: Partial<TextFieldProps>): ReactNode {
   return (
-    <TextField name={name} label="Comment" placeholder={rest.unlabelled ? 'Comment' : 'Optional'} prose {...rest} />
+    <TextField
+      name={name}
+      label="Comment"
+      placeholder={rest.unlabelled ? 'Comment' : 'Optional'}
+      prose
+      multiline={!rest.unlabelled}
+      {...rest}
+    />
   );
 }
 

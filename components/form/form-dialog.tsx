@@ -49,7 +49,7 @@ export function FormDialog<Values extends FieldValues>(props: FormDialogProps<Va
           {children && <div className="min-w-0 flex-1 space-y-4 p-5 lg:overflow-y-auto">{children}</div>}
           {aside && (
             <div
-              className={`min-h-72 space-y-3 bg-canvas p-4 lg:overflow-y-auto ${children ? 'shrink-0 lg:w-96 lg:border-l' : 'flex-1'}`}
+              className={`min-h-72 space-y-3 bg-canvas p-4 lg:overflow-y-auto ${children ? 'shrink-0 lg:w-[27rem] lg:border-l' : 'flex-1'}`}
             >
               <Aside draw={aside} />
             </div>

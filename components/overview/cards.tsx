@@ -118,7 +118,7 @@ export function Coverage(): ReactNode {
   return (
     <ListCard
       title="Tag coverage"
-      hint="Objects with a tag of their own, or an inherited one."
+      hint="Objects with a tag of their own (solid), or only inherited ones (pale)."
       unsearched
       query={query}
       listing={listing}
@@ -126,18 +126,20 @@ export function Coverage(): ReactNode {
     >
       {(rows) => (
         <Rows>
-          {rows.map(({ leaves, tagged, ...ref }) => (
+          {rows.map(({ leaves, tagged, own, ...ref }) => (
             <Row key={ref.name}>
               <span className="flex w-1/3">
                 <NameLink to={ref} />
               </span>
-              <span className="h-1.5 flex-1 overflow-hidden rounded-full bg-raised">
-                <span
-                  className="block h-full rounded-full bg-accent/80"
-                  style={{ width: `${leaves && (100 * tagged) / leaves}%` }}
-                />
+              <span
+                title={`${number(own)} of their own`}
+                className="flex h-1.5 flex-1 overflow-hidden rounded-full bg-raised"
+              >
+                <span className="bg-accent" style={{ flex: own }} />
+                <span className="bg-accent/30" style={{ flex: tagged - own }} />
+                <span style={{ flex: leaves - tagged }} />
               </span>
-              <span className="min-w-16 text-right text-xs text-muted tabular-nums">
+              <span className="min-w-24 text-right text-xs text-muted tabular-nums">
                 {number(tagged)} of {number(leaves)}
               </span>
             </Row>

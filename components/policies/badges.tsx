@@ -25,7 +25,7 @@ export function PolicyKindBadge({ policy }: { policy: PolicyDef }): ReactNode {
 export function PolicyLine({ definition, status, children }: PolicyRow & { children?: ReactNode }): ReactNode {
   return (
     <li className="flex items-start gap-3 px-4 py-2.5">
-      <span className="flex w-20 shrink-0">
+      <span className="flex w-21 shrink-0">
         <PolicyKindBadge policy={definition} />
       </span>
       <div className="min-w-0 flex-1">

@@ -132,7 +132,9 @@ export function PolicyEditor({ latest }: { latest?: Editable<PolicyDef> }): Reac
           <fieldset disabled={!viewer.canWrite} className="min-w-0 space-y-3">
             <PolicyFields />
           </fieldset>
-          <div className="space-y-3">{!saving && <Consequences draft={draft} base={base} />}</div>
+          <div className="space-y-3 lg:sticky lg:top-24 lg:max-h-[calc(100vh-7rem)] lg:overflow-y-auto">
+            {!saving && <Consequences draft={draft} base={base} />}
+          </div>
         </div>
       </Form>
     </Screen>

@@ -13,6 +13,7 @@ import type {
   SubjectsDef,
   SystemContentDef,
 } from '@/lib/model/definitions';
+import { append } from '@/lib/engine/support';
 import { SYSTEM_ALL } from '@/lib/model/state';
 import type { Action, NamedMask, OwnedThing } from '@/lib/model/vocabulary';
 import { scopeName, tagOfAttribute } from './draft';
@@ -34,12 +35,12 @@ export const maskText = (mask: MaskDef): ReactNode =>
 
 export const OWNED_WORDS: Readonly<Record<OwnedThing, string>> = {
   SELF: 'the object',
-  SCHEMA: 'its schema',
-  CATALOG: 'its catalog',
-  DOMAIN: 'its domain',
-  DATA_PRODUCT: 'its data product',
-  GLOSSARY_TERM: 'its glossary term',
-  PLATFORM: 'its platform',
+  SCHEMA: 'the schema',
+  CATALOG: 'the catalog',
+  DOMAIN: 'the domain',
+  DATA_PRODUCT: 'the data product',
+  GLOSSARY_TERM: 'the glossary term',
+  PLATFORM: 'the platform',
 };
 
 const joined = (parts: readonly ReactNode[], word: string): ReactNode =>
@@ -63,24 +64,24 @@ function subjectParts({ everyone, roles = [], groups = [], users = [], owners = 
     )),
     ...(names.length > NAMES_SHOWN ? [`${number(names.length - NAMES_SHOWN)} more`] : []),
   ];
-  const owning = owners.map(
-    ({ of, types }) => `owners of ${OWNED_WORDS[of]}${types ? ` (${types.join(' or ') || 'of no type'})` : ''}`,
+  const owning = owners.map(({ of, types }) =>
+    types ? `any ${types.join(' or ') || 'owner of no type'} of ${OWNED_WORDS[of]}` : `owners of ${OWNED_WORDS[of]}`,
   );
   return [...named('role', roles), ...named('group', groups), ...named('user', users), ...owning];
 }
 
-function who({ subjects, except }: SystemContentDef): ReactNode {
+function who({ subjects, except }: SystemContentDef, ending: string): ReactNode {
   const [taken, spared] = [subjectParts(subjects), subjectParts(except)];
   return (
     <>
       {taken.length > 0 ? joined(taken, 'and') : 'nobody'}
-      {spared.length > 0 && <>, except {joined(spared, 'and')},</>}
+      {spared.length > 0 ? <>, except {joined(spared, 'and')},</> : ending}
     </>
   );
 }
 
 const chip = (tag: string, value?: string): ReactNode =>
-  tag ? <TagChip tag={tag} values={value === undefined ? [] : [value || '…']} /> : '…';
+  tag ? <TagChip tag={tag} values={value === undefined ? [] : [value || '…']} /> : '(choose a tag)';
 
 function condition(def: ConditionDef, nested = false): ReactNode {
   if (!('conditions' in def)) {
@@ -98,10 +99,15 @@ function condition(def: ConditionDef, nested = false): ReactNode {
   return nested && def.conditions.length > 1 ? <>({inner})</> : inner;
 }
 
+/** Whether a condition can hold only where the tag is, so that saying "tagged" as well would repeat it. */
+function needs(def: ConditionDef, tag: string): boolean {
+  if (!('conditions' in def)) return !def.operator.startsWith('NOT') && tagOfAttribute(def) === tag;
+  return def.conditions[def.operator === 'ALL_OF' ? 'some' : 'every']((inner) => needs(inner, tag));
+}
+
 function binding({ tag, selector }: BindingDef): ReactNode {
-  const tagged = tag !== SYSTEM_ALL.name && (
-    <> tagged {chip(tag, selector?.type === 'TAG_VALUE' ? selector.value : undefined)}</>
-  );
+  const implied = tag === SYSTEM_ALL.name || (selector?.type === 'EXPRESSION' && needs(selector.expression, tag));
+  const tagged = !implied && <> tagged {chip(tag, selector?.type === 'TAG_VALUE' ? selector.value : undefined)}</>;
   if (selector?.type === 'EXPRESSION')
     return (
       <>
@@ -114,39 +120,45 @@ function binding({ tag, selector }: BindingDef): ReactNode {
         {tagged} of type {lower(selector.value)}
       </>
     );
-  return tagged || ' with any tag or none';
+  return tagged;
 }
 
 function where(bindings: readonly BindingDef[], { scope }: SystemContentDef = {}): ReactNode {
+  const everywhere = bindings.some(({ tag, selector }) => tag === SYSTEM_ALL.name && selector?.type === 'ALL_VALUES');
   return (
     <>
-      {bindings.length > 0 ? joined(bindings.map(binding), 'or') : ' once it is bound to a tag'}
-      {scope && (
+      {bindings.length === 0 ? ' (once it is bound to a tag)' : !everywhere && joined(bindings.map(binding), 'or')}
+      {scope ? (
         <>
           {' '}
-          in <NameLink to={{ kind: 'object', name: scopeName(scope) }} bare />
+          {everywhere ? 'anywhere in' : 'in'} <NameLink to={{ kind: 'object', name: scopeName(scope) }} bare />
         </>
+      ) : (
+        everywhere && ' anywhere'
       )}
     </>
   );
 }
 
 /** "read and write tables, and read views": verbs that share their objects are said together. */
-function doing(actions: readonly Action[]): string {
+function doing(actions: readonly Action[], word: 'and' | 'or'): string {
   const nounsOf = new Map<string, string[]>();
   for (const { verb, on } of actions.map((action) => ACTION_WORDS[action])) {
-    nounsOf.set(verb, [...(nounsOf.get(verb) ?? []), on ? `${lower(on)}s` : 'objects']);
+    append(nounsOf, verb, on ? `${lower(on)}s` : 'objects');
   }
   const verbsOf = new Map<string, string[]>();
-  for (const [verb, nouns] of nounsOf) verbsOf.set(listed(nouns), [...(verbsOf.get(listed(nouns)) ?? []), verb]);
-  return [...verbsOf].map(([nouns, verbs]) => `${listed(verbs)} ${nouns}`).join(', and ') || '… objects';
+  for (const [verb, nouns] of nounsOf) append(verbsOf, listed(nouns, word), verb);
+  const clauses = [...verbsOf].map(([nouns, verbs]) => `${listed(verbs, word)} ${nouns}`);
+  // The closing comma keeps the tags that follow from seeming to belong to the last clause alone.
+  return clauses.length > 1 ? `${clauses.join(`, ${word} `)},` : (clauses[0] ?? '… objects');
 }
 
 function access(content: AccessContentDef, bindings: readonly BindingDef[]): ReactNode {
-  const may = content.effect === 'DENY' ? <span className="font-medium text-bad">may not</span> : 'may';
+  const denies = content.effect === 'DENY';
+  const may = denies ? <span className="font-medium text-bad">may not</span> : 'may';
   return (
     <>
-      {who(content)} {may} {doing(content.actions ?? [])}
+      {who(content, '')} {may} {doing(content.actions ?? [], denies ? 'or' : 'and')}
       {where(bindings, content)}
     </>
   );
@@ -161,15 +173,15 @@ function mainClause(policy: PolicyDef): ReactNode {
       const { content } = policy;
       return (
         <>
-          {who(content)} may see only the rows where {content.filter ? <Code>{content.filter}</Code> : '…'} of tables
-          and views{where(bindings, content)}
+          for {who(content, ',')} tables and views{where(bindings, content)} show only the rows where{' '}
+          {content.filter ? <Code>{content.filter}</Code> : '…'}
         </>
       );
     }
     case 'system_column_mask':
       return (
         <>
-          {who(policy.content)} will see columns{where(bindings, policy.content)} {maskText(policy.content.mask)}
+          for {who(policy.content, ',')} columns{where(bindings, policy.content)} are {maskText(policy.content.mask)}
         </>
       );
     default:

@@ -18,8 +18,8 @@ import { useDebounced } from '@/components/ui/use-debounced';
 import type { Change } from '@/lib/model/change';
 import { isEqual } from '@/lib/model/values';
 import type { AnswerOf } from '@/lib/views';
-import type { Effect } from '@/lib/views/preview';
-import { rightsPhrase } from './wording';
+import type { Effect } from '@/lib/views/effects';
+import { listed } from './wording';
 
 export const CHANGE_LOOKS = {
   GAINED: { Icon: Plus, colour: 'text-good', one: 'gains access to', many: 'gain access to', word: 'Gains' },
@@ -156,22 +156,27 @@ function Totals({ totals }: Pick<AnswerOf<'preview'>, 'totals'>): ReactNode {
 
 function EffectLine({ effect, list, onMore }: { effect: Effect; list: List; onMore: () => void }): ReactNode {
   const { colour, word } = CHANGE_LOOKS[effect.kind];
-  const more = effect.count - effect.sample.length;
+  const more = effect.count - 1;
   const label = list === 'users' ? word : { GAINED: 'Opens', LOST: 'Closes', CHANGED: 'Changed' }[effect.kind];
   return (
     <p className="pl-5 text-xs text-muted">
       <span className={clsx('font-medium', colour)}>
-        {label} {rightsPhrase(effect.actions)}
+        {label} {listed(effect.rights)}
       </span>{' '}
-      {list === 'users' ? 'on' : 'for'} <Name>{effect.sample.join(', ')}</Name>
+      {list === 'users' ? 'on' : 'for'} <Name>{effect.first}</Name>
       {more > 0 && (
         <>
           {' and '}
           <button type="button" onClick={onMore} className="text-accent hover:underline">
             {number(more)} more
-          </button>
+          </button>{' '}
         </>
       )}
+      {effect.differences.map((difference) => (
+        <span key={difference} className="name block">
+          {difference}
+        </span>
+      ))}
     </p>
   );
 }

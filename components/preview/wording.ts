@@ -18,14 +18,5 @@ export const ACTION_WORDS: Readonly<Record<Action, { verb: string; on?: LeafType
   MANAGE_GRANTS: { verb: 'manage grants on' },
 };
 
-const AND = new Intl.ListFormat('en-GB');
-
-export const listed = (words: readonly string[]): string => AND.format(words);
-
-/** Actions as the things that one gains or loses: "read, write and edit tags". */
-export function rightsPhrase(actions: readonly Action[]): string {
-  const words = actions.map((action) =>
-    ACTION_WORDS[action].on ? ACTION_WORDS[action].verb : action.toLowerCase().replace('_', ' '),
-  );
-  return listed([...new Set(words)]);
-}
+export const listed = (words: readonly string[], word: 'and' | 'or' = 'and'): string =>
+  new Intl.ListFormat('en-GB', { type: word === 'and' ? 'conjunction' : 'disjunction' }).format(words);

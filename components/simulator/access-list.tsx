@@ -10,7 +10,7 @@ import { useUrlListing } from '@/components/console/use-url';
 import { type Listing, Loaded, useView, type ViewQuery } from '@/components/console/use-view';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { count } from '@/components/ui/format';
+import { count, number, people } from '@/components/ui/format';
 import { Empty } from '@/components/ui/notice';
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
@@ -20,6 +20,9 @@ import type { AccessList, AccessRow } from '@/lib/views/simulator';
 import type { Status } from '@/lib/views/status';
 import { STATUS_LOOKS, StatusBadge } from './status';
 import { useSimulation } from './use-simulation';
+
+const totalOf = ({ counts }: Pick<AccessList, 'counts'>): number =>
+  Object.values(counts).reduce((sum, each) => sum + each);
 
 const limits = ({ filtered, masked, hidden }: AccessRow): string[] =>
   [
@@ -47,10 +50,10 @@ function Decisions({ query, listing, head, onExplain }: DecisionsProps): ReactNo
               value={url.status ?? 'all'}
               onChange={(status) => set({ status: status === 'all' ? null : status, page: null })}
               options={[
-                { value: 'all', label: 'All', count: Object.values(counts).reduce((sum, each) => sum + each) },
+                { value: 'all', label: 'All', count: totalOf({ counts }) },
                 ...(Object.keys(STATUS_LOOKS) as Status[]).map((value) => ({
                   value,
-                  label: STATUS_LOOKS[value].word,
+                  label: value === 'allowed' ? 'Allowed in full' : STATUS_LOOKS[value].word,
                   count: counts[value],
                 })),
               ]}
@@ -63,7 +66,7 @@ function Decisions({ query, listing, head, onExplain }: DecisionsProps): ReactNo
                 rows={items}
                 keyOf={({ ref }) => ref.name}
                 columns={[
-                  { head, className: 'w-[32%]', cell: ({ ref }) => <NameLink to={ref} /> },
+                  { head, className: head === 'Person' ? 'w-1/5' : 'w-1/3', cell: ({ ref }) => <NameLink to={ref} /> },
                   { head: 'Decision', className: 'w-28', cell: (row) => <StatusBadge of={row} /> },
                   {
                     head: 'Reason',
@@ -83,6 +86,23 @@ function Decisions({ query, listing, head, onExplain }: DecisionsProps): ReactNo
         </>
       )}
     </Loaded>
+  );
+}
+
+/** The short answer, at the end of the question's line. */
+function Tally({
+  query: { data, error },
+  of,
+}: {
+  query: ViewQuery<AccessList>;
+  of: (total: number) => string;
+}): ReactNode {
+  if (!data || error) return null;
+  return (
+    <span className="ml-auto font-normal text-muted">
+      <b className="font-semibold text-ink">{number(data.counts.allowed + data.counts.limited)}</b> of{' '}
+      {of(totalOf(data))}
+    </span>
   );
 }
 
@@ -110,6 +130,7 @@ export function ByObject(): ReactNode {
           value={object}
           onPick={({ name }) => set({ object: name, page: null })}
         />
+        {object !== undefined && <Tally query={query} of={people} />}
       </div>
       {object === undefined ? (
         <Empty icon={Table2} title="Choose an object">
@@ -157,6 +178,7 @@ export function ByPerson(): ReactNode {
           onPick={({ name }) => set({ under: name, page: null })}
           onClear={() => set({ under: null })}
         />
+        {user !== undefined && <Tally query={query} of={(total) => count(total, 'object')} />}
       </div>
       {user === undefined ? (
         <Empty icon={User} title="Choose a person">

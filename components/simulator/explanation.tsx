@@ -63,7 +63,7 @@ function Verdict({ answer }: { answer: AnswerOf<'explanation'> }): ReactNode {
     activeRoles && `Active roles: ${activeRoles.join(', ') || 'none'}.`,
   ];
   return (
-    <div role="status" className={clsx('flex gap-3 rounded-lg px-4 py-3', TONES[tone])}>
+    <div role="status" className={clsx('flex gap-3 rounded-lg border border-current/15 px-4 py-3', TONES[tone])}>
       <Icon className="mt-0.5 size-5 shrink-0" />
       <div className="min-w-0 flex-1">
         <p className="text-base font-semibold">
@@ -99,7 +99,7 @@ export function ExplanationDrawer(asked: Asked): ReactNode {
                 </Card>
               )}
               {answer.nearMisses.total > 0 && (
-                <Card title="Near misses" hint="Each of these would allow it, but for one thing.">
+                <Card title="Near misses" hint="Each of these allows would apply, but for one thing.">
                   <ul className="divide-y">
                     {answer.nearMisses.items.map(({ policy, failedOn, detail }) => (
                       <li key={policy} className="px-4 py-2">

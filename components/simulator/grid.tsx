@@ -59,7 +59,11 @@ function Cells({ grid: { rows, columns, cells } }: { grid: GridAnswer }): ReactN
           <tr>
             <td className="w-50" />
             {columns.items.map((column) => (
-              <th key={column.name} scope="col" className="px-1 py-2 align-bottom text-xs font-normal">
+              <th
+                key={column.name}
+                scope="col"
+                className="px-1 pt-2 pb-1.5 align-top text-xs font-normal *:flex-col *:items-center *:gap-0.5"
+              >
                 {isLeaf(column) ? (
                   <NameLink to={column} short />
                 ) : (
@@ -69,7 +73,7 @@ function Cells({ grid: { rows, columns, cells } }: { grid: GridAnswer }): ReactN
                     onClick={() => set(into(column.name), { history: 'push' })}
                     className="inline-flex items-start gap-1.5 hover:text-accent"
                   >
-                    <KindIcon of={column} className="mt-px" />
+                    <KindIcon of={column} className="mt-[3px]" />
                     <Name>{shortName(column.name)}</Name>
                   </button>
                 )}
@@ -188,8 +192,8 @@ export function Grid(): ReactNode {
       </Loaded>
       <footer className="flex flex-wrap items-center gap-x-2 gap-y-1 border-t px-4 py-2 text-xs text-muted">
         <p className="mr-auto">
-          3 / 8 is the objects that anyone in the row may use or, under one object, the people who may. Click to drill
-          down.
+          A count is of the objects open to anyone in the row; under a single object, of the people. Click a cell to go
+          deeper.
         </p>
         {Object.values(STATUS_LOOKS)
           .slice(1, 4)

@@ -15,15 +15,18 @@ export function useAllowedValues(tag: string): readonly string[] | undefined {
   return builtIn ? SYSTEM_ALL.allowedValues : definition?.name === tag ? definition.allowedValues : undefined;
 }
 
+const REPLACES = 'They replace the values that an object has for this tag now.';
+
 /** The values to give a tag: a choice among those that it allows, or free text. */
 export function ValuesField({ name, tag }: { name: string; tag: string }): ReactNode {
   const allowed = useAllowedValues(tag);
   const [values, set] = useValue<string[]>(name);
   const [search, setSearch] = useState('');
-  if (!allowed) return <ChipsField name={name} label="Values" hint="This tag takes any values, or none." />;
+  if (!allowed)
+    return <ChipsField name={name} label="Values" hint={`This tag takes any values, or none. ${REPLACES}`} />;
   if (allowed.length === 0) return <p className="text-xs text-muted">This tag takes no value.</p>;
   return (
-    <Field path={name} label="Values">
+    <Field path={name} label="Values" hint={REPLACES}>
       {() => (
         <div className="space-y-2">
           {allowed.length > 20 && <SearchBox label="Search values" value={search} onChange={setSearch} />}

@@ -6,7 +6,7 @@ export const TONES = {
   neutral: 'bg-raised text-muted',
   accent: 'bg-accent/10 text-accent',
   good: 'bg-good/10 text-good',
-  warn: 'bg-warn/12 text-warn',
+  warn: 'bg-warn-wash text-warn',
   bad: 'bg-bad/10 text-bad',
 };
 

@@ -15,8 +15,8 @@ export function Card({ title, hint, actions, padded, className, children }: Card
   return (
     <section aria-label={title} className={clsx('min-w-0 rounded-lg border bg-surface', className)}>
       {title && (
-        <header className="flex min-h-11 flex-wrap items-center gap-x-3 gap-y-1 border-b px-4 py-2">
-          <div className="min-w-0 flex-1 basis-32">
+        <header className="flex min-h-11 flex-wrap items-center gap-x-3 gap-y-1 border-b px-4 py-[5.5px] has-[p]:py-2">
+          <div className="min-w-0 flex-1 basis-24">
             <h2 className="font-semibold">{title}</h2>
             {hint && <p className="text-xs text-muted">{hint}</p>}
           </div>

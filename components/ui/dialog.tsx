@@ -10,7 +10,7 @@ const CENTRED = 'top-[7vh] left-1/2 max-h-[86vh] w-[calc(100vw-2rem)] -translate
 const SHAPES = {
   narrow: `${CENTRED} max-w-xl`,
   wide: `${CENTRED} max-w-[68rem]`,
-  drawer: 'inset-y-0 right-0 w-full max-w-[60rem] border-l',
+  drawer: 'inset-y-0 right-0 w-full max-w-[62rem] border-l 2xl:max-w-[76rem]',
 };
 
 interface DialogProps {
@@ -32,6 +32,13 @@ export function Dialog({ title, shape = 'narrow', sticky, onClose, children }: D
         <Radix.Overlay className={OVERLAY} />
         <Radix.Content
           aria-describedby={undefined}
+          onOpenAutoFocus={(event) => {
+            // With nothing to type, focus would land on a button and ring it.
+            const content = event.currentTarget as HTMLElement;
+            if (content.querySelector('input:not([type=search]), textarea')) return;
+            event.preventDefault();
+            content.focus();
+          }}
           onInteractOutside={(event) => sticky && event.preventDefault()}
           className={clsx('fixed z-40 flex flex-col overflow-hidden bg-surface shadow-2xl outline-none', SHAPES[shape])}
         >

@@ -11,7 +11,14 @@ export function Input({ className, ...rest }: ComponentProps<'input'>): ReactNod
 }
 
 export function Textarea({ className, ...rest }: ComponentProps<'textarea'>): ReactNode {
-  return <textarea rows={2} spellCheck={false} className={clsx(CONTROL, 'block py-1.5', className)} {...rest} />;
+  return (
+    <textarea
+      rows={1}
+      spellCheck={false}
+      className={clsx(CONTROL, 'block field-sizing-content max-h-40 resize-none py-[5px]', className)}
+      {...rest}
+    />
+  );
 }
 
 export type Option<T extends string = string> = T | { readonly value: T; readonly label: string };

@@ -32,7 +32,7 @@ function lacks({ assignments }: Tagged, tag: Id, value: string, reading: Reading
   return without.length === ofTag.length || (reading === 'restriction' && without.length > 0);
 }
 
-function holds(condition: Condition, object: Tagged, reading: Reading): boolean {
+export function holds(condition: Condition, object: Tagged, reading: Reading): boolean {
   switch (condition.operator) {
     case 'ALL_OF':
       return condition.conditions.every((inner) => holds(inner, object, reading));

@@ -96,7 +96,7 @@ export const findingHits = view(
   byKey.extend({ list: z.enum(['users', 'objects']), ...listParams }),
   async (context, asked) => {
     const { users, objects } = await findingBy(context, asked.key);
-    const page = searched(asked.list === 'users' ? users.names() : objects, String, asked, 8);
+    const page = searched(asked.list === 'users' ? users.names() : objects, String, asked, 4);
     return mapPage(page, (name): Ref =>
       asked.list === 'users' ? { kind: 'user', name } : refByName(name, context.state),
     );
@@ -111,5 +111,6 @@ export const fixes = view('overseers', byKey, async (context, { key }) => {
   for (const fix of await run(fixesFor(state, await findingBy(context, key), now))) {
     offered.push({ ...fix, summary: await run(planSummary(state, apply(state, fix.changes), now)) });
   }
-  return offered;
+  // Those that give nobody more come first, and among them those that take least away.
+  return offered.sort((a, b) => a.summary.gained - b.summary.gained || a.summary.lost - b.summary.lost);
 });

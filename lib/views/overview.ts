@@ -19,17 +19,20 @@ interface Coverage extends Ref {
   leaves: number;
   /** Leaves with a tag of their own or an inherited one. */
   tagged: number;
+  /** Leaves with a tag of their own. */
+  own: number;
 }
 
 const coverageOf = shared(function* (state): Task<Coverage[]> {
   const engine = engineOf(state);
   const all: Coverage[] = [];
   for (const catalog of state.catalogs.values()) {
-    const coverage = { ...objectRef(catalog), leaves: 0, tagged: 0 };
+    const coverage = { ...objectRef(catalog), leaves: 0, tagged: 0, own: 0 };
     for (const { site, objects } of engine.cohorts(engine.locate(catalog.fullName))) {
       if (!isLeafType(site.type)) continue;
       coverage.leaves += objects.length;
       if (site.assignments.length > 0) coverage.tagged += objects.length;
+      if (site.own.tags.length > 0) coverage.own += objects.length;
       yield;
     }
     all.push(coverage);
@@ -53,7 +56,7 @@ export const totals = view('members', z.object({}), async ({ state, now }) => {
 });
 
 export const tagCoverage = view('members', onePage, async ({ state, now }, { page }) =>
-  paged(await coverageOf(state, now), page, ROWS),
+  paged(await coverageOf(state, now), page, 8),
 );
 
 export const expiring = view('members', onePage, ({ state, now }, { page }) => {

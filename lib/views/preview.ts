@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { type ChangeKind, CHANGE_KINDS, coverageOf, plan, type PlanEntry, problems, shiftOf } from '../engine';
-import { append, remember } from '../engine/support';
+import { CHANGE_KINDS, coverageOf, engineOf, plan, type PlanEntry, problems, shiftOf } from '../engine';
+import { actionOn, requireObject } from '../engine/request';
 import { NOBODY, sizeOf, type UserSet } from '../engine/user-set';
 import type { Change } from '../model/change';
 import { byText } from '../model/names';
-import type { Action } from '../model/vocabulary';
+import { differencesOf, effectsOf } from './effects';
 import { findingRow } from './findings';
 import { listParams, mapPage, pageNumber, paged, searched } from './paging';
 import { type Ref, refByName } from './refs';
@@ -15,35 +15,6 @@ import { view } from './view';
 const changes = z.array(z.custom<Change>());
 
 const ROWS = 6;
-const SAMPLE = 2;
-
-/** What happens to one person on some objects, or to some people on one object. */
-export interface Effect {
-  readonly kind: ChangeKind;
-  readonly actions: readonly Action[];
-  readonly count: number;
-  /** The first few of `count`. The rest are a click away, by `focus`. */
-  readonly sample: readonly string[];
-}
-
-/** Merges entries by kind and action, then the actions that touch the very same names. */
-function effectsOf(entries: readonly PlanEntry[], namesOf: (entries: PlanEntry[]) => string[]): Effect[] {
-  const byAction = new Map<string, PlanEntry[]>();
-  for (const entry of entries) append(byAction, `${entry.kind} ${entry.action}`, entry);
-  const effects = new Map<string, Effect & { actions: Action[] }>();
-  for (const alike of byAction.values()) {
-    const [{ kind, action }] = alike as [PlanEntry];
-    const names = namesOf(alike);
-    const make = (): Effect & { actions: Action[] } => ({
-      kind,
-      actions: [],
-      count: names.length,
-      sample: names.slice(0, SAMPLE),
-    });
-    remember(effects, JSON.stringify([kind, names]), make).actions.push(action);
-  }
-  return [...effects.values()];
-}
 
 const usersOf = (entries: readonly PlanEntry[]): UserSet => entries.reduce((set, { users }) => set | users.set, NOBODY);
 const objectsOf = (entries: readonly PlanEntry[]): string[] => [...new Set(entries.flatMap(({ objects }) => objects))];
@@ -71,21 +42,23 @@ export const preview = view(
       entries.filter(({ objects }) => objects.includes(name));
     const sortedObjects = (entries: readonly PlanEntry[]): string[] => objectsOf(entries).sort(byText);
 
-    const { focus } = asked;
-    if (asked.list === 'users') {
-      const entries = focus === undefined ? all : ofObject(all, focus).map((entry) => ({ ...entry, objects: [focus] }));
-      const rows = mapPage(searched(namesIn(entries), String, asked, ROWS), (name) => ({
-        ref: { kind: 'user', name } as Ref,
-        effects: effectsOf(ofUser(entries, name), sortedObjects),
-      }));
-      return { totals, rows, list: asked.list };
-    }
-    const entries = focus === undefined ? all : ofUser(all, focus);
-    const rows = mapPage(searched(sortedObjects(entries), String, asked, ROWS), (name) => ({
-      ref: refByName(name, after, before),
-      effects: effectsOf(ofObject(entries, name), focus === undefined ? namesIn : () => [focus]),
+    const differences = (user: string, object: string): string[] => {
+      const action = actionOn(requireObject(engineOf(after), object));
+      return differencesOf(before, after, { user, object, action, at: context.now });
+    };
+
+    const { focus, list } = asked;
+    const entries = focus === undefined ? all : (list === 'users' ? ofObject : ofUser)(all, focus);
+    const [listed, others] = list === 'users' ? [namesIn, sortedObjects] : [sortedObjects, namesIn];
+    const rows = mapPage(searched(listed(entries), String, asked, ROWS), (name) => ({
+      ref: list === 'users' ? ({ kind: 'user', name } as Ref) : refByName(name, after, before),
+      effects: effectsOf(
+        (list === 'users' ? ofUser : ofObject)(entries, name),
+        focus === undefined ? others : () => [focus],
+        (other) => (list === 'users' ? differences(name, other) : differences(other, name)),
+      ),
     }));
-    return { totals, rows, list: asked.list };
+    return { totals, rows, list };
   },
 );
 

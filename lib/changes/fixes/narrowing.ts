@@ -47,7 +47,7 @@ export function* narrow(state: State, { objects }: Finding, policy: SystemPolicy
   return [
     {
       kind: 'scope',
-      title: `Narrow ${policy.name} to ${scope}`,
+      title: `Narrow the scope of ${policy.name} to ${scope}`,
       detail: `It keeps ${count} of the ${matched.length} objects that it matches today, and none of those that are hit.`,
       changes: [amend(state, policy, () => ({ scope: describeScope(scope) }))],
     },
@@ -82,6 +82,6 @@ export function untag(state: State, { objects }: Finding, policy: SystemPolicy):
   }
   if (changes.size === 0) return [];
   const title = `Remove ${[...labels].join(' and ')} from ${few([...carriers], 'objects')}`;
-  const detail = `Then ${policy.name} no longer matches there, nor does any other policy that relies on that tag.`;
+  const detail = `${policy.name} stops matching there, and so does any other policy on that tag.`;
   return [{ kind: 'untag', title, detail, changes: [...changes.values()] }];
 }

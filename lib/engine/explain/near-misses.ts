@@ -1,11 +1,13 @@
 import { byText } from '../../model/names';
-import { type AccessPolicy, nameOf, type State } from '../../model/state';
+import { type AccessPolicy, type Condition, type Id, nameOf, type State } from '../../model/state';
 import { formatTime } from '../../model/time';
+import { distinct } from '../../model/values';
 import type { Action } from '../../model/vocabulary';
 import type { Located } from '../engine';
 import { impliedBy, type Judge, lists } from '../judge';
 import { inScope } from '../request';
-import { anyBindingMatches, tagsOfBinding } from '../selector';
+import { anyBindingMatches, holds } from '../selector';
+import type { Site } from '../site';
 import { NOBODY } from '../user-set';
 import { isInForce, reachOf } from '../votes';
 import type { NearMiss } from './explanation';
@@ -23,7 +25,7 @@ export function nearMisses(state: State, judge: Judge, tracer: Tracer, located: 
       ['enabled', policy.enabled, () => 'It is disabled.'],
       ['scope', inScope(policy.scope, object.fullName), () => `Its scope is ${policy.scope}.`],
       ['date', isInForce(policy, judge.at), () => dateDetail(policy, judge.at)],
-      ['tag', anyBindingMatches(policy, site), () => tagDetail(state, tracer, policy)],
+      ['tag', anyBindingMatches(policy, site), () => tagDetail(state, tracer, site, policy)],
       ['subject', reachOf(site.resolve(policy), judge.crowd) !== NOBODY, () => subjectDetail(state, tracer, policy)],
     ];
     const [failed, ...others] = tests.filter(([, passed]) => !passed);
@@ -36,27 +38,31 @@ function dateDetail({ validFrom = -Infinity, validUntil = Infinity }: AccessPoli
   return at < validFrom ? `It starts at ${formatTime(validFrom)}.` : `It ended at ${formatTime(validUntil)}.`;
 }
 
-function tagDetail(state: State, tracer: Tracer, { bindings }: AccessPolicy): string {
+/** The conditions that keep an expression from holding. */
+function unmet(condition: Condition, site: Site): Exclude<Condition, { conditions: unknown }>[] {
+  if (holds(condition, site, 'allow')) return [];
+  return 'conditions' in condition ? condition.conditions.flatMap((inner) => unmet(inner, site)) : [condition];
+}
+
+function tagDetail(state: State, tracer: Tracer, site: Site, { bindings }: AccessPolicy): string {
   if (bindings.length === 0) return 'It is bound to no tag.';
-  const sentences = bindings.map((binding) => {
-    const { selector } = binding;
-    const found = tagsOfBinding(binding).map((tag) => {
-      const [nearest] = tracer.assignmentsOf(tag);
-      const name = nameOf(state.tags, tag);
-      if (!nearest) return `is not tagged ${name}`;
-      const values = nearest.values.length > 0 ? `=${nearest.values.join(', ')}` : '';
-      return `is tagged ${name}${values}${nearest.from ? ` (on ${nearest.from.name})` : ''}`;
-    });
-    const name = nameOf(state.tags, binding.tag);
-    const wanted = {
-      ALL_VALUES: `the tag ${name}`,
-      TAG_VALUE: `${name}=${'value' in selector ? selector.value : ''}`,
-      OBJECT_TYPE: `a ${'value' in selector ? selector.value : ''} tagged ${name}`,
-      EXPRESSION: `its conditions on ${name} to hold`,
-    }[selector.type];
-    return `It needs ${wanted}; the object ${found.join(' and ')}.`;
+  const needs = (tag: Id, value: string | undefined, wanted: boolean): string => {
+    const name = nameOf(state.tags, tag);
+    const all = tracer.assignmentsOf(tag);
+    const found = wanted || value === undefined ? all[0] : all.find(({ values }) => values.includes(value));
+    const values = found?.values.length ? `=${found.values.join(', ')}` : '';
+    const actual = found ? `${found.from?.name ?? 'every object'} is tagged ${name}${values}` : 'this has no such tag';
+    return `It ${wanted ? 'needs' : 'rules out'} ${value === undefined ? name : `${name}=${value}`}, but ${actual}.`;
+  };
+  const sentences = bindings.flatMap(({ tag, selector }) => {
+    const value = selector.type === 'TAG_VALUE' ? selector.value : undefined;
+    if (value !== undefined || tracer.assignmentsOf(tag).length === 0) return [needs(tag, value, true)];
+    if (selector.type === 'OBJECT_TYPE') return [`It is for a ${selector.value}, and this is a ${site.type}.`];
+    return (selector.type === 'EXPRESSION' ? unmet(selector.expression, site) : []).map((condition) =>
+      needs(condition.tag, 'value' in condition ? condition.value : undefined, !condition.operator.startsWith('NOT')),
+    );
   });
-  return sentences.join(' ');
+  return distinct(sentences).join(' ');
 }
 
 function subjectDetail(state: State, tracer: Tracer, { subjects }: AccessPolicy): string {

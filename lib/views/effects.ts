@@ -1,0 +1,65 @@
+import { type ChangeKind, check, type PlanEntry } from '../engine';
+import { append, remember } from '../engine/support';
+import type { Decision, State } from '../model/state';
+import { distinct } from '../model/values';
+import { type Action, LEAVES, type Mask } from '../model/vocabulary';
+
+/** What happens to one person on some objects, or to some people on one object. */
+export interface Effect {
+  readonly kind: ChangeKind;
+  /** Such as "read" or "edit tags". */
+  readonly rights: readonly string[];
+  /** The first of the objects, or of the people, and how many there are in all. */
+  readonly first: string;
+  readonly count: number;
+  /** For `CHANGED`: what differs on, or for, the first. */
+  readonly differences: readonly string[];
+}
+
+function rightOf(action: Action): string {
+  if (Object.values(LEAVES).some(({ read }) => read === action)) return 'read';
+  if (Object.values(LEAVES).some(({ write }) => write === action)) return 'write';
+  return action.toLowerCase().replace('_', ' ');
+}
+
+/** Merges entries by kind and right, then the rights that touch the very same names. */
+export function effectsOf(
+  entries: readonly PlanEntry[],
+  namesOf: (entries: readonly PlanEntry[]) => string[],
+  differencesOn: (name: string) => string[],
+): Effect[] {
+  const byRight = new Map<string, PlanEntry[]>();
+  for (const entry of entries) append(byRight, `${entry.kind} ${rightOf(entry.action)}`, entry);
+  const effects = new Map<string, Effect & { rights: string[] }>();
+  for (const alike of byRight.values()) {
+    const [{ kind, action }] = alike as [PlanEntry];
+    const names = namesOf(alike);
+    const [first = ''] = names;
+    const effect = remember(effects, JSON.stringify([kind, names]), () => ({
+      kind,
+      rights: [],
+      first,
+      count: names.length,
+      differences: kind === 'CHANGED' ? differencesOn(first) : [],
+    }));
+    effect.rights.push(rightOf(action));
+  }
+  return [...effects.values()];
+}
+
+const maskName = (mask: Mask): string => (typeof mask === 'string' ? mask : mask.expression);
+
+function columnsOf({ masks, hidden }: Decision): Map<string, string> {
+  const masked = Object.entries(masks).map(([name, mask]) => [name, maskName(mask)] as const);
+  return new Map([...masked, ...hidden.map((name) => [name, 'hidden'] as const)]);
+}
+
+/** How an allowed read differs between two states, as "email: clear → HASH". */
+export function differencesOf(before: State, after: State, request: Parameters<typeof check>[1]): string[] {
+  const [old, now] = [check(before, request), check(after, request)];
+  const [was, is] = [columnsOf(old), columnsOf(now)];
+  const columns = distinct([...was.keys(), ...is.keys()])
+    .filter((name) => was.get(name) !== is.get(name))
+    .map((name) => `${name}: ${was.get(name) ?? 'clear'} → ${is.get(name) ?? 'clear'}`);
+  return [...(old.filter === now.filter ? [] : [`rows: ${old.filter ?? 'all'} → ${now.filter ?? 'all'}`]), ...columns];
+}
