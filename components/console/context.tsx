@@ -2,7 +2,7 @@
 
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { createContext, type ReactNode, use } from 'react';
-import type { Change } from '@/lib/model/change';
+
 import type { Result } from '@/lib/model/faults';
 import type { AnswerOf } from '@/lib/views';
 import type { Ref } from '@/lib/views/refs';
@@ -11,7 +11,7 @@ import { type Query, refPath, screenPath } from './paths';
 import { read, type ReadError } from './read';
 
 export interface Actions {
-  write(metalake: string, changes: readonly Change[], message: string): Promise<Result<string>>;
+  write(metalake: string, changesAsJson: string, message: string): Promise<Result<string>>;
   setPassword(metalake: string, user: string, password: string): Promise<Result<void>>;
   deleteMetalake(metalake: string): Promise<Result<void>>;
 }

@@ -12,7 +12,7 @@ export const reaching = <T>(action: Promise<Result<T>>): Promise<Result<T>> =>
 export function useWrite(): (changes: readonly Change[], message: string) => Promise<Result<string>> {
   const { metalake, actions, refresh } = useConsole();
   return async (changes, message) => {
-    const result = await reaching(actions.write(metalake, changes, message));
+    const result = await reaching(actions.write(metalake, JSON.stringify(changes), message));
     if (!result.failure) toast.success(message);
     if (result.failure || result.value === metalake) await refresh();
     return result;

@@ -32,7 +32,13 @@ export async function jsonBody(request: Request): Promise<unknown> {
   if (!(Number(request.headers.get('content-length') ?? NaN) <= LIMITS.requestBytes)) {
     throw new Refusal('invalid', `A request needs a Content-Length of at most ${LIMITS.requestBytes} bytes.`);
   }
-  return request.json().catch(() => {
-    throw new Refusal('invalid', 'The body is not JSON.');
-  });
+  return parseJson(await request.text());
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Refusal('invalid', 'What was sent is not JSON.');
+  }
 }

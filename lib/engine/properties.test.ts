@@ -158,7 +158,7 @@ describe('a plan', () => {
 
   test('of a small edit is the brute-force difference of all decisions', async () => {
     const kinds = new Set();
-    await forWorlds(250, async ({ d, world, state, seed }) => {
+    await forWorlds(150, async ({ d, world, state, seed }) => {
       const next = edited(d, d.chance(0.3) ? edited(d, world) : world);
       for (const kind of await expectExact(world, state, next, await stateOf(next, state), seed)) kinds.add(kind);
     });

@@ -1,6 +1,7 @@
 'use server';
 
 import { z } from 'zod';
+import { parseJson } from '@/lib/api/console';
 import { attempt } from '@/lib/api/failure';
 import * as auth from '@/lib/auth';
 import type { Change } from '@/lib/model/change';
@@ -12,10 +13,14 @@ import { getStore } from '@/lib/store';
 /** Arguments come from the browser, whatever their types say. The write path parses the changes itself. */
 const asText = (value: string): string => parseOrRefuse(text, value);
 
-/** Every edit in the console. Answers with the metalake's name, which a write can change. */
-export async function write(metalake: string, changes: readonly Change[], message: string): Promise<Result<string>> {
+/**
+ * Every edit in the console. The changes come as JSON text, because React drops a key named `__proto__` from an
+ * action's arguments. Answers with the metalake's name, which a write can change.
+ */
+export async function write(metalake: string, json: string, message: string): Promise<Result<string>> {
   return attempt(async () => {
     const actor = await auth.requireActor();
+    const changes = parseJson(json) as Change[];
     const store = await getStore();
     return (await store.write(actor, asText(metalake), changes, { route: 'console', message: asText(message) })).state
       .name;

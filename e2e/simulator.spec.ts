@@ -1,0 +1,92 @@
+import { expect, test } from './support/console';
+
+test.describe('on a company with denies', () => {
+  test.use({ bundle: 'cases/denies.yaml' });
+
+  test('the grid drills down to one decision, and follows a change made elsewhere with no reload', async ({
+    me,
+    page,
+    another,
+  }) => {
+    await me.signIn();
+    await me.go('Simulator');
+    await page.getByRole('button', { name: /^alice on lakehouse: / }).click();
+    await page.getByRole('button', { name: 'alice on lakehouse.sales: 2 of 3 objects allowed' }).click();
+    const cell = page.getByRole('button', { name: 'alice on lakehouse.sales.leads' });
+    await expect(cell).toHaveText('No access');
+    await page.evaluate(() => (document.body.dataset.loaded = 'once'));
+
+    const other = await another();
+    await other.signIn();
+    await other.find('lakehouse.sales.leads');
+    await other.click('Remove sensitivity');
+    await other.save('Remove tag');
+
+    await expect(cell).toHaveText('Allowed');
+    await expect(page.locator('body')).toHaveAttribute('data-loaded', 'once');
+    await cell.click();
+    await expect(me.dialog).toContainText('inherited from the schemalakehouse.sales');
+  });
+
+  test('it answers for any action, as of a date, and with only some roles active, all from its URL', async ({
+    me,
+    page,
+    another,
+  }) => {
+    await me.signIn();
+    await me.go('Simulator');
+    await me.click('By person');
+    await me.pick('Person', 'alice');
+    const row = (object, on = page) => on.getByRole('row', { name: object });
+    await me.fill('As of', '2026-06-01');
+    await expect(row('lakehouse.finance.rates')).toContainText('Denied');
+    await me.fill('As of', '2027-06-01');
+    await expect(row('lakehouse.finance.rates')).toContainText('Allowed by policy rates_open_in_2027');
+
+    await me.pick('Person', 'audrey');
+    await me.select('Action', 'MODIFY_TABLE');
+    await expect(row('lakehouse.finance.ledger')).toContainText("Allowed by role auditor's grant");
+    await me.check('Only these roles active');
+    await me.click('Add a role');
+    await page.getByRole('option', { name: 'analyst' }).click();
+    await expect(row('lakehouse.finance.ledger')).toContainText('No grant, ownership or policy allows');
+
+    const other = await another();
+    await other.page.goto(page.url());
+    await other.page.waitForURL(/signin/);
+    await other.signIn();
+    await expect(row('lakehouse.finance.ledger', other.page)).toContainText(
+      'No grant, ownership or policy allows audrey MODIFY_TABLE',
+    );
+  });
+});
+
+test('the sample company is offered first, and each of its findings is mended in one click', async ({ me, page }) => {
+  await me.signIn();
+  await me.click('Load the sample company');
+  await expect(me.card('About to expire')).toContainText('auditors_year_end_exception10 days left');
+  await me.go('Conflicts');
+  const findings = page.getByRole('navigation', { name: 'Findings' }).getByRole('link');
+  const mend = async (title, fix) => {
+    await findings.filter({ hasText: title }).click();
+    await me.click('Apply', me.card('Ways to mend it').getByRole('listitem', { name: fix }));
+    await expect(findings.filter({ hasText: title })).toHaveCount(0);
+  };
+
+  await expect(findings).toHaveCount(5);
+  await mend('Allow meets deny', 'Remove certified from lakehouse.finance.payroll_journal');
+  await mend('Row filters disagree', 'Join both filters with OR for glen.armstrong');
+  await mend('Masks disagree', 'Let redact_email_for_marketing supersede hash_contact_details');
+  await mend('Filter names a missing column', 'Remove casework');
+  await mend('Columns are not known', 'Remove pii');
+  await expect(page.getByText('Nothing is failing closed')).toBeVisible();
+
+  await page.getByRole('button', { name: 'Warnings' }).click();
+  await mend('Re-tagging has no effect', 'Remove sensitivity');
+  await mend('Allowed but out of reach', 'Let partner into');
+  await mend('Policy does nothing', 'Disable black_friday_war_room');
+  await expect(page.getByText('No warnings')).toBeVisible();
+
+  await me.explain('glen.armstrong', 'lakehouse.finance.orders');
+  await expect(me.card('As glen.armstrong would see it')).toContainText("(region = 'EU') OR (region = 'US')");
+});

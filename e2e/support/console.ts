@@ -1,0 +1,230 @@
+import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { ADMIN_PASSWORD, startServer, type TestServer } from './server';
+
+const DEMO = Boolean(process.env.DEMO);
+
+/** Works the console as a person would: by labels, and by clicking. In the demo it does so at a human pace. */
+export class Operator {
+  constructor(
+    readonly page: Page,
+    readonly server: TestServer,
+  ) {}
+
+  get dialog(): Locator {
+    return this.page.getByRole('dialog').first();
+  }
+
+  /** The open dialog, or else the screen. */
+  private async front(): Promise<Locator> {
+    return (await this.dialog.isVisible()) ? this.dialog : this.page.getByRole('main');
+  }
+
+  card(title: string | RegExp): Locator {
+    return this.page.getByRole('region', { name: title });
+  }
+
+  /** Shows a caption in the demo, long enough to be read. */
+  async say(text: string): Promise<void> {
+    if (!DEMO) return;
+    await this.page.evaluate((caption) => {
+      const box = document.getElementById('caption') ?? document.body.appendChild(document.createElement('div'));
+      box.id = 'caption';
+      box.textContent = caption;
+      box.style.cssText =
+        'position:fixed;z-index:2147483647;left:50%;bottom:72px;translate:-50%;width:max-content;max-width:760px;padding:12px 20px;' +
+        'border-radius:10px;background:#111e;color:#fff;font-size:19px;line-height:1.4;text-align:center;pointer-events:none';
+    }, text);
+    await this.page.waitForTimeout(1200 + text.length * 35);
+  }
+
+  async press(target: Locator): Promise<void> {
+    if (DEMO) {
+      await target.scrollIntoViewIfNeeded();
+      await target.evaluate(
+        (element) => void element.animate({ boxShadow: ['0 0 0 6px #f59e0b', '0 0 0 0 #f59e0b00'] }, 700),
+      );
+      await this.page.waitForTimeout(550);
+    }
+    await target.click();
+  }
+
+  async click(name: string, within?: Locator): Promise<void> {
+    const scope = within ?? (await this.front());
+    await this.press(
+      scope
+        .getByRole('button', { name, exact: true })
+        .or(scope.getByRole('link', { name, exact: true }))
+        .first(),
+    );
+  }
+
+  async field(label: string, within?: Locator): Promise<Locator> {
+    const controls = this.page.locator('input, textarea, select, button');
+    return (within ?? (await this.front())).getByLabel(label, { exact: true }).and(controls).last();
+  }
+
+  async fill(label: string, text: string, within?: Locator): Promise<void> {
+    const field = await this.field(label, within);
+    await field.fill(DEMO ? '' : text);
+    if (DEMO) await field.pressSequentially(text, { delay: 35 });
+  }
+
+  /** Adds free-text values to a field of chips. */
+  async add(label: string, ...values: string[]): Promise<void> {
+    for (const value of values) {
+      await this.fill(label, value);
+      await this.page.keyboard.press('Enter');
+    }
+  }
+
+  async check(label: string): Promise<void> {
+    await this.press((await this.front()).getByRole('checkbox', { name: label }).first());
+  }
+
+  async select(label: string, option: string, within?: Locator): Promise<void> {
+    await (await this.field(label, within)).selectOption(option);
+    if (DEMO) await this.page.waitForTimeout(500);
+  }
+
+  /** Chooses a name in a picker. */
+  async pick(label: string, name: string, within?: Locator): Promise<void> {
+    await this.press(await this.field(label, within));
+    const search = this.page.getByPlaceholder('Search by name');
+    await search.fill(name);
+    await this.press(
+      this.page
+        .getByRole('option')
+        .filter({ has: this.page.getByText(name, { exact: true }) })
+        .first(),
+    );
+    await expect(search).toBeHidden();
+  }
+
+  /** Sends the open dialog, and waits for it to be accepted. */
+  async save(verb = 'Save'): Promise<void> {
+    await this.click(verb, this.dialog);
+    await expect(this.dialog).toBeHidden();
+  }
+
+  async go(screen: string): Promise<void> {
+    await this.press(this.page.getByRole('navigation', { name: 'Screens' }).getByRole('link', { name: screen }));
+    await expect(this.page.getByRole('heading', { level: 1, name: screen })).toBeVisible();
+  }
+
+  /** Waits for the details of this thing. */
+  async sees(name: string): Promise<void> {
+    await expect(this.page.getByRole('heading', { level: 2, name, exact: true })).toBeVisible();
+  }
+
+  /** Opens anything by its name, through ⌘K. */
+  async find(name: string): Promise<void> {
+    await this.press(this.page.getByRole('button', { name: 'Find' }));
+    await this.dialog.getByRole('combobox').fill(name);
+    const before = this.page.url();
+    await this.press(
+      this.page
+        .getByRole('option')
+        .filter({ has: this.page.getByText(name, { exact: true }) })
+        .first(),
+    );
+    await expect(this.page).not.toHaveURL(before);
+  }
+
+  async signIn(name = 'admin', password = ADMIN_PASSWORD): Promise<void> {
+    if (!this.page.url().includes('/signin')) await this.page.goto(this.server.url);
+    await this.fill('Name', name);
+    await this.fill('Password', password);
+    await this.click('Sign in');
+    await this.page.waitForURL(/\/welcome|\/m\//);
+  }
+
+  async startEmpty(name = 'prod'): Promise<void> {
+    await this.press(this.page.getByRole('radio', { name: 'Start empty' }));
+    await this.fill('Metalake name', name);
+    await this.click('Create the metalake');
+    await expect(this.card('First steps')).toBeVisible();
+  }
+
+  /** Starts a new user, group or role. */
+  async newPerson(kind: 'user' | 'group' | 'role', name: string): Promise<void> {
+    await this.go('People');
+    await this.click({ user: 'Users', group: 'Groups', role: 'Roles' }[kind]);
+    await this.click(`New ${kind}`);
+    await this.fill('Name', name);
+  }
+
+  async newTag(name: string, ...values: string[]): Promise<void> {
+    await this.go('Tags');
+    await this.click('New tag');
+    await this.fill('Name', name);
+    if (values.length > 0) await this.select('It takes', 'list');
+    await this.add('Allowed values', ...values);
+    await this.save('Create tag');
+    await this.sees(name);
+  }
+
+  async newPolicy(name: string, kind = 'Allow'): Promise<void> {
+    await this.go('Policies');
+    await this.click('New policy');
+    await expect(this.page.getByRole('heading', { name: 'New policy' })).toBeVisible();
+    await this.fill('Name', name);
+    await this.click(kind);
+  }
+
+  async savePolicy(verb = 'Create policy'): Promise<void> {
+    await this.click(verb);
+    await expect(this.page.getByRole('heading', { level: 1, name: 'Policies' })).toBeVisible();
+  }
+
+  /** Opens the tagging dialog from a button, and chooses a tag and its value. */
+  async chooseTag(button: string, tag: string, value?: string): Promise<void> {
+    await this.click(button);
+    await this.pick('Tag', tag);
+    if (value) await this.check(value);
+  }
+
+  /** Opens the explanation of one decision, from the simulator's view by object. */
+  async explain(user: string, object: string): Promise<Locator> {
+    await this.go('Simulator');
+    await this.click('By object');
+    await this.pick('Object', object);
+    await this.click(`Explain ${user}`);
+    return this.dialog.getByRole('status');
+  }
+
+  async close(): Promise<void> {
+    await this.click('Close', this.dialog);
+    await expect(this.dialog).toBeHidden();
+  }
+}
+
+/** Each test gets its own production server, on an empty store or on `bundle`, and fails on any error in the page. */
+export const test = base.extend<{
+  bundle: string | undefined;
+  server: TestServer;
+  me: Operator;
+  another: () => Promise<Operator>;
+}>({
+  bundle: [undefined, { option: true }],
+  server: async ({ bundle }, use) => {
+    const server = await startServer({ bundle });
+    await use(server);
+    await server.dispose();
+  },
+  me: async ({ page, server }, use) => {
+    const errors: string[] = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    await use(new Operator(page, server));
+    expect(errors).toEqual([]);
+  },
+  another: async ({ browser, server }, use) => {
+    const contexts = [];
+    await use(async () => {
+      contexts.push(await browser.newContext());
+      return new Operator(await contexts.at(-1).newPage(), server);
+    });
+    for (const context of contexts) await context.close();
+  },
+});
+
+export { expect };

@@ -1,0 +1,165 @@
+import { describe, expect, test } from 'vitest';
+import { caseState, stateOf } from '../../test/load';
+import { dice, NOW, randomWorld } from '../../test/random-world';
+import { LEAVES } from '../../test/reference';
+import { apply, seesEveryone } from '../changes';
+import { check, finish } from '../engine';
+import { answer, VIEWS } from '.';
+import { statusOf } from './status';
+
+const contextOf = (state, viewer = {}) => ({
+  state,
+  revision: 1,
+  now: NOW,
+  viewer: { name: 'alice', isAdministrator: false, canWrite: true, seesEveryone: true, ...viewer },
+  run: async (task) => finish(task),
+  preview: async (changes) => ({ before: state, after: apply(state, changes) }),
+  recentRevisions: async () => [],
+  hasPassword: async () => false,
+});
+
+const ask = (state, view, params = {}, viewer = {}) => answer(contextOf(state, viewer), view, params);
+
+describe('someone who may not see everyone', () => {
+  const asAlice = { seesEveryone: false };
+
+  test('gets no other user’s name from any view', async () => {
+    const state = await caseState('certified-finance');
+    const object = 'lakehouse.finance.orders';
+    const questions = [
+      { object, kinds: ['user', 'group', 'role'], user: 'alice', name: 'alice', kind: 'user', relation: 'roles' },
+      {
+        object,
+        user: 'dan',
+        name: 'dan',
+        kind: 'user',
+        relation: 'groups',
+        list: 'users',
+        changes: [],
+        severity: 'warning',
+      },
+      { name: 'finance_eu', kind: 'group', relation: 'members' },
+      { name: 'analyst', kind: 'role', relation: 'holders' },
+    ];
+    const told = async (viewer) => {
+      const leaking = new Set();
+      for (const view of Object.keys(VIEWS)) {
+        for (const params of questions) {
+          const reply = await ask(state, view, params, viewer).catch(() => null);
+          if (/\b(bob|cara|dan)\b/.test(JSON.stringify(reply))) leaking.add(view);
+        }
+      }
+      return [...leaking];
+    };
+    expect(await told({})).toEqual(
+      expect.arrayContaining(['names', 'grid', 'objectAccess', 'personAccess', 'related', 'user']),
+    );
+    expect(await told(asAlice)).toEqual([]);
+  });
+
+  test('can still ask about their own access', async () => {
+    const { counts } = await ask(await caseState('certified-finance'), 'personAccess', { user: 'alice' }, asAlice);
+    expect(counts).toEqual({ allowed: 2, limited: 0, conflict: 0, denied: 0, none: 4 });
+  });
+
+  test('is anyone but an OWNER or an enabled holder of VIEW_ACCESS to whom no grant denies it', async () => {
+    const state = await stateOf(`
+      version: 1
+      metalake: m
+      owners: [{ user: owner }, { user: steward, type: DATA_STEWARD }]
+      users:
+        - { name: owner }
+        - { name: steward }
+        - { name: auditor, roles: [sees] }
+        - { name: barred, roles: [sees, blind] }
+        - { name: gone, roles: [sees], enabled: false }
+      roles:
+        - { name: sees, grants: [{ type: METALAKE, allow: [VIEW_ACCESS] }] }
+        - { name: blind, grants: [{ type: METALAKE, deny: [VIEW_ACCESS] }] }`);
+    const seers = [...state.users.byName.values()].filter((user) => seesEveryone(state, user));
+    expect(seers.map(({ name }) => name)).toEqual(['owner', 'auditor']);
+  });
+});
+
+test('the grid and both lists agree with single decisions, on random worlds', async () => {
+  for (let seed = 1; seed <= 25; seed++) {
+    const world = randomWorld(dice(seed));
+    const state = await stateOf(world);
+    const leaves = world.objects.filter(({ type }) => LEAVES[type]);
+    const decision = (user, { type, fullName }) =>
+      check(state, { user, action: LEAVES[type][0], object: fullName, at: NOW });
+    const tally = (decisions) => {
+      const counts = { allowed: 0, limited: 0, conflict: 0, denied: 0, none: 0 };
+      for (const each of decisions) counts[statusOf(each)]++;
+      return counts;
+    };
+
+    for (const leaf of leaves) {
+      const { counts } = await ask(state, 'objectAccess', { object: leaf.fullName });
+      expect(counts).toEqual(tally(world.users.map(({ name }) => decision(name, leaf))));
+    }
+    const { rows, columns, cells } = await ask(state, 'grid', { by: 'user' });
+    for (const [down, { name }] of rows.items.entries()) {
+      expect((await ask(state, 'personAccess', { user: name })).counts).toEqual(
+        tally(leaves.map((leaf) => decision(name, leaf))),
+      );
+      for (const [across, catalog] of columns.items.entries()) {
+        const below = leaves.filter(({ fullName }) => fullName.startsWith(catalog.name));
+        const { allowed, limited, denied, conflict } = tally(below.map((leaf) => decision(name, leaf)));
+        const expected = {
+          unit: 'objects',
+          total: below.length,
+          allowed: allowed + limited,
+          limited,
+          denied,
+          conflict,
+        };
+        expect(cells[across][down]).toEqual(below.length > 0 ? expected : null);
+      }
+    }
+  }
+});
+
+describe('a preview', () => {
+  const changes = [{ op: 'tag.assign', object: 'lakehouse.finance', tag: 'certified', values: [] }];
+
+  test('counts people and objects, and lists either, or those of one of the other', async () => {
+    const state = await caseState('certified-finance');
+    const byUser = await ask(state, 'preview', { changes, list: 'users' });
+    expect(byUser.totals).toEqual([{ kind: 'GAINED', users: 2, objects: 2 }]);
+    expect(byUser.rows.items.map(({ ref }) => ref.name)).toEqual(['alice', 'dan']);
+    expect(byUser.rows.items[0].effects).toEqual([
+      { kind: 'GAINED', rights: ['read'], first: 'lakehouse.finance.drafts', count: 2, differences: [] },
+    ]);
+    const ofDan = await ask(state, 'preview', { changes, list: 'objects', focus: 'dan' });
+    expect(ofDan.rows.items.map(({ ref, effects }) => [ref.name, effects[0].first])).toEqual([
+      ['lakehouse.finance.drafts', 'dan'],
+      ['lakehouse.finance.secrets', 'dan'],
+    ]);
+  });
+
+  test('says which column comes out from under its mask', async () => {
+    const lifted = [{ op: 'policy.update', name: 'hash_pii', value: { enabled: false } }];
+    const { rows } = await ask(await caseState('filters-and-masks'), 'preview', {
+      changes: lifted,
+      list: 'users',
+      q: 'emma',
+    });
+    expect(rows.items[0].effects.find(({ kind }) => kind === 'CHANGED').differences).toEqual(['phone: HASH → clear']);
+  });
+});
+
+test('a search finds columns by their own name, and offers the nearest names when it finds nothing', async () => {
+  const state = await caseState('denies');
+  const search = (q) => ask(state, 'names', { kinds: ['object', 'role'], types: ['TABLE', 'COLUMN'], q });
+  expect((await search('people ssn')).items).toEqual([
+    { kind: 'object', name: 'lakehouse.sales.people.ssn', type: 'COLUMN' },
+  ]);
+  expect(await search('legder')).toMatchObject({ similar: true, items: [{ name: 'lakehouse.finance.ledger' }] });
+});
+
+test('an unknown view, or a parameter of the wrong kind, is refused by name', async () => {
+  const state = await caseState('denies');
+  await expect(ask(state, '__proto__')).rejects.toThrow('There is no view "__proto__"');
+  await expect(ask(state, 'grid', { by: 'users' })).rejects.toThrow('Did you mean "user"?');
+});
