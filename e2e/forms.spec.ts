@@ -21,6 +21,9 @@ test.describe('on a small company', () => {
     await expect(await me.field('Comment')).toHaveValue('Still here');
     await expect(await me.field('Keep the rows where')).toHaveValue('id IN (SELECT 1)');
 
+    // Nor does a stray click on a link lose it: Playwright answers the question with no.
+    await me.click('certified', me.card('In words'));
+
     await me.fill('Name', 'some_rows');
     await me.fill('Keep the rows where', 'id > 1');
     await me.fill('Valid until (UTC)', '2027-03-01');

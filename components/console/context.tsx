@@ -4,7 +4,7 @@ import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { createContext, type ReactNode, use } from 'react';
 
 import type { Result } from '@/lib/model/faults';
-import type { AnswerOf } from '@/lib/views';
+import type { Pulse } from '@/lib/views';
 import type { Ref } from '@/lib/views/refs';
 import type { Viewer } from '@/lib/views/view';
 import { type Query, refPath, screenPath } from './paths';
@@ -18,12 +18,12 @@ export interface Actions {
 
 interface Given {
   readonly metalake: string;
-  readonly viewer: Viewer;
   readonly actions: Actions;
 }
 
 interface Console extends Given {
-  readonly revision: number | undefined;
+  readonly viewer: Viewer;
+  readonly revision: number;
   /** Why what is on screen may be out of date. */
   readonly trouble: ReadError | null;
   /** Reads everything on screen again. */
@@ -43,7 +43,11 @@ export function useConsole(): Console {
 const PULSE_MS = 700;
 
 /** Keeps a metalake's screens live: it polls the revision, and when that moves, every view is read again. */
-export function ConsoleProvider({ children, ...given }: Given & { children: ReactNode }): ReactNode {
+export function ConsoleProvider({
+  start,
+  children,
+  ...given
+}: Given & { start: Pulse; children: ReactNode }): ReactNode {
   const { metalake } = given;
   const client = useQueryClient();
   const pulseKey = ['pulse', metalake];
@@ -53,13 +57,14 @@ export function ConsoleProvider({ children, ...given }: Given & { children: Reac
     void client.invalidateQueries({ queryKey: ['view', metalake] });
   };
 
-  const pulse = useQuery<AnswerOf<'pulse'>, ReadError>({
+  const pulse = useQuery<Pulse, ReadError>({
+    initialData: start,
     queryKey: pulseKey,
     refetchInterval: PULSE_MS,
     refetchIntervalInBackground: true,
     queryFn: async ({ signal }) => {
       const now = await read(metalake, 'pulse', {}, signal);
-      const last = client.getQueryState<AnswerOf<'pulse'>>(pulseKey);
+      const last = client.getQueryState<Pulse>(pulseKey);
       const moved = last?.data && (last.data.revision !== now.revision || last.data.epoch !== now.epoch);
       if (moved || last?.error) await readAgain();
       return now;
@@ -68,8 +73,8 @@ export function ConsoleProvider({ children, ...given }: Given & { children: Reac
 
   const value: Console = {
     ...given,
-    viewer: pulse.data?.viewer ?? given.viewer,
-    revision: pulse.data?.revision,
+    viewer: pulse.data.viewer,
+    revision: pulse.data.revision,
     trouble: pulse.error,
     refresh: async () => {
       await readAgain();

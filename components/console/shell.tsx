@@ -117,7 +117,7 @@ function Footer(): ReactNode {
       <p className="flex items-center gap-2 px-2.5 text-xs text-muted">
         <span className={clsx('size-1.5 rounded-full', trouble ? 'bg-bad' : 'bg-good')} />
         {trouble ? 'Not live' : 'Live'}
-        {revision !== undefined && ` · revision ${number(revision)}`}
+        {` · revision ${number(revision)}`}
       </p>
       <div className="flex items-center border-t pt-2 pl-2.5">
         <span title={viewer.name} className="name flex-1 truncate">

@@ -156,10 +156,10 @@ export function Recent(): ReactNode {
       <Loaded query={useView('recentRevisions', {})}>
         {(revisions) => (
           <Rows>
-            {revisions.map(({ revision, actor, at, message }) => (
+            {revisions.map(({ revision, actor, at, route, message }) => (
               <Row key={revision}>
                 <Badge>{revision}</Badge>
-                <span className="min-w-0 flex-1 wrap-anywhere">{message ?? 'Changed the metalake'}</span>
+                <span className="min-w-0 flex-1 wrap-anywhere">{message ?? `Written by ${route}`}</span>
                 <span className="text-right text-xs text-faint">
                   {actor} · {moment(at)}
                 </span>

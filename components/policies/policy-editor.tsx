@@ -11,6 +11,7 @@ import { DeleteButton } from '@/components/form/confirm';
 import { Form, FormFaults } from '@/components/form/form';
 import { Submit } from '@/components/form/form-dialog';
 import { OWNERS_ONLY } from '@/components/form/opens';
+import { useLeaveGuard } from '@/components/form/use-leave-guard';
 import { Preview } from '@/components/preview/preview';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Select } from '@/components/ui/inputs';
@@ -64,6 +65,7 @@ export function PolicyEditor({ latest }: { latest?: Editable<PolicyDef> }): Reac
   const draft = useWatch({ control: form.control }) as Draft;
   const write = useWrite();
   const router = useRouter();
+  useLeaveGuard(!saving && !isEqual(draft, base ? toDraft(base.definition) : BLANK));
 
   const submit = async (values: Draft): Promise<Result<unknown>> => {
     const faults =
@@ -105,7 +107,9 @@ export function PolicyEditor({ latest }: { latest?: Editable<PolicyDef> }): Reac
         >
           <div className="flex items-center gap-2">
             <Sentence policy={fromDraft(draft)} className="mr-2 max-h-32 min-w-0 flex-1 overflow-y-auto text-[15px]" />
-            <ButtonLink href={pathTo('policies')}>Cancel</ButtonLink>
+            <ButtonLink data-discards href={pathTo('policies')}>
+              Cancel
+            </ButtonLink>
             <Submit verb={base ? 'Save' : 'Create policy'} disabled={!viewer.canWrite || saving} />
           </div>
           <FormFaults />

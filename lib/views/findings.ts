@@ -54,6 +54,7 @@ export const findingCounts = view('overseers', z.object({}), async ({ state, now
   return { error, warning: all.length - error };
 });
 
+/** Those that touch the most come first. */
 export const findings = view(
   'overseers',
   z.object({ severity: z.enum(['error', 'warning', 'info']), size: pageSize(20), ...listParams }),
@@ -63,13 +64,11 @@ export const findings = view(
     const mentions = ({ policies, grants, objects, kind }: Finding): boolean =>
       [kind, ...policies, ...grants.flatMap(({ role, fullName }) => [role, fullName])].some(matches) ||
       objects.some(matches);
-    return mapPage(
-      paged(
-        all.filter((finding) => finding.severity === severity && mentions(finding)),
-        page,
-        size,
-      ),
-      findingRow,
+    const rows = all.filter((finding) => finding.severity === severity && mentions(finding)).map(findingRow);
+    return paged(
+      rows.sort((a, b) => b.users * b.objects - a.users * a.objects),
+      page,
+      size,
     );
   },
 );

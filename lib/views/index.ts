@@ -24,14 +24,22 @@ import { coverage, preview, previewFindings } from './preview';
 import { related } from './related';
 import { epochOf } from './shared-work';
 import { explanation, objectAccess, personAccess } from './simulator';
-import { type Context, requireOverseer, view, type View } from './view';
+import { type Context, requireOverseer, view, type View, type Viewer } from './view';
+
+export interface Pulse {
+  readonly revision: number;
+  readonly epoch: number;
+  readonly viewer: Viewer;
+}
 
 /** Polled by every open tab. When its answer changes, what the tab shows is out of date. */
-const pulse = view('members', z.object({}), ({ state, revision, now, viewer }) => ({
+export const pulseOf = ({ state, revision, now, viewer }: Context): Pulse => ({
   revision,
   epoch: epochOf(state, now),
   viewer,
-}));
+});
+
+const pulse = view('members', z.object({}), pulseOf);
 
 /** Everything that the console reads. */
 export const VIEWS = {

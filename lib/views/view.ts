@@ -15,6 +15,7 @@ export interface Viewer {
 export interface Revision {
   readonly revision: number;
   readonly actor: string;
+  readonly route: string;
   readonly at: number;
   readonly message?: string;
 }

@@ -6,6 +6,7 @@ import { SignInRedirect } from '@/components/lobby/sign-in';
 import { contextFor } from '@/lib/api/console';
 import { attempt } from '@/lib/api/failure';
 import { currentActor, metalakesOf } from '@/lib/auth';
+import { pulseOf } from '@/lib/views';
 import { deleteMetalake, setPassword, write } from './actions';
 
 interface Props {
@@ -19,10 +20,14 @@ export default async function MetalakeLayout({ params, children }: Props): Promi
   if (!actor) return <SignInRedirect />;
   const opened = await attempt(async () => contextFor(actor, decodeURIComponent((await params).metalake)));
   if (opened.failure) return <Refused failure={opened.failure} />;
-  const { state, viewer } = opened.value;
+
   const metalakes = (await metalakesOf(actor)).map(({ name }) => name);
   return (
-    <ConsoleProvider metalake={state.name} viewer={viewer} actions={{ write, setPassword, deleteMetalake }}>
+    <ConsoleProvider
+      metalake={opened.value.state.name}
+      start={pulseOf(opened.value)}
+      actions={{ write, setPassword, deleteMetalake }}
+    >
       <Shell metalakes={metalakes}>{children}</Shell>
     </ConsoleProvider>
   );
