@@ -11,6 +11,10 @@ export interface Provenance {
   /** Such as `console` or `serve --bundle`. */
   readonly route: string;
   readonly message?: string;
+  /** Needed by a write that breaks a test or a guardrail. */
+  readonly reason?: string;
+  /** The revision that the caller planned on. If the metalake has moved on, the write is refused as stale. */
+  readonly atRevision?: number;
 }
 
 export interface LogEntry extends Provenance {

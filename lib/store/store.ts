@@ -89,6 +89,10 @@ export class Store {
           const before = head && (await catchUp(database, tx, head));
           if (!before) throw missing(name);
           admit(actor, name, before);
+          if (provenance.atRevision !== undefined && provenance.atRevision !== before.revision) {
+            const moved = `The metalake has moved from revision ${provenance.atRevision} to ${before.revision}.`;
+            throw new Refusal('stale', `${moved} Look at the plan again.`);
+          }
           const write = prepare(actor, before, changes);
           if (write.after.name !== before.state.name) await checkName(tx, write.after.name);
           return commit(tx, write, provenance);
