@@ -1,0 +1,3 @@
+-- AlterTable
+ALTER TABLE "log" ADD COLUMN     "basis" TEXT,
+ADD COLUMN     "exportedAs" TEXT;
