@@ -1,0 +1,118 @@
+/** A metalake as a file that a team keeps in git. */
+import type { BundleDef } from './definitions';
+import { toBundle } from './describe';
+import { Refusal } from './faults';
+import { LIMITS } from './limits';
+import { byText } from './names';
+import type { State } from './state';
+import { isEqual, isMapping, quote, type Mapping } from './values';
+import { OWNER } from './vocabulary';
+
+/** Keys stand in this order, and any others after them by name. */
+const KEY_ORDER = `version metalake fingerprint name user group type fullName policyType comment enabled dataType platform
+  tag operator attribute value of effect action actions object filter mask subjects except scope catalog schema table
+  everyone owners users groups roles tags in collections objects columns policies content bindings guardrails tests`;
+const RANKS = new Map(KEY_ORDER.split(/\s+/).map((key, rank) => [key, rank]));
+const rankOf = (key: string): number => RANKS.get(key) ?? RANKS.size;
+
+const DEFAULTS = new Map<string, unknown>([
+  ['enabled', true],
+  ['locked', false],
+  ['delegated', false],
+  ['effect', 'ALLOW'],
+  ['type', OWNER],
+  ['selector', { type: 'ALL_VALUES' }],
+  ['content', {}],
+]);
+
+/** Lists for which empty is not the same as absent. */
+const MEANT_WHEN_EMPTY = new Set(['allowedValues', 'types', 'activeRoles']);
+
+function isImplied(def: Mapping, key: string): boolean {
+  const value = def[key];
+  if (key === 'fullName') return def.type === 'METALAKE';
+  if (DEFAULTS.has(key)) return isEqual(value, DEFAULTS.get(key));
+  return value === undefined || (Array.isArray(value) && value.length === 0 && !MEANT_WHEN_EMPTY.has(key));
+}
+
+/** For data whose keys are the user's own: nothing is left out, and lists keep their order. */
+function withSortedKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withSortedKeys);
+  if (!isMapping(value)) return value;
+  const keys = Object.keys(value).sort(byText);
+  return Object.fromEntries(keys.map((key) => [key, withSortedKeys(value[key])]));
+}
+
+/** What tells an item from the others in its list. */
+function identityOf(item: unknown, list: string): string {
+  if (!isMapping(item)) return String(item);
+  return String((list === 'objects' ? item.fullName : item.name) ?? JSON.stringify(item));
+}
+
+function tidy(value: unknown, field = ''): unknown {
+  if (Array.isArray(value)) {
+    const items = value.map((item) => tidy(item));
+    if (field === 'columns') return items;
+    const labelled = items.map((item) => ({ item, identity: identityOf(item, field) }));
+    return labelled.sort((a, b) => byText(a.identity, b.identity)).map(({ item }) => item);
+  }
+  if (!isMapping(value)) return value;
+  const tidied: Mapping = {};
+  for (const key of Object.keys(value).sort((a, b) => rankOf(a) - rankOf(b) || byText(a, b))) {
+    if (isImplied(value, key)) continue;
+    const isFreeForm = key === 'expect' || (key === 'content' && value.policyType === 'custom');
+    tidied[key] = isFreeForm ? withSortedKeys(value[key]) : tidy(value[key], key);
+  }
+  return tidied;
+}
+
+/**
+ * Sorted and without defaults: the same content gives the same bundle, whatever its ids or order. It has no
+ * `fingerprint`. For a file that will come back, use `store.bundles.export`, which adds one and notes it in the log.
+ */
+export const exportBundle = (state: State): BundleDef => tidy(toBundle(state)) as BundleDef;
+
+/** Whether two states differ in nothing but ids and order. */
+export function sameContent(a: State, b: State): boolean {
+  const same = (part: Partial<State>): boolean =>
+    isEqual(exportBundle({ ...a, ...part }), exportBundle({ ...b, ...part }));
+  // The objects are nearly all of a large state, so the rest goes first.
+  return a === b || (same({ catalogs: new Map() }) && same({}));
+}
+
+/** Each thing in a state as it is exported, under a label such as `"alice" in users`. */
+export function exportedParts(state: State): Map<string, unknown> {
+  const { metalake, owners, comment, version, ...lists } = exportBundle(state);
+  const parts = new Map<string, unknown>([
+    ["the metalake's owners", owners],
+    ["the metalake's comment", comment],
+  ]);
+  for (const [list, items] of Object.entries(lists)) {
+    for (const item of items as unknown[]) parts.set(`${JSON.stringify(identityOf(item, list))} in ${list}`, item);
+  }
+  return parts;
+}
+
+/** A line for each column and owner, and no folded lines. Refuses a bundle that could not be read back as YAML. */
+export async function bundleYaml(bundle: BundleDef): Promise<string> {
+  const withinLimit = (text: string): string => {
+    if (text.length <= LIMITS.yamlBytes) return text;
+    const limit = `${LIMITS.yamlBytes / 2 ** 20} MiB, the limit for YAML`;
+    throw new Refusal('invalid', `The metalake ${quote(bundle.metalake)} is larger than ${limit}. Export it as JSON.`);
+  };
+  withinLimit(JSON.stringify(bundle));
+  const { Document, isMap, isScalar, isSeq, visit } = await import('yaml');
+  // `compat` also quotes what older readers would not take for text, such as `no`.
+  const document = new Document(bundle, { aliasDuplicateObjects: false, compat: 'yaml-1.1' });
+  visit(document, {
+    Pair(_key, { key, value }) {
+      if (!isScalar(key) || !isSeq(value) || (key.value !== 'columns' && key.value !== 'owners')) return;
+      for (const item of value.items) if (isMap(item)) item.flow = true;
+    },
+    Scalar(_key, node) {
+      // A bare `<<` would merge mappings.
+      if (typeof node.value === 'string' && /^<<$|[\p{C}\p{Zl}\p{Zp}]/u.test(node.value)) node.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return withinLimit(document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }));
+}

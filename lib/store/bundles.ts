@@ -1,0 +1,121 @@
+import { createHash } from 'node:crypto';
+import { seesEveryone } from '../changes';
+import type { Change } from '../model/change';
+import type { BundleDef } from '../model/definitions';
+import { exportBundle, exportedParts, sameContent } from '../model/export';
+import { Refusal } from '../model/faults';
+import { emptyState, type State } from '../model/state';
+import { formatTime } from '../model/time';
+import { distinct, isEqual, listed, quote } from '../model/values';
+import { ADMINISTRATOR_NAME, type Actor } from './actor';
+import type { Database, Snapshot } from './database';
+import type { HistoryEntry } from './history';
+import type { Provenance } from './log';
+import type { Store } from './store';
+
+/** How many revisions a refusal names. It counts the rest. */
+const NAMED_REVISIONS = 10;
+
+/** The metalake's name is no part of it, as a file can be applied under any. */
+const fingerprintOf = (bundle: BundleDef): string =>
+  createHash('sha256')
+    .update(JSON.stringify({ ...bundle, metalake: undefined }))
+    .digest('hex')
+    .slice(0, 32);
+
+/** The `fingerprint` in the file that `loadBundle` made these changes from. */
+export const basisOf = (changes: readonly Change[]): string | undefined =>
+  changes.find((change) => change.op === 'bundle.load')?.bundle.fingerprint;
+
+/** Whether it holds no more than a new metalake does. */
+function isEmpty(state: State): boolean {
+  if (state.catalogs.size > 0 || [...state.users.byName.keys()].some((name) => name !== ADMINISTRATOR_NAME))
+    return false;
+  const { owners, users, comment } = state;
+  return sameContent(state, { ...emptyState(state.name), owners, users, comment });
+}
+
+/** What has changed from `base` to `live`, and is not like that in `after`. */
+function wipedOut(base: State, live: State, after: State): string[] {
+  const [old, now, next] = [exportedParts(base), exportedParts(live), exportedParts(after)];
+  return distinct([...old.keys(), ...now.keys()]).filter(
+    (part) => !isEqual(old.get(part), now.get(part)) && !isEqual(now.get(part), next.get(part)),
+  );
+}
+
+const entrySentence = ({ revision, actor, route, at, message }: HistoryEntry): string =>
+  `Revision ${revision} was made by ${quote(actor)} (${route}, ${formatTime(at)})${message ? `: ${quote(message)}` : ''}.`;
+
+/**
+ * Files that leave the server and come back. The log notes which fingerprint a revision was exported under, and which
+ * one the file that made it had. The latest such revision is what a file with that fingerprint knows of.
+ */
+export class Bundles {
+  constructor(
+    private readonly database: Database,
+    private readonly store: Store,
+  ) {}
+
+  /** The metalake as it is now, with its `fingerprint`. */
+  async export(actor: Actor, metalake: string): Promise<BundleDef> {
+    const { metalakeId, revision, state, user } = await this.store.open(actor, metalake);
+    if (!seesEveryone(state, user)) {
+      throw new Refusal('forbidden', `Exporting ${quote(state.name)} takes an OWNER of it, or VIEW_ACCESS.`);
+    }
+    const bundle = exportBundle(state);
+    const fingerprint = fingerprintOf(bundle);
+    await this.database.use((prisma) =>
+      prisma.logEntry.updateMany({ where: { metalakeId, revision }, data: { exportedAs: fingerprint } }),
+    );
+    const { version, metalake: name, ...content } = bundle;
+    return { version, metalake: name, fingerprint, ...content };
+  }
+
+  /**
+   * Throws a Refusal 'stale' if a file would wipe out what was changed on the server since it was exported or last
+   * applied. `changes` come from `loadBundle`. Spread the answer into the write's provenance, even when forced: it ties
+   * the write to the revision that was checked, and lets the same file be edited and applied again.
+   */
+  async refuseIfStale(
+    actor: Actor,
+    metalake: string,
+    changes: readonly Change[],
+    { force = false } = {},
+  ): Promise<Pick<Provenance, 'basis' | 'atRevision'>> {
+    const basis = basisOf(changes);
+    if (basis === undefined || force) return { basis };
+    const live = await this.store.open(actor, metalake);
+    const passed = { basis, atRevision: live.revision };
+    const known = await this.lastKnownTo(basis, live);
+    if (known === live.revision || isEmpty(live.state)) return passed;
+    // Exported from another server, or another metalake, with this very content.
+    if (known === undefined && fingerprintOf(exportBundle(live.state)) === basis) return passed;
+
+    const { after } = await this.store.preview(actor, metalake, changes);
+    const base = known === undefined ? emptyState('') : (await this.store.history.stateAt(live, known)).state;
+    const lost = wipedOut(base, live.state, after);
+    if (lost.length === 0) return passed;
+
+    const since = live.revision - (known ?? 0);
+    const { entries } = await this.store.history.entries(live, { take: Math.min(since, NAMED_REVISIONS) });
+    const sentences = [
+      known === undefined
+        ? `The file was not exported from this metalake, and would wipe out what is there: ${listed(lost)}.`
+        : `The file would wipe out what was changed on the server since revision ${known}: ${listed(lost)}.`,
+      ...entries.map(entrySentence),
+      ...(since > entries.length ? [`Earlier revisions that the file lacks: ${since - entries.length}.`] : []),
+    ];
+    throw new Refusal(
+      'stale',
+      sentences.map((message) => ({ message, path: ['fingerprint'] })),
+    );
+  }
+
+  private async lastKnownTo(basis: string, { metalakeId, revision }: Snapshot): Promise<number | undefined> {
+    const where = { metalakeId, revision: { lte: revision }, OR: [{ basis }, { exportedAs: basis }] };
+    const entry = await this.database.use((prisma) =>
+      prisma.logEntry.findFirst({ where, orderBy: { revision: 'desc' }, select: { revision: true } }),
+    );
+    return entry?.revision;
+  }
+}
