@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { quote } from '../values';
 import { CollectionDef, ObjectDef, TagDef } from './catalog';
 import { mapping, name } from './fields';
+import { GuardrailDef } from './guardrail';
 import { GroupDef, owners, RoleDef, UserDef } from './people';
 import { PolicyDef } from './policy';
 import { TestDef } from './request';
@@ -9,6 +10,8 @@ import { TestDef } from './request';
 export const BundleDef = mapping({
   version: z.literal(1, { error: ({ input }) => `"version" must be the number 1, not ${quote(input)}.` }),
   metalake: name,
+  /** Of the content when it was exported. It is no part of the state. */
+  fingerprint: name.optional(),
   owners,
   users: z.array(UserDef).optional(),
   groups: z.array(GroupDef).optional(),
@@ -18,5 +21,6 @@ export const BundleDef = mapping({
   objects: z.array(ObjectDef).optional(),
   policies: z.array(PolicyDef).optional(),
   tests: z.array(TestDef).optional(),
+  guardrails: z.array(GuardrailDef).optional(),
 });
 export type BundleDef = z.infer<typeof BundleDef>;
