@@ -49,9 +49,7 @@ function DeleteDialog({ of, then, onClose }: DeleteProps & { onClose: () => void
       destination={() => then}
       onClose={onClose}
     >
-      {blocked && (
-        <Notice>It cannot be deleted while a policy is bound to it or names it. Change those policies first.</Notice>
-      )}
+      {blocked && <Notice>It cannot be deleted while a policy or a guardrail names it. Change those first.</Notice>}
       <ListCard
         title="What depends on it"
         unsearched

@@ -7,6 +7,7 @@ import { isEqual } from '../model/values';
 import { sweep } from './cascade';
 import { checkInvariants } from './invariants';
 import { replaceState } from './steps/bundle';
+import { changeCheck } from './steps/checks';
 import { createEntity, deleteEntity, updateEntity, updateMetalake } from './steps/entities';
 import { bind, changeGrant, changeHolder, changeMember, unbind } from './steps/links';
 import { changeAssignment, createObject, deleteObject, updateObject } from './steps/objects';
@@ -66,6 +67,14 @@ function step(ws: Workspace, change: Exclude<Change, { op: 'bundle.load' }>, pla
       return bind(ws, change, place);
     case 'policy.unbind':
       return unbind(ws, change, place);
+    case 'test.create':
+    case 'test.update':
+    case 'test.delete':
+      return changeCheck(ws, 'test', change, place);
+    case 'guardrail.create':
+    case 'guardrail.update':
+    case 'guardrail.delete':
+      return changeCheck(ws, 'guardrail', change, place);
     default:
       if (!('value' in change)) return deleteEntity(ws, kindOf(change.op), change.name, place);
       if ('name' in change) return updateEntity(ws, kindOf(change.op), change, place);

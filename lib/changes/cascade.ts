@@ -1,6 +1,6 @@
 /** What deleting takes along. Each function gives a thing without its references to what is gone. */
 import { ENTITY_KINDS, type EntityKind } from '../model/change';
-import type { DataObject, Id, Owner, Role, Subjects } from '../model/state';
+import type { DataObject, Guardrail, Id, Owner, Role, Subjects } from '../model/state';
 import { isEqual } from '../model/values';
 import type { Entities, Workspace } from './workspace';
 
@@ -51,6 +51,11 @@ const PRUNE: { [K in EntityKind]: (ws: Workspace, entity: Entities[K]) => Entiti
 export const pruneEntity = <K extends EntityKind>(ws: Workspace, kind: K, entity: Entities[K]): Entities[K] =>
   PRUNE[kind](ws, entity);
 
+export const pruneGuardrail = (ws: Workspace, guardrail: Guardrail): Guardrail => ({
+  ...guardrail,
+  except: pruneMembers(ws, guardrail.except),
+});
+
 /** Leaves its children as they are. */
 export function pruneObject(ws: Workspace, object: DataObject): DataObject {
   const isGone = ({ tag }: { tag: Id }): boolean => ws.deleted.has(tag);
@@ -92,5 +97,7 @@ export function sweep(ws: Workspace): void {
   for (const kind of ENTITY_KINDS) sweepTable(ws, kind);
   sweepObjects(ws, ws.forest.catalogs, []);
   ws.head = { ...ws.head, owners: livingOwners(ws, ws.head.owners) };
+  const guardrails = ws.head.guardrails.map((guardrail) => pruneGuardrail(ws, guardrail));
+  if (!isEqual(guardrails, ws.head.guardrails)) ws.head = { ...ws.head, guardrails };
   ws.deleted.clear();
 }

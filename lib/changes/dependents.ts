@@ -6,11 +6,12 @@ import { Place } from '../model/place';
 import { SYSTEM_ALL, type Entity, type Id, type Registry, type State, type Subjects } from '../model/state';
 import { findObject, walk } from '../model/tree';
 import { policiesUsingTag } from './resolve/bindings';
+import { guardrailsOnTag } from './resolve/guardrails';
 import { carries } from './resolve/locks';
 import { Workspace } from './workspace';
 
 export interface Dependent {
-  readonly kind: Kind | 'metalake';
+  readonly kind: Kind | 'metalake' | 'guardrail';
   /** For an object or a column, its full name. */
   readonly name: string;
   /** What deleting does to it, to follow its name: "loses this member". */
@@ -51,6 +52,10 @@ function* ofEntity(state: State, id: Id): Generator<Dependent> {
     if (names(policy.subjects)) yield dependent('policy', policy.name, 'loses it as a subject');
     if (names(policy.except)) yield dependent('policy', policy.name, 'loses it as an exception');
     if (policy.supersedes.includes(id)) yield dependent('policy', policy.name, 'no longer supersedes it');
+  }
+  for (const { name } of guardrailsOnTag(state, id)) yield dependent('guardrail', name, 'names this tag', true);
+  for (const { name, except } of state.guardrails) {
+    if (names(except)) yield dependent('guardrail', name, 'loses it as an exception');
   }
   const own = state.policies.byId.get(id);
   for (const other of all(state.policies)) {
@@ -108,6 +113,10 @@ function* ofObject(state: State, name: string): Generator<Dependent> {
       yield dependent('policy', policy.name, 'filters on this column, so the reads that it covers will be denied');
   }
   if (column) return;
+  for (const { name, scope } of state.guardrails) {
+    if (scope !== undefined && isWithin(scope, object.fullName))
+      yield dependent('guardrail', name, `keeps its scope ${scope}, where nothing will be`);
+  }
   for (const role of all(state.roles)) {
     for (const { on } of role.grants) {
       if ('fullName' in on && isWithin(on.fullName, object.fullName))

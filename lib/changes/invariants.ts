@@ -36,6 +36,9 @@ function checkAllowedValues(ws: Workspace): void {
         check({ tag, values: [value] }, () => `the selector of the policy ${quote(policy.name)}`);
     }
   }
+  for (const { name, tag, value } of ws.head.guardrails) {
+    if (value !== undefined) check({ tag, values: [value] }, () => `the guardrail ${quote(name)}`);
+  }
   for (const object of walk(catalogs)) {
     for (const assignment of object.tags) check(assignment, () => quote(object.fullName));
     for (const { name, tags: own } of object.columns) {

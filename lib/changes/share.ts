@@ -42,6 +42,7 @@ export function share(before: State, after: State): State {
     policies: shareRegistry(before.policies, after.policies),
     catalogs: shareObjects(before.catalogs, after.catalogs),
     tests: kept(before.tests, after.tests),
+    guardrails: kept(before.guardrails, after.guardrails),
   };
   return kept(before, shared);
 }

@@ -48,7 +48,7 @@ function rewritten(before: readonly Vote<Rewrite>[], after: readonly Vote<Rewrit
   return users;
 }
 
-const hiddenFrom = (column?: ColumnVerdict): UserSet => (column ? column.denied | column.ambiguous : NOBODY);
+export const hiddenFrom = (column?: ColumnVerdict): UserSet => (column ? column.denied | column.ambiguous : NOBODY);
 
 /** The users for whom some column is hidden or masked differently. A column that does not exist is neither. */
 function recast(before: Side, after: Side): UserSet {

@@ -3,6 +3,7 @@ import type { DataObject, State, SystemPolicy } from '../model/state';
 import { type Action, ACTIONS, LEAVES } from '../model/vocabulary';
 import { engineOf } from './engine';
 import { inScope } from './request';
+import { isInForce } from './votes';
 
 /** The actions whose outcome a policy has a say in. */
 function actionsSwayedBy(policy: SystemPolicy): Action[] {
@@ -17,19 +18,22 @@ const sameList = (a: readonly unknown[], b: readonly unknown[]): boolean => a ==
 export const sameTraits = (a: DataObject, b: DataObject): boolean =>
   a.type === b.type && sameList(a.tags, b.tags) && sameList(a.owners, b.owners) && sameList(a.in, b.in);
 
-/** How far the differences between two states, those in the tree aside, can reach. A plan skips the rest. */
+/** How far the differences between two states and two times, those in the tree aside, can reach. A plan skips the rest. */
 export class Disturbance {
   private readonly everywhere: boolean;
   private readonly policies: readonly SystemPolicy[];
   /** What can differ on an object whose chain is untouched. */
   readonly actions: ReadonlySet<Action>;
 
-  constructor(before: State, after: State) {
+  constructor(before: State, after: State, at: number, afterAt: number) {
     const parts = ['users', 'groups', 'roles', 'collections', 'owners'] as const;
     this.everywhere = parts.some((part) => before[part] !== after[part]);
     const onlyIn = (one: State, other: State): SystemPolicy[] =>
       engineOf(one).root.rulebook.policies.filter((policy) => other.policies.byId.get(policy.id) !== policy);
-    this.policies = [...onlyIn(before, after), ...onlyIn(after, before)];
+    const startedOrEnded = engineOf(after).root.rulebook.policies.filter(
+      (policy) => isInForce(policy, at) !== isInForce(policy, afterAt),
+    );
+    this.policies = [...onlyIn(before, after), ...onlyIn(after, before), ...startedOrEnded];
     this.actions = new Set(this.everywhere ? ACTIONS : this.policies.flatMap(actionsSwayedBy));
   }
 

@@ -4,9 +4,9 @@ import { type Action, ACTIONS, isDataAction } from '../model/vocabulary';
 import { differenceOf, type Side, sideOf } from './difference';
 import { Disturbance, sameTraits } from './disturbance';
 import { engineOf } from './engine';
-import { Judge } from './judge';
-import { People } from './people';
+import type { Judge } from './judge';
 import { fits } from './request';
+import { judgeOf } from './review/side';
 import type { Place, Site } from './site';
 import { append, remember, type Task } from './support';
 import { NOBODY, Roster, sizeOf, UserList, type UserSet } from './user-set';
@@ -34,10 +34,13 @@ export interface Plan {
   readonly changes: readonly PlanEntry[];
 }
 
-/** The exact set of (user, object, action) whose outcome differs between two states, with all held roles active. */
-export function* plan(before: State, after: State, at: number): Task<Plan> {
+/**
+ * The exact set of (user, object, action) whose outcome differs between two states, with all held roles active.
+ * `before` is judged at `at`, and `after` at `afterAt`.
+ */
+export function* plan(before: State, after: State, at: number, afterAt = at): Task<Plan> {
   const entries = new Map<string, PlanEntry & { objects: string[] }>();
-  const comparison = new Comparison(before, after, at, ACTIONS, (kind, action, users, object) => {
+  const comparison = new Comparison(before, after, [at, afterAt], ACTIONS, (kind, action, users, object) => {
     const entry = remember(entries, `${kind} ${action} ${users.toString(32)}`, () => ({
       kind,
       action,
@@ -64,9 +67,9 @@ export function* plan(before: State, after: State, at: number): Task<Plan> {
 }
 
 /** The summary of `plan`, and nothing else. */
-export function* planSummary(before: State, after: State, at: number): Task<PlanSummary> {
+export function* planSummary(before: State, after: State, at: number, afterAt = at): Task<PlanSummary> {
   const totals = { GAINED: 0, LOST: 0, CHANGED: 0 };
-  yield* new Comparison(before, after, at, ACTIONS.filter(isDataAction), (kind, _action, users) => {
+  yield* new Comparison(before, after, [at, afterAt], ACTIONS.filter(isDataAction), (kind, _action, users) => {
     totals[kind] += sizeOf(users);
   }).run();
   return summaryOf(totals);
@@ -100,17 +103,15 @@ class Comparison {
   constructor(
     private readonly before: State,
     private readonly after: State,
-    at: number,
+    [at, afterAt]: readonly [number, number],
     private readonly actions: readonly Action[],
     private readonly report: (kind: ChangeKind, action: Action, users: UserSet, object: string) => void,
   ) {
     const [old, now] = [engineOf(before).people, engineOf(after).people];
     const alike = old.roster.equals(now.roster);
     this.roster = alike ? now.roster : new Roster([...old.roster.names, ...now.roster.names]);
-    const judgeOf = (state: State): Judge =>
-      new Judge(alike ? engineOf(state).people : new People(state.users, state.groups, this.roster), at);
-    this.judges = [judgeOf(before), judgeOf(after)];
-    this.disturbance = new Disturbance(before, after);
+    this.judges = [judgeOf({ state: before, at }, this.roster), judgeOf({ state: after, at: afterAt }, this.roster)];
+    this.disturbance = new Disturbance(before, after, at, afterAt);
   }
 
   run(): Task<void> {

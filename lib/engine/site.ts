@@ -163,7 +163,8 @@ export class Site extends Place implements Tagged {
     };
   }
 
-  private partyOf(subjects: Subjects): Party {
+  /** These subjects, with their `owners` entries resolved for this site. */
+  partyOf(subjects: Subjects): Party {
     if (subjects.owners.length === 0) return subjects;
     const named = subjects.owners.flatMap((entry) => ownersNamed(entry, this.chain(), this.rulebook.collections));
     return withOwners(

@@ -2,11 +2,13 @@ import { z } from 'zod';
 import {
   CollectionDef,
   GroupDef,
+  GuardrailDef,
   ObjectDef,
   PolicyDef,
   RoleDef,
   SelectorDef,
   TagDef,
+  TestDef,
   UserDef,
   type BundleDef,
   type MetalakeDef,
@@ -22,6 +24,8 @@ export type Patch<Def> = Def extends unknown ? { [Key in keyof Def]?: Def[Key] |
 export const ENTITY_KINDS = ['user', 'group', 'role', 'tag', 'collection', 'policy'] as const;
 export type EntityKind = (typeof ENTITY_KINDS)[number];
 export type Kind = EntityKind | 'object';
+/** What is checked against the decisions, and has no say in them. */
+export type CheckKind = 'test' | 'guardrail';
 
 type Op<Name extends string, Shape extends z.ZodRawShape> = z.ZodObject<
   Shape & { op: z.ZodLiteral<Name> },
@@ -83,6 +87,12 @@ export const Change = z.discriminatedUnion('op', [
   op('object.create', { value: ObjectDef }),
   op('object.update', { name: compound, value: patch<ObjectDef>(), seen }),
   op('object.delete', { name: compound }),
+  op('test.create', { value: TestDef }),
+  op('test.update', { name, value: patch<TestDef>(), seen }),
+  op('test.delete', { name }),
+  op('guardrail.create', { value: GuardrailDef }),
+  op('guardrail.update', { name, value: patch<GuardrailDef>(), seen }),
+  op('guardrail.delete', { name }),
   op('bundle.load', { bundle }),
   op('metalake.update', { value: patch<MetalakeDef>(), seen }),
 ]);

@@ -6,6 +6,7 @@ import type {
   ConditionDef,
   GrantDef,
   GroupDef,
+  GuardrailDef,
   MetalakeDef,
   ObjectDef,
   OwnerDef,
@@ -29,6 +30,7 @@ import {
   type Entity,
   type Grant,
   type Group,
+  type Guardrail,
   type Id,
   type Owner,
   type Policy,
@@ -214,6 +216,18 @@ export function describeTest({ activeRoles, at, expect, ...rest }: PolicyTest): 
   });
 }
 
+export function describeGuardrail(state: State, { name, comment, tag, value, except, scope }: Guardrail): GuardrailDef {
+  const excepted = describeSubjects(state, except);
+  return compact({
+    name,
+    comment,
+    tag: nameOf(state.tags, tag),
+    value,
+    except: Object.keys(excepted).length > 0 ? excepted : undefined,
+    scope: scope === undefined ? undefined : describeScope(scope),
+  });
+}
+
 export function toBundle(state: State): BundleDef {
   const all = <T extends Entity, Def>(registry: Registry<T>, describe: (state: State, entity: T) => Def): Def[] =>
     Array.from(registry.byId.values(), (entity) => describe(state, entity));
@@ -230,5 +244,6 @@ export function toBundle(state: State): BundleDef {
     objects: Array.from(walk(state.catalogs), (object) => describeObject(state, object)),
     policies: all(state.policies, describePolicy),
     tests: state.tests.map(describeTest),
+    guardrails: state.guardrails.map((guardrail) => describeGuardrail(state, guardrail)),
   };
 }

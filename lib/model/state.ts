@@ -29,6 +29,7 @@ export interface State extends Commented {
   /** By full name. */
   readonly catalogs: ReadonlyMap<string, DataObject>;
   readonly tests: readonly PolicyTest[];
+  readonly guardrails: readonly Guardrail[];
 }
 
 export type Id = number;
@@ -234,6 +235,17 @@ export interface PolicyTest extends AccessRequest, Commented {
   readonly expect: Partial<Decision>;
 }
 
+/** Nobody outside `except` reads anything that has this tag in clear. It decides nothing: it is only checked. */
+export interface Guardrail extends Commented {
+  readonly name: string;
+  readonly tag: Id;
+  /** Absent: any value or none. */
+  readonly value?: string;
+  readonly except: Subjects;
+  /** As a policy's. */
+  readonly scope?: string;
+}
+
 /** On every object, and in no registry. */
 export const SYSTEM_ALL: Tag = { id: 0, name: 'system_all', allowedValues: [], locked: false, delegated: false };
 
@@ -257,6 +269,7 @@ export function emptyState(name: string): State {
     policies: registryOf([]),
     catalogs: new Map(),
     tests: [],
+    guardrails: [],
   };
 }
 

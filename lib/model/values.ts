@@ -29,8 +29,17 @@ export function quote(value: unknown): string {
   return isMapping(value) ? 'a mapping' : String(value ?? 'nothing');
 }
 
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+
 /** `a, b and 3 more`. */
 export function listed(items: readonly string[], most = 10): string {
   const more = items.length - most;
   return items.slice(0, most).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
+
+/** The patch that turns one definition into another: what is gone is cleared. */
+export const patchFor = (old: object, next: object): object => ({
+  ...Object.fromEntries(Object.keys(old).map((key) => [key, null])),
+  ...next,
+});

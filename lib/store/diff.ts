@@ -15,6 +15,7 @@ export interface TableDiff {
 function unsharedRows(state: State, other: State): RowSet {
   const rows = new RowSet();
   if (state.owners !== other.owners || state.tests !== other.tests) rows.metalake(state);
+  if (state.guardrails !== other.guardrails) state.guardrails.forEach((guardrail, at) => rows.guardrail(guardrail, at));
 
   const unshared = <T extends Entity>(ours: Registry<T>, theirs: Registry<T>): T[] =>
     ours === theirs ? [] : [...ours.byId.values()].filter((entity) => theirs.byId.get(entity.id) !== entity);

@@ -5,12 +5,14 @@ import type {
   Column,
   DataObject,
   Grant,
+  Guardrail,
   Id,
   Owner,
   Policy,
   PolicyTest,
   Securable,
   State,
+  Subjects,
   SystemPolicy,
 } from '../model/state';
 import { compact } from '../model/values';
@@ -63,6 +65,26 @@ function toGrant({ type, fullName, tagId, policyId, allow, deny, comment }: Row<
   return compact({ on: compact({ type, fullName, id }) as Securable, allow, deny, comment }) as Grant;
 }
 
+const namedIn = (
+  rows: readonly Row<'subjects' | 'guardrail_exceptions'>[],
+): Pick<Subjects, 'users' | 'groups' | 'roles'> => ({
+  users: rows.flatMap((row) => row.userId ?? []),
+  groups: rows.flatMap((row) => row.groupId ?? []),
+  roles: rows.flatMap((row) => row.roleId ?? []),
+});
+
+function guardrailsFrom(rows: TableRows): Guardrail[] {
+  const exceptions = listsBy(
+    rows.guardrail_exceptions,
+    (row) => row.guardrailPosition,
+    (row) => row,
+  );
+  return rows.guardrails.map(({ position, name, comment, tagId, value, scope, content }) => {
+    const except = { ...(content as Subjects), ...namedIn(exceptions(position)) };
+    return compact({ name, comment, tag: tagId ?? SYSTEM_ALL.id, value, except, scope });
+  });
+}
+
 function policiesFrom(rows: TableRows): Policy[] {
   const supersedes = linksIn(rows.supersedes);
   const subjects = listsBy(
@@ -79,14 +101,7 @@ function policiesFrom(rows: TableRows): Policy[] {
     const rule = content as SystemPolicy;
     const base = { ...rule, id, name, comment, type, enabled, bindings: bindings(id) };
     if (type === 'custom') return compact(base) as Policy;
-    const named = (excepted: boolean): object => {
-      const side = subjects(id).filter((row) => row.excepted === excepted);
-      return {
-        users: side.flatMap((row) => row.userId ?? []),
-        groups: side.flatMap((row) => row.groupId ?? []),
-        roles: side.flatMap((row) => row.roleId ?? []),
-      };
-    };
+    const named = (excepted: boolean): object => namedIn(subjects(id).filter((row) => row.excepted === excepted));
     return compact({
       ...base,
       scope,
@@ -172,5 +187,6 @@ export function stateFromRows(metalake: Pick<State, 'name' | 'comment' | 'nextId
     policies: registryOf(policiesFrom(rows)),
     catalogs: catalogsFrom(rows, owners),
     tests: rows.tests.map(({ name, content }) => ({ name, ...(content as Omit<PolicyTest, 'name'>) })),
+    guardrails: guardrailsFrom(rows),
   });
 }

@@ -24,6 +24,8 @@ interface Rows {
   subjects: Models.SubjectModel;
   bindings: Models.BindingModel;
   tests: Models.PolicyTestModel;
+  guardrails: Models.GuardrailModel;
+  guardrail_exceptions: Models.GuardrailExceptionModel;
 }
 
 export type Table = keyof Rows;
@@ -69,6 +71,8 @@ export const KEYS: { readonly [T in Table]: readonly (keyof Row<T> & string)[] }
   subjects: ['policyId', 'position'],
   bindings: ['policyId', 'position'],
   tests: ['position'],
+  guardrails: ['position'],
+  guardrail_exceptions: ['guardrailPosition', 'position'],
 };
 
 export const TABLES = Object.keys(KEYS) as Table[];

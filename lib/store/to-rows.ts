@@ -4,6 +4,7 @@ import type {
   Collection,
   DataObject,
   Group,
+  Guardrail,
   Id,
   Owner,
   Policy,
@@ -115,6 +116,17 @@ export class RowSet {
     const content = { ...rule, subjects: addNamed(subjects, false), except: addNamed(except, true) };
     this.add('policies', { ...row, scope, validFrom, validUntil, content });
     this.links('supersedes', id, supersedes);
+  }
+
+  guardrail({ name, comment, tag, value, scope, except }: Guardrail, position: number): void {
+    const { users, groups, roles, ...content } = except;
+    this.add('guardrails', { position, name, comment, tagId: tagRef(tag), value, scope, content });
+    const none = { userId: undefined, groupId: undefined, roleId: undefined };
+    [
+      ...users.map((userId) => ({ ...none, userId })),
+      ...groups.map((groupId) => ({ ...none, groupId })),
+      ...roles.map((roleId) => ({ ...none, roleId })),
+    ].forEach((named, at) => this.add('guardrail_exceptions', { guardrailPosition: position, position: at, ...named }));
   }
 
   /** Without its children. */

@@ -15,7 +15,7 @@ export interface Editable<Definition> {
   readonly seen: string;
 }
 
-const editable = <Definition extends object>(definition: Definition): Editable<Definition> => ({
+export const editable = <Definition extends object>(definition: Definition): Editable<Definition> => ({
   definition,
   seen: describe.fingerprint(definition),
 });
@@ -72,7 +72,11 @@ export const dependents = view(
     const all = dependentsOf(state, asked.kind, asked.name).sort((a, b) => Number(b.blocking) - Number(a.blocking));
     const rows = mapPage(paged(all, asked.page, 8), ({ kind, name, phrase, blocking }) => {
       const ref: Ref | undefined =
-        kind === 'metalake' ? undefined : kind === 'object' ? refByName(name, state) : { kind, name };
+        kind === 'metalake' || kind === 'guardrail'
+          ? undefined
+          : kind === 'object'
+            ? refByName(name, state)
+            : { kind, name };
       return { ref, name, phrase, blocking };
     });
     return { rows, blocked: all.some(({ blocking }) => blocking) };

@@ -17,7 +17,7 @@ import type { Workspace } from '../workspace';
 import { resolveBindings } from './bindings';
 import { resolveName } from './objects';
 
-function resolveSubjects(ws: Workspace, def: SubjectsDef, place: Place): Subjects {
+export function resolveSubjects(ws: Workspace, def: SubjectsDef, place: Place): Subjects {
   return compact({
     comment: def.comment,
     everyone: def.everyone ?? false,
@@ -42,7 +42,7 @@ function resolveWho(ws: Workspace, { subjects, role }: SystemContentDef, place: 
   return { ...listed, roles: found ? [found.id] : [] };
 }
 
-function resolveScope(scope: ScopeDef, place: Place): string | undefined {
+export function resolveScope(scope: ScopeDef, place: Place): string | undefined {
   if (scope.table !== undefined && scope.schema === undefined) {
     return place
       .at('table')

@@ -1,25 +1,19 @@
 import { toRequest, type TestDef } from '../../model/definitions';
 import { normalize } from '../../model/names';
-import type { Place } from '../../model/place';
 import type { PolicyTest } from '../../model/state';
-import { compact, quote } from '../../model/values';
+import { compact } from '../../model/values';
 import { trimMask } from './policies';
 
 /** A test's user, object and roles need not exist: that may be what it tests. */
-export function resolveTests(defs: readonly TestDef[], place: Place): PolicyTest[] {
-  const names = new Set<string>();
-  return defs.map((def, i) => {
-    if (names.has(def.name)) place.at(i, 'name').fault(`There is already a test ${quote(def.name)}.`);
-    names.add(def.name);
-    const { allowed, reason, filter, masks, hidden } = def.expect;
-    const expect = compact({
-      allowed,
-      reason,
-      filter: filter && filter.trim(),
-      masks:
-        masks && Object.fromEntries(Object.entries(masks).map(([column, mask]) => [normalize(column), trimMask(mask)])),
-      hidden,
-    });
-    return compact({ name: def.name, comment: def.comment, ...toRequest(def), expect });
+export function resolveTest(def: TestDef): PolicyTest {
+  const { allowed, reason, filter, masks, hidden } = def.expect;
+  const expect = compact({
+    allowed,
+    reason,
+    filter: filter && filter.trim(),
+    masks:
+      masks && Object.fromEntries(Object.entries(masks).map(([column, mask]) => [normalize(column), trimMask(mask)])),
+    hidden,
   });
+  return compact({ name: def.name, comment: def.comment, ...toRequest(def), expect });
 }

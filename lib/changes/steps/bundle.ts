@@ -9,9 +9,9 @@ import { isLeafType } from '../../model/vocabulary';
 import { checkInvariants } from '../invariants';
 import { resolveName } from '../resolve/objects';
 import { resolveOwners } from '../resolve/people';
-import { resolveTests } from '../resolve/tests';
 import { share } from '../share';
 import { Workspace } from '../workspace';
+import { resolveChecks } from './checks';
 import { declare, type Defs } from './entities';
 import { addObject } from './objects';
 
@@ -49,7 +49,8 @@ export function replaceState(before: State, input: unknown, place: Place): State
     name: bundle.metalake,
     comment: bundle.comment,
     owners: resolveOwners(ws, bundle.owners, place.at('owners')),
-    tests: resolveTests(bundle.tests ?? [], place.at('tests')),
+    tests: resolveChecks(ws, 'test', bundle.tests ?? [], place.at('tests')),
+    guardrails: resolveChecks(ws, 'guardrail', bundle.guardrails ?? [], place.at('guardrails')),
   };
   return share(before, ws.state);
 }

@@ -17,6 +17,7 @@ import { isEqual, listed, quote } from '../../model/values';
 import { livingOwners, pruneEntity } from '../cascade';
 import { policiesUsingTag } from '../resolve/bindings';
 import { resolveRole } from '../resolve/grants';
+import { guardrailsOnTag } from '../resolve/guardrails';
 import { resolveCollection } from '../resolve/objects';
 import { resolveGroup, resolveOwners, resolveUser } from '../resolve/people';
 import { resolvePolicy } from '../resolve/policies';
@@ -107,6 +108,12 @@ export function deleteEntity<K extends EntityKind>(ws: Workspace, kind: K, name:
       .at('name')
       .fault(`The tag ${quote(name)} cannot be deleted while a policy is bound to it or names it: ${listed(users)}.`);
   }
+  const guardrails = guardrailsOnTag(ws.head, entity.id).map((guardrail) => quote(guardrail.name));
+  if (guardrails.length > 0) {
+    return place
+      .at('name')
+      .fault(`The tag ${quote(name)} cannot be deleted while a guardrail names it: ${listed(guardrails)}.`);
+  }
   ws.tables[kind].remove(entity);
   ws.deleted.add(entity.id);
 }
@@ -120,5 +127,6 @@ export function updateMetalake(ws: Workspace, change: ChangeOf<'metalake.update'
     comment: def.comment,
     owners: isEqual(owners, ws.head.owners) ? ws.head.owners : owners,
     tests: ws.head.tests,
+    guardrails: ws.head.guardrails,
   };
 }

@@ -18,7 +18,7 @@ export interface Entities {
 export class Workspace {
   readonly tables: { readonly [K in EntityKind]: Table<Entities[K]> };
   readonly forest: Forest;
-  head: Pick<State, 'name' | 'comment' | 'owners' | 'tests'>;
+  head: Pick<State, 'name' | 'comment' | 'owners' | 'tests' | 'guardrails'>;
   nextId: Id;
 
   // What follows is settled once, after the last change, so that a long list does not scan the state for each.
@@ -50,7 +50,7 @@ export class Workspace {
 
   /** As things stand. Later changes may alter it in place. */
   get state(): State {
-    const { name, comment, owners, tests } = this.head;
+    const { name, comment, owners, tests, guardrails } = this.head;
     const { user, group, role, tag, collection, policy } = this.tables;
     return {
       name,
@@ -65,6 +65,7 @@ export class Workspace {
       policies: policy.registry,
       catalogs: this.forest.catalogs,
       tests,
+      guardrails,
     };
   }
 

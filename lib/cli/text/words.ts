@@ -1,7 +1,6 @@
 import type { Mask } from '../../model/vocabulary';
 
-export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+export { counted } from '../../model/values';
 
 export const maskText = (mask: Mask): string => (typeof mask === 'string' ? mask : mask.expression);
 

@@ -1,6 +1,7 @@
 /** Each thing as a bundle spells it, by names. Rules that join fields or look names up are in lib/changes. */
 export { BundleDef } from './bundle';
 export { CollectionDef, ColumnDef, MetalakeDef, ObjectDef, TagDef } from './catalog';
+export { GuardrailDef } from './guardrail';
 export { GrantDef, GroupDef, OwnerDef, RoleDef, UserDef } from './people';
 export {
   AccessContentDef,

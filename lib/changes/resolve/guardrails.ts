@@ -1,0 +1,25 @@
+import type { GuardrailDef } from '../../model/definitions';
+import type { Place } from '../../model/place';
+import { SYSTEM_ALL, type Guardrail, type Id, type State } from '../../model/state';
+import { compact } from '../../model/values';
+import type { Workspace } from '../workspace';
+import { resolveScope, resolveSubjects } from './policies';
+import { checkValue, findAnyTag } from './tags';
+
+export function resolveGuardrail(def: GuardrailDef, ws: Workspace, place: Place): Guardrail {
+  const { name, comment, value } = def;
+  const tag = findAnyTag(ws, def.tag, place.at('tag'));
+  if (tag && value !== undefined) checkValue(tag, value, place.at('value'));
+  return compact({
+    name,
+    comment,
+    // An unknown tag is a fault already. With a stand-in, later changes still find the guardrail.
+    tag: (tag ?? SYSTEM_ALL).id,
+    value: tag && value,
+    except: resolveSubjects(ws, def.except ?? {}, place.at('except')),
+    scope: def.scope && resolveScope(def.scope, place.at('scope')),
+  });
+}
+
+export const guardrailsOnTag = ({ guardrails }: Pick<State, 'guardrails'>, id: Id): Guardrail[] =>
+  guardrails.filter(({ tag }) => tag === id);

@@ -1,0 +1,98 @@
+/** Creating, changing and deleting tests and guardrails. Nothing refers to them, so they have names and no ids. */
+import type { z } from 'zod';
+import type { CheckKind } from '../../model/change';
+import { GuardrailDef, TestDef } from '../../model/definitions';
+import { describeGuardrail, describeTest } from '../../model/describe';
+import { notFound } from '../../model/nearest';
+import type { Place } from '../../model/place';
+import type { Guardrail, PolicyTest } from '../../model/state';
+import { isEqual, quote } from '../../model/values';
+import { pruneGuardrail } from '../cascade';
+import { resolveGuardrail } from '../resolve/guardrails';
+import { resolveTest } from '../resolve/tests';
+import { Workspace } from '../workspace';
+import { patched, type Update } from './patch';
+
+interface Checks {
+  test: PolicyTest;
+  guardrail: Guardrail;
+}
+
+interface Defs {
+  test: TestDef;
+  guardrail: GuardrailDef;
+}
+
+interface Handling<Check, Def> {
+  readonly schema: z.ZodType<Def>;
+  list(ws: Workspace): readonly Check[];
+  resolve(def: Def, ws: Workspace, place: Place): Check;
+  describe(check: Check, ws: Workspace): Def;
+}
+
+const KINDS: { readonly [K in CheckKind]: Handling<Checks[K], Defs[K]> } = {
+  test: { schema: TestDef, list: (ws) => ws.head.tests, resolve: resolveTest, describe: describeTest },
+  guardrail: {
+    schema: GuardrailDef,
+    list: (ws) => ws.head.guardrails,
+    resolve: resolveGuardrail,
+    describe: (guardrail, ws) => describeGuardrail(ws.state, pruneGuardrail(ws, guardrail)),
+  },
+};
+
+const taken = (kind: CheckKind, name: string, place: Place): undefined =>
+  place.at('name').fault(`There is already a ${kind} ${quote(name)}.`);
+
+/** The whole list of a bundle. */
+export function resolveChecks<K extends CheckKind>(
+  ws: Workspace,
+  kind: K,
+  defs: readonly Defs[K][],
+  place: Place,
+): Checks[K][] {
+  const names = new Set<string>();
+  return defs.map((def, i) => {
+    if (names.has(def.name)) taken(kind, def.name, place.at(i));
+    names.add(def.name);
+    return KINDS[kind].resolve(def, ws, place.at(i));
+  });
+}
+
+type CheckChange<Def> = { value: Def } | (Update & { name: string }) | { name: string };
+
+export function changeCheck<K extends CheckKind>(
+  ws: Workspace,
+  kind: K,
+  change: CheckChange<Defs[K]>,
+  place: Place,
+): void {
+  const { schema, list, resolve, describe } = KINDS[kind];
+  const checks = list(ws);
+  const keep = (next: readonly Checks[K][]): void => {
+    if (!isEqual(next, checks)) ws.head = { ...ws.head, [`${kind}s`]: next };
+  };
+  const put = (at: number, def: Defs[K]): void => {
+    const check = resolve(def, ws, place.at('value'));
+    if (checks.some(({ name }, other) => name === def.name && other !== at)) taken(kind, def.name, place.at('value'));
+    else keep(checks.toSpliced(at, 1, check));
+  };
+  if (!('name' in change)) return put(checks.length, change.value);
+
+  const at = checks.findIndex(({ name }) => name === change.name);
+  const current = checks[at];
+  if (!current) {
+    const known = checks.map(({ name }) => name);
+    return place.at('name').fault(notFound(kind, change.name, known), 'missing');
+  }
+  if (!('value' in change)) return keep(checks.toSpliced(at, 1));
+
+  const atStart = (): object | undefined => {
+    const start = new Workspace(ws.base);
+    const check = list(start).find(({ name }) => name === current.name);
+    return check && describe(check, start);
+  };
+  put(
+    at,
+    patched(schema, `the ${kind} ${quote(current.name)}`, { now: describe(current, ws), atStart }, change, place),
+  );
+}

@@ -1,0 +1,156 @@
+import type { CheckKind } from '../../model/change';
+import {
+  type DataObject,
+  type Entity,
+  type Guardrail,
+  type Id,
+  nameOf,
+  type Registry,
+  registryOf,
+  type State,
+} from '../../model/state';
+import { Disturbance, sameTraits } from '../disturbance';
+import { type Cohort, engineOf } from '../engine';
+import { Judge } from '../judge';
+import { People } from '../people';
+import { runTest } from '../policy-test';
+import type { Place, Site } from '../site';
+import { append, remember, type Task } from '../support';
+import { minus, NOBODY, type UserSet } from '../user-set';
+import { Reader } from './reader';
+import { isSameSide, type Side } from './side';
+import { breachName, Inspector, toViolations, type Violation, violationSentence } from './violations';
+
+export interface Broken {
+  readonly kind: CheckKind;
+  readonly name: string;
+  readonly sentence: string;
+  /** Only the new ones. Empty for a test. */
+  readonly violations: Violation[];
+}
+
+/**
+ * The tests that pass before and fail after, and the guardrails that gain counterexamples. So a check that already
+ * fails is not broken by being added. One state must be made from the other, as things are matched by identity.
+ */
+export function* brokenChecks(before: Side, after: Side): Task<Broken[]> {
+  if (isSameSide(before, after)) return [];
+  return [...(yield* brokenTests(before, after)), ...(yield* brokenGuardrails(before, after))];
+}
+
+function* brokenTests(before: Side, after: Side): Task<Broken[]> {
+  const broken: Broken[] = [];
+  for (const test of after.state.tests) {
+    const { passed, problems } = runTest(after.state, test, after.at);
+    if (!passed && runTest(before.state, test, before.at).passed) {
+      const sentence = `${test.user}, ${test.action} on ${test.object}: ${problems.join('; ').replace(/\.$/, '')}.`;
+      broken.push({ kind: 'test', name: test.name, sentence, violations: [] });
+    }
+    yield;
+  }
+  return broken;
+}
+
+/** A guardrail as one of the two states defines it. */
+interface Version {
+  readonly guardrail: Guardrail;
+  readonly home: State;
+}
+
+/** Those of `after`, then those of `before` that say something else, so that deleting or loosening one hides nothing. */
+function versionsOf(before: State, after: State): Version[] {
+  const ruleOf = ({ tag, value, scope, except }: Guardrail): string =>
+    JSON.stringify([tag, value, scope, except.everyone, except.users, except.groups, except.roles, except.owners]);
+  const kept = new Set(after.guardrails.map(ruleOf));
+  return [
+    ...after.guardrails.map((guardrail) => ({ guardrail, home: after })),
+    ...before.guardrails.filter((old) => !kept.has(ruleOf(old))).map((guardrail) => ({ guardrail, home: before })),
+  ];
+}
+
+/** In terms of `state`. An exception that it lacks excepts nobody; a tag that it lacks is looked for by name. */
+function carriedTo(state: State, { guardrail, home }: Version): Guardrail {
+  if (state === home) return guardrail;
+  const { tag, except } = guardrail;
+  const known = (ids: readonly Id[], { byId }: Registry<Entity>): Id[] => ids.filter((id) => byId.has(id));
+  return {
+    ...guardrail,
+    tag: state.tags.byId.has(tag) ? tag : (state.tags.byName.get(nameOf(home.tags, tag))?.id ?? tag),
+    except: {
+      ...except,
+      users: known(except.users, state.users),
+      groups: known(except.groups, state.groups),
+      roles: known(except.roles, state.roles),
+    },
+  };
+}
+
+/** The people of `before`, numbered as in `after` and by identity: a renamed user is no new counterexample. */
+function formerPeople(before: State, after: State): People {
+  if (before.users === after.users) return engineOf(before).people;
+  // No user has the empty name, so those who are gone are in no set.
+  const users = Array.from(before.users.byId.values(), (user) => ({
+    ...user,
+    name: after.users.byId.get(user.id)?.name ?? '',
+  }));
+  return new People(registryOf(users), before.groups, engineOf(after).people.roster);
+}
+
+type Objects = ReadonlyMap<string, DataObject>;
+
+/** Leaves out what is as it was and beyond the disturbance. `old` is absent below an ancestor that changed. */
+function* disturbedCohorts(disturbance: Disturbance, place: Place, objects: Objects, old?: Objects): Generator<Cohort> {
+  const bySite = new Map<Site, DataObject[]>();
+  for (const object of objects.values()) {
+    if (old?.get(object.fullName) !== object || disturbance.reaches(object))
+      append(bySite, place.child(object), object);
+  }
+  for (const [site, alike] of bySite) {
+    yield { site, objects: alike };
+    for (const object of alike.filter(({ children }) => children.size > 0)) {
+      const twin = old?.get(object.fullName);
+      const below = twin && sameTraits(twin, object) ? twin.children : undefined;
+      yield* disturbedCohorts(disturbance, site, object.children, below);
+    }
+  }
+}
+
+function* brokenGuardrails(before: Side, after: Side): Task<Broken[]> {
+  const versions = versionsOf(before.state, after.state);
+  if (versions.length === 0) return [];
+  const [oldEngine, { people, root }] = [engineOf(before.state), engineOf(after.state)];
+  const oldReader = new Reader(new Judge(formerPeople(before.state, after.state), before.at));
+  const newReader = new Reader(new Judge(people, after.at));
+  const trials = versions.map((version) => ({
+    ...version,
+    was: new Inspector(oldReader, carriedTo(before.state, version)),
+    is: new Inspector(newReader, carriedTo(after.state, version)),
+    found: new Map<string, UserSet>(),
+  }));
+
+  const disturbance = new Disturbance(before.state, after.state, before.at, after.at);
+  for (const { site, objects } of disturbedCohorts(disturbance, root, after.state.catalogs, before.state.catalogs)) {
+    for (const { was, is, found } of trials) {
+      for (const leaf of objects) {
+        for (const breach of is.breaches(site, leaf)) {
+          const name = breachName(leaf, breach);
+          const old = oldEngine.locate(name);
+          const users = minus(breach.users, old ? was.offenders(old.site, old.object, old.column) : NOBODY);
+          if (users !== NOBODY) found.set(name, users);
+        }
+      }
+    }
+    yield;
+  }
+
+  const byName = new Map<string, (typeof trials)[number]>();
+  for (const trial of trials.filter(({ found }) => found.size > 0)) {
+    const { found } = remember(byName, trial.guardrail.name, () => trial);
+    for (const [name, users] of trial.found) found.set(name, users | (found.get(name) ?? NOBODY));
+  }
+  return Array.from(byName, ([name, { guardrail, home, found }]) => {
+    const violations = toViolations(found, people);
+    const note = home === after.state ? '' : ' This is the guardrail as it stood before the change.';
+    return { kind: 'guardrail', name, sentence: violationSentence(home, guardrail, violations) + note, violations };
+  });
+}

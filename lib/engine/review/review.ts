@@ -1,0 +1,29 @@
+import { problems } from '../findings/problems';
+import { type FindingShift, shiftOf } from '../findings/shift';
+import { type Plan, plan as planOf } from '../plan';
+import type { Task } from '../support';
+import { type Broken, brokenChecks } from './broken';
+import { headlineOf } from './headline';
+import { type Risk, risksOf } from './risks';
+import { isSameSide, type Side } from './side';
+
+/** All that someone should see before a change goes live. */
+export interface Review {
+  readonly plan: Plan;
+  /** One line, without a full stop. */
+  readonly headline: string;
+  /** Riskiest first. */
+  readonly risks: Risk[];
+  readonly findings: FindingShift;
+  readonly broken: Broken[];
+}
+
+/** One state must be made from the other, as checks and findings are matched by identity. */
+export function* review(before: Side, after: Side): Task<Review> {
+  const plan = yield* planOf(before.state, after.state, before.at, after.at);
+  const risks = yield* risksOf(before, after, plan);
+  const findings = isSameSide(before, after)
+    ? shiftOf([], [])
+    : shiftOf(yield* problems(before.state, before.at), yield* problems(after.state, after.at));
+  return { plan, headline: headlineOf(plan, risks), risks, findings, broken: yield* brokenChecks(before, after) };
+}

@@ -1,0 +1,92 @@
+import { byText, columnName } from '../../model/names';
+import { type Action, LEAVES } from '../../model/vocabulary';
+import { bearsOn } from '../coverage';
+import { engineOf, type Target } from '../engine';
+import type { Plan } from '../plan';
+import { bindingMatches, tagsOfBinding } from '../selector';
+import type { Site } from '../site';
+import type { Task } from '../support';
+import { minus, NOBODY, sizeOf, UserList, type UserSet } from '../user-set';
+import { Reader } from './reader';
+import { judgeOf, type Side } from './side';
+
+/** Riskiest first. */
+export const RISK_KINDS = ['UNMASKED', 'EXPOSED', 'UNFILTERED'] as const;
+export type RiskKind = (typeof RISK_KINDS)[number];
+
+export const RISK_TITLES: Readonly<Record<RiskKind, string>> = {
+  UNMASKED: 'A masked or hidden column becomes clear',
+  EXPOSED: 'New readers get a protected column in clear',
+  UNFILTERED: 'A row filter is lifted',
+};
+
+export interface Risk {
+  readonly kind: RiskKind;
+  /** A column; for `UNFILTERED`, a table or view. */
+  readonly object: string;
+  readonly action: Action;
+  readonly users: UserList;
+}
+
+type Hit = readonly [kind: RiskKind, object: string, users: UserSet];
+
+/** Whether a mask or a deny matches this column through a tag of the column's own, whomever it is for. */
+function isProtected(column: Site): boolean {
+  const own = column.own.tags.map(({ tag }) => tag);
+  return column.matches.all.some(
+    ({ policy }) =>
+      bearsOn(policy, column) &&
+      policy.bindings.some(
+        (binding) =>
+          tagsOfBinding(binding).some((tag) => own.includes(tag)) && bindingMatches(binding, column, 'restriction'),
+      ),
+  );
+}
+
+/** For those who gain a leaf. */
+function* exposures(reader: Reader, { site, object }: Target): Generator<Hit> {
+  const columns = object.columns.filter(({ tags }) => tags.length > 0 && isProtected(site.column(tags)));
+  if (columns.length === 0) return;
+  const read = reader.read(site, object);
+  for (const column of columns) yield ['EXPOSED', columnName(object.fullName, column.name), read.inClear(column)];
+}
+
+/** For those who read a leaf on both sides. */
+function* liftings([oldReader, newReader]: readonly [Reader, Reader], old: Target, now: Target): Generator<Hit> {
+  const [was, is] = [oldReader.read(old.site, old.object), newReader.read(now.site, now.object)];
+  const { fullName, columns } = now.object;
+  yield ['UNFILTERED', fullName, minus(was.filtered(), is.filtered())];
+  const oldColumns = new Map(old.object.columns.map((column) => [column.name, column]));
+  for (const column of columns) {
+    const twin = oldColumns.get(column.name);
+    const users = twin ? minus(is.inClear(column), was.inClear(twin)) : NOBODY;
+    if (users !== NOBODY) yield ['UNMASKED', columnName(fullName, column.name), users];
+  }
+}
+
+/** What the plan between these two sides lays bare: by kind, and within a kind what reaches most people first. */
+export function* risksOf(before: Side, after: Side, { changes }: Plan): Task<Risk[]> {
+  const roster = changes[0]?.users.roster;
+  if (!roster) return [];
+  const readers = [new Reader(judgeOf(before, roster)), new Reader(judgeOf(after, roster))] as const;
+  const risks: { risk: Risk; size: number }[] = [];
+
+  for (const { kind: change, action, users: affected, objects } of changes) {
+    if (change === 'LOST' || (action !== LEAVES.TABLE.read && action !== LEAVES.VIEW.read)) continue;
+    for (const name of objects) {
+      const now = engineOf(after.state).locate(name);
+      const old = change === 'CHANGED' ? engineOf(before.state).locate(name) : undefined;
+      if (!now) continue;
+      for (const [kind, object, candidates] of old ? liftings(readers, old, now) : exposures(readers[1], now)) {
+        const users = candidates & affected.set;
+        if (users === NOBODY) continue;
+        risks.push({ risk: { kind, object, action, users: new UserList(users, roster) }, size: sizeOf(users) });
+      }
+      yield;
+    }
+  }
+  const rank = ({ kind }: Risk): number => RISK_KINDS.indexOf(kind);
+  return risks
+    .sort((a, b) => rank(a.risk) - rank(b.risk) || b.size - a.size || byText(a.risk.object, b.risk.object))
+    .map(({ risk }) => risk);
+}

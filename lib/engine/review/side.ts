@@ -1,0 +1,19 @@
+import type { State } from '../../model/state';
+import { engineOf } from '../engine';
+import { Judge } from '../judge';
+import { People } from '../people';
+import type { Roster } from '../user-set';
+
+/** One side of a comparison: a state, and the time at which it is judged. */
+export interface Side {
+  readonly state: State;
+  readonly at: number;
+}
+
+export const isSameSide = (a: Side, b: Side): boolean => a.state === b.state && a.at === b.at;
+
+/** Judges everyone on one side, numbered by `roster`, so that its sets compare with those of the other side. */
+export function judgeOf({ state, at }: Side, roster: Roster): Judge {
+  const { people } = engineOf(state);
+  return new Judge(people.roster.equals(roster) ? people : new People(state.users, state.groups, roster), at);
+}
