@@ -2298,3 +2298,15 @@ tests:
     action: MODIFY_TABLE
     object: lakehouse.finance.general_ledger_2024
     expect: { reason: DENIED }
+
+guardrails:
+  - name: national ids are for those who pay people
+    comment: Holds for as long as nullify_identifiers does
+    tag: pii
+    value: national_id
+    except: { roles: [controller, hr_partner] }
+  # To break: deny_restricted covers tables and views only, so tag a topic such as streams.commerce.order_placed.
+  - name: restricted data stays with finance, the people team and the auditors
+    tag: sensitivity
+    value: restricted
+    except: { roles: [controller, hr_partner, auditor] }

@@ -18,6 +18,7 @@ test.each([
   ['lib/engine/x.ts', `import 'react';`],
   ['lib/engine/x.ts', `import '@prisma/client';`],
   ['lib/changes/x.ts', `import '../store';`],
+  ['lib/reports/x.ts', `import '../changes';`],
   ['lib/store/x.ts', `import '../auth';`],
   ['lib/auth/x.ts', `import '../engine';`],
   ['lib/views/x.ts', `import '../store';`],

@@ -1,5 +1,8 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { printable } from '../model/printable';
+
+export { printable };
 
 export const EXIT = { yes: 0, no: 1, badInput: 2 } as const;
 
@@ -10,13 +13,6 @@ export interface Answer {
   json(): Iterable<string>;
   text(): Iterable<string>;
 }
-
-/** Spells out the characters that a terminal would obey or reorder by. JSON stays the same JSON. */
-export const printable = (line: string): string =>
-  line.replace(
-    /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 
 export function warn(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
@@ -49,11 +45,16 @@ export async function respond(answer: Answer, { json }: { readonly json?: boolea
   }
 }
 
+/** The inside of a JSON list, an item a line. */
+export function* jsonItems(items: readonly unknown[]): Generator<string> {
+  for (const [i, item] of items.entries()) yield JSON.stringify(item) + (i < items.length - 1 ? ',' : '');
+}
+
 /** `{ ...fields, [key]: items }` with an item a line, since the whole may be too long for one string. */
 export function* jsonWithList(fields: object, key: string, items: readonly unknown[]): Generator<string> {
   const empty = JSON.stringify({ ...fields, [key]: [] });
   if (items.length === 0) return yield empty;
   yield empty.slice(0, -2);
-  for (const [i, item] of items.entries()) yield JSON.stringify(item) + (i < items.length - 1 ? ',' : '');
+  yield* jsonItems(items);
   yield ']}';
 }

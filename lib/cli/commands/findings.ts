@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { finish, problems, redundancies, type Severity } from '../../engine';
+import { findingJson } from '../../reports';
 import { loadFile } from '../files';
 import { examples, withFileOptions, type FileOptions } from '../options';
 import { jsonWithList, respond, type Answer } from '../output';
-import { findingJson, findingLines } from '../text/findings';
+import { findingLines } from '../text/findings';
 import { counted } from '../text/words';
 
 async function answer(file: string, { at }: FileOptions): Promise<Answer> {
@@ -15,7 +16,7 @@ async function answer(file: string, { at }: FileOptions): Promise<Answer> {
     json: () => jsonWithList({}, 'findings', findings.map(findingJson)),
     *text() {
       for (const finding of findings) {
-        yield* findingLines(finding);
+        yield* findingLines(findingJson(finding));
         if (finding.severity !== 'info' || finding === findings.at(-1)) yield '';
       }
       yield `${counted(count('error'), 'error')}, ${counted(count('warning'), 'warning')}, ${counted(count('info'), 'redundant rule')}.`;

@@ -1,46 +1,28 @@
-import type { Command } from 'commander';
-import { finish, plan, planSummary, problems, shiftOf, type PlanSummary } from '../../engine';
+import { Option, type Command } from 'commander';
+import { finish, planSummary, review } from '../../engine';
 import type { State } from '../../model/state';
+import { markdownLines, reviewJson, summarySentence } from '../../reports';
 import { loadFiles } from '../files';
 import { examples, withFileOptions, type FileOptions } from '../options';
-import { jsonWithList, respond, type Answer } from '../output';
-import { findingJson, findingLines, reachLines } from '../text/findings';
-import { indented, section } from '../text/words';
+import { respond, type Answer } from '../output';
+import { reviewJsonLines, reviewLines } from '../text/review';
 
 interface Options extends FileOptions {
   readonly summary?: boolean;
+  readonly markdown?: boolean;
 }
 
-function summaryLine(summary: PlanSummary): string {
-  const counts = (['gained', 'lost', 'changed'] as const).map(
-    (kind) => `${summary[kind].toLocaleString('en')} ${kind}`,
-  );
-  return `Access to data: ${counts.join(', ')} (each is one user, one leaf and one action).`;
-}
-
-async function answer(files: readonly [string, string], { at, summary: onlySummary }: Options): Promise<Answer> {
+async function answer(files: readonly [string, string], { at, ...options }: Options): Promise<Answer> {
   // Loaded onto the old state, the new one shares what is unchanged, and the plan skips that.
   const [before, after] = (await loadFiles(files, { chained: true })) as [State, State];
-  if (onlySummary) {
+  if (options.summary) {
     const summary = finish(planSummary(before, after, at));
-    return { json: () => [JSON.stringify({ summary })], text: () => [summaryLine(summary)] };
+    return { json: () => [JSON.stringify({ summary })], text: () => [summarySentence(summary)] };
   }
-  const { summary, changes } = finish(plan(before, after, at));
-  const { appear, go } = shiftOf(finish(problems(before, at)), finish(problems(after, at)));
+  const reviewed = reviewJson(finish(review({ state: before, at }, { state: after, at })));
   return {
-    json: () =>
-      jsonWithList(
-        { summary, findings: { appear: appear.map(findingJson), go: go.map(findingJson) } },
-        'changes',
-        changes,
-      ),
-    *text() {
-      yield changes.length > 0 ? summaryLine(summary) : "Nobody's access changes.";
-      for (const { kind, action, users, objects } of changes)
-        yield* ['', `${kind} ${action}`, ...indented(reachLines(users.names(), objects))];
-      yield* section('Findings that appear', appear.flatMap(findingLines));
-      yield* section('Findings that go', go.flatMap(findingLines));
-    },
+    json: () => reviewJsonLines(reviewed),
+    text: () => (options.markdown ? markdownLines(reviewed, `Access plan for ${after.name}`) : reviewLines(reviewed)),
   };
 }
 
@@ -49,12 +31,20 @@ export function registerPlan(program: Command): void {
     .command('plan')
     .summary('show who gains and loses access between two bundles')
     .description(
-      'Show who gains and loses access between two bundles, and the findings that appear and go. --json names every user and object.',
+      'Show who gains and loses access between two bundles, the risks, the tests and guardrails that break, and the findings that appear and go. --json and --markdown name every user and object.',
     )
     .argument('<old>', 'the bundle before')
     .argument('<new>', 'the bundle after')
     .option('--summary', 'only count the changes')
-    .addHelpText('after', examples('plan prod.yaml proposed.yaml', 'plan prod.yaml proposed.yaml --summary --json'));
+    .addOption(new Option('--markdown', 'print a comment for a pull request').conflicts(['json', 'summary']))
+    .addHelpText(
+      'after',
+      examples(
+        'plan prod.yaml proposed.yaml',
+        'plan prod.yaml proposed.yaml --markdown',
+        'plan prod.yaml proposed.yaml --summary --json',
+      ),
+    );
   withFileOptions(command).action(async (before: string, after: string, options: Options) =>
     respond(await answer([before, after], options), options),
   );

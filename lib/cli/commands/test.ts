@@ -1,33 +1,66 @@
 import type { Command } from 'commander';
-import { explain, runTest } from '../../engine';
+import { explain, finish, runTest, violations, violationSentence, type Violation } from '../../engine';
+import type { CheckKind } from '../../model/change';
+import type { Decision, State } from '../../model/state';
 import { loadFiles } from '../files';
 import { examples, withFileOptions, type FileOptions } from '../options';
-import { respond, type Answer } from '../output';
+import { jsonWithList, respond, type Answer } from '../output';
+import { counterexampleLines } from '../text/review';
 import { counted, indented } from '../text/words';
 
+interface Failure {
+  readonly kind: CheckKind;
+  readonly name: string;
+  readonly problems: readonly string[];
+  readonly expected?: Partial<Decision>;
+  readonly actual?: Decision;
+  readonly why?: string;
+  readonly violations?: readonly Violation[];
+}
+
+function* failuresOf(state: State, at: number): Generator<Failure> {
+  for (const test of state.tests) {
+    const { passed, actual, problems } = runTest(state, test, at);
+    if (passed) continue;
+    const why = actual && explain(state, { ...test, at: test.at ?? at }).explanation.summary;
+    yield { kind: 'test', name: test.name, expected: test.expect, actual, problems, why };
+  }
+  for (const guardrail of state.guardrails) {
+    const found = finish(violations(state, guardrail, at));
+    if (found.length === 0) continue;
+    const problems = [violationSentence(state, guardrail, found)];
+    yield { kind: 'guardrail', name: guardrail.name, problems, violations: found };
+  }
+}
+
+function verdictLine(file: string | undefined, { tests, guardrails }: State, failed: boolean): string {
+  const counts = [
+    ...(tests.length > 0 ? [counted(tests.length, 'test')] : []),
+    ...(guardrails.length > 0 ? [counted(guardrails.length, 'guardrail')] : []),
+  ];
+  if (counts.length === 0) return `none  ${file} has no tests or guardrails`;
+  return `${failed ? 'FAIL' : 'ok  '}  ${file} (${counts.join(', ')})`;
+}
+
 async function answer(files: readonly string[], { at }: FileOptions): Promise<Answer> {
-  const runs = (await loadFiles(files)).map((state, i) => {
-    const failures = state.tests.flatMap((test) => {
-      const { passed, actual, problems } = runTest(state, test, at);
-      if (passed) return [];
-      const why = actual && explain(state, { ...test, at: test.at ?? at }).explanation.summary;
-      return [{ file: files[i], name: test.name, expected: test.expect, actual, problems, why }];
-    });
-    return { file: files[i], passed: state.tests.length - failures.length, failures };
-  });
-  const failures = runs.flatMap((run) => run.failures);
-  const passed = runs.reduce((sum, run) => sum + run.passed, 0);
+  const runs = (await loadFiles(files)).map((state, i) => ({
+    file: files[i],
+    state,
+    failures: [...failuresOf(state, at)],
+  }));
+  const failures = runs.flatMap(({ file, failures }) => failures.map((failure) => ({ file, ...failure })));
+  const total = runs.reduce((sum, { state }) => sum + state.tests.length + state.guardrails.length, 0);
+  const passed = total - failures.length;
   return {
     yes: failures.length === 0,
-    json: () => [JSON.stringify({ passed, failed: failures.length, failures })],
+    json: () => jsonWithList({ passed, failed: failures.length }, 'failures', failures),
     *text() {
       for (const run of runs) {
-        const total = run.passed + run.failures.length;
-        yield total === 0
-          ? `none  ${run.file} has no tests`
-          : `${run.passed < total ? 'FAIL' : 'ok  '}  ${run.file} (${counted(total, 'test')})`;
-        for (const { name, problems, why } of run.failures)
-          yield* indented([`✗ ${name}`, ...indented(why ? [...problems, why] : problems)]);
+        yield verdictLine(run.file, run.state, run.failures.length > 0);
+        for (const { name, problems, why, violations = [] } of run.failures) {
+          const details = [...problems, ...(why ? [why] : []), ...counterexampleLines(violations)];
+          yield* indented([`✗ ${name}`, ...indented(details)]);
+        }
       }
       yield* ['', `${passed} passed, ${failures.length} failed.`];
     },
@@ -37,8 +70,8 @@ async function answer(files: readonly string[], { at }: FileOptions): Promise<An
 export function registerTest(program: Command): void {
   const command = program
     .command('test')
-    .summary('run the tests in bundles')
-    .description('Run the tests of each bundle against that bundle. Exits with 1 if one fails.')
+    .summary('run the tests and guardrails in bundles')
+    .description('Run the tests and guardrails of each bundle against that bundle. Exits with 1 if one fails.')
     .argument('<files...>', 'bundles, in YAML or JSON')
     .addHelpText('after', examples('test prod.yaml staging.yaml'));
   withFileOptions(command).action(async (files: string[], options: FileOptions) =>

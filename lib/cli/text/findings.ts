@@ -1,5 +1,6 @@
-import { FINDING_TITLES, findingSentence, type Finding } from '../../engine';
+import { FINDING_TITLES } from '../../engine';
 import { listed } from '../../model/values';
+import { namesIn, type FindingJson } from '../../reports';
 import { counted, indented } from './words';
 
 /** Who and what something touches. Only the first few of each are named. */
@@ -10,18 +11,10 @@ export function reachLines(users: readonly string[], objects: readonly string[])
   ];
 }
 
-export function findingLines(finding: Finding): string[] {
-  const { kind, severity, users, objects } = finding;
-  const sentence = findingSentence(finding);
-  if (kind === 'REDUNDANT') return [`${severity} ${kind}: ${sentence}`];
+export function findingLines({ kind, severity, message, users, objects }: FindingJson): string[] {
+  if (kind === 'REDUNDANT') return [`${severity} ${kind}: ${message}`];
   return [
     `${severity} ${kind}: ${FINDING_TITLES[kind]}`,
-    ...indented([sentence, ...reachLines(users.names(), objects)]),
+    ...indented([message, ...reachLines(namesIn(users), objects)]),
   ];
-}
-
-export function findingJson(finding: Finding): object {
-  const { kind, severity, policies, users, objects, actions } = finding;
-  const grants = finding.grants.map(({ role, fullName, privilege }) => ({ role, fullName, privilege }));
-  return { kind, severity, message: findingSentence(finding), policies, grants, actions, users, objects };
 }

@@ -1,0 +1,43 @@
+import { byUsers, namesIn, riskGroups, summarySentence, type ReviewJson } from '../../reports';
+import { jsonItems } from '../output';
+import { findingLines, reachLines } from './findings';
+import { indented, section } from './words';
+
+/** Who reads what against a guardrail: the users, and under them their objects. */
+export const counterexampleLines = (violations: ReviewJson['broken'][number]['violations']): string[] =>
+  byUsers(violations).flatMap(({ users, objects }) => [
+    ...reachLines(namesIn(users), []),
+    ...indented(reachLines([], objects)),
+  ]);
+
+/** A review for people. It may come from `reviewJson` or from a server's reply. */
+export function* reviewLines({ summary, headline, broken, risks, findings, changes }: ReviewJson): Generator<string> {
+  yield `${headline}.`;
+  if (changes.length > 0) yield summarySentence(summary);
+  yield* section(
+    'Checks that break',
+    broken.flatMap(({ kind, name, sentence, violations }) => [
+      `✗ ${kind}: ${name}`,
+      ...indented([sentence, ...counterexampleLines(violations)]),
+    ]),
+  );
+  yield* section(
+    'Risks',
+    riskGroups(risks).flatMap(({ title, users, objects }) => [title, ...indented(reachLines(namesIn(users), objects))]),
+  );
+  for (const { kind, action, users, objects } of changes)
+    yield* ['', `${kind} ${action}`, ...indented(reachLines(namesIn(users), objects))];
+  yield* section('Findings that appear', findings.appear.flatMap(findingLines));
+  yield* section('Findings that go', findings.go.flatMap(findingLines));
+}
+
+/** A review as JSON, with any other fields that it has. Each risk and each change takes a line of its own. */
+export function* reviewJsonLines({ risks, changes, ...fields }: ReviewJson): Generator<string> {
+  yield JSON.stringify(fields).slice(0, -1);
+  for (const [key, items] of Object.entries({ risks, changes })) {
+    yield `,"${key}":[`;
+    yield* jsonItems(items);
+    yield ']';
+  }
+  yield '}';
+}

@@ -1,0 +1,5 @@
+export { planCsv } from './csv';
+export { findingJson, namesIn, reviewJson } from './json';
+export type { FindingJson, ReviewJson, Users } from './json';
+export { markdownLines, planMarkdown } from './markdown';
+export { byUsers, riskGroups, summarySentence } from './outline';

@@ -1,0 +1,35 @@
+/** How every report for people arranges a review. */
+import { type PlanSummary, RISK_KINDS, RISK_TITLES } from '../engine';
+import { remember } from '../engine/support';
+import type { ReviewJson, Users } from './json';
+
+/** Each of these users on each of these objects. */
+export interface Reach {
+  readonly users: Users;
+  readonly objects: readonly string[];
+}
+
+/** Joins the objects that have the very same users, in the order in which they first come. */
+export function byUsers(items: readonly { readonly object: string; readonly users: Users }[]): Reach[] {
+  const groups = new Map<string, Reach & { objects: string[] }>();
+  for (const { object, users } of items) {
+    const key = 'set' in users ? users.set.toString(32) : JSON.stringify(users);
+    remember(groups, key, () => ({ users, objects: [] })).objects.push(object);
+  }
+  return [...groups.values()];
+}
+
+export const riskGroups = (risks: ReviewJson['risks']): (Reach & { readonly title: string })[] =>
+  RISK_KINDS.flatMap((kind) =>
+    byUsers(risks.filter((risk) => risk.kind === kind)).map((reach) => ({
+      ...reach,
+      title: `${kind}: ${RISK_TITLES[kind]}`,
+    })),
+  );
+
+export function summarySentence(summary: PlanSummary): string {
+  const counts = (['gained', 'lost', 'changed'] as const).map(
+    (kind) => `${summary[kind].toLocaleString('en')} ${kind}`,
+  );
+  return `Access to data: ${counts.join(', ')} (each is one user, one leaf and one action).`;
+}
