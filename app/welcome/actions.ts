@@ -6,7 +6,7 @@ import { requireActor } from '@/lib/auth';
 import { loadBundle, refreshSample } from '@/lib/changes';
 import { parseOrRefuse } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';
-import { getStore, requireAdministrator } from '@/lib/store';
+import { basisOf, getStore, requireAdministrator } from '@/lib/store';
 
 const Start = z.object({
   /** By default the bundle's own. */
@@ -24,7 +24,8 @@ export async function createMetalake(start: z.input<typeof Start>): Promise<Resu
     const changes = loaded
       ? [...loaded.changes, ...(bundle.isSample ? refreshSample(loaded.state, Date.now()) : [])]
       : [];
-    const provenance = { route: 'console', message: bundle ? `Loaded ${bundle.file}` : 'Started empty' };
+    const message = bundle ? `Loaded ${bundle.file}` : 'Started empty';
+    const provenance = { route: 'console', message, basis: basisOf(changes) };
     const store = await getStore();
     return (await store.createMetalake(actor, name ?? loaded?.state.name ?? '', changes, provenance)).state.name;
   });

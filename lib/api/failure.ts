@@ -1,6 +1,6 @@
 import { type Failure, isRefusal, type RefusalKind, type Result } from '../model/faults';
 
-const HTTP_STATUS: Readonly<Record<RefusalKind | 'internal', number>> = {
+export const HTTP_STATUS: Readonly<Record<RefusalKind | 'internal', number>> = {
   invalid: 400,
   unauthenticated: 401,
   forbidden: 403,
@@ -11,7 +11,7 @@ const HTTP_STATUS: Readonly<Record<RefusalKind | 'internal', number>> = {
 };
 
 /** A refusal is told as it is. Anything else is our fault: it goes to the log, and the caller learns no details. */
-function failureOf(error: unknown): Failure {
+export function failureOf(error: unknown): Failure {
   if (isRefusal(error)) return { kind: error.kind, faults: error.faults };
   console.error(error);
   return { kind: 'internal', faults: [{ path: [], message: 'The server ran into a fault. Its log has the details.' }] };

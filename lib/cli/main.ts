@@ -2,7 +2,9 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { formatFault, isRefusal } from '../model/faults';
 import { registerAccess } from './commands/access';
+import { registerApply } from './commands/apply';
 import { registerCheck } from './commands/check';
+import { registerExport } from './commands/export';
 import { registerFindings } from './commands/findings';
 import { registerPlan } from './commands/plan';
 import { registerTest } from './commands/test';
@@ -19,6 +21,7 @@ const program = new Command('tagwarden')
 
 for (const register of [registerCheck, registerAccess, registerFindings, registerTest, registerPlan, registerServe])
   register(program);
+for (const register of [registerExport, registerApply]) register(program);
 
 // Standard error has nowhere to report that its own reader has left.
 process.stderr.on('error', () => {});

@@ -93,6 +93,8 @@ export function exportedParts(state: State): Map<string, unknown> {
   return parts;
 }
 
+const unicodeEscape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 /** A line for each column and owner, and no folded lines. Refuses a bundle that could not be read back as YAML. */
 export async function bundleYaml(bundle: BundleDef): Promise<string> {
   const withinLimit = (text: string): string => {
@@ -114,5 +116,7 @@ export async function bundleYaml(bundle: BundleDef): Promise<string> {
       if (typeof node.value === 'string' && /^<<$|[\p{C}\p{Zl}\p{Zp}]/u.test(node.value)) node.type = 'QUOTE_DOUBLE';
     },
   });
-  return withinLimit(document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }));
+  const text = document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
+  // These stand in double quotes by now, where the library leaves them as they are.
+  return withinLimit(text.replace(/[\x7f-\x9f\p{Bidi_Control}\u2028\u2029\ufeff\ufffe\uffff]/gu, unicodeEscape));
 }

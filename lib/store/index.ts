@@ -2,6 +2,7 @@ import { sharedDatabase } from './database';
 import { Store } from './store';
 
 export { ADMINISTRATOR, ADMINISTRATOR_NAME, requireAdministrator, type Account, type Actor } from './actor';
+export { basisOf } from './bundles';
 export type { Snapshot } from './database';
 export type { LogEntry, Provenance } from './log';
 export type { MetalakeSummary, Preview, Store } from './store';

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { setUpSignIn } from '../../auth/setup';
 import { loadBundle } from '../../changes';
 import { formatFault, isRefusal } from '../../model/faults';
-import { ADMINISTRATOR, ADMINISTRATOR_NAME, getStore } from '../../store';
+import { ADMINISTRATOR, ADMINISTRATOR_NAME, basisOf, getStore } from '../../store';
 import { shareDatabase } from '../../store/database';
 import { openDatabase, type Location } from '../../store/open';
 import { readText } from '../files';
@@ -23,7 +23,7 @@ async function loadIntoEmptyStore(file: string): Promise<void> {
   const store = await getStore();
   if ((await store.listMetalakes()).length > 0)
     return console.log(`The store is not empty, so ${file} was not loaded.`);
-  await store.createMetalake(ADMINISTRATOR, state.name, changes, { route: 'serve --bundle' });
+  await store.createMetalake(ADMINISTRATOR, state.name, changes, { route: 'serve --bundle', basis: basisOf(changes) });
   console.log(`Loaded ${file} as the metalake ${JSON.stringify(state.name)}.`);
 }
 

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { parseOrRefuse } from '../model/definitions';
+import { Refusal } from '../model/faults';
+import { quote } from '../model/values';
+
+/** `true` or `false`, in any letter case. */
+export const flag = z
+  .stringbool({ truthy: ['true'], falsy: ['false'], error: ({ input }) => `${quote(input)} must be true or false.` })
+  .optional();
+
+/** An unknown parameter is refused: a misspelt `dryRun` must not write. */
+export const queryOf = <Shape extends z.ZodRawShape>(request: Request, shape: Shape): z.output<z.ZodObject<Shape>> =>
+  parseOrRefuse(z.strictObject(shape), Object.fromEntries(new URL(request.url).searchParams));
+
+/** A body past the limit is refused unread if it states its length, and else as soon as it gets there. */
+export async function textBody(request: Request, mostBytes: number): Promise<string> {
+  const tooLarge = (): Refusal => new Refusal('invalid', `The body is larger than ${mostBytes / 2 ** 20} MiB.`);
+  if (Number(request.headers.get('content-length')) > mostBytes) throw tooLarge();
+  const chunks: Uint8Array[] = [];
+  const reader = request.body?.getReader();
+  for (let size = 0, chunk; (chunk = (await reader?.read())?.value); chunks.push(chunk)) {
+    size += chunk.length;
+    if (size > mostBytes) throw tooLarge();
+  }
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
+  } catch {
+    throw new Refusal('invalid', 'The body is not UTF-8 text.');
+  }
+}

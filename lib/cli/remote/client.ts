@@ -1,0 +1,79 @@
+import { Option } from 'commander';
+import type { ErrorBody } from '../../api/rest';
+import { Refusal } from '../../model/faults';
+import { isMapping, listed, quote } from '../../model/values';
+
+const badInput = (message: string): Refusal => new Refusal('invalid', message);
+
+export const metalakeOption = (): Option =>
+  new Option('--metalake <name>', 'which metalake, if the server has several');
+
+export const SETTINGS_HELP = '\nTAGWARDEN_URL names the server, and TAGWARDEN_TOKEN is the token to send.';
+
+type Query = Readonly<Record<string, string | number | boolean | undefined>>;
+
+/** A Tagwarden server, as TAGWARDEN_URL and TAGWARDEN_TOKEN name it. Whatever goes wrong is a Refusal. */
+export class Client {
+  readonly url: string;
+  private readonly token: string;
+
+  constructor({ TAGWARDEN_URL: address = '', TAGWARDEN_TOKEN: token = '' } = process.env) {
+    const url = URL.canParse(address) ? new URL(address) : undefined;
+    // Neither value is quoted, as either may hold a secret.
+    if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+      throw badInput("Set TAGWARDEN_URL to the server's address, such as https://tagwarden.example.com.");
+    }
+    this.url = url.origin + url.pathname.replace(/\/$/, '');
+    this.token = token.trim();
+    if (!/^[ -~]+$/.test(this.token)) {
+      throw badInput("Set TAGWARDEN_TOKEN to a token, such as the server's TAGWARDEN_ADMIN_TOKEN: one line of ASCII.");
+    }
+  }
+
+  /** The name of the server's only metalake, or nothing if it has none. */
+  async onlyMetalake(): Promise<string | undefined> {
+    const { metalakes } = await this.call<{ metalakes: { name: string }[] }>('metalakes', 'GET', '');
+    const names = metalakes.map(({ name }) => name);
+    if (names.length <= 1) return names[0];
+    throw badInput(`The server has several metalakes: ${listed(names.map(quote))}. Choose one with --metalake.`);
+  }
+
+  /** GETs the bundle, or PUTs `body`. The reply must have the field `expected`. */
+  bundle<T>(metalake: string, expected: keyof T & string, query: Query = {}, body?: string): Promise<T> {
+    if (/^\.{0,2}$/.test(metalake)) throw badInput(`A metalake cannot be named ${quote(metalake)}.`);
+    const given = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
+    const path = `/${encodeURIComponent(metalake)}/bundle?${new URLSearchParams(given)}`;
+    return this.call(expected, body === undefined ? 'GET' : 'PUT', path, body);
+  }
+
+  private async call<T>(expected: string, method: string, path: string, body?: string): Promise<T> {
+    const { status, text } = await this.send(method, path, body);
+    const reply = parsed(text);
+    if (status === 200 && isMapping(reply) && expected in reply) return reply as T;
+    if (status === 431) throw badInput('The message and the reason are too long for a URL. Shorten them.');
+    if (!isMapping(reply) || !Array.isArray(reply.faults)) {
+      throw badInput(`${this.url} answered with HTTP ${status}, and not as Tagwarden does. Check TAGWARDEN_URL.`);
+    }
+    if (status === 401) throw badInput(`The server at ${this.url} does not accept the token in TAGWARDEN_TOKEN.`);
+    throw new Refusal(status === 409 ? 'stale' : 'invalid', reply.faults as ErrorBody['faults']);
+  }
+
+  private async send(method: string, path: string, body?: string): Promise<{ status: number; text: string }> {
+    try {
+      const headers = { Authorization: `Bearer ${this.token}` };
+      const response = await fetch(`${this.url}/api/metalakes${path}`, { method, headers, body, redirect: 'manual' });
+      return { status: response.status, text: await response.text() };
+    } catch (error) {
+      const { message, code } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+      throw new Refusal('unavailable', `Cannot reach the server at ${this.url} (${message || code}).`);
+    }
+  }
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
