@@ -152,7 +152,13 @@ function makers(d) {
     in: d.some(Object.keys(COLLECTIONS), 0.3).filter((other) => other !== name),
     owners: owners(0.4),
   });
-  return { tags, owners, object, policy, role, user, group, collection };
+  const guardrail = (name) => ({
+    name,
+    ...d.pick([{ tag: 'system_all' }, ...TAGS.flatMap((tag) => [{ tag }, { tag, value: d.pick(VALUES) }])]),
+    except: subjects(0.2),
+    ...(d.chance(0.3) && { scope: scope() }),
+  });
+  return { guardrail, tags, owners, object, policy, role, user, group, collection };
 }
 
 export function randomWorld(d) {
@@ -173,6 +179,11 @@ export function randomWorld(d) {
     policies,
   };
 }
+
+export const withGuardrails = (d, world) => ({
+  ...world,
+  guardrails: d.some(['rail0', 'rail1', 'rail2', 'rail3'], 0.8).map(makers(d).guardrail),
+});
 
 export const withPolicy = (d, world, kind) => ({
   ...world,

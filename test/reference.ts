@@ -24,7 +24,7 @@ function closure(names, step) {
   return more.length === new Set(names).size ? more : closure(more, step);
 }
 
-function personOf(world, user, activeRoles) {
+export function personOf(world, user, activeRoles) {
   const groups = closure(
     world.groups.filter((g) => g.users.includes(user.name)).map((g) => g.name),
     (name) => world.groups.filter((g) => g.groups.includes(name)).map((g) => g.name),
@@ -38,7 +38,7 @@ const isOwner = (me, thing, types) =>
     (o) => (o.user === me.name || me.groups.includes(o.group)) && (!types || types.includes(o.type)),
   );
 
-function isIn(world, me, subjects, chain, roles) {
+export function isIn(world, me, subjects, chain, roles) {
   const objects = chain.filter((o) => o.type !== 'COLUMN');
   const named = (name) => world.collections.find((c) => c.name === name);
   const collections = closure(
@@ -180,8 +180,8 @@ export function decide(world, request) {
 }
 
 /** Every outcome that differs, as sorted lines of "KIND action user object". */
-export function bruteForcePlan(before, after, at) {
-  const outcome = (world, user, action, fullName) => {
+export function bruteForcePlan(before, after, beforeAt, afterAt = beforeAt) {
+  const outcome = (world, at, user, action, fullName) => {
     const object = world.objects.find((o) => o.fullName === fullName);
     if (!object || !actionsFor(object).includes(action)) return undefined;
     const { allowed, filter, masks, hidden } = decide(world, { user, action, object: fullName, at });
@@ -192,7 +192,10 @@ export function bruteForcePlan(before, after, at) {
   for (const object of [...before.objects, ...after.objects]) {
     for (const user of new Set([...before.users, ...after.users].map(({ name }) => name))) {
       for (const action of actionsFor(object)) {
-        const [was, is] = [before, after].map((world) => outcome(world, user, action, object.fullName));
+        const [was, is] = [
+          outcome(before, beforeAt, user, action, object.fullName),
+          outcome(after, afterAt, user, action, object.fullName),
+        ];
         if (was !== is) lines.add(`${!was ? 'GAINED' : !is ? 'LOST' : 'CHANGED'} ${action} ${user} ${object.fullName}`);
       }
     }

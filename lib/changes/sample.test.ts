@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { check, FINDING_KINDS, finish, problems, runTest, whatCan } from '../engine';
+import { brokenChecks, check, FINDING_KINDS, finish, problems, runTest, violations, whatCan } from '../engine';
 import { walk } from '../model/tree';
 import { DATA_ACTIONS, POLICY_TYPES } from '../model/vocabulary';
 import { apply, loadBundle, refreshSample, withAdministrator } from '.';
@@ -31,6 +31,15 @@ describe('the sample company', () => {
     );
     expect(world.tests.length).toBeGreaterThan(5);
     expect(world.tests.flatMap((test) => runTest(world, test, at).problems)).toEqual([]);
+    expect(world.guardrails.map((guardrail) => finish(violations(world, guardrail, at)))).toEqual([[], []]);
+  });
+
+  it('has a guardrail that tagging a topic breaks', () => {
+    const object = 'streams.commerce.order_placed';
+    const tagged = apply(served, [{ op: 'tag.assign', object, tag: 'sensitivity', values: ['restricted'] }]);
+    expect(finish(brokenChecks({ state: served, at: LATER }, { state: tagged, at: LATER }))).toMatchObject([
+      { name: served.guardrails[1].name, violations: [{ object }] },
+    ]);
   });
 
   it('lets the governance office manage access and read nothing', () => {

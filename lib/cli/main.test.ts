@@ -41,7 +41,22 @@ const opened = file('opened.yaml', WORLD.replace('role: analyst', 'role: staff')
 const ASK = ['check', world, '--user', 'alice', '--action', 'SELECT_TABLE', '--object', 'c.s.orders'];
 const REQUEST = { user: 'alice', action: 'SELECT_TABLE', object: 'c.s.orders' };
 
+const GUARDRAIL = 'guardrails: [{ name: analysts only, tag: certified, except: { roles: [analyst] } }]';
+const guarded = file('guarded.yaml', WORLD + GUARDRAIL);
+const breached = file('breached.yaml', WORLD.replace('role: analyst', 'role: staff') + GUARDRAIL);
+const VIOLATIONS = [{ object: 'c.s.orders', users: ['bob\u001b[2J'] }];
+
 describe('tagwarden test', () => {
+  it('runs guardrails too, and names their counterexamples', () => {
+    expect(json('test', guarded, breached)).toMatchObject({
+      status: 1,
+      passed: 1,
+      failed: 1,
+      failures: [{ file: breached, kind: 'guardrail', name: 'analysts only', violations: VIOLATIONS }],
+    });
+    expect(run('test', breached).stdout).toMatch(/1 user: bob\\u001b\[2J\s+1 object: c.s.orders/);
+  });
+
   it.each(readdirSync('cases'))('passes every test of cases/%s', (name) => {
     const passed = parse(readFileSync(`cases/${name}`, 'utf8')).tests.length;
     expect(json('test', `cases/${name}`)).toEqual({ status: 0, passed, failed: 0, failures: [] });
@@ -173,6 +188,18 @@ describe('tagwarden findings', () => {
 });
 
 describe('tagwarden plan', () => {
+  it('gives the headline and the checks that break, in every form', () => {
+    const headline = '1 person gains read on 1 table';
+    expect(json('plan', guarded, breached)).toMatchObject({
+      status: 0,
+      headline,
+      risks: [],
+      broken: [{ kind: 'guardrail', name: 'analysts only', violations: VIOLATIONS }],
+    });
+    expect(run('plan', guarded, breached).stdout).toMatch(new RegExp(`^${headline}.*✗ guardrail: analysts only`, 's'));
+    expect(run('plan', guarded, breached, '--markdown').stdout).toContain(`**${headline}.**`);
+  });
+
   it('gives who gains and loses', () => {
     expect(json('plan', world, opened)).toMatchObject({
       status: 0,
@@ -198,6 +225,7 @@ describe('bad input or usage', () => {
     ['does not fit', [...ASK, '--action', 'USE_MODEL']],
     ['has no zone', [...ASK, '--at', '2027-01-01T09:00']],
     ['cannot be used with', [...ASK, '--batch', world]],
+    ['cannot be used with', ['plan', world, world, '--markdown', '--json']],
     ['Give --object', ['access', world]],
     ['Did you mean "c.s.orders"', ['access', world, '--object', 'c.s.Orders']],
     ['nothing.yaml: There is no such file.', ['findings', 'nothing.yaml']],

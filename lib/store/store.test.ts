@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DATABASES, hasLocalPostgres, hasPostgres, newPostgresDatabase, newPostgresServer } from '@/test/databases';
-import { dice, edited, randomWorld } from '@/test/random-world';
+import { dice, edited, randomWorld, withGuardrails } from '@/test/random-world';
 import { loadBundle } from '../changes';
 import { LIMITS } from '../model/limits';
 import { ADMINISTRATOR as admin } from './actor';
@@ -54,7 +54,8 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       let world;
       for (let round = 0; round < 60; round++) {
         world = round % 4 === 0 ? randomWorld(d) : edited(d, world);
-        history.push(await store.write(admin, 'm', load(world), via));
+        if (round % 2 === 1) world = withGuardrails(d, world);
+        history.push(await store.write(admin, 'm', load(world), { ...via, reason: 'It may break a guardrail.' }));
         await expectRowsToHold(history.at(-1));
       }
       expect(history.at(-1).revision).toBeGreaterThan(40);

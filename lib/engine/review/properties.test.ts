@@ -1,0 +1,83 @@
+import { expect, test } from 'vitest';
+import { stateOf } from '../../../test/load';
+import { dice, edited, NOW, randomWorld, TIMES, withGuardrails } from '../../../test/random-world';
+import { bruteForcePlan } from '../../../test/reference';
+import { bruteForceRisks, bruteForceViolations } from '../../../test/reference-review';
+import { brokenChecks, finish, plan, review, RISK_KINDS, violations } from '..';
+
+async function forWorlds(count, property) {
+  for (let seed = 1; seed <= count; seed++) {
+    const d = dice(seed);
+    const world = withGuardrails(d, randomWorld(d));
+    await property({ d, world, state: await stateOf(world), seed: `seed ${seed}` });
+  }
+}
+
+const pairsOf = (found) =>
+  found.flatMap(({ object, users }) => users.names().map((user) => `${user} ${object}`)).sort();
+
+const linesOf = (entries) =>
+  entries
+    .flatMap(({ kind, action, users, object, objects = [object] }) =>
+      users.names().flatMap((user) => objects.map((name) => `${kind} ${action} ${user} ${name}`)),
+    )
+    .sort();
+
+/** A few edits, or at times another world altogether. */
+const successor = (d, world) => (d.chance(0.2) ? { ...world, ...randomWorld(d) } : edited(d, edited(d, world)));
+
+test('the violations of a guardrail are those that the reference evaluator finds', async () => {
+  const depths = new Set();
+  await forWorlds(150, ({ world, state, seed }) => {
+    state.guardrails.forEach((guardrail, i) => {
+      const found = finish(violations(state, guardrail, NOW));
+      expect(pairsOf(found), seed).toEqual(bruteForceViolations(world, world.guardrails[i], NOW));
+      const objects = found.map(({ object }) => object);
+      expect(objects, seed).toEqual(objects.toSorted());
+      for (const object of objects) depths.add(object.split('.').length);
+    });
+  });
+  expect([...depths].sort()).toEqual([3, 4]);
+});
+
+test('a guardrail is broken by exactly its new counterexamples, under its old and its new definition', async () => {
+  let count = 0;
+  await forWorlds(150, async ({ d, world, state, seed }) => {
+    const next = d.chance(0.3) ? withGuardrails(d, successor(d, world)) : successor(d, world);
+    const at = d.chance(0.3) ? Date.parse(d.pick(TIMES)) : NOW;
+    const expected = [...world.guardrails, ...next.guardrails].flatMap((guardrail) => {
+      const known = bruteForceViolations(world, guardrail, NOW, true);
+      return bruteForceViolations(next, guardrail, at).filter((pair) => !known.includes(pair));
+    });
+    const broken = finish(brokenChecks({ state, at: NOW }, { state: await stateOf(next, state), at }));
+    expect(new Set(broken.flatMap((one) => pairsOf(one.violations))), seed).toEqual(new Set(expected));
+    count += broken.length;
+  });
+  expect(count).toBeGreaterThan(30);
+});
+
+test('the risks of a change are those that the reference evaluator finds, riskiest first', async () => {
+  const kinds = new Set();
+  await forWorlds(200, async ({ d, world, state, seed }) => {
+    const next = successor(d, world);
+    const at = d.chance(0.3) ? Date.parse(d.pick(TIMES)) : NOW;
+    const { risks } = finish(review({ state, at: NOW }, { state: await stateOf(next, state), at }));
+    expect(linesOf(risks), seed).toEqual(bruteForceRisks(world, next, NOW, at));
+    const ranks = risks.map(({ kind }) => RISK_KINDS.indexOf(kind));
+    expect(ranks, seed).toEqual(ranks.toSorted());
+    for (const { kind } of risks) kinds.add(kind);
+  });
+  expect(kinds).toEqual(new Set(RISK_KINDS));
+});
+
+test('a plan between two times is the brute-force difference, for one state and for two', async () => {
+  let count = 0;
+  await forWorlds(100, async ({ d, world, state, seed }) => {
+    const at = Date.parse(d.pick(TIMES));
+    const next = d.chance(0.7) ? world : edited(d, world);
+    const { changes } = finish(plan(state, await stateOf(next, state), at - 1, at));
+    expect(linesOf(changes), seed).toEqual(bruteForcePlan(world, next, at - 1, at));
+    if (next === world) count += changes.length;
+  });
+  expect(count).toBeGreaterThan(10);
+});
