@@ -3,13 +3,14 @@
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
 import { useView } from '@/components/console/use-view';
-import { ChangeDialog, patchFor, tidy } from '@/components/form/change-dialog';
+import { ChangeDialog, tidy } from '@/components/form/change-dialog';
 import { CommentField, NamesField, SelectField, TextField, useValue } from '@/components/form/fields';
 import { OwnersField } from '@/components/form/owners-field';
 import { RowsField } from '@/components/form/rows-field';
 import { capital, lower } from '@/components/ui/format';
 import type { ColumnDef, ObjectDef } from '@/lib/model/definitions';
 import { formatName, parseName } from '@/lib/model/names';
+import { patchFor } from '@/lib/model/values';
 import { hasColumns, NODE_TYPES, type NodeType } from '@/lib/model/vocabulary';
 import type { Editable } from '@/lib/views/definitions';
 import type { Ref } from '@/lib/views/refs';

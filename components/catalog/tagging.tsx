@@ -48,7 +48,12 @@ function TaggingFields(): ReactNode {
   return (
     <>
       <Segmented label="What to do" value={mode} options={MODES} onChange={setMode} />
-      <Field path="object" label="Objects" hint="Everything below them inherits the tag.">
+      <Field
+        path="object"
+        blank={objects.length === 0 && 'Choose what to tag.'}
+        label="Objects"
+        hint="Everything below them inherits the tag."
+      >
         {(control) => (
           <NamesPicker
             {...control}
@@ -60,7 +65,7 @@ function TaggingFields(): ReactNode {
           />
         )}
       </Field>
-      <Field path="tag" label="Tag">
+      <Field path="tag" blank={!tag && 'Choose a tag.'} label="Tag">
         {(control) => <NamePicker {...control} kinds={['tag']} placeholder="Choose a tag" value={tag} onPick={pick} />}
       </Field>
       {tag && mode === 'assign' && <ValuesField name="values" tag={tag} />}

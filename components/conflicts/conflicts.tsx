@@ -5,7 +5,7 @@ import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Paged, SideLink } from '@/components/console/lists';
-import { useUrlListing } from '@/components/console/use-url';
+import { useChosen, useUrlListing } from '@/components/console/use-url';
 import { Loaded, useView } from '@/components/console/use-view';
 import { Card } from '@/components/ui/card';
 import { Empty } from '@/components/ui/notice';
@@ -35,12 +35,12 @@ const ALL_CLEAR = {
 
 export function Conflicts(): ReactNode {
   const { pathTo } = useConsole();
-  const [{ severity, finding }, set] = useQueryStates(PARSERS);
+  const [{ severity }, set] = useQueryStates(PARSERS);
   const listing = useUrlListing();
   const counts = useView('findingCounts', {}).data;
   const query = useView('findings', { severity, ...listing.params });
   const current = query.data?.items.every((row) => row.severity === severity) ? query : { ...query, data: undefined };
-  const chosen = finding ?? current.data?.items[0]?.key;
+  const chosen = useChosen('finding', query.isCurrent ? current.data?.items[0]?.key : undefined);
   const kept = {
     severity,
     q: listing.text || undefined,

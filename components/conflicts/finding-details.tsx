@@ -11,7 +11,7 @@ import { Sentence } from '@/components/policies/sentence';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { count, people } from '@/components/ui/format';
+import { capital, count, people } from '@/components/ui/format';
 import type { GrantRef } from '@/lib/engine';
 import { FINDING_TITLES } from '@/lib/engine/findings/wording';
 import type { AnswerOf } from '@/lib/views';
@@ -88,7 +88,15 @@ export function FindingDetails({ findingKey, onMended }: { findingKey: string; o
             <div>
               <h2 className="flex flex-wrap items-center gap-2 text-base font-semibold">
                 {FINDING_TITLES[finding.kind]}
-                <Badge {...SEVERITY_LOOKS[finding.severity]}>{finding.kind}</Badge>
+                <Badge {...SEVERITY_LOOKS[finding.severity]}>{capital(finding.severity)}</Badge>
+                {finding.objects > 0 && (
+                  <a
+                    href="#hits"
+                    className="ml-auto text-sm font-normal text-muted underline decoration-line-strong underline-offset-3"
+                  >
+                    {people(finding.users)}, {count(finding.objects, 'object')}
+                  </a>
+                )}
               </h2>
               <p className="mt-1 wrap-anywhere text-muted">{finding.sentence}</p>
             </div>
@@ -125,13 +133,13 @@ export function FindingDetails({ findingKey, onMended }: { findingKey: string; o
               ))}
             </div>
           </Card>
+          <Fixes findingKey={findingKey} kind={finding.kind} onMended={onMended} />
           {finding.objects > 0 && (
-            <div className="grid gap-4 xl:grid-cols-[2fr_3fr]">
+            <div id="hits" className="grid items-start gap-4 xl:grid-cols-[2fr_3fr]">
               <Hits findingKey={findingKey} finding={finding} list="users" />
               <Hits findingKey={findingKey} finding={finding} list="objects" />
             </div>
           )}
-          <Fixes findingKey={findingKey} kind={finding.kind} onMended={onMended} />
         </>
       )}
     </Loaded>

@@ -1,10 +1,10 @@
-import { Check, Info, OctagonAlert, TriangleAlert } from 'lucide-react';
+import { Info, OctagonAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Name } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
 import { count, people } from '@/components/ui/format';
 import { FINDING_TITLES } from '@/lib/engine/findings/wording';
-import type { FindingRow } from '@/lib/views/findings';
+import type { FindingRow, ShiftRow } from '@/lib/views/findings';
 
 export const SEVERITY_LOOKS = {
   error: { tone: 'bad', icon: OctagonAlert, colour: 'text-bad' },
@@ -12,7 +12,7 @@ export const SEVERITY_LOOKS = {
   info: { tone: 'neutral', icon: Info, colour: 'text-muted' },
 } as const;
 
-export function FindingLine({ finding, shift }: { finding: FindingRow; shift?: 'appears' | 'goes' }): ReactNode {
+export function FindingLine({ finding, shift }: { finding: FindingRow; shift?: ShiftRow['shift'] }): ReactNode {
   const { kind, severity, policies, grants, users, objects } = finding;
   const { icon: Icon, colour, tone } = SEVERITY_LOOKS[severity];
   const rules = [...policies, ...grants.map(({ role, privilege, fullName }) => `${role}: ${privilege} on ${fullName}`)];
@@ -22,12 +22,7 @@ export function FindingLine({ finding, shift }: { finding: FindingRow; shift?: '
       <span className="min-w-0 flex-1">
         <span className="flex flex-wrap items-center justify-between gap-x-2 font-medium">
           {FINDING_TITLES[kind]}
-          {shift === 'appears' && <Badge tone={tone}>Appears</Badge>}
-          {shift === 'goes' && (
-            <Badge tone="good" icon={Check}>
-              Goes
-            </Badge>
-          )}
+          {shift && <Badge tone={shift === 'Goes' || shift === 'Shrinks' ? 'good' : tone}>{shift}</Badge>}
         </span>
         <span className="block text-xs text-muted">
           <Name>{rules.join(' + ')}</Name>
@@ -39,5 +34,17 @@ export function FindingLine({ finding, shift }: { finding: FindingRow; shift?: '
         )}
       </span>
     </span>
+  );
+}
+
+export function ShiftRows({ rows }: { rows: readonly ShiftRow[] }): ReactNode {
+  return (
+    <ul className="divide-y">
+      {rows.map(({ shift, ...finding }) => (
+        <li key={`${shift} ${finding.key}`} className="px-4 py-2">
+          <FindingLine finding={finding} shift={shift} />
+        </li>
+      ))}
+    </ul>
   );
 }

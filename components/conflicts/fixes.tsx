@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
+import { messageOf } from '@/components/console/read';
 import { Loaded, useView } from '@/components/console/use-view';
 import { useWrite } from '@/components/console/use-write';
 import { OWNERS_ONLY } from '@/components/form/opens';
@@ -60,7 +61,7 @@ function FixRow({ fix, onMended }: { fix: AnswerOf<'fixes'>[number]; onMended: (
           Apply
         </Button>
       </div>
-      {failure && <Notice>{failure.faults.map(({ message }) => message).join('\n')}</Notice>}
+      {failure && <Notice>{messageOf(failure)}</Notice>}
       {previewing && (
         <div className="grid items-start gap-3 rounded-lg bg-canvas p-3 xl:grid-cols-2">
           <Preview changes={fix.changes} />

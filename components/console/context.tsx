@@ -1,19 +1,33 @@
 'use client';
 
 import { useQuery, useQueryClient } from '@tanstack/react-query';
-import { createContext, type ReactNode, use } from 'react';
-
+import { createContext, type ReactNode, use, useRef, useState } from 'react';
 import type { Result } from '@/lib/model/faults';
-import type { Pulse } from '@/lib/views';
+import type { Pulse } from '@/lib/views/pulse';
 import type { Ref } from '@/lib/views/refs';
 import type { Viewer } from '@/lib/views/view';
+import { LensContext, LIVE } from './lens';
 import { type Query, refPath, screenPath } from './paths';
 import { read, type ReadError } from './read';
+import { type OpenDraft, useOpenDraft } from './use-open-draft';
 
+type Action<Args extends unknown[], T = void> = (metalake: string, ...args: Args) => Promise<Result<T>>;
+
+/** The server actions, which `app` hands down. */
 export interface Actions {
-  write(metalake: string, changesAsJson: string, message: string): Promise<Result<string>>;
-  setPassword(metalake: string, user: string, password: string): Promise<Result<void>>;
-  deleteMetalake(metalake: string): Promise<Result<void>>;
+  readonly write: Action<[changesAsJson: string, message: string, reason?: string], string>;
+  readonly setPassword: Action<[user: string, password: string]>;
+  readonly deleteMetalake: Action<[]>;
+  readonly startDraft: Action<[name: string], number>;
+  readonly stage: Action<[idOrNewName: number | string, changesAsJson: string, message: string], number>;
+  readonly removeStep: Action<[draft: number, step: number]>;
+  readonly discardDraft: Action<[draft: number]>;
+  readonly applyDraft: Action<
+    [{ draft: number; token: string; message: string; reason: string }],
+    { metalake: string; revision: number }
+  >;
+  readonly draftUndo: Action<[how: 'revert' | 'restore', revision: number], number>;
+  readonly draftUpload: Action<[{ file: string; text: string; force: boolean }], number>;
 }
 
 interface Given {
@@ -24,10 +38,15 @@ interface Given {
 interface Console extends Given {
   readonly viewer: Viewer;
   readonly revision: number;
+  /** Its name and counts follow a moment after it is opened. */
+  readonly draft: (OpenDraft & Partial<NonNullable<Pulse['draft']>>) | undefined;
   /** Why what is on screen may be out of date. */
   readonly trouble: ReadError | null;
+  setDraft(draft: OpenDraft | undefined): void;
   /** Reads everything on screen again. */
   refresh(): Promise<void>;
+  /** Draws a dialog over everything, until it calls `close`. */
+  interject(draw: (close: () => void) => ReactNode): Promise<void>;
   pathTo(screen: string, query?: Query): string;
   pathOf(ref: Ref): string;
 }
@@ -42,7 +61,7 @@ export function useConsole(): Console {
 
 const PULSE_MS = 700;
 
-/** Keeps a metalake's screens live: it polls the revision, and when that moves, every view is read again. */
+/** Keeps a metalake's screens live: it polls for a stamp, and when that moves, every view is read again. */
 export function ConsoleProvider({
   start,
   children,
@@ -50,7 +69,9 @@ export function ConsoleProvider({
 }: Given & { start: Pulse; children: ReactNode }): ReactNode {
   const { metalake } = given;
   const client = useQueryClient();
-  const pulseKey = ['pulse', metalake];
+  const [open, setDraft] = useOpenDraft(metalake);
+  const [interjection, setInterjection] = useState<ReactNode>();
+  const stamp = useRef<string | undefined>(start.stamp);
   const readAgain = async (): Promise<void> => {
     // A first read that is still under way would not be restarted, and may be of the older revision.
     await client.cancelQueries({ queryKey: ['view', metalake] });
@@ -58,30 +79,53 @@ export function ConsoleProvider({
   };
 
   const pulse = useQuery<Pulse, ReadError>({
-    initialData: start,
-    queryKey: pulseKey,
+    queryKey: ['pulse', metalake, open?.id],
+    staleTime: 0,
+    gcTime: 0,
+    placeholderData: (last) => last ?? start,
     refetchInterval: PULSE_MS,
     refetchIntervalInBackground: true,
     queryFn: async ({ signal }) => {
-      const now = await read(metalake, 'pulse', {}, signal);
-      const last = client.getQueryState<Pulse>(pulseKey);
-      const moved = last?.data && (last.data.revision !== now.revision || last.data.epoch !== now.epoch);
-      if (moved || last?.error) await readAgain();
+      const now = await read(metalake, LIVE, 'pulse', { draft: open?.id }, signal).catch((error: unknown) => {
+        // What failed meanwhile is read again once the server is back.
+        if (!signal.aborted) stamp.current = undefined;
+        throw error;
+      });
+      if (now.draft === null) setDraft(undefined);
+      if (stamp.current !== now.stamp) await readAgain();
+      stamp.current = now.stamp;
       return now;
     },
   });
+  const { viewer, revision, draft } = pulse.data ?? start;
 
   const value: Console = {
     ...given,
-    viewer: pulse.data.viewer,
-    revision: pulse.data.revision,
+    viewer,
+    revision,
+    draft: open && { ...(draft?.id === open.id && draft), ...open },
     trouble: pulse.error,
+    setDraft,
     refresh: async () => {
       await readAgain();
       void pulse.refetch();
     },
+    interject: (draw) =>
+      new Promise((resolve) =>
+        setInterjection(
+          draw(() => {
+            setInterjection(undefined);
+            resolve();
+          }),
+        ),
+      ),
     pathTo: (screen, query) => screenPath(metalake, screen, query),
     pathOf: (ref) => refPath(metalake, ref),
   };
-  return <Context value={value}>{children}</Context>;
+  return (
+    <Context value={value}>
+      <LensContext value={open?.shown ? { draft: open.id } : LIVE}>{children}</LensContext>
+      {interjection}
+    </Context>
+  );
 }

@@ -1,7 +1,7 @@
 'use client';
 
 import type { LucideIcon } from 'lucide-react';
-import { useSearchParams } from 'next/navigation';
+
 import { Fragment, type ReactNode } from 'react';
 import { Card } from '@/components/ui/card';
 import { Empty } from '@/components/ui/notice';
@@ -12,7 +12,7 @@ import type { Ref } from '@/lib/views/refs';
 import { useConsole } from './context';
 import { Paged, SideLink } from './lists';
 import { KindIcon, kindLabel, Name } from './name-link';
-import { useUrlListing } from './use-url';
+import { useChosen, useUrlListing } from './use-url';
 import { Loaded, useView } from './use-view';
 
 interface DirectoryProps {
@@ -28,7 +28,7 @@ export function Directory({ kind, above, empty, children }: DirectoryProps): Rea
   const listing = useUrlListing();
   const query = useView('names', { kinds: [kind], size: 50, ...listing.params });
   const first = query.data?.items.find((ref) => ref.kind === kind);
-  const chosen = useSearchParams().get('name') ?? first?.name;
+  const chosen = useChosen('name', query.isCurrent ? first?.name : undefined);
   const kept = new URLSearchParams({
     ...(listing.text && { q: listing.text }),
     ...(listing.params.page > 1 && { page: String(listing.params.page) }),

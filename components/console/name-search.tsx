@@ -2,7 +2,7 @@
 
 import { Command } from 'cmdk';
 import { Plus, Search } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { number } from '@/components/ui/format';
 import { useDebounced } from '@/components/ui/use-debounced';
 import type { Kind } from '@/lib/model/change';
@@ -16,8 +16,8 @@ export interface NameSource {
   readonly types?: readonly string[];
   /** Offer `system_all` among the tags. */
   readonly builtIn?: boolean;
-  /** Accept a name that does not exist yet. */
-  readonly orNew?: boolean;
+  /** Accept a name that does not exist, and say this of it. */
+  readonly orNew?: string;
 }
 
 interface NameSearchProps extends NameSource {
@@ -40,9 +40,16 @@ export function NameSearch({ kinds, types, builtIn, orNew, placeholder, hidden, 
   });
   const items = data?.items.filter((ref) => !hidden?.(ref)) ?? [];
   const settled = q === text && !isPlaceholderData;
-  const isNew = orNew && settled && text.trim() !== '' && !items.some(({ name }) => name === text.trim());
+  const isNew = orNew !== undefined && settled && text.trim() !== '' && !items.some(({ name }) => name === text.trim());
   const keys = items.map(({ kind, name }) => JSON.stringify([kind, name]));
   const [marked, setMarked] = useState('');
+  // Enter that comes before the answer to what was typed waits for it, and then takes a name that really matches.
+  const entered = useRef(false);
+  useEffect(() => {
+    if (!entered.current || !settled || !data) return;
+    entered.current = false;
+    if (items[0] && !data.similar) onPick(items[0]);
+  });
 
   return (
     <Command
@@ -58,8 +65,11 @@ export function NameSearch({ kinds, types, builtIn, orNew, placeholder, hidden, 
           value={text}
           onValueChange={setText}
           placeholder={placeholder}
-          // Until the list answers what was typed, Enter would pick from the last one.
-          onKeyDown={(event) => event.key === 'Enter' && !settled && event.preventDefault()}
+
+          onKeyDown={(event) => {
+            entered.current = event.key === 'Enter' && !settled;
+            if (entered.current) event.preventDefault();
+          }}
           className="h-10 min-w-0 flex-1 outline-none placeholder:text-faint"
         />
       </div>
@@ -82,7 +92,7 @@ export function NameSearch({ kinds, types, builtIn, orNew, placeholder, hidden, 
           <Command.Item value="new" onSelect={() => onPick({ kind: 'object', name: text.trim() })} className={ITEM}>
             <Plus className="size-3.5 shrink-0 text-faint" />
             <Name>{text.trim()}</Name>
-            <span className="ml-auto shrink-0 pl-2 text-xs text-faint">Does not exist yet</span>
+            <span className="ml-auto shrink-0 pl-2 text-xs text-faint">{orNew}</span>
           </Command.Item>
         )}
       </Command.List>

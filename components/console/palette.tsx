@@ -4,6 +4,7 @@ import * as Dialog from '@radix-ui/react-dialog';
 import { Search } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useState } from 'react';
+import { mayLeave } from '@/components/form/use-leave-guard';
 import { OVERLAY } from '@/components/ui/dialog';
 import { OBJECT_TYPES } from '@/lib/model/vocabulary';
 import { useConsole } from './context';
@@ -47,7 +48,7 @@ export function Palette(): ReactNode {
             placeholder="Find a table, column, tag, policy or person"
             onPick={(ref) => {
               setOpen(false);
-              router.push(pathOf(ref));
+              if (mayLeave()) router.push(pathOf(ref));
             }}
           />
         </Dialog.Content>

@@ -11,7 +11,8 @@ export function screenPath(metalake: string, screen: string, query: Query = {}):
   return metalakePath(metalake) + (screen && `/${screen}`) + (search && `?${search}`);
 }
 
-export function refPath(metalake: string, { kind, name }: Ref): string {
+export function refPath(metalake: string, { kind, name, type }: Ref): string {
+  if (type === 'METALAKE') return screenPath(metalake, 'settings');
   switch (kind) {
     case 'object':
       return screenPath(metalake, 'catalog', { object: name });

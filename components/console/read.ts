@@ -1,9 +1,14 @@
-import type { Failure } from '@/lib/model/faults';
+import type { Failure, Result } from '@/lib/model/faults';
 import type { AnswerOf, ParamsOf, ViewName } from '@/lib/views';
+
+import type { Lens } from './lens';
+
+/** One line for each fault. Many changes can share one. */
+export const messageOf = ({ faults }: Failure): string => [...new Set(faults.map(({ message }) => message))].join('\n');
 
 export class ReadError extends Error {
   constructor(readonly failure: Failure) {
-    super(failure.faults.map(({ message }) => message).join('\n'));
+    super(messageOf(failure));
   }
 }
 
@@ -12,8 +17,13 @@ export const UNREACHABLE: Failure = {
   faults: [{ path: [], message: 'The server cannot be reached.' }],
 };
 
+/** A server action that cannot be reached throws. Here that is one more failure, so that a form keeps its input. */
+export const reaching = <T>(action: Promise<Result<T>>): Promise<Result<T>> =>
+  action.catch(() => ({ failure: UNREACHABLE }));
+
 export async function read<Name extends ViewName>(
   metalake: string,
+  lens: Lens,
   view: Name,
   params: ParamsOf<Name>,
   signal?: AbortSignal,
@@ -21,7 +31,7 @@ export async function read<Name extends ViewName>(
   let response: Response;
   let answer: unknown;
   try {
-    const url = `/api/console/${view}?${new URLSearchParams({ metalake })}`;
+    const url = `/api/console/${view}?${new URLSearchParams([['metalake', metalake], ...Object.entries(lens).map(([key, value]) => [key, String(value)])])}`;
     const headers = { 'Content-Type': 'application/json' };
     response = await fetch(url, { method: 'POST', headers, body: JSON.stringify(params), signal });
     answer = await response.json();

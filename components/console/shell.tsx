@@ -4,6 +4,7 @@ import { useIsFetching } from '@tanstack/react-query';
 import clsx from 'clsx';
 import {
   Database,
+  GitPullRequestArrow,
   Grid3x3,
   Layers,
   LayoutDashboard,
@@ -11,6 +12,7 @@ import {
   Moon,
   ScrollText,
   Settings,
+  ShieldCheck,
   Sun,
   Tag,
   TriangleAlert,
@@ -21,6 +23,8 @@ import { useTheme } from 'next-themes';
 import Link from 'next/link';
 import { usePathname, useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { DraftBanner } from '@/components/changes/banner';
+import { mayLeave } from '@/components/form/use-leave-guard';
 import { Badge } from '@/components/ui/badge';
 import { IconButton } from '@/components/ui/button';
 import { number } from '@/components/ui/format';
@@ -35,11 +39,13 @@ const SCREENS = [
   { screen: '', label: 'Overview', Icon: LayoutDashboard },
   { screen: 'simulator', label: 'Simulator', Icon: Grid3x3 },
   { screen: 'conflicts', label: 'Conflicts', Icon: TriangleAlert },
+  { screen: 'changes', label: 'Changes', Icon: GitPullRequestArrow },
   { screen: 'policies', label: 'Policies', Icon: ScrollText },
   { screen: 'catalog', label: 'Catalog', Icon: Database },
   { screen: 'tags', label: 'Tags', Icon: Tag },
   { screen: 'collections', label: 'Collections', Icon: Layers },
   { screen: 'people', label: 'People', Icon: Users },
+  { screen: 'tests', label: 'Tests', Icon: ShieldCheck },
   { screen: 'settings', label: 'Settings', Icon: Settings },
 ];
 
@@ -52,6 +58,9 @@ export async function leave(): Promise<void> {
 export function Shell({ metalakes, children }: { metalakes: readonly string[]; children: ReactNode }): ReactNode {
   return (
     <div className="md:flex">
+      <a href="#screen" className="fixed -top-20 left-3 z-50 rounded-md border bg-surface px-3 py-2 focus:top-3">
+        Skip to the screen
+      </a>
       <aside className="top-0 flex shrink-0 flex-col gap-3 border-b bg-surface p-3 md:sticky md:h-screen md:w-50 md:border-r md:border-b-0">
         <Link href="/" className="flex px-1.5 pt-1.5">
           <Logo />
@@ -60,8 +69,13 @@ export function Shell({ metalakes, children }: { metalakes: readonly string[]; c
         <Navigation />
         <Footer />
       </aside>
-      <main className="min-w-0 flex-1">
+      <main
+        id="screen"
+        tabIndex={-1}
+        className="min-w-0 flex-1 outline-none [--top:0rem] has-[>section]:[--top:2.75rem]"
+      >
         <Progress />
+        <DraftBanner />
         <Trouble />
         {children}
       </main>
@@ -80,7 +94,7 @@ function Switcher({ metalakes }: { metalakes: readonly string[] }): ReactNode {
       className="name"
       value={metalakePath(metalake)}
       options={options}
-      onChange={(path) => router.push(path)}
+      onChange={(path) => mayLeave() && router.push(path)}
     />
   );
 }

@@ -1,19 +1,24 @@
 'use client';
 
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { Lock, SearchX, Unplug } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import { Empty, Skeleton } from '@/components/ui/notice';
+import { useQuery } from '@tanstack/react-query';
+
+import { type ReactNode, use, useState } from 'react';
+import { Skeleton } from '@/components/ui/notice';
 import { useDebounced } from '@/components/ui/use-debounced';
+import { isEqual } from '@/lib/model/values';
 import type { AnswerOf, ParamsOf, ViewName } from '@/lib/views';
 import { useConsole } from './context';
+import { LensContext } from './lens';
 import { read, type ReadError } from './read';
+import { Refusal } from './refusal';
 
 export interface ViewQuery<T> {
   readonly data: T | undefined;
   readonly error: ReadError | null;
   /** `data` answers earlier parameters. */
   readonly isPlaceholderData: boolean;
+  /** No newer answer is on its way. */
+  readonly isCurrent: boolean;
 }
 
 /** Reads a view, live. While new parameters are answered the last answer stays. No parameters: nothing is read. */
@@ -24,14 +29,16 @@ export function useView<Name extends ViewName>(
   { fresh = false } = {},
 ): ViewQuery<AnswerOf<Name>> {
   const { metalake } = useConsole();
-  const { data, error, isPlaceholderData } = useQuery<AnswerOf<Name>, ReadError>({
-    queryKey: ['view', metalake, view, params],
-    queryFn: ({ signal }) => read(metalake, view, params as ParamsOf<Name>, signal),
+  const lens = use(LensContext);
+  const { data, error, isPlaceholderData, isFetching } = useQuery<AnswerOf<Name>, ReadError>({
+    queryKey: ['view', metalake, lens, view, params],
+    queryFn: ({ signal }) => read(metalake, lens, view, params as ParamsOf<Name>, signal),
     enabled: params !== undefined,
-    placeholderData: keepPreviousData,
+    // Never the live answer under a draft's banner, or the other way round.
+    placeholderData: (last, query) => (isEqual(query?.queryKey[2], lens) ? last : undefined),
     ...(fresh && { gcTime: 0 }),
   });
-  return { data, error, isPlaceholderData };
+  return { data, error, isPlaceholderData, isCurrent: !isFetching };
 }
 
 export interface Listing {
@@ -64,9 +71,14 @@ interface LoadedProps<T> {
 /** The answer; until then a placeholder; or the refusal. An outage keeps the last answer, under the shell's banner. */
 export function Loaded<T>({ query: { data, error }, framed, children }: LoadedProps<T>): ReactNode {
   const kind = error?.failure.kind;
-  if (data !== undefined && (!kind || kind === 'unavailable' || kind === 'unauthenticated')) return children(data);
-  if (!error) return <Skeleton />;
-  const icon = kind === 'forbidden' ? Lock : kind === 'missing' || kind === 'invalid' ? SearchX : Unplug;
-  const refusal = <Empty icon={icon} title={error.message} />;
-  return framed ? <div className="rounded-lg border bg-surface">{refusal}</div> : refusal;
+  const shown = data !== undefined && (!kind || kind === 'unavailable' || kind === 'unauthenticated');
+  const instead = !shown && (error ? <Refusal error={error} /> : <Skeleton />);
+  if (!framed) return shown ? children(data) : instead;
+  return (
+    <>
+      {instead && <div className={error ? 'rounded-lg border bg-surface' : undefined}>{instead}</div>}
+      {/* Hidden, not gone: a dialog that is open on something that has just been renamed keeps what was typed. */}
+      {data !== undefined && <div className={shown ? 'space-y-4' : 'hidden'}>{children(data)}</div>}
+    </>
+  );
 }

@@ -7,8 +7,8 @@ import { useConsole } from '@/components/console/context';
 import { useWrite } from '@/components/console/use-write';
 import { Preview } from '@/components/preview/preview';
 import type { Change, Kind } from '@/lib/model/change';
-import type { Result } from '@/lib/model/faults';
-import { isMapping } from '@/lib/model/values';
+import type { Fault, Result } from '@/lib/model/faults';
+import { isMapping, patchFor } from '@/lib/model/values';
 import type { Editable } from '@/lib/views/definitions';
 import { FormDialog, type FormDialogProps } from './form-dialog';
 
@@ -19,8 +19,12 @@ export interface ChangeDialogProps<Values extends FieldValues> extends Omit<
   readonly changes: (values: Values) => Change[];
   /** What was done, in the past tense. */
   readonly message: (values: Values) => string;
+  /** Faults in the filling in of the form, which the changes that it makes would no longer show. */
+  readonly objections?: (values: Values) => Fault[];
   /** Whether enough is filled in to preview. By default, always. */
   readonly ready?: (values: Values) => boolean;
+  /** The values to preview, where they are not the ones to write. */
+  readonly previewed?: (values: Values) => Values;
   /** For what cannot change anyone's access. */
   readonly noPreview?: boolean;
   readonly onDone?: () => void;
@@ -30,11 +34,13 @@ export interface ChangeDialogProps<Values extends FieldValues> extends Omit<
 
 /** A form that makes a write, beside what that write would do. */
 export function ChangeDialog<Values extends FieldValues>(props: ChangeDialogProps<Values>): ReactNode {
-  const { changes, message, ready, noPreview, onDone, destination } = props;
+  const { changes, previewed, message, objections, ready, noPreview, onDone, destination } = props;
   const write = useWrite();
   const router = useRouter();
-  const submit = async (values: Values): Promise<Result<unknown>> => {
-    const result = await write(changes(values), message(values));
+  const submit = async (values: Values, toDraft: boolean): Promise<Result<unknown>> => {
+    const faults = objections?.(values) ?? [];
+    if (faults.length > 0) return { failure: { kind: 'invalid', faults } };
+    const result = await write(changes(values), message(values), toDraft);
     if (result.failure) return result;
     onDone?.();
     const path = destination?.(values, result.value);
@@ -42,9 +48,9 @@ export function ChangeDialog<Values extends FieldValues>(props: ChangeDialogProp
     return result;
   };
   const aside = (values: Values): ReactNode => (
-    <Preview changes={(ready?.(values) ?? true) ? changes(values) : undefined} />
+    <Preview changes={(ready?.(values) ?? true) ? changes(previewed?.(values) ?? values) : undefined} />
   );
-  return <FormDialog {...props} submit={submit} aside={noPreview ? undefined : aside} />;
+  return <FormDialog {...props} writes submit={submit} aside={noPreview ? undefined : aside} />;
 }
 
 const OPTIONAL_TEXT = new Set(['comment', 'platform', 'dataType']);
@@ -61,11 +67,13 @@ export function tidy<T>(value: T, trimName = false): T {
   return Object.fromEntries(entries.map(([key, field]) => [key, tidied(key, field)])) as T;
 }
 
-/** The patch that turns one definition into another: what is gone is cleared. */
-export const patchFor = (old: object, next: object): object => ({
-  ...Object.fromEntries(Object.keys(old).map((key) => [key, null])),
-  ...next,
-});
+/** For the log. */
+export const doneTo = (kind: string, was: string | undefined, is: string): string =>
+  was === undefined
+    ? `Created ${kind} ${is}`
+    : was === is
+      ? `Changed ${kind} ${is}`
+      : `Renamed ${kind} ${was} to ${is}`;
 
 interface EntityDialogProps<Definition, Values> extends Pick<
   ChangeDialogProps<FieldValues>,
@@ -75,6 +83,7 @@ interface EntityDialogProps<Definition, Values> extends Pick<
   /** Absent: a new one. */
   readonly editing?: Editable<Definition>;
   readonly initial: Values;
+  readonly objections?: (values: Values) => Fault[];
   /** By default the values are the definition. */
   readonly definition?: (values: Values) => Definition;
   /** More changes for the same write. */
@@ -109,8 +118,10 @@ export function EntityDialog<Definition extends { name: string }, Values extends
       title={editing ? `Edit ${kind} ${editing.definition.name}` : `New ${kind}`}
       verb={editing ? 'Save' : `Create ${kind}`}
       changes={changes}
+      // A plan matches users by name, so a rename would show as one person losing all and another gaining it.
+      previewed={(values) => ({ ...values, name: editing?.definition.name ?? values.name })}
       ready={({ name }) => name.trim() !== ''}
-      message={(values) => `${editing ? 'Changed' : 'Created'} ${kind} ${described(values).name}`}
+      message={(values) => doneTo(kind, editing?.definition.name, described(values).name)}
       destination={(values) =>
         values.name === editing?.definition.name ? undefined : pathOf({ kind, name: described(values).name })
       }

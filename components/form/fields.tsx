@@ -1,6 +1,6 @@
 'use client';
 
-import type { ComponentProps, ReactNode } from 'react';
+import { type ChangeEvent, type ComponentProps, type ReactNode, useRef } from 'react';
 import { useFormContext, useWatch } from 'react-hook-form';
 import type { NameSource } from '@/components/console/name-search';
 import { NamePicker, NamesPicker } from '@/components/console/pickers';
@@ -38,6 +38,15 @@ export function TextField({
   ...input
 }: TextFieldProps): ReactNode {
   const [value, set] = useValue<string | undefined>(name);
+  const typed = useRef(false);
+  const type = (event: ChangeEvent<HTMLInputElement>): void => {
+    typed.current = true;
+    set(event.target.value);
+  };
+  // A stray space would become part of a name, unseen. One that was already there is left alone.
+  const trim = (): void => {
+    if (typed.current && input.type !== 'password' && value && value !== value.trim()) set(value.trim());
+  };
   const shared = { value: value ?? '', className: prose ? undefined : 'name' };
   return (
     <Field path={name} {...{ label, hint, className, unlabelled }}>
@@ -50,7 +59,7 @@ export function TextField({
             onChange={(event) => set(event.target.value)}
           />
         ) : (
-          <Input {...control} {...shared} {...input} onChange={(event) => set(event.target.value)} />
+          <Input {...control} {...shared} {...input} onChange={type} onBlur={trim} />
         )
       }
     </Field>
@@ -113,7 +122,8 @@ interface NameFieldProps extends NamedField {
 export function NameField({ name, source, placeholder, optional, ...field }: NameFieldProps): ReactNode {
   const [value, set] = useValue<string | undefined>(name);
   return (
-    <Field path={name} {...field}>
+    <Field path={name} blank={!value && 'Choose one.'} {...field}>
+      {' '}
       {(control) => (
         <NamePicker
           {...control}

@@ -1,7 +1,8 @@
 'use client';
 
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { type DefaultValues, type FieldValues, useForm, useWatch } from 'react-hook-form';
+import { useConsole } from '@/components/console/context';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import type { Result } from '@/lib/model/faults';
@@ -14,7 +15,9 @@ export interface FormDialogProps<Values extends FieldValues> {
   readonly danger?: boolean;
   readonly disabled?: boolean;
   readonly initial: Values;
-  readonly submit: (values: Values) => Promise<Result<unknown>>;
+  /** Makes a write, which can also go into a draft. */
+  readonly writes?: boolean;
+  readonly submit: (values: Values, toDraft: boolean) => Promise<Result<unknown>>;
   /** Drawn beside the fields. */
   readonly aside?: (values: Values) => ReactNode;
   readonly onClose: () => void;
@@ -29,6 +32,21 @@ export function Submit({ verb, danger, disabled }: { verb: string; danger?: bool
   );
 }
 
+/** Apply now, or add to a draft. While a draft is shown the form was filled in on it, so only the latter makes sense. */
+export function WriteButtons(props: ComponentProps<typeof Submit>): ReactNode {
+  const busy = useIsSubmitting();
+  if (useConsole().draft?.shown) return <Submit verb="Add to draft" disabled={props.disabled} />;
+  // Enter presses the first submit button of a form, so that one stands first, and is drawn last.
+  return (
+    <span className="flex flex-row-reverse gap-2">
+      <Submit {...props} />
+      <Button type="submit" name="draft" disabled={props.disabled || busy}>
+        Add to draft
+      </Button>
+    </span>
+  );
+}
+
 function Aside<Values>({ draw }: { draw: (values: Values) => ReactNode }): ReactNode {
   return draw(useWatch() as Values);
 }
@@ -37,13 +55,19 @@ function Aside<Values>({ draw }: { draw: (values: Values) => ReactNode }): React
 export function FormDialog<Values extends FieldValues>(props: FormDialogProps<Values>): ReactNode {
   const { title, initial, submit, aside, onClose, children } = props;
   const form = useForm<Values>({ defaultValues: initial as DefaultValues<Values> });
-  const send = async (values: Values): Promise<Result<unknown>> => {
-    const result = await submit(values);
+  const send = async (values: Values, toDraft: boolean): Promise<Result<unknown>> => {
+    const result = await submit(values, toDraft);
     if (!result.failure) onClose();
     return result;
   };
   return (
-    <Dialog title={title} shape={aside && children ? 'wide' : 'narrow'} sticky onClose={onClose}>
+    <Dialog
+      title={title}
+      shape={aside && children ? 'wide' : 'narrow'}
+      sticky
+      unsaved={form.formState.isDirty}
+      onClose={onClose}
+    >
       <Form form={form} submit={send} className="flex min-h-0 flex-col">
         <div className="flex min-h-0 max-lg:flex-col max-lg:overflow-y-auto">
           {children && <div className="min-w-0 flex-1 space-y-4 p-5 lg:overflow-y-auto">{children}</div>}
@@ -59,7 +83,7 @@ export function FormDialog<Values extends FieldValues>(props: FormDialogProps<Va
           <FormFaults />
           <div className="flex justify-end gap-2">
             <Button onClick={onClose}>Cancel</Button>
-            <Submit {...props} />
+            {props.writes ? <WriteButtons {...props} /> : <Submit {...props} />}
           </div>
         </footer>
       </Form>

@@ -32,7 +32,8 @@ function placeFaults(faults: readonly Fault[], fields: ReadonlySet<string>): Map
 
 interface FormProps<Values extends FieldValues> {
   readonly form: UseFormReturn<Values>;
-  readonly submit: (values: Values) => Promise<Result<unknown>>;
+  /** `toDraft`: the button named `draft` sent it. */
+  readonly submit: (values: Values, toDraft: boolean) => Promise<Result<unknown>>;
   readonly className?: string;
   readonly children: ReactNode;
 }
@@ -40,10 +41,26 @@ interface FormProps<Values extends FieldValues> {
 /** The server judges the input. When it refuses, what was typed stays, and each fault shows at its field. */
 export function Form<Values extends FieldValues>({ form, submit, className, children }: FormProps<Values>): ReactNode {
   const [faults, setFaults] = useState<Faults>(() => ({ fields: new Set(), messages: new Map() }));
-  const send = form.handleSubmit(async (values) => {
-    const { failure } = await submit(values);
+  const send = form.handleSubmit(async (values, event) => {
+    const { submitter } = event?.nativeEvent as SubmitEvent;
+    const { failure } = await submit(values, submitter?.getAttribute('name') === 'draft');
     setFaults({ ...faults, messages: placeFaults(failure?.faults ?? [], faults.fields) });
   });
+  // A fault is about what was sent. Once that field, or the list around it, is edited, it no longer holds.
+  useEffect(
+    () =>
+      form.subscribe({
+        formState: { values: true },
+        callback: ({ name }) =>
+          setFaults((last) => {
+            const kept = [...last.messages].filter(
+              ([path]) => name && !`${path}.`.startsWith(`${name}.`) && !name.startsWith(`${path}.`),
+            );
+            return !name || kept.length === last.messages.size ? last : { ...last, messages: new Map(kept) };
+          }),
+      }),
+    [form],
+  );
   return (
     <FormProvider {...form}>
       <FaultContext value={faults}>
@@ -90,17 +107,19 @@ interface LabelledProps extends FieldProps {
   readonly path: string;
   /** In a row of like fields, where the label would only repeat. */
   readonly unlabelled?: boolean;
+  /** Given while nothing is chosen in a picker: what to say in place of any fault. */
+  readonly blank?: string | false;
   readonly children: (control: ControlProps) => ReactNode;
 }
 
-export function Field({ path, label, hint, unlabelled, className, children }: LabelledProps): ReactNode {
+export function Field({ path, label, hint, unlabelled, blank, className, children }: LabelledProps): ReactNode {
   const id = useId();
   const { fields, messages } = use(FaultContext);
   useEffect(() => {
     fields.add(path);
     return () => void fields.delete(path);
   }, [fields, path]);
-  const faults = messages.get(path);
+  const faults = blank && messages.has(path) ? [blank] : messages.get(path);
   return (
     <div className={`min-w-0 ${className ?? ''}`}>
       <label htmlFor={id} className={unlabelled ? 'sr-only' : 'mb-1 block text-xs font-medium'}>

@@ -7,7 +7,7 @@ import { Button, type ButtonProps, IconButton } from '@/components/ui/button';
 
 export const OWNERS_ONLY = 'Only an OWNER of the metalake can change it.';
 
-interface OpensProps extends Pick<ButtonProps, 'look' | 'small'> {
+interface OpensProps extends Pick<ButtonProps, 'look' | 'small' | 'disabled'> {
   readonly label: string;
   readonly icon: LucideIcon;
   readonly iconOnly?: boolean;

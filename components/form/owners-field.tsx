@@ -26,9 +26,16 @@ function OwnerRow({ path }: { path: string }): ReactNode {
   const [owner, set] = useValue<OwnerDef | undefined>(path);
   const { user, group, ...rest } = owner ?? {};
   const types = useId();
+  const meant = COMMON_OWNER_TYPES.find((type) => type !== rest.type && type === rest.type?.toUpperCase());
   return (
     <>
-      <Field path={path} label="Owner" unlabelled className="flex-3">
+      <Field
+        path={path}
+        blank={!user && !group && 'Choose a user or a group.'}
+        label="Owner"
+        unlabelled
+        className="flex-3"
+      >
         {(control) => (
           <NamePicker
             {...control}
@@ -39,7 +46,13 @@ function OwnerRow({ path }: { path: string }): ReactNode {
           />
         )}
       </Field>
-      <Field path={`${path}.type`} label="Ownership type" unlabelled className="flex-3">
+      <Field
+        path={`${path}.type`}
+        label="Ownership type"
+        hint={meant && `A custom type. Did you mean ${meant}?`}
+        unlabelled
+        className="flex-3"
+      >
         {(control) => (
           <Input
             {...control}

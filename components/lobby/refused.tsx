@@ -2,13 +2,14 @@
 
 import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { messageOf } from '@/components/console/read';
 import { ButtonLink } from '@/components/ui/button';
 import { Empty } from '@/components/ui/notice';
 import { Lobby } from '@/components/ui/screen';
 import type { Failure } from '@/lib/model/faults';
 
 export function Refused({ failure }: { failure: Failure }): ReactNode {
-  const title = failure.faults.map(({ message }) => message).join(' ');
+  const title = messageOf(failure);
   return (
     <Lobby>
       <Empty icon={SearchX} title={title} action={<ButtonLink href="/">Go to the console</ButtonLink>} />

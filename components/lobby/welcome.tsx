@@ -6,16 +6,18 @@ import { type ReactNode, useState } from 'react';
 import { useForm, useWatch } from 'react-hook-form';
 import { metalakePath } from '@/components/console/paths';
 import { leave } from '@/components/console/shell';
-import { reaching } from '@/components/console/use-write';
+import { reaching } from '@/components/console/read';
+import { BundleFileField, withBundleFile } from '@/components/form/bundle-file';
 import { TextField } from '@/components/form/fields';
-import { Field, Form, FormFaults } from '@/components/form/form';
+import { Form, FormFaults } from '@/components/form/form';
 import { Submit } from '@/components/form/form-dialog';
 import { Button } from '@/components/ui/button';
 import { Logo } from '@/components/ui/logo';
 import { Empty } from '@/components/ui/notice';
 import { Lobby } from '@/components/ui/screen';
 import type { Result } from '@/lib/model/faults';
-import { LIMITS } from '@/lib/model/limits';
+
+import { freeName } from '@/lib/model/names';
 
 const SAMPLE = 'sample-company.yaml';
 
@@ -60,12 +62,8 @@ interface WelcomeProps {
   }) => Promise<Result<string>>;
 }
 
-const refusal = (message: string): Result<never> => ({
-  failure: { kind: 'invalid', faults: [{ path: ['file'], message }] },
-});
-
 function Starts({ taken, create }: WelcomeProps): ReactNode {
-  const free = (name: string): string => (taken.includes(name) ? free(`${name}_new`) : name);
+  const free = (name: string): string => freeName(name, (other) => taken.includes(other));
   const form = useForm<Values>({ defaultValues: { start: 'sample', name: free(STARTS[0].name) } });
   const chosen = useWatch({ control: form.control, name: 'start' });
   const [file, setFile] = useState<File>();
@@ -77,15 +75,9 @@ function Starts({ taken, create }: WelcomeProps): ReactNode {
         name: name.trim(),
         bundle: { file: SAMPLE, text: await (await fetch(`/${SAMPLE}`)).text(), isSample: true },
       });
-    if (!file) return refusal('Choose a file.');
-    if (file.size > LIMITS.uploadBytes)
-      return refusal(
-        `The console takes files of up to ${LIMITS.uploadBytes / 2 ** 20} MB. Load a larger one with tagwarden serve --bundle.`,
-      );
-    return create({
-      name: name.trim() || undefined,
-      bundle: { file: file.name, text: await file.text(), isSample: false },
-    });
+    return withBundleFile(file, (bundle) =>
+      create({ name: name.trim() || undefined, bundle: { ...bundle, isSample: false } }),
+    );
   };
   const submit = async (values: Values): Promise<Result<unknown>> => {
     const result = await reaching(send(values));
@@ -125,19 +117,7 @@ function Starts({ taken, create }: WelcomeProps): ReactNode {
       </div>
       <div className="grid gap-3 sm:grid-cols-3">
         <TextField name="name" label="Metalake name" placeholder={chosen === 'file' ? 'As in the bundle' : undefined} />
-        {chosen === 'file' && (
-          <Field path="file" label="Bundle file" className="sm:col-span-2">
-            {(control) => (
-              <input
-                {...control}
-                type="file"
-                accept=".yaml,.yml,.json"
-                onChange={(event) => setFile(event.target.files?.[0])}
-                className="w-full text-muted file:mr-3 file:h-8 file:rounded-md file:border file:border-line-strong/70 file:px-3 file:font-medium file:text-ink"
-              />
-            )}
-          </Field>
-        )}
+        {chosen === 'file' && <BundleFileField className="sm:col-span-2" onChange={setFile} />}
       </div>
       <FormFaults />
       <div className="flex items-center justify-end gap-4 border-t pt-4">

@@ -3,6 +3,7 @@
 import { Clock } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { RevisionLink } from '@/components/changes/history';
 import { FindingLine } from '@/components/conflicts/finding-line';
 import { useConsole } from '@/components/console/context';
 import { ListCard, Row, Rows } from '@/components/console/lists';
@@ -153,15 +154,17 @@ export function Coverage(): ReactNode {
 export function Recent(): ReactNode {
   return (
     <Card title="Latest changes">
-      <Loaded query={useView('recentRevisions', {})}>
-        {(revisions) => (
+      <Loaded query={useView('history', { size: 5 })}>
+        {({ items }) => (
           <Rows>
-            {revisions.map(({ revision, actor, at, route, message }) => (
-              <Row key={revision}>
-                <Badge>{revision}</Badge>
-                <span className="min-w-0 flex-1 wrap-anywhere">{message ?? `Written by ${route}`}</span>
+            {items.map((entry) => (
+              <Row key={entry.revision}>
+                <Badge>{entry.revision}</Badge>
+                <span className="min-w-0 flex-1">
+                  <RevisionLink entry={entry} />
+                </span>
                 <span className="text-right text-xs text-faint">
-                  {actor} · {moment(at)}
+                  {entry.actor} · {moment(entry.at)}
                 </span>
               </Row>
             ))}

@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useConsole } from '@/components/console/context';
-import { reaching } from '@/components/console/use-write';
+import { reaching } from '@/components/console/read';
 import { EntityDialog } from '@/components/form/change-dialog';
 import { CheckField, CommentField, NamesField, TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';

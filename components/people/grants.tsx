@@ -120,6 +120,9 @@ function GrantDialog({
       verb="Save"
       initial={{ grant: grant ?? { type: 'METALAKE' } }}
       changes={(values) => regrant(role, grant, values.grant)}
+      objections={({ grant: { allow = [], deny = [] } }) =>
+        allow.length + deny.length > 0 ? [] : [{ path: [], message: 'Allow or deny at least one privilege.' }]
+      }
       message={() => `Changed the grants of role ${name}`}
       onClose={onClose}
     >
@@ -157,8 +160,8 @@ export function GrantsCard({ role }: { role: Editable<RoleDef> }): ReactNode {
   const privileges = ({ allow = [], deny = [] }: GrantDef): ReactNode => (
     <span className="flex flex-wrap gap-1">
       {allow.map((privilege) => (
-        <Badge key={privilege} tone="good">
-          {privilege}
+        <Badge key={privilege} tone={deny.includes(privilege) ? 'neutral' : 'good'}>
+          {deny.includes(privilege) ? <s title="The deny beats it">{privilege}</s> : privilege}
         </Badge>
       ))}
       {deny.map((privilege) => (

@@ -61,7 +61,7 @@ export const scopeName = ({ catalog, schema, table }: ScopeDef): string =>
   [catalog, schema, table].filter((part) => part !== undefined).join('.');
 
 /** Text that names no catalog, schema or leaf goes to the server as it is, to be refused there. */
-function scopeOf(name: string): ScopeDef {
+export function scopeOf(name: string): ScopeDef {
   const parts = parseName(name);
   return typeof parts === 'string' || parts.column !== undefined ? { catalog: name } : describeScope(name);
 }

@@ -6,12 +6,13 @@ import { useForm, useWatch } from 'react-hook-form';
 import { useConsole } from '@/components/console/context';
 import { Name } from '@/components/console/name-link';
 import { useWrite } from '@/components/console/use-write';
-import { patchFor } from '@/components/form/change-dialog';
+
+import { doneTo } from '@/components/form/change-dialog';
 import { DeleteButton } from '@/components/form/confirm';
 import { Form, FormFaults } from '@/components/form/form';
-import { Submit } from '@/components/form/form-dialog';
+import { WriteButtons } from '@/components/form/form-dialog';
 import { OWNERS_ONLY } from '@/components/form/opens';
-import { useLeaveGuard } from '@/components/form/use-leave-guard';
+import { mayLeave, useLeaveGuard } from '@/components/form/use-leave-guard';
 import { Preview } from '@/components/preview/preview';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Select } from '@/components/ui/inputs';
@@ -20,7 +21,7 @@ import { Screen } from '@/components/ui/screen';
 import type { Change } from '@/lib/model/change';
 import type { PolicyDef } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';
-import { isEqual } from '@/lib/model/values';
+import { isEqual, patchFor } from '@/lib/model/values';
 import type { Editable } from '@/lib/views/definitions';
 import { BLANK, type Draft, fromDraft, toDraft } from './draft';
 import { treeFaults } from './json-tree';
@@ -57,7 +58,7 @@ function Consequences({ draft, base }: { draft: Draft; base: Editable<PolicyDef>
 }
 
 /** `latest` follows the server. The form stays on the version that it started from until its user decides otherwise. */
-export function PolicyEditor({ latest }: { latest?: Editable<PolicyDef> }): ReactNode {
+export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; gone?: boolean }): ReactNode {
   const { pathTo, viewer } = useConsole();
   const [base, setBase] = useState(latest);
   const [saving, setSaving] = useState(false);
@@ -67,7 +68,7 @@ export function PolicyEditor({ latest }: { latest?: Editable<PolicyDef> }): Reac
   const router = useRouter();
   useLeaveGuard(!saving && !isEqual(draft, base ? toDraft(base.definition) : BLANK));
 
-  const submit = async (values: Draft): Promise<Result<unknown>> => {
+  const submit = async (values: Draft, toDraft: boolean): Promise<Result<unknown>> => {
     const faults =
       values.kind === 'CUSTOM' ? treeFaults(values.custom).map((message) => ({ message, path: ['content'] })) : [];
     if (faults.length > 0) return { failure: { kind: 'invalid', faults } };
@@ -75,7 +76,8 @@ export function PolicyEditor({ latest }: { latest?: Editable<PolicyDef> }): Reac
     setSaving(true);
     const result = await write(
       [changeTo(fromDraft({ ...values, name }), base, base?.seen)],
-      `${base ? 'Changed' : 'Created'} policy ${name}`,
+      doneTo('policy', base?.definition.name, name),
+      toDraft,
     );
     if (result.failure) setSaving(false);
     else router.push(pathTo('policies'));
@@ -94,7 +96,10 @@ export function PolicyEditor({ latest }: { latest?: Editable<PolicyDef> }): Reac
       className="w-64"
       value=""
       options={[{ value: '', label: 'Start from a template…' }, ...TEMPLATES.keys()]}
-      onChange={(title) => form.reset({ ...(TEMPLATES.get(title) ?? BLANK), name: draft.name, comment: draft.comment })}
+      onChange={(title) =>
+        (isEqual({ ...draft, name: '', comment: '' }, BLANK) || mayLeave()) &&
+        form.reset({ ...(TEMPLATES.get(title) ?? BLANK), name: draft.name, comment: draft.comment })
+      }
     />
   );
 
@@ -103,18 +108,26 @@ export function PolicyEditor({ latest }: { latest?: Editable<PolicyDef> }): Reac
       <Form form={form} submit={submit} className="space-y-4">
         <section
           aria-label="In words"
-          className="sticky top-2 z-20 space-y-3 rounded-lg border border-accent/30 bg-surface px-4 py-3 shadow-sm"
+          className="sticky top-[calc(0.5rem+var(--top))] z-20 shadow-[0_-10px_0_2px_var(--canvas)] space-y-3 rounded-lg border border-accent/30 bg-surface px-4 py-3"
         >
           <div className="flex items-center gap-2">
             <Sentence policy={fromDraft(draft)} className="mr-2 max-h-32 min-w-0 flex-1 overflow-y-auto text-[15px]" />
             <ButtonLink data-discards href={pathTo('policies')}>
               Cancel
             </ButtonLink>
-            <Submit verb={base ? 'Save' : 'Create policy'} disabled={!viewer.canWrite || saving} />
+            <WriteButtons verb={base ? 'Save' : 'Create policy'} disabled={!viewer.canWrite || saving} />
           </div>
           <FormFaults />
           {!viewer.canWrite && <Notice tone="neutral">{OWNERS_ONLY}</Notice>}
-          {latest && latest.seen !== base?.seen && !saving && (
+          {gone && base && !saving && (
+            <Notice tone="warn">
+              <p className="font-medium">This policy has been deleted or renamed since you opened it.</p>
+              <Button small className="text-ink" onClick={() => setBase(undefined)}>
+                Make this a new policy
+              </Button>
+            </Notice>
+          )}
+          {latest && !gone && latest.seen !== base?.seen && !saving && (
             <Notice tone="warn">
               <p className="font-medium">Someone else has changed this policy since you opened it. It now reads:</p>
               <Sentence policy={latest.definition} />
@@ -136,7 +149,7 @@ export function PolicyEditor({ latest }: { latest?: Editable<PolicyDef> }): Reac
           <fieldset disabled={!viewer.canWrite} className="min-w-0 space-y-3">
             <PolicyFields />
           </fieldset>
-          <div className="space-y-3 lg:sticky lg:top-24 lg:max-h-[calc(100vh-7rem)] lg:overflow-y-auto">
+          <div className="space-y-3 lg:sticky lg:top-[calc(6rem+var(--top))] lg:max-h-[calc(100vh-7rem-var(--top))] lg:overflow-y-auto">
             {!saving && <Consequences draft={draft} base={base} />}
           </div>
         </div>

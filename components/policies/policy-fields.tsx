@@ -27,7 +27,7 @@ function ActionsField(): ReactNode {
   return (
     <Field path="content.actions" label="Actions">
       {() => (
-        <div className="grid grid-cols-[repeat(auto-fill,minmax(8.5rem,1fr))] gap-y-1">
+        <div className="grid grid-cols-[repeat(auto-fill,minmax(9.5rem,1fr))] gap-y-1">
           {POLICY_ACTIONS.map((action) => (
             <Checkbox
               key={action}
@@ -124,7 +124,7 @@ export function PolicyFields(): ReactNode {
             label="Scope"
             optional
             placeholder="The whole metalake"
-            source={{ kinds: ['object'], types: NODE_TYPES, orNew: true }}
+            source={{ kinds: ['object'], types: NODE_TYPES, orNew: 'Does not exist yet' }}
           />
         )}
       </Card>

@@ -9,7 +9,7 @@ import { PolicyEditor } from './policy-editor';
 function ExistingPolicy({ name }: { name: string }): ReactNode {
   const query = useView('policy', { name }, { fresh: true });
   // Once the form is open it stays, with what was typed, even if the policy is deleted meanwhile.
-  if (query.data) return <PolicyEditor latest={query.data} />;
+  if (query.data) return <PolicyEditor latest={query.data} gone={query.error?.failure.kind === 'missing'} />;
   return (
     <Screen title="Policy">
       <Loaded query={query} framed>

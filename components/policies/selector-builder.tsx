@@ -42,8 +42,8 @@ function leafOf(operator: Leaf['operator'], tag: string, value = ''): Leaf {
   return { operator, attribute: attributeOf(tag, true), value };
 }
 
-function blankSelector(type: SelectorDef['type'], tag: string): SelectorDef {
-  if (type === 'EXPRESSION') return { type, expression: { operator: 'ALL_OF', conditions: [leafOf('CONTAINS', tag)] } };
+function blankSelector(type: SelectorDef['type'], first: Leaf): SelectorDef {
+  if (type === 'EXPRESSION') return { type, expression: { operator: 'ALL_OF', conditions: [first] } };
   if (type === 'OBJECT_TYPE') return { type, value: 'TABLE' };
   return type === 'TAG_VALUE' ? { type, value: '' } : { type };
 }
@@ -92,7 +92,7 @@ function LeafEditor({ path, leaf }: { path: string; leaf: Leaf }): ReactNode {
   );
 }
 
-function GroupEditor({ path, group, tag }: { path: string; group: Group; tag: string }): ReactNode {
+function GroupEditor({ path, group, first }: { path: string; group: Group; first: Leaf }): ReactNode {
   const [, set] = useValue<Group>(path);
   const { conditions } = group;
   const add = (condition: ConditionDef): void => set({ ...group, conditions: [...conditions, condition] });
@@ -110,16 +110,14 @@ function GroupEditor({ path, group, tag }: { path: string; group: Group; tag: st
           options={JOINS}
           onChange={(operator) => set({ ...group, operator })}
         />
-        <Button look="quiet" small icon={Plus} onClick={() => add(leafOf('CONTAINS', tag))}>
+        <Button look="quiet" small icon={Plus} onClick={() => add(first)}>
           Condition
         </Button>
         <Button
           look="quiet"
           small
           icon={ListPlus}
-          onClick={() =>
-            add({ operator: group.operator === 'ALL_OF' ? 'ANY_OF' : 'ALL_OF', conditions: [leafOf('CONTAINS', tag)] })
-          }
+          onClick={() => add({ operator: group.operator === 'ALL_OF' ? 'ANY_OF' : 'ALL_OF', conditions: [first] })}
         >
           Group
         </Button>
@@ -127,7 +125,7 @@ function GroupEditor({ path, group, tag }: { path: string; group: Group; tag: st
       {conditions.map((condition, at) => (
         <div key={at} className="flex items-start gap-1">
           {'conditions' in condition ? (
-            <GroupEditor path={`${path}.conditions.${at}`} group={condition} tag={tag} />
+            <GroupEditor path={`${path}.conditions.${at}`} group={condition} first={first} />
           ) : (
             <LeafEditor path={`${path}.conditions.${at}`} leaf={condition} />
           )}
@@ -152,6 +150,7 @@ function BindingEditor({
   binding: BindingDef;
 }): ReactNode {
   const [, setSelector] = useValue<SelectorDef>(`${path}.selector`);
+  const first = leafOf(useAllowedValues(tag)?.length === 0 ? 'EXISTS' : 'CONTAINS', tag);
   const expression = selector.type === 'EXPRESSION' && selector.expression;
   const inner = `${path}.selector.expression`;
   return (
@@ -170,7 +169,7 @@ function BindingEditor({
           className="w-38"
           value={selector.type}
           options={SELECTORS}
-          onChange={(type) => setSelector(blankSelector(type, tag))}
+          onChange={(type) => setSelector(blankSelector(type, first))}
         />
         {selector.type === 'TAG_VALUE' && <ValueField name={`${path}.selector.value`} tag={tag} />}
         {selector.type === 'OBJECT_TYPE' && (
@@ -186,7 +185,7 @@ function BindingEditor({
       </div>
       {expression &&
         ('conditions' in expression ? (
-          <GroupEditor path={inner} group={expression} tag={tag} />
+          <GroupEditor path={inner} group={expression} first={first} />
         ) : (
           <LeafEditor path={inner} leaf={expression} />
         ))}

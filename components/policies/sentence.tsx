@@ -8,6 +8,7 @@ import type {
   AccessContentDef,
   BindingDef,
   ConditionDef,
+  GuardrailDef,
   MaskDef,
   PolicyDef,
   SubjectsDef,
@@ -74,7 +75,7 @@ function who({ subjects, except }: SystemContentDef, ending: string): ReactNode 
   const [taken, spared] = [subjectParts(subjects), subjectParts(except)];
   return (
     <>
-      {taken.length > 0 ? joined(taken, 'and') : 'nobody'}
+      {taken.length > 0 ? joined(taken, 'and') : <span className="text-warn">(no subjects yet)</span>}
       {spared.length > 0 ? <>, except {joined(spared, 'and')},</> : ending}
     </>
   );
@@ -187,6 +188,21 @@ function mainClause(policy: PolicyDef): ReactNode {
     default:
       return access(policy.content, bindings);
   }
+}
+
+export function GuardrailSentence({
+  guardrail: { tag, value, except, scope },
+}: {
+  guardrail: GuardrailDef;
+}): ReactNode {
+  const spared = subjectParts(except);
+  const selector = value === undefined ? undefined : ({ type: 'TAG_VALUE', value } as const);
+  return (
+    <p className="leading-6 text-muted">
+      Nobody{spared.length > 0 && <> but {joined(spared, 'and')}</>} reads in clear anything
+      {where([{ tag, selector }], { scope })}.
+    </p>
+  );
 }
 
 /** A policy in its long form, read back in words. */

@@ -3,7 +3,7 @@
 import clsx from 'clsx';
 import { Minus, Pencil, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { FindingLine } from '@/components/conflicts/finding-line';
+
 import { Paged } from '@/components/console/lists';
 import { KindIcon, Name } from '@/components/console/name-link';
 import { useListing, useView, type ViewQuery } from '@/components/console/use-view';
@@ -11,7 +11,7 @@ import { Card } from '@/components/ui/card';
 import { Chip } from '@/components/ui/chips';
 import { count, number, people } from '@/components/ui/format';
 import { Blank, Skeleton } from '@/components/ui/notice';
-import { Pager } from '@/components/ui/pager';
+
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
 import { useDebounced } from '@/components/ui/use-debounced';
@@ -19,6 +19,7 @@ import type { Change } from '@/lib/model/change';
 import { isEqual } from '@/lib/model/values';
 import type { AnswerOf } from '@/lib/views';
 import type { Effect } from '@/lib/views/effects';
+import { Warnings } from './warnings';
 import { listed } from './wording';
 
 export const CHANGE_LOOKS = {
@@ -54,6 +55,7 @@ export function Preview({ changes }: { changes: readonly Change[] | undefined })
 
   return (
     <>
+      {settled && query.data && !query.error && <Warnings changes={settled} />}
       <Card title="Who gains and loses">
         <Pending query={query} idle={!settled} behind={behind}>
           {(answer) => (
@@ -107,7 +109,6 @@ export function Preview({ changes }: { changes: readonly Change[] | undefined })
           )}
         </Pending>
       </Card>
-      {settled && query.data && !query.error && <FindingShift changes={settled} />}
     </>
   );
 }
@@ -178,23 +179,5 @@ function EffectLine({ effect, list, onMore }: { effect: Effect; list: List; onMo
         </span>
       ))}
     </p>
-  );
-}
-
-function FindingShift({ changes }: { changes: Change[] }): ReactNode {
-  const [page, turn] = useState(1);
-  const { data } = useView('previewFindings', { changes, page });
-  if (!data?.total) return null;
-  return (
-    <Card title="Findings that appear and go">
-      <ul className="divide-y">
-        {data.items.map(({ appears, ...finding }) => (
-          <li key={`${appears} ${finding.key}`} className="px-4 py-2">
-            <FindingLine finding={finding} shift={appears ? 'appears' : 'goes'} />
-          </li>
-        ))}
-      </ul>
-      <Pager of={data} onPage={turn} />
-    </Card>
   );
 }

@@ -20,3 +20,6 @@ export const ACTION_WORDS: Readonly<Record<Action, { verb: string; on?: LeafType
 
 export const listed = (words: readonly string[], word: 'and' | 'or' = 'and'): string =>
   new Intl.ListFormat('en-GB', { type: word === 'and' ? 'conjunction' : 'disjunction' }).format(words);
+
+/** No action means each leaf's read. */
+export const verbOf = (action?: Action | null): string => (action ? ACTION_WORDS[action].verb : 'read');

@@ -6,8 +6,8 @@ import { useConsole } from '@/components/console/context';
 import { Headline } from '@/components/console/directory';
 import { metalakePath } from '@/components/console/paths';
 import { Loaded, useView } from '@/components/console/use-view';
-import { reaching } from '@/components/console/use-write';
-import { ChangeDialog, patchFor, tidy } from '@/components/form/change-dialog';
+import { reaching } from '@/components/console/read';
+import { ChangeDialog, tidy } from '@/components/form/change-dialog';
 import { CommentField, TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
@@ -18,6 +18,7 @@ import { Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import type { MetalakeDef } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';
+import { patchFor } from '@/lib/model/values';
 import type { Editable } from '@/lib/views/definitions';
 
 function MetalakeDialog({ editing, onClose }: { editing: Editable<MetalakeDef>; onClose: () => void }): ReactNode {

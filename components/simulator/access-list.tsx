@@ -8,6 +8,7 @@ import { NameLink } from '@/components/console/name-link';
 import { NamePicker } from '@/components/console/pickers';
 import { useUrlListing } from '@/components/console/use-url';
 import { type Listing, Loaded, useView, type ViewQuery } from '@/components/console/use-view';
+import { verbOf } from '@/components/preview/wording';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { count, number, people } from '@/components/ui/format';
@@ -120,7 +121,7 @@ export function ByObject(): ReactNode {
   return (
     <Card>
       <div className={QUESTION}>
-        Who can {url.action ?? 'read'}
+        Who can {verbOf(url.action)}
         <NamePicker
           aria-label="Object"
           className="w-[28rem] font-normal"
@@ -167,7 +168,7 @@ export function ByPerson(): ReactNode {
           value={user}
           onPick={({ name }) => set({ user: name, page: null })}
         />
-        {url.action ?? 'read'} in
+        {verbOf(url.action)} in
         <NamePicker
           aria-label="Catalog or schema"
           className="w-72 font-normal"

@@ -1,17 +1,27 @@
 'use client';
 
 import clsx from 'clsx';
-import { Check, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { Check, Pin as PinIcon, X } from 'lucide-react';
+import Link from 'next/link';
+import { type ReactNode, use, useState } from 'react';
+import { toast } from 'sonner';
+import { useConsole } from '@/components/console/context';
+import { LensContext } from '@/components/console/lens';
 import { Name, NameLink } from '@/components/console/name-link';
+import { messageOf } from '@/components/console/read';
 import { Loaded, useView } from '@/components/console/use-view';
+import { useWrite } from '@/components/console/use-write';
+import { verbOf } from '@/components/preview/wording';
 import { Badge, TONES } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Dialog } from '@/components/ui/dialog';
 import { moment } from '@/components/ui/format';
 import { Pager } from '@/components/ui/pager';
 import type { NearMiss, Step, TraversalCheck } from '@/lib/engine';
-import type { AnswerOf } from '@/lib/views';
+import type { TestDef } from '@/lib/model/definitions';
+import type { Action } from '@/lib/model/vocabulary';
+import type { Explained } from '@/lib/views/simulator';
 import { Path } from './path';
 import { lookOf } from './status';
 import { TableAsSeen } from './table-as-seen';
@@ -55,13 +65,9 @@ function Gate({ check: { privilege, on, passed, steps }, ...asked }: Asked & { c
   );
 }
 
-function Verdict({ answer }: { answer: AnswerOf<'explanation'> }): ReactNode {
-  const { at, activeRoles } = useSimulation().circumstances;
+function Verdict({ answer }: { answer: Explained }): ReactNode {
+  const { pathTo, viewer } = useConsole();
   const { tone, icon: Icon, word } = lookOf(answer);
-  const conditions = [
-    at !== undefined && `As of ${moment(at)}.`,
-    activeRoles && `Active roles: ${activeRoles.join(', ') || 'none'}.`,
-  ];
   return (
     <div role="status" className={clsx('flex gap-3 rounded-lg border border-current/15 px-4 py-3', TONES[tone])}>
       <Icon className="mt-0.5 size-5 shrink-0" />
@@ -69,72 +75,132 @@ function Verdict({ answer }: { answer: AnswerOf<'explanation'> }): ReactNode {
         <p className="text-base font-semibold">
           {answer.status === 'limited' ? `Allowed, but ${word.toLowerCase()}` : word}
         </p>
-        <p className="wrap-anywhere text-ink">{[answer.summary, ...conditions.filter(Boolean)].join(' ')}</p>
+        <p className="wrap-anywhere text-ink">{answer.summary}</p>
+        {answer.status === 'conflict' && viewer.seesEveryone && (
+          <Link href={pathTo('conflicts', { q: answer.leaf })} className="underline underline-offset-3">
+            See the ways to mend it
+          </Link>
+        )}
       </div>
-      <span className="name text-xs">{answer.reason}</span>
+      <span title="The reason, as the command and tests name it" className="name text-xs opacity-80">
+        {answer.reason}
+      </span>
     </div>
   );
 }
 
-export function ExplanationDrawer(asked: Asked): ReactNode {
-  const { user, object } = asked;
-  const { set, circumstances } = useSimulation();
-  const [pages, turn] = useState({ page: 1, missPage: 1 });
-  const query = useView('explanation', { ...asked, ...circumstances, ...pages });
-  const title = (
+export function Question({ user, object, action }: Asked & { action?: Action }): ReactNode {
+  return (
     <>
-      Can <Name>{user}</Name> {circumstances.action ?? 'read'} <Name>{object}</Name>?
+      Can <Name>{user}</Name> {verbOf(action)} <Name>{object}</Name>?
     </>
   );
+}
+
+interface ReasonsProps extends Asked {
+  readonly answer: Explained;
+  readonly onPages: (pages: { page?: number; missPage?: number }) => void;
+}
+
+export function Reasons({ answer, onPages, user, object }: ReasonsProps): ReactNode {
   return (
-    <Dialog shape="drawer" title={title} onClose={() => set({ who: null, what: null })}>
+    <>
+      <Verdict answer={answer} />
+      {answer.steps.length > 0 && (
+        <Card title="The rules that count" padded>
+          <Paths steps={answer.steps} user={user} object={answer.leaf} />
+        </Card>
+      )}
+      {answer.nearMisses.total > 0 && (
+        <Card
+          title="Near misses"
+          hint="Each of these allows fails on just one of scope, tags, subjects, dates and being enabled."
+        >
+          <ul className="divide-y">
+            {answer.nearMisses.items.map(({ policy, failedOn, detail }) => (
+              <li key={policy} className="px-4 py-2">
+                <span className="flex flex-wrap items-center gap-2">
+                  <NameLink to={{ kind: 'policy', name: policy }} /> <Badge>{MISSED[failedOn]}</Badge>
+                </span>
+                <p className="pl-5 wrap-anywhere text-muted">{detail}</p>
+              </li>
+            ))}
+          </ul>
+          <Pager of={answer.nearMisses} onPage={(missPage) => onPages({ missPage })} />
+        </Card>
+      )}
+      {(answer.columns.total > 0 || answer.filter !== null) && (
+        <TableAsSeen
+          user={user}
+          leaf={answer.leaf}
+          filter={answer.filter}
+          columns={answer.columns}
+          onPage={(page) => onPages({ page })}
+        />
+      )}
+      {answer.traversal.length > 0 && (
+        <Card title="The way there">
+          <div className="divide-y">
+            {answer.traversal.map((check) => (
+              <Gate key={check.privilege} check={check} user={user} object={object} />
+            ))}
+          </div>
+        </Card>
+      )}
+    </>
+  );
+}
+
+function Pin({ test }: { test: TestDef }): ReactNode {
+  const write = useWrite();
+  const [progress, setProgress] = useState<'busy' | 'done'>();
+  const pin = async (): Promise<void> => {
+    setProgress('busy');
+    const { failure } = await write([{ op: 'test.create', value: test }], `Pinned the test “${test.name}”`);
+    if (failure) toast.error(messageOf(failure));
+    setProgress(failure ? undefined : 'done');
+  };
+  return (
+    <Button
+      icon={progress === 'done' ? Check : PinIcon}
+      busy={progress === 'busy'}
+      disabled={progress === 'done'}
+      onClick={pin}
+    >
+      {progress === 'done' ? 'Pinned' : 'Pin as a test'}
+    </Button>
+  );
+}
+
+export function ExplanationDrawer(asked: Asked): ReactNode {
+  const { canWrite } = useConsole().viewer;
+  const { url, set, circumstances } = useSimulation();
+  const [pages, turn] = useState({ page: 1, missPage: 1 });
+  const query = useView('explanation', { ...asked, ...circumstances, ...pages });
+  const { at, activeRoles, action } = circumstances;
+  const conditions = [
+    url.revision !== null && `At revision ${url.revision}.`,
+    use(LensContext).draft !== undefined && 'In the draft.',
+    at !== undefined && `As of ${moment(at)}.`,
+    activeRoles && `Active roles: ${activeRoles.join(', ') || 'none'}.`,
+  ];
+  return (
+    <Dialog
+      shape="drawer"
+      title={<Question {...asked} action={action} />}
+      onClose={() => set({ who: null, what: null })}
+    >
       <div className="flex-1 space-y-4 overflow-y-auto bg-canvas p-5">
         <Loaded query={query}>
-          {(answer) => (
-            <>
-              <Verdict answer={answer} />
-              {answer.steps.length > 0 && (
-                <Card title="The rules that count" padded>
-                  <Paths steps={answer.steps} user={user} object={answer.leaf} />
-                </Card>
-              )}
-              {answer.nearMisses.total > 0 && (
-                <Card title="Near misses" hint="Each of these allows would apply, but for one thing.">
-                  <ul className="divide-y">
-                    {answer.nearMisses.items.map(({ policy, failedOn, detail }) => (
-                      <li key={policy} className="px-4 py-2">
-                        <span className="flex flex-wrap items-center gap-2">
-                          <NameLink to={{ kind: 'policy', name: policy }} /> <Badge>{MISSED[failedOn]}</Badge>
-                        </span>
-                        <p className="pl-5 wrap-anywhere text-muted">{detail}</p>
-                      </li>
-                    ))}
-                  </ul>
-                  <Pager of={answer.nearMisses} onPage={(missPage) => turn({ ...pages, missPage })} />
-                </Card>
-              )}
-              {(answer.columns.total > 0 || answer.filter !== null) && (
-                <TableAsSeen
-                  user={user}
-                  leaf={answer.leaf}
-                  filter={answer.filter}
-                  columns={answer.columns}
-                  onPage={(page) => turn({ ...pages, page })}
-                />
-              )}
-              {answer.traversal.length > 0 && (
-                <Card title="The way there">
-                  <div className="divide-y">
-                    {answer.traversal.map((check) => (
-                      <Gate key={check.privilege} check={check} {...asked} />
-                    ))}
-                  </div>
-                </Card>
-              )}
-            </>
-          )}
+          {(answer) => <Reasons {...asked} answer={answer} onPages={(next) => turn({ ...pages, ...next })} />}
         </Loaded>
       </div>
+      <footer className="flex min-h-14 items-center justify-between gap-3 border-t px-5">
+        <p className="text-muted">
+          {conditions.filter(Boolean).join(' ') || 'Live, now, with every held role active.'}
+        </p>
+        {query.data && !query.error && canWrite && url.revision === null && <Pin test={query.data.pin} />}
+      </footer>
     </Dialog>
   );
 }

@@ -49,12 +49,11 @@ function Cells({ grid: { rows, columns, cells } }: { grid: GridAnswer }): ReactN
     const members = { by: 'user', group: null, role: null, [row.kind]: row.name, q: null, page: null } as const;
     set(isLeaf(column) ? members : into(column.name), { history: 'push' });
   };
+  // A few columns stay narrow, and this takes up the rest of each row.
+  const spare = columns.items.length < 5 && <td style={{ width: `${(5 - columns.items.length) * 15}%` }} />;
   return (
     <div className="overflow-x-auto">
-      <table
-        className="w-full table-fixed"
-        style={{ maxWidth: 220 + columns.items.length * 190, minWidth: 200 + columns.items.length * 96 }}
-      >
+      <table className="w-full table-fixed" style={{ minWidth: 200 + columns.items.length * 96 }}>
         <thead>
           <tr>
             <td className="w-50" />
@@ -79,7 +78,8 @@ function Cells({ grid: { rows, columns, cells } }: { grid: GridAnswer }): ReactN
                 )}
               </th>
             ))}
-          </tr>
+            {spare}
+          </tr>{' '}
         </thead>
         <tbody>
           {rows.items.map((row, down) => (
@@ -103,6 +103,7 @@ function Cells({ grid: { rows, columns, cells } }: { grid: GridAnswer }): ReactN
                   />
                 </td>
               ))}
+              {spare}
             </tr>
           ))}
         </tbody>
@@ -192,8 +193,8 @@ export function Grid(): ReactNode {
       </Loaded>
       <footer className="flex flex-wrap items-center gap-x-2 gap-y-1 border-t px-4 py-2 text-xs text-muted">
         <p className="mr-auto">
-          A count is of the objects open to anyone in the row; under a single object, of the people. Click a cell to go
-          deeper.
+          Under a catalog or schema, 3 / 8 means that someone in the row can use 3 of its 8 objects. Under a table, that
+          3 of the row’s 8 people can.
         </p>
         {Object.values(STATUS_LOOKS)
           .slice(1, 4)

@@ -1,10 +1,11 @@
 'use client';
 
-import type { ReactNode } from 'react';
+import { type ReactNode, use } from 'react';
 import { useConsole } from '@/components/console/context';
+import { LensContext } from '@/components/console/lens';
 import { NamesPicker } from '@/components/console/pickers';
 import { Checkbox, Select } from '@/components/ui/inputs';
-import { MomentInput } from '@/components/ui/moment-input';
+import { MomentInput, UNFINISHED } from '@/components/ui/moment-input';
 import { Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import { Segmented } from '@/components/ui/segmented';
@@ -12,6 +13,7 @@ import { type Action, ACTIONS } from '@/lib/model/vocabulary';
 import { ByObject, ByPerson } from './access-list';
 import { ExplanationDrawer } from './explanation';
 import { Grid } from './grid';
+import { Past, RevisionInput } from './past';
 import { useSimulation } from './use-simulation';
 
 const VIEWS = [
@@ -38,7 +40,7 @@ function Circumstances(): ReactNode {
         <label htmlFor="as-of" className="text-muted">
           As of
         </label>
-        <MomentInput id="as-of" value={url.at} onChange={(at) => set({ at })} />
+        <MomentInput id="as-of" value={url.at} onChange={(at) => at !== UNFINISHED && set({ at })} />
         {url.at ? (
           <button type="button" className="text-accent hover:underline" onClick={() => set({ at: '' })}>
             Back to now
@@ -47,7 +49,9 @@ function Circumstances(): ReactNode {
           <span className="text-faint">now</span>
         )}
       </div>
+      {useConsole().viewer.seesEveryone && <RevisionInput />}
       <div className="flex items-center gap-2">
+        {' '}
         <Checkbox
           className="shrink-0 text-muted"
           checked={url.roles !== null}
@@ -72,6 +76,7 @@ function Circumstances(): ReactNode {
 export function Simulator(): ReactNode {
   const { seesEveryone } = useConsole().viewer;
   const { url, set, badDate } = useSimulation();
+  const lens = use(LensContext);
   const view = seesEveryone ? (url.view ?? 'grid') : 'person';
   const Answer = { grid: Grid, object: ByObject, person: ByPerson }[view];
   return (
@@ -92,10 +97,13 @@ export function Simulator(): ReactNode {
       }
     >
       <Circumstances />
-      {badDate ? <Notice tone="warn">{badDate}</Notice> : <Answer />}
-      {url.who !== null && url.what !== null && !badDate && (
-        <ExplanationDrawer key={JSON.stringify([url.who, url.what])} user={url.who} object={url.what} />
-      )}
+      {seesEveryone && <Past />}
+      <LensContext value={url.revision === null ? lens : { revision: url.revision }}>
+        {badDate ? <Notice tone="warn">{badDate}</Notice> : <Answer />}
+        {url.who !== null && url.what !== null && !badDate && (
+          <ExplanationDrawer key={JSON.stringify([url.who, url.what])} user={url.who} object={url.what} />
+        )}
+      </LensContext>
     </Screen>
   );
 }

@@ -1,4 +1,11 @@
-import { parseAsJson, parseAsString, parseAsStringLiteral, useQueryStates, type UseQueryStatesReturn } from 'nuqs';
+import {
+  parseAsInteger,
+  parseAsJson,
+  parseAsString,
+  parseAsStringLiteral,
+  useQueryStates,
+  type UseQueryStatesReturn,
+} from 'nuqs';
 import { parseTime } from '@/lib/model/time';
 import { type Action, ACTIONS } from '@/lib/model/vocabulary';
 
@@ -8,6 +15,7 @@ const PARSERS = {
   view: parseAsStringLiteral(['grid', 'object', 'person']),
   action: parseAsStringLiteral(ACTIONS),
   at: parseAsString.withDefault(''),
+  revision: parseAsInteger,
   /** Absent: every held role is active. */
   roles: parseAsJson(names),
   object: parseAsString,

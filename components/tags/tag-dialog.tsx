@@ -16,7 +16,7 @@ type Values = TagDef & { takes: (typeof TAKES)[number]['value'] };
 
 function AllowedValues(): ReactNode {
   const [takes] = useValue<Values['takes']>('takes');
-  return takes === 'list' && <ChipsField name="allowedValues" label="Allowed values" />;
+  return takes === 'list' && <ChipsField name="allowedValues" label="Allowed values" hint="One at a time." />;
 }
 
 export function TagDialog({ editing, onClose }: { editing?: Editable<TagDef>; onClose: () => void }): ReactNode {
@@ -31,6 +31,11 @@ export function TagDialog({ editing, onClose }: { editing?: Editable<TagDef>; on
         ...rest,
         allowedValues: { any: undefined, none: [], list: allowedValues }[takes],
       })}
+      objections={({ takes, allowedValues = [] }) =>
+        takes === 'list' && allowedValues.length === 0
+          ? [{ path: ['allowedValues'], message: 'Add at least one value.' }]
+          : []
+      }
       noPreview
       onClose={onClose}
     >

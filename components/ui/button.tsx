@@ -16,7 +16,7 @@ interface Styled {
   readonly icon?: LucideIcon;
 }
 
-const classOf = ({ look = 'plain', small }: Styled, className?: string): string =>
+export const buttonClass = ({ look = 'plain', small }: Styled, className?: string): string =>
   clsx(
     'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap transition',
     'disabled:cursor-not-allowed disabled:opacity-50',
@@ -38,7 +38,7 @@ export function Button({
   ...rest
 }: ButtonProps): ReactNode {
   return (
-    <button type="button" className={classOf({ look, small }, className)} disabled={disabled || busy} {...rest}>
+    <button type="button" className={buttonClass({ look, small }, className)} disabled={disabled || busy} {...rest}>
       {busy ? <LoaderCircle className="size-3.5 animate-spin" /> : Icon && <Icon className="size-3.5" />}
       {children}
     </button>
@@ -54,7 +54,7 @@ export function ButtonLink({
   ...rest
 }: ComponentProps<typeof Link> & Styled): ReactNode {
   return (
-    <Link className={classOf({ look, small }, className)} {...rest}>
+    <Link className={buttonClass({ look, small }, className)} {...rest}>
       {Icon && <Icon className="size-3.5" />}
       {children}
     </Link>

@@ -3,13 +3,14 @@
 import * as Radix from '@radix-ui/react-dialog';
 import clsx from 'clsx';
 import { X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { IconButton } from './button';
 
 const CENTRED = 'top-[7vh] left-1/2 max-h-[86vh] w-[calc(100vw-2rem)] -translate-x-1/2 rounded-xl border';
 const SHAPES = {
   narrow: `${CENTRED} max-w-xl`,
   wide: `${CENTRED} max-w-[68rem]`,
+  sheet: 'inset-4 mx-auto max-w-[110rem] rounded-xl border',
   drawer: 'inset-y-0 right-0 w-full max-w-[62rem] border-l 2xl:max-w-[76rem]',
 };
 
@@ -18,14 +19,19 @@ interface DialogProps {
   readonly shape?: keyof typeof SHAPES;
   /** Holds typed input: a stray click outside must not close it. */
   readonly sticky?: boolean;
+  /** Escape asks first. */
+  readonly unsaved?: boolean;
   readonly onClose: () => void;
   readonly children: ReactNode;
 }
 
+export const LOSE_INPUT = 'What you typed is not saved. Discard it?';
+
 export const OVERLAY = 'fixed inset-0 z-40 bg-black/35 dark:bg-black/60';
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, shape = 'narrow', sticky, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, shape = 'narrow', sticky, unsaved, onClose, children }: DialogProps): ReactNode {
+  const [opener] = useState(() => globalThis.document?.activeElement as HTMLElement | null);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -39,6 +45,11 @@ export function Dialog({ title, shape = 'narrow', sticky, onClose, children }: D
             event.preventDefault();
             content.focus();
           }}
+          onCloseAutoFocus={(event) => {
+            event.preventDefault();
+            opener?.focus();
+          }}
+          onEscapeKeyDown={(event) => unsaved && !confirm(LOSE_INPUT) && event.preventDefault()}
           onInteractOutside={(event) => sticky && event.preventDefault()}
           className={clsx('fixed z-40 flex flex-col overflow-hidden bg-surface shadow-2xl outline-none', SHAPES[shape])}
         >

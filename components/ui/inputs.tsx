@@ -58,7 +58,7 @@ export function Checkbox({ children, className, onChange, ...rest }: CheckboxPro
     <label className={clsx('inline-flex cursor-pointer items-start gap-2', className)}>
       <input
         type="checkbox"
-        className="mt-[3px] size-3.5 shrink-0 accent-accent"
+        className="tick mt-[3px] shrink-0"
         onChange={(event) => onChange(event.target.checked)}
         {...rest}
       />

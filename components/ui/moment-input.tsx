@@ -2,7 +2,7 @@ import type { ComponentProps, ReactNode, SyntheticEvent } from 'react';
 import { Input } from './inputs';
 
 /** Stands for a date that is half typed, which the browser reports as empty. The server refuses it by this name. */
-const UNFINISHED = 'an unfinished date';
+export const UNFINISHED = 'an unfinished date';
 
 type MomentInputProps = Omit<ComponentProps<'input'>, 'value' | 'onChange'> & {
   /** An ISO time in UTC, or empty. */

@@ -1,17 +1,34 @@
+import { z } from 'zod';
 import { type Actor, hasPassword, openMetalake } from '../auth';
 import { isMetalakeOwner, seesEveryone } from '../changes';
+import { parseOrRefuse } from '../model/definitions';
+import { text } from '../model/definitions/fields';
 import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import { getStore } from '../store';
-import { runInSlices } from '../views/slices';
-import type { Context } from '../views/view';
+import { runInSlices } from '../changes/slices';
+import { entryOf } from '../views/history';
+import { type Context, requireOverseer } from '../views/view';
+
+/** What to look at in place of the live state. */
+export const Lens = z.object({
+  draft: z.coerce.number().pipe(z.int32()).optional(),
+  revision: z.coerce.number().pipe(z.int32()).optional(),
+});
 
 /** What the views may read on this actor's behalf. Refuses someone who is not an enabled user of the metalake. */
-export async function contextFor(actor: Actor, metalake: string, signal?: AbortSignal): Promise<Context> {
-  const { state, revision, user } = await openMetalake(actor, metalake);
+export async function contextFor(
+  actor: Actor,
+  metalake: string,
+  signal?: AbortSignal,
+  lens: z.output<typeof Lens> = {},
+): Promise<Context> {
+  const live = await openMetalake(actor, metalake);
+  const { state, revision, user } = live;
   const store = await getStore();
-  return {
+  const context: Context = {
     state,
+    live: state,
     revision,
     now: Date.now(),
     viewer: {
@@ -22,8 +39,23 @@ export async function contextFor(actor: Actor, metalake: string, signal?: AbortS
     },
     run: (task) => runInSlices(task, signal),
     preview: (changes) => store.preview(actor, metalake, changes),
-    recentRevisions: (most) => store.recentLog(metalake, most),
+    history: (query) => store.history.entries(live, query),
+    stateAt: async (past) => (await store.history.stateAt(live, past)).state,
+    drafts: () => store.drafts.list(live),
+    draft: (id) => store.drafts.open(live, id),
     hasPassword: (id) => hasPassword(metalake, id),
+  };
+  if (lens.revision !== undefined) {
+    requireOverseer(context.viewer);
+    return { ...context, state: await context.stateAt(lens.revision), now: (await entryOf(context, lens.revision)).at };
+  }
+  if (lens.draft === undefined) return context;
+  requireOverseer(context.viewer);
+  const before = (await context.draft(lens.draft)).state;
+  return {
+    ...context,
+    state: before,
+    preview: async (changes) => ({ before, after: await store.drafts.preview(actor, live, before, changes) }),
   };
 }
 
@@ -35,10 +67,14 @@ export async function jsonBody(request: Request): Promise<unknown> {
   return parseJson(await request.text());
 }
 
-export function parseJson(text: string): unknown {
+export function parseJson(json: string): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(json);
   } catch {
     throw new Refusal('invalid', 'What was sent is not JSON.');
   }
 }
+
+/** A server action's arguments come from the browser, whatever their types say. */
+export const asText = (value: string): string => parseOrRefuse(text, value);
+export const asId = (value: number): number => parseOrRefuse(z.int32(), value);

@@ -30,7 +30,8 @@ export async function attempt<T>(work: () => Promise<T>): Promise<Result<T>> {
 export async function respond(request: Request, work: () => Promise<unknown>): Promise<Response> {
   const headers = { 'Cache-Control': 'no-store' };
   try {
-    return Response.json(await work(), { headers });
+    const answer = await work();
+    return answer instanceof Response ? answer : Response.json(answer, { headers });
   } catch (error) {
     if (request.signal.aborted) return new Response(null, { status: 499 });
     const failure = failureOf(error);

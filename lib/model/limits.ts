@@ -26,6 +26,8 @@ export const LIMITS = {
   requestBytes: 16 * 2 ** 20,
   /** A bundle loaded through the console. Half a request, as escaping can double it. */
   uploadBytes: 8 * 2 ** 20,
+  openDrafts: 200,
+  draftSteps: 1_000,
   /** The body of a sign-in request, which anyone may send. */
   signInBytes: 32 * 2 ** 10,
   /** Failed sign-ins under one name within the window. Further tries wait for its end. */

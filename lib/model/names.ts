@@ -62,3 +62,10 @@ export function isWithin(name: string, ancestor: string): boolean {
 
 /** Code-unit order: the same on every machine, whatever its locale. */
 export const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** `wanted`, or else the first of `wanted_2`, `wanted_3`… that is not taken. */
+export function freeName(wanted: string, isTaken: (name: string) => boolean): string {
+  let name = wanted;
+  for (let suffix = 2; isTaken(name); suffix++) name = `${wanted}_${suffix}`;
+  return name;
+}

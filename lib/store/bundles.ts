@@ -4,12 +4,12 @@ import type { Change } from '../model/change';
 import type { BundleDef } from '../model/definitions';
 import { exportBundle, exportedParts, sameContent } from '../model/export';
 import { Refusal } from '../model/faults';
+import type { HistoryEntry } from '../model/history';
 import { emptyState, type State } from '../model/state';
 import { formatTime } from '../model/time';
 import { distinct, isEqual, listed, quote } from '../model/values';
 import { ADMINISTRATOR_NAME, type Actor } from './actor';
 import type { Database, Snapshot } from './database';
-import type { HistoryEntry } from './history';
 import type { Provenance } from './log';
 import type { Store } from './store';
 

@@ -1,8 +1,13 @@
 import { apply, authorize, withAdministrator } from '../changes';
+import { runInSlices } from '../changes/slices';
+import { touchedBetween } from '../changes/touched';
+import { brokenChecks } from '../engine';
 import type { Change } from '../model/change';
 import { text } from '../model/definitions/fields';
+import { sameContent } from '../model/export';
 import { Refusal } from '../model/faults';
 import type { State } from '../model/state';
+import { distinct } from '../model/values';
 import { userOf, type Actor } from './actor';
 import type { Snapshot, Transaction } from './database';
 import { diffStates } from './diff';
@@ -41,13 +46,33 @@ export function prepare(actor: Actor, before: Snapshot, asked: readonly Change[]
     after = apply(after, added);
     changes = [...changes, ...added];
   }
+  // A state keeps its lists in the order given, but a file in another order is no change.
+  if (changes.some(({ op }) => op === 'bundle.load') && sameContent(before.state, after)) after = before.state;
   // A new metalake has no owner who could allow it.
   if (!isNew) authorize({ userId: userOf(actor, before)?.id }, before.state, after);
   return { actor, before, after, changes };
 }
 
+/** The tests and guardrails that a write breaks. Breaking any takes a written reason. */
+async function brokenBy({ before, after }: Prepared, reason: string | undefined): Promise<string[]> {
+  if (before.revision === 0) return [];
+  const at = Date.now();
+  const broken = await runInSlices(brokenChecks({ state: before.state, at }, { state: after, at }));
+  const refuse = (messages: string[]): never => {
+    throw new Refusal(
+      'invalid',
+      messages.map((message) => ({ message, path: ['reason'] })),
+    );
+  };
+  if (broken.length > 0 && !reason?.trim())
+    refuse([...broken.map(({ sentence }) => sentence), 'To apply it all the same, give a reason.']);
+  const objection = text.optional().safeParse(reason).error?.issues[0];
+  return objection ? refuse([objection.message]) : distinct(broken.map(({ kind, name }) => `${kind} ${name}`));
+}
+
 /** Stores rows, log entry and revision, unless nothing differs. The caller holds the lock on the metalake's row. */
-export async function commit(tx: Transaction, write: Prepared, { route, message }: Provenance): Promise<Snapshot> {
+export async function commit(tx: Transaction, write: Prepared, provenance: Provenance): Promise<Snapshot> {
+  const { route, message } = provenance;
   const { actor, before, after } = write;
   const { metalakeId, state } = before;
   const objection = text.optional().safeParse(message).error?.issues[0];
@@ -55,6 +80,7 @@ export async function commit(tx: Transaction, write: Prepared, { route, message 
   const diff = diffStates(state, after);
   if (diff.length === 0 && state.name === after.name && state.comment === after.comment) return before;
 
+  const broken = await brokenBy(write, provenance.reason);
   const revision = before.revision + 1;
   const user = userOf(actor, before);
   await saveDiff(tx, metalakeId, diff);
@@ -68,6 +94,10 @@ export async function commit(tx: Transaction, write: Prepared, { route, message 
       route,
       at: new Date(),
       message,
+      reason: broken.length > 0 ? provenance.reason : undefined,
+      broken,
+      touched: touchedBetween(state, after),
+      basis: provenance.basis,
       changes: JSON.stringify(write.changes),
     },
   });

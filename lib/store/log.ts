@@ -15,6 +15,8 @@ export interface Provenance {
   readonly reason?: string;
   /** The revision that the caller planned on. If the metalake has moved on, the write is refused as stale. */
   readonly atRevision?: number;
+  /** The `fingerprint` in the file that is being applied. */
+  readonly basis?: string;
 }
 
 export interface LogEntry extends Provenance {

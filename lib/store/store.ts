@@ -1,3 +1,4 @@
+import type { DraftHead } from '../changes/draft';
 import type { Change } from '../model/change';
 import { isRefusal, Refusal } from '../model/faults';
 import { byText, normalize } from '../model/names';
@@ -5,9 +6,12 @@ import { notFound } from '../model/nearest';
 import { loadSqlParser } from '../model/sql';
 import type { State, User } from '../model/state';
 import { notAMember, requireAdministrator, userOf, type Actor } from './actor';
+import { Bundles } from './bundles';
 import { checkName, commit, prepare } from './commit';
 import { Credentials } from './credentials';
 import { preferIndexes, type Database, type Snapshot } from './database';
+import { claim, Drafts } from './drafts';
+import { History } from './history';
 import { beginning, recentEntries, type LogEntry, type Provenance } from './log';
 import { catchUp, remember, snapshotAt, type Head } from './snapshots';
 
@@ -35,10 +39,16 @@ const missing = (name: string, known: readonly MetalakeSummary[] = []): Refusal 
 
 /** Every call asks the database for the current revision, so that no answer is older than an acknowledged write. */
 export class Store {
+  readonly bundles: Bundles;
   readonly credentials: Credentials;
+  readonly drafts: Drafts;
+  readonly history: History;
 
   constructor(private readonly database: Database) {
+    this.bundles = new Bundles(database, this);
     this.credentials = new Credentials(database);
+    this.drafts = new Drafts(database);
+    this.history = new History(database);
   }
 
   isUp(): Promise<boolean> {
@@ -75,8 +85,14 @@ export class Store {
     return { ...snapshot, user: admit(actor, name, snapshot) };
   }
 
-  /** The one write path. A write that changes nothing gives the current revision. */
-  async write(actor: Actor, name: string, changes: readonly Change[], provenance: Provenance): Promise<Snapshot> {
+  /** The one write path. A write that changes nothing gives the current revision. `draft` is closed with it. */
+  async write(
+    actor: Actor,
+    name: string,
+    changes: readonly Change[],
+    provenance: Provenance,
+    draft?: DraftHead,
+  ): Promise<Snapshot> {
     const { database } = this;
     const { metalakeId } = await this.open(actor, name);
     await loadSqlParser();
@@ -95,7 +111,9 @@ export class Store {
           }
           const write = prepare(actor, before, changes);
           if (write.after.name !== before.state.name) await checkName(tx, write.after.name);
-          return commit(tx, write, provenance);
+          const committed = await commit(tx, write, provenance);
+          if (draft) await claim(tx, draft, committed.revision);
+          return committed;
         }),
       );
       remember(database, snapshot);

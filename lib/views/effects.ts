@@ -1,6 +1,8 @@
-import { type ChangeKind, check, type PlanEntry } from '../engine';
+import { CHANGE_KINDS, type ChangeKind, check, type PlanEntry, type Side } from '../engine';
 import { append, remember } from '../engine/support';
-import type { Decision, State } from '../model/state';
+import { NOBODY, sizeOf, type UserSet } from '../engine/user-set';
+import type { AccessRequest, Decision } from '../model/state';
+import { findObject } from '../model/tree';
 import { distinct } from '../model/values';
 import { type Action, LEAVES, type Mask } from '../model/vocabulary';
 
@@ -16,7 +18,25 @@ export interface Effect {
   readonly differences: readonly string[];
 }
 
-function rightOf(action: Action): string {
+export const usersOf = (entries: readonly PlanEntry[]): UserSet =>
+  entries.reduce((set, { users }) => set | users.set, NOBODY);
+export const objectsOf = (entries: readonly PlanEntry[]): string[] =>
+  distinct(entries.flatMap(({ objects }) => objects));
+
+export interface Total {
+  readonly kind: ChangeKind;
+  readonly users: number;
+  readonly objects: number;
+}
+
+/** How many people and objects each kind of change touches. A kind that touches none is left out. */
+export const totalsOf = (all: readonly PlanEntry[]): Total[] =>
+  CHANGE_KINDS.flatMap((kind) => {
+    const entries = all.filter((entry) => entry.kind === kind);
+    return entries.length > 0 ? [{ kind, users: sizeOf(usersOf(entries)), objects: objectsOf(entries).length }] : [];
+  });
+
+export function rightOf(action: Action): string {
   if (Object.values(LEAVES).some(({ read }) => read === action)) return 'read';
   if (Object.values(LEAVES).some(({ write }) => write === action)) return 'write';
   return action.toLowerCase().replace('_', ' ');
@@ -55,11 +75,16 @@ function columnsOf({ masks, hidden }: Decision): Map<string, string> {
 }
 
 /** How an allowed read differs between two states, as "email: clear → HASH". */
-export function differencesOf(before: State, after: State, request: Parameters<typeof check>[1]): string[] {
-  const [old, now] = [check(before, request), check(after, request)];
+export function differencesOf(before: Side, after: Side, request: AccessRequest): string[] {
+  const [old, now] = [
+    check(before.state, { ...request, at: before.at }),
+    check(after.state, { ...request, at: after.at }),
+  ];
   const [was, is] = [columnsOf(old), columnsOf(now)];
+  const plain = ({ state }: Side, column: string): string =>
+    findObject(state, request.object)?.object.columns.some(({ name }) => name === column) ? 'clear' : 'no such column';
   const columns = distinct([...was.keys(), ...is.keys()])
     .filter((name) => was.get(name) !== is.get(name))
-    .map((name) => `${name}: ${was.get(name) ?? 'clear'} → ${is.get(name) ?? 'clear'}`);
+    .map((name) => `${name}: ${was.get(name) ?? plain(before, name)} → ${is.get(name) ?? plain(after, name)}`);
   return [...(old.filter === now.filter ? [] : [`rows: ${old.filter ?? 'all'} → ${now.filter ?? 'all'}`]), ...columns];
 }

@@ -1,11 +1,19 @@
 import { z } from 'zod';
 import { apply, loadSqlParser } from '../changes';
 import { fixesFor } from '../changes/fixes';
-import { type Finding, type FindingKind, findingSentence, type GrantRef, planSummary, type Severity } from '../engine';
+import {
+  type Finding,
+  type FindingKind,
+  findingSentence,
+  type FindingShift,
+  type GrantRef,
+  planSummary,
+  type Severity,
+} from '../engine';
 import { isInForce } from '../engine/votes';
 import { Refusal } from '../model/faults';
 import type { State } from '../model/state';
-import { listParams, mapPage, matcher, paged, pageSize, searched } from './paging';
+import { listParams, mapPage, matcher, type Page, paged, pageSize, searched } from './paging';
 import { policyRow } from './policies';
 import { named, type Ref, refByName } from './refs';
 import { problemsOf, redundanciesOf } from './shared-work';
@@ -32,6 +40,18 @@ export const findingRow = (finding: Finding): FindingRow => ({
   users: finding.users.size,
   objects: finding.objects.length,
 });
+
+/** Those that appear come first. */
+export function shiftRows(
+  { appear, go }: FindingShift,
+  page: number,
+  size: number,
+): Page<FindingRow & { appears: boolean }> {
+  return mapPage(paged([...appear, ...go], page, size), (finding) => ({
+    ...findingRow(finding),
+    appears: appear.includes(finding),
+  }));
+}
 
 /** A policy that is off, out of its dates or dead is redundant too, but that is no news. */
 async function newsworthyRedundancies(state: State, now: number): Promise<Finding[]> {

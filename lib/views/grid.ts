@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { registryFor } from '../changes/edits';
 import { check, engineOf, survey } from '../engine';
 import type { Located } from '../engine/engine';
 import { actionOn, fits, requireObject } from '../engine/request';
@@ -6,7 +7,7 @@ import { NOBODY, sizeOf, type UserSet } from '../engine/user-set';
 import type { State } from '../model/state';
 import { isLeafType } from '../model/vocabulary';
 import { byName, itsName, mapPage, type Page, pageNumber, searched, searchText } from './paging';
-import { named, objectRef, type Ref, registryFor } from './refs';
+import { named, objectRef, type Ref } from './refs';
 import { type Brief, briefOf, byStatus, circumstances } from './status';
 import { type Context, view } from './view';
 

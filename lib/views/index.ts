@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import { parseOrRefuse } from '../model/definitions';
 import { Refusal } from '../model/faults';
 import { notFound } from '../model/nearest';
@@ -18,36 +18,42 @@ import {
 import { finding, findingCounts, findingHits, findings, fixes } from './findings';
 import { grid } from './grid';
 import { names } from './names';
-import { expiring, exposures, recentRevisions, tagCoverage, totals } from './overview';
+import { expiring, exposures, tagCoverage, totals } from './overview';
 import { policies } from './policies';
-import { coverage, preview, previewFindings } from './preview';
+import { coverage, preview, previewBroken, previewFindings } from './preview';
+import { counterexamples, guardrails, tests } from './checks';
+import { draft, drafts } from './drafts';
+import { future } from './future';
+import { history, revision } from './history';
+import { planEdits } from './plan/edits';
+import { planExplanations, planFacet, planPairs } from './plan/entries';
+import { planBroken, planCounterexamples, planFindings, planRisks, planSummary } from './plan/summary';
+import { pulse } from './pulse';
 import { related } from './related';
-import { epochOf } from './shared-work';
+
 import { explanation, objectAccess, personAccess } from './simulator';
-import { type Context, requireOverseer, view, type View, type Viewer } from './view';
-
-export interface Pulse {
-  readonly revision: number;
-  readonly epoch: number;
-  readonly viewer: Viewer;
-}
-
-/** Polled by every open tab. When its answer changes, what the tab shows is out of date. */
-export const pulseOf = ({ state, revision, now, viewer }: Context): Pulse => ({
-  revision,
-  epoch: epochOf(state, now),
-  viewer,
-});
-
-const pulse = view('members', z.object({}), pulseOf);
+import { type Context, requireOverseer, type View } from './view';
 
 /** Everything that the console reads. */
 export const VIEWS = {
   ...{ pulse, names, related, dependents },
-  ...{ totals, tagCoverage, expiring, exposures, recentRevisions },
+  ...{ totals, tagCoverage, expiring, exposures },
+  ...{ drafts, draft, history, revision, future },
+  ...{
+    planSummary,
+    planRisks,
+    planBroken,
+    planCounterexamples,
+    planFindings,
+    planEdits,
+    planFacet,
+    planPairs,
+    planExplanations,
+  },
+  ...{ tests, guardrails, counterexamples },
   ...{ grid, objectAccess, personAccess, explanation },
   ...{ findingCounts, findings, finding, findingHits, fixes },
-  ...{ preview, previewFindings, coverage },
+  ...{ preview, previewFindings, previewBroken, coverage },
   ...{ children, object, columns, policiesInForce, grantsOn },
   ...{ policies, policy, tag, user, group, role, grants, collection, objectDefinition, metalake },
 };

@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { registryFor } from '../changes/edits';
 import type { Kind } from '../model/change';
 import { byText, columnName, normalize, shortName } from '../model/names';
 import { nearest } from '../model/nearest';
 import { type Entity, type State, SYSTEM_ALL } from '../model/state';
 import { walk } from '../model/tree';
 import { listParams, matcher, type Page, paged, pageSize } from './paging';
-import { isPerson, KINDS, objectRef, type Ref, registryFor } from './refs';
+import { isPerson, KINDS, objectRef, type Ref } from './refs';
 import { view } from './view';
 
 const params = z.object({

@@ -102,5 +102,3 @@ const exposuresOf = shared(function* (state: State, now): Task<Exposure[]> {
 export const exposures = view('overseers', onePage, async ({ state, now }, { page }) =>
   paged(await exposuresOf(state, now), page, ROWS),
 );
-
-export const recentRevisions = view('overseers', z.object({}), (context) => context.recentRevisions(ROWS));

@@ -17,8 +17,11 @@ export const pageSize = (usual: number): z.ZodDefault<z.ZodInt> => z.int().min(1
 export const searchText = z.string().max(1000).default('');
 export const listParams = { q: searchText, page: pageNumber };
 
+export const pageWithin = (wanted: number, total: number, size: number): number =>
+  Math.min(wanted, Math.max(1, Math.ceil(total / size)));
+
 export function paged<T>(all: readonly T[], wanted: number, size: number): Page<T> {
-  const page = Math.min(wanted, Math.max(1, Math.ceil(all.length / size)));
+  const page = pageWithin(wanted, all.length, size);
   return { items: all.slice((page - 1) * size, page * size), total: all.length, page, size };
 }
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { CHANGE_KINDS, coverageOf, engineOf, plan, type PlanEntry, problems, shiftOf } from '../engine';
+import { brokenChecks, coverageOf, engineOf, plan, type PlanEntry, problems, shiftOf } from '../engine';
 import { actionOn, requireObject } from '../engine/request';
-import { NOBODY, sizeOf, type UserSet } from '../engine/user-set';
+import { NOBODY } from '../engine/user-set';
 import type { Change } from '../model/change';
 import { byText } from '../model/names';
-import { differencesOf, effectsOf } from './effects';
-import { findingRow } from './findings';
+import { differencesOf, effectsOf, objectsOf, totalsOf, usersOf } from './effects';
+import { shiftRows } from './findings';
 import { listParams, mapPage, pageNumber, paged, searched } from './paging';
 import { type Ref, refByName } from './refs';
 import { problemsOf } from './shared-work';
@@ -16,9 +16,6 @@ const changes = z.array(z.custom<Change>());
 
 const ROWS = 6;
 
-const usersOf = (entries: readonly PlanEntry[]): UserSet => entries.reduce((set, { users }) => set | users.set, NOBODY);
-const objectsOf = (entries: readonly PlanEntry[]): string[] => [...new Set(entries.flatMap(({ objects }) => objects))];
-
 /** Who would gain and lose what, by person or by object. `focus` keeps one name of the other list. */
 export const preview = view(
   'overseers',
@@ -26,11 +23,7 @@ export const preview = view(
   async (context, asked) => {
     const { before, after } = await context.preview(asked.changes);
     const all = (await context.run(plan(before, after, context.now))).changes;
-    const totals = CHANGE_KINDS.map((kind) => all.filter((entry) => entry.kind === kind)).flatMap((entries) =>
-      entries
-        .slice(0, 1)
-        .map(({ kind }) => ({ kind, users: sizeOf(usersOf(entries)), objects: objectsOf(entries).length })),
-    );
+    const totals = totalsOf(all);
 
     const roster = all[0]?.users.roster;
     const namesIn = (entries: readonly PlanEntry[]): string[] => roster?.namesIn(usersOf(entries)) ?? [];
@@ -44,7 +37,11 @@ export const preview = view(
 
     const differences = (user: string, object: string): string[] => {
       const action = actionOn(requireObject(engineOf(after), object));
-      return differencesOf(before, after, { user, object, action, at: context.now });
+      return differencesOf(
+        { state: before, at: context.now },
+        { state: after, at: context.now },
+        { user, object, action },
+      );
     };
 
     const { focus, list } = asked;
@@ -66,12 +63,14 @@ export const preview = view(
 export const previewFindings = view('overseers', z.object({ changes, page: pageNumber }), async (context, asked) => {
   const { before, after } = await context.preview(asked.changes);
   const { now, run } = context;
-  const { appear, go } = shiftOf(await problemsOf(before, now), await run(problems(after, now)));
-  const all = [
-    ...appear.map((finding) => ({ finding, appears: true })),
-    ...go.map((finding) => ({ finding, appears: false })),
-  ];
-  return mapPage(paged(all, asked.page, 3), ({ finding, appears }) => ({ ...findingRow(finding), appears }));
+  return shiftRows(shiftOf(await problemsOf(before, now), await run(problems(after, now))), asked.page, 3);
+});
+
+/** The tests and guardrails that would break. */
+export const previewBroken = view('overseers', z.object({ changes, page: pageNumber }), async (context, asked) => {
+  const { before, after } = await context.preview(asked.changes);
+  const broken = await context.run(brokenChecks({ state: before, at: context.now }, { state: after, at: context.now }));
+  return mapPage(paged(broken, asked.page, 3), ({ sentence }) => sentence);
 });
 
 /** The objects that a policy matches, now or after some changes. */

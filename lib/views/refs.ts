@@ -1,3 +1,4 @@
+import { registryFor } from '../changes/edits';
 import { ENTITY_KINDS, type EntityKind, type Kind } from '../model/change';
 import { Refusal } from '../model/faults';
 import { normalize } from '../model/names';
@@ -14,17 +15,6 @@ export interface Ref {
   /** Of an object or a collection. */
   readonly type?: string;
 }
-
-const REGISTRIES = {
-  user: 'users',
-  group: 'groups',
-  role: 'roles',
-  tag: 'tags',
-  policy: 'policies',
-  collection: 'collections',
-} as const;
-
-export const registryFor = (state: State, kind: EntityKind): Registry<Entity> => state[REGISTRIES[kind]];
 
 export const isPerson = (kind: Kind): boolean => kind === 'user' || kind === 'group' || kind === 'role';
 

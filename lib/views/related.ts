@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { registryFor } from '../changes/edits';
 import { engineOf } from '../engine';
 import { tagsOfBinding } from '../engine/selector';
 import { reachable } from '../engine/support';
@@ -16,7 +17,7 @@ import {
 } from '../model/state';
 import { walk } from '../model/tree';
 import { listParams, searched } from './paging';
-import { isPerson, named, objectRef, type Ref, registryFor } from './refs';
+import { isPerson, named, objectRef, type Ref } from './refs';
 import { requireOverseer, requireSelfOrOverseer, view } from './view';
 
 export interface RelatedRow {
@@ -100,6 +101,7 @@ function policiesNaming(subject: Subject): RelatedRow[] {
 function* owned({ state, id }: Subject): Generator<RelatedRow> {
   const rowsFor = (ref: Ref, owners: readonly Owner[]): RelatedRow[] =>
     owners.filter((owner) => owner.id === id).map(({ type }) => ({ ref, note: type }));
+  yield* rowsFor({ kind: 'object', name: state.name, type: 'METALAKE' }, state.owners);
   for (const { name, type, owners } of state.collections.byId.values())
     yield* rowsFor({ kind: 'collection', name, type }, owners);
   for (const object of walk(state.catalogs))

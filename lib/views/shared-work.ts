@@ -1,6 +1,6 @@
 import { engineOf, type Finding, problems, redundancies, type Task } from '../engine';
 import type { State } from '../model/state';
-import { runInSlices } from './slices';
+import { runInSlices } from '../changes/slices';
 
 /** How many policies have started or ended by now. While it stays the same, so does every decision. */
 export function epochOf(state: State, now: number): number {

@@ -1,7 +1,19 @@
 import { z } from 'zod';
-import { engineOf, explain, outcomeOn, survey, type TimedRequest } from '../engine';
+import {
+  type ColumnOutcome,
+  engineOf,
+  explain,
+  type Explanation,
+  type NearMiss,
+  outcomeOn,
+  survey,
+  type TimedRequest,
+} from '../engine';
 import { actionOn, requireObject, requirePerson } from '../engine/request';
 import { NOBODY } from '../engine/user-set';
+import type { TestDef } from '../model/definitions';
+import { describeTest } from '../model/describe';
+import { freeName } from '../model/names';
 import type { State } from '../model/state';
 import { byName, itsName, listParams, mapPage, type Page, pageNumber, paged, searched } from './paging';
 import { objectRef, type Ref } from './refs';
@@ -80,23 +92,54 @@ export const personAccess = view(
   },
 );
 
+export const explained = z.object({
+  user: z.string(),
+  object: z.string(),
+  ...circumstances,
+  page: pageNumber,
+  missPage: pageNumber,
+});
+
+export interface Explained extends Omit<Explanation, 'columns' | 'nearMisses'>, Brief {
+  /** The object, or a column's table. */
+  readonly leaf: string;
+  readonly filter: string | null;
+  readonly columns: Page<ColumnOutcome>;
+  readonly nearMisses: Page<NearMiss>;
+  /** A test that would hold this decision in place. */
+  readonly pin: TestDef;
+}
+
 /** One decision with its reasons, and a page of the columns as that person gets them. */
-export const explanation = view(
-  'members',
-  z.object({ user: z.string(), object: z.string(), ...circumstances, page: pageNumber, missPage: pageNumber }),
-  ({ state, now, viewer }, { user, object, at = now, activeRoles, page, missPage, ...asked }) => {
-    requireSelfOrOverseer(viewer, user);
-    const located = requireObject(engineOf(state), object);
-    const action = actionOn(located, asked.action);
-    const decision = explain(state, { user, object, action, at, activeRoles });
-    return {
-      ...decision.explanation,
-      ...briefOf(decision),
+export function explanationOf(state: State, now: number, asked: z.output<typeof explained>): Explained {
+  const { user, object, at, activeRoles } = asked;
+  const located = requireObject(engineOf(state), object);
+  const action = actionOn(located, asked.action);
+  const { explanation, ...decision } = explain(state, { user, object, action, at: at ?? now, activeRoles });
+  const { allowed, reason, filter, masks, hidden } = decision;
+  const name = freeName(`${user} ${allowed ? 'may' : 'may not'} ${action} ${object}`, (taken) =>
+    state.tests.some((test) => test.name === taken),
+  );
+  return {
+    ...explanation,
+    ...briefOf(decision),
+    leaf: located.object.fullName,
+    filter,
+    columns: paged(explanation.columns, asked.page, 50),
+    nearMisses: paged(explanation.nearMisses, asked.missPage, 5),
+    pin: describeTest({
+      name,
+      user,
       action,
-      leaf: located.object.fullName,
-      nearMisses: paged(decision.explanation.nearMisses, missPage, 5),
-      filter: decision.filter,
-      columns: paged(decision.explanation.columns, page, 50),
-    };
-  },
-);
+      object,
+      at,
+      activeRoles,
+      expect: allowed ? { reason, filter, masks, hidden } : { allowed },
+    }),
+  };
+}
+
+export const explanation = view('members', explained, ({ state, now, viewer }, asked) => {
+  requireSelfOrOverseer(viewer, asked.user);
+  return explanationOf(state, now, asked);
+});

@@ -1,7 +1,9 @@
 import type { z } from 'zod';
+import type { Draft, DraftHead } from '../changes/draft';
 import type { Task } from '../engine';
 import type { Change } from '../model/change';
 import { Refusal } from '../model/faults';
+import type { HistoryPage, HistoryQuery } from '../model/history';
 import type { Id, State } from '../model/state';
 
 export interface Viewer {
@@ -12,25 +14,24 @@ export interface Viewer {
   readonly seesEveryone: boolean;
 }
 
-export interface Revision {
-  readonly revision: number;
-  readonly actor: string;
-  readonly route: string;
-  readonly at: number;
-  readonly message?: string;
-}
-
 /** What a view reads from. The state stays on the server: a view answers with one page. */
 export interface Context {
+  /** Live, or else the draft or the past revision that was asked for. */
   readonly state: State;
+  readonly live: State;
+  /** That of `live`. */
   readonly revision: number;
+  /** For a past revision, the moment at which it was made. */
   readonly now: number;
   readonly viewer: Viewer;
   /** Runs long work in slices, and gives up when nobody waits for the answer any more. */
   run<T>(task: Task<T>): Promise<T>;
   /** The write path, stopped before it commits. */
   preview(changes: readonly Change[]): Promise<{ before: State; after: State }>;
-  recentRevisions(most: number): Promise<Revision[]>;
+  history(query: HistoryQuery): Promise<HistoryPage>;
+  stateAt(revision: number): Promise<State>;
+  drafts(): Promise<(DraftHead & { steps: number })[]>;
+  draft(id: number): Promise<Draft>;
   hasPassword(user: Id): Promise<boolean>;
 }
 

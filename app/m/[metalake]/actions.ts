@@ -1,29 +1,31 @@
 'use server';
 
 import { z } from 'zod';
-import { parseJson } from '@/lib/api/console';
+import { asText, parseJson } from '@/lib/api/console';
 import { attempt } from '@/lib/api/failure';
 import * as auth from '@/lib/auth';
 import type { Change } from '@/lib/model/change';
 import { parseOrRefuse } from '@/lib/model/definitions';
-import { text } from '@/lib/model/definitions/fields';
+
 import type { Result } from '@/lib/model/faults';
 import { getStore } from '@/lib/store';
-
-/** Arguments come from the browser, whatever their types say. The write path parses the changes itself. */
-const asText = (value: string): string => parseOrRefuse(text, value);
 
 /**
  * Every edit in the console. The changes come as JSON text, because React drops a key named `__proto__` from an
  * action's arguments. Answers with the metalake's name, which a write can change.
  */
-export async function write(metalake: string, json: string, message: string): Promise<Result<string>> {
+export async function write(metalake: string, json: string, message: string, reason = ''): Promise<Result<string>> {
   return attempt(async () => {
     const actor = await auth.requireActor();
     const changes = parseJson(json) as Change[];
     const store = await getStore();
-    return (await store.write(actor, asText(metalake), changes, { route: 'console', message: asText(message) })).state
-      .name;
+    return (
+      await store.write(actor, asText(metalake), changes, {
+        route: 'console',
+        message: asText(message),
+        reason: asText(reason),
+      })
+    ).state.name;
   });
 }
 

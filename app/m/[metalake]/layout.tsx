@@ -6,8 +6,9 @@ import { SignInRedirect } from '@/components/lobby/sign-in';
 import { contextFor } from '@/lib/api/console';
 import { attempt } from '@/lib/api/failure';
 import { currentActor, metalakesOf } from '@/lib/auth';
-import { pulseOf } from '@/lib/views';
+import { pulseOf } from '@/lib/views/pulse';
 import { deleteMetalake, setPassword, write } from './actions';
+import * as drafting from './changes/actions';
 
 interface Props {
   readonly params: Promise<{ metalake: string }>;
@@ -25,8 +26,8 @@ export default async function MetalakeLayout({ params, children }: Props): Promi
   return (
     <ConsoleProvider
       metalake={opened.value.state.name}
-      start={pulseOf(opened.value)}
-      actions={{ write, setPassword, deleteMetalake }}
+      start={await pulseOf(opened.value)}
+      actions={{ write, setPassword, deleteMetalake, ...drafting }}
     >
       <Shell metalakes={metalakes}>{children}</Shell>
     </ConsoleProvider>

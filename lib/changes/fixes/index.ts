@@ -48,7 +48,8 @@ function mends(state: State, { key, objects }: Finding, { changes }: Fix, at: nu
 export function* fixesFor(state: State, finding: Finding, at: number): Task<Fix[]> {
   const fixes = new Map<string, Fix>();
   for (const fix of yield* candidates(state, finding)) {
-    if (!fixes.has(fix.title) && mends(state, finding, fix, at)) fixes.set(fix.title, fix);
+    const write = JSON.stringify(fix.changes);
+    if (!fixes.has(write) && mends(state, finding, fix, at)) fixes.set(write, fix);
     yield;
   }
   return [...fixes.values()];

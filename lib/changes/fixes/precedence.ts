@@ -9,6 +9,7 @@ import {
   type State,
   type SystemPolicy,
 } from '../../model/state';
+import { freeName } from '../../model/names';
 import { formatTime } from '../../model/time';
 import { isEqual } from '../../model/values';
 import { amend, few, type Fix } from './fix';
@@ -52,15 +53,9 @@ function bothBindings(one: FilterPolicy, other: FilterPolicy): Binding[] {
   });
 }
 
-function freeName(state: State, wanted: string): string {
-  let name = wanted;
-  for (let suffix = 2; state.policies.byName.has(name); suffix++) name = `${wanted}_${suffix}`;
-  return name;
-}
-
 /** Subjects cannot say "in both", so the people are listed by name: nobody comes under the wider filter unseen. */
 export function join(state: State, { users }: Finding, one: FilterPolicy, other: FilterPolicy): Fix {
-  const name = freeName(state, `${one.name}_or_${other.name}`);
+  const name = freeName(`${one.name}_or_${other.name}`, (taken) => state.policies.byName.has(taken));
   const filter = `(${one.filter}) OR (${other.filter})`;
   const scope = one.scope !== undefined && inScope(other.scope, one.scope) ? one.scope : other.scope;
   const from = Math.max(one.validFrom ?? -Infinity, other.validFrom ?? -Infinity);

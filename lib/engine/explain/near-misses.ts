@@ -56,11 +56,15 @@ function tagDetail(state: State, tracer: Tracer, site: Site, { bindings }: Acces
   };
   const sentences = bindings.flatMap(({ tag, selector }) => {
     const value = selector.type === 'TAG_VALUE' ? selector.value : undefined;
-    if (value !== undefined || tracer.assignmentsOf(tag).length === 0) return [needs(tag, value, true)];
-    if (selector.type === 'OBJECT_TYPE') return [`It is for a ${selector.value}, and this is a ${site.type}.`];
-    return (selector.type === 'EXPRESSION' ? unmet(selector.expression, site) : []).map((condition) =>
-      needs(condition.tag, 'value' in condition ? condition.value : undefined, !condition.operator.startsWith('NOT')),
-    );
+    return [
+      ...(value !== undefined || tracer.assignmentsOf(tag).length === 0 ? [needs(tag, value, true)] : []),
+      ...(selector.type === 'OBJECT_TYPE' && selector.value !== site.type
+        ? [`It is for a ${selector.value}, and this is a ${site.type}.`]
+        : []),
+      ...(selector.type === 'EXPRESSION' ? unmet(selector.expression, site) : []).map((condition) =>
+        needs(condition.tag, 'value' in condition ? condition.value : undefined, !condition.operator.startsWith('NOT')),
+      ),
+    ];
   });
   return distinct(sentences).join(' ');
 }

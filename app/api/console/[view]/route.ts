@@ -1,14 +1,16 @@
 import type { NextRequest } from 'next/server';
-import { contextFor, jsonBody } from '@/lib/api/console';
+import { contextFor, jsonBody, Lens } from '@/lib/api/console';
 import { respond } from '@/lib/api/failure';
 import { requireActor } from '@/lib/auth';
+import { parseOrRefuse } from '@/lib/model/definitions';
 import { answer } from '@/lib/views';
 
 /** The console's reads. They are POSTs because a preview carries changes; none of them writes. */
 export function POST(request: NextRequest, route: { params: Promise<{ view: string }> }): Promise<Response> {
   return respond(request, async () => {
     const actor = await requireActor();
-    const context = await contextFor(actor, request.nextUrl.searchParams.get('metalake') ?? '', request.signal);
+    const { metalake = '', ...lens } = Object.fromEntries(request.nextUrl.searchParams);
+    const context = await contextFor(actor, metalake, request.signal, parseOrRefuse(Lens, lens));
     return answer(context, (await route.params).view, await jsonBody(request));
   });
 }

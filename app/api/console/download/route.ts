@@ -1,0 +1,9 @@
+import type { NextRequest } from 'next/server';
+import { download } from '@/lib/api/download';
+import { respond } from '@/lib/api/failure';
+import { requireActor } from '@/lib/auth';
+
+/** The bundle, or a plan, as a file. */
+export function GET(request: NextRequest): Promise<Response> {
+  return respond(request, async () => download(await requireActor(), Object.fromEntries(request.nextUrl.searchParams)));
+}

@@ -1,0 +1,56 @@
+'use client';
+
+import { FilePen, X } from 'lucide-react';
+import { usePathname, useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
+import { Badge } from '@/components/ui/badge';
+import { ButtonLink, IconButton } from '@/components/ui/button';
+import { count } from '@/components/ui/format';
+import { Segmented } from '@/components/ui/segmented';
+
+const SIDES = [
+  { value: 'live', label: 'Live' },
+  { value: 'draft', label: 'Draft' },
+] as const;
+
+/** Over every screen for as long as a draft is open. */
+export function DraftBanner(): ReactNode {
+  const { draft, setDraft, pathTo } = useConsole();
+  const router = useRouter();
+  const onChanges = usePathname().split('/')[3] === 'changes';
+  if (!draft) return null;
+  const { id, shown, name = '…', steps, stale } = draft;
+  const close = (): void => {
+    setDraft(undefined);
+    if (onChanges) router.push(pathTo('changes'));
+  };
+  return (
+    <section
+      aria-label="Open draft"
+      className={`sticky top-0 z-30 flex h-11 items-center gap-3 border-b px-6 ${shown ? 'bg-accent text-on-accent' : 'bg-raised'}`}
+    >
+      <FilePen className="size-4 shrink-0" />
+      <p className="min-w-0 flex-1 truncate">
+        <b className="font-semibold">Draft: {name}</b>
+        {steps !== undefined && ` · ${count(steps, 'step')}`} ·{' '}
+        {shown ? 'You see the world as it would be. Edits go into the draft.' : 'You see the live state.'}
+      </p>
+      <div className="flex items-center gap-2 text-ink">
+        {!!stale && (
+          <span className="flex rounded bg-surface">
+            <Badge tone="bad">{count(stale, 'stale step')}</Badge>
+          </span>
+        )}
+        <Segmented
+          label="Show"
+          value={shown ? 'draft' : 'live'}
+          options={SIDES}
+          onChange={(side) => setDraft({ id, shown: side === 'draft' })}
+        />
+        <ButtonLink href={pathTo('changes', { draft: String(id) })}>Review the plan</ButtonLink>
+      </div>
+      <IconButton label="Close the draft" icon={X} className="text-inherit! hover:bg-black/10!" onClick={close} />
+    </section>
+  );
+}

@@ -1,0 +1,46 @@
+'use client';
+
+import { Upload } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useConsole } from '@/components/console/context';
+import { BundleFileField, withBundleFile } from '@/components/form/bundle-file';
+import { CheckField } from '@/components/form/fields';
+import { FormDialog } from '@/components/form/form-dialog';
+import { Opens } from '@/components/form/opens';
+import { DownloadLink } from './download-link';
+import { useNewDraft } from './use-new-draft';
+
+function UploadDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { metalake, actions } = useConsole();
+  const [file, setFile] = useState<File>();
+  const goTo = useNewDraft();
+  return (
+    <FormDialog
+      title="Upload a bundle"
+      verb="See the plan"
+      initial={{ force: false }}
+      submit={({ force }) =>
+        withBundleFile(file, (bundle) => goTo(actions.draftUpload(metalake, { ...bundle, force })))
+      }
+      onClose={onClose}
+    >
+      <p className="text-muted">
+        It becomes a draft that makes this metalake say just what the file says. Nothing changes until you apply it.
+      </p>
+      <BundleFileField onChange={setFile} />
+      <CheckField name="force" label="Even if it undoes what was changed here since the file was downloaded" />
+    </FormDialog>
+  );
+}
+
+export function BundleButtons(): ReactNode {
+  if (!useConsole().viewer.seesEveryone) return null;
+  return (
+    <>
+      <DownloadLink format="yaml">Download the bundle</DownloadLink>
+      <Opens label="Upload a bundle" icon={Upload}>
+        {(close) => <UploadDialog onClose={close} />}
+      </Opens>
+    </>
+  );
+}

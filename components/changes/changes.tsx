@@ -1,0 +1,79 @@
+'use client';
+
+import { parseAsInteger, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
+import { LensContext, LIVE } from '@/components/console/lens';
+import { moment as when } from '@/components/ui/format';
+import { Screen } from '@/components/ui/screen';
+import { Segmented } from '@/components/ui/segmented';
+import { BundleButtons } from './bundle-buttons';
+import { DraftScreen } from './draft-screen';
+import { Drafts } from './drafts';
+import { Future } from './future';
+import { History } from './history';
+import { Plan } from './plan/plan';
+import { ComparisonScreen, RevisionScreen } from './revision-screen';
+
+const TABS = [
+  { value: 'drafts', label: 'Drafts' },
+  { value: 'history', label: 'History' },
+  { value: 'future', label: 'Future' },
+] as const;
+
+const PARSERS = {
+  tab: parseAsStringLiteral(['drafts', 'history', 'future']).withDefault('drafts'),
+  draft: parseAsInteger,
+  revision: parseAsInteger,
+  from: parseAsInteger,
+  to: parseAsInteger,
+  moment: parseAsInteger,
+};
+
+export function Changes(): ReactNode {
+  const [{ tab, draft, revision, from, to, moment }] = useQueryStates(PARSERS);
+  const { pathTo } = useConsole();
+  const router = useRouter();
+  if (moment !== null) {
+    return (
+      <Screen
+        title={`What changes on ${when(moment)}`}
+        lead="With no write: policies start or end by their dates."
+        back={{ label: 'Future', href: pathTo('changes', { tab: 'future' }) }}
+      >
+        <Plan source={{ moment }} />
+      </Screen>
+    );
+  }
+
+  const detail =
+    draft !== null ? (
+      <DraftScreen key={draft} id={draft} />
+    ) : revision !== null ? (
+      <RevisionScreen key={revision} revision={revision} />
+    ) : (
+      from !== null && to !== null && <ComparisonScreen from={from} to={to} />
+    );
+  if (detail) return <LensContext value={LIVE}>{detail}</LensContext>;
+
+  return (
+    <Screen
+      title="Changes"
+      lead="What is planned, what was done, and what the calendar will do."
+      actions={<BundleButtons />}
+    >
+      <Segmented
+        label="List"
+        value={tab}
+        options={TABS}
+        onChange={(next) => router.push(pathTo('changes', { tab: next }))}
+      />
+      {tab === 'future' ? (
+        <Future />
+      ) : (
+        <LensContext value={LIVE}>{tab === 'drafts' ? <Drafts /> : <History />}</LensContext>
+      )}
+    </Screen>
+  );
+}

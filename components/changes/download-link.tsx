@@ -1,0 +1,31 @@
+'use client';
+
+import { Download } from 'lucide-react';
+import { type ReactNode, use } from 'react';
+import { useConsole } from '@/components/console/context';
+import { LensContext } from '@/components/console/lens';
+import { buttonClass } from '@/components/ui/button';
+import type { PlanSource } from '@/lib/views/plan/source';
+
+interface DownloadLinkProps {
+  readonly format: 'yaml' | 'csv' | 'md';
+  readonly source?: PlanSource;
+  readonly children: ReactNode;
+}
+
+/** The live bundle, or a plan. */
+export function DownloadLink({ format, source, children }: DownloadLinkProps): ReactNode {
+  const { metalake } = useConsole();
+  const { draft } = use(LensContext);
+  const query = new URLSearchParams({
+    metalake,
+    format,
+    ...(source && { source: JSON.stringify(source), ...(draft !== undefined && { draft: String(draft) }) }),
+  });
+  return (
+    <a download href={`/api/console/download?${query}`} className={buttonClass({ small: source !== undefined })}>
+      <Download className="size-3.5" />
+      {children}
+    </a>
+  );
+}

@@ -1,0 +1,198 @@
+'use client';
+
+import { Check, Trash2, X } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { toast } from 'sonner';
+import { useConsole } from '@/components/console/context';
+import { ListCard, Row, Rows } from '@/components/console/lists';
+import { screenPath } from '@/components/console/paths';
+import { messageOf, reaching } from '@/components/console/read';
+import { Loaded, useListing, useView } from '@/components/console/use-view';
+import { TextField } from '@/components/form/fields';
+import { FormDialog } from '@/components/form/form-dialog';
+import { Opens } from '@/components/form/opens';
+import { Badge } from '@/components/ui/badge';
+import { Button, ButtonLink, IconButton } from '@/components/ui/button';
+import { count } from '@/components/ui/format';
+import { Notice } from '@/components/ui/notice';
+import { Screen } from '@/components/ui/screen';
+import type { Result } from '@/lib/model/faults';
+import type { AnswerOf } from '@/lib/views';
+import { Plan } from './plan/plan';
+import { ReasonField } from './questions';
+
+interface ApplyProps {
+  readonly id: number;
+  readonly name: string;
+  readonly summary: AnswerOf<'planSummary'>;
+  readonly onClose: () => void;
+}
+
+function ApplyDialog({ id, name, onClose, ...props }: ApplyProps): ReactNode {
+  const { metalake, actions, setDraft, refresh } = useConsole();
+  const router = useRouter();
+  // The plan that was on screen when this opened, not one that arrives behind it.
+  const [{ headline, token, broken }] = useState(props.summary);
+  const submit = async (values: { message: string; reason: string }): Promise<Result<unknown>> => {
+    const result = await reaching(actions.applyDraft(metalake, { draft: id, token, ...values }));
+    if (!result.failure) {
+      toast.success(`Applied as revision ${result.value.revision}`);
+      setDraft(undefined);
+      router.push(screenPath(result.value.metalake, 'changes', { revision: String(result.value.revision) }));
+    }
+    await refresh();
+    return result;
+  };
+  return (
+    <FormDialog
+      title={`Apply ${name}`}
+      verb={broken > 0 ? 'Apply all the same' : 'Apply'}
+      danger={broken > 0}
+      initial={{ message: name, reason: '' }}
+      submit={submit}
+      onClose={onClose}
+    >
+      <p className="font-medium">{headline}</p>
+      <TextField name="message" label="Message" prose multiline hint="For the history." />
+      {broken > 0 && (
+        <Notice tone="warn">This breaks {count(broken, 'test or guardrail', 'tests or guardrails')}.</Notice>
+      )}
+      {broken > 0 && <ReasonField />}
+    </FormDialog>
+  );
+}
+
+function DiscardButton({ id, name }: { id: number; name: string }): ReactNode {
+  const { metalake, actions, setDraft, pathTo, refresh } = useConsole();
+  const router = useRouter();
+  const submit = async (): Promise<Result<unknown>> => {
+    const result = await reaching(actions.discardDraft(metalake, id));
+    if (result.failure) return result;
+    setDraft(undefined);
+    router.push(pathTo('changes'));
+    await refresh();
+    return result;
+  };
+  return (
+    <Opens label="Discard" icon={Trash2}>
+      {(close) => (
+        <FormDialog title={`Discard ${name}?`} verb="Discard" danger initial={{}} submit={submit} onClose={close}>
+          <p>Its steps are lost, for everyone who has it open. The live state stays as it is.</p>
+        </FormDialog>
+      )}
+    </Opens>
+  );
+}
+
+function Steps({ id, onRemoved }: { id: number; onRemoved: () => void }): ReactNode {
+  const { metalake, actions, viewer, refresh } = useConsole();
+  const listing = useListing();
+  const query = useView('draft', { id, page: listing.params.page });
+  const remove = async (step: number): Promise<void> => {
+    const { failure } = await reaching(actions.removeStep(metalake, id, step));
+    if (failure) toast.error(messageOf(failure));
+    else onRemoved();
+    await refresh();
+  };
+  return (
+    <ListCard
+      title="Steps"
+      unsearched
+      query={{ ...query, data: query.data?.steps }}
+      listing={listing}
+      empty="None yet. Go to any screen and make an edit: it lands here."
+    >
+      {(steps) => (
+        <Rows>
+          {steps.map((step) => (
+            <Row key={step.id}>
+              <Badge tone={step.stale ? 'bad' : 'neutral'}>{step.number}</Badge>
+              <div className="min-w-0 flex-1 py-1 wrap-anywhere">
+                {step.message}
+                {step.stale && (
+                  <p className="text-xs whitespace-pre-line text-bad">Stale, and left out of the plan: {step.stale}</p>
+                )}
+              </div>
+              <span className="name text-xs text-faint">{step.author}</span>
+              {viewer.canWrite && (
+                <IconButton label={`Take out step ${step.number}`} icon={X} onClick={() => remove(step.id)} />
+              )}
+            </Row>
+          ))}
+        </Rows>
+      )}
+    </ListCard>
+  );
+}
+
+function OpenDraft({ id, draft: { name, author, stale, steps } }: { id: number; draft: AnswerOf<'draft'> }): ReactNode {
+  const { pathTo, draft: open, setDraft } = useConsole();
+  const openIt = useEffectEvent(() => open?.id !== id && setDraft({ id, shown: true }));
+  useEffect(() => void openIt(), []);
+
+  const { data: summary, isCurrent } = useView('planSummary', { source: { draft: id } }, { fresh: true });
+  // The plan that this person is known to have seen. After an edit of their own, the next one counts as seen.
+  const [seen, setSeen] = useState<string>();
+  if (seen === undefined && summary && isCurrent) setSeen(summary.token);
+  const moved = seen !== undefined && summary !== undefined && summary.token !== seen;
+
+  const actions = (
+    <>
+      <DiscardButton id={id} name={name} />
+      <Opens label="Apply…" look="primary" icon={Check} disabled={!summary || moved || stale > 0 || steps.total === 0}>
+        {(close) => summary && <ApplyDialog id={id} name={name} summary={summary} onClose={close} />}
+      </Opens>
+    </>
+  );
+  return (
+    <Screen
+      title={name}
+      lead={`A draft by ${author}. Share this page’s address to show it to others.`}
+      back={{ label: 'Drafts', href: pathTo('changes') }}
+      actions={actions}
+    >
+      {moved && (
+        <Notice tone="warn">
+          <p>
+            The plan has changed since you opened it, because the live state or the draft moved on. What you see below
+            is the new one.
+          </p>
+          <Button small className="text-ink" onClick={() => setSeen(summary.token)}>
+            I have read the new plan
+          </Button>
+        </Notice>
+      )}
+      {stale > 0 && (
+        <Notice>
+          {count(stale, 'step no longer fits', 'steps no longer fit')} the live state. Take out what is stale, and make
+          that edit again if it is still wanted.
+        </Notice>
+      )}
+      <Plan source={{ draft: id }}>
+        <Steps id={id} onRemoved={() => setSeen(undefined)} />
+      </Plan>
+    </Screen>
+  );
+}
+
+export function DraftScreen({ id }: { id: number }): ReactNode {
+  const { pathTo } = useConsole();
+  const query = useView('draft', { id, page: 1 }, { fresh: true });
+  if (query.data && query.data.appliedAs === undefined && query.error?.failure.kind !== 'missing')
+    return <OpenDraft id={id} draft={query.data} />;
+  return (
+    <Screen title={query.data?.name ?? 'Draft'} back={{ label: 'Drafts', href: pathTo('changes') }}>
+      <Loaded query={query} framed>
+        {({ appliedAs }) => (
+          <Notice tone="neutral">
+            <p>This draft was applied as revision {appliedAs}.</p>
+            <ButtonLink small className="text-ink" href={pathTo('changes', { revision: String(appliedAs) })}>
+              See it in the history
+            </ButtonLink>
+          </Notice>
+        )}
+      </Loaded>
+    </Screen>
+  );
+}

@@ -1,0 +1,75 @@
+'use client';
+
+import { FilePen, Plus } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
+import { ListCard } from '@/components/console/lists';
+import { useUrlListing } from '@/components/console/use-url';
+import { useView } from '@/components/console/use-view';
+import { TextField } from '@/components/form/fields';
+import { FormDialog } from '@/components/form/form-dialog';
+import { Opens } from '@/components/form/opens';
+import { moment, number } from '@/components/ui/format';
+import { Empty } from '@/components/ui/notice';
+import { Table } from '@/components/ui/table';
+import { useNewDraft } from './use-new-draft';
+
+export function Drafts(): ReactNode {
+  const { metalake, actions, pathTo } = useConsole();
+  const listing = useUrlListing();
+  const goTo = useNewDraft();
+  const create = (
+    <Opens label="New draft" look="primary" small icon={Plus}>
+      {(close) => (
+        <FormDialog
+          title="New draft"
+          verb="Start the draft"
+          initial={{ name: '' }}
+          submit={({ name }) => goTo(actions.startDraft(metalake, name))}
+          onClose={close}
+        >
+          <TextField name="name" label="Name" prose placeholder="Such as Open up finance" />
+        </FormDialog>
+      )}
+    </Opens>
+  );
+  const empty = (
+    <Empty icon={FilePen} title="No drafts are open">
+      A draft gathers edits, shows the world as it would be, and applies them as one revision. Start one here, or choose
+      Add to draft in any form.
+    </Empty>
+  );
+  return (
+    <ListCard
+      title="Open drafts"
+      actions={create}
+      query={useView('drafts', listing.params)}
+      listing={listing}
+      empty={empty}
+    >
+      {(rows) => (
+        <Table
+          rows={rows}
+          keyOf={({ id }) => id}
+          columns={[
+            {
+              head: 'Name',
+              cell: ({ id, name }) => (
+                <Link
+                  href={pathTo('changes', { draft: String(id) })}
+                  className="font-medium wrap-anywhere hover:text-accent hover:underline"
+                >
+                  {name}
+                </Link>
+              ),
+            },
+            { head: 'Steps', className: 'w-24', cell: ({ steps }) => number(steps) },
+            { head: 'Started by', className: 'w-48', cell: ({ author }) => <span className="name">{author}</span> },
+            { head: 'Last changed', className: 'w-48 text-muted', cell: ({ updatedAt }) => moment(updatedAt) },
+          ]}
+        />
+      )}
+    </ListCard>
+  );
+}

@@ -1,0 +1,63 @@
+'use client';
+
+import { CalendarClock } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
+import { ListCard } from '@/components/console/lists';
+import { NameLink } from '@/components/console/name-link';
+import { useUrlListing } from '@/components/console/use-url';
+import { useView } from '@/components/console/use-view';
+import { Badge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button';
+import { count, moment as when } from '@/components/ui/format';
+import { Empty } from '@/components/ui/notice';
+
+function Policies({ verb, names }: { verb: string; names: readonly string[] }): ReactNode {
+  return names.map((name) => (
+    <p key={name} className="flex items-start gap-2">
+      <Badge tone={verb === 'Starts' ? 'accent' : 'neutral'}>{verb}</Badge>
+      <NameLink to={{ kind: 'policy', name }} />
+    </p>
+  ));
+}
+
+export function Future(): ReactNode {
+  const { pathTo } = useConsole();
+  const listing = useUrlListing();
+  const empty = (
+    <Empty icon={CalendarClock} title="Nothing is scheduled">
+      Give a policy a date on which it starts or ends, and this shows what will happen then.
+    </Empty>
+  );
+  return (
+    <ListCard
+      title="What the dates will do"
+      hint="If nothing else changes before then."
+      unsearched
+      query={useView('future', { page: listing.params.page })}
+      listing={listing}
+      empty={empty}
+    >
+      {(moments) => (
+        <ol className="px-4 py-2">
+          {moments.map(({ moment, starts, ends, headline, broken }) => (
+            <li key={moment} className="flex gap-4">
+              <time className="w-40 shrink-0 py-3 text-right text-muted">{when(moment)}</time>
+              <div className="relative min-w-0 flex-1 space-y-1.5 border-l border-line-strong py-3 pl-5">
+                <span className="absolute top-[17px] -left-[5.5px] size-2.5 rounded-full bg-accent ring-4 ring-surface" />
+                <p className="font-medium">
+                  {headline} {broken > 0 && <Badge tone="bad">Breaks {count(broken, 'check')}</Badge>}
+                </p>
+                <Policies verb="Starts" names={starts} />
+                <Policies verb="Ends" names={ends} />
+              </div>
+              <ButtonLink small className="mt-2.5" href={pathTo('changes', { moment: String(moment) })}>
+                See the plan
+              </ButtonLink>
+            </li>
+          ))}
+        </ol>
+      )}
+    </ListCard>
+  );
+}

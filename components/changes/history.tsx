@@ -1,0 +1,119 @@
+'use client';
+
+import { GitCompareArrows } from 'lucide-react';
+import Link from 'next/link';
+import { parseAsString, useQueryStates } from 'nuqs';
+import { type ReactNode, useState } from 'react';
+import { useConsole } from '@/components/console/context';
+import { Paged } from '@/components/console/lists';
+import { NamePicker } from '@/components/console/pickers';
+import { useUrlListing } from '@/components/console/use-url';
+import { Loaded, useView } from '@/components/console/use-view';
+import { Badge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { moment } from '@/components/ui/format';
+import { Checkbox, toggled } from '@/components/ui/inputs';
+import { Table } from '@/components/ui/table';
+import type { HistoryEntry } from '@/lib/model/history';
+
+const FILTERS = [
+  { kind: 'user', label: 'Any person' },
+  { kind: 'object', label: 'Any object' },
+  { kind: 'tag', label: 'Any tag' },
+  { kind: 'policy', label: 'Any policy' },
+] as const;
+
+const PARSERS = {
+  user: parseAsString,
+  object: parseAsString,
+  tag: parseAsString,
+  policy: parseAsString,
+  page: parseAsString,
+};
+
+export function RevisionLink({ entry: { revision, message, route, broken } }: { entry: HistoryEntry }): ReactNode {
+  return (
+    <>
+      <Link
+        href={useConsole().pathTo('changes', { revision: String(revision) })}
+        prefetch={false}
+        className="mr-2 wrap-anywhere hover:text-accent hover:underline"
+      >
+        {message || `Written by ${route}`}
+      </Link>
+      {broken.length > 0 && <Badge tone="bad">Broke a check</Badge>}
+    </>
+  );
+}
+
+export function History(): ReactNode {
+  const { pathTo } = useConsole();
+  const [url, set] = useQueryStates(PARSERS);
+  const listing = useUrlListing();
+  const filters = Object.fromEntries(FILTERS.map(({ kind }) => [kind, url[kind] ?? undefined]));
+  const query = useView('history', { ...filters, page: listing.params.page });
+  const [ticked, setTicked] = useState<number[]>([]);
+  const [from, to] = ticked.toSorted((a, b) => a - b).map(String);
+
+  return (
+    <Card>
+      <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2">
+        {FILTERS.map(({ kind, label }) => (
+          <NamePicker
+            key={kind}
+            aria-label={`Filter by ${kind}`}
+            className="w-44 2xl:w-60"
+            kinds={[kind]}
+            orNew="Or one that is gone"
+            placeholder={label}
+            value={url[kind] ?? undefined}
+            onPick={({ name }) => void set({ [kind]: name, page: null })}
+            onClear={() => void set({ [kind]: null })}
+          />
+        ))}
+        <span className="ml-auto text-xs text-muted">
+          {to ? (
+            <ButtonLink look="primary" small icon={GitCompareArrows} href={pathTo('changes', { from, to })}>
+              Compare {from} and {to}
+            </ButtonLink>
+          ) : (
+            'Tick two to compare them'
+          )}
+        </span>
+      </div>
+      <Loaded query={query}>
+        {(page) => (
+          <Paged page={page} listing={listing} empty="No revision concerns all of these.">
+            {(rows) => (
+              <Table
+                rows={rows}
+                keyOf={({ revision }) => revision}
+                columns={[
+                  {
+                    head: 'Revision',
+                    className: 'w-24 tabular-nums',
+                    cell: ({ revision }) => (
+                      <Checkbox
+                        aria-label={`Revision ${revision}`}
+                        className="flex!"
+                        checked={ticked.includes(revision)}
+                        onChange={(on) => setTicked(toggled(ticked, revision, on).slice(-2))}
+                      >
+                        {revision}
+                      </Checkbox>
+                    ),
+                  },
+                  { head: 'Message', cell: (entry) => <RevisionLink entry={entry} /> },
+                  { head: 'Who', className: 'w-40', cell: ({ actor }) => <span className="name">{actor}</span> },
+                  { head: 'Route', className: 'w-32', cell: ({ route }) => <Badge>{route}</Badge> },
+                  { head: 'When', className: 'w-48 text-muted', cell: ({ at }) => moment(at) },
+                ]}
+              />
+            )}
+          </Paged>
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,205 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Paged } from '@/components/console/lists';
+import { KindIcon, Name, NameLink } from '@/components/console/name-link';
+import { Loaded, useListing, useView } from '@/components/console/use-view';
+import { CHANGE_LOOKS } from '@/components/preview/preview';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Select } from '@/components/ui/inputs';
+import { Blank } from '@/components/ui/notice';
+import { Pager } from '@/components/ui/pager';
+import { SearchBox } from '@/components/ui/search-box';
+import { Segmented } from '@/components/ui/segmented';
+import { actionsColumn, Table } from '@/components/ui/table';
+import type { AnswerOf, ParamsOf } from '@/lib/views';
+import type { PlanSource } from '@/lib/views/plan/source';
+import { ShortTotals } from './totals';
+import { usePlanUrl } from './use-plan-url';
+
+type Narrowing = Omit<ParamsOf<'planPairs'>, 'page'>;
+type Pair = AnswerOf<'planPairs'>['items'][number];
+
+interface FacetProps {
+  readonly narrowing: Narrowing;
+  readonly by: ParamsOf<'planFacet'>['by'];
+  readonly heading: ReactNode;
+  readonly chosen: string | null;
+  readonly onChoose: (name: string | null) => void;
+}
+
+/** The plan summed up one way. Choosing a row narrows the other list, and the pairs below. */
+function Facet({ narrowing, by, heading, chosen, onChoose }: FacetProps): ReactNode {
+  const listing = useListing();
+  return (
+    <section aria-label={`By ${by}`} className="flex min-w-0 flex-col">
+      <header className="flex h-11 items-center justify-between gap-2 px-4">
+        {heading}
+        <SearchBox label="Search" className="w-28 2xl:w-44" value={listing.text} onChange={listing.search} />
+      </header>
+      <Loaded query={useView('planFacet', { ...narrowing, by, ...listing.params })}>
+        {(page) => (
+          <Paged page={page} listing={listing} empty="Nothing changes here.">
+            {(rows) => (
+              <div className="flex-1 px-2 pb-2">
+                {rows.map(({ ref, totals }) => (
+                  <button
+                    key={ref.name}
+                    type="button"
+                    aria-pressed={ref.name === chosen}
+                    onClick={() => onChoose(ref.name === chosen ? null : ref.name)}
+                    className="flex w-full items-start gap-2 rounded-md px-2 py-1.5 text-left hover:bg-raised aria-pressed:bg-accent/10"
+                  >
+                    <KindIcon of={ref} className="mt-[3px]" />
+                    <span className="min-w-0 flex-1">
+                      {ref.name ? <Name>{ref.name}</Name> : <span className="text-muted">People with no {by}</span>}
+                    </span>
+                    <ShortTotals totals={totals} />
+                  </button>
+                ))}
+              </div>
+            )}
+          </Paged>
+        )}
+      </Loaded>
+    </section>
+  );
+}
+
+function Change({ pair: { kind, right, differences } }: { pair: Pair }): ReactNode {
+  const { Icon, colour, word } = CHANGE_LOOKS[kind];
+  return (
+    <>
+      <span className={`flex items-center gap-1 font-medium whitespace-nowrap ${colour}`}>
+        <Icon className="size-3" /> {word} {right}
+      </span>
+      {differences.map((difference) => (
+        <span key={difference} className="name block text-xs text-muted">
+          {difference}
+        </span>
+      ))}
+    </>
+  );
+}
+
+const WHO = [
+  { value: 'group', label: 'Groups' },
+  { value: 'role', label: 'Roles' },
+  { value: 'user', label: 'People' },
+] as const;
+
+const KINDS = [
+  { value: '', label: 'Every change' },
+  { value: 'GAINED', label: 'Gained' },
+  { value: 'LOST', label: 'Lost' },
+  { value: 'CHANGED', label: 'Changed' },
+] as const;
+
+const ACTIONS = [
+  { value: 'data', label: 'Data' },
+  { value: 'stewardship', label: 'Stewardship' },
+] as const;
+
+export function Entries({
+  source,
+  hasData,
+  hasStewardship,
+}: {
+  source: PlanSource;
+  hasData: boolean;
+  hasStewardship: boolean;
+}): ReactNode {
+  const { url, narrow, compare } = usePlanUrl();
+  const { by, among, where, kind } = url;
+  const stewardship = hasStewardship && (!hasData || url.stewardship === true);
+  const narrowing: Narrowing = {
+    source,
+    stewardship,
+    kind: kind ?? undefined,
+    where: where ?? undefined,
+    who: among === null ? undefined : { kind: by, name: among },
+  };
+  const filters = (
+    <>
+      {(among !== null || where !== null) && (
+        <Button look="quiet" small onClick={() => narrow({ among: null, where: null })}>
+          Show all
+        </Button>
+      )}
+      {hasData && hasStewardship && (
+        <Segmented
+          label="Actions"
+          value={stewardship ? 'stewardship' : 'data'}
+          options={ACTIONS}
+          onChange={(next) => narrow({ stewardship: next === 'stewardship' })}
+        />
+      )}
+      <Select
+        aria-label="Kind of change"
+        className="w-34"
+        value={kind ?? ''}
+        options={KINDS}
+        onChange={(next) => narrow({ kind: next || null })}
+      />
+    </>
+  );
+  return (
+    <Card title="Who, and where" actions={filters}>
+      <div className="grid border-b sm:grid-cols-2 sm:divide-x">
+        <Facet
+          key={by}
+          narrowing={narrowing}
+          by={by}
+          chosen={among}
+          onChoose={(name) => narrow({ among: name })}
+          heading={
+            <Segmented
+              label="Sum up by"
+              value={by}
+              options={WHO}
+              onChange={(next) => narrow({ by: next, among: null })}
+            />
+          }
+        />
+        <Facet
+          narrowing={narrowing}
+          by="schema"
+          chosen={where}
+          onChoose={(name) => narrow({ where: name })}
+          heading={<h3 className="font-medium text-muted">Schemas</h3>}
+        />
+      </div>
+      <Loaded query={useView('planPairs', { ...narrowing, page: Math.max(1, url.page) })}>
+        {(pairs) =>
+          pairs.total === 0 ? (
+            <Blank>Nothing changes for this choice.</Blank>
+          ) : (
+            <>
+              <Table
+                rows={pairs.items}
+                keyOf={(_, at) => at}
+                columns={[
+                  { head: 'Person', cell: ({ user }) => <NameLink to={{ kind: 'user', name: user }} /> },
+                  { head: 'Change', cell: (pair) => <Change pair={pair} /> },
+                  { head: 'Object', cell: ({ object }) => <NameLink to={object} /> },
+                  actionsColumn<Pair>(({ user, object, action }) => (
+                    <Button
+                      look="quiet"
+                      small
+                      aria-label={`Why, for ${user} on ${object.name}?`}
+                      onClick={() => compare({ who: user, what: object.name, action })}
+                    >
+                      Why?
+                    </Button>
+                  )),
+                ]}
+              />
+              <Pager of={pairs} onPage={(page) => narrow({ page })} />
+            </>
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,101 @@
+'use client';
+
+import { ArrowLeftRight, Grid3x3, History, Undo2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useConsole } from '@/components/console/context';
+import { messageOf } from '@/components/console/read';
+import { Loaded, useView } from '@/components/console/use-view';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { moment } from '@/components/ui/format';
+import { Notice } from '@/components/ui/notice';
+import { Screen } from '@/components/ui/screen';
+import type { Failure } from '@/lib/model/faults';
+import { Plan } from './plan/plan';
+import { useNewDraft } from './use-new-draft';
+
+export function RevisionScreen({ revision }: { revision: number }): ReactNode {
+  const { metalake, actions, viewer, pathTo, revision: latest } = useConsole();
+  const query = useView('revision', { revision });
+  const entry = query.data;
+  const goTo = useNewDraft();
+  const [{ busy, failure }, setProgress] = useState<{ busy?: string; failure?: Failure }>({});
+  const undo = async (how: 'revert' | 'restore'): Promise<void> => {
+    setProgress({ busy: how });
+    const result = await goTo(actions.draftUndo(metalake, how, revision));
+    if (result.failure) setProgress({ failure: result.failure });
+  };
+
+  const buttons = entry && (
+    <>
+      {revision > 1 && (
+        <ButtonLink icon={Grid3x3} href={pathTo('simulator', { revision: String(revision - 1) })}>
+          Simulate before
+        </ButtonLink>
+      )}
+      <ButtonLink icon={Grid3x3} href={pathTo('simulator', { revision: String(revision) })}>
+        Simulate after
+      </ButtonLink>
+      {viewer.canWrite && revision < latest && (
+        <Button
+          icon={History}
+          title="Plan a return to just how things were after this revision"
+          busy={busy === 'restore'}
+          onClick={() => undo('restore')}
+        >
+          Restore…
+        </Button>
+      )}
+      {viewer.canWrite && revision > 1 && (
+        <Button
+          icon={Undo2}
+          title="Plan to undo this revision, and keep those after it"
+          busy={busy === 'revert'}
+          onClick={() => undo('revert')}
+        >
+          Revert…
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Screen
+      title={entry?.message || `Revision ${revision}`}
+      lead={entry && `Revision ${revision} · ${entry.actor} · ${moment(entry.at)} · by way of ${entry.route}`}
+      back={{ label: 'History', href: pathTo('changes', { tab: 'history' }) }}
+      actions={buttons}
+    >
+      {failure && <Notice>{messageOf(failure)}</Notice>}
+      <Loaded query={query} framed>
+        {({ reason, broken }) => (
+          <>
+            {reason !== undefined && (
+              <Notice tone="warn">
+                It broke {broken.join(', ')}. The reason given: {reason}
+              </Notice>
+            )}
+            <Plan source={{ from: revision - 1, to: revision }} />
+          </>
+        )}
+      </Loaded>
+    </Screen>
+  );
+}
+
+export function ComparisonScreen({ from, to }: { from: number; to: number }): ReactNode {
+  const { pathTo } = useConsole();
+  const swap = (
+    <ButtonLink icon={ArrowLeftRight} href={pathTo('changes', { from: String(to), to: String(from) })}>
+      Swap
+    </ButtonLink>
+  );
+  return (
+    <Screen
+      title={`From revision ${from} to ${to}`}
+      lead="Both as of the moment when the later one was made."
+      back={{ label: 'History', href: pathTo('changes', { tab: 'history' }) }}
+      actions={swap}
+    >
+      <Plan key={`${from} ${to}`} source={{ from, to }} />
+    </Screen>
+  );
+}

@@ -1,0 +1,194 @@
+'use client';
+
+import { Check, Pencil, Plus, Trash2, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useConsole } from '@/components/console/context';
+import { ListCard, Rows } from '@/components/console/lists';
+import { Name, NameLink } from '@/components/console/name-link';
+import { useUrlListing } from '@/components/console/use-url';
+import { useListing, useView } from '@/components/console/use-view';
+import { ConfirmChange } from '@/components/form/confirm';
+import { Opens } from '@/components/form/opens';
+import { GuardrailSentence } from '@/components/policies/sentence';
+import { Badge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button';
+import { count, moment } from '@/components/ui/format';
+import { Screen } from '@/components/ui/screen';
+import type { TestDef } from '@/lib/model/definitions';
+import { Counterexamples } from './counterexamples';
+import { GuardrailDialog, TestDialog } from './dialogs';
+
+interface CheckRowProps {
+  readonly kind: 'test' | 'guardrail';
+  readonly name: string;
+  readonly holds: boolean;
+  readonly extra?: ReactNode;
+  readonly editor: (close: () => void) => ReactNode;
+  readonly children: ReactNode;
+}
+
+function CheckRow({ kind, name, holds, extra, editor, children }: CheckRowProps): ReactNode {
+  return (
+    <li aria-label={name} className="flex items-start gap-3 px-4 py-2.5">
+      <span className="flex w-16 shrink-0">
+        <Badge tone={holds ? 'good' : 'bad'} icon={holds ? Check : X}>
+          {holds ? 'Holds' : 'Fails'}
+        </Badge>
+      </span>
+      <div className="min-w-0 flex-1 space-y-1">
+        <p className="font-medium wrap-anywhere">{name}</p>
+        {children}
+      </div>
+      <span className="flex">
+        {extra}
+        <Opens iconOnly icon={Pencil} label={`Edit ${name}`}>
+          {editor}
+        </Opens>
+        <Opens iconOnly icon={Trash2} label={`Delete ${name}`}>
+          {(close) => (
+            <ConfirmChange
+              title={`Delete the ${kind} ${name}?`}
+              verb="Delete"
+              message={`Deleted ${kind} ${name}`}
+              changes={[{ op: `${kind}.delete`, name }]}
+              onClose={close}
+            />
+          )}
+        </Opens>
+      </span>
+    </li>
+  );
+}
+
+function Violations({ name }: { name: string }): ReactNode {
+  const [page, turn] = useState(1);
+  return <Counterexamples query={useView('counterexamples', { name, page })} onPage={turn} />;
+}
+
+function Guardrails(): ReactNode {
+  const listing = useListing();
+  const create = (
+    <Opens label="New guardrail" small icon={Plus}>
+      {(close) => <GuardrailDialog onClose={close} />}
+    </Opens>
+  );
+  return (
+    <ListCard
+      title="Guardrails"
+      hint="Promises about everyone and everything."
+      unsearched
+      actions={create}
+      query={useView('guardrails', { page: listing.params.page })}
+      listing={listing}
+      empty="None yet. A first one might be: nobody but payroll reads anything tagged salary in clear."
+    >
+      {(rows) => (
+        <Rows>
+          {rows.map(({ holds, ...editable }) => (
+            <CheckRow
+              key={editable.definition.name}
+              kind="guardrail"
+              name={editable.definition.name}
+              holds={holds}
+              editor={(close) => <GuardrailDialog editing={editable} onClose={close} />}
+            >
+              <GuardrailSentence guardrail={editable.definition} />
+              {!holds && <Violations name={editable.definition.name} />}
+            </CheckRow>
+          ))}
+        </Rows>
+      )}
+    </ListCard>
+  );
+}
+
+function expected({ allowed, reason, filter, masks, hidden }: TestDef['expect']): string {
+  const masked = Object.entries(masks ?? {}).map(
+    ([column, mask]) => `${column} ${typeof mask === 'string' ? mask : mask.expression}`,
+  );
+  const parts = [
+    reason ?? (allowed === undefined ? '' : allowed ? 'allowed' : 'refused'),
+    filter && `rows where ${filter}`,
+    ...masked,
+    ...(hidden ?? []).map((column) => `${column} hidden`),
+  ];
+  return parts.filter(Boolean).join(', ') || 'no filter or mask';
+}
+
+function Tests(): ReactNode {
+  const { pathTo } = useConsole();
+  const listing = useUrlListing();
+  const query = useView('tests', listing.params);
+  const create = (
+    <Opens label="New test" small icon={Plus}>
+      {(close) => <TestDialog onClose={close} />}
+    </Opens>
+  );
+  const failing = query.data?.failing;
+  return (
+    <ListCard
+      title="Tests"
+      hint={failing ? `${count(failing, 'test fails', 'tests fail')}.` : 'Single decisions that must stay as they are.'}
+      actions={create}
+      query={query}
+      listing={listing}
+      empty="None yet. Open any decision in the simulator, and choose Pin as a test."
+    >
+      {(rows) => (
+        <Rows>
+          {rows.map(({ definition, seen, passed, problems }) => {
+            const { name, user, action, object, at, activeRoles } = definition;
+            const explain = pathTo('simulator', {
+              view: 'object',
+              object,
+              who: user,
+              what: object,
+              action,
+              at,
+              roles: activeRoles && JSON.stringify(activeRoles),
+            });
+            return (
+              <CheckRow
+                key={name}
+                kind="test"
+                name={name}
+                holds={passed}
+                editor={(close) => <TestDialog editing={{ definition, seen }} onClose={close} />}
+                extra={
+                  <ButtonLink look="quiet" small prefetch={false} href={explain}>
+                    Explain
+                  </ButtonLink>
+                }
+              >
+                <p className="text-muted">
+                  <NameLink to={{ kind: 'user', name: user }} bare /> asks for <Name>{action}</Name> on{' '}
+                  <NameLink to={{ kind: 'object', name: object }} bare />
+                  {at && `, as of ${moment(at)}`}
+                  {activeRoles && `, with ${activeRoles.join(', ') || 'no role'} active`}:{' '}
+                  <Name>{expected(definition.expect)}</Name>
+                </p>
+                {problems.map((problem) => (
+                  <p key={problem} className="name text-xs text-bad">
+                    {problem}
+                  </p>
+                ))}
+              </CheckRow>
+            );
+          })}
+        </Rows>
+      )}
+    </ListCard>
+  );
+}
+
+export function Checks(): ReactNode {
+  return (
+    <Screen
+      title="Tests"
+      lead="What must stay true. Every plan shows which of these it would break, and breaking one takes a written reason."
+    >
+      <Guardrails />
+      <Tests />
+    </Screen>
+  );
+}

@@ -1,0 +1,36 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { NameLink } from '@/components/console/name-link';
+import { Loaded, type ViewQuery } from '@/components/console/use-view';
+import { Pager } from '@/components/ui/pager';
+import type { Counterexample } from '@/lib/views/checks';
+import type { Page } from '@/lib/views/paging';
+
+export function Counterexamples({
+  query,
+  onPage,
+}: {
+  query: ViewQuery<Page<Counterexample>>;
+  onPage: (page: number) => void;
+}): ReactNode {
+  return (
+    <div className="rounded-md border bg-canvas/60">
+      <Loaded query={query}>
+        {(page) => (
+          <>
+            <ul aria-label="Counterexamples" className="space-y-1 px-4 py-2">
+              {page.items.map(({ user, object }) => (
+                <li key={JSON.stringify([user, object.name])} className="flex flex-wrap gap-x-2">
+                  <NameLink to={{ kind: 'user', name: user }} /> <span className="text-muted">reads in clear</span>{' '}
+                  <NameLink to={object} />
+                </li>
+              ))}
+            </ul>
+            <Pager of={page} noun="counterexamples" onPage={onPage} />
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}

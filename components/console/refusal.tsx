@@ -1,0 +1,29 @@
+'use client';
+
+import { Lock, SearchX, Unplug } from 'lucide-react';
+import { usePathname, useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { ButtonLink } from '@/components/ui/button';
+import { Empty } from '@/components/ui/notice';
+import type { ReadError } from './read';
+
+const QUOTED = /"(?:[^"\\\n]|\\.)*"/g;
+
+/** Why a view gave no answer. Where it offers the nearest names for one in the URL, each is a link. */
+export function Refusal({ error: { message, failure } }: { error: ReadError }): ReactNode {
+  const [path, query] = [usePathname(), [...useSearchParams()]];
+  const [wanted, ...offers] = message.includes(' Did you mean ')
+    ? (message.match(QUOTED) ?? []).map((text) => JSON.parse(text) as string)
+    : [];
+  const links = (query.some(([, value]) => value === wanted) ? offers : []).map((offer) => (
+    <ButtonLink
+      key={offer}
+      href={`${path}?${new URLSearchParams(query.map(([key, value]) => [key, value === wanted ? offer : value]))}`}
+    >
+      <span className="name">{offer}</span>
+    </ButtonLink>
+  ));
+  const icon =
+    failure.kind === 'forbidden' ? Lock : failure.kind === 'missing' || failure.kind === 'invalid' ? SearchX : Unplug;
+  return <Empty icon={icon} title={message} action={links.length > 0 && links} />;
+}

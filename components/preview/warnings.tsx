@@ -1,0 +1,48 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { ShiftRows } from '@/components/conflicts/finding-line';
+import { useView } from '@/components/console/use-view';
+import { Card } from '@/components/ui/card';
+import { Pager } from '@/components/ui/pager';
+import type { Change } from '@/lib/model/change';
+
+function BrokenChecks({ changes }: { changes: Change[] }): ReactNode {
+  const [page, turn] = useState(1);
+  const { data } = useView('previewBroken', { changes, page });
+  if (!data?.total) return null;
+  return (
+    <Card title="Tests and guardrails that break">
+      <ul className="divide-y">
+        {data.items.map((sentence) => (
+          <li key={sentence} className="px-4 py-2 text-xs leading-5 wrap-anywhere text-bad">
+            {sentence}
+          </li>
+        ))}
+      </ul>
+      <Pager of={data} onPage={turn} />
+    </Card>
+  );
+}
+
+function Findings({ changes }: { changes: Change[] }): ReactNode {
+  const [page, turn] = useState(1);
+  const { data } = useView('previewFindings', { changes, page });
+  if (!data?.total) return null;
+  return (
+    <Card title="Findings that appear and go">
+      <ShiftRows rows={data.items} />
+      <Pager of={data} onPage={turn} />
+    </Card>
+  );
+}
+
+/** What a preview says first, and only when there is something to say. */
+export function Warnings({ changes }: { changes: Change[] }): ReactNode {
+  return (
+    <>
+      <BrokenChecks changes={changes} />
+      <Findings changes={changes} />
+    </>
+  );
+}

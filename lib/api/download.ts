@@ -1,0 +1,43 @@
+import { Readable } from 'node:stream';
+import { z } from 'zod';
+import type { Actor } from '../auth';
+import { parseOrRefuse } from '../model/definitions';
+import { bundleYaml } from '../model/export';
+import { planCsv, planMarkdown } from '../reports';
+import { getStore } from '../store';
+import { PlanSource, reviewFor } from '../views/plan/source';
+import { requireOverseer } from '../views/view';
+import { contextFor, Lens, parseJson } from './console';
+
+const Asked = Lens.extend({
+  metalake: z.string(),
+  format: z.enum(['yaml', 'csv', 'md']),
+  source: z.string().default('null'),
+});
+
+const TYPES = { yaml: 'application/yaml', csv: 'text/csv', md: 'text/markdown' };
+
+/** The live bundle as YAML, or a plan as CSV or Markdown. */
+export async function download(actor: Actor, query: unknown): Promise<Response> {
+  const { metalake, format, source, ...lens } = parseOrRefuse(Asked, query);
+  const file = (name: string, body: BodyInit): Response => {
+    const headers = {
+      'Content-Type': `${TYPES[format]}; charset=utf-8`,
+      'Content-Disposition': `attachment; filename="${name.replace(/[^\w.-]+/g, '_')}.${format}"`,
+      'Cache-Control': 'no-store',
+    };
+    return new Response(body, { headers });
+  };
+  if (format === 'yaml')
+    return file(metalake, await bundleYaml(await (await getStore()).bundles.export(actor, metalake)));
+
+  const context = await contextFor(actor, metalake, undefined, lens);
+  requireOverseer(context.viewer);
+  const review = await reviewFor(context, parseOrRefuse(PlanSource, parseJson(source)));
+  if (format === 'md') return file(`${metalake}-plan`, planMarkdown(review));
+  // A row for each person and object can be gigabytes, so it is written as it is read.
+  return file(
+    `${metalake}-plan`,
+    Readable.toWeb(Readable.from(planCsv(review), { objectMode: false })) as ReadableStream,
+  );
+}

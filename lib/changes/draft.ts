@@ -1,0 +1,48 @@
+import type { Change } from '../model/change';
+import { isRefusal } from '../model/faults';
+import type { State } from '../model/state';
+import { apply } from './apply';
+
+export interface Step {
+  readonly id: number;
+  readonly author: string;
+  readonly message: string;
+  readonly changes: readonly Change[];
+}
+
+export interface Rebased {
+  /** With every step that fits. */
+  readonly state: State;
+  /** Why each of the others no longer does, by its id. */
+  readonly stale: ReadonlyMap<number, string>;
+}
+
+export interface DraftHead {
+  readonly id: number;
+  readonly name: string;
+  readonly author: string;
+  readonly updatedAt: number;
+  readonly version: number;
+  /** The revision that it became. */
+  readonly appliedAs?: number;
+}
+
+/** A draft, made anew on the live state. Once applied, it adds nothing to it. */
+export interface Draft extends DraftHead, Rebased {
+  readonly steps: readonly Step[];
+}
+
+/** Makes a draft anew on a state. Needs `loadSqlParser()`. */
+export function rebase(live: State, steps: readonly Step[]): Rebased {
+  const stale = new Map<number, string>();
+  let state = live;
+  for (const { id, changes } of steps) {
+    try {
+      state = apply(state, changes);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      stale.set(id, error.message);
+    }
+  }
+  return { state, stale };
+}

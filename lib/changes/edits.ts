@@ -1,0 +1,76 @@
+import { ENTITY_KINDS, type EntityKind, type Kind } from '../model/change';
+import * as describe from '../model/describe';
+import type { DataObject, Entity, Registry, State } from '../model/state';
+import { isEqual, type Mapping } from '../model/values';
+
+export type EditKind = Kind | 'metalake' | 'test' | 'guardrail';
+
+/** One thing as it is in two states. It is missing from the one that lacks it. */
+export interface Pairing<T = unknown> {
+  readonly kind: EditKind;
+  readonly old?: T;
+  readonly now?: T;
+}
+
+const REGISTRIES = {
+  user: 'users',
+  group: 'groups',
+  role: 'roles',
+  tag: 'tags',
+  policy: 'policies',
+  collection: 'collections',
+} as const;
+
+export const registryKey = (kind: EntityKind): (typeof REGISTRIES)[EntityKind] => REGISTRIES[kind];
+export const registryFor = (state: State, kind: EntityKind): Registry<Entity> => state[REGISTRIES[kind]];
+
+const DESCRIBERS = {
+  user: describe.describeUser,
+  group: describe.describeGroup,
+  role: describe.describeRole,
+  tag: describe.describeTag,
+  policy: describe.describePolicy,
+  collection: describe.describeCollection,
+  object: describe.describeObject,
+  guardrail: describe.describeGuardrail,
+  test: (_state: State, test: State['tests'][number]) => describe.describeTest(test),
+  metalake: describe.describeMetalake,
+};
+
+/** The definition of a thing of any kind, if it is there. */
+export const definitionOf = (state: State, kind: EditKind, thing: unknown): Mapping | undefined =>
+  thing === undefined ? undefined : (DESCRIBERS[kind] as (state: State, thing: unknown) => Mapping)(state, thing);
+
+export const nameIn = (thing: unknown): string => (thing as DataObject).fullName ?? (thing as Entity).name;
+
+export const byItsName = <T extends { name: string }>(list: readonly T[]): Map<string, T> =>
+  new Map(list.map((item) => [item.name, item]));
+
+function* differing<K, T>(kind: EditKind, before: ReadonlyMap<K, T>, after: ReadonlyMap<K, T>): Generator<Pairing<T>> {
+  if (before === after) return;
+  for (const [key, now] of after) if (before.get(key) !== now) yield { kind, old: before.get(key), now };
+  for (const [key, old] of before) if (!after.has(key)) yield { kind, old };
+}
+
+const NO_CHILDREN: ReadonlyMap<string, DataObject> = new Map();
+
+function* objectsDiffering(before = NO_CHILDREN, after = NO_CHILDREN): Generator<Pairing<DataObject>> {
+  for (const pairing of differing('object', before, after)) {
+    const { old, now } = pairing;
+    if (!old || !now || !isEqual({ ...old, children: 0 }, { ...now, children: 0 })) yield pairing;
+    yield* objectsDiffering(old?.children, now?.children);
+  }
+}
+
+/** What differs between two states of one metalake: entities by identity, the rest by name, and parents first. */
+export function* pairingsBetween(before: State, after: State): Generator<Pairing> {
+  const head = ({ name, comment, owners }: State): object => ({ name, comment, owners });
+  if (!isEqual(head(before), head(after))) yield { kind: 'metalake', old: before, now: after };
+  const lists = [
+    ...ENTITY_KINDS.map((kind) => differing(kind, registryFor(before, kind).byId, registryFor(after, kind).byId)),
+    differing('guardrail', byItsName(before.guardrails), byItsName(after.guardrails)),
+    differing('test', byItsName(before.tests), byItsName(after.tests)),
+  ];
+  for (const list of lists) for (const pairing of list) if (!isEqual(pairing.old, pairing.now)) yield pairing;
+  yield* objectsDiffering(before.catalogs, after.catalogs);
+}

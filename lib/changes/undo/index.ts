@@ -1,0 +1,109 @@
+import type { Change } from '../../model/change';
+import { Refusal } from '../../model/faults';
+import { fingerprint } from '../../model/fingerprint';
+import { isWithin } from '../../model/names';
+import type { State } from '../../model/state';
+import { findObject, walk } from '../../model/tree';
+import { listed, type Mapping, patchFor, quote } from '../../model/values';
+import { apply } from '../apply';
+import { byItsName, definitionOf, type EditKind, nameIn, pairingsBetween, registryFor } from '../edits';
+import { CLASH, isSame, merge } from './merge';
+import { inNamesOf, renames, type Sides } from './names';
+
+/** One thing as it is, and as it is to be. */
+interface Move {
+  readonly kind: EditKind;
+  readonly name: string;
+  readonly from?: Mapping;
+  readonly to?: Mapping;
+}
+
+function lookUp(state: State, kind: EditKind, name: string): Mapping | undefined {
+  if (kind === 'metalake') return definitionOf(state, kind, state);
+  if (kind === 'object') return definitionOf(state, kind, findObject(state, name)?.object);
+  return definitionOf(
+    state,
+    kind,
+    (kind === 'test' || kind === 'guardrail'
+      ? byItsName<{ name: string }>(state[`${kind}s`])
+      : registryFor(state, kind).byName
+    ).get(name),
+  );
+}
+
+function movesOf({ base, target, live }: Sides): Move[] {
+  const moves = new Map<string, Move>();
+  const clashes = new Set<string>();
+  for (const { kind, old, now } of pairingsBetween(base, target)) {
+    const name = nameIn(now ?? old);
+    const from = lookUp(live, kind, name);
+    const to = merge(lookUp(base, kind, name), lookUp(target, kind, name), from) as Mapping | undefined | typeof CLASH;
+    const below = kind === 'object' && !to ? [...walk(findObject(live, name)?.object.children ?? new Map())] : [];
+    if (to === CLASH || below.some(({ fullName }) => !findObject(base, fullName)))
+      clashes.add(`the ${kind} ${quote(name)}`);
+    else if (!isSame(from, to)) moves.set(`${kind} ${name}`, { kind, name, from, to });
+  }
+  if (clashes.size === 0) return [...moves.values()];
+  const advice = 'Revert those first, or restore an earlier revision whole.';
+  throw new Refusal('stale', `Later revisions have changed the same parts of ${listed([...clashes])}. ${advice}`);
+}
+
+/** Just enough to be referred to, so that things which name each other can all be made. */
+function placeholder({ kind, name, to }: Move): Mapping {
+  return kind === 'policy'
+    ? { name, policyType: 'custom' }
+    : kind === 'collection'
+      ? { name, type: to?.type }
+      : { name };
+}
+
+/** In an order in which each change finds what it refers to, and nothing is deleted while it is in use. */
+function changesOf(moves: readonly Move[]): Change[] {
+  const create = ({ kind }: Move, value: unknown): unknown => ({ op: `${kind}.create`, value });
+  const remove = ({ kind, name }: Move): unknown => ({ op: `${kind}.delete`, name });
+  const update = ({ kind, name }: Move, from: Mapping, to: Mapping, seen?: string): unknown => ({
+    op: `${kind}.update`,
+    ...(kind !== 'metalake' && { name }),
+    value: patchFor(from, to),
+    seen,
+  });
+  const settle = (move: Move, made?: Mapping): unknown[] => {
+    const { from, to } = move;
+    if (!to) return [];
+    if (from) return [update(move, from, to, fingerprint(from))];
+    return [made ? update(move, made, to) : create(move, to)];
+  };
+  const of = (...kinds: EditKind[]): Move[] => kinds.flatMap((kind) => moves.filter((move) => move.kind === kind));
+  const named = of('user', 'group', 'role', 'collection', 'policy');
+  const isRetyped = ({ from, to }: Move): boolean => from !== undefined && from.type !== to?.type;
+  const dropped = of('object').filter(isRetyped);
+
+  return [
+    ...named.filter(({ from }) => !from).map((move) => create(move, placeholder(move))),
+    ...of('tag').flatMap((move) => settle(move)),
+    ...dropped.filter(({ name }, at) => !dropped.slice(0, at).some((above) => isWithin(name, above.name))).map(remove),
+    ...of('object').flatMap((move) => settle(isRetyped(move) ? { ...move, from: undefined } : move)),
+    ...named.flatMap((move) => settle(move, placeholder(move))),
+    ...of('metalake', 'guardrail', 'test').flatMap((move) => settle(move)),
+    ...of('test', 'guardrail', 'policy', 'collection', 'role', 'group', 'user', 'tag')
+      .filter(({ to }) => !to)
+      .map(remove),
+  ] as Change[];
+}
+
+/** The changes that do to `live` what turns `base` into `target`. The metalake keeps its name. */
+function transplant(sides: Sides): Change[] {
+  const first = renames(sides);
+  const live = apply(sides.live, first);
+  return [
+    ...first,
+    ...changesOf(movesOf({ base: inNamesOf(live, sides.base), target: inNamesOf(live, sides.target), live })),
+  ];
+}
+
+/** Undoes one revision, and keeps all that came after it. Refused if something later changed the same parts. */
+export const revert = (live: State, before: State, after: State): Change[] =>
+  transplant({ base: after, target: before, live });
+
+/** Makes `live` say what another state of the metalake says. */
+export const restore = (live: State, target: State): Change[] => transplant({ base: live, target, live });

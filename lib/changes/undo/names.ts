@@ -1,0 +1,72 @@
+import { type Change, ENTITY_KINDS, type EntityKind } from '../../model/change';
+import { type Entity, type Id, registryOf, type State } from '../../model/state';
+import { registryFor, registryKey } from '../edits';
+
+export interface Sides {
+  readonly base: State;
+  readonly target: State;
+  readonly live: State;
+}
+
+const aside = ({ name, id }: Entity): string => `${name.slice(0, 100)} (${id})`;
+
+/** The new name of each live entity that needs one: its old name, or, if it is to go, one that is out of the way. */
+function newNames({ base, target, live }: Sides, kind: EntityKind): Map<Entity, string> {
+  const [was, wanted, is] = [registryFor(base, kind), registryFor(target, kind), registryFor(live, kind)];
+  const names = new Map<Entity, string>();
+  if (was === wanted) return names;
+  for (const { id, name } of wanted.byId.values()) {
+    const entity = is.byId.get(id);
+    if (entity && was.byId.has(id) && was.byId.get(id)?.name !== name && entity.name !== name) names.set(entity, name);
+  }
+  for (const name of [...names.values()]) {
+    const holder = is.byName.get(name);
+    if (holder && was.byId.has(holder.id) && !wanted.byId.has(holder.id)) names.set(holder, aside(holder));
+  }
+  return names;
+}
+
+/** The renames that an undo holds. They come first, so that all else can be matched by name and keeps its identity. */
+export function renames(sides: Sides): Change[] {
+  return ENTITY_KINDS.flatMap((kind) => {
+    const names = [...newNames(sides, kind)];
+    const rename = (name: string, to: string): Change => ({ op: `${kind}.update`, name, value: { name: to } });
+    // Names can be swapped, so one that another is waiting for is given up first.
+    const wanted = new Set(names.map(([, name]) => name));
+    const first = names
+      .filter(([entity]) => wanted.has(entity.name))
+      .map(([entity]) => rename(entity.name, aside(entity)));
+    return [
+      ...first,
+      ...names.map(([entity, name]) => rename(wanted.has(entity.name) ? aside(entity) : entity.name, name)),
+    ];
+  });
+}
+
+/**
+ * An earlier state, in which whatever still exists goes by its present name. What is gone keeps its own, unless another
+ * thing of that state has taken it.
+ */
+export function inNamesOf(live: State, earlier: State): State {
+  const renamed = ENTITY_KINDS.map((kind) => {
+    const [own, present] = [registryFor(earlier, kind), registryFor(live, kind)];
+    const nameOf = (entity: Entity): string => {
+      const holder: Id | undefined = present.byName.get(entity.name)?.id;
+      return (
+        present.byId.get(entity.id)?.name ??
+        (holder !== undefined && own.byId.has(holder) ? aside(entity) : entity.name)
+      );
+    };
+    const entities = [...own.byId.values()];
+    const same = entities.every((entity) => nameOf(entity) === entity.name);
+    return [
+      registryKey(kind),
+      same
+        ? own
+        : registryOf(
+            entities.map((entity) => (nameOf(entity) === entity.name ? entity : { ...entity, name: nameOf(entity) })),
+          ),
+    ];
+  });
+  return { ...earlier, ...Object.fromEntries(renamed), name: live.name };
+}

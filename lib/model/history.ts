@@ -1,0 +1,27 @@
+export interface HistoryEntry {
+  readonly revision: number;
+  readonly actor: string;
+  readonly route: string;
+  /** Milliseconds since the epoch. */
+  readonly at: number;
+  readonly message?: string;
+  readonly reason?: string;
+  /** The tests and guardrails that it broke. */
+  readonly broken: readonly string[];
+}
+
+export interface HistoryQuery {
+  /** An entry must meet each: it has one of the keys, or was made by the actor. */
+  readonly filters?: readonly { readonly keys: readonly string[]; readonly actor?: string }[];
+  readonly revision?: number;
+  /** Only those made at or before this time. */
+  readonly until?: number;
+  readonly skip?: number;
+  readonly take: number;
+}
+
+export interface HistoryPage {
+  /** The newest first. */
+  readonly entries: readonly HistoryEntry[];
+  readonly total: number;
+}

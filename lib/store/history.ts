@@ -1,0 +1,60 @@
+import { Refusal } from '../model/faults';
+import type { HistoryPage, HistoryQuery } from '../model/history';
+import type { Database, Snapshot } from './database';
+import { beginning, replay } from './log';
+
+/** Past states are rebuilt from the log. The latest few are kept, the one used last at the end. */
+const KEPT = 8;
+const rebuilt = new WeakMap<Database, Set<Snapshot>>();
+
+/** Reading the history is the caller's to allow. */
+export class History {
+  constructor(private readonly database: Database) {}
+
+  /** None later than `live`. */
+  async entries(
+    live: Omit<Snapshot, 'state'>,
+    { filters = [], revision, until, skip, take }: HistoryQuery,
+  ): Promise<HistoryPage> {
+    const where = {
+      metalakeId: live.metalakeId,
+      revision: { lte: live.revision, equals: revision },
+      at: until === undefined ? undefined : { lte: new Date(until) },
+      AND: filters.map(({ keys, actor }) => ({
+        OR: [{ touched: { hasSome: [...keys] } }, ...(actor === undefined ? [] : [{ actor }])],
+      })),
+    };
+    const select = { revision: true, actor: true, route: true, at: true, message: true, reason: true, broken: true };
+    return this.database.use(async (prisma) => {
+      const rows = await prisma.logEntry.findMany({ where, select, skip, take, orderBy: { revision: 'desc' } });
+      const entries = rows.map((row) => ({
+        ...row,
+        at: row.at.getTime(),
+        message: row.message ?? undefined,
+        reason: row.reason ?? undefined,
+      }));
+      return { entries, total: await prisma.logEntry.count({ where }) };
+    });
+  }
+
+  /** Revision 0 is the empty state that a metalake starts from. */
+  async stateAt(live: Snapshot, revision: number): Promise<Snapshot> {
+    if (revision === live.revision) return live;
+    if (!Number.isInteger(revision) || revision < 0 || revision > live.revision) {
+      throw new Refusal('missing', `There is no revision ${revision}. The latest is ${live.revision}.`);
+    }
+    const { database } = this;
+    const kept = rebuilt.get(database) ?? new Set();
+    rebuilt.set(database, kept);
+    return database.inTurn(`history ${live.metalakeId}`, async () => {
+      const earlier = [...kept].filter((known) => known.metalakeId === live.metalakeId && known.revision <= revision);
+      const from = earlier.sort((a, b) => b.revision - a.revision)[0] ?? beginning(live.metalakeId);
+      const snapshot =
+        from.revision === revision ? from : await database.use((prisma) => replay(prisma, from, revision));
+      if (!snapshot) throw new Refusal('missing', `Revision ${revision} cannot be rebuilt: the log is not whole.`);
+      kept.delete(snapshot);
+      for (const oldest of [...kept.add(snapshot)].slice(0, -KEPT)) kept.delete(oldest);
+      return snapshot;
+    });
+  }
+}

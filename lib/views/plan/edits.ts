@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { definitionOf, nameIn, pairingsBetween } from '../../changes/edits';
+import { isSame, itemsOf } from '../../changes/undo/merge';
+import { distinct, isMapping, type Mapping } from '../../model/values';
+import { listParams, mapPage, searched } from '../paging';
+import { view } from '../view';
+import { PlanSource, sidesFor } from './source';
+
+/** One field of a definition, or one item of a list in it. */
+export interface FieldEdit {
+  readonly field: string;
+  readonly was?: string;
+  readonly is?: string;
+}
+
+/** As a bundle would have it on one line, without the quotes. */
+function spelled(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(spelled).join(', ')}]`;
+  if (!isMapping(value)) return String(value);
+  return `{ ${Object.entries(value)
+    .map(([key, inner]) => `${key}: ${spelled(inner)}`)
+    .join(', ')} }`;
+}
+
+function fieldEdits(field: string, was: unknown, is: unknown): FieldEdit[] {
+  if (isSame(was, is, field)) return [];
+  const present = [was, is].filter((value) => value !== undefined);
+  const whole = [
+    { field, was: was === undefined ? undefined : spelled(was), is: is === undefined ? undefined : spelled(is) },
+  ];
+  if (present.every(Array.isArray)) {
+    const [old, now] = [itemsOf(field, was), itemsOf(field, is)];
+    const text = (item: unknown): string | undefined => (item === undefined ? undefined : spelled(item));
+    const items = distinct([...old.keys(), ...now.keys()]).filter((id) => !isSame(old.get(id), now.get(id)));
+    if (items.length === 0) return field === 'allowedValues' || present.length === 2 ? whole : [];
+    return items.map((id) => ({ field, was: text(old.get(id)), is: text(now.get(id)) }));
+  }
+  if (!present.every(isMapping) || field === 'scope' || field === 'mask') return whole;
+  const [old, now] = [was, is].map((value) => new Map(Object.entries((value ?? {}) as Mapping)));
+  const prefix = field === '' || field === 'content' ? '' : `${field} `;
+  return distinct(present.flatMap(Object.keys)).flatMap((key) =>
+    fieldEdits(key, old?.get(key), now?.get(key)).map((edit) => ({ ...edit, field: prefix + edit.field })),
+  );
+}
+
+/** What was edited, thing by thing. A new or deleted thing lists its fields too, but for its name. */
+export const planEdits = view('overseers', z.object({ source: PlanSource, ...listParams }), async (context, asked) => {
+  const { before, after } = await sidesFor(context, asked.source);
+  const pairings = [...pairingsBetween(before.state, after.state)];
+  return mapPage(
+    searched(pairings, ({ kind, old, now }) => `${kind} ${nameIn(now ?? old)}`, asked, 8),
+    ({ kind, old, now }) => {
+      const edits = fieldEdits('', definitionOf(before.state, kind, old), definitionOf(after.state, kind, now));
+      return {
+        kind,
+        name: nameIn(now ?? old),
+        verb: !old ? 'created' : !now ? 'deleted' : 'changed',
+        fields: edits.filter(({ field }) => (old && now) || (field !== 'name' && field !== 'fullName')),
+      };
+    },
+  );
+});

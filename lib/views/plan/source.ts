@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { runInSlices } from '../../changes/slices';
+import { review, type Review, type Side } from '../../engine';
+import { IdentityCache } from '../../engine/support';
+import { entryOf } from '../history';
+import { epochOf } from '../shared-work';
+import type { Context } from '../view';
+
+/** What a plan is of: a draft against live, two revisions, or a moment at which policies start or end. */
+export const PlanSource = z.union([
+  z.object({ draft: z.int32() }),
+  z.object({ from: z.int32(), to: z.int32() }),
+  z.object({ moment: z.int() }),
+]);
+export type PlanSource = z.output<typeof PlanSource>;
+
+export interface Sides {
+  readonly before: Side;
+  readonly after: Side;
+}
+
+/** Two revisions are both read at the moment when the later was made, so that only their edits differ. */
+export async function sidesFor(context: Context, source: PlanSource): Promise<Sides> {
+  const { state, live, now } = context;
+  if ('moment' in source) return { before: { state, at: source.moment - 1 }, after: { state, at: source.moment } };
+  if ('draft' in source)
+    return { before: { state: live, at: now }, after: { state: (await context.draft(source.draft)).state, at: now } };
+  const { at } = await entryOf(context, Math.max(source.from, source.to));
+  return {
+    before: { state: await context.stateAt(source.from), at },
+    after: { state: await context.stateAt(source.to), at },
+  };
+}
+
+export interface Reviewed extends Review, Sides {
+  /** The same exactly when the plan is. */
+  readonly token: string;
+}
+
+function tokenOf({ plan, risks, findings, broken }: Review): string {
+  const hash = createHash('sha256');
+  const causes = [findings.appear, findings.go].map((list) =>
+    list.map(({ key, objects, users }) => [key, objects, users]),
+  );
+  for (const part of [...plan.changes, ...risks, ...broken, causes]) hash.update(JSON.stringify(part));
+  return hash.digest('base64url');
+}
+
+const reviews = new IdentityCache<Map<string, Promise<Reviewed>>>();
+
+/** Worked out once for all of a plan's lists and pages. */
+export async function reviewFor(context: Context, source: PlanSource): Promise<Reviewed> {
+  const sides = await sidesFor(context, source);
+  const { before, after } = sides;
+  const known = reviews.get([before.state, after.state], () => new Map());
+  const epochs = [before, after].map(({ state, at }) => epochOf(state, at)).join();
+  const reviewed =
+    known.get(epochs) ??
+    runInSlices(review(before, after)).then((result) => ({ ...result, ...sides, token: tokenOf(result) }));
+  known.set(epochs, reviewed);
+  return reviewed;
+}

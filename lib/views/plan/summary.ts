@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { isDataAction } from '../../model/vocabulary';
+import { counterexamplesIn } from '../checks';
+import { totalsOf } from '../effects';
+import { shiftRows } from '../findings';
+import { mapPage, pageNumber, paged } from '../paging';
+import { refByName } from '../refs';
+import { view } from '../view';
+import { PlanSource, reviewFor } from './source';
+
+const ofPlan = z.object({ source: PlanSource, page: pageNumber });
+
+export const planSummary = view('overseers', ofPlan, async (context, { source }) => {
+  const { headline, token, plan, risks, findings, broken } = await reviewFor(context, source);
+  return {
+    headline,
+    token,
+    data: totalsOf(plan.changes.filter(({ action }) => isDataAction(action))),
+    stewardship: totalsOf(plan.changes.filter(({ action }) => !isDataAction(action))),
+    risks: risks.length,
+    broken: broken.length,
+    findings: findings.appear.length + findings.go.length,
+  };
+});
+
+export const planRisks = view('overseers', ofPlan, async (context, { source, page }) => {
+  const { risks, after } = await reviewFor(context, source);
+  return mapPage(paged(risks, page, 6), ({ kind, object, action, users }) => ({
+    kind,
+    action,
+    object: refByName(object, after.state),
+    first: users.names()[0] ?? '',
+    users: users.size,
+  }));
+});
+
+export const planBroken = view('overseers', ofPlan, async (context, { source, page }) => {
+  const rows = (await reviewFor(context, source)).broken.map(({ kind, name, sentence }, index) => ({
+    index,
+    kind,
+    name,
+    sentence,
+  }));
+  return paged(rows, page, 5);
+});
+
+export const planCounterexamples = view(
+  'overseers',
+  ofPlan.extend({ index: z.int() }),
+  async (context, { source, index, page }) => {
+    const { broken, after } = await reviewFor(context, source);
+    return counterexamplesIn(broken[index]?.violations ?? [], after.state, page);
+  },
+);
+
+export const planFindings = view('overseers', ofPlan, async (context, { source, page }) =>
+  shiftRows((await reviewFor(context, source)).findings, page, 5),
+);
