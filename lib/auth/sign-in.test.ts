@@ -93,6 +93,13 @@ describe('a user', () => {
     expect(await checkPassword('Zoë', PASSWORD)).toBeUndefined();
   });
 
+  test('must sign in again after being disabled and enabled', async () => {
+    await write(update({ enabled: false }));
+    await write(update({ enabled: true }));
+    expect(await actorOfProof(session)).toBeUndefined();
+    expect((await actorOfProof(await checkPassword('Zoë', PASSWORD))).name).toBe('Zoë');
+  });
+
   test('leaves nothing to a new user of the same name', async () => {
     const { state } = await write({ op: 'user.delete', name: 'Zoë' }, create);
     expect(await actorOfProof(session)).toBeUndefined();

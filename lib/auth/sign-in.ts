@@ -2,12 +2,15 @@ import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import { normalize } from '../model/names';
 import { ADMINISTRATOR, ADMINISTRATOR_NAME, getStore, type Account, type Actor } from '../store';
+import type { StoredPassword } from '../store/credentials';
 import { digest, sameSecret, verifyPassword } from './hash';
 import { signInSetup } from './setup';
 
 /** What a session remembers. A stamp is a digest of the password's hash, so a new password voids it. */
 export type Proof =
   { readonly administratorStamp: string } | { readonly accounts: readonly (Account & { readonly stamp: string })[] };
+
+const stampOf = ({ hash, generation }: StoredPassword): string => digest(`${generation} ${hash}`);
 
 async function prove(name: string, password: string): Promise<Proof | undefined> {
   const { credentials } = await getStore();
@@ -18,8 +21,9 @@ async function prove(name: string, password: string): Promise<Proof | undefined>
   const candidates = await credentials.passwords(name);
   if (candidates.length === 0) await verifyPassword(password, undefined);
   const accounts = [];
-  for (const { metalakeId, userId, hash } of candidates) {
-    if (await verifyPassword(password, hash)) accounts.push({ metalakeId, userId, stamp: digest(hash) });
+  for (const candidate of candidates) {
+    const { metalakeId, userId, hash } = candidate;
+    if (await verifyPassword(password, hash)) accounts.push({ metalakeId, userId, stamp: stampOf(candidate) });
   }
   return accounts.length > 0 ? { accounts } : undefined;
 }
@@ -37,7 +41,7 @@ export async function checkPassword(username: string, password: string): Promise
   return proof;
 }
 
-/** Who a session stands for now: it loses each user that is disabled or deleted, or has a new password. */
+/** Who a session stands for now: it loses each user that has since been disabled, deleted or given a new password. */
 export async function actorOfProof(proof: Proof): Promise<Actor | undefined> {
   const { credentials } = await getStore();
   if ('administratorStamp' in proof) {
@@ -46,7 +50,7 @@ export async function actorOfProof(proof: Proof): Promise<Actor | undefined> {
   }
   const stamps = new Set(proof.accounts.map(({ stamp }) => stamp));
   const valid = (await credentials.passwords(proof.accounts)).filter(
-    ({ name, hash }) => name !== ADMINISTRATOR_NAME && stamps.has(digest(hash)),
+    (stored) => stored.name !== ADMINISTRATOR_NAME && stamps.has(stampOf(stored)),
   );
   const accounts = valid.map(({ metalakeId, userId }) => ({ metalakeId, userId }));
   return valid[0] && { name: valid[0].name, isAdministrator: false, accounts };

@@ -4,6 +4,7 @@ import { text } from '../model/definitions/fields';
 import { Refusal } from '../model/faults';
 import type { State } from '../model/state';
 import { userOf, type Actor } from './actor';
+import { endSessions } from './credentials';
 import type { Snapshot, Transaction } from './database';
 import { diffStates } from './diff';
 import { LOG_FORMAT, type Provenance } from './log';
@@ -58,6 +59,7 @@ export async function commit(tx: Transaction, write: Prepared, { route, message 
   const revision = before.revision + 1;
   const user = userOf(actor, before);
   await saveDiff(tx, metalakeId, diff);
+  await endSessions(tx, metalakeId, diff);
   await tx.logEntry.createMany({
     data: {
       metalakeId,

@@ -1,12 +1,14 @@
 import { name as validName } from '../model/definitions/fields';
 import type { Account } from './actor';
-import type { Database } from './database';
+import type { Database, Transaction } from './database';
+import type { TableDiff } from './diff';
 
 export type SettingName = 'sessionSecret' | 'administratorPassword';
 
 export interface StoredPassword extends Account {
   readonly name: string;
   readonly hash: string;
+  readonly generation: number;
 }
 
 /** Secrets and password hashes. They are no part of a state, so changing one makes no revision. */
@@ -54,4 +56,13 @@ export class Credentials {
       prisma.password.upsert({ where: { metalakeId_userId: key }, create: { ...key, hash }, update: { hash } }),
     );
   }
+}
+
+/** Ends the sessions of the users whom a write disables, so that enabling them again revives none. */
+export async function endSessions(tx: Transaction, metalakeId: number, diff: readonly TableDiff[]): Promise<void> {
+  const changed = diff.find(({ table }) => table === 'users')?.changed ?? [];
+  const disabled = changed.filter(({ enabled }) => !enabled).map(({ id }) => id);
+  if (disabled.length === 0) return;
+  await tx.$executeRaw`UPDATE passwords SET generation = generation + 1
+    WHERE "metalakeId" = ${metalakeId} AND "userId" = ANY(${disabled}::int[])`;
 }
