@@ -1,7 +1,7 @@
 import { byText, columnName } from '../model/names';
 import type { DataObject, State, SystemPolicy } from '../model/state';
 import { hasColumns, readActionOf } from '../model/vocabulary';
-import { type Cohort, engineOf } from './engine';
+import { type Cohort, type Engine, engineOf } from './engine';
 import { lists } from './judge';
 import { fits } from './request';
 import { Site } from './site';
@@ -44,16 +44,21 @@ export function sitesOf({ site, objects }: Cohort): Map<Site, (() => string)[]> 
   return sites;
 }
 
+/** Nothing, for a scope that does not exist yet. */
+export function cohortsInScope(engine: Engine, scope: string | undefined): Iterable<Cohort> {
+  if (scope === undefined) return engine.cohorts();
+  const top = engine.locate(scope);
+  return top ? engine.cohorts(top) : [];
+}
+
 /** The full names of what an enabled policy matches and has a say on. Columns of a leaf that is listed are left out. */
 export function* coverageOf(state: State, policyName: string): Task<string[]> {
   const engine = engineOf(state);
   const policy = state.policies.byName.get(policyName);
   if (!policy || policy.type === 'custom') return [];
-  const scope = policy.scope === undefined ? undefined : engine.locate(policy.scope);
-  if (policy.scope !== undefined && !scope) return [];
 
   const found: string[] = [];
-  for (const cohort of engine.cohorts(scope)) {
+  for (const cohort of cohortsInScope(engine, policy.scope)) {
     for (const [site, names] of sitesOf(cohort)) {
       if (!site.matches.all.some((match) => match.policy === policy) || !bearsOn(policy, site)) continue;
       for (const name of names) found.push(name());

@@ -1,8 +1,11 @@
 import { isWithin } from '../model/names';
 import type { DataObject, State, SystemPolicy } from '../model/state';
 import { type Action, ACTIONS, LEAVES } from '../model/vocabulary';
-import { engineOf } from './engine';
+import { bySite, type Cohort, engineOf } from './engine';
 import { inScope } from './request';
+import type { Place } from './site';
+
+type Objects = ReadonlyMap<string, DataObject>;
 
 /** The actions whose outcome a policy has a say in. */
 function actionsSwayedBy(policy: SystemPolicy): Action[] {
@@ -37,5 +40,25 @@ export class Disturbance {
   reaches({ fullName }: DataObject): boolean {
     if (this.everywhere) return true;
     return this.policies.some(({ scope }) => inScope(scope, fullName) || isWithin(scope ?? '', fullName));
+  }
+
+  /** The objects of one of the two states on which anything can differ in the other. */
+  cohorts(state: State, other: State): Generator<Cohort> {
+    return this.cohortsBelow(engineOf(state).root, state.catalogs, other.catalogs);
+  }
+
+  /** `twins` are the other state's children of this place, if they inherit the same. */
+  private *cohortsBelow(place: Place, children: Objects, twins: Objects | undefined): Generator<Cohort> {
+    const touched = [...children.values()].filter(
+      (child) => twins?.get(child.fullName) !== child || this.reaches(child),
+    );
+    for (const [site, objects] of bySite(place, touched)) {
+      yield { site, objects };
+      for (const object of objects) {
+        if (object.children.size === 0) continue;
+        const twin = twins?.get(object.fullName);
+        yield* this.cohortsBelow(site, object.children, twin && sameTraits(object, twin) ? twin.children : undefined);
+      }
+    }
   }
 }

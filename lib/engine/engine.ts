@@ -79,10 +79,15 @@ export class Engine {
   }
 }
 
+/** Groups some children of a place by their site. */
+export function bySite(place: Place, children: Iterable<DataObject>): Map<Site, DataObject[]> {
+  const groups = new Map<Site, DataObject[]>();
+  for (const object of children) append(groups, place.child(object), object);
+  return groups;
+}
+
 function* cohortsBelow(place: Place, children: ReadonlyMap<string, DataObject>): Generator<Cohort> {
-  const bySite = new Map<Site, DataObject[]>();
-  for (const object of children.values()) append(bySite, place.child(object), object);
-  for (const [site, objects] of bySite) {
+  for (const [site, objects] of bySite(place, children.values())) {
     yield { site, objects };
     for (const object of objects) if (object.children.size > 0) yield* cohortsBelow(site, object.children);
   }

@@ -10,7 +10,7 @@ export { FINDING_KINDS, SEVERITY_OF } from './findings/finding';
 export type { Finding, FindingKind, GrantRef, Severity } from './findings/finding';
 export { problems, refusalsOn } from './findings/problems';
 export { redundancies } from './findings/redundant';
-export { shiftOf } from './findings/shift';
+export { findingShift, shiftOf } from './findings/shift';
 export type { FindingShift } from './findings/shift';
 export { FINDING_TITLES, findingSentence } from './findings/wording';
 export { CHANGE_KINDS, plan, planSummary } from './plan';

@@ -36,6 +36,8 @@ export class Person implements Crowd {
 
   /** The shortest chain of groups from the user to this one, which ends it. */
   pathTo(group: Id | undefined): Id[] {
-    return group === undefined ? [] : [...this.pathTo(this.groups.get(group)), group];
+    const path: Id[] = [];
+    for (let id = group; id !== undefined; id = this.groups.get(id)) path.push(id);
+    return path.reverse();
   }
 }

@@ -11,8 +11,9 @@ export interface TestResult {
   readonly problems: readonly string[];
 }
 
-/** As JSON, with masks in name order so that equal decisions have equal text. */
+/** As JSON, with masks and hidden columns in name order so that equal decisions have equal text. */
 function shown(decision: Partial<Decision>, field: keyof Decision): string {
+  if (field === 'hidden') return JSON.stringify(decision.hidden?.toSorted(byText));
   if (field !== 'masks') return JSON.stringify(decision[field]);
   const masks = Object.entries(decision.masks ?? {}).sort(([a], [b]) => byText(a, b));
   return JSON.stringify(Object.fromEntries(masks));

@@ -2,8 +2,23 @@ import { describe, expect, test } from 'vitest';
 import { stateOf } from '../../test/load';
 import { dice, edited, NOW, randomWorld, reordered, ROLES, TIMES, withPolicy } from '../../test/random-world';
 import { actionsFor, bruteForcePlan, decide, LEAVES } from '../../test/reference';
+import { apply } from '../changes';
+import { toBundle } from '../model/describe';
 import { REASONS } from '../model/vocabulary';
-import { check, explain, finish, plan, planSummary, problems, redundancies, SEVERITY_OF, whatCan, whoCan } from '.';
+import {
+  check,
+  explain,
+  findingShift,
+  finish,
+  plan,
+  planSummary,
+  problems,
+  redundancies,
+  SEVERITY_OF,
+  shiftOf,
+  whatCan,
+  whoCan,
+} from '.';
 
 async function forWorlds(count, property) {
   for (let seed = 1; seed <= count; seed++) {
@@ -200,6 +215,28 @@ describe('findings', () => {
     });
   });
 
+  test('appear and go alike whether every object is judged or only those that the edit can reach', async () => {
+    let shifts = 0;
+    await forWorlds(250, async ({ d, world, state, seed }) => {
+      const next = await stateOf(edited(d, world), state);
+      const [before, after] = [state, next].map((s) => finish(problems(s, NOW)));
+      const pairs = (findings) => findings.flatMap(({ key, objects }) => [key, ...objects.map((o) => `${key} ${o}`)]);
+      const whole = shiftOf(before, after);
+      const quick = finish(findingShift(state, next, NOW));
+      for (const [side, own, other] of [
+        ['appear', after, before],
+        ['go', before, after],
+      ]) {
+        const fresh = pairs(own).filter((pair) => !pairs(other).includes(pair));
+        const keys = whole[side].map(({ key }) => key);
+        expect(pairs(quick[side]), seed).toEqual(expect.arrayContaining([...fresh, ...keys]));
+        expect(pairs(own), seed).toEqual(expect.arrayContaining(pairs(quick[side])));
+        shifts += keys.length;
+      }
+    });
+    expect(shifts).toBeGreaterThan(100);
+  });
+
   test('call a rule redundant exactly when removing it leaves the plan empty', async () => {
     await forWorlds(40, async ({ world, state, seed }) => {
       const removals = world.policies.map(({ name }) => [
@@ -232,6 +269,58 @@ describe('findings', () => {
         ({ policies, grants: [grant] }) => policies[0] ?? `${grant.role} ${grant.fullName} ${grant.privilege}`,
       );
       expect(found.sort(), seed).toEqual(idle.sort());
+    });
+  });
+});
+
+describe('a state reached by a chain of small changes', () => {
+  /** The changes that turn one world into another of the same names, policies aside, which may be added. */
+  function changesBetween(world, next) {
+    const kinds = {
+      users: 'user',
+      groups: 'group',
+      roles: 'role',
+      collections: 'collection',
+      objects: 'object',
+      policies: 'policy',
+    };
+    const changes = Object.entries(kinds).flatMap(([list, kind]) =>
+      next[list]
+        .filter((value) => !world[list].includes(value))
+        .map((value) =>
+          next[list].length > world[list].length
+            ? { op: `${kind}.create`, value }
+            : { op: `${kind}.update`, name: value.name ?? value.fullName, value },
+        ),
+    );
+    return [...changes, { op: 'metalake.update', value: { owners: next.owners } }];
+  }
+
+  const answersOf = (state, world) =>
+    JSON.stringify([
+      requestsOf(world).map((request) => check(state, request)),
+      finish(problems(state, NOW)).map((finding) => ({ ...finding, key: '' })),
+    ]);
+
+  test('answers as a freshly loaded one does, though it reuses what the engine knew of those before', async () => {
+    await forWorlds(25, async ({ d, world, state, seed }) => {
+      answersOf(state, world);
+      for (let step = 0; step < 8; step++) {
+        const next = edited(d, world);
+        [world, state] = [next, apply(state, changesBetween(world, next))];
+        expect(answersOf(state, world), `${seed} step ${step}`).toBe(answersOf(await stateOf(world), world));
+      }
+      for (const [op, name] of [
+        ['user.delete', 'ann'],
+        ['group.delete', 'g0'],
+        ['role.delete', 'r1'],
+        ['policy.delete', 'p0'],
+        ['collection.delete', 'd0'],
+        ['object.delete', 'c0.s:n'],
+      ]) {
+        state = apply(state, [{ op, name }]);
+        expect(answersOf(state, world), `${seed} ${op}`).toBe(answersOf(await stateOf(toBundle(state)), world));
+      }
     });
   });
 });

@@ -20,9 +20,9 @@ export class IdentityCache<V> {
   private readonly next = new WeakMap<object, IdentityCache<V>>();
   private value: V | undefined;
 
-  get([first, ...rest]: readonly object[], make: () => V): V {
-    if (!first) return (this.value ??= make());
-    return remember(this.next, first, () => new IdentityCache<V>()).get(rest, make);
+  get(keys: readonly object[], make: () => V): V {
+    const last = keys.reduce<IdentityCache<V>>(({ next }, key) => remember(next, key, () => new IdentityCache()), this);
+    return (last.value ??= make());
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { finish, plan, planSummary, problems, shiftOf, type PlanSummary } from '../../engine';
+import { findingShift, finish, plan, planSummary, type PlanSummary } from '../../engine';
 import type { State } from '../../model/state';
 import { loadFiles } from '../files';
 import { examples, withFileOptions, type FileOptions } from '../options';
@@ -26,7 +26,7 @@ async function answer(files: readonly [string, string], { at, summary: onlySumma
     return { json: () => [JSON.stringify({ summary })], text: () => [summaryLine(summary)] };
   }
   const { summary, changes } = finish(plan(before, after, at));
-  const { appear, go } = shiftOf(finish(problems(before, at)), finish(problems(after, at)));
+  const { appear, go } = finish(findingShift(before, after, at));
   return {
     json: () =>
       jsonWithList(

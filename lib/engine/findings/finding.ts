@@ -3,7 +3,7 @@ import type { State, SystemPolicy } from '../../model/state';
 import { type Action, ACTIONS, type Effect, type Privilege } from '../../model/vocabulary';
 import { engineOf } from '../engine';
 import type { GrantRule, Rule } from '../rulebook';
-import { remember } from '../support';
+import { IdentityCache, remember } from '../support';
 import { NOBODY, type UserList, type UserSet } from '../user-set';
 
 /** In the order in which findings are listed. */
@@ -58,7 +58,8 @@ interface Cause {
   readonly kind: FindingKind;
   readonly rules: readonly Rule[];
   users: UserSet;
-  readonly objects: Set<string>;
+  /** With repeats: there can be millions, and a list is far cheaper to fill than a set. */
+  readonly objects: string[];
   readonly actions: Set<Action>;
   readonly details: Set<string>;
 }
@@ -85,22 +86,31 @@ const namesOf = ({ policies, grants }: Finding): string =>
 /** Gathers hits by cause. */
 export class Ledger {
   private readonly causes = new Map<string, Cause>();
+  private readonly met = new Map<FindingKind, IdentityCache<Cause>>();
 
   constructor(private readonly state: State) {}
 
   add(kind: FindingKind, rules: readonly Rule[], { users = NOBODY, objects = [], action, details = [] }: Hit): void {
-    const cause = remember(this.causes, `${kind}:${rules.map(keyOf).sort().join('+')}`, () => ({
+    const cause = this.causeOf(kind, rules);
+    cause.users |= users;
+    for (const object of objects) cause.objects.push(object);
+    for (const detail of details) cause.details.add(detail);
+    if (action) cause.actions.add(action);
+  }
+
+  /** Found by identity, since a cause is hit too often to spell its key each time. */
+  private causeOf(kind: FindingKind, rules: readonly Rule[]): Cause {
+    const make = (): Cause => ({
       kind,
       rules,
       users: NOBODY,
-      objects: new Set<string>(),
+      objects: [],
       actions: new Set<Action>(),
       details: new Set<string>(),
-    }));
-    cause.users |= users;
-    for (const object of objects) cause.objects.add(object);
-    for (const detail of details) cause.details.add(detail);
-    if (action) cause.actions.add(action);
+    });
+    return remember(this.met, kind, () => new IdentityCache<Cause>()).get(rules, () =>
+      remember(this.causes, `${kind}:${rules.map(keyOf).sort().join('+')}`, make),
+    );
   }
 
   /** As `add`, for a hit that counts only if it touches someone. */
@@ -123,7 +133,7 @@ export class Ledger {
         actions: ACTIONS.filter((action) => actions.has(action)),
         details: [...details].sort(byText),
         users: people.list(users),
-        objects: [...objects].sort(byText),
+        objects: objects.sort(byText).filter((object, at) => object !== objects[at - 1]),
       };
       return { finding, rank: FINDING_KINDS.indexOf(kind), names: namesOf(finding) };
     })

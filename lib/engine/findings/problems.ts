@@ -1,50 +1,27 @@
-import { nameOf, type State, type SystemPolicy } from '../../model/state';
-import { bearsOn, sitesOf } from '../coverage';
+import { nameOf, type State } from '../../model/state';
+import { sitesOf } from '../coverage';
 import { engineOf } from '../engine';
 import { Judge } from '../judge';
 import type { People } from '../people';
 import { anyBindingMatches, readingOf, tagsOfBinding } from '../selector';
 import type { Site } from '../site';
 import type { Task } from '../support';
-import { NOBODY } from '../user-set';
 import { reachOf } from '../votes';
+import { deadPolicies } from './dead';
 import { type Finding, Ledger } from './finding';
 import { traceRefusals } from './refusals';
 
-export type Deadness = 'UNBOUND' | 'EXPIRED' | 'NO_OBJECT' | 'NO_USER';
-
-/** Every error and warning, by cause. */
-export function* problems(state: State, at: number): Task<Finding[]> {
-  const engine = engineOf(state);
-  const { people } = engine;
+/** Every error and warning, by cause. With `cohorts`, only those on these objects, and every dead policy. */
+export function* problems(state: State, at: number, cohorts = engineOf(state).cohorts()): Task<Finding[]> {
+  const { people } = engineOf(state);
   const judge = new Judge(people, at);
   const ledger = new Ledger(state);
-  const withObjects = new Set<SystemPolicy>();
-  const withUsers = new Set<SystemPolicy>();
-
-  for (const cohort of engine.cohorts()) {
+  for (const cohort of cohorts) {
     traceRefusals(ledger, judge, cohort);
-    for (const [site, names] of sitesOf(cohort)) {
-      traceOverrides(ledger, state, people, site, names);
-      for (const match of site.matches.all) {
-        if (withUsers.has(match.policy) || !bearsOn(match.policy, site)) continue;
-        withObjects.add(match.policy);
-        if ((reachOf(match, people) & people.enabled) !== NOBODY) withUsers.add(match.policy);
-      }
-    }
+    for (const [site, names] of sitesOf(cohort)) traceOverrides(ledger, state, people, site, names);
     yield;
   }
-
-  const deadness = (policy: SystemPolicy): Deadness | undefined => {
-    if (policy.bindings.length === 0) return 'UNBOUND';
-    if ((policy.validUntil ?? Infinity) <= at) return 'EXPIRED';
-    if (!withObjects.has(policy)) return 'NO_OBJECT';
-    return withUsers.has(policy) ? undefined : 'NO_USER';
-  };
-  for (const policy of engine.root.rulebook.policies) {
-    const why = deadness(policy);
-    if (why) ledger.add('DEAD_POLICY', [policy], { details: [why] });
-  }
+  for (const [policy, why] of yield* deadPolicies(state, at)) ledger.add('DEAD_POLICY', [policy], { details: [why] });
   return ledger.findings();
 }
 

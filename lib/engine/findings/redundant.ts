@@ -22,6 +22,12 @@ function rulesOn(site: Site, object: DataObject, action: Action): Set<Rule> {
   return rules;
 }
 
+/** Whether a rule has a say in what becomes of a column once its leaf may be read. */
+function swaysColumns(rule: Rule): boolean {
+  if ('privilege' in rule || rule.type === 'system_row_filter') return false;
+  return rule.type === 'system_column_mask' || rule.effect === 'DENY' || rule.supersedes.length > 0;
+}
+
 /**
  * The policies and grants whose removal, one at a time, would leave the plan empty. Custom policies and administrative
  * privileges are never in a plan, yet are not idle, so they are left out.
@@ -54,7 +60,9 @@ export function* redundancies(state: State, at: number): Task<Finding[]> {
           const without = suspects.get(rule);
           if (!without) continue;
           actual ??= sideOf(judge, site, object.columns, action);
-          const { GAINED, LOST, CHANGED } = differenceOf(actual, sideOf(without, site, object.columns, action));
+          const other = sideOf(without, site, object.columns, action);
+          const columns = swaysColumns(rule) ? object.columns : [];
+          const { GAINED, LOST, CHANGED } = differenceOf({ ...actual, columns }, { ...other, columns });
           if ((GAINED | LOST | CHANGED) !== NOBODY) suspects.delete(rule);
         }
       }

@@ -1,28 +1,47 @@
+import type { State } from '../../model/state';
+import { isEqual } from '../../model/values';
+import { Disturbance } from '../disturbance';
+import type { Task } from '../support';
 import { minus, NOBODY, UserList } from '../user-set';
 import type { Finding } from './finding';
+import { problems } from './problems';
 
 export interface FindingShift {
   readonly appear: readonly Finding[];
   readonly go: readonly Finding[];
 }
 
-/** What `findings` hold and `others` do not: a new cause whole, and of a known one the objects or users it adds. */
+function without(names: readonly string[], others: readonly string[]): string[] {
+  if (isEqual(names, others)) return [];
+  const known = new Set(others);
+  return names.filter((name) => !known.has(name));
+}
+
+/** What `findings` hold and `others` do not. A known cause that adds only objects, or only users, is cut down to those. */
 function beyond(findings: readonly Finding[], others: readonly Finding[]): Finding[] {
   const known = new Map(others.map((finding) => [finding.key, finding]));
   return findings.flatMap((finding) => {
     const other = known.get(finding.key);
-    if (!other) return [finding];
-    const hit = new Set(other.objects);
-    const objects = finding.objects.filter((object) => !hit.has(object));
-    if (objects.length > 0) return [{ ...finding, objects }];
+    if (!other || without(finding.actions, other.actions).length > 0) return [finding];
+    const objects = without(finding.objects, other.objects);
     const { set, roster } = finding.users;
     const users = minus(set, roster === other.users.roster ? other.users.set : roster.setOf(other.users.names()));
-    return users === NOBODY ? [] : [{ ...finding, users: new UserList(users, roster) }];
+    if (users === NOBODY) return objects.length > 0 ? [{ ...finding, objects }] : [];
+    return [objects.length > 0 ? finding : { ...finding, users: new UserList(users, roster) }];
   });
 }
 
-/** The findings that appear and go between two states, one made from the other. */
+/** The difference between the findings of two states, one made from the other. */
 export const shiftOf = (before: readonly Finding[], after: readonly Finding[]): FindingShift => ({
   appear: beyond(after, before),
   go: beyond(before, after),
 });
+
+/** The errors and warnings that appear and go. Only the objects that the change can reach are judged. */
+export function* findingShift(before: State, after: State, at: number): Task<FindingShift> {
+  const disturbance = new Disturbance(before, after);
+  return shiftOf(
+    yield* problems(before, at, disturbance.cohorts(before, after)),
+    yield* problems(after, at, disturbance.cohorts(after, before)),
+  );
+}

@@ -1,5 +1,5 @@
+import type { Deadness } from './dead';
 import type { Finding, FindingKind, GrantRef } from './finding';
-import type { Deadness } from './problems';
 
 export const FINDING_TITLES: Readonly<Record<FindingKind, string>> = {
   CONFLICT: 'Allow meets deny',
