@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Change, type EntityKind } from '../model/change';
 import { readShape } from '../model/definitions';
 import { Place } from '../model/place';

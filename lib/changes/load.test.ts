@@ -229,11 +229,43 @@ policies: [{ name: 1.0, policyType: custom, content: { name: 1.10, list: *v } }]
     expect((await stateOf(`# old\n${HEAD}`.replaceAll('\n', '\r'))).name).toBe('m');
   });
 
+  it('reads a null allowedValues as absent, and refuses a null that could mean "all" or "none"', async () => {
+    const { tags } = await stateOf(`${HEAD}tags: [{ name: t, allowedValues: null }]`);
+    expect(tags.byName.get('t')).not.toHaveProperty('allowedValues');
+    const text = `${HEAD}${policy('action: SELECT_TABLE, effect: DENY, subjects: { owners: [{ of: SELF, types: }] }')}
+tests: [{ name: t, user: u, action: EDIT_TAGS, object: c, activeRoles: null, expect: { allowed: false } }]`;
+    expect(await faultsOf(text)).toEqual([
+      '3: Expected a list in "types", but found null.',
+      '4: Expected a list in "activeRoles", but found null.',
+    ]);
+  });
+
+  it('reads the mask that a test expects as typed, and refuses a test that expects nothing', async () => {
+    const test = (expected) =>
+      `${HEAD}tests: [{ name: t, user: u, action: EDIT_TAGS, object: c, expect: ${expected} }]`;
+    const { tests } = await stateOf(test('{ masks: { a: { expression: 0.0 }, b: { expression: NULL } } }'));
+    expect(tests[0].expect.masks).toEqual({ a: { expression: '0.0' }, b: { expression: 'NULL' } });
+    expect(await faultsOf(test('{}'))).toEqual(containing('3: The test "t" expects nothing.'));
+    expect(await faultsOf(test('{ reson: DENIED }'))).toEqual(containing('3: Unknown key "reson".'));
+  });
+
+  it('does not call an object a duplicate because its name lacks a part', async () => {
+    const objects = 'objects: [{ type: TABLE, fullName: c.s.t }, { type: TABLE, fullName: c.s }]';
+    expect(await faultsOf(HEAD + objects)).toEqual(containing('3: The full name of a TABLE has the form'));
+  });
+
+  it.each([
+    ['users:\n\t- name: a\n\t  enabled: true\n', '4: This is not valid YAML: Tabs'],
+    ['comment:\u00a0text\nusers: []\n', '3: This line has a no-break space'],
+  ])('names the invisible cause of a syntax error in %j', async (text, why) => {
+    expect(await faultsOf(HEAD + text)).toContainEqual(expect.stringContaining(why));
+  });
+
   it('may have a byte order mark, CRLF, merge keys, and bare keys for empty lists', async () => {
-    const text = `\uFEFF${HEAD}groups:\nusers:\n  - &a { name: a, enabled: false }\n  - { <<: *a, name: b }\n${policy('action: SELECT_TABLE, subjects: { owners: [{ of: SELF, types: }] }')}`;
+    const text = `\uFEFF${HEAD}groups:\nusers:\n  - &a { name: a, enabled: false }\n  - { <<: *a, name: b }\n${policy('action: SELECT_TABLE, subjects: { users: }')}`;
     const state = await stateOf(text.replaceAll('\n', '\r\n'));
     expect(state.users.byName.get('b').enabled).toBe(false);
-    expect(state.policies.byName.get('p').subjects.owners).toEqual([{ of: 'SELF', types: [] }]);
+    expect(state.policies.byName.get('p').subjects.users).toEqual([]);
   });
 
   it.each(['__proto__', 'constructor', 'a.b', 'Zoë', 'a/b%', '<script>', 'x.values'])(

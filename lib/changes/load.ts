@@ -4,6 +4,7 @@ import type { BundleDef } from '../model/definitions';
 import { isRefusal, Refusal, type Fault } from '../model/faults';
 import { loadSqlParser } from '../model/sql';
 import { emptyState, type State } from '../model/state';
+import { isMapping, type Mapping } from '../model/values';
 import { apply } from './apply';
 
 /**
@@ -18,7 +19,8 @@ export async function loadBundle(
   let source: Source | undefined;
   let faults: readonly Fault[] = [];
   try {
-    [source] = await Promise.all([readBundle(text, file), loadSqlParser()]);
+    source = await readBundle(text, file);
+    if (mayHoldSql(source.value)) await loadSqlParser();
     const changes: Change[] = [{ op: 'bundle.load', bundle: source.value as BundleDef }];
     const state = apply(onto, changes);
     if (source.faults.length === 0) return { state, changes };
@@ -31,6 +33,15 @@ export async function loadBundle(
     'invalid',
     all.sort((a, b) => (a.line ?? Infinity) - (b.line ?? Infinity)),
   );
+}
+
+/** The parser is slow to load. Every list is searched, since one under a misspelt key is still checked. */
+function mayHoldSql(bundle: unknown): boolean {
+  const takesSql = ({ policyType, content }: Mapping): boolean =>
+    policyType === 'system_row_filter' ||
+    (policyType === 'system_column_mask' && !(isMapping(content) && typeof content.mask === 'string'));
+  const lists = isMapping(bundle) ? Object.values(bundle).filter(Array.isArray) : [];
+  return lists.some((list) => list.some((item) => isMapping(item) && takesSql(item)));
 }
 
 function withLines(source: Source, faults: readonly Fault[]): Fault[] {

@@ -114,6 +114,7 @@ describe('tagwarden check', () => {
     const { status, stdout, stderr } = run('check', world, '--batch', batch, '--json');
     expect(status).toBe(0);
     expect(stderr).toContain('There is no role "Analyst"');
+    expect(stderr).toContain('3 lines of the batch could not be decided');
     expect(
       stdout
         .trimEnd()
@@ -212,5 +213,19 @@ describe('bad input or usage', () => {
 
   it('is not what asking for help is', () => {
     expect(run('plan', '--help')).toMatchObject({ status: 0, stdout: expect.stringContaining('--summary') });
+  });
+});
+
+describe('the SQL parser, which is loaded only when needed', () => {
+  const masking = (mask) => `[{ name: p, policyType: system_column_mask, content: { subjects: {}, ${mask} } }]`;
+
+  it.each([
+    `policies: ${masking('mask: { expression: "other" }')}`,
+    `polices: ${masking('msk: { expression: "other" }')}`,
+    'policies: [{ name: p, policyType: system_row_filter, content: { subjects: {}, filtr: "a;" } }]',
+  ])('is there for %s', (policies) => {
+    const { status, stderr } = run('test', file('sql.yaml', `version: 1\nmetalake: m\n${policies}`));
+    expect(status).toBe(2);
+    expect(stderr).toMatch(/^(\S+sql\.yaml:3: .*\n)+$/);
   });
 });

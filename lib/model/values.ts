@@ -26,7 +26,7 @@ export function isEqual(a: unknown, b: unknown): boolean {
 export function quote(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.length > 200 ? `${value.slice(0, 200)}…` : value);
   if (Array.isArray(value)) return 'a list';
-  return isMapping(value) ? 'a mapping' : String(value ?? 'nothing');
+  return isMapping(value) ? 'a mapping' : value === undefined ? 'nothing' : String(value);
 }
 
 /** `a, b and 3 more`. */

@@ -20,6 +20,9 @@ export function resolveTests(defs: readonly TestDef[], place: Place): PolicyTest
         masks && Object.fromEntries(Object.entries(masks).map(([column, mask]) => [normalize(column), trimMask(mask)])),
       hidden,
     });
+    if (Object.keys(expect).length === 0 && place.at(i, 'expect', 'masks').sound) {
+      place.at(i, 'expect').fault(`The test ${quote(def.name)} expects nothing. Give it "allowed" or "reason".`);
+    }
     return compact({ name: def.name, comment: def.comment, ...toRequest(def), expect });
   });
 }

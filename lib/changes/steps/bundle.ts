@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { EntityKind } from '../../model/change';
 import { BundleDef, ObjectDef, readShape } from '../../model/definitions';
 import { lineage, type NameParts } from '../../model/names';

@@ -1,5 +1,5 @@
 /** Creating, changing and deleting the things that have a plain name. */
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { ChangeOf, EntityKind } from '../../model/change';
 import { CollectionDef, GroupDef, MetalakeDef, PolicyDef, RoleDef, TagDef, UserDef } from '../../model/definitions';
 import {

@@ -67,7 +67,7 @@ export function addObject(
   }
   const fullName = names.at(-1);
   const taken = fullName !== undefined && level.has(fullName);
-  if (taken) place.at('fullName').fault(`There is already an object ${quote(fullName)}.`);
+  if (taken && type === def.type) place.at('fullName').fault(`There is already an object ${quote(fullName)}.`);
   const frame = bare(idFor(names), type ?? def.type, fullName ?? def.fullName);
   if (type !== def.type || !place.at('type').sound) ws.doubtful.add(frame.id);
   // One that cannot be added is still searched for faults.

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { readShape, schemaFor } from '../../model/definitions/shape';
 import { Refusal } from '../../model/faults';
 import { fingerprint } from '../../model/fingerprint';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { check } from '../../engine';
 import { readJson } from '../../model/bundle/json';
 import { parseOrRefuse, RequestDef, toRequest } from '../../model/definitions';
@@ -8,6 +8,7 @@ import { quote } from '../../model/values';
 import { warnIfNoRole } from '../options';
 import { warn, type Answer } from '../output';
 import { decisionLine } from '../text/decision';
+import { counted } from '../text/words';
 
 const Request = z.compile(RequestDef);
 
@@ -26,6 +27,7 @@ export function answerBatch(state: State, text: string, at: number): Answer {
     decided: (request: AccessRequest, decision: Decision) => string,
     failed: (error: string) => string,
   ): Generator<string> {
+    let errors = 0;
     for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
       if (line.trim() === '') continue;
       try {
@@ -37,9 +39,12 @@ export function answerBatch(state: State, text: string, at: number): Answer {
         yield decided(request, check(state, { at, ...request }));
       } catch (error) {
         if (!isRefusal(error)) throw error;
+        errors++;
         yield failed(`Line ${index + 1}: ${error.faults.map(({ message }) => message).join(' ')}`);
       }
     }
+    // The exit status is 0 all the same, so a reader of the output alone might not notice.
+    if (errors > 0) warn(`warning: ${counted(errors, 'line')} of the batch could not be decided.`);
   }
   return {
     json: () =>

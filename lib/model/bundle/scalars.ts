@@ -1,4 +1,6 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import { MaskDef } from '../definitions/policy';
+import { ExpectedMasks } from '../definitions/request';
 import { schemaFor } from '../definitions/shape';
 import type { Path } from '../faults';
 import { isMapping, type Mapping } from '../values';
@@ -7,6 +9,7 @@ import type { Source } from './source';
 /** Where a null means "not given". Elsewhere that reading could widen access, as in a bare `scope:`. */
 const MAY_BE_NULL = new Set<unknown>([
   'comment',
+  'allowedValues',
   'platform',
   'dataType',
   'selector',
@@ -16,6 +19,9 @@ const MAY_BE_NULL = new Set<unknown>([
   'at',
 ]);
 
+/** Lists that mean one thing empty and the opposite absent. A null could be either, so it is left to be refused. */
+const NEVER_NULL = new Set<unknown>(['types', 'activeRoles']);
+
 function expectedAt(schema: z.core.$ZodType, root: unknown, path: Path): z.core.$ZodType | undefined {
   let value = root;
   let expected = schemaFor(schema, value);
@@ -24,7 +30,8 @@ function expectedAt(schema: z.core.$ZodType, root: unknown, path: Path): z.core.
     if (expected instanceof z.ZodArray) expected = schemaFor(expected.element, value);
     else if (expected instanceof z.ZodObject && Object.hasOwn(expected.shape, step)) {
       expected = schemaFor(expected.shape[step] as z.core.$ZodType, value);
-    } else return undefined;
+    } else if (expected === ExpectedMasks) expected = schemaFor(MaskDef, value);
+    else return undefined;
   }
   return expected;
 }
@@ -44,8 +51,8 @@ export function settleScalars(source: Source, schema: z.ZodType): void {
     if (typeof value === 'object' && value !== null) enter(value);
     else {
       const expected = expectedAt(schema, source.value, path);
-      if (value === null && expected instanceof z.ZodArray) holder[key] = [];
-      else if (value === null && expected && MAY_BE_NULL.has(key)) delete holder[key];
+      if (value === null && expected && MAY_BE_NULL.has(key)) delete holder[key];
+      else if (value === null && expected instanceof z.ZodArray && !NEVER_NULL.has(key)) holder[key] = [];
       else if (expected instanceof z.ZodString) texts.push({ holder, key, path: [...path] });
     }
     path.pop();

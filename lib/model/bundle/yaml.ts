@@ -41,7 +41,12 @@ export function readYaml(text: string): Source {
     const why = code === 'MULTIPLE_DOCS' ? 'a bundle is one document, and a second starts here' : message;
     return { message: `This is not valid YAML: ${why}.`, path: [], line: lineAt(pos[0]) };
   });
-  if (problems.length > 0) throw new Refusal('invalid', problems);
+  if (problems.length > 0) {
+    // It comes with text pasted from a page, and neither an editor nor the library's message shows it.
+    const at = text.search(/(^ *|[:-])\u00a0/m);
+    const message = 'This line has a no-break space where YAML needs an ordinary one.';
+    throw new Refusal('invalid', at < 0 ? problems : [{ message, path: [], line: lineAt(at) }, ...problems]);
+  }
 
   const anchors = new Map<string, Node>();
   const targets = new Map<Alias, Node | undefined>();

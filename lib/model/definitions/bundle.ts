@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { quote } from '../values';
 import { CollectionDef, ObjectDef, TagDef } from './catalog';
 import { mapping, name } from './fields';

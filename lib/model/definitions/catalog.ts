@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { COLLECTION_TYPES, NODE_TYPES } from '../vocabulary';
 import { compound, mapping, name, names, text } from './fields';
 import { owners } from './people';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { GRANT_TYPES, PRIVILEGES } from '../vocabulary';
 import { compound, mapping, name, names } from './fields';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../limits';
 import { EFFECTS, NAMED_MASKS, OBJECT_TYPES, OWNED_THINGS, POLICY_ACTIONS } from '../vocabulary';
 import { compound, json, mapping, name, names, text, time } from './fields';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AccessRequest } from '../state';
 import { parseTime } from '../time';
 import { compact, isMapping, quote } from '../values';
@@ -21,13 +21,15 @@ export function toRequest({ user, action, object, activeRoles, at }: RequestDef)
 }
 
 /** Not `z.record()`, which drops a column named `__proto__`. */
-const masks = z.custom<Record<string, MaskDef>>(isMapping, '"masks" must map columns to masks.').check((context) => {
-  for (const [column, mask] of Object.entries(context.value)) {
-    if (name.safeParse(column).success && MaskDef.safeParse(mask).success) continue;
-    const message = `The mask of the column ${quote(column)} must be ${NAMED_MASKS.join(', ')} or { expression }, not ${quote(mask)}.`;
-    context.issues.push({ code: 'custom', input: mask, path: [column], message });
-  }
-});
+export const ExpectedMasks = z
+  .custom<Record<string, MaskDef>>(isMapping, '"masks" must map columns to masks.')
+  .check((context) => {
+    for (const [column, mask] of Object.entries(context.value)) {
+      if (name.safeParse(column).success && MaskDef.safeParse(mask).success) continue;
+      const message = `The mask of the column ${quote(column)} must be ${NAMED_MASKS.join(', ')} or { expression }, not ${quote(mask)}.`;
+      context.issues.push({ code: 'custom', input: mask, path: [column], message });
+    }
+  });
 
 export const TestDef = RequestDef.extend({
   name,
@@ -35,7 +37,7 @@ export const TestDef = RequestDef.extend({
     allowed: z.boolean().optional(),
     reason: z.enum(REASONS).optional(),
     filter: text.nullable().optional(),
-    masks: masks.optional(),
+    masks: ExpectedMasks.optional(),
     hidden: names.optional(),
   }),
 });

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { nearest } from '../nearest';
 import { Place } from '../place';
 import { isMapping, quote, type Mapping } from '../values';
