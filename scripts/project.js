@@ -42,10 +42,14 @@ export function findProgram(names, folders = []) {
   return names.flatMap((name) => places.map((folder) => join(folder, name))).find(existsSync);
 }
 
+/** Tests reach no build, and the generated client is large and follows from the schema. */
+const NOT_A_SOURCE = /\.test\.tsx?$|^lib.store.generated$/;
+
 function* filesAt(path) {
+  if (NOT_A_SOURCE.test(path)) return;
   const found = statSync(join(ROOT, path), { throwIfNoEntry: false });
   if (found?.isDirectory()) for (const name of readdirSync(join(ROOT, path)).sort()) yield* filesAt(join(path, name));
-  else if (found && !/\.test\.tsx?$/.test(path)) yield path;
+  else if (found) yield path;
 }
 
 function hashOf(paths) {

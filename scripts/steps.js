@@ -27,8 +27,12 @@ export const generateClient = () =>
     }),
   );
 
+/** What every command on files needs. Node takes longer to find and load their hundreds of files than to answer. */
+const BUNDLED = ['commander', 'fastest-levenshtein', 'jsonc-parser', 'yaml', 'zod'];
+
 async function bundleCommand() {
   const { build } = await import('esbuild');
+  const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json')));
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
     // next.config.js reads the limits.
@@ -38,7 +42,10 @@ async function bundleCommand() {
     bundle: true,
     // Keeps `import()` lazy, so that commands on files load neither Next nor the database.
     splitting: true,
-    packages: 'external',
+    external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+    mainFields: ['module', 'main'],
+    // Some of the bundled packages `require` parts of Node.
+    banner: { js: `const require = process.getBuiltinModule('module').createRequire(import.meta.url);` },
     platform: 'node',
     format: 'esm',
     target: 'node20',
@@ -53,10 +60,12 @@ async function bundleCommand() {
   }
 }
 
+const LIB_SOURCES = ['lib', 'prisma/schema.prisma', 'package-lock.json'];
+
 export async function buildCommand() {
   await generateClient();
   // esbuild prints its own errors.
-  await whenStale({ output: 'dist', sources: ['lib', 'scripts/steps.js'] }, () =>
+  await whenStale({ output: 'dist', sources: [...LIB_SOURCES, 'scripts/steps.js', 'package.json'] }, () =>
     bundleCommand().then(
       () => true,
       (error) => (error.errors ? false : Promise.reject(error)),
@@ -67,14 +76,13 @@ export async function buildCommand() {
 const CONSOLE_SOURCES = [
   'app',
   'components',
-  'lib',
+  ...LIB_SOURCES,
   'public',
   'samples',
   'next.config.js',
   'postcss.config.js',
   'postcss.config.mjs',
   'tsconfig.json',
-  'package-lock.json',
 ];
 
 export async function buildConsole() {
