@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { nearest, notFound } from '../model/nearest';
 import { normalize } from '../model/names';
@@ -23,9 +24,13 @@ function parseAction(text: string): Action {
   throw new InvalidArgumentError(notFound('action', text, ACTIONS) + hint);
 }
 
-/** Adds the options that every command on files takes. */
+/** Node would optimize the SQL parser in the background, and not exit until done. The embedded database needs that. */
+const skipWasmOptimizer = (): void => setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
+
+/** Adds what every command on files shares. */
 export const withFileOptions = (command: Command): Command =>
   command
+    .hook('preAction', skipWasmOptimizer)
     .addOption(
       new Option('--at <time>', 'decide as of a date (2027-01-31) or a time with its zone')
         .argParser(parseAt)
