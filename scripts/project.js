@@ -9,20 +9,26 @@ export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
 const NO_TELEMETRY = { NEXT_TELEMETRY_DISABLED: '1', CHECKPOINT_DISABLE: '1' };
 
-/** Runs a program in the project's folder, and resolves to whether it succeeded. It ends when this process does. */
-export function run(program, args, { env, ...options } = {}) {
+/**
+ * Runs a program in the project's folder, and resolves to whether it succeeded. It ends when this process does.
+ * A `quiet` one shows its output only if it fails.
+ */
+export function run(program, args, { env, quiet, ...options } = {}) {
   const child = spawn(program, args, {
     cwd: ROOT,
-    stdio: 'inherit',
+    stdio: quiet ? ['ignore', 'pipe', 'pipe'] : 'inherit',
     env: { ...process.env, ...NO_TELEMETRY, ...env },
     ...options,
   });
+  const said = [];
+  if (quiet) for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => said.push(chunk));
   const stop = () => child.kill();
   process.once('exit', stop);
   return new Promise((done) => {
     child.once('error', (error) => console.error(error.message));
     child.once('close', (status) => {
       process.off('exit', stop);
+      if (status !== 0) process.stderr.write(Buffer.concat(said));
       done(status === 0);
     });
   });
@@ -42,10 +48,14 @@ export function findProgram(names, folders = []) {
   return names.flatMap((name) => places.map((folder) => join(folder, name))).find(existsSync);
 }
 
+/** Tests reach no build, and the generated client is large and follows from the schema. */
+const NOT_A_SOURCE = /\.test\.tsx?$|^lib.store.generated$/;
+
 function* filesAt(path) {
+  if (NOT_A_SOURCE.test(path)) return;
   const found = statSync(join(ROOT, path), { throwIfNoEntry: false });
   if (found?.isDirectory()) for (const name of readdirSync(join(ROOT, path)).sort()) yield* filesAt(join(path, name));
-  else if (found && !/\.test\.tsx?$/.test(path)) yield path;
+  else if (found) yield path;
 }
 
 function hashOf(paths) {

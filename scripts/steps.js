@@ -13,7 +13,7 @@ export async function install() {
   const isInstalled = ([path, { version, optional }]) =>
     !path || (installed[path] ? installed[path].version === version : optional);
   if (Object.entries(packagesIn('package-lock.json')).every(isInstalled)) return;
-  console.error('Installing packages…');
+  console.error('Installing packages. This takes a minute or two, once…');
   const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
   if (!(await run('npm', args, { stdio: TO_STDERR, shell: process.platform === 'win32' }))) process.exit(1);
 }
@@ -21,14 +21,18 @@ export async function install() {
 export const generateClient = () =>
   whenStale({ output: 'lib/store/generated', sources: ['prisma/schema.prisma', 'package-lock.json'] }, () =>
     runTool('prisma', ['generate', '--no-hints'], {
-      stdio: TO_STDERR,
+      quiet: true,
       // Generating never runs the schema engine, but downloads it unless told that there is one.
       env: { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath },
     }),
   );
 
+/** What every command on files needs. Node takes longer to find and load their hundreds of files than to answer. */
+const BUNDLED = ['commander', 'fastest-levenshtein', 'jsonc-parser', 'yaml', 'zod'];
+
 async function bundleCommand() {
   const { build } = await import('esbuild');
+  const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json')));
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
     // next.config.js reads the limits.
@@ -38,7 +42,10 @@ async function bundleCommand() {
     bundle: true,
     // Keeps `import()` lazy, so that commands on files load neither Next nor the database.
     splitting: true,
-    packages: 'external',
+    external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+    mainFields: ['module', 'main'],
+    // Some of the bundled packages `require` parts of Node.
+    banner: { js: `const require = process.getBuiltinModule('module').createRequire(import.meta.url);` },
     platform: 'node',
     format: 'esm',
     target: 'node20',
@@ -53,10 +60,12 @@ async function bundleCommand() {
   }
 }
 
+const LIB_SOURCES = ['lib', 'prisma/schema.prisma', 'package-lock.json'];
+
 export async function buildCommand() {
   await generateClient();
   // esbuild prints its own errors.
-  await whenStale({ output: 'dist', sources: ['lib', 'scripts/steps.js'] }, () =>
+  await whenStale({ output: 'dist', sources: [...LIB_SOURCES, 'scripts/steps.js', 'package.json'] }, () =>
     bundleCommand().then(
       () => true,
       (error) => (error.errors ? false : Promise.reject(error)),
@@ -67,20 +76,19 @@ export async function buildCommand() {
 const CONSOLE_SOURCES = [
   'app',
   'components',
-  'lib',
+  ...LIB_SOURCES,
   'public',
-  'samples',
+
   'next.config.js',
   'postcss.config.js',
-  'postcss.config.mjs',
+
   'tsconfig.json',
-  'package-lock.json',
 ];
 
 export async function buildConsole() {
   await buildCommand();
   await whenStale({ output: process.env.NEXT_DIST_DIR || '.next', sources: CONSOLE_SOURCES }, () => {
-    console.error('Building the console…');
-    return runTool('next', ['build'], { stdio: TO_STDERR, env: { NODE_ENV: 'production' } });
+    console.error('Building the console. This takes up to a minute…');
+    return runTool('next', ['build'], { quiet: true, env: { NODE_ENV: 'production' } });
   });
 }

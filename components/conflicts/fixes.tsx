@@ -1,5 +1,6 @@
 'use client';
 
+import { FilePen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
 import { messageOf } from '@/components/console/read';
@@ -8,11 +9,11 @@ import { useWrite } from '@/components/console/use-write';
 import { OWNERS_ONLY } from '@/components/form/opens';
 import { Preview } from '@/components/preview/preview';
 import { Badge } from '@/components/ui/badge';
-import { Button } from '@/components/ui/button';
+import { Button, IconButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { number } from '@/components/ui/format';
+import { count, people } from '@/components/ui/format';
 import { Blank, Notice } from '@/components/ui/notice';
-import type { FindingKind, PlanSummary } from '@/lib/engine';
+import type { FindingKind } from '@/lib/engine';
 import type { Failure } from '@/lib/model/faults';
 import type { AnswerOf } from '@/lib/views';
 
@@ -21,26 +22,36 @@ const BY_HAND: Partial<Record<FindingKind, string>> = {
   UNKNOWN_COLUMNS: 'Or, usually better, list the object’s columns in the catalog.',
 };
 
-function Consequences({ summary: { gained, lost, changed } }: { summary: PlanSummary }): ReactNode {
+const WORDS = {
+  GAINED: ['good', 'gains', 'gain'],
+  LOST: ['bad', 'loses', 'lose'],
+  CHANGED: ['neutral', 'sees a change in', 'see a change in'],
+} as const;
+
+function Consequences({ fix: { totals, unmasked, unfiltered } }: { fix: AnswerOf<'fixes'>[number] }): ReactNode {
   return (
     <span className="inline-flex flex-wrap gap-1">
-      {gained > 0 && <Badge tone="good">{number(gained)} gained</Badge>}
-      {lost > 0 && <Badge tone="bad">{number(lost)} lost</Badge>}
-      {changed > 0 && <Badge tone="warn">{number(changed)} changed</Badge>}
-      {gained + lost + changed === 0 && <Badge>Data access stays the same</Badge>}
+      {unmasked > 0 && <Badge tone="warn">Unmasks {count(unmasked, 'column')}</Badge>}
+      {unfiltered > 0 && <Badge tone="warn">Lifts the filter on {count(unfiltered, 'table')}</Badge>}
+      {totals.map(({ kind, users, objects }) => (
+        <Badge key={kind} tone={WORDS[kind][0]}>
+          {people(users)} {WORDS[kind][users === 1 ? 1 : 2]} {count(objects, 'object')}
+        </Badge>
+      ))}
+      {totals.length === 0 && <Badge>Data access stays the same</Badge>}
     </span>
   );
 }
 
 function FixRow({ fix, onMended }: { fix: AnswerOf<'fixes'>[number]; onMended: () => void }): ReactNode {
-  const { canWrite } = useConsole().viewer;
+  const { viewer, draft } = useConsole();
   const write = useWrite();
   const [previewing, setPreviewing] = useState(false);
   const [{ busy, failure }, setProgress] = useState<{ busy?: boolean; failure?: Failure }>({});
-  const guard = canWrite ? {} : { disabled: true, title: OWNERS_ONLY };
-  const apply = async (): Promise<void> => {
+  const guard = viewer.canWrite ? {} : { disabled: true, title: OWNERS_ONLY };
+  const apply = async (toDraft: boolean): Promise<void> => {
     setProgress({ busy: true });
-    const result = await write(fix.changes, `Applied the fix “${fix.title}”`);
+    const result = await write(fix.changes, fix.title, toDraft);
     setProgress({ failure: result.failure });
     if (!result.failure) onMended();
   };
@@ -50,18 +61,19 @@ function FixRow({ fix, onMended }: { fix: AnswerOf<'fixes'>[number]; onMended: (
         <div className="min-w-0 flex-1 wrap-anywhere">
           <p className="font-medium">
             <span className="mr-2">{fix.title}</span>
-            <Consequences summary={fix.summary} />
+            <Consequences fix={fix} />
           </p>
           <p className="text-xs leading-5 text-muted">{fix.detail}</p>
         </div>
         <Button look="quiet" small aria-expanded={previewing} onClick={() => setPreviewing(!previewing)} {...guard}>
           Preview
         </Button>
-        <Button small busy={busy} onClick={apply} {...guard}>
-          Apply
+        {!draft?.shown && <IconButton label="Add to draft" icon={FilePen} onClick={() => apply(true)} {...guard} />}
+        <Button small busy={busy} onClick={() => apply(false)} {...guard}>
+          {draft?.shown ? 'Add to draft' : 'Apply'}
         </Button>
       </div>
-      {failure && <Notice>{messageOf(failure)}</Notice>}
+      {!!failure?.faults.length && <Notice>{messageOf(failure)}</Notice>}
       {previewing && (
         <div className="grid items-start gap-3 rounded-lg bg-canvas p-3 xl:grid-cols-2">
           <Preview changes={fix.changes} />
@@ -81,12 +93,7 @@ export function Fixes({
   onMended: () => void;
 }): ReactNode {
   return (
-    <Card
-      title="Ways to mend it"
-      hint={
-        BY_HAND[kind] ?? 'Counts are of one person, one object and one action. Those that give nobody more come first.'
-      }
-    >
+    <Card title="Ways to mend it" hint={BY_HAND[kind] ?? 'Those that show nobody more come first.'}>
       <Loaded query={useView('fixes', { key: findingKey })}>
         {(fixes) =>
           fixes.length === 0 ? (

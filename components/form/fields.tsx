@@ -123,7 +123,6 @@ export function NameField({ name, source, placeholder, optional, ...field }: Nam
   const [value, set] = useValue<string | undefined>(name);
   return (
     <Field path={name} blank={!value && 'Choose one.'} {...field}>
-      {' '}
       {(control) => (
         <NamePicker
           {...control}

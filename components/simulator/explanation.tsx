@@ -157,7 +157,7 @@ function Pin({ test }: { test: TestDef }): ReactNode {
   const pin = async (): Promise<void> => {
     setProgress('busy');
     const { failure } = await write([{ op: 'test.create', value: test }], `Pinned the test “${test.name}”`);
-    if (failure) toast.error(messageOf(failure));
+    if (failure?.faults.length) toast.error(messageOf(failure));
     setProgress(failure ? undefined : 'done');
   };
   return (

@@ -79,7 +79,7 @@ function Cells({ grid: { rows, columns, cells } }: { grid: GridAnswer }): ReactN
               </th>
             ))}
             {spare}
-          </tr>{' '}
+          </tr>
         </thead>
         <tbody>
           {rows.items.map((row, down) => (

@@ -51,7 +51,6 @@ function Circumstances(): ReactNode {
       </div>
       {useConsole().viewer.seesEveryone && <RevisionInput />}
       <div className="flex items-center gap-2">
-        {' '}
         <Checkbox
           className="shrink-0 text-muted"
           checked={url.roles !== null}

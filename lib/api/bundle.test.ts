@@ -48,7 +48,10 @@ describe('PUT /bundle', { timeout: 60_000 }, () => {
     expect(await put('new', WORLD, 'revision=0')).toEqual({ code: 0, revision: 1 });
     expect(await put('new', withUsers(WORLD, 'cy'), 'message=Add+cy')).toEqual({ code: 0, revision: 2 });
     expect(await get('new')).toMatchObject({ metalake: 'new', owners: [{ user: 'admin' }] });
-    expect((await store.recentLog('new', 1))[0]).toMatchObject({ route: 'PUT /bundle', message: 'Add cy' });
+    expect((await store.history.entries(await store.current('new'), { take: 1 })).entries[0]).toMatchObject({
+      route: 'PUT /bundle',
+      message: 'Add cy',
+    });
   });
 
   test('the same content makes no revision in any order, and is exported the same from any metalake', async () => {

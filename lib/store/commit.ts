@@ -9,6 +9,7 @@ import { Refusal } from '../model/faults';
 import type { State } from '../model/state';
 import { distinct } from '../model/values';
 import { userOf, type Actor } from './actor';
+import { endSessions } from './credentials';
 import type { Snapshot, Transaction } from './database';
 import { diffStates } from './diff';
 import { LOG_FORMAT, type Provenance } from './log';
@@ -84,6 +85,7 @@ export async function commit(tx: Transaction, write: Prepared, provenance: Prove
   const revision = before.revision + 1;
   const user = userOf(actor, before);
   await saveDiff(tx, metalakeId, diff);
+  await endSessions(tx, metalakeId, diff);
   await tx.logEntry.createMany({
     data: {
       metalakeId,

@@ -4,7 +4,7 @@ import { Store } from './store';
 export { ADMINISTRATOR, ADMINISTRATOR_NAME, requireAdministrator, type Account, type Actor } from './actor';
 export { basisOf } from './bundles';
 export type { Snapshot } from './database';
-export type { LogEntry, Provenance } from './log';
+export type { Provenance } from './log';
 export type { MetalakeSummary, Preview, Store } from './store';
 
 /** The store on the database that this server opened. */

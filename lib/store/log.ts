@@ -19,13 +19,6 @@ export interface Provenance {
   readonly basis?: string;
 }
 
-export interface LogEntry extends Provenance {
-  readonly revision: number;
-  readonly actor: string;
-  /** Milliseconds since the epoch. */
-  readonly at: number;
-}
-
 /** What a metalake's first entry starts from. That entry gives it its name. */
 export const beginning = (metalakeId: number): Snapshot => ({ metalakeId, revision: 0, state: emptyState('') });
 
@@ -41,14 +34,4 @@ export async function replay(tx: Transaction, from: Snapshot, revision: number):
   await loadSqlParser();
   const state = entries.reduce<State>((state, { changes }) => apply(state, JSON.parse(changes)), from.state);
   return { metalakeId, revision, state };
-}
-
-export async function recentEntries(tx: Transaction, metalakeId: number, count: number): Promise<LogEntry[]> {
-  const entries = await tx.logEntry.findMany({
-    where: { metalakeId },
-    orderBy: { revision: 'desc' },
-    take: count,
-    select: { revision: true, actor: true, route: true, at: true, message: true },
-  });
-  return entries.map((entry) => ({ ...entry, at: entry.at.getTime(), message: entry.message ?? undefined }));
 }

@@ -36,6 +36,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
     });
     afterAll(() => database.close());
 
+    const logOf = async (name) => (await store.history.entries(await store.current(name), { take: 5 })).entries;
     const inTransaction = (work) => database.use((prisma) => prisma.$transaction(work));
     const expectRowsToHold = async (snapshot) =>
       expect(await inTransaction((tx) => loadSnapshot(tx, snapshot.metalakeId))).toStrictEqual(snapshot);
@@ -163,10 +164,10 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const pat = actorIn(await store.createMetalake(admin, 'logged', load(bundle), { route: 'first' }), 'pat');
       const start = Date.now();
       await store.write(pat, 'logged', addUser('x'), { route: 'console', message: 'Add x' });
-      const log = await store.recentLog('logged', 5);
+      const log = await logOf('logged');
       expect(log).toEqual([
-        { revision: 2, actor: 'pat', route: 'console', message: 'Add x', at: expect.any(Number) },
-        { revision: 1, actor: 'admin', route: 'first', at: expect.any(Number) },
+        { revision: 2, actor: 'pat', route: 'console', message: 'Add x', at: expect.any(Number), broken: [] },
+        { revision: 1, actor: 'admin', route: 'first', at: expect.any(Number), broken: [] },
       ]);
       expect(log[0].at).toBeGreaterThanOrEqual(start);
       expect(log[0].at).toBeLessThanOrEqual(Date.now());
@@ -214,7 +215,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       await store.credentials.setPassword(bob.accounts[0], 'hash');
       await store.deleteMetalake(admin, 'again');
       const second = await store.createMetalake(admin, 'again', addUser('bob'));
-      expect(await store.recentLog('again', 5)).toHaveLength(1);
+      expect(await logOf('again')).toHaveLength(1);
       expect(await store.credentials.hasPassword(actorIn(second, 'bob').accounts[0])).toBe(false);
       await expect(store.open(bob, 'again')).rejects.toMatchObject(refusal('forbidden'));
     });

@@ -12,7 +12,7 @@ import { Credentials } from './credentials';
 import { preferIndexes, type Database, type Snapshot } from './database';
 import { claim, Drafts } from './drafts';
 import { History } from './history';
-import { beginning, recentEntries, type LogEntry, type Provenance } from './log';
+import { beginning, type Provenance } from './log';
 import { catchUp, remember, snapshotAt, type Head } from './snapshots';
 
 export interface MetalakeSummary extends Head {
@@ -162,12 +162,6 @@ export class Store {
       }),
     );
     this.database.snapshots.delete(id);
-  }
-
-  /** Newest first. */
-  async recentLog(name: string, count: number): Promise<LogEntry[]> {
-    const { id } = await this.find(name);
-    return this.database.use((prisma) => recentEntries(prisma, id, count));
   }
 
   private async find(name: string): Promise<MetalakeSummary> {

@@ -7,13 +7,17 @@ import {
   findingSentence,
   type FindingShift,
   type GrantRef,
-  planSummary,
+  plan,
   type Severity,
+  type Side,
 } from '../engine';
+import { risksOf } from '../engine/review/risks';
 import { isInForce } from '../engine/votes';
 import { Refusal } from '../model/faults';
 import type { State } from '../model/state';
-import { listParams, mapPage, matcher, type Page, paged, pageSize, searched } from './paging';
+import { isDataAction } from '../model/vocabulary';
+import { totalsOf } from './effects';
+import { listParams, mapPage, matcher, paged, pageSize, searched } from './paging';
 import { policyRow } from './policies';
 import { named, type Ref, refByName } from './refs';
 import { problemsOf, redundanciesOf } from './shared-work';
@@ -41,16 +45,24 @@ export const findingRow = (finding: Finding): FindingRow => ({
   objects: finding.objects.length,
 });
 
-/** Those that appear come first. */
-export function shiftRows(
-  { appear, go }: FindingShift,
-  page: number,
-  size: number,
-): Page<FindingRow & { appears: boolean }> {
-  return mapPage(paged([...appear, ...go], page, size), (finding) => ({
-    ...findingRow(finding),
-    appears: appear.includes(finding),
-  }));
+export interface ShiftRow extends FindingRow {
+  /** A cause that is on both sides only grows or shrinks, by the people and objects counted here. */
+  readonly shift: 'Appears' | 'Grows' | 'Shrinks' | 'Goes';
+}
+
+/** Those that appear or grow come first. */
+export async function shiftRows(before: Side, after: Side, { appear, go }: FindingShift): Promise<ShiftRow[]> {
+  if (appear.length + go.length === 0) return [];
+  const causesOn = async ({ state, at }: Side): Promise<Set<string>> =>
+    new Set((await problemsOf(state, at)).map(({ key }) => key));
+  const [was, is] = [await causesOn(before), await causesOn(after)];
+  return [
+    ...appear.map((finding): ShiftRow => ({
+      ...findingRow(finding),
+      shift: was.has(finding.key) ? 'Grows' : 'Appears',
+    })),
+    ...go.map((finding): ShiftRow => ({ ...findingRow(finding), shift: is.has(finding.key) ? 'Shrinks' : 'Goes' })),
+  ];
 }
 
 /** A policy that is off, out of its dates or dead is redundant too, but that is no news. */
@@ -128,8 +140,22 @@ export const fixes = view('overseers', byKey, async (context, { key }) => {
   await loadSqlParser();
   const offered = [];
   for (const fix of await run(fixesFor(state, await findingBy(context, key), now))) {
-    offered.push({ ...fix, summary: await run(planSummary(state, apply(state, fix.changes), now)) });
+    const after = apply(state, fix.changes);
+    const planned = await run(plan(state, after, now));
+    const risks = await run(risksOf({ state, at: now }, { state: after, at: now }, planned));
+    const lifted = risks.filter(({ kind }) => kind !== 'EXPOSED');
+    const unmasked = new Set(lifted.filter(({ kind }) => kind === 'UNMASKED').map(({ object }) => object)).size;
+    const unfiltered = new Set(lifted.map(({ object }) => object)).size - unmasked;
+    const totals = totalsOf(planned.changes.filter(({ action }) => isDataAction(action)));
+    offered.push({
+      ...fix,
+      totals,
+      unmasked,
+      unfiltered,
+      opens: planned.summary.gained + lifted.length,
+      closes: planned.summary.lost,
+    });
   }
-  // Those that give nobody more come first, and among them those that take least away.
-  return offered.sort((a, b) => a.summary.gained - b.summary.gained || a.summary.lost - b.summary.lost);
+  // Those that show nobody more come first, and among them those that take least away.
+  return offered.sort((a, b) => a.opens - b.opens || a.closes - b.closes);
 });

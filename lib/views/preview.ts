@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { brokenChecks, coverageOf, engineOf, plan, type PlanEntry, problems, shiftOf } from '../engine';
+import { brokenChecks, coverageOf, engineOf, findingShift, plan, type PlanEntry } from '../engine';
 import { actionOn, requireObject } from '../engine/request';
 import { NOBODY } from '../engine/user-set';
 import type { Change } from '../model/change';
@@ -8,7 +8,7 @@ import { differencesOf, effectsOf, objectsOf, totalsOf, usersOf } from './effect
 import { shiftRows } from './findings';
 import { listParams, mapPage, pageNumber, paged, searched } from './paging';
 import { type Ref, refByName } from './refs';
-import { problemsOf } from './shared-work';
+
 import { view } from './view';
 
 /** The write path parses them, so that its faults carry the same paths as those of a real write. */
@@ -63,7 +63,8 @@ export const preview = view(
 export const previewFindings = view('overseers', z.object({ changes, page: pageNumber }), async (context, asked) => {
   const { before, after } = await context.preview(asked.changes);
   const { now, run } = context;
-  return shiftRows(shiftOf(await problemsOf(before, now), await run(problems(after, now))), asked.page, 3);
+  const shift = await run(findingShift(before, after, now));
+  return paged(await shiftRows({ state: before, at: now }, { state: after, at: now }, shift), asked.page, 2);
 });
 
 /** The tests and guardrails that would break. */

@@ -2,21 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { caseState, stateOf } from '../../test/load';
 import { dice, NOW, randomWorld } from '../../test/random-world';
 import { LEAVES } from '../../test/reference';
-import { apply, seesEveryone } from '../changes';
-import { check, finish } from '../engine';
+import { contextOf } from '../../test/views';
+import { seesEveryone } from '../changes';
+import { check } from '../engine';
 import { answer, VIEWS } from '.';
 import { statusOf } from './status';
-
-const contextOf = (state, viewer = {}) => ({
-  state,
-  revision: 1,
-  now: NOW,
-  viewer: { name: 'alice', isAdministrator: false, canWrite: true, seesEveryone: true, ...viewer },
-  run: async (task) => finish(task),
-  preview: async (changes) => ({ before: state, after: apply(state, changes) }),
-  recentRevisions: async () => [],
-  hasPassword: async () => false,
-});
 
 const ask = (state, view, params = {}, viewer = {}) => answer(contextOf(state, viewer), view, params);
 
@@ -38,6 +28,7 @@ describe('someone who may not see everyone', () => {
         changes: [],
         severity: 'warning',
       },
+      { id: 1, revision: 1, draft: 1, source: { draft: 1 }, user: 'dan', object },
       { name: 'finance_eu', kind: 'group', relation: 'members' },
       { name: 'analyst', kind: 'role', relation: 'holders' },
     ];
@@ -52,7 +43,17 @@ describe('someone who may not see everyone', () => {
       return [...leaking];
     };
     expect(await told({})).toEqual(
-      expect.arrayContaining(['names', 'grid', 'objectAccess', 'personAccess', 'related', 'user']),
+      expect.arrayContaining([
+        'names',
+        'grid',
+        'objectAccess',
+        'personAccess',
+        'related',
+        'user',
+        'history',
+        'draft',
+        'planExplanations',
+      ]),
     );
     expect(await told(asAlice)).toEqual([]);
   });
@@ -162,4 +163,14 @@ test('an unknown view, or a parameter of the wrong kind, is refused by name', as
   const state = await caseState('denies');
   await expect(ask(state, '__proto__')).rejects.toThrow('There is no view "__proto__"');
   await expect(ask(state, 'grid', { by: 'users' })).rejects.toThrow('Did you mean "user"?');
+});
+
+test('a fix that unmasks a column says so, and is offered after those that show nobody more', async () => {
+  const state = await caseState('filters-and-masks');
+  const { items } = await ask(state, 'findings', { severity: 'error', q: 'marketing' });
+  const fixes = await ask(state, 'fixes', { key: items[0].key });
+  const untag = fixes.find(({ kind }) => kind === 'untag');
+  expect(untag.unmasked).toBe(2);
+  expect(fixes[0]).toMatchObject({ kind: 'except', unmasked: 0 });
+  expect(fixes.indexOf(untag)).toBe(fixes.length - 1);
 });

@@ -1,11 +1,12 @@
 import { toRequest, type TestDef } from '../../model/definitions';
 import { normalize } from '../../model/names';
+import type { Place } from '../../model/place';
 import type { PolicyTest } from '../../model/state';
-import { compact } from '../../model/values';
+import { compact, quote } from '../../model/values';
 import { trimMask } from './policies';
 
 /** A test's user, object and roles need not exist: that may be what it tests. */
-export function resolveTest(def: TestDef): PolicyTest {
+export function resolveTest(def: TestDef, place: Place): PolicyTest {
   const { allowed, reason, filter, masks, hidden } = def.expect;
   const expect = compact({
     allowed,
@@ -15,5 +16,8 @@ export function resolveTest(def: TestDef): PolicyTest {
       masks && Object.fromEntries(Object.entries(masks).map(([column, mask]) => [normalize(column), trimMask(mask)])),
     hidden,
   });
+  if (Object.keys(expect).length === 0 && place.at('expect', 'masks').sound) {
+    place.at('expect').fault(`The test ${quote(def.name)} expects nothing. Give it "allowed" or "reason".`);
+  }
   return compact({ name: def.name, comment: def.comment, ...toRequest(def), expect });
 }

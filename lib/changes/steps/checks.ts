@@ -31,7 +31,12 @@ interface Handling<Check, Def> {
 }
 
 const KINDS: { readonly [K in CheckKind]: Handling<Checks[K], Defs[K]> } = {
-  test: { schema: TestDef, list: (ws) => ws.head.tests, resolve: resolveTest, describe: describeTest },
+  test: {
+    schema: TestDef,
+    list: (ws) => ws.head.tests,
+    resolve: (def, _ws, place) => resolveTest(def, place),
+    describe: describeTest,
+  },
   guardrail: {
     schema: GuardrailDef,
     list: (ws) => ws.head.guardrails,

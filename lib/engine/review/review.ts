@@ -1,11 +1,11 @@
 import { problems } from '../findings/problems';
-import { type FindingShift, shiftOf } from '../findings/shift';
+import { type FindingShift, findingShift, shiftOf } from '../findings/shift';
 import { type Plan, plan as planOf } from '../plan';
 import type { Task } from '../support';
 import { type Broken, brokenChecks } from './broken';
 import { headlineOf } from './headline';
 import { type Risk, risksOf } from './risks';
-import { isSameSide, type Side } from './side';
+import type { Side } from './side';
 
 /** All that someone should see before a change goes live. */
 export interface Review {
@@ -22,8 +22,9 @@ export interface Review {
 export function* review(before: Side, after: Side): Task<Review> {
   const plan = yield* planOf(before.state, after.state, before.at, after.at);
   const risks = yield* risksOf(before, after, plan);
-  const findings = isSameSide(before, after)
-    ? shiftOf([], [])
-    : shiftOf(yield* problems(before.state, before.at), yield* problems(after.state, after.at));
+  const findings =
+    before.at === after.at
+      ? yield* findingShift(before.state, after.state, after.at)
+      : shiftOf(yield* problems(before.state, before.at), yield* problems(after.state, after.at));
   return { plan, headline: headlineOf(plan, risks), risks, findings, broken: yield* brokenChecks(before, after) };
 }

@@ -53,6 +53,7 @@ export const planCounterexamples = view(
   },
 );
 
-export const planFindings = view('overseers', ofPlan, async (context, { source, page }) =>
-  shiftRows((await reviewFor(context, source)).findings, page, 5),
-);
+export const planFindings = view('overseers', ofPlan, async (context, { source, page }) => {
+  const { before, after, findings } = await reviewFor(context, source);
+  return paged(await shiftRows(before, after, findings), page, 5);
+});

@@ -1,0 +1,167 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { DATABASES } from '@/test/databases';
+import { dice, edited, NOW, randomWorld } from '@/test/random-world';
+import { actionsFor } from '@/test/reference';
+import { loadBundle } from '../changes';
+import { keysFor } from '../changes/touched';
+import { check } from '../engine';
+import { ADMINISTRATOR as admin } from './actor';
+import { openDatabase } from './open';
+import { Store } from './store';
+
+const via = { route: 'test' };
+const SECRETS = 'lakehouse.finance.secrets';
+const certify = (object) => [{ op: 'tag.assign', object, tag: 'certified', values: [] }];
+const addUser = (name) => [{ op: 'user.create', value: { name } }];
+
+for (const { kind, isAvailable, newLocation } of DATABASES) {
+  describe.skipIf(!isAvailable)(`drafts and history on ${kind}`, () => {
+    let location, database, store;
+    const open = async () => (store = new Store((database = await openDatabase(location))));
+    const restart = () => database.close().then(open);
+    beforeAll(async () => {
+      location = await newLocation();
+      await open();
+    });
+    afterAll(() => database.close());
+
+    const company = async (name) => {
+      const { changes } = await loadBundle(readFileSync('cases/certified-finance.yaml', 'utf8'), 'case.yaml');
+      return store.createMetalake(admin, name, changes);
+    };
+
+    test('the decisions at every past revision are what they were when it was current, across a restart', async () => {
+      const d = dice(3);
+      let world = randomWorld(d);
+      const requests = world.objects.flatMap((o) =>
+        actionsFor(o).flatMap((action) =>
+          world.users.map(({ name }) => ({ user: name, action, object: o.fullName, at: NOW })),
+        ),
+      );
+      const decisions = ({ state }) => JSON.stringify(requests.map((request) => check(state, request)));
+      const then = new Map([
+        [1, decisions(await store.createMetalake(admin, 'm', [{ op: 'bundle.load', bundle: world }]))],
+      ]);
+      for (let round = 0; round < 25; round++) {
+        const snapshot = await store.write(
+          admin,
+          'm',
+          [{ op: 'bundle.load', bundle: (world = edited(d, world)) }],
+          via,
+        );
+        then.set(snapshot.revision, decisions(snapshot));
+      }
+      expect(new Set(then.values()).size).toBeGreaterThan(5);
+
+      await restart();
+      const live = await store.current('m');
+      for (const [revision, expected] of d.shuffled([...then]))
+        expect(decisions(await store.history.stateAt(live, revision))).toBe(expected);
+      await expect(store.history.stateAt(live, live.revision + 1)).rejects.toThrow(`The latest is ${live.revision}.`);
+    });
+
+    test('a draft changes nothing live, survives a restart, and names the step that no longer fits', async () => {
+      const first = await company('drafted');
+      const id = await store.drafts.create(admin, first, 'Open up', { message: 'Certify', changes: certify(SECRETS) });
+      await store.drafts.addStep(admin, first, id, { message: 'Add Zoë', changes: addUser('Zoë') });
+      expect((await store.current('drafted')).revision).toBe(1);
+      await store.write(admin, 'drafted', [{ op: 'object.delete', name: SECRETS }], via);
+
+      await restart();
+      const live = await store.current('drafted');
+      const draft = await store.drafts.open(live, id);
+      expect([...draft.stale]).toEqual([
+        [draft.steps[0].id, expect.stringContaining(`There is no object "${SECRETS}"`)],
+      ]);
+      expect(draft.state.users.byName.has('Zoë')).toBe(true);
+
+      await store.drafts.removeStep(admin, live, id, draft.steps[0].id);
+      expect((await store.drafts.open(live, id)).stale.size).toBe(0);
+      await expect(store.drafts.open(await company('other'), id)).rejects.toThrow('no such draft');
+    });
+
+    test('only those who may write can start or change a draft', async () => {
+      const live = await company('guarded');
+      const alice = {
+        name: 'alice',
+        isAdministrator: false,
+        accounts: [{ metalakeId: live.metalakeId, userId: live.state.users.byName.get('alice').id }],
+      };
+      const id = await store.drafts.create(admin, live, 'Mine', { message: 'Add x', changes: addUser('x') });
+      const step = { message: 'Add y', changes: addUser('y') };
+      const { drafts } = store;
+      for (const attempt of [
+        () => drafts.create(alice, live, 'Hers'),
+        () => drafts.addStep(alice, live, id, step),
+        () => drafts.removeStep(alice, live, id, 1),
+        () => drafts.discard(alice, live, id),
+      ]) {
+        await expect(attempt()).rejects.toMatchObject({ kind: 'forbidden' });
+      }
+    });
+
+    test('of two applies of one draft at once, one makes a revision and the other is refused', async () => {
+      const live = await company('raced');
+      const draft = await store.drafts.open(
+        live,
+        await store.drafts.create(admin, live, 'Race', { message: 'Add x', changes: addUser('x') }),
+      );
+      const applying = () => store.write(admin, 'raced', draft.steps[0].changes, { ...via, atRevision: 1 }, draft);
+      const results = await Promise.allSettled([applying(), applying()]);
+      expect(results.map((result) => result.value?.revision ?? result.reason.kind).sort()).toEqual([2, 'stale']);
+      expect((await store.drafts.open(await store.current('raced'), draft.id)).appliedAs).toBe(2);
+    });
+
+    test('an apply is refused whole if its draft gained a step meanwhile', async () => {
+      const live = await company('grown');
+      const draft = await store.drafts.open(
+        live,
+        await store.drafts.create(admin, live, 'Grows', { message: 'Add x', changes: addUser('x') }),
+      );
+      await store.drafts.addStep(admin, live, draft.id, { message: 'Add y', changes: addUser('y') });
+      await expect(store.write(admin, 'grown', draft.steps[0].changes, via, draft)).rejects.toMatchObject({
+        kind: 'stale',
+      });
+      await restart();
+      expect((await store.current('grown')).state.users.byName.has('x')).toBe(false);
+    });
+
+    test('breaking a test takes a reason, which the history keeps', async () => {
+      await company('reasoned');
+      await expect(store.write(admin, 'reasoned', certify(SECRETS), { ...via, reason: ' ' })).rejects.toThrow(
+        'not certified',
+      );
+      const live = await store.write(admin, 'reasoned', certify(SECRETS), { ...via, reason: 'Reviewed' });
+      const { entries } = await store.history.entries(live, { take: 1 });
+      expect(entries).toMatchObject([{ revision: 2, reason: 'Reviewed', broken: ['test not certified'] }]);
+    });
+
+    test('the history is filtered by person, object, tag and policy, under earlier names too', async () => {
+      await company('filtered');
+      const policy = 'analyst_read_certified_finance';
+      let live;
+      for (const changes of [
+        [{ op: 'group.addMember', group: 'finance', kind: 'user', name: 'bob' }],
+        certify('lakehouse.hr'),
+        [{ op: 'policy.update', name: policy, value: { comment: 'Why' } }],
+        [{ op: 'policy.update', name: policy, value: { name: 'renamed' } }],
+        [{ op: 'object.delete', name: SECRETS }],
+      ]) {
+        live = await store.write(admin, 'filtered', changes, { ...via, reason: 'A test' });
+      }
+      const revisions = async (...filters) => {
+        const query = { take: 10, filters: filters.map(([kind, name]) => ({ keys: keysFor(live.state, kind, name) })) };
+        return (await store.history.entries(live, query)).entries.map(({ revision }) => revision);
+      };
+      expect(await revisions(['user', 'bob'])).toEqual([2, 1]);
+      expect(await revisions(['user', 'dan'])).toEqual([1]);
+      expect(await revisions(['object', 'lakehouse.hr.staff'])).toEqual([3, 1]);
+      expect(await revisions(['object', 'lakehouse.finance'])).toEqual([6, 1]);
+      expect(await revisions(['object', SECRETS])).toEqual([6, 1]);
+      expect(await revisions(['tag', 'certified'])).toEqual([5, 4, 3, 1]);
+      expect(await revisions(['policy', 'renamed'])).toEqual([5, 4, 1]);
+      expect(await revisions(['tag', 'certified'], ['object', 'lakehouse'])).toEqual([3, 1]);
+    });
+  });
+}
