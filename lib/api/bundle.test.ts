@@ -6,6 +6,7 @@ import { ADMINISTRATOR as admin, getStore } from '../store';
 import { shareDatabase } from '../store/database';
 import { openDatabase } from '../store/open';
 import { getBundle, putBundle } from './bundle';
+import { dryRunOf } from './dry-run';
 
 let database, store;
 beforeAll(async () => {
@@ -70,6 +71,15 @@ describe('PUT /bundle', { timeout: 60_000 }, () => {
     expect(plan).toMatchObject({ revision: 1, summary: { gained: 2 }, edits: { changed: ["the metalake's owners"] } });
     expect(plan.changes[0]).toEqual({ kind: 'GAINED', action: 'SELECT_TABLE', users: ['bob'], objects: ['c.s.t'] });
     expect(await get(name)).toEqual(file);
+  });
+
+  test('a plan that is too long for its caller keeps its totals, and says what it leaves out', async () => {
+    const [name, file] = await exported();
+    const bundle = { ...file, owners: [{ user: 'bob' }] };
+    const preview = await store.preview(admin, name, [{ op: 'bundle.load', bundle }]);
+    const short = { omitted: ['changes'], changes: [], summary: { gained: 2 } };
+    expect(await dryRunOf(preview, { mostNames: 1 })).toMatchObject(short);
+    expect(await put(name, bundle, 'dryRun=true&shorten=true')).not.toHaveProperty('omitted');
   });
 
   test('faults come with their lines, all at once', async () => {

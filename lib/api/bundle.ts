@@ -1,5 +1,7 @@
+import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { loadBundle, type Change } from '../changes';
+import { reviewJsonLines } from '../cli/text/review';
 import { text } from '../model/definitions/fields';
 import { bundleYaml } from '../model/export';
 import { isRefusal, Refusal } from '../model/faults';
@@ -26,6 +28,7 @@ export async function getBundle(actor: Actor, request: Request, { metalake }: Pa
 
 const PUT_QUERY = {
   dryRun: flag,
+  shorten: flag,
   force: flag,
   message: text.optional(),
   reason: text.optional(),
@@ -65,15 +68,22 @@ function requireRevision(wanted: number | undefined, current = 0): void {
   throw new Refusal('stale', `The metalake is at revision ${current}, not ${wanted}. Look at the plan again.`);
 }
 
+/** A whole plan can be gigabytes, so it is written as it is read. */
+async function planReply(preview: Preview, signal: AbortSignal, shorten = false): Promise<Response> {
+  const plan = { code: 0, ...(await dryRunOf(preview, { signal, mostNames: shorten ? LIMITS.planNames : undefined })) };
+  const body = Readable.toWeb(Readable.from(reviewJsonLines(plan), { objectMode: false })) as ReadableStream;
+  return new Response(body, { headers: { 'Content-Type': 'application/json' } });
+}
+
 export async function putBundle(actor: Actor, request: Request, { metalake }: Params): Promise<Response> {
-  const { dryRun, force, revision, message, reason } = queryOf(request, PUT_QUERY);
+  const { dryRun, shorten, force, revision, message, reason } = queryOf(request, PUT_QUERY);
   const store = await getStore();
   const live = await writable(store, actor, metalake);
   requireRevision(revision, live?.revision);
   const loaded = await changesIn(request, live?.before);
   const changes: Change[] = [...loaded, { op: 'metalake.update', value: { name: metalake } }];
   const provenance = { route: 'PUT /bundle', message, reason };
-  const planned = async (preview: Preview): Promise<Response> => success(await dryRunOf(preview, request.signal));
+  const planned = (preview: Preview): Promise<Response> => planReply(preview, request.signal, shorten);
 
   if (!live) {
     const start = beginning(0);

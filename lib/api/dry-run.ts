@@ -1,6 +1,6 @@
 import { runInSlices } from '../changes/slices';
 import { review } from '../engine';
-import { exportedParts } from '../model/export';
+import { exportedParts, unshared } from '../model/export';
 import type { State } from '../model/state';
 import { isEqual } from '../model/values';
 import { reviewJson, type ReviewJson } from '../reports';
@@ -11,8 +11,8 @@ export type Edits = Readonly<Record<'added' | 'changed' | 'removed', string[]>>;
 
 function editsOf(before: State, after: State): Edits {
   const edits: Edits = { added: [], changed: [], removed: [] };
-  if (before === after) return edits;
-  const [old, now] = [exportedParts(before), exportedParts(after)];
+  const [from, to] = unshared(before, after);
+  const [old, now] = [exportedParts(from), exportedParts(to)];
   for (const [part, def] of now) {
     if (!old.has(part)) edits.added.push(part);
     else if (!isEqual(old.get(part), def)) edits.changed.push(part);
@@ -25,10 +25,25 @@ function editsOf(before: State, after: State): Edits {
 export interface DryRun extends ReviewJson {
   readonly revision: number;
   readonly edits: Edits;
+  /** The lists that were too long for a caller who asked to shorten them, and are empty here. */
+  readonly omitted?: readonly LongList[];
 }
 
-export async function dryRunOf({ before, after, revision }: Preview, signal: AbortSignal): Promise<DryRun> {
+const LONG_LISTS = ['risks', 'changes'] as const;
+type LongList = (typeof LONG_LISTS)[number];
+
+export async function dryRunOf(
+  { before, after, revision }: Preview,
+  { signal, mostNames = Infinity }: { signal?: AbortSignal; mostNames?: number },
+): Promise<DryRun> {
   const at = Date.now();
   const reviewed = await runInSlices(review({ state: before, at }, { state: after, at }), signal);
-  return { revision, edits: editsOf(before, after), ...reviewJson(reviewed) };
+  const whole = { revision, edits: editsOf(before, after), ...reviewJson(reviewed) };
+  const lists = { risks: reviewed.risks, changes: reviewed.plan.changes };
+  const isTooLong = (list: LongList): boolean => {
+    let names = 0;
+    return lists[list].some(({ users }) => (names += users.size) > mostNames);
+  };
+  const omitted = LONG_LISTS.filter(isTooLong);
+  return omitted.reduce<DryRun>((plan, list) => ({ ...plan, omitted, [list]: [] }), whole);
 }

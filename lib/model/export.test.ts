@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { stateOf } from '@/test/load';
 import { dice, edited, randomWorld, reordered } from '@/test/random-world';
+import { apply } from '../changes';
 import { toBundle } from './describe';
 import { bundleYaml, exportBundle, sameContent } from './export';
 import { fingerprint } from './fingerprint';
@@ -99,6 +100,13 @@ tests:
         - a
       masks: {}
 `);
+});
+
+test('two tags that swap names change the content, though every object is shared', async () => {
+  const objects = [{ type: 'CATALOG', fullName: 'c', tags: ['a'] }];
+  const state = await stateOf(world({ tags: [{ name: 'a' }, { name: 'b' }], objects }));
+  const renames = ['ax', 'ba', 'xb'].map(([name, to]) => ({ op: 'tag.update', name, value: { name: to } }));
+  expect(sameContent(state, apply(state, renames as never))).toBe(false);
 });
 
 const ODD = ['007', 'no', 'null', '~', '1e3', '0x1F', '2026-01-01', '__proto__', '<<', 'Zoë', 'a/b%', '<script>'];

@@ -4,7 +4,7 @@ import { toBundle } from './describe';
 import { Refusal } from './faults';
 import { LIMITS } from './limits';
 import { byText } from './names';
-import type { State } from './state';
+import type { DataObject, State } from './state';
 import { isEqual, isMapping, quote, type Mapping } from './values';
 import { OWNER } from './vocabulary';
 
@@ -72,12 +72,33 @@ function tidy(value: unknown, field = ''): unknown {
  */
 export const exportBundle = (state: State): BundleDef => tidy(toBundle(state)) as BundleDef;
 
+function unsharedObjects(ours: State['catalogs'], theirs?: State['catalogs']): State['catalogs'] {
+  if (!theirs || ours.size === 0) return ours;
+  const kept = new Map<string, DataObject>();
+  for (const [name, object] of ours) {
+    const twin = theirs.get(name);
+    if (twin !== object) kept.set(name, { ...object, children: unsharedObjects(object.children, twin?.children) });
+  }
+  return kept;
+}
+
+/** Two states without the objects that they share, which are nearly all of a large one. Only for comparing exports. */
+export function unshared(a: State, b: State): [State, State] {
+  // A shared object is exported differently once something that it refers to has another name.
+  const hasRenames = (['users', 'groups', 'tags', 'collections'] as const).some((kind) =>
+    [...a[kind].byId.values()].some(({ id, name }) => (b[kind].byId.get(id)?.name ?? name) !== name),
+  );
+  if (hasRenames) return [a, b];
+  return [
+    { ...a, catalogs: unsharedObjects(a.catalogs, b.catalogs) },
+    { ...b, catalogs: unsharedObjects(b.catalogs, a.catalogs) },
+  ];
+}
+
 /** Whether two states differ in nothing but ids and order. */
 export function sameContent(a: State, b: State): boolean {
-  const same = (part: Partial<State>): boolean =>
-    isEqual(exportBundle({ ...a, ...part }), exportBundle({ ...b, ...part }));
-  // The objects are nearly all of a large state, so the rest goes first.
-  return a === b || (same({ catalogs: new Map() }) && same({}));
+  const [ours, theirs] = unshared(a, b);
+  return isEqual(exportBundle(ours), exportBundle(theirs));
 }
 
 /** Each thing in a state as it is exported, under a label such as `"alice" in users`. */

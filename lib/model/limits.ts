@@ -28,6 +28,8 @@ export const LIMITS = {
   uploadBytes: 8 * 2 ** 20,
   openDrafts: 200,
   draftSteps: 1_000,
+  /** Users named by the changes of a plan that `apply` shows, all together; likewise by its risks. */
+  planNames: 5_000_000,
   /** The body of a sign-in request, which anyone may send. */
   signInBytes: 32 * 2 ** 10,
   /** Failed sign-ins under one name within the window. Further tries wait for its end. */

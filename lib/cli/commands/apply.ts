@@ -51,7 +51,11 @@ async function applyFile(file: string, options: Options): Promise<void> {
   const { name } = (await loadBundle(text, file)).state;
   const metalake = options.metalake ?? (await targetOf(client, file, name));
   const query = { force, message, reason };
-  const plan = await client.bundle<DryRun>(metalake, 'edits', { ...query, dryRun: true }, text);
+  const plan = await client.bundle<DryRun>(metalake, 'edits', { ...query, dryRun: true, shorten: true }, text);
+  for (const list of plan.omitted ?? [])
+    warn(
+      `warning: The plan's ${list} are too many to show. "tagwarden plan" lists them, from an export and this file.`,
+    );
 
   const conclude = (outcome: { applied: boolean; revision?: number }, lines: string[], yes = true): Promise<void> => {
     const result = { ...plan, code: undefined, metalake, ...outcome };
