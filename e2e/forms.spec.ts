@@ -65,11 +65,12 @@ test.describe('on a small company', () => {
     await me.pick('Tag', 'certified');
     await expect(me.card('Objects that match')).toContainText('4 objects');
     await me.select('Selector', 'EXPRESSION');
-    await me.select('Test', 'EXISTS');
+
     await me.click('Group');
     const inner = page.getByRole('group', { name: 'Conditions' }).last();
     for (const value of ['silver', 'gold']) {
       await me.pick('Condition on tag', 'tier', inner);
+      await me.select('Test', 'CONTAINS', inner);
       await expect(await me.field('Value', inner)).toContainText(value);
       await me.select('Value', value, inner);
       if (value === 'silver') await me.click('Condition', inner);
@@ -121,7 +122,7 @@ test.describe('on a small company', () => {
     await expect(me.card('Who gains and loses')).toContainText('2 people lose access to 2 objects');
     await me.save('Delete');
     await me.go('Policies');
-    await expect(page.getByRole('main')).toContainText('nobody may read tables');
+    await expect(page.getByRole('main')).toContainText('(no subjects yet) may read tables');
 
     await me.click('analyst_read_certified_finance');
     await me.click('Delete');
@@ -182,9 +183,31 @@ test.describe('on a small company', () => {
     await expect(await me.field('Field value')).toHaveValue('14');
   });
 
+  test('an open dialog keeps its input through live updates, and Escape asks before it discards it', async ({
+    me,
+    page,
+    another,
+  }) => {
+    await me.go('Tags');
+    await me.click('Edit');
+    await me.fill('Comment', 'Half typed');
+    const other = await another();
+    await other.signIn();
+    await other.newTag('aaa');
+    await expect(page.getByText('Live · revision 2')).toBeVisible();
+
+    await page.keyboard.press('Escape');
+    await expect(await me.field('Comment')).toHaveValue('Half typed');
+    page.once('dialog', (question) => question.accept());
+    await page.keyboard.press('Escape');
+    await expect(page.getByRole('button', { name: 'Edit' })).toBeFocused();
+  });
+
   test('a name that is not found offers the nearest ones', async ({ me, page, server }) => {
     await page.goto(`${server.url}/m/prod/catalog?object=lakehouse.Finance`);
     await expect(page.getByText('Did you mean "lakehouse.finance"?')).toBeVisible();
+    await me.click('lakehouse.finance');
+    await me.sees('finance');
     await page.goto(`${server.url}/m/Prod`);
     await expect(page.getByText('Did you mean "prod"?')).toBeVisible();
     await page.goto(`${server.url}/m/prod`);

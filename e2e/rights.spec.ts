@@ -30,6 +30,15 @@ test('someone who is not an owner sees their own access only, and cannot write',
   await expect(alice.page.getByRole('button', { name: 'New tag' })).toBeDisabled();
   expect((await ask(alice.page.request, server.url, 'personAccess', { user: 'bob' })).status()).toBe(403);
 
+  for (const path of ['totals?metalake=prod&revision=1', 'totals?metalake=prod&draft=1']) {
+    expect((await alice.page.request.post(`${server.url}/api/console/${path}`, { data: {} })).status()).toBe(403);
+  }
+  for (const query of ['format=yaml', 'format=csv&source={"from":0,"to":1}']) {
+    expect((await alice.page.request.get(`${server.url}/api/console/download?metalake=prod&${query}`)).status()).toBe(
+      403,
+    );
+  }
+
   // The button is off, so she sends the very request that the administrator's browser sends.
   const sent = page.waitForRequest((request) => 'next-action' in request.headers());
   await me.newTag('mine');
@@ -53,11 +62,12 @@ test('someone who is not an owner sees their own access only, and cannot write',
   await expect(alice.page.getByText('Your session has ended.')).toBeVisible();
 });
 
-test('no server action answers without a sign-in, nor does the route that the screens read from', async ({
+test('no server action answers without a sign-in, nor do the routes that the screens read from', async ({
   request,
   server,
 }) => {
   expect((await ask(request, server.url, 'totals')).status()).toBe(401);
+  expect((await request.get(`${server.url}/api/console/download?metalake=prod&format=yaml`)).status()).toBe(401);
 
   const manifest = `${process.env.NEXT_DIST_DIR || '.next'}/server/server-reference-manifest.json`;
   const actions = Object.entries(JSON.parse(readFileSync(manifest, 'utf8')).node);

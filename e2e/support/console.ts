@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import { ADMIN_PASSWORD, startServer, type TestServer } from './server';
 
@@ -206,8 +207,11 @@ export const test = base.extend<{
   another: () => Promise<Operator>;
 }>({
   bundle: [undefined, { option: true }],
-  server: async ({ bundle }, use) => {
-    const server = await startServer({ bundle });
+  server: async ({ bundle }, use, testInfo) => {
+    // Without its tests, which would ask for a reason at every other edit.
+    const file = testInfo.outputPath('bundle.yaml');
+    if (bundle) writeFileSync(file, readFileSync(bundle, 'utf8').split(/^tests:/m)[0]);
+    const server = await startServer({ bundle: bundle && file });
     await use(server);
     await server.dispose();
   },

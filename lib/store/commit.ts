@@ -1,7 +1,7 @@
 import { apply, authorize, withAdministrator } from '../changes';
 import { runInSlices } from '../changes/slices';
 import { touchedBetween } from '../changes/touched';
-import { brokenChecks } from '../engine';
+import { brokenChecks, brokenSentence } from '../engine';
 import type { Change } from '../model/change';
 import { text } from '../model/definitions/fields';
 import { sameContent } from '../model/export';
@@ -66,7 +66,7 @@ async function brokenBy({ before, after }: Prepared, reason: string | undefined)
     );
   };
   if (broken.length > 0 && !reason?.trim())
-    refuse([...broken.map(({ sentence }) => sentence), 'To apply it all the same, give a reason.']);
+    refuse([...broken.map(brokenSentence), 'To apply it all the same, give a reason.']);
   const objection = text.optional().safeParse(reason).error?.issues[0];
   return objection ? refuse([objection.message]) : distinct(broken.map(({ kind, name }) => `${kind} ${name}`));
 }

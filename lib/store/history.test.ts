@@ -66,7 +66,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const id = await store.drafts.create(admin, first, 'Open up', { message: 'Certify', changes: certify(SECRETS) });
       await store.drafts.addStep(admin, first, id, { message: 'Add Zoë', changes: addUser('Zoë') });
       expect((await store.current('drafted')).revision).toBe(1);
-      await store.write(admin, 'drafted', [{ op: 'object.delete', name: SECRETS }], via);
+      await store.write(admin, 'drafted', [{ op: 'object.delete', name: SECRETS }], { ...via, reason: 'Unused' });
 
       await restart();
       const live = await store.current('drafted');

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { brokenChecks, coverageOf, engineOf, findingShift, plan, type PlanEntry } from '../engine';
+import { brokenChecks, brokenSentence, coverageOf, engineOf, findingShift, plan, type PlanEntry } from '../engine';
 import { actionOn, requireObject } from '../engine/request';
 import { NOBODY } from '../engine/user-set';
 import type { Change } from '../model/change';
@@ -71,7 +71,7 @@ export const previewFindings = view('overseers', z.object({ changes, page: pageN
 export const previewBroken = view('overseers', z.object({ changes, page: pageNumber }), async (context, asked) => {
   const { before, after } = await context.preview(asked.changes);
   const broken = await context.run(brokenChecks({ state: before, at: context.now }, { state: after, at: context.now }));
-  return mapPage(paged(broken, asked.page, 3), ({ sentence }) => sentence);
+  return mapPage(paged(broken, asked.page, 3), brokenSentence);
 });
 
 /** The objects that a policy matches, now or after some changes. */

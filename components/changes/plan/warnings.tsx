@@ -33,12 +33,13 @@ export function BrokenChecks({ source }: OfPlan): ReactNode {
     >
       {(rows) => (
         <Rows>
-          {rows.map(({ index, kind, sentence }) => (
-            <li key={index} className="space-y-2 px-4 py-2.5">
+          {rows.map(({ index, kind, name, sentence }) => (
+            <li key={index} className="space-y-1.5 px-4 py-2.5">
               <p className="flex items-start gap-2 wrap-anywhere">
                 <Badge tone="bad">{capital(kind)}</Badge>
-                {sentence}
+                <b className="font-medium">{name}</b>
               </p>
+              <p className="wrap-anywhere text-muted">{sentence}</p>
               {kind === 'guardrail' && <NewCounterexamples source={source} index={index} />}
             </li>
           ))}

@@ -58,7 +58,7 @@ function placeholder({ kind, name, to }: Move): Mapping {
 }
 
 /** In an order in which each change finds what it refers to, and nothing is deleted while it is in use. */
-function changesOf(moves: readonly Move[]): Change[] {
+function changesOf(moves: readonly Move[], live: State): Change[] {
   const create = ({ kind }: Move, value: unknown): unknown => ({ op: `${kind}.create`, value });
   const remove = ({ kind, name }: Move): unknown => ({ op: `${kind}.delete`, name });
   const update = ({ kind, name }: Move, from: Mapping, to: Mapping, seen?: string): unknown => ({
@@ -77,12 +77,21 @@ function changesOf(moves: readonly Move[]): Change[] {
   const named = of('user', 'group', 'role', 'collection', 'policy');
   const isRetyped = ({ from, to }: Move): boolean => from !== undefined && from.type !== to?.type;
   const dropped = of('object').filter(isRetyped);
+  // A locked tag that moves along a chain stands twice on it for a moment, so it is unlocked meanwhile.
+  const tags = new Map<string, { locked?: unknown } | undefined>([
+    ...live.tags.byName,
+    ...of('tag').map(({ name, to }) => [name, to] as const),
+  ]);
+  const locked = of('object').length > 1 ? [...tags].filter(([, tag]) => tag?.locked).map(([name]) => name) : [];
+  const lock = (on: boolean): unknown[] => locked.map((name) => ({ op: 'tag.update', name, value: { locked: on } }));
 
   return [
     ...named.filter(({ from }) => !from).map((move) => create(move, placeholder(move))),
     ...of('tag').flatMap((move) => settle(move)),
+    ...lock(false),
     ...dropped.filter(({ name }, at) => !dropped.slice(0, at).some((above) => isWithin(name, above.name))).map(remove),
     ...of('object').flatMap((move) => settle(isRetyped(move) ? { ...move, from: undefined } : move)),
+    ...lock(true),
     ...named.flatMap((move) => settle(move, placeholder(move))),
     ...of('metalake', 'guardrail', 'test').flatMap((move) => settle(move)),
     ...of('test', 'guardrail', 'policy', 'collection', 'role', 'group', 'user', 'tag')
@@ -97,7 +106,7 @@ function transplant(sides: Sides): Change[] {
   const live = apply(sides.live, first);
   return [
     ...first,
-    ...changesOf(movesOf({ base: inNamesOf(live, sides.base), target: inNamesOf(live, sides.target), live })),
+    ...changesOf(movesOf({ base: inNamesOf(live, sides.base), target: inNamesOf(live, sides.target), live }), live),
   ];
 }
 

@@ -1,21 +1,13 @@
 import type { CheckKind } from '../../model/change';
-import {
-  type DataObject,
-  type Entity,
-  type Guardrail,
-  type Id,
-  nameOf,
-  type Registry,
-  registryOf,
-  type State,
-} from '../../model/state';
-import { Disturbance, sameTraits } from '../disturbance';
-import { type Cohort, engineOf } from '../engine';
+import { type Entity, type Guardrail, type Id, nameOf, type Registry, registryOf, type State } from '../../model/state';
+import { quote } from '../../model/values';
+import { Disturbance } from '../disturbance';
+import { engineOf } from '../engine';
 import { Judge } from '../judge';
 import { People } from '../people';
 import { runTest } from '../policy-test';
-import type { Place, Site } from '../site';
-import { append, remember, type Task } from '../support';
+
+import { remember, type Task } from '../support';
 import { minus, NOBODY, type UserSet } from '../user-set';
 import { Reader } from './reader';
 import { isSameSide, type Side } from './side';
@@ -37,6 +29,9 @@ export function* brokenChecks(before: Side, after: Side): Task<Broken[]> {
   if (isSameSide(before, after)) return [];
   return [...(yield* brokenTests(before, after)), ...(yield* brokenGuardrails(before, after))];
 }
+
+export const brokenSentence = ({ kind, name, sentence }: Broken): string =>
+  `The ${kind} ${quote(name)} breaks. ${sentence}`;
 
 function* brokenTests(before: Side, after: Side): Task<Broken[]> {
   const broken: Broken[] = [];
@@ -96,29 +91,10 @@ function formerPeople(before: State, after: State): People {
   return new People(registryOf(users), before.groups, engineOf(after).people.roster);
 }
 
-type Objects = ReadonlyMap<string, DataObject>;
-
-/** Leaves out what is as it was and beyond the disturbance. `old` is absent below an ancestor that changed. */
-function* disturbedCohorts(disturbance: Disturbance, place: Place, objects: Objects, old?: Objects): Generator<Cohort> {
-  const bySite = new Map<Site, DataObject[]>();
-  for (const object of objects.values()) {
-    if (old?.get(object.fullName) !== object || disturbance.reaches(object))
-      append(bySite, place.child(object), object);
-  }
-  for (const [site, alike] of bySite) {
-    yield { site, objects: alike };
-    for (const object of alike.filter(({ children }) => children.size > 0)) {
-      const twin = old?.get(object.fullName);
-      const below = twin && sameTraits(twin, object) ? twin.children : undefined;
-      yield* disturbedCohorts(disturbance, site, object.children, below);
-    }
-  }
-}
-
 function* brokenGuardrails(before: Side, after: Side): Task<Broken[]> {
   const versions = versionsOf(before.state, after.state);
   if (versions.length === 0) return [];
-  const [oldEngine, { people, root }] = [engineOf(before.state), engineOf(after.state)];
+  const [oldEngine, { people }] = [engineOf(before.state), engineOf(after.state)];
   const oldReader = new Reader(new Judge(formerPeople(before.state, after.state), before.at));
   const newReader = new Reader(new Judge(people, after.at));
   const trials = versions.map((version) => ({
@@ -129,7 +105,7 @@ function* brokenGuardrails(before: Side, after: Side): Task<Broken[]> {
   }));
 
   const disturbance = new Disturbance(before.state, after.state, before.at, after.at);
-  for (const { site, objects } of disturbedCohorts(disturbance, root, after.state.catalogs, before.state.catalogs)) {
+  for (const { site, objects } of disturbance.cohorts(after.state, before.state)) {
     for (const { was, is, found } of trials) {
       for (const leaf of objects) {
         for (const breach of is.breaches(site, leaf)) {
