@@ -195,7 +195,7 @@ test('a decision is pinned as a test in one click, and breaking it takes a reaso
   await expect(page.getByText('The reason given: Finance has signed it off')).toBeVisible();
 });
 
-test('the future shows what a date will do, as a plan', async ({ me, page }) => {
+test('the future shows what a date will do, as a plan', async ({ me }) => {
   await me.find('analyst_read_certified_finance');
   await me.fill('Valid until (UTC)', '2999-03-01');
   await me.savePolicy('Save');
