@@ -109,7 +109,7 @@ test('edits are staged, planned, stopped by a guardrail, mended, applied, found 
     await me.pick('Filter by user', 'bob');
     await expect(page.getByRole('row')).toHaveCount(3);
     await me.click('Bob joins the analysts');
-    await expect(me.card('What is edited')).toContainText('bobroles: analyst');
+    await expect(me.card('What is edited')).toContainText('bobroles: + analyst');
     await me.click('Simulate before');
     await expect(me.card('Past revision')).toContainText('You are looking at revision 3');
     await expect(page.getByRole('button', { name: 'bob on lakehouse: 0 of 6 objects allowed' })).toBeVisible();

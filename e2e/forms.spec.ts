@@ -248,7 +248,7 @@ test('odd names are ordinary names, in forms, links and URLs', async ({ me, page
 
   await expect(await me.explain('admin', table)).toContainText('Allowed, but masked');
   await page.reload();
-  await expect(me.card('As admin would see it').getByRole('row')).toContainText('__proto__MaskedHASH');
+  await expect(me.card('As admin would see it').getByRole('row').first()).toContainText('__proto__MaskedHASH');
   await me.close();
   await me.click('Explain a&b=c#d+%2C');
   await expect(me.dialog).toContainText('a&b=c#d+%2C lacks USE_CATALOG on `a.b`');

@@ -110,11 +110,12 @@ function Steps({ id, onRemoved }: { id: number; onRemoved: () => void }): ReactN
               <Badge tone={step.stale ? 'bad' : 'neutral'}>{step.number}</Badge>
               <div className="min-w-0 flex-1 py-1 wrap-anywhere">
                 {step.message}
+                <p className="name text-xs text-faint">{step.author}</p>
                 {step.stale && (
                   <p className="text-xs whitespace-pre-line text-bad">Stale, and left out of the plan: {step.stale}</p>
                 )}
               </div>
-              <span className="name text-xs text-faint">{step.author}</span>
+
               {viewer.canWrite && (
                 <IconButton label={`Take out step ${step.number}`} icon={X} onClick={() => remove(step.id)} />
               )}

@@ -46,7 +46,7 @@ function Circumstances(): ReactNode {
             Back to now
           </button>
         ) : (
-          <span className="text-faint">now</span>
+          <span className="text-faint">{url.revision === null ? 'now' : 'then'}</span>
         )}
       </div>
       {useConsole().viewer.seesEveryone && <RevisionInput />}

@@ -64,7 +64,7 @@ interface TableAsSeenProps {
 }
 
 export function TableAsSeen({ user, leaf, filter, columns, onPage }: TableAsSeenProps): ReactNode {
-  const [open, setOpen] = useState<string>();
+  const [open, setOpen] = useState(columns.total === 1 ? columns.items[0]?.name : undefined);
   return (
     <Card title={`As ${user} would see it`}>
       <p className="flex flex-wrap items-center gap-2 px-4 py-2.5">
@@ -109,7 +109,7 @@ export function TableAsSeen({ user, leaf, filter, columns, onPage }: TableAsSeen
                   )}
                 </td>
               </tr>
-              {open === column.name && (
+              {open === column.name && column.steps.length > 0 && (
                 <tr>
                   <td colSpan={4} className="space-y-4 bg-canvas px-4 py-3">
                     {column.steps.map((step) => (

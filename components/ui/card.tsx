@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 
 interface CardProps {
+  readonly id?: string;
   readonly title?: string;
   readonly hint?: ReactNode;
   readonly actions?: ReactNode;
@@ -11,16 +12,16 @@ interface CardProps {
   readonly children: ReactNode;
 }
 
-export function Card({ title, hint, actions, padded, className, children }: CardProps): ReactNode {
+export function Card({ id, title, hint, actions, padded, className, children }: CardProps): ReactNode {
   return (
-    <section aria-label={title} className={clsx('min-w-0 rounded-lg border bg-surface', className)}>
+    <section id={id} aria-label={title} className={clsx('min-w-0 rounded-lg border bg-surface', className)}>
       {title && (
         <header className="flex min-h-11 flex-wrap items-center gap-x-3 gap-y-1 border-b px-4 py-[5.5px] has-[p]:py-2">
           <div className="min-w-0 flex-1 basis-24">
             <h2 className="font-semibold">{title}</h2>
             {hint && <p className="text-xs text-muted">{hint}</p>}
           </div>
-          {actions && <div className="flex items-center gap-2">{actions}</div>}
+          {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
         </header>
       )}
       {padded ? <div className="space-y-4 p-4">{children}</div> : children}

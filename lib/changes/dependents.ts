@@ -123,5 +123,5 @@ function* ofObject(state: State, name: string): Generator<Dependent> {
         yield dependent('role', role.name, `loses its grant on ${on.fullName}`);
     }
   }
-  for (const { fullName } of walk(object.children)) yield dependent('object', fullName, 'is dropped with it');
+  for (const { fullName } of walk(object.children)) yield dependent('object', fullName, 'leaves the catalog with it');
 }

@@ -15,7 +15,12 @@ function Fields({ fields }: { fields: readonly FieldEdit[] }): ReactNode {
     <p key={at} className="name text-xs">
       <span className="text-faint">{field}: </span>
       {was !== undefined && <del className="text-bad">{was}</del>}{' '}
-      {is !== undefined && <ins className="text-good no-underline">{is}</ins>}
+      {is !== undefined && (
+        <ins className="text-good no-underline">
+          {was === undefined ? '+ ' : '→ '}
+          {is}
+        </ins>
+      )}
     </p>
   ));
 }

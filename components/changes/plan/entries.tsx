@@ -7,6 +7,7 @@ import { Loaded, useListing, useView } from '@/components/console/use-view';
 import { CHANGE_LOOKS } from '@/components/preview/preview';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
+import { Chip } from '@/components/ui/chips';
 import { Select } from '@/components/ui/inputs';
 import { Blank } from '@/components/ui/notice';
 import { Pager } from '@/components/ui/pager';
@@ -122,11 +123,8 @@ export function Entries({
   };
   const filters = (
     <>
-      {(among !== null || where !== null) && (
-        <Button look="quiet" small onClick={() => narrow({ among: null, where: null })}>
-          Show all
-        </Button>
-      )}
+      {among !== null && <Chip label={among || `no ${by}`} onRemove={() => narrow({ among: null })} />}
+      {where !== null && <Chip label={where} onRemove={() => narrow({ where: null })} />}
       {hasData && hasStewardship && (
         <Segmented
           label="Actions"
@@ -145,7 +143,7 @@ export function Entries({
     </>
   );
   return (
-    <Card title="Who, and where" actions={filters}>
+    <Card id="entries" className="scroll-mt-14" title="Who, and where" actions={filters}>
       <div className="grid border-b sm:grid-cols-2 sm:divide-x">
         <Facet
           key={by}

@@ -29,7 +29,7 @@ export function Plan({ source, children }: { source: PlanSource; children?: Reac
                       {broken > 0 ? `Breaks ${count(broken, 'check')}` : 'Breaks no test or guardrail'}
                     </Badge>
                     <Badge tone={risks > 0 ? 'warn' : 'good'}>
-                      {risks > 0 ? `Lays ${count(risks, 'thing')} bare` : 'Lifts no mask or filter'}
+                      {risks > 0 ? `Lays data bare in ${count(risks, 'place')}` : 'Lifts no mask or filter'}
                     </Badge>
                     {findings > 0 && (
                       <Badge>{count(findings, 'finding appears or goes', 'findings appear or go')}</Badge>

@@ -53,7 +53,7 @@ const RISKS = { UNMASKED: 'Unmasked', EXPOSED: 'Read in clear', UNFILTERED: 'Fil
 
 export function Risks({ source }: OfPlan): ReactNode {
   const listing = useListing();
-  const { compare } = usePlanUrl();
+  const { compare, narrow } = usePlanUrl();
   return (
     <ListCard
       title="Laid bare"
@@ -65,7 +65,7 @@ export function Risks({ source }: OfPlan): ReactNode {
     >
       {(rows) => (
         <Rows>
-          {rows.map(({ kind, object, action, first, users }) => (
+          {rows.map(({ kind, object, leaf, action, first, users }) => (
             <Row key={`${kind} ${object.name}`}>
               <span className="w-22 shrink-0">
                 <Badge tone="warn">{RISKS[kind]}</Badge>
@@ -74,7 +74,25 @@ export function Risks({ source }: OfPlan): ReactNode {
                 <NameLink to={object} />
                 <span className="text-muted">
                   for <Name>{first}</Name>
-                  {users > 1 && ` and ${number(users - 1)} more`}
+                  {users > 1 && (
+                    <>
+                      {' and '}
+                      <a
+                        href="#entries"
+                        className="text-accent hover:underline"
+                        onClick={() =>
+                          narrow({
+                            where: leaf,
+                            kind: kind === 'EXPOSED' ? 'GAINED' : 'CHANGED',
+                            among: null,
+                            stewardship: null,
+                          })
+                        }
+                      >
+                        {number(users - 1)} more
+                      </a>
+                    </>
+                  )}
                 </span>
               </span>
               <Button look="quiet" small onClick={() => compare({ who: first, what: object.name, action })}>

@@ -114,7 +114,7 @@ export const planPairs = view('overseers', narrowed.extend({ page: pageNumber })
   const reviewed = await reviewFor(context, asked.source);
   const { before, after } = reviewed;
   return mapPage(
-    pagedPairs(entriesOf(reviewed, asked), asked.page, 15),
+    pagedPairs(entriesOf(reviewed, asked), asked.page, 10),
     ({ entry: { kind, action }, user, object }) => ({
       kind,
       action,

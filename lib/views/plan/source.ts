@@ -34,7 +34,7 @@ export async function sidesFor(context: Context, source: PlanSource): Promise<Si
 }
 
 export interface Reviewed extends Review, Sides {
-  /** The same exactly when the plan is. */
+  /** For a draft: the same exactly when the plan is. */
   readonly token: string;
 }
 
@@ -54,10 +54,14 @@ export async function reviewFor(context: Context, source: PlanSource): Promise<R
   const sides = await sidesFor(context, source);
   const { before, after } = sides;
   const known = reviews.get([before.state, after.state], () => new Map());
-  const epochs = [before, after].map(({ state, at }) => epochOf(state, at)).join();
+  const key = ['draft' in source, epochOf(before.state, before.at), epochOf(after.state, after.at)].join();
   const reviewed =
-    known.get(epochs) ??
-    runInSlices(review(before, after)).then((result) => ({ ...result, ...sides, token: tokenOf(result) }));
-  known.set(epochs, reviewed);
+    known.get(key) ??
+    runInSlices(review(before, after)).then((result) => ({
+      ...result,
+      ...sides,
+      token: 'draft' in source ? tokenOf(result) : '',
+    }));
+  known.set(key, reviewed);
   return reviewed;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { findObject } from '../../model/tree';
 import { isDataAction } from '../../model/vocabulary';
 import { counterexamplesIn } from '../checks';
 import { totalsOf } from '../effects';
@@ -29,6 +30,7 @@ export const planRisks = view('overseers', ofPlan, async (context, { source, pag
     kind,
     action,
     object: refByName(object, after.state),
+    leaf: findObject(after.state, object)?.object.fullName,
     first: users.names()[0] ?? '',
     users: users.size,
   }));
