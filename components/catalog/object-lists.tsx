@@ -9,6 +9,7 @@ import { useListing, useView } from '@/components/console/use-view';
 import { Opens } from '@/components/form/opens';
 import { PolicyLine } from '@/components/policies/badges';
 import { actionsColumn, Table, type TableColumn } from '@/components/ui/table';
+import type { TagValue } from '@/lib/views/catalog';
 import type { Ref } from '@/lib/views/refs';
 import { NewObjectDialog } from './object-dialog';
 import { Tick } from './selection';
@@ -36,6 +37,28 @@ const tagButton = actionsColumn<Ref>(({ kind, name, type }) => (
   <TagObjectsButton iconOnly label={`Tag ${name}`} objects={[{ kind, name, type }]} />
 ));
 
+type Item = Ref & { comment?: string; tags: readonly TagValue[] };
+
+/** Objects or columns that can be ticked and tagged. `kind` stands after the name, and `more` after the tags. */
+function Taggable<T extends Item>({
+  rows,
+  kind,
+  more,
+}: {
+  rows: readonly T[];
+  kind: TableColumn<T>;
+  more?: TableColumn<T>;
+}): ReactNode {
+  const ownTags: TableColumn<T> = { head: 'Own tags', cell: ({ tags }) => <TagChips tags={tags} /> };
+  return (
+    <Table
+      rows={rows}
+      keyOf={({ name }) => name}
+      columns={[ticks(rows), named, kind, ownTags, more ?? false, tagButton]}
+    />
+  );
+}
+
 export function Contents({ parent }: { parent?: Ref }): ReactNode {
   const listing = useListing();
   const query = useView('children', { parent: parent?.name, size: 15, ...listing.params });
@@ -53,16 +76,9 @@ export function Contents({ parent }: { parent?: Ref }): ReactNode {
       empty="Nothing is in here yet."
     >
       {(rows) => (
-        <Table
+        <Taggable
           rows={rows}
-          keyOf={({ name }) => name}
-          columns={[
-            ticks(rows),
-            named,
-            { head: 'Type', cell: (row) => <span className="text-muted">{kindLabel(row)}</span> },
-            { head: 'Own tags', cell: ({ tags }) => <TagChips tags={tags} /> },
-            tagButton,
-          ]}
+          kind={{ head: 'Type', cell: (row) => <span className="text-muted">{kindLabel(row)}</span> }}
         />
       )}
     </ListCard>
@@ -80,26 +96,19 @@ export function Columns({ object }: { object: string }): ReactNode {
       empty="No columns are listed. Where a mask would cover them, reading is refused until they are."
     >
       {(rows) => (
-        <Table
+        <Taggable
           rows={rows}
-          keyOf={({ name }) => name}
-          columns={[
-            ticks(rows),
-            named,
-            { head: 'Data type', cell: ({ dataType }) => <span className="name text-muted">{dataType}</span> },
-            { head: 'Own tags', cell: ({ tags }) => <TagChips tags={tags} /> },
-            {
-              head: 'Masks',
-              cell: ({ masks }) =>
-                masks.map((name) => (
-                  <span key={name} className="flex items-center gap-1.5 text-xs">
-                    <EyeOff className="size-3 shrink-0 text-warn" />
-                    <NameLink to={{ kind: 'policy', name }} bare />
-                  </span>
-                )),
-            },
-            tagButton,
-          ]}
+          kind={{ head: 'Data type', cell: ({ dataType }) => <span className="name text-muted">{dataType}</span> }}
+          more={{
+            head: 'Masks',
+            cell: ({ masks }) =>
+              masks.map((name) => (
+                <span key={name} className="flex items-center gap-1.5 text-xs">
+                  <EyeOff className="size-3 shrink-0 text-warn" />
+                  <NameLink to={{ kind: 'policy', name }} bare />
+                </span>
+              )),
+          }}
         />
       )}
     </ListCard>
