@@ -168,7 +168,14 @@ test('when live moves on, a changed plan must be seen first, and a step that no 
   await other.click('Discard');
   await other.save('Discard');
   await expect(page.getByText('There is no such draft.')).toBeVisible();
-  await expect(me.card('Open draft')).toBeHidden();
+  await expect(me.card('Open draft')).toContainText('has been applied or discarded');
+
+  // An edit that was meant for the draft must not go live instead.
+  await me.go('Tags');
+  await me.click('New tag');
+  await me.fill('Name', 'meant_for_the_draft');
+  await page.keyboard.press('Enter');
+  await expect(me.dialog.getByRole('alert')).toContainText('There is no such draft.');
 });
 
 test('a decision is pinned as a test in one click, and breaking it takes a reason that the history keeps', async ({

@@ -4,8 +4,9 @@ import { FilePen, X } from 'lucide-react';
 import { usePathname, useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
+import { mayLeave } from '@/components/form/use-leave-guard';
 import { Badge } from '@/components/ui/badge';
-import { ButtonLink, IconButton } from '@/components/ui/button';
+import { Button, ButtonLink, IconButton } from '@/components/ui/button';
 import { count } from '@/components/ui/format';
 import { Segmented } from '@/components/ui/segmented';
 
@@ -22,9 +23,25 @@ export function DraftBanner(): ReactNode {
   if (!draft) return null;
   const { id, shown, name = '…', steps, stale } = draft;
   const close = (): void => {
+    if (!mayLeave()) return;
     setDraft(undefined);
     if (onChanges) router.push(pathTo('changes'));
   };
+  if (draft.gone) {
+    return (
+      <section
+        aria-label="Open draft"
+        className="sticky top-0 z-30 flex h-11 items-center gap-3 border-b bg-warn-wash px-6 text-warn"
+      >
+        <p role="alert" className="flex-1 font-medium">
+          The draft that you had open has been applied or discarded. You see the live state.
+        </p>
+        <Button className="text-ink" onClick={close}>
+          Close the draft
+        </Button>
+      </section>
+    );
+  }
   return (
     <section
       aria-label="Open draft"
@@ -46,7 +63,7 @@ export function DraftBanner(): ReactNode {
           label="Show"
           value={shown ? 'draft' : 'live'}
           options={SIDES}
-          onChange={(side) => setDraft({ id, shown: side === 'draft' })}
+          onChange={(side) => mayLeave() && setDraft({ id, shown: side === 'draft' })}
         />
         <ButtonLink href={pathTo('changes', { draft: String(id) })}>Review the plan</ButtonLink>
       </div>

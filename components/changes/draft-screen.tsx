@@ -166,8 +166,8 @@ function OpenDraft({ id, draft: { name, author, stale, steps } }: { id: number; 
       )}
       {stale > 0 && (
         <Notice>
-          {count(stale, 'step no longer fits', 'steps no longer fit')} the live state. Take out what is stale, and make
-          that edit again if it is still wanted.
+          {count(stale, 'step no longer fits', 'steps no longer fit')}. Take out what is stale, and make that edit again
+          if it is still wanted.
         </Notice>
       )}
       <Plan source={{ draft: id }}>

@@ -38,8 +38,8 @@ interface Given {
 interface Console extends Given {
   readonly viewer: Viewer;
   readonly revision: number;
-  /** Its name and counts follow a moment after it is opened. */
-  readonly draft: (OpenDraft & Partial<NonNullable<Pulse['draft']>>) | undefined;
+  /** Its name and counts follow a moment after it is opened. `gone`: applied or discarded by someone else. */
+  readonly draft: (OpenDraft & Partial<NonNullable<Pulse['draft']>> & { gone: boolean }) | undefined;
   /** Why what is on screen may be out of date. */
   readonly trouble: ReadError | null;
   setDraft(draft: OpenDraft | undefined): void;
@@ -91,7 +91,7 @@ export function ConsoleProvider({
         if (!signal.aborted) stamp.current = undefined;
         throw error;
       });
-      if (now.draft === null) setDraft(undefined);
+
       if (stamp.current !== now.stamp) await readAgain();
       stamp.current = now.stamp;
       return now;
@@ -99,11 +99,14 @@ export function ConsoleProvider({
   });
   const { viewer, revision, draft } = pulse.data ?? start;
 
+  // It stays open here until this person closes it, so that an edit meant for it is refused, and never goes live.
+  const gone = open !== undefined && draft === null && !pulse.isPlaceholderData;
+
   const value: Console = {
     ...given,
     viewer,
     revision,
-    draft: open && { ...(draft?.id === open.id && draft), ...open },
+    draft: open && { ...(draft?.id === open.id && draft), ...open, gone },
     trouble: pulse.error,
     setDraft,
     refresh: async () => {
@@ -124,7 +127,7 @@ export function ConsoleProvider({
   };
   return (
     <Context value={value}>
-      <LensContext value={open?.shown ? { draft: open.id } : LIVE}>{children}</LensContext>
+      <LensContext value={open?.shown && !gone ? { draft: open.id } : LIVE}>{children}</LensContext>
       {interjection}
     </Context>
   );

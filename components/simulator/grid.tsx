@@ -191,7 +191,7 @@ export function Grid(): ReactNode {
           </Paged>
         )}
       </Loaded>
-      <footer className="flex flex-wrap items-center gap-x-2 gap-y-1 border-t px-4 py-2 text-xs text-muted">
+      <footer className="flex items-center gap-2 border-t px-4 py-2 text-xs text-muted">
         <p className="mr-auto">
           Under a catalog or schema, 3 / 8 means that someone in the row can use 3 of its 8 objects. Under a table, that
           3 of the row’s 8 people can.

@@ -30,14 +30,17 @@ export function RevisionInput(): ReactNode {
 }
 
 function PastRevision({ revision }: { revision: number }): ReactNode {
-  const { pathTo } = useConsole();
+  const { pathTo, draft } = useConsole();
   const { set } = useSimulation();
   const entry = useView('revision', { revision }).data;
   return (
     <section aria-label="Past revision" className="flex items-center gap-3 rounded-lg bg-warn-wash px-4 py-2 text-warn">
       <History className="size-4 shrink-0" />
       <p className="min-w-0 flex-1 wrap-anywhere">
-        <b className="font-semibold">You are looking at revision {revision}</b>
+        <b className="font-semibold">
+          You are looking at revision {revision}
+          {draft?.shown && ', without the draft'}
+        </b>
         {entry?.revision === revision &&
           `, made by ${entry.actor} on ${moment(entry.at)}${entry.message ? `: ${entry.message}` : '.'}`}
       </p>

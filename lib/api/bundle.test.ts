@@ -133,16 +133,31 @@ describe('a file with a fingerprint', { timeout: 60_000 }, () => {
   test('can be edited and applied again and again, until someone edits in the console', async () => {
     const [name, file] = await exported();
     await put(name, withUsers(file, 'cy'));
-    await put(name, withUsers(file, 'di'));
-    expect((await put(name, file)).revision).toBe(4);
+    await put(name, withUsers(file, 'cy', 'di'));
+    const commented = (comment) => ({ ...file, users: [...file.users, { name: 'cy', comment }, { name: 'di' }] });
+    await put(name, commented('One'));
+    expect((await put(name, commented('Two'))).revision).toBe(5);
     await addUser(name, 'zoe');
     for (const query of ['', 'dryRun=true']) {
-      const error = await put(name, withUsers(file, 'cy'), query).catch((error) => error);
-      expect(error).toMatchObject(refusal('stale', 'since revision 4: "zoe" in users.'));
-      expect(error.message).toMatch(/\nRevision 5 was made by "admin" \(console, .*\): "By hand"\.$/);
+      const error = await put(name, commented('Three'), query).catch((error) => error);
+      expect(error).toMatchObject(refusal('stale', 'since revision 1: "zoe" in users.'));
+      expect(error.message).toMatch(/\nRevision 6 was made by "admin" \(console, .*\): "By hand"\.\n/);
     }
-    expect((await put(name, withUsers(file, 'cy'), 'force=true')).revision).toBe(6);
-    expect((await put(name, withUsers(file, 'di'))).revision).toBe(7);
+    expect((await put(name, commented('Three'), 'force=true')).revision).toBe(7);
+    expect((await put(name, commented('Four'))).revision).toBe(8);
+  });
+
+  test('does not wipe out what another copy of the same export has applied', async () => {
+    const [name, file] = await exported();
+    const withBob = (fields) => ({
+      ...file,
+      users: file.users.map((user) => (user.name === 'bob' ? { ...user, ...fields } : user)),
+    });
+    await put(name, withBob({ enabled: false }));
+    for (const copy of [file, withUsers(file, 'cy'), withBob({ comment: 'Another field' })]) {
+      await expect(put(name, copy)).rejects.toMatchObject(refusal('stale', '"bob" in users'));
+    }
+    expect((await put(name, file, 'force=true')).revision).toBe(3);
   });
 
   test('passes once it holds what was changed on the server', async () => {

@@ -35,7 +35,8 @@ export async function contextFor(
       name: user?.name ?? actor.name,
       isAdministrator: actor.isAdministrator,
       canWrite: isMetalakeOwner(state, user?.id),
-      seesEveryone: seesEveryone(state, user),
+      // The administrator sets passwords, so must find people even where they are no owner.
+      seesEveryone: actor.isAdministrator || seesEveryone(state, user),
     },
     run: (task) => runInSlices(task, signal),
     preview: (changes) => store.preview(actor, metalake, changes),

@@ -6,7 +6,7 @@ import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import type { State } from '../model/state';
 import { getStore, type Snapshot } from '../store';
-import { reviewFor } from '../views/plan/source';
+import { tokenOf } from '../views/plan/source';
 import { contextFor } from './console';
 
 export interface Applying {
@@ -36,7 +36,7 @@ export async function applyDraft(
   if (!message.trim()) throw new Refusal('invalid', [{ path: ['message'], message: 'Say what this is for.' }]);
 
   const context = { ...(await contextFor(actor, metalake)), live: live.state, draft: async () => draft };
-  if ((await reviewFor(context, { draft: draft.id })).token !== token) {
+  if ((await tokenOf(context, draft.id)) !== token) {
     throw new Refusal('stale', 'The plan is no longer the one that you saw. Close this, and read the new one first.');
   }
   const changes = draft.steps.flatMap((step) => step.changes);
@@ -64,9 +64,13 @@ export async function draftUndo(
   how: 'revert' | 'restore',
   revision: number,
 ): Promise<number> {
-  const { history } = await getStore();
-  return draftFrom(actor, metalake, `${how === 'revert' ? 'Revert' : 'Restore'} revision ${revision}`, async (live) => {
-    const stateAt = async (past: number): Promise<State> => (await history.stateAt(live, past)).state;
+  const store = await getStore();
+  // The draft undoes what there is now, not what comes before it is applied, and its name says so.
+  const latest = (await store.open(actor, metalake)).revision;
+  const name =
+    how === 'revert' ? `Revert revision ${revision}` : `Restore revision ${revision}, undoing those up to ${latest}`;
+  return draftFrom(actor, metalake, name, async (live) => {
+    const stateAt = async (past: number): Promise<State> => (await store.history.stateAt(live, past)).state;
     return how === 'revert'
       ? revert(live.state, await stateAt(revision - 1), await stateAt(revision))
       : restore(live.state, await stateAt(revision));

@@ -32,6 +32,8 @@ export interface Draft extends DraftHead, Rebased {
   readonly steps: readonly Step[];
 }
 
+const MOVED = 'What it edits is no longer as it was then: it has changed live, or an earlier step was taken out.';
+
 /** Makes a draft anew on a state. Needs `loadSqlParser()`. */
 export function rebase(live: State, steps: readonly Step[]): Rebased {
   const stale = new Map<number, string>();
@@ -41,7 +43,7 @@ export function rebase(live: State, steps: readonly Step[]): Rebased {
       state = apply(state, changes);
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      stale.set(id, error.message);
+      stale.set(id, error.kind === 'stale' ? MOVED : error.message);
     }
   }
   return { state, stale };

@@ -2,6 +2,7 @@ import { ENTITY_KINDS, type EntityKind, type Kind } from '../model/change';
 import * as describe from '../model/describe';
 import type { DataObject, Entity, Registry, State } from '../model/state';
 import { isEqual, type Mapping } from '../model/values';
+import { isSame } from './undo/merge';
 
 export type EditKind = Kind | 'metalake' | 'test' | 'guardrail';
 
@@ -62,8 +63,7 @@ function* objectsDiffering(before = NO_CHILDREN, after = NO_CHILDREN): Generator
   }
 }
 
-/** What differs between two states of one metalake: entities by identity, the rest by name, and parents first. */
-export function* pairingsBetween(before: State, after: State): Generator<Pairing> {
+function* candidatesBetween(before: State, after: State): Generator<Pairing> {
   const head = ({ name, comment, owners }: State): object => ({ name, comment, owners });
   if (!isEqual(head(before), head(after))) yield { kind: 'metalake', old: before, now: after };
   const lists = [
@@ -73,4 +73,15 @@ export function* pairingsBetween(before: State, after: State): Generator<Pairing
   ];
   for (const list of lists) for (const pairing of list) if (!isEqual(pairing.old, pairing.now)) yield pairing;
   yield* objectsDiffering(before.catalogs, after.catalogs);
+}
+
+/**
+ * What differs between two states of one metalake: entities by identity, the rest by name, and parents first. A list in
+ * another order, as a sorted export leaves it, is no difference.
+ */
+export function* pairingsBetween(before: State, after: State): Generator<Pairing> {
+  for (const pairing of candidatesBetween(before, after)) {
+    const { kind, old, now } = pairing;
+    if (!old || !now || !isSame(definitionOf(before, kind, old), definitionOf(after, kind, now))) yield pairing;
+  }
 }

@@ -18,7 +18,7 @@ export type { ChangeKind, Plan, PlanEntry, PlanSummary } from './plan';
 export { runTest } from './policy-test';
 export type { TestResult } from './policy-test';
 export type { Moment } from './request';
-export { brokenChecks, brokenSentence } from './review/broken';
+export { brokenChecks, brokenSentence, laterMoments } from './review/broken';
 export type { Broken } from './review/broken';
 export { review } from './review/review';
 export type { Review } from './review/review';

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { seesEveryone } from '../changes';
+import { CLASH, isSame, merge } from '../changes/undo/merge';
 import type { Change } from '../model/change';
 import type { BundleDef } from '../model/definitions';
 import { exportBundle, exportedParts, sameContent } from '../model/export';
@@ -10,6 +11,7 @@ import { formatTime } from '../model/time';
 import { distinct, isEqual, listed, quote } from '../model/values';
 import { ADMINISTRATOR_NAME, type Actor } from './actor';
 import type { Database, Snapshot } from './database';
+import type { Prisma } from './generated/client';
 import type { Provenance } from './log';
 import type { Store } from './store';
 
@@ -35,12 +37,20 @@ function isEmpty(state: State): boolean {
   return sameContent(state, { ...emptyState(state.name), owners, users, comment });
 }
 
-/** What has changed from `base` to `live`, and is not like that in `after`. */
-function wipedOut(base: State, live: State, after: State): string[] {
-  const [old, now, next] = [exportedParts(base), exportedParts(live), exportedParts(after)];
-  return distinct([...old.keys(), ...now.keys()]).filter(
-    (part) => !isEqual(old.get(part), now.get(part)) && !isEqual(now.get(part), next.get(part)),
-  );
+/**
+ * What the file lacks of the server's state. Since `known`, that is any part that it does not have just as it is.
+ * Between `exported` and `known` the edits may be the file's own, and it may edit them again, but not drop them: that
+ * is what a second copy of the same export would do.
+ */
+function wipedOut(exported: State, known: State, live: State, after: State): string[] {
+  const [first, now, next] = [exportedParts(exported), exportedParts(live), exportedParts(after)];
+  const last = known === exported ? first : known === live ? now : exportedParts(known);
+  return distinct([...first.keys(), ...last.keys(), ...now.keys()]).filter((part) => {
+    if (isEqual(now.get(part), next.get(part))) return false;
+    if (!isEqual(last.get(part), now.get(part))) return true;
+    const merged = merge(first.get(part), next.get(part), now.get(part));
+    return merged !== CLASH && !isSame(merged, next.get(part));
+  });
 }
 
 const entrySentence = ({ revision, actor, route, at, message }: HistoryEntry): string =>
@@ -86,24 +96,28 @@ export class Bundles {
     if (basis === undefined || force) return { basis };
     const live = await this.store.open(actor, metalake);
     const passed = { basis, atRevision: live.revision };
-    const known = await this.lastKnownTo(basis, live);
-    if (known === live.revision || isEmpty(live.state)) return passed;
+    const known = await this.revisionWhere(live, { OR: [{ basis }, { exportedAs: basis }] }, 'desc');
+    // For a file from elsewhere, its first apply here stands in for its export.
+    const exported =
+      (await this.revisionWhere(live, { exportedAs: basis }, 'desc')) ??
+      (await this.revisionWhere(live, { basis }, 'asc'));
+    if (exported === live.revision || isEmpty(live.state)) return passed;
     // Exported from another server, or another metalake, with this very content.
     if (known === undefined && fingerprintOf(exportBundle(live.state)) === basis) return passed;
 
     const { after } = await this.store.preview(actor, metalake, changes);
-    const base = known === undefined ? emptyState('') : (await this.store.history.stateAt(live, known)).state;
-    const lost = wipedOut(base, live.state, after);
+    const stateAt = async (revision = 0): Promise<State> => (await this.store.history.stateAt(live, revision)).state;
+    const lost = wipedOut(await stateAt(exported), await stateAt(known), live.state, after);
     if (lost.length === 0) return passed;
 
-    const since = live.revision - (known ?? 0);
+    const since = live.revision - (exported ?? 0);
     const { entries } = await this.store.history.entries(live, { take: Math.min(since, NAMED_REVISIONS) });
     const sentences = [
       known === undefined
         ? `The file was not exported from this metalake, and would wipe out what is there: ${listed(lost)}.`
-        : `The file would wipe out what was changed on the server since revision ${known}: ${listed(lost)}.`,
+        : `The file would wipe out what was changed on the server since revision ${exported}: ${listed(lost)}.`,
       ...entries.map(entrySentence),
-      ...(since > entries.length ? [`Earlier revisions that the file lacks: ${since - entries.length}.`] : []),
+      ...(since > entries.length ? [`Earlier revisions since then: ${since - entries.length}.`] : []),
     ];
     throw new Refusal(
       'stale',
@@ -111,10 +125,14 @@ export class Bundles {
     );
   }
 
-  private async lastKnownTo(basis: string, { metalakeId, revision }: Snapshot): Promise<number | undefined> {
-    const where = { metalakeId, revision: { lte: revision }, OR: [{ basis }, { exportedAs: basis }] };
+  private async revisionWhere(
+    { metalakeId, revision }: Snapshot,
+    marks: Prisma.LogEntryWhereInput,
+    order: 'asc' | 'desc',
+  ): Promise<number | undefined> {
+    const where = { metalakeId, revision: { lte: revision }, ...marks };
     const entry = await this.database.use((prisma) =>
-      prisma.logEntry.findFirst({ where, orderBy: { revision: 'desc' }, select: { revision: true } }),
+      prisma.logEntry.findFirst({ where, orderBy: { revision: order }, select: { revision: true } }),
     );
     return entry?.revision;
   }

@@ -3,7 +3,7 @@ import { type Draft, type DraftHead, rebase } from '../changes/draft';
 import type { Change } from '../model/change';
 import { parseOrRefuse } from '../model/definitions';
 import { name as validName, text } from '../model/definitions/fields';
-import { Refusal } from '../model/faults';
+import { isRefusal, Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import type { State } from '../model/state';
 import { type Actor, userOf } from './actor';
@@ -144,7 +144,10 @@ export class Drafts {
     onto: State,
     step: NewStep,
   ): Promise<{ format: number; author: string; message: string; changes: string }> {
-    const after = await this.preview(actor, live, onto, step.changes);
+    const after = await this.preview(actor, live, onto, step.changes).catch((error: unknown) => {
+      if (onto === live.state || !isRefusal(error) || error.kind !== 'stale') throw error;
+      throw new Refusal('stale', 'In the draft this is not as you opened it. Show the draft, and make the edit there.');
+    });
     const author = authorOf(actor, live);
     if (after === onto) throw new Refusal('invalid', 'This changes nothing, so there is nothing to put in a draft.');
     return {

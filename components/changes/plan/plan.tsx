@@ -4,7 +4,8 @@ import type { ReactNode } from 'react';
 import { Loaded, useView } from '@/components/console/use-view';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
-import { count } from '@/components/ui/format';
+import { count, moment } from '@/components/ui/format';
+import type { AnswerOf } from '@/lib/views';
 import type { PlanSource } from '@/lib/views/plan/source';
 import { DownloadLink } from '../download-link';
 import { BeforeAndAfter } from './before-and-after';
@@ -12,11 +13,43 @@ import { Edits } from './edits';
 import { Entries } from './entries';
 import { BrokenChecks, Findings, Risks } from './warnings';
 
+/** What to know at a glance. Green is only for what has been ruled out. */
+function Flags({ summary }: { summary: AnswerOf<'planSummary'> }): ReactNode {
+  const { data, stewardship, risks, broken, findings, later, checksEdited, usersRenamed } = summary;
+  const rewrites = data.some(({ kind }) => kind === 'CHANGED');
+  return (
+    <p className="flex flex-wrap gap-1.5">
+      {broken > 0 && <Badge tone="bad">Breaks {count(broken, 'check')}</Badge>}
+      {checksEdited > 0 && <Badge tone="warn">Changes or removes {count(checksEdited, 'check')}</Badge>}
+      {broken + checksEdited === 0 && <Badge tone="good">Breaks no test or guardrail</Badge>}
+      {risks > 0 ? (
+        <Badge tone="warn">Lays data bare in {count(risks, 'place')}</Badge>
+      ) : (
+        <Badge tone={rewrites ? 'warn' : 'good'}>
+          {rewrites ? 'Changes masks or filters' : 'Lifts no mask or filter'}
+        </Badge>
+      )}
+      {later[0] !== undefined && (
+        <Badge tone="warn">
+          Also changes what happens on {moment(later[0])}
+          {later.length > 1 && ` and ${count(later.length - 1, 'later date')}`}
+        </Badge>
+      )}
+      {findings > 0 && <Badge>{count(findings, 'finding appears or goes', 'findings appear or go')}</Badge>}
+      {stewardship.length > 0 && <Badge>Changes stewardship</Badge>}
+      {usersRenamed > 0 && (
+        <Badge>{count(usersRenamed, 'renamed user counts', 'renamed users count')} as both losing and gaining</Badge>
+      )}
+    </p>
+  );
+}
+
 /** Any plan: the headline, the risky parts first, then everything. `children` stand above what was edited. */
 export function Plan({ source, children }: { source: PlanSource; children?: ReactNode }): ReactNode {
   return (
     <Loaded query={useView('planSummary', { source })} framed>
-      {({ headline, data, stewardship, risks, broken, findings }) => {
+      {(summary) => {
+        const { headline, data, stewardship, risks, broken, findings } = summary;
         const changes = data.length + stewardship.length > 0;
         return (
           <>
@@ -24,18 +57,7 @@ export function Plan({ source, children }: { source: PlanSource; children?: Reac
               <div className="flex flex-wrap items-center gap-2">
                 <div className="min-w-0 flex-1 basis-80 space-y-1.5">
                   <h2 className="text-xl font-semibold tracking-tight text-balance">{headline}</h2>
-                  <p className="flex flex-wrap gap-1.5">
-                    <Badge tone={broken > 0 ? 'bad' : 'good'}>
-                      {broken > 0 ? `Breaks ${count(broken, 'check')}` : 'Breaks no test or guardrail'}
-                    </Badge>
-                    <Badge tone={risks > 0 ? 'warn' : 'good'}>
-                      {risks > 0 ? `Lays data bare in ${count(risks, 'place')}` : 'Lifts no mask or filter'}
-                    </Badge>
-                    {findings > 0 && (
-                      <Badge>{count(findings, 'finding appears or goes', 'findings appear or go')}</Badge>
-                    )}
-                    {stewardship.length > 0 && <Badge>Changes stewardship</Badge>}
-                  </p>
+                  <Flags summary={summary} />
                 </div>
                 <DownloadLink format="csv" source={source}>
                   CSV

@@ -44,7 +44,7 @@ function movesOf({ base, target, live }: Sides): Move[] {
     else if (!isSame(from, to)) moves.set(`${kind} ${name}`, { kind, name, from, to });
   }
   if (clashes.size === 0) return [...moves.values()];
-  const advice = 'Revert those first, or restore an earlier revision whole.';
+  const advice = 'Filter the history by it and revert those first, or restore an earlier revision whole.';
   throw new Refusal('stale', `Later revisions have changed the same parts of ${listed([...clashes])}. ${advice}`);
 }
 

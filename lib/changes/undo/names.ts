@@ -1,4 +1,6 @@
 import { type Change, ENTITY_KINDS, type EntityKind } from '../../model/change';
+import { Refusal } from '../../model/faults';
+import { quote } from '../../model/values';
 import { type Entity, type Id, registryOf, type State } from '../../model/state';
 import { registryFor, registryKey } from '../edits';
 
@@ -17,7 +19,14 @@ function newNames({ base, target, live }: Sides, kind: EntityKind): Map<Entity, 
   if (was === wanted) return names;
   for (const { id, name } of wanted.byId.values()) {
     const entity = is.byId.get(id);
-    if (entity && was.byId.has(id) && was.byId.get(id)?.name !== name && entity.name !== name) names.set(entity, name);
+    const given = was.byId.get(id)?.name;
+    if (!entity || given === undefined || given === name || entity.name === name) continue;
+    if (entity.name !== given)
+      throw new Refusal(
+        'stale',
+        `The ${kind} ${quote(given)} has been renamed again since, to ${quote(entity.name)}. Revert that first.`,
+      );
+    names.set(entity, name);
   }
   for (const name of [...names.values()]) {
     const holder = is.byName.get(name);

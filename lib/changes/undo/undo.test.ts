@@ -105,6 +105,13 @@ describe('reverting one revision', () => {
     await expect(reverted(tag(LEADS, 'public'), tag(LEADS, 'restricted'))).rejects.toThrow(`the object "${LEADS}"`);
   });
 
+  test('is refused if what it renamed has been renamed again', async () => {
+    const rename = (name, to) => [{ op: 'tag.update', name, value: { name: to } }];
+    await expect(reverted(rename('sensitivity', 'level'), rename('level', 'risk'))).rejects.toThrow(
+      'renamed again since, to "risk"',
+    );
+  });
+
   test('is refused rather than drop a table that was added to its schema later', async () => {
     const create = (fullName) => [{ op: 'object.create', value: { type: 'TABLE', fullName } }];
     await expect(reverted(create('lakehouse.new.a'), create('lakehouse.new.b'))).rejects.toThrow(

@@ -1,6 +1,16 @@
 import type { CheckKind } from '../../model/change';
-import { type Entity, type Guardrail, type Id, nameOf, type Registry, registryOf, type State } from '../../model/state';
-import { quote } from '../../model/values';
+import {
+  type Entity,
+  type Guardrail,
+  type Id,
+  nameOf,
+  type Registry,
+  registryOf,
+  type State,
+  type SystemPolicy,
+} from '../../model/state';
+import { formatTime } from '../../model/time';
+import { distinct, isEqual, quote } from '../../model/values';
 import { Disturbance } from '../disturbance';
 import { engineOf } from '../engine';
 import { Judge } from '../judge';
@@ -27,7 +37,25 @@ export interface Broken {
  */
 export function* brokenChecks(before: Side, after: Side): Task<Broken[]> {
   if (isSameSide(before, after)) return [];
-  return [...(yield* brokenTests(before, after)), ...(yield* brokenGuardrails(before, after))];
+  const broken = [...(yield* brokenTests(before, after)), ...(yield* brokenGuardrails(before, after))];
+  // Else a mask that is set to end in an hour would get past every guardrail.
+  for (const at of laterMoments(before.state, after.state, after.at)) {
+    for (const later of yield* brokenGuardrails({ ...before, at }, { ...after, at })) {
+      if (broken.some(({ kind, name }) => kind === later.kind && name === later.name)) continue;
+      broken.push({ ...later, sentence: `From ${formatTime(at)}: ${later.sentence}` });
+    }
+  }
+  return broken;
+}
+
+/** The coming moments, in order, at which a policy that differs between two states starts or ends in either. */
+export function laterMoments(before: State, after: State, now: number): number[] {
+  const edited = (one: State, other: State): SystemPolicy[] =>
+    engineOf(one).root.rulebook.policies.filter((policy) => !isEqual(other.policies.byId.get(policy.id), policy));
+  const dates = [...edited(before, after), ...edited(after, before)].flatMap(
+    ({ validFrom = now, validUntil = now }) => [validFrom, validUntil],
+  );
+  return distinct(dates.filter((date) => date > now)).sort((a, b) => a - b);
 }
 
 export const brokenSentence = ({ kind, name, sentence }: Broken): string =>

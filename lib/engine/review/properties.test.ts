@@ -50,7 +50,15 @@ test('a guardrail is broken by exactly its new counterexamples, under its old an
       return bruteForceViolations(next, guardrail, at).filter((pair) => !known.includes(pair));
     });
     const broken = finish(brokenChecks({ state, at: NOW }, { state: await stateOf(next, state), at }));
-    expect(new Set(broken.flatMap((one) => pairsOf(one.violations))), seed).toEqual(new Set(expected));
+    const dateOf = ({ sentence }) => Date.parse(/^From (\S+): /.exec(sentence)?.[1]);
+    const atOnce = broken.filter((one) => !dateOf(one));
+    expect(new Set(atOnce.flatMap((one) => pairsOf(one.violations))), seed).toEqual(new Set(expected));
+    for (const later of broken.filter(dateOf)) {
+      const then = [...world.guardrails, ...next.guardrails].flatMap((guardrail) =>
+        bruteForceViolations(next, guardrail, dateOf(later)),
+      );
+      expect(then, seed).toEqual(expect.arrayContaining(pairsOf(later.violations)));
+    }
     count += broken.length;
   });
   expect(count).toBeGreaterThan(30);

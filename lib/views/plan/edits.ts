@@ -46,11 +46,7 @@ function fieldEdits(field: string, was: unknown, is: unknown): FieldEdit[] {
 /** What was edited, thing by thing. A new or deleted thing lists its fields too, but for its name. */
 export const planEdits = view('overseers', z.object({ source: PlanSource, ...listParams }), async (context, asked) => {
   const { before, after } = await sidesFor(context, asked.source);
-  // Applying a sorted export reorders lists, which is no edit.
-  const pairings = [...pairingsBetween(before.state, after.state)].filter(
-    ({ kind, old, now }) =>
-      !old || !now || !isSame(definitionOf(before.state, kind, old), definitionOf(after.state, kind, now)),
-  );
+  const pairings = [...pairingsBetween(before.state, after.state)];
   return mapPage(
     searched(pairings, ({ kind, old, now }) => `${kind} ${nameIn(now ?? old)}`, asked, 8),
     ({ kind, old, now }) => {

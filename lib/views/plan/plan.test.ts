@@ -116,3 +116,32 @@ test('a finding that stays in part is said to shrink, not to go', async () => {
     'BROKEN_FILTER Goes',
   ]);
 });
+
+test('a step that changes no decision still changes the token', async () => {
+  const state = await caseState('denies');
+  const tokenAt = async (version) =>
+    (await answer({ ...contextOf(state), draft: async () => ({ state, version }) }, 'planSummary', { source })).token;
+  expect(await tokenAt(2)).not.toBe(await tokenAt(1));
+});
+
+test('a mask that is set to end later breaks a guardrail now, and the plan names the date', async () => {
+  const guardrail = { name: 'no pii', tag: 'classification', value: 'pii' };
+  const live = apply(await caseState('filters-and-masks'), [{ op: 'guardrail.create', value: guardrail }]);
+  const content = { mask: 'HASH', subjects: { everyone: true }, validUntil: '2027-01-01' };
+  const ask = askerFor(live, apply(live, [{ op: 'policy.update', name: 'hash_pii', value: { content } }]));
+  expect(await ask('planSummary')).toMatchObject({ data: [], broken: 1, later: [Date.parse('2027-01-01')] });
+  expect((await ask('planBroken')).items[0].sentence).toMatch(/^From 2027-01-01T00:00:00Z: /);
+});
+
+test('removing a test is flagged, and reordering a list is no edit', async () => {
+  const live = await caseState('denies');
+  const ask = askerFor(
+    live,
+    apply(live, [
+      { op: 'test.delete', name: 'which ends' },
+      { op: 'user.update', name: 'carl', value: { roles: ['contractor', 'analyst'] } },
+    ]),
+  );
+  expect((await ask('planSummary')).checksEdited).toBe(1);
+  expect((await ask('planEdits')).items.map(({ kind, verb }) => `${kind} ${verb}`)).toEqual(['test deleted']);
+});

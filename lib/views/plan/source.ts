@@ -33,13 +33,12 @@ export async function sidesFor(context: Context, source: PlanSource): Promise<Si
   };
 }
 
-export interface Reviewed extends Review, Sides {
-  /** For a draft: the same exactly when the plan is. */
-  readonly token: string;
-}
+export type Reviewed = Review & Sides;
 
-function tokenOf({ plan, risks, findings, broken }: Review): string {
-  const hash = createHash('sha256');
+/** Stays the same for as long as a draft has the same steps, and they have the same plan. */
+export async function tokenOf(context: Context, draft: number): Promise<string> {
+  const hash = createHash('sha256').update(String((await context.draft(draft)).version));
+  const { plan, risks, findings, broken } = await reviewFor(context, { draft });
   const causes = [findings.appear, findings.go].map((list) =>
     list.map(({ key, objects, users }) => [key, objects, users]),
   );
@@ -54,13 +53,12 @@ export async function reviewFor(context: Context, source: PlanSource): Promise<R
   const sides = await sidesFor(context, source);
   const { before, after } = sides;
   const known = reviews.get([before.state, after.state], () => new Map());
-  const key = ['draft' in source, epochOf(before.state, before.at), epochOf(after.state, after.at)].join();
+  const key = [epochOf(before.state, before.at), epochOf(after.state, after.at)].join();
   const reviewed =
     known.get(key) ??
     runInSlices(review(before, after)).then((result) => ({
       ...result,
       ...sides,
-      token: 'draft' in source ? tokenOf(result) : '',
     }));
   known.set(key, reviewed);
   return reviewed;

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { laterMoments } from '../../engine';
+import { isEqual } from '../../model/values';
 import { findObject } from '../../model/tree';
 import { isDataAction } from '../../model/vocabulary';
 import { counterexamplesIn } from '../checks';
@@ -7,18 +9,29 @@ import { shiftRows } from '../findings';
 import { mapPage, pageNumber, paged } from '../paging';
 import { refByName } from '../refs';
 import { view } from '../view';
-import { PlanSource, reviewFor } from './source';
+import { PlanSource, reviewFor, tokenOf } from './source';
 
 const ofPlan = z.object({ source: PlanSource, page: pageNumber });
 
 export const planSummary = view('overseers', ofPlan, async (context, { source }) => {
-  const { headline, token, plan, risks, findings, broken } = await reviewFor(context, source);
+  const token = 'draft' in source ? await tokenOf(context, source.draft) : '';
+  const { headline, plan, risks, findings, broken, before, after } = await reviewFor(context, source);
+  const isNotKept = (kind: 'tests' | 'guardrails') => (old: { name: string }) =>
+    !after.state[kind].some((now) => isEqual(old, now));
   return {
     headline,
     token,
     data: totalsOf(plan.changes.filter(({ action }) => isDataAction(action))),
     stewardship: totalsOf(plan.changes.filter(({ action }) => !isDataAction(action))),
     risks: risks.length,
+    /** The rest is what the plan of one moment cannot show. */
+    later: laterMoments(before.state, after.state, after.at),
+    checksEdited:
+      before.state.tests.filter(isNotKept('tests')).length +
+      before.state.guardrails.filter(isNotKept('guardrails')).length,
+    usersRenamed: [...before.state.users.byId.values()].filter(
+      ({ id, name }) => (after.state.users.byId.get(id)?.name ?? name) !== name,
+    ).length,
     broken: broken.length,
     findings: findings.appear.length + findings.go.length,
   };
