@@ -122,12 +122,12 @@ test('a team exports once and applies edit after edit, until an edit in the cons
 
   await me.signIn();
   await me.newTag('by_hand');
-  const next = withUser(bundle, 'cy');
+  const next = withUser(withUser(bundle, 'bob'), 'cy');
   const stale = await run(server, ['apply', file('next.yaml', next), '--yes']);
-  expect(stale).toMatchObject(refused('since revision 3: "by_hand" in tags'));
-  expect(stale.stderr).toMatch(/Revision 4 was made by "admin" \(console.*\n.*--force/);
+  expect(stale).toMatchObject(refused('since revision 1: "by_hand" in tags'));
+  expect(stale.stderr).toMatch(/Revision 4 was made by "admin" \(console[^]*--force/);
   expect(await apply(server, next, '--force')).toMatchObject({ revision: 5 });
-  expect(await apply(server, bundle)).toMatchObject({ revision: 6 });
+  expect(await apply(server, withUser(next, 'di'))).toMatchObject({ revision: 6 });
 });
 
 test('apply asks first, and commits only the plan that it showed', async ({ server }) => {
