@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { loadBundle, type Change } from '../changes';
 import { reviewJsonLines } from '../cli/text/review';
 import { text } from '../model/definitions/fields';
-import { bundleYaml } from '../model/export';
+import { bundleYaml } from '../model/bundle/write';
 import { isRefusal, Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import type { State } from '../model/state';
@@ -23,7 +23,7 @@ export async function getBundle(actor: Actor, request: Request, { metalake }: Pa
   const { format } = queryOf(request, { format: z.enum(['json', 'yaml']).optional() });
   const bundle = await (await getStore()).bundles.export(actor, metalake);
   if (format !== 'yaml') return Response.json(bundle);
-  return new Response(await bundleYaml(bundle), { headers: { 'Content-Type': 'application/yaml; charset=utf-8' } });
+  return new Response(bundleYaml(bundle), { headers: { 'Content-Type': 'application/yaml; charset=utf-8' } });
 }
 
 const PUT_QUERY = {

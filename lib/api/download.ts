@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { z } from 'zod';
 import type { Actor } from '../auth';
 import { parseOrRefuse } from '../model/definitions';
-import { bundleYaml } from '../model/export';
+import { bundleYaml } from '../model/bundle/write';
 import { planCsv, planMarkdown } from '../reports';
 import { getStore } from '../store';
 import { PlanSource, reviewFor } from '../views/plan/source';
@@ -28,8 +28,7 @@ export async function download(actor: Actor, query: unknown): Promise<Response> 
     };
     return new Response(body, { headers });
   };
-  if (format === 'yaml')
-    return file(metalake, await bundleYaml(await (await getStore()).bundles.export(actor, metalake)));
+  if (format === 'yaml') return file(metalake, bundleYaml(await (await getStore()).bundles.export(actor, metalake)));
 
   const context = await contextFor(actor, metalake, undefined, lens);
   requireOverseer(context.viewer);

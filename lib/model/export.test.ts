@@ -6,7 +6,8 @@ import { stateOf } from '@/test/load';
 import { dice, edited, randomWorld, reordered } from '@/test/random-world';
 import { apply } from '../changes';
 import { toBundle } from './describe';
-import { bundleYaml, exportBundle, sameContent } from './export';
+import { bundleYaml } from './bundle/write';
+import { exportBundle, sameContent } from './export';
 import { fingerprint } from './fingerprint';
 import { LIMITS } from './limits';
 
@@ -15,10 +16,10 @@ const world = (rest) => ({ version: 1, metalake: 'm', ...rest });
 
 /** Judged by the full descriptions, which share no code with the export. */
 async function expectToLoadBack(state) {
-  const text = await yamlOf(state);
+  const text = yamlOf(state);
   for (const loaded of [await stateOf(text), await stateOf(exportBundle(state))]) {
     expect(fingerprint(toBundle(loaded))).toBe(fingerprint(toBundle(state)));
-    expect(await yamlOf(loaded)).toBe(text);
+    expect(yamlOf(loaded)).toBe(text);
   }
 }
 
@@ -33,7 +34,7 @@ test('random worlds lose nothing, and give the same bytes whatever their ids or 
     const bundle = randomWorld(d);
     const state = await stateOf(bundle);
     const shuffled = await stateOf(reordered(d, bundle), await stateOf(randomWorld(d)));
-    expect(await yamlOf(shuffled)).toBe(await yamlOf(state));
+    expect(yamlOf(shuffled)).toBe(yamlOf(state));
     expect(sameContent(state, shuffled)).toBe(true);
     await expectToLoadBack(state);
     const other = await stateOf(edited(d, bundle), state);
@@ -53,7 +54,7 @@ objects: [{ type: TABLE, fullName: c.s.t, columns: [{ name: z, tags: [t] }, { na
 guardrails: [{ name: g, tag: t, except: { users: [b, a] } }]
 tests: [{ name: x, user: a, action: SELECT_TABLE, object: c.s.t, activeRoles: [], expect: { hidden: [z, a], masks: {} } }]
 `);
-  expect(await yamlOf(state)).toBe(`version: 1
+  expect(yamlOf(state)).toBe(`version: 1
 metalake: m
 owners:
   - { user: b }
@@ -130,17 +131,17 @@ test('odd names, comments and custom content load back equal', async () => {
       }),
     );
     await expectToLoadBack(state);
-    expect(await yamlOf(state)).not.toMatch(/[\r\u007f-\u009f\u2028\ufeff\u202e]/);
+    expect(yamlOf(state)).not.toMatch(/[\r\u007f-\u009f\u2028\ufeff\u202e]/);
   };
   await fc.assert(fc.asyncProperty(text, check), { seed: 1, numRuns: 200, examples: PIECES.map((piece) => [piece]) });
 }, 60_000);
 
 test('a reader of YAML 1.1 takes names for text too', async () => {
   const state = await stateOf(world({ users: ODD.map((name) => ({ name })) }));
-  expect(parse(await yamlOf(state), { version: '1.1' }).users.map(({ name }) => name)).toEqual(ODD.toSorted());
+  expect(parse(yamlOf(state), { version: '1.1' }).users.map(({ name }) => name)).toEqual(ODD.toSorted());
 });
 
 test('a bundle too large to be read back as YAML is refused', async () => {
   const bundle = world({ comment: 'x'.repeat(LIMITS.yamlBytes) });
-  await expect(bundleYaml(bundle)).rejects.toThrow('Export it as JSON');
+  expect(() => bundleYaml(bundle)).toThrow('Export it as JSON');
 });

@@ -1,11 +1,9 @@
 /** A metalake as a file that a team keeps in git. */
 import type { BundleDef } from './definitions';
 import { toBundle } from './describe';
-import { Refusal } from './faults';
-import { LIMITS } from './limits';
 import { byText } from './names';
 import type { DataObject, State } from './state';
-import { isEqual, isMapping, quote, type Mapping } from './values';
+import { isEqual, isMapping, type Mapping } from './values';
 import { OWNER } from './vocabulary';
 
 /** Keys stand in this order, and any others after them by name. */
@@ -112,32 +110,4 @@ export function exportedParts(state: State): Map<string, unknown> {
     for (const item of items as unknown[]) parts.set(`${JSON.stringify(identityOf(item, list))} in ${list}`, item);
   }
   return parts;
-}
-
-const unicodeEscape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-
-/** A line for each column and owner, and no folded lines. Refuses a bundle that could not be read back as YAML. */
-export async function bundleYaml(bundle: BundleDef): Promise<string> {
-  const withinLimit = (text: string): string => {
-    if (text.length <= LIMITS.yamlBytes) return text;
-    const limit = `${LIMITS.yamlBytes / 2 ** 20} MiB, the limit for YAML`;
-    throw new Refusal('invalid', `The metalake ${quote(bundle.metalake)} is larger than ${limit}. Export it as JSON.`);
-  };
-  withinLimit(JSON.stringify(bundle));
-  const { Document, isMap, isScalar, isSeq, visit } = await import('yaml');
-  // `compat` also quotes what older readers would not take for text, such as `no`.
-  const document = new Document(bundle, { aliasDuplicateObjects: false, compat: 'yaml-1.1' });
-  visit(document, {
-    Pair(_key, { key, value }) {
-      if (!isScalar(key) || !isSeq(value) || (key.value !== 'columns' && key.value !== 'owners')) return;
-      for (const item of value.items) if (isMap(item)) item.flow = true;
-    },
-    Scalar(_key, node) {
-      // A bare `<<` would merge mappings.
-      if (typeof node.value === 'string' && /^<<$|[\p{C}\p{Zl}\p{Zp}]/u.test(node.value)) node.type = 'QUOTE_DOUBLE';
-    },
-  });
-  const text = document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
-  // These stand in double quotes by now, where the library leaves them as they are.
-  return withinLimit(text.replace(/[\x7f-\x9f\p{Bidi_Control}\u2028\u2029\ufeff\ufffe\uffff]/gu, unicodeEscape));
 }

@@ -1,7 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import type { BundleDef } from '../../model/definitions';
-import { bundleYaml } from '../../model/export';
 import { Refusal } from '../../model/faults';
 import { printable } from '../../model/printable';
 import { examples } from '../options';
@@ -20,7 +19,9 @@ async function run({ metalake: named, output, json }: Options): Promise<void> {
   if (metalake === undefined) throw new Refusal('missing', `The server at ${client.url} has no metalake yet.`);
   const bundle = await client.bundle<BundleDef>(metalake, 'metalake');
   // A file named .json is read as JSON only.
-  const text = json || /\.json$/i.test(output ?? '') ? JSON.stringify(bundle, null, 2) : await bundleYaml(bundle);
+  // Not at the top, where every command would wait for the YAML library.
+  const { bundleYaml } = await import('../../model/bundle/write');
+  const text = json || /\.json$/i.test(output ?? '') ? JSON.stringify(bundle, null, 2) : bundleYaml(bundle);
   const lines = text.replace(/\n$/, '').split('\n');
   if (output === undefined) return respond({ json: () => lines, text: () => lines }, {});
   await writeFile(output, `${lines.map(printable).join('\n')}\n`).catch(({ code }: NodeJS.ErrnoException) => {
