@@ -5,7 +5,8 @@ import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Paged, SideLink } from '@/components/console/lists';
-import { useChosen, useUrlListing } from '@/components/console/use-url';
+import { useChosen } from '@/components/console/use-chosen';
+import { useUrlListing } from '@/components/console/use-url';
 import { Loaded, useView } from '@/components/console/use-view';
 import { Card } from '@/components/ui/card';
 import { Empty } from '@/components/ui/notice';
@@ -40,7 +41,7 @@ export function Conflicts(): ReactNode {
   const counts = useView('findingCounts', {}).data;
   const query = useView('findings', { severity, ...listing.params });
   const current = query.data?.items.every((row) => row.severity === severity) ? query : { ...query, data: undefined };
-  const chosen = useChosen('finding', query.isCurrent ? current.data?.items[0]?.key : undefined);
+  const chosen = useChosen('finding', { first: current.data?.items[0]?.key, isCurrent: query.isCurrent }, severity);
   const kept = {
     severity,
     q: listing.text || undefined,

@@ -43,8 +43,10 @@ interface Console extends Given {
   /** Why what is on screen may be out of date. */
   readonly trouble: ReadError | null;
   setDraft(draft: OpenDraft | undefined): void;
-  /** Reads everything on screen again. */
-  refresh(): Promise<void>;
+  /** Reads everything on screen again. `wrote`: because of a write from this tab. */
+  refresh(wrote?: boolean): Promise<void>;
+  /** How many writes this tab has made. */
+  readonly writes: number;
   /** Draws a dialog over everything, until it calls `close`. */
   interject(draw: (close: () => void) => ReactNode): Promise<void>;
   pathTo(screen: string, query?: Query): string;
@@ -71,6 +73,7 @@ export function ConsoleProvider({
   const client = useQueryClient();
   const [open, setDraft] = useOpenDraft(metalake);
   const [interjection, setInterjection] = useState<ReactNode>();
+  const [writes, setWrites] = useState(0);
   const stamp = useRef<string | undefined>(start.stamp);
   const readAgain = async (): Promise<void> => {
     // A first read that is still under way would not be restarted, and may be of the older revision.
@@ -109,8 +112,10 @@ export function ConsoleProvider({
     draft: open && { ...(draft?.id === open.id && draft), ...open, gone },
     trouble: pulse.error,
     setDraft,
-    refresh: async () => {
+    writes,
+    refresh: async (wrote) => {
       await readAgain();
+      if (wrote) setWrites((count) => count + 1);
       void pulse.refetch();
     },
     interject: (draw) =>

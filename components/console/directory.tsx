@@ -12,7 +12,8 @@ import type { Ref } from '@/lib/views/refs';
 import { useConsole } from './context';
 import { Paged, SideLink } from './lists';
 import { KindIcon, kindLabel, Name } from './name-link';
-import { useChosen, useUrlListing } from './use-url';
+import { useChosen } from './use-chosen';
+import { useUrlListing } from './use-url';
 import { Loaded, useView } from './use-view';
 
 interface DirectoryProps {
@@ -28,7 +29,7 @@ export function Directory({ kind, above, empty, children }: DirectoryProps): Rea
   const listing = useUrlListing();
   const query = useView('names', { kinds: [kind], size: 50, ...listing.params });
   const first = query.data?.items.find((ref) => ref.kind === kind);
-  const chosen = useChosen('name', query.isCurrent ? first?.name : undefined);
+  const chosen = useChosen('name', { first: first?.name, isCurrent: query.isCurrent });
   const kept = new URLSearchParams({
     ...(listing.text && { q: listing.text }),
     ...(listing.params.page > 1 && { page: String(listing.params.page) }),

@@ -1,5 +1,5 @@
-import { parseAsInteger, parseAsString, useQueryState, useQueryStates } from 'nuqs';
-import { useEffect } from 'react';
+import { parseAsInteger, parseAsString, useQueryStates } from 'nuqs';
+
 import { useDebounced } from '@/components/ui/use-debounced';
 import type { Listing } from './use-view';
 
@@ -14,16 +14,4 @@ export function useUrlListing(urlKeys?: { q: string; page: string }): Listing {
     search: (text) => void set({ q: text, page: 1 }),
     turn: (wanted) => void set({ page: wanted }),
   };
-}
-
-/**
- * What is chosen in a list: the one in the URL, or else `first`, which is then written there. Otherwise a change made
- * elsewhere could put another thing under the cursor.
- */
-export function useChosen(key: string, first: string | undefined): string | undefined {
-  const [chosen, choose] = useQueryState(key);
-  useEffect(() => {
-    if (chosen === null && first !== undefined) void choose(first);
-  }, [chosen, first, choose]);
-  return chosen ?? first;
 }

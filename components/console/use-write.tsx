@@ -57,7 +57,7 @@ export function useWrite(): Write {
 
   return async (changes, message, toDraft) => {
     const result = await (toDraft || draft?.shown ? stage : commit)(JSON.stringify(changes), message);
-    if (result.failure || result.value === metalake) await refresh();
+    if (result.failure || result.value === metalake) await refresh(!result.failure);
     return result;
   };
 }

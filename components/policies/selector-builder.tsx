@@ -150,7 +150,7 @@ function BindingEditor({
   binding: BindingDef;
 }): ReactNode {
   const [, setSelector] = useValue<SelectorDef>(`${path}.selector`);
-  const first = leafOf(useAllowedValues(tag)?.length === 0 ? 'EXISTS' : 'CONTAINS', tag);
+  const first = leafOf(useAllowedValues(tag)?.length ? 'CONTAINS' : 'EXISTS', tag);
   const expression = selector.type === 'EXPRESSION' && selector.expression;
   const inner = `${path}.selector.expression`;
   return (
