@@ -8,7 +8,7 @@ import { metalakePath } from '@/components/console/paths';
 import { Loaded, useView } from '@/components/console/use-view';
 import { reaching } from '@/components/console/read';
 import { ChangeDialog, tidy } from '@/components/form/change-dialog';
-import { CommentField, TextField } from '@/components/form/fields';
+import { CheckField, CommentField, TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
 import { OwnerList, OwnersField } from '@/components/form/owners-field';
@@ -20,6 +20,9 @@ import type { MetalakeDef } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';
 import { patchFor } from '@/lib/model/values';
 import type { Editable } from '@/lib/views/definitions';
+
+const FOUR_EYES =
+  "Every write that widens access, an owner's too, must be approved by a second person, and so must turning this off. It takes two or more owners.";
 
 function MetalakeDialog({ editing, onClose }: { editing: Editable<MetalakeDef>; onClose: () => void }): ReactNode {
   const [{ definition, seen }] = useState(editing);
@@ -38,6 +41,7 @@ function MetalakeDialog({ editing, onClose }: { editing: Editable<MetalakeDef>; 
       <TextField name="name" label="Name" />
       <CommentField />
       <OwnersField hint="Only those of type OWNER can change this metalake. They can also read all data that no rule denies them." />
+      <CheckField name="fourEyes" label="Four eyes" hint={FOUR_EYES} />
     </ChangeDialog>
   );
 }
@@ -90,6 +94,11 @@ export function Settings(): ReactNode {
               <Facts>
                 <Fact label="Owners">
                   <OwnerList owners={editable.definition.owners} />
+                </Fact>
+                <Fact label="Four eyes">
+                  {editable.definition.fourEyes
+                    ? 'On: a second person approves every write that widens access.'
+                    : 'Off'}
                 </Fact>
               </Facts>
             </Headline>

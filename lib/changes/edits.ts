@@ -64,7 +64,7 @@ function* objectsDiffering(before = NO_CHILDREN, after = NO_CHILDREN): Generator
 }
 
 function* candidatesBetween(before: State, after: State): Generator<Pairing> {
-  const head = ({ name, comment, owners }: State): object => ({ name, comment, owners });
+  const head = ({ name, comment, fourEyes, owners }: State): object => ({ name, comment, fourEyes, owners });
   if (!isEqual(head(before), head(after))) yield { kind: 'metalake', old: before, now: after };
   const lists = [
     ...ENTITY_KINDS.map((kind) => differing(kind, registryFor(before, kind).byId, registryFor(after, kind).byId)),

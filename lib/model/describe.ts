@@ -204,7 +204,8 @@ export function describePolicy(state: State, policy: Policy): PolicyDef & { enab
 }
 
 export function describeMetalake(state: State): With<MetalakeDef, 'owners'> {
-  return compact({ name: state.name, comment: state.comment, owners: describeOwners(state, state.owners) });
+  const { name, comment, fourEyes, owners } = state;
+  return compact({ name, comment, fourEyes, owners: describeOwners(state, owners) });
 }
 
 export function describeTest({ activeRoles, at, expect, ...rest }: PolicyTest): TestDef {

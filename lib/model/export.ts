@@ -7,7 +7,7 @@ import { isEqual, isMapping, type Mapping } from './values';
 import { OWNER } from './vocabulary';
 
 /** Keys stand in this order, and any others after them by name. */
-const KEY_ORDER = `version metalake fingerprint name user group type fullName policyType comment enabled dataType platform
+const KEY_ORDER = `version metalake fingerprint name user group type fullName policyType comment fourEyes enabled dataType platform
   tag operator attribute value of effect action actions object filter mask subjects except scope catalog schema table
   everyone owners users groups roles tags in collections objects columns policies content bindings guardrails tests`;
 const RANKS = new Map(KEY_ORDER.split(/\s+/).map((key, rank) => [key, rank]));
@@ -101,10 +101,11 @@ export function sameContent(a: State, b: State): boolean {
 
 /** Each thing in a state as it is exported, under a label such as `"alice" in users`. */
 export function exportedParts(state: State): Map<string, unknown> {
-  const { metalake, owners, comment, version, ...lists } = exportBundle(state);
+  const { metalake, owners, comment, fourEyes, version, ...lists } = exportBundle(state);
   const parts = new Map<string, unknown>([
     ["the metalake's owners", owners],
     ["the metalake's comment", comment],
+    ["the metalake's four-eyes setting", fourEyes],
   ]);
   for (const [list, items] of Object.entries(lists)) {
     for (const item of items as unknown[]) parts.set(`${JSON.stringify(identityOf(item, list))} in ${list}`, item);

@@ -19,6 +19,8 @@ export interface State extends Commented {
   readonly name: string;
   /** Ids are counted per metalake, across all kinds, and never used twice. */
   readonly nextId: Id;
+  /** Every write that widens access needs a second person's approval. Absent when off. */
+  readonly fourEyes?: boolean;
   readonly owners: readonly Owner[];
   readonly users: Registry<User>;
   readonly groups: Registry<Group>;

@@ -7,11 +7,12 @@ import { text } from '../model/definitions/fields';
 import { sameContent } from '../model/export';
 import { Refusal } from '../model/faults';
 import type { State } from '../model/state';
-import { distinct } from '../model/values';
+import { distinct, isEqual } from '../model/values';
 import { userOf, type Actor } from './actor';
 import { endSessions } from './credentials';
 import type { Snapshot, Transaction } from './database';
 import { diffStates } from './diff';
+import type { Metalake } from './generated/client';
 import { LOG_FORMAT, type Provenance } from './log';
 import { saveDiff } from './save';
 
@@ -71,6 +72,13 @@ async function brokenBy({ before, after }: Prepared, reason: string | undefined)
   return objection ? refuse([objection.message]) : distinct(broken.map(({ kind, name }) => `${kind} ${name}`));
 }
 
+/** What of a state is in the metalake's own row. */
+const headOf = ({ name, comment, fourEyes = false }: State): Pick<Metalake, 'name' | 'comment' | 'fourEyes'> => ({
+  name,
+  comment: comment ?? null,
+  fourEyes,
+});
+
 /** Stores rows, log entry and revision, unless nothing differs. The caller holds the lock on the metalake's row. */
 export async function commit(tx: Transaction, write: Prepared, provenance: Provenance): Promise<Snapshot> {
   const { route, message } = provenance;
@@ -79,7 +87,7 @@ export async function commit(tx: Transaction, write: Prepared, provenance: Prove
   const objection = text.optional().safeParse(message).error?.issues[0];
   if (objection) throw new Refusal('invalid', [{ message: objection.message, path: ['message'] }]);
   const diff = diffStates(state, after);
-  if (diff.length === 0 && state.name === after.name && state.comment === after.comment) return before;
+  if (diff.length === 0 && isEqual(headOf(state), headOf(after))) return before;
 
   const broken = await brokenBy(write, provenance.reason);
   const revision = before.revision + 1;
@@ -105,7 +113,7 @@ export async function commit(tx: Transaction, write: Prepared, provenance: Prove
   });
   await tx.metalake.update({
     where: { id: metalakeId },
-    data: { revision, name: after.name, comment: after.comment ?? null, nextId: after.nextId },
+    data: { revision, ...headOf(after), nextId: after.nextId },
   });
   return { metalakeId, revision, state: after };
 }

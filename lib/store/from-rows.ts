@@ -153,7 +153,10 @@ function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalog
 }
 
 /** The inverse of `to-rows.ts`. Lists keep their order; maps come in the order of ids. */
-export function stateFromRows(metalake: Pick<State, 'name' | 'comment' | 'nextId'>, rows: TableRows): State {
+export function stateFromRows(
+  metalake: Pick<State, 'name' | 'comment' | 'fourEyes' | 'nextId'>,
+  rows: TableRows,
+): State {
   const owners = listsBy(rows.owners, (row) => row.ownedId, toOwner);
   const grants = listsBy(rows.grants, (row) => row.roleId, toGrant);
   const userRoles = linksIn(rows.user_roles);

@@ -30,7 +30,8 @@ export async function loadSnapshot(tx: Transaction, metalakeId: number): Promise
   await preferIndexes(tx);
   const rows: Partial<Record<Table, readonly AnyRow[]>> = {};
   for (const table of TABLES) rows[table] = await readTable(tx, metalakeId, table);
-  const { name, comment, nextId, revision } = metalake;
-  const state = stateFromRows({ name, comment: comment ?? undefined, nextId }, rows as TableRows);
+  const { name, comment, fourEyes, nextId, revision } = metalake;
+  const head = { name, comment: comment ?? undefined, fourEyes: fourEyes || undefined, nextId };
+  const state = stateFromRows(head, rows as TableRows);
   return { metalakeId, revision, state };
 }

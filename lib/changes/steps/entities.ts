@@ -125,6 +125,7 @@ export function updateMetalake(ws: Workspace, change: ChangeOf<'metalake.update'
   ws.head = {
     name: def.name,
     comment: def.comment,
+    fourEyes: def.fourEyes,
     owners: isEqual(owners, ws.head.owners) ? ws.head.owners : owners,
     tests: ws.head.tests,
     guardrails: ws.head.guardrails,

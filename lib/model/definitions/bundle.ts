@@ -12,6 +12,7 @@ export const BundleDef = mapping({
   metalake: name,
   /** Of the content when it was exported. It is no part of the state. */
   fingerprint: name.optional(),
+  fourEyes: z.boolean().optional(),
   owners,
   users: z.array(UserDef).optional(),
   groups: z.array(GroupDef).optional(),

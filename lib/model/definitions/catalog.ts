@@ -31,5 +31,5 @@ export const ObjectDef = mapping({
 });
 export type ObjectDef = z.infer<typeof ObjectDef>;
 
-export const MetalakeDef = mapping({ name, owners });
+export const MetalakeDef = mapping({ name, fourEyes: z.boolean().optional(), owners });
 export type MetalakeDef = z.infer<typeof MetalakeDef>;
