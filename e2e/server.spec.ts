@@ -26,7 +26,7 @@ async function refusalOf(server) {
 }
 
 test('the generated password is printed once, and it and its session outlive a restart', async ({ request }) => {
-  const server = newServer({ env: { TAGWARDEN_ADMIN_PASSWORD: '' } });
+  const server = newServer({ isFirstStart: true, env: { TAGWARDEN_ADMIN_PASSWORD: '' } });
   await server.start();
   await expect.poll(() => server.output).toContain('only this once');
   const [, password] = /Password: +(\S+)/.exec(server.output);

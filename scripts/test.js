@@ -41,9 +41,12 @@ if (!process.env.TEST_DATABASE_URL && !findPostgres()) {
   notes.push('Skipped the tests on a PostgreSQL server: install one, or set TEST_DATABASE_URL.');
 }
 
-await step('Format', () => runTool('prettier', ['--check', '.']));
-await step('Lint', () => runTool('eslint', ['--max-warnings=0']));
-await step('Types', () => runTool('typescript', []));
+// Each uses one core, and speaks only if it fails.
+await Promise.all([
+  step('Format', () => runTool('prettier', ['--check', '.'], { quiet: true })),
+  step('Lint', () => runTool('eslint', ['--max-warnings=0'], { quiet: true })),
+  step('Types', () => runTool('typescript', [], { quiet: true })),
+]);
 await step(
   'Unit tests',
   (report) => runTool('vitest', ['run', '--reporter=default', '--reporter=json', `--outputFile.json=${report}`]),

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { afterAll } from 'vitest';
 import { findPostgres, startPostgres } from '../scripts/postgres.js';
+import { copyEmptyDatabase } from './empty-database';
 
 export const hasLocalPostgres = Boolean(findPostgres());
 export const hasPostgres = Boolean(process.env.TEST_DATABASE_URL) || hasLocalPostgres;
@@ -14,10 +15,18 @@ afterAll(async () => {
   for (const cleanup of cleanups.toReversed()) await cleanup();
 });
 
-export function newFolder() {
+/** With nothing in it, as on a first start. */
+export function newBareFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'tagwarden-test-'));
   cleanups.push(() => rmSync(folder, { recursive: true, force: true }));
   return { folder };
+}
+
+/** With an embedded database that has no tables yet. */
+export function newFolder() {
+  const location = newBareFolder();
+  copyEmptyDatabase(location.folder);
+  return location;
 }
 
 /** A server that a test may stop and start. */

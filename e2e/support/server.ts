@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { copyEmptyDatabase } from '../../test/empty-database';
 
 const BIN = fileURLToPath(new URL('../../bin/tagwarden.js', import.meta.url));
 
@@ -14,6 +15,8 @@ export interface ServerOptions {
   /** By default a new temporary folder, and any free port. */
   readonly data?: string;
   readonly port?: number;
+  /** Leaves the temporary folder bare, so that the server initialises its database, which takes seconds. */
+  readonly isFirstStart?: boolean;
   /** Laid over `TAGWARDEN_ADMIN_PASSWORD=ADMIN_PASSWORD`. An empty value unsets. */
   readonly env?: Readonly<Record<string, string>>;
 }
@@ -36,6 +39,7 @@ export class TestServer {
 
   constructor(private readonly options: ServerOptions = {}) {
     this.data = options.data ?? mkdtempSync(join(tmpdir(), 'tagwarden-e2e-'));
+    if (!options.data && !options.isFirstStart && !options.env?.DATABASE_URL) copyEmptyDatabase(this.data);
   }
 
   /** Resolves when it is ready, or with its exit status if it ends first. */

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { PGlite } from '@electric-sql/pglite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { diffSchemas } from '@/scripts/schema-diff.js';
-import { DATABASES, hasPostgres, newFolder, newPostgresDatabase, query } from '@/test/databases';
+import { DATABASES, hasPostgres, newBareFolder, newPostgresDatabase, query } from '@/test/databases';
+import { copyEmptyDatabase } from '@/test/empty-database';
 import { openDatabase } from './open';
 
 const CATALOG = `
@@ -19,7 +20,7 @@ const linesOf = (rows) =>
 
 let wanted;
 beforeAll(async () => {
-  const scratch = await PGlite.create();
+  const scratch = await PGlite.create(copyEmptyDatabase(newBareFolder().folder));
   await scratch.exec(await diffSchemas(undefined, readFileSync('prisma/schema.prisma', 'utf8')));
   wanted = linesOf((await scratch.query(CATALOG)).rows);
   await scratch.close();
@@ -63,8 +64,8 @@ test('the snapshot that the next migration starts from matches schema.prisma', a
   expect(await diffSchemas(from, to)).toContain('This is an empty migration');
 });
 
-test('a folder that is open cannot be opened again', async () => {
-  const location = newFolder();
+test('a bare folder gets a database, and cannot be opened again while it is open', async () => {
+  const location = newBareFolder();
   const first = await openDatabase(location);
   await expect(openDatabase(location)).rejects.toThrow('is in use by another Tagwarden process');
   expect(await first.isUp()).toBe(true);
