@@ -50,7 +50,12 @@ describe('the administrator', () => {
 
   test('has a token only if one is set', async () => {
     await setUpSignIn({ TAGWARDEN_ADMIN_TOKEN: 'token' });
-    expect(['token', 'toke', 'tokens', ''].map(actorOfToken)).toEqual([admin, undefined, undefined, undefined]);
+    expect(['token', 'toke', 'tokens', ''].map(actorOfToken)).toEqual([
+      { ...admin, viaToken: true },
+      undefined,
+      undefined,
+      undefined,
+    ]);
     await setUpSignIn({ TAGWARDEN_ADMIN_TOKEN: '' });
     expect(actorOfToken('')).toBeUndefined();
   });

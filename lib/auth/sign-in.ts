@@ -53,10 +53,10 @@ export async function actorOfProof(proof: Proof): Promise<Actor | undefined> {
     (stored) => stored.name !== ADMINISTRATOR_NAME && stamps.has(stampOf(stored)),
   );
   const accounts = valid.map(({ metalakeId, userId }) => ({ metalakeId, userId }));
-  return valid[0] && { name: valid[0].name, isAdministrator: false, accounts };
+  return valid[0] && { name: valid[0].name, isAdministrator: false, accounts, viaToken: false };
 }
 
 export function actorOfToken(token: string): Actor | undefined {
   const { administratorToken } = signInSetup();
-  return administratorToken && sameSecret(token, administratorToken) ? ADMINISTRATOR : undefined;
+  return administratorToken && sameSecret(token, administratorToken) ? { ...ADMINISTRATOR, viaToken: true } : undefined;
 }

@@ -16,9 +16,11 @@ export interface Actor {
   readonly isAdministrator: boolean;
   /** The users that they have proved to be. The administrator needs none. */
   readonly accounts: readonly Account[];
+  /** They sent a token, which a script can do. Otherwise this is a person's session. */
+  readonly viaToken: boolean;
 }
 
-export const ADMINISTRATOR: Actor = { name: ADMINISTRATOR_NAME, isAdministrator: true, accounts: [] };
+export const ADMINISTRATOR: Actor = { name: ADMINISTRATOR_NAME, isAdministrator: true, accounts: [], viaToken: false };
 
 /** The actor's user in a metalake. Only the administrator can be `admin`, or act through a disabled user. */
 export function userOf(actor: Actor, { metalakeId, state }: Snapshot): User | undefined {
