@@ -87,7 +87,8 @@ export async function putBundle(actor: Actor, request: Request, { metalake }: Pa
 
   if (!live) {
     const start = beginning(0);
-    if (dryRun) return planned({ before: start.state, after: prepare(actor, start, changes).after, revision: 0 });
+    if (dryRun)
+      return planned({ before: start.state, after: (await prepare(actor, start, changes)).after, revision: 0 });
     const created = await store.createMetalake(actor, metalake, loaded, { ...provenance, basis: basisOf(loaded) });
     return success({ revision: created.revision });
   }

@@ -12,7 +12,10 @@ export const HTTP_STATUS: Readonly<Record<RefusalKind | 'internal', number>> = {
 
 /** A refusal is told as it is. Anything else is our fault: it goes to the log, and the caller learns no details. */
 export function failureOf(error: unknown): Failure {
-  if (isRefusal(error)) return { kind: error.kind, faults: error.faults };
+  if (isRefusal(error)) {
+    const { kind, faults, missing, proposable } = error;
+    return { kind, faults, missing, proposable };
+  }
   console.error(error);
   return { kind: 'internal', faults: [{ path: [], message: 'The server ran into a fault. Its log has the details.' }] };
 }

@@ -3,7 +3,7 @@ import { stateOf } from '../../test/load';
 import { describeObject, describePolicy, describeUser, fingerprint, toBundle } from '../model/describe';
 import { isRefusal } from '../model/faults';
 import { findObject } from '../model/tree';
-import { apply, authorize, dependents, isMetalakeOwner, withAdministrator } from '.';
+import { apply, dependents, isMetalakeOwner, withAdministrator } from '.';
 
 const world = await stateOf(`
 version: 1
@@ -276,23 +276,7 @@ describe('deleting', () => {
   });
 });
 
-describe('authority', () => {
-  const [alice, bob] = ['alice', 'bob'].map((name) => ({ userId: world.users.byName.get(name).id }));
-
-  it('belongs to OWNERs, through groups too, by their rights before the write', () => {
-    const joined = after({ op: 'group.addMember', group: 'inner', kind: 'user', name: 'bob' });
-    expect(() => authorize(alice, world, joined)).not.toThrow();
-    for (const actor of [bob, { userId: undefined }]) {
-      expect(() => authorize(actor, world, joined)).toThrow(expect.objectContaining({ kind: 'forbidden' }));
-    }
-  });
-
-  it('refuses a write that leaves no enabled owner', () => {
-    const disabled = after({ op: 'user.update', name: 'alice', value: { enabled: false } });
-    expect(isMetalakeOwner(disabled, alice.userId)).toBe(false);
-    expect(() => authorize(alice, world, disabled)).toThrow('no enabled OWNER');
-  });
-
+describe('ownership', () => {
   it.each([[[]], [[{ op: 'user.create', value: { name: 'admin', enabled: false } }]]])(
     'can be given to the administrator after %j',
     (changes) => {

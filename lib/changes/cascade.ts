@@ -4,30 +4,33 @@ import type { DataObject, Guardrail, Id, Owner, Role, Subjects } from '../model/
 import { isEqual } from '../model/values';
 import type { Entities, Workspace } from './workspace';
 
+/** The entities that were deleted, and the objects that were dropped. */
+export type Gone = Pick<Workspace, 'deleted' | 'dropped'>;
+
 /** The same list if nothing in it is gone. */
 const without = <T>(list: readonly T[], gone: (item: T) => boolean): readonly T[] =>
   list.some(gone) ? list.filter((item) => !gone(item)) : list;
 
-const living = (ws: Workspace, ids: readonly Id[]): readonly Id[] => without(ids, (id) => ws.deleted.has(id));
+const living = (ws: Gone, ids: readonly Id[]): readonly Id[] => without(ids, (id) => ws.deleted.has(id));
 
-export const livingOwners = (ws: Workspace, owners: readonly Owner[]): readonly Owner[] =>
+export const livingOwners = (ws: Gone, owners: readonly Owner[]): readonly Owner[] =>
   without(owners, ({ id }) => ws.deleted.has(id));
 
-const pruneMembers = <T extends Pick<Subjects, 'users' | 'groups' | 'roles'>>(ws: Workspace, holder: T): T => ({
+const pruneMembers = <T extends Pick<Subjects, 'users' | 'groups' | 'roles'>>(ws: Gone, holder: T): T => ({
   ...holder,
   users: living(ws, holder.users),
   groups: living(ws, holder.groups),
   roles: living(ws, holder.roles),
 });
 
-const pruneRole = (ws: Workspace, role: Role): Role => ({
+const pruneRole = (ws: Gone, role: Role): Role => ({
   ...role,
   grants: without(role.grants, ({ on }) =>
     'id' in on ? ws.deleted.has(on.id) : 'fullName' in on && ws.dropped.has(on.fullName),
   ),
 });
 
-const PRUNE: { [K in EntityKind]: (ws: Workspace, entity: Entities[K]) => Entities[K] } = {
+const PRUNE: { [K in EntityKind]: (ws: Gone, entity: Entities[K]) => Entities[K] } = {
   user: (ws, user) => ({ ...user, roles: living(ws, user.roles) }),
   group: pruneMembers,
   role: pruneRole,
@@ -48,16 +51,16 @@ const PRUNE: { [K in EntityKind]: (ws: Workspace, entity: Entities[K]) => Entiti
         },
 };
 
-export const pruneEntity = <K extends EntityKind>(ws: Workspace, kind: K, entity: Entities[K]): Entities[K] =>
+export const pruneEntity = <K extends EntityKind>(ws: Gone, kind: K, entity: Entities[K]): Entities[K] =>
   PRUNE[kind](ws, entity);
 
-export const pruneGuardrail = (ws: Workspace, guardrail: Guardrail): Guardrail => ({
+export const pruneGuardrail = (ws: Gone, guardrail: Guardrail): Guardrail => ({
   ...guardrail,
   except: pruneMembers(ws, guardrail.except),
 });
 
 /** Leaves its children as they are. */
-export function pruneObject(ws: Workspace, object: DataObject): DataObject {
+export function pruneObject(ws: Gone, object: DataObject): DataObject {
   const isGone = ({ tag }: { tag: Id }): boolean => ws.deleted.has(tag);
   const columns = object.columns.some(({ tags }) => tags.some(isGone))
     ? object.columns.map((column) => ({ ...column, tags: without(column.tags, isGone) }))

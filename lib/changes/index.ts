@@ -2,7 +2,7 @@ export type { Change } from '../model/change';
 export { loadSqlParser } from '../model/sql';
 export { ADMINISTRATOR, withAdministrator } from './administrator';
 export { apply } from './apply';
-export { authorize, isMetalakeOwner, type Actor } from './authorize';
+export * from './authority';
 export { dependents, type Dependent } from './dependents';
 export { loadBundle } from './load';
 export { refreshSample } from './sample';

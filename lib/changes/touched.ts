@@ -1,6 +1,6 @@
 import { tagsOfBinding } from '../engine/selector';
 import { ENTITY_KINDS, type Kind } from '../model/change';
-import { lineage, normalize, parseName } from '../model/names';
+import { lineageOf, normalize } from '../model/names';
 import type { Assignment, DataObject, Group, Id, Policy, State } from '../model/state';
 import { nameIn, pairingsBetween, registryFor } from './edits';
 
@@ -31,11 +31,6 @@ function referencesOf(thing: unknown): Map<string, Id> {
     for (const id of [...named.users, ...named.groups, ...named.roles]) add(id, side);
   }
   return references;
-}
-
-function lineageOf(fullName: string): string[] {
-  const parts = parseName(fullName);
-  return typeof parts === 'string' ? [] : lineage(parts);
 }
 
 /** The keys under which the history finds a revision: all that it edited, and all that it tied or untied. */

@@ -1,7 +1,7 @@
 import { engineOf } from '../engine';
 import { NOBODY } from '../engine/user-set';
 import type { State, User } from '../model/state';
-import { isMetalakeOwner } from './authorize';
+import { isMetalakeOwner } from './authority';
 
 /** Whether a user may see other people's decisions: an `OWNER` of the metalake, or a holder of `VIEW_ACCESS`. */
 export function seesEveryone(state: State, user: User | undefined): boolean {

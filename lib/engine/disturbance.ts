@@ -3,7 +3,7 @@ import type { DataObject, State, SystemPolicy } from '../model/state';
 import { type Action, ACTIONS, LEAVES } from '../model/vocabulary';
 import { bySite, type Cohort, engineOf } from './engine';
 import { inScope } from './request';
-import type { Place } from './site';
+import type { Place, Traits } from './site';
 import { isInForce } from './votes';
 
 type Objects = ReadonlyMap<string, DataObject>;
@@ -18,7 +18,7 @@ function actionsSwayedBy(policy: SystemPolicy): Action[] {
 const sameList = (a: readonly unknown[], b: readonly unknown[]): boolean => a === b || a.length + b.length === 0;
 
 /** Whether two versions of an object pass the same on to their children. It may say no when they do. */
-export const sameTraits = (a: DataObject, b: DataObject): boolean =>
+export const sameTraits = (a: Traits, b: Traits): boolean =>
   a.type === b.type && sameList(a.tags, b.tags) && sameList(a.owners, b.owners) && sameList(a.in, b.in);
 
 /** How far the differences between two states and two times, those in the tree aside, can reach. A plan skips the rest. */
@@ -41,7 +41,7 @@ export class Disturbance {
   }
 
   /** Whether it can reach this object or anything below it. */
-  reaches({ fullName }: DataObject): boolean {
+  reaches({ fullName }: Pick<DataObject, 'fullName'>): boolean {
     if (this.everywhere) return true;
     return this.policies.some(({ scope }) => inScope(scope, fullName) || isWithin(scope ?? '', fullName));
   }

@@ -1,3 +1,5 @@
+import type { GrantType, Privilege } from './vocabulary';
+
 export type Path = readonly (string | number)[];
 
 /** One thing that is wrong with an input. */
@@ -24,18 +26,41 @@ export function formatFault({ message, file, line }: Fault): string {
   return place ? `${place}: ${message}` : message;
 }
 
+/** A privilege in one place. */
+export interface Need {
+  readonly privilege: Privilege | 'OWNER';
+  readonly on: { readonly type: GrantType | 'COLLECTION'; readonly name: string };
+}
+
+export interface Missing extends Need {
+  /** What it is needed for, as it reads after "to". */
+  readonly toDo: string;
+}
+
+/** What a refusal for want of authority adds. */
+export interface Shortfall {
+  readonly missing?: readonly Need[];
+  /** Only an approval is wanting: the write can be sent as a proposal. */
+  readonly proposable?: boolean;
+}
+
 /** An expected "no", fit to show to the caller. Any other error is a fault of ours. */
 export class Refusal extends Error {
   override readonly name = 'Refusal';
   readonly faults: readonly Fault[];
+  readonly missing?: readonly Need[];
+  readonly proposable?: boolean;
 
   constructor(
     readonly kind: RefusalKind,
     faults: string | readonly Fault[],
+    { missing, proposable }: Shortfall = {},
   ) {
     const list = typeof faults === 'string' ? [{ message: faults, path: [] }] : faults;
     super(list.map(formatFault).join('\n'));
     this.faults = list;
+    this.missing = missing;
+    this.proposable = proposable;
   }
 }
 
@@ -43,7 +68,7 @@ export class Refusal extends Error {
 export const isRefusal = (error: unknown): error is Refusal => error instanceof Error && error.name === 'Refusal';
 
 /** A refusal, or a fault of ours, as plain data for the browser. */
-export interface Failure {
+export interface Failure extends Shortfall {
   readonly kind: RefusalKind | 'internal';
   readonly faults: readonly Fault[];
 }

@@ -22,6 +22,8 @@ export const LIMITS = {
   yamlAliasValues: 1_000_000,
   /** Faults listed for one input. A last one says that the search stopped. */
   faults: 2_000,
+  /** Missing privileges that a refusal puts in words. A last sentence counts the rest, and `missing` lists all. */
+  missingSentences: 20,
   /** The body of a request from the console. */
   requestBytes: 16 * 2 ** 20,
   /** A bundle loaded through the console. Half a request, as escaping can double it. */

@@ -42,6 +42,12 @@ export function lineage({ catalog, schemas, leaf, column }: NameParts): string[]
   return names;
 }
 
+/** Those of the objects on a name's chain, without a column. None for what is not a name. */
+export function lineageOf(fullName: string): string[] {
+  const parts = parseName(fullName);
+  return typeof parts === 'string' ? [] : lineage({ ...parts, column: undefined });
+}
+
 /** The canonical form: NFC, with backticks only where they are needed. */
 export const formatName = (parts: NameParts): string => lineage(parts).at(-1) ?? '';
 

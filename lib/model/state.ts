@@ -56,12 +56,16 @@ export interface Sourced {
 }
 
 export interface User extends Entity {
+  /** A program, not a person. */
+  readonly service?: boolean;
   readonly enabled: boolean;
   readonly roles: readonly Id[];
 }
 
 /** `users` and `groups` are its members. */
 export interface Group extends Entity {
+  /** Its users follow a claim at single sign-on. */
+  readonly synced?: boolean;
   readonly users: readonly Id[];
   readonly groups: readonly Id[];
   readonly roles: readonly Id[];

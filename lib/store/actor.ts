@@ -1,4 +1,4 @@
-import { ADMINISTRATOR as ADMINISTRATOR_NAME } from '../changes';
+import { ADMINISTRATOR as ADMINISTRATOR_NAME, type Caller } from '../changes';
 import { Refusal } from '../model/faults';
 import type { Id, User } from '../model/state';
 import type { Snapshot } from './database';
@@ -18,6 +18,8 @@ export interface Actor {
   readonly accounts: readonly Account[];
   /** They sent a token, which a script can do. Otherwise this is a person's session. */
   readonly viaToken: boolean;
+  /** Absent: every held role is active. */
+  readonly activeRoles?: readonly string[];
 }
 
 export const ADMINISTRATOR: Actor = { name: ADMINISTRATOR_NAME, isAdministrator: true, accounts: [], viaToken: false };
@@ -29,6 +31,11 @@ export function userOf(actor: Actor, { metalakeId, state }: Snapshot): User | un
   const user = account && state.users.byId.get(account.userId);
   return user?.enabled && user.name !== ADMINISTRATOR_NAME ? user : undefined;
 }
+
+export const callerOf = (actor: Actor, snapshot: Snapshot): Caller => ({
+  userId: userOf(actor, snapshot)?.id,
+  activeRoles: actor.activeRoles,
+});
 
 /** The same whether or not the metalake exists. */
 export const notAMember = (metalake: string): Refusal =>

@@ -1,14 +1,14 @@
-import { apply, authorize, withAdministrator } from '../changes';
+import { apply, authorize, requireOwners, withAdministrator } from '../changes';
 import { runInSlices } from '../changes/slices';
 import { touchedBetween } from '../changes/touched';
 import { brokenChecks, brokenSentence } from '../engine';
 import type { Change } from '../model/change';
 import { text } from '../model/definitions/fields';
 import { sameContent } from '../model/export';
-import { Refusal } from '../model/faults';
+import { isRefusal, Refusal } from '../model/faults';
 import type { State } from '../model/state';
 import { distinct, isEqual } from '../model/values';
-import { userOf, type Actor } from './actor';
+import { callerOf, userOf, type Actor } from './actor';
 import { endSessions } from './credentials';
 import type { Snapshot, Transaction } from './database';
 import { diffStates } from './diff';
@@ -38,8 +38,8 @@ export async function checkName(tx: Transaction, name: string): Promise<void> {
   if (await tx.metalake.count({ where: { name } })) refuse('there is one of that name already');
 }
 
-/** Applies and authorizes. The administrator becomes an `OWNER` of what they create or load. */
-export function prepare(actor: Actor, before: Snapshot, asked: readonly Change[]): Prepared {
+/** The administrator becomes an `OWNER` of what they create or load. */
+function applied(actor: Actor, before: Snapshot, asked: readonly Change[]): Prepared {
   const isNew = before.revision === 0;
   let changes = asked;
   let after = apply(before.state, changes);
@@ -50,9 +50,42 @@ export function prepare(actor: Actor, before: Snapshot, asked: readonly Change[]
   }
   // A state keeps its lists in the order given, but a file in another order is no change.
   if (changes.some(({ op }) => op === 'bundle.load') && sameContent(before.state, after)) after = before.state;
-  // A new metalake has no owner who could allow it.
-  if (!isNew) authorize({ userId: userOf(actor, before)?.id }, before.state, after);
   return { actor, before, after, changes };
+}
+
+async function requireAuthority({ actor, before, after, changes }: Prepared, approver?: Actor): Promise<void> {
+  // A new metalake has no owner who could allow it.
+  if (before.revision === 0) return requireOwners(after);
+  const callers = { actor: callerOf(actor, before), approver: approver && callerOf(approver, before) };
+  await runInSlices(authorize({ before: before.state, after, changes, at: Date.now(), ...callers }));
+}
+
+/** Applies and authorizes. */
+export async function prepare(
+  actor: Actor,
+  before: Snapshot,
+  asked: readonly Change[],
+  approver?: Actor,
+): Promise<Prepared> {
+  const write = applied(actor, before, asked);
+  await requireAuthority(write, approver);
+  return write;
+}
+
+/** As `prepare`, but a write that could be proposed comes back with its refusal. */
+export async function rehearse(
+  actor: Actor,
+  before: Snapshot,
+  asked: readonly Change[],
+): Promise<{ after: State; refusal?: Refusal }> {
+  const write = applied(actor, before, asked);
+  try {
+    await requireAuthority(write);
+    return { after: write.after };
+  } catch (error) {
+    if (isRefusal(error) && error.proposable) return { after: write.after, refusal: error };
+    throw error;
+  }
 }
 
 /** The tests and guardrails that a write breaks. Breaking any takes a written reason. */

@@ -1,4 +1,4 @@
-import { apply, authorize, loadSqlParser } from '../changes';
+import { apply, isMetalakeOwner, loadSqlParser, requireOwners } from '../changes';
 import { type Draft, type DraftHead, rebase } from '../changes/draft';
 import type { Change } from '../model/change';
 import { parseOrRefuse } from '../model/definitions';
@@ -33,7 +33,9 @@ const headOf = (
 /** Whoever could make a write may put it in a draft. Answers with their name. */
 function authorOf(actor: Actor, live: Snapshot, after = live.state): string {
   const user = userOf(actor, live);
-  authorize({ userId: user?.id }, live.state, after);
+  if (!isMetalakeOwner(live.state, user?.id))
+    throw new Refusal('forbidden', 'Only an OWNER of the metalake can keep drafts.');
+  requireOwners(after);
   return user?.name ?? actor.name;
 }
 

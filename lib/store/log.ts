@@ -1,6 +1,7 @@
 import { apply } from '../changes';
 import { loadSqlParser } from '../model/sql';
 import { emptyState, type State } from '../model/state';
+import type { Actor } from './actor';
 import type { Snapshot, Transaction } from './database';
 
 /** Raise this when a stored change would be read or applied differently. */
@@ -17,6 +18,8 @@ export interface Provenance {
   readonly atRevision?: number;
   /** The `fingerprint` in the file that is being applied. */
   readonly basis?: string;
+  /** Who approved it. They must pass the second check in the actor's place. */
+  readonly approver?: Actor;
 }
 
 /** What a metalake's first entry starts from. That entry gives it its name. */

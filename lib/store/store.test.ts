@@ -135,7 +135,8 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const undone = [...addUser('x'), { op: 'user.delete', name: 'x' }];
       expect(await store.write(admin, 'idle', undone, via)).toEqual(first);
       await expectRowsToHold(first);
-      await expect(store.write(actorIn(first, 'bob'), 'idle', [], via)).rejects.toMatchObject(refusal('forbidden'));
+      const same = [{ op: 'user.update', name: 'bob', value: { enabled: true } }];
+      await expect(store.write(actorIn(first, 'bob'), 'idle', same, via)).rejects.toMatchObject(refusal('forbidden'));
     });
 
     test('a refused write leaves nothing behind', async () => {

@@ -7,7 +7,7 @@ import { loadSqlParser } from '../model/sql';
 import type { State, User } from '../model/state';
 import { notAMember, requireAdministrator, userOf, type Actor } from './actor';
 import { Bundles } from './bundles';
-import { checkName, commit, prepare } from './commit';
+import { checkName, commit, prepare, rehearse } from './commit';
 import { Credentials } from './credentials';
 import { preferIndexes, type Database, type Snapshot } from './database';
 import { claim, Drafts } from './drafts';
@@ -25,6 +25,8 @@ export interface Preview {
   readonly after: State;
   /** That of `before`. */
   readonly revision: number;
+  /** Why the write could only be proposed. */
+  readonly refusal?: Refusal;
 }
 
 const missing = (name: string, known: readonly MetalakeSummary[] = []): Refusal =>
@@ -109,7 +111,7 @@ export class Store {
             const moved = `The metalake has moved from revision ${provenance.atRevision} to ${before.revision}.`;
             throw new Refusal('stale', `${moved} Look at the plan again.`);
           }
-          const write = prepare(actor, before, changes);
+          const write = await prepare(actor, before, changes, provenance.approver);
           if (write.after.name !== before.state.name) await checkName(tx, write.after.name);
           const committed = await commit(tx, write, provenance);
           if (draft) await claim(tx, draft, committed.revision);
@@ -121,13 +123,13 @@ export class Store {
     });
   }
 
-  /** What `write` would do, or its refusal. */
+  /** What `write` would do. Throws its refusal, unless the write could be proposed. */
   async preview(actor: Actor, name: string, changes: readonly Change[]): Promise<Preview> {
     const before = await this.open(actor, name);
     await loadSqlParser();
-    const { after } = prepare(actor, before, changes);
+    const { after, refusal } = await rehearse(actor, before, changes);
     if (after.name !== before.state.name) await this.database.use((prisma) => checkName(prisma, after.name));
-    return { before: before.state, after, revision: before.revision };
+    return { before: before.state, after, revision: before.revision, refusal };
   }
 
   /** Makes revision 1 from `changes`, with the administrator as an `OWNER`. `name` wins over a bundle's own. */
@@ -139,7 +141,7 @@ export class Store {
   ): Promise<Snapshot> {
     requireAdministrator(actor, 'create a metalake');
     await loadSqlParser();
-    const write = prepare(actor, beginning(0), [...changes, { op: 'metalake.update', value: { name } }]);
+    const write = await prepare(actor, beginning(0), [...changes, { op: 'metalake.update', value: { name } }]);
     const snapshot = await this.database.use((prisma) =>
       prisma.$transaction(async (tx) => {
         await checkName(tx, write.after.name);

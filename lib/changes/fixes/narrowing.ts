@@ -3,7 +3,7 @@ import { inScope } from '../../engine/request';
 import { readingOf } from '../../engine/selector';
 import type { Change } from '../../model/change';
 import { describeScope } from '../../model/describe';
-import { byText, lineage, parseName } from '../../model/names';
+import { byText, lineageOf } from '../../model/names';
 import { type Assignment, nameOf, type State, type SystemPolicy } from '../../model/state';
 import { findObject, fullNameOf } from '../../model/tree';
 import { distinct } from '../../model/values';
@@ -26,19 +26,13 @@ export function except(state: State, { users, grants }: Finding, policy: SystemP
   };
 }
 
-/** The catalog, schemas and leaf that could be a scope around this object. */
-function scopesAround(fullName: string): string[] {
-  const parts = parseName(fullName);
-  return typeof parts === 'string' ? [] : lineage({ ...parts, column: undefined });
-}
-
 /** Narrows a policy to the place that keeps most of what it matches and holds nothing that is hit. */
 export function* narrow(state: State, { objects }: Finding, policy: SystemPolicy): Task<Fix[]> {
-  const hit = new Set(objects.flatMap(scopesAround));
+  const hit = new Set(objects.flatMap(lineageOf));
   const matched = yield* coverageOf(state, policy.name);
   const kept = new Map<string, number>();
   for (const name of matched) {
-    const widest = scopesAround(name).find((scope) => !hit.has(scope) && inScope(policy.scope, scope));
+    const widest = lineageOf(name).find((scope) => !hit.has(scope) && inScope(policy.scope, scope));
     if (widest !== undefined) kept.set(widest, (kept.get(widest) ?? 0) + 1);
   }
   const [best] = [...kept].sort((a, b) => b[1] - a[1] || byText(a[0], b[0]));

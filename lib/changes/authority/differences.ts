@@ -1,0 +1,61 @@
+import type { DataObject } from '../../model/state';
+import { isEqual, isMapping } from '../../model/values';
+
+/** Equal for two values exactly when they differ at most in the order of their lists and keys. */
+function canonical(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonical).sort().join()}]`;
+  if (!isMapping(value)) return JSON.stringify(value);
+  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+  return `{${fields
+    .map(([key, field]) => `${JSON.stringify(key)}:${canonical(field)}`)
+    .sort()
+    .join()}}`;
+}
+
+/** A bundle may list the same things in another order, and that is no change. */
+export const differ = (a: unknown, b: unknown): boolean => !isEqual(a, b) && canonical(a) !== canonical(b);
+
+/** All fields but these, so that one that is added later is checked with the description and not forgotten. */
+export const without = <T extends object>(thing: T, ...keys: (keyof T)[]): object =>
+  Object.fromEntries(Object.entries(thing).filter(([key]) => !keys.includes(key as keyof T)));
+
+/** The items that only one list has, or that differ, each in one of its versions. */
+export function changedItems<T>(old: readonly T[], now: readonly T[], keyOf: (item: T) => unknown): T[] {
+  if (old === now) return [];
+  const left = new Map(old.map((item) => [keyOf(item), item]));
+  const changed = now.filter((item) => {
+    const twin = left.get(keyOf(item));
+    left.delete(keyOf(item));
+    return twin === undefined || differ(twin, item);
+  });
+  return [...changed, ...left.values()];
+}
+
+export type Objects = ReadonlyMap<string, DataObject>;
+export const NO_OBJECTS: Objects = new Map();
+
+/** One object before and after. It is missing from the side that lacks it. */
+export interface Versions {
+  readonly old?: DataObject;
+  readonly now?: DataObject;
+}
+
+/** The objects directly below one place. One that was dropped and made again comes twice, as two objects. */
+export function* versionsIn(before = NO_OBJECTS, after = NO_OBJECTS): Generator<Versions> {
+  const isOne = (old?: DataObject, now?: DataObject): boolean => old?.id === now?.id && old?.type === now?.type;
+  for (const [name, old] of before) {
+    const now = after.get(name);
+    yield isOne(old, now) ? { old, now } : { old };
+  }
+  for (const [name, now] of after) if (!isOne(before.get(name), now)) yield { now };
+}
+
+/** Those that differ at any depth, with their ancestors, parents first. */
+export function* versionsDiffering(before?: Objects, after?: Objects): Generator<Versions> {
+  if (before === after) return;
+  for (const versions of versionsIn(before, after)) {
+    if (versions.old === versions.now) continue;
+    yield versions;
+    yield* versionsDiffering(versions.old?.children, versions.now?.children);
+  }
+}

@@ -1,0 +1,140 @@
+/** Who may make a write. Everything is judged by the rights that people had before it. */
+import type { Task, UserList } from '../../engine';
+import type { Change } from '../../model/change';
+import { type Missing, Refusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
+import type { State } from '../../model/state';
+import { counted, quote } from '../../model/values';
+import { askedFor } from './asked';
+import { type Demand, demandSentence, outermost } from './demand';
+import { requireOwners } from './owners';
+import { privilegesFor } from './privileges';
+import { type Caller, holdersOf, type Rights, rightsOf } from './rights';
+import { wideningOf } from './widening';
+
+export { demandSentence, outermost } from './demand';
+export { requireOwners } from './owners';
+export { holdersOf, isMetalakeOwner, rightsOf, type Caller, type Rights } from './rights';
+
+export interface Write {
+  readonly before: State;
+  readonly after: State;
+  /** The server's clock. */
+  readonly at: number;
+  /** What was asked for, if it is known: a step that changes nothing takes its privilege all the same. */
+  readonly changes?: readonly Change[];
+}
+
+const unmet = (rights: Rights, demands: readonly Demand[]): Demand[] =>
+  outermost(demands.filter((demand) => !rights.meets(demand)));
+
+function unprivileged(rights: Rights, privileges: readonly Demand[], { before, changes = [] }: Write): Demand[] {
+  const missing = unmet(rights, privileges);
+  return missing.length > 0 ? missing : unmet(rights, askedFor(before, changes, privileges.length === 0));
+}
+
+/** What a write demands of whoever makes it. */
+export class Assessment {
+  constructor(
+    private readonly write: Write,
+    /** The first check: the privilege for each part. */
+    readonly privileges: readonly Demand[],
+    /** The second: authority over all that it widens. A demand with an `or` only passes on that `EDIT_*` action. */
+    readonly widening: readonly Demand[],
+  ) {}
+
+  missingFor(caller: Caller): { privileges: Missing[]; widening: Missing[] } {
+    const rights = this.rightsOf(caller);
+    return { privileges: unprivileged(rights, this.privileges, this.write), widening: unmet(rights, this.widening) };
+  }
+
+  /** Whether it widens, whoever makes it. */
+  get widens(): boolean {
+    return this.widening.some(({ or }) => !or);
+  }
+
+  /** Whether four eyes is on, and this caller would do more than pass on what they have. */
+  takesFourEyes(caller: Caller): boolean {
+    const rights = this.rightsOf(caller);
+    return !!this.write.before.fourEyes && this.widening.some(({ or }) => !or?.some((need) => rights.has(need)));
+  }
+
+  /** Those who pass the second check. */
+  approvers(): UserList {
+    return holdersOf(this.write.before, this.write.at, this.widening);
+  }
+
+  /** Those who pass both. */
+  authors(): UserList {
+    return holdersOf(this.write.before, this.write.at, [...this.privileges, ...this.widening]);
+  }
+
+  private rightsOf(caller: Caller): Rights {
+    return rightsOf(this.write.before, caller, this.write.at);
+  }
+}
+
+export function* assess(write: Write): Task<Assessment> {
+  const { before, after, at } = write;
+  return new Assessment(write, yield* privilegesFor(before, after), yield* wideningOf(before, after, at));
+}
+
+function refusal(lead: string, missing: readonly Demand[], proposable: boolean): Refusal {
+  const more = missing.length - LIMITS.missingSentences;
+  const messages = [
+    lead,
+    ...missing.slice(0, LIMITS.missingSentences).map(demandSentence),
+    ...(more > 0 ? [`The same goes for ${counted(more, 'more place')}.`] : []),
+  ];
+  return new Refusal(
+    'forbidden',
+    messages.map((message) => ({ message, path: [] })),
+    { missing: missing.map(({ privilege, on }) => ({ privilege, on })), proposable },
+  );
+}
+
+export interface Attempt extends Write {
+  readonly actor: Caller;
+  /** Stands in for the actor in the second check. */
+  readonly approver?: Caller;
+}
+
+/** The first check alone: what a draft's step and a proposal must pass. */
+export function* requirePrivileges(attempt: Attempt): Task<void> {
+  const { before, after, at, actor } = attempt;
+  const rights = rightsOf(before, actor, at);
+  if (!rights.isOwner) {
+    const user = actor.userId === undefined ? undefined : before.users.byId.get(actor.userId);
+    if (!user?.enabled) {
+      throw new Refusal('forbidden', `Only an enabled user of the metalake ${quote(before.name)} can change it.`);
+    }
+    const missing = unprivileged(rights, yield* privilegesFor(before, after), attempt);
+    if (missing.length > 0) throw refusal(`${quote(user.name)} lacks a privilege for this.`, missing, false);
+  }
+  requireOwners(after);
+}
+
+/** Throws unless the write may be made. The Refusal is `proposable` if an approver could let it through. */
+export function* authorize(attempt: Attempt): Task<void> {
+  const { before, after, at, actor, approver } = attempt;
+  yield* requirePrivileges(attempt);
+  if (approver) {
+    if (approver.userId === actor.userId) throw new Refusal('forbidden', 'Nobody can approve their own proposal.');
+    if (approver.userId === undefined || !before.users.byId.get(approver.userId)?.enabled)
+      throw new Refusal('forbidden', `Only an enabled user of the metalake ${quote(before.name)} can approve.`);
+  }
+  const rights = rightsOf(before, approver ?? actor, at);
+  if (rights.isOwner && (approver || !before.fourEyes)) return;
+
+  const assessment = new Assessment(attempt, [], yield* wideningOf(before, after, at));
+  const missing = unmet(rights, assessment.widening);
+  if (missing.length > 0) {
+    throw approver
+      ? refusal("This widens access beyond the approver's authority.", missing, false)
+      : refusal('This widens access beyond your own authority, so someone who has it must approve.', missing, true);
+  }
+  if (!approver && assessment.takesFourEyes(actor)) {
+    const why = assessment.widening.find(({ or }) => !or)?.toDo ?? 'widen access';
+    throw refusal(`The metalake is set to four eyes: to ${why}, a second person must approve.`, [], true);
+  }
+}

@@ -1,0 +1,51 @@
+import type { Assignment, Column, DataObject } from '../../model/state';
+import { isEqual, quote } from '../../model/values';
+import type { Where } from './demand';
+import { changedItems, differ, without } from './differences';
+import type { Privileges } from './rules';
+
+/** The first check on one object, those below it aside. */
+export function objectParts(needs: Privileges, old: DataObject | undefined, now: DataObject | undefined): void {
+  if (!now) {
+    if (!old) return;
+    needs.add('EDIT_STRUCTURE', { type: old.type, name: old.fullName }, `drop ${quote(old.fullName)}`);
+    for (const { tags } of [old, ...old.columns]) dropTags(needs, tags);
+    return;
+  }
+  const on = needs.object(now.fullName);
+  const name = quote(now.fullName);
+  if (!old) needs.add('EDIT_STRUCTURE', on, `create ${name}`);
+  retag(needs, on, old?.tags, now.tags);
+  if (differ(old?.owners ?? [], now.owners)) needs.add('EDIT_OWNERS', on, `change the owners of ${name}`);
+  if (differ(old?.in ?? [], now.in)) needs.add('EDIT_METADATA', on, `change the collections of ${name}`);
+  const description = (object: DataObject): object => without(object, 'tags', 'owners', 'in', 'columns', 'children');
+  if (old ? differ(description(old), description(now)) : now.comment) {
+    needs.add('EDIT_METADATA', on, `describe ${name}`);
+  }
+  if (old?.columns !== now.columns) columnParts(needs, on, name, old?.columns ?? [], now.columns);
+}
+
+function columnParts(needs: Privileges, on: Where, leaf: string, old: readonly Column[], now: readonly Column[]): void {
+  const structure = (columns: readonly Column[]): object[] =>
+    columns.map((column) => without(column, 'tags', 'comment'));
+  if (!isEqual(structure(old), structure(now))) needs.add('EDIT_STRUCTURE', on, `change the columns of ${leaf}`);
+  const left = new Map(old.map((column) => [column.name, column]));
+  for (const { name, tags, comment } of now) {
+    retag(needs, on, left.get(name)?.tags, tags);
+    if (left.get(name)?.comment !== comment) needs.add('EDIT_METADATA', on, `describe a column of ${leaf}`);
+    left.delete(name);
+  }
+  for (const { tags } of left.values()) dropTags(needs, tags);
+}
+
+function retag(needs: Privileges, on: Where, old: readonly Assignment[] = [], now: readonly Assignment[]): void {
+  for (const { tag } of changedItems(old, now, ({ tag }) => tag)) needs.tagging(tag, on);
+}
+
+/** The second check leaves delegated tags out, so without this, dropping and re-creating would take one off for free. */
+function dropTags(needs: Privileges, tags: readonly Assignment[]): void {
+  for (const { tag } of tags) {
+    if (needs.before.tags.byId.get(tag)?.delegated)
+      needs.applyTag(tag, `drop something that has the delegated tag ${needs.tagName(tag)}`);
+  }
+}

@@ -1,0 +1,142 @@
+/** The first check: the privilege for each part of a write, read from the difference that it makes. */
+import type { Task } from '../../engine';
+import { tagsOfBinding } from '../../engine/selector';
+import { ENTITY_KINDS, type EntityKind } from '../../model/change';
+import type { Collection, Group, Id, Policy, Role, State, Tag, User } from '../../model/state';
+import { isEqual, quote } from '../../model/values';
+import { OWNER } from '../../model/vocabulary';
+import { type Gone, livingOwners, pruneEntity, pruneGuardrail, pruneObject } from '../cascade';
+import { registryFor } from '../edits';
+import { securableKey } from '../resolve/grants';
+import type { Entities } from '../workspace';
+import type { Demand } from './demand';
+import { changedItems, differ, versionsDiffering, without } from './differences';
+import { objectParts } from './object-parts';
+import { metalakeOwners } from './owners';
+import { Privileges } from './rules';
+
+export function* privilegesFor(before: State, after: State): Task<Demand[]> {
+  const objects = [...versionsDiffering(before.catalogs, after.catalogs)];
+  const created = new Set(objects.flatMap(({ old, now }) => (now && !old ? now.fullName : [])));
+  // What a deletion takes along is no part of its own, so each thing is compared with itself after that.
+  const gone: Gone = {
+    deleted: new Set(ENTITY_KINDS.flatMap((kind) => deletedIds(before, after, kind))),
+    dropped: new Set(objects.flatMap(({ old, now }) => (old && !now ? old.fullName : []))),
+  };
+  const needs = new Privileges(before, after, created);
+
+  metalakeParts(needs, after, gone);
+  for (const kind of ENTITY_KINDS) entityParts(needs, after, gone, kind);
+  for (const { old, now } of objects) {
+    objectParts(needs, old && now && gone.deleted.size > 0 ? pruneObject(gone, old) : old, now);
+    yield;
+  }
+  return needs.all;
+}
+
+function deletedIds(before: State, after: State, kind: EntityKind): Id[] {
+  const [old, now] = [registryFor(before, kind), registryFor(after, kind)];
+  return old === now ? [] : [...old.byId.keys()].filter((id) => !now.byId.has(id));
+}
+
+function metalakeParts(needs: Privileges, after: State, gone: Gone): void {
+  const { before } = needs;
+  const owners = changedItems(livingOwners(gone, before.owners), after.owners, ({ id, type }) => `${id} ${type}`);
+  const who = (state: State): unknown => metalakeOwners(state).map(({ id, name, enabled }) => [id, name, enabled]);
+  if (owners.some(({ type }) => type === OWNER) || !isEqual(who(before), who(after))) {
+    needs.onMetalake(OWNER, 'change who owns the metalake');
+  } else if (owners.length > 0) needs.onMetalake('EDIT_OWNERS', "change the metalake's other owners");
+  if (before.name !== after.name) needs.onMetalake(OWNER, 'rename the metalake');
+  if (!before.fourEyes !== !after.fourEyes) needs.onMetalake(OWNER, 'turn four eyes on or off');
+
+  const guardrails = before.guardrails.map((guardrail) => pruneGuardrail(gone, guardrail));
+  if (differ(before.tests, after.tests) || differ(guardrails, after.guardrails)) {
+    needs.onMetalake('MANAGE_GRANTS', 'change a test or a guardrail');
+  }
+  const description = (state: State): object =>
+    without(
+      state,
+      ...(['name', 'nextId', 'owners', 'fourEyes', 'tests', 'guardrails', 'catalogs'] as const),
+      ...(['users', 'groups', 'roles', 'tags', 'collections', 'policies'] as const),
+    );
+  if (differ(description(before), description(after))) needs.onMetalake('EDIT_METADATA', 'describe the metalake');
+}
+
+/** Given a thing that was created, deleted or changed. */
+type Parts<T> = (needs: Privileges, old: T | undefined, now: T | undefined, after: State) => void;
+
+function entityParts<K extends EntityKind>(needs: Privileges, after: State, gone: Gone, kind: K): void {
+  const [was, is] = [needs.before, after].map((state) => registryFor(state, kind).byId as ReadonlyMap<Id, Entities[K]>);
+  if (!was || !is || (was === is && gone.dropped.size === 0)) return;
+  for (const [id, old] of was) if (!is.has(id)) PARTS[kind](needs, old, undefined, after);
+  for (const [id, now] of is) {
+    const stored = was.get(id);
+    const old = stored && gone.deleted.size + gone.dropped.size > 0 ? pruneEntity(gone, kind, stored) : stored;
+    const content = (entity?: object): unknown => entity && 'content' in entity && entity.content;
+    // The order of a custom policy's content is its own.
+    if (differ(old, now) || !isEqual(content(old), content(now))) PARTS[kind](needs, old, now, after);
+  }
+}
+
+const holderParts =
+  (privilege: 'MANAGE_USERS' | 'MANAGE_GROUPS', toDo: string): Parts<User | Group> =>
+  (needs, old, now) => {
+    if (!old || !now || differ(without(old, 'roles'), without(now, 'roles'))) needs.onMetalake(privilege, toDo);
+    if (now && differ(old?.roles ?? [], now.roles)) needs.givingRoles();
+  };
+
+const groupParts: Parts<Group> = (needs, old, now, after) => {
+  holderParts('MANAGE_GROUPS', 'change groups and their members')(needs, old, now, after);
+  if (now && !old?.synced !== !now.synced) needs.onMetalake(OWNER, 'say which groups are synced');
+};
+
+const roleParts: Parts<Role> = (needs, old, now) => {
+  if (!old) needs.onMetalake('CREATE_ROLE', 'create a role');
+  else if (!now || differ(without(old, 'grants'), without(now, 'grants'))) {
+    needs.onMetalake('MANAGE_GRANTS', `${now ? 'change' : 'delete'} the role ${quote(old.name)}`);
+  }
+  if (!now) return;
+  for (const { on } of changedItems(old?.grants ?? [], now.grants, ({ on }) => securableKey(on))) needs.granting(on);
+};
+
+const tagParts: Parts<Tag> = (needs, old, now) => {
+  const toDo = old ? `${now ? 'change' : 'delete'} the tag ${quote(old.name)}` : 'create a tag';
+  needs.onMetalake('CREATE_TAG', toDo);
+  if (old) needs.applyTag(old.id, toDo);
+  if (!now) return;
+  if (now.locked !== (old?.locked ?? false) || now.delegated !== (old?.delegated ?? false)) {
+    needs.onMetalake('MANAGE_GRANTS', `say whether the tag ${quote(now.name)} is locked or delegated`);
+  }
+  const uses = ({ bindings }: Policy): boolean => bindings.flatMap(tagsOfBinding).includes(now.id);
+  if (old && old.name !== now.name && [...needs.before.policies.byId.values()].some(uses)) {
+    needs.onMetalake('MANAGE_GRANTS', `rename the tag ${quote(old.name)}, which a policy uses`);
+  }
+};
+
+const collectionParts: Parts<Collection> = (needs, old) =>
+  old ? needs.changingCollection(old.name) : needs.onMetalake('EDIT_METADATA', 'create a collection');
+
+const policyParts: Parts<Policy> = (needs, old, now, after) => {
+  const toDo = `${!old ? 'create' : now ? 'change' : 'delete'} the policy ${quote((old ?? now)?.name)}`;
+  if (old) needs.changingPolicy(old, toDo);
+  else needs.onMetalake('CREATE_POLICY', toDo);
+  if (now) {
+    needs.overScope(now, toDo);
+    for (const { tag } of changedItems(old?.bindings ?? [], now.bindings, ({ tag }) => tag)) {
+      needs.applyTag(tag, `bind a policy to the tag ${needs.tagName(tag)} or unbind it`);
+    }
+  }
+  for (const id of [old, now].flatMap((policy) => (policy && 'supersedes' in policy ? policy.supersedes : []))) {
+    const other = needs.before.policies.byId.get(id) ?? after.policies.byId.get(id);
+    if (other) needs.changingPolicy(other, `${toDo}, which supersedes ${quote(other.name)},`);
+  }
+};
+
+const PARTS: { [K in EntityKind]: Parts<Entities[K]> } = {
+  user: holderParts('MANAGE_USERS', 'change users'),
+  group: groupParts,
+  role: roleParts,
+  tag: tagParts,
+  collection: collectionParts,
+  policy: policyParts,
+};

@@ -1,0 +1,155 @@
+import { engineOf, type UserList } from '../../engine';
+import { Judge } from '../../engine/judge';
+import { type Crowd, NO_PARTY, type Party, withOwners } from '../../engine/party';
+import { fits } from '../../engine/request';
+import type { Site } from '../../engine/site';
+import { remember } from '../../engine/support';
+import { minus, NOBODY, type UserSet } from '../../engine/user-set';
+import type { Need } from '../../model/faults';
+import type { Id, State } from '../../model/state';
+import { walk } from '../../model/tree';
+import { type Action, ACTIONS, isOneOf, OWNER, type Privilege } from '../../model/vocabulary';
+import { type Demand, metalakeOf, nearestIn } from './demand';
+
+/** Who is asking, as a state knows them. */
+export interface Caller {
+  /** Undefined for someone who is not a user of this metalake. */
+  readonly userId: Id | undefined;
+  /** Absent: every held role is active. */
+  readonly activeRoles?: readonly string[];
+}
+
+/** Which of a crowd have a privilege. A disabled user has none, and an `OWNER` of the metalake has all. */
+export class Holders {
+  readonly owners: UserSet;
+  private readonly judge: Judge;
+  private readonly allowed = new Map<Action, Map<Site, UserSet>>();
+
+  constructor(
+    private readonly state: State,
+    private readonly crowd: Crowd,
+    at: number,
+  ) {
+    this.judge = new Judge(crowd, at);
+    this.owners = crowd.enabled & crowd.members(engineOf(state).root.rulebook.metalakeOwners, 'active');
+  }
+
+  of(need: Need): UserSet {
+    return this.owners | (this.crowd.enabled & this.given(need));
+  }
+
+  meeting(demand: Demand): UserSet {
+    return (demand.or ?? []).reduce((users, need) => users | this.of(need), this.of(demand));
+  }
+
+  meetingAll(demands: readonly Demand[]): UserSet {
+    return demands.reduce((users, demand) => users & this.meeting(demand), this.crowd.enabled);
+  }
+
+  private given({ privilege, on }: Need): UserSet {
+    const { state, crowd } = this;
+    if (privilege === OWNER) {
+      const owners = on.type === 'COLLECTION' ? (state.collections.byName.get(on.name)?.owners ?? []) : [];
+      const party = withOwners(
+        NO_PARTY,
+        owners.filter(({ type }) => type === OWNER),
+      );
+      return crowd.members(party, 'active');
+    }
+    if (on.type === 'METALAKE' || on.type === 'COLLECTION') return this.granted(privilege);
+    if (on.type === 'TAG') return this.granted(privilege, state.tags.byName.get(on.name)?.id);
+    if (on.type === 'POLICY') return this.granted(privilege, state.policies.byName.get(on.name)?.id);
+
+    const site = engineOf(state).locate(on.name)?.site;
+    if (!site) return this.given({ privilege, on: nearestIn(state, on.name) });
+    if (privilege === 'USE_CATALOG' || privilege === 'USE_SCHEMA') return this.judge.passing(site, privilege);
+    if (!isOneOf(ACTIONS, privilege) || !fits(privilege, site)) return NOBODY;
+    const bySite = remember(this.allowed, privilege, () => new Map<Site, UserSet>());
+    return remember(bySite, site, () => this.judge.access(site, privilege).allowed);
+  }
+
+  /** By the grants on the metalake, and on one tag or policy. A deny on either beats an allow on either. */
+  private granted(privilege: Privilege, entity?: Id): UserSet {
+    const onMetalake = engineOf(this.state).root.granted(privilege);
+    const onEntity = (effect: 'allow' | 'deny'): Party => ({
+      ...NO_PARTY,
+      roles: (entity === undefined ? [] : [...this.state.roles.byId.values()])
+        .filter(({ grants }) =>
+          grants.some((grant) => 'id' in grant.on && grant.on.id === entity && grant[effect].includes(privilege)),
+        )
+        .map(({ id }) => id),
+    });
+    const members = (effect: 'allow' | 'deny'): UserSet => {
+      const use = effect === 'allow' ? 'active' : 'held';
+      return this.crowd.members(onMetalake[effect], use) | this.crowd.members(onEntity(effect), use);
+    };
+    return minus(members('allow'), members('deny'));
+  }
+}
+
+const STRANGER: Crowd = { all: NOBODY, enabled: NOBODY, members: () => NOBODY };
+
+/** What one caller may do and see in one state. */
+export class Rights {
+  /** An enabled `OWNER` of the metalake, directly or through groups. */
+  readonly isOwner: boolean;
+  /** May see everyone's decisions on everything, the bundle and the history. */
+  readonly seesEveryone: boolean;
+  private readonly holders: Holders;
+  private managesAny: boolean | undefined;
+
+  constructor(
+    private readonly state: State,
+    { userId, activeRoles }: Caller,
+    at: number,
+  ) {
+    const user = userId === undefined ? undefined : state.users.byId.get(userId);
+    this.holders = new Holders(state, (user && engineOf(state).person(user.name, activeRoles)) ?? STRANGER, at);
+    this.isOwner = this.holders.owners !== NOBODY;
+    this.seesEveryone = this.has({ privilege: 'VIEW_ACCESS', on: metalakeOf(state) });
+  }
+
+  /** On an object that does not exist, by its nearest ancestor that does. */
+  has(need: Need): boolean {
+    return this.isOwner || this.holders.of(need) !== NOBODY;
+  }
+
+  meets(demand: Demand): boolean {
+    return this.isOwner || this.holders.meeting(demand) !== NOBODY;
+  }
+
+  /** Whether they may see other people's decisions on this object or column. */
+  oversees(fullName: string): boolean {
+    return this.seesEveryone || this.has({ privilege: 'MANAGE_GRANTS', on: { type: 'TABLE', name: fullName } });
+  }
+
+  get overseesAny(): boolean {
+    return (this.managesAny ??= this.seesEveryone || this.findsOverseen());
+  }
+
+  /** `MANAGE_GRANTS` starts at a grant or at an owned catalog or schema, so no other object need be tried. */
+  private findsOverseen(): boolean {
+    const { state } = this;
+    if (this.has({ privilege: 'MANAGE_GRANTS', on: metalakeOf(state) })) return true;
+    for (const [name, rules] of engineOf(state).root.rulebook.grantsOn) {
+      const grantsIt = rules.some(({ privilege }) => privilege === 'MANAGE_GRANTS');
+      if (name !== undefined && grantsIt && this.oversees(name)) return true;
+    }
+    for (const { type, owners, fullName } of walk(state.catalogs)) {
+      if (owners.length > 0 && (type === 'CATALOG' || type === 'SCHEMA') && this.oversees(fullName)) return true;
+    }
+    return false;
+  }
+}
+
+export const rightsOf = (state: State, caller: Caller, at: number): Rights => new Rights(state, caller, at);
+
+/** The enabled users who meet all of these, with every held role active. */
+export function holdersOf(state: State, at: number, needs: readonly (Need | Demand)[]): UserList {
+  const { people } = engineOf(state);
+  return people.list(new Holders(state, people, at).meetingAll(needs.map((need) => ({ toDo: '', ...need }))));
+}
+
+/** No date has a say in who owns the metalake. */
+export const isMetalakeOwner = (state: State, userId: Id | undefined): boolean =>
+  rightsOf(state, { userId }, 0).isOwner;

@@ -1,0 +1,39 @@
+import { engineOf } from '../../../engine';
+import { People } from '../../../engine/people';
+import { minus, Roster, type UserSet } from '../../../engine/user-set';
+import { registryOf, type State, type User } from '../../../model/state';
+
+/** Everyone before and after a write, numbered alike and by identity, as sessions and tokens follow that. */
+export class Crowds {
+  readonly old: People;
+  readonly now: People;
+  /** Engines and row filters go by the name, so what a renamed user has counts as gained. */
+  private readonly unrenamed: UserSet;
+
+  constructor(before: State, after: State) {
+    const keepsName = ({ id, name }: User): boolean => before.users.byId.get(id)?.name === name;
+    const users = before.users === after.users ? [] : [...after.users.byId.values()];
+    if (before.users.byId.size === after.users.byId.size && users.every(keepsName)) {
+      [this.old, this.now] = [engineOf(before).people, engineOf(after).people];
+      this.unrenamed = this.now.all;
+      return;
+    }
+    const roster = new Roster([...before.users.byId.keys(), ...after.users.byId.keys()].map(String));
+    const byId = ({ users, groups }: State): People => {
+      const numbered = Array.from(users.byId.values(), (user) => ({ ...user, name: String(user.id) }));
+      return new People(registryOf(numbered), groups, roster);
+    };
+    [this.old, this.now] = [byId(before), byId(after)];
+    this.unrenamed = roster.setOf(users.filter(keepsName).map(({ id }) => String(id)));
+  }
+
+  /** Those who are in a set after the write, and were not before. */
+  entering(was: UserSet, is: UserSet): UserSet {
+    return minus(is, was & this.unrenamed);
+  }
+
+  /** Those who were in a set, and are not now. A deleted user has not come out from under anything. */
+  leaving(was: UserSet, is: UserSet): UserSet {
+    return minus(was & this.now.all, is);
+  }
+}

@@ -1,0 +1,23 @@
+import { EDIT_ACTIONS, isOneOf, type Privilege } from '../../../model/vocabulary';
+import type { Demands, Where } from '../demand';
+
+/** Something that someone gains on an object. */
+export interface Gain {
+  readonly toDo: string;
+  /** Absent: everything, as for an `OWNER`. */
+  readonly privilege?: Privilege;
+}
+
+/** Of many gains, the few that make different demands: one that takes `MANAGE_GRANTS`, or else one for each `EDIT_*`. */
+export function essential(gains: readonly Gain[]): Gain[] {
+  const full = gains.find(({ privilege }) => !privilege || !isOneOf(EDIT_ACTIONS, privilege));
+  return full ? [full] : EDIT_ACTIONS.flatMap((action) => gains.find(({ privilege }) => privilege === action) ?? []);
+}
+
+/** Passing on an `EDIT_*` action takes no more than having it. */
+export function demandGains(demands: Demands, on: Where, gains: readonly Gain[]): void {
+  for (const { toDo, privilege } of gains) {
+    const isPassedOn = privilege && isOneOf(EDIT_ACTIONS, privilege);
+    demands.add('MANAGE_GRANTS', on, toDo, isPassedOn ? [{ privilege, on }] : undefined);
+  }
+}

@@ -1,0 +1,89 @@
+/** What widens on one object or column, given its site before and after. */
+import { Judge, lists } from '../../../engine/judge';
+import type { Crowd } from '../../../engine/party';
+import { readingOf } from '../../../engine/selector';
+import type { Match, Site } from '../../../engine/site';
+import { NOBODY, type UserSet } from '../../../engine/user-set';
+import { reachOf, textOf } from '../../../engine/votes';
+import type { Column, SystemPolicy } from '../../../model/state';
+import { distinct, quote } from '../../../model/values';
+import { actionsOf, type NodeType } from '../../../model/vocabulary';
+import type { Crowds } from './crowds';
+import type { Gain } from './gains';
+
+const opens = (policy: SystemPolicy): boolean =>
+  policy.type === 'system_access_control' ? policy.effect === 'ALLOW' : policy.supersedes.length > 0;
+
+const twinsOn = ({ matches }: Site): Map<number, Match> =>
+  new Map(matches.all.map((match) => [match.policy.id, match]));
+
+/** Whether `outer` is in force whenever `inner` is, from this moment on. */
+function outlasts(outer: SystemPolicy, inner: SystemPolicy, at: number): boolean {
+  const [from, until] = [Math.max(inner.validFrom ?? at, at), inner.validUntil ?? Infinity];
+  return from >= until || ((outer.validFrom ?? at) <= from && (outer.validUntil ?? Infinity) >= until);
+}
+
+/** The allows, and the filters and masks that supersede another, that start to match or take in someone new. */
+export function policiesGained(old: Site, now: Site, crowds: Crowds, at: number): Gain[] {
+  const twins = twinsOn(old);
+  return now.matches.all.flatMap((match): Gain[] => {
+    const { policy } = match;
+    if (!opens(policy)) return [];
+    const twin = twins.get(policy.id);
+    const was = twin?.policy;
+    const isKept =
+      twin &&
+      was?.type === policy.type &&
+      opens(was) &&
+      outlasts(was, policy, at) &&
+      policy.supersedes.every((id) => was.supersedes.includes(id)) &&
+      (twin.matchesAsAllow || !match.matchesAsAllow);
+    const takesIn = isKept && crowds.entering(reachOf(twin, crowds.old), reachOf(match, crowds.now)) !== NOBODY;
+    const name = quote(policy.name);
+    const toDo = takesIn ? `bring someone under the policy ${name}` : `open something up through the policy ${name}`;
+    if (policy.type !== 'system_access_control') return !isKept || takesIn ? [{ toDo }] : [];
+    return policy.actions
+      .filter((action) => !isKept || takesIn || (was.type === policy.type && !lists(was, action)))
+      .map((privilege) => ({ toDo, privilege }));
+  });
+}
+
+function restrictsAsMuch(was: SystemPolicy, is: SystemPolicy): boolean {
+  if (was.type !== 'system_access_control') return was.type === is.type && textOf(was) === textOf(is);
+  return was.type === is.type && is.effect === 'DENY' && was.actions.every((action) => lists(is, action));
+}
+
+/** The restrictions that stop matching, let someone out, end sooner, or filter or mask in another way. */
+export function restrictionsLifted(old: Site, now: Site, crowds: Crowds, at: number): SystemPolicy[] {
+  const twins = twinsOn(now);
+  const isLifted = (match: Match): boolean => {
+    const twin = twins.get(match.policy.id);
+    if (!twin || !restrictsAsMuch(match.policy, twin.policy) || !outlasts(twin.policy, match.policy, at)) return true;
+    return crowds.leaving(reachOf(match, crowds.old), reachOf(twin, crowds.now)) !== NOBODY;
+  };
+  return old.matches.all
+    .filter((match) => readingOf(match.policy) === 'restriction' && isLifted(match))
+    .map(({ policy }) => policy);
+}
+
+export interface Seen {
+  readonly site: Site;
+  readonly columns: readonly Column[];
+}
+
+/** The actions that someone is newly allowed, now or at any later date on which a policy here starts or ends. */
+export function outcomesGained(type: NodeType, old: Seen, now: Seen, crowds: Crowds, at: number): Gain[] {
+  const dates = [old, now]
+    .flatMap(({ site, columns }) => (columns.length > 0 ? [site] : [site, site.column()]))
+    .flatMap(({ matches }) => matches.all.flatMap(({ policy }) => [policy.validFrom ?? at, policy.validUntil ?? at]));
+  const moments = distinct([at, ...dates.filter((date) => date > at)]);
+  return actionsOf(type)
+    .filter((action) =>
+      moments.some((moment) => {
+        const allowed = (crowd: Crowd, { site, columns }: Seen): UserSet =>
+          new Judge(crowd, moment).verdict(site, columns, action).allowed;
+        return crowds.entering(allowed(crowds.old, old), allowed(crowds.now, now)) !== NOBODY;
+      }),
+    )
+    .map((privilege) => ({ toDo: `let someone gain ${privilege}`, privilege }));
+}
