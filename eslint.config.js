@@ -21,7 +21,7 @@ const ARROWS = {
   'lib/views': { to: [...RULES, 'lib/reports'] },
   'lib/sources': { to: RULES },
   'lib/targets': { to: RULES },
-  'lib/api': { to: ['lib'] },
+  'lib/api': { to: ['lib', 'package.json'] },
   'lib/cli': { to: ['lib', 'package.json'] },
   components: { to: ['lib/model', 'lib/engine'], typesFrom: ['lib/views'] },
 };

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 // Bundled from lib/model/limits.ts by every script that starts Next.
 import { LIMITS } from './dist/cli/limits.js';
@@ -9,10 +10,17 @@ const SECURITY_HEADERS = [
   { key: 'Referrer-Policy', value: 'same-origin' },
 ];
 
+const ROOT = fileURLToPath(new URL('.', import.meta.url));
+
 /** @type {import('next').NextConfig} */
 const config = {
   distDir: process.env.NEXT_DIST_DIR || '.next',
-  turbopack: { root: fileURLToPath(new URL('.', import.meta.url)) },
+  turbopack: { root: ROOT },
+  // Written into the build, for /api/version.
+  env: {
+    BUILD_DATE: new Date().toISOString(),
+    BUILD_COMMIT: spawnSync('git', ['rev-parse', 'HEAD'], { cwd: ROOT, encoding: 'utf8' }).stdout?.trim() || 'unknown',
+  },
   // It reads its WebAssembly from beside its own source.
   serverExternalPackages: ['libpg-query'],
   // `npm test` checks the types. Next rewrites a tsconfig unless it extends another, so it gets one that does.

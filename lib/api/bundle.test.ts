@@ -5,8 +5,10 @@ import { LIMITS } from '../model/limits';
 import { ADMINISTRATOR as admin, getStore } from '../store';
 import { shareDatabase } from '../store/database';
 import { openDatabase } from '../store/open';
-import { getBundle, putBundle } from './bundle';
 import { dryRunOf } from './dry-run';
+import { BUNDLE_ROUTES } from './rest/routes/bundle';
+
+const [getBundle, putBundle] = BUNDLE_ROUTES.map(({ run }) => run);
 
 let database, store;
 beforeAll(async () => {
@@ -45,7 +47,7 @@ async function exported() {
 describe('PUT /bundle', { timeout: 60_000 }, () => {
   test('creates the metalake under the name in the URL, which a later file does not change', async () => {
     expect(await put('new', WORLD, 'dryRun=true')).toMatchObject({ code: 0, revision: 0 });
-    await expect(get('new')).rejects.toMatchObject(refusal('missing'));
+    await expect(get('new')).rejects.toMatchObject({ exception: 'NoSuchMetalake' });
     expect(await put('new', WORLD, 'revision=0')).toEqual({ code: 0, revision: 1 });
     expect(await put('new', withUsers(WORLD, 'cy'), 'message=Add+cy')).toEqual({ code: 0, revision: 2 });
     expect(await get('new')).toMatchObject({ metalake: 'new', owners: [{ user: 'admin' }] });

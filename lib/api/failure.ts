@@ -1,14 +1,5 @@
-import { type Failure, isRefusal, type RefusalKind, type Result } from '../model/faults';
-
-export const HTTP_STATUS: Readonly<Record<RefusalKind | 'internal', number>> = {
-  invalid: 400,
-  unauthenticated: 401,
-  forbidden: 403,
-  missing: 404,
-  stale: 409,
-  internal: 500,
-  unavailable: 503,
-};
+import { type Failure, isRefusal, type Result } from '../model/faults';
+import { errorOf } from './rest/errors';
 
 /** A refusal is told as it is. Anything else is our fault: it goes to the log, and the caller learns no details. */
 export function failureOf(error: unknown): Failure {
@@ -37,7 +28,7 @@ export async function respond(request: Request, work: () => Promise<unknown>): P
     return answer instanceof Response ? answer : Response.json(answer, { headers });
   } catch (error) {
     if (request.signal.aborted) return new Response(null, { status: 499 });
-    const failure = failureOf(error);
-    return Response.json(failure, { status: HTTP_STATUS[failure.kind], headers });
+    const { status, body } = errorOf(failureOf(error), error);
+    return Response.json(body, { status, headers });
   }
 }

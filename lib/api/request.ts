@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { parseOrRefuse } from '../model/definitions';
 import { Refusal } from '../model/faults';
 import { quote } from '../model/values';
 
@@ -8,9 +7,10 @@ export const flag = z
   .stringbool({ truthy: ['true'], falsy: ['false'], error: ({ input }) => `${quote(input)} must be true or false.` })
   .optional();
 
-/** An unknown parameter is refused: a misspelt `dryRun` must not write. */
-export const queryOf = <Shape extends z.ZodRawShape>(request: Request, shape: Shape): z.output<z.ZodObject<Shape>> =>
-  parseOrRefuse(z.strictObject(shape), Object.fromEntries(new URL(request.url).searchParams));
+export const wholeNumber = z
+  .string()
+  .regex(/^\d{1,9}$/, { error: ({ input }) => `Expected a whole number, not ${quote(input)}.` })
+  .transform(Number);
 
 /** A body past the limit is refused unread if it states its length, and else as soon as it gets there. */
 export async function textBody(request: Request, mostBytes: number): Promise<string> {

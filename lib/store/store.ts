@@ -29,6 +29,12 @@ export interface Preview {
   readonly refusal?: Refusal;
 }
 
+/** A list, or a way to work one out from the state that it will be applied to. */
+type Changes = readonly Change[] | ((before: Snapshot & { user: User | undefined }) => readonly Change[]);
+
+const listOf = (changes: Changes, before: Snapshot, user: User | undefined): readonly Change[] =>
+  typeof changes === 'function' ? changes({ ...before, user }) : changes;
+
 const missing = (name: string, known: readonly MetalakeSummary[] = []): Refusal =>
   new Refusal(
     'missing',
@@ -91,7 +97,7 @@ export class Store {
   async write(
     actor: Actor,
     name: string,
-    changes: readonly Change[],
+    changes: Changes,
     provenance: Provenance,
     draft?: DraftHead,
   ): Promise<Snapshot> {
@@ -106,12 +112,12 @@ export class Store {
           >`SELECT id, revision FROM metalakes WHERE id = ${metalakeId} FOR UPDATE`;
           const before = head && (await catchUp(database, tx, head));
           if (!before) throw missing(name);
-          admit(actor, name, before);
+          const user = admit(actor, name, before);
           if (provenance.atRevision !== undefined && provenance.atRevision !== before.revision) {
             const moved = `The metalake has moved from revision ${provenance.atRevision} to ${before.revision}.`;
             throw new Refusal('stale', `${moved} Look at the plan again.`);
           }
-          const write = await prepare(actor, before, changes, provenance.approver);
+          const write = await prepare(actor, before, listOf(changes, before, user), provenance.approver);
           if (write.after.name !== before.state.name) await checkName(tx, write.after.name);
           const committed = await commit(tx, write, provenance);
           if (draft) await claim(tx, draft, committed.revision);
@@ -124,10 +130,10 @@ export class Store {
   }
 
   /** What `write` would do. Throws its refusal, unless the write could be proposed. */
-  async preview(actor: Actor, name: string, changes: readonly Change[]): Promise<Preview> {
+  async preview(actor: Actor, name: string, changes: Changes): Promise<Preview> {
     const before = await this.open(actor, name);
     await loadSqlParser();
-    const { after, refusal } = await rehearse(actor, before, changes);
+    const { after, refusal } = await rehearse(actor, before, listOf(changes, before, before.user));
     if (after.name !== before.state.name) await this.database.use((prisma) => checkName(prisma, after.name));
     return { before: before.state, after, revision: before.revision, refusal };
   }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { keepTarget } from '../../api/rest/target';
 import { ROOT } from '../../store/root';
 import type { Listener } from './listen';
 
@@ -29,5 +30,10 @@ export async function startNext({ server, port }: Listener, dev: boolean): Promi
   const { default: next } = await import('next');
   const app = next({ dev, dir: ROOT, port, httpServer: server });
   await app.prepare();
-  return { handle: app.getRequestHandler(), close: () => app.close() };
+  const handleInNext = app.getRequestHandler();
+  const handle: RequestListener = (request, response) => {
+    keepTarget(request);
+    return handleInNext(request, response);
+  };
+  return { handle, close: () => app.close() };
 }

@@ -1,0 +1,60 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { covers, expect, test } from './support';
+
+test('the version is one that Gravitino’s clients accept, and the caller is named', async ({ admin }) => {
+  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  expect((await admin.get('/api/version')).version).toMatchObject({
+    version: `2.0.0-tagwarden.${version}`,
+    compileDate: expect.stringMatching(/^\d{4}-/),
+  });
+  expect(await admin.get('/api/authn/me')).toEqual({ code: 0, principal: 'admin' });
+  for (const path of ['/api/version', '/api/authn/me', '/api/openapi.json'])
+    await admin.as(undefined).fails('401 Unauthorized', 'GET', path);
+});
+
+test('each heading of the OpenAPI document has a file that tests its routes', async ({ admin }) => {
+  const { openapi, tags } = await admin.get('/api/openapi.json');
+  expect(openapi).toBe('3.1.0');
+  const claims = readdirSync('e2e/api')
+    .filter((file) => file.endsWith('.spec.ts'))
+    .flatMap((file) => readFileSync(`e2e/api/${file}`, 'utf8').match(/^covers\([^)]*/gm) ?? [])
+    .join();
+  expect(tags.filter(({ name }) => !claims.includes(`'${name}'`))).toEqual([]);
+});
+
+test('a bundle goes in, and comes out as JSON or YAML', async ({ load }) => {
+  const api = await load();
+  expect(await api.put('/bundle', { version: 1, metalake: 'x', users: [{ name: 'ann' }] })).toEqual({
+    code: 0,
+    revision: 2,
+  });
+  expect((await api.get('/bundle')).users).toEqual([{ name: 'admin' }, { name: 'ann' }]);
+  expect(await api.get('/bundle?format=yaml')).toContain('name: ann');
+  await api.fails('400 IllegalArgument', 'PUT', '/bundle', { version: 2 });
+  await api.in('nowhere').fails('404 NoSuchMetalake', 'GET', '/bundle');
+});
+
+test('a name in a path can hold anything', async ({ admin }) => {
+  for (const name of ['a.b', 'a/b', 'a b+c', '100%', '%2F', 'Zoë 数据', 'a\\b', '?#', '__proto__']) {
+    const api = admin.in(name);
+    await api.put('/bundle/', { version: 1, metalake: 'x' });
+    expect((await api.get('/bundle')).metalake).toBe(name);
+  }
+});
+
+test('what is wrong with a URL or a method is told in JSON', async ({ load }) => {
+  const api = await load();
+  for (const path of ['/api', '/api/', '/api/nothing', '/api//version', '/api/x/../version', '/api/console/%zz'])
+    await api.fails('404 NotFound', 'GET', path);
+  for (const path of [
+    '/api/metalakes/%zz/bundle',
+    '/api/metalakes/%E0%A4/bundle',
+    '/api/metalakes/%00/bundle',
+    '/bundle?format=%',
+  ])
+    await api.fails('400 IllegalArgument', 'GET', path);
+  for (const method of ['POST', 'OPTIONS', 'TRACE', 'PROPFIND'])
+    expect((await api.fails('405 UnsupportedOperation', method, '/bundle')).message).toContain('It takes GET, PUT.');
+});
+
+covers('Server', 'Bundle');

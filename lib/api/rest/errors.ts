@@ -1,0 +1,76 @@
+/** The one place where a failure becomes Gravitino's error reply. */
+import { Refusal, type Failure, type Fault } from '../../model/faults';
+
+type Thing = 'Metalake' | 'Catalog' | 'Schema' | 'Tag' | 'Policy' | 'User' | 'Group' | 'Role' | 'Collection';
+type Leaf = 'Table' | 'View' | 'Topic' | 'Fileset' | 'Model' | 'Function';
+
+/** What has an exception of its own for being missing, or there already. */
+export type Noun = Thing | Leaf;
+
+/** A name of Gravitino's, without its ending `Exception`. */
+export type Exception =
+  | `Illegal${'Argument' | 'Privilege' | 'MetadataObject' | 'Role' | 'ActiveRoles'}`
+  | `NoSuch${Noun | 'MetadataObject'}`
+  | `${Noun}AlreadyExists`
+  | `NonEmpty${'Metalake' | 'Catalog' | 'Schema'}`
+  | 'TagAlreadyAssociated'
+  | 'NotFound'
+  | 'Unauthorized'
+  | 'Forbidden'
+  | 'UnsupportedOperation'
+  | 'OptimisticLock'
+  | 'Runtime';
+
+const FAMILIES: readonly (readonly [names: RegExp, status: number, code: number])[] = [
+  [/^Illegal/, 400, 1001],
+  [/^Unauthorized/, 401, 1011],
+  [/^Forbidden/, 403, 1008],
+  [/^NoSuch|^NotFound/, 404, 1003],
+  [/^Unsupported/, 405, 1006],
+  [/Already/, 409, 1004],
+  [/^NonEmpty/, 409, 1005],
+  [/^OptimisticLock/, 409, 1012],
+];
+
+/** A refusal for which clients know a more exact exception than its kind gives. */
+export class ApiRefusal extends Refusal {
+  constructor(
+    readonly exception: Exception,
+    faults: string | readonly Fault[],
+    /** If it is not the exception's usual one. */
+    readonly status?: number,
+  ) {
+    super('invalid', faults);
+  }
+}
+
+const BY_KIND: Readonly<Record<Failure['kind'], Exception>> = {
+  invalid: 'IllegalArgument',
+  unauthenticated: 'Unauthorized',
+  forbidden: 'Forbidden',
+  missing: 'NotFound',
+  stale: 'OptimisticLock',
+  internal: 'Runtime',
+  unavailable: 'Runtime',
+};
+
+/** A `Failure` too, so that the console reads the same reply. */
+export interface ErrorBody extends Failure {
+  readonly code: number;
+  readonly type: string;
+  readonly message: string;
+  /** Gravitino's Python client drops the message of an error that has none. */
+  readonly stack: readonly never[];
+}
+
+/** `cause` is what was thrown. */
+export function errorOf(failure: Failure, cause?: unknown): { status: number; body: ErrorBody } {
+  const exact = cause instanceof ApiRefusal ? cause : undefined;
+  const exception = exact?.exception ?? BY_KIND[failure.kind];
+  const [, status = 500, code = 1002] = FAMILIES.find(([names]) => names.test(exception)) ?? [];
+  const message = failure.faults.map(({ message, line }) => (line ? `Line ${line}: ${message}` : message)).join('\n');
+  return {
+    status: exact?.status ?? (failure.kind === 'unavailable' ? 503 : status),
+    body: { code, type: `${exception}Exception`, message, stack: [], ...failure },
+  };
+}

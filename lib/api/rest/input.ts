@@ -1,0 +1,61 @@
+/** From the parts of a request to what its schemas allow. */
+import { z } from 'zod';
+import { parseOrRefuse } from '../../model/definitions';
+import { schemaFor } from '../../model/definitions/shape';
+import { Refusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
+import { isMapping, quote } from '../../model/values';
+import { textBody } from '../request';
+import { unescaped } from './target';
+
+const spelling = (options: Iterable<unknown>, value: unknown): unknown =>
+  [...options].find((option) => typeof value === 'string' && String(option).toLowerCase() === value.toLowerCase()) ??
+  value;
+
+/** Gravitino's clients write an enum in any letter case, and `null` for a field that they leave out. */
+function tolerate(schema: z.core.$ZodType, input: unknown): unknown {
+  if (schema instanceof z.ZodOptional) return input === null ? undefined : tolerate(schema.unwrap(), input);
+  if (schema instanceof z.ZodLazy) return tolerate(schema._zod.innerType, input);
+  if (schema instanceof z.ZodEnum) return spelling(schema.options, input);
+  if (schema instanceof z.ZodArray && Array.isArray(input)) return input.map((item) => tolerate(schema.element, item));
+  if (schema instanceof z.ZodObject && isMapping(input)) {
+    const fields = new Map<string, z.ZodType>(Object.entries(schema.shape));
+    return Object.fromEntries(
+      Object.entries(input).map(([key, value]) => [key, tolerate(fields.get(key) ?? z.unknown(), value)]),
+    );
+  }
+  if (!(schema instanceof z.ZodUnion)) return input;
+  const key = schema instanceof z.ZodDiscriminatedUnion ? schema.def.discriminator : undefined;
+  const spelt =
+    key !== undefined && isMapping(input)
+      ? { ...input, [key]: spelling(schema._zod.propValues?.[key] ?? [], input[key]) }
+      : input;
+  return tolerate(schemaFor(schema, spelt), spelt);
+}
+
+/** Throws a Refusal with every fault. */
+export const parseWire = <T extends z.ZodType>(schema: T, input: unknown): z.output<T> =>
+  parseOrRefuse(schema, tolerate(schema, input));
+
+/** A parameter that is unknown or given twice is refused: a misspelt `dryRun` must not write. */
+export function parseQuery(schema: z.ZodType, search: string): unknown {
+  unescaped(search);
+  const given = new Map<string, string>();
+  for (const [key, value] of new URLSearchParams(search)) {
+    if (given.has(key)) throw new Refusal('invalid', `The parameter ${quote(key)} is given twice.`);
+    given.set(key, value);
+  }
+  return parseWire(schema, Object.fromEntries(given));
+}
+
+/** No body at all counts as `{}`. */
+export async function parseBody(schema: z.ZodType, request: Request): Promise<unknown> {
+  const text = await textBody(request, LIMITS.requestBytes);
+  let json: unknown;
+  try {
+    json = JSON.parse(text || '{}');
+  } catch (error) {
+    throw new Refusal('invalid', `The body is not JSON: ${(error as Error).message}.`);
+  }
+  return parseWire(schema, json);
+}

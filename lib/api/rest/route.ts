@@ -1,0 +1,136 @@
+/** An entry of the route table. Its schemas parse the request, type the handler and make the OpenAPI document. */
+import { z } from 'zod';
+import { compound } from '../../model/definitions/fields';
+import { isRefusal } from '../../model/faults';
+import { getStore, type Actor, type Store } from '../../store';
+import { ApiRefusal } from './errors';
+import { parseBody, parseQuery, parseWire } from './input';
+import { targetOf } from './target';
+
+export const METALAKE = '/api/metalakes/{metalake}';
+
+type Shape = z.ZodRawShape;
+export type NoFields = Record<never, never>;
+
+/** What the reference says of a route. */
+export interface Description<Path extends string = string> {
+  readonly method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  /** With `{name}` for each parameter. */
+  readonly path: Path;
+  readonly summary: string;
+  readonly description?: string;
+  /** It answers without a sign-in. */
+  readonly isOpen?: boolean;
+  /** It succeeds with no body. */
+  readonly status?: 204;
+  /** Media types beside JSON in which it takes its body, or replies. */
+  readonly takes?: readonly string[];
+  readonly gives?: readonly string[];
+  /** A body that the handler reads by itself. */
+  readonly upload?: z.ZodType;
+}
+
+export interface Schemas<Params extends Shape, Query extends Shape, Body extends z.ZodType, Reply extends z.ZodType> {
+  /** Those of the path's parameters that are more than a name. */
+  readonly params?: Params;
+  readonly query?: Query;
+  readonly body?: Body;
+  readonly reply: Reply;
+}
+
+type NamesIn<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | NamesIn<Rest> : never;
+type Parsed<Fields extends Shape> = keyof Fields extends never ? NoFields : z.output<z.ZodObject<Fields>>;
+
+export interface Call<Path, Params extends Shape = NoFields, Query extends Shape = NoFields, Body = z.ZodUndefined> {
+  readonly actor: Actor;
+  readonly request: Request;
+  readonly params: Record<Exclude<NamesIn<Path>, keyof Params>, string> & Parsed<Params>;
+  readonly query: Parsed<Query>;
+  readonly body: z.output<Body>;
+}
+
+export type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T;
+type WithoutCode<T> = T extends object ? Omit<T, 'code'> : NoFields;
+
+/** What a handler gives: the reply's fields but `code`, or else the whole response. */
+export type Answer<Reply extends z.ZodType> = Frozen<WithoutCode<z.output<Reply>>> | Response;
+
+export interface Route extends Description {
+  readonly params: z.ZodObject;
+  readonly query: z.ZodObject;
+  readonly body?: z.ZodType;
+  readonly reply: z.ZodType;
+  /** `params` are unescaped, and not yet checked. */
+  run(actor: Actor, request: Request, params: object): Promise<Response>;
+}
+
+/** The schema of a reply with these fields. */
+export const success = <Fields extends Shape>(
+  fields: Fields,
+): z.ZodObject<{ code: z.ZodLiteral<0> } & Fields, z.core.$strict> => z.strictObject({ code: z.literal(0), ...fields });
+
+/** Gives a schema a name in the OpenAPI document, where it then stands once. */
+export function named<T extends z.ZodType>(id: string, schema: T, description?: string): T {
+  z.globalRegistry.add(schema as z.ZodType, { id, description });
+  return schema;
+}
+
+export const paramsIn = (path: string): string[] => path.match(/(?<=\{)\w+/g) ?? [];
+
+/** Any route. For one within a metalake, `read` and `write` do more of the work. */
+export function route<
+  const Path extends string,
+  Reply extends z.ZodType,
+  Params extends Shape = NoFields,
+  Query extends Shape = NoFields,
+  Body extends z.ZodType = z.ZodUndefined,
+>(
+  spec: Description<Path> & Schemas<Params, Query, Body, Reply>,
+  handle: (call: Call<Path, Params, Query, Body>) => NoInfer<Answer<Reply> | Promise<Answer<Reply>>>,
+): Route {
+  const params = z.strictObject({
+    ...Object.fromEntries(paramsIn(spec.path).map((name) => [name, compound])),
+    ...spec.params,
+  });
+  const query = z.strictObject({ ...spec.query });
+  async function run(actor: Actor, request: Request, given: object): Promise<Response> {
+    const answer = await handle({
+      actor,
+      request,
+      params: parseWire(params, given),
+      query: parseQuery(query, targetOf(request).search),
+      body: spec.body && (await parseBody(spec.body, request)),
+    } as Call<Path, Params, Query, Body>);
+    if (answer instanceof Response) return answer;
+    return spec.status ? new Response(null, { status: spec.status }) : Response.json({ code: 0, ...answer });
+  }
+  return { ...spec, params, query, run };
+}
+
+/** A metalake at its current revision, and the caller's user in it. */
+export type Live = Awaited<ReturnType<Store['open']>>;
+
+/** `store.open`, with Gravitino's exception for a metalake that is missing. */
+export async function open(actor: Actor, metalake: string): Promise<Live> {
+  return (await getStore()).open(actor, metalake).catch((error: unknown) => {
+    throw isRefusal(error) && error.kind === 'missing' ? new ApiRefusal('NoSuchMetalake', error.faults) : error;
+  });
+}
+
+export type MetalakePath = `${typeof METALAKE}${string}`;
+
+export const metalakeIn = ({ params }: { params: object }): string => (params as { metalake: string }).metalake;
+
+/** A route that reads a metalake, for its enabled users and the server's administrator. */
+export function read<
+  const Path extends MetalakePath,
+  Reply extends z.ZodType,
+  Params extends Shape = NoFields,
+  Query extends Shape = NoFields,
+  Body extends z.ZodType = z.ZodUndefined,
+>(
+  spec: Description<Path> & Schemas<Params, Query, Body, Reply>,
+  handle: (call: Call<Path, Params, Query, Body>, live: Live) => NoInfer<Answer<Reply> | Promise<Answer<Reply>>>,
+): Route {
+  return route(spec, (call) => open(call.actor, metalakeIn(call)).then<Answer<Reply>>((live) => handle(call, live)));
+}

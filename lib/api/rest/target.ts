@@ -1,0 +1,46 @@
+/**
+ * Next redirects a path with a trailing or doubled slash, resolves `%2E%2E`, and answers a malformed escape or an
+ * unusual method by itself, not in JSON. So the server hands the API its method and URL in a header, as they arrived.
+ */
+import type { IncomingMessage } from 'node:http';
+import { Refusal } from '../../model/faults';
+import { quote } from '../../model/values';
+
+const HEADER = 'x-tagwarden-target';
+const PLAIN_PATH = /^\/api(\/\w[\w.-]*)*(\?|$)/;
+const PLAIN_METHOD = /^(GET|HEAD|POST|PUT|PATCH|DELETE)$/;
+
+/** Call it before Next sees the request. What Next might alter goes straight to the route table. */
+export function keepTarget(request: IncomingMessage): void {
+  const { method = '', url = '' } = request;
+  delete request.headers[HEADER];
+  if (!/^\/api([/?]|$)/.test(url)) return;
+  // Node reads the bytes of a URL as Latin-1, and curl sends UTF-8 unescaped.
+  request.headers[HEADER] = `${method} ${url.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`)}`;
+  if (PLAIN_PATH.test(url) && PLAIN_METHOD.test(method)) return;
+  request.url = '/api';
+  if (!PLAIN_METHOD.test(method)) request.method = 'POST';
+}
+
+export interface Target {
+  readonly method: string;
+  /** Still escaped, without a trailing slash. */
+  readonly path: string;
+  readonly search: string;
+}
+
+export function targetOf(request: Request): Target {
+  const { pathname, search } = new URL(request.url);
+  const [method = request.method, url = pathname + search] = request.headers.get(HEADER)?.split(' ') ?? [];
+  const [path = '', ...query] = url.split('?');
+  return { method, path: path.replace(/\/$/, ''), search: query.join('?') };
+}
+
+export function unescaped(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    const advice = 'Write "%" as "%25", and other letters as their bytes in UTF-8.';
+    throw new Refusal('invalid', `${quote(text)} in the URL has a malformed percent escape. ${advice}`);
+  }
+}

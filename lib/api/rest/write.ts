@@ -1,0 +1,75 @@
+/** What every write shares: `?dryRun`, `?message`, `?reason` and `?revision`, and the way through the store. */
+import { Readable } from 'node:stream';
+import { z } from 'zod';
+import { reviewJsonLines } from '../../cli/text/review';
+import type { Change } from '../../model/change';
+import { text } from '../../model/definitions/fields';
+import { Refusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
+import type { State } from '../../model/state';
+import { getStore, type Preview } from '../../store';
+import { dryRunOf } from '../dry-run';
+import { flag, wholeNumber } from '../request';
+import { metalakeIn, open, route } from './route';
+import type { Answer, Call, Description, Live, MetalakePath, NoFields, Route, Schemas } from './route';
+
+export const WRITE_QUERY = {
+  dryRun: flag.describe('Answer with the plan, and change nothing.'),
+  message: text.optional().describe('Why, for the history.'),
+  reason: text.optional().describe('Needed by a write that breaks a test or a guardrail.'),
+  revision: wholeNumber.optional().describe('Refuse the write unless the metalake is at this revision.'),
+};
+
+/** A metalake that does not exist is at revision 0. */
+export function requireRevision(wanted: number | undefined, current = 0): void {
+  if (wanted === undefined || wanted === current) return;
+  throw new Refusal('stale', `The metalake is at revision ${current}, not ${wanted}. Look at the plan again.`);
+}
+
+/** A whole plan can be gigabytes, so it is written as it is read. */
+export async function planReply(preview: Preview, signal: AbortSignal, shorten = false): Promise<Response> {
+  const plan = { code: 0, ...(await dryRunOf(preview, { signal, mostNames: shorten ? LIMITS.planNames : undefined })) };
+  const body = Readable.toWeb(Readable.from(reviewJsonLines(plan), { objectMode: false })) as ReadableStream;
+  return new Response(body, { headers: { 'Content-Type': 'application/json' } });
+}
+
+/** How the history names a route, such as `PUT /tags/{tag}`. */
+export const routeName = ({ method, path }: Description): string =>
+  `${method} ${path.replace(/^\/api(\/metalakes\/\{metalake\}(?=\/))?/, '')}`;
+
+export interface Writing<Asked, Reply extends z.ZodType> {
+  /** Called within the write's turn, so that nothing changes between reading `before` and writing. */
+  changes(call: Asked, before: Live): readonly Change[];
+  reply(call: Asked, after: Live, before: State): Answer<Reply> | Promise<Answer<Reply>>;
+}
+
+/** A route that changes a metalake. */
+export function write<
+  const Path extends MetalakePath,
+  Reply extends z.ZodType,
+  Params extends z.ZodRawShape = NoFields,
+  Query extends z.ZodRawShape = NoFields,
+  Body extends z.ZodType = z.ZodUndefined,
+>(
+  spec: Description<Path> & Schemas<Params, Query, Body, Reply>,
+  writing: NoInfer<Writing<Call<Path, Params, Query, Body>, Reply>>,
+): Route {
+  return route({ ...spec, query: { ...spec.query, ...WRITE_QUERY } }, async (asked): Promise<Answer<Reply>> => {
+    const call = asked as Call<Path, Params, Query, Body>;
+    const { dryRun, message, reason, revision } = asked.query as z.output<z.ZodObject<typeof WRITE_QUERY>>;
+    const { actor, request } = call;
+    const [store, metalake] = [await getStore(), metalakeIn(call)];
+    let before = await open(actor, metalake);
+    const changes = (current: Live): readonly Change[] => {
+      requireRevision(revision, current.revision);
+      return writing.changes(call, (before = current));
+    };
+    if (dryRun) return planReply(await store.preview(actor, metalake, changes), request.signal);
+    const after = await store.write(actor, metalake, changes, { route: routeName(spec), message, reason });
+    return writing.reply(
+      call,
+      { ...after, user: before.user && after.state.users.byId.get(before.user.id) },
+      before.state,
+    );
+  });
+}
