@@ -28,6 +28,19 @@ export const LIMITS = {
   requestBytes: 16 * 2 ** 20,
   /** A bundle loaded through the console. Half a request, as escaping can double it. */
   uploadBytes: 8 * 2 ** 20,
+  /** How long a PostgreSQL server may stay silent before requests are answered with 503. */
+  databaseSeconds: 3,
+  /** Requests in one batch of checks; and in one that asks for explanations. */
+  batchRequests: 10_000,
+  explainedRequests: 100,
+  /** Names in a page of who-can or what-can, by default and at most. */
+  usualPageNames: 1_000,
+  pageNames: 10_000,
+  /** Findings or revisions in a page, by default and at most. */
+  usualPageEntries: 100,
+  pageEntries: 1_000,
+  /** How long after its first page a listing can be continued. */
+  cursorSeconds: 60 * 60,
   openDrafts: 200,
   draftSteps: 1_000,
   /** Users named by the changes of a plan that `apply` shows, all together; likewise by its risks. */

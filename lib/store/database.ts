@@ -1,14 +1,31 @@
 import type { Pool } from 'pg';
 import { isRefusal, Refusal } from '../model/faults';
 import type { State } from '../model/state';
+import { LATE, within } from './deadline';
 import type { Prisma, PrismaClient } from './generated/client';
+import { LookUps } from './look-ups';
 
 export type Transaction = Prisma.TransactionClient;
 
 export interface Connection {
   readonly pool: Pool;
+  /** The seconds that a look-up may take. */
+  readonly patience: number;
+  /** Rises whenever the database may have been away. */
+  readonly interruptions: number;
+  isUp(): Promise<boolean>;
+  /** Runs `work`, and makes it fail if the database hangs. */
+  watch<T>(work: () => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
+
+export const answers = (pool: Pool): Promise<boolean> =>
+  pool.query('SELECT 1').then(
+    () => true,
+    () => false,
+  );
+
+const unavailable = (): Refusal => new Refusal('unavailable', 'The database cannot be reached. Try again in a moment.');
 
 export interface Snapshot {
   /** Unlike the name, it never changes and is never used again. */
@@ -28,6 +45,9 @@ export async function preferIndexes(tx: Transaction): Promise<void> {
 /** What a process has just one of: its connection, and the newest state that it has seen of each metalake. */
 export class Database {
   readonly snapshots = new Map<number, Snapshot>();
+  /** Since the process started: look-ups of a revision, and states made from the log and from the rows. */
+  readonly counts = { lookUps: 0, replays: 0, loads: 0 };
+  private readonly lookUps = new LookUps();
   private readonly queues = new Map<string, Promise<unknown>>();
 
   constructor(
@@ -37,19 +57,35 @@ export class Database {
 
   /** The only way to the client, so that a database that is down is always the same Refusal. */
   async use<T>(work: (prisma: PrismaClient) => Promise<T>): Promise<T> {
+    const { connection } = this;
+    const { interruptions } = connection;
     try {
-      return await work(this.prisma);
+      return await connection.watch(() => work(this.prisma));
     } catch (error) {
-      if (isRefusal(error) || (await this.isUp())) throw error;
-      throw new Refusal('unavailable', 'The database cannot be reached. Try again in a moment.');
+      if (isRefusal(error) || ((await this.isUp()) && interruptions === connection.interruptions)) throw error;
+      throw unavailable();
     }
   }
 
+  /**
+   * For the reads that every request makes. Callers with one `key` share a read that begins after they all asked. It
+   * goes straight to the driver, as Prisma costs several times the query, and is refused if it is slow.
+   */
+  lookUp<T>(key: string, read: (pool: Pool) => Promise<T>): Promise<T> {
+    const { pool, patience } = this.connection;
+    return this.lookUps.share(key, async () => {
+      // The first try may only find that its connection has been lost.
+      const result = await within(
+        patience,
+        this.use(() => read(pool).catch(() => read(pool))),
+      );
+      if (result === LATE) throw unavailable();
+      return result;
+    });
+  }
+
   isUp(): Promise<boolean> {
-    return this.connection.pool.query('SELECT 1').then(
-      () => true,
-      () => false,
-    );
+    return this.connection.isUp();
   }
 
   /** Runs `work` after all earlier work in the same queue. Waiting here holds no connection. */

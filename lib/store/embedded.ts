@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Duplex } from 'node:stream';
 import { PGlite } from '@electric-sql/pglite';
 import pg from 'pg';
-import type { Connection } from './database';
+import { answers, type Connection } from './database';
 import { lockFolder } from './lock';
 
 // First bytes of messages in PostgreSQL's protocol. The startup message has no type, and begins with its length.
@@ -72,7 +72,8 @@ export async function connectEmbedded(folder: string): Promise<Connection> {
       await database.close();
       await unlock();
     };
-    return { pool, close };
+    // It runs in this process: it can keep others waiting for their turn, but cannot hang or go away.
+    return { pool, close, patience: Infinity, interruptions: 0, isUp: () => answers(pool), watch: (work) => work() };
   } catch (error) {
     await unlock();
     throw error;

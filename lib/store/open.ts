@@ -1,29 +1,18 @@
 import { PrismaPg } from '@prisma/adapter-pg';
-import pg from 'pg';
 import { isRefusal, Refusal } from '../model/faults';
 import { Database, type Connection } from './database';
 import { PrismaClient } from './generated/client';
 import { migrate } from './migrate';
+import { Remote } from './remote';
 
 /** A PostgreSQL server, or the folder of the embedded database. */
 export type Location = { readonly url: string } | { readonly folder: string };
 
 /** Long enough to load the largest metalake. On the embedded database others wait that long for their turn. */
 const TRANSACTION_MS = 15 * 60_000;
-const CONNECT_MS = 10_000;
-
-function connectServer(url: string): Connection {
-  if (!/^postgres(ql)?:\/\//.test(url)) throw new Error('it does not start with postgresql://');
-  const pool = new pg.Pool({ connectionString: url, connectionTimeoutMillis: CONNECT_MS, keepAlive: true });
-  // A lost idle connection is replaced by the next query. Without a listener it would end the process.
-  pool.on('error', () => {});
-  return { pool, close: () => pool.end() };
-}
 
 async function connect(location: Location): Promise<Connection> {
-  return 'url' in location
-    ? connectServer(location.url)
-    : (await import('./embedded')).connectEmbedded(location.folder);
+  return 'url' in location ? new Remote(location.url) : (await import('./embedded')).connectEmbedded(location.folder);
 }
 
 /** Connects and migrates. Any failure is a Refusal, which never quotes the URL: it may hold a password. */
@@ -32,6 +21,8 @@ export async function openDatabase(location: Location): Promise<Database> {
   try {
     connection = await connect(location);
     await migrate(connection.pool);
+    // Opens the connection that watches the others.
+    await connection.isUp();
     const prisma = new PrismaClient({
       adapter: new PrismaPg(connection.pool),
       transactionOptions: { maxWait: TRANSACTION_MS, timeout: TRANSACTION_MS },

@@ -20,18 +20,22 @@ export async function catchUp(database: Database, tx: Transaction, head: Head): 
   const known = database.snapshots.get(head.id);
   if (known && known.revision >= head.revision) return known;
   const isNear = known && head.revision - known.revision <= MOST_REPLAYED;
-  const snapshot = (isNear && (await replay(tx, known, head.revision))) || (await loadSnapshot(tx, head.id));
+  const replayed = isNear ? await replay(tx, known, head.revision) : undefined;
+  const snapshot = replayed ?? (await loadSnapshot(tx, head.id));
+  database.counts[replayed ? 'replays' : 'loads']++;
   if (snapshot) remember(database, snapshot);
   return snapshot;
 }
 
 /** `catchUp` outside a write. Callers that arrive together share the work of the first. */
 export async function snapshotAt(database: Database, head: Head): Promise<Snapshot | undefined> {
-  const known = database.snapshots.get(head.id);
-  if (known && known.revision >= head.revision) return known;
-  return database.inTurn(`read ${head.id}`, () =>
+  const remembered = (): Snapshot | undefined => {
+    const known = database.snapshots.get(head.id);
+    return known && known.revision >= head.revision ? known : undefined;
+  };
+  const read = (): Promise<Snapshot | undefined> =>
     database.use((prisma) =>
       prisma.$transaction((tx) => catchUp(database, tx, head), { isolationLevel: 'RepeatableRead' }),
-    ),
-  );
+    );
+  return remembered() ?? database.inTurn(`read ${head.id}`, async () => remembered() ?? read());
 }

@@ -11,6 +11,7 @@ import { checkName, commit, prepare, rehearse } from './commit';
 import { Credentials } from './credentials';
 import { preferIndexes, type Database, type Snapshot } from './database';
 import { claim, Drafts } from './drafts';
+import { headOf } from './heads';
 import { History } from './history';
 import { beginning, type Provenance } from './log';
 import { catchUp, remember, snapshotAt, type Head } from './snapshots';
@@ -172,12 +173,10 @@ export class Store {
     this.database.snapshots.delete(id);
   }
 
-  private async find(name: string): Promise<MetalakeSummary> {
-    const all = await this.listMetalakes();
-    const wanted = normalize(name);
-    const found = all.find((metalake) => metalake.name === wanted);
-    if (!found) throw missing(name, all);
-    return found;
+  private async find(name: string): Promise<Head> {
+    const head = await headOf(this.database, normalize(name));
+    if (!head) throw missing(name, await this.listMetalakes());
+    return head;
   }
 }
 

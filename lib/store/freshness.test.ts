@@ -1,0 +1,131 @@
+import pg from 'pg';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { hasPostgres, newPostgresDatabase, query } from '@/test/databases';
+import { startRelay } from '@/test/relay';
+import { ADMINISTRATOR as admin } from './actor';
+import { openDatabase } from './open';
+import { Store } from './store';
+
+const unavailable = { name: 'Refusal', kind: 'unavailable' };
+const eventually = (work) => vi.waitFor(work, { timeout: 60_000 });
+
+describe.skipIf(!hasPostgres)('a process that shares its PostgreSQL server with a writer', () => {
+  let url, relay, databases, database, writer, reader;
+  let users = 0;
+  const addUser = (store, metalake) =>
+    store.write(admin, metalake, [{ op: 'user.create', value: { name: `u${users++}` } }], { route: 'test' });
+  const spent = async (work) => {
+    const before = { ...database.counts };
+    await work();
+    return Object.fromEntries(Object.entries(database.counts).map(([name, count]) => [name, count - before[name]]));
+  };
+  async function newMetalake(name) {
+    await writer.createMetalake(admin, name);
+    await reader.current(name);
+  }
+  async function whileLocked(statement, work) {
+    const client = new pg.Client(url);
+    await client.connect();
+    await client.query(`BEGIN; ${statement}`);
+    return work().finally(() => client.end());
+  }
+  const someoneWaitsForALock = () =>
+    eventually(async () => {
+      const waiting = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`;
+      expect((await query(url, waiting)).rowCount).toBeGreaterThan(0);
+    });
+
+  beforeAll(async () => {
+    ({ url } = await newPostgresDatabase());
+    relay = await startRelay(url);
+    databases = [await openDatabase({ url }), (database = await openDatabase({ url: relay.url }))];
+    [writer, reader] = databases.map((each) => new Store(each));
+  });
+  afterAll(async () => {
+    for (const each of databases) await each.close();
+    relay.close();
+  });
+
+  test('catches up from the log, once for all who ask together, and keeps what did not change', async () => {
+    await newMetalake('near');
+    const { state } = await reader.current('near');
+    let last, seen;
+    for (let i = 0; i < 5; i++) last = await addUser(writer, 'near');
+    const askTogether = async () =>
+      (seen = await Promise.all(Array.from({ length: 32 }, () => reader.current('near'))));
+    expect(await spent(askTogether)).toEqual({ lookUps: 1, replays: 1, loads: 0 });
+    expect([...new Set(seen)]).toStrictEqual([last]);
+    expect(seen[0].state.catalogs).toBe(state.catalogs);
+    expect(await spent(askTogether)).toEqual({ lookUps: 1, replays: 0, loads: 0 });
+  });
+
+  test('reads the rows if the log has a gap', async () => {
+    await newMetalake('gap');
+    const last = await addUser(writer, 'gap');
+    await query(url, `DELETE FROM log WHERE "metalakeId" = ${last.metalakeId}`);
+    expect(await spent(async () => expect(await reader.current('gap')).toStrictEqual(last))).toMatchObject({
+      loads: 1,
+    });
+  });
+
+  test('forgets revisions that a restored backup has taken back', async () => {
+    await newMetalake('restored');
+    const { metalakeId } = await addUser(reader, 'restored');
+    await query(url, `UPDATE metalakes SET revision = 1 WHERE id = ${metalakeId}`);
+    expect((await reader.current('restored')).revision).toBe(1);
+  });
+
+  test('never sees an older revision than was acknowledged, among readers that never rest', async () => {
+    await newMetalake('busy');
+    let acknowledged = 1;
+    const read = async () => {
+      while (acknowledged < 40) {
+        const least = acknowledged;
+        expect((await reader.current('busy')).revision).toBeGreaterThanOrEqual(least);
+      }
+    };
+    const write = async () => {
+      while (acknowledged < 40) acknowledged = (await addUser(writer, 'busy')).revision;
+    };
+    await Promise.all([write(), ...Array.from({ length: 8 }, read)]);
+  });
+
+  test('takes a name that no database can hold for a missing one', async () => {
+    await expect(reader.current('a\0b')).rejects.toMatchObject({ kind: 'missing' });
+  });
+
+  test('refuses while the revision is locked away, but lets other slow work finish', async () => {
+    await newMetalake('locked');
+    let slow;
+    await whileLocked('LOCK TABLE metalakes', async () => {
+      slow = reader.listMetalakes();
+      await expect(reader.current('locked')).rejects.toMatchObject(unavailable);
+    });
+    expect(await slow).toContainEqual(expect.objectContaining({ name: 'locked' }));
+    expect((await reader.current('locked')).revision).toBe(1);
+  });
+
+  test('refuses all work while the database hangs, writes nothing later, and recovers', async () => {
+    await newMetalake('hung');
+    await whileLocked('SELECT FROM metalakes FOR UPDATE', async () => {
+      const writes = [addUser(reader, 'hung'), addUser(reader, 'hung')];
+      await someoneWaitsForALock();
+      relay.hang();
+      // More than the pool has connections.
+      const listings = Array.from({ length: 30 }, () => reader.listMetalakes());
+      for (const outcome of await Promise.allSettled([...writes, ...listings, reader.current('hung')])) {
+        expect(outcome.reason).toMatchObject(unavailable);
+      }
+    });
+    expect(await reader.isUp()).toBe(false);
+
+    // The relay has kept the database from learning that those connections are gone.
+    const abandoned = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+      WHERE datname = current_database() AND pid <> pg_backend_pid() AND xact_start IS NOT NULL`;
+    await query(url, abandoned);
+    await addUser(writer, 'hung');
+    relay.resume();
+    expect((await eventually(() => reader.current('hung'))).revision).toBe(2);
+    expect((await addUser(reader, 'hung')).revision).toBe(3);
+  });
+});

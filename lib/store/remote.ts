@@ -1,0 +1,115 @@
+import { Socket } from 'node:net';
+import { setTimeout } from 'node:timers/promises';
+import pg from 'pg';
+import { LIMITS } from '../model/limits';
+import { answers, type Connection } from './database';
+import { LATE, within } from './deadline';
+import { LookUps } from './look-ups';
+
+const CONNECT_MS = 10_000;
+const PROBE_EVERY_MS = 500;
+
+/**
+ * A PostgreSQL server. Work may rightly take minutes, so it has no time limit. Instead, while any is under way, a
+ * connection of its own asks whether the server still answers. If it hangs, every connection is cut.
+ */
+export class Remote implements Connection {
+  readonly pool: pg.Pool;
+  readonly patience = LIMITS.databaseSeconds;
+  private readonly probes: pg.Pool;
+  private readonly lookUps = new LookUps();
+  private readonly sockets = new Set<Socket>();
+  private working = 0;
+  private isWatching = false;
+  private isHanging = false;
+  private isClosed = false;
+  interruptions = 0;
+
+  constructor(url: string) {
+    if (!/^postgres(ql)?:\/\//.test(url)) throw new Error('it does not start with postgresql://');
+    const settings = {
+      connectionString: url,
+      connectionTimeoutMillis: CONNECT_MS,
+      keepAlive: true,
+      keepAliveInitialDelayMillis: CONNECT_MS,
+    };
+    this.pool = new pg.Pool({ ...settings, stream: () => this.socketForWork() });
+    // Never closed for idleness, so that what befalls the server's older connections befalls this one too.
+    this.probes = new pg.Pool({ ...settings, max: 1, idleTimeoutMillis: 0, stream: () => this.socket() });
+    this.probes.on('connect', () => this.interruptions++);
+    for (const pool of [this.pool, this.probes]) {
+      // A lost connection is replaced by the next query. Without a listener it would end the process.
+      pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+    }
+  }
+
+  async isUp(): Promise<boolean> {
+    return !this.isHanging && this.probe();
+  }
+
+  async watch<T>(work: () => Promise<T>): Promise<T> {
+    if (this.isHanging) throw new Error('The database hangs.');
+    this.working++;
+    void this.keepWatch();
+    try {
+      return await work();
+    } finally {
+      this.working--;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await within(this.patience, Promise.all([this.pool.end(), this.probes.end()]));
+    this.cut();
+  }
+
+  private async keepWatch(): Promise<void> {
+    if (this.isWatching) return;
+    this.isWatching = true;
+    while (!this.isClosed && (this.working > 0 || this.isHanging)) {
+      if (!this.isHanging) await setTimeout(PROBE_EVERY_MS, undefined, { ref: false });
+      if (this.working > 0 || this.isHanging) await this.probe();
+    }
+    this.isWatching = false;
+  }
+
+  private probe(): Promise<boolean> {
+    return this.lookUps.share('probe', async () => {
+      const ask = (): Promise<boolean> => answers(this.probes);
+      const { interruptions } = this;
+      // The first try may only find that its connection has been lost.
+      const reply = await within(
+        this.patience,
+        ask().then((isUp) => isUp || (!this.isHanging && ask())),
+      );
+      if (reply === LATE) {
+        this.isHanging = true;
+        this.interruptions++;
+        this.cut();
+        void this.keepWatch();
+      } else if (reply || interruptions === this.interruptions) {
+        // A refusal ends a hang too, unless it came of a cut. Refused work fails quickly by itself.
+        this.isHanging = false;
+      }
+      return reply === true;
+    });
+  }
+
+  private socket(): Socket {
+    const socket = new Socket();
+    this.sockets.add(socket);
+    return socket.once('close', () => this.sockets.delete(socket));
+  }
+
+  /** Work that was queueing for a connection when the others were cut must fail with them. */
+  private socketForWork(): Socket {
+    const socket = this.socket();
+    if (this.isHanging) setImmediate(() => socket.destroy());
+    return socket;
+  }
+
+  private cut(): void {
+    for (const socket of this.sockets) socket.destroy();
+  }
+}
