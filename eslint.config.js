@@ -16,6 +16,8 @@ const ARROWS = {
   'lib/engine': { to: ['lib/model'], isPure: true },
   'lib/changes': { to: ['lib/model', 'lib/engine'] },
   'lib/reports': { to: ['lib/model', 'lib/engine'] },
+  'lib/library': { to: [...RULES, 'lib/reports'], isPure: true },
+  'lib/operations': { to: ['lib/model', 'lib/store'] },
   'lib/store': { to: RULES },
   'lib/auth': { to: ['lib/model', 'lib/store'] },
   'lib/views': { to: [...RULES, 'lib/reports'] },

@@ -35,8 +35,8 @@ async function bundleCommand() {
   const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json')));
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
-    // next.config.js reads the limits.
-    entryPoints: { main: 'lib/cli/main.ts', limits: 'lib/model/limits.ts' },
+    // next.config.js reads the limits, and the library is what package.json exports.
+    entryPoints: { main: 'lib/cli/main.ts', limits: 'lib/model/limits.ts', library: 'lib/library/index.ts' },
     // As deep as lib/store and lib/cli, so that `../..` is the project's folder in the source and in the bundle.
     outdir: 'dist/cli',
     bundle: true,
@@ -52,8 +52,8 @@ async function bundleCommand() {
     write: false,
   });
   // Another command may be starting now: each file appears whole, and chunks before the entry that needs them.
-  const isMain = ({ path }) => Number(path.endsWith('main.js'));
-  for (const { path, contents } of outputFiles.sort((a, b) => isMain(a) - isMain(b))) {
+  const isEntry = ({ path }) => Number(/(main|library)\.js$/.test(path));
+  for (const { path, contents } of outputFiles.sort((a, b) => isEntry(a) - isEntry(b))) {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(`${path}.${process.pid}`, contents);
     renameSync(`${path}.${process.pid}`, path);

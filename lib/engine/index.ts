@@ -6,6 +6,7 @@ export { coverageOf } from './coverage';
 export { engineOf } from './engine';
 export { explain } from './explain/explain';
 export type * from './explain/explanation';
+export { allFindings } from './findings/all';
 export { FINDING_KINDS, SEVERITY_OF } from './findings/finding';
 export type { Finding, FindingKind, GrantRef, Severity } from './findings/finding';
 export { problems, refusalsOn } from './findings/problems';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { finish, problems, redundancies, type Severity } from '../../engine';
+import { allFindings, finish, type Severity } from '../../engine';
 import { findingJson } from '../../reports';
 import { loadFile } from '../files';
 import { examples, withFileOptions, type FileOptions } from '../options';
@@ -9,7 +9,7 @@ import { counted } from '../text/words';
 
 async function answer(file: string, { at }: FileOptions): Promise<Answer> {
   const state = await loadFile(file);
-  const findings = [...finish(problems(state, at)), ...finish(redundancies(state, at))];
+  const findings = finish(allFindings(state, at));
   const count = (wanted: Severity): number => findings.filter(({ severity }) => severity === wanted).length;
   return {
     yes: count('error') === 0,

@@ -14,5 +14,5 @@ export {
   SystemContentDef,
 } from './policy';
 export type { ConditionDef } from './policy';
-export { RequestDef, TestDef, toRequest } from './request';
+export { RequestDef, TestDef, timed, toRequest, WhatDef, WhoDef } from './request';
 export { parseOrRefuse, readShape } from './shape';

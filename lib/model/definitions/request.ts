@@ -15,6 +15,19 @@ export const RequestDef = mapping({
 });
 export type RequestDef = z.infer<typeof RequestDef>;
 
+const asking = { action: z.enum(ACTIONS).optional(), activeRoles: names.optional(), at: time.optional() };
+export const WhoDef = z.strictObject({ object: compound, ...asking });
+export const WhatDef = z.strictObject({ user: name, under: compound.optional(), ...asking });
+
+/** A question that has been parsed, with its time as a number: `now`, unless it names one. */
+export const timed = <Question extends { at?: string }>(
+  question: Question,
+  now: number,
+): Omit<Question, 'at'> & { at: number } => ({
+  ...question,
+  at: question.at === undefined ? now : Number(parseTime(question.at)),
+});
+
 /** For a request that has been parsed. */
 export function toRequest({ user, action, object, activeRoles, at }: RequestDef): AccessRequest {
   return compact({ user, action, object, activeRoles, at: at === undefined ? undefined : Number(parseTime(at)) });
