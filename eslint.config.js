@@ -19,7 +19,7 @@ const ARROWS = {
   'lib/library': { to: [...RULES, 'lib/reports'], isPure: true },
   'lib/operations': { to: ['lib/model', 'lib/store'] },
   'lib/store': { to: RULES },
-  'lib/auth': { to: ['lib/model', 'lib/store'] },
+  'lib/auth': { to: ['lib/model', 'lib/changes', 'lib/store'] },
   'lib/views': { to: [...RULES, 'lib/reports'] },
   'lib/sources': { to: RULES },
   'lib/targets': { to: RULES },

@@ -4,12 +4,22 @@ import { cache } from 'react';
 import { Refusal } from '../model/faults';
 import type { Actor } from '../store';
 import { authOptions } from './options';
-import { actorOfProof, actorOfToken } from './sign-in';
+import { actorOfProof } from './sign-in';
+import { actorOfToken } from './tokens';
 
 /** Who is calling this page, action or route. A bearer token decides alone: a wrong one is not saved by a cookie. */
 export const currentActor = cache(async (): Promise<Actor | undefined> => {
-  const token = /^Bearer +(.+)$/i.exec((await headers()).get('authorization') ?? '')?.[1];
-  if (token) return actorOfToken(token);
+  const [, scheme, value = ''] = /^(Bearer|Basic) +(.+)$/i.exec((await headers()).get('authorization') ?? '') ?? [];
+  if (scheme?.toLowerCase() === 'bearer') return actorOfToken(value);
+  // A Basic password that is no token may be meant for a proxy in front, and then the cookie counts.
+  const byBasic =
+    scheme &&
+    (await actorOfToken(
+      Buffer.from(value, 'base64')
+        .toString()
+        .replace(/^[^:]*:/, ''),
+    ));
+  if (byBasic) return byBasic;
   const proof = (await getServerSession(authOptions()))?.proof;
   return proof && actorOfProof(proof);
 });

@@ -7,7 +7,8 @@ import { openDatabase } from '../store/open';
 import { metalakesOf, openMetalake } from './metalakes';
 import { hasPassword, setPassword } from './passwords';
 import { setUpSignIn, signInSetup } from './setup';
-import { actorOfProof, actorOfToken, checkPassword } from './sign-in';
+import { actorOfProof, checkPassword } from './sign-in';
+import { actorOfToken } from './tokens';
 
 let database, store;
 beforeAll(async () => {
@@ -50,14 +51,14 @@ describe('the administrator', () => {
 
   test('has a token only if one is set', async () => {
     await setUpSignIn({ TAGWARDEN_ADMIN_TOKEN: 'token' });
-    expect(['token', 'toke', 'tokens', ''].map(actorOfToken)).toEqual([
+    expect(await Promise.all(['token', 'toke', 'tokens', ''].map(actorOfToken))).toEqual([
       { ...admin, viaToken: true },
       undefined,
       undefined,
       undefined,
     ]);
     await setUpSignIn({ TAGWARDEN_ADMIN_TOKEN: '' });
-    expect(actorOfToken('')).toBeUndefined();
+    expect(await actorOfToken('')).toBeUndefined();
   });
 });
 

@@ -3,7 +3,7 @@ import { LIMITS } from '../model/limits';
 import { normalize } from '../model/names';
 import { ADMINISTRATOR, ADMINISTRATOR_NAME, getStore, type Account, type Actor } from '../store';
 import type { StoredPassword } from '../store/credentials';
-import { digest, sameSecret, verifyPassword } from './hash';
+import { digest, verifyPassword } from './hash';
 import { signInSetup } from './setup';
 
 /** What a session remembers. A stamp is a digest of the password's hash, so a new password voids it. */
@@ -54,9 +54,4 @@ export async function actorOfProof(proof: Proof): Promise<Actor | undefined> {
   );
   const accounts = valid.map(({ metalakeId, userId }) => ({ metalakeId, userId }));
   return valid[0] && { name: valid[0].name, isAdministrator: false, accounts, viaToken: false };
-}
-
-export function actorOfToken(token: string): Actor | undefined {
-  const { administratorToken } = signInSetup();
-  return administratorToken && sameSecret(token, administratorToken) ? { ...ADMINISTRATOR, viaToken: true } : undefined;
 }

@@ -60,15 +60,16 @@ const timeOf = (time?: number): string | undefined => (time === undefined ? unde
 
 export function describeUser(
   state: State,
-  { name, comment, enabled, roles }: User,
+  { name, comment, enabled, service, roles }: User,
 ): With<UserDef, 'enabled' | 'roles'> {
-  return compact({ name, comment, enabled, roles: namesOf(state.roles, roles) });
+  return compact({ name, comment, enabled, service, roles: namesOf(state.roles, roles) });
 }
 
 export function describeGroup(state: State, group: Group): With<GroupDef, 'users' | 'groups' | 'roles'> {
   return compact({
     name: group.name,
     comment: group.comment,
+    synced: group.synced,
     users: namesOf(state.users, group.users),
     groups: namesOf(state.groups, group.groups),
     roles: namesOf(state.roles, group.roles),

@@ -8,7 +8,7 @@ import { OWNER } from './vocabulary';
 
 /** Keys stand in this order, and any others after them by name. */
 const KEY_ORDER = `version metalake fingerprint name user group type fullName policyType comment fourEyes enabled dataType platform
-  tag operator attribute value of effect action actions object filter mask subjects except scope catalog schema table
+  service synced tag operator attribute value of effect action actions object filter mask subjects except scope catalog schema table
   everyone owners users groups roles tags in collections objects columns policies content bindings guardrails tests`;
 const RANKS = new Map(KEY_ORDER.split(/\s+/).map((key, rank) => [key, rank]));
 const rankOf = (key: string): number => RANKS.get(key) ?? RANKS.size;

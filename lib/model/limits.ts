@@ -52,6 +52,18 @@ export const LIMITS = {
   signInWindowSeconds: 60,
   /** How long a session lasts unless the browser renews it. */
   sessionSeconds: 7 * 24 * 60 * 60,
+  /** Tokens of one user that have not expired. */
+  tokensPerUser: 200,
+  /** How long a token lasts unless its maker says otherwise, and at most. */
+  tokenDays: 90,
+  longestTokenDays: 366,
+  /** A token's last use is stored no more often than this. */
+  tokenUseSeconds: 60,
+  /** The security log keeps events this long, and of each kind in each metalake this many of the newest. */
+  securityLogDays: 365,
+  securityEventsPerKind: 20_000,
+  /** Characters of an event's detail. A longer one ends in "…". */
+  securityDetailLength: 1_000,
   shortestPassword: 8,
   longestPassword: 1_000,
 } as const;

@@ -16,3 +16,5 @@ export function parseTime(text: string): number | string {
 }
 
 export const formatTime = (time: number): string => new Date(time).toISOString().replace('.000Z', 'Z');
+
+export const DAY_MS = 24 * 60 * 60 * 1000;

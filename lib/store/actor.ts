@@ -8,6 +8,8 @@ export { ADMINISTRATOR_NAME };
 export interface Account {
   readonly metalakeId: number;
   readonly userId: Id;
+  /** By a token that the administrator made for their own user, `admin`. */
+  readonly asAdministrator?: boolean;
 }
 
 /** Who is calling. */
@@ -18,6 +20,8 @@ export interface Actor {
   readonly accounts: readonly Account[];
   /** They sent a token, which a script can do. Otherwise this is a person's session. */
   readonly viaToken: boolean;
+  /** Which one, unless it is the administrator's from the environment. */
+  readonly token?: { readonly id: number; readonly expiresAt: number };
   /** Absent: every held role is active. */
   readonly activeRoles?: readonly string[];
 }
@@ -29,7 +33,7 @@ export function userOf(actor: Actor, { metalakeId, state }: Snapshot): User | un
   if (actor.isAdministrator) return state.users.byName.get(ADMINISTRATOR_NAME);
   const account = actor.accounts.find((account) => account.metalakeId === metalakeId);
   const user = account && state.users.byId.get(account.userId);
-  return user?.enabled && user.name !== ADMINISTRATOR_NAME ? user : undefined;
+  return user?.enabled && (user.name === ADMINISTRATOR_NAME) === Boolean(account?.asAdministrator) ? user : undefined;
 }
 
 export const callerOf = (actor: Actor, snapshot: Snapshot): Caller => ({
@@ -43,4 +47,8 @@ export const notAMember = (metalake: string): Refusal =>
 
 export function requireAdministrator(actor: Actor, toDo: string): void {
   if (!actor.isAdministrator) throw new Refusal('forbidden', `Only the server's administrator can ${toDo}.`);
+}
+
+export function requireSession(actor: Actor, toDo: string): void {
+  if (actor.viaToken) throw new Refusal('forbidden', `A token cannot ${toDo}. Sign in to the console for that.`);
 }

@@ -1,4 +1,5 @@
 import { name as validName } from '../model/definitions/fields';
+import { Refusal } from '../model/faults';
 import type { Account } from './actor';
 import type { Database, Transaction } from './database';
 import type { TableDiff } from './diff';
@@ -58,11 +59,31 @@ export class Credentials {
   }
 }
 
-/** Ends the sessions of the users whom a write disables, so that enabling them again revives none. */
+/**
+ * Holds the user's row until the transaction ends. A write that disables them then comes wholly before, and this
+ * refuses, or wholly after, and takes along what was stored here.
+ */
+export async function holdUser(tx: Transaction, { metalakeId, userId }: Account): Promise<void> {
+  const held = await tx.$queryRaw<unknown[]>`SELECT id FROM users
+    WHERE "metalakeId" = ${metalakeId} AND id = ${userId} AND enabled FOR NO KEY UPDATE`;
+  if (held.length === 0) throw new Refusal('stale', 'The user has just been disabled or deleted.');
+}
+
+/** Ends the sessions, tokens and links of the users whom a write disables, so that enabling them again revives none. */
 export async function endSessions(tx: Transaction, metalakeId: number, diff: readonly TableDiff[]): Promise<void> {
   const changed = diff.find(({ table }) => table === 'users')?.changed ?? [];
   const disabled = changed.filter(({ enabled }) => !enabled).map(({ id }) => id);
   if (disabled.length === 0) return;
-  await tx.$executeRaw`UPDATE passwords SET generation = generation + 1
-    WHERE "metalakeId" = ${metalakeId} AND "userId" = ANY(${disabled}::int[])`;
+  for (const statement of [
+    'UPDATE passwords SET generation = generation + 1',
+    'UPDATE identities SET stamp = gen_random_uuid()',
+    'DELETE FROM password_links',
+    'DELETE FROM tokens',
+  ]) {
+    await tx.$executeRawUnsafe(
+      `${statement} WHERE "metalakeId" = $1 AND "userId" = ANY($2::int[])`,
+      metalakeId,
+      disabled,
+    );
+  }
 }

@@ -168,11 +168,21 @@ export function stateFromRows(
     ...metalake,
     owners: owners(THE_METALAKE),
     users: registryOf(
-      rows.users.map(({ id, name, comment, enabled }) => compact({ id, name, comment, enabled, roles: userRoles(id) })),
+      rows.users.map(({ id, name, comment, enabled, service }) =>
+        compact({ id, name, comment, enabled, service: service || undefined, roles: userRoles(id) }),
+      ),
     ),
     groups: registryOf(
-      rows.groups.map(({ id, name, comment }) =>
-        compact({ id, name, comment, users: groupUsers(id), groups: groupGroups(id), roles: groupRoles(id) }),
+      rows.groups.map(({ id, name, comment, synced }) =>
+        compact({
+          id,
+          name,
+          comment,
+          synced: synced || undefined,
+          users: groupUsers(id),
+          groups: groupGroups(id),
+          roles: groupRoles(id),
+        }),
       ),
     ),
     roles: registryOf(rows.roles.map(({ id, name, comment }) => compact({ id, name, comment, grants: grants(id) }))),

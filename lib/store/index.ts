@@ -1,7 +1,15 @@
 import { sharedDatabase } from './database';
 import { Store } from './store';
 
-export { ADMINISTRATOR, ADMINISTRATOR_NAME, callerOf, requireAdministrator, type Account, type Actor } from './actor';
+export {
+  ADMINISTRATOR,
+  ADMINISTRATOR_NAME,
+  callerOf,
+  requireAdministrator,
+  requireSession,
+  type Account,
+  type Actor,
+} from './actor';
 export { basisOf } from './bundles';
 export type { Snapshot } from './database';
 export type { Provenance } from './log';

@@ -14,7 +14,9 @@ import { claim, Drafts } from './drafts';
 import { headOf } from './heads';
 import { History } from './history';
 import { beginning, type Provenance } from './log';
+import { SecurityLog } from './security-log';
 import { catchUp, remember, snapshotAt, type Head } from './snapshots';
+import { Tokens } from './tokens';
 
 export interface MetalakeSummary extends Head {
   readonly name: string;
@@ -52,12 +54,16 @@ export class Store {
   readonly credentials: Credentials;
   readonly drafts: Drafts;
   readonly history: History;
+  readonly securityLog: SecurityLog;
+  readonly tokens: Tokens;
 
   constructor(private readonly database: Database) {
     this.bundles = new Bundles(database, this);
     this.credentials = new Credentials(database);
     this.drafts = new Drafts(database);
     this.history = new History(database);
+    this.securityLog = new SecurityLog(database);
+    this.tokens = new Tokens(database);
   }
 
   isUp(): Promise<boolean> {

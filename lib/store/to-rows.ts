@@ -47,13 +47,13 @@ export class RowSet {
     tests.forEach(({ name, ...content }, position) => this.add('tests', { position, name, content }));
   }
 
-  user({ id, name, comment, enabled, roles }: User): void {
-    this.add('users', { id, name, comment, enabled });
+  user({ id, name, comment, enabled, service, roles }: User): void {
+    this.add('users', { id, name, comment, enabled, service: service ?? false });
     this.links('user_roles', id, roles);
   }
 
-  group({ id, name, comment, users, groups, roles }: Group): void {
-    this.add('groups', { id, name, comment });
+  group({ id, name, comment, synced, users, groups, roles }: Group): void {
+    this.add('groups', { id, name, comment, synced: synced ?? false });
     this.links('group_users', id, users);
     this.links('group_groups', id, groups);
     this.links('group_roles', id, roles);

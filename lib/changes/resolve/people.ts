@@ -1,13 +1,25 @@
 import type { GroupDef, OwnerDef, UserDef } from '../../model/definitions';
 import type { Place } from '../../model/place';
 import type { Group, Id, Owner, User } from '../../model/state';
-import { compact } from '../../model/values';
+import { compact, quote } from '../../model/values';
 import { OWNER } from '../../model/vocabulary';
+import { ADMINISTRATOR } from '../administrator';
 import type { Workspace } from '../workspace';
+
+/** An owner may make a service user's tokens, so turning a person into one would hand over that person's access. */
+export function keepKind(was: User | undefined, { name, service = false }: UserDef, place: Place): void {
+  if (!was || service === (was.service ?? false)) return;
+  const change = service ? 'a person, and cannot become a service user' : 'a service user, and cannot become a person';
+  place.at('service').fault(`${quote(name)} is ${change}. Delete the user first, or make one of another name.`);
+}
 
 export function resolveUser(ws: Workspace, id: Id, def: UserDef, place: Place): User {
   const { name, comment, enabled = true } = def;
-  return compact({ id, name, comment, enabled, roles: ws.ids('role', def.roles, place.at('roles')) });
+  const service = def.service || undefined;
+  keepKind(ws.base.users.byId.get(id), def, place);
+  if (service && name === ADMINISTRATOR)
+    place.at('name').fault(`A service user cannot be named ${quote(name)}: that is the server's administrator.`);
+  return compact({ id, name, comment, enabled, service, roles: ws.ids('role', def.roles, place.at('roles')) });
 }
 
 export function resolveGroup(ws: Workspace, id: Id, def: GroupDef, place: Place): Group {
@@ -15,6 +27,7 @@ export function resolveGroup(ws: Workspace, id: Id, def: GroupDef, place: Place)
     id,
     name: def.name,
     comment: def.comment,
+    synced: def.synced || undefined,
     users: ws.ids('user', def.users, place.at('users')),
     groups: ws.ids('group', def.groups, place.at('groups')),
     roles: ws.ids('role', def.roles, place.at('roles')),

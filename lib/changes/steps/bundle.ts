@@ -8,7 +8,7 @@ import { isMapping } from '../../model/values';
 import { isLeafType } from '../../model/vocabulary';
 import { checkInvariants } from '../invariants';
 import { resolveName } from '../resolve/objects';
-import { resolveOwners } from '../resolve/people';
+import { keepKind, resolveOwners } from '../resolve/people';
 import { share } from '../share';
 import { Workspace } from '../workspace';
 import { resolveChecks } from './checks';
@@ -43,6 +43,7 @@ export function replaceState(before: State, input: unknown, place: Place): State
   ];
   addObjects(ws, before, bundle.objects ?? [], place.at('objects'));
   for (const define of definitions) define();
+  bundle.users?.forEach((def, i) => keepKind(before.users.byName.get(def.name), def, place.at('users', i)));
   checkInvariants(ws);
 
   ws.head = {

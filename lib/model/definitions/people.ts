@@ -2,10 +2,21 @@ import * as z from 'zod';
 import { GRANT_TYPES, PRIVILEGES } from '../vocabulary';
 import { compound, mapping, name, names } from './fields';
 
-export const UserDef = mapping({ name, enabled: z.boolean().optional(), roles: names.optional() });
+export const UserDef = mapping({
+  name,
+  enabled: z.boolean().optional(),
+  service: z.boolean().optional(),
+  roles: names.optional(),
+});
 export type UserDef = z.infer<typeof UserDef>;
 
-export const GroupDef = mapping({ name, users: names.optional(), groups: names.optional(), roles: names.optional() });
+export const GroupDef = mapping({
+  name,
+  synced: z.boolean().optional(),
+  users: names.optional(),
+  groups: names.optional(),
+  roles: names.optional(),
+});
 export type GroupDef = z.infer<typeof GroupDef>;
 
 export const privileges = z.array(z.enum(PRIVILEGES));

@@ -1,0 +1,84 @@
+import * as z from 'zod';
+import type { TokenSummary } from '../model/accounts';
+import { parseOrRefuse } from '../model/definitions';
+import { name as validName, time } from '../model/definitions/fields';
+import { Refusal } from '../model/faults';
+import { LIMITS } from '../model/limits';
+import { DAY_MS, formatTime, parseTime } from '../model/time';
+import { quote } from '../model/values';
+import { ADMINISTRATOR, getStore, type Actor } from '../store';
+import { digest, randomText, sameSecret } from './hash';
+import { holderFor, requireEnabled } from './holder';
+import { signInSetup } from './setup';
+
+/** Lets a scanner find a token that has leaked. */
+const PREFIX = 'tgw_';
+
+export const NewToken = z.strictObject({ name: validName, expiresAt: time.optional() });
+
+/** A token that makes another cannot outlive itself through it. */
+function expiryOf({ token }: Actor, asked: string | undefined): Date {
+  const now = Date.now();
+  const latest = token?.expiresAt ?? now + LIMITS.longestTokenDays * DAY_MS;
+  if (asked === undefined) return new Date(Math.min(now + LIMITS.tokenDays * DAY_MS, latest));
+  const refuse = (why: string): never => {
+    throw new Refusal('invalid', [
+      { message: `A token cannot expire at ${quote(asked)}: ${why}.`, path: ['expiresAt'] },
+    ]);
+  };
+  const wanted = Number(parseTime(asked));
+  if (wanted <= now) refuse('that is past');
+  if (wanted <= latest) return new Date(wanted);
+  return refuse(
+    token
+      ? `the one that makes it expires at ${formatTime(latest)}`
+      : `it lasts at most ${LIMITS.longestTokenDays} days`,
+  );
+}
+
+/** `token` is the secret, which cannot be read again. */
+export async function createToken(
+  actor: Actor,
+  metalake: string,
+  userName: string,
+  input: z.input<typeof NewToken>,
+): Promise<TokenSummary & { token: string }> {
+  const { user, account } = await holderFor(actor, metalake, userName);
+  const { name, expiresAt: asked } = parseOrRefuse(NewToken, input);
+  requireEnabled(user);
+  const expiresAt = expiryOf(actor, asked);
+  const token = PREFIX + randomText(32);
+  const { securityLog, tokens } = await getStore();
+  let made!: TokenSummary;
+  await securityLog.recording(async (tx) => {
+    made = await tokens.add(tx, actor, account, { name, hash: digest(token), expiresAt });
+    const detail = `${quote(name)}, until ${formatTime(made.expiresAt)}`;
+    return [{ kind: 'TOKEN_MADE', metalakeId: account.metalakeId, actor, user: user.name, detail }];
+  });
+  return { ...made, token };
+}
+
+export async function listTokens(actor: Actor, metalake: string, userName: string): Promise<TokenSummary[]> {
+  const { account } = await holderFor(actor, metalake, userName);
+  return (await getStore()).tokens.list(account);
+}
+
+/** Whether the user had such a token. Those that it made go with it. */
+export async function revokeToken(actor: Actor, metalake: string, userName: string, id: number): Promise<boolean> {
+  const { user, account } = await holderFor(actor, metalake, userName);
+  const { securityLog, tokens } = await getStore();
+  let name: string | undefined;
+  await securityLog.recording(async (tx) => {
+    name = await tokens.remove(tx, account, parseOrRefuse(z.int32(), id));
+    if (name === undefined) return [];
+    return [{ kind: 'TOKEN_REVOKED', metalakeId: account.metalakeId, actor, user: user.name, detail: quote(name) }];
+  });
+  return name !== undefined;
+}
+
+export async function actorOfToken(token: string): Promise<Actor | undefined> {
+  const { administratorToken } = signInSetup();
+  if (administratorToken && sameSecret(token, administratorToken)) return { ...ADMINISTRATOR, viaToken: true };
+  // 256 random bits need no slow hash.
+  return token.startsWith(PREFIX) ? (await getStore()).tokens.use(digest(token)) : undefined;
+}

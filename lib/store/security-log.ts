@@ -1,0 +1,101 @@
+import type { SecurityKind, SecurityPage, SecurityQuery } from '../model/accounts';
+import { LIMITS } from '../model/limits';
+import { DAY_MS } from '../model/time';
+import type { Actor } from './actor';
+import type { Database, Transaction } from './database';
+
+export interface NewEvent {
+  readonly kind: SecurityKind;
+  /** Absent for the server as a whole. */
+  readonly metalakeId?: number;
+  readonly actor?: Pick<Actor, 'name' | 'viaToken'>;
+  readonly user?: string;
+  /** Never a secret. */
+  readonly detail: string;
+}
+
+/** Each process prunes as it starts, and then after this many events. */
+const PRUNE_EVERY = 500;
+const recorded = new WeakMap<Database, number>();
+
+const oldestKept = (): Date => new Date(Date.now() - LIMITS.securityLogDays * DAY_MS);
+
+/** A detail may quote what was refused, which can be anything, even what a database cannot hold. */
+function storable(detail: string): string {
+  const most = LIMITS.securityDetailLength;
+  return (detail.length > most ? `${detail.slice(0, most)}…` : detail).replace(/[\0\p{Cs}]/gu, '\uFFFD');
+}
+
+/** Reading it is the caller's to allow. */
+export class SecurityLog {
+  constructor(private readonly database: Database) {}
+
+  record(...events: readonly NewEvent[]): Promise<void> {
+    return this.recording(async () => events);
+  }
+
+  /** Does `work`, and stores the events that it gives in the same transaction: a credential never changes unrecorded. */
+  async recording(work: (tx: Transaction) => Promise<readonly NewEvent[]>): Promise<void> {
+    const { count } = await this.database.use((prisma) =>
+      prisma.$transaction(async (tx) => {
+        const data = (await work(tx)).map(({ actor, detail, ...event }) => ({
+          ...event,
+          at: new Date(),
+          actor: actor?.name,
+          viaToken: actor?.viaToken ?? false,
+          detail: storable(detail),
+        }));
+        return tx.securityEvent.createMany({ data });
+      }),
+    );
+    const since = (recorded.get(this.database) ?? 0) + count;
+    recorded.set(this.database, since % PRUNE_EVERY);
+    if (since >= PRUNE_EVERY) await this.prune();
+  }
+
+  /** Each kind has its own allowance, so that a flood of failures pushes out nothing else. */
+  prune(): Promise<void> {
+    const most = LIMITS.securityEventsPerKind;
+    return this.database.use(async ({ securityEvent }) => {
+      await securityEvent.deleteMany({ where: { at: { lt: oldestKept() } } });
+      const full = await securityEvent.groupBy({
+        by: ['metalakeId', 'kind'],
+        having: { id: { _count: { gt: most } } },
+      });
+      for (const where of full) {
+        const first = await securityEvent.findFirst({ where, orderBy: { id: 'desc' }, skip: most });
+        if (first) await securityEvent.deleteMany({ where: { ...where, id: { lte: first.id } } });
+      }
+    });
+  }
+
+  page(
+    metalakeId: number,
+    withServerWide: boolean,
+    { kind, search, skip, take }: SecurityQuery,
+  ): Promise<SecurityPage> {
+    // Prisma passes the wildcards of LIKE through.
+    const holds = { contains: search?.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
+    const where = {
+      kind,
+      at: { gte: oldestKept() },
+      AND: [
+        { OR: [{ metalakeId }, ...(withServerWide ? [{ metalakeId: null }] : [])] },
+        search ? { OR: [{ actor: holds }, { user: holds }, { detail: holds }] } : {},
+      ],
+    };
+    return this.database.use(async ({ securityEvent }) => {
+      const rows = await securityEvent.findMany({ where, skip, take, orderBy: { id: 'desc' } });
+      const events = rows.map(({ metalakeId, ...row }) => ({
+        ...row,
+        id: Number(row.id),
+        at: row.at.getTime(),
+        kind: row.kind as SecurityKind,
+        actor: row.actor ?? undefined,
+        user: row.user ?? undefined,
+        isServerWide: metalakeId === null,
+      }));
+      return { events, total: await securityEvent.count({ where }) };
+    });
+  }
+}

@@ -1,0 +1,82 @@
+import type { TokenSummary } from '../model/accounts';
+import { Refusal } from '../model/faults';
+import { LIMITS } from '../model/limits';
+import { ADMINISTRATOR_NAME, type Account, type Actor } from './actor';
+import { holdUser } from './credentials';
+import type { Database, Transaction } from './database';
+import type { TokenModel } from './generated/models';
+
+const summaryOf = ({ id, name, createdBy, createdAt, expiresAt, lastUsedAt }: TokenModel): TokenSummary => ({
+  id,
+  name,
+  createdBy,
+  createdAt: createdAt.getTime(),
+  expiresAt: expiresAt.getTime(),
+  lastUsedAt: lastUsedAt?.getTime(),
+});
+
+/** Only a token's hash is stored. Who may make, list or revoke one is the caller's to decide. */
+export class Tokens {
+  constructor(private readonly database: Database) {}
+
+  /** Also clears away the user's expired ones. */
+  async add(
+    tx: Transaction,
+    maker: Actor,
+    account: Account,
+    token: { name: string; hash: string; expiresAt: Date },
+  ): Promise<TokenSummary> {
+    const { metalakeId, userId, asAdministrator = false } = account;
+    const [createdAt, parentId] = [new Date(), maker.token?.id];
+    await holdUser(tx, account);
+    await tx.token.deleteMany({ where: { metalakeId, userId, expiresAt: { lte: createdAt } } });
+    if ((await tx.token.count({ where: { metalakeId, userId } })) >= LIMITS.tokensPerUser) {
+      throw new Refusal('invalid', `A user can have ${LIMITS.tokensPerUser} tokens. Revoke one first.`);
+    }
+    if (parentId && !(await tx.$executeRaw`SELECT FROM tokens WHERE id = ${parentId} FOR KEY SHARE`)) {
+      throw new Refusal('unauthenticated', 'The token that you sent has just been revoked.');
+    }
+    const data = { ...token, metalakeId, userId, asAdministrator, parentId, createdAt, createdBy: maker.name };
+    return summaryOf(await tx.token.create({ data }));
+  }
+
+  /** The newest first. */
+  async list({ metalakeId, userId }: Account): Promise<TokenSummary[]> {
+    const rows = await this.database.use((prisma) =>
+      prisma.token.findMany({ where: { metalakeId, userId }, orderBy: { id: 'desc' } }),
+    );
+    return rows.map(summaryOf);
+  }
+
+  /** With the tokens that it made. Gives its name, if it was there. */
+  async remove(tx: Transaction, { metalakeId, userId }: Account, id: number): Promise<string | undefined> {
+    const [removed] = await tx.$queryRaw<{ name: string }[]>`DELETE FROM tokens
+      WHERE id = ${id} AND "metalakeId" = ${metalakeId} AND "userId" = ${userId} RETURNING name`;
+    return removed?.name;
+  }
+
+  /** Whom the token stands for now. One read, and a write only if its last use is no longer recent. */
+  use(hash: string): Promise<Actor | undefined> {
+    const now = new Date();
+    return this.database.use(async (prisma) => {
+      const [row] = await prisma.$queryRaw<(TokenModel & { user: string })[]>`SELECT tokens.*, users.name AS "user"
+        FROM tokens JOIN users ON (users."metalakeId", users.id) = (tokens."metalakeId", tokens."userId")
+        WHERE hash = ${hash} AND enabled`;
+      if (!row || row.expiresAt <= now) return undefined;
+      const { id, metalakeId, userId, asAdministrator, lastUsedAt, user } = row;
+      if ((user === ADMINISTRATOR_NAME) !== asAdministrator) return undefined;
+      if (!lastUsedAt || now.getTime() - lastUsedAt.getTime() >= LIMITS.tokenUseSeconds * 1000) {
+        // It never waits for a long write that holds the row.
+        await prisma.$executeRaw`UPDATE tokens SET "lastUsedAt" = ${now}
+          WHERE id = (SELECT id FROM tokens WHERE id = ${id} FOR NO KEY UPDATE SKIP LOCKED)`;
+      }
+      return {
+        name: user,
+        isAdministrator: false,
+        accounts: [{ metalakeId, userId, asAdministrator }],
+        viaToken: true,
+        token: { id, expiresAt: row.expiresAt.getTime() },
+      };
+    });
+  }
+}
