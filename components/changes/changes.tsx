@@ -5,6 +5,9 @@ import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { LensContext, LIVE } from '@/components/console/lens';
+import { Proposals } from '@/components/proposals/lists';
+import { ProposalScreen } from '@/components/proposals/proposal-screen';
+import { useInbox } from '@/components/proposals/use-inbox';
 import { moment as when } from '@/components/ui/format';
 import { Screen } from '@/components/ui/screen';
 import { Segmented } from '@/components/ui/segmented';
@@ -18,13 +21,15 @@ import { ComparisonScreen, RevisionScreen } from './revision-screen';
 
 const TABS = [
   { value: 'drafts', label: 'Drafts' },
+  { value: 'proposals', label: 'Proposals' },
   { value: 'history', label: 'History' },
   { value: 'future', label: 'Future' },
 ] as const;
 
 const PARSERS = {
-  tab: parseAsStringLiteral(['drafts', 'history', 'future']).withDefault('drafts'),
+  tab: parseAsStringLiteral(['drafts', 'proposals', 'history', 'future']).withDefault('drafts'),
   draft: parseAsInteger,
+  proposal: parseAsInteger,
   revision: parseAsInteger,
   from: parseAsInteger,
   to: parseAsInteger,
@@ -32,9 +37,10 @@ const PARSERS = {
 };
 
 export function Changes(): ReactNode {
-  const [{ tab, draft, revision, from, to, moment }] = useQueryStates(PARSERS);
+  const [{ tab, draft, proposal, revision, from, to, moment }] = useQueryStates(PARSERS);
   const { pathTo } = useConsole();
   const router = useRouter();
+  const toDecide = useInbox()?.toDecide || undefined;
   if (moment !== null) {
     return (
       <Screen
@@ -50,6 +56,8 @@ export function Changes(): ReactNode {
   const detail =
     draft !== null ? (
       <DraftScreen key={draft} id={draft} />
+    ) : proposal !== null ? (
+      <ProposalScreen key={proposal} id={proposal} />
     ) : revision !== null ? (
       <RevisionScreen key={revision} revision={revision} />
     ) : (
@@ -66,13 +74,15 @@ export function Changes(): ReactNode {
       <Segmented
         label="List"
         value={tab}
-        options={TABS}
+        options={TABS.map((each) => (each.value === 'proposals' ? { ...each, count: toDecide } : each))}
         onChange={(next) => router.push(pathTo('changes', { tab: next }))}
       />
       {tab === 'future' ? (
         <Future />
       ) : (
-        <LensContext value={LIVE}>{tab === 'drafts' ? <Drafts /> : <History />}</LensContext>
+        <LensContext value={LIVE}>
+          {tab === 'drafts' ? <Drafts /> : tab === 'proposals' ? <Proposals /> : <History />}
+        </LensContext>
       )}
     </Screen>
   );

@@ -12,14 +12,16 @@ import { Loaded, useListing, useView } from '@/components/console/use-view';
 import { TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
+import { usePropose } from '@/components/proposals/use-propose';
 import { Badge } from '@/components/ui/badge';
-import { Button, ButtonLink, IconButton } from '@/components/ui/button';
+import { ButtonLink, IconButton } from '@/components/ui/button';
 import { count } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import type { Result } from '@/lib/model/faults';
 import type { AnswerOf } from '@/lib/views';
 import { Plan } from './plan/plan';
+import { PlanMoved, useSeenPlan } from './plan/seen';
 import { ReasonField } from './questions';
 
 interface ApplyProps {
@@ -30,12 +32,23 @@ interface ApplyProps {
 }
 
 function ApplyDialog({ id, name, onClose, ...props }: ApplyProps): ReactNode {
-  const { metalake, actions, setDraft, refresh } = useConsole();
+  const { metalake, actions, setDraft, refresh, pathTo } = useConsole();
   const router = useRouter();
+  const propose = usePropose();
   // The plan that was on screen when this opened, not one that arrives behind it.
   const [{ headline, token, broken }] = useState(props.summary);
   const submit = async (values: { message: string; reason: string }): Promise<Result<unknown>> => {
-    const result = await reaching(actions.applyDraft(metalake, { draft: id, token, ...values }));
+    const applying = { draft: id, token, ...values };
+    const result = await reaching(actions.applyDraft(metalake, applying));
+    if (result.failure?.proposable) {
+      const sent = await propose({ draft: id }, result.failure, (reason) =>
+        actions.proposeDraft(metalake, { ...applying, reason }),
+      );
+      if (sent.failure) return sent;
+      setDraft(undefined);
+      router.push(pathTo('changes', { proposal: String(sent.value) }));
+      return sent;
+    }
     if (!result.failure) {
       toast.success(`Applied as revision ${result.value.revision}`);
       setDraft(undefined);
@@ -132,11 +145,8 @@ function OpenDraft({ id, draft: { name, author, stale, steps } }: { id: number; 
   const openIt = useEffectEvent(() => open?.id !== id && setDraft({ id, shown: true }));
   useEffect(() => void openIt(), []);
 
-  const { data: summary, isCurrent } = useView('planSummary', { source: { draft: id } }, { fresh: true });
-  // The plan that this person is known to have seen. After an edit of their own, the next one counts as seen.
-  const [seen, setSeen] = useState<string>();
-  if (seen === undefined && summary && isCurrent) setSeen(summary.token);
-  const moved = seen !== undefined && summary !== undefined && summary.token !== seen;
+  const plan = useSeenPlan({ draft: id });
+  const { summary, moved } = plan;
 
   const actions = (
     <>
@@ -153,17 +163,7 @@ function OpenDraft({ id, draft: { name, author, stale, steps } }: { id: number; 
       back={{ label: 'Drafts', href: pathTo('changes') }}
       actions={actions}
     >
-      {moved && (
-        <Notice tone="warn">
-          <p>
-            The plan has changed since you opened it, because the live state or the draft moved on. What you see below
-            is the new one.
-          </p>
-          <Button small className="text-ink" onClick={() => setSeen(summary.token)}>
-            I have read the new plan
-          </Button>
-        </Notice>
-      )}
+      <PlanMoved plan={plan} because="the live state or the draft" />
       {stale > 0 && (
         <Notice>
           {count(stale, 'step no longer fits', 'steps no longer fit')}. Take out what is stale, and make that edit again
@@ -171,7 +171,7 @@ function OpenDraft({ id, draft: { name, author, stale, steps } }: { id: number; 
         </Notice>
       )}
       <Plan source={{ draft: id }}>
-        <Steps id={id} onRemoved={() => setSeen(undefined)} />
+        <Steps id={id} onRemoved={() => plan.markSeen()} />
       </Plan>
     </Screen>
   );

@@ -47,6 +47,19 @@ export function RevisionLink({ entry: { revision, message, route, broken } }: { 
   );
 }
 
+function Authors({ entry: { actor, approver } }: { entry: HistoryEntry }): ReactNode {
+  return (
+    <>
+      <span className="name">{actor}</span>
+      {approver !== undefined && (
+        <span className="block text-xs text-muted">
+          approved by <span className="name">{approver}</span>
+        </span>
+      )}
+    </>
+  );
+}
+
 export function History(): ReactNode {
   const { pathTo } = useConsole();
   const [url, set] = useQueryStates(PARSERS);
@@ -105,7 +118,7 @@ export function History(): ReactNode {
                     ),
                   },
                   { head: 'Message', cell: (entry) => <RevisionLink entry={entry} /> },
-                  { head: 'Who', className: 'w-40', cell: ({ actor }) => <span className="name">{actor}</span> },
+                  { head: 'Who', className: 'w-40', cell: (entry) => <Authors entry={entry} /> },
                   { head: 'Route', className: 'w-32', cell: ({ route }) => <Badge>{route}</Badge> },
                   { head: 'When', className: 'w-48 text-muted', cell: ({ at }) => moment(at) },
                 ]}

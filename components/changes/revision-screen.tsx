@@ -60,7 +60,10 @@ export function RevisionScreen({ revision }: { revision: number }): ReactNode {
   return (
     <Screen
       title={entry?.message || `Revision ${revision}`}
-      lead={entry && `Revision ${revision} · ${entry.actor} · ${moment(entry.at)} · by way of ${entry.route}`}
+      lead={
+        entry &&
+        `Revision ${revision} · ${entry.actor}${entry.approver === undefined ? '' : `, approved by ${entry.approver}`} · ${moment(entry.at)} · by way of ${entry.route}`
+      }
       back={{ label: 'History', href: pathTo('changes', { tab: 'history' }) }}
       actions={buttons}
     >

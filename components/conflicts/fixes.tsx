@@ -53,7 +53,7 @@ function FixRow({ fix, onMended }: { fix: AnswerOf<'fixes'>[number]; onMended: (
     setProgress({ busy: true });
     const result = await write(fix.changes, fix.title, toDraft);
     setProgress({ failure: result.failure });
-    if (!result.failure) onMended();
+    if (!result.failure && !result.proposed) onMended();
   };
   return (
     <li aria-label={fix.title} className="space-y-3 px-4 py-2.5">

@@ -26,6 +26,15 @@ export interface Actions {
     [{ draft: number; token: string; message: string; reason: string }],
     { metalake: string; revision: number }
   >;
+  readonly propose: Action<[changesAsJson: string, message: string, reason: string], number>;
+  readonly proposeDraft: Action<[{ draft: number; token: string; message: string; reason: string }], number>;
+  readonly requestAccess: Action<[{ object: string; until: string; reason: string }], number>;
+  readonly approveProposal: Action<
+    [{ id: number; token: string; comment: string }],
+    { metalake: string; revision: number } | undefined
+  >;
+  readonly rejectProposal: Action<[id: number, comment: string]>;
+  readonly withdrawProposal: Action<[id: number]>;
   readonly draftUndo: Action<[how: 'revert' | 'restore', revision: number], number>;
   readonly draftUpload: Action<[{ file: string; text: string; force: boolean }], number>;
 }

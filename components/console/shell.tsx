@@ -25,6 +25,7 @@ import { usePathname, useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { DraftBanner } from '@/components/changes/banner';
 import { mayLeave } from '@/components/form/use-leave-guard';
+import { useInbox } from '@/components/proposals/use-inbox';
 import { Badge } from '@/components/ui/badge';
 import { IconButton } from '@/components/ui/button';
 import { number } from '@/components/ui/format';
@@ -103,19 +104,21 @@ function Navigation(): ReactNode {
   const { pathTo, viewer } = useConsole();
   const current = usePathname().split('/')[3] ?? '';
   const errors = useView('findingCounts', viewer.seesEveryone ? {} : undefined).data?.error ?? 0;
+  const toDecide = useInbox({ polls: true })?.toDecide ?? 0;
   return (
     <nav aria-label="Screens" className="flex flex-wrap gap-px md:flex-col">
       <Palette />
       {SCREENS.map(({ screen, label, Icon }) => (
         <Link
           key={screen}
-          href={pathTo(screen)}
+          href={pathTo(screen, screen === 'changes' && toDecide > 0 ? { tab: 'proposals' } : undefined)}
           aria-current={screen === current ? 'page' : undefined}
           className="flex h-8 items-center gap-2 rounded-md px-2.5 font-medium text-muted hover:bg-raised hover:text-ink aria-[current]:bg-accent/10 aria-[current]:text-accent"
         >
           <Icon className="size-4" />
           <span className="flex-1">{label}</span>
           {screen === 'conflicts' && errors > 0 && <Badge tone="bad">{number(errors)}</Badge>}
+          {screen === 'changes' && toDecide > 0 && <Badge tone="accent">{number(toDecide)}</Badge>}
         </Link>
       ))}
     </nav>

@@ -1,31 +1,25 @@
-import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { ChooseDraft, GiveReason } from '@/components/changes/questions';
+import { usePropose } from '@/components/proposals/use-propose';
 import type { Change } from '@/lib/model/change';
 import type { Result } from '@/lib/model/faults';
 import { useConsole } from './context';
 import { reaching } from './read';
+import { useThrough } from './use-through';
 
-type Write = (changes: readonly Change[], message: string, toDraft?: boolean) => Promise<Result<string>>;
-
-/** The user thought better of it: there is nothing to say, and the form stays. */
-const WITHDRAWN = { failure: { kind: 'invalid', faults: [] } } as const;
+/** `proposed`: nothing was written, but it was sent for approval. */
+type Written = Result<string> & { readonly proposed?: boolean };
+type Write = (changes: readonly Change[], message: string, toDraft?: boolean) => Promise<Written>;
 
 /**
  * Commits changes as one revision, or adds them to a draft as one step; while a draft is shown, always the latter.
+ * A write that only lacks an approval can be sent as a proposal instead.
  * `message` says what was done, to the user and in the log. Answers with the metalake's name, which a write can change.
  */
 export function useWrite(): Write {
-  const { metalake, actions, draft, setDraft, refresh, interject } = useConsole();
-
-  /** Lets a dialog make the call, and gives what came of the last try that it accepted. */
-  async function through<T>(
-    draw: (report: (call: Promise<Result<T>>) => Promise<Result<T>>, close: () => void) => ReactNode,
-  ): Promise<Result<T>> {
-    let outcome: Result<T> = WITHDRAWN;
-    await interject((close) => draw(async (call) => (outcome = await reaching(call)), close));
-    return outcome;
-  }
+  const { metalake, actions, draft, setDraft, refresh } = useConsole();
+  const through = useThrough();
+  const propose = usePropose();
 
   const stage = async (json: string, message: string): Promise<Result<string>> => {
     const result = draft
@@ -39,8 +33,13 @@ export function useWrite(): Write {
     return { value: metalake };
   };
 
-  const commit = async (json: string, message: string): Promise<Result<string>> => {
+  const commit = async (json: string, message: string): Promise<Written> => {
     let result = await reaching(actions.write(metalake, json, message));
+    if (result.failure?.proposable) {
+      const of = { changes: JSON.parse(json) as Change[] };
+      const sent = await propose(of, result.failure, (reason) => actions.propose(metalake, json, message, reason));
+      return sent.failure ? sent : { value: metalake, proposed: true };
+    }
     const broken = result.failure?.faults.filter(({ path }) => path[0] === 'reason') ?? [];
     if (broken.length > 0) {
       result = await through<string>((report, close) => (

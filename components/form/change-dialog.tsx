@@ -43,7 +43,7 @@ export function ChangeDialog<Values extends FieldValues>(props: ChangeDialogProp
     const result = await write(changes(values), message(values), toDraft);
     if (result.failure) return result;
     onDone?.();
-    const path = destination?.(values, result.value);
+    const path = !result.proposed && destination?.(values, result.value);
     if (path) router.push(path);
     return result;
   };

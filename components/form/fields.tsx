@@ -6,6 +6,7 @@ import type { NameSource } from '@/components/console/name-search';
 import { NamePicker, NamesPicker } from '@/components/console/pickers';
 import { ChipsInput } from '@/components/ui/chips';
 import { Checkbox, Input, type Option, Select, Textarea } from '@/components/ui/inputs';
+import { MomentInput } from '@/components/ui/moment-input';
 import type { Kind } from '@/lib/model/change';
 import { Field, type FieldProps } from './form';
 
@@ -100,6 +101,15 @@ export function CheckField({ name, label, hint }: NamedField): ReactNode {
           </span>
         </Checkbox>
       )}
+    </Field>
+  );
+}
+
+export function MomentField({ name, ...field }: NamedField): ReactNode {
+  const [value, set] = useValue<string>(name);
+  return (
+    <Field path={name} {...field}>
+      {(control) => <MomentInput {...control} value={value} onChange={set} />}
     </Field>
   );
 }

@@ -4,6 +4,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Loaded, useView } from '@/components/console/use-view';
+import { WaitingCards } from '@/components/proposals/lists';
 import { count, number } from '@/components/ui/format';
 import { Screen } from '@/components/ui/screen';
 import { Coverage, Errors, Expiring, Exposures, Recent } from './cards';
@@ -71,6 +72,7 @@ export function Overview(): ReactNode {
                 note={`${count(totals.groups, 'group')}, ${count(totals.roles, 'role')}`}
               />
             </div>
+            <WaitingCards />
             {viewer.canWrite && <FirstSteps totals={totals} />}
             {totals.leaves > 0 && (
               <div className="grid items-start gap-4 lg:grid-cols-2">

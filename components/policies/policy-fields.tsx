@@ -1,11 +1,18 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { CheckField, CommentField, NameField, NamesField, TextField, useValue } from '@/components/form/fields';
+import {
+  CheckField,
+  CommentField,
+  MomentField,
+  NameField,
+  NamesField,
+  TextField,
+  useValue,
+} from '@/components/form/fields';
 import { Field } from '@/components/form/form';
 import { Card } from '@/components/ui/card';
 import { Checkbox, Select, toggled } from '@/components/ui/inputs';
-import { MomentInput } from '@/components/ui/moment-input';
 import { Segmented } from '@/components/ui/segmented';
 import type { MaskDef } from '@/lib/model/definitions';
 import { NAMED_MASKS, NODE_TYPES, POLICY_ACTIONS, type PolicyAction } from '@/lib/model/vocabulary';
@@ -74,15 +81,6 @@ function MaskField(): ReactNode {
   );
 }
 
-function MomentField({ name, label }: { name: string; label: string }): ReactNode {
-  const [value, set] = useValue<string>(name);
-  return (
-    <Field path={name} label={label} className="flex-1 basis-62">
-      {(control) => <MomentInput {...control} value={value} onChange={set} />}
-    </Field>
-  );
-}
-
 export function PolicyFields(): ReactNode {
   const [kind, setKind] = useValue<PolicyKind>('kind');
   const evaluated = kind !== 'CUSTOM';
@@ -131,8 +129,8 @@ export function PolicyFields(): ReactNode {
       {evaluated && (
         <Card padded>
           <div className="flex flex-wrap gap-3">
-            <MomentField name="content.validFrom" label="Valid from (UTC)" />
-            <MomentField name="content.validUntil" label="Valid until (UTC)" />
+            <MomentField className="flex-1 basis-62" name="content.validFrom" label="Valid from (UTC)" />
+            <MomentField className="flex-1 basis-62" name="content.validUntil" label="Valid until (UTC)" />
           </div>
           <NamesField
             name="content.supersedes"

@@ -12,6 +12,7 @@ import { messageOf } from '@/components/console/read';
 import { Loaded, useView } from '@/components/console/use-view';
 import { useWrite } from '@/components/console/use-write';
 import { verbOf } from '@/components/preview/wording';
+import { RequestAccess } from '@/components/proposals/request-access';
 import { Badge, TONES } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -173,7 +174,7 @@ function Pin({ test }: { test: TestDef }): ReactNode {
 }
 
 export function ExplanationDrawer(asked: Asked): ReactNode {
-  const { canWrite } = useConsole().viewer;
+  const { canWrite, name } = useConsole().viewer;
   const { url, set, circumstances } = useSimulation();
   const [pages, turn] = useState({ page: 1, missPage: 1 });
   const query = useView('explanation', { ...asked, ...circumstances, ...pages });
@@ -184,6 +185,8 @@ export function ExplanationDrawer(asked: Asked): ReactNode {
     at !== undefined && `As of ${moment(at)}.`,
     activeRoles && `Active roles: ${activeRoles.join(', ') || 'none'}.`,
   ];
+  const answer = query.error ? undefined : query.data;
+  const isOwnDenial = asked.user === name && answer?.askable && !conditions.some(Boolean);
   return (
     <Dialog
       shape="drawer"
@@ -196,10 +199,11 @@ export function ExplanationDrawer(asked: Asked): ReactNode {
         </Loaded>
       </div>
       <footer className="flex min-h-14 items-center justify-between gap-3 border-t px-5">
-        <p className="text-muted">
+        <p className="flex-1 text-muted">
           {conditions.filter(Boolean).join(' ') || 'Live, now, with every held role active.'}
         </p>
         {query.data && !query.error && canWrite && url.revision === null && <Pin test={query.data.pin} />}
+        {isOwnDenial && <RequestAccess object={answer.leaf} look="primary" />}
       </footer>
     </Dialog>
   );

@@ -44,6 +44,7 @@ export async function contextFor(
     stateAt: async (past) => (await store.history.stateAt(live, past)).state,
     drafts: () => store.drafts.list(live),
     draft: (id) => store.drafts.open(live, id),
+    proposals: store.proposals.seenBy(actor, live),
     hasPassword: (id) => hasPassword(metalake, id),
   };
   if (lens.revision !== undefined) {

@@ -1,28 +1,27 @@
+import { z } from 'zod';
 import type { Actor } from '../auth';
 import { loadBundle, loadSqlParser } from '../changes';
+import type { Draft } from '../changes/draft';
 import { restore, revert } from '../changes/undo';
 import type { Change } from '../model/change';
 import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import type { State } from '../model/state';
 import { getStore, type Snapshot } from '../store';
+import { claim } from '../store/drafts';
 import { tokenOf } from '../views/plan/source';
 import { contextFor } from './console';
 
-export interface Applying {
-  readonly draft: number;
-  /** That of the plan on screen. */
-  readonly token: string;
-  readonly message: string;
-  readonly reason: string;
-}
+/** `token` is that of the plan on screen. */
+export const Applying = z.object({ draft: z.int32(), token: z.string(), message: z.string(), reason: z.string() });
+export type Applying = z.output<typeof Applying>;
 
-/** Commits a draft as one revision, if its plan on today's state is the one that was seen. */
-export async function applyDraft(
+/** A draft that is fit to go live, if its plan on today's state is the one that was seen. */
+async function asSeen(
   actor: Actor,
   metalake: string,
-  { token, message, reason, ...asked }: Applying,
-): Promise<Snapshot> {
+  { token, message, ...asked }: Applying,
+): Promise<{ draft: Draft; changes: Change[]; atRevision: number }> {
   const store = await getStore();
   const live = await store.open(actor, metalake);
   const draft = await store.drafts.openForChange(actor, live, asked.draft);
@@ -36,11 +35,24 @@ export async function applyDraft(
   if (!message.trim()) throw new Refusal('invalid', [{ path: ['message'], message: 'Say what this is for.' }]);
 
   const context = { ...(await contextFor(actor, metalake)), live: live.state, draft: async () => draft };
-  if ((await tokenOf(context, draft.id)) !== token) {
+  if ((await tokenOf(context, { draft: draft.id })) !== token) {
     throw new Refusal('stale', 'The plan is no longer the one that you saw. Close this, and read the new one first.');
   }
-  const changes = draft.steps.flatMap((step) => step.changes);
-  return store.write(actor, metalake, changes, { route: 'draft', message, reason, atRevision: live.revision }, draft);
+  return { draft, changes: draft.steps.flatMap((step) => step.changes), atRevision: live.revision };
+}
+
+/** Commits a draft as one revision. */
+export async function applyDraft(actor: Actor, metalake: string, applying: Applying): Promise<Snapshot> {
+  const { draft, changes, atRevision } = await asSeen(actor, metalake, applying);
+  const provenance = { route: 'draft', message: applying.message, reason: applying.reason, atRevision };
+  return (await getStore()).write(actor, metalake, changes, provenance, (tx, revision) => claim(tx, draft, revision));
+}
+
+/** Sends a draft's steps, as they are now, for approval. Answers with the proposal's id. */
+export async function proposeDraft(actor: Actor, metalake: string, applying: Applying): Promise<number> {
+  const { draft, changes } = await asSeen(actor, metalake, applying);
+  const { message, reason } = applying;
+  return (await getStore()).proposals.send(actor, metalake, { changes, message, reason, draft });
 }
 
 /** Starts a draft of one step, whose changes are worked out from the live state. Answers with its id. */

@@ -4,6 +4,7 @@ export { check } from './check';
 export type { TimedRequest } from './check';
 export { coverageOf } from './coverage';
 export { engineOf } from './engine';
+export { epochOf } from './epoch';
 export { explain } from './explain/explain';
 export type * from './explain/explanation';
 export { allFindings } from './findings/all';

@@ -1,6 +1,8 @@
 export interface HistoryEntry {
   readonly revision: number;
   readonly actor: string;
+  /** The second person, if it was a proposal. */
+  readonly approver?: string;
   readonly route: string;
   /** Milliseconds since the epoch. */
   readonly at: number;
@@ -11,7 +13,7 @@ export interface HistoryEntry {
 }
 
 export interface HistoryQuery {
-  /** An entry must meet each: it has one of the keys, or was made by the actor. */
+  /** An entry must meet each: it has one of the keys, or was made or approved by the actor. */
   readonly filters?: readonly { readonly keys: readonly string[]; readonly actor?: string }[];
   readonly revision?: number;
   /** Only those made at or before this time. */

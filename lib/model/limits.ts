@@ -43,6 +43,12 @@ export const LIMITS = {
   cursorSeconds: 60 * 60,
   openDrafts: 200,
   draftSteps: 1_000,
+  /** Proposals and access requests that one person can have waiting in a metalake. */
+  openProposals: 50,
+  /** The changes of one proposal, as JSON. For a bundle, only its differences count. */
+  proposalBytes: 16 * 2 ** 20,
+  /** How far ahead a request for access can end. */
+  requestDays: 366,
   /** Users named by the changes of a plan that `apply` shows, all together; likewise by its risks. */
   planNames: 5_000_000,
   /** The body of a sign-in request, which anyone may send. */

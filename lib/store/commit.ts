@@ -125,6 +125,7 @@ export async function commit(tx: Transaction, write: Prepared, provenance: Prove
   const broken = await brokenBy(write, provenance.reason);
   const revision = before.revision + 1;
   const user = userOf(actor, before);
+  const approver = provenance.approver && userOf(provenance.approver, before);
   await saveDiff(tx, metalakeId, diff);
   await endSessions(tx, metalakeId, diff);
   await tx.logEntry.createMany({
@@ -134,6 +135,8 @@ export async function commit(tx: Transaction, write: Prepared, provenance: Prove
       format: LOG_FORMAT,
       actor: user?.name ?? actor.name,
       actorId: user?.id,
+      approver: approver?.name,
+      approverId: approver?.id,
       route,
       at: new Date(),
       message,

@@ -7,12 +7,14 @@ import { loadBundle } from '../changes';
 import { keysFor } from '../changes/touched';
 import { check } from '../engine';
 import { ADMINISTRATOR as admin } from './actor';
+import { claim } from './drafts';
 import { openDatabase } from './open';
 import { Store } from './store';
 
 const via = { route: 'test' };
 const SECRETS = 'lakehouse.finance.secrets';
 const certify = (object) => [{ op: 'tag.assign', object, tag: 'certified', values: [] }];
+const closing = (draft) => (tx, revision) => claim(tx, draft, revision);
 const addUser = (name) => [{ op: 'user.create', value: { name } }];
 
 for (const { kind, isAvailable, newLocation } of DATABASES) {
@@ -107,7 +109,8 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
         live,
         await store.drafts.create(admin, live, 'Race', { message: 'Add x', changes: addUser('x') }),
       );
-      const applying = () => store.write(admin, 'raced', draft.steps[0].changes, { ...via, atRevision: 1 }, draft);
+      const applying = () =>
+        store.write(admin, 'raced', draft.steps[0].changes, { ...via, atRevision: 1 }, closing(draft));
       const results = await Promise.allSettled([applying(), applying()]);
       expect(results.map((result) => result.value?.revision ?? result.reason.kind).sort()).toEqual([2, 'stale']);
       expect((await store.drafts.open(await store.current('raced'), draft.id)).appliedAs).toBe(2);
@@ -120,7 +123,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
         await store.drafts.create(admin, live, 'Grows', { message: 'Add x', changes: addUser('x') }),
       );
       await store.drafts.addStep(admin, live, draft.id, { message: 'Add y', changes: addUser('y') });
-      await expect(store.write(admin, 'grown', draft.steps[0].changes, via, draft)).rejects.toMatchObject({
+      await expect(store.write(admin, 'grown', draft.steps[0].changes, via, closing(draft))).rejects.toMatchObject({
         kind: 'stale',
       });
       await restart();

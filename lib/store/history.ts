@@ -21,15 +21,25 @@ export class History {
       revision: { lte: live.revision, equals: revision },
       at: until === undefined ? undefined : { lte: new Date(until) },
       AND: filters.map(({ keys, actor }) => ({
-        OR: [{ touched: { hasSome: [...keys] } }, ...(actor === undefined ? [] : [{ actor }])],
+        OR: [{ touched: { hasSome: [...keys] } }, ...(actor === undefined ? [] : [{ actor }, { approver: actor }])],
       })),
     };
-    const select = { revision: true, actor: true, route: true, at: true, message: true, reason: true, broken: true };
+    const select = {
+      revision: true,
+      actor: true,
+      approver: true,
+      route: true,
+      at: true,
+      message: true,
+      reason: true,
+      broken: true,
+    };
     return this.database.use(async (prisma) => {
       const rows = await prisma.logEntry.findMany({ where, select, skip, take, orderBy: { revision: 'desc' } });
       const entries = rows.map((row) => ({
         ...row,
         at: row.at.getTime(),
+        approver: row.approver ?? undefined,
         message: row.message ?? undefined,
         reason: row.reason ?? undefined,
       }));

@@ -19,3 +19,4 @@ export type { MetalakeSummary, Preview, Store } from './store';
 export async function getStore(): Promise<Store> {
   return new Store(sharedDatabase());
 }
+export type { Approval, NewRequest } from './proposals';

@@ -1,4 +1,3 @@
-import type { DraftHead } from '../changes/draft';
 import type { Change } from '../model/change';
 import { isRefusal, Refusal } from '../model/faults';
 import { byText, normalize } from '../model/names';
@@ -9,11 +8,12 @@ import { notAMember, requireAdministrator, userOf, type Actor } from './actor';
 import { Bundles } from './bundles';
 import { checkName, commit, prepare, rehearse } from './commit';
 import { Credentials } from './credentials';
-import { preferIndexes, type Database, type Snapshot } from './database';
-import { claim, Drafts } from './drafts';
+import { preferIndexes, type Database, type Snapshot, type Transaction } from './database';
+import { Drafts } from './drafts';
 import { headOf } from './heads';
 import { History } from './history';
 import { beginning, type Provenance } from './log';
+import { Proposals } from './proposals';
 import { SecurityLog } from './security-log';
 import { catchUp, remember, snapshotAt, type Head } from './snapshots';
 import { Tokens } from './tokens';
@@ -54,6 +54,7 @@ export class Store {
   readonly credentials: Credentials;
   readonly drafts: Drafts;
   readonly history: History;
+  readonly proposals: Proposals;
   readonly securityLog: SecurityLog;
   readonly tokens: Tokens;
 
@@ -62,6 +63,7 @@ export class Store {
     this.credentials = new Credentials(database);
     this.drafts = new Drafts(database);
     this.history = new History(database);
+    this.proposals = new Proposals(database, this);
     this.securityLog = new SecurityLog(database);
     this.tokens = new Tokens(database);
   }
@@ -100,13 +102,13 @@ export class Store {
     return { ...snapshot, user: admit(actor, name, snapshot) };
   }
 
-  /** The one write path. A write that changes nothing gives the current revision. `draft` is closed with it. */
+  /** The one write path. A write that changes nothing gives the current revision. `close` runs in its transaction. */
   async write(
     actor: Actor,
     name: string,
     changes: Changes,
     provenance: Provenance,
-    draft?: DraftHead,
+    close?: (tx: Transaction, revision: number) => Promise<void>,
   ): Promise<Snapshot> {
     const { database } = this;
     const { metalakeId } = await this.open(actor, name);
@@ -127,7 +129,7 @@ export class Store {
           const write = await prepare(actor, before, listOf(changes, before, user), provenance.approver);
           if (write.after.name !== before.state.name) await checkName(tx, write.after.name);
           const committed = await commit(tx, write, provenance);
-          if (draft) await claim(tx, draft, committed.revision);
+          await close?.(tx, committed.revision);
           return committed;
         }),
       );

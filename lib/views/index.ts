@@ -28,6 +28,7 @@ import { history, revision } from './history';
 import { planEdits } from './plan/edits';
 import { planExplanations, planFacet, planPairs } from './plan/entries';
 import { planBroken, planCounterexamples, planFindings, planRisks, planSummary } from './plan/summary';
+import { inbox, proposal, proposalProspect, proposals, requestProspect } from './proposals';
 import { pulse } from './pulse';
 import { related } from './related';
 
@@ -39,6 +40,7 @@ export const VIEWS = {
   ...{ pulse, names, related, dependents },
   ...{ totals, tagCoverage, expiring, exposures },
   ...{ drafts, draft, history, revision, future },
+  ...{ inbox, proposals, proposal, proposalProspect, requestProspect },
   ...{
     planSummary,
     planRisks,

@@ -1,12 +1,8 @@
-import { engineOf, type Finding, problems, redundancies, type Task } from '../engine';
+import { epochOf, type Finding, problems, redundancies, type Task } from '../engine';
 import type { State } from '../model/state';
 import { runInSlices } from '../changes/slices';
 
-/** How many policies have started or ended by now. While it stays the same, so does every decision. */
-export function epochOf(state: State, now: number): number {
-  const dates = engineOf(state).root.rulebook.policies.flatMap(({ validFrom, validUntil }) => [validFrom, validUntil]);
-  return dates.filter((date) => date !== undefined && date <= now).length;
-}
+export { epochOf };
 
 /** Does a whole-state task once for all who ask, until the state changes or a policy starts or ends. */
 export function shared<T>(task: (state: State, now: number) => Task<T>): (state: State, now: number) => Promise<T> {

@@ -15,6 +15,7 @@ import type { TestDef } from '../model/definitions';
 import { describeTest } from '../model/describe';
 import { freeName } from '../model/names';
 import type { State } from '../model/state';
+import { readActionOf } from '../model/vocabulary';
 import { byName, itsName, listParams, mapPage, type Page, pageNumber, paged, searched } from './paging';
 import { objectRef, type Ref } from './refs';
 import { type Brief, briefOf, byStatus, circumstances, type Status, STATUSES } from './status';
@@ -106,6 +107,8 @@ export interface Explained extends Omit<Explanation, 'columns' | 'nearMisses'>, 
   readonly filter: string | null;
   readonly columns: Page<ColumnOutcome>;
   readonly nearMisses: Page<NearMiss>;
+  /** It is a refused read of a leaf, which its user can ask for. */
+  readonly askable: boolean;
   /** A test that would hold this decision in place. */
   readonly pin: TestDef;
 }
@@ -127,6 +130,7 @@ export function explanationOf(state: State, now: number, asked: z.output<typeof 
     filter,
     columns: paged(explanation.columns, asked.page, 50),
     nearMisses: paged(explanation.nearMisses, asked.missPage, 5),
+    askable: !allowed && !located.column && action === readActionOf(located.object.type),
     pin: describeTest({
       name,
       user,

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Draft, DraftHead } from '../changes/draft';
+import type { ProposalsSeen } from '../changes/proposals';
 import type { Task } from '../engine';
 import type { Change } from '../model/change';
 import { Refusal } from '../model/faults';
@@ -32,6 +33,7 @@ export interface Context {
   stateAt(revision: number): Promise<State>;
   drafts(): Promise<(DraftHead & { steps: number })[]>;
   draft(id: number): Promise<Draft>;
+  readonly proposals: ProposalsSeen;
   hasPassword(user: Id): Promise<boolean>;
 }
 

@@ -9,6 +9,7 @@ import { currentActor, metalakesOf } from '@/lib/auth';
 import { pulseOf } from '@/lib/views/pulse';
 import { deleteMetalake, setPassword, write } from './actions';
 import * as drafting from './changes/actions';
+import * as proposing from './changes/proposal-actions';
 
 interface Props {
   readonly params: Promise<{ metalake: string }>;
@@ -27,7 +28,7 @@ export default async function MetalakeLayout({ params, children }: Props): Promi
     <ConsoleProvider
       metalake={opened.value.state.name}
       start={await pulseOf(opened.value)}
-      actions={{ write, setPassword, deleteMetalake, ...drafting }}
+      actions={{ write, setPassword, deleteMetalake, ...drafting, ...proposing }}
     >
       <Shell metalakes={metalakes}>{children}</Shell>
     </ConsoleProvider>

@@ -1,5 +1,6 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { planToken } from '../../changes/plan-token';
+import { pendingIn } from '../../changes/proposals';
 import { runInSlices } from '../../changes/slices';
 import { review, type Review, type Side } from '../../engine';
 import { IdentityCache } from '../../engine/support';
@@ -7,9 +8,10 @@ import { entryOf } from '../history';
 import { epochOf } from '../shared-work';
 import type { Context } from '../view';
 
-/** What a plan is of: a draft against live, two revisions, or a moment at which policies start or end. */
+/** What a plan is of: a draft or a proposal against live, two revisions, or a moment at which policies start or end. */
 export const PlanSource = z.union([
   z.object({ draft: z.int32() }),
+  z.object({ proposal: z.int32() }),
   z.object({ from: z.int32(), to: z.int32() }),
   z.object({ moment: z.int() }),
 ]);
@@ -26,6 +28,10 @@ export async function sidesFor(context: Context, source: PlanSource): Promise<Si
   if ('moment' in source) return { before: { state, at: source.moment - 1 }, after: { state, at: source.moment } };
   if ('draft' in source)
     return { before: { state: live, at: now }, after: { state: (await context.draft(source.draft)).state, at: now } };
+  if ('proposal' in source) {
+    const { after } = pendingIn(await context.proposals.one(source.proposal));
+    return { before: { state: live, at: now }, after: { state: after, at: now } };
+  }
   const { at } = await entryOf(context, Math.max(source.from, source.to));
   return {
     before: { state: await context.stateAt(source.from), at },
@@ -35,15 +41,12 @@ export async function sidesFor(context: Context, source: PlanSource): Promise<Si
 
 export type Reviewed = Review & Sides;
 
-/** Stays the same for as long as a draft has the same steps, and they have the same plan. */
-export async function tokenOf(context: Context, draft: number): Promise<string> {
-  const hash = createHash('sha256').update(String((await context.draft(draft)).version));
-  const { plan, risks, findings, broken } = await reviewFor(context, { draft });
-  const causes = [findings.appear, findings.go].map((list) =>
-    list.map(({ key, objects, users }) => [key, objects, users]),
-  );
-  for (const part of [...plan.changes, ...risks, ...broken, causes]) hash.update(JSON.stringify(part));
-  return hash.digest('base64url');
+/** Stays the same while the plan does, and a draft has the same steps, or approving a proposal takes the same. */
+export async function tokenOf(context: Context, source: PlanSource): Promise<string> {
+  if ('draft' in source)
+    return planToken(await reviewFor(context, source), (await context.draft(source.draft)).version);
+  if (!('proposal' in source)) return '';
+  return planToken(await reviewFor(context, source), pendingIn(await context.proposals.one(source.proposal)).needs);
 }
 
 const reviews = new IdentityCache<Map<string, Promise<Reviewed>>>();

@@ -14,7 +14,7 @@ import { PlanSource, reviewFor, tokenOf } from './source';
 const ofPlan = z.object({ source: PlanSource, page: pageNumber });
 
 export const planSummary = view('overseers', ofPlan, async (context, { source }) => {
-  const token = 'draft' in source ? await tokenOf(context, source.draft) : '';
+  const token = await tokenOf(context, source);
   const { headline, plan, risks, findings, broken, before, after } = await reviewFor(context, source);
   const isNotKept = (kind: 'tests' | 'guardrails') => (old: { name: string }) =>
     !after.state[kind].some((now) => isEqual(old, now));

@@ -48,8 +48,6 @@ export async function discardDraft(metalake: string, draft: number): Promise<Res
   return onDrafts(metalake, (all, actor, live) => all.discard(actor, live, asId(draft)));
 }
 
-const Applying = z.object({ draft: z.int32(), token: z.string(), message: z.string(), reason: z.string() });
-
 export async function applyDraft(
   metalake: string,
   applying: drafts.Applying,
@@ -58,7 +56,7 @@ export async function applyDraft(
     const { state, revision } = await drafts.applyDraft(
       await requireActor(),
       asText(metalake),
-      parseOrRefuse(Applying, applying),
+      parseOrRefuse(drafts.Applying, applying),
     );
     return { metalake: state.name, revision };
   });

@@ -1,0 +1,91 @@
+'use client';
+
+import { Inbox } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
+import { LensContext, LIVE } from '@/components/console/lens';
+import { ListCard, Rows } from '@/components/console/lists';
+import { Name } from '@/components/console/name-link';
+import { useListing, useView } from '@/components/console/use-view';
+import { moment } from '@/components/ui/format';
+import { Empty } from '@/components/ui/notice';
+import type { ParamsOf } from '@/lib/views';
+import type { ProposalRow } from '@/lib/views/proposals';
+import { StatusBadge, titleOf } from './status';
+import { useInbox } from './use-inbox';
+
+function ProposalLine({ row }: { row: ProposalRow }): ReactNode {
+  const { id, proposer, sentAt, reason, status, outcome } = row;
+  return (
+    <li>
+      <Link
+        href={useConsole().pathTo('changes', { proposal: String(id) })}
+        prefetch={false}
+        className="flex items-start gap-3 px-4 py-2.5 hover:bg-raised/50"
+      >
+        <span className="min-w-0 flex-1 wrap-anywhere">
+          <span className="block font-medium">{titleOf(row)}</span>
+          <span className="line-clamp-2 text-xs text-muted">
+            <Name>{outcome?.by ?? proposer}</Name> · {moment(outcome?.at ?? sentAt)}
+            {outcome ? outcome.comment && ` · ${outcome.comment}` : ` · ${reason}`}
+          </span>
+        </span>
+        <StatusBadge status={status} />
+      </Link>
+    </li>
+  );
+}
+
+interface BoxProps extends Pick<ParamsOf<'proposals'>, 'box' | 'size'> {
+  readonly title: string;
+  readonly empty: ReactNode;
+}
+
+function Box({ title, empty, ...params }: BoxProps): ReactNode {
+  const listing = useListing();
+  const query = useView('proposals', { ...params, page: listing.params.page }, { fresh: true });
+  return (
+    <ListCard title={title} unsearched query={query} listing={listing} empty={empty}>
+      {(rows) => (
+        <Rows>
+          {rows.map((row) => (
+            <ProposalLine key={row.id} row={row} />
+          ))}
+        </Rows>
+      )}
+    </ListCard>
+  );
+}
+
+const FOR_YOU = 'Waiting for you';
+const FOR_OTHERS = 'Waiting for someone else';
+
+export function Proposals(): ReactNode {
+  const empty = (
+    <Empty icon={Inbox} title="Nothing is waiting for you">
+      A write that would widen access beyond its author’s authority, or a request to read something, arrives here if you
+      could approve it.
+    </Empty>
+  );
+  return (
+    <div className="grid items-start gap-4 lg:grid-cols-2">
+      <Box box="toDecide" title={FOR_YOU} empty={empty} />
+      <div className="space-y-4">
+        <Box box="waiting" title={FOR_OTHERS} empty="You have nothing waiting for approval." />
+        <Box box="closed" title="Closed" empty="What you sent or decided stays here, with its outcome." />
+      </div>
+    </div>
+  );
+}
+
+/** For the Overview: only what there is. */
+export function WaitingCards(): ReactNode {
+  const { toDecide = 0, waiting = 0 } = useInbox() ?? {};
+  return (
+    <LensContext value={LIVE}>
+      {toDecide > 0 && <Box box="toDecide" size={5} title={FOR_YOU} empty="Nothing any more." />}
+      {waiting > 0 && <Box box="waiting" size={3} title={FOR_OTHERS} empty="Nothing any more." />}
+    </LensContext>
+  );
+}

@@ -1,0 +1,159 @@
+'use client';
+
+import { Undo2 } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Plan } from '@/components/changes/plan/plan';
+import { PlanMoved, useSeenPlan } from '@/components/changes/plan/seen';
+import { useConsole } from '@/components/console/context';
+import { Name, NameLink } from '@/components/console/name-link';
+import { reaching } from '@/components/console/read';
+import { type Listing, Loaded, useListing, useView } from '@/components/console/use-view';
+import { FormDialog } from '@/components/form/form-dialog';
+import { Opens } from '@/components/form/opens';
+import { Card, Fact, Facts } from '@/components/ui/card';
+import { capital, moment } from '@/components/ui/format';
+import { Notice } from '@/components/ui/notice';
+import { Pager } from '@/components/ui/pager';
+import { Screen } from '@/components/ui/screen';
+import type { Result } from '@/lib/model/faults';
+import type { AnswerOf } from '@/lib/views';
+import type { Prospect } from '@/lib/views/proposals';
+import { Decision } from './decision';
+import { StillInTheWay, WhoCouldApprove } from './prospect';
+import { StatusBadge, titleOf } from './status';
+
+type Shown = AnswerOf<'proposal'>;
+
+function WithdrawButton({ id }: { id: number }): ReactNode {
+  const { metalake, actions, refresh } = useConsole();
+  const submit = async (): Promise<Result<unknown>> => {
+    const result = await reaching(actions.withdrawProposal(metalake, id));
+    await refresh();
+    return result;
+  };
+  return (
+    <Opens label="Withdraw" icon={Undo2} allowed>
+      {(close) => (
+        <FormDialog title="Withdraw this?" verb="Withdraw" danger initial={{}} submit={submit} onClose={close}>
+          <p>Nobody can approve it afterwards. You can send it again.</p>
+        </FormDialog>
+      )}
+    </Opens>
+  );
+}
+
+function Needs({ needs, listing }: Pick<Prospect, 'needs'> & { listing: Listing }): ReactNode {
+  return (
+    <div className="w-full">
+      <ul className="space-y-1">
+        {needs.items.map(({ privilege, on, toDo }, at) => (
+          <li key={at} className="wrap-anywhere">
+            <Name>{privilege}</Name> <span className="text-muted">on</span> <Name>{on.name}</Name>
+            <span className="text-muted">, to {toDo}</span>
+          </li>
+        ))}
+      </ul>
+      <Pager of={needs} onPage={listing.turn} />
+    </div>
+  );
+}
+
+const Words = ({ children }: { children: string }): ReactNode => (
+  <p className="wrap-anywhere whitespace-pre-line">{children}</p>
+);
+
+function Details({ shown, listing }: { shown: Shown; listing: Listing }): ReactNode {
+  const { pathTo, viewer } = useConsole();
+  const { status, reason, request, firstApproval, prospect, outcome, lapsed } = shown;
+  return (
+    <Card title={request ? 'The request' : 'The proposal'} actions={<StatusBadge status={status} />} padded>
+      {lapsed !== undefined && <Notice tone="warn">This no longer applies. {lapsed}</Notice>}
+      <Facts>
+        {request && (
+          <Fact label="To read">
+            <NameLink to={{ kind: 'object', name: request.object }} />
+          </Fact>
+        )}
+        <Fact label="Reason">
+          <Words>{reason}</Words>
+        </Fact>
+        {prospect && (
+          <Fact label="Approving takes">
+            <Needs needs={prospect.needs} listing={listing} />
+          </Fact>
+        )}
+        {firstApproval && (
+          <Fact label="First approved by">
+            <Name>{firstApproval.name}</Name>
+            {firstApproval.comment && <Words>{firstApproval.comment}</Words>}
+          </Fact>
+        )}
+        {outcome && (
+          <Fact label="Outcome">
+            <span>
+              {capital(status)} by <Name>{outcome.by}</Name> on {moment(outcome.at)}
+            </span>
+            {outcome.revision !== undefined && viewer.seesEveryone && (
+              <Link
+                href={pathTo('changes', { revision: String(outcome.revision) })}
+                className="text-accent hover:underline"
+              >
+                Revision {outcome.revision}
+              </Link>
+            )}
+          </Fact>
+        )}
+        {outcome?.comment && (
+          <Fact label="Comment">
+            <Words>{outcome.comment}</Words>
+          </Fact>
+        )}
+      </Facts>
+      {prospect && <StillInTheWay prospect={prospect} />}
+      {prospect && <WhoCouldApprove prospect={prospect} />}
+    </Card>
+  );
+}
+
+function Body({ shown, listing }: { shown: Shown; listing: Listing }): ReactNode {
+  const { id, part, prospect } = shown;
+  const source = prospect && { proposal: id };
+  const plan = useSeenPlan(source);
+  const decides = part === 'approver';
+  return (
+    <>
+      {source && decides && <PlanMoved plan={plan} because="the live state" />}
+      <div
+        className={
+          decides
+            ? 'grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_19rem] 2xl:grid-cols-[minmax(0,1fr)_28rem]'
+            : undefined
+        }
+      >
+        <Details shown={shown} listing={listing} />
+        {decides && <Decision id={id} token={source && !plan.moved ? plan.summary?.token : undefined} />}
+      </div>
+      {source && <Plan source={source} />}
+    </>
+  );
+}
+
+export function ProposalScreen({ id }: { id: number }): ReactNode {
+  const { pathTo } = useConsole();
+  const listing = useListing();
+  const query = useView('proposal', { id, page: listing.params.page }, { fresh: true });
+  const shown = query.data;
+  return (
+    <Screen
+      title={shown ? titleOf(shown) : 'Proposal'}
+      lead={shown && `Proposal ${id} · sent by ${shown.proposer} · ${moment(shown.sentAt)}`}
+      back={{ label: 'Proposals', href: pathTo('changes', { tab: 'proposals' }) }}
+      actions={shown?.part === 'proposer' && !shown.outcome && <WithdrawButton id={id} />}
+    >
+      <Loaded query={query} framed>
+        {(loaded) => <Body shown={loaded} listing={listing} />}
+      </Loaded>
+    </Screen>
+  );
+}

@@ -1,0 +1,61 @@
+'use client';
+
+import { Fragment, type ReactNode } from 'react';
+import { Name } from '@/components/console/name-link';
+import { moment, number } from '@/components/ui/format';
+import { Notice } from '@/components/ui/notice';
+import type { Approvers, Prospect } from '@/lib/views/proposals';
+
+export function ApproverNames({ first, total }: Approvers): ReactNode {
+  const more = total - first.length;
+  return (
+    <span className="wrap-anywhere">
+      {first.map((name, at) => (
+        <Fragment key={name}>
+          {at > 0 && (more === 0 && at === total - 1 ? ' or ' : ', ')}
+          <Name>{name}</Name>
+        </Fragment>
+      ))}
+      {more > 0 && ` or one of ${number(more)} more`}
+    </span>
+  );
+}
+
+export function WhoCouldApprove({ prospect: { approvers, takesSecond } }: { prospect: Prospect }): ReactNode {
+  if (approvers.total === 0) {
+    return (
+      <Notice tone="warn">
+        Nobody could approve it today{takesSecond && ', as four eyes takes two people besides whoever asks'}. It waits
+        until somebody else has the right to.
+      </Notice>
+    );
+  }
+  return (
+    <p>
+      <ApproverNames {...approvers} /> could approve it.
+      {takesSecond && ' Four eyes is on, so a second person must then approve it too.'}
+    </p>
+  );
+}
+
+/** What a request would not bring, even if it is granted. */
+export function StillInTheWay({ prospect: { outlook } }: { prospect: Prospect }): ReactNode {
+  if (!outlook) return null;
+  const { obstacles, limits } = outlook;
+  const from = obstacles[0]?.from;
+  return (
+    <>
+      {obstacles.length > 0 && (
+        <Notice tone="warn">
+          <p className="font-medium">
+            Even if it is approved, the read will be refused{from !== undefined && ` from ${moment(from)}`}.
+          </p>
+          <p>{obstacles.map(({ sentence }) => sentence).join('\n')}</p>
+        </Notice>
+      )}
+      {limits.length > 0 && (
+        <Notice tone="neutral">It will be read with {new Intl.ListFormat('en').format(limits)}.</Notice>
+      )}
+    </>
+  );
+}

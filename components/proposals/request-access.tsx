@@ -1,0 +1,84 @@
+'use client';
+
+import { KeyRound } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useConsole } from '@/components/console/context';
+import { LensContext, LIVE } from '@/components/console/lens';
+import { Name } from '@/components/console/name-link';
+import { reaching } from '@/components/console/read';
+import { useView } from '@/components/console/use-view';
+import { MomentField, useValue } from '@/components/form/fields';
+import { FormDialog } from '@/components/form/form-dialog';
+import { Button, type ButtonProps } from '@/components/ui/button';
+import { Notice, Skeleton } from '@/components/ui/notice';
+import type { Result } from '@/lib/model/faults';
+import { formatTime } from '@/lib/model/time';
+import { StillInTheWay, WhoCouldApprove } from './prospect';
+import { WhyField } from './send-proposal';
+import { useSent } from './use-sent';
+
+const USUAL_DAYS = 30;
+
+function usualEnd(): string {
+  const end = new Date();
+  return formatTime(end.setUTCHours(USUAL_DAYS * 24, 0, 0, 0));
+}
+
+function Prospects({ object }: { object: string }): ReactNode {
+  const [until] = useValue<string>('until');
+  const { data, error } = useView('requestProspect', { object, until }, { fresh: true });
+  // What is wrong with the date shows at its field, once it is sent.
+  if (error) return error.failure.faults[0]?.path[0] !== 'until' && <Notice>{error.message}</Notice>;
+  if (!data) return <Skeleton rows={1} />;
+  return (
+    <>
+      <StillInTheWay prospect={data} />
+      <WhoCouldApprove prospect={data} />
+    </>
+  );
+}
+
+function RequestDialog({ object, onClose }: { object: string; onClose: () => void }): ReactNode {
+  const { metalake, actions, refresh } = useConsole();
+  const [until] = useState(usualEnd);
+  const sent = useSent();
+  const submit = async (values: { until: string; reason: string }): Promise<Result<unknown>> => {
+    const result = await reaching(actions.requestAccess(metalake, { object, ...values }));
+    if (!result.failure) sent(result.value);
+    await refresh();
+    return result;
+  };
+  return (
+    <FormDialog
+      title={
+        <>
+          Ask to read <Name>{object}</Name>
+        </>
+      }
+      verb="Send the request"
+      initial={{ until, reason: '' }}
+      submit={submit}
+      onClose={onClose}
+    >
+      <WhyField />
+      <MomentField name="until" label="Until" hint="The access ends by itself at this time, in UTC." />
+      <Prospects object={object} />
+    </FormDialog>
+  );
+}
+
+/** Lets whoever is signed in ask to read a leaf, given by its full name. */
+export function RequestAccess({
+  object,
+  ...button
+}: { object: string } & Pick<ButtonProps, 'look' | 'small'>): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <LensContext value={LIVE}>
+      <Button icon={KeyRound} {...button} onClick={() => setOpen(true)}>
+        Request access
+      </Button>
+      {open && <RequestDialog object={object} onClose={() => setOpen(false)} />}
+    </LensContext>
+  );
+}

@@ -1,0 +1,32 @@
+import { useQuery, useQueryClient } from '@tanstack/react-query';
+import { useConsole } from '@/components/console/context';
+import { LIVE } from '@/components/console/lens';
+import { read } from '@/components/console/read';
+import type { AnswerOf } from '@/lib/views';
+
+const POLL_MS = 2000;
+
+type Inbox = AnswerOf<'inbox'>;
+
+/**
+ * How many proposals wait, live. It is polled apart from the revision, because after a write every open proposal is
+ * made anew, and the screens must not wait for that. `polls`: just one caller does, for all.
+ */
+export function useInbox({ polls = false } = {}): Inbox | undefined {
+  const { metalake } = useConsole();
+  const client = useQueryClient();
+  const queryKey = ['inbox', metalake];
+  return useQuery<Inbox>({
+    queryKey,
+    refetchInterval: polls && POLL_MS,
+    refetchIntervalInBackground: true,
+    queryFn: async ({ signal }) => {
+      const now = await read(metalake, LIVE, 'inbox', {}, signal);
+      if (now.stamp !== client.getQueryData<Inbox>(queryKey)?.stamp) {
+        for (const view of ['proposals', 'proposal'])
+          void client.invalidateQueries({ queryKey: ['view', metalake, LIVE, view] });
+      }
+      return now;
+    },
+  }).data;
+}

@@ -1,0 +1,56 @@
+import { NOBODY } from '../../engine/user-set';
+import { Refusal } from '../../model/faults';
+import type { State, User } from '../../model/state';
+import { quote } from '../../model/values';
+import { rightsOf } from '../authority';
+import type { Outcome, Proposal } from './proposal';
+import type { Pending, Standing } from './standing';
+
+/** `proposer`; `approver`: it is theirs to decide, or to clear away; `witness`: they have, or could have, decided it. */
+export type Part = 'proposer' | 'approver' | 'witness';
+
+/** A proposal as one person may see it. `standing` is absent once it is closed. */
+export interface Opened {
+  readonly proposal: Proposal;
+  readonly standing?: Standing;
+  readonly part: Part;
+}
+
+export const alreadyClosed = ({ status, by }: Outcome): Refusal =>
+  new Refusal('stale', `This has been ${status} already, by ${quote(by.name)}.`);
+
+/** Refuses a proposal that has no plan any more. */
+export function pendingIn({ proposal: { outcome }, standing }: Omit<Opened, 'part'>): Pending {
+  if (standing && standing.lapsed === undefined) return standing;
+  throw outcome ? alreadyClosed(outcome) : new Refusal('stale', `This no longer applies. ${standing?.lapsed}`);
+}
+
+/** A user's part in a proposal, by today's rights. Someone who has none may not know of it. */
+export function partIn(
+  state: State,
+  user: User,
+  { proposer, author, outcome, needed }: Proposal,
+  standing: Standing | undefined,
+  at: number,
+): Part | undefined {
+  if (user.id === proposer.id) return 'proposer';
+  const hasDecided = user.id === author?.id || user.id === outcome?.by.id;
+  if (standing && standing.lapsed === undefined) {
+    const { set, roster } = standing.approvers;
+    if ((set & roster.setOf([user.name])) !== NOBODY) return 'approver';
+    return hasDecided || rightsOf(state, { userId: user.id }, at).isOwner ? 'witness' : undefined;
+  }
+  const rights = rightsOf(state, { userId: user.id }, at);
+  if (rights.isOwner || needed.every((need) => rights.has(need))) return standing ? 'approver' : 'witness';
+  return hasDecided ? 'witness' : undefined;
+}
+
+/** The proposals in which one user has a part. */
+export interface ProposalsSeen {
+  /** The oldest first. */
+  open(): Promise<Opened[]>;
+  /** Those that the user sent or decided, the latest first. */
+  closed(range: { skip?: number; take: number }): Promise<{ heads: Proposal[]; total: number }>;
+  /** The same refusal whether it does not exist or is not for this user. */
+  one(id: number): Promise<Opened>;
+}

@@ -1,0 +1,41 @@
+import type { Need } from '../../model/faults';
+import type { Id } from '../../model/state';
+
+/** Someone by identity, and by the name that they had then. */
+export interface Party {
+  readonly id: Id;
+  readonly name: string;
+}
+
+/** To read one leaf, until a time. */
+export interface ReadRequest {
+  readonly object: string;
+  /** A leaf that is dropped and made again is another leaf. */
+  readonly objectId: Id;
+  readonly until: number;
+}
+
+export interface Outcome {
+  readonly status: 'approved' | 'rejected' | 'withdrawn';
+  readonly by: Party;
+  readonly at: number;
+  readonly comment?: string;
+  /** The revision that it became. */
+  readonly revision?: number;
+}
+
+/** A write, or a request to read, that waits for someone else. */
+export interface Proposal {
+  readonly id: number;
+  readonly proposer: Party;
+  readonly sentAt: number;
+  readonly message: string;
+  readonly reason: string;
+  readonly request?: ReadRequest;
+  /** Under four eyes, the first of a request's two approvers. The policy will be written as them. */
+  readonly author?: Party & { readonly comment?: string };
+  /** Absent while it is open. */
+  readonly outcome?: Outcome;
+  /** What approving it took when it was sent. Whoever has that may still see it once it is closed or no longer applies. */
+  readonly needed: readonly Need[];
+}

@@ -1,0 +1,102 @@
+import { check, explain } from '../../engine';
+import { summarize } from '../../engine/explain/summary';
+import type { Change } from '../../model/change';
+import { describeScope } from '../../model/describe';
+import { Refusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
+import { freeName } from '../../model/names';
+import { type DataObject, type State, SYSTEM_ALL, type User } from '../../model/state';
+import { formatTime, parseTime } from '../../model/time';
+import { findObject } from '../../model/tree';
+import { counted, distinct, quote } from '../../model/values';
+import { type DataAction, readActionOf } from '../../model/vocabulary';
+import type { ReadRequest } from './proposal';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+const refusalAt = (field: string, message: string): Refusal => new Refusal('invalid', [{ path: [field], message }]);
+
+function leafNamed(state: State, name: string): { leaf: DataObject; action: DataAction } {
+  const found = findObject(state, name);
+  if (!found) throw refusalAt('object', `There is no object ${quote(name)}.`);
+  const action = readActionOf(found.column ? 'COLUMN' : found.object.type);
+  if (action) return { leaf: found.object, action };
+  throw refusalAt('object', `${quote(name)} is not a table or another leaf, so it cannot be asked for.`);
+}
+
+/** What someone asked for, checked. */
+export function readRequest(
+  state: State,
+  user: User,
+  asked: { object: string; until: string },
+  at: number,
+): ReadRequest {
+  const { leaf, action } = leafNamed(state, asked.object);
+  const object = leaf.fullName;
+  if (check(state, { user: user.name, action, object, at }).allowed)
+    throw refusalAt('object', `You can already read ${quote(object)}.`);
+  const until = asked.until === '' ? 'Say until when you need it.' : parseTime(asked.until);
+  if (typeof until === 'string') throw refusalAt('until', until);
+  if (until <= at) throw refusalAt('until', `${quote(asked.until)} is not in the future.`);
+  if (until > at + LIMITS.requestDays * DAY_MS)
+    throw refusalAt('until', `${quote(asked.until)} is more than ${LIMITS.requestDays} days away.`);
+  return { object, objectId: leaf.id, until };
+}
+
+/** The ordinary policy that grants a request. Anyone may browse policies, so it does not hold the reason. */
+export function changesGranting(state: State, user: User, request: ReadRequest, id: number): Change[] {
+  const { leaf, action } = leafNamed(state, request.object);
+  if (leaf.id !== request.objectId)
+    throw refusalAt('object', `${quote(request.object)} has been dropped and made again since it was asked for.`);
+  const content = {
+    actions: [action],
+    subjects: { users: [user.name] },
+    scope: describeScope(leaf.fullName),
+    validUntil: formatTime(request.until),
+  };
+  const name = freeName(`access_request_${id}`, (taken) => state.policies.byName.has(taken));
+  const bindings = [{ tag: SYSTEM_ALL.name }];
+  return [{ op: 'policy.create', value: { name, policyType: 'system_access_control', content, bindings } }];
+}
+
+/** What granting a request would still not give. */
+export interface Outlook {
+  /** Why the read would be refused all the same, a sentence each. */
+  readonly obstacles: readonly { readonly from?: number; readonly sentence: string }[];
+  /** What an allowed read would be short of, such as "2 columns masked". */
+  readonly limits: readonly string[];
+}
+
+/** `granted` is the state with the request's policy. */
+export function outlookOf(granted: State, user: User, { object, until }: ReadRequest, now: number): Outlook {
+  const asked = { user: user.name, action: leafNamed(granted, object).action, object };
+
+  const refusalsAt = (at: number): string[] => {
+    const { explanation, ...decision } = explain(granted, { ...asked, at });
+    if (decision.allowed) return [];
+    const denies = explanation.steps.some(
+      (step) =>
+        step.kind !== 'ownership' && step.effect === 'DENY' && (step.kind === 'grant' || step.status === 'COUNTED'),
+    );
+    // A decision has one reason, and missing traversal comes before a deny. The request's own allow is no news.
+    const deny = denies ? [summarize({ ...asked, at }, { ...decision, reason: 'DENIED' }, explanation, [])] : [];
+    return decision.reason === 'CONFLICT' ? deny : [explanation.summary, ...deny];
+  };
+
+  const dates = [...granted.policies.byId.values()]
+    .flatMap((policy) => (policy.type === 'custom' ? [] : [policy.validFrom ?? now, policy.validUntil ?? now]))
+    .filter((date) => date > now && date < until);
+  const from = [now, ...distinct(dates).sort((a, b) => a - b)].find((at) => !check(granted, { ...asked, at }).allowed);
+
+  const { filter, masks, hidden } = check(granted, { ...asked, at: now });
+  const masked = Object.keys(masks).length;
+  return {
+    obstacles:
+      from === undefined ? [] : refusalsAt(from).map((sentence) => ({ sentence, from: from > now ? from : undefined })),
+    limits: [
+      ...(filter === null ? [] : ['its rows filtered']),
+      ...(masked > 0 ? [`${counted(masked, 'column')} masked`] : []),
+      ...(hidden.length > 0 ? [`${counted(hidden.length, 'column')} hidden`] : []),
+    ],
+  };
+}

@@ -1,0 +1,97 @@
+import { type Task, UserList } from '../../engine';
+import { minus, NOBODY } from '../../engine/user-set';
+import type { Change } from '../../model/change';
+import { isRefusal, type Missing, Refusal } from '../../model/faults';
+import type { Id, State, User } from '../../model/state';
+import { formatTime } from '../../model/time';
+import { quote } from '../../model/values';
+import { apply } from '../apply';
+import { assess, type Assessment, requireOwners } from '../authority';
+import type { Proposal } from './proposal';
+import { changesGranting } from './request';
+
+/** An open proposal, made anew on a state. */
+export interface Pending {
+  readonly proposer: User;
+  readonly changes: readonly Change[];
+  readonly after: State;
+  /** All that its approver must have. */
+  readonly needs: readonly Missing[];
+  /** Who can take the next step. */
+  readonly approvers: UserList;
+  /** Whose write it is. Absent: a request, which is written as whoever approves it first. */
+  readonly writer?: User;
+  /** Approving does not make the write yet: four eyes takes another approver after this one. */
+  readonly takesSecond: boolean;
+  readonly lapsed?: undefined;
+}
+
+/** `lapsed` says why it no longer applies. */
+export type Standing = Pending | { readonly lapsed: string };
+
+/** A request has no changes of its own: its policy is made anew each time. */
+export type Asked = Pick<Proposal, 'id' | 'proposer' | 'request' | 'author'> & { readonly changes: readonly Change[] };
+
+/** Without these users, and without service users, who have no session to approve with. */
+function peopleBut(state: State, { set, roster }: UserList, ...users: User[]): UserList {
+  const services = [...state.users.byId.values()].filter(({ service }) => service);
+  return new UserList(minus(set, roster.setOf([...users, ...services].map(({ name }) => name))), roster);
+}
+
+const lapse = (why: string): Refusal => new Refusal('invalid', why);
+
+/** What a proposal comes to on this state, by the rights that people have in it. Needs `loadSqlParser()`. */
+export function* standingOf(state: State, proposal: Asked, at: number): Task<Standing> {
+  try {
+    return yield* pendingOf(state, proposal, at);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return { lapsed: error.kind === 'stale' ? 'What it edits has been changed by someone else since.' : error.message };
+  }
+}
+
+function* pendingOf(state: State, proposal: Asked, at: number): Task<Pending> {
+  const { request } = proposal;
+  const proposer = state.users.byId.get(proposal.proposer.id);
+  if (!proposer?.enabled)
+    throw lapse(`${quote(proposal.proposer.name)}, who sent it, has been ${proposer ? 'disabled' : 'deleted'}.`);
+  if (request && request.until <= at) throw lapse(`The time that was asked for ended at ${formatTime(request.until)}.`);
+
+  const changes = request ? changesGranting(state, proposer, request, proposal.id) : proposal.changes;
+  const after = apply(state, changes);
+  if (after === state) throw lapse('It changes nothing any more: things are already as it proposes.');
+  requireOwners(after);
+  const assessment = yield* assess({ before: state, after, changes, at });
+  const made = { proposer, changes, after, needs: assessment.missingFor({ userId: undefined }).widening };
+  if (request) return { ...made, ...stepOfRequest(state, assessment, proposer, proposal.author?.id) };
+
+  const [lacking] = assessment.missingFor({ userId: proposer.id }).privileges;
+  if (lacking)
+    throw lapse(
+      `${quote(proposer.name)} no longer has ${lacking.privilege} on ${quote(lacking.on.name)}, which it takes.`,
+    );
+  // Otherwise everyone would pass the second check, and so be shown it.
+  if (made.needs.length === 0) throw lapse('It no longer widens access, so it can be made without approval.');
+  return {
+    ...made,
+    writer: proposer,
+    approvers: peopleBut(state, assessment.approvers(), proposer),
+    takesSecond: false,
+  };
+}
+
+/** The one who asks lacks the right to write the policy, so theirs are not two of the four eyes. */
+function stepOfRequest(
+  state: State,
+  assessment: Assessment,
+  proposer: User,
+  authorId: Id | undefined,
+): Pick<Pending, 'writer' | 'approvers' | 'takesSecond'> {
+  const authors = peopleBut(state, assessment.authors(), proposer);
+  if (!state.fourEyes) return { approvers: authors, takesSecond: false };
+  const writer = authorId === undefined ? undefined : state.users.byId.get(authorId);
+  if (writer && authors.names().includes(writer.name))
+    return { writer, approvers: peopleBut(state, assessment.approvers(), proposer, writer), takesSecond: false };
+  const hasTwo = peopleBut(state, assessment.approvers(), proposer).size > 1;
+  return { approvers: hasTwo ? authors : new UserList(NOBODY, authors.roster), takesSecond: true };
+}
