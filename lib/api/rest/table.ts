@@ -3,6 +3,7 @@ import { route, type Route } from './route';
 import { BUNDLE_ROUTES } from './routes/bundle';
 import { METALAKE_ROUTES } from './routes/metalakes';
 import { SERVER_ROUTES } from './routes/server';
+import { TOKEN_ROUTES } from './routes/tokens';
 
 const openApi = route(
   { method: 'GET', path: '/api/openapi.json', summary: 'Get this API as OpenAPI 3.1', reply: OpenApiDocument },
@@ -14,6 +15,7 @@ export const SECTIONS: Readonly<Record<string, readonly Route[]>> = {
   Server: [...SERVER_ROUTES, openApi],
   Metalakes: METALAKE_ROUTES,
   Bundle: BUNDLE_ROUTES,
+  Tokens: TOKEN_ROUTES,
 };
 
 export const ROUTES: readonly Route[] = Object.values(SECTIONS).flat();

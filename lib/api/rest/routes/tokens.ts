@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { createToken, listTokens, NewToken, revokeToken } from '../../../auth';
+import type { TokenSummary } from '../../../model/accounts';
+import { isRefusal } from '../../../model/faults';
+import { formatTime } from '../../../model/time';
+import { wholeNumber } from '../../request';
+import { ApiRefusal } from '../errors';
+
+import { METALAKE, named, read, success } from '../route';
+
+const path = `${METALAKE}/users/{user}/tokens`;
+const WHO = "For that user, the server's administrator, or for a service user an OWNER of the metalake.";
+
+const FIELDS = {
+  id: z.int(),
+  name: z.string(),
+  createdBy: z.string(),
+  createdAt: z.string(),
+  expiresAt: z.string(),
+  lastUsedAt: z.string().optional().describe('To within a minute.'),
+};
+const Token = named('Token', z.strictObject(FIELDS), 'A token, without its secret.');
+
+const onWire = ({ id, name, createdBy, createdAt, expiresAt, lastUsedAt }: TokenSummary): z.output<typeof Token> => ({
+  id,
+  name,
+  createdBy,
+  createdAt: formatTime(createdAt),
+  expiresAt: formatTime(expiresAt),
+  lastUsedAt: lastUsedAt === undefined ? undefined : formatTime(lastUsedAt),
+});
+
+/** Gives a missing user Gravitino's exception. */
+const noSuchUser = (error: unknown): never => {
+  throw isRefusal(error) && error.kind === 'missing' ? new ApiRefusal('NoSuchUser', error.faults) : error;
+};
+
+/** Tokens are no part of the state: these make no revision, and have no plan. */
+export const TOKEN_ROUTES = [
+  read(
+    {
+      method: 'POST',
+      path,
+      summary: 'Make a token',
+      description: `${WHO} A token that is made with a token expires no later, and is revoked with it.`,
+      body: NewToken,
+      reply: success({ token: z.string().describe('Shown only here. Valid in this metalake only.'), ...FIELDS }),
+    },
+    async ({ actor, params, body }) => {
+      const made = await createToken(actor, params.metalake, params.user, body).catch(noSuchUser);
+      return { token: made.token, ...onWire(made) };
+    },
+  ),
+  read(
+    {
+      method: 'GET',
+      path,
+      summary: "List a user's tokens",
+      description: WHO,
+      reply: success({ tokens: z.array(Token) }),
+    },
+    async ({ actor, params }) => ({
+      tokens: (await listTokens(actor, params.metalake, params.user).catch(noSuchUser)).map(onWire),
+    }),
+  ),
+  read(
+    {
+      method: 'DELETE',
+      path: `${path}/{id}`,
+      summary: 'Revoke a token',
+      description: WHO,
+      params: { id: wholeNumber },
+      reply: success({ revoked: z.boolean().describe('False if the user has no such token.') }),
+    },
+    async ({ actor, params }) => ({
+      revoked: await revokeToken(actor, params.metalake, params.user, params.id).catch(noSuchUser),
+    }),
+  ),
+];
