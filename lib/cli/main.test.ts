@@ -257,3 +257,48 @@ describe('the SQL parser, which is loaded only when needed', () => {
     expect(stderr).toMatch(/^(\S+sql\.yaml:3: .*\n)+$/);
   });
 });
+
+describe('plan --as', () => {
+  const DELEGATED = `${WORLD.replace(
+    '{ name: analyst }',
+    '{ name: analyst, grants: [{ type: METALAKE, allow: [APPLY_TAG, EDIT_TAGS] }] }',
+  ).replace('users: [', 'users: [{ name: pat }, ')}owners: [{ user: pat }]\n`;
+  const old = file('old.yaml', DELEGATED);
+  const certified = file('certified.yaml', DELEGATED.replace('c.s.drafts', 'c.s.drafts, tags: [certified]'));
+  const untagged = file('untagged.yaml', DELEGATED.replace(', tags: [certified] }', ' }'));
+  const on = (type, name) => ({ type, name });
+
+  it('exits 0 for a change that the user may make', () => {
+    expect(json('plan', old, untagged, '--as', 'alice')).toMatchObject({ status: 0, authorized: true, missing: [] });
+    expect(json('plan', old, certified, '--as', 'pat')).toMatchObject({ status: 0, authorized: true });
+  });
+
+  it('exits 1 with what is missing, by both checks', () => {
+    const widening = { privilege: 'MANAGE_GRANTS', on: on('TABLE', 'c.s.drafts') };
+    expect(json('plan', old, certified, '--as', 'alice', '--summary')).toMatchObject({
+      status: 1,
+      authorized: false,
+      proposable: true,
+      missing: [widening],
+    });
+    expect(json('plan', old, certified, '--as', 'bob\x1b[2J').missing).toEqual([
+      { privilege: 'APPLY_TAG', on: on('TAG', 'certified') },
+      { privilege: 'EDIT_TAGS', on: on('TABLE', 'c.s.drafts') },
+      widening,
+    ]);
+  });
+
+  it('says so in words, and in Markdown', () => {
+    expect(run('plan', old, certified, '--as', 'alice').stdout).toContain('MANAGE_GRANTS on the table "c.s.drafts"');
+    expect(run('plan', old, certified, '--as', 'alice', '--markdown').stdout).toContain('but can propose it');
+  });
+
+  it('gives no rights to a user whom only the new file makes an owner, and exits 2 for an unknown one', () => {
+    const usurped = file('usurped.yaml', DELEGATED.replaceAll('pat', 'eve'));
+    expect(json('plan', old, usurped, '--as', 'eve')).toMatchObject({ status: 1, authorized: false });
+    expect(run('plan', old, usurped, '--as', 'alcie')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('"alice"'),
+    });
+  });
+});

@@ -18,7 +18,7 @@ function code(raw: string): string {
 const PLAIN_WORD = /^(?:\p{L}+(?:'s)?|\d+(?:,\d+)*)?$/u;
 
 /** For a sentence with users' text somewhere in it: whatever is not a plain word or number becomes code. */
-const prose = (sentence: string): string =>
+export const prose = (sentence: string): string =>
   sentence.replace(/[^ ]+/g, (word) => {
     const stem = word.replace(/[.,:;]$/, '');
     return PLAIN_WORD.test(stem) ? word : code(stem) + word.slice(stem.length);

@@ -1,5 +1,7 @@
-import type { DataObject } from '../../model/state';
+import { ENTITY_KINDS } from '../../model/change';
+import type { DataObject, Id, State } from '../../model/state';
 import { isEqual, isMapping } from '../../model/values';
+import { registryFor } from '../edits';
 
 /** Equal for two values exactly when they differ at most in the order of their lists and keys. */
 function canonical(value: unknown): string {
@@ -29,6 +31,14 @@ export function changedItems<T>(old: readonly T[], now: readonly T[], keyOf: (it
     return twin === undefined || differ(twin, item);
   });
   return [...changed, ...left.values()];
+}
+
+export function deletedBetween(before: State, after: State): Set<Id> {
+  const ids = ENTITY_KINDS.flatMap((kind) => {
+    const [old, now] = [registryFor(before, kind), registryFor(after, kind)];
+    return old === now ? [] : [...old.byId.keys()].filter((id) => !now.byId.has(id));
+  });
+  return new Set(ids);
 }
 
 export type Objects = ReadonlyMap<string, DataObject>;

@@ -7,7 +7,7 @@ import type { State } from '../../model/state';
 import { counted, quote } from '../../model/values';
 import { askedFor } from './asked';
 import { type Demand, demandSentence, outermost } from './demand';
-import { requireOwners } from './owners';
+import { metalakeOwners, requireOwners } from './owners';
 import { privilegesFor } from './privileges';
 import { type Caller, holdersOf, type Rights, rightsOf } from './rights';
 import { wideningOf } from './widening';
@@ -111,7 +111,8 @@ export function* requirePrivileges(attempt: Attempt): Task<void> {
     const missing = unprivileged(rights, yield* privilegesFor(before, after), attempt);
     if (missing.length > 0) throw refusal(`${quote(user.name)} lacks a privilege for this.`, missing, false);
   }
-  requireOwners(after);
+  // A bundle on file may name no owner at all. A server's metalake always has one.
+  if (metalakeOwners(before).some(({ enabled }) => enabled)) requireOwners(after);
 }
 
 /** Throws unless the write may be made. The Refusal is `proposable` if an approver could let it through. */

@@ -10,7 +10,7 @@ import { registryFor } from '../edits';
 import { securableKey } from '../resolve/grants';
 import type { Entities } from '../workspace';
 import type { Demand } from './demand';
-import { changedItems, differ, versionsDiffering, without } from './differences';
+import { changedItems, deletedBetween, differ, versionsDiffering, without } from './differences';
 import { objectParts } from './object-parts';
 import { metalakeOwners } from './owners';
 import { Privileges } from './rules';
@@ -20,7 +20,7 @@ export function* privilegesFor(before: State, after: State): Task<Demand[]> {
   const created = new Set(objects.flatMap(({ old, now }) => (now && !old ? now.fullName : [])));
   // What a deletion takes along is no part of its own, so each thing is compared with itself after that.
   const gone: Gone = {
-    deleted: new Set(ENTITY_KINDS.flatMap((kind) => deletedIds(before, after, kind))),
+    deleted: deletedBetween(before, after),
     dropped: new Set(objects.flatMap(({ old, now }) => (old && !now ? old.fullName : []))),
   };
   const needs = new Privileges(before, after, created);
@@ -32,11 +32,6 @@ export function* privilegesFor(before: State, after: State): Task<Demand[]> {
     yield;
   }
   return needs.all;
-}
-
-function deletedIds(before: State, after: State, kind: EntityKind): Id[] {
-  const [old, now] = [registryFor(before, kind), registryFor(after, kind)];
-  return old === now ? [] : [...old.byId.keys()].filter((id) => !now.byId.has(id));
 }
 
 function metalakeParts(needs: Privileges, after: State, gone: Gone): void {

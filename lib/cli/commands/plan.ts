@@ -1,28 +1,52 @@
 import { Option, type Command } from 'commander';
-import { finish, planSummary, review } from '../../engine';
+import { type Verdict, verdictOn } from '../../changes/authority/verdict';
+import { engineOf, finish, planSummary, review } from '../../engine';
+import { requirePerson } from '../../engine/request';
+import { normalize } from '../../model/names';
 import type { State } from '../../model/state';
 import { markdownLines, reviewJson, summarySentence } from '../../reports';
 import { loadFiles } from '../files';
 import { examples, withFileOptions, type FileOptions } from '../options';
 import { respond, type Answer } from '../output';
 import { reviewJsonLines, reviewLines } from '../text/review';
+import { verdictMarkdown, verdictText } from '../text/verdict';
 
 interface Options extends FileOptions {
+  readonly as?: string;
   readonly summary?: boolean;
   readonly markdown?: boolean;
+}
+
+/** A user whom only the new state knows has no rights yet. One whom neither knows is a typing error. */
+function verdictFor(user: string, before: State, after: State, at: number): Verdict {
+  const name = normalize(user);
+  if (!after.users.byName.has(name)) requirePerson(engineOf(before), name);
+  return finish(verdictOn({ before, after, at, actor: { userId: before.users.byName.get(name)?.id } }));
 }
 
 async function answer(files: readonly [string, string], { at, ...options }: Options): Promise<Answer> {
   // Loaded onto the old state, the new one shares what is unchanged, and the plan skips that.
   const [before, after] = (await loadFiles(files, { chained: true })) as [State, State];
+  const user = options.as;
+  const verdict = user === undefined ? undefined : verdictFor(user, before, after, at);
+  const yes = verdict?.authorized;
+  const verdictLines = (write: typeof verdictText): string[] => (verdict ? ['', ...write(user ?? '', verdict)] : []);
   if (options.summary) {
     const summary = finish(planSummary(before, after, at));
-    return { json: () => [JSON.stringify({ summary })], text: () => [summarySentence(summary)] };
+    return {
+      yes,
+      json: () => [JSON.stringify({ summary, ...verdict })],
+      text: () => [summarySentence(summary), ...verdictLines(verdictText)],
+    };
   }
   const reviewed = reviewJson(finish(review({ state: before, at }, { state: after, at })));
   return {
-    json: () => reviewJsonLines(reviewed),
-    text: () => (options.markdown ? markdownLines(reviewed, `Access plan for ${after.name}`) : reviewLines(reviewed)),
+    yes,
+    json: () => reviewJsonLines({ ...reviewed, ...verdict }),
+    *text() {
+      yield* options.markdown ? markdownLines(reviewed, `Access plan for ${after.name}`) : reviewLines(reviewed);
+      yield* verdictLines(options.markdown ? verdictMarkdown : verdictText);
+    },
   };
 }
 
@@ -35,6 +59,7 @@ export function registerPlan(program: Command): void {
     )
     .argument('<old>', 'the bundle before')
     .argument('<new>', 'the bundle after')
+    .option('--as <user>', 'also say whether this user may make the change; exit 1 if not')
     .option('--summary', 'only count the changes')
     .addOption(new Option('--markdown', 'print a comment for a pull request').conflicts(['json', 'summary']))
     .addHelpText(
@@ -42,6 +67,7 @@ export function registerPlan(program: Command): void {
       examples(
         'plan prod.yaml proposed.yaml',
         'plan prod.yaml proposed.yaml --markdown',
+        'plan prod.yaml proposed.yaml --as alice',
         'plan prod.yaml proposed.yaml --summary --json',
       ),
     );

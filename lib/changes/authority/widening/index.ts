@@ -6,6 +6,7 @@ import type { Place, Site } from '../../../engine/site';
 import { IdentityCache } from '../../../engine/support';
 import { NOBODY } from '../../../engine/user-set';
 import type { Owner, State } from '../../../model/state';
+
 import { quote } from '../../../model/values';
 import { isLeafType, OWNER } from '../../../model/vocabulary';
 import { type Demand, Demands, metalakeOf, nearestIn, type Where } from '../demand';
@@ -14,6 +15,7 @@ import { Crowds } from './crowds';
 import { demandGains, essential, type Gain } from './gains';
 import { deniesLifted, grantsGained } from './grants';
 import { type Pair, Pairs } from './pairs';
+import { safeguardsLifted } from './safeguards';
 import { outcomesGained, policiesGained, restrictionsLifted } from './sites';
 
 export function* wideningOf(before: State, after: State, at: number): Task<Demand[]> {
@@ -21,19 +23,6 @@ export function* wideningOf(before: State, after: State, at: number): Task<Deman
   safeguardsLifted(before, after, demands);
   yield* new Survey(before, after, at, demands).run();
   return demands.all;
-}
-
-/** These give nobody access, but let later writes through unchecked. Under four eyes that takes a second person. */
-function safeguardsLifted(before: State, after: State, demands: Demands): void {
-  const metalake = metalakeOf(before);
-  if (before.fourEyes && !after.fourEyes) demands.add(OWNER, metalake, 'turn four eyes off');
-  for (const { id, name, delegated } of after.tags.byId.values()) {
-    if (delegated && !before.tags.byId.get(id)?.delegated)
-      demands.add('MANAGE_GRANTS', metalake, `delegate the tag ${quote(name)}`);
-  }
-  for (const { id, name, synced } of after.groups.byId.values()) {
-    if (synced && !before.groups.byId.get(id)?.synced) demands.add(OWNER, metalake, `sync the group ${quote(name)}`);
-  }
 }
 
 /** The metalake, a catalog or a schema, on both sides. */

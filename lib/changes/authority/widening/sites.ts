@@ -11,7 +11,8 @@ import { actionsOf, type NodeType } from '../../../model/vocabulary';
 import type { Crowds } from './crowds';
 import type { Gain } from './gains';
 
-const opens = (policy: SystemPolicy): boolean =>
+/** An allow, or a filter or mask that sets another aside. */
+export const opens = (policy: SystemPolicy): boolean =>
   policy.type === 'system_access_control' ? policy.effect === 'ALLOW' : policy.supersedes.length > 0;
 
 const twinsOn = ({ matches }: Site): Map<number, Match> =>

@@ -1,0 +1,33 @@
+import type { Task } from '../../engine';
+import { isRefusal, type Need } from '../../model/faults';
+import { assess, type Attempt, authorize } from '.';
+import { demandSentence, outermost } from './demand';
+
+/** What a server would say to a write, as plain data. */
+export interface Verdict {
+  readonly authorized: boolean;
+  /** By both checks, without what an entry for an ancestor covers. */
+  readonly missing: readonly Need[];
+  /** Only an approval is wanting. */
+  readonly proposable: boolean;
+  /** A sentence for each thing that stands in the way. */
+  readonly refusal: readonly string[];
+}
+
+export function* verdictOn(attempt: Attempt): Task<Verdict> {
+  try {
+    yield* authorize(attempt);
+    return { authorized: true, missing: [], proposable: false, refusal: [] };
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    // A refusal stops at the first check that fails, and one run of the command should tell all.
+    const { privileges, widening } = (yield* assess(attempt)).missingFor(attempt.actor);
+    const missing = outermost([...privileges, ...widening]);
+    return {
+      authorized: false,
+      missing: missing.map(({ privilege, on }) => ({ privilege, on })),
+      proposable: error.proposable ?? false,
+      refusal: [error.faults[0]?.message ?? error.message, ...missing.map(demandSentence)],
+    };
+  }
+}
