@@ -1,19 +1,47 @@
-import { apply } from '../lib/changes';
+import { apply, authorize, rightsOf } from '../lib/changes';
 import { finish } from '../lib/engine';
+import { viewerOf } from '../lib/views/view';
 import { NOW } from './random-world';
 
-/** A state as views get it, seen by an owner named alice. Someone named bob made its one revision and its one draft. */
-export const contextOf = (state, viewer = {}) => ({
-  state,
-  revision: 1,
-  now: NOW,
-  viewer: { name: 'alice', isAdministrator: false, canWrite: true, seesEveryone: true, ...viewer },
-  run: async (task) => finish(task),
-  preview: async (changes) => ({ before: state, after: apply(state, changes) }),
-  live: state,
-  history: async () => ({ entries: [{ revision: 1, actor: 'bob', at: NOW }], total: 1 }),
-  stateAt: async () => state,
-  drafts: async () => [{ id: 1, name: 'A draft', author: 'bob', version: 1 }],
-  draft: async () => ({ id: 1, author: 'bob', state, steps: [], stale: new Map() }),
-  hasPassword: async () => false,
-});
+export const callerNamed = (state, name) => ({ userId: state.users.byName.get(name).id });
+export const rightsNamed = (state, name) => rightsOf(state, callerNamed(state, name), NOW);
+
+/** An owner's rights, from a state of their own, so that the one that is looked at needs no owner. */
+function almighty(state) {
+  const owned = apply(state, [
+    { op: 'user.create', value: { name: 'almighty' } },
+    { op: 'metalake.update', value: { owners: [{ user: 'almighty' }] } },
+  ]);
+  return rightsNamed(owned, 'almighty');
+}
+
+function rehearsed(before, changes, rights) {
+  const after = apply(before, changes);
+  try {
+    if (!rights.isOwner) finish(authorize({ before, after, changes, at: NOW, actor: rights.caller }));
+    return { before, after };
+  } catch (refusal) {
+    if (refusal.proposable) return { before, after, refusal };
+    throw refusal;
+  }
+}
+
+/** A state as views get it, seen by one of its users, or else by an owner. Bob made its one revision and one draft. */
+export function contextOf(state, name) {
+  const rights = name === undefined ? almighty(state) : rightsNamed(state, name);
+  return {
+    state,
+    revision: 1,
+    now: NOW,
+    rights,
+    viewer: viewerOf(rights, { name, isAdministrator: false }),
+    run: async (task) => finish(task),
+    preview: async (changes) => rehearsed(state, changes, rights),
+    live: state,
+    history: async () => ({ entries: [{ revision: 1, actor: 'bob', at: NOW }], total: 1 }),
+    stateAt: async () => state,
+    drafts: async () => [{ id: 1, name: 'A draft', author: 'bob', version: 1 }],
+    draft: async () => ({ id: 1, author: 'bob', state, steps: [], stale: new Map() }),
+    hasPassword: async () => false,
+  };
+}

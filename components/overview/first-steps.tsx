@@ -17,14 +17,14 @@ export function FirstSteps({ totals }: { totals: AnswerOf<'totals'> }): ReactNod
       href: pathTo('catalog'),
     },
     {
-      done: totals.roles > 0,
+      done: (totals.roles ?? 0) > 0,
       title: 'Make a role',
       text: 'Such as analyst, granted USE_CATALOG and USE_SCHEMA on the catalog.',
       to: 'Roles',
       href: pathTo('people', { kind: 'role' }),
     },
     {
-      done: totals.users > 1,
+      done: (totals.users ?? 0) > 1,
       title: 'Add a person',
       text: 'Give them the role.',
       to: 'People',

@@ -69,7 +69,7 @@ export function Overview(): ReactNode {
                 screen="people"
                 label="People"
                 value={totals.users}
-                note={`${count(totals.groups, 'group')}, ${count(totals.roles, 'role')}`}
+                note={`${count(totals.groups ?? 0, 'group')}, ${count(totals.roles ?? 0, 'role')}`}
               />
             </div>
             <WaitingCards />

@@ -68,7 +68,7 @@ function DeleteDialog({ onClose }: { onClose: () => void }): ReactNode {
       <Notice tone="warn">
         This cannot be undone.{' '}
         {totals &&
-          `${count(totals.leaves, 'object')}, ${count(totals.users, 'user')}, ${count(totals.policies, 'policy', 'policies')} and the whole log go with it.`}
+          `${count(totals.leaves, 'object')}, ${count(totals.users ?? 0, 'user')}, ${count(totals.policies, 'policy', 'policies')} and the whole log go with it.`}
       </Notice>
       <TextField name="name" label="Type its name to confirm" />
     </FormDialog>

@@ -4,7 +4,7 @@ import { bundleYaml } from '../model/bundle/write';
 import { isRefusal, Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import type { State } from '../model/state';
-import { basisOf, getStore, type Actor, type Preview, type Store } from '../store';
+import { basisOf, getStore, rightsIn, type Actor, type Preview, type Store } from '../store';
 import { prepare } from '../store/commit';
 import { beginning } from '../store/log';
 import { flag, textBody } from './request';
@@ -71,8 +71,11 @@ export async function putBundle({
 
   if (!live) {
     const start = beginning(0);
-    if (dryRun)
-      return planned({ before: start.state, after: (await prepare(actor, start, changes)).after, revision: 0 });
+    if (dryRun) {
+      const { after } = await prepare(actor, start, changes);
+      // Whoever creates a metalake owns it, and so sees all of it.
+      return planned({ before: start.state, after, revision: 0, rights: rightsIn(actor, { ...start, state: after }) });
+    }
     const created = await store.createMetalake(actor, metalake, loaded, { ...provenance, basis: basisOf(loaded) });
     return { revision: created.revision };
   }

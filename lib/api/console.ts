@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { type Actor, hasPassword, openMetalake } from '../auth';
-import { isMetalakeOwner, seesEveryone } from '../changes';
+import { requireViewAccess } from '../changes';
 import { parseOrRefuse } from '../model/definitions';
 import { text } from '../model/definitions/fields';
 import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
-import { getStore } from '../store';
+import { getStore, rightsIn } from '../store';
 import { runInSlices } from '../changes/slices';
 import { entryOf } from '../views/history';
-import { type Context, requireOverseer } from '../views/view';
+import { type Context, viewerOf } from '../views/view';
 
 /** What to look at in place of the live state. */
 export const Lens = z.object({
@@ -24,40 +24,35 @@ export async function contextFor(
   lens: z.output<typeof Lens> = {},
 ): Promise<Context> {
   const live = await openMetalake(actor, metalake);
-  const { state, revision, user } = live;
+  const { state, revision } = live;
+  const rights = rightsIn(actor, live);
   const store = await getStore();
   const context: Context = {
     state,
     live: state,
     revision,
     now: Date.now(),
-    viewer: {
-      name: user?.name ?? actor.name,
-      isAdministrator: actor.isAdministrator,
-      canWrite: isMetalakeOwner(state, user?.id),
-      // The administrator sets passwords, so must find people even where they are no owner.
-      seesEveryone: actor.isAdministrator || seesEveryone(state, user),
-    },
+    rights,
+    viewer: viewerOf(rights, actor),
     run: (task) => runInSlices(task, signal),
     preview: (changes) => store.preview(actor, metalake, changes),
     history: (query) => store.history.entries(live, query),
     stateAt: async (past) => (await store.history.stateAt(live, past)).state,
-    drafts: () => store.drafts.list(live),
-    draft: (id) => store.drafts.open(live, id),
+    drafts: () => store.drafts.list(actor, live),
+    draft: (id) => store.drafts.open(actor, live, id),
     proposals: store.proposals.seenBy(actor, live),
     hasPassword: (id) => hasPassword(metalake, id),
   };
   if (lens.revision !== undefined) {
-    requireOverseer(context.viewer);
+    requireViewAccess(rights, 'see the history');
     return { ...context, state: await context.stateAt(lens.revision), now: (await entryOf(context, lens.revision)).at };
   }
   if (lens.draft === undefined) return context;
-  requireOverseer(context.viewer);
   const before = (await context.draft(lens.draft)).state;
   return {
     ...context,
     state: before,
-    preview: async (changes) => ({ before, after: await store.drafts.preview(actor, live, before, changes) }),
+    preview: async (changes) => ({ before, ...(await store.drafts.preview(actor, live, before, changes)) }),
   };
 }
 

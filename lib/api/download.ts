@@ -6,7 +6,6 @@ import { bundleYaml } from '../model/bundle/write';
 import { planCsv, planMarkdown } from '../reports';
 import { getStore } from '../store';
 import { PlanSource, reviewFor } from '../views/plan/source';
-import { requireOverseer } from '../views/view';
 import { contextFor, Lens, parseJson } from './console';
 
 const Asked = Lens.extend({
@@ -17,7 +16,7 @@ const Asked = Lens.extend({
 
 const TYPES = { yaml: 'application/yaml', csv: 'text/csv', md: 'text/markdown' };
 
-/** The live bundle as YAML, or a plan as CSV or Markdown. */
+/** The live bundle as YAML, or as much of a plan as the actor may see, as CSV or Markdown. */
 export async function download(actor: Actor, query: unknown): Promise<Response> {
   const { metalake, format, source, ...lens } = parseOrRefuse(Asked, query);
   const file = (name: string, body: BodyInit): Response => {
@@ -31,12 +30,9 @@ export async function download(actor: Actor, query: unknown): Promise<Response> 
   if (format === 'yaml') return file(metalake, bundleYaml(await (await getStore()).bundles.export(actor, metalake)));
 
   const context = await contextFor(actor, metalake, undefined, lens);
-  requireOverseer(context.viewer);
   const review = await reviewFor(context, parseOrRefuse(PlanSource, parseJson(source)));
-  if (format === 'md') return file(`${metalake}-plan`, planMarkdown(review));
+  const name = `${metalake}-${review.partial ? 'partial-plan' : 'plan'}`;
+  if (format === 'md') return file(name, planMarkdown(review));
   // A row for each person and object can be gigabytes, so it is written as it is read.
-  return file(
-    `${metalake}-plan`,
-    Readable.toWeb(Readable.from(planCsv(review), { objectMode: false })) as ReadableStream,
-  );
+  return file(name, Readable.toWeb(Readable.from(planCsv(review), { objectMode: false })) as ReadableStream);
 }

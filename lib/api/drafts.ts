@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Actor } from '../auth';
-import { loadBundle, loadSqlParser } from '../changes';
+import { loadBundle, loadSqlParser, requireViewAccess } from '../changes';
 import type { Draft } from '../changes/draft';
 import { restore, revert } from '../changes/undo';
 import type { Change } from '../model/change';
 import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import type { State } from '../model/state';
-import { getStore, type Snapshot } from '../store';
+import { getStore, rightsIn, type Snapshot } from '../store';
 import { claim } from '../store/drafts';
 import { tokenOf } from '../views/plan/source';
 import { contextFor } from './console';
@@ -34,7 +34,12 @@ async function asSeen(
   if (draft.state === live.state) throw new Refusal('invalid', 'This draft changes nothing.');
   if (!message.trim()) throw new Refusal('invalid', [{ path: ['message'], message: 'Say what this is for.' }]);
 
-  const context = { ...(await contextFor(actor, metalake)), live: live.state, draft: async () => draft };
+  const context = {
+    ...(await contextFor(actor, metalake)),
+    live: live.state,
+    rights: rightsIn(actor, live),
+    draft: async () => draft,
+  };
   if ((await tokenOf(context, { draft: draft.id })) !== token) {
     throw new Refusal('stale', 'The plan is no longer the one that you saw. Close this, and read the new one first.');
   }
@@ -64,8 +69,7 @@ async function draftFrom(
 ): Promise<number> {
   const store = await getStore();
   const live = await store.open(actor, metalake);
-  // Working them out reads the history, which is not for everyone.
-  await store.drafts.preview(actor, live, live.state, []);
+  requireViewAccess(rightsIn(actor, live), 'start a draft from the history or a bundle');
   await loadSqlParser();
   return store.drafts.create(actor, live, name, { message: name, changes: await changesFor(live) });
 }

@@ -1,5 +1,6 @@
+import { type Rights, visibleReview } from '../changes';
 import { runInSlices } from '../changes/slices';
-import { review } from '../engine';
+import { visiblePart } from '../changes/visible-definitions';
 import { exportedParts, unshared } from '../model/export';
 import type { State } from '../model/state';
 import { isEqual } from '../model/values';
@@ -9,10 +10,20 @@ import type { Preview } from '../store';
 /** The definitions that differ. A plan alone would not show a new comment, or a policy that matches nothing yet. */
 export type Edits = Readonly<Record<'added' | 'changed' | 'removed', string[]>>;
 
-function editsOf(before: State, after: State): Edits {
+type Parts = Map<string, unknown>;
+
+const KIND_OF_LIST = { users: 'user', groups: 'group', roles: 'role', tests: 'test', guardrails: 'guardrail' } as const;
+
+const visibleParts = (rights: Rights, state: State): Parts =>
+  exportedParts(state, (list, part) =>
+    Object.hasOwn(KIND_OF_LIST, list)
+      ? visiblePart(rights, state, KIND_OF_LIST[list as keyof typeof KIND_OF_LIST], part)
+      : part,
+  );
+
+function editsOf(rights: Rights, before: State, after: State): Edits {
   const edits: Edits = { added: [], changed: [], removed: [] };
-  const [from, to] = unshared(before, after);
-  const [old, now] = [exportedParts(from), exportedParts(to)];
+  const [old, now] = unshared(before, after).map((state) => visibleParts(rights, state)) as [Parts, Parts];
   for (const [part, def] of now) {
     if (!old.has(part)) edits.added.push(part);
     else if (!isEqual(old.get(part), def)) edits.changed.push(part);
@@ -25,6 +36,8 @@ function editsOf(before: State, after: State): Edits {
 export interface DryRun extends ReviewJson {
   readonly revision: number;
   readonly edits: Edits;
+  /** The caller may not see everyone's access: the lists and totals hold only what they may. */
+  readonly partial: boolean;
   /** The lists that were too long for a caller who asked to shorten them, and are empty here. */
   readonly omitted?: readonly LongList[];
 }
@@ -33,12 +46,12 @@ const LONG_LISTS = ['risks', 'changes'] as const;
 type LongList = (typeof LONG_LISTS)[number];
 
 export async function dryRunOf(
-  { before, after, revision }: Preview,
+  { before, after, revision, rights }: Preview,
   { signal, mostNames = Infinity }: { signal?: AbortSignal; mostNames?: number },
 ): Promise<DryRun> {
   const at = Date.now();
-  const reviewed = await runInSlices(review({ state: before, at }, { state: after, at }), signal);
-  const whole = { revision, edits: editsOf(before, after), ...reviewJson(reviewed) };
+  const reviewed = await runInSlices(visibleReview(rights, { state: before, at }, { state: after, at }), signal);
+  const whole = { revision, edits: editsOf(rights, before, after), partial: reviewed.partial, ...reviewJson(reviewed) };
   const lists = { risks: reviewed.risks, changes: reviewed.plan.changes };
   const isTooLong = (list: LongList): boolean => {
     let names = 0;

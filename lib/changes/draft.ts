@@ -1,7 +1,8 @@
 import type { Change } from '../model/change';
 import { isRefusal } from '../model/faults';
-import type { State } from '../model/state';
+import type { Id, State } from '../model/state';
 import { apply } from './apply';
+import type { Rights } from './authority';
 
 export interface Step {
   readonly id: number;
@@ -21,6 +22,7 @@ export interface DraftHead {
   readonly id: number;
   readonly name: string;
   readonly author: string;
+  readonly authorId?: Id;
   readonly updatedAt: number;
   readonly version: number;
   /** The revision that it became. */
@@ -31,6 +33,13 @@ export interface DraftHead {
 export interface Draft extends DraftHead, Rebased {
   readonly steps: readonly Step[];
 }
+
+const isAuthor = ({ user }: Rights, { authorId }: DraftHead): boolean => user !== undefined && user.id === authorId;
+
+export const seesDraft = (rights: Rights, draft: DraftHead): boolean => rights.seesEveryone || isAuthor(rights, draft);
+
+/** Whoever applies a draft answers for all its steps, so nobody but an owner may slip one into another's. */
+export const changesDraft = (rights: Rights, draft: DraftHead): boolean => rights.isOwner || isAuthor(rights, draft);
 
 const MOVED = 'What it edits is no longer as it was then: it has changed live, or an earlier step was taken out.';
 

@@ -6,4 +6,4 @@ export * from './authority';
 export { dependents, type Dependent } from './dependents';
 export { loadBundle } from './load';
 export { refreshSample } from './sample';
-export { seesEveryone } from './visibility';
+export * from './visibility';

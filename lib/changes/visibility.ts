@@ -1,14 +1,156 @@
-import { engineOf } from '../engine';
-import { NOBODY } from '../engine/user-set';
-import type { State, User } from '../model/state';
-import { isMetalakeOwner } from './authority';
+/**
+ * Whose access a caller may read: their own, and anyone's on the objects that they oversee. `rights` are always those
+ * in the live state, whatever state is looked at. Nothing here depends on what it hides, not even `partial`.
+ */
+import {
+  type Broken,
+  brokenChecks,
+  engineOf,
+  type Finding,
+  type FindingShift,
+  findingShift,
+  narrowPlan,
+  type Plan,
+  plan as planOf,
+  problems,
+  type Review,
+  review,
+  shiftOf,
+  type Side,
+  type Task,
+  UserList,
+} from '../engine';
+import type { Cohort } from '../engine/engine';
+import { inScope } from '../engine/request';
+import { headlineOf } from '../engine/review/headline';
+import { risksOf } from '../engine/review/risks';
+import type { Keep } from '../engine/user-set';
+import { type Need, Refusal } from '../model/faults';
+import { normalize } from '../model/names';
+import type { State } from '../model/state';
+import type { Privilege } from '../model/vocabulary';
+import type { Rights } from './authority';
+import { demandSentence, nearestIn } from './authority/demand';
 
-/** Whether a user may see other people's decisions: an `OWNER` of the metalake, or a holder of `VIEW_ACCESS`. */
-export function seesEveryone(state: State, user: User | undefined): boolean {
-  if (!user?.enabled) return false;
-  if (isMetalakeOwner(state, user.id)) return true;
-  const { root, people } = engineOf(state);
-  const { allow, deny } = root.granted('VIEW_ACCESS');
-  const person = people.person(user);
-  return person.members(allow, 'active') !== NOBODY && person.members(deny, 'held') === NOBODY;
+/** A privilege on an object, or on the nearest ancestor that exists. No name: on the metalake. */
+export const needOn = (state: State, privilege: Need['privilege'], fullName?: string): Need => ({
+  privilege,
+  on: nearestIn(state, fullName),
+});
+
+export const hasOnMetalake = (rights: Rights, privilege: Privilege): boolean =>
+  rights.has(needOn(rights.state, privilege));
+
+/** Whether they oversee a scope and all below it. No scope: the metalake. */
+export function overseesAll(rights: Rights, scope?: string): boolean {
+  if (rights.seesEveryone) return true;
+  if (!(scope === undefined ? hasOnMetalake(rights, 'MANAGE_GRANTS') : rights.oversees(scope))) return false;
+  // Only a denying grant takes MANAGE_GRANTS away further down.
+  return [...engineOf(rights.state).root.rulebook.grantsOn].every(
+    ([place, rules]) =>
+      place === undefined ||
+      !inScope(scope, place) ||
+      !rules.some(({ privilege, effect }) => privilege === 'MANAGE_GRANTS' && effect === 'DENY') ||
+      rights.oversees(place),
+  );
+}
+
+/** Whether an answer about the whole metalake may lack something. */
+export const isPartial = (rights: Rights): boolean => !overseesAll(rights);
+
+/** Whether a name is the caller's, and nobody else's in any of these states: a rename must not borrow an identity. */
+export function isSelf({ user }: Rights, name: string, ...states: State[]): boolean {
+  if (user?.name !== normalize(name)) return false;
+  return states.every(({ users }) => (users.byName.get(user.name) ?? user).id === user.id);
+}
+
+/** Whether they may see one person's decisions on one object, in these states. */
+export const seesDecision = (rights: Rights, asked: { user: string; object: string }, ...states: State[]): boolean =>
+  rights.oversees(asked.object) || isSelf(rights, asked.user, ...states);
+
+/** Cuts a who-can answer, or any users on an object in these states: all if the caller oversees it, else themselves. */
+export function visibleUsers(rights: Rights, ...states: State[]): Keep {
+  const own = rights.user && isSelf(rights, rights.user.name, ...states) ? [rights.user.name] : [];
+  return (object, users) =>
+    rights.oversees(object) ? users : new UserList(users.set && users.set & users.roster.setOf(own), users.roster);
+}
+
+export function* visiblePlan(rights: Rights, before: Side, after: Side): Task<Plan> {
+  const whole = yield* planOf(before.state, after.state, before.at, after.at);
+  return isPartial(rights) ? yield* narrowPlan(whole, visibleUsers(rights, before.state, after.state)) : whole;
+}
+
+function* overseen(rights: Rights, cohorts: Iterable<Cohort>): Generator<Cohort> {
+  for (const { site, objects } of cohorts) {
+    yield { site, objects: objects.filter(({ fullName }) => rights.oversees(fullName)) };
+  }
+}
+
+/** For a finding about rules and no object, as a dead or redundant one: whether they oversee all that those reach. */
+export function overseesRules(rights: Rights, state: State, { policies, grants }: Finding): boolean {
+  const scopes = policies.map((name) => {
+    const policy = state.policies.byName.get(name);
+    return policy?.type === 'custom' ? undefined : policy?.scope;
+  });
+  const places = grants.map(({ fullName, onMetalake }) => (onMetalake ? undefined : fullName));
+  return [...scopes, ...places].every((scope) => overseesAll(rights, scope));
+}
+
+/** Found on the overseen objects alone. Cutting the whole list would leave the users that other objects brought in. */
+export function* visibleProblems(
+  rights: Rights,
+  state: State,
+  at: number,
+  cohorts = engineOf(state).cohorts(),
+): Task<Finding[]> {
+  if (!isPartial(rights)) return yield* problems(state, at, cohorts);
+  if (!rights.overseesAny) return [];
+  const found = yield* problems(state, at, overseen(rights, cohorts));
+  return found.filter((finding) =>
+    finding.kind === 'DEAD_POLICY' ? overseesRules(rights, state, finding) : finding.objects.length > 0,
+  );
+}
+
+export function* visibleShift(rights: Rights, before: Side, after: Side): Task<FindingShift> {
+  const find: typeof problems = (state, at, cohorts) => visibleProblems(rights, state, at, cohorts);
+  if (before.at === after.at) return yield* findingShift(before.state, after.state, after.at, find);
+  return shiftOf(yield* find(before.state, before.at), yield* find(after.state, after.at));
+}
+
+export const visibleBroken = (rights: Rights, before: Side, after: Side): Task<Broken[]> =>
+  brokenChecks(before, after, visibleUsers(rights, before.state, after.state));
+
+export interface VisibleReview extends Review {
+  /** It holds only what the caller may see, and its totals count only that. The headline says so too. */
+  readonly partial: boolean;
+}
+
+/** `review`, for one caller. */
+export function* visibleReview(rights: Rights, before: Side, after: Side): Task<VisibleReview> {
+  if (!isPartial(rights)) return { ...(yield* review(before, after)), partial: false };
+  const plan = yield* visiblePlan(rights, before, after);
+  const risks = yield* risksOf(before, after, plan);
+  return {
+    plan,
+    headline: `${headlineOf(plan, risks)}, as far as you may see`,
+    risks,
+    findings: yield* visibleShift(rights, before, after),
+    broken: yield* visibleBroken(rights, before, after),
+    partial: true,
+  };
+}
+
+/** Says that any one of these would do. */
+export const lacking = (toDo: string, need: Need, ...or: Need[]): Refusal =>
+  new Refusal('forbidden', demandSentence({ ...need, toDo, or }), { missing: [need] });
+
+export function requireViewAccess(rights: Rights, toDo: string): void {
+  if (!rights.seesEveryone) throw lacking(toDo, needOn(rights.state, 'VIEW_ACCESS'));
+}
+
+/** Refuses someone who does not oversee this object. With none: who oversees nothing at all. */
+export function requireOversight(rights: Rights, object?: string): void {
+  if (object === undefined ? rights.overseesAny : rights.oversees(object)) return;
+  const { state } = rights;
+  throw lacking("see other people's access", needOn(state, 'MANAGE_GRANTS', object), needOn(state, 'VIEW_ACCESS'));
 }

@@ -15,7 +15,7 @@ export { redundancies } from './findings/redundant';
 export { findingShift, shiftOf } from './findings/shift';
 export type { FindingShift } from './findings/shift';
 export { FINDING_TITLES, findingSentence } from './findings/wording';
-export { CHANGE_KINDS, plan, planSummary } from './plan';
+export { CHANGE_KINDS, narrowPlan, plan, planSummary } from './plan';
 export type { ChangeKind, Plan, PlanEntry, PlanSummary } from './plan';
 export { runTest } from './policy-test';
 export type { TestResult } from './policy-test';

@@ -9,7 +9,7 @@ import { fits } from './request';
 import { judgeOf } from './review/side';
 import type { Place, Site } from './site';
 import { append, remember, type Task } from './support';
-import { NOBODY, Roster, sizeOf, UserList, type UserSet } from './user-set';
+import { type Keep, NOBODY, Roster, sizeOf, UserList, type UserSet } from './user-set';
 
 export const CHANGE_KINDS = ['GAINED', 'LOST', 'CHANGED'] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
@@ -39,31 +39,51 @@ export interface Plan {
  * `before` is judged at `at`, and `after` at `afterAt`.
  */
 export function* plan(before: State, after: State, at: number, afterAt = at): Task<Plan> {
-  const entries = new Map<string, PlanEntry & { objects: string[] }>();
-  const comparison = new Comparison(before, after, [at, afterAt], ACTIONS, (kind, action, users, object) => {
-    const entry = remember(entries, `${kind} ${action} ${users.toString(32)}`, () => ({
-      kind,
-      action,
-      users: new UserList(users, comparison.roster),
-      objects: [],
-    }));
-    entry.objects.push(object);
-  });
-  yield* comparison.run();
-
-  const changes = [...entries.values()];
-  const totals = { GAINED: 0, LOST: 0, CHANGED: 0 };
-  for (const { kind, action, users, objects } of changes) {
-    objects.sort(byText);
-    if (isDataAction(action)) totals[kind] += users.size * objects.length;
-  }
-  changes.sort(
-    (a, b) =>
-      CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind) ||
-      ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) ||
-      byText(a.objects[0] ?? '', b.objects[0] ?? ''),
+  const entries = new Entries();
+  const comparison = new Comparison(before, after, [at, afterAt], ACTIONS, (kind, action, users, object) =>
+    entries.add(kind, action, new UserList(users, comparison.roster), object),
   );
-  return { summary: summaryOf(totals), changes };
+  yield* comparison.run();
+  return entries.plan();
+}
+
+/** The plan as it would be if nothing else had changed. It is grouped anew, so that its shape tells nothing more. */
+export function* narrowPlan({ changes }: Plan, keep: Keep): Task<Plan> {
+  const entries = new Entries();
+  for (const { kind, action, users, objects } of changes) {
+    for (const [at, object] of objects.entries()) {
+      const kept = keep(object, users);
+      if (kept.set !== NOBODY) entries.add(kind, action, kept, object);
+      if (at % 256 === 0) yield;
+    }
+  }
+  return entries.plan();
+}
+
+/** Gathers the objects on which the same happens to the same users. */
+class Entries {
+  private readonly entries = new Map<string, PlanEntry & { objects: string[] }>();
+
+  add(kind: ChangeKind, action: Action, users: UserList, object: string): void {
+    const key = `${kind} ${action} ${users.set.toString(32)}`;
+    remember(this.entries, key, () => ({ kind, action, users, objects: [] })).objects.push(object);
+  }
+
+  plan(): Plan {
+    const changes = [...this.entries.values()];
+    const totals = { GAINED: 0, LOST: 0, CHANGED: 0 };
+    for (const { kind, action, users, objects } of changes) {
+      objects.sort(byText);
+      if (isDataAction(action)) totals[kind] += users.size * objects.length;
+    }
+    changes.sort(
+      (a, b) =>
+        CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind) ||
+        ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) ||
+        byText(a.objects[0] ?? '', b.objects[0] ?? ''),
+    );
+    return { summary: summaryOf(totals), changes };
+  }
 }
 
 /** The summary of `plan`, and nothing else. */

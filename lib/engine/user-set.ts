@@ -76,3 +76,6 @@ export class UserList {
     return this.names();
   }
 }
+
+/** Cuts the users that an answer names on one object or column down to those that it may name. */
+export type Keep = (object: string, users: UserList) => UserList;

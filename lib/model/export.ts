@@ -99,8 +99,11 @@ export function sameContent(a: State, b: State): boolean {
   return isEqual(exportBundle(ours), exportBundle(theirs));
 }
 
-/** Each thing in a state as it is exported, under a label such as `"alice" in users`. */
-export function exportedParts(state: State): Map<string, unknown> {
+/** Each thing in a state as it is exported, under a label such as `"alice" in users`. `cut` may shorten or drop one. */
+export function exportedParts(
+  state: State,
+  cut: (list: string, item: Mapping) => Mapping | undefined = (_list, item) => item,
+): Map<string, unknown> {
   const { metalake, owners, comment, fourEyes, version, ...lists } = exportBundle(state);
   const parts = new Map<string, unknown>([
     ["the metalake's owners", owners],
@@ -108,7 +111,10 @@ export function exportedParts(state: State): Map<string, unknown> {
     ["the metalake's four-eyes setting", fourEyes],
   ]);
   for (const [list, items] of Object.entries(lists)) {
-    for (const item of items as unknown[]) parts.set(`${JSON.stringify(identityOf(item, list))} in ${list}`, item);
+    for (const item of items as Mapping[]) {
+      const kept = cut(list, item);
+      if (kept) parts.set(`${JSON.stringify(identityOf(item, list))} in ${list}`, kept);
+    }
   }
   return parts;
 }

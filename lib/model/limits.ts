@@ -41,6 +41,7 @@ export const LIMITS = {
   pageEntries: 1_000,
   /** How long after its first page a listing can be continued. */
   cursorSeconds: 60 * 60,
+  /** Of one person in one metalake. */
   openDrafts: 200,
   draftSteps: 1_000,
   /** Proposals and access requests that one person can have waiting in a metalake. */

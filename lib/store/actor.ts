@@ -1,4 +1,4 @@
-import { ADMINISTRATOR as ADMINISTRATOR_NAME, type Caller } from '../changes';
+import { ADMINISTRATOR as ADMINISTRATOR_NAME, type Caller, type Rights, rightsOf } from '../changes';
 import { Refusal } from '../model/faults';
 import type { Id, User } from '../model/state';
 import type { Snapshot } from './database';
@@ -40,6 +40,10 @@ export const callerOf = (actor: Actor, snapshot: Snapshot): Caller => ({
   userId: userOf(actor, snapshot)?.id,
   activeRoles: actor.activeRoles,
 });
+
+/** The actor's rights in a snapshot, by the server's clock. */
+export const rightsIn = (actor: Actor, snapshot: Snapshot): Rights =>
+  rightsOf(snapshot.state, callerOf(actor, snapshot), Date.now());
 
 /** The same whether or not the metalake exists. */
 export const notAMember = (metalake: string): Refusal =>

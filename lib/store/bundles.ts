@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { seesEveryone } from '../changes';
+import { requireViewAccess } from '../changes';
 import { CLASH, isSame, merge } from '../changes/undo/merge';
 import type { Change } from '../model/change';
 import type { BundleDef } from '../model/definitions';
@@ -9,7 +9,7 @@ import type { HistoryEntry } from '../model/history';
 import { emptyState, type State } from '../model/state';
 import { formatTime } from '../model/time';
 import { distinct, isEqual, listed, quote } from '../model/values';
-import { ADMINISTRATOR_NAME, type Actor } from './actor';
+import { ADMINISTRATOR_NAME, type Actor, rightsIn } from './actor';
 import type { Database, Snapshot } from './database';
 import type { Prisma } from './generated/client';
 import type { Provenance } from './log';
@@ -68,10 +68,9 @@ export class Bundles {
 
   /** The metalake as it is now, with its `fingerprint`. */
   async export(actor: Actor, metalake: string): Promise<BundleDef> {
-    const { metalakeId, revision, state, user } = await this.store.open(actor, metalake);
-    if (!seesEveryone(state, user)) {
-      throw new Refusal('forbidden', `Exporting ${quote(state.name)} takes an OWNER of it, or VIEW_ACCESS.`);
-    }
+    const live = await this.store.open(actor, metalake);
+    const { metalakeId, revision, state } = live;
+    requireViewAccess(rightsIn(actor, live), 'export the bundle');
     const bundle = exportBundle(state);
     const fingerprint = fingerprintOf(bundle);
     await this.database.use((prisma) =>
@@ -93,8 +92,10 @@ export class Bundles {
     { force = false } = {},
   ): Promise<Pick<Provenance, 'basis' | 'atRevision'>> {
     const basis = basisOf(changes);
-    if (basis === undefined || force) return { basis };
     const live = await this.store.open(actor, metalake);
+    // What a file would change, and who changed it last, tell as much as the bundle and the history do.
+    requireViewAccess(rightsIn(actor, live), 'apply a bundle');
+    if (basis === undefined || force) return { basis };
     const passed = { basis, atRevision: live.revision };
     const known = await this.revisionWhere(live, { OR: [{ basis }, { exportedAs: basis }] }, 'desc');
     // For a file from elsewhere, its first apply here stands in for its export.

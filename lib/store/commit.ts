@@ -1,4 +1,4 @@
-import { apply, authorize, requireOwners, withAdministrator } from '../changes';
+import { apply, authorize, isPartial, requireOwners, visibleBroken, withAdministrator } from '../changes';
 import { runInSlices } from '../changes/slices';
 import { touchedBetween } from '../changes/touched';
 import { brokenChecks, brokenSentence } from '../engine';
@@ -8,7 +8,7 @@ import { sameContent } from '../model/export';
 import { isRefusal, Refusal } from '../model/faults';
 import type { State } from '../model/state';
 import { distinct, isEqual } from '../model/values';
-import { callerOf, userOf, type Actor } from './actor';
+import { callerOf, rightsIn, userOf, type Actor } from './actor';
 import { endSessions } from './credentials';
 import type { Snapshot, Transaction } from './database';
 import { diffStates } from './diff';
@@ -79,28 +79,45 @@ export async function rehearse(
   asked: readonly Change[],
 ): Promise<{ after: State; refusal?: Refusal }> {
   const write = applied(actor, before, asked);
+  return { after: write.after, refusal: await approvalWanted(write) };
+}
+
+/** The refusal of a write that could only be proposed. Any other is thrown. */
+export async function approvalWanted(write: Prepared): Promise<Refusal | undefined> {
   try {
     await requireAuthority(write);
-    return { after: write.after };
+    return undefined;
   } catch (error) {
-    if (isRefusal(error) && error.proposable) return { after: write.after, refusal: error };
+    if (isRefusal(error) && error.proposable) return error;
     throw error;
   }
 }
 
+const UNSEEN_BREAK = 'A test or guardrail breaks on access that you may not see.';
+
 /** The tests and guardrails that a write breaks. Breaking any takes a written reason. */
-async function brokenBy({ before, after }: Prepared, reason: string | undefined): Promise<string[]> {
+async function brokenBy({ actor, before, after }: Prepared, { reason, approver }: Provenance): Promise<string[]> {
   if (before.revision === 0) return [];
   const at = Date.now();
-  const broken = await runInSlices(brokenChecks({ state: before.state, at }, { state: after, at }));
+  const sides = [
+    { state: before.state, at },
+    { state: after, at },
+  ] as const;
+  const broken = await runInSlices(brokenChecks(...sides));
   const refuse = (messages: string[]): never => {
     throw new Refusal(
       'invalid',
       messages.map((message) => ({ message, path: ['reason'] })),
     );
   };
-  if (broken.length > 0 && !reason?.trim())
-    refuse([...broken.map(brokenSentence), 'To apply it all the same, give a reason.']);
+  if (broken.length > 0 && !reason?.trim()) {
+    const rights = rightsIn(approver ?? actor, before);
+    const shown = isPartial(rights) ? await runInSlices(visibleBroken(rights, ...sides)) : broken;
+    refuse([
+      ...(shown.length > 0 ? shown.map(brokenSentence) : [UNSEEN_BREAK]),
+      'To apply it all the same, give a reason.',
+    ]);
+  }
   const objection = text.optional().safeParse(reason).error?.issues[0];
   return objection ? refuse([objection.message]) : distinct(broken.map(({ kind, name }) => `${kind} ${name}`));
 }
@@ -122,7 +139,7 @@ export async function commit(tx: Transaction, write: Prepared, provenance: Prove
   const diff = diffStates(state, after);
   if (diff.length === 0 && isEqual(headOf(state), headOf(after))) return before;
 
-  const broken = await brokenBy(write, provenance.reason);
+  const broken = await brokenBy(write, provenance);
   const revision = before.revision + 1;
   const user = userOf(actor, before);
   const approver = provenance.approver && userOf(provenance.approver, before);

@@ -72,40 +72,71 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
 
       await restart();
       const live = await store.current('drafted');
-      const draft = await store.drafts.open(live, id);
+      const draft = await store.drafts.open(admin, live, id);
       expect([...draft.stale]).toEqual([
         [draft.steps[0].id, expect.stringContaining(`There is no object "${SECRETS}"`)],
       ]);
       expect(draft.state.users.byName.has('Zoë')).toBe(true);
 
       await store.drafts.removeStep(admin, live, id, draft.steps[0].id);
-      expect((await store.drafts.open(live, id)).stale.size).toBe(0);
-      await expect(store.drafts.open(await company('other'), id)).rejects.toThrow('no such draft');
+      expect((await store.drafts.open(admin, live, id)).stale.size).toBe(0);
+      await expect(store.drafts.open(admin, await company('other'), id)).rejects.toThrow('no such draft');
     });
 
-    test('only those who may write can start or change a draft', async () => {
-      const live = await company('guarded');
-      const alice = {
-        name: 'alice',
+    test('a draft holds what its author has the privileges for, and is theirs by identity', async () => {
+      await company('guarded');
+      const grant = (role, privileges) => ({ op: 'grant.add', role, type: 'METALAKE', effect: 'ALLOW', privileges });
+      const live = await store.write(
+        admin,
+        'guarded',
+        [
+          ...['hiring', 'audit'].map((name) => ({ op: 'role.create', value: { name } })),
+          grant('hiring', ['MANAGE_USERS']),
+          grant('audit', ['VIEW_ACCESS', 'MANAGE_USERS']),
+          { op: 'role.give', role: 'hiring', kind: 'user', name: 'alice' },
+          { op: 'role.give', role: 'hiring', kind: 'user', name: 'bob' },
+          { op: 'role.give', role: 'audit', kind: 'user', name: 'dan' },
+        ],
+        via,
+      );
+      const [alice, bob, auditor] = ['alice', 'bob', 'dan'].map((name) => ({
+        name,
         isAdministrator: false,
-        accounts: [{ metalakeId: live.metalakeId, userId: live.state.users.byName.get('alice').id }],
-      };
-      const id = await store.drafts.create(admin, live, 'Mine', { message: 'Add x', changes: addUser('x') });
-      const step = { message: 'Add y', changes: addUser('y') };
+        accounts: [{ metalakeId: live.metalakeId, userId: live.state.users.byName.get(name).id }],
+      }));
       const { drafts } = store;
-      for (const attempt of [
-        () => drafts.create(alice, live, 'Hers'),
-        () => drafts.addStep(alice, live, id, step),
-        () => drafts.removeStep(alice, live, id, 1),
-        () => drafts.discard(alice, live, id),
+      const step = { message: 'Add y', changes: addUser('y') };
+      const id = await drafts.create(alice, live, 'Hers', { message: 'Add x', changes: addUser('x') });
+      await expect(drafts.addStep(alice, live, id, { message: 'Certify', changes: certify(SECRETS) })).rejects.toThrow(
+        'APPLY_TAG on the tag "certified"',
+      );
+
+      const listed = async (actor, at = live) => (await drafts.list(actor, at)).map(({ name }) => name);
+      expect([await listed(alice), await listed(auditor), await listed(bob)]).toEqual([['Hers'], ['Hers'], []]);
+      await expect(drafts.open(bob, live, id)).rejects.toThrow('There is no such draft');
+      for (const [actor, kind] of [
+        [bob, 'missing'],
+        [auditor, 'forbidden'],
       ]) {
-        await expect(attempt()).rejects.toMatchObject({ kind: 'forbidden' });
+        await expect(drafts.addStep(actor, live, id, step)).rejects.toMatchObject({ kind });
+        await expect(drafts.removeStep(actor, live, id, 1)).rejects.toMatchObject({ kind });
+        await expect(drafts.discard(actor, live, id)).rejects.toMatchObject({ kind });
       }
+      await drafts.addStep(admin, live, id, step);
+      expect((await drafts.open(alice, live, id)).steps.map(({ author }) => author)).toEqual(['alice', 'admin']);
+
+      const rename = (name, to) => ({ op: 'user.update', name, value: { name: to } });
+      const swapped = await store.write(admin, 'guarded', [rename('alice', 'alicia'), rename('bob', 'alice')], {
+        ...via,
+        reason: 'Renamed',
+      });
+      expect([await listed(alice, swapped), await listed(bob, swapped)]).toEqual([['Hers'], []]);
     });
 
     test('of two applies of one draft at once, one makes a revision and the other is refused', async () => {
       const live = await company('raced');
       const draft = await store.drafts.open(
+        admin,
         live,
         await store.drafts.create(admin, live, 'Race', { message: 'Add x', changes: addUser('x') }),
       );
@@ -113,12 +144,13 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
         store.write(admin, 'raced', draft.steps[0].changes, { ...via, atRevision: 1 }, closing(draft));
       const results = await Promise.allSettled([applying(), applying()]);
       expect(results.map((result) => result.value?.revision ?? result.reason.kind).sort()).toEqual([2, 'stale']);
-      expect((await store.drafts.open(await store.current('raced'), draft.id)).appliedAs).toBe(2);
+      expect((await store.drafts.open(admin, await store.current('raced'), draft.id)).appliedAs).toBe(2);
     });
 
     test('an apply is refused whole if its draft gained a step meanwhile', async () => {
       const live = await company('grown');
       const draft = await store.drafts.open(
+        admin,
         live,
         await store.drafts.create(admin, live, 'Grows', { message: 'Add x', changes: addUser('x') }),
       );

@@ -7,6 +7,7 @@ export {
   callerOf,
   requireAdministrator,
   requireSession,
+  rightsIn,
   type Account,
   type Actor,
 } from './actor';

@@ -1,10 +1,11 @@
+import type { Rights } from '../changes';
 import type { Change } from '../model/change';
 import { isRefusal, Refusal } from '../model/faults';
 import { byText, normalize } from '../model/names';
 import { notFound } from '../model/nearest';
 import { loadSqlParser } from '../model/sql';
 import type { State, User } from '../model/state';
-import { notAMember, requireAdministrator, userOf, type Actor } from './actor';
+import { notAMember, requireAdministrator, rightsIn, userOf, type Actor } from './actor';
 import { Bundles } from './bundles';
 import { checkName, commit, prepare, rehearse } from './commit';
 import { Credentials } from './credentials';
@@ -28,6 +29,8 @@ export interface Preview {
   readonly after: State;
   /** That of `before`. */
   readonly revision: number;
+  /** The actor's in `before`. */
+  readonly rights: Rights;
   /** Why the write could only be proposed. */
   readonly refusal?: Refusal;
 }
@@ -144,7 +147,7 @@ export class Store {
     await loadSqlParser();
     const { after, refusal } = await rehearse(actor, before, listOf(changes, before, before.user));
     if (after.name !== before.state.name) await this.database.use((prisma) => checkName(prisma, after.name));
-    return { before: before.state, after, revision: before.revision, refusal };
+    return { before: before.state, after, revision: before.revision, rights: rightsIn(actor, before), refusal };
   }
 
   /** Makes revision 1 from `changes`, with the administrator as an `OWNER`. `name` wins over a bundle's own. */

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { requireOversight } from '../changes/visibility';
+import { seesGrant } from '../changes/visible-definitions';
 import { engineOf } from '../engine';
 import { bearsOn, columnSites } from '../engine/coverage';
 import type { Located } from '../engine/engine';
@@ -9,6 +11,7 @@ import { bindingMatches } from '../engine/selector';
 import { columnName, isWithin } from '../model/names';
 import { type Assignment, nameOf, type State, type SystemPolicy } from '../model/state';
 import { fullNameOf } from '../model/tree';
+import { ADMIN_PRIVILEGES, isOneOf } from '../model/vocabulary';
 import { byName, itsName, listParams, mapPage, pageNumber, paged, pageSize, searched } from './paging';
 import { policyRow } from './policies';
 import { objectRef, ownerRows, type Ref, refByName } from './refs';
@@ -113,8 +116,9 @@ export const policiesInForce = view('members', ofObject.extend({ page: pageNumbe
   );
 });
 
-/** The grants on an object itself and above it. */
-export const grantsOn = view('overseers', ofObject.extend({ page: pageNumber }), ({ state }, asked) => {
+/** The grants on an object itself and above it. The administrative ones have no say there, so not everyone gets them. */
+export const grantsOn = view('managers', ofObject.extend({ page: pageNumber }), ({ rights, state }, asked) => {
+  requireOversight(rights, asked.object);
   const engine = engineOf(state);
   const places = [
     ...requireObject(engine, asked.object)
@@ -122,6 +126,9 @@ export const grantsOn = view('overseers', ofObject.extend({ page: pageNumber }),
       .reverse(),
     undefined,
   ];
-  const rules = places.flatMap((place) => engine.root.rulebook.grantsOn.get(place) ?? []);
+  const seesAll = seesGrant(rights, { type: 'METALAKE' });
+  const rules = places
+    .flatMap((place) => engine.root.rulebook.grantsOn.get(place) ?? [])
+    .filter(({ privilege }) => seesAll || !isOneOf(ADMIN_PRIVILEGES, privilege));
   return mapPage(paged(rules, asked.page, 8), (rule) => grantRef(state, rule));
 });

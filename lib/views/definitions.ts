@@ -1,18 +1,30 @@
 import { z } from 'zod';
-import { dependents as dependentsOf } from '../changes';
+import { type Dependent, dependents as dependentsOf } from '../changes';
+import type { Rights } from '../changes/authority';
+import { isSelf, overseesAll } from '../changes/visibility';
+import {
+  knows,
+  requireKnowing,
+  seesGrant,
+  visibleGroup,
+  visibleRole,
+  visibleUser,
+} from '../changes/visible-definitions';
 import { engineOf } from '../engine';
 import { requireObject } from '../engine/request';
+import type { GroupDef, RoleDef, UserDef } from '../model/definitions';
 import * as describe from '../model/describe';
 import { byText } from '../model/names';
 import type { State } from '../model/state';
 import { listParams, mapPage, pageNumber, paged, searched } from './paging';
-import { KINDS, named, type Ref, refByName } from './refs';
-import { type Audience, requireSelfOrOverseer, view, type View } from './view';
+import { isPerson, KINDS, named, type Ref, refByName } from './refs';
+import { type Context, view, type View } from './view';
 
 /** A thing as its form edits it. `seen` goes back with the change, so that two editors cannot overwrite each other. */
 export interface Editable<Definition> {
   readonly definition: Definition;
-  readonly seen: string;
+  /** Absent where the viewer is shown only part of the thing, as it would tell of the rest. */
+  readonly seen?: string;
 }
 
 export const editable = <Definition extends object>(definition: Definition): Editable<Definition> => ({
@@ -23,54 +35,81 @@ export const editable = <Definition extends object>(definition: Definition): Edi
 const byItsName = z.object({ name: z.string() });
 
 const definitionOf = <Definition extends object>(
-  audience: Audience,
   find: (state: State, name: string) => Definition,
 ): View<typeof byItsName, Editable<Definition>> =>
-  view(audience, byItsName, ({ state }, { name }) => editable(find(state, name)));
+  view('members', byItsName, ({ state }, { name }) => editable(find(state, name)));
 
-export const group = definitionOf('overseers', (state, name) =>
-  describe.describeGroup(state, named(state.groups, 'group', name)),
-);
-export const role = definitionOf('overseers', (state, name) =>
-  describe.describeRole(state, named(state.roles, 'role', name)),
-);
-export const tag = definitionOf('members', (state, name) =>
-  describe.describeTag(state, named(state.tags, 'tag', name)),
-);
-export const policy = definitionOf('members', (state, name) =>
+export const tag = definitionOf((state, name) => describe.describeTag(state, named(state.tags, 'tag', name)));
+export const policy = definitionOf((state, name) =>
   describe.describePolicy(state, named(state.policies, 'policy', name)),
 );
-export const collection = definitionOf('members', (state, name) =>
+export const collection = definitionOf((state, name) =>
   describe.describeCollection(state, named(state.collections, 'collection', name)),
 );
-export const objectDefinition = definitionOf('members', (state, name) =>
+export const objectDefinition = definitionOf((state, name) =>
   describe.describeObject(state, requireObject(engineOf(state), name).object),
 );
 export const metalake = view('members', z.object({}), ({ state }) => editable(describe.describeMetalake(state)));
 
-export const user = view('members', byItsName, async ({ state, viewer, hasPassword }, { name }) => {
-  requireSelfOrOverseer(viewer, name);
+/** `whole`, or the part of it that the viewer may see. */
+const editablePart = <Definition extends object>(
+  { rights }: Context,
+  whole: Definition,
+  part: Definition,
+): Editable<Definition> => (seesGrant(rights, { type: 'METALAKE' }) ? editable(whole) : { definition: part });
+
+export const user = view('members', byItsName, async (context, { name }) => {
+  const { rights, viewer, state } = context;
+  if (!viewer.knows.user && !isSelf(rights, name, state)) requireKnowing(rights, 'user');
   const found = named(state.users, 'user', name);
-  return { ...editable(describe.describeUser(state, found)), hasPassword: await hasPassword(found.id) };
+  const whole: UserDef = describe.describeUser(state, found);
+  return {
+    ...editablePart(context, whole, visibleUser(rights, state, whole)),
+    hasPassword: await context.hasPassword(found.id),
+  };
 });
 
-export const grants = view('overseers', byItsName.extend(listParams), ({ state }, asked) => {
+export const group = view('members', byItsName, (context, { name }) => {
+  const { rights, state } = context;
+  requireKnowing(rights, 'group');
+  const whole: GroupDef = describe.describeGroup(state, named(state.groups, 'group', name));
+  return editablePart(context, whole, visibleGroup(rights, whole));
+});
+
+export const role = view('members', byItsName, (context, { name }) => {
+  const { rights, state } = context;
+  requireKnowing(rights, 'role');
+  const whole: RoleDef = describe.describeRole(state, named(state.roles, 'role', name));
+  return editablePart(context, whole, visibleRole(rights, whole));
+});
+
+export const grants = view('managers', byItsName.extend(listParams), ({ rights, state }, asked) => {
   const all = named(state.roles, 'role', asked.name).grants.map((grant) => describe.describeGrant(state, grant));
   return searched(
-    all.sort((a, b) => byText(a.fullName, b.fullName)),
+    all.filter((grant) => seesGrant(rights, grant)).sort((a, b) => byText(a.fullName, b.fullName)),
     ({ fullName }) => fullName,
     asked,
     10,
   );
 });
 
+/** A user, group or role depends on a thing by a membership, a role that is held, or a grant. */
+function seesDependent(rights: Rights, deleted: Ref, { kind }: Dependent): boolean {
+  if (kind === 'guardrail') return rights.overseesAny;
+  if (!isPerson(kind)) return true;
+  if (isPerson(deleted.kind)) return knows(rights, deleted.kind === 'role' ? 'holders' : 'members');
+  return deleted.kind === 'object' ? overseesAll(rights, deleted.name) : seesGrant(rights, { type: 'METALAKE' });
+}
+
 /** What deleting something would change, with whatever blocks it first. */
 export const dependents = view(
-  'overseers',
+  'members',
   byItsName.extend({ kind: z.enum(KINDS), page: pageNumber }),
-  ({ state }, asked) => {
+  ({ rights, state }, asked) => {
+    if (isPerson(asked.kind)) requireKnowing(rights, asked.kind);
     const all = dependentsOf(state, asked.kind, asked.name).sort((a, b) => Number(b.blocking) - Number(a.blocking));
-    const rows = mapPage(paged(all, asked.page, 8), ({ kind, name, phrase, blocking }) => {
+    const visible = all.filter((each) => seesDependent(rights, asked, each));
+    const rows = mapPage(paged(visible, asked.page, 8), ({ kind, name, phrase, blocking }) => {
       const ref: Ref | undefined =
         kind === 'metalake' || kind === 'guardrail'
           ? undefined

@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { apply, loadSqlParser } from '../changes';
+import type { Rights } from '../changes/authority';
 import { fixesFor } from '../changes/fixes';
+import { visiblePlan } from '../changes/visibility';
 import {
   type Finding,
   type FindingKind,
   findingSentence,
   type FindingShift,
   type GrantRef,
-  plan,
   type Severity,
   type Side,
 } from '../engine';
@@ -51,10 +52,15 @@ export interface ShiftRow extends FindingRow {
 }
 
 /** Those that appear or grow come first. */
-export async function shiftRows(before: Side, after: Side, { appear, go }: FindingShift): Promise<ShiftRow[]> {
+export async function shiftRows(
+  rights: Rights,
+  before: Side,
+  after: Side,
+  { appear, go }: FindingShift,
+): Promise<ShiftRow[]> {
   if (appear.length + go.length === 0) return [];
   const causesOn = async ({ state, at }: Side): Promise<Set<string>> =>
-    new Set((await problemsOf(state, at)).map(({ key }) => key));
+    new Set((await problemsOf(rights, state, at)).map(({ key }) => key));
   const [was, is] = [await causesOn(before), await causesOn(after)];
   return [
     ...appear.map((finding): ShiftRow => ({
@@ -66,8 +72,8 @@ export async function shiftRows(before: Side, after: Side, { appear, go }: Findi
 }
 
 /** A policy that is off, out of its dates or dead is redundant too, but that is no news. */
-async function newsworthyRedundancies(state: State, now: number): Promise<Finding[]> {
-  const dead = (await problemsOf(state, now)).filter(({ kind }) => kind === 'DEAD_POLICY');
+async function newsworthyRedundancies(rights: Rights, state: State, now: number): Promise<Finding[]> {
+  const dead = (await problemsOf(rights, state, now)).filter(({ kind }) => kind === 'DEAD_POLICY');
   const isLive = (name: string): boolean => {
     const policy = named(state.policies, 'policy', name);
     return (
@@ -77,21 +83,21 @@ async function newsworthyRedundancies(state: State, now: number): Promise<Findin
       !dead.some(({ policies }) => policies[0] === name)
     );
   };
-  return (await redundanciesOf(state, now)).filter(({ policies }) => policies.every(isLive));
+  return (await redundanciesOf(rights, state, now)).filter(({ policies }) => policies.every(isLive));
 }
 
-export const findingCounts = view('overseers', z.object({}), async ({ state, now }) => {
-  const all = await problemsOf(state, now);
+export const findingCounts = view('managers', z.object({}), async ({ rights, state, now }) => {
+  const all = await problemsOf(rights, state, now);
   const error = all.filter(({ severity }) => severity === 'error').length;
   return { error, warning: all.length - error };
 });
 
 /** Those that touch the most come first. */
 export const findings = view(
-  'overseers',
+  'managers',
   z.object({ severity: z.enum(['error', 'warning', 'info']), size: pageSize(20), ...listParams }),
-  async ({ state, now }, { severity, q, page, size }) => {
-    const all = await (severity === 'info' ? newsworthyRedundancies : problemsOf)(state, now);
+  async ({ rights, state, now }, { severity, q, page, size }) => {
+    const all = await (severity === 'info' ? newsworthyRedundancies : problemsOf)(rights, state, now);
     const matches = matcher(q);
     const mentions = ({ policies, grants, objects, kind }: Finding): boolean =>
       [kind, ...policies, ...grants.flatMap(({ role, fullName }) => [role, fullName])].some(matches) ||
@@ -105,8 +111,8 @@ export const findings = view(
   },
 );
 
-async function findingBy({ state, now }: Context, key: string): Promise<Finding> {
-  const all = await (key.startsWith('REDUNDANT') ? redundanciesOf : problemsOf)(state, now);
+async function findingBy({ rights, state, now }: Context, key: string): Promise<Finding> {
+  const all = await (key.startsWith('REDUNDANT') ? redundanciesOf : problemsOf)(rights, state, now);
   const finding = all.find((each) => each.key === key);
   if (!finding) throw new Refusal('missing', 'This finding no longer holds.');
   return finding;
@@ -114,7 +120,7 @@ async function findingBy({ state, now }: Context, key: string): Promise<Finding>
 
 const byKey = z.object({ key: z.string() });
 
-export const finding = view('overseers', byKey, async (context, { key }) => {
+export const finding = view('managers', byKey, async (context, { key }) => {
   const { state, now } = context;
   const found = await findingBy(context, key);
   const rules = found.policies.map((name) => policyRow(state, named(state.policies, 'policy', name), now));
@@ -123,7 +129,7 @@ export const finding = view('overseers', byKey, async (context, { key }) => {
 
 /** Everyone, or everything, that a finding touches. */
 export const findingHits = view(
-  'overseers',
+  'managers',
   byKey.extend({ list: z.enum(['users', 'objects']), ...listParams }),
   async (context, asked) => {
     const { users, objects } = await findingBy(context, asked.key);
@@ -134,15 +140,18 @@ export const findingHits = view(
   },
 );
 
-/** The ways to mend a finding, each with what it would do to access. */
-export const fixes = view('overseers', byKey, async (context, { key }) => {
-  const { state, now, run } = context;
+/** The ways to mend a finding, each with what it would do to the access that the caller may see. */
+export const fixes = view('managers', byKey, async (context, { key }) => {
+  const { rights, state, now, run } = context;
   await loadSqlParser();
   const offered = [];
   for (const fix of await run(fixesFor(state, await findingBy(context, key), now))) {
-    const after = apply(state, fix.changes);
-    const planned = await run(plan(state, after, now));
-    const risks = await run(risksOf({ state, at: now }, { state: after, at: now }, planned));
+    const [before, after] = [state, apply(state, fix.changes)].map((each) => ({ state: each, at: now })) as [
+      Side,
+      Side,
+    ];
+    const planned = await run(visiblePlan(rights, before, after));
+    const risks = await run(risksOf(before, after, planned));
     const lifted = risks.filter(({ kind }) => kind !== 'EXPOSED');
     const unmasked = new Set(lifted.filter(({ kind }) => kind === 'UNMASKED').map(({ object }) => object)).size;
     const unfiltered = new Set(lifted.map(({ object }) => object)).size - unmasked;

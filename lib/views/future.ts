@@ -6,7 +6,7 @@ import { reviewFor } from './plan/source';
 import { view } from './view';
 
 /** Each coming moment at which a policy starts or ends, with what that will do. */
-export const future = view('overseers', z.object({ page: pageNumber }), async (context, { page }) => {
+export const future = view('members', z.object({ page: pageNumber }), async (context, { page }) => {
   const { policies } = engineOf(context.state).root.rulebook;
   const dates = policies.flatMap(({ validFrom, validUntil }) => [validFrom ?? -Infinity, validUntil ?? -Infinity]);
   const moments = paged(

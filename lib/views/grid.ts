@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import type { Rights } from '../changes/authority';
 import { registryFor } from '../changes/edits';
 import { check, engineOf, survey } from '../engine';
 import type { Located } from '../engine/engine';
 import { actionOn, fits, requireObject } from '../engine/request';
 import { NOBODY, sizeOf, type UserSet } from '../engine/user-set';
-import type { State } from '../model/state';
+import type { DataObject, State } from '../model/state';
 import { isLeafType } from '../model/vocabulary';
 import { byName, itsName, mapPage, type Page, pageNumber, searched, searchText } from './paging';
 import { named, objectRef, type Ref } from './refs';
@@ -76,7 +77,7 @@ function rowsOf(state: State, { by, group, role, rowSearch, rowPage }: Params): 
 const COUNTED = ['allowed', 'limited', 'denied', 'conflict'] as const;
 
 async function cellsUnder(
-  { state, now, run }: Context,
+  { rights, state, now, run }: Context,
   asked: Params,
   top: Located,
   rows: readonly Row[],
@@ -93,7 +94,8 @@ async function cellsUnder(
   const tallies = rows.map(({ users }) => ({ users, allowed: 0, limited: 0, denied: 0, conflict: 0 }));
   let objects = 0;
   await run(
-    survey(state, { crowd: engineOf(state).everyone(activeRoles), at, action, top }, (_object, outcome) => {
+    survey(state, { crowd: engineOf(state).everyone(activeRoles), at, action, top }, (object, outcome) => {
+      if (!rights.oversees(object.fullName)) return;
       objects++;
       const sets = { ...byStatus(outcome), allowed: outcome.allowed };
       for (const status of COUNTED) {
@@ -106,14 +108,21 @@ async function cellsUnder(
   );
 }
 
-/** People by objects, one page each way, rolled up by group or role and by catalog or schema. */
-export const grid = view('overseers', params, async (context, given): Promise<Grid> => {
+const leadsToOverseen = (rights: Rights, object: DataObject): boolean =>
+  rights.oversees(object.fullName) || [...object.children.values()].some((child) => leadsToOverseen(rights, child));
+
+/** People by the objects that the caller oversees, a page each way, rolled up by group or role and catalog or schema. */
+export const grid = view('managers', params, async (context, given): Promise<Grid> => {
   const { state } = context;
   const isCrowded = state.users.byId.size > ROWS && state.groups.byId.size > 0;
   const asked: Params = { ...given, by: given.by ?? (isCrowded ? 'group' : 'user') };
   const engine = engineOf(state);
   const parent = asked.under === undefined ? undefined : requireObject(engine, asked.under);
-  const children = [...(parent?.object.children ?? state.catalogs).values()].map(objectRef).sort(byName);
+  const below = [...(parent?.object.children ?? state.catalogs).values()];
+  const children = below
+    .filter((object) => leadsToOverseen(context.rights, object))
+    .map(objectRef)
+    .sort(byName);
   const columns = searched(children, itsName, { q: asked.columnSearch, page: asked.columnPage }, asked.columns);
   const rows = rowsOf(state, asked);
   const cells: Cell[][] = [];

@@ -33,7 +33,7 @@ import { pulse } from './pulse';
 import { related } from './related';
 
 import { explanation, objectAccess, personAccess } from './simulator';
-import { type Context, requireOverseer, type View } from './view';
+import { admit, type Context, type View } from './view';
 
 /** Everything that the console reads. */
 export const VIEWS = {
@@ -67,6 +67,6 @@ export type AnswerOf<Name extends ViewName> = Awaited<ReturnType<(typeof VIEWS)[
 export async function answer(context: Context, name: string, params: unknown): Promise<unknown> {
   const asked = new Map<string, View>(Object.entries(VIEWS)).get(name);
   if (!asked) throw new Refusal('missing', notFound('view', name, Object.keys(VIEWS)));
-  if (asked.audience === 'overseers') requireOverseer(context.viewer);
+  admit(context, asked.audience);
   return asked.answer(context, parseOrRefuse(asked.params, params));
 }

@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { registryFor } from '../changes/edits';
+import { choosesOwners } from '../changes/visible-definitions';
+import { engineOf } from '../engine';
 import type { Kind } from '../model/change';
 import { byText, columnName, normalize, shortName } from '../model/names';
 import { nearest } from '../model/nearest';
-import { type Entity, type State, SYSTEM_ALL } from '../model/state';
+import { type Entity, nameOf, type State, SYSTEM_ALL } from '../model/state';
 import { walk } from '../model/tree';
 import { listParams, matcher, type Page, paged, pageSize } from './paging';
 import { isPerson, KINDS, objectRef, type Ref } from './refs';
-import { view } from './view';
+import { type Context, view } from './view';
 
 const params = z.object({
   kinds: z.array(z.enum(KINDS)),
@@ -36,6 +38,17 @@ function* refsOf(state: State, kind: Kind, { types, builtIn, q }: z.output<typeo
   }
 }
 
+const mayList = async ({ viewer, rights, run }: Context, kind: 'user' | 'group' | 'role'): Promise<boolean> =>
+  viewer.knows[kind] || (kind !== 'role' && run(choosesOwners(rights)));
+
+/** The caller, their groups or their roles. */
+function ownRefs({ rights: { user }, live }: Context, kind: 'user' | 'group' | 'role'): Ref[] {
+  if (!user) return [];
+  const { groups, held } = engineOf(live).people.person(user);
+  const ids = { user: [user.id], group: [...groups.keys()], role: [...held.keys()] }[kind];
+  return ids.map((id) => ({ kind, name: nameOf(registryFor(live, kind), id) }));
+}
+
 /** Exact names first, then those that end or start with the search, and columns after the rest. */
 function rankOf({ name, type }: Ref, q: string): number {
   const text = name.toLowerCase();
@@ -53,11 +66,13 @@ function rankOf({ name, type }: Ref, q: string): number {
 }
 
 /** Finds names for the pickers, the lists and ⌘K. When nothing matches, `similar` is set and it gives the nearest. */
-export const names = view('members', params, ({ state, viewer }, asked): Page<Ref> & { similar: boolean } => {
+export const names = view('members', params, async (context, asked): Promise<Page<Ref> & { similar: boolean }> => {
   const q = normalize(asked.q.trim());
-  const all = asked.kinds
-    .flatMap((kind) => [...refsOf(state, kind, asked)])
-    .filter(({ kind, name }) => viewer.seesEveryone || !isPerson(kind) || (kind === 'user' && name === viewer.name));
+  const all: Ref[] = [];
+  for (const kind of asked.kinds) {
+    const own = isPerson(kind) && !(await mayList(context, kind)) && ownRefs(context, kind);
+    for (const ref of own || refsOf(context.state, kind, asked)) all.push(ref);
+  }
   const matches = matcher(q);
   const found = all
     .filter(({ name }) => matches(name))

@@ -40,16 +40,16 @@ const coverageOf = shared(function* (state): Task<Coverage[]> {
   return all.sort(byName);
 });
 
-export const totals = view('members', z.object({}), async ({ state, now }) => {
+export const totals = view('members', z.object({}), async ({ viewer, state, now }) => {
   const catalogs = await coverageOf(state, now);
   const sum = (field: 'leaves' | 'tagged'): number => catalogs.reduce((total, catalog) => total + catalog[field], 0);
   return {
     catalogs: catalogs.length,
     leaves: sum('leaves'),
     tagged: sum('tagged'),
-    users: state.users.byId.size,
-    groups: state.groups.byId.size,
-    roles: state.roles.byId.size,
+    users: viewer.knows.user ? state.users.byId.size : undefined,
+    groups: viewer.knows.group ? state.groups.byId.size : undefined,
+    roles: viewer.knows.role ? state.roles.byId.size : undefined,
     tags: state.tags.byId.size,
     policies: state.policies.byId.size,
   };
@@ -99,6 +99,7 @@ const exposuresOf = shared(function* (state: State, now): Task<Exposure[]> {
   return exposures.sort((a, b) => b.people - a.people || byText(a.name, b.name));
 });
 
-export const exposures = view('overseers', onePage, async ({ state, now }, { page }) =>
-  paged(await exposuresOf(state, now), page, ROWS),
-);
+export const exposures = view('managers', onePage, async ({ rights, state, now }, { page }) => {
+  const overseen = (await exposuresOf(state, now)).filter(({ name }) => rights.oversees(name));
+  return paged(overseen, page, ROWS);
+});

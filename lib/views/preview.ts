@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { brokenChecks, brokenSentence, coverageOf, engineOf, findingShift, plan, type PlanEntry } from '../engine';
+import { visibleBroken, visiblePlan, visibleShift } from '../changes/visibility';
+import { brokenSentence, coverageOf, engineOf, type PlanEntry } from '../engine';
 import { actionOn, requireObject } from '../engine/request';
 import { NOBODY } from '../engine/user-set';
 import type { Change } from '../model/change';
@@ -8,21 +9,26 @@ import { differencesOf, effectsOf, objectsOf, totalsOf, usersOf } from './effect
 import { shiftRows } from './findings';
 import { listParams, mapPage, pageNumber, paged, searched } from './paging';
 import { type Ref, refByName } from './refs';
-
-import { view } from './view';
+import type { Sides } from './plan/source';
+import { type Context, view } from './view';
 
 /** The write path parses them, so that its faults carry the same paths as those of a real write. */
-const changes = z.array(z.custom<Change>());
+export const changes = z.array(z.custom<Change>());
 
 const ROWS = 6;
 
+async function sidesOf(context: Context, asked: readonly Change[]): Promise<Sides> {
+  const { before, after } = await context.preview(asked);
+  return { before: { state: before, at: context.now }, after: { state: after, at: context.now } };
+}
+
 /** Who would gain and lose what, by person or by object. `focus` keeps one name of the other list. */
 export const preview = view(
-  'overseers',
+  'members',
   z.object({ changes, list: z.enum(['users', 'objects']), focus: z.string().optional(), ...listParams }),
   async (context, asked) => {
-    const { before, after } = await context.preview(asked.changes);
-    const all = (await context.run(plan(before, after, context.now))).changes;
+    const { before, after } = await sidesOf(context, asked.changes);
+    const all = (await context.run(visiblePlan(context.rights, before, after))).changes;
     const totals = totalsOf(all);
 
     const roster = all[0]?.users.roster;
@@ -36,41 +42,36 @@ export const preview = view(
     const sortedObjects = (entries: readonly PlanEntry[]): string[] => objectsOf(entries).sort(byText);
 
     const differences = (user: string, object: string): string[] => {
-      const action = actionOn(requireObject(engineOf(after), object));
-      return differencesOf(
-        { state: before, at: context.now },
-        { state: after, at: context.now },
-        { user, object, action },
-      );
+      const action = actionOn(requireObject(engineOf(after.state), object));
+      return differencesOf(before, after, { user, object, action });
     };
 
     const { focus, list } = asked;
     const entries = focus === undefined ? all : (list === 'users' ? ofObject : ofUser)(all, focus);
     const [listed, others] = list === 'users' ? [namesIn, sortedObjects] : [sortedObjects, namesIn];
     const rows = mapPage(searched(listed(entries), String, asked, ROWS), (name) => ({
-      ref: list === 'users' ? ({ kind: 'user', name } as Ref) : refByName(name, after, before),
+      ref: list === 'users' ? ({ kind: 'user', name } as Ref) : refByName(name, after.state, before.state),
       effects: effectsOf(
         (list === 'users' ? ofUser : ofObject)(entries, name),
         focus === undefined ? others : () => [focus],
         (other) => (list === 'users' ? differences(name, other) : differences(other, name)),
       ),
     }));
-    return { totals, rows, list };
+    return { totals, rows, list, partial: context.viewer.partial };
   },
 );
 
 /** The errors and warnings that would appear and go. */
-export const previewFindings = view('overseers', z.object({ changes, page: pageNumber }), async (context, asked) => {
-  const { before, after } = await context.preview(asked.changes);
-  const { now, run } = context;
-  const shift = await run(findingShift(before, after, now));
-  return paged(await shiftRows({ state: before, at: now }, { state: after, at: now }, shift), asked.page, 2);
+export const previewFindings = view('members', z.object({ changes, page: pageNumber }), async (context, asked) => {
+  const { before, after } = await sidesOf(context, asked.changes);
+  const shift = await context.run(visibleShift(context.rights, before, after));
+  return paged(await shiftRows(context.rights, before, after, shift), asked.page, 2);
 });
 
 /** The tests and guardrails that would break. */
-export const previewBroken = view('overseers', z.object({ changes, page: pageNumber }), async (context, asked) => {
-  const { before, after } = await context.preview(asked.changes);
-  const broken = await context.run(brokenChecks({ state: before, at: context.now }, { state: after, at: context.now }));
+export const previewBroken = view('members', z.object({ changes, page: pageNumber }), async (context, asked) => {
+  const { before, after } = await sidesOf(context, asked.changes);
+  const broken = await context.run(visibleBroken(context.rights, before, after));
   return mapPage(paged(broken, asked.page, 3), brokenSentence);
 });
 

@@ -18,7 +18,7 @@ export interface Pulse {
 
 export async function pulseOf(context: Context, id?: number): Promise<Pulse> {
   const { live, revision, now, viewer } = context;
-  const drafts = viewer.seesEveryone ? await context.drafts() : [];
+  const drafts = await context.drafts();
   const open = id !== undefined && drafts.some((each) => each.id === id) ? await context.draft(id) : undefined;
   const versions = drafts.reduce((sum, { version }) => sum + version, 0);
   return {

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { registryFor } from '../changes/edits';
+import { isSelf } from '../changes/visibility';
+import { type PeopleFact, requireKnowing } from '../changes/visible-definitions';
 import { engineOf } from '../engine';
 import { tagsOfBinding } from '../engine/selector';
 import { reachable } from '../engine/support';
@@ -18,7 +20,7 @@ import {
 import { walk } from '../model/tree';
 import { listParams, searched } from './paging';
 import { isPerson, named, objectRef, type Ref } from './refs';
-import { requireOverseer, requireSelfOrOverseer, view } from './view';
+import { view } from './view';
 
 export interface RelatedRow {
   readonly ref: Ref;
@@ -159,6 +161,15 @@ const RELATIONS = {
 
 export type Relation = keyof typeof RELATIONS;
 
+/** What a relation gives away about a user, group or role, besides that they exist. */
+const TELLS: Partial<Record<Relation, PeopleFact>> = {
+  groups: 'members',
+  members: 'members',
+  roles: 'holders',
+  holders: 'holders',
+  policies: 'holders',
+};
+
 /** One page of what is tied to a user, group, role, tag or collection. */
 export const related = view(
   'members',
@@ -168,10 +179,11 @@ export const related = view(
     relation: z.enum(Object.keys(RELATIONS) as Relation[]),
     ...listParams,
   }),
-  ({ state, viewer }, asked) => {
+  ({ rights, viewer, state }, asked) => {
     const { kind, name } = asked;
-    if (kind === 'user') requireSelfOrOverseer(viewer, name);
-    else if (isPerson(kind)) requireOverseer(viewer);
+    if (isPerson(kind) && !(kind === 'user' && isSelf(rights, name, state))) {
+      for (const fact of [kind, TELLS[asked.relation] ?? kind]) if (!viewer.knows[fact]) requireKnowing(rights, fact);
+    }
     const { id } =
       kind === 'tag' && name === SYSTEM_ALL.name ? SYSTEM_ALL : named(registryFor(state, kind), kind, name);
     const rows: RelatedRow[] = [...RELATIONS[asked.relation]({ state, kind, id })];

@@ -1,6 +1,9 @@
-import { epochOf, type Finding, problems, redundancies, type Task } from '../engine';
-import type { State } from '../model/state';
+import type { Rights } from '../changes/authority';
 import { runInSlices } from '../changes/slices';
+import { isPartial, overseesRules, visibleProblems } from '../changes/visibility';
+import { epochOf, type Finding, redundancies, type Task } from '../engine';
+import { IdentityCache, remember } from '../engine/support';
+import type { State } from '../model/state';
 
 export { epochOf };
 
@@ -17,5 +20,25 @@ export function shared<T>(task: (state: State, now: number) => Task<T>): (state:
   };
 }
 
-export const problemsOf = shared<Finding[]>(problems);
-export const redundanciesOf = shared<Finding[]>(redundancies);
+/** Tells apart the callers who may see different parts of a state. Those who see all of it are alike. */
+export const sightOf = (rights: Rights): { readonly of: object[]; readonly key: string } =>
+  isPartial(rights) ? { of: [rights.state], key: JSON.stringify(rights.caller) } : { of: [], key: '' };
+
+type ForCaller<T> = (rights: Rights, state: State, now: number) => T;
+
+/** As `shared`, for a task whose answer depends on what its caller oversees. */
+export function sharedBySight<T>(task: ForCaller<Task<T>>): ForCaller<Promise<T>> {
+  const tasks = new IdentityCache<Map<string, (state: State, now: number) => Promise<T>>>();
+  return (rights, state, now) => {
+    const { of, key } = sightOf(rights);
+    const known = tasks.get([state, ...of], () => new Map());
+    return remember(known, key, () => shared((seen, at) => task(rights, seen, at)))(state, now);
+  };
+}
+
+export const problemsOf = sharedBySight<Finding[]>(visibleProblems);
+
+const allRedundancies = shared<Finding[]>(redundancies);
+
+export const redundanciesOf: ForCaller<Promise<Finding[]>> = async (rights, state, now) =>
+  (await allRedundancies(state, now)).filter((finding) => overseesRules(rights, state, finding));

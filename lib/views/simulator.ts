@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isSelf, requireOversight } from '../changes/visibility';
 import {
   type ColumnOutcome,
   engineOf,
@@ -19,7 +20,7 @@ import { readActionOf } from '../model/vocabulary';
 import { byName, itsName, listParams, mapPage, type Page, pageNumber, paged, searched } from './paging';
 import { objectRef, type Ref } from './refs';
 import { type Brief, briefOf, byStatus, circumstances, type Status, STATUSES } from './status';
-import { requireSelfOrOverseer, view } from './view';
+import { view } from './view';
 
 const ROWS = 25;
 const listed = { ...circumstances, ...listParams, status: z.enum(STATUSES).optional() };
@@ -54,31 +55,38 @@ const perStatus = <T>(make: (status: Status) => T): Record<Status, T> =>
   Object.fromEntries(STATUSES.map((status) => [status, make(status)])) as Record<Status, T>;
 
 /** Everyone's decision on one object or column. */
-export const objectAccess = view('overseers', z.object({ object: z.string(), ...listed }), ({ state, now }, asked) => {
-  const engine = engineOf(state);
-  const { at = now, activeRoles, object } = asked;
-  const located = requireObject(engine, object);
-  const action = actionOn(located, asked.action);
-  const sets = byStatus(outcomeOn(engine.everyone(activeRoles), at, located, action));
-  const refs = perStatus((status) =>
-    engine.people.roster.namesIn(sets[status]).map((name): Ref => ({ kind: 'user', name })),
-  );
-  return accessList(state, refs, asked, ({ name }) => ({ user: name, action, object, at, activeRoles }));
-});
+export const objectAccess = view(
+  'managers',
+  z.object({ object: z.string(), ...listed }),
+  ({ rights, state, now }, asked) => {
+    const engine = engineOf(state);
+    const { at = now, activeRoles, object } = asked;
+    const located = requireObject(engine, object);
+    requireOversight(rights, object);
+    const action = actionOn(located, asked.action);
+    const sets = byStatus(outcomeOn(engine.everyone(activeRoles), at, located, action));
+    const refs = perStatus((status) =>
+      engine.people.roster.namesIn(sets[status]).map((name): Ref => ({ kind: 'user', name })),
+    );
+    return accessList(state, refs, asked, ({ name }) => ({ user: name, action, object, at, activeRoles }));
+  },
+);
 
-/** One person's decision on every object that the action fits. */
+/** One person's decision on every object that the action fits. Someone else's: on those that the caller oversees. */
 export const personAccess = view(
   'members',
   z.object({ user: z.string(), under: z.string().optional(), ...listed }),
-  async ({ state, now, viewer, run }, asked) => {
+  async ({ rights, state, now, run }, asked) => {
     const { at = now, activeRoles, user, action, under } = asked;
-    requireSelfOrOverseer(viewer, user);
+    const isOwn = isSelf(rights, user, state);
+    if (!isOwn) requireOversight(rights);
     const engine = engineOf(state);
     const crowd = requirePerson(engine, user, activeRoles);
     const top = under === undefined ? undefined : requireObject(engine, under);
     const refs = perStatus((): Ref[] => []);
     await run(
       survey(state, { crowd, at, action, top }, (object, outcome) => {
+        if (!isOwn && !rights.oversees(object.fullName)) return;
         const sets = byStatus(outcome);
         refs[STATUSES.find((status) => sets[status] !== NOBODY) ?? 'none'].push(objectRef(object));
       }),
@@ -143,7 +151,7 @@ export function explanationOf(state: State, now: number, asked: z.output<typeof 
   };
 }
 
-export const explanation = view('members', explained, ({ state, now, viewer }, asked) => {
-  requireSelfOrOverseer(viewer, asked.user);
+export const explanation = view('members', explained, ({ rights, state, now }, asked) => {
+  if (!isSelf(rights, asked.user, state)) requireOversight(rights, asked.object);
   return explanationOf(state, now, asked);
 });

@@ -1,19 +1,45 @@
 import type { z } from 'zod';
+import type { Rights } from '../changes/authority';
 import type { Draft, DraftHead } from '../changes/draft';
 import type { ProposalsSeen } from '../changes/proposals';
+import { isPartial, requireOversight, requireViewAccess } from '../changes/visibility';
+import { knows, type PeopleFact } from '../changes/visible-definitions';
 import type { Task } from '../engine';
 import type { Change } from '../model/change';
-import { Refusal } from '../model/faults';
+import type { Refusal } from '../model/faults';
 import type { HistoryPage, HistoryQuery } from '../model/history';
 import type { Id, State } from '../model/state';
 
+/** What the browser is told of its own user, to choose what to draw. The views decide for themselves, by `rights`. */
 export interface Viewer {
   readonly name: string;
   readonly isAdministrator: boolean;
   readonly canWrite: boolean;
-  /** May see other people, their decisions, findings and plans. */
+  /** May see the history and the bundle, and everyone's access to everything. */
   readonly seesEveryone: boolean;
+  /** May see other people's access to something. */
+  readonly overseesAny: boolean;
+  /** Lists, counts and plans hold only what they may see. */
+  readonly partial: boolean;
+  readonly knows: Readonly<Record<PeopleFact, boolean>>;
 }
+
+export const viewerOf = (rights: Rights, actor: Pick<Viewer, 'name' | 'isAdministrator'>): Viewer => ({
+  name: rights.user?.name ?? actor.name,
+  isAdministrator: actor.isAdministrator,
+  canWrite: rights.isOwner,
+  seesEveryone: rights.seesEveryone,
+  overseesAny: rights.overseesAny,
+  partial: isPartial(rights),
+  knows: {
+    // The administrator sets passwords, so must find users even where they are no owner.
+    user: actor.isAdministrator || knows(rights, 'user'),
+    group: knows(rights, 'group'),
+    role: knows(rights, 'role'),
+    members: knows(rights, 'members'),
+    holders: knows(rights, 'holders'),
+  },
+});
 
 /** What a view reads from. The state stays on the server: a view answers with one page. */
 export interface Context {
@@ -25,20 +51,27 @@ export interface Context {
   /** For a past revision, the moment at which it was made. */
   readonly now: number;
   readonly viewer: Viewer;
+  /** The caller's in `live`, now: never those that a draft or a past revision would give them. */
+  readonly rights: Rights;
   /** Runs long work in slices, and gives up when nobody waits for the answer any more. */
   run<T>(task: Task<T>): Promise<T>;
-  /** The write path, stopped before it commits. */
-  preview(changes: readonly Change[]): Promise<{ before: State; after: State }>;
+  /** The write path, stopped before it commits. `refusal`: it could only be proposed. */
+  preview(changes: readonly Change[]): Promise<{ before: State; after: State; refusal?: Refusal }>;
   history(query: HistoryQuery): Promise<HistoryPage>;
   stateAt(revision: number): Promise<State>;
+  /** Only those that the caller may see. Likewise `draft`. */
   drafts(): Promise<(DraftHead & { steps: number })[]>;
   draft(id: number): Promise<Draft>;
   readonly proposals: ProposalsSeen;
   hasPassword(user: Id): Promise<boolean>;
 }
 
-/** `members`: any enabled user of the metalake. `overseers`: those who see everyone. */
-export type Audience = 'members' | 'overseers';
+/**
+ * - `members`: any enabled user of the metalake.
+ * - `managers`: those who oversee some object. Like the former, they must get only what `rights` may see.
+ * - `overseers`: those who see everyone.
+ */
+export type Audience = 'members' | 'managers' | 'overseers';
 
 export interface View<Params extends z.ZodType = z.ZodType, Result = unknown> {
   readonly audience: Audience;
@@ -52,12 +85,7 @@ export const view = <Params extends z.ZodType, Result>(
   answer: (context: Context, params: z.output<Params>) => Result | Promise<Result>,
 ): View<Params, Result> => ({ audience, params, answer });
 
-export function requireOverseer({ seesEveryone }: Viewer): void {
-  if (seesEveryone) return;
-  throw new Refusal('forbidden', "Seeing other people's access needs VIEW_ACCESS, or being an OWNER of the metalake.");
-}
-
-/** Anyone may ask about themselves. */
-export function requireSelfOrOverseer(viewer: Viewer, user: string): void {
-  if (user !== viewer.name) requireOverseer(viewer);
+export function admit({ rights }: Context, audience: Audience): void {
+  if (audience === 'overseers') requireViewAccess(rights, 'see this');
+  if (audience === 'managers') requireOversight(rights);
 }

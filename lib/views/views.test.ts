@@ -3,84 +3,11 @@ import { caseState, stateOf } from '../../test/load';
 import { dice, NOW, randomWorld } from '../../test/random-world';
 import { LEAVES } from '../../test/reference';
 import { contextOf } from '../../test/views';
-import { seesEveryone } from '../changes';
 import { check } from '../engine';
-import { answer, VIEWS } from '.';
+import { answer } from '.';
 import { statusOf } from './status';
 
-const ask = (state, view, params = {}, viewer = {}) => answer(contextOf(state, viewer), view, params);
-
-describe('someone who may not see everyone', () => {
-  const asAlice = { seesEveryone: false };
-
-  test('gets no other user’s name from any view', async () => {
-    const state = await caseState('certified-finance');
-    const object = 'lakehouse.finance.orders';
-    const questions = [
-      { object, kinds: ['user', 'group', 'role'], user: 'alice', name: 'alice', kind: 'user', relation: 'roles' },
-      {
-        object,
-        user: 'dan',
-        name: 'dan',
-        kind: 'user',
-        relation: 'groups',
-        list: 'users',
-        changes: [],
-        severity: 'warning',
-      },
-      { id: 1, revision: 1, draft: 1, source: { draft: 1 }, user: 'dan', object },
-      { name: 'finance_eu', kind: 'group', relation: 'members' },
-      { name: 'analyst', kind: 'role', relation: 'holders' },
-    ];
-    const told = async (viewer) => {
-      const leaking = new Set();
-      for (const view of Object.keys(VIEWS)) {
-        for (const params of questions) {
-          const reply = await ask(state, view, params, viewer).catch(() => null);
-          if (/\b(bob|cara|dan)\b/.test(JSON.stringify(reply))) leaking.add(view);
-        }
-      }
-      return [...leaking];
-    };
-    expect(await told({})).toEqual(
-      expect.arrayContaining([
-        'names',
-        'grid',
-        'objectAccess',
-        'personAccess',
-        'related',
-        'user',
-        'history',
-        'draft',
-        'planExplanations',
-      ]),
-    );
-    expect(await told(asAlice)).toEqual([]);
-  });
-
-  test('can still ask about their own access', async () => {
-    const { counts } = await ask(await caseState('certified-finance'), 'personAccess', { user: 'alice' }, asAlice);
-    expect(counts).toEqual({ allowed: 2, limited: 0, conflict: 0, denied: 0, none: 4 });
-  });
-
-  test('is anyone but an OWNER or an enabled holder of VIEW_ACCESS to whom no grant denies it', async () => {
-    const state = await stateOf(`
-      version: 1
-      metalake: m
-      owners: [{ user: owner }, { user: steward, type: DATA_STEWARD }]
-      users:
-        - { name: owner }
-        - { name: steward }
-        - { name: auditor, roles: [sees] }
-        - { name: barred, roles: [sees, blind] }
-        - { name: gone, roles: [sees], enabled: false }
-      roles:
-        - { name: sees, grants: [{ type: METALAKE, allow: [VIEW_ACCESS] }] }
-        - { name: blind, grants: [{ type: METALAKE, deny: [VIEW_ACCESS] }] }`);
-    const seers = [...state.users.byName.values()].filter((user) => seesEveryone(state, user));
-    expect(seers.map(({ name }) => name)).toEqual(['owner', 'auditor']);
-  });
-});
+const ask = (state, view, params = {}) => answer(contextOf(state), view, params);
 
 test('the grid and both lists agree with single decisions, on random worlds', async () => {
   for (let seed = 1; seed <= 25; seed++) {

@@ -6,7 +6,7 @@ import type { Site } from '../../engine/site';
 import { remember } from '../../engine/support';
 import { minus, NOBODY, type UserSet } from '../../engine/user-set';
 import type { Need } from '../../model/faults';
-import type { Id, State } from '../../model/state';
+import type { Id, State, User } from '../../model/state';
 import { walk } from '../../model/tree';
 import { type Action, ACTIONS, isOneOf, OWNER, type Privilege } from '../../model/vocabulary';
 import { type Demand, metalakeOf, nearestIn } from './demand';
@@ -95,15 +95,18 @@ export class Rights {
   readonly isOwner: boolean;
   /** May see everyone's decisions on everything, the bundle and the history. */
   readonly seesEveryone: boolean;
+  readonly user: User | undefined;
   private readonly holders: Holders;
   private managesAny: boolean | undefined;
 
   constructor(
-    private readonly state: State,
-    { userId, activeRoles }: Caller,
+    readonly state: State,
+    readonly caller: Caller,
     at: number,
   ) {
+    const { userId, activeRoles } = caller;
     const user = userId === undefined ? undefined : state.users.byId.get(userId);
+    this.user = user;
     this.holders = new Holders(state, (user && engineOf(state).person(user.name, activeRoles)) ?? STRANGER, at);
     this.isOwner = this.holders.owners !== NOBODY;
     this.seesEveryone = this.has({ privilege: 'VIEW_ACCESS', on: metalakeOf(state) });

@@ -38,10 +38,10 @@ export const shiftOf = (before: readonly Finding[], after: readonly Finding[]): 
 });
 
 /** The errors and warnings that appear and go. Only the objects that the change can reach are judged. */
-export function* findingShift(before: State, after: State, at: number): Task<FindingShift> {
+export function* findingShift(before: State, after: State, at: number, find = problems): Task<FindingShift> {
   const disturbance = new Disturbance(before, after, at, at);
   return shiftOf(
-    yield* problems(before, at, disturbance.cohorts(before, after)),
-    yield* problems(after, at, disturbance.cohorts(after, before)),
+    yield* find(before, at, disturbance.cohorts(before, after)),
+    yield* find(after, at, disturbance.cohorts(after, before)),
   );
 }

@@ -18,7 +18,7 @@ import { People } from '../people';
 import { runTest } from '../policy-test';
 
 import { remember, type Task } from '../support';
-import { minus, NOBODY, type UserSet } from '../user-set';
+import { type Keep, minus, NOBODY, Roster, UserList, type UserSet } from '../user-set';
 import { Reader } from './reader';
 import { isSameSide, type Side } from './side';
 import { breachName, Inspector, toViolations, type Violation, violationSentence } from './violations';
@@ -34,13 +34,14 @@ export interface Broken {
 /**
  * The tests that pass before and fail after, and the guardrails that gain counterexamples. So a check that already
  * fails is not broken by being added. One state must be made from the other, as things are matched by identity.
+ * With `keep`, only the decisions that it keeps count.
  */
-export function* brokenChecks(before: Side, after: Side): Task<Broken[]> {
+export function* brokenChecks(before: Side, after: Side, keep: Keep = (_object, users) => users): Task<Broken[]> {
   if (isSameSide(before, after)) return [];
-  const broken = [...(yield* brokenTests(before, after)), ...(yield* brokenGuardrails(before, after))];
+  const broken = [...(yield* brokenTests(before, after, keep)), ...(yield* brokenGuardrails(before, after, keep))];
   // Else a mask that is set to end in an hour would get past every guardrail.
   for (const at of laterMoments(before.state, after.state, after.at)) {
-    for (const later of yield* brokenGuardrails({ ...before, at }, { ...after, at })) {
+    for (const later of yield* brokenGuardrails({ ...before, at }, { ...after, at }, keep)) {
       if (broken.some(({ kind, name }) => kind === later.kind && name === later.name)) continue;
       broken.push({ ...later, sentence: `From ${formatTime(at)}: ${later.sentence}` });
     }
@@ -61,9 +62,10 @@ export function laterMoments(before: State, after: State, now: number): number[]
 export const brokenSentence = ({ kind, name, sentence }: Broken): string =>
   `The ${kind} ${quote(name)} breaks. ${sentence}`;
 
-function* brokenTests(before: Side, after: Side): Task<Broken[]> {
+function* brokenTests(before: Side, after: Side, keep: Keep): Task<Broken[]> {
   const broken: Broken[] = [];
   for (const test of after.state.tests) {
+    if (keep(test.object, new UserList(1n, new Roster([test.user]))).set === NOBODY) continue;
     const { passed, problems } = runTest(after.state, test, after.at);
     if (!passed && runTest(before.state, test, before.at).passed) {
       const sentence = `${test.user}, ${test.action} on ${test.object}: ${problems.join('; ').replace(/\.$/, '')}.`;
@@ -119,7 +121,7 @@ function formerPeople(before: State, after: State): People {
   return new People(registryOf(users), before.groups, engineOf(after).people.roster);
 }
 
-function* brokenGuardrails(before: Side, after: Side): Task<Broken[]> {
+function* brokenGuardrails(before: Side, after: Side, keep: Keep): Task<Broken[]> {
   const versions = versionsOf(before.state, after.state);
   if (versions.length === 0) return [];
   const [oldEngine, { people }] = [engineOf(before.state), engineOf(after.state)];
@@ -139,7 +141,8 @@ function* brokenGuardrails(before: Side, after: Side): Task<Broken[]> {
         for (const breach of is.breaches(site, leaf)) {
           const name = breachName(leaf, breach);
           const old = oldEngine.locate(name);
-          const users = minus(breach.users, old ? was.offenders(old.site, old.object, old.column) : NOBODY);
+          const fresh = minus(breach.users, old ? was.offenders(old.site, old.object, old.column) : NOBODY);
+          const users = keep(name, people.list(fresh)).set;
           if (users !== NOBODY) found.set(name, users);
         }
       }

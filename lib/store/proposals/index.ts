@@ -14,7 +14,7 @@ import {
 } from '../../changes/proposals';
 import { runInSlices } from '../../changes/slices';
 import { restore } from '../../changes/undo';
-import { review } from '../../engine';
+import { visibleReview } from '../../changes/visibility';
 import type { Change } from '../../model/change';
 import { parseOrRefuse } from '../../model/definitions';
 import { text } from '../../model/definitions/fields';
@@ -22,7 +22,7 @@ import { isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { User } from '../../model/state';
 import { formatTime } from '../../model/time';
-import { type Actor, ADMINISTRATOR_NAME, notAMember, userOf } from '../actor';
+import { type Actor, ADMINISTRATOR_NAME, notAMember, rightsIn, userOf } from '../actor';
 import type { Database, Snapshot, Transaction } from '../database';
 import type { Prisma } from '../generated/client';
 import { LOG_FORMAT } from '../log';
@@ -116,7 +116,9 @@ export class Proposals {
     const { proposal, standing } = await this.toDecide(actor, live, approval.id, 'approve');
     const pending = pendingIn({ proposal, standing });
 
-    const reviewed = await runInSlices(review({ state: live.state, at }, { state: pending.after, at }));
+    const reviewed = await runInSlices(
+      visibleReview(rightsIn(actor, live), { state: live.state, at }, { state: pending.after, at }),
+    );
     if (planToken(reviewed, pending.needs) !== approval.token)
       throw new Refusal('stale', 'The plan is no longer the one that you saw. Read the new one first.');
     if (reviewed.broken.length > 0 && !comment) {

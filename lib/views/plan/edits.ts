@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { definitionOf, nameIn, pairingsBetween } from '../../changes/edits';
+import { nameIn } from '../../changes/edits';
 import { isSame, itemsOf } from '../../changes/undo/merge';
+import { visibleDefinition, visiblePairings } from '../../changes/visible-definitions';
 import { distinct, isMapping, type Mapping } from '../../model/values';
 import { listParams, mapPage, searched } from '../paging';
 import { view } from '../view';
@@ -44,13 +45,14 @@ function fieldEdits(field: string, was: unknown, is: unknown): FieldEdit[] {
 }
 
 /** What was edited, thing by thing. A new or deleted thing lists its fields too, but for its name. */
-export const planEdits = view('overseers', z.object({ source: PlanSource, ...listParams }), async (context, asked) => {
+export const planEdits = view('members', z.object({ source: PlanSource, ...listParams }), async (context, asked) => {
   const { before, after } = await sidesFor(context, asked.source);
-  const pairings = [...pairingsBetween(before.state, after.state)];
+  const pairings = visiblePairings(context.rights, before.state, after.state);
   return mapPage(
     searched(pairings, ({ kind, old, now }) => `${kind} ${nameIn(now ?? old)}`, asked, 8),
     ({ kind, old, now }) => {
-      const edits = fieldEdits('', definitionOf(before.state, kind, old), definitionOf(after.state, kind, now));
+      const was = visibleDefinition(context.rights, before.state, kind, old);
+      const edits = fieldEdits('', was, visibleDefinition(context.rights, after.state, kind, now));
       return {
         kind,
         name: nameIn(now ?? old),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { registryFor } from '../../changes/edits';
+import { isSelf, requireOversight } from '../../changes/visibility';
 import { CHANGE_KINDS, engineOf, type PlanEntry, UserList } from '../../engine';
 import { append } from '../../engine/support';
 import { minus, NOBODY, type UserSet } from '../../engine/user-set';
@@ -85,7 +86,7 @@ function byContainer(entries: readonly PlanEntry[]): Map<string, PlanEntry[]> {
 
 /** A plan summed up by group, role, person or schema, under the choice made in the other list. */
 export const planFacet = view(
-  'overseers',
+  'members',
   narrowed.extend({ by: z.enum([...WHO, 'schema']), ...listParams }),
   async (context, { by, ...asked }) => {
     const reviewed = await reviewFor(context, asked.source);
@@ -110,7 +111,7 @@ export const planFacet = view(
 );
 
 /** One row for each person, object and action. */
-export const planPairs = view('overseers', narrowed.extend({ page: pageNumber }), async (context, asked) => {
+export const planPairs = view('members', narrowed.extend({ page: pageNumber }), async (context, asked) => {
   const reviewed = await reviewFor(context, asked.source);
   const { before, after } = reviewed;
   return mapPage(
@@ -127,8 +128,9 @@ export const planPairs = view('overseers', narrowed.extend({ page: pageNumber })
 });
 
 /** One decision before and after. A side on which the object does not exist, or is of another type, says so. */
-export const planExplanations = view('overseers', explained.extend({ source: PlanSource }), async (context, asked) => {
+export const planExplanations = view('members', explained.extend({ source: PlanSource }), async (context, asked) => {
   const { before, after } = await sidesFor(context, asked.source);
+  if (!isSelf(context.rights, asked.user, before.state, after.state)) requireOversight(context.rights, asked.object);
   return [before, after].map(({ state, at }): Explained | string => {
     try {
       return explanationOf(state, at, asked);

@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { planToken } from '../../changes/plan-token';
 import { pendingIn } from '../../changes/proposals';
 import { runInSlices } from '../../changes/slices';
-import { review, type Review, type Side } from '../../engine';
+import { requireViewAccess, type VisibleReview, visibleReview } from '../../changes/visibility';
+import type { Side } from '../../engine';
 import { IdentityCache } from '../../engine/support';
 import { entryOf } from '../history';
-import { epochOf } from '../shared-work';
+import { epochOf, sightOf } from '../shared-work';
 import type { Context } from '../view';
 
 /** What a plan is of: a draft or a proposal against live, two revisions, or a moment at which policies start or end. */
@@ -32,6 +33,7 @@ export async function sidesFor(context: Context, source: PlanSource): Promise<Si
     const { after } = pendingIn(await context.proposals.one(source.proposal));
     return { before: { state: live, at: now }, after: { state: after, at: now } };
   }
+  requireViewAccess(context.rights, 'see the history');
   const { at } = await entryOf(context, Math.max(source.from, source.to));
   return {
     before: { state: await context.stateAt(source.from), at },
@@ -39,7 +41,7 @@ export async function sidesFor(context: Context, source: PlanSource): Promise<Si
   };
 }
 
-export type Reviewed = Review & Sides;
+export type Reviewed = VisibleReview & Sides;
 
 /** Stays the same while the plan does, and a draft has the same steps, or approving a proposal takes the same. */
 export async function tokenOf(context: Context, source: PlanSource): Promise<string> {
@@ -51,15 +53,16 @@ export async function tokenOf(context: Context, source: PlanSource): Promise<str
 
 const reviews = new IdentityCache<Map<string, Promise<Reviewed>>>();
 
-/** Worked out once for all of a plan's lists and pages. */
+/** As much as the caller may see, worked out once for all of a plan's lists and pages. */
 export async function reviewFor(context: Context, source: PlanSource): Promise<Reviewed> {
   const sides = await sidesFor(context, source);
   const { before, after } = sides;
-  const known = reviews.get([before.state, after.state], () => new Map());
-  const key = [epochOf(before.state, before.at), epochOf(after.state, after.at)].join();
+  const sight = sightOf(context.rights);
+  const known = reviews.get([before.state, after.state, ...sight.of], () => new Map());
+  const key = [epochOf(before.state, before.at), epochOf(after.state, after.at), sight.key].join();
   const reviewed =
     known.get(key) ??
-    runInSlices(review(before, after)).then((result) => ({
+    runInSlices(visibleReview(context.rights, before, after)).then((result) => ({
       ...result,
       ...sides,
     }));

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { visibleDefinition } from '../../changes/visible-definitions';
 import { laterMoments } from '../../engine';
 import { isEqual } from '../../model/values';
 import { findObject } from '../../model/tree';
@@ -13,13 +14,15 @@ import { PlanSource, reviewFor, tokenOf } from './source';
 
 const ofPlan = z.object({ source: PlanSource, page: pageNumber });
 
-export const planSummary = view('overseers', ofPlan, async (context, { source }) => {
+export const planSummary = view('members', ofPlan, async (context, { source }) => {
   const token = await tokenOf(context, source);
-  const { headline, plan, risks, findings, broken, before, after } = await reviewFor(context, source);
-  const isNotKept = (kind: 'tests' | 'guardrails') => (old: { name: string }) =>
-    !after.state[kind].some((now) => isEqual(old, now));
+  const { headline, partial, plan, risks, findings, broken, before, after } = await reviewFor(context, source);
+  const { rights } = context;
+  const isNotKept = (kind: 'test' | 'guardrail') => (old: { name: string }) =>
+    !after.state[`${kind}s`].some((now) => isEqual(old, now)) && visibleDefinition(rights, before.state, kind, old);
   return {
     headline,
+    partial,
     token,
     data: totalsOf(plan.changes.filter(({ action }) => isDataAction(action))),
     stewardship: totalsOf(plan.changes.filter(({ action }) => !isDataAction(action))),
@@ -27,8 +30,8 @@ export const planSummary = view('overseers', ofPlan, async (context, { source })
     /** The rest is what the plan of one moment cannot show. */
     later: laterMoments(before.state, after.state, after.at),
     checksEdited:
-      before.state.tests.filter(isNotKept('tests')).length +
-      before.state.guardrails.filter(isNotKept('guardrails')).length,
+      before.state.tests.filter(isNotKept('test')).length +
+      before.state.guardrails.filter(isNotKept('guardrail')).length,
     usersRenamed: [...before.state.users.byId.values()].filter(
       ({ id, name }) => (after.state.users.byId.get(id)?.name ?? name) !== name,
     ).length,
@@ -37,7 +40,7 @@ export const planSummary = view('overseers', ofPlan, async (context, { source })
   };
 });
 
-export const planRisks = view('overseers', ofPlan, async (context, { source, page }) => {
+export const planRisks = view('members', ofPlan, async (context, { source, page }) => {
   const { risks, after } = await reviewFor(context, source);
   return mapPage(paged(risks, page, 6), ({ kind, object, action, users }) => ({
     kind,
@@ -49,7 +52,7 @@ export const planRisks = view('overseers', ofPlan, async (context, { source, pag
   }));
 });
 
-export const planBroken = view('overseers', ofPlan, async (context, { source, page }) => {
+export const planBroken = view('members', ofPlan, async (context, { source, page }) => {
   const rows = (await reviewFor(context, source)).broken.map(({ kind, name, sentence }, index) => ({
     index,
     kind,
@@ -60,7 +63,7 @@ export const planBroken = view('overseers', ofPlan, async (context, { source, pa
 });
 
 export const planCounterexamples = view(
-  'overseers',
+  'members',
   ofPlan.extend({ index: z.int() }),
   async (context, { source, index, page }) => {
     const { broken, after } = await reviewFor(context, source);
@@ -68,7 +71,7 @@ export const planCounterexamples = view(
   },
 );
 
-export const planFindings = view('overseers', ofPlan, async (context, { source, page }) => {
+export const planFindings = view('members', ofPlan, async (context, { source, page }) => {
   const { before, after, findings } = await reviewFor(context, source);
-  return paged(await shiftRows(before, after, findings), page, 5);
+  return paged(await shiftRows(context.rights, before, after, findings), page, 5);
 });

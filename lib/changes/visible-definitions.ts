@@ -1,0 +1,109 @@
+/** Objects, tags, policies and collections are for every member to read. The rest is shown as far as a job needs it. */
+import { engineOf, type Task } from '../engine';
+import type { GrantDef, GroupDef, RoleDef, TestDef, UserDef } from '../model/definitions';
+import type { Need } from '../model/faults';
+import type { DataObject, State } from '../model/state';
+import { compact, type Mapping } from '../model/values';
+import { type Action, OWNER, type Privilege } from '../model/vocabulary';
+import type { Rights } from './authority';
+import { definitionOf, type EditKind, nameIn, type Pairing, pairingsBetween } from './edits';
+import { isSame } from './undo/merge';
+import { hasOnMetalake, isSelf, lacking, needOn, seesDecision } from './visibility';
+
+/** Who there is of each kind, who is in which group (`members`), and who holds which role (`holders`). */
+export type PeopleFact = 'user' | 'group' | 'role' | 'members' | 'holders';
+
+/** Besides these, whoever oversees anything knows it all: a preview of one grant would tell them anyway. */
+const KNOWN_THROUGH: Readonly<Record<PeopleFact, readonly Privilege[]>> = {
+  user: ['MANAGE_USERS', 'MANAGE_GROUPS'],
+  group: ['MANAGE_GROUPS'],
+  role: ['CREATE_ROLE'],
+  members: ['MANAGE_GROUPS'],
+  holders: [],
+};
+
+const FACT_WORDS: Readonly<Record<PeopleFact, string>> = {
+  user: 'other users',
+  group: 'groups',
+  role: 'roles',
+  members: 'who is in which group',
+  holders: 'who holds which role',
+};
+
+export const knows = (rights: Rights, fact: PeopleFact): boolean =>
+  rights.overseesAny || KNOWN_THROUGH[fact].some((privilege) => hasOnMetalake(rights, privilege));
+
+export function requireKnowing(rights: Rights, fact: PeopleFact): void {
+  if (knows(rights, fact)) return;
+  const need = (privilege: Privilege): Need => needOn(rights.state, privilege);
+  throw lacking(`see ${FACT_WORDS[fact]}`, need('VIEW_ACCESS'), ...KNOWN_THROUGH[fact].map(need));
+}
+
+export function seesGrant(rights: Rights, { type, fullName = '' }: Pick<GrantDef, 'type' | 'fullName'>): boolean {
+  if (type !== 'METALAKE' && type !== 'TAG' && type !== 'POLICY') return rights.oversees(fullName);
+  return rights.seesEveryone || hasOnMetalake(rights, 'MANAGE_GRANTS');
+}
+
+export const visibleUser = (rights: Rights, state: State, user: UserDef): UserDef =>
+  isSelf(rights, user.name, state) || knows(rights, 'holders') ? user : compact({ ...user, roles: undefined });
+
+export const visibleGroup = (rights: Rights, group: GroupDef): GroupDef =>
+  knows(rights, 'holders') ? group : compact({ ...group, roles: undefined });
+
+export const visibleRole = (rights: Rights, { grants = [], ...role }: RoleDef): RoleDef => ({
+  ...role,
+  grants: grants.filter((grant) => seesGrant(rights, grant)),
+});
+
+/** As much of the definition of a thing of any kind as the caller may see. */
+export function visiblePart(rights: Rights, state: State, kind: EditKind, whole: Mapping): Mapping | undefined {
+  switch (kind) {
+    case 'user':
+      return knows(rights, kind) || isSelf(rights, nameIn(whole), state)
+        ? visibleUser(rights, state, whole as UserDef)
+        : undefined;
+    case 'group':
+      return knows(rights, kind) ? visibleGroup(rights, whole as GroupDef) : undefined;
+    case 'role':
+      return knows(rights, kind) ? visibleRole(rights, whole as RoleDef) : undefined;
+    case 'test':
+      return seesDecision(rights, whole as TestDef, state) ? whole : undefined;
+    case 'guardrail':
+      return rights.overseesAny ? whole : undefined;
+    default:
+      return whole;
+  }
+}
+
+export function visibleDefinition(rights: Rights, state: State, kind: EditKind, thing: unknown): Mapping | undefined {
+  const whole = definitionOf(state, kind, thing);
+  return whole && visiblePart(rights, state, kind, whole);
+}
+
+/** What differs between two states in what the caller may see. Dropping a table, say, edits roles that they may not. */
+export function visiblePairings(rights: Rights, before: State, after: State): Pairing[] {
+  const all = [...pairingsBetween(before, after)];
+  if (rights.seesEveryone) return all;
+  return all.filter(
+    ({ kind, old, now }) =>
+      !isSame(visibleDefinition(rights, before, kind, old), visibleDefinition(rights, after, kind, now)),
+  );
+}
+
+/** Whether they may do this to any object at all. */
+export function* hasSomewhere(rights: Rights, action: Action): Task<boolean> {
+  if (hasOnMetalake(rights, action)) return true;
+  for (const { objects } of engineOf(rights.state).cohorts()) {
+    const [{ type, fullName }] = objects as [DataObject];
+    if (rights.has({ privilege: action, on: { type, name: fullName } })) return true;
+    yield;
+  }
+  return false;
+}
+
+/** Whether they can make someone the owner of anything, and so must find users and groups by name. */
+export function* choosesOwners(rights: Rights): Task<boolean> {
+  const owns = (name: string): boolean => rights.has({ privilege: OWNER, on: { type: 'COLLECTION', name } });
+  if (hasOnMetalake(rights, 'EDIT_METADATA') || [...rights.state.collections.byName.keys()].some(owns)) return true;
+  return yield* hasSomewhere(rights, 'EDIT_OWNERS');
+}
