@@ -9,7 +9,7 @@ import { prepare } from '../store/commit';
 import { beginning } from '../store/log';
 import { flag, textBody } from './request';
 import type { Call, METALAKE, NoFields } from './rest/route';
-import { planReply, requireRevision, WRITE_QUERY } from './rest/write';
+import { planReply, proposedReply, requireRevision, WRITE_QUERY } from './rest/write';
 
 type Asked<Query extends z.ZodRawShape> = Call<`${typeof METALAKE}/bundle`, NoFields, Query>;
 
@@ -60,7 +60,7 @@ export async function putBundle({
   params: { metalake },
   query,
 }: Asked<typeof PUT_QUERY>): Promise<Response | { revision: number }> {
-  const { dryRun, shorten, force, revision, message, reason } = query;
+  const { dryRun, shorten, force, revision, message, reason, propose } = query;
   const store = await getStore();
   const live = await writable(store, actor, metalake);
   requireRevision(revision, live?.revision);
@@ -83,6 +83,10 @@ export async function putBundle({
   const { basis, atRevision = revision } = await store.bundles.refuseIfStale(actor, metalake, changes, { force });
   requireRevision(revision, atRevision);
   if (!dryRun) {
+    if (propose !== undefined && (await store.preview(actor, metalake, changes)).refusal) {
+      const proposal = { changes, basis, atRevision, message: message ?? 'Apply a bundle', reason: propose };
+      return proposedReply(await store.proposals.send(actor, metalake, proposal));
+    }
     const written = await store.write(actor, metalake, changes, { ...provenance, basis, atRevision });
     return { revision: written.revision };
   }

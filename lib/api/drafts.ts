@@ -55,9 +55,9 @@ export async function applyDraft(actor: Actor, metalake: string, applying: Apply
 
 /** Sends a draft's steps, as they are now, for approval. Answers with the proposal's id. */
 export async function proposeDraft(actor: Actor, metalake: string, applying: Applying): Promise<number> {
-  const { draft, changes } = await asSeen(actor, metalake, applying);
+  const seen = await asSeen(actor, metalake, applying);
   const { message, reason } = applying;
-  return (await getStore()).proposals.send(actor, metalake, { changes, message, reason, draft });
+  return (await getStore()).proposals.send(actor, metalake, { ...seen, message, reason });
 }
 
 /** Starts a draft of one step, whose changes are worked out from the live state. Answers with its id. */

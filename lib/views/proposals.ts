@@ -24,7 +24,8 @@ export interface Approvers {
   readonly total: number;
 }
 
-export type ProposalStatus = 'waiting' | 'lapsed' | 'approved' | 'rejected' | 'withdrawn';
+export const PROPOSAL_STATUSES = ['waiting', 'lapsed', 'approved', 'rejected', 'withdrawn'] as const;
+export type ProposalStatus = (typeof PROPOSAL_STATUSES)[number];
 
 export interface ProposalRow extends Pick<Proposal, 'id' | 'message' | 'reason' | 'sentAt'> {
   readonly proposer: string;

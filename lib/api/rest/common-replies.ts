@@ -21,9 +21,11 @@ export const ErrorReply = named(
       .array(z.object({ message: z.string(), path: z.array(z.union([z.string(), z.int()])), line: z.int().optional() }))
       .describe('The sentences of the message, each with its place.'),
     missing,
-    proposable: z.boolean().optional().describe('The write can be sent as a proposal in the console.'),
+    proposable: z.boolean().optional().describe('The write can be sent for approval, with ?propose=REASON.'),
   }),
 );
+
+export const ProposedReply = named('Proposed', success({ proposal: z.int() }), 'The id of the proposal that was sent.');
 
 const reach = { users: strings, objects: strings };
 const findings = z.array(z.object({ kind: z.string(), severity: z.string(), message: z.string(), ...reach }));

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import packageJson from '../../../package.json';
 import { SelectorDef } from '../../model/definitions';
 import { ACTIVE_ROLES } from './caller';
-import { ErrorReply, PlanReply } from './common-replies';
+import { ErrorReply, PlanReply, ProposedReply } from './common-replies';
 import { named, type Route } from './route';
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -91,6 +91,9 @@ function operationOf(route: Route, section: string, convert: (schema: z.ZodType)
     responses: {
       ...(first && {
         200: { description: 'Success.', content: content(second ? { anyOf: [first, second] } : first, route.gives) },
+      }),
+      ...('propose' in route.query.shape && {
+        202: { description: 'Sent for approval. Nothing has changed yet.', content: content(convert(ProposedReply)) },
       }),
       ...(status === 204 && { 204: { description: 'Success, with no body.' } }),
       '4XX': { description: 'Refused. Nothing has changed.', content: content(convert(ErrorReply)) },

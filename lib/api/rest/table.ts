@@ -2,6 +2,7 @@ import { openApiDocument, OpenApiDocument } from './openapi';
 import { route, type Route } from './route';
 import { BUNDLE_ROUTES } from './routes/bundle';
 import { METALAKE_ROUTES } from './routes/metalakes';
+import { PROPOSAL_ROUTES } from './routes/proposals';
 import { SERVER_ROUTES } from './routes/server';
 import { TOKEN_ROUTES } from './routes/tokens';
 
@@ -15,6 +16,7 @@ export const SECTIONS: Readonly<Record<string, readonly Route[]>> = {
   Server: [...SERVER_ROUTES, openApi],
   Metalakes: METALAKE_ROUTES,
   Bundle: BUNDLE_ROUTES,
+  Proposals: PROPOSAL_ROUTES,
   Tokens: TOKEN_ROUTES,
 };
 

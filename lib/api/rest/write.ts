@@ -1,4 +1,4 @@
-/** What every write shares: `?dryRun`, `?message`, `?reason` and `?revision`, and the way through the store. */
+/** What every write shares: `?dryRun`, `?message`, `?reason`, `?propose` and `?revision`, and the way through the store. */
 import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { reviewJsonLines } from '../../cli/text/review';
@@ -17,6 +17,7 @@ export const WRITE_QUERY = {
   dryRun: flag.describe('Answer with the plan, and change nothing.'),
   message: text.optional().describe('Why, for the history.'),
   reason: text.optional().describe('Needed by a write that breaks a test or a guardrail.'),
+  propose: text.optional().describe('If the write needs approval, send it as a proposal with this reason.'),
   revision: wholeNumber.optional().describe('Refuse the write unless the metalake is at this revision.'),
 };
 
@@ -32,6 +33,8 @@ export async function planReply(preview: Preview, signal: AbortSignal, shorten =
   const body = Readable.toWeb(Readable.from(reviewJsonLines(plan), { objectMode: false })) as ReadableStream;
   return new Response(body, { headers: { 'Content-Type': 'application/json' } });
 }
+
+export const proposedReply = (proposal: number): Response => Response.json({ code: 0, proposal }, { status: 202 });
 
 /** How the history names a route, such as `PUT /tags/{tag}`. */
 export const routeName = ({ method, path }: Description): string =>
@@ -56,7 +59,7 @@ export function write<
 ): Route {
   return route({ ...spec, query: { ...spec.query, ...WRITE_QUERY } }, async (asked): Promise<Answer<Reply>> => {
     const call = asked as Call<Path, Params, Query, Body>;
-    const { dryRun, message, reason, revision } = asked.query as z.output<z.ZodObject<typeof WRITE_QUERY>>;
+    const { dryRun, message, reason, propose, revision } = asked.query as z.output<z.ZodObject<typeof WRITE_QUERY>>;
     const { actor, request } = call;
     const [store, metalake] = [await getStore(), metalakeIn(call)];
     let before = await open(actor, metalake);
@@ -65,6 +68,10 @@ export function write<
       return writing.changes(call, (before = current));
     };
     if (dryRun) return planReply(await store.preview(actor, metalake, changes), request.signal);
+    if (propose !== undefined && (await store.preview(actor, metalake, changes)).refusal) {
+      const proposal = { changes: changes(before), message: message ?? routeName(spec), reason: propose };
+      return proposedReply(await store.proposals.send(actor, metalake, proposal));
+    }
     const after = await store.write(actor, metalake, changes, { route: routeName(spec), message, reason });
     return writing.reply(
       call,

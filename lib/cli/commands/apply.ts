@@ -17,7 +17,13 @@ interface Options {
   readonly force?: boolean;
   readonly message?: string;
   readonly reason?: string;
+  readonly propose?: string;
   readonly json?: boolean;
+}
+
+interface Written {
+  readonly revision?: number;
+  readonly proposal?: number;
 }
 
 async function targetOf(client: Client, file: string, own: string): Promise<string> {
@@ -45,19 +51,23 @@ function* planLines(metalake: string, plan: DryRun): Generator<string> {
 }
 
 async function applyFile(file: string, options: Options): Promise<void> {
-  const { dryRun, force, message, reason, json } = options;
+  const { dryRun, force, message, reason, propose, json } = options;
   const client = new Client();
   const text = await readText(file);
   const { name } = (await loadBundle(text, file)).state;
   const metalake = options.metalake ?? (await targetOf(client, file, name));
   const query = { force, message, reason };
-  const plan = await client.bundle<DryRun>(metalake, 'edits', { ...query, dryRun: true, shorten: true }, text);
+  const plan = await client.bundle<DryRun>(metalake, ['edits'], { ...query, dryRun: true, shorten: true }, text);
   for (const list of plan.omitted ?? [])
     warn(
       `warning: The plan's ${list} are too many to show. "tagwarden plan" lists them, from an export and this file.`,
     );
 
-  const conclude = (outcome: { applied: boolean; revision?: number }, lines: string[], yes = true): Promise<void> => {
+  const conclude = (
+    outcome: { applied: boolean; revision?: number; proposal?: number },
+    lines: string[],
+    yes = true,
+  ): Promise<void> => {
     const result = { ...plan, code: undefined, metalake, ...outcome };
     return respond({ yes, json: () => reviewJsonLines(result), text: () => lines }, options);
   };
@@ -68,7 +78,7 @@ async function applyFile(file: string, options: Options): Promise<void> {
   if (isLast) return conclude({ applied: false }, []);
 
   // The server would refuse it too, but only after the question.
-  if (plan.revision > 0 && plan.broken.length > 0 && !reason?.trim()) {
+  if (plan.revision > 0 && plan.broken.length > 0 && !reason?.trim() && propose === undefined) {
     const broken = listed(plan.broken.map(({ kind, name }) => `the ${kind} ${quote(name)}`));
     const count = counted(plan.broken.length, 'check');
     throw new Refusal('invalid', `This breaks ${count}: ${broken}. To apply it all the same, give a --reason.`);
@@ -76,8 +86,14 @@ async function applyFile(file: string, options: Options): Promise<void> {
   if (!options.yes && !(await confirm(`Apply this to ${quote(metalake)} at ${client.url}?`)))
     return conclude({ applied: false }, ['Nothing was changed.'], false);
 
-  const pinned = { ...query, revision: plan.revision };
-  const { revision } = await client.bundle<{ revision: number }>(metalake, 'revision', pinned, text).catch(warnIfLost);
+  const pinned = { ...query, propose, revision: plan.revision };
+  const { revision, proposal } = await client
+    .bundle<Written>(metalake, ['revision', 'proposal'], pinned, text)
+    .catch(warnIfLost);
+  if (proposal !== undefined) {
+    const page = `${client.url}/m/${encodeURIComponent(metalake)}/changes?proposal=${proposal}`;
+    return conclude({ applied: false, proposal }, ['', `Sent for approval as proposal ${proposal}: ${page}`]);
+  }
   return conclude({ applied: true, revision }, ['', `Applied as revision ${revision}.`]);
 }
 
@@ -91,8 +107,9 @@ const MEND_STALE =
   'Export again and redo your edits there, or copy those changes into the file. --force overwrites them.';
 
 /** What the server says, with the file's name and the options that help. */
-function inOwnTerms(faults: readonly Fault[], file: string): Fault[] {
+function inOwnTerms({ faults, proposable }: Refusal, file: string): Fault[] {
   const placed = faults.map((fault) => (fault.line === undefined ? fault : { ...fault, file }));
+  if (proposable) return [...placed, { message: 'To send it for approval, give --propose and a reason.', path: [] }];
   const isStale = faults.some(({ path, line }) => path[0] === 'fingerprint' && line === undefined);
   return isStale ? [...placed, { message: MEND_STALE, path: [] }] : placed;
 }
@@ -108,13 +125,14 @@ export function registerApply(program: Command): void {
     .option('--force', 'overwrite what was changed on the server since the file was exported')
     .option('--message <text>', 'what this is for, for the history')
     .option('--reason <text>', 'why it may break tests or guardrails')
+    .option('--propose <reason>', 'if it needs approval, send it as a proposal with this reason')
     .option('--json', 'print JSON, for programs')
     .addOption(metalakeOption())
     .addHelpText('after', SETTINGS_HELP)
     .addHelpText('after', examples('apply prod.yaml --dry-run', 'apply prod.yaml --yes --message "Open up finance"'))
     .action((file: string, options: Options) =>
       applyFile(file, options).catch((error: unknown) => {
-        throw isRefusal(error) ? new Refusal(error.kind, inOwnTerms(error.faults, file)) : error;
+        throw isRefusal(error) ? new Refusal(error.kind, inOwnTerms(error, file)) : error;
       }),
     );
 }

@@ -32,30 +32,32 @@ export class Client {
 
   /** The name of the server's only metalake, or nothing if it has none. */
   async onlyMetalake(): Promise<string | undefined> {
-    const { metalakes } = await this.call<{ metalakes: { name: string }[] }>('metalakes', 'GET', '');
+    const { metalakes } = await this.call<{ metalakes: { name: string }[] }>(['metalakes'], 'GET', '');
     const names = metalakes.map(({ name }) => name);
     if (names.length <= 1) return names[0];
     throw badInput(`The server has several metalakes: ${listed(names.map(quote))}. Choose one with --metalake.`);
   }
 
-  /** GETs the bundle, or PUTs `body`. The reply must have the field `expected`. */
-  bundle<T>(metalake: string, expected: keyof T & string, query: Query = {}, body?: string): Promise<T> {
+  /** GETs the bundle, or PUTs `body`. The reply must have one of the fields `expected`. */
+  bundle<T>(metalake: string, expected: readonly (keyof T & string)[], query: Query = {}, body?: string): Promise<T> {
     if (/^\.{0,2}$/.test(metalake)) throw badInput(`A metalake cannot be named ${quote(metalake)}.`);
     const given = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
     const path = `/${encodeURIComponent(metalake)}/bundle?${new URLSearchParams(given)}`;
     return this.call(expected, body === undefined ? 'GET' : 'PUT', path, body);
   }
 
-  private async call<T>(expected: string, method: string, path: string, body?: string): Promise<T> {
+  private async call<T>(expected: readonly string[], method: string, path: string, body?: string): Promise<T> {
     const { status, text } = await this.send(method, path, body);
     const reply = parsed(text);
-    if (status === 200 && isMapping(reply) && expected in reply) return reply as T;
+    if ([200, 202].includes(status) && isMapping(reply) && expected.some((field) => field in reply)) return reply as T;
     if (status === 431) throw badInput('The message and the reason are too long for a URL. Shorten them.');
     if (!isMapping(reply) || !Array.isArray(reply.faults)) {
       throw badInput(`${this.url} answered with HTTP ${status}, and not as Tagwarden does. Check TAGWARDEN_URL.`);
     }
     if (status === 401) throw badInput(`The server at ${this.url} does not accept the token in TAGWARDEN_TOKEN.`);
-    throw new Refusal(status === 409 ? 'stale' : 'invalid', reply.faults as ErrorBody['faults']);
+    throw new Refusal(status === 409 ? 'stale' : 'invalid', reply.faults as ErrorBody['faults'], {
+      proposable: reply.proposable === true,
+    });
   }
 
   private async send(method: string, path: string, body?: string): Promise<{ status: number; text: string }> {

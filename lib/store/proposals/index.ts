@@ -37,6 +37,8 @@ export interface NewProposal {
   readonly reason: string;
   /** The `fingerprint` in the file that it comes from. */
   readonly basis?: string;
+  /** The revision that the sender planned on. */
+  readonly atRevision?: number;
   /** The draft that it comes from, which approving closes unless it has been edited since. */
   readonly draft?: DraftHead;
 }
@@ -66,8 +68,8 @@ function field(name: string, value: string, ifEmpty?: string): string {
 /** Someone who is not calling, as the actor of the write that they asked for. */
 const actorFor = ({ metalakeId }: Snapshot, { id, name }: User): Actor => ({
   name,
-  isAdministrator: name === ADMINISTRATOR_NAME,
-  accounts: [{ metalakeId, userId: id }],
+  isAdministrator: false,
+  accounts: [{ metalakeId, userId: id, asAdministrator: name === ADMINISTRATOR_NAME }],
   viaToken: false,
 });
 
@@ -83,9 +85,15 @@ export class Proposals {
   }
 
   /** Sends a write that the actor lacks only the authority for. Answers with its id. */
-  async send(actor: Actor, metalake: string, { changes: asked, basis, draft, ...words }: NewProposal): Promise<number> {
+  async send(
+    actor: Actor,
+    metalake: string,
+    { changes: asked, basis, draft, atRevision, ...words }: NewProposal,
+  ): Promise<number> {
     const live = await this.member(actor, metalake);
-    const { before, after, refusal } = await this.store.preview(actor, metalake, asked);
+    const { before, after, revision, refusal } = await this.store.preview(actor, metalake, asked);
+    if (revision !== (atRevision ?? revision))
+      throw new Refusal('stale', `The metalake has moved on to revision ${revision}. Look at the plan again.`);
     if (!refusal) throw new Refusal('invalid', 'This needs no approval. Make the write yourself.');
     const message = field('message', words.message, 'Say what this does.');
     const reason = field('reason', words.reason, 'Say why, for whoever approves it.');

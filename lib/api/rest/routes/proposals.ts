@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import type { Opened } from '../../../changes/proposals';
+import { formatTime } from '../../../model/time';
+import type { State } from '../../../model/state';
+import { getStore } from '../../../store';
+import { PROPOSAL_STATUSES, rowOf } from '../../../views/proposals';
+import { flag, wholeNumber } from '../../request';
+import { ProposedReply } from '../common-replies';
+import { METALAKE, named, read, success } from '../route';
+
+const Proposal = named(
+  'Proposal',
+  z.strictObject({
+    id: z.int(),
+    status: z.enum(PROPOSAL_STATUSES).describe('"lapsed": it is still open, but no longer applies.'),
+    message: z.string(),
+    reason: z.string(),
+    proposer: z.string(),
+    sentAt: z.string(),
+    request: z.strictObject({ object: z.string(), until: z.string() }).optional(),
+    lapsed: z.string().optional().describe('Why it no longer applies.'),
+    outcome: z
+      .strictObject({ by: z.string(), at: z.string(), comment: z.string().optional(), revision: z.int().optional() })
+      .optional(),
+  }),
+  'A write, or a request to read, that was sent for approval.',
+);
+
+function toWire(state: State, opened: Omit<Opened, 'part'>): z.output<typeof Proposal> {
+  const { sentAt, request, outcome, ...row } = rowOf(state, opened);
+  return {
+    ...row,
+    sentAt: formatTime(sentAt),
+    request: request && { ...request, until: formatTime(request.until) },
+    outcome: outcome && { ...outcome, at: formatTime(outcome.at) },
+  };
+}
+
+const CLOSED_PAGE = 100;
+
+const all = `${METALAKE}/proposals` as const;
+const one = { path: `${all}/{proposal}`, params: { proposal: wholeNumber } } as const;
+
+export const PROPOSAL_ROUTES = [
+  read(
+    {
+      method: 'GET',
+      path: all,
+      summary: 'List the open proposals that you sent or could decide',
+      description: 'To send one, add ?propose=REASON to any write. Approving and rejecting are done in the console.',
+      query: {
+        closed: flag.describe(
+          `List instead the closed ones that you sent or decided: the latest first, ${CLOSED_PAGE} at a time.`,
+        ),
+        offset: wholeNumber.optional().describe('How many closed ones to skip.'),
+      },
+      reply: success({ proposals: z.array(Proposal), total: z.int() }),
+    },
+    async ({ actor, query: { closed, offset } }, live) => {
+      const seen = (await getStore()).proposals.seenBy(actor, live);
+      if (!closed) {
+        const open = await seen.open();
+        return { proposals: open.map((opened) => toWire(live.state, opened)), total: open.length };
+      }
+      const { heads, total } = await seen.closed({ skip: offset, take: CLOSED_PAGE });
+      return { proposals: heads.map((proposal) => toWire(live.state, { proposal })), total };
+    },
+  ),
+  read(
+    {
+      method: 'GET',
+      ...one,
+      summary: 'Get a proposal, and who could approve it',
+      reply: success({ proposal: Proposal, approvers: z.array(z.string()) }),
+    },
+    async ({ actor, params }, live) => {
+      const opened = await (await getStore()).proposals.seenBy(actor, live).one(params.proposal);
+      const { standing } = opened;
+      const approvers = standing && standing.lapsed === undefined ? standing.approvers.names() : [];
+      return { proposal: toWire(live.state, opened), approvers };
+    },
+  ),
+  read(
+    { method: 'DELETE', ...one, summary: 'Withdraw your proposal', reply: success({}) },
+    async ({ actor, params }) => {
+      await (await getStore()).proposals.withdraw(actor, params.metalake, params.proposal);
+      return {};
+    },
+  ),
+  read(
+    {
+      method: 'POST',
+      path: `${METALAKE}/access-requests`,
+      summary: 'Ask to read a table or another leaf until a time',
+      body: z.strictObject({ object: z.string(), until: z.string(), reason: z.string() }),
+      reply: ProposedReply,
+    },
+    async ({ actor, params, body }) => ({
+      proposal: await (await getStore()).proposals.request(actor, params.metalake, body),
+    }),
+  ),
+];

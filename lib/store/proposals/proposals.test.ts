@@ -1,0 +1,367 @@
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { DATABASES } from '@/test/databases';
+import { TWO_PLATFORMS } from '@/test/two-platforms';
+import { planToken } from '../../changes/plan-token';
+import { pendingIn } from '../../changes/proposals';
+import { check, finish, review } from '../../engine';
+import { exportBundle } from '../../model/export';
+import { LIMITS } from '../../model/limits';
+import { ADMINISTRATOR as admin } from '../actor';
+import { openDatabase } from '../open';
+import { Store } from '../store';
+
+const ORDERS = 'snow.sales.orders';
+const DAY = 86_400_000;
+const via = { route: 'test' };
+const certify = (object = ORDERS) => [{ op: 'tag.assign', object, tag: 'certified', values: [] }];
+const fourEyes = (on) => [{ op: 'metalake.update', value: { fourEyes: on } }];
+const inDays = (days) => new Date(Date.now() + days * DAY).toISOString();
+const refused = (promise, kind, words) =>
+  expect(promise).rejects.toMatchObject({ kind, message: expect.stringContaining(words) });
+
+afterEach(() => vi.restoreAllMocks());
+
+for (const { kind, isAvailable, newLocation } of DATABASES) {
+  describe.skipIf(!isAvailable)(`proposals on ${kind}`, () => {
+    let location, database, store;
+    let made = 0;
+    const open = async () => (store = new Store((database = await openDatabase(location))));
+    beforeAll(async () => {
+      location = await newLocation();
+      await open();
+    });
+    afterAll(() => database.close());
+
+    /** A metalake of its own, worked by people's names. */
+    async function world() {
+      const name = `m${++made}`;
+      const { metalakeId, state } = await store.createMetalake(admin, name, [{ op: 'bundle.load', bundle: TWO_PLATFORMS }]);
+      const as = (user) =>
+        user === 'admin'
+          ? admin
+          : {
+              name: user,
+              isAdministrator: false,
+              viaToken: false,
+              accounts: [{ metalakeId, userId: state.users.byName.get(user).id }],
+            };
+      const live = () => store.current(name);
+      const seen = async (user) => store.proposals.seenBy(as(user), await live());
+      const read = async (user, id) => (await seen(user)).one(id);
+      const token = async (user, id) => {
+        const { after, needs } = pendingIn(await read(user, id));
+        const at = Date.now();
+        return planToken(finish(review({ state: (await live()).state, at }, { state: after, at })), needs);
+      };
+      return {
+        ...{ name, as, live, seen, read, token },
+        write: (changes, user = 'admin') => store.write(as(user), name, changes, via),
+        send: (user = 'tess', changes = certify(), more = {}) =>
+          store.proposals.send(as(user), name, { changes, message: 'Certify', reason: 'Audited', ...more }),
+        ask: (user = 'ana', more = {}) =>
+          store.proposals.request(as(user), name, { object: ORDERS, until: inDays(7), reason: 'A report', ...more }),
+        approve: async (user, id, more = {}) =>
+          store.proposals.approve(as(user), name, {
+            id,
+            comment: '',
+            ...more,
+            token: more.token ?? (await token(user, id)),
+          }),
+        approvers: async (user, id) => pendingIn(await read(user, id)).approvers.names(),
+        reads: async (user, object = ORDERS, at = Date.now()) =>
+          check((await live()).state, { user, object, action: 'SELECT_TABLE', at }).allowed,
+        latest: async () => (await store.history.entries(await live(), { take: 1 })).entries[0],
+      };
+    }
+
+    test('an approved write is one revision that names both people, and is there after a restart', async () => {
+      const w = await world();
+      await expect(w.write(certify(), 'tess')).rejects.toMatchObject({ proposable: true });
+      const id = await w.send();
+      await database.close().then(open);
+      expect([(await w.live()).revision, await w.reads('ana')]).toEqual([1, false]);
+      expect(await w.approvers('tess', id)).toEqual(['admin', 'gil', 'gus', 'olga']);
+
+      await w.approve('gil', id, { comment: 'Fine' });
+      expect(await w.reads('ana')).toBe(true);
+      expect(await w.latest()).toMatchObject({ revision: 2, actor: 'tess', approver: 'gil', route: 'proposal' });
+      const byGil = await store.history.entries(await w.live(), { take: 5, filters: [{ keys: [], actor: 'gil' }] });
+      expect(byGil.total).toBe(1);
+      const outcome = { status: 'approved', by: { name: 'gil' }, comment: 'Fine', revision: 2 };
+      expect(await (await w.seen('tess')).closed({ take: 5 })).toMatchObject({ heads: [{ id, outcome }], total: 1 });
+    });
+
+    test('only a write that lacks nothing but approval can be sent, once, and with a reason', async () => {
+      const w = await world();
+      await refused(w.send('tess', certify('kafka.events.clicks')), 'forbidden', 'EDIT_TAGS');
+      await refused(w.send('tess', [{ ...certify()[0], tag: 'reviewed' }]), 'invalid', 'needs no approval');
+      await refused(w.send('tess', certify('snow.sales.nothing')), 'missing', 'snow.sales.nothing');
+      for (const reason of [' ', 'a\0b', 7])
+        await expect(w.send('tess', certify(), { reason })).rejects.toMatchObject({ faults: [{ path: ['reason'] }] });
+      const sent = await Promise.allSettled([w.send(), w.send()]);
+      expect(sent.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
+      expect(await (await w.seen('tess')).open()).toHaveLength(1);
+    });
+
+    test('neither the proposer, a token, nor someone without the authority can approve', async () => {
+      const w = await world();
+      const id = await w.send();
+      const token = await w.token('gil', id);
+      await w.write([{ op: 'role.give', role: 'snow_governor', kind: 'user', name: 'tess' }]);
+      await refused(w.approve('tess', id), 'forbidden', 'what you sent yourself');
+      const byToken = store.proposals.approve({ ...w.as('gil'), viaToken: true }, w.name, { id, token, comment: '' });
+      await refused(byToken, 'forbidden', 'not a token');
+      await refused(w.approve('kay', id, { token }), 'missing', `no proposal ${id}`);
+      await w.write([{ op: 'role.take', role: 'snow_governor', kind: 'user', name: 'gil' }]);
+      await refused(w.approve('gil', id, { token }), 'missing', `no proposal ${id}`);
+      expect(await w.reads('ana')).toBe(false);
+    });
+
+    test('others see nothing of it, open or closed, nor does another metalake', async () => {
+      const [w, other] = [await world(), await world()];
+      const id = await w.send();
+      await w.write([
+        { op: 'grant.add', role: 'analyst', type: 'METALAKE', effect: 'ALLOW', privileges: ['VIEW_ACCESS'] },
+      ]);
+      const seesNothing = async () => {
+        for (const user of ['kay', 'ana', 'cy']) {
+          const seen = await w.seen(user);
+          expect([await seen.open(), (await seen.closed({ take: 5 })).total]).toEqual([[], 0]);
+          await refused(seen.one(id), 'missing', `no proposal ${id}`);
+          await refused(store.proposals.reject(w.as(user), w.name, id, 'No'), 'missing', `no proposal ${id}`);
+          await refused(store.proposals.withdraw(w.as(user), w.name, id), 'missing', `no proposal ${id}`);
+        }
+        await refused(other.read('olga', id), 'missing', `no proposal ${id}`);
+      };
+      await seesNothing();
+      await w.approve('gil', id);
+      await seesNothing();
+      expect((await w.read('gus', id)).part).toBe('witness');
+    });
+
+    test('it is made anew on the current revision, unless that changes its plan', async () => {
+      const w = await world();
+      const [first, second] = [await w.send(), await w.send('tess', certify('snow.sales.refunds'))];
+      const tokens = [await w.token('gil', first), await w.token('gil', second)];
+      await w.write([{ op: 'tag.create', value: { name: 'unrelated' } }]);
+      await w.approve('gil', first, { token: tokens[0] });
+      expect((await w.live()).state.tags.byName.has('unrelated')).toBe(true);
+
+      await w.write([{ op: 'role.give', role: 'analyst', kind: 'user', name: 'cy' }]);
+      await refused(w.approve('gil', second, { token: tokens[1] }), 'stale', 'no longer the one that you saw');
+      expect(await w.reads('cy', 'snow.sales.refunds')).toBe(false);
+      await w.approve('gil', second);
+      expect(await w.reads('cy', 'snow.sales.refunds')).toBe(true);
+    });
+
+    const tess = (value) => [{ op: 'user.update', name: 'tess', value }];
+    test.each([
+      ['its proposer is disabled', tess({ enabled: false }), 'has been disabled'],
+      [
+        'its proposer is replaced by a namesake',
+        [
+          { op: 'user.delete', name: 'tess' },
+          { op: 'user.create', value: TWO_PLATFORMS.users[1] },
+        ],
+        'has been deleted',
+      ],
+      ['its proposer loses a privilege', tess({ roles: [] }), 'no longer has APPLY_TAG'],
+      ['its object is dropped', [{ op: 'object.delete', name: ORDERS }], ORDERS],
+      ['someone else has done it', certify(), 'changes nothing'],
+      ['it widens nothing any more', [{ op: 'policy.delete', name: 'analysts_read_certified' }], 'without approval'],
+    ])('it no longer applies, and can only be cleared away, once %s', async (_, changes, words) => {
+      const w = await world();
+      const id = await w.send();
+      const token = await w.token('gil', id);
+      await w.write(changes);
+      expect((await w.read('gil', id)).standing.lapsed).toContain(words);
+      await refused(w.read('kay', id), 'missing', 'no proposal');
+      await refused(w.approve('gil', id, { token }), 'stale', 'no longer applies');
+      await store.proposals.reject(w.as('gil'), w.name, id, 'Gone');
+      expect([(await w.live()).revision, await (await w.seen('gil')).open()]).toEqual([2, []]);
+    });
+
+    test('a renamed proposer is still its proposer', async () => {
+      const w = await world();
+      const id = await w.send();
+      await w.write(tess({ name: '__proto__' }));
+      await w.approve('gil', id);
+      expect((await w.latest()).actor).toBe('__proto__');
+    });
+
+    test('two approvers at once give one revision, and the later learns who was first', async () => {
+      const w = await world();
+      const id = await w.send();
+      const token = await w.token('gil', id);
+      const results = await Promise.allSettled(['gil', 'gus'].map((user) => w.approve(user, id, { token })));
+      const { revision, approver } = await w.latest();
+      expect(revision).toBe(2);
+      expect(results.flatMap(({ reason }) => reason?.message ?? [])).toEqual([
+        `This has been approved already, by "${approver}".`,
+      ]);
+    });
+
+    test('one that is withdrawn while it is being approved writes nothing', async () => {
+      const w = await world();
+      const id = await w.send();
+      const write = store.write.bind(store);
+      vi.spyOn(store, 'write').mockImplementationOnce((...args) =>
+        store.proposals.withdraw(w.as('tess'), w.name, id).then(() => write(...args)),
+      );
+      await refused(w.approve('gil', id), 'stale', 'withdrawn already');
+      await database.close().then(open);
+      expect([(await w.live()).revision, await w.reads('ana')]).toEqual([1, false]);
+    });
+
+    test('a rejection takes a comment, only the proposer withdraws, and either closes it for good', async () => {
+      const w = await world();
+      const id = await w.send();
+      const token = await w.token('gil', id);
+      await refused(store.proposals.withdraw(w.as('olga'), w.name, id), 'forbidden', 'Only whoever sent');
+      await refused(store.proposals.reject(w.as('gil'), w.name, id, ' '), 'invalid', 'Say why');
+      await store.proposals.reject(w.as('gil'), w.name, id, 'Not audited');
+      expect((await w.read('tess', id)).proposal.outcome).toMatchObject({ status: 'rejected', comment: 'Not audited' });
+      await refused(w.approve('gus', id, { token }), 'stale', 'rejected already');
+      const again = await w.send();
+      await store.proposals.withdraw(w.as('tess'), w.name, again);
+      await refused(w.approve('gus', again, { token }), 'stale', 'withdrawn already');
+    });
+
+    test('approving what breaks a test takes a comment, which the history keeps', async () => {
+      const w = await world();
+      const pinned = { name: 't', user: 'ana', action: 'SELECT_TABLE', object: ORDERS, expect: { allowed: false } };
+      await w.write([{ op: 'test.create', value: pinned }]);
+      const id = await w.send();
+      await refused(w.approve('gil', id), 'invalid', 'breaks a test');
+      await w.approve('gil', id, { comment: 'The test is old' });
+      expect(await w.latest()).toMatchObject({ reason: 'The test is old', broken: ['test t'] });
+    });
+
+    test('approving closes the draft that it came from, unless that has been edited since', async () => {
+      const w = await world();
+      await w.write(fourEyes(true));
+      for (const [object, isEdited] of [
+        [ORDERS, false],
+        ['snow.sales.refunds', true],
+      ]) {
+        const step = { message: 'Certify', changes: certify(object) };
+        const draftId = await store.drafts.create(admin, await w.live(), 'A draft', step);
+        const id = await w.send('admin', step.changes, { draft: await store.drafts.open(await w.live(), draftId) });
+        const more = { message: 'More', changes: [{ op: 'tag.create', value: { name: 'more' } }] };
+        if (isEdited) await store.drafts.addStep(admin, await w.live(), draftId, more);
+        const { revision, state } = await w.approve('olga', id);
+        expect(state.tags.byName.has('more')).toBe(false);
+        expect((await store.drafts.open(await w.live(), draftId)).appliedAs).toBe(isEdited ? undefined : revision);
+      }
+    });
+
+    test('a proposed bundle undoes nothing that is done before it is approved', async () => {
+      const w = await world();
+      const bundle = exportBundle((await w.write(fourEyes(true))).state);
+      bundle.objects.find(({ fullName }) => fullName === ORDERS).tags = ['certified'];
+      const id = await w.send('olga', [{ op: 'bundle.load', bundle }]);
+      await w.write([{ op: 'tag.create', value: { name: 'meanwhile' } }]);
+      const { state } = await w.approve('admin', id);
+      expect([await w.reads('ana'), state.tags.byName.has('meanwhile')]).toEqual([true, true]);
+    });
+
+    test("under four eyes an owner's widening write, and turning it off, take a second person", async () => {
+      const w = await world();
+      expect(exportBundle((await w.live()).state)).not.toHaveProperty('fourEyes');
+      await w.write(fourEyes(true));
+      await database.close().then(open);
+      expect(exportBundle((await w.live()).state).fourEyes).toBe(true);
+      for (const changes of [certify(), fourEyes(false)])
+        await expect(w.write(changes, 'olga')).rejects.toMatchObject({ proposable: true });
+      const id = await w.send('olga', fourEyes(false));
+      expect(await w.approvers('olga', id)).toEqual(['admin']);
+      await refused(w.approve('olga', id), 'forbidden', 'what you sent yourself');
+      expect((await w.approve('admin', id)).state).not.toHaveProperty('fourEyes');
+    });
+
+    test('a service user is never named as an approver', async () => {
+      const w = await world();
+      await w.write([{ op: 'user.create', value: { name: 'bot', service: true, roles: ['snow_governor'] } }]);
+      expect(await w.approvers('tess', await w.send())).not.toContain('bot');
+    });
+
+    test('one person can have only so many waiting', async () => {
+      const w = await world();
+      const tables = Array.from({ length: LIMITS.openProposals }, (_, at) => `snow.sales.t${at}`);
+      await w.write(tables.map((fullName) => ({ op: 'object.create', value: { type: 'TABLE', fullName } })));
+      const ids = [];
+      for (const object of tables) ids.push(await w.ask('ana', { object }));
+      await refused(w.ask(), 'invalid', `${LIMITS.openProposals} proposals`);
+      await w.ask('cy');
+      await store.proposals.withdraw(w.as('ana'), w.name, ids[0]);
+      await w.ask();
+    });
+
+    test('a granted request is an expiring policy for that user and table, written as its approver', async () => {
+      const w = await world();
+      const until = inDays(7);
+      const id = await w.ask('ana', { until });
+      expect(await w.approvers('ana', id)).toEqual(['admin', 'gil', 'gus', 'olga']);
+      await w.write([
+        { op: 'user.update', name: 'ana', value: { name: 'Zoë' } },
+        { op: 'user.create', value: { name: 'ana', roles: ['analyst'] } },
+      ]);
+      await w.approve('gil', id);
+      expect(await w.latest()).toMatchObject({ actor: 'gil', approver: undefined, route: 'access request' });
+      const end = Date.parse(until);
+      expect([await w.reads('Zoë', ORDERS, end - 1), await w.reads('Zoë', ORDERS, end)]).toEqual([true, false]);
+      expect([await w.reads('ana'), await w.reads('Zoë', 'snow.sales.refunds')]).toEqual([false, false]);
+    });
+
+    test('a request goes only to those who may write its policy, and never to whoever asks', async () => {
+      const w = await world();
+      const id = await w.ask('gil');
+      expect(await w.approvers('gil', id)).toEqual(['admin', 'gus', 'olga']);
+      await refused(w.approve('gil', id), 'forbidden', 'what you sent yourself');
+      await w.write([
+        { op: 'grant.remove', role: 'snow_governor', type: 'METALAKE', effect: 'ALLOW', privileges: ['CREATE_POLICY'] },
+      ]);
+      expect(await w.approvers('gil', id)).toEqual(['admin', 'olga']);
+    });
+
+    test('a request is refused for what is no leaf, is readable or is asked for already, and for a bad date', async () => {
+      const w = await world();
+      for (const object of ['snow.sales', `${ORDERS}.id`])
+        await refused(w.ask('ana', { object }), 'invalid', 'not a table');
+      await refused(w.ask('ana', { object: 'a`b' }), 'invalid', 'no object');
+      await refused(w.ask('olga'), 'invalid', 'already read');
+      await refused(w.ask('ana', { until: inDays(-1) }), 'invalid', 'not in the future');
+      await refused(w.ask('ana', { until: inDays(LIMITS.requestDays + 1) }), 'invalid', 'days away');
+      await refused(w.ask('ana', { until: 'soon' }), 'invalid', '"soon" is not a time');
+      await w.ask();
+      await refused(w.ask('ana', { until: inDays(9) }), 'invalid', 'sent this already');
+    });
+
+    test('a request lapses when its time has passed, or its table is another of the same name', async () => {
+      const w = await world();
+      const id = await w.ask();
+      await w.token('gil', id);
+      const later = store.proposals.seenBy(w.as('gil'), await w.live(), Date.now() + 8 * DAY);
+      expect((await later.one(id)).standing.lapsed).toContain('ended at');
+      await w.write([{ op: 'object.delete', name: ORDERS }]);
+      await w.write([{ op: 'object.create', value: { type: 'TABLE', fullName: ORDERS } }]);
+      await refused(w.approve('gil', id, { token: '' }), 'stale', 'dropped and made again');
+    });
+
+    test('under four eyes a request takes two approvers besides whoever asks', async () => {
+      const w = await world();
+      await w.write(fourEyes(true));
+      const id = await w.ask();
+      expect(await w.approve('gil', id)).toBeUndefined();
+      expect([await w.reads('ana'), await w.approvers('ana', id)]).toEqual([false, ['admin', 'gus', 'olga']]);
+      await refused(w.approve('gil', id), 'forbidden', 'someone else');
+
+      // A first approval counts only while its giver could still write the policy.
+      await w.write([{ op: 'role.take', role: 'snow_governor', kind: 'user', name: 'gil' }]);
+      expect(await w.approve('gus', id)).toBeUndefined();
+      await w.approve('olga', id);
+      expect(await w.reads('ana')).toBe(true);
+      expect(await w.latest()).toMatchObject({ actor: 'gus', approver: 'olga' });
+    });
+  });
+}
