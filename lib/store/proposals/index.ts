@@ -56,6 +56,11 @@ export interface Approval {
   readonly comment: string;
 }
 
+const BREAKS = {
+  message: 'This breaks a test or a guardrail. To approve it all the same, say why in the comment.',
+  path: ['comment'],
+};
+
 type Member = Snapshot & { readonly user: User };
 
 /** Text from a form's field, trimmed. `ifEmpty` makes it required. */
@@ -129,10 +134,6 @@ export class Proposals {
     );
     if (planToken(reviewed, pending.needs) !== approval.token)
       throw new Refusal('stale', 'The plan is no longer the one that you saw. Read the new one first.');
-    if (reviewed.broken.length > 0 && !comment) {
-      const message = 'This breaks a test or a guardrail. To approve it all the same, say why in the comment.';
-      throw new Refusal('invalid', [{ message, path: ['comment'] }]);
-    }
     if (pending.takesSecond) {
       const first = { author: live.user.name, authorId: live.user.id, comment: comment || null };
       await this.database.use((prisma) => updateOpen(prisma, proposal, first));
@@ -141,7 +142,10 @@ export class Proposals {
     return this.write(actor, live, proposal, pending, comment).catch(async (error: unknown) => {
       // Of two who approve at once, the later is told who was first, not only that the revision has moved.
       if (isRefusal(error) && error.kind === 'stale') await this.stillOpen(actor, live, proposal.id);
-      throw error;
+      // The write's own words on what it breaks are for its author, who may see other things.
+      throw isRefusal(error) && error.faults.some(({ path }) => path[0] === 'reason')
+        ? new Refusal('invalid', [BREAKS])
+        : error;
     });
   }
 

@@ -3,10 +3,11 @@ import { DATABASES } from '@/test/databases';
 import { TWO_PLATFORMS } from '@/test/two-platforms';
 import { planToken } from '../../changes/plan-token';
 import { pendingIn } from '../../changes/proposals';
-import { check, finish, review } from '../../engine';
+import { visibleReview } from '../../changes/visibility';
+import { check, finish } from '../../engine';
 import { exportBundle } from '../../model/export';
 import { LIMITS } from '../../model/limits';
-import { ADMINISTRATOR as admin } from '../actor';
+import { ADMINISTRATOR as admin, rightsIn } from '../actor';
 import { openDatabase } from '../open';
 import { Store } from '../store';
 
@@ -35,7 +36,9 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
     /** A metalake of its own, worked by people's names. */
     async function world() {
       const name = `m${++made}`;
-      const { metalakeId, state } = await store.createMetalake(admin, name, [{ op: 'bundle.load', bundle: TWO_PLATFORMS }]);
+      const { metalakeId, state } = await store.createMetalake(admin, name, [
+        { op: 'bundle.load', bundle: TWO_PLATFORMS },
+      ]);
       const as = (user) =>
         user === 'admin'
           ? admin
@@ -51,7 +54,12 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const token = async (user, id) => {
         const { after, needs } = pendingIn(await read(user, id));
         const at = Date.now();
-        return planToken(finish(review({ state: (await live()).state, at }, { state: after, at })), needs);
+        return planToken(
+          finish(
+            visibleReview(rightsIn(as(user), await live()), { state: (await live()).state, at }, { state: after, at }),
+          ),
+          needs,
+        );
       };
       return {
         ...{ name, as, live, seen, read, token },
@@ -74,11 +82,10 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       };
     }
 
-    test('an approved write is one revision that names both people, and is there after a restart', async () => {
+    test('an approved write is one revision that names both people', async () => {
       const w = await world();
       await expect(w.write(certify(), 'tess')).rejects.toMatchObject({ proposable: true });
       const id = await w.send();
-      await database.close().then(open);
       expect([(await w.live()).revision, await w.reads('ana')]).toEqual([1, false]);
       expect(await w.approvers('tess', id)).toEqual(['admin', 'gil', 'gus', 'olga']);
 
@@ -209,7 +216,6 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
         store.proposals.withdraw(w.as('tess'), w.name, id).then(() => write(...args)),
       );
       await refused(w.approve('gil', id), 'stale', 'withdrawn already');
-      await database.close().then(open);
       expect([(await w.live()).revision, await w.reads('ana')]).toEqual([1, false]);
     });
 
@@ -246,12 +252,16 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       ]) {
         const step = { message: 'Certify', changes: certify(object) };
         const draftId = await store.drafts.create(admin, await w.live(), 'A draft', step);
-        const id = await w.send('admin', step.changes, { draft: await store.drafts.open(await w.live(), draftId) });
+        const id = await w.send('admin', step.changes, {
+          draft: await store.drafts.open(admin, await w.live(), draftId),
+        });
         const more = { message: 'More', changes: [{ op: 'tag.create', value: { name: 'more' } }] };
         if (isEdited) await store.drafts.addStep(admin, await w.live(), draftId, more);
         const { revision, state } = await w.approve('olga', id);
         expect(state.tags.byName.has('more')).toBe(false);
-        expect((await store.drafts.open(await w.live(), draftId)).appliedAs).toBe(isEdited ? undefined : revision);
+        expect((await store.drafts.open(admin, await w.live(), draftId)).appliedAs).toBe(
+          isEdited ? undefined : revision,
+        );
       }
     });
 
@@ -265,15 +275,15 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       expect([await w.reads('ana'), state.tags.byName.has('meanwhile')]).toEqual([true, true]);
     });
 
-    test("under four eyes an owner's widening write, and turning it off, take a second person", async () => {
+    test("under four eyes an owner's widening write, and turning it off, take a second person, across a restart", async () => {
       const w = await world();
       expect(exportBundle((await w.live()).state)).not.toHaveProperty('fourEyes');
       await w.write(fourEyes(true));
-      await database.close().then(open);
-      expect(exportBundle((await w.live()).state).fourEyes).toBe(true);
       for (const changes of [certify(), fourEyes(false)])
         await expect(w.write(changes, 'olga')).rejects.toMatchObject({ proposable: true });
       const id = await w.send('olga', fourEyes(false));
+      await database.close().then(open);
+      expect(exportBundle((await w.live()).state).fourEyes).toBe(true);
       expect(await w.approvers('olga', id)).toEqual(['admin']);
       await refused(w.approve('olga', id), 'forbidden', 'what you sent yourself');
       expect((await w.approve('admin', id)).state).not.toHaveProperty('fourEyes');
