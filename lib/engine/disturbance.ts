@@ -41,7 +41,7 @@ export class Disturbance {
   }
 
   /** Whether it can reach this object or anything below it. */
-  reaches({ fullName }: Pick<DataObject, 'fullName'>): boolean {
+  reaches({ fullName }: DataObject): boolean {
     if (this.everywhere) return true;
     return this.policies.some(({ scope }) => inScope(scope, fullName) || isWithin(scope ?? '', fullName));
   }

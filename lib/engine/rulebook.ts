@@ -1,6 +1,6 @@
 import type { Collection, Id, Registry, Role, State, SystemPolicy } from '../model/state';
-import { type Effect, OWNER, type Privilege } from '../model/vocabulary';
-import { NO_PARTY, type Party, withOwners } from './party';
+import { type Effect, type Privilege } from '../model/vocabulary';
+import { NO_PARTY, type Party, partyOfOwners } from './party';
 import { append, remember } from './support';
 
 /** One privilege, allowed or denied to one role, on the metalake or an object. */
@@ -43,10 +43,7 @@ export class Rulebook {
 
   constructor({ policies, roles, collections, owners }: Pick<State, 'policies' | 'roles' | 'collections' | 'owners'>) {
     this.collections = collections;
-    this.metalakeOwners = withOwners(
-      NO_PARTY,
-      owners.filter(({ type }) => type === OWNER),
-    );
+    this.metalakeOwners = partyOfOwners(owners);
     for (const policy of policies.byId.values()) {
       if (!policy.enabled || policy.type === 'custom') continue;
       this.policies.push(policy);

@@ -9,9 +9,9 @@ import {
   SYSTEM_ALL,
   type SystemPolicy,
 } from '../model/state';
-import { isLeafType, type ObjectType, OWNER, type Privilege } from '../model/vocabulary';
+import { isLeafType, type ObjectType, type Privilege } from '../model/vocabulary';
 import { ownersNamed } from './ownership';
-import { type Party, withOwners } from './party';
+import { type Party, partyOfOwners, withOwners } from './party';
 import { type Granted, grantedBy, type PoliciesByTag, type Rulebook } from './rulebook';
 import { anyBindingMatches, readingOf, type Tagged } from './selector';
 import { remember } from './support';
@@ -107,10 +107,7 @@ export class Site extends Place implements Tagged {
       parent,
       namedAs,
       own.tags.length > 0 ? [...own.tags, ...parent.assignments] : parent.assignments,
-      withOwners(
-        parent.owners,
-        own.owners.filter(({ type }) => type === OWNER),
-      ),
+      partyOfOwners(own.owners, parent.owners),
       scoped ? [...parent.scopes, scoped] : parent.scopes,
     );
     this.type = own.type;

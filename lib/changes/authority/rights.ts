@@ -1,6 +1,6 @@
 import { engineOf, type UserList } from '../../engine';
 import { Judge } from '../../engine/judge';
-import { type Crowd, NO_PARTY, type Party, withOwners } from '../../engine/party';
+import { type Crowd, NO_PARTY, type Party, partyOfOwners } from '../../engine/party';
 import { fits } from '../../engine/request';
 import type { Site } from '../../engine/site';
 import { remember } from '../../engine/support';
@@ -50,11 +50,7 @@ export class Holders {
     const { state, crowd } = this;
     if (privilege === OWNER) {
       const owners = on.type === 'COLLECTION' ? (state.collections.byName.get(on.name)?.owners ?? []) : [];
-      const party = withOwners(
-        NO_PARTY,
-        owners.filter(({ type }) => type === OWNER),
-      );
-      return crowd.members(party, 'active');
+      return crowd.members(partyOfOwners(owners), 'active');
     }
     if (on.type === 'METALAKE' || on.type === 'COLLECTION') return this.granted(privilege);
     if (on.type === 'TAG') return this.granted(privilege, state.tags.byName.get(on.name)?.id);

@@ -1,6 +1,6 @@
 import { engineOf } from '../../../engine';
 import { People } from '../../../engine/people';
-import { minus, Roster, type UserSet } from '../../../engine/user-set';
+import { minus, NOBODY, Roster, type UserSet } from '../../../engine/user-set';
 import { registryOf, type State, type User } from '../../../model/state';
 
 /** Everyone before and after a write, numbered alike and by identity, as sessions and tokens follow that. */
@@ -27,9 +27,18 @@ export class Crowds {
     this.unrenamed = roster.setOf(users.filter(keepsName).map(({ id }) => String(id)));
   }
 
+  /** Those who are newly enabled. */
+  get woken(): UserSet {
+    return minus(this.now.enabled & this.old.all, this.old.enabled);
+  }
+
   /** Those who are in a set after the write, and were not before. */
   entering(was: UserSet, is: UserSet): UserSet {
     return minus(is, was & this.unrenamed);
+  }
+
+  differ(was: UserSet, is: UserSet): boolean {
+    return (this.entering(was, is) | this.leaving(was, is)) !== NOBODY;
   }
 
   /** Those who were in a set, and are not now. A deleted user has not come out from under anything. */

@@ -8,9 +8,15 @@ export interface Gain {
   readonly privilege?: Privilege;
 }
 
+const isFull = ({ privilege }: Gain): boolean => !privilege || !isOneOf(EDIT_ACTIONS, privilege);
+
+/** Whether they take `MANAGE_GRANTS` already, so that no other gain on the object could ask for more. */
+export const hasFull = (gains: readonly Gain[]): boolean => gains.some(isFull);
+
 /** Of many gains, the few that make different demands: one that takes `MANAGE_GRANTS`, or else one for each `EDIT_*`. */
 export function essential(gains: readonly Gain[]): Gain[] {
-  const full = gains.find(({ privilege }) => !privilege || !isOneOf(EDIT_ACTIONS, privilege));
+  if (gains.length < 2) return [...gains];
+  const full = gains.find(isFull);
   return full ? [full] : EDIT_ACTIONS.flatMap((action) => gains.find(({ privilege }) => privilege === action) ?? []);
 }
 

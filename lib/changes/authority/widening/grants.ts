@@ -20,7 +20,7 @@ export function grantsGained(
   demands: Demands,
 ): Map<string | undefined, Gain[]> {
   const gains = new Map<string | undefined, Gain[]>();
-  const woken = crowds.entering(crowds.old.enabled, crowds.now.enabled);
+
   for (const role of after.roles.byId.values()) {
     const old = before.roles.byId.get(role.id);
     if (old === role && crowds.old === crowds.now) continue;
@@ -36,15 +36,16 @@ export function grantsGained(
         const toDo = `give someone ${privilege} through the role ${quote(role.name)}`;
         if (!isOneOf(ADMIN_PRIVILEGES, privilege)) {
           if (isNew) append(gains, 'fullName' in on ? on.fullName : undefined, { toDo, privilege });
-        } else if (isNew || (holders & woken) !== NOBODY) demands.add('MANAGE_GRANTS', metalakeOf(before), toDo);
+        } else if (isNew || (holders & crowds.woken) !== NOBODY) demands.add('MANAGE_GRANTS', metalakeOf(before), toDo);
       }
     }
   }
   return gains;
 }
 
-/** Demands authority over each denying grant that someone comes out from under, or that goes with a dropped object. */
-export function deniesLifted(before: State, after: State, crowds: Crowds, demands: Demands): void {
+/** Demands authority over each denying grant that someone comes out from under, or that goes with a dropped object. Says whether there is any. */
+export function deniesLifted(before: State, after: State, crowds: Crowds, demands: Demands): boolean {
+  let any = false;
   for (const role of before.roles.byId.values()) {
     const now = after.roles.byId.get(role.id);
     if (now === role && crowds.old === crowds.now) continue;
@@ -58,7 +59,9 @@ export function deniesLifted(before: State, after: State, crowds: Crowds, demand
         if (freed === NOBODY && (stays || idIn(before) === idIn(after))) continue;
         const toDo = `lift the deny of ${privilege} that the role ${quote(role.name)} carries`;
         demands.add('MANAGE_GRANTS', nearestIn(before, fullName), toDo);
+        any = true;
       }
     }
   }
+  return any;
 }

@@ -1,22 +1,23 @@
 /** The second check: where a write widens access. It reads rules, so that access which would wake up later counts. */
 import { engineOf, type Task } from '../../../engine';
-import { Disturbance, sameTraits } from '../../../engine/disturbance';
-import { NO_PARTY, withOwners } from '../../../engine/party';
+import { sameTraits } from '../../../engine/disturbance';
+import { partyOfOwners } from '../../../engine/party';
 import type { Place, Site } from '../../../engine/site';
 import { IdentityCache } from '../../../engine/support';
 import { NOBODY } from '../../../engine/user-set';
 import type { Owner, State } from '../../../model/state';
 
 import { quote } from '../../../model/values';
-import { isLeafType, OWNER } from '../../../model/vocabulary';
+import { isLeafType } from '../../../model/vocabulary';
 import { type Demand, Demands, metalakeOf, nearestIn, type Where } from '../demand';
 import type { Objects } from '../differences';
 import { Crowds } from './crowds';
-import { demandGains, essential, type Gain } from './gains';
+import { demandGains, essential, type Gain, hasFull } from './gains';
 import { deniesLifted, grantsGained } from './grants';
 import { type Pair, Pairs } from './pairs';
 import { safeguardsLifted } from './safeguards';
 import { outcomesGained, policiesGained, restrictionsLifted } from './sites';
+import { Suspects } from './suspects';
 
 export function* wideningOf(before: State, after: State, at: number): Task<Demand[]> {
   const demands = new Demands();
@@ -38,14 +39,21 @@ interface Level {
   readonly isSame: boolean;
 }
 
+/** What the policies on one object or column give, and whether any stops restricting. */
+interface Shift {
+  readonly gains: readonly Gain[];
+  readonly lifts: boolean;
+}
+
 /** Walks the two trees side by side, and compares once for each pair of sites. */
 class Survey {
   private readonly crowds: Crowds;
   private readonly pairs: Pairs;
-  private readonly disturbance: Disturbance;
+  private readonly suspects: Suspects;
   private readonly granted: ReadonlyMap<string | undefined, readonly Gain[]>;
-  private readonly byRules = new IdentityCache<readonly Gain[]>();
-  private readonly byOutcome = new IdentityCache<readonly Gain[]>();
+  /** A user is enabled or a denying grant is lifted, which can show in the outcome on any object. */
+  private readonly isUnsettled: boolean;
+  private readonly shifts = new IdentityCache<Shift>();
 
   constructor(
     private readonly before: State,
@@ -55,13 +63,13 @@ class Survey {
   ) {
     this.crowds = new Crowds(before, after);
     this.pairs = new Pairs(before, after);
-    this.disturbance = new Disturbance(before, after, at, at);
+    this.suspects = new Suspects(before, after, this.crowds);
     this.granted = grantsGained(before, after, this.crowds, demands);
+    this.isUnsettled = deniesLifted(before, after, this.crowds, demands) || this.crowds.woken !== NOBODY;
   }
 
   *run(): Task<void> {
     const { before, after } = this;
-    deniesLifted(before, after, this.crowds, this.demands);
     const on = metalakeOf(before);
     const gains = essential([...this.owned(before.owners, after.owners), ...(this.granted.get(undefined) ?? [])]);
     demandGains(this.demands, on, gains);
@@ -70,52 +78,57 @@ class Survey {
   }
 
   private *level(above: Level): Task<void> {
+    const { crowds, suspects } = this;
+    const isQuiet =
+      crowds.old === crowds.now && this.granted.size === 0 && above.gains.length === 0 && !this.isUnsettled;
     for (const pair of this.pairs.below(above.name, ...above.children)) {
       const { old, now, existed } = pair;
       const name = now.fullName;
-      if (above.isSame && old === now && !this.disturbance.reaches({ fullName: name ?? above.name ?? '' })) continue;
+      const isUntouched = above.isSame && old === now;
+      if (isUntouched && isQuiet && !suspects.reach(name ?? above.name ?? '')) continue;
 
-      const places = [above.places[0].child(old), above.places[1].child(now)] as const;
       const on = existed && name !== undefined ? { type: old.type, name } : above.on;
       const granted = name === undefined ? [] : (this.granted.get(name) ?? []);
       const gains = essential([...above.gains, ...this.owned(old.owners, now.owners), ...granted]);
-      demandGains(this.demands, on, essential([...gains, ...this.compare(pair, ...places)]));
+      const sites = (): [Site, Site] => [above.places[0].child(old), above.places[1].child(now)];
+      const isClear =
+        isUntouched && !this.isUnsettled && !suspects.mayMatch(now, above.places[1].assignments, hasFull(gains));
+      demandGains(this.demands, on, isClear ? gains : this.compare(pair, sites(), gains));
       yield;
       if (isLeafType(now.type)) continue;
       const isSame = above.isSame && sameTraits(old, now);
-      yield* this.level({ name, places, children: [old.children, now.children], on, gains, isSame });
+      yield* this.level({ name, places: sites(), children: [old.children, now.children], on, gains, isSame });
     }
   }
 
   private owned(old: readonly Owner[], now: readonly Owner[]): Gain[] {
-    if (now.length === 0) return [];
-    const [was, is] = [old, now].map((owners) => owners.filter(({ type }) => type === OWNER));
     const { crowds } = this;
-    const gained = crowds.entering(
-      crowds.old.members(withOwners(NO_PARTY, was ?? [])),
-      crowds.now.members(withOwners(NO_PARTY, is ?? [])),
-    );
+    if (now.length === 0 || (old === now && crowds.old === crowds.now)) return [];
+    const gained = crowds.entering(crowds.old.members(partyOfOwners(old)), crowds.now.members(partyOfOwners(now)));
     return gained === NOBODY ? [] : [{ toDo: 'make someone an OWNER' }];
   }
 
-  private compare(pair: Pair, old: Site, now: Site): Gain[] {
-    const gains = [...this.rules(old, now)];
-    for (const [was, is] of this.pairs.columnsOf(pair)) gains.push(...this.rules(old.column(was), now.column(is)));
-
-    // Only a filter tells apart two leaves of one site that both list columns.
+  private compare(pair: Pair, [old, now]: readonly [Site, Site], known: readonly Gain[]): Gain[] {
+    const columns = this.pairs.columnsOf(pair).map(([was, is]) => this.shift(old.column(was), now.column(is)));
+    const shifts = [this.shift(old, now), ...columns];
+    const gains = essential([...known, ...shifts.flatMap((shift) => shift.gains)]);
+    // Access that no allow explains comes from a restriction that goes, a user who is enabled, or other columns.
     const [was, is] = [pair.old.columns, pair.now.columns];
-    const isAlike = was.length > 0 && is.length > 0 && old.matches.filters.length + now.matches.filters.length === 0;
-    const outcomes = (): Gain[] =>
-      outcomesGained(pair.now.type, { site: old, columns: was }, { site: now, columns: is }, this.crowds, this.at);
-    return [...gains, ...this.byOutcome.get(isAlike ? [old, now] : [old, now, was, is], outcomes)];
+    if (hasFull(gains) || !(this.isUnsettled || was !== is || shifts.some(({ lifts }) => lifts))) return gains;
+    const sides = [
+      { site: old, columns: was },
+      { site: now, columns: is },
+    ] as const;
+    return essential([...gains, ...outcomesGained(pair.now.type, ...sides, this.crowds, this.at)]);
   }
 
-  private rules(old: Site, now: Site): readonly Gain[] {
-    return this.byRules.get([old, now], () => {
-      for (const { name, scope } of restrictionsLifted(old, now, this.crowds, this.at)) {
+  private shift(old: Site, now: Site): Shift {
+    return this.shifts.get([old, now], () => {
+      const lifted = restrictionsLifted(old, now, this.crowds, this.at);
+      for (const { name, scope } of lifted) {
         this.demands.add('MANAGE_GRANTS', nearestIn(this.before, scope), `lift the restriction ${quote(name)}`);
       }
-      return essential(policiesGained(old, now, this.crowds, this.at));
+      return { gains: essential(policiesGained(old, now, this.crowds, this.at)), lifts: lifted.length > 0 };
     });
   }
 }

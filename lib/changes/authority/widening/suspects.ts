@@ -1,0 +1,53 @@
+import { engineOf } from '../../../engine';
+import { inScope } from '../../../engine/request';
+import { readingOf } from '../../../engine/selector';
+import { isWithin } from '../../../model/names';
+import { type Assignment, type Id, type State, SYSTEM_ALL, type SystemPolicy } from '../../../model/state';
+import type { Crowds } from './crowds';
+import type { Shape } from './pairs';
+import { opens } from './sites';
+
+const tagsOf = (policies: readonly SystemPolicy[]): Set<Id> =>
+  new Set(policies.flatMap(({ bindings }) => bindings.map(({ tag }) => tag)));
+
+/** The policies that could widen on an object whose chain a write leaves alone. Where none matches, nothing need be compared. */
+export class Suspects {
+  private readonly scopes: readonly (string | undefined)[];
+  private readonly opening: ReadonlySet<Id>;
+  private readonly restricting: ReadonlySet<Id>;
+
+  constructor(before: State, after: State, crowds: Crowds) {
+    const peopleMove = crowds.old !== crowds.now;
+    const ownersMove = peopleMove || before.collections !== after.collections;
+    const mayDiffer = (policy: SystemPolicy, other: State): boolean =>
+      other.policies.byId.get(policy.id) !== policy ||
+      [policy.subjects, policy.except].some(
+        (party) =>
+          (party.owners.length > 0 && ownersMove) ||
+          (peopleMove && crowds.differ(crowds.old.members(party), crowds.now.members(party))),
+      );
+    const opening = engineOf(after).root.rulebook.policies.filter(
+      (policy) => opens(policy) && mayDiffer(policy, before),
+    );
+    const restricting = engineOf(before).root.rulebook.policies.filter(
+      (policy) => readingOf(policy) === 'restriction' && mayDiffer(policy, after),
+    );
+    this.scopes = [...new Set([...opening, ...restricting].map(({ scope }) => scope))];
+    this.opening = tagsOf(opening);
+    this.restricting = tagsOf(restricting);
+  }
+
+  /** Whether any has this object in its scope, or its scope below it. */
+  reach(fullName: string): boolean {
+    return this.scopes.some((scope) => inScope(scope, fullName) || isWithin(scope ?? '', fullName));
+  }
+
+  /** Whether any is bound to a tag on the object, above it or on its columns. */
+  mayMatch({ tags, columns }: Shape, above: readonly Assignment[], restrictionsOnly: boolean): boolean {
+    const isBound = (tag: Id): boolean => this.restricting.has(tag) || (!restrictionsOnly && this.opening.has(tag));
+    const anyBound = (assignments: readonly Assignment[]): boolean => assignments.some(({ tag }) => isBound(tag));
+    return (
+      isBound(SYSTEM_ALL.id) || anyBound(tags) || anyBound(above) || columns.some((column) => anyBound(column.tags))
+    );
+  }
+}
