@@ -17,7 +17,7 @@ const ARROWS = {
   'lib/changes': { to: ['lib/model', 'lib/engine'] },
   'lib/reports': { to: ['lib/model', 'lib/engine'] },
   'lib/library': { to: [...RULES, 'lib/reports'], isPure: true },
-  'lib/operations': { to: ['lib/model', 'lib/store'] },
+  'lib/operations': { to: ['lib/model', 'lib/engine', 'lib/store'] },
   'lib/store': { to: RULES },
   'lib/auth': { to: ['lib/model', 'lib/changes', 'lib/store'] },
   'lib/views': { to: [...RULES, 'lib/reports'] },

@@ -39,6 +39,8 @@ export const LIMITS = {
   /** Findings or revisions in a page, by default and at most. */
   usualPageEntries: 100,
   pageEntries: 1_000,
+  /** A page of findings ends early once they name this many users and objects together. */
+  namesInFindings: 1_000_000,
   /** How long after its first page a listing can be continued. */
   cursorSeconds: 60 * 60,
   /** Of one person in one metalake. */

@@ -45,6 +45,8 @@ export async function preferIndexes(tx: Transaction): Promise<void> {
 /** What a process has just one of: its connection, and the newest state that it has seen of each metalake. */
 export class Database {
   readonly snapshots = new Map<number, Snapshot>();
+  /** For each newest state, up to two earlier ones, with when they were replaced. See `remember`. */
+  readonly anchors = new WeakMap<Snapshot, readonly { snapshot: Snapshot; until: number }[]>();
   /** Since the process started: look-ups of a revision, and states made from the log and from the rows. */
   readonly counts = { lookUps: 0, replays: 0, loads: 0 };
   private readonly lookUps = new LookUps();

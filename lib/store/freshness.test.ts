@@ -59,6 +59,14 @@ describe.skipIf(!hasPostgres)('a process that shares its PostgreSQL server with 
     expect(await spent(askTogether)).toEqual({ lookUps: 1, replays: 0, loads: 0 });
   });
 
+  test('rebuilds a revision that it skipped from a recent state, not from the start of the log', async () => {
+    await newMetalake('skipped');
+    const skipped = await addUser(writer, 'skipped');
+    for (let i = 0; i < 3; i++) await addUser(writer, 'skipped').then(() => reader.current('skipped'));
+    await query(url, `DELETE FROM log WHERE "metalakeId" = ${skipped.metalakeId} AND revision = 1`);
+    expect(await reader.history.stateAt(await reader.current('skipped'), 2)).toStrictEqual(skipped);
+  });
+
   test('reads the rows if the log has a gap', async () => {
     await newMetalake('gap');
     const last = await addUser(writer, 'gap');

@@ -57,7 +57,11 @@ export class History {
     const kept = rebuilt.get(database) ?? new Set();
     rebuilt.set(database, kept);
     return database.inTurn(`history ${live.metalakeId}`, async () => {
-      const earlier = [...kept].filter((known) => known.metalakeId === live.metalakeId && known.revision <= revision);
+      const newest = database.snapshots.get(live.metalakeId) ?? live;
+      const anchors = database.anchors.get(newest)?.map(({ snapshot }) => snapshot) ?? [];
+      const earlier = [...kept, ...anchors].filter(
+        (known) => known.metalakeId === live.metalakeId && known.revision <= revision,
+      );
       const from = earlier.sort((a, b) => b.revision - a.revision)[0] ?? beginning(live.metalakeId);
       const snapshot =
         from.revision === revision ? from : await database.use((prisma) => replay(prisma, from, revision));

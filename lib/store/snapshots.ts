@@ -1,3 +1,4 @@
+import { LIMITS } from '../model/limits';
 import type { Database, Snapshot, Transaction } from './database';
 import { loadSnapshot } from './load';
 import { replay } from './log';
@@ -10,9 +11,21 @@ export interface Head {
   readonly revision: number;
 }
 
+/**
+ * Keeps the newest state, and anchors: one is as old as any listing that can still be continued, so that the revision
+ * of a cursor is a short replay away, whichever server gave its first page.
+ */
 export function remember(database: Database, snapshot: Snapshot): void {
   const known = database.snapshots.get(snapshot.metalakeId);
-  if (!known || known.revision < snapshot.revision) database.snapshots.set(snapshot.metalakeId, snapshot);
+  if (known && known.revision >= snapshot.revision) return;
+  database.snapshots.set(snapshot.metalakeId, snapshot);
+  if (!known) return;
+  const [anchors = [], now] = [database.anchors.get(known), Date.now()];
+  const last = anchors.at(-1);
+  const isDue = !last || now - last.until > LIMITS.cursorSeconds * 1000;
+  database.anchors.set(snapshot, isDue ? [...anchors.slice(-1), { snapshot: known, until: now }] : anchors);
+  // Or each anchor would keep its own alive.
+  database.anchors.delete(known);
 }
 
 /** The state at `head` or later, from memory, the log or the rows. Nothing if the metalake has been deleted. */

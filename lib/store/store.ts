@@ -16,6 +16,7 @@ import { History } from './history';
 import { beginning, type Provenance } from './log';
 import { Proposals } from './proposals';
 import { SecurityLog } from './security-log';
+import { requireReady } from './readiness';
 import { catchUp, remember, snapshotAt, type Head } from './snapshots';
 import { Tokens } from './tokens';
 
@@ -73,6 +74,10 @@ export class Store {
 
   isUp(): Promise<boolean> {
     return this.database.isUp();
+  }
+
+  requireReady(): Promise<void> {
+    return requireReady(this.database);
   }
 
   /** All of them, by name, whoever asks. */

@@ -15,6 +15,20 @@ const summaryOf = ({ id, name, createdBy, createdAt, expiresAt, lastUsedAt }: To
   lastUsedAt: lastUsedAt?.getTime(),
 });
 
+interface Used extends Required<Account> {
+  readonly id: number;
+  readonly user: string;
+  readonly expiresAt: number;
+  readonly lastUsedAt: number | null;
+}
+
+/** Times come as milliseconds, as the driver would read them in the local zone. */
+const USED = `SELECT tokens.id, tokens."metalakeId", "userId", "asAdministrator", users.name AS "user",
+    round(extract(epoch FROM "expiresAt") * 1000)::float8 AS "expiresAt",
+    round(extract(epoch FROM "lastUsedAt") * 1000)::float8 AS "lastUsedAt"
+  FROM tokens JOIN users ON (users."metalakeId", users.id) = (tokens."metalakeId", tokens."userId")
+  WHERE hash = $1 AND enabled`;
+
 /** Only a token's hash is stored. Who may make, list or revoke one is the caller's to decide. */
 export class Tokens {
   constructor(private readonly database: Database) {}
@@ -57,25 +71,25 @@ export class Tokens {
 
   /** Whom the token stands for now. One read, and a write only if its last use is no longer recent. */
   use(hash: string): Promise<Actor | undefined> {
-    const now = new Date();
-    return this.database.use(async (prisma) => {
-      const [row] = await prisma.$queryRaw<(TokenModel & { user: string })[]>`SELECT tokens.*, users.name AS "user"
-        FROM tokens JOIN users ON (users."metalakeId", users.id) = (tokens."metalakeId", tokens."userId")
-        WHERE hash = ${hash} AND enabled`;
-      if (!row || row.expiresAt <= now) return undefined;
+    return this.database.lookUp(`token ${hash}`, async (pool) => {
+      const now = new Date();
+      const [row] = (await pool.query<Used>(USED, [hash])).rows;
+      if (!row || row.expiresAt <= now.getTime()) return undefined;
       const { id, metalakeId, userId, asAdministrator, lastUsedAt, user } = row;
       if ((user === ADMINISTRATOR_NAME) !== asAdministrator) return undefined;
-      if (!lastUsedAt || now.getTime() - lastUsedAt.getTime() >= LIMITS.tokenUseSeconds * 1000) {
+      if (!lastUsedAt || now.getTime() - lastUsedAt >= LIMITS.tokenUseSeconds * 1000) {
         // It never waits for a long write that holds the row.
-        await prisma.$executeRaw`UPDATE tokens SET "lastUsedAt" = ${now}
-          WHERE id = (SELECT id FROM tokens WHERE id = ${id} FOR NO KEY UPDATE SKIP LOCKED)`;
+        await this.database.use(
+          (prisma) => prisma.$executeRaw`UPDATE tokens SET "lastUsedAt" = ${now}
+          WHERE id = (SELECT id FROM tokens WHERE id = ${id} FOR NO KEY UPDATE SKIP LOCKED)`,
+        );
       }
       return {
         name: user,
         isAdministrator: false,
         accounts: [{ metalakeId, userId, asAdministrator }],
         viaToken: true,
-        token: { id, expiresAt: row.expiresAt.getTime() },
+        token: { id, expiresAt: row.expiresAt },
       };
     });
   }

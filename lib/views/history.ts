@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { keysFor } from '../changes/touched';
 import { Refusal } from '../model/faults';
-import type { HistoryEntry } from '../model/history';
+import type { HistoryEntry, HistoryQuery } from '../model/history';
+import type { State } from '../model/state';
 import { type Page, pageNumber, pageSize, pageWithin } from './paging';
 import { type Context, view } from './view';
 
@@ -15,7 +16,17 @@ export async function entryOf(context: Context, revision: number): Promise<Histo
 
 const name = z.string().optional();
 
+export type HistoryFilters = Partial<Record<(typeof HISTORY_FILTERS)[number], string>>;
+
 /** A person is found both as the one who made a revision and as one whom it edited. */
+export const filtersFor = (state: State, asked: HistoryFilters): HistoryQuery['filters'] =>
+  HISTORY_FILTERS.flatMap((kind) => {
+    const wanted = asked[kind];
+    return wanted === undefined
+      ? []
+      : [{ keys: keysFor(state, kind, wanted), actor: kind === 'user' ? wanted : undefined }];
+  });
+
 export const history = view(
   'overseers',
   z.object({
@@ -28,12 +39,7 @@ export const history = view(
     page: pageNumber,
   }),
   async (context, { size, until, ...asked }): Promise<Page<HistoryEntry>> => {
-    const filters = HISTORY_FILTERS.flatMap((kind) => {
-      const wanted = asked[kind];
-      return wanted === undefined
-        ? []
-        : [{ keys: keysFor(context.live, kind, wanted), actor: kind === 'user' ? wanted : undefined }];
-    });
+    const filters = filtersFor(context.live, asked);
     const { total } = await context.history({ filters, until, take: 0 });
     const page = pageWithin(asked.page, total, size);
     const { entries } = await context.history({ filters, until, skip: (page - 1) * size, take: size });

@@ -1,6 +1,7 @@
 /** Answers every request under /api that has no file of its own in app/api. */
 import { byText } from '../../model/names';
 import { distinct, quote } from '../../model/values';
+import { noteRequest } from '../../operations';
 import type { Actor } from '../../store';
 import { respond } from '../failure';
 import { requireCaller } from './caller';
@@ -29,6 +30,7 @@ export function dispatch(request: Request): Promise<Response> {
     const { method, path } = targetOf(request);
     const matches = PATTERNS.filter(({ pattern }) => pattern.test(path));
     const match = matches.find(({ route }) => route.method === (method === 'HEAD' ? 'GET' : method));
+    if (match) noteRequest({ route: match.route.path });
     requireKnownVersion(request);
     const actor = match?.route.isOpen ? NOBODY : await requireCaller(request);
     if (!match) {
@@ -36,7 +38,9 @@ export function dispatch(request: Request): Promise<Response> {
       throw noRoute(method, path, others);
     }
     const params = Object.entries(match.pattern.exec(path)?.groups ?? {}).map(([key, text]) => [key, unescaped(text)]);
-    const response = await match.route.run(actor, request, Object.fromEntries(params));
+    const given = Object.fromEntries(params);
+    noteRequest({ caller: actor.name || undefined, metalake: given.metalake });
+    const response = await match.route.run(actor, request, given);
     response.headers.set('Cache-Control', 'no-store');
     return response;
   });

@@ -1,8 +1,10 @@
 import { openApiDocument, OpenApiDocument } from './openapi';
 import { route, type Route } from './route';
 import { BUNDLE_ROUTES } from './routes/bundle';
+import { DECISION_ROUTES } from './routes/decisions';
 import { METALAKE_ROUTES } from './routes/metalakes';
 import { PROPOSAL_ROUTES } from './routes/proposals';
+import { OPERATIONS_ROUTES } from './routes/operations';
 import { SERVER_ROUTES } from './routes/server';
 import { TOKEN_ROUTES } from './routes/tokens';
 
@@ -18,6 +20,8 @@ export const SECTIONS: Readonly<Record<string, readonly Route[]>> = {
   Bundle: BUNDLE_ROUTES,
   Proposals: PROPOSAL_ROUTES,
   Tokens: TOKEN_ROUTES,
+  Decisions: DECISION_ROUTES,
+  Operations: OPERATIONS_ROUTES,
 };
 
 export const ROUTES: readonly Route[] = Object.values(SECTIONS).flat();

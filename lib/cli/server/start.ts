@@ -2,6 +2,9 @@ import { resolve } from 'node:path';
 import { setUpSignIn } from '../../auth/setup';
 import { loadBundle } from '../../changes';
 import { formatFault, isRefusal } from '../../model/faults';
+import { shareOperations } from '../../operations';
+import { captureConsole } from '../../operations/log';
+import { Observer } from '../../operations/observer';
 import { ADMINISTRATOR, ADMINISTRATOR_NAME, basisOf, getStore } from '../../store';
 import { shareDatabase } from '../../store/database';
 import { openDatabase, type Location } from '../../store/open';
@@ -66,13 +69,17 @@ export async function serve({ port, host, data, bundle, dev = false }: ServeOpti
     const database = await openDatabase(location);
     closers.push(() => database.close());
     shareDatabase(database);
+    const observer = new Observer(env, database);
+    shareOperations(observer);
     if (bundle !== undefined) await loadIntoEmptyStore(bundle);
     if (!dev) await buildIfStale();
 
     const app = await startNext(listener, dev);
     // Last, so that a start that fails does not use up the one showing of the password.
     const password = await setUpSignIn(env);
-    listener.answerWith(app.handle);
+    // Next's own reports are easier to read while developing.
+    if (!dev) captureConsole(observer.log);
+    listener.answerWith(observer.observing(app.handle));
     closers.push(app.close, listener.close);
     announce(listener.url, location, password);
   } catch (error) {

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { FINDING_KINDS } from '../../../engine';
+import { ACTIONS, NAMED_MASKS, REASONS } from '../../../model/vocabulary';
+import { strings } from '../common-replies';
+import { named, success } from '../route';
+
+export const SEVERITIES = ['error', 'warning', 'info'] as const;
+
+const revision = z.int().describe('The revision that the answer comes from.');
+const steps = z.array(
+  z.object({ kind: z.enum(['grant', 'ownership', 'policy']), route: z.object({ groups: strings }) }),
+);
+
+const Explanation = named(
+  'Explanation',
+  z.object({
+    summary: z.string(),
+    traversal: z.array(z.object({ privilege: z.string(), passed: z.boolean(), steps })),
+    steps,
+    columns: z.array(z.object({ name: z.string(), outcome: z.enum(['CLEAR', 'MASKED', 'HIDDEN']), steps })),
+    nearMisses: z.array(z.object({ policy: z.string(), failedOn: z.string(), detail: z.string() })),
+  }),
+  'Why a decision is as it is: the answer to ?explain=true.',
+);
+
+const decision = {
+  allowed: z.boolean(),
+  reason: z.enum(REASONS),
+  filter: z.string().nullable().describe('The condition that rows must meet.'),
+  masks: z.record(z.string(), z.union([z.enum(NAMED_MASKS), z.strictObject({ expression: z.string() })])),
+  hidden: strings.describe('The columns that must not be shown.'),
+  explanation: Explanation.optional(),
+};
+
+export const CheckReply = z.union([
+  success({ ...decision, revision }),
+  success({ decisions: z.array(z.union([z.strictObject(decision), z.strictObject({ error: z.string() })])), revision }),
+]);
+
+const page = {
+  total: z.int().describe('On all pages together.'),
+  revision,
+  next: z.string().optional().describe('If there are more: pass it as "cursor", with the same parameters.'),
+};
+const partial = z.boolean().describe('It holds only the objects on which the caller has MANAGE_GRANTS.');
+
+export const UsersReply = success({ users: strings, ...page });
+export const ObjectsReply = success({ objects: strings, partial, ...page });
+
+const Finding = z.strictObject({
+  kind: z.enum(FINDING_KINDS),
+  severity: z.enum(SEVERITIES),
+  message: z.string(),
+  policies: strings,
+  grants: z.array(z.strictObject({ role: z.string(), fullName: z.string(), privilege: z.string() })),
+  actions: z.array(z.enum(ACTIONS)),
+  users: strings,
+  objects: strings,
+});
+export const FindingsReply = success({ findings: z.array(Finding), partial, ...page });
+
+const Revision = z.object({
+  revision: z.int(),
+  actor: z.string(),
+  approver: z.string().optional(),
+  route: z.string(),
+  at: z.string(),
+  message: z.string().optional(),
+  reason: z.string().optional().describe('Why the tests and guardrails in "broken" were broken.'),
+  broken: strings,
+});
+export const HistoryReply = success({ entries: z.array(Revision), ...page });

@@ -1,0 +1,44 @@
+/** What routes tell the logs and the metrics. The server sets both up before Next starts, and its bundles share them. */
+import type { AsyncLocalStorage } from 'node:async_hooks';
+import type { TimedRequest } from '../engine';
+import type { Decision } from '../model/state';
+
+/** What is logged of a request. Its URL, headers and body never are: each can hold a secret. */
+export interface RequestNote {
+  readonly requestId: string;
+  /** One of a fixed set of patterns, so that it can label a metric. */
+  route: string;
+  metalake?: string;
+  caller?: string;
+}
+
+export interface Decisions {
+  readonly metalake: string;
+  readonly revision: number;
+  readonly caller: string;
+  readonly decided: readonly { readonly request: TimedRequest; readonly decision: Decision }[];
+}
+
+export interface Operations {
+  readonly requests: AsyncLocalStorage<RequestNote>;
+  /** Throws a Refusal if they cannot be logged. They must then not be sent. */
+  record(decisions: Decisions): void;
+  /** In Prometheus's text format. */
+  metrics(): Promise<Response>;
+}
+
+const shared = globalThis as { tagwardenOperations?: Operations };
+
+export function shareOperations(operations: Operations): void {
+  shared.tagwardenOperations = operations;
+}
+
+export function operations(): Operations {
+  if (shared.tagwardenOperations) return shared.tagwardenOperations;
+  throw new Error('Logs and metrics are not set up. Start the console with `npm start` or `npm run dev`.');
+}
+
+/** Adds to the note of the request that is being answered, if there is one. */
+export function noteRequest(fields: Partial<Omit<RequestNote, 'requestId'>>): void {
+  Object.assign(shared.tagwardenOperations?.requests.getStore() ?? {}, fields);
+}

@@ -1,0 +1,34 @@
+import { unescape } from 'node:querystring';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+const HIDDEN = '[hidden]';
+const SECRET_SETTING = /^(DATABASE_URL|PGPASSWORD|(TAGWARDEN|NEXTAUTH)_\w*(PASSWORD|TOKEN|SECRET))$/;
+
+/** Each keeps its first group, and loses the rest. */
+const SHAPES = [
+  // Tokens and invitations.
+  /\b(tg[a-z]_)[\w-]+/g,
+  /\b((?:Bearer|Basic) +)[^\s"']+/gi,
+  /\b(postgres(?:ql)?:\/\/)[^\s"']+/gi,
+  /(:\/\/)[^\s/@]+(?=@)/g,
+  /(next-auth\.[\w.-]{1,40}=)[^\s;"']+/g,
+  /([?&#](?:code|state|\w{0,20}(?:token|secret|password))=)[^\s&"']+/gi,
+  // Hashes of passwords, and JSON web tokens.
+  /\b(scrypt\$)[^\s"']+/g,
+  /()\beyJ[\w-]+\.[\w.-]+/g,
+];
+
+/** A second line of defence: nothing of ours logs a secret, but a library's error may quote what it was given. */
+export function secretsHider(env: Environment): (text: string) => string {
+  const settings = Object.entries(env).flatMap(([name, value]) => (SECRET_SETTING.test(name) && value ? [value] : []));
+  const password = URL.parse(env.DATABASE_URL ?? '')?.password;
+  const secrets = [...settings, ...(password ? [password, unescape(password)] : [])].sort(
+    (a, b) => b.length - a.length,
+  );
+  return (text) =>
+    SHAPES.reduce(
+      (rest, shape) => rest.replace(shape, `$1${HIDDEN}`),
+      secrets.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text),
+    );
+}
