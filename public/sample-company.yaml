@@ -18,7 +18,7 @@ users:
   - { name: colin.frost }
   - { name: daniel.okafor }
   - { name: derek.walsh }
-  - { name: dora.kiss }
+  - { name: dora.kiss, roles: [warehouse_grants], comment: Decides who reads the warehouse }
   - { name: elif.demir }
   - { name: emeka.nwosu }
   - { name: ethan.cho }
@@ -33,7 +33,7 @@ users:
   - { name: imani.clarke }
   - { name: ingrid.solberg, comment: Chief data officer }
   - { name: jamal.reed }
-  - { name: joao.pires }
+  - { name: joao.pires, roles: [onboarding], comment: Adds joiners and disables leavers }
   - { name: jonas.weber }
   - { name: kiran.patel }
   - { name: lars.eriksen }
@@ -61,7 +61,7 @@ users:
   - { name: tess.vandenberg }
   - { name: tomas.lindqvist }
   - { name: tyler.brooks }
-  - { name: viktor.petrov }
+  - { name: viktor.petrov, comment: Technical owner of the shop's database }
   - { name: wanjiru.kamau }
   - { name: wei.zhang }
   - { name: yuki.tanaka }
@@ -114,15 +114,15 @@ groups:
     groups: [data_platform, analytics, data_science]
   - name: data_platform
     comment: Run the lakehouse, the streams and the pipelines
-    roles: [data_engineer]
+    roles: [data_engineer, technical_owner_tags]
     users: [tess.vandenberg, ravi.iyer, noor.haddad, viktor.petrov, chloe.martin]
   - name: analytics
     comment: Build the marts and dashboards
-    roles: [analyst]
+    roles: [analyst, technical_owner_tags]
     users: [dora.kiss, ethan.cho, imani.clarke, marco.bellini, sofia.almeida]
   - name: data_science
     comment: Forecasts, recommendations and fraud
-    roles: [data_scientist]
+    roles: [data_scientist, technical_owner_tags]
     users: [wei.zhang, amara.diallo, lars.eriksen, leila.farahani]
   - name: people_team
     comment: Human resources and payroll
@@ -203,6 +203,23 @@ roles:
     comment: Has USE_CATALOG, but nobody gave it USE_SCHEMA
     grants:
       - { type: CATALOG, fullName: lakehouse, allow: [USE_CATALOG] }
+  - name: technical_owner_tags
+    comment: The tags that technical owners may use. Give it to each new one. See the policy owners_edit_tags
+    grants:
+      - { type: TAG, fullName: certified, allow: [APPLY_TAG] }
+      - { type: TAG, fullName: pii, allow: [APPLY_TAG] }
+      - { type: TAG, fullName: retention, allow: [APPLY_TAG] }
+      - { type: TAG, fullName: deprecated, allow: [APPLY_TAG] }
+  - name: warehouse_grants
+    comment: Manages access to the warehouse, and sees no one else's elsewhere
+    grants:
+      - { type: CATALOG, fullName: warehouse, allow: [MANAGE_GRANTS] }
+      - { type: METALAKE, fullName: larkspur, allow: [CREATE_POLICY] }
+      - { type: TAG, fullName: layer, allow: [APPLY_TAG] }
+  - name: onboarding
+    comment: Keeps users and groups. What would open data to someone needs approval
+    grants:
+      - { type: METALAKE, fullName: larkspur, allow: [MANAGE_USERS, MANAGE_GROUPS] }
   - name: governance
     comment: Manages access, and reads no data
     grants:

@@ -29,7 +29,7 @@ function Top(): ReactNode {
 export function Catalog(): ReactNode {
   const chosen = useSearchParams().get('object') ?? undefined;
   const create = (
-    <Opens label="New object" look="primary" icon={Plus}>
+    <Opens intent={{ to: 'object.create' }} label="New object" look="primary" icon={Plus}>
       {(close) => <NewObjectDialog onClose={close} />}
     </Opens>
   );

@@ -1,6 +1,6 @@
 'use client';
 
-import { Grid3x3, Pencil, X } from 'lucide-react';
+import { Grid3x3, KeyRound, Pencil, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Headline } from '@/components/console/directory';
@@ -17,6 +17,7 @@ import { shortName } from '@/lib/model/names';
 import type { AnswerOf } from '@/lib/views';
 import { EditObjectDialog } from './object-dialog';
 import { Columns, Contents, GrantsOn, PoliciesInForce } from './object-lists';
+import { Stewards } from './stewards';
 import { TagObjectsButton, untagging } from './tagging';
 
 type Details = AnswerOf<'object'>;
@@ -42,7 +43,7 @@ function TagsCard({ details: { ref, tags } }: { details: Details }): ReactNode {
                 {values.length > 0 && (
                   <TagObjectsButton iconOnly label={`Change ${tag}`} objects={[ref]} tag={tag} values={values} />
                 )}
-                <Opens iconOnly icon={X} label={`Remove ${tag}`}>
+                <Opens intent={{ to: 'tag.assign', name: ref.name, tag }} iconOnly icon={X} label={`Remove ${tag}`}>
                   {(close) => <ConfirmChange {...untagging(ref.name, tag)} onClose={close} />}
                 </Opens>
               </span>
@@ -55,19 +56,28 @@ function TagsCard({ details: { ref, tags } }: { details: Details }): ReactNode {
 }
 
 function Summary({ details }: { details: Details }): ReactNode {
-  const { pathTo, pathOf } = useConsole();
-  const { ref, ancestors, comment, dataType, platform, owners, collections } = details;
+  const { pathTo, pathOf, viewer } = useConsole();
+  const { ref, ancestors, comment, dataType, platform, owners, collections, overseen } = details;
   const parent = ancestors.at(-1);
   const isContainer = ref.type === 'CATALOG' || ref.type === 'SCHEMA';
   const actions = (
     <>
-      <ButtonLink
-        icon={Grid3x3}
-        href={pathTo('simulator', isContainer ? { under: ref.name } : { view: 'object', object: ref.name })}
-      >
-        Who can read it
-      </ButtonLink>
-      <Opens label="Edit" icon={Pencil}>
+      {overseen ? (
+        <ButtonLink
+          icon={Grid3x3}
+          href={pathTo('simulator', isContainer ? { under: ref.name } : { view: 'object', object: ref.name })}
+        >
+          Who can read it
+        </ButtonLink>
+      ) : (
+        <ButtonLink
+          icon={KeyRound}
+          href={pathTo('access', isContainer ? { q: ref.name } : { who: viewer.name, what: ref.name })}
+        >
+          {isContainer ? 'What I can read' : 'Can I read it?'}
+        </ButtonLink>
+      )}
+      <Opens intent={{ to: 'object.update', name: ref.name }} label="Edit" icon={Pencil}>
         {(close) => <EditObjectDialog name={ref.name} onClose={close} />}
       </Opens>
       <DeleteButton of={ref} then={parent ? pathOf(parent) : pathTo('catalog')} />
@@ -104,7 +114,6 @@ function Summary({ details }: { details: Details }): ReactNode {
 }
 
 export function ObjectDetails({ name }: { name: string }): ReactNode {
-  const { viewer } = useConsole();
   return (
     <Loaded query={useView('object', { object: name })} framed>
       {(details) => {
@@ -116,7 +125,8 @@ export function ObjectDetails({ name }: { name: string }): ReactNode {
             {(ref.type === 'CATALOG' || ref.type === 'SCHEMA') && <Contents parent={ref} />}
             {(ref.type === 'TABLE' || ref.type === 'VIEW') && <Columns object={ref.name} />}
             <PoliciesInForce object={ref.name} />
-            {viewer.seesEveryone && <GrantsOn object={ref.name} />}
+            <Stewards object={ref.name} />
+            {details.overseen && <GrantsOn object={ref.name} />}
           </>
         );
       }}

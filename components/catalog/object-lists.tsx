@@ -63,7 +63,7 @@ export function Contents({ parent }: { parent?: Ref }): ReactNode {
   const listing = useListing();
   const query = useView('children', { parent: parent?.name, size: 15, ...listing.params });
   const add = parent && (
-    <Opens label="Add" small icon={Plus}>
+    <Opens intent={{ to: 'object.create', name: parent.name }} label="Add" small icon={Plus}>
       {(close) => <NewObjectDialog parent={parent} onClose={close} />}
     </Opens>
   );

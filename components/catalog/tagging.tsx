@@ -101,7 +101,11 @@ export function TagObjectsButton({
   ...button
 }: TagObjectsProps): ReactNode {
   return (
-    <Opens icon={values.length > 0 ? Pencil : Tag} {...button}>
+    <Opens
+      intent={{ to: 'tag.assign', name: objects.length === 1 ? objects[0]?.name : undefined, tag: tag || undefined }}
+      icon={values.length > 0 ? Pencil : Tag}
+      {...button}
+    >
       {(close) => (
         <ChangeDialog<Tagging>
           title="Tag objects"

@@ -2,6 +2,8 @@
 
 import { Upload } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { GuardedButton } from '@/components/authority/guarded-button';
+import { useLacks } from '@/components/authority/lacks';
 import { useConsole } from '@/components/console/context';
 import { BundleFileField, withBundleFile } from '@/components/form/bundle-file';
 import { CheckField } from '@/components/form/fields';
@@ -34,11 +36,15 @@ function UploadDialog({ onClose }: { onClose: () => void }): ReactNode {
 }
 
 export function BundleButtons(): ReactNode {
-  if (!useConsole().viewer.seesEveryone) return null;
+  const lacks = useLacks({ to: 'bundle.load' });
   return (
     <>
-      <DownloadLink format="yaml">Download the bundle</DownloadLink>
-      <Opens label="Upload a bundle" icon={Upload}>
+      {lacks?.length === 0 ? (
+        <DownloadLink format="yaml">Download the bundle</DownloadLink>
+      ) : (
+        <GuardedButton label="Download the bundle" lacks={lacks} />
+      )}
+      <Opens intent={{ to: 'bundle.load' }} label="Upload a bundle" icon={Upload}>
         {(close) => <UploadDialog onClose={close} />}
       </Opens>
     </>

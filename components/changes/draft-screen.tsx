@@ -4,6 +4,7 @@ import { Check, Trash2, X } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { toast } from 'sonner';
+import { VerdictNotice } from '@/components/authority/verdict';
 import { useConsole } from '@/components/console/context';
 import { ListCard, Row, Rows } from '@/components/console/lists';
 import { screenPath } from '@/components/console/paths';
@@ -18,6 +19,7 @@ import { ButtonLink, IconButton } from '@/components/ui/button';
 import { count } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
+import type { Intent } from '@/lib/changes/intents';
 import type { Result } from '@/lib/model/faults';
 import type { AnswerOf } from '@/lib/views';
 import { Plan } from './plan/plan';
@@ -37,9 +39,12 @@ function ApplyDialog({ id, name, onClose, ...props }: ApplyProps): ReactNode {
   const propose = usePropose();
   // The plan that was on screen when this opened, not one that arrives behind it.
   const [{ headline, token, broken }] = useState(props.summary);
+  // A check that this person may not see asks for a reason only once the draft is sent.
+  const [takesReason, setTakesReason] = useState(broken > 0);
   const submit = async (values: { message: string; reason: string }): Promise<Result<unknown>> => {
     const applying = { draft: id, token, ...values };
     const result = await reaching(actions.applyDraft(metalake, applying));
+    if (result.failure?.faults.some(({ path }) => path[0] === 'reason')) setTakesReason(true);
     if (result.failure?.proposable) {
       const sent = await propose({ draft: id }, result.failure, (reason) =>
         actions.proposeDraft(metalake, { ...applying, reason }),
@@ -71,12 +76,12 @@ function ApplyDialog({ id, name, onClose, ...props }: ApplyProps): ReactNode {
       {broken > 0 && (
         <Notice tone="warn">This breaks {count(broken, 'test or guardrail', 'tests or guardrails')}.</Notice>
       )}
-      {broken > 0 && <ReasonField />}
+      {takesReason && <ReasonField />}
     </FormDialog>
   );
 }
 
-function DiscardButton({ id, name }: { id: number; name: string }): ReactNode {
+function DiscardButton({ id, name, intent }: { id: number; name: string; intent?: Intent }): ReactNode {
   const { metalake, actions, setDraft, pathTo, refresh } = useConsole();
   const router = useRouter();
   const submit = async (): Promise<Result<unknown>> => {
@@ -88,7 +93,7 @@ function DiscardButton({ id, name }: { id: number; name: string }): ReactNode {
     return result;
   };
   return (
-    <Opens label="Discard" icon={Trash2}>
+    <Opens intent={intent} label="Discard" icon={Trash2}>
       {(close) => (
         <FormDialog title={`Discard ${name}?`} verb="Discard" danger initial={{}} submit={submit} onClose={close}>
           <p>Its steps are lost, for everyone who has it open. The live state stays as it is.</p>
@@ -99,7 +104,7 @@ function DiscardButton({ id, name }: { id: number; name: string }): ReactNode {
 }
 
 function Steps({ id, onRemoved }: { id: number; onRemoved: () => void }): ReactNode {
-  const { metalake, actions, viewer, refresh } = useConsole();
+  const { metalake, actions, refresh } = useConsole();
   const listing = useListing();
   const query = useView('draft', { id, page: listing.params.page });
   const remove = async (step: number): Promise<void> => {
@@ -129,7 +134,7 @@ function Steps({ id, onRemoved }: { id: number; onRemoved: () => void }): ReactN
                 )}
               </div>
 
-              {viewer.canWrite && (
+              {query.data?.mayChange && (
                 <IconButton label={`Take out step ${step.number}`} icon={X} onClick={() => remove(step.id)} />
               )}
             </Row>
@@ -140,7 +145,13 @@ function Steps({ id, onRemoved }: { id: number; onRemoved: () => void }): ReactN
   );
 }
 
-function OpenDraft({ id, draft: { name, author, stale, steps } }: { id: number; draft: AnswerOf<'draft'> }): ReactNode {
+function OpenDraft({
+  id,
+  draft: { name, author, stale, steps, mayChange },
+}: {
+  id: number;
+  draft: AnswerOf<'draft'>;
+}): ReactNode {
   const { pathTo, draft: open, setDraft } = useConsole();
   const openIt = useEffectEvent(() => open?.id !== id && setDraft({ id, shown: true }));
   useEffect(() => void openIt(), []);
@@ -148,10 +159,17 @@ function OpenDraft({ id, draft: { name, author, stale, steps } }: { id: number; 
   const plan = useSeenPlan({ draft: id });
   const { summary, moved } = plan;
 
+  const intent: Intent | undefined = mayChange ? undefined : { to: 'metalake.own' };
   const actions = (
     <>
-      <DiscardButton id={id} name={name} />
-      <Opens label="Apply…" look="primary" icon={Check} disabled={!summary || moved || stale > 0 || steps.total === 0}>
+      <DiscardButton id={id} name={name} intent={intent} />
+      <Opens
+        intent={intent}
+        label="Apply…"
+        look="primary"
+        icon={Check}
+        disabled={!summary || moved || stale > 0 || steps.total === 0}
+      >
         {(close) => summary && <ApplyDialog id={id} name={name} summary={summary} onClose={close} />}
       </Opens>
     </>
@@ -159,7 +177,7 @@ function OpenDraft({ id, draft: { name, author, stale, steps } }: { id: number; 
   return (
     <Screen
       title={name}
-      lead={`A draft by ${author}. Share this page’s address to show it to others.`}
+      lead={`A draft by ${author}. Those with VIEW_ACCESS can open it at this address.`}
       back={{ label: 'Drafts', href: pathTo('changes') }}
       actions={actions}
     >
@@ -170,6 +188,7 @@ function OpenDraft({ id, draft: { name, author, stale, steps } }: { id: number; 
           if it is still wanted.
         </Notice>
       )}
+      {mayChange && <VerdictNotice of={{ draft: id }} />}
       <Plan source={{ draft: id }}>
         <Steps id={id} onRemoved={() => plan.markSeen()} />
       </Plan>

@@ -14,7 +14,7 @@ import { Plan } from './plan/plan';
 import { useNewDraft } from './use-new-draft';
 
 export function RevisionScreen({ revision }: { revision: number }): ReactNode {
-  const { metalake, actions, viewer, pathTo, revision: latest } = useConsole();
+  const { metalake, actions, pathTo, revision: latest } = useConsole();
   const query = useView('revision', { revision });
   const entry = query.data;
   const goTo = useNewDraft();
@@ -35,7 +35,7 @@ export function RevisionScreen({ revision }: { revision: number }): ReactNode {
       <ButtonLink icon={Grid3x3} href={pathTo('simulator', { revision: String(revision) })}>
         Simulate after
       </ButtonLink>
-      {viewer.canWrite && revision < latest && (
+      {revision < latest && (
         <Button
           icon={History}
           title="Plan a return to just how things were after this revision"
@@ -45,7 +45,7 @@ export function RevisionScreen({ revision }: { revision: number }): ReactNode {
           Restore…
         </Button>
       )}
-      {viewer.canWrite && revision > 1 && (
+      {revision > 1 && (
         <Button
           icon={Undo2}
           title="Plan to undo this revision, and keep those after it"

@@ -2,6 +2,7 @@
 
 import { Check, Pencil, Plus, Trash2, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { PartialNote } from '@/components/authority/partial';
 import { useConsole } from '@/components/console/context';
 import { ListCard, Rows } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
@@ -41,10 +42,10 @@ function CheckRow({ kind, name, holds, extra, editor, children }: CheckRowProps)
       </div>
       <span className="flex">
         {extra}
-        <Opens iconOnly icon={Pencil} label={`Edit ${name}`}>
+        <Opens intent={{ to: 'check.update' }} iconOnly icon={Pencil} label={`Edit ${name}`}>
           {editor}
         </Opens>
-        <Opens iconOnly icon={Trash2} label={`Delete ${name}`}>
+        <Opens intent={{ to: 'check.update' }} iconOnly icon={Trash2} label={`Delete ${name}`}>
           {(close) => (
             <ConfirmChange
               title={`Delete the ${kind} ${name}?`}
@@ -68,7 +69,7 @@ function Violations({ name }: { name: string }): ReactNode {
 function Guardrails(): ReactNode {
   const listing = useListing();
   const create = (
-    <Opens label="New guardrail" small icon={Plus}>
+    <Opens intent={{ to: 'check.update' }} label="New guardrail" small icon={Plus}>
       {(close) => <GuardrailDialog onClose={close} />}
     </Opens>
   );
@@ -120,7 +121,7 @@ function Tests(): ReactNode {
   const listing = useUrlListing();
   const query = useView('tests', listing.params);
   const create = (
-    <Opens label="New test" small icon={Plus}>
+    <Opens intent={{ to: 'check.update' }} label="New test" small icon={Plus}>
       {(close) => <TestDialog onClose={close} />}
     </Opens>
   );
@@ -187,6 +188,7 @@ export function Checks(): ReactNode {
       title="Tests"
       lead="What must stay true. Every plan shows which of these it would break, and breaking one takes a written reason."
     >
+      <PartialNote />
       <Guardrails />
       <Tests />
     </Screen>

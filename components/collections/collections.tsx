@@ -18,6 +18,7 @@ import { Screen } from '@/components/ui/screen';
 import type { CollectionDef } from '@/lib/model/definitions';
 import { COLLECTION_TYPES } from '@/lib/model/vocabulary';
 import type { Editable } from '@/lib/views/definitions';
+import { Graph } from './graph';
 
 const TYPES = COLLECTION_TYPES.map((value) => ({ value, label: capital(lower(value)) }));
 
@@ -50,7 +51,7 @@ function CollectionDetails({ name }: { name: string }): ReactNode {
         const of = { kind: 'collection', name, type } as const;
         const actions = (
           <>
-            <Opens label="Edit" icon={Pencil}>
+            <Opens intent={{ to: 'collection.update', name }} label="Edit" icon={Pencil}>
               {(close) => <CollectionDialog editing={editable} onClose={close} />}
             </Opens>
             <DeleteButton of={of} then={pathTo('collections')} />
@@ -72,6 +73,7 @@ function CollectionDetails({ name }: { name: string }): ReactNode {
                 </Fact>
               </Facts>
             </Headline>
+            <Graph around={name} />
             <RelatedCard
               kind="collection"
               name={name}
@@ -94,7 +96,7 @@ const EMPTY = {
 
 export function Collections(): ReactNode {
   const create = (
-    <Opens label="New collection" look="primary" icon={Plus}>
+    <Opens intent={{ to: 'collection.create' }} label="New collection" look="primary" icon={Plus}>
       {(close) => <CollectionDialog onClose={close} />}
     </Opens>
   );

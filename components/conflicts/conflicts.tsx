@@ -3,6 +3,7 @@
 import { ShieldCheck } from 'lucide-react';
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
+import { PartialNote } from '@/components/authority/partial';
 import { useConsole } from '@/components/console/context';
 import { Paged, SideLink } from '@/components/console/lists';
 import { useChosen } from '@/components/console/use-chosen';
@@ -35,7 +36,7 @@ const ALL_CLEAR = {
 } as const;
 
 export function Conflicts(): ReactNode {
-  const { pathTo } = useConsole();
+  const { pathTo, viewer } = useConsole();
   const [{ severity }, set] = useQueryStates(PARSERS);
   const listing = useUrlListing();
   const counts = useView('findingCounts', {}).data;
@@ -67,11 +68,15 @@ export function Conflicts(): ReactNode {
       lead="Where rules disagree, access fails closed. Each cause shows once, with ways to mend it."
       actions={tabs}
     >
+      <PartialNote />
       <Loaded query={current} framed>
         {(page) =>
           page.total === 0 && !listing.text && !listing.params.q && !query.isPlaceholderData ? (
             <Card>
-              <Empty icon={ShieldCheck} title={ALL_CLEAR[severity][0]}>
+              <Empty
+                icon={ShieldCheck}
+                title={ALL_CLEAR[severity][0] + (viewer.partial ? ', as far as you may see' : '')}
+              >
                 {ALL_CLEAR[severity][1]}
               </Empty>
             </Card>

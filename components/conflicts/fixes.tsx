@@ -2,14 +2,15 @@
 
 import { FilePen } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { GuardedButton } from '@/components/authority/guarded-button';
+import { useVerdict } from '@/components/authority/verdict';
 import { useConsole } from '@/components/console/context';
 import { messageOf } from '@/components/console/read';
 import { Loaded, useView } from '@/components/console/use-view';
 import { useWrite } from '@/components/console/use-write';
-import { OWNERS_ONLY } from '@/components/form/opens';
 import { Preview } from '@/components/preview/preview';
 import { Badge } from '@/components/ui/badge';
-import { Button, IconButton } from '@/components/ui/button';
+import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { count, people } from '@/components/ui/format';
 import { Blank, Notice } from '@/components/ui/notice';
@@ -29,6 +30,7 @@ const WORDS = {
 } as const;
 
 function Consequences({ fix: { totals, unmasked, unfiltered } }: { fix: AnswerOf<'fixes'>[number] }): ReactNode {
+  const { partial } = useConsole().viewer;
   return (
     <span className="inline-flex flex-wrap gap-1">
       {unmasked > 0 && <Badge tone="warn">Unmasks {count(unmasked, 'column')}</Badge>}
@@ -38,17 +40,18 @@ function Consequences({ fix: { totals, unmasked, unfiltered } }: { fix: AnswerOf
           {people(users)} {WORDS[kind][users === 1 ? 1 : 2]} {count(objects, 'object')}
         </Badge>
       ))}
-      {totals.length === 0 && <Badge>Data access stays the same</Badge>}
+      {totals.length === 0 && <Badge>Data access {partial && 'that you may see '}stays the same</Badge>}
     </span>
   );
 }
 
 function FixRow({ fix, onMended }: { fix: AnswerOf<'fixes'>[number]; onMended: () => void }): ReactNode {
-  const { viewer, draft } = useConsole();
+  const { draft } = useConsole();
   const write = useWrite();
   const [previewing, setPreviewing] = useState(false);
   const [{ busy, failure }, setProgress] = useState<{ busy?: boolean; failure?: Failure }>({});
-  const guard = viewer.canWrite ? {} : { disabled: true, title: OWNERS_ONLY };
+  const verdict = useVerdict({ changes: [...fix.changes] });
+  const lacks = verdict && (verdict.outcome === 'refused' ? verdict.missing : []);
   const apply = async (toDraft: boolean): Promise<void> => {
     setProgress({ busy: true });
     const result = await write(fix.changes, fix.title, toDraft);
@@ -61,17 +64,25 @@ function FixRow({ fix, onMended }: { fix: AnswerOf<'fixes'>[number]; onMended: (
         <div className="min-w-0 flex-1 wrap-anywhere">
           <p className="font-medium">
             <span className="mr-2">{fix.title}</span>
-            <Consequences fix={fix} />
+            <Consequences fix={fix} /> {verdict?.outcome === 'approval' && <Badge tone="accent">Needs approval</Badge>}
           </p>
           <p className="text-xs leading-5 text-muted">{fix.detail}</p>
         </div>
-        <Button look="quiet" small aria-expanded={previewing} onClick={() => setPreviewing(!previewing)} {...guard}>
-          Preview
-        </Button>
-        {!draft?.shown && <IconButton label="Add to draft" icon={FilePen} onClick={() => apply(true)} {...guard} />}
-        <Button small busy={busy} onClick={() => apply(false)} {...guard}>
-          {draft?.shown ? 'Add to draft' : 'Apply'}
-        </Button>
+        {!lacks?.length && (
+          <Button look="quiet" small aria-expanded={previewing} onClick={() => setPreviewing(!previewing)}>
+            Preview
+          </Button>
+        )}
+        {!draft?.shown && (
+          <GuardedButton iconOnly label="Add to draft" icon={FilePen} lacks={lacks} onClick={() => apply(true)} />
+        )}
+        <GuardedButton
+          small
+          label={draft?.shown ? 'Add to draft' : 'Apply'}
+          lacks={lacks}
+          busy={busy}
+          onClick={() => apply(false)}
+        />
       </div>
       {!!failure?.faults.length && <Notice>{messageOf(failure)}</Notice>}
       {previewing && (

@@ -79,12 +79,22 @@ interface NameLinkProps {
   readonly short?: boolean;
 }
 
+/** Plain text where the viewer could not open the page that it would lead to. */
 export function NameLink({ to, bare, short }: NameLinkProps): ReactNode {
-  const href = useConsole().pathOf(to);
+  const { pathOf, viewer } = useConsole();
   const name = <Name>{short ? shortName(to.name) : to.name}</Name>;
+  const isPerson = to.kind === 'user' || to.kind === 'group' || to.kind === 'role';
+  if (isPerson && !viewer.knows[to.kind] && !(to.kind === 'user' && to.name === viewer.name)) {
+    return (
+      <span className={bare ? 'font-medium text-ink' : 'inline-flex max-w-full items-start gap-1.5 align-top'}>
+        {!bare && <KindIcon of={to} className="mt-[3px]" />}
+        {name}
+      </span>
+    );
+  }
   return (
     <Link
-      href={href}
+      href={pathOf(to)}
       prefetch={false}
       title={short ? to.name : undefined}
       className={clsx(

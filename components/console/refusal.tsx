@@ -3,6 +3,7 @@
 import { Lock, SearchX, Unplug } from 'lucide-react';
 import { usePathname, useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { Lacks } from '@/components/authority/lacks';
 import { ButtonLink } from '@/components/ui/button';
 import { Empty } from '@/components/ui/notice';
 import type { ReadError } from './read';
@@ -23,6 +24,13 @@ export function Refusal({ error: { message, failure } }: { error: ReadError }): 
       <span className="name">{offer}</span>
     </ButtonLink>
   ));
+  if (failure.missing?.length) {
+    return (
+      <Empty icon={Lock} title="You lack a privilege to see this">
+        <Lacks lacks={failure.missing} />
+      </Empty>
+    );
+  }
   const icon =
     failure.kind === 'forbidden' ? Lock : failure.kind === 'missing' || failure.kind === 'invalid' ? SearchX : Unplug;
   return <Empty icon={icon} title={message} action={links.length > 0 && links} />;

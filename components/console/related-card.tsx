@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { ConfirmChange, type Proposal } from '@/components/form/confirm';
 import { Opens } from '@/components/form/opens';
 import { Badge } from '@/components/ui/badge';
+import type { Intent } from '@/lib/changes/intents';
 import type { EntityKind } from '@/lib/model/change';
 import type { Ref } from '@/lib/views/refs';
 import type { Relation } from '@/lib/views/related';
@@ -20,7 +21,7 @@ interface RelatedCardProps {
   readonly empty: string;
   readonly actions?: ReactNode;
   /** How to undo a direct tie. */
-  readonly removal?: (ref: Ref) => Proposal;
+  readonly removal?: { intent(ref: Ref): Intent; write(ref: Ref): Proposal };
 }
 
 export function RelatedCard({ kind, name, relation, removal, ...card }: RelatedCardProps): ReactNode {
@@ -42,8 +43,8 @@ export function RelatedCard({ kind, name, relation, removal, ...card }: RelatedC
                 )}
               </span>
               {removal && !via && (
-                <Opens iconOnly icon={X} label={`Remove ${ref.name}`}>
-                  {(close) => <ConfirmChange {...removal(ref)} onClose={close} />}
+                <Opens intent={removal.intent(ref)} iconOnly icon={X} label={`Remove ${ref.name}`}>
+                  {(close) => <ConfirmChange {...removal.write(ref)} onClose={close} />}
                 </Opens>
               )}
             </Row>

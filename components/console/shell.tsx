@@ -3,12 +3,15 @@
 import { useIsFetching } from '@tanstack/react-query';
 import clsx from 'clsx';
 import {
+  Crown,
   Database,
   GitPullRequestArrow,
   Grid3x3,
+  KeyRound,
   Layers,
   LayoutDashboard,
   LogOut,
+  type LucideIcon,
   Moon,
   ScrollText,
   Settings,
@@ -31,22 +34,37 @@ import { IconButton } from '@/components/ui/button';
 import { number } from '@/components/ui/format';
 import { Select } from '@/components/ui/inputs';
 import { Logo } from '@/components/ui/logo';
+import type { Viewer } from '@/lib/views/view';
 import { useConsole } from './context';
 import { Palette } from './palette';
 import { metalakePath } from './paths';
 import { useView } from './use-view';
 
-const SCREENS = [
+interface Destination {
+  readonly screen: string;
+  readonly label: string;
+  readonly Icon: LucideIcon;
+  /** Absent: it is for everyone. */
+  readonly isFor?: (viewer: Viewer) => boolean;
+  /** It starts a group. */
+  readonly apart?: boolean;
+}
+
+const oversees = ({ overseesAny }: Viewer): boolean => overseesAny;
+
+const SCREENS: readonly Destination[] = [
   { screen: '', label: 'Overview', Icon: LayoutDashboard },
-  { screen: 'simulator', label: 'Simulator', Icon: Grid3x3 },
-  { screen: 'conflicts', label: 'Conflicts', Icon: TriangleAlert },
+  { screen: 'access', label: 'My access', Icon: KeyRound },
+  { screen: 'owned', label: 'What I own', Icon: Crown },
+  { screen: 'simulator', label: 'Simulator', Icon: Grid3x3, apart: true },
+  { screen: 'conflicts', label: 'Conflicts', Icon: TriangleAlert, isFor: oversees },
   { screen: 'changes', label: 'Changes', Icon: GitPullRequestArrow },
-  { screen: 'policies', label: 'Policies', Icon: ScrollText },
+  { screen: 'policies', label: 'Policies', Icon: ScrollText, apart: true },
   { screen: 'catalog', label: 'Catalog', Icon: Database },
   { screen: 'tags', label: 'Tags', Icon: Tag },
   { screen: 'collections', label: 'Collections', Icon: Layers },
-  { screen: 'people', label: 'People', Icon: Users },
-  { screen: 'tests', label: 'Tests', Icon: ShieldCheck },
+  { screen: 'people', label: 'People', Icon: Users, isFor: ({ knows }) => knows.user || knows.role },
+  { screen: 'tests', label: 'Tests', Icon: ShieldCheck, isFor: oversees },
   { screen: 'settings', label: 'Settings', Icon: Settings },
 ];
 
@@ -103,17 +121,20 @@ function Switcher({ metalakes }: { metalakes: readonly string[] }): ReactNode {
 function Navigation(): ReactNode {
   const { pathTo, viewer } = useConsole();
   const current = usePathname().split('/')[3] ?? '';
-  const errors = useView('findingCounts', viewer.seesEveryone ? {} : undefined).data?.error ?? 0;
+  const errors = useView('findingCounts', viewer.overseesAny ? {} : undefined).data?.error ?? 0;
   const toDecide = useInbox({ polls: true })?.toDecide ?? 0;
   return (
     <nav aria-label="Screens" className="flex flex-wrap gap-px md:flex-col">
       <Palette />
-      {SCREENS.map(({ screen, label, Icon }) => (
+      {SCREENS.filter(({ isFor }) => isFor?.(viewer) ?? true).map(({ screen, label, Icon, apart }) => (
         <Link
           key={screen}
           href={pathTo(screen, screen === 'changes' && toDecide > 0 ? { tab: 'proposals' } : undefined)}
           aria-current={screen === current ? 'page' : undefined}
-          className="flex h-8 items-center gap-2 rounded-md px-2.5 font-medium text-muted hover:bg-raised hover:text-ink aria-[current]:bg-accent/10 aria-[current]:text-accent"
+          className={clsx(
+            'flex h-8 items-center gap-2 rounded-md px-2.5 font-medium text-muted hover:bg-raised hover:text-ink aria-[current]:bg-accent/10 aria-[current]:text-accent',
+            apart && 'md:mt-2.5',
+          )}
         >
           <Icon className="size-4" />
           <span className="flex-1">{label}</span>

@@ -3,6 +3,7 @@
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import type { FieldValues } from 'react-hook-form';
+import { TypedVerdict } from '@/components/authority/verdict';
 import { useConsole } from '@/components/console/context';
 import { useWrite } from '@/components/console/use-write';
 import { Preview } from '@/components/preview/preview';
@@ -14,7 +15,7 @@ import { FormDialog, type FormDialogProps } from './form-dialog';
 
 export interface ChangeDialogProps<Values extends FieldValues> extends Omit<
   FormDialogProps<Values>,
-  'submit' | 'aside'
+  'submit' | 'aside' | 'foot'
 > {
   readonly changes: (values: Values) => Change[];
   /** What was done, in the past tense. */
@@ -50,7 +51,10 @@ export function ChangeDialog<Values extends FieldValues>(props: ChangeDialogProp
   const aside = (values: Values): ReactNode => (
     <Preview changes={(ready?.(values) ?? true) ? changes(previewed?.(values) ?? values) : undefined} />
   );
-  return <FormDialog {...props} writes submit={submit} aside={noPreview ? undefined : aside} />;
+  const foot = (values: Values): ReactNode => (
+    <TypedVerdict changes={(ready?.(values) ?? true) ? changes(values) : undefined} />
+  );
+  return <FormDialog {...props} writes submit={submit} foot={foot} aside={noPreview ? undefined : aside} />;
 }
 
 const OPTIONAL_TEXT = new Set(['comment', 'platform', 'dataType']);

@@ -2,6 +2,7 @@
 
 import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
 import { ListCard, Row, Rows } from '@/components/console/lists';
 import { kindLabel, Name, NameLink } from '@/components/console/name-link';
 import { useListing, useView } from '@/components/console/use-view';
@@ -52,6 +53,7 @@ function DeleteDialog({ of, then, onClose }: DeleteProps & { onClose: () => void
       {blocked && <Notice>It cannot be deleted while a policy or a guardrail names it. Change those first.</Notice>}
       <ListCard
         title="What depends on it"
+        hint={!useConsole().viewer.seesEveryone && 'As far as you may see.'}
         unsearched
         query={{ ...query, data: query.data?.rows }}
         listing={listing}
@@ -77,7 +79,12 @@ function DeleteDialog({ of, then, onClose }: DeleteProps & { onClose: () => void
 /** Says first what depends on the thing, and who would lose access. */
 export function DeleteButton({ iconOnly, ...props }: DeleteProps & { iconOnly?: boolean }): ReactNode {
   return (
-    <Opens label={iconOnly ? `Delete ${props.of.name}` : 'Delete'} icon={Trash2} iconOnly={iconOnly}>
+    <Opens
+      intent={{ to: `${props.of.kind}.delete`, name: props.of.name }}
+      label={iconOnly ? `Delete ${props.of.name}` : 'Delete'}
+      icon={Trash2}
+      iconOnly={iconOnly}
+    >
       {(close) => <DeleteDialog {...props} onClose={close} />}
     </Opens>
   );

@@ -20,6 +20,8 @@ export interface FormDialogProps<Values extends FieldValues> {
   readonly submit: (values: Values, toDraft: boolean) => Promise<Result<unknown>>;
   /** Drawn beside the fields. */
   readonly aside?: (values: Values) => ReactNode;
+  /** Drawn above the buttons. */
+  readonly foot?: (values: Values) => ReactNode;
   readonly onClose: () => void;
   readonly children?: ReactNode;
 }
@@ -53,7 +55,7 @@ function Aside<Values>({ draw }: { draw: (values: Values) => ReactNode }): React
 
 /** Closes once the server has taken it. */
 export function FormDialog<Values extends FieldValues>(props: FormDialogProps<Values>): ReactNode {
-  const { title, initial, submit, aside, onClose, children } = props;
+  const { title, initial, submit, aside, foot, onClose, children } = props;
   const form = useForm<Values>({ defaultValues: initial as DefaultValues<Values> });
   const send = async (values: Values, toDraft: boolean): Promise<Result<unknown>> => {
     const result = await submit(values, toDraft);
@@ -80,6 +82,7 @@ export function FormDialog<Values extends FieldValues>(props: FormDialogProps<Va
           )}
         </div>
         <footer className="space-y-3 border-t px-5 py-3">
+          {foot && <Aside draw={foot} />}
           <FormFaults />
           <div className="flex justify-end gap-2">
             <Button onClick={onClose}>Cancel</Button>

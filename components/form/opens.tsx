@@ -2,32 +2,23 @@
 
 import type { LucideIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { useConsole } from '@/components/console/context';
-import { Button, type ButtonProps, IconButton } from '@/components/ui/button';
+import { GuardedButton, type GuardedButtonProps } from '@/components/authority/guarded-button';
+import { useLacks } from '@/components/authority/lacks';
+import type { Intent } from '@/lib/changes/intents';
 
-export const OWNERS_ONLY = 'Only an OWNER of the metalake can change it.';
-
-interface OpensProps extends Pick<ButtonProps, 'look' | 'small' | 'disabled'> {
-  readonly label: string;
+interface OpensProps extends Pick<GuardedButtonProps, 'label' | 'iconOnly' | 'look' | 'small' | 'disabled'> {
   readonly icon: LucideIcon;
-  readonly iconOnly?: boolean;
-  /** By default, whoever may write. */
-  readonly allowed?: boolean;
+  /** What the dialog is for. Absent: it takes no privilege. */
+  readonly intent?: Intent;
   readonly children: (close: () => void) => ReactNode;
 }
 
 /** A button that opens a dialog which changes something. */
-export function Opens({ label, iconOnly, allowed, children, ...button }: OpensProps): ReactNode {
+export function Opens({ intent, children, ...button }: OpensProps): ReactNode {
   const [open, setOpen] = useState(false);
-  const { canWrite } = useConsole().viewer;
-  const props = {
-    ...button,
-    onClick: () => setOpen(true),
-    ...(!(allowed ?? canWrite) && { disabled: true, title: OWNERS_ONLY }),
-  };
   return (
     <>
-      {iconOnly ? <IconButton label={label} {...props} /> : <Button {...props}>{label}</Button>}
+      <GuardedButton {...button} lacks={useLacks(intent)} onClick={() => setOpen(true)} />
       {open && children(() => setOpen(false))}
     </>
   );

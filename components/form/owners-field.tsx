@@ -3,6 +3,7 @@
 import { type ReactNode, useId } from 'react';
 import { NameLink } from '@/components/console/name-link';
 import { NamePicker } from '@/components/console/pickers';
+import { useView } from '@/components/console/use-view';
 import { Badge } from '@/components/ui/badge';
 import { Nothing } from '@/components/ui/card';
 import { Input } from '@/components/ui/inputs';
@@ -13,9 +14,10 @@ import { Field } from './form';
 import { RowsField } from './rows-field';
 
 export function OwnerTypeOptions({ id }: { id: string }): ReactNode {
+  const types: readonly string[] = useView('ownerTypes', {}).data ?? COMMON_OWNER_TYPES;
   return (
     <datalist id={id}>
-      {COMMON_OWNER_TYPES.map((type) => (
+      {types.map((type) => (
         <option key={type} value={type} />
       ))}
     </datalist>

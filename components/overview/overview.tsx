@@ -1,95 +1,93 @@
 'use client';
 
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { PartialNote } from '@/components/authority/partial';
 import { useConsole } from '@/components/console/context';
 import { Loaded, useView } from '@/components/console/use-view';
 import { WaitingCards } from '@/components/proposals/lists';
-import { count, number } from '@/components/ui/format';
+import { count } from '@/components/ui/format';
 import { Screen } from '@/components/ui/screen';
 import { Coverage, Errors, Expiring, Exposures, Recent } from './cards';
+import { Figure } from './figure';
 import { FirstSteps } from './first-steps';
+import { Personal } from './personal';
 
-interface FigureProps {
-  readonly screen: string;
-  readonly label: string;
-  readonly value: number | undefined;
-  readonly note: string;
-  readonly alarming?: boolean;
+function Governance(): ReactNode {
+  const { viewer } = useConsole();
+  const findings = useView('findingCounts', {}).data;
+  return (
+    <Loaded query={useView('totals', {})} framed>
+      {({ users = 0, groups = 0, roles = 0, ...totals }) => (
+        <>
+          <div className="flex flex-wrap gap-4">
+            <Figure
+              screen="conflicts"
+              label="Errors"
+              value={findings?.error}
+              alarming
+              note={findings ? `and ${count(findings.warning, 'warning')}` : 'Looking…'}
+            />
+            <Figure
+              screen="policies"
+              label="Policies"
+              value={totals.policies}
+              note={`and ${count(totals.tags, 'tag')}`}
+            />
+            <Figure
+              screen="catalog"
+              label="Objects"
+              value={totals.leaves}
+              note={`in ${count(totals.catalogs, 'catalog')}`}
+            />
+            <Figure
+              screen="people"
+              label="People"
+              value={users}
+              note={`${count(groups, 'group')}, ${count(roles, 'role')}`}
+            />
+          </div>
+          <WaitingCards />
+          {viewer.isOwner && <FirstSteps totals={{ users, groups, roles, ...totals }} />}
+          {totals.leaves > 0 && (
+            <div className="grid items-start gap-4 lg:grid-cols-2">
+              <div className="space-y-4">
+                <Errors />
+                <Coverage />
+              </div>
+              <div className="space-y-4">
+                <Expiring />
+                <Exposures />
+                {viewer.seesEveryone && <Recent />}
+              </div>
+            </div>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
 }
 
-function Figure({ screen, label, value, note, alarming }: FigureProps): ReactNode {
+function Managed(): ReactNode {
   return (
-    <Link
-      href={useConsole().pathTo(screen)}
-      className="flex-1 basis-40 rounded-lg border bg-surface px-4 py-3 hover:border-line-strong"
-    >
-      <span className="block text-xs font-medium text-muted">{label}</span>
-      <span
-        className={`block text-2xl font-semibold tracking-tight tabular-nums ${alarming && value ? 'text-bad' : ''}`}
-      >
-        {value === undefined ? '…' : number(value)}
-      </span>
-      <span className="block text-xs text-faint">{note}</span>
-    </Link>
+    <>
+      <div className="pt-2">
+        <h2 className="font-semibold">Where you manage grants</h2>
+        <PartialNote />
+      </div>
+      <div className="grid items-start gap-4 lg:grid-cols-2">
+        <Errors />
+        <Exposures />
+      </div>
+    </>
   );
 }
 
 export function Overview(): ReactNode {
   const { metalake, viewer } = useConsole();
-  const findings = useView('findingCounts', viewer.seesEveryone ? {} : undefined).data;
   return (
     <Screen title="Overview" lead={`What needs you in ${metalake}.`}>
-      <Loaded query={useView('totals', {})} framed>
-        {(totals) => (
-          <>
-            <div className="flex flex-wrap gap-4">
-              {viewer.seesEveryone && (
-                <Figure
-                  screen="conflicts"
-                  label="Errors"
-                  value={findings?.error}
-                  alarming
-                  note={findings ? `and ${count(findings.warning, 'warning')}` : 'Looking…'}
-                />
-              )}
-              <Figure
-                screen="policies"
-                label="Policies"
-                value={totals.policies}
-                note={`and ${count(totals.tags, 'tag')}`}
-              />
-              <Figure
-                screen="catalog"
-                label="Objects"
-                value={totals.leaves}
-                note={`in ${count(totals.catalogs, 'catalog')}`}
-              />
-              <Figure
-                screen="people"
-                label="People"
-                value={totals.users}
-                note={`${count(totals.groups ?? 0, 'group')}, ${count(totals.roles ?? 0, 'role')}`}
-              />
-            </div>
-            <WaitingCards />
-            {viewer.canWrite && <FirstSteps totals={totals} />}
-            {totals.leaves > 0 && (
-              <div className="grid items-start gap-4 lg:grid-cols-2">
-                <div className="space-y-4">
-                  {viewer.seesEveryone && <Errors />}
-                  <Coverage />
-                </div>
-                <div className="space-y-4">
-                  <Expiring />
-                  {viewer.seesEveryone && <Exposures />}
-                  {viewer.seesEveryone && <Recent />}
-                </div>
-              </div>
-            )}
-          </>
-        )}
-      </Loaded>
+      {viewer.partial ? <Personal /> : <Governance />}
+      {viewer.partial && viewer.overseesAny && <Managed />}
     </Screen>
   );
 }

@@ -12,7 +12,7 @@ import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { GroupDialog, PasswordDialog, RoleDialog, UserDialog } from './dialogs';
 import { GrantsCard } from './grants';
-import { type PersonKind, TiesCard } from './ties';
+import { type PersonKind, TiesCard, useKnows } from './ties';
 
 interface Someone {
   readonly kind: PersonKind;
@@ -33,16 +33,19 @@ interface ProfileProps {
 function Profile({ of, comment, badges, extra, editor, wide, children }: ProfileProps): ReactNode {
   const { pathTo } = useConsole();
   const { kind, name } = of;
+  const seesAccess = useKnows(of, 'holders');
   const actions = (
     <>
-      <ButtonLink
-        icon={Grid3x3}
-        href={pathTo('simulator', kind === 'user' ? { view: 'person', user: name } : { by: 'user', [kind]: name })}
-      >
-        What they can read
-      </ButtonLink>
+      {seesAccess && (
+        <ButtonLink
+          icon={Grid3x3}
+          href={pathTo('simulator', kind === 'user' ? { view: 'person', user: name } : { by: 'user', [kind]: name })}
+        >
+          What they can read
+        </ButtonLink>
+      )}
       {extra}
-      <Opens label="Edit" icon={Pencil}>
+      <Opens intent={{ to: `${kind}.update` }} label="Edit" icon={Pencil}>
         {editor}
       </Opens>
       <DeleteButton of={of} then={pathTo('people', { kind })} />
@@ -53,12 +56,14 @@ function Profile({ of, comment, badges, extra, editor, wide, children }: Profile
       <Headline of={of} comment={comment} badges={badges} actions={actions} />
       {wide}
       <div className="grid items-start gap-4 xl:grid-cols-2">{children}</div>
-      <RelatedCard
-        {...of}
-        relation="policies"
-        title="Policies that name them"
-        empty="No policy names them, though one for everyone or for owners may apply."
-      />
+      {seesAccess && (
+        <RelatedCard
+          {...of}
+          relation="policies"
+          title="Policies that name them"
+          empty="No policy names them, though one for everyone or for owners may apply."
+        />
+      )}
       {kind !== 'role' && <RelatedCard {...of} relation="owned" title="Owns" empty="Nothing." />}
     </>
   );
@@ -68,7 +73,7 @@ export function UserDetails({ name }: { name: string }): ReactNode {
   const { isAdministrator } = useConsole().viewer;
   const of = { kind: 'user', name } as const;
   const password = isAdministrator && (
-    <Opens label="Set password" icon={KeyRound} allowed>
+    <Opens label="Set password" icon={KeyRound}>
       {(close) => <PasswordDialog user={name} onClose={close} />}
     </Opens>
   );

@@ -26,6 +26,7 @@ function Identity(): ReactNode {
 }
 
 export function UserDialog({ editing, onClose }: DialogProps<UserDef>): ReactNode {
+  const { managesGrants, knows } = useConsole().viewer;
   return (
     <EntityDialog<UserDef, UserDef & { groups?: string[] }>
       kind="user"
@@ -36,8 +37,8 @@ export function UserDialog({ editing, onClose }: DialogProps<UserDef>): ReactNod
       onClose={onClose}
     >
       <Identity />
-      <NamesField name="roles" kind="role" label="Roles" />
-      {!editing && <NamesField name="groups" kind="group" label="Groups" />}
+      {managesGrants && <NamesField name="roles" kind="role" label="Roles" />}
+      {!editing && knows.group && <NamesField name="groups" kind="group" label="Groups" />}
       <CheckField name="enabled" label="Enabled" hint="A disabled user is refused everything, and cannot sign in." />
     </EntityDialog>
   );
@@ -45,6 +46,7 @@ export function UserDialog({ editing, onClose }: DialogProps<UserDef>): ReactNod
 
 /** An existing group's members can be thousands, so they are changed in its paged list instead. */
 export function GroupDialog({ editing, onClose }: DialogProps<GroupDef>): ReactNode {
+  const { managesGrants } = useConsole().viewer;
   return (
     <EntityDialog<GroupDef, GroupDef>
       kind="group"
@@ -53,7 +55,9 @@ export function GroupDialog({ editing, onClose }: DialogProps<GroupDef>): ReactN
       onClose={onClose}
     >
       <Identity />
-      <NamesField name="roles" kind="role" label="Roles" hint="Every member holds them, at any depth." />
+      {managesGrants && (
+        <NamesField name="roles" kind="role" label="Roles" hint="Every member holds them, at any depth." />
+      )}
       {!editing && <NamesField name="users" kind="user" label="Member users" />}
       {!editing && <NamesField name="groups" kind="group" label="Member groups" />}
     </EntityDialog>

@@ -14,9 +14,19 @@ import { Opens } from '@/components/form/opens';
 import { Badge } from '@/components/ui/badge';
 import { Checkbox, toggled } from '@/components/ui/inputs';
 import { actionsColumn, Table } from '@/components/ui/table';
+import type { Intent } from '@/lib/changes/intents';
 import type { Change } from '@/lib/model/change';
 import type { GrantDef, RoleDef } from '@/lib/model/definitions';
-import { ACTIONS, actionsOf, type GrantType, type Privilege, PRIVILEGES } from '@/lib/model/vocabulary';
+import {
+  ACTIONS,
+  actionsOf,
+  EFFECTS,
+  type GrantType,
+  isOneOf,
+  NODE_TYPES,
+  type Privilege,
+  PRIVILEGES,
+} from '@/lib/model/vocabulary';
 import type { Editable } from '@/lib/views/definitions';
 import type { Ref } from '@/lib/views/refs';
 
@@ -35,7 +45,7 @@ const refOf = ({ type, fullName = '' }: GrantDef): Ref =>
     ? { kind: type === 'TAG' ? 'tag' : 'policy', name: fullName }
     : { kind: 'object', name: fullName, type };
 
-function GrantFields(): ReactNode {
+function GrantFields({ commented }: { commented: boolean }): ReactNode {
   const [grant, set] = useValue<GrantDef>('grant');
   const { type, allow = [], deny = [] } = grant;
   const moveTo = (next: GrantType, fullName?: string): void => {
@@ -88,9 +98,24 @@ function GrantFields(): ReactNode {
           </div>
         ))}
       </div>
-      <CommentField name="grant.comment" />
+      {commented && <CommentField name="grant.comment" />}
     </>
   );
+}
+
+const intentOn = ({ type, fullName }: GrantDef): Intent =>
+  isOneOf(NODE_TYPES, type) ? { to: 'grant.add', name: fullName } : { to: 'role.give' };
+
+/** Adds, or removes, the privileges that `grant` has and `but` has not. */
+function privilegeSteps(op: 'grant.add' | 'grant.remove', role: string, grant?: GrantDef, but?: GrantDef): Change[] {
+  if (!grant) return [];
+  const { type, fullName } = grant;
+  const other = but?.type === type && but.fullName === fullName ? but : undefined;
+  return EFFECTS.flatMap((effect) => {
+    const side = effect === 'ALLOW' ? 'allow' : 'deny';
+    const privileges = (grant[side] ?? []).filter((privilege) => !other?.[side]?.includes(privilege));
+    return privileges.length > 0 ? [{ op, role, type, fullName, effect, privileges }] : [];
+  });
 }
 
 /** Puts `next` in the place of `old`. The server merges grants on one securable. */
@@ -99,6 +124,9 @@ function regrant(
   old?: GrantDef,
   next?: GrantDef,
 ): Change[] {
+  // Someone who is shown only some of the grants must not replace the whole list.
+  if (seen === undefined)
+    return [...privilegeSteps('grant.add', name, next, old), ...privilegeSteps('grant.remove', name, old, next)];
   const kept = grants.filter(({ type, fullName }) => type !== old?.type || fullName !== old.fullName);
   return [{ op: 'role.update', name, value: { grants: next ? [...kept, tidy(next)] : kept }, seen }];
 }
@@ -126,7 +154,7 @@ function GrantDialog({
       message={() => `Changed the grants of role ${name}`}
       onClose={onClose}
     >
-      <GrantFields />
+      <GrantFields commented={role.seen !== undefined} />
     </ChangeDialog>
   );
 }
@@ -151,9 +179,10 @@ function Securable({ grant }: { grant: GrantDef }): ReactNode {
 export function GrantsCard({ role }: { role: Editable<RoleDef> }): ReactNode {
   const { name } = role.definition;
   const listing = useListing();
+  const isPartial = role.seen === undefined;
   const query = useView('grants', { name, ...listing.params });
   const add = (
-    <Opens label="Add grant" small icon={Plus}>
+    <Opens intent={{ to: 'grant.add' }} label="Add grant" small icon={Plus}>
       {(close) => <GrantDialog role={role} onClose={close} />}
     </Opens>
   );
@@ -173,10 +202,10 @@ export function GrantsCard({ role }: { role: Editable<RoleDef> }): ReactNode {
   );
   const buttons = (grant: GrantDef): ReactNode => (
     <>
-      <Opens iconOnly icon={Pencil} label={`Change the grant on ${grant.fullName}`}>
+      <Opens intent={intentOn(grant)} iconOnly icon={Pencil} label={`Change the grant on ${grant.fullName}`}>
         {(close) => <GrantDialog role={role} grant={grant} onClose={close} />}
       </Opens>
-      <Opens iconOnly icon={X} label={`Revoke the grant on ${grant.fullName}`}>
+      <Opens intent={intentOn(grant)} iconOnly icon={X} label={`Revoke the grant on ${grant.fullName}`}>
         {(close) => (
           <ConfirmChange
             title={`Revoke the grant of ${name} on ${grant.fullName}?`}
@@ -192,10 +221,11 @@ export function GrantsCard({ role }: { role: Editable<RoleDef> }): ReactNode {
   return (
     <ListCard
       title="Grants"
+      hint={isPartial && 'Only those on objects where you have MANAGE_GRANTS.'}
       actions={add}
       query={query}
       listing={listing}
-      empty="No grants yet. Policies cannot give the way to a table: grant USE_CATALOG and USE_SCHEMA here."
+      empty={`${isPartial ? 'None there' : 'No grants yet'}. Policies cannot give the way to a table: grant USE_CATALOG and USE_SCHEMA here.`}
     >
       {(rows) => (
         <Table<GrantDef>

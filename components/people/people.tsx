@@ -3,6 +3,7 @@
 import { IdCard, Plus, User, Users } from 'lucide-react';
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
 import { Directory } from '@/components/console/directory';
 import { Opens } from '@/components/form/opens';
 import { Screen } from '@/components/ui/screen';
@@ -37,17 +38,21 @@ const KINDS = {
 
 const NAMES = Object.keys(KINDS) as PersonKind[];
 const PARSERS = {
-  kind: parseAsStringLiteral(NAMES).withDefault('user'),
+  kind: parseAsStringLiteral(NAMES),
   name: parseAsString,
   q: parseAsString,
   page: parseAsString,
 };
 
 export function People(): ReactNode {
-  const [{ kind }, set] = useQueryStates(PARSERS, { history: 'push' });
+  const { knows } = useConsole().viewer;
+  const [url, set] = useQueryStates(PARSERS, { history: 'push' });
+  // Anyone can look at themselves.
+  const offered = NAMES.some((each) => knows[each]) ? NAMES.filter((each) => knows[each]) : (['user'] as const);
+  const kind = url.kind ?? offered[0] ?? 'user';
   const { Details, Dialog, icon, text } = KINDS[kind];
   const create = (
-    <Opens label={`New ${kind}`} look="primary" icon={Plus}>
+    <Opens intent={{ to: `${kind}.create` }} label={`New ${kind}`} look="primary" icon={Plus}>
       {(close) => <Dialog onClose={close} />}
     </Opens>
   );
@@ -56,7 +61,7 @@ export function People(): ReactNode {
       label="Kind"
       className="w-full"
       value={kind}
-      options={NAMES.map((value) => ({ value, label: KINDS[value].label }))}
+      options={offered.map((value) => ({ value, label: KINDS[value].label }))}
       onChange={(next) => void set({ kind: next, name: null, q: null, page: null })}
     />
   );

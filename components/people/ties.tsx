@@ -2,6 +2,7 @@
 
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
 import { NamesPicker } from '@/components/console/pickers';
 import { RelatedCard } from '@/components/console/related-card';
 import { ChangeDialog } from '@/components/form/change-dialog';
@@ -10,6 +11,8 @@ import { Field } from '@/components/form/form';
 import { Opens } from '@/components/form/opens';
 import { listed } from '@/components/preview/wording';
 import { capital } from '@/components/ui/format';
+import type { Intent } from '@/lib/changes/intents';
+import type { PeopleFact } from '@/lib/changes/visible-definitions';
 import type { Change, Kind } from '@/lib/model/change';
 import type { Ref } from '@/lib/views/refs';
 
@@ -50,15 +53,24 @@ function Chosen({ kinds }: { kinds: readonly Kind[] }): ReactNode {
   );
 }
 
+/** Whether the viewer may be told this about someone. About themselves they always may. */
+export function useKnows({ kind, name }: Ref, fact: PeopleFact): boolean {
+  const { viewer } = useConsole();
+  return viewer.knows[fact] || (kind === 'user' && name === viewer.name);
+}
+
 export function TiesCard({ of, relation }: { of: Ref & { kind: PersonKind }; relation: keyof typeof TIES }): ReactNode {
   const { title, empty, add, kinds, holder } = TIES[relation];
+  const isOfRoles = relation === 'roles' || relation === 'holders';
+  if (!useKnows(of, isOfRoles ? 'holders' : 'members')) return null;
+  const intent: Intent = { to: isOfRoles ? 'role.give' : 'group.update' };
   const pair = (other: Ref): [Ref, Ref] => (holder === 'self' ? [of, other] : [other, of]);
   const added = (other: Ref): string => {
     const [who, to] = pair(other);
     return to.kind === 'role' ? `gave ${to.name} to ${who.name}` : `added ${who.name} to ${to.name}`;
   };
   const adder = (
-    <Opens label={add} small icon={Plus}>
+    <Opens intent={intent} label={add} small icon={Plus}>
       {(close) => (
         <ChangeDialog<{ refs: Ref[] }>
           title={`${of.name}: ${add.toLowerCase()}`}
@@ -81,10 +93,18 @@ export function TiesCard({ of, relation }: { of: Ref & { kind: PersonKind }; rel
       title={title}
       empty={empty}
       actions={adder}
-      removal={(other) => {
-        const [who, to] = pair(other);
-        const what = to.kind === 'role' ? `role ${to.name} from ${who.name}` : `${who.name} from group ${to.name}`;
-        return { title: `Remove ${what}?`, verb: 'Remove', message: `Removed ${what}`, changes: [tie(who, to, false)] };
+      removal={{
+        intent: () => intent,
+        write: (other) => {
+          const [who, to] = pair(other);
+          const what = to.kind === 'role' ? `role ${to.name} from ${who.name}` : `${who.name} from group ${to.name}`;
+          return {
+            title: `Remove ${what}?`,
+            verb: 'Remove',
+            message: `Removed ${what}`,
+            changes: [tie(who, to, false)],
+          };
+        },
       }}
     />
   );

@@ -3,6 +3,8 @@
 import { Pause, Play, Plus, ScrollText } from 'lucide-react';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
+import { GuardedButton } from '@/components/authority/guarded-button';
+import { useLacks } from '@/components/authority/lacks';
 import { useConsole } from '@/components/console/context';
 import { Paged } from '@/components/console/lists';
 import { useUrlListing } from '@/components/console/use-url';
@@ -30,7 +32,7 @@ const TYPES = [
 function Switch({ policy: { name, enabled } }: { policy: PolicyDef }): ReactNode {
   const verb = enabled ? 'Disable' : 'Enable';
   return (
-    <Opens label={verb} look="quiet" small icon={enabled ? Pause : Play}>
+    <Opens intent={{ to: 'policy.update', name }} label={verb} look="quiet" small icon={enabled ? Pause : Play}>
       {(close) => (
         <ConfirmChange
           title={`${verb} ${name}?`}
@@ -45,15 +47,19 @@ function Switch({ policy: { name, enabled } }: { policy: PolicyDef }): ReactNode
 }
 
 export function Policies(): ReactNode {
-  const { pathTo, viewer } = useConsole();
+  const { pathTo } = useConsole();
   const listing = useUrlListing();
   const [type, setType] = useQueryState('type', parseAsStringLiteral(POLICY_TYPES));
   const query = useView('policies', { type: type ?? undefined, ...listing.params });
-  const create = viewer.canWrite && (
-    <ButtonLink look="primary" icon={Plus} href={pathTo('policies/edit')}>
-      New policy
-    </ButtonLink>
-  );
+  const lacks = useLacks({ to: 'policy.create' });
+  const create =
+    lacks?.length === 0 ? (
+      <ButtonLink look="primary" icon={Plus} href={pathTo('policies/edit')}>
+        New policy
+      </ButtonLink>
+    ) : (
+      <GuardedButton label="New policy" icon={Plus} lacks={lacks} />
+    );
   const empty = (
     <Empty icon={ScrollText} title={type ? 'No policies of this type yet' : 'No policies yet'}>
       A policy says who may do what with the objects that carry a tag. Make a role and a tag first, then choose New

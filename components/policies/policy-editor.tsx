@@ -3,6 +3,8 @@
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { useForm, useWatch } from 'react-hook-form';
+import { Lacks, useLacks } from '@/components/authority/lacks';
+import { TypedVerdict } from '@/components/authority/verdict';
 import { useConsole } from '@/components/console/context';
 import { Name } from '@/components/console/name-link';
 import { useWrite } from '@/components/console/use-write';
@@ -11,7 +13,6 @@ import { doneTo } from '@/components/form/change-dialog';
 import { DeleteButton } from '@/components/form/confirm';
 import { Form, FormFaults } from '@/components/form/form';
 import { WriteButtons } from '@/components/form/form-dialog';
-import { OWNERS_ONLY } from '@/components/form/opens';
 import { mayLeave, useLeaveGuard } from '@/components/form/use-leave-guard';
 import { Preview } from '@/components/preview/preview';
 import { Button, ButtonLink } from '@/components/ui/button';
@@ -26,6 +27,8 @@ import type { Editable } from '@/lib/views/definitions';
 import { BLANK, type Draft, fromDraft, toDraft } from './draft';
 import { treeFaults } from './json-tree';
 import { Matches } from './matches';
+import { OWNERS_TAG } from './owners-tag';
+import { OwnersTagDialog } from './owners-tag-dialog';
 import { PolicyFields } from './policy-fields';
 import { Sentence } from './sentence';
 import { TEMPLATES } from './templates';
@@ -38,32 +41,46 @@ function changeTo(value: PolicyDef, base: Editable<PolicyDef> | undefined, seen?
   return { op: 'policy.update', name: base.definition.name, value: patchFor(base.definition, value), seen };
 }
 
-function Consequences({ draft, base }: { draft: Draft; base: Editable<PolicyDef> | undefined }): ReactNode {
-  const { canWrite } = useConsole().viewer;
+/** The policy as far as it is filled in. Undefined while that is too little to preview. */
+function previewable(draft: Draft, base: Editable<PolicyDef> | undefined): PolicyDef | undefined {
   const bindings = draft.bindings.filter(({ tag }) => tag);
-  const policy = fromDraft({ ...draft, name: draft.name.trim() ? draft.name : UNNAMED, bindings });
-  const ready = base !== undefined || bindings.length > 0;
+  if (!base && bindings.length === 0) return undefined;
+  return fromDraft({ ...draft, name: draft.name.trim() ? draft.name : UNNAMED, bindings });
+}
+
+interface ConsequencesProps {
+  readonly draft: Draft;
+  readonly base: Editable<PolicyDef> | undefined;
+  readonly mayEdit: boolean;
+}
+
+function Consequences({ draft, base, mayEdit }: ConsequencesProps): ReactNode {
+  const policy = previewable(draft, base);
   if (draft.kind === 'CUSTOM' && !base) return null;
   return (
     <>
       {draft.kind !== 'CUSTOM' && (
         <Matches
-          policy={policy.name}
-          changes={!ready ? undefined : canWrite ? [changeTo({ ...policy, enabled: true }, base)] : []}
+          policy={policy?.name ?? UNNAMED}
+          changes={policy && (mayEdit ? [changeTo({ ...policy, enabled: true }, base)] : [])}
         />
       )}
-      {canWrite && <Preview changes={ready ? [changeTo(policy, base)] : undefined} />}
+      {mayEdit && <Preview changes={policy && [changeTo(policy, base)]} />}
     </>
   );
 }
 
 /** `latest` follows the server. The form stays on the version that it started from until its user decides otherwise. */
 export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; gone?: boolean }): ReactNode {
-  const { pathTo, viewer } = useConsole();
+  const { pathTo } = useConsole();
   const [base, setBase] = useState(latest);
   const [saving, setSaving] = useState(false);
   const form = useForm<Draft>({ defaultValues: base ? toDraft(base.definition) : BLANK });
   const draft = useWatch({ control: form.control }) as Draft;
+  const lacks = useLacks(base ? { to: 'policy.update', name: base.definition.name } : { to: 'policy.create' });
+  const mayEdit = lacks?.length === 0;
+  const typed = mayEdit && !saving ? previewable(draft, base) : undefined;
+  const [askingTags, askTags] = useState(false);
   const write = useWrite();
   const router = useRouter();
   useLeaveGuard(!saving && !isEqual(draft, base ? toDraft(base.definition) : BLANK));
@@ -95,16 +112,20 @@ export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; g
       aria-label="Template"
       className="w-64"
       value=""
-      options={[{ value: '', label: 'Start from a template…' }, ...TEMPLATES.keys()]}
+      disabled={!mayEdit}
+      options={[{ value: '', label: 'Start from a template…' }, ...TEMPLATES.keys(), OWNERS_TAG]}
       onChange={(title) =>
-        (isEqual({ ...draft, name: '', comment: '' }, BLANK) || mayLeave()) &&
-        form.reset({ ...(TEMPLATES.get(title) ?? BLANK), name: draft.name, comment: draft.comment })
+        title === OWNERS_TAG
+          ? askTags(true)
+          : (isEqual({ ...draft, name: '', comment: '' }, BLANK) || mayLeave()) &&
+            form.reset({ ...(TEMPLATES.get(title) ?? BLANK), name: draft.name, comment: draft.comment })
       }
     />
   );
 
   return (
     <Screen title={base ? <Name>{base.definition.name}</Name> : 'New policy'} actions={actions}>
+      {askingTags && <OwnersTagDialog onDone={() => setSaving(true)} onClose={() => askTags(false)} />}
       <Form form={form} submit={submit} className="space-y-4">
         <section
           aria-label="In words"
@@ -115,10 +136,18 @@ export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; g
             <ButtonLink data-discards href={pathTo('policies')}>
               Cancel
             </ButtonLink>
-            <WriteButtons verb={base ? 'Save' : 'Create policy'} disabled={!viewer.canWrite || saving} />
+            <WriteButtons verb={base ? 'Save' : 'Create policy'} disabled={!mayEdit || saving} />
           </div>
           <FormFaults />
-          {!viewer.canWrite && <Notice tone="neutral">{OWNERS_ONLY}</Notice>}
+          {!!lacks?.length && (
+            <Notice tone="neutral">
+              <p className="font-medium">
+                {base ? 'You can read this policy, but not change it.' : 'You cannot create a policy.'}
+              </p>
+              <Lacks lacks={lacks} />
+            </Notice>
+          )}
+          <TypedVerdict changes={typed && [changeTo(typed, base)]} />
           {gone && base && !saving && (
             <Notice tone="warn">
               <p className="font-medium">This policy has been deleted or renamed since you opened it.</p>
@@ -146,11 +175,11 @@ export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; g
           )}
         </section>
         <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_23rem] 2xl:grid-cols-[minmax(0,1fr)_32rem]">
-          <fieldset disabled={!viewer.canWrite} className="min-w-0 space-y-3">
+          <fieldset disabled={!mayEdit} className="min-w-0 space-y-3">
             <PolicyFields />
           </fieldset>
           <div className="space-y-3 lg:sticky lg:top-[calc(6rem+var(--top))] lg:max-h-[calc(100vh-7rem-var(--top))] lg:overflow-y-auto">
-            {!saving && <Consequences draft={draft} base={base} />}
+            {!saving && <Consequences draft={draft} base={base} mayEdit={mayEdit} />}
           </div>
         </div>
       </Form>

@@ -15,7 +15,7 @@ import { Card } from '@/components/ui/card';
 import { Checkbox, Select, toggled } from '@/components/ui/inputs';
 import { Segmented } from '@/components/ui/segmented';
 import type { MaskDef } from '@/lib/model/definitions';
-import { NAMED_MASKS, NODE_TYPES, POLICY_ACTIONS, type PolicyAction } from '@/lib/model/vocabulary';
+import { EDIT_ACTIONS, NAMED_MASKS, NODE_TYPES, POLICY_ACTIONS, type PolicyAction } from '@/lib/model/vocabulary';
 import { POLICY_KINDS } from './badges';
 import { CustomField } from './custom-field';
 import type { PolicyKind } from './draft';
@@ -44,6 +44,12 @@ function ActionsField(): ReactNode {
               <span className="name text-xs leading-5">{action}</span>
             </Checkbox>
           ))}
+          <Checkbox
+            checked={EDIT_ACTIONS.every((action) => actions.includes(action))}
+            onChange={(on) => set(EDIT_ACTIONS.reduce((all, action) => toggled(all, action, on), actions))}
+          >
+            <span className="text-xs leading-5">Every EDIT action</span>
+          </Checkbox>
         </div>
       )}
     </Field>

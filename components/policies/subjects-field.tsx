@@ -15,7 +15,8 @@ import type { Ref } from '@/lib/views/refs';
 import { OWNED_WORDS } from './sentence';
 
 const KINDS = ['role', 'group', 'user'] as const;
-const OWNED = OWNED_THINGS.map((value) => ({ value, label: `Owners of ${OWNED_WORDS[value]}` }));
+const THINGS = { ...OWNED_WORDS, CATALOG: 'the platform instance (catalog)' };
+const OWNED = OWNED_THINGS.map((value) => ({ value, label: `Owners of ${THINGS[value]}` }));
 
 export function SubjectsField({ name, ...field }: NamedField): ReactNode {
   const [subjects, set] = useValue<SubjectsDef>(name);
@@ -58,7 +59,7 @@ export function SubjectsField({ name, ...field }: NamedField): ReactNode {
             <div key={at} className="flex items-start gap-1.5">
               <Select
                 aria-label="Owners of"
-                className="w-56 shrink-0"
+                className="w-72 shrink-0"
                 value={entry.of}
                 options={OWNED}
                 onChange={(of) => set({ ...subjects, owners: owners.with(at, { ...entry, of }) })}
@@ -83,7 +84,7 @@ export function SubjectsField({ name, ...field }: NamedField): ReactNode {
               />
             </div>
           ))}
-          <OwnerTypeOptions id={typesList} />
+          {owners.length > 0 && <OwnerTypeOptions id={typesList} />}
         </div>
       )}
     </Field>

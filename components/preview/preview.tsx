@@ -4,6 +4,7 @@ import clsx from 'clsx';
 import { Minus, Pencil, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 
+import { PartialNote } from '@/components/authority/partial';
 import { Paged } from '@/components/console/lists';
 import { KindIcon, Name } from '@/components/console/name-link';
 import { useListing, useView, type ViewQuery } from '@/components/console/use-view';
@@ -60,7 +61,8 @@ export function Preview({ changes }: { changes: readonly Change[] | undefined })
         <Pending query={query} idle={!settled} behind={behind}>
           {(answer) => (
             <>
-              <Totals totals={answer.totals} />
+              <Totals {...answer} />
+              <PartialNote className="px-4 pb-3" />
               {answer.totals.length > 0 && (
                 <>
                   <div className="flex flex-wrap items-center gap-2 border-y px-4 py-2">
@@ -127,6 +129,8 @@ export function Pending<T>({ query, idle, behind, children }: PendingProps<T>): 
     <div aria-busy={stale} className={clsx('transition-opacity', stale && 'opacity-50')}>
       {idle ? (
         <Blank>This shows as you fill in the form.</Blank>
+      ) : query.error?.failure.missing ? (
+        <Blank>This shows once you have the privileges for the change.</Blank>
       ) : query.error ? (
         <p className="px-4 py-4 wrap-anywhere whitespace-pre-line text-warn">{query.error.message}</p>
       ) : query.data === undefined ? (
@@ -138,8 +142,9 @@ export function Pending<T>({ query, idle, behind, children }: PendingProps<T>): 
   );
 }
 
-function Totals({ totals }: Pick<AnswerOf<'preview'>, 'totals'>): ReactNode {
-  if (totals.length === 0) return <Blank>Nobody’s access changes.</Blank>;
+function Totals({ totals, partial }: AnswerOf<'preview'>): ReactNode {
+  if (totals.length === 0)
+    return <Blank>{partial ? 'No access that you may see changes.' : 'Nobody’s access changes.'}</Blank>;
   return (
     <ul className="space-y-1 px-4 py-3">
       {totals.map(({ kind, users, objects }) => {

@@ -33,7 +33,7 @@ function WithdrawButton({ id }: { id: number }): ReactNode {
     return result;
   };
   return (
-    <Opens label="Withdraw" icon={Undo2} allowed>
+    <Opens label="Withdraw" icon={Undo2}>
       {(close) => (
         <FormDialog title="Withdraw this?" verb="Withdraw" danger initial={{}} submit={submit} onClose={close}>
           <p>Nobody can approve it afterwards. You can send it again.</p>

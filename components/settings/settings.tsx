@@ -40,7 +40,7 @@ function MetalakeDialog({ editing, onClose }: { editing: Editable<MetalakeDef>; 
     >
       <TextField name="name" label="Name" />
       <CommentField />
-      <OwnersField hint="Only those of type OWNER can change this metalake. They can also read all data that no rule denies them." />
+      <OwnersField hint="Those of type OWNER have every privilege, and only they can change who they are. They can also read all data that no rule denies them." />
       <CheckField name="fourEyes" label="Four eyes" hint={FOUR_EYES} />
     </ChangeDialog>
   );
@@ -86,7 +86,7 @@ export function Settings(): ReactNode {
               of={{ kind: 'object', name: editable.definition.name, type: 'METALAKE' }}
               comment={editable.definition.comment}
               actions={
-                <Opens label="Edit" icon={Pencil}>
+                <Opens intent={{ to: 'metalake.update' }} label="Edit" icon={Pencil}>
                   {(close) => <MetalakeDialog editing={editable} onClose={close} />}
                 </Opens>
               }
@@ -111,7 +111,7 @@ export function Settings(): ReactNode {
                 <h2 className="font-semibold">Delete this metalake</h2>
                 <p className="text-muted">With everything in it. The data that it describes is not touched.</p>
               </div>
-              <Opens label="Delete metalake" icon={Trash2} allowed>
+              <Opens label="Delete metalake" icon={Trash2}>
                 {(close) => <DeleteDialog onClose={close} />}
               </Opens>
             </div>

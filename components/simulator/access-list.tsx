@@ -148,7 +148,7 @@ export function ByPerson(): ReactNode {
   const { viewer } = useConsole();
   const { url, set, circumstances, explain } = useSimulation();
   const listing = useUrlListing();
-  const user = url.user ?? (viewer.seesEveryone ? undefined : viewer.name);
+  const user = url.user ?? (viewer.overseesAny ? undefined : viewer.name);
   const under = url.under ?? undefined;
   const query = useView(
     'personAccess',

@@ -5,6 +5,8 @@ import { Check, Pin as PinIcon, X } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, use, useState } from 'react';
 import { toast } from 'sonner';
+import { GuardedButton } from '@/components/authority/guarded-button';
+import { useLacks } from '@/components/authority/lacks';
 import { useConsole } from '@/components/console/context';
 import { LensContext } from '@/components/console/lens';
 import { Name, NameLink } from '@/components/console/name-link';
@@ -14,7 +16,6 @@ import { useWrite } from '@/components/console/use-write';
 import { verbOf } from '@/components/preview/wording';
 import { RequestAccess } from '@/components/proposals/request-access';
 import { Badge, TONES } from '@/components/ui/badge';
-import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Dialog } from '@/components/ui/dialog';
 import { moment } from '@/components/ui/format';
@@ -77,7 +78,7 @@ function Verdict({ answer }: { answer: Explained }): ReactNode {
           {answer.status === 'limited' ? `Allowed, but ${word.toLowerCase()}` : word}
         </p>
         <p className="wrap-anywhere text-ink">{answer.summary}</p>
-        {answer.status === 'conflict' && viewer.seesEveryone && (
+        {answer.status === 'conflict' && viewer.overseesAny && (
           <Link href={pathTo('conflicts', { q: answer.leaf })} className="underline underline-offset-3">
             See the ways to mend it
           </Link>
@@ -154,6 +155,7 @@ export function Reasons({ answer, onPages, user, object }: ReasonsProps): ReactN
 
 function Pin({ test }: { test: TestDef }): ReactNode {
   const write = useWrite();
+  const lacks = useLacks({ to: 'check.update' });
   const [progress, setProgress] = useState<'busy' | 'done'>();
   const pin = async (): Promise<void> => {
     setProgress('busy');
@@ -162,19 +164,19 @@ function Pin({ test }: { test: TestDef }): ReactNode {
     setProgress(failure ? undefined : 'done');
   };
   return (
-    <Button
+    <GuardedButton
+      label={progress === 'done' ? 'Pinned' : 'Pin as a test'}
       icon={progress === 'done' ? Check : PinIcon}
+      lacks={lacks}
       busy={progress === 'busy'}
       disabled={progress === 'done'}
       onClick={pin}
-    >
-      {progress === 'done' ? 'Pinned' : 'Pin as a test'}
-    </Button>
+    />
   );
 }
 
 export function ExplanationDrawer(asked: Asked): ReactNode {
-  const { canWrite, name } = useConsole().viewer;
+  const { overseesAny, name } = useConsole().viewer;
   const { url, set, circumstances } = useSimulation();
   const [pages, turn] = useState({ page: 1, missPage: 1 });
   const query = useView('explanation', { ...asked, ...circumstances, ...pages });
@@ -202,7 +204,7 @@ export function ExplanationDrawer(asked: Asked): ReactNode {
         <p className="flex-1 text-muted">
           {conditions.filter(Boolean).join(' ') || 'Live, now, with every held role active.'}
         </p>
-        {query.data && !query.error && canWrite && url.revision === null && <Pin test={query.data.pin} />}
+        {query.data && !query.error && overseesAny && url.revision === null && <Pin test={query.data.pin} />}
         {isOwnDenial && <RequestAccess object={answer.leaf} look="primary" />}
       </footer>
     </Dialog>

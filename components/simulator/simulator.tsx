@@ -1,6 +1,7 @@
 'use client';
 
 import { type ReactNode, use } from 'react';
+import { PartialNote } from '@/components/authority/partial';
 import { useConsole } from '@/components/console/context';
 import { LensContext } from '@/components/console/lens';
 import { NamesPicker } from '@/components/console/pickers';
@@ -73,19 +74,19 @@ function Circumstances(): ReactNode {
 }
 
 export function Simulator(): ReactNode {
-  const { seesEveryone } = useConsole().viewer;
+  const { seesEveryone, overseesAny } = useConsole().viewer;
   const { url, set, badDate } = useSimulation();
   const lens = use(LensContext);
-  const view = seesEveryone ? (url.view ?? 'grid') : 'person';
+  const view = overseesAny ? (url.view ?? 'grid') : 'person';
   const Answer = { grid: Grid, object: ByObject, person: ByPerson }[view];
   return (
     <Screen
       title="Simulator"
       lead={
-        seesEveryone ? 'Who can do what, and why. It follows every change as it is made.' : 'What you can do, and why.'
+        overseesAny ? 'Who can do what, and why. It follows every change as it is made.' : 'What you can do, and why.'
       }
       actions={
-        seesEveryone && (
+        overseesAny && (
           <Segmented
             label="View"
             value={view}
@@ -97,6 +98,7 @@ export function Simulator(): ReactNode {
     >
       <Circumstances />
       {seesEveryone && <Past />}
+      <PartialNote />
       <LensContext value={url.revision === null ? lens : { revision: url.revision }}>
         {badDate ? <Notice tone="warn">{badDate}</Notice> : <Answer />}
         {url.who !== null && url.what !== null && !badDate && (

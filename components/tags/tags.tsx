@@ -47,7 +47,7 @@ function TagDetails({ name }: { name: string }): ReactNode {
               }
               actions={
                 <>
-                  <Opens label="Edit" icon={Pencil}>
+                  <Opens intent={{ to: 'tag.update', name }} label="Edit" icon={Pencil}>
                     {(close) => <TagDialog editing={editable} onClose={close} />}
                   </Opens>
                   <DeleteButton of={of} then={pathTo('tags')} />
@@ -73,7 +73,10 @@ function TagDetails({ name }: { name: string }): ReactNode {
               title="Where it is used"
               empty="Nothing carries this tag yet."
               actions={<TagObjectsButton tag={name} label="Tag objects" small />}
-              removal={(object) => untagging(object.name, name)}
+              removal={{
+                intent: (object) => ({ to: 'tag.assign', name: object.name, tag: name }),
+                write: (object) => untagging(object.name, name),
+              }}
             />
           </>
         );
@@ -90,7 +93,7 @@ const EMPTY = {
 
 export function Tags(): ReactNode {
   const create = (
-    <Opens label="New tag" look="primary" icon={Plus}>
+    <Opens intent={{ to: 'tag.create' }} label="New tag" look="primary" icon={Plus}>
       {(close) => <TagDialog onClose={close} />}
     </Opens>
   );

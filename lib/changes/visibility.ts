@@ -141,8 +141,10 @@ export function* visibleReview(rights: Rights, before: Side, after: Side): Task<
 }
 
 /** Says that any one of these would do. */
-export const lacking = (toDo: string, need: Need, ...or: Need[]): Refusal =>
-  new Refusal('forbidden', demandSentence({ ...need, toDo, or }), { missing: [need] });
+export function lacking(toDo: string, need: Need, ...or: Need[]): Refusal {
+  const missing = [or.length > 0 ? { ...need, or } : need];
+  return new Refusal('forbidden', demandSentence({ ...need, toDo, or }), { missing });
+}
 
 export function requireViewAccess(rights: Rights, toDo: string): void {
   if (!rights.seesEveryone) throw lacking(toDo, needOn(rights.state, 'VIEW_ACCESS'));

@@ -4,7 +4,7 @@ import type { GrantDef, GroupDef, RoleDef, TestDef, UserDef } from '../model/def
 import type { Need } from '../model/faults';
 import type { DataObject, State } from '../model/state';
 import { compact, type Mapping } from '../model/values';
-import { type Action, OWNER, type Privilege } from '../model/vocabulary';
+import { OWNER, type Privilege } from '../model/vocabulary';
 import type { Rights } from './authority';
 import { definitionOf, type EditKind, nameIn, type Pairing, pairingsBetween } from './edits';
 import { isSame } from './undo/merge';
@@ -90,12 +90,12 @@ export function visiblePairings(rights: Rights, before: State, after: State): Pa
   );
 }
 
-/** Whether they may do this to any object at all. */
-export function* hasSomewhere(rights: Rights, action: Action): Task<boolean> {
-  if (hasOnMetalake(rights, action)) return true;
+/** Whether they have a privilege on any object at all. */
+export function* hasSomewhere(rights: Rights, privilege: Privilege): Task<boolean> {
+  if (hasOnMetalake(rights, privilege)) return true;
   for (const { objects } of engineOf(rights.state).cohorts()) {
     const [{ type, fullName }] = objects as [DataObject];
-    if (rights.has({ privilege: action, on: { type, name: fullName } })) return true;
+    if (rights.has({ privilege, on: { type, name: fullName } })) return true;
     yield;
   }
   return false;

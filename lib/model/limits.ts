@@ -46,6 +46,9 @@ export const LIMITS = {
   /** Of one person in one metalake. */
   openDrafts: 200,
   draftSteps: 1_000,
+  /** Collections, and links between them, in one drawing. It says how many more there are. */
+  graphNodes: 40,
+  graphEdges: 100,
   /** Proposals and access requests that one person can have waiting in a metalake. */
   openProposals: 50,
   /** The changes of one proposal, as JSON. For a bundle, only its differences count. */

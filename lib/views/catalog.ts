@@ -63,7 +63,7 @@ export const children = view(
   },
 );
 
-export const object = view('members', ofObject, ({ state }, asked) => {
+export const object = view('members', ofObject, ({ rights, state }, asked) => {
   const located = requireObject(engineOf(state), asked.object);
   const { object: own, column, path } = located;
   return {
@@ -72,6 +72,8 @@ export const object = view('members', ofObject, ({ state }, asked) => {
     comment: (column ?? own).comment,
     dataType: column?.dataType,
     platform: path.findLast((above) => above.platform)?.platform,
+    /** Whether the caller may see other people's access to it. */
+    overseen: rights.oversees(own.fullName),
     tags: tagRows(state, located),
     owners: path.toReversed().flatMap((above) =>
       ownerRows(state, above.owners).map((row) => ({

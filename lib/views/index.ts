@@ -2,7 +2,9 @@ import type { z } from 'zod';
 import { parseOrRefuse } from '../model/definitions';
 import { Refusal } from '../model/faults';
 import { notFound } from '../model/nearest';
+import { holders, lacks, verdict } from './authority';
 import { children, columns, grantsOn, object, policiesInForce } from './catalog';
+import { collectionGraph } from './collection-graph';
 import {
   collection,
   dependents,
@@ -17,8 +19,10 @@ import {
 } from './definitions';
 import { finding, findingCounts, findingHits, findings, fixes } from './findings';
 import { grid } from './grid';
+import { myAccess } from './mine';
 import { names } from './names';
 import { expiring, exposures, tagCoverage, totals } from './overview';
+import { catalogOwners, myOwnerships, ownerTypes, stewards } from './ownership';
 import { policies } from './policies';
 import { coverage, preview, previewBroken, previewFindings } from './preview';
 import { counterexamples, guardrails, tests } from './checks';
@@ -38,6 +42,8 @@ import { admit, type Context, type View } from './view';
 /** Everything that the console reads. */
 export const VIEWS = {
   ...{ pulse, names, related, dependents },
+  ...{ lacks, holders, verdict },
+  ...{ myAccess, myOwnerships, stewards, ownerTypes, catalogOwners, collectionGraph },
   ...{ totals, tagCoverage, expiring, exposures },
   ...{ drafts, draft, history, revision, future },
   ...{ inbox, proposals, proposal, proposalProspect, requestProspect },

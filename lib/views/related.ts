@@ -7,17 +7,9 @@ import { tagsOfBinding } from '../engine/selector';
 import { reachable } from '../engine/support';
 import { ENTITY_KINDS, type EntityKind } from '../model/change';
 import { byText, columnName } from '../model/names';
-import {
-  type Assignment,
-  type Group,
-  type Id,
-  nameOf,
-  type Owner,
-  type State,
-  type Subjects,
-  SYSTEM_ALL,
-} from '../model/state';
+import { type Assignment, type Group, type Id, nameOf, type State, type Subjects, SYSTEM_ALL } from '../model/state';
 import { walk } from '../model/tree';
+import { ownedThings } from './ownership';
 import { listParams, searched } from './paging';
 import { isPerson, named, objectRef, type Ref } from './refs';
 import { view } from './view';
@@ -101,13 +93,8 @@ function policiesNaming(subject: Subject): RelatedRow[] {
 }
 
 function* owned({ state, id }: Subject): Generator<RelatedRow> {
-  const rowsFor = (ref: Ref, owners: readonly Owner[]): RelatedRow[] =>
-    owners.filter((owner) => owner.id === id).map(({ type }) => ({ ref, note: type }));
-  yield* rowsFor({ kind: 'object', name: state.name, type: 'METALAKE' }, state.owners);
-  for (const { name, type, owners } of state.collections.byId.values())
-    yield* rowsFor({ kind: 'collection', name, type }, owners);
-  for (const object of walk(state.catalogs))
-    if (object.owners.length > 0) yield* rowsFor(objectRef(object), object.owners);
+  for (const { ref, owners } of ownedThings(state))
+    for (const owner of owners) if (owner.id === id) yield { ref, note: owner.type };
 }
 
 /** Where a tag is assigned, with its values. */

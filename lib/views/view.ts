@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { Rights } from '../changes/authority';
 import type { Draft, DraftHead } from '../changes/draft';
 import type { ProposalsSeen } from '../changes/proposals';
-import { isPartial, requireOversight, requireViewAccess } from '../changes/visibility';
+import { hasOnMetalake, isPartial, requireOversight, requireViewAccess } from '../changes/visibility';
 import { knows, type PeopleFact } from '../changes/visible-definitions';
 import type { Task } from '../engine';
 import type { Change } from '../model/change';
@@ -14,7 +14,12 @@ import type { Id, State } from '../model/state';
 export interface Viewer {
   readonly name: string;
   readonly isAdministrator: boolean;
-  readonly canWrite: boolean;
+  /** An `OWNER` of the metalake, who lacks no privilege. */
+  readonly isOwner: boolean;
+  /** Whether a write of theirs can be refused, or need approval. */
+  readonly isChecked: boolean;
+  /** May give roles, and see and change every grant. */
+  readonly managesGrants: boolean;
   /** May see the history and the bundle, and everyone's access to everything. */
   readonly seesEveryone: boolean;
   /** May see other people's access to something. */
@@ -27,7 +32,9 @@ export interface Viewer {
 export const viewerOf = (rights: Rights, actor: Pick<Viewer, 'name' | 'isAdministrator'>): Viewer => ({
   name: rights.user?.name ?? actor.name,
   isAdministrator: actor.isAdministrator,
-  canWrite: rights.isOwner,
+  isOwner: rights.isOwner,
+  isChecked: !rights.isOwner || !!rights.state.fourEyes,
+  managesGrants: hasOnMetalake(rights, 'MANAGE_GRANTS'),
   seesEveryone: rights.seesEveryone,
   overseesAny: rights.overseesAny,
   partial: isPartial(rights),

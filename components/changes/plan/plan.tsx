@@ -1,6 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { PartialNote } from '@/components/authority/partial';
 import { Loaded, useView } from '@/components/console/use-view';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
@@ -15,19 +16,19 @@ import { BrokenChecks, Findings, Risks } from './warnings';
 
 /** What to know at a glance. Green is only for what has been ruled out. */
 function Flags({ summary }: { summary: AnswerOf<'planSummary'> }): ReactNode {
-  const { data, stewardship, risks, broken, findings, later, checksEdited, usersRenamed } = summary;
+  const { data, stewardship, risks, broken, findings, later, checksEdited, usersRenamed, partial } = summary;
   const rewrites = data.some(({ kind }) => kind === 'CHANGED');
   return (
     <p className="flex flex-wrap gap-1.5">
       {broken > 0 && <Badge tone="bad">Breaks {count(broken, 'check')}</Badge>}
       {checksEdited > 0 && <Badge tone="warn">Changes or removes {count(checksEdited, 'check')}</Badge>}
-      {broken + checksEdited === 0 && <Badge tone="good">Breaks no test or guardrail</Badge>}
+      {broken + checksEdited === 0 && !partial && <Badge tone="good">Breaks no test or guardrail</Badge>}
       {risks > 0 ? (
         <Badge tone="warn">Lays data bare in {count(risks, 'place')}</Badge>
+      ) : rewrites ? (
+        <Badge tone="warn">Changes masks or filters</Badge>
       ) : (
-        <Badge tone={rewrites ? 'warn' : 'good'}>
-          {rewrites ? 'Changes masks or filters' : 'Lifts no mask or filter'}
-        </Badge>
+        !partial && <Badge tone="good">Lifts no mask or filter</Badge>
       )}
       {later[0] !== undefined && (
         <Badge tone="warn">
@@ -58,6 +59,7 @@ export function Plan({ source, children }: { source: PlanSource; children?: Reac
                 <div className="min-w-0 flex-1 basis-80 space-y-1.5">
                   <h2 className="text-xl font-semibold tracking-tight text-balance">{headline}</h2>
                   <Flags summary={summary} />
+                  <PartialNote />
                 </div>
                 <DownloadLink format="csv" source={source}>
                   CSV
@@ -76,7 +78,7 @@ export function Plan({ source, children }: { source: PlanSource; children?: Reac
                   <Entries source={source} hasData={data.length > 0} hasStewardship={stewardship.length > 0} />
                 ) : (
                   <Card padded>
-                    <p className="text-muted">Every decision stays as it is.</p>
+                    <p className="text-muted">Every decision {summary.partial && 'that you may see '}stays as it is.</p>
                   </Card>
                 )}
               </div>

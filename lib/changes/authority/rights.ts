@@ -83,6 +83,16 @@ export class Holders {
   }
 }
 
+const containers = new WeakMap<State['catalogs'], string[]>();
+
+/** Every open tab asks about these each second, so the tree is walked once. */
+const ownedContainers = ({ catalogs }: State): string[] =>
+  remember(containers, catalogs, () =>
+    [...walk(catalogs)]
+      .filter(({ type, owners }) => owners.length > 0 && (type === 'CATALOG' || type === 'SCHEMA'))
+      .map(({ fullName }) => fullName),
+  );
+
 const STRANGER: Crowd = { all: NOBODY, enabled: NOBODY, members: () => NOBODY };
 
 /** What one caller may do and see in one state. */
@@ -134,10 +144,7 @@ export class Rights {
       const grantsIt = rules.some(({ privilege }) => privilege === 'MANAGE_GRANTS');
       if (name !== undefined && grantsIt && this.oversees(name)) return true;
     }
-    for (const { type, owners, fullName } of walk(state.catalogs)) {
-      if (owners.length > 0 && (type === 'CATALOG' || type === 'SCHEMA') && this.oversees(fullName)) return true;
-    }
-    return false;
+    return ownedContainers(state).some((name) => this.oversees(name));
   }
 }
 

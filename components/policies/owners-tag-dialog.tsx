@@ -1,0 +1,88 @@
+'use client';
+
+import { type ReactNode, useEffect, useState } from 'react';
+import { useConsole } from '@/components/console/context';
+import { KindIcon, Name } from '@/components/console/name-link';
+import { useView } from '@/components/console/use-view';
+import { ChangeDialog } from '@/components/form/change-dialog';
+import { NameField, NamesField, TextField, useValue } from '@/components/form/fields';
+import { Fact, Facts, Nothing } from '@/components/ui/card';
+import { Notice } from '@/components/ui/notice';
+import type { Fault } from '@/lib/model/faults';
+import type { Ref } from '@/lib/views/refs';
+import { OWNERS_TAG, type OwnersTag, ownersTagChanges, TECHNICAL_OWNER } from './owners-tag';
+
+const INITIAL: OwnersTag = { name: 'technical_owners_edit_tags', role: 'technical_owner_tags', catalog: '', tags: [] };
+
+function Fields({ owners, onCatalog }: { owners?: readonly Ref[]; onCatalog: (name: string) => void }): ReactNode {
+  const [catalog] = useValue<string>('catalog');
+  const [role] = useValue<string>('role');
+  useEffect(() => onCatalog(catalog), [catalog, onCatalog]);
+  return (
+    <>
+      <NamesField
+        name="tags"
+        kind="tag"
+        label="Tags that they may use"
+        hint="Where a tag would open data to someone, using it still needs approval, unless the tag is marked as delegated."
+      />
+      <NameField
+        name="catalog"
+        label="Platform instance"
+        optional
+        placeholder="Every catalog, each for its own technical owners"
+        source={{ kinds: ['object'], types: ['CATALOG'] }}
+      />
+      <div className="grid gap-3 sm:grid-cols-2">
+        <TextField name="name" label="New policy" hint="Gives EDIT_TAGS on everything in the catalog." />
+        <TextField name="role" label="New role" hint="Is granted APPLY_TAG on those tags." />
+      </div>
+      <Facts>
+        <Fact label="The role goes to">
+          {owners?.length === 0 && <Nothing>Nobody yet: there is no {TECHNICAL_OWNER} to give it to.</Nothing>}
+          {owners?.map((owner) => (
+            <span key={`${owner.kind} ${owner.name}`} className="inline-flex items-center gap-1.5">
+              <KindIcon of={owner} /> <Name>{owner.name}</Name>
+            </span>
+          ))}
+        </Fact>
+      </Facts>
+      <Notice tone="neutral">
+        Someone who becomes a technical owner later comes under the policy at once, but cannot tag until they are given
+        the role <Name>{role}</Name>, or join a group that has it. Someone who stops being one keeps the role, which by
+        itself lets them tag nothing.
+      </Notice>
+    </>
+  );
+}
+
+const objections = ({ tags, role }: OwnersTag): Fault[] => [
+  ...(tags.length > 0 ? [] : [{ path: ['tags'], message: 'Choose at least one tag.' }]),
+  ...(role ? [] : [{ path: ['role'], message: 'Give the role a name.' }]),
+];
+
+/** The template that takes more than a policy: one write makes the policy and a role, and gives the role out. */
+export function OwnersTagDialog(dialog: { onDone: () => void; onClose: () => void }): ReactNode {
+  const { pathTo } = useConsole();
+  const [catalog, setCatalog] = useState('');
+  const query = useView('catalogOwners', { type: TECHNICAL_OWNER, catalog: catalog || undefined });
+  const owners = query.isPlaceholderData ? undefined : query.data;
+  return (
+    <ChangeDialog<OwnersTag>
+      {...dialog}
+      title={OWNERS_TAG}
+      verb="Create policy and role"
+      initial={INITIAL}
+      disabled={!owners}
+      changes={(values) => ownersTagChanges(values, owners ?? [])}
+      objections={objections}
+      ready={(values) => !!owners && objections(values).length === 0}
+      message={({ catalog, tags }) =>
+        `Let technical owners of ${catalog || 'each catalog'} tag with ${tags.join(', ')}`
+      }
+      destination={() => pathTo('policies')}
+    >
+      <Fields owners={owners} onCatalog={setCatalog} />
+    </ChangeDialog>
+  );
+}
