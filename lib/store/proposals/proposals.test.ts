@@ -102,7 +102,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const w = await world();
       await refused(w.send('tess', certify('kafka.events.clicks')), 'forbidden', 'EDIT_TAGS');
       await refused(w.send('tess', [{ ...certify()[0], tag: 'reviewed' }]), 'invalid', 'needs no approval');
-      await refused(w.send('tess', certify('snow.sales.nothing')), 'missing', 'snow.sales.nothing');
+      await refused(w.send('tess', certify('snow.sales.nothing')), 'invalid', 'snow.sales.nothing');
       for (const reason of [' ', 'a\0b', 7])
         await expect(w.send('tess', certify(), { reason })).rejects.toMatchObject({ faults: [{ path: ['reason'] }] });
       const sent = await Promise.allSettled([w.send(), w.send()]);

@@ -1,0 +1,198 @@
+import { writeFileSync } from 'node:fs';
+import { TWO_PLATFORMS } from '../test/two-platforms';
+import { test as base, expect, type Operator } from './support/console';
+import { startServer } from './support/server';
+
+const ORDERS = 'snow.sales.orders';
+const DAY = 86_400_000;
+
+const test = base.extend<{ signedIn: (name: string) => Promise<Operator> }>({
+  server: async ({}, use, testInfo) => {
+    const [bundle, clock] = [testInfo.outputPath('bundle.json'), testInfo.outputPath('clock')];
+    writeFileSync(bundle, JSON.stringify(TWO_PLATFORMS));
+    writeFileSync(clock, '0');
+    const env = { NODE_OPTIONS: `--import ${new URL('support/clock.js', import.meta.url)}`, CLOCK_AHEAD_FILE: clock };
+    const server = await startServer({ bundle, env });
+    await use(server);
+    await server.dispose();
+  },
+  /** The administrator gives someone a password, and they sign in in a browser of their own. */
+  signedIn: async ({ me, another }, use) => {
+    await me.signIn();
+    await use(async (name) => {
+      await me.find(name);
+      await me.sees(name);
+      await me.click('Set password');
+      await me.fill('New password', `the password of ${name}`);
+      await me.save('Set password');
+      const person = await another();
+      await person.signIn(name, `the password of ${name}`);
+      return person;
+    });
+  },
+});
+
+const changesLink = ({ page }) =>
+  page.getByRole('navigation', { name: 'Screens' }).getByRole('link', { name: 'Changes' });
+const asking = ({ page }) => page.getByRole('dialog', { name: 'This needs approval' });
+
+async function sendForApproval(person: Operator, reason: string) {
+  await person.fill('Reason', reason, asking(person));
+  await person.click('Send for approval', asking(person));
+  await expect(person.dialog).toBeHidden();
+}
+
+async function openProposal(person: Operator, list: string, title: string) {
+  await person.go('Changes');
+  await person.page.getByRole('group', { name: 'List' }).getByRole('button', { name: 'Proposals' }).click();
+  await person.card(list).getByRole('link', { name: title }).click();
+  await expect(person.page.getByRole('heading', { level: 1 })).toContainText(title);
+}
+
+/** Opens a person's own decision, and gives its verdict, which stays live. */
+async function ownAccess(person: Operator, name: string, object: string) {
+  await person.page.goto(`${person.server.url}/m/prod/simulator?who=${name}&what=${object}`);
+  return person.dialog.getByRole('status').first();
+}
+
+test('a technical owner tags within their platform, and a tag that grants goes to an approver', async ({
+  me,
+  signedIn,
+}) => {
+  const [tess, gil, ana] = [await signedIn('tess'), await signedIn('gil'), await signedIn('ana')];
+  const verdict = await ownAccess(ana, 'ana', ORDERS);
+  await expect(verdict).toContainText('NO_ALLOW');
+
+  await tess.find('kafka.events.clicks');
+  await expect(tess.page.getByRole('button', { name: 'Add tag' }).first()).toBeDisabled();
+  await tess.find(ORDERS);
+  await tess.sees(ORDERS);
+  await tess.chooseTag('Add tag', 'reviewed');
+  await tess.save();
+  await expect(tess.page.getByRole('main').getByRole('link', { name: 'reviewed' }).first()).toBeVisible();
+
+  await tess.chooseTag('Add tag', 'certified');
+  await tess.click('Save');
+  await expect(asking(tess)).toContainText(`MANAGE_GRANTS on the table "${ORDERS}"`);
+  await expect(asking(tess)).toContainText('admin, gil, gus or olga could approve it');
+  await tess.click('Cancel', asking(tess));
+  await expect(await tess.field('Tag')).toContainText('certified');
+  await tess.click('Save');
+  await tess.click('Send for approval', asking(tess));
+  await expect(await tess.field('Reason', asking(tess))).toHaveAccessibleDescription(/Say why/);
+  await sendForApproval(tess, 'It passed the <audit>');
+
+  await openProposal(tess, 'Waiting for someone else', 'certified');
+  await expect(tess.card('What is edited')).toContainText('certified');
+  await expect(tess.page.getByRole('button', { name: 'Withdraw' })).toBeVisible();
+  await expect(tess.page.getByRole('button', { name: 'Approve' })).toHaveCount(0);
+  await expect(tess.page.getByRole('main')).not.toContainText(/\bana\b/);
+
+  await expect(changesLink(gil)).toHaveText('Changes1');
+  await expect(ana.page.locator('nav a[href*=changes]')).toHaveText('Changes');
+  await gil.go('Overview');
+  await gil.card('Waiting for you').getByRole('link', { name: 'It passed the <audit>' }).click();
+  await expect(gil.page.getByRole('heading', { name: '1 person gains' })).toBeVisible();
+
+  // The plan moves while he reads it.
+  await me.find('cy');
+  await me.click('Give a role');
+  await me.pick('Roles', 'analyst');
+  await me.save();
+  await expect(gil.page.getByRole('heading', { name: '2 people gain' })).toBeVisible();
+  await expect(gil.page.getByRole('button', { name: 'Approve' })).toBeDisabled();
+  await gil.click('I have read the new plan');
+  await gil.fill('Comment', 'Well done');
+  await gil.click('Approve');
+
+  await expect(verdict).toContainText('Allowed by policy analysts_read_certified');
+  await expect(tess.card('The proposal')).toContainText(/Approved by gil.*Well done/);
+  await expect(changesLink(gil)).toHaveText('Changes');
+  await me.go('Changes');
+  await me.click('History');
+  await expect(me.page.getByRole('row', { name: 'approved by gil' })).toContainText('tess');
+});
+
+test('an access request says what is in its way, is granted in one click, and runs out', async ({
+  signedIn,
+}, testInfo) => {
+  const [ana, gil] = [await signedIn('ana'), await signedIn('gil')];
+  const request = ana.page.getByRole('dialog', { name: 'Ask to read' });
+  const send = async (reason) => {
+    await ana.fill('Reason', reason, request);
+    await ana.click('Send the request', request);
+    await expect(request).toBeHidden();
+  };
+
+  await ownAccess(ana, 'ana', 'snow.sales.salaries');
+  await ana.page.getByRole('button', { name: 'Request access' }).click();
+  await expect(request).toContainText(/the read will be refused.*Denied by policy nobody_reads_secrets/);
+  await send('I am curious');
+  await openProposal(gil, 'Waiting for you', 'ana asks to read snow.sales.salaries');
+  await gil.fill('Comment', 'Not that one');
+  await gil.click('Reject');
+  await expect(gil.card('The request')).toContainText('Rejected by gil');
+
+  const verdict = await ownAccess(ana, 'ana', ORDERS);
+  await ana.page.getByRole('button', { name: 'Request access' }).click();
+  await ana.fill('Until', new Date(Date.now() + 2 * DAY).toISOString().slice(0, 10), request);
+  await expect(request).toContainText('gil, gus or olga could approve it');
+  await expect(request).not.toContainText('refused');
+  await send('For the quarterly report');
+  await openProposal(gil, 'Waiting for you', `ana asks to read ${ORDERS}`);
+  await expect(gil.page.getByRole('heading', { name: '1 person gains' })).toBeVisible();
+  await gil.click('Approve');
+  await expect(verdict).toContainText('Allowed by policy access_request_2');
+
+  writeFileSync(testInfo.outputPath('clock'), String(3 * DAY));
+  await expect(verdict).toContainText('NO_ALLOW');
+  await ana.close();
+  await openProposal(ana, 'Closed', 'salaries');
+  await expect(ana.card('The request')).toContainText('Not that one');
+});
+
+test("under four eyes an owner's draft, and turning it off, wait for the other owner", async ({ me, signedIn }) => {
+  const olga = await signedIn('olga');
+  const flipFourEyes = async () => {
+    await me.go('Settings');
+    await me.click('Edit');
+    await me.check('Four eyes');
+    await me.click('Save');
+  };
+  await flipFourEyes();
+  await expect(me.page.getByText('On: a second person')).toBeVisible();
+
+  await me.find(ORDERS);
+  await me.chooseTag('Add tag', 'certified');
+  await me.click('Add to draft');
+  await me.page.getByLabel('Name of the draft').fill('Open up sales');
+  await me.page.getByRole('button', { name: 'Add', exact: true }).click();
+  await expect(me.dialog).toBeHidden();
+  await me.go('Changes');
+  await me.click('Open up sales');
+  await me.click('Apply…');
+  await me.click('Apply', me.dialog);
+  await expect(asking(me)).toContainText('four eyes');
+  await sendForApproval(me, 'Sales is ready');
+  await expect(me.card('The proposal')).toContainText('Waiting');
+  await openProposal(olga, 'Waiting for you', 'Open up sales');
+  await olga.click('Approve');
+  await expect(me.card('The proposal')).toContainText('Approved by olga');
+  await me.go('Changes');
+  await expect(me.page.getByText('No drafts are open')).toBeVisible();
+
+  await flipFourEyes();
+  await expect(asking(me)).toContainText('olga could approve it');
+  await sendForApproval(me, 'It slows us down');
+  await expect(me.page.getByText('On: a second person')).toBeVisible();
+
+  // Another edit of the metalake overtakes it.
+  await me.click('Edit');
+  await me.fill('Comment', 'Production');
+  await me.save();
+  await openProposal(me, 'Waiting for someone else', 'Changed the metalake');
+  await expect(me.card('The proposal')).toContainText('This no longer applies');
+  await me.click('Withdraw');
+  await me.save('Withdraw');
+  await expect(changesLink(olga)).toHaveText('Changes');
+});
