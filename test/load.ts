@@ -9,4 +9,6 @@ export async function stateOf(bundle, onto?) {
   return (await loadBundle(text, file, onto)).state;
 }
 
+export const twoCatalogs = () => stateOf(readFileSync(new URL('two-catalogs.yaml', import.meta.url), 'utf8'));
+
 export const caseState = (name) => stateOf(readFileSync(new URL(`../cases/${name}.yaml`, import.meta.url), 'utf8'));

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { brokenChecks, check, FINDING_KINDS, finish, problems, runTest, violations, whatCan } from '../engine';
 import { walk } from '../model/tree';
 import { DATA_ACTIONS, POLICY_TYPES } from '../model/vocabulary';
-import { apply, loadBundle, refreshSample, withAdministrator } from '.';
+import { apply, holdersOf, loadBundle, refreshSample, withAdministrator } from '.';
 
 const FILE = 'public/sample-company.yaml';
 const { state } = await loadBundle(readFileSync(FILE, 'utf8'), FILE);
@@ -46,6 +46,20 @@ describe('the sample company', () => {
     const user = 'grace.adeyemi';
     expect(DATA_ACTIONS.flatMap((action) => whatCan(state, { user, action, at: NOW }))).toEqual([]);
     expect(whatCan(state, { user, action: 'MANAGE_GRANTS', at: NOW })).toHaveLength([...walk(state.catalogs)].length);
+  });
+
+  it('has a manager of one catalog, and technical owners who may each tag their own', () => {
+    const managed = whatCan(state, { user: 'dora.kiss', action: 'MANAGE_GRANTS', at: NOW });
+    expect(new Set(managed.map((name) => name.split('.')[0]))).toEqual(new Set(['warehouse']));
+    for (const { fullName, owners } of state.catalogs.values()) {
+      if (!owners.some(({ type }) => type === 'TECHNICAL_OWNER')) continue;
+      const needs = [
+        { privilege: 'EDIT_TAGS', on: { type: 'CATALOG', name: fullName } },
+        { privilege: 'APPLY_TAG', on: { type: 'TAG', name: 'deprecated' } },
+      ];
+      const besidesGovernance = holdersOf(state, NOW, needs).size - 3;
+      expect(besidesGovernance, fullName).toBeGreaterThan(0);
+    }
   });
 
   it("ends the auditors' exception ten days after it is loaded", () => {

@@ -82,7 +82,8 @@ export function* visiblePlan(rights: Rights, before: Side, after: Side): Task<Pl
 
 function* overseen(rights: Rights, cohorts: Iterable<Cohort>): Generator<Cohort> {
   for (const { site, objects } of cohorts) {
-    yield { site, objects: objects.filter(({ fullName }) => rights.oversees(fullName)) };
+    const kept = objects.filter(({ fullName }) => rights.oversees(fullName));
+    if (kept.length > 0) yield { site, objects: kept };
   }
 }
 
@@ -106,9 +107,7 @@ export function* visibleProblems(
   if (!isPartial(rights)) return yield* problems(state, at, cohorts);
   if (!rights.overseesAny) return [];
   const found = yield* problems(state, at, overseen(rights, cohorts));
-  return found.filter((finding) =>
-    finding.kind === 'DEAD_POLICY' ? overseesRules(rights, state, finding) : finding.objects.length > 0,
-  );
+  return found.filter((finding) => finding.kind !== 'DEAD_POLICY' || overseesRules(rights, state, finding));
 }
 
 export function* visibleShift(rights: Rights, before: Side, after: Side): Task<FindingShift> {
@@ -117,8 +116,11 @@ export function* visibleShift(rights: Rights, before: Side, after: Side): Task<F
   return shiftOf(yield* find(before.state, before.at), yield* find(after.state, after.at));
 }
 
-export const visibleBroken = (rights: Rights, before: Side, after: Side): Task<Broken[]> =>
-  brokenChecks(before, after, visibleUsers(rights, before.state, after.state));
+/** Guardrails are for those who oversee something. Others are told only of the tests of their own access. */
+export function* visibleBroken(rights: Rights, before: Side, after: Side): Task<Broken[]> {
+  const broken = yield* brokenChecks(before, after, visibleUsers(rights, before.state, after.state));
+  return broken.filter(({ kind }) => kind === 'test' || rights.overseesAny);
+}
 
 export interface VisibleReview extends Review {
   /** It holds only what the caller may see, and its totals count only that. The headline says so too. */

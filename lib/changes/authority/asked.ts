@@ -21,6 +21,17 @@ export function askedFor(before: State, changes: readonly Change[], idle: boolea
   return needs.all;
 }
 
+/** What it takes to be told how a step differs from all that it replaces: the list would show what is there. */
+export function toCompare(before: State, changes: readonly Change[]): Demand[] {
+  const needs = new Privileges(before);
+  for (const change of changes) {
+    if (change.op === 'bundle.load') askIdle(needs, change);
+    if (change.op === 'role.update' && 'grants' in change.value)
+      needs.onMetalake('MANAGE_GRANTS', "replace all of a role's grants", ['VIEW_ACCESS']);
+  }
+  return needs.all;
+}
+
 function askPeople(needs: Privileges, change: Change): void {
   switch (change.op) {
     case 'role.give':

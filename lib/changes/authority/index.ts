@@ -5,7 +5,7 @@ import { type Missing, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { State } from '../../model/state';
 import { counted, quote } from '../../model/values';
-import { askedFor } from './asked';
+import { askedFor, toCompare } from './asked';
 import { type Demand, demandSentence, outermost } from './demand';
 import { metalakeOwners, requireOwners } from './owners';
 import { privilegesFor } from './privileges';
@@ -109,7 +109,10 @@ export function* requirePrivileges(attempt: Attempt): Task<void> {
       throw new Refusal('forbidden', `Only an enabled user of the metalake ${quote(before.name)} can change it.`);
     }
     const missing = unprivileged(rights, yield* privilegesFor(before, after), attempt);
-    if (missing.length > 0) throw refusal(`${quote(user.name)} lacks a privilege for this.`, missing, false);
+    if (missing.length > 0) {
+      const unseen = unmet(rights, toCompare(before, attempt.changes ?? []));
+      throw refusal(`${quote(user.name)} lacks a privilege for this.`, unseen.length > 0 ? unseen : missing, false);
+    }
   }
   // A bundle on file may name no owner at all. A server's metalake always has one.
   if (metalakeOwners(before).some(({ enabled }) => enabled)) requireOwners(after);

@@ -111,7 +111,20 @@ const ROWS = [
     [{ op: 'grant.add', role: 'unused', type: 'TABLE', fullName: BARE, effect: 'ALLOW', privileges: ['SELECT_TABLE'] }],
     [`MANAGE_GRANTS TABLE ${BARE}`],
   ],
-  ['revoke a privilege', [update('role', 'barred', { grants: [] })], ['MANAGE_GRANTS TABLE lake.hr.denied']],
+  [
+    'revoke a privilege',
+    [
+      {
+        op: 'grant.remove',
+        role: 'barred',
+        type: 'TABLE',
+        fullName: 'lake.hr.denied',
+        effect: 'DENY',
+        privileges: ['SELECT_TABLE'],
+      },
+    ],
+    ['MANAGE_GRANTS TABLE lake.hr.denied'],
+  ],
   [
     'grant on a tag',
     [{ op: 'grant.add', role: 'unused', type: 'TAG', fullName: 'pii', effect: 'ALLOW', privileges: ['APPLY_TAG'] }],
