@@ -13,6 +13,24 @@ import { authorize, isMetalakeOwner } from '.';
 
 const MOMENTS = [NOW, ...TIMES.map(Date.parse).filter((time) => time > NOW)];
 
+const common = (name, policyType, content, tag = 'system_all') => ({ name, policyType, content, bindings: [{ tag }] });
+
+/** Rules that most real worlds have, and random ones seldom: broad reading, under masks that hang on columns. */
+const COMMON = [
+  common('all read', 'access_control', { action: 'SELECT_TABLE', subjects: { roles: ['r0', 'r1'] } }),
+  common('all read later', 'access_control', {
+    action: 'SELECT_TABLE',
+    subjects: { everyone: true },
+    validFrom: TIMES[2],
+  }),
+  common(
+    'hash',
+    'system_column_mask',
+    { mask: 'HASH', subjects: { everyone: true }, except: { groups: ['g0'] } },
+    't2',
+  ),
+];
+
 /** One write of any kind that a steward might try. Most are small, or none would ever be accepted. */
 function randomWrite(d, state, dropped, history) {
   const names = (registry) => [...registry.byName.keys()];
@@ -26,11 +44,19 @@ function randomWrite(d, state, dropped, history) {
     .map((type) => ({ [member.kind]: member.name, type }));
   const collections = d.some(names(state.collections), 0.3);
   const columns = d.some(['region', 'id', 'mail'], 0.6).map((column) => ({ name: column }));
+  const worn = d.pick(
+    [...walk(state.catalogs)].flatMap(({ fullName, columns }) =>
+      columns.flatMap((column) =>
+        column.tags.map(({ tag }) => [`${fullName}.${column.name}`, state.tags.byId.get(tag).name]),
+      ),
+    ),
+  ) ?? [target, tag];
   const again = d.pick(dropped) ?? object;
   return d.pick([
     () => [{ op: 'tag.assign', object: target, tag, values: d.some(['a', 'b'], 0.5) }],
     () => [{ op: 'tag.assign', object: target, tag, values: d.some(['a', 'b'], 0.5) }],
     () => [{ op: 'tag.unassign', object: target, tag }],
+    () => [{ op: 'tag.unassign', object: worn[0], tag: worn[1] }],
     () => [{ op: 'object.update', name, value: { tags: [] } }],
     () => [{ op: 'object.update', name, value: { owners } }],
     () => [{ op: 'object.update', name, value: { in: collections } }],
@@ -102,7 +128,7 @@ async function play(seed, managing, counts, tally) {
     owners: [...world.owners, { user: 'root' }],
     users: [...world.users, { name: 'root' }, { name: 'eve', roles: ['steward'] }],
     roles: [...world.roles, { name: 'steward', grants }],
-    policies: world.policies.slice(0, d.pick([3, 6, 10])),
+    policies: [...world.policies.slice(0, d.pick([0, 3, 6, 10])), ...d.some(COMMON, 0.5)],
   });
   const actor = { userId: start.users.byName.get('eve').id };
   const [history, dropped] = [[start], []];

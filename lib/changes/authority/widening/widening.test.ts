@@ -206,6 +206,24 @@ describe('a steward without MANAGE_GRANTS', () => {
     expect(verdict(apply(steward, withUser(['mine'])), enable).missing.map(textOf)).toEqual(['MANAGE_GRANTS']);
   });
 
+  it('cannot move a collection into one whose owners read it', () => {
+    const before = apply(steward, [edit(BARE, { in: ['theirs'] })]);
+    const change = { op: 'collection.update', name: 'theirs', value: { in: ['money'] } };
+    expect(verdict(before, [change]).missing.map(textOf)).toEqual([`MANAGE_GRANTS TABLE ${BARE}`]);
+  });
+
+  it('cannot re-tag so that a mask which matches already starts to set another aside', () => {
+    const valued = (object, value) => ({ ...tag(object, 'open'), values: [value] });
+    const before = apply(steward, [
+      { op: 'policy.bind', policy: 'soften', tag: 'open', selector: { type: 'TAG_VALUE', value: 'yes' } },
+      valued('lake.fin', 'yes'),
+      valued('lake.fin.orders', 'no'),
+    ]);
+    expect(verdict(before, [valued('lake.fin.orders', 'yes')]).missing.map(textOf)).toEqual([
+      'MANAGE_GRANTS TABLE lake.fin.orders',
+    ]);
+  });
+
   it('cannot widen by a revert or a bundle', () => {
     const restricted = apply(steward, [tag(BARE, 'embargo')]);
     for (const changes of [
