@@ -1,7 +1,8 @@
+import { counted as count } from '@/lib/model/values';
+
 export const number = (value: number): string => value.toLocaleString('en-US');
 
-export const count = (value: number, one: string, many = `${one}s`): string =>
-  `${number(value)} ${value === 1 ? one : many}`;
+export { count };
 
 export const people = (value: number): string => count(value, 'person', 'people');
 

@@ -1,3 +1,4 @@
+import { missingColumns } from '../engine/votes';
 import type { Kind } from '../model/change';
 import { objectNotFound } from '../model/lookup';
 import { columnName, isWithin, normalize } from '../model/names';
@@ -106,9 +107,7 @@ function* ofObject(state: State, name: string): Generator<Dependent> {
     const bound = policy.bindings.some(
       ({ tag }) => tag === SYSTEM_ALL.id || path.some((holder) => carries(holder, tag)),
     );
-    const named = policy.columns.some((ref) =>
-      ref.quoted ? ref.name === column.name : ref.name.toLowerCase() === column.name.toLowerCase(),
-    );
+    const named = missingColumns(policy, [column]).length < policy.columns.length;
     if (bound && named)
       yield dependent('policy', policy.name, 'filters on this column, so the reads that it covers will be denied');
   }

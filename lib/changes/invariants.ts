@@ -1,10 +1,11 @@
 /** The rules that span several things. They are checked once, on what a whole list of changes leaves. */
+import { tagUses } from '../engine/selector';
 import { columnName } from '../model/names';
 import type { Place } from '../model/place';
 import { nameOf, type Assignment, type Id, type Policy, type Tag } from '../model/state';
 import { walk } from '../model/tree';
 import { distinct, listed, quote } from '../model/values';
-import { tagUses } from './resolve/bindings';
+
 import { carriersBelow, carries } from './resolve/locks';
 import { allowsValue, needsValue } from './resolve/tags';
 import type { Workspace } from './workspace';
@@ -31,7 +32,7 @@ function checkAllowedValues(ws: Workspace): void {
     broken.get(id)?.push(`${what()} (${values.map(quote).join(', ') || 'no value'})`);
   };
   for (const policy of policies.byId.values()) {
-    for (const { tag, value } of tagUses(policy)) {
+    for (const { tag, value } of policy.bindings.flatMap(tagUses)) {
       if (value !== undefined)
         check({ tag, values: [value] }, () => `the selector of the policy ${quote(policy.name)}`);
     }

@@ -66,10 +66,18 @@ export function bindingMatches({ tag, selector }: Binding, object: Tagged, readi
 export const anyBindingMatches = (policy: SystemPolicy, object: Tagged, reading = readingOf(policy)): boolean =>
   policy.bindings.some((binding) => bindingMatches(binding, object, reading));
 
-const tagsIn = (condition: Condition): Id[] =>
-  'conditions' in condition ? condition.conditions.flatMap(tagsIn) : [condition.tag];
+export interface TagUse {
+  readonly tag: Id;
+  readonly value?: string;
+}
 
-/** The bound tag, then those that its selector names. */
-export const tagsOfBinding = ({ tag, selector }: Binding): Id[] => [
-  ...new Set([tag, ...(selector.type === 'EXPRESSION' ? tagsIn(selector.expression) : [])]),
+const usesIn = (condition: Condition): TagUse[] =>
+  'conditions' in condition ? condition.conditions.flatMap(usesIn) : [condition];
+
+/** The bound tag, then those that its selector names, each with the value that is asked for. */
+export const tagUses = ({ tag, selector }: Binding): TagUse[] => [
+  { tag, value: selector.type === 'TAG_VALUE' ? selector.value : undefined },
+  ...(selector.type === 'EXPRESSION' ? usesIn(selector.expression) : []),
 ];
+
+export const tagsOfBinding = (binding: Binding): Id[] => [...new Set(tagUses(binding).map(({ tag }) => tag))];

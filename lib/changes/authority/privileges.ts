@@ -1,12 +1,13 @@
 /** The first check: the privilege for each part of a write, read from the difference that it makes. */
 import type { Task } from '../../engine';
-import { tagsOfBinding } from '../../engine/selector';
+
 import { ENTITY_KINDS, type EntityKind } from '../../model/change';
 import type { Collection, Group, Id, Policy, Role, State, Tag, User } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
 import { OWNER } from '../../model/vocabulary';
 import { type Gone, livingOwners, pruneEntity, pruneGuardrail, pruneObject } from '../cascade';
 import { registryFor } from '../edits';
+import { policiesUsingTag } from '../resolve/bindings';
 import { securableKey } from '../resolve/grants';
 import type { Entities } from '../workspace';
 import type { Demand } from './demand';
@@ -102,8 +103,8 @@ const tagParts: Parts<Tag> = (needs, old, now) => {
   if (now.locked !== (old?.locked ?? false) || now.delegated !== (old?.delegated ?? false)) {
     needs.onMetalake('MANAGE_GRANTS', `say whether the tag ${quote(now.name)} is locked or delegated`);
   }
-  const uses = ({ bindings }: Policy): boolean => bindings.flatMap(tagsOfBinding).includes(now.id);
-  if (old && old.name !== now.name && [...needs.before.policies.byId.values()].some(uses)) {
+
+  if (old && old.name !== now.name && policiesUsingTag(needs.before, now.id).length > 0) {
     needs.onMetalake('MANAGE_GRANTS', `rename the tag ${quote(old.name)}, which a policy uses`);
   }
 };

@@ -1,3 +1,4 @@
+import { tagsOfBinding } from '../../engine/selector';
 import type { BindingDef, ConditionDef, SelectorDef } from '../../model/definitions';
 import type { Place } from '../../model/place';
 import type { Binding, Condition, Id, Policy, Selector, State, Tag } from '../../model/state';
@@ -54,22 +55,6 @@ export function resolveBindings(ws: Workspace, defs: readonly BindingDef[], plac
   });
 }
 
-export interface TagUse {
-  readonly tag: Id;
-  readonly value?: string;
-}
-
-const usesIn = (condition: Condition): TagUse[] =>
-  'conditions' in condition ? condition.conditions.flatMap(usesIn) : [condition];
-
-/** Each tag that the policy is bound to or names, with the value that it asks for. */
-export function tagUses({ bindings }: Policy): TagUse[] {
-  return bindings.flatMap(({ tag, selector }) => [
-    { tag, value: selector.type === 'TAG_VALUE' ? selector.value : undefined },
-    ...(selector.type === 'EXPRESSION' ? usesIn(selector.expression) : []),
-  ]);
-}
-
 export function policiesUsingTag(state: State, id: Id): Policy[] {
-  return [...state.policies.byId.values()].filter((policy) => tagUses(policy).some(({ tag }) => tag === id));
+  return [...state.policies.byId.values()].filter(({ bindings }) => bindings.flatMap(tagsOfBinding).includes(id));
 }
