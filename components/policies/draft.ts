@@ -26,6 +26,8 @@ export interface Draft {
     supersedes: string[];
   };
   custom: JsonNode;
+  /** Carried through unseen. */
+  gravitino?: string;
   bindings: BindingDef[];
 }
 
@@ -76,12 +78,16 @@ export function toDraft(policy: PolicyDef): Draft {
   const { name, comment = '', enabled = true, bindings = [] } = policy;
   const draft = { ...BLANK, name, comment, enabled, bindings, kind: kindOf(policy) };
   if (policy.policyType === 'custom')
-    return { ...draft, custom: toTree(policy.content === undefined ? {} : policy.content) };
+    return {
+      ...draft,
+      custom: toTree(policy.content === undefined ? {} : policy.content),
+      gravitino: policy.gravitino,
+    };
   const { scope } = policy.content;
   return { ...draft, content: { ...BLANK.content, ...policy.content, scope: scope ? scopeName(scope) : '' } };
 }
 
-export function fromDraft({ name, comment, enabled, kind, content, custom, bindings }: Draft): PolicyDef {
+export function fromDraft({ name, comment, enabled, kind, content, custom, gravitino, bindings }: Draft): PolicyDef {
   const head = compact({ name, comment: comment || undefined, enabled, bindings });
   const { actions, filter, mask, subjects, except, scope, validFrom, validUntil, supersedes } = content;
   const shared: SystemContentDef = compact({
@@ -94,7 +100,7 @@ export function fromDraft({ name, comment, enabled, kind, content, custom, bindi
   });
   switch (kind) {
     case 'CUSTOM':
-      return { ...head, policyType: 'custom', content: fromTree(custom) };
+      return compact({ ...head, policyType: 'custom', content: fromTree(custom), gravitino });
     case 'FILTER':
       return { ...head, policyType: 'system_row_filter', content: { ...shared, filter } };
     case 'MASK':

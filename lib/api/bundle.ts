@@ -4,9 +4,7 @@ import { bundleYaml } from '../model/bundle/write';
 import { isRefusal, Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import type { State } from '../model/state';
-import { basisOf, getStore, rightsIn, type Actor, type Preview, type Store } from '../store';
-import { prepare } from '../store/commit';
-import { beginning } from '../store/log';
+import { basisOf, getStore, type Actor, type Preview, type Store } from '../store';
 import { flag, textBody } from './request';
 import type { Call, METALAKE, NoFields } from './rest/route';
 import { planReply, proposedReply, requireRevision, WRITE_QUERY } from './rest/write';
@@ -70,12 +68,7 @@ export async function putBundle({
   const planned = (preview: Preview): Promise<Response> => planReply(preview, request.signal, shorten);
 
   if (!live) {
-    const start = beginning(0);
-    if (dryRun) {
-      const { after } = await prepare(actor, start, changes);
-      // Whoever creates a metalake owns it, and so sees all of it.
-      return planned({ before: start.state, after, revision: 0, rights: rightsIn(actor, { ...start, state: after }) });
-    }
+    if (dryRun) return planned(await store.previewMetalake(actor, changes));
     const created = await store.createMetalake(actor, metalake, loaded, { ...provenance, basis: basisOf(loaded) });
     return { revision: created.revision };
   }

@@ -2,6 +2,7 @@ import { type Rights, visibleReview } from '../changes';
 import { runInSlices } from '../changes/slices';
 import { visiblePart } from '../changes/visible-definitions';
 import { exportedParts, unshared } from '../model/export';
+import type { Need } from '../model/faults';
 import type { State } from '../model/state';
 import { isEqual } from '../model/values';
 import { reviewJson, type ReviewJson } from '../reports';
@@ -38,6 +39,9 @@ export interface DryRun extends ReviewJson {
   readonly edits: Edits;
   /** The caller may not see everyone's access: the lists and totals hold only what they may. */
   readonly partial: boolean;
+  /** False if the write would be refused until someone approves it. `missing` says what the caller lacks. */
+  readonly authorized: boolean;
+  readonly missing: readonly Need[];
   /** The lists that were too long for a caller who asked to shorten them, and are empty here. */
   readonly omitted?: readonly LongList[];
 }
@@ -46,12 +50,19 @@ const LONG_LISTS = ['risks', 'changes'] as const;
 type LongList = (typeof LONG_LISTS)[number];
 
 export async function dryRunOf(
-  { before, after, revision, rights }: Preview,
+  { before, after, revision, rights, refusal }: Preview,
   { signal, mostNames = Infinity }: { signal?: AbortSignal; mostNames?: number },
 ): Promise<DryRun> {
   const at = Date.now();
   const reviewed = await runInSlices(visibleReview(rights, { state: before, at }, { state: after, at }), signal);
-  const whole = { revision, edits: editsOf(rights, before, after), partial: reviewed.partial, ...reviewJson(reviewed) };
+  const whole = {
+    revision,
+    edits: editsOf(rights, before, after),
+    partial: reviewed.partial,
+    authorized: !refusal,
+    missing: refusal?.missing ?? [],
+    ...reviewJson(reviewed),
+  };
   const lists = { risks: reviewed.risks, changes: reviewed.plan.changes };
   const isTooLong = (list: LongList): boolean => {
     let names = 0;

@@ -64,7 +64,13 @@ function* objectsDiffering(before = NO_CHILDREN, after = NO_CHILDREN): Generator
 }
 
 function* candidatesBetween(before: State, after: State): Generator<Pairing> {
-  const head = ({ name, comment, fourEyes, owners }: State): object => ({ name, comment, fourEyes, owners });
+  const head = ({ name, comment, fourEyes, gravitino, owners }: State): object => ({
+    name,
+    comment,
+    fourEyes,
+    gravitino,
+    owners,
+  });
   if (!isEqual(head(before), head(after))) yield { kind: 'metalake', old: before, now: after };
   const lists = [
     ...ENTITY_KINDS.map((kind) => differing(kind, registryFor(before, kind).byId, registryFor(after, kind).byId)),

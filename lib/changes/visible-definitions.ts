@@ -44,6 +44,11 @@ export function seesGrant(rights: Rights, { type, fullName = '' }: Pick<GrantDef
   return rights.seesEveryone || hasOnMetalake(rights, 'MANAGE_GRANTS');
 }
 
+export function holdsRole({ state, user }: Rights, name: string): boolean {
+  const role = state.roles.byName.get(name);
+  return !!user && !!role && engineOf(state).people.person(user).held.has(role.id);
+}
+
 export const visibleUser = (rights: Rights, state: State, user: UserDef): UserDef =>
   isSelf(rights, user.name, state) || knows(rights, 'holders') ? user : compact({ ...user, roles: undefined });
 

@@ -60,9 +60,9 @@ const timeOf = (time?: number): string | undefined => (time === undefined ? unde
 
 export function describeUser(
   state: State,
-  { name, comment, enabled, service, roles }: User,
+  { name, comment, enabled, service, roles, gravitino }: User,
 ): With<UserDef, 'enabled' | 'roles'> {
-  return compact({ name, comment, enabled, service, roles: namesOf(state.roles, roles) });
+  return compact({ name, comment, enabled, service, roles: namesOf(state.roles, roles), gravitino });
 }
 
 export function describeGroup(state: State, group: Group): With<GroupDef, 'users' | 'groups' | 'roles'> {
@@ -73,6 +73,7 @@ export function describeGroup(state: State, group: Group): With<GroupDef, 'users
     users: namesOf(state.users, group.users),
     groups: namesOf(state.groups, group.groups),
     roles: namesOf(state.roles, group.roles),
+    gravitino: group.gravitino,
   });
 }
 
@@ -86,13 +87,13 @@ export function describeGrant(state: State, { on, allow, deny, comment }: Grant)
   return compact({ type: on.type, fullName, allow: unlessEmpty([...allow]), deny: unlessEmpty([...deny]), comment });
 }
 
-export function describeRole(state: State, { name, comment, grants }: Role): With<RoleDef, 'grants'> {
-  return compact({ name, comment, grants: grants.map((grant) => describeGrant(state, grant)) });
+export function describeRole(state: State, { name, comment, grants, gravitino }: Role): With<RoleDef, 'grants'> {
+  return compact({ name, comment, grants: grants.map((grant) => describeGrant(state, grant)), gravitino });
 }
 
 export function describeTag(_state: State, tag: Tag): With<TagDef, 'locked' | 'delegated'> {
-  const { name, comment, allowedValues, locked, delegated } = tag;
-  return compact({ name, comment, allowedValues: allowedValues && [...allowedValues], locked, delegated });
+  const { name, comment, allowedValues, locked, delegated, gravitino } = tag;
+  return compact({ name, comment, allowedValues: allowedValues && [...allowedValues], locked, delegated, gravitino });
 }
 
 export function describeOwners(state: State, owners: readonly Owner[]): OwnerDef[] {
@@ -132,9 +133,10 @@ export function describeObject(
     tags: describeAssignments(state, object.tags),
     owners: describeOwners(state, object.owners),
     in: namesOf(state.collections, object.in),
-    columns: object.columns.map(({ name, dataType, comment, tags }) =>
-      compact({ name, dataType, comment, tags: unlessEmpty(describeAssignments(state, tags)) }),
+    columns: object.columns.map(({ name, dataType, comment, tags, gravitino }) =>
+      compact({ name, dataType, comment, tags: unlessEmpty(describeAssignments(state, tags)), gravitino }),
     ),
+    gravitino: object.gravitino,
   });
 }
 
@@ -190,7 +192,14 @@ export function describePolicy(state: State, policy: Policy): PolicyDef & { enab
   const bindings = policy.bindings.map(({ tag, selector, comment }) =>
     compact({ tag: nameOf(state.tags, tag), selector: describeSelector(state, selector), comment }),
   );
-  if (policy.type === 'custom') return { ...head, policyType: policy.type, content: policy.content, bindings };
+  if (policy.type === 'custom')
+    return compact({
+      ...head,
+      policyType: policy.type,
+      content: policy.content,
+      bindings,
+      gravitino: policy.gravitino,
+    });
   const content = describeContent(state, policy);
   switch (policy.type) {
     case 'system_access_control': {
@@ -205,8 +214,8 @@ export function describePolicy(state: State, policy: Policy): PolicyDef & { enab
 }
 
 export function describeMetalake(state: State): With<MetalakeDef, 'owners'> {
-  const { name, comment, fourEyes, owners } = state;
-  return compact({ name, comment, fourEyes, owners: describeOwners(state, owners) });
+  const { name, comment, fourEyes, gravitino, owners } = state;
+  return compact({ name, comment, fourEyes, gravitino, owners: describeOwners(state, owners) });
 }
 
 export function describeTest({ activeRoles, at, expect, ...rest }: PolicyTest): TestDef {

@@ -8,7 +8,8 @@ import { OWNER } from './vocabulary';
 
 /** Keys stand in this order, and any others after them by name. */
 const KEY_ORDER = `version metalake fingerprint name user group type fullName policyType comment fourEyes enabled dataType platform
-  service synced tag operator attribute value of effect action actions object filter mask subjects except scope catalog schema table
+  service synced gravitino tag operator attribute value of effect action actions object filter mask subjects except scope
+  catalog schema table
   everyone owners users groups roles tags in collections objects columns policies content bindings guardrails tests`;
 const RANKS = new Map(KEY_ORDER.split(/\s+/).map((key, rank) => [key, rank]));
 const rankOf = (key: string): number => RANKS.get(key) ?? RANKS.size;
@@ -34,7 +35,7 @@ function isImplied(def: Mapping, key: string): boolean {
 }
 
 /** For data whose keys are the user's own: nothing is left out, and lists keep their order. */
-function withSortedKeys(value: unknown): unknown {
+export function withSortedKeys(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withSortedKeys);
   if (!isMapping(value)) return value;
   const keys = Object.keys(value).sort(byText);
@@ -104,11 +105,12 @@ export function exportedParts(
   state: State,
   cut: (list: string, item: Mapping) => Mapping | undefined = (_list, item) => item,
 ): Map<string, unknown> {
-  const { metalake, owners, comment, fourEyes, version, ...lists } = exportBundle(state);
+  const { metalake, owners, comment, fourEyes, gravitino, version, ...lists } = exportBundle(state);
   const parts = new Map<string, unknown>([
     ["the metalake's owners", owners],
     ["the metalake's comment", comment],
     ["the metalake's four-eyes setting", fourEyes],
+    ["the metalake's properties", gravitino],
   ]);
   for (const [list, items] of Object.entries(lists)) {
     for (const item of items as Mapping[]) {

@@ -21,6 +21,9 @@ export interface Fault {
  */
 export type RefusalKind = 'invalid' | 'missing' | 'stale' | 'unauthenticated' | 'forbidden' | 'unavailable';
 
+/** Why a metalake cannot have a name. The API has an exception of its own for it. */
+export const NAME_TAKEN = 'there is one of that name already';
+
 export function formatFault({ message, file, line }: Fault): string {
   const place = [file, line].filter((part) => part !== undefined).join(':');
   return place ? `${place}: ${message}` : message;

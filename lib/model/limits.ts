@@ -4,6 +4,10 @@ export const LIMITS = {
   nameLength: 800,
   /** Characters in a comment or a data type. */
   textLength: 100_000,
+  /** Characters of JSON in which a thing's properties, and its other fields from Gravitino's API, are kept. */
+  keptLength: 1_000_000,
+  /** Characters in a tag value that is sent to Gravitino's routes, as in Gravitino. */
+  apiValueLength: 256,
   /** Schemas inside one another. */
   schemaDepth: 64,
   /** Levels of `ALL_OF` and `ANY_OF` in a selector. */

@@ -15,7 +15,7 @@ import type {
  * One metalake at one revision. Immutable: a change makes a new state that shares everything it did not touch,
  * and the engine and the store both take reference equality to mean "unchanged".
  */
-export interface State extends Commented {
+export interface State extends Commented, Kept {
   readonly name: string;
   /** Ids are counted per metalake, across all kinds, and never used twice. */
   readonly nextId: Id;
@@ -40,6 +40,14 @@ export interface Commented {
   readonly comment?: string;
 }
 
+export interface Kept {
+  /**
+   * What Gravitino's clients store with a thing and no rule reads, such as its properties: a mapping, as JSON text.
+   * As text it passes whole through all that sorts, merges and compares definitions.
+   */
+  readonly gravitino?: string;
+}
+
 export interface Entity extends Commented {
   readonly id: Id;
   readonly name: string;
@@ -55,7 +63,7 @@ export interface Sourced {
   readonly origins?: readonly string[];
 }
 
-export interface User extends Entity {
+export interface User extends Entity, Kept {
   /** A program, not a person. */
   readonly service?: boolean;
   readonly enabled: boolean;
@@ -63,7 +71,7 @@ export interface User extends Entity {
 }
 
 /** `users` and `groups` are its members. */
-export interface Group extends Entity {
+export interface Group extends Entity, Kept {
   /** Its users follow a claim at single sign-on. */
   readonly synced?: boolean;
   readonly users: readonly Id[];
@@ -71,7 +79,7 @@ export interface Group extends Entity {
   readonly roles: readonly Id[];
 }
 
-export interface Role extends Entity {
+export interface Role extends Entity, Kept {
   readonly grants: readonly Grant[];
 }
 
@@ -87,7 +95,7 @@ export interface Grant extends Commented {
   readonly deny: readonly Privilege[];
 }
 
-export interface Tag extends Entity {
+export interface Tag extends Entity, Kept {
   /** Absent: any value or none. Empty: no value. Otherwise one or more of these. */
   readonly allowedValues?: readonly string[];
   readonly locked: boolean;
@@ -112,7 +120,7 @@ export interface Assignment extends Sourced {
   readonly values: readonly string[];
 }
 
-export interface Column extends Commented, Sourced {
+export interface Column extends Commented, Kept, Sourced {
   /** As typed, never in backticks. */
   readonly name: string;
   readonly dataType?: string;
@@ -120,7 +128,7 @@ export interface Column extends Commented, Sourced {
 }
 
 /** A catalog, a schema or a leaf. */
-export interface DataObject extends Commented, Sourced {
+export interface DataObject extends Commented, Kept, Sourced {
   readonly id: Id;
   readonly type: NodeType;
   /** In canonical form: see `names.ts`. */
@@ -209,7 +217,7 @@ export interface MaskPolicy extends SystemPolicyBase {
   readonly mask: Mask;
 }
 
-export interface CustomPolicy extends PolicyBase {
+export interface CustomPolicy extends PolicyBase, Kept {
   readonly type: 'custom';
   /** Any JSON. */
   readonly content: unknown;

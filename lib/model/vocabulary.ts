@@ -47,7 +47,28 @@ export const ADMIN_PRIVILEGES = [
 export type AdminPrivilege = (typeof ADMIN_PRIVILEGES)[number];
 
 export const PRIVILEGES = [...TRAVERSAL_PRIVILEGES, ...ACTIONS, ...ADMIN_PRIVILEGES] as const;
-export type Privilege = (typeof PRIVILEGES)[number];
+
+/** Gravitino's other privileges. A role can carry them, for its clients' sake, and they decide nothing. */
+export const UNEVALUATED_PRIVILEGES = [
+  'CREATE_CATALOG',
+  'CREATE_SCHEMA',
+  'CREATE_TABLE',
+  'CREATE_VIEW',
+  'CREATE_TOPIC',
+  'CREATE_FILESET',
+  'CREATE_MODEL',
+  'CREATE_MODEL_VERSION',
+  'REGISTER_MODEL',
+  'LINK_MODEL_VERSION',
+  'REGISTER_FUNCTION',
+  'MODIFY_FUNCTION',
+  'REGISTER_JOB_TEMPLATE',
+  'USE_JOB_TEMPLATE',
+  'RUN_JOB',
+] as const;
+
+export const GRANTABLE = [...PRIVILEGES, ...UNEVALUATED_PRIVILEGES] as const;
+export type Privilege = (typeof GRANTABLE)[number];
 
 export const GRANT_TYPES = ['METALAKE', ...NODE_TYPES, 'TAG', 'POLICY'] as const;
 export type GrantType = (typeof GRANT_TYPES)[number];

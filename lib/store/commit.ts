@@ -5,10 +5,11 @@ import { brokenChecks, brokenSentence } from '../engine';
 import type { Change } from '../model/change';
 import { text } from '../model/definitions/fields';
 import { sameContent } from '../model/export';
-import { isRefusal, Refusal } from '../model/faults';
+import { isRefusal, NAME_TAKEN, Refusal } from '../model/faults';
 import type { State } from '../model/state';
 import { distinct, isEqual } from '../model/values';
 import { callerOf, rightsIn, userOf, type Actor } from './actor';
+import { noteEdits } from './audit';
 import { endSessions } from './credentials';
 import type { Snapshot, Transaction } from './database';
 import { diffStates } from './diff';
@@ -35,7 +36,7 @@ export async function checkName(tx: Transaction, name: string): Promise<void> {
   };
   if (name === '.' || name === '..') refuse('in a URL that means a folder');
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(${NAMING_LOCK})`;
-  if (await tx.metalake.count({ where: { name } })) refuse('there is one of that name already');
+  if (await tx.metalake.count({ where: { name } })) refuse(NAME_TAKEN);
 }
 
 /** The administrator becomes an `OWNER` of what they create or load. */
@@ -123,10 +124,16 @@ async function brokenBy({ actor, before, after }: Prepared, { reason, approver }
 }
 
 /** What of a state is in the metalake's own row. */
-const headOf = ({ name, comment, fourEyes = false }: State): Pick<Metalake, 'name' | 'comment' | 'fourEyes'> => ({
+const headOf = ({
+  name,
+  comment,
+  fourEyes = false,
+  gravitino,
+}: State): Pick<Metalake, 'name' | 'comment' | 'fourEyes' | 'gravitino'> => ({
   name,
   comment: comment ?? null,
   fourEyes,
+  gravitino: gravitino ?? null,
 });
 
 /** Stores rows, log entry and revision, unless nothing differs. The caller holds the lock on the metalake's row. */
@@ -145,6 +152,7 @@ export async function commit(tx: Transaction, write: Prepared, provenance: Prove
   const approver = provenance.approver && userOf(provenance.approver, before);
   await saveDiff(tx, metalakeId, diff);
   await endSessions(tx, metalakeId, diff);
+  await noteEdits(tx, before, after);
   await tx.logEntry.createMany({
     data: {
       metalakeId,
@@ -160,6 +168,7 @@ export async function commit(tx: Transaction, write: Prepared, provenance: Prove
       reason: broken.length > 0 ? provenance.reason : undefined,
       broken,
       touched: touchedBetween(state, after),
+      nextId: after.nextId,
       basis: provenance.basis,
       changes: JSON.stringify(write.changes),
     },

@@ -122,6 +122,7 @@ function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalog
     compact({
       name: row.name,
       dataType: row.dataType,
+      gravitino: row.gravitino,
       comment: row.comment,
       origins: originsOf(row),
       tags: columnTags(`${row.objectId}.${row.position}`),
@@ -139,6 +140,7 @@ function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalog
       type: row.type as NodeType,
       fullName: row.fullName,
       platform: row.platform,
+      gravitino: row.gravitino,
       comment: row.comment,
       origins: originsOf(row),
       tags: tags(row.id),
@@ -154,7 +156,7 @@ function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalog
 
 /** The inverse of `to-rows.ts`. Lists keep their order; maps come in the order of ids. */
 export function stateFromRows(
-  metalake: Pick<State, 'name' | 'comment' | 'fourEyes' | 'nextId'>,
+  metalake: Pick<State, 'name' | 'comment' | 'fourEyes' | 'gravitino' | 'nextId'>,
   rows: TableRows,
 ): State {
   const owners = listsBy(rows.owners, (row) => row.ownedId, toOwner);
@@ -168,16 +170,17 @@ export function stateFromRows(
     ...metalake,
     owners: owners(THE_METALAKE),
     users: registryOf(
-      rows.users.map(({ id, name, comment, enabled, service }) =>
-        compact({ id, name, comment, enabled, service: service || undefined, roles: userRoles(id) }),
+      rows.users.map(({ id, name, comment, gravitino, enabled, service }) =>
+        compact({ id, name, comment, gravitino, enabled, service: service || undefined, roles: userRoles(id) }),
       ),
     ),
     groups: registryOf(
-      rows.groups.map(({ id, name, comment, synced }) =>
+      rows.groups.map(({ id, name, comment, gravitino, synced }) =>
         compact({
           id,
           name,
           comment,
+          gravitino,
           synced: synced || undefined,
           users: groupUsers(id),
           groups: groupGroups(id),
@@ -185,10 +188,22 @@ export function stateFromRows(
         }),
       ),
     ),
-    roles: registryOf(rows.roles.map(({ id, name, comment }) => compact({ id, name, comment, grants: grants(id) }))),
+    roles: registryOf(
+      rows.roles.map(({ id, name, comment, gravitino }) =>
+        compact({ id, name, comment, gravitino, grants: grants(id) }),
+      ),
+    ),
     tags: registryOf(
-      rows.tags.map(({ id, name, comment, anyValue, allowedValues, locked, delegated }) =>
-        compact({ id, name, comment, allowedValues: anyValue ? undefined : allowedValues, locked, delegated }),
+      rows.tags.map(({ id, name, comment, gravitino, anyValue, allowedValues, locked, delegated }) =>
+        compact({
+          id,
+          name,
+          comment,
+          gravitino,
+          allowedValues: anyValue ? undefined : allowedValues,
+          locked,
+          delegated,
+        }),
       ),
     ),
     collections: registryOf(

@@ -1,5 +1,7 @@
 import { Refusal } from '../model/faults';
 import type { HistoryPage, HistoryQuery } from '../model/history';
+import type { Id } from '../model/state';
+import { auditsOf, type Audit } from './audit';
 import type { Database, Snapshot } from './database';
 import { beginning, replay } from './log';
 
@@ -45,6 +47,11 @@ export class History {
       }));
       return { entries, total: await prisma.logEntry.count({ where }) };
     });
+  }
+
+  /** For entities and objects by their ids, and for the metalake itself by 0. */
+  audits(metalakeId: number, ids: readonly Id[]): Promise<Map<Id, Audit>> {
+    return this.database.use((prisma) => auditsOf(prisma, metalakeId, ids));
   }
 
   /** Revision 0 is the empty state that a metalake starts from. */

@@ -30,8 +30,14 @@ export async function loadSnapshot(tx: Transaction, metalakeId: number): Promise
   await preferIndexes(tx);
   const rows: Partial<Record<Table, readonly AnyRow[]>> = {};
   for (const table of TABLES) rows[table] = await readTable(tx, metalakeId, table);
-  const { name, comment, fourEyes, nextId, revision } = metalake;
-  const head = { name, comment: comment ?? undefined, fourEyes: fourEyes || undefined, nextId };
+  const { name, comment, fourEyes, gravitino, nextId, revision } = metalake;
+  const head = {
+    name,
+    comment: comment ?? undefined,
+    fourEyes: fourEyes || undefined,
+    gravitino: gravitino ?? undefined,
+    nextId,
+  };
   const state = stateFromRows(head, rows as TableRows);
   return { metalakeId, revision, state };
 }

@@ -20,10 +20,7 @@ import { requireReady } from './readiness';
 import { catchUp, remember, snapshotAt, type Head } from './snapshots';
 import { Tokens } from './tokens';
 
-export interface MetalakeSummary extends Head {
-  readonly name: string;
-  readonly comment?: string;
-}
+export type MetalakeSummary = Head & Pick<State, 'name' | 'comment' | 'fourEyes' | 'gravitino'>;
 
 export interface Preview {
   readonly before: State;
@@ -90,7 +87,14 @@ export class Store {
       if ((revisions.get(metalakeId) ?? 0) < revision) this.database.snapshots.delete(metalakeId);
     }
     return rows
-      .map(({ id, name, comment, revision }) => ({ id, name, comment: comment ?? undefined, revision }))
+      .map(({ id, name, comment, fourEyes, gravitino, revision }) => ({
+        id,
+        name,
+        comment: comment ?? undefined,
+        fourEyes: fourEyes || undefined,
+        gravitino: gravitino ?? undefined,
+        revision,
+      }))
       .sort((a, b) => byText(a.name, b.name));
   }
 
@@ -155,6 +159,15 @@ export class Store {
     return { before: before.state, after, revision: before.revision, rights: rightsIn(actor, before), refusal };
   }
 
+  /** What `createMetalake` would do. Whoever creates a metalake owns it, and so sees all of it. */
+  async previewMetalake(actor: Actor, changes: readonly Change[]): Promise<Preview> {
+    requireAdministrator(actor, 'create a metalake');
+    await loadSqlParser();
+    const { before, after } = await prepare(actor, beginning(0), changes);
+    await this.database.use((prisma) => checkName(prisma, after.name));
+    return { before: before.state, after, revision: 0, rights: rightsIn(actor, { ...before, state: after }) };
+  }
+
   /** Makes revision 1 from `changes`, with the administrator as an `OWNER`. `name` wins over a bundle's own. */
   async createMetalake(
     actor: Actor,
@@ -176,14 +189,16 @@ export class Store {
     return snapshot;
   }
 
-  /** With its log and its users' passwords. */
-  async deleteMetalake(actor: Actor, name: string): Promise<void> {
+  /** With its log and its users' passwords. Refused as stale if it is no longer at `revision`. */
+  async deleteMetalake(actor: Actor, name: string, revision?: number): Promise<void> {
     requireAdministrator(actor, 'delete a metalake');
     const { id } = await this.find(name);
     await this.database.use((prisma) =>
       prisma.$transaction(async (tx) => {
         await preferIndexes(tx);
-        await tx.metalake.deleteMany({ where: { id } });
+        const { count } = await tx.metalake.deleteMany({ where: { id, revision } });
+        if (count === 0 && revision !== undefined)
+          throw new Refusal('stale', `The metalake has changed since revision ${revision}. Try again.`);
       }),
     );
     this.database.snapshots.delete(id);

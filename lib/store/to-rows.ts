@@ -47,20 +47,20 @@ export class RowSet {
     tests.forEach(({ name, ...content }, position) => this.add('tests', { position, name, content }));
   }
 
-  user({ id, name, comment, enabled, service, roles }: User): void {
-    this.add('users', { id, name, comment, enabled, service: service ?? false });
+  user({ id, name, comment, gravitino, enabled, service, roles }: User): void {
+    this.add('users', { id, name, comment, gravitino, enabled, service: service ?? false });
     this.links('user_roles', id, roles);
   }
 
-  group({ id, name, comment, synced, users, groups, roles }: Group): void {
-    this.add('groups', { id, name, comment, synced: synced ?? false });
+  group({ id, name, comment, gravitino, synced, users, groups, roles }: Group): void {
+    this.add('groups', { id, name, comment, gravitino, synced: synced ?? false });
     this.links('group_users', id, users);
     this.links('group_groups', id, groups);
     this.links('group_roles', id, roles);
   }
 
-  role({ id, name, comment, grants }: Role): void {
-    this.add('roles', { id, name, comment });
+  role({ id, name, comment, gravitino, grants }: Role): void {
+    this.add('roles', { id, name, comment, gravitino });
     grants.forEach(({ on, allow, deny, comment }, position) =>
       this.add('grants', {
         roleId: id,
@@ -76,9 +76,18 @@ export class RowSet {
     );
   }
 
-  tag({ id, name, comment, allowedValues, locked, delegated }: Tag): void {
+  tag({ id, name, comment, gravitino, allowedValues, locked, delegated }: Tag): void {
     const anyValue = allowedValues === undefined;
-    this.add('tags', { id, name, comment, anyValue, allowedValues: allowedValues ?? NONE, locked, delegated });
+    this.add('tags', {
+      id,
+      name,
+      comment,
+      gravitino,
+      anyValue,
+      allowedValues: allowedValues ?? NONE,
+      locked,
+      delegated,
+    });
   }
 
   collection(collection: Collection): void {
@@ -131,13 +140,13 @@ export class RowSet {
 
   /** Without its children. */
   object(object: DataObject, parentId: Id | undefined): void {
-    const { id, type, fullName, platform, comment, origins = NONE } = object;
-    this.add('objects', { id, parentId, type, fullName, platform, comment, origins });
+    const { id, type, fullName, platform, comment, gravitino, origins = NONE } = object;
+    this.add('objects', { id, parentId, type, fullName, platform, comment, gravitino, origins });
     this.links('object_collections', id, object.in);
     this.owners(object.owners, { objectId: id });
     object.tags.forEach((assignment, position) => this.add('assignments', assignmentRow(id, assignment, position)));
-    object.columns.forEach(({ name, dataType, comment, origins = NONE, tags }, columnPosition) => {
-      this.add('columns', { objectId: id, position: columnPosition, name, dataType, comment, origins });
+    object.columns.forEach(({ name, dataType, comment, gravitino, origins = NONE, tags }, columnPosition) => {
+      this.add('columns', { objectId: id, position: columnPosition, name, dataType, comment, gravitino, origins });
       tags.forEach((assignment, position) =>
         this.add('column_assignments', { columnPosition, ...assignmentRow(id, assignment, position) }),
       );

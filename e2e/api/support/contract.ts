@@ -59,8 +59,8 @@ export class Contract {
   untested(section) {
     return this.operations
       .filter(({ tags }) => tags.includes(section))
-      .flatMap(({ method, path, seen, hasDryRun }) =>
-        ['a success', 'an error', ...(hasDryRun ? ['a dry run'] : [])]
+      .flatMap(({ method, path, responses, seen, hasDryRun }) =>
+        [...(responses[200] || responses[204] ? ['a success'] : []), 'an error', ...(hasDryRun ? ['a dry run'] : [])]
           .filter((outcome) => !seen.has(outcome))
           .map((outcome) => `${method.toUpperCase()} ${path} has no test of ${outcome}`),
       );

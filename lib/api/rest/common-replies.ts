@@ -34,6 +34,9 @@ export const PlanReply = named(
   'Plan',
   success({
     revision: z.int().describe('The revision that the plan starts from.'),
+    authorized: z.boolean().describe('False if the write would be refused until someone approves it.'),
+    missing,
+    partial: z.boolean().describe('It holds only the access that the caller may see.'),
     edits: z.strictObject({ added: strings, changed: strings, removed: strings }),
     summary: z.strictObject({ gained: z.int(), lost: z.int(), changed: z.int() }),
     headline: z.string(),

@@ -1,5 +1,5 @@
 /** The one place where a failure becomes Gravitino's error reply. */
-import { Refusal, type Failure, type Fault } from '../../model/faults';
+import { NAME_TAKEN, Refusal, type Failure, type Fault } from '../../model/faults';
 
 type Thing = 'Metalake' | 'Catalog' | 'Schema' | 'Tag' | 'Policy' | 'User' | 'Group' | 'Role' | 'Collection';
 type Leaf = 'Table' | 'View' | 'Topic' | 'Fileset' | 'Model' | 'Function';
@@ -44,6 +44,8 @@ export class ApiRefusal extends Refusal {
   }
 }
 
+const PRIVILEGE_LISTS = new Set<unknown>(['privileges', 'allow', 'deny']);
+
 const BY_KIND: Readonly<Record<Failure['kind'], Exception>> = {
   invalid: 'IllegalArgument',
   unauthenticated: 'Unauthorized',
@@ -53,6 +55,15 @@ const BY_KIND: Readonly<Record<Failure['kind'], Exception>> = {
   internal: 'Runtime',
   unavailable: 'Runtime',
 };
+
+/** What the store and the rules refuse as invalid, and Gravitino's clients tell apart from other bad input. */
+function exceptionOf({ kind, faults }: Failure): Exception {
+  if (kind !== 'invalid') return BY_KIND[kind];
+  if (faults.some(({ message }) => message.endsWith(`${NAME_TAKEN}.`))) return 'MetalakeAlreadyExists';
+  const isPrivilege = ({ path }: Fault): boolean =>
+    path.some((step, i) => PRIVILEGE_LISTS.has(step) && typeof path[i + 1] === 'number');
+  return faults.every(isPrivilege) ? 'IllegalPrivilege' : BY_KIND[kind];
+}
 
 /** A `Failure` too, so that the console reads the same reply. */
 export interface ErrorBody extends Failure {
@@ -66,7 +77,7 @@ export interface ErrorBody extends Failure {
 /** `cause` is what was thrown. */
 export function errorOf(failure: Failure, cause?: unknown): { status: number; body: ErrorBody } {
   const exact = cause instanceof ApiRefusal ? cause : undefined;
-  const exception = exact?.exception ?? BY_KIND[failure.kind];
+  const exception = exact?.exception ?? exceptionOf(failure);
   const [, status = 500, code = 1002] = FAMILIES.find(([names]) => names.test(exception)) ?? [];
   const message = failure.faults.map(({ message, line }) => (line ? `Line ${line}: ${message}` : message)).join('\n');
   return {

@@ -12,6 +12,9 @@ const spelling = (options: Iterable<unknown>, value: unknown): unknown =>
   [...options].find((option) => typeof value === 'string' && String(option).toLowerCase() === value.toLowerCase()) ??
   value;
 
+/** In a policy, leaving one of these out widens it, and a null is more likely a script's unset variable. */
+const NEVER_NULL = new Set(['scope', 'schema', 'table', 'types']);
+
 /** Gravitino's clients write an enum in any letter case, and `null` for a field that they leave out. */
 function tolerate(schema: z.core.$ZodType, input: unknown): unknown {
   if (schema instanceof z.ZodOptional) return input === null ? undefined : tolerate(schema.unwrap(), input);
@@ -21,7 +24,10 @@ function tolerate(schema: z.core.$ZodType, input: unknown): unknown {
   if (schema instanceof z.ZodObject && isMapping(input)) {
     const fields = new Map<string, z.ZodType>(Object.entries(schema.shape));
     return Object.fromEntries(
-      Object.entries(input).map(([key, value]) => [key, tolerate(fields.get(key) ?? z.unknown(), value)]),
+      Object.entries(input).map(([key, value]) => [
+        key,
+        value === null && NEVER_NULL.has(key) ? value : tolerate(fields.get(key) ?? z.unknown(), value),
+      ]),
     );
   }
   if (!(schema instanceof z.ZodUnion)) return input;

@@ -21,8 +21,8 @@ export interface Description<Path extends string = string> {
   readonly description?: string;
   /** It answers without a sign-in. */
   readonly isOpen?: boolean;
-  /** It succeeds with no body. */
-  readonly status?: 204;
+  /** It succeeds with no body, or is there only to say why it never does. */
+  readonly status?: 204 | 405;
   /** Media types beside JSON in which it takes its body, or replies. */
   readonly takes?: readonly string[];
   readonly gives?: readonly string[];

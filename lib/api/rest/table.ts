@@ -1,12 +1,21 @@
 import { openApiDocument, OpenApiDocument } from './openapi';
 import { route, type Route } from './route';
+import { BINDING_ROUTES } from './routes/bindings';
 import { BUNDLE_ROUTES } from './routes/bundle';
 import { DECISION_ROUTES } from './routes/decisions';
+import { COLLECTION_ROUTES } from './routes/collections';
 import { METALAKE_ROUTES } from './routes/metalakes';
+import { OWNER_ROUTES } from './routes/owners';
+import { GROUP_ROUTES, USER_ROUTES } from './routes/people';
+import { POLICY_ROUTES } from './routes/policies';
 import { PROPOSAL_ROUTES } from './routes/proposals';
 import { OPERATIONS_ROUTES } from './routes/operations';
+import { ROLE_ROUTES } from './routes/roles';
 import { SERVER_ROUTES } from './routes/server';
+import { TAGGING_ROUTES } from './routes/tagging';
+import { TAG_ROUTES } from './routes/tags';
 import { TOKEN_ROUTES } from './routes/tokens';
+import { treeRoutes } from './routes/tree';
 
 const openApi = route(
   { method: 'GET', path: '/api/openapi.json', summary: 'Get this API as OpenAPI 3.1', reply: OpenApiDocument },
@@ -17,6 +26,18 @@ const openApi = route(
 export const SECTIONS: Readonly<Record<string, readonly Route[]>> = {
   Server: [...SERVER_ROUTES, openApi],
   Metalakes: METALAKE_ROUTES,
+  Catalogs: treeRoutes('CATALOG'),
+  Schemas: treeRoutes('SCHEMA'),
+  Tables: treeRoutes('TABLE'),
+  'Other leaves': treeRoutes('VIEW', 'TOPIC', 'FILESET', 'MODEL', 'FUNCTION'),
+  Tags: [...TAG_ROUTES, ...TAGGING_ROUTES],
+  Policies: POLICY_ROUTES,
+  Bindings: BINDING_ROUTES,
+  Users: USER_ROUTES,
+  Groups: GROUP_ROUTES,
+  Roles: ROLE_ROUTES,
+  Owners: OWNER_ROUTES,
+  Collections: COLLECTION_ROUTES,
   Bundle: BUNDLE_ROUTES,
   Proposals: PROPOSAL_ROUTES,
   Tokens: TOKEN_ROUTES,

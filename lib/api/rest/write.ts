@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { reviewJsonLines } from '../../cli/text/review';
 import type { Change } from '../../model/change';
 import { text } from '../../model/definitions/fields';
-import { Refusal } from '../../model/faults';
+import { isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { State } from '../../model/state';
 import { getStore, type Preview } from '../../store';
@@ -40,6 +40,16 @@ export const proposedReply = (proposal: number): Response => Response.json({ cod
 export const routeName = ({ method, path }: Description): string =>
   `${method} ${path.replace(/^\/api(\/metalakes\/\{metalake\}(?=\/))?/, '')}`;
 
+/** A fault's path starts with the change that has it, and the caller sent no changes. */
+function withoutSteps(error: unknown): never {
+  if (!isRefusal(error) || !error.faults.some(({ path }) => typeof path[0] === 'number')) throw error;
+  const faults = error.faults.map(({ path, ...fault }) => ({
+    ...fault,
+    path: path.slice(path[1] === 'value' ? 2 : 1),
+  }));
+  throw new Refusal(error.kind, faults);
+}
+
 export interface Writing<Asked, Reply extends z.ZodType> {
   /** Called within the write's turn, so that nothing changes between reading `before` and writing. */
   changes(call: Asked, before: Live): readonly Change[];
@@ -67,12 +77,15 @@ export function write<
       requireRevision(revision, current.revision);
       return writing.changes(call, (before = current));
     };
-    if (dryRun) return planReply(await store.preview(actor, metalake, changes), request.signal);
-    if (propose !== undefined && (await store.preview(actor, metalake, changes)).refusal) {
+    const preview = (): Promise<Preview> => store.preview(actor, metalake, changes).catch(withoutSteps);
+    if (dryRun) return planReply(await preview(), request.signal);
+    if (propose !== undefined && (await preview()).refusal) {
       const proposal = { changes: changes(before), message: message ?? routeName(spec), reason: propose };
       return proposedReply(await store.proposals.send(actor, metalake, proposal));
     }
-    const after = await store.write(actor, metalake, changes, { route: routeName(spec), message, reason });
+    const after = await store
+      .write(actor, metalake, changes, { route: routeName(spec), message, reason })
+      .catch(withoutSteps);
     return writing.reply(
       call,
       { ...after, user: before.user && after.state.users.byId.get(before.user.id) },

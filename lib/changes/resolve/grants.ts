@@ -83,6 +83,7 @@ export function resolveRole(ws: Workspace, id: Id, def: RoleDef, place: Place): 
     id,
     name: def.name,
     comment: def.comment,
+    gravitino: def.gravitino,
     grants: [...grants.values()].filter((grant) => !isEmptyGrant(grant)),
   });
 }

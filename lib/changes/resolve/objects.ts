@@ -66,6 +66,7 @@ export function resolveObject(
   };
   if (def.comment !== undefined) object.comment = def.comment;
   if (def.platform !== undefined) object.platform = def.platform;
+  if (def.gravitino !== undefined) object.gravitino = def.gravitino;
   return object;
 }
 
@@ -76,13 +77,13 @@ function resolveColumns(
   place: Place,
 ): Column[] {
   const names = new Set<string>();
-  return defs.map(({ name, dataType, comment, tags: texts }, i) => {
+  return defs.map(({ name, dataType, comment, gravitino, tags: texts }, i) => {
     if (names.has(name)) place.at(i, 'name').fault(`There is already a column ${quote(name)}.`);
     names.add(name);
     const tags = texts?.length
       ? resolveAssignments(ws, texts, place.at(i, 'tags'), (tag, at) => checkLock(tag, above, NONE, at))
       : NONE;
     const column = dataType === undefined ? { name, tags } : { name, dataType, tags };
-    return comment === undefined ? column : { ...column, comment };
+    return (comment ?? gravitino) === undefined ? column : compact({ ...column, comment, gravitino });
   });
 }

@@ -14,12 +14,20 @@ export function keepKind(was: User | undefined, { name, service = false }: UserD
 }
 
 export function resolveUser(ws: Workspace, id: Id, def: UserDef, place: Place): User {
-  const { name, comment, enabled = true } = def;
+  const { name, comment, enabled = true, gravitino } = def;
   const service = def.service || undefined;
   keepKind(ws.base.users.byId.get(id), def, place);
   if (service && name === ADMINISTRATOR)
     place.at('name').fault(`A service user cannot be named ${quote(name)}: that is the server's administrator.`);
-  return compact({ id, name, comment, enabled, service, roles: ws.ids('role', def.roles, place.at('roles')) });
+  return compact({
+    id,
+    name,
+    comment,
+    enabled,
+    service,
+    gravitino,
+    roles: ws.ids('role', def.roles, place.at('roles')),
+  });
 }
 
 export function resolveGroup(ws: Workspace, id: Id, def: GroupDef, place: Place): Group {
@@ -27,6 +35,7 @@ export function resolveGroup(ws: Workspace, id: Id, def: GroupDef, place: Place)
     id,
     name: def.name,
     comment: def.comment,
+    gravitino: def.gravitino,
     synced: def.synced || undefined,
     users: ws.ids('user', def.users, place.at('users')),
     groups: ws.ids('group', def.groups, place.at('groups')),

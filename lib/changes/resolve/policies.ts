@@ -105,7 +105,8 @@ export function resolvePolicy(ws: Workspace, id: Id, def: PolicyDef, place: Plac
   ws.writtenPolicies.set(id, place);
   if (!place.at('policyType').sound || !at.at('effect').sound) ws.doubtful.add(id);
 
-  if (def.policyType === 'custom') return { ...base, type: 'custom', content: structuredClone(def.content ?? {}) };
+  if (def.policyType === 'custom')
+    return compact({ ...base, type: 'custom', content: structuredClone(def.content ?? {}), gravitino: def.gravitino });
   const system = { ...base, ...resolveContent(ws, def.content, at) };
   switch (def.policyType) {
     case 'system_row_filter': {

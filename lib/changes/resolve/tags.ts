@@ -9,7 +9,7 @@ import type { Workspace } from '../workspace';
 export const BUILT_IN = `The tag ${quote(SYSTEM_ALL.name)} is built in: it is on every object, and cannot be defined, assigned, granted or changed.`;
 
 export function resolveTag(ws: Workspace, id: Id, def: TagDef, place: Place): Tag {
-  const { name, comment, locked = false, delegated = false } = def;
+  const { name, comment, locked = false, delegated = false, gravitino } = def;
   if (name === SYSTEM_ALL.name) place.at('name').fault(BUILT_IN);
   if (name.includes('=')) place.at('name').fault(`A tag's name cannot hold "=", as ${quote(name)} does.`);
   const at = place.at('allowedValues');
@@ -19,7 +19,7 @@ export function resolveTag(ws: Workspace, id: Id, def: TagDef, place: Place): Ta
   const before = ws.tables.tag.registry.byId.get(id);
   if (before && allowedValues && !isEqual(before.allowedValues, allowedValues)) ws.revaluedTags.set(id, at);
   if (before && locked && !before.locked) ws.lockedTags.set(id, place.at('locked'));
-  return compact({ id, name, comment, allowedValues, locked, delegated });
+  return compact({ id, name, comment, allowedValues, locked, delegated, gravitino });
 }
 
 /** Any tag but the built-in one. */

@@ -50,6 +50,7 @@ export function replaceState(before: State, input: unknown, place: Place): State
     name: bundle.metalake,
     comment: bundle.comment,
     fourEyes: bundle.fourEyes,
+    gravitino: bundle.gravitino,
     owners: resolveOwners(ws, bundle.owners, place.at('owners')),
     tests: resolveChecks(ws, 'test', bundle.tests ?? [], place.at('tests')),
     guardrails: resolveChecks(ws, 'guardrail', bundle.guardrails ?? [], place.at('guardrails')),

@@ -126,6 +126,7 @@ export function updateMetalake(ws: Workspace, change: ChangeOf<'metalake.update'
     name: def.name,
     comment: def.comment,
     fourEyes: def.fourEyes,
+    gravitino: def.gravitino,
     owners: isEqual(owners, ws.head.owners) ? ws.head.owners : owners,
     tests: ws.head.tests,
     guardrails: ws.head.guardrails,

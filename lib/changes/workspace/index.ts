@@ -18,7 +18,7 @@ export interface Entities {
 export class Workspace {
   readonly tables: { readonly [K in EntityKind]: Table<Entities[K]> };
   readonly forest: Forest;
-  head: Pick<State, 'name' | 'comment' | 'fourEyes' | 'owners' | 'tests' | 'guardrails'>;
+  head: Pick<State, 'name' | 'comment' | 'fourEyes' | 'gravitino' | 'owners' | 'tests' | 'guardrails'>;
   nextId: Id;
 
   // What follows is settled once, after the last change, so that a long list does not scan the state for each.
@@ -50,12 +50,13 @@ export class Workspace {
 
   /** As things stand. Later changes may alter it in place. */
   get state(): State {
-    const { name, comment, fourEyes, owners, tests, guardrails } = this.head;
+    const { name, comment, fourEyes, gravitino, owners, tests, guardrails } = this.head;
     const { user, group, role, tag, collection, policy } = this.tables;
     return {
       name,
       ...(comment !== undefined && { comment }),
       ...(fourEyes && { fourEyes }),
+      ...(gravitino && { gravitino }),
       nextId: this.nextId,
       owners,
       users: user.registry,

@@ -1,5 +1,12 @@
 import type { DataObject, State } from '../../model/state';
-import { type Action, actionsOf, ADMIN_PRIVILEGES, isDataAction, isOneOf } from '../../model/vocabulary';
+import {
+  type Action,
+  actionsOf,
+  ADMIN_PRIVILEGES,
+  isDataAction,
+  isOneOf,
+  UNEVALUATED_PRIVILEGES,
+} from '../../model/vocabulary';
 import { columnSites } from '../coverage';
 import { differenceOf, type Side, sideOf } from '../difference';
 import { engineOf } from '../engine';
@@ -29,8 +36,8 @@ function swaysColumns(rule: Rule): boolean {
 }
 
 /**
- * The policies and grants whose removal, one at a time, would leave the plan empty. Custom policies and administrative
- * privileges are never in a plan, yet are not idle, so they are left out.
+ * The policies and grants whose removal, one at a time, would leave the plan empty. Custom policies, and administrative
+ * and unevaluated privileges, are never in a plan, yet are not idle, so they are left out.
  */
 export function* redundancies(state: State, at: number): Task<Finding[]> {
   const engine = engineOf(state);
@@ -39,7 +46,7 @@ export function* redundancies(state: State, at: number): Task<Finding[]> {
     ...[...state.policies.byId.values()].filter((policy) => policy.type !== 'custom'),
     ...[...engine.root.rulebook.grantsOn.values()]
       .flat()
-      .filter(({ privilege }) => !isOneOf(ADMIN_PRIVILEGES, privilege)),
+      .filter(({ privilege }) => !isOneOf(ADMIN_PRIVILEGES, privilege) && !isOneOf(UNEVALUATED_PRIVILEGES, privilege)),
   ];
   /** Each rule that has not mattered yet, with a judge who does without it. */
   const suspects = new Map(rules.map((rule) => [rule, new Judge(engine.people, at, rule)]));

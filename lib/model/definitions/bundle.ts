@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { quote } from '../values';
 import { CollectionDef, ObjectDef, TagDef } from './catalog';
-import { mapping, name } from './fields';
+import { gravitino, mapping, name } from './fields';
 import { GuardrailDef } from './guardrail';
 import { GroupDef, owners, RoleDef, UserDef } from './people';
 import { PolicyDef } from './policy';
@@ -13,6 +13,7 @@ export const BundleDef = mapping({
   /** Of the content when it was exported. It is no part of the state. */
   fingerprint: name.optional(),
   fourEyes: z.boolean().optional(),
+  gravitino,
   owners,
   users: z.array(UserDef).optional(),
   groups: z.array(GroupDef).optional(),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { COLLECTION_TYPES, NODE_TYPES } from '../vocabulary';
-import { compound, mapping, name, names, text } from './fields';
+import { compound, gravitino, mapping, name, names, text } from './fields';
 import { owners } from './people';
 
 export const TagDef = mapping({
@@ -8,6 +8,7 @@ export const TagDef = mapping({
   allowedValues: names.optional(),
   locked: z.boolean().optional(),
   delegated: z.boolean().optional(),
+  gravitino,
 });
 export type TagDef = z.infer<typeof TagDef>;
 
@@ -17,7 +18,7 @@ export type CollectionDef = z.infer<typeof CollectionDef>;
 /** Each is `tag` or `tag=value`. */
 const tags = z.array(compound).optional();
 
-export const ColumnDef = mapping({ name, dataType: text.optional(), tags });
+export const ColumnDef = mapping({ name, dataType: text.optional(), tags, gravitino });
 export type ColumnDef = z.infer<typeof ColumnDef>;
 
 export const ObjectDef = mapping({
@@ -28,8 +29,9 @@ export const ObjectDef = mapping({
   owners,
   in: names.optional(),
   columns: z.array(ColumnDef).optional(),
+  gravitino,
 });
 export type ObjectDef = z.infer<typeof ObjectDef>;
 
-export const MetalakeDef = mapping({ name, fourEyes: z.boolean().optional(), owners });
+export const MetalakeDef = mapping({ name, fourEyes: z.boolean().optional(), owners, gravitino });
 export type MetalakeDef = z.infer<typeof MetalakeDef>;

@@ -53,3 +53,29 @@ function isJson(value: unknown, depth: number): boolean {
 export const json = z.custom<unknown>((value) => isJson(value, LIMITS.contentDepth), {
   error: `This must be JSON that nests at most ${LIMITS.contentDepth} levels deep, with finite numbers and no NUL.`,
 });
+
+/** Not `z.record()`, which drops a key named `__proto__`. */
+export const properties = z.custom<Record<string, string>>(
+  (value) => isMapping(value) && Object.values(value).every((item) => typeof item === 'string'),
+  'Properties must be a mapping from text to text.',
+);
+
+function objectionToKept(value: string): string | undefined {
+  try {
+    const fields: unknown = JSON.parse(value);
+    if (
+      isMapping(fields) &&
+      isJson(fields, LIMITS.contentDepth + 1) &&
+      properties.optional().safeParse(fields.properties).success
+    )
+      return;
+  } catch {
+    // Told below, as any other text that will not do.
+  }
+  return `${quote(value)} must be a mapping written as JSON, with no NUL, in which any "properties" map text to text.`;
+}
+
+/** See `Kept` in state.ts. */
+export const gravitino = textUnless(
+  (value) => objectionTo(value, LIMITS.keptLength) ?? objectionToKept(value),
+).optional();

@@ -1,12 +1,13 @@
 import * as z from 'zod';
-import { GRANT_TYPES, PRIVILEGES } from '../vocabulary';
-import { compound, mapping, name, names } from './fields';
+import { GRANT_TYPES, GRANTABLE } from '../vocabulary';
+import { compound, gravitino, mapping, name, names } from './fields';
 
 export const UserDef = mapping({
   name,
   enabled: z.boolean().optional(),
   service: z.boolean().optional(),
   roles: names.optional(),
+  gravitino,
 });
 export type UserDef = z.infer<typeof UserDef>;
 
@@ -16,10 +17,11 @@ export const GroupDef = mapping({
   users: names.optional(),
   groups: names.optional(),
   roles: names.optional(),
+  gravitino,
 });
 export type GroupDef = z.infer<typeof GroupDef>;
 
-export const privileges = z.array(z.enum(PRIVILEGES));
+export const privileges = z.array(z.enum(GRANTABLE));
 
 /** `fullName` is a tag's or policy's name for those types, and may be left out for the metalake. */
 export const GrantDef = mapping({
@@ -30,7 +32,7 @@ export const GrantDef = mapping({
 });
 export type GrantDef = z.infer<typeof GrantDef>;
 
-export const RoleDef = mapping({ name, grants: z.array(GrantDef).optional() });
+export const RoleDef = mapping({ name, grants: z.array(GrantDef).optional(), gravitino });
 export type RoleDef = z.infer<typeof RoleDef>;
 
 /** Either `user` or `group`. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { LIMITS } from '../limits';
 import { EFFECTS, NAMED_MASKS, OBJECT_TYPES, OWNED_THINGS, POLICY_ACTIONS } from '../vocabulary';
-import { compound, json, mapping, name, names, text, time } from './fields';
+import { compound, gravitino, json, mapping, name, names, text, time } from './fields';
 
 export const SubjectsDef = mapping({
   everyone: z.boolean().optional(),
@@ -79,6 +79,6 @@ export const PolicyDef = z.discriminatedUnion('policyType', [
     policyType: z.enum(['system_column_mask']),
     content: SystemContentDef.extend({ mask: MaskDef }),
   }),
-  mapping({ ...common, policyType: z.enum(['custom']), content: json.optional() }),
+  mapping({ ...common, policyType: z.enum(['custom']), content: json.optional(), gravitino }),
 ]);
 export type PolicyDef = z.infer<typeof PolicyDef>;

@@ -1,36 +1,131 @@
 import { z } from 'zod';
 import { metalakesOf } from '../../../auth';
-import { formatTime } from '../../../model/time';
-import { getStore, type MetalakeSummary } from '../../../store';
-import { route, success } from '../route';
+import type { Change } from '../../../model/change';
+import type { MetalakeDef } from '../../../model/definitions';
+import { name, text } from '../../../model/definitions/fields';
+import { describeMetalake } from '../../../model/describe';
+import { emptyState, type State } from '../../../model/state';
+import { compact, listed, quote } from '../../../model/values';
+import { getStore, requireAdministrator, rightsIn } from '../../../store';
+import { beginning } from '../../../store/log';
+import { THE_METALAKE } from '../../../store/tables';
+import { flag } from '../../request';
+import { ApiRefusal } from '../errors';
+import { METALAKE, named, open, read, route, success, type Route } from '../route';
+import { keep, Properties, propertiesOf } from '../wire/kept';
+import { auditedOne, Dropped, ENTITY } from '../wire/replies';
+import { COMMENT, PROPERTIES, RENAME, update, Updates } from '../wire/updates';
+import { planReply, requireRevision, routeName, write, WRITE_QUERY } from '../write';
 
-async function auditOf({ id, revision }: MetalakeSummary): Promise<object> {
-  const { history } = await getStore();
-  const entryAt = async (at: number): Promise<{ actor: string; at: number } | undefined> =>
-    (await history.entries({ metalakeId: id, revision }, { revision: at, take: 1 })).entries[0];
-  const [first, last] = [await entryAt(1), revision > 1 ? await entryAt(revision) : undefined];
-  return {
-    ...(first && { creator: first.actor, createTime: formatTime(first.at) }),
-    ...(last && { lastModifier: last.actor, lastModifiedTime: formatTime(last.at) }),
-  };
-}
+const Metalake = named(
+  'Metalake',
+  z.strictObject({ ...ENTITY, properties: Properties, fourEyes: z.boolean().optional() }),
+);
+const reply = success({ metalake: Metalake });
 
-const Metalake = z.strictObject({ name: z.string(), comment: z.string().optional(), audit: z.unknown() });
+type Head = Pick<State, 'name' | 'comment' | 'gravitino' | 'fourEyes'>;
 
-export const METALAKE_ROUTES = [
+const toWire = (metalakeId: number, head: Head): Promise<z.output<typeof Metalake>> =>
+  auditedOne({ metalakeId }, { id: THE_METALAKE }, () => ({
+    name: head.name,
+    comment: head.comment,
+    properties: propertiesOf(head),
+    fourEyes: head.fourEyes || undefined,
+  }));
+
+const CREATE = {
+  method: 'POST',
+  path: '/api/metalakes',
+  summary: 'Create a metalake',
+  description: "For the server's administrator, who becomes its OWNER.",
+  query: { dryRun: WRITE_QUERY.dryRun, message: WRITE_QUERY.message },
+  body: z.strictObject({ name, comment: text.optional(), properties: Properties.optional() }),
+  reply,
+} as const;
+
+const create = route(CREATE, async ({ actor, request, query, body: { name, comment, properties } }) => {
+  const store = await getStore();
+  const changes: Change[] = [
+    { op: 'metalake.update', value: compact({ name, comment, gravitino: keep({ properties }) }) },
+  ];
+  if (query.dryRun) return planReply(await store.previewMetalake(actor, changes), request.signal);
+  const { metalakeId, state } = await store.createMetalake(actor, name, changes, {
+    route: routeName(CREATE),
+    message: query.message,
+  });
+  return { metalake: await toWire(metalakeId, state) };
+});
+
+const drop = route(
+  {
+    method: 'DELETE',
+    path: METALAKE,
+    summary: 'Delete a metalake, with its history',
+    description: "For the server's administrator.",
+    query: {
+      force: flag.describe('Even if it has catalogs.'),
+      dryRun: WRITE_QUERY.dryRun,
+      revision: WRITE_QUERY.revision,
+    },
+    reply: Dropped,
+  },
+  async ({ actor, request, params: { metalake }, query: { force, dryRun, revision: wanted } }) => {
+    requireAdministrator(actor, 'delete a metalake');
+    const store = await getStore();
+    const live = (await store.listMetalakes()).some(({ name }) => name === metalake)
+      ? await open(actor, metalake)
+      : undefined;
+    const snapshot = live ?? beginning(0);
+    const { state, revision } = snapshot;
+    requireRevision(wanted, revision);
+    if (state.catalogs.size > 0 && !force) {
+      const catalogs = listed([...state.catalogs.keys()].map(quote));
+      throw new ApiRefusal(
+        'NonEmptyMetalake',
+        `The metalake has catalogs: ${catalogs}. Drop them first, or add force=true.`,
+      );
+    }
+    if (dryRun)
+      return planReply(
+        { before: state, after: emptyState(state.name), revision, rights: rightsIn(actor, snapshot) },
+        request.signal,
+      );
+    if (live) await store.deleteMetalake(actor, metalake, force ? wanted : revision);
+    return { dropped: live !== undefined };
+  },
+);
+
+const UPDATES = new Updates<MetalakeDef>([
+  RENAME,
+  COMMENT,
+  ...PROPERTIES,
+  update('updateFourEyes', { fourEyes: z.boolean() }, (_: MetalakeDef, { fourEyes }) => ({ fourEyes })),
+]);
+
+export const METALAKE_ROUTES: readonly Route[] = [
   route(
     {
       method: 'GET',
       path: '/api/metalakes',
-      summary: 'List your metalakes',
+      summary: 'List the metalakes in which you are a user',
       reply: success({ metalakes: z.array(Metalake) }),
     },
-    async ({ actor }) => {
-      const metalakes = [];
-      for (const metalake of await metalakesOf(actor)) {
-        metalakes.push({ name: metalake.name, comment: metalake.comment, audit: await auditOf(metalake) });
-      }
-      return { metalakes };
+    async ({ actor }) => ({
+      metalakes: await Promise.all((await metalakesOf(actor)).map((metalake) => toWire(metalake.id, metalake))),
+    }),
+  ),
+  create,
+  read({ method: 'GET', path: METALAKE, summary: 'Get a metalake', reply }, async (_call, { metalakeId, state }) => ({
+    metalake: await toWire(metalakeId, state),
+  })),
+  write(
+    { method: 'PUT', path: METALAKE, summary: 'Change a metalake', body: UPDATES.body, reply },
+    {
+      changes: ({ body }, { state }) => [
+        { op: 'metalake.update', value: UPDATES.patch(describeMetalake(state), body) },
+      ],
+      reply: async (_call, { metalakeId, state }) => ({ metalake: await toWire(metalakeId, state) }),
     },
   ),
+  drop,
 ];

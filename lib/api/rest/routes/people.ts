@@ -1,0 +1,205 @@
+/** Users, groups and their members, and the roles that they are given. */
+import { z } from 'zod';
+import { metalakesOf } from '../../../auth';
+import { isSelf } from '../../../changes/visibility';
+import { requireKnowing, visibleGroup, visibleUser } from '../../../changes/visible-definitions';
+import type { Change } from '../../../model/change';
+import type { GroupDef, UserDef } from '../../../model/definitions';
+import { name, names, text } from '../../../model/definitions/fields';
+import { describeGroup, describeUser } from '../../../model/describe';
+import { Refusal } from '../../../model/faults';
+import { byText } from '../../../model/names';
+import type { Kept } from '../../../model/state';
+import { compact } from '../../../model/values';
+import { rightsIn } from '../../../store';
+import { strings } from '../common-replies';
+import { METALAKE, named, read, route, success, type Live, type Route } from '../route';
+import { EntityRoutes } from '../wire/entity-routes';
+import { keep, keptIn } from '../wire/kept';
+import { requireEntity } from '../wire/lookup';
+import { ENTITY } from '../wire/replies';
+import { COMMENT, RENAME, update, Updates } from '../wire/updates';
+import { write, WRITE_QUERY } from '../write';
+
+const HOLDER = {
+  id: z.int(),
+  ...ENTITY,
+  externalId: z.string().optional(),
+  roles: strings.optional().describe('Those given directly. Absent if the caller may not know who holds which role.'),
+};
+const CREATED = { name, comment: text.optional(), externalId: text.optional() };
+
+const externalIdOf = (holder: Kept): string | undefined => z.string().safeParse(keptIn(holder).externalId).data;
+
+const toDefinition = <Body extends { externalId?: string }>({
+  externalId,
+  ...rest
+}: Body): Omit<Body, 'externalId'> & Kept => compact({ ...rest, gravitino: keep({ externalId }) });
+
+const users = new EntityRoutes({
+  kind: 'user',
+  schema: named('User', z.strictObject({ ...HOLDER, enabled: z.boolean(), service: z.boolean().optional() })),
+  toWire(user, { state, rights }) {
+    const { id, name, comment, enabled, service } = user;
+    return {
+      id,
+      name,
+      comment,
+      externalId: externalIdOf(user),
+      enabled,
+      service,
+      roles: visibleUser(rights, state, describeUser(state, user)).roles?.sort(byText),
+    };
+  },
+  isOwn: (name, rights) => isSelf(rights, name),
+  body: z.strictObject({
+    ...CREATED,
+    enabled: z.boolean().optional(),
+    service: z.boolean().optional().describe('It has tokens, and cannot sign in.'),
+  }),
+  toDefinition,
+  updates: new Updates<UserDef>([
+    RENAME,
+    COMMENT,
+    update('updateEnabled', { enabled: z.boolean() }, (_: UserDef, { enabled }) => ({ enabled })),
+  ]),
+  gone: ['removed'],
+});
+
+const synced = z.boolean().describe('Single sign-on sets who is in it.');
+
+const groups = new EntityRoutes({
+  kind: 'group',
+  schema: named('Group', z.strictObject({ ...HOLDER, synced: synced.optional() })),
+  toWire(group, { state, rights }) {
+    const { id, name, comment, synced } = group;
+    return {
+      id,
+      name,
+      comment,
+      externalId: externalIdOf(group),
+      synced,
+      roles: visibleGroup(rights, describeGroup(state, { ...group, users: [] })).roles?.sort(byText),
+    };
+  },
+  body: z.strictObject({ ...CREATED, synced: synced.optional() }),
+  toDefinition,
+  updates: new Updates<GroupDef>([
+    RENAME,
+    COMMENT,
+    update('updateSynced', { synced }, (_: GroupDef, { synced }) => ({ synced })),
+  ]),
+  gone: ['removed'],
+});
+
+function roleRoutes(kind: 'user' | 'group', holders: typeof users | typeof groups): Route[] {
+  const body = z.strictObject({ roleNames: names.min(1, '"roleNames" must name at least one role.') });
+  const routeFor = (verb: string, op: 'role.give' | 'role.take', summary: string): Route =>
+    write(
+      {
+        method: 'PUT',
+        path: `${METALAKE}/permissions/${kind}s/{name}/${verb as 'grant'}`,
+        summary,
+        body,
+        reply: holders.reply,
+      },
+      {
+        changes({ params, body }, { state }) {
+          const { name } = requireEntity(state, kind, params.name);
+          return body.roleNames.map((role) => ({
+            op,
+            kind,
+            name,
+            role: requireEntity(state, 'role', role, 'IllegalRole').name,
+          }));
+        },
+        reply: (call, after) => holders.one(call, after, call.params.name),
+      },
+    );
+  return [
+    routeFor('grant', 'role.give', `Give roles to a ${kind}`),
+    routeFor('revoke', 'role.take', `Take roles from a ${kind}`),
+  ];
+}
+
+const MEMBERS = `${METALAKE}/groups/{group}/members`;
+const Members = success({ users: strings, groups: strings });
+const some = names.optional();
+const MemberChanges = z.strictObject({
+  usersToAdd: some,
+  usersToRemove: some,
+  groupsToAdd: some,
+  groupsToRemove: some,
+});
+
+function membersOf({ state }: Live, name: string): { users: string[]; groups: string[] } {
+  const { users, groups } = describeGroup(state, requireEntity(state, 'group', name));
+  return { users: users.sort(byText), groups: groups.sort(byText) };
+}
+
+const listMembers = read(
+  { method: 'GET', path: MEMBERS, summary: 'List the users and groups that are directly in a group', reply: Members },
+  ({ actor, params }, live) => {
+    requireKnowing(rightsIn(actor, live), 'members');
+    return membersOf(live, params.group);
+  },
+);
+
+const changeMembers = write(
+  {
+    method: 'PUT',
+    path: MEMBERS,
+    summary: "Add and remove a group's members",
+    description: 'Removals run first.',
+    body: MemberChanges,
+    reply: Members,
+  },
+  {
+    changes({ params, body }, { state }) {
+      const group = requireEntity(state, 'group', params.group).name;
+      const each = (
+        op: 'group.addMember' | 'group.removeMember',
+        kind: 'user' | 'group',
+        list: string[] = [],
+      ): Change[] => list.map((name) => ({ op, group, kind, name: requireEntity(state, kind, name).name }));
+      const changes = [
+        ...each('group.removeMember', 'user', body.usersToRemove),
+        ...each('group.removeMember', 'group', body.groupsToRemove),
+        ...each('group.addMember', 'user', body.usersToAdd),
+        ...each('group.addMember', 'group', body.groupsToAdd),
+      ];
+      if (changes.length === 0) throw new Refusal('invalid', 'Name at least one user or group to add or remove.');
+      return changes;
+    },
+    reply: ({ params }, after) => membersOf(after, params.group),
+  },
+);
+
+const changeMembersAsIdp = route(
+  {
+    method: 'PUT',
+    path: '/api/idp/groups/{group}/users',
+    summary: "Add and remove a group's members, by Gravitino's path",
+    description: 'This path names no metalake, so it is for a caller who is in just one.',
+    query: WRITE_QUERY,
+    upload: MemberChanges,
+    reply: Members,
+  },
+  async ({ actor, request, params }) => {
+    const [only, ...others] = await metalakesOf(actor);
+    if (!only || others.length > 0)
+      throw new Refusal('invalid', `You are not in just one metalake. Name one with PUT ${MEMBERS}.`);
+    return changeMembers.run(actor, request, { ...params, metalake: only.name });
+  },
+);
+
+export const USER_ROUTES: readonly Route[] = [users.list(), ...users.others(), ...roleRoutes('user', users)];
+
+export const GROUP_ROUTES: readonly Route[] = [
+  groups.list(),
+  ...groups.others(),
+  listMembers,
+  changeMembers,
+  changeMembersAsIdp,
+  ...roleRoutes('group', groups),
+];

@@ -1,0 +1,35 @@
+/** The fields of Gravitino's that a state keeps as JSON text: see `Kept`. */
+import { z } from 'zod';
+import { json, properties } from '../../../model/definitions/fields';
+import { withSortedKeys } from '../../../model/export';
+import type { Kept } from '../../../model/state';
+import { isEqual, type Mapping } from '../../../model/values';
+
+export const Properties = properties.meta({
+  id: 'Properties',
+  type: 'object',
+  additionalProperties: { type: 'string' },
+});
+
+export const Stored = json.meta({
+  description: "As in Gravitino's API. It is stored and returned, and decides nothing.",
+});
+
+export type KeptFields = Mapping & { readonly properties?: Record<string, string> };
+
+export const keptIn = ({ gravitino }: Kept): KeptFields => JSON.parse(gravitino ?? '{}');
+
+export const propertiesOf = (thing: Kept): Record<string, string> => keptIn(thing).properties ?? {};
+
+/** Without what a reply says anyway, and with sorted keys, so that equal things are kept as equal text. */
+export function keep(fields: KeptFields, defaults: Mapping = {}): string | undefined {
+  const implied: Mapping = { properties: {}, ...defaults };
+  const kept = Object.entries(fields).filter(([key, value]) => value !== undefined && !isEqual(value, implied[key]));
+  return kept.length > 0 ? JSON.stringify(withSortedKeys(Object.fromEntries(kept))) : undefined;
+}
+
+/** Those of a thing's kept fields that a reply has room for. A bundle may have put others there. */
+export function keptFor(shape: z.ZodRawShape, thing: Kept, defaults: Mapping = {}): Mapping {
+  const kept = { ...defaults, ...keptIn(thing) };
+  return Object.fromEntries(Object.entries(kept).filter(([key]) => Object.hasOwn(shape, key)));
+}

@@ -1,0 +1,33 @@
+import { engineOf } from '../engine';
+import { Judge } from '../engine/judge';
+import type { Place } from '../engine/site';
+import { remember } from '../engine/support';
+import { NOBODY } from '../engine/user-set';
+import type { DataObject, State } from '../model/state';
+import { actionsOf, type Action } from '../model/vocabulary';
+import { rightsOf, type Caller } from './authority';
+
+/** Whether the API's listings hold an object: the caller has some action on it or below it, or has VIEW_ACCESS. */
+export function listedFor(state: State, caller: Caller, at: number): (object: DataObject) => boolean {
+  const { seesEveryone, user } = rightsOf(state, caller, at);
+  const engine = engineOf(state);
+  const person = user && engine.person(user.name, caller.activeRoles);
+  if (seesEveryone || !person) return () => seesEveryone;
+
+  const judge = new Judge(person, at);
+  /** What a site allows before a leaf's columns are looked at. Most leaves share theirs with many others. */
+  const candidates = new Map<Place, Action[]>();
+  function reaches(parent: Place, object: DataObject): boolean {
+    const site = parent.child(object);
+    const actions = remember(candidates, site, () =>
+      actionsOf(object.type).filter((action) => judge.access(site, action).allowed !== NOBODY),
+    );
+    if (actions.some((action) => judge.verdict(site, object.columns, action).allowed !== NOBODY)) return true;
+    for (const child of object.children.values()) if (reaches(site, child)) return true;
+    return false;
+  }
+  return (object) => {
+    const parent = engine.locate(object.fullName)?.site.parent;
+    return parent !== undefined && reaches(parent, object);
+  };
+}
