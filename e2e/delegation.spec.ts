@@ -190,7 +190,7 @@ test("under four eyes an owner's draft, and turning it off, wait for the other o
   await me.click('Edit');
   await me.fill('Comment', 'Production');
   await me.save();
-  await openProposal(me, 'Waiting for someone else', 'Changed the metalake');
+  await openProposal(me, 'Waiting for someone else', 'Turned four eyes off');
   await expect(me.card('The proposal')).toContainText('This no longer applies');
   await me.click('Withdraw');
   await me.save('Withdraw');

@@ -65,14 +65,14 @@ const Words = ({ children }: { children: string }): ReactNode => (
 
 function Details({ shown, listing }: { shown: Shown; listing: Listing }): ReactNode {
   const { pathTo, viewer } = useConsole();
-  const { status, reason, request, firstApproval, prospect, outcome, lapsed } = shown;
+  const { status, reason, leaf, firstApproval, prospect, outcome, lapsed } = shown;
   return (
-    <Card title={request ? 'The request' : 'The proposal'} actions={<StatusBadge status={status} />} padded>
+    <Card title={leaf ? 'The request' : 'The proposal'} actions={<StatusBadge status={status} />} padded>
       {lapsed !== undefined && <Notice tone="warn">This no longer applies. {lapsed}</Notice>}
       <Facts>
-        {request && (
+        {leaf && (
           <Fact label="To read">
-            <NameLink to={{ kind: 'object', name: request.object }} />
+            <NameLink to={leaf} />
           </Fact>
         )}
         <Fact label="Reason">

@@ -34,7 +34,11 @@ function MetalakeDialog({ editing, onClose }: { editing: Editable<MetalakeDef>; 
       changes={(values) => [
         { op: 'metalake.update', value: patchFor(definition, tidy(values, values.name !== definition.name)), seen },
       ]}
-      message={() => 'Changed the metalake'}
+      message={({ fourEyes = false }) =>
+        fourEyes === (definition.fourEyes ?? false)
+          ? 'Changed the metalake'
+          : `Turned four eyes ${fourEyes ? 'on' : 'off'}`
+      }
       destination={(_, name) => (name === definition.name ? undefined : `${metalakePath(name)}/settings`)}
       onClose={onClose}
     >

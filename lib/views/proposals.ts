@@ -15,6 +15,7 @@ import type { Change } from '../model/change';
 import { type Missing, Refusal } from '../model/faults';
 import type { State, User } from '../model/state';
 import { mapPage, type Page, paged, pageNumber, pageSize, pageWithin } from './paging';
+import { refByName } from './refs';
 import { type Context, view } from './view';
 
 const NAMED_APPROVERS = 8;
@@ -115,6 +116,7 @@ export const proposal = view(
     return {
       ...rowOf(context.live, opened),
       part,
+      leaf: proposal.request && refByName(proposal.request.object, context.live),
       firstApproval: (proposal.outcome || pending?.writer) && proposal.author,
       prospect: pending && prospectOf(pending, proposal.request, context.now, page),
     };

@@ -1,8 +1,7 @@
 import { NOBODY } from '../../engine/user-set';
 import { Refusal } from '../../model/faults';
-import type { State, User } from '../../model/state';
 import { quote } from '../../model/values';
-import { rightsOf } from '../authority';
+import type { Rights } from '../authority';
 import type { Outcome, Proposal } from './proposal';
 import type { Pending, Standing } from './standing';
 
@@ -27,20 +26,19 @@ export function pendingIn({ proposal: { outcome }, standing }: Omit<Opened, 'par
 
 /** A user's part in a proposal, by today's rights. Someone who has none may not know of it. */
 export function partIn(
-  state: State,
-  user: User,
+  rights: Rights,
   { proposer, author, outcome, needed }: Proposal,
   standing: Standing | undefined,
-  at: number,
 ): Part | undefined {
+  const { user } = rights;
+  if (!user) return undefined;
   if (user.id === proposer.id) return 'proposer';
   const hasDecided = user.id === author?.id || user.id === outcome?.by.id;
   if (standing && standing.lapsed === undefined) {
     const { set, roster } = standing.approvers;
     if ((set & roster.setOf([user.name])) !== NOBODY) return 'approver';
-    return hasDecided || rightsOf(state, { userId: user.id }, at).isOwner ? 'witness' : undefined;
+    return hasDecided || rights.isOwner ? 'witness' : undefined;
   }
-  const rights = rightsOf(state, { userId: user.id }, at);
   if (rights.isOwner || needed.every((need) => rights.has(need))) return standing ? 'approver' : 'witness';
   return hasDecided ? 'witness' : undefined;
 }

@@ -47,6 +47,13 @@ test('filters that disagree stand in the way, and one filter or a mask only limi
   });
 });
 
+test('access that ends sooner can be asked for again, and access that lasts cannot', async () => {
+  const ending = (days) =>
+    asking('ann', { policies: [allow('brief', 'open', { validUntil: formatTime(NOW + days * DAY) })] });
+  expect((await ending(9)).approvers.names()).toEqual(['bob']);
+  await expect(ending(10)).rejects.toThrow('You can already read "c.s.t" until then.');
+});
+
 test('any leaf can be asked for, under any name', async () => {
   const object = '`a.b`.s:`x:y`.`<script>.t`';
   const { changes, obstacles } = await asking('ann', { objects: { [object]: { type: 'TOPIC' } } }, object);

@@ -5,14 +5,12 @@ import { describeScope } from '../../model/describe';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { freeName } from '../../model/names';
-import { type DataObject, type State, SYSTEM_ALL, type User } from '../../model/state';
-import { formatTime, parseTime } from '../../model/time';
+import { type AccessRequest, type DataObject, type State, SYSTEM_ALL, type User } from '../../model/state';
+import { DAY_MS, formatTime, parseTime } from '../../model/time';
 import { findObject } from '../../model/tree';
 import { counted, distinct, quote } from '../../model/values';
 import { type DataAction, readActionOf } from '../../model/vocabulary';
 import type { ReadRequest } from './proposal';
-
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 const refusalAt = (field: string, message: string): Refusal => new Refusal('invalid', [{ path: [field], message }]);
 
@@ -24,7 +22,15 @@ function leafNamed(state: State, name: string): { leaf: DataObject; action: Data
   throw refusalAt('object', `${quote(name)} is not a table or another leaf, so it cannot be asked for.`);
 }
 
-/** What someone asked for, checked. */
+/** Only a policy that starts or ends can change a decision, so no other moments need be tried. */
+function firstRefusal(state: State, asked: AccessRequest, now: number, until: number): number | undefined {
+  const dates = [...state.policies.byId.values()]
+    .flatMap((policy) => (policy.type === 'custom' ? [] : [policy.validFrom ?? now, policy.validUntil ?? now]))
+    .filter((date) => date > now && date < until);
+  return [now, ...distinct(dates).sort((a, b) => a - b)].find((at) => !check(state, { ...asked, at }).allowed);
+}
+
+/** What someone asked for, checked. Access that would end sooner can be asked for again. */
 export function readRequest(
   state: State,
   user: User,
@@ -33,13 +39,13 @@ export function readRequest(
 ): ReadRequest {
   const { leaf, action } = leafNamed(state, asked.object);
   const object = leaf.fullName;
-  if (check(state, { user: user.name, action, object, at }).allowed)
-    throw refusalAt('object', `You can already read ${quote(object)}.`);
   const until = asked.until === '' ? 'Say until when you need it.' : parseTime(asked.until);
   if (typeof until === 'string') throw refusalAt('until', until);
   if (until <= at) throw refusalAt('until', `${quote(asked.until)} is not in the future.`);
   if (until > at + LIMITS.requestDays * DAY_MS)
     throw refusalAt('until', `${quote(asked.until)} is more than ${LIMITS.requestDays} days away.`);
+  if (firstRefusal(state, { user: user.name, action, object }, at, until) === undefined)
+    throw refusalAt('object', `You can already read ${quote(object)} until then.`);
   return { object, objectId: leaf.id, until };
 }
 
@@ -83,11 +89,7 @@ export function outlookOf(granted: State, user: User, { object, until }: ReadReq
     return decision.reason === 'CONFLICT' ? deny : [explanation.summary, ...deny];
   };
 
-  const dates = [...granted.policies.byId.values()]
-    .flatMap((policy) => (policy.type === 'custom' ? [] : [policy.validFrom ?? now, policy.validUntil ?? now]))
-    .filter((date) => date > now && date < until);
-  const from = [now, ...distinct(dates).sort((a, b) => a - b)].find((at) => !check(granted, { ...asked, at }).allowed);
-
+  const from = firstRefusal(granted, asked, now, until);
   const { filter, masks, hidden } = check(granted, { ...asked, at: now });
   const masked = Object.keys(masks).length;
   return {

@@ -6,7 +6,7 @@ import type { Id, State, User } from '../../model/state';
 import { formatTime } from '../../model/time';
 import { quote } from '../../model/values';
 import { apply } from '../apply';
-import { assess, type Assessment, requireOwners } from '../authority';
+import { assess, type Assessment, holdersOf, requireOwners } from '../authority';
 import type { Proposal } from './proposal';
 import { changesGranting } from './request';
 
@@ -38,6 +38,14 @@ function peopleBut(state: State, { set, roster }: UserList, ...users: User[]): U
   return new UserList(minus(set, roster.setOf([...users, ...services].map(({ name }) => name))), roster);
 }
 
+/** Having an `EDIT_*` action lets someone pass it on, but not read the plan of that, so it makes no approver. */
+const overseersOf = (state: State, { widening }: Assessment, at: number): UserList =>
+  holdersOf(
+    state,
+    at,
+    widening.map(({ privilege, on }) => ({ privilege, on })),
+  );
+
 const lapse = (why: string): Refusal => new Refusal('invalid', why);
 
 /** What a proposal comes to on this state, by the rights that people have in it. Needs `loadSqlParser()`. */
@@ -46,7 +54,7 @@ export function* standingOf(state: State, proposal: Asked, at: number): Task<Sta
     return yield* pendingOf(state, proposal, at);
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    return { lapsed: error.kind === 'stale' ? 'What it edits has been changed by someone else since.' : error.message };
+    return { lapsed: error.kind === 'stale' ? 'What it edits has been changed since it was sent.' : error.message };
   }
 }
 
@@ -63,7 +71,7 @@ function* pendingOf(state: State, proposal: Asked, at: number): Task<Pending> {
   requireOwners(after);
   const assessment = yield* assess({ before: state, after, changes, at });
   const made = { proposer, changes, after, needs: assessment.missingFor({ userId: undefined }).widening };
-  if (request) return { ...made, ...stepOfRequest(state, assessment, proposer, proposal.author?.id) };
+  if (request) return { ...made, ...stepOfRequest(state, assessment, proposer, proposal.author?.id, at) };
 
   const [lacking] = assessment.missingFor({ userId: proposer.id }).privileges;
   if (lacking)
@@ -75,7 +83,7 @@ function* pendingOf(state: State, proposal: Asked, at: number): Task<Pending> {
   return {
     ...made,
     writer: proposer,
-    approvers: peopleBut(state, assessment.approvers(), proposer),
+    approvers: peopleBut(state, overseersOf(state, assessment, at), proposer),
     takesSecond: false,
   };
 }
@@ -86,12 +94,17 @@ function stepOfRequest(
   assessment: Assessment,
   proposer: User,
   authorId: Id | undefined,
+  at: number,
 ): Pick<Pending, 'writer' | 'approvers' | 'takesSecond'> {
   const authors = peopleBut(state, assessment.authors(), proposer);
   if (!state.fourEyes) return { approvers: authors, takesSecond: false };
   const writer = authorId === undefined ? undefined : state.users.byId.get(authorId);
   if (writer && authors.names().includes(writer.name))
-    return { writer, approvers: peopleBut(state, assessment.approvers(), proposer, writer), takesSecond: false };
-  const hasTwo = peopleBut(state, assessment.approvers(), proposer).size > 1;
+    return {
+      writer,
+      approvers: peopleBut(state, overseersOf(state, assessment, at), proposer, writer),
+      takesSecond: false,
+    };
+  const hasTwo = peopleBut(state, overseersOf(state, assessment, at), proposer).size > 1;
   return { approvers: hasTwo ? authors : new UserList(NOBODY, authors.roster), takesSecond: true };
 }

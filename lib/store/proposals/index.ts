@@ -22,7 +22,7 @@ import { isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { User } from '../../model/state';
 import { formatTime } from '../../model/time';
-import { type Actor, ADMINISTRATOR_NAME, notAMember, rightsIn, userOf } from '../actor';
+import { type Actor, ADMINISTRATOR_NAME, notAMember, rightsIn } from '../actor';
 import type { Database, Snapshot, Transaction } from '../database';
 import type { Prisma } from '../generated/client';
 import { LOG_FORMAT } from '../log';
@@ -86,7 +86,7 @@ export class Proposals {
   ) {}
 
   seenBy(actor: Actor, live: Snapshot, now = Date.now()): ProposalReader {
-    return new ProposalReader(this.database, live, userOf(actor, live), now);
+    return new ProposalReader(this.database, live, rightsIn(actor, live), now);
   }
 
   /** Sends a write that the actor lacks only the authority for. Answers with its id. */

@@ -289,6 +289,16 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       expect((await w.approve('admin', id)).state).not.toHaveProperty('fourEyes');
     });
 
+    test('having a right to edit does not make someone an approver of passing it on', async () => {
+      const w = await world();
+      const grants = [{ type: 'CATALOG', fullName: 'snow', allow: ['EDIT_OWNERS'] }];
+      await w.write([{ op: 'role.update', name: 'analyst', value: { grants } }]);
+      const owners = ['tess', 'cy'].map((user) => ({ user, type: 'TECHNICAL_OWNER' }));
+      const id = await w.send('ana', [{ op: 'object.update', name: 'snow', value: { owners } }]);
+      expect(await w.approvers('ana', id)).toEqual(['admin', 'gil', 'gus', 'olga']);
+      expect(await (await w.seen('tess')).open()).toEqual([]);
+    });
+
     test('a service user is never named as an approver', async () => {
       const w = await world();
       await w.write([{ op: 'user.create', value: { name: 'bot', service: true, roles: ['snow_governor'] } }]);

@@ -1,45 +1,53 @@
-import { loadSqlParser } from '../../changes';
-import {
-  type Opened,
-  partIn,
-  type Proposal,
-  type ProposalsSeen,
-  type Standing,
-  standingOf,
-} from '../../changes/proposals';
+import { loadSqlParser, type Rights } from '../../changes';
+import { type Opened, partIn, type Proposal, type ProposalsSeen, standingOf } from '../../changes/proposals';
 import { runInSlices } from '../../changes/slices';
 import { epochOf } from '../../engine';
 import { remember } from '../../engine/support';
+import type { Change } from '../../model/change';
 import { Refusal } from '../../model/faults';
-import type { State, User } from '../../model/state';
+import type { State } from '../../model/state';
 import type { Database, Snapshot } from '../database';
-import { changesOf, headOf, type HeadRow, OPEN } from './rows';
+import { headOf, type HeadRow, OPEN } from './rows';
 
-const standings = new WeakMap<State, Map<string, Promise<Standing>>>();
+const MARKS = { id: true, authorId: true, until: true } as const;
+type Marks = Pick<HeadRow, keyof typeof MARKS>;
+type Remade = Required<Omit<Opened, 'part'>>;
+
+const remade = new WeakMap<State, Map<string, Promise<Remade>>>();
+
+const missing = (id: number): Refusal =>
+  new Refusal('missing', `There is no proposal ${id} that you sent or could decide.`);
 
 export class ProposalReader implements ProposalsSeen {
+  private epoch: number | undefined;
+
   constructor(
     private readonly database: Database,
     private readonly live: Snapshot,
-    private readonly user: User | undefined,
+    private readonly rights: Rights,
     private readonly now: number,
   ) {}
 
+  /** Every tab polls this, so it reads only what tells whether the memory of each proposal still holds. */
   async open(): Promise<Opened[]> {
-    const where = { metalakeId: this.live.metalakeId, status: OPEN };
+    const id = this.rights.user?.id;
+    if (id === undefined) return [];
+    // Most people could approve nothing, and need not wait for the proposals of others to be made anew.
+    const own = !this.rights.overseesAny && { OR: [{ proposerId: id }, { authorId: id }] };
+    const where = { metalakeId: this.live.metalakeId, status: OPEN, ...own };
     const rows = await this.database.use((prisma) =>
-      prisma.proposal.findMany({ where, omit: { changes: true }, orderBy: { id: 'asc' } }),
+      prisma.proposal.findMany({ where, select: MARKS, orderBy: { id: 'asc' } }),
     );
     const seen: Opened[] = [];
     for (const row of rows) {
-      const opened = await this.opened(row);
+      const opened = this.withPart(await this.remade(row));
       if (opened) seen.push(opened);
     }
     return seen;
   }
 
   async closed({ skip, take }: { skip?: number; take: number }): Promise<{ heads: Proposal[]; total: number }> {
-    const id = this.user?.id;
+    const id = this.rights.user?.id;
     if (id === undefined) return { heads: [], total: 0 };
     const where = {
       metalakeId: this.live.metalakeId,
@@ -61,29 +69,28 @@ export class ProposalReader implements ProposalsSeen {
   async one(id: number): Promise<Opened> {
     const where = { metalakeId: this.live.metalakeId, id };
     const row = await this.database.use((prisma) => prisma.proposal.findFirst({ where, omit: { changes: true } }));
-    const opened = row && (await this.opened(row));
+    const opened = row && this.withPart(row.status === OPEN ? await this.remade(row) : { proposal: headOf(row) });
     if (opened) return opened;
-    throw new Refusal('missing', `There is no proposal ${id} that you sent or could decide.`);
+    throw missing(id);
   }
 
-  private async opened(row: HeadRow): Promise<Opened | undefined> {
-    if (!this.user) return undefined;
-    const proposal = headOf(row);
-    const standing = proposal.outcome ? undefined : await this.standing(proposal);
-    const part = partIn(this.live.state, this.user, proposal, standing, this.now);
+  private withPart({ proposal, standing }: Omit<Opened, 'part'>): Opened | undefined {
+    const part = partIn(this.rights, proposal, standing);
     return part && { proposal, standing, part };
   }
 
-  /** Worked out once for all who ask, until the state changes or a date passes. */
-  private standing(head: Proposal): Promise<Standing> {
+  /** An open proposal, worked out once for all who ask, until the state changes or a date passes. */
+  private remade({ id, authorId, until }: Marks): Promise<Remade> {
     const { database, now } = this;
     const { state } = this.live;
-    const known = remember(standings, state, () => new Map<string, Promise<Standing>>());
-    const key = [head.id, head.author?.id, epochOf(state, now), head.request && head.request.until <= now].join();
-    const work = async (): Promise<Standing> => {
-      const changes = head.request ? [] : await database.use((prisma) => changesOf(prisma, head.id));
+    const known = remember(remade, state, () => new Map<string, Promise<Remade>>());
+    const key = [id, authorId, (this.epoch ??= epochOf(state, now)), until && until.getTime() <= now].join();
+    const work = async (): Promise<Remade> => {
+      const row = await database.use((prisma) => prisma.proposal.findUnique({ where: { id } }));
+      if (!row) throw missing(id);
       await loadSqlParser();
-      return runInSlices(standingOf(state, { ...head, changes }, now));
+      const [proposal, changes] = [headOf(row), JSON.parse(row.changes) as Change[]];
+      return { proposal, standing: await runInSlices(standingOf(state, { ...proposal, changes }, now)) };
     };
     return remember(known, key, () =>
       work().catch((error: unknown) => {

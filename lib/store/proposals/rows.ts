@@ -1,5 +1,4 @@
 import type { Outcome, Proposal } from '../../changes/proposals';
-import type { Change } from '../../model/change';
 import { Refusal, type Need } from '../../model/faults';
 import type { User } from '../../model/state';
 import type { Transaction } from '../database';
@@ -36,11 +35,6 @@ export function headOf(row: HeadRow): Proposal {
         }
       : undefined,
   };
-}
-
-export async function changesOf(tx: Transaction, id: number): Promise<Change[]> {
-  const row = await tx.proposal.findUnique({ where: { id }, select: { changes: true } });
-  return JSON.parse(row?.changes ?? '[]') as Change[];
 }
 
 /** Changes an open proposal, so that of two who decide it at once, one is told. */
