@@ -42,7 +42,7 @@ test.each([
   ['token tgw_A-b_9', 'A-b_9'],
   ['cookie: __Secure-next-auth.session-token=crumbs; a=b', 'crumbs'],
   ['/api/auth/callback/oidc?code=once&state=x', 'once'],
-  ['/invitation?token=come-in', 'come-in'],
+  ['https://host/invitation#come-in', 'come-in'],
   ['hash: "scrypt$1,2,3$salt$key"', 'salt'],
   ['id eyJhbGciOi.eyJzdWIi.sig', 'eyJzdWIi'],
 ])('a secret is hidden in a message, an error and its stack: %s', (text, secret) => {

@@ -7,8 +7,8 @@ const SECRET_SETTING = /^(DATABASE_URL|PGPASSWORD|(TAGWARDEN|NEXTAUTH)_\w*(PASSW
 
 /** Each keeps its first group, and loses the rest. */
 const SHAPES = [
-  // Tokens and invitations.
-  /\b(tg[a-z]_)[\w-]+/g,
+  /\b(tgw_)[\w-]+/g,
+  /(\/invitation#)[\w-]+/g,
   /\b((?:Bearer|Basic) +)[^\s"']+/gi,
   /\b(postgres(?:ql)?:\/\/)[^\s"']+/gi,
   /(:\/\/)[^\s/@]+(?=@)/g,
@@ -16,7 +16,7 @@ const SHAPES = [
   /([?&#](?:code|state|\w{0,20}(?:token|secret|password))=)[^\s&"']+/gi,
   // Hashes of passwords, and JSON web tokens.
   /\b(scrypt\$)[^\s"']+/g,
-  /()\beyJ[\w-]+\.[\w.-]+/g,
+  /()(?<![\w-])eyJ[\w-]+\.[\w.-]+/g,
 ];
 
 /** A second line of defence: nothing of ours logs a secret, but a library's error may quote what it was given. */

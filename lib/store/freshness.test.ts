@@ -76,6 +76,16 @@ describe.skipIf(!hasPostgres)('a process that shares its PostgreSQL server with 
     });
   });
 
+  test('reads the rows if the log that it missed is too large to be the quicker way', async () => {
+    await newMetalake('far');
+    await addUser(writer, 'far');
+    const last = await addUser(writer, 'far');
+    const pad = `UPDATE log SET changes = changes || repeat(' ', ${17 * 2 ** 20})`;
+    await query(url, `${pad} WHERE "metalakeId" = ${last.metalakeId} AND revision > 1`);
+    const read = async () => expect(await reader.current('far')).toStrictEqual(last);
+    expect(await spent(read)).toMatchObject({ replays: 0, loads: 1 });
+  });
+
   test('forgets revisions that a restored backup has taken back', async () => {
     await newMetalake('restored');
     const { metalakeId } = await addUser(reader, 'restored');

@@ -1,4 +1,6 @@
 import { apply } from '../changes';
+import { runInSlices } from '../changes/slices';
+import type { Task } from '../engine';
 import { loadSqlParser } from '../model/sql';
 import { emptyState, type State } from '../model/state';
 import type { Actor } from './actor';
@@ -25,6 +27,14 @@ export interface Provenance {
 /** What a metalake's first entry starts from. That entry gives it its name. */
 export const beginning = (metalakeId: number): Snapshot => ({ metalakeId, revision: 0, state: emptyState('') });
 
+function* applyAll(state: State, entries: readonly { changes: string }[]): Task<State> {
+  for (const { changes } of entries) {
+    state = apply(state, JSON.parse(changes));
+    yield;
+  }
+  return state;
+}
+
 /** The state at `revision`, made from an earlier one. Nothing if an entry is missing or in another format. */
 export async function replay(tx: Transaction, from: Snapshot, revision: number): Promise<Snapshot | undefined> {
   const { metalakeId } = from;
@@ -35,6 +45,5 @@ export async function replay(tx: Transaction, from: Snapshot, revision: number):
   });
   if (entries.length !== revision - from.revision) return undefined;
   await loadSqlParser();
-  const state = entries.reduce<State>((state, { changes }) => apply(state, JSON.parse(changes)), from.state);
-  return { metalakeId, revision, state };
+  return { metalakeId, revision, state: await runInSlices(applyAll(from.state, entries)) };
 }

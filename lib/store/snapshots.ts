@@ -3,8 +3,8 @@ import type { Database, Snapshot, Transaction } from './database';
 import { loadSnapshot } from './load';
 import { replay } from './log';
 
-/** Further behind than this, reading the rows is quicker than replaying the log. */
-const MOST_REPLAYED = 200;
+/** Past either, reading the rows is quicker than replaying the log. Each bundle that was applied is in it whole. */
+const MOST_REPLAYED = { entries: 2_000, bytes: 32 * 2 ** 20 };
 
 export interface Head {
   readonly id: number;
@@ -28,12 +28,20 @@ export function remember(database: Database, snapshot: Snapshot): void {
   database.anchors.delete(known);
 }
 
+async function isNear(tx: Transaction, known: Snapshot, head: Head): Promise<boolean> {
+  const entries = head.revision - known.revision;
+  if (entries === 1) return true;
+  if (entries > MOST_REPLAYED.entries) return false;
+  const [size] = await tx.$queryRaw<{ bytes: number | null }[]>`SELECT sum(octet_length(changes))::float8 AS bytes
+    FROM log WHERE "metalakeId" = ${head.id} AND revision > ${known.revision} AND revision <= ${head.revision}`;
+  return (size?.bytes ?? 0) <= MOST_REPLAYED.bytes;
+}
+
 /** The state at `head` or later, from memory, the log or the rows. Nothing if the metalake has been deleted. */
 export async function catchUp(database: Database, tx: Transaction, head: Head): Promise<Snapshot | undefined> {
   const known = database.snapshots.get(head.id);
   if (known && known.revision >= head.revision) return known;
-  const isNear = known && head.revision - known.revision <= MOST_REPLAYED;
-  const replayed = isNear ? await replay(tx, known, head.revision) : undefined;
+  const replayed = known && (await isNear(tx, known, head)) ? await replay(tx, known, head.revision) : undefined;
   const snapshot = replayed ?? (await loadSnapshot(tx, head.id));
   database.counts[replayed ? 'replays' : 'loads']++;
   if (snapshot) remember(database, snapshot);

@@ -9,18 +9,20 @@ import { callerOf } from '../../store/actor';
 export class Asker {
   readonly now = Date.now();
   readonly rights: Rights;
+  private readonly named: ReadonlySet<string>;
 
   constructor(
     readonly actor: Actor,
     readonly live: Snapshot,
   ) {
     this.rights = rightsOf(live.state, callerOf(actor, live), this.now);
+    this.named = new Set(actor.activeRoles);
   }
 
   /** A question about the caller has only those roles active that their header names too. */
   narrowed<Question extends Moment & { readonly user: string }>(question: Question, state: State): Question {
     const mine = this.actor.activeRoles;
     if (!mine || !isSelf(this.rights, question.user, state)) return question;
-    return { ...question, activeRoles: question.activeRoles?.filter((role) => mine.includes(role)) ?? mine };
+    return { ...question, activeRoles: question.activeRoles?.filter((role) => this.named.has(role)) ?? mine };
   }
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { RequestDef, WhatDef, WhoDef } from '../../../model/definitions';
 import { compound, name, time } from '../../../model/definitions/fields';
 import { LIMITS } from '../../../model/limits';
-import { isMapping } from '../../../model/values';
+import { isMapping, quote } from '../../../model/values';
 import { Asker } from '../../decisions/asker';
 import { checkAll, checkOne } from '../../decisions/check';
 import { listFindings, listHistory, listObjects, listUsers } from '../../decisions/listings';
@@ -13,8 +13,12 @@ import { CheckReply, FindingsReply, HistoryReply, ObjectsReply, SEVERITIES, User
 
 const AccessRequest = named('AccessRequest', RequestDef);
 const Json = z.unknown();
-/** Its requests are parsed one by one, so that a wrong one does not fail the others. */
-const Batch = z.strictObject({ requests: z.array(Json) });
+/** Its requests are counted first, and then parsed one by one, so that a wrong one does not fail the others. */
+const Batch = z.strictObject({
+  requests: z.custom<unknown[]>(Array.isArray, {
+    error: ({ input }) => `Expected a list in "requests", but found ${quote(input)}.`,
+  }),
+});
 
 const cursor = z.string().optional().describe('The "next" of the page before.');
 const limit = (usual: number, most: number): z.ZodOptional<z.ZodType<number, string>> =>
