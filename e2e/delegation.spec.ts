@@ -6,7 +6,7 @@ import { startServer } from './support/server';
 const ORDERS = 'snow.sales.orders';
 const DAY = 86_400_000;
 
-const test = base.extend<{ signedIn: (name: string) => Promise<Operator> }>({
+const test = base.extend({
   server: async ({}, use, testInfo) => {
     const [bundle, clock] = [testInfo.outputPath('bundle.json'), testInfo.outputPath('clock')];
     writeFileSync(bundle, JSON.stringify(TWO_PLATFORMS));
@@ -15,20 +15,6 @@ const test = base.extend<{ signedIn: (name: string) => Promise<Operator> }>({
     const server = await startServer({ bundle, env });
     await use(server);
     await server.dispose();
-  },
-  /** The administrator gives someone a password, and they sign in in a browser of their own. */
-  signedIn: async ({ me, another }, use) => {
-    await me.signIn();
-    await use(async (name) => {
-      await me.find(name);
-      await me.sees(name);
-      await me.click('Set password');
-      await me.fill('New password', `the password of ${name}`);
-      await me.save('Set password');
-      const person = await another();
-      await person.signIn(name, `the password of ${name}`);
-      return person;
-    });
   },
 });
 

@@ -1,65 +1,194 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from './support/console';
 
-test.use({ bundle: 'cases/certified-finance.yaml' });
+test.use({ bundle: 'test/two-catalogs.yaml' });
 
 const ask = (request, url, view, data = {}) => request.post(`${url}/api/console/${view}?metalake=prod`, { data });
 
-test('someone who is not an owner sees their own access only, and cannot write', async ({
+/** Presses a locked button with the keyboard, and gives what it then says. */
+async function whyNot({ page }, name) {
+  const button = page.getByRole('main').getByRole('button', { name, exact: true });
+  await expect(button).toHaveAttribute('aria-disabled', 'true');
+  await button.focus();
+  await page.keyboard.press('Enter');
+  return page.getByRole('dialog', { name: `${name}: what is missing` });
+}
+
+const screensOf = ({ page }) => page.getByRole('navigation', { name: 'Screens' }).getByRole('link');
+
+test('a plain user gets their own access, and nobody else’s reaches their browser', async ({
   me,
   page,
   server,
-  another,
+  signedIn,
 }) => {
-  await me.signIn();
-  await me.find('alice');
-  await me.click('Set password');
-  await me.fill('New password', 'short');
-  await me.click('Set password');
-  await expect(await me.field('New password')).toHaveAccessibleDescription(/8 to 1000 characters/);
-  await me.fill('New password', 'alice’s own password');
-  await me.save('Set password');
+  const paula = await signedIn('paula');
+  const received = [];
+  paula.page.on('response', (response) => {
+    if (!response.url().includes('/_next/static/')) received.push(response.text().catch(() => ''));
+  });
 
-  const alice = await another();
-  await alice.signIn('alice', 'alice’s own password');
-  await alice.go('Simulator');
-  await expect(alice.page.getByRole('row', { name: 'lakehouse.finance.orders' })).toContainText('Allowed');
-  await alice.go('Conflicts');
-  await expect(alice.page.getByText('needs VIEW_ACCESS')).toBeVisible();
-  await alice.go('Tags');
-  await expect(alice.page.getByRole('button', { name: 'New tag' })).toBeDisabled();
-  expect((await ask(alice.page.request, server.url, 'personAccess', { user: 'bob' })).status()).toBe(403);
+  await paula.page.reload();
+  await expect(paula.card('Your access that ends')).toContainText('sales.eu.orders');
+  await expect(screensOf(paula).filter({ hasText: /Conflicts|People|Tests/ })).toHaveCount(0);
 
-  for (const path of ['totals?metalake=prod&revision=1', 'totals?metalake=prod&draft=1']) {
-    expect((await alice.page.request.post(`${server.url}/api/console/${path}`, { data: {} })).status()).toBe(403);
-  }
-  for (const query of ['format=yaml', 'format=csv&source={"from":0,"to":1}']) {
-    expect((await alice.page.request.get(`${server.url}/api/console/download?metalake=prod&${query}`)).status()).toBe(
-      403,
-    );
-  }
+  await paula.go('My access');
+  const orders = paula.page.getByRole('row', { name: 'sales.eu.orders' });
+  for (const terms of ["Only rows where region = 'EU'", 'email is hashed', 'Until 1 Jan 2090'])
+    await expect(orders).toContainText(terms);
+  await paula.page.getByRole('button', { name: 'I cannot read' }).click();
+  const margins = paula.page.getByRole('row', { name: 'sales.eu.margins' });
+  await expect(margins).toContainText('deny_secret');
+  await expect(margins.getByRole('button', { name: 'Request access' })).toBeVisible();
 
-  // The button is off, so she sends the very request that the administrator's browser sends.
+  await paula.go('What I own');
+  await expect(paula.page.getByRole('row', { name: 'money' })).toContainText('no policy names such owners');
+  await paula.click('money');
+  await expect(paula.card('Graph').getByRole('img', { name: 'is in' })).toHaveCount(3);
+  await expect(paula.card('Graph').getByRole('img', { name: 'company is in money' })).toBeAttached();
+  await paula.card('Graph').getByRole('link', { name: 'revenue' }).click();
+  await paula.sees('revenue');
+
+  await paula.find('hr.pay.salaries');
+  await expect(paula.card('Who may steward it')).toContainText('You may not tag');
+  await paula.go('Simulator');
+  await expect(paula.page.getByRole('note')).toContainText('you see only your own access');
+  await paula.go('Changes');
+  await paula.click('Future');
+  await expect(paula.page.getByText('1 person loses read on 1 table, as far as you may see')).toBeVisible();
+  await paula.click('See the plan');
+  await expect(paula.page.getByRole('row', { name: 'sales.eu.orders' })).toContainText('paula');
+  await paula.go('Tags');
+  const lack = await whyNot(paula, 'New tag');
+  await expect(lack).toContainText('It takes CREATE_TAG on the metalake prod.');
+  await expect(lack).toContainText('Who has it: admin, olga');
+  await paula.page.keyboard.press('Escape');
+
+  // The button is locked, so she sends the very request that the administrator's browser sends.
   const sent = page.waitForRequest((request) => 'next-action' in request.headers());
   await me.newTag('mine');
   const request = await sent;
   const { cookie, ...headers } = request.headers();
-  const forged = await alice.page.request.post(request.url(), {
-    headers,
-    data: request.postData().replaceAll('mine', 'hers'),
-  });
-  expect(await forged.text()).toContain('Only an OWNER of the metalake');
-  await expect(alice.page.getByRole('navigation', { name: 'tags' }).getByRole('link')).toHaveText([
-    'certified',
-    'mine',
-  ]);
+  const data = request.postData().replaceAll('mine', 'hers');
+  expect(await (await paula.page.request.post(request.url(), { headers, data })).text()).toContain('CREATE_TAG');
+  await expect(paula.page.getByRole('navigation', { name: 'tags' })).toContainText('mine');
+  await expect(paula.page.getByRole('navigation', { name: 'tags' })).not.toContainText('hers');
 
-  await me.find('alice');
-  await me.sees('alice');
+  await paula.page.goto(`${server.url}/m/prod/conflicts`);
+  await expect(paula.page.getByText('It takes MANAGE_GRANTS on the metalake prod, or VIEW_ACCESS')).toBeVisible();
+  const all = (await Promise.all(received)).join('\n');
+  expect(all).toContain('sales.eu.orders');
+  expect(all.match(/"(bob|cara|tess|uma|gus|sales_grants|hiring)\\?"/g)).toBeNull();
+
+  const status = async (reply) => (await reply).status();
+  const { request: hers } = paula.page;
+  expect(await status(ask(hers, server.url, 'personAccess', { user: 'bob' }))).toBe(403);
+  expect(await status(hers.post(`${server.url}/api/console/totals?metalake=prod&revision=1`, { data: {} }))).toBe(403);
+  for (const query of ['format=yaml', 'format=csv&source={"from":0,"to":1}'])
+    expect(await status(hers.get(`${server.url}/api/console/download?metalake=prod&${query}`))).toBe(403);
+  const plan = await hers.get(
+    `${server.url}/api/console/download?metalake=prod&format=csv&source={"moment":${Date.parse('2090-01-01')}}`,
+  );
+  expect(plan.headers()['content-disposition']).toContain('partial');
+  expect(await plan.text()).toBe('change,action,user,object\nLOST,SELECT_TABLE,paula,sales.eu.orders\n');
+
+  await me.find('paula');
+  await me.sees('paula');
   await me.click('Edit');
   await me.check('Enabled');
   await me.save();
-  await expect(alice.page.getByText('Your session has ended.')).toBeVisible();
+  await expect(paula.page.getByText('Your session has ended.')).toBeVisible();
+});
+
+test('the manager of one catalog simulates, grants and drafts there, and sees nothing of another', async ({
+  me,
+  server,
+  signedIn,
+}) => {
+  const manny = await signedIn('manny');
+  await manny.go('Conflicts');
+  await expect(manny.page.getByRole('main')).toContainText('sales.eu.margins');
+  await expect(manny.page.getByRole('main')).not.toContainText('hr.pay.bonuses');
+  await expect(await manny.explain('bob', 'sales.eu.orders')).toContainText('Allowed');
+  await manny.close();
+  await manny.pick('Object', 'hr.pay.salaries');
+  await expect(manny.page.getByText('It takes MANAGE_GRANTS on the table hr.pay.salaries')).toBeVisible();
+
+  await manny.find('payroll');
+  await expect(manny.card('Grants')).toContainText('None there');
+  await manny.click('Add grant');
+  await manny.pick('On', 'sales.eu.leads');
+  await manny.check('Allow SELECT_TABLE');
+  await expect(manny.card('Who gains and loses')).toContainText('cara');
+  await manny.save();
+  await me.find('payroll');
+  await expect(me.card('Grants').getByRole('row')).toHaveText([/On/, /hr\.pay/, /sales\.eu\.leads/]);
+
+  await manny.find('hr.pay.salaries');
+  await manny.sees('salaries');
+  await manny.chooseTag('Add tag', 'certified');
+  await expect(manny.dialog).toContainText('This will need approval.');
+  await expect(manny.card('Who gains and loses')).toContainText('No access that you may see changes.');
+  await manny.click('Add to draft');
+  await manny.page.getByRole('dialog').last().getByRole('textbox').fill('Certify salaries');
+  await manny.page.keyboard.press('Enter');
+  await manny.page.getByRole('link', { name: 'Review the plan' }).click();
+  await expect(
+    manny.page.getByRole('heading', { name: "Nobody's access changes, as far as you may see" }),
+  ).toBeVisible();
+
+  await me.page.goto(manny.page.url());
+  await expect(me.page.getByRole('heading', { name: '2 people gain read on 1 table' })).toBeVisible();
+  const draft = new URL(manny.page.url()).searchParams.get('draft');
+  const bob = await signedIn('bob');
+  const through = await bob.page.request.post(`${server.url}/api/console/totals?metalake=prod&draft=${draft}`, {
+    data: {},
+  });
+  expect(through.status()).toBe(404);
+});
+
+test('one template lets technical owners tag their own platform instance, with the tags that it asks for', async ({
+  me,
+  signedIn,
+}) => {
+  await me.find('hr');
+  await me.sees('hr');
+  await me.click('Edit');
+  await me.click('Add owner', me.dialog);
+  await me.pick('Owner', 'bob');
+  await me.fill('Ownership type', 'TECHNICAL_OWNER');
+  await me.save();
+  await me.find('owners_tag');
+  await me.click('Delete');
+  await me.save('Delete');
+
+  await me.click('New policy');
+  await me.select('Template', 'Technical owners of a platform instance edit its tags');
+  await expect(me.dialog).toContainText('cannot tag until they are given the role');
+  await me.click('Create policy and role');
+  await expect(me.dialog).toContainText('Choose at least one tag.');
+  await me.pick('Tags that they may use', 'note');
+  await me.pick('Platform instance', 'hr');
+  await expect(me.dialog.getByRole('definition')).toHaveText('bob');
+  await me.save('Create policy and role');
+  await expect(me.page.getByText('Live · revision 4')).toBeVisible();
+
+  const bob = await signedIn('bob');
+  await bob.go('What I own');
+  await expect(bob.page.getByRole('row', { name: 'TECHNICAL_OWNER' })).toContainText('technical_owners_edit_tags');
+  await bob.find('hr.pay.salaries');
+  await expect(bob.card('Who may steward it').getByRole('listitem')).toHaveText([
+    /bob.*as TECHNICAL_OWNER of the catalog hr/,
+  ]);
+  await bob.chooseTag('Add tag', 'pii');
+  await expect(bob.dialog).toContainText('It takes APPLY_TAG on the tag pii.');
+  await bob.pick('Tag', 'note');
+  await bob.save();
+  await expect(bob.card('Tags')).toContainText('note');
+
+  await bob.find('sales.eu.leads');
+  await bob.sees('leads');
+  await expect(await whyNot(bob, 'Add tag')).toContainText('It takes EDIT_TAGS on the table sales.eu.leads.');
 });
 
 test('no server action answers without a sign-in, nor do the routes that the screens read from', async ({

@@ -61,7 +61,7 @@ users:
   - { name: tess.vandenberg }
   - { name: tomas.lindqvist }
   - { name: tyler.brooks }
-  - { name: viktor.petrov, comment: Technical owner of the shop's database }
+  - { name: viktor.petrov }
   - { name: wanjiru.kamau }
   - { name: wei.zhang }
   - { name: yuki.tanaka }
@@ -114,15 +114,15 @@ groups:
     groups: [data_platform, analytics, data_science]
   - name: data_platform
     comment: Run the lakehouse, the streams and the pipelines
-    roles: [data_engineer, technical_owner_tags]
+    roles: [data_engineer, platform_tagging]
     users: [tess.vandenberg, ravi.iyer, noor.haddad, viktor.petrov, chloe.martin]
   - name: analytics
     comment: Build the marts and dashboards
-    roles: [analyst, technical_owner_tags]
+    roles: [analyst, platform_tagging]
     users: [dora.kiss, ethan.cho, imani.clarke, marco.bellini, sofia.almeida]
   - name: data_science
     comment: Forecasts, recommendations and fraud
-    roles: [data_scientist, technical_owner_tags]
+    roles: [data_scientist, platform_tagging]
     users: [wei.zhang, amara.diallo, lars.eriksen, leila.farahani]
   - name: people_team
     comment: Human resources and payroll
@@ -203,7 +203,7 @@ roles:
     comment: Has USE_CATALOG, but nobody gave it USE_SCHEMA
     grants:
       - { type: CATALOG, fullName: lakehouse, allow: [USE_CATALOG] }
-  - name: technical_owner_tags
+  - name: platform_tagging
     comment: The tags that technical owners may use. Give it to each new one. See the policy owners_edit_tags
     grants:
       - { type: TAG, fullName: certified, allow: [APPLY_TAG] }

@@ -37,7 +37,7 @@ export function GuardedButton({ label, iconOnly, lacks, ...button }: GuardedButt
           align="end"
           sideOffset={6}
           collisionPadding={12}
-          className="z-50 w-96 max-w-[90vw] space-y-2 rounded-lg border bg-surface p-3 shadow-xl outline-none"
+          className="z-50 w-96 max-w-[90vw] space-y-2 rounded-lg border border-line-strong bg-surface p-3 shadow-xl outline-none"
         >
           <p className="flex items-center gap-1.5 font-semibold">
             <Lock className="size-3.5 text-faint" /> You lack a privilege for this

@@ -30,7 +30,13 @@ function Drawn({ graph, chosen }: { graph: CollectionGraph; chosen: string }): R
     <>
       <figure className="max-h-[28rem] overflow-auto rounded-b-lg bg-canvas">
         <div className="relative mx-auto" style={{ width, height }}>
-          <svg width={width} height={height} className="absolute fill-none stroke-faint">
+          <svg
+            role="group"
+            aria-label="Links"
+            width={width}
+            height={height}
+            className="absolute fill-none stroke-faint"
+          >
             <marker id={arrow} viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto">
               <path d="M0 0 8 4 0 8z" className="fill-faint stroke-none" />
             </marker>

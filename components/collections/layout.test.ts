@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { layOut, NODE } from './layout';
 
-test('outer collections stand above, and loops and odd names get places of their own', () => {
+test('outer collections stand to the left, and loops and odd names get places of their own', () => {
   const nodes = ['__proto__', 'constructor', 'a', 'b', 'alone'].map((name) => ({ kind: 'collection', name }));
   const edges = [
     [0, 1],
@@ -11,7 +11,7 @@ test('outer collections stand above, and loops and odd names get places of their
     [3, 3],
   ];
   const { centres, lines, width, height } = layOut({ nodes, edges });
-  expect(centres[1].y).toBeLessThan(centres[0].y);
+  expect(centres[1].x).toBeLessThan(centres[0].x);
   for (const [at, { x, y }] of centres.entries()) {
     expect(x < width && y < height).toBe(true);
     for (const other of centres.slice(at + 1))

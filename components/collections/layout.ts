@@ -12,10 +12,10 @@ export interface Drawing {
   readonly lines: readonly (readonly Point[])[];
 }
 
-/** Outer collections stand above. Nodes go by number, as the library keys plain objects by their names. */
+/** Outer collections stand to the left. Nodes go by number, as the library keys plain objects by their names. */
 export function layOut({ nodes, edges }: Pick<CollectionGraph, 'nodes' | 'edges'>): Drawing {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ rankdir: 'BT', nodesep: 16, ranksep: 44, marginx: 16, marginy: 16 });
+  graph.setGraph({ rankdir: 'RL', nodesep: 10, ranksep: 56, marginx: 16, marginy: 16 });
   nodes.forEach((_, at) => graph.setNode(String(at), { ...NODE }));
   for (const [inner, outer] of edges) graph.setEdge(String(inner), String(outer), {});
   layout(graph);

@@ -55,7 +55,7 @@ function Profile({ of, comment, badges, extra, editor, wide, children }: Profile
     <>
       <Headline of={of} comment={comment} badges={badges} actions={actions} />
       {wide}
-      <div className="grid items-start gap-4 xl:grid-cols-2">{children}</div>
+      <div className="grid items-start gap-4 *:only:col-span-full empty:hidden xl:grid-cols-2">{children}</div>
       {seesAccess && (
         <RelatedCard
           {...of}

@@ -12,7 +12,12 @@ import type { Fault } from '@/lib/model/faults';
 import type { Ref } from '@/lib/views/refs';
 import { OWNERS_TAG, type OwnersTag, ownersTagChanges, TECHNICAL_OWNER } from './owners-tag';
 
-const INITIAL: OwnersTag = { name: 'technical_owners_edit_tags', role: 'technical_owner_tags', catalog: '', tags: [] };
+const INITIAL: OwnersTag = {
+  policy: 'technical_owners_edit_tags',
+  role: 'technical_owner_tags',
+  catalog: '',
+  tags: [],
+};
 
 function Fields({ owners, onCatalog }: { owners?: readonly Ref[]; onCatalog: (name: string) => void }): ReactNode {
   const [catalog] = useValue<string>('catalog');
@@ -34,7 +39,7 @@ function Fields({ owners, onCatalog }: { owners?: readonly Ref[]; onCatalog: (na
         source={{ kinds: ['object'], types: ['CATALOG'] }}
       />
       <div className="grid gap-3 sm:grid-cols-2">
-        <TextField name="name" label="New policy" hint="Gives EDIT_TAGS on everything in the catalog." />
+        <TextField name="policy" label="New policy" hint="Gives EDIT_TAGS on everything in the catalog." />
         <TextField name="role" label="New role" hint="Is granted APPLY_TAG on those tags." />
       </div>
       <Facts>
@@ -56,8 +61,9 @@ function Fields({ owners, onCatalog }: { owners?: readonly Ref[]; onCatalog: (na
   );
 }
 
-const objections = ({ tags, role }: OwnersTag): Fault[] => [
+const objections = ({ tags, policy, role }: OwnersTag): Fault[] => [
   ...(tags.length > 0 ? [] : [{ path: ['tags'], message: 'Choose at least one tag.' }]),
+  ...(policy ? [] : [{ path: ['policy'], message: 'Give the policy a name.' }]),
   ...(role ? [] : [{ path: ['role'], message: 'Give the role a name.' }]),
 ];
 

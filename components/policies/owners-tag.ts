@@ -7,8 +7,7 @@ export const OWNERS_TAG = 'Technical owners of a platform instance edit its tags
 export const TECHNICAL_OWNER = 'TECHNICAL_OWNER';
 
 export interface OwnersTag {
-  /** Of the policy. */
-  name: string;
+  policy: string;
   role: string;
   /** Empty: every catalog. */
   catalog: string;
@@ -16,12 +15,12 @@ export interface OwnersTag {
 }
 
 /** A policy can give `EDIT_TAGS` to whoever is an owner, but only a role gives `APPLY_TAG`: today's owners get one. */
-export function ownersTagChanges({ name, role, catalog, tags }: OwnersTag, owners: readonly Ref[]): Change[] {
+export function ownersTagChanges({ policy, role, catalog, tags }: OwnersTag, owners: readonly Ref[]): Change[] {
   return [
     {
       op: 'policy.create',
       value: {
-        name,
+        name: policy,
         comment: 'Technical owners of a platform instance may edit the tags of everything in it',
         policyType: 'system_access_control',
         content: {
@@ -36,7 +35,7 @@ export function ownersTagChanges({ name, role, catalog, tags }: OwnersTag, owner
       op: 'role.create',
       value: {
         name: role,
-        comment: `The tags that technical owners may use. Give it to each new one. See the policy ${name}`,
+        comment: `The tags that technical owners may use. Give it to each new one. See the policy ${policy}`,
         grants: tags.map((fullName) => ({ type: 'TAG', fullName, allow: ['APPLY_TAG'] })),
       },
     },

@@ -139,14 +139,6 @@ export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; g
             <WriteButtons verb={base ? 'Save' : 'Create policy'} disabled={!mayEdit || saving} />
           </div>
           <FormFaults />
-          {!!lacks?.length && (
-            <Notice tone="neutral">
-              <p className="font-medium">
-                {base ? 'You can read this policy, but not change it.' : 'You cannot create a policy.'}
-              </p>
-              <Lacks lacks={lacks} />
-            </Notice>
-          )}
           <TypedVerdict changes={typed && [changeTo(typed, base)]} />
           {gone && base && !saving && (
             <Notice tone="warn">
@@ -174,6 +166,14 @@ export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; g
             </Notice>
           )}
         </section>
+        {!!lacks?.length && (
+          <Notice tone="neutral">
+            <p className="font-medium">
+              {base ? 'You can read this policy, but not change it.' : 'You cannot create a policy.'}
+            </p>
+            <Lacks lacks={lacks} />
+          </Notice>
+        )}
         <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_23rem] 2xl:grid-cols-[minmax(0,1fr)_32rem]">
           <fieldset disabled={!mayEdit} className="min-w-0 space-y-3">
             <PolicyFields />

@@ -205,6 +205,7 @@ export const test = base.extend<{
   server: TestServer;
   me: Operator;
   another: () => Promise<Operator>;
+  signedIn: (name: string) => Promise<Operator>;
 }>({
   bundle: [undefined, { option: true }],
   server: async ({ bundle }, use, testInfo) => {
@@ -228,6 +229,20 @@ export const test = base.extend<{
       return new Operator(await contexts.at(-1).newPage(), server);
     });
     for (const context of contexts) await context.close();
+  },
+  /** The administrator gives someone a password, and they sign in in a browser of their own. */
+  signedIn: async ({ me, another }, use) => {
+    await me.signIn();
+    await use(async (name) => {
+      await me.find(name);
+      await me.sees(name);
+      await me.click('Set password');
+      await me.fill('New password', `the password of ${name}`);
+      await me.save('Set password');
+      const person = await another();
+      await person.signIn(name, `the password of ${name}`);
+      return person;
+    });
   },
 });
 
