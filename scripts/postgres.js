@@ -36,7 +36,7 @@ function unprivileged() {
 }
 
 /** Gives its `url`, `stop` and `start` to interrupt it, and `remove`. Nothing if PostgreSQL is not installed. */
-export async function startPostgres() {
+export async function startPostgres({ durable = false } = {}) {
   const programs = findPostgres();
   if (!programs) return undefined;
   const folder = mkdtempSync(join(tmpdir(), 'tagwarden-postgres-'));
@@ -49,8 +49,8 @@ export async function startPostgres() {
   writeFileSync(join(folder, 'password'), password, { mode: 0o644 });
   call('initdb', '--username=postgres', '--pwfile=password', '--auth=scram-sha-256', '--encoding=UTF8', '--no-sync');
   const port = await freePort();
-  // Not UTC, to show that stored times do not depend on the server's zone. No test cuts the power, so nothing is synced.
-  const settings = `-p ${port} -h 127.0.0.1 -c unix_socket_directories= -c TimeZone=Asia/Kolkata -c fsync=off`;
+  // Not UTC, to show that stored times do not depend on the server's zone. No test cuts the power: only the benchmark syncs.
+  const settings = `-p ${port} -h 127.0.0.1 -c unix_socket_directories= -c TimeZone=Asia/Kolkata -c fsync=${durable}`;
   const start = () => call('pg_ctl', 'start', '--log=log', '-o', settings);
   const stop = () => void spawnSync(join(programs, 'pg_ctl'), ['stop', '--mode=fast'], options);
   const remove = () => {
