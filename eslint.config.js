@@ -25,7 +25,7 @@ const ARROWS = {
   'lib/targets': { to: RULES },
   'lib/api': { to: ['lib', 'package.json'] },
   'lib/cli': { to: ['lib', 'package.json'] },
-  components: { to: ['lib/model', 'lib/engine'], typesFrom: ['lib/views'] },
+  components: { to: ['lib/model', 'lib/engine'], typesFrom: ['lib/views', 'lib/api/rest/openapi'] },
 };
 
 /** A pure folder runs in a browser as well as on the server. */

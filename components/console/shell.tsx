@@ -3,6 +3,7 @@
 import { useIsFetching } from '@tanstack/react-query';
 import clsx from 'clsx';
 import {
+  BookOpen,
   Crown,
   Database,
   GitPullRequestArrow,
@@ -152,6 +153,10 @@ function Footer(): ReactNode {
   const flip = (): void => setTheme(resolvedTheme === 'dark' ? 'light' : 'dark');
   return (
     <div className="mt-auto space-y-2">
+      <a href="/reference" target="_blank" className="flex items-center gap-1.5 px-2 text-xs text-muted hover:text-ink">
+        <BookOpen className="size-3" />
+        API reference
+      </a>
       <p className="flex items-center gap-2 px-2.5 text-xs text-muted">
         <span className={clsx('size-1.5 rounded-full', trouble ? 'bg-bad' : 'bg-good')} />
         {trouble ? 'Not live' : 'Live'}

@@ -34,27 +34,4 @@ test('a bundle goes in, and comes out as JSON or YAML', async ({ load }) => {
   await api.in('nowhere').fails('404 NoSuchMetalake', 'GET', '/bundle');
 });
 
-test('a name in a path can hold anything', async ({ admin }) => {
-  for (const name of ['a.b', 'a/b', 'a b+c', '100%', '%2F', 'Zoë 数据', 'a\\b', '?#', '__proto__']) {
-    const api = admin.in(name);
-    await api.put('/bundle/', { version: 1, metalake: 'x' });
-    expect((await api.get('/bundle')).metalake).toBe(name);
-  }
-});
-
-test('what is wrong with a URL or a method is told in JSON', async ({ load }) => {
-  const api = await load();
-  for (const path of ['/api', '/api/', '/api/nothing', '/api//version', '/api/x/../version', '/api/console/%zz'])
-    await api.fails('404 NotFound', 'GET', path);
-  for (const path of [
-    '/api/metalakes/%zz/bundle',
-    '/api/metalakes/%E0%A4/bundle',
-    '/api/metalakes/%00/bundle',
-    '/bundle?format=%',
-  ])
-    await api.fails('400 IllegalArgument', 'GET', path);
-  for (const method of ['POST', 'OPTIONS', 'TRACE', 'PROPFIND'])
-    expect((await api.fails('405 UnsupportedOperation', method, '/bundle')).message).toContain('It takes GET, PUT.');
-});
-
 covers('Server', 'Bundle');

@@ -28,7 +28,9 @@ export const LIMITS = {
   faults: 2_000,
   /** Missing privileges that a refusal puts in words. A last sentence counts the rest, and `missing` lists all. */
   missingSentences: 20,
-  /** The body of a request from the console. */
+  /** A request's URL and headers together. Five names of the greatest length, escaped, take 36 KiB. */
+  headerBytes: 64 * 2 ** 10,
+  /** The body of a request from the console, or to any route but the bundle's. */
   requestBytes: 16 * 2 ** 20,
   /** A bundle loaded through the console. Half a request, as escaping can double it. */
   uploadBytes: 8 * 2 ** 20,

@@ -1,7 +1,10 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener, type Server } from 'node:http';
+import { createServer, STATUS_CODES, type RequestListener, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { errorOf } from '../../api/rest/errors';
 import { Refusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
 
 /** How long requests under way may take to finish once the server is told to stop. */
 const GRACE_MS = 3000;
@@ -14,11 +17,28 @@ export interface Listener {
   close(): Promise<void>;
 }
 
+const UNREADABLE = new Map<unknown, [status: number, message: string]>([
+  ['HPE_HEADER_OVERFLOW', [431, `The URL and the headers are larger than ${LIMITS.headerBytes / 2 ** 10} KiB.`]],
+  ['ERR_HTTP_REQUEST_TIMEOUT', [408, 'The request took too long to arrive.']],
+]);
+
+/** Node's own answer to a request that it cannot parse has no body. */
+function refuseUnreadable({ code, message }: NodeJS.ErrnoException, socket: Duplex): void {
+  if (!socket.writable) return void socket.destroy();
+  const [status, sentence] = UNREADABLE.get(code) ?? [400, `The request is not valid HTTP (${message}).`];
+  const body = JSON.stringify(errorOf({ kind: 'invalid', faults: [{ message: sentence, path: [] }] }).body);
+  const head = `Content-Type: application/json\r\nContent-Length: ${Buffer.byteLength(body)}\r\nConnection: close`;
+  socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${head}\r\n\r\n${body}`, () => socket.destroy());
+}
+
 /** Takes the port at once. Requests wait until `answerWith` is called. */
 export async function listen(host: string, wantedPort: number): Promise<Listener> {
   let answerWith!: Listener['answerWith'];
   const handler = new Promise<RequestListener>((resolve) => (answerWith = resolve));
-  const server = createServer(async (request, response) => (await handler)(request, response));
+  const server = createServer({ maxHeaderSize: LIMITS.headerBytes }, async (request, response) =>
+    (await handler)(request, response),
+  );
+  server.on('clientError', refuseUnreadable);
   try {
     await once(server.listen(wantedPort, host), 'listening');
   } catch (error) {

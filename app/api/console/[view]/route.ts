@@ -1,6 +1,7 @@
 import type { NextRequest } from 'next/server';
 import { contextFor, jsonBody, Lens } from '@/lib/api/console';
 import { respond } from '@/lib/api/failure';
+import { unsupported } from '@/lib/api/rest/own-routes';
 import { requireActor } from '@/lib/auth';
 import { parseOrRefuse } from '@/lib/model/definitions';
 import { answer } from '@/lib/views';
@@ -14,3 +15,5 @@ export function POST(request: NextRequest, route: { params: Promise<{ view: stri
     return answer(context, (await route.params).view, await jsonBody(request));
   });
 }
+
+export { unsupported as DELETE, unsupported as GET, unsupported as PATCH, unsupported as PUT };
