@@ -19,7 +19,6 @@ test('a name in a path can hold anything', async ({ admin, load }) => {
     expect((await api.get(`/catalogs/kafka/schemas/events/topics/${inPath(name)}`)).topic.name).toBe(name);
   }
   expect((await api.get(`/tags/${inPath('Zoë 数据'.normalize('NFD'))}`)).tag.name).toBe('Zoë 数据');
-  expect((await api.get(Buffer.from('/tags/Zoë%20数据').toString('latin1'))).tag.name).toBe('Zoë 数据');
 
   const odd = admin.in('a.b/c 100% 数据');
   await odd.post('/api/metalakes', { name: odd.metalake });
@@ -42,6 +41,7 @@ test('what is wrong with a URL, a method or a header is told in JSON', async ({ 
   for (const method of ['DELETE', 'OPTIONS', 'TRACE', 'PROPFIND'])
     expect((await api.fails('405 UnsupportedOperation', method, '/tags')).message).toContain('It takes GET, POST.');
   await api.fails('400 IllegalArgument', 'BREW', '/tags');
+  await api.fails('400 IllegalArgument', 'GET', '/tags/Zoë');
   await api.fails('431 IllegalArgument', 'GET', `/tags/${'x'.repeat(70_000)}`);
   for (const header of ['Accept', 'Content-Type'])
     await api.with({ [header]: 'application/vnd.gravitino.v3+json' }).fails('406 UnsupportedOperation', 'GET', '/tags');
@@ -93,6 +93,7 @@ test('a faulty body is told with each cause and its place', async ({ load }) => 
     ['POST', '/tags', Buffer.from([0x22, 0xff, 0x22])],
     ['POST', '/tags', { name: 'a\0b' }],
     ['POST', '/tags', { name: 'a', properties: { key: 'x'.repeat(1_000_000) } }],
+    ['PUT', '', { updates: Array(1001).fill({ '@type': 'updateComment' }) }],
     ['POST', '/tags?dryrun=true', { name: 'a' }],
     ['POST', '/policies', `{"name":"a","policyType":"custom","content":${deep('[', ']')}}`],
     [

@@ -8,6 +8,8 @@ export const LIMITS = {
   keptLength: 1_000_000,
   /** Characters in a tag value that is sent to Gravitino's routes, as in Gravitino. */
   apiValueLength: 256,
+  /** Entries in one request's `updates`. */
+  apiUpdates: 1_000,
   /** Schemas inside one another. */
   schemaDepth: 64,
   /** Levels of `ALL_OF` and `ANY_OF` in a selector. */

@@ -38,6 +38,9 @@ export const test = base.extend<{ load: (bundle?: object) => Promise<Api> }, { s
 export function covers(...sections: string[]): void {
   test(`every route under ${sections.join(', ')} has been tested`, ({ admin: { contract } }) => {
     expect(contract.document.tags.map(({ name }) => name)).toEqual(expect.arrayContaining(sections));
-    expect(sections.flatMap((section) => contract.untested(section))).toEqual([]);
+    expect(
+      sections.flatMap((section) => contract.untested(section)),
+      'A failure above also forgets what was seen before it.',
+    ).toEqual([]);
   });
 }

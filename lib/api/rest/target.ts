@@ -15,8 +15,7 @@ export function keepTarget(request: IncomingMessage): void {
   const { method = '', url = '' } = request;
   delete request.headers[HEADER];
   if (!/^\/api([/?]|$)/.test(url)) return;
-  // Node reads the bytes of a URL as Latin-1, and curl sends UTF-8 unescaped.
-  request.headers[HEADER] = `${method} ${url.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`)}`;
+  request.headers[HEADER] = `${method} ${url}`;
   if (PLAIN_PATH.test(url) && PLAIN_METHOD.test(method)) return;
   request.url = '/api';
   if (!PLAIN_METHOD.test(method)) request.method = 'POST';

@@ -51,6 +51,7 @@ function salvage(schema: Schema, input: unknown, place: Place): unknown {
     if (!isMapping(input)) return salvageMapping(chosen, reject(place, 'a mapping', input, { name: input }), place);
     const key = discriminatorOf(schema);
     if (key === undefined || kindsOf(chosen, key).includes(input[key] as string)) {
+      checkWhole(chosen, input, place);
       return salvageMapping(chosen, input, place);
     }
     // Which keys belong here depends on the kind, so none of them can be judged.
@@ -64,8 +65,10 @@ function salvage(schema: Schema, input: unknown, place: Place): unknown {
 
   if (chosen instanceof z.ZodArray) {
     if (!Array.isArray(input)) return reject(place, 'a list', input, []);
-    if (input.length > 0)
+    if (input.length > 0) {
+      checkWhole(chosen, input, place);
       return Array.from(input, (item, i) => readShape(chosen.element as z.ZodType, item, place.at(i)));
+    }
   }
 
   const parsed = z.safeParse(chosen, input);
@@ -83,6 +86,13 @@ function salvage(schema: Schema, input: unknown, place: Place): unknown {
   for (const { path, message } of parsed.error.issues) place.at(...path.map(String)).fault(message);
   place.spoil();
   return chosen instanceof z.ZodString ? '' : chosen instanceof z.ZodArray ? [] : undefined;
+}
+
+/** The rules of a list or a mapping as a whole, such as its length, which none of its parts would report. */
+function checkWhole(schema: Schema, input: unknown, place: Place): void {
+  if (!schema._zod.def.checks?.length) return;
+  for (const { code, path, message } of z.safeParse(schema, input).error?.issues ?? [])
+    if (path.length === 0 && code !== 'unrecognized_keys') place.fault(message);
 }
 
 function salvageMapping({ shape }: z.ZodObject, input: Mapping, place: Place): Mapping {

@@ -2,6 +2,8 @@
 import { z } from 'zod';
 import { json, properties } from '../../../model/definitions/fields';
 import { withSortedKeys } from '../../../model/export';
+import { Refusal } from '../../../model/faults';
+import { LIMITS } from '../../../model/limits';
 import type { Kept } from '../../../model/state';
 import { isEqual, type Mapping } from '../../../model/values';
 
@@ -25,7 +27,12 @@ export const propertiesOf = (thing: Kept): Record<string, string> => keptIn(thin
 export function keep(fields: KeptFields, defaults: Mapping = {}): string | undefined {
   const implied: Mapping = { properties: {}, ...defaults };
   const kept = Object.entries(fields).filter(([key, value]) => value !== undefined && !isEqual(value, implied[key]));
-  return kept.length > 0 ? JSON.stringify(withSortedKeys(Object.fromEntries(kept))) : undefined;
+  const text = kept.length > 0 ? JSON.stringify(withSortedKeys(Object.fromEntries(kept))) : undefined;
+  if (!text || text.length <= LIMITS.keptLength) return text;
+  throw new Refusal(
+    'invalid',
+    `The properties and other stored fields come to more than ${LIMITS.keptLength} characters.`,
+  );
 }
 
 /** Those of a thing's kept fields that a reply has room for. A bundle may have put others there. */

@@ -1,6 +1,7 @@
 /** Gravitino's `{ updates: [{ "@type", … }] }`, as edits of a definition. */
 import { z } from 'zod';
 import { name, text } from '../../../model/definitions/fields';
+import { LIMITS } from '../../../model/limits';
 import type { Commented, Kept } from '../../../model/state';
 import { isEqual, type Mapping } from '../../../model/values';
 import { keep, keptIn } from './kept';
@@ -52,7 +53,9 @@ export class Updates<Def extends object> {
   ) {
     const options = kinds.map(({ schema }) => schema) as [z.ZodObject, ...z.ZodObject[]];
     this.body = z.strictObject({
-      updates: z.array(z.discriminatedUnion('@type', options)),
+      updates: z
+        .array(z.discriminatedUnion('@type', options))
+        .max(LIMITS.apiUpdates, `A request takes at most ${LIMITS.apiUpdates} updates.`),
     }) as z.ZodType<unknown> as z.ZodType<Asked>;
   }
 
