@@ -172,6 +172,32 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       expect(entries).toMatchObject([{ revision: 2, reason: 'Reviewed', broken: ['test not certified'] }]);
     });
 
+    test('the refusal that asks for a reason names only the checks that the writer may see', async () => {
+      const { changes } = await loadBundle(readFileSync('test/two-catalogs.yaml', 'utf8'), 'world.yaml');
+      const { metalakeId, state } = await store.createMetalake(admin, 'discreet', changes);
+      const manny = { name: 'manny', accounts: [{ metalakeId, userId: state.users.byName.get('manny').id }] };
+      const opening = (...objects) => objects.map((object) => ({ op: 'tag.assign', object, tag: 'open', values: [] }));
+      const refusal = (...objects) =>
+        store
+          .write(manny, 'discreet', opening(...objects), via)
+          .catch(({ faults }) => faults.map(({ message }) => message));
+      const ask = 'To apply it all the same, give a reason.';
+
+      expect(await refusal('hr.pay.salaries')).toEqual([
+        'A test or guardrail breaks on access that you may not see.',
+        ask,
+      ]);
+      expect(await refusal('hr.pay.salaries', 'sales.eu.leads')).toEqual([
+        expect.stringContaining('bob reads no leads'),
+        ask,
+      ]);
+      const live = await store.write(manny, 'discreet', opening('hr.pay.salaries'), { ...via, reason: 'Agreed' });
+      expect((await store.history.entries(live, { take: 1 })).entries[0].broken).toEqual([
+        'test bob reads no salaries',
+      ]);
+      await expect(store.bundles.refuseIfStale(manny, 'discreet', changes)).rejects.toThrow('VIEW_ACCESS');
+    });
+
     test('the history is filtered by person, object, tag and policy, under earlier names too', async () => {
       await company('filtered');
       const policy = 'analyst_read_certified_finance';

@@ -2,13 +2,16 @@
 import { z } from 'zod';
 import { check, engineOf, explain, survey, type Task } from '../engine';
 import { requireObject } from '../engine/request';
+import type { Site } from '../engine/site';
+import { remember } from '../engine/support';
 import { NOBODY } from '../engine/user-set';
 import { Refusal } from '../model/faults';
-import type { DataObject, State, User } from '../model/state';
+import type { DataObject, Id, State, User } from '../model/state';
 import { distinct } from '../model/values';
 import { type Action, readActionOf } from '../model/vocabulary';
 import { byName, itsName, listParams, mapPage, pageSize, searched } from './paging';
-import { objectRef, type Ref } from './refs';
+import { objectRef } from './refs';
+import { shared } from './shared-work';
 import { briefOf } from './status';
 import { type Context, view } from './view';
 
@@ -25,34 +28,54 @@ const readOf = (user: User, { fullName, type }: DataObject): { user: string; obj
   action: readActionOf(type) as Action,
 });
 
-/** The first coming moment at which a policy's dates take a read away. */
-function endOf(state: State, user: User, leaf: DataObject, now: number): number | undefined {
-  const { site } = requireObject(engineOf(state), leaf.fullName);
-  const dates = [...site.matches.all, ...site.column().matches.all]
-    .flatMap(({ policy }) => [policy.validFrom ?? now, policy.validUntil ?? now])
-    .filter((date) => date > now);
-  return distinct(dates)
-    .sort((a, b) => a - b)
-    .find((at) => !check(state, { ...readOf(user, leaf), at }).allowed);
-}
+const comingDates = (site: Site, now: number): number[] =>
+  distinct(
+    [...site.matches.all, ...site.column().matches.all]
+      .flatMap(({ policy }) => [policy.validFrom ?? now, policy.validUntil ?? now])
+      .filter((date) => date > now),
+  ).sort((a, b) => a - b);
 
 const LISTS = ['readable', 'limited', 'ending', 'closed'] as const;
 export type MyList = (typeof LISTS)[number];
 
-interface Item extends Ref {
+interface Item {
+  readonly name: string;
   readonly leaf: DataObject;
   readonly until?: number;
 }
 
-function* listsOf(state: State, user: User, now: number): Task<Record<MyList, Item[]>> {
-  const lists: Record<MyList, Item[]> = { readable: [], limited: [], ending: [], closed: [] };
-  yield* survey(state, { crowd: engineOf(state).people.person(user), at: now }, (leaf, { allowed, limited }) => {
-    const item = { ...objectRef(leaf), leaf, until: allowed === NOBODY ? undefined : endOf(state, user, leaf, now) };
+type Lists = Record<MyList, Item[]>;
+
+function* listsOf(state: State, user: User, now: number): Task<Lists> {
+  const engine = engineOf(state);
+  const dates = new Map<Site, number[]>();
+  /** The first coming moment at which a policy's dates take a read away. */
+  const endOf = (leaf: DataObject): number | undefined => {
+    const { site } = requireObject(engine, leaf.fullName);
+    const isRefused = (at: number): boolean => !check(state, { ...readOf(user, leaf), at }).allowed;
+    return remember(dates, site, () => comingDates(site, now)).find(isRefused);
+  };
+  const lists: Lists = { readable: [], limited: [], ending: [], closed: [] };
+  yield* survey(state, { crowd: engine.people.person(user), at: now }, (leaf, { allowed, limited }) => {
+    const item = { name: leaf.fullName, leaf, until: allowed === NOBODY ? undefined : endOf(leaf) };
     lists[allowed === NOBODY ? 'closed' : 'readable'].push(item);
     if (limited !== NOBODY) lists.limited.push(item);
     if (item.until !== undefined) lists.ending.push(item);
   });
+  for (const list of Object.values(lists)) list.sort(byName);
+  lists.ending.sort((a, b) => Number(a.until) - Number(b.until));
   return lists;
+}
+
+/** The lists name every leaf, so they are kept, for paging and searching, only for the few who asked last. */
+const KEPT = 16;
+const recent = new Map<Id, (state: State, now: number) => Promise<Lists>>();
+
+function listsFor({ id }: User, state: State, now: number): Promise<Lists> {
+  const lists = recent.get(id) ?? shared((seen, at) => listsOf(seen, seen.users.byId.get(id) as User, at));
+  recent.delete(id);
+  for (const oldest of [...recent.set(id, lists).keys()].slice(0, -KEPT)) recent.delete(oldest);
+  return lists(state, now);
 }
 
 const NAMED_COLUMNS = 4;
@@ -62,15 +85,14 @@ export const myAccess = view(
   'members',
   z.object({ list: z.enum(LISTS), size: pageSize(20), ...listParams }),
   async (context, { list, size, ...asked }) => {
-    const { state, now, run } = context;
+    const { state, now } = context;
     const user = selfIn(context);
-    const lists = await run(listsOf(state, user, now));
-    const chosen = lists[list].sort((a, b) => (list === 'ending' && Number(a.until) - Number(b.until)) || byName(a, b));
-    const rows = mapPage(searched(chosen, itsName, asked, size), ({ leaf, until, ...ref }) => {
+    const lists = await listsFor(user, state, now);
+    const rows = mapPage(searched(lists[list], itsName, asked, size), ({ leaf, until }) => {
       const { explanation, ...decision } = explain(state, { ...readOf(user, leaf), at: now });
       const altered = explanation.columns.filter(({ outcome }) => outcome !== 'CLEAR');
       return {
-        ref,
+        ref: objectRef(leaf),
         ...briefOf(decision),
         summary: explanation.summary,
         filter: decision.filter,
