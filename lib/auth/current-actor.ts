@@ -1,10 +1,9 @@
-import { getServerSession } from 'next-auth';
 import { headers } from 'next/headers';
 import { cache } from 'react';
 import { Refusal } from '../model/faults';
 import type { Actor } from '../store';
-import { authOptions } from './options';
-import { actorOfProof } from './sign-in';
+import { currentProof } from './options';
+import { actorOfProof } from './sessions';
 import { actorOfToken } from './tokens';
 
 /** Who is calling this page, action or route. A bearer token decides alone: a wrong one is not saved by a cookie. */
@@ -20,7 +19,7 @@ export const currentActor = cache(async (): Promise<Actor | undefined> => {
         .replace(/^[^:]*:/, ''),
     ));
   if (byBasic) return byBasic;
-  const proof = (await getServerSession(authOptions()))?.proof;
+  const proof = await currentProof();
   return proof && actorOfProof(proof);
 });
 

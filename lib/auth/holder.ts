@@ -4,7 +4,7 @@ import { normalize } from '../model/names';
 import { notFound } from '../model/nearest';
 import type { State, User } from '../model/state';
 import { quote } from '../model/values';
-import { ADMINISTRATOR_NAME, getStore, type Account, type Actor } from '../store';
+import { ADMINISTRATOR_NAME, getStore, requireAdministrator, requireSession, type Account, type Actor } from '../store';
 
 /** The user whose credentials are at hand. */
 export interface Holder {
@@ -13,7 +13,7 @@ export interface Holder {
 }
 
 /** Owning the metalake gives a service user's credentials, and no other person's. */
-export const mayManage = (actor: Actor, state: State, caller: User | undefined, user: User): boolean =>
+const mayManage = (actor: Actor, state: State, caller: User | undefined, user: User): boolean =>
   actor.isAdministrator || caller?.id === user.id || (user.service === true && isMetalakeOwner(state, caller?.id));
 
 /** Refuses an actor who has no say over that user's credentials. */
@@ -33,4 +33,30 @@ export async function holderFor(actor: Actor, metalake: string, userName: string
 
 export function requireEnabled({ name, enabled }: User): void {
   if (!enabled) throw new Refusal('invalid', `The user ${quote(name)} is disabled. Enable them first.`);
+}
+
+/** As `holderFor`, for a password or an identity. Neither a service user nor the user `admin` has one of their own. */
+export async function personFor(actor: Actor, metalake: string, userName: string): Promise<Holder> {
+  const holder = await holderFor(actor, metalake, userName);
+  const { name, service } = holder.user;
+  if (service) throw new Refusal('invalid', `${quote(name)} is a service user, which has tokens only.`);
+  if (name !== ADMINISTRATOR_NAME) return holder;
+  throw new Refusal(
+    'invalid',
+    `${quote(name)} signs in with the administrator's own password. Change it under Account.`,
+  );
+}
+
+/** For what leads to a person's session. So the administrator's token will not do: it could then approve as anyone. */
+export async function asAdministrator<T>(
+  actor: Actor,
+  metalake: string,
+  toDo: string,
+  work: () => Promise<T>,
+): Promise<T> {
+  return (await getStore()).securityLog.watch(actor, metalake, toDo, () => {
+    requireAdministrator(actor, toDo);
+    requireSession(actor, toDo);
+    return work();
+  });
 }

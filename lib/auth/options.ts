@@ -1,17 +1,29 @@
-import type { NextAuthOptions } from 'next-auth';
+import { getServerSession, type NextAuthOptions, type User } from 'next-auth';
 import CredentialsProvider from 'next-auth/providers/credentials';
+import type { OAuthConfig } from 'next-auth/providers/oauth';
+import { SIGN_ON_PROVIDER, type SignOnFault } from '../model/accounts';
 import { isRefusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
+import type { Mapping } from '../model/values';
+import type { Provider } from './oidc/settings';
+import { signOn } from './oidc/sign-on';
+import { actorOfProof, endSession, type Proof } from './sessions';
 import { signInSetup } from './setup';
-import { checkPassword, type Proof } from './sign-in';
+import { checkPassword } from './sign-in';
 
 declare module 'next-auth' {
   interface User {
-    proof: Proof;
+    proof?: Proof;
   }
   interface Session {
     proof?: Proof;
   }
+}
+
+/** A cookie from a release that stored no sessions proves nothing. */
+function proofIn(token: Mapping | null): Proof | undefined {
+  const proof = token?.proof as Proof | undefined;
+  return proof?.session ? proof : undefined;
 }
 
 const byPassword = CredentialsProvider({
@@ -31,19 +43,78 @@ const byPassword = CredentialsProvider({
   },
 });
 
+const byProvider = ({ issuer, clientId, clientSecret, scope, label }: Provider): OAuthConfig<Mapping> => ({
+  id: SIGN_ON_PROVIDER,
+  name: label,
+  type: 'oauth',
+  wellKnown: `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`,
+  clientId,
+  clientSecret,
+  authorization: { params: { scope } },
+  idToken: true,
+  checks: ['pkce', 'state', 'nonce'],
+  httpOptions: { timeout: LIMITS.providerSeconds * 1000 },
+  userinfo: {
+    // Some providers put names and groups in the ID token, and others only here. The client checks that `sub` agrees.
+    request: async ({ client, tokens }) => {
+      const verified = tokens as Exclude<Parameters<typeof client.userinfo>[0], string>;
+      return {
+        ...(client.issuer.metadata.userinfo_endpoint ? await client.userinfo(verified) : {}),
+        ...verified.claims(),
+      };
+    },
+  },
+  profile: ({ sub }) => ({ id: String(sub) }),
+});
+
+/** Gives `user` its proof, or else the page that says why not. */
+async function admit(provider: Provider, user: User, claims: Mapping): Promise<true | string> {
+  const outcome = await signOn(provider, claims, await currentProof()).catch((error: unknown): SignOnFault => {
+    console.error(error);
+    return 'Failed';
+  });
+  if (typeof outcome === 'string') return `/signin?error=${outcome}`;
+  user.proof = outcome;
+  return true;
+}
+
 export function authOptions(): NextAuthOptions {
+  const { secret, provider } = signInSetup();
   return {
-    secret: signInSetup().secret,
-    providers: [byPassword],
+    secret,
+    providers: provider ? [byPassword, byProvider(provider)] : [byPassword],
     session: { strategy: 'jwt', maxAge: LIMITS.sessionSeconds },
     pages: { signIn: '/signin', error: '/signin' },
     callbacks: {
+      signIn: ({ user, profile }) => (provider && profile ? admit(provider, user, { ...profile }) : true),
       jwt: ({ token, user }) => (user ? { ...token, proof: user.proof } : token),
-      session: ({ session, token }) => ({ ...session, proof: token.proof as Proof | undefined }),
+      session: async ({ session, token }) => {
+        const proof = proofIn(token);
+        // If this threw, next-auth would drop the cookie: an outage would sign everybody out.
+        const actor = proof && (await actorOfProof(proof).catch(() => undefined));
+        return { expires: session.expires, user: actor && { name: actor.name } };
+      },
+    },
+    events: {
+      signOut: async ({ token }) => {
+        const proof = proofIn(token);
+        if (proof) await endSession(proof);
+      },
     },
     logger: {
-      // An expired cookie, or one from another server on this host, only means "not signed in".
-      error: (code, details) => code === 'JWT_SESSION_ERROR' || console.error(code, details),
+      // An expired cookie, or one from another server on this host, only means "not signed in". Of the rest only the
+      // message is logged: an error about a provider's answer has the tokens in its other fields.
+      error: (code, details) =>
+        code === 'JWT_SESSION_ERROR' || console.error(code, ('error' in details ? details.error : details).message),
     },
   };
+}
+
+/** What this request's cookie holds. Whether that still counts is for `actorOfProof` to say. */
+export async function currentProof(): Promise<Proof | undefined> {
+  const options: NextAuthOptions = {
+    ...authOptions(),
+    callbacks: { session: ({ session, token }) => ({ ...session, proof: proofIn(token) }) },
+  };
+  return (await getServerSession(options))?.proof;
 }

@@ -1,34 +1,49 @@
 import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
-import { normalize } from '../model/names';
-import { notFound } from '../model/nearest';
 import type { Id } from '../model/state';
-import { ADMINISTRATOR_NAME, getStore, requireAdministrator, type Actor } from '../store';
+import { ADMINISTRATOR_NAME, getStore, type Actor } from '../store';
 import { hashPassword } from './hash';
+import { asAdministrator, personFor } from './holder';
+import { eventsOf } from './sessions';
 import { signInSetup } from './setup';
+import { confirmPassword } from './sign-in';
 
-/** Ends the sessions that the old password began. The user `admin` has the server administrator's own password. */
-export async function setPassword(actor: Actor, metalake: string, userName: string, password: string): Promise<void> {
-  requireAdministrator(actor, 'set a password');
+/** Refuses one that is too short or too long. */
+export function hashNewPassword(password: string): Promise<string> {
   const { shortestPassword, longestPassword } = LIMITS;
-  if (password.length < shortestPassword || password.length > longestPassword) {
-    const message = `A password has ${shortestPassword} to ${longestPassword} characters; this one has ${password.length}.`;
-    throw new Refusal('invalid', [{ message, path: ['password'] }]);
-  }
+  if (password.length >= shortestPassword && password.length <= longestPassword) return hashPassword(password);
+  const message = `A password has ${shortestPassword} to ${longestPassword} characters; this one has ${password.length}.`;
+  throw new Refusal('invalid', [{ message, path: ['password'] }]);
+}
 
-  const store = await getStore();
-  if (userName === ADMINISTRATOR_NAME) {
-    if (signInSetup().isAdministratorPasswordFixed) {
-      throw new Refusal('invalid', "The administrator's password is set by TAGWARDEN_ADMIN_PASSWORD. Change it there.");
-    }
-    return store.credentials.changeSetting('administratorPassword', await hashPassword(password));
+/** For one's own, which takes the current one. It ends every session that the old one began, this one too. */
+export async function changePassword(actor: Actor, current: string, password: string): Promise<void> {
+  if (actor.isAdministrator && signInSetup().isAdministratorPasswordFixed) {
+    throw new Refusal('invalid', "The administrator's password is set by TAGWARDEN_ADMIN_PASSWORD. Change it there.");
   }
+  const confirmed = await confirmPassword(actor, current, 'change a password');
+  const hash = await hashNewPassword(password);
+  const { credentials, securityLog } = await getStore();
+  await securityLog.recording(async (tx) => {
+    if (actor.isAdministrator) await credentials.changeSetting(tx, 'administratorPassword', hash);
+    // Each metalake that the old one opened: otherwise it would still open the others.
+    for (const old of confirmed) await credentials.replacePassword(tx, old, hash);
+    return eventsOf({ ...actor, accounts: confirmed }, 'PASSWORD_SET', 'Changed, with the current password');
+  });
+}
 
-  const hash = await hashPassword(password);
-  const { metalakeId, state } = await store.current(metalake);
-  const user = state.users.byName.get(normalize(userName));
-  if (!user) throw new Refusal('missing', notFound('user', userName, state.users.byName.keys()));
-  await store.credentials.setPassword({ metalakeId, userId: user.id }, hash);
+/** For someone else's. It ends the sessions that the old one began. */
+export function setPassword(actor: Actor, metalake: string, userName: string, password: string): Promise<void> {
+  return asAdministrator(actor, metalake, 'set a password', async () => {
+    const { user, account } = await personFor(actor, metalake, userName);
+    const hash = await hashNewPassword(password);
+    const { credentials, securityLog } = await getStore();
+    await securityLog.recording(async (tx) => {
+      await credentials.setPassword(tx, account, hash);
+      const detail = "Set by the server's administrator";
+      return [{ kind: 'PASSWORD_SET', metalakeId: account.metalakeId, actor, user: user.name, detail }];
+    });
+  });
 }
 
 export async function hasPassword(metalake: string, userId: Id): Promise<boolean> {

@@ -1,12 +1,12 @@
-import { getStore } from '../store';
+import { ADMINISTRATOR_NAME, getStore } from '../store';
 import { hashPassword, randomText, verifyPassword } from './hash';
-import { Throttle } from './throttle';
+import { providerIn, type Provider } from './oidc/settings';
 
 export interface SignInSetup {
   readonly secret: string;
   readonly administratorToken?: string;
   readonly isAdministratorPasswordFixed: boolean;
-  readonly throttle: Throttle;
+  readonly provider?: Provider;
 }
 
 /** Shared by Next's bundles, as the database is. */
@@ -19,7 +19,8 @@ export function signInSetup(): SignInSetup {
 
 /** Run once, as the server starts. Gives the administrator's password if it was generated now: no one can read it later. */
 export async function setUpSignIn(env: Readonly<Record<string, string | undefined>>): Promise<string | undefined> {
-  const { credentials } = await getStore();
+  const { credentials, securityLog } = await getStore();
+  await securityLog.prune();
   if (!env.NEXTAUTH_SECRET) await credentials.initializeSetting('sessionSecret', randomText(32));
   const secret = env.NEXTAUTH_SECRET || (await credentials.setting('sessionSecret'));
   if (!secret) throw new Error('The session secret was not stored.');
@@ -29,14 +30,18 @@ export async function setUpSignIn(env: Readonly<Record<string, string | undefine
     secret,
     administratorToken: env.TAGWARDEN_ADMIN_TOKEN || undefined,
     isAdministratorPasswordFixed: Boolean(fixed),
-    throttle: new Throttle(),
+    provider: providerIn(env),
   };
 
   const stored = await credentials.setting('administratorPassword');
   if (fixed) {
     // A new hash of the same password would end the administrator's sessions.
-    const isStored = stored !== undefined && (await verifyPassword(fixed, stored));
-    if (!isStored) await credentials.changeSetting('administratorPassword', await hashPassword(fixed));
+    if (stored !== undefined && (await verifyPassword(fixed, stored))) return undefined;
+    const hash = await hashPassword(fixed);
+    await securityLog.recording(async (tx) => {
+      await credentials.changeSetting(tx, 'administratorPassword', hash);
+      return [{ kind: 'PASSWORD_SET', user: ADMINISTRATOR_NAME, detail: 'Set by TAGWARDEN_ADMIN_PASSWORD' }];
+    });
     return undefined;
   }
   if (stored !== undefined) return undefined;

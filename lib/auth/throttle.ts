@@ -1,31 +1,38 @@
+import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
+import { counted } from '../model/values';
+import { getStore } from '../store';
+import { digest } from './hash';
 
-interface Attempts {
-  count: number;
-  readonly until: number;
+const WINDOWS = [
+  { seconds: LIMITS.signInWindowSeconds, most: LIMITS.signInFailures },
+  { seconds: 60 * 60, most: LIMITS.signInFailuresPerHour },
+];
+
+/** A digest, as people type a password into the field for a name. */
+const keyOf = (name: string, seconds: number): string => `${seconds} ${digest(name)}`;
+const keysOf = (name: string): string[] => WINDOWS.map(({ seconds }) => keyOf(name, seconds));
+
+function tooMany(until: Date): Refusal {
+  const seconds = Math.max(1, Math.ceil((until.getTime() - Date.now()) / 1000));
+  const wait = seconds > 90 ? counted(Math.ceil(seconds / 60), 'minute') : counted(seconds, 'second');
+  return new Refusal('forbidden', `Too many failed sign-ins under this name. Wait ${wait} and try again.`);
 }
 
-/** Allows each name a number of tries in a window of time. */
-export class Throttle {
-  /** Oldest first. */
-  private readonly attempts = new Map<string, Attempts>();
-
-  /** A try counts from its start, so that many at once get no further than many in a row. */
-  admit(name: string, now: number): boolean {
-    for (const [key, { until }] of this.attempts) {
-      if (until > now) break;
-      this.attempts.delete(key);
-    }
-    const attempts = this.attempts.get(name) ?? { count: 0, until: now + LIMITS.signInWindowSeconds * 1000 };
-    this.attempts.set(name, attempts);
-    if (attempts.count >= LIMITS.signInFailures) return false;
-    attempts.count++;
-    return true;
+/**
+ * Makes a guess at the password of `name`, unless too many have failed lately. Nothing means that it failed. A try
+ * counts from its start, so that many at once get no further than many in a row.
+ */
+export async function throttled<T>(name: string, guess: () => Promise<T | undefined>): Promise<T | undefined> {
+  const { attempts } = await getStore();
+  for (const { seconds, most } of WINDOWS) {
+    const { count, until } = await attempts.add(keyOf(name, seconds), seconds);
+    if (count > most) throw tooMany(until);
   }
-
-  /** Takes back one try, which succeeded. Others' failures under that name still count. */
-  forgive(name: string): void {
-    const attempts = this.attempts.get(name);
-    if (attempts) attempts.count--;
-  }
+  const found = await guess();
+  // Only this try: the same name may be someone else in another metalake, and guesses at that one still count.
+  if (found !== undefined) await attempts.takeBack(keysOf(name));
+  return found;
 }
+
+export const forgetFailures = async (name: string): Promise<void> => (await getStore()).attempts.forget(keysOf(name));

@@ -43,12 +43,14 @@ export async function createToken(
   userName: string,
   input: z.input<typeof NewToken>,
 ): Promise<TokenSummary & { token: string }> {
-  const { user, account } = await holderFor(actor, metalake, userName);
+  const { securityLog, tokens } = await getStore();
+  const { user, account } = await securityLog.watch(actor, metalake, 'make a token', () =>
+    holderFor(actor, metalake, userName),
+  );
   const { name, expiresAt: asked } = parseOrRefuse(NewToken, input);
   requireEnabled(user);
   const expiresAt = expiryOf(actor, asked);
   const token = PREFIX + randomText(32);
-  const { securityLog, tokens } = await getStore();
   let made!: TokenSummary;
   await securityLog.recording(async (tx) => {
     made = await tokens.add(tx, actor, account, { name, hash: digest(token), expiresAt });
@@ -65,8 +67,10 @@ export async function listTokens(actor: Actor, metalake: string, userName: strin
 
 /** Whether the user had such a token. Those that it made go with it. */
 export async function revokeToken(actor: Actor, metalake: string, userName: string, id: number): Promise<boolean> {
-  const { user, account } = await holderFor(actor, metalake, userName);
   const { securityLog, tokens } = await getStore();
+  const { user, account } = await securityLog.watch(actor, metalake, 'revoke a token', () =>
+    holderFor(actor, metalake, userName),
+  );
   let name: string | undefined;
   await securityLog.recording(async (tx) => {
     name = await tokens.remove(tx, account, parseOrRefuse(z.int32(), id));

@@ -53,3 +53,36 @@ export interface SecurityPage {
   readonly events: readonly SecurityEvent[];
   readonly total: number;
 }
+
+/** Who someone is at an OpenID Connect provider. */
+export interface Identity {
+  readonly issuer: string;
+  readonly subject: string;
+}
+
+/** The id under which next-auth knows the provider. It is part of the callback's URL. */
+export const SIGN_ON_PROVIDER = 'oidc';
+
+/** Why a single sign-on gave no session. */
+export type SignOnFault = 'NoUser' | 'NoName' | 'NameTaken' | 'Disabled' | 'LinkedElsewhere' | 'BadClaims' | 'Failed';
+
+export interface Invitation {
+  /** It cannot be read again. */
+  readonly secret: string;
+  readonly expiresAt: number;
+}
+
+/** The ways in that one user has. */
+export interface CredentialsSummary {
+  readonly kind: 'person' | 'service' | 'administrator';
+  readonly enabled: boolean;
+  readonly hasPassword: boolean;
+  /** By the server's environment. */
+  readonly isPasswordFixed: boolean;
+  /** Of an invitation or a reset that has not been used. */
+  readonly linkExpiresAt?: number;
+  /** The label of the server's single sign-on, if it has one. */
+  readonly provider?: string;
+  readonly identity?: Identity;
+  readonly tokens: readonly TokenSummary[];
+}

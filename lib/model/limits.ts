@@ -70,8 +70,17 @@ export const LIMITS = {
   /** Failed sign-ins under one name within the window. Further tries wait for its end. */
   signInFailures: 10,
   signInWindowSeconds: 60,
-  /** How long a session lasts unless the browser renews it. */
+  signInFailuresPerHour: 50,
   sessionSeconds: 7 * 24 * 60 * 60,
+  /** Shorter, as groups are synced only at sign-in. */
+  signOnSessionSeconds: 12 * 60 * 60,
+  /** From asking to link an identity to coming back from the provider. */
+  linkingSeconds: 10 * 60,
+  /** For each answer of the identity provider. */
+  providerSeconds: 10,
+  claimedGroups: 10_000,
+  /** How long the link of an invitation or a reset works. */
+  invitationHours: 72,
   /** Tokens of one user that have not expired. */
   tokensPerUser: 200,
   /** How long a token lasts unless its maker says otherwise, and at most. */

@@ -1,4 +1,5 @@
 import { ADMINISTRATOR as ADMINISTRATOR_NAME, type Caller, type Rights, rightsOf } from '../changes';
+import type { Arrival } from '../changes/authority/sync';
 import { Refusal } from '../model/faults';
 import type { Id, User } from '../model/state';
 import type { Snapshot } from './database';
@@ -22,11 +23,21 @@ export interface Actor {
   readonly viaToken: boolean;
   /** Which one, unless it is the administrator's from the environment. */
   readonly token?: { readonly id: number; readonly expiresAt: number };
+  /** Makes this single sign-on, acting for whoever signs in there. See `authorizeSync` for all that it may do. */
+  readonly syncs?: { readonly metalakeId: number; readonly arrival: Arrival };
   /** Absent: every held role is active. */
   readonly activeRoles?: readonly string[];
 }
 
 export const ADMINISTRATOR: Actor = { name: ADMINISTRATOR_NAME, isAdministrator: true, accounts: [], viaToken: false };
+
+export const syncActor = (metalakeId: number, arrival: Arrival): Actor => ({
+  name: 'single sign-on',
+  isAdministrator: false,
+  accounts: [],
+  viaToken: true,
+  syncs: { metalakeId, arrival },
+});
 
 /** The actor's user in a metalake. Only the administrator can be `admin`, or act through a disabled user. */
 export function userOf(actor: Actor, { metalakeId, state }: Snapshot): User | undefined {

@@ -76,6 +76,12 @@ export class Bundles {
     await this.database.use((prisma) =>
       prisma.logEntry.updateMany({ where: { metalakeId, revision }, data: { exportedAs: fingerprint } }),
     );
+    await this.store.securityLog.record({
+      kind: 'EXPORTED',
+      metalakeId,
+      actor,
+      detail: `The bundle, at revision ${revision}`,
+    });
     const { version, metalake: name, ...content } = bundle;
     return { version, metalake: name, fingerprint, ...content };
   }

@@ -1,4 +1,5 @@
 import { apply, authorize, isPartial, requireOwners, visibleBroken, withAdministrator } from '../changes';
+import { authorizeSync } from '../changes/authority/sync';
 import { runInSlices } from '../changes/slices';
 import { touchedBetween } from '../changes/touched';
 import { brokenChecks, brokenSentence } from '../engine';
@@ -55,6 +56,7 @@ function applied(actor: Actor, before: Snapshot, asked: readonly Change[]): Prep
 }
 
 async function requireAuthority({ actor, before, after, changes }: Prepared, approver?: Actor): Promise<void> {
+  if (actor.syncs) return authorizeSync(before.state, after, actor.syncs.arrival);
   // A new metalake has no owner who could allow it.
   if (before.revision === 0) return requireOwners(after);
   const callers = { actor: callerOf(actor, before), approver: approver && callerOf(approver, before) };

@@ -26,10 +26,14 @@ export class Credentials {
     return (await this.database.use((prisma) => prisma.setting.createMany({ data, skipDuplicates: true }))).count > 0;
   }
 
-  async changeSetting(name: SettingName, value: string): Promise<void> {
-    await this.database.use((prisma) =>
-      prisma.setting.upsert({ where: { name }, create: { name, value }, update: { value } }),
-    );
+  async changeSetting(tx: Transaction, name: SettingName, value: string): Promise<void> {
+    await tx.setting.upsert({ where: { name }, create: { name, value }, update: { value } });
+  }
+
+  /** In any metalake. */
+  async usersNamed(name: string): Promise<{ metalakeId: number; enabled: boolean }[]> {
+    if (!validName.safeParse(name).success) return [];
+    return this.database.use((prisma) => prisma.user.findMany({ where: { name } }));
   }
 
   /** The passwords of enabled users: those of one name in any metalake, or those of given accounts. */
@@ -51,11 +55,17 @@ export class Credentials {
     return (await this.database.use((prisma) => prisma.password.count({ where: { metalakeId, userId } }))) > 0;
   }
 
-  async setPassword({ metalakeId, userId }: Account, hash: string): Promise<void> {
+  /** It also voids the user's one-time link. */
+  async setPassword(tx: Transaction, { metalakeId, userId }: Account, hash: string): Promise<void> {
     const key = { metalakeId, userId };
-    await this.database.use((prisma) =>
-      prisma.password.upsert({ where: { metalakeId_userId: key }, create: { ...key, hash }, update: { hash } }),
-    );
+    await tx.passwordLink.deleteMany({ where: key });
+    await tx.password.upsert({ where: { metalakeId_userId: key }, create: { ...key, hash }, update: { hash } });
+  }
+
+  /** Refuses if it has been reset or changed since `old` was read. */
+  async replacePassword(tx: Transaction, { name, ...old }: StoredPassword, hash: string): Promise<void> {
+    if ((await tx.password.updateMany({ where: old, data: { hash } })).count > 0) return;
+    throw new Refusal('stale', 'The password has just been changed or reset. Sign in again.');
   }
 }
 

@@ -1,8 +1,12 @@
 import type { SecurityKind, SecurityPage, SecurityQuery } from '../model/accounts';
+import { isRefusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
+import { normalize } from '../model/names';
 import { DAY_MS } from '../model/time';
+import { quote } from '../model/values';
 import type { Actor } from './actor';
 import type { Database, Transaction } from './database';
+import { headOf } from './heads';
 
 export interface NewEvent {
   readonly kind: SecurityKind;
@@ -17,6 +21,9 @@ export interface NewEvent {
 /** Each process prunes as it starts, and then after this many events. */
 const PRUNE_EVERY = 500;
 const recorded = new WeakMap<Database, number>();
+
+/** On the refusal itself, which can pass from one of the server's bundles to another. */
+const RECORDED = Symbol.for('tagwarden.recorded');
 
 const oldestKept = (): Date => new Date(Date.now() - LIMITS.securityLogDays * DAY_MS);
 
@@ -51,6 +58,23 @@ export class SecurityLog {
     const since = (recorded.get(this.database) ?? 0) + count;
     recorded.set(this.database, since % PRUNE_EVERY);
     if (since >= PRUNE_EVERY) await this.prune();
+  }
+
+  /** Does a write, and records it if it is forbidden. Watches may lie inside one another: a refusal is recorded once. */
+  async watch<T>(actor: Actor, metalake: string, route: string, write: () => T | Promise<T>): Promise<T> {
+    try {
+      return await write();
+    } catch (error) {
+      if (!isRefusal(error) || error.kind !== 'forbidden' || RECORDED in error) throw error;
+      Object.defineProperty(error, RECORDED, { value: true });
+      const id = (await headOf(this.database, normalize(metalake)))?.id;
+      // A stranger's name would pass for that of a user there.
+      const isKnown =
+        id !== undefined && (actor.isAdministrator || actor.accounts.some(({ metalakeId }) => metalakeId === id));
+      const detail = `${route}${isKnown ? '' : ` in ${quote(metalake)}`}: ${error.message}`;
+      await this.record({ kind: 'WRITE_REFUSED', metalakeId: isKnown ? id : undefined, actor, detail });
+      throw error;
+    }
   }
 
   /** Each kind has its own allowance, so that a flood of failures pushes out nothing else. */

@@ -213,7 +213,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
     test('a new metalake with an old name inherits nothing', async () => {
       const first = await store.createMetalake(admin, 'again', addUser('bob'));
       const bob = actorIn(first, 'bob');
-      await store.credentials.setPassword(bob.accounts[0], 'hash');
+      await database.use((prisma) => store.credentials.setPassword(prisma, bob.accounts[0], 'hash'));
       await store.deleteMetalake(admin, 'again');
       const second = await store.createMetalake(admin, 'again', addUser('bob'));
       expect(await logOf('again')).toHaveLength(1);

@@ -6,6 +6,7 @@ import { notFound } from '../model/nearest';
 import { loadSqlParser } from '../model/sql';
 import type { State, User } from '../model/state';
 import { notAMember, requireAdministrator, rightsIn, userOf, type Actor } from './actor';
+import { Attempts } from './attempts';
 import { Bundles } from './bundles';
 import { checkName, commit, prepare, rehearse } from './commit';
 import { Credentials } from './credentials';
@@ -13,10 +14,13 @@ import { preferIndexes, type Database, type Snapshot, type Transaction } from '.
 import { Drafts } from './drafts';
 import { headOf } from './heads';
 import { History } from './history';
+import { Identities } from './identities';
 import { beginning, type Provenance } from './log';
 import { Proposals } from './proposals';
+import { PasswordLinks } from './password-links';
 import { SecurityLog } from './security-log';
 import { requireReady } from './readiness';
+import { Sessions } from './sessions';
 import { catchUp, remember, snapshotAt, type Head } from './snapshots';
 import { Tokens } from './tokens';
 
@@ -51,21 +55,29 @@ const missing = (name: string, known: readonly MetalakeSummary[] = []): Refusal 
 
 /** Every call asks the database for the current revision, so that no answer is older than an acknowledged write. */
 export class Store {
+  readonly attempts: Attempts;
   readonly bundles: Bundles;
   readonly credentials: Credentials;
   readonly drafts: Drafts;
   readonly history: History;
   readonly proposals: Proposals;
+  readonly identities: Identities;
+  readonly passwordLinks: PasswordLinks;
   readonly securityLog: SecurityLog;
+  readonly sessions: Sessions;
   readonly tokens: Tokens;
 
   constructor(private readonly database: Database) {
+    this.attempts = new Attempts(database);
     this.bundles = new Bundles(database, this);
     this.credentials = new Credentials(database);
     this.drafts = new Drafts(database);
     this.history = new History(database);
     this.proposals = new Proposals(database, this);
+    this.identities = new Identities(database);
+    this.passwordLinks = new PasswordLinks(database);
     this.securityLog = new SecurityLog(database);
+    this.sessions = new Sessions(database);
     this.tokens = new Tokens(database);
   }
 
@@ -123,31 +135,35 @@ export class Store {
     close?: (tx: Transaction, revision: number) => Promise<void>,
   ): Promise<Snapshot> {
     const { database } = this;
-    const { metalakeId } = await this.open(actor, name);
+    const watched = <T>(work: () => Promise<T>): Promise<T> =>
+      this.securityLog.watch(provenance.approver ?? actor, name, provenance.route, work);
+    const { metalakeId } = await watched(() => this.open(actor, name));
     await loadSqlParser();
-    return database.inTurn(`write ${metalakeId}`, async () => {
-      const snapshot = await database.use((prisma) =>
-        prisma.$transaction(async (tx) => {
-          const [head] = await tx.$queryRaw<
-            Head[]
-          >`SELECT id, revision FROM metalakes WHERE id = ${metalakeId} FOR UPDATE`;
-          const before = head && (await catchUp(database, tx, head));
-          if (!before) throw missing(name);
-          const user = admit(actor, name, before);
-          if (provenance.atRevision !== undefined && provenance.atRevision !== before.revision) {
-            const moved = `The metalake has moved from revision ${provenance.atRevision} to ${before.revision}.`;
-            throw new Refusal('stale', `${moved} Look at the plan again.`);
-          }
-          const write = await prepare(actor, before, listOf(changes, before, user), provenance.approver);
-          if (write.after.name !== before.state.name) await checkName(tx, write.after.name);
-          const committed = await commit(tx, write, provenance);
-          await close?.(tx, committed.revision);
-          return committed;
-        }),
-      );
-      remember(database, snapshot);
-      return snapshot;
-    });
+    return watched(() =>
+      database.inTurn(`write ${metalakeId}`, async () => {
+        const snapshot = await database.use((prisma) =>
+          prisma.$transaction(async (tx) => {
+            const [head] = await tx.$queryRaw<
+              Head[]
+            >`SELECT id, revision FROM metalakes WHERE id = ${metalakeId} FOR UPDATE`;
+            const before = head && (await catchUp(database, tx, head));
+            if (!before) throw missing(name);
+            const user = admit(actor, name, before);
+            if (provenance.atRevision !== undefined && provenance.atRevision !== before.revision) {
+              const moved = `The metalake has moved from revision ${provenance.atRevision} to ${before.revision}.`;
+              throw new Refusal('stale', `${moved} Look at the plan again.`);
+            }
+            const write = await prepare(actor, before, listOf(changes, before, user), provenance.approver);
+            if (write.after.name !== before.state.name) await checkName(tx, write.after.name);
+            const committed = await commit(tx, write, provenance);
+            await close?.(tx, committed.revision);
+            return committed;
+          }),
+        );
+        remember(database, snapshot);
+        return snapshot;
+      }),
+    );
   }
 
   /** What `write` would do. Throws its refusal, unless the write could be proposed. */
@@ -175,7 +191,7 @@ export class Store {
     changes: readonly Change[] = [],
     provenance: Provenance = { route: 'console' },
   ): Promise<Snapshot> {
-    requireAdministrator(actor, 'create a metalake');
+    await this.securityLog.watch(actor, name, provenance.route, () => requireAdministrator(actor, 'create a metalake'));
     await loadSqlParser();
     const write = await prepare(actor, beginning(0), [...changes, { op: 'metalake.update', value: { name } }]);
     const snapshot = await this.database.use((prisma) =>
@@ -191,7 +207,8 @@ export class Store {
 
   /** With its log and its users' passwords. Refused as stale if it is no longer at `revision`. */
   async deleteMetalake(actor: Actor, name: string, revision?: number): Promise<void> {
-    requireAdministrator(actor, 'delete a metalake');
+    const toDo = 'delete a metalake';
+    await this.securityLog.watch(actor, name, toDo, () => requireAdministrator(actor, toDo));
     const { id } = await this.find(name);
     await this.database.use((prisma) =>
       prisma.$transaction(async (tx) => {
@@ -213,6 +230,6 @@ export class Store {
 
 function admit(actor: Actor, name: string, snapshot: Snapshot): User | undefined {
   const user = userOf(actor, snapshot);
-  if (!user && !actor.isAdministrator) throw notAMember(name);
+  if (!user && !actor.isAdministrator && actor.syncs?.metalakeId !== snapshot.metalakeId) throw notAMember(name);
   return user;
 }

@@ -1,0 +1,102 @@
+/** From a provider's verified claims to a session. On the way the user is created, and their synced groups follow. */
+import { syncChanges, syncedGroups, type Arrival } from '../../changes/authority/sync';
+import type { SignOnFault } from '../../model/accounts';
+import { isRefusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
+import { normalize } from '../../model/names';
+import { distinct, quote, type Mapping } from '../../model/values';
+import { ADMINISTRATOR_NAME, getStore, type Snapshot, type Store } from '../../store';
+import { syncActor } from '../../store/actor';
+import { beginSession, type Proof } from '../sessions';
+import { readClaims, TurnedAway, type Claims } from './claims';
+import { describeIdentity, finishLinking } from './linking';
+import type { Provider } from './settings';
+
+type Then = Parameters<Store['write']>[4];
+
+/** Nobody is there to give a reason for a test or guardrail that it breaks, and leaving a group cannot wait for one. */
+async function sync(live: Snapshot, arrival: Arrival, name: string, { groups }: Claims, then?: Then): Promise<void> {
+  if (syncChanges(live.state, arrival, groups).length === 0) return;
+  const provenance = {
+    route: 'single sign-on',
+    message: 'id' in arrival ? `Synced the groups of ${name}` : `Created user ${name}`,
+    reason: "The identity provider's groups changed.",
+  };
+  const changes = ({ state }: Snapshot): ReturnType<typeof syncChanges> => syncChanges(state, arrival, groups);
+  await (await getStore()).write(syncActor(live.metalakeId, arrival), live.state.name, changes, provenance, then);
+}
+
+/** Where a newcomer is expected: the metalake in the settings, and each that syncs one of their groups. */
+async function welcoming({ metalake }: Provider, { groups }: Claims): Promise<Snapshot[]> {
+  const store = await getStore();
+  const claimed = new Set(groups);
+  const open = (await store.listMetalakes()).flatMap(({ name }) => (name === normalize(metalake ?? '') ? name : []));
+  const found = [];
+  for (const name of distinct([...open, ...(await store.identities.metalakesSyncing(groups))])) {
+    const live = await store.current(name);
+    if (open.includes(name) || syncedGroups(live.state).some((group) => claimed.has(group.name))) found.push(live);
+  }
+  return found;
+}
+
+/** Creates the user and links them, in one transaction. Gives why not, if it cannot. */
+async function enrol(live: Snapshot, claims: Claims): Promise<TurnedAway | undefined> {
+  const { identity, name } = claims;
+  const { metalakeId, state } = live;
+  if (name === undefined) return new TurnedAway('NoName', 'the provider gave no name that can be used');
+  const taken = new TurnedAway('NameTaken', `the name ${quote(name)} is taken in ${quote(state.name)}, and not linked`);
+  if (name === ADMINISTRATOR_NAME || state.users.byName.has(name)) return taken;
+  const { identities } = await getStore();
+  try {
+    await sync(live, { name }, name, claims, async (tx) => {
+      const { id } = await tx.user.findUniqueOrThrow({ where: { name_metalakeId: { name, metalakeId } } });
+      await identities.link(tx, { metalakeId, userId: id }, identity);
+    });
+  } catch (error) {
+    // Another write came first: most likely the same person's, from a second tab.
+    if (isRefusal(error) && error.kind === 'invalid') return taken;
+    throw error;
+  }
+  return undefined;
+}
+
+async function admit(provider: Provider, claims: Claims): Promise<Proof> {
+  const store = await getStore();
+  const { identity } = claims;
+  const known = new Set((await store.identities.linked(identity)).map(({ metalakeId }) => metalakeId));
+  let obstacle: TurnedAway | undefined;
+  for (const live of await welcoming(provider, claims)) {
+    if (!known.has(live.metalakeId)) obstacle = (await enrol(live, claims)) ?? obstacle;
+  }
+
+  const linked = await store.identities.linked(identity);
+  const users = linked.filter(({ enabled, name }) => enabled && name !== ADMINISTRATOR_NAME);
+  for (const { metalake, userId, name } of users)
+    await sync(await store.current(metalake), { id: userId }, name, claims);
+  const accounts = users.map(({ metalakeId, userId, stamp }) => ({ metalakeId, userId, stamp }));
+  const how = `By single sign-on. ${describeIdentity(identity)}`;
+  const proof = await beginSession({ by: 'identity', accounts }, LIMITS.signOnSessionSeconds, how);
+  if (proof) return proof;
+
+  const why = linked[0]
+    ? new TurnedAway('Disabled', `the user ${quote(linked[0].name)} is disabled`)
+    : (obstacle ?? new TurnedAway('NoUser', 'linked to no user, and in no synced group'));
+  throw new TurnedAway(why.fault, `${describeIdentity(identity)}: ${why.message}`);
+}
+
+/** `current` is the session that the browser has already, if any. */
+export async function signOn(provider: Provider, verified: Mapping, current?: Proof): Promise<Proof | SignOnFault> {
+  try {
+    const claims = readClaims(provider, verified);
+    if (current) {
+      await finishLinking(current, claims.identity).catch((error: unknown) => {
+        throw isRefusal(error) && error.kind === 'invalid' ? new TurnedAway('LinkedElsewhere', error.message) : error;
+      });
+    }
+    return await admit(provider, claims);
+  } catch (error) {
+    if (!(error instanceof TurnedAway)) throw error;
+    await (await getStore()).securityLog.record({ kind: 'SIGN_IN_FAILED', detail: error.message });
+    return error.fault;
+  }
+}

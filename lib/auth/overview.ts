@@ -1,0 +1,35 @@
+/** What the console shows of credentials and of the security log, and to whom. */
+import { rightsOf } from '../changes';
+import type { CredentialsSummary, SecurityPage, SecurityQuery } from '../model/accounts';
+import { Refusal } from '../model/faults';
+import { ADMINISTRATOR_NAME, getStore, type Actor } from '../store';
+import { callerOf } from '../store/actor';
+import { holderFor } from './holder';
+import { signInSetup } from './setup';
+
+export async function credentialsOf(actor: Actor, metalake: string, userName: string): Promise<CredentialsSummary> {
+  const { user, account } = await holderFor(actor, metalake, userName);
+  const { credentials, identities, passwordLinks, tokens } = await getStore();
+  const { provider, isAdministratorPasswordFixed } = signInSetup();
+  const isAdministrator = user.name === ADMINISTRATOR_NAME;
+  const [linked] = await identities.linked([account]);
+  return {
+    kind: isAdministrator ? 'administrator' : user.service ? 'service' : 'person',
+    enabled: user.enabled,
+    hasPassword: isAdministrator || (await credentials.hasPassword(account)),
+    isPasswordFixed: isAdministrator && isAdministratorPasswordFixed,
+    linkExpiresAt: await passwordLinks.expiryOf(account),
+    provider: provider?.label,
+    identity: linked && { issuer: linked.issuer, subject: linked.subject },
+    tokens: await tokens.list(account),
+  };
+}
+
+export async function readSecurityLog(actor: Actor, metalake: string, query: SecurityQuery): Promise<SecurityPage> {
+  const store = await getStore();
+  const live = await store.open(actor, metalake);
+  if (!actor.isAdministrator && !rightsOf(live.state, callerOf(actor, live), Date.now()).seesEveryone) {
+    throw new Refusal('forbidden', 'Reading the security log needs VIEW_ACCESS, or being an OWNER of the metalake.');
+  }
+  return store.securityLog.page(live.metalakeId, actor.isAdministrator, query);
+}

@@ -1,0 +1,55 @@
+import { randomUUID } from 'node:crypto';
+import type { Identity } from '../model/accounts';
+import { Refusal } from '../model/faults';
+import { quote } from '../model/values';
+import type { Account } from './actor';
+import { holdUser } from './credentials';
+import type { Database, Transaction } from './database';
+
+export interface LinkedUser extends Account, Identity {
+  readonly name: string;
+  readonly enabled: boolean;
+  readonly metalake: string;
+  /** Changes when the sessions that this link began must end. */
+  readonly stamp: string;
+}
+
+/** Which user an identity at an OpenID Connect provider is, in each metalake. */
+export class Identities {
+  constructor(private readonly database: Database) {}
+
+  /** The users of one identity, or those of these accounts that have any. */
+  async linked(of: Identity | readonly Account[]): Promise<LinkedUser[]> {
+    const where =
+      'subject' in of
+        ? { issuer: of.issuer, subject: of.subject }
+        : { OR: of.map(({ metalakeId, userId }) => ({ metalakeId, userId })) };
+    const include = { user: { select: { name: true, enabled: true, metalake: { select: { name: true } } } } };
+    const rows = await this.database.use((prisma) =>
+      prisma.identity.findMany({ where, include, orderBy: { metalakeId: 'asc' } }),
+    );
+    return rows.map(({ user, ...row }) => ({ ...row, ...user, metalake: user.metalake.name }));
+  }
+
+  /** The names of the metalakes in which any of these groups is synced. */
+  async metalakesSyncing(groups: readonly string[]): Promise<string[]> {
+    const where = { groups: { some: { synced: true, name: { in: [...groups] } } } };
+    const rows = await this.database.use((prisma) => prisma.metalake.findMany({ where, select: { name: true } }));
+    return rows.map(({ name }) => name);
+  }
+
+  /** In place of the user's last one. */
+  async link(tx: Transaction, { metalakeId, userId }: Account, { issuer, subject }: Identity): Promise<void> {
+    await holdUser(tx, { metalakeId, userId });
+    await this.unlink(tx, { metalakeId, userId });
+    const data = { metalakeId, userId, issuer, subject, stamp: randomUUID() };
+    if ((await tx.identity.createMany({ data, skipDuplicates: true })).count > 0) return;
+    const message = `The subject ${quote(subject)} is linked to another user of this metalake. Unlink it there first.`;
+    throw new Refusal('invalid', [{ message, path: ['subject'] }]);
+  }
+
+  /** Whether they had one. */
+  async unlink(tx: Transaction, { metalakeId, userId }: Account): Promise<boolean> {
+    return (await tx.identity.deleteMany({ where: { metalakeId, userId } })).count > 0;
+  }
+}
