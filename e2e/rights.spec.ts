@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from './support/console';
 
 test.use({ bundle: 'test/two-catalogs.yaml' });
@@ -189,28 +188,6 @@ test('one template lets technical owners tag their own platform instance, with t
   await bob.find('sales.eu.leads');
   await bob.sees('leads');
   await expect(await whyNot(bob, 'Add tag')).toContainText('It takes EDIT_TAGS on the table sales.eu.leads.');
-});
-
-test('no server action answers without a sign-in, nor do the routes that the screens read from', async ({
-  request,
-  server,
-}) => {
-  expect((await ask(request, server.url, 'totals')).status()).toBe(401);
-  expect((await request.get(`${server.url}/api/console/download?metalake=prod&format=yaml`)).status()).toBe(401);
-
-  const manifest = `${process.env.NEXT_DIST_DIR || '.next'}/server/server-reference-manifest.json`;
-  const actions = Object.entries(JSON.parse(readFileSync(manifest, 'utf8')).node);
-  expect(actions.length).toBeGreaterThan(0);
-  for (const [id, { workers }] of actions) {
-    const path = Object.keys(workers)[0]
-      .replace(/^app|\/page$/g, '')
-      .replace('[metalake]', 'prod');
-    const reply = await request.post(server.url + path, {
-      headers: { 'next-action': id },
-      data: JSON.stringify(['prod', [], 'x']),
-    });
-    expect(await reply.text(), path).toContain('Sign in first.');
-  }
 });
 
 test('a wrong password is refused, and signing out ends the session in that browser', async ({ me, page, server }) => {

@@ -2,6 +2,7 @@
 
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { createContext, type ReactNode, use, useRef, useState } from 'react';
+import type { AccountActions } from '@/components/account/actions';
 import type { Result } from '@/lib/model/faults';
 import type { Pulse } from '@/lib/views/pulse';
 import type { Ref } from '@/lib/views/refs';
@@ -14,9 +15,8 @@ import { type OpenDraft, useOpenDraft } from './use-open-draft';
 type Action<Args extends unknown[], T = void> = (metalake: string, ...args: Args) => Promise<Result<T>>;
 
 /** The server actions, which `app` hands down. */
-export interface Actions {
+export interface Actions extends AccountActions {
   readonly write: Action<[changesAsJson: string, message: string, reason?: string], string>;
-  readonly setPassword: Action<[user: string, password: string]>;
   readonly deleteMetalake: Action<[]>;
   readonly startDraft: Action<[name: string], number>;
   readonly stage: Action<[idOrNewName: number | string, changesAsJson: string, message: string], number>;

@@ -4,8 +4,10 @@ import { useIsFetching } from '@tanstack/react-query';
 import clsx from 'clsx';
 import {
   BookOpen,
+  CircleUser,
   Crown,
   Database,
+  Fingerprint,
   GitPullRequestArrow,
   Grid3x3,
   KeyRound,
@@ -66,6 +68,12 @@ const SCREENS: readonly Destination[] = [
   { screen: 'collections', label: 'Collections', Icon: Layers },
   { screen: 'people', label: 'People', Icon: Users, isFor: ({ knows }) => knows.user || knows.role },
   { screen: 'tests', label: 'Tests', Icon: ShieldCheck, isFor: oversees },
+  {
+    screen: 'security',
+    label: 'Security log',
+    Icon: Fingerprint,
+    isFor: (viewer) => viewer.seesEveryone || viewer.isAdministrator,
+  },
   { screen: 'settings', label: 'Settings', Icon: Settings },
 ];
 
@@ -148,7 +156,7 @@ function Navigation(): ReactNode {
 }
 
 function Footer(): ReactNode {
-  const { viewer, revision, trouble } = useConsole();
+  const { viewer, revision, trouble, pathTo } = useConsole();
   const { resolvedTheme, setTheme } = useTheme();
   const flip = (): void => setTheme(resolvedTheme === 'dark' ? 'light' : 'dark');
   return (
@@ -162,10 +170,16 @@ function Footer(): ReactNode {
         {trouble ? 'Not live' : 'Live'}
         {` · revision ${number(revision)}`}
       </p>
-      <div className="flex items-center border-t pt-2 pl-2.5">
-        <span title={viewer.name} className="name flex-1 truncate">
-          {viewer.name}
-        </span>
+      <div className="flex items-center border-t pt-2">
+        <Link
+          href={pathTo('account')}
+          aria-label={`Account of ${viewer.name}`}
+          title={`Account of ${viewer.name}`}
+          className="flex h-7 min-w-0 flex-1 items-center gap-2 rounded-md px-2.5 hover:bg-raised"
+        >
+          <CircleUser className="size-4 shrink-0 text-muted" />
+          <span className="name truncate">{viewer.name}</span>
+        </Link>
         <IconButton label="Use the dark theme" icon={Moon} onClick={flip} className="dark:hidden" />
         <IconButton label="Use the light theme" icon={Sun} onClick={flip} className="not-dark:hidden" />
         <IconButton label="Sign out" icon={LogOut} onClick={leave} />

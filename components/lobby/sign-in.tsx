@@ -1,5 +1,6 @@
 'use client';
 
+import { KeyRound } from 'lucide-react';
 import { signIn } from 'next-auth/react';
 import { type ReactNode, useEffect } from 'react';
 import { useForm } from 'react-hook-form';
@@ -7,9 +8,12 @@ import { UNREACHABLE } from '@/components/console/read';
 import { TextField } from '@/components/form/fields';
 import { Form, FormFaults } from '@/components/form/form';
 import { Submit } from '@/components/form/form-dialog';
+import { Button } from '@/components/ui/button';
 import { Code } from '@/components/ui/card';
 import { Logo } from '@/components/ui/logo';
+import { Notice } from '@/components/ui/notice';
 import { Lobby } from '@/components/ui/screen';
+import { SIGN_ON_PROVIDER, type SignOnFault } from '@/lib/model/accounts';
 import type { Result } from '@/lib/model/faults';
 
 type Credentials = Record<'username' | 'password', string>;
@@ -20,7 +24,26 @@ function destination(): URL {
   return new URL(wanted.startsWith('/m/') ? wanted : '/', location.origin);
 }
 
-async function submit(credentials: Credentials): Promise<Result<void>> {
+export const PANEL = 'grid w-full max-w-sm gap-4 rounded-xl border bg-surface p-6 shadow-xs';
+
+const ASK = "Ask the server's administrator.";
+const FAILED = "Single sign-on did not go through. Try again, or ask the server's administrator.";
+
+/** The URL carries only a code, so that no link can put its own words on this page. */
+const FAULTS = new Map<string, string>(
+  Object.entries({
+    NoUser: `The provider knows you, but you have no user here, and are in no group that brings one. ${ASK}`,
+    NoName: `The provider gave no name for your new user. ${ASK}`,
+    NameTaken: `There is a user of your name already. If that is you, sign in with your password and choose Link under Account, or ask the server's administrator to link you.`,
+    Disabled: 'Your user is disabled.',
+    LinkedElsewhere: `That identity is linked to another user. ${ASK}`,
+    BadClaims: `What the provider says of you cannot be read. ${ASK}`,
+    Failed: FAILED,
+  } satisfies Record<SignOnFault, string>),
+);
+
+/** Signs in, and goes on to the console. */
+export async function enter(credentials: Credentials): Promise<Result<void>> {
   const reply = await signIn('credentials', { ...credentials, redirect: false }).catch(() => undefined);
   if (!reply) return { failure: UNREACHABLE };
   if (!reply.error) return new Promise(() => location.assign(destination()));
@@ -28,25 +51,36 @@ async function submit(credentials: Credentials): Promise<Result<void>> {
   return { failure: { kind: 'unauthenticated', faults: [{ path: [], message }] } };
 }
 
-export function SignIn(): ReactNode {
+/** `provider` is the label of single sign-on, if there is any, and `fault` why it has just failed. */
+export function SignIn({ provider, fault }: { provider?: string; fault?: string }): ReactNode {
   const form = useForm<Credentials>({ defaultValues: { username: '', password: '' } });
   return (
     <Lobby>
       <Logo />
-      <Form
-        form={form}
-        submit={submit}
-        className="grid w-full max-w-sm gap-4 rounded-xl border bg-surface p-6 shadow-xs"
-      >
+      <Form form={form} submit={enter} className={PANEL}>
         <h1 className="text-lg font-semibold tracking-tight">Sign in</h1>
+        {provider && (
+          <>
+            {fault && <Notice>{FAULTS.get(fault) ?? FAILED}</Notice>}
+            <Button icon={KeyRound} onClick={() => signIn(SIGN_ON_PROVIDER, { callbackUrl: destination().href })}>
+              Continue with {provider}
+            </Button>
+            <p className="flex items-center gap-3 text-xs text-muted before:flex-1 before:border-t after:flex-1 after:border-t">
+              or with a password
+            </p>
+          </>
+        )}
         <TextField name="username" label="Name" autoComplete="username" autoFocus />
         <TextField name="password" label="Password" type="password" autoComplete="current-password" />
         <FormFaults />
         <Submit verb="Sign in" />
       </Form>
-      <p className="max-w-xs text-center text-xs leading-5 text-muted">
-        First time here? Sign in as <Code>admin</Code> with the password that the server printed when it first started.
-      </p>
+      {!provider && (
+        <p className="max-w-xs text-center text-xs leading-5 text-muted">
+          First time here? Sign in as <Code>admin</Code> with the password that the server printed when it first
+          started.
+        </p>
+      )}
     </Lobby>
   );
 }

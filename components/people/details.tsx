@@ -1,7 +1,8 @@
 'use client';
 
-import { Grid3x3, KeyRound, Pencil } from 'lucide-react';
+import { Bot, Grid3x3, Pencil, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Credentials } from '@/components/account/credentials';
 import { useConsole } from '@/components/console/context';
 import { Headline } from '@/components/console/directory';
 import { RelatedCard } from '@/components/console/related-card';
@@ -10,7 +11,8 @@ import { DeleteButton } from '@/components/form/confirm';
 import { Opens } from '@/components/form/opens';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
-import { GroupDialog, PasswordDialog, RoleDialog, UserDialog } from './dialogs';
+import { Notice } from '@/components/ui/notice';
+import { GroupDialog, RoleDialog, UserDialog } from './dialogs';
 import { GrantsCard } from './grants';
 import { type PersonKind, TiesCard, useKnows } from './ties';
 
@@ -23,14 +25,13 @@ interface ProfileProps {
   readonly of: Someone;
   readonly comment?: string;
   readonly badges?: ReactNode;
-  readonly extra?: ReactNode;
   readonly editor: (close: () => void) => ReactNode;
   /** Spans the width, above the smaller cards. */
   readonly wide?: ReactNode;
   readonly children: ReactNode;
 }
 
-function Profile({ of, comment, badges, extra, editor, wide, children }: ProfileProps): ReactNode {
+function Profile({ of, comment, badges, editor, wide, children }: ProfileProps): ReactNode {
   const { pathTo } = useConsole();
   const { kind, name } = of;
   const seesAccess = useKnows(of, 'holders');
@@ -44,7 +45,6 @@ function Profile({ of, comment, badges, extra, editor, wide, children }: Profile
           What they can read
         </ButtonLink>
       )}
-      {extra}
       <Opens intent={{ to: `${kind}.update` }} label="Edit" icon={Pencil}>
         {editor}
       </Opens>
@@ -70,13 +70,7 @@ function Profile({ of, comment, badges, extra, editor, wide, children }: Profile
 }
 
 export function UserDetails({ name }: { name: string }): ReactNode {
-  const { isAdministrator } = useConsole().viewer;
   const of = { kind: 'user', name } as const;
-  const password = isAdministrator && (
-    <Opens label="Set password" icon={KeyRound}>
-      {(close) => <PasswordDialog user={name} onClose={close} />}
-    </Opens>
-  );
   return (
     <Loaded query={useView('user', { name })} framed>
       {(user) => (
@@ -84,13 +78,16 @@ export function UserDetails({ name }: { name: string }): ReactNode {
           of={of}
           comment={user.definition.comment}
           badges={
-            user.definition.enabled ? (
-              user.hasPassword && <Badge>Can sign in</Badge>
-            ) : (
-              <Badge tone="bad">Disabled</Badge>
-            )
+            <>
+              {user.definition.service && <Badge icon={Bot}>Service user</Badge>}
+              {user.definition.enabled ? (
+                user.hasPassword && <Badge>Can sign in</Badge>
+              ) : (
+                <Badge tone="bad">Disabled</Badge>
+              )}
+            </>
           }
-          extra={password}
+          wide={user.managesCredentials && <Credentials user={name} />}
           editor={(close) => <UserDialog editing={user} onClose={close} />}
         >
           <TiesCard of={of} relation="groups" />
@@ -110,7 +107,21 @@ export function GroupDetails({ name }: { name: string }): ReactNode {
           of={of}
           comment={group.definition.comment}
           editor={(close) => <GroupDialog editing={group} onClose={close} />}
-          wide={<TiesCard of={of} relation="members" />}
+          badges={
+            group.definition.synced && (
+              <Badge tone="accent" icon={RefreshCw}>
+                Synced
+              </Badge>
+            )
+          }
+          wide={
+            <>
+              {group.isHeldBack && (
+                <Notice tone="warn">Its members own the metalake, so single sign-on leaves it alone.</Notice>
+              )}
+              <TiesCard of={of} relation="members" />
+            </>
+          }
         >
           <TiesCard of={of} relation="groups" />
           <TiesCard of={of} relation="roles" />

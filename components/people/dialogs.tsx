@@ -1,14 +1,10 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { toast } from 'sonner';
 import { useConsole } from '@/components/console/context';
-import { reaching } from '@/components/console/read';
 import { EntityDialog } from '@/components/form/change-dialog';
 import { CheckField, CommentField, NamesField, TextField } from '@/components/form/fields';
-import { FormDialog } from '@/components/form/form-dialog';
 import type { GroupDef, RoleDef, UserDef } from '@/lib/model/definitions';
-import { LIMITS } from '@/lib/model/limits';
 import type { Editable } from '@/lib/views/definitions';
 
 interface DialogProps<Definition> {
@@ -40,6 +36,13 @@ export function UserDialog({ editing, onClose }: DialogProps<UserDef>): ReactNod
       {managesGrants && <NamesField name="roles" kind="role" label="Roles" />}
       {!editing && knows.group && <NamesField name="groups" kind="group" label="Groups" />}
       <CheckField name="enabled" label="Enabled" hint="A disabled user is refused everything, and cannot sign in." />
+      {!editing && (
+        <CheckField
+          name="service"
+          label="Service user"
+          hint="A program, with tokens that owners manage and no password. This cannot be changed later."
+        />
+      )}
     </EntityDialog>
   );
 }
@@ -60,6 +63,11 @@ export function GroupDialog({ editing, onClose }: DialogProps<GroupDef>): ReactN
       )}
       {!editing && <NamesField name="users" kind="user" label="Member users" />}
       {!editing && <NamesField name="groups" kind="group" label="Member groups" />}
+      <CheckField
+        name="synced"
+        label="Synced"
+        hint="People join and leave it as they use single sign-on, by a group of this name at the provider. Only an OWNER can set this."
+      />
     </EntityDialog>
   );
 }
@@ -75,31 +83,5 @@ export function RoleDialog({ editing, onClose }: DialogProps<RoleDef>): ReactNod
     >
       <Identity />
     </EntityDialog>
-  );
-}
-
-export function PasswordDialog({ user, onClose }: { user: string; onClose: () => void }): ReactNode {
-  const { metalake, actions, refresh } = useConsole();
-  return (
-    <FormDialog
-      title={`Set the password of ${user}`}
-      verb="Set password"
-      initial={{ password: '' }}
-      onClose={onClose}
-      submit={async ({ password }) => {
-        const result = await reaching(actions.setPassword(metalake, user, password));
-        if (!result.failure) toast.success(`Set the password of ${user}`);
-        await refresh();
-        return result;
-      }}
-    >
-      <TextField
-        name="password"
-        label="New password"
-        type="password"
-        autoComplete="new-password"
-        hint={`At least ${LIMITS.shortestPassword} characters. It ends the sessions that the old one began.`}
-      />
-    </FormDialog>
   );
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Actor, hasPassword, openMetalake } from '../auth';
+import { type Actor, credentialsOf, hasPassword, openMetalake, readSecurityLog } from '../auth';
 import { requireViewAccess } from '../changes';
 import { parseOrRefuse } from '../model/definitions';
 import { text } from '../model/definitions/fields';
@@ -42,6 +42,8 @@ export async function contextFor(
     draft: (id) => store.drafts.open(actor, live, id),
     proposals: store.proposals.seenBy(actor, live),
     hasPassword: (id) => hasPassword(metalake, id),
+    credentials: (user) => credentialsOf(actor, metalake, user),
+    securityLog: (query) => readSecurityLog(actor, metalake, query),
   };
   if (lens.revision !== undefined) {
     requireViewAccess(rights, 'see the history');
@@ -75,3 +77,5 @@ export function parseJson(json: string): unknown {
 /** A server action's arguments come from the browser, whatever their types say. */
 export const asText = (value: string): string => parseOrRefuse(text, value);
 export const asId = (value: number): number => parseOrRefuse(z.int32(), value);
+/** Unlike `asText`, a refusal does not quote it. */
+export const asSecret = (value: string): string => parseOrRefuse(z.string(), value);

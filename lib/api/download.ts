@@ -30,8 +30,13 @@ export async function download(actor: Actor, query: unknown): Promise<Response> 
   if (format === 'yaml') return file(metalake, bundleYaml(await (await getStore()).bundles.export(actor, metalake)));
 
   const context = await contextFor(actor, metalake, undefined, lens);
-  const review = await reviewFor(context, parseOrRefuse(PlanSource, parseJson(source)));
+  const planSource = parseOrRefuse(PlanSource, parseJson(source));
+  const review = await reviewFor(context, planSource);
   const name = `${metalake}-${review.partial ? 'partial-plan' : 'plan'}`;
+  const store = await getStore();
+  const { metalakeId } = await store.current(metalake);
+  const detail = `${review.partial ? 'Part of a plan' : 'A plan'}, as ${format === 'md' ? 'Markdown' : 'CSV'}: ${JSON.stringify(planSource)}`;
+  await store.securityLog.record({ kind: 'EXPORTED', metalakeId, actor, detail });
   if (format === 'md') return file(name, planMarkdown(review));
   // A row for each person and object can be gigabytes, so it is written as it is read.
   return file(name, Readable.toWeb(Readable.from(planCsv(review), { objectMode: false })) as ReadableStream);

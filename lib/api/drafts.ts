@@ -48,9 +48,11 @@ async function asSeen(
 
 /** Commits a draft as one revision. */
 export async function applyDraft(actor: Actor, metalake: string, applying: Applying): Promise<Snapshot> {
-  const { draft, changes, atRevision } = await asSeen(actor, metalake, applying);
+  const store = await getStore();
+  const seen = (): ReturnType<typeof asSeen> => asSeen(actor, metalake, applying);
+  const { draft, changes, atRevision } = await store.securityLog.watch(actor, metalake, 'draft', seen);
   const provenance = { route: 'draft', message: applying.message, reason: applying.reason, atRevision };
-  return (await getStore()).write(actor, metalake, changes, provenance, (tx, revision) => claim(tx, draft, revision));
+  return store.write(actor, metalake, changes, provenance, (tx, revision) => claim(tx, draft, revision));
 }
 
 /** Sends a draft's steps, as they are now, for approval. Answers with the proposal's id. */

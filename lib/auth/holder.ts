@@ -1,10 +1,18 @@
-import { isMetalakeOwner } from '../changes';
+import { managesCredentials } from '../changes/authority/credentials';
 import { Refusal } from '../model/faults';
 import { normalize } from '../model/names';
 import { notFound } from '../model/nearest';
-import type { State, User } from '../model/state';
+import type { User } from '../model/state';
 import { quote } from '../model/values';
-import { ADMINISTRATOR_NAME, getStore, requireAdministrator, requireSession, type Account, type Actor } from '../store';
+import {
+  ADMINISTRATOR_NAME,
+  getStore,
+  requireAdministrator,
+  requireSession,
+  rightsIn,
+  type Account,
+  type Actor,
+} from '../store';
 
 /** The user whose credentials are at hand. */
 export interface Holder {
@@ -12,21 +20,19 @@ export interface Holder {
   readonly account: Account;
 }
 
-/** Owning the metalake gives a service user's credentials, and no other person's. */
-const mayManage = (actor: Actor, state: State, caller: User | undefined, user: User): boolean =>
-  actor.isAdministrator || caller?.id === user.id || (user.service === true && isMetalakeOwner(state, caller?.id));
-
 /** Refuses an actor who has no say over that user's credentials. */
 export async function holderFor(actor: Actor, metalake: string, userName: string): Promise<Holder> {
-  const { metalakeId, state, user: caller } = await (await getStore()).open(actor, metalake);
+  const live = await (await getStore()).open(actor, metalake);
+  const { metalakeId, state } = live;
   const user = state.users.byName.get(normalize(userName));
-  if (!user) throw new Refusal('missing', notFound('user', userName, state.users.byName.keys()));
-  if (!mayManage(actor, state, caller, user)) {
-    const who = user.service ? `an OWNER of the metalake ${quote(state.name)}` : 'that user';
-    throw new Refusal(
-      'forbidden',
-      `Only ${who}, or the server's administrator, can manage the credentials of ${quote(user.name)}.`,
-    );
+  const rights = rightsIn(actor, live);
+  if (!user && (actor.isAdministrator || rights.isOwner)) {
+    throw new Refusal('missing', notFound('user', userName, state.users.byName.keys()));
+  }
+  // The same for anyone else whether or not there is such a user.
+  if (!user || !managesCredentials(rights, actor, user)) {
+    const who = "that user, the server's administrator, or for a service user an OWNER of the metalake";
+    throw new Refusal('forbidden', `Managing the credentials of ${quote(userName)} takes ${who}.`);
   }
   return { user, account: { metalakeId, userId: user.id, asAdministrator: user.name === ADMINISTRATOR_NAME } };
 }

@@ -1,9 +1,7 @@
 /** What the console shows of credentials and of the security log, and to whom. */
-import { rightsOf } from '../changes';
+import { requireViewAccess } from '../changes';
 import type { CredentialsSummary, SecurityPage, SecurityQuery } from '../model/accounts';
-import { Refusal } from '../model/faults';
-import { ADMINISTRATOR_NAME, getStore, type Actor } from '../store';
-import { callerOf } from '../store/actor';
+import { ADMINISTRATOR_NAME, getStore, rightsIn, type Actor } from '../store';
 import { holderFor } from './holder';
 import { signInSetup } from './setup';
 
@@ -28,8 +26,6 @@ export async function credentialsOf(actor: Actor, metalake: string, userName: st
 export async function readSecurityLog(actor: Actor, metalake: string, query: SecurityQuery): Promise<SecurityPage> {
   const store = await getStore();
   const live = await store.open(actor, metalake);
-  if (!actor.isAdministrator && !rightsOf(live.state, callerOf(actor, live), Date.now()).seesEveryone) {
-    throw new Refusal('forbidden', 'Reading the security log needs VIEW_ACCESS, or being an OWNER of the metalake.');
-  }
+  if (!actor.isAdministrator) requireViewAccess(rightsIn(actor, live), 'read the security log');
   return store.securityLog.page(live.metalakeId, actor.isAdministrator, query);
 }

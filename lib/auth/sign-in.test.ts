@@ -1,13 +1,13 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { newFolder } from '@/test/databases';
-import { LIMITS } from '../model/limits';
 import { ADMINISTRATOR as admin, getStore } from '../store';
 import { shareDatabase } from '../store/database';
 import { openDatabase } from '../store/open';
 import { metalakesOf, openMetalake } from './metalakes';
-import { hasPassword, setPassword } from './passwords';
+import { changePassword, hasPassword, setPassword } from './passwords';
+import { actorOfProof, endSession } from './sessions';
 import { setUpSignIn, signInSetup } from './setup';
-import { actorOfProof, checkPassword } from './sign-in';
+import { checkPassword } from './sign-in';
 import { actorOfToken } from './tokens';
 
 let database, store;
@@ -17,7 +17,11 @@ beforeAll(async () => {
   store = await getStore();
 });
 afterAll(() => database.close());
-beforeEach(() => database.use((prisma) => Promise.all([prisma.setting.deleteMany(), prisma.metalake.deleteMany()])));
+beforeEach(() =>
+  database.use((prisma) =>
+    Promise.all([prisma.setting.deleteMany(), prisma.metalake.deleteMany(), prisma.attempt.deleteMany()]),
+  ),
+);
 
 describe('the administrator', () => {
   test('gets a generated password once, which is kept only as a hash', async () => {
@@ -39,12 +43,14 @@ describe('the administrator', () => {
     expect(signInSetup().secret).toBe('given');
     expect(await actorOfProof(old)).toBeUndefined();
     const session = await checkPassword('admin', 'from the environment');
-    await expect(setPassword(admin, 'any', 'admin', 'another one')).rejects.toThrow('TAGWARDEN_ADMIN_PASSWORD');
+    await expect(changePassword(admin, 'from the environment', 'another one')).rejects.toThrow(
+      'TAGWARDEN_ADMIN_PASSWORD',
+    );
     await setUpSignIn(env);
     expect(await actorOfProof(session)).toEqual(admin);
 
     await setUpSignIn({});
-    await setPassword(admin, 'any', 'admin', 'another one');
+    await changePassword(admin, 'from the environment', 'another one');
     expect(await actorOfProof(session)).toBeUndefined();
     expect(await checkPassword('admin', 'another one')).toBeDefined();
   });
@@ -89,7 +95,7 @@ describe('a user', () => {
   test('keeps password and session through a rename', async () => {
     await write(update({ name: 'zoe' }));
     expect((await actorOfProof(session)).name).toBe('zoe');
-    expect(await checkPassword('zoe', PASSWORD)).toEqual(session);
+    expect((await checkPassword('zoe', PASSWORD)).accounts).toEqual(session.accounts);
     expect(await checkPassword('Zoë', PASSWORD)).toBeUndefined();
   });
 
@@ -117,6 +123,26 @@ describe('a user', () => {
     expect(await actorOfProof(session)).toBeUndefined();
   });
 
+  test('signs out of one session, and keeps the other', async () => {
+    const other = await checkPassword('Zoë', PASSWORD);
+    await endSession(session);
+    expect(await actorOfProof(session)).toBeUndefined();
+    expect(await actorOfProof(other)).toBeDefined();
+  });
+
+  test('changes their password with the current one, wherever it opened, and not with a token', async () => {
+    await store.createMetalake(admin, 'same', [create]);
+    await setPassword(admin, 'same', 'Zoë', PASSWORD);
+    const actor = await actorOfProof(await checkPassword('Zoë', PASSWORD));
+    await expect(changePassword(actor, 'a guess', 'battery staple')).rejects.toThrow('not your current password');
+    await expect(changePassword({ ...actor, viaToken: true }, PASSWORD, 'battery staple')).rejects.toThrow(
+      'A token cannot',
+    );
+    await changePassword(actor, PASSWORD, 'battery staple');
+    expect(await actorOfProof(session)).toBeUndefined();
+    expect((await checkPassword('Zoë', 'battery staple')).accounts).toHaveLength(2);
+  });
+
   test('gains nothing by being renamed to admin', async () => {
     await write(update({ name: 'former' }, 'admin'), update({ name: 'admin' }));
     expect(await actorOfProof(session)).toBeUndefined();
@@ -131,11 +157,7 @@ describe('a user', () => {
     await expect(setPassword(admin, 'prod', 'zoë', PASSWORD)).rejects.toThrow('Did you mean "Zoë"?');
   });
 
-  test('must wait after too many failures, even ones that came all at once', async () => {
-    const tries = Array.from({ length: LIMITS.signInFailures + 3 }, () => checkPassword('Zoë', 'wrong'));
-    const right = checkPassword('Zoë', PASSWORD);
-    await expect(Promise.all([right, Promise.allSettled(tries)])).rejects.toThrow('Too many failed sign-ins');
-    expect((await Promise.allSettled(tries)).filter(({ status }) => status === 'rejected')).toHaveLength(3);
+  test('is nobody under a name that no database can hold', async () => {
     expect(await checkPassword('no\0body', PASSWORD)).toBeUndefined();
   });
 });

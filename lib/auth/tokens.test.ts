@@ -1,12 +1,9 @@
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
-import { newFolder } from '@/test/databases';
+import { expect, test } from 'vitest';
+import { serverWith, travelTo, write } from '@/test/accounts';
 import { LIMITS } from '../model/limits';
 import { DAY_MS, formatTime } from '../model/time';
-import { ADMINISTRATOR as admin, getStore } from '../store';
-import { shareDatabase } from '../store/database';
-import { openDatabase } from '../store/open';
+import { ADMINISTRATOR as admin } from '../store';
 import { metalakesOf, openMetalake } from './metalakes';
-import { setUpSignIn } from './setup';
 import { actorOfToken, createToken, listTokens, revokeToken } from './tokens';
 
 const bundle = {
@@ -16,34 +13,20 @@ const bundle = {
   users: [{ name: 'pat' }, { name: 'Zoë' }, { name: 'bot', service: true }],
 };
 
-let database, store;
-beforeAll(async () => {
-  database = await openDatabase(newFolder());
-  shareDatabase(database);
-  store = await getStore();
-  await setUpSignIn({});
-});
-afterAll(() => database.close());
-beforeEach(async () => {
-  await database.use((prisma) => prisma.metalake.deleteMany());
-  await store.createMetalake(admin, 'prod', [{ op: 'bundle.load', bundle }]);
-});
-afterEach(() => vi.useRealTimers());
+const server = serverWith(bundle);
 
-const write = (...changes) => store.write(admin, 'prod', changes, { route: 'test' });
 const make = (user, by = admin, more = {}) => createToken(by, 'prod', user, { name: 'ci', ...more });
 const as = async (user) => actorOfToken((await make(user)).token);
-const travelTo = (now) => vi.useFakeTimers({ toFake: ['Date'], now });
 
 test('a token stands for its user in its own metalake only, and is stored as a hash', async () => {
-  await store.createMetalake(admin, 'other', [{ op: 'bundle.load', bundle }]);
+  await server.store.createMetalake(admin, 'other', [{ op: 'bundle.load', bundle }]);
   const { token } = await make('Zoë');
   const actor = await actorOfToken(token);
   expect(actor).toMatchObject({ name: 'Zoë', isAdministrator: false, viaToken: true });
   expect((await metalakesOf(actor)).map(({ name }) => name)).toEqual(['prod']);
   await expect(openMetalake(actor, 'other')).rejects.toMatchObject({ kind: 'forbidden' });
   expect(await actorOfToken(`${token}x`)).toBeUndefined();
-  const stored = await database.use(
+  const stored = await server.database.use(
     (prisma) => prisma.$queryRaw`SELECT t::text FROM tokens t UNION SELECT e::text FROM security_events e`,
   );
   expect(JSON.stringify([stored, await listTokens(admin, 'prod', 'Zoë')])).not.toContain(token.slice(4));
@@ -69,9 +52,9 @@ test.each([
 test("a token of the user admin is an owner there, and not the server's administrator", async () => {
   const actor = await as('admin');
   expect(
-    (await store.write(actor, 'prod', [{ op: 'tag.create', value: { name: 't' } }], { route: 'test' })).revision,
+    (await server.store.write(actor, 'prod', [{ op: 'tag.create', value: { name: 't' } }], { route: 'test' })).revision,
   ).toBe(2);
-  await expect(store.createMetalake(actor, 'more')).rejects.toMatchObject({ kind: 'forbidden' });
+  await expect(server.store.createMetalake(actor, 'more')).rejects.toMatchObject({ kind: 'forbidden' });
 });
 
 test('a token follows a rename, but not to or from admin', async () => {
@@ -145,6 +128,6 @@ test('no write turns a person into a service user, or back', async () => {
   await expect(
     write({ op: 'user.delete', name: 'admin' }, { op: 'user.update', name: 'bot', value: { name: 'admin' } }),
   ).rejects.toThrow('cannot be named "admin"');
-  database.snapshots.clear();
-  expect((await store.bundles.export(admin, 'prod')).users).toContainEqual({ name: 'bot', service: true });
+  server.database.snapshots.clear();
+  expect((await server.store.bundles.export(admin, 'prod')).users).toContainEqual({ name: 'bot', service: true });
 });

@@ -71,7 +71,7 @@ export class SecurityLog {
       // A stranger's name would pass for that of a user there.
       const isKnown =
         id !== undefined && (actor.isAdministrator || actor.accounts.some(({ metalakeId }) => metalakeId === id));
-      const detail = `${route}${isKnown ? '' : ` in ${quote(metalake)}`}: ${error.message}`;
+      const detail = `${route}${isKnown || !metalake ? '' : ` in ${quote(metalake)}`}: ${error.message}`;
       await this.record({ kind: 'WRITE_REFUSED', metalakeId: isKnown ? id : undefined, actor, detail });
       throw error;
     }

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { managesCredentials } from '../changes/authority/credentials';
+import { syncedGroups } from '../changes/authority/sync';
 import { type Dependent, dependents as dependentsOf } from '../changes';
 import type { Rights } from '../changes/authority';
 import { isSelf, overseesAll } from '../changes/visibility';
@@ -66,14 +68,19 @@ export const user = view('members', byItsName, async (context, { name }) => {
   return {
     ...editablePart(context, whole, visibleUser(rights, state, whole)),
     hasPassword: await context.hasPassword(found.id),
+    // A user who is only in a draft has none yet.
+    managesCredentials:
+      context.live.users.byName.get(found.name)?.id === found.id && managesCredentials(rights, viewer, found),
   };
 });
 
 export const group = view('members', byItsName, (context, { name }) => {
   const { rights, state } = context;
   requireKnowing(rights, 'group');
-  const whole: GroupDef = describe.describeGroup(state, named(state.groups, 'group', name));
-  return editablePart(context, whole, visibleGroup(rights, whole));
+  const found = named(state.groups, 'group', name);
+  const whole: GroupDef = describe.describeGroup(state, found);
+  const isHeldBack = found.synced === true && !syncedGroups(state).includes(found);
+  return { ...editablePart(context, whole, visibleGroup(rights, whole)), isHeldBack };
 });
 
 export const role = view('members', byItsName, (context, { name }) => {

@@ -3,6 +3,7 @@ import { parseOrRefuse } from '../model/definitions';
 import { Refusal } from '../model/faults';
 import { notFound } from '../model/nearest';
 import { holders, lacks, verdict } from './authority';
+import { credentials, securityLog } from './accounts';
 import { children, columns, grantsOn, object, policiesInForce } from './catalog';
 import { collectionGraph } from './collection-graph';
 import {
@@ -44,6 +45,7 @@ export const VIEWS = {
   ...{ pulse, names, related, dependents },
   ...{ lacks, holders, verdict },
   ...{ myAccess, myOwnerships, stewards, ownerTypes, catalogOwners, collectionGraph },
+  ...{ credentials, securityLog },
   ...{ totals, tagCoverage, expiring, exposures },
   ...{ drafts, draft, history, revision, future },
   ...{ inbox, proposals, proposal, proposalProspect, requestProspect },

@@ -5,6 +5,7 @@ import type { ProposalsSeen } from '../changes/proposals';
 import { hasOnMetalake, isPartial, requireOversight, requireViewAccess } from '../changes/visibility';
 import { knows, type PeopleFact } from '../changes/visible-definitions';
 import type { Task } from '../engine';
+import type { CredentialsSummary, SecurityPage, SecurityQuery } from '../model/accounts';
 import type { Change } from '../model/change';
 import type { Refusal } from '../model/faults';
 import type { HistoryPage, HistoryQuery } from '../model/history';
@@ -71,6 +72,9 @@ export interface Context {
   draft(id: number): Promise<Draft>;
   readonly proposals: ProposalsSeen;
   hasPassword(user: Id): Promise<boolean>;
+  /** These two refuse a caller who may not see them. */
+  credentials(user: string): Promise<CredentialsSummary>;
+  securityLog(query: SecurityQuery): Promise<SecurityPage>;
 }
 
 /**

@@ -1,12 +1,9 @@
 'use server';
 
-import { z } from 'zod';
 import { asText, parseJson } from '@/lib/api/console';
 import { attempt } from '@/lib/api/failure';
 import * as auth from '@/lib/auth';
 import type { Change } from '@/lib/model/change';
-import { parseOrRefuse } from '@/lib/model/definitions';
-
 import type { Result } from '@/lib/model/faults';
 import { getStore } from '@/lib/store';
 
@@ -27,12 +24,6 @@ export async function write(metalake: string, json: string, message: string, rea
       })
     ).state.name;
   });
-}
-
-export async function setPassword(metalake: string, user: string, password: string): Promise<Result<void>> {
-  return attempt(async () =>
-    auth.setPassword(await auth.requireActor(), asText(metalake), asText(user), parseOrRefuse(z.string(), password)),
-  );
 }
 
 export async function deleteMetalake(metalake: string): Promise<Result<void>> {

@@ -7,7 +7,8 @@ import { contextFor } from '@/lib/api/console';
 import { attempt } from '@/lib/api/failure';
 import { currentActor, metalakesOf } from '@/lib/auth';
 import { pulseOf } from '@/lib/views/pulse';
-import { deleteMetalake, setPassword, write } from './actions';
+import * as account from './account/actions';
+import { deleteMetalake, write } from './actions';
 import * as drafting from './changes/actions';
 import * as proposing from './changes/proposal-actions';
 
@@ -28,7 +29,7 @@ export default async function MetalakeLayout({ params, children }: Props): Promi
     <ConsoleProvider
       metalake={opened.value.state.name}
       start={await pulseOf(opened.value)}
-      actions={{ write, setPassword, deleteMetalake, ...drafting, ...proposing }}
+      actions={{ write, deleteMetalake, ...account, ...drafting, ...proposing }}
     >
       <Shell metalakes={metalakes}>{children}</Shell>
     </ConsoleProvider>

@@ -2,14 +2,16 @@
 import { byText } from '../../model/names';
 import { distinct, quote } from '../../model/values';
 import { noteRequest } from '../../operations';
-import type { Actor } from '../../store';
+import { getStore, type Actor } from '../../store';
 import { respond } from '../failure';
+import { flag } from '../request';
 import { requireCaller } from './caller';
 import { ApiRefusal } from './errors';
 import type { Route } from './route';
 import { ROUTES } from './table';
 import { targetOf, unescaped } from './target';
 import { requireKnownVersion } from './version';
+import { routeName } from './write';
 
 /** Stands in on a route that is open to anyone. It is no user of any metalake. */
 const NOBODY: Actor = { name: '', isAdministrator: false, viaToken: true, accounts: [] };
@@ -23,6 +25,14 @@ function noRoute(method: string, path: string, others: readonly Route[]): ApiRef
   if (others.length === 0) return new ApiRefusal('NotFound', `There is no route ${quote(path)}.`);
   const methods = distinct(others.map(({ method }) => method)).sort(byText);
   return new ApiRefusal('UnsupportedOperation', `This route does not take ${method}. It takes ${methods.join(', ')}.`);
+}
+
+/** A write can be refused before it reaches the store, and the security log must have it all the same. */
+async function run(route: Route, actor: Actor, request: Request, params: Record<string, string>): Promise<Response> {
+  const answer = (): Promise<Response> => route.run(actor, request, params);
+  const dryRun = new URLSearchParams(targetOf(request).search).get('dryRun');
+  if (!('dryRun' in route.query.shape) || flag.safeParse(dryRun).data) return answer();
+  return (await getStore()).securityLog.watch(actor, params.metalake ?? '', routeName(route), answer);
 }
 
 export function dispatch(request: Request): Promise<Response> {
@@ -40,7 +50,7 @@ export function dispatch(request: Request): Promise<Response> {
     const params = Object.entries(match.pattern.exec(path)?.groups ?? {}).map(([key, text]) => [key, unescaped(text)]);
     const given = Object.fromEntries(params);
     noteRequest({ caller: actor.name || undefined, metalake: given.metalake });
-    const response = await match.route.run(actor, request, given);
+    const response = await run(match.route, actor, request, given);
     response.headers.set('Cache-Control', 'no-store');
     return response;
   });

@@ -84,6 +84,8 @@ const holderParts =
 const groupParts: Parts<Group> = (needs, old, now, after) => {
   holderParts('MANAGE_GROUPS', 'change groups and their members')(needs, old, now, after);
   if (now && !old?.synced !== !now.synced) needs.onMetalake(OWNER, 'say which groups are synced');
+  // A claim finds its group by name.
+  if (old?.synced && now && old.name !== now.name) needs.onMetalake(OWNER, 'rename a synced group');
 };
 
 const roleParts: Parts<Role> = (needs, old, now) => {

@@ -48,7 +48,10 @@ export async function approveProposal(
   approval: Approval,
 ): Promise<Result<{ metalake: string; revision: number } | undefined>> {
   return onProposals(async (all, actor) => {
-    const written = await all.approve(actor, asText(metalake), parseOrRefuse(Approving, approval));
+    const { securityLog } = await getStore();
+    const written = await securityLog.watch(actor, asText(metalake), 'approval', () =>
+      all.approve(actor, metalake, parseOrRefuse(Approving, approval)),
+    );
     return written && { metalake: written.state.name, revision: written.revision };
   });
 }

@@ -11,6 +11,7 @@ import { quote } from '../../../model/values';
 import { isLeafType } from '../../../model/vocabulary';
 import { type Demand, Demands, metalakeOf, nearestIn, type Where } from '../demand';
 import type { Objects } from '../differences';
+import { withArrivals } from './arrivals';
 import { Crowds } from './crowds';
 import { demandGains, essential, type Gain, hasFull } from './gains';
 import { deniesLifted, grantsGained } from './grants';
@@ -22,7 +23,7 @@ import { Suspects } from './suspects';
 export function* wideningOf(before: State, after: State, at: number): Task<Demand[]> {
   const demands = new Demands();
   safeguardsLifted(before, after, demands);
-  yield* new Survey(before, after, at, demands).run();
+  yield* new Survey(...withArrivals(before, after), at, demands).run();
   return demands.all;
 }
 

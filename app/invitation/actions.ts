@@ -1,0 +1,15 @@
+'use server';
+
+// The only actions that need no sign-in: the link's secret stands in for one.
+import { asSecret } from '@/lib/api/console';
+import { attempt } from '@/lib/api/failure';
+import * as auth from '@/lib/auth';
+import type { Result } from '@/lib/model/faults';
+
+export async function readInvitation(secret: string): Promise<Result<{ user: string; metalake: string }>> {
+  return attempt(async () => auth.readInvitation(asSecret(secret)));
+}
+
+export async function acceptInvitation(secret: string, password: string): Promise<Result<string>> {
+  return attempt(async () => auth.acceptInvitation(asSecret(secret), asSecret(password)));
+}

@@ -1,0 +1,143 @@
+'use client';
+
+import { signIn } from 'next-auth/react';
+import { type ReactNode, useState } from 'react';
+import { useConsole } from '@/components/console/context';
+import { reaching } from '@/components/console/read';
+import { TextField } from '@/components/form/fields';
+import { FormDialog } from '@/components/form/form-dialog';
+import { moment } from '@/components/ui/format';
+import { SIGN_ON_PROVIDER } from '@/lib/model/accounts';
+import { LIMITS } from '@/lib/model/limits';
+import { useSettle } from './actions';
+import { type NewPassword, NewPasswordField, NewPasswordFields, unlessMistyped } from './new-password';
+import { SecretDialog } from './secret-dialog';
+import type { DialogProps } from './tokens';
+
+function CurrentPassword(): ReactNode {
+  return <TextField name="current" label="Current password" type="password" autoComplete="current-password" />;
+}
+
+export function ChangePasswordDialog({ user, onClose }: DialogProps): ReactNode {
+  const { actions } = useConsole();
+  const settle = useSettle();
+  const submit = unlessMistyped<NewPassword & { current: string }>(async ({ current, password }) => {
+    const result = await reaching(actions.changePassword(current, password));
+    // The change has ended this session too. If signing in fails, the shell says that it has.
+    if (!result.failure) await signIn('credentials', { username: user, password, redirect: false }).catch(() => {});
+    return settle(Promise.resolve(result), 'Changed your password');
+  });
+  return (
+    <FormDialog
+      title="Change your password"
+      verb="Change password"
+      initial={{ current: '', password: '', again: '' }}
+      submit={submit}
+      onClose={onClose}
+    >
+      <CurrentPassword />
+      <NewPasswordFields />
+      <p className="text-muted">Other browsers that used the old one are signed out. Your tokens stay.</p>
+    </FormDialog>
+  );
+}
+
+export function SetPasswordDialog({ user, onClose }: DialogProps): ReactNode {
+  const { metalake, actions } = useConsole();
+  const settle = useSettle();
+  return (
+    <FormDialog
+      title={`Set the password of ${user}`}
+      verb="Set password"
+      initial={{ password: '' }}
+      submit={({ password }) => settle(actions.setPassword(metalake, user, password), `Set the password of ${user}`)}
+      onClose={onClose}
+    >
+      <NewPasswordField />
+      <p className="text-muted">It ends the sessions that the old one began.</p>
+    </FormDialog>
+  );
+}
+
+export function InviteDialog({ user, onClose, ...props }: DialogProps & { isReset: boolean }): ReactNode {
+  const { metalake, actions } = useConsole();
+  const settle = useSettle();
+  const [isReset] = useState(props.isReset);
+  return (
+    <SecretDialog
+      title={isReset ? `Reset the password of ${user}` : `Invite ${user}`}
+      verb={isReset ? 'Reset password' : 'Create link'}
+      danger={isReset}
+      initial={{}}
+      make={() => settle(actions.invite(metalake, user))}
+      secretOf={({ secret, expiresAt }) => ({
+        label: 'Link',
+        text: `${location.origin}/invitation#${secret}`,
+        advice: `Send it to ${user} privately: whoever opens it chooses their password. It works once, until ${moment(expiresAt)}.`,
+      })}
+      onClose={onClose}
+    >
+      <p>
+        {isReset ? 'Their password, and the sessions that it began, end now. ' : 'Any earlier link stops working. '}
+        You get a link that lets them choose a password, once, within {LIMITS.invitationHours} hours.
+      </p>
+    </SecretDialog>
+  );
+}
+
+export function LinkSelfDialog({ provider, onClose }: { provider: string; onClose: () => void }): ReactNode {
+  const { actions, pathTo } = useConsole();
+  return (
+    <FormDialog
+      title={`Link to ${provider}`}
+      verb="Continue"
+      initial={{ current: '' }}
+      submit={async ({ current }) => {
+        const result = await reaching(actions.startLinking(current));
+        if (!result.failure) await signIn(SIGN_ON_PROVIDER, { callbackUrl: pathTo('account') }, { prompt: 'login' });
+        return result;
+      }}
+      onClose={onClose}
+    >
+      <p>Confirm your password, then sign in at the provider. From then on, either way signs you in here.</p>
+      <CurrentPassword />
+    </FormDialog>
+  );
+}
+
+export function LinkDialog({ user, onClose }: DialogProps): ReactNode {
+  const { metalake, actions } = useConsole();
+  const settle = useSettle();
+  return (
+    <FormDialog
+      title={`Link ${user} to an identity`}
+      verb="Link"
+      initial={{ subject: '' }}
+      submit={({ subject }) => settle(actions.linkIdentity(metalake, user, subject), `Linked ${user}`)}
+      onClose={onClose}
+    >
+      <TextField
+        name="subject"
+        label="Subject"
+        hint="Their “sub” claim at the provider. After they have tried to sign in, the security log shows it."
+      />
+    </FormDialog>
+  );
+}
+
+export function UnlinkDialog({ user, onClose }: DialogProps): ReactNode {
+  const { metalake, actions } = useConsole();
+  const settle = useSettle();
+  return (
+    <FormDialog
+      title={`Unlink ${user}?`}
+      verb="Unlink"
+      danger
+      initial={{}}
+      submit={() => settle(actions.unlinkIdentity(metalake, user), `Unlinked ${user}`)}
+      onClose={onClose}
+    >
+      <p>The sessions that single sign-on began end now. Groups stay as they are, and are no longer synced.</p>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,78 @@
+'use client';
+
+import { Copy } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
+import type { FieldValues } from 'react-hook-form';
+import { toast } from 'sonner';
+import { FormDialog, type FormDialogProps } from '@/components/form/form-dialog';
+import { Button } from '@/components/ui/button';
+import { Dialog } from '@/components/ui/dialog';
+import { Input } from '@/components/ui/inputs';
+import { Notice } from '@/components/ui/notice';
+import type { Result } from '@/lib/model/faults';
+
+interface Secret {
+  readonly label: string;
+  readonly text: string;
+  readonly advice: ReactNode;
+}
+
+function Shown({ secret, title, onClose }: { secret: Secret; title: ReactNode; onClose: () => void }): ReactNode {
+  // A page that came by plain HTTP has no clipboard.
+  const copy = async (): Promise<void> => navigator.clipboard.writeText(secret.text);
+  return (
+    <Dialog title={title} sticky onClose={onClose}>
+      <div className="space-y-3 p-5">
+        <div className="flex gap-2">
+          <Input
+            readOnly
+            aria-label={secret.label}
+            className="name"
+            value={secret.text}
+            onFocus={({ target }) => target.select()}
+          />
+          <Button
+            icon={Copy}
+            onClick={() =>
+              copy().then(
+                () => toast.success('Copied'),
+                () => toast.error('Select it, and copy it by hand.'),
+              )
+            }
+          >
+            Copy
+          </Button>
+        </div>
+        <Notice tone="warn">Copy it now. It is shown only this once.</Notice>
+        <p className="leading-6 text-muted">{secret.advice}</p>
+      </div>
+      <footer className="flex justify-end border-t px-5 py-3">
+        <Button look="primary" onClick={onClose}>
+          Done
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}
+
+type SecretDialogProps<Values extends FieldValues, Made> = Omit<FormDialogProps<Values>, 'submit'> & {
+  readonly make: (values: Values) => Promise<Result<Made>>;
+  readonly secretOf: (made: Made) => Secret;
+};
+
+/** A form that makes a secret, and then the one showing of it. */
+export function SecretDialog<Values extends FieldValues, Made>(props: SecretDialogProps<Values, Made>): ReactNode {
+  const { make, secretOf, onClose, ...form } = props;
+  // What it was opened for: making the secret can change what the screen would call it.
+  const [title] = useState(form.title);
+  const [secret, setSecret] = useState<Secret>();
+  const isMade = useRef(false);
+  if (secret) return <Shown title={title} secret={secret} onClose={onClose} />;
+  const submit = async (values: Values): Promise<Result<Made>> => {
+    const result = await make(values);
+    isMade.current = !result.failure;
+    if (!result.failure) setSecret(secretOf(result.value));
+    return result;
+  };
+  return <FormDialog {...form} title={title} submit={submit} onClose={() => isMade.current || onClose()} />;
+}

@@ -1,0 +1,158 @@
+import { expect, test } from 'vitest';
+import { serverWith, sessionOf, write } from '@/test/accounts';
+import { nameOf } from '../../model/state';
+import { ADMINISTRATOR as admin } from '../../store';
+import { syncActor } from '../../store/actor';
+import { setPassword } from '../passwords';
+import { actorOfProof } from '../sessions';
+import { checkPassword } from '../sign-in';
+import { linkIdentity, startLinking, unlinkIdentity } from './linking';
+import { providerIn } from './settings';
+import { signOn } from './sign-on';
+
+const env = {
+  TAGWARDEN_OIDC_ISSUER: 'https://id.example',
+  TAGWARDEN_OIDC_CLIENT_ID: 'tagwarden',
+  TAGWARDEN_OIDC_CLIENT_SECRET: 'secret',
+};
+const provider = providerIn(env);
+const server = serverWith(
+  {
+    version: 1,
+    metalake: 'prod',
+    owners: [{ group: 'owners' }],
+    users: [{ name: 'pat' }, { name: 'bot', service: true }],
+    groups: [
+      { name: 'owners', groups: ['leads'] },
+      { name: 'leads', synced: true, users: ['pat'] },
+      { name: 'finance', synced: true },
+      { name: 'Zürich', synced: true },
+      { name: 'local' },
+    ],
+  },
+  env,
+);
+
+const claims = (name, groups, more = {}) => ({
+  iss: provider.issuer,
+  sub: `id-${name}`,
+  preferred_username: name,
+  groups,
+  ...more,
+});
+const arrive = (...given) => signOn(provider, claims(...given));
+const nameIn = async (outcome) => (await actorOfProof(await outcome))?.name;
+async function groupsOf(name) {
+  const { state } = await server.store.current('prod');
+  return [...state.groups.byId.values()]
+    .filter(({ users }) => users.some((id) => nameOf(state.users, id) === name))
+    .map((group) => group.name);
+}
+
+test('a newcomer is created in their synced groups, which then follow the claim, a revision for each change', async () => {
+  expect(await nameIn(arrive('ann', ['finance', 'local', 'leads', 'unknown', '']))).toBe('ann');
+  expect(await groupsOf('ann')).toEqual(['finance']);
+  await write({ op: 'group.addMember', group: 'local', kind: 'user', name: 'ann' });
+  await arrive('ann', 'Zürich'.normalize('NFD'));
+  await arrive('ann', ['Zürich']);
+  expect(await groupsOf('ann')).toEqual(['Zürich', 'local']);
+  await arrive('ann', undefined);
+  expect(await groupsOf('ann')).toEqual(['local']);
+  const { entries } = await server.store.history.entries(await server.store.current('prod'), { take: 9 });
+  const SYNC = 'single sign-on';
+  expect(entries.map(({ actor }) => actor)).toEqual([SYNC, SYNC, 'admin', SYNC, 'admin']);
+});
+
+test('someone in no synced group gets a user only in the metalake that the settings name', async () => {
+  expect(await arrive('ann', ['local', 'leads'])).toBe('NoUser');
+  expect(await nameIn(signOn({ ...provider, metalake: 'prod' }, claims('ann', [])))).toBe('ann');
+});
+
+test('two first sign-ons at once make one user', async () => {
+  const both = [arrive('ann', ['finance']), arrive('ann', ['finance'])];
+  expect(await Promise.all(both.map(nameIn))).toEqual(['ann', 'ann']);
+});
+
+test('the subject says who it is, and a name takes over nobody', async () => {
+  await arrive('ann', ['finance']);
+  expect(await nameIn(arrive('ann', [], { preferred_username: 'pat' }))).toBe('ann');
+  for (const name of ['pat', 'bot', 'admin', 'ann']) {
+    expect(await arrive(name, ['finance'], { sub: 'other' })).toBe('NameTaken');
+  }
+});
+
+test.each([
+  [{ iss: 'https://other.example' }, 'BadClaims'],
+  [{ sub: '' }, 'BadClaims'],
+  [{ groups: [{ name: 'finance' }] }, 'BadClaims'],
+  [{ groups: undefined, _claim_names: { groups: 'src1' } }, 'BadClaims'],
+  [{ preferred_username: 7 }, 'NoName'],
+])('%j is turned away, and logged', async (more, fault) => {
+  expect(await arrive('ann', ['finance'], more)).toBe(fault);
+  expect(await server.database.use((prisma) => prisma.securityEvent.findMany())).toMatchObject([
+    { kind: 'SIGN_IN_FAILED' },
+  ]);
+});
+
+test('an e-mail address names a new user only if it is verified', async () => {
+  const byMail = (email_verified) =>
+    signOn({ ...provider, nameClaim: 'email' }, claims('ann', ['finance'], { email: 'a@b.c', email_verified }));
+  expect([await byMail(undefined), await byMail('false')]).toEqual(['NoName', 'NoName']);
+  expect(await nameIn(byMail(true))).toBe('a@b.c');
+});
+
+test('a linked owner stays one whatever the claim says, and unlinking ends the session', async () => {
+  await expect(linkIdentity(await sessionOf('pat'), 'prod', 'pat', 'id-pat')).rejects.toMatchObject({
+    kind: 'forbidden',
+  });
+  await expect(linkIdentity({ ...admin, viaToken: true }, 'prod', 'pat', 'id-pat')).rejects.toThrow('A token cannot');
+  await expect(linkIdentity(admin, 'prod', 'bot', 'id-bot')).rejects.toThrow('is a service user');
+  await linkIdentity(admin, 'prod', 'pat', 'id-pat');
+  const session = await arrive('pat', ['finance']);
+  expect(await groupsOf('pat')).toEqual(['leads', 'finance']);
+  await expect(unlinkIdentity(await actorOfProof(session), 'prod', 'pat')).rejects.toThrow('no password');
+  await unlinkIdentity(admin, 'prod', 'pat');
+  expect(await nameIn(session)).toBeUndefined();
+});
+
+test('a session links an identity only when it has asked to, with its password, and never a taken one', async () => {
+  await arrive('ann', ['finance']);
+  await setPassword(admin, 'prod', 'pat', 'correct horse');
+  const session = await checkPassword('pat', 'correct horse');
+  const ask = async (password) => startLinking(await actorOfProof(session), session, password);
+  await expect(ask('a guess')).rejects.toThrow('not your current password');
+  expect(await signOn(provider, claims('pat', ['finance']), session)).toBe('NameTaken');
+  await ask('correct horse');
+  expect(await signOn(provider, claims('ann', []), session)).toBe('LinkedElsewhere');
+  await ask('correct horse');
+  expect(await nameIn(signOn(provider, claims('someone', []), session))).toBe('pat');
+  expect(await signOn(provider, claims('another', []), session)).toBe('NoUser');
+});
+
+test('disabling ends the session for good and keeps the user out, and a namesake inherits no link', async () => {
+  const session = await arrive('ann', ['finance']);
+  await write({ op: 'user.update', name: 'ann', value: { enabled: false } });
+  expect(await arrive('ann', ['finance'], { preferred_username: 'ann2' })).toBe('Disabled');
+  await write({ op: 'user.update', name: 'ann', value: { enabled: true } });
+  expect(await nameIn(session)).toBeUndefined();
+  await write({ op: 'user.delete', name: 'ann' }, { op: 'user.create', value: { name: 'ann' } });
+  expect(await arrive('ann', ['finance'])).toBe('NameTaken');
+});
+
+test('the write path holds the system actor to its rule, and to its metalake', async () => {
+  const { metalakeId } = await server.store.current('prod');
+  const changes = [
+    { op: 'user.create', value: { name: 'ann' } },
+    { op: 'group.addMember', group: 'leads', kind: 'user', name: 'ann' },
+  ];
+  const send = (id) => server.store.write(syncActor(id, { name: 'ann' }), 'prod', changes, { route: 'test' });
+  await expect(send(metalakeId)).rejects.toThrow('Single sign-on cannot make this change to the group "leads"');
+  await expect(send(metalakeId + 1)).rejects.toThrow('no metalake "prod" in which');
+});
+
+test.each([
+  [{ TAGWARDEN_OIDC_CLIENT_SECRET: '' }, 'needs TAGWARDEN_OIDC_CLIENT_SECRET'],
+  [{ TAGWARDEN_OIDC_GROUP_CLAIM: 'g' }, 'no setting TAGWARDEN_OIDC_GROUP_CLAIM'],
+  [{ TAGWARDEN_OIDC_ISSUER: 'http://localhost.example' }, 'must be an https URL'],
+  [{ TAGWARDEN_OIDC_SCOPE: 'profile' }, 'must hold "openid"'],
+])('the settings %j are refused', (more, message) => expect(() => providerIn({ ...env, ...more })).toThrow(message));
