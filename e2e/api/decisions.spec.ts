@@ -202,7 +202,7 @@ test('a listing says what is wrong with its question', async ({ load }) => {
   for (const [expected, path, message] of [
     ['404 NoSuchMetadataObject', '/access/users?object=lake.sales.order', 'Did you mean "lake.sales.orders"'],
     ['404 NoSuchMetadataObject', '/access/objects?user=alice&under=lakes', 'Did you mean "lake"'],
-    ['404 NoSuchUser', '/access/objects?user=alise', 'Did you mean "alice"'],
+    ['404 NoSuchUser', '/access/objects?user=alise', 'There is no user "alise"'],
     ['400 IllegalArgument', '/access/users', '"object" is missing'],
     ['400 IllegalArgument', '/access/users?object=lake', 'There is no read action'],
     ['400 IllegalArgument', '/access/objects?user=alice&limit=0', 'from 1 to 10000, not 0'],

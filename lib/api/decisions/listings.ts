@@ -7,7 +7,6 @@ import type { HistoryEntry } from '../../model/history';
 import { LIMITS } from '../../model/limits';
 import type { State } from '../../model/state';
 import { objectNotFound } from '../../model/lookup';
-import { notFound } from '../../model/nearest';
 import { formatTime } from '../../model/time';
 import type { Action } from '../../model/vocabulary';
 import { findingJson, type FindingJson } from '../../reports/json';
@@ -15,6 +14,7 @@ import { getStore } from '../../store';
 import { filtersFor, type HistoryFilters } from '../../views/history';
 import { problemsOf, redundanciesOf } from '../../views/shared-work';
 import { ApiRefusal } from '../rest/errors';
+import { requireEntity } from '../rest/wire/lookup';
 import type { Asker } from './asker';
 import { type PageFields, type PageQuery, Pager } from './pager';
 
@@ -27,8 +27,7 @@ interface MaybePartial {
 
 /** The engine would refuse these too, but not with the exceptions that Gravitino's clients know. */
 function requireKnown(state: State, { user, object }: { user?: string; object?: string }): void {
-  const users = state.users.byName;
-  if (user !== undefined && !users.has(user)) throw new ApiRefusal('NoSuchUser', notFound('user', user, users.keys()));
+  if (user !== undefined) requireEntity(state, 'user', user);
   if (object !== undefined && !engineOf(state).locate(object)) {
     throw new ApiRefusal('NoSuchMetadataObject', objectNotFound(state, object));
   }
