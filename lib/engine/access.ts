@@ -102,9 +102,9 @@ export function whatCan(state: State, { user, action, under, at, activeRoles }: 
 
   const names: string[] = [];
   for (const { site, objects, access } of fitting(engine, judge, action, top)) {
-    if (access.allowed === NOBODY) continue;
+    if (!access.allowed) continue;
     for (const { fullName, columns } of objects) {
-      if (judge.verdict(site, columns, access.action, access).allowed !== NOBODY) names.push(fullName);
+      if (judge.verdict(site, columns, access.action, access).allowed) names.push(fullName);
     }
   }
   return names.sort(byText);

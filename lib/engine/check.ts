@@ -4,7 +4,6 @@ import { engineOf, type Target } from './engine';
 import { type ColumnVerdict, Judge, readsRows, type Verdict } from './judge';
 import { actionOn } from './request';
 import type { Site } from './site';
-import { NOBODY } from './user-set';
 
 /** The engine has no clock, so a request must say when it is made. */
 export type TimedRequest = AccessRequest & { readonly at: number };
@@ -32,28 +31,30 @@ export function settleColumns(judge: Judge, leaf: Site, columns: readonly Column
 
 /** Why a column is hidden from the one person being judged, if it is. */
 export const hiddenBecause = ({ denied, ambiguous }: ColumnVerdict): Reason | undefined =>
-  denied !== NOBODY ? 'DENIED' : ambiguous !== NOBODY ? 'AMBIGUOUS_MASK' : undefined;
+  denied ? 'DENIED' : ambiguous ? 'AMBIGUOUS_MASK' : undefined;
 
 /** The mask on a column for the one person being judged, if it is masked. */
 export const maskOn = ({ masked, masks }: ColumnVerdict): Mask | undefined =>
-  masked === NOBODY ? undefined : masks.find(({ stands }) => stands !== NOBODY)?.policy.mask;
+  masked ? masks.find(({ stands }) => stands)?.policy.mask : undefined;
 
 /** Reads a decision off the verdicts of a judge whose crowd is one person. */
 export function decide(judge: Judge, { site, object, column }: Target, action: Action): Decision {
   const verdict = judge.verdict(site, object.columns, action);
-  for (const reason of verdict.refused.keys()) return denial(reason);
+  if (!verdict.allowed) for (const reason of verdict.refused.keys()) return denial(reason);
 
-  const masks: [string, Mask][] = [];
+  let masks: [string, Mask][] | undefined;
   const hidden: string[] = [];
-  const columns = readsRows(object.type, action) ? (column ? [column] : object.columns) : [];
-  for (const [at, settled] of settleColumns(judge, site, columns, verdict).entries()) {
-    const name = columns[at]?.name ?? '';
-    const reason = hiddenBecause(settled);
-    if (reason && column) return denial(reason);
-    if (reason) hidden.push(name);
-    const mask = maskOn(settled);
-    if (mask) masks.push([name, mask]);
+  if (readsRows(object.type, action)) {
+    const untagged = judge.column(site.column(), verdict);
+    for (const { name, tags } of column ? [column] : object.columns) {
+      const settled = tags.length > 0 ? judge.column(site.column(tags), verdict) : untagged;
+      const reason = hiddenBecause(settled);
+      if (reason && column) return denial(reason);
+      if (reason) hidden.push(name);
+      const mask = maskOn(settled);
+      if (mask) (masks ??= []).push([name, mask]);
+    }
   }
-  const filter = verdict.filters.find(({ stands }) => stands !== NOBODY)?.policy.filter ?? null;
-  return { allowed: true, reason: 'ALLOWED', filter, masks: Object.fromEntries(masks), hidden };
+  const filter = verdict.filters.find(({ stands }) => stands)?.policy.filter ?? null;
+  return { allowed: true, reason: 'ALLOWED', filter, masks: masks ? Object.fromEntries(masks) : {}, hidden };
 }

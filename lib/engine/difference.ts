@@ -1,9 +1,9 @@
 import type { Column } from '../model/state';
 import type { Action } from '../model/vocabulary';
-import { settleColumns } from './check';
+
 import { type ColumnVerdict, type Judge, readsRows, type Verdict } from './judge';
 import type { Site } from './site';
-import { minus, NOBODY, type UserSet } from './user-set';
+import { both, differing, either, minus, NOBODY, type UserSet } from './user-set';
 import { byRewrite, type Rewrite, type Vote } from './votes';
 
 /** One object and one action on one side of a comparison. */
@@ -18,6 +18,9 @@ export function sideOf(judge: Judge, site: Site, columns: readonly Column[], act
   return { judge, site, columns, verdict: judge.verdict(site, columns, action, access) };
 }
 
+export const CHANGE_KINDS = ['GAINED', 'LOST', 'CHANGED'] as const;
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
+
 export interface Difference {
   readonly GAINED: UserSet;
   readonly LOST: UserSet;
@@ -28,51 +31,62 @@ export interface Difference {
 export function differenceOf(before: Side | undefined, after: Side | undefined): Difference {
   const was = before?.verdict.allowed ?? NOBODY;
   const is = after?.verdict.allowed ?? NOBODY;
-  const both = was & is;
-  const comparable = before && after && both !== NOBODY && readsRows(after.site.type, after.verdict.action);
+  const kept = both(was, is);
+  const comparable = before && after && kept && readsRows(after.site.type, after.verdict.action);
   return {
-    GAINED: minus(is, both),
-    LOST: minus(was, both),
+    GAINED: differing(is, kept),
+    LOST: differing(was, kept),
     CHANGED: comparable
-      ? both & (rewritten(before.verdict.filters, after.verdict.filters) | recast(before, after))
+      ? both(kept, either(rewritten(before.verdict.filters, after.verdict.filters), recast(before, after)))
       : NOBODY,
   };
 }
 
+const sameVotes = (before: readonly Vote[], after: readonly Vote[]): boolean =>
+  before.length === after.length &&
+  before.every(({ policy, stands }, at) => policy === after[at]?.policy && stands === after[at].stands);
+
 /** The users for whom some filter or mask stands on one side only. */
 function rewritten(before: readonly Vote<Rewrite>[], after: readonly Vote<Rewrite>[]): UserSet {
-  if (before.length + after.length === 0) return NOBODY;
+  if (sameVotes(before, after)) return NOBODY;
   const [was, is] = [byRewrite(before), byRewrite(after)];
   let users = NOBODY;
-  for (const text of [...was.keys(), ...is.keys()]) users |= (was.get(text) ?? NOBODY) ^ (is.get(text) ?? NOBODY);
+  for (const text of new Set([...was.keys(), ...is.keys()]))
+    users = either(users, differing(was.get(text) ?? NOBODY, is.get(text) ?? NOBODY));
   return users;
 }
 
-export const hiddenFrom = (column?: ColumnVerdict): UserSet => (column ? column.denied | column.ambiguous : NOBODY);
+export const hiddenFrom = (column?: ColumnVerdict): UserSet =>
+  column ? either(column.denied, column.ambiguous) : NOBODY;
 
 /** The users for whom some column is hidden or masked differently. A column that does not exist is neither. */
 function recast(before: Side, after: Side): UserSet {
-  const settle = ({ judge, site, columns, verdict }: Side): ColumnVerdict[] =>
-    settleColumns(judge, site, columns, verdict);
-  const [was, is] = [settle(before), settle(after)];
+  const settle = ({ judge, site, verdict }: Side, column?: Column): ColumnVerdict | undefined =>
+    column && judge.column(site.column(column.tags), verdict);
   let users = NOBODY;
-  let last: [ColumnVerdict?, ColumnVerdict?] = [];
-  const compare = (old?: ColumnVerdict, now?: ColumnVerdict): void => {
-    if (old === now || (old === last[0] && now === last[1])) return;
-    last = [old, now];
+  let sawUntagged = false;
+  const compare = (was?: Column, is?: Column): void => {
+    // All that are untagged on both sides fare alike.
+    if (was?.tags.length === 0 && is?.tags.length === 0) {
+      if (sawUntagged) return;
+      sawUntagged = true;
+    }
+    const [old, now] = [settle(before, was), settle(after, is)];
+    if (old === now) return;
     const [hiddenBefore, hiddenAfter] = [hiddenFrom(old), hiddenFrom(now)];
-    users |= (hiddenBefore ^ hiddenAfter) | minus(rewritten(old?.masks ?? [], now?.masks ?? []), hiddenBefore);
+    const remasked = minus(rewritten(old?.masks ?? [], now?.masks ?? []), hiddenBefore);
+    users = either(users, either(differing(hiddenBefore, hiddenAfter), remasked));
   };
 
   if (before.columns === after.columns) {
-    was.forEach((old, at) => compare(old, is[at]));
+    for (const column of before.columns) compare(column, column);
     return users;
   }
-  const left = new Map(before.columns.map(({ name }, at) => [name, was[at]]));
-  after.columns.forEach(({ name }, at) => {
-    compare(left.get(name), is[at]);
-    left.delete(name);
-  });
-  for (const old of left.values()) compare(old, undefined);
+  const left = new Map(before.columns.map((column) => [column.name, column]));
+  for (const column of after.columns) {
+    compare(left.get(column.name), column);
+    left.delete(column.name);
+  }
+  for (const column of left.values()) compare(column, undefined);
   return users;
 }

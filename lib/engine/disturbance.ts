@@ -1,19 +1,16 @@
 import { isWithin } from '../model/names';
-import type { DataObject, State, SystemPolicy } from '../model/state';
-import { type Action, ACTIONS, LEAVES } from '../model/vocabulary';
-import { bySite, type Cohort, engineOf } from './engine';
+import type { DataObject, Grant, Group, Registry, State, SystemPolicy, Entity } from '../model/state';
+import { hasColumns } from '../model/vocabulary';
+import { type Cohort, engineOf } from './engine';
 import { inScope } from './request';
-import type { Place, Traits } from './site';
+import { anyBindingMatches, readingOf } from './selector';
+import type { Place, Site, Traits } from './site';
 import { isInForce } from './votes';
 
 type Objects = ReadonlyMap<string, DataObject>;
 
-/** The actions whose outcome a policy has a say in. */
-function actionsSwayedBy(policy: SystemPolicy): Action[] {
-  if (policy.type !== 'system_access_control') return [LEAVES.TABLE.read, LEAVES.VIEW.read];
-  const implied = Object.values(LEAVES).filter(({ write }) => write && policy.actions.includes(write));
-  return [...policy.actions, ...implied.map(({ read }) => read)];
-}
+/** With more changed policies than this, testing each on an object is slower than judging the object. */
+const MOST_TESTED = 32;
 
 const sameList = (a: readonly unknown[], b: readonly unknown[]): boolean => a === b || a.length + b.length === 0;
 
@@ -21,47 +18,104 @@ const sameList = (a: readonly unknown[], b: readonly unknown[]): boolean => a ==
 export const sameTraits = (a: Traits, b: Traits): boolean =>
   a.type === b.type && sameList(a.tags, b.tags) && sameList(a.owners, b.owners) && sameList(a.in, b.in);
 
+/** Each entity that is not the very same in both, in every version that it has. */
+function changed<T extends Entity>(before: Registry<T>, after: Registry<T>): [T, T | undefined][] {
+  if (before === after) return [];
+  const onlyIn = (one: Registry<T>, other: Registry<T>): [T, T | undefined][] =>
+    [...one.byId.values()].filter((it) => other.byId.get(it.id) !== it).map((it) => [it, other.byId.get(it.id)]);
+  return [...onlyIn(before, after), ...onlyIn(after, before)];
+}
+
+const placeOf = ({ on }: Grant): (string | undefined)[] =>
+  'id' in on ? [] : ['fullName' in on ? on.fullName : undefined];
+
+/** The users who may be in other groups, hold other roles, or be enabled or named otherwise. */
+function movedUsers(before: State, after: State): Set<string> {
+  const names = new Set(changed(before.users, after.users).map(([user]) => user.name));
+  const moved = (state: State, group: Group, twin: Group | undefined): string[] => {
+    const { people } = engineOf(state);
+    const isKept = twin && sameList(group.groups, twin.groups) && sameList(group.roles, twin.roles);
+    if (!isKept) return people.list(people.inGroup(group.id)).names();
+    const staying = new Set(twin.users);
+    return group.users.flatMap((id) => (staying.has(id) ? [] : (state.users.byId.get(id)?.name ?? [])));
+  };
+  for (const [group, twin] of changed(before.groups, after.groups)) {
+    const home = before.groups.byId.get(group.id) === group ? before : after;
+    for (const name of moved(home, group, twin)) names.add(name);
+  }
+  return names;
+}
+
 /** How far the differences between two states and two times, those in the tree aside, can reach. A plan skips the rest. */
 export class Disturbance {
-  private readonly everywhere: boolean;
+  /** Where no rule differs, nobody else's outcome does. */
+  readonly users: ReadonlySet<string>;
+  /** Whether the rules may differ on every object. */
+  readonly everywhere: boolean;
   private readonly policies: readonly SystemPolicy[];
-  /** What can differ on an object whose chain is untouched. */
-  readonly actions: ReadonlySet<Action>;
+  /** Where grants differ. */
+  private readonly places: ReadonlySet<string | undefined>;
+  /** The outermost names under which a rule differs. `undefined` is the metalake. */
+  private readonly scopes: readonly (string | undefined)[];
 
   constructor(before: State, after: State, at: number, afterAt: number) {
-    const parts = ['users', 'groups', 'roles', 'collections', 'owners'] as const;
-    this.everywhere = parts.some((part) => before[part] !== after[part]);
-    const onlyIn = (one: State, other: State): SystemPolicy[] =>
-      engineOf(one).root.rulebook.policies.filter((policy) => other.policies.byId.get(policy.id) !== policy);
-    const startedOrEnded = engineOf(after).root.rulebook.policies.filter(
-      (policy) => isInForce(policy, at) !== isInForce(policy, afterAt),
+    this.users = movedUsers(before, after);
+    const grants = changed(before.roles, after.roles).flatMap(([role, twin]) => {
+      const kept = new Set(twin?.grants);
+      return role.grants.filter((grant) => !kept.has(grant));
+    });
+    this.places = new Set(grants.flatMap(placeOf));
+    this.everywhere =
+      before.collections !== after.collections || before.owners !== after.owners || this.places.has(undefined);
+
+    const edited = changed(before.policies, after.policies).flatMap(([policy]) =>
+      policy.enabled && policy.type !== 'custom' ? [policy] : [],
     );
-    this.policies = [...onlyIn(before, after), ...onlyIn(after, before), ...startedOrEnded];
-    this.actions = new Set(this.everywhere ? ACTIONS : this.policies.flatMap(actionsSwayedBy));
+    const timed = at === afterAt ? [] : engineOf(after).root.rulebook.policies;
+    this.policies = [...edited, ...timed.filter((policy) => isInForce(policy, at) !== isInForce(policy, afterAt))];
+    this.scopes = [...new Set([...this.policies.map(({ scope }) => scope), ...this.places])];
   }
 
-  /** Whether it can reach this object or anything below it. */
+  /** Whether any outcome can differ on this catalog or schema, or below it. */
   reaches({ fullName }: DataObject): boolean {
-    if (this.everywhere) return true;
-    return this.policies.some(({ scope }) => inScope(scope, fullName) || isWithin(scope ?? '', fullName));
+    if (this.everywhere || this.users.size > 0) return true;
+    return this.scopes.some((scope) => inScope(scope, fullName) || isWithin(scope ?? '', fullName));
+  }
+
+  /** Whether an object passes on to its children the same tags, owners and grants as before. */
+  keeps(old: DataObject, now: DataObject): boolean {
+    return sameTraits(old, now) && !this.places.has(old.fullName);
+  }
+
+  /** For an object that is the same in both states, and inherits the same: whether a rule differs on it or a column. */
+  stirs(site: Site, object: DataObject): boolean {
+    if (this.everywhere || (this.places.size > 0 && this.places.has(object.fullName))) return true;
+    for (const policy of this.policies) {
+      if (!inScope(policy.scope, object.fullName)) continue;
+      if (this.policies.length > MOST_TESTED || anyBindingMatches(policy, site)) return true;
+      if (readingOf(policy) === 'allow' || !hasColumns(site.type)) continue;
+      if (anyBindingMatches(policy, site.column())) return true;
+      if (object.columns.some(({ tags }) => tags.length > 0 && anyBindingMatches(policy, site.column(tags))))
+        return true;
+    }
+    return false;
   }
 
   /** The objects of one of the two states on which anything can differ in the other. */
   cohorts(state: State, other: State): Generator<Cohort> {
-    return this.cohortsBelow(engineOf(state).root, state.catalogs, other.catalogs);
+    const twins = this.users.size > 0 ? undefined : other.catalogs;
+    return this.cohortsBelow(engineOf(state).root, state.catalogs, twins);
   }
 
   /** `twins` are the other state's children of this place, if they inherit the same. */
   private *cohortsBelow(place: Place, children: Objects, twins: Objects | undefined): Generator<Cohort> {
-    const touched = [...children.values()].filter(
-      (child) => twins?.get(child.fullName) !== child || this.reaches(child),
-    );
-    for (const [site, objects] of bySite(place, touched)) {
-      yield { site, objects };
+    for (const { site, objects } of place.cohortsOf(children)) {
+      const touched = objects.filter((object) => twins?.get(object.fullName) !== object || this.stirs(site, object));
+      if (touched.length > 0) yield { site, objects: touched };
       for (const object of objects) {
-        if (object.children.size === 0) continue;
-        const twin = twins?.get(object.fullName);
-        yield* this.cohortsBelow(site, object.children, twin && sameTraits(object, twin) ? twin.children : undefined);
+        const twin = object.children.size > 0 ? twins?.get(object.fullName) : object;
+        if (object.children.size === 0 || (twin === object && !this.reaches(object))) continue;
+        yield* this.cohortsBelow(site, object.children, twin && this.keeps(object, twin) ? twin.children : undefined);
       }
     }
   }

@@ -1,12 +1,13 @@
 import { normalize } from '../model/names';
 import type { DataObject, Id, State } from '../model/state';
 import { findObject, type Found } from '../model/tree';
+import { isLeafType } from '../model/vocabulary';
 import type { Crowd } from './party';
 import { People } from './people';
 import type { Person } from './person';
 import { Rulebook } from './rulebook';
-import { Place, type Site } from './site';
-import { append, IdentityCache, remember } from './support';
+import { type Cohort, Place, type Site } from './site';
+import { IdentityCache, remember } from './support';
 
 export interface Located extends Found {
   /** The site of `object`: for a column, of its leaf. */
@@ -16,11 +17,7 @@ export interface Located extends Found {
 /** All that deciding needs of an object or column. */
 export type Target = Omit<Located, 'path'>;
 
-/** Objects that share one site: a catalog, a schema, or some leaves of one schema. */
-export interface Cohort {
-  readonly site: Site;
-  readonly objects: readonly DataObject[];
-}
+export type { Cohort };
 
 const engines = new WeakMap<State, Engine>();
 const peoples = new IdentityCache<People>();
@@ -32,7 +29,8 @@ export const engineOf = (state: State): Engine => remember(engines, state, () =>
 export class Engine {
   readonly people: People;
   readonly root: Place;
-  private readonly schemas = new Map<string, Located>();
+  /** By canonical name, and no columns: no more than there are objects, whatever is asked. */
+  private readonly located = new Map<string, Located>();
 
   constructor(readonly state: State) {
     const { users, groups, policies, roles, collections, owners } = state;
@@ -41,25 +39,11 @@ export class Engine {
   }
 
   locate(fullName: string): Located | undefined {
-    // Most requests name a leaf canonically, in a schema that was asked about before.
-    const schema = this.schemas.get(fullName.slice(0, fullName.lastIndexOf('.')));
-    const leaf = schema?.object.children.get(fullName);
-    if (schema && leaf) return { path: [...schema.path, leaf], object: leaf, site: schema.site.child(leaf) };
-
-    const found = findObject(this.state, fullName);
-    if (!found) return undefined;
-    let located: Located | undefined;
-    for (const object of found.path) {
-      located = { path: [...(located?.path ?? []), object], object, site: (located?.site ?? this.root).child(object) };
-      if (object.type === 'SCHEMA') this.schemas.set(object.fullName, located);
-    }
-    return located && { ...located, column: found.column };
+    return this.located.get(fullName) ?? this.search(fullName);
   }
 
   person(name: string, activeRoles?: readonly string[]): Person | undefined {
-    const { users } = this.state;
-    const user = users.byName.get(name) ?? users.byName.get(normalize(name));
-    const person = user && this.people.person(user);
+    const person = this.people.named(name) ?? this.people.named(normalize(name));
     return activeRoles ? person?.activating(this.roleIds(activeRoles)) : person;
   }
 
@@ -73,22 +57,37 @@ export class Engine {
     yield* cohortsBelow(under?.site ?? this.root, under?.object.children ?? this.state.catalogs);
   }
 
+  private search(fullName: string): Located | undefined {
+    // Most requests name a leaf canonically, in a schema that was asked about before.
+    const schema = this.located.get(fullName.slice(0, fullName.lastIndexOf('.')));
+    const leaf = schema?.object.children.get(fullName);
+    if (leaf) return this.enter(schema, leaf);
+
+    const found = findObject(this.state, fullName);
+    let located: Located | undefined;
+    for (const object of found?.path ?? []) located = this.enter(located, object);
+    return located && found?.column ? { ...located, column: found.column } : located;
+  }
+
+  private enter(parent: Located | undefined, object: DataObject): Located {
+    return remember(this.located, object.fullName, () => ({
+      path: parent ? parent.path.concat(object) : [object],
+      object,
+      column: undefined,
+      site: (parent?.site ?? this.root).child(object),
+    }));
+  }
+
   /** A role that does not exist is held by nobody, so naming it counts for nothing. */
   private roleIds(names: readonly string[]): Id[] {
     return names.flatMap((name) => this.state.roles.byName.get(normalize(name))?.id ?? []);
   }
 }
 
-/** Groups some children of a place by their site. */
-export function bySite(place: Place, children: Iterable<DataObject>): Map<Site, DataObject[]> {
-  const groups = new Map<Site, DataObject[]>();
-  for (const object of children) append(groups, place.child(object), object);
-  return groups;
-}
-
 function* cohortsBelow(place: Place, children: ReadonlyMap<string, DataObject>): Generator<Cohort> {
-  for (const [site, objects] of bySite(place, children.values())) {
-    yield { site, objects };
-    for (const object of objects) if (object.children.size > 0) yield* cohortsBelow(site, object.children);
+  for (const cohort of place.cohortsOf(children)) {
+    yield cohort;
+    if (isLeafType(cohort.site.type)) continue;
+    for (const object of cohort.objects) yield* cohortsBelow(cohort.site, object.children);
   }
 }

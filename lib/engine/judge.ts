@@ -11,12 +11,13 @@ import {
   type Reason,
   type TraversalPrivilege,
 } from '../model/vocabulary';
+import { ANY_ACTION, bitOf, type Match } from './match';
 import type { Crowd } from './party';
 import { type Granted, grantedBy, type Rule } from './rulebook';
-import type { Match, Place, Site } from './site';
+import type { Place, Site } from './site';
 import { remember } from './support';
-import { minus, NOBODY, type UserSet } from './user-set';
-import { disagreeing, isInForce, missingColumns, reachOf, setAside, standing, type Vote, voteOf } from './votes';
+import { both, differing, either, minus, NOBODY, type UserSet } from './user-set';
+import { disagreeing, missingColumns, setAside, standing, type Vote, voteOf } from './votes';
 
 /** The decisions of a whole crowd on one action and one object. */
 export interface Verdict {
@@ -49,32 +50,45 @@ export const lists = (policy: AccessPolicy, action: Action): boolean =>
 export const impliedBy = (type: ObjectType, action: Action): Action | undefined =>
   isLeafType(type) && action === LEAVES[type].read ? LEAVES[type].write : undefined;
 
+const NONE: readonly never[] = [];
+const FEW_BALLOTS = 16;
+const NO_REFUSALS: ReadonlyMap<Reason, UserSet> = new Map();
+
 /** Starts with some users allowed, and refuses each of them at most once. */
 class Sieve {
-  readonly refused: Map<Reason, UserSet>;
-
   constructor(
     public left: UserSet,
-    refused?: ReadonlyMap<Reason, UserSet>,
-  ) {
-    this.refused = new Map(refused);
-  }
+    public refused = NO_REFUSALS,
+  ) {}
 
   refuse(reason: Reason, users: UserSet): void {
-    const caught = users === NOBODY ? NOBODY : this.left & users;
-    if (caught === NOBODY) return;
-    this.refused.set(reason, caught);
-    this.left ^= caught;
+    const caught = both(this.left, users);
+    if (caught) this.note(reason, caught, differing(this.left, caught));
   }
 
   require(users: UserSet, otherwise: Reason): void {
-    this.refuse(otherwise, minus(this.left, users));
+    const passing = both(this.left, users);
+    const caught = differing(this.left, passing);
+    if (caught) this.note(otherwise, caught, passing);
+  }
+
+  private note(reason: Reason, caught: UserSet, left: UserSet): void {
+    this.refused = (this.refused === NO_REFUSALS ? new Map() : new Map(this.refused)).set(reason, caught);
+    this.left = left;
   }
 }
+
+const isAllow = ({ match }: Vote): boolean => match.reading === 'allow';
+const isDeny = (vote: Vote): boolean => !isAllow(vote);
 
 /** Combines the rules that match a site into decisions. Every answer of the engine comes through here. */
 export class Judge {
   private reduced: Map<Granted, Granted> | undefined;
+  private ballots = 0;
+  /** Those of the matches that sites share. */
+  private votes: Map<Match, Vote | null> | undefined;
+  private schema: Place | undefined;
+  private inSchema = NOBODY;
 
   constructor(
     readonly crowd: Crowd,
@@ -95,7 +109,7 @@ export class Judge {
     );
     if (columns.length === 0) {
       const { denied, ambiguous, masked } = this.column(site.column(), access);
-      sieve.refuse('UNKNOWN_COLUMNS', denied | ambiguous | masked);
+      sieve.refuse('UNKNOWN_COLUMNS', either(either(denied, ambiguous), masked));
     }
     return { action, allowed: sieve.left, refused: sieve.refused, votes: access.votes, filters };
   }
@@ -108,23 +122,25 @@ export class Judge {
 
     let administrators = NOBODY;
     if (isDataAction(action)) sieve.require(this.traversal(site), 'NO_TRAVERSAL');
-    else administrators = sieve.left & crowd.members(site.rulebook.metalakeOwners, 'active');
+    else administrators = both(sieve.left, crowd.members(site.rulebook.metalakeOwners, 'active'));
     sieve.left = minus(sieve.left, administrators);
 
     const votes = setAside(this.cast(site.matches.access, action));
     const grants = this.granted(site, action);
-    const allowedByPolicy = standing(votes, ({ policy }) => policy.effect === 'ALLOW');
-    const denied = standing(votes, ({ policy }) => policy.effect === 'DENY') | crowd.members(grants.deny, 'held');
-    sieve.refuse('CONFLICT', denied & allowedByPolicy);
+    const allowedByPolicy = standing(votes, isAllow);
+    const denied = either(standing(votes, isDeny), crowd.members(grants.deny, 'held'));
+    sieve.refuse('CONFLICT', both(denied, allowedByPolicy));
     sieve.refuse('DENIED', denied);
 
     const owned = action === 'MANAGE_GRANTS' && isLeafType(site.type) ? site.parent : site;
-    let allows = allowedByPolicy | crowd.members(grants.allow, 'active') | crowd.members(owned.owners, 'active');
+    let allows = either(allowedByPolicy, crowd.members(grants.allow, 'active'));
+    allows = either(allows, crowd.members(owned.owners, 'active'));
     const write = impliedBy(site.type, action);
-    if (write && minus(sieve.left, allows) !== NOBODY) allows |= this.access(site, write).allowed;
+    // The owners are in already, so only a grant or a policy for the write action can add anyone.
+    if (write && sieve.left && site.hasRulesFor(write)) allows = either(allows, this.access(site, write).allowed);
     sieve.require(allows, 'NO_ALLOW');
 
-    return { action, allowed: sieve.left | administrators, refused: sieve.refused, votes, filters: [] };
+    return { action, allowed: either(sieve.left, administrators), refused: sieve.refused, votes, filters: NONE };
   }
 
   /** Settles one column under the verdict on reading its leaf. */
@@ -134,17 +150,22 @@ export class Judge {
     const masks = setAside(this.cast(site.matches.masks));
     const denied = standing(denies);
     const ambiguous = minus(disagreeing(masks), denied);
-    return { denied, ambiguous, masked: minus(standing(masks), denied | ambiguous), denies, masks };
+    return { denied, ambiguous, masked: minus(standing(masks), either(denied, ambiguous)), denies, masks };
   }
 
   /** Those who can reach a leaf. */
-  traversal(leaf: Site): UserSet {
-    return this.passing(leaf.catalog, 'USE_CATALOG') & this.passing(leaf.parent, 'USE_SCHEMA');
+  traversal({ catalog, parent }: Site): UserSet {
+    // Leaves come a schema at a time.
+    if (parent !== this.schema) {
+      this.schema = parent;
+      this.inSchema = both(this.passing(catalog, 'USE_CATALOG'), this.passing(parent, 'USE_SCHEMA'));
+    }
+    return this.inSchema;
   }
 
   passing(place: Place, privilege: TraversalPrivilege): UserSet {
     const { allow, deny } = this.granted(place, privilege);
-    const allowed = this.crowd.members(allow, 'active') | this.crowd.members(place.owners, 'active');
+    const allowed = either(this.crowd.members(allow, 'active'), this.crowd.members(place.owners, 'active'));
     return minus(allowed, this.crowd.members(deny, 'held'));
   }
 
@@ -156,15 +177,26 @@ export class Judge {
   }
 
   /** The votes of the policies that apply to anyone. */
-  private cast<P extends SystemPolicy>(matches: readonly Match<P>[], action?: Action): Vote<P>[] {
-    const votes: Vote<P>[] = [];
+  private cast<P extends SystemPolicy>(matches: readonly Match<P>[], action?: Action): readonly Vote<P>[] {
+    if (matches.length === 0) return NONE;
+    // A judge of one request is spared the table.
+    if (++this.ballots === FEW_BALLOTS) this.votes = new Map();
+    const bit = action ? bitOf(action) : ANY_ACTION;
+    let votes: Vote<P>[] | undefined;
     for (const match of matches) {
-      const policy: SystemPolicy = match.policy;
-      if (action && policy.type === 'system_access_control' && !lists(policy, action)) continue;
-      if (policy === this.omitted || !isInForce(policy, this.at)) continue;
-      const applies = reachOf(match, this.crowd);
-      if (applies !== NOBODY) votes.push(voteOf(match, applies, this.crowd));
+      const vote = match.actions & bit ? this.voteOn(match) : null;
+      if (vote) (votes ??= []).push(vote);
     }
-    return votes;
+    return votes ?? NONE;
+  }
+
+  private voteOn<P extends SystemPolicy>(match: Match<P>): Vote<P> | null {
+    const known = this.votes?.get(match) as Vote<P> | null | undefined;
+    if (known !== undefined) return known;
+    const counts = match.policy !== this.omitted && match.validFrom <= this.at && this.at < match.validUntil;
+    const applies = counts ? this.crowd.reach(match) : NOBODY;
+    const vote = applies ? voteOf(match, applies, this.crowd) : null;
+    if (match.isShared) this.votes?.set(match, vote);
+    return vote;
   }
 }

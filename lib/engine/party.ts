@@ -1,5 +1,6 @@
 import type { Id, Owner } from '../model/state';
 import { OWNER } from '../model/vocabulary';
+import type { Match } from './match';
 import type { UserSet } from './user-set';
 
 /** Whom a rule names. Subjects, grants and owners all come down to this. */
@@ -12,18 +13,25 @@ export interface Party {
 
 export const NO_PARTY: Party = { everyone: false, users: [], groups: [], roles: [] };
 
+/** Without other fields, and `NO_PARTY` itself if it names nobody, so that testing for a member is quick. */
+export const plain = ({ everyone, users, groups, roles }: Party): Party =>
+  everyone || users.length + groups.length + roles.length > 0 ? { everyone, users, groups, roles } : NO_PARTY;
+
 export function withOwners(party: Party, owners: readonly Owner[]): Party {
   if (owners.length === 0) return party;
   const idsOf = (kind: Owner['kind']): Id[] => owners.filter((owner) => owner.kind === kind).map(({ id }) => id);
-  return { ...party, users: [...party.users, ...idsOf('user')], groups: [...party.groups, ...idsOf('group')] };
+  const { everyone, users, groups, roles } = party;
+  return { everyone, users: users.concat(idsOf('user')), groups: groups.concat(idsOf('group')), roles };
 }
 
 /** Those of these owners whose type is `OWNER`, the one that gives rights by itself. */
 export const partyOfOwners = (owners: readonly Owner[], above = NO_PARTY): Party =>
-  withOwners(
-    above,
-    owners.filter(({ type }) => type === OWNER),
-  );
+  owners.length === 0
+    ? above
+    : withOwners(
+        above,
+        owners.filter(({ type }) => type === OWNER),
+      );
 
 /** A role gives access only when it is active; to take access away, holding it is enough. */
 export type RoleUse = 'active' | 'held';
@@ -33,4 +41,6 @@ export interface Crowd {
   readonly all: UserSet;
   readonly enabled: UserSet;
   members(party: Party, roles: RoleUse): UserSet;
+  /** `reachOf`, which a large crowd remembers. */
+  reach(match: Match): UserSet;
 }

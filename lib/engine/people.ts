@@ -1,8 +1,10 @@
 import { type Group, type Id, nameOf, type Registry, type User } from '../model/state';
-import type { Crowd, Party } from './party';
+import { type Crowd, NO_PARTY, type Party } from './party';
 import { Person } from './person';
+import type { Match } from './match';
 import { append, reachable, remember } from './support';
-import { NOBODY, Roster, UserList, type UserSet } from './user-set';
+import { either, NOBODY, Roster, UserList, type UserSet } from './user-set';
+import { reachOf } from './votes';
 
 /** The crowd of all users, with every held role active. */
 export class People implements Crowd {
@@ -16,12 +18,13 @@ export class People implements Crowd {
   private readonly groupSets = new Map<Id, UserSet>();
   private readonly roleSets = new Map<Id, UserSet>();
   private readonly partySets = new WeakMap<Party, UserSet>();
-  private readonly persons = new Map<User, Person>();
+  private readonly reaches = new WeakMap<Match, UserSet>();
+  private readonly persons = new Map<string, Person>();
 
   constructor(
     private readonly users: Registry<User>,
     private readonly groups: Registry<Group>,
-    readonly roster = new Roster(users.byName.keys()),
+    readonly roster = Roster.of(users),
   ) {
     const everyone = [...users.byId.values()];
     this.all = roster.setOf(everyone.map(({ name }) => name));
@@ -35,13 +38,20 @@ export class People implements Crowd {
   }
 
   members(party: Party): UserSet {
+    if (party === NO_PARTY) return NOBODY;
     if (party.everyone) return this.all;
     return remember(this.partySets, party, () => {
       let set = this.setOf(party.users);
-      for (const group of party.groups) set |= this.inGroup(group);
-      for (const role of party.roles) set |= this.holding(role);
+      for (const group of party.groups) set = either(set, this.inGroup(group));
+      for (const role of party.roles) set = either(set, this.holding(role));
       return set;
     });
+  }
+
+  reach(match: Match): UserSet {
+    return match.except === NO_PARTY
+      ? this.members(match.subjects)
+      : remember(this.reaches, match, () => reachOf(match, this));
   }
 
   /** The same users with only these roles active, for those who hold them. */
@@ -49,11 +59,13 @@ export class People implements Crowd {
     const narrowed = new WeakMap<Party, Party>();
     const narrow = (party: Party): Party =>
       remember(narrowed, party, () => ({ ...party, roles: party.roles.filter((role) => roles.includes(role)) }));
-    return {
+    const crowd: Crowd = {
       all: this.all,
       enabled: this.enabled,
       members: (party, use) => this.members(use === 'held' ? party : narrow(party)),
+      reach: (match) => reachOf(match, crowd),
     };
+    return crowd;
   }
 
   /** Members at any depth. */
@@ -74,8 +86,14 @@ export class People implements Crowd {
     });
   }
 
+  named(name: string): Person | undefined {
+    const known = this.persons.get(name);
+    const user = known ? undefined : this.users.byName.get(name);
+    return user ? this.person(user) : known;
+  }
+
   person(user: User): Person {
-    return remember(this.persons, user, () => {
+    return remember(this.persons, user.name, () => {
       const groups = reachable(this.groupsOfUser.get(user.id) ?? [], (id) => this.groupsOfGroup.get(id) ?? []);
       const roles = new Map<Id, Id | undefined>(user.roles.map((role) => [role, undefined]));
       for (const group of groups.keys()) {

@@ -1,6 +1,8 @@
 import type { Id, User } from '../model/state';
-import type { Crowd, Party, RoleUse } from './party';
+import { type Crowd, NO_PARTY, type Party, type RoleUse } from './party';
+import type { Match } from './match';
 import { NOBODY, type UserSet } from './user-set';
+import { reachOf } from './votes';
 
 const SELF: UserSet = 1n;
 
@@ -27,11 +29,16 @@ export class Person implements Crowd {
   }
 
   members(party: Party, use: RoleUse): UserSet {
+    if (party === NO_PARTY) return NOBODY;
     if (party.everyone || party.users.includes(this.user.id)) return SELF;
     const roles = use === 'held' ? this.held : this.active;
     for (const role of party.roles) if (roles.has(role)) return SELF;
     for (const group of party.groups) if (this.groups.has(group)) return SELF;
     return NOBODY;
+  }
+
+  reach(match: Match): UserSet {
+    return reachOf(match, this);
   }
 
   /** The shortest chain of groups from the user to this one, which ends it. */

@@ -1,6 +1,8 @@
-import type { Collection, Id, Registry, Role, State, SystemPolicy } from '../model/state';
-import { type Effect, type Privilege } from '../model/vocabulary';
-import { NO_PARTY, type Party, partyOfOwners } from './party';
+import type { Binding, Collection, Id, Registry, Role, State, SystemPolicy } from '../model/state';
+import { type Action, type Effect, type Privilege } from '../model/vocabulary';
+import { Match } from './match';
+import { NO_PARTY, type Party, partyOfOwners, plain } from './party';
+
 import { append, remember } from './support';
 
 /** One privilege, allowed or denied to one role, on the metalake or an object. */
@@ -30,26 +32,40 @@ export function grantedBy(rules: readonly GrantRule[]): Granted {
   return { rules, allow: partyOf('ALLOW'), deny: partyOf('DENY') };
 }
 
-export type PoliciesByTag = ReadonlyMap<Id, readonly SystemPolicy[]>;
+/** One binding of a policy, under the tag that it binds. */
+export interface Candidate {
+  /** Absent if having the tag is enough. */
+  readonly binding: Binding | undefined;
+  readonly match: Match;
+  /** The policy names owners or supersedes another, so each site needs a match of its own. */
+  readonly isLocal: boolean;
+  /** It is the policy's only binding. */
+  readonly isAlone: boolean;
+}
+
+interface Bound {
+  readonly all: Candidate[];
+  /** A tag on a column opens nothing, and filters no rows. */
+  readonly onColumns: Candidate[];
+}
+
+export type PoliciesByTag = ReadonlyMap<Id, Bound>;
 
 /** A state's rules, indexed by the place where they start to count. The place `undefined` is the metalake. */
 export class Rulebook {
   /** Enabled, and of a type that is evaluated. */
   readonly policies: SystemPolicy[] = [];
-  readonly scopedTo = new Map<string | undefined, Map<Id, SystemPolicy[]>>();
+  readonly scopedTo = new Map<string | undefined, Map<Id, Bound>>();
   readonly grantsOn = new Map<string | undefined, GrantRule[]>();
+  /** Those that any policy lists, and any grant names. */
+  readonly actions = { listed: new Set<Action>(), granted: new Set<Privilege>() };
   readonly metalakeOwners: Party;
   readonly collections: Registry<Collection>;
 
   constructor({ policies, roles, collections, owners }: Pick<State, 'policies' | 'roles' | 'collections' | 'owners'>) {
     this.collections = collections;
     this.metalakeOwners = partyOfOwners(owners);
-    for (const policy of policies.byId.values()) {
-      if (!policy.enabled || policy.type === 'custom') continue;
-      this.policies.push(policy);
-      const byTag = remember(this.scopedTo, policy.scope, () => new Map<Id, SystemPolicy[]>());
-      for (const { tag } of policy.bindings) append(byTag, tag, policy);
-    }
+    for (const policy of policies.byId.values()) if (policy.enabled && policy.type !== 'custom') this.addPolicy(policy);
     for (const role of roles.byId.values()) {
       const holders = { ...NO_PARTY, roles: [role.id] };
       for (const { on, allow, deny } of role.grants) {
@@ -57,9 +73,27 @@ export class Rulebook {
         const fullName = on.type === 'METALAKE' ? undefined : on.fullName;
         const add = (effect: Effect) => (privilege: Privilege) =>
           append(this.grantsOn, fullName, { role, holders, privilege, effect, fullName });
+        for (const privilege of [...allow, ...deny]) this.actions.granted.add(privilege);
         allow.forEach(add('ALLOW'));
         deny.forEach(add('DENY'));
       }
+    }
+  }
+
+  private addPolicy(policy: SystemPolicy): void {
+    const { subjects, except, supersedes, bindings } = policy;
+    const match = new Match(policy, plain(subjects), plain(except), false, true);
+    this.policies.push(policy);
+    if (policy.type === 'system_access_control') for (const action of policy.actions) this.actions.listed.add(action);
+
+    const byTag = remember(this.scopedTo, policy.scope, () => new Map<Id, Bound>());
+    const isLocal = subjects.owners.length + except.owners.length + supersedes.length > 0;
+    for (const binding of bindings) {
+      const selects = binding.selector.type !== 'ALL_VALUES';
+      const candidate = { binding: selects ? binding : undefined, match, isLocal, isAlone: bindings.length === 1 };
+      const bound = remember(byTag, binding.tag, (): Bound => ({ all: [], onColumns: [] }));
+      bound.all.push(candidate);
+      if (match.reading === 'restriction' && policy.type !== 'system_row_filter') bound.onColumns.push(candidate);
     }
   }
 

@@ -14,8 +14,10 @@ export type Reading = 'allow' | 'restriction';
 export const readingOf = (policy: SystemPolicy): Reading =>
   policy.type === 'system_access_control' && policy.effect === 'ALLOW' ? 'allow' : 'restriction';
 
-const exists = ({ assignments }: Tagged, tag: Id): boolean =>
-  tag === SYSTEM_ALL.id || assignments.some((assignment) => assignment.tag === tag);
+function exists({ assignments }: Tagged, tag: Id): boolean {
+  for (const assignment of assignments) if (assignment.tag === tag) return true;
+  return tag === SYSTEM_ALL.id;
+}
 
 function has({ assignments }: Tagged, tag: Id, value: string, reading: Reading): boolean {
   for (const assignment of assignments) {
@@ -27,9 +29,13 @@ function has({ assignments }: Tagged, tag: Id, value: string, reading: Reading):
 }
 
 function lacks({ assignments }: Tagged, tag: Id, value: string, reading: Reading): boolean {
-  const ofTag = assignments.filter((assignment) => assignment.tag === tag);
-  const without = ofTag.filter(({ values }) => !values.includes(value));
-  return without.length === ofTag.length || (reading === 'restriction' && without.length > 0);
+  let [holding, lacking] = [false, false];
+  for (const assignment of assignments) {
+    if (assignment.tag !== tag) continue;
+    if (assignment.values.includes(value)) holding = true;
+    else lacking = true;
+  }
+  return !holding || (reading === 'restriction' && lacking);
 }
 
 export function holds(condition: Condition, object: Tagged, reading: Reading): boolean {

@@ -1,11 +1,25 @@
 import { byText } from '../model/names';
+import type { Registry, User } from '../model/state';
+import { remember } from './support';
 
-/** A set of users: bit i stands for the i-th name of a roster. `|`, `&`, `^` and `===` are the set operations. */
+/** A set of users: bit i stands for the i-th name of a roster. `|`, `&`, `^` and `===` are the set operations, and only the empty one is falsy. */
 export type UserSet = bigint;
 
 export const NOBODY: UserSet = 0n;
 
-export const minus = (set: UserSet, other: UserSet): UserSet => (other === NOBODY ? set : set ^ (set & other));
+// Each operator on a bigint makes a new one, and comparing two is a call. These make none where they need not, which
+// for a crowd of one person is always.
+export const both = (one: UserSet, other: UserSet): UserSet => one && other && (one === other ? one : one & other);
+
+export const either = (one: UserSet, other: UserSet): UserSet =>
+  !one ? other : !other || one === other ? one : one | other;
+
+export const minus = (set: UserSet, other: UserSet): UserSet =>
+  !set || !other ? set : set === other ? NOBODY : set ^ (set & other);
+
+/** Those who are in just one of the two. */
+export const differing = (one: UserSet, other: UserSet): UserSet =>
+  !one ? other : !other ? one : one === other ? NOBODY : one ^ other;
 
 const HEX = '0123456789abcdef';
 const BITS_IN_DIGIT = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
@@ -21,6 +35,11 @@ export function sizeOf(set: UserSet): number {
   return size;
 }
 
+/** A number that equal sets share. A `Map` would hash a set by its first 64 users alone. */
+export const hashOf = (set: UserSet): number => Number(set % 1_073_741_789n);
+
+const rosters = new WeakMap<Registry<User>, Roster>();
+
 /** Numbers users by name, so that sets from two states can be compared. */
 export class Roster {
   readonly names: readonly string[];
@@ -31,7 +50,13 @@ export class Roster {
     this.numbers = new Map(this.names.map((name, number) => [name, number]));
   }
 
+  /** The same one for as long as the users stay the same. */
+  static of(users: Registry<User>): Roster {
+    return remember(rosters, users, () => new Roster(users.byName.keys()));
+  }
+
   equals(other: Roster): boolean {
+    if (this === other) return true;
     return this.names.length === other.names.length && this.names.every((name, at) => name === other.names[at]);
   }
 

@@ -1,8 +1,9 @@
 import type { Column, FilterPolicy, MaskPolicy, SystemPolicy } from '../model/state';
+import type { Match } from './match';
 import type { Crowd } from './party';
-import { type Reading, readingOf } from './selector';
-import type { Match } from './site';
-import { minus, NOBODY, type UserSet } from './user-set';
+import type { Reading } from './selector';
+
+import { both, either, minus, NOBODY, type UserSet } from './user-set';
 
 /** What one matching policy says about a crowd. */
 export interface Vote<P extends SystemPolicy = SystemPolicy> {
@@ -12,26 +13,26 @@ export interface Vote<P extends SystemPolicy = SystemPolicy> {
   /** Those for whom it sets aside the policies that it supersedes. */
   readonly supersedes: UserSet;
   /** Those to whom it applies and for whom it is not set aside. */
-  stands: UserSet;
+  readonly stands: UserSet;
 }
 
 export const isInForce = ({ validFrom = -Infinity, validUntil = Infinity }: SystemPolicy, at: number): boolean =>
   validFrom <= at && at < validUntil;
 
 /** Those in the subjects and not in the exceptions, whatever the date. */
-export function reachOf(match: Match, crowd: Crowd, reading: Reading = readingOf(match.policy)): UserSet {
+export function reachOf(match: Match, crowd: Crowd, reading: Reading = match.reading): UserSet {
   const subjects = crowd.members(match.subjects, reading === 'allow' ? 'active' : 'held');
-  if (subjects === NOBODY) return NOBODY;
+  if (!subjects) return NOBODY;
   return minus(subjects, crowd.members(match.except, reading === 'allow' ? 'held' : 'active'));
 }
 
 /** The vote of a policy that applies to these users, before any is set aside. */
 export function voteOf<P extends SystemPolicy>(match: Match<P>, applies: UserSet, crowd: Crowd): Vote<P> {
   const { policy } = match;
-  let supersedes = policy.supersedes.length > 0 ? applies : NOBODY;
+  let supersedes = match.supersedesAny ? applies : NOBODY;
   // Setting a filter or mask aside can give access, so the one that does it must pass as an allow too.
-  if (supersedes !== NOBODY && policy.type !== 'system_access_control') {
-    supersedes = match.matchesAsAllow ? applies & reachOf(match, crowd, 'allow') : NOBODY;
+  if (supersedes && policy.type !== 'system_access_control') {
+    supersedes = match.matchesAsAllow ? both(applies, reachOf(match, crowd, 'allow')) : NOBODY;
   }
   return { match, policy, applies, supersedes, stands: applies };
 }
@@ -39,19 +40,20 @@ export function voteOf<P extends SystemPolicy>(match: Match<P>, applies: UserSet
 export const setsAside = (by: Vote, vote: Vote): boolean =>
   by.supersedes !== NOBODY && by.policy.supersedes.includes(vote.policy.id);
 
-/** Takes out of each vote the users for whom one of `rivals` supersedes it, even a rival that is set aside itself. */
-export function setAside<V extends Vote>(votes: V[], rivals: readonly Vote[] = votes): V[] {
+/** The votes without the users for whom one of `rivals` supersedes them, even a rival that is set aside itself. */
+export function setAside<V extends Vote>(votes: readonly V[], rivals: readonly Vote[] = votes): readonly V[] {
+  let left = votes;
   for (const by of rivals) {
-    if (by.supersedes === NOBODY) continue;
-    for (const vote of votes) if (setsAside(by, vote)) vote.stands = minus(vote.stands, by.supersedes);
+    if (!by.supersedes) continue;
+    left = left.map((vote) => (setsAside(by, vote) ? { ...vote, stands: minus(vote.stands, by.supersedes) } : vote));
   }
-  return votes;
+  return left;
 }
 
 /** The users for whom any of these votes stands. */
-export function standing<V extends Vote>(votes: readonly V[], test: (vote: V) => boolean = () => true): UserSet {
+export function standing<V extends Vote>(votes: readonly V[], test?: (vote: V) => boolean): UserSet {
   let users = NOBODY;
-  for (const vote of votes) if (test(vote)) users |= vote.stands;
+  for (const vote of votes) if (!test || test(vote)) users = either(users, vote.stands);
   return users;
 }
 
@@ -66,18 +68,20 @@ export function textOf(policy: Rewrite): string {
 /** For each distinct filter or mask, the users for whom it stands. */
 export function byRewrite(votes: readonly Vote<Rewrite>[]): Map<string, UserSet> {
   const users = new Map<string, UserSet>();
-  for (const { policy, stands } of votes) users.set(textOf(policy), stands | (users.get(textOf(policy)) ?? NOBODY));
+  for (const { policy, stands } of votes)
+    users.set(textOf(policy), either(stands, users.get(textOf(policy)) ?? NOBODY));
   return users;
 }
 
 /** The users for whom the filters, or the masks, that stand are not all the same. */
 export function disagreeing(votes: readonly Vote<Rewrite>[]): UserSet {
-  if (votes.length < 2) return NOBODY;
+  const [first] = votes;
+  if (!first || votes.every(({ policy }) => textOf(policy) === textOf(first.policy))) return NOBODY;
   let once = NOBODY;
   let twice = NOBODY;
   for (const users of byRewrite(votes).values()) {
-    twice |= once & users;
-    once |= users;
+    twice = either(twice, both(once, users));
+    once = either(once, users);
   }
   return twice;
 }

@@ -128,8 +128,11 @@ export function isOneOf<T extends string>(list: readonly T[], value: string): va
   return (list as readonly string[]).includes(value);
 }
 
-export const isLeafType = (type: string): type is LeafType => Object.hasOwn(LEAVES, type);
-export const isDataAction = (action: string): action is DataAction => isOneOf(DATA_ACTIONS, action);
+const LEAF_SET: ReadonlySet<string> = new Set(LEAF_TYPES);
+const DATA_ACTION_SET: ReadonlySet<string> = new Set(DATA_ACTIONS);
+
+export const isLeafType = (type: string): type is LeafType => LEAF_SET.has(type);
+export const isDataAction = (action: string): action is DataAction => DATA_ACTION_SET.has(action);
 export const hasColumns = (type: ObjectType): boolean => type === 'TABLE' || type === 'VIEW';
 
 export const readActionOf = (type: ObjectType): DataAction | undefined =>

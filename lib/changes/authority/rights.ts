@@ -93,7 +93,7 @@ const ownedContainers = ({ catalogs }: State): string[] =>
       .map(({ fullName }) => fullName),
   );
 
-const STRANGER: Crowd = { all: NOBODY, enabled: NOBODY, members: () => NOBODY };
+const STRANGER: Crowd = { all: NOBODY, enabled: NOBODY, members: () => NOBODY, reach: () => NOBODY };
 
 /** What one caller may do and see in one state. */
 export class Rights {

@@ -4,7 +4,7 @@ import { type Action, ACTIONS, type Effect, type Privilege } from '../../model/v
 import { engineOf } from '../engine';
 import type { GrantRule, Rule } from '../rulebook';
 import { IdentityCache, remember } from '../support';
-import { NOBODY, type UserList, type UserSet } from '../user-set';
+import { either, NOBODY, type UserList, type UserSet } from '../user-set';
 
 /** In the order in which findings are listed. */
 export const SEVERITY_OF = {
@@ -54,7 +54,7 @@ export interface Hit {
   readonly details?: readonly string[];
 }
 
-interface Cause {
+export interface Cause {
   readonly kind: FindingKind;
   readonly rules: readonly Rule[];
   users: UserSet;
@@ -90,12 +90,13 @@ export class Ledger {
 
   constructor(private readonly state: State) {}
 
-  add(kind: FindingKind, rules: readonly Rule[], { users = NOBODY, objects = [], action, details = [] }: Hit): void {
+  add(kind: FindingKind, rules: readonly Rule[], { users = NOBODY, objects = [], action, details = [] }: Hit): Cause {
     const cause = this.causeOf(kind, rules);
-    cause.users |= users;
+    cause.users = either(cause.users, users);
     for (const object of objects) cause.objects.push(object);
     for (const detail of details) cause.details.add(detail);
     if (action) cause.actions.add(action);
+    return cause;
   }
 
   /** Found by identity, since a cause is hit too often to spell its key each time. */
@@ -114,8 +115,8 @@ export class Ledger {
   }
 
   /** As `add`, for a hit that counts only if it touches someone. */
-  addIfAnyone(kind: FindingKind, rules: readonly Rule[], hit: Hit & { users: UserSet }): void {
-    if (hit.users !== NOBODY) this.add(kind, rules, hit);
+  addIfAnyone(kind: FindingKind, rules: readonly Rule[], hit: Hit & { users: UserSet }): Cause | null {
+    return hit.users ? this.add(kind, rules, hit) : null;
   }
 
   findings(): Finding[] {
@@ -133,7 +134,7 @@ export class Ledger {
         actions: ACTIONS.filter((action) => actions.has(action)),
         details: [...details].sort(byText),
         users: people.list(users),
-        objects: objects.sort(byText).filter((object, at) => object !== objects[at - 1]),
+        objects: objects.sort().filter((object, at) => object !== objects[at - 1]),
       };
       return { finding, rank: FINDING_KINDS.indexOf(kind), names: namesOf(finding) };
     })

@@ -1,6 +1,6 @@
-import { nameOf, type State } from '../../model/state';
+import { type Assignment, nameOf, type State } from '../../model/state';
 import { sitesOf } from '../coverage';
-import { engineOf } from '../engine';
+import { type Cohort, engineOf } from '../engine';
 import { Judge } from '../judge';
 import type { People } from '../people';
 import { anyBindingMatches, readingOf, tagsOfBinding } from '../selector';
@@ -9,16 +9,17 @@ import type { Task } from '../support';
 import { reachOf } from '../votes';
 import { deadPolicies } from './dead';
 import { type Finding, Ledger } from './finding';
-import { traceRefusals } from './refusals';
+import { RefusalTracer } from './refusals';
 
 /** Every error and warning, by cause. With `cohorts`, only those on these objects, and every dead policy. */
 export function* problems(state: State, at: number, cohorts = engineOf(state).cohorts()): Task<Finding[]> {
   const { people } = engineOf(state);
-  const judge = new Judge(people, at);
   const ledger = new Ledger(state);
+  const tracer = new RefusalTracer(ledger, new Judge(people, at));
   for (const cohort of cohorts) {
-    traceRefusals(ledger, judge, cohort);
-    for (const [site, names] of sitesOf(cohort)) traceOverrides(ledger, state, people, site, names);
+    tracer.trace(cohort);
+    if (hasRetagging(cohort))
+      for (const [site, names] of sitesOf(cohort)) traceOverrides(ledger, state, people, site, names);
     yield;
   }
   for (const [policy, why] of yield* deadPolicies(state, at)) ledger.add('DEAD_POLICY', [policy], { details: [why] });
@@ -28,13 +29,20 @@ export function* problems(state: State, at: number, cohorts = engineOf(state).co
 /** The errors, and the allows out of reach, on these objects alone. */
 export function refusalsOn(state: State, at: number, fullNames: readonly string[]): Finding[] {
   const engine = engineOf(state);
-  const judge = new Judge(engine.people, at);
   const ledger = new Ledger(state);
+  const tracer = new RefusalTracer(ledger, new Judge(engine.people, at));
   for (const { site, object } of fullNames.flatMap((name) => engine.locate(name) ?? [])) {
-    traceRefusals(ledger, judge, { site, objects: [object] });
+    tracer.trace({ site, objects: [object] });
   }
   return ledger.findings();
 }
+
+const retags = (own: readonly Assignment[], above: readonly Assignment[]): boolean =>
+  own.length > 0 && own.some(({ tag }) => above.some((assignment) => assignment.tag === tag));
+
+const hasRetagging = ({ site, objects }: Cohort): boolean =>
+  retags(site.own.tags, site.parent.assignments) ||
+  objects.some(({ columns }) => columns.some(({ tags }) => retags(tags, site.assignments)));
 
 /** Finds the restrictions that would not match this site if its own values replaced its ancestors'. */
 function traceOverrides(

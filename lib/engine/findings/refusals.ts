@@ -1,44 +1,76 @@
 import { columnName } from '../../model/names';
-import type { DataObject } from '../../model/state';
-import { actionsOf } from '../../model/vocabulary';
-import { settleColumns } from '../check';
+import type { AccessPolicy, DataObject } from '../../model/state';
+import { type Action, actionsOf, hasColumns } from '../../model/vocabulary';
 import type { Cohort } from '../engine';
-import { type Judge, lists, readsRows, type Verdict } from '../judge';
+import { type Judge, readsRows, type Verdict } from '../judge';
+import type { GrantRule } from '../rulebook';
 import type { Site } from '../site';
-import { NOBODY, type UserSet } from '../user-set';
+import { remember } from '../support';
+import { both, NOBODY, type UserSet } from '../user-set';
 import { missingColumns, type Rewrite, textOf, type Vote } from '../votes';
-import type { FindingKind, Hit, Ledger } from './finding';
+import type { Cause, FindingKind, Hit, Ledger } from './finding';
 
-/** Traces the refusals on a cohort that are findings back to the rules that cause them. */
-export function traceRefusals(ledger: Ledger, judge: Judge, { site, objects }: Cohort): void {
-  if (site.type === 'COLUMN') return;
-  for (const action of actionsOf(site.type)) {
-    const reads = readsRows(site.type, action);
-    if (!reads && !site.matches.access.some(({ policy }) => lists(policy, action))) continue;
-    const access = judge.access(site, action);
-    traceAccess(ledger, judge, site, access, objects);
-    if (reads && access.allowed !== NOBODY) for (const leaf of objects) traceRead(ledger, judge, site, access, leaf);
-  }
-}
+type AccessVote = Vote<AccessPolicy>;
 
-function traceAccess(ledger: Ledger, judge: Judge, site: Site, verdict: Verdict, cohort: readonly DataObject[]): void {
-  const { action, refused, votes } = verdict;
-  const objects = cohort.map(({ fullName }) => fullName);
-  const conflicted = refused.get('CONFLICT') ?? NOBODY;
-  const stranded = refused.get('NO_TRAVERSAL') ?? NOBODY;
-  for (const allow of votes) {
-    if (allow.policy.effect !== 'ALLOW') continue;
-    ledger.addIfAnyone('NO_TRAVERSAL', [allow.policy], { users: allow.applies & stranded, objects, action });
-    const blocked = allow.stands & conflicted;
-    if (blocked === NOBODY) continue;
-    for (const { policy, stands } of votes) {
-      if (policy.effect !== 'DENY') continue;
-      ledger.addIfAnyone('CONFLICT', [allow.policy, policy], { users: blocked & stands, objects, action });
+/** The causes that each allow has been seen to make: alone, with `null`, or with each deny. */
+type Seen = Map<AccessVote, Map<AccessVote | GrantRule | null, Cause | null>>;
+
+/** Traces the refusals that are findings back to the rules that cause them. */
+export class RefusalTracer {
+  /** Whom two rules hit depends on the object only through who cannot reach it, which changes seldom. */
+  private readonly seen = new Map<Action, { readonly stranded: UserSet; readonly causes: Seen }>();
+
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly judge: Judge,
+  ) {}
+
+  trace({ site, objects }: Cohort): void {
+    const { ledger, judge } = this;
+    if (site.type === 'COLUMN' || (site.matches.all.length === 0 && !hasColumns(site.type))) return;
+    for (const action of actionsOf(site.type)) {
+      const reads = readsRows(site.type, action);
+      if (!reads && !site.rulebook.actions.listed.has(action)) continue;
+      const access = judge.access(site, action);
+      this.traceAccess(site, access, objects);
+      if (reads && access.allowed) for (const leaf of objects) traceRead(ledger, judge, site, access, leaf);
     }
-    for (const grant of site.granted(action).rules) {
-      if (grant.effect !== 'DENY') continue;
-      const users = blocked & judge.crowd.members(grant.holders, 'held');
-      ledger.addIfAnyone('CONFLICT', [allow.policy, grant], { users, objects, action });
+  }
+
+  private traceAccess(site: Site, { action, refused, votes }: Verdict, objects: readonly DataObject[]): void {
+    const { crowd } = this.judge;
+    const stranded = refused.get('NO_TRAVERSAL') ?? NOBODY;
+    const conflicted = refused.get('CONFLICT') ?? NOBODY;
+    if (!stranded && !conflicted) return;
+    let seen = this.seen.get(action);
+    if (seen?.stranded !== stranded) this.seen.set(action, (seen = { stranded, causes: new Map() }));
+
+    const denies = !conflicted
+      ? []
+      : [
+          ...votes.filter(({ match }) => match.reading !== 'allow'),
+          ...site.granted(action).rules.filter(({ effect }) => effect === 'DENY'),
+        ];
+    const causeOf = (allow: AccessVote, deny: AccessVote | GrantRule | null): Cause | null => {
+      if (!deny)
+        return this.ledger.addIfAnyone('NO_TRAVERSAL', [allow.policy], {
+          users: both(allow.applies, stranded),
+          action,
+        });
+      const [rule, denied] =
+        'stands' in deny ? [deny.policy, deny.stands] : [deny, crowd.members(deny.holders, 'held')];
+      return this.ledger.addIfAnyone('CONFLICT', [allow.policy, rule], {
+        users: both(both(allow.stands, denied), conflicted),
+        action,
+      });
+    };
+    for (const allow of votes) {
+      if (allow.match.reading !== 'allow') continue;
+      const causes = remember(seen.causes, allow, () => new Map());
+      for (const deny of [null, ...denies]) {
+        const cause = remember(causes, deny, () => causeOf(allow, deny));
+        if (cause) for (const { fullName } of objects) cause.objects.push(fullName);
+      }
     }
   }
 }
@@ -63,11 +95,14 @@ function traceRead(ledger: Ledger, judge: Judge, site: Site, access: Verdict, { 
     }
   }
 
-  settleColumns(judge, site, columns, verdict).forEach(({ masks, ambiguous }, at) => {
-    if (ambiguous === NOBODY) return;
-    const objects = [columnName(fullName, columns[at]?.name ?? '')];
-    traceDisagreement(ledger, 'AMBIGUOUS_MASK', masks, ambiguous & verdict.allowed, { objects, action });
-  });
+  for (const { name, tags } of columns) {
+    const column = site.column(tags);
+    if (column.matches.masks.length < 2) continue;
+    const { masks, ambiguous } = judge.column(column, verdict);
+    const among = both(ambiguous, verdict.allowed);
+    if (among)
+      traceDisagreement(ledger, 'AMBIGUOUS_MASK', masks, among, { objects: [columnName(fullName, name)], action });
+  }
 }
 
 /** One cause for each two filters, or two masks, that differ and stand for the same one of these users. */
@@ -76,13 +111,14 @@ function traceDisagreement(
   kind: FindingKind,
   votes: readonly Vote<Rewrite>[],
   among: UserSet | undefined,
-  hit: Hit,
+  { objects, action }: Hit,
 ): void {
   if (!among) return;
   votes.forEach((one, at) => {
     for (const other of votes.slice(at + 1)) {
       if (textOf(one.policy) === textOf(other.policy)) continue;
-      ledger.addIfAnyone(kind, [one.policy, other.policy], { ...hit, users: among & one.stands & other.stands });
+      const users = both(both(among, one.stands), other.stands);
+      ledger.addIfAnyone(kind, [one.policy, other.policy], { users, objects, action });
     }
   });
 }
