@@ -40,6 +40,11 @@ export class Demands {
     if (!this.byKey.has(key)) this.byKey.set(key, demand);
   }
 
+  /** With nothing that would do in its place. */
+  has(need: Need): boolean {
+    return this.byKey.has(keyOf(need));
+  }
+
   get all(): Demand[] {
     return [...this.byKey.values()];
   }

@@ -58,8 +58,8 @@ export interface Cause {
   readonly kind: FindingKind;
   readonly rules: readonly Rule[];
   users: UserSet;
-  /** With repeats: there can be millions, and a list is far cheaper to fill than a set. */
-  readonly objects: string[];
+  /** By their numbers in the ledger, and with repeats: there can be millions, and numbers are quick to sort. */
+  readonly objects: number[];
   readonly actions: Set<Action>;
   readonly details: Set<string>;
 }
@@ -83,17 +83,36 @@ const namesOf = ({ policies, grants }: Finding): string =>
     grants.map(({ role, fullName, privilege, effect }) => [role, fullName, privilege, effect]),
   ]);
 
+/** Turns numbers back into names, in order and each once. The names are sorted just once. */
+function speller(numbers: ReadonlyMap<string, number>): (objects: readonly number[]) => string[] {
+  const names = [...numbers.keys()].sort(byText);
+  const ranks = new Uint32Array(names.length);
+  names.forEach((name, rank) => (ranks[numbers.get(name) ?? 0] = rank));
+  return (objects) => {
+    const sorted = new Uint32Array(objects).map((number) => ranks[number] ?? 0).sort();
+    const spelled: string[] = [];
+    sorted.forEach((rank, at) => rank !== sorted[at - 1] && spelled.push(names[rank] ?? ''));
+    return spelled;
+  };
+}
+
 /** Gathers hits by cause. */
 export class Ledger {
   private readonly causes = new Map<string, Cause>();
   private readonly met = new Map<FindingKind, IdentityCache<Cause>>();
 
+  private readonly numbers = new Map<string, number>();
+
   constructor(private readonly state: State) {}
+
+  numberOf(object: string): number {
+    return remember(this.numbers, object, () => this.numbers.size);
+  }
 
   add(kind: FindingKind, rules: readonly Rule[], { users = NOBODY, objects = [], action, details = [] }: Hit): Cause {
     const cause = this.causeOf(kind, rules);
     cause.users = either(cause.users, users);
-    for (const object of objects) cause.objects.push(object);
+    for (const object of objects) cause.objects.push(this.numberOf(object));
     for (const detail of details) cause.details.add(detail);
     if (action) cause.actions.add(action);
     return cause;
@@ -121,6 +140,7 @@ export class Ledger {
 
   findings(): Finding[] {
     const { people } = engineOf(this.state);
+    const spell = speller(this.numbers);
     return Array.from(this.causes, ([key, { kind, rules, users, objects, actions, details }]) => {
       const finding: Finding = {
         key,
@@ -134,7 +154,7 @@ export class Ledger {
         actions: ACTIONS.filter((action) => actions.has(action)),
         details: [...details].sort(byText),
         users: people.list(users),
-        objects: objects.sort().filter((object, at) => object !== objects[at - 1]),
+        objects: spell(objects),
       };
       return { finding, rank: FINDING_KINDS.indexOf(kind), names: namesOf(finding) };
     })

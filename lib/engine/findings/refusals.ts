@@ -64,12 +64,15 @@ export class RefusalTracer {
         action,
       });
     };
+    const numbers = objects.map(({ fullName }) => this.ledger.numberOf(fullName));
+    const rivals = [null, ...denies];
     for (const allow of votes) {
       if (allow.match.reading !== 'allow') continue;
       const causes = remember(seen.causes, allow, () => new Map());
-      for (const deny of [null, ...denies]) {
-        const cause = remember(causes, deny, () => causeOf(allow, deny));
-        if (cause) for (const { fullName } of objects) cause.objects.push(fullName);
+      for (const deny of rivals) {
+        let cause = causes.get(deny);
+        if (cause === undefined) causes.set(deny, (cause = causeOf(allow, deny)));
+        if (cause) for (const number of numbers) cause.objects.push(number);
       }
     }
   }

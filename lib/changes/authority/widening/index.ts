@@ -5,6 +5,7 @@ import { partyOfOwners } from '../../../engine/party';
 import type { Place, Site } from '../../../engine/site';
 import { IdentityCache } from '../../../engine/support';
 import { NOBODY } from '../../../engine/user-set';
+import { isWithin } from '../../../model/names';
 import type { Owner, State } from '../../../model/state';
 
 import { quote } from '../../../model/values';
@@ -36,7 +37,9 @@ interface Level {
   readonly on: Where;
   /** By the grants and owners here and above. */
   readonly gains: readonly Gain[];
-  /** Whether it passes the same on to its children as before. */
+  /** `MANAGE_GRANTS` is demanded here or above and denied nowhere below, so below only restrictions can ask for more. */
+  readonly isCovered: boolean;
+  /** Whether it passes the same on to its children as before. If it is covered: the same that restrictions look at. */
   readonly isSame: boolean;
 }
 
@@ -54,6 +57,8 @@ class Survey {
   private readonly granted: ReadonlyMap<string | undefined, readonly Gain[]>;
   /** A user is enabled or a denying grant is lifted, which can show in the outcome on any object. */
   private readonly isUnsettled: boolean;
+  /** Where `MANAGE_GRANTS` is denied: only there can someone lack it who has it further up. */
+  private readonly denied: readonly string[];
   private readonly shifts = new IdentityCache<Shift>();
 
   constructor(
@@ -65,6 +70,11 @@ class Survey {
     this.crowds = new Crowds(before, after);
     this.pairs = new Pairs(before, after);
     this.suspects = new Suspects(before, after, this.crowds);
+    this.denied = [...engineOf(before).root.rulebook.grantsOn].flatMap(([place, rules]) =>
+      place !== undefined && rules.some(({ privilege, effect }) => privilege === 'MANAGE_GRANTS' && effect === 'DENY')
+        ? [place]
+        : [],
+    );
     this.granted = grantsGained(before, after, this.crowds, demands);
     this.isUnsettled = deniesLifted(before, after, this.crowds, demands) || this.crowds.woken !== NOBODY;
   }
@@ -74,32 +84,59 @@ class Survey {
     const on = metalakeOf(before);
     const gains = essential([...this.owned(before.owners, after.owners), ...(this.granted.get(undefined) ?? [])]);
     demandGains(this.demands, on, gains);
+    if (this.covers(on)) return;
     const places = [engineOf(before).root, engineOf(after).root] as const;
-    yield* this.level({ places, children: [before.catalogs, after.catalogs], on, gains, isSame: true });
+    yield* this.level({
+      places,
+      children: [before.catalogs, after.catalogs],
+      on,
+      gains,
+      isCovered: false,
+      isSame: true,
+    });
   }
 
   private *level(above: Level): Task<void> {
     const { crowds, suspects } = this;
-    const isQuiet =
-      crowds.old === crowds.now && this.granted.size === 0 && above.gains.length === 0 && !this.isUnsettled;
+    const isQuiet = above.isCovered
+      ? !suspects.hasRestrictions
+      : crowds.old === crowds.now && this.granted.size === 0 && above.gains.length === 0 && !this.isUnsettled;
     for (const pair of this.pairs.below(above.name, ...above.children)) {
       const { old, now, existed } = pair;
       const name = now.fullName;
       const isUntouched = above.isSame && old === now;
-      if (isUntouched && isQuiet && !suspects.reach(name ?? above.name ?? '')) continue;
+      if (isUntouched && isQuiet && (above.isCovered || !suspects.reach(name ?? above.name ?? ''))) continue;
 
       const on = existed && name !== undefined ? { type: old.type, name } : above.on;
       const granted = name === undefined ? [] : (this.granted.get(name) ?? []);
       const gains = essential([...above.gains, ...this.owned(old.owners, now.owners), ...granted]);
       const sites = (): [Site, Site] => [above.places[0].child(old), above.places[1].child(now)];
+      const isFull = above.isCovered || hasFull(gains);
       const isClear =
-        isUntouched && !this.isUnsettled && !suspects.mayMatch(now, above.places[1].assignments, hasFull(gains));
-      demandGains(this.demands, on, isClear ? gains : this.compare(pair, sites(), gains));
+        isUntouched && (isFull || !this.isUnsettled) && !suspects.mayMatch(now, above.places[1].assignments, isFull);
+      const all = isClear ? gains : this.compare(pair, sites(), gains, isFull);
+      if (!above.isCovered) demandGains(this.demands, on, all);
       yield;
       if (isLeafType(now.type)) continue;
-      const isSame = above.isSame && sameTraits(old, now);
-      yield* this.level({ name, places: sites(), children: [old.children, now.children], on, gains, isSame });
+      const isCovered = above.isCovered || this.covers(on);
+      const isSame = above.isSame && (sameTraits(old, now) || (isCovered && suspects.restrictAlike(old, now)));
+      yield* this.level({
+        name,
+        places: sites(),
+        children: [old.children, now.children],
+        on,
+        gains,
+        isCovered,
+        isSame,
+      });
     }
+  }
+
+  private covers(on: Where): boolean {
+    const isDeniedBelow = this.denied.some(
+      (place) => on.type === 'METALAKE' || (place !== on.name && isWithin(place, on.name)),
+    );
+    return !isDeniedBelow && this.demands.has({ privilege: 'MANAGE_GRANTS', on });
   }
 
   private owned(old: readonly Owner[], now: readonly Owner[]): Gain[] {
@@ -109,13 +146,14 @@ class Survey {
     return gained === NOBODY ? [] : [{ toDo: 'make someone an OWNER' }];
   }
 
-  private compare(pair: Pair, [old, now]: readonly [Site, Site], known: readonly Gain[]): Gain[] {
+  private compare(pair: Pair, [old, now]: readonly [Site, Site], known: readonly Gain[], isFull: boolean): Gain[] {
     const columns = this.pairs.columnsOf(pair).map(([was, is]) => this.shift(old.column(was), now.column(is)));
     const shifts = [this.shift(old, now), ...columns];
     const gains = essential([...known, ...shifts.flatMap((shift) => shift.gains)]);
     // Access that no allow explains comes from a restriction that goes, a user who is enabled, or other columns.
     const [was, is] = [pair.old.columns, pair.now.columns];
-    if (hasFull(gains) || !(this.isUnsettled || was !== is || shifts.some(({ lifts }) => lifts))) return gains;
+    if (isFull || hasFull(gains) || !(this.isUnsettled || was !== is || shifts.some(({ lifts }) => lifts)))
+      return gains;
     const sides = [
       { site: old, columns: was },
       { site: now, columns: is },

@@ -1,8 +1,10 @@
 import { engineOf } from '../../../engine';
+import { sameTraits } from '../../../engine/disturbance';
 import { inScope } from '../../../engine/request';
-import { readingOf } from '../../../engine/selector';
+import { readingOf, tagsOfBinding } from '../../../engine/selector';
 import { isWithin } from '../../../model/names';
 import { type Assignment, type Id, type State, SYSTEM_ALL, type SystemPolicy } from '../../../model/state';
+import { changedItems } from '../differences';
 import type { Crowds } from './crowds';
 import type { Shape } from './pairs';
 import { opens } from './sites';
@@ -15,6 +17,8 @@ export class Suspects {
   private readonly scopes: readonly (string | undefined)[];
   private readonly opening: ReadonlySet<Id>;
   private readonly restricting: ReadonlySet<Id>;
+  /** Every tag that any restriction is bound to or names. */
+  private readonly watched: ReadonlySet<Id>;
 
   constructor(before: State, after: State, crowds: Crowds) {
     const peopleMove = crowds.old !== crowds.now;
@@ -29,12 +33,24 @@ export class Suspects {
     const opening = engineOf(after).root.rulebook.policies.filter(
       (policy) => opens(policy) && mayDiffer(policy, before),
     );
-    const restricting = engineOf(before).root.rulebook.policies.filter(
-      (policy) => readingOf(policy) === 'restriction' && mayDiffer(policy, after),
+    const restrictions = engineOf(before).root.rulebook.policies.filter(
+      (policy) => readingOf(policy) === 'restriction',
     );
+    const restricting = restrictions.filter((policy) => mayDiffer(policy, after));
+    this.watched = new Set(restrictions.flatMap(({ bindings }) => bindings.flatMap(tagsOfBinding)));
     this.scopes = [...new Set([...opening, ...restricting].map(({ scope }) => scope))];
     this.opening = tagsOf(opening);
     this.restricting = tagsOf(restricting);
+  }
+
+  get hasRestrictions(): boolean {
+    return this.restricting.size > 0;
+  }
+
+  /** Whether two versions of an object differ only in tags that no restriction looks at. */
+  restrictAlike(old: Shape, now: Shape): boolean {
+    const tags = changedItems(old.tags, now.tags, ({ tag }) => tag);
+    return sameTraits(old, { ...now, tags: old.tags }) && !tags.some(({ tag }) => this.watched.has(tag));
   }
 
   /** Whether any has this object in its scope, or its scope below it. */

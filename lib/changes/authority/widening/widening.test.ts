@@ -257,9 +257,27 @@ describe('one who manages grants in one schema', () => {
   it.each([
     ['a policy', allow],
     ['a grant', grant],
+    ['a tag on the schema', tag('lake.fin', 'certified')],
   ])('cannot reach, by %s, a table on which that is denied', (_title, change) => {
     const before = granting([`!MANAGE_GRANTS TABLE ${BARE}`], local);
     expect(verdict(before, [change])).toMatchObject({ proposable: true, missing: [{ on: { name: BARE } }] });
+  });
+
+  it('cannot lift a central rule by a tag that also opens the schema', () => {
+    const selector = {
+      type: 'EXPRESSION',
+      expression: {
+        operator: 'ALL_OF',
+        conditions: [{ attribute: 'effectiveTags.certified', operator: 'NOT_EXISTS' }],
+      },
+    };
+    const before = apply(local, [{ op: 'policy.bind', policy: 'mask_pii', tag: 'pii', selector }]);
+    expect(verdict(before, [tag('lake.fin', 'certified')]).missing.map(textOf)).toEqual(['MANAGE_GRANTS']);
+  });
+
+  it('cannot give a role that reaches where that is denied, even with it on the metalake', () => {
+    const before = granting(['MANAGE_GRANTS', `!MANAGE_GRANTS TABLE ${BARE}`], steward);
+    expect(verdict(before, [join('analysts')]).missing.map(textOf)).toEqual([`MANAGE_GRANTS TABLE ${BARE}`]);
   });
 
   it('is among the approvers of what stays within it', () => {
