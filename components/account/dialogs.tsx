@@ -6,6 +6,7 @@ import { useConsole } from '@/components/console/context';
 import { reaching } from '@/components/console/read';
 import { TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
+import { QUIETLY } from '@/components/lobby/sign-in';
 import { moment } from '@/components/ui/format';
 import { SIGN_ON_PROVIDER } from '@/lib/model/accounts';
 import { LIMITS } from '@/lib/model/limits';
@@ -24,7 +25,7 @@ export function ChangePasswordDialog({ user, onClose }: DialogProps): ReactNode 
   const submit = unlessMistyped<NewPassword & { current: string }>(async ({ current, password }) => {
     const result = await reaching(actions.changePassword(current, password));
     // The change has ended this session too. If signing in fails, the shell says that it has.
-    if (!result.failure) await signIn('credentials', { username: user, password, redirect: false }).catch(() => {});
+    if (!result.failure) await signIn('credentials', { username: user, password, ...QUIETLY }).catch(() => {});
     return settle(Promise.resolve(result), 'Changed your password');
   });
   return (

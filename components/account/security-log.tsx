@@ -49,7 +49,7 @@ const COLUMNS: TableColumn<SecurityEvent>[] = [
     className: 'w-40',
     cell: ({ actor, viaToken }) => (
       <span className="flex flex-wrap items-center gap-x-2">
-        {actor === undefined ? <Nothing>Not signed in</Nothing> : <Name>{actor}</Name>}
+        {actor === undefined ? <Nothing>Unknown</Nothing> : <Name>{actor}</Name>}
         {viaToken && <Badge>Token</Badge>}
       </span>
     ),

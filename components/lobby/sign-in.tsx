@@ -24,6 +24,9 @@ function destination(): URL {
   return new URL(wanted.startsWith('/m/') ? wanted : '/', location.origin);
 }
 
+/** next-auth reads the outcome from the callback URL, by default this page's, which may hold an earlier `error`. */
+export const QUIETLY = { redirect: false, callbackUrl: '/' };
+
 export const PANEL = 'grid w-full max-w-sm gap-4 rounded-xl border bg-surface p-6 shadow-xs';
 
 const ASK = "Ask the server's administrator.";
@@ -44,7 +47,7 @@ const FAULTS = new Map<string, string>(
 
 /** Signs in, and goes on to the console. */
 export async function enter(credentials: Credentials): Promise<Result<void>> {
-  const reply = await signIn('credentials', { ...credentials, redirect: false }).catch(() => undefined);
+  const reply = await signIn('credentials', { ...credentials, ...QUIETLY }).catch(() => undefined);
   if (!reply) return { failure: UNREACHABLE };
   if (!reply.error) return new Promise(() => location.assign(destination()));
   const message = reply.error === 'CredentialsSignin' ? 'The name or the password is wrong.' : reply.error;

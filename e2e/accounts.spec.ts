@@ -1,0 +1,209 @@
+import { expect, test } from '@playwright/test';
+import { Operator } from './support/console';
+import { startProvider } from './support/provider';
+import { startServer } from './support/server';
+
+let provider, server, admin;
+const contexts = [];
+const errors = [];
+
+async function visitor(browser) {
+  contexts.push(await browser.newContext());
+  const page = await contexts.at(-1).newPage();
+  page.on('pageerror', (error) => errors.push(error.message));
+  return new Operator(page, server);
+}
+
+test.describe.configure({ timeout: 90_000 });
+test.beforeAll(async ({ browser }) => {
+  provider = await startProvider();
+  server = await startServer({ bundle: 'cases/certified-finance.yaml', env: provider.env });
+  provider.allow(server.url);
+  admin = await visitor(browser);
+  await admin.signIn();
+});
+test.afterEach(async () => {
+  for (const context of contexts.splice(1)) await context.close();
+  expect(errors).toEqual([]);
+});
+test.afterAll(async () => {
+  await contexts.pop().close();
+  await server.dispose();
+  provider.close();
+});
+
+const open = (who, path) => who.page.goto(`${server.url}/m/prod/${path}`);
+const statusWith = async (headers) => (await fetch(`${server.url}/api/metalakes`, { headers })).status;
+
+/** Reads the secret that the open dialog shows, and closes it. */
+async function secretShown(who, label) {
+  const secret = await who.dialog.getByLabel(label, { exact: true }).inputValue();
+  await who.save('Done');
+  return secret;
+}
+
+async function newToken(who, name) {
+  await who.click('New token');
+  await who.fill('Name', name);
+  await who.click('Create token');
+  return secretShown(who, 'Token');
+}
+
+async function choosePassword(who, password, again = password) {
+  await who.fill('New password', password);
+  await who.fill('The same again', again);
+}
+
+async function atProvider(who, subject) {
+  await who.page.getByLabel('Login').fill(subject);
+  await who.page.getByRole('button', { name: 'Continue' }).click();
+  await who.page.waitForURL((url) => url.origin === server.url && !url.pathname.startsWith('/api'));
+}
+
+async function signOn(who, subject) {
+  await who.page.goto(`${server.url}/signin`);
+  await who.click('Continue with Acme ID');
+  await atProvider(who, subject);
+}
+
+test('someone is invited, changes their password, makes a token and signs out, and the log has it all', async ({
+  browser,
+}) => {
+  await open(admin, 'people?kind=user&name=alice');
+  await admin.click('Invite');
+  await admin.click('Create link');
+  const link = await secretShown(admin, 'Link');
+  await expect(admin.card('Signing in')).toContainText('Invited');
+
+  const alice = await visitor(browser);
+  await alice.page.goto(link);
+  await choosePassword(alice, 'her first password', 'her frist password');
+  await alice.click('Set password and sign in');
+  await expect(alice.page.getByText('The two passwords differ.')).toBeVisible();
+  await choosePassword(alice, 'her first password');
+  await alice.click('Set password and sign in');
+  await alice.page.getByRole('link', { name: 'Account of alice' }).click();
+
+  await alice.click('Change password');
+  await alice.fill('Current password', 'a guess');
+  await choosePassword(alice, 'her second password');
+  await alice.click('Change password');
+  await expect(await alice.field('Current password')).toHaveAccessibleDescription(/not your current password/);
+  await alice.fill('Current password', 'her first password');
+  await alice.save('Change password');
+
+  const token = await newToken(alice, 'notebook');
+  expect(await statusWith({ Authorization: `Bearer ${token}` })).toBe(200);
+  await alice.page.reload();
+  await expect(alice.card('Tokens').getByRole('row', { name: 'notebook' })).not.toContainText('Never');
+  await alice.click('Revoke notebook');
+  await alice.save('Revoke');
+  expect(await statusWith({ Authorization: `Bearer ${token}` })).toBe(401);
+
+  await open(alice, 'security');
+  await expect(alice.page.getByRole('main')).toContainText('VIEW_ACCESS');
+  const Cookie = (await alice.page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join('; ');
+  expect(await statusWith({ Cookie })).toBe(200);
+  await alice.page.getByRole('button', { name: 'Sign out' }).click();
+  await alice.page.waitForURL(/signin/);
+  expect(await statusWith({ Cookie })).toBe(401);
+  await alice.page.goto(link);
+  await expect(alice.page.getByText('This link does not work')).toBeVisible();
+
+  await admin.go('Security log');
+  await admin.fill('Search names and details', 'alice');
+  await expect(admin.page.locator('tbody td:nth-child(2)')).toHaveText([
+    'Signed out',
+    'Token revoked',
+    'Token made',
+    'Signed in',
+    'Password set',
+    'Sign-in failed',
+    'Signed in',
+    'Password set',
+    'Invited',
+  ]);
+  await admin.select('Filter by event', 'Token made');
+  await expect(admin.page.locator('tbody tr')).toHaveText([/notebook/]);
+  for (const secret of [token, link.split('#')[1], 'her first password']) expect(server.output).not.toContain(secret);
+});
+
+test('a service user has tokens and no password, until it is disabled', async () => {
+  await admin.newPerson('user', 'loader');
+  await admin.check('Service user');
+  await admin.save('Create user');
+  await admin.sees('loader');
+  const headers = { Authorization: `Bearer ${await newToken(admin, 'nightly')}` };
+  await expect(admin.card('Signing in')).toBeHidden();
+  expect(await statusWith(headers)).toBe(200);
+  await admin.click('Edit');
+  await admin.check('Enabled');
+  await admin.save();
+  expect(await statusWith(headers)).toBe(401);
+});
+
+test("sign-in through OIDC brings a group's role, and leaving the group takes it away", async ({ browser }) => {
+  await admin.newPerson('group', 'analysts');
+  await admin.pick('Roles', 'analyst');
+  await admin.pick('Roles', 'visitor');
+  await admin.check('Synced');
+  await admin.save('Create group');
+  await expect(admin.page.getByRole('main').getByText('Synced', { exact: true })).toBeVisible();
+
+  const zoe = await visitor(browser);
+  const reason = async () => {
+    const data = { user: 'Zoë', action: 'SELECT_TABLE', object: 'lakehouse.finance.orders' };
+    return (await (await zoe.page.request.post(`${server.url}/api/metalakes/prod/access/check`, { data })).json())
+      .reason;
+  };
+  const asked = zoe.page.waitForRequest((request) => request.url().startsWith(`${provider.issuer}/auth?`));
+  provider.people.set('u-1', { preferred_username: 'Zoë', groups: ['analysts', 'finance'] });
+  await signOn(zoe, 'u-1');
+  expect([...new URL((await asked).url()).searchParams.keys()]).toEqual(
+    expect.arrayContaining(['code_challenge', 'state', 'nonce']),
+  );
+  await zoe.go('My access');
+  await expect(zoe.page.getByRole('row', { name: 'lakehouse.finance.orders' })).toContainText('Allowed');
+  expect(await reason()).toBe('ALLOWED');
+
+  provider.people.set('u-1', { preferred_username: 'renamed', groups: ['finance'] });
+  await signOn(zoe, 'u-1');
+  expect(await reason()).toBe('NO_TRAVERSAL');
+  await open(admin, 'changes?tab=history');
+  await expect(admin.page.getByRole('row', { name: 'Synced the groups of Zoë' })).toContainText('single sign-on');
+});
+
+test('a claimed name opens no user, until that user links it', async ({ browser }) => {
+  await open(admin, 'people?kind=user&name=bob');
+  await admin.click('Set password');
+  await admin.fill('New password', 'the password of bob');
+  await admin.save('Set password');
+  await admin.newPerson('group', 'staff');
+  await admin.check('Synced');
+  await admin.save('Create group');
+
+  const bob = await visitor(browser);
+  provider.people.set('u-2', { preferred_username: 'bob', groups: ['staff'] });
+  await signOn(bob, 'u-2');
+  await expect(bob.page.getByText('There is a user of your name already.')).toBeVisible();
+  await bob.signIn('bob', 'the password of bob');
+  await open(bob, 'account');
+  await bob.click('Link');
+  await bob.fill('Current password', 'the password of bob');
+  await bob.click('Continue');
+  await atProvider(bob, 'u-2');
+  await expect(bob.card('Signing in')).toContainText('u-2');
+
+  const elsewhere = await visitor(browser);
+  await signOn(elsewhere, 'u-2');
+  await expect(elsewhere.page.getByRole('link', { name: 'Account of bob' })).toBeVisible();
+});
+
+test('an answer from the provider that this browser did not ask for gives no session', async ({ browser }) => {
+  const { page } = await visitor(browser);
+  await page.goto(`${server.url}/api/auth/callback/oidc?code=made-up&state=made-up`);
+  await expect(page.getByText('Single sign-on did not go through.')).toBeVisible();
+  expect((await page.request.get(`${server.url}/api/metalakes`)).status()).toBe(401);
+  await open(admin, 'security?kind=SIGN_IN_FAILED');
+  await expect(admin.page.locator('tbody tr').first()).toContainText('its answer failed a check');
+});
