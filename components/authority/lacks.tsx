@@ -5,9 +5,9 @@ import { useConsole } from '@/components/console/context';
 import { Name } from '@/components/console/name-link';
 import { useView } from '@/components/console/use-view';
 import { lower } from '@/components/ui/format';
-import type { Intent, Lack } from '@/lib/changes/intents';
 import type { Need } from '@/lib/model/faults';
 import type { ParamsOf } from '@/lib/views';
+import type { Intent, Lack } from '@/lib/views/authority';
 
 export type Lacking = Omit<Lack, 'toDo'>;
 

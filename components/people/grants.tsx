@@ -14,7 +14,6 @@ import { Opens } from '@/components/form/opens';
 import { Badge } from '@/components/ui/badge';
 import { Checkbox, toggled } from '@/components/ui/inputs';
 import { actionsColumn, Table } from '@/components/ui/table';
-import type { Intent } from '@/lib/changes/intents';
 import type { Change } from '@/lib/model/change';
 import type { GrantDef, RoleDef } from '@/lib/model/definitions';
 import {
@@ -27,6 +26,7 @@ import {
   type Privilege,
   PRIVILEGES,
 } from '@/lib/model/vocabulary';
+import type { Intent } from '@/lib/views/authority';
 import type { Editable } from '@/lib/views/definitions';
 import type { Ref } from '@/lib/views/refs';
 

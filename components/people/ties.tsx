@@ -11,9 +11,8 @@ import { Field } from '@/components/form/form';
 import { Opens } from '@/components/form/opens';
 import { listed } from '@/components/preview/wording';
 import { capital } from '@/components/ui/format';
-import type { Intent } from '@/lib/changes/intents';
-import type { PeopleFact } from '@/lib/changes/visible-definitions';
 import type { Change, Kind } from '@/lib/model/change';
+import type { Intent, PeopleFact } from '@/lib/views/authority';
 import type { Ref } from '@/lib/views/refs';
 
 export type PersonKind = 'user' | 'group' | 'role';

@@ -6,6 +6,9 @@ import { ADMIN_PRIVILEGES, GRANT_TYPES, OWNER, STEWARDSHIP_ACTIONS } from '../mo
 import { changes } from './preview';
 import { view } from './view';
 
+export type { Intent, Lack } from '../changes/intents';
+export type { PeopleFact } from '../changes/visible-definitions';
+
 /** What keeps the caller from using a control. */
 export const lacks = view('members', Intent, ({ rights, run }, intent) => run(lacksFor(rights, intent)));
 
