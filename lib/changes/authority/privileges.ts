@@ -15,6 +15,7 @@ import { changedItems, deletedBetween, differ, versionsDiffering, without } from
 import { objectParts } from './object-parts';
 import { metalakeOwners } from './owners';
 import { Privileges } from './rules';
+import { claimedAs } from './sync';
 
 export function* privilegesFor(before: State, after: State): Task<Demand[]> {
   const objects = [...versionsDiffering(before.catalogs, after.catalogs)];
@@ -83,7 +84,8 @@ const holderParts =
 
 const groupParts: Parts<Group> = (needs, old, now, after) => {
   holderParts('MANAGE_GROUPS', 'change groups and their members')(needs, old, now, after);
-  if (now && !old?.synced !== !now.synced) needs.onMetalake(OWNER, 'say which groups are synced');
+  // A claim finds its group by name.
+  if (now && claimedAs(old) !== claimedAs(now)) needs.onMetalake(OWNER, 'say which groups are synced, or rename one');
   // A claim finds its group by name.
   if (old?.synced && now && old.name !== now.name) needs.onMetalake(OWNER, 'rename a synced group');
 };

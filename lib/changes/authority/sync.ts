@@ -11,6 +11,9 @@ import { nameIn, pairingsBetween, type Pairing } from '../edits';
 /** Who is signing in: a user who is there, or the name of one who is to be created. */
 export type Arrival = { readonly id: Id } | { readonly name: string };
 
+/** The value of the claim that puts people in this group, if it is synced. */
+export const claimedAs = (group: Group | undefined): string | undefined => (group?.synced ? group.name : undefined);
+
 /** The groups marked as synced, but for those whose members own the metalake, at any depth. */
 export function syncedGroups(state: State): Group[] {
   const owning = reachable(

@@ -5,6 +5,7 @@ import { OWNER } from '../../../model/vocabulary';
 import { pruneEntity } from '../../cascade';
 import { type Demands, metalakeOf, nearestIn } from '../demand';
 import { deletedBetween, differ, without } from '../differences';
+import { claimedAs } from '../sync';
 import { opens } from './sites';
 
 /**

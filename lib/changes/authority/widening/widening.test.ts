@@ -224,6 +224,18 @@ describe('a steward without MANAGE_GRANTS', () => {
     ]);
   });
 
+  it('cannot give anything to a synced group that is still empty, nor make another claim fill it', () => {
+    const before = apply(steward, [{ op: 'group.update', name: 'chess', value: { synced: true } }]);
+    const missing = (change) => verdict(before, [change]).missing.map(textOf);
+    expect(missing({ op: 'group.addMember', group: 'auditors', kind: 'group', name: 'chess' })).toEqual([
+      'MANAGE_GRANTS TABLE lake.hr.books',
+    ]);
+    expect(missing(edit(BARE, { owners: [{ group: 'chess' }] }))).toEqual([`MANAGE_GRANTS TABLE ${BARE}`]);
+    expect(missing({ op: 'group.update', name: 'chess', value: { name: 'everybody' } })).toEqual(['OWNER']);
+    expect(missing({ op: 'group.update', name: 'leads', value: { synced: true } })).toContain('OWNER');
+    expect(missing(join('chess'))).toEqual([]);
+  });
+
   it('cannot widen by a revert or a bundle', () => {
     const restricted = apply(steward, [tag(BARE, 'embargo')]);
     for (const changes of [
