@@ -92,6 +92,9 @@ const QUESTIONS = [
   ...each(['toDecide', 'closed'], (box) => ({ box })),
 ];
 
+/** These two show accounts, which are no part of a state. `lib/auth` decides who sees them. */
+const { credentials, securityLog, ...OF_STATE } = VIEWS;
+
 /** With one draft and one proposal that the viewer may open, and seen live or through that draft. */
 function contextsOf(live, name) {
   const state = apply(live, DRAFT);
@@ -109,7 +112,7 @@ function contextsOf(live, name) {
 async function everythingTold(live, name) {
   const told = new Map();
   const contexts = contextsOf(live, name);
-  for (const [view, { params }] of Object.entries(VIEWS)) {
+  for (const [view, { params }] of Object.entries(OF_STATE)) {
     const asked = new Set(QUESTIONS.map((question) => JSON.stringify(params.safeParse(question).data)));
     asked.delete(undefined);
     const replies = [];
@@ -136,7 +139,7 @@ describe('two states that differ only in what someone may not see', () => {
     ['the grant manager of another catalog', 'manny', IN_HR],
   ])('give %s the same answers from every view', async (_, name, secrets) => {
     const [one, other] = [await everythingTold(base, name), await everythingTold(apply(base, secrets), name)];
-    for (const view of Object.keys(VIEWS)) {
+    for (const view of Object.keys(OF_STATE)) {
       expect(one.get(view).length, `No question fits the view ${view}`).toBeGreaterThan(0);
       expect(other.get(view), view).toEqual(one.get(view));
     }
