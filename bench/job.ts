@@ -16,8 +16,8 @@ export const given: Given = JSON.parse(process.argv[2] ?? '');
 
 export const fileOf = (name: string): string => join(given.folder, name);
 
-/** A number, or a sentence that says why there is none. It waits until that is sent, as what follows may never end. */
-export function report(name: string, value: number | string): Promise<unknown> {
+/** A figure, or a sentence that says why there is none. It waits until that is sent, as what follows may never end. */
+export function report(name: string, value: number | object | string): Promise<unknown> {
   return new Promise((sent) => process.send?.({ name, value }, sent));
 }
 

@@ -1,5 +1,8 @@
 // The targets. Each row works out its ratio from `figure(job, name, workload?)`; times are in milliseconds.
-import { duration, megabytes } from './report.js';
+import { readFileSync } from 'node:fs';
+import { duration, megabytes, rounded } from './report.js';
+
+const SCREENS = JSON.parse(readFileSync(new URL('screens.json', import.meta.url), 'utf8'));
 
 const under = (limit, unit, text = `${limit}${unit}`) => ({
   unit,
@@ -57,6 +60,53 @@ const planRow = (edit, limit) =>
     ['the first time', `${edit} first`],
   );
 
+function growth(name, what, limit, [job, figureName], show = duration) {
+  return {
+    name,
+    what: `from \`usual\` to \`large\`: ${what}`,
+    target: under(limit, '×'),
+    async measure(figure) {
+      const [small, big] = [await figure(job, figureName, 'usual'), await figure(job, figureName, 'large')];
+      return { ratio: big / small, detail: `${show(small)} to ${show(big)}` };
+    },
+  };
+}
+
+function screenRow(screen) {
+  const row = timed(
+    `screen-${screen}`,
+    `\`/m/bench${SCREENS[screen]}\`, from click to content`,
+    1,
+    ['screens', screen],
+    screen === 'overview' && ['on a server just started', 'first'],
+  );
+  return {
+    ...row,
+    async measure(figure) {
+      const { ratio, detail } = await row.measure(figure);
+      return { ratio, detail: `${detail}; ${rounded((await figure('screens', `${screen} bytes`)) / 1000)} kB of data` };
+    },
+  };
+}
+
+/** One collection of garbage can take this long, so a quicker step is taken to last as long. */
+const NOISE_MS = 5;
+
+const shapeRow = (shape, what) => ({
+  name: `shape-${shape}`,
+  what: `${what}: the step that grows most from a tenth of that`,
+  target: under(15, '×'),
+  async measure(figure) {
+    const steps = await figure('shape', 'steps', shape);
+    const growthOf = ({ time, small }) => time / Math.max(small, NOISE_MS);
+    const [steepest] = steps.toSorted((a, b) => growthOf(b) - growthOf(a));
+    const [longest] = steps.toSorted((a, b) => b.time - a.time);
+    const shown = new Set([steepest, ...steps.filter((step) => !this.target.holds(growthOf(step))), longest]);
+    const describe = ({ step, small, time }) => `${step} ${duration(small)} to ${duration(time)}`;
+    return { ratio: growthOf(steepest), detail: Array.from(shown, describe).join('; ') };
+  },
+});
+
 export const ROWS = [
   ...decisionRows('usual'),
   ...decisionRows('large'),
@@ -84,19 +134,47 @@ export const ROWS = [
   timed('findings-problems', 'all error and warning findings', 2, ['findings', 'problems']),
   timed('findings-redundant', '`REDUNDANT`', 20, ['findings', 'redundant']),
   timed('start-file', 'from bundle file to first decision', 5, ['load']),
+  timed('start-database', 'from a filled database to first decision', 10, ['reopen']),
   timed('command-plan', '`tagwarden plan OLD NEW --summary`, whole process', 12, ['plan-command']),
+  timed('fill-postgres', 'loading into an empty PostgreSQL database', 90, ['fill']),
+  timed('fill-embedded', 'loading into an empty embedded database', 90, ['fill-embedded']),
+  growth('growth-write-table', 'tagging a table, commit included', 3, ['reopen', 'table']),
+  growth('growth-write-member', 'joining a group, commit included', 3, ['reopen', 'member']),
+  growth('growth-write-policy', 'disabling a policy, commit included', 3, ['reopen', 'policy']),
+  growth('growth-write-user', 'creating a user, commit included', 3, ['reopen', 'user']),
   growth('growth-load-file', 'time to load the bundle', 15, ['load', 'time']),
+  growth('growth-load-database', 'time to load from the database', 15, ['reopen', 'time']),
+  growth('growth-fill', 'time to load into the database', 15, ['fill', 'time']),
   growth('growth-memory', 'heap of a loaded state', 15, ['load', 'heap'], megabytes),
-];
-
-function growth(name, what, limit, [job, figureName], show = duration) {
-  return {
-    name,
-    what: `from \`usual\` to \`large\`: ${what}`,
-    target: under(limit, '×'),
+  {
+    name: 'server-rate',
+    what: '`POST /access/check` against `GET /api/health`, 32 connections',
+    target: atLeast(0.5),
     async measure(figure) {
-      const [small, big] = [await figure(job, figureName, 'usual'), await figure(job, figureName, 'large')];
-      return { ratio: big / small, detail: `${show(small)} to ${show(big)}` };
+      const [check, health] = [await figure('server', 'check'), await figure('server', 'health')];
+      return { ratio: check / health, detail: `${rounded(check)} against ${rounded(health)} a second` };
     },
-  };
-}
+  },
+  timed('server-during-plan', '99th percentile of a decision during a large plan', 1 / 10, ['server', 'during plan']),
+  timed('server-during-findings', '99th percentile of a decision during the findings', 1 / 10, [
+    'server',
+    'during findings',
+  ]),
+  {
+    name: 'server-memory',
+    what: 'resident memory after 1,000 writes, with the plans of 10 drafts open',
+    target: under(1.5, ' GB'),
+    async measure(figure) {
+      const [before, resident] = [await figure('server', 'resident after writes'), await figure('server', 'resident')];
+      return { ratio: resident / 1e9, detail: `${megabytes(before)} before the drafts` };
+    },
+  },
+  ...Object.keys(SCREENS).map(screenRow),
+  timed('preview-filter', 'the preview after typing a row filter', 1 / 3, ['screens', 'preview filter']),
+  timed('preview-everyone', 'the preview after opening an allow to everyone', 1 / 3, ['screens', 'preview everyone']),
+  shapeRow('tables', 'one schema with 50,000 tables'),
+  shapeRow('columns', 'tables with 5,000 columns'),
+  shapeRow('groups', 'groups nested 50 deep'),
+  shapeRow('owners', '10,000 tables, each with its own owner and tag'),
+  shapeRow('values', 'one tag with 5,000 values'),
+];

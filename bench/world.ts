@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { loadFile } from '@/lib/cli/files';
 import type { TimedRequest } from '@/lib/engine';
-import type { Change } from '@/lib/model/change';
+import type { Change, ChangeOf } from '@/lib/model/change';
 import type { State } from '@/lib/model/state';
 import { walk } from '@/lib/model/tree';
 import { fileOf, settle } from './job';
@@ -44,7 +44,7 @@ export const tagging = (object: string, tags = ['certified', 'topic0']): Change[
   tags.map((tag) => ({ op: 'tag.assign', object, tag, values: [] }));
 
 /** A way for each user outside the last group to join it. */
-export function joinings({ users, groups }: State): Change[] {
+export function joinings({ users, groups }: State): ChangeOf<'group.addMember'>[] {
   const group = [...groups.byId.values()].at(-1);
   return [...users.byId.values()].flatMap(({ id, name }) =>
     !group || group.users.includes(id) ? [] : [{ op: 'group.addMember', group: group.name, kind: 'user', name }],

@@ -1,15 +1,14 @@
 import { resolve } from 'node:path';
 import { setUpSignIn } from '../../auth/setup';
-import { loadBundle } from '../../changes';
 import { formatFault, isRefusal } from '../../model/faults';
 import { shareOperations } from '../../operations';
 import { captureConsole } from '../../operations/log';
 import { Observer } from '../../operations/observer';
-import { ADMINISTRATOR, ADMINISTRATOR_NAME, basisOf, getStore } from '../../store';
+import { ADMINISTRATOR_NAME, getStore } from '../../store';
 import { shareDatabase } from '../../store/database';
 import { openDatabase, type Location } from '../../store/open';
-import { readText } from '../files';
 import { EXIT, warn } from '../output';
+import { loadIntoEmptyStore } from './first-load';
 import { listen } from './listen';
 import { buildIfStale, startNext } from './next';
 
@@ -19,15 +18,6 @@ export interface ServeOptions {
   readonly data: string;
   readonly bundle?: string;
   readonly dev?: boolean;
-}
-
-async function loadIntoEmptyStore(file: string): Promise<void> {
-  const { state, changes } = await loadBundle(await readText(file), file);
-  const store = await getStore();
-  if ((await store.listMetalakes()).length > 0)
-    return console.log(`The store is not empty, so ${file} was not loaded.`);
-  await store.createMetalake(ADMINISTRATOR, state.name, changes, { route: 'serve --bundle', basis: basisOf(changes) });
-  console.log(`Loaded ${file} as the metalake ${JSON.stringify(state.name)}.`);
 }
 
 function announce(url: string, location: Location, password: string | undefined): void {
@@ -71,7 +61,7 @@ export async function serve({ port, host, data, bundle, dev = false }: ServeOpti
     shareDatabase(database);
     const observer = new Observer(env, database);
     shareOperations(observer);
-    if (bundle !== undefined) await loadIntoEmptyStore(bundle);
+    if (bundle !== undefined) console.log(await loadIntoEmptyStore(await getStore(), bundle));
     if (!dev) await buildIfStale();
 
     const app = await startNext(listener, dev);

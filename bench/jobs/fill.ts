@@ -1,0 +1,4 @@
+import { emptyDatabase } from '../database';
+import { fill } from '../filling';
+
+await fill({ url: await emptyDatabase() });

@@ -1,0 +1,89 @@
+/** A production server on a copy of the filled database, and a client that is its administrator. */
+import { execFileSync, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { openSync, readFileSync } from 'node:fs';
+import { Agent, type IncomingMessage, request } from 'node:http';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+import { ADMINISTRATOR } from '@/lib/store';
+import { COMMAND } from './command';
+import { filledDatabase, withStore } from './database';
+import { fileOf } from './job';
+import { editsOf, joinings, METALAKE, untaggedTables } from './world';
+
+export const API = `/api/metalakes/${METALAKE}`;
+
+export interface Server {
+  readonly url: string;
+  /** The administrator's password, and also their token. */
+  readonly secret: string;
+  /** The body of the reply. Throws unless its status is 200. */
+  send(method: string, path: string, body?: string): Promise<string>;
+  view(name: string, params: object): Promise<string>;
+  residentBytes(): number;
+  stop(): Promise<unknown>;
+}
+
+export interface Material {
+  /** Of drafts that take the workload's edits in turn, each with the name of its edit. */
+  readonly drafts: { edit: string; id: number }[];
+  readonly untagged: string[];
+  readonly joinings: { group: string; name: string }[];
+}
+
+/** Only the console's own actions make drafts, so these are put straight into the store. */
+const prepare = (url: string, drafts: number): Promise<Material> =>
+  withStore({ url }, async (store) => {
+    const live = await store.current(METALAKE);
+    const edits = Object.entries(editsOf(live.state));
+    const made: Material['drafts'] = [];
+    while (made.length < drafts) {
+      for (const [edit, changes] of edits.slice(0, drafts - made.length))
+        made.push({ edit, id: await store.drafts.create(ADMINISTRATOR, live, edit, { message: edit, changes }) });
+    }
+    // The first of each is in the drafts.
+    return { drafts: made, untagged: untaggedTables(live.state).slice(1), joinings: joinings(live.state).slice(1) };
+  });
+
+export async function startServer(drafts: number): Promise<Server & Material> {
+  const database = await filledDatabase();
+  const material = await prepare(database, drafts);
+  const secret = randomUUID();
+  const log = fileOf(`server-${process.pid}.log`);
+  const child = spawn(process.execPath, [COMMAND, 'serve', '--port', '0'], {
+    env: {
+      NODE_ENV: 'production',
+      DATABASE_URL: database,
+      TAGWARDEN_ADMIN_PASSWORD: secret,
+      TAGWARDEN_ADMIN_TOKEN: secret,
+    },
+    stdio: ['ignore', 'pipe', openSync(log, 'w')],
+  });
+  let url = '';
+  for await (const line of createInterface(child.stdout!)) if ((url = /ready at (\S+)/.exec(line)?.[1] ?? '')) break;
+  if (!url) throw new Error(`The server did not start: ${readFileSync(log, 'utf8')}`);
+
+  const agent = new Agent({ keepAlive: true, timeout: 2000 });
+  const headers = { Authorization: `Bearer ${secret}`, 'Content-Type': 'application/json' };
+  const send: Server['send'] = async (method, path, body) => {
+    const sent = request(url + path, { agent, headers, method }).end(body);
+    const [response] = (await once(sent, 'response')) as [IncomingMessage];
+    const reply = await text(response);
+    if (response.statusCode !== 200) throw new Error(`${path} gave ${response.statusCode}: ${reply.slice(0, 200)}`);
+    return reply;
+  };
+  return {
+    ...material,
+    url,
+    secret,
+    send,
+    view: (name, params) => send('POST', `/api/console/${name}?metalake=${METALAKE}`, JSON.stringify(params)),
+    residentBytes: () => 1024 * Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])),
+    stop: () => {
+      agent.destroy();
+      child.kill();
+      return once(child, 'exit');
+    },
+  };
+}
