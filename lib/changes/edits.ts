@@ -1,6 +1,6 @@
 import { ENTITY_KINDS, type EntityKind, type Kind } from '../model/change';
 import * as describe from '../model/describe';
-import type { DataObject, Entity, Registry, State } from '../model/state';
+import { NO_CHILDREN, type DataObject, type Entity, type Registry, type State } from '../model/state';
 import { isEqual, type Mapping } from '../model/values';
 import { isSame } from './undo/merge';
 
@@ -52,8 +52,6 @@ function* differing<K, T>(kind: EditKind, before: ReadonlyMap<K, T>, after: Read
   for (const [key, now] of after) if (before.get(key) !== now) yield { kind, old: before.get(key), now };
   for (const [key, old] of before) if (!after.has(key)) yield { kind, old };
 }
-
-const NO_CHILDREN: ReadonlyMap<string, DataObject> = new Map();
 
 function* objectsDiffering(before = NO_CHILDREN, after = NO_CHILDREN): Generator<Pairing<DataObject>> {
   for (const pairing of differing('object', before, after)) {

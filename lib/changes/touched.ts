@@ -21,7 +21,7 @@ function referencesOf(thing: unknown): Map<string, Id> {
   for (const ids of [users, groups, roles]) if (Array.isArray(ids)) ids.forEach((id: Id) => add(id));
   for (const { id, type } of owners) add(id, type);
   if (Array.isArray(tags)) addTags(tags);
-  for (const column of columns) addTags(column.tags ?? [], column.name);
+  for (const column of columns) if (column.tags?.length) addTags(column.tags, column.name);
 
   const policy = thing as Policy | undefined;
   // Any edit of a policy touches the tags that it hangs on.

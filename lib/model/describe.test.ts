@@ -31,6 +31,16 @@ describe('a fingerprint', () => {
     );
   });
 
+  it('is the 64-bit FNV-1a of the text, as the bundles that were exported earlier have it', () => {
+    for (const name of ['', 'a', 'Zoë', 'x'.repeat(5000)]) {
+      const hash = [...Buffer.from(JSON.stringify({ name }))].reduce(
+        (sum, byte) => BigInt.asUintN(64, (sum ^ BigInt(byte)) * 0x100000001b3n),
+        0xcbf29ce484222325n,
+      );
+      expect(fingerprint({ name })).toBe(hash.toString(36));
+    }
+  });
+
   it('heeds values, and the order of columns and of custom content', () => {
     const defs = [
       { roles: ['x,y'] },

@@ -94,8 +94,18 @@ export function unshared(a: State, b: State): [State, State] {
   ];
 }
 
+function sameNames(ours: State['catalogs'], theirs?: State['catalogs']): boolean {
+  if (ours === theirs) return true;
+  return (
+    ours.size === theirs?.size &&
+    [...ours].every(([name, { children }]) => sameNames(children, theirs.get(name)?.children))
+  );
+}
+
 /** Whether two states differ in nothing but ids and order. */
 export function sameContent(a: State, b: State): boolean {
+  // Spares a first load the export of all that it brings.
+  if (!sameNames(a.catalogs, b.catalogs)) return false;
   const [ours, theirs] = unshared(a, b);
   return isEqual(exportBundle(ours), exportBundle(theirs));
 }

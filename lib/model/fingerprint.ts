@@ -16,11 +16,19 @@ function canonical(value: unknown, ordered: boolean): string {
     .join()}}`;
 }
 
+/** What `fingerprint` would tell, without hashing. */
+export const isSameDefinition = (a: object, b: object): boolean => canonical(a, false) === canonical(b, false);
+
 /** A short hash (64-bit FNV-1a) that tells whether a description has changed. It is not proof against forgery. */
 export function fingerprint(def: object): string {
-  let hash = 0xcbf29ce484222325n;
-  for (const byte of new TextEncoder().encode(canonical(def, false))) {
-    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  const bytes = new TextEncoder().encode(canonical(def, false));
+  // In two halves, as a bigint for each byte takes seconds on a large bundle. The prime is 2⁴⁰ + 0x1b3.
+  let [high, low] = [0xcbf29ce4, 0x84222325];
+  for (let at = 0; at < bytes.length; at++) {
+    const mixed = (low ^ (bytes[at] ?? 0)) >>> 0;
+    const product = mixed * 0x1b3;
+    high = (Math.imul(high, 0x1b3) + (mixed << 8) + Math.floor(product / 2 ** 32)) >>> 0;
+    low = product >>> 0;
   }
-  return hash.toString(36);
+  return ((BigInt(high) << 32n) | BigInt(low)).toString(36);
 }

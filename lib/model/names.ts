@@ -7,16 +7,20 @@ export interface NameParts {
   readonly column?: string;
 }
 
-/** Names and tag values are compared in Unicode NFC. */
-export const normalize = (text: string): string => text.normalize('NFC');
+/** Names and tag values are compared in Unicode NFC. Text below the combining marks is in it already. */
+export const normalize = (text: string): string => (/[^\0-\u02ff]/.test(text) ? text.normalize('NFC') : text);
 
 export const quotePart = (part: string): string => (/[.:`]/.test(part) ? `\`${part.replaceAll('`', '``')}\`` : part);
 
 const PART = /`((?:[^`]|``)+)`|[^.:`]+/y;
+const PLAIN_LEAF = /^([^.:`]+)\.([^.:`]+)\.([^.:`]+)$/;
 
 /** The parts of a full name, or a sentence that says why it is not one. */
 export function parseName(fullName: string): NameParts | string {
   const text = normalize(fullName);
+  // Nearly every name of a large bundle.
+  const plain = PLAIN_LEAF.exec(text);
+  if (plain) return { catalog: plain[1] ?? '', schemas: [plain[2] ?? ''], leaf: plain[3], column: undefined };
   const levels: string[][] = [[]];
   for (let at = 0; ; at++) {
     PART.lastIndex = at;

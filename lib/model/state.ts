@@ -142,6 +142,9 @@ export interface DataObject extends Commented, Kept, Sourced {
   readonly children: ReadonlyMap<string, DataObject>;
 }
 
+/** Shared by all the leaves. */
+export const NO_CHILDREN: DataObject['children'] = new Map();
+
 export interface OwnersEntry extends Commented {
   readonly of: OwnedThing;
   /** Absent: owners of any type. */

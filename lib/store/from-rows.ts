@@ -1,4 +1,5 @@
-import { registryOf, SYSTEM_ALL } from '../model/state';
+import { PlainColumns } from '../model/plain-columns';
+import { NO_CHILDREN, registryOf, SYSTEM_ALL } from '../model/state';
 import type {
   Assignment,
   Collection,
@@ -19,15 +20,15 @@ import { compact } from '../model/values';
 import type { NodeType } from '../model/vocabulary';
 import { THE_METALAKE, type LinkTable, type Row, type Table } from './tables';
 
-/** Each in the order of its key. */
-export type TableRows = { readonly [T in Table]: readonly Row<T>[] };
+/** Each in the order of its key. The columns are read once, so their million rows need never be held together. */
+export type TableRows = { readonly [T in Table]: T extends 'columns' ? Iterable<Row<T>> : readonly Row<T>[] };
 
 type Lists<K, V> = (key: K) => readonly V[];
 
 /** Shared by a million columns that have no tags. */
 const EMPTY: readonly never[] = [];
 
-function listsBy<R, K, V>(rows: readonly R[], keyOf: (row: R) => K, valueOf: (row: R) => V): Lists<K, V> {
+function listsBy<R, K, V>(rows: Iterable<R>, keyOf: (row: R) => K, valueOf: (row: R) => V): Lists<K, V> {
   const lists = new Map<K, V[]>();
   for (const row of rows) {
     const key = keyOf(row);
@@ -35,7 +36,8 @@ function listsBy<R, K, V>(rows: readonly R[], keyOf: (row: R) => K, valueOf: (ro
     if (list) list.push(valueOf(row));
     else lists.set(key, [valueOf(row)]);
   }
-  return (key) => lists.get(key) ?? EMPTY;
+  // A list that was pushed to keeps room to grow. Its copy does not.
+  return (key) => lists.get(key)?.slice() ?? EMPTY;
 }
 
 const originsOf = ({ origins }: { origins: readonly string[] }): readonly string[] | undefined =>
@@ -118,15 +120,15 @@ function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalog
   const collections = linksIn(rows.object_collections);
   const tags = listsBy(rows.assignments, (row) => row.objectId, toAssignment);
   const columnTags = listsBy(rows.column_assignments, (row) => `${row.objectId}.${row.columnPosition}`, toAssignment);
-  const toColumn = (row: Row<'columns'>): Column =>
-    compact({
-      name: row.name,
-      dataType: row.dataType,
-      gravitino: row.gravitino,
-      comment: row.comment,
-      origins: originsOf(row),
-      tags: columnTags(`${row.objectId}.${row.position}`),
-    });
+  const withColumnTags = new Set(rows.column_assignments.map((row) => row.objectId));
+  const plainColumns = new PlainColumns();
+  const toColumn = (row: Row<'columns'>): Column => {
+    const { name, dataType, gravitino, comment } = row;
+    const origins = originsOf(row);
+    const tags = withColumnTags.has(row.objectId) ? columnTags(`${row.objectId}.${row.position}`) : EMPTY;
+    const isPlain = tags.length === 0 && (gravitino ?? comment ?? origins) === undefined;
+    return isPlain ? plainColumns.get(name, dataType) : compact({ name, dataType, gravitino, comment, origins, tags });
+  };
   const columns = listsBy(rows.columns, (row) => row.objectId, toColumn);
   const children = listsBy(
     rows.objects,
@@ -149,8 +151,10 @@ function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalog
       columns: columns(row.id),
       children: below(row.id),
     });
-  const below = (parentId?: Id): DataObject['children'] =>
-    new Map(children(parentId).map((row) => [row.fullName, toObject(row)]));
+  const below = (parentId?: Id): DataObject['children'] => {
+    const found = children(parentId);
+    return found.length === 0 ? NO_CHILDREN : new Map(found.map((row) => [row.fullName, toObject(row)]));
+  };
   return below();
 }
 

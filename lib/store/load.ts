@@ -4,22 +4,45 @@ import { columnList, KEYS, TABLES, type AnyRow, type Table } from './tables';
 
 const PAGE_ROWS = 20_000;
 
+/** Rows as a list of values for each field, which is several times quicker to write and to parse than a mapping each. */
+type Page = Record<string, unknown[] | null>;
+
+async function fieldsOf(tx: Transaction, table: Table): Promise<string[]> {
+  const fields = await tx.$queryRaw<{ name: string }[]>`
+    SELECT attname::text AS name FROM pg_attribute
+    WHERE attrelid = ${table}::text::regclass AND attnum > 0 AND NOT attisdropped AND attname <> 'metalakeId'`;
+  return fields.map(({ name }) => name);
+}
+
 /** In key order, a page at a time: the embedded database never gives back the memory of a large reply. */
-async function readTable(tx: Transaction, metalakeId: number, table: Table): Promise<AnyRow[]> {
+async function readPages(tx: Transaction, metalakeId: number, table: Table): Promise<Page[]> {
   const key = columnList(KEYS[table]);
   const last = KEYS[table].map((_, index) => `$${index + 2}::int`).join(', ');
-  const sql = `SELECT json_agg(page ORDER BY ${key})::text AS json FROM (
-    SELECT * FROM ${table} WHERE "metalakeId" = $1 AND (${key}) > (${last}) ORDER BY ${key} LIMIT ${PAGE_ROWS}) AS page`;
-  const rows: AnyRow[] = [];
+  const lists = (await fieldsOf(tx, table)).map((field) => `json_agg("${field}") AS "${field}"`).join(', ');
+  const sql = `SELECT to_json(lists)::text AS json FROM (SELECT ${lists} FROM (
+    SELECT * FROM ${table} WHERE "metalakeId" = $1 AND (${key}) > (${last}) ORDER BY ${key} LIMIT ${PAGE_ROWS}) AS page) AS lists`;
+  const pages: Page[] = [];
   for (;;) {
-    const after = KEYS[table].map((column) => rows.at(-1)?.[column] ?? -1);
-    const [reply] = await tx.$queryRawUnsafe<{ json: string | null }[]>(sql, metalakeId, ...after);
-    const page: Record<string, unknown>[] = JSON.parse(reply?.json ?? '[]');
-    for (const row of page) {
-      for (const column in row) row[column] ??= undefined;
-      rows.push(row);
+    const after = KEYS[table].map((field) => pages.at(-1)?.[field]?.at(-1) ?? -1);
+    const [reply] = await tx.$queryRawUnsafe<[{ json: string }]>(sql, metalakeId, ...after);
+    const page: Page = JSON.parse(reply.json);
+    pages.push(page);
+    if (sizeOf(page) < PAGE_ROWS) return pages;
+  }
+}
+
+const sizeOf = (page: Page): number => Object.values(page)[0]?.length ?? 0;
+
+function* rowsIn(pages: readonly Page[]): Generator<AnyRow> {
+  for (const page of pages) {
+    const fields = Object.entries(page).map(([name, values]) => ({ name, values }));
+    const blank = Object.fromEntries(fields.map(({ name }) => [name, undefined]));
+    const given = fields.filter(({ values }) => values?.some((value) => value !== null));
+    for (let at = 0, size = sizeOf(page); at < size; at++) {
+      const row: Record<string, unknown> = { ...blank };
+      for (const { name, values } of given) row[name] = values?.[at] ?? undefined;
+      yield row;
     }
-    if (page.length < PAGE_ROWS) return rows;
   }
 }
 
@@ -28,8 +51,11 @@ export async function loadSnapshot(tx: Transaction, metalakeId: number): Promise
   const metalake = await tx.metalake.findUnique({ where: { id: metalakeId } });
   if (!metalake) return undefined;
   await preferIndexes(tx);
-  const rows: Partial<Record<Table, readonly AnyRow[]>> = {};
-  for (const table of TABLES) rows[table] = await readTable(tx, metalakeId, table);
+  const rows: Partial<Record<Table, Iterable<AnyRow>>> = {};
+  for (const table of TABLES) {
+    const read = rowsIn(await readPages(tx, metalakeId, table));
+    rows[table] = table === 'columns' ? read : [...read];
+  }
   const { name, comment, fourEyes, gravitino, nextId, revision } = metalake;
   const head = {
     name,

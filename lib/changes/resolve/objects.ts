@@ -80,10 +80,10 @@ function resolveColumns(
   return defs.map(({ name, dataType, comment, gravitino, tags: texts }, i) => {
     if (names.has(name)) place.at(i, 'name').fault(`There is already a column ${quote(name)}.`);
     names.add(name);
+    if (!texts?.length && (comment ?? gravitino) === undefined) return ws.plainColumns.get(name, dataType);
     const tags = texts?.length
       ? resolveAssignments(ws, texts, place.at(i, 'tags'), (tag, at) => checkLock(tag, above, NONE, at))
       : NONE;
-    const column = dataType === undefined ? { name, tags } : { name, dataType, tags };
-    return (comment ?? gravitino) === undefined ? column : compact({ ...column, comment, gravitino });
+    return compact({ name, dataType, tags, comment, gravitino });
   });
 }

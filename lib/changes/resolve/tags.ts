@@ -57,6 +57,8 @@ export function checkBare(tag: Tag, place: Place): void {
     place.fault(`The tag ${quote(tag.name)} needs a value: ${listed(tag.allowedValues?.map(quote) ?? [])}.`);
 }
 
+const NO_VALUES: readonly string[] = [];
+
 /** From `tag` and `tag=value`. `onLocked` hears of each locked tag, once. */
 export function resolveAssignments(
   ws: Workspace,
@@ -77,9 +79,10 @@ export function resolveAssignments(
     checkValue(tag, value, at);
     entry.values.add(value);
   });
-  return Array.from(found, ([tag, { at, values }]) => {
+  // Not `Array.from`, whose lists keep room to grow: a state holds a hundred thousand of these.
+  return [...found].map(([tag, { at, values }]) => {
     if (values.size === 0) checkBare(tag, at);
     if (tag.locked) onLocked(tag, at);
-    return { tag: tag.id, values: [...values] };
+    return { tag: tag.id, values: values.size > 0 ? [...values] : NO_VALUES };
   });
 }

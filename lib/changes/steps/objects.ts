@@ -4,7 +4,7 @@ import { describeObject } from '../../model/describe';
 import { objectNotFound } from '../../model/lookup';
 import { lineage, type NameParts } from '../../model/names';
 import type { Place } from '../../model/place';
-import type { Assignment, DataObject, Id } from '../../model/state';
+import { NO_CHILDREN, type Assignment, type DataObject, type Id } from '../../model/state';
 import { findObject, walk, type Found } from '../../model/tree';
 import { distinct, isEqual, quote } from '../../model/values';
 import { isLeafType, type NodeType } from '../../model/vocabulary';
@@ -15,8 +15,6 @@ import { checkBare, checkValue, findOwnTag } from '../resolve/tags';
 import type { Workspace } from '../workspace';
 import { replaced } from './links';
 import { patched } from './patch';
-
-const NO_CHILDREN: ReadonlyMap<string, DataObject> = new Map();
 
 const bare = (id: Id, type: NodeType, fullName: string): DataObject => ({
   id,

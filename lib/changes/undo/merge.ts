@@ -1,10 +1,10 @@
 import { append } from '../../engine/support';
-import { fingerprint } from '../../model/fingerprint';
+import { isSameDefinition } from '../../model/fingerprint';
 import { distinct, isEqual, isMapping, type Mapping } from '../../model/values';
 
 /** Equal as definitions are: the order of a list counts only where it means something. */
 export const isSame = (a: unknown, b: unknown, key = ''): boolean =>
-  isEqual(a, b) || (a !== undefined && b !== undefined && fingerprint({ [key]: a }) === fingerprint({ [key]: b }));
+  isEqual(a, b) || (a !== undefined && b !== undefined && isSameDefinition({ [key]: a }, { [key]: b }));
 
 /** What makes an item of a list the same item, whatever else about it changes. */
 function identityOf(list: string, item: unknown): string {

@@ -1,6 +1,7 @@
 import type { EntityKind } from '../../model/change';
 import { notFound } from '../../model/nearest';
 import type { Place } from '../../model/place';
+import { PlainColumns } from '../../model/plain-columns';
 import type { Collection, Group, Id, Policy, Role, State, Tag, User } from '../../model/state';
 import { Forest } from './forest';
 import { Table } from './table';
@@ -18,6 +19,7 @@ export interface Entities {
 export class Workspace {
   readonly tables: { readonly [K in EntityKind]: Table<Entities[K]> };
   readonly forest: Forest;
+  readonly plainColumns = new PlainColumns();
   head: Pick<State, 'name' | 'comment' | 'fourEyes' | 'gravitino' | 'owners' | 'tests' | 'guardrails'>;
   nextId: Id;
 

@@ -27,14 +27,18 @@ function keysInValue(value: unknown, depth: number): number {
   return count;
 }
 
-const [QUOTE, BACKSLASH, COLON] = [0x22, 0x5c, 0x3a];
+const [SPACE, QUOTE, BACKSLASH] = [0x20, 0x22, 0x5c];
 
+/** Counts the colons after an unescaped quote: every key, and any text that starts with a colon. */
 function keysInText(text: string): number {
   let count = 0;
-  for (let at = 0; at < text.length; at++) {
-    let code = text.charCodeAt(at);
-    if (code === COLON) count++;
-    else if (code === QUOTE) while ((code = text.charCodeAt(++at)) !== QUOTE) if (code === BACKSLASH) at++;
+  for (let colon = text.indexOf(':'); colon >= 0; colon = text.indexOf(':', colon + 1)) {
+    let at = colon - 1;
+    while (text.charCodeAt(at) <= SPACE) at--;
+    if (text.charCodeAt(at) !== QUOTE) continue;
+    let isEscaped = false;
+    while (text.charCodeAt(--at) === BACKSLASH) isEscaped = !isEscaped;
+    if (!isEscaped) count++;
   }
   return count;
 }

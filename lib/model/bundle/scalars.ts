@@ -44,9 +44,7 @@ export function settleScalars(source: Source, schema: z.ZodType): void {
   const texts: { holder: Mapping; key: string | number; path: Path }[] = [];
   const path: (string | number)[] = [];
 
-  function settle(holder: Mapping, key: string | number): void {
-    const value = holder[key];
-    if (typeof value === 'string') return;
+  function settle(holder: Mapping, key: string | number, value: unknown): void {
     path.push(key);
     if (typeof value === 'object' && value !== null) enter(value);
     else {
@@ -59,8 +57,12 @@ export function settleScalars(source: Source, schema: z.ZodType): void {
   }
 
   function enter(value: unknown): void {
-    if (isMapping(value)) for (const key in value) settle(value, key);
-    else if (Array.isArray(value)) for (let i = 0; i < value.length; i++) settle(value as unknown as Mapping, i);
+    if (Array.isArray(value)) {
+      for (let i = 0; i < value.length; i++)
+        if (typeof value[i] !== 'string') settle(value as unknown as Mapping, i, value[i]);
+    } else if (isMapping(value)) {
+      for (const key in value) if (typeof value[key] !== 'string') settle(value, key, value[key]);
+    }
   }
 
   enter(source.value);
