@@ -14,7 +14,6 @@ async function visitor(browser) {
   return new Operator(page, server);
 }
 
-test.describe.configure({ timeout: 90_000 });
 test.beforeAll(async ({ browser }) => {
   provider = await startProvider();
   server = await startServer({ bundle: 'cases/certified-finance.yaml', env: provider.env });

@@ -3,13 +3,14 @@ import { setUpSignIn } from '../lib/auth/setup';
 import { ADMINISTRATOR, getStore } from '../lib/store';
 import { shareDatabase } from '../lib/store/database';
 import { openDatabase } from '../lib/store/open';
-import { newFolder } from './databases';
+import { hasPostgres, newFolder, newPostgresDatabase } from './databases';
 
 /** One database for the file, on which each test finds only the metalake `prod`, made from `bundle`. */
 export function serverWith(bundle, env = {}) {
   const server = { database: undefined, store: undefined };
   beforeAll(async () => {
-    server.database = await openDatabase(newFolder());
+    // Only on a server do transactions really overlap. The browser tests cover the embedded database.
+    server.database = await openDatabase(hasPostgres ? await newPostgresDatabase() : newFolder());
     shareDatabase(server.database);
     server.store = await getStore();
     await setUpSignIn(env);
