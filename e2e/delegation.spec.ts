@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import type { Route } from '@playwright/test';
 import { TWO_PLATFORMS } from '../test/two-platforms';
 import { test as base, expect, type Operator } from './support/console';
 import { startServer } from './support/server';
@@ -6,10 +7,17 @@ import { startServer } from './support/server';
 const ORDERS = 'snow.sales.orders';
 const DAY = 86_400_000;
 
+/** Tess owns her platform instance, but that gives her nothing yet. */
+const UNDELEGATED = {
+  ...TWO_PLATFORMS,
+  users: TWO_PLATFORMS.users.map((user) => (user.name === 'tess' ? { name: 'tess' } : user)),
+  policies: TWO_PLATFORMS.policies.filter(({ name }) => name !== 'technical_owners_tag'),
+};
+
 const test = base.extend({
   server: async ({}, use, testInfo) => {
     const [bundle, clock] = [testInfo.outputPath('bundle.json'), testInfo.outputPath('clock')];
-    writeFileSync(bundle, JSON.stringify(TWO_PLATFORMS));
+    writeFileSync(bundle, JSON.stringify(UNDELEGATED));
     writeFileSync(clock, '0');
     const env = { NODE_OPTIONS: `--import ${new URL('support/clock.js', import.meta.url)}`, CLOCK_AHEAD_FILE: clock };
     const server = await startServer({ bundle, env });
@@ -49,15 +57,22 @@ test('a technical owner tags within their platform, and a tag that grants goes t
   const verdict = await ownAccess(ana, 'ana', ORDERS);
   await expect(verdict).toContainText('NO_ALLOW');
 
+  await me.go('Policies');
+  await me.click('New policy');
+  await me.select('Template', 'Technical owners of a platform instance edit its tags');
+  for (const tag of ['certified', 'reviewed']) await me.pick('Tags that they may use', tag);
+  await me.save('Create policy and role');
+
   await tess.find('kafka.events.clicks');
   await expect(tess.page.getByRole('button', { name: 'Add tag' }).first()).toBeDisabled();
   await tess.find(ORDERS);
-  await tess.sees(ORDERS);
+  await tess.sees('orders');
   await tess.chooseTag('Add tag', 'reviewed');
   await tess.save();
   await expect(tess.page.getByRole('main').getByRole('link', { name: 'reviewed' }).first()).toBeVisible();
 
   await tess.chooseTag('Add tag', 'certified');
+  await expect(tess.dialog).toContainText('This needs approval.');
   await tess.click('Save');
   await expect(asking(tess)).toContainText(`MANAGE_GRANTS on the table "${ORDERS}"`);
   await expect(asking(tess)).toContainText('admin, gil, gus or olga could approve it');
@@ -89,7 +104,19 @@ test('a technical owner tags within their platform, and a tag that grants goes t
   await expect(gil.page.getByRole('button', { name: 'Approve' })).toBeDisabled();
   await gil.click('I have read the new plan');
   await gil.fill('Comment', 'Well done');
+
+  // She has no button, so she sends the very request that his browser would.
+  let hold;
+  const held = new Promise<Route>((resolve) => (hold = resolve));
+  await gil.page.route(/changes\?proposal/, (route) =>
+    route.request().method() === 'POST' ? hold(route) : route.continue(),
+  );
   await gil.click('Approve');
+  const route = await held;
+  const { cookie, ...headers } = route.request().headers();
+  const hers = await tess.page.request.post(route.request().url(), { headers, data: route.request().postData() });
+  expect(await hers.text()).toContain('You cannot approve what you sent yourself');
+  await route.continue();
 
   await expect(verdict).toContainText('Allowed by policy analysts_read_certified');
   await expect(tess.card('The proposal')).toContainText(/Approved by gil.*Well done/);

@@ -11,7 +11,7 @@ import { useListing, useView, type ViewQuery } from '@/components/console/use-vi
 import { Card } from '@/components/ui/card';
 import { Chip } from '@/components/ui/chips';
 import { count, number, people } from '@/components/ui/format';
-import { Blank, Skeleton } from '@/components/ui/notice';
+import { Blank, Notice, Skeleton } from '@/components/ui/notice';
 
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
@@ -56,6 +56,11 @@ export function Preview({ changes }: { changes: readonly Change[] | undefined })
 
   return (
     <>
+      {settled && query.data?.needsApproval && !query.error && (
+        <Notice tone="accent">
+          This needs approval. When you save it, you can send it to those who could approve.
+        </Notice>
+      )}
       {settled && query.data && !query.error && <Warnings changes={settled} />}
       <Card title="Who gains and loses">
         <Pending query={query} idle={!settled} behind={behind}>

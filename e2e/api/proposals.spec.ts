@@ -38,6 +38,16 @@ test('a write that needs approval is sent with ?propose, and can be read and wit
   ]);
 });
 
+test('a delegate can propose through any route that writes, but not past a missing privilege', async ({ load }) => {
+  const api = await load(TWO_PLATFORMS);
+  const tess = await as(api, 'tess');
+  const certify = (object) => ['POST', `/objects/TABLE/${object}/tags?propose=Audited`, { tagsToAdd: ['certified'] }];
+  await tess.fails('403 Forbidden', ...certify('kafka.events.clicks'));
+  expect(await tess.send(...certify(ORDERS))).toMatchObject({ status: 202, body: { proposal: expect.any(Number) } });
+  expect((await api.get(`/objects/TABLE/${ORDERS}/tags`)).names).toEqual([]);
+  expect((await api.get('/proposals')).proposals).toMatchObject([{ proposer: 'tess', status: 'waiting' }]);
+});
+
 test('?propose makes a write that needs no approval', async ({ load }) => {
   const api = await load(TWO_PLATFORMS);
   expect(await api.put('/bundle?propose=Audited', { ...CERTIFIED, fourEyes: false })).toEqual({ code: 0, revision: 2 });

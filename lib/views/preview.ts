@@ -17,9 +17,13 @@ export const changes = z.array(z.custom<Change>());
 
 const ROWS = 6;
 
-async function sidesOf(context: Context, asked: readonly Change[]): Promise<Sides> {
-  const { before, after } = await context.preview(asked);
-  return { before: { state: before, at: context.now }, after: { state: after, at: context.now } };
+async function sidesOf(context: Context, asked: readonly Change[]): Promise<Sides & { needsApproval: boolean }> {
+  const { before, after, refusal } = await context.preview(asked);
+  return {
+    before: { state: before, at: context.now },
+    after: { state: after, at: context.now },
+    needsApproval: refusal !== undefined,
+  };
 }
 
 /** Who would gain and lose what, by person or by object. `focus` keeps one name of the other list. */
@@ -27,7 +31,7 @@ export const preview = view(
   'members',
   z.object({ changes, list: z.enum(['users', 'objects']), focus: z.string().optional(), ...listParams }),
   async (context, asked) => {
-    const { before, after } = await sidesOf(context, asked.changes);
+    const { before, after, needsApproval } = await sidesOf(context, asked.changes);
     const all = (await context.run(visiblePlan(context.rights, before, after))).changes;
     const totals = totalsOf(all);
 
@@ -57,7 +61,7 @@ export const preview = view(
         (other) => (list === 'users' ? differences(name, other) : differences(other, name)),
       ),
     }));
-    return { totals, rows, list, partial: context.viewer.partial };
+    return { totals, rows, list, needsApproval, partial: context.viewer.partial };
   },
 );
 

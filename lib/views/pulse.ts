@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { epochOf } from './shared-work';
+import { epochOf } from '../engine';
 import { type Context, view, type Viewer } from './view';
 
 export interface Pulse {

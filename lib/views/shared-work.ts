@@ -5,8 +5,6 @@ import { epochOf, type Finding, redundancies, type Task } from '../engine';
 import { IdentityCache, remember } from '../engine/support';
 import type { State } from '../model/state';
 
-export { epochOf };
-
 /** Does a whole-state task once for all who ask, until the state changes or a policy starts or ends. */
 export function shared<T>(task: (state: State, now: number) => Task<T>): (state: State, now: number) => Promise<T> {
   const results = new WeakMap<State, { epoch: number; result: Promise<T> }>();

@@ -3,10 +3,10 @@ import { planToken } from '../../changes/plan-token';
 import { pendingIn } from '../../changes/proposals';
 import { runInSlices } from '../../changes/slices';
 import { requireViewAccess, type VisibleReview, visibleReview } from '../../changes/visibility';
-import type { Side } from '../../engine';
+import { epochOf, type Side } from '../../engine';
 import { IdentityCache } from '../../engine/support';
 import { entryOf } from '../history';
-import { epochOf, sightOf } from '../shared-work';
+import { sightOf } from '../shared-work';
 import type { Context } from '../view';
 
 /** What a plan is of: a draft or a proposal against live, two revisions, or a moment at which policies start or end. */
