@@ -85,8 +85,8 @@ const isDeny = (vote: Vote): boolean => !isAllow(vote);
 export class Judge {
   private reduced: Map<Granted, Granted> | undefined;
   private ballots = 0;
-  /** Those of the matches that sites share. */
-  private votes: Map<Match, Vote | null> | undefined;
+  /** The votes of the matches that sites share. */
+  private known: Map<Match, Vote | null> | undefined;
   private schema: Place | undefined;
   private inSchema = NOBODY;
 
@@ -125,7 +125,7 @@ export class Judge {
     else administrators = both(sieve.left, crowd.members(site.rulebook.metalakeOwners, 'active'));
     sieve.left = minus(sieve.left, administrators);
 
-    const votes = setAside(this.cast(site.matches.access, action));
+    const votes = this.votesOn(site, action);
     const grants = this.granted(site, action);
     const allowedByPolicy = standing(votes, isAllow);
     const denied = either(standing(votes, isDeny), crowd.members(grants.deny, 'held'));
@@ -141,6 +141,11 @@ export class Judge {
     sieve.require(allows, 'NO_ALLOW');
 
     return { action, allowed: either(sieve.left, administrators), refused: sieve.refused, votes, filters: NONE };
+  }
+
+  /** Those of the access policies. */
+  votesOn(site: Site, action: Action): readonly Vote<AccessPolicy>[] {
+    return setAside(this.cast(site.matches.access, action));
   }
 
   /** Settles one column under the verdict on reading its leaf. */
@@ -180,7 +185,7 @@ export class Judge {
   private cast<P extends SystemPolicy>(matches: readonly Match<P>[], action?: Action): readonly Vote<P>[] {
     if (matches.length === 0) return NONE;
     // A judge of one request is spared the table.
-    if (++this.ballots === FEW_BALLOTS) this.votes = new Map();
+    if (++this.ballots === FEW_BALLOTS) this.known = new Map();
     const bit = action ? bitOf(action) : ANY_ACTION;
     let votes: Vote<P>[] | undefined;
     for (const match of matches) {
@@ -191,12 +196,12 @@ export class Judge {
   }
 
   private voteOn<P extends SystemPolicy>(match: Match<P>): Vote<P> | null {
-    const known = this.votes?.get(match) as Vote<P> | null | undefined;
+    const known = this.known?.get(match) as Vote<P> | null | undefined;
     if (known !== undefined) return known;
     const counts = match.policy !== this.omitted && match.validFrom <= this.at && this.at < match.validUntil;
     const applies = counts ? this.crowd.reach(match) : NOBODY;
     const vote = applies ? voteOf(match, applies, this.crowd) : null;
-    if (match.isShared) this.votes?.set(match, vote);
+    if (match.isShared) this.known?.set(match, vote);
     return vote;
   }
 }

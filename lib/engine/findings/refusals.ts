@@ -1,24 +1,28 @@
 import { columnName } from '../../model/names';
 import type { AccessPolicy, DataObject } from '../../model/state';
-import { type Action, actionsOf, hasColumns } from '../../model/vocabulary';
+import { type Action, actionsOf, isDataAction } from '../../model/vocabulary';
 import type { Cohort } from '../engine';
 import { type Judge, readsRows, type Verdict } from '../judge';
 import type { GrantRule } from '../rulebook';
 import type { Site } from '../site';
 import { remember } from '../support';
-import { both, NOBODY, type UserSet } from '../user-set';
+import { both, minus, NOBODY, type UserSet } from '../user-set';
 import { missingColumns, type Rewrite, textOf, type Vote } from '../votes';
 import type { Cause, FindingKind, Hit, Ledger } from './finding';
 
 type AccessVote = Vote<AccessPolicy>;
 
-/** The causes that each allow has been seen to make: alone, with `null`, or with each deny. */
-type Seen = Map<AccessVote, Map<AccessVote | GrantRule | null, Cause | null>>;
+interface Seen {
+  readonly reaching: UserSet;
+  readonly stranded: UserSet;
+  /** What each allow has been seen to cause: with each deny, and under its own key, alone. */
+  readonly causes: Map<AccessVote, Map<AccessVote | GrantRule, Cause | null>>;
+}
 
 /** Traces the refusals that are findings back to the rules that cause them. */
 export class RefusalTracer {
   /** Whom two rules hit depends on the object only through who cannot reach it, which changes seldom. */
-  private readonly seen = new Map<Action, { readonly stranded: UserSet; readonly causes: Seen }>();
+  private readonly seen = new Map<Action, Seen>();
 
   constructor(
     private readonly ledger: Ledger,
@@ -27,56 +31,63 @@ export class RefusalTracer {
 
   trace({ site, objects }: Cohort): void {
     const { ledger, judge } = this;
-    if (site.type === 'COLUMN' || (site.matches.all.length === 0 && !hasColumns(site.type))) return;
+    if (site.type === 'COLUMN') return;
     for (const action of actionsOf(site.type)) {
-      const reads = readsRows(site.type, action);
-      if (!reads && !site.rulebook.actions.listed.has(action)) continue;
-      const access = judge.access(site, action);
-      this.traceAccess(site, access, objects);
-      if (reads && access.allowed) for (const leaf of objects) traceRead(ledger, judge, site, access, leaf);
+      // Most objects have nothing that could clash, and then the verdict is not needed.
+      let access: Verdict | undefined;
+      const verdict = (): Verdict => (access ??= judge.access(site, action));
+      if (site.rulebook.actions.listed.has(action)) this.traceAccess(site, action, verdict, objects);
+      if (!readsRows(site.type, action)) continue;
+      for (const leaf of objects) if (mayFailRead(site, leaf)) traceRead(ledger, judge, site, verdict(), leaf);
     }
   }
 
-  private traceAccess(site: Site, { action, refused, votes }: Verdict, objects: readonly DataObject[]): void {
-    const { crowd } = this.judge;
-    const stranded = refused.get('NO_TRAVERSAL') ?? NOBODY;
-    const conflicted = refused.get('CONFLICT') ?? NOBODY;
-    if (!stranded && !conflicted) return;
-    let seen = this.seen.get(action);
-    if (seen?.stranded !== stranded) this.seen.set(action, (seen = { stranded, causes: new Map() }));
-
-    const denies = !conflicted
-      ? []
-      : [
-          ...votes.filter(({ match }) => match.reading !== 'allow'),
-          ...site.granted(action).rules.filter(({ effect }) => effect === 'DENY'),
-        ];
-    const causeOf = (allow: AccessVote, deny: AccessVote | GrantRule | null): Cause | null => {
-      if (!deny)
+  private traceAccess(site: Site, action: Action, verdict: () => Verdict, objects: readonly DataObject[]): void {
+    const votes = this.judge.votesOn(site, action);
+    if (votes.length === 0) return;
+    const { stranded, causes } = this.seenFor(site, action);
+    const denies = [
+      ...votes.filter(({ match }) => match.reading !== 'allow'),
+      ...site.granted(action).rules.filter(({ effect }) => effect === 'DENY'),
+    ];
+    const causeOf = (allow: AccessVote, deny: AccessVote | GrantRule): Cause | null => {
+      if (deny === allow)
         return this.ledger.addIfAnyone('NO_TRAVERSAL', [allow.policy], {
           users: both(allow.applies, stranded),
           action,
         });
       const [rule, denied] =
-        'stands' in deny ? [deny.policy, deny.stands] : [deny, crowd.members(deny.holders, 'held')];
-      return this.ledger.addIfAnyone('CONFLICT', [allow.policy, rule], {
-        users: both(both(allow.stands, denied), conflicted),
-        action,
-      });
+        'stands' in deny ? [deny.policy, deny.stands] : [deny, this.judge.crowd.members(deny.holders, 'held')];
+      const opposed = both(allow.stands, denied);
+      const users = opposed && both(opposed, verdict().refused.get('CONFLICT') ?? NOBODY);
+      return this.ledger.addIfAnyone('CONFLICT', [allow.policy, rule], { users, action });
     };
     const numbers = objects.map(({ fullName }) => this.ledger.numberOf(fullName));
-    const rivals = [null, ...denies];
     for (const allow of votes) {
       if (allow.match.reading !== 'allow') continue;
-      const causes = remember(seen.causes, allow, () => new Map());
-      for (const deny of rivals) {
-        let cause = causes.get(deny);
-        if (cause === undefined) causes.set(deny, (cause = causeOf(allow, deny)));
+      const known = remember(causes, allow, () => new Map());
+      for (const deny of denies.length > 0 ? [allow, ...denies] : [allow]) {
+        let cause = known.get(deny);
+        if (cause === undefined) known.set(deny, (cause = causeOf(allow, deny)));
         if (cause) for (const number of numbers) cause.objects.push(number);
       }
     }
   }
+
+  private seenFor(site: Site, action: Action): Seen {
+    const { all, enabled } = this.judge.crowd;
+    const reaching = isDataAction(action) ? this.judge.traversal(site) : all;
+    let seen = this.seen.get(action);
+    if (seen?.reaching !== reaching)
+      this.seen.set(action, (seen = { reaching, stranded: minus(enabled, reaching), causes: new Map() }));
+    return seen;
+  }
 }
+
+const mayFailRead = (site: Site, { columns }: DataObject): boolean =>
+  site.matches.filters.length > 0 ||
+  columns.length === 0 ||
+  columns.some(({ tags }) => site.column(tags).matches.masks.length > 1);
 
 function traceRead(ledger: Ledger, judge: Judge, site: Site, access: Verdict, { fullName, columns }: DataObject): void {
   const { action } = access;
