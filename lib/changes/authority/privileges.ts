@@ -85,9 +85,8 @@ const holderParts =
 const groupParts: Parts<Group> = (needs, old, now, after) => {
   holderParts('MANAGE_GROUPS', 'change groups and their members')(needs, old, now, after);
   // A claim finds its group by name.
-  if (now && claimedAs(old) !== claimedAs(now)) needs.onMetalake(OWNER, 'say which groups are synced, or rename one');
-  // A claim finds its group by name.
-  if (old?.synced && now && old.name !== now.name) needs.onMetalake(OWNER, 'rename a synced group');
+  if (now && claimedAs(old) !== claimedAs(now))
+    needs.onMetalake(OWNER, 'mark a group as synced or not, or rename a synced group,');
 };
 
 const roleParts: Parts<Role> = (needs, old, now) => {

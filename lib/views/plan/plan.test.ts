@@ -12,7 +12,7 @@ const source = { draft: 1 };
 const askerFor =
   (live, state) =>
   (view, params = {}) =>
-    answer({ ...contextOf(live), draft: async () => ({ state }) }, view, { source, ...params });
+    answer({ ...contextOf(live), draft: async () => ({ state, version: 1 }) }, view, { source, ...params });
 
 async function everyRow(ask, view, params) {
   const rows = [];

@@ -20,8 +20,8 @@ export function safeguardsLifted(before: State, after: State, demands: Demands):
       demands.add('MANAGE_GRANTS', metalake, `delegate the tag ${quote(name)}`);
   }
   for (const { id, name, synced } of after.groups.byId.values()) {
-    const old = before.groups.byId.get(id);
-    if (synced && !(old?.synced && old.name === name)) demands.add(OWNER, metalake, `sync the group ${quote(name)}`);
+    if (synced && claimedAs(before.groups.byId.get(id)) !== name)
+      demands.add(OWNER, metalake, `sync the group ${quote(name)}`);
   }
   if (before.policies !== after.policies) delegatedRules(before, after, demands);
 }
