@@ -152,7 +152,8 @@ export const ROWS = [
     target: atLeast(0.5),
     async measure(figure) {
       const [check, health] = [await figure('server', 'check'), await figure('server', 'health')];
-      return { ratio: check / health, detail: `${rounded(check)} against ${rounded(health)} a second` };
+      const batch = `a batch of 1,000 takes ${duration(await figure('server', 'batch'))}`;
+      return { ratio: check / health, detail: `${rounded(check)} against ${rounded(health)} a second; ${batch}` };
     },
   },
   timed('server-during-plan', '99th percentile of a decision during a large plan', 1 / 10, ['server', 'during plan']),

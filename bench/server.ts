@@ -19,7 +19,7 @@ export interface Server {
   /** The administrator's password, and also their token. */
   readonly secret: string;
   /** The body of the reply. Throws unless its status is 200. */
-  send(method: string, path: string, body?: string): Promise<string>;
+  send(method: string, path: string, body?: string, token?: string): Promise<string>;
   view(name: string, params: object): Promise<string>;
   residentBytes(): number;
   stop(): Promise<unknown>;
@@ -65,8 +65,8 @@ export async function startServer(drafts: number): Promise<Server & Material> {
   if (!url) throw new Error(`The server did not start: ${readFileSync(log, 'utf8')}`);
 
   const agent = new Agent({ keepAlive: true, timeout: 2000 });
-  const headers = { Authorization: `Bearer ${secret}`, 'Content-Type': 'application/json' };
-  const send: Server['send'] = async (method, path, body) => {
+  const send: Server['send'] = async (method, path, body, token = secret) => {
+    const headers = { Authorization: `Bearer ${token}`, 'Content-Type': 'application/json' };
     const sent = request(url + path, { agent, headers, method }).end(body);
     const [response] = (await once(sent, 'response')) as [IncomingMessage];
     const reply = await text(response);

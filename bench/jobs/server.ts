@@ -11,8 +11,11 @@ const WRITES = 1000;
 
 const server = await startServer(10);
 const lines = requestLines();
+// A user's token is looked up in the database, as an engine's would be. The administrator's is not.
+const { token } = JSON.parse(await server.send('POST', `${API}/users/user0/tokens`, '{"name":"bench"}'));
 let asked = 0;
-const check = () => server.send('POST', `${API}/access/check`, lines[asked++ % lines.length]);
+const nextLine = () => lines[asked++ % lines.length];
+const check = (body = nextLine()) => server.send('POST', `${API}/access/check`, body, token);
 const openPlan = (draft?: number) => server.view('planSummary', { source: { draft } });
 
 /** Requests a second. */
@@ -52,6 +55,9 @@ const rounds = await repeat(5, async () => ({
 }));
 for (const name of ['health', 'check'] as const)
   await report(name, median(rounds.slice(2).map((round) => round[name])));
+
+const batches = await repeat(5, () => waitFor(() => check(`{"requests":[${Array.from({ length: 1000 }, nextLine)}]}`)));
+await report('batch', median(batches));
 
 await attempt('during plan', () =>
   waitDuring(openPlan(server.drafts.find(({ edit }) => edit === 'deny-everywhere')?.id)),

@@ -30,6 +30,21 @@ function answersOf(state, moment) {
   return answers;
 }
 
+/** In most random worlds no decision hangs on a collection. */
+const stewarded = (world) => ({
+  ...world,
+  objects: world.objects.map((object) => ({ ...object, in: { c0: ['d0'], c1: ['d1'] }[object.fullName] ?? object.in })),
+  policies: [
+    ...world.policies,
+    {
+      name: 'stewards',
+      policyType: 'system_access_control',
+      content: { action: 'EDIT_METADATA', subjects: { owners: [{ of: 'DOMAIN' }] } },
+      bindings: [{ tag: 'system_all' }],
+    },
+  ],
+});
+
 function operated(d, state) {
   try {
     return apply(state, randomSurgery(d, state));
@@ -47,7 +62,7 @@ test('a state reached by a chain of small changes, each asked about in full, ans
       at: d.pick([NOW, ...TIMES.map(Date.parse)]),
       activeRoles: seed % 4 ? undefined : d.some(ROLES, 0.5),
     };
-    let world = randomWorld(d);
+    let world = stewarded(randomWorld(d));
     let state = await stateOf(world);
     let answers = answersOf(state, moment);
     for (let step = 1; step <= 16; step++) {

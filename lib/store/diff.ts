@@ -32,6 +32,7 @@ function unsharedRows(state: State, other: State): RowSet {
       const twin = theirs?.get(fullName);
       if (twin === object) continue;
       rows.object(object, parentId);
+      if (twin?.id !== object.id || twin.columns !== object.columns) rows.columns(object);
       // Under a parent with another id, even a shared child has another row.
       descend(object.children, twin?.id === object.id ? twin.children : undefined, object.id);
     }

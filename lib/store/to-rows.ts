@@ -138,14 +138,17 @@ export class RowSet {
     ].forEach((named, at) => this.add('guardrail_exceptions', { guardrailPosition: position, position: at, ...named }));
   }
 
-  /** Without its children. */
+  /** Without its children and its columns. */
   object(object: DataObject, parentId: Id | undefined): void {
     const { id, type, fullName, platform, comment, gravitino, origins = NONE } = object;
     this.add('objects', { id, parentId, type, fullName, platform, comment, gravitino, origins });
     this.links('object_collections', id, object.in);
     this.owners(object.owners, { objectId: id });
     object.tags.forEach((assignment, position) => this.add('assignments', assignmentRow(id, assignment, position)));
-    object.columns.forEach(({ name, dataType, comment, gravitino, origins = NONE, tags }, columnPosition) => {
+  }
+
+  columns({ id, columns }: DataObject): void {
+    columns.forEach(({ name, dataType, comment, gravitino, origins = NONE, tags }, columnPosition) => {
       this.add('columns', { objectId: id, position: columnPosition, name, dataType, comment, gravitino, origins });
       tags.forEach((assignment, position) =>
         this.add('column_assignments', { columnPosition, ...assignmentRow(id, assignment, position) }),

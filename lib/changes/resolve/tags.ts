@@ -1,3 +1,4 @@
+import { remember } from '../../engine/support';
 import type { TagDef } from '../../model/definitions';
 import { LIMITS } from '../../model/limits';
 import { nearest, notFound } from '../../model/nearest';
@@ -34,7 +35,11 @@ export function findAnyTag(ws: Workspace, name: string, place: Place): Tag | und
   return tag ?? place.fault(notFound('tag', name, [...byName.keys(), SYSTEM_ALL.name]));
 }
 
-export const allowsValue = ({ allowedValues }: Tag, value: string): boolean => allowedValues?.includes(value) ?? true;
+/** A tag can have thousands of values, and stand on every table. */
+const valueSets = new WeakMap<readonly string[], Set<string>>();
+
+export const allowsValue = ({ allowedValues }: Tag, value: string): boolean =>
+  !allowedValues || remember(valueSets, allowedValues, () => new Set(allowedValues)).has(value);
 export const needsValue = ({ allowedValues }: Tag): boolean => (allowedValues?.length ?? 0) > 0;
 
 export function checkValue(tag: Tag, value: string, place: Place): void {
