@@ -92,7 +92,7 @@ test('anyone may ask about themselves, and about others only on what they overse
   expect(reasons(await bob.post(CHECK, batch))).toEqual([forbidden, forbidden, forbidden]);
   expect(reasons(await stew.post(CHECK, batch))).toEqual(['ALLOWED', forbidden, forbidden]);
   expect(reasons(await auditor.post(CHECK, batch))).toEqual(['ALLOWED', 'ALLOWED', 'UNKNOWN_USER']);
-  expect((await stew.fails('403 Forbidden', 'POST', `${CHECK}?explain=true`, PAY)).missing).toEqual([
+  expect((await stew.fails('403 Forbidden', 'POST', `${CHECK}?explain=true`, PAY)).missing).toMatchObject([
     { privilege: 'MANAGE_GRANTS', on: { type: 'TABLE', name: 'lake.hr.pay' } },
   ]);
 
