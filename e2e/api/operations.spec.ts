@@ -49,7 +49,7 @@ test('the logs tell of requests and decisions, and of no secret', async ({ reque
   try {
     const api = (await connect(server.url)).in('prod');
     await replace(api, certified());
-    const { token } = await api.post('/users/alice/tokens', { name: 'test' });
+    const { token } = (await api.send('POST', '/users/alice/tokens', { name: 'test' })).body;
     const forged = 'x\n{"allowed":true}';
     const { headers } = await api
       .as(token)

@@ -5,7 +5,7 @@ const PEOPLE = {
   users: [{ name: 'pat' }, { name: 'a/b%' }, { name: 'bot', service: true }],
 };
 const OWN = `/users/${encodeURIComponent('a/b%')}/tokens`;
-const tokenOf = async (api, path) => (await api.post(path, { name: 'ci' })).token;
+const tokenOf = async (api, path) => (await api.send('POST', path, { name: 'ci' })).body.token;
 
 test('a token is shown once, works as Bearer and as Basic in its metalake only, and is revoked', async ({ load }) => {
   const [api, other] = [await load(PEOPLE), await load(PEOPLE)];

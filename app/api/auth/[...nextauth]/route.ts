@@ -1,4 +1,6 @@
+import { respond } from '@/lib/api/failure';
 import { handleSignIn } from '@/lib/auth/handler';
+import { Refusal } from '@/lib/model/faults';
 
 export const dynamic = 'force-dynamic';
 
