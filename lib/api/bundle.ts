@@ -4,7 +4,7 @@ import { bundleYaml } from '../model/bundle/write';
 import { isRefusal, Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import type { State } from '../model/state';
-import { basisOf, getStore, type Actor, type Preview, type Store } from '../store';
+import { basisOf, getStore, type Actor, type Preview, type Snapshot, type Store } from '../store';
 import { flag, textBody } from './request';
 import type { Call, METALAKE, NoFields } from './rest/route';
 import { planReply, proposedReply, requireRevision, WRITE_QUERY } from './rest/write';
@@ -29,9 +29,9 @@ export const PUT_QUERY = {
   force: flag.describe('Apply it even if that wipes out what was changed since it was exported.'),
 };
 
-/** The metalake, if the actor may write to it. Only the administrator is told that it is missing. */
-function writable(store: Store, actor: Actor, metalake: string): Promise<Preview | undefined> {
-  return store.preview(actor, metalake, []).catch((error: unknown) => {
+/** The metalake, if the actor may send it a bundle. Only the administrator is told that it is missing. */
+function writable(store: Store, actor: Actor, metalake: string): Promise<Snapshot | undefined> {
+  return store.bundles.openToApply(actor, metalake).catch((error: unknown) => {
     if (isRefusal(error) && error.kind === 'missing') return undefined;
     throw error;
   });
@@ -62,7 +62,7 @@ export async function putBundle({
   const store = await getStore();
   const live = await writable(store, actor, metalake);
   requireRevision(revision, live?.revision);
-  const loaded = await changesIn(request, live?.before);
+  const loaded = await changesIn(request, live?.state);
   const changes: Change[] = [...loaded, { op: 'metalake.update', value: { name: metalake } }];
   const provenance = { route: 'PUT /bundle', message, reason };
   const planned = (preview: Preview): Promise<Response> => planReply(preview, request.signal, shorten);

@@ -86,6 +86,13 @@ export class Bundles {
     return { version, metalake: name, fingerprint, ...content };
   }
 
+  /** What a file would change, and who changed it last, tell as much as the bundle and the history do. */
+  async openToApply(actor: Actor, metalake: string): Promise<Snapshot> {
+    const live = await this.store.open(actor, metalake);
+    requireViewAccess(rightsIn(actor, live), 'apply a bundle');
+    return live;
+  }
+
   /**
    * Throws a Refusal 'stale' if a file would wipe out what was changed on the server since it was exported or last
    * applied. `changes` come from `loadBundle`. Spread the answer into the write's provenance, even when forced: it ties
@@ -98,9 +105,7 @@ export class Bundles {
     { force = false } = {},
   ): Promise<Pick<Provenance, 'basis' | 'atRevision'>> {
     const basis = basisOf(changes);
-    const live = await this.store.open(actor, metalake);
-    // What a file would change, and who changed it last, tell as much as the bundle and the history do.
-    requireViewAccess(rightsIn(actor, live), 'apply a bundle');
+    const live = await this.openToApply(actor, metalake);
     if (basis === undefined || force) return { basis };
     const passed = { basis, atRevision: live.revision };
     const known = await this.revisionWhere(live, { OR: [{ basis }, { exportedAs: basis }] }, 'desc');

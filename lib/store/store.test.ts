@@ -156,7 +156,9 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const { before, after, revision } = await store.preview(admin, 'preview', addUser('x'));
       expect({ before, revision }).toEqual({ before: first.state, revision: 1 });
       await expectRowsToHold(first);
-      await expect(store.preview(actorIn(first, 'bob'), 'preview', [])).rejects.toMatchObject(refusal('forbidden'));
+      await expect(store.preview(actorIn(first, 'bob'), 'preview', addUser('x'))).rejects.toMatchObject(
+        refusal('forbidden'),
+      );
       expect((await store.write(admin, 'preview', addUser('x'), via)).state).toEqual(after);
     });
 

@@ -1,30 +1,7 @@
 import { engineOf } from '../../../engine';
 import { People } from '../../../engine/people';
-import { IdentityCache } from '../../../engine/support';
 import { minus, NOBODY, Roster, type UserSet } from '../../../engine/user-set';
-import { type Group, registryOf, type State, type User } from '../../../model/state';
-
-interface Population extends Pick<State, 'users' | 'groups'> {
-  readonly people: People;
-}
-
-const populations = new IdentityCache<Population>();
-
-/** Single sign-on fills a synced group unchecked, so each is taken to hold one user who is yet to sign in. */
-function populationOf(state: State): Population {
-  return populations.get([state.users, state.groups], () => {
-    const all = [...state.groups.byId.values()];
-    if (!all.some(({ synced }) => synced))
-      return { users: state.users, groups: state.groups, people: engineOf(state).people };
-    // No real user has such an id or name.
-    const arrivalIn = ({ id }: Group): User => ({ id: -id, name: `\0${id}`, enabled: true, roles: [] });
-    const users = registryOf([...state.users.byId.values(), ...all.filter(({ synced }) => synced).map(arrivalIn)]);
-    const groups = registryOf(
-      all.map((group) => (group.synced ? { ...group, users: [...group.users, -group.id] } : group)),
-    );
-    return { users, groups, people: new People(users, groups) };
-  });
-}
+import { registryOf, type State, type User } from '../../../model/state';
 
 /** Everyone before and after a write, numbered alike and by identity, as sessions and tokens follow that. */
 export class Crowds {
@@ -33,17 +10,16 @@ export class Crowds {
   /** Engines and row filters go by the name, so what a renamed user has counts as gained. */
   private readonly unrenamed: UserSet;
 
-  constructor(beforeState: State, afterState: State) {
-    const [before, after] = [populationOf(beforeState), populationOf(afterState)];
+  constructor(before: State, after: State) {
     const keepsName = ({ id, name }: User): boolean => before.users.byId.get(id)?.name === name;
     const users = before.users === after.users ? [] : [...after.users.byId.values()];
     if (before.users.byId.size === after.users.byId.size && users.every(keepsName)) {
-      [this.old, this.now] = [before.people, after.people];
+      [this.old, this.now] = [engineOf(before).people, engineOf(after).people];
       this.unrenamed = this.now.all;
       return;
     }
     const roster = new Roster([...before.users.byId.keys(), ...after.users.byId.keys()].map(String));
-    const byId = ({ users, groups }: Population): People => {
+    const byId = ({ users, groups }: State): People => {
       const numbered = Array.from(users.byId.values(), (user) => ({ ...user, name: String(user.id) }));
       return new People(registryOf(numbered), groups, roster);
     };
