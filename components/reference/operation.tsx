@@ -62,6 +62,7 @@ export function OperationRow({ entry }: { entry: Entry }): ReactNode {
           <p className="name select-all">{`${method} ${path}`}</p>
           <p className="text-muted">{[description, security && 'It needs no sign-in.'].join(' ')}</p>
         </div>
+        {requestBody && <Message title="Body" content={requestBody.content} />}
         {shown.length > 0 && (
           <Part title="Parameters">
             <ul>
@@ -76,7 +77,6 @@ export function OperationRow({ entry }: { entry: Entry }): ReactNode {
             </ul>
           </Part>
         )}
-        {requestBody && <Message title="Body" content={requestBody.content} />}
         {Object.entries(responses).map(([status, { description, content }]) => (
           <Message key={status} title={status} hint={description} content={content} />
         ))}

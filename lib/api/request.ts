@@ -5,12 +5,14 @@ import { quote } from '../model/values';
 /** `true` or `false`, in any letter case. */
 export const flag = z
   .stringbool({ truthy: ['true'], falsy: ['false'], error: ({ input }) => `${quote(input)} must be true or false.` })
+  .meta({ type: 'boolean' })
   .optional();
 
 export const wholeNumber = z
   .string()
   .regex(/^\d{1,9}$/, { error: ({ input }) => `Expected a whole number, not ${quote(input)}.` })
-  .transform(Number);
+  .transform(Number)
+  .meta({ type: 'integer' });
 
 /** A body past the limit is refused unread if it states its length, and else as soon as it gets there. */
 export async function textBody(request: Request, mostBytes: number): Promise<string> {
