@@ -22,6 +22,13 @@ test('each heading of the OpenAPI document has a file that tests its routes', as
   expect(tags.filter(({ name }) => !claims.includes(`'${name}'`))).toEqual([]);
 });
 
+test('every write takes a dry run', ({ admin }) => {
+  const without = admin.contract.operations.filter(
+    ({ method, hasDryRun, responses }) => method !== 'get' && responses[200] && !hasDryRun,
+  );
+  expect(without.map(({ path }) => path)).toEqual(['/api/metalakes/{metalake}/access/check']);
+});
+
 test('a bundle goes in, and comes out as JSON or YAML', async ({ load }) => {
   const api = await load();
   expect(await api.put('/bundle', { version: 1, metalake: 'x', users: [{ name: 'ann' }] })).toEqual({

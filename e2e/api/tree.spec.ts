@@ -45,7 +45,7 @@ for (const [key, [under, namespace], fields] of [
   ['table', IN_SCHEMA, { columns: COLUMNS, partitioning: [{ strategy: 'identity', fieldName: ['id'] }] }],
   ['view', IN_SCHEMA, { columns: COLUMNS, representations: [{ type: 'sql', dialect: 'trino', sql: 'SELECT 1' }] }],
   ['topic', IN_SCHEMA, {}],
-  ['fileset', IN_SCHEMA, { type: 'external', storageLocation: 's3://bucket' }],
+  ['fileset', IN_SCHEMA, { type: 'external', storageLocation: 's3://bucket', secretBindings: {} }],
   ['model', IN_SCHEMA, {}],
   ['function', IN_SCHEMA, { functionType: 'aggregate', deterministic: true, definitions: [{ returnType: 'long' }] }],
 ]) {

@@ -6,4 +6,4 @@ export { linkIdentity, startLinking, unlinkIdentity } from './oidc/linking';
 export { currentProof } from './options';
 export { credentialsOf, readSecurityLog } from './overview';
 export { changePassword, hasPassword, setPassword } from './passwords';
-export { createToken, listTokens, NewToken, revokeToken } from './tokens';
+export { checkNewToken, createToken, listTokens, NewToken, revokeToken } from './tokens';

@@ -36,6 +36,19 @@ function expiryOf({ token }: Actor, asked: string | undefined): Date {
   );
 }
 
+/** Throws whatever `createToken` would refuse. */
+export async function checkNewToken(
+  actor: Actor,
+  metalake: string,
+  userName: string,
+  input: z.input<typeof NewToken>,
+): Promise<Awaited<ReturnType<typeof holderFor>> & { name: string; expiresAt: Date }> {
+  const holder = await holderFor(actor, metalake, userName);
+  const { name, expiresAt } = parseOrRefuse(NewToken, input);
+  requireEnabled(holder.user);
+  return { ...holder, name, expiresAt: expiryOf(actor, expiresAt) };
+}
+
 /** `token` is the secret, which cannot be read again. */
 export async function createToken(
   actor: Actor,
@@ -44,12 +57,9 @@ export async function createToken(
   input: z.input<typeof NewToken>,
 ): Promise<TokenSummary & { token: string }> {
   const { securityLog, tokens } = await getStore();
-  const { user, account } = await securityLog.watch(actor, metalake, 'make a token', () =>
-    holderFor(actor, metalake, userName),
+  const { user, account, name, expiresAt } = await securityLog.watch(actor, metalake, 'make a token', () =>
+    checkNewToken(actor, metalake, userName, input),
   );
-  const { name, expiresAt: asked } = parseOrRefuse(NewToken, input);
-  requireEnabled(user);
-  const expiresAt = expiryOf(actor, asked);
   const token = PREFIX + randomText(32);
   let made!: TokenSummary;
   await securityLog.recording(async (tx) => {

@@ -7,7 +7,7 @@ import { text } from '../../model/definitions/fields';
 import { isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { State } from '../../model/state';
-import { getStore, type Preview } from '../../store';
+import { getStore, rightsIn, type Preview } from '../../store';
 import { dryRunOf } from '../dry-run';
 import { flag, wholeNumber } from '../request';
 import { metalakeIn, open, route } from './route';
@@ -33,6 +33,15 @@ export async function planReply(preview: Preview, signal: AbortSignal, shorten =
   const body = Readable.toWeb(Readable.from(reviewJsonLines(plan), { objectMode: false })) as ReadableStream;
   return new Response(body, { headers: { 'Content-Type': 'application/json' } });
 }
+
+/** For a write that makes no revision, such as that of a token. */
+export const DRY_RUN = { dryRun: flag.describe('Check it, and change nothing. The plan is empty.') };
+
+export const emptyPlan = ({ actor, request }: Pick<Call<''>, 'actor' | 'request'>, live: Live): Promise<Response> =>
+  planReply(
+    { before: live.state, after: live.state, revision: live.revision, rights: rightsIn(actor, live) },
+    request.signal,
+  );
 
 export const proposedReply = (proposal: number): Response => Response.json({ code: 0, proposal }, { status: 202 });
 

@@ -109,12 +109,17 @@ export class Proposals {
   }
 
   /** Asks to read a leaf until a time. Answers with the request's id. */
-  async request(actor: Actor, metalake: string, asked: NewRequest): Promise<number> {
+  async request(actor: Actor, metalake: string, asked: NewRequest, { dryRun = false } = {}): Promise<number> {
     const live = await this.member(actor, metalake);
     const request = readRequest(live.state, live.user, asked, Date.now());
     const reason = field('reason', asked.reason, 'Say why, for whoever approves it.');
     const message = `Let ${live.user.name} read ${request.object} until ${formatTime(request.until)}`;
-    return this.create(live, { changes: [], request }, { message, reason, ...request, until: new Date(request.until) });
+    return this.create(
+      live,
+      { changes: [], request },
+      { message, reason, ...request, until: new Date(request.until) },
+      dryRun,
+    );
   }
 
   /**
@@ -156,11 +161,11 @@ export class Proposals {
     await this.database.use((prisma) => updateOpen(prisma, proposal, closed));
   }
 
-  async withdraw(actor: Actor, metalake: string, id: number): Promise<void> {
+  async withdraw(actor: Actor, metalake: string, id: number, { dryRun = false } = {}): Promise<void> {
     const live = await this.member(actor, metalake);
     const { proposal, part } = await this.stillOpen(actor, live, id);
     if (part !== 'proposer') throw new Refusal('forbidden', 'Only whoever sent this can withdraw it.');
-    await this.database.use((prisma) => updateOpen(prisma, proposal, closing('withdrawn', live.user)));
+    if (!dryRun) await this.database.use((prisma) => updateOpen(prisma, proposal, closing('withdrawn', live.user)));
   }
 
   private async write(
@@ -193,10 +198,12 @@ export class Proposals {
     return this.store.write(writer ? actorFor(live, writer) : actor, live.state.name, changes, provenance, close);
   }
 
+  /** Gives its id. A dry run makes every check, stores nothing and gives 0. */
   private async create(
     { metalakeId, state, user }: Member,
     asked: Pick<Asked, 'changes' | 'request'>,
     fields: Pick<Prisma.ProposalCreateManyInput, 'message' | 'reason'> & Partial<Prisma.ProposalCreateManyInput>,
+    dryRun = false,
   ): Promise<number> {
     await loadSqlParser();
     const standing = await runInSlices(standingOf(state, { id: 0, proposer: user, ...asked }, Date.now()));
@@ -219,7 +226,7 @@ export class Proposals {
         const same = asked.request ? { objectId: asked.request.objectId, until: { gt: data.sentAt } } : { changes };
         const twin = await tx.proposal.findFirst({ where: { ...own, ...same }, select: { id: true } });
         if (twin) throw new Refusal('invalid', `You have sent this already: it is waiting as proposal ${twin.id}.`);
-        return (await tx.proposal.create({ data, select: { id: true } })).id;
+        return dryRun ? 0 : (await tx.proposal.create({ data, select: { id: true } })).id;
       }),
     );
   }

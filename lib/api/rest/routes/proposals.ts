@@ -7,6 +7,7 @@ import { PROPOSAL_STATUSES, rowOf } from '../../../views/proposals';
 import { flag, wholeNumber } from '../../request';
 import { ProposedReply } from '../common-replies';
 import { METALAKE, named, read, success } from '../route';
+import { DRY_RUN, emptyPlan } from '../write';
 
 const Proposal = named(
   'Proposal',
@@ -81,10 +82,11 @@ export const PROPOSAL_ROUTES = [
     },
   ),
   read(
-    { method: 'DELETE', ...one, summary: 'Withdraw your proposal', reply: success({}) },
-    async ({ actor, params }) => {
-      await (await getStore()).proposals.withdraw(actor, params.metalake, params.proposal);
-      return {};
+    { method: 'DELETE', ...one, summary: 'Withdraw your proposal', query: DRY_RUN, reply: success({}) },
+    async (call, live) => {
+      const { actor, params, query } = call;
+      await (await getStore()).proposals.withdraw(actor, params.metalake, params.proposal, query);
+      return query.dryRun ? emptyPlan(call, live) : {};
     },
   ),
   read(
@@ -92,11 +94,14 @@ export const PROPOSAL_ROUTES = [
       method: 'POST',
       path: `${METALAKE}/access-requests`,
       summary: 'Ask to read a table or another leaf until a time',
+      query: DRY_RUN,
       body: z.strictObject({ object: z.string(), until: z.string(), reason: z.string() }),
       reply: ProposedReply,
     },
-    async ({ actor, params, body }) => ({
-      proposal: await (await getStore()).proposals.request(actor, params.metalake, body),
-    }),
+    async (call, live) => {
+      const { actor, params, query, body } = call;
+      const proposal = await (await getStore()).proposals.request(actor, params.metalake, body, query);
+      return query.dryRun ? emptyPlan(call, live) : { proposal };
+    },
   ),
 ];

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { createToken, listTokens, NewToken, revokeToken } from '../../../auth';
+import { checkNewToken, createToken, listTokens, NewToken, revokeToken } from '../../../auth';
 import type { TokenSummary } from '../../../model/accounts';
 import { isRefusal } from '../../../model/faults';
 import { formatTime } from '../../../model/time';
 import { wholeNumber } from '../../request';
 import { ApiRefusal } from '../errors';
-
 import { METALAKE, named, read, success } from '../route';
+import { DRY_RUN, emptyPlan } from '../write';
 
 const path = `${METALAKE}/users/{user}/tokens`;
 const WHO = "For that user, the server's administrator, or for a service user an OWNER of the metalake.";
@@ -35,7 +35,7 @@ const noSuchUser = (error: unknown): never => {
   throw isRefusal(error) && error.kind === 'missing' ? new ApiRefusal('NoSuchUser', error.faults) : error;
 };
 
-/** Tokens are no part of the state: these make no revision, and have no plan. */
+/** Tokens are no part of the state: these make no revision. */
 export const TOKEN_ROUTES = [
   read(
     {
@@ -43,10 +43,16 @@ export const TOKEN_ROUTES = [
       path,
       summary: 'Make a token',
       description: `${WHO} A token that is made with a token expires no later, and is revoked with it.`,
+      query: DRY_RUN,
       body: NewToken,
       reply: success({ token: z.string().describe('Shown only here. Valid in this metalake only.'), ...FIELDS }),
     },
-    async ({ actor, params, body }) => {
+    async (call, live) => {
+      const { actor, params, query, body } = call;
+      if (query.dryRun) {
+        await checkNewToken(actor, params.metalake, params.user, body).catch(noSuchUser);
+        return emptyPlan(call, live);
+      }
       const made = await createToken(actor, params.metalake, params.user, body).catch(noSuchUser);
       return { token: made.token, ...onWire(made) };
     },
@@ -70,10 +76,16 @@ export const TOKEN_ROUTES = [
       summary: 'Revoke a token',
       description: WHO,
       params: { id: wholeNumber },
+      query: DRY_RUN,
       reply: success({ revoked: z.boolean().describe('False if the user has no such token.') }),
     },
-    async ({ actor, params }) => ({
-      revoked: await revokeToken(actor, params.metalake, params.user, params.id).catch(noSuchUser),
-    }),
+    async (call, live) => {
+      const { actor, params, query } = call;
+      if (!query.dryRun)
+        return { revoked: await revokeToken(actor, params.metalake, params.user, params.id).catch(noSuchUser) };
+      // Whoever may list a user's tokens may revoke them.
+      await listTokens(actor, params.metalake, params.user).catch(noSuchUser);
+      return emptyPlan(call, live);
+    },
   ),
 ];

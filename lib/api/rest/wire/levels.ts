@@ -1,7 +1,7 @@
 /** What Gravitino's API has at each level of the tree, beyond a name, a comment and properties. */
 import { z } from 'zod';
-import { compound, name, text } from '../../../model/definitions/fields';
-import type { Mapping } from '../../../model/values';
+import { compound, json, name, text } from '../../../model/definitions/fields';
+import { isEqual, type Mapping } from '../../../model/values';
 import type { NodeType } from '../../../model/vocabulary';
 import { flag } from '../../request';
 import { METALAKE, type MetalakePath } from '../route';
@@ -27,6 +27,10 @@ const SCHEMA = `${CATALOG}/schemas/{schema}`;
 
 const catalogType = z.enum(['relational', 'fileset', 'messaging', 'model']);
 const stored = z.array(Stored).optional();
+const noSecrets = json
+  .refine((value) => isEqual(value, {}), 'No secrets are kept here.')
+  .meta({ description: 'Must be empty.' })
+  .optional();
 const cascade = flag.describe('With all that is in it.');
 
 export const LEVELS: Readonly<Record<NodeType, Level>> = {
@@ -68,8 +72,10 @@ export const LEVELS: Readonly<Record<NodeType, Level>> = {
       type: z.enum(['managed', 'external']).optional(),
       storageLocation: text.optional(),
       storageLocations: Properties.optional(),
+      secretBindings: noSecrets,
+      secretReferences: noSecrets,
     },
-    defaults: { type: 'managed' },
+    defaults: { type: 'managed', secretBindings: {}, secretReferences: {} },
   },
   MODEL: { under: SCHEMA, replied: { latestVersion: z.int() }, defaults: { latestVersion: 0 } },
   FUNCTION: {
