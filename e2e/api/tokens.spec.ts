@@ -37,7 +37,8 @@ test('bad input makes no token', async ({ load }) => {
   for (const body of [{}, { name: 7 }, { name: 'ci', expiresAt: '2001-01-01' }, { name: 'ci', scope: 'read' }]) {
     await api.fails('400 IllegalArgument', 'POST', OWN, body);
   }
-  await api.fails('400 IllegalArgument', 'POST', `${OWN}?dryRun=true`, { name: 'ci' });
+  await api.fails('400 IllegalArgument', 'POST', `${OWN}?dryRun=true`, { name: 'ci', expiresAt: '2001-01-01' });
+  expect(await api.post(`${OWN}?dryRun=true`, { name: 'ci' })).not.toHaveProperty('token');
   await api.fails('400 IllegalArgument', 'DELETE', `${OWN}/first`);
   expect((await api.get(OWN)).tokens).toEqual([]);
 });
