@@ -1,9 +1,18 @@
 import type { Change } from '../model/change';
 import { describeOwners } from '../model/describe';
 import type { State } from '../model/state';
+import { isMapping } from '../model/values';
 import { OWNER } from '../model/vocabulary';
 
 export const ADMINISTRATOR = 'admin';
+
+/** A bundle that does not list the administrator would delete their user, and its tokens, only for a new one to be added. */
+export function keepingAdministrator(change: Change): Change {
+  if (change?.op !== 'bundle.load' || !isMapping(change.bundle)) return change;
+  const users = change.bundle.users ?? [];
+  if (!Array.isArray(users) || users.some((user) => isMapping(user) && user.name === ADMINISTRATOR)) return change;
+  return { ...change, bundle: { ...change.bundle, users: [...users, { name: ADMINISTRATOR }] } };
+}
 
 /** The changes that make the server's administrator an enabled user and an `OWNER` in their own name. */
 export function withAdministrator(state: State): Change[] {

@@ -1,6 +1,6 @@
 export type { Change } from '../model/change';
 export { loadSqlParser } from '../model/sql';
-export { ADMINISTRATOR, withAdministrator } from './administrator';
+export { ADMINISTRATOR, keepingAdministrator, withAdministrator } from './administrator';
 export { apply } from './apply';
 export * from './authority';
 export { dependents, type Dependent } from './dependents';

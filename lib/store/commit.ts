@@ -1,4 +1,12 @@
-import { apply, authorize, isPartial, requireOwners, visibleBroken, withAdministrator } from '../changes';
+import {
+  apply,
+  authorize,
+  isPartial,
+  keepingAdministrator,
+  requireOwners,
+  visibleBroken,
+  withAdministrator,
+} from '../changes';
 import { authorizeSync } from '../changes/authority/sync';
 import { runInSlices } from '../changes/slices';
 import { touchedBetween } from '../changes/touched';
@@ -43,7 +51,7 @@ export async function checkName(tx: Transaction, name: string): Promise<void> {
 /** The administrator becomes an `OWNER` of what they create or load. */
 function applied(actor: Actor, before: Snapshot, asked: readonly Change[]): Prepared {
   const isNew = before.revision === 0;
-  let changes = asked;
+  let changes = actor.isAdministrator && !isNew && Array.isArray(asked) ? asked.map(keepingAdministrator) : asked;
   let after = apply(before.state, changes);
   if (actor.isAdministrator && (isNew || changes.some(({ op }) => op === 'bundle.load'))) {
     const added = withAdministrator(after);

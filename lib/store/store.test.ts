@@ -139,6 +139,13 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       await expect(store.write(actorIn(first, 'bob'), 'idle', same, via)).rejects.toMatchObject(refusal('forbidden'));
     });
 
+    test("a bundle that leaves the administrator out keeps their user's identity", async () => {
+      const idOf = ({ state }) => state.users.byName.get('admin').id;
+      const first = await store.createMetalake(admin, 'kept', load({ metalake: 'kept' }));
+      const second = await store.write(admin, 'kept', load({ metalake: 'kept', users: [{ name: 'bob' }] }), via);
+      expect([second.revision, idOf(second)]).toEqual([2, idOf(first)]);
+    });
+
     test('a refused write leaves nothing behind', async () => {
       const first = await store.createMetalake(admin, 'refused');
       const faulty = [...addUser('fine'), { op: 'user.delete', name: 'nobody' }];
