@@ -137,7 +137,7 @@ export class Proposals {
     const reviewed = await runInSlices(
       visibleReview(rightsIn(actor, live), { state: live.state, at }, { state: pending.after, at }),
     );
-    if (planToken(reviewed, pending.needs) !== approval.token)
+    if ((await planToken(reviewed, pending.needs)) !== approval.token)
       throw new Refusal('stale', 'The plan is no longer the one that you saw. Read the new one first.');
     if (pending.takesSecond) {
       const first = { author: live.user.name, authorId: live.user.id, comment: comment || null };
