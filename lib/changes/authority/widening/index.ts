@@ -7,13 +7,12 @@ import { IdentityCache } from '../../../engine/support';
 import { NOBODY } from '../../../engine/user-set';
 import { isWithin } from '../../../model/names';
 import type { Owner, State } from '../../../model/state';
-
-import { quote } from '../../../model/values';
 import { isLeafType } from '../../../model/vocabulary';
-import { type Demand, Demands, metalakeOf, nearestIn, type Where } from '../demand';
+import { type Demand, Demands, metalakeOf, type Where } from '../demand';
 import type { Objects } from '../differences';
 import { withArrivals } from './arrivals';
 import { Crowds } from './crowds';
+import { demandLifting, restrictionsLeft } from './escapes';
 import { demandGains, essential, type Gain, hasFull } from './gains';
 import { deniesLifted, grantsGained } from './grants';
 import { type Pair, Pairs } from './pairs';
@@ -76,6 +75,7 @@ class Survey {
         : [],
     );
     this.granted = grantsGained(before, after, this.crowds, demands);
+    restrictionsLeft(before, after, this.crowds, demands);
     this.isUnsettled = deniesLifted(before, after, this.crowds, demands) || this.crowds.woken !== NOBODY;
   }
 
@@ -164,9 +164,7 @@ class Survey {
   private shift(old: Site, now: Site): Shift {
     return this.shifts.get([old, now], () => {
       const lifted = restrictionsLifted(old, now, this.crowds, this.at);
-      for (const { name, scope } of lifted) {
-        this.demands.add('MANAGE_GRANTS', nearestIn(this.before, scope), `lift the restriction ${quote(name)}`);
-      }
+      for (const policy of lifted) demandLifting(this.demands, this.before, policy);
       return { gains: essential(policiesGained(old, now, this.crowds, this.at)), lifts: lifted.length > 0 };
     });
   }

@@ -184,6 +184,20 @@ describe('a steward without MANAGE_GRANTS', () => {
     expect(verdict(apply(steward, [tag('lake.fin', 'certified')]), [table('lake.fin.new')]).refusal).toEqual([]);
   });
 
+  it('cannot let anyone out of a restriction that matches nothing yet', () => {
+    const before = apply(steward, [
+      untag('lake.fin.held', 'embargo'),
+      untag('lake.fin.hushed', 'secret'),
+      untag('lake.fin.orders.mail', 'pii'),
+    ]);
+    const missing = (change) => verdict(before, [change]).missing.map(textOf);
+    expect(missing(leave('contractors'))).toEqual(['MANAGE_GRANTS CATALOG lake']);
+    expect(missing({ op: 'group.delete', name: 'contractors' })).toEqual(['MANAGE_GRANTS CATALOG lake']);
+    expect(missing(join('privacy'))).toEqual(['MANAGE_GRANTS']);
+    expect(missing(join('contractors'))).toEqual([]);
+    expect(missing({ op: 'user.delete', name: 'ann' })).toEqual([]);
+  });
+
   it('cannot join the subjects of an allow whose scope does not exist yet', () => {
     const scope = { catalog: 'lake', schema: 'soon', table: 't' };
     const before = apply(steward, [policy('p', { action: 'USE_MODEL', subjects: { groups: ['chess'] }, scope })]);

@@ -1,0 +1,27 @@
+import { engineOf } from '../../../engine';
+import type { People } from '../../../engine/people';
+import { readingOf } from '../../../engine/selector';
+import { minus, NOBODY, type UserSet } from '../../../engine/user-set';
+import type { State, SystemPolicy } from '../../../model/state';
+import { quote } from '../../../model/values';
+import { type Demands, nearestIn } from '../demand';
+import type { Crowds } from './crowds';
+
+export function demandLifting(demands: Demands, before: State, { name, scope }: SystemPolicy): void {
+  demands.add('MANAGE_GRANTS', nearestIn(before, scope), `lift the restriction ${quote(name)}`);
+}
+
+/** Owners aside: who they are depends on the object. */
+const namedBy = ({ subjects, except }: SystemPolicy, people: People): UserSet =>
+  minus(people.members(subjects), people.members(except));
+
+/** A restriction that matches nothing today holds for whatever is tagged tomorrow, so nobody may slip out meanwhile. */
+export function restrictionsLeft(before: State, after: State, crowds: Crowds, demands: Demands): void {
+  for (const old of engineOf(before).root.rulebook.policies) {
+    const now = after.policies.byId.get(old.id);
+    if (readingOf(old) !== 'restriction' || !now || now.type === 'custom') continue;
+    if (old === now && crowds.old === crowds.now) continue;
+    if (crowds.leaving(namedBy(old, crowds.old), namedBy(now, crowds.now)) !== NOBODY)
+      demandLifting(demands, before, old);
+  }
+}
