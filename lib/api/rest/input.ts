@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { parseOrRefuse } from '../../model/definitions';
 import { schemaFor } from '../../model/definitions/shape';
-import { Refusal } from '../../model/faults';
+import { type Fault, isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { isMapping, quote } from '../../model/values';
 import { textBody } from '../request';
@@ -39,9 +39,21 @@ function tolerate(schema: z.core.$ZodType, input: unknown): unknown {
   return tolerate(schemaFor(schema, spelt), spelt);
 }
 
+/** Gravitino's clients show only the message, so one that quotes nothing to find it by is given its place. */
+function placed(fault: Fault): Fault {
+  const { message, path } = fault;
+  if (path.length === 0 || message.includes('"')) return fault;
+  return { ...fault, message: `In ${quote(path.join('.'))}: ${message}` };
+}
+
 /** Throws a Refusal with every fault. */
-export const parseWire = <T extends z.ZodType>(schema: T, input: unknown): z.output<T> =>
-  parseOrRefuse(schema, tolerate(schema, input));
+export function parseWire<T extends z.ZodType>(schema: T, input: unknown): z.output<T> {
+  try {
+    return parseOrRefuse(schema, tolerate(schema, input));
+  } catch (error) {
+    throw isRefusal(error) ? new Refusal(error.kind, error.faults.map(placed)) : error;
+  }
+}
 
 /** A parameter that is unknown or given twice is refused: a misspelt `dryRun` must not write. */
 export function parseQuery(schema: z.ZodType, search: string): unknown {

@@ -100,7 +100,8 @@ function salvageMapping({ shape }: z.ZodObject, input: Mapping, place: Place): M
   const given = new Map(Object.entries(input));
   for (const key of Object.keys(input).filter((key) => !keys.includes(key))) {
     const [meant] = nearest(key, keys, 1);
-    const hint = meant ? `Did you mean ${quote(meant)}?` : `The keys here are ${keys.join(', ')}.`;
+    const known = keys.length > 0 ? `The keys here are ${keys.join(', ')}.` : 'None is taken here.';
+    const hint = meant ? `Did you mean ${quote(meant)}?` : known;
     place.at(key).fault(`Unknown key ${quote(key)}. ${hint}`);
     if (!meant || given.has(meant)) continue;
     // Read on as if it were spelt right, so that what refers to it is not reported as well.
