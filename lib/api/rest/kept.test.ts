@@ -102,3 +102,18 @@ test.each(['{', '[]', '{"properties":{"a":1}}'])('a file cannot hold %s in their
     'must be a mapping written as JSON',
   );
 });
+
+test("the enums in a table's layout come back in lower case, and its names as they were", async () => {
+  const layout = (spell) => ({
+    partitioning: [{ strategy: spell('IDENTITY'), fieldName: ['ID'] }],
+    distribution: { strategy: spell('HASH'), number: 2, funcArgs: [] },
+    sortOrders: [{ direction: spell('DESC'), nullOrdering: spell('NULLS_LAST') }],
+  });
+  const { table } = await call('m', 'POST', TABLES, IN_SCHEMA, { name: 'loud', ...layout(String) });
+  expect(table).toMatchObject(layout((word) => word.toLowerCase()));
+});
+
+test.each(['a`b', 'x:a`b', '`a:b`', '```c```'])('the schema %s comes back under that name', async (name) => {
+  const { schema } = await call('m', 'POST', '/catalogs/{catalog}/schemas', { catalog: 'x' }, { name });
+  expect(schema.name).toBe(name);
+});

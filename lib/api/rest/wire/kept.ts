@@ -5,7 +5,7 @@ import { withSortedKeys } from '../../../model/export';
 import { Refusal } from '../../../model/faults';
 import { LIMITS } from '../../../model/limits';
 import type { Kept } from '../../../model/state';
-import { isEqual, type Mapping } from '../../../model/values';
+import { isEqual, isMapping, type Mapping } from '../../../model/values';
 
 export const Properties = properties.meta({
   id: 'Properties',
@@ -35,8 +35,22 @@ export function keep(fields: KeptFields, defaults: Mapping = {}): string | undef
   );
 }
 
+/** The keys of the enums in a table's partitioning, distribution and sort orders. */
+const ENUM_KEYS = new Set(['strategy', 'direction', 'nullOrdering']);
+
+function withLowerEnums(field: unknown): unknown {
+  if (Array.isArray(field)) return field.map(withLowerEnums);
+  if (!isMapping(field)) return field;
+  const spelt = (key: string, value: unknown): unknown =>
+    ENUM_KEYS.has(key) && typeof value === 'string' ? value.toLowerCase() : value;
+  return Object.fromEntries(Object.entries(field).map(([key, value]) => [key, spelt(key, value)]));
+}
+
+const LAYOUT = new Set(['partitioning', 'distribution', 'sortOrders']);
+
 /** Those of a thing's kept fields that a reply has room for. A bundle may have put others there. */
 export function keptFor(shape: z.ZodRawShape, thing: Kept, defaults: Mapping = {}): Mapping {
   const kept = { ...defaults, ...keptIn(thing) };
-  return Object.fromEntries(Object.entries(kept).filter(([key]) => Object.hasOwn(shape, key)));
+  const shown = Object.entries(kept).filter(([key]) => Object.hasOwn(shape, key));
+  return Object.fromEntries(shown.map(([key, field]) => [key, LAYOUT.has(key) ? withLowerEnums(field) : field]));
 }

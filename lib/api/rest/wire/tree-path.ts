@@ -4,7 +4,7 @@ import { objectNotFound } from '../../../model/lookup';
 import { formatName, parseName, quotePart, shortName } from '../../../model/names';
 import type { DataObject, State } from '../../../model/state';
 import { findObject } from '../../../model/tree';
-import { quote } from '../../../model/values';
+import { isEqual, quote } from '../../../model/values';
 import type { NodeType } from '../../../model/vocabulary';
 import { ApiRefusal } from '../errors';
 import { nounOf } from './lookup';
@@ -32,7 +32,9 @@ export function ownName({ type, fullName }: DataObject): string {
   const parts = parseName(fullName);
   if (type !== 'SCHEMA' || typeof parts === 'string') return shortName(fullName);
   const { schemas } = parts;
-  return (schemas.some((part) => /[:`]/.test(part)) ? schemas.map(quotePart) : schemas).join(':');
+  const plain = schemas.join(':');
+  const isUnambiguous = !schemas.some((part) => part.includes(':')) && isEqual(schemasIn(plain), schemas);
+  return isUnambiguous ? plain : schemas.map(quotePart).join(':');
 }
 
 /** Nothing if there is none, and a refusal if its catalog, or a leaf's schema, is missing too. */
