@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { stateOf } from '../../test/load';
 import { describeObject, describePolicy, describeUser, fingerprint, toBundle } from '../model/describe';
 import { isRefusal } from '../model/faults';
+import { emptyState } from '../model/state';
 import { findObject } from '../model/tree';
 import { apply, dependents, isMetalakeOwner, withAdministrator } from '.';
 
@@ -169,9 +170,9 @@ describe('a refusal', () => {
   });
 
   it('is "missing" when the thing to change does not exist', () => {
-    expect(refusal({ op: 'user.delete', name: 'Alice' })).toMatchObject({
+    expect(refusal({ op: 'tag.delete', name: 'Spare' })).toMatchObject({
       kind: 'missing',
-      message: expect.stringContaining('"alice"?'),
+      message: expect.stringContaining('"spare"?'),
     });
   });
 
@@ -287,4 +288,15 @@ describe('ownership', () => {
       expect(withAdministrator(state)).toEqual([]);
     },
   );
+});
+
+it("offers no person's name for a slip, as the writer may not know who there is", () => {
+  const state = apply(emptyState('m'), [
+    { op: 'user.create', value: { name: 'alice' } },
+    { op: 'group.create', value: { name: 'layoffs' } },
+    { op: 'role.create', value: { name: 'analyst' } },
+  ]);
+  const subjects = { users: ['alise'], groups: ['layoff'], roles: ['analist'] };
+  const value = { name: 'p', policyType: 'access_control', content: { action: 'SELECT_TABLE', subjects } };
+  expect(() => apply(state, [{ op: 'policy.create', value }])).toThrow(/^(There is no \w+ "\w+"\.\n?){3}$/);
 });

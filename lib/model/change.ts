@@ -23,6 +23,10 @@ export type Patch<Def> = Def extends unknown ? { [Key in keyof Def]?: Def[Key] |
 
 export const ENTITY_KINDS = ['user', 'group', 'role', 'tag', 'collection', 'policy'] as const;
 export type EntityKind = (typeof ENTITY_KINDS)[number];
+
+export const isPerson = (kind: string): kind is 'user' | 'group' | 'role' =>
+  kind === 'user' || kind === 'group' || kind === 'role';
+
 export type Kind = EntityKind | 'object';
 /** What is checked against the decisions, and has no say in them. */
 export type CheckKind = 'test' | 'guardrail';

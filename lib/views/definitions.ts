@@ -14,12 +14,13 @@ import {
 } from '../changes/visible-definitions';
 import { engineOf } from '../engine';
 import { requireObject } from '../engine/request';
+import { isPerson } from '../model/change';
 import type { GroupDef, RoleDef, UserDef } from '../model/definitions';
 import * as describe from '../model/describe';
 import { byText } from '../model/names';
 import type { State } from '../model/state';
 import { listParams, mapPage, pageNumber, paged, searched } from './paging';
-import { isPerson, KINDS, named, type Ref, refByName } from './refs';
+import { KINDS, named, type Ref, refByName } from './refs';
 import { type Context, view, type View } from './view';
 
 /** A thing as its form edits it. `seen` goes back with the change, so that two editors cannot overwrite each other. */

@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { registryFor } from '../changes/edits';
 import { choosesOwners } from '../changes/visible-definitions';
 import { engineOf } from '../engine';
-import type { Kind } from '../model/change';
+import { isPerson, type Kind } from '../model/change';
 import { byText, columnName, normalize, shortName } from '../model/names';
 import { nearest } from '../model/nearest';
 import { type Entity, nameOf, type State, SYSTEM_ALL } from '../model/state';
 import { walk } from '../model/tree';
 import { listParams, matcher, type Page, paged, pageSize } from './paging';
-import { isPerson, KINDS, objectRef, type Ref } from './refs';
+import { KINDS, objectRef, type Ref } from './refs';
 import { type Context, view } from './view';
 
 const params = z.object({

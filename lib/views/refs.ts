@@ -16,9 +16,6 @@ export interface Ref {
   readonly type?: string;
 }
 
-export const isPerson = (kind: string): kind is 'user' | 'group' | 'role' =>
-  kind === 'user' || kind === 'group' || kind === 'role';
-
 export function named<T extends Entity>(registry: Registry<T>, kind: EntityKind, name: string): T {
   const entity = registry.byName.get(normalize(name));
   if (!entity) throw new Refusal('missing', notFound(kind, name, registry.byName.keys()));

@@ -5,13 +5,13 @@ import { type PeopleFact, requireKnowing } from '../changes/visible-definitions'
 import { engineOf } from '../engine';
 import { tagsOfBinding } from '../engine/selector';
 import { reachable } from '../engine/support';
-import { ENTITY_KINDS, type EntityKind } from '../model/change';
+import { isPerson, ENTITY_KINDS, type EntityKind } from '../model/change';
 import { byText, columnName } from '../model/names';
 import { type Assignment, type Group, type Id, nameOf, type State, type Subjects, SYSTEM_ALL } from '../model/state';
 import { walk } from '../model/tree';
 import { ownedThings } from './ownership';
 import { listParams, searched } from './paging';
-import { isPerson, named, objectRef, type Ref } from './refs';
+import { named, objectRef, type Ref } from './refs';
 import { view } from './view';
 
 export interface RelatedRow {

@@ -23,7 +23,7 @@ const CompiledObjectDef = z.compile(ObjectDef);
 export function replaceState(before: State, input: unknown, place: Place): State {
   const bundle = readShape(Outline, input, place);
   const old = new Workspace(before);
-  const ws = new Workspace({ ...emptyState(bundle.metalake), nextId: before.nextId });
+  const ws = new Workspace({ ...emptyState(bundle.metalake), nextId: before.nextId }, true);
 
   const declareAll = <K extends EntityKind>(kind: K, key: string, defs: readonly Defs[K][] = []): (() => void)[] => {
     const unclaimed = new Map(old.tables[kind].registry.byName);

@@ -59,7 +59,7 @@ describe('what a guardrail names', () => {
   it.each([
     [{ tag: 'Pii' }, 'Did you mean "pii"?'],
     [{ value: 'mail' }, 'Did you mean "email"?'],
-    [{ except: { roles: ['HR'] } }, 'Did you mean "hr"?'],
+    [{ except: { roles: ['HR'] } }, 'There is no role "HR".'],
     [{ scope: { catalog: 'c', table: 't' } }, 'no gaps'],
   ])('must be sound: %j', (value, why) => {
     expect(() => after({ op: 'guardrail.update', name: 'addresses', value })).toThrow(refusal('invalid', why));

@@ -1,4 +1,4 @@
-import type { EntityKind } from '../../model/change';
+import { type EntityKind, isPerson } from '../../model/change';
 import { notFound } from '../../model/nearest';
 import type { Place } from '../../model/place';
 import { PlainColumns } from '../../model/plain-columns';
@@ -36,7 +36,11 @@ export class Workspace {
   /** Objects and policies whose type is a stand-in, so that it is not held against anything else. */
   readonly doubtful = new Set<Id>();
 
-  constructor(readonly base: State) {
+  constructor(
+    readonly base: State,
+    /** It holds only what the writer sent. Otherwise a fault offers no person's name: not every writer may know them. */
+    private readonly isWritersOwn = false,
+  ) {
     this.tables = {
       user: new Table(base.users),
       group: new Table(base.groups),
@@ -81,7 +85,8 @@ export class Workspace {
     as: 'invalid' | 'missing' = 'invalid',
   ): Entities[K] | undefined {
     const { byName } = this.tables[kind].registry;
-    return byName.get(name) ?? place.fault(notFound(kind, name, byName.keys()), as);
+    const offers = isPerson(kind) && !this.isWritersOwn ? [] : byName.keys();
+    return byName.get(name) ?? place.fault(notFound(kind, name, offers), as);
   }
 
   /** The ids of these names, each once. */

@@ -5,12 +5,12 @@ import type { Rights } from '../../../changes';
 import type { Defs } from '../../../changes/steps/entities';
 import { knows, requireKnowing } from '../../../changes/visible-definitions';
 import type { Entities } from '../../../changes/workspace';
-import type { Change, EntityKind } from '../../../model/change';
+import { type Change, type EntityKind, isPerson } from '../../../model/change';
 import { nameOf, SYSTEM_ALL, type State } from '../../../model/state';
 import { rightsIn, type Actor } from '../../../store';
 import { METALAKE, read, success, type Frozen, type Live, type NoFields, type Route } from '../route';
 import { write } from '../write';
-import { isPeople, refuseIfTaken, requireEntity } from './lookup';
+import { refuseIfTaken, requireEntity } from './lookup';
 import { audited, auditedOne, DETAILS, Names, namesOf, sortedByName } from './replies';
 import type { Updates } from './updates';
 
@@ -82,7 +82,7 @@ export class EntityRoutes<
       const rights = rightsIn(actor, live);
       const all = sortedByName(registryFor(live.state, wire.kind).byId.values()) as Entities[K][];
       const known =
-        !isPeople(wire.kind) || knows(rights, wire.kind) ? all : all.filter(({ name }) => wire.isOwn?.(name, rights));
+        !isPerson(wire.kind) || knows(rights, wire.kind) ? all : all.filter(({ name }) => wire.isOwn?.(name, rights));
       const shown = select ? known.filter(select(live.state, query as Parsed<Filter>)) : known;
       if (!query.details) return namesOf(shown);
       return { [plural]: await audited(live, shown, this.converter(actor, live, query)) };
@@ -111,7 +111,7 @@ export class EntityRoutes<
       ),
       read({ method: 'GET', path, summary: `Get a ${kind}`, query, reply }, (call, live) => {
         const rights = rightsIn(call.actor, live);
-        if (isPeople(kind) && !wire.isOwn?.(nameIn(call), rights)) requireKnowing(rights, kind);
+        if (isPerson(kind) && !wire.isOwn?.(nameIn(call), rights)) requireKnowing(rights, kind);
         return this.one(call, live, nameIn(call));
       }),
       write(

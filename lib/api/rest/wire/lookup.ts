@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { registryFor } from '../../../changes/edits';
 import type { Entities } from '../../../changes/workspace';
 import { engineOf, type Located } from '../../../engine/engine';
-import type { EntityKind } from '../../../model/change';
+import { type EntityKind, isPerson } from '../../../model/change';
 import { notAName, objectNotFound } from '../../../model/lookup';
 import { parseName } from '../../../model/names';
 import { notFound } from '../../../model/nearest';
@@ -15,9 +15,6 @@ import { METALAKE } from '../route';
 
 export const nounOf = (kind: string): Noun => (kind.charAt(0).toUpperCase() + kind.slice(1).toLowerCase()) as Noun;
 
-export const isPeople = (kind: EntityKind): kind is 'user' | 'group' | 'role' =>
-  kind === 'user' || kind === 'group' || kind === 'role';
-
 export function requireEntity<K extends EntityKind>(
   state: State,
   kind: K,
@@ -27,7 +24,7 @@ export function requireEntity<K extends EntityKind>(
   const { byName } = registryFor(state, kind);
   const entity = byName.get(name);
   // Not everyone may know who there is, so nobody is offered the nearest of people's names.
-  const offers = isPeople(kind) ? [] : byName.keys();
+  const offers = isPerson(kind) ? [] : byName.keys();
   if (!entity) throw new ApiRefusal(exception, notFound(kind, name, offers));
   return entity as Entities[K];
 }
