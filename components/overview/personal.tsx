@@ -32,7 +32,7 @@ export function Personal(): ReactNode {
           value={counts?.closed}
           note="See why, or ask for it"
         />
-        <Figure screen="owned" label="You own" value={owned.data?.total} note="objects and collections" />
+        <Figure screen="owned" label="You own" value={owned.data?.total} note="Counting objects and collections" />
       </div>
       <WaitingCards />
       <div className="grid items-start gap-4 lg:grid-cols-2">

@@ -37,7 +37,7 @@ export class Privileges extends Demands {
   }
 
   tagging(tag: Id, on: Where): void {
-    const toDo = `put the tag ${this.tagName(tag)} on something or take it off`;
+    const toDo = `assign or remove the tag ${this.tagName(tag)}`;
     this.applyTag(tag, toDo);
     this.add('EDIT_TAGS', on, toDo);
   }

@@ -41,7 +41,7 @@ export function policiesGained(old: Site, now: Site, crowds: Crowds, at: number)
       (twin.matchesAsAllow || !match.matchesAsAllow);
     const takesIn = isKept && crowds.entering(reachOf(twin, crowds.old), reachOf(match, crowds.now)) !== NOBODY;
     const name = quote(policy.name);
-    const toDo = takesIn ? `bring someone under the policy ${name}` : `open something up through the policy ${name}`;
+    const toDo = takesIn ? `bring someone under the policy ${name}` : `give access through the policy ${name}`;
     if (policy.type !== 'system_access_control') return !isKept || takesIn ? [{ toDo }] : [];
     return policy.actions
       .filter((action) => !isKept || takesIn || (was.type === policy.type && !lists(was, action)))
