@@ -115,7 +115,7 @@ describe('PUT /bundle', { timeout: 60_000 }, () => {
     await expect(send({ 'Content-Type': 'application/yaml' }, endless)).rejects.toThrow('larger than 16 MiB');
   });
 
-  test('reading takes VIEW_ACCESS, writing an OWNER, and creating the administrator', async () => {
+  test('reading takes VIEW_ACCESS, writing also the privilege for each part, and creating the administrator', async () => {
     const [name, file] = await exported();
     const { metalakeId, state } = await store.current(name);
     const [ann, bob] = ['ann', 'bob'].map((user) => ({
@@ -125,9 +125,13 @@ describe('PUT /bundle', { timeout: 60_000 }, () => {
     }));
     expect(await get(name, ann)).toEqual(file);
     await expect(get(name, bob)).rejects.toMatchObject(refusal('forbidden', 'VIEW_ACCESS'));
-    for (const query of ['', 'dryRun=true'])
-      for (const target of [name, 'nowhere'])
-        await expect(put(target, file, query, ann)).rejects.toMatchObject(refusal('forbidden'));
+    for (const query of ['', 'dryRun=true']) {
+      await expect(put(name, withUsers(file, 'cy'), query, ann)).rejects.toMatchObject(
+        refusal('forbidden', 'MANAGE_USERS'),
+      );
+      await expect(put(name, 'not a bundle', query, bob)).rejects.toMatchObject(refusal('forbidden', 'VIEW_ACCESS'));
+      await expect(put('nowhere', file, query, ann)).rejects.toMatchObject(refusal('forbidden'));
+    }
   });
 });
 

@@ -7,14 +7,14 @@ import type { State } from '../../model/state';
 import { counted, quote } from '../../model/values';
 import { askedFor, toCompare } from './asked';
 import { type Demand, demandSentence, outermost } from './demand';
-import { metalakeOwners, requireOwners } from './owners';
+import { isMetalakeOwner, metalakeOwners, requireOwners } from './owners';
 import { privilegesFor } from './privileges';
 import { type Caller, holdersOf, type Rights, rightsOf } from './rights';
 import { wideningOf } from './widening';
 
 export { demandSentence, outermost } from './demand';
-export { requireOwners } from './owners';
-export { holdersOf, isMetalakeOwner, rightsOf, type Caller, type Rights } from './rights';
+export { isMetalakeOwner, requireOwners } from './owners';
+export { holdersOf, rightsOf, type Caller, type Rights } from './rights';
 
 export interface Write {
   readonly before: State;
@@ -102,8 +102,8 @@ export interface Attempt extends Write {
 /** The first check alone: what a draft's step and a proposal must pass. */
 export function* requirePrivileges(attempt: Attempt): Task<void> {
   const { before, after, at, actor } = attempt;
-  const rights = rightsOf(before, actor, at);
-  if (!rights.isOwner) {
+  if (!isMetalakeOwner(before, actor.userId)) {
+    const rights = rightsOf(before, actor, at);
     const user = actor.userId === undefined ? undefined : before.users.byId.get(actor.userId);
     if (!user?.enabled) {
       throw new Refusal('forbidden', `Only an enabled user of the metalake ${quote(before.name)} can change it.`);
@@ -127,11 +127,10 @@ export function* authorize(attempt: Attempt): Task<void> {
     if (approver.userId === undefined || !before.users.byId.get(approver.userId)?.enabled)
       throw new Refusal('forbidden', `Only an enabled user of the metalake ${quote(before.name)} can approve.`);
   }
-  const rights = rightsOf(before, approver ?? actor, at);
-  if (rights.isOwner && (approver || !before.fourEyes)) return;
+  if (isMetalakeOwner(before, (approver ?? actor).userId) && (approver || !before.fourEyes)) return;
 
   const assessment = new Assessment(attempt, [], yield* wideningOf(before, after, at));
-  const missing = unmet(rights, assessment.widening);
+  const missing = unmet(rightsOf(before, approver ?? actor, at), assessment.widening);
   if (missing.length > 0) {
     throw approver
       ? refusal("This widens access beyond the approver's authority.", missing, false)

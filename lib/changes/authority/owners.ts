@@ -1,14 +1,25 @@
-import { engineOf } from '../../engine';
+import { reachable } from '../../engine/support';
 import { Refusal } from '../../model/faults';
-import type { State, User } from '../../model/state';
-import { quote } from '../../model/values';
+import type { Id, Owner, State, User } from '../../model/state';
+import { distinct, quote } from '../../model/values';
+import { OWNER } from '../../model/vocabulary';
 
-/** The `OWNER`s of the metalake, directly or through groups, enabled or not. */
+const named = ({ owners }: State, kind: Owner['kind']): Id[] =>
+  owners.filter((owner) => owner.kind === kind && owner.type === OWNER).map(({ id }) => id);
+
+/** The groups whose members own the metalake, at any depth. */
+export const owningGroups = (state: State): Set<Id> =>
+  new Set(reachable(named(state, 'group'), (id) => state.groups.byId.get(id)?.groups ?? []).keys());
+
+/** Its `OWNER`s, enabled or not. Every write asks, and this is far cheaper than making the engine of a new state. */
 export function metalakeOwners(state: State): User[] {
-  const { people, root } = engineOf(state);
-  const names = people.list(people.members(root.rulebook.metalakeOwners)).names();
-  return names.flatMap((name) => state.users.byName.get(name) ?? []);
+  const members = [...owningGroups(state)].flatMap((id) => state.groups.byId.get(id)?.users ?? []);
+  const ids = distinct([...named(state, 'user'), ...members]).sort((a, b) => a - b);
+  return ids.flatMap((id) => state.users.byId.get(id) ?? []);
 }
+
+export const isMetalakeOwner = (state: State, userId: Id | undefined): boolean =>
+  metalakeOwners(state).some(({ id, enabled }) => enabled && id === userId);
 
 /** No write may lock everyone out: it must leave an owner, and under four eyes a second who can approve. */
 export function requireOwners(after: State): void {

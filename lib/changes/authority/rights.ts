@@ -155,7 +155,3 @@ export function holdersOf(state: State, at: number, needs: readonly (Need | Dema
   const { people } = engineOf(state);
   return people.list(new Holders(state, people, at).meetingAll(needs.map((need) => ({ toDo: '', ...need }))));
 }
-
-/** No date has a say in who owns the metalake. */
-export const isMetalakeOwner = (state: State, userId: Id | undefined): boolean =>
-  rightsOf(state, { userId }, 0).isOwner;

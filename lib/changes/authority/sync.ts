@@ -1,12 +1,13 @@
 /** What single sign-on may do to a metalake. It is no user, and neither check of a write applies to it: only this rule. */
-import { reachable } from '../../engine/support';
+
 import type { Change } from '../../model/change';
 import { Refusal } from '../../model/faults';
 import type { Group, Id, State, User } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
-import { OWNER } from '../../model/vocabulary';
+
 import { ADMINISTRATOR } from '../administrator';
 import { nameIn, pairingsBetween, type Pairing } from '../edits';
+import { owningGroups } from './owners';
 
 /** Who is signing in: a user who is there, or the name of one who is to be created. */
 export type Arrival = { readonly id: Id } | { readonly name: string };
@@ -16,10 +17,7 @@ export const claimedAs = (group: Group | undefined): string | undefined => (grou
 
 /** The groups marked as synced, but for those whose members own the metalake, at any depth. */
 export function syncedGroups(state: State): Group[] {
-  const owning = reachable(
-    state.owners.filter(({ kind, type }) => kind === 'group' && type === OWNER).map(({ id }) => id),
-    (id) => state.groups.byId.get(id)?.groups ?? [],
-  );
+  const owning = owningGroups(state);
   return [...state.groups.byId.values()].filter(({ id, synced }) => synced && !owning.has(id));
 }
 

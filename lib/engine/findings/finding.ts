@@ -3,7 +3,7 @@ import type { State, SystemPolicy } from '../../model/state';
 import { type Action, ACTIONS, type Effect, type Privilege } from '../../model/vocabulary';
 import { engineOf } from '../engine';
 import type { GrantRule, Rule } from '../rulebook';
-import { IdentityCache, remember } from '../support';
+import { IdentityCache, remember, type Task } from '../support';
 import { either, NOBODY, type UserList, type UserSet } from '../user-set';
 
 /** In the order in which findings are listed. */
@@ -138,10 +138,12 @@ export class Ledger {
     return hit.users ? this.add(kind, rules, hit) : null;
   }
 
-  findings(): Finding[] {
+  *findings(): Task<Finding[]> {
     const { people } = engineOf(this.state);
     const spell = speller(this.numbers);
-    return Array.from(this.causes, ([key, { kind, rules, users, objects, actions, details }]) => {
+    const ranked: { finding: Finding; rank: number; names: string }[] = [];
+    for (const [key, { kind, rules, users, objects, actions, details }] of this.causes) {
+      yield;
       const finding: Finding = {
         key,
         kind,
@@ -156,9 +158,8 @@ export class Ledger {
         users: people.list(users),
         objects: spell(objects),
       };
-      return { finding, rank: FINDING_KINDS.indexOf(kind), names: namesOf(finding) };
-    })
-      .sort((a, b) => a.rank - b.rank || byText(a.names, b.names))
-      .map(({ finding }) => finding);
+      ranked.push({ finding, rank: FINDING_KINDS.indexOf(kind), names: namesOf(finding) });
+    }
+    return ranked.sort((a, b) => a.rank - b.rank || byText(a.names, b.names)).map(({ finding }) => finding);
   }
 }

@@ -5,7 +5,7 @@ import { Judge } from '../judge';
 import type { People } from '../people';
 import { anyBindingMatches, readingOf, tagsOfBinding } from '../selector';
 import type { Site } from '../site';
-import type { Task } from '../support';
+import { finish, type Task } from '../support';
 import { reachOf } from '../votes';
 import { deadPolicies } from './dead';
 import { type Finding, Ledger } from './finding';
@@ -23,7 +23,7 @@ export function* problems(state: State, at: number, cohorts = engineOf(state).co
     yield;
   }
   for (const [policy, why] of yield* deadPolicies(state, at)) ledger.add('DEAD_POLICY', [policy], { details: [why] });
-  return ledger.findings();
+  return yield* ledger.findings();
 }
 
 /** The errors, and the allows out of reach, on these objects alone. */
@@ -34,7 +34,7 @@ export function refusalsOn(state: State, at: number, fullNames: readonly string[
   for (const { site, object } of fullNames.flatMap((name) => engine.locate(name) ?? [])) {
     tracer.trace({ site, objects: [object] });
   }
-  return ledger.findings();
+  return finish(ledger.findings());
 }
 
 const retags = (own: readonly Assignment[], above: readonly Assignment[]): boolean =>

@@ -79,5 +79,5 @@ export function* redundancies(state: State, at: number): Task<Finding[]> {
 
   const ledger = new Ledger(state);
   for (const rule of suspects.keys()) ledger.add('REDUNDANT', [rule], {});
-  return ledger.findings();
+  return yield* ledger.findings();
 }
