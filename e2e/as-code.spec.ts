@@ -223,7 +223,10 @@ test('the routes speak the wire format, to a token or to a session on its own si
     return [response.status(), await response.json()];
   };
   const audit = { creator: 'admin', createTime: expect.stringMatching(/^\d{4}-.*Z$/) };
-  expect(await call('')).toEqual([200, { code: 0, metalakes: [odd, 'prod'].map((name) => ({ name, audit })) }]);
+  expect(await call('')).toEqual([
+    200,
+    { code: 0, metalakes: [odd, 'prod'].map((name) => ({ name, properties: {}, audit })) },
+  ]);
   for (const [path, options, status, code] of [
     ['', { headers: {} }, 401, 1011],
     ['/prod/bundle', { headers: {} }, 401, 1011],
