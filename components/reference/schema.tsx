@@ -81,7 +81,9 @@ export function FieldRow({
 function Mappings({ options }: { options: readonly JsonSchema[] }): ReactNode {
   return options.map((option, at) => (
     <Fragment key={at}>
-      {at > 0 && <p className="flex items-center gap-2 text-xs text-faint after:flex-1 after:border-t after:border-line">or</p>}
+      {at > 0 && (
+        <p className="flex items-center gap-2 text-xs text-faint after:flex-1 after:border-t after:border-line">or</p>
+      )}
       {option.properties ? (
         <ul>
           {Object.entries(option.properties).map(([name, field]) => (
