@@ -45,14 +45,8 @@ export const hasOnMetalake = (rights: Rights, privilege: Privilege): boolean =>
 export function overseesAll(rights: Rights, scope?: string): boolean {
   if (rights.seesEveryone) return true;
   if (!(scope === undefined ? hasOnMetalake(rights, 'MANAGE_GRANTS') : rights.oversees(scope))) return false;
-  // Only a denying grant takes MANAGE_GRANTS away further down.
-  return [...engineOf(rights.state).root.rulebook.grantsOn].every(
-    ([place, rules]) =>
-      place === undefined ||
-      !inScope(scope, place) ||
-      !rules.some(({ privilege, effect }) => privilege === 'MANAGE_GRANTS' && effect === 'DENY') ||
-      rights.oversees(place),
-  );
+  const { managingDenied } = engineOf(rights.state).root.rulebook;
+  return managingDenied.every((place) => !inScope(scope, place) || rights.oversees(place));
 }
 
 /** Whether an answer about the whole metalake may lack something. */

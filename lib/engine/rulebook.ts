@@ -59,6 +59,8 @@ export class Rulebook {
   readonly grantsOn = new Map<string | undefined, GrantRule[]>();
   /** Those that any policy lists, and any grant names. */
   readonly actions = { listed: new Set<Action>(), granted: new Set<Privilege>() };
+  /** The objects on which `MANAGE_GRANTS` is denied: only there can someone lack it who has it further up. */
+  readonly managingDenied: string[] = [];
   readonly metalakeOwners: Party;
   readonly collections: Registry<Collection>;
 
@@ -76,6 +78,7 @@ export class Rulebook {
         for (const privilege of [...allow, ...deny]) this.actions.granted.add(privilege);
         allow.forEach(add('ALLOW'));
         deny.forEach(add('DENY'));
+        if (fullName !== undefined && deny.includes('MANAGE_GRANTS')) this.managingDenied.push(fullName);
       }
     }
   }

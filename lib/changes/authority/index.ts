@@ -44,19 +44,8 @@ export class Assessment {
   ) {}
 
   missingFor(caller: Caller): { privileges: Missing[]; widening: Missing[] } {
-    const rights = this.rightsOf(caller);
+    const rights = rightsOf(this.write.before, caller, this.write.at);
     return { privileges: unprivileged(rights, this.privileges, this.write), widening: unmet(rights, this.widening) };
-  }
-
-  /** Whether it widens, whoever makes it. */
-  get widens(): boolean {
-    return this.widening.some(({ or }) => !or);
-  }
-
-  /** Whether four eyes is on, and this caller would do more than pass on what they have. */
-  takesFourEyes(caller: Caller): boolean {
-    const rights = this.rightsOf(caller);
-    return !!this.write.before.fourEyes && this.widening.some(({ or }) => !or?.some((need) => rights.has(need)));
   }
 
   /** Those who pass the second check. */
@@ -67,10 +56,6 @@ export class Assessment {
   /** Those who pass both. */
   authors(): UserList {
     return holdersOf(this.write.before, this.write.at, [...this.privileges, ...this.widening]);
-  }
-
-  private rightsOf(caller: Caller): Rights {
-    return rightsOf(this.write.before, caller, this.write.at);
   }
 }
 
@@ -129,15 +114,17 @@ export function* authorize(attempt: Attempt): Task<void> {
   }
   if (isMetalakeOwner(before, (approver ?? actor).userId) && (approver || !before.fourEyes)) return;
 
-  const assessment = new Assessment(attempt, [], yield* wideningOf(before, after, at));
-  const missing = unmet(rightsOf(before, approver ?? actor, at), assessment.widening);
+  const widening = yield* wideningOf(before, after, at);
+  const rights = rightsOf(before, approver ?? actor, at);
+  const missing = unmet(rights, widening);
   if (missing.length > 0) {
     throw approver
       ? refusal("This widens access beyond the approver's authority.", missing, false)
       : refusal('This widens access beyond your own authority, so someone who has it must approve.', missing, true);
   }
-  if (!approver && assessment.takesFourEyes(actor)) {
-    const why = assessment.widening.find(({ or }) => !or)?.toDo ?? 'widen access';
+  // Passing on what the actor has takes no second person.
+  if (!approver && before.fourEyes && widening.some(({ or }) => !or?.some((need) => rights.has(need)))) {
+    const why = widening.find(({ or }) => !or)?.toDo ?? 'widen access';
     throw refusal(`The metalake is set to four eyes: to ${why}, a second person must approve.`, [], true);
   }
 }

@@ -19,6 +19,8 @@ export interface Caller {
   readonly activeRoles?: readonly string[];
 }
 
+type Wanted = Omit<Demand, 'toDo'>;
+
 /** Which of a crowd have a privilege. A disabled user has none, and an `OWNER` of the metalake has all. */
 export class Holders {
   readonly owners: UserSet;
@@ -38,11 +40,11 @@ export class Holders {
     return this.owners | (this.crowd.enabled & this.given(need));
   }
 
-  meeting(demand: Demand): UserSet {
+  meeting(demand: Wanted): UserSet {
     return (demand.or ?? []).reduce((users, need) => users | this.of(need), this.of(demand));
   }
 
-  meetingAll(demands: readonly Demand[]): UserSet {
+  meetingAll(demands: readonly Wanted[]): UserSet {
     return demands.reduce((users, demand) => users & this.meeting(demand), this.crowd.enabled);
   }
 
@@ -151,7 +153,7 @@ export class Rights {
 export const rightsOf = (state: State, caller: Caller, at: number): Rights => new Rights(state, caller, at);
 
 /** The enabled users who meet all of these, with every held role active. */
-export function holdersOf(state: State, at: number, needs: readonly (Need | Demand)[]): UserList {
+export function holdersOf(state: State, at: number, needs: readonly Wanted[]): UserList {
   const { people } = engineOf(state);
-  return people.list(new Holders(state, people, at).meetingAll(needs.map((need) => ({ toDo: '', ...need }))));
+  return people.list(new Holders(state, people, at).meetingAll(needs));
 }

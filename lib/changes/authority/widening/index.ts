@@ -56,8 +56,6 @@ class Survey {
   private readonly granted: ReadonlyMap<string | undefined, readonly Gain[]>;
   /** A user is enabled or a denying grant is lifted, which can show in the outcome on any object. */
   private readonly isUnsettled: boolean;
-  /** Where `MANAGE_GRANTS` is denied: only there can someone lack it who has it further up. */
-  private readonly denied: readonly string[];
   private readonly shifts = new IdentityCache<Shift>();
 
   constructor(
@@ -69,11 +67,6 @@ class Survey {
     this.crowds = new Crowds(before, after);
     this.pairs = new Pairs(before, after);
     this.suspects = new Suspects(before, after, this.crowds);
-    this.denied = [...engineOf(before).root.rulebook.grantsOn].flatMap(([place, rules]) =>
-      place !== undefined && rules.some(({ privilege, effect }) => privilege === 'MANAGE_GRANTS' && effect === 'DENY')
-        ? [place]
-        : [],
-    );
     this.granted = grantsGained(before, after, this.crowds, demands);
     restrictionsLeft(before, after, this.crowds, demands);
     this.isUnsettled = deniesLifted(before, after, this.crowds, demands) || this.crowds.woken !== NOBODY;
@@ -133,7 +126,7 @@ class Survey {
   }
 
   private covers(on: Where): boolean {
-    const isDeniedBelow = this.denied.some(
+    const isDeniedBelow = engineOf(this.before).root.rulebook.managingDenied.some(
       (place) => on.type === 'METALAKE' || (place !== on.name && isWithin(place, on.name)),
     );
     return !isDeniedBelow && this.demands.has({ privilege: 'MANAGE_GRANTS', on });
