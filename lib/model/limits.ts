@@ -36,6 +36,9 @@ export const LIMITS = {
   requestBytes: 16 * 2 ** 20,
   /** A bundle loaded through the console. Half a request, as escaping can double it. */
   uploadBytes: 8 * 2 ** 20,
+  /** The files of one import, and their bytes all together. */
+  importFiles: 1_000,
+  importBytes: 256 * 2 ** 20,
   /** How long a PostgreSQL server may stay silent before requests are answered with 503. */
   databaseSeconds: 3,
   /** Requests in one batch of checks; and in one that asks for explanations. */

@@ -1,0 +1,185 @@
+/**
+ * What a source says, in no format's terms. A reader knows its format and nothing of the state; `sync` knows the state
+ * and no format. Names are as the source spells them, never in backticks. `sync` creates what is only mentioned, settles
+ * letter case, turns `OWNER` into `IMPORTED_OWNER`, and skips with a note any name or value that the state cannot hold.
+ */
+import type { PolicyDef } from '../model/definitions';
+import { formatName, normalize } from '../model/names';
+import type { CollectionType, NodeType } from '../model/vocabulary';
+
+export type Format = 'sheet' | 'dbt' | 'datahub' | 'postgresql' | 'trino';
+
+export interface SourceFile {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+export interface JsonDocument {
+  /** The file's. */
+  readonly name: string;
+  readonly value: unknown;
+}
+
+export interface Placed {
+  /** Where the input says this, as a person would look for it: `tags.csv, row 12`. */
+  readonly place: string;
+}
+
+export interface Note extends Placed {
+  /** `skipped`: left out. `matched`: taken for a name that is spelled otherwise. `warning`: imported, but worth a look. */
+  readonly kind: 'skipped' | 'warning' | 'matched';
+  /** A sentence that quotes the value. */
+  readonly reason: string;
+}
+
+export interface Mention extends Placed {
+  readonly name: string;
+}
+
+export interface TagMention extends Mention {
+  readonly value?: string;
+}
+
+export interface OwnerMention extends Mention {
+  readonly kind: 'user' | 'group';
+  readonly type: string;
+}
+
+/** Without `leaf` a schema, and without `schemas` too a catalog. A leaf has at least one schema. */
+export interface ObjectPath {
+  readonly catalog: string;
+  /** Outermost first. */
+  readonly schemas: readonly string[];
+  readonly leaf?: string;
+}
+
+// A reader fills these in place. Repeats in their lists do no harm.
+
+export interface Described extends Mention {
+  comment?: string;
+}
+
+export interface SourceColumn extends Described {
+  dataType?: string;
+  readonly tags: TagMention[];
+}
+
+export interface SourceObject extends Placed {
+  readonly path: ObjectPath;
+  /** Of a leaf, if the source knows it. Otherwise one that exists keeps its type, and a new one is a `TABLE`. */
+  type?: NodeType;
+  comment?: string;
+  platform?: string;
+  readonly tags: TagMention[];
+  readonly owners: OwnerMention[];
+  /** Collections, each of which the inventory lists, since a new one needs a type. */
+  readonly in: Mention[];
+  /** In their order, by name. Add one with `Inventory.column`. */
+  readonly columns: Map<string, SourceColumn>;
+  /** The source lists every column, as a database does and a sheet does not. */
+  hasAllColumns?: boolean;
+}
+
+export interface SourceCollection extends Described {
+  readonly type: CollectionType;
+  readonly in: Mention[];
+  readonly owners: OwnerMention[];
+}
+
+export interface SourceUser extends Described {
+  /** Absent if the source does not say. */
+  enabled?: boolean;
+  readonly roles: Mention[];
+}
+
+/** `users` and `groups` are its members. */
+export interface SourceGroup extends Described {
+  readonly users: Mention[];
+  readonly groups: Mention[];
+  readonly roles: Mention[];
+}
+
+export interface SourcePolicy extends Placed {
+  readonly definition: PolicyDef;
+}
+
+function entryOf<T>(entries: Map<string, T>, name: string, make: (name: string) => T): T {
+  const key = normalize(name);
+  let entry = entries.get(key);
+  if (!entry) entries.set(key, (entry = make(key)));
+  return entry;
+}
+
+/** Each method gives the entry of that name, which its first mention makes. So repeated mentions merge. */
+export class Inventory {
+  /** By full name. An object's parents need no entry. */
+  readonly objects = new Map<string, SourceObject>();
+  readonly tags = new Map<string, Described>();
+  readonly collections = new Map<string, SourceCollection>();
+  readonly users = new Map<string, SourceUser>();
+  readonly groups = new Map<string, SourceGroup>();
+  readonly roles = new Map<string, Described>();
+  readonly policies: SourcePolicy[] = [];
+  readonly notes: Note[] = [];
+  /** Where the objects with these ids (DataHub's urns) are, for the other files of the import. */
+  readonly located = new Map<string, ObjectPath>();
+  /** What the source has but could not be read. Nothing at or below these counts as gone. */
+  readonly unread: ObjectPath[] = [];
+  /** The input only adds to what its source gave before, as a file of patches does. Nothing is removed. */
+  isPartial = false;
+
+  constructor(
+    readonly format: Format,
+    /** The source's name unless the user gives one: `datahub`, `dbt:jaffle_shop`, `sheet:tags.csv`. */
+    public source: string = format,
+  ) {}
+
+  object(path: ObjectPath, place: string): SourceObject {
+    const make = (): SourceObject => ({ path, place, tags: [], owners: [], in: [], columns: new Map() });
+    return entryOf(this.objects, formatName(path), make);
+  }
+
+  column(object: SourceObject, name: string, place: string): SourceColumn {
+    return entryOf(object.columns, name, (name) => ({ name, place, tags: [] }));
+  }
+
+  tag(name: string, place: string): Described {
+    return entryOf(this.tags, name, (name) => ({ name, place }));
+  }
+
+  /** The first mention settles the type: a reader keeps the names of different types apart. */
+  collection(name: string, type: CollectionType, place: string): SourceCollection {
+    return entryOf(this.collections, name, (name) => ({ name, type, place, in: [], owners: [] }));
+  }
+
+  user(name: string, place: string): SourceUser {
+    return entryOf(this.users, name, (name) => ({ name, place, roles: [] }));
+  }
+
+  group(name: string, place: string): SourceGroup {
+    return entryOf(this.groups, name, (name) => ({ name, place, users: [], groups: [], roles: [] }));
+  }
+
+  role(name: string, place: string): Described {
+    return entryOf(this.roles, name, (name) => ({ name, place }));
+  }
+
+  skip(place: string, reason: string): void {
+    this.notes.push({ kind: 'skipped', place, reason });
+  }
+
+  warn(place: string, reason: string): void {
+    this.notes.push({ kind: 'warning', place, reason });
+  }
+
+  matched(place: string, reason: string): void {
+    this.notes.push({ kind: 'matched', place, reason });
+  }
+}
+
+export interface ReadOptions {
+  /** Stands for the catalog that the input names or implies. */
+  readonly catalog?: string;
+  /** `located` of the DataHub files of the same import. */
+  readonly located?: ReadonlyMap<string, ObjectPath>;
+}

@@ -1,0 +1,53 @@
+import type { Change } from '../../model/change';
+import type { ObjectType } from '../../model/vocabulary';
+import type { Note } from '../inventory';
+
+export interface SyncOptions {
+  /** The name of the source, for all the inventories. Otherwise each has its own. */
+  readonly source?: string;
+  /** Drops what is `gone`. */
+  readonly dropMissing?: boolean;
+}
+
+/** An object or column that the source gave before and gives no longer. What is below it is not listed. */
+export interface Gone {
+  readonly fullName: string;
+  readonly type: ObjectType;
+  /** Why it stays even with `dropMissing`, such as `"dbt:shop" also gives it`. */
+  readonly keptBecause?: string;
+}
+
+export const COUNTED = [
+  'objects',
+  'columns',
+  'tags',
+  'assignments',
+  'owners',
+  'collections',
+  'placements',
+  'users',
+  'groups',
+  'members',
+  'roles',
+  'policies',
+] as const;
+/** `assignments`: a tag, or one value of it, on a thing. `placements`: a thing in a collection. `members`: of groups and roles. */
+export type Counted = (typeof COUNTED)[number];
+
+export interface Count {
+  /** In the input, and not skipped. */
+  readonly read: number;
+  readonly added: number;
+  readonly removed: number;
+}
+
+export interface SyncResult {
+  /** The names under which the import is remembered. */
+  readonly sources: readonly string[];
+  /** Few enough for a draft, however large the input. None if there is nothing to change. */
+  readonly changes: Change[];
+  /** The readers' and the sync's own. */
+  readonly notes: readonly Note[];
+  readonly gone: readonly Gone[];
+  readonly counts: Readonly<Record<Counted, Count>>;
+}
