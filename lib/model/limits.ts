@@ -26,6 +26,14 @@ export const LIMITS = {
   yamlBytes: 16 * 2 ** 20,
   /** Values that the aliases of one YAML file may stand for, all together. */
   yamlAliasValues: 1_000_000,
+  /** A CSV, TSV or XLSX file as it is sent; and what an XLSX file unpacks to. */
+  sheetBytes: 128 * 2 ** 20,
+  unpackedSheetBytes: 256 * 2 ** 20,
+  /** Of one CSV file or worksheet. */
+  sheetRows: 2_000_000,
+  sheetColumns: 2_000,
+  /** Rows from the top within which the header must stand, empty ones aside. */
+  sheetTitleRows: 50,
   /** Faults listed for one input. A last one says that the search stopped. */
   faults: 2_000,
   /** Missing privileges that a refusal puts in words. A last sentence counts the rest, and `missing` lists all. */
