@@ -32,6 +32,8 @@ const KINDS: Readonly<Record<SecurityKind, { label: string; tone?: Tone }>> = {
   IDENTITY_UNLINKED: { label: 'Identity unlinked', tone: 'accent' },
   WRITE_REFUSED: { label: 'Write refused', tone: 'bad' },
   EXPORTED: { label: 'Exported', tone: 'warn' },
+  CONNECTION_SET: { label: 'Connection set up', tone: 'accent' },
+  CONNECTION_DELETED: { label: 'Connection deleted', tone: 'accent' },
 };
 
 const OPTIONS: Option<SecurityKind | ''>[] = [

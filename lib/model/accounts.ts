@@ -23,6 +23,8 @@ export const SECURITY_KINDS = [
   'IDENTITY_UNLINKED',
   'WRITE_REFUSED',
   'EXPORTED',
+  'CONNECTION_SET',
+  'CONNECTION_DELETED',
 ] as const;
 export type SecurityKind = (typeof SECURITY_KINDS)[number];
 

@@ -49,6 +49,10 @@ export const LIMITS = {
   importBytes: 256 * 2 ** 20,
   /** How long a PostgreSQL server may stay silent before requests are answered with 503. */
   databaseSeconds: 3,
+  /** A connection to PostgreSQL or Trino: its URL, the wait for its first answer, and for each statement. */
+  connectionUrlLength: 2_000,
+  connectSeconds: 10,
+  statementSeconds: 120,
   /** Requests in one batch of checks; and in one that asks for explanations. */
   batchRequests: 10_000,
   explainedRequests: 100,

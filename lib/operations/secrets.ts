@@ -3,7 +3,7 @@ import { unescape } from 'node:querystring';
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 const HIDDEN = '[hidden]';
-const SECRET_SETTING = /^(DATABASE_URL|PGPASSWORD|(TAGWARDEN|NEXTAUTH)_\w*(PASSWORD|TOKEN|SECRET))$/;
+const SECRET_SETTING = /^(DATABASE_URL|\w*PASSWORD|(TAGWARDEN|NEXTAUTH)_\w*(TOKEN|SECRET))$/;
 
 /** Each keeps its first group, and loses the rest. */
 const SHAPES = [

@@ -4,7 +4,7 @@ import type { Account } from './actor';
 import type { Database, Transaction } from './database';
 import type { TableDiff } from './diff';
 
-export type SettingName = 'sessionSecret' | 'administratorPassword';
+export type SettingName = 'sessionSecret' | 'administratorPassword' | 'encryptionSecret';
 
 export interface StoredPassword extends Account {
   readonly name: string;

@@ -14,6 +14,7 @@ export {
 export { basisOf } from './bundles';
 export type { Snapshot } from './database';
 export type { Provenance } from './log';
+export { shownLogin, type SealedLogin } from './secrets';
 export type { MetalakeSummary, Preview, Store } from './store';
 
 /** The store on the database that this server opened. */

@@ -18,6 +18,7 @@ import { Identities } from './identities';
 import { beginning, type Provenance } from './log';
 import { Proposals } from './proposals';
 import { PasswordLinks } from './password-links';
+import { Secrets } from './secrets';
 import { SecurityLog } from './security-log';
 import { requireReady } from './readiness';
 import { Sessions } from './sessions';
@@ -63,6 +64,7 @@ export class Store {
   readonly proposals: Proposals;
   readonly identities: Identities;
   readonly passwordLinks: PasswordLinks;
+  readonly secrets: Secrets;
   readonly securityLog: SecurityLog;
   readonly sessions: Sessions;
   readonly tokens: Tokens;
@@ -76,6 +78,7 @@ export class Store {
     this.proposals = new Proposals(database, this);
     this.identities = new Identities(database);
     this.passwordLinks = new PasswordLinks(database);
+    this.secrets = new Secrets(this.credentials);
     this.securityLog = new SecurityLog(database);
     this.sessions = new Sessions(database);
     this.tokens = new Tokens(database);
