@@ -1,3 +1,4 @@
+import type { Login } from '../model/connections';
 import type { Intended } from './intended';
 
 export const TARGET_KINDS = ['postgresql', 'trino'] as const;
@@ -20,14 +21,12 @@ export interface Mapping {
   readonly schemas?: readonly { readonly schema: string; readonly as: string }[];
 }
 
-/** What a driver is made from. */
-export interface Target extends Mapping {
+/** What a driver is made from. It is the `Login` to hand to a connector: `url` holds no password. */
+export interface Target extends Mapping, Login {
   /** With `name`, it tells what this target made in an engine from what any other did. */
   readonly metalake: string;
   readonly name: string;
   readonly kind: TargetKind;
-  /** With its password: never show or log it. */
-  readonly url: string;
   /** Trino's name for the catalog. Absent: ours. */
   readonly engineCatalog?: string;
 }
