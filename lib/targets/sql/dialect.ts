@@ -1,0 +1,55 @@
+import type { FunctionName } from '../../model/sql/tree';
+import type { NamedMask } from '../../model/vocabulary';
+
+/**
+ * What an expression can do with a type. A `label` (an enum, a UUID) compares as its text, but takes no text mask.
+ * An `instant` is a timestamp with a time zone. An `other` can only be tested for NULL.
+ */
+export type Kind =
+  'text' | 'label' | 'integer' | 'decimal' | 'float' | 'boolean' | 'date' | 'timestamp' | 'instant' | 'other';
+
+/** A column as the engine has it. */
+export interface EngineColumn {
+  readonly name: string;
+  /** In the engine's own words, fit to follow `CAST(… AS`. */
+  readonly type: string;
+  readonly kind: Kind;
+}
+
+/** SQL that needs no brackets around it. */
+export interface Typed {
+  readonly sql: string;
+  readonly kind: Kind | 'null';
+}
+
+/** The engine cannot do this as it is meant. The message is a clause, such as `it compares text with a number`. */
+export class Inexpressible extends Error {}
+
+/**
+ * Where the engines differ. Each method is given SQL of the right kinds, and returns SQL that needs no brackets and
+ * whose value depends on no setting of the session: a user can change those.
+ */
+export interface Dialect {
+  /** One of our names as the engine would hold it. */
+  fold(name: string): string;
+  identifier(name: string): string;
+  text(value: string): string;
+  /** A column's value. That of a `label` is text. */
+  read(column: EngineColumn): string;
+  /** Today, in UTC. */
+  readonly currentDate: string;
+  /** Text that `<` and `>` order by code point. */
+  ordered(text: string): string;
+  /** A date as `2027-01-31`. */
+  dateText(date: string): string;
+  /** A date or timestamp, taken to be in UTC. */
+  instant(time: string): string;
+  /** Without `escape`, no character escapes another. */
+  like(text: string, pattern: string, escape: string | undefined): string;
+  /** As PostgreSQL means it: `concat` skips NULLs, `trim` takes off spaces only, `round` takes halves away from zero. */
+  call(name: Exclude<FunctionName, 'coalesce' | 'nullif'>, args: readonly string[]): string;
+  /** A built-in mask of a value that it fits. NULL stays NULL. */
+  mask(name: Exclude<NamedMask, 'NULLIFY'>, value: Typed): string;
+  /** A mask's result, which is NULL or of the column's family, as the engine needs it in the column's place. */
+  fit(value: Typed, column: EngineColumn): string;
+}

@@ -1,0 +1,92 @@
+import { normalize } from '../../model/names';
+import { type CheckedSql, checkFilter, checkMask } from '../../model/sql';
+import type { ColumnRef } from '../../model/state';
+import { quote } from '../../model/values';
+import type { Mask } from '../../model/vocabulary';
+import { type Dialect, type EngineColumn, Inexpressible, type Typed } from './dialect';
+import { familyOf, literalAs } from './kinds';
+import { Printer } from './printer';
+
+export type { Dialect, EngineColumn, Kind } from './dialect';
+
+export interface Printed {
+  /** Always safe to use: with a `problem`, a filter is false and a mask is NULL. */
+  readonly sql: string;
+  /** Whether it holds the `user` that it was given. */
+  readonly usesUser: boolean;
+  /** Why the engine cannot do what was asked, as a clause. To be reported. */
+  readonly problem?: string;
+}
+
+const NULL: Typed = { sql: 'NULL', kind: 'null' };
+
+/** Parsing is slow, and thousands of tables share a few expressions. */
+const MOST_REMEMBERED = 10_000;
+
+function remembering(check: (text: string) => CheckedSql | string): (text: string) => CheckedSql {
+  const known = new Map<string, CheckedSql | string>();
+  return (text) => {
+    if (known.size > MOST_REMEMBERED) known.clear();
+    const checked = known.get(text) ?? check(text);
+    known.set(text, checked);
+    if (typeof checked === 'string') throw new Inexpressible('it is not a valid expression');
+    return checked;
+  };
+}
+
+const parsedFilter = remembering(checkFilter);
+const parsedMask = remembering(checkMask);
+
+function resolve(dialect: Dialect, columns: readonly EngineColumn[], { name, quoted }: ColumnRef): EngineColumn {
+  const fold = (text: string): string => (quoted ? dialect.fold(normalize(text)) : normalize(text).toLowerCase());
+  const [column, other] = columns.filter((column) => fold(column.name) === fold(name));
+  if (!column) throw new Inexpressible(`the engine's table has no column ${quote(name)}`);
+  if (other) throw new Inexpressible(`${quote(name)} could be ${quote(column.name)} or ${quote(other.name)}`);
+  return column;
+}
+
+function attempt(printer: Printer, closed: string, print: () => string): Printed {
+  try {
+    return { sql: print(), usesUser: printer.usesUser };
+  } catch (error) {
+    if (!(error instanceof Inexpressible)) throw error;
+    return { sql: closed, usesUser: false, problem: error.message };
+  }
+}
+
+/**
+ * A row filter over the engine's columns of one table. `loadSqlParser` must have finished.
+ * `user` is SQL for the Tagwarden user's name, which need not be the login's. Without it, `current_user` is a problem.
+ */
+export function printFilter(
+  dialect: Dialect,
+  filter: string,
+  columns: readonly EngineColumn[],
+  user?: string,
+): Printed {
+  const printer = new Printer(dialect, (ref) => resolve(dialect, columns, ref), user);
+  return attempt(printer, 'FALSE', () => printer.condition(parsedFilter(filter).tree));
+}
+
+/** What stands in a masked column's place. `user` is as for a filter. */
+export function printMask(dialect: Dialect, mask: Mask, column: EngineColumn, user?: string): Printed {
+  const printer = new Printer(dialect, () => column, user);
+  return attempt(printer, dialect.fit(NULL, column), () => {
+    if (typeof mask !== 'string') return dialect.fit(expressed(printer, mask.expression, column), column);
+    const { kind } = column;
+    const fits = mask === 'YEAR' ? familyOf(column) === 'a time' : kind === 'text';
+    if (mask === 'NULLIFY' || !fits) return dialect.fit(NULL, column);
+    return dialect.fit({ sql: dialect.mask(mask, { sql: dialect.read(column), kind }), kind }, column);
+  });
+}
+
+function expressed(printer: Printer, expression: string, column: EngineColumn): Typed {
+  const family = familyOf(column);
+  const value = printer.print(literalAs(parsedMask(expression).tree, family));
+  if (value.kind === 'null') return value;
+  if (column.kind === 'text') return { sql: printer.asText(value), kind: 'text' };
+  if (familyOf(value) !== family || column.kind === 'label') {
+    throw new Inexpressible(`it gives ${familyOf(value)}, but the column's type is ${column.type}`);
+  }
+  return { sql: printer.widened(value, column.kind), kind: column.kind === 'instant' ? 'instant' : value.kind };
+}
