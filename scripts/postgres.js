@@ -20,7 +20,7 @@ export function findPostgres() {
   return initdb && dirname(initdb);
 }
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address();

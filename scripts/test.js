@@ -6,6 +6,7 @@ import { ensureChromium } from './chromium.js';
 import { findPostgres } from './postgres.js';
 import { run, runTool } from './project.js';
 import { buildCommand, install } from './steps.js';
+import { findTrino, launchTrino } from './trino.js';
 
 const totals = { passed: 0, failed: 0, skipped: 0 };
 const notes = [];
@@ -40,6 +41,9 @@ await buildCommand();
 if (!process.env.TEST_DATABASE_URL && !findPostgres()) {
   notes.push('Skipped the tests on a PostgreSQL server: install one, or set TEST_DATABASE_URL.');
 }
+if (!process.env.TEST_TRINO && !findTrino()) {
+  notes.push('Skipped the tests on Trino: install it as docs/development.md says, or set TRINO_HOME.');
+}
 
 // Each uses one core, and speaks only if it fails.
 await Promise.all([
@@ -49,7 +53,12 @@ await Promise.all([
 ]);
 await step(
   'Unit tests',
-  (report) => runTool('vitest', ['run', '--reporter=default', '--reporter=json', `--outputFile.json=${report}`]),
+  async (report) => {
+    // One for all the files that need it, as it is slow to start.
+    const trino = process.env.TEST_TRINO ? undefined : await launchTrino();
+    const args = ['run', '--reporter=default', '--reporter=json', `--outputFile.json=${report}`];
+    return runTool('vitest', args, { env: trino && { TEST_TRINO: trino.folder } }).finally(trino?.remove);
+  },
   ({ numPassedTests: passed, numFailedTests: failed, numTotalTests }) => ({
     passed,
     failed,

@@ -4,6 +4,7 @@ import pg from 'pg';
 import { addressOf, type Address, type Login } from '../model/connections';
 import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
+import { causeOf } from './causes';
 
 export interface PostgresOptions {
   readonly connectSeconds?: number;
@@ -24,24 +25,13 @@ export interface PostgresSession {
 /** The SQLSTATE with which the server refused a statement or a login, such as 42501. */
 export const sqlStateOf = (error: unknown): string | undefined => (error as { sqlState?: string } | null)?.sqlState;
 
-const CAUSES = new Map([
-  ['ECONNREFUSED', 'nothing listens at that host and port'],
-  ['ENOTFOUND', 'the host is not known'],
-  ['EAI_AGAIN', "the host's name could not be looked up"],
-  ['ECONNRESET', 'the connection was cut'],
-  ['timeout expired', 'it did not answer in time'],
-  ['Query read timeout', 'it did not answer in time'],
-  ['Connection terminated unexpectedly', 'it closed the connection'],
-]);
-
 /** Of a server's error only the message is kept: its detail may quote a row. */
 function refusalOf(error: unknown, failure: string): Refusal {
-  const { message, code = '' } = error as NodeJS.ErrnoException;
+  const { code } = error as NodeJS.ErrnoException;
   const sqlState = error instanceof pg.DatabaseError ? code : undefined;
-  const cause = CAUSES.get(code) ?? CAUSES.get(message) ?? (message || code);
   // Lost connections, locks, time limits and want of resources: another try may succeed.
   const isPassing = sqlState === undefined || /^(08|40|53|55P03|57)/.test(sqlState);
-  const refusal = new Refusal(isPassing ? 'unavailable' : 'invalid', `${failure}: ${cause.replace(/\.$/, '')}.`);
+  const refusal = new Refusal(isPassing ? 'unavailable' : 'invalid', `${failure}: ${causeOf(error)}.`);
   return Object.assign(refusal, { sqlState });
 }
 

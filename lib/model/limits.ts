@@ -53,6 +53,8 @@ export const LIMITS = {
   connectionUrlLength: 2_000,
   connectSeconds: 10,
   statementSeconds: 120,
+  /** Rows in the answer to one statement on Trino. */
+  trinoRows: 5_000_000,
   /** Requests in one batch of checks; and in one that asks for explanations. */
   batchRequests: 10_000,
   explainedRequests: 100,
