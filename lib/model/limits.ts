@@ -32,6 +32,12 @@ export const LIMITS = {
   /** Of one CSV file or worksheet. */
   sheetRows: 2_000_000,
   sheetColumns: 2_000,
+  /** Of one file: for a workbook, each worksheet's rows times its columns, all together. */
+  sheetCells: 20_000_000,
+  /** Characters in one row of a CSV file. */
+  sheetRowLength: 1_000_000,
+  /** Files inside an XLSX file. */
+  workbookParts: 10_000,
   /** Rows from the top within which the header must stand, empty ones aside. */
   sheetTitleRows: 50,
   /** Faults listed for one input. A last one says that the search stopped. */

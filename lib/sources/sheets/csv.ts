@@ -1,0 +1,97 @@
+import { Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
+import { CsvError, parse, type Options } from 'csv-parse';
+import { parse as parseAtOnce } from 'csv-parse/sync';
+import { LIMITS } from '../../model/limits';
+import type { SourceFile } from '../inventory';
+import { checkExtent, filledIn, placeOf, refusal, trimmed, type Grid, type Row } from './grid';
+import { isUsualHeader } from './headers';
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const SAMPLE_CHARACTERS = 2 ** 17;
+const CHUNK_BYTES = 2 ** 15;
+/** Excel's way to name the separator. */
+const SEP_LINE = /^"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])/i;
+
+const OPTIONS: Options = {
+  record_delimiter: ['\r\n', '\n', '\r'],
+  relax_column_count: true,
+  trim: true,
+  max_record_size: LIMITS.sheetRowLength,
+};
+
+function textOf({ name, bytes }: SourceFile): string {
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    if (!text.includes('\0')) return text;
+  } catch {
+    // Told below.
+  }
+  throw refusal(
+    name,
+    'It is not UTF-8 text, or it is cut off. Save it as "CSV UTF-8" or as an Excel workbook (.xlsx).',
+  );
+}
+
+/** The separator that shows the most usual headers in one row; failing that, the one that gives the most even rows. */
+function delimiterOf(text: string): string {
+  const sample = text.slice(0, SAMPLE_CHARACTERS).trimStart();
+  const scored = DELIMITERS.filter((delimiter) => sample.includes(delimiter)).map((delimiter) => {
+    const lenient = { relax_quotes: true, skip_records_with_error: true, skip_empty_lines: true };
+    const rows = parseAtOnce(sample, { ...OPTIONS, ...lenient, delimiter, to: LIMITS.sheetTitleRows + 1 });
+    const split = rows.filter((cells) => cells.length > 1);
+    return {
+      delimiter,
+      headers: Math.max(0, ...split.map((cells) => cells.filter(isUsualHeader).length)),
+      even: Math.max(0, ...split.map(({ length }) => split.filter((cells) => cells.length === length).length)),
+    };
+  });
+  return scored.sort((a, b) => b.headers - a.headers || b.even - a.even)[0]?.delimiter ?? ',';
+}
+
+async function* inChunks(text: string): AsyncIterable<Buffer> {
+  const bytes = Buffer.from(text);
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
+    yield bytes.subarray(at, at + CHUNK_BYTES);
+    await setImmediate();
+  }
+}
+
+async function rowsOf(name: string, text: string, options: Options): Promise<Row[]> {
+  const rows: Row[] = [];
+  const extent = { rows: 0, columns: 0, cells: 0 };
+  for await (const record of Readable.from(inChunks(text)).pipe(parse({ ...OPTIONS, ...options }))) {
+    const cells = (record as string[]).map(trimmed);
+    extent.rows++;
+    extent.columns = cells.findLastIndex(Boolean) + 1;
+    extent.cells += cells.length;
+    checkExtent(name, extent);
+    if (filledIn(cells) > 0) rows.push({ number: extent.rows, cells });
+  }
+  return rows;
+}
+
+function causeOf({ code }: CsvError): string {
+  if (code === 'CSV_QUOTE_NOT_CLOSED') return 'A quotation mark is never closed. The file may be cut off.';
+  if (code === 'CSV_MAX_RECORD_SIZE')
+    return `The row is longer than ${LIMITS.sheetRowLength.toLocaleString('en')} characters, or a quotation mark is not closed.`;
+  return 'Text follows the quotation mark that closes a cell. Close each quoted cell, and double the marks inside one.';
+}
+
+/** Reads CSV or TSV, with any usual separator. */
+export async function readCsv(file: SourceFile): Promise<Grid> {
+  const { name } = file;
+  const whole = textOf(file);
+  const text = whole.replace(SEP_LINE, '');
+  const delimiter = SEP_LINE.exec(whole)?.[1] ?? delimiterOf(text);
+  try {
+    // A mark inside a bare cell (5" disk) is text. Relaxing from the start would let an unclosed one swallow rows.
+    const rows = await rowsOf(name, text, { delimiter }).catch((error: unknown) => {
+      if (!(error instanceof CsvError) || error.code !== 'INVALID_OPENING_QUOTE') throw error;
+      return rowsOf(name, text, { delimiter, relax_quotes: true });
+    });
+    return { name, rows, isCsv: true, endsInRow: !/[\r\n][ \t]*$/.test(text.slice(-100)) };
+  } catch (error) {
+    throw error instanceof CsvError ? refusal(placeOf(name, Number(error.records) + 1), causeOf(error)) : error;
+  }
+}

@@ -1,0 +1,51 @@
+import { Refusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
+
+export type Cells = readonly string[];
+
+export interface Row {
+  /** Counted from 1, as a spreadsheet does. */
+  readonly number: number;
+  readonly cells: Cells;
+}
+
+/** A CSV file or one worksheet, as trimmed text and without its empty rows. */
+export interface Grid {
+  readonly name: string;
+  readonly rows: readonly Row[];
+  readonly isCsv?: boolean;
+  /** A text file whose last row has no line break after it. */
+  readonly endsInRow?: boolean;
+  readonly isHidden?: boolean;
+}
+
+/** Stands for a formula whose result the workbook does not hold. */
+export const UNCALCULATED = '#UNCALCULATED!';
+
+/** Text pasted from a web page or a chat often ends in characters of no width, which `trim` leaves. */
+const isBlank = (char = ''): boolean => /[\s\u200b\u2060]/.test(char);
+
+export function trimmed(cell: string): string {
+  let [start, end] = [0, cell.length];
+  while (start < end && isBlank(cell[start])) start++;
+  while (end > start && isBlank(cell[end - 1])) end--;
+  return cell.slice(start, end);
+}
+
+export const filledIn = (cells: Cells): number => cells.reduce((count, cell) => (cell ? count + 1 : count), 0);
+
+export const placeOf = (sheet: string, row: number): string => `${sheet}, row ${row}`;
+
+export const refusal = (place: string, cause: string): Refusal => new Refusal('invalid', `${place}: ${cause}`);
+
+export const megabytes = (bytes: number): string => `${bytes / 2 ** 20} MiB`;
+
+/** Refuses rows, columns or cells past their limits. */
+export function checkExtent(name: string, extent: { rows: number; columns: number; cells: number }): void {
+  const most = { rows: LIMITS.sheetRows, columns: LIMITS.sheetColumns, cells: LIMITS.sheetCells };
+  for (const what of ['rows', 'columns', 'cells'] as const) {
+    if (extent[what] <= most[what]) continue;
+    const limit = most[what].toLocaleString('en');
+    throw refusal(name, `It reaches over more than ${limit} ${what}. Split it, or delete what lies beyond the data.`);
+  }
+}

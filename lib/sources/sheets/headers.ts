@@ -1,0 +1,116 @@
+import { normalize } from '../../model/names';
+import type { SheetField } from '../../model/sheet-mapping';
+
+/** One spelling for `Table Name`, `table_name`, `TABLE-NAME` and `tableName`. */
+export const keyOf = (header: string): string =>
+  normalize(header)
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}]/gu, '');
+
+export interface Meaning {
+  readonly field: SheetField;
+  /** Of two headers for one field, that of the lower rank has it. */
+  readonly rank: number;
+}
+
+export type Vocabulary = ReadonlyMap<string, Meaning>;
+
+function vocabulary(...parts: Partial<Record<SheetField, string>>[]): Vocabulary {
+  const meanings = new Map<string, Meaning>();
+  for (const [field, headers] of parts.flatMap((part) => Object.entries(part) as [SheetField, string][])) {
+    headers.split(' ').forEach((header, rank) => meanings.set(keyOf(header), { field, rank }));
+  }
+  return meanings;
+}
+
+// Few, because in a wide sheet every other header is a tag: `domain`, `group` and `status` are good names for one.
+const OBJECT_HEADERS = {
+  catalog: 'catalog catalog_name table_catalog catalogue',
+  database: 'database database_name table_database object_database db db_name',
+  schema: 'schema schema_name table_schema object_schema table_schem',
+  table: 'table table_name object_name view_name',
+  column: 'column column_name col_name field_name field',
+  fullName:
+    'full_name fully_qualified_name qualified_name fqn full_table_name full_column_name full_path object dataset asset',
+  type: 'type object_type table_type',
+  dataType: 'data_type column_type field_type',
+  description: 'description comment column_description column_comment table_description table_comment',
+  tag: 'tag tag_name tag_key',
+  value: 'value tag_value',
+  tags: 'tags',
+  owner: 'owner owners owner_name owner_email data_owner table_owner technical_owner business_owner data_steward',
+  ownerGroup: 'owner_group owner_groups owning_group',
+  ownerType: 'owner_type ownership_type',
+  // The rest of `information_schema.columns`.
+  ignore:
+    'ordinal_position column_default is_nullable character_maximum_length character_octet_length numeric_precision ' +
+    'numeric_precision_radix numeric_scale datetime_precision',
+};
+
+export const OBJECTS = vocabulary(OBJECT_HEADERS);
+
+export const SNOWFLAKE = vocabulary(OBJECT_HEADERS, {
+  type: 'domain',
+  deleted: 'object_deleted',
+  ignore: 'tag_database tag_schema tag_id object_id column_id apply_method level',
+});
+
+export const DATABRICKS = vocabulary(OBJECT_HEADERS, { database: 'catalog_name' });
+
+export const ENRICHER = vocabulary({
+  urn: 'resource',
+  column: 'subresource',
+  tags: 'tags',
+  terms: 'glossary_terms',
+  owner: 'owners',
+  ownerType: 'ownership_type',
+  ownerTypeUrn: 'ownership_type_urn',
+  domain: 'domain',
+  description: 'description',
+});
+
+export const PEOPLE = vocabulary({
+  user: 'user user_name login login_name user_principal_name sam_account_name users email email_address user_email mail user_id',
+  group: 'group group_name team team_name',
+  groups: 'groups member_of teams',
+  member: 'member members member_name member_email',
+  memberType: 'member_type',
+  memberGroup: 'member_group member_groups subgroup subgroups child_group nested_group',
+  parentGroup: 'parent_group parent_groups parent',
+  enabled: 'enabled active is_active is_enabled account_enabled status',
+  disabled: 'disabled suspended is_disabled',
+  description: 'description comment display_name full_name',
+});
+
+export function isUsualHeader(header: string): boolean {
+  const key = keyOf(header);
+  return [OBJECTS, SNOWFLAKE, ENRICHER, PEOPLE].some((known) => known.has(key));
+}
+
+/** The fields that say which object a row is about. */
+export const NAME_FIELDS: readonly SheetField[] = ['catalog', 'database', 'schema', 'table', 'column', 'fullName'];
+
+export const PEOPLE_FIELDS: readonly SheetField[] = [
+  'user',
+  'group',
+  'groups',
+  'member',
+  'memberType',
+  'memberGroup',
+  'parentGroup',
+  'enabled',
+  'disabled',
+];
+
+/** The fields that several columns of a sheet can hold. */
+export const REPEATABLE: readonly SheetField[] = [
+  'tagColumn',
+  'tags',
+  'owner',
+  'ownerGroup',
+  'terms',
+  'groups',
+  'memberGroup',
+  'parentGroup',
+  'ignore',
+];

@@ -1,0 +1,85 @@
+import { runInSlices } from '../../changes/slices';
+import type { Task } from '../../engine';
+import { LIMITS } from '../../model/limits';
+import { Place } from '../../model/place';
+import type { SheetDescription, SheetMapping } from '../../model/sheet-mapping';
+import { compact } from '../../model/values';
+import { Inventory, type ReadOptions, type SourceFile } from '../inventory';
+import { readCsv } from './csv';
+import { megabytes, placeOf, refusal, type Grid } from './grid';
+import { layoutOf, type Layout } from './layout';
+import { readObjects } from './objects';
+import { readPeople } from './people';
+import { SheetReader } from './reader';
+import { readXlsx } from './xlsx';
+
+export interface SheetOptions extends ReadOptions {
+  readonly mapping?: SheetMapping;
+}
+
+const PREVIEW_ROWS = 5;
+
+const startsWith = ({ bytes }: SourceFile, ...magic: number[]): boolean =>
+  magic.every((byte, at) => bytes[at] === byte);
+
+async function gridsOf(file: SourceFile): Promise<Grid[]> {
+  if (file.bytes.length > LIMITS.sheetBytes)
+    throw refusal(file.name, `It is larger than ${megabytes(LIMITS.sheetBytes)}. Split it.`);
+  if (startsWith(file, 0xd0, 0xcf, 0x11, 0xe0))
+    throw refusal(
+      file.name,
+      'It is an old Excel file (.xls), or has a password. Save it as .xlsx without one, or as CSV.',
+    );
+  return startsWith(file, 0x50, 0x4b, 0x03, 0x04) ? readXlsx(file) : [await readCsv(file)];
+}
+
+async function layoutsOf(file: SourceFile, mapping: SheetMapping): Promise<Layout[]> {
+  const layouts = (await gridsOf(file)).flatMap((grid) => layoutOf(grid, mapping) ?? []);
+  if (layouts.length === 0) throw refusal(file.name, 'It is empty.');
+  return layouts;
+}
+
+function* inventoryOf(name: string, layouts: readonly Layout[], options: ReadOptions): Task<Inventory> {
+  // Without its folder, so that the file is the same source from wherever it is imported.
+  const inventory = new Inventory('sheet', `sheet:${name.split(/[\\/]/).at(-1)}`);
+  const faults = new Place();
+  const hasData = layouts.some(({ isForeign }) => !isForeign);
+  const sheets: SheetReader[] = [];
+  for (const layout of layouts) {
+    const { grid, header, problem, isForeign } = layout;
+    if (!problem) sheets.push(new SheetReader(layout, inventory, options, faults));
+    else if (isForeign && hasData) inventory.skip(grid.name, problem);
+    else faults.fault(`${placeOf(grid.name, header.number)}: ${problem}`);
+  }
+  for (const sheet of sheets) yield* sheet.noteTheRest();
+  yield* readPeople(sheets.filter(({ layout }) => layout.form === 'people'));
+  yield* readObjects(sheets.filter(({ layout }) => layout.form !== 'people'));
+  faults.refuseIfFaulty();
+  return inventory;
+}
+
+/** Reads a CSV, TSV or XLSX file, which is one source. A `Refusal` names every row that is at fault. */
+export async function readSheet(file: SourceFile, options: SheetOptions = {}): Promise<Inventory> {
+  return runInSlices(inventoryOf(file.name, await layoutsOf(file, options.mapping ?? []), options));
+}
+
+export async function readSheets(files: readonly SourceFile[], options: SheetOptions = {}): Promise<Inventory[]> {
+  const inventories: Inventory[] = [];
+  for (const file of files) inventories.push(await readSheet(file, options));
+  return inventories;
+}
+
+/** For the mapping step: each worksheet's headers, their meaning under `mapping`, and its first rows. Refuses only what is no sheet. */
+export async function describeSheet(file: SourceFile, mapping: SheetMapping = []): Promise<SheetDescription[]> {
+  return (await layoutsOf(file, mapping)).map(({ grid, header, columns, rows, form, problem }) =>
+    compact({
+      name: grid.name,
+      headerRow: header.number,
+      columns: columns.map(({ at: _, ...column }) => compact(column)),
+      rows: rows.slice(0, PREVIEW_ROWS).map(({ cells }) => columns.map(({ at }) => cells[at] ?? '')),
+      rowCount: rows.length,
+      form: problem ? undefined : form,
+      problem,
+    }),
+  );
+}
