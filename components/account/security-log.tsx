@@ -34,6 +34,9 @@ const KINDS: Readonly<Record<SecurityKind, { label: string; tone?: Tone }>> = {
   EXPORTED: { label: 'Exported', tone: 'warn' },
   CONNECTION_SET: { label: 'Connection set up', tone: 'accent' },
   CONNECTION_DELETED: { label: 'Connection deleted', tone: 'accent' },
+  TARGET_LINKED: { label: 'Target set up', tone: 'accent' },
+  TARGET_UNLINKED: { label: 'Target unlinked', tone: 'accent' },
+  ROLLED_OUT: { label: 'Rolled out', tone: 'accent' },
 };
 
 const OPTIONS: Option<SecurityKind | ''>[] = [

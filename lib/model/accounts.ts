@@ -25,6 +25,9 @@ export const SECURITY_KINDS = [
   'EXPORTED',
   'CONNECTION_SET',
   'CONNECTION_DELETED',
+  'TARGET_LINKED',
+  'TARGET_UNLINKED',
+  'ROLLED_OUT',
 ] as const;
 export type SecurityKind = (typeof SECURITY_KINDS)[number];
 

@@ -116,6 +116,14 @@ export const LIMITS = {
   securityEventsPerKind: 20_000,
   /** Characters of an event's detail. A longer one ends in "…". */
   securityDetailLength: 1_000,
+  /** Of one metalake. */
+  targets: 100,
+  /** Of a verification's differences, errors first, this many are kept, each with this many logins. All are counted. */
+  keptDrift: 1_000,
+  keptDriftLogins: 20,
+  /** A rollout that the server began is tried again after the first, and then twice as late each time, up to the second. */
+  firstRetrySeconds: 2,
+  longestRetrySeconds: 120,
   shortestPassword: 8,
   longestPassword: 1_000,
 } as const;

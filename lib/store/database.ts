@@ -16,6 +16,8 @@ export interface Connection {
   isUp(): Promise<boolean>;
   /** Runs `work`, and makes it fail if the database hangs. */
   watch<T>(work: () => Promise<T>): Promise<T>;
+  /** Runs `work` while no other process has this lock. `lost` fires if the lock goes first. Absent where there is no other. */
+  holding?<T>(lock: string, work: (lost: AbortSignal) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
 
@@ -25,7 +27,8 @@ export const answers = (pool: Pool): Promise<boolean> =>
     () => false,
   );
 
-const unavailable = (): Refusal => new Refusal('unavailable', 'The database cannot be reached. Try again in a moment.');
+export const unavailable = (): Refusal =>
+  new Refusal('unavailable', 'The database cannot be reached. Try again in a moment.');
 
 export interface Snapshot {
   /** Unlike the name, it never changes and is never used again. */
@@ -98,6 +101,11 @@ export class Database {
     });
     this.queues.set(queue, settled);
     return result;
+  }
+
+  /** As `inTurn`, among all the processes that share the database. A process that dies gives up its turn. */
+  exclusively<T>(lock: string, work: (lost?: AbortSignal) => Promise<T>): Promise<T> {
+    return this.inTurn(lock, () => this.connection.holding?.(lock, work) ?? work());
   }
 
   async close(): Promise<void> {

@@ -15,6 +15,7 @@ export { basisOf } from './bundles';
 export type { Snapshot } from './database';
 export type { Provenance } from './log';
 export { shownLogin, type SealedLogin } from './secrets';
+export type { Basis, InForce, Progress, StoredTarget, TargetSettings } from './targets';
 export type { MetalakeSummary, Preview, Store } from './store';
 
 /** The store on the database that this server opened. */

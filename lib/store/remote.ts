@@ -2,7 +2,7 @@ import { Socket } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import pg from 'pg';
 import { LIMITS } from '../model/limits';
-import { answers, type Connection } from './database';
+import { answers, type Connection, unavailable } from './database';
 import { LATE, within } from './deadline';
 import { LookUps } from './look-ups';
 
@@ -17,6 +17,8 @@ export class Remote implements Connection {
   readonly pool: pg.Pool;
   readonly patience = LIMITS.databaseSeconds;
   private readonly probes: pg.Pool;
+  /** Apart from `pool`, so that those who wait for a lock cannot starve its holder. */
+  private readonly locks: pg.Pool;
   private readonly lookUps = new LookUps();
   private readonly sockets = new Set<Socket>();
   private working = 0;
@@ -36,8 +38,9 @@ export class Remote implements Connection {
     this.pool = new pg.Pool({ ...settings, stream: () => this.socketForWork() });
     // Never closed for idleness, so that what befalls the server's older connections befalls this one too.
     this.probes = new pg.Pool({ ...settings, max: 1, idleTimeoutMillis: 0, stream: () => this.socket() });
+    this.locks = new pg.Pool({ ...settings, max: LIMITS.targets, stream: () => this.socketForWork() });
     this.probes.on('connect', () => this.interruptions++);
-    for (const pool of [this.pool, this.probes]) {
+    for (const pool of [this.pool, this.probes, this.locks]) {
       // A lost connection is replaced by the next query. Without a listener it would end the process.
       pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
     }
@@ -58,9 +61,27 @@ export class Remote implements Connection {
     }
   }
 
+  async holding<T>(lock: string, work: (lost: AbortSignal) => Promise<T>): Promise<T> {
+    const lost = new AbortController();
+    let client: pg.PoolClient | undefined;
+    try {
+      await this.watch(async () => {
+        client = await this.locks.connect();
+        client.once('error', () => lost.abort(unavailable()));
+        // A transaction's lock, unlike a session's, holds through a pooler too.
+        await client.query('BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0');
+        await client.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [lock]);
+      }).catch(() => Promise.reject(unavailable()));
+      return await work(lost.signal);
+    } finally {
+      // Closing the connection ends the transaction.
+      client?.release(true);
+    }
+  }
+
   async close(): Promise<void> {
     this.isClosed = true;
-    await within(this.patience, Promise.all([this.pool.end(), this.probes.end()]));
+    await within(this.patience, Promise.all([this.pool.end(), this.probes.end(), this.locks.end()]));
     this.cut();
   }
 

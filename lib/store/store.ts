@@ -23,6 +23,7 @@ import { SecurityLog } from './security-log';
 import { requireReady } from './readiness';
 import { Sessions } from './sessions';
 import { catchUp, remember, snapshotAt, type Head } from './snapshots';
+import { Targets } from './targets';
 import { Tokens } from './tokens';
 
 export type MetalakeSummary = Head & Pick<State, 'name' | 'comment' | 'fourEyes' | 'gravitino'>;
@@ -67,6 +68,7 @@ export class Store {
   readonly secrets: Secrets;
   readonly securityLog: SecurityLog;
   readonly sessions: Sessions;
+  readonly targets: Targets;
   readonly tokens: Tokens;
 
   constructor(private readonly database: Database) {
@@ -81,6 +83,7 @@ export class Store {
     this.secrets = new Secrets(this.credentials);
     this.securityLog = new SecurityLog(database);
     this.sessions = new Sessions(database);
+    this.targets = new Targets(database, this.securityLog);
     this.tokens = new Tokens(database);
   }
 

@@ -1,12 +1,12 @@
 import { append, engineOf, remember, type TableVerdict, tableVerdicts, type Task } from '../engine';
 import { byText, isWithin, parseName, quotePart } from '../model/names';
 import type { Column, State } from '../model/state';
+import type { Mapping, Report, Skipped } from '../model/targets';
 import { quote } from '../model/values';
-import { type Audience, Logins, type Skipped } from './logins';
+import { type Audience, Logins } from './logins';
 import { type Outcome, outcomesOf } from './outcomes';
-import type { Mapping, Report } from './target';
 
-export type { Audience, Skipped } from './logins';
+export type { Audience } from './logins';
 export type { Access, Outcome } from './outcomes';
 
 export interface IntendedTable {

@@ -1,8 +1,8 @@
 import { append, both, engineOf, hashOf, minus, NOBODY, remember, type Roster, type UserSet } from '../engine';
 import { byText } from '../model/names';
 import type { State } from '../model/state';
+import type { LoginRule, Mapping, Report, Skipped } from '../model/targets';
 import { quote } from '../model/values';
-import type { LoginRule, Mapping, Report } from './target';
 
 /** Some of the engine's logins. Within one `Intended`, the same logins are the same object, so it can key a `Map`. */
 export interface Audience {
@@ -10,12 +10,6 @@ export interface Audience {
   readonly id: number;
   /** In order. */
   readonly logins: readonly string[];
-}
-
-export interface Skipped {
-  readonly user: string;
-  /** The login that the engine lacks, or `null` for a user who is mapped to none. */
-  readonly login: string | null;
 }
 
 const RULES: Record<LoginRule, (name: string) => string> = {
@@ -41,8 +35,7 @@ export class Logins {
     this.roster = engineOf(state).people.roster;
     const pairs = new Map(users.map(({ user, login }) => [user, login]));
     for (const user of this.roster.names) {
-      const paired = pairs.get(user);
-      const login = paired === undefined ? loginRules.reduce((name, rule) => RULES[rule](name), user) : paired;
+      const login = pairs.has(user) ? pairs.get(user) : loginRules.reduce((name, rule) => RULES[rule](name), user);
       if (!login || known?.has(login) === false) this.skipped.push({ user, login: login || null });
       else {
         append(this.usersOf, login, user);

@@ -14,6 +14,7 @@ import { ROLE_ROUTES } from './routes/roles';
 import { SERVER_ROUTES } from './routes/server';
 import { TAGGING_ROUTES } from './routes/tagging';
 import { TAG_ROUTES } from './routes/tags';
+import { TARGET_ROUTES } from './routes/targets';
 import { TOKEN_ROUTES } from './routes/tokens';
 import { treeRoutes } from './routes/tree';
 
@@ -40,6 +41,7 @@ export const SECTIONS: Readonly<Record<string, readonly Route[]>> = {
   Collections: COLLECTION_ROUTES,
   Bundle: BUNDLE_ROUTES,
   Proposals: PROPOSAL_ROUTES,
+  Targets: TARGET_ROUTES,
   Tokens: TOKEN_ROUTES,
   Decisions: DECISION_ROUTES,
   Operations: OPERATIONS_ROUTES,

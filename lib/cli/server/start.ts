@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { Scheduler } from '../../api/rollout';
 import { setUpSignIn } from '../../auth/setup';
 import { formatFault, isRefusal } from '../../model/faults';
 import { shareOperations } from '../../operations';
@@ -62,6 +63,10 @@ export async function serve({ port, host, data, bundle, dev = false }: ServeOpti
     const observer = new Observer(env, database);
     shareOperations(observer);
     if (bundle !== undefined) console.log(await loadIntoEmptyStore(await getStore(), bundle));
+    // Before what takes long, as an expiry may have been missed while no server ran.
+    const scheduler = new Scheduler(await getStore());
+    void scheduler.start();
+    closers.push(async () => scheduler.stop());
     if (!dev) await buildIfStale();
 
     const app = await startNext(listener, dev);

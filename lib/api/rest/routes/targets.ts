@@ -1,0 +1,206 @@
+import { z } from 'zod';
+import { formatTime } from '../../../model/time';
+import { CAUSES, type Compiled, STANDINGS, TargetDef, type TargetSummary, type Verified } from '../../../model/targets';
+import { getStore, rightsIn } from '../../../store';
+import { dryRunOf } from '../../dry-run';
+import { flag } from '../../request';
+import { linkTarget, noteWritten, rollOut, targetsSeenBy, unlinkTarget, verifyTarget } from '../../rollout';
+import { strings } from '../common-replies';
+import { type Frozen, METALAKE, named, read, success } from '../route';
+import { DRY_RUN, emptyPlan } from '../write';
+
+const path = `${METALAKE}/targets/{name}` as const;
+const ADMINISTRATOR = "For the server's administrator.";
+const SEE = "For the target's operators, and with VIEW_ACCESS, or MANAGE_GRANTS on all of its catalog.";
+const ROLL_OUT = "For the target's operators, and with MANAGE_GRANTS on all of its catalog.";
+
+const time = z.iso.datetime();
+const REPORT = { message: z.string(), object: z.string().optional(), logins: strings.optional() };
+const VERIFIED = { at: time, by: z.string(), revision: z.int(), checked: z.int(), errors: z.int(), warnings: z.int() };
+const drift = z.array(named('Drift', z.strictObject({ severity: z.enum(['error', 'warning']), ...REPORT })));
+
+const Target = named(
+  'Target',
+  TargetDef.omit({ password: true }).extend({
+    name: z.string(),
+    hasPassword: z.boolean(),
+    mayRollOut: z.boolean().describe('Whether the caller may.'),
+    standing: z
+      .enum(STANDINGS)
+      .describe('`overdue`: pending, and a policy has started or run out since the last rollout.'),
+    digest: z.string().describe('Changes whenever the access that it should give does.'),
+    behind: z.int().optional().describe('Revisions since the last rollout.'),
+    nextChange: time.optional().describe('When a policy next starts or runs out.'),
+    rolledOut: z
+      .strictObject({
+        revision: z.int(),
+        at: time,
+        cause: z.enum(CAUSES),
+        by: z.string().optional(),
+        steps: z.int(),
+        heldAt: time
+          .optional()
+          .describe('Until the next rollout that is asked for, it gives no more than it did then.'),
+      })
+      .optional(),
+    failure: z.strictObject({ at: time, message: z.string(), attempts: z.int(), retryAt: time.optional() }).optional(),
+    verified: z.strictObject(VERIFIED).optional(),
+    watchedAt: time.optional(),
+  }),
+  "A catalog's link to an engine, without its password.",
+);
+
+const Rollout = named(
+  'Rollout',
+  z.strictObject({
+    revision: z.int(),
+    at: time,
+    digest: z.string(),
+    steps: strings.describe("PostgreSQL's statements, or Trino's rules."),
+    rowSecurity: z.array(z.strictObject({ object: z.string(), lockedOut: strings })),
+    skipped: z.array(z.strictObject({ user: z.string(), login: z.string().nullable() })),
+    reports: z.array(z.strictObject(REPORT)),
+    viewSchemas: z.array(z.strictObject({ schema: z.string(), views: z.string() })).optional(),
+    rulesFile: z.string().optional().describe("The text of Trino's rules file."),
+  }),
+);
+
+export type WireTarget = Frozen<z.output<typeof Target>>;
+export type WireRollout = Frozen<z.output<typeof Rollout>>;
+export type WireVerification = Omit<Verified, 'at'> & {
+  readonly at: string;
+  readonly drift: Frozen<z.output<typeof drift>>;
+};
+
+const optionalTime = (at: number | undefined): string | undefined => (at === undefined ? undefined : formatTime(at));
+const timed = <T extends { at: number }>(value: T): Omit<T, 'at'> & { at: string } => ({
+  ...value,
+  at: formatTime(value.at),
+});
+
+const onWire = ({ rolledOut, failure, verified, ...target }: TargetSummary): WireTarget => ({
+  ...target,
+  users: target.users?.map(({ user, login }) => ({ user, login: login ?? undefined })),
+  nextChange: optionalTime(target.nextChange),
+  watchedAt: optionalTime(target.watchedAt),
+  rolledOut: rolledOut && { ...timed(rolledOut), heldAt: optionalTime(rolledOut.heldAt) },
+  failure: failure && { ...timed(failure), retryAt: optionalTime(failure.retryAt) },
+  verified: verified && timed(verified),
+});
+
+/** Targets are no part of the state: these make no revision. */
+export const TARGET_ROUTES = [
+  read(
+    {
+      method: 'GET',
+      path: `${METALAKE}/targets`,
+      summary: 'List targets',
+      description: 'Those that the caller may see.',
+      reply: success({ targets: z.array(Target) }),
+    },
+    async ({ actor, params }) => ({
+      targets: (await targetsSeenBy(await getStore(), actor, params.metalake).list()).map(onWire),
+    }),
+  ),
+  read(
+    {
+      method: 'GET',
+      path,
+      summary: 'Get a target',
+      description: SEE,
+      reply: success({ target: Target, revision: z.int().describe("The metalake's.") }),
+    },
+    async ({ actor, params }, { revision }) => ({
+      target: onWire(await targetsSeenBy(await getStore(), actor, params.metalake).one(params.name)),
+      revision,
+    }),
+  ),
+  read(
+    {
+      method: 'PUT',
+      path,
+      summary: 'Link a catalog to an engine, or change the link',
+      description: `${ADMINISTRATOR} It does not call the engine. A password that is left out is kept, if the URL is the same.`,
+      query: DRY_RUN,
+      body: TargetDef,
+      reply: success({ target: Target }),
+    },
+    async (call, live) => {
+      const { actor, params, query, body } = call;
+      const store = await getStore();
+      await linkTarget(store, actor, params.metalake, { name: params.name, def: body, dryRun: query.dryRun });
+      if (query.dryRun) return emptyPlan(call, live);
+      return { target: onWire(await targetsSeenBy(store, actor, params.metalake).one(params.name)) };
+    },
+  ),
+  read(
+    {
+      method: 'DELETE',
+      path,
+      summary: 'Unlink a target',
+      description: ADMINISTRATOR,
+      query: { ...DRY_RUN, force: flag.describe('Even if it is rolled out. Its access then stays in the engine.') },
+      reply: success({}),
+    },
+    async (call, live) => {
+      const { actor, params, query } = call;
+      await unlinkTarget(await getStore(), actor, params.metalake, { name: params.name, ...query });
+      return query.dryRun ? emptyPlan(call, live) : {};
+    },
+  ),
+  read(
+    {
+      method: 'POST',
+      path: `${path}/rollout`,
+      summary: 'Roll out to PostgreSQL, or preview any rollout',
+      description: `${ROLL_OUT} Whoever may see the target may ask for a dry run. Only the administrator may remove.`,
+      query: {
+        dryRun: flag.describe('Change nothing. The plan is empty, and has `rollout` beside it.'),
+        remove: flag.describe('Take out all that was rolled out, and turn the switch off.'),
+        digest: z.string().optional().describe("A dry run's. Refuse if the access to give has changed since."),
+      },
+      reply: success({ rollout: Rollout }),
+    },
+    async ({ actor, params, query }, live) => {
+      const done: Compiled = await rollOut(await getStore(), actor, params.metalake, { name: params.name, ...query });
+      if (!query.dryRun) return { rollout: timed(done) };
+      const nothing = { before: live.state, after: live.state, revision: live.revision, rights: rightsIn(actor, live) };
+      return Response.json({ code: 0, ...(await dryRunOf(nothing, {})), rollout: timed(done) });
+    },
+  ),
+  read(
+    {
+      method: 'PUT',
+      path: `${path}/written`,
+      summary: "Say that Trino's rules were written",
+      description: `${ROLL_OUT} The command sends it, with the fields of the dry run whose rules it wrote.`,
+      query: DRY_RUN,
+      body: z.strictObject({
+        revision: z.int().min(0),
+        at: time,
+        digest: z.string().regex(/^[\w-]{1,100}$/),
+        rules: z.int().min(0),
+        watching: z.boolean().optional(),
+      }),
+      reply: success({}),
+    },
+    async (call, live) => {
+      const { actor, params, query, body } = call;
+      const written = { ...body, ...query, name: params.name, at: Date.parse(body.at) };
+      await noteWritten(await getStore(), actor, params.metalake, written);
+      return query.dryRun ? emptyPlan(call, live) : {};
+    },
+  ),
+  read(
+    {
+      method: 'POST',
+      path: `${path}/verify`,
+      summary: 'Compare an engine with the simulator',
+      description: `${SEE} It queries the engine as its users, and writes nothing there.`,
+      reply: success({ verification: z.strictObject({ ...VERIFIED, drift }) }),
+    },
+    async ({ actor, params }) => ({
+      verification: timed(await verifyTarget(await getStore(), actor, params.metalake, params.name)),
+    }),
+  ),
+];

@@ -1,0 +1,84 @@
+/** From a stored target and a state to what its driver takes. */
+import { runInSlices } from '../../changes/slices';
+import { epochOf, remember, type Task } from '../../engine';
+import { addressOf } from '../../model/connections';
+import { loadSqlParser } from '../../model/sql';
+import type { State } from '../../model/state';
+import type { Compiled, Mapping, Rollout } from '../../model/targets';
+import type { Basis } from '../../store';
+import { digestOf } from '../../targets/digest';
+import { driverOf } from '../../targets/drivers';
+import { type Intended, intendedAccess } from '../../targets/intended';
+import type { Driver } from '../../targets/target';
+import type { Source } from '../../targets/timed';
+import type { Opened } from './opening';
+
+/** With its users' names in that state. A pair goes with its user. */
+export const mappingIn = ({ users }: State, stored: Basis['mapping']): Mapping => ({
+  ...stored,
+  users: stored.users.flatMap(({ id, login }) => {
+    const user = users.byId.get(id);
+    return user ? { user: user.name, login } : [];
+  }),
+});
+
+export const liveSource = ({ live: { state }, target }: Opened): Source => ({
+  state,
+  mapping: mappingIn(state, target.settings.mapping),
+});
+
+const digests = new WeakMap<State, Map<string, Promise<string>>>();
+
+/** It needs no engine, and is worked out once for all who ask. */
+export function digestAt({ state, mapping, heldAt }: Source, at: number): Promise<string> {
+  function* work(): Task<string> {
+    return yield* digestOf(yield* intendedAccess(state, mapping, { at, heldAt }));
+  }
+  const known = remember(digests, state, () => new Map<string, Promise<string>>());
+  return remember(known, JSON.stringify([mapping, epochOf(state, at), heldAt]), () => runInSlices(work()));
+}
+
+export async function driverFor({ store, target, lost }: Opened & { lost?: AbortSignal }): Promise<Driver> {
+  const { kind, linkedIn, mapping } = target.settings;
+  const login = await store.secrets.open(target.login);
+  await loadSqlParser();
+  const engineCatalog = (kind === 'trino' && addressOf(login).database) || undefined;
+  const { catalog } = mapping;
+  return driverOf({ ...login, metalake: linkedIn, name: target.name, kind, catalog, engineCatalog, signal: lost });
+}
+
+export async function intendedFor(driver: Driver, { state, mapping, heldAt }: Source, at: number): Promise<Intended> {
+  return runInSlices(intendedAccess(state, mapping, { at, heldAt, logins: await driver.logins() }));
+}
+
+/** Has the driver preview or apply a source, and adds what the mapping itself has to say. */
+export async function compiled(
+  driver: Driver,
+  how: 'preview' | 'apply',
+  source: Source,
+  { revision, at }: { revision: number; at: number },
+): Promise<Compiled> {
+  const digest = await digestAt(source, at);
+  const intended = await intendedFor(driver, source, at);
+  const rollout = await driver[how](intended);
+  const reports = [...intended.reports, ...rollout.reports];
+  return { ...rollout, reports, skipped: intended.skipped, revision, at, digest };
+}
+
+export const REMOVAL = 'removed';
+
+export const removal = (rollout: Rollout, revision: number): Compiled => ({
+  ...rollout,
+  skipped: [],
+  revision,
+  at: Date.now(),
+  digest: REMOVAL,
+});
+
+/** What a rollout, or a removal, would do now. */
+export async function preview(opened: Opened, remove = false): Promise<Compiled> {
+  const { revision } = opened.live;
+  const driver = await driverFor(opened);
+  if (remove) return removal(await driver.remove({ dryRun: true }), revision);
+  return compiled(driver, 'preview', liveSource(opened), { revision, at: Date.now() });
+}

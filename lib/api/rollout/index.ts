@@ -1,0 +1,4 @@
+export { noteWritten, rollOut, verifyTarget } from './asked';
+export { linkTarget, setAutomatic, unlinkTarget } from './link';
+export { Scheduler } from './schedule';
+export { targetsSeenBy } from './summary';

@@ -1,0 +1,159 @@
+/** The administrator's part: linking a target, changing it and unlinking it. */
+import { addressOf, ENGINE_NAMES } from '../../model/connections';
+import { parseOrRefuse } from '../../model/definitions';
+import { name as nameField } from '../../model/definitions/fields';
+import { type Fault, type Path, Refusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
+import { objectNotFound } from '../../model/lookup';
+import { quotePart, shortName } from '../../model/names';
+import { notFound } from '../../model/nearest';
+import type { Id, State } from '../../model/state';
+import { TargetDef } from '../../model/targets';
+import { findObject } from '../../model/tree';
+import { compact, distinct, quote } from '../../model/values';
+import { type Actor, requireAdministrator, type Store, type StoredTarget, type TargetSettings } from '../../store';
+import { inTurn, type Opened, openTarget } from './opening';
+
+/** Trino takes any name for the one who asks, so its URL need not give one. */
+const withTrinoUser = (url: string): string =>
+  /[@?]/.test(url) ? url : url.replace(/^\s*https?:\/\//i, (start) => `${start}tagwarden@`);
+
+/** An import from a whole server names its schemas `database:schema`. */
+function outerSchema(state: State, catalog: string, database: string): string | undefined {
+  const inner = [...(findObject(state, `${catalog}.${quotePart(database)}`)?.object.children.values() ?? [])];
+  return inner.length > 0 && inner.every(({ type }) => type === 'SCHEMA') ? database : undefined;
+}
+
+function settingsOf(state: State, def: TargetDef, database: string, old?: TargetSettings): TargetSettings {
+  const faults: Fault[] = [];
+  const refuse = (message: string, ...path: Path): undefined => void faults.push({ message, path });
+  const idOf = (user: string, ...path: Path): Id =>
+    state.users.byName.get(user)?.id ?? refuse(notFound('user', user, state.users.byName.keys()), ...path) ?? 0;
+  const refuseRepeats = (names: readonly string[], list: string, field: string): void => {
+    const seen = new Set<string>();
+    for (const [at, name] of names.entries())
+      if (seen.size === seen.add(name).size) refuse(`${quote(name)} is listed twice.`, list, at, field);
+  };
+
+  const found = state.catalogs.get(quotePart(def.catalog)) ?? findObject(state, def.catalog)?.object;
+  if (found?.type !== 'CATALOG') {
+    const message = notFound('catalog', def.catalog, state.catalogs.keys());
+    throw new Refusal('invalid', [{ message, path: ['catalog'] }]);
+  }
+  const catalog = found.fullName;
+  const schemaOf = (schema: string, ...path: Path): string => {
+    const { object } = findObject(state, `${catalog}.${schema}`) ?? {};
+    if (object?.type === 'SCHEMA') return object.fullName.slice(catalog.length + 1);
+    return refuse(objectNotFound(state, `${catalog}.${schema}`), ...path) ?? schema;
+  };
+
+  const { kind, users = [], rulesFile, automatic = false } = def;
+  if (def.under !== undefined) schemaOf(quotePart(def.under), 'under');
+  const schemas = def.schemas?.map(({ schema, as }, at) => ({ schema: schemaOf(schema, 'schemas', at, 'schema'), as }));
+  refuseRepeats(
+    users.map(({ user }) => user),
+    'users',
+    'user',
+  );
+  refuseRepeats(schemas?.map(({ schema }) => schema) ?? [], 'schemas', 'schema');
+  if (rulesFile !== undefined && kind !== 'trino') refuse('Only Trino has a rules file.', 'rulesFile');
+  else if (rulesFile !== undefined && !/^(\/|[a-z]:\\).*\.json$/i.test(rulesFile))
+    refuse(`${quote(rulesFile)} must be an absolute path that ends in .json.`, 'rulesFile');
+  if (automatic && kind === 'trino')
+    refuse('The server cannot write Trino\'s rules. Run "tagwarden rollout --watch" beside Trino.', 'automatic');
+
+  const mapping = compact({
+    catalog,
+    users: users.map(({ user, login }, at) => compact({ id: idOf(user, 'users', at, 'user'), login })),
+    loginRules: def.loginRules,
+    under: def.under ?? outerSchema(state, catalog, database || shortName(catalog)),
+    schemas,
+  });
+  const operators = distinct((def.operators ?? []).map((user, at) => idOf(user, 'operators', at)));
+  if (faults.length > 0) throw new Refusal('invalid', faults);
+  return { kind, linkedIn: old?.linkedIn ?? state.name, mapping, rulesFile, operators, automatic };
+}
+
+const isOut = ({ progress }: StoredTarget): boolean => Boolean(progress.inForce ?? progress.begun);
+
+/** A host may move. Another database would leave the first with access that nothing follows any more. */
+function refuseMove(old: StoredTarget, kind: TargetSettings['kind'], database: string): void {
+  if (!isOut(old) || (old.settings.kind === kind && addressOf(old.login).database === database)) return;
+  const message = `${quote(old.name)} is rolled out to ${old.login.url}. Remove its access there before you point it at another database or catalog.`;
+  throw new Refusal('invalid', [{ message, path: ['url'] }]);
+}
+
+export async function linkTarget(
+  store: Store,
+  actor: Actor,
+  metalake: string,
+  given: { name: string; def: unknown; dryRun?: boolean; isNew?: boolean },
+): Promise<void> {
+  const { metalakeId } = await store.open(actor, metalake);
+  requireAdministrator(actor, 'link or change a target');
+  const name = parseOrRefuse(nameField, given.name);
+  const def = parseOrRefuse(TargetDef, given.def);
+  const refuseName = (message: string): Refusal => new Refusal('invalid', [{ message, path: ['name'] }]);
+  if (/^\.\.?$/.test(name)) throw refuseName(`A target cannot be named ${quote(name)}.`);
+  await store.targets.exclusively(metalakeId, name, async () => {
+    const all = await store.targets.list(metalakeId);
+    const old = all.find((target) => target.name === name);
+    if (old && given.isNew) throw refuseName(`There is a target ${quote(name)} already.`);
+    if (!old && all.length >= LIMITS.targets) throw refuseName(`A metalake can have ${LIMITS.targets} targets.`);
+    const login = await store.secrets.seal(
+      { ...def, url: withTrinoUser(def.url) },
+      { kind: def.kind, old: old?.login },
+    );
+    const { database } = addressOf(login);
+    if (old) refuseMove(old, def.kind, database);
+    const settings = settingsOf((await store.current(metalake)).state, def, database, old?.settings);
+    if (given.dryRun) return;
+    const detail = `${old ? 'Changed' : 'Linked'} ${quote(name)}: ${quote(settings.mapping.catalog)} to ${ENGINE_NAMES[def.kind]} at ${login.url}, ${switchText(settings.automatic)}.`;
+    await store.targets.save(metalakeId, name, login, settings, { kind: 'TARGET_LINKED', metalakeId, actor, detail });
+    // The new settings may be the cure, so the next try is not put off.
+    const { failure } = old?.progress ?? {};
+    if (old && failure) await store.targets.note(old.id, { ...old.progress, failure: { ...failure, retryAt: 0 } });
+  });
+}
+
+const switchText = (automatic: boolean): string => `automatic rollout ${automatic ? 'on' : 'off'}`;
+
+export async function saveSwitch({ store, target }: Opened, actor: Actor, automatic: boolean): Promise<void> {
+  const { metalakeId, name, login, settings } = target;
+  if (settings.kind !== 'postgresql') throw new Refusal('invalid', 'Only a PostgreSQL target has this switch.');
+  const detail = `Changed ${quote(name)}: ${switchText(automatic)}.`;
+  const event = { kind: 'TARGET_LINKED', metalakeId, actor, detail } as const;
+  await store.targets.save(metalakeId, name, login, { ...settings, automatic }, event);
+}
+
+function administering(
+  store: Store,
+  actor: Actor,
+  metalake: string,
+  name: string,
+  toDo: string,
+): () => Promise<Opened> {
+  requireAdministrator(actor, toDo);
+  return () => openTarget(store, actor, metalake, name);
+}
+
+export const setAutomatic = (store: Store, actor: Actor, metalake: string, name: string, on: boolean): Promise<void> =>
+  inTurn(administering(store, actor, metalake, name, 'change a target'), (opened) => saveSwitch(opened, actor, on));
+
+/** `force`: even if its access is still in the engine. */
+export function unlinkTarget(
+  store: Store,
+  actor: Actor,
+  metalake: string,
+  { name, force, dryRun }: { name: string; force?: boolean; dryRun?: boolean },
+): Promise<void> {
+  return inTurn(administering(store, actor, metalake, name, 'unlink a target'), async ({ target }) => {
+    if (isOut(target) && !force) {
+      const risk = 'its access would stay in the engine, and no longer run out';
+      throw new Refusal('invalid', `${quote(name)} is rolled out: ${risk}. Remove that first, or unlink it by force.`);
+    }
+    const detail = `${quote(name)}, at ${target.login.url}${isOut(target) ? ', with its access left in the engine' : ''}.`;
+    if (!dryRun)
+      await store.targets.remove(target.id, { kind: 'TARGET_UNLINKED', metalakeId: target.metalakeId, actor, detail });
+  });
+}

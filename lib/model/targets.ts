@@ -1,0 +1,182 @@
+/** A catalog's link to an engine, and what may be shown of it. Times are milliseconds since the epoch. */
+import * as z from 'zod';
+import { ENGINE_KINDS, type EngineKind, loginInput, type ShownLogin } from './connections';
+import { compound, name, names } from './definitions/fields';
+import type { State } from './state';
+
+/** What turns our name for a user into the engine's, where no pair names them. */
+export const LOGIN_RULES = ['dropDomain', 'lowerCase'] as const;
+export type LoginRule = (typeof LOGIN_RULES)[number];
+
+export const TargetDef = z.strictObject({
+  kind: z.enum(ENGINE_KINDS),
+  catalog: compound.describe('Our catalog.'),
+  ...loginInput.shape,
+  users: z
+    .array(z.strictObject({ user: name, login: name.optional().describe('Absent: the user is left out.') }))
+    .optional()
+    .describe('A user who is not listed has the same name in the engine, after `loginRules`.'),
+  loginRules: z.array(z.enum(LOGIN_RULES)).optional(),
+  under: name.optional().describe('For schemas named `database:schema`: the outer schema that is covered.'),
+  schemas: z
+    .array(z.strictObject({ schema: compound, as: name }))
+    .optional()
+    .describe('A schema that is not listed has the same name in the engine.'),
+  rulesFile: compound.optional().describe('Trino: the file that the command writes, on the machine where it runs.'),
+  operators: names.optional().describe('Users who may see, roll out and verify this target with no other privilege.'),
+  automatic: z.boolean().optional().describe('PostgreSQL: roll out every revision that touches it.'),
+});
+export type TargetDef = z.output<typeof TargetDef>;
+
+/** Which of our things a target covers, and what the engine calls them. */
+export interface Mapping {
+  /** The full name of our catalog. */
+  readonly catalog: string;
+  /** A user who is not listed has their own name, after `loginRules`. A pair with no login leaves the user out. */
+  readonly users?: readonly { readonly user: string; readonly login?: string | null }[];
+  readonly loginRules?: readonly LoginRule[];
+  /** For schemas named `database:schema`: only those inside this outer schema are covered, and it is dropped from their names. */
+  readonly under?: string;
+  /** `schema` is ours as it stands in a full name, such as `finance:eu`. One that is not listed has that name, without backticks. */
+  readonly schemas?: readonly { readonly schema: string; readonly as: string }[];
+}
+
+/** Something that an operator should know, such as what the engine cannot express and so gives less access. */
+export interface Report {
+  /** A sentence. Never a row's value. */
+  readonly message: string;
+  /** Our full name of the table or view. */
+  readonly object?: string;
+  readonly logins?: readonly string[];
+}
+
+export interface Skipped {
+  readonly user: string;
+  /** The login that the engine lacks, or `null` for a user who is mapped to none. */
+  readonly login: string | null;
+}
+
+/** Turning on row security for a table, the one change to something that is not ours. */
+export interface RowSecurity {
+  readonly object: string;
+  /** Roles that we do not manage, which read its rows now and will then see none. */
+  readonly lockedOut: readonly string[];
+}
+
+/** What a rollout would do, or did. */
+export interface Rollout {
+  /** PostgreSQL: the statements, in order, and none if nothing differs. Trino: every rule, each as one line of JSON. */
+  readonly steps: readonly string[];
+  readonly rowSecurity: readonly RowSecurity[];
+  readonly reports: readonly Report[];
+  /** PostgreSQL: for each of the engine's schemas that has masking views, the schema of ours that holds them. */
+  readonly viewSchemas?: readonly { readonly schema: string; readonly views: string }[];
+  /** Trino: the whole rules file, the same text for the same access. The command writes it, beside Trino. */
+  readonly rulesFile?: string;
+}
+
+/** A rollout, with what it was worked out from. */
+export interface Compiled extends Rollout {
+  readonly revision: number;
+  readonly at: number;
+  /** Stays the same while the access that the target should give does. */
+  readonly digest: string;
+  readonly skipped: readonly Skipped[];
+}
+
+/** A difference between the engine and the simulator, or a way round us. */
+export interface Drift extends Report {
+  /** An error when a mapped user's access differs. */
+  readonly severity: 'error' | 'warning';
+}
+
+export interface Verification {
+  /** How many distinct decisions were tried as a real user. */
+  readonly checked: number;
+  readonly drift: readonly Drift[];
+}
+
+export interface Verified {
+  readonly at: number;
+  readonly by: string;
+  /** That of the simulator's decisions. */
+  readonly revision: number;
+  readonly checked: number;
+  readonly errors: number;
+  readonly warnings: number;
+}
+
+/** Why the server rolled out: someone asked, a revision came, or a policy started or ran out. */
+export const CAUSES = ['asked', 'revision', 'time'] as const;
+export type Cause = (typeof CAUSES)[number];
+
+export interface RolledOut {
+  readonly revision: number;
+  readonly at: number;
+  readonly cause: Cause;
+  /** Who asked. */
+  readonly by?: string;
+  /** Statements run, or rules written. */
+  readonly steps: number;
+  /** Since then it gives no more than it gave then: see `lib/targets/timed.ts`. */
+  readonly heldAt?: number;
+}
+
+export interface Failed {
+  readonly at: number;
+  readonly message: string;
+  /** Failures in a row. */
+  readonly attempts: number;
+  /** Absent if the server has no reason of its own to try again. */
+  readonly retryAt?: number;
+}
+
+/**
+ * - `new`: never rolled out, or removed.
+ * - `current`: it gives what the simulator gives now, though revisions that do not touch it may have come.
+ * - `pending`: a rollout would change access.
+ * - `overdue`: so too, and a policy has started or run out since the last one.
+ */
+export const STANDINGS = ['new', 'current', 'pending', 'overdue'] as const;
+export type Standing = (typeof STANDINGS)[number];
+
+export interface TargetSummary extends Mapping, ShownLogin {
+  readonly name: string;
+  readonly kind: EngineKind;
+  readonly rulesFile?: string;
+  readonly operators: readonly string[];
+  readonly automatic: boolean;
+  /** Whether the caller may. */
+  readonly mayRollOut: boolean;
+  readonly standing: Standing;
+  /** Of the access that it should give now. */
+  readonly digest: string;
+  /** Revisions since the last rollout. */
+  readonly behind?: number;
+  /** When a policy next starts or runs out. */
+  readonly nextChange?: number;
+  readonly rolledOut?: RolledOut;
+  readonly failure?: Failed;
+  readonly verified?: Verified;
+  /** Trino: when a `rollout --watch` last confirmed its file. */
+  readonly watchedAt?: number;
+}
+
+interface Timed {
+  readonly state: State;
+  readonly at: number;
+}
+
+/** The targets that one caller may see. */
+export interface TargetsSeen {
+  list(): Promise<TargetSummary[]>;
+  one(name: string): Promise<TargetSummary>;
+  /** Asks the engine. Calls with the same `look` may share an answer for a short while. */
+  pending(name: string, options: { readonly remove?: boolean; readonly look?: number }): Promise<Compiled>;
+  /** As much as was kept of the last verification's. */
+  drift(name: string): Promise<readonly Drift[]>;
+  /** The names of those whose access differs between two states. */
+  touched(before: Timed, after: Timed): Promise<string[]>;
+  /** Changes whenever any target does. */
+  stamp(): Promise<string>;
+}
