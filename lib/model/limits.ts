@@ -40,6 +40,8 @@ export const LIMITS = {
   workbookParts: 10_000,
   /** Rows from the top within which the header must stand, empty ones aside. */
   sheetTitleRows: 50,
+  /** Places that one of DataHub's policies can name. Each becomes a policy here. */
+  policyScopes: 1_000,
   /** Faults listed for one input. A last one says that the search stopped. */
   faults: 2_000,
   /** Missing privileges that a refusal puts in words. A last sentence counts the rest, and `missing` lists all. */

@@ -177,7 +177,16 @@ export class Inventory {
   }
 }
 
+/** What a file that says only part of the story needs to know of the state that it is imported into. */
+export interface Known {
+  /** The object that exists for one of DataHub's urns, given as its `urnKey`. */
+  readonly locate: (key: string) => ObjectPath | undefined;
+  /** The tags on catalogs and schemas, a value at a time. */
+  readonly inheritedTags: () => Iterable<{ name: string; value?: string; fullName: string }>;
+}
+
 export interface ReadOptions {
+  readonly known?: Known;
   /** Stands for the catalog that the input names or implies. */
   readonly catalog?: string;
   /** `located` of the DataHub files of the same import. */

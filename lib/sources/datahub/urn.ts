@@ -1,5 +1,5 @@
 import { normalize, type NameParts } from '../../model/names';
-import type { CollectionType, LeafType } from '../../model/vocabulary';
+import type { CollectionType, LeafType, NodeType } from '../../model/vocabulary';
 
 /** `urn:li:TYPE:ID`, or `urn:li:TYPE:(PART,PART…)`. */
 export interface Urn {
@@ -78,6 +78,9 @@ export function instanceOf(text: string): { platform: string; instance: string }
   return platform && instance ? { platform, instance } : undefined;
 }
 
+export const instanceKey = (platform: string, instance: string): string =>
+  `urn:li:dataPlatformInstance:(urn:li:dataPlatform:${platform},${instance})`;
+
 /** Of `urn:li:schemaField:(DATASET,PATH)`. The dataset is an urn. */
 export function fieldOf(text: string): { dataset: string; path: string } | undefined {
   const urn = parseUrn(text);
@@ -104,7 +107,11 @@ export function catalogName(platform: string, instance?: string, env = 'PROD'): 
 export const DEFAULT_SCHEMA = 'default';
 
 /** Where a leaf stands by its urn alone. Its containers, if they are known, give the schemas instead. */
-export function leafName(urn: LeafUrn, type = leafType(urn), instance?: string): NameParts & { leaf: string } {
+export function leafName(
+  urn: LeafUrn,
+  type: NodeType = leafType(urn),
+  instance?: string,
+): NameParts & { leaf: string } {
   // Sources that write urns in lower case do so with the instance too.
   const hasInstance = instance && urn.name.slice(0, instance.length + 1).toLowerCase() === `${instance.toLowerCase()}.`;
   const name = hasInstance ? urn.name.slice(instance.length + 1) : urn.name;

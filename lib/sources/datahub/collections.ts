@@ -1,0 +1,105 @@
+import { byText, freeName } from '../../model/names';
+import { quote } from '../../model/values';
+import type { Mention } from '../inventory';
+import { foldCase } from '../spellings';
+import type { Entity } from './entities';
+import { ownersOf, tagsOf } from './labels';
+import { present, type Reading } from './reading';
+import { collectionOf, parseUrn, urnKey } from './urn';
+
+/** On a clash of ids, the first of these keeps the plain name. */
+const ENTITY_TYPES = ['domain', 'glossaryTerm', 'glossaryNode', 'dataProduct'];
+
+/** The urns of the collections that an entity says it is in. */
+function linksOf({ aspects }: Entity): { urn: string; place: string }[] {
+  const { domains, glossaryTerms, domainProperties, glossaryTermInfo, glossaryNodeInfo } = aspects;
+  const glossary = glossaryTermInfo ?? glossaryNodeInfo;
+  const links = (place = '', urns: readonly (string | null | undefined)[] = []): { urn: string; place: string }[] =>
+    urns.flatMap((urn) => (urn ? [{ urn, place }] : []));
+  return [
+    ...links(domains?.place, domains?.domains),
+    ...links(
+      glossaryTerms?.place,
+      glossaryTerms?.terms.map(({ urn }) => urn),
+    ),
+    ...links(domainProperties?.place, [domainProperties?.parentDomain]),
+    ...links(glossary?.place, [glossary?.parentNode]),
+  ];
+}
+
+/** The name of each collection, by its urn's key, whatever the order of the records. */
+function namesOf({ entities }: Reading): Map<string, string> {
+  const urns = new Set(
+    [...entities.values()].flatMap((entity) => [entity.urn, ...linksOf(entity).map(({ urn }) => urn)]),
+  );
+  const collections = [...urns].flatMap((urn) => {
+    const found = collectionOf(urn);
+    return found ? [{ ...found, key: urnKey(urn), rank: ENTITY_TYPES.indexOf(parseUrn(urn)?.type ?? '') }] : [];
+  });
+  const [names, ranks] = [new Map<string, string>(), new Map<string, number>()];
+  const ids = new Set(collections.map(({ name }) => foldCase(name)));
+  for (const { key, name, type, rank } of collections.sort((a, b) => a.rank - b.rank || byText(a.key, b.key))) {
+    const isClash = (ranks.get(foldCase(name)) ?? rank) !== rank;
+    const isTaken = (wanted: string): boolean =>
+      ids.has(foldCase(wanted)) || (ranks.get(foldCase(wanted)) ?? rank) !== rank;
+    const given = isClash ? freeName(`${name}_${type}`, isTaken) : name;
+    names.set(key, given);
+    ranks.set(foldCase(given), rank);
+  }
+  return names;
+}
+
+/** Domains, data products and the glossary. */
+export class Collections {
+  private readonly names: ReadonlyMap<string, string>;
+
+  constructor(private readonly reading: Reading) {
+    this.names = namesOf(reading);
+  }
+
+  /** Lists the collection of this urn in the inventory. */
+  mention(urn: string, place: string): Mention | undefined {
+    const { inventory, entities } = this.reading;
+    const [found, name] = [collectionOf(urn), this.names.get(urnKey(urn))];
+    if (!found || name === undefined)
+      return void inventory.skip(place, `${quote(urn)} is no domain, data product or glossary term.`);
+    if (entities.get(urnKey(urn))?.isRemoved)
+      return void inventory.skip(place, `${quote(urn)} is removed, so nothing is in it.`);
+    if (name !== found.name && !inventory.collections.has(name))
+      inventory.warn(place, `${quote(urn)} is named ${quote(name)}, as a collection of another type has its id.`);
+    inventory.collection(name, found.type, place);
+    return { name, place };
+  }
+
+  /** Those that the entity is in. */
+  around(entity: Entity): Mention[] {
+    return linksOf(entity).flatMap(({ urn, place }) => this.mention(urn, place) ?? []);
+  }
+
+  /** Adds those that the files describe. */
+  addDescribed(): void {
+    const { reading } = this;
+    for (const entity of present(reading, ...ENTITY_TYPES)) {
+      const { aspects } = entity;
+      const collection = reading.inventory.collections.get(this.mention(entity.urn, entity.place)?.name ?? '');
+      if (!collection) continue;
+      const [glossary, other] = [
+        aspects.glossaryTermInfo ?? aspects.glossaryNodeInfo,
+        aspects.domainProperties ?? aspects.dataProductProperties,
+      ];
+      // An id is often a generated one, and then only the title says what the collection is.
+      const title = (glossary ?? other)?.name;
+      const lines = [title === entity.id ? undefined : title, glossary?.definition ?? other?.description];
+      collection.comment = lines.filter(Boolean).join(': ') || undefined;
+      for (const mention of this.around(entity)) collection.in.push(mention);
+      for (const owner of ownersOf(reading, aspects)) collection.owners.push(owner);
+      for (const { name, place } of tagsOf(reading, aspects.globalTags, aspects.globalTags?.place ?? '')) {
+        reading.inventory.tag(name, place);
+        reading.inventory.skip(
+          place,
+          `The tag ${quote(name)} is not put on ${quote(collection.name)}: a collection carries no tags.`,
+        );
+      }
+    }
+  }
+}

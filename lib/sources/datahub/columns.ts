@@ -1,0 +1,104 @@
+import { quote } from '../../model/values';
+import type { SourceObject } from '../inventory';
+import { spellingsAmong } from '../spellings';
+import type { Field } from './aspects';
+import type { Entity } from './entities';
+import { idsOf, tagsOf } from './labels';
+import type { Reading } from './reading';
+import { fieldNames, fieldOf } from './urn';
+
+interface Entry {
+  readonly field: Field;
+  readonly place: string;
+}
+
+const entriesOf = (fields: readonly Field[] = [], place = ''): Entry[] => fields.map((field) => ({ field, place }));
+
+/** The three places where DataHub keeps what it knows of a field. Only the first lists the columns. */
+function fieldsOf({ aspects }: Entity, fieldEntities: readonly Entity[]): { listed: Entry[]; edited: Entry[] } {
+  const { schemaMetadata: schema, editableSchemaMetadata: edits } = aspects;
+  const own = fieldEntities.map(({ urn, aspects: { globalTags, glossaryTerms }, place }) => ({
+    field: { fieldPath: fieldOf(urn)?.path ?? '', globalTags, glossaryTerms },
+    place,
+  }));
+  return {
+    listed: entriesOf(schema?.fields, schema?.place),
+    edited: [...entriesOf(edits?.editableSchemaFieldInfo, edits?.place), ...own],
+  };
+}
+
+const isTagged = ({ field }: Entry): boolean =>
+  Boolean(field.globalTags?.tags.length || field.glossaryTerms?.terms.length);
+
+/** For a leaf that has no columns. On the leaf itself, its fields' tags could open access. */
+export function skipFields(
+  { inventory, tally }: Reading,
+  object: SourceObject,
+  entity: Entity,
+  fieldEntities: readonly Entity[],
+): void {
+  const { listed, edited } = fieldsOf(entity, fieldEntities);
+  const kind = object.type?.toLowerCase();
+  if (listed[0]) tally.skip(listed[0].place, `A ${kind} has no columns here, so its fields are left out.`);
+  for (const { field, place } of [...listed, ...edited].filter(isTagged)) {
+    const name = quote(fieldNames(field.fieldPath).join('.'));
+    inventory.skip(
+      place,
+      `The tags of the field ${name} are left out, as the ${kind} ${quote(object.path.leaf)} has no columns.`,
+    );
+  }
+}
+
+export function addColumns(
+  reading: Reading,
+  object: SourceObject,
+  entity: Entity,
+  fieldEntities: readonly Entity[],
+): void {
+  const { inventory } = reading;
+  const { listed, edited } = fieldsOf(entity, fieldEntities);
+  const [topLevel, outer] = [new Set<string>(), new Map<string, Entry>()];
+  for (const entry of listed) {
+    const [name, ...inner] = fieldNames(entry.field.fieldPath);
+    if (!name) continue;
+    const column = inventory.column(object, name, entry.place);
+    if (inner.length > 0) outer.set(name, entry);
+    else {
+      topLevel.add(name);
+      column.dataType ||= entry.field.nativeDataType || undefined;
+    }
+  }
+  for (const [name, { field, place }] of outer) {
+    if (topLevel.has(name)) continue;
+    const reason = `${quote(field.fieldPath)} is read as a field inside the column ${quote(name)}, which the schema does not list.`;
+    inventory.warn(place, reason);
+  }
+  // Patches add fields to a list that these files may not hold.
+  if (listed.length > 0 && entity.aspects.schemaMetadata?.isWhole) object.hasAllColumns = true;
+
+  const spellingsOf = spellingsAmong(object.columns.keys());
+  for (const entry of [...listed, ...edited]) {
+    const { field, place } = entry;
+    const [name, ...inner] = fieldNames(field.fieldPath);
+    if (!name) {
+      inventory.skip(place, `The field path ${quote(field.fieldPath)} names no column.`);
+      continue;
+    }
+    const spellings = spellingsOf(name);
+    if (spellings.length === 0 && !isTagged(entry)) {
+      if (field.description)
+        inventory.skip(place, `The field ${quote(name)} has a description, but is not in the schema.`);
+      continue;
+    }
+    if (spellings.length > 0 && spellings[0] !== name)
+      inventory.matched(place, `The field ${quote(name)} is taken for ${spellings.map(quote).join(' and ')}.`);
+    // A column is in no collection, so a term on it becomes a tag.
+    const terms = idsOf(reading, 'glossaryTerm', field.glossaryTerms?.terms.map(({ urn }) => urn) ?? [], place);
+    const tags = [...tagsOf(reading, field.globalTags, place), ...terms.map((name) => ({ name, place }))];
+    for (const spelling of spellings.length > 0 ? spellings : [name]) {
+      const column = inventory.column(object, spelling, place);
+      for (const tag of tags) column.tags.push(tag);
+      if (inner.length === 0 && field.description) column.comment = field.description;
+    }
+  }
+}

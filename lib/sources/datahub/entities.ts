@@ -1,0 +1,125 @@
+import { isOneOf } from '../../model/vocabulary';
+import { quote } from '../../model/values';
+import type { Inventory, JsonDocument } from '../inventory';
+import { salvage } from '../salvage';
+import type { Tally } from '../tally';
+import { ASPECTS, MAPPED, type AspectName, type Aspects, type Provenance } from './aspects';
+import { closed, patched } from './patch';
+import { proposalsOf, unwrapUnions, type Proposal } from './records';
+import { parseUrn, urnKey } from './urn';
+
+/** All that the files say of one urn. */
+export interface Entity {
+  readonly urn: string;
+  /** See `urnKey`. */
+  readonly key: string;
+  readonly type: string;
+  readonly id: string;
+  /** Of its first record. */
+  readonly place: string;
+  readonly aspects: Aspects;
+  /** The aspects that could not be read in full. */
+  readonly flawed: AspectName[];
+  isRemoved: boolean;
+}
+
+export type Entities = ReadonlyMap<string, Entity>;
+
+interface Draft {
+  readonly entity: Entity;
+  readonly raw: Map<AspectName, Provenance & { value: unknown }>;
+}
+
+/** Replays the records in order, as DataHub would. */
+class Replay {
+  private readonly drafts = new Map<string, Draft>();
+  private readonly unmapped = new Set<string>();
+
+  constructor(
+    private readonly inventory: Inventory,
+    private readonly tally: Tally,
+  ) {}
+
+  /** What cannot be read may have held a tag, and a tag that goes can unmask a column. */
+  private unreadable(place: string, what: string, flaw: string): void {
+    this.inventory.skip(place, `${what} cannot be read in full: ${flaw}. So the import removes nothing.`);
+    this.inventory.isPartial = true;
+  }
+
+  private flaw(entity: Entity, aspect: AspectName, place: string, flaw: string): void {
+    this.unreadable(place, `The aspect ${quote(aspect)} of ${quote(entity.urn)}`, flaw);
+    if (!entity.flawed.includes(aspect)) entity.flawed.push(aspect);
+  }
+
+  record(record: unknown, place: string): void {
+    const proposals = proposalsOf(record);
+    if (typeof proposals === 'string') return this.unreadable(place, 'This record', proposals);
+    const draft = proposals[0] && this.draftOf(proposals[0].urn, place);
+    if (draft) for (const proposal of proposals) this.apply(draft, proposal, place);
+  }
+
+  private draftOf(urn: string, place: string): Draft | undefined {
+    const key = urnKey(urn);
+    if (this.drafts.has(key) || this.unmapped.has(key)) return this.drafts.get(key);
+    const parsed = parseUrn(urn);
+    if (!parsed) return void this.unreadable(place, 'This record', `${quote(urn)} is not an urn`);
+    const { type, id } = parsed;
+    if (MAPPED.has(type)) {
+      const entity = { urn, key, type, id, place, aspects: {}, flawed: [], isRemoved: false };
+      this.drafts.set(key, { entity, raw: new Map() });
+    } else {
+      this.unmapped.add(key);
+      this.tally.skip(place, `An entity of type ${quote(type)} has no counterpart here.`);
+    }
+    return this.drafts.get(key);
+  }
+
+  private apply({ entity, raw }: Draft, { aspect, change, value }: Proposal, place: string): void {
+    if (aspect === undefined || aspect.toLowerCase() === `${entity.type.toLowerCase()}key`) {
+      entity.isRemoved = change === 'DELETE';
+      if (entity.isRemoved) raw.clear();
+      return;
+    }
+    if (!isOneOf(MAPPED.get(entity.type) ?? [], aspect))
+      return this.tally.skip(place, `The aspect ${quote(aspect)} has no counterpart here.`);
+    if (change === 'DELETE') return void raw.delete(aspect);
+    entity.isRemoved = false;
+    if (change === 'PATCH') {
+      const result = patched(raw.get(aspect)?.value, value, {
+        flaw: (flaw) => this.flaw(entity, aspect, place, flaw),
+        missed: (path) =>
+          this.inventory.skip(
+            place,
+            `The patch removes ${quote(path)}, which these files do not give. If it is here, it stays.`,
+          ),
+      });
+      if (result !== undefined) raw.set(aspect, { value: result, place, isWhole: raw.get(aspect)?.isWhole ?? false });
+    } else if (!change.startsWith('CREATE') || !raw.has(aspect)) raw.set(aspect, { value, place, isWhole: true });
+  }
+
+  finish(): Entities {
+    const entities = new Map<string, Entity>();
+    for (const { entity, raw } of this.drafts.values()) {
+      for (const [name, { value, place, isWhole }] of raw) {
+        const [schema, json] = [ASPECTS[name], closed(value)];
+        const aspect =
+          schema.safeParse(json).data ??
+          salvage(schema, unwrapUnions(json), (flaw) => this.flaw(entity, name, place, flaw));
+        if (aspect) Object.assign(entity.aspects, { [name]: { ...aspect, place, isWhole } });
+      }
+      entity.isRemoved ||= entity.aspects.status?.removed === true;
+      entities.set(entity.key, entity);
+    }
+    return entities;
+  }
+}
+
+export const recordsOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : [value]);
+
+/** The entities of the types that are read, by `urnKey`. A later aspect replaces an earlier one. */
+export function gather(documents: readonly JsonDocument[], inventory: Inventory, tally: Tally): Entities {
+  const replay = new Replay(inventory, tally);
+  for (const { name, value } of documents)
+    recordsOf(value).forEach((record, index) => replay.record(record, `${name}, record ${index + 1}`));
+  return replay.finish();
+}

@@ -1,0 +1,45 @@
+import { quote } from '../../model/values';
+import { Inventory, type JsonDocument, type ReadOptions } from '../inventory';
+import { Tally } from '../tally';
+import { Collections } from './collections';
+import { gather, recordsOf, type Entity } from './entities';
+import { tagOf } from './labels';
+import { layOut } from './layout';
+import { addObjects } from './objects';
+import { addPeople } from './people';
+import { addPolicies } from './policies';
+import { present, type Reading } from './reading';
+import { isRecord } from './records';
+
+export const isDataHub = (value: unknown): boolean => recordsOf(value).some(isRecord);
+
+const statesObject = ({ type, aspects }: Entity): boolean =>
+  ['dataset', 'mlModel', 'container', 'schemaField'].includes(type) &&
+  Object.values(aspects).some(({ isWhole }) => isWhole);
+
+function addTags(reading: Reading): void {
+  for (const { id, place, aspects } of present(reading, 'tag')) {
+    const { name, value } = tagOf(id, place);
+    const tag = reading.inventory.tag(name, place);
+    // The description of `priority:high` is not that of `priority`.
+    if (value === undefined) tag.comment ||= aspects.tagProperties?.description || undefined;
+  }
+}
+
+/** All of DataHub's files in an import are one source: a record may refer to one in another file. */
+export function readDataHub(documents: readonly JsonDocument[], options: ReadOptions = {}): Inventory {
+  const [inventory, tally] = [new Inventory('datahub'), new Tally()];
+  const reading = { entities: gather(documents, inventory, tally), options, inventory, tally };
+  for (const { urn, type, place, isRemoved } of reading.entities.values())
+    if (isRemoved && type !== 'corpuser') inventory.skip(place, `${quote(urn)} is removed in DataHub.`);
+  const [layout, collections] = [layOut(reading), new Collections(reading)];
+  addTags(reading);
+  addPeople(reading);
+  collections.addDescribed();
+  addObjects(reading, layout, collections);
+  addPolicies(reading, layout);
+  // Patches, or a file of people or policies, do not say that the objects of earlier files have gone.
+  if (![...reading.entities.values()].some(statesObject)) inventory.isPartial = true;
+  tally.addTo(inventory);
+  return inventory;
+}

@@ -1,0 +1,40 @@
+import { quote } from '../../model/values';
+import type { OwnerMention, TagMention } from '../inventory';
+import type { Aspects, Field } from './aspects';
+import type { Reading } from './reading';
+import { actorOf, idOf, ownerType, tagText } from './urn';
+
+export function tagOf(id: string, place: string): TagMention {
+  const [name = '', ...value] = tagText(id).split('=');
+  return { name, value: value.join('=') || undefined, place };
+}
+
+/** The ids of those urns that are of this type. The others are reported. */
+export function idsOf({ inventory }: Reading, type: string, urns: readonly string[], place: string): string[] {
+  return urns.flatMap((urn) => {
+    const id = idOf(type, urn);
+    if (id === undefined) inventory.skip(place, `${quote(urn)} is not the urn of a ${type}.`);
+    return id ?? [];
+  });
+}
+
+export function tagsOf(reading: Reading, aspect: Field['globalTags'], place: string): TagMention[] {
+  const urns = aspect?.tags.map(({ tag }) => tag) ?? [];
+  return idsOf(reading, 'tag', urns, place).map((id) => tagOf(id, place));
+}
+
+export function ownersOf({ inventory }: Reading, { ownership }: Aspects): OwnerMention[] {
+  if (!ownership) return [];
+  const { place } = ownership;
+  const owners = new Map<string, OwnerMention>();
+  for (const { owner, type: given, typeUrn } of ownership.owners) {
+    // `NONE` is DataHub's own word for an owner without a type.
+    const [actor, type] = [actorOf(owner), ownerType(given ?? undefined, typeUrn ?? undefined) ?? 'NONE'];
+    if (!actor) inventory.skip(place, `The owner ${quote(owner)} is neither a user nor a group.`);
+    else {
+      const [kind, name] = 'user' in actor ? (['user', actor.user] as const) : (['group', actor.group] as const);
+      owners.set(JSON.stringify([kind, name, type]), { kind, name, type, place });
+    }
+  }
+  return [...owners.values()];
+}

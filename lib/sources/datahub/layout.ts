@@ -1,0 +1,171 @@
+import { quote } from '../../model/values';
+import type { NodeType } from '../../model/vocabulary';
+import type { ObjectPath } from '../inventory';
+import { foldCase } from '../spellings';
+import { containersOf, platformOf, type Container } from './containers';
+import type { Entity } from './entities';
+import { present, type Reading } from './reading';
+import { catalogName, fieldOf, instanceKey, instanceOf, leafName, leafOf, leafType, urnKey, type LeafUrn } from './urn';
+
+/** Where an entity stands in the tree. */
+export interface Spot {
+  readonly entity: Entity;
+  readonly path: ObjectPath;
+  /** Of a leaf, unless it is only taken for a table. */
+  readonly type?: NodeType;
+  readonly platform?: string;
+  /** The keys of what holds it in DataHub, itself included: its containers and its platform instance. */
+  readonly within: readonly string[];
+}
+
+export interface Layout {
+  /** A container or an instance has one in each environment that it serves. */
+  readonly spots: readonly Spot[];
+  /** The `schemaField` entities, by their dataset's key. */
+  readonly fields: ReadonlyMap<string, readonly Entity[]>;
+}
+
+/** An urn that is only named, as in lineage, makes no object. */
+const SUBSTANCE = [
+  'datasetProperties',
+  'editableDatasetProperties',
+  'mlModelProperties',
+  'editableMlModelProperties',
+  'schemaMetadata',
+  'editableSchemaMetadata',
+  'subTypes',
+  'globalTags',
+  'ownership',
+] as const;
+
+function chainOf(container?: Container): Container[] {
+  const chain = [];
+  for (let at = container; at; at = at.parent) chain.push(at);
+  return chain;
+}
+
+function within(entity: Entity, container?: Container): string[] {
+  const { home } = container ?? {};
+  const inherited = home?.instance === undefined ? undefined : instanceKey(home.platform, home.instance);
+  const own = entity.aspects.dataPlatformInstance?.instance;
+  const keys = [entity.key, ...chainOf(container).map(({ key }) => key), own ? urnKey(own) : inherited];
+  return [...new Set(keys)].filter((key) => key !== undefined);
+}
+
+/** An urn cannot tell a dot in a name from one between names. The containers and the dataset's own name together can. */
+function dottedName({ aspects }: Entity, urn: LeafUrn, { schemas }: Container): string | undefined {
+  const name = aspects.datasetProperties?.name;
+  if (!name?.includes('.') || !foldCase(`.${urn.name}`).endsWith(foldCase(`.${schemas.at(-1)}.${name}`))) return;
+  return urn.name.slice(-name.length);
+}
+
+function leafPath(
+  { options }: Reading,
+  entity: Entity,
+  urn: LeafUrn,
+  type: NodeType,
+  container?: Container,
+): ObjectPath {
+  const instance =
+    container?.home.catalog === undefined && container ? container.home.instance : platformOf(entity).instance;
+  const named = leafName(urn, type, instance);
+  const catalog = options.catalog ?? container?.home.catalog ?? named.catalog;
+  if (container) {
+    const dotted = type === 'TABLE' || type === 'VIEW' ? dottedName(entity, urn, container) : undefined;
+    return { catalog, schemas: container.schemas, leaf: dotted ?? named.leaf };
+  }
+  const known = options.known?.locate(entity.key);
+  return known?.leaf !== undefined && (options.catalog ?? known.catalog) === known.catalog
+    ? known
+    : { ...named, catalog };
+}
+
+/** The `schemaField` entities that carry something, by dataset. A dataset that only they name gets an entity. */
+function fieldsOf(reading: Reading): { fields: Map<string, Entity[]>; implied: Entity[] } {
+  const [fields, implied] = [new Map<string, Entity[]>(), new Array<Entity>()];
+  for (const field of present(reading, 'schemaField')) {
+    if (!field.aspects.globalTags && !field.aspects.glossaryTerms) continue;
+    const urn = fieldOf(field.urn)?.dataset ?? '';
+    const key = urnKey(urn);
+    if (!leafOf(urn)) reading.inventory.skip(field.place, `${quote(field.urn)} is not a field of a dataset.`);
+    else if (!fields.get(key)?.push(field)) {
+      fields.set(key, [field]);
+      if (!reading.entities.has(key)) implied.push({ ...field, urn, key, type: 'dataset', aspects: {} });
+    }
+  }
+  return { fields, implied };
+}
+
+export function layOut(reading: Reading): Layout {
+  const { inventory, tally, options } = reading;
+  const containerAt = containersOf(reading);
+  const { fields, implied } = fieldsOf(reading);
+  const spots: Spot[] = [];
+  /** The catalogs in which each container and instance has something. */
+  const served = new Map<string, Set<string>>();
+  const serve = (keys: readonly string[], catalog: string): void => {
+    for (const key of keys) served.set(key, (served.get(key) ?? new Set<string>()).add(catalog));
+  };
+  const serveAbove = (container: Container | undefined, catalog: string): void =>
+    serve(
+      chainOf(container).map(({ key }) => key),
+      catalog,
+    );
+
+  for (const entity of [...present(reading, 'dataset', 'mlModel'), ...implied]) {
+    const { aspects, place, key } = entity;
+    const [urn, subTypes] = [leafOf(entity.urn), aspects.subTypes?.typeNames];
+    if (!urn) inventory.skip(place, `${quote(entity.urn)} does not name a platform, a name and an environment.`);
+    else if (subTypes?.includes('Schema'))
+      inventory.skip(place, `${quote(entity.urn)} is a schema's definition, not data.`);
+    else if (!SUBSTANCE.some((name) => aspects[name]) && !fields.has(key) && !options.known?.locate(key))
+      inventory.skip(place, `${quote(entity.urn)} has no properties, schema, subtype, tags or owners.`);
+    else {
+      const container = aspects.container && containerAt(urnKey(aspects.container.container));
+      if (aspects.container && !container)
+        tally.warn(place, "This dataset's container is not imported, so its name gives its schemas.");
+      const type = leafType(urn, subTypes);
+      const path = leafPath(reading, entity, urn, type, container);
+      const known = type === 'TABLE' && !subTypes ? undefined : type;
+      spots.push({ entity, path, type: known, platform: urn.platform, within: within(entity, container) });
+      serveAbove(container, path.catalog);
+      const instance = container ? container.home.instance : platformOf(entity).instance;
+      if (instance !== undefined) serve([instanceKey(urn.platform, instance)], path.catalog);
+    }
+  }
+
+  const containers = present(reading, 'container').flatMap((entity) => {
+    const container = containerAt(entity.key);
+    return container ? [{ entity, container }] : [];
+  });
+  // An empty container stands beside its siblings, unless it names its environment.
+  for (const { container } of containers.toSorted((a, b) => b.container.schemas.length - a.container.schemas.length)) {
+    if (served.has(container.key)) continue;
+    const { home, env } = container;
+    const beside = env ? undefined : chainOf(container).find(({ key }) => served.has(key));
+    const own = home.catalog === undefined ? catalogName(home.platform, home.instance, env) : home.catalog;
+    for (const catalog of [...(served.get(beside?.key ?? '') ?? [options.catalog ?? own])]) {
+      serveAbove(container, catalog);
+      if (home.instance !== undefined) serve([instanceKey(home.platform, home.instance)], catalog);
+    }
+  }
+  for (const { entity, container } of containers) {
+    const { platform } = platformOf(entity);
+    for (const catalog of served.get(entity.key) ?? [])
+      spots.push({
+        entity,
+        path: { catalog, schemas: container.schemas },
+        platform,
+        within: within(entity, container),
+      });
+  }
+
+  for (const entity of present(reading, 'dataPlatformInstance')) {
+    const named = instanceOf(entity.urn);
+    if (!named) inventory.skip(entity.place, `${quote(entity.urn)} does not name a platform and an instance.`);
+    else
+      for (const catalog of served.get(entity.key) ?? [options.catalog ?? catalogName(named.platform, named.instance)])
+        spots.push({ entity, path: { catalog, schemas: [] }, platform: named.platform, within: [entity.key] });
+  }
+  return { spots, fields };
+}

@@ -1,0 +1,75 @@
+import { formatName } from '../../model/names';
+import { quote } from '../../model/values';
+import { hasColumns } from '../../model/vocabulary';
+import type { SourceObject } from '../inventory';
+import type { Collections } from './collections';
+import { addColumns, skipFields } from './columns';
+import type { Entity } from './entities';
+import { ownersOf, tagsOf } from './labels';
+import type { Layout } from './layout';
+import { present, type Reading } from './reading';
+import { urnKey } from './urn';
+
+/** What a person wrote in DataHub wins over what was ingested. */
+const DESCRIBING = [
+  'editableDatasetProperties',
+  'editableMlModelProperties',
+  'editableContainerProperties',
+  'datasetProperties',
+  'mlModelProperties',
+  'containerProperties',
+  'dataPlatformInstanceProperties',
+] as const;
+
+function describe(reading: Reading, object: SourceObject, entity: Entity, collections: Collections): void {
+  const { aspects } = entity;
+  object.comment = DESCRIBING.map((name) => aspects[name]?.description).find(Boolean) || object.comment;
+  for (const tag of tagsOf(reading, aspects.globalTags, aspects.globalTags?.place ?? '')) object.tags.push(tag);
+  for (const owner of ownersOf(reading, aspects)) object.owners.push(owner);
+  for (const collection of collections.around(entity)) object.in.push(collection);
+  if (aspects.datasetProperties?.tags?.length)
+    reading.tally.skip(
+      aspects.datasetProperties.place,
+      '"datasetProperties.tags" is outdated in DataHub. Only "globalTags" is read.',
+    );
+}
+
+function addAssets(reading: Reading, byKey: ReadonlyMap<string, SourceObject[]>, collections: Collections): void {
+  const { inventory, entities, options } = reading;
+  for (const product of present(reading, 'dataProduct')) {
+    const { assets, place = '' } = product.aspects.dataProductProperties ?? {};
+    const mention = collections.mention(product.urn, place);
+    for (const { destinationUrn: urn } of assets ?? []) {
+      const key = urnKey(urn);
+      const known = byKey.has(key) || entities.get(key)?.isRemoved ? undefined : options.known?.locate(key);
+      const objects = known ? [inventory.object(known, place)] : byKey.get(key);
+      if (!objects)
+        inventory.skip(place, `The asset ${quote(urn)} is no object of these files or of an earlier import.`);
+      else if (mention) for (const object of objects) object.in.push(mention);
+    }
+  }
+}
+
+export function addObjects(reading: Reading, { spots, fields }: Layout, collections: Collections): void {
+  const { inventory } = reading;
+  const byKey = new Map<string, SourceObject[]>();
+  const firstAt = new Map<SourceObject, Entity>();
+  for (const { entity, path, type, platform } of spots) {
+    const object = inventory.object(path, entity.place);
+    const first = firstAt.get(object);
+    if (!first) firstAt.set(object, entity);
+    else {
+      const reason = `${quote(entity.urn)} and ${quote(first.urn)} are both ${quote(formatName(path))}, which gets what either has.`;
+      inventory.warn(entity.place, reason);
+    }
+    if (!byKey.get(entity.key)?.push(object)) byKey.set(entity.key, [object]);
+    if (!inventory.located.has(entity.key)) inventory.located.set(entity.key, path);
+    if (platform) inventory.object({ catalog: path.catalog, schemas: [] }, entity.place).platform ??= platform;
+    object.type ??= type;
+    describe(reading, object, entity, collections);
+    if (path.leaf === undefined) continue;
+    const add = hasColumns(object.type ?? 'TABLE') ? addColumns : skipFields;
+    add(reading, object, entity, fields.get(entity.key) ?? []);
+  }
+  addAssets(reading, byKey, collections);
+}

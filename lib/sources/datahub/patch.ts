@@ -1,0 +1,141 @@
+import * as z from 'zod';
+import { isMapping, quote } from '../../model/values';
+import { anyMapping, flawOf } from '../salvage';
+import { ownerType, urnKey } from './urn';
+
+const Operation = z.object({
+  op: z.enum(['add', 'replace', 'remove']),
+  path: z.string(),
+  value: z.unknown().optional(),
+});
+type Operation = z.infer<typeof Operation>;
+
+/** The newer form of a patch, which says by which fields its paths name a list's entries. */
+const KeyedPatch = z.object({ patch: z.array(z.unknown()), arrayPrimaryKeys: anyMapping.nullish() });
+
+/** The fields that a path names a list's entries by, the main one first. None where the entries are urns. */
+const KEYS: ReadonlyMap<string, readonly string[]> = new Map([
+  ['tags', ['tag']],
+  ['terms', ['urn']],
+  ['owners', ['owner', 'type']],
+  ['assets', ['destinationUrn']],
+  ['fields', ['fieldPath']],
+  ['editableSchemaFieldInfo', ['fieldPath']],
+  ...['domains', 'groups', 'nativeGroups', 'roles', 'members', 'typeNames'].map((list): [string, string[]] => [
+    list,
+    [],
+  ]),
+]);
+
+/** Longer than any path to something that is read. */
+const PATH_STEPS = 16;
+
+/** A list by its entries' main key, so that a long run of operations takes linear time. */
+class KeyedList {
+  readonly entries = new Map<string, unknown[]>();
+
+  constructor(
+    readonly key: string | undefined,
+    list: unknown,
+  ) {
+    for (const entry of Array.isArray(list) ? list : list == null ? [] : [list]) this.add(entry);
+  }
+
+  add(entry: unknown): void {
+    const id = this.key !== undefined && isMapping(entry) ? entry[this.key] : entry;
+    const key = typeof id === 'string' ? urnKey(id) : '';
+    if (!this.entries.get(key)?.push(entry)) this.entries.set(key, [entry]);
+  }
+}
+
+type Fields = Map<string, unknown>;
+
+const opened = (value: unknown): Fields =>
+  value instanceof Map ? (value as Fields) : new Map(isMapping(value) ? Object.entries(value) : []);
+
+/** The plain JSON of an aspect that may have been patched. */
+export function closed(value: unknown): unknown {
+  if (value instanceof KeyedList) return [...value.entries.values()].flat().map(closed);
+  if (!(value instanceof Map)) return value;
+  return Object.fromEntries(Array.from(value as Fields, ([key, field]) => [key, closed(field)]));
+}
+
+/** A path may name an owner's type by the enum or by its urn. */
+function hasType(owner: unknown, wanted: string): boolean {
+  const { type, typeUrn } = isMapping(owner) ? owner : {};
+  const own = typeof typeUrn === 'string' ? ownerType(undefined, typeUrn) : type;
+  return type === wanted || own === ownerType(undefined, wanted);
+}
+
+interface Step extends Operation {
+  readonly keysOf: (list: string) => readonly string[];
+}
+
+function patchList(list: KeyedList, name: string, path: readonly string[], step: Step): boolean {
+  const keys = step.keysOf(name);
+  const id = path[Math.max(keys.indexOf(list.key ?? ''), 0)] ?? '';
+  const found = list.entries.get(urnKey(id)) ?? [];
+  if (list.key === 'fieldPath' && path.length > 1) {
+    const field = opened(found.pop() ?? { fieldPath: id });
+    list.entries.set(urnKey(id), found);
+    found.push(field);
+    return patchFields(field, path.slice(1), step);
+  }
+  if (step.op !== 'remove') {
+    const { value } = step;
+    if (list.key === 'fieldPath') list.entries.delete(urnKey(id));
+    // The path has the key, so the value need not repeat it.
+    if (list.key === undefined) list.add(typeof value === 'string' ? value : id);
+    else list.add(isMapping(value) ? { [list.key]: id, type: path[keys.indexOf('type')], ...value } : value);
+    return true;
+  }
+  const types = [path[keys.indexOf('type')], path[keys.indexOf('typeUrn')]].filter((type): type is string => !!type);
+  const kept = found.filter((entry) => !types.every((type) => hasType(entry, type)));
+  list.entries.set(urnKey(id), kept);
+  return kept.length < found.length;
+}
+
+/** False if there was nothing to remove. */
+function patchFields(fields: Fields, [name = '', ...path]: readonly string[], step: Step): boolean {
+  const field = fields.get(name);
+  if (path.length === 0) {
+    fields.set(name, step.op !== 'remove' ? step.value : KEYS.has(name) ? [] : undefined);
+    return step.op !== 'remove' || field !== undefined;
+  }
+  const keys = KEYS.get(name);
+  const inner = keys ? (field instanceof KeyedList ? field : new KeyedList(keys[0], field)) : opened(field);
+  fields.set(name, inner);
+  return inner instanceof KeyedList ? patchList(inner, name, path, step) : patchFields(inner, path, step);
+}
+
+export interface PatchReport {
+  readonly flaw: (flaw: string) => void;
+  /** A `remove` of something that the files did not give. */
+  readonly missed: (path: string) => void;
+}
+
+/** The aspect after the patch, for `closed`. The records are left as they are. */
+export function patched(aspect: unknown, patch: unknown, report: PatchReport): unknown {
+  const { data } = KeyedPatch.safeParse(Array.isArray(patch) ? { patch } : patch);
+  if (!data) {
+    report.flaw(`a patch must be a list of operations, not ${quote(patch)}`);
+    return aspect;
+  }
+  const given = new Map(Object.entries(data.arrayPrimaryKeys ?? {}));
+  const keysOf = (list: string): readonly string[] =>
+    z.array(z.string()).safeParse(given.get(list)).data ?? KEYS.get(list) ?? [];
+  let result = aspect;
+  for (const operation of data.patch) {
+    const { data: step, error } = Operation.safeParse(operation);
+    for (const issue of error?.issues ?? []) report.flaw(`in an operation, ${flawOf(issue, operation)}`);
+    if (!step) continue;
+    const [root, ...path] = step.path.split('/').map((part) => part.replaceAll('~1', '/').replaceAll('~0', '~'));
+    if (root !== '' || path.length === 0 || path.length > PATH_STEPS) {
+      report.flaw(`${quote(step.path)} is not the path of a field`);
+      continue;
+    }
+    const fields = (result = opened(result));
+    if (!patchFields(fields, path, { ...step, keysOf })) report.missed(step.path);
+  }
+  return result;
+}

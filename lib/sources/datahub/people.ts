@@ -1,0 +1,72 @@
+import { counted, quote } from '../../model/values';
+import type { Mention } from '../inventory';
+import type { Entity } from './entities';
+import { idsOf } from './labels';
+import { present, type Reading } from './reading';
+import { actorOf, urnKey } from './urn';
+
+/** The groups or roles at these urns. A removed one would give its members access again, and so takes none. */
+function joined(reading: Reading, type: string, urns: readonly string[] = [], place = ''): Mention[] {
+  const standing = urns.filter((urn) => {
+    const isRemoved = reading.entities.get(urnKey(urn))?.isRemoved;
+    if (isRemoved) reading.tally.skip(place, `${quote(urn)} is removed, so it takes no members.`);
+    return !isRemoved;
+  });
+  return idsOf(reading, type, standing, place).map((name) => ({ name, place }));
+}
+
+function addMemberships(reading: Reading, { id, aspects }: Entity, as: 'users' | 'groups', roles: Mention[]): void {
+  const { groupMembership: synced, nativeGroupMembership: native, roleMembership: held } = aspects;
+  const groups = [
+    ...joined(reading, 'corpGroup', synced?.groups, synced?.place),
+    ...joined(reading, 'corpGroup', native?.nativeGroups, native?.place),
+  ];
+  for (const { name, place } of groups) reading.inventory.group(name, place)[as].push({ name: id, place });
+  for (const role of joined(reading, 'dataHubRole', held?.roles, held?.place)) roles.push(role);
+}
+
+const STANDING: readonly string[] = ['status', 'corpUserInfo', 'corpUserStatus'];
+
+/** Undefined if the files do not say. One whose standing cannot be read is disabled. */
+function isEnabled({ aspects, isRemoved, flawed }: Entity): boolean | undefined {
+  const isSuspended = aspects.corpUserStatus?.status.toUpperCase() === 'SUSPENDED';
+  if (isRemoved || isSuspended || flawed.some((aspect) => STANDING.includes(aspect))) return false;
+  return aspects.corpUserInfo?.active ?? undefined;
+}
+
+function addGroup(reading: Reading, entity: Entity): void {
+  const { inventory } = reading;
+  const group = inventory.group(entity.id, entity.place);
+  addMemberships(reading, entity, 'groups', group.roles);
+  const info = entity.aspects.corpGroupInfo;
+  if (!info) return;
+  const { place } = info;
+  group.comment = info.description || undefined;
+  for (const urn of info.members ?? []) {
+    const member = actorOf(urn);
+    if (!member) inventory.skip(place, `The member ${quote(urn)} is neither a user nor a group.`);
+    else if ('user' in member) group.users.push({ name: member.user, place });
+    else group.groups.push({ name: member.group, place });
+  }
+  for (const list of ['admins', 'groups'] as const) {
+    const count = counted(info[list]?.length ?? 0, 'name');
+    if (info[list]?.length)
+      inventory.skip(
+        place,
+        `${quote(list)} of the group ${quote(entity.id)} (${count}) makes no members in DataHub, nor here.`,
+      );
+  }
+}
+
+export function addPeople(reading: Reading): void {
+  const { inventory, entities } = reading;
+  for (const entity of entities.values()) {
+    if (entity.type !== 'corpuser') continue;
+    const user = inventory.user(entity.id, entity.place);
+    user.enabled = isEnabled(entity);
+    addMemberships(reading, entity, 'users', user.roles);
+  }
+  for (const entity of present(reading, 'corpGroup')) addGroup(reading, entity);
+  for (const { id, place, aspects } of present(reading, 'dataHubRole'))
+    inventory.role(id, place).comment = aspects.dataHubRoleInfo?.description || undefined;
+}

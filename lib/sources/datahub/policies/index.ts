@@ -1,0 +1,146 @@
+/** DataHub's policies as allows. One that would match more here than it does there is skipped. */
+import type { PolicyDef } from '../../../model/definitions';
+import { describeScope } from '../../../model/describe';
+import { LIMITS } from '../../../model/limits';
+import { compact, distinct, listed, quote } from '../../../model/values';
+import { actionsOf, isDataAction, type NodeType, type PolicyAction } from '../../../model/vocabulary';
+import { flawOf } from '../../salvage';
+import type { Entity } from '../entities';
+import type { Layout } from '../layout';
+import { present, type Reading } from '../reading';
+import { unwrapUnions } from '../records';
+import { Inexact, PolicyInfo, type Criterion } from './info';
+import { intersect, PLACE_FIELDS, Places, type Scopes } from './scopes';
+import { subjectsOf } from './subjects';
+import { bindingsOf, TagUses } from './tags';
+
+/** Privileges that, all together, amount to these actions. `EDIT_TAGS` reaches columns, and so takes two. */
+const PRIVILEGES: readonly (readonly [readonly string[], readonly PolicyAction[]])[] = [
+  [['DATA_READ_ONLY'], ['SELECT_TABLE', 'SELECT_VIEW']],
+  [['DATA_READ_WRITE'], ['SELECT_TABLE', 'SELECT_VIEW', 'MODIFY_TABLE']],
+  [['EDIT_ENTITY_TAGS', 'EDIT_DATASET_COL_TAGS'], ['EDIT_TAGS']],
+  [['EDIT_ENTITY_OWNERS'], ['EDIT_OWNERS']],
+  [['EDIT_ENTITY'], ['EDIT_TAGS', 'EDIT_OWNERS', 'EDIT_METADATA']],
+];
+
+const OBJECT_TYPES: ReadonlyMap<string, readonly NodeType[]> = new Map([
+  ['dataset', ['TABLE', 'VIEW', 'TOPIC', 'FILESET']],
+  ['mlModel', ['MODEL']],
+  ['container', ['SCHEMA']],
+  ['dataPlatformInstance', ['CATALOG']],
+]);
+
+/** All of them must hold, each by any one of its values. */
+function criteriaOf({ resources }: PolicyInfo): Criterion[] {
+  if (resources?.privilegeConstraints?.criteria.length) throw new Inexact('"privilegeConstraints" cannot be said here');
+  const criteria: Criterion[] = resources?.filter?.criteria ?? [
+    ...(resources?.type == null ? [] : [{ field: 'TYPE', values: [resources.type] }]),
+    ...(resources?.resources == null || resources.allResources ? [] : [{ field: 'URN', values: resources.resources }]),
+  ];
+  return criteria.map(({ field: given, values, condition }) => {
+    const field = given.toUpperCase().replace(/^RESOURCE_(TYPE|URN)$/, '$1');
+    if (field !== 'TYPE' && field !== 'TAG' && !PLACE_FIELDS.has(field))
+      throw new Inexact(`a criterion on ${quote(given)} cannot be said here`);
+    if ((condition ?? 'EQUALS') !== 'EQUALS')
+      throw new Inexact(`the condition ${quote(condition)} cannot be said here`);
+    if (values.length === 0)
+      throw new Inexact(`its criterion on ${quote(given)} has no values, and so matches nothing`);
+    return { field, values };
+  });
+}
+
+/** The types of object that all the `TYPE` criteria take in. Undefined if there is no such criterion. */
+function typesOf(criteria: readonly Criterion[]): NodeType[] | undefined {
+  const lists = criteria.filter(({ field }) => field === 'TYPE').map(({ values }) => new Set(values));
+  if (lists.length === 0) return undefined;
+  return [...OBJECT_TYPES].flatMap(([entity, types]) => (lists.every((list) => list.has(entity)) ? types : []));
+}
+
+interface Survey {
+  readonly places: Places;
+  readonly tags: TagUses;
+}
+
+function definitionsOf(id: string, info: PolicyInfo, actions: PolicyAction[], { places, tags }: Survey): PolicyDef[] {
+  const subjects = subjectsOf(info.actors);
+  if (subjects.owners?.some(({ of }) => of === 'CATALOG')) places.checkInstances();
+  const criteria = criteriaOf(info);
+  const placing = criteria
+    .filter(({ field }) => PLACE_FIELDS.has(field))
+    .map((criterion) => places.scopesOf(criterion));
+  const scopes: Scopes | undefined = placing.length > 0 ? placing.reduce(intersect) : undefined;
+  if (scopes && scopes.size > LIMITS.policyScopes)
+    throw new Inexact(`it names more than ${LIMITS.policyScopes} places`);
+  const names = scopes && [...scopes.keys()];
+  const wanted = criteria.filter(({ field }) => field === 'TAG').map((criterion) => tags.exactly(criterion, names));
+
+  let types: (NodeType | undefined)[] = typesOf(criteria) ?? [undefined];
+  // Reads and writes are of tables and views only, so they need no selector to keep to datasets.
+  const needsSelector = wanted.length > 1 || wanted[0]?.some(({ value }) => value !== undefined);
+  if (needsSelector && types.includes('TABLE') && actions.every(isDataAction)) types = [undefined];
+
+  const definitions = [...(scopes ?? [[]])].flatMap(([scope, path]) =>
+    types.flatMap((type): PolicyDef[] => {
+      const fitting = type ? actions.filter((action) => actionsOf(type).includes(action)) : actions;
+      if (fitting.length === 0 || (type && path && !places.canHold(path, type))) return [];
+      const definition = {
+        name: [`datahub_${id}`, type?.toLowerCase(), scope].filter(Boolean).join('_'),
+        comment: [info.displayName, info.description].filter(Boolean).join(': ') || undefined,
+        policyType: 'system_access_control' as const,
+        enabled: (info.state ?? 'ACTIVE') === 'ACTIVE',
+        content: compact({ actions: fitting, subjects, scope: scope === undefined ? undefined : describeScope(scope) }),
+        bindings: bindingsOf(wanted, type),
+      };
+      return [compact(definition)];
+    }),
+  );
+  if (definitions.length === 0) throw new Inexact('it can match no object here');
+  return definitions;
+}
+
+function addPolicy({ inventory }: Reading, { id, aspects, flawed, place: first }: Entity, survey: Survey): void {
+  const { info: given, place = first } = aspects.dataHubPolicyInfo ?? {};
+  const title = `The policy ${quote(typeof given?.displayName === 'string' ? given.displayName : id)}`;
+  try {
+    if (!given || flawed.length > 0) throw new Inexact('the files do not give all of it');
+    const json = unwrapUnions(given);
+    const { data: info, error } = PolicyInfo.safeParse(json);
+    if (!info)
+      throw new Inexact(
+        listed(
+          error.issues.map((issue) => flawOf(issue, json)),
+          3,
+        ),
+      );
+    if (info.type !== 'METADATA') throw new Inexact(`it is of type ${quote(info.type)}, which is about DataHub itself`);
+    const held = PRIVILEGES.filter(([needed]) => needed.every((privilege) => info.privileges.includes(privilege)));
+    if (held.length === 0) throw new Inexact('none of its privileges is an action here');
+    const actions = distinct(held.flatMap(([, actions]) => actions));
+    for (const definition of definitionsOf(id, info, actions, survey)) inventory.policies.push({ definition, place });
+
+    const mapped = held.flatMap(([privileges]) => privileges);
+    const unmapped = distinct(info.privileges).filter((privilege) => !mapped.includes(privilege));
+    if (unmapped.length > 0)
+      inventory.skip(
+        place,
+        `${title} is imported without the privileges that are no action here: ${listed(unmapped.map(quote), 4)}.`,
+      );
+    const types = criteriaOf(info).flatMap(({ field, values }) => (field === 'TYPE' ? values : []));
+    const foreign = distinct(types).filter((type) => !OBJECT_TYPES.has(type));
+    if (foreign.length > 0)
+      inventory.skip(
+        place,
+        `${title} is imported without the types that are no object here: ${listed(foreign.map(quote), 4)}.`,
+      );
+  } catch (error) {
+    if (!(error instanceof Inexact)) throw error;
+    inventory.skip(place, `${title} is not imported: ${error.message}.`);
+  }
+}
+
+export function addPolicies(reading: Reading, layout: Layout): void {
+  const policies = present(reading, 'dataHubPolicy');
+  if (policies.length === 0) return;
+  const survey = { places: new Places(reading, layout), tags: new TagUses(reading, layout) };
+  for (const policy of policies) addPolicy(reading, policy, survey);
+}

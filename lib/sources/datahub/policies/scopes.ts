@@ -1,0 +1,109 @@
+import { formatName, lineage, lineageOf } from '../../../model/names';
+import { quote } from '../../../model/values';
+import { isLeafType, type NodeType } from '../../../model/vocabulary';
+import type { ObjectPath } from '../../inventory';
+import { foldCase } from '../../spellings';
+import type { Layout, Spot } from '../layout';
+import type { Reading } from '../reading';
+import { catalogName, instanceOf, leafName, leafOf, parseUrn, urnKey } from '../urn';
+import { Inexact, type Criterion } from './info';
+
+/** The criteria that name places, each with the types of urn that it can name here. */
+export const PLACE_FIELDS: ReadonlyMap<string, readonly string[]> = new Map([
+  ['URN', ['dataset', 'mlModel']],
+  ['CONTAINER', ['container']],
+  ['DATA_PLATFORM_INSTANCE', ['dataPlatformInstance']],
+]);
+
+/** By full name. */
+export type Scopes = ReadonlyMap<string, ObjectPath>;
+
+function add<T>(lists: Map<string, T[]>, key: string, item: T): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+}
+
+/** Turns urns into scopes that hold the same entities here as the urns do in DataHub. */
+export class Places {
+  /** By the key of what holds them in DataHub. */
+  private readonly members = new Map<string, Spot[]>();
+  /** By each full name on their chain, in one letter case, as `sync` may join names that differ only in that. */
+  private readonly residents = new Map<string, Spot[]>();
+  private readonly settled = new Map<string, readonly ObjectPath[] | string>();
+
+  constructor(
+    private readonly reading: Reading,
+    { spots }: Layout,
+  ) {
+    for (const spot of spots) {
+      for (const key of spot.within) add(this.members, key, spot);
+      for (const name of lineage(spot.path)) add(this.residents, foldCase(name), spot);
+    }
+  }
+
+  private pathsOf(urn: string, key: string): ObjectPath[] {
+    const { options, entities } = this.reading;
+    const members = this.members.get(key) ?? [];
+    const instance = instanceOf(urn);
+    if (instance && members.length > 0)
+      return [...new Set(members.map(({ path }) => path.catalog))].map((catalog) => ({ catalog, schemas: [] }));
+    const own = members.filter(({ entity }) => entity.key === key).map(({ path }) => path);
+    if (own.length > 0 || entities.get(key)?.isRemoved) return own;
+    const known = options.known?.locate(key);
+    if (known) return [known];
+    // Under a catalog of the user's choosing, an urn of another platform or environment would name the wrong object.
+    if (options.catalog !== undefined) return [];
+    const leaf = leafOf(urn);
+    return leaf
+      ? [leafName(leaf)]
+      : instance
+        ? [{ catalog: catalogName(instance.platform, instance.instance), schemas: [] }]
+        : [];
+  }
+
+  /** The paths, or a clause that says why there are none. */
+  private settle(urn: string, key: string): readonly ObjectPath[] | string {
+    const paths = this.pathsOf(urn, key);
+    if (paths.length === 0) return `${quote(urn)} is no object of these files or of an earlier import`;
+    for (const name of paths.map(formatName)) {
+      const stranger = this.residents.get(foldCase(name))?.find(({ within }) => !within.includes(key));
+      if (stranger) return `${quote(urn)} is ${quote(name)} here, which also holds ${quote(stranger.entity.urn)}`;
+    }
+    return paths;
+  }
+
+  scopesOf({ field, values }: Criterion): Scopes {
+    const scopes = new Map<string, ObjectPath>();
+    for (const urn of values) {
+      if (!PLACE_FIELDS.get(field)?.includes(parseUrn(urn)?.type ?? ''))
+        throw new Inexact(`no scope holds just what its ${field} ${quote(urn)} matches`);
+      const key = urnKey(urn);
+      const paths = this.settled.get(key) ?? this.settle(urn, key);
+      this.settled.set(key, paths);
+      if (typeof paths === 'string') throw new Inexact(paths);
+      for (const path of paths) scopes.set(formatName(path), path);
+    }
+    return scopes;
+  }
+
+  /** Whether an object of this type can be in the scope. */
+  canHold(path: ObjectPath, type: NodeType): boolean {
+    if (path.leaf === undefined) return type !== 'CATALOG' || path.schemas.length === 0;
+    const own = this.reading.inventory.objects.get(formatName(path))?.type;
+    return own ? own === type : isLeafType(type);
+  }
+
+  /** Refuses if the owners of a catalog would be those of another instance too. */
+  checkInstances(): void {
+    for (const [key, members] of this.members) {
+      if (!members.some(({ entity }) => entity.key === key && entity.aspects.ownership) || !instanceOf(key)) continue;
+      this.scopesOf({ field: 'DATA_PLATFORM_INSTANCE', values: [key] });
+    }
+  }
+}
+
+/** What lies in both: of two scopes of which one holds the other, the inner. */
+export function intersect(a: Scopes, b: Scopes): Scopes {
+  const inside = (inner: Scopes, outer: Scopes): [string, ObjectPath][] =>
+    [...inner].filter(([name]) => lineageOf(name).some((above) => outer.has(above)));
+  return new Map([...inside(a, b), ...inside(b, a)]);
+}

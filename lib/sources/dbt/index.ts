@@ -1,0 +1,152 @@
+import { formatName } from '../../model/names';
+import { counted, quote } from '../../model/values';
+import type { LeafType } from '../../model/vocabulary';
+import { DEFAULT_SCHEMA } from '../datahub/urn';
+import { Inventory, type JsonDocument, type ObjectPath, type ReadOptions, type SourceObject } from '../inventory';
+import { foldCase } from '../spellings';
+import { Tally } from '../tally';
+import { projectsOf, refuse, type Project } from './artifacts';
+import { addDocumentedColumns, addListedColumns } from './columns';
+import { metaOf, scalarOf, tagsOf } from './labels';
+import { read, type Reading } from './reading';
+import { Group, Kind, Node, Relation } from './shapes';
+
+export { isDbt } from './artifacts';
+
+const RELATIONS: ReadonlySet<string> = new Set(['model', 'seed', 'snapshot', 'source']);
+const UNMAPPED = ['exposures', 'metrics', 'semantic_models', 'saved_queries', 'functions', 'disabled'] as const;
+
+const typeOf = (kind?: string | null): LeafType | undefined =>
+  kind ? (/view/i.test(kind) ? 'VIEW' : 'TABLE') : undefined;
+
+type Name = string | null | undefined;
+
+function pathOf({ catalog }: Reading, database: Name, schema: Name, leaf: string): ObjectPath {
+  const schemas = [database, schema].filter((part): part is string => Boolean(part));
+  return { catalog, schemas: schemas.length > 0 ? schemas : [DEFAULT_SCHEMA], leaf };
+}
+
+/** The entries that are relations in the warehouse, by id. */
+function relationsOf(reading: Reading): Map<string, Node> {
+  const { project, inventory, tally } = reading;
+  const nodes = new Map<string, Node>();
+  for (const [id, value] of project.entries) {
+    const place = `${project.file}, ${id}`;
+    const kind = read(reading, Kind, value, place)?.resource_type;
+    if (kind === undefined) continue;
+    if (!RELATIONS.has(kind)) {
+      tally.skip(place, `A node of type ${quote(kind)} is no table or view.`);
+      continue;
+    }
+    const node = read(reading, Node, value, place);
+    if (node?.config?.materialized === 'ephemeral')
+      inventory.skip(place, `${quote(node.name)} is ephemeral, so it is not in the warehouse.`);
+    else if (node?.config?.enabled === false) inventory.skip(place, `${quote(node.name)} is disabled.`);
+    else if (node) nodes.set(id, node);
+  }
+  return nodes;
+}
+
+/** The objects that the catalog has, by id. */
+function addCatalog(reading: Reading, nodes: ReadonlyMap<string, Node>): Map<string, SourceObject> {
+  const { project, inventory, tally } = reading;
+  const objects = new Map<string, SourceObject>();
+  if (!project.catalog) {
+    const reason = 'A manifest lists only the documented columns. Give catalog.json with it for all of them.';
+    inventory.warn(project.file, reason);
+    return objects;
+  }
+  const { file, relations, errors } = project.catalog;
+  for (const error of errors) inventory.warn(file, `dbt could not make the whole catalog: ${quote(error)}.`);
+  for (const [id, value] of relations) {
+    const place = `${file}, ${id}`;
+    if (!nodes.has(id)) {
+      tally.skip(place, 'The manifest has no table or view with this id.');
+      continue;
+    }
+    const relation = read(reading, Relation, value, place);
+    if (!relation) continue;
+    const { database, schema, name, type, comment } = relation.metadata;
+    const object = inventory.object(pathOf(reading, database, schema, name), place);
+    object.type = typeOf(type);
+    object.comment ||= comment || undefined;
+    addListedColumns(reading, object, relation.columns, place);
+    objects.set(id, object);
+  }
+  return objects;
+}
+
+function describe(reading: Reading, object: SourceObject, node: Node, place: string): void {
+  const { inventory, tally } = reading;
+  object.type ??= typeOf(node.config?.materialized);
+  object.comment = node.description || object.comment;
+  const meta = metaOf(node);
+  const owner = meta.has('owner') ? scalarOf('owner', meta.get('owner'), place, tally) : undefined;
+  if (owner !== undefined) object.owners.push({ kind: 'user', name: owner, type: 'DATAOWNER', place });
+  meta.delete('owner');
+  for (const tag of tagsOf(node, meta, place, tally)) object.tags.push(tag);
+  const group = node.config?.group || node.group;
+  if (group) object.in.push({ name: inventory.collection(group, 'DOMAIN', place).name, place });
+  addDocumentedColumns(reading, object, node.columns ?? {}, place);
+}
+
+function addNodes(reading: Reading): void {
+  const { project, inventory, tally } = reading;
+  const nodes = relationsOf(reading);
+  const listed = addCatalog(reading, nodes);
+  // A source often names a model's relation, and the catalog may have only one of the two ids.
+  const byFoldedName = new Map<string, SourceObject | undefined>();
+  for (const [name, object] of inventory.objects)
+    byFoldedName.set(foldCase(name), byFoldedName.has(foldCase(name)) ? undefined : object);
+
+  for (const [id, node] of nodes) {
+    const place = `${project.file}, ${id}`;
+    const path = pathOf(reading, node.database, node.schema, node.identifier || node.alias || node.name);
+    const known = listed.get(id) ?? byFoldedName.get(foldCase(formatName(path)));
+    if (known && formatName(known.path) !== formatName(path))
+      tally.matched(place, 'This table or view takes the name that it has in the warehouse.');
+    if (!known && project.catalog)
+      tally.warn(place, 'The catalog does not have this table or view, so only its documented columns are known.');
+    describe(reading, known ?? inventory.object(path, place), node, place);
+  }
+}
+
+function addGroups(reading: Reading): void {
+  const { project, inventory } = reading;
+  for (const [id, value] of Object.entries(project.manifest.groups ?? {})) {
+    const place = `${project.file}, ${id}`;
+    const group = read(reading, Group, value, place);
+    if (!group) continue;
+    const domain = inventory.collection(group.name, 'DOMAIN', place);
+    domain.comment = group.description || undefined;
+    const emails = [group.owner?.email ?? []].flat().filter(Boolean);
+    for (const name of emails.length > 0 ? emails : [group.owner?.name])
+      if (name) domain.owners.push({ kind: 'user', name, type: 'TECHNICAL_OWNER', place });
+  }
+}
+
+function readProject(project: Project, options: ReadOptions): Inventory {
+  const { file, name, manifest } = project;
+  const platform = manifest.metadata?.adapter_type || undefined;
+  const catalog =
+    options.catalog ??
+    platform ??
+    refuse(file, 'This manifest has no "metadata.adapter_type" to name the catalog after. Name the catalog yourself.');
+  const inventory = new Inventory('dbt', name === undefined ? 'dbt' : `dbt:${name}`);
+  const reading = { project, inventory, catalog, tally: new Tally() };
+  addGroups(reading);
+  addNodes(reading);
+  if (inventory.objects.size > 0) inventory.object({ catalog, schemas: [] }, file).platform = platform;
+  for (const key of UNMAPPED) {
+    const count = Object.keys(manifest[key] ?? {}).length;
+    if (count > 0)
+      inventory.skip(file, `${quote(key)} has ${counted(count, 'entry', 'entries')}, with no table or view.`);
+  }
+  reading.tally.addTo(inventory);
+  return inventory;
+}
+
+/** An inventory for each manifest among the documents, since each project is a source of its own. */
+export function readDbt(documents: readonly JsonDocument[], options: ReadOptions = {}): Inventory[] {
+  return projectsOf(documents).map((project) => readProject(project, options));
+}

@@ -1,0 +1,26 @@
+import type * as z from 'zod';
+import type { Inventory } from '../inventory';
+import { salvage } from '../salvage';
+import type { Tally } from '../tally';
+import type { Project } from './artifacts';
+
+/** One project while it is read. */
+export interface Reading {
+  readonly project: Project;
+  readonly inventory: Inventory;
+  readonly tally: Tally;
+  readonly catalog: string;
+}
+
+/** What can be read of an entry. What cannot may have held a tag, so the import then removes nothing. */
+export function read<T extends z.ZodType>(
+  { inventory }: Reading,
+  schema: T,
+  value: unknown,
+  place: string,
+): z.output<T> | undefined {
+  return salvage(schema, value, (flaw) => {
+    inventory.skip(place, `This cannot be read in full: ${flaw}. So the import removes nothing.`);
+    inventory.isPartial = true;
+  });
+}

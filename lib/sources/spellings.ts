@@ -1,0 +1,12 @@
+import { normalize } from '../model/names';
+
+/** The same for names that differ only in letter case. */
+export const foldCase = (name: string): string => normalize(name).toLowerCase();
+
+/** Gives what a name stands for among `names`: itself if it is there, else those that differ from it only in case. */
+export function spellingsAmong(names: Iterable<string>): (name: string) => readonly string[] {
+  const exact = new Set(names);
+  const folded = new Map<string, string[]>();
+  for (const name of exact) if (!folded.get(foldCase(name))?.push(name)) folded.set(foldCase(name), [name]);
+  return (name) => (exact.has(normalize(name)) ? [normalize(name)] : (folded.get(foldCase(name)) ?? []));
+}
