@@ -18,15 +18,15 @@ const ARROWS = {
   'lib/reports': { to: ['lib/model', 'lib/engine'] },
   'lib/library': { to: [...RULES, 'lib/reports'], isPure: true },
   'lib/operations': { to: ['lib/model', 'lib/engine', 'lib/store'] },
-  'lib/store': { to: RULES },
+  'lib/store': { to: RULES, typesFrom: ['lib/sources'] },
   'lib/auth': { to: ['lib/model', 'lib/changes', 'lib/store'] },
-  'lib/views': { to: [...RULES, 'lib/reports'] },
+  'lib/views': { to: [...RULES, 'lib/reports'], typesFrom: ['lib/sources'] },
   'lib/connectors': { to: ['lib/model'] },
   'lib/sources': { to: [...RULES, 'lib/connectors'] },
   'lib/targets': { to: [...RULES, 'lib/connectors'] },
   'lib/api': { to: ['lib', 'package.json'] },
   'lib/cli': { to: ['lib', 'package.json'] },
-  components: { to: ['lib/model', 'lib/engine'], typesFrom: ['lib/views', 'lib/api/rest/openapi'] },
+  components: { to: ['lib/model', 'lib/engine'], typesFrom: ['lib/views', 'lib/sources', 'lib/api/rest/openapi'] },
 };
 
 /** A pure folder runs in a browser as well as on the server. */

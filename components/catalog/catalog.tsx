@@ -1,10 +1,12 @@
 'use client';
 
-import { Database, Plus } from 'lucide-react';
+import { Database, Import, Plus } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
 import { useView } from '@/components/console/use-view';
 import { Opens } from '@/components/form/opens';
+import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Empty } from '@/components/ui/notice';
 import { Screen, Split } from '@/components/ui/screen';
@@ -15,12 +17,21 @@ import { Selection } from './selection';
 import { Tree } from './tree';
 
 function Top(): ReactNode {
+  const { pathTo } = useConsole();
   if (useView('children', { size: 1 }).data?.total !== 0) return <Contents />;
   return (
     <Card>
-      <Empty icon={Database} title="The catalog is empty">
-        Choose New object and give a table’s full name, such as lakehouse.finance.orders. Its catalog and schema come
-        with it.
+      <Empty
+        icon={Database}
+        title="The catalog is empty"
+        action={
+          <ButtonLink look="primary" icon={Import} href={pathTo('import')}>
+            Import your tables
+          </ButtonLink>
+        }
+      >
+        Import them from a sheet, dbt, DataHub, PostgreSQL or Trino. Or choose New object and give a table’s full name,
+        such as lakehouse.finance.orders. Its catalog and schema come with it.
       </Empty>
     </Card>
   );

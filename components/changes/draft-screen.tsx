@@ -33,7 +33,7 @@ interface ApplyProps {
   readonly onClose: () => void;
 }
 
-function ApplyDialog({ id, name, onClose, ...props }: ApplyProps): ReactNode {
+export function ApplyDialog({ id, name, onClose, ...props }: ApplyProps): ReactNode {
   const { metalake, actions, setDraft, refresh, pathTo } = useConsole();
   const router = useRouter();
   const propose = usePropose();
@@ -81,14 +81,22 @@ function ApplyDialog({ id, name, onClose, ...props }: ApplyProps): ReactNode {
   );
 }
 
-function DiscardButton({ id, name, intent }: { id: number; name: string; intent?: Intent }): ReactNode {
+interface DiscardProps {
+  readonly id: number;
+  readonly name: string;
+  readonly intent?: Intent;
+  /** The screen to go to afterwards. */
+  readonly leaveTo?: string;
+}
+
+export function DiscardButton({ id, name, intent, leaveTo = 'changes' }: DiscardProps): ReactNode {
   const { metalake, actions, setDraft, pathTo, refresh } = useConsole();
   const router = useRouter();
   const submit = async (): Promise<Result<unknown>> => {
     const result = await reaching(actions.discardDraft(metalake, id));
     if (result.failure) return result;
     setDraft(undefined);
-    router.push(pathTo('changes'));
+    router.push(pathTo(leaveTo));
     await refresh();
     return result;
   };

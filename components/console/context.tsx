@@ -3,6 +3,7 @@
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { createContext, type ReactNode, use, useRef, useState } from 'react';
 import type { AccountActions } from '@/components/account/actions';
+import type { ConnectionInput } from '@/lib/model/connections';
 import type { Result } from '@/lib/model/faults';
 import type { Pulse } from '@/lib/views/pulse';
 import type { Ref } from '@/lib/views/refs';
@@ -36,6 +37,9 @@ export interface Actions extends AccountActions {
   readonly rejectProposal: Action<[id: number, comment: string]>;
   readonly withdrawProposal: Action<[id: number]>;
   readonly draftUndo: Action<[how: 'revert' | 'restore', revision: number], number>;
+  readonly setDropping: Action<[importId: number, drops: boolean]>;
+  readonly saveConnection: Action<[name: string, input: ConnectionInput]>;
+  readonly deleteConnection: Action<[name: string]>;
   readonly draftUpload: Action<[{ file: string; text: string; force: boolean }], number>;
 }
 

@@ -1,10 +1,10 @@
 'use client';
 
-import { Building2, FileUp, FilePlus2, Lock } from 'lucide-react';
+import { Building2, FileUp, FilePlus2, Import, Lock } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { useForm, useWatch } from 'react-hook-form';
-import { metalakePath } from '@/components/console/paths';
+import { screenPath } from '@/components/console/paths';
 import { leave } from '@/components/console/shell';
 import { reaching } from '@/components/console/read';
 import { BundleFileField, withBundleFile } from '@/components/form/bundle-file';
@@ -29,6 +29,14 @@ const STARTS = [
     verb: 'Load the sample company',
     name: 'larkspur',
     text: 'A retailer with about 200 tables, 60 people, 20 policies and a few conflicts to mend.',
+  },
+  {
+    start: 'import',
+    Icon: Import,
+    title: 'Import your metadata',
+    verb: 'Create it, and import',
+    name: 'prod',
+    text: 'Tables, tags and owners from spreadsheets, dbt, DataHub, PostgreSQL or Trino.',
   },
   {
     start: 'empty',
@@ -69,7 +77,7 @@ function Starts({ taken, create }: WelcomeProps): ReactNode {
   const [file, setFile] = useState<File>();
 
   const send = async ({ start, name }: Values): Promise<Result<string>> => {
-    if (start === 'empty') return create({ name: name.trim() });
+    if (start === 'empty' || start === 'import') return create({ name: name.trim() });
     if (start === 'sample')
       return create({
         name: name.trim(),
@@ -81,9 +89,9 @@ function Starts({ taken, create }: WelcomeProps): ReactNode {
   };
   const submit = async (values: Values): Promise<Result<unknown>> => {
     const result = await reaching(send(values));
-    return result.failure
-      ? result
-      : new Promise(() => location.assign(new URL(metalakePath(result.value), location.href)));
+    if (result.failure) return result;
+    const path = screenPath(result.value, values.start === 'import' ? 'import' : '');
+    return new Promise(() => location.assign(new URL(path, location.href)));
   };
 
   return (
@@ -96,7 +104,7 @@ function Starts({ taken, create }: WelcomeProps): ReactNode {
           A metalake holds one organisation’s data, people, tags and policies. You can have several.
         </p>
       </div>
-      <div role="radiogroup" aria-label="How to begin" className="grid gap-3 sm:grid-cols-3">
+      <div role="radiogroup" aria-label="How to begin" className="grid gap-3 sm:grid-cols-2">
         {STARTS.map(({ start, Icon, title, text, name }) => (
           <label
             key={start}

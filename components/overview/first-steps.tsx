@@ -15,6 +15,7 @@ export function FirstSteps({ totals }: { totals: AnswerOf<'totals'> }): ReactNod
       text: 'Such as lakehouse.finance.orders.',
       to: 'Catalog',
       href: pathTo('catalog'),
+      or: { label: 'Import', href: pathTo('import') },
     },
     {
       done: (totals.roles ?? 0) > 0,
@@ -62,6 +63,11 @@ export function FirstSteps({ totals }: { totals: AnswerOf<'totals'> }): ReactNod
               <span className="mr-2 font-medium">{step.title}</span>
               <span className="text-muted">{step.text}</span>
             </p>
+            {!step.done && step.or && (
+              <ButtonLink small href={step.or.href}>
+                {step.or.label}
+              </ButtonLink>
+            )}
             {!step.done && (
               <ButtonLink small look={step === next ? 'primary' : 'quiet'} href={step.href}>
                 Go to {step.to.toLowerCase()}

@@ -41,6 +41,8 @@ export async function contextFor(
     drafts: () => store.drafts.list(actor, live),
     draft: (id) => store.drafts.open(actor, live, id),
     proposals: store.proposals.seenBy(actor, live),
+    imports: store.imports.seenBy(actor, live),
+    connections: () => store.connections.list(actor, live),
     hasPassword: (id) => hasPassword(metalake, id),
     credentials: (user) => credentialsOf(actor, metalake, user),
     securityLog: (query) => readSecurityLog(actor, metalake, query),

@@ -15,7 +15,7 @@ export const wholeNumber = z
   .meta({ type: 'integer' });
 
 /** A body past the limit is refused unread if it states its length, and else as soon as it gets there. */
-export async function textBody(request: Request, mostBytes: number): Promise<string> {
+export async function bytesBody(request: Request, mostBytes: number): Promise<Buffer<ArrayBuffer>> {
   const tooLarge = (): Refusal => new Refusal('invalid', `The body is larger than ${mostBytes / 2 ** 20} MiB.`);
   if (Number(request.headers.get('content-length')) > mostBytes) throw tooLarge();
   const chunks: Uint8Array[] = [];
@@ -24,8 +24,13 @@ export async function textBody(request: Request, mostBytes: number): Promise<str
     size += chunk.length;
     if (size > mostBytes) throw tooLarge();
   }
+  return Buffer.concat(chunks);
+}
+
+export async function textBody(request: Request, mostBytes: number): Promise<string> {
+  const bytes = await bytesBody(request, mostBytes);
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw new Refusal('invalid', 'The body is not UTF-8 text.');
   }

@@ -34,12 +34,14 @@ export interface Draft extends DraftHead, Rebased {
   readonly steps: readonly Step[];
 }
 
-const isAuthor = ({ user }: Rights, { authorId }: DraftHead): boolean => user !== undefined && user.id === authorId;
+type Authored = Pick<DraftHead, 'authorId'>;
 
-export const seesDraft = (rights: Rights, draft: DraftHead): boolean => rights.seesEveryone || isAuthor(rights, draft);
+const isAuthor = ({ user }: Rights, { authorId }: Authored): boolean => user !== undefined && user.id === authorId;
+
+export const seesDraft = (rights: Rights, draft: Authored): boolean => rights.seesEveryone || isAuthor(rights, draft);
 
 /** Whoever applies a draft answers for all its steps, so nobody but an owner may slip one into another's. */
-export const changesDraft = (rights: Rights, draft: DraftHead): boolean => rights.isOwner || isAuthor(rights, draft);
+export const changesDraft = (rights: Rights, draft: Authored): boolean => rights.isOwner || isAuthor(rights, draft);
 
 const MOVED = 'What it edits is no longer as it was then: it has changed live, or an earlier step was taken out.';
 

@@ -1,8 +1,11 @@
 import { readFile, stat } from 'node:fs/promises';
 import { loadBundle } from '../changes/load';
+import { parseOrRefuse } from '../model/definitions';
 import { isRefusal, Refusal, type Fault } from '../model/faults';
 import { LIMITS } from '../model/limits';
+import { SheetMapping } from '../model/sheet-mapping';
 import type { State } from '../model/state';
+import type { SourceFile } from '../sources';
 
 const WHY = new Map([
   ['ENOENT', 'There is no such file.'],
@@ -11,15 +14,37 @@ const WHY = new Map([
   ['ERR_ENCODING_INVALID_ENCODED_DATA', 'This is not UTF-8 text. Save it as UTF-8.'],
 ]);
 
-export async function readText(file: string): Promise<string> {
+async function reading<T>(file: string, read: () => Promise<T>): Promise<T> {
   try {
-    if ((await stat(file)).size > LIMITS.jsonBytes)
-      throw new Error(`The file is larger than ${LIMITS.jsonBytes / 2 ** 20} MiB.`);
-    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
+    return await read();
   } catch (error) {
     const { code = '', message } = error as NodeJS.ErrnoException;
     throw new Refusal('invalid', [{ message: WHY.get(code) ?? message, path: [], file }]);
   }
+}
+
+export const readText = (file: string): Promise<string> =>
+  reading(file, async () => {
+    if ((await stat(file)).size > LIMITS.jsonBytes)
+      throw new Error(`The file is larger than ${LIMITS.jsonBytes / 2 ** 20} MiB.`);
+    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
+  });
+
+/** The files of one import. Too many bytes are refused before any is read. */
+export async function readSourceFiles(names: readonly string[]): Promise<SourceFile[]> {
+  let size = 0;
+  for (const name of names) size += (await reading(name, () => stat(name))).size;
+  if (size > LIMITS.importBytes)
+    throw new Refusal('invalid', `The files of one import can have ${LIMITS.importBytes / 2 ** 20} MiB together.`);
+  const files: SourceFile[] = [];
+  for (const name of names) files.push({ name, bytes: await reading(name, () => readFile(name)) });
+  return files;
+}
+
+/** What the headers of sheets mean, as a JSON list. */
+export async function readMapping(file: string): Promise<SheetMapping> {
+  const text = await readText(file);
+  return reading(file, async () => parseOrRefuse(SheetMapping, JSON.parse(text)));
 }
 
 export async function loadFile(file: string, onto?: State): Promise<State> {

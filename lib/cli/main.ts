@@ -4,8 +4,10 @@ import { formatFault, isRefusal } from '../model/faults';
 import { registerAccess } from './commands/access';
 import { registerApply } from './commands/apply';
 import { registerCheck } from './commands/check';
+import { registerConnection } from './commands/connection';
 import { registerExport } from './commands/export';
 import { registerFindings } from './commands/findings';
+import { registerImport } from './commands/import';
 import { registerPlan } from './commands/plan';
 import { registerTest } from './commands/test';
 import { EXIT, warn } from './output';
@@ -21,7 +23,7 @@ const program = new Command('tagwarden')
 
 for (const register of [registerCheck, registerAccess, registerFindings, registerTest, registerPlan, registerServe])
   register(program);
-for (const register of [registerExport, registerApply]) register(program);
+for (const register of [registerExport, registerApply, registerImport, registerConnection]) register(program);
 
 // Standard error has nowhere to report that its own reader has left.
 process.stderr.on('error', () => {});

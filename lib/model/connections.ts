@@ -118,3 +118,15 @@ export function addressOf(login: Login): Address {
 
 /** The URL without its password, wherever in it that was typed. */
 export const safeUrl = (url: string): string => addressOf({ url }).url;
+
+/** A connection, as it may be shown. */
+export interface ConnectionSummary extends ShownLogin {
+  readonly name: string;
+  readonly kind: EngineKind;
+  /** Our name for the database, or for the one Trino catalog that the URL names. Absent: its own. */
+  readonly catalog?: string;
+}
+
+export interface ConnectionInput extends LoginInput {
+  readonly catalog?: string;
+}

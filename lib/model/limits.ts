@@ -55,6 +55,12 @@ export const LIMITS = {
   /** The files of one import, and their bytes all together. */
   importFiles: 1_000,
   importBytes: 256 * 2 ** 20,
+  /** Reports of imports in the console that are kept for one person in one metalake. The oldest goes first. */
+  keptImports: 20,
+  /** Connections of one metalake. */
+  connections: 100,
+  /** Columns that one live import reads. */
+  liveColumns: 5_000_000,
   /** How long a PostgreSQL server may stay silent before requests are answered with 503. */
   databaseSeconds: 3,
   /** A connection to PostgreSQL or Trino: its URL, the wait for its first answer, and for each statement. */

@@ -15,3 +15,7 @@ export function* planCsv({ plan }: Pick<Review, 'plan'>): Iterable<string> {
     }
   }
 }
+
+/** What an import had to say of its input. */
+export const notesCsv = (notes: Record<'kind' | 'place' | 'reason', string>[]): string =>
+  stringify(notes, { ...OPTIONS, header: true, columns: ['kind', 'place', 'reason'] });

@@ -9,12 +9,14 @@ import { notAMember, requireAdministrator, rightsIn, userOf, type Actor } from '
 import { Attempts } from './attempts';
 import { Bundles } from './bundles';
 import { checkName, commit, prepare, rehearse } from './commit';
+import { Connections } from './connections';
 import { Credentials } from './credentials';
 import { preferIndexes, type Database, type Snapshot, type Transaction } from './database';
 import { Drafts } from './drafts';
 import { headOf } from './heads';
 import { History } from './history';
 import { Identities } from './identities';
+import { Imports } from './imports';
 import { beginning, type Provenance } from './log';
 import { Proposals } from './proposals';
 import { PasswordLinks } from './password-links';
@@ -59,11 +61,13 @@ const missing = (name: string, known: readonly MetalakeSummary[] = []): Refusal 
 export class Store {
   readonly attempts: Attempts;
   readonly bundles: Bundles;
+  readonly connections: Connections;
   readonly credentials: Credentials;
   readonly drafts: Drafts;
   readonly history: History;
   readonly proposals: Proposals;
   readonly identities: Identities;
+  readonly imports: Imports;
   readonly passwordLinks: PasswordLinks;
   readonly secrets: Secrets;
   readonly securityLog: SecurityLog;
@@ -74,11 +78,13 @@ export class Store {
   constructor(private readonly database: Database) {
     this.attempts = new Attempts(database);
     this.bundles = new Bundles(database, this);
+    this.connections = new Connections(database, this);
     this.credentials = new Credentials(database);
     this.drafts = new Drafts(database);
     this.history = new History(database);
     this.proposals = new Proposals(database, this);
     this.identities = new Identities(database);
+    this.imports = new Imports(database, this);
     this.passwordLinks = new PasswordLinks(database);
     this.secrets = new Secrets(this.credentials);
     this.securityLog = new SecurityLog(database);

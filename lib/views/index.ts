@@ -30,6 +30,7 @@ import { counterexamples, guardrails, tests } from './checks';
 import { draft, drafts } from './drafts';
 import { future } from './future';
 import { history, revision } from './history';
+import { connections, importer, importGone, importNotes, importReport, imports, sources } from './imports';
 import { planEdits } from './plan/edits';
 import { planExplanations, planFacet, planPairs } from './plan/entries';
 import { planBroken, planCounterexamples, planFindings, planRisks, planSummary } from './plan/summary';
@@ -48,6 +49,7 @@ export const VIEWS = {
   ...{ credentials, securityLog },
   ...{ totals, tagCoverage, expiring, exposures },
   ...{ drafts, draft, history, revision, future },
+  ...{ importer, imports, importReport, importNotes, importGone, sources, connections },
   ...{ inbox, proposals, proposal, proposalProspect, requestProspect },
   ...{
     planSummary,

@@ -92,8 +92,8 @@ const QUESTIONS = [
   ...each(['toDecide', 'closed'], (box) => ({ box })),
 ];
 
-/** These two show accounts, which are no part of a state. `lib/auth` decides who sees them. */
-const { credentials, securityLog, ...OF_STATE } = VIEWS;
+/** These show what is no part of a state. `lib/auth` and `lib/store` decide who sees them. */
+const { imports, importReport, importNotes, importGone, connections, credentials, securityLog, ...OF_STATE } = VIEWS;
 
 /** With one draft and one proposal that the viewer may open, and seen live or through that draft. */
 function contextsOf(live, name) {

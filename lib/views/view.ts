@@ -7,9 +7,11 @@ import { knows, type PeopleFact } from '../changes/visible-definitions';
 import type { Task } from '../engine';
 import type { CredentialsSummary, SecurityPage, SecurityQuery } from '../model/accounts';
 import type { Change } from '../model/change';
+import type { ConnectionSummary } from '../model/connections';
 import type { Refusal } from '../model/faults';
 import type { HistoryPage, HistoryQuery } from '../model/history';
 import type { Id, State } from '../model/state';
+import type { ImportsSeen } from '../sources/report';
 
 /** What the browser is told of its own user, to choose what to draw. The views decide for themselves, by `rights`. */
 export interface Viewer {
@@ -71,6 +73,9 @@ export interface Context {
   drafts(): Promise<(DraftHead & { steps: number })[]>;
   draft(id: number): Promise<Draft>;
   readonly proposals: ProposalsSeen;
+  readonly imports: ImportsSeen;
+  /** Refuses anyone but the administrator and the metalake's owners. */
+  connections(): Promise<ConnectionSummary[]>;
   hasPassword(user: Id): Promise<boolean>;
   /** These two refuse a caller who may not see them. */
   credentials(user: string): Promise<CredentialsSummary>;

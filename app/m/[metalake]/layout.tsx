@@ -11,6 +11,7 @@ import * as account from './account/actions';
 import { deleteMetalake, write } from './actions';
 import * as drafting from './changes/actions';
 import * as proposing from './changes/proposal-actions';
+import * as importing from './import/actions';
 
 interface Props {
   readonly params: Promise<{ metalake: string }>;
@@ -29,7 +30,7 @@ export default async function MetalakeLayout({ params, children }: Props): Promi
     <ConsoleProvider
       metalake={opened.value.state.name}
       start={await pulseOf(opened.value)}
-      actions={{ write, deleteMetalake, ...account, ...drafting, ...proposing }}
+      actions={{ write, deleteMetalake, ...account, ...drafting, ...proposing, ...importing }}
     >
       <Shell metalakes={metalakes}>{children}</Shell>
     </ConsoleProvider>

@@ -25,7 +25,11 @@ export const ErrorReply = named(
   }),
 );
 
-export const ProposedReply = named('Proposed', success({ proposal: z.int() }), 'The id of the proposal that was sent.');
+export const ProposedReply = named(
+  'Proposed',
+  success({ proposal: z.int() }).loose(),
+  'The id of the proposal that was sent.',
+);
 
 const reach = { users: strings, objects: strings };
 const findings = z.array(z.object({ kind: z.string(), severity: z.string(), message: z.string(), ...reach }));

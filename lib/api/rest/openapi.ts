@@ -87,7 +87,13 @@ function operationOf(route: Route, section: string, convert: (schema: z.ZodType)
       ...parameters('query', route.query),
       ...(route.isOpen ? [] : [ROLES_PARAMETER]),
     ],
-    requestBody: body && { required: !body.safeParse({}).success, content: content(convert(body), route.takes) },
+    requestBody: body && {
+      required: !body.safeParse({}).success,
+      content: {
+        ...content(convert(body), route.takes),
+        ...(route.form && { 'multipart/form-data': { schema: convert(route.form) } }),
+      },
+    },
     responses: {
       ...(first && {
         200: { description: 'Success.', content: content(second ? { anyOf: [first, second] } : first, route.gives) },

@@ -28,6 +28,8 @@ export interface Description<Path extends string = string> {
   readonly gives?: readonly string[];
   /** A body that the handler reads by itself. */
   readonly upload?: z.ZodType;
+  /** The parts in which it also takes `multipart/form-data`. */
+  readonly form?: z.ZodType;
 }
 
 export interface Schemas<Params extends Shape, Query extends Shape, Body extends z.ZodType, Reply extends z.ZodType> {

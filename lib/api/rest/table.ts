@@ -4,6 +4,8 @@ import { BINDING_ROUTES } from './routes/bindings';
 import { BUNDLE_ROUTES } from './routes/bundle';
 import { DECISION_ROUTES } from './routes/decisions';
 import { COLLECTION_ROUTES } from './routes/collections';
+import { CONNECTION_ROUTES } from './routes/connections';
+import { IMPORT_ROUTES } from './routes/imports';
 import { METALAKE_ROUTES } from './routes/metalakes';
 import { OWNER_ROUTES } from './routes/owners';
 import { GROUP_ROUTES, USER_ROUTES } from './routes/people';
@@ -40,6 +42,7 @@ export const SECTIONS: Readonly<Record<string, readonly Route[]>> = {
   Owners: OWNER_ROUTES,
   Collections: COLLECTION_ROUTES,
   Bundle: BUNDLE_ROUTES,
+  Imports: [...IMPORT_ROUTES, ...CONNECTION_ROUTES],
   Proposals: PROPOSAL_ROUTES,
   Targets: TARGET_ROUTES,
   Tokens: TOKEN_ROUTES,

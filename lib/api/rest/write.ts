@@ -28,8 +28,14 @@ export function requireRevision(wanted: number | undefined, current = 0): void {
 }
 
 /** A whole plan can be gigabytes, so it is written as it is read. */
-export async function planReply(preview: Preview, signal: AbortSignal, shorten = false): Promise<Response> {
-  const plan = { code: 0, ...(await dryRunOf(preview, { signal, mostNames: shorten ? LIMITS.planNames : undefined })) };
+export async function planReply(
+  preview: Preview,
+  signal: AbortSignal,
+  shorten = false,
+  beside = {},
+): Promise<Response> {
+  const mostNames = shorten ? LIMITS.planNames : undefined;
+  const plan = { code: 0, ...beside, ...(await dryRunOf(preview, { signal, mostNames })) };
   const body = Readable.toWeb(Readable.from(reviewJsonLines(plan), { objectMode: false })) as ReadableStream;
   return new Response(body, { headers: { 'Content-Type': 'application/json' } });
 }
@@ -43,7 +49,8 @@ export const emptyPlan = ({ actor, request }: Pick<Call<''>, 'actor' | 'request'
     request.signal,
   );
 
-export const proposedReply = (proposal: number): Response => Response.json({ code: 0, proposal }, { status: 202 });
+export const proposedReply = (proposal: number, beside = {}): Response =>
+  Response.json({ code: 0, proposal, ...beside }, { status: 202 });
 
 /** How the history names a route, such as `PUT /tags/{tag}`. */
 export const routeName = ({ method, path }: Description): string =>

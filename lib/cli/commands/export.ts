@@ -15,8 +15,7 @@ interface Options {
 
 async function run({ metalake: named, output, json }: Options): Promise<void> {
   const client = new Client();
-  const metalake = named ?? (await client.onlyMetalake());
-  if (metalake === undefined) throw new Refusal('missing', `The server at ${client.url} has no metalake yet.`);
+  const metalake = await client.metalake(named);
   const bundle = await client.bundle<BundleDef>(metalake, ['metalake']);
   // A file named .json is read as JSON only.
   // Not at the top, where every command would wait for the YAML library.

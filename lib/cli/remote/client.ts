@@ -10,7 +10,8 @@ export const metalakeOption = (): Option =>
 
 export const SETTINGS_HELP = '\nTAGWARDEN_URL names the server, and TAGWARDEN_TOKEN is the token to send.';
 
-type Query = Readonly<Record<string, string | number | boolean | undefined>>;
+type Body = string | FormData;
+export type Query = Readonly<Record<string, string | number | boolean | undefined>>;
 
 /** A Tagwarden server, as TAGWARDEN_URL and TAGWARDEN_TOKEN name it. Whatever goes wrong is a Refusal. */
 export class Client {
@@ -38,15 +39,34 @@ export class Client {
     throw badInput(`The server has several metalakes: ${listed(names.map(quote))}. Choose one with --metalake.`);
   }
 
-  /** GETs the bundle, or PUTs `body`. The reply must have one of the fields `expected`. */
-  bundle<T>(metalake: string, expected: readonly (keyof T & string)[], query: Query = {}, body?: string): Promise<T> {
-    if (/^\.{0,2}$/.test(metalake)) throw badInput(`A metalake cannot be named ${quote(metalake)}.`);
-    const given = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
-    const path = `/${encodeURIComponent(metalake)}/bundle?${new URLSearchParams(given)}`;
-    return this.call(expected, body === undefined ? 'GET' : 'PUT', path, body);
+  /** `chosen`, or else the server's only one. */
+  async metalake(chosen: string | undefined): Promise<string> {
+    const metalake = chosen ?? (await this.onlyMetalake());
+    if (metalake === undefined) throw new Refusal('missing', `The server at ${this.url} has no metalake yet.`);
+    return metalake;
   }
 
-  private async call<T>(expected: readonly string[], method: string, path: string, body?: string): Promise<T> {
+  /** GETs the bundle, or PUTs `body`. The reply must have one of the fields `expected`. */
+  bundle<T>(metalake: string, expected: readonly (keyof T & string)[], query: Query = {}, body?: string): Promise<T> {
+    return this.within(metalake, body === undefined ? 'GET' : 'PUT', '/bundle', expected, query, body);
+  }
+
+  /** Calls any route of a metalake. The reply must have one of the fields `expected`. */
+  within<T>(
+    metalake: string,
+    method: string,
+    route: string,
+    expected: readonly (keyof T & string)[],
+    query: Query = {},
+    body?: Body,
+  ): Promise<T> {
+    if (/^\.{0,2}$/.test(metalake)) throw badInput(`A metalake cannot be named ${quote(metalake)}.`);
+    const given = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
+    const path = `/${encodeURIComponent(metalake)}${route}?${new URLSearchParams(given)}`;
+    return this.call(expected, method, path, body);
+  }
+
+  private async call<T>(expected: readonly string[], method: string, path: string, body?: Body): Promise<T> {
     const { status, text } = await this.send(method, path, body);
     const reply = parsed(text);
     if ([200, 202].includes(status) && isMapping(reply) && expected.some((field) => field in reply)) return reply as T;
@@ -60,7 +80,7 @@ export class Client {
     });
   }
 
-  private async send(method: string, path: string, body?: string): Promise<{ status: number; text: string }> {
+  private async send(method: string, path: string, body?: Body): Promise<{ status: number; text: string }> {
     try {
       const headers = { Authorization: `Bearer ${this.token}` };
       const response = await fetch(`${this.url}/api/metalakes${path}`, { method, headers, body, redirect: 'manual' });

@@ -1,0 +1,36 @@
+'use server';
+
+import { asId, asSecret, asText } from '@/lib/api/console';
+import { attempt } from '@/lib/api/failure';
+import { saveConnection as save } from '@/lib/api/imports/connections';
+import { type Actor, requireActor } from '@/lib/auth';
+import type { ConnectionInput } from '@/lib/model/connections';
+import type { Result } from '@/lib/model/faults';
+import { getStore, type Snapshot, type Store } from '@/lib/store';
+
+const watched = (
+  metalake: string,
+  route: string,
+  work: (store: Store, actor: Actor, live: Snapshot) => Promise<unknown>,
+): Promise<Result<void>> =>
+  attempt(async () => {
+    const actor = await requireActor();
+    const store = await getStore();
+    const live = await store.open(actor, asText(metalake));
+    await store.securityLog.watch(actor, metalake, route, () => work(store, actor, live));
+  });
+
+export async function saveConnection(metalake: string, name: string, input: ConnectionInput): Promise<Result<void>> {
+  return watched(metalake, 'connection', (_, actor, live) => save(actor, live, asSecret(name), input, {}));
+}
+
+export async function deleteConnection(metalake: string, name: string): Promise<Result<void>> {
+  return watched(metalake, 'connection', (store, actor, live) => store.connections.delete(actor, live, asText(name)));
+}
+
+/** Whether an import's draft also drops what has gone from its source. */
+export async function setDropping(metalake: string, id: number, drops: boolean): Promise<Result<void>> {
+  return watched(metalake, 'import', (store, actor, live) =>
+    store.imports.setDropping(actor, live, asId(id), drops === true),
+  );
+}

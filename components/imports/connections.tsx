@@ -1,0 +1,195 @@
+'use client';
+
+import { Database, Pencil, Plus, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
+import { reaching } from '@/components/console/read';
+import { Loaded, useView } from '@/components/console/use-view';
+import { SelectField, TextField, useValue } from '@/components/form/fields';
+import { FormDialog } from '@/components/form/form-dialog';
+import { Opens } from '@/components/form/opens';
+import { Badge } from '@/components/ui/badge';
+import { Empty } from '@/components/ui/notice';
+import { type ConnectionSummary, ENGINE_NAMES } from '@/lib/model/connections';
+import type { Result } from '@/lib/model/faults';
+import { quote } from '@/lib/model/values';
+import type { Choice } from './use-choice';
+
+type Keeping = 'encrypted' | 'variable' | 'none';
+
+const KEEPING = [
+  { value: 'encrypted', label: 'Kept here, encrypted' },
+  { value: 'variable', label: 'In a variable of the server' },
+  { value: 'none', label: 'None is needed' },
+];
+
+function PasswordFields({ isKept }: { isKept: boolean }): ReactNode {
+  const [keeping] = useValue<Keeping>('keeping');
+  return (
+    <div className="grid gap-4 sm:grid-cols-2">
+      <SelectField name="keeping" label="The password is" options={KEEPING} />
+      {keeping === 'encrypted' && (
+        <TextField
+          name="password"
+          label="Password"
+          type="password"
+          autoComplete="new-password"
+          placeholder={isKept ? 'Unchanged' : undefined}
+          hint="It is never shown again."
+        />
+      )}
+      {keeping === 'variable' && (
+        <TextField name="passwordVariable" label="Variable" placeholder="WAREHOUSE_PASSWORD" />
+      )}
+    </div>
+  );
+}
+
+interface DialogProps {
+  readonly old?: ConnectionSummary;
+  readonly taken?: readonly ConnectionSummary[];
+  readonly onSaved?: (name: string) => void;
+  readonly onClose: () => void;
+}
+
+function ConnectionDialog({ old, taken = [], onSaved, onClose }: DialogProps): ReactNode {
+  const { metalake, actions, refresh } = useConsole();
+  const initial = {
+    name: old?.name ?? '',
+    url: old?.url ?? '',
+    keeping: (old?.passwordVariable ? 'variable' : old?.hasPassword === false ? 'none' : 'encrypted') as Keeping,
+    password: '',
+    passwordVariable: old?.passwordVariable ?? '',
+    catalog: old?.catalog ?? '',
+  };
+  const submit = async ({
+    name,
+    url,
+    catalog,
+    keeping,
+    password,
+    passwordVariable,
+  }: typeof initial): Promise<Result<unknown>> => {
+    if (taken.some((other) => other.name === name))
+      return {
+        failure: {
+          kind: 'invalid',
+          faults: [{ path: ['name'], message: `There is a connection ${quote(name)} already.` }],
+        },
+      };
+    const secret = { encrypted: password ? { password } : {}, variable: { passwordVariable }, none: { password: '' } }[
+      keeping
+    ];
+    const result = await reaching(actions.saveConnection(metalake, name, { url, catalog, ...secret }));
+    if (!result.failure) onSaved?.(name.normalize());
+    await refresh();
+    return result;
+  };
+  return (
+    <FormDialog
+      title={old ? `Edit ${old.name}` : 'New connection'}
+      verb="Test and save"
+      initial={initial}
+      submit={submit}
+      onClose={onClose}
+    >
+      {!old && <TextField name="name" label="Name" placeholder="warehouse" />}
+      <TextField
+        name="url"
+        label="URL"
+        placeholder="postgresql://reader@db.example.com:5432/shop?sslmode=verify-full"
+        hint="For Trino, https://reader@trino.example.com:8443, with /CATALOG after it to read only one."
+      />
+      <PasswordFields isKept={old?.hasPassword ?? false} />
+      <TextField
+        name="catalog"
+        label="Catalog name"
+        placeholder="Optional"
+        hint="By default that of the database, or of Trino’s catalog."
+      />
+    </FormDialog>
+  );
+}
+
+function Manage({ connection, onDeleted }: { connection: ConnectionSummary; onDeleted: () => void }): ReactNode {
+  const { metalake, actions, refresh } = useConsole();
+  const { name } = connection;
+  const remove = async (): Promise<Result<unknown>> => {
+    const result = await reaching(actions.deleteConnection(metalake, name));
+    if (!result.failure) onDeleted();
+    await refresh();
+    return result;
+  };
+  return (
+    <>
+      <Opens label={`Edit ${name}`} icon={Pencil} iconOnly>
+        {(close) => <ConnectionDialog old={connection} onClose={close} />}
+      </Opens>
+      <Opens label={`Delete ${name}`} icon={Trash2} iconOnly>
+        {(close) => (
+          <FormDialog title={`Delete ${name}?`} verb="Delete" danger initial={{}} submit={remove} onClose={close}>
+            <p>Its address and password are forgotten. What was imported from it stays.</p>
+          </FormDialog>
+        )}
+      </Opens>
+    </>
+  );
+}
+
+export function Connections({ choice: { connection: chosen, change } }: { choice: Choice }): ReactNode {
+  const { isAdministrator } = useConsole().viewer;
+  const query = useView('connections', {});
+  const add = isAdministrator && (
+    <Opens label="New connection" icon={Plus}>
+      {(close) => (
+        <ConnectionDialog taken={query.data} onSaved={(connection) => change({ connection })} onClose={close} />
+      )}
+    </Opens>
+  );
+  const row = (connection: ConnectionSummary): ReactNode => {
+    const { name, kind, url } = connection;
+    return (
+      <div
+        key={name}
+        className="flex items-center rounded-lg border pr-2 hover:bg-raised/50 has-checked:border-accent has-checked:bg-accent/5"
+      >
+        <label className="flex min-w-0 flex-1 cursor-pointer items-center gap-3 px-3 py-2">
+          <input
+            type="radio"
+            name="connection"
+            className="accent-accent"
+            checked={name === chosen}
+            onChange={() => change({ connection: name })}
+          />
+          <span className="min-w-0 flex-1">
+            <span className="name mr-2 font-medium">{name}</span>
+            <Badge>{ENGINE_NAMES[kind]}</Badge>
+            <span className="name block text-xs text-muted">{url}</span>
+          </span>
+        </label>
+        {isAdministrator && (
+          <Manage connection={connection} onDeleted={() => name === chosen && change({ connection: '' })} />
+        )}
+      </div>
+    );
+  };
+  return (
+    <Loaded query={query}>
+      {(connections) =>
+        connections.length === 0 ? (
+          <Empty icon={Database} title="No connection yet" action={add}>
+            Read the schemas, tables and columns of a PostgreSQL database or of Trino. No row is ever read.
+            {!isAdministrator && ' Ask the server’s administrator to set one up.'}
+          </Empty>
+        ) : (
+          <>
+            <div role="radiogroup" aria-label="Connection" className="space-y-2">
+              {connections.map(row)}
+            </div>
+            {add}
+          </>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,88 @@
+'use client';
+
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { useConsole } from '@/components/console/context';
+import { ListCard, Row, Rows } from '@/components/console/lists';
+import { useListing, useView } from '@/components/console/use-view';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { count, moment } from '@/components/ui/format';
+import type { ImportHead } from '@/lib/sources/report';
+
+function Status({ of: { status, appliedAs } }: { of: ImportHead }): ReactNode {
+  if (status === 'applied') return <Badge tone="good">Revision {appliedAs}</Badge>;
+  if (status === 'draft') return <Badge tone="accent">Not applied</Badge>;
+  return <Badge>{status === 'unchanged' ? 'No change' : 'Discarded'}</Badge>;
+}
+
+export function RecentImports(): ReactNode {
+  const { pathTo } = useConsole();
+  const listing = useListing();
+  const query = useView('imports', { page: listing.params.page }, { fresh: true });
+  return (
+    <ListCard title="Recent imports" unsearched query={query} listing={listing} empty="None yet in the console.">
+      {(heads) => (
+        <Rows>
+          {heads.map((head) => (
+            <Row key={head.id}>
+              <div className="min-w-0 flex-1 py-1">
+                <Link
+                  href={pathTo('import', { import: String(head.id) })}
+                  prefetch={false}
+                  className="font-medium wrap-anywhere hover:text-accent hover:underline"
+                >
+                  {head.name}
+                </Link>
+                <p className="text-xs text-muted">
+                  <span className="name">{head.author}</span> · {moment(head.at)}
+                </p>
+              </div>
+              <Status of={head} />
+            </Row>
+          ))}
+        </Rows>
+      )}
+    </ListCard>
+  );
+}
+
+export function Sources({ onPick }: { onPick?: (source: string) => void }): ReactNode {
+  const listing = useListing();
+  const query = useView('sources', { page: listing.params.page });
+  return (
+    <ListCard
+      title="Sources"
+      unsearched
+      query={query}
+      listing={listing}
+      empty="Each source is listed here, with what it gave."
+    >
+      {(sources) => (
+        <Rows>
+          {sources.map(({ name, objects, tags, owners }) => (
+            <Row key={name}>
+              <div className="min-w-0 flex-1 py-1">
+                <p className="name font-medium">{name}</p>
+                <p className="text-xs text-muted">
+                  {count(objects, 'object')} · {count(tags, 'tag')} · {count(owners, 'owner')}
+                </p>
+              </div>
+              {onPick && (
+                <Button
+                  small
+                  look="quiet"
+                  aria-label={`Import as ${name}`}
+                  title="Import under this source’s name"
+                  onClick={() => onPick(name)}
+                >
+                  Use name
+                </Button>
+              )}
+            </Row>
+          ))}
+        </Rows>
+      )}
+    </ListCard>
+  );
+}

@@ -1,0 +1,108 @@
+'use client';
+
+import { Check, CircleCheck, Eye } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { VerdictNotice } from '@/components/authority/verdict';
+import { ApplyDialog, DiscardButton } from '@/components/changes/draft-screen';
+import { Plan } from '@/components/changes/plan/plan';
+import { PlanMoved, useSeenPlan } from '@/components/changes/plan/seen';
+import { useConsole } from '@/components/console/context';
+import { Loaded, useView } from '@/components/console/use-view';
+import { Opens } from '@/components/form/opens';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { moment } from '@/components/ui/format';
+import { Empty, Notice } from '@/components/ui/notice';
+import { Screen } from '@/components/ui/screen';
+import { listed } from '@/lib/model/values';
+import type { ImportHead } from '@/lib/sources/report';
+import type { Intent } from '@/lib/views/authority';
+import { Counts, Gone, Notes } from './report';
+
+function Outcome({ head: { status, appliedAs } }: { head: ImportHead }): ReactNode {
+  const { pathTo } = useConsole();
+  if (status === 'draft') return null;
+  if (status === 'discarded') return <Notice tone="neutral">This import was discarded, and changed nothing.</Notice>;
+  if (status === 'unchanged') {
+    return (
+      <Card>
+        <Empty icon={CircleCheck} title="Nothing to change">
+          The metalake already had all that could be imported from this source.
+        </Empty>
+      </Card>
+    );
+  }
+  return (
+    <Notice tone="neutral">
+      <p>This import was applied as revision {appliedAs}.</p>
+      <ButtonLink small className="text-ink" href={pathTo('changes', { revision: String(appliedAs) })}>
+        See it in the history
+      </ButtonLink>
+    </Notice>
+  );
+}
+
+function Report({ head }: { head: ImportHead }): ReactNode {
+  const { name, author, at, summary, mayChange } = head;
+  const { pathTo } = useConsole();
+  const draft = head.status === 'draft' ? head.draft : undefined;
+  const source = draft === undefined ? undefined : { draft };
+  const plan = useSeenPlan(source);
+  const isStale = Boolean(useView('draft', source && { id: source.draft, page: 1 }).data?.stale);
+  const intent: Intent | undefined = mayChange ? undefined : { to: 'metalake.own' };
+  const actions = draft !== undefined && (
+    <>
+      <ButtonLink icon={Eye} href={pathTo('changes', { draft: String(draft) })}>
+        Open as a draft
+      </ButtonLink>
+      <DiscardButton id={draft} name={name} intent={intent} leaveTo="import" />
+      <Opens
+        intent={intent}
+        label="Apply…"
+        look="primary"
+        icon={Check}
+        disabled={!plan.summary || plan.moved || isStale}
+      >
+        {(close) => plan.summary && <ApplyDialog id={draft} name={name} summary={plan.summary} onClose={close} />}
+      </Opens>
+    </>
+  );
+  return (
+    <Screen
+      title={name}
+      lead={
+        <>
+          By {author}, {moment(at)}, as <span className="name">{listed(summary.sources)}</span>.
+        </>
+      }
+      back={{ label: 'Import', href: pathTo('import') }}
+      actions={actions}
+    >
+      {source && <PlanMoved plan={plan} because="the live state or the draft" />}
+      {source && isStale && (
+        <Notice>
+          The live state has changed, and this import no longer fits. Discard it, and import the source again.
+        </Notice>
+      )}
+      {source && mayChange && <VerdictNotice of={source} />}
+      <Outcome head={head} />
+      <Counts counts={summary.counts} />
+      {summary.gone > 0 && <Gone head={head} onChanged={() => plan.markSeen()} />}
+      <Notes head={head} />
+      {source && <Plan source={source} />}
+    </Screen>
+  );
+}
+
+export function ReportScreen({ id }: { id: number }): ReactNode {
+  const { pathTo } = useConsole();
+  const query = useView('importReport', { id }, { fresh: true });
+  if (query.data && query.error?.failure.kind !== 'missing') return <Report head={query.data} />;
+  return (
+    <Screen title="Import" back={{ label: 'Import', href: pathTo('import') }}>
+      <Loaded query={query} framed>
+        {() => null}
+      </Loaded>
+    </Screen>
+  );
+}

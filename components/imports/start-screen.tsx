@@ -1,0 +1,174 @@
+'use client';
+
+import { ArrowRight, Lock } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { type FormEvent, type ReactNode, useId } from 'react';
+import { Lacks } from '@/components/authority/lacks';
+import { useConsole } from '@/components/console/context';
+import { Loaded, useView } from '@/components/console/use-view';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Input } from '@/components/ui/inputs';
+import { Empty, Notice } from '@/components/ui/notice';
+import { Screen } from '@/components/ui/screen';
+import { Segmented } from '@/components/ui/segmented';
+import { type Failure, formatFault } from '@/lib/model/faults';
+import { distinct, listed } from '@/lib/model/values';
+import { Connections } from './connections';
+import { Files } from './files';
+import { Mapping, useSheets } from './mapping';
+import { RecentImports, Sources } from './past';
+import { Stages } from './stages';
+import { type Choice, useChoice } from './use-choice';
+
+const FROM = [
+  { value: 'files', label: 'Files' },
+  { value: 'connection', label: 'Database' },
+] as const;
+
+const SHOWN_FAULTS = 8;
+
+function Naming({
+  choice,
+  of,
+  label,
+  hint,
+}: {
+  choice: Choice;
+  of: 'source' | 'catalog';
+  label: string;
+  hint: string;
+}): ReactNode {
+  const id = useId();
+  return (
+    <div className="min-w-0">
+      <label htmlFor={id} className="mb-1 block text-xs font-medium">
+        {label}
+      </label>
+      <Input
+        id={id}
+        className="name"
+        placeholder="Optional"
+        aria-describedby={`${id}-note`}
+        value={choice[of]}
+        onChange={(event) => choice.change({ [of]: event.target.value })}
+      />
+      <p id={`${id}-note`} className="mt-1 text-xs text-muted">
+        {hint}
+      </p>
+    </div>
+  );
+}
+
+function Failed({ failure: { faults, missing } }: { failure: Failure }): ReactNode {
+  const lines = distinct(faults.map(formatFault));
+  const more = lines.length - SHOWN_FAULTS;
+  return (
+    <Notice>
+      <p className="font-medium">Nothing was imported.</p>
+      <p>{lines.slice(0, SHOWN_FAULTS).join('\n') + (more > 0 ? `\nAnd ${more} more.` : '')}</p>
+      {missing && <Lacks lacks={missing.slice(0, 3)} />}
+    </Notice>
+  );
+}
+
+function NewImport({ choice }: { choice: Choice }): ReactNode {
+  const { viewer, pathTo, refresh } = useConsole();
+  const router = useRouter();
+  const { from, files, connection, progress, failure, excess } = choice;
+  const sheets = useSheets(choice);
+  const isChosen = from === 'files' ? files.length > 0 && !excess : connection !== '';
+  const submit = async (event: FormEvent): Promise<void> => {
+    event.preventDefault();
+    const id = await choice.start(sheets.mapping);
+    if (id === undefined) return;
+    router.push(pathTo('import', { import: String(id) }));
+    await refresh();
+  };
+  const switcher = (viewer.isOwner || viewer.isAdministrator) && (
+    <Segmented label="Import from" value={from} options={FROM} onChange={(from) => choice.change({ from })} />
+  );
+  return (
+    <fieldset disabled={progress !== undefined} className="min-w-0 space-y-4">
+      <Card title="What to import" actions={switcher} padded>
+        {from === 'files' ? <Files choice={choice} /> : <Connections choice={choice} />}
+      </Card>
+      {from === 'files' && <Mapping choice={choice} sheets={sheets} />}
+      {isChosen && (
+        <Card padded>
+          <form onSubmit={submit} className="space-y-4">
+            <div className="grid gap-4 sm:grid-cols-2">
+              <Naming
+                choice={choice}
+                of="source"
+                label="Source name"
+                hint="Importing under the same name again removes what it no longer gives. By default it is named after the file, project or connection."
+              />
+              <Naming
+                choice={choice}
+                of="catalog"
+                label="Catalog name"
+                hint="In place of the catalog that the source names or implies."
+              />
+            </div>
+            {failure && <Failed failure={failure} />}
+            <div className="flex items-center justify-end gap-4">
+              <p className="text-muted">Nothing changes until you apply the plan.</p>
+              <Button
+                type="submit"
+                look="primary"
+                icon={ArrowRight}
+                busy={progress !== undefined}
+                disabled={from === 'files' && sheets.isReading}
+              >
+                See the plan
+              </Button>
+            </div>
+          </form>
+        </Card>
+      )}
+    </fieldset>
+  );
+}
+
+export function StartScreen(): ReactNode {
+  const choice = useChoice();
+  const query = useView('importer', {});
+  const what =
+    choice.from === 'files'
+      ? listed(
+          choice.files.map(({ name }) => name),
+          3,
+        )
+      : choice.connection;
+  return (
+    <Screen
+      title="Import"
+      lead="Bring in tables, tags, owners and people. Importing a source again keeps them in step with it."
+    >
+      <Loaded query={query} framed>
+        {({ may }) => (
+          <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_20rem] 2xl:grid-cols-[minmax(0,1fr)_26rem]">
+            {may ? (
+              <NewImport choice={choice} />
+            ) : (
+              <Card>
+                <Empty icon={Lock} title="You lack a privilege to import">
+                  An import takes what the same edits would take by hand, such as EDIT_TAGS or EDIT_STRUCTURE on an
+                  object.
+                </Empty>
+              </Card>
+            )}
+            <div className="min-w-0 space-y-4">
+              <RecentImports />
+              <Sources onPick={may ? (source) => choice.change({ source }) : undefined} />
+            </div>
+          </div>
+        )}
+      </Loaded>
+      {choice.progress && (
+        <Stages what={what} uploads={choice.from === 'files'} progress={choice.progress} onCancel={choice.cancel} />
+      )}
+    </Screen>
+  );
+}

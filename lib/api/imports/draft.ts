@@ -1,0 +1,53 @@
+import { apply, loadSqlParser } from '../../changes';
+import { LIMITS } from '../../model/limits';
+import { listed } from '../../model/values';
+import { sync } from '../../sources';
+import type { ImportStage } from '../../sources/report';
+import { type Actor, getStore } from '../../store';
+import { type Input, inventoriesOf } from './input';
+
+export interface DraftOptions {
+  readonly source?: string;
+  readonly catalog?: string;
+  readonly signal: AbortSignal;
+  readonly onStage: (stage: ImportStage) => Promise<void>;
+}
+
+/** For the draft and the history. */
+export function importName({ files, connection }: Input): string {
+  const names = files.map(({ name }) => name);
+  const name = connection === undefined ? `Import ${listed(names, 3)}` : `Import from ${connection}`;
+  return name.length > LIMITS.nameLength ? 'Import' : name;
+}
+
+/** Reads the input into a draft and its report. Answers with the import's id. */
+export async function draftImport(
+  actor: Actor,
+  metalake: string,
+  input: Input,
+  options: DraftOptions,
+): Promise<number> {
+  const { source, signal, onStage } = options;
+  const store = await getStore();
+  await onStage('reading');
+  const inventories = await inventoriesOf(actor, await store.open(actor, metalake), input, options);
+
+  await onStage('comparing');
+  await loadSqlParser();
+  const live = await store.open(actor, metalake);
+  const { changes, ...report } = sync(live.state, inventories, { source });
+  // Kept with the report, so that dropping can be asked for once the list has been read, without the files.
+  const dropping = report.gone.some(({ keptBecause }) => keptBecause === undefined)
+    ? sync(apply(live.state, changes), inventories, { source, dropMissing: true }).changes
+    : [];
+
+  await onStage('checking');
+  signal.throwIfAborted();
+  return store.imports.create(actor, live, {
+    name: importName(input),
+    mapping: input.mapping,
+    report,
+    changes,
+    dropping,
+  });
+}

@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { loadSqlParser } from '../../changes';
+import { Refusal } from '../../model/faults';
+import { sync } from '../../sources';
+import type { ImportReport } from '../../sources/report';
+import { getStore } from '../../store';
+import type { NewProposal } from '../../store/proposals';
+import { flag } from '../request';
+import type { Call, Live, METALAKE, NoFields } from '../rest/route';
+import { planReply, proposedReply, requireRevision, WRITE_QUERY } from '../rest/write';
+import { importName } from './draft';
+import { inputOf, inventoriesOf, NAMING } from './input';
+
+export const IMPORT_QUERY = {
+  ...NAMING,
+  dropMissing: flag.describe('Drop the objects and columns that have gone from the source.'),
+  digest: z.string().optional().describe('Refuse it unless its changes are those of the dry run with this digest.'),
+  ...WRITE_QUERY,
+  shorten: flag.describe("Leave out a plan's lists if they are very long."),
+};
+
+/** What a dry run and a write both say in `import`. */
+export interface Imported extends ImportReport {
+  /** False if the metalake already says what the source does. */
+  readonly hasChanges: boolean;
+  readonly digest: string;
+}
+
+export async function postImport(
+  { actor, request, params, query }: Call<`${typeof METALAKE}/imports`, NoFields, typeof IMPORT_QUERY>,
+  opened: Live,
+): Promise<Response | { revision: number; import: Imported }> {
+  const { source, catalog, dropMissing, dryRun, propose, reason } = query;
+  const { metalake } = params;
+  const { signal } = request;
+  const store = await getStore();
+  const input = await inputOf(actor, opened, request);
+  const inventories = await inventoriesOf(actor, opened, input, { catalog, signal });
+  const message = query.message ?? importName(input);
+  await loadSqlParser();
+
+  // Worked out on the state that it is applied to, as reading may have taken a while.
+  let imported!: Imported;
+  let planned!: NewProposal;
+  const changes = ({ state, revision }: Live): NewProposal['changes'] => {
+    requireRevision(query.revision, revision);
+    if (planned?.atRevision === revision) return planned.changes;
+    const { changes, ...report } = sync(state, inventories, { source, dropMissing });
+    const digest = createHash('sha256').update(JSON.stringify(changes)).digest('base64url');
+    if (digest !== (query.digest ?? digest))
+      throw new Refusal('stale', 'The source has changed since its plan was made. Look at the plan again.');
+    imported = { ...report, hasChanges: changes.length > 0, digest };
+    planned = { changes, atRevision: revision, message, reason: propose ?? '' };
+    return changes;
+  };
+
+  if (dryRun || propose !== undefined) {
+    const preview = await store.preview(actor, metalake, changes);
+    if (dryRun) return planReply(preview, signal, query.shorten, { import: imported });
+    if (preview.refusal)
+      return proposedReply(await store.proposals.send(actor, metalake, planned), { import: imported });
+  }
+  const { revision } = await store.write(actor, metalake, changes, { route: 'POST /imports', message, reason });
+  return { revision, import: imported };
+}

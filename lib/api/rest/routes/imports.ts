@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { COUNTED } from '../../../sources';
+import { ImportForm, ImportJson } from '../../imports/input';
+import { IMPORT_QUERY, postImport } from '../../imports/rest';
+import { strings } from '../common-replies';
+import { METALAKE, named, read, success } from '../route';
+
+const Import = named(
+  'Import',
+  z.object({
+    sources: strings.describe('The names under which it is remembered.'),
+    hasChanges: z.boolean(),
+    digest: z.string().describe('Of its changes. Send it back as ?digest, with ?revision, to apply just this plan.'),
+    counts: z.record(z.enum(COUNTED), z.object({ read: z.int(), added: z.int(), removed: z.int() })),
+    notes: z.array(
+      z.object({ kind: z.enum(['skipped', 'warning', 'matched']), place: z.string(), reason: z.string() }),
+    ),
+    gone: z
+      .array(z.object({ fullName: z.string(), type: z.string(), keptBecause: z.string().optional() }))
+      .describe('What the source gave before and gives no longer. It is dropped only with ?dropMissing=true.'),
+  }),
+  'What an import read, skipped and found gone.',
+);
+
+export const IMPORT_ROUTES = [
+  read(
+    {
+      method: 'POST',
+      path: `${METALAKE}/imports`,
+      summary: 'Import files, or from a connection',
+      description:
+        'Sheets, dbt or DataHub files, recognised by their content, as one revision. What the source gave before and gives no longer is removed. A dry run and a proposal have "import" too.',
+      query: IMPORT_QUERY,
+      upload: ImportJson,
+      form: ImportForm,
+      reply: success({ revision: z.int(), import: Import }),
+    },
+    postImport,
+  ),
+];

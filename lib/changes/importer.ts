@@ -1,0 +1,20 @@
+import type { Task } from '../engine';
+import type { Rights } from './authority';
+import { hasOnMetalake, lacking, needOn } from './visibility';
+import { hasSomewhere } from './visible-definitions';
+
+const ON_METALAKE = ['MANAGE_USERS', 'MANAGE_GROUPS', 'CREATE_TAG', 'CREATE_POLICY', 'CREATE_ROLE'] as const;
+const ON_OBJECTS = ['EDIT_TAGS', 'EDIT_STRUCTURE', 'EDIT_OWNERS', 'EDIT_METADATA'] as const;
+
+/** Whether they could make any part of an import. Its changes are then judged as any write's are. */
+export function* mayImport(rights: Rights): Task<boolean> {
+  if (ON_METALAKE.some((privilege) => hasOnMetalake(rights, privilege))) return true;
+  for (const privilege of ON_OBJECTS) if (yield* hasSomewhere(rights, privilege)) return true;
+  return false;
+}
+
+export function* requireImporter(rights: Rights): Task<void> {
+  if (yield* mayImport(rights)) return;
+  const { state } = rights;
+  throw lacking('import', needOn(state, 'EDIT_TAGS'), needOn(state, 'EDIT_STRUCTURE'), needOn(state, 'MANAGE_USERS'));
+}

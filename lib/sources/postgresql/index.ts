@@ -1,0 +1,86 @@
+import { type PostgresSession, withPostgres } from '../../connectors/postgresql';
+import type { Login } from '../../model/connections';
+import { formatName } from '../../model/names';
+import { quote } from '../../model/values';
+import type { Inventory } from '../inventory';
+import { addTable, type ListedTable, type LiveOptions, requireFewColumns } from '../listing';
+
+const isRolledOut = (name: string): boolean => /^tagwarden_/.test(name);
+const OURS = "Tagwarden's own rollout made it.";
+
+export function whySchemaIsLeftOut(name: string): string | undefined {
+  if (name === 'information_schema' || name.startsWith('pg_')) return 'It is a system schema.';
+  return isRolledOut(name) ? OURS : undefined;
+}
+
+interface Commented {
+  readonly name: string;
+  readonly comment: string | null;
+}
+
+// `pg_catalog`, unlike `information_schema`, lists materialized views, and what the login has no privilege on.
+const DATABASE = `SELECT shobj_description(oid, 'pg_database') AS comment FROM pg_database WHERE datname = current_database()`;
+
+// Temporary schemas come and go with sessions, and would make two reports differ.
+const SCHEMAS = `SELECT nspname AS name, obj_description(oid, 'pg_namespace') AS comment FROM pg_namespace
+  WHERE nspname !~ '^pg_(toast|temp_)' ORDER BY 1`;
+
+const RELATIONS = `pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+  AND n.nspname = ANY ($1::name[]) AND c.relkind IN ('r', 'p', 'f', 'v', 'm')`;
+
+const COLUMN_COUNT = `SELECT coalesce(sum(c.relnatts), 0)::float8 AS count FROM ${RELATIONS} WHERE NOT c.relispartition`;
+
+const TABLES = `SELECT n.nspname AS schema, c.relname AS name, c.relkind IN ('v', 'm') AS "isView",
+    obj_description(c.oid, 'pg_class') AS comment,
+    (SELECT coalesce(json_agg(ARRAY[a.attname::text, format_type(a.atttypid, a.atttypmod), d.description] ORDER BY a.attnum), '[]')
+      FROM pg_attribute a
+      LEFT JOIN pg_description d ON d.objoid = c.oid AND d.classoid = 'pg_class'::regclass AND d.objsubid = a.attnum
+      WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped) AS columns
+  FROM ${RELATIONS} WHERE NOT c.relispartition ORDER BY 1, 2`;
+
+const PARTITIONS = `SELECT n.nspname AS schema, c.relname AS name, pg_partition_root(c.oid)::text AS root
+  FROM ${RELATIONS} WHERE c.relispartition ORDER BY 1, 2`;
+
+const LOGINS = `SELECT rolname AS name, shobj_description(oid, 'pg_authid') AS comment FROM pg_roles WHERE rolcanlogin ORDER BY 1`;
+
+async function readObjects(inventory: Inventory, session: PostgresSession, catalog: string): Promise<void> {
+  const { database, url } = session.address;
+  const [described] = await session.query<Commented>(DATABASE);
+  const top = inventory.object({ catalog, schemas: [] }, `database ${quote(database)}`);
+  Object.assign(top, { platform: 'postgres', comment: described?.comment ?? undefined });
+
+  const schemas: string[] = [];
+  for (const { name, comment } of await session.query<Commented>(SCHEMAS)) {
+    const [place, why] = [`schema ${quote(name)}`, whySchemaIsLeftOut(name)];
+    if (why) inventory.skip(place, why);
+    else inventory.object({ catalog, schemas: [name] }, place).comment = comment ?? undefined;
+    if (!why) schemas.push(name);
+  }
+
+  const [size] = await session.query<{ count: number }>(COLUMN_COUNT, [schemas]);
+  requireFewColumns(size?.count ?? 0, url);
+  for (const table of await session.query<ListedTable>(TABLES, [schemas])) addTable(inventory, catalog, table);
+
+  // As a table of its own, a partition would lack its parent's tags, and so its masks.
+  const partitions = await session.query<Record<'schema' | 'name' | 'root', string>>(PARTITIONS, [schemas]);
+  for (const { schema, name, root } of partitions)
+    inventory.skip(
+      formatName({ catalog, schemas: [schema], leaf: name }),
+      `It is a partition of ${root}, through which it is read.`,
+    );
+}
+
+/** One database as one catalog, and the server's login roles as users. */
+export function readPostgres(inventory: Inventory, login: Login, { catalog, signal }: LiveOptions): Promise<void> {
+  const read = async (session: PostgresSession): Promise<void> => {
+    // One snapshot, so that a migration under way is seen whole or not at all.
+    await session.query('BEGIN ISOLATION LEVEL REPEATABLE READ');
+    await readObjects(inventory, session, catalog ?? session.address.database);
+    for (const { name, comment } of await session.query<Commented>(LOGINS)) {
+      const place = `role ${quote(name)}`;
+      if (isRolledOut(name)) inventory.skip(place, OURS);
+      else inventory.user(name, place).comment = comment ?? undefined;
+    }
+  };
+  return withPostgres(login, read, { readOnly: true, signal });
+}

@@ -1,0 +1,48 @@
+import type { SheetDescription, SheetMapping } from '../model/sheet-mapping';
+import type { Note } from './inventory';
+import type { Gone, SyncResult } from './sync/result';
+
+/** What an import says of itself, beside its changes. */
+export type ImportReport = Omit<SyncResult, 'changes'>;
+
+/** What the server is doing for an import in the console. */
+export type ImportStage = 'reading' | 'comparing' | 'checking';
+
+export interface DescribedSheets {
+  readonly sheets: readonly SheetDescription[];
+  /** Under which they are described. */
+  readonly mapping: SheetMapping;
+}
+
+export interface ImportSummary extends Pick<SyncResult, 'sources' | 'counts'> {
+  readonly notes: Readonly<Record<Note['kind'], number>>;
+  readonly mapping: SheetMapping;
+  readonly gone: number;
+  /** How many of those that have gone can be dropped. */
+  readonly droppable: number;
+}
+
+/** An import in the console. */
+export interface ImportHead {
+  readonly id: number;
+  readonly name: string;
+  readonly author: string;
+  readonly at: number;
+  readonly summary: ImportSummary;
+  /** `unchanged`: it found nothing to change, and so has no draft. */
+  readonly status: 'unchanged' | 'draft' | 'applied' | 'discarded';
+  readonly draft?: number;
+  readonly appliedAs?: number;
+  /** Its draft drops what has gone. */
+  readonly drops: boolean;
+  readonly mayChange: boolean;
+}
+
+/** As with drafts: someone's own, or everyone's for those who see everyone. */
+export interface ImportsSeen {
+  /** The latest first. */
+  list(): Promise<ImportHead[]>;
+  one(id: number): Promise<ImportHead>;
+  notes(id: number): Promise<Note[]>;
+  gone(id: number): Promise<Gone[]>;
+}

@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { mayImport } from '../changes/importer';
+import type { Task } from '../engine';
+import type { Sourced, State } from '../model/state';
+import { walk } from '../model/tree';
+import { byName, listParams, matcher, pageNumber, paged } from './paging';
+import { view } from './view';
+
+const id = z.int32();
+
+export const importer = view('members', z.object({}), async ({ run, rights }) => ({
+  may: await run(mayImport(rights)),
+}));
+
+export const imports = view('members', z.object({ page: pageNumber }), async (context, { page }) =>
+  paged(await context.imports.list(), page, 8),
+);
+
+export const importReport = view('members', z.object({ id }), (context, asked) => context.imports.one(asked.id));
+
+export const importNotes = view(
+  'members',
+  z.object({ id, kind: z.enum(['skipped', 'warning', 'matched']), ...listParams }),
+  async (context, asked) => {
+    const matches = matcher(asked.q);
+    const notes = await context.imports.notes(asked.id);
+    const found = notes.filter(({ kind, place, reason }) => kind === asked.kind && matches(`${place} ${reason}`));
+    return paged(found, asked.page, 8);
+  },
+);
+
+export const importGone = view('members', z.object({ id, ...listParams }), async (context, asked) => {
+  const matches = matcher(asked.q);
+  const found = (await context.imports.gone(asked.id)).filter(({ fullName }) => matches(fullName));
+  return paged(found, asked.page, 8);
+});
+
+export const connections = view('members', z.object({}), (context) => context.connections());
+
+/** What one source gave that is still there. */
+interface Given {
+  readonly name: string;
+  objects: number;
+  tags: number;
+  owners: number;
+}
+
+function* sourcesIn({ catalogs }: State): Task<Given[]> {
+  const all = new Map<string, Given>();
+  const count = (what: 'objects' | 'tags' | 'owners', things: readonly Sourced[]): void => {
+    for (const { origins = [] } of things) {
+      for (const name of origins) {
+        const given = all.get(name) ?? { name, objects: 0, tags: 0, owners: 0 };
+        given[what]++;
+        all.set(name, given);
+      }
+    }
+  };
+  for (const object of walk(catalogs)) {
+    count('objects', [object]);
+    count('owners', object.owners);
+    for (const { tags } of [object, ...object.columns]) count('tags', tags);
+    yield;
+  }
+  return [...all.values()].sort(byName);
+}
+
+export const sources = view('members', z.object({ page: pageNumber }), async ({ state, run }, { page }) =>
+  paged(await run(sourcesIn(state)), page, 8),
+);
