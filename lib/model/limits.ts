@@ -69,6 +69,16 @@ export const LIMITS = {
   statementSeconds: 120,
   /** Rows in the answer to one statement on Trino. */
   trinoRows: 5_000_000,
+  /** The rules of one Trino target; and how many it can have before a rollout warns that they are slow. */
+  trinoRulesBytes: 64 * 2 ** 20,
+  quickTrinoRules: 10_000,
+  /** How long a rollout waits for another to finish with the rules file. */
+  rulesLockSeconds: 30,
+  /** How long `verify` waits for Trino to load the newest rules. */
+  trinoReloadSeconds: 10,
+  /** Beyond one for each decision: logins whose rows `verify` compares, and logins whose tables it lists. */
+  trinoSpareProbes: 200,
+  trinoSweptLogins: 1_000,
   /** Requests in one batch of checks; and in one that asks for explanations. */
   batchRequests: 10_000,
   explainedRequests: 100,

@@ -73,6 +73,8 @@ export interface Rollout {
   readonly viewSchemas?: readonly { readonly schema: string; readonly views: string }[];
   /** Trino: the whole rules file, the same text for the same access. The command writes it, beside Trino. */
   readonly rulesFile?: string;
+  /** Trino: these rules only let Tagwarden see the tables. Write them, do not count them as a rollout, and ask again. */
+  readonly isProvisional?: boolean;
 }
 
 /** A rollout, with what it was worked out from. */

@@ -28,6 +28,8 @@ export interface Intended {
   readonly tables: readonly IntendedTable[];
   /** Every login that a user maps to, in order, also those that may do nothing. */
   readonly logins: readonly string[];
+  /** Our names of the users who have each login. */
+  readonly usersOf: ReadonlyMap<string, readonly string[]>;
   /** Our users who have no login. */
   readonly skipped: readonly Skipped[];
   /** Where the mapping itself gives less access. The caller shows these beside a driver's own. */
@@ -97,7 +99,13 @@ export function* intendedAccess(
     found.sort((a, b) => byText(a.fullName, b.fullName)),
     reports,
   );
-  return { tables, logins: [...logins.usersOf.keys()].sort(byText), skipped: logins.skipped, reports };
+  return {
+    tables,
+    logins: [...logins.usersOf.keys()].sort(byText),
+    usersOf: logins.usersOf,
+    skipped: logins.skipped,
+    reports,
+  };
 }
 
 /** The first moment after `after` at which a policy that can reach the catalog starts or runs out. */

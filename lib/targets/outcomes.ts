@@ -26,7 +26,7 @@ interface Part {
   readonly access: Access;
 }
 
-const NO_ACCESS: Access = { read: false, write: false, filter: null, masks: new Map(), hidden: [] };
+export const NO_ACCESS: Access = { read: false, write: false, filter: null, masks: new Map(), hidden: [] };
 
 function split(parts: readonly Part[], by: UserSet, change: (access: Access) => Partial<Access>): readonly Part[] {
   if (!by) return parts;

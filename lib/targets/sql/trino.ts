@@ -1,7 +1,5 @@
+import { trinoName as identifier, trinoText as literal } from '../../connectors/trino';
 import type { Dialect, Kind } from './dialect';
-
-export const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
-export const literal = (value: string): string => `'${value.replaceAll("'", "''")}'`;
 
 const KINDS: readonly (readonly [RegExp, Kind])[] = [
   [/^(var)?char(\(\d+\))?$/, 'text'],

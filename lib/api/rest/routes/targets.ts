@@ -62,6 +62,10 @@ const Rollout = named(
     reports: z.array(z.strictObject(REPORT)),
     viewSchemas: z.array(z.strictObject({ schema: z.string(), views: z.string() })).optional(),
     rulesFile: z.string().optional().describe("The text of Trino's rules file."),
+    isProvisional: z
+      .boolean()
+      .optional()
+      .describe('The rules only let Tagwarden list the tables: ask again after them.'),
   }),
 );
 

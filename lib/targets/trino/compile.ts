@@ -1,0 +1,216 @@
+import { trinoText } from '../../connectors/trino';
+import { append, remember, type Task } from '../../engine';
+import { byText } from '../../model/names';
+import { counted, listed, quote } from '../../model/values';
+import type { Access, Audience, Intended } from '../intended';
+import type { Drift } from '../target';
+import { type EngineTable, groupBy } from './catalog';
+import { digest, identitiesFor, RESERVED } from './identities';
+import { type Limits, limitsOf } from './limits';
+import { match, type Matching, type Pair } from './match';
+import { anyNewUser, anyOf, exactly } from './patterns';
+import { NO_ROWS, type Part, type Rule } from './rules';
+
+export interface Compiled extends Matching {
+  readonly part: Part;
+  /** Of the access that the rules give. */
+  readonly fingerprint: string;
+}
+
+/** Logins, and the tables on which they have one and the same decision. */
+interface Group {
+  readonly audience: Audience;
+  readonly pairs: [Pair, ...Pair[]];
+  /** On the first of them. */
+  readonly access: Access;
+  readonly limits: Limits;
+}
+
+/** Columns that connectors add and do not list, which hold a row's raw text or its partition's values. */
+const RAW_COLUMNS = ['$partition', '$path', '_key', '_message', '_source', '_value'];
+
+/** Logins in one CASE that turns a login back into a user's name. */
+const CASE_LENGTH = 100;
+
+/** Tagwarden's own names get no user's access. */
+export const isOurs = (name: string, login: string): boolean => name === login || name.startsWith(RESERVED);
+
+/** The one user who has a login. */
+export function userOf({ usersOf }: Intended, login: string): string | undefined {
+  const [user, other] = usersOf.get(login) ?? [];
+  return other === undefined ? user : undefined;
+}
+
+/** The logins in lists, each with the SQL for its user's name. Trino's `current_user` is the login, even in another's environment. */
+function byUserSql(intended: Intended, logins: readonly string[]): [logins: readonly string[], user?: string][] {
+  const kindOf = (login: string): string => {
+    const user = userOf(intended, login);
+    return user === undefined ? 'shared' : user === login ? 'same' : 'renamed';
+  };
+  const kinds = groupBy(logins, kindOf);
+  const lists: ReturnType<typeof byUserSql> = [[kinds.get('same') ?? [], 'current_user'], [kinds.get('shared') ?? []]];
+  const renamed = kinds.get('renamed') ?? [];
+  for (let from = 0; from < renamed.length; from += CASE_LENGTH) {
+    const some = renamed.slice(from, from + CASE_LENGTH);
+    const cases = some.map((login) => `WHEN ${trinoText(login)} THEN ${trinoText(userOf(intended, login) ?? '')}`);
+    lists.push([some, `CAST(CASE current_user ${cases.join(' ')} END AS varchar)`]);
+  }
+  return lists.filter(([{ length }]) => length > 0);
+}
+
+function bodyOf({ columns }: Pair, { read, write }: Access, limits: Limits, filterUser: string): Rule {
+  const { filter, masks, denied } = limits;
+  const raw = masks.size + denied.length > 0 ? RAW_COLUMNS.filter((name) => !columns.has(name)) : [];
+  const rules = [
+    ...[...masks].map(([name, mask]) => ({ name, mask })),
+    ...[...new Set([...denied, ...raw])].map((name) => ({ name, allow: false })),
+  ];
+  return {
+    privileges: [...(read ? ['SELECT'] : []), ...(write ? ['INSERT', 'UPDATE', 'DELETE'] : [])],
+    ...(filter !== undefined && { filter }),
+    ...(limits.filtersOnDenied && { filter_environment: { user: filterUser } }),
+    ...(rules.length > 0 && { columns: rules.sort((a, b) => byText(a.name, b.name)) }),
+  };
+}
+
+/** A rule covers each of its tables in each of its schemas, so schemas share one only if they have the same tables. */
+function placesOf(tables: readonly EngineTable[]): Rule[] {
+  const schemas = new Map<string, string[]>();
+  for (const [schema, inside] of groupBy(tables, ({ schema }) => schema)) {
+    append(schemas, anyOf(inside.map(({ name }) => name)), schema);
+  }
+  return [...schemas].map(([table, names]) => ({ schema: anyOf(names), table }));
+}
+
+/** What Trino does with a decision, though the rules say it as it is. Each has a report for all its tables together. */
+const QUIRKS: readonly (readonly [applies: (pair: Pair, access: Access, limits: Limits) => boolean, words: string])[] =
+  [
+    [
+      (_, { write }, { masks }) => write && masks.size > 0,
+      'Trino refuses every write by a user for whom a column is masked',
+    ],
+    [
+      (_, { write }, { filter }) => write && filter !== undefined,
+      'Trino refuses UPDATE and MERGE by a user whose rows are filtered, and keeps INSERT and DELETE to those rows',
+    ],
+    [
+      (_, { write }, { denied }) => write && denied.length > 0,
+      'Trino shows the names of hidden columns to a user who may write, and refuses their SELECT *',
+    ],
+  ];
+
+const VIEWS =
+  "A SECURITY DEFINER view skips the filters and masks of its tables, and works only if first.json gives its owner GRANT_SELECT on them; a SECURITY INVOKER view needs the user's own access to them";
+
+const noteOn = (words: string, tables: ReadonlySet<string>, what: string): string =>
+  `${words}. This concerns ${counted(tables.size, what)}: ${listed([...tables].map(quote), 3)}.`;
+
+function* groupsOf(pairs: readonly Pair[], filterUser: string, reports: Drift[]): Task<Group[]> {
+  const groups = new Map<string, Group>();
+  const quirks = new Map<string, Set<string>>();
+  for (const pair of pairs) {
+    const object = pair.ours.fullName;
+    const losers = new Map<string, (readonly string[])[]>();
+    for (const access of pair.ours.outcomes) {
+      const { audience } = access;
+      const limits = limitsOf(pair, access, 'current_user');
+      const key = `${audience.id} ${JSON.stringify(bodyOf(pair, access, limits, filterUser))}`;
+      const group = groups.get(key);
+      if (group) group.pairs.push(pair);
+      else groups.set(key, { audience, access, limits, pairs: [pair] });
+      for (const loss of limits.losses) append(losers, loss, audience.logins);
+      for (const [applies, words] of QUIRKS)
+        if (applies(pair, access, limits)) remember(quirks, words, () => new Set()).add(object);
+    }
+    for (const [message, logins] of losers) reports.push({ severity: 'error', message, object, logins: logins.flat() });
+    yield;
+  }
+  for (const [words, tables] of quirks) reports.push({ severity: 'warning', message: noteOn(words, tables, 'table') });
+  return [...groups.values()];
+}
+
+/** The note that a rollout gives on the views that someone may read. `verify` tells which kind each one is. */
+export function viewsNote({ pairs }: Matching): string | undefined {
+  const views = pairs.map(({ ours }) => ours).filter(({ type, outcomes }) => type === 'VIEW' && outcomes.length > 0);
+  return views.length > 0 ? noteOn(VIEWS, new Set(views.map(({ fullName }) => fullName)), 'view') : undefined;
+}
+
+/** No two rules for users match the same login and table, so their order means nothing. The last rule refuses the rest. */
+export function* compile(
+  intended: Intended,
+  engineTables: readonly EngineTable[],
+  { catalog, login }: Pick<Part, 'catalog' | 'login'>,
+): Task<Compiled> {
+  const identities = identitiesFor(catalog);
+  const whole = { catalog: exactly(catalog) };
+  const matching = yield* match(intended.tables, engineTables);
+  const reports = [...matching.reports];
+  const groups = yield* groupsOf(matching.pairs, identities.filter, reports);
+
+  const rules: Rule[] = [];
+  const patterns = new Map<Audience, string | false>();
+  const patternOf = (logins: readonly string[]): string | false => {
+    const theirs = logins.filter((name) => !isOurs(name, login));
+    return theirs.length > 0 && anyOf(theirs);
+  };
+  for (const { audience, access, limits, pairs } of groups) {
+    const places = placesOf(pairs.map(({ theirs }) => theirs));
+    const add = (user: string | false, limits: Limits): void => {
+      const body = bodyOf(pairs[0], access, limits, identities.filter);
+      if (user !== false) for (const place of places) rules.push({ user, ...whole, ...place, ...body });
+    };
+    if (!limits.usesUser)
+      add(
+        remember(patterns, audience, () => patternOf(audience.logins)),
+        limits,
+      );
+    for (const [logins, user] of limits.usesUser ? byUserSql(intended, audience.logins) : []) {
+      add(patternOf(logins), limitsOf(pairs[0], access, user));
+      if (user !== undefined) continue;
+      const tables = new Set(pairs.map(({ ours }) => ours.fullName));
+      const words =
+        'A login that users share has no current_user, so a filter with it shows no rows, and a mask gives NULL';
+      reports.push({ severity: 'error', logins, message: noteOn(words, tables, 'table') });
+    }
+    yield;
+  }
+
+  const loginsOf = (chosen: readonly Group[]): Set<string> => {
+    const logins = new Set<string>();
+    for (const audience of new Set(chosen.map(({ audience }) => audience)))
+      for (const name of audience.logins) logins.add(name);
+    return logins;
+  };
+  const [users, writers] = [loginsOf(groups), loginsOf(groups.filter(({ access }) => access.write))];
+  for (const name of users) {
+    if (!isOurs(name, login)) continue;
+    const message = `Tagwarden itself uses the login ${quote(name)}, so it gets no user's access. Give the two different logins.`;
+    reports.push({ severity: 'error', message, logins: [name] });
+  }
+  const allowing = (allow: string, user: string | false): Rule[] => (user === false ? [] : [{ user, ...whole, allow }]);
+  const catalogs = [
+    ...allowing('read-only', anyOf([login, identities.reader, identities.filter, identities.viewer])),
+    ...allowing('read-only', patternOf([...users].filter((name) => !writers.has(name)))),
+    ...allowing('all', patternOf([...writers])),
+    { ...whole, allow: 'none' },
+  ];
+  const views = matching.pairs.filter(({ ours }) => ours.type === 'VIEW').map(({ theirs }) => theirs);
+  const tables = [
+    { user: identities.reader, ...whole, privileges: ['SELECT'] },
+    { user: anyOf([login, identities.filter]), ...whole, ...NO_ROWS },
+    ...placesOf(views).map((place) => ({ user: identities.viewer, ...whole, ...place, ...NO_ROWS })),
+    ...rules,
+    { ...whole, privileges: [] },
+  ];
+  const fingerprint = digest(JSON.stringify([catalogs, tables]));
+  const { reader, viewer, stranger } = identities;
+  const acted = [
+    reader,
+    viewer,
+    stranger,
+    identities.version(fingerprint),
+    ...intended.logins.filter((name) => !isOurs(name, login)),
+  ];
+  const impersonation = [{ original_user: exactly(login), new_user: anyNewUser(acted), allow: true }];
+  return { ...matching, reports, fingerprint, part: { catalog, login, catalogs, tables, impersonation } };
+}

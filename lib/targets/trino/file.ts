@@ -1,0 +1,238 @@
+import { mkdir, open, readdir, readFile, realpath } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { lock } from 'proper-lockfile';
+import writeFileAtomic from 'write-file-atomic';
+import * as z from 'zod';
+import { isRefusal, Refusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
+import { quote } from '../../model/values';
+import { digest } from './identities';
+import { closedPart, compose, originOf, type OwnRules, partIn, partShape, printRules, rulesShape } from './rules';
+
+/*
+ * Trino reads one file, which several targets and the operator share. It is made from the folder beside it,
+ * `<file>.d`: a `catalog-….json` for each target, and the operator's `first.json` and `rest.json`.
+ */
+
+const entryShape = z.object({
+  metalake: z.string(),
+  target: z.string(),
+  revision: z.number(),
+  at: z.number(),
+  part: partShape,
+});
+type Entry = z.output<typeof entryShape>;
+
+export interface Installment {
+  readonly metalake: string;
+  /** The target's name. */
+  readonly target: string;
+  /** What the rules were made from: a revision, and a time by the server's clock. */
+  readonly revision: number;
+  readonly at: number;
+  /** `Rollout.rulesFile`. */
+  readonly rulesFile: string;
+}
+
+export interface Written {
+  /** False if the file was already as it should be. */
+  readonly changed: boolean;
+  /** What the operator must be told, such as where rules that were not ours have gone. */
+  readonly notes: readonly string[];
+}
+
+const ENTRY = /^catalog-\w+\.json$/;
+const folderOf = (file: string): string => `${file}.d`;
+const entryFile = (file: string, catalog: string): string => join(folderOf(file), `catalog-${digest(catalog)}.json`);
+const isClosed = ({ part }: Entry): boolean =>
+  JSON.stringify(part) === JSON.stringify(partShape.parse(closedPart(part)));
+
+const unlessMissing = (error: NodeJS.ErrnoException): undefined | Promise<never> =>
+  error.code === 'ENOENT' ? undefined : Promise.reject(error);
+const textOf = (file: string): Promise<string | undefined> => readFile(file, 'utf8').catch(unlessMissing);
+
+/** What the text holds, or a clause that says why it does not fit. */
+function parsed<T>(shape: z.ZodType<T>, text: string): T | string {
+  try {
+    const { data, error } = shape.safeParse(JSON.parse(text));
+    const [issue] = error?.issues ?? [];
+    if (issue?.code === 'unrecognized_keys')
+      return `it has the section ${quote(issue.keys[0])}, which Tagwarden cannot keep`;
+    return data ?? `${issue?.path.length ? quote(issue.path.join('.')) : 'it'} is not as Trino's rules have it`;
+  } catch {
+    return 'it is not JSON';
+  }
+}
+
+async function read<T extends object>(shape: z.ZodType<T>, file: string): Promise<T | undefined> {
+  const text = await textOf(file);
+  const value = text === undefined ? undefined : parsed(shape, text);
+  if (typeof value === 'string') throw new Refusal('invalid', `Cannot use ${quote(file)}: ${value}.`);
+  return value;
+}
+
+/** Whole or not at all, with the mode and owner that the file had, and on the disk when it returns. */
+async function write(file: string, text: string): Promise<void> {
+  await writeFileAtomic(file, text);
+  if (process.platform === 'win32') return;
+  const folder = await open(dirname(file), 'r');
+  await folder.sync().finally(() => folder.close());
+}
+
+const entryFiles = async (file: string): Promise<string[]> =>
+  ((await readdir(folderOf(file)).catch(unlessMissing)) ?? [])
+    .filter((name) => ENTRY.test(name))
+    .sort()
+    .map((name) => join(folderOf(file), name));
+
+async function readOwn(file: string): Promise<OwnRules> {
+  const [first, rest] = await Promise.all(
+    ['first.json', 'rest.json'].map((name) => read(rulesShape, join(folderOf(file), name))),
+  );
+  return { first, rest };
+}
+
+async function readEntries(file: string): Promise<Entry[]> {
+  return (await Promise.all((await entryFiles(file)).map((name) => read(entryShape, name)))).flatMap(
+    (entry) => entry ?? [],
+  );
+}
+
+/** Waits for other rollouts to the same file. The lock of one that was killed runs out by itself. */
+async function locked(
+  path: string,
+  work: (file: string, assertHeld: () => void) => Promise<Written>,
+): Promise<Written> {
+  try {
+    const file = (await realpath(path).catch(unlessMissing)) ?? path;
+    let isLost = false;
+    const release = await lock(file, {
+      realpath: false,
+      stale: LIMITS.rulesLockSeconds * 500,
+      retries: { retries: LIMITS.rulesLockSeconds * 10, factor: 1, minTimeout: 100 },
+      onCompromised: () => (isLost = true),
+    });
+    const assertHeld = (): void => {
+      if (isLost) throw new Refusal('unavailable', `Another rollout took over the lock on ${quote(path)}. Try again.`);
+    };
+    return await work(file, assertHeld).finally(() => isLost || release());
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (isRefusal(error) || !code) throw error;
+    const cause = code === 'ELOCKED' ? 'another rollout holds its lock' : message;
+    throw new Refusal('unavailable', `Cannot write the rules file ${quote(path)}: ${cause}.`);
+  }
+}
+
+/** Nothing that a person wrote is lost: the rules from before the first rollout stay in force, and later edits are kept aside. */
+async function keepForeign(file: string, text: string | undefined, isFirst: boolean): Promise<string[]> {
+  const rules = text?.trim() ? parsed(rulesShape, text) : undefined;
+  if (isFirst && typeof rules === 'string') {
+    throw new Refusal('invalid', `${quote(file)} was not written by Tagwarden, and is left as it is: ${rules}.`);
+  }
+  await mkdir(folderOf(file), { recursive: true });
+  const origin = typeof rules === 'object' ? originOf(rules) : 'edited';
+  if (text === undefined || rules === undefined || origin === 'ours') return [];
+  const rest = join(folderOf(file), 'rest.json');
+  if (isFirst && origin === 'foreign' && ((await textOf(rest)) ?? text) === text) {
+    await write(rest, text);
+    return [
+      `The rules that were in ${quote(file)} are now in ${quote(rest)}. They still hold for the catalogs that no target covers.`,
+    ];
+  }
+  const copy = join(folderOf(file), `edited-${digest(text)}.json`);
+  await write(copy, text);
+  return [
+    `${quote(file)} was changed by hand. That is undone, and kept in ${quote(copy)}. Rules of your own belong in first.json or rest.json there.`,
+  ];
+}
+
+/** The entries go first: if the file itself is not reached, it is as it was, and the next rollout makes it from them. */
+async function save(file: string, entries: readonly Entry[], text: string, old: string | undefined): Promise<boolean> {
+  for (const entry of entries) {
+    const [name, content] = [entryFile(file, entry.part.catalog), JSON.stringify(entry)];
+    if ((await textOf(name)) !== content) await write(name, content);
+  }
+  if (text !== old) await write(file, text);
+  return text !== old;
+}
+
+const textFor = (entries: readonly Entry[], own: OwnRules): string =>
+  printRules(
+    compose(
+      entries.map(({ part }) => part).sort((a, b) => (a.catalog < b.catalog ? -1 : 1)),
+      own,
+    ),
+  );
+
+function checkSuccession(file: string, held: Entry, next: Entry): void {
+  const remove = `delete ${quote(entryFile(file, held.part.catalog))}`;
+  if (held.metalake !== next.metalake || held.target !== next.target) {
+    if (isClosed(held)) return;
+    throw new Refusal(
+      'invalid',
+      `Trino's catalog ${quote(held.part.catalog)} has its rules from the target ${quote(held.target)} of ${quote(held.metalake)}. Roll that one out with --remove first, or ${remove}.`,
+    );
+  }
+  if ((next.revision - held.revision || next.at - held.at) < 0) {
+    throw new Refusal(
+      'stale',
+      `${quote(file)} holds newer rules, of revision ${held.revision}, than these of revision ${next.revision}, and is left as it is. If the server was restored from a backup, ${remove}.`,
+    );
+  }
+}
+
+/** Puts one target's rules into Trino's file. Rules older than those it holds are refused as `stale`. */
+export function installRules(
+  path: string,
+  { rulesFile, metalake, target, revision, at }: Installment,
+): Promise<Written> {
+  return locked(path, async (file, assertHeld) => {
+    const entry = { metalake, target, revision, at, part: partIn(rulesFile) };
+    const [entries, old] = await Promise.all([readEntries(file), textOf(file), readOwn(file)]);
+    const held = entries.find(({ part }) => part.catalog === entry.part.catalog);
+    if (held) checkSuccession(file, held, entry);
+    const others = entries.filter((other) => other !== held);
+    // If the target was linked to another catalog before, nothing would keep that one's rules fresh.
+    const left = others.filter((other) => other.metalake === metalake && other.target === target).map(closed);
+    const kept = others.filter((other) => other.metalake !== metalake || other.target !== target);
+    const notes = await keepForeign(file, old, entries.length === 0);
+    const text = textFor([...kept, ...left, entry], await readOwn(file));
+    assertHeld();
+    return { changed: await save(file, [...left, entry], text, old), notes };
+  });
+}
+
+const closed = (entry: Entry): Entry => ({ ...entry, part: closedPart(entry.part) });
+
+/**
+ * Takes away all the access that a target gave, with no help from the server. Without `metalake`, every target of that name.
+ * A damaged file in the folder does not stop it: the operator's rules are then left out, which closes their catalogs too.
+ */
+export function closeRules(
+  path: string,
+  { metalake, target }: { metalake?: string; target: string },
+): Promise<Written> {
+  return locked(path, async (file, assertHeld) => {
+    const faults: string[] = [];
+    const note = ({ message }: Error): undefined =>
+      void faults.push(`${message} Your own rules are left out until it is mended.`);
+    const found = await Promise.all((await entryFiles(file)).map((name) => read(entryShape, name).catch(note)));
+    const entries = found.flatMap((entry) => entry ?? []);
+    const isMeant = (entry: Entry): boolean =>
+      entry.target === target && entry.metalake === (metalake ?? entry.metalake);
+    if (!entries.some(isMeant) && faults.length === 0) {
+      return { changed: false, notes: [`${quote(file)} has no rules of the target ${quote(target)} to close.`] };
+    }
+    const own = await readOwn(file).catch(note);
+    const old = await textOf(file);
+    const notes = await keepForeign(file, old, false);
+    const shut = entries.filter(isMeant).map(closed);
+    const text = textFor(
+      [...entries.filter((entry) => !isMeant(entry)), ...shut],
+      faults.length === 0 && own ? own : {},
+    );
+    assertHeld();
+    return { changed: await save(file, shut, text, old), notes: [...faults, ...notes] };
+  });
+}

@@ -1,0 +1,95 @@
+import { runInSlices } from '../../changes/slices';
+import { connectTrino, type TrinoOptions } from '../../connectors/trino';
+import { Refusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
+import { shortName } from '../../model/names';
+import { loadSqlParser } from '../../model/sql';
+import { counted, listed, quote } from '../../model/values';
+import type { Intended } from '../intended';
+import type { Drift, Driver, Report, Rollout, Target } from '../target';
+import { type EngineTable, isGoverned, readTables } from './catalog';
+import { compile, type Compiled, viewsNote } from './compile';
+import { identitiesFor } from './identities';
+import { closedPart, compose, type Part, printRules } from './rules';
+import { notGoverned, Verifier } from './verify';
+
+export interface TrinoDriverOptions extends TrinoOptions {
+  /** How long `verify` waits for Trino to load the newest rules. */
+  readonly reloadSeconds?: number;
+}
+
+const NO_PASSWORD: Drift = {
+  severity: 'warning',
+  message: 'Trino asks for no password, so anyone who can reach it can call themselves any user.',
+};
+
+function rolloutOf(part: Part, reports: readonly Report[]): Rollout {
+  const rules = compose([part]);
+  const steps: string[] = [];
+  let bytes = 0;
+  for (const rule of Object.values(rules).flat()) {
+    const step = JSON.stringify(rule);
+    steps.push(step);
+    if ((bytes += step.length) > LIMITS.trinoRulesBytes) {
+      throw new Refusal(
+        'invalid',
+        `The rules for ${quote(part.catalog)} take more than ${LIMITS.trinoRulesBytes / 2 ** 20} MiB, which Trino would have to read at every refresh. Split the catalog, or give fewer tables decisions of their own.`,
+      );
+    }
+  }
+  const slow =
+    steps.length > LIMITS.quickTrinoRules
+      ? [{ message: `With ${counted(steps.length, 'rule')}, Trino will be slow to check each query.` }]
+      : [];
+  return { steps, rowSecurity: [], reports: [...reports, ...slow], rulesFile: printRules(rules) };
+}
+
+/** Makes and checks the rules. Putting them where Trino reads them is `installRules`, in file.ts. */
+export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): Driver {
+  const { reloadSeconds = LIMITS.trinoReloadSeconds } = options;
+  const session = connectTrino(target, options);
+  const { url, user: login, database } = session.address;
+  const catalog = (target.engineCatalog ?? (database || shortName(target.catalog))).toLowerCase();
+  const { reader } = identitiesFor(catalog);
+
+  async function compiled(intended: Intended, tables: readonly EngineTable[]): Promise<Compiled> {
+    await loadSqlParser();
+    return runInSlices(compile(intended, tables, { catalog, login }), options.signal);
+  }
+
+  async function preview(intended: Intended): Promise<Rollout> {
+    const isLoaded = await isGoverned(session, catalog);
+    const result = await compiled(intended, await readTables(session, catalog, isLoaded ? reader : undefined));
+    if (result.missing.length === 0) {
+      const views = viewsNote(result);
+      const reports = result.reports.map(({ severity, ...report }) => report);
+      return rolloutOf(result.part, views ? [...reports, { message: views }] : reports);
+    }
+    if (!isLoaded && result.pairs.length === 0) {
+      const message = `${quote(login)} sees none of the tables of ${quote(catalog)} yet. These rules close that catalog and let Tagwarden list them. The next rollout, once Trino has loaded these, gives access.`;
+      return { ...rolloutOf(closedPart({ catalog, login }), [{ message }]), isProvisional: true };
+    }
+    const names = listed(result.missing.map(({ fullName }) => quote(fullName)));
+    const cure = isLoaded
+      ? 'Import the catalog again, or drop what has gone'
+      : `Let ${quote(login)} see them, or drop what has gone`;
+    throw new Refusal(
+      'invalid',
+      `The catalog ${quote(catalog)} on ${url} does not list ${names}. ${cure}, then roll out again.`,
+    );
+  }
+
+  return {
+    logins: async () => undefined,
+    preview,
+    apply: preview,
+    remove: async () => rolloutOf(closedPart({ catalog, login }), []),
+    async verify(intended) {
+      const fault = await notGoverned(session, catalog, reloadSeconds);
+      if (fault) return { checked: 0, drift: [fault] };
+      const rules = await compiled(intended, await readTables(session, catalog, reader));
+      const { checked, drift } = await new Verifier(session, intended, rules).run(reloadSeconds);
+      return { checked, drift: target.password ? drift : [...drift, NO_PASSWORD] };
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import type { Task } from '../../engine';
+import { listed, quote } from '../../model/values';
+import type { IntendedTable } from '../intended';
+import type { EngineColumn } from '../sql';
+import type { Drift } from '../target';
+import { type EngineTable, fold, groupBy, tableKey } from './catalog';
+
+/** One of our tables, and Trino's. */
+export interface Pair {
+  readonly ours: IntendedTable;
+  readonly theirs: EngineTable;
+  /** By folded name, Trino's columns that are surely one of ours. Nobody may read the others. */
+  readonly columns: ReadonlyMap<string, EngineColumn>;
+}
+
+export interface Matching {
+  readonly pairs: readonly Pair[];
+  /** Those that someone may use, and that Trino does not list. */
+  readonly missing: readonly IntendedTable[];
+  readonly reports: readonly Drift[];
+}
+
+const names = (items: readonly string[]): string => listed(items.map(quote));
+
+function pairOf(ours: IntendedTable, theirs: EngineTable, reports: Drift[]): Pair {
+  const report = (severity: Drift['severity'], message: string): void => {
+    if (ours.outcomes.some(({ read }) => read)) reports.push({ severity, message, object: ours.fullName });
+  };
+  const byName = ({ name }: { name: string }): string => fold(name);
+  const found = groupBy(theirs.columns, byName);
+  // The simulator allows a read of a table that lists no columns only where no column could be hidden or masked.
+  const listedByUs = ours.columns.length > 0 ? groupBy(ours.columns, byName) : found;
+  const columns = new Map<string, EngineColumn>();
+  const [unknown, table] = [[] as string[], quote(ours.fullName)];
+  for (const [key, [column, twin]] of found) {
+    const known = listedByUs.get(key) ?? [];
+    if (column && !twin && known.length === 1) columns.set(key, column);
+    else if (known.length === 0) unknown.push(key);
+    else
+      report(
+        'error',
+        `Trino cannot tell apart the columns of ${table} named ${names(known.map(({ name }) => name))}, so nobody may read them.`,
+      );
+  }
+  const gone = ours.columns.map(({ name }) => name).filter((name) => !found.has(fold(name)));
+  if (unknown.length > 0)
+    report(
+      'warning',
+      `In Trino ${table} has columns that the catalog does not list, which the rules hide: ${names(unknown)}. Import them.`,
+    );
+  if (gone.length > 0) report('warning', `In Trino ${table} lacks columns that the catalog lists: ${names(gone)}.`);
+  return { ours, theirs, columns };
+}
+
+/** Trino lowers the case of names, so two of ours can be one of its. Those get no access. */
+export function* match(tables: readonly IntendedTable[], engineTables: readonly EngineTable[]): Task<Matching> {
+  const found = groupBy(engineTables, tableKey);
+  const [pairs, missing, reports]: [Pair[], IntendedTable[], Drift[]] = [[], [], []];
+  for (const [key, alike] of groupBy(tables, tableKey)) {
+    const [theirs, twin] = found.get(key) ?? [];
+    const used = alike.find(({ outcomes }) => outcomes.length > 0);
+    const [ours] = alike;
+    if (ours && theirs && !twin && alike.length === 1) pairs.push(pairOf(ours, theirs, reports));
+    else if (used && !theirs) missing.push(used);
+    else if (used) {
+      const message = `Trino cannot tell apart the tables named ${names(alike.map(({ fullName }) => fullName))}, so nobody gets access to them.`;
+      reports.push({ severity: 'error', object: used.fullName, message });
+    }
+    yield;
+  }
+  return { pairs, missing, reports };
+}

@@ -1,0 +1,145 @@
+import * as z from 'zod';
+import { Refusal } from '../../model/faults';
+import { digest, identitiesFor, RESERVED } from './identities';
+import { anyNewUser, anyOf, exactly, nameIn } from './patterns';
+
+const SECTIONS = [
+  'catalogs',
+  'schemas',
+  'tables',
+  'functions',
+  'procedures',
+  'queries',
+  'impersonation',
+  'authorization',
+  'system_information',
+  'system_session_properties',
+  'catalog_session_properties',
+] as const;
+
+const ruleList = z.array(z.record(z.string(), z.unknown()));
+export type Rule = z.output<typeof ruleList>[number];
+
+/** A file of Trino's system access control. In each section the first rule that matches wins. */
+export const rulesShape = z.partialRecord(z.enum(SECTIONS), ruleList);
+export type Rules = z.output<typeof rulesShape>;
+
+/** What one target adds to the file. Its `catalogs` and `tables` end in a rule that refuses the rest of its catalog. */
+export const partShape = z.object({
+  catalog: z.string(),
+  /** Tagwarden's own. */
+  login: z.string(),
+  catalogs: ruleList,
+  tables: ruleList,
+  impersonation: ruleList,
+});
+export type Part = z.output<typeof partShape>;
+
+/** The operator's own rules: those that go before ours, and those for all the other catalogs. */
+export interface OwnRules {
+  readonly first?: Rules;
+  readonly rest?: Rules;
+}
+
+/** Shows a table's columns, and none of its rows. */
+export const NO_ROWS = { privileges: ['SELECT'], filter: 'false' };
+
+/** Nobody reads a row. Tagwarden can still list the tables, which the next rollout needs. */
+export function closedPart({ catalog, login }: Pick<Part, 'catalog' | 'login'>): Part {
+  const { reader, stranger } = identitiesFor(catalog);
+  const whole = { catalog: exactly(catalog) };
+  const ours = { user: anyOf([login, reader]), ...whole };
+  return {
+    catalog,
+    login,
+    catalogs: [
+      { ...ours, allow: 'read-only' },
+      { ...whole, allow: 'none' },
+    ],
+    tables: [
+      { ...ours, ...NO_ROWS },
+      { ...whole, privileges: [] },
+    ],
+    impersonation: [{ original_user: exactly(login), new_user: anyNewUser([reader, stranger]), allow: true }],
+  };
+}
+
+/** What Trino takes a missing section to mean. */
+const ALLOW_ALL = {
+  catalogs: [{ allow: 'all' }],
+  schemas: [{ owner: true }],
+  tables: [{ privileges: ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'OWNERSHIP', 'GRANT_SELECT'] }],
+};
+
+/** Without rules of the operator's, only what SQL clients need to list tables, which Trino cuts down to each user's own. */
+const NOTHING_ELSE = { tables: [{ catalog: 'system', schema: 'jdbc|metadata', privileges: ['SELECT'] }] };
+
+const ANY_OF_OURS = `${RESERVED}.*`;
+const SEAL = `${RESERVED}seal:`;
+
+/** The rules of a whole file. */
+export function compose(parts: readonly Part[], { first = {}, rest: given }: OwnRules = {}): Rules {
+  const rest: Rules = given ? { ...ALLOW_ALL, ...given } : NOTHING_ELSE;
+  const refusing = (rule: Rule): Rule[] => parts.map(({ catalog }) => ({ catalog: exactly(catalog), ...rule }));
+  const between: Rules = {
+    catalogs: [...parts.flatMap(({ catalogs }) => catalogs), { user: ANY_OF_OURS, allow: 'none' }],
+    schemas: refusing({ owner: false }),
+    tables: parts.flatMap(({ tables }) => tables),
+  };
+  // A table function can read round every rule. Without these sections Trino allows only its built-in ones.
+  for (const section of ['functions', 'procedures'] as const) {
+    if (first[section] ?? rest[section]) between[section] = refusing({ privileges: [] });
+  }
+  const before: Rules = {
+    queries: [{ user: `${RESERVED}.*:filter`, allow: [] }],
+    impersonation: [
+      ...parts.flatMap(({ impersonation }) => impersonation),
+      { original_user: '.*', new_user: ANY_OF_OURS, allow: false },
+      { original_user: ANY_OF_OURS, new_user: '.*', allow: false },
+    ],
+  };
+  // Without this section everyone could read the text of everyone's queries.
+  const after: Rules = { queries: [{ allow: ['execute'] }], ...rest };
+  const rules: Rules = {};
+  for (const section of SECTIONS) {
+    const lists = [before, first, between, after].flatMap(({ [section]: list }) => (list ? [list] : []));
+    if (lists.length > 0) rules[section] = lists.flat();
+  }
+  return rules;
+}
+
+const sealOf = (rules: Rules): string => SEAL + digest(JSON.stringify(SECTIONS.map((section) => rules[section])));
+
+/** One rule a line. Trino allows no comment or unknown key, so the file's checksum is a rule that matches nobody. */
+export function printRules(rules: Rules): string {
+  const sealed = { ...rules, queries: [{ user: sealOf(rules), allow: [] }, ...(rules.queries ?? [])] };
+  const sections = Object.entries(sealed).map(
+    ([section, list]) => `  "${section}": [\n${list.map((rule) => `    ${JSON.stringify(rule)}`).join(',\n')}\n  ]`,
+  );
+  return `{\n${sections.join(',\n')}\n}\n`;
+}
+
+/** Whether Tagwarden wrote these rules, and whether they were changed since. */
+export function originOf(rules: Rules): 'ours' | 'edited' | 'foreign' {
+  const [seal, ...queries] = rules.queries ?? [];
+  if (seal?.user === sealOf({ ...rules, queries })) return 'ours';
+  const isMarked = (rule: Rule): boolean => Object.values(rule).some((value) => String(value).includes(RESERVED));
+  return Object.values(rules).flat().some(isMarked) ? 'edited' : 'foreign';
+}
+
+/** The part from which `printRules(compose([part]))` was made. */
+export function partIn(rulesFile: string): Part {
+  const rules = rulesShape.parse(JSON.parse(rulesFile));
+  const [pattern, [own]] = [rules.catalogs?.[0]?.catalog, rules.impersonation ?? []];
+  if (originOf(rules) !== 'ours' || typeof pattern !== 'string' || typeof own?.original_user !== 'string') {
+    throw new Refusal('invalid', 'The rules from the server are damaged, or are from another version of Tagwarden.');
+  }
+  const within = (list: Rule[] = []): Rule[] => list.filter(({ catalog }) => catalog === pattern);
+  return {
+    catalog: nameIn(pattern),
+    login: nameIn(own.original_user),
+    catalogs: within(rules.catalogs),
+    tables: within(rules.tables),
+    impersonation: [own],
+  };
+}
