@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { append } from '../engine';
 import { isMapping, quote, type Mapping } from '../model/values';
 
 type Path = readonly PropertyKey[];
@@ -33,7 +34,7 @@ function without(value: unknown, paths: readonly Path[], depth = 0): unknown {
   for (const path of paths) {
     const step = path[depth];
     if (step === undefined || childOf(value, step) === undefined) return undefined;
-    if (!below.get(step)?.push(path)) below.set(step, [path]);
+    append(below, step, path);
   }
   const keep = (child: unknown, step: PropertyKey): unknown => {
     const inner = below.get(step);

@@ -1,3 +1,4 @@
+import { append } from '../engine';
 import { normalize } from '../model/names';
 
 /** The same for names that differ only in letter case. */
@@ -7,6 +8,6 @@ export const foldCase = (name: string): string => normalize(name).toLowerCase();
 export function spellingsAmong(names: Iterable<string>): (name: string) => readonly string[] {
   const exact = new Set(names);
   const folded = new Map<string, string[]>();
-  for (const name of exact) if (!folded.get(foldCase(name))?.push(name)) folded.set(foldCase(name), [name]);
+  for (const name of exact) append(folded, foldCase(name), name);
   return (name) => (exact.has(normalize(name)) ? [normalize(name)] : (folded.get(foldCase(name)) ?? []));
 }

@@ -1,3 +1,4 @@
+import { append } from '../../engine';
 import { formatName } from '../../model/names';
 import { quote } from '../../model/values';
 import { hasColumns } from '../../model/vocabulary';
@@ -62,7 +63,7 @@ export function addObjects(reading: Reading, { spots, fields }: Layout, collecti
       const reason = `${quote(entity.urn)} and ${quote(first.urn)} are both ${quote(formatName(path))}, which gets what either has.`;
       inventory.warn(entity.place, reason);
     }
-    if (!byKey.get(entity.key)?.push(object)) byKey.set(entity.key, [object]);
+    append(byKey, entity.key, object);
     if (!inventory.located.has(entity.key)) inventory.located.set(entity.key, path);
     if (platform) inventory.object({ catalog: path.catalog, schemas: [] }, entity.place).platform ??= platform;
     object.type ??= type;

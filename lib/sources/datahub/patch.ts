@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { append } from '../../engine';
 import { isMapping, quote } from '../../model/values';
 import { anyMapping, flawOf } from '../salvage';
 import { ownerType, urnKey } from './urn';
@@ -44,7 +45,7 @@ class KeyedList {
   add(entry: unknown): void {
     const id = this.key !== undefined && isMapping(entry) ? entry[this.key] : entry;
     const key = typeof id === 'string' ? urnKey(id) : '';
-    if (!this.entries.get(key)?.push(entry)) this.entries.set(key, [entry]);
+    append(this.entries, key, entry);
   }
 }
 

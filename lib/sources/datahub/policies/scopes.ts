@@ -1,3 +1,4 @@
+import { append } from '../../../engine';
 import { formatName, lineage, lineageOf } from '../../../model/names';
 import { quote } from '../../../model/values';
 import { isLeafType, type NodeType } from '../../../model/vocabulary';
@@ -18,10 +19,6 @@ export const PLACE_FIELDS: ReadonlyMap<string, readonly string[]> = new Map([
 /** By full name. */
 export type Scopes = ReadonlyMap<string, ObjectPath>;
 
-function add<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
-}
-
 /** Turns urns into scopes that hold the same entities here as the urns do in DataHub. */
 export class Places {
   /** By the key of what holds them in DataHub. */
@@ -35,8 +32,8 @@ export class Places {
     { spots }: Layout,
   ) {
     for (const spot of spots) {
-      for (const key of spot.within) add(this.members, key, spot);
-      for (const name of lineage(spot.path)) add(this.residents, foldCase(name), spot);
+      for (const key of spot.within) append(this.members, key, spot);
+      for (const name of lineage(spot.path)) append(this.residents, foldCase(name), spot);
     }
   }
 

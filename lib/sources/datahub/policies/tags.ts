@@ -1,3 +1,4 @@
+import { append } from '../../../engine';
 import type { BindingDef, ConditionDef } from '../../../model/definitions';
 import { formatName, isWithin } from '../../../model/names';
 import { quote } from '../../../model/values';
@@ -26,7 +27,7 @@ export class TagUses {
 
   constructor({ options }: Reading, { spots }: Layout) {
     const add = (name: string, use: Use): void => {
-      if (!this.uses.get(foldCase(name))?.push(use)) this.uses.set(foldCase(name), [use]);
+      append(this.uses, foldCase(name), use);
     };
     for (const { entity, path } of spots) {
       for (const { tag } of entity.aspects.globalTags?.tags ?? []) {
@@ -85,8 +86,7 @@ const anyOf = (tags: readonly TagMention[]): ConditionDef => ({
 export function bindingsOf([first, ...others]: readonly TagMention[][], type?: ObjectType): BindingDef[] {
   const ofType = type && ({ type: 'OBJECT_TYPE', value: type } as const);
   const byName = new Map<string, TagMention[]>();
-  for (const tag of first ?? [{ name: 'system_all', place: '' }])
-    if (!byName.get(tag.name)?.push(tag)) byName.set(tag.name, [tag]);
+  for (const tag of first ?? [{ name: 'system_all', place: '' }]) append(byName, tag.name, tag);
   return Array.from(byName, ([tag, mentions]): BindingDef => {
     const valued = mentions.some(({ value }) => value === undefined) ? [] : mentions;
     if (valued.length === 0 && others.length === 0) return ofType ? { tag, selector: ofType } : { tag };
