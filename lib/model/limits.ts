@@ -67,6 +67,11 @@ export const LIMITS = {
   connectionUrlLength: 2_000,
   connectSeconds: 10,
   statementSeconds: 120,
+  /** How long a rollout waits for a table's lock, while that table's queries wait behind it; and for another rollout. */
+  lockSeconds: 5,
+  otherRolloutSeconds: 100,
+  /** Distinct decisions on one PostgreSQL table. Its grants must fit one page of the system catalog. */
+  postgresGrantees: 2_400,
   /** Rows in the answer to one statement on Trino. */
   trinoRows: 5_000_000,
   /** The rules of one Trino target; and how many it can have before a rollout warns that they are slow. */

@@ -1,8 +1,6 @@
-import { Refusal } from '../model/faults';
+import { postgresqlDriver } from './postgresql';
 import type { Driver, Target } from './target';
 import { trinoDriver } from './trino';
 
-export function driverOf(target: Target): Driver {
-  if (target.kind === 'trino') return trinoDriver(target, { signal: target.signal });
-  throw new Refusal('invalid', `There is no driver for ${target.kind}.`);
-}
+export const driverOf = (target: Target): Driver =>
+  (target.kind === 'trino' ? trinoDriver : postgresqlDriver)(target, { signal: target.signal });

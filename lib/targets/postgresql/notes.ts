@@ -1,0 +1,10 @@
+import type { Drift, Report } from '../target';
+
+/** A rollout's report. With a severity, `verify` repeats it. */
+export interface Note extends Report {
+  readonly severity?: Drift['severity'];
+}
+
+export const asReport = ({ severity: _severity, ...report }: Note): Report => report;
+
+export const asDrift = ({ severity, ...report }: Note): Drift[] => (severity ? [{ ...report, severity }] : []);

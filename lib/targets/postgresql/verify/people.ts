@@ -1,0 +1,68 @@
+import type { PostgresSession } from '../../../connectors/postgresql';
+import { append, reachable, remember } from '../../../engine';
+import type { Intended } from '../../intended';
+import type { Bound, Case } from '../bind';
+import type { Held } from '../held';
+import { PUBLIC } from '../names';
+
+const MEMBERSHIPS = `
+  SELECT pg_get_userbyid(roleid) AS role, json_agg(pg_get_userbyid(member)) AS members FROM pg_auth_members GROUP BY roleid`;
+
+/** Who can act as which role. */
+export class People {
+  readonly mapped: ReadonlySet<string>;
+  private readonly found = new Map<string, readonly string[]>();
+  private readonly sets = new Map<Case['outcome']['audience'], ReadonlySet<string>>();
+  private readonly groupings = new Map<string, readonly (readonly string[])[]>();
+
+  private constructor(
+    private readonly held: Held,
+    private readonly members: ReadonlyMap<string, readonly string[]>,
+    private readonly logins: readonly string[],
+  ) {
+    this.mapped = new Set(logins);
+  }
+
+  static async read(session: PostgresSession, held: Held, { logins }: Intended): Promise<People> {
+    const rows = await session.query<{ role: string; members: string[] }>(MEMBERSHIPS);
+    return new People(held, new Map(rows.map(({ role, members }) => [role, members])), logins);
+  }
+
+  /** The logins that are this role or its members, at any depth. One that does not inherit can still `SET ROLE`. */
+  loginsIn(role: string): readonly string[] {
+    return remember(this.found, role, () => {
+      const all =
+        role === PUBLIC ? this.held.roles.keys() : reachable([role], (name) => this.members.get(name) ?? []).keys();
+      return [...all].filter((name) => this.held.roles.get(name)?.canLogin);
+    });
+  }
+
+  mappedIn(role: string): string[] {
+    return this.loginsIn(role).filter((login) => this.mapped.has(login));
+  }
+
+  /** None, for a login that may do nothing with the table. */
+  caseOf({ cases }: Bound, login: string): Case | undefined {
+    return cases.find(({ outcome: { audience } }) =>
+      remember(this.sets, audience, () => new Set(audience.logins)).has(login),
+    );
+  }
+
+  /**
+   * The mapped logins in groups that should have one decision on a table, and that are in the same ones of `roles`.
+   * The database cannot tell two of one group apart, so asking as one of them answers for all.
+   */
+  alike({ cases }: Bound, roles: readonly string[]): readonly (readonly string[])[] {
+    const audiences = cases.map(({ outcome }) => outcome.audience);
+    const key = JSON.stringify([audiences.map(({ id }) => id), roles.toSorted()]);
+    return remember(this.groupings, key, () => {
+      const marks = new Map(this.logins.map((login) => [login, '']));
+      [...audiences.map(({ logins }) => logins), ...roles.map((role) => this.mappedIn(role))].forEach((logins, i) => {
+        for (const login of logins) marks.set(login, `${marks.get(login)} ${i}`);
+      });
+      const groups = new Map<string, string[]>();
+      for (const [login, mark] of marks) append(groups, mark, login);
+      return [...groups.values()];
+    });
+  }
+}

@@ -1,0 +1,232 @@
+import { append, type Task } from '../../../engine';
+import { distinct, listed, quote } from '../../../model/values';
+import type { Drift } from '../../target';
+import type { Bound, Case } from '../bind';
+import { allGrants, type ColumnGrant, type Held, type Relation, type Role, runsAsInvoker } from '../held';
+import { PUBLIC, qualified } from '../names';
+import type { Plan } from '../plan';
+import { foreignPolicies, isFiltered } from '../row-security';
+import { isIntact } from '../views';
+import type { People } from './people';
+import type { Window, Windows } from './windows';
+
+export interface Scene {
+  readonly held: Held;
+  readonly plan: Plan;
+  readonly people: People;
+}
+
+/** Predefined roles that reach every table. */
+export const POWERFUL = new Map([
+  ['pg_read_all_data', 'can read every table'],
+  ['pg_write_all_data', 'can write to every table'],
+  ['pg_read_server_files', "can read the server's files"],
+  ['pg_write_server_files', "can write the server's files"],
+  ['pg_execute_server_program', 'can run programs on the server'],
+]);
+
+const WRITES = new Set(['INSERT', 'UPDATE', 'DELETE']);
+
+const HOW: Record<Window['how'], string> = {
+  child: 'holds some of its rows, as a partition or child',
+  parent: 'shows its rows, as its parent',
+  view: 'reads it with the rights of its own owner',
+};
+
+const shown = (role: string): string => (role === PUBLIC ? 'PUBLIC' : quote(role));
+const readsAll = ({ columns }: Bound, one: Case | undefined): boolean =>
+  one !== undefined && !one.filter && one.outcome.read && one.direct.length === columns.length;
+const writesAll = (one: Case | undefined): boolean => one !== undefined && one.writes && !one.filter;
+const doesAll = (bound: Bound, one: Case | undefined): boolean => readsAll(bound, one) && writesAll(one);
+
+/** An error for the mapped logins that gain by it, and otherwise a warning. */
+function drift(message: string, gainers: readonly string[]): Drift {
+  if (gainers.length === 0) return { severity: 'warning', message };
+  const gain = `That gives more than the simulator does to ${listed(gainers.map(quote))}.`;
+  return { severity: 'error', message: `${message} ${gain}`, logins: gainers };
+}
+
+type Suffices = (bound: Bound, one: Case | undefined) => boolean;
+
+function powerOf(role: Role, createRoleReachesAll: boolean): [what: string, suffices: Suffices] | undefined {
+  const predefined = POWERFUL.get(role.name);
+  if (role.name === 'pg_read_all_data') return [`${predefined}`, readsAll];
+  if (role.name === 'pg_write_all_data') return [`${predefined}`, (_, one) => Boolean(one?.writes)];
+  if (predefined) return [predefined, doesAll];
+  if (role.isSuperuser) return ['is a superuser, whom no grant, filter or mask binds', doesAll];
+  if (role.replicates) return ['has REPLICATION, and can copy the whole database', readsAll];
+  if (role.createsRoles && createRoleReachesAll)
+    return ['has CREATEROLE, and can make itself a member of any role', doesAll];
+  if (role.bypassesRowSecurity) return ['has BYPASSRLS, so no row filter binds it', (_, one) => !one?.filter];
+  return undefined;
+}
+
+/** Roles whose attributes go past every table's grants or filters, and logins that are not ours in our roles. */
+function* powers({ held, plan, people }: Scene): Generator<Drift> {
+  for (const role of held.roles.values()) {
+    const [what, suffices] = powerOf(role, !held.hasRoleAdministrators) ?? [];
+    const logins = what ? people.loginsIn(role.name) : [];
+    if (!suffices || logins.length === 0) continue;
+    const gainers = people
+      .mappedIn(role.name)
+      .filter((login) => plan.tables.some((bound) => !suffices(bound, people.caseOf(bound, login))));
+    const members = logins.filter((login) => login !== role.name).map(quote);
+    yield drift(
+      `${quote(role.name)} ${what}.${members.length > 0 ? ` Its members: ${listed(members)}.` : ''}`,
+      gainers,
+    );
+  }
+  const strangers = distinct(
+    held.ours.flatMap(({ name }) => people.loginsIn(name).filter((login) => !people.mapped.has(login))),
+  ).filter((login) => login !== held.self);
+  if (strangers.length > 0) {
+    yield drift(`Logins that no user is mapped to are members of our roles: ${listed(strangers.map(quote))}.`, []);
+  }
+}
+
+/** One finding for each owner, however many tables they have. */
+function* owners({ plan, people }: Scene): Generator<Drift> {
+  const owned = new Map<string, Bound[]>();
+  for (const bound of plan.tables) append(owned, bound.relation.owner, bound);
+  for (const [owner, tables] of owned) {
+    const gainers = people
+      .mappedIn(owner)
+      .filter((login) => tables.some((bound) => !doesAll(bound, people.caseOf(bound, login))));
+    const names = listed(
+      tables.map(({ relation }) => qualified(relation)),
+      3,
+    );
+    yield drift(`${quote(owner)} owns ${names}. No grant, filter or mask binds an owner or its members.`, gainers);
+  }
+}
+
+function byGrantee(relation: Relation, isOurs: (grant: ColumnGrant) => boolean): Map<string, ColumnGrant[]> {
+  const found = new Map<string, ColumnGrant[]>();
+  for (const grant of allGrants(relation))
+    if (grant.grantee !== relation.owner && !isOurs(grant)) append(found, grant.grantee, grant);
+  return found;
+}
+
+function described(grantee: string, grants: readonly ColumnGrant[], { owner }: Relation): string {
+  const what = distinct(
+    grants.map(({ privilege, column }) => (column ? `${privilege} (${quote(column)})` : privilege)),
+  );
+  const grantors = distinct(grants.map(({ grantor }) => grantor)).filter((grantor) => grantor !== owner);
+  return `${shown(grantee)} has ${listed(what)}${grantors.length > 0 ? ` from ${listed(grantors.map(quote))}` : ''}`;
+}
+
+/** Whether a grant on the table itself gives a login more than its case. */
+function exceeds(
+  { relation }: Bound,
+  one: Case | undefined,
+  { privilege, column }: ColumnGrant,
+  isUnfiltered: boolean,
+): boolean {
+  if (!one || (one.filter && isUnfiltered)) return true;
+  if (WRITES.has(privilege)) return !one.writes;
+  if (privilege === 'TRUNCATE') return !writesAll(one);
+  // A trigger sees every row that anyone writes, and a foreign key tells which values there are.
+  if (privilege !== 'SELECT') return !writesAll(one) || one.direct.length < relation.columns.length;
+  return column ? !one.direct.some(({ name }) => name === column) : one.direct.length < relation.columns.length;
+}
+
+function* handGrants({ held, people }: Scene, bound: Bound): Generator<Drift> {
+  const { relation } = bound;
+  const isOurs = ({ grantee, grantor }: ColumnGrant): boolean =>
+    grantee.startsWith(held.prefix) && grantor === relation.owner;
+  for (const [grantee, grants] of byGrantee(relation, isOurs)) {
+    // After SET ROLE to the grantee our filters do not apply, and any policy that admits it does.
+    const admits = foreignPolicies(relation).some(
+      ({ isPermissive, roles }) => isPermissive && (roles.includes(PUBLIC) || roles.includes(grantee)),
+    );
+    const escapes = (login: string): boolean =>
+      !relation.hasRowSecurity ||
+      Boolean(held.roles.get(grantee)?.bypassesRowSecurity) ||
+      (admits && grantee !== login && grantee !== PUBLIC);
+    const gainers = people.mappedIn(grantee).filter((login) => {
+      const one = people.caseOf(bound, login);
+      return grants.some((grant) => exceeds(bound, one, grant, escapes(login)));
+    });
+    yield drift(`${described(grantee, grants, relation)} on it, which this target did not grant.`, gainers);
+  }
+}
+
+/** What someone has done to our own objects. The rows may happen to be right today. */
+function* tampering({ held, plan }: Scene, bound: Bound): Generator<Drift> {
+  const error = (what: string): Drift => ({ severity: 'error', message: `${what}. A rollout mends that.` });
+  const ours = bound.relation.policies.filter(({ name }) => name.startsWith(held.prefix));
+  if (ours.length > 0 && isFiltered(bound) && !bound.relation.hasRowSecurity)
+    yield error('Its row security has been turned off');
+  for (const { name, seal } of ours) if (seal === null) yield error(`Our policy ${quote(name)} has been changed`);
+  const view = plan.views.get(bound);
+  if (!view) return;
+  if (!isIntact(view, held)) yield error(`Our view ${qualified(view)} has been changed`);
+  const isOurs = ({ grantee, privilege }: ColumnGrant): boolean =>
+    grantee.startsWith(held.prefix) && privilege === 'SELECT';
+  for (const [grantee, grants] of byGrantee(view, isOurs)) {
+    yield drift(`${described(grantee, grants, view)} on our view ${qualified(view)}. A rollout takes that back.`, []);
+  }
+}
+
+/** Partitions, parents and views, which have grants of their own and none of the table's filters or masks. */
+function* throughWindows(
+  scene: Scene,
+  bound: Bound,
+  windows: readonly Window[],
+  ours: ReadonlyMap<number, Bound>,
+): Generator<Drift> {
+  const { held, people } = scene;
+  for (const { oid, how } of windows) {
+    const other = held.relations.get(oid);
+    if (!other || runsAsInvoker(other) || held.schemas.get(other.schema)?.serves !== undefined) continue;
+    const isLimited = (login: string): boolean => !readsAll(bound, people.caseOf(bound, login));
+    const window = `${qualified(other)} ${HOW[how]}`;
+    const catalogued = ours.get(oid);
+    if (catalogued) {
+      // A partition that is tagged as its parent is gives no more than the parent.
+      const limits = (one?: Case): string =>
+        JSON.stringify(one && [one.outcome.filter, one.outcome.hidden, [...one.outcome.masks]]);
+      const isSame = (login: string): boolean =>
+        how !== 'view' && limits(people.caseOf(bound, login)) === limits(people.caseOf(catalogued, login));
+      const readers = catalogued.cases.flatMap(({ outcome }) => (outcome.read ? outcome.audience.logins : []));
+      const logins = readers.filter((login) => isLimited(login) && !isSame(login));
+      const message = `${window}. The policies open it to logins that are limited here: ${listed(logins.map(quote))}.`;
+      if (logins.length > 0) yield { severity: 'warning', message, logins };
+      continue;
+    }
+    for (const [grantee, grants] of byGrantee(other, () => false)) {
+      const reads = grants.some(({ privilege }) => privilege === 'SELECT');
+      const writes = how !== 'view' && grants.some(({ privilege }) => privilege !== 'SELECT');
+      const gainers = people
+        .mappedIn(grantee)
+        .filter((login) => (reads && isLimited(login)) || (writes && !writesAll(people.caseOf(bound, login))));
+      yield drift(`${window}, and ${described(grantee, grants, other)} on it.`, gainers);
+    }
+    // A view gives its owner no more than they have; a table or a materialized view holds the rows itself.
+    const keepers =
+      other.kind === 'v' || other.owner === bound.relation.owner ? [] : people.mappedIn(other.owner).filter(isLimited);
+    if (keepers.length > 0) yield drift(`${window}, and ${quote(other.owner)} owns it.`, keepers);
+  }
+}
+
+/** Every way to the tables that does not go through our roles, from the system catalog alone. */
+export function* waysRound(scene: Scene, windows: Windows): Task<Drift[]> {
+  const { plan, held } = scene;
+  const found = [...powers(scene), ...owners(scene)];
+  if (held.userFunction?.seal === null) {
+    found.push({ severity: 'error', message: 'Our function for current_user has been changed. A rollout mends that.' });
+  }
+  const byOid = new Map(plan.tables.map((bound) => [bound.relation.oid, bound]));
+  for (const bound of plan.tables) {
+    const onto = windows.onto(bound.relation.oid, plan.views.get(bound)?.oid);
+    for (const one of [
+      ...handGrants(scene, bound),
+      ...tampering(scene, bound),
+      ...throughWindows(scene, bound, onto, byOid),
+    ]) {
+      found.push({ ...one, object: bound.table.fullName });
+    }
+    yield;
+  }
+  return found;
+}

@@ -1,0 +1,45 @@
+import type { PostgresSession } from '../../../connectors/postgresql';
+import { append, reachable } from '../../../engine';
+
+/** Another relation that shows some or all of a table's rows. */
+export interface Window {
+  readonly oid: number;
+  readonly how: 'child' | 'parent' | 'view';
+}
+
+const LINKS = `
+  SELECT inhparent AS "from", inhrelid AS "to", 'child' AS how FROM pg_inherits JOIN pg_class ON oid = inhrelid
+    WHERE relkind IN ('r', 'p', 'f')
+  UNION
+  SELECT refobjid, ev_class, 'view' FROM pg_depend JOIN pg_rewrite r ON r.oid = objid
+    WHERE classid = 'pg_rewrite'::regclass AND refclassid = 'pg_class'::regclass AND refobjid <> ev_class
+      AND rulename = '_RETURN' AND ev_class >= 16384`;
+
+/** How the database's relations are built on one another. */
+export class Windows {
+  private readonly children = new Map<number, number[]>();
+  private readonly parents = new Map<number, number[]>();
+  private readonly views = new Map<number, number[]>();
+  readonly oids = new Set<number>();
+
+  static async read(session: PostgresSession): Promise<Windows> {
+    const windows = new Windows();
+    for (const { from, to, how } of await session.query<{ from: number; to: number; how: string }>(LINKS)) {
+      append(how === 'view' ? windows.views : windows.children, from, to);
+      if (how === 'child') append(windows.parents, to, from);
+      if (how === 'child') windows.oids.add(from);
+      windows.oids.add(to);
+    }
+    return windows;
+  }
+
+  /** At any depth, but not through the table's own masking view, which binds whatever is built on it. */
+  onto(table: number, maskingView: number | undefined): Window[] {
+    const beyond = (starts: number[], links: ReadonlyMap<number, number[]>, how: Window['how']): Window[] =>
+      [...reachable(starts, (oid) => links.get(oid)?.filter((next) => next !== maskingView) ?? []).keys()]
+        .slice(starts.length)
+        .map((oid) => ({ oid, how }));
+    const family = [...beyond([table], this.children, 'child'), ...beyond([table], this.parents, 'parent')];
+    return [...family, ...beyond([...new Set([table, ...family.map(({ oid }) => oid)])], this.views, 'view')];
+  }
+}
