@@ -42,6 +42,7 @@ export function contextOf(state, name) {
     stateAt: async () => state,
     drafts: async () => [{ id: 1, name: 'A draft', author: 'bob', version: 1 }],
     draft: async () => ({ id: 1, author: 'bob', state, steps: [], stale: new Map() }),
+    targets: { stamp: async () => '' },
     hasPassword: async () => false,
   };
 }

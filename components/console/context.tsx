@@ -3,6 +3,7 @@
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { createContext, type ReactNode, use, useRef, useState } from 'react';
 import type { AccountActions } from '@/components/account/actions';
+import type { RolloutActions } from '@/components/rollout/actions';
 import type { ConnectionInput } from '@/lib/model/connections';
 import type { Result } from '@/lib/model/faults';
 import type { Pulse } from '@/lib/views/pulse';
@@ -16,7 +17,7 @@ import { type OpenDraft, useOpenDraft } from './use-open-draft';
 type Action<Args extends unknown[], T = void> = (metalake: string, ...args: Args) => Promise<Result<T>>;
 
 /** The server actions, which `app` hands down. */
-export interface Actions extends AccountActions {
+export interface Actions extends AccountActions, RolloutActions {
   readonly write: Action<[changesAsJson: string, message: string, reason?: string], string>;
   readonly deleteMetalake: Action<[]>;
   readonly startDraft: Action<[name: string], number>;

@@ -5,45 +5,16 @@ import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { reaching } from '@/components/console/read';
 import { Loaded, useView } from '@/components/console/use-view';
-import { SelectField, TextField, useValue } from '@/components/form/fields';
+import { TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
+import { PasswordFields, passwordValues, secretOf } from '@/components/form/password-fields';
 import { Badge } from '@/components/ui/badge';
 import { Empty } from '@/components/ui/notice';
 import { type ConnectionSummary, ENGINE_NAMES } from '@/lib/model/connections';
 import type { Result } from '@/lib/model/faults';
 import { quote } from '@/lib/model/values';
 import type { Choice } from './use-choice';
-
-type Keeping = 'encrypted' | 'variable' | 'none';
-
-const KEEPING = [
-  { value: 'encrypted', label: 'Kept here, encrypted' },
-  { value: 'variable', label: 'In a variable of the server' },
-  { value: 'none', label: 'None is needed' },
-];
-
-function PasswordFields({ isKept }: { isKept: boolean }): ReactNode {
-  const [keeping] = useValue<Keeping>('keeping');
-  return (
-    <div className="grid gap-4 sm:grid-cols-2">
-      <SelectField name="keeping" label="The password is" options={KEEPING} />
-      {keeping === 'encrypted' && (
-        <TextField
-          name="password"
-          label="Password"
-          type="password"
-          autoComplete="new-password"
-          placeholder={isKept ? 'Unchanged' : undefined}
-          hint="It is never shown again."
-        />
-      )}
-      {keeping === 'variable' && (
-        <TextField name="passwordVariable" label="Variable" placeholder="WAREHOUSE_PASSWORD" />
-      )}
-    </div>
-  );
-}
 
 interface DialogProps {
   readonly old?: ConnectionSummary;
@@ -57,19 +28,10 @@ function ConnectionDialog({ old, taken = [], onSaved, onClose }: DialogProps): R
   const initial = {
     name: old?.name ?? '',
     url: old?.url ?? '',
-    keeping: (old?.passwordVariable ? 'variable' : old?.hasPassword === false ? 'none' : 'encrypted') as Keeping,
-    password: '',
-    passwordVariable: old?.passwordVariable ?? '',
+    ...passwordValues(old),
     catalog: old?.catalog ?? '',
   };
-  const submit = async ({
-    name,
-    url,
-    catalog,
-    keeping,
-    password,
-    passwordVariable,
-  }: typeof initial): Promise<Result<unknown>> => {
+  const submit = async ({ name, url, catalog, ...password }: typeof initial): Promise<Result<unknown>> => {
     if (taken.some((other) => other.name === name))
       return {
         failure: {
@@ -77,10 +39,7 @@ function ConnectionDialog({ old, taken = [], onSaved, onClose }: DialogProps): R
           faults: [{ path: ['name'], message: `There is a connection ${quote(name)} already.` }],
         },
       };
-    const secret = { encrypted: password ? { password } : {}, variable: { passwordVariable }, none: { password: '' } }[
-      keeping
-    ];
-    const result = await reaching(actions.saveConnection(metalake, name, { url, catalog, ...secret }));
+    const result = await reaching(actions.saveConnection(metalake, name, { url, catalog, ...secretOf(password) }));
     if (!result.failure) onSaved?.(name.normalize());
     await refresh();
     return result;

@@ -5,6 +5,7 @@ import { PartialNote } from '@/components/authority/partial';
 import { useConsole } from '@/components/console/context';
 import { Loaded, useView } from '@/components/console/use-view';
 import { WaitingCards } from '@/components/proposals/lists';
+import { TargetTrouble } from '@/components/rollout/elsewhere';
 import { count } from '@/components/ui/format';
 import { Screen } from '@/components/ui/screen';
 import { Coverage, Errors, Expiring, Exposures, Recent } from './cards';
@@ -46,6 +47,7 @@ function Governance(): ReactNode {
               note={`${count(groups, 'group')}, ${count(roles, 'role')}`}
             />
           </div>
+          <TargetTrouble />
           <WaitingCards />
           {viewer.isOwner && <FirstSteps totals={{ users, groups, roles, ...totals }} />}
           {totals.leaves > 0 && (
@@ -74,6 +76,7 @@ function Managed(): ReactNode {
         <h2 className="font-semibold">Where you manage grants</h2>
         <PartialNote />
       </div>
+      <TargetTrouble />
       <div className="grid items-start gap-4 lg:grid-cols-2">
         <Errors />
         <Exposures />

@@ -9,6 +9,7 @@ import { getStore, rightsIn } from '../store';
 import { runInSlices } from '../changes/slices';
 import { entryOf } from '../views/history';
 import { type Context, viewerOf } from '../views/view';
+import { targetsSeenBy } from './rollout';
 
 /** What to look at in place of the live state. */
 export const Lens = z.object({
@@ -43,6 +44,7 @@ export async function contextFor(
     proposals: store.proposals.seenBy(actor, live),
     imports: store.imports.seenBy(actor, live),
     connections: () => store.connections.list(actor, live),
+    targets: targetsSeenBy(store, actor, state.name),
     hasPassword: (id) => hasPassword(metalake, id),
     credentials: (user) => credentialsOf(actor, metalake, user),
     securityLog: (query) => readSecurityLog(actor, metalake, query),

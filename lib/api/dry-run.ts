@@ -42,6 +42,8 @@ export interface DryRun extends ReviewJson {
   /** False if the write would be refused until someone approves it. `missing` says what the caller lacks. */
   readonly authorized: boolean;
   readonly missing: readonly Need[];
+  /** The targets whose access it changes, of those that the caller may see. */
+  readonly targets?: readonly string[];
   /** The lists that were too long for a caller who asked to shorten them, and are empty here. */
   readonly omitted?: readonly LongList[];
 }

@@ -9,7 +9,9 @@ import { registerExport } from './commands/export';
 import { registerFindings } from './commands/findings';
 import { registerImport } from './commands/import';
 import { registerPlan } from './commands/plan';
+import { registerRollout } from './commands/rollout';
 import { registerTest } from './commands/test';
+import { registerVerify } from './commands/verify';
 import { EXIT, warn } from './output';
 import { registerServe } from './serve';
 
@@ -24,6 +26,7 @@ const program = new Command('tagwarden')
 for (const register of [registerCheck, registerAccess, registerFindings, registerTest, registerPlan, registerServe])
   register(program);
 for (const register of [registerExport, registerApply, registerImport, registerConnection]) register(program);
+for (const register of [registerRollout, registerVerify]) register(program);
 
 // Standard error has nowhere to report that its own reader has left.
 process.stderr.on('error', () => {});

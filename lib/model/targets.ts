@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { ENGINE_KINDS, type EngineKind, loginInput, type ShownLogin } from './connections';
 import { compound, name, names } from './definitions/fields';
 import type { State } from './state';
+import { listed, quote } from './values';
 
 /** What turns our name for a user into the engine's, where no pair names them. */
 export const LOGIN_RULES = ['dropDomain', 'lowerCase'] as const;
@@ -182,3 +183,11 @@ export interface TargetsSeen {
   /** Changes whenever any target does. */
   stamp(): Promise<string>;
 }
+
+export const stepNoun = (kind: EngineKind): string => (kind === 'trino' ? 'rule' : 'statement');
+
+export const skippedBecause = ({ login }: Skipped): string =>
+  login === null ? 'left out by the mapping' : `the engine has no login ${quote(login)}`;
+
+export const reportedLogins = (logins: readonly string[]): string =>
+  `${logins.length === 1 ? 'Login' : 'Logins'}: ${listed(logins)}`;

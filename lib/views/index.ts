@@ -39,6 +39,7 @@ import { pulse } from './pulse';
 import { related } from './related';
 
 import { explanation, objectAccess, personAccess } from './simulator';
+import * as TARGET_VIEWS from './targets';
 import { admit, type Context, type View } from './view';
 
 /** Everything that the console reads. */
@@ -47,6 +48,7 @@ export const VIEWS = {
   ...{ lacks, holders, verdict },
   ...{ myAccess, myOwnerships, stewards, ownerTypes, catalogOwners, collectionGraph },
   ...{ credentials, securityLog },
+  ...TARGET_VIEWS,
   ...{ totals, tagCoverage, expiring, exposures },
   ...{ drafts, draft, history, revision, future },
   ...{ importer, imports, importReport, importNotes, importGone, sources, connections },

@@ -8,6 +8,7 @@ import { standingOf } from '../changes/proposals';
 import { finish, problems } from '../engine';
 import { isRefusal } from '../model/faults';
 import { answer, VIEWS } from '.';
+import * as TARGET_VIEWS from './targets';
 
 const base = await twoCatalogs();
 const grant = (role, type, fullName, effect, ...privileges) => ({
@@ -93,7 +94,9 @@ const QUESTIONS = [
 ];
 
 /** These show what is no part of a state. `lib/auth` and `lib/store` decide who sees them. */
-const { imports, importReport, importNotes, importGone, connections, credentials, securityLog, ...OF_STATE } = VIEWS;
+const { imports, importReport, importNotes, importGone, connections, credentials, securityLog, ...OTHERS } = VIEWS;
+/** Nor are targets: `lib/api/rollout` decides, and its tests ask. */
+const OF_STATE = Object.fromEntries(Object.entries(OTHERS).filter(([name]) => !(name in TARGET_VIEWS)));
 
 /** With one draft and one proposal that the viewer may open, and seen live or through that draft. */
 function contextsOf(live, name) {

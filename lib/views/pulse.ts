@@ -21,9 +21,10 @@ export async function pulseOf(context: Context, id?: number): Promise<Pulse> {
   const drafts = await context.drafts();
   const open = id !== undefined && drafts.some((each) => each.id === id) ? await context.draft(id) : undefined;
   const versions = drafts.reduce((sum, { version }) => sum + version, 0);
+  const targets = viewer.overseesAny || viewer.isAdministrator ? await context.targets.stamp() : '';
   return {
     revision,
-    stamp: [revision, epochOf(live, now), drafts.length, versions, drafts[0]?.updatedAt].join(),
+    stamp: [revision, epochOf(live, now), drafts.length, versions, drafts[0]?.updatedAt, targets].join(),
     viewer,
     draft: open
       ? { id: open.id, name: open.name, steps: open.steps.length, stale: open.stale.size }

@@ -11,6 +11,7 @@ import type { ConnectionSummary } from '../model/connections';
 import type { Refusal } from '../model/faults';
 import type { HistoryPage, HistoryQuery } from '../model/history';
 import type { Id, State } from '../model/state';
+import type { TargetsSeen } from '../model/targets';
 import type { ImportsSeen } from '../sources/report';
 
 /** What the browser is told of its own user, to choose what to draw. The views decide for themselves, by `rights`. */
@@ -76,6 +77,7 @@ export interface Context {
   readonly imports: ImportsSeen;
   /** Refuses anyone but the administrator and the metalake's owners. */
   connections(): Promise<ConnectionSummary[]>;
+  readonly targets: TargetsSeen;
   hasPassword(user: Id): Promise<boolean>;
   /** These two refuse a caller who may not see them. */
   credentials(user: string): Promise<CredentialsSummary>;

@@ -12,6 +12,7 @@ import { deleteMetalake, write } from './actions';
 import * as drafting from './changes/actions';
 import * as proposing from './changes/proposal-actions';
 import * as importing from './import/actions';
+import * as rollout from './rollout/actions';
 
 interface Props {
   readonly params: Promise<{ metalake: string }>;
@@ -30,7 +31,7 @@ export default async function MetalakeLayout({ params, children }: Props): Promi
     <ConsoleProvider
       metalake={opened.value.state.name}
       start={await pulseOf(opened.value)}
-      actions={{ write, deleteMetalake, ...account, ...drafting, ...proposing, ...importing }}
+      actions={{ write, deleteMetalake, ...account, ...drafting, ...proposing, ...importing, ...rollout }}
     >
       <Shell metalakes={metalakes}>{children}</Shell>
     </ConsoleProvider>

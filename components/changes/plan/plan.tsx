@@ -3,6 +3,7 @@
 import type { ReactNode } from 'react';
 import { PartialNote } from '@/components/authority/partial';
 import { Loaded, useView } from '@/components/console/use-view';
+import { TouchedTargets } from '@/components/rollout/elsewhere';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { count, moment } from '@/components/ui/format';
@@ -59,6 +60,7 @@ export function Plan({ source, children }: { source: PlanSource; children?: Reac
                 <div className="min-w-0 flex-1 basis-80 space-y-1.5">
                   <h2 className="text-xl font-semibold tracking-tight text-balance">{headline}</h2>
                   <Flags summary={summary} />
+                  <TouchedTargets source={source} />
                   <PartialNote />
                 </div>
                 <DownloadLink format="csv" source={source}>

@@ -48,6 +48,7 @@ export const PlanReply = named(
     risks: z.array(z.object(reach)),
     findings: z.strictObject({ appear: findings, go: findings }),
     broken: z.array(z.object({ kind: z.string(), name: z.string(), sentence: z.string() })),
+    targets: strings.optional().describe('The targets whose access it changes, of those that the caller may see.'),
     omitted: strings.optional(),
   }).loose(),
   'What a write would do: the answer to ?dryRun=true.',

@@ -10,6 +10,7 @@ import type { State } from '../../model/state';
 import { getStore, rightsIn, type Preview } from '../../store';
 import { dryRunOf } from '../dry-run';
 import { flag, wholeNumber } from '../request';
+import { touchedBy } from '../rollout';
 import { metalakeIn, open, route } from './route';
 import type { Answer, Call, Description, Live, MetalakePath, NoFields, Route, Schemas } from './route';
 
@@ -27,6 +28,15 @@ export function requireRevision(wanted: number | undefined, current = 0): void {
   throw new Refusal('stale', `The metalake is at revision ${current}, not ${wanted}. Look at the plan again.`);
 }
 
+/** Absent if there are none. A metalake that is being made has none. */
+async function touchedIn({ before, after, revision, rights }: Preview): Promise<string[] | undefined> {
+  if (revision === 0 || before === after) return undefined;
+  const [store, at] = [await getStore(), Date.now()];
+  const { metalakeId } = await store.current(before.name);
+  const names = await touchedBy(store, metalakeId, rights, { state: before, at }, { state: after, at });
+  return names.length > 0 ? names : undefined;
+}
+
 /** A whole plan can be gigabytes, so it is written as it is read. */
 export async function planReply(
   preview: Preview,
@@ -35,7 +45,8 @@ export async function planReply(
   beside = {},
 ): Promise<Response> {
   const mostNames = shorten ? LIMITS.planNames : undefined;
-  const plan = { code: 0, ...beside, ...(await dryRunOf(preview, { signal, mostNames })) };
+  const targets = await touchedIn(preview);
+  const plan = { code: 0, ...beside, targets, ...(await dryRunOf(preview, { signal, mostNames })) };
   const body = Readable.toWeb(Readable.from(reviewJsonLines(plan), { objectMode: false })) as ReadableStream;
   return new Response(body, { headers: { 'Content-Type': 'application/json' } });
 }
@@ -43,10 +54,16 @@ export async function planReply(
 /** For a write that makes no revision, such as that of a token. */
 export const DRY_RUN = { dryRun: flag.describe('Check it, and change nothing. The plan is empty.') };
 
-export const emptyPlan = ({ actor, request }: Pick<Call<''>, 'actor' | 'request'>, live: Live): Promise<Response> =>
+export const emptyPlan = (
+  { actor, request }: Pick<Call<''>, 'actor' | 'request'>,
+  live: Live,
+  beside = {},
+): Promise<Response> =>
   planReply(
     { before: live.state, after: live.state, revision: live.revision, rights: rightsIn(actor, live) },
     request.signal,
+    false,
+    beside,
   );
 
 export const proposedReply = (proposal: number, beside = {}): Response =>

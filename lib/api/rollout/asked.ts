@@ -3,11 +3,11 @@ import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { Compiled, Drift, Verification, Verified } from '../../model/targets';
 import { counted, quote } from '../../model/values';
-import { type Actor, requireAdministrator, type Store } from '../../store';
+import { type Actor, requireAdministrator, type Store, type StoredTarget } from '../../store';
 import { digestAt, driverFor, intendedFor, liveSource, preview, REMOVAL } from './compile';
 import { saveSwitch } from './link';
 import { type Asker, inTurn, type Opened, openTarget, requireRollOut } from './opening';
-import { inForceAfter, latest, noteDone, run } from './run';
+import { failed, inForceAfter, latest, noteDone, run } from './run';
 
 /** Removing also turns row security off again, which opens rows to roles that we do not manage. */
 async function openToChange(
@@ -50,6 +50,10 @@ export async function rollOut(store: Store, actor: Actor, metalake: string, aske
   );
 }
 
+function requireTrino({ name, settings }: StoredTarget): void {
+  if (settings.kind !== 'trino') throw new Refusal('invalid', `${quote(name)} is not a Trino target.`);
+}
+
 export interface Written extends Pick<Compiled, 'revision' | 'at' | 'digest'> {
   readonly name: string;
   readonly rules: number;
@@ -65,7 +69,7 @@ export function noteWritten(store: Store, actor: Actor, metalake: string, writte
     async (opened) => {
       const { target, live } = opened;
       const { inForce } = target.progress;
-      if (target.settings.kind !== 'trino') throw new Refusal('invalid', `${quote(name)} is not a Trino target.`);
+      requireTrino(target);
       if (revision > live.revision || at > Date.now() + 60_000)
         throw new Refusal('invalid', `The server gave no rules of revision ${revision} at that time.`);
       if (written.dryRun) return;
@@ -76,6 +80,23 @@ export function noteWritten(store: Store, actor: Actor, metalake: string, writte
       const now = inForceAfter(job, liveSource(opened), { at, digest }, rules);
       if (inForce?.digest !== digest) return noteDone(opened, now, actor);
       await store.targets.note(target.id, { inForce: { ...now, at: inForce.at } });
+    },
+  );
+}
+
+/** The command's word that it could not. It stands until the next word that it could. */
+export function noteFailure(
+  store: Store,
+  actor: Actor,
+  metalake: string,
+  told: { name: string; message: string; dryRun?: boolean },
+): Promise<void> {
+  return inTurn(
+    () => openToChange(store, actor, metalake, told.name),
+    async ({ target }) => {
+      requireTrino(target);
+      if (!told.dryRun)
+        await store.targets.note(target.id, { ...target.progress, failure: failed(told.message, target.progress) });
     },
   );
 }

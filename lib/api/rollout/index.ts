@@ -1,4 +1,4 @@
-export { noteWritten, rollOut, verifyTarget } from './asked';
+export { noteFailure, noteWritten, rollOut, verifyTarget } from './asked';
 export { linkTarget, setAutomatic, unlinkTarget } from './link';
 export { Scheduler } from './schedule';
-export { targetsSeenBy } from './summary';
+export { targetsSeenBy, touchedBy } from './summary';

@@ -19,25 +19,26 @@ export interface Asker {
   readonly rights: Rights;
 }
 
-const isOperator = ({ actor, rights }: Asker, { settings }: StoredTarget): boolean =>
-  actor.isAdministrator || (rights.user !== undefined && settings.operators.includes(rights.user.id));
+const isOperator = ({ user }: Rights, { settings }: StoredTarget): boolean =>
+  user !== undefined && settings.operators.includes(user.id);
 
 /** Its statements and its drift tell everyone's access to the whole catalog. */
-export const maySee = (asker: Asker, target: StoredTarget): boolean =>
-  isOperator(asker, target) || overseesAll(asker.rights, target.settings.mapping.catalog);
+export const maySee = (rights: Rights, target: StoredTarget): boolean =>
+  isOperator(rights, target) || overseesAll(rights, target.settings.mapping.catalog);
 
-export function mayRollOut(asker: Asker, target: StoredTarget): boolean {
-  const { rights } = asker;
+export function mayRollOut({ actor, rights }: Asker, target: StoredTarget): boolean {
   const { catalog } = target.settings.mapping;
   const denials = engineOf(rights.state).root.rulebook.managingDenied.filter((place) => isWithin(place, catalog));
   const manages = (place: string): boolean => rights.has(needOn(rights.state, 'MANAGE_GRANTS', place));
-  return isOperator(asker, target) || [catalog, ...denials].every(manages);
+  return actor.isAdministrator || isOperator(rights, target) || [catalog, ...denials].every(manages);
 }
 
 export async function openAll(store: Store, actor: Actor, metalake: string): Promise<{ asker: Asker; all: Opened[] }> {
   const live = await store.open(actor, metalake);
   const asker = { actor, rights: rightsIn(actor, live) };
-  const targets = (await store.targets.list(live.metalakeId)).filter((target) => maySee(asker, target));
+  const targets = (await store.targets.list(live.metalakeId)).filter(
+    (target) => actor.isAdministrator || maySee(asker.rights, target),
+  );
   return { asker, all: targets.map((target) => ({ store, live, target })) };
 }
 

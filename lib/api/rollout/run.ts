@@ -28,10 +28,9 @@ async function sourceOf(opened: Opened, { revision, mapping }: Job, now: number)
   return narrowing(source, since, live.state, now);
 }
 
-function failed(error: unknown, { failure }: Progress): Failed {
+export function failed(message: string, { failure }: Progress): Failed {
   const [at, attempts] = [Date.now(), (failure?.attempts ?? 0) + 1];
   const seconds = Math.min(LIMITS.firstRetrySeconds * 2 ** (attempts - 1), LIMITS.longestRetrySeconds);
-  const message = isRefusal(error) ? error.message : 'The server ran into a fault. Its log has the details.';
   return { at, message, attempts, retryAt: at + seconds * 1000 };
 }
 
@@ -69,9 +68,10 @@ export async function run(opened: Opened & { lost?: AbortSignal }, job: Job, act
       inForce = inForceAfter(job, source, done, done.steps.length);
     }
   } catch (error) {
+    const message = isRefusal(error) ? error.message : 'The server ran into a fault. Its log has the details.';
     // Without the lock, the progress is another process's to write.
     if (!opened.lost?.aborted)
-      await store.targets.note(target.id, { ...target.progress, failure: failed(error, target.progress) });
+      await store.targets.note(target.id, { ...target.progress, failure: failed(message, target.progress) });
     throw error;
   }
   opened.lost?.throwIfAborted();

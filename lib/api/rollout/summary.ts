@@ -1,12 +1,13 @@
+import type { Rights } from '../../changes';
 import { remember } from '../../engine';
 import type { State } from '../../model/state';
 import { byText } from '../../model/names';
 import type { Compiled, Standing, TargetsSeen, TargetSummary } from '../../model/targets';
 import { compact } from '../../model/values';
-import { type Actor, shownLogin, type Store } from '../../store';
+import { type Actor, rightsIn, shownLogin, type Store } from '../../store';
 import { nextChange } from '../../targets/intended';
 import { digestAt, liveSource, mappingIn, preview } from './compile';
-import { type Asker, mayRollOut, openAll, type Opened, openTarget } from './opening';
+import { type Asker, mayRollOut, maySee, openAll, type Opened, openTarget } from './opening';
 import { changesAt, nextJob } from './schedule';
 
 function standingOf(opened: Opened, digest: string, now: number): Standing {
@@ -49,15 +50,16 @@ export async function summaryOf(opened: Opened, asker: Asker): Promise<TargetSum
   });
 }
 
-/** The names of the targets, of those that the actor may see, whose access differs between two states. */
+/** The names of the targets, of those that these rights may see, whose access differs between two states. */
 export async function touchedBy(
   store: Store,
-  actor: Actor,
-  metalake: string,
+  metalakeId: number,
+  rights: Rights,
   ...sides: [before: { state: State; at: number }, after: { state: State; at: number }]
 ): Promise<string[]> {
   const touched: string[] = [];
-  for (const { target } of (await openAll(store, actor, metalake)).all) {
+  for (const target of await store.targets.list(metalakeId)) {
+    if (!maySee(rights, target)) continue;
     const [before, after] = await Promise.all(
       sides.map(({ state, at }) => digestAt({ state, mapping: mappingIn(state, target.settings.mapping) }, at)),
     );
@@ -104,7 +106,10 @@ export function targetsSeenBy(store: Store, actor: Actor, metalake: string): Tar
     one: (name) => open(name).then((opened) => summaryOf(opened, opened)),
     pending: async (name, { remove, look }) => sharedPreview(await open(name), remove, look),
     drift: async (name) => store.targets.drift((await open(name)).target.id),
-    touched: (before, after) => touchedBy(store, actor, metalake, before, after),
+    async touched(before, after) {
+      const live = await store.open(actor, metalake);
+      return touchedBy(store, live.metalakeId, rightsIn(actor, live), before, after);
+    },
     async stamp() {
       const heads = (await store.targets.heads()).filter((head) => head.metalake === metalake);
       return [heads.length, heads.reduce((sum, { id, version }) => sum + id + version, 0)].join();

@@ -18,7 +18,10 @@ export class Client {
   readonly url: string;
   private readonly token: string;
 
-  constructor({ TAGWARDEN_URL: address = '', TAGWARDEN_TOKEN: token = '' } = process.env) {
+  constructor(
+    { TAGWARDEN_URL: address = '', TAGWARDEN_TOKEN: token = '' } = process.env,
+    private readonly signal?: AbortSignal,
+  ) {
     const url = URL.canParse(address) ? new URL(address) : undefined;
     // Neither value is quoted, as either may hold a secret.
     if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
@@ -71,11 +74,15 @@ export class Client {
     const reply = parsed(text);
     if ([200, 202].includes(status) && isMapping(reply) && expected.some((field) => field in reply)) return reply as T;
     if (status === 431) throw badInput('The message and the reason are too long for a URL. Shorten them.');
+    const kind = status >= 500 ? 'unavailable' : status === 409 ? 'stale' : 'invalid';
     if (!isMapping(reply) || !Array.isArray(reply.faults)) {
-      throw badInput(`${this.url} answered with HTTP ${status}, and not as Tagwarden does. Check TAGWARDEN_URL.`);
+      throw new Refusal(
+        kind,
+        `${this.url} answered with HTTP ${status}, and not as Tagwarden does. Check TAGWARDEN_URL.`,
+      );
     }
     if (status === 401) throw badInput(`The server at ${this.url} does not accept the token in TAGWARDEN_TOKEN.`);
-    throw new Refusal(status === 409 ? 'stale' : 'invalid', reply.faults as ErrorBody['faults'], {
+    throw new Refusal(kind, reply.faults as ErrorBody['faults'], {
       proposable: reply.proposable === true,
     });
   }
@@ -83,7 +90,13 @@ export class Client {
   private async send(method: string, path: string, body?: Body): Promise<{ status: number; text: string }> {
     try {
       const headers = { Authorization: `Bearer ${this.token}` };
-      const response = await fetch(`${this.url}/api/metalakes${path}`, { method, headers, body, redirect: 'manual' });
+      const response = await fetch(`${this.url}/api/metalakes${path}`, {
+        method,
+        headers,
+        body,
+        signal: this.signal,
+        redirect: 'manual',
+      });
       return { status: response.status, text: await response.text() };
     } catch (error) {
       const { message, code } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;

@@ -60,6 +60,8 @@ function* planLines<Plan extends DryRun>(metalake: string, plan: Plan, writing: 
     if (parts.length > 0) yield `  ${parts.length.toLocaleString('en')} ${how}: ${listed(parts)}`;
   yield '';
   yield* reviewLines(plan);
+  if (plan.targets)
+    yield* ['', `It touches ${counted(plan.targets.length, 'target')}: ${plan.targets.map(quote).join(', ')}.`];
 }
 
 const PROPOSE = { message: 'To send it for approval, give --propose and a reason.', path: [] };

@@ -42,7 +42,7 @@ export interface Written {
 }
 
 const ENTRY = /^catalog-\w+\.json$/;
-const folderOf = (file: string): string => `${file}.d`;
+export const folderOf = (file: string): string => `${file}.d`;
 const entryFile = (file: string, catalog: string): string => join(folderOf(file), `catalog-${digest(catalog)}.json`);
 const isClosed = ({ part }: Entry): boolean =>
   JSON.stringify(part) === JSON.stringify(partShape.parse(closedPart(part)));

@@ -1,10 +1,18 @@
 import { z } from 'zod';
+import { text } from '../../../model/definitions/fields';
 import { formatTime } from '../../../model/time';
-import { CAUSES, type Compiled, STANDINGS, TargetDef, type TargetSummary, type Verified } from '../../../model/targets';
-import { getStore, rightsIn } from '../../../store';
-import { dryRunOf } from '../../dry-run';
+import { CAUSES, STANDINGS, TargetDef, type TargetSummary, type Verified } from '../../../model/targets';
+import { getStore } from '../../../store';
 import { flag } from '../../request';
-import { linkTarget, noteWritten, rollOut, targetsSeenBy, unlinkTarget, verifyTarget } from '../../rollout';
+import {
+  linkTarget,
+  noteFailure,
+  noteWritten,
+  rollOut,
+  targetsSeenBy,
+  unlinkTarget,
+  verifyTarget,
+} from '../../rollout';
 import { strings } from '../common-replies';
 import { type Frozen, METALAKE, named, read, success } from '../route';
 import { DRY_RUN, emptyPlan } from '../write';
@@ -165,11 +173,10 @@ export const TARGET_ROUTES = [
       },
       reply: success({ rollout: Rollout }),
     },
-    async ({ actor, params, query }, live) => {
-      const done: Compiled = await rollOut(await getStore(), actor, params.metalake, { name: params.name, ...query });
-      if (!query.dryRun) return { rollout: timed(done) };
-      const nothing = { before: live.state, after: live.state, revision: live.revision, rights: rightsIn(actor, live) };
-      return Response.json({ code: 0, ...(await dryRunOf(nothing, {})), rollout: timed(done) });
+    async (call, live) => {
+      const { actor, params, query } = call;
+      const rollout = timed(await rollOut(await getStore(), actor, params.metalake, { name: params.name, ...query }));
+      return query.dryRun ? emptyPlan(call, live, { rollout }) : { rollout };
     },
   ),
   read(
@@ -192,6 +199,22 @@ export const TARGET_ROUTES = [
       const { actor, params, query, body } = call;
       const written = { ...body, ...query, name: params.name, at: Date.parse(body.at) };
       await noteWritten(await getStore(), actor, params.metalake, written);
+      return query.dryRun ? emptyPlan(call, live) : {};
+    },
+  ),
+  read(
+    {
+      method: 'PUT',
+      path: `${path}/failure`,
+      summary: "Say that Trino's rules could not be written",
+      description: `${ROLL_OUT} The command sends it, for the console to show.`,
+      query: DRY_RUN,
+      body: z.strictObject({ message: text }),
+      reply: success({}),
+    },
+    async (call, live) => {
+      const { actor, params, query, body } = call;
+      await noteFailure(await getStore(), actor, params.metalake, { ...body, ...query, name: params.name });
       return query.dryRun ? emptyPlan(call, live) : {};
     },
   ),

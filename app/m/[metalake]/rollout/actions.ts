@@ -1,0 +1,51 @@
+'use server';
+
+import { z } from 'zod';
+import { asText } from '@/lib/api/console';
+import { attempt } from '@/lib/api/failure';
+import * as rollout from '@/lib/api/rollout';
+import { type Actor, requireActor } from '@/lib/auth';
+import { parseOrRefuse } from '@/lib/model/definitions';
+import type { Result } from '@/lib/model/faults';
+import { getStore, type Store } from '@/lib/store';
+
+const asFlag = (value: boolean): boolean => parseOrRefuse(z.boolean(), value);
+
+/** Checks who is calling, and keeps a refusal for want of authority in the security log. */
+const acting = <T>(
+  metalake: string,
+  work: (store: Store, actor: Actor, metalake: string) => Promise<T>,
+): Promise<Result<T>> =>
+  attempt(async () => {
+    const [actor, store, name] = [await requireActor(), await getStore(), asText(metalake)];
+    return store.securityLog.watch(actor, name, 'console', () => work(store, actor, name));
+  });
+
+export async function linkTarget(metalake: string, name: string, def: unknown, isNew: boolean): Promise<Result<void>> {
+  return acting(metalake, (...on) => rollout.linkTarget(...on, { name, def, isNew: asFlag(isNew) }));
+}
+
+export async function unlinkTarget(metalake: string, name: string, force: boolean): Promise<Result<void>> {
+  return acting(metalake, (...on) => rollout.unlinkTarget(...on, { name: asText(name), force: asFlag(force) }));
+}
+
+export async function setAutomatic(metalake: string, name: string, isOn: boolean): Promise<Result<void>> {
+  return acting(metalake, (...on) => rollout.setAutomatic(...on, asText(name), asFlag(isOn)));
+}
+
+/** Gives the number of statements that were run. */
+export async function rollOut(
+  metalake: string,
+  name: string,
+  digest: string,
+  remove: boolean,
+): Promise<Result<number>> {
+  return acting(metalake, async (...on) => {
+    const asked = { name: asText(name), digest: asText(digest), remove: asFlag(remove) };
+    return (await rollout.rollOut(...on, asked)).steps.length;
+  });
+}
+
+export async function verifyTarget(metalake: string, name: string): Promise<Result<void>> {
+  return acting(metalake, async (...on) => void (await rollout.verifyTarget(...on, asText(name))));
+}

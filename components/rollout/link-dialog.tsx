@@ -1,0 +1,180 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { useSettle } from '@/components/account/actions';
+import { useConsole } from '@/components/console/context';
+import { useView } from '@/components/console/use-view';
+import { CheckField, NameField, NamesField, SelectField, TextField, useValue } from '@/components/form/fields';
+import { FormDialog } from '@/components/form/form-dialog';
+import { PasswordFields, passwordValues, secretOf } from '@/components/form/password-fields';
+import { RowsField } from '@/components/form/rows-field';
+import { ENGINE_KINDS, ENGINE_NAMES, type EngineKind } from '@/lib/model/connections';
+import { LOGIN_RULES, type TargetDef, type TargetSummary } from '@/lib/model/targets';
+
+const KINDS = ENGINE_KINDS.map((value) => ({ value, label: ENGINE_NAMES[value] }));
+
+const valuesOf = (old?: TargetSummary) => ({
+  name: old?.name ?? '',
+  kind: old?.kind ?? 'postgresql',
+  catalog: old?.catalog ?? '',
+  url: old?.url ?? '',
+  ...passwordValues(old),
+  rulesFile: old?.rulesFile ?? '',
+  dropDomain: old?.loginRules?.includes('dropDomain'),
+  lowerCase: old?.loginRules?.includes('lowerCase'),
+  users: (old?.users ?? []).map(({ user, login }) => ({ user, login: login ?? '' })),
+  under: old?.under ?? '',
+  schemas: [...(old?.schemas ?? [])],
+  operators: [...(old?.operators ?? [])],
+});
+
+const defOf = (values: ReturnType<typeof valuesOf>, old?: TargetSummary): TargetDef => ({
+  kind: values.kind,
+  catalog: values.catalog,
+  url: values.url,
+  ...secretOf(values),
+  rulesFile: (values.kind === 'trino' && values.rulesFile) || undefined,
+  loginRules: LOGIN_RULES.filter((rule) => values[rule]),
+  users: values.users.map(({ user, login }) => ({ user, login: login || undefined })),
+  under: values.under || undefined,
+  schemas: values.schemas,
+  operators: values.operators,
+  automatic: values.kind === 'postgresql' && old?.automatic,
+});
+
+function Connection({ old }: { old?: TargetSummary }): ReactNode {
+  const isTrino = useValue<EngineKind>('kind')[0] === 'trino';
+  return (
+    <>
+      <TextField
+        name="url"
+        label="URL"
+        placeholder={isTrino ? 'https://USER@HOST:PORT/CATALOG' : 'postgresql://USER@HOST:PORT/DATABASE'}
+        hint={
+          isTrino
+            ? 'Without a catalog, Trino’s has the same name as ours.'
+            : 'Of a user who may create roles, and grant on the tables.'
+        }
+      />
+      <PasswordFields isKept={old?.hasPassword ?? false} />
+      {isTrino && (
+        <TextField
+          name="rulesFile"
+          label="Rules file"
+          placeholder="/etc/trino/rules.json"
+          hint="On Trino’s machine, where the command writes it."
+        />
+      )}
+    </>
+  );
+}
+
+function Names(): ReactNode {
+  return (
+    <>
+      <fieldset className="space-y-1.5">
+        <legend className="mb-1 text-xs font-medium">A user’s login is their name, but</legend>
+        <CheckField name="dropDomain" label="without a mail domain" />
+        <CheckField name="lowerCase" label="in lower case" />
+      </fieldset>
+      <RowsField name="users" label="Users with another login" noun="user" blank={{ user: '', login: '' }}>
+        {(path) => (
+          <>
+            <NameField
+              name={`${path}.user`}
+              label="User"
+              unlabelled
+              className="flex-1"
+              placeholder="User"
+              source={{ kinds: ['user'] }}
+            />
+            <TextField
+              name={`${path}.login`}
+              label="Login"
+              unlabelled
+              className="flex-1"
+              placeholder="Login; empty leaves them out"
+            />
+          </>
+        )}
+      </RowsField>
+      <RowsField name="schemas" label="Schemas with another name" noun="schema" blank={{ schema: '', as: '' }}>
+        {(path) => (
+          <>
+            <TextField
+              name={`${path}.schema`}
+              label="Our schema"
+              unlabelled
+              className="flex-1"
+              placeholder="Ours, such as finance:eu"
+            />
+            <TextField
+              name={`${path}.as`}
+              label="In the engine"
+              unlabelled
+              className="flex-1"
+              placeholder="The engine’s"
+            />
+          </>
+        )}
+      </RowsField>
+      <TextField
+        name="under"
+        label="Outer schema"
+        placeholder="Optional"
+        hint="Where our schemas are named database:schema, the database whose schemas this target covers."
+      />
+      <NamesField
+        name="operators"
+        kind="user"
+        label="Operators"
+        hint="They may see, roll out and verify this target with no other privilege."
+      />
+    </>
+  );
+}
+
+export function LinkDialog({ old, onClose }: { old?: TargetSummary; onClose: () => void }): ReactNode {
+  const { metalake, actions, pathTo } = useConsole();
+  const [settle, router] = [useSettle(), useRouter()];
+  return (
+    <FormDialog
+      title={old ? `Edit the target ${old.name}` : 'Link a target'}
+      verb={old ? 'Save' : 'Link'}
+      initial={valuesOf(old)}
+      submit={async (values) => {
+        const result = await settle(actions.linkTarget(metalake, values.name, defOf(values, old), !old));
+        if (!result.failure && !old) router.push(pathTo('rollout', { target: values.name }));
+        // A fault of one of the folded fields must not go unseen.
+        for (const folded of result.failure ? document.querySelectorAll('form details') : [])
+          folded.setAttribute('open', '');
+        return result;
+      }}
+      onClose={onClose}
+    >
+      {!old && <TextField name="name" label="Name" placeholder="warehouse" />}
+      <div className="grid gap-3 sm:grid-cols-2">
+        <NameField
+          name="catalog"
+          label="Catalog"
+          placeholder="Choose a catalog"
+          source={{ kinds: ['object'], types: ['CATALOG'] }}
+        />
+        <SelectField name="kind" label="Engine" options={KINDS} />
+      </div>
+      <Connection old={old} />
+      <details open={Boolean(old)} className="border-t pt-3">
+        <summary className="cursor-pointer font-medium">Names in the engine, and operators</summary>
+        <div className="mt-3 space-y-4">
+          <Names />
+        </div>
+      </details>
+    </FormDialog>
+  );
+}
+
+export function EditDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
+  const { data } = useView('targetDefinition', { name }, { fresh: true });
+  return data && <LinkDialog old={data} onClose={onClose} />;
+}

@@ -1,0 +1,144 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { ListCard, Row, Rows } from '@/components/console/lists';
+import { Name, NameLink } from '@/components/console/name-link';
+import { useListing, useView } from '@/components/console/use-view';
+import { Badge } from '@/components/ui/badge';
+import { Nothing } from '@/components/ui/card';
+import { count, number } from '@/components/ui/format';
+import { Table } from '@/components/ui/table';
+import { skippedBecause } from '@/lib/model/targets';
+import type { ParamsOf } from '@/lib/views';
+import { ReportRows } from './reports';
+
+interface Props {
+  readonly asked: ParamsOf<'pendingRollout'>;
+}
+
+export function Steps({
+  asked,
+  ...card
+}: Props & { title: string; hint?: ReactNode; actions?: ReactNode; empty: string }): ReactNode {
+  const listing = useListing();
+  return (
+    <ListCard {...card} query={useView('pendingSteps', { ...asked, ...listing.params })} listing={listing}>
+      {(rows) => (
+        <ol tabIndex={0} aria-label={card.title} className="max-h-[32rem] overflow-y-auto py-2 text-xs">
+          {rows.map(({ number: line, text, more }) => (
+            <li key={line} className="flex gap-3 px-4 py-0.5 hover:bg-raised/50">
+              <span className="name min-w-7 shrink-0 text-right text-faint select-none">{number(line)}</span>
+              <code className="name min-w-0 whitespace-pre-wrap">
+                {text}
+                {more > 0 && (
+                  <span className="font-sans text-muted">
+                    … and {count(more, 'more character')}, which the command prints
+                  </span>
+                )}
+              </code>
+            </li>
+          ))}
+        </ol>
+      )}
+    </ListCard>
+  );
+}
+
+export function RowSecurity({ asked }: Props): ReactNode {
+  const listing = useListing();
+  return (
+    <ListCard
+      title="Row security is turned on"
+      hint="The one change to something that is not Tagwarden’s. Roles that it does not manage then see no rows."
+      query={useView('pendingRowSecurity', { ...asked, ...listing.params })}
+      listing={listing}
+      empty="For no table."
+    >
+      {(rows) => (
+        <Table
+          rows={rows}
+          keyOf={({ object }) => object}
+          columns={[
+            { head: 'Table', cell: ({ object }) => <NameLink to={{ kind: 'object', type: 'TABLE', name: object }} /> },
+            {
+              head: 'Locks out',
+              cell: ({ lockedOut, more }) => (
+                <span className="flex flex-wrap gap-1">
+                  {lockedOut.map((role) => (
+                    <Badge key={role} tone="warn">
+                      <span className="name">{role}</span>
+                    </Badge>
+                  ))}
+                  {more > 0 && `and ${number(more)} more`}
+                  {lockedOut.length === 0 && <Nothing>Nobody</Nothing>}
+                </span>
+              ),
+            },
+          ]}
+        />
+      )}
+    </ListCard>
+  );
+}
+
+export function Reports({ asked }: Props): ReactNode {
+  const listing = useListing();
+  return (
+    <ListCard
+      title="Reports"
+      hint="What the engine cannot express gets less access, never more."
+      query={useView('pendingReports', { ...asked, ...listing.params })}
+      listing={listing}
+      empty="None."
+    >
+      {(rows) => <ReportRows rows={rows} />}
+    </ListCard>
+  );
+}
+
+export function Skipped({ asked }: Props): ReactNode {
+  const listing = useListing();
+  return (
+    <ListCard
+      title="Skipped users"
+      query={useView('pendingSkipped', { ...asked, ...listing.params })}
+      listing={listing}
+      empty="None."
+    >
+      {(rows) => (
+        <Rows>
+          {rows.map((row) => (
+            <Row key={row.user}>
+              <NameLink to={{ kind: 'user', name: row.user }} />
+              <span className="ml-auto text-right text-xs wrap-anywhere text-muted">{skippedBecause(row)}</span>
+            </Row>
+          ))}
+        </Rows>
+      )}
+    </ListCard>
+  );
+}
+
+export function ViewSchemas({ asked }: Props): ReactNode {
+  const listing = useListing();
+  return (
+    <ListCard
+      title="Masking views"
+      hint="A table refuses a masked column. Its view of the same name gives the masked values."
+      query={useView('pendingViewSchemas', { ...asked, ...listing.params })}
+      listing={listing}
+      empty="None."
+    >
+      {(rows) => (
+        <Table
+          rows={rows}
+          keyOf={({ schema }) => schema}
+          columns={[
+            { head: 'For the schema', cell: ({ schema }) => <Name>{schema}</Name> },
+            { head: 'Query', cell: ({ views }) => <Name>{views}</Name> },
+          ]}
+        />
+      )}
+    </ListCard>
+  );
+}

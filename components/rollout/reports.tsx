@@ -1,0 +1,33 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Rows } from '@/components/console/lists';
+import { NameLink } from '@/components/console/name-link';
+import { Badge } from '@/components/ui/badge';
+import type { Drift } from '@/lib/model/targets';
+
+interface ReportRow extends Omit<Drift, 'severity' | 'logins'> {
+  readonly severity?: Drift['severity'];
+  readonly who?: string;
+}
+
+export function ReportRows({ rows }: { rows: readonly ReportRow[] }): ReactNode {
+  return (
+    <Rows>
+      {rows.map(({ severity, object, message, who }, at) => (
+        <li key={at} className="flex items-start gap-3 px-4 py-2">
+          {severity && (
+            <span className="flex w-16 shrink-0">
+              <Badge tone={severity === 'error' ? 'bad' : 'warn'}>{severity === 'error' ? 'Error' : 'Warning'}</Badge>
+            </span>
+          )}
+          <div className="min-w-0 space-y-0.5 wrap-anywhere">
+            {object !== undefined && <NameLink to={{ kind: 'object', type: 'TABLE', name: object }} />}
+            <p>{message}</p>
+            {who && <p className="text-xs text-muted">{who}</p>}
+          </div>
+        </li>
+      ))}
+    </Rows>
+  );
+}

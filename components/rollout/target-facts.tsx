@@ -1,0 +1,113 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { toast } from 'sonner';
+import { useSettle } from '@/components/account/actions';
+import { useConsole } from '@/components/console/context';
+import { Name, NameLink } from '@/components/console/name-link';
+import { messageOf } from '@/components/console/read';
+import { Card, Fact, Facts, Nothing } from '@/components/ui/card';
+import { count, moment, number } from '@/components/ui/format';
+import { ENGINE_NAMES } from '@/lib/model/connections';
+import { quotePart } from '@/lib/model/names';
+import { type LoginRule, type RolledOut, stepNoun } from '@/lib/model/targets';
+import type { TargetRow } from '@/lib/views/targets';
+import { AutomaticDialog } from './dialogs';
+import { behindText, StandingBadges, VerifiedBadges } from './status';
+
+const RULES: Record<LoginRule, string> = { dropDomain: 'without a mail domain', lowerCase: 'in lower case' };
+
+const causeText = ({ cause, by }: RolledOut): string =>
+  cause === 'asked' ? `by ${by}` : cause === 'time' ? 'as a policy started or ran out' : 'automatically';
+
+function Switch({ target }: { target: TargetRow }): ReactNode {
+  const { metalake, actions, viewer } = useConsole();
+  const settle = useSettle();
+  const [isAsking, ask] = useState(false);
+  const turnOff = async (): Promise<void> => {
+    const { failure } = await settle(actions.setAutomatic(metalake, target.name, false));
+    if (failure) toast.error(messageOf(failure));
+  };
+  return (
+    <>
+      <button
+        type="button"
+        role="switch"
+        aria-label="Automatic rollout"
+        aria-checked={target.automatic}
+        disabled={!viewer.isAdministrator}
+        title={viewer.isAdministrator ? undefined : 'Only the server’s administrator can change this.'}
+        onClick={() => (target.automatic ? turnOff() : ask(true))}
+        className="group h-4.5 w-8 shrink-0 rounded-full bg-line-strong p-0.5 transition disabled:opacity-50 aria-checked:bg-accent"
+      >
+        <span className="block size-3.5 rounded-full bg-surface shadow-xs transition group-aria-checked:translate-x-3.5" />
+      </button>
+      <span className="text-muted">
+        {target.automatic ? 'Every revision goes out.' : 'Only dates go out by themselves.'}
+      </span>
+      {isAsking && <AutomaticDialog target={target} onClose={() => ask(false)} />}
+    </>
+  );
+}
+
+export function TargetFacts({ target }: { target: TargetRow }): ReactNode {
+  const { kind, rolledOut, nextChange, watchedAt, loginRules = [], pairs, under, rulesFile, operators } = target;
+  const names = ['The same as ours', ...loginRules.map((rule) => RULES[rule])].join(', ');
+  return (
+    <Card padded>
+      <div className="grid items-start gap-x-8 gap-y-2 lg:grid-cols-2">
+        <Facts>
+          <Fact label="State">
+            <StandingBadges of={target} />
+            <VerifiedBadges of={target} />
+          </Fact>
+          <Fact label="Revision">
+            {rolledOut ? `${number(rolledOut.revision)}, ${behindText(target)}` : <Nothing />}
+          </Fact>
+          {rolledOut && (
+            <Fact label="Last rollout">
+              {moment(rolledOut.at)}, {causeText(rolledOut)}: {count(rolledOut.steps, stepNoun(kind))}
+            </Fact>
+          )}
+          {nextChange !== undefined && <Fact label="Next date">{moment(nextChange)}</Fact>}
+          {kind === 'postgresql' ? (
+            <Fact label="Automatic">
+              <Switch target={target} />
+            </Fact>
+          ) : (
+            <Fact label="Watcher">
+              {watchedAt ? `Last heard from on ${moment(watchedAt)}` : <Nothing>None has run</Nothing>}
+            </Fact>
+          )}
+        </Facts>
+        <Facts>
+          <Fact label="Catalog">
+            <NameLink
+              to={{
+                kind: 'object',
+                type: under ? 'SCHEMA' : 'CATALOG',
+                name: under ? `${target.catalog}.${quotePart(under)}` : target.catalog,
+              }}
+            />
+          </Fact>
+          <Fact label={ENGINE_NAMES[kind]}>
+            <Name>{target.url}</Name>
+          </Fact>
+          {rulesFile && (
+            <Fact label="Rules file">
+              <Name>{rulesFile}</Name>
+            </Fact>
+          )}
+          <Fact label="Names">{names + (pairs > 0 ? `, but for ${count(pairs, 'pair')}` : '')}</Fact>
+          {operators.length > 0 && (
+            <Fact label="Operators">
+              {operators.map((name) => (
+                <NameLink key={name} to={{ kind: 'user', name }} />
+              ))}
+            </Fact>
+          )}
+        </Facts>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,167 @@
+'use client';
+
+import { Eraser, Pencil, RefreshCw, Rocket, Unlink } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useConsole } from '@/components/console/context';
+import { Name } from '@/components/console/name-link';
+import { Loaded, useView, type ViewQuery } from '@/components/console/use-view';
+import { Opens } from '@/components/form/opens';
+import { Button } from '@/components/ui/button';
+import { Card, Code } from '@/components/ui/card';
+import { count, moment } from '@/components/ui/format';
+import { Notice, Skeleton } from '@/components/ui/notice';
+import { Screen } from '@/components/ui/screen';
+import type { AnswerOf, ParamsOf } from '@/lib/views';
+import type { TargetRow } from '@/lib/views/targets';
+import { RemoveDialog, RollOutDialog, UnlinkDialog } from './dialogs';
+import { EditDialog } from './link-dialog';
+import { Reports, RowSecurity, Skipped, Steps, ViewSchemas } from './pending';
+import { TargetFacts } from './target-facts';
+import { Verification, VerifyButton } from './verification';
+
+type Pending = ViewQuery<AnswerOf<'pendingRollout'>>;
+
+function Actions({ target, pending: { data, error } }: { target: TargetRow; pending: Pending }): ReactNode {
+  const { isAdministrator } = useConsole().viewer;
+  const isOurs = target.kind === 'postgresql';
+  return (
+    <>
+      {isAdministrator && (
+        <>
+          <Opens label="Edit" icon={Pencil} look="quiet">
+            {(close) => <EditDialog name={target.name} onClose={close} />}
+          </Opens>
+          {isOurs && target.rolledOut && (
+            <Opens label="Remove access" icon={Eraser} look="quiet">
+              {(close) => <RemoveDialog target={target} onClose={close} />}
+            </Opens>
+          )}
+          <Opens label="Unlink" icon={Unlink} look="quiet">
+            {(close) => <UnlinkDialog target={target} onClose={close} />}
+          </Opens>
+        </>
+      )}
+      <VerifyButton name={target.name} />
+      {isOurs && target.mayRollOut && (
+        <Opens label="Roll out" icon={Rocket} look="primary" disabled={!data || error !== null}>
+          {(close) => data && <RollOutDialog target={target} pending={data} onClose={close} />}
+        </Opens>
+      )}
+    </>
+  );
+}
+
+function Notices({ target: { failure, rolledOut, standing, kind } }: { target: TargetRow }): ReactNode {
+  return (
+    <>
+      {failure && (
+        <Notice>
+          <p>
+            <b className="font-semibold">
+              The rollout failed on {moment(failure.at)}
+              {failure.attempts > 1 && `, ${count(failure.attempts, 'time')} in a row`}.
+            </b>{' '}
+            {failure.retryAt === undefined ? 'Mend the cause, and roll out again.' : 'The server keeps trying.'}
+          </p>
+          <p>{failure.message}</p>
+        </Notice>
+      )}
+      {standing === 'overdue' && !failure && (
+        <Notice>
+          A policy has started or run out, and{' '}
+          {kind === 'trino' ? 'no command has written the rules' : 'it has not been rolled out'} since.
+        </Notice>
+      )}
+      {rolledOut?.heldAt !== undefined && standing !== 'current' && (
+        <Notice tone="warn">
+          A policy started or ran out while other changes were waiting. What it took away has gone out. What it gives
+          waits with them.
+        </Notice>
+      )}
+    </>
+  );
+}
+
+/** For a POSIX shell. */
+const shellWord = (text: string): string => (/^\w[\w.-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+interface PreviewProps {
+  readonly target: TargetRow;
+  readonly asked: ParamsOf<'pendingRollout'>;
+  readonly pending: Pending;
+  readonly lookAgain: () => void;
+}
+
+function Preview({ target, asked, pending: { data, error, isCurrent }, lookAgain }: PreviewProps): ReactNode {
+  const isTrino = target.kind === 'trino';
+  const title = isTrino ? (target.standing === 'current' ? 'Rules' : 'Pending rules') : 'Pending SQL';
+  const again = (
+    <Button small icon={RefreshCw} busy={!isCurrent} onClick={lookAgain}>
+      Ask again
+    </Button>
+  );
+  if (error || !data) {
+    return (
+      <Card title={title} actions={again} padded={error !== null}>
+        {error ? <Notice>{error.message}</Notice> : <Skeleton />}
+      </Card>
+    );
+  }
+  const command = (
+    <>
+      To write them and follow every change, run <Code>tagwarden rollout {shellWord(target.name)} --watch</Code> beside
+      Trino.
+    </>
+  );
+  return (
+    <>
+      {data.rowSecurity > 0 && <RowSecurity asked={asked} />}
+      <Steps
+        asked={asked}
+        title={title}
+        hint={
+          isTrino
+            ? command
+            : data.steps > 0 && `${count(data.steps, 'statement')}: only what differs from the database.`
+        }
+        actions={again}
+        empty={isTrino ? 'There are no rules.' : 'None. The database is as a rollout would leave it.'}
+      />
+      {data.reports > 0 && <Reports asked={asked} />}
+    </>
+  );
+}
+
+export function TargetScreen({ name }: { name: string }): ReactNode {
+  const { pathTo } = useConsole();
+  const [look, setLook] = useState<number>();
+  const asked = { name, look };
+  const [query, pending] = [useView('target', { name }), useView('pendingRollout', asked)];
+  const known = pending.error ? undefined : pending.data;
+  return (
+    <Screen
+      title={<Name>{name}</Name>}
+      back={{ label: 'Rollout', href: pathTo('rollout') }}
+      actions={query.data && <Actions target={query.data} pending={pending} />}
+    >
+      <Loaded query={query} framed>
+        {(target) => (
+          <>
+            <Notices target={target} />
+            <TargetFacts target={target} />
+            <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+              <div className="space-y-4">
+                <Preview {...{ target, asked, pending }} lookAgain={() => setLook(Date.now())} />
+              </div>
+              <div className="space-y-4">
+                <Verification target={target} />
+                {Boolean(known?.viewSchemas) && <ViewSchemas asked={asked} />}
+                {Boolean(known?.skipped) && <Skipped asked={asked} />}
+              </div>
+            </div>
+          </>
+        )}
+      </Loaded>
+    </Screen>
+  );
+}

@@ -1,0 +1,63 @@
+'use client';
+
+import { ShieldCheck } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { toast } from 'sonner';
+import { useSettle } from '@/components/account/actions';
+import { useConsole } from '@/components/console/context';
+import { ListCard } from '@/components/console/lists';
+import { messageOf } from '@/components/console/read';
+import { useListing, useView } from '@/components/console/use-view';
+import { Button } from '@/components/ui/button';
+import { count, moment, number } from '@/components/ui/format';
+import { LIMITS } from '@/lib/model/limits';
+import type { TargetRow } from '@/lib/views/targets';
+import { ReportRows } from './reports';
+
+export function VerifyButton({ name }: { name: string }): ReactNode {
+  const { metalake, actions } = useConsole();
+  const settle = useSettle();
+  const [busy, setBusy] = useState(false);
+  const verify = async (): Promise<void> => {
+    setBusy(true);
+    const { failure } = await settle(actions.verifyTarget(metalake, name));
+    if (failure) toast.error(messageOf(failure));
+    setBusy(false);
+  };
+  return (
+    <Button icon={ShieldCheck} busy={busy} onClick={verify}>
+      Verify
+    </Button>
+  );
+}
+
+function hintOf({ verified, rolledOut }: TargetRow): string | undefined {
+  if (!verified) return undefined;
+  const { checked, at, revision, by, errors, warnings } = verified;
+  return [
+    `${count(checked, 'decision')} of revision ${number(revision)} checked on ${moment(at)}, by ${by}.`,
+    rolledOut && rolledOut.at > at && 'It has been rolled out since: verify it again.',
+    errors + warnings > LIMITS.keptDrift && `The first ${number(LIMITS.keptDrift)} are kept. The command prints all.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function Verification({ target }: { target: TargetRow }): ReactNode {
+  const listing = useListing();
+  return (
+    <ListCard
+      title="Last verification"
+      hint={hintOf(target)}
+      query={useView('targetDrift', { name: target.name, ...listing.params })}
+      listing={listing}
+      empty={
+        target.verified
+          ? 'The engine did what the simulator says.'
+          : 'None yet. Verifying queries the engine as its users, and writes nothing.'
+      }
+    >
+      {(rows) => <ReportRows rows={rows} />}
+    </ListCard>
+  );
+}

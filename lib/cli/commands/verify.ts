@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { examples } from '../options';
+import { jsonWithList, respond } from '../output';
+import { metalakeOption, SETTINGS_HELP } from '../remote/client';
+import { RemoteTarget } from '../rollout/remote';
+import { verificationLines } from '../rollout/text';
+
+interface Options {
+  readonly metalake?: string;
+  readonly json?: boolean;
+}
+
+async function run(name: string, options: Options): Promise<void> {
+  const remote = new RemoteTarget(name, options.metalake);
+  const { target } = await remote.get();
+  const verification = await remote.verify();
+  const { drift, ...counts } = verification;
+  await respond(
+    {
+      yes: verification.errors === 0,
+      json: () => jsonWithList({ target: target.name, ...counts }, 'drift', drift),
+      text: () => verificationLines(target, verification),
+    },
+    options,
+  );
+}
+
+export function registerVerify(program: Command): void {
+  program
+    .command('verify')
+    .summary('compare an engine with the simulator')
+    .description(
+      "Query a target's engine as its users, and report every difference. Exit status 1 if a user's access differs.",
+    )
+    .argument('<target>', 'the name of a target')
+    .option('--json', 'print JSON, for programs')
+    .addOption(metalakeOption())
+    .addHelpText('after', SETTINGS_HELP)
+    .addHelpText('after', examples('verify warehouse'))
+    .action(run);
+}

@@ -1,0 +1,34 @@
+import { resolve } from 'node:path';
+import type { WireTarget } from '../../api/rest/routes/targets';
+import { Refusal } from '../../model/faults';
+import { quote } from '../../model/values';
+
+export interface RolloutOptions {
+  readonly metalake?: string;
+  readonly dryRun?: boolean;
+  readonly remove?: boolean;
+  readonly yes?: boolean;
+  readonly json?: boolean;
+  readonly rulesFile?: string;
+  readonly watch?: boolean;
+  readonly maxAge: number;
+}
+
+/** The file to write, for Trino. Refuses what would otherwise be refused only after the question. */
+export function fileFor(target: WireTarget, { rulesFile, watch, dryRun }: RolloutOptions): string | undefined {
+  const refuse = (message: string): Refusal => new Refusal('invalid', `${quote(target.name)} ${message}`);
+  if (target.kind !== 'trino' && (watch || rulesFile !== undefined))
+    throw refuse(
+      'is a PostgreSQL target, with no rules file to write or watch. Its switch makes the server follow every revision.',
+    );
+  if (dryRun) return undefined;
+  if (!target.mayRollOut)
+    throw refuse(
+      `takes MANAGE_GRANTS on all of the catalog ${quote(target.catalog)} to roll out, or being one of its operators.`,
+    );
+  if (target.kind !== 'trino') return undefined;
+  const file = rulesFile ?? target.rulesFile;
+  if (file === undefined)
+    throw refuse("names no rules file. Give --rules-file, the file that is Trino's security.config-file.");
+  return resolve(file);
+}

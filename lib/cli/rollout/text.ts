@@ -1,0 +1,53 @@
+import type { WireRollout, WireTarget, WireVerification } from '../../api/rest/routes/targets';
+import { type Report, reportedLogins, skippedBecause, stepNoun } from '../../model/targets';
+import { counted, listed, quote } from '../../model/values';
+import { respond } from '../output';
+import { section } from '../text/words';
+
+export const say = (lines: Iterable<string>): Promise<void> => respond({ json: () => [], text: () => lines }, {});
+
+function reportLines({ message, object, logins = [] }: Report): string[] {
+  const place = object === undefined || message.includes(object) ? '' : `${object}: `;
+  return [place + message, ...(logins.length > 0 ? [`  ${reportedLogins(logins)}`] : [])];
+}
+
+export const noticeLines = ({ skipped, reports }: WireRollout): string[] => [
+  ...section(
+    `Skipped, with no login: ${counted(skipped.length, 'user')}`,
+    skipped.map((each) => `${each.user}: ${skippedBecause(each)}`),
+  ),
+  ...section('Less access than the simulator gives, and other notes', reports.flatMap(reportLines)),
+];
+
+/** What can hurt others comes first. */
+export function* previewLines(target: WireTarget, rollout: WireRollout, remove?: boolean): Generator<string> {
+  const { revision, steps, rowSecurity } = rollout;
+  const what = remove ? 'Removing all access' : `Revision ${revision} of the catalog ${quote(target.catalog)}`;
+  yield `${what}, for ${target.url}: ${counted(steps.length, stepNoun(target.kind))}.`;
+  yield* section(
+    'Row security is turned on',
+    rowSecurity.map(({ object, lockedOut }) =>
+      lockedOut.length === 0 ? object : `${object}, which locks out ${listed(lockedOut.map(quote), Infinity)}`,
+    ),
+  );
+  yield* noticeLines(rollout);
+  if (steps.length > 0) yield '';
+  for (const step of steps) yield* (target.kind === 'postgresql' ? `${step};` : step).split('\n');
+}
+
+export const viewLines = ({ viewSchemas = [] }: WireRollout): string[] =>
+  section(
+    'Masked values are in views of the same name',
+    viewSchemas.map(({ schema, views }) => `for the schema ${quote(schema)}, in the schema ${quote(views)}`),
+  );
+
+export function* verificationLines(target: WireTarget, verification: WireVerification): Generator<string> {
+  const { revision, checked, errors, warnings, drift } = verification;
+  const of = (severity: string): string[] => drift.filter((each) => each.severity === severity).flatMap(reportLines);
+  const verdict = errors === 0 ? 'does what the simulator says' : 'differs from the simulator';
+  yield `${quote(target.name)} ${verdict} at revision ${revision}.`;
+  yield `${counted(checked, 'decision')} checked: ${counted(errors, 'error')}, ${counted(warnings, 'warning')}.`;
+  if (target.standing !== 'current') yield `It has a rollout pending, which "tagwarden rollout" would show.`;
+  yield* section('Errors', of('error'));
+  yield* section('Warnings', of('warning'));
+}

@@ -1,0 +1,126 @@
+import { z } from 'zod';
+import { type Drift, type Report, reportedLogins, type TargetSummary } from '../model/targets';
+import { listParams, mapPage, matcher, type Page, pageNumber, paged, searched } from './paging';
+import { PlanSource, sidesFor } from './plan/source';
+import { view } from './view';
+
+const SIZE = 10;
+const STEPS = 50;
+/** A statement or a rule can name thousands of users. */
+const STEP_LENGTH = 2_000;
+const LOCKED_OUT = 20;
+
+const named = z.object({ name: z.string() });
+const ofPending = named.extend({ remove: z.boolean().optional(), look: z.int().optional() });
+
+/** Without its lists, which can be long. */
+const rowOf = ({ users = [], schemas = [], ...target }: TargetSummary): TargetRow => ({
+  ...target,
+  pairs: users.length + schemas.length,
+});
+export type TargetRow = Omit<TargetSummary, 'users' | 'schemas'> & { readonly pairs: number };
+
+const reportRows = <T extends Report>(
+  all: readonly T[],
+  asked: { q: string; page: number },
+): Page<Omit<T, 'logins'> & { who?: string }> => {
+  const matches = matcher(asked.q);
+  const found = all.filter(({ message, object = '', logins = [] }) => matches([message, object, ...logins].join(' ')));
+  return mapPage(paged(found, asked.page, SIZE), ({ logins, ...report }) => ({
+    ...report,
+    who: logins?.length ? reportedLogins(logins) : undefined,
+  }));
+};
+
+export const targets = view('members', z.object(listParams), async (context, asked) =>
+  mapPage(
+    searched(await context.targets.list(), ({ name }) => name, asked, 20),
+    rowOf,
+  ),
+);
+
+export const target = view('members', named, async (context, { name }) => rowOf(await context.targets.one(name)));
+
+/** What its form starts from. */
+export const targetDefinition = view('members', named, (context, { name }) => context.targets.one(name));
+
+/** Those that need someone. */
+export const targetTrouble = view('members', z.object({ page: pageNumber }), async (context, { page }) => {
+  const needsSomeone = ({ failure, verified, standing }: TargetSummary): unknown =>
+    failure || verified?.errors || standing === 'overdue';
+  return mapPage(paged((await context.targets.list()).filter(needsSomeone), page, 5), rowOf);
+});
+
+export const pendingRollout = view('members', ofPending, async (context, { name, ...options }) => {
+  const {
+    digest,
+    steps,
+    rowSecurity,
+    skipped,
+    reports,
+    viewSchemas = [],
+  } = await context.targets.pending(name, options);
+  return {
+    digest,
+    steps: steps.length,
+    rowSecurity: rowSecurity.length,
+    lockingOut: rowSecurity.filter(({ lockedOut }) => lockedOut.length > 0).length,
+    skipped: skipped.length,
+    reports: reports.length,
+    viewSchemas: viewSchemas.length,
+  };
+});
+
+const ofPendingList = ofPending.extend(listParams);
+
+export const pendingSteps = view('members', ofPendingList, async (context, { name, q, page, ...options }) => {
+  const matches = matcher(q);
+  const steps = (await context.targets.pending(name, options)).steps.map((text, at) => ({ number: at + 1, text }));
+  return mapPage(
+    paged(
+      steps.filter(({ text }) => matches(text)),
+      page,
+      STEPS,
+    ),
+    ({ number, text }) => ({
+      number,
+      text: text.slice(0, STEP_LENGTH),
+      more: Math.max(0, text.length - STEP_LENGTH),
+    }),
+  );
+});
+
+/** Those that lock someone out come first. */
+export const pendingRowSecurity = view('members', ofPendingList, async (context, { name, q, page, ...options }) => {
+  const tables = (await context.targets.pending(name, options)).rowSecurity;
+  const sorted = tables.toSorted((a, b) => b.lockedOut.length - a.lockedOut.length);
+  return mapPage(
+    searched(sorted, ({ object }) => object, { q, page }, SIZE),
+    ({ object, lockedOut }) => ({
+      object,
+      lockedOut: lockedOut.slice(0, LOCKED_OUT),
+      more: Math.max(0, lockedOut.length - LOCKED_OUT),
+    }),
+  );
+});
+
+export const pendingSkipped = view('members', ofPendingList, async (context, { name, q, page, ...options }) =>
+  searched((await context.targets.pending(name, options)).skipped, ({ user }) => user, { q, page }, SIZE),
+);
+
+export const pendingReports = view('members', ofPendingList, async (context, { name, q, page, ...options }) =>
+  reportRows((await context.targets.pending(name, options)).reports, { q, page }),
+);
+
+export const pendingViewSchemas = view('members', ofPendingList, async (context, { name, q, page, ...options }) =>
+  searched((await context.targets.pending(name, options)).viewSchemas ?? [], ({ schema }) => schema, { q, page }, SIZE),
+);
+
+export const targetDrift = view('members', named.extend(listParams), async (context, { name, ...asked }) =>
+  reportRows<Drift>(await context.targets.drift(name), asked),
+);
+
+export const planTargets = view('members', z.object({ source: PlanSource }), async (context, { source }) => {
+  const { before, after } = await sidesFor(context, source);
+  return context.targets.touched(before, after);
+});
