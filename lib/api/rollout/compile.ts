@@ -56,11 +56,11 @@ export async function compiled(
   driver: Driver,
   how: 'preview' | 'apply',
   source: Source,
-  { revision, at }: { revision: number; at: number },
+  { revision, at, isUrgent }: { revision: number; at: number; isUrgent?: boolean },
 ): Promise<Compiled> {
   const digest = await digestAt(source, at);
   const intended = await intendedFor(driver, source, at);
-  const rollout = await driver[how](intended);
+  const rollout = await driver[how]({ ...intended, isUrgent });
   const reports = [...intended.reports, ...rollout.reports];
   return { ...rollout, reports, skipped: intended.skipped, revision, at, digest };
 }

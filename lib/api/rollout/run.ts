@@ -64,7 +64,7 @@ export async function run(opened: Opened & { lost?: AbortSignal }, job: Job, act
     else {
       const at = Date.now();
       const source = await sourceOf(opened, job, at);
-      done = await compiled(driver, 'apply', source, { revision: job.revision, at });
+      done = await compiled(driver, 'apply', source, { revision: job.revision, at, isUrgent: job.cause === 'time' });
       inForce = inForceAfter(job, source, done, done.steps.length);
     }
   } catch (error) {

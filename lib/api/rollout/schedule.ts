@@ -48,7 +48,11 @@ async function runIfDue(opened: Opened): Promise<void> {
       return store.targets.note(target.id, { inForce: { ...same, at } });
     }
   }
-  await run(opened, job);
+  await run(opened, job).catch(async (error: unknown) => {
+    // A revision that cannot go out must not hold up an expiry.
+    if (job.cause === 'time' || !inForce || changesAt(opened) > Date.now()) throw error;
+    await run(opened, { revision: inForce.revision, mapping: inForce.mapping, cause: 'time' });
+  });
 }
 
 /** Every server process runs one. They take turns on each target, and whoever comes second finds nothing to do. */

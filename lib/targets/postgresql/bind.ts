@@ -164,7 +164,9 @@ export function* bind(intended: Intended, held: Held): Task<Binding> {
     const obstacle =
       first && first !== table
         ? `${quote(first.fullName)} and ${quote(object)} are one table in the database.`
-        : obstacleTo(table, relation, held);
+        : relation || !intended.isUrgent
+          ? obstacleTo(table, relation, held)
+          : undefined;
     if (obstacle) obstacles.push({ severity: 'error', object, message: obstacle });
     else if (!relation) notes.push({ severity: 'warning', object, message: 'The database has no such table or view.' });
     if (obstacle || !relation) continue;

@@ -1,0 +1,142 @@
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeEach, expect, test, vi } from 'vitest';
+import { Refusal } from '../../model/faults';
+import { formatTime } from '../../model/time';
+import { closedPart, compose, printRules } from '../../targets/trino/rules';
+import { RulesFile } from './rules-file';
+import { Watcher } from './watcher';
+
+const START = Date.parse('2027-01-01');
+const folder = mkdtempSync(join(tmpdir(), 'tagwarden-watcher-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'], now: START }));
+const at = (seconds) => vi.setSystemTime(START + seconds * 1000);
+
+function rulesFor(user) {
+  const part = closedPart({ catalog: 'lake', login: 'tagwarden' });
+  return printRules(
+    compose([{ ...part, tables: [{ user, catalog: 'lake', privileges: ['SELECT'] }, ...part.tables] }]),
+  );
+}
+
+let files = 0;
+
+/** A real file, and a server whose answers the test sets. Its rules let one user read. */
+function setUp() {
+  const server = {
+    revision: 1,
+    user: 'ann',
+    nextChange: undefined,
+    fault: undefined,
+    isOut: false,
+    fetches: 0,
+    heard: [],
+  };
+  const answer = (make) => async (given) => (server.fault ? Promise.reject(server.fault) : make(given));
+  const remote = {
+    name: 't',
+    metalake: 'm',
+    get: answer(() => ({
+      revision: server.revision,
+      target: { digest: server.user, nextChange: server.nextChange, rolledOut: server.isOut },
+    })),
+    rollout: answer(() => {
+      server.fetches++;
+      if (server.trinoFault) throw server.trinoFault;
+      return {
+        revision: server.revision,
+        at: formatTime(Date.now()),
+        digest: server.user,
+        steps: [],
+        rulesFile: rulesFor(server.user),
+      };
+    }),
+    written: answer(({ revision }) => server.heard.push(revision) && (server.isOut = true)),
+    failed: async (message) => server.fault || server.heard.push(message),
+  };
+  const [path, events] = [join(folder, `${++files}.json`), []];
+  const start = () => new Watcher(remote, new RulesFile(path, remote), 60, (event) => events.push(event));
+  const readers = () => ['ann', 'bob'].filter((user) => readFileSync(path, 'utf8').includes(`"${user}"`)).join();
+  return { server, events, start, readers, watcher: start() };
+}
+
+const DOWN = new Refusal('unavailable', 'Cannot reach the server.');
+
+test('it follows each revision, and fetches rules only when they differ', async () => {
+  const { server, watcher, readers } = setUp();
+  await watcher.round();
+  server.revision = 2;
+  await watcher.round();
+  await watcher.round();
+  expect([readers(), server.fetches]).toEqual(['ann', 1]);
+  Object.assign(server, { revision: 3, user: 'bob' });
+  await watcher.round();
+  expect([readers(), server.heard]).toEqual(['bob', [1, 2, 3]]);
+});
+
+test('it says at once that the server is gone, closes access at its age, and opens it again', async () => {
+  const { server, watcher, readers, events } = setUp();
+  await watcher.round();
+  server.fault = DOWN;
+  at(59);
+  await watcher.round();
+  expect([readers(), events.at(-1)]).toEqual([
+    'ann',
+    { event: 'failed', message: DOWN.message, closesAt: '2027-01-01T00:01:00Z' },
+  ]);
+  at(60);
+  await watcher.round();
+  expect([readers(), events.at(-1).event]).toEqual(['', 'closed']);
+  server.fault = undefined;
+  await watcher.round();
+  expect([readers(), events.at(-1).event]).toEqual(['ann', 'written']);
+});
+
+test('a date that passes while the server is gone closes access then, even after a restart', async () => {
+  const { server, watcher, start, readers, events } = setUp();
+  server.nextChange = formatTime(START + 20_000);
+  await watcher.round();
+  server.fault = DOWN;
+  at(19);
+  await start().round();
+  expect(readers()).toBe('ann');
+  at(20);
+  await start().round();
+  expect([readers(), events.at(-1).message]).toEqual(['', expect.stringContaining('ran out at 2027-01-01T00:00:20Z')]);
+});
+
+test('a restart buys stale rules no time', async () => {
+  const { server, watcher, start, readers } = setUp();
+  await watcher.round();
+  server.fault = DOWN;
+  at(60);
+  await start().round();
+  expect(readers()).toBe('');
+});
+
+test('rules that cannot be made close access only if those in the file are out of date', async () => {
+  const { server, watcher, readers } = setUp();
+  await watcher.round();
+  server.trinoFault = new Refusal('unavailable', 'Trino is down.');
+  at(1000);
+  await watcher.round();
+  expect(readers()).toBe('ann');
+  server.user = 'bob';
+  at(1060);
+  await watcher.round();
+  expect([readers(), server.heard.at(-1)]).toEqual(['', 'Trino is down. Access is closed.']);
+});
+
+test('access that was removed stays closed until the next rollout', async () => {
+  const { server, watcher, readers } = setUp();
+  await watcher.round();
+  Object.assign(server, { isOut: false, user: 'bob' });
+  await watcher.round();
+  await watcher.round();
+  expect(readers()).toBe('');
+  server.isOut = true;
+  await watcher.round();
+  expect(readers()).toBe('bob');
+});
