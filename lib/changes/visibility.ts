@@ -96,7 +96,7 @@ export function* visibleProblems(
   rights: Rights,
   state: State,
   at: number,
-  cohorts = engineOf(state).cohorts(),
+  cohorts: Iterable<Cohort> = engineOf(state).cohorts(),
 ): Task<Finding[]> {
   if (!isPartial(rights)) return yield* problems(state, at, cohorts);
   if (!rights.overseesAny) return [];

@@ -2,13 +2,14 @@ import { byText } from '../model/names';
 import type { DataObject, State } from '../model/state';
 import { fullNameOf } from '../model/tree';
 import { type Action, readActionOf, type Reason } from '../model/vocabulary';
-import { settleColumns } from './check';
+import { kindsIn } from './cohort';
 import { type Cohort, type Engine, engineOf, type Located, type Target } from './engine';
-import { Judge, readsRows, type Verdict } from './judge';
+import { Judge, readsRows } from './judge';
 import type { Crowd } from './party';
 import { actionOn, fits, type Moment, requireObject, requirePerson } from './request';
 import type { Task } from './support';
-import { minus, NOBODY, type UserList, type UserSet } from './user-set';
+import { both, either, minus, NOBODY, type UserList, type UserSet } from './user-set';
+import { refusedBy, type Verdict } from './verdict';
 import { standing } from './votes';
 
 /** How a crowd fares on one object or column. */
@@ -23,23 +24,22 @@ export interface Outcome {
 
 function outcomeOf(judge: Judge, { site, object, column }: Target, action: Action, access?: Verdict): Outcome {
   const verdict = judge.verdict(site, object.columns, action, access);
-  let { allowed, refused } = verdict;
-  if (allowed === NOBODY || !readsRows(object.type, action))
-    return { allowed, refused, limited: NOBODY, masked: NOBODY };
+  const refused = refusedBy(verdict);
+  let { allowed } = verdict;
+  if (!allowed || !readsRows(object.type, action)) return { allowed, refused, limited: NOBODY, masked: NOBODY };
 
   let limited = standing(verdict.filters);
-  let anyMasked = NOBODY;
-  const settled = new Set(settleColumns(judge, site, column ? [column] : object.columns, verdict));
-  for (const { denied, ambiguous, masked } of settled) {
-    limited |= denied | ambiguous | masked;
-    anyMasked |= masked;
+  let masked = NOBODY;
+  for (const kind of column ? [site.kindOf(column.tags)] : kindsIn(site, [object])) {
+    const settled = judge.column(kind, verdict);
+    limited = either(limited, settled.obscured);
+    masked = either(masked, settled.masked);
     if (!column) continue;
-    refused = new Map(refused)
-      .set('DENIED', (refused.get('DENIED') ?? NOBODY) | (allowed & denied))
-      .set('AMBIGUOUS_MASK', allowed & ambiguous);
-    allowed = minus(allowed, denied | ambiguous);
+    refused.set('DENIED', either(refused.get('DENIED') ?? NOBODY, both(allowed, settled.denied)));
+    refused.set('AMBIGUOUS_MASK', both(allowed, settled.ambiguous));
+    allowed = minus(allowed, settled.hidden);
   }
-  return { allowed, refused, limited: limited & allowed, masked: anyMasked & allowed };
+  return { allowed, refused, limited: both(limited, allowed), masked: both(masked, allowed) };
 }
 
 /** How a crowd fares on an object or column. Throws a `Refusal` if the action does not fit. */

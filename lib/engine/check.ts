@@ -1,9 +1,12 @@
 import type { AccessRequest, Column, Decision, State } from '../model/state';
 import type { Action, Mask, Reason } from '../model/vocabulary';
-import { engineOf, type Target } from './engine';
-import { type ColumnVerdict, Judge, readsRows, type Verdict } from './judge';
+import { engineOf, type Located } from './engine';
+import { Judge, readsRows } from './judge';
+import { NO_MATCHES } from './match';
 import { actionOn } from './request';
-import type { Site } from './site';
+import type { ColumnKind, Site } from './site';
+import { NONE } from './support';
+import type { ColumnVerdict } from './verdict';
 
 /** The engine has no clock, so a request must say when it is made. */
 export type TimedRequest = AccessRequest & { readonly at: number };
@@ -14,19 +17,27 @@ export const denial = (reason: Reason): Decision => ({ allowed: false, reason, f
 export function check(state: State, request: TimedRequest): Decision {
   const engine = engineOf(state);
   const located = engine.locate(request.object);
-  if (located) actionOn(located, request.action);
+  const action = located && actionOn(located, request.action);
   const person = engine.person(request.user, request.activeRoles);
   if (!person) return denial('UNKNOWN_USER');
-  if (!located) return denial('UNKNOWN_OBJECT');
-  return decide(new Judge(person, request.at), located, request.action);
+  if (!located || !action) return denial('UNKNOWN_OBJECT');
+  return decide(new Judge(person, request.at), located, action);
 }
 
-/** Settles each of these columns of a leaf. The untagged ones are settled together. */
-export function settleColumns(judge: Judge, leaf: Site, columns: readonly Column[], read: Verdict): ColumnVerdict[] {
-  let untagged: ColumnVerdict | undefined;
-  return columns.map(({ tags }) =>
-    tags.length > 0 ? judge.column(leaf.column(tags), read) : (untagged ??= judge.column(leaf.column(), read)),
-  );
+export interface RuledColumn {
+  readonly name: string;
+  readonly kind: ColumnKind;
+}
+
+/** Those of a leaf's columns that any policy matches, in order. The others are clear. */
+export function ruledColumns(leaf: Site, columns: readonly Column[]): readonly RuledColumn[] {
+  const untagged = leaf.kindOf();
+  let ruled: RuledColumn[] | undefined;
+  for (const { name, tags } of columns) {
+    const kind = tags.length > 0 ? leaf.kindOf(tags) : untagged;
+    if (kind.blocs !== NO_MATCHES) (ruled ??= []).push({ name, kind });
+  }
+  return ruled?.slice() ?? NONE;
 }
 
 /** Why a column is hidden from the one person being judged, if it is. */
@@ -38,16 +49,16 @@ export const maskOn = ({ masked, masks }: ColumnVerdict): Mask | undefined =>
   masked ? masks.find(({ stands }) => stands)?.policy.mask : undefined;
 
 /** Reads a decision off the verdicts of a judge whose crowd is one person. */
-export function decide(judge: Judge, { site, object, column }: Target, action: Action): Decision {
+function decide(judge: Judge, located: Located, action: Action): Decision {
+  const { site, object, column } = located;
   const verdict = judge.verdict(site, object.columns, action);
-  if (!verdict.allowed) for (const reason of verdict.refused.keys()) return denial(reason);
+  if (verdict.rejection && !verdict.allowed) return denial(verdict.rejection.reason);
 
   let masks: [string, Mask][] | undefined;
   const hidden: string[] = [];
-  if (readsRows(object.type, action)) {
-    const untagged = judge.column(site.column(), verdict);
-    for (const { name, tags } of column ? [column] : object.columns) {
-      const settled = tags.length > 0 ? judge.column(site.column(tags), verdict) : untagged;
+  if (readsRows(site.type, action)) {
+    for (const { name, kind } of (located.ruled ??= ruledColumns(site, column ? [column] : object.columns))) {
+      const settled = judge.column(kind, verdict);
       const reason = hiddenBecause(settled);
       if (reason && column) return denial(reason);
       if (reason) hidden.push(name);

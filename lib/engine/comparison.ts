@@ -1,10 +1,10 @@
-import type { DataObject, State } from '../model/state';
-import { type Action, actionsOf, isDataAction, isLeafType } from '../model/vocabulary';
+import { type DataObject, NO_CHILDREN, type State } from '../model/state';
+import { type Action, actionsOf, isDataAction, isLeafType, readActionOf } from '../model/vocabulary';
 import { CHANGE_KINDS, type ChangeKind, differenceOf, sideOf } from './difference';
 import { Disturbance } from './disturbance';
 import { engineOf } from './engine';
-import { Judge } from './judge';
-import { People } from './people';
+import type { Judge } from './judge';
+import { Movers } from './movers';
 import { fits } from './request';
 import { judgeOf, type Side } from './review/side';
 import type { Place, Site } from './site';
@@ -31,6 +31,9 @@ interface Bench {
   widen(users: UserSet): UserSet;
 }
 
+/** No more users than this fit one machine word, and are quicker to judge by themselves. */
+const FEW = 64;
+
 export type Report = (kind: ChangeKind, action: Action, users: UserSet, object: string) => void;
 
 /** Walks two trees side by side, and compares once for each pair of sites. */
@@ -38,7 +41,7 @@ export class Comparison {
   readonly roster: Roster;
   private readonly disturbance: Disturbance;
   private everyone: Bench | undefined;
-  private moved: Bench | undefined;
+  private moved: (Bench & { movers: Movers }) | undefined;
 
   constructor(
     private readonly before: Side,
@@ -66,16 +69,25 @@ export class Comparison {
     };
 
     const isShared = before?.children === after?.children;
-    for (const { site, objects } of before?.place.cohortsOf(before.children) ?? []) {
-      const calm: Pair[] = [];
-      for (const old of objects) {
-        const pair = { fullName: old.fullName, old, now: isShared ? old : after?.children.get(old.fullName) };
-        if (!isLeafType(site.type)) containers.push(pair);
-        if (sameAbove && pair.now === old && !disturbance.stirs(site, old)) calm.push(pair);
-        else compare(site, pair);
-      }
-      // The rules are the same here, so one site serves both sides, and only those who moved need be judged.
-      if (calm.length > 0 && disturbance.users.size > 0) this.cohort(this.benchOfMoved(), site, site, calm);
+    const pairOf = (old: DataObject): Pair => ({
+      fullName: old.fullName,
+      old,
+      now: isShared ? old : after?.children.get(old.fullName),
+    });
+    for (const cohort of before?.place.cohortsOf(before.children) ?? []) {
+      const { site, objects } = cohort;
+      if (!isLeafType(site.type)) containers.push(...objects.map(pairOf));
+      const touched = disturbance.touched(
+        cohort,
+        before?.children ?? NO_CHILDREN,
+        sameAbove ? after?.children : undefined,
+      );
+      for (const old of touched) compare(site, pairOf(old));
+      // Elsewhere the rules are the same, so one site serves both sides, and only those who moved need be judged.
+      const moved = disturbance.users.size > 0 && touched.length < objects.length ? this.benchOfMoved() : undefined;
+      if (!moved?.movers.matterOn(cohort)) continue;
+      const compared = touched.length > 0 ? new Set(touched) : undefined;
+      this.cohort(moved, site, site, objects.filter((object) => !compared?.has(object)).map(pairOf));
     }
     for (const [fullName, now] of isShared ? [] : (after?.children ?? [])) {
       if (before?.children.has(fullName)) continue;
@@ -103,8 +115,15 @@ export class Comparison {
     for (const action of actionsOn(oldSite, newSite)) {
       if (!this.counts(action)) continue;
       const isOwnersAlone =
-        keepsOwners && !isDataAction(action) && !oldSite.hasRulesFor(action) && !newSite.hasRulesFor(action);
-      if (isOwnersAlone) continue;
+        keepsOwners &&
+        action !== readActionOf(newSite.type) &&
+        !oldSite.hasRulesFor(action) &&
+        !newSite.hasRulesFor(action);
+      if (
+        isOwnersAlone &&
+        (!isDataAction(action) || bench.old.entrance(oldSite).allowed === bench.now.entrance(newSite).allowed)
+      )
+        continue;
       const was = oldSite && fits(action, oldSite) ? bench.old.access(oldSite, action) : undefined;
       const is = newSite && fits(action, newSite) ? bench.now.access(newSite, action) : undefined;
       if (!was?.allowed && !is?.allowed) continue;
@@ -125,14 +144,15 @@ export class Comparison {
     return (this.everyone ??= { old: judgeOf(before, roster), now: judgeOf(after, roster), widen: (users) => users });
   }
 
-  private benchOfMoved(): Bench {
+  private benchOfMoved(): Bench & { movers: Movers } {
     if (this.moved) return this.moved;
-    if (this.disturbance.users.size > 64) return this.benchOfEveryone();
-    const few = new Roster(this.disturbance.users);
-    const judge = ({ state, at }: Side): Judge => new Judge(new People(state.users, state.groups, few), at);
+    const { before, after, disturbance, roster } = this;
+    const few = disturbance.users.size > FEW ? undefined : new Roster(disturbance.users);
+    const [old, now] = [judgeOf(before, few ?? roster), judgeOf(after, few ?? roster)];
     const widened = new Map<UserSet, UserSet>();
-    const widen = (users: UserSet): UserSet => remember(widened, users, () => this.roster.setOf(few.namesIn(users)));
-    return (this.moved = { old: judge(this.before), now: judge(this.after), widen });
+    const widen = (users: UserSet): UserSet =>
+      few ? remember(widened, users, () => roster.setOf(few.namesIn(users))) : users;
+    return (this.moved = { old, now, widen, movers: new Movers(old.crowd, now.crowd) });
   }
 }
 
@@ -141,12 +161,15 @@ function actionsOn(old: Site | undefined, now: Site | undefined): Iterable<Actio
   return was && is && was !== is ? new Set([...was, ...is]) : (was ?? is ?? []);
 }
 
-/** Whether the same enabled people own an object, and what it is in, on both sides. */
+/** Whether an object is of one type on both sides, and the same enabled people own it and what it is in. */
 function sameOwners({ old, now }: Bench, oldSite: Site, newSite: Site): boolean {
-  const same = (was: Place, is: Place): boolean => {
-    const [before, after] = [old.crowd.members(was.owners, 'active'), now.crowd.members(is.owners, 'active')];
-    if (old.crowd.enabled === now.crowd.enabled) return before === after;
-    return both(before, old.crowd.enabled) === both(after, now.crowd.enabled);
-  };
-  return same(oldSite, newSite) && same(oldSite.parent, newSite.parent);
+  const same = (before: UserSet, after: UserSet): boolean =>
+    old.crowd.enabled === now.crowd.enabled
+      ? before === after
+      : both(before, old.crowd.enabled) === both(after, now.crowd.enabled);
+  return (
+    oldSite.type === newSite.type &&
+    same(old.owners(oldSite.parent), now.owners(newSite.parent)) &&
+    same(old.crowd.members(oldSite.owners, 'active'), now.crowd.members(newSite.owners, 'active'))
+  );
 }

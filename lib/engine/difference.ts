@@ -1,10 +1,12 @@
 import type { Column } from '../model/state';
 import type { Action } from '../model/vocabulary';
 
-import { type ColumnVerdict, type Judge, readsRows, type Verdict } from './judge';
+import { type Judge, readsRows } from './judge';
+import type { Rewrite } from './match';
 import type { Site } from './site';
 import { both, differing, either, minus, NOBODY, type UserSet } from './user-set';
-import { byRewrite, type Rewrite, type Vote } from './votes';
+import { CLEAR, type ColumnVerdict, type Verdict } from './verdict';
+import { byRewrite, type Vote } from './votes';
 
 /** One object and one action on one side of a comparison. */
 export interface Side {
@@ -42,9 +44,9 @@ export function differenceOf(before: Side | undefined, after: Side | undefined):
   };
 }
 
-const sameVotes = (before: readonly Vote[], after: readonly Vote[]): boolean =>
+const sameVotes = (before: readonly Vote<Rewrite>[], after: readonly Vote<Rewrite>[]): boolean =>
   before.length === after.length &&
-  before.every(({ policy, stands }, at) => policy === after[at]?.policy && stands === after[at].stands);
+  before.every(({ match, stands }, at) => match.text === after[at]?.match.text && stands === after[at].stands);
 
 /** The users for whom some filter or mask stands on one side only. */
 function rewritten(before: readonly Vote<Rewrite>[], after: readonly Vote<Rewrite>[]): UserSet {
@@ -56,13 +58,23 @@ function rewritten(before: readonly Vote<Rewrite>[], after: readonly Vote<Rewrit
   return users;
 }
 
-export const hiddenFrom = (column?: ColumnVerdict): UserSet =>
-  column ? either(column.denied, column.ambiguous) : NOBODY;
+/** Judges share one verdict among many columns, so the same two meet again and again. */
+const lastCompared = new WeakMap<ColumnVerdict, { now: ColumnVerdict; users: UserSet }>();
 
-/** The users for whom some column is hidden or masked differently. A column that does not exist is neither. */
+/** The users for whom one column is hidden or masked differently. */
+function resettled(old: ColumnVerdict, now: ColumnVerdict): UserSet {
+  if (old === now) return NOBODY;
+  const last = lastCompared.get(old);
+  if (last?.now === now) return last.users;
+  const users = either(differing(old.hidden, now.hidden), minus(rewritten(old.masks, now.masks), old.hidden));
+  lastCompared.set(old, { now, users });
+  return users;
+}
+
+/** The same for any column of a leaf. A column that does not exist is neither. */
 function recast(before: Side, after: Side): UserSet {
-  const settle = ({ judge, site, verdict }: Side, column?: Column): ColumnVerdict | undefined =>
-    column && judge.column(site.column(column.tags), verdict);
+  const settle = ({ judge, site, verdict }: Side, column?: Column): ColumnVerdict =>
+    column ? judge.column(site.kindOf(column.tags), verdict) : CLEAR;
   let users = NOBODY;
   let sawUntagged = false;
   const compare = (was?: Column, is?: Column): void => {
@@ -71,11 +83,7 @@ function recast(before: Side, after: Side): UserSet {
       if (sawUntagged) return;
       sawUntagged = true;
     }
-    const [old, now] = [settle(before, was), settle(after, is)];
-    if (old === now) return;
-    const [hiddenBefore, hiddenAfter] = [hiddenFrom(old), hiddenFrom(now)];
-    const remasked = minus(rewritten(old?.masks ?? [], now?.masks ?? []), hiddenBefore);
-    users = either(users, either(differing(hiddenBefore, hiddenAfter), remasked));
+    users = either(users, resettled(settle(before, was), settle(after, is)));
   };
 
   if (before.columns === after.columns) {

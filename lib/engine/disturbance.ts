@@ -1,10 +1,12 @@
 import { isWithin } from '../model/names';
 import type { DataObject, Grant, Group, Registry, State, SystemPolicy, Entity } from '../model/state';
-import { hasColumns } from '../model/vocabulary';
-import { type Cohort, engineOf } from './engine';
+import { isLeafType } from '../model/vocabulary';
+import { type Cohort, kindsOf } from './cohort';
+import { engineOf } from './engine';
 import { inScope } from './request';
-import { anyBindingMatches, readingOf } from './selector';
-import type { Place, Site, Traits } from './site';
+import { anyBindingMatches, columnOf, readingOf } from './selector';
+import type { Place, Traits } from './site';
+import { NONE } from './support';
 import { isInForce } from './votes';
 
 type Objects = ReadonlyMap<string, DataObject>;
@@ -87,36 +89,50 @@ export class Disturbance {
     return sameTraits(old, now) && !this.places.has(old.fullName);
   }
 
-  /** For an object that is the same in both states, and inherits the same: whether a rule differs on it or a column. */
-  stirs(site: Site, object: DataObject): boolean {
-    if (this.everywhere || (this.places.size > 0 && this.places.has(object.fullName))) return true;
-    for (const policy of this.policies) {
-      if (!inScope(policy.scope, object.fullName)) continue;
-      if (this.policies.length > MOST_TESTED || anyBindingMatches(policy, site)) return true;
-      if (readingOf(policy) === 'allow' || !hasColumns(site.type)) continue;
-      if (anyBindingMatches(policy, site.column())) return true;
-      if (object.columns.some(({ tags }) => tags.length > 0 && anyBindingMatches(policy, site.column(tags))))
-        return true;
-    }
-    return false;
+  /**
+   * Those of a cohort's objects that differ in the other state, or on which a rule does, be it on a column. `twins` are
+   * the other state's objects in their place, if those inherit the same.
+   */
+  touched(cohort: Cohort, children: Objects, twins: Objects | undefined): readonly DataObject[] {
+    if (!twins || this.everywhere) return cohort.objects;
+    const { places, policies } = this;
+    const matching =
+      policies.length === 0 || policies.length > MOST_TESTED
+        ? policies
+        : policies.filter((policy) => mayMatch(policy, cohort));
+    if (twins === children && matching.length + places.size === 0) return NONE;
+    return cohort.objects.filter(
+      (object) =>
+        (twins !== children && twins.get(object.fullName) !== object) ||
+        places.has(object.fullName) ||
+        matching.some(({ scope }) => inScope(scope, object.fullName)),
+    );
   }
 
   /** The objects of one of the two states on which anything can differ in the other. */
   cohorts(state: State, other: State): Generator<Cohort> {
-    const twins = this.users.size > 0 ? undefined : other.catalogs;
-    return this.cohortsBelow(engineOf(state).root, state.catalogs, twins);
+    const engine = engineOf(state);
+    return this.users.size > 0 ? engine.cohorts() : this.cohortsBelow(engine.root, state.catalogs, other.catalogs);
   }
 
-  /** `twins` are the other state's children of this place, if they inherit the same. */
   private *cohortsBelow(place: Place, children: Objects, twins: Objects | undefined): Generator<Cohort> {
-    for (const { site, objects } of place.cohortsOf(children)) {
-      const touched = objects.filter((object) => twins?.get(object.fullName) !== object || this.stirs(site, object));
-      if (touched.length > 0) yield { site, objects: touched };
-      for (const object of objects) {
-        const twin = object.children.size > 0 ? twins?.get(object.fullName) : object;
-        if (object.children.size === 0 || (twin === object && !this.reaches(object))) continue;
+    for (const cohort of place.cohortsOf(children)) {
+      const { site, objects } = cohort;
+      const touched = this.touched(cohort, children, twins);
+      if (touched.length > 0) yield touched.length === objects.length ? cohort : { site, objects: touched };
+      for (const object of isLeafType(site.type) ? NONE : objects) {
+        const twin = twins?.get(object.fullName);
+        if (twin === object && !this.reaches(object)) continue;
         yield* this.cohortsBelow(site, object.children, twin && this.keeps(object, twin) ? twin.children : undefined);
       }
     }
   }
+}
+
+/** By its tags alone, whatever its scope. */
+function mayMatch(policy: SystemPolicy, cohort: Cohort): boolean {
+  const { site } = cohort;
+  if (anyBindingMatches(policy, site)) return true;
+  if (readingOf(policy) === 'allow' || policy.type === 'system_row_filter') return false;
+  return kindsOf(cohort).some(({ tags }) => anyBindingMatches(policy, columnOf(site, tags)));
 }

@@ -2,20 +2,24 @@ import { normalize } from '../model/names';
 import type { DataObject, Id, State } from '../model/state';
 import { findObject, type Found } from '../model/tree';
 import { isLeafType } from '../model/vocabulary';
+import type { RuledColumn } from './check';
+import type { Cohort } from './cohort';
 import type { Crowd } from './party';
 import { People } from './people';
 import type { Person } from './person';
 import { Rulebook } from './rulebook';
-import { type Cohort, Place, type Site } from './site';
+import { Place, type Site } from './site';
 import { IdentityCache, remember } from './support';
 
 export interface Located extends Found {
   /** The site of `object`: for a column, of its leaf. */
   readonly site: Site;
+  /** Where `check` keeps the columns that it must look at. */
+  ruled?: readonly RuledColumn[];
 }
 
 /** All that deciding needs of an object or column. */
-export type Target = Omit<Located, 'path'>;
+export type Target = Omit<Located, 'path' | 'ruled'>;
 
 export type { Cohort };
 
@@ -54,7 +58,17 @@ export class Engine {
   /** Every object, or one object and all below it. */
   *cohorts(under?: Located): Generator<Cohort> {
     if (under) yield { site: under.site, objects: [under.object] };
-    yield* cohortsBelow(under?.site ?? this.root, under?.object.children ?? this.state.catalogs);
+    const top = (under?.site ?? this.root).cohortsOf(under?.object.children ?? this.state.catalogs);
+    // A stack, as each level of nested generators would cost every cohort a step.
+    for (const levels = [top.values()]; levels.length > 0;) {
+      const cohort = levels[levels.length - 1]?.next().value;
+      if (!cohort) levels.pop();
+      else {
+        yield cohort;
+        const { site, objects } = cohort;
+        if (!isLeafType(site.type)) for (const { children } of objects) levels.push(site.cohortsOf(children).values());
+      }
+    }
   }
 
   private search(fullName: string): Located | undefined {
@@ -66,7 +80,7 @@ export class Engine {
     const found = findObject(this.state, fullName);
     let located: Located | undefined;
     for (const object of found?.path ?? []) located = this.enter(located, object);
-    return located && found?.column ? { ...located, column: found.column } : located;
+    return located && found?.column ? { ...located, column: found.column, ruled: undefined } : located;
   }
 
   private enter(parent: Located | undefined, object: DataObject): Located {
@@ -75,19 +89,12 @@ export class Engine {
       object,
       column: undefined,
       site: (parent?.site ?? this.root).child(object),
+      ruled: undefined,
     }));
   }
 
   /** A role that does not exist is held by nobody, so naming it counts for nothing. */
   private roleIds(names: readonly string[]): Id[] {
     return names.flatMap((name) => this.state.roles.byName.get(normalize(name))?.id ?? []);
-  }
-}
-
-function* cohortsBelow(place: Place, children: ReadonlyMap<string, DataObject>): Generator<Cohort> {
-  for (const cohort of place.cohortsOf(children)) {
-    yield cohort;
-    if (isLeafType(cohort.site.type)) continue;
-    for (const object of cohort.objects) yield* cohortsBelow(cohort.site, object.children);
   }
 }

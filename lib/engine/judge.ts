@@ -1,4 +1,4 @@
-import type { AccessPolicy, Column, FilterPolicy, MaskPolicy, SystemPolicy } from '../model/state';
+import type { AccessPolicy, Column, SystemPolicy } from '../model/state';
 import {
   type Action,
   hasColumns,
@@ -8,37 +8,17 @@ import {
   type ObjectType,
   type Privilege,
   readActionOf,
-  type Reason,
   type TraversalPrivilege,
 } from '../model/vocabulary';
-import { ANY_ACTION, bitOf, type Match } from './match';
-import type { Crowd } from './party';
-import { type Granted, grantedBy, type Rule } from './rulebook';
-import type { Place, Site } from './site';
-import { remember } from './support';
-import { both, differing, either, minus, NOBODY, type UserSet } from './user-set';
-import { disagreeing, missingColumns, setAside, standing, type Vote, voteOf } from './votes';
-
-/** The decisions of a whole crowd on one action and one object. */
-export interface Verdict {
-  readonly action: Action;
-  readonly allowed: UserSet;
-  /** Everyone else, under the first reason that holds for them. */
-  readonly refused: ReadonlyMap<Reason, UserSet>;
-  readonly votes: readonly Vote<AccessPolicy>[];
-  readonly filters: readonly Vote<FilterPolicy>[];
-}
-
-/** What becomes of a column for those who may read its leaf. */
-export interface ColumnVerdict {
-  readonly denied: UserSet;
-  readonly ambiguous: UserSet;
-  readonly masked: UserSet;
-  readonly denies: readonly Vote<AccessPolicy>[];
-  readonly masks: readonly Vote<MaskPolicy>[];
-}
-
-const CLEAR: ColumnVerdict = { denied: NOBODY, ambiguous: NOBODY, masked: NOBODY, denies: [], masks: [] };
+import { type Granted, grantedBy } from './grants';
+import { ANY_ACTION, bitOf, type Match, type Matches, NO_MATCHES } from './match';
+import { type Crowd, NO_PARTY, type Party } from './party';
+import type { Rule } from './rulebook';
+import type { ColumnKind, Place, Site } from './site';
+import { NONE, remember } from './support';
+import { both, either, minus, NOBODY, type UserSet } from './user-set';
+import { CLEAR, type ColumnVerdict, Sieve, type Verdict } from './verdict';
+import { disagreeing, isInForce, missingColumns, reachOfAny, setAside, standing, type Vote, voteOf } from './votes';
 
 export const readsRows = (type: ObjectType, action: Action): boolean =>
   hasColumns(type) && action === readActionOf(type);
@@ -50,45 +30,25 @@ export const lists = (policy: AccessPolicy, action: Action): boolean =>
 export const impliedBy = (type: ObjectType, action: Action): Action | undefined =>
   isLeafType(type) && action === LEAVES[type].read ? LEAVES[type].write : undefined;
 
-const NONE: readonly never[] = [];
+/** A judge who has been asked this often is likely to be asked more, and starts to remember. */
 const FEW_BALLOTS = 16;
-const NO_REFUSALS: ReadonlyMap<Reason, UserSet> = new Map();
 
-/** Starts with some users allowed, and refuses each of them at most once. */
-class Sieve {
-  constructor(
-    public left: UserSet,
-    public refused = NO_REFUSALS,
-  ) {}
-
-  refuse(reason: Reason, users: UserSet): void {
-    const caught = both(this.left, users);
-    if (caught) this.note(reason, caught, differing(this.left, caught));
-  }
-
-  require(users: UserSet, otherwise: Reason): void {
-    const passing = both(this.left, users);
-    const caught = differing(this.left, passing);
-    if (caught) this.note(otherwise, caught, passing);
-  }
-
-  private note(reason: Reason, caught: UserSet, left: UserSet): void {
-    this.refused = (this.refused === NO_REFUSALS ? new Map() : new Map(this.refused)).set(reason, caught);
-    this.left = left;
-  }
+interface Memory {
+  readonly votes: Map<Match, Vote | null>;
+  /** For each read action. */
+  readonly columns: Map<Action, Map<Matches, ColumnVerdict>>;
 }
-
-const isAllow = ({ match }: Vote): boolean => match.reading === 'allow';
-const isDeny = (vote: Vote): boolean => !isAllow(vote);
 
 /** Combines the rules that match a site into decisions. Every answer of the engine comes through here. */
 export class Judge {
-  private reduced: Map<Granted, Granted> | undefined;
   private ballots = 0;
-  /** The votes of the matches that sites share. */
-  private known: Map<Match, Vote | null> | undefined;
-  private schema: Place | undefined;
-  private inSchema = NOBODY;
+  private memory: Memory | undefined;
+  private reduced: Map<Granted, Granted> | undefined;
+  // Leaves come a schema at a time, so what holds for the last one is kept.
+  private owned: Place | undefined;
+  private owning = NOBODY;
+  private entered: Place | undefined;
+  private entering: Sieve | undefined;
 
   constructor(
     readonly crowd: Crowd,
@@ -99,79 +59,112 @@ export class Judge {
 
   /** The verdict on one object. Pass `access` to share it among the leaves of one site. */
   verdict(site: Site, columns: readonly Column[], action: Action, access = this.access(site, action)): Verdict {
-    if (!readsRows(site.type, action) || (site.matches.filters.length === 0 && columns.length > 0)) return access;
-    const sieve = new Sieve(access.allowed, access.refused);
-    const filters = setAside(this.cast(site.matches.filters));
+    if ((site.blocs.filters.length === 0 && columns.length > 0) || !readsRows(site.type, action)) return access;
+    const sieve = new Sieve(access.allowed, access.rejection);
+    const filters = setAside(this.cast(site.blocs.filters));
     sieve.refuse('AMBIGUOUS_FILTER', disagreeing(filters));
-    sieve.refuse(
-      'BROKEN_FILTER',
-      standing(filters, ({ policy }) => missingColumns(policy, columns).length > 0),
-    );
-    if (columns.length === 0) {
-      const { denied, ambiguous, masked } = this.column(site.column(), access);
-      sieve.refuse('UNKNOWN_COLUMNS', either(either(denied, ambiguous), masked));
-    }
-    return { action, allowed: sieve.left, refused: sieve.refused, votes: access.votes, filters };
+    sieve.refuse('BROKEN_FILTER', standing(filters.filter(({ policy }) => missingColumns(policy, columns).length > 0)));
+    if (columns.length === 0) sieve.refuse('UNKNOWN_COLUMNS', this.column(site.kindOf(), access).obscured);
+    return { action, allowed: sieve.allowed, rejection: sieve.rejection, votes: access.votes, filters };
   }
 
   /** The part of a verdict that does not depend on the object's columns. */
   access(site: Site, action: Action): Verdict {
-    const { crowd } = this;
-    const sieve = new Sieve(crowd.all);
-    sieve.require(crowd.enabled, 'USER_DISABLED');
-
-    let administrators = NOBODY;
-    if (isDataAction(action)) sieve.require(this.traversal(site), 'NO_TRAVERSAL');
-    else administrators = both(sieve.left, crowd.members(site.rulebook.metalakeOwners, 'active'));
-    sieve.left = minus(sieve.left, administrators);
+    const isData = isDataAction(action);
+    const entrance = isData ? this.entrance(site) : this.enabled();
+    const administrators = isData ? NOBODY : this.administrators(site);
+    const sieve = new Sieve(minus(entrance.allowed, administrators), entrance.rejection);
 
     const votes = this.votesOn(site, action);
     const grants = this.granted(site, action);
-    const allowedByPolicy = standing(votes, isAllow);
-    const denied = either(standing(votes, isDeny), crowd.members(grants.deny, 'held'));
+    let allowedByPolicy = NOBODY;
+    let denied = this.crowd.members(grants.deny, 'held');
+    for (const { match, stands } of votes) {
+      if (match.reading === 'allow') allowedByPolicy = either(allowedByPolicy, stands);
+      else denied = either(denied, stands);
+    }
     sieve.refuse('CONFLICT', both(denied, allowedByPolicy));
     sieve.refuse('DENIED', denied);
 
-    const owned = action === 'MANAGE_GRANTS' && isLeafType(site.type) ? site.parent : site;
-    let allows = either(allowedByPolicy, crowd.members(grants.allow, 'active'));
-    allows = either(allows, crowd.members(owned.owners, 'active'));
-    const write = impliedBy(site.type, action);
-    // The owners are in already, so only a grant or a policy for the write action can add anyone.
-    if (write && sieve.left && site.hasRulesFor(write)) allows = either(allows, this.access(site, write).allowed);
-    sieve.require(allows, 'NO_ALLOW');
-
-    return { action, allowed: either(sieve.left, administrators), refused: sieve.refused, votes, filters: NONE };
+    if (sieve.allowed) {
+      let allows = this.or(either(allowedByPolicy, this.owners(site.parent)), grants.allow);
+      if (action !== 'MANAGE_GRANTS' || !isLeafType(site.type)) allows = this.or(allows, site.owners);
+      const write = allows === this.crowd.all ? undefined : impliedBy(site.type, action);
+      // The owners are in already, so only a grant or a policy for the write action can add anyone.
+      if (write && site.hasRulesFor(write)) allows = either(allows, this.access(site, write).allowed);
+      sieve.require(allows, 'NO_ALLOW');
+    }
+    return { action, allowed: either(sieve.allowed, administrators), rejection: sieve.rejection, votes, filters: NONE };
   }
 
   /** Those of the access policies. */
   votesOn(site: Site, action: Action): readonly Vote<AccessPolicy>[] {
-    return setAside(this.cast(site.matches.access, action));
+    return setAside(this.cast(site.blocs.access, bitOf(action)));
   }
 
-  /** Settles one column under the verdict on reading its leaf. */
-  column(site: Site, read: Verdict): ColumnVerdict {
-    if (site.matches.all.length === 0) return CLEAR;
-    const denies = setAside(this.cast(site.matches.access, read.action), read.votes);
-    const masks = setAside(this.cast(site.matches.masks));
-    const denied = standing(denies);
-    const ambiguous = minus(disagreeing(masks), denied);
-    return { denied, ambiguous, masked: minus(standing(masks), either(denied, ambiguous)), denies, masks };
+  /** Settles a kind of column under the verdict on reading its leaf. */
+  column({ blocs }: ColumnKind, read: Verdict): ColumnVerdict {
+    if (blocs === NO_MATCHES) return CLEAR;
+    // The leaf has a say only where one of its allows supersedes a deny.
+    if (!this.memory || read.votes.some(({ supersedes }) => supersedes)) return this.settle(blocs, read);
+    const known = remember(this.memory.columns, read.action, () => new Map<Matches, ColumnVerdict>());
+    return remember(known, blocs, () => this.settle(blocs, read));
   }
 
-  /** Those who can reach a leaf. */
-  traversal({ catalog, parent }: Site): UserSet {
-    // Leaves come a schema at a time.
-    if (parent !== this.schema) {
-      this.schema = parent;
-      this.inSchema = both(this.passing(catalog, 'USE_CATALOG'), this.passing(parent, 'USE_SCHEMA'));
-    }
-    return this.inSchema;
+  /** Who is enabled and can reach a leaf. */
+  entrance({ catalog, parent }: Site): Readonly<Sieve> {
+    if (parent === this.entered && this.entering) return this.entering;
+    const sieve = this.enabled();
+    sieve.require(both(this.passing(catalog, 'USE_CATALOG'), this.passing(parent, 'USE_SCHEMA')), 'NO_TRAVERSAL');
+    this.entered = parent;
+    return (this.entering = sieve);
   }
 
   passing(place: Place, privilege: TraversalPrivilege): UserSet {
     const { allow, deny } = this.granted(place, privilege);
-    const allowed = either(this.crowd.members(allow, 'active'), this.crowd.members(place.owners, 'active'));
+    const granted = this.crowd.members(allow, 'active');
+    const allowed = granted === this.crowd.all ? granted : either(granted, this.owners(place));
     return minus(allowed, this.crowd.members(deny, 'held'));
+  }
+
+  /** The enabled owners of the metalake, whom no rule keeps from a stewardship action. */
+  administrators({ rulebook }: Place): UserSet {
+    return both(this.crowd.enabled, this.crowd.members(rulebook.metalakeOwners, 'active'));
+  }
+
+  /** The `OWNER`s here and above. */
+  owners(place: Place): UserSet {
+    if (place === this.owned) return this.owning;
+    let owners = NOBODY;
+    for (let at: Place | undefined = place; at; at = at.parent) owners = this.or(owners, at.owners);
+    this.owned = place;
+    return (this.owning = owners);
+  }
+
+  /** The same votes, with one for each policy of a bloc. */
+  apart<P extends SystemPolicy>(votes: readonly Vote<P>[]): readonly Vote<P>[] {
+    return votes.flatMap((vote) => (vote.match.parts ? this.cast(vote.match.parts) : vote));
+  }
+
+  private enabled(): Sieve {
+    const sieve = new Sieve(this.crowd.all);
+    sieve.require(this.crowd.enabled, 'USER_DISABLED');
+    return sieve;
+  }
+
+  /** Adds those to whom a party gives access, unless everyone is in already. */
+  private or(users: UserSet, party: Party): UserSet {
+    return party === NO_PARTY || users === this.crowd.all ? users : either(users, this.crowd.members(party, 'active'));
+  }
+
+  private settle({ access, masks: masking }: Matches, read: Verdict): ColumnVerdict {
+    const denies = setAside(this.cast(access, bitOf(read.action)), read.votes);
+    const masks = setAside(this.cast(masking));
+    const denied = standing(denies);
+    const ambiguous = minus(disagreeing(masks), denied);
+    const hidden = either(denied, ambiguous);
+    const masked = minus(standing(masks), hidden);
+    return { denied, ambiguous, hidden, masked, obscured: either(hidden, masked), denies, masks };
   }
 
   private granted(place: Place, privilege: Privilege): Granted {
@@ -181,27 +174,33 @@ export class Judge {
     return remember((this.reduced ??= new Map<Granted, Granted>()), granted, without);
   }
 
-  /** The votes of the policies that apply to anyone. */
-  private cast<P extends SystemPolicy>(matches: readonly Match<P>[], action?: Action): readonly Vote<P>[] {
+  /** The votes of the policies that list one of these actions and apply to anyone. */
+  private cast<P extends SystemPolicy>(matches: readonly Match<P>[], actions = ANY_ACTION): readonly Vote<P>[] {
     if (matches.length === 0) return NONE;
-    // A judge of one request is spared the table.
-    if (++this.ballots === FEW_BALLOTS) this.known = new Map();
-    const bit = action ? bitOf(action) : ANY_ACTION;
+    if (++this.ballots === FEW_BALLOTS) this.memory = { votes: new Map(), columns: new Map() };
     let votes: Vote<P>[] | undefined;
     for (const match of matches) {
-      const vote = match.actions & bit ? this.voteOn(match) : null;
-      if (vote) (votes ??= []).push(vote);
+      const vote = match.actions & actions ? this.voteOn(match) : null;
+      if (!vote) continue;
+      if (votes) votes.push(vote);
+      else votes = [vote];
     }
     return votes ?? NONE;
   }
 
   private voteOn<P extends SystemPolicy>(match: Match<P>): Vote<P> | null {
-    const known = this.known?.get(match) as Vote<P> | null | undefined;
+    const known = this.memory?.votes.get(match) as Vote<P> | null | undefined;
     if (known !== undefined) return known;
-    const counts = match.policy !== this.omitted && match.validFrom <= this.at && this.at < match.validUntil;
-    const applies = counts ? this.crowd.reach(match) : NOBODY;
+    const applies = isInForce(match, this.at) ? this.reach(match) : NOBODY;
     const vote = applies ? voteOf(match, applies, this.crowd) : null;
-    if (match.isShared) this.known?.set(match, vote);
+    this.memory?.votes.set(match, vote);
     return vote;
+  }
+
+  private reach(match: Match): UserSet {
+    const { crowd, omitted } = this;
+    const isOmitted = ({ policy }: Match): boolean => policy === omitted;
+    if (!omitted || !(match.parts ?? [match]).some(isOmitted)) return crowd.reach(match);
+    return reachOfAny(match.parts?.filter((part) => !isOmitted(part)) ?? NONE, crowd);
   }
 }

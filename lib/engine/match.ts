@@ -1,7 +1,8 @@
-import type { SystemPolicy } from '../model/state';
+import type { AccessPolicy, FilterPolicy, MaskPolicy, SystemPolicy } from '../model/state';
 import { type Action, ACTIONS } from '../model/vocabulary';
 import type { Party } from './party';
 import { type Reading, readingOf } from './selector';
+import { NONE } from './support';
 
 const BITS = new Map(ACTIONS.map((action, at) => [action, 1 << at]));
 
@@ -10,17 +11,31 @@ export const bitOf = (action: Action): number => BITS.get(action) ?? 0;
 /** The bits of all actions. */
 export const ANY_ACTION = -1;
 
+export type Rewrite = FilterPolicy | MaskPolicy;
+
+/** Equal for two filters, or two masks, exactly when they count as the same. */
+export function textOf(policy: Rewrite): string {
+  if (policy.type === 'system_row_filter') return policy.filter;
+  return typeof policy.mask === 'string' ? policy.mask : `=${policy.mask.expression}`;
+}
+
+let made = 0;
+
 /**
  * A policy that matches a site, whatever the date and whoever asks. It repeats the fields that every decision reads,
  * since policies come in too many shapes for that to be quick.
  */
 export class Match<P extends SystemPolicy = SystemPolicy> {
+  /** Tells matches apart in a key. */
+  readonly serial = made++;
   readonly type: P['type'];
   readonly reading: Reading;
   /** A bit for each action that it lists. A filter or mask has them all. */
   readonly actions: number;
-  readonly validFrom: number;
-  readonly validUntil: number;
+  /** That of a filter or mask. */
+  readonly text: string;
+  readonly validFrom: number | undefined;
+  readonly validUntil: number | undefined;
   readonly supersedesAny: boolean;
 
   constructor(
@@ -29,18 +44,52 @@ export class Match<P extends SystemPolicy = SystemPolicy> {
     readonly subjects: Party,
     readonly except: Party,
     /** For a filter or mask that supersedes another: whether it also matches when read as an allow is. */
-    readonly matchesAsAllow: boolean,
-    /** Whether this one match serves every site. */
-    readonly isShared = false,
+    readonly matchesAsAllow = false,
+    /**
+     * Makes it a bloc: policies that always match together and differ only in whom they name, so that they can vote as
+     * one. The other fields are then those of the first.
+     */
+    readonly parts: readonly Match<P>[] | undefined = undefined,
   ) {
+    const isAccess = policy.type === 'system_access_control';
     this.type = policy.type;
     this.reading = readingOf(policy);
-    this.actions =
-      policy.type === 'system_access_control'
-        ? policy.actions.reduce((bits, action) => bits | bitOf(action), 0)
-        : ANY_ACTION;
-    this.validFrom = policy.validFrom ?? -Infinity;
-    this.validUntil = policy.validUntil ?? Infinity;
+    this.actions = isAccess ? policy.actions.reduce((bits, action) => bits | bitOf(action), 0) : ANY_ACTION;
+    this.text = isAccess ? '' : textOf(policy);
+    this.validFrom = policy.validFrom;
+    this.validUntil = policy.validUntil;
     this.supersedesAny = policy.supersedes.length > 0;
   }
+}
+
+export const partsOf = <P extends SystemPolicy>(match: Match<P>): readonly Match<P>[] => match.parts ?? [match];
+
+/** All that matches one site, by type. */
+export class Matches {
+  readonly access: readonly Match<AccessPolicy>[];
+  readonly filters: readonly Match<FilterPolicy>[];
+  readonly masks: readonly Match<MaskPolicy>[];
+  /** A bit for each action that any access policy lists. */
+  readonly actions: number;
+
+  constructor(readonly all: readonly Match[]) {
+    this.access = ofType(all, 'system_access_control');
+    this.filters = ofType(all, 'system_row_filter');
+    this.masks = ofType(all, 'system_column_mask');
+    this.actions = this.access.reduce((bits, { actions }) => bits | actions, 0);
+  }
+
+  /** With each policy by itself. */
+  apart(): Matches {
+    return this.all.some(({ parts }) => parts) ? new Matches(this.all.flatMap(partsOf)) : this;
+  }
+}
+
+export const NO_MATCHES = new Matches(NONE);
+
+/** There are tens of thousands of these lists, so they are cut to size, and shared where they are equal. */
+function ofType<P extends SystemPolicy>(all: readonly Match[], type: P['type']): readonly Match<P>[] {
+  const isOfType = (match: Match): match is Match<P> => match.type === type;
+  if (!all.some(isOfType)) return NONE;
+  return all.every(isOfType) ? all : all.filter(isOfType).slice();
 }

@@ -11,27 +11,29 @@ export interface Party {
   readonly roles: readonly Id[];
 }
 
-export const NO_PARTY: Party = { everyone: false, users: [], groups: [], roles: [] };
+const NO_IDS: readonly Id[] = [];
+
+export const NO_PARTY: Party = { everyone: false, users: NO_IDS, groups: NO_IDS, roles: NO_IDS };
+
+const shared = (ids: readonly Id[]): readonly Id[] => (ids.length > 0 ? ids : NO_IDS);
 
 /** Without other fields, and `NO_PARTY` itself if it names nobody, so that testing for a member is quick. */
 export const plain = ({ everyone, users, groups, roles }: Party): Party =>
-  everyone || users.length + groups.length + roles.length > 0 ? { everyone, users, groups, roles } : NO_PARTY;
+  everyone || users.length + groups.length + roles.length > 0
+    ? { everyone, users: shared(users), groups: shared(groups), roles: shared(roles) }
+    : NO_PARTY;
 
 export function withOwners(party: Party, owners: readonly Owner[]): Party {
-  if (owners.length === 0) return party;
   const idsOf = (kind: Owner['kind']): Id[] => owners.filter((owner) => owner.kind === kind).map(({ id }) => id);
-  const { everyone, users, groups, roles } = party;
-  return { everyone, users: users.concat(idsOf('user')), groups: groups.concat(idsOf('group')), roles };
+  return plain({ ...party, users: party.users.concat(idsOf('user')), groups: party.groups.concat(idsOf('group')) });
 }
 
 /** Those of these owners whose type is `OWNER`, the one that gives rights by itself. */
-export const partyOfOwners = (owners: readonly Owner[], above = NO_PARTY): Party =>
-  owners.length === 0
-    ? above
-    : withOwners(
-        above,
-        owners.filter(({ type }) => type === OWNER),
-      );
+export const partyOfOwners = (owners: readonly Owner[]): Party =>
+  withOwners(
+    NO_PARTY,
+    owners.filter(({ type }) => type === OWNER),
+  );
 
 /** A role gives access only when it is active; to take access away, holding it is enough. */
 export type RoleUse = 'active' | 'held';

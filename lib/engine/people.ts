@@ -1,20 +1,23 @@
-import { type Group, type Id, nameOf, type Registry, type User } from '../model/state';
+import type { Group, Id, Registry, User } from '../model/state';
+import { Census } from './census';
+import type { Match } from './match';
 import { type Crowd, NO_PARTY, type Party } from './party';
 import { Person } from './person';
-import type { Match } from './match';
 import { append, reachable, remember } from './support';
 import { either, NOBODY, Roster, UserList, type UserSet } from './user-set';
 import { reachOf } from './votes';
 
-/** The crowd of all users, with every held role active. */
+/** For each user, group or role, the groups that list it in this field. */
+function listing(groups: Registry<Group>, field: 'users' | 'groups' | 'roles'): Map<Id, Id[]> {
+  const listers = new Map<Id, Id[]>();
+  for (const group of groups.byId.values()) for (const id of group[field]) append(listers, id, group.id);
+  return listers;
+}
+
+/** The crowd of all users, with every held role active. Nothing is worked out until it is asked for. */
 export class People implements Crowd {
-  readonly all: UserSet;
-  readonly enabled: UserSet;
-  private readonly groupsOfUser = new Map<Id, Id[]>();
-  private readonly groupsOfGroup = new Map<Id, Id[]>();
-  private readonly usersGiven = new Map<Id, Id[]>();
-  private readonly groupsGiven = new Map<Id, Id[]>();
-  private readonly directSets = new Map<Id, UserSet>();
+  private counted: Census | undefined;
+  private readonly listers = new Map<'users' | 'groups' | 'roles', Map<Id, Id[]>>();
   private readonly groupSets = new Map<Id, UserSet>();
   private readonly roleSets = new Map<Id, UserSet>();
   private readonly partySets = new WeakMap<Party, UserSet>();
@@ -24,24 +27,27 @@ export class People implements Crowd {
   constructor(
     private readonly users: Registry<User>,
     private readonly groups: Registry<Group>,
-    readonly roster = Roster.of(users),
-  ) {
-    const everyone = [...users.byId.values()];
-    this.all = roster.setOf(everyone.map(({ name }) => name));
-    this.enabled = roster.setOf(everyone.filter(({ enabled }) => enabled).map(({ name }) => name));
-    for (const user of everyone) for (const role of user.roles) append(this.usersGiven, role, user.id);
-    for (const group of groups.byId.values()) {
-      for (const user of group.users) append(this.groupsOfUser, user, group.id);
-      for (const member of group.groups) append(this.groupsOfGroup, member, group.id);
-      for (const role of group.roles) append(this.groupsGiven, role, group.id);
-    }
+    /** By default, that of all these users. */
+    private readonly numbering?: Roster,
+  ) {}
+
+  get roster(): Roster {
+    return this.numbering ?? Roster.of(this.users);
+  }
+
+  get all(): UserSet {
+    return this.census.all;
+  }
+
+  get enabled(): UserSet {
+    return this.census.enabled;
   }
 
   members(party: Party): UserSet {
     if (party === NO_PARTY) return NOBODY;
     if (party.everyone) return this.all;
     return remember(this.partySets, party, () => {
-      let set = this.setOf(party.users);
+      let set = this.census.setOf(party.users);
       for (const group of party.groups) set = either(set, this.inGroup(group));
       for (const role of party.roles) set = either(set, this.holding(role));
       return set;
@@ -49,9 +55,7 @@ export class People implements Crowd {
   }
 
   reach(match: Match): UserSet {
-    return match.except === NO_PARTY
-      ? this.members(match.subjects)
-      : remember(this.reaches, match, () => reachOf(match, this));
+    return remember(this.reaches, match, () => reachOf(match, this));
   }
 
   /** The same users with only these roles active, for those who hold them. */
@@ -73,17 +77,19 @@ export class People implements Crowd {
     return remember(this.groupSets, group, () => {
       let set = NOBODY;
       for (const id of reachable([group], (inner) => this.groups.byId.get(inner)?.groups ?? []).keys()) {
-        set |= remember(this.directSets, id, () => this.setOf(this.groups.byId.get(id)?.users ?? []));
+        set = either(set, this.census.setOf(this.groups.byId.get(id)?.users ?? []));
       }
       return set;
     });
   }
 
   holding(role: Id): UserSet {
-    return remember(this.roleSets, role, () => {
-      const given = this.setOf(this.usersGiven.get(role) ?? []);
-      return (this.groupsGiven.get(role) ?? []).reduce((set, group) => set | this.inGroup(group), given);
-    });
+    return remember(this.roleSets, role, () =>
+      this.groupsListing('roles', role).reduce(
+        (set, group) => either(set, this.inGroup(group)),
+        this.census.givenRole(role),
+      ),
+    );
   }
 
   named(name: string): Person | undefined {
@@ -94,7 +100,7 @@ export class People implements Crowd {
 
   person(user: User): Person {
     return remember(this.persons, user.name, () => {
-      const groups = reachable(this.groupsOfUser.get(user.id) ?? [], (id) => this.groupsOfGroup.get(id) ?? []);
+      const groups = reachable(this.groupsListing('users', user.id), (id) => this.groupsListing('groups', id));
       const roles = new Map<Id, Id | undefined>(user.roles.map((role) => [role, undefined]));
       for (const group of groups.keys()) {
         for (const role of this.groups.byId.get(group)?.roles ?? []) if (!roles.has(role)) roles.set(role, group);
@@ -107,7 +113,11 @@ export class People implements Crowd {
     return new UserList(set, this.roster);
   }
 
-  private setOf(users: readonly Id[]): UserSet {
-    return this.roster.setOf(users.map((id) => nameOf(this.users, id)));
+  private get census(): Census {
+    return (this.counted ??= Census.of(this.users, this.roster));
+  }
+
+  private groupsListing(field: 'users' | 'groups' | 'roles', id: Id): readonly Id[] {
+    return remember(this.listers, field, () => listing(this.groups, field)).get(id) ?? [];
   }
 }

@@ -1,6 +1,6 @@
 import type { Id, User } from '../model/state';
-import { type Crowd, NO_PARTY, type Party, type RoleUse } from './party';
 import type { Match } from './match';
+import { type Crowd, NO_PARTY, type Party, type RoleUse } from './party';
 import { NOBODY, type UserSet } from './user-set';
 import { reachOf } from './votes';
 
@@ -10,6 +10,7 @@ const SELF: UserSet = 1n;
 export class Person implements Crowd {
   readonly all = SELF;
   readonly enabled: UserSet;
+  private readonly id: Id;
 
   constructor(
     readonly user: User,
@@ -20,6 +21,7 @@ export class Person implements Crowd {
     readonly active = held,
   ) {
     this.enabled = user.enabled ? SELF : NOBODY;
+    this.id = user.id;
   }
 
   /** The same person with only these of their roles active. */
@@ -30,10 +32,11 @@ export class Person implements Crowd {
 
   members(party: Party, use: RoleUse): UserSet {
     if (party === NO_PARTY) return NOBODY;
-    if (party.everyone || party.users.includes(this.user.id)) return SELF;
+    if (party.everyone) return SELF;
     const roles = use === 'held' ? this.held : this.active;
     for (const role of party.roles) if (roles.has(role)) return SELF;
     for (const group of party.groups) if (this.groups.has(group)) return SELF;
+    for (const user of party.users) if (user === this.id) return SELF;
     return NOBODY;
   }
 

@@ -20,11 +20,14 @@ export const fits = (action: Action, { type }: { readonly type: ObjectType }): b
 
 /** The action asked about, by default the leaf's read. One that does not fit the object is an error, not a denial. */
 export function actionOn(located: Target, action: Action | undefined = readActionOf(located.object.type)): Action {
-  if (action && fits(action, located.object)) return action;
-  const { type } = located.object;
+  const { type } = located.site;
+  // Our own spelling of it compares faster than a caller's.
+  for (const fitting of type === 'COLUMN' ? [] : actionsOf(type)) if (fitting === action) return fitting;
   const thing = `the ${located.column ? `column of a ${type}` : type} ${JSON.stringify(fullNameOf(located))}`;
   const problem = action ? `${action} does not fit ${thing}.` : `There is no read action on ${thing}.`;
-  throw new Refusal('invalid', [{ path: ['action'], message: `${problem} Use one of ${actionsOf(type).join(', ')}.` }]);
+  throw new Refusal('invalid', [
+    { path: ['action'], message: `${problem} Use one of ${actionsOf(located.object.type).join(', ')}.` },
+  ]);
 }
 
 export function requireObject(engine: Engine, fullName: string): Located {

@@ -1,43 +1,19 @@
-import type { Binding, Collection, Id, Registry, Role, State, SystemPolicy } from '../model/state';
-import { type Action, type Effect, type Privilege } from '../model/vocabulary';
-import { Match } from './match';
-import { NO_PARTY, type Party, partyOfOwners, plain } from './party';
-
+import type { Binding, Collection, Id, Owner, Registry, Role, State, SystemPolicy } from '../model/state';
+import { type Effect, OWNER, type Privilege } from '../model/vocabulary';
+import type { GrantRule } from './grants';
+import { Match, Matches, NO_MATCHES } from './match';
+import { NO_PARTY, type Party, partyOfOwners, plain, withOwners } from './party';
+import { tagsOfBinding } from './selector';
 import { append, remember } from './support';
-
-/** One privilege, allowed or denied to one role, on the metalake or an object. */
-export interface GrantRule {
-  readonly role: Role;
-  readonly holders: Party;
-  readonly privilege: Privilege;
-  readonly effect: Effect;
-  /** Absent: the metalake. */
-  readonly fullName?: string;
-}
 
 export type Rule = SystemPolicy | GrantRule;
 
-/** The grants of one privilege that reach an object. */
-export interface Granted {
-  readonly rules: readonly GrantRule[];
-  readonly allow: Party;
-  readonly deny: Party;
-}
-
-export function grantedBy(rules: readonly GrantRule[]): Granted {
-  const partyOf = (effect: Effect): Party => {
-    const roles = rules.filter((rule) => rule.effect === effect).map(({ role }) => role.id);
-    return roles.length > 0 ? { ...NO_PARTY, roles } : NO_PARTY;
-  };
-  return { rules, allow: partyOf('ALLOW'), deny: partyOf('DENY') };
-}
-
-/** One binding of a policy, under the tag that it binds. */
+/** One binding of a policy or a bloc, under the tag that it binds. */
 export interface Candidate {
   /** Absent if having the tag is enough. */
   readonly binding: Binding | undefined;
   readonly match: Match;
-  /** The policy names owners or supersedes another, so each site needs a match of its own. */
+  /** The policy names owners or supersedes another, so its match depends on the site. */
   readonly isLocal: boolean;
   /** It is the policy's only binding. */
   readonly isAlone: boolean;
@@ -51,57 +27,122 @@ interface Bound {
 
 export type PoliciesByTag = ReadonlyMap<Id, Bound>;
 
+const namesOwners = ({ subjects, except }: SystemPolicy): boolean => subjects.owners.length + except.owners.length > 0;
+const isLocal = (policy: SystemPolicy): boolean => namesOwners(policy) || policy.supersedes.length > 0;
+const idsOf = (owners: readonly Owner[]): string => owners.map(({ id }) => id).join();
+
+/** Policies vote as one if nothing can tell them apart but whom they name. Precedence can, so it keeps them out. */
+function inBlocs(policies: readonly SystemPolicy[]): Match[] {
+  const superseded = new Set(policies.flatMap(({ supersedes }) => supersedes));
+  const blocs = new Map<string | Id, Match[]>();
+  for (const policy of policies) {
+    const { id, scope, bindings, validFrom, validUntil } = policy;
+    const match = new Match(policy, plain(policy.subjects), plain(policy.except));
+    const { type, reading, actions, text } = match;
+    const isApart = isLocal(policy) || superseded.has(id);
+    const kind = [type, reading, actions, text, scope, bindings, validFrom, validUntil];
+    append(blocs, isApart ? id : JSON.stringify(kind), match);
+  }
+  return Array.from(blocs.values(), (parts) => {
+    const [first] = parts as [Match];
+    return parts.length === 1 ? first : new Match(first.policy, NO_PARTY, NO_PARTY, false, parts);
+  });
+}
+
 /** A state's rules, indexed by the place where they start to count. The place `undefined` is the metalake. */
 export class Rulebook {
   /** Enabled, and of a type that is evaluated. */
   readonly policies: SystemPolicy[] = [];
   readonly scopedTo = new Map<string | undefined, Map<Id, Bound>>();
   readonly grantsOn = new Map<string | undefined, GrantRule[]>();
-  /** Those that any policy lists, and any grant names. */
-  readonly actions = { listed: new Set<Action>(), granted: new Set<Privilege>() };
+  /** The objects that a scope or a grant names. */
+  readonly named: ReadonlySet<string | undefined>;
+  /** Those that any grant names. */
+  readonly privileges = new Set<Privilege>();
+  /** What the policies that can match a column look at. */
+  readonly onColumns = { tags: new Set<Id>(), owners: false };
   /** The objects on which `MANAGE_GRANTS` is denied: only there can someone lack it who has it further up. */
   readonly managingDenied: string[] = [];
   readonly metalakeOwners: Party;
   readonly collections: Registry<Collection>;
+  private readonly speakers = new Map<SystemPolicy, SystemPolicy>();
+  // Equal things are made once, so that what is worked out for one site serves the others.
+  private readonly parties = new Map<string, Party>();
+  private readonly locals = new Map<string, Match>();
+  private readonly lists = new Map<string, Matches>([['', NO_MATCHES]]);
 
   constructor({ policies, roles, collections, owners }: Pick<State, 'policies' | 'roles' | 'collections' | 'owners'>) {
     this.collections = collections;
-    this.metalakeOwners = partyOfOwners(owners);
-    for (const policy of policies.byId.values()) if (policy.enabled && policy.type !== 'custom') this.addPolicy(policy);
-    for (const role of roles.byId.values()) {
-      const holders = { ...NO_PARTY, roles: [role.id] };
-      for (const { on, allow, deny } of role.grants) {
-        if ('id' in on) continue;
-        const fullName = on.type === 'METALAKE' ? undefined : on.fullName;
-        const add = (effect: Effect) => (privilege: Privilege) =>
-          append(this.grantsOn, fullName, { role, holders, privilege, effect, fullName });
-        for (const privilege of [...allow, ...deny]) this.actions.granted.add(privilege);
-        allow.forEach(add('ALLOW'));
-        deny.forEach(add('DENY'));
-        if (fullName !== undefined && deny.includes('MANAGE_GRANTS')) this.managingDenied.push(fullName);
-      }
-    }
+    this.metalakeOwners = this.ownersAmong(owners);
+    for (const policy of policies.byId.values())
+      if (policy.enabled && policy.type !== 'custom') this.policies.push(policy);
+    for (const match of inBlocs(this.policies)) this.addMatch(match);
+    for (const role of roles.byId.values()) this.addGrants(role);
+    this.named = new Set([...this.scopedTo.keys(), ...this.grantsOn.keys()]);
   }
 
-  private addPolicy(policy: SystemPolicy): void {
-    const { subjects, except, supersedes, bindings } = policy;
-    const match = new Match(policy, plain(subjects), plain(except), false, true);
-    this.policies.push(policy);
-    if (policy.type === 'system_access_control') for (const action of policy.actions) this.actions.listed.add(action);
+  /** `partyOfOwners`, shared. */
+  ownersAmong(owners: readonly Owner[]): Party {
+    if (owners.length === 0) return NO_PARTY;
+    let key = '';
+    for (const { id, type } of owners) if (type === OWNER) key += `${id} `;
+    return remember(this.parties, key, () => partyOfOwners(owners));
+  }
 
+  /** A policy's match where its `owners` entries take in these, as subjects and as exceptions. */
+  local<P extends SystemPolicy>(policy: P, subjects: Owner[], except: Owner[], matchesAsAllow: boolean): Match<P> {
+    const make = (): Match =>
+      new Match(policy, withOwners(policy.subjects, subjects), withOwners(policy.except, except), matchesAsAllow);
+    return remember(
+      this.locals,
+      `${policy.id}|${idsOf(subjects)}|${idsOf(except)}|${matchesAsAllow}`,
+      make,
+    ) as Match<P>;
+  }
+
+  /** The policy whose name the matches of this one go by: the first of its bloc. */
+  speakerOf(policy: SystemPolicy): SystemPolicy {
+    return this.speakers.get(policy) ?? policy;
+  }
+
+  listOf(matches: readonly Match[]): Matches {
+    let key = '';
+    for (const { serial } of matches) key += `${serial} `;
+    return remember(this.lists, key, () => new Matches(matches.slice()));
+  }
+
+  private addMatch(match: Match): void {
+    const { policy } = match;
+    for (const part of match.parts ?? []) this.speakers.set(part.policy, policy);
     const byTag = remember(this.scopedTo, policy.scope, () => new Map<Id, Bound>());
-    const isLocal = subjects.owners.length + except.owners.length + supersedes.length > 0;
-    for (const binding of bindings) {
-      const selects = binding.selector.type !== 'ALL_VALUES';
-      const candidate = { binding: selects ? binding : undefined, match, isLocal, isAlone: bindings.length === 1 };
+    for (const binding of policy.bindings) {
+      const candidate: Candidate = {
+        binding: binding.selector.type === 'ALL_VALUES' ? undefined : binding,
+        match,
+        isLocal: isLocal(policy),
+        isAlone: policy.bindings.length === 1,
+      };
       const bound = remember(byTag, binding.tag, (): Bound => ({ all: [], onColumns: [] }));
       bound.all.push(candidate);
-      if (match.reading === 'restriction' && policy.type !== 'system_row_filter') bound.onColumns.push(candidate);
+      if (match.reading === 'allow' || policy.type === 'system_row_filter') continue;
+      bound.onColumns.push(candidate);
+      for (const tag of tagsOfBinding(binding)) this.onColumns.tags.add(tag);
+      this.onColumns.owners ||= namesOwners(policy);
     }
   }
 
-  /** Whether a scope or a grant names this very object. */
-  names(fullName: string): boolean {
-    return this.scopedTo.has(fullName) || this.grantsOn.has(fullName);
+  private addGrants(role: Role): void {
+    const holders = plain({ ...NO_PARTY, roles: [role.id] });
+    for (const { on, allow, deny } of role.grants) {
+      if ('id' in on) continue;
+      const fullName = on.type === 'METALAKE' ? undefined : on.fullName;
+      const add = (effect: Effect) => (privilege: Privilege) => {
+        this.privileges.add(privilege);
+        append(this.grantsOn, fullName, { role, holders, privilege, effect, fullName });
+      };
+      allow.forEach(add('ALLOW'));
+      deny.forEach(add('DENY'));
+      if (fullName !== undefined && deny.includes('MANAGE_GRANTS')) this.managingDenied.push(fullName);
+    }
   }
 }

@@ -8,6 +8,12 @@ export interface Tagged {
   readonly assignments: readonly Assignment[];
 }
 
+/** A column of a leaf, with these tags of its own. */
+export const columnOf = ({ assignments }: Tagged, own: readonly Assignment[]): Tagged => ({
+  type: 'COLUMN',
+  assignments: own.length > 0 ? own.concat(assignments) : assignments,
+});
+
 /** An allow sees the nearest value; a restriction sees every one, so that re-tagging a child cannot undo it. */
 export type Reading = 'allow' | 'restriction';
 

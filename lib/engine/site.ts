@@ -1,22 +1,21 @@
 import {
-  type AccessPolicy,
   type Assignment,
   type DataObject,
-  type FilterPolicy,
   type Id,
-  type MaskPolicy,
   type Owner,
   type Subjects,
   SYSTEM_ALL,
   type SystemPolicy,
 } from '../model/state';
 import { type Action, isLeafType, type ObjectType, type Privilege } from '../model/vocabulary';
-import { Match } from './match';
+import type { Cohort } from './cohort';
+import { type Granted, Grants } from './grants';
+import { bitOf, type Match, type Matches } from './match';
 import { ownersNamed } from './ownership';
-import { type Party, partyOfOwners, plain, withOwners } from './party';
-import { type Granted, grantedBy, type GrantRule, type PoliciesByTag, type Rulebook } from './rulebook';
+import { type Party, withOwners } from './party';
+import type { PoliciesByTag, Rulebook } from './rulebook';
 import { anyBindingMatches, bindingMatches, type Tagged } from './selector';
-import { append, remember } from './support';
+import { append, NONE, remember } from './support';
 
 export type { Match };
 
@@ -29,62 +28,42 @@ export interface Traits {
   readonly in: readonly Id[];
 }
 
-/** Objects that share one site: a catalog, a schema, or some leaves of one schema. */
-export interface Cohort {
-  readonly site: Site;
-  readonly objects: readonly DataObject[];
+/** The columns that have the same tags of their own, and on which the same policies match. */
+export interface ColumnKind {
+  readonly tags: readonly Assignment[];
+  readonly blocs: Matches;
 }
-
-export interface Matches {
-  readonly all: readonly Match[];
-  readonly access: readonly Match<AccessPolicy>[];
-  readonly filters: readonly Match<FilterPolicy>[];
-  readonly masks: readonly Match<MaskPolicy>[];
-}
-
-const NONE: readonly never[] = [];
-const UNGRANTED = grantedBy(NONE);
-const UNTAGGED: Traits = { type: 'COLUMN', tags: NONE, owners: NONE, in: NONE };
 
 /** No name or value holds a NUL, so it can part them. */
 function tagSignature(tags: readonly Assignment[]): string {
   let signature = '';
-  for (const { tag, values } of tags) signature += `${tag}\0${values.length}\0${values.join('\0')}\0`;
+  for (const { tag, values } of tags) {
+    signature += `${tag}\0${values.length}\0`;
+    for (const value of values) signature += `${value}\0`;
+  }
   return signature;
 }
 
-/** The grants that reach a place. One on which no grant stands shares those of its parent. */
-class Grants {
-  private readonly byPrivilege = new Map<Privilege, Granted>();
-
-  constructor(
-    private readonly own: readonly GrantRule[],
-    private readonly above?: Grants,
-  ) {}
-
-  of(privilege: Privilege): Granted {
-    return this.byPrivilege.get(privilege) ?? this.gather(privilege);
-  }
-
-  private gather(privilege: Privilege): Granted {
-    const above = this.above?.of(privilege) ?? UNGRANTED;
-    const here = this.own.filter((rule) => rule.privilege === privilege);
-    const granted = here.length > 0 ? grantedBy([...here, ...above.rules]) : above;
-    this.byPrivilege.set(privilege, granted);
-    return granted;
-  }
+function leafSignature({ type, tags, owners, in: collections }: Traits): string {
+  if (tags.length + owners.length + collections.length === 0) return type;
+  let signature = `${type}|${collections.length > 0 ? collections.join() : ''}|${owners.length}|`;
+  for (const owner of owners) signature += `${owner.id}\0${owner.type}\0`;
+  return signature + tagSignature(tags);
 }
 
-interface Children {
+interface Below {
+  /** Catalogs, schemas, and the leaves that a scope or a grant names. */
   readonly byObject: WeakMap<Traits, Site>;
   readonly bySignature: Map<string, Site>;
   readonly cohorts: WeakMap<object, readonly Cohort[]>;
+  /** What policies that name owners come to on the leaves that have none, and are in no collection. */
+  readonly onUnowned: Map<SystemPolicy, Match>;
 }
 
 /** The metalake, or a site: what its children inherit. */
 export class Place {
-  private readonly grants: Grants;
-  private children: Children | undefined;
+  readonly grants: Grants;
+  private children: Below | undefined;
 
   constructor(
     readonly rulebook: Rulebook,
@@ -93,7 +72,7 @@ export class Place {
     fullName: string | undefined = undefined,
     /** Every assignment on the chain, nearest first. */
     readonly assignments: readonly Assignment[] = NONE,
-    /** The `OWNER`s here and above. */
+    /** Its own `OWNER`s, without those above. */
     readonly owners: Party = rulebook.metalakeOwners,
     /** The policies whose scope is on the chain. */
     readonly scopes: readonly PoliciesByTag[] = [rulebook.scopedTo.get(undefined) ?? new Map()],
@@ -109,31 +88,32 @@ export class Place {
 
   /** The site of an object directly below. Leaves that no rule can tell apart get the same one. */
   child(object: Traits): Site {
-    const { byObject, bySignature } = this.below;
-    return remember(byObject, object, () => {
-      const { type, fullName, tags, owners } = object;
-      const named = fullName !== undefined && this.rulebook.names(fullName);
-      const make = (): Site => new Site(this, { type, tags, owners, in: object.in }, named ? fullName : undefined);
-      if (named || !isLeafType(type)) return make();
-      let owned = '';
-      for (const owner of owners) owned += `${owner.id}\0${owner.type}\0`;
-      return remember(bySignature, `${type}|${object.in.join()}|${owners.length}|${owned}${tagSignature(tags)}`, make);
-    });
+    const { type, fullName, tags, owners } = object;
+    const named = fullName !== undefined && this.rulebook.named.has(fullName);
+    const make = (): Site => new Site(this, { type, tags, owners, in: object.in }, named ? fullName : undefined);
+    return named || !isLeafType(type)
+      ? remember(this.below.byObject, object, make)
+      : remember(this.below.bySignature, leafSignature(object), make);
   }
 
   /** All the objects directly below, grouped by their site. */
   cohortsOf(children: ReadonlyMap<string, DataObject>): readonly Cohort[] {
-    return remember(this.below.cohorts, children, () => this.group(children.values()));
+    return remember(this.below.cohorts, children, () => {
+      const bySite = new Map<Site, DataObject[]>();
+      for (const object of children.values()) append(bySite, this.child(object), object);
+      const cohorts: Cohort[] = [];
+      bySite.forEach((objects, site) => cohorts.push({ site, objects, kinds: undefined }));
+      return cohorts;
+    });
   }
 
-  group(objects: Iterable<DataObject>): Cohort[] {
-    const bySite = new Map<Site, DataObject[]>();
-    for (const object of objects) append(bySite, this.child(object), object);
-    return Array.from(bySite, ([site, objects]) => ({ site, objects }));
-  }
-
-  private get below(): Children {
-    return (this.children ??= { byObject: new WeakMap(), bySignature: new Map(), cohorts: new WeakMap() });
+  get below(): Below {
+    return (this.children ??= {
+      byObject: new WeakMap(),
+      bySignature: new Map(),
+      cohorts: new WeakMap(),
+      onUnowned: new Map(),
+    });
   }
 }
 
@@ -141,9 +121,9 @@ export class Place {
 export class Site extends Place implements Tagged {
   readonly type: ObjectType;
   readonly catalog: Site;
-  private matched: Matches | undefined;
-  private untagged: Site | undefined;
-  private columns: Map<string, Site> | undefined;
+  /** The policies that match, those that vote as one taken together. */
+  readonly blocs: Matches;
+  private kinds: Map<string, ColumnKind> | undefined;
 
   constructor(
     override readonly parent: Place,
@@ -155,38 +135,49 @@ export class Site extends Place implements Tagged {
       parent.rulebook,
       parent,
       namedAs,
-      own.tags.length > 0 ? own.tags.concat(parent.assignments) : parent.assignments,
-      partyOfOwners(own.owners, parent.owners),
+      own.tags.length === 0
+        ? parent.assignments
+        : parent.assignments.length === 0
+          ? own.tags
+          : own.tags.concat(parent.assignments),
+      parent.rulebook.ownersAmong(own.owners),
       scoped ? [...parent.scopes, scoped] : parent.scopes,
     );
     this.type = own.type;
     this.catalog = parent instanceof Site ? parent.catalog : this;
+    this.blocs = this.match();
   }
 
-  /** The site of a column of this leaf that has these tags of its own. */
-  column(tags: readonly Assignment[] = NONE): Site {
-    if (tags.length === 0) return (this.untagged ??= new Site(this, UNTAGGED, undefined));
-    const make = (): Site => new Site(this, { type: 'COLUMN', tags, owners: NONE, in: NONE }, undefined);
-    return remember((this.columns ??= new Map<string, Site>()), tagSignature(tags), make);
-  }
-
+  /** The policies that match, each by itself. */
   get matches(): Matches {
-    return (this.matched ??= this.match());
+    return this.blocs.apart();
+  }
+
+  /** The site of a column of this leaf that has these tags of its own, made anew. To decide, `kindOf` is enough. */
+  column(tags: readonly Assignment[] = NONE): Site {
+    return new Site(this, { type: 'COLUMN', tags, owners: NONE, in: NONE }, undefined);
+  }
+
+  kindOf(tags: readonly Assignment[] = NONE): ColumnKind {
+    const kinds = (this.kinds ??= this.sharedKinds());
+    return remember(kinds, tagSignature(tags), () => ({ tags, blocs: this.column(tags).blocs }));
   }
 
   /** Whether a grant or a policy may have a say in this action here. If not, it is the owners' alone. */
   hasRulesFor(action: Action): boolean {
-    const { actions } = this.rulebook;
-    return (
-      (actions.granted.has(action) && this.granted(action).rules.length > 0) ||
-      (actions.listed.has(action) && this.matches.access.length > 0)
-    );
+    if (this.blocs.actions & bitOf(action)) return true;
+    return this.rulebook.privileges.has(action) && this.granted(action).rules.length > 0;
   }
 
   /** The policy's subjects and exceptions on this site, whether or not it matches. */
   resolve<P extends SystemPolicy>(policy: P): Match<P> {
     const asAllow = policy.supersedes.length > 0 && anyBindingMatches(policy, this, 'allow');
-    return new Match(policy, this.partyOf(policy.subjects), this.partyOf(policy.except), asAllow);
+    return this.rulebook.local(policy, this.ownersIn(policy.subjects), this.ownersIn(policy.except), asAllow);
+  }
+
+  /** These subjects, with their `owners` entries resolved for this site. */
+  partyOf(subjects: Subjects): Party {
+    return withOwners(subjects, this.ownersIn(subjects));
   }
 
   private match(): Matches {
@@ -197,24 +188,40 @@ export class Site extends Place implements Tagged {
     for (const byTag of this.scopes) {
       for (const tag of tags) {
         const bound = byTag.get(tag);
-        for (const { binding, match, isLocal, isAlone } of (isColumn ? bound?.onColumns : bound?.all) ?? NONE) {
+        if (!bound) continue;
+        for (const { binding, match, isLocal, isAlone } of isColumn ? bound.onColumns : bound.all) {
           if (binding && !bindingMatches(binding, this, match.reading)) continue;
-          if (!isAlone && found.some(({ policy }) => policy === match.policy)) continue;
-          found.push(isLocal ? this.resolve(match.policy) : match);
+          const matched = isLocal ? this.localMatch(match) : match;
+          if (isAlone || !found.includes(matched)) found.push(matched);
         }
       }
     }
-    return found.length === 0 ? NO_MATCHES : matchesOf(found);
+    return this.rulebook.listOf(found);
   }
 
-  /** These subjects, with their `owners` entries resolved for this site. */
-  partyOf(subjects: Subjects): Party {
-    if (subjects.owners.length === 0) return plain(subjects);
-    const named = subjects.owners.flatMap((entry) => ownersNamed(entry, this.chain(), this.rulebook.collections));
-    return withOwners(
-      plain(subjects),
-      named.map(({ owner }) => owner),
-    );
+  private localMatch({ policy, supersedesAny }: Match): Match {
+    const { type, owners, in: collections } = this.own;
+    if (supersedesAny || !isLeafType(type) || owners.length + collections.length > 0) return this.resolve(policy);
+    return remember(this.parent.below.onUnowned, policy, () => this.resolve(policy));
+  }
+
+  /** Leaves that differ only in what no policy on columns looks at share their kinds of column. */
+  private sharedKinds(): Map<string, ColumnKind> {
+    const { own, parent } = this;
+    const { onColumns } = this.rulebook;
+    if (!isLeafType(own.type) || this.scopes !== parent.scopes) return new Map();
+    const twin = parent.child({
+      type: own.type,
+      tags: own.tags.filter(({ tag }) => onColumns.tags.has(tag)),
+      owners: onColumns.owners ? own.owners : NONE,
+      in: onColumns.owners ? own.in : NONE,
+    });
+    return (twin.kinds ??= new Map());
+  }
+
+  private ownersIn({ owners: entries }: Subjects): Owner[] {
+    const named = entries.flatMap((entry) => ownersNamed(entry, this.chain(), this.rulebook.collections));
+    return named.map(({ owner }) => owner);
   }
 
   /** Nearest first, without a column. */
@@ -223,20 +230,3 @@ export class Site extends Place implements Tagged {
     return this.type === 'COLUMN' ? above : [this.own, ...above];
   }
 }
-
-function matchesOf(found: readonly Match[]): Matches {
-  // There is a site for nearly every leaf, so lists are cut to size, and shared where they are equal.
-  const all = found.slice();
-  const ofType = <P extends SystemPolicy>(type: P['type']): readonly Match<P>[] => {
-    const some = all.filter((match): match is Match<P> => match.type === type);
-    return some.length === 0 ? NONE : some.length === all.length ? (all as Match<P>[]) : some.slice();
-  };
-  return {
-    all,
-    access: ofType<AccessPolicy>('system_access_control'),
-    filters: ofType<FilterPolicy>('system_row_filter'),
-    masks: ofType<MaskPolicy>('system_column_mask'),
-  };
-}
-
-const NO_MATCHES: Matches = { all: NONE, access: NONE, filters: NONE, masks: NONE };

@@ -1,3 +1,5 @@
+export const NONE: readonly never[] = [];
+
 /** The value for a key, made on first use. */
 export function remember<K, V>(
   cache: { get(key: K): V | undefined; set(key: K, value: V): unknown },

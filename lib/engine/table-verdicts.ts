@@ -1,9 +1,9 @@
 import type { DataObject, State } from '../model/state';
 import { hasColumns, type Mask, readActionOf } from '../model/vocabulary';
-import { settleColumns } from './check';
+import { ruledColumns } from './check';
 import { engineOf } from './engine';
 import { Judge } from './judge';
-import { both, either, NOBODY, type UserSet } from './user-set';
+import { both, NOBODY, type UserSet } from './user-set';
 
 export interface LimitedColumn {
   readonly name: string;
@@ -39,15 +39,16 @@ export function* tableVerdicts(state: State, catalog: string, at: number): Gener
         .map(({ policy, stands }) => ({ filter: policy.filter, users: both(stands, read) }))
         .filter(({ users }) => users);
       const columns: LimitedColumn[] = [];
-      settleColumns(judge, site, read ? object.columns : [], verdict).forEach((settled, index) => {
-        const hidden = both(either(settled.denied, settled.ambiguous), read);
+      for (const { name, kind } of ruledColumns(site, read ? object.columns : [])) {
+        const settled = judge.column(kind, verdict);
+        const hidden = both(settled.hidden, read);
         const masked = both(settled.masked, read);
-        if (!hidden && !masked) return;
+        if (!hidden && !masked) continue;
         const masks = settled.masks
           .map(({ policy, stands }) => ({ mask: policy.mask, users: both(stands, masked) }))
           .filter(({ users }) => users);
-        columns.push({ name: object.columns[index]?.name ?? '', hidden, masks });
-      });
+        columns.push({ name, hidden, masks });
+      }
       yield { object, read, write, filters, columns };
     }
   }

@@ -38,6 +38,14 @@ export function sizeOf(set: UserSet): number {
 /** A number that equal sets share. A `Map` would hash a set by its first 64 users alone. */
 export const hashOf = (set: UserSet): number => Number(set % 1_073_741_789n);
 
+export function setOfNumbers(numbers: readonly number[]): UserSet {
+  if (numbers.length < 32) return numbers.reduce((set, number) => either(set, 1n << BigInt(number)), NOBODY);
+  // Each `|` copies the whole set, so many users are written as digits and parsed once.
+  const digits = new Uint8Array((numbers.reduce((most, number) => Math.max(most, number)) >> 2) + 1);
+  for (const number of numbers) digits[number >> 2] = (digits[number >> 2] ?? 0) | (1 << (number & 3));
+  return BigInt(`0x${new TextDecoder().decode(digits.reverse().map((digit) => HEX.charCodeAt(digit)))}`);
+}
+
 const rosters = new WeakMap<Registry<User>, Roster>();
 
 /** Numbers users by name, so that sets from two states can be compared. */
@@ -61,12 +69,7 @@ export class Roster {
   }
 
   setOf(names: readonly string[]): UserSet {
-    const numbers = names.map((name) => this.numbers.get(name)).filter((number) => number !== undefined);
-    if (numbers.length < 64) return numbers.reduce((set, number) => set | (1n << BigInt(number)), NOBODY);
-    // Each `|` copies the whole set, so many users are written as digits and parsed once.
-    const digits = new Array<number>(Math.ceil(this.names.length / 4)).fill(0);
-    for (const number of numbers) digits[number >> 2] = (digits[number >> 2] ?? 0) | (1 << (number & 3));
-    return BigInt(`0x${digits.reduceRight((hex, digit) => hex + HEX[digit], '')}`);
+    return setOfNumbers(names.map((name) => this.numbers.get(name)).filter((number) => number !== undefined));
   }
 
   /** In name order. */

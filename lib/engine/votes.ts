@@ -1,5 +1,5 @@
-import type { Column, FilterPolicy, MaskPolicy, SystemPolicy } from '../model/state';
-import type { Match } from './match';
+import type { Column, FilterPolicy, SystemPolicy } from '../model/state';
+import type { Match, Rewrite } from './match';
 import type { Crowd } from './party';
 import type { Reading } from './selector';
 
@@ -16,14 +16,26 @@ export interface Vote<P extends SystemPolicy = SystemPolicy> {
   readonly stands: UserSet;
 }
 
-export const isInForce = ({ validFrom = -Infinity, validUntil = Infinity }: SystemPolicy, at: number): boolean =>
-  validFrom <= at && at < validUntil;
+export const isInForce = (
+  { validFrom, validUntil }: Pick<SystemPolicy, 'validFrom' | 'validUntil'>,
+  at: number,
+): boolean => (validFrom === undefined || validFrom <= at) && (validUntil === undefined || at < validUntil);
 
 /** Those in the subjects and not in the exceptions, whatever the date. */
 export function reachOf(match: Match, crowd: Crowd, reading: Reading = match.reading): UserSet {
+  if (match.parts) return reachOfAny(match.parts, crowd);
   const subjects = crowd.members(match.subjects, reading === 'allow' ? 'active' : 'held');
   if (!subjects) return NOBODY;
   return minus(subjects, crowd.members(match.except, reading === 'allow' ? 'held' : 'active'));
+}
+
+export function reachOfAny(matches: readonly Match[], crowd: Crowd): UserSet {
+  let users = NOBODY;
+  for (const match of matches) {
+    users = either(users, crowd.reach(match));
+    if (users && users === crowd.all) break;
+  }
+  return users;
 }
 
 /** The vote of a policy that applies to these users, before any is set aside. */
@@ -51,32 +63,22 @@ export function setAside<V extends Vote>(votes: readonly V[], rivals: readonly V
 }
 
 /** The users for whom any of these votes stands. */
-export function standing<V extends Vote>(votes: readonly V[], test?: (vote: V) => boolean): UserSet {
+export function standing(votes: readonly Vote[]): UserSet {
   let users = NOBODY;
-  for (const vote of votes) if (!test || test(vote)) users = either(users, vote.stands);
+  for (const { stands } of votes) users = either(users, stands);
   return users;
-}
-
-export type Rewrite = FilterPolicy | MaskPolicy;
-
-/** Equal for two filters, or two masks, exactly when they count as the same. */
-export function textOf(policy: Rewrite): string {
-  if (policy.type === 'system_row_filter') return policy.filter;
-  return typeof policy.mask === 'string' ? policy.mask : `=${policy.mask.expression}`;
 }
 
 /** For each distinct filter or mask, the users for whom it stands. */
 export function byRewrite(votes: readonly Vote<Rewrite>[]): Map<string, UserSet> {
   const users = new Map<string, UserSet>();
-  for (const { policy, stands } of votes)
-    users.set(textOf(policy), either(stands, users.get(textOf(policy)) ?? NOBODY));
+  for (const { match, stands } of votes) users.set(match.text, either(stands, users.get(match.text) ?? NOBODY));
   return users;
 }
 
 /** The users for whom the filters, or the masks, that stand are not all the same. */
 export function disagreeing(votes: readonly Vote<Rewrite>[]): UserSet {
-  const [first] = votes;
-  if (!first || votes.every(({ policy }) => textOf(policy) === textOf(first.policy))) return NOBODY;
+  if (votes.length < 2 || votes.every(({ match }) => match.text === votes[0]?.match.text)) return NOBODY;
   let once = NOBODY;
   let twice = NOBODY;
   for (const users of byRewrite(votes).values()) {

@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { requireOversight } from '../changes/visibility';
 import { seesGrant } from '../changes/visible-definitions';
 import { engineOf } from '../engine';
-import { bearsOn, columnSites } from '../engine/coverage';
+import { kindsIn } from '../engine/cohort';
+import { bearsOn, bearsOnColumn } from '../engine/coverage';
+import type { Matches } from '../engine/match';
 import type { Located } from '../engine/engine';
 import { grantRef } from '../engine/findings/finding';
 import { collectionsOf } from '../engine/ownership';
@@ -103,12 +105,13 @@ export const policiesInForce = view('members', ofObject.extend({ page: pageNumbe
   const located = requireObject(engineOf(state), asked.object);
   const { site, column } = located;
   const own = column ? site.column(column.tags) : site;
-  const sites = new Set(column ? [own] : [own, ...columnSites(site, located.object)]);
   const isContainer = site.type === 'CATALOG' || site.type === 'SCHEMA';
-  const matching = new Set<SystemPolicy>();
-  for (const each of sites) {
-    for (const { policy } of each.matches.all) if (isContainer || bearsOn(policy, each)) matching.add(policy);
-  }
+  const policiesOn = ({ blocs }: { blocs: Matches }): SystemPolicy[] => blocs.apart().all.map(({ policy }) => policy);
+  const kinds = column ? [site.kindOf(column.tags)] : kindsIn(site, [located.object]);
+  const matching = new Set([
+    ...(column ? [] : policiesOn(site)).filter((policy) => isContainer || bearsOn(policy, site.type)),
+    ...kinds.flatMap(policiesOn).filter((policy) => bearsOnColumn(policy, site.type)),
+  ]);
   const custom = [...state.policies.byId.values()].filter(
     ({ type, enabled, bindings }) =>
       type === 'custom' && enabled && bindings.some((binding) => bindingMatches(binding, own, 'allow')),

@@ -30,7 +30,7 @@ const readOf = (user: User, { fullName, type }: DataObject): { user: string; obj
 
 const comingDates = (site: Site, now: number): number[] =>
   distinct(
-    [...site.matches.all, ...site.column().matches.all]
+    [...site.blocs.all, ...site.kindOf().blocs.all]
       .flatMap(({ policy }) => [policy.validFrom ?? now, policy.validUntil ?? now])
       .filter((date) => date > now),
   ).sort((a, b) => a - b);

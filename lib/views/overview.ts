@@ -87,7 +87,7 @@ const exposuresOf = shared(function* (state: State, now): Task<Exposure[]> {
     for (const object of objects) {
       for (const column of object.columns) {
         if (column.tags.length === 0) continue;
-        const restricted = site.column(column.tags).matches.all.length > site.column().matches.all.length;
+        const restricted = site.kindOf(column.tags).blocs.all.length > site.kindOf().blocs.all.length;
         if (!restricted && !column.tags.some(({ tag }) => maskedTags.has(tag))) continue;
         const { allowed, masked } = outcomeOn(engine.people, now, { site, object, column });
         const clear = minus(allowed, masked);

@@ -34,10 +34,10 @@ function* candidates(state: State, finding: Finding): Task<Fix[]> {
 }
 
 /** Whether the write is accepted, and the cause then no longer hits the finding's objects. */
-function mends(state: State, { key, objects }: Finding, { changes }: Fix, at: number): boolean {
+function* mends(state: State, { key, objects }: Finding, { changes }: Fix, at: number): Task<boolean> {
   try {
     const after = apply(state, changes);
-    return after !== state && !refusalsOn(after, at, objects).some((finding) => finding.key === key);
+    return after !== state && !(yield* refusalsOn(after, at, objects)).some((finding) => finding.key === key);
   } catch (error) {
     if (isRefusal(error)) return false;
     throw error;
@@ -49,7 +49,7 @@ export function* fixesFor(state: State, finding: Finding, at: number): Task<Fix[
   const fixes = new Map<string, Fix>();
   for (const fix of yield* candidates(state, finding)) {
     const write = JSON.stringify(fix.changes);
-    if (!fixes.has(write) && mends(state, finding, fix, at)) fixes.set(write, fix);
+    if (!fixes.has(write) && (yield* mends(state, finding, fix, at))) fixes.set(write, fix);
     yield;
   }
   return [...fixes.values()];

@@ -4,9 +4,10 @@ import type { Column, State } from '../../model/state';
 import { type Action, isDataAction, isLeafType } from '../../model/vocabulary';
 import { check, hiddenBecause, maskOn, type TimedRequest } from '../check';
 import { engineOf, type Located } from '../engine';
-import { impliedBy, Judge, readsRows, type Verdict } from '../judge';
+import { impliedBy, Judge, readsRows } from '../judge';
 import type { Site } from '../site';
 import { NOBODY } from '../user-set';
+import type { Verdict } from '../verdict';
 import { missingColumns } from '../votes';
 import type { ColumnOutcome, ExplainedDecision, PolicyStep, Step, TraversalCheck } from './explanation';
 import { nearMisses } from './near-misses';
@@ -34,7 +35,8 @@ export function explain(state: State, request: TimedRequest): ExplainedDecision 
   const reads = readsRows(object.type, action);
 
   const steps = accessSteps(judge, tracer, located, action, verdict);
-  if (reads) steps.push(...tracer.policies({ site, matches: site.matches.filters, votes: verdict.filters }));
+  if (reads)
+    steps.push(...tracer.policies({ site, matches: site.matches.filters, votes: judge.apart(verdict.filters) }));
   if (decision.reason === 'UNKNOWN_COLUMNS') steps.push(...columnSteps(judge, tracer, site, verdict));
 
   const shown = reads && verdict.allowed !== NOBODY ? (column ? [column] : object.columns) : [];
@@ -53,7 +55,7 @@ export function explain(state: State, request: TimedRequest): ExplainedDecision 
 
 function accessSteps(judge: Judge, tracer: Tracer, { site, path }: Located, action: Action, verdict: Verdict): Step[] {
   const rulesFor = ({ action, votes }: Verdict): Step[] => [
-    ...tracer.policies({ site, action, matches: site.matches.access, votes }),
+    ...tracer.policies({ site, action, matches: site.matches.access, votes: judge.apart(votes) }),
     ...tracer.grants(site, action),
   ];
   const write = impliedBy(site.type, action);
@@ -79,16 +81,16 @@ function traversalChecks(judge: Judge, tracer: Tracer, { site, path }: Located):
 
 function columnSteps(judge: Judge, tracer: Tracer, leaf: Site, read: Verdict, column?: Column): PolicyStep[] {
   const site = leaf.column(column?.tags);
-  const { denies, masks } = judge.column(site, read);
+  const { denies, masks } = judge.column(leaf.kindOf(column?.tags), read);
   const { action, votes: rivals } = read;
   return [
-    ...tracer.policies({ site, column, action, matches: site.matches.access, votes: denies, rivals }),
-    ...tracer.policies({ site, column, matches: site.matches.masks, votes: masks }),
+    ...tracer.policies({ site, column, action, matches: site.matches.access, votes: judge.apart(denies), rivals }),
+    ...tracer.policies({ site, column, matches: site.matches.masks, votes: judge.apart(masks) }),
   ];
 }
 
 function columnOutcome(judge: Judge, tracer: Tracer, leaf: Site, read: Verdict, column: Column): ColumnOutcome {
-  const settled = judge.column(leaf.column(column.tags), read);
+  const settled = judge.column(leaf.kindOf(column.tags), read);
   const [reason, mask] = [hiddenBecause(settled), maskOn(settled)];
   return {
     name: column.name,

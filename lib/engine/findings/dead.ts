@@ -1,9 +1,10 @@
 import type { State, SystemPolicy } from '../../model/state';
-import { bearsOn, cohortsInScope, sitesOf } from '../coverage';
+import { kindsOf } from '../cohort';
+import { bearsOn, bearsOnColumn, cohortsInScope } from '../coverage';
 import { engineOf } from '../engine';
+import { type Match, partsOf } from '../match';
 import { append, type Task } from '../support';
-import { NOBODY } from '../user-set';
-import { reachOf } from '../votes';
+import { both } from '../user-set';
 
 export type Deadness = 'UNBOUND' | 'EXPIRED' | 'NO_OBJECT' | 'NO_USER';
 
@@ -22,13 +23,20 @@ export function* deadPolicies(state: State, at: number): Task<Map<SystemPolicy, 
   // Each scope is searched only until all its policies have shown life, which is soon for most.
   for (const [scope, policies] of byScope) {
     const suspects = new Map<SystemPolicy, Deadness>(policies.map((policy) => [policy, 'NO_OBJECT']));
+    const heard = new Set<Match>();
+    const hear = (bloc: Match): void => {
+      heard.add(bloc);
+      for (const match of partsOf(bloc)) {
+        if (!suspects.has(match.policy)) continue;
+        if (both(people.reach(match), people.enabled)) suspects.delete(match.policy);
+        else suspects.set(match.policy, 'NO_USER');
+      }
+    };
     for (const cohort of cohortsInScope(engine, scope)) {
-      for (const site of sitesOf(cohort).keys()) {
-        for (const match of site.matches.all) {
-          if (!suspects.has(match.policy) || !bearsOn(match.policy, site)) continue;
-          if ((reachOf(match, people) & people.enabled) === NOBODY) suspects.set(match.policy, 'NO_USER');
-          else suspects.delete(match.policy);
-        }
+      const { type, blocs } = cohort.site;
+      for (const bloc of blocs.all) if (!heard.has(bloc) && bearsOn(bloc.policy, type)) hear(bloc);
+      for (const kind of kindsOf(cohort)) {
+        for (const bloc of kind.blocs.all) if (!heard.has(bloc) && bearsOnColumn(bloc.policy, type)) hear(bloc);
       }
       if (suspects.size === 0) break;
       yield;

@@ -7,24 +7,26 @@ import {
   isOneOf,
   UNEVALUATED_PRIVILEGES,
 } from '../../model/vocabulary';
-import { columnSites } from '../coverage';
+import { kindsIn } from '../cohort';
 import { differenceOf, type Side, sideOf } from '../difference';
 import { engineOf } from '../engine';
 import { Judge, lists, readsRows } from '../judge';
+import { type Match, partsOf } from '../match';
 import type { Rule } from '../rulebook';
 import type { Place, Site } from '../site';
 import { remember, type Task } from '../support';
 import { NOBODY } from '../user-set';
-import { type Finding, Ledger } from './finding';
+import type { Finding } from './finding';
+import { Ledger } from './ledger';
 
 /** The rules that have a say in one action on one object. */
 function rulesOn(site: Site, object: DataObject, action: Action): Set<Rule> {
   const rules = new Set<Rule>(site.granted(action).rules);
-  for (const { policy } of site.matches.access) if (lists(policy, action)) rules.add(policy);
+  const add = (bloc: Match): void => partsOf(bloc).forEach(({ policy }) => rules.add(policy));
+  for (const bloc of site.blocs.access) if (lists(bloc.policy, action)) add(bloc);
   if (readsRows(site.type, action)) {
-    for (const { policy } of site.matches.filters) rules.add(policy);
-    for (const column of new Set(columnSites(site, object)))
-      for (const { policy } of column.matches.all) rules.add(policy);
+    site.blocs.filters.forEach(add);
+    for (const { blocs } of kindsIn(site, [object])) blocs.all.forEach(add);
   }
   return rules;
 }
@@ -55,7 +57,7 @@ export function* redundancies(state: State, at: number): Task<Finding[]> {
   const gatesOf = (leaf: Site): Rule[] =>
     remember(gates, leaf.parent, () =>
       [...leaf.catalog.granted('USE_CATALOG').rules, ...leaf.parent.granted('USE_SCHEMA').rules].filter(
-        (rule) => (suspects.get(rule) ?? judge).traversal(leaf) !== judge.traversal(leaf),
+        (rule) => (suspects.get(rule) ?? judge).entrance(leaf).allowed !== judge.entrance(leaf).allowed,
       ),
     );
 

@@ -1,138 +1,150 @@
 import { columnName } from '../../model/names';
-import type { AccessPolicy, DataObject } from '../../model/state';
+import type { DataObject } from '../../model/state';
 import { type Action, actionsOf, isDataAction } from '../../model/vocabulary';
-import type { Cohort } from '../engine';
-import { type Judge, readsRows, type Verdict } from '../judge';
-import type { GrantRule } from '../rulebook';
-import type { Site } from '../site';
-import { remember } from '../support';
+import { type Cohort, kindsOf, namesOf } from '../cohort';
+import { type Judge, readsRows } from '../judge';
+import { bitOf, type Match } from '../match';
+import type { ColumnKind, Site } from '../site';
+import { remember, type Task } from '../support';
 import { both, minus, NOBODY, type UserSet } from '../user-set';
-import { missingColumns, type Rewrite, textOf, type Vote } from '../votes';
-import type { Cause, FindingKind, Hit, Ledger } from './finding';
+import { refusedBy, type Verdict } from '../verdict';
+import { missingColumns, type Vote } from '../votes';
+import { Clashes } from './clashes';
+import type { FindingKind } from './finding';
+import type { Ledger } from './ledger';
 
-type AccessVote = Vote<AccessPolicy>;
-
-interface Seen {
+/** Who gets as far as the allows and denies, and who is stopped before them for want of traversal. */
+interface Way {
   readonly reaching: UserSet;
   readonly stranded: UserSet;
-  /** What each allow has been seen to cause: with each deny, and under its own key, alone. */
-  readonly causes: Map<AccessVote, Map<AccessVote | GrantRule, Cause | null>>;
 }
+
+const disagree = (matches: readonly Match[]): boolean => matches.some(({ text }) => text !== matches[0]?.text);
+const hasRivalMasks = ({ blocs }: ColumnKind): boolean => blocs.masks.length > 1 && disagree(blocs.masks);
+
+/** Those of these users for whom a vote is not set aside. */
+const heeding = (users: UserSet, { applies, stands }: Vote): UserSet =>
+  stands === applies ? users : both(users, stands);
 
 /** Traces the refusals that are findings back to the rules that cause them. */
 export class RefusalTracer {
-  /** Whom two rules hit depends on the object only through who cannot reach it, which changes seldom. */
-  private readonly seen = new Map<Action, Seen>();
+  private readonly clashes = new Map<FindingKind, Map<Action, Clashes>>();
+  /** That of the last schema. */
+  private way: Way | undefined;
 
   constructor(
     private readonly ledger: Ledger,
     private readonly judge: Judge,
   ) {}
 
-  trace({ site, objects }: Cohort): void {
-    const { ledger, judge } = this;
+  trace(cohort: Cohort): void {
+    const { site, objects } = cohort;
     if (site.type === 'COLUMN') return;
     for (const action of actionsOf(site.type)) {
-      // Most objects have nothing that could clash, and then the verdict is not needed.
-      let access: Verdict | undefined;
-      const verdict = (): Verdict => (access ??= judge.access(site, action));
-      if (site.rulebook.actions.listed.has(action)) this.traceAccess(site, action, verdict, objects);
+      if (site.blocs.actions & bitOf(action)) this.traceAccess(cohort, action);
       if (!readsRows(site.type, action)) continue;
-      for (const leaf of objects) if (mayFailRead(site, leaf)) traceRead(ledger, judge, site, verdict(), leaf);
-    }
-  }
-
-  private traceAccess(site: Site, action: Action, verdict: () => Verdict, objects: readonly DataObject[]): void {
-    const votes = this.judge.votesOn(site, action);
-    if (votes.length === 0) return;
-    const { stranded, causes } = this.seenFor(site, action);
-    const denies = [
-      ...votes.filter(({ match }) => match.reading !== 'allow'),
-      ...site.granted(action).rules.filter(({ effect }) => effect === 'DENY'),
-    ];
-    const causeOf = (allow: AccessVote, deny: AccessVote | GrantRule): Cause | null => {
-      if (deny === allow)
-        return this.ledger.addIfAnyone('NO_TRAVERSAL', [allow.policy], {
-          users: both(allow.applies, stranded),
-          action,
-        });
-      const [rule, denied] =
-        'stands' in deny ? [deny.policy, deny.stands] : [deny, this.judge.crowd.members(deny.holders, 'held')];
-      const opposed = both(allow.stands, denied);
-      const users = opposed && both(opposed, verdict().refused.get('CONFLICT') ?? NOBODY);
-      return this.ledger.addIfAnyone('CONFLICT', [allow.policy, rule], { users, action });
-    };
-    const numbers = objects.map(({ fullName }) => this.ledger.numberOf(fullName));
-    for (const allow of votes) {
-      if (allow.match.reading !== 'allow') continue;
-      const known = remember(causes, allow, () => new Map());
-      for (const deny of denies.length > 0 ? [allow, ...denies] : [allow]) {
-        let cause = known.get(deny);
-        if (cause === undefined) known.set(deny, (cause = causeOf(allow, deny)));
-        if (cause) for (const number of numbers) cause.objects.push(number);
+      // Most leaves have nothing that could fail a read, and then no verdict is needed.
+      const isFiltered = site.blocs.filters.length > 0;
+      const hasRivals = kindsOf(cohort).some(hasRivalMasks);
+      let access: Verdict | undefined;
+      for (const leaf of objects) {
+        if (
+          !isFiltered &&
+          leaf.columns.length > 0 &&
+          !(hasRivals && leaf.columns.some(({ tags }) => tags.length > 0 || hasRivalMasks(site.kindOf())))
+        )
+          continue;
+        this.traceRead(site, (access ??= this.judge.access(site, action)), leaf);
       }
     }
   }
 
-  private seenFor(site: Site, action: Action): Seen {
-    const { all, enabled } = this.judge.crowd;
-    const reaching = isDataAction(action) ? this.judge.traversal(site) : all;
-    let seen = this.seen.get(action);
-    if (seen?.reaching !== reaching)
-      this.seen.set(action, (seen = { reaching, stranded: minus(enabled, reaching), causes: new Map() }));
-    return seen;
-  }
-}
-
-const mayFailRead = (site: Site, { columns }: DataObject): boolean =>
-  site.matches.filters.length > 0 ||
-  columns.length === 0 ||
-  columns.some(({ tags }) => site.column(tags).matches.masks.length > 1);
-
-function traceRead(ledger: Ledger, judge: Judge, site: Site, access: Verdict, { fullName, columns }: DataObject): void {
-  const { action } = access;
-  const verdict = judge.verdict(site, columns, action, access);
-  const hit = { objects: [fullName], action };
-  traceDisagreement(ledger, 'AMBIGUOUS_FILTER', verdict.filters, verdict.refused.get('AMBIGUOUS_FILTER'), hit);
-
-  const broken = verdict.refused.get('BROKEN_FILTER') ?? NOBODY;
-  for (const { policy, stands } of verdict.filters) {
-    const details = missingColumns(policy, columns);
-    if (details.length > 0) ledger.addIfAnyone('BROKEN_FILTER', [policy], { ...hit, details, users: stands & broken });
-  }
-
-  const unknown = verdict.refused.get('UNKNOWN_COLUMNS');
-  if (unknown) {
-    const { denies, masks } = judge.column(site.column(), access);
-    for (const { policy, stands } of [...denies, ...masks]) {
-      ledger.addIfAnyone('UNKNOWN_COLUMNS', [policy], { ...hit, users: stands & unknown });
+  /** Enters what is left in the ledger. */
+  *finish(): Task<void> {
+    for (const byAction of this.clashes.values()) {
+      for (const clashes of byAction.values()) yield* clashes.enterIn(this.ledger, this.judge.crowd);
     }
   }
 
-  for (const { name, tags } of columns) {
-    const column = site.column(tags);
-    if (column.matches.masks.length < 2) continue;
-    const { masks, ambiguous } = judge.column(column, verdict);
-    const among = both(ambiguous, verdict.allowed);
-    if (among)
-      traceDisagreement(ledger, 'AMBIGUOUS_MASK', masks, among, { objects: [columnName(fullName, name)], action });
+  private clashesOf(kind: FindingKind, action: Action): Clashes {
+    const byAction = remember(this.clashes, kind, () => new Map<Action, Clashes>());
+    return remember(byAction, action, () => new Clashes(kind, action));
   }
-}
 
-/** One cause for each two filters, or two masks, that differ and stand for the same one of these users. */
-function traceDisagreement(
-  ledger: Ledger,
-  kind: FindingKind,
-  votes: readonly Vote<Rewrite>[],
-  among: UserSet | undefined,
-  { objects, action }: Hit,
-): void {
-  if (!among) return;
-  votes.forEach((one, at) => {
-    for (const other of votes.slice(at + 1)) {
-      if (textOf(one.policy) === textOf(other.policy)) continue;
-      const users = both(both(among, one.stands), other.stands);
-      ledger.addIfAnyone(kind, [one.policy, other.policy], { users, objects, action });
+  private traceAccess(cohort: Cohort, action: Action): void {
+    const { site } = cohort;
+    const votes = this.judge.votesOn(site, action);
+    const { reaching, stranded } = this.wayTo(site, action);
+    const names = namesOf(cohort);
+    const denyingGrants = site.granted(action).rules.filter(({ effect }) => effect === 'DENY');
+    const [strandings, conflicts] = [this.clashesOf('NO_TRAVERSAL', action), this.clashesOf('CONFLICT', action)];
+    for (const allow of votes) {
+      if (allow.match.reading !== 'allow') continue;
+      strandings.note(allow.match, allow.match, stranded, names);
+      const among = heeding(reaching, allow);
+      for (const grant of denyingGrants) conflicts.note(allow.match, grant, among, names);
+      for (const deny of votes) {
+        if (deny.match.reading !== 'allow') conflicts.note(allow.match, deny.match, heeding(among, deny), names);
+      }
     }
-  });
+  }
+
+  
+  private wayTo(site: Site, action: Action): Way {
+    const { judge } = this;
+    const { enabled } = judge.crowd;
+    if (!isDataAction(action)) return { reaching: minus(enabled, judge.administrators(site)), stranded: NOBODY };
+    const reaching = judge.entrance(site).allowed;
+    if (reaching !== this.way?.reaching) this.way = { reaching, stranded: minus(enabled, reaching) };
+    return this.way;
+  }
+
+  private traceRead(site: Site, access: Verdict, { fullName, columns }: DataObject): void {
+    const { ledger, judge } = this;
+    const { action } = access;
+    const verdict = judge.verdict(site, columns, action, access);
+    if (verdict.rejection !== access.rejection) {
+      const refused = refusedBy(verdict);
+      const hit = { objects: [fullName], action };
+      this.traceDisagreement('AMBIGUOUS_FILTER', verdict, verdict.filters, refused.get('AMBIGUOUS_FILTER'), fullName);
+      const broken = refused.get('BROKEN_FILTER') ?? NOBODY;
+      for (const { policy, stands } of broken ? judge.apart(verdict.filters) : []) {
+        const details = missingColumns(policy, columns);
+        const users = details.length > 0 ? both(stands, broken) : NOBODY;
+        if (users) ledger.add('BROKEN_FILTER', [policy], { ...hit, details, users });
+      }
+      const unknown = refused.get('UNKNOWN_COLUMNS') ?? NOBODY;
+      const { denies, masks } = judge.column(site.kindOf(), access);
+      for (const vote of [...denies, ...masks]) {
+        this.clashesOf('UNKNOWN_COLUMNS', action).note(vote.match, vote.match, heeding(unknown, vote), hit.objects);
+      }
+    }
+
+    const untagged = site.kindOf();
+    for (const { name, tags } of columns) {
+      const kind = tags.length > 0 ? site.kindOf(tags) : untagged;
+      if (!hasRivalMasks(kind)) continue;
+      const { masks, ambiguous } = judge.column(kind, verdict);
+      const among = both(ambiguous, verdict.allowed);
+      this.traceDisagreement('AMBIGUOUS_MASK', verdict, masks, among, columnName(fullName, name));
+    }
+  }
+
+  /** A clash for each two filters, or two masks, that differ. */
+  private traceDisagreement(
+    kind: FindingKind,
+    { action }: Verdict,
+    votes: readonly Vote[],
+    among: UserSet | undefined,
+    object: string,
+  ): void {
+    if (!among) return;
+    const clashes = this.clashesOf(kind, action);
+    votes.forEach((one, at) => {
+      for (const other of votes.slice(at + 1)) {
+        if (one.match.text !== other.match.text)
+          clashes.note(one.match, other.match, heeding(heeding(among, one), other), [object]);
+      }
+    });
+  }
 }

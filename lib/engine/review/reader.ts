@@ -1,10 +1,11 @@
 import type { Column, DataObject } from '../../model/state';
 import { readActionOf } from '../../model/vocabulary';
-import { hiddenFrom } from '../difference';
-import type { Judge, Verdict } from '../judge';
+
+import type { Judge } from '../judge';
 import type { Site } from '../site';
-import { remember } from '../support';
-import { minus, NOBODY, type UserSet } from '../user-set';
+
+import { both, minus, NOBODY, type UserSet } from '../user-set';
+import type { Verdict } from '../verdict';
 import { standing } from '../votes';
 
 /** How a crowd reads one leaf. */
@@ -18,10 +19,9 @@ export interface Read {
 
 const NO_READ: Read = { allowed: NOBODY, filtered: () => NOBODY, inClear: () => NOBODY };
 
-/** Asks a judge about the reads of many leaves, and judges each site once. */
+/** Asks a judge about the reads of many leaves, which come a site at a time. */
 export class Reader {
-  private readonly accesses = new Map<Site, Verdict>();
-  private readonly obscured = new Map<Site, UserSet>();
+  private last: { site: Site; access: Verdict } | undefined;
 
   constructor(readonly judge: Judge) {}
 
@@ -29,19 +29,13 @@ export class Reader {
   read(site: Site, { columns }: DataObject): Read {
     const action = readActionOf(site.type);
     if (!action) return NO_READ;
-    const access = remember(this.accesses, site, () => this.judge.access(site, action));
+    if (this.last?.site !== site) this.last = { site, access: this.judge.access(site, action) };
+    const { access } = this.last;
     const { allowed, filters } = this.judge.verdict(site, columns, action, access);
     return {
       allowed,
-      filtered: () => allowed & standing(filters),
-      inClear: ({ tags }) => minus(allowed, this.obscuredOn(site.column(tags), access)),
+      filtered: () => both(allowed, standing(filters)),
+      inClear: ({ tags }) => minus(allowed, this.judge.column(site.kindOf(tags), access).obscured),
     };
-  }
-
-  private obscuredOn(column: Site, access: Verdict): UserSet {
-    return remember(this.obscured, column, () => {
-      const verdict = this.judge.column(column, access);
-      return hiddenFrom(verdict) | verdict.masked;
-    });
   }
 }

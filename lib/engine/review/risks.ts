@@ -1,9 +1,10 @@
 import { byText, columnName } from '../../model/names';
+import type { Assignment, Id } from '../../model/state';
 import { type Action, LEAVES } from '../../model/vocabulary';
-import { bearsOn } from '../coverage';
+import { bearsOnColumn } from '../coverage';
 import { engineOf, type Target } from '../engine';
 import type { Plan } from '../plan';
-import { bindingMatches, tagsOfBinding } from '../selector';
+import { bindingMatches, columnOf, tagsOfBinding } from '../selector';
 import type { Site } from '../site';
 import type { Task } from '../support';
 import { minus, NOBODY, sizeOf, UserList, type UserSet } from '../user-set';
@@ -31,21 +32,23 @@ export interface Risk {
 type Hit = readonly [kind: RiskKind, object: string, users: UserSet];
 
 /** Whether a mask or a deny matches this column through a tag of the column's own, whomever it is for. */
-function isProtected(column: Site): boolean {
-  const own = column.own.tags.map(({ tag }) => tag);
-  return column.matches.all.some(
-    ({ policy }) =>
-      bearsOn(policy, column) &&
-      policy.bindings.some(
-        (binding) =>
-          tagsOfBinding(binding).some((tag) => own.includes(tag)) && bindingMatches(binding, column, 'restriction'),
-      ),
-  );
+function isProtected(leaf: Site, own: readonly Assignment[]): boolean {
+  const isOwn = (used: Id): boolean => own.some(({ tag }) => tag === used);
+  return leaf
+    .kindOf(own)
+    .blocs.all.some(
+      ({ policy }) =>
+        bearsOnColumn(policy, leaf.type) &&
+        policy.bindings.some(
+          (binding) =>
+            tagsOfBinding(binding).some(isOwn) && bindingMatches(binding, columnOf(leaf, own), 'restriction'),
+        ),
+    );
 }
 
 /** For those who gain a leaf. */
 function* exposures(reader: Reader, { site, object }: Target): Generator<Hit> {
-  const columns = object.columns.filter(({ tags }) => tags.length > 0 && isProtected(site.column(tags)));
+  const columns = object.columns.filter(({ tags }) => tags.length > 0 && isProtected(site, tags));
   if (columns.length === 0) return;
   const read = reader.read(site, object);
   for (const column of columns) yield ['EXPOSED', columnName(object.fullName, column.name), read.inClear(column)];

@@ -6,7 +6,7 @@ import { engineOf } from '../engine';
 import { Judge } from '../judge';
 import type { People } from '../people';
 import { inScope } from '../request';
-import { bindingMatches } from '../selector';
+import { bindingMatches, columnOf, type Tagged } from '../selector';
 import type { Site } from '../site';
 import { remember, type Task } from '../support';
 import { minus, NOBODY, sizeOf, type UserList, type UserSet } from '../user-set';
@@ -54,7 +54,7 @@ export class Inspector {
   /** Those who violate it on this column, or else on the leaf as a whole. */
   offenders(site: Site, leaf: DataObject, column?: Column): UserSet {
     const { scope, except } = this.guardrail;
-    if (!inScope(scope, leaf.fullName) || !this.covers(column ? site.column(column.tags) : site)) return NOBODY;
+    if (!inScope(scope, leaf.fullName) || !this.covers(column ? columnOf(site, column.tags) : site)) return NOBODY;
     const read = this.reader.read(site, leaf);
     const excepted = remember(this.excepted, site, () =>
       this.reader.judge.crowd.members(site.partyOf(except), 'active'),
@@ -70,8 +70,8 @@ export class Inspector {
   }
 
   /** As a restriction reads a tag, so that re-tagging a child hides nothing. */
-  private covers(site: Site): boolean {
-    return bindingMatches(this.binding, site, 'restriction');
+  private covers(object: Tagged): boolean {
+    return bindingMatches(this.binding, object, 'restriction');
   }
 }
 

@@ -1,6 +1,7 @@
 /** The second check: where a write widens access. It reads rules, so that access which would wake up later counts. */
 import { engineOf, type Task } from '../../../engine';
 import { sameTraits } from '../../../engine/disturbance';
+import type { Matches } from '../../../engine/match';
 import { partyOfOwners } from '../../../engine/party';
 import type { Place, Site } from '../../../engine/site';
 import { IdentityCache } from '../../../engine/support';
@@ -140,8 +141,10 @@ class Survey {
   }
 
   private compare(pair: Pair, [old, now]: readonly [Site, Site], known: readonly Gain[], isFull: boolean): Gain[] {
-    const columns = this.pairs.columnsOf(pair).map(([was, is]) => this.shift(old.column(was), now.column(is)));
-    const shifts = [this.shift(old, now), ...columns];
+    const columns = this.pairs
+      .columnsOf(pair)
+      .map(([was, is]) => this.shift(old.kindOf(was).blocs, now.kindOf(is).blocs));
+    const shifts = [this.shift(old.blocs, now.blocs), ...columns];
     const gains = essential([...known, ...shifts.flatMap((shift) => shift.gains)]);
     // Access that no allow explains comes from a restriction that goes, a user who is enabled, or other columns.
     const [was, is] = [pair.old.columns, pair.now.columns];
@@ -154,8 +157,9 @@ class Survey {
     return essential([...gains, ...outcomesGained(pair.now.type, ...sides, this.crowds, this.at)]);
   }
 
-  private shift(old: Site, now: Site): Shift {
-    return this.shifts.get([old, now], () => {
+  private shift(was: Matches, is: Matches): Shift {
+    return this.shifts.get([was, is], () => {
+      const [old, now] = [was.apart(), is.apart()];
       const lifted = restrictionsLifted(old, now, this.crowds, this.at);
       for (const policy of lifted) demandLifting(this.demands, this.before, policy);
       return { gains: essential(policiesGained(old, now, this.crowds, this.at)), lifts: lifted.length > 0 };

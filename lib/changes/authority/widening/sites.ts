@@ -1,10 +1,11 @@
-/** What widens on one object or column, given its site before and after. */
+/** What widens on one object or column, given what matches it before and after. */
 import { Judge, lists } from '../../../engine/judge';
+import { type Match, type Matches, textOf } from '../../../engine/match';
 import type { Crowd } from '../../../engine/party';
 import { readingOf } from '../../../engine/selector';
-import type { Match, Site } from '../../../engine/site';
+import type { Site } from '../../../engine/site';
 import { NOBODY, type UserSet } from '../../../engine/user-set';
-import { reachOf, textOf } from '../../../engine/votes';
+import { reachOf } from '../../../engine/votes';
 import type { Column, SystemPolicy } from '../../../model/state';
 import { distinct, quote } from '../../../model/values';
 import { actionsOf, type NodeType } from '../../../model/vocabulary';
@@ -15,8 +16,7 @@ import type { Gain } from './gains';
 export const opens = (policy: SystemPolicy): boolean =>
   policy.type === 'system_access_control' ? policy.effect === 'ALLOW' : policy.supersedes.length > 0;
 
-const twinsOn = ({ matches }: Site): Map<number, Match> =>
-  new Map(matches.all.map((match) => [match.policy.id, match]));
+const twinsOn = ({ all }: Matches): Map<number, Match> => new Map(all.map((match) => [match.policy.id, match]));
 
 /** Whether `outer` is in force whenever `inner` is, from this moment on. */
 function outlasts(outer: SystemPolicy, inner: SystemPolicy, at: number): boolean {
@@ -25,9 +25,9 @@ function outlasts(outer: SystemPolicy, inner: SystemPolicy, at: number): boolean
 }
 
 /** The allows, and the filters and masks that supersede another, that start to match or take in someone new. */
-export function policiesGained(old: Site, now: Site, crowds: Crowds, at: number): Gain[] {
+export function policiesGained(old: Matches, now: Matches, crowds: Crowds, at: number): Gain[] {
   const twins = twinsOn(old);
-  return now.matches.all.flatMap((match): Gain[] => {
+  return now.all.flatMap((match): Gain[] => {
     const { policy } = match;
     if (!opens(policy)) return [];
     const twin = twins.get(policy.id);
@@ -55,14 +55,14 @@ function restrictsAsMuch(was: SystemPolicy, is: SystemPolicy): boolean {
 }
 
 /** The restrictions that stop matching, let someone out, end sooner, or filter or mask in another way. */
-export function restrictionsLifted(old: Site, now: Site, crowds: Crowds, at: number): SystemPolicy[] {
+export function restrictionsLifted(old: Matches, now: Matches, crowds: Crowds, at: number): SystemPolicy[] {
   const twins = twinsOn(now);
   const isLifted = (match: Match): boolean => {
     const twin = twins.get(match.policy.id);
     if (!twin || !restrictsAsMuch(match.policy, twin.policy) || !outlasts(twin.policy, match.policy, at)) return true;
     return crowds.leaving(reachOf(match, crowds.old), reachOf(twin, crowds.now)) !== NOBODY;
   };
-  return old.matches.all
+  return old.all
     .filter((match) => readingOf(match.policy) === 'restriction' && isLifted(match))
     .map(({ policy }) => policy);
 }
@@ -75,8 +75,8 @@ export interface Seen {
 /** The actions that someone is newly allowed, now or at any later date on which a policy here starts or ends. */
 export function outcomesGained(type: NodeType, old: Seen, now: Seen, crowds: Crowds, at: number): Gain[] {
   const dates = [old, now]
-    .flatMap(({ site, columns }) => (columns.length > 0 ? [site] : [site, site.column()]))
-    .flatMap(({ matches }) => matches.all.flatMap(({ policy }) => [policy.validFrom ?? at, policy.validUntil ?? at]));
+    .flatMap(({ site, columns }) => (columns.length > 0 ? [site] : [site, site.kindOf()]))
+    .flatMap(({ blocs }) => blocs.all.flatMap(({ policy }) => [policy.validFrom ?? at, policy.validUntil ?? at]));
   const moments = distinct([at, ...dates.filter((date) => date > at)]);
   return actionsOf(type)
     .filter((action) =>

@@ -1,0 +1,75 @@
+import type { AccessPolicy, FilterPolicy, MaskPolicy } from '../model/state';
+import type { Action, Reason } from '../model/vocabulary';
+import { NONE } from './support';
+import { both, differing, minus, NOBODY, type UserSet } from './user-set';
+import type { Vote } from './votes';
+
+/** One test that turned some users away. Most callers never ask who, so that is not worked out. */
+export interface Rejection {
+  readonly reason: Reason;
+  readonly before: UserSet;
+  readonly after: UserSet;
+  readonly earlier: Rejection | undefined;
+}
+
+/** Starts with some users allowed, and refuses each of them at most once. */
+export class Sieve {
+  constructor(
+    public allowed: UserSet,
+    public rejection: Rejection | undefined = undefined,
+  ) {}
+
+  refuse(reason: Reason, users: UserSet): void {
+    if (users) this.keep(minus(this.allowed, users), reason);
+  }
+
+  require(users: UserSet, otherwise: Reason): void {
+    this.keep(both(this.allowed, users), otherwise);
+  }
+
+  private keep(after: UserSet, reason: Reason): void {
+    if (after === this.allowed) return;
+    this.rejection = { reason, before: this.allowed, after, earlier: this.rejection };
+    this.allowed = after;
+  }
+}
+
+/** The decisions of a whole crowd on one action and one object. */
+export interface Verdict {
+  readonly action: Action;
+  readonly allowed: UserSet;
+  /** The last that turned anyone away: for a crowd of one, the only one. */
+  readonly rejection: Rejection | undefined;
+  readonly votes: readonly Vote<AccessPolicy>[];
+  readonly filters: readonly Vote<FilterPolicy>[];
+}
+
+/** Everyone who is not allowed, under the first reason that holds for them. */
+export function refusedBy({ rejection: last }: Pick<Verdict, 'rejection'>): Map<Reason, UserSet> {
+  const refused = new Map<Reason, UserSet>();
+  for (let at = last; at; at = at.earlier) refused.set(at.reason, differing(at.before, at.after));
+  return refused;
+}
+
+/** What becomes of a column for those who may read its leaf. */
+export interface ColumnVerdict {
+  readonly denied: UserSet;
+  readonly ambiguous: UserSet;
+  /** Either of those. */
+  readonly hidden: UserSet;
+  readonly masked: UserSet;
+  /** Hidden or masked. */
+  readonly obscured: UserSet;
+  readonly denies: readonly Vote<AccessPolicy>[];
+  readonly masks: readonly Vote<MaskPolicy>[];
+}
+
+export const CLEAR: ColumnVerdict = {
+  denied: NOBODY,
+  ambiguous: NOBODY,
+  hidden: NOBODY,
+  masked: NOBODY,
+  obscured: NOBODY,
+  denies: NONE,
+  masks: NONE,
+};
