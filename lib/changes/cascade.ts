@@ -1,5 +1,6 @@
 /** What deleting takes along. Each function gives a thing without its references to what is gone. */
 import { ENTITY_KINDS, type EntityKind } from '../model/change';
+import { settled } from '../model/origins';
 import type { DataObject, Guardrail, Id, Owner, Role, Subjects } from '../model/state';
 import { isEqual } from '../model/values';
 import type { Entities, Workspace } from './workspace';
@@ -31,15 +32,16 @@ const pruneRole = (ws: Gone, role: Role): Role => ({
 });
 
 const PRUNE: { [K in EntityKind]: (ws: Gone, entity: Entities[K]) => Entities[K] } = {
-  user: (ws, user) => ({ ...user, roles: living(ws, user.roles) }),
-  group: pruneMembers,
+  user: (ws, user) => settled({ ...user, roles: living(ws, user.roles) }),
+  group: (ws, group) => settled(pruneMembers(ws, group)),
   role: pruneRole,
   tag: (_ws, tag) => tag,
-  collection: (ws, collection) => ({
-    ...collection,
-    in: living(ws, collection.in),
-    owners: livingOwners(ws, collection.owners),
-  }),
+  collection: (ws, collection) =>
+    settled({
+      ...collection,
+      in: living(ws, collection.in),
+      owners: livingOwners(ws, collection.owners),
+    }),
   policy: (ws, policy) =>
     policy.type === 'custom'
       ? policy
@@ -72,7 +74,7 @@ export function pruneObject(ws: Gone, object: DataObject): DataObject {
     in: living(ws, object.in),
     columns,
   };
-  return isEqual(pruned, object) ? object : pruned;
+  return isEqual(pruned, object) ? object : settled(pruned);
 }
 
 function sweepTable<K extends EntityKind>(ws: Workspace, kind: K): void {

@@ -50,10 +50,12 @@ export function holdsRole({ state, user }: Rights, name: string): boolean {
 }
 
 export const visibleUser = (rights: Rights, state: State, user: UserDef): UserDef =>
-  isSelf(rights, user.name, state) || knows(rights, 'holders') ? user : compact({ ...user, roles: undefined });
+  isSelf(rights, user.name, state) || knows(rights, 'holders')
+    ? user
+    : compact({ ...user, roles: undefined, origins: undefined });
 
 export const visibleGroup = (rights: Rights, group: GroupDef): GroupDef =>
-  knows(rights, 'holders') ? group : compact({ ...group, roles: undefined });
+  knows(rights, 'holders') ? group : compact({ ...group, roles: undefined, origins: undefined });
 
 export const visibleRole = (rights: Rights, { grants = [], ...role }: RoleDef): RoleDef => ({
   ...role,

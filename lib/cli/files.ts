@@ -6,6 +6,7 @@ import { LIMITS } from '../model/limits';
 import { SheetMapping } from '../model/sheet-mapping';
 import type { State } from '../model/state';
 import type { SourceFile } from '../sources';
+import { checkSizes } from '../sources/sizes';
 
 const WHY = new Map([
   ['ENOENT', 'There is no such file.'],
@@ -32,10 +33,7 @@ export const readText = (file: string): Promise<string> =>
 
 /** The files of one import. Too many bytes are refused before any is read. */
 export async function readSourceFiles(names: readonly string[]): Promise<SourceFile[]> {
-  let size = 0;
-  for (const name of names) size += (await reading(name, () => stat(name))).size;
-  if (size > LIMITS.importBytes)
-    throw new Refusal('invalid', `The files of one import can have ${LIMITS.importBytes / 2 ** 20} MiB together.`);
+  checkSizes(await Promise.all(names.map(async (name) => (await reading(name, () => stat(name))).size)));
   const files: SourceFile[] = [];
   for (const name of names) files.push({ name, bytes: await reading(name, () => readFile(name)) });
   return files;

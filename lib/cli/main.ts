@@ -5,6 +5,7 @@ import { registerAccess } from './commands/access';
 import { registerApply } from './commands/apply';
 import { registerCheck } from './commands/check';
 import { registerConnection } from './commands/connection';
+import { registerConvert } from './commands/convert';
 import { registerExport } from './commands/export';
 import { registerFindings } from './commands/findings';
 import { registerImport } from './commands/import';
@@ -25,7 +26,8 @@ const program = new Command('tagwarden')
 
 for (const register of [registerCheck, registerAccess, registerFindings, registerTest, registerPlan, registerServe])
   register(program);
-for (const register of [registerExport, registerApply, registerImport, registerConnection]) register(program);
+for (const register of [registerConvert, registerExport, registerApply, registerImport, registerConnection])
+  register(program);
 for (const register of [registerRollout, registerVerify]) register(program);
 
 // Standard error has nowhere to report that its own reader has left.

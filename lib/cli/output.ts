@@ -1,5 +1,8 @@
+import { writeFile } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import type { BundleDef } from '../model/definitions';
+import { Refusal } from '../model/faults';
 import { printable } from '../model/printable';
 
 export { printable };
@@ -43,6 +46,23 @@ export async function respond(answer: Answer, { json }: { readonly json?: boolea
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
   }
+}
+
+/** To the file `output`, or else to standard output. */
+export async function writeBundle(
+  bundle: BundleDef,
+  { output, json }: { readonly output?: string; readonly json?: boolean },
+): Promise<void> {
+  // A file named .json is read as JSON only.
+  // Not at the top, where every command would wait for the YAML library.
+  const { bundleYaml } = await import('../model/bundle/write');
+  const text = json || /\.json$/i.test(output ?? '') ? JSON.stringify(bundle, null, 2) : bundleYaml(bundle);
+  const lines = text.replace(/\n$/, '').split('\n');
+  if (output === undefined) return respond({ json: () => lines, text: () => lines }, {});
+  await writeFile(output, `${lines.map(printable).join('\n')}\n`).catch(({ code }: NodeJS.ErrnoException) => {
+    const why = code === 'ENOENT' ? 'its folder does not exist' : code;
+    throw new Refusal('invalid', [{ message: `Cannot write this file: ${why}.`, path: [], file: output }]);
+  });
 }
 
 /** The inside of a JSON list, an item a line. */

@@ -14,6 +14,7 @@ import {
   type MetalakeDef,
 } from './definitions';
 import { compound, name, names } from './definitions/fields';
+import { owners } from './definitions/owners';
 import { privileges } from './definitions/people';
 import { isMapping } from './values';
 import { EFFECTS, GRANT_TYPES } from './vocabulary';
@@ -49,6 +50,9 @@ const bundle = z.custom<BundleDef>((value) => value !== undefined, '"bundle" is 
 /** The fingerprint of the description that the editor loaded. */
 const seen = z.string().optional();
 
+/** Owners and collections that the writer names on purpose. They stay when a source that gave them too no longer does. */
+const given = z.strictObject({ owners, in: names.optional() }).optional();
+
 const member = { kind: z.enum(['user', 'group']), name };
 const grant = {
   role: name,
@@ -78,10 +82,11 @@ export const Change = z.discriminatedUnion('op', [
   op('tag.create', { value: TagDef }),
   op('tag.update', { name, value: patch<TagDef>(), seen }),
   op('tag.delete', { name }),
-  op('tag.assign', { object: compound, tag: name, values: names }),
+  // `given`: the values that the writer names on purpose, if the others are only carried over.
+  op('tag.assign', { object: compound, tag: name, values: names, given: names.optional() }),
   op('tag.unassign', { object: compound, tag: name }),
   op('collection.create', { value: CollectionDef }),
-  op('collection.update', { name, value: patch<CollectionDef>(), seen }),
+  op('collection.update', { name, value: patch<CollectionDef>(), seen, given }),
   op('collection.delete', { name }),
   op('policy.create', { value: PolicyDef }),
   op('policy.update', { name, value: patch<PolicyDef>(), seen }),
@@ -89,7 +94,7 @@ export const Change = z.discriminatedUnion('op', [
   op('policy.bind', { policy: name, tag: name, selector: SelectorDef.optional() }),
   op('policy.unbind', { policy: name, tag: name }),
   op('object.create', { value: ObjectDef }),
-  op('object.update', { name: compound, value: patch<ObjectDef>(), seen }),
+  op('object.update', { name: compound, value: patch<ObjectDef>(), seen, given }),
   op('object.delete', { name: compound }),
   op('test.create', { value: TestDef }),
   op('test.update', { name, value: patch<TestDef>(), seen }),

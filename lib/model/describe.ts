@@ -21,6 +21,7 @@ import type {
   UserDef,
 } from './definitions';
 import { parseName, quotePart } from './names';
+import { describeOrigins } from './origins';
 import {
   nameOf,
   type Assignment,
@@ -58,11 +59,10 @@ const namesOf = (registry: Registry<Entity>, ids: readonly Id[]): string[] => id
 const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
 const timeOf = (time?: number): string | undefined => (time === undefined ? undefined : formatTime(time));
 
-export function describeUser(
-  state: State,
-  { name, comment, enabled, service, roles, gravitino }: User,
-): With<UserDef, 'enabled' | 'roles'> {
-  return compact({ name, comment, enabled, service, roles: namesOf(state.roles, roles), gravitino });
+export function describeUser(state: State, user: User): With<UserDef, 'enabled' | 'roles'> {
+  const { name, comment, enabled, service, roles, gravitino } = user;
+  const origins = describeOrigins(state, user);
+  return compact({ name, comment, enabled, service, roles: namesOf(state.roles, roles), gravitino, origins });
 }
 
 export function describeGroup(state: State, group: Group): With<GroupDef, 'users' | 'groups' | 'roles'> {
@@ -74,6 +74,7 @@ export function describeGroup(state: State, group: Group): With<GroupDef, 'users
     groups: namesOf(state.groups, group.groups),
     roles: namesOf(state.roles, group.roles),
     gravitino: group.gravitino,
+    origins: describeOrigins(state, group),
   });
 }
 
@@ -110,6 +111,7 @@ export function describeCollection(state: State, collection: Collection): With<C
     type,
     in: namesOf(state.collections, collection.in),
     owners: describeOwners(state, owners),
+    origins: describeOrigins(state, collection),
   });
 }
 
@@ -137,6 +139,7 @@ export function describeObject(
       compact({ name, dataType, comment, tags: unlessEmpty(describeAssignments(state, tags)), gravitino }),
     ),
     gravitino: object.gravitino,
+    origins: describeOrigins(state, object),
   });
 }
 
@@ -188,7 +191,8 @@ function describeContent(state: State, policy: SystemPolicy): SystemContentDef {
 
 /** Always with `actions`, `effect` and `subjects`, never their shorthands. */
 export function describePolicy(state: State, policy: Policy): PolicyDef & { enabled: boolean; bindings: BindingDef[] } {
-  const head = compact({ name: policy.name, comment: policy.comment, enabled: policy.enabled });
+  const origins = describeOrigins(state, policy);
+  const head = compact({ name: policy.name, comment: policy.comment, enabled: policy.enabled, origins });
   const bindings = policy.bindings.map(({ tag, selector, comment }) =>
     compact({ tag: nameOf(state.tags, tag), selector: describeSelector(state, selector), comment }),
   );

@@ -7,10 +7,11 @@ import { isEqual, isMapping, type Mapping } from './values';
 import { OWNER } from './vocabulary';
 
 /** Keys stand in this order, and any others after them by name. */
-const KEY_ORDER = `version metalake fingerprint name user group type fullName policyType comment fourEyes enabled dataType platform
+const KEY_ORDER = `version metalake fingerprint source byHand itself ids name user group type fullName policyType comment fourEyes enabled dataType platform
   service synced gravitino tag operator attribute value of effect action actions object filter mask subjects except scope
   catalog schema table
-  everyone owners users groups roles tags in collections objects columns policies content bindings guardrails tests`;
+  everyone owners users groups roles tags in collections objects columns columnTags policies content bindings guardrails tests
+  comments origins`;
 const RANKS = new Map(KEY_ORDER.split(/\s+/).map((key, rank) => [key, rank]));
 const rankOf = (key: string): number => RANKS.get(key) ?? RANKS.size;
 

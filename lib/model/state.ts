@@ -58,12 +58,19 @@ export interface Registry<T extends Entity> {
   readonly byName: ReadonlyMap<string, T>;
 }
 
-export interface Sourced {
-  /** The sources that gave this. Absent when a person alone did. */
-  readonly origins?: readonly string[];
+/** What one source, or a person, gives of a thing: see `origins/`. */
+export interface Origin {
+  readonly source: string;
+  /** Keys of items that the thing has, sorted. */
+  readonly gives: readonly string[];
 }
 
-export interface User extends Entity, Kept {
+export interface Sourced {
+  /** Absent when a person alone gave all of it. */
+  readonly origins?: readonly Origin[];
+}
+
+export interface User extends Entity, Kept, Sourced {
   /** A program, not a person. */
   readonly service?: boolean;
   readonly enabled: boolean;
@@ -71,7 +78,7 @@ export interface User extends Entity, Kept {
 }
 
 /** `users` and `groups` are its members. */
-export interface Group extends Entity, Kept {
+export interface Group extends Entity, Kept, Sourced {
   /** Its users follow a claim at single sign-on. */
   readonly synced?: boolean;
   readonly users: readonly Id[];
@@ -102,25 +109,25 @@ export interface Tag extends Entity, Kept {
   readonly delegated: boolean;
 }
 
-export interface Owner extends Commented, Sourced {
+export interface Owner extends Commented {
   readonly kind: 'user' | 'group';
   readonly id: Id;
   readonly type: string;
 }
 
-export interface Collection extends Entity {
+export interface Collection extends Entity, Sourced {
   readonly type: CollectionType;
   readonly in: readonly Id[];
   readonly owners: readonly Owner[];
 }
 
 /** An object has at most one assignment of each tag. */
-export interface Assignment extends Sourced {
+export interface Assignment {
   readonly tag: Id;
   readonly values: readonly string[];
 }
 
-export interface Column extends Commented, Kept, Sourced {
+export interface Column extends Commented, Kept {
   /** As typed, never in backticks. */
   readonly name: string;
   readonly dataType?: string;
@@ -185,7 +192,7 @@ export interface ColumnRef {
   readonly quoted: boolean;
 }
 
-interface PolicyBase extends Entity {
+interface PolicyBase extends Entity, Sourced {
   readonly enabled: boolean;
   readonly bindings: readonly Binding[];
 }

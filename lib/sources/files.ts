@@ -1,13 +1,65 @@
-import { Refusal } from '../model/faults';
-import type { Inventory, SourceFile } from './inventory';
+import { parseOrRefuse } from '../model/definitions';
+import { name as validName } from '../model/definitions/fields';
+import { type Fault, isRefusal, Refusal } from '../model/faults';
+import { SheetMapping } from '../model/sheet-mapping';
+import { emptyState, type State } from '../model/state';
+import { readDataHub } from './datahub';
+import { readDbt } from './dbt';
+import type { Inventory, JsonDocument, SourceFile } from './inventory';
+import { knownIn, locatedIn } from './known';
+import { recognise } from './recognise';
+import { readSheet } from './sheets';
+import { checkSizes } from './sizes';
 
 export interface FileOptions {
   readonly catalog?: string;
-  /** For the sheets, whose reader checks it. */
+  /** A `SheetMapping`, which is checked here. */
   readonly mapping?: unknown;
+  /** What the files are imported into. By it a patch finds its dataset, and a policy is kept from matching more. */
+  readonly into?: State;
 }
 
-/** Recognises each file by its content. One inventory for each source: a sheet, a dbt project, all of DataHub's files. */
-export async function readFiles(_files: readonly SourceFile[], _options: FileOptions = {}): Promise<Inventory[]> {
-  throw new Refusal('invalid', 'Imports are not available yet.');
+/**
+ * Recognises each file by its content. One inventory for each source: a sheet, a dbt project, all of DataHub's files.
+ * A Refusal has the faults of all the files.
+ */
+export async function readFiles(files: readonly SourceFile[], options: FileOptions = {}): Promise<Inventory[]> {
+  checkSizes(files.map(({ bytes }) => bytes.length));
+  const catalog = parseOrRefuse(validName.optional(), options.catalog);
+  const mapping = parseOrRefuse(SheetMapping.optional(), options.mapping);
+  const { into = emptyState('') } = options;
+  let faults: readonly Fault[] = [];
+  async function attempt<T>(read: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await read();
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      faults = [...faults, ...error.faults];
+    }
+  }
+
+  const documents = { dbt: new Array<JsonDocument>(), datahub: new Array<JsonDocument>() };
+  const sheets: SourceFile[] = [];
+  for (const file of files) {
+    const found = await attempt(() => recognise(file));
+    if (found?.format === 'sheet') sheets.push(file);
+    else if (found) documents[found.format].push({ name: file.name, value: found.value });
+  }
+  // What is left might be faulted for lacking the file that could not be read.
+  if (faults.length > 0) throw new Refusal('invalid', faults);
+
+  const located = locatedIn(into);
+  const shared = { catalog, known: knownIn(into, located) };
+  const inventories = (await attempt(() => readDbt(documents.dbt, shared))) ?? [];
+  const hub = documents.datahub.length > 0 && (await attempt(() => readDataHub(documents.datahub, shared)));
+  if (hub) {
+    inventories.push(hub);
+    for (const [id, path] of hub.located) located.set(id, path);
+  }
+  for (const file of sheets) {
+    const sheet = await attempt(() => readSheet(file, { ...shared, located, mapping }));
+    if (sheet) inventories.push(sheet);
+  }
+  if (faults.length > 0) throw new Refusal('invalid', faults);
+  return inventories;
 }

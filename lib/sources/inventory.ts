@@ -134,6 +134,16 @@ export class Inventory {
     public source: string = format,
   ) {}
 
+  /** It says what exists. A sheet only names the objects and columns that it has something to say about. */
+  get listsObjects(): boolean {
+    return this.format !== 'sheet';
+  }
+
+  /** It is the database itself, so two of its names that differ only in letter case are two things. */
+  get isExact(): boolean {
+    return this.format === 'postgresql' || this.format === 'trino';
+  }
+
   object(path: ObjectPath, place: string): SourceObject {
     const make = (): SourceObject => ({ path, place, tags: [], owners: [], in: [], columns: new Map() });
     return entryOf(this.objects, formatName(path), make);

@@ -40,9 +40,6 @@ function listsBy<R, K, V>(rows: Iterable<R>, keyOf: (row: R) => K, valueOf: (row
   return (key) => lists.get(key)?.slice() ?? EMPTY;
 }
 
-const originsOf = ({ origins }: { origins: readonly string[] }): readonly string[] | undefined =>
-  origins.length > 0 ? origins : undefined;
-
 const linksIn = (rows: readonly Row<LinkTable>[]): Lists<Id, Id> =>
   listsBy(
     rows,
@@ -50,8 +47,7 @@ const linksIn = (rows: readonly Row<LinkTable>[]): Lists<Id, Id> =>
     (row) => row.toId,
   );
 
-const toAssignment = (row: Row<'assignments'>): Assignment =>
-  compact({ tag: row.tagId, values: row.values, origins: originsOf(row) });
+const toAssignment = (row: Row<'assignments'>): Assignment => ({ tag: row.tagId, values: row.values });
 
 const toOwner = (row: Row<'owners'>): Owner =>
   compact({
@@ -59,7 +55,6 @@ const toOwner = (row: Row<'owners'>): Owner =>
     id: (row.userId ?? row.groupId) as Id,
     type: row.type,
     comment: row.comment,
-    origins: originsOf(row),
   });
 
 function toGrant({ type, fullName, tagId, policyId, allow, deny, comment }: Row<'grants'>): Grant {
@@ -124,10 +119,9 @@ function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalog
   const plainColumns = new PlainColumns();
   const toColumn = (row: Row<'columns'>): Column => {
     const { name, dataType, gravitino, comment } = row;
-    const origins = originsOf(row);
     const tags = withColumnTags.has(row.objectId) ? columnTags(`${row.objectId}.${row.position}`) : EMPTY;
-    const isPlain = tags.length === 0 && (gravitino ?? comment ?? origins) === undefined;
-    return isPlain ? plainColumns.get(name, dataType) : compact({ name, dataType, gravitino, comment, origins, tags });
+    const isPlain = tags.length === 0 && (gravitino ?? comment) === undefined;
+    return isPlain ? plainColumns.get(name, dataType) : compact({ name, dataType, gravitino, comment, tags });
   };
   const columns = listsBy(rows.columns, (row) => row.objectId, toColumn);
   const children = listsBy(
@@ -144,7 +138,7 @@ function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalog
       platform: row.platform,
       gravitino: row.gravitino,
       comment: row.comment,
-      origins: originsOf(row),
+      origins: row.origins,
       tags: tags(row.id),
       owners: owners(row.id),
       in: collections(row.id),
@@ -174,12 +168,21 @@ export function stateFromRows(
     ...metalake,
     owners: owners(THE_METALAKE),
     users: registryOf(
-      rows.users.map(({ id, name, comment, gravitino, enabled, service }) =>
-        compact({ id, name, comment, gravitino, enabled, service: service || undefined, roles: userRoles(id) }),
+      rows.users.map(({ id, name, comment, gravitino, enabled, service, origins }) =>
+        compact({
+          id,
+          name,
+          comment,
+          gravitino,
+          enabled,
+          service: service || undefined,
+          roles: userRoles(id),
+          origins,
+        }),
       ),
     ),
     groups: registryOf(
-      rows.groups.map(({ id, name, comment, gravitino, synced }) =>
+      rows.groups.map(({ id, name, comment, gravitino, synced, origins }) =>
         compact({
           id,
           name,
@@ -189,6 +192,7 @@ export function stateFromRows(
           users: groupUsers(id),
           groups: groupGroups(id),
           roles: groupRoles(id),
+          origins,
         }),
       ),
     ),
@@ -212,8 +216,8 @@ export function stateFromRows(
     ),
     collections: registryOf(
       rows.collections.map(
-        ({ id, name, comment, type }) =>
-          compact({ id, name, comment, type, in: edges(id), owners: owners(id) }) as Collection,
+        ({ id, name, comment, type, origins }) =>
+          compact({ id, name, comment, type, in: edges(id), owners: owners(id), origins }) as Collection,
       ),
     ),
     policies: registryOf(policiesFrom(rows)),

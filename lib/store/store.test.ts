@@ -104,17 +104,34 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
     });
 
     test('where things came from is kept', async () => {
-      const table = { type: 'TABLE', fullName: 'c.s.t', tags: ['t'], owners: [{ user: 'u' }] };
-      const objects = [{ ...table, columns: [{ name: 'x', tags: ['t'] }] }];
-      const bundle = { metalake: 'x', users: [{ name: 'u' }], tags: [{ name: 't' }], objects };
-      const before = await store.createMetalake(admin, 'origins', load(bundle));
-      const state = structuredClone(before.state);
-      const leaf = state.catalogs.get('c').children.get('c.s').children.get('c.s.t');
-      for (const part of [leaf, leaf.tags[0], leaf.owners[0], leaf.columns[0], leaf.columns[0].tags[0]]) {
-        part.origins = ['dbt', 'datahub'];
-      }
-      await inTransaction((tx) => saveDiff(tx, before.metalakeId, diffStates(before.state, state)));
-      await expectRowsToHold({ ...before, state });
+      const origins = [
+        { source: 'dbt', itself: true, tags: ['t'], roles: ['r'], users: ['u'], owners: [{ user: 'u' }] },
+      ];
+      const bundle = {
+        metalake: 'x',
+        users: [{ name: 'u', roles: ['r'], origins }],
+        groups: [{ name: 'g', users: ['u'], origins }],
+        roles: [{ name: 'r' }],
+        tags: [{ name: 't' }],
+        collections: [{ name: 'd', type: 'DOMAIN', owners: [{ user: 'u' }], origins }],
+        objects: [{ type: 'TABLE', fullName: 'c.s.t', tags: ['t'], origins }],
+        policies: [{ name: 'p', policyType: 'custom', origins }],
+      };
+      const first = await store.createMetalake(admin, 'origins', load(bundle));
+      const { users, groups, collections, policies } = first.state;
+      const holders = [
+        users.byName.get('u'),
+        groups.byName.get('g'),
+        collections.byName.get('d'),
+        policies.byName.get('p'),
+      ];
+      expect(holders.map((holder) => holder.origins[0].source)).toEqual(['dbt', 'dbt', 'dbt', 'dbt']);
+      await expectRowsToHold(first);
+      const changes = [
+        { op: 'user.delete', name: 'u' },
+        { op: 'tag.delete', name: 't' },
+      ];
+      await expectRowsToHold(await store.write(admin, 'origins', changes, via));
     });
 
     test('one write can swap two names, and give a deleted name to something new', async () => {

@@ -1,3 +1,4 @@
+import type { Sourced } from '../model/state';
 import type * as Models from './generated/models';
 
 /** The rows that make up a state. */
@@ -34,9 +35,11 @@ export type Table = keyof Rows;
 export type Row<T extends Table> = {
   readonly [K in Exclude<keyof Rows[T], 'metalakeId'>]: K extends 'content' | 'selector'
     ? unknown
-    : null extends Rows[T][K]
-      ? NonNullable<Rows[T][K]> | undefined
-      : Readonly<Rows[T][K]>;
+    : K extends 'origins'
+      ? Sourced['origins']
+      : null extends Rows[T][K]
+        ? NonNullable<Rows[T][K]> | undefined
+        : Readonly<Rows[T][K]>;
 };
 
 export type AnyRow = Readonly<Record<string, unknown>>;

@@ -21,16 +21,11 @@ const NONE: readonly string[] = [];
 /** The built-in tag has no row to refer to. */
 const tagRef = (id: Id): Id | undefined => (id === SYSTEM_ALL.id ? undefined : id);
 
-const assignmentRow = (
-  objectId: Id,
-  { tag, values, origins = NONE }: Assignment,
-  position: number,
-): Row<'assignments'> => ({
+const assignmentRow = (objectId: Id, { tag, values }: Assignment, position: number): Row<'assignments'> => ({
   objectId,
   position,
   tagId: tag,
   values,
-  origins,
 });
 
 /** Collects the rows of parts of a state. `from-rows.ts` is the way back. */
@@ -47,13 +42,13 @@ export class RowSet {
     tests.forEach(({ name, ...content }, position) => this.add('tests', { position, name, content }));
   }
 
-  user({ id, name, comment, gravitino, enabled, service, roles }: User): void {
-    this.add('users', { id, name, comment, gravitino, enabled, service: service ?? false });
+  user({ id, name, comment, gravitino, enabled, service, roles, origins }: User): void {
+    this.add('users', { id, name, comment, gravitino, enabled, service: service ?? false, origins });
     this.links('user_roles', id, roles);
   }
 
-  group({ id, name, comment, gravitino, synced, users, groups, roles }: Group): void {
-    this.add('groups', { id, name, comment, gravitino, synced: synced ?? false });
+  group({ id, name, comment, gravitino, synced, users, groups, roles, origins }: Group): void {
+    this.add('groups', { id, name, comment, gravitino, synced: synced ?? false, origins });
     this.links('group_users', id, users);
     this.links('group_groups', id, groups);
     this.links('group_roles', id, roles);
@@ -91,8 +86,8 @@ export class RowSet {
   }
 
   collection(collection: Collection): void {
-    const { id, name, comment, type } = collection;
-    this.add('collections', { id, name, comment, type });
+    const { id, name, comment, type, origins } = collection;
+    this.add('collections', { id, name, comment, type, origins });
     this.links('collection_edges', id, collection.in);
     this.owners(collection.owners, { collectionId: id });
   }
@@ -140,7 +135,7 @@ export class RowSet {
 
   /** Without its children and its columns. */
   object(object: DataObject, parentId: Id | undefined): void {
-    const { id, type, fullName, platform, comment, gravitino, origins = NONE } = object;
+    const { id, type, fullName, platform, comment, gravitino, origins } = object;
     this.add('objects', { id, parentId, type, fullName, platform, comment, gravitino, origins });
     this.links('object_collections', id, object.in);
     this.owners(object.owners, { objectId: id });
@@ -148,8 +143,8 @@ export class RowSet {
   }
 
   columns({ id, columns }: DataObject): void {
-    columns.forEach(({ name, dataType, comment, gravitino, origins = NONE, tags }, columnPosition) => {
-      this.add('columns', { objectId: id, position: columnPosition, name, dataType, comment, gravitino, origins });
+    columns.forEach(({ name, dataType, comment, gravitino, tags }, columnPosition) => {
+      this.add('columns', { objectId: id, position: columnPosition, name, dataType, comment, gravitino });
       tags.forEach((assignment, position) =>
         this.add('column_assignments', { columnPosition, ...assignmentRow(id, assignment, position) }),
       );
@@ -157,7 +152,7 @@ export class RowSet {
   }
 
   private owners(owners: readonly Owner[], { objectId, collectionId }: { objectId?: Id; collectionId?: Id }): void {
-    owners.forEach(({ kind, id, type, comment, origins = NONE }, position) =>
+    owners.forEach(({ kind, id, type, comment }, position) =>
       this.add('owners', {
         ownedId: objectId ?? collectionId ?? THE_METALAKE,
         position,
@@ -167,7 +162,6 @@ export class RowSet {
         groupId: kind === 'group' ? id : undefined,
         type,
         comment,
-        origins,
       }),
     );
   }

@@ -19,6 +19,7 @@ import type { GroupDef, RoleDef, UserDef } from '../model/definitions';
 import * as describe from '../model/describe';
 import { byText } from '../model/names';
 import type { State } from '../model/state';
+import { compact } from '../model/values';
 import { listParams, mapPage, pageNumber, paged, searched } from './paging';
 import { KINDS, named, type Ref, refByName } from './refs';
 import { type Context, view, type View } from './view';
@@ -30,8 +31,9 @@ export interface Editable<Definition> {
   readonly seen?: string;
 }
 
+/** No form shows origins, and a patch that does not name them keeps them. */
 export const editable = <Definition extends object>(definition: Definition): Editable<Definition> => ({
-  definition,
+  definition: compact({ ...definition, origins: undefined }),
   seen: describe.fingerprint(definition),
 });
 
@@ -59,7 +61,8 @@ const editablePart = <Definition extends object>(
   { rights }: Context,
   whole: Definition,
   part: Definition,
-): Editable<Definition> => (seesGrant(rights, { type: 'METALAKE' }) ? editable(whole) : { definition: part });
+): Editable<Definition> =>
+  seesGrant(rights, { type: 'METALAKE' }) ? editable(whole) : { definition: editable(part).definition };
 
 export const user = view('members', byItsName, async (context, { name }) => {
   const { rights, viewer, state } = context;

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { mayImport } from '../changes/importer';
 import type { Task } from '../engine';
-import type { Sourced, State } from '../model/state';
+import { remember } from '../engine/support';
+import { describeOrigins } from '../model/origins';
+import type { State } from '../model/state';
 import { walk } from '../model/tree';
 import { byName, listParams, matcher, pageNumber, paged } from './paging';
 import { view } from './view';
@@ -45,21 +47,17 @@ interface Given {
   owners: number;
 }
 
-function* sourcesIn({ catalogs }: State): Task<Given[]> {
+function* sourcesIn(state: State): Task<Given[]> {
   const all = new Map<string, Given>();
-  const count = (what: 'objects' | 'tags' | 'owners', things: readonly Sourced[]): void => {
-    for (const { origins = [] } of things) {
-      for (const name of origins) {
-        const given = all.get(name) ?? { name, objects: 0, tags: 0, owners: 0 };
-        given[what]++;
-        all.set(name, given);
-      }
+  for (const object of walk(state.catalogs)) {
+    for (const { source: name, itself, tags = [], columnTags = [], owners = [] } of describeOrigins(state, object) ??
+      []) {
+      if (name === undefined) continue;
+      const given = remember(all, name, () => ({ name, objects: 0, tags: 0, owners: 0 }));
+      if (itself) given.objects++;
+      given.tags += tags.length + columnTags.flatMap((column) => column.tags ?? []).length;
+      given.owners += owners.length;
     }
-  };
-  for (const object of walk(catalogs)) {
-    count('objects', [object]);
-    count('owners', object.owners);
-    for (const { tags } of [object, ...object.columns]) count('tags', tags);
     yield;
   }
   return [...all.values()].sort(byName);

@@ -1,7 +1,8 @@
 import { apply, loadSqlParser } from '../../changes';
+import { runInSlices } from '../../changes/slices';
 import { LIMITS } from '../../model/limits';
 import { listed } from '../../model/values';
-import { sync } from '../../sources';
+import { syncing } from '../../sources';
 import type { ImportStage } from '../../sources/report';
 import { type Actor, getStore } from '../../store';
 import { type Input, inventoriesOf } from './input';
@@ -35,10 +36,10 @@ export async function draftImport(
   await onStage('comparing');
   await loadSqlParser();
   const live = await store.open(actor, metalake);
-  const { changes, ...report } = sync(live.state, inventories, { source });
+  const { changes, ...report } = await runInSlices(syncing(live.state, inventories, { source }));
   // Kept with the report, so that dropping can be asked for once the list has been read, without the files.
   const dropping = report.gone.some(({ keptBecause }) => keptBecause === undefined)
-    ? sync(apply(live.state, changes), inventories, { source, dropMissing: true }).changes
+    ? (await runInSlices(syncing(apply(live.state, changes), inventories, { source, dropMissing: true }))).changes
     : [];
 
   await onStage('checking');

@@ -83,7 +83,7 @@ export async function inventoriesOf(
   { files, connection: wanted, mapping }: Input,
   { catalog, signal }: { readonly catalog?: string; readonly signal: AbortSignal },
 ): Promise<Inventory[]> {
-  if (wanted === undefined) return readFiles(files, { catalog, mapping });
+  if (wanted === undefined) return readFiles(files, { catalog, mapping, into: live.state });
   const { connection, login } = await (await getStore()).connections.open(actor, live, wanted);
   return [await readLive(login, { name: connection.name, catalog: catalog ?? connection.catalog, signal })];
 }

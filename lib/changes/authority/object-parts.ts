@@ -1,7 +1,10 @@
+import { claimsOf, isIdKey } from '../../model/origins';
 import type { Assignment, Column, DataObject } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
+import { EDIT_ACTIONS } from '../../model/vocabulary';
 import type { Where } from './demand';
 import { changedItems, differ, without } from './differences';
+import { shiftsBetween } from './origins';
 import type { Privileges } from './rules';
 
 /** The first check on one object, those below it aside. */
@@ -18,11 +21,26 @@ export function objectParts(needs: Privileges, old: DataObject | undefined, now:
   retag(needs, on, old?.tags, now.tags);
   if (differ(old?.owners ?? [], now.owners)) needs.add('EDIT_OWNERS', on, `change the owners of ${name}`);
   if (differ(old?.in ?? [], now.in)) needs.add('EDIT_METADATA', on, `change the collections of ${name}`);
-  const description = (object: DataObject): object => without(object, 'tags', 'owners', 'in', 'columns', 'children');
+  const description = (object: DataObject): object =>
+    without(object, 'tags', 'owners', 'in', 'columns', 'children', 'origins');
   if (old ? differ(description(old), description(now)) : now.comment) {
     needs.add('EDIT_METADATA', on, `describe ${name}`);
   }
   if (old?.columns !== now.columns) columnParts(needs, on, name, old?.columns ?? [], now.columns);
+  const ids = (object?: DataObject): unknown => [...claimsOf(object?.origins)].filter(([key]) => isIdKey(key));
+  if (old && old.origins !== now.origins && differ(ids(old), ids(now)))
+    needs.add('EDIT_METADATA', on, `say what sources call ${name}`);
+  for (const { item, isWeaker } of shiftsBetween(old, now)) {
+    const toDo = `change which sources give a part of ${name}`;
+    if (item.list === 'tags') needs.tagging(Number(item.ref), on);
+    else if (item.list === 'owners') needs.add('EDIT_OWNERS', on, toDo);
+    else if (item.list === 'in' || item.list === 'comments') needs.add('EDIT_METADATA', on, toDo);
+    else {
+      // Whoever may import a table's tags may also say that their source has the table.
+      const others = EDIT_ACTIONS.filter((action) => action !== 'EDIT_STRUCTURE');
+      needs.add('EDIT_STRUCTURE', on, toDo, isWeaker ? undefined : others.map((privilege) => ({ privilege, on })));
+    }
+  }
 }
 
 function columnParts(needs: Privileges, on: Where, leaf: string, old: readonly Column[], now: readonly Column[]): void {

@@ -2,6 +2,7 @@
 
 import type { Change } from '../../model/change';
 import { Refusal } from '../../model/faults';
+import { settled } from '../../model/origins';
 import type { Group, Id, State, User } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
 
@@ -47,7 +48,7 @@ export function authorizeSync(before: State, after: State, arrival: Arrival): vo
   if (user.service || !user.enabled || user.name === ADMINISTRATOR) refuse(`act for the user ${quote(user.name)}`);
 
   const synced = new Set<unknown>(syncedGroups(before));
-  const withoutUser = (group: Group): Group => ({ ...group, users: group.users.filter((id) => id !== user.id) });
+  const withoutUser = (group: Group): Group => settled({ ...group, users: group.users.filter((id) => id !== user.id) });
   const isAllowed = ({ old, now }: Pairing): boolean =>
     now === user
       ? old === undefined && isEqual(user, { id: user.id, name: user.name, enabled: true, roles: [] })

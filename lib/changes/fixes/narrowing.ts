@@ -69,7 +69,7 @@ export function untag(state: State, { objects }: Finding, policy: SystemPolicy):
     const values = value === undefined ? [] : assignment.values.filter((other) => other !== value);
     changes.set(
       `${assignment.tag} ${object}`,
-      values.length > 0 ? { op: 'tag.assign', object, tag, values } : { op: 'tag.unassign', object, tag },
+      values.length > 0 ? { op: 'tag.assign', object, tag, values, given: [] } : { op: 'tag.unassign', object, tag },
     );
     labels.add(value === undefined ? tag : `${tag}=${value}`);
     carriers.add(object);

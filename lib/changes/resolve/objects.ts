@@ -8,6 +8,7 @@ import { compact, quote } from '../../model/values';
 import { hasColumns } from '../../model/vocabulary';
 import type { Workspace } from '../workspace';
 import { carriersBelow, checkLock } from './locks';
+import { resolveOrigins } from './origins';
 import { resolveOwners } from './people';
 import { resolveAssignments } from './tags';
 
@@ -67,7 +68,7 @@ export function resolveObject(
   if (def.comment !== undefined) object.comment = def.comment;
   if (def.platform !== undefined) object.platform = def.platform;
   if (def.gravitino !== undefined) object.gravitino = def.gravitino;
-  return object;
+  return resolveOrigins(ws, object, def.origins, place);
 }
 
 function resolveColumns(

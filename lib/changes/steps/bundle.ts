@@ -3,7 +3,7 @@ import type { EntityKind } from '../../model/change';
 import { BundleDef, ObjectDef, readShape } from '../../model/definitions';
 import { lineage, type NameParts } from '../../model/names';
 import type { Place } from '../../model/place';
-import { emptyState, type DataObject, type Id, type State } from '../../model/state';
+import { emptyState, type DataObject, type Id, type Sourced, type State } from '../../model/state';
 import { isMapping } from '../../model/values';
 import { isLeafType } from '../../model/vocabulary';
 import { checkInvariants } from '../invariants';
@@ -19,6 +19,12 @@ import { addObject } from './objects';
 const Outline = BundleDef.extend({ objects: z.array(z.unknown()).optional() });
 const CompiledObjectDef = z.compile(ObjectDef);
 
+/** The id for a thing of the bundle, given what had its name before. */
+function inPlaceOf(ws: Workspace, former: ({ readonly id: Id } & Sourced) | undefined): Id {
+  if (former?.origins) ws.formerOrigins.set(former.id, former.origins);
+  return former?.id ?? ws.nextId++;
+}
+
 /** The state that the bundle describes. It keeps the ids of `before` by name, and whatever of it is unchanged. */
 export function replaceState(before: State, input: unknown, place: Place): State {
   const bundle = readShape(Outline, input, place);
@@ -28,7 +34,7 @@ export function replaceState(before: State, input: unknown, place: Place): State
   const declareAll = <K extends EntityKind>(kind: K, key: string, defs: readonly Defs[K][] = []): (() => void)[] => {
     const unclaimed = new Map(old.tables[kind].registry.byName);
     return defs.map((def, i) => {
-      const id = unclaimed.get(def.name)?.id ?? ws.nextId++;
+      const id = inPlaceOf(ws, unclaimed.get(def.name));
       unclaimed.delete(def.name);
       return declare(ws, kind, id, def, place.at(key, i));
     });
@@ -62,7 +68,7 @@ function addObjects(ws: Workspace, before: State, inputs: readonly unknown[], pl
   const idFor = (names: readonly string[]): Id => {
     let object: DataObject | undefined;
     for (const name of names) if (!(object = (object?.children ?? before.catalogs).get(name))) break;
-    return object?.id ?? ws.nextId++;
+    return inPlaceOf(ws, object);
   };
   const read = (input: unknown, i: number): { def: ObjectDef; parts?: NameParts; at: Place } => {
     const at = place.at(i);

@@ -11,6 +11,7 @@ import {
   describeTag,
   describeUser,
 } from '../../model/describe';
+import type { Holder, HolderDef } from '../../model/origins';
 import type { Place } from '../../model/place';
 import { SYSTEM_ALL, type Id, type State } from '../../model/state';
 import { isEqual, listed, quote } from '../../model/values';
@@ -19,6 +20,7 @@ import { policiesUsingTag } from '../resolve/bindings';
 import { resolveRole } from '../resolve/grants';
 import { guardrailsOnTag } from '../resolve/guardrails';
 import { resolveCollection } from '../resolve/objects';
+import { resolveOrigins } from '../resolve/origins';
 import { resolveGroup, resolveOwners, resolveUser } from '../resolve/people';
 import { resolvePolicy } from '../resolve/policies';
 import { BUILT_IN, resolveTag } from '../resolve/tags';
@@ -40,13 +42,20 @@ interface Handling<Entity, Def> {
   describe(state: State, entity: Entity): Def;
 }
 
+const sourced =
+  <Entity extends Holder, Def extends Pick<HolderDef, 'origins'>>(
+    resolve: Handling<Entity, Def>['resolve'],
+  ): Handling<Entity, Def>['resolve'] =>
+  (ws, id, def, place) =>
+    resolveOrigins(ws, resolve(ws, id, def, place), def.origins, place);
+
 const KINDS: { readonly [K in EntityKind]: Handling<Entities[K], Defs[K]> } = {
-  user: { schema: UserDef, resolve: resolveUser, describe: describeUser },
-  group: { schema: GroupDef, resolve: resolveGroup, describe: describeGroup },
+  user: { schema: UserDef, resolve: sourced(resolveUser), describe: describeUser },
+  group: { schema: GroupDef, resolve: sourced(resolveGroup), describe: describeGroup },
   role: { schema: RoleDef, resolve: resolveRole, describe: describeRole },
   tag: { schema: TagDef, resolve: resolveTag, describe: describeTag },
-  collection: { schema: CollectionDef, resolve: resolveCollection, describe: describeCollection },
-  policy: { schema: PolicyDef, resolve: resolvePolicy, describe: describePolicy },
+  collection: { schema: CollectionDef, resolve: sourced(resolveCollection), describe: describeCollection },
+  policy: { schema: PolicyDef, resolve: sourced(resolvePolicy), describe: describePolicy },
 };
 
 function isFree(ws: Workspace, kind: EntityKind, id: Id, name: string, place: Place): boolean {
@@ -114,8 +123,7 @@ export function deleteEntity<K extends EntityKind>(ws: Workspace, kind: K, name:
       .at('name')
       .fault(`The tag ${quote(name)} cannot be deleted while a guardrail names it: ${listed(guardrails)}.`);
   }
-  ws.tables[kind].remove(entity);
-  ws.deleted.add(entity.id);
+  ws.delete(kind, entity);
 }
 
 export function updateMetalake(ws: Workspace, change: ChangeOf<'metalake.update'>, place: Place): void {

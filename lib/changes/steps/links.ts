@@ -1,5 +1,9 @@
-/** Changes to one link between two things. Making a link that is there, or undoing one that is not, changes nothing. */
+/**
+ * Changes to one link between two things. Undoing a link that is not there changes nothing, nor does making one that
+ * is, unless only a source gave it: then a person gives it too.
+ */
 import type { ChangeOf } from '../../model/change';
+import { settled } from '../../model/origins';
 import type { Place } from '../../model/place';
 import type { Grant, Id } from '../../model/state';
 import { resolveBinding } from '../resolve/bindings';
@@ -28,15 +32,17 @@ export function changeMember(
   const member = place.at('kind').sound && ws.find(change.kind, change.name, place.at('name'));
   if (!group || !member) return;
   const key = change.kind === 'user' ? 'users' : 'groups';
-  ws.tables.group.put({ ...group, [key]: toggled(group[key], member.id, change.op === 'group.addMember') });
+  const members = toggled(group[key], member.id, change.op === 'group.addMember');
+  ws.tables.group.put(settled({ ...group, [key]: members }, [{ list: key, ref: member.id }]));
 }
 
 export function changeHolder(ws: Workspace, change: ChangeOf<'role.give' | 'role.take'>, place: Place): void {
   const role = ws.find('role', change.role, place.at('role'));
   const update = <K extends 'user' | 'group'>(kind: K): void => {
     const holder = ws.find(kind, change.name, place.at('name'));
-    if (role && holder)
-      ws.tables[kind].put({ ...holder, roles: toggled(holder.roles, role.id, change.op === 'role.give') });
+    if (!role || !holder) return;
+    const roles = toggled(holder.roles, role.id, change.op === 'role.give');
+    ws.tables[kind].put(settled({ ...holder, roles }, [{ list: 'roles', ref: role.id }]));
   };
   if (place.at('kind').sound) update(change.kind);
 }

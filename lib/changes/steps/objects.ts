@@ -3,14 +3,16 @@ import { ObjectDef } from '../../model/definitions';
 import { describeObject } from '../../model/describe';
 import { objectNotFound } from '../../model/lookup';
 import { lineage, type NameParts } from '../../model/names';
+import { type Item, settled } from '../../model/origins';
 import type { Place } from '../../model/place';
 import { NO_CHILDREN, type Assignment, type DataObject, type Id } from '../../model/state';
-import { findObject, walk, type Found } from '../../model/tree';
+import { findObject, type Found } from '../../model/tree';
 import { distinct, isEqual, quote } from '../../model/values';
 import { isLeafType, type NodeType } from '../../model/vocabulary';
 import { pruneObject } from '../cascade';
 import { carriersBelow, checkLock } from '../resolve/locks';
 import { NONE, resolveName, resolveObject } from '../resolve/objects';
+import { resolveOrigins } from '../resolve/origins';
 import { checkBare, checkValue, findOwnTag } from '../resolve/tags';
 import type { Workspace } from '../workspace';
 import { replaced } from './links';
@@ -57,7 +59,8 @@ export function addObject(
   for (const name of names.slice(0, -1)) {
     let parent = level.get(name);
     if (!parent) {
-      parent = bare(idFor(names.slice(0, ancestors.length + 1)), ancestors.length === 0 ? 'CATALOG' : 'SCHEMA', name);
+      const id = idFor(names.slice(0, ancestors.length + 1));
+      parent = resolveOrigins(ws, bare(id, ancestors.length === 0 ? 'CATALOG' : 'SCHEMA', name), undefined, place);
       ws.forest.put(ancestors, parent);
     }
     ancestors.push(parent);
@@ -115,9 +118,9 @@ export function deleteObject(ws: Workspace, name: string, place: Place): void {
   const found = find(ws, name, place.at('name'), 'missing');
   if (!found) return;
   const { object, path, column } = found;
-  if (column) return replace(ws, found, { ...object, columns: object.columns.filter((other) => other !== column) });
-  ws.forest.remove(path.slice(0, -1), object);
-  for (const { fullName } of [object, ...walk(object.children)]) ws.dropped.add(fullName);
+  if (column)
+    return replace(ws, found, settled({ ...object, columns: object.columns.filter((other) => other !== column) }));
+  ws.drop(path.slice(0, -1), object);
 }
 
 export function changeAssignment(ws: Workspace, change: ChangeOf<'tag.assign' | 'tag.unassign'>, place: Place): void {
@@ -137,11 +140,10 @@ export function changeAssignment(ws: Workspace, change: ChangeOf<'tag.assign' | 
     ...holder,
     tags: replaced(holder.tags, (own) => own.tag === tag.id, values && { tag: tag.id, values: distinct(values) }),
   });
-  replace(
-    ws,
-    found,
-    column
-      ? { ...object, columns: replaced(object.columns, (other) => other === column, retagged(column)) }
-      : retagged(object),
-  );
+  const next = column
+    ? { ...object, columns: replaced(object.columns, (other) => other === column, retagged(column)) }
+    : retagged(object);
+  const given = change.op === 'tag.assign' ? (change.given ?? (values?.length ? values : [undefined])) : [];
+  const byHand = given.map((detail): Item<Id> => ({ list: 'tags', ref: tag.id, detail, column: column?.name }));
+  replace(ws, found, settled(next, byHand));
 }

@@ -7,6 +7,7 @@ import type { Place } from '../../model/place';
 export interface Update {
   readonly value: object;
   readonly seen?: string;
+  readonly given?: object;
 }
 
 /**
@@ -17,7 +18,7 @@ export function patched<Schema extends z.ZodType>(
   schema: Schema,
   what: string,
   { now, atStart }: { now: object; atStart: () => object | undefined },
-  { value, seen }: Update,
+  { value, seen, given }: Update,
   place: Place,
 ): z.output<Schema> {
   if (seen !== undefined && seen !== fingerprint(now) && seen !== fingerprint(atStart() ?? now)) {
@@ -30,5 +31,7 @@ export function patched<Schema extends z.ZodType>(
     if (field === null && known instanceof z.ZodObject && Object.hasOwn(known.shape, key)) merged.delete(key);
     else if (field !== undefined) merged.set(key, field);
   }
+  const origins = merged.get('origins');
+  if (given && Array.isArray(origins)) merged.set('origins', [...origins, { ...given, byHand: true }]);
   return readShape(schema, Object.fromEntries(merged), place.at('value'));
 }

@@ -1,7 +1,7 @@
 import type { Change } from '../../model/change';
 import { Refusal } from '../../model/faults';
 import { fingerprint } from '../../model/fingerprint';
-import { isWithin } from '../../model/names';
+import { lineageOf } from '../../model/names';
 import type { State } from '../../model/state';
 import { findObject, walk } from '../../model/tree';
 import { listed, type Mapping, patchFor, quote } from '../../model/values';
@@ -77,6 +77,11 @@ function changesOf(moves: readonly Move[], live: State): Change[] {
   const named = of('user', 'group', 'role', 'collection', 'policy');
   const isRetyped = ({ from, to }: Move): boolean => from !== undefined && from.type !== to?.type;
   const dropped = of('object').filter(isRetyped);
+  const droppedNames = new Set(dropped.map(({ name }) => name));
+  const isOutermost = ({ name }: Move): boolean =>
+    !lineageOf(name)
+      .slice(0, -1)
+      .some((above) => droppedNames.has(above));
   // A locked tag that moves along a chain stands twice on it for a moment, so it is unlocked meanwhile.
   const tags = new Map<string, { locked?: unknown } | undefined>([
     ...live.tags.byName,
@@ -89,7 +94,7 @@ function changesOf(moves: readonly Move[], live: State): Change[] {
     ...named.filter(({ from }) => !from).map((move) => create(move, placeholder(move))),
     ...of('tag').flatMap((move) => settle(move)),
     ...lock(false),
-    ...dropped.filter(({ name }, at) => !dropped.slice(0, at).some((above) => isWithin(name, above.name))).map(remove),
+    ...dropped.filter(isOutermost).map(remove),
     ...of('object').flatMap((move) => settle(isRetyped(move) ? { ...move, from: undefined } : move)),
     ...lock(true),
     ...named.flatMap((move) => settle(move, placeholder(move))),

@@ -1,6 +1,7 @@
 import { append } from '../../engine/support';
 import { isSameDefinition } from '../../model/fingerprint';
 import { distinct, isEqual, isMapping, type Mapping } from '../../model/values';
+import { withMergedOrigins } from './origins';
 
 /** Equal as definitions are: the order of a list counts only where it means something. */
 export const isSame = (a: unknown, b: unknown, key = ''): boolean =>
@@ -42,11 +43,15 @@ export function merge(base: unknown, target: unknown, live: unknown, key = ''): 
   if (!present.every(isMapping)) return CLASH;
   const [was, wanted, is] = [base, target, live].map((value) => new Map(Object.entries((value ?? {}) as Mapping)));
   const isCustom = [was, wanted, is].some((fields) => fields?.get('policyType') === 'custom');
-  const fields = distinct(present.flatMap(Object.keys)).map((field) => [
-    field,
-    merge(was?.get(field), wanted?.get(field), is?.get(field), isCustom && field === 'content' ? 'custom' : field),
-  ]);
-  return fields.some(([, value]) => value === CLASH)
-    ? CLASH
-    : Object.fromEntries(fields.filter(([, value]) => value !== undefined));
+  const keys = distinct(present.flatMap(Object.keys));
+  const fields = keys
+    .filter((field) => field !== 'origins')
+    .map((field) => [
+      field,
+      merge(was?.get(field), wanted?.get(field), is?.get(field), isCustom && field === 'content' ? 'custom' : field),
+    ]);
+  if (fields.some(([, value]) => value === CLASH)) return CLASH;
+  const merged = Object.fromEntries(fields.filter(([, value]) => value !== undefined));
+  if (!keys.includes('origins')) return merged;
+  return withMergedOrigins(merged, base as Mapping, target as Mapping, live as Mapping) ?? CLASH;
 }

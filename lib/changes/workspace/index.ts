@@ -2,7 +2,8 @@ import { type EntityKind, isPerson } from '../../model/change';
 import { notFound } from '../../model/nearest';
 import type { Place } from '../../model/place';
 import { PlainColumns } from '../../model/plain-columns';
-import type { Collection, Group, Id, Policy, Role, State, Tag, User } from '../../model/state';
+import type { Collection, DataObject, Group, Id, Origin, Policy, Role, State, Tag, User } from '../../model/state';
+import { walk } from '../../model/tree';
 import { Forest } from './forest';
 import { Table } from './table';
 
@@ -32,6 +33,9 @@ export class Workspace {
   /** Tags whose `allowedValues` or `locked` changed, by the place of that field. */
   readonly revaluedTags = new Map<Id, Place>();
   readonly lockedTags = new Map<Id, Place>();
+
+  /** While a bundle is loaded: the origins of the things that it replaces, for those of which it names none. */
+  readonly formerOrigins = new Map<Id, readonly Origin[]>();
 
   /** Objects and policies whose type is a stand-in, so that it is not held against anything else. */
   readonly doubtful = new Set<Id>();
@@ -75,6 +79,16 @@ export class Workspace {
       tests,
       guardrails,
     };
+  }
+
+  delete<K extends EntityKind>(kind: K, entity: Entities[K]): void {
+    this.tables[kind].remove(entity);
+    this.deleted.add(entity.id);
+  }
+
+  drop(ancestors: readonly DataObject[], object: DataObject): void {
+    this.forest.remove(ancestors, object);
+    for (const { fullName } of [object, ...walk(object.children)]) this.dropped.add(fullName);
   }
 
   /** The entity of this name; if there is none, that is a fault at `place`. */

@@ -3,7 +3,8 @@ import { quote } from '../values';
 import { CollectionDef, ObjectDef, TagDef } from './catalog';
 import { gravitino, mapping, name } from './fields';
 import { GuardrailDef } from './guardrail';
-import { GroupDef, owners, RoleDef, UserDef } from './people';
+import { owners } from './owners';
+import { GroupDef, RoleDef, UserDef } from './people';
 import { PolicyDef } from './policy';
 import { TestDef } from './request';
 

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { COLLECTION_TYPES, NODE_TYPES } from '../vocabulary';
 import { compound, gravitino, mapping, name, names, text } from './fields';
-import { owners } from './people';
+import { origins } from './origins';
+import { owners } from './owners';
 
 export const TagDef = mapping({
   name,
@@ -12,7 +13,7 @@ export const TagDef = mapping({
 });
 export type TagDef = z.infer<typeof TagDef>;
 
-export const CollectionDef = mapping({ name, type: z.enum(COLLECTION_TYPES), in: names.optional(), owners });
+export const CollectionDef = mapping({ name, type: z.enum(COLLECTION_TYPES), in: names.optional(), owners, origins });
 export type CollectionDef = z.infer<typeof CollectionDef>;
 
 /** Each is `tag` or `tag=value`. */
@@ -30,6 +31,7 @@ export const ObjectDef = mapping({
   in: names.optional(),
   columns: z.array(ColumnDef).optional(),
   gravitino,
+  origins,
 });
 export type ObjectDef = z.infer<typeof ObjectDef>;
 

@@ -2,7 +2,9 @@
 export { BundleDef } from './bundle';
 export { CollectionDef, ColumnDef, MetalakeDef, ObjectDef, TagDef } from './catalog';
 export { GuardrailDef } from './guardrail';
-export { GrantDef, GroupDef, OwnerDef, RoleDef, UserDef } from './people';
+export { OriginDef } from './origins';
+export { OwnerDef } from './owners';
+export { GrantDef, GroupDef, RoleDef, UserDef } from './people';
 export {
   AccessContentDef,
   BindingDef,

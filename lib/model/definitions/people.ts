@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { GRANT_TYPES, GRANTABLE } from '../vocabulary';
 import { compound, gravitino, mapping, name, names } from './fields';
+import { origins } from './origins';
 
 export const UserDef = mapping({
   name,
@@ -8,6 +9,7 @@ export const UserDef = mapping({
   service: z.boolean().optional(),
   roles: names.optional(),
   gravitino,
+  origins,
 });
 export type UserDef = z.infer<typeof UserDef>;
 
@@ -18,6 +20,7 @@ export const GroupDef = mapping({
   groups: names.optional(),
   roles: names.optional(),
   gravitino,
+  origins,
 });
 export type GroupDef = z.infer<typeof GroupDef>;
 
@@ -34,9 +37,3 @@ export type GrantDef = z.infer<typeof GrantDef>;
 
 export const RoleDef = mapping({ name, grants: z.array(GrantDef).optional(), gravitino });
 export type RoleDef = z.infer<typeof RoleDef>;
-
-/** Either `user` or `group`. */
-export const OwnerDef = mapping({ user: name.optional(), group: name.optional(), type: name.optional() });
-export type OwnerDef = z.infer<typeof OwnerDef>;
-
-export const owners = z.array(OwnerDef).optional();

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { LIMITS } from '../limits';
 import { EFFECTS, NAMED_MASKS, OBJECT_TYPES, OWNED_THINGS, POLICY_ACTIONS } from '../vocabulary';
 import { compound, gravitino, json, mapping, name, names, text, time } from './fields';
+import { origins } from './origins';
 
 export const SubjectsDef = mapping({
   everyone: z.boolean().optional(),
@@ -69,7 +70,7 @@ export const AccessContentDef = SystemContentDef.extend({
 });
 export type AccessContentDef = z.infer<typeof AccessContentDef>;
 
-const common = { name, enabled: z.boolean().optional(), bindings: z.array(BindingDef).optional() };
+const common = { name, enabled: z.boolean().optional(), bindings: z.array(BindingDef).optional(), origins };
 
 export const PolicyDef = z.discriminatedUnion('policyType', [
   mapping({ ...common, policyType: z.enum(['system_access_control', 'access_control']), content: AccessContentDef }),

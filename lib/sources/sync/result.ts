@@ -44,7 +44,7 @@ export interface Count {
 export interface SyncResult {
   /** The names under which the import is remembered. */
   readonly sources: readonly string[];
-  /** Few enough for a draft, however large the input. None if there is nothing to change. */
+  /** One write, and so one step of a draft. None if there is nothing to change. */
   readonly changes: Change[];
   /** The readers' and the sync's own. */
   readonly notes: readonly Note[];

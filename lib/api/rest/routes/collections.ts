@@ -101,7 +101,7 @@ export const COLLECTION_ROUTES: readonly Route[] = [
         for (const name of remove) within.delete(requireEntity(state, 'collection', name).name);
         for (const name of add) within.add(requireEntity(state, 'collection', name).name);
         const op = params.type === 'COLLECTION' ? 'collection.update' : 'object.update';
-        return [{ op, name: params.fullName, value: { in: [...within] } }];
+        return [{ op, name: params.fullName, value: { in: [...within] }, given: { in: add } }];
       },
       reply: ({ params }, { state }) => collectionsAt(state, params),
     },

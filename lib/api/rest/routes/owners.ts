@@ -19,7 +19,7 @@ const Ownerships = success({ owners: z.array(WireOwner.extend({ ownershipType: z
 
 interface Owned {
   readonly owners: readonly Owner[];
-  change(owners: OwnerDef[]): Change;
+  change(owners: OwnerDef[], given: { owners: OwnerDef[] }): Change;
 }
 
 function ownedAt(state: State, at: Reference): Owned {
@@ -29,10 +29,10 @@ function ownedAt(state: State, at: Reference): Owned {
   }
   if (at.type === 'COLLECTION') {
     const { name, owners } = requireEntity(state, 'collection', at.fullName);
-    return { owners, change: (owners) => ({ op: 'collection.update', name, value: { owners } }) };
+    return { owners, change: (owners, given) => ({ op: 'collection.update', name, value: { owners }, given }) };
   }
   const { fullName, owners } = requireObject(state, at).object;
-  return { owners, change: (owners) => ({ op: 'object.update', name: fullName, value: { owners } }) };
+  return { owners, change: (owners, given) => ({ op: 'object.update', name: fullName, value: { owners }, given }) };
 }
 
 function ownershipsAt(state: State, at: Reference): z.output<typeof Ownerships>['owners'] {
@@ -55,7 +55,7 @@ function replacing(state: State, at: Reference, type: string, wanted: readonly z
   });
   const ids = new Set(next.map(({ id }) => id));
   const kept = owned.owners.filter((owner) => owner.type !== type || ids.has(owner.id));
-  return [owned.change(describeOwners(state, [...kept, ...next]))];
+  return [owned.change(describeOwners(state, [...kept, ...next]), { owners: describeOwners(state, next) })];
 }
 
 const OWNERS = `${METALAKE}/owners/{type}/{fullName}`;

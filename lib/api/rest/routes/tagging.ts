@@ -92,7 +92,10 @@ function retagged(state: State, located: Located, [add, remove]: [Item[], Item[]
   const named = [...remove.map(pairOf).filter(({ name }) => state.tags.byName.has(name)), ...add.map(pairOf)];
   return distinct(named.map(({ name }) => name)).map((tag) => {
     const values = own.get(tag);
-    return values ? { op: 'tag.assign', object, tag, values: [...values] } : { op: 'tag.unassign', object, tag };
+    if (!values) return { op: 'tag.unassign', object, tag };
+    const added = add.map(pairOf).filter(({ name }) => name === tag);
+    const given = added.flatMap(({ value }) => value ?? []);
+    return { op: 'tag.assign', object, tag, values: [...values], ...(given.length === added.length && { given }) };
   });
 }
 

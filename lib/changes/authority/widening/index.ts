@@ -11,6 +11,7 @@ import type { Owner, State } from '../../../model/state';
 import { isLeafType } from '../../../model/vocabulary';
 import { type Demand, Demands, metalakeOf, type Where } from '../demand';
 import type { Objects } from '../differences';
+import { foreseen } from '../origins';
 import { withArrivals } from './arrivals';
 import { Crowds } from './crowds';
 import { demandLifting, restrictionsLeft } from './escapes';
@@ -25,6 +26,7 @@ export function* wideningOf(before: State, after: State, at: number): Task<Deman
   const demands = new Demands();
   safeguardsLifted(before, after, demands);
   yield* new Survey(...withArrivals(before, after), at, demands).run();
+  for (const write of foreseen(before, after)) yield* new Survey(...withArrivals(...write), at, demands).run();
   return demands.all;
 }
 

@@ -1,0 +1,111 @@
+/**
+ * Origins decide what a later import removes, and that import may be an owner's. So to take a giver from an item
+ * demands what removing the item would, and to add one what adding it would.
+ */
+import { ENTITY_KINDS } from '../../model/change';
+import { BY_HAND, claimsOf, giversOf, type Holder, type Item, itemsOf, keyOf, LINKS } from '../../model/origins';
+import type { Assignment, DataObject, Group, Id, State } from '../../model/state';
+import { findObject } from '../../model/tree';
+import { distinct } from '../../model/values';
+import { sweep } from '../cascade';
+import { registryFor } from '../edits';
+import { Workspace } from '../workspace';
+import { versionsDiffering } from './differences';
+
+/** An item that a thing has before and after, from other givers. */
+export interface Shift {
+  readonly item: Item<Id>;
+  /** Some import could now remove it that could not before. */
+  readonly isWeaker: boolean;
+  /** Some import could remove it before that cannot now. */
+  readonly isFirmer: boolean;
+}
+
+/** A tag stays while any of its values does, so here it has the givers of them all. */
+function standing(holder: Holder): Map<string, { item: Item<Id>; givers: readonly string[] }> {
+  const claims = claimsOf(holder.origins);
+  const entries = new Map<string, { item: Item<Id>; givers: readonly string[] }>();
+  for (const item of itemsOf(holder)) {
+    const givers = giversOf(item, claims);
+    entries.set(keyOf(item), { item, givers });
+    const whole = item.list === 'tags' && entries.get(keyOf({ ...item, detail: undefined }));
+    if (whole) whole.givers = distinct([...whole.givers, ...givers]);
+  }
+  return entries;
+}
+
+const outlasts = (ours: readonly string[], theirs: readonly string[]): boolean =>
+  !theirs.includes(BY_HAND) && ours.some((giver) => !theirs.includes(giver));
+
+export function shiftsBetween(old: Holder | undefined, now: Holder | undefined): Shift[] {
+  if (!old || !now || old === now || !(old.origins ?? now.origins)) return [];
+  const [was, oldClaims, newClaims] = [standing(old), claimsOf(old.origins), claimsOf(now.origins)];
+  return [...standing(now)].flatMap(([key, { item, givers }]) => {
+    const former = was.get(key);
+    if (!former) return [];
+    const [isWeaker, isFirmer] = [outlasts(former.givers, givers), outlasts(givers, former.givers)];
+    const isSame = JSON.stringify(oldClaims.get(key)) === JSON.stringify(newClaims.get(key));
+    return isWeaker || isFirmer || !isSame ? { item, isWeaker, isFirmer } : [];
+  });
+}
+
+function stripped<T extends Holder>(holder: T, items: readonly Item<Id>[]): T {
+  const keys = new Set(items.map(keyOf));
+  const stays = (item: Item<Id>): boolean => !keys.has(keyOf(item));
+  const tagsOf = (tags: readonly Assignment[], column?: string): Assignment[] =>
+    tags.flatMap(({ tag: ref, values }) =>
+      stays({ list: 'tags', ref, column })
+        ? { tag: ref, values: values.filter((detail) => stays({ list: 'tags', ref, detail, column })) }
+        : [],
+    );
+  const parts: { -readonly [K in keyof (DataObject & Group)]?: (DataObject & Group)[K] } = { ...(holder as object) };
+  for (const list of LINKS) parts[list] &&= parts[list].filter((ref) => stays({ list, ref }));
+  parts.tags &&= tagsOf(parts.tags);
+  parts.owners &&= parts.owners.filter(({ kind, id, type }) => stays({ list: 'owners', kind, ref: id, detail: type }));
+  parts.columns &&= parts.columns
+    .filter(({ name }) => stays({ list: 'columns', ref: name }))
+    .map((column) => (column.tags.length > 0 ? { ...column, tags: tagsOf(column.tags, column.name) } : column));
+  return parts as T;
+}
+
+type Shifted = readonly (readonly [Holder, readonly Shift[]])[];
+
+/** `state` without the items that `pick` picks; itself if there are none. */
+function lacking(state: State, shifted: Shifted, pick: (shift: Shift) => boolean): State {
+  let ws: Workspace | undefined;
+  for (const [holder, shifts] of shifted) {
+    const items = shifts.filter(pick).map(({ item }) => item);
+    if (items.length === 0) continue;
+    ws ??= new Workspace(state);
+    if ('fullName' in holder) {
+      const ancestors = findObject(ws.forest, holder.fullName)?.path.slice(0, -1);
+      if (ancestors && items.some(({ list }) => list === 'itself')) ws.drop(ancestors, holder);
+      else if (ancestors) ws.forest.put(ancestors, stripped(holder, items));
+    } else if ('bindings' in holder) ws.delete('policy', holder);
+    else if ('enabled' in holder) ws.tables.user.put(stripped(holder, items));
+    else if ('users' in holder) ws.tables.group.put(stripped(holder, items));
+    else ws.tables.collection.put(stripped(holder, items));
+  }
+  if (ws) sweep(ws);
+  return ws?.state ?? state;
+}
+
+/** The writes, each as the states before and after, that a change of origins prepares or prevents. */
+export function foreseen(before: State, after: State): [State, State][] {
+  const versions: { old?: Holder; now?: Holder }[] = [...versionsDiffering(before.catalogs, after.catalogs)];
+  for (const kind of ENTITY_KINDS) {
+    const [was, is] = [registryFor(before, kind), registryFor(after, kind)];
+    if (was === is) continue;
+    for (const [id, old] of was.byId) versions.push({ old: old as Holder, now: is.byId.get(id) as Holder });
+  }
+  const shifted: Shifted = versions.flatMap(({ old, now }) => (old ? [[old, shiftsBetween(old, now)] as const] : []));
+  const weak = lacking(before, shifted, ({ item, isWeaker }) => isWeaker && item.list !== 'comments');
+  // An object goes only on request, so one more giver of it prevents nothing.
+  const isLink = ({ list }: Item<Id>): boolean => list !== 'itself' && list !== 'columns' && list !== 'comments';
+  const firm = lacking(before, shifted, ({ item, isFirmer }) => isFirmer && isLink(item));
+  const writes: [State, State][] = [
+    [before, weak],
+    [firm, before],
+  ];
+  return writes.filter(([from, to]) => from !== to);
+}

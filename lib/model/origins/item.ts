@@ -1,0 +1,66 @@
+import { fingerprint } from '../fingerprint';
+
+/** In the place of a source's name: a person. */
+export const BY_HAND = '';
+
+/** One part of a thing that a source can give. In a state it refers to others by id, in a definition by name. */
+export interface Item<Ref = string> {
+  readonly list: 'itself' | 'ids' | 'comments' | 'columns' | 'tags' | 'owners' | 'in' | 'users' | 'groups' | 'roles';
+  /** The tag, owner, collection, member or role; or a column's name, an id, or a comment's fingerprint. */
+  readonly ref: Ref | string;
+  /** A tag's value, or an owner's type. */
+  readonly detail?: string;
+  /** The column that a tag is on. */
+  readonly column?: string;
+  /** Of an owner. */
+  readonly kind?: 'user' | 'group';
+  /** A tag without a value, where it also has values. It does not show, and counts only if someone gives it. */
+  readonly isCovered?: boolean;
+}
+
+export const ITSELF: Item<never> = { list: 'itself', ref: '' };
+
+export const commentItem = (comment: string, column?: string): Item<never> => ({
+  list: 'comments',
+  ref: fingerprint({ comment, column }),
+});
+
+/** The database holds these, so their form must stay. */
+export const keyOf = ({ list, ref, detail, column, kind }: Item<unknown>): string =>
+  detail === undefined && column === undefined
+    ? `${list} ${ref}`
+    : JSON.stringify([kind ?? list, ref, detail ?? null, column ?? null]);
+
+/** Who gives each item, by its key. */
+export type Claims = ReadonlyMap<string, readonly string[]>;
+
+export const isIdKey = (key: string): boolean => key.startsWith('ids ');
+
+/** What sources call the thing, such as DataHub's urn. These items are nowhere but in its origins. */
+export const idsAmong = (claims: Claims): Item<never>[] =>
+  [...claims.keys()].filter(isIdKey).map((key) => ({ list: 'ids', ref: key.slice(4) }));
+
+const A_PERSON = [BY_HAND];
+
+/** What no source claims, a person gave. */
+export const giversOf = (item: Item<unknown>, claims: Claims): readonly string[] =>
+  claims.get(keyOf(item)) ?? (item.isCovered ? [] : A_PERSON);
+
+export function claim(claims: Map<string, readonly string[]>, key: string, giver: string): void {
+  const givers = claims.get(key) ?? [];
+  if (!givers.includes(giver)) claims.set(key, [...givers, giver]);
+}
+
+/** The items of each giver, in the order of their names. Left out is what goes without saying: that a person alone gave it. */
+export function byGiver<T extends Item<unknown>>(
+  items: Iterable<T>,
+  givers: (item: T) => readonly string[] | undefined,
+): [giver: string, items: T[]][] {
+  const lists = new Map<string, T[]>();
+  for (const item of items) {
+    const all = givers(item) ?? [];
+    if (all.length === 1 && all[0] === BY_HAND && !item.isCovered) continue;
+    for (const giver of all) if (!lists.get(giver)?.push(item)) lists.set(giver, [item]);
+  }
+  return [...lists].sort(([a], [b]) => (a < b ? -1 : 1));
+}

@@ -1,0 +1,32 @@
+import { nameOf, type State } from '../model/state';
+import { parseName } from '../model/names';
+import { claimsOf, idsAmong } from '../model/origins';
+import { walk } from '../model/tree';
+import { isLeafType } from '../model/vocabulary';
+import type { Known, ObjectPath } from './inventory';
+
+/** Where earlier imports put the objects with these ids. An id that two objects have tells nothing. */
+export function locatedIn(state: State): Map<string, ObjectPath> {
+  const located = new Map<string, ObjectPath>();
+  const shared = new Set<string>();
+  for (const { fullName, origins } of walk(state.catalogs)) {
+    for (const { ref: id } of origins ? idsAmong(claimsOf(origins)) : []) {
+      if (located.has(id)) shared.add(id);
+      located.set(id, parseName(fullName) as ObjectPath);
+    }
+  }
+  for (const id of shared) located.delete(id);
+  return located;
+}
+
+export const knownIn = (state: State, located: ReadonlyMap<string, ObjectPath>): Known => ({
+  locate: (key) => located.get(key),
+  *inheritedTags() {
+    for (const { type, fullName, tags } of walk(state.catalogs)) {
+      for (const { tag, values } of isLeafType(type) ? [] : tags) {
+        const name = nameOf(state.tags, tag);
+        for (const value of values.length > 0 ? values : [undefined]) yield { name, value, fullName };
+      }
+    }
+  },
+});

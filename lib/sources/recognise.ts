@@ -1,0 +1,82 @@
+/** What a file is, by its content alone. */
+import { readJson, refuseJson } from '../model/bundle/json';
+import { isRefusal, Refusal } from '../model/faults';
+import { isMapping, listed, quote } from '../model/values';
+import { isDataHub } from './datahub';
+import { isDbt } from './dbt';
+import type { SourceFile } from './inventory';
+
+/** A sheet is looked at no further here: its reader says what is wrong with one. */
+export type Recognised = { readonly format: 'sheet' } | { readonly format: 'dbt' | 'datahub'; readonly value: unknown };
+
+const HEAD_BYTES = 2 ** 16;
+
+const WANTED =
+  "An import reads sheets (CSV, TSV, XLSX), dbt's manifest.json and catalog.json, and DataHub's metadata files.";
+const BUNDLE = 'This is a bundle, which is not imported but applied: use "tagwarden apply", or "Upload a bundle".';
+
+/** Not just a bracket, with which the title of a sheet may begin. */
+const JSON_START = /^\s*(\{\s*(["}]|$)|\[\s*([[\]{"]|$))/;
+
+const WRONG_KINDS: readonly (readonly [start: RegExp, message: string])[] = [
+  [/^\s*$/, 'The file is empty.'],
+  [/^%PDF-/, `This is a PDF document. ${WANTED}`],
+  [/^.PNG\r\n/, `This is a picture. ${WANTED}`],
+  [/^PAR1[\0-\x1f]/, `This is a Parquet file. ${WANTED}`],
+  [/^\x1f/, 'This is a compressed file. Unpack it first.'],
+  [/^\s*<(!doctype|html|\?xml)/i, `This is a web page or XML. ${WANTED}`],
+  [/^metalake: \S/m, BUNDLE],
+  [
+    /^(models|sources|seeds):\s+- name:/m,
+    'This is one of dbt\'s YAML files. Run "dbt docs generate", and give the manifest.json and catalog.json that it writes.',
+  ],
+];
+
+const refusal = (message: string): Refusal => new Refusal('invalid', message);
+
+function parse(bytes: Uint8Array): unknown {
+  let text: string;
+  try {
+    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw refusal('This is not UTF-8 text, or it is cut off. Save it as UTF-8.');
+  }
+  const source = readJson(text);
+  if (source?.faults.length) throw new Refusal('invalid', source.faults);
+  try {
+    return source ? source.value : refuseJson(text);
+  } catch (error) {
+    const [fault] = isRefusal(error) ? error.faults : [];
+    if (!fault?.line || text.trimEnd().split('\n', fault.line + 1).length > fault.line) throw error;
+    throw new Refusal('invalid', [{ ...fault, message: `${fault.message} The file may be cut off.` }]);
+  }
+}
+
+function recogniseJson(value: unknown): Recognised {
+  if (isDbt(value)) return { format: 'dbt', value };
+  if (isDataHub(value)) return { format: 'datahub', value };
+  if (isMapping(value) && 'metalake' in value && 'version' in value) throw refusal(BUNDLE);
+  const keys = Object.keys(value as object);
+  if (keys.length === 0) throw refusal(`The file is empty but for its brackets.`);
+  const found = Array.isArray(value)
+    ? "a list with none of DataHub's records"
+    : `a mapping with the keys ${listed(keys.map(quote), 5)}`;
+  throw refusal(`This JSON is ${found}. ${WANTED}`);
+}
+
+/** Throws a Refusal that names the file, if it is empty, cut off or of no kind that is imported. */
+export function recognise({ name, bytes }: SourceFile): Recognised {
+  const head = new TextDecoder().decode(bytes.subarray(0, HEAD_BYTES));
+  try {
+    if (JSON_START.test(head)) return recogniseJson(parse(bytes));
+    const [, message] = WRONG_KINDS.find(([start]) => start.test(head)) ?? [];
+    if (message) throw refusal(message);
+    return { format: 'sheet' };
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    throw new Refusal(
+      'invalid',
+      error.faults.map((fault) => ({ ...fault, file: name })),
+    );
+  }
+}

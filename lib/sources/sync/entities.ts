@@ -1,0 +1,107 @@
+/** Users, groups and collections. An import creates them and never deletes one. */
+import { ADMINISTRATOR } from '../../changes/administrator';
+import { definitionOf, registryFor } from '../../changes/edits';
+import { remember } from '../../engine/support';
+import type { Change } from '../../model/change';
+import { text } from '../../model/definitions/fields';
+import type { HolderDef, Item } from '../../model/origins';
+import type { Sourced } from '../../model/state';
+import { quote } from '../../model/values';
+import type { Described, Inventory, Mention, SourceUser } from '../inventory';
+import { reconciled, updateOf } from './reconcile';
+import type { Run } from './run';
+import { twinsAmong } from './spellings';
+import { Wishes } from './wishes';
+
+const KINDS = ['user', 'group', 'collection'] as const;
+type Kind = (typeof KINDS)[number];
+
+const PEOPLE = { users: 'user', groups: 'group', roles: 'role' } as const;
+
+export class Entities {
+  private readonly wished = {
+    user: new Map<string, Wishes>(),
+    group: new Map<string, Wishes>(),
+    collection: new Map<string, Wishes>(),
+  };
+  private readonly disabled = new Set<string>();
+
+  constructor(private readonly run: Run) {}
+
+  /** What a source defines comes before what it mentions, so that its own spelling is the one that is kept. */
+  read(inventory: Inventory, source: string): void {
+    const { names, report } = this.run;
+    const twins = twinsAmong(inventory.isExact ? inventory.users.keys() : []);
+    for (const tag of inventory.tags.values())
+      names.tag(tag, tag.comment?.trim() ? report.checked(text, tag.comment, 'description', tag.place) : undefined);
+    for (const role of inventory.roles.values()) names.person('role', role);
+    const users = Array.from(
+      inventory.users.values(),
+      (user) => [user, names.person('user', user, twins.has(user.name))] as const,
+    );
+    const groups = Array.from(inventory.groups.values(), (group) => [group, names.person('group', group)] as const);
+
+    const wishesOf = (kind: Kind, name: string, entry: Described): Wishes => {
+      const wishes = remember(this.wished[kind], name, () => new Wishes());
+      wishes.describe(report, entry, source);
+      return wishes;
+    };
+    const link = (wishes: Wishes, list: keyof typeof PEOPLE, mentions: readonly Mention[]): void => {
+      for (const mention of mentions)
+        wishes.add(linkTo(list, names.person(PEOPLE[list], mention)), source, mention.place);
+    };
+    for (const [user, name] of users) {
+      if (name === undefined) continue;
+      link(wishesOf('user', name, user), 'roles', user.roles);
+      this.readStanding(name, user);
+    }
+    for (const [group, name] of groups) {
+      if (name === undefined) continue;
+      const wishes = wishesOf('group', name, group);
+      link(wishes, 'roles', group.roles);
+      link(wishes, 'groups', group.groups);
+      if (!this.run.state.groups.byName.get(name)?.synced) link(wishes, 'users', group.users);
+      else {
+        const why = `the users of ${quote(name)} follow single sign-on`;
+        for (const user of group.users) report.skip(user.place, `The member ${quote(user.name)} is left out: ${why}.`);
+      }
+    }
+    for (const collection of inventory.collections.values()) {
+      const name = names.collection(collection, inventory);
+      if (name === undefined) continue;
+      const wishes = wishesOf('collection', name, collection);
+      for (const owner of collection.owners) wishes.add(names.owner(owner), source, owner.place);
+      for (const outer of collection.in)
+        wishes.add(linkTo('in', names.collection(outer, inventory)), source, outer.place);
+    }
+  }
+
+  /** An import disables a user, and never enables one: a person may have had a reason that the source does not know. */
+  private readStanding(name: string, { enabled, place }: SourceUser): void {
+    const { state, report } = this.run;
+    if (enabled === true && state.users.byName.get(name)?.enabled === false)
+      report.tell('warning', place, `The user ${quote(name)} stays disabled: no import enables a user.`);
+    else if (enabled === false && name === ADMINISTRATOR)
+      report.skip(place, `The user ${quote(name)} is not disabled: that is the server's administrator.`);
+    else if (enabled === false) this.disabled.add(name);
+  }
+
+  *changes(): Generator<Change> {
+    const { run } = this;
+    for (const kind of KINDS) {
+      const { byName } = registryFor(run.state, kind);
+      const wished = this.wished[kind];
+      for (const [name, entity] of byName)
+        if (run.gave(entity as Sourced) && !wished.has(name)) wished.set(name, new Wishes());
+      for (const [name, wishes] of wished) {
+        const old = definitionOf(run.state, kind, byName.get(name)) as HolderDef | undefined;
+        const frame = { ...old, ...(kind === 'user' && this.disabled.has(name) && { enabled: false }) };
+        const update = updateOf(old ?? {}, reconciled(run, { old, frame, wishes }), !old);
+        if (update) yield { op: `${kind}.update`, name, ...update } as Change;
+      }
+    }
+  }
+}
+
+export const linkTo = (list: Item['list'], ref: string | undefined): Item | undefined =>
+  ref === undefined ? undefined : { list, ref };

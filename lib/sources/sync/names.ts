@@ -1,0 +1,127 @@
+import { registryFor, registryKey } from '../../changes/edits';
+import { remember } from '../../engine/support';
+import type { Change, EntityKind } from '../../model/change';
+import { name as validName } from '../../model/definitions/fields';
+import type { Item } from '../../model/origins';
+import { type State, SYSTEM_ALL } from '../../model/state';
+import { walk } from '../../model/tree';
+import { compact, quote } from '../../model/values';
+import { COMMON_OWNER_TYPES, type CollectionType, OWNER } from '../../model/vocabulary';
+import type { Inventory, Mention, OwnerMention } from '../inventory';
+import type { Report } from './report';
+import { foldCase } from '../spellings';
+import { Spellings } from './spellings';
+
+export const IMPORTED_OWNER = 'IMPORTED_OWNER';
+
+function* ownerTypesIn(state: State): Generator<string> {
+  yield* COMMON_OWNER_TYPES;
+  for (const { owners } of [...state.collections.byId.values(), ...walk(state.catalogs)])
+    for (const { type } of owners) yield type;
+  for (const policy of state.policies.byId.values()) {
+    if (policy.type === 'custom') continue;
+    for (const { types = [] } of [...policy.subjects.owners, ...policy.except.owners]) yield* types;
+  }
+}
+
+/** Our names for the tags, people and collections that an import mentions. What does not exist yet is created. */
+export class Names {
+  /** Each with no more than its name, so that they can refer to one another in any order. */
+  readonly creations: Change[] = [];
+  private readonly spellings = new Map<EntityKind, Spellings>();
+  private readonly mentioned = new Map<EntityKind, Set<string>>();
+  private readonly collectionTypes: Map<string, CollectionType>;
+  private ownerTypes?: Spellings;
+
+  constructor(
+    private readonly state: State,
+    private readonly report: Report,
+  ) {
+    this.collectionTypes = new Map(Array.from(state.collections.byId.values(), ({ name, type }) => [name, type]));
+  }
+
+  /** Without creating anything. */
+  spell(kind: EntityKind, { name, place }: Mention, isExact = false): string | undefined {
+    const valid = this.report.checked(validName, name, kind, place);
+    return valid && this.spellingsOf(kind).settle(valid, place, isExact);
+  }
+
+  person(kind: 'user' | 'group' | 'role', mention: Mention, isExact = false): string | undefined {
+    return this.ensure(kind, this.spell(kind, mention, isExact));
+  }
+
+  tag(mention: Mention, comment?: string): string | undefined {
+    const { name, place } = mention;
+    if (foldCase(name) === SYSTEM_ALL.name)
+      return this.report.skip(place, `The tag ${quote(name)} is left out: ${quote(SYSTEM_ALL.name)} is built in.`);
+    if (name.includes('='))
+      return this.report.skip(place, `The tag ${quote(name)} is left out: a tag's name cannot hold "=".`);
+    return this.ensure('tag', this.spell('tag', mention), { comment });
+  }
+
+  /** The tags that a name which was skipped could have meant. */
+  tagsLike(name: string): readonly string[] {
+    return this.spellingsOf('tag').like(name);
+  }
+
+  /** Names are unique across types, so one that a collection of another type has gets its own type added. */
+  collection({ name, place }: Mention, inventory: Inventory): string | undefined {
+    const type = inventory.collections.get(name.normalize())?.type;
+    const types = this.spellingsOf('collection')
+      .like(name)
+      .map((like) => this.collectionTypes.get(like));
+    if (!type && types.length === 0) return this.report.skip(place, `There is no collection ${quote(name)}.`);
+    const isTaken = type !== undefined && types.length > 0 && !types.includes(type);
+    const ours = this.spell('collection', { name: isTaken ? `${name}_${type}` : name, place });
+    if (ours === undefined) return undefined;
+    if (isTaken)
+      this.report.tell(
+        'matched',
+        place,
+        `The ${type} ${quote(name)} is named ${quote(ours)}, as a ${types[0]} has its name.`,
+      );
+    if (type && !this.collectionTypes.has(ours)) this.collectionTypes.set(ours, type);
+    return this.ensure('collection', ours, { type });
+  }
+
+  ownerType(type: string, place: string): string | undefined {
+    if (foldCase(type) === foldCase(OWNER)) {
+      this.report.tell(
+        'warning',
+        place,
+        `No import gives the type ${OWNER}, which may do everything: it becomes ${IMPORTED_OWNER}.`,
+      );
+      return IMPORTED_OWNER;
+    }
+    this.ownerTypes ??= new Spellings(this.report, (name) => `type of owner ${quote(name)}`, ownerTypesIn(this.state));
+    const valid = this.report.checked(validName, type, 'owner', place);
+    return valid && this.ownerTypes.settle(valid, place);
+  }
+
+  owner(mention: OwnerMention): Item | undefined {
+    const detail = this.ownerType(mention.type, mention.place);
+    const ref = detail && this.person(mention.kind, mention);
+    return ref ? { list: 'owners', kind: mention.kind, ref, detail } : undefined;
+  }
+
+  private spellingsOf(kind: EntityKind): Spellings {
+    const label = (name: string): string => `${kind} ${quote(name)}`;
+    return remember(
+      this.spellings,
+      kind,
+      () => new Spellings(this.report, label, registryFor(this.state, kind).byName.keys()),
+    );
+  }
+
+  private ensure(kind: Exclude<EntityKind, 'policy'>, name: string | undefined, fields = {}): string | undefined {
+    const mentioned = remember(this.mentioned, kind, () => new Set<string>());
+    if (name === undefined || mentioned.has(name)) return name;
+    mentioned.add(name);
+    const count = this.report.counts[registryKey(kind)];
+    count.read++;
+    if (registryFor(this.state, kind).byName.has(name)) return name;
+    count.added++;
+    this.creations.push({ op: `${kind}.create`, value: compact({ name, ...fields }) } as Change);
+    return name;
+  }
+}

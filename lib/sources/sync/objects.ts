@@ -1,0 +1,129 @@
+import type { Task } from '../../engine';
+import type { Change } from '../../model/change';
+import type { ColumnDef, ObjectDef } from '../../model/definitions';
+import { describeObject } from '../../model/describe';
+import { columnName } from '../../model/names';
+import { type Claims, claimsOf, giversOf, type Item, itemsOf, ITSELF, keyOf } from '../../model/origins';
+import type { DataObject } from '../../model/state';
+import { walk } from '../../model/tree';
+import { compact, quote } from '../../model/values';
+import { isOurs, type Stake, stakeInColumn, stakeInObject } from './gone';
+import { reconciled, updateOf } from './reconcile';
+import type { Gone } from './result';
+import type { Run } from './run';
+import type { Node, Tree } from './tree';
+import { Wishes } from './wishes';
+
+/** A sheet's data type only fills a gap. Columns keep their order, unless a source that lists them all has new ones. */
+function columnsFor(node: Node | undefined, old: readonly ColumnDef[] = []): ColumnDef[] | undefined {
+  const own = new Map(old.map((column) => [column.name, column]));
+  const named = [...(node?.columns.keys() ?? [])];
+  const leads = node?.hasAllColumns && named.some((name) => !own.has(name));
+  const columns = [...new Set(leads ? [...named, ...own.keys()] : [...own.keys(), ...named])].map((name) => {
+    const { dataType, isFirm } = node?.columns.get(name) ?? {};
+    const column = own.get(name);
+    return { name, ...column, dataType: isFirm ? (dataType ?? column?.dataType) : (column?.dataType ?? dataType) };
+  });
+  return columns.length > 0 ? columns : undefined;
+}
+
+/** The changes to catalogs, schemas, leaves and columns. */
+export class ObjectChanges {
+  readonly changes: Change[] = [];
+  readonly gone: Gone[] = [];
+
+  constructor(
+    private readonly run: Run,
+    private readonly tree: Tree,
+    private readonly options: { readonly dropMissing: boolean; readonly isSure: boolean },
+  ) {}
+
+  *make(): Task<void> {
+    yield* this.visit(this.run.state.catalogs, false);
+    for (const node of this.tree.nodes.values()) {
+      if (node.existing) continue;
+      const { fullName, type = 'TABLE', platform, wishes } = node;
+      const frame: ObjectDef = { type, fullName, platform, columns: columnsFor(node) };
+      this.changes.push({ op: 'object.create', value: reconciled(this.run, { frame, wishes }) });
+      yield;
+    }
+  }
+
+  /** `isListed`: an ancestor is listed as gone, and stands for all below it. */
+  private *visit(objects: DataObject['children'], isListed: boolean): Task<void> {
+    const { run, tree, options } = this;
+    for (const object of objects.values()) {
+      const { fullName, type } = object;
+      const node = tree.nodes.get(fullName);
+      const isRenewed = run.gave(object) && !tree.isUnread(fullName);
+      const claims = claimsOf(isRenewed ? object.origins : []);
+      const isGone = !node && isOurs(run, ITSELF, claims);
+      const stake = isGone && !isListed ? stakeInObject(run, object, options.isSure) : undefined;
+      if (stake && this.list({ fullName, type }, stake)) {
+        this.drop(object);
+        continue;
+      }
+      if (node || isRenewed) this.update(object, node, claims, { isRenewed, isGone });
+      yield;
+      if (object.children.size > 0) yield* this.visit(object.children, isListed || (!!stake && !stake.keptBecause));
+    }
+  }
+
+  /** Whether it is dropped. */
+  private list(thing: Gone, { keptBecause, isTouched }: Stake): boolean {
+    this.gone.push(compact({ ...thing, keptBecause }));
+    const isDropped = this.options.dropMissing && !keptBecause;
+    if (isDropped && isTouched)
+      this.run.report.tell(
+        'warning',
+        thing.fullName,
+        `Dropping ${quote(thing.fullName)} takes along what people put on it.`,
+      );
+    return isDropped;
+  }
+
+  private drop(top: DataObject): void {
+    this.changes.push({ op: 'object.delete', name: top.fullName });
+    for (const object of [top, ...walk(top.children)])
+      for (const item of itemsOf(object)) if (!item.isCovered) this.run.report.count(item, 'removed');
+  }
+
+  private update(
+    object: DataObject,
+    node: Node | undefined,
+    claims: Claims,
+    is: { isRenewed: boolean; isGone: boolean },
+  ): void {
+    const { run, options } = this;
+    const dropped = new Set<string>();
+    /** On request, the source lets go of what it no longer has and someone else gives. */
+    const released = new Set<string>();
+    const release = (item: Item): void => {
+      if (options.dropMissing && giversOf(item, claims).some((giver) => !run.renewed.has(giver)))
+        released.add(keyOf(item));
+    };
+    if (is.isGone) release(ITSELF);
+    for (const column of node?.hasSomeColumns && !node.hasAllColumns ? [] : object.columns) {
+      const item: Item = { list: 'columns', ref: column.name };
+      if (node?.columns.has(column.name) || !isOurs(run, item, claims)) continue;
+      release(item);
+      const thing: Gone = { fullName: columnName(object.fullName, column.name), type: 'COLUMN' };
+      if (!is.isGone && this.list(thing, stakeInColumn(run, object, column, claims, options.isSure)))
+        dropped.add(column.name);
+    }
+
+    const old = describeObject(run.state, object);
+    const columns = columnsFor(
+      node,
+      old.columns.filter(({ name }) => !dropped.has(name)),
+    );
+    const next = reconciled<ObjectDef>(run, {
+      old,
+      frame: { ...old, platform: old.platform ?? node?.platform, columns },
+      wishes: node?.wishes ?? new Wishes(),
+      isTakenBack: (item, usually) => is.isRenewed && (usually || (released.size > 0 && released.has(keyOf(item)))),
+    });
+    const update = updateOf(old, next);
+    if (update) this.changes.push({ op: 'object.update', name: object.fullName, ...update });
+  }
+}

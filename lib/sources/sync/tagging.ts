@@ -1,0 +1,91 @@
+import { checkBare, checkValue } from '../../changes/resolve/tags';
+import { tagUses } from '../../engine/selector';
+import { remember } from '../../engine/support';
+import { name as validName } from '../../model/definitions/fields';
+import { isRefusal } from '../../model/faults';
+import { Place } from '../../model/place';
+import { type Id, nameOf, type State, type Tag } from '../../model/state';
+import { walk } from '../../model/tree';
+import { quote } from '../../model/values';
+import type { TagMention } from '../inventory';
+import type { Names } from './names';
+import type { Report } from './report';
+import { Spellings } from './spellings';
+import type { Wishes } from './wishes';
+
+function* valuesInUse(state: State): Generator<{ tag: Id; value?: string }> {
+  for (const { bindings } of state.policies.byId.values()) yield* bindings.flatMap(tagUses);
+  yield* state.guardrails;
+  for (const object of walk(state.catalogs)) {
+    for (const { tags } of [object, ...object.columns])
+      for (const { tag, values } of tags) for (const value of values) yield { tag, value };
+  }
+}
+
+/** Why the tag cannot be assigned so, in the words that a form would get. */
+function objectionTo(tag: Tag, value: string | undefined): string {
+  const place = new Place();
+  if (value === undefined) checkBare(tag, place);
+  else checkValue(tag, value, place);
+  try {
+    place.refuseIfFaulty();
+    return '';
+  } catch (error) {
+    if (isRefusal(error)) return error.message;
+    throw error;
+  }
+}
+
+/** Turns the tags that a source mentions into ours, with values that they allow. */
+export class Tagging {
+  private readonly values = new Map<string, Spellings>();
+  private readonly objections = new Map<string, string>();
+  private hasLookedAround = false;
+
+  constructor(
+    private readonly state: State,
+    private readonly names: Names,
+    private readonly report: Report,
+  ) {}
+
+  wish(wishes: Wishes, mention: TagMention, source: string, column?: string): void {
+    const { place } = mention;
+    const ref = this.names.tag(mention);
+    const given = mention.value?.trim() ? mention.value : undefined;
+    const detail = ref && given && this.value(ref, given, place);
+    if (ref && (detail || !given) && this.isAllowed(ref, detail, place))
+      wishes.add({ list: 'tags', ref, detail, column }, source, place);
+    else for (const tag of this.names.tagsLike(mention.name)) wishes.hold(tag, column);
+  }
+
+  /** A value is known if the tag allows it by name, or else if a rule or an object uses it. */
+  value(tag: string, value: string, place: string): string | undefined {
+    if (!this.hasLookedAround) {
+      for (const use of valuesInUse(this.state))
+        if (use.value !== undefined) this.valuesOf(nameOf(this.state.tags, use.tag)).add(use.value);
+      this.hasLookedAround = true;
+    }
+    const valid = this.report.checked(validName, value, `tag ${quote(tag)}`, place);
+    if (!valid) return undefined;
+    const known = this.valuesOf(tag);
+    const isListed = this.state.tags.byName.get(tag)?.allowedValues !== undefined;
+    return isListed && known.like(valid).length === 0 ? valid : known.settle(valid, place);
+  }
+
+  private valuesOf(tag: string): Spellings {
+    const label = (value: string): string => `value ${quote(value)} of the tag ${quote(tag)}`;
+    return remember(
+      this.values,
+      tag,
+      () => new Spellings(this.report, label, this.state.tags.byName.get(tag)?.allowedValues),
+    );
+  }
+
+  private isAllowed(name: string, value: string | undefined, place: string): boolean {
+    const tag = this.state.tags.byName.get(name);
+    const objection =
+      tag?.allowedValues && remember(this.objections, `${name}=${value ?? ''}`, () => objectionTo(tag, value));
+    if (objection) this.report.skip(place, objection);
+    return !objection;
+  }
+}

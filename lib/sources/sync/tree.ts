@@ -1,0 +1,182 @@
+/** The objects that an import names, each matched to the one that exists. */
+import { remember } from '../../engine/support';
+import { compound, name as validName, text } from '../../model/definitions/fields';
+import { LIMITS } from '../../model/limits';
+import { columnName, formatName, lineage, lineageOf, quotePart, shortName } from '../../model/names';
+import { ITSELF } from '../../model/origins';
+import type { DataObject } from '../../model/state';
+import { listed, quote } from '../../model/values';
+import { hasColumns, isLeafType, type NodeType } from '../../model/vocabulary';
+import type { Inventory, ObjectPath, SourceColumn, SourceObject } from '../inventory';
+import { linkTo } from './entities';
+import type { Run } from './run';
+import { Spellings, twinsAmong } from './spellings';
+import { Wishes } from './wishes';
+
+export interface NamedColumn {
+  dataType?: string;
+  /** Its type comes from a source that lists objects, and replaces the one that is there. */
+  isFirm?: boolean;
+}
+
+export interface Node {
+  readonly fullName: string;
+  readonly existing?: DataObject;
+  /** Of a new leaf, absent until a source says. */
+  type?: NodeType;
+  platform?: string;
+  readonly wishes: Wishes;
+  /** In the order of the first source that lists them. */
+  readonly columns: Map<string, NamedColumn>;
+  hasAllColumns?: boolean;
+  /** A source lists the object but only some of its columns, so a column that it leaves out has not gone. */
+  hasSomeColumns?: boolean;
+}
+
+const NO_TWINS: ReadonlySet<string> = new Set();
+
+export class Tree {
+  /** Parents first. */
+  readonly nodes = new Map<string, Node>();
+  /** Full names at and below which nothing is taken back. */
+  private readonly unread = new Set<string>();
+  private readonly levels = new Map<string, Spellings>();
+
+  constructor(private readonly run: Run) {}
+
+  *read(inventory: Inventory, source: string): Generator<void> {
+    const paths = inventory.isExact ? Array.from(inventory.objects.values(), ({ path }) => lineage(path)) : [];
+    const twins = twinsAmong(paths.flat());
+    const named = new Set<Node>();
+    const nodes = new Map<string, Node>();
+    for (const [theirs, object] of inventory.objects) {
+      const chain = this.nodesFor(object, twins);
+      for (const { wishes } of chain.filter((each) => !named.has(each)))
+        wishes.add(ITSELF, source, object.place, !inventory.listsObjects);
+      for (const each of chain) named.add(each);
+      const node = chain.at(-1);
+      if (node && inventory.located.size > 0) nodes.set(theirs, node);
+      if (node) this.fill(node, object, inventory, source);
+      yield;
+    }
+    for (const [id, path] of inventory.located) {
+      const ref = compound.safeParse(id).data;
+      if (ref) nodes.get(formatName(path))?.wishes.add({ list: 'ids', ref }, source, id);
+    }
+    for (const path of inventory.unread)
+      this.unread.add(this.spell(path, source)?.at(-1)?.fullName ?? formatName(path));
+  }
+
+  isUnread(fullName: string): boolean {
+    return this.unread.size > 0 && lineageOf(fullName).some((name) => this.unread.has(name));
+  }
+
+  /** Our names for the objects on a path, with those that exist. Nothing if a part is skipped. */
+  spell(path: ObjectPath, place: string, twins = NO_TWINS): Pick<Node, 'fullName' | 'existing'>[] | undefined {
+    const { state, report } = this.run;
+    if (path.schemas.length > LIMITS.schemaDepth)
+      return report.skip(
+        place,
+        `${quote(formatName(path))} is left out: it nests more than ${LIMITS.schemaDepth} schemas.`,
+      );
+    const parts = [path.catalog, ...path.schemas, ...(path.leaf === undefined ? [] : [path.leaf])];
+    const theirs = twins.size > 0 ? lineage(path) : [];
+    const chain: Pick<Node, 'fullName' | 'existing'>[] = [];
+    for (const [depth, given] of parts.entries()) {
+      const above = chain.at(-1);
+      const prefix = above ? above.fullName + (depth > 1 && depth <= path.schemas.length ? ':' : '.') : '';
+      const siblings = above ? above.existing?.children : state.catalogs;
+      const level = this.levelAt(prefix, siblings);
+      const valid = report.checked(validName, given, 'object', place);
+      const part = valid && level.settle(valid, place, twins.has(theirs[depth] ?? ''));
+      if (!part) {
+        for (const like of level.like(given)) this.unread.add(prefix + quotePart(like));
+        return undefined;
+      }
+      const fullName = prefix + quotePart(part);
+      chain.push({ fullName, existing: siblings?.get(fullName) });
+    }
+    return chain;
+  }
+
+  /** A schema's leaves and its inner schemas have different prefixes, and so are never taken for one another. */
+  private levelAt(prefix: string, siblings: DataObject['children'] | undefined): Spellings {
+    return remember(this.levels, prefix, () => {
+      const names = [...(siblings?.keys() ?? [])].filter((name) => name.startsWith(prefix)).map(shortName);
+      return new Spellings(this.run.report, (part) => `object ${quote(prefix + quotePart(part))}`, names);
+    });
+  }
+
+  private nodesFor({ path, place }: SourceObject, twins: ReadonlySet<string>): Node[] {
+    return (this.spell(path, place, twins) ?? []).map(({ fullName, existing }, depth) => {
+      const type = existing?.type ?? (depth === 0 ? 'CATALOG' : depth <= path.schemas.length ? 'SCHEMA' : undefined);
+      return remember(this.nodes, fullName, () => ({
+        fullName,
+        existing,
+        type,
+        wishes: new Wishes(),
+        columns: new Map(),
+      }));
+    });
+  }
+
+  private fill(node: Node, object: SourceObject, inventory: Inventory, source: string): void {
+    const { names, tagging, report } = this.run;
+    const { wishes } = node;
+    const { type, platform, place } = object;
+    if (type && isLeafType(type) && (node.type ??= type) !== type) {
+      const advice = 'To change its type, drop it and import again.';
+      report.tell(
+        'warning',
+        place,
+        `${quote(node.fullName)} stays a ${node.type}, though the source has a ${type}. ${advice}`,
+      );
+    }
+    if (platform) node.platform ??= report.checked(text, platform, 'platform', place);
+    wishes.describe(report, object, source);
+    for (const tag of object.tags) tagging.wish(wishes, tag, source);
+    for (const owner of object.owners) wishes.add(names.owner(owner), source, owner.place);
+    for (const outer of object.in) wishes.add(linkTo('in', names.collection(outer, inventory)), source, outer.place);
+
+    if (object.hasAllColumns) node.hasAllColumns = true;
+    else if (inventory.listsObjects) node.hasSomeColumns = true;
+    if (object.columns.size === 0) return;
+    if (hasColumns((node.type ??= 'TABLE'))) return this.fillColumns(node, object, inventory, source);
+    for (const column of object.columns.values())
+      report.skip(
+        column.place,
+        `The column ${quote(column.name)} is left out: ${quote(node.fullName)} is a ${node.type}, which has none.`,
+      );
+  }
+
+  private fillColumns(node: Node, { columns }: SourceObject, inventory: Inventory, source: string): void {
+    const { tagging, report } = this.run;
+    const label = (name: string): string => `column ${quote(columnName(node.fullName, name))}`;
+    const known = [...(node.existing?.columns.map(({ name }) => name) ?? []), ...node.columns.keys()];
+    const spellings = new Spellings(report, label, known);
+    const twins = inventory.isExact ? twinsAmong(columns.keys()) : NO_TWINS;
+    const fillColumn = (name: string, column: SourceColumn): void => {
+      const named = remember(node.columns, name, (): NamedColumn => ({}));
+      if (column.dataType?.trim() && named.dataType === undefined) {
+        named.dataType = report.checked(text, column.dataType, 'data type', column.place);
+        named.isFirm = inventory.listsObjects;
+      }
+      node.wishes.add({ list: 'columns', ref: name }, source, column.place, !inventory.listsObjects);
+      node.wishes.describe(report, column, source, name);
+      for (const tag of column.tags) tagging.wish(node.wishes, tag, source, name);
+    };
+    for (const column of columns.values()) {
+      const { place } = column;
+      const valid = report.checked(validName, column.name, 'column', place);
+      const names = valid ? spellings.candidates(valid, place, twins.has(valid)) : [];
+      // A tag on a column opens nothing, so to give it to all of them is the reading with less access.
+      if (names.length > 1)
+        report.tell(
+          'matched',
+          place,
+          `The ${label(column.name)} is taken for each of ${listed(names.map(quote))}, which differ only in letter case.`,
+        );
+      for (const name of names) fillColumn(name, column);
+    }
+  }
+}
