@@ -5,6 +5,7 @@ import clsx from 'clsx';
 import {
   BookOpen,
   CircleUser,
+  ClipboardCheck,
   Crown,
   Database,
   Fingerprint,
@@ -63,6 +64,7 @@ const SCREENS: readonly Destination[] = [
   { screen: 'owned', label: 'What I own', Icon: Crown },
   { screen: 'simulator', label: 'Simulator', Icon: Grid3x3, apart: true },
   { screen: 'conflicts', label: 'Conflicts', Icon: TriangleAlert, isFor: oversees },
+  { screen: 'review', label: 'Access review', Icon: ClipboardCheck, isFor: oversees },
   { screen: 'changes', label: 'Changes', Icon: GitPullRequestArrow },
   {
     screen: 'rollout',

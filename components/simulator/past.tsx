@@ -7,8 +7,28 @@ import { useView } from '@/components/console/use-view';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { moment } from '@/components/ui/format';
 import { Input } from '@/components/ui/inputs';
+import { MomentInput, UNFINISHED } from '@/components/ui/moment-input';
 import { Notice } from '@/components/ui/notice';
 import { useSimulation } from './use-simulation';
+
+export function AsOfInput(): ReactNode {
+  const { url, set } = useSimulation();
+  return (
+    <div className="flex items-center gap-2">
+      <label htmlFor="as-of" className="text-muted">
+        As of
+      </label>
+      <MomentInput id="as-of" value={url.at} onChange={(at) => at !== UNFINISHED && set({ at })} />
+      {url.at ? (
+        <button type="button" className="text-accent hover:underline" onClick={() => set({ at: '' })}>
+          Back to now
+        </button>
+      ) : (
+        <span className="text-faint">{url.revision === null ? 'now' : 'then'}</span>
+      )}
+    </div>
+  );
+}
 
 export function RevisionInput(): ReactNode {
   const { revision } = useConsole();

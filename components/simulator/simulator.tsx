@@ -6,7 +6,6 @@ import { useConsole } from '@/components/console/context';
 import { LensContext } from '@/components/console/lens';
 import { NamesPicker } from '@/components/console/pickers';
 import { Checkbox, Select } from '@/components/ui/inputs';
-import { MomentInput, UNFINISHED } from '@/components/ui/moment-input';
 import { Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import { Segmented } from '@/components/ui/segmented';
@@ -14,7 +13,7 @@ import { type Action, ACTIONS } from '@/lib/model/vocabulary';
 import { ByObject, ByPerson } from './access-list';
 import { ExplanationDrawer } from './explanation';
 import { Grid } from './grid';
-import { Past, RevisionInput } from './past';
+import { AsOfInput, Past, RevisionInput } from './past';
 import { useSimulation } from './use-simulation';
 
 const VIEWS = [
@@ -37,19 +36,7 @@ function Circumstances(): ReactNode {
           onChange={(action) => set({ action: action || null })}
         />
       </label>
-      <div className="flex items-center gap-2">
-        <label htmlFor="as-of" className="text-muted">
-          As of
-        </label>
-        <MomentInput id="as-of" value={url.at} onChange={(at) => at !== UNFINISHED && set({ at })} />
-        {url.at ? (
-          <button type="button" className="text-accent hover:underline" onClick={() => set({ at: '' })}>
-            Back to now
-          </button>
-        ) : (
-          <span className="text-faint">{url.revision === null ? 'now' : 'then'}</span>
-        )}
-      </div>
+      <AsOfInput />
       {useConsole().viewer.seesEveryone && <RevisionInput />}
       <div className="flex items-center gap-2">
         <Checkbox

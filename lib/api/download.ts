@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { z } from 'zod';
 import type { Actor } from '../auth';
 import { parseOrRefuse } from '../model/definitions';
@@ -6,6 +5,7 @@ import { bundleYaml } from '../model/bundle/write';
 import { planCsv, planMarkdown } from '../reports';
 import { getStore } from '../store';
 import { PlanSource, reviewFor } from '../views/plan/source';
+import { attachment } from './attachment';
 import { contextFor, Lens, parseJson } from './console';
 
 const Asked = Lens.extend({
@@ -19,14 +19,8 @@ const TYPES = { yaml: 'application/yaml', csv: 'text/csv', md: 'text/markdown' }
 /** The live bundle as YAML, or as much of a plan as the actor may see, as CSV or Markdown. */
 export async function download(actor: Actor, query: unknown): Promise<Response> {
   const { metalake, format, source, ...lens } = parseOrRefuse(Asked, query);
-  const file = (name: string, body: BodyInit): Response => {
-    const headers = {
-      'Content-Type': `${TYPES[format]}; charset=utf-8`,
-      'Content-Disposition': `attachment; filename="${name.replace(/[^\w.-]+/g, '_')}.${format}"`,
-      'Cache-Control': 'no-store',
-    };
-    return new Response(body, { headers });
-  };
+  const file = (name: string, body: string | Iterable<string>): Response =>
+    attachment(`${name}.${format}`, `${TYPES[format]}; charset=utf-8`, body);
   if (format === 'yaml') return file(metalake, bundleYaml(await (await getStore()).bundles.export(actor, metalake)));
 
   const context = await contextFor(actor, metalake, undefined, lens);
@@ -39,5 +33,5 @@ export async function download(actor: Actor, query: unknown): Promise<Response> 
   await store.securityLog.record({ kind: 'EXPORTED', metalakeId, actor, detail });
   if (format === 'md') return file(name, planMarkdown(review));
   // A row for each person and object can be gigabytes, so it is written as it is read.
-  return file(name, Readable.toWeb(Readable.from(planCsv(review), { objectMode: false })) as ReadableStream);
+  return file(name, planCsv(review));
 }

@@ -14,3 +14,17 @@ export async function runInSlices<T>(task: Task<T>, signal?: AbortSignal): Promi
     until = performance.now() + SLICE_MS;
   }
 }
+
+/** The same for a long series, of which each slice gives a batch. Nothing is made until the last batch is taken. */
+export async function* inBatches<T>(series: Iterable<T | undefined>): AsyncIterable<T[]> {
+  let batch: T[] = [];
+  let until = performance.now() + SLICE_MS;
+  for (const item of series) {
+    if (item !== undefined) batch.push(item);
+    if (performance.now() < until) continue;
+    yield batch;
+    await setImmediate();
+    [batch, until] = [[], performance.now() + SLICE_MS];
+  }
+  yield batch;
+}

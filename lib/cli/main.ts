@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { formatFault, isRefusal } from '../model/faults';
 import { registerAccess } from './commands/access';
+import { registerAccessReview } from './commands/access-review';
 import { registerApply } from './commands/apply';
 import { registerCheck } from './commands/check';
 import { registerConnection } from './commands/connection';
@@ -24,7 +25,15 @@ const program = new Command('tagwarden')
   .showHelpAfterError('Add --help to see the usage.')
   .addHelpText('after', '\nExit status: 0 yes, 1 no, 2 bad input or usage.');
 
-for (const register of [registerCheck, registerAccess, registerFindings, registerTest, registerPlan, registerServe])
+for (const register of [
+  registerCheck,
+  registerAccess,
+  registerAccessReview,
+  registerFindings,
+  registerTest,
+  registerPlan,
+  registerServe,
+])
   register(program);
 for (const register of [registerConvert, registerExport, registerApply, registerImport, registerConnection])
   register(program);

@@ -12,7 +12,7 @@ export interface FileOptions {
   readonly json?: boolean;
 }
 
-function parseAt(text: string): number {
+export function parseAt(text: string): number {
   const time = parseTime(text);
   if (typeof time === 'string') throw new InvalidArgumentError(time);
   return time;
@@ -25,7 +25,7 @@ function parseAction(text: string): Action {
 }
 
 /** Node would optimize the SQL parser in the background, and not exit until done. The embedded database needs that. */
-const skipWasmOptimizer = (): void => setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
+export const skipWasmOptimizer = (): void => setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
 
 /** Adds what every command on files shares. */
 export const withFileOptions = (command: Command): Command =>

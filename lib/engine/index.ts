@@ -19,6 +19,8 @@ export { CHANGE_KINDS, narrowPlan, plan, planSummary } from './plan';
 export type { ChangeKind, Plan, PlanEntry, PlanSummary } from './plan';
 export { runTest } from './policy-test';
 export type { TestResult } from './policy-test';
+export { readersOf } from './readers';
+export type { Focus, Readers } from './readers';
 export type { Moment } from './request';
 export { brokenChecks, brokenSentence, laterMoments } from './review/broken';
 export type { Broken } from './review/broken';

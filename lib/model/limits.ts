@@ -42,6 +42,11 @@ export const LIMITS = {
   sheetTitleRows: 50,
   /** Places that one of DataHub's policies can name. Each becomes a policy here. */
   policyScopes: 1_000,
+  /** Excel's own, in a workbook that we write. Rows go on in another worksheet, and text in another cell. */
+  worksheetRows: 1_048_576,
+  worksheetCellLength: 32_767,
+  /** Characters of XML after which a worksheet ends too. At 3 bytes each, it stays under ZIP's 4 GiB. */
+  worksheetLength: 2 ** 30,
   /** Faults listed for one input. A last one says that the search stopped. */
   faults: 2_000,
   /** Missing privileges that a refusal puts in words. A last sentence counts the rest, and `missing` lists all. */

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { parseOrRefuse } from '../model/definitions';
 import { Refusal } from '../model/faults';
 import { notFound } from '../model/nearest';
+import { accessReview } from './access-review';
 import { holders, lacks, verdict } from './authority';
 import { credentials, securityLog } from './accounts';
 import { children, columns, grantsOn, object, policiesInForce } from './catalog';
@@ -65,7 +66,7 @@ export const VIEWS = {
     planExplanations,
   },
   ...{ tests, guardrails, counterexamples },
-  ...{ grid, objectAccess, personAccess, explanation },
+  ...{ grid, objectAccess, personAccess, explanation, accessReview },
   ...{ findingCounts, findings, finding, findingHits, fixes },
   ...{ preview, previewFindings, previewBroken, coverage },
   ...{ children, object, columns, policiesInForce, grantsOn },

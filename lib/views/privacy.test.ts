@@ -90,6 +90,7 @@ const QUESTIONS = [
     { source, who: { kind: 'group', name: 'finance' } },
   ]),
   ...each(WRITES, (changes) => each(['users', 'objects'], (list) => ({ changes, list, policy: 'read_certified' }))),
+  ...[{ scope: 'hr' }, { tag: 'pii' }, { group: 'finance' }, { group: 'secret_project' }],
   ...each(['toDecide', 'closed'], (box) => ({ box })),
 ];
 
@@ -155,7 +156,7 @@ describe('two states that differ only in what someone may not see', () => {
         ...['grid', 'objectAccess', 'personAccess', 'explanation', 'exposures', 'grantsOn', 'grants', 'role'],
         ...['findingCounts', 'findings', 'finding', 'findingHits', 'fixes', 'tests', 'counterexamples', 'dependents'],
         ...['planSummary', 'planRisks', 'planBroken', 'planFacet', 'planPairs', 'planExplanations', 'planFindings'],
-        ...['preview', 'previewBroken', 'previewFindings'],
+        ...['preview', 'previewBroken', 'previewFindings', 'accessReview'],
       ]),
     );
     expect(differing(whole, await everythingTold(apply(base, ANYWHERE), 'olga'))).toEqual(

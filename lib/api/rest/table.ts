@@ -1,5 +1,6 @@
 import { openApiDocument, OpenApiDocument } from './openapi';
 import { route, type Route } from './route';
+import { ACCESS_REVIEW_ROUTES } from './routes/access-review';
 import { BINDING_ROUTES } from './routes/bindings';
 import { BUNDLE_ROUTES } from './routes/bundle';
 import { DECISION_ROUTES } from './routes/decisions';
@@ -47,6 +48,7 @@ export const SECTIONS: Readonly<Record<string, readonly Route[]>> = {
   Targets: TARGET_ROUTES,
   Tokens: TOKEN_ROUTES,
   Decisions: DECISION_ROUTES,
+  'Access review': ACCESS_REVIEW_ROUTES,
   Operations: OPERATIONS_ROUTES,
 };
 

@@ -1,5 +1,4 @@
 /** What every write shares: `?dryRun`, `?message`, `?reason`, `?propose` and `?revision`, and the way through the store. */
-import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { reviewJsonLines } from '../../cli/text/review';
 import type { Change } from '../../model/change';
@@ -8,6 +7,7 @@ import { isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { State } from '../../model/state';
 import { getStore, rightsIn, type Preview } from '../../store';
+import { paced } from '../attachment';
 import { dryRunOf } from '../dry-run';
 import { flag, wholeNumber } from '../request';
 import { touchedBy } from '../rollout';
@@ -47,7 +47,7 @@ export async function planReply(
   const mostNames = shorten ? LIMITS.planNames : undefined;
   const targets = await touchedIn(preview);
   const plan = { code: 0, ...beside, targets, ...(await dryRunOf(preview, { signal, mostNames })) };
-  const body = Readable.toWeb(Readable.from(reviewJsonLines(plan), { objectMode: false })) as ReadableStream;
+  const body = paced(reviewJsonLines(plan));
   return new Response(body, { headers: { 'Content-Type': 'application/json' } });
 }
 

@@ -63,46 +63,77 @@ export class Client {
     query: Query = {},
     body?: Body,
   ): Promise<T> {
-    if (/^\.{0,2}$/.test(metalake)) throw badInput(`A metalake cannot be named ${quote(metalake)}.`);
-    const given = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
-    const path = `/${encodeURIComponent(metalake)}${route}?${new URLSearchParams(given)}`;
-    return this.call(expected, method, path, body);
+    return this.call(expected, method, pathOf(metalake, route, query), body);
+  }
+
+  /** GETs a file, whose body comes at the pace at which it is read. */
+  async download(
+    metalake: string,
+    route: string,
+    query: Query,
+  ): Promise<{ headers: Headers; body: AsyncIterable<Uint8Array> }> {
+    const response = await this.send('GET', pathOf(metalake, route, query));
+    const { status, headers } = response;
+    if (status !== 200 || !headers.has('Content-Disposition'))
+      throw this.refusalOf(status, await this.replyIn(response));
+    const cut = new Refusal('unavailable', `The download from ${this.url} broke off, so what came is not whole.`);
+    async function* body(): AsyncIterable<Uint8Array> {
+      try {
+        yield* response.body as unknown as AsyncIterable<Uint8Array>;
+      } catch {
+        throw cut;
+      }
+    }
+    return { headers, body: body() };
   }
 
   private async call<T>(expected: readonly string[], method: string, path: string, body?: Body): Promise<T> {
-    const { status, text } = await this.send(method, path, body);
-    const reply = parsed(text);
+    const response = await this.send(method, path, body);
+    const [{ status }, reply] = [response, await this.replyIn(response)];
     if ([200, 202].includes(status) && isMapping(reply) && expected.some((field) => field in reply)) return reply as T;
-    if (status === 431) throw badInput('The message and the reason are too long for a URL. Shorten them.');
+    throw this.refusalOf(status, reply);
+  }
+
+  private refusalOf(status: number, reply: unknown): Refusal {
+    if (status === 431) return badInput('The message and the reason are too long for a URL. Shorten them.');
     const kind = status >= 500 ? 'unavailable' : status === 409 ? 'stale' : 'invalid';
     if (!isMapping(reply) || !Array.isArray(reply.faults)) {
-      throw new Refusal(
+      return new Refusal(
         kind,
         `${this.url} answered with HTTP ${status}, and not as Tagwarden does. Check TAGWARDEN_URL.`,
       );
     }
-    if (status === 401) throw badInput(`The server at ${this.url} does not accept the token in TAGWARDEN_TOKEN.`);
-    throw new Refusal(kind, reply.faults as ErrorBody['faults'], {
+    if (status === 401) return badInput(`The server at ${this.url} does not accept the token in TAGWARDEN_TOKEN.`);
+    return new Refusal(kind, reply.faults as ErrorBody['faults'], {
       proposable: reply.proposable === true,
     });
   }
 
-  private async send(method: string, path: string, body?: Body): Promise<{ status: number; text: string }> {
+  private send(method: string, path: string, body?: Body): Promise<Response> {
+    const headers = { Authorization: `Bearer ${this.token}` };
+    return this.reaching(
+      fetch(`${this.url}/api/metalakes${path}`, { method, headers, body, signal: this.signal, redirect: 'manual' }),
+    );
+  }
+
+  private async replyIn(response: Response): Promise<unknown> {
+    return parsed(await this.reaching(response.text()));
+  }
+
+  private async reaching<T>(exchange: Promise<T>): Promise<T> {
     try {
-      const headers = { Authorization: `Bearer ${this.token}` };
-      const response = await fetch(`${this.url}/api/metalakes${path}`, {
-        method,
-        headers,
-        body,
-        signal: this.signal,
-        redirect: 'manual',
-      });
-      return { status: response.status, text: await response.text() };
+      return await exchange;
     } catch (error) {
       const { message, code } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
       throw new Refusal('unavailable', `Cannot reach the server at ${this.url} (${message || code}).`);
     }
   }
+}
+
+function pathOf(metalake: string, route: string, query: Query): string {
+  if (/^\.{0,2}$/.test(metalake)) throw badInput(`A metalake cannot be named ${quote(metalake)}.`);
+  const given = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
+  return `/${encodeURIComponent(metalake)}${route}?${new URLSearchParams(given)}`;
 }
 
 function parsed(text: string): unknown {

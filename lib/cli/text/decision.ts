@@ -1,20 +1,7 @@
-import type { ColumnOutcome, ExplainedDecision, PolicyStep, Route, Step, TagOrigin, Thing } from '../../engine';
+import type { ColumnOutcome, ExplainedDecision, PolicyStep, Step, TagOrigin } from '../../engine';
 import type { AccessRequest, Decision } from '../../model/state';
+import { routeSteps, thingText } from '../../reports/wording';
 import { indented, maskText, section } from './words';
-
-const thingText = ({ type, name }: Thing): string => `${type.toLowerCase().replace('_', ' ')} ${name}`;
-
-function routeText(user: string, { groups, role, owner, everyone }: Route): string {
-  const last =
-    role !== undefined
-      ? [`role ${role}`]
-      : owner
-        ? [`${owner.type} of ${thingText(owner.of)}`]
-        : everyone
-          ? ['everyone']
-          : [];
-  return [user, ...groups.map((group) => `group ${group}`), ...last].join(' → ');
-}
 
 const tagText = ({ tag, values, from }: TagOrigin): string =>
   `tag ${tag}${values.length > 0 ? `=${values.join(',')}` : ''}${from ? ` on ${thingText(from)}` : ''}`;
@@ -35,7 +22,7 @@ function policyText({ policy, effect, action, filter, mask, status, setAsideBy }
 }
 
 function stepLines(user: string, step: Step): string[] {
-  const route = routeText(user, step.route);
+  const route = [user, ...routeSteps(step.route)].join(' → ');
   if (step.kind === 'policy') return [policyText(step), ...indented([route, ...step.tags.map(tagText)])];
   if (step.kind === 'ownership') return ['ownership allows it', ...indented([route])];
   const verb = step.effect === 'ALLOW' ? 'allows' : 'denies';

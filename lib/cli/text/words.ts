@@ -1,8 +1,5 @@
-import type { Mask } from '../../model/vocabulary';
-
 export { counted } from '../../model/values';
-
-export const maskText = (mask: Mask): string => (typeof mask === 'string' ? mask : mask.expression);
+export { maskText } from '../../reports/wording';
 
 export function* indented(lines: Iterable<string>): Generator<string> {
   for (const line of lines) yield `  ${line}`;

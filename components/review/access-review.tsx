@@ -1,0 +1,123 @@
+'use client';
+
+import { ClipboardCheck, Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { PartialNote } from '@/components/authority/partial';
+import { useConsole } from '@/components/console/context';
+import { LensContext, LIVE } from '@/components/console/lens';
+import { Loaded, useView } from '@/components/console/use-view';
+import { ExplanationDrawer } from '@/components/simulator/explanation';
+import { AsOfInput, Past, RevisionInput } from '@/components/simulator/past';
+import { useSimulation } from '@/components/simulator/use-simulation';
+import { Button, buttonClass } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { count, moment, number, people } from '@/components/ui/format';
+import { Empty, Notice } from '@/components/ui/notice';
+import { Pager } from '@/components/ui/pager';
+import { Screen } from '@/components/ui/screen';
+import { LIMITS } from '@/lib/model/limits';
+import { compact } from '@/lib/model/values';
+import { FocusFields } from './focus-fields';
+import { ReviewRows } from './rows';
+import { useFocus } from './use-focus';
+
+function DownloadButton({ format, disabled }: { format: 'csv' | 'xlsx'; disabled: boolean }): ReactNode {
+  const { metalake } = useConsole();
+  const { at, revision } = useSimulation().url;
+  const asked = compact({ format, ...useFocus().focus, at: at || undefined, revision: revision?.toString() });
+  const href = `/api/metalakes/${encodeURIComponent(metalake)}/access/review?${new URLSearchParams(asked as Record<string, string>)}`;
+  const [look, label] = [format === 'xlsx' ? 'primary' : 'plain', `Download ${format.toUpperCase()}`] as const;
+  return disabled ? (
+    <Button disabled look={look} icon={Download}>
+      {label}
+    </Button>
+  ) : (
+    <a download href={href} className={buttonClass({ look })}>
+      <Download className="size-3.5" />
+      {label}
+    </a>
+  );
+}
+
+function Review(): ReactNode {
+  const { viewer, revision, draft } = useConsole();
+  const { url, circumstances, badDate } = useSimulation();
+  const { focus, page, set } = useFocus();
+  const query = useView('accessReview', badDate ? undefined : { ...focus, at: circumstances.at, page });
+  const disabled = !!badDate || !!query.error;
+  return (
+    <Screen
+      title="Access review"
+      lead="Who can read what, by which rule, and with which filter and masks. Evidence to hand to an auditor."
+      actions={
+        <>
+          <DownloadButton format="csv" disabled={disabled} />
+          <DownloadButton format="xlsx" disabled={disabled} />
+        </>
+      }
+    >
+      <FocusFields />
+      <div className="flex flex-wrap items-center gap-x-5 gap-y-2">
+        <AsOfInput />
+        {viewer.seesEveryone && <RevisionInput />}
+      </div>
+      {viewer.seesEveryone && <Past />}
+      {draft?.shown && url.revision === null && (
+        <Notice tone="neutral">A review is of what is live, so the draft is left out.</Notice>
+      )}
+      <PartialNote />
+      {badDate ? (
+        <Notice tone="warn">{badDate}</Notice>
+      ) : (
+        <Card>
+          <Loaded query={query}>
+            {({ rows, at, ...totals }) => (
+              <>
+                <div
+                  role="status"
+                  className="flex flex-wrap items-baseline justify-between gap-x-4 border-b px-4 py-2.5"
+                >
+                  <p className="font-semibold">
+                    {people(totals.people)} can read {count(totals.objects, 'object')}
+                    <span className="ml-2 font-normal text-muted">{count(rows.total, 'row')}</span>
+                  </p>
+                  <p className="text-muted">
+                    Revision {number(url.revision ?? revision)}, as of{' '}
+                    {url.at || url.revision !== null ? moment(at) : 'now'}
+                  </p>
+                  {rows.total >= LIMITS.worksheetRows && (
+                    <p className="w-full text-xs text-warn">
+                      That is more than a worksheet holds, so the workbook goes on in further ones. A narrower review is
+                      quicker.
+                    </p>
+                  )}
+                </div>
+                {rows.total === 0 ? (
+                  <Empty icon={ClipboardCheck} title="Nobody can read this">
+                    No person in this review can read any object in it. The workbook says so too, with the revision and
+                    the time.
+                  </Empty>
+                ) : (
+                  <ReviewRows rows={rows.items} />
+                )}
+                <Pager of={rows} onPage={(wanted) => set({ page: wanted })} />
+              </>
+            )}
+          </Loaded>
+        </Card>
+      )}
+      {url.who !== null && url.what !== null && !badDate && (
+        <ExplanationDrawer key={JSON.stringify([url.who, url.what])} user={url.who} object={url.what} />
+      )}
+    </Screen>
+  );
+}
+
+export function AccessReview(): ReactNode {
+  const { revision } = useSimulation().url;
+  return (
+    <LensContext value={revision === null ? LIVE : { revision }}>
+      <Review />
+    </LensContext>
+  );
+}

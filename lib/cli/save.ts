@@ -1,0 +1,44 @@
+import { createWriteStream } from 'node:fs';
+import { lstat, rename, rm } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { isRefusal, Refusal } from '../model/faults';
+import { printable } from '../model/printable';
+
+export type Pieces = AsyncIterable<string | Uint8Array>;
+
+export function unwritable(file: string, { code }: NodeJS.ErrnoException): Refusal {
+  const why = code === 'ENOENT' ? 'its folder does not exist' : code;
+  return new Refusal('invalid', [{ message: `Cannot write this file: ${why}.`, path: [], file }]);
+}
+
+/** A name must not give orders to a terminal. */
+async function* forTerminal(pieces: Pieces): AsyncIterable<string> {
+  const decoder = new TextDecoder();
+  for await (const piece of pieces) {
+    const text = typeof piece === 'string' ? piece : decoder.decode(piece, { stream: true });
+    yield text.split('\n').map(printable).join('\n');
+  }
+}
+
+async function print(pieces: Pieces): Promise<void> {
+  try {
+    await pipeline(process.stdout.isTTY ? forTerminal(pieces) : pieces, process.stdout, { end: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+  }
+}
+
+/** Writes at the reader's pace, by default to standard output. A file appears only once it is whole. */
+export async function save(pieces: Pieces, file?: string): Promise<void> {
+  if (file === undefined) return print(pieces);
+  // A device, a pipe or a link is written to, and never replaced.
+  const isPlain = (await lstat(file).catch(() => undefined))?.isFile() ?? true;
+  const part = isPlain ? `${file}.${process.pid}.part` : file;
+  try {
+    await pipeline(pieces, createWriteStream(part));
+    if (isPlain) await rename(part, file);
+  } catch (error) {
+    if (isPlain) await rm(part, { force: true }).catch(() => {});
+    throw isRefusal(error) || !(error as NodeJS.ErrnoException).syscall ? error : unwritable(file, error as Error);
+  }
+}
