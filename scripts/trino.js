@@ -64,6 +64,10 @@ function configure(folder, home, port) {
     'query.max-history=10',
     'query.min-expire-age=10s',
     'task.concurrency=1',
+    'query.max-hash-partition-count=1',
+    'query.min-hash-partition-count=1',
+    'query.execution-policy=all-at-once',
+    'enable-dynamic-filtering=false',
     'log.levels-file=etc/log.properties',
   );
   write('etc/log.properties', 'io.trino=WARN', 'io.airlift=WARN', 'Bootstrap=WARN');

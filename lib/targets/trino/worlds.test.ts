@@ -1,0 +1,63 @@
+import { describe, expect, it } from 'vitest';
+import { allWorlds, canonicalRows, expectedOf, selectList } from '../../../test/rollout-worlds';
+import { startTrino } from '../../../test/trino';
+import { fill, placeOf, inTurns, refusedOr, targetOn } from '../../../test/trino-worlds';
+import { trinoErrorOf, trinoName } from '../../connectors/trino';
+
+const trino = await startTrino();
+const worlds = await allWorlds();
+
+/** Verified as well: it asks Trino as much again as the comparison does. */
+const VERIFIED = ['the sample company', 'world 1', 'world 2', 'world 9'];
+
+/** Inserts no row. Trino checks the privilege before it says that it does not write through masks. */
+const mayWrite = (login, catalog, table) =>
+  trino.query(`EXPLAIN (TYPE VALIDATE) INSERT INTO ${placeOf(catalog, table)} (${trinoName(table.columns[0].name)}) VALUES NULL`, login).then(
+    () => 'yes',
+    (error) => ({ PERMISSION_DENIED: 'no', NOT_SUPPORTED: 'not through masks' })[trinoErrorOf(error)] ?? error.message,
+  );
+
+/** One user on every table of a catalog. Those that they may read are read in one statement, which is quicker. */
+async function compare(world, { name: catalog, tables }, { name, login }) {
+  const as = login ?? name;
+  const cases = tables.map((table) => ({ table, ...(login ? expectedOf(world, name, table) : {}) }));
+  const readable = cases.filter(({ read }) => read);
+  const selects = readable.map(
+    ({ table, columns }, i) => `SELECT ${i}, ARRAY[${selectList('trino', columns)}] FROM ${placeOf(catalog, table)}`,
+  );
+  const answer = selects.length > 0 ? await trino.query(selects.join(' UNION ALL '), as) : [];
+  for (const [i, { table, columns, rows }] of readable.entries()) {
+    const got = answer.filter(([from]) => from === i).map(([, row]) => row);
+    expect(canonicalRows(columns, got), `${name} on ${table.fullName}`).toEqual(rows);
+  }
+
+  for (const { table, read, write, masks, hidden } of cases) {
+    const who = `${name} on ${table.fullName}`;
+    for (const refused of read ? hidden.map((column) => trinoName(column)) : ['1']) {
+      const sql = `SELECT ${refused} FROM ${placeOf(catalog, table)}`;
+      expect(await refusedOr(trino.query(sql, as)), `${who}: ${refused}`).toBe('refused');
+    }
+    // The sample has thousands of pairs with no access at all.
+    if (table.type === 'VIEW' || (!read && !write && world === worlds[0])) continue;
+    expect(await mayWrite(as, catalog, table), who).toBe(!write ? 'no' : masks.size > 0 ? 'not through masks' : 'yes');
+  }
+}
+
+describe.skipIf(!trino)('on a real Trino, every user gets the rows that the simulator gives', () => {
+  it.each(worlds.map((world) => [world.name, world]))('in %s', { timeout: 900_000 }, async (_, world) => {
+    await trino.reset();
+    const catalogs = world.catalogs.map((catalog, i) => ({ ...catalog, name: `c${i}` }));
+    for (const { name, tables } of catalogs) await fill(trino, name, tables);
+    const targets = catalogs.map(({ name, mapping }) => targetOn(trino, name, mapping));
+    for (const target of targets) await target.rollOut(world);
+
+    for (const catalog of catalogs) await inTurns(world.users, (user) => compare(world, catalog, user));
+    for (const target of targets) {
+      expect((await target.rollOut(world)).changed).toBe(false);
+      if (!VERIFIED.includes(world.name)) continue;
+      const { checked, drift } = await target.verify(world);
+      expect(drift.filter(({ severity }) => severity === 'error')).toEqual([]);
+      expect(checked).toBeGreaterThan(0);
+    }
+  });
+});

@@ -1,0 +1,55 @@
+import { finish } from '../lib/engine';
+import { trinoErrorOf, trinoName } from '../lib/connectors/trino';
+import { intendedAccess } from '../lib/targets/intended';
+import { trinoDriver } from '../lib/targets/trino';
+import { installRules } from '../lib/targets/trino/file';
+import { canonicalRows, rowsQuery, selectList } from './rollout-worlds';
+
+/** What Trino says to a user who lacks a privilege, for a statement that names its columns. */
+export const refusedOr = (work) =>
+  work.catch((error) => (trinoErrorOf(error) === 'PERMISSION_DENIED' ? 'refused' : Promise.reject(error)));
+
+export const placeOf = (catalog: string, { schema, name }) => trinoName(catalog, schema, name);
+
+/** A few at a time: with dozens of statements at once, a small Trino runs out of threads. */
+export async function inTurns(items, work) {
+  const queue = items.values();
+  await Promise.all([1, 2, 3, 4].map(async () => { for (const item of queue) await work(item); }));
+}
+
+/** Makes a memory catalog with a world's tables and views. A view holds its rows itself. */
+export async function fill(trino, catalog: string, tables) {
+  await trino.createCatalog(catalog);
+  for (const schema of new Set(tables.map(({ schema }) => schema))) {
+    await trino.query(`CREATE SCHEMA IF NOT EXISTS ${trinoName(catalog, schema)}`);
+  }
+  await inTurns(tables, (table) => trino.query(`CREATE ${table.type} ${placeOf(catalog, table)} AS ${rowsQuery('trino', table)}`));
+}
+
+/** A target on one of Trino's catalogs. Each `rollOut` is of a new revision, and ends when Trino has loaded it. */
+export function targetOn(trino, catalog: string, mapping, { login = 'tagwarden', name = catalog } = {}) {
+  const target = { ...mapping, metalake: 'prod', name, kind: 'trino', url: trino.urlOf(login, catalog) };
+  const driver = trinoDriver(target, { reloadSeconds: 0, connectSeconds: 60 });
+  const intended = ({ state, at }) => finish(intendedAccess(state, mapping, { at }));
+  let revision = 0;
+  async function install(rollout) {
+    const { rulesFile } = rollout;
+    const written = await installRules(trino.rulesFile, { metalake: 'prod', target: name, revision: ++revision, at: 0, rulesFile });
+    await trino.reloaded();
+    return { ...rollout, ...written };
+  }
+  return {
+    driver,
+    install,
+    preview: (world) => driver.preview(intended(world)),
+    rollOut: async (world) => install(await driver.apply(intended(world))),
+    verify: (world) => driver.verify(intended(world)),
+  };
+}
+
+/** What a login gets when it selects these columns of a table: rows as `expectedOf` has them, or `refused`. */
+export async function rowsAs(trino, login: string, catalog: string, table, columns) {
+  const list = selectList('trino', columns);
+  const rows = await refusedOr(trino.query(`SELECT ${list || 1} FROM ${placeOf(catalog, table)}`, login));
+  return rows === 'refused' ? rows : canonicalRows(columns, list ? rows : rows.map(() => []));
+}
