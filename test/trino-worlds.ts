@@ -3,6 +3,7 @@ import { trinoErrorOf, trinoName } from '../lib/connectors/trino';
 import { intendedAccess } from '../lib/targets/intended';
 import { trinoDriver } from '../lib/targets/trino';
 import { installRules } from '../lib/targets/trino/file';
+import { inTurns } from '../lib/targets/trino/turns';
 import { canonicalRows, rowsQuery, selectList } from './rollout-worlds';
 
 /** What Trino says to a user who lacks a privilege, for a statement that names its columns. */
@@ -11,19 +12,15 @@ export const refusedOr = (work) =>
 
 export const placeOf = (catalog: string, { schema, name }) => trinoName(catalog, schema, name);
 
-/** A few at a time: with dozens of statements at once, a small Trino runs out of threads. */
-export async function inTurns(items, work) {
-  const queue = items.values();
-  await Promise.all([1, 2, 3, 4].map(async () => { for (const item of queue) await work(item); }));
-}
-
 /** Makes a memory catalog with a world's tables and views. A view holds its rows itself. */
 export async function fill(trino, catalog: string, tables) {
   await trino.createCatalog(catalog);
   for (const schema of new Set(tables.map(({ schema }) => schema))) {
     await trino.query(`CREATE SCHEMA IF NOT EXISTS ${trinoName(catalog, schema)}`);
   }
-  await inTurns(tables, (table) => trino.query(`CREATE ${table.type} ${placeOf(catalog, table)} AS ${rowsQuery('trino', table)}`));
+  await inTurns(tables, (table) =>
+    trino.query(`CREATE ${table.type} ${placeOf(catalog, table)} AS ${rowsQuery('trino', table)}`),
+  );
 }
 
 /** A target on one of Trino's catalogs. Each `rollOut` is of a new revision, and ends when Trino has loaded it. */
@@ -34,7 +31,13 @@ export function targetOn(trino, catalog: string, mapping, { login = 'tagwarden',
   let revision = 0;
   async function install(rollout) {
     const { rulesFile } = rollout;
-    const written = await installRules(trino.rulesFile, { metalake: 'prod', target: name, revision: ++revision, at: 0, rulesFile });
+    const written = await installRules(trino.rulesFile, {
+      metalake: 'prod',
+      target: name,
+      revision: ++revision,
+      at: 0,
+      rulesFile,
+    });
     await trino.reloaded();
     return { ...rollout, ...written };
   }

@@ -25,6 +25,8 @@ export interface TrinoSession {
   readonly address: Omit<Address, 'password'>;
   /** One statement. A row holds its values in the order selected. A failure is a Refusal: see `trinoErrorOf`. */
   query<Row = unknown[]>(text: string, options?: StatementOptions): Promise<Row[]>;
+  /** Runs a statement for the names of its result's columns. */
+  columnsOf(text: string, options?: StatementOptions): Promise<string[]>;
 }
 
 /** Trino's name for why it refused a statement, such as PERMISSION_DENIED; or CANNOT_IMPERSONATE, which is ours. */
@@ -42,6 +44,7 @@ export const canActAs = (user: string): boolean => /^[ -~\xa1-\xff]+$/.test(user
 const page = z.object({
   id: z.string(),
   nextUri: z.url().optional(),
+  columns: z.array(z.object({ name: z.string() })).optional(),
   data: z.array(z.unknown()).optional(),
   error: z.object({ message: z.string().nullish(), errorName: z.string(), errorType: z.string() }).optional(),
 });
@@ -122,10 +125,14 @@ export function connectTrino(login: Login, options: TrinoOptions = {}): TrinoSes
     }
   }
 
-  async function query<Row>(text: string, { user = address.user, readsRows }: StatementOptions = {}): Promise<Row[]> {
+  async function run<Row>(
+    text: string,
+    { user = address.user, readsRows }: StatementOptions = {},
+  ): Promise<{ columns: string[]; rows: Row[] }> {
     const headers = headersFor(address.user, password, user);
     const deadline = Date.now() + statementSeconds * 1000;
     const rows: Row[] = [];
+    let columns: Page['columns'];
     let current = await read('/v1/statement', { method: 'POST', headers, body: text });
     try {
       for (;;) {
@@ -133,7 +140,8 @@ export function connectTrino(login: Login, options: TrinoOptions = {}): TrinoSes
         for (const row of current.data ?? []) rows.push(row as Row);
         if (rows.length > LIMITS.trinoRows)
           throw failed('invalid', `A statement on ${url} gave more than ${counted(LIMITS.trinoRows, 'row')}.`);
-        if (!current.nextUri) return rows;
+        columns ??= current.columns;
+        if (!current.nextUri) return { columns: columns?.map(({ name }) => name) ?? [], rows };
         if (Date.now() > deadline)
           throw failed('unavailable', `A statement on ${url} took more than ${counted(statementSeconds, 'second')}.`);
         current = await read(current.nextUri, { headers });
@@ -145,5 +153,9 @@ export function connectTrino(login: Login, options: TrinoOptions = {}): TrinoSes
     }
   }
 
-  return { address, query };
+  return {
+    address,
+    query: async <Row>(text: string, options?: StatementOptions) => (await run<Row>(text, options)).rows,
+    columnsOf: async (text, options) => (await run(text, options)).columns,
+  };
 }

@@ -1,4 +1,4 @@
-import { trinoErrorOf, trinoName, type TrinoSession } from '../../connectors/trino';
+import { trinoErrorOf, trinoName, trinoText, type TrinoSession } from '../../connectors/trino';
 import { append, remember } from '../../engine';
 import { normalize } from '../../model/names';
 import type { EngineColumn } from '../sql';
@@ -8,6 +8,8 @@ import { identitiesFor } from './identities';
 export interface EngineTable {
   readonly schema: string;
   readonly name: string;
+  /** A materialized one too. */
+  readonly isView: boolean;
   readonly columns: readonly EngineColumn[];
 }
 
@@ -51,14 +53,30 @@ export async function listing<Row>(
   return (await unless('PERMISSION_DENIED', session.query<Row>(sql, { user }))) ?? [];
 }
 
+/** `information_schema` calls a materialized view a table. */
+async function readViews(session: TrinoSession, catalog: string, user?: string): Promise<Set<string>> {
+  const tables = await listing<[string, string, string]>(session, catalog, 'tables', 'table_type', user);
+  const sql = `SELECT schema_name, name FROM system.metadata.materialized_views WHERE catalog_name = ${trinoText(catalog)}`;
+  const materialized = await unless('PERMISSION_DENIED', session.query<[string, string]>(sql, { user }));
+  // Where that cannot be asked, any table may be one.
+  const views = materialized ? [...tables.filter(([, , type]) => type !== 'BASE TABLE'), ...materialized] : tables;
+  return new Set(views.map(([schema, name]) => tableKey({ schema, name })));
+}
+
 /** The catalog's tables and views, with their columns in order. */
 export async function readTables(session: TrinoSession, catalog: string, user?: string): Promise<EngineTable[]> {
   type Row = [schema: string, table: string, column: string, type: string, position: number];
   const rows = await listing<Row>(session, catalog, 'columns', 'column_name, data_type, ordinal_position', user);
+  const views = await readViews(session, catalog, user);
   const tables = new Map<string, EngineTable & { columns: EngineColumn[] }>();
   const kinds = new Map<string, EngineColumn['kind']>();
   for (const [schema, name, column, type] of rows.sort((a, b) => a[4] - b[4])) {
-    const { columns } = remember(tables, `${schema}\0${name}`, () => ({ schema, name, columns: [] }));
+    const { columns } = remember(tables, `${schema}\0${name}`, () => ({
+      schema,
+      name,
+      isView: views.has(tableKey({ schema, name })),
+      columns: [],
+    }));
     columns.push({ name: column, type, kind: remember(kinds, type, () => kindOf(type)) });
   }
   return [...tables.values()];

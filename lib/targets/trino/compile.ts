@@ -1,13 +1,13 @@
 import { trinoText } from '../../connectors/trino';
 import { append, remember, type Task } from '../../engine';
 import { byText } from '../../model/names';
-import { counted, listed, quote } from '../../model/values';
+import { counted, distinct, listed, quote } from '../../model/values';
 import type { Access, Audience, Intended } from '../intended';
 import type { Drift } from '../target';
-import { type EngineTable, groupBy } from './catalog';
+import { type EngineTable, fold, groupBy } from './catalog';
 import { digest, identitiesFor, RESERVED } from './identities';
 import { type Limits, limitsOf } from './limits';
-import { match, type Matching, type Pair } from './match';
+import type { Matching, Pair } from './match';
 import { anyNewUser, anyOf, exactly } from './patterns';
 import { NO_ROWS, type Part, type Rule } from './rules';
 
@@ -58,13 +58,15 @@ function byUserSql(intended: Intended, logins: readonly string[]): [logins: read
   return lists.filter(([{ length }]) => length > 0);
 }
 
-function bodyOf({ columns }: Pair, { read, write }: Access, limits: Limits, filterUser: string): Rule {
+function bodyOf({ columns, spellings }: Pair, { read, write }: Access, limits: Limits, filterUser: string): Rule {
   const { filter, masks, denied } = limits;
   const raw = masks.size + denied.length > 0 ? RAW_COLUMNS.filter((name) => !columns.has(name)) : [];
   const rules = [
     ...[...masks].map(([name, mask]) => ({ name, mask })),
     ...[...new Set([...denied, ...raw])].map((name) => ({ name, allow: false })),
-  ];
+  ].flatMap((rule) =>
+    distinct([rule.name, ...(spellings?.get(fold(rule.name)) ?? [])]).map((name) => ({ ...rule, name })),
+  );
   return {
     privileges: [...(read ? ['SELECT'] : []), ...(write ? ['INSERT', 'UPDATE', 'DELETE'] : [])],
     ...(filter !== undefined && { filter }),
@@ -131,19 +133,18 @@ function* groupsOf(pairs: readonly Pair[], filterUser: string, reports: Drift[])
 
 /** The note that a rollout gives on the views that someone may read. `verify` tells which kind each one is. */
 export function viewsNote({ pairs }: Matching): string | undefined {
-  const views = pairs.map(({ ours }) => ours).filter(({ type, outcomes }) => type === 'VIEW' && outcomes.length > 0);
+  const views = pairs.filter(({ ours, theirs }) => theirs.isView && ours.outcomes.length > 0).map(({ ours }) => ours);
   return views.length > 0 ? noteOn(VIEWS, new Set(views.map(({ fullName }) => fullName)), 'view') : undefined;
 }
 
 /** No two rules for users match the same login and table, so their order means nothing. The last rule refuses the rest. */
 export function* compile(
   intended: Intended,
-  engineTables: readonly EngineTable[],
+  matching: Matching,
   { catalog, login }: Pick<Part, 'catalog' | 'login'>,
 ): Task<Compiled> {
   const identities = identitiesFor(catalog);
   const whole = { catalog: exactly(catalog) };
-  const matching = yield* match(intended.tables, engineTables);
   const reports = [...matching.reports];
   const groups = yield* groupsOf(matching.pairs, identities.filter, reports);
 
@@ -194,7 +195,7 @@ export function* compile(
     ...allowing('all', patternOf([...writers])),
     { ...whole, allow: 'none' },
   ];
-  const views = matching.pairs.filter(({ ours }) => ours.type === 'VIEW').map(({ theirs }) => theirs);
+  const views = matching.pairs.map(({ theirs }) => theirs).filter(({ isView }) => isView);
   const tables = [
     { user: identities.reader, ...whole, privileges: ['SELECT'] },
     { user: anyOf([login, identities.filter]), ...whole, ...NO_ROWS },

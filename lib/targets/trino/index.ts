@@ -7,10 +7,12 @@ import { loadSqlParser } from '../../model/sql';
 import { counted, listed, quote } from '../../model/values';
 import type { Intended } from '../intended';
 import type { Drift, Driver, Report, Rollout, Target } from '../target';
-import { type EngineTable, isGoverned, readTables } from './catalog';
+import { isGoverned, readTables } from './catalog';
 import { compile, type Compiled, viewsNote } from './compile';
 import { identitiesFor } from './identities';
+import { match } from './match';
 import { closedPart, compose, type Part, printRules } from './rules';
+import { withSpellings } from './spelling';
 import { notGoverned, Verifier } from './verify';
 
 export interface TrinoDriverOptions extends TrinoOptions {
@@ -52,18 +54,25 @@ export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): D
   const catalog = (target.engineCatalog ?? (database || shortName(target.catalog))).toLowerCase();
   const { reader } = identitiesFor(catalog);
 
-  async function compiled(intended: Intended, tables: readonly EngineTable[]): Promise<Compiled> {
+  /** `user` is whom to look at the catalog as. */
+  async function compiled(intended: Intended, user?: string): Promise<Compiled & { unspelled: number }> {
     await loadSqlParser();
-    return runInSlices(compile(intended, tables, { catalog, login }), options.signal);
+    const matching = await runInSlices(
+      match(intended.tables, await readTables(session, catalog, user)),
+      options.signal,
+    );
+    const { unspelled, ...spelled } = await withSpellings(session, catalog, matching, user);
+    return { ...(await runInSlices(compile(intended, spelled, { catalog, login }), options.signal)), unspelled };
   }
 
   async function preview(intended: Intended): Promise<Rollout> {
     const isLoaded = await isGoverned(session, catalog);
-    const result = await compiled(intended, await readTables(session, catalog, isLoaded ? reader : undefined));
+    const result = await compiled(intended, isLoaded ? reader : undefined);
     if (result.missing.length === 0) {
       const views = viewsNote(result);
       const reports = result.reports.map(({ severity, ...report }) => report);
-      return rolloutOf(result.part, views ? [...reports, { message: views }] : reports);
+      const rollout = rolloutOf(result.part, views ? [...reports, { message: views }] : reports);
+      return !isLoaded && result.unspelled > 0 ? { ...rollout, isProvisional: true } : rollout;
     }
     if (!isLoaded && result.pairs.length === 0) {
       const message = `${quote(login)} sees none of the tables of ${quote(catalog)} yet. These rules close that catalog and let Tagwarden list them. The next rollout, once Trino has loaded these, gives access.`;
@@ -87,7 +96,7 @@ export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): D
     async verify(intended) {
       const fault = await notGoverned(session, catalog, reloadSeconds);
       if (fault) return { checked: 0, drift: [fault] };
-      const rules = await compiled(intended, await readTables(session, catalog, reader));
+      const rules = await compiled(intended, reader);
       const { checked, drift } = await new Verifier(session, intended, rules).run(reloadSeconds);
       return { checked, drift: target.password ? drift : [...drift, NO_PASSWORD] };
     },

@@ -11,6 +11,8 @@ export interface Pair {
   readonly theirs: EngineTable;
   /** By folded name, Trino's columns that are surely one of ours. Nobody may read the others. */
   readonly columns: ReadonlyMap<string, EngineColumn>;
+  /** By folded name, how a view spells its columns: see spelling.ts. */
+  readonly spellings?: ReadonlyMap<string, readonly string[]>;
 }
 
 export interface Matching {

@@ -63,7 +63,7 @@ export class Probe {
 
   async writing(): Promise<string[]> {
     const { from, table } = this;
-    if (this.pair.ours.type === 'VIEW') return [];
+    if (this.pair.theirs.isView && !this.access.write) return [];
     const column = trinoName(this.pair.theirs.columns[0]?.name ?? '');
     const insert = `INSERT INTO ${from} (${column}) VALUES (NULL)`;
     if (this.access.write) {
@@ -115,8 +115,7 @@ export class Probe {
     } catch (error) {
       if (!['PERMISSION_DENIED', 'INVALID_VIEW'].includes(trinoErrorOf(error) ?? '')) throw error;
       if (await this.objection(`SELECT 1 FROM ${this.from}`)) {
-        const hint =
-          this.pair.ours.type === 'VIEW' ? ". A view needs its owner's or its user's rights on its tables" : '';
+        const hint = this.pair.theirs.isView ? ". A view needs its owner's or its user's rights on its tables" : '';
         return [`cannot read ${table}, which the simulator allows${hint}`];
       }
       return [

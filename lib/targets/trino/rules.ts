@@ -75,6 +75,7 @@ const ALLOW_ALL = {
 const NOTHING_ELSE = { tables: [{ catalog: 'system', schema: 'jdbc|metadata', privileges: ['SELECT'] }] };
 
 const ANY_OF_OURS = `${RESERVED}.*`;
+const READERS = { user: `${RESERVED}.*:reader`, catalog: 'system' };
 const SEAL = `${RESERVED}seal:`;
 
 /** The rules of a whole file. */
@@ -82,9 +83,16 @@ export function compose(parts: readonly Part[], { first = {}, rest: given }: Own
   const rest: Rules = given ? { ...ALLOW_ALL, ...given } : NOTHING_ELSE;
   const refusing = (rule: Rule): Rule[] => parts.map(({ catalog }) => ({ catalog: exactly(catalog), ...rule }));
   const between: Rules = {
-    catalogs: [...parts.flatMap(({ catalogs }) => catalogs), { user: ANY_OF_OURS, allow: 'none' }],
+    catalogs: [
+      ...parts.flatMap(({ catalogs }) => catalogs),
+      { ...READERS, allow: 'read-only' },
+      { user: ANY_OF_OURS, allow: 'none' },
+    ],
     schemas: refusing({ owner: false }),
-    tables: parts.flatMap(({ tables }) => tables),
+    tables: [
+      ...parts.flatMap(({ tables }) => tables),
+      { ...READERS, schema: 'metadata', table: 'materialized_views', privileges: ['SELECT'] },
+    ],
   };
   // A table function can read round every rule. Without these sections Trino allows only its built-in ones.
   for (const section of ['functions', 'procedures'] as const) {

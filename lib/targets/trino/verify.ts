@@ -12,26 +12,9 @@ import { type Compiled, isOurs, userOf } from './compile';
 import { identitiesFor } from './identities';
 import type { Pair } from './match';
 import { objectionTo, Probe } from './probe';
-
-const AT_ONCE = 4;
+import { inTurns } from './turns';
 
 type Check = () => Promise<Drift[]>;
-
-/** The findings come in the order of the checks. The first failure stops the rest. */
-async function runAll(checks: readonly Check[]): Promise<Drift[]> {
-  const found: Drift[][] = [];
-  let next = 0;
-  const work = async (): Promise<void> => {
-    try {
-      for (let mine = next++; mine < checks.length; mine = next++) found[mine] = (await checks[mine]?.()) ?? [];
-    } catch (error) {
-      next = checks.length;
-      throw error;
-    }
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
-  return found.flat();
-}
 
 /** Trino takes its refresh period to notice a rollout. */
 export async function soon(isSo: () => Promise<boolean>, seconds: number): Promise<boolean> {
@@ -89,12 +72,9 @@ export class Verifier {
       const message = `Trino cannot be asked as ${listed(unaskable.map(quote))}: it takes names in Latin-1, with no space at an end.`;
       drift.push({ severity: 'warning', logins: unaskable, message });
     }
-    const views = compiled.pairs.filter(({ ours }) => ours.type === 'VIEW' && ours.outcomes.length > 0);
-    const found = await runAll([
-      ...this.decisions(),
-      ...(await this.sweep()),
-      ...views.map((view) => () => this.definer(view)),
-    ]);
+    const views = compiled.pairs.filter(({ ours, theirs }) => theirs.isView && ours.outcomes.length > 0);
+    const checks = [...this.decisions(), ...(await this.sweep()), ...views.map((view) => () => this.definer(view))];
+    const found = (await inTurns(checks, (check) => check())).flat();
     return { checked: this.checked, drift: [...drift, ...found, ...compiled.reports] };
   }
 

@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { allWorlds, canonicalRows, expectedOf, selectList } from '../../../test/rollout-worlds';
 import { startTrino } from '../../../test/trino';
-import { fill, placeOf, inTurns, refusedOr, targetOn } from '../../../test/trino-worlds';
+import { fill, placeOf, refusedOr, targetOn } from '../../../test/trino-worlds';
 import { trinoErrorOf, trinoName } from '../../connectors/trino';
+import { inTurns } from './turns';
 
 const trino = await startTrino();
 const worlds = await allWorlds();
@@ -12,10 +13,16 @@ const VERIFIED = ['the sample company', 'world 1', 'world 2', 'world 9'];
 
 /** Inserts no row. Trino checks the privilege before it says that it does not write through masks. */
 const mayWrite = (login, catalog, table) =>
-  trino.query(`EXPLAIN (TYPE VALIDATE) INSERT INTO ${placeOf(catalog, table)} (${trinoName(table.columns[0].name)}) VALUES NULL`, login).then(
-    () => 'yes',
-    (error) => ({ PERMISSION_DENIED: 'no', NOT_SUPPORTED: 'not through masks' })[trinoErrorOf(error)] ?? error.message,
-  );
+  trino
+    .query(
+      `EXPLAIN (TYPE VALIDATE) INSERT INTO ${placeOf(catalog, table)} (${trinoName(table.columns[0].name)}) VALUES NULL`,
+      login,
+    )
+    .then(
+      () => 'yes',
+      (error) =>
+        ({ PERMISSION_DENIED: 'no', NOT_SUPPORTED: 'not through masks' })[trinoErrorOf(error)] ?? error.message,
+    );
 
 /** One user on every table of a catalog. Those that they may read are read in one statement, which is quicker. */
 async function compare(world, { name: catalog, tables }, { name, login }) {
