@@ -1,3 +1,4 @@
+import { runInSlices } from '../changes/slices';
 import { parseOrRefuse } from '../model/definitions';
 import { name as validName } from '../model/definitions/fields';
 import { type Fault, isRefusal, Refusal } from '../model/faults';
@@ -50,8 +51,9 @@ export async function readFiles(files: readonly SourceFile[], options: FileOptio
 
   const located = locatedIn(into);
   const shared = { catalog, known: knownIn(into, located) };
-  const inventories = (await attempt(() => readDbt(documents.dbt, shared))) ?? [];
-  const hub = documents.datahub.length > 0 && (await attempt(() => readDataHub(documents.datahub, shared)));
+  const inventories = (await attempt(() => runInSlices(readDbt(documents.dbt, shared)))) ?? [];
+  const hub =
+    documents.datahub.length > 0 && (await attempt(() => runInSlices(readDataHub(documents.datahub, shared))));
   if (hub) {
     inventories.push(hub);
     for (const [id, path] of hub.located) located.set(id, path);

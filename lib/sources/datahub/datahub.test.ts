@@ -19,9 +19,11 @@ import {
   termed,
   user,
 } from '../../../test/metadata';
+import { finish } from '../../engine';
 import { isDataHub, readDataHub } from '.';
 
-const read = (...records: unknown[]) => readDataHub([{ name: 'f.json', value: records.flat() }]);
+const readAll = (...args: Parameters<typeof readDataHub>) => finish(readDataHub(...args));
+const read = (...records: unknown[]) => readAll([{ name: 'f.json', value: records.flat() }]);
 const URN = dataset('db.t');
 const T = 'hive.db.t';
 const on = (name: string, platform = 'hive') => ({
@@ -41,7 +43,7 @@ describe('records', () => {
     ['a patch', patch(URN, 'globalTags', ['add', '/tags/urn:li:tag:pii', { tag: 'urn:li:tag:pii' }])],
   ])('reads %s, in a list or alone', (_, record) => {
     for (const value of [[record], record]) {
-      const inventory = readDataHub([{ name: 'f.json', value }]);
+      const inventory = readAll([{ name: 'f.json', value }]);
       expect([isDataHub(value), tagsIn(inventory.objects.get(T)), inventory.notes]).toEqual([true, ['pii'], []]);
     }
   });
@@ -57,7 +59,7 @@ describe('records', () => {
   });
 
   it('lets a later aspect replace an earlier one, across files and spellings of the urn', () => {
-    const inventory = readDataHub([
+    const inventory = readAll([
       { name: 'a.json', value: mcps(URN, { globalTags: tagged('old') }) },
       { name: 'b.json', value: mcps(dataset('db.%74'), { globalTags: tagged('new') }) },
     ]);
@@ -278,7 +280,7 @@ describe('leaves and their places', () => {
     const chain = Array.from({ length: 10_000 }, (_, depth) =>
       container(`c${depth}`, depth > 0 ? inside(`c${depth - 1}`) : {}),
     );
-    const deep = readDataHub([{ name: 'f.json', value: chain.reverse().flat() }]);
+    const deep = readAll([{ name: 'f.json', value: chain.reverse().flat() }]);
     expect([deep.objects.size, deep.notes.length]).toEqual([1 + 64, 10_000 - 64]);
   });
 
@@ -296,7 +298,7 @@ describe('leaves and their places', () => {
 
   it('says so when the catalog that the user names makes one object of two', () => {
     const value = ['PROD', 'DEV'].flatMap((env) => mcps(dataset('db.t', 'hive', env), { globalTags: tagged(env) }));
-    const inventory = readDataHub([{ name: 'f.json', value }], { catalog: 'lake' });
+    const inventory = readAll([{ name: 'f.json', value }], { catalog: 'lake' });
     expect(tagsIn(inventory.objects.get('lake.db.t'))).toEqual(['PROD', 'DEV']);
     expect(notesIn(inventory)).toEqual([expect.stringMatching(/^warning: .* are both "lake.db.t"/)]);
   });

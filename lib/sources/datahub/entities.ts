@@ -1,3 +1,4 @@
+import type { Task } from '../../engine';
 import { isOneOf } from '../../model/vocabulary';
 import { quote } from '../../model/values';
 import type { Inventory, JsonDocument } from '../inventory';
@@ -97,9 +98,10 @@ class Replay {
     } else if (!change.startsWith('CREATE') || !raw.has(aspect)) raw.set(aspect, { value, place, isWhole: true });
   }
 
-  finish(): Entities {
+  *finish(): Task<Entities> {
     const entities = new Map<string, Entity>();
     for (const { entity, raw } of this.drafts.values()) {
+      yield;
       for (const [name, { value, place, isWhole }] of raw) {
         const [schema, json] = [ASPECTS[name], closed(value)];
         const aspect =
@@ -117,9 +119,13 @@ class Replay {
 export const recordsOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : [value]);
 
 /** The entities of the types that are read, by `urnKey`. A later aspect replaces an earlier one. */
-export function gather(documents: readonly JsonDocument[], inventory: Inventory, tally: Tally): Entities {
+export function* gather(documents: readonly JsonDocument[], inventory: Inventory, tally: Tally): Task<Entities> {
   const replay = new Replay(inventory, tally);
-  for (const { name, value } of documents)
-    recordsOf(value).forEach((record, index) => replay.record(record, `${name}, record ${index + 1}`));
-  return replay.finish();
+  for (const { name, value } of documents) {
+    for (const [index, record] of recordsOf(value).entries()) {
+      replay.record(record, `${name}, record ${index + 1}`);
+      yield;
+    }
+  }
+  return yield* replay.finish();
 }

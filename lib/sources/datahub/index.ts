@@ -1,3 +1,4 @@
+import type { Task } from '../../engine';
 import { quote } from '../../model/values';
 import { Inventory, type JsonDocument, type ReadOptions } from '../inventory';
 import { Tally } from '../tally';
@@ -27,17 +28,17 @@ function addTags(reading: Reading): void {
 }
 
 /** All of DataHub's files in an import are one source: a record may refer to one in another file. */
-export function readDataHub(documents: readonly JsonDocument[], options: ReadOptions = {}): Inventory {
+export function* readDataHub(documents: readonly JsonDocument[], options: ReadOptions = {}): Task<Inventory> {
   const [inventory, tally] = [new Inventory('datahub'), new Tally()];
-  const reading = { entities: gather(documents, inventory, tally), options, inventory, tally };
+  const reading = { entities: yield* gather(documents, inventory, tally), options, inventory, tally };
   for (const { urn, type, place, isRemoved } of reading.entities.values())
     if (isRemoved && type !== 'corpuser') inventory.skip(place, `${quote(urn)} is removed in DataHub.`);
-  const [layout, collections] = [layOut(reading), new Collections(reading)];
+  const [layout, collections] = [yield* layOut(reading), new Collections(reading)];
   addTags(reading);
   addPeople(reading);
   collections.addDescribed();
-  addObjects(reading, layout, collections);
-  addPolicies(reading, layout);
+  yield* addObjects(reading, layout, collections);
+  yield* addPolicies(reading, layout);
   // Patches, or a file of people or policies, do not say that the objects of earlier files have gone.
   if (![...reading.entities.values()].some(statesObject)) inventory.isPartial = true;
   tally.addTo(inventory);

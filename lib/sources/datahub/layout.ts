@@ -1,3 +1,4 @@
+import type { Task } from '../../engine';
 import { quote } from '../../model/values';
 import type { NodeType } from '../../model/vocabulary';
 import type { ObjectPath } from '../inventory';
@@ -96,7 +97,7 @@ function fieldsOf(reading: Reading): { fields: Map<string, Entity[]>; implied: E
   return { fields, implied };
 }
 
-export function layOut(reading: Reading): Layout {
+export function* layOut(reading: Reading): Task<Layout> {
   const { inventory, tally, options } = reading;
   const containerAt = containersOf(reading);
   const { fields, implied } = fieldsOf(reading);
@@ -113,6 +114,7 @@ export function layOut(reading: Reading): Layout {
     );
 
   for (const entity of [...present(reading, 'dataset', 'mlModel'), ...implied]) {
+    yield;
     const { aspects, place, key } = entity;
     const [urn, subTypes] = [leafOf(entity.urn), aspects.subTypes?.typeNames];
     if (!urn) inventory.skip(place, `${quote(entity.urn)} does not name a platform, a name and an environment.`);

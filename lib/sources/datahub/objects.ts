@@ -1,4 +1,4 @@
-import { append } from '../../engine';
+import { append, type Task } from '../../engine';
 import { formatName } from '../../model/names';
 import { quote } from '../../model/values';
 import { hasColumns } from '../../model/vocabulary';
@@ -35,12 +35,17 @@ function describe(reading: Reading, object: SourceObject, entity: Entity, collec
     );
 }
 
-function addAssets(reading: Reading, byKey: ReadonlyMap<string, SourceObject[]>, collections: Collections): void {
+function* addAssets(
+  reading: Reading,
+  byKey: ReadonlyMap<string, SourceObject[]>,
+  collections: Collections,
+): Task<void> {
   const { inventory, entities, options } = reading;
   for (const product of present(reading, 'dataProduct')) {
     const { assets, place = '' } = product.aspects.dataProductProperties ?? {};
     const mention = collections.mention(product.urn, place);
     for (const { destinationUrn: urn } of assets ?? []) {
+      yield;
       const key = urnKey(urn);
       const known = byKey.has(key) || entities.get(key)?.isRemoved ? undefined : options.known?.locate(key);
       const objects = known ? [inventory.object(known, place)] : byKey.get(key);
@@ -51,11 +56,12 @@ function addAssets(reading: Reading, byKey: ReadonlyMap<string, SourceObject[]>,
   }
 }
 
-export function addObjects(reading: Reading, { spots, fields }: Layout, collections: Collections): void {
+export function* addObjects(reading: Reading, { spots, fields }: Layout, collections: Collections): Task<void> {
   const { inventory } = reading;
   const byKey = new Map<string, SourceObject[]>();
   const firstAt = new Map<SourceObject, Entity>();
   for (const { entity, path, type, platform } of spots) {
+    yield;
     const object = inventory.object(path, entity.place);
     const first = firstAt.get(object);
     if (!first) firstAt.set(object, entity);
@@ -72,5 +78,5 @@ export function addObjects(reading: Reading, { spots, fields }: Layout, collecti
     const add = hasColumns(object.type ?? 'TABLE') ? addColumns : skipFields;
     add(reading, object, entity, fields.get(entity.key) ?? []);
   }
-  addAssets(reading, byKey, collections);
+  yield* addAssets(reading, byKey, collections);
 }

@@ -12,10 +12,12 @@ import {
   relation,
   tagsIn,
 } from '../../../test/metadata';
+import { finish } from '../../engine';
 import { isDbt, readDbt } from '.';
 
+const readAll = (...args: Parameters<typeof readDbt>) => finish(readDbt(...args));
 const files = (...values: unknown[]) => values.map((value, index) => ({ name: `${index + 1}.json`, value }));
-const read = (...values: unknown[]) => readDbt(files(...values))[0]!;
+const read = (...values: unknown[]) => readAll(files(...values))[0]!;
 const one = (fields: object, ...others: unknown[]) =>
   read(manifest({ 'model.shop.orders': model('orders', fields) }), ...others);
 const ORDERS = 'postgres.dw:main.orders';
@@ -70,7 +72,7 @@ describe('the relations of a manifest', () => {
 
   it('puts everything in the catalog that the user names', () => {
     const nameless = manifest({ 'model.shop.orders': model('orders') }, {}, { adapter_type: null });
-    expect(leavesIn(readDbt(files(nameless), { catalog: 'lake' })[0]!)).toEqual(['lake.dw:main.orders']);
+    expect(leavesIn(readAll(files(nameless), { catalog: 'lake' })[0]!)).toEqual(['lake.dw:main.orders']);
     expect(() => read(nameless)).toThrow('1.json: This manifest has no "metadata.adapter_type"');
   });
 
@@ -209,7 +211,7 @@ describe('with a catalog', () => {
 
   it('pairs each catalog with its own project, in any order', () => {
     const other = manifest({ 'model.hr.staff': model('staff') }, {}, { project_name: 'hr' });
-    const inventories = readDbt(
+    const inventories = readAll(
       files(
         dbtCatalog({ 'model.hr.staff': relation('STAFF', []) }),
         manifest({ 'model.shop.orders': model('orders') }),

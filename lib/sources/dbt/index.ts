@@ -1,3 +1,4 @@
+import type { Task } from '../../engine';
 import { formatName } from '../../model/names';
 import { counted, quote } from '../../model/values';
 import type { LeafType } from '../../model/vocabulary';
@@ -27,10 +28,11 @@ function pathOf({ catalog }: Reading, database: Name, schema: Name, leaf: string
 }
 
 /** The entries that are relations in the warehouse, by id. */
-function relationsOf(reading: Reading): Map<string, Node> {
+function* relationsOf(reading: Reading): Task<Map<string, Node>> {
   const { project, inventory, tally } = reading;
   const nodes = new Map<string, Node>();
   for (const [id, value] of project.entries) {
+    yield;
     const place = `${project.file}, ${id}`;
     const kind = read(reading, Kind, value, place)?.resource_type;
     if (kind === undefined) continue;
@@ -48,7 +50,7 @@ function relationsOf(reading: Reading): Map<string, Node> {
 }
 
 /** The objects that the catalog has, by id. */
-function addCatalog(reading: Reading, nodes: ReadonlyMap<string, Node>): Map<string, SourceObject> {
+function* addCatalog(reading: Reading, nodes: ReadonlyMap<string, Node>): Task<Map<string, SourceObject>> {
   const { project, inventory, tally } = reading;
   const objects = new Map<string, SourceObject>();
   if (!project.catalog) {
@@ -59,6 +61,7 @@ function addCatalog(reading: Reading, nodes: ReadonlyMap<string, Node>): Map<str
   const { file, relations, errors } = project.catalog;
   for (const error of errors) inventory.warn(file, `dbt could not make the whole catalog: ${quote(error)}.`);
   for (const [id, value] of relations) {
+    yield;
     const place = `${file}, ${id}`;
     if (!nodes.has(id)) {
       tally.skip(place, 'The manifest has no table or view with this id.');
@@ -90,16 +93,17 @@ function describe(reading: Reading, object: SourceObject, node: Node, place: str
   addDocumentedColumns(reading, object, node.columns ?? {}, place);
 }
 
-function addNodes(reading: Reading): void {
+function* addNodes(reading: Reading): Task<void> {
   const { project, inventory, tally } = reading;
-  const nodes = relationsOf(reading);
-  const listed = addCatalog(reading, nodes);
+  const nodes = yield* relationsOf(reading);
+  const listed = yield* addCatalog(reading, nodes);
   // A source often names a model's relation, and the catalog may have only one of the two ids.
   const byFoldedName = new Map<string, SourceObject | undefined>();
   for (const [name, object] of inventory.objects)
     byFoldedName.set(foldCase(name), byFoldedName.has(foldCase(name)) ? undefined : object);
 
   for (const [id, node] of nodes) {
+    yield;
     const place = `${project.file}, ${id}`;
     const path = pathOf(reading, node.database, node.schema, node.identifier || node.alias || node.name);
     const known = listed.get(id) ?? byFoldedName.get(foldCase(formatName(path)));
@@ -125,7 +129,7 @@ function addGroups(reading: Reading): void {
   }
 }
 
-function readProject(project: Project, options: ReadOptions): Inventory {
+function* readProject(project: Project, options: ReadOptions): Task<Inventory> {
   const { file, name, manifest } = project;
   const platform = manifest.metadata?.adapter_type || undefined;
   const catalog =
@@ -135,7 +139,7 @@ function readProject(project: Project, options: ReadOptions): Inventory {
   const inventory = new Inventory('dbt', name === undefined ? 'dbt' : `dbt:${name}`);
   const reading = { project, inventory, catalog, tally: new Tally() };
   addGroups(reading);
-  addNodes(reading);
+  yield* addNodes(reading);
   if (inventory.objects.size > 0) inventory.object({ catalog, schemas: [] }, file).platform = platform;
   for (const key of UNMAPPED) {
     const count = Object.keys(manifest[key] ?? {}).length;
@@ -147,6 +151,8 @@ function readProject(project: Project, options: ReadOptions): Inventory {
 }
 
 /** An inventory for each manifest among the documents, since each project is a source of its own. */
-export function readDbt(documents: readonly JsonDocument[], options: ReadOptions = {}): Inventory[] {
-  return projectsOf(documents).map((project) => readProject(project, options));
+export function* readDbt(documents: readonly JsonDocument[], options: ReadOptions = {}): Task<Inventory[]> {
+  const inventories: Inventory[] = [];
+  for (const project of projectsOf(documents)) inventories.push(yield* readProject(project, options));
+  return inventories;
 }

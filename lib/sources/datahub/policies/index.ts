@@ -1,4 +1,5 @@
 /** DataHub's policies as allows. One that would match more here than it does there is skipped. */
+import type { Task } from '../../../engine';
 import type { PolicyDef } from '../../../model/definitions';
 import { describeScope } from '../../../model/describe';
 import { LIMITS } from '../../../model/limits';
@@ -138,9 +139,12 @@ function addPolicy({ inventory }: Reading, { id, aspects, flawed, place: first }
   }
 }
 
-export function addPolicies(reading: Reading, layout: Layout): void {
+export function* addPolicies(reading: Reading, layout: Layout): Task<void> {
   const policies = present(reading, 'dataHubPolicy');
   if (policies.length === 0) return;
   const survey = { places: new Places(reading, layout), tags: new TagUses(reading, layout) };
-  for (const policy of policies) addPolicy(reading, policy, survey);
+  for (const policy of policies) {
+    addPolicy(reading, policy, survey);
+    yield;
+  }
 }
