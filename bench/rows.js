@@ -107,6 +107,26 @@ const shapeRow = (shape, what) => ({
   },
 });
 
+const importRow = (format, name, what, figureName, show, aside) => ({
+  name: `import-${format}-${name}`,
+  what: `importing ${format.toUpperCase()}, from 10,000 rows to 100,000: ${what}`,
+  target: under(15, '×'),
+  async measure(figure) {
+    const both = async (of) => [
+      await figure('import', `small ${of}`, format),
+      await figure('import', `full ${of}`, format),
+    ];
+    const [small, full] = await both(figureName);
+    const also = aside ? `; ${aside[0]} ${(await both(aside[1])).map(show).join(' to ')}` : '';
+    return { ratio: full / small, detail: `${show(small)} to ${show(full)}${also}` };
+  },
+});
+
+const importRows = (format) => [
+  importRow(format, 'time', 'time to read, sync, apply and authorize', 'time', duration),
+  importRow(format, 'memory', 'heap that those steps hold', 'heap', megabytes, ["the process's peak", 'peak']),
+];
+
 export const ROWS = [
   ...decisionRows('usual'),
   ...decisionRows('large'),
@@ -173,6 +193,7 @@ export const ROWS = [
   ...Object.keys(SCREENS).map(screenRow),
   timed('preview-filter', 'the preview after typing a row filter', 1 / 3, ['screens', 'preview filter']),
   timed('preview-everyone', 'the preview after opening an allow to everyone', 1 / 3, ['screens', 'preview everyone']),
+  ...['csv', 'xlsx'].flatMap(importRows),
   shapeRow('tables', 'one schema with 50,000 tables'),
   shapeRow('columns', 'tables with 5,000 columns'),
   shapeRow('groups', 'groups nested 50 deep'),

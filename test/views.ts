@@ -1,5 +1,6 @@
 import { apply, authorize, rightsOf } from '../lib/changes';
 import { finish } from '../lib/engine';
+import { USUAL_PATTERNS } from '../lib/model/tag-patterns';
 import { viewerOf } from '../lib/views/view';
 import { NOW } from './random-world';
 
@@ -43,6 +44,7 @@ export function contextOf(state, name) {
     drafts: async () => [{ id: 1, name: 'A draft', author: 'bob', version: 1 }],
     draft: async () => ({ id: 1, author: 'bob', state, steps: [], stale: new Map() }),
     targets: { stamp: async () => '' },
+    tagPatterns: async () => ({ patterns: USUAL_PATTERNS, version: 0 }),
     hasPassword: async () => false,
   };
 }

@@ -14,6 +14,7 @@ export interface FormDialogProps<Values extends FieldValues> {
   readonly verb: string;
   readonly danger?: boolean;
   readonly disabled?: boolean;
+  readonly wide?: boolean;
   readonly initial: Values;
   /** Makes a write, which can also go into a draft. */
   readonly writes?: boolean;
@@ -65,7 +66,7 @@ export function FormDialog<Values extends FieldValues>(props: FormDialogProps<Va
   return (
     <Dialog
       title={title}
-      shape={aside && children ? 'wide' : 'narrow'}
+      shape={props.wide || (aside && children) ? 'wide' : 'narrow'}
       sticky
       unsaved={form.formState.isDirty}
       onClose={onClose}

@@ -1,6 +1,6 @@
 'use client';
 
-import { Lock, Pencil, Plus, Tag } from 'lucide-react';
+import { Lock, Pencil, Plus, ScanSearch, Tag } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { TagObjectsButton, untagging } from '@/components/catalog/tagging';
 import { useConsole } from '@/components/console/context';
@@ -10,6 +10,7 @@ import { Loaded, useView } from '@/components/console/use-view';
 import { DeleteButton } from '@/components/form/confirm';
 import { Opens } from '@/components/form/opens';
 import { Badge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button';
 import { Code, Fact, Facts, Nothing } from '@/components/ui/card';
 import { Screen } from '@/components/ui/screen';
 import { SYSTEM_ALL } from '@/lib/model/state';
@@ -92,6 +93,7 @@ const EMPTY = {
 };
 
 export function Tags(): ReactNode {
+  const { pathTo } = useConsole();
   const create = (
     <Opens intent={{ to: 'tag.create' }} label="New tag" look="primary" icon={Plus}>
       {(close) => <TagDialog onClose={close} />}
@@ -101,7 +103,14 @@ export function Tags(): ReactNode {
     <Screen
       title="Tags"
       lead="What data is marked with. A tag reaches everything below the object that carries it."
-      actions={create}
+      actions={
+        <>
+          <ButtonLink icon={ScanSearch} href={pathTo('tags/suggestions')}>
+            Suggested tags
+          </ButtonLink>
+          {create}
+        </>
+      }
     >
       <Directory kind="tag" empty={EMPTY}>
         {(name) =>

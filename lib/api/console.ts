@@ -45,6 +45,7 @@ export async function contextFor(
     imports: store.imports.seenBy(actor, live),
     connections: () => store.connections.list(actor, live),
     targets: targetsSeenBy(store, actor, state.name),
+    tagPatterns: () => store.patterns.of(live),
     hasPassword: (id) => hasPassword(metalake, id),
     credentials: (user) => credentialsOf(actor, metalake, user),
     securityLog: (query) => readSecurityLog(actor, metalake, query),

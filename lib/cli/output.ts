@@ -2,8 +2,8 @@ import { writeFile } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { BundleDef } from '../model/definitions';
-import { Refusal } from '../model/faults';
 import { printable } from '../model/printable';
+import { unwritable } from './save';
 
 export { printable };
 
@@ -59,9 +59,8 @@ export async function writeBundle(
   const text = json || /\.json$/i.test(output ?? '') ? JSON.stringify(bundle, null, 2) : bundleYaml(bundle);
   const lines = text.replace(/\n$/, '').split('\n');
   if (output === undefined) return respond({ json: () => lines, text: () => lines }, {});
-  await writeFile(output, `${lines.map(printable).join('\n')}\n`).catch(({ code }: NodeJS.ErrnoException) => {
-    const why = code === 'ENOENT' ? 'its folder does not exist' : code;
-    throw new Refusal('invalid', [{ message: `Cannot write this file: ${why}.`, path: [], file: output }]);
+  await writeFile(output, `${lines.map(printable).join('\n')}\n`).catch((error: Error) => {
+    throw unwritable(output, error);
   });
 }
 

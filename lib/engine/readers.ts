@@ -6,11 +6,12 @@ import { listed, quote } from '../model/values';
 import { readActionOf } from '../model/vocabulary';
 import { outcomeOn } from './access';
 import { type Engine, engineOf } from './engine';
-import { Judge, type Verdict } from './judge';
+import { Judge } from './judge';
 import { requireObject, requirePerson } from './request';
 import type { Place, Site } from './site';
 import { remember } from './support';
 import { both, type Keep, type UserList, type UserSet } from './user-set';
+import type { Verdict } from './verdict';
 
 /** What to look at. All that is given must hold. */
 export interface Focus {

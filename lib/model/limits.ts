@@ -47,6 +47,10 @@ export const LIMITS = {
   worksheetCellLength: 32_767,
   /** Characters of XML after which a worksheet ends too. At 3 bytes each, it stays under ZIP's 4 GiB. */
   worksheetLength: 2 ** 30,
+  /** Names and exceptions in a metalake's patterns for suggested tags, all together; and characters in one. */
+  phrases: 1_000,
+  phraseLength: 100,
+  suggestionsInDraft: 50_000,
   /** Faults listed for one input. A last one says that the search stopped. */
   faults: 2_000,
   /** Missing privileges that a refusal puts in words. A last sentence counts the rest, and `missing` lists all. */

@@ -26,6 +26,7 @@ import { requireReady } from './readiness';
 import { Sessions } from './sessions';
 import { catchUp, remember, snapshotAt, type Head } from './snapshots';
 import { Targets } from './targets';
+import { Patterns } from './tag-patterns';
 import { Tokens } from './tokens';
 
 export type MetalakeSummary = Head & Pick<State, 'name' | 'comment' | 'fourEyes' | 'gravitino'>;
@@ -69,6 +70,7 @@ export class Store {
   readonly identities: Identities;
   readonly imports: Imports;
   readonly passwordLinks: PasswordLinks;
+  readonly patterns: Patterns;
   readonly secrets: Secrets;
   readonly securityLog: SecurityLog;
   readonly sessions: Sessions;
@@ -86,6 +88,7 @@ export class Store {
     this.identities = new Identities(database);
     this.imports = new Imports(database, this);
     this.passwordLinks = new PasswordLinks(database);
+    this.patterns = new Patterns(database);
     this.secrets = new Secrets(this.credentials);
     this.securityLog = new SecurityLog(database);
     this.sessions = new Sessions(database);

@@ -40,6 +40,7 @@ import { pulse } from './pulse';
 import { related } from './related';
 
 import { explanation, objectAccess, personAccess } from './simulator';
+import { suggestions, tagPatterns } from './suggestions';
 import * as TARGET_VIEWS from './targets';
 import { admit, type Context, type View } from './view';
 
@@ -65,6 +66,7 @@ export const VIEWS = {
     planPairs,
     planExplanations,
   },
+  ...{ suggestions, tagPatterns },
   ...{ tests, guardrails, counterexamples },
   ...{ grid, objectAccess, personAccess, explanation, accessReview },
   ...{ findingCounts, findings, finding, findingHits, fixes },

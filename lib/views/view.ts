@@ -11,6 +11,7 @@ import type { ConnectionSummary } from '../model/connections';
 import type { Refusal } from '../model/faults';
 import type { HistoryPage, HistoryQuery } from '../model/history';
 import type { Id, State } from '../model/state';
+import type { StoredPatterns } from '../model/tag-patterns';
 import type { TargetsSeen } from '../model/targets';
 import type { ImportsSeen } from '../sources/report';
 
@@ -78,6 +79,7 @@ export interface Context {
   /** Refuses anyone but the administrator and the metalake's owners. */
   connections(): Promise<ConnectionSummary[]>;
   readonly targets: TargetsSeen;
+  tagPatterns(): Promise<StoredPatterns>;
   hasPassword(user: Id): Promise<boolean>;
   /** These two refuse a caller who may not see them. */
   credentials(user: string): Promise<CredentialsSummary>;

@@ -1,0 +1,89 @@
+/** A sheet of 10,000 rows and one of 100,000, from bytes to an authorized state. The workload's name is the format. */
+import { buffer } from 'node:stream/consumers';
+import { apply, assess, loadBundle } from '@/lib/changes';
+import { inBatches } from '@/lib/changes/slices';
+import { finish } from '@/lib/engine';
+import { csvOf } from '@/lib/reports/csv';
+import { workbookOf } from '@/lib/reports/workbook';
+import { readFiles, sync } from '@/lib/sources';
+import { given, median, repeat, report, settle, timeOf } from '../job';
+import { at } from '../world';
+
+const HEADER = ['catalog', 'schema', 'table', 'column', 'tag', 'value', 'owner'];
+
+/** Of each ten rows, one is a table with a tag and an owner, and nine are its columns with a tag each. */
+function rowAt(index: number): string[] {
+  const [table, column] = [Math.floor(index / 10), index % 10];
+  const names = ['lake', `schema${Math.floor(table / 100)}`, `table${table}`];
+  return column === 0
+    ? [...names, '', 'certified', '', `owner${Math.floor(table / 10)}`]
+    : [...names, `column${column}`, column % 3 === 0 ? 'pii' : 'topic', `value${(table + column) % 20}`, ''];
+}
+
+async function sheetOf(size: number): Promise<Uint8Array> {
+  const rows = Array.from({ length: size }, (_, index) => rowAt(index));
+  if (given.workload === 'csv') return Buffer.from(csvOf([HEADER, ...rows]));
+  const columns = HEADER.map((title) => ({ title, width: 10 }));
+  return buffer(workbookOf({ name: 'Tags', columns, batches: inBatches(rows), about: [] }));
+}
+
+const policy = (policyType: string, tag: string, content: object): object => ({
+  name: tag,
+  policyType,
+  content: { subjects: { everyone: true }, ...content },
+  bindings: [{ tag }],
+});
+
+/** The importer is no owner, so both checks run, and the tags open and mask. */
+const PRIVILEGES = [
+  'EDIT_STRUCTURE',
+  'EDIT_TAGS',
+  'EDIT_OWNERS',
+  'MANAGE_GRANTS',
+  'APPLY_TAG',
+  'CREATE_TAG',
+  'MANAGE_USERS',
+];
+const WORLD = {
+  version: 1,
+  metalake: 'bench',
+  users: [{ name: 'importer', roles: ['steward'] }],
+  roles: [{ name: 'steward', grants: [{ type: 'METALAKE', allow: [...PRIVILEGES, 'USE_CATALOG', 'USE_SCHEMA'] }] }],
+  tags: [{ name: 'certified' }, { name: 'pii' }],
+  policies: [
+    policy('system_access_control', 'certified', { action: 'SELECT_TABLE' }),
+    policy('system_column_mask', 'pii', { mask: 'HASH' }),
+  ],
+};
+
+async function measure(size: number): Promise<{ time: number; heap: number }> {
+  const file = { name: `tags.${given.workload}`, bytes: await sheetOf(size) };
+  const { state: before } = await loadBundle(JSON.stringify(WORLD), 'world.json');
+  const kept: unknown[] = [];
+  const empty = settle();
+  const time = await timeOf(async () => {
+    const inventories = await readFiles([file], { into: before });
+    const { changes, counts } = sync(before, inventories);
+    const after = apply(before, changes);
+    const assessment = finish(assess({ before, after, at, changes }));
+    const missing = assessment.missingFor({ userId: before.users.byName.get('importer')?.id });
+    if (counts.assignments.added !== size || missing.privileges.length + missing.widening.length > 0)
+      throw new Error(`The import did not go through: ${JSON.stringify({ counts, missing }).slice(0, 1000)}`);
+    kept.push(inventories, changes, after, assessment);
+  });
+  const heap = settle() - empty;
+  // Only now may the steps' results be collected.
+  kept.length = 0;
+  return { time, heap };
+}
+
+// Each is repeated, as a first round also compiles the code.
+for (const [name, size, rounds] of [
+  ['small', 10_000, 5],
+  ['full', 100_000, 3],
+] as const) {
+  const results = await repeat(rounds, () => measure(size));
+  await report(`${name} time`, median(results.map(({ time }) => time)));
+  await report(`${name} heap`, median(results.map(({ heap }) => heap)));
+  await report(`${name} peak`, process.resourceUsage().maxRSS * 1024);
+}

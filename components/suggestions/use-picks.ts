@@ -1,0 +1,39 @@
+import { useState } from 'react';
+import { isEqual } from '@/lib/model/values';
+
+export interface Filter {
+  readonly scope?: string;
+  readonly label?: string;
+  readonly q: string;
+}
+
+/** With `allOf`, all that passes that filter but for `columns`. Otherwise `columns` alone. */
+export interface Picked {
+  readonly allOf?: Filter;
+  readonly columns: string[];
+}
+
+export interface Picks {
+  readonly picked: Picked;
+  has(column: string): boolean;
+  set(column: string, on: boolean): void;
+  setAll(on: boolean): void;
+}
+
+const NONE: Picked = { columns: [] };
+
+/** Single picks outlast a change of filter. "All" does not, as it would come to mean what nobody has seen. */
+export function usePicks(filter: Filter): Picks {
+  const [last, setPicked] = useState(NONE);
+  const picked = last.allOf && !isEqual(last.allOf, filter) ? NONE : last;
+  const named = new Set(picked.columns);
+  return {
+    picked,
+    has: (column) => named.has(column) === !picked.allOf,
+    set: (column, on) => {
+      const others = picked.columns.filter((other) => other !== column);
+      setPicked({ ...picked, columns: on === !picked.allOf ? [...others, column] : others });
+    },
+    setAll: (on) => setPicked(on ? { allOf: filter, columns: [] } : NONE),
+  };
+}
