@@ -20,6 +20,7 @@ export const REFRESH_MS = 200;
 
 /** For a short run on few cores: only the quick compiler, and one collector thread. */
 const JVM = [
+  '-Xms1G',
   '-Xmx1G',
   '-XX:TieredStopAtLevel=1',
   '-XX:ReservedCodeCacheSize=256M',
@@ -64,6 +65,8 @@ function configure(folder, home, port) {
     'query.max-history=10',
     'query.min-expire-age=10s',
     'task.concurrency=1',
+    // Trino goes over its finished tasks five times a second, which soon takes more time than the queries.
+    'task.info.max-age=5s',
     'query.max-hash-partition-count=1',
     'query.min-hash-partition-count=1',
     'query.execution-policy=all-at-once',

@@ -34,6 +34,8 @@ export interface Dialect {
   fold(name: string): string;
   identifier(name: string): string;
   text(value: string): string;
+  /** A number, kept exact, where the engine would not read its digits so. */
+  number?(digits: string): string;
   /** A column's value. That of a `label` is text. */
   read(column: EngineColumn): string;
   /** Today, in UTC. */

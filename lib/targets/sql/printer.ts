@@ -33,7 +33,7 @@ export class Printer {
       case 'text':
         return text(dialect.text(node.value));
       case 'number':
-        return numberLiteral(node.value);
+        return { ...numberLiteral(node.value), ...(dialect.number && { sql: dialect.number(node.value) }) };
       case 'date':
       case 'timestamp': {
         const value = dialect.text(node.value.replace(/t/i, ' ').trim());

@@ -1,5 +1,6 @@
 import { trinoName as identifier, trinoText as literal } from '../../connectors/trino';
-import type { Dialect, Kind } from './dialect';
+import { quote } from '../../model/values';
+import { type Dialect, Inexpressible, type Kind } from './dialect';
 
 const KINDS: readonly (readonly [RegExp, Kind])[] = [
   [/^(var)?char(\(\d+\))?$/, 'text'],
@@ -15,6 +16,19 @@ const KINDS: readonly (readonly [RegExp, Kind])[] = [
 
 /** Of a type as `information_schema.columns` spells it. */
 export const kindOf = (type: string): Kind => KINDS.find(([pattern]) => pattern.test(type))?.[1] ?? 'other';
+
+const MOST_DIGITS = 38;
+
+/** Trino reads `1e2` as a float, and fails on a whole number past 64 bits. */
+function number(digits: string): string {
+  const [, sign, whole = '', fraction = '', exponent] = /^([-+]?)(\d*)\.?(\d*)(?:e(.+))?$/i.exec(digits) ?? [];
+  if (exponent === undefined && whole.length + fraction.length <= 18) return sign ? `(${digits})` : digits;
+  const point = whole.length + Number(exponent ?? 0);
+  const all = '0'.repeat(Math.max(-point, 0)) + (whole + fraction).padEnd(point, '0');
+  if (all.length > MOST_DIGITS) throw new Inexpressible(`${quote(digits)} has more than ${MOST_DIGITS} digits`);
+  const at = Math.max(point, 0);
+  return `DECIMAL '${sign}${all.slice(0, at)}.${all.slice(at)}'`;
+}
 
 const inUtc = (instant: string): string => `at_timezone(${instant}, 'UTC')`;
 
@@ -44,6 +58,7 @@ export const trinoDialect: Dialect = {
   fold: (name) => name.toLowerCase(),
   identifier,
   text: literal,
+  number,
   read({ name, kind, type }) {
     const column = identifier(name);
     if (type.startsWith('char')) return `rtrim(CAST(${column} AS varchar), ' ')`;

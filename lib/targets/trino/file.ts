@@ -1,4 +1,4 @@
-import { mkdir, open, readdir, readFile, realpath } from 'node:fs/promises';
+import { access, constants, mkdir, open, readdir, readFile, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
@@ -105,6 +105,8 @@ async function locked(
 ): Promise<Written> {
   try {
     const file = (await realpath(path).catch(unlessMissing)) ?? path;
+    // The lock would wait out its time on a folder that is missing or not ours to write.
+    await access(dirname(file), constants.W_OK);
     let isLost = false;
     const release = await lock(file, {
       realpath: false,

@@ -68,9 +68,9 @@ export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): D
   async function preview(intended: Intended): Promise<Rollout> {
     const isLoaded = await isGoverned(session, catalog);
     const result = await compiled(intended, isLoaded ? reader : undefined);
-    if (result.missing.length === 0) {
+    if (result.missing.length === 0 || (isLoaded && intended.isUrgent)) {
       const views = viewsNote(result);
-      const reports = result.reports.map(({ severity, ...report }) => report);
+      const reports = result.reports.map(({ severity: _severity, ...report }) => report);
       const rollout = rolloutOf(result.part, views ? [...reports, { message: views }] : reports);
       return !isLoaded && result.unspelled > 0 ? { ...rollout, isProvisional: true } : rollout;
     }

@@ -63,8 +63,14 @@ export function* match(tables: readonly IntendedTable[], engineTables: readonly 
     const used = alike.find(({ outcomes }) => outcomes.length > 0);
     const [ours] = alike;
     if (ours && theirs && !twin && alike.length === 1) pairs.push(pairOf(ours, theirs, reports));
-    else if (used && !theirs) missing.push(used);
-    else if (used) {
+    else if (used && !theirs) {
+      missing.push(used);
+      reports.push({
+        severity: 'error',
+        object: used.fullName,
+        message: `Trino does not list ${quote(used.fullName)}.`,
+      });
+    } else if (used) {
       const message = `Trino cannot tell apart the tables named ${names(alike.map(({ fullName }) => fullName))}, so nobody gets access to them.`;
       reports.push({ severity: 'error', object: used.fullName, message });
     }

@@ -137,7 +137,7 @@ export function originOf(rules: Rules): 'ours' | 'edited' | 'foreign' {
 
 /** The part from which `printRules(compose([part]))` was made. */
 export function partIn(rulesFile: string): Part {
-  const rules = rulesShape.parse(JSON.parse(rulesFile));
+  const rules = rulesShape.parse(JSON.parse(rulesFile || '{}'));
   const [pattern, [own]] = [rules.catalogs?.[0]?.catalog, rules.impersonation ?? []];
   if (originOf(rules) !== 'ours' || typeof pattern !== 'string' || typeof own?.original_user !== 'string') {
     throw new Refusal('invalid', 'The rules from the server are damaged, or are from another version of Tagwarden.');

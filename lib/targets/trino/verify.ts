@@ -64,9 +64,6 @@ export class Verifier {
         message: 'The rules that Trino has loaded are not those of a rollout made now. Roll out.',
       });
     }
-    for (const { fullName: object } of compiled.missing) {
-      drift.push({ severity: 'error', object, message: `Trino does not list ${quote(object)}.` });
-    }
     const unaskable = intended.logins.filter((login) => !canActAs(login));
     if (unaskable.length > 0) {
       const message = `Trino cannot be asked as ${listed(unaskable.map(quote))}: it takes names in Latin-1, with no space at an end.`;

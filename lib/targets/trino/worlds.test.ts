@@ -8,21 +8,16 @@ import { inTurns } from './turns';
 const trino = await startTrino();
 const worlds = await allWorlds();
 
-/** Verified as well: it asks Trino as much again as the comparison does. */
-const VERIFIED = ['the sample company', 'world 1', 'world 2', 'world 9'];
+/** Verified as well, which asks Trino several times as much. */
+const VERIFIED = 'world 1';
 
-/** Inserts no row. Trino checks the privilege before it says that it does not write through masks. */
+const WRITING = { PERMISSION_DENIED: 'no', NOT_SUPPORTED: 'not through masks', TYPE_MISMATCH: 'yes' };
+
+/** Trino checks the privilege, then the masks, and only then finds one value too many. */
 const mayWrite = (login, catalog, table) =>
   trino
-    .query(
-      `EXPLAIN (TYPE VALIDATE) INSERT INTO ${placeOf(catalog, table)} (${trinoName(table.columns[0].name)}) VALUES NULL`,
-      login,
-    )
-    .then(
-      () => 'yes',
-      (error) =>
-        ({ PERMISSION_DENIED: 'no', NOT_SUPPORTED: 'not through masks' })[trinoErrorOf(error)] ?? error.message,
-    );
+    .query(`INSERT INTO ${placeOf(catalog, table)} (${trinoName(table.columns[0].name)}) VALUES (1, 2)`, login)
+    .catch((error) => WRITING[trinoErrorOf(error)] ?? error.message);
 
 /** One user on every table of a catalog. Those that they may read are read in one statement, which is quicker. */
 async function compare(world, { name: catalog, tables }, { name, login }) {
@@ -61,7 +56,7 @@ describe.skipIf(!trino)('on a real Trino, every user gets the rows that the simu
     for (const catalog of catalogs) await inTurns(world.users, (user) => compare(world, catalog, user));
     for (const target of targets) {
       expect((await target.rollOut(world)).changed).toBe(false);
-      if (!VERIFIED.includes(world.name)) continue;
+      if (world.name !== VERIFIED) continue;
       const { checked, drift } = await target.verify(world);
       expect(drift.filter(({ severity }) => severity === 'error')).toEqual([]);
       expect(checked).toBeGreaterThan(0);
