@@ -12,11 +12,13 @@ import { Opens } from '@/components/form/opens';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Card, Fact, Facts, Nothing } from '@/components/ui/card';
+import { capital } from '@/components/ui/format';
 import { Blank } from '@/components/ui/notice';
 import { shortName } from '@/lib/model/names';
 import type { AnswerOf } from '@/lib/views';
 import { EditObjectDialog } from './object-dialog';
 import { Columns, Contents, GrantsOn, PoliciesInForce } from './object-lists';
+import { KeepButton, originText } from './origin';
 import { Stewards } from './stewards';
 import { TagObjectsButton, untagging } from './tagging';
 
@@ -27,7 +29,7 @@ function TagsCard({ details: { ref, tags } }: { details: Details }): ReactNode {
     <Card title="Tags" actions={<TagObjectsButton label="Add tag" small objects={[ref]} />}>
       {tags.length === 0 && <Blank>It has no tags, and inherits none.</Blank>}
       <Rows>
-        {tags.map(({ tag, values, from, standing }) => (
+        {tags.map(({ tag, values, from, standing, origins }) => (
           <Row key={JSON.stringify([tag, from.name])}>
             <TagChip tag={tag} values={values} struck={standing === 'overridden'} />
             <span className="min-w-0 flex-1 text-xs text-muted">
@@ -37,9 +39,16 @@ function TagsCard({ details: { ref, tags } }: { details: Details }): ReactNode {
                   ? 'Inherited from '
                   : 'Overridden, though restrictions still see it. From '}
               {standing !== 'own' && <NameLink to={from} bare />}
+              {origins.length > 0 && <span className="wrap-anywhere"> · {originText(origins)}</span>}
             </span>
             {standing === 'own' && (
               <span className="flex">
+                <KeepButton
+                  what={tag}
+                  origins={origins}
+                  intent={{ to: 'tag.assign', name: ref.name, tag }}
+                  change={{ op: 'tag.assign', object: ref.name, tag, values: [...values] }}
+                />
                 {values.length > 0 && (
                   <TagObjectsButton iconOnly label={`Change ${tag}`} objects={[ref]} tag={tag} values={values} />
                 )}
@@ -57,7 +66,7 @@ function TagsCard({ details: { ref, tags } }: { details: Details }): ReactNode {
 
 function Summary({ details }: { details: Details }): ReactNode {
   const { pathTo, pathOf, viewer } = useConsole();
-  const { ref, ancestors, comment, dataType, platform, owners, collections, overseen } = details;
+  const { ref, ancestors, comment, dataType, platform, owners, collections, origin, overseen } = details;
   const parent = ancestors.at(-1);
   const isContainer = ref.type === 'CATALOG' || ref.type === 'SCHEMA';
   const actions = (
@@ -95,19 +104,38 @@ function Summary({ details }: { details: Details }): ReactNode {
       <Facts>
         <Fact label="Owners">
           {owners.length === 0 && <Nothing />}
-          {owners.map(({ ref: owner, type, of }, at) => (
+          {owners.map(({ ref: owner, type, of, origin: given }, at) => (
             <span key={at} className="inline-flex flex-wrap items-center gap-1.5">
               <NameLink to={owner} />
               <Badge>
                 {type}
                 {of && ` of ${shortName(of.name)}`}
               </Badge>
+              {given && <span className="text-xs wrap-anywhere text-muted">{originText([given])}</span>}
+              {given && !of && (
+                <KeepButton
+                  what={`${owner.name} as ${type}`}
+                  origins={[given]}
+                  intent={{ to: 'object.owners', name: ref.name }}
+                  change={{
+                    op: 'object.update',
+                    name: ref.name,
+                    value: {},
+                    given: { owners: [{ [owner.kind]: owner.name, type }] },
+                  }}
+                />
+              )}
             </span>
           ))}
         </Fact>
         <Fact label="Collections">
           {collections.length === 0 ? <Nothing /> : collections.map((each) => <NameLink key={each.name} to={each} />)}
         </Fact>
+        {origin && (
+          <Fact label="Origin">
+            <span className="wrap-anywhere">{capital(originText([origin]))}</span>
+          </Fact>
+        )}
       </Facts>
     </Headline>
   );

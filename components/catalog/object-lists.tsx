@@ -9,9 +9,11 @@ import { useListing, useView } from '@/components/console/use-view';
 import { Opens } from '@/components/form/opens';
 import { PolicyLine } from '@/components/policies/badges';
 import { actionsColumn, Table, type TableColumn } from '@/components/ui/table';
-import type { TagValue } from '@/lib/views/catalog';
+import { distinct } from '@/lib/model/values';
+import type { SourcedTag } from '@/lib/views/catalog';
 import type { Ref } from '@/lib/views/refs';
 import { NewObjectDialog } from './object-dialog';
+import { originText } from './origin';
 import { Tick } from './selection';
 import { TagObjectsButton } from './tagging';
 
@@ -37,7 +39,18 @@ const tagButton = actionsColumn<Ref>(({ kind, name, type }) => (
   <TagObjectsButton iconOnly label={`Tag ${name}`} objects={[{ kind, name, type }]} />
 ));
 
-type Item = Ref & { comment?: string; tags: readonly TagValue[] };
+function OwnTags({ tags }: { tags: readonly SourcedTag[] }): ReactNode {
+  const sources = distinct(tags.flatMap(({ origins }) => origins.flatMap((origin) => origin.sources)));
+  const byHand = tags.some(({ origins }) => origins.length === 0 || origins.some((origin) => origin.byHand));
+  return (
+    <>
+      <TagChips tags={tags} />
+      {sources.length > 0 && <p className="text-xs wrap-anywhere text-faint">{originText([{ sources, byHand }])}</p>}
+    </>
+  );
+}
+
+type Item = Ref & { comment?: string; tags: readonly SourcedTag[] };
 
 /** Objects or columns that can be ticked and tagged. `kind` stands after the name, and `more` after the tags. */
 function Taggable<T extends Item>({
@@ -49,7 +62,7 @@ function Taggable<T extends Item>({
   kind: TableColumn<T>;
   more?: TableColumn<T>;
 }): ReactNode {
-  const ownTags: TableColumn<T> = { head: 'Own tags', cell: ({ tags }) => <TagChips tags={tags} /> };
+  const ownTags: TableColumn<T> = { head: 'Own tags', cell: ({ tags }) => <OwnTags tags={tags} /> };
   return (
     <Table
       rows={rows}

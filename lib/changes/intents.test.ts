@@ -44,6 +44,10 @@ const WRITES = [
     { op: 'object.create', value: { type: 'TABLE', fullName: 'sales.eu.t' } },
   ],
   [
+    { to: 'object.owners', name: LEADS },
+    { op: 'object.update', name: LEADS, value: { owners: [{ user: 'manny', type: 'X' }] } },
+  ],
+  [
     { to: 'object.delete', name: LEADS },
     { op: 'object.delete', name: LEADS },
   ],

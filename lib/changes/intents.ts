@@ -85,6 +85,7 @@ const RULES = {
   'collection.delete': changingCollection,
   'object.create': onObject('EDIT_STRUCTURE'),
   'object.update': onObject('EDIT_METADATA', 'EDIT_OWNERS', 'EDIT_STRUCTURE'),
+  'object.owners': onObject('EDIT_OWNERS'),
   'object.delete': onObject('EDIT_STRUCTURE'),
   'check.update': onMetalake('MANAGE_GRANTS'),
   'metalake.update': onMetalake('EDIT_METADATA', 'EDIT_OWNERS'),

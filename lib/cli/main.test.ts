@@ -302,3 +302,53 @@ describe('plan --as', () => {
     });
   });
 });
+
+describe('convert', () => {
+  const sheet = (...rows) => file('tags.csv', ['catalog,schema,table,tag', ...rows, ''].join('\n'));
+
+  it('prints a bundle that loads, and the skips on standard error', () => {
+    const { status, stdout, stderr } = run('convert', sheet('c,s,t,pii', 'c,s,t,system_all'), '--source', 'team');
+    expect([status, stderr]).toEqual([0, expect.stringMatching(/Skipped \(1\)\n.*tags.csv, row 3: .*built in/)]);
+    expect(parse(stdout).objects.at(-1)).toMatchObject({ tags: ['pii'], origins: [{ source: 'team', tags: ['pii'] }] });
+    expect(run('findings', file('converted.yaml', stdout)).status).toBe(0);
+  });
+
+  it('syncs a bundle in place, keeps its fingerprint, and drops what has gone only on request', () => {
+    const into = file('into.yaml', `${WORLD}fingerprint: abc\n`);
+    run('convert', sheet('c,s,ORDERS,pii', 'c,s,extra,pii'), '--into', into, '--output', into);
+    const tags = ({ objects }) => Object.fromEntries(objects.slice(2).map(({ fullName, tags }) => [fullName, tags]));
+    expect(tags(parse(readFileSync(into, 'utf8')))['c.s.orders']).toEqual(['certified', 'pii']);
+    const { stdout, stderr } = run('convert', sheet('c,s,drafts,pii'), '--into', into);
+    expect([parse(stdout).fingerprint, stderr]).toEqual(['abc', expect.stringContaining('TABLE c.s.extra')]);
+    const left = { 'c.s.drafts': ['pii'], 'c.s.orders': ['certified'] };
+    expect(tags(parse(stdout))).toStrictEqual({ ...left, 'c.s.extra': undefined });
+    expect(tags(json('convert', sheet('c,s,drafts,pii'), '--into', into, '--drop-missing'))).toStrictEqual(left);
+  });
+
+  it('takes a catalog and a mapping', () => {
+    const mapping = file('mapping.json', JSON.stringify([{ header: 'Ding', field: 'table' }]));
+    const { objects } = json(
+      'convert',
+      file('odd.csv', 'schema,Ding,tag\ns,t,pii\n'),
+      '--catalog',
+      'k',
+      '--mapping',
+      mapping,
+    );
+    expect(objects.at(-1)).toMatchObject({ fullName: 'k.s.t', tags: ['pii'] });
+  });
+
+  it('exits with 2 and writes nothing if a file is bad', () => {
+    const into = file('kept.yaml', WORLD);
+    const { status, stdout, stderr } = run(
+      'convert',
+      file('cut.json', '[{"entityUrn": "urn'),
+      '--into',
+      into,
+      '--output',
+      into,
+    );
+    expect([status, stdout, readFileSync(into, 'utf8')]).toEqual([2, '', WORLD]);
+    expect(stderr).toMatch(/cut.json:1: .*cut off/);
+  });
+});

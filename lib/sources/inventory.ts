@@ -9,6 +9,8 @@ import type { CollectionType, NodeType } from '../model/vocabulary';
 
 export type Format = 'sheet' | 'dbt' | 'datahub' | 'postgresql' | 'trino';
 
+export type Area = 'objects' | 'people' | 'collections' | 'policies';
+
 export interface SourceFile {
   readonly name: string;
   readonly bytes: Uint8Array;
@@ -125,8 +127,10 @@ export class Inventory {
   readonly located = new Map<string, ObjectPath>();
   /** What the source has but could not be read. Nothing at or below these counts as gone. */
   readonly unread: ObjectPath[] = [];
-  /** The input only adds to what its source gave before, as a file of patches does. Nothing is removed. */
+  /** The input only adds to what its source gave before, as when a part of it cannot be read. Nothing is removed. */
   isPartial = false;
+  /** Likewise, in these areas only. */
+  readonly silentOn = new Set<Area>();
 
   constructor(
     readonly format: Format,

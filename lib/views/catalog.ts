@@ -11,9 +11,11 @@ import { collectionsOf } from '../engine/ownership';
 import { requireObject } from '../engine/request';
 import { bindingMatches } from '../engine/selector';
 import { columnName, isWithin } from '../model/names';
+import { ITSELF } from '../model/origins';
 import { type Assignment, nameOf, type State, type SystemPolicy } from '../model/state';
 import { fullNameOf } from '../model/tree';
 import { ADMIN_PRIVILEGES, isOneOf } from '../model/vocabulary';
+import { Origins, type ValueOrigin } from './origins';
 import { byName, itsName, listParams, mapPage, pageNumber, paged, pageSize, searched } from './paging';
 import { policyRow } from './policies';
 import { objectRef, ownerRows, type Ref, refByName } from './refs';
@@ -24,21 +26,32 @@ export interface TagValue {
   readonly values: readonly string[];
 }
 
-export interface TagRow extends TagValue {
+export interface SourcedTag extends TagValue {
+  readonly origins: readonly ValueOrigin[];
+}
+
+export interface TagRow extends SourcedTag {
   readonly from: Ref;
   /** `overridden`: an ancestor's assignment, with a nearer one of the same tag. */
   readonly standing: 'own' | 'inherited' | 'overridden';
 }
 
-const tagValues = (state: State, tags: readonly Assignment[]): TagValue[] =>
-  tags.map(({ tag, values }) => ({ tag: nameOf(state.tags, tag), values }));
+const tagValues = (state: State, tags: readonly Assignment[], origins: Origins, column?: string): SourcedTag[] =>
+  tags.map((own) => ({ tag: nameOf(state.tags, own.tag), values: own.values, origins: origins.ofTag(own, column) }));
 
 function tagRows(state: State, located: Located): TagRow[] {
-  const carriers = located.path.map((object) => ({ from: objectRef(object), tags: object.tags })).reverse();
-  if (located.column) carriers.unshift({ from: refByName(fullNameOf(located), state), tags: located.column.tags });
+  const carriers = located.path
+    .map((object) => ({ from: objectRef(object), tags: tagValues(state, object.tags, new Origins(object)) }))
+    .reverse();
+  const { object: leaf, column } = located;
+  if (column)
+    carriers.unshift({
+      from: refByName(fullNameOf(located), state),
+      tags: tagValues(state, column.tags, new Origins(leaf), column.name),
+    });
   const seen = new Set<string>();
   return carriers.flatMap(({ from, tags }, distance) =>
-    tagValues(state, tags).map((assignment) => {
+    tags.map((assignment) => {
       const standing = seen.has(assignment.tag) ? 'overridden' : distance === 0 ? 'own' : 'inherited';
       seen.add(assignment.tag);
       return { ...assignment, from, standing };
@@ -60,7 +73,7 @@ export const children = view(
       ...objectRef(object),
       comment: object.comment,
       children: object.children.size,
-      tags: tagValues(state, object.tags),
+      tags: tagValues(state, object.tags, new Origins(object)),
     }));
   },
 );
@@ -76,13 +89,18 @@ export const object = view('members', ofObject, ({ rights, state }, asked) => {
     platform: path.findLast((above) => above.platform)?.platform,
     /** Whether the caller may see other people's access to it. */
     overseen: rights.oversees(own.fullName),
+    origin: new Origins(own).of(column ? { list: 'columns', ref: column.name } : ITSELF),
     tags: tagRows(state, located),
-    owners: path.toReversed().flatMap((above) =>
-      ownerRows(state, above.owners).map((row) => ({
-        ...row,
-        of: above === own && !column ? undefined : objectRef(above),
-      })),
-    ),
+    owners: path.toReversed().flatMap((above) => {
+      const origins = new Origins(above);
+      return above.owners.flatMap((owner) =>
+        ownerRows(state, [owner]).map((row) => ({
+          ...row,
+          of: above === own && !column ? undefined : objectRef(above),
+          origin: origins.of({ list: 'owners', kind: owner.kind, ref: owner.id, detail: owner.type }),
+        })),
+      );
+    }),
     collections: collectionsOf(path, state.collections)
       .map(({ name, type }): Ref => ({ kind: 'collection', name, type }))
       .sort(byName),
@@ -91,11 +109,12 @@ export const object = view('members', ofObject, ({ rights, state }, asked) => {
 
 export const columns = view('members', ofObject.extend(listParams), ({ state }, asked) => {
   const { object: leaf, site } = requireObject(engineOf(state), asked.object);
+  const origins = new Origins(leaf);
   return mapPage(searched(leaf.columns, itsName, asked, 25), ({ name, dataType, comment, tags }) => ({
     ...({ kind: 'object', name: columnName(leaf.fullName, name), type: 'COLUMN' } satisfies Ref),
     dataType,
     comment,
-    tags: tagValues(state, tags),
+    tags: tagValues(state, tags, origins, name),
     masks: site.column(tags).matches.masks.map(({ policy }) => policy.name),
   }));
 });

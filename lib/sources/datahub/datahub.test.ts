@@ -111,8 +111,9 @@ describe('records', () => {
   });
 
   it('is partial unless it gives some aspect of an object whole', () => {
-    expect(read(table('t')).isPartial).toBe(false);
-    expect(read(patch(URN, 'globalTags', ['add', '/tags/urn:li:tag:a', {}]), policy('p')).isPartial).toBe(true);
+    expect([...read(table('t')).silentOn]).toEqual([]);
+    const { silentOn } = read(patch(URN, 'globalTags', ['add', '/tags/urn:li:tag:a', {}]), policy('p'));
+    expect([...silentOn]).toEqual(['objects', 'people', 'collections']);
   });
 
   it('does not take other JSON for its own', () => {

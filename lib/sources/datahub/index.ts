@@ -1,9 +1,9 @@
 import type { Task } from '../../engine';
 import { quote } from '../../model/values';
-import { Inventory, type JsonDocument, type ReadOptions } from '../inventory';
+import { type Area, Inventory, type JsonDocument, type ReadOptions } from '../inventory';
 import { Tally } from '../tally';
 import { Collections } from './collections';
-import { gather, recordsOf, type Entity } from './entities';
+import { gather, recordsOf } from './entities';
 import { tagOf } from './labels';
 import { layOut } from './layout';
 import { addObjects } from './objects';
@@ -14,9 +14,20 @@ import { isRecord } from './records';
 
 export const isDataHub = (value: unknown): boolean => recordsOf(value).some(isRecord);
 
-const statesObject = ({ type, aspects }: Entity): boolean =>
-  ['dataset', 'mlModel', 'container', 'schemaField'].includes(type) &&
-  Object.values(aspects).some(({ isWhole }) => isWhole);
+const TYPES: Readonly<Record<Area, readonly string[]>> = {
+  objects: ['dataset', 'mlModel', 'container', 'schemaField'],
+  people: ['corpuser', 'corpGroup'],
+  collections: ['domain', 'dataProduct', 'glossaryTerm', 'glossaryNode'],
+  policies: ['dataHubPolicy'],
+};
+
+/** Patches, or a file of people or policies, do not say that the rest of what earlier files gave has gone. */
+function silentAreas({ entities }: Reading): Area[] {
+  const stated = [...entities.values()].filter(({ aspects }) => Object.values(aspects).some(({ isWhole }) => isWhole));
+  const types = new Set(stated.map(({ type }) => type));
+  const silent = (Object.keys(TYPES) as Area[]).filter((area) => !TYPES[area].some((type) => types.has(type)));
+  return silent.includes('objects') ? silent : [];
+}
 
 function addTags(reading: Reading): void {
   for (const { id, place, aspects } of present(reading, 'tag')) {
@@ -39,8 +50,7 @@ export function* readDataHub(documents: readonly JsonDocument[], options: ReadOp
   collections.addDescribed();
   yield* addObjects(reading, layout, collections);
   yield* addPolicies(reading, layout);
-  // Patches, or a file of people or policies, do not say that the objects of earlier files have gone.
-  if (![...reading.entities.values()].some(statesObject)) inventory.isPartial = true;
+  for (const area of silentAreas(reading)) inventory.silentOn.add(area);
   tally.addTo(inventory);
   return inventory;
 }

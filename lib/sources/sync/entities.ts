@@ -9,7 +9,7 @@ import type { Sourced } from '../../model/state';
 import { quote } from '../../model/values';
 import type { Described, Inventory, Mention, SourceUser } from '../inventory';
 import { reconciled, updateOf } from './reconcile';
-import type { Run } from './run';
+import { isRenewed, type Run } from './run';
 import { twinsAmong } from './spellings';
 import { Wishes } from './wishes';
 
@@ -26,7 +26,10 @@ export class Entities {
   };
   private readonly disabled = new Set<string>();
 
-  constructor(private readonly run: Run) {}
+  constructor(
+    private readonly run: Run,
+    private readonly runForCollections: Run,
+  ) {}
 
   /** What a source defines comes before what it mentions, so that its own spelling is the one that is kept. */
   read(inventory: Inventory, source: string): void {
@@ -87,12 +90,12 @@ export class Entities {
   }
 
   *changes(): Generator<Change> {
-    const { run } = this;
     for (const kind of KINDS) {
+      const run = kind === 'collection' ? this.runForCollections : this.run;
       const { byName } = registryFor(run.state, kind);
       const wished = this.wished[kind];
       for (const [name, entity] of byName)
-        if (run.gave(entity as Sourced) && !wished.has(name)) wished.set(name, new Wishes());
+        if (isRenewed(run, entity as Sourced) && !wished.has(name)) wished.set(name, new Wishes());
       for (const [name, wishes] of wished) {
         const old = definitionOf(run.state, kind, byName.get(name)) as HolderDef | undefined;
         const frame = { ...old, ...(kind === 'user' && this.disabled.has(name) && { enabled: false }) };

@@ -3,14 +3,16 @@ import { parseOrRefuse } from '../../model/definitions';
 import { name as validName } from '../../model/definitions/fields';
 import type { State } from '../../model/state';
 import { distinct } from '../../model/values';
-import type { Inventory } from '../inventory';
+import type { Area, Inventory } from '../inventory';
 import { Entities } from './entities';
 import { settleLocks } from './locks';
+import { Names } from './names';
 import { ObjectChanges } from './objects';
 import { Policies } from './policies';
 import { Report } from './report';
 import type { SyncOptions, SyncResult } from './result';
-import { Run } from './run';
+import type { Run } from './run';
+import { Tagging } from './tagging';
 import { Tree } from './tree';
 
 /** As `sync`, with pauses, for a server. */
@@ -20,10 +22,16 @@ export function* syncing(state: State, inventories: readonly Inventory[], option
   const parts = inventories
     .toSorted((a, b) => Number(b.listsObjects) - Number(a.listsObjects))
     .map((inventory) => ({ inventory, source: parseOrRefuse(validName, options.source ?? inventory.source).trim() }));
-  const renewed = new Set(parts.flatMap(({ inventory, source }) => (inventory.isPartial ? [] : source)));
-  const run = new Run(state, new Report(inventories.flatMap(({ notes }) => notes)), renewed);
-  const [entities, tree] = [new Entities(run), new Tree(run)];
-  const policies = new Policies(run, tree);
+  const report = new Report(inventories.flatMap(({ notes }) => notes));
+  const names = new Names(state, report);
+  const tagging = new Tagging(state, names, report);
+  const runIn = (area: Area): Run => {
+    const whole = parts.filter(({ inventory }) => !inventory.isPartial && !inventory.silentOn.has(area));
+    return { state, report, names, tagging, renewed: new Set(whole.map(({ source }) => source)) };
+  };
+  const run = runIn('objects');
+  const [entities, tree] = [new Entities(runIn('people'), runIn('collections')), new Tree(run)];
+  const policies = new Policies(runIn('policies'), tree);
   for (const { inventory, source } of parts) {
     entities.read(inventory, source);
     yield* tree.read(inventory, source);
@@ -36,10 +44,10 @@ export function* syncing(state: State, inventories: readonly Inventory[], option
   yield* objects.make();
   return {
     sources: distinct(parts.map(({ source }) => source)),
-    changes: [...run.names.creations, ...entities.changes(), ...unlocking, ...objects.changes, ...policies.changes()],
-    notes: run.report.notes,
+    changes: [...names.creations, ...entities.changes(), ...unlocking, ...objects.changes, ...policies.changes()],
+    notes: report.notes,
     gone: objects.gone,
-    counts: run.report.counts,
+    counts: report.counts,
   };
 }
 

@@ -5,7 +5,7 @@ import { claimsOf, giversOf, tagItems } from '../../model/origins';
 import type { DataObject, Tag } from '../../model/state';
 import { walk } from '../../model/tree';
 import { quote } from '../../model/values';
-import type { Run } from './run';
+import { isRenewed, type Run } from './run';
 import type { Node, Tree } from './tree';
 import type { Wish } from './wishes';
 
@@ -41,7 +41,7 @@ function stays(
   column?: string,
 ): boolean {
   const { wishes } = tree.nodes.get(object.fullName) ?? {};
-  if (!run.gave(object) || tree.isUnread(object.fullName)) return true;
+  if (!isRenewed(run, object) || tree.isUnread(object.fullName)) return true;
   if (wishes?.holds({ list: 'tags', ref: tag.name, column })) return true;
   if (wishes?.list.some(({ item }) => item.list === 'tags' && item.ref === tag.name && item.column === column))
     return true;

@@ -10,7 +10,7 @@ import { compact, quote } from '../../model/values';
 import { isOurs, type Stake, stakeInColumn, stakeInObject } from './gone';
 import { reconciled, updateOf } from './reconcile';
 import type { Gone } from './result';
-import type { Run } from './run';
+import { isRenewed, type Run } from './run';
 import type { Node, Tree } from './tree';
 import { Wishes } from './wishes';
 
@@ -55,15 +55,15 @@ export class ObjectChanges {
     for (const object of objects.values()) {
       const { fullName, type } = object;
       const node = tree.nodes.get(fullName);
-      const isRenewed = run.gave(object) && !tree.isUnread(fullName);
-      const claims = claimsOf(isRenewed ? object.origins : []);
+      const takesBack = isRenewed(run, object) && !tree.isUnread(fullName);
+      const claims = claimsOf(takesBack ? object.origins : []);
       const isGone = !node && isOurs(run, ITSELF, claims);
       const stake = isGone && !isListed ? stakeInObject(run, object, options.isSure) : undefined;
       if (stake && this.list({ fullName, type }, stake)) {
         this.drop(object);
         continue;
       }
-      if (node || isRenewed) this.update(object, node, claims, { isRenewed, isGone });
+      if (node || takesBack) this.update(object, node, claims, { takesBack, isGone });
       yield;
       if (object.children.size > 0) yield* this.visit(object.children, isListed || (!!stake && !stake.keptBecause));
     }
@@ -92,7 +92,7 @@ export class ObjectChanges {
     object: DataObject,
     node: Node | undefined,
     claims: Claims,
-    is: { isRenewed: boolean; isGone: boolean },
+    is: { takesBack: boolean; isGone: boolean },
   ): void {
     const { run, options } = this;
     const dropped = new Set<string>();
@@ -121,7 +121,7 @@ export class ObjectChanges {
       old,
       frame: { ...old, platform: old.platform ?? node?.platform, columns },
       wishes: node?.wishes ?? new Wishes(),
-      isTakenBack: (item, usually) => is.isRenewed && (usually || (released.size > 0 && released.has(keyOf(item)))),
+      isTakenBack: (item, usually) => is.takesBack && (usually || (released.size > 0 && released.has(keyOf(item)))),
     });
     const update = updateOf(old, next);
     if (update) this.changes.push({ op: 'object.update', name: object.fullName, ...update });

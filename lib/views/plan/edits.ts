@@ -5,6 +5,7 @@ import { visibleDefinition, visiblePairings } from '../../changes/visible-defini
 import { distinct, isMapping, type Mapping } from '../../model/values';
 import { listParams, mapPage, searched } from '../paging';
 import { view } from '../view';
+import { originEdits } from './origin-edits';
 import { PlanSource, sidesFor } from './source';
 
 /** One field of a definition, or one item of a list in it. */
@@ -24,7 +25,7 @@ function spelled(value: unknown): string {
 }
 
 function fieldEdits(field: string, was: unknown, is: unknown): FieldEdit[] {
-  if (isSame(was, is, field)) return [];
+  if (field === 'origins' || isSame(was, is, field)) return [];
   const present = [was, is].filter((value) => value !== undefined);
   const whole = [
     { field, was: was === undefined ? undefined : spelled(was), is: is === undefined ? undefined : spelled(is) },
@@ -52,7 +53,8 @@ export const planEdits = view('members', z.object({ source: PlanSource, ...listP
     searched(pairings, ({ kind, old, now }) => `${kind} ${nameIn(now ?? old)}`, asked, 8),
     ({ kind, old, now }) => {
       const was = visibleDefinition(context.rights, before.state, kind, old);
-      const edits = fieldEdits('', was, visibleDefinition(context.rights, after.state, kind, now));
+      const is = visibleDefinition(context.rights, after.state, kind, now);
+      const edits = [...fieldEdits('', was, is), ...originEdits(was, is)];
       return {
         kind,
         name: nameIn(now ?? old),

@@ -1,0 +1,43 @@
+'use client';
+
+import { Pin } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ConfirmChange } from '@/components/form/confirm';
+import { Opens } from '@/components/form/opens';
+import type { Change } from '@/lib/model/change';
+import type { Intent } from '@/lib/views/authority';
+import type { ValueOrigin } from '@/lib/views/origins';
+
+function phrase({ value, sources, byHand }: ValueOrigin): string {
+  const givers = [sources.length > 0 && `from ${sources.join(', ')}`, byHand && 'by hand'].filter(Boolean);
+  return [value, givers.join(' and ')].filter(Boolean).join(' ');
+}
+
+/** Such as `from dbt:shop and by hand`, or `email from dbt:shop; phone by hand`. */
+export const originText = (origins: readonly ValueOrigin[]): string => origins.map(phrase).join('; ');
+
+interface KeepProps {
+  readonly what: string;
+  readonly origins: readonly ValueOrigin[];
+  readonly intent: Intent;
+  /** Gives it again, by hand. */
+  readonly change: Change;
+}
+
+/** For what only sources give, and an import could therefore take away. */
+export function KeepButton({ what, origins, intent, change }: KeepProps): ReactNode {
+  if (origins.every(({ byHand }) => byHand)) return null;
+  return (
+    <Opens intent={intent} iconOnly icon={Pin} label={`Keep ${what}`}>
+      {(close) => (
+        <ConfirmChange
+          title={`Keep ${what}, even if its source no longer gives it?`}
+          verb="Keep"
+          message={`Kept ${what}`}
+          changes={[change]}
+          onClose={close}
+        />
+      )}
+    </Opens>
+  );
+}

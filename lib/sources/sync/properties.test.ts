@@ -1,0 +1,53 @@
+import { expect, it } from 'vitest';
+import { imported, inventoryOf, tagsOn } from '../../../test/importing';
+import { stateOf } from '../../../test/load';
+import { dice } from '../../../test/random-world';
+import { apply } from '../../changes';
+import { revert } from '../../changes/undo';
+import { exportBundle } from '../../model/export';
+
+const PLACES = ['c.s', 'c.s.t', 'c.s.t.x', 'c.s.u'];
+const TEXTS = ['a', 'a=1', 'a=2', 'b', 'b=1'];
+const start = await stateOf({
+  version: 1,
+  metalake: 'm',
+  tags: [{ name: 'a' }, { name: 'b' }],
+  objects: [
+    { type: 'TABLE', fullName: 'c.s.t', tags: ['a', 'b=1'], columns: [{ name: 'x', tags: ['a=2'] }] },
+    { type: 'TABLE', fullName: 'c.s.u' },
+  ],
+});
+
+/** A bare tag does not show beside its values. */
+const shown = (texts) =>
+  [...new Set<string>(texts)].filter((text) => !texts.some((other) => other.startsWith(`${text}=`))).sort();
+
+it.each([1, 2, 3, 4, 5, 6])(
+  'the tags are those by hand and in the last import of each source (seed %i)',
+  async (seed) => {
+    const random = dice(seed);
+    const last = new Map();
+    let state = start;
+    for (let round = 0; round < 25; round++) {
+      const [format, source] = random.pick([
+        ['sheet', 'one'],
+        ['sheet', 'two'],
+        ['dbt', 'three'],
+      ]);
+      const places = PLACES.filter(() => random.chance(0.6));
+      const things = Object.fromEntries(
+        places.map((place) => [place, { tags: TEXTS.filter(() => random.chance(0.3)) }]),
+      );
+      last.set(source, things);
+      const before = state;
+      state = imported(before, inventoryOf(format, source, things)).state;
+      for (const place of PLACES) {
+        const given = [...last.values()].flatMap((each) => each[place]?.tags ?? []);
+        expect(tagsOn(state, place)).toEqual(shown([...tagsOn(start, place), ...given]));
+      }
+      expect(imported(state, inventoryOf(format, source, things)).changes).toEqual([]);
+      expect(exportBundle(apply(state, revert(state, before, state)))).toEqual(exportBundle(before));
+      if (random.chance(0.3)) state = await stateOf(exportBundle(state));
+    }
+  },
+);
