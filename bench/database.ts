@@ -14,7 +14,7 @@ async function create(name: string, template: string): Promise<string> {
   return new URL(`/${name}`, given.postgres).href;
 }
 
-export const emptyDatabase = (): Promise<string> => create(given.workload, 'template0');
+export const emptyDatabase = (name = given.workload): Promise<string> => create(name, 'template0');
 
 export const filledDatabase = (): Promise<string> => create(`copy_${process.pid}`, given.workload);
 

@@ -127,6 +127,22 @@ const importRows = (format) => [
   importRow(format, 'memory', 'heap that those steps hold', 'heap', megabytes, ["the process's peak", 'peak']),
 ];
 
+/** The tag is in the first catalog, so the second rollout is set against that catalog's first. */
+function rolloutRow(engine, noun, name, field, target) {
+  return {
+    name: `rollout-${name}`,
+    what: `at \`usual\`, ${field === 'time' ? 'the time' : `the ${noun}`} of a rollout after one tag, against the first`,
+    target,
+    async measure(figure) {
+      const of = (which) => figure(`rollout-${engine}`, which, 'usual');
+      const [first, second] = [await of('first'), await of('second')];
+      const shown = ({ time, steps }) => `${steps.toLocaleString('en-US')} ${noun} in ${duration(time)}`;
+      const detail = `first, for each catalog: ${first.map(shown).join(' and ')}; after one tag: ${shown(second)}`;
+      return { ratio: second[field] / first[0][field], detail };
+    },
+  };
+}
+
 export const ROWS = [
   ...decisionRows('usual'),
   ...decisionRows('large'),
@@ -194,6 +210,11 @@ export const ROWS = [
   timed('preview-filter', 'the preview after typing a row filter', 1 / 3, ['screens', 'preview filter']),
   timed('preview-everyone', 'the preview after opening an allow to everyone', 1 / 3, ['screens', 'preview everyone']),
   ...['csv', 'xlsx'].flatMap(importRows),
+
+  rolloutRow('postgresql', 'statements', 'postgresql-sql', 'steps', under(0.1, '×')),
+  rolloutRow('postgresql', 'statements', 'postgresql-time', 'time', under(0.1, '×')),
+  // Trino's file is written whole each time.
+  rolloutRow('trino', 'rules', 'trino', 'time', under(1.5, '×')),
   shapeRow('tables', 'one schema with 50,000 tables'),
   shapeRow('columns', 'tables with 5,000 columns'),
   shapeRow('groups', 'groups nested 50 deep'),

@@ -20,6 +20,7 @@ const PATIENCE_SECONDS = 120;
 const NEEDS = {
   fill: ['postgres'],
   reopen: ['filled'],
+  'rollout-postgresql': ['filled'],
   server: ['filled', 'console'],
   screens: ['filled', 'console', 'chromium'],
 };

@@ -1,8 +1,10 @@
 /** The files that workload.mjs writes, and its edits as changes. */
 import { readFileSync } from 'node:fs';
+import { apply } from '@/lib/changes';
 import { loadFile } from '@/lib/cli/files';
-import type { TimedRequest } from '@/lib/engine';
+import { type TimedRequest, whoCan } from '@/lib/engine';
 import type { Change, ChangeOf } from '@/lib/model/change';
+import { lineageOf } from '@/lib/model/names';
 import type { State } from '@/lib/model/state';
 import { walk } from '@/lib/model/tree';
 import { fileOf, settle } from './job';
@@ -42,6 +44,18 @@ export const untaggedTables = (state: State): string[] =>
 
 export const tagging = (object: string, tags = ['certified', 'topic0']): Change[] =>
   tags.map((tag) => ({ op: 'tag.assign', object, tag, values: [] }));
+
+/** One tag that opens a table of the first catalog to more readers. */
+export function oneTag(state: State): { catalog: string; change: Change } {
+  const object = untaggedTables(state)[0] ?? '';
+  const readers = (of: State): number => whoCan(of, { object, at }).size;
+  const change = tagging(
+    object,
+    [...state.tags.byName.keys()].filter((tag) => tag.startsWith('topic')),
+  ).find((tagged) => readers(apply(state, [tagged])) > readers(state));
+  if (!change) throw new Error(`No tag opens ${object}.`);
+  return { catalog: lineageOf(object)[0] ?? '', change };
+}
 
 /** A way for each user outside the last group to join it. */
 export function joinings({ users, groups }: State): ChangeOf<'group.addMember'>[] {

@@ -1,10 +1,8 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { parse, stringify } from 'yaml';
+import { startCommand } from './support/command';
 import { test as base, expect } from './support/console';
 import { startServer, type TestServer } from './support/server';
 
@@ -28,20 +26,7 @@ function file(name: string, content) {
   return join(folder, name);
 }
 
-/** Starts the real command, with its standard input left open. */
-function start(server: TestServer, args: string[], env = {}) {
-  const child = spawn(process.execPath, ['bin/tagwarden.js', ...args], {
-    env: { ...process.env, TAGWARDEN_URL: server.url, TAGWARDEN_TOKEN: TOKEN, ...env },
-  });
-  let stderr = '';
-  child.stderr.setEncoding('utf8').on('data', (chunk) => (stderr += chunk));
-  const ended = Promise.all([once(child, 'close'), text(child.stdout)]);
-  return {
-    stdin: child.stdin,
-    asked: () => expect.poll(() => stderr, { timeout: 60_000 }).toContain('[y/N]'),
-    done: ended.then(([[status], stdout]) => ({ status, stdout, stderr })),
-  };
-}
+const start = (server: TestServer, args: string[], env = {}) => startCommand(server.url, TOKEN, args, env);
 
 function run(server: TestServer, args: string[], env = {}) {
   const { stdin, done } = start(server, args, env);

@@ -4,12 +4,9 @@ import type { ReactNode } from 'react';
 import { Rows } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
-import type { Drift } from '@/lib/model/targets';
+import type { Drift, Report, Shown } from '@/lib/model/targets';
 
-interface ReportRow extends Omit<Drift, 'severity' | 'logins'> {
-  readonly severity?: Drift['severity'];
-  readonly who?: string;
-}
+type ReportRow = Shown<Report> & Partial<Pick<Drift, 'severity'>>;
 
 export function ReportRows({ rows }: { rows: readonly ReportRow[] }): ReactNode {
   return (

@@ -43,7 +43,7 @@ function Switch({ target }: { target: TargetRow }): ReactNode {
         <span className="block size-3.5 rounded-full bg-surface shadow-xs transition group-aria-checked:translate-x-3.5" />
       </button>
       <span className="text-muted">
-        {target.automatic ? 'Every revision goes out.' : 'Only dates go out by themselves.'}
+        {target.automatic ? 'Every revision goes out.' : 'Off. Policies still start and run out on time.'}
       </span>
       {isAsking && <AutomaticDialog target={target} onClose={() => ask(false)} />}
     </>
@@ -69,7 +69,9 @@ export function TargetFacts({ target }: { target: TargetRow }): ReactNode {
               {moment(rolledOut.at)}, {causeText(rolledOut)}: {count(rolledOut.steps, stepNoun(kind))}
             </Fact>
           )}
-          {nextChange !== undefined && <Fact label="Next date">{moment(nextChange)}</Fact>}
+          {nextChange !== undefined && (
+            <Fact label="Next date">{moment(nextChange)}, when a policy starts or runs out</Fact>
+          )}
           {kind === 'postgresql' ? (
             <Fact label="Automatic">
               <Switch target={target} />

@@ -149,12 +149,13 @@ export function TargetScreen({ name }: { name: string }): ReactNode {
           <>
             <Notices target={target} />
             <TargetFacts target={target} />
+            {Boolean(target.verified?.errors) && <Verification target={target} />}
             <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
               <div className="space-y-4">
                 <Preview {...{ target, asked, pending }} lookAgain={() => setLook(Date.now())} />
               </div>
               <div className="space-y-4">
-                <Verification target={target} />
+                {!target.verified?.errors && <Verification target={target} />}
                 {Boolean(known?.viewSchemas) && <ViewSchemas asked={asked} />}
                 {Boolean(known?.skipped) && <Skipped asked={asked} />}
               </div>

@@ -150,9 +150,8 @@ export const LIMITS = {
   securityDetailLength: 1_000,
   /** Of one metalake. */
   targets: 100,
-  /** Of a verification's differences, errors first, this many are kept, each with this many logins. All are counted. */
+  /** Of a verification's differences, errors first, this many are kept. All are counted. */
   keptDrift: 1_000,
-  keptDriftLogins: 20,
   /** A rollout that the server began is tried again after the first, and then twice as late each time, up to the second. */
   firstRetrySeconds: 2,
   longestRetrySeconds: 120,

@@ -177,7 +177,7 @@ export interface TargetsSeen {
   /** Asks the engine. Calls with the same `look` may share an answer for a short while. */
   pending(name: string, options: { readonly remove?: boolean; readonly look?: number }): Promise<Compiled>;
   /** As much as was kept of the last verification's. */
-  drift(name: string): Promise<readonly Drift[]>;
+  drift(name: string): Promise<readonly Shown<Drift>[]>;
   /** The names of those whose access differs between two states. */
   touched(before: Timed, after: Timed): Promise<string[]>;
   /** Changes whenever any target does. */
@@ -189,5 +189,12 @@ export const stepNoun = (kind: EngineKind): string => (kind === 'trino' ? 'rule'
 export const skippedBecause = ({ login }: Skipped): string =>
   login === null ? 'left out by the mapping' : `the engine has no login ${quote(login)}`;
 
-export const reportedLogins = (logins: readonly string[]): string =>
-  `${logins.length === 1 ? 'Login' : 'Logins'}: ${listed(logins)}`;
+/** A report as people read it. */
+export type Shown<T extends Report> = Omit<T, 'logins'> & { readonly who?: string };
+
+/** Its logins in a few words, unless its message names them itself. */
+export function shown<T extends Report>({ logins = [], ...report }: T): Shown<T> {
+  const [first] = logins;
+  if (first === undefined || report.message.includes(quote(first))) return report;
+  return { ...report, who: `${logins.length === 1 ? 'Login' : 'Logins'}: ${listed(logins)}` };
+}

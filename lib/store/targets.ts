@@ -1,6 +1,6 @@
 import type { EngineKind } from '../model/connections';
 import type { Id } from '../model/state';
-import type { Cause, Drift, Failed, Mapping, RolledOut, Verified } from '../model/targets';
+import type { Cause, Drift, Failed, Mapping, RolledOut, Shown, Verified } from '../model/targets';
 import type { Database } from './database';
 import type { TargetModel } from './generated/models';
 import type { SealedLogin } from './secrets';
@@ -129,12 +129,12 @@ export class Targets {
   }
 
   /** Without `verified`, it forgets the last one. */
-  async noteVerified(id: number, verified?: Verified, drift: readonly Drift[] = []): Promise<void> {
+  async noteVerified(id: number, verified?: Verified, drift: readonly Shown<Drift>[] = []): Promise<void> {
     const data = { verified: verified ? JSON.stringify(verified) : null, drift: JSON.stringify(drift), version };
     await this.database.use(({ target }) => target.updateMany({ where: { id }, data }));
   }
 
-  async drift(id: number): Promise<Drift[]> {
+  async drift(id: number): Promise<Shown<Drift>[]> {
     const row = await this.database.use(({ target }) => target.findUnique({ where: { id }, select: { drift: true } }));
     return JSON.parse(row?.drift ?? '[]');
   }

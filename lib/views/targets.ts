@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Drift, type Report, reportedLogins, type TargetSummary } from '../model/targets';
+import { type Report, shown, type Shown, type TargetSummary } from '../model/targets';
 import { listParams, mapPage, matcher, type Page, pageNumber, paged, searched } from './paging';
 import { PlanSource, sidesFor } from './plan/source';
 import { view } from './view';
@@ -20,17 +20,14 @@ const rowOf = ({ users = [], schemas = [], ...target }: TargetSummary): TargetRo
 });
 export type TargetRow = Omit<TargetSummary, 'users' | 'schemas'> & { readonly pairs: number };
 
-const reportRows = <T extends Report>(
-  all: readonly T[],
-  asked: { q: string; page: number },
-): Page<Omit<T, 'logins'> & { who?: string }> => {
+function reportRows<T extends Shown<Report>>(all: readonly T[], asked: { q: string; page: number }): Page<T> {
   const matches = matcher(asked.q);
-  const found = all.filter(({ message, object = '', logins = [] }) => matches([message, object, ...logins].join(' ')));
-  return mapPage(paged(found, asked.page, SIZE), ({ logins, ...report }) => ({
-    ...report,
-    who: logins?.length ? reportedLogins(logins) : undefined,
-  }));
-};
+  return paged(
+    all.filter(({ message, object = '', who = '' }) => matches(`${message} ${object} ${who}`)),
+    asked.page,
+    SIZE,
+  );
+}
 
 export const targets = view('members', z.object(listParams), async (context, asked) =>
   mapPage(
@@ -109,7 +106,7 @@ export const pendingSkipped = view('members', ofPendingList, async (context, { n
 );
 
 export const pendingReports = view('members', ofPendingList, async (context, { name, q, page, ...options }) =>
-  reportRows((await context.targets.pending(name, options)).reports, { q, page }),
+  reportRows((await context.targets.pending(name, options)).reports.map(shown), { q, page }),
 );
 
 export const pendingViewSchemas = view('members', ofPendingList, async (context, { name, q, page, ...options }) =>
@@ -117,7 +114,7 @@ export const pendingViewSchemas = view('members', ofPendingList, async (context,
 );
 
 export const targetDrift = view('members', named.extend(listParams), async (context, { name, ...asked }) =>
-  reportRows<Drift>(await context.targets.drift(name), asked),
+  reportRows(await context.targets.drift(name), asked),
 );
 
 export const planTargets = view('members', z.object({ source: PlanSource }), async (context, { source }) => {

@@ -1,8 +1,8 @@
 /** What people and scripts ask of a target. Routes and server actions both come through here. */
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
-import type { Compiled, Drift, Verification, Verified } from '../../model/targets';
-import { counted, quote } from '../../model/values';
+import { type Compiled, type Drift, shown, type Verification, type Verified } from '../../model/targets';
+import { quote } from '../../model/values';
 import { type Actor, requireAdministrator, type Store, type StoredTarget } from '../../store';
 import { digestAt, driverFor, intendedFor, liveSource, preview, REMOVAL } from './compile';
 import { saveSwitch } from './link';
@@ -103,14 +103,6 @@ export function noteFailure(
 
 const isError = ({ severity }: Drift): boolean => severity === 'error';
 
-function kept(drift: Drift): Drift {
-  const { logins = [], message } = drift;
-  const more = logins.length - LIMITS.keptDriftLogins;
-  if (more <= 0) return drift;
-  const rest = `So it is for ${counted(more, 'more login')} too.`;
-  return { ...drift, logins: logins.slice(0, LIMITS.keptDriftLogins), message: `${message} ${rest}` };
-}
-
 /** Against the current revision, whichever is rolled out. It takes no turn, so that it never holds up an expiry. */
 export async function verifyTarget(
   store: Store,
@@ -132,6 +124,6 @@ export async function verifyTarget(
     errors: errors.length,
     warnings: drift.length - errors.length,
   };
-  await store.targets.noteVerified(opened.target.id, verified, drift.slice(0, LIMITS.keptDrift).map(kept));
+  await store.targets.noteVerified(opened.target.id, verified, drift.slice(0, LIMITS.keptDrift).map(shown));
   return { ...verified, drift };
 }

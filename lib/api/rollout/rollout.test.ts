@@ -2,6 +2,7 @@ import pg from 'pg';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { hasPostgres, newPostgresDatabase, query } from '@/test/databases';
 import { loadBundle } from '../../changes';
+import { shown } from '../../model/targets';
 import { formatTime } from '../../model/time';
 import { ADMINISTRATOR as admin } from '../../store';
 import { openDatabase } from '../../store/open';
@@ -323,7 +324,7 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
     const { drift, errors } = await verifyTarget(store, admin, metalake, 't');
     expect(drift[0]).toMatchObject({ severity: 'error', object: 'db.public.c' });
     expect((await status()).verified).toMatchObject({ errors, revision: 1, by: 'admin' });
-    expect(await targetsSeenBy(other, admin, metalake).drift('t')).toEqual(drift);
+    expect(await targetsSeenBy(other, admin, metalake).drift('t')).toEqual(drift.map(shown));
   });
 
   test('who may see, verify, roll out, remove and change a target', async () => {

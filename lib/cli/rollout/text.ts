@@ -1,14 +1,15 @@
 import type { WireRollout, WireTarget, WireVerification } from '../../api/rest/routes/targets';
-import { type Report, reportedLogins, skippedBecause, stepNoun } from '../../model/targets';
+import { type Report, shown, skippedBecause, stepNoun } from '../../model/targets';
 import { counted, listed, quote } from '../../model/values';
 import { respond } from '../output';
 import { section } from '../text/words';
 
 export const say = (lines: Iterable<string>): Promise<void> => respond({ json: () => [], text: () => lines }, {});
 
-function reportLines({ message, object, logins = [] }: Report): string[] {
+function reportLines(report: Report): string[] {
+  const { message, object, who } = shown(report);
   const place = object === undefined || message.includes(object) ? '' : `${object}: `;
-  return [place + message, ...(logins.length > 0 ? [`  ${reportedLogins(logins)}`] : [])];
+  return [place + message, ...(who ? [`  ${who}`] : [])];
 }
 
 export const noticeLines = ({ skipped, reports }: WireRollout): string[] => [

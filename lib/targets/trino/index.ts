@@ -25,7 +25,7 @@ const NO_PASSWORD: Drift = {
   message: 'Trino asks for no password, so anyone who can reach it can call themselves any user.',
 };
 
-function rolloutOf(part: Part, reports: readonly Report[]): Rollout {
+export function rolloutOf(part: Part, reports: readonly Report[]): Rollout {
   const rules = compose([part]);
   const steps: string[] = [];
   let bytes = 0;

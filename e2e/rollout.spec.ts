@@ -1,0 +1,168 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { delimiter } from 'node:path';
+import { connectTrino } from '../lib/connectors/trino';
+import { findPostgres, freePort, startPostgres } from '../scripts/postgres.js';
+import { findTrino, launchTrino, trinoIn } from '../scripts/trino.js';
+import { ADMIN_TOKEN, connect } from './api/support';
+import { startCommand } from './support/command';
+import { test as base, expect } from './support/console';
+import { startServer } from './support/server';
+import { SHOP, SHOP_TABLES, startShop } from './support/shop';
+
+const test = base.extend({
+  server: async ({}, use, testInfo) => {
+    const bundle = testInfo.outputPath('shop.json');
+    writeFileSync(bundle, JSON.stringify({ version: 1, metalake: 'prod', ...SHOP }));
+    const server = await startServer({ bundle, env: { TAGWARDEN_ADMIN_TOKEN: ADMIN_TOKEN } });
+    await use(server);
+    await server.dispose();
+  },
+});
+
+test.describe('PostgreSQL', () => {
+  test.skip(!findPostgres(), 'PostgreSQL is not installed');
+
+  test('link a database, read the SQL, roll out, verify, make drift, and see it', async ({ me, page }) => {
+    const shop = await startShop();
+    const main = page.getByRole('main');
+    await me.signIn();
+    await me.go('Rollout');
+    await expect(main).toContainText('No engine enforces these policies yet');
+    await me.click('Link a target');
+    await me.fill('Name', 'db');
+    await me.pick('Catalog', 'shop');
+    await me.fill('URL', 'postgresql://127.0.0.1');
+    await me.click('Link');
+    await expect(me.dialog.getByRole('alert')).toContainText('The URL names no user');
+    await me.fill('URL', shop.url);
+    await me.save('Link');
+
+    await expect(me.card('Row security is turned on')).toContainText('reporting');
+    await expect(me.card('Pending SQL')).toContainText('ENABLE ROW LEVEL SECURITY');
+    await expect(me.card('Skipped users')).toContainText('bot');
+    expect(await page.content()).not.toContain(new URL(shop.url).password);
+    await me.click('Roll out');
+    await expect(me.dialog).toContainText('will see no rows');
+    await me.save('Roll out');
+    await expect(main).toContainText('Up to date');
+    await expect(me.card('Pending SQL')).toContainText('None.');
+    expect(await shop.asAnn('SELECT * FROM tagwarden_sales.customers')).toEqual([{ region: 'EU', email: '****' }]);
+
+    await me.click('Verify');
+    await expect(main).toContainText('No drift');
+    await shop.sql('GRANT SELECT ON sales.leads TO ann');
+    await me.click('Verify');
+    await expect(me.card('Last verification')).toContainText('shop.sales.leads');
+    await me.go('Overview');
+    await expect(me.card('Drift and failed rollouts')).toContainText('Drift:');
+
+    await me.find('shop.sales.leads');
+    await me.chooseTag('Add tag', 'open');
+    await me.click('Add to draft');
+    await page.getByLabel('Name of the draft').fill('Open the leads');
+    await page.getByRole('button', { name: 'Add', exact: true }).click();
+    await expect(me.dialog).toBeHidden();
+    await me.click('Review the plan');
+    await expect(main).toContainText('Touches the target db');
+    await me.click('db');
+    await expect(main).toContainText('Up to date');
+
+    shop.stop();
+    await page.getByRole('switch', { name: 'Automatic rollout' }).click();
+    await me.save('Turn on');
+    await (
+      await connect(me.server.url)
+    )
+      .in('prod')
+      .post('/objects/table/shop.sales.customers/tags', { tagsToRemove: ['open'] });
+    await expect(main).toContainText('The server keeps trying.');
+    await expect(main).toContainText('1 revision behind');
+    shop.start();
+    await expect(main).toContainText('Up to date', { timeout: 90_000 });
+    await expect(shop.asAnn('SELECT region FROM sales.customers')).rejects.toMatchObject({ code: '42501' });
+    shop.remove();
+  });
+
+  base('the recipe in the manual goes from nothing to a masked SELECT in psql', async ({}, testInfo) => {
+    const recipe = /## Try it\n([^]*?)\n## /.exec(readFileSync('docs/rollout.md', 'utf8'))[1];
+    const [, script, output] = [...recipe.matchAll(/```\w*\n([^]*?)```/g)].map(([, block]) => block);
+    const postgres = await startPostgres();
+    const env = {
+      HOME: process.env.HOME,
+      NEXT_DIST_DIR: process.env.NEXT_DIST_DIR,
+      PATH: [findPostgres(), process.env.PATH].join(delimiter),
+      TMPDIR: testInfo.outputPath(),
+      PG: postgres.url,
+      PORT: String(await freePort()),
+    };
+    // A group of its own, so that the server that it leaves running ends with it.
+    const shell = spawn('sh', ['-ec', script], { env, detached: true });
+    let said = '';
+    for (const stream of [shell.stdout, shell.stderr]) stream.on('data', (chunk) => (said += chunk));
+    const closed = once(shell, 'close');
+    const [status] = await once(shell, 'exit');
+    process.kill(-shell.pid);
+    await closed;
+    postgres.remove();
+    expect(status, said).toBe(0);
+    expect(said.replace(/ +$/gm, '')).toContain(output);
+  });
+});
+
+test.describe('Trino', () => {
+  test.skip(!findTrino(), 'Trino is not installed');
+
+  test('the command writes the rules, follows revisions and dates, and closes access without the server', async ({
+    server,
+  }) => {
+    test.setTimeout(600_000);
+    const trino = await launchTrino();
+    const { url, rulesFile } = trinoIn(trino.folder);
+    const query = (user, sql) =>
+      connectTrino({ url: url.replace('//', `//${user}@`) }, { connectSeconds: 60 }).query(sql);
+    writeFileSync(rulesFile, JSON.stringify({ catalogs: [{ allow: 'owner' }] }));
+    await expect(() => query('admin', 'CREATE CATALOG shop USING memory')).toPass();
+    for (const sql of SHOP_TABLES) await query('admin', sql.replace('sales', 'shop.sales'));
+    const read = (table) => query('ann', `SELECT * FROM shop.sales.${table}`).catch(({ message }) => message);
+    const comesTo = (table, rows) => expect.poll(() => read(table), { timeout: 90_000 }).toEqual(rows);
+    const [MASKED, DENIED] = [[['EU', '****']], expect.stringContaining('Access Denied')];
+
+    const api = (await connect(server.url)).in('prod');
+    await api.put('/targets/lake', { kind: 'trino', catalog: 'shop', url, rulesFile, operators: ['bot'] });
+    const { token } = (await api.send('POST', '/users/bot/tokens', { name: 'watch' })).body;
+    const start = (line) => startCommand(server.url, token, line.split(' '));
+    expect(await start('rollout lake --yes').done).toMatchObject({ status: 0 });
+    await comesTo('customers', MASKED);
+    expect(await start('verify lake').done).toMatchObject({ status: 0 });
+
+    const watch = start('rollout lake --watch --yes --max-age 8');
+    try {
+      await api.post('/objects/table/shop.sales.leads/tags', { tagsToAdd: ['open'] });
+      await comesTo('leads', MASKED);
+      await expect
+        .poll(async () => (await api.get('/targets/lake')).target)
+        .toMatchObject({ standing: 'current', behind: 0 });
+
+      await server.stop();
+      await watch.says('ERROR: Cannot reach the server');
+      await watch.says('ACCESS IS CLOSED');
+      await comesTo('customers', DENIED);
+      await server.start();
+      await comesTo('customers', MASKED);
+
+      const bundle = await api.get('/bundle');
+      bundle.policies.find(({ name }) => name === 'read_open').content.validUntil = new Date(
+        Date.now() + 3000,
+      ).toISOString();
+      expect((await api.send('PUT', '/bundle', bundle)).status).toBe(200);
+      await comesTo('customers', DENIED);
+      await expect.poll(async () => (await api.get('/targets/lake')).target.standing).toBe('current');
+    } finally {
+      watch.stop();
+      trino.remove();
+    }
+    expect((await watch.done).status).toBe(0);
+  });
+});

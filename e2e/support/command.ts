@@ -1,0 +1,20 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { expect } from '@playwright/test';
+
+/** Starts the real command against a server, with its standard input left open. */
+export function startCommand(url: string, token: string, args: string[], env = {}) {
+  const child = spawn(process.execPath, ['bin/tagwarden.js', ...args], {
+    env: { ...process.env, TAGWARDEN_URL: url, TAGWARDEN_TOKEN: token, ...env },
+  });
+  const said = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (chunk) => (said[name] += chunk));
+  const says = (text: string) => expect.poll(() => said.stdout + said.stderr, { timeout: 90_000 }).toContain(text);
+  return {
+    stdin: child.stdin,
+    says,
+    asked: () => says('[y/N]'),
+    stop: () => child.kill(),
+    done: once(child, 'close').then(([status]) => ({ status, ...said })),
+  };
+}
