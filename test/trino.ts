@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -43,7 +44,11 @@ export async function startTrino() {
 
   /** The connectors are `memory`, `tpch` and `postgresql`. The name must be plain: Trino 434 would keep its quotes. */
   async function createCatalog(name: string, connector = 'memory', properties: Record<string, string> = {}) {
-    const given = Object.entries(properties).map(([key, value]) => `${trinoName(key)} = ${trinoText(value)}`);
+    // With the same settings, Trino would bring back a dropped catalog of that name, tables and all.
+    const fresh = connector === 'memory' && { 'memory.max-data-per-node': `${2 ** 27 + randomInt(2 ** 27)}B` };
+    const given = Object.entries({ ...fresh, ...properties }).map(
+      ([key, value]) => `${trinoName(key)} = ${trinoText(value)}`,
+    );
     await query(`CREATE CATALOG ${name} USING ${connector}${given.length ? ` WITH (${given})` : ''}`);
   }
 
