@@ -120,6 +120,12 @@ function makers(d) {
     };
   };
 
+  /** It differs only in whom it names, so that the engine can let the two vote as one. */
+  const twin = (policy, name) => {
+    const [own, except] = [0.5, 0.1].map((p) => ({ ...subjects(p), owners: [] }));
+    return { ...policy, name, content: { ...policy.content, subjects: own, except, supersedes: [] } };
+  };
+
   const role = (name, objects) => ({
     name,
     grants: [
@@ -158,7 +164,7 @@ function makers(d) {
     except: subjects(0.2),
     ...(d.chance(0.3) && { scope: scope() }),
   });
-  return { guardrail, tags, owners, object, policy, role, user, group, collection };
+  return { guardrail, tags, owners, object, policy, twin, role, user, group, collection };
 }
 
 export function randomWorld(d) {
@@ -166,6 +172,8 @@ export function randomWorld(d) {
   const objects = [...CONTAINERS, ...d.some(LEAF_NAMES, 0.85)].map(make.object);
   const policies = [];
   for (let i = 0; i < 10; i++) policies.push(make.policy(`p${i}`, policies));
+  for (const policy of d.some(policies, 0.2))
+    policies.push(...['a', 'b'].map((suffix) => make.twin(policy, policy.name + suffix)));
   return {
     version: 1,
     metalake: 'm',

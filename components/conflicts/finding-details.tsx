@@ -133,7 +133,7 @@ export function FindingDetails({ findingKey, onMended }: { findingKey: string; o
               ))}
             </div>
           </Card>
-          <Fixes findingKey={findingKey} kind={finding.kind} onMended={onMended} />
+          <Fixes finding={finding} onMended={onMended} />
           {finding.objects > 0 && (
             <div id="hits" className="grid items-start gap-4 xl:grid-cols-[2fr_3fr]">
               <Hits findingKey={findingKey} finding={finding} list="users" />

@@ -1,11 +1,12 @@
 'use client';
 
 import { FilePen } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, use, useState } from 'react';
 import { GuardedButton } from '@/components/authority/guarded-button';
 import { useVerdict } from '@/components/authority/verdict';
 import { useConsole } from '@/components/console/context';
-import { messageOf } from '@/components/console/read';
+import { LensContext } from '@/components/console/lens';
+import { messageOf, read, type ReadError } from '@/components/console/read';
 import { Loaded, useView } from '@/components/console/use-view';
 import { useWrite } from '@/components/console/use-write';
 import { Preview } from '@/components/preview/preview';
@@ -45,16 +46,28 @@ function Consequences({ fix: { totals, unmasked, unfiltered } }: { fix: AnswerOf
   );
 }
 
-function FixRow({ fix, onMended }: { fix: AnswerOf<'fixes'>[number]; onMended: () => void }): ReactNode {
-  const { draft } = useConsole();
+interface FixRowProps {
+  readonly findingKey: string;
+  readonly fix: AnswerOf<'fixes'>[number];
+  readonly onMended: () => void;
+}
+
+function FixRow({ findingKey, fix, onMended }: FixRowProps): ReactNode {
+  const { draft, metalake } = useConsole();
+  const lens = use(LensContext);
   const write = useWrite();
   const [previewing, setPreviewing] = useState(false);
   const [{ busy, failure }, setProgress] = useState<{ busy?: boolean; failure?: Failure }>({});
-  const verdict = useVerdict({ changes: [...fix.changes] });
+  const asked = { key: findingKey, id: fix.id };
+  const previewed = useView('fixChanges', previewing ? asked : undefined);
+  const verdict = useVerdict({ fix: asked });
   const lacks = verdict && (verdict.outcome === 'refused' ? verdict.missing : []);
   const apply = async (toDraft: boolean): Promise<void> => {
     setProgress({ busy: true });
-    const result = await write(fix.changes, fix.title, toDraft);
+    const result = await read(metalake, lens, 'fixChanges', asked).then(
+      (changes) => write(changes, fix.title, toDraft),
+      ({ failure }: ReadError) => ({ failure, proposed: false }),
+    );
     setProgress({ failure: result.failure });
     if (!result.failure && !result.proposed) onMended();
   };
@@ -87,37 +100,46 @@ function FixRow({ fix, onMended }: { fix: AnswerOf<'fixes'>[number]; onMended: (
       {!!failure?.faults.length && <Notice>{messageOf(failure)}</Notice>}
       {previewing && (
         <div className="grid items-start gap-3 rounded-lg bg-canvas p-3 xl:grid-cols-2">
-          <Preview changes={fix.changes} />
+          <Loaded query={previewed}>{(changes) => <Preview changes={changes} />}</Loaded>
         </div>
       )}
     </li>
   );
 }
 
-export function Fixes({
-  findingKey,
-  kind,
-  onMended,
-}: {
-  findingKey: string;
-  kind: FindingKind;
-  onMended: () => void;
-}): ReactNode {
+/** Each fix is tried and planned before it is offered. On more objects than this, that takes seconds, so it waits to be asked. */
+const FEW_OBJECTS = 200;
+
+export function Fixes({ finding, onMended }: { finding: AnswerOf<'finding'>; onMended: () => void }): ReactNode {
+  const { key, kind, objects } = finding;
+  const [wanted, want] = useState(objects <= FEW_OBJECTS);
+  const query = useView('fixes', wanted ? { key } : undefined);
   return (
     <Card title="Ways to mend it" hint={BY_HAND[kind] ?? 'Those that show nobody more come first.'}>
-      <Loaded query={useView('fixes', { key: findingKey })}>
-        {(fixes) =>
-          fixes.length === 0 ? (
-            <Blank>No single change mends this. Edit the rule by hand.</Blank>
-          ) : (
-            <ul className="divide-y">
-              {fixes.map((fix) => (
-                <FixRow key={fix.title} fix={fix} onMended={onMended} />
-              ))}
-            </ul>
-          )
-        }
-      </Loaded>
+      {wanted ? (
+        <Loaded query={query}>
+          {(fixes) =>
+            fixes.length === 0 ? (
+              <Blank>No single change mends this. Edit the rule by hand.</Blank>
+            ) : (
+              <ul className="divide-y">
+                {fixes.map((fix) => (
+                  <FixRow key={fix.title} findingKey={key} fix={fix} onMended={onMended} />
+                ))}
+              </ul>
+            )
+          }
+        </Loaded>
+      ) : (
+        <div className="flex flex-wrap items-center gap-3 px-4 py-3">
+          <p className="min-w-0 flex-1 text-muted">
+            Each fix is tried on all {count(objects, 'object')} before it is offered, which takes some seconds.
+          </p>
+          <Button small onClick={() => want(true)}>
+            Find the fixes
+          </Button>
+        </div>
+      )}
     </Card>
   );
 }

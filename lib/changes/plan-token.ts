@@ -1,17 +1,37 @@
-import { createHash } from 'node:crypto';
-import type { Review, Task } from '../engine';
+import { createHash, type Hash } from 'node:crypto';
+import type { Review, Task, UserList } from '../engine';
 import { remember } from '../engine/support';
+import { either, numbersIn } from '../engine/user-set';
 import { runInSlices } from './slices';
 
-/** Users are hashed by name, since their numbers shift when anyone is added. On a large plan that takes seconds. */
+/**
+ * Hashes parts whose users share one roster. Its numbers shift when anyone is added, and names would take seconds, so
+ * each set is written as a flag for each of the users whom any of these parts names.
+ */
+function* addParts(hash: Hash, parts: readonly { readonly users: UserList }[]): Task<void> {
+  const roster = parts[0]?.users.roster;
+  const named = roster ? numbersIn(parts.map(({ users }) => users.set).reduce(either)) : [];
+  hash.update(JSON.stringify([parts.length, named.map((number) => roster?.names[number])]));
+  const places = new Uint32Array(roster?.names.length ?? 0);
+  named.forEach((number, place) => (places[number] = place));
+  for (const { users, ...rest } of parts) {
+    const flags = new Uint8Array(named.length);
+    for (const number of numbersIn(users.set)) flags[places[number] ?? 0] = 1;
+    hash.update(JSON.stringify(rest)).update(flags);
+    yield;
+  }
+}
+
 function* digestOf({ plan, risks, findings, broken }: Review): Task<string> {
   const hash = createHash('sha256');
-  const causes = (['appear', 'go'] as const).flatMap((way) =>
-    findings[way].map(({ key, objects, users }) => [way, key, objects, users]),
-  );
-  for (const part of [...plan.changes, ...risks, ...broken, ...causes]) {
-    hash.update(JSON.stringify(part));
-    yield;
+  yield* addParts(hash, plan.changes);
+  yield* addParts(hash, risks);
+  for (const { violations, ...check } of broken) yield* addParts(hash.update(JSON.stringify(check)), violations);
+  for (const shifted of [findings.appear, findings.go]) {
+    yield* addParts(
+      hash,
+      shifted.map(({ key, objects, users }) => ({ key, objects, users })),
+    );
   }
   return hash.digest('hex');
 }

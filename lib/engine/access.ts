@@ -7,6 +7,7 @@ import { type Cohort, type Engine, engineOf, type Located, type Target } from '.
 import { Judge, readsRows } from './judge';
 import type { Crowd } from './party';
 import { actionOn, fits, type Moment, requireObject, requirePerson } from './request';
+import type { Site } from './site';
 import type { Task } from './support';
 import { both, either, minus, NOBODY, type UserList, type UserSet } from './user-set';
 import { refusedBy, type Verdict } from './verdict';
@@ -63,11 +64,17 @@ function* fitting(
 export function* survey(
   state: State,
   { crowd, at, action, top }: { crowd: Crowd; at: number; action?: Action; top?: Located },
-  visit: (object: DataObject, outcome: Outcome) => void,
+  visit: (object: DataObject, outcome: Outcome, site: Site) => void,
 ): Task<void> {
   const judge = new Judge(crowd, at);
   for (const { site, objects, access } of fitting(engineOf(state), judge, action, top)) {
-    for (const object of objects) visit(object, outcomeOf(judge, { site, object }, access.action, access));
+    // Those who are refused before the columns are looked at fare alike on all of a cohort.
+    let refusal: Outcome | undefined;
+    for (const object of objects) {
+      const outcome = refusal ?? outcomeOf(judge, { site, object }, access.action, access);
+      if (!access.allowed) refusal = outcome;
+      visit(object, outcome, site);
+    }
     yield;
   }
 }

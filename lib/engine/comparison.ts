@@ -1,14 +1,16 @@
 import { type DataObject, NO_CHILDREN, type State } from '../model/state';
+import { distinct } from '../model/values';
 import { type Action, actionsOf, isDataAction, isLeafType, readActionOf } from '../model/vocabulary';
 import { CHANGE_KINDS, type ChangeKind, differenceOf, sideOf } from './difference';
 import { Disturbance } from './disturbance';
 import { engineOf } from './engine';
 import type { Judge } from './judge';
-import { Movers } from './movers';
+import { bitOf } from './match';
+import { type Effect, Movers } from './movers';
 import { fits } from './request';
 import { judgeOf, type Side } from './review/side';
 import type { Place, Site } from './site';
-import { append, remember, type Task } from './support';
+import { append, NONE, remember, type Task } from './support';
 import { both, Roster, type UserSet } from './user-set';
 
 /** The objects directly below one place, on one side. */
@@ -84,10 +86,12 @@ export class Comparison {
       );
       for (const old of touched) compare(site, pairOf(old));
       // Elsewhere the rules are the same, so one site serves both sides, and only those who moved need be judged.
-      const moved = disturbance.users.size > 0 && touched.length < objects.length ? this.benchOfMoved() : undefined;
-      if (!moved?.movers.matterOn(cohort)) continue;
-      const compared = touched.length > 0 ? new Set(touched) : undefined;
-      this.cohort(moved, site, site, objects.filter((object) => !compared?.has(object)).map(pairOf));
+      if (disturbance.users.size === 0 || touched.length === objects.length) continue;
+      const moved = this.benchOfMoved();
+      const effect = moved.movers.effectOn(cohort);
+      if (effect === 'nothing') continue;
+      const calm = (): Pair[] => without(objects, touched).map(pairOf);
+      this.cohort(moved, site, site, calm, effect);
     }
     for (const [fullName, now] of isShared ? [] : (after?.children ?? [])) {
       if (before?.children.has(fullName)) continue;
@@ -97,7 +101,7 @@ export class Comparison {
     yield;
 
     for (const [oldSite, byNewSite] of bySites) {
-      for (const [newSite, pairs] of byNewSite) this.cohort(this.benchOfEveryone(), oldSite, newSite, pairs);
+      for (const [newSite, pairs] of byNewSite) this.cohort(this.benchOfEveryone(), oldSite, newSite, () => pairs);
       yield;
     }
     for (const { old, now } of containers) {
@@ -110,24 +114,19 @@ export class Comparison {
     }
   }
 
-  private cohort(bench: Bench, oldSite: Site | undefined, newSite: Site | undefined, pairs: readonly Pair[]): void {
-    const keepsOwners = oldSite && newSite && sameOwners(bench, oldSite, newSite);
-    for (const action of actionsOn(oldSite, newSite)) {
+  private cohort(
+    bench: Bench,
+    oldSite: Site | undefined,
+    newSite: Site | undefined,
+    pairs: () => readonly Pair[],
+    effect: Effect = 'anything',
+  ): void {
+    for (const action of actionsToJudge(bench, oldSite, newSite)) {
       if (!this.counts(action)) continue;
-      const isOwnersAlone =
-        keepsOwners &&
-        action !== readActionOf(newSite.type) &&
-        !oldSite.hasRulesFor(action) &&
-        !newSite.hasRulesFor(action);
-      if (
-        isOwnersAlone &&
-        (!isDataAction(action) || bench.old.entrance(oldSite).allowed === bench.now.entrance(newSite).allowed)
-      )
-        continue;
       const was = oldSite && fits(action, oldSite) ? bench.old.access(oldSite, action) : undefined;
       const is = newSite && fits(action, newSite) ? bench.now.access(newSite, action) : undefined;
-      if (!was?.allowed && !is?.allowed) continue;
-      for (const { fullName, old, now } of pairs) {
+      if (effect === 'access' ? was?.allowed === is?.allowed : !was?.allowed && !is?.allowed) continue;
+      for (const { fullName, old, now } of pairs()) {
         const difference = differenceOf(
           oldSite && old && was && sideOf(bench.old, oldSite, old.columns, action, was),
           newSite && now && is && sideOf(bench.now, newSite, now.columns, action, is),
@@ -156,10 +155,24 @@ export class Comparison {
   }
 }
 
-function actionsOn(old: Site | undefined, now: Site | undefined): Iterable<Action> {
-  const [was, is] = [old, now].map((site) => (site && site.type !== 'COLUMN' ? actionsOf(site.type) : undefined));
-  return was && is && was !== is ? new Set([...was, ...is]) : (was ?? is ?? []);
+function without<T>(items: readonly T[], others: readonly T[]): readonly T[] {
+  if (others.length === 0) return items;
+  const left = new Set(others);
+  return items.filter((item) => !left.has(item));
 }
+
+/** Most actions are the owners' alone, and while those stay the same they need no verdict. */
+function actionsToJudge(bench: Bench, old: Site | undefined, now: Site | undefined): readonly Action[] {
+  const [was, is] = [actionsOn(old), actionsOn(now)];
+  if (!old || !now || !sameOwners(bench, old, now)) return distinct([...was, ...is]);
+  const read = readActionOf(now.type);
+  const keepsEntrance = !read || bench.old.entrance(old).allowed === bench.now.entrance(now).allowed;
+  const ruled = old.ruledActions | now.ruledActions;
+  return is.filter((action) => action === read || ruled & bitOf(action) || (!keepsEntrance && isDataAction(action)));
+}
+
+const actionsOn = (site: Site | undefined): readonly Action[] =>
+  site && site.type !== 'COLUMN' ? actionsOf(site.type) : NONE;
 
 /** Whether an object is of one type on both sides, and the same enabled people own it and what it is in. */
 function sameOwners({ old, now }: Bench, oldSite: Site, newSite: Site): boolean {

@@ -1,12 +1,10 @@
-import { byText } from '../model/names';
-import type { State, SystemPolicy } from '../model/state';
+import { byText, columnName, isWithin } from '../model/names';
+import type { Assignment, DataObject, State, SystemPolicy } from '../model/state';
 import { hasColumns, type ObjectType, readActionOf } from '../model/vocabulary';
-import { type Cohort, columnsOfKind, kindsOf, namesOf } from './cohort';
-import { type Engine, engineOf } from './engine';
 import { lists } from './judge';
-import type { Matches } from './match';
-import { fits } from './request';
-import type { Task } from './support';
+import { fits, inScope } from './request';
+import { anyBindingMatches, columnOf, readingOf, type Tagged } from './selector';
+import { NONE, type Task } from './support';
 
 /** Whether a policy that matches an object of this type has a say in any decision on it. */
 export function bearsOn(policy: SystemPolicy, type: ObjectType): boolean {
@@ -14,37 +12,49 @@ export function bearsOn(policy: SystemPolicy, type: ObjectType): boolean {
   return policy.type === 'system_access_control' && policy.actions.some((action) => fits(action, { type }));
 }
 
-/** The same for a policy that matches a column of a leaf of this type. */
+/** The same for a policy whose tags match a column of a leaf of this type. */
 export function bearsOnColumn(policy: SystemPolicy, leaf: ObjectType): boolean {
-  if (policy.type !== 'system_access_control') return policy.type === 'system_column_mask';
-  const read = readActionOf(leaf);
-  return read !== undefined && lists(policy, read);
+  const read = hasColumns(leaf) ? readActionOf(leaf) : undefined;
+  if (!read || policy.type === 'system_row_filter') return false;
+  return policy.type === 'system_column_mask' || (readingOf(policy) === 'restriction' && lists(policy, read));
 }
 
-/** Nothing, for a scope that does not exist yet. */
-export function cohortsInScope(engine: Engine, scope: string | undefined): Iterable<Cohort> {
-  if (scope === undefined) return engine.cohorts();
-  const top = engine.locate(scope);
-  return top ? engine.cohorts(top) : [];
-}
-
-/** The full names of what an enabled policy matches and has a say on. Columns of a leaf that is listed are left out. */
+/**
+ * The full names of what an enabled policy matches and has a say on. Columns of a leaf that is listed are left out.
+ * It makes no sites, as it is asked of each new version of a policy that someone types.
+ */
 export function* coverageOf(state: State, policyName: string): Task<string[]> {
-  const engine = engineOf(state);
   const policy = state.policies.byName.get(policyName);
   if (!policy?.enabled || policy.type === 'custom') return [];
-
-  const speaker = engine.root.rulebook.speakerOf(policy);
-  const isIn = ({ all }: Matches): boolean => all.some((match) => match.policy === speaker);
   const found: string[] = [];
-  for (const cohort of cohortsInScope(engine, policy.scope)) {
-    const { type, blocs } = cohort.site;
-    if (isIn(blocs) && bearsOn(policy, type)) for (const name of namesOf(cohort)) found.push(name);
-    else if (bearsOnColumn(policy, type)) {
-      for (const kind of kindsOf(cohort))
-        if (isIn(kind.blocs)) for (const name of columnsOfKind(cohort, kind)) found.push(name);
-    }
-    yield;
-  }
+  yield* cover(policy, state.catalogs, NONE, found);
   return found.sort(byText);
+}
+
+function* cover(
+  policy: SystemPolicy,
+  objects: DataObject['children'],
+  above: readonly Assignment[],
+  found: string[],
+): Task<void> {
+  for (const object of objects.values()) {
+    const { type, fullName, tags, children } = object;
+    const tagged = { type, assignments: tags.length > 0 ? tags.concat(above) : above };
+    const isInScope = inScope(policy.scope, fullName);
+    if (isInScope && anyBindingMatches(policy, tagged) && bearsOn(policy, type)) found.push(fullName);
+    else if (isInScope && bearsOnColumn(policy, type)) coverColumns(policy, object, tagged, found);
+    if (children.size > 0 && (isInScope || isWithin(policy.scope ?? '', fullName)))
+      yield* cover(policy, children, tagged.assignments, found);
+  }
+  yield;
+}
+
+/** A leaf that lists no columns stands for an untagged one. */
+function coverColumns(policy: SystemPolicy, { fullName, columns }: DataObject, leaf: Tagged, found: string[]): void {
+  const onUntagged = anyBindingMatches(policy, columnOf(leaf, NONE));
+  if (onUntagged && columns.length === 0) found.push(fullName);
+  for (const { name, tags } of columns) {
+    if (tags.length > 0 ? anyBindingMatches(policy, columnOf(leaf, tags)) : onUntagged)
+      found.push(columnName(fullName, name));
+  }
 }

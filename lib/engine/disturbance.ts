@@ -96,16 +96,19 @@ export class Disturbance {
   touched(cohort: Cohort, children: Objects, twins: Objects | undefined): readonly DataObject[] {
     if (!twins || this.everywhere) return cohort.objects;
     const { places, policies } = this;
-    const matching =
-      policies.length === 0 || policies.length > MOST_TESTED
-        ? policies
-        : policies.filter((policy) => mayMatch(policy, cohort));
+    const isTested = policies.length > 0 && policies.length <= MOST_TESTED;
+    const matching = isTested ? policies.filter((policy) => mayMatch(policy, cohort)) : policies;
     if (twins === children && matching.length + places.size === 0) return NONE;
-    return cohort.objects.filter(
+    // Each object is asked by itself: the two states must agree on it, though their cohorts differ.
+    const { site, objects } = cohort;
+    const isMatched = (policy: SystemPolicy, object: DataObject): boolean =>
+      inScope(policy.scope, object.fullName) &&
+      (!isTested || objects.length === 1 || mayMatch(policy, { site, objects: [object] }));
+    return objects.filter(
       (object) =>
         (twins !== children && twins.get(object.fullName) !== object) ||
         places.has(object.fullName) ||
-        matching.some(({ scope }) => inScope(scope, object.fullName)),
+        matching.some((policy) => isMatched(policy, object)),
     );
   }
 

@@ -1,5 +1,6 @@
 import type { Role } from '../model/state';
 import type { Effect, Privilege } from '../model/vocabulary';
+import { bitOf } from './match';
 import { NO_PARTY, type Party, plain } from './party';
 import { NONE } from './support';
 
@@ -31,12 +32,16 @@ const UNGRANTED = grantedBy(NONE);
 
 /** The grants that reach a place. One on which no grant stands shares those of its parent. */
 export class Grants {
+  /** A bit for each action that any of them names. */
+  readonly actions: number;
   private readonly byPrivilege = new Map<Privilege, Granted>();
 
   constructor(
     private readonly own: readonly GrantRule[],
     private readonly above?: Grants,
-  ) {}
+  ) {
+    this.actions = own.reduce((bits, { privilege }) => bits | bitOf(privilege), above?.actions ?? 0);
+  }
 
   of(privilege: Privilege): Granted {
     return this.byPrivilege.get(privilege) ?? this.gather(privilege);

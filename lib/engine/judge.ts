@@ -91,7 +91,7 @@ export class Judge {
       if (action !== 'MANAGE_GRANTS' || !isLeafType(site.type)) allows = this.or(allows, site.owners);
       const write = allows === this.crowd.all ? undefined : impliedBy(site.type, action);
       // The owners are in already, so only a grant or a policy for the write action can add anyone.
-      if (write && site.hasRulesFor(write)) allows = either(allows, this.access(site, write).allowed);
+      if (write && site.ruledActions & bitOf(write)) allows = either(allows, this.access(site, write).allowed);
       sieve.require(allows, 'NO_ALLOW');
     }
     return { action, allowed: either(sieve.allowed, administrators), rejection: sieve.rejection, votes, filters: NONE };

@@ -1,12 +1,13 @@
 import type { AccessPolicy, FilterPolicy, MaskPolicy, SystemPolicy } from '../model/state';
-import { type Action, ACTIONS } from '../model/vocabulary';
+import { ACTIONS, type Privilege } from '../model/vocabulary';
 import type { Party } from './party';
 import { type Reading, readingOf } from './selector';
 import { NONE } from './support';
 
-const BITS = new Map(ACTIONS.map((action, at) => [action, 1 << at]));
+const BITS = new Map<Privilege, number>(ACTIONS.map((action, at) => [action, 1 << at]));
 
-export const bitOf = (action: Action): number => BITS.get(action) ?? 0;
+/** None for a privilege that is no action. */
+export const bitOf = (privilege: Privilege): number => BITS.get(privilege) ?? 0;
 
 /** The bits of all actions. */
 export const ANY_ACTION = -1;

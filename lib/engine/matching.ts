@@ -15,7 +15,7 @@ export const effectiveTags = ({ assignments }: Site): Assignment[] => [
 
 /** A custom policy has no scope, and sees tags as an allow does. */
 export function policyMatches(policy: Policy, site: Site): boolean {
-  if (policy.type !== 'custom') return site.blocs.all.some((match) => match.policy === site.rulebook.speakerOf(policy));
+  if (policy.type !== 'custom') return site.matches.all.some((match) => match.policy === policy);
   return policy.enabled && policy.bindings.some((binding) => bindingMatches(binding, site, 'allow'));
 }
 

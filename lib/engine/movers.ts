@@ -1,9 +1,12 @@
 import { type Cohort, kindsOf } from './cohort';
 import type { Grants } from './grants';
-import type { Match, Matches } from './match';
+import type { Match } from './match';
 import { type Crowd, NO_PARTY, type Party } from './party';
 import type { Place } from './site';
 import { remember } from './support';
+
+/** `access`: who is allowed may differ, but not the filters, masks and hidden columns of those who stay so. */
+export type Effect = 'nothing' | 'access' | 'anything';
 
 /** Tells where it matters that some users moved: where a rule takes in other people than it did. */
 export class Movers {
@@ -21,13 +24,17 @@ export class Movers {
     this.isEverywhere = old.enabled !== now.enabled;
   }
 
-  /** For objects on which the rules are the same in both states. It may say yes where no outcome differs. */
-  matterOn(cohort: Cohort): boolean {
+  /** For objects on which the rules are the same in both states. It may say more than the outcomes will show. */
+  effectOn(cohort: Cohort): Effect {
     const { site } = cohort;
-    if (this.isEverywhere || this.above(site.parent) || this.at(site, site.parent) || this.inAny(site.blocs))
-      return true;
-    for (const { blocs } of kindsOf(cohort)) if (this.inAny(blocs)) return true;
-    return false;
+    for (const { blocs } of kindsOf(cohort)) for (const match of blocs.all) if (this.inMatch(match)) return 'anything';
+    let isMoved = this.isEverywhere;
+    for (const match of site.blocs.all) {
+      if (!this.inMatch(match)) continue;
+      if (match.type !== 'system_access_control' || match.supersedesAny) return 'anything';
+      isMoved = true;
+    }
+    return isMoved || this.above(site.parent) || this.at(site, site.parent) ? 'access' : 'nothing';
   }
 
   private above(place: Place): boolean {
@@ -50,10 +57,7 @@ export class Movers {
     return remember(this.parties, party, () => this.old.members(party, 'held') !== this.now.members(party, 'held'));
   }
 
-  private inAny({ all }: Matches): boolean {
-    for (const match of all) {
-      if (remember(this.matches, match, () => this.old.reach(match) !== this.now.reach(match))) return true;
-    }
-    return false;
+  private inMatch(match: Match): boolean {
+    return remember(this.matches, match, () => this.old.reach(match) !== this.now.reach(match));
   }
 }

@@ -218,7 +218,7 @@ describe('findings', () => {
   test('appear and go alike whether every object is judged or only those that the edit can reach', async () => {
     let shifts = 0;
     await forWorlds(250, async ({ d, world, state, seed }) => {
-      const next = await stateOf(edited(d, world), state);
+      const next = await stateOf(edited(d, d.chance(0.5) ? world : edited(d, world)), state);
       const [before, after] = [state, next].map((s) => finish(problems(s, NOW)));
       const pairs = (findings) => findings.flatMap(({ key, objects }) => [key, ...objects.map((o) => `${key} ${o}`)]);
       const whole = shiftOf(before, after);

@@ -65,7 +65,7 @@ export class Rulebook {
   readonly managingDenied: string[] = [];
   readonly metalakeOwners: Party;
   readonly collections: Registry<Collection>;
-  private readonly speakers = new Map<SystemPolicy, SystemPolicy>();
+
   // Equal things are made once, so that what is worked out for one site serves the others.
   private readonly parties = new Map<string, Party>();
   private readonly locals = new Map<string, Match>();
@@ -100,11 +100,6 @@ export class Rulebook {
     ) as Match<P>;
   }
 
-  /** The policy whose name the matches of this one go by: the first of its bloc. */
-  speakerOf(policy: SystemPolicy): SystemPolicy {
-    return this.speakers.get(policy) ?? policy;
-  }
-
   listOf(matches: readonly Match[]): Matches {
     let key = '';
     for (const { serial } of matches) key += `${serial} `;
@@ -113,7 +108,7 @@ export class Rulebook {
 
   private addMatch(match: Match): void {
     const { policy } = match;
-    for (const part of match.parts ?? []) this.speakers.set(part.policy, policy);
+
     const byTag = remember(this.scopedTo, policy.scope, () => new Map<Id, Bound>());
     for (const binding of policy.bindings) {
       const candidate: Candidate = {

@@ -7,10 +7,10 @@ import {
   SYSTEM_ALL,
   type SystemPolicy,
 } from '../model/state';
-import { type Action, isLeafType, type ObjectType, type Privilege } from '../model/vocabulary';
+import { isLeafType, type ObjectType, type Privilege } from '../model/vocabulary';
 import type { Cohort } from './cohort';
 import { type Granted, Grants } from './grants';
-import { bitOf, type Match, type Matches } from './match';
+import type { Match, Matches } from './match';
 import { ownersNamed } from './ownership';
 import { type Party, withOwners } from './party';
 import type { PoliciesByTag, Rulebook } from './rulebook';
@@ -163,10 +163,9 @@ export class Site extends Place implements Tagged {
     return remember(kinds, tagSignature(tags), () => ({ tags, blocs: this.column(tags).blocs }));
   }
 
-  /** Whether a grant or a policy may have a say in this action here. If not, it is the owners' alone. */
-  hasRulesFor(action: Action): boolean {
-    if (this.blocs.actions & bitOf(action)) return true;
-    return this.rulebook.privileges.has(action) && this.granted(action).rules.length > 0;
+  /** A bit for each action in which a grant or a policy has a say here. The others are the owners' alone. */
+  get ruledActions(): number {
+    return this.blocs.actions | this.grants.actions;
   }
 
   /** The policy's subjects and exceptions on this site, whether or not it matches. */

@@ -22,16 +22,18 @@ export const differing = (one: UserSet, other: UserSet): UserSet =>
   !one ? other : !other ? one : one === other ? NOBODY : one ^ other;
 
 const HEX = '0123456789abcdef';
-const BITS_IN_DIGIT = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-const digitAt = (hex: string, at: number): number => {
-  const code = hex.charCodeAt(at);
-  return code > 57 ? code - 87 : code - 48;
-};
+/** By the code of a hexadecimal digit: its value, and how many of its bits are set. */
+const VALUES = new Uint8Array(128);
+const BITS = new Uint8Array(128);
+for (let digit = 0; digit < HEX.length; digit++) {
+  VALUES[HEX.charCodeAt(digit)] = digit;
+  BITS[HEX.charCodeAt(digit)] = digit.toString(2).replaceAll('0', '').length;
+}
 
 export function sizeOf(set: UserSet): number {
   const hex = set.toString(16);
   let size = 0;
-  for (let at = 0; at < hex.length; at++) size += BITS_IN_DIGIT[digitAt(hex, at)] ?? 0;
+  for (let at = 0; at < hex.length; at++) size += BITS[hex.charCodeAt(at)] ?? 0;
   return size;
 }
 
@@ -44,6 +46,17 @@ export function setOfNumbers(numbers: readonly number[]): UserSet {
   const digits = new Uint8Array((numbers.reduce((most, number) => Math.max(most, number)) >> 2) + 1);
   for (const number of numbers) digits[number >> 2] = (digits[number >> 2] ?? 0) | (1 << (number & 3));
   return BigInt(`0x${new TextDecoder().decode(digits.reverse().map((digit) => HEX.charCodeAt(digit)))}`);
+}
+
+/** In order. */
+export function numbersIn(set: UserSet): number[] {
+  const hex = set.toString(16);
+  const numbers: number[] = [];
+  for (let place = 0; place < hex.length; place++) {
+    const value = VALUES[hex.charCodeAt(hex.length - 1 - place)] ?? 0;
+    for (let digit = value, at = place * 4; digit !== 0; digit >>= 1, at++) if (digit & 1) numbers.push(at);
+  }
+  return numbers;
 }
 
 const rosters = new WeakMap<Registry<User>, Roster>();
@@ -74,26 +87,21 @@ export class Roster {
 
   /** In name order. */
   namesIn(set: UserSet): string[] {
-    const hex = set.toString(16);
-    const names: string[] = [];
-    for (let place = 0; place < hex.length; place++) {
-      for (let digit = digitAt(hex, hex.length - 1 - place), at = place * 4; digit !== 0; digit >>= 1, at++) {
-        if (digit & 1) names.push(this.names[at] ?? '');
-      }
-    }
-    return names;
+    return numbersIn(set).map((number) => this.names[number] ?? '');
   }
 }
 
 /** Users in an answer. Their names are spelled out only when asked for; in JSON it is the list of names. */
 export class UserList {
+  #size: number | undefined;
+
   constructor(
     readonly set: UserSet,
     readonly roster: Roster,
   ) {}
 
   get size(): number {
-    return sizeOf(this.set);
+    return (this.#size ??= sizeOf(this.set));
   }
 
   names(): string[] {

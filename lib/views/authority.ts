@@ -3,8 +3,9 @@ import { holdersOf } from '../changes/authority';
 import { Intent, lacksFor } from '../changes/intents';
 import { isRefusal, type Need, Refusal } from '../model/faults';
 import { ADMIN_PRIVILEGES, GRANT_TYPES, OWNER, STEWARDSHIP_ACTIONS } from '../model/vocabulary';
+import { changesOfFix, oneFix } from './fixes';
 import { changes } from './preview';
-import { view } from './view';
+import { admit, view } from './view';
 
 export type { Intent, Lack } from '../changes/intents';
 export type { PeopleFact } from '../changes/visible-definitions';
@@ -53,13 +54,18 @@ function verdictOf(refusal: Refusal | undefined): Verdict {
   };
 }
 
-/** What the write path would say to some changes, or to a draft. */
+/** What the write path would say to some changes, a draft or a fix. */
 export const verdict = view(
   'members',
-  z.union([z.object({ changes }), z.object({ draft: z.int32() })]),
+  z.union([z.object({ changes }), z.object({ draft: z.int32() }), z.object({ fix: oneFix })]),
   async (context, asked): Promise<Verdict> => {
+    if ('fix' in asked) admit(context, 'managers');
     const all =
-      'draft' in asked ? (await context.draft(asked.draft)).steps.flatMap((step) => step.changes) : asked.changes;
+      'changes' in asked
+        ? asked.changes
+        : 'fix' in asked
+          ? await changesOfFix(context, asked.fix)
+          : (await context.draft(asked.draft)).steps.flatMap((step) => step.changes);
     try {
       return verdictOf((await context.preview(all)).refusal);
     } catch (error) {

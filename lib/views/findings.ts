@@ -1,8 +1,5 @@
 import { z } from 'zod';
-import { apply, loadSqlParser } from '../changes';
 import type { Rights } from '../changes/authority';
-import { fixesFor } from '../changes/fixes';
-import { visiblePlan } from '../changes/visibility';
 import {
   type Finding,
   type FindingKind,
@@ -11,14 +8,13 @@ import {
   type GrantRef,
   type Severity,
   type Side,
+  type Task,
 } from '../engine';
-import { risksOf } from '../engine/review/risks';
+import { remember, sortInSteps } from '../engine/support';
 import { isInForce } from '../engine/votes';
 import { Refusal } from '../model/faults';
 import type { State } from '../model/state';
-import { isDataAction } from '../model/vocabulary';
-import { totalsOf } from './effects';
-import { listParams, mapPage, matcher, paged, pageSize, searched } from './paging';
+import { listParams, mapPage, matcher, type Page, paged, pageSize, searched } from './paging';
 import { policyRow } from './policies';
 import { named, type Ref, refByName } from './refs';
 import { problemsOf, redundanciesOf } from './shared-work';
@@ -51,24 +47,27 @@ export interface ShiftRow extends FindingRow {
   readonly shift: 'Appears' | 'Grows' | 'Shrinks' | 'Goes';
 }
 
+const byKeys = new WeakMap<readonly Finding[], Map<string, Finding>>();
+const indexOf = (all: readonly Finding[]): Map<string, Finding> =>
+  remember(byKeys, all, () => new Map(all.map((finding) => [finding.key, finding])));
+
 /** Those that appear or grow come first. */
 export async function shiftRows(
   rights: Rights,
   before: Side,
-  after: Side,
-  { appear, go }: FindingShift,
-): Promise<ShiftRow[]> {
-  if (appear.length + go.length === 0) return [];
-  const causesOn = async ({ state, at }: Side): Promise<Set<string>> =>
-    new Set((await problemsOf(rights, state, at)).map(({ key }) => key));
-  const [was, is] = [await causesOn(before), await causesOn(after)];
-  return [
-    ...appear.map((finding): ShiftRow => ({
-      ...findingRow(finding),
-      shift: was.has(finding.key) ? 'Grows' : 'Appears',
-    })),
-    ...go.map((finding): ShiftRow => ({ ...findingRow(finding), shift: is.has(finding.key) ? 'Shrinks' : 'Goes' })),
+  { appear, go, holding }: FindingShift,
+  page: number,
+  size: number,
+): Promise<Page<ShiftRow>> {
+  const known = appear.length + go.length > 0 ? indexOf(await problemsOf(rights, before.state, before.at)) : undefined;
+  // What a cause hits beyond the objects that were judged, it still hits.
+  const stays = ({ key, objects }: Finding): boolean =>
+    holding.has(key) || (known?.get(key)?.objects.length ?? 0) > objects.length;
+  const shifts = [
+    ...appear.map((finding) => [finding, known?.has(finding.key) ? 'Grows' : 'Appears'] as const),
+    ...go.map((finding) => [finding, stays(finding) ? 'Shrinks' : 'Goes'] as const),
   ];
+  return mapPage(paged(shifts, page, size), ([finding, shift]) => ({ ...findingRow(finding), shift }));
 }
 
 /** A policy that is off, out of its dates or dead is redundant too, but that is no news. */
@@ -92,33 +91,46 @@ export const findingCounts = view('managers', z.object({}), async ({ rights, sta
   return { error, warning: all.length - error };
 });
 
+const ranked = new WeakMap<readonly Finding[], Finding[]>();
+
+function* widestFirst(all: readonly Finding[]): Task<Finding[]> {
+  const known = ranked.get(all);
+  if (known) return known;
+  const widths: { finding: Finding; width: number }[] = [];
+  for (const finding of all) {
+    widths.push({ finding, width: finding.users.size * finding.objects.length });
+    yield;
+  }
+  const sorted = (yield* sortInSteps(widths, (a, b) => b.width - a.width)).map(({ finding }) => finding);
+  ranked.set(all, sorted);
+  return sorted;
+}
+
 /** Those that touch the most come first. */
 export const findings = view(
   'managers',
   z.object({ severity: z.enum(['error', 'warning', 'info']), size: pageSize(20), ...listParams }),
-  async ({ rights, state, now }, { severity, q, page, size }) => {
+  async ({ rights, state, now, run }, { severity, q, page, size }) => {
     const all = await (severity === 'info' ? newsworthyRedundancies : problemsOf)(rights, state, now);
     const matches = matcher(q);
     const mentions = ({ policies, grants, objects, kind }: Finding): boolean =>
       [kind, ...policies, ...grants.flatMap(({ role, fullName }) => [role, fullName])].some(matches) ||
       objects.some(matches);
-    const rows = all.filter((finding) => finding.severity === severity && mentions(finding)).map(findingRow);
-    return paged(
-      rows.sort((a, b) => b.users * b.objects - a.users * a.objects),
-      page,
-      size,
+    const found = (await run(widestFirst(all))).filter(
+      (finding) => finding.severity === severity && (!q || mentions(finding)),
     );
+    return mapPage(paged(found, page, size), findingRow);
   },
 );
 
-async function findingBy({ rights, state, now }: Context, key: string): Promise<Finding> {
+export async function findingBy({ rights, state, now }: Context, key: string): Promise<Finding> {
   const all = await (key.startsWith('REDUNDANT') ? redundanciesOf : problemsOf)(rights, state, now);
-  const finding = all.find((each) => each.key === key);
+  const finding = indexOf(all).get(key);
   if (!finding) throw new Refusal('missing', 'This finding no longer holds.');
   return finding;
 }
 
-const byKey = z.object({ key: z.string() });
+export const byKey = z.object({ key: z.string() });
 
 export const finding = view('managers', byKey, async (context, { key }) => {
   const { state, now } = context;
@@ -139,32 +151,3 @@ export const findingHits = view(
     );
   },
 );
-
-/** The ways to mend a finding, each with what it would do to the access that the caller may see. */
-export const fixes = view('managers', byKey, async (context, { key }) => {
-  const { rights, state, now, run } = context;
-  await loadSqlParser();
-  const offered = [];
-  for (const fix of await run(fixesFor(state, await findingBy(context, key), now))) {
-    const [before, after] = [state, apply(state, fix.changes)].map((each) => ({ state: each, at: now })) as [
-      Side,
-      Side,
-    ];
-    const planned = await run(visiblePlan(rights, before, after));
-    const risks = await run(risksOf(before, after, planned));
-    const lifted = risks.filter(({ kind }) => kind !== 'EXPOSED');
-    const unmasked = new Set(lifted.filter(({ kind }) => kind === 'UNMASKED').map(({ object }) => object)).size;
-    const unfiltered = new Set(lifted.map(({ object }) => object)).size - unmasked;
-    const totals = totalsOf(planned.changes.filter(({ action }) => isDataAction(action)));
-    offered.push({
-      ...fix,
-      totals,
-      unmasked,
-      unfiltered,
-      opens: planned.summary.gained + lifted.length,
-      closes: planned.summary.lost,
-    });
-  }
-  // Those that show nobody more come first, and among them those that take least away.
-  return offered.sort((a, b) => a.opens - b.opens || a.closes - b.closes);
-});

@@ -19,7 +19,8 @@ import {
   tag,
   user,
 } from './definitions';
-import { finding, findingCounts, findingHits, findings, fixes } from './findings';
+import { finding, findingCounts, findingHits, findings } from './findings';
+import { fixChanges, fixes } from './fixes';
 import { grid } from './grid';
 import { myAccess } from './mine';
 import { names } from './names';
@@ -69,7 +70,7 @@ export const VIEWS = {
   ...{ suggestions, tagPatterns },
   ...{ tests, guardrails, counterexamples },
   ...{ grid, objectAccess, personAccess, explanation, accessReview },
-  ...{ findingCounts, findings, finding, findingHits, fixes },
+  ...{ findingCounts, findings, finding, findingHits, fixes, fixChanges },
   ...{ preview, previewFindings, previewBroken, coverage },
   ...{ children, object, columns, policiesInForce, grantsOn },
   ...{ policies, policy, tag, user, group, role, grants, collection, objectDefinition, metalake },

@@ -1,15 +1,15 @@
 /** What the caller has themselves. */
 import { z } from 'zod';
 import { check, engineOf, explain, survey, type Task } from '../engine';
-import { requireObject } from '../engine/request';
+
 import type { Site } from '../engine/site';
-import { remember } from '../engine/support';
-import { NOBODY } from '../engine/user-set';
+import { sortInSteps } from '../engine/support';
 import { Refusal } from '../model/faults';
+import { byText } from '../model/names';
 import type { DataObject, Id, State, User } from '../model/state';
-import { distinct } from '../model/values';
+
 import { type Action, readActionOf } from '../model/vocabulary';
-import { byName, itsName, listParams, mapPage, pageSize, searched } from './paging';
+import { listParams, mapPage, pageSize, searched } from './paging';
 import { objectRef } from './refs';
 import { shared } from './shared-work';
 import { briefOf } from './status';
@@ -28,42 +28,35 @@ const readOf = (user: User, { fullName, type }: DataObject): { user: string; obj
   action: readActionOf(type) as Action,
 });
 
-const comingDates = (site: Site, now: number): number[] =>
-  distinct(
-    [...site.blocs.all, ...site.kindOf().blocs.all]
-      .flatMap(({ policy }) => [policy.validFrom ?? now, policy.validUntil ?? now])
-      .filter((date) => date > now),
-  ).sort((a, b) => a - b);
+function comingDates(site: Site, now: number): number[] {
+  const dates: number[] = [];
+  for (const { blocs } of [site, site.kindOf()]) {
+    for (const { validFrom = now, validUntil = now } of blocs.all) {
+      if (validFrom > now) dates.push(validFrom);
+      if (validUntil > now) dates.push(validUntil);
+    }
+  }
+  return dates.sort((a, b) => a - b);
+}
 
 const LISTS = ['readable', 'limited', 'ending', 'closed'] as const;
 export type MyList = (typeof LISTS)[number];
 
-interface Item {
-  readonly name: string;
-  readonly leaf: DataObject;
-  readonly until?: number;
+interface Lists extends Record<MyList, DataObject[]> {
+  /** For each of `ending`: the first coming moment at which a policy's dates take the read away. */
+  readonly ends: Map<DataObject, number>;
 }
 
-type Lists = Record<MyList, Item[]>;
-
 function* listsOf(state: State, user: User, now: number): Task<Lists> {
-  const engine = engineOf(state);
-  const dates = new Map<Site, number[]>();
-  /** The first coming moment at which a policy's dates take a read away. */
-  const endOf = (leaf: DataObject): number | undefined => {
-    const { site } = requireObject(engine, leaf.fullName);
-    const isRefused = (at: number): boolean => !check(state, { ...readOf(user, leaf), at }).allowed;
-    return remember(dates, site, () => comingDates(site, now)).find(isRefused);
-  };
-  const lists: Lists = { readable: [], limited: [], ending: [], closed: [] };
-  yield* survey(state, { crowd: engine.people.person(user), at: now }, (leaf, { allowed, limited }) => {
-    const item = { name: leaf.fullName, leaf, until: allowed === NOBODY ? undefined : endOf(leaf) };
-    lists[allowed === NOBODY ? 'closed' : 'readable'].push(item);
-    if (limited !== NOBODY) lists.limited.push(item);
-    if (item.until !== undefined) lists.ending.push(item);
+  const lists: Lists = { readable: [], limited: [], ending: [], closed: [], ends: new Map() };
+  yield* survey(state, { crowd: engineOf(state).people.person(user), at: now }, (leaf, { allowed, limited }, site) => {
+    lists[allowed ? 'readable' : 'closed'].push(leaf);
+    if (limited) lists.limited.push(leaf);
+    const until = allowed && comingDates(site, now).find((at) => !check(state, { ...readOf(user, leaf), at }).allowed);
+    if (!until) return;
+    lists.ending.push(leaf);
+    lists.ends.set(leaf, until);
   });
-  for (const list of Object.values(lists)) list.sort(byName);
-  lists.ending.sort((a, b) => Number(a.until) - Number(b.until));
   return lists;
 }
 
@@ -88,19 +81,27 @@ export const myAccess = view(
     const { state, now } = context;
     const user = selfIn(context);
     const lists = await listsFor(user, state, now);
-    const rows = mapPage(searched(lists[list], itsName, asked, size), ({ leaf, until }) => {
-      const { explanation, ...decision } = explain(state, { ...readOf(user, leaf), at: now });
-      const altered = explanation.columns.filter(({ outcome }) => outcome !== 'CLEAR');
-      return {
-        ref: objectRef(leaf),
-        ...briefOf(decision),
-        summary: explanation.summary,
-        filter: decision.filter,
-        /** The first few of the `masked` and `hidden` ones. One without a mask is hidden. */
-        columns: altered.slice(0, NAMED_COLUMNS).map(({ name, mask }) => ({ name, mask })),
-        until,
-      };
-    });
+    const endOf = (leaf: DataObject): number => (list === 'ending' && lists.ends.get(leaf)) || 0;
+    // Only the list that is shown is sorted. It is kept so, which makes the next time quick.
+    lists[list] = await context.run(
+      sortInSteps(lists[list], (a, b) => endOf(a) - endOf(b) || byText(a.fullName, b.fullName)),
+    );
+    const rows = mapPage(
+      searched(lists[list], ({ fullName }) => fullName, asked, size),
+      (leaf) => {
+        const { explanation, ...decision } = explain(state, { ...readOf(user, leaf), at: now });
+        const altered = explanation.columns.filter(({ outcome }) => outcome !== 'CLEAR');
+        return {
+          ref: objectRef(leaf),
+          ...briefOf(decision),
+          summary: explanation.summary,
+          filter: decision.filter,
+          /** The first few of the `masked` and `hidden` ones. One without a mask is hidden. */
+          columns: altered.slice(0, NAMED_COLUMNS).map(({ name, mask }) => ({ name, mask })),
+          until: lists.ends.get(leaf),
+        };
+      },
+    );
     const counts = Object.fromEntries(LISTS.map((each) => [each, lists[each].length])) as Record<MyList, number>;
     return { user: user.name, counts, rows };
   },

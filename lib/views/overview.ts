@@ -1,6 +1,11 @@
 import { z } from 'zod';
-import { engineOf, outcomeOn, type Task } from '../engine';
-import { minus, NOBODY, sizeOf } from '../engine/user-set';
+import { engineOf, type Task } from '../engine';
+import { kindsOf } from '../engine/cohort';
+import { Judge } from '../engine/judge';
+import { Reader } from '../engine/review/reader';
+import type { ColumnKind } from '../engine/site';
+import { sortInSteps } from '../engine/support';
+import { sizeOf } from '../engine/user-set';
 import { byText, columnName } from '../model/names';
 import type { State } from '../model/state';
 import { isLeafType } from '../model/vocabulary';
@@ -82,21 +87,23 @@ const exposuresOf = shared(function* (state: State, now): Task<Exposure[]> {
   const engine = engineOf(state);
   const masks = engine.root.rulebook.policies.filter(({ type }) => type === 'system_column_mask');
   const maskedTags = new Set(masks.flatMap(({ bindings }) => bindings.map(({ tag }) => tag)));
+  const reader = new Reader(new Judge(engine.people, now));
   const exposures: Exposure[] = [];
-  for (const { site, objects } of engine.cohorts()) {
-    for (const object of objects) {
+  for (const cohort of engine.cohorts()) {
+    const { site, objects } = cohort;
+    const isSensitive = ({ tags, blocs }: ColumnKind): boolean =>
+      tags.length > 0 &&
+      (blocs.all.length > site.kindOf().blocs.all.length || tags.some(({ tag }) => maskedTags.has(tag)));
+    for (const object of kindsOf(cohort).some(isSensitive) ? objects : []) {
       for (const column of object.columns) {
-        if (column.tags.length === 0) continue;
-        const restricted = site.kindOf(column.tags).blocs.all.length > site.kindOf().blocs.all.length;
-        if (!restricted && !column.tags.some(({ tag }) => maskedTags.has(tag))) continue;
-        const { allowed, masked } = outcomeOn(engine.people, now, { site, object, column });
-        const clear = minus(allowed, masked);
-        if (clear !== NOBODY) exposures.push({ name: columnName(object.fullName, column.name), people: sizeOf(clear) });
+        if (column.tags.length === 0 || !isSensitive(site.kindOf(column.tags))) continue;
+        const clear = reader.read(site, object).inClear(column);
+        if (clear) exposures.push({ name: columnName(object.fullName, column.name), people: sizeOf(clear) });
       }
     }
     yield;
   }
-  return exposures.sort((a, b) => b.people - a.people || byText(a.name, b.name));
+  return yield* sortInSteps(exposures, (a, b) => b.people - a.people || byText(a.name, b.name));
 });
 
 export const exposures = view('managers', onePage, async ({ rights, state, now }, { page }) => {

@@ -38,7 +38,7 @@ export function searched<T>(
   size: number,
 ): Page<T> {
   const matches = matcher(q);
-  const found = all.filter((item) => matches(nameOf(item)));
+  const found = !q ? all : all.filter((item) => matches(nameOf(item)));
   return { ...paged(found, page, size), ...(q && found.length === 0 && { nearest: nearest(q, all.map(nameOf)) }) };
 }
 

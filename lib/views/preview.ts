@@ -69,7 +69,7 @@ export const preview = view(
 export const previewFindings = view('members', z.object({ changes, page: pageNumber }), async (context, asked) => {
   const { before, after } = await sidesOf(context, asked.changes);
   const shift = await context.run(visibleShift(context.rights, before, after));
-  return paged(await shiftRows(context.rights, before, after, shift), asked.page, 2);
+  return shiftRows(context.rights, before, shift, asked.page, 2);
 });
 
 /** The tests and guardrails that would break. */

@@ -5,7 +5,9 @@ import { contextOf } from '../../test/views';
 import { dryRunOf } from '../api/dry-run';
 import { apply } from '../changes';
 import { standingOf } from '../changes/proposals';
+import { fixesFor } from '../changes/fixes';
 import { finish, problems } from '../engine';
+import { fingerprint } from '../model/describe';
 import { isRefusal } from '../model/faults';
 import { answer, VIEWS } from '.';
 import * as TARGET_VIEWS from './targets';
@@ -64,11 +66,18 @@ const WRITES = [
 const OBJECTS = ['hr', 'hr.pay.salaries', 'hr.pay.salaries.email', 'hr.pay.bonuses', 'sales.eu.leads'];
 const SOURCES = [{ draft: 1 }, { proposal: 1 }, { from: 0, to: 1 }, { moment: Date.parse('2090-01-01') }];
 const THINGS = { user: 'bob', group: 'finance', role: 'payroll', tag: 'note', policy: 'hash_pii', collection: 'money' };
-const KEYS = finish(problems(apply(base, IN_HR), NOW)).map(({ key }) => key);
+const FINDINGS = finish(problems(apply(base, IN_HR), NOW));
+const KEYS = FINDINGS.map(({ key }) => key);
+const FIXES = FINDINGS.flatMap((finding) =>
+  finish(fixesFor(apply(base, IN_HR), finding, NOW))
+    .slice(0, 1)
+    .map(({ changes }) => ({ key: finding.key, id: fingerprint(changes) })),
+);
 const each = (list, question) => list.flatMap(question);
 
 /** Each view takes from a question the parameters that it knows. */
 const QUESTIONS = [
+  ...each(FIXES, (fix) => [fix, { fix }]),
   { id: 1, draft: 1, revision: 1, name: 'pii stays masked', type: 'TECHNICAL_OWNER', around: 'money' },
   { to: 'tag.assign', name: 'hr.pay.salaries', privilege: 'EDIT_OWNERS', on: { type: 'CATALOG', name: 'hr' } },
   ...each(['', 'zed', 'zeb', 'whistle'], (q) => ({ kinds: ['user', 'group', 'role'], q })),
@@ -154,7 +163,17 @@ describe('two states that differ only in what someone may not see', () => {
     expect(differing(whole, await everythingTold(apply(base, IN_HR), 'olga'))).toEqual(
       expect.arrayContaining([
         ...['grid', 'objectAccess', 'personAccess', 'explanation', 'exposures', 'grantsOn', 'grants', 'role'],
-        ...['findingCounts', 'findings', 'finding', 'findingHits', 'fixes', 'tests', 'counterexamples', 'dependents'],
+        ...[
+          'findingCounts',
+          'findings',
+          'finding',
+          'findingHits',
+          'fixes',
+          'fixChanges',
+          'tests',
+          'counterexamples',
+          'dependents',
+        ],
         ...['planSummary', 'planRisks', 'planBroken', 'planFacet', 'planPairs', 'planExplanations', 'planFindings'],
         ...['preview', 'previewBroken', 'previewFindings', 'accessReview'],
       ]),

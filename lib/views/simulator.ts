@@ -8,18 +8,19 @@ import {
   type NearMiss,
   outcomeOn,
   survey,
+  type Task,
   type TimedRequest,
 } from '../engine';
 import { actionOn, requireObject, requirePerson } from '../engine/request';
-import { NOBODY } from '../engine/user-set';
+import { sortInSteps } from '../engine/support';
 import type { TestDef } from '../model/definitions';
 import { describeTest } from '../model/describe';
-import { freeName } from '../model/names';
-import type { State } from '../model/state';
+import { byText, freeName } from '../model/names';
+import type { DataObject, State } from '../model/state';
 import { readActionOf } from '../model/vocabulary';
-import { byName, itsName, listParams, mapPage, type Page, pageNumber, paged, searched } from './paging';
+import { listParams, mapPage, type Page, pageNumber, paged, searched } from './paging';
 import { objectRef, type Ref } from './refs';
-import { type Brief, briefOf, byStatus, circumstances, type Status, STATUSES } from './status';
+import { type Brief, briefOf, byStatus, circumstances, type Status, STATUSES, statusOfOne } from './status';
 import { view } from './view';
 
 const ROWS = 25;
@@ -35,18 +36,31 @@ export interface AccessList {
   readonly rows: Page<AccessRow>;
 }
 
-function accessList(
+interface Listed<T> {
+  readonly byStatus: Record<Status, T[]>;
+  nameOf(item: T): string;
+  refOf(item: T): Ref;
+  requestFor(item: T): TimedRequest;
+}
+
+function* accessList<T>(
   state: State,
-  refs: Record<Status, Ref[]>,
+  { byStatus: all, nameOf, refOf, requestFor }: Listed<T>,
   asked: { status?: Status; q: string; page: number },
-  requestFor: (ref: Ref) => TimedRequest,
-): AccessList {
-  const chosen = (asked.status ? [asked.status] : STATUSES).flatMap((status) => refs[status].sort(byName));
+): Task<AccessList> {
+  let chosen: T[] = [];
+  for (const status of asked.status ? [asked.status] : STATUSES) {
+    // What comes after the page is only counted, so it need not be in order.
+    const isShown = asked.q !== '' || chosen.length < asked.page * ROWS;
+    chosen = chosen.concat(
+      isShown ? yield* sortInSteps(all[status], (a, b) => byText(nameOf(a), nameOf(b))) : all[status],
+    );
+  }
   return {
-    counts: perStatus((status) => refs[status].length),
-    rows: mapPage(searched(chosen, itsName, asked, ROWS), (ref) => {
-      const decision = explain(state, requestFor(ref));
-      return { ref, ...briefOf(decision), summary: decision.explanation.summary };
+    counts: perStatus((status) => all[status].length),
+    rows: mapPage(searched(chosen, nameOf, asked, ROWS), (item) => {
+      const decision = explain(state, requestFor(item));
+      return { ref: refOf(item), ...briefOf(decision), summary: decision.explanation.summary };
     }),
   };
 }
@@ -58,17 +72,20 @@ const perStatus = <T>(make: (status: Status) => T): Record<Status, T> =>
 export const objectAccess = view(
   'managers',
   z.object({ object: z.string(), ...listed }),
-  ({ rights, state, now }, asked) => {
+  ({ rights, state, now, run }, asked) => {
     const engine = engineOf(state);
     const { at = now, activeRoles, object } = asked;
     const located = requireObject(engine, object);
     requireOversight(rights, object);
     const action = actionOn(located, asked.action);
     const sets = byStatus(outcomeOn(engine.everyone(activeRoles), at, located, action));
-    const refs = perStatus((status) =>
-      engine.people.roster.namesIn(sets[status]).map((name): Ref => ({ kind: 'user', name })),
-    );
-    return accessList(state, refs, asked, ({ name }) => ({ user: name, action, object, at, activeRoles }));
+    const users: Listed<string> = {
+      byStatus: perStatus((status) => engine.people.roster.namesIn(sets[status])),
+      nameOf: String,
+      refOf: (name) => ({ kind: 'user', name }),
+      requestFor: (user) => ({ user, action, object, at, activeRoles }),
+    };
+    return run(accessList(state, users, asked));
   },
 );
 
@@ -83,21 +100,24 @@ export const personAccess = view(
     const engine = engineOf(state);
     const crowd = requirePerson(engine, user, activeRoles);
     const top = under === undefined ? undefined : requireObject(engine, under);
-    const refs = perStatus((): Ref[] => []);
+    const objects: Listed<DataObject> = {
+      byStatus: perStatus(() => []),
+      nameOf: ({ fullName }) => fullName,
+      refOf: objectRef,
+      requestFor: ({ fullName }) => ({
+        user,
+        action: actionOn(requireObject(engine, fullName), action),
+        object: fullName,
+        at,
+        activeRoles,
+      }),
+    };
     await run(
       survey(state, { crowd, at, action, top }, (object, outcome) => {
-        if (!isOwn && !rights.oversees(object.fullName)) return;
-        const sets = byStatus(outcome);
-        refs[STATUSES.find((status) => sets[status] !== NOBODY) ?? 'none'].push(objectRef(object));
+        if (isOwn || rights.oversees(object.fullName)) objects.byStatus[statusOfOne(outcome)].push(object);
       }),
     );
-    return accessList(state, refs, asked, ({ name }) => ({
-      user,
-      action: actionOn(requireObject(engine, name), action),
-      object: name,
-      at,
-      activeRoles,
-    }));
+    return run(accessList(state, objects, asked));
   },
 );
 

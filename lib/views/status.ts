@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Outcome, SEVERITY_OF } from '../engine';
-import { NOBODY, minus, type UserSet } from '../engine/user-set';
+import { either, minus, NOBODY, type UserSet } from '../engine/user-set';
 import type { Decision } from '../model/state';
 import { ACTIONS, type Reason } from '../model/vocabulary';
 
@@ -19,8 +19,15 @@ export function statusOf({ allowed, reason, filter, masks, hidden }: Decision): 
 /** The users of an outcome, parted by status. */
 export function byStatus({ allowed, limited, refused }: Outcome): Record<Status, UserSet> {
   const sets = { allowed: minus(allowed, limited), limited, conflict: NOBODY, denied: NOBODY, none: NOBODY };
-  for (const [reason, users] of refused) sets[statusOfRefusal(reason)] |= users;
+  for (const [reason, users] of refused) sets[statusOfRefusal(reason)] = either(sets[statusOfRefusal(reason)], users);
   return sets;
+}
+
+/** For a crowd of one. */
+export function statusOfOne({ allowed, limited, refused }: Outcome): Status {
+  if (allowed) return limited ? 'limited' : 'allowed';
+  for (const [reason, users] of refused) if (users) return statusOfRefusal(reason);
+  return 'none';
 }
 
 /** A decision cut down to what a row or a cell shows. */

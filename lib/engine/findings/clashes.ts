@@ -13,7 +13,7 @@ type Side = Match | GrantRule;
 /** Some objects, and those who are hit there if both sides take them in. */
 interface Spot {
   readonly among: UserSet;
-  readonly objects: string[];
+  readonly objects: number[];
 }
 
 /**
@@ -29,7 +29,7 @@ export class Clashes {
   ) {}
 
   /** For a rule that causes the finding alone, `one` and `other` are the same. */
-  note(one: Side, other: Side, among: UserSet, objects: readonly string[]): void {
+  note(one: Side, other: Side, among: UserSet, objects: readonly number[]): void {
     if (!among) return;
     const byOther = remember(this.spots, one, () => new Map<Side, Spot[]>());
     const spots = remember(byOther, other, (): Spot[] => []);
@@ -57,8 +57,8 @@ export class Clashes {
   }
 }
 
-function objectsOf(spots: readonly Spot[]): string[] {
-  const all: string[] = [];
+function objectsOf(spots: readonly Spot[]): number[] {
+  const all: number[] = [];
   for (const { objects } of spots) for (const object of objects) all.push(object);
   return all;
 }

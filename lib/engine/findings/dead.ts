@@ -1,12 +1,19 @@
 import type { State, SystemPolicy } from '../../model/state';
-import { kindsOf } from '../cohort';
-import { bearsOn, bearsOnColumn, cohortsInScope } from '../coverage';
-import { engineOf } from '../engine';
+import { type Cohort, kindsOf } from '../cohort';
+import { bearsOn, bearsOnColumn } from '../coverage';
+import { type Engine, engineOf } from '../engine';
 import { type Match, partsOf } from '../match';
 import { append, type Task } from '../support';
 import { both } from '../user-set';
 
 export type Deadness = 'UNBOUND' | 'EXPIRED' | 'NO_OBJECT' | 'NO_USER';
+
+/** Nothing, for a scope that does not exist yet. */
+function cohortsInScope(engine: Engine, scope: string | undefined): Iterable<Cohort> {
+  if (scope === undefined) return engine.cohorts();
+  const top = engine.locate(scope);
+  return top ? engine.cohorts(top) : [];
+}
 
 /** The enabled policies that can change no decision, each with why. */
 export function* deadPolicies(state: State, at: number): Task<Map<SystemPolicy, Deadness>> {

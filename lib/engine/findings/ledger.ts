@@ -4,14 +4,14 @@ import { type Action, ACTIONS } from '../../model/vocabulary';
 import { engineOf } from '../engine';
 import type { GrantRule } from '../grants';
 import type { Rule } from '../rulebook';
-import { NONE, remember, type Task } from '../support';
+import { NONE, remember, sortInSteps, type Task } from '../support';
 import { either, NOBODY, type UserSet } from '../user-set';
 import { type Finding, FINDING_KINDS, type FindingKind, grantRef, SEVERITY_OF } from './finding';
 
 export interface Hit {
   readonly users?: UserSet;
-  /** Kept, so not to be changed afterwards. */
-  readonly objects?: readonly string[];
+  /** From `numbered`. The list is kept, so it must not change afterwards. */
+  readonly objects?: readonly number[];
   readonly action?: Action;
   readonly details?: readonly string[];
 }
@@ -21,7 +21,7 @@ interface Cause {
   readonly rules: readonly Rule[];
   users: UserSet;
   /** The lists of its hits. Many causes have just one, and the same one. */
-  readonly objects: (readonly string[])[];
+  readonly objects: (readonly number[])[];
   readonly actions: Action[];
   readonly details: string[];
 }
@@ -37,18 +37,40 @@ const namesOf = ({ policies, grants }: Finding): string =>
     grants.map(({ role, fullName, privilege, effect }) => [role, fullName, privilege, effect]),
   ]);
 
-/** In order, and each once. */
-function merged(lists: readonly (readonly string[])[]): string[] {
-  const names: string[] = [];
-  for (const list of lists) for (const name of list) names.push(name);
-  return names.sort(byText).filter((name, at) => name !== names[at - 1]);
+/** Turns numbers back into names, in order and each once. The names are sorted just once. */
+function* speller(names: readonly string[]): Task<(objects: readonly number[]) => string[]> {
+  const inOrder: string[] = [];
+  const ranks = new Uint32Array(names.length);
+  const numbers = yield* sortInSteps([...names.keys()], (a, b) => byText(names[a] ?? '', names[b] ?? ''));
+  for (const number of numbers) {
+    const name = names[number] ?? '';
+    if (name !== inOrder[inOrder.length - 1]) inOrder.push(name);
+    ranks[number] = inOrder.length - 1;
+  }
+  return (objects) => {
+    const sorted = new Uint32Array(objects.length);
+    objects.forEach((number, at) => (sorted[at] = ranks[number] ?? 0));
+    const spelled: string[] = [];
+    let last = -1;
+    for (const rank of sorted.sort()) {
+      if (rank !== last) spelled.push(inOrder[(last = rank)] ?? '');
+    }
+    return spelled;
+  };
 }
 
 /** Gathers hits by cause. */
 export class Ledger {
   private readonly causes = new Map<string, Cause>();
+  /** A name can be here more than once. */
+  private readonly names: string[] = [];
 
   constructor(private readonly state: State) {}
+
+  /** Hits name objects by number: there can be millions of mentions, and numbers are quick to sort. */
+  numbered(names: readonly string[]): number[] {
+    return names.map((name) => this.names.push(name) - 1);
+  }
 
   add(kind: FindingKind, rules: readonly Rule[], { users = NOBODY, objects, action, details = NONE }: Hit): void {
     const key = `${kind}:${rules.map(keyOf).sort().join('+')}`;
@@ -68,7 +90,8 @@ export class Ledger {
 
   *findings(): Task<Finding[]> {
     const { people } = engineOf(this.state);
-    const sorted = new Map<readonly string[], string[]>();
+    const spell = yield* speller(this.names);
+    const spelled = new Map<readonly number[], string[]>();
     const ranked: { finding: Finding; rank: number; names: string }[] = [];
     for (const [key, { kind, rules, users, objects, actions, details }] of this.causes) {
       yield;
@@ -85,10 +108,11 @@ export class Ledger {
         actions: ACTIONS.filter((action) => actions.includes(action)),
         details: details.sort(byText),
         users: people.list(users),
-        objects: only && objects.length === 1 ? remember(sorted, only, () => merged(objects)) : merged(objects),
+        objects: only && objects.length === 1 ? remember(spelled, only, () => spell(only)) : spell(objects.flat()),
       };
       ranked.push({ finding, rank: FINDING_KINDS.indexOf(kind), names: namesOf(finding) });
     }
-    return ranked.sort((a, b) => a.rank - b.rank || byText(a.names, b.names)).map(({ finding }) => finding);
+    const sorted = yield* sortInSteps(ranked, (a, b) => a.rank - b.rank || byText(a.names, b.names));
+    return sorted.map(({ finding }) => finding);
   }
 }

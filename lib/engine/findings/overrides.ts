@@ -30,7 +30,8 @@ export function traceOverrides(ledger: Ledger, state: State, cohort: Cohort): vo
   }
 }
 
-function trace(ledger: Ledger, state: State, { type, own, above, blocs }: Child, objects: readonly string[]): void {
+function trace(ledger: Ledger, state: State, { type, own, above, blocs }: Child, names: readonly string[]): void {
+  const objects = ledger.numbered(names);
   const { people } = engineOf(state);
   const retagged = own.map(({ tag }) => tag).filter((tag) => above.some((assignment) => assignment.tag === tag));
   const asRetagged = { type, assignments: [...own, ...above.filter(({ tag }) => !retagged.includes(tag))] };

@@ -75,21 +75,20 @@ export class RefusalTracer {
     const { site } = cohort;
     const votes = this.judge.votesOn(site, action);
     const { reaching, stranded } = this.wayTo(site, action);
-    const names = namesOf(cohort);
+    const objects = this.ledger.numbered(namesOf(cohort));
     const denyingGrants = site.granted(action).rules.filter(({ effect }) => effect === 'DENY');
     const [strandings, conflicts] = [this.clashesOf('NO_TRAVERSAL', action), this.clashesOf('CONFLICT', action)];
     for (const allow of votes) {
       if (allow.match.reading !== 'allow') continue;
-      strandings.note(allow.match, allow.match, stranded, names);
+      strandings.note(allow.match, allow.match, stranded, objects);
       const among = heeding(reaching, allow);
-      for (const grant of denyingGrants) conflicts.note(allow.match, grant, among, names);
+      for (const grant of denyingGrants) conflicts.note(allow.match, grant, among, objects);
       for (const deny of votes) {
-        if (deny.match.reading !== 'allow') conflicts.note(allow.match, deny.match, heeding(among, deny), names);
+        if (deny.match.reading !== 'allow') conflicts.note(allow.match, deny.match, heeding(among, deny), objects);
       }
     }
   }
 
-  
   private wayTo(site: Site, action: Action): Way {
     const { judge } = this;
     const { enabled } = judge.crowd;
@@ -105,7 +104,7 @@ export class RefusalTracer {
     const verdict = judge.verdict(site, columns, action, access);
     if (verdict.rejection !== access.rejection) {
       const refused = refusedBy(verdict);
-      const hit = { objects: [fullName], action };
+      const hit = { objects: ledger.numbered([fullName]), action };
       this.traceDisagreement('AMBIGUOUS_FILTER', verdict, verdict.filters, refused.get('AMBIGUOUS_FILTER'), fullName);
       const broken = refused.get('BROKEN_FILTER') ?? NOBODY;
       for (const { policy, stands } of broken ? judge.apart(verdict.filters) : []) {
@@ -140,10 +139,11 @@ export class RefusalTracer {
   ): void {
     if (!among) return;
     const clashes = this.clashesOf(kind, action);
+    const objects = this.ledger.numbered([object]);
     votes.forEach((one, at) => {
       for (const other of votes.slice(at + 1)) {
         if (one.match.text !== other.match.text)
-          clashes.note(one.match, other.match, heeding(heeding(among, one), other), [object]);
+          clashes.note(one.match, other.match, heeding(heeding(among, one), other), objects);
       }
     });
   }

@@ -58,6 +58,21 @@ describe('a finding', () => {
     expect(await shift({ policies })).toEqual({ appear: ['CONFLICT read,shut [ann] [c.s.a]'], go: [] });
   });
 
+  test('does not appear on a table whose neighbour gets the column that a new mask matches', async () => {
+    const policies = [...CONFLICTED.policies];
+    const before = await smallWorld({ objects: { 'c.s.a': BOTH, 'c.s.b': BOTH }, policies });
+    const content = { mask: 'HASH', subjects: { everyone: true } };
+    const after = apply(before, [
+      { op: 'tag.create', value: { name: 'fresh' } },
+      { op: 'object.update', name: 'c.s.b', value: { columns: [{ name: 'mail', tags: ['fresh'] }] } },
+      {
+        op: 'policy.create',
+        value: { name: 'hash', policyType: 'system_column_mask', content, bindings: [{ tag: 'fresh' }] },
+      },
+    ]);
+    expect(shiftBetween(before, after)).toEqual({ appear: [], go: [] });
+  });
+
   test('neither appears nor goes when a policy is renamed', async () => {
     const before = await smallWorld(CONFLICTED);
     const after = apply(before, [{ op: 'policy.update', name: 'shut', value: { name: 'closed' } }]);

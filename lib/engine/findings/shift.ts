@@ -9,6 +9,8 @@ import { problems } from './problems';
 export interface FindingShift {
   readonly appear: readonly Finding[];
   readonly go: readonly Finding[];
+  /** The keys of the causes that hold afterwards, among the objects that were judged. */
+  readonly holding: ReadonlySet<string>;
 }
 
 function without(names: readonly string[], others: readonly string[]): string[] {
@@ -35,6 +37,7 @@ function beyond(findings: readonly Finding[], others: readonly Finding[]): Findi
 export const shiftOf = (before: readonly Finding[], after: readonly Finding[]): FindingShift => ({
   appear: beyond(after, before),
   go: beyond(before, after),
+  holding: new Set(after.map(({ key }) => key)),
 });
 
 /** The errors and warnings that appear and go. Only the objects that the change can reach are judged. */

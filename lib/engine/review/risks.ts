@@ -6,8 +6,8 @@ import { engineOf, type Target } from '../engine';
 import type { Plan } from '../plan';
 import { bindingMatches, columnOf, tagsOfBinding } from '../selector';
 import type { Site } from '../site';
-import type { Task } from '../support';
-import { minus, NOBODY, sizeOf, UserList, type UserSet } from '../user-set';
+import { sortInSteps, type Task } from '../support';
+import { both, minus, NOBODY, UserList, type UserSet } from '../user-set';
 import { Reader } from './reader';
 import { judgeOf, type Side } from './side';
 
@@ -72,7 +72,7 @@ export function* risksOf(before: Side, after: Side, { changes }: Plan): Task<Ris
   const roster = changes[0]?.users.roster;
   if (!roster) return [];
   const readers = [new Reader(judgeOf(before, roster)), new Reader(judgeOf(after, roster))] as const;
-  const risks: { risk: Risk; size: number }[] = [];
+  const risks: Risk[] = [];
 
   for (const { kind: change, action, users: affected, objects } of changes) {
     if (change === 'LOST' || (action !== LEAVES.TABLE.read && action !== LEAVES.VIEW.read)) continue;
@@ -81,15 +81,18 @@ export function* risksOf(before: Side, after: Side, { changes }: Plan): Task<Ris
       const old = change === 'CHANGED' ? engineOf(before.state).locate(name) : undefined;
       if (!now) continue;
       for (const [kind, object, candidates] of old ? liftings(readers, old, now) : exposures(readers[1], now)) {
-        const users = candidates & affected.set;
-        if (users === NOBODY) continue;
-        risks.push({ risk: { kind, object, action, users: new UserList(users, roster) }, size: sizeOf(users) });
+        const set = both(candidates, affected.set);
+        if (!set) continue;
+        // The columns of one table, and the tables of one entry, often reach the very same people.
+        const last = risks[risks.length - 1]?.users;
+        risks.push({ kind, object, action, users: set === last?.set ? last : new UserList(set, roster) });
       }
       yield;
     }
   }
   const rank = ({ kind }: Risk): number => RISK_KINDS.indexOf(kind);
-  return risks
-    .sort((a, b) => rank(a.risk) - rank(b.risk) || b.size - a.size || byText(a.risk.object, b.risk.object))
-    .map(({ risk }) => risk);
+  return yield* sortInSteps(
+    risks,
+    (a, b) => rank(a) - rank(b) || b.users.size - a.users.size || byText(a.object, b.object),
+  );
 }

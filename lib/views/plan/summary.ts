@@ -72,6 +72,6 @@ export const planCounterexamples = view(
 );
 
 export const planFindings = view('members', ofPlan, async (context, { source, page }) => {
-  const { before, after, findings } = await reviewFor(context, source);
-  return paged(await shiftRows(context.rights, before, after, findings), page, 5);
+  const { before, findings } = await reviewFor(context, source);
+  return shiftRows(context.rights, before, findings, page, 5);
 });
