@@ -39,7 +39,7 @@ const stewarded = (world) => ({
     {
       name: 'stewards',
       policyType: 'system_access_control',
-      content: { action: 'EDIT_METADATA', subjects: { owners: [{ of: 'DOMAIN' }] } },
+      content: { effect: 'ALLOW', action: 'EDIT_METADATA', subjects: { owners: [{ of: 'DOMAIN' }] } },
       bindings: [{ tag: 'system_all' }],
     },
   ],

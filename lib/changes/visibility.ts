@@ -15,7 +15,6 @@ import {
   problems,
   type Review,
   review,
-  shiftOf,
   type Side,
   type Task,
   UserList,
@@ -104,11 +103,8 @@ export function* visibleProblems(
   return found.filter((finding) => finding.kind !== 'DEAD_POLICY' || overseesRules(rights, state, finding));
 }
 
-export function* visibleShift(rights: Rights, before: Side, after: Side): Task<FindingShift> {
-  const find: typeof problems = (state, at, cohorts) => visibleProblems(rights, state, at, cohorts);
-  if (before.at === after.at) return yield* findingShift(before.state, after.state, after.at, find);
-  return shiftOf(yield* find(before.state, before.at), yield* find(after.state, after.at));
-}
+export const visibleShift = (rights: Rights, before: Side, after: Side): Task<FindingShift> =>
+  findingShift(before, after, (state, at, cohorts) => visibleProblems(rights, state, at, cohorts));
 
 /** Guardrails are for those who oversee something. Others are told only of the tests of their own access. */
 export function* visibleBroken(rights: Rights, before: Side, after: Side): Task<Broken[]> {

@@ -4,7 +4,7 @@ import { type Action, ACTIONS, isDataAction } from '../model/vocabulary';
 import { Comparison } from './comparison';
 import { CHANGE_KINDS, type ChangeKind } from './difference';
 import type { Side } from './review/side';
-import { remember, type Task } from './support';
+import { remember, sortInSteps, type Task } from './support';
 import { hashOf, type Keep, NOBODY, type Roster, UserList, type UserSet } from './user-set';
 
 export { CHANGE_KINDS, type ChangeKind };
@@ -34,12 +34,12 @@ export interface Plan {
  * `before` is judged at `at`, and `after` at `afterAt`.
  */
 export function* plan(before: State, after: State, at: number, afterAt = at): Task<Plan> {
-  return (yield* entriesBetween({ state: before, at }, { state: after, at: afterAt }, () => true)).plan();
+  return yield* (yield* entriesBetween({ state: before, at }, { state: after, at: afterAt }, () => true)).plan();
 }
 
 /** The summary of `plan`, and nothing else. */
 export function* planSummary(before: State, after: State, at: number, afterAt = at): Task<PlanSummary> {
-  return (yield* entriesBetween({ state: before, at }, { state: after, at: afterAt }, isDataAction)).summary();
+  return yield* (yield* entriesBetween({ state: before, at }, { state: after, at: afterAt }, isDataAction)).summary();
 }
 
 function* entriesBetween(before: Side, after: Side, counts: (action: Action) => boolean): Task<Entries> {
@@ -61,7 +61,7 @@ export function* narrowPlan({ changes }: Plan, keep: Keep): Task<Plan> {
       if (at % 256 === 0) yield;
     }
   }
-  return entries.plan();
+  return yield* entries.plan();
 }
 
 type Entry = PlanEntry & { readonly objects: string[] };
@@ -81,23 +81,27 @@ class Entries {
     this.last.objects.push(object);
   }
 
-  summary(): PlanSummary {
+  *summary(): Task<PlanSummary> {
     const totals = { GAINED: 0, LOST: 0, CHANGED: 0 };
     for (const { kind, action, users, objects } of [...this.byHash.values()].flat()) {
       if (isDataAction(action)) totals[kind] += users.size * objects.length;
+      yield;
     }
     return { gained: totals.GAINED, lost: totals.LOST, changed: totals.CHANGED };
   }
 
-  plan(): Plan {
-    const changes = [...this.byHash.values()].flat();
-    for (const { objects } of changes) objects.sort(byText);
+  *plan(): Task<Plan> {
+    const changes: PlanEntry[] = [];
+    for (const entry of [...this.byHash.values()].flat()) {
+      changes.push({ ...entry, objects: yield* sortInSteps(entry.objects, byText) });
+      yield;
+    }
     changes.sort(
       (a, b) =>
         CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind) ||
         ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) ||
         byText(a.objects[0] ?? '', b.objects[0] ?? ''),
     );
-    return { summary: this.summary(), changes };
+    return { summary: yield* this.summary(), changes };
   }
 }

@@ -221,8 +221,8 @@ describe('findings', () => {
       const next = await stateOf(edited(d, d.chance(0.5) ? world : edited(d, world)), state);
       const [before, after] = [state, next].map((s) => finish(problems(s, NOW)));
       const pairs = (findings) => findings.flatMap(({ key, objects }) => [key, ...objects.map((o) => `${key} ${o}`)]);
-      const whole = shiftOf(before, after);
-      const quick = finish(findingShift(state, next, NOW));
+      const whole = finish(shiftOf(before, after));
+      const quick = finish(findingShift({ state, at: NOW }, { state: next, at: NOW }));
       for (const [side, own, other] of [
         ['appear', after, before],
         ['go', before, after],

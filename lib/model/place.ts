@@ -48,6 +48,11 @@ export class Place {
     report.kind = (report.kind ?? kind) === kind ? kind : 'invalid';
   }
 
+  /** Anywhere in the input. */
+  get anyFault(): boolean {
+    return this.report.kind !== undefined;
+  }
+
   refuseIfFaulty(): void {
     if (this.report.kind) throw new Refusal(this.report.kind, this.report.faults);
   }

@@ -15,7 +15,11 @@ export function compact<T extends object>(value: T): T {
 /** Deep equality of plain data. A key that holds undefined counts as absent; a Map is equal only to itself. */
 export function isEqual(a: unknown, b: unknown): boolean {
   if (a === b) return true;
-  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => isEqual(item, b[i]));
+  if (Array.isArray(a)) {
+    if (!Array.isArray(b) || a.length !== b.length) return false;
+    for (let at = 0; at < a.length; at++) if (!isEqual(a[at], b[at])) return false;
+    return true;
+  }
   if (!isMapping(a) || !isMapping(b) || a instanceof Map) return false;
   for (const key in a) if (!isEqual(a[key], Object.hasOwn(b, key) ? b[key] : undefined)) return false;
   for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;

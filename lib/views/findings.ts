@@ -60,9 +60,10 @@ export async function shiftRows(
   size: number,
 ): Promise<Page<ShiftRow>> {
   const known = appear.length + go.length > 0 ? indexOf(await problemsOf(rights, before.state, before.at)) : undefined;
+  const held = new Set(holding);
   // What a cause hits beyond the objects that were judged, it still hits.
   const stays = ({ key, objects }: Finding): boolean =>
-    holding.has(key) || (known?.get(key)?.objects.length ?? 0) > objects.length;
+    held.has(key) || (known?.get(key)?.objects.length ?? 0) > objects.length;
   const shifts = [
     ...appear.map((finding) => [finding, known?.has(finding.key) ? 'Grows' : 'Appears'] as const),
     ...go.map((finding) => [finding, stays(finding) ? 'Shrinks' : 'Goes'] as const),

@@ -70,7 +70,10 @@ export function resolveAssignments(
   texts: readonly string[],
   place: Place,
   onLocked: (tag: Tag, place: Place) => void,
-): Assignment[] {
+): readonly Assignment[] {
+  const key = texts.join('\0');
+  const known = ws.assignments.get(key);
+  if (known) return known;
   const found = new Map<Tag, { at: Place; values: Set<string> }>();
   texts.forEach((text, i) => {
     const at = place.at(i);
@@ -85,9 +88,12 @@ export function resolveAssignments(
     entry.values.add(value);
   });
   // Not `Array.from`, whose lists keep room to grow: a state holds a hundred thousand of these.
-  return [...found].map(([tag, { at, values }]) => {
+  const assignments = [...found].map(([tag, { at, values }]) => {
     if (values.size === 0) checkBare(tag, at);
     if (tag.locked) onLocked(tag, at);
     return { tag: tag.id, values: values.size > 0 ? [...values] : NO_VALUES };
   });
+  // A fault is told at every place that has it, and a lock depends on the place.
+  if (!place.anyFault && ![...found.keys()].some(({ locked }) => locked)) ws.assignments.set(key, assignments);
+  return assignments;
 }

@@ -2,7 +2,19 @@ import { type EntityKind, isPerson } from '../../model/change';
 import { notFound } from '../../model/nearest';
 import type { Place } from '../../model/place';
 import { PlainColumns } from '../../model/plain-columns';
-import type { Collection, DataObject, Group, Id, Origin, Policy, Role, State, Tag, User } from '../../model/state';
+import type {
+  Assignment,
+  Collection,
+  DataObject,
+  Group,
+  Id,
+  Origin,
+  Policy,
+  Role,
+  State,
+  Tag,
+  User,
+} from '../../model/state';
 import { walk } from '../../model/tree';
 import { Forest } from './forest';
 import { Table } from './table';
@@ -21,6 +33,7 @@ export class Workspace {
   readonly tables: { readonly [K in EntityKind]: Table<Entities[K]> };
   readonly forest: Forest;
   readonly plainColumns = new PlainColumns();
+  private resolved = { edits: 0, lists: new Map<string, readonly Assignment[]>() };
   head: Pick<State, 'name' | 'comment' | 'fourEyes' | 'gravitino' | 'owners' | 'tests' | 'guardrails'>;
   nextId: Id;
 
@@ -89,6 +102,13 @@ export class Workspace {
   drop(ancestors: readonly DataObject[], object: DataObject): void {
     this.forest.remove(ancestors, object);
     for (const { fullName } of [object, ...walk(object.children)]) this.dropped.add(fullName);
+  }
+
+  /** What lists of `tag=value` have come to, for as long as the tags stay as they are. Objects repeat the same few. */
+  get assignments(): Map<string, readonly Assignment[]> {
+    const { edits } = this.tables.tag;
+    if (this.resolved.edits !== edits) this.resolved = { edits, lists: new Map() };
+    return this.resolved.lists;
   }
 
   /** The entity of this name; if there is none, that is a fault at `place`. */

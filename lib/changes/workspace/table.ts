@@ -3,6 +3,7 @@ import { isEqual } from '../../model/values';
 
 /** A registry that is being changed. It copies its maps at the first real change, and never again. */
 export class Table<T extends Entity> {
+  edits = 0;
   private copy?: { byId: Map<Id, T>; byName: Map<string, T> };
 
   constructor(private readonly base: Registry<T>) {}
@@ -27,6 +28,7 @@ export class Table<T extends Entity> {
   }
 
   private writable(): { byId: Map<Id, T>; byName: Map<string, T> } {
+    this.edits++;
     return (this.copy ??= { byId: new Map(this.base.byId), byName: new Map(this.base.byName) });
   }
 }

@@ -11,7 +11,7 @@ const CONFLICTED = {
 
 function shiftBetween(before, after) {
   const lines = (findings) => findings.map((f) => `${f.kind} ${f.policies} [${f.users.names()}] [${f.objects}]`);
-  const { appear, go } = finish(findingShift(before, after, NOW));
+  const { appear, go } = finish(findingShift({ state: before, at: NOW }, { state: after, at: NOW }));
   return { appear: lines(appear), go: lines(go) };
 }
 

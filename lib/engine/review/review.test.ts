@@ -53,7 +53,7 @@ describe('a review', () => {
       plan: { summary: { gained: 0, lost: 0, changed: 0 }, changes: [] },
       headline: "Nobody's access changes",
       risks: [],
-      findings: { appear: [], go: [] },
+      findings: { appear: [], go: [], holding: [] },
       broken: [],
     });
   });

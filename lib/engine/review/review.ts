@@ -1,5 +1,4 @@
-import { problems } from '../findings/problems';
-import { type FindingShift, findingShift, shiftOf } from '../findings/shift';
+import { type FindingShift, findingShift } from '../findings/shift';
 import { type Plan, plan as planOf } from '../plan';
 import type { Task } from '../support';
 import { type Broken, brokenChecks } from './broken';
@@ -22,9 +21,6 @@ export interface Review {
 export function* review(before: Side, after: Side): Task<Review> {
   const plan = yield* planOf(before.state, after.state, before.at, after.at);
   const risks = yield* risksOf(before, after, plan);
-  const findings =
-    before.at === after.at
-      ? yield* findingShift(before.state, after.state, after.at)
-      : shiftOf(yield* problems(before.state, before.at), yield* problems(after.state, after.at));
+  const findings = yield* findingShift(before, after);
   return { plan, headline: headlineOf(plan, risks), risks, findings, broken: yield* brokenChecks(before, after) };
 }

@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { stateOf } from '../../test/load';
+import { dice, NOW, randomWorld } from '../../test/random-world';
+import { walk } from '../model/tree';
+import { readActionOf } from '../model/vocabulary';
+import { allFindings, engineOf, explain, finish } from '.';
+
+/** Policies vote as one only if their bindings are equal, comments included. */
+const eachApart = (world) => ({
+  ...world,
+  policies: world.policies.map((policy) => ({
+    ...policy,
+    bindings: policy.bindings.map((binding) => ({ ...binding, comment: policy.name })),
+  })),
+});
+
+const blocsIn = (state) =>
+  [...engineOf(state).cohorts()].filter(({ site }) => site.blocs.all.some(({ parts }) => parts)).length;
+
+function answersOf(state) {
+  const reads = [...walk(state.catalogs)].filter(({ type }) => readActionOf(type));
+  const explained = reads.flatMap(({ type, fullName: object }) =>
+    [...state.users.byName.keys()].map((user) => explain(state, { user, object, action: readActionOf(type), at: NOW })),
+  );
+  return JSON.stringify([finish(allFindings(state, NOW)), explained]);
+}
+
+test('policies that vote as one give the findings and explanations that they give each by itself', async () => {
+  let withBlocs = 0;
+  for (let seed = 1; seed <= 120; seed++) {
+    const world = randomWorld(dice(seed));
+    const [together, apart] = [await stateOf(world), await stateOf(eachApart(world))];
+    expect(blocsIn(apart)).toBe(0);
+    if (blocsIn(together) === 0) continue;
+    withBlocs++;
+    expect(answersOf(together), `seed ${seed}`).toBe(answersOf(apart));
+  }
+  expect(withBlocs).toBeGreaterThan(30);
+});
