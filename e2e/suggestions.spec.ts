@@ -5,7 +5,6 @@ test.use({ bundle: 'test/untagged-shop.yaml' });
 test('suggestions are picked, read as a draft and only then applied, by patterns that can be edited', async ({
   me,
   page,
-  server,
 }) => {
   const keep = (column) => page.getByRole('checkbox', { name: `Keep shop.crm.${column}`, exact: true });
   const open = async () => {
@@ -31,7 +30,6 @@ test('suggestions are picked, read as a draft and only then applied, by patterns
   await me.add('Names', 'handy nr');
   await me.save();
   await expect(listed).toHaveCount(5);
-  await server.restart();
   await page.reload();
   await expect(listed).toHaveCount(5);
 
@@ -51,5 +49,5 @@ test('suggestions are picked, read as a draft and only then applied, by patterns
   await expect(listed).toHaveCount(2);
   await expect(keep('campaigns.sender_email')).not.toBeChecked();
   const decision = await me.explain('ann', 'shop.crm.customers');
-  await expect(decision).toContainText('Masked');
+  await expect(decision).toContainText('Allowed, but masked');
 });

@@ -100,7 +100,7 @@ export function Shell({ metalakes, children }: { metalakes: readonly string[]; c
       <a href="#screen" className="fixed -top-20 left-3 z-50 rounded-md border bg-surface px-3 py-2 focus:top-3">
         Skip to the screen
       </a>
-      <aside className="top-0 flex shrink-0 flex-col gap-3 border-b bg-surface p-3 md:sticky md:h-screen md:w-50 md:border-r md:border-b-0">
+      <aside className="top-0 flex shrink-0 flex-col gap-3 border-b bg-surface p-3 md:sticky md:h-screen md:overflow-y-auto md:w-50 md:border-r md:border-b-0">
         <Link href="/" className="flex px-1.5 pt-1.5">
           <Logo />
         </Link>
@@ -152,7 +152,7 @@ function Navigation(): ReactNode {
           href={pathTo(screen, screen === 'changes' && toDecide > 0 ? { tab: 'proposals' } : undefined)}
           aria-current={screen === current ? 'page' : undefined}
           className={clsx(
-            'flex h-8 items-center gap-2 rounded-md px-2.5 font-medium text-muted hover:bg-raised hover:text-ink aria-[current]:bg-accent/10 aria-[current]:text-accent',
+            'flex h-7.5 shrink-0 items-center gap-2 rounded-md px-2.5 font-medium text-muted hover:bg-raised hover:text-ink aria-[current]:bg-accent/10 aria-[current]:text-accent',
             apart && 'md:mt-2.5',
           )}
         >

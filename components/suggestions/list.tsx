@@ -43,7 +43,7 @@ export function SuggestionList({ answer: { rows, tag, fitting }, picks }: { answ
         { head: 'Column', cell: ({ name }) => <NameLink to={{ kind: 'object', name, type: 'COLUMN' }} /> },
         {
           head: 'Type',
-          className: 'text-muted',
+          className: 'min-w-28 text-muted',
           cell: ({ dataType }) => (dataType ? <Name>{dataType}</Name> : <Nothing>Not stated</Nothing>),
         },
         {
@@ -61,8 +61,7 @@ export function SuggestionList({ answer: { rows, tag, fitting }, picks }: { answ
               <TagChip tag={tag.name} values={values} />
             ) : (
               <>
-                <Code>{tagText({ tag: tag.name, values })}</Code>{' '}
-                {!fits && <Badge tone="warn">Not an allowed value</Badge>}
+                <Code>{tagText({ tag: tag.name, values })}</Code> {!fits && <Badge tone="warn">Not allowed</Badge>}
               </>
             ),
         },

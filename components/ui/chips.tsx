@@ -57,7 +57,7 @@ export function ChipsInput({ value, onChange, ...rest }: ChipsInputProps): React
       <input
         autoComplete="off"
         placeholder="Type a value, then Enter"
-        className="name h-6 min-w-24 flex-1 px-1.5 outline-none placeholder:font-sans placeholder:text-sm placeholder:text-faint"
+        className="name h-6 min-w-24 flex-1 truncate px-1.5 outline-none placeholder:font-sans placeholder:text-sm placeholder:text-faint"
         {...rest}
         value={text}
         onChange={(event) => setText(event.target.value)}

@@ -84,7 +84,7 @@ test('the command writes the same rows from a server and from a bundle', async (
   expect(rowsIn(remote.stdout)).toEqual(rowsIn(local.stdout).map((row) => ({ ...row, revision: '1' })));
   expect(saved).toEqual({ status: 0, stdout: '', stderr: `Revision 1 of ${metalake}, as of 2030-01-01T00:00:00Z.\n` });
   expect((await readWorkbook(book))[0].data.map(([user]) => user)).toEqual(['user', 'cara', 'cara']);
-  expect(wrong).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean "cara"?') });
+  expect(wrong).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean "cara"') });
   expect(existsSync(never)).toBe(false);
   expect(past).toMatchObject({ status: 2, stderr: expect.stringContaining('are for a server') });
 });

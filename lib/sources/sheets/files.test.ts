@@ -37,6 +37,7 @@ describe('a text file', () => {
       'empty columns': joined(',', ',,\n').replace(/^(?=.)/gm, ','),
       'a repeated header': `${HEADER}\n${LINES.join(`\n${HEADER}\n`)}\n`,
       'a count of rows at the end': `${joined()}(2 rows)`,
+      'a Markdown fence': `\`\`\`csv\n${joined()}\`\`\`\n`,
       'short rows': joined().replace(/,$/m, ''),
       'decomposed letters': joined().normalize('NFD'),
     }),

@@ -79,6 +79,13 @@ c.s.t,"a, b=1; c","ann@x.io, group:eng",finance,"Smith, John"
     ]);
   });
 
+  it('warns of a name that only looks like another', async () => {
+    expect(await notesIn('catalog,schema,table\nc,s,ｏrders\nc,s,orders.\nc,s,Zoë\n')).toEqual([
+      expect.stringContaining('row 2: The name "ｏrders"'),
+      expect.stringContaining('row 3: The name "orders."'),
+    ]);
+  });
+
   it('counts the cells of a column that it does not know', async () => {
     expect(await notesIn('object,tag,Reviewed by\nc.s.t,a,ann\nc.s.u,a,\n')).toEqual([
       'skipped tags.csv, row 1: The column "Reviewed by" is not recognised: 1 cell left out.',
@@ -230,6 +237,12 @@ describe('a sheet of people', () => {
     'group,members\nstaff,eng\neng,ann\n',
   ])('nests groups from %j', async (sheet) => {
     expect(await factsIn(sheet)).toEqual(['group eng: ann', 'group staff: [eng]', 'user ann']);
+  });
+
+  it('takes a comma under "group" for part of its name', async () => {
+    const sheet = 'user;group\nann;Admins, read only\n';
+    expect(await factsIn(sheet)).toEqual(['group Admins, read only: ann', 'user ann']);
+    expect(await notesIn(sheet)).toEqual([expect.stringContaining('is taken for one group')]);
   });
 
   it('refuses a status that says neither yes nor no, and a member without a group', async () => {

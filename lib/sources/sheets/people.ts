@@ -2,7 +2,7 @@ import type { Task } from '../../engine';
 import { normalize } from '../../model/names';
 import type { SheetField } from '../../model/sheet-mapping';
 import { quote } from '../../model/values';
-import { kindOf, namesIn, principalOf, type Principal } from './cells';
+import { kindOf, listIn, namesIn, principalOf, type Principal } from './cells';
 import type { SheetReader } from './reader';
 
 const YES = /^(yes|y|true|x|1)$/i;
@@ -27,12 +27,20 @@ function isEnabled(sheet: SheetReader): boolean | undefined {
   return answers.length > 0 ? answers.every(Boolean) : undefined;
 }
 
+/** A comma parts nothing here: a member of "Admins, read only" must not join "Admins". */
+function groupsIn(sheet: SheetReader): string[] {
+  const names = listIn(sheet.cell('group'), /[;|\r\n]/);
+  for (const name of names.filter((name) => name.includes(',')))
+    sheet.warnOnce(`${quote(name)} is taken for one group. For a list, name the column "groups".`);
+  return names;
+}
+
 function readRow(sheet: SheetReader, undecided: Undecided[]): void {
   const { inventory, place } = sheet;
   const names = (field: SheetField): string[] =>
     sheet.columns(field).flatMap((column) => namesIn(sheet, sheet.at(column)));
   const users = sheet.cell('user') ? names('user').map((name) => inventory.user(name, place)) : [];
-  const groups = [...names('group'), ...names('groups')].map((name) => inventory.group(name, place));
+  const groups = [...groupsIn(sheet), ...names('groups')].map((name) => inventory.group(name, place));
   const [members, inner, outer] = [names('member'), names('memberGroup'), names('parentGroup')];
   const stray = groups.length === 0 ? [...members, ...inner, ...outer][0] : undefined;
   if (stray) return sheet.fault(`The row names ${quote(stray)} but no group.`);

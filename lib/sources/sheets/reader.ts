@@ -1,4 +1,5 @@
 import type { Task } from '../../engine';
+import { normalize } from '../../model/names';
 import type { Place } from '../../model/place';
 import type { SheetField } from '../../model/sheet-mapping';
 import { counted, quote } from '../../model/values';
@@ -106,8 +107,9 @@ export class SheetReader {
   private isData(): boolean {
     const [first = ''] = this.cells;
     const isAlone = this.layout.columns.length > 1 && filledIn(this.cells) === 1;
-    const remark = this.layout.form === 'people' ? /^[#(]|^total\b/i : /^[#(]|^[-+=| ]+$|^total$|^[^.]*\s/i;
-    if (!isAlone || !remark.test(first)) return true;
+    const remark = this.layout.form === 'people' ? /^[#(]|^total\b/i : /^[#(]|^total$|^[^.]*\s/i;
+    const isRule = first !== '' && !/[\p{L}\p{N}]/u.test(first);
+    if (!isAlone || !(isRule || remark.test(first))) return true;
     this.skip(`${quote(first)} stands alone in its row, and is taken for a remark.`);
     return false;
   }
@@ -143,6 +145,9 @@ export class SheetReader {
       if (CELL_ERROR.test(cell)) return `The cell under ${quote(header)} holds the error ${cell}.`;
       if (/[\r\n]/.test(cell) && ON_ONE_LINE.includes(field))
         return `The cell ${quote(cell)} under ${quote(header)} holds a line break.`;
+      // Taken as it is, it would be another object, which looks like the one that was meant.
+      if (NAME_FIELDS.includes(field) && (cell.endsWith('.') || cell.normalize('NFKC') !== normalize(cell)))
+        this.warnOnce(`The name ${quote(cell)} ends in a dot or holds a look-alike character. It is taken as it is.`);
     }
     return undefined;
   }
