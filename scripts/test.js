@@ -41,6 +41,7 @@ await buildCommand();
 if (!process.env.TEST_DATABASE_URL && !findPostgres()) {
   notes.push('Skipped the tests on a PostgreSQL server: install one, or set TEST_DATABASE_URL.');
 }
+if (!findPostgres()) notes.push('Skipped the rollouts to PostgreSQL, which start a server of their own: install one.');
 if (!process.env.TEST_TRINO && !findTrino()) {
   notes.push('Skipped the tests on Trino: install it as docs/development.md says, or set TRINO_HOME.');
 }

@@ -1,5 +1,6 @@
 import { append, remember } from '../../engine';
-import type { ColumnGrant } from './held';
+import { isEqual } from '../../model/values';
+import { type Grant, grantLists, type Relation, type Schema, WHOLE } from './held';
 import { granteeList, nameList } from './names';
 
 /** A privilege on the whole object, or on some of its columns. */
@@ -11,14 +12,16 @@ export interface Privilege {
 /** By role. */
 export type Wanted = ReadonlyMap<string, readonly Privilege[]>;
 
-/** For each privilege, its columns. The whole object is the column '', which no real one can be called. */
-type Rights = Map<string, Set<string>>;
-const WHOLE = '';
+/** For each privilege, its columns. */
+type Rights = Map<string, readonly string[]>;
 
-function clause(rights: Rights, isIncluded: (privilege: string, column: string) => boolean): string {
+/** The privileges, as a statement lists them, that are in `rights` and not in `others`. */
+function beyond(rights: Rights, others: Rights): string {
   const parts: string[] = [];
   for (const [privilege, all] of rights) {
-    const columns = [...all].filter((column) => isIncluded(privilege, column));
+    if (isEqual(all, others.get(privilege))) continue;
+    const excluded = new Set(others.get(privilege));
+    const columns = all.filter((column) => !excluded.has(column));
     if (columns.includes(WHOLE)) parts.push(privilege);
     else if (columns.length > 0) parts.push(`${privilege} (${nameList(columns)})`);
   }
@@ -28,30 +31,35 @@ function clause(rights: Rights, isIncluded: (privilege: string, column: string) 
 const NONE: Rights = new Map();
 
 /**
- * The statements that turn the `held` grants into the `wanted` ones. `on` is such as `TABLE "a"."b"`.
- * Roles that need the same share a statement.
+ * The statements that turn an object's grants into the `wanted` ones. `on` is such as `TABLE "a"."b"`, and a new one has
+ * no `object`. Only what its owner has granted to a role that `isOurs` is changed. Roles that need the same share a statement.
  */
-export function regrant(on: string, wanted: Wanted, held: readonly ColumnGrant[]): string[] {
+export function regrant(
+  on: string,
+  wanted: Wanted,
+  object?: Schema | Relation,
+  isOurs: (role: string) => boolean = () => true,
+): string[] {
+  const isChangeable = ({ grantee, grantor }: Grant): boolean =>
+    grantor === object?.owner && grantee !== grantor && isOurs(grantee);
   const has = new Map<string, Rights>();
   const passingOn = new Set<string>();
-  for (const { grantee, privilege, column = WHOLE, isGrantable } of held) {
-    const rights = remember(has, grantee, () => new Map());
-    remember(rights, privilege, () => new Set()).add(column);
-    if (isGrantable) passingOn.add(grantee);
+  for (const [grants, columns] of object ? grantLists(object) : []) {
+    for (const { grantee, privilege, isGrantable } of grants.filter(isChangeable)) {
+      const rights = remember(has, grantee, () => new Map());
+      rights.set(privilege, rights.get(privilege)?.concat(columns) ?? columns);
+      if (isGrantable) passingOn.add(grantee);
+    }
   }
 
   const [revoked, granted] = [new Map<string, string[]>(), new Map<string, string[]>()];
-  for (const role of new Set([...has.keys(), ...wanted.keys()])) {
+  for (const role of new Set([...[...has.keys()].sort(), ...wanted.keys()])) {
     const now = has.get(role) ?? NONE;
-    const next: Rights = new Map(
-      wanted.get(role)?.map(({ privilege, columns = [WHOLE] }) => [privilege, new Set(columns)]),
-    );
-    const startsAnew = now.size > 0 && (next.size === 0 || passingOn.has(role));
-    const extra = startsAnew ? 'ALL' : clause(now, (privilege, column) => !next.get(privilege)?.has(column));
-    // Revoking a privilege on a table takes it from every column too.
-    const stays = (privilege: string, column: string): boolean =>
-      !startsAnew && Boolean(now.get(privilege)?.has(column)) && (column === WHOLE || !now.get(privilege)?.has(WHOLE));
-    const missing = clause(next, (privilege, column) => !stays(privilege, column));
+    const next: Rights = new Map(wanted.get(role)?.map(({ privilege, columns = [WHOLE] }) => [privilege, columns]));
+    // Revoking SELECT on a table takes it from every column too.
+    const startsAnew = passingOn.has(role) || now.get('SELECT')?.includes(WHOLE) || (now.size > 0 && next.size === 0);
+    const extra = startsAnew ? 'ALL' : beyond(now, next);
+    const missing = beyond(next, startsAnew ? NONE : now);
     if (extra) append(revoked, extra, role);
     if (missing) append(granted, missing, role);
   }

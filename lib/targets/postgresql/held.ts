@@ -1,3 +1,4 @@
+import { append } from '../../engine';
 import type { EngineColumn } from '../sql';
 import type { Qualified } from './names';
 
@@ -37,7 +38,7 @@ export interface Role {
 
 export interface OurRole {
   readonly name: string;
-  /** In order. */
+  /** In order. If they are those of an audience, it is that audience's own list. */
   readonly members: readonly string[];
   /** Someone has given it an attribute, a membership or an administrator. */
   readonly isAltered: boolean;
@@ -108,23 +109,22 @@ export const takesRowSecurity = ({ kind }: Relation): boolean => kind === 'r' ||
 export const runsAsInvoker = ({ options }: Pick<Relation, 'options'>): boolean =>
   options.some((option) => /^security_invoker=(t|y|on|1)/i.test(option));
 
-export interface ColumnGrant extends Grant {
-  /** Absent: on the whole object. */
-  readonly column?: string;
+/** In a list of columns, the object as a whole. No column can have this name. */
+export const WHOLE = '';
+
+export type GrantLists = ReadonlyMap<readonly Grant[], readonly string[]>;
+
+/** Each distinct list of grants on an object, with the columns that have it. */
+export function grantLists(object: Schema | Relation): GrantLists {
+  const lists = new Map([[object.grants, [WHOLE]]]);
+  if ('columns' in object) for (const { name, grants } of object.columns) append(lists, grants, name);
+  return lists;
 }
 
-export const allGrants = ({ grants, columns }: Relation): ColumnGrant[] => [
-  ...grants,
-  ...columns.flatMap(({ name, grants }) => grants.map((grant) => ({ ...grant, column: name }))),
-];
-
 /** Each once, without the owner. */
-export function granteesOf(relation: Relation): string[] {
+export function granteesOf(object: Schema | Relation): string[] {
   const found = new Set<string>();
-  // Columns with the same grants share one list.
-  for (const grants of new Set([relation.grants, ...relation.columns.map(({ grants }) => grants)])) {
-    for (const { grantee } of grants) found.add(grantee);
-  }
-  found.delete(relation.owner);
+  for (const grants of grantLists(object).keys()) for (const { grantee } of grants) found.add(grantee);
+  found.delete(object.owner);
   return [...found];
 }

@@ -6,11 +6,11 @@ import { identifier } from '../sql/postgresql';
 import type { RowSecurity } from '../target';
 import { bind, type Binding, type Bound, type Case, usesUser } from './bind';
 import { type Privilege, regrant, type Wanted } from './grants';
-import { allGrants, type ColumnGrant, type Held, type Owned, type Relation } from './held';
+import type { Held, Relation, Schema } from './held';
 import { isSeal, qualified } from './names';
 import type { Note } from './notes';
 import { assignRoles, type Members } from './roles';
-import { changeRowSecurity, lockedOut } from './row-security';
+import { changeRowSecurity, concernsUs, lockedOut } from './row-security';
 import { createSchema, viewSchemasFor } from './schemas';
 import { defineUserFunction, dropUserFunction, userSchema } from './user-name';
 import { defineView, emptyView, type RoleOf } from './views';
@@ -53,9 +53,10 @@ function* usersBySchema(tables: readonly Bound[]): Task<Map<string, Members>> {
   return users;
 }
 
-function loginNotes({ logins }: Intended, held: Held, users: Iterable<Members>): Note[] {
-  const granted = new Set([...users].flat());
-  const barred = logins.filter((login) => granted.has(login) && held.roles.get(login)?.inherits === false);
+function loginNotes({ logins }: Intended, held: Held, users: readonly Members[]): Note[] {
+  const barred = logins.filter(
+    (login) => !held.roles.get(login)?.inherits && users.some((some) => some.includes(login)),
+  );
   const message = `A NOINHERIT login gets none of its roles' rights: ${listed(barred.map(quote))}. Make it INHERIT.`;
   return barred.length > 0 ? [{ severity: 'error', message, logins: barred }] : [];
 }
@@ -82,11 +83,9 @@ class Planner {
   }
 
   /** On what is not ours, only the grants to our roles are ours to change. */
-  private regrant(on: string, object: Owned, grants: readonly ColumnGrant[], wanted: Wanted, isOurs = false): void {
-    if (!object.isManageable) return;
-    const isOursToChange = ({ grantee, grantor }: ColumnGrant): boolean =>
-      grantor === object.owner && grantee !== object.owner && (isOurs || grantee.startsWith(this.held.prefix));
-    this.run(regrant(on, wanted, grants.filter(isOursToChange)));
+  private regrant(on: string, object: Schema | Relation, wanted: Wanted, isOurs = false): void {
+    if (object.isManageable)
+      this.run(regrant(on, wanted, object, (role) => isOurs || role.startsWith(this.held.prefix)));
   }
 
   /** `roles`: by schema, the one role that may use it. */
@@ -96,11 +95,11 @@ class Planner {
       return new Map(role === undefined ? [] : [[role, USAGE]]);
     };
     for (const schema of this.held.schemas.values()) {
-      const { name, grants, serves } = schema;
-      this.regrant(`SCHEMA ${identifier(name)}`, schema, grants, wantedOn(name), serves !== undefined);
+      const { name, serves } = schema;
+      this.regrant(`SCHEMA ${identifier(name)}`, schema, wantedOn(name), serves !== undefined);
     }
     for (const name of roles.keys()) {
-      if (!this.held.schemas.has(name)) this.run(regrant(`SCHEMA ${identifier(name)}`, wantedOn(name), []));
+      if (!this.held.schemas.has(name)) this.run(regrant(`SCHEMA ${identifier(name)}`, wantedOn(name)));
     }
   }
 
@@ -115,7 +114,7 @@ class Planner {
     for (const relation of this.held.relations.values()) {
       if (ourViews.has(relation)) continue;
       const on = `${relation.kind === 'S' ? 'SEQUENCE' : 'TABLE'} ${qualified(relation)}`;
-      this.regrant(on, relation, allGrants(relation), wanted.get(relation.oid) ?? new Map());
+      this.regrant(on, relation, wanted.get(relation.oid) ?? new Map());
       yield;
     }
   }
@@ -157,7 +156,7 @@ class Planner {
   *secureRows(): Task<void> {
     for (const relation of this.held.relations.values()) {
       const bound = this.byOid.get(relation.oid);
-      if (!bound && !relation.policies.some(({ name }) => name.startsWith(this.held.prefix))) continue;
+      if (!concernsUs(this.held, relation, bound)) continue;
       const { statements, turnsOn, remarks } = changeRowSecurity(this.held, relation, bound, this.roleOf);
       const object = bound?.table.fullName;
       this.run(statements);
@@ -222,7 +221,7 @@ export function* planRollout(intended: Intended, held: Held, isRemoval = false):
   planner.run(roles.last);
 
   const notes = [
-    ...loginNotes(intended, held, schemaUsers.values()),
+    ...loginNotes(intended, held, [...schemaUsers.values()]),
     ...binding.notes,
     ...planner.notes,
     ...roles.notes,

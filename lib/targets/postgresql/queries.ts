@@ -19,17 +19,29 @@ export const ROLES = `
     rolreplication AS replicates
   FROM pg_roles`;
 
-/**
- * $1: our roles. $2: our own oid. $3: if it matters, the grantor whose memberships we can revoke.
- * From version 16, whoever creates a role is its administrator, and that is no member of ours.
- */
+/** $1: some roles. $2: our own oid. From version 16, whoever creates a role is its administrator, and no member. */
+const MEMBERSHIPS = `pg_auth_members WHERE roleid = ANY ($1::oid[]) AND NOT (member = $2::oid AND admin_option)`;
+
+const halves = (oid: string, seed: string): [string, string] => [
+  `(hashoidextended(${oid}, ${seed}) >> 32)::int4`,
+  `((hashoidextended(${oid}, ${seed}) << 32) >> 32)::int4`,
+];
+
+/** $1: a seed. */
+export const ROLE_HASHES = `SELECT oid, ${halves('oid', '$1').join(' AS high, ')} AS low FROM pg_roles`;
+
+/** $3: the same seed. $4: if it matters, the grantor whose memberships we can revoke. */
+export const MEMBER_SUMMARIES = `
+  SELECT roleid AS oid, count(*)::int, sum(${halves('member', '$3').join(')::float8 AS high, sum(')})::float8 AS low,
+    coalesce(bool_or(admin_option OR grantor <> $4::oid), false) AS "isAltered"
+  FROM ${MEMBERSHIPS} GROUP BY roleid`;
+
 export const MEMBERS = `
-  SELECT roleid AS oid, json_agg(member::int8) AS members,
-    bool_or(admin_option OR coalesce(grantor <> $3::oid, false)) AS "isAltered"
-  FROM pg_auth_members WHERE roleid = ANY ($1::oid[]) AND NOT (member = $2::oid AND admin_option) GROUP BY roleid`;
+  SELECT roleid AS oid, json_agg(pg_get_userbyid(member)) AS members FROM ${MEMBERSHIPS} GROUP BY roleid`;
 
 /** $1: our roles. */
-export const ROLES_IN_OTHERS = 'SELECT DISTINCT member AS oid FROM pg_auth_members WHERE member = ANY ($1::oid[])';
+export const ROLES_IN_OTHERS = `
+  SELECT oid FROM unnest($1::oid[]) ours (oid), LATERAL (SELECT FROM pg_auth_members WHERE member = ours.oid LIMIT 1) m`;
 
 export const USERS_OF_ALL_DATA = `
   SELECT DISTINCT member AS oid FROM pg_auth_members
@@ -46,7 +58,7 @@ export const USES = `
 /** $1: the mark of our schemas. */
 export const SCHEMAS = `
   SELECT n.oid, nspname AS name, pg_get_userbyid(nspowner) AS owner, pg_has_role(nspowner, 'USAGE') AS "isManageable",
-    nspacl::text AS acl, d.description AS comment,
+    d.description AS comment,
     CASE WHEN starts_with(d.description, $1)
       THEN (SELECT count(*)::int FROM pg_depend WHERE refclassid = 'pg_namespace'::regclass AND refobjid = n.oid)
       ELSE 0 END AS contents
@@ -55,14 +67,14 @@ export const SCHEMAS = `
 /** $1: schemas. $2: further relations. $3: our prefix. $4: our schemas. */
 export const RELATIONS = `
   SELECT c.oid, n.nspname AS schema, c.relname AS name, c.relkind AS kind, pg_get_userbyid(c.relowner) AS owner,
-    pg_has_role(c.relowner, 'USAGE') AS "isManageable", c.relacl::text AS acl, coalesce(c.reloptions, '{}') AS options,
+    pg_has_role(c.relowner, 'USAGE') AS "isManageable", coalesce(c.reloptions, '{}') AS options,
     c.relrowsecurity AS "hasRowSecurity", c.relforcerowsecurity AS "forcesRowSecurity",
     CASE WHEN n.oid = ANY ($4::oid[]) THEN d.description END AS comment, ${sealOf('r')},
     n.oid = ANY ($4::oid[]) AND (
       EXISTS (SELECT FROM pg_depend WHERE refclassid = 'pg_class'::regclass AND refobjid = c.oid AND deptype = 'n' AND objid <> r.oid OFFSET 0)
       OR EXISTS (SELECT FROM pg_depend WHERE refclassid = 'pg_type'::regclass AND refobjid IN (c.reltype, t.typarray) AND deptype = 'n' OFFSET 0)
     ) AS "hasDependents",
-    (SELECT json_agg(json_build_array(attnum, attname, atttypid::int8, atttypmod, attcollation::int8, attacl::text) ORDER BY attnum)
+    (SELECT json_agg(json_build_array(attnum, attname, atttypid::int8, atttypmod, attcollation::int8))
       FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped) AS columns
   FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace LEFT JOIN pg_type t ON t.oid = c.reltype
     LEFT JOIN pg_rewrite r ON r.ev_class = c.oid AND r.rulename = '_RETURN' ${commentOn('pg_class', 'c.oid')}
@@ -78,11 +90,15 @@ export const SEQUENCES = `
   SELECT refobjid AS relation, objid AS oid FROM pg_depend JOIN pg_sequence ON seqrelid = objid
   WHERE classid = 'pg_class'::regclass AND refclassid = 'pg_class'::regclass AND deptype = 'a' ORDER BY objid`;
 
-/** $1: lists of privileges, as text. Thousands of columns share a few. */
-export const GRANTS = `
-  SELECT acl, coalesce((SELECT json_agg(json_build_array(grantee::int8, grantor::int8, privilege_type, is_grantable))
-    FROM aclexplode(nullif(acl, '{}')::aclitem[])), '[]') AS grants
-  FROM unnest($1::text[]) acl`;
+/** $1: the oids of some objects. Each distinct list of grants, with where it stands: thousands of columns share a few. */
+const grantsIn = (catalog: string, acl: string, oid: string, position: string): string => `
+  SELECT json_agg(${oid}::int8) AS oids, json_agg(${position}) AS positions,
+    (SELECT json_agg(json_build_array(grantee::int8, grantor::int8, privilege_type, is_grantable)) FROM aclexplode(${acl})) AS grants
+  FROM ${catalog} WHERE ${oid} = ANY ($1::oid[]) AND cardinality(${acl}) > 0 GROUP BY ${acl}`;
+
+export const SCHEMA_GRANTS = grantsIn('pg_namespace', 'nspacl', 'oid', '0');
+export const RELATION_GRANTS = grantsIn('pg_class', 'relacl', 'oid', '0');
+export const COLUMN_GRANTS = grantsIn('pg_attribute', 'attacl', 'attrelid', 'attnum');
 
 /** $1, $2: types and their modifiers. A domain counts as its base. */
 export const TYPES = `

@@ -1,5 +1,5 @@
 import type { PostgresSession } from '../../connectors/postgresql';
-import { append } from '../../engine';
+import { append, remember } from '../../engine';
 import { distinct } from '../../model/values';
 import type { Kind } from '../sql';
 import type { Grant, HeldColumn, Policy, Relation } from './held';
@@ -25,40 +25,40 @@ const KINDS = new Map<string | null, Kind>([
   ['timestamptz', 'instant'],
 ]);
 
-export type Acl = string | null;
 export type RoleName = (oid: number) => string;
 
-type ColumnRow = [position: number, name: string, type: number, modifier: number, collation: number, acl: Acl];
+type ColumnRow = [position: number, name: string, type: number, modifier: number, collation: number];
 type RelationRow = Omit<Relation, 'grants' | 'columns' | 'policies' | 'sequences'> & {
-  acl: Acl;
   columns: ColumnRow[] | null;
 };
 
 const NO_GRANTS: readonly Grant[] = [];
 
-/** Has the server take apart each distinct list of privileges. */
+/** By an object's oid, and a column's position. What has the same grants has the same list. */
 export async function readGrants(
   session: PostgresSession,
-  acls: readonly Acl[],
+  query: string,
+  oids: readonly number[],
   roleName: RoleName,
-): Promise<(acl: Acl) => readonly Grant[]> {
-  type Row = { acl: Acl; grants: [number, number, string, boolean][] };
-  const rows = await session.query<Row>(ask.GRANTS, [distinct(acls)]);
-  const grantOf = ([grantee, grantor, privilege, isGrantable]: Row['grants'][number]): Grant => ({
-    grantee: roleName(grantee),
-    grantor: roleName(grantor),
-    privilege,
-    isGrantable,
-  });
-  const lists = new Map(rows.map(({ acl, grants }) => [acl, grants.map(grantOf)]));
-  return (acl) => lists.get(acl) ?? NO_GRANTS;
+): Promise<(oid: number, position?: number) => readonly Grant[]> {
+  type Row = { oids: number[]; positions: number[]; grants: [number, number, string, boolean][] };
+  const lists = new Map<number, (readonly Grant[])[]>();
+  for (const row of await session.query<Row>(query, [oids])) {
+    const grants = row.grants.map(([grantee, grantor, privilege, isGrantable]) => ({
+      grantee: roleName(grantee),
+      grantor: roleName(grantor),
+      privilege,
+      isGrantable,
+    }));
+    row.oids.forEach((oid, i) => (remember(lists, oid, () => [])[row.positions[i] ?? 0] = grants));
+  }
+  return (oid, position = 0) => lists.get(oid)?.[position] ?? NO_GRANTS;
 }
 
 async function readColumns(
   session: PostgresSession,
   rows: readonly ColumnRow[],
-  grantsOf: (acl: Acl) => readonly Grant[],
-): Promise<(row: ColumnRow) => HeldColumn> {
+): Promise<(row: ColumnRow, grants: readonly Grant[]) => HeldColumn> {
   const used = [...new Map(rows.map(([, , oid, modifier]) => [`${oid} ${modifier}`, { oid, modifier }])).values()];
   type TypeRow = { oid: number; modifier: number; declared: string; type: string; base: string | null };
   const found = await session.query<TypeRow>(ask.TYPES, [
@@ -70,7 +70,7 @@ async function readColumns(
     distinct(rows.map((row) => row[4])),
   ]);
   const collations = new Map(named.map(({ oid, name }) => [oid, name]));
-  return ([position, name, oid, modifier, collation, acl]) => {
+  return ([position, name, oid, modifier, collation], grants) => {
     const { declared = 'text', type = 'text', base = null } = types.get(`${oid} ${modifier}`) ?? {};
     const kind = KINDS.get(base) ?? 'other';
     return {
@@ -80,7 +80,7 @@ async function readColumns(
       type,
       kind,
       collation: collations.get(collation) ?? null,
-      grants: grantsOf(acl),
+      grants,
     };
   };
 }
@@ -99,9 +99,10 @@ export async function readRelations(
 ): Promise<Map<number, Relation>> {
   const rows = await session.query<RelationRow>(ask.RELATIONS, [schemas, relations, prefix, ourSchemas]);
   const columnRows = rows.flatMap(({ columns }) => columns ?? []);
-  const acls = [...rows.map(({ acl }) => acl), ...columnRows.map((row) => row[5])];
-  const grantsOf = await readGrants(session, acls, roleName);
-  const columnOf = await readColumns(session, columnRows, grantsOf);
+  const oids = rows.map(({ oid }) => oid);
+  const grantsOf = await readGrants(session, ask.RELATION_GRANTS, oids, roleName);
+  const columnGrantsOf = await readGrants(session, ask.COLUMN_GRANTS, oids, roleName);
+  const columnOf = await readColumns(session, columnRows);
 
   const policies = new Map<number, Policy[]>();
   type PolicyRow = Omit<Policy, 'roles'> & { relation: number; roles: number[] };
@@ -113,12 +114,14 @@ export async function readRelations(
     append(sequences, relation, oid);
   }
 
-  const relationOf = ({ acl, columns, ...row }: RelationRow): Relation => ({
-    ...row,
-    grants: grantsOf(acl),
-    columns: (columns ?? []).map(columnOf),
-    policies: policies.get(row.oid) ?? [],
-    sequences: sequences.get(row.oid) ?? [],
-  });
+  const relationOf = (row: RelationRow): Relation =>
+    Object.assign(row, {
+      grants: grantsOf(row.oid),
+      columns: (row.columns ?? [])
+        .sort(([a], [b]) => a - b)
+        .map((column) => columnOf(column, columnGrantsOf(row.oid, column[0]))),
+      policies: policies.get(row.oid) ?? [],
+      sequences: sequences.get(row.oid) ?? [],
+    });
   return new Map(rows.map((row) => [row.oid, relationOf(row)]));
 }

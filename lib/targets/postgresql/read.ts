@@ -4,28 +4,27 @@ import { byText, normalize } from '../../model/names';
 import { distinct, quote } from '../../model/values';
 import type { Intended } from '../intended';
 import type { Target } from '../target';
-import type { Held, OurRole, Relation, Role, Schema, Sealed } from './held';
+import { grantLists, type Held, type Relation, type Role, type Schema, type Sealed } from './held';
 import { isOfAnyTarget, prefixOf, PUBLIC, schemaMark } from './names';
 import * as ask from './queries';
-import { type Acl, readGrants, readRelations, type RoleName } from './read-relations';
+import { readGrants, readRelations, type RoleName } from './read-relations';
+import { readOurRoles } from './read-roles';
 import { USER_FUNCTION } from './user-name';
 
 const OLDEST_VERSION = 14_0000;
-/** From this version on, a membership is revoked only by its grantor, who for any superuser is the first one. */
-const GRANTORS_COUNT = 16_0000;
-const FIRST_SUPERUSER = 10;
+const ADMINISTRATORS_VERSION = 16_0000;
 
 type Server = { self: string; database: string; version: number; caseCollation: string | null };
 type Use = { role: number; relation: number | null; isForeign: boolean };
 
 async function readSchemas(session: PostgresSession, prefix: string, roleName: RoleName): Promise<Schema[]> {
   const mark = schemaMark(prefix);
-  const rows = await session.query<Omit<Schema, 'grants' | 'serves'> & { acl: Acl }>(ask.SCHEMAS, [mark]);
-  const acls = rows.map(({ acl }) => acl);
-  const grantsOf = await readGrants(session, acls, roleName);
-  return rows.map(({ acl, ...row }) => ({
+  const rows = await session.query<Omit<Schema, 'grants' | 'serves'>>(ask.SCHEMAS, [mark]);
+  const oids = rows.map(({ oid }) => oid);
+  const grantsOf = await readGrants(session, ask.SCHEMA_GRANTS, oids, roleName);
+  return rows.map((row) => ({
     ...row,
-    grants: grantsOf(acl),
+    grants: grantsOf(row.oid),
     serves: row.comment?.startsWith(mark) ? row.comment.slice(mark.length) : undefined,
   }));
 }
@@ -51,8 +50,7 @@ function checkLogins(logins: readonly string[], roles: ReadonlyMap<string, Role>
 function granteesOfOthers(objects: Iterable<Schema | Relation>): Set<string> {
   const found = new Set<string>();
   for (const object of objects) {
-    const lists = new Set([object.grants, ...('columns' in object ? object.columns.map(({ grants }) => grants) : [])]);
-    for (const grants of lists) {
+    for (const grants of grantLists(object).keys()) {
       for (const { grantee, grantor } of grants)
         if (!object.isManageable || grantor !== object.owner) found.add(grantee);
     }
@@ -60,46 +58,11 @@ function granteesOfOthers(objects: Iterable<Schema | Relation>): Set<string> {
   return found;
 }
 
-async function readOurRoles(
-  session: PostgresSession,
-  roles: readonly Role[],
-  {
-    self,
-    version,
-    roleName,
-    isPinned,
-  }: { self?: Role; version: number; roleName: RoleName; isPinned: (role: Role) => boolean },
-): Promise<OurRole[]> {
-  const oids = roles.map(({ oid }) => oid);
-  const grantor = version < GRANTORS_COUNT ? null : self?.isSuperuser ? FIRST_SUPERUSER : self?.oid;
-  type Row = { oid: number; members: number[]; isAltered: boolean };
-  const rows = new Map(
-    (await session.query<Row>(ask.MEMBERS, [oids, self?.oid, grantor])).map((row) => [row.oid, row]),
-  );
-  const inOthers = new Set((await session.query<{ oid: number }>(ask.ROLES_IN_OTHERS, [oids])).map(({ oid }) => oid));
-  return roles.map((role) => {
-    const { members = [], isAltered = false } = rows.get(role.oid) ?? {};
-    const powers = [
-      role.canLogin,
-      role.isSuperuser,
-      role.bypassesRowSecurity,
-      role.createsRoles,
-      role.createsDatabases,
-    ];
-    return {
-      name: role.name,
-      members: members.map(roleName).sort(byText),
-      isAltered: isAltered || inOthers.has(role.oid) || role.replicates || powers.includes(true),
-      isPinned: isPinned(role),
-    };
-  });
-}
-
 /** Reads all that a rollout of these tables builds on, and the relations with the oids `further`. */
 export async function readHeld(
   session: PostgresSession,
   target: Target,
-  { tables, logins }: Intended,
+  intended: Intended,
   further: readonly number[] = [],
 ): Promise<Held> {
   const [server] = await session.query<Server>(ask.SERVER);
@@ -110,7 +73,7 @@ export async function readHeld(
 
   const everyone = (await session.query<Role>(ask.ROLES)).sort((a, b) => byText(a.name, b.name));
   const roles = new Map(everyone.map((role) => [role.name, role]));
-  checkLogins(logins, roles);
+  checkLogins(intended.logins, roles);
   const names = new Map(everyone.map(({ oid, name }) => [oid, name])).set(0, PUBLIC);
   const roleName: RoleName = (oid) => names.get(oid) ?? String(oid);
   const ourRoles = everyone.filter(({ name }) => name.startsWith(prefix));
@@ -120,7 +83,7 @@ export async function readHeld(
   const marked = schemas.filter(({ serves }) => serves !== undefined);
   checkOwners(marked, self, roles);
   const ourSchemas = marked.map(({ oid }) => oid);
-  const covered = new Set(tables.map(({ schema }) => normalize(schema)));
+  const covered = new Set(intended.tables.map(({ schema }) => normalize(schema)));
   const reach = {
     schemas: [...ourSchemas, ...schemas.filter(({ name }) => covered.has(normalize(name))).map(({ oid }) => oid)],
     relations: distinct([...further, ...uses.flatMap(({ relation }) => relation ?? [])]),
@@ -131,16 +94,13 @@ export async function readHeld(
 
   const pinned = granteesOfOthers([...schemas, ...relations.values()]);
   for (const { role, isForeign } of uses) if (isForeign) pinned.add(roleName(role));
-  const isPinned = ({ name }: Role): boolean => pinned.has(name);
+  const known = { prefix, self, roles, hasRoleAdministrators: version >= ADMINISTRATORS_VERSION };
   const named = async (query: string, ...values: unknown[]): Promise<string[]> =>
     (await session.query<{ oid: number }>(query, values)).map(({ oid }) => roleName(oid));
   return {
-    prefix,
-    self,
+    ...known,
     caseCollation: server.caseCollation ?? undefined,
-    hasRoleAdministrators: version >= GRANTORS_COUNT,
-    roles,
-    ours: await readOurRoles(session, ourRoles, { self: roles.get(self), version, roleName, isPinned }),
+    ours: await readOurRoles(session, known, intended, pinned),
     schemas: new Map(schemas.map((schema) => [schema.name, schema])),
     relations,
     defaultGrantees: await named(ask.DEFAULT_GRANTEES, ourSchemas),

@@ -45,13 +45,19 @@ function closest(members: Members, places: readonly number[], free: (oid: number
  */
 export function* assignRoles(wanted: ReadonlyMap<Members, readonly number[]>, held: Held): Task<Roles> {
   const unclaimed = new Set(held.ours.filter(({ isAltered, isPinned }) => !isAltered && !isPinned));
-  const byMembers = new Map([...unclaimed].map((role) => [keyOf(role.members), role]));
   const names = new Map<Members, string>();
-  /** A schema's logins may be those of a table, in another list. */
-  const unmatched = new Map<string, Members[]>();
   const kept = new Set<OurRole>();
   const keep = (role: OurRole): string => (unclaimed.delete(role), kept.add(role), role.name);
+  for (const role of unclaimed)
+    if (wanted.has(role.members) && !names.has(role.members)) names.set(role.members, keep(role));
+
+  // The rest are the schemas' users, whose list is not an audience's own, and the audiences that have changed.
+  const sizes = new Set([...wanted.keys()].filter((members) => !names.has(members)).map(({ length }) => length));
+  const candidates = [...unclaimed, ...kept].filter(({ members }) => sizes.has(members.length));
+  const byMembers = new Map(candidates.map((role) => [keyOf(role.members), role]));
+  const unmatched = new Map<string, Members[]>();
   for (const members of wanted.keys()) {
+    if (names.has(members)) continue;
     const key = keyOf(members);
     const role = byMembers.get(key);
     if (role) names.set(members, keep(role));
@@ -59,22 +65,14 @@ export function* assignRoles(wanted: ReadonlyMap<Members, readonly number[]>, he
     yield;
   }
 
-  const holders = new Map<number, OurRole[]>();
   const byName = new Map([...unclaimed].map((role) => [role.name, role]));
-  const hold = (oid: number, grantees: readonly string[]): void =>
-    void holders.set(
-      oid,
-      grantees.flatMap((name) => byName.get(name) ?? []),
-    );
-  if (byName.size > 0) {
-    for (const relation of held.relations.values()) hold(relation.oid, granteesOf(relation));
-    for (const { oid, grants } of held.schemas.values())
-      hold(
-        oid,
-        grants.map(({ grantee }) => grantee),
-      );
-  }
-  const free = (oid: number): OurRole[] => holders.get(oid)?.filter((role) => unclaimed.has(role)) ?? [];
+  const schemas = new Map([...held.schemas.values()].map((schema) => [schema.oid, schema]));
+  const free = (oid: number): OurRole[] => {
+    const place = unclaimed.size > 0 ? (held.relations.get(oid) ?? schemas.get(oid)) : undefined;
+    return (place ? granteesOf(place) : [])
+      .flatMap((name) => byName.get(name) ?? [])
+      .filter((role) => unclaimed.has(role));
+  };
 
   const first: string[] = [];
   const change = (verb: 'GRANT' | 'REVOKE', role: string, members: Members): void => {
@@ -88,7 +86,7 @@ export function* assignRoles(wanted: ReadonlyMap<Members, readonly number[]>, he
   for (const { lists, places } of needs.sort((a, b) => b.places.length - a.places.length)) {
     const [members = []] = lists;
     const role = closest(members, places, free);
-    const name = role ? keep(role) : freeName(held.prefix + hashOf(members, 16), (name) => held.roles.has(name));
+    const name = role ? keep(role) : freeName(held.prefix + hashOf(members), (name) => held.roles.has(name));
     if (!role) first.push(`CREATE ROLE ${identifier(name)} NOLOGIN`);
     change('REVOKE', name, without(role?.members ?? [], members));
     change('GRANT', name, without(members, role?.members ?? []));

@@ -22,6 +22,14 @@ const markerFor = (relation: Relation): string => MARKER + hashOf(foreignPolicie
 export const isFiltered = (bound: Bound): boolean =>
   takesRowSecurity(bound.relation) && bound.cases.some(({ filter }) => filter);
 
+/** Whether there can be anything to do about its row security. */
+export function concernsUs({ prefix }: Held, relation: Relation, bound: Bound | undefined): boolean {
+  const { policies, hasRowSecurity } = relation;
+  if (bound) return hasRowSecurity || policies.length > 0 || isFiltered(bound);
+  if (policies.some(({ name }) => name.startsWith(prefix))) return true;
+  return policies.some(isMarker) && granteesOf(relation).some((role) => role.startsWith(prefix));
+}
+
 /** By name, what follows `CREATE POLICY name ON table`. */
 function policiesFor({ cases }: Bound, prefix: string, roleOf: RoleOf): Map<string, string> {
   if (cases.length === 0) return new Map();

@@ -2,7 +2,7 @@ import { append } from '../../engine';
 import { identifier, literal } from '../sql/postgresql';
 import type { Bound, Case } from './bind';
 import { regrant, type Wanted, withoutDefaults } from './grants';
-import { allGrants, type Held, type HeldColumn, type Relation } from './held';
+import type { Held, HeldColumn, Relation } from './held';
 import { qualified, type Qualified, sealOf } from './names';
 
 export type RoleOf = (one: Case) => string;
@@ -79,10 +79,7 @@ function define(
 ): string[] {
   const name = qualified(place);
   const on = `TABLE ${name}`;
-  const grants = view
-    ? allGrants(view).filter(({ grantee, grantor }) => grantee !== view.owner && grantor === view.owner)
-    : [];
-  if (view?.seal === seal && isIntact(view, held)) return regrant(on, wanted, grants);
+  if (view?.seal === seal && isIntact(view, held)) return regrant(on, wanted, view);
 
   const owner = held.schemas.get(place.schema)?.owner ?? held.self;
   const definition = `VIEW ${name} WITH (security_barrier = true) AS ${query}`;
@@ -92,13 +89,13 @@ function define(
       : [`ALTER VIEW ${name} OWNER TO ${identifier(owner)}`]),
     `COMMENT ON VIEW ${name} IS ${literal(seal)}`,
   ];
-  if (view?.hasDependents) return [`CREATE OR REPLACE ${definition}`, ...finish, ...regrant(on, wanted, grants)];
+  if (view?.hasDependents) return [`CREATE OR REPLACE ${definition}`, ...finish, ...regrant(on, wanted, view)];
   return [
     ...(view ? [`DROP VIEW ${name}`] : []),
     `CREATE ${definition}`,
     ...finish,
     ...withoutDefaults(on, held.defaultGrantees),
-    ...regrant(on, wanted, []),
+    ...regrant(on, wanted),
   ];
 }
 

@@ -10,9 +10,58 @@ import {
   targetOn,
   urlWith,
 } from '../../../test/rollout-postgresql';
+import { inOrder } from '../../../test/rollout-rows';
 import { allWorlds, canonicalRows, expectedOf, quoted, selectList } from '../../../test/rollout-worlds';
 
 const worlds = await allWorlds();
+
+/** Runs each statement as its caller, and undoes it. For each: the rows or the count of rows written, or "refused". */
+const TRY_ALL = `
+  CREATE FUNCTION try_all(statements text[]) RETURNS SETOF json LANGUAGE plpgsql AS $$
+  DECLARE statement text; answer json; written bigint;
+  BEGIN
+    FOREACH statement IN ARRAY statements LOOP
+      BEGIN
+        IF statement LIKE 'SELECT%' THEN EXECUTE statement INTO answer;
+        ELSE EXECUTE statement; GET DIAGNOSTICS written = ROW_COUNT; answer := written; RAISE SQLSTATE 'UNDO0';
+        END IF;
+      EXCEPTION WHEN insufficient_privilege THEN answer := '"${REFUSED}"'; WHEN SQLSTATE 'UNDO0' THEN
+      END;
+      RETURN NEXT answer;
+    END LOOP;
+  END $$`;
+
+/** What to ask about one table, each with the answer that the test's own application of the decision gives. */
+function* questions(table, expected, view) {
+  const name = nameIn(table.schema, table.name);
+  const rowsOf = (columns) =>
+    inOrder(expected.rows.map((row) => columns.map((column) => row[expected.columns.indexOf(column)])));
+  const read = (from, columns, isAllowed) => ({
+    sql: `SELECT coalesce(json_agg(json_build_array(${selectList('postgresql', columns)})), '[]') FROM ${from}`,
+    columns,
+    answer: isAllowed ? rowsOf(columns) : REFUSED,
+  });
+  function* reads(from, open) {
+    yield read(from, open, open.length > 0);
+    for (const column of open.length > 0 ? table.columns : [])
+      if (!open.includes(column)) yield read(from, [column], false);
+  }
+
+  // A view takes no row security, so with a filter only ours may be read.
+  const isClosed = table.type === 'VIEW' && expected.filter !== null;
+  const clear = isClosed ? [] : expected.columns.filter((column) => !expected.masks.has(column.name));
+  yield* reads(name, clear);
+  if (view || clear.length < expected.columns.length) yield* reads(view, expected.columns);
+
+  if (table.type === 'VIEW') return;
+  const reached = expected.read ? expected.rows.length : table.rows.length;
+  yield { sql: `DELETE FROM ${name}`, answer: expected.write ? reached : REFUSED };
+  yield {
+    sql: `UPDATE ${name} SET ${quoted(table.columns[0].name)} = NULL`,
+    answer: expected.write ? reached : REFUSED,
+  };
+  yield { sql: `INSERT INTO ${name} DEFAULT VALUES`, answer: expected.write ? 1 : REFUSED };
+}
 
 describe.skipIf(!hasLocalPostgres)('on a PostgreSQL server', () => {
   let url, client;
@@ -23,49 +72,11 @@ describe.skipIf(!hasLocalPostgres)('on a PostgreSQL server', () => {
     await query(server.url, "CREATE DATABASE worlds TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'");
     url = urlWith(server.url, { pathname: 'worlds' });
     client = await connect(url);
+    await client.query(TRY_ALL);
     const logins = new Set(worlds.flatMap(({ users }) => users.flatMap(({ login }) => login ?? [])));
     await client.query([...logins].map((login) => `CREATE ROLE ${quoted(login)} LOGIN`).join(';'));
   });
   afterAll(() => client?.end());
-
-  async function read(name, columns) {
-    const rows = await attempt(client, `SELECT ${selectList('postgresql', columns)} FROM ${name}`);
-    return rows === REFUSED ? rows : canonicalRows(columns, rows);
-  }
-
-  /** Reads and writes as the current role, and compares with the test's own application of the decision. */
-  async function compare(table, expected, view, label) {
-    const name = nameIn(table.schema, table.name);
-    const isClosed = table.type === 'VIEW' && expected.filter !== null;
-    const clear = isClosed ? [] : expected.columns.filter((column) => !expected.masks.has(column.name));
-    const projected = expected.rows.map((row) => clear.map((column) => row[expected.columns.indexOf(column)]));
-    const found = await read(name, clear);
-    expect(found === REFUSED ? found : found.map(JSON.stringify).sort(), label).toEqual(
-      clear.length > 0 ? projected.map(JSON.stringify).sort() : REFUSED,
-    );
-    for (const column of clear.length > 0 ? table.columns : []) {
-      if (!clear.includes(column)) expect(await read(name, [column]), `${label}, ${column.name}`).toBe(REFUSED);
-    }
-
-    if (!view) expect(clear, label).toEqual(expected.columns);
-    else {
-      expect(await read(view, expected.columns), label).toEqual(expected.columns.length > 0 ? expected.rows : REFUSED);
-      for (const column of table.columns.filter((column) => expected.hidden.includes(column.name))) {
-        expect(await read(view, [column]), `${label}, ${column.name}`).toBe(REFUSED);
-      }
-    }
-
-    if (table.type === 'VIEW') return;
-    if (!expected.write) return expect(await attempt(client, `DELETE FROM ${name}`), label).toBe(REFUSED);
-    await client.query('BEGIN');
-    const reached = expected.read ? expected.rows.length : table.rows.length;
-    expect(
-      (await client.query(`UPDATE ${name} SET ${quoted(table.columns[0].name)} = DEFAULT WHERE random() < 0`)).rowCount,
-    ).toBe(0);
-    expect((await client.query(`DELETE FROM ${name}`)).rowCount, label).toBe(reached);
-    expect((await client.query(`INSERT INTO ${name} DEFAULT VALUES`)).rowCount, label).toBe(1);
-    await client.query('ROLLBACK');
-  }
 
   test.each(worlds.map((world) => [world.name, world]))(
     'in %s every user gets what the simulator decides, a second rollout is empty, and removal leaves nothing',
@@ -88,14 +99,18 @@ describe.skipIf(!hasLocalPostgres)('on a PostgreSQL server', () => {
           return views.some((view) => view[0] === place && view[1] === name) ? nameIn(place, name) : undefined;
         };
         for (const { name, login } of world.users.filter(({ login }) => login)) {
+          const asked = catalog.tables.flatMap((table) => [
+            ...questions(table, expectedOf(world, name, table), viewOf(table)),
+          ]);
           await client.query(`SET SESSION AUTHORIZATION ${quoted(login)}`);
-          try {
-            for (const table of catalog.tables) {
-              await compare(table, expectedOf(world, name, table), viewOf(table), `${name} on ${table.fullName}`);
-            }
-          } finally {
-            await client.query('ROLLBACK; RESET SESSION AUTHORIZATION');
-          }
+          const { rows } = await client
+            .query('SELECT try_all($1) AS answer', [asked.map(({ sql }) => sql)])
+            .finally(() => client.query('RESET SESSION AUTHORIZATION'));
+          const found = asked.map(({ sql, columns }, i) => {
+            const { answer } = rows[i];
+            return [sql, Array.isArray(answer) ? canonicalRows(columns, answer) : answer];
+          });
+          expect(found, name).toEqual(asked.map(({ sql, answer }) => [sql, answer]));
         }
 
         const { checked, drift } = await target.verify(world.state);

@@ -110,7 +110,7 @@ export class Printer {
     const fixed = nodes.map((node) => (node.kind === 'text' ? undefined : this.print(node)));
     const family: Family | undefined = familyOf({ kind: commonKind(fixed.flatMap((value) => value ?? [])) });
     if (family === 'a value of another type')
-      throw new Inexpressible('it compares a column of a type that has no order');
+      throw new Inexpressible('it compares a column whose type can only be tested for NULL');
     const values = nodes.map((node, i) => fixed[i] ?? this.print(literalAs(node, family)));
     const kind = commonKind(values);
     return { kind, parts: values.map((value) => this.widened(value, kind)) };

@@ -5,13 +5,13 @@ import type { Bound, Case } from '../bind';
 import type { Held } from '../held';
 import { PUBLIC } from '../names';
 
-const MEMBERSHIPS = `
-  SELECT pg_get_userbyid(roleid) AS role, json_agg(pg_get_userbyid(member)) AS members FROM pg_auth_members GROUP BY roleid`;
+const MEMBERSHIPS = 'SELECT roleid AS role, json_agg(member::int8) AS members FROM pg_auth_members GROUP BY roleid';
 
 /** Who can act as which role. */
 export class People {
   readonly mapped: ReadonlySet<string>;
   private readonly found = new Map<string, readonly string[]>();
+  private readonly foundMapped = new Map<string, readonly string[]>();
   private readonly sets = new Map<Case['outcome']['audience'], ReadonlySet<string>>();
   private readonly groupings = new Map<string, readonly (readonly string[])[]>();
 
@@ -24,8 +24,10 @@ export class People {
   }
 
   static async read(session: PostgresSession, held: Held, { logins }: Intended): Promise<People> {
-    const rows = await session.query<{ role: string; members: string[] }>(MEMBERSHIPS);
-    return new People(held, new Map(rows.map(({ role, members }) => [role, members])), logins);
+    const rows = await session.query<{ role: number; members: number[] }>(MEMBERSHIPS);
+    const names = new Map([...held.roles.values()].map(({ oid, name }) => [oid, name]));
+    const nameOf = (oid: number): string => names.get(oid) ?? String(oid);
+    return new People(held, new Map(rows.map(({ role, members }) => [nameOf(role), members.map(nameOf)])), logins);
   }
 
   /** The logins that are this role or its members, at any depth. One that does not inherit can still `SET ROLE`. */
@@ -37,8 +39,8 @@ export class People {
     });
   }
 
-  mappedIn(role: string): string[] {
-    return this.loginsIn(role).filter((login) => this.mapped.has(login));
+  mappedIn(role: string): readonly string[] {
+    return remember(this.foundMapped, role, () => this.loginsIn(role).filter((login) => this.mapped.has(login)));
   }
 
   /** None, for a login that may do nothing with the table. */

@@ -1,8 +1,8 @@
 import { append, type Task } from '../../../engine';
 import { distinct, listed, quote } from '../../../model/values';
 import type { Drift } from '../../target';
-import type { Bound, Case } from '../bind';
-import { allGrants, type ColumnGrant, type Held, type Relation, type Role, runsAsInvoker } from '../held';
+import { type Bound, type Case, usesUser } from '../bind';
+import { type Grant, type Held, type Relation, type Role, runsAsInvoker } from '../held';
 import { PUBLIC, qualified } from '../names';
 import type { Plan } from '../plan';
 import { foreignPolicies, isFiltered } from '../row-security';
@@ -15,6 +15,16 @@ export interface Scene {
   readonly plan: Plan;
   readonly people: People;
 }
+
+interface ColumnGrant extends Grant {
+  /** Absent: on the whole object. */
+  readonly column?: string;
+}
+
+const allGrants = ({ grants, columns }: Relation): ColumnGrant[] => [
+  ...grants,
+  ...columns.flatMap(({ name, grants }) => grants.map((grant) => ({ ...grant, column: name }))),
+];
 
 /** Predefined roles that reach every table. */
 export const POWERFUL = new Map([
@@ -81,6 +91,20 @@ function* powers({ held, plan, people }: Scene): Generator<Drift> {
   ).filter((login) => login !== held.self);
   if (strangers.length > 0) {
     yield drift(`Logins that no user is mapped to are members of our roles: ${listed(strangers.map(quote))}.`, []);
+  }
+}
+
+/** A user who is a member of another's login can `SET ROLE` to it, which no query as the user shows. */
+function* impersonators({ plan, people }: Scene): Generator<Drift> {
+  for (const login of people.mapped) {
+    const members = people.mappedIn(login).filter((member) => member !== login);
+    const gains = (member: string, bound: Bound): boolean => {
+      const [own, other] = [people.caseOf(bound, member), people.caseOf(bound, login)];
+      if (!other || doesAll(bound, own) || (readsAll(bound, own) && !other.writes)) return false;
+      return own !== other || usesUser(other);
+    };
+    const gainers = members.filter((member) => plan.tables.some((bound) => gains(member, bound)));
+    if (members.length > 0) yield drift(`${listed(members.map(quote))} can act as ${quote(login)}.`, gainers);
   }
 }
 
@@ -212,7 +236,7 @@ function* throughWindows(
 /** Every way to the tables that does not go through our roles, from the system catalog alone. */
 export function* waysRound(scene: Scene, windows: Windows): Task<Drift[]> {
   const { plan, held } = scene;
-  const found = [...powers(scene), ...owners(scene)];
+  const found = [...powers(scene), ...impersonators(scene), ...owners(scene)];
   if (held.userFunction?.seal === null) {
     found.push({ severity: 'error', message: 'Our function for current_user has been changed. A rollout mends that.' });
   }

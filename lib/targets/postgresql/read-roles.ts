@@ -1,0 +1,77 @@
+import { randomInt } from 'node:crypto';
+import type { PostgresSession } from '../../connectors/postgresql';
+import { byText } from '../../model/names';
+import type { Intended } from '../intended';
+import type { Held, OurRole, Role } from './held';
+import * as ask from './queries';
+
+const FIRST_SUPERUSER = 10;
+
+type Hashes = { oid: number; high: number; low: number };
+type Summary = Hashes & { count: number; isAltered: boolean };
+
+const keyOf = ({ count, high, low }: Omit<Summary, 'oid' | 'isAltered'>): string => `${count} ${high} ${low}`;
+
+/** The audiences' logins, by the summary that the server would give of a role with just those members. */
+function bySummary(
+  { tables }: Intended,
+  hashesOf: ReadonlyMap<string, Hashes | undefined>,
+): Map<string, readonly string[]> {
+  const found = new Map<string, readonly string[]>();
+  for (const { logins } of new Set(tables.flatMap(({ outcomes }) => outcomes.map(({ audience }) => audience)))) {
+    let [high, low] = [0, 0];
+    for (const login of logins) {
+      const hashes = hashesOf.get(login);
+      high += hashes?.high ?? NaN;
+      low += hashes?.low ?? NaN;
+    }
+    found.set(keyOf({ count: logins.length, high, low }), logins);
+  }
+  return found;
+}
+
+const hasPowers = (role: Role): boolean =>
+  role.canLogin ||
+  role.isSuperuser ||
+  role.bypassesRowSecurity ||
+  role.createsRoles ||
+  role.createsDatabases ||
+  role.replicates;
+
+/**
+ * There can be millions of memberships, and most are as they should be. So the server sums a 64-bit hash of each
+ * role's members, seeded anew each time, and lists only those of a role whose sum is that of no audience.
+ */
+export async function readOurRoles(
+  session: PostgresSession,
+  { prefix, self, roles, hasRoleAdministrators }: Pick<Held, 'prefix' | 'self' | 'roles' | 'hasRoleAdministrators'>,
+  intended: Intended,
+  pinned: ReadonlySet<string>,
+): Promise<OurRole[]> {
+  const ours = [...roles.values()].filter(({ name }) => name.startsWith(prefix));
+  if (ours.length === 0) return [];
+  const byOid = async <Row extends { oid: number }>(query: string, ...values: unknown[]): Promise<Map<number, Row>> =>
+    new Map((await session.query<Row>(query, values)).map((row) => [row.oid, row]));
+
+  const oids = ours.map(({ oid }) => oid);
+  const us = roles.get(self);
+  // Where roles have administrators, only its grantor revokes a membership, and every superuser grants as the first.
+  const grantor = !hasRoleAdministrators ? null : us?.isSuperuser ? FIRST_SUPERUSER : us?.oid;
+  const seed = randomInt(2 ** 47);
+  const summaries = await byOid<Summary>(ask.MEMBER_SUMMARIES, oids, us?.oid, seed, grantor);
+  const hashes = await byOid<Hashes>(ask.ROLE_HASHES, seed);
+  const audiences = bySummary(intended, new Map([...roles.values()].map(({ name, oid }) => [name, hashes.get(oid)])));
+
+  const differing = [...summaries.values()].filter((summary) => !audiences.has(keyOf(summary))).map(({ oid }) => oid);
+  const listed = await byOid<{ oid: number; members: string[] }>(ask.MEMBERS, differing, us?.oid);
+  const inOthers = await byOid(ask.ROLES_IN_OTHERS, oids);
+  return ours.map((role) => {
+    const summary = summaries.get(role.oid);
+    return {
+      name: role.name,
+      members: (summary && audiences.get(keyOf(summary))) ?? listed.get(role.oid)?.members.sort(byText) ?? [],
+      isAltered: Boolean(summary?.isAltered) || inOthers.has(role.oid) || hasPowers(role),
+      isPinned: pinned.has(role.name),
+    };
+  });
+}

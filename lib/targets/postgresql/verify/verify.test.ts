@@ -1,0 +1,189 @@
+import { beforeEach, describe, expect, test } from 'vitest';
+import { hasLocalPostgres, newPostgresServer } from '../../../../test/databases';
+import { attempt, catalogOf } from '../../../../test/rollout-postgresql';
+import { shop, useShop } from '../../../../test/rollout-shop';
+
+describe.skipIf(!hasLocalPostgres)('verifying PostgreSQL', () => {
+  const db = useShop();
+  let state;
+  beforeEach(async () => {
+    state = await shop();
+    await db.target.apply(state);
+  });
+
+  /** Without the two warnings that the superuser always causes. */
+  const findings = async (against = state) =>
+    (await db.target.verify(against)).drift
+      .filter(({ message }) => !/^"postgres" (is a superuser|owns)/.test(message))
+      .map(({ severity, message }) => `${severity}: ${message}`);
+
+  test('it asks once for each distinct decision, finds nothing, and changes nothing', async () => {
+    const before = await catalogOf(db.admin);
+    // On the orders all four differ. On the notes, ann and cy are alike.
+    expect((await db.target.verify(state)).checked).toBe(7);
+    expect(await findings()).toEqual([]);
+    expect(await catalogOf(db.admin)).toEqual(before);
+  });
+
+  test.each([
+    [
+      'a grant made by hand',
+      'GRANT SELECT (email) ON shop.orders TO ann',
+      /^error: "ann" has SELECT \("email"\) on it, which this target did not grant/,
+      /^error: "ann" can read "email" from it, and should not/,
+    ],
+    [
+      'a write by the second of two who are alike',
+      'GRANT DELETE ON shop.notes TO cy',
+      /^error: "cy" has DELETE on it, and should not/,
+    ],
+    [
+      'a grant to PUBLIC',
+      'GRANT SELECT ON shop.orders TO PUBLIC',
+      /^error: PUBLIC has SELECT on it.* to "ann", "bob", "dee"\.$/,
+    ],
+    ['TRUNCATE for a writer with a filter', 'GRANT TRUNCATE ON shop.orders TO bob', /^error: "bob" has TRUNCATE/],
+    [
+      'a role that a user can only SET',
+      'CREATE ROLE wide; CREATE ROLE gate NOINHERIT IN ROLE wide ROLE ann; GRANT SELECT ON shop.orders TO wide',
+      /^error: "wide" has SELECT.* to "ann"\.$/,
+    ],
+    ['a user who is a member of another', 'GRANT cy TO ann', /^error: "ann" can read "email", "salary" from it/],
+    [
+      'a user who can only SET ROLE to another',
+      'CREATE ROLE gate NOINHERIT IN ROLE cy ROLE ann',
+      /^error: .*"ann".* can act as "cy"/,
+    ],
+    ['pg_read_all_data', 'GRANT pg_read_all_data TO dee', /^error: "pg_read_all_data" can read every table.* to "dee"/],
+    ['a user who is a superuser', 'ALTER ROLE ann SUPERUSER', /^error: "ann" is a superuser/],
+    ['BYPASSRLS', 'ALTER ROLE ann BYPASSRLS', /^error: "ann" has BYPASSRLS/, /^error: "ann" gets more rows from it/],
+    ['a user who owns a table', 'ALTER TABLE shop.orders OWNER TO ann', /^error: "ann" owns "shop"."orders"/],
+    ['NOINHERIT', 'ALTER ROLE ann NOINHERIT', /^error: A NOINHERIT login.*"ann"/],
+    [
+      'a view on a view on the table',
+      'CREATE VIEW shop.a AS TABLE shop.orders; CREATE VIEW shop.b AS TABLE shop.a; GRANT SELECT ON shop.b TO ann',
+      /^error: "shop"."b" reads it with the rights of its own owner, and "ann" has SELECT/,
+    ],
+    [
+      'a materialized view',
+      'CREATE SCHEMA other; CREATE MATERIALIZED VIEW other.m AS TABLE shop.orders; GRANT SELECT ON other.m TO PUBLIC',
+      /^error: "other"."m" reads it/,
+    ],
+    [
+      'a child that is read directly',
+      'CREATE TABLE shop.old () INHERITS (shop.orders); GRANT SELECT ON shop.old TO ann',
+      /^error: "shop"."old" holds some of its rows/,
+    ],
+    [
+      'a parent',
+      'CREATE TABLE shop.top (email varchar(20)); ALTER TABLE shop.orders INHERIT shop.top; GRANT SELECT ON shop.top TO dee',
+      /^error: "shop"."top" shows its rows/,
+    ],
+    [
+      'a restrictive policy of another',
+      'CREATE POLICY few ON shop.orders AS RESTRICTIVE USING (id > 1)',
+      /^error: Each of "ann", "bob", "cy" gets fewer rows from it/,
+    ],
+    [
+      'a mask that has been taken off',
+      "CREATE OR REPLACE VIEW tagwarden_shop.orders AS SELECT id, region, email::text, salary, rep FROM shop.orders WHERE region = 'EU'",
+      /^error: Each of "ann", "bob" gets other values of "email" from its masking view/,
+    ],
+    ['a table that has gone', 'DROP TABLE shop.notes', /^error: The database has no table or view "shop"."notes"/],
+    [
+      'an unknown column that a user reads',
+      'ALTER TABLE shop.notes ADD secret text; GRANT SELECT ON shop.notes TO cy',
+      /^error: "cy" can read "secret"/,
+    ],
+  ])('%s is an error', async (_, sql, ...patterns) => {
+    await db.run(sql);
+    expect(await findings()).toEqual(expect.arrayContaining(patterns.map((pattern) => expect.stringMatching(pattern))));
+  });
+
+  test.each([
+    [
+      'a grant to a role that is not a user',
+      'CREATE ROLE app LOGIN; GRANT SELECT ON shop.orders TO app',
+      /^warning: "app" has SELECT/,
+    ],
+    ['a grant that gives no more today', 'GRANT SELECT ON shop.notes TO cy', /^warning: "cy" has SELECT/],
+    [
+      'an owner who is not a user',
+      'CREATE ROLE app LOGIN; ALTER TABLE shop.notes OWNER TO app',
+      /^warning: "app" owns/,
+    ],
+    [
+      'an unknown column',
+      'ALTER TABLE shop.notes ADD secret text',
+      /^warning: It has 1 column that the catalog does not know/,
+    ],
+    [
+      "a stranger with a user's rights",
+      'CREATE ROLE app LOGIN IN ROLE cy',
+      /^warning: Logins that no user is mapped to .*"app"/,
+    ],
+  ])('%s is only a warning', async (_, sql, pattern) => {
+    await db.run(sql);
+    expect(await findings()).toEqual([expect.stringMatching(pattern)]);
+  });
+
+  test('a change that is not rolled out yet is an error for those whom it changes', async () => {
+    expect(await findings(await shop(({ filter }) => (filter.filter = 'id < 3')))).toEqual([
+      expect.stringMatching(/^error: Each of "ann", "bob" gets other values of "id", "region" from it /),
+      expect.stringMatching(/^error: Each of "ann", "bob" gets other values .* from its masking view/),
+      expect.stringMatching(/^warning: A rollout would run \d+ statements/),
+    ]);
+  });
+
+  test("a view that the policies open past a table's limits is a warning", async () => {
+    await db.run('CREATE VIEW shop.mail AS SELECT email, random() FROM shop.orders');
+    const next = await shop(({ bundle }) =>
+      bundle.objects.push({
+        type: 'VIEW',
+        fullName: 'db.shop.mail',
+        tags: ['open'],
+        columns: [{ name: 'email' }, { name: 'random', tags: ['mask'] }],
+      }),
+    );
+    await db.target.apply(next);
+    expect(await findings(next)).toEqual([
+      expect.stringMatching(/^warning: "shop"."mail" reads it .* limited here: "ann", "bob"/),
+      expect.stringMatching(/^warning: "cy" was not checked .* they change with every query/),
+    ]);
+  });
+
+  test("no row's value is in a finding, even where an error quotes one", async () => {
+    await db.run('CREATE POLICY broken ON shop.orders AS RESTRICTIVE USING (email::int > 0)');
+    await expect(db.as('cy', 'SELECT id FROM shop.orders')).rejects.toThrow('eve@example.com');
+    const found = await findings();
+    expect(found).toEqual([expect.stringMatching(/gets error 22P02 from it\.$/)]);
+    expect(found.join()).not.toContain('example.com');
+  });
+
+  test('a policy that writes when it is read writes nothing', async () => {
+    await db.run(`
+      CREATE FUNCTION shop.log() RETURNS bool SECURITY DEFINER LANGUAGE sql AS $$ INSERT INTO shop.notes VALUES (9) RETURNING true $$;
+      CREATE POLICY logged ON shop.orders AS RESTRICTIVE USING (shop.log())`);
+    expect(await findings()).toEqual([expect.stringMatching(/gets error 25006/)]);
+    expect(await attempt(db.admin, 'SELECT count(*)::int FROM shop.notes')).toEqual([[2]]);
+  });
+
+  test('a login that cannot connect is an error', async () => {
+    await db.run('REVOKE CONNECT ON DATABASE postgres FROM PUBLIC; GRANT CONNECT ON DATABASE postgres TO bob, cy');
+    const found = await findings().finally(() => db.run('GRANT CONNECT ON DATABASE postgres TO PUBLIC'));
+    expect(found).toEqual(['error: These logins lack CONNECT on the database: "ann".']);
+  });
+
+  test('a server that is down is a clear error with no password, and a retry works', async () => {
+    const server = await newPostgresServer();
+    const target = db.targetWith({ url: server.url });
+    server.stop();
+    for (const call of [target.apply, target.verify, target.remove]) {
+      const error = await call(state).catch((error) => error);
+      expect(error).toMatchObject({ kind: 'unavailable', message: expect.stringContaining('nothing listens') });
+      expect(error.message).not.toContain(new URL(server.url).password);
+    }
+    server.start();
+    expect((await target.remove()).steps).toEqual([]);
+  });
+});
