@@ -2,11 +2,11 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
-import { startCommand } from './support/command';
+import { ADMIN_TOKEN as TOKEN } from './api/support/client';
+import { run, start } from './support/command';
 import { test as base, expect } from './support/console';
 import { startServer, type TestServer } from './support/server';
 
-const TOKEN = 'a-token-for-tests';
 const BEARER = { Authorization: `Bearer ${TOKEN}` };
 const startEmpty = () => startServer({ env: { TAGWARDEN_ADMIN_TOKEN: TOKEN } });
 
@@ -24,14 +24,6 @@ test.afterAll(() => rmSync(folder, { recursive: true }));
 function file(name: string, content) {
   writeFileSync(join(folder, name), typeof content === 'string' ? content : stringify(content));
   return join(folder, name);
-}
-
-const start = (server: TestServer, args: string[], env = {}) => startCommand(server.url, TOKEN, args, env);
-
-function run(server: TestServer, args: string[], env = {}) {
-  const { stdin, done } = start(server, args, env);
-  stdin.end();
-  return done;
 }
 
 async function succeed(server: TestServer, ...args: string[]) {

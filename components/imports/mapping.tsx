@@ -115,7 +115,7 @@ function Sheet({ sheet, choice, saved }: { sheet: SheetDescription; choice: Choi
         columns={[
           {
             head: 'Header',
-            className: 'w-1/4',
+            className: 'w-[30%]',
             cell: ({ column, isGuess, isRemembered }) => (
               <span className="flex flex-wrap items-center gap-x-2">
                 <span className="name font-medium">{column.header}</span>
@@ -181,7 +181,7 @@ export function Mapping({
       {mapping.length > 0 && (
         <a download="mapping.json" href={file} className={buttonClass({ look: 'quiet', small: true })}>
           <Download className="size-3.5" />
-          This mapping, for tagwarden import --mapping
+          Download this mapping, for the command line
         </a>
       )}
     </>

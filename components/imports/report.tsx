@@ -1,7 +1,7 @@
 'use client';
 
 import { Download } from 'lucide-react';
-import { type ReactNode, useOptimistic, useState, useTransition } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
 import { ListCard, Row, Rows } from '@/components/console/lists';
 import { KindIcon, Name } from '@/components/console/name-link';
@@ -119,19 +119,20 @@ export function Gone({ head, onChanged }: { head: ImportHead; onChanged: () => v
   const listing = useListing();
   const query = useView('importGone', { id, ...listing.params });
   const [refusal, setRefusal] = useState<string>();
-  const [isPending, startTransition] = useTransition();
-  const [drops, showDrops] = useOptimistic(head.drops);
-  const set = (next: boolean): void =>
-    startTransition(async () => {
-      showDrops(next);
-      const { failure } = await reaching(actions.setDropping(metalake, id, next));
-      setRefusal(failure && messageOf(failure));
-      await refresh();
-      if (!failure) onChanged();
-    });
+  // Shown until the server's answer says the same.
+  const [wanted, setWanted] = useState<boolean>();
+  if (wanted === head.drops) setWanted(undefined);
+  const set = async (drops: boolean): Promise<void> => {
+    setWanted(drops);
+    const { failure } = await reaching(actions.setDropping(metalake, id, drops));
+    setRefusal(failure && messageOf(failure));
+    await refresh();
+    if (failure) setWanted(undefined);
+    else onChanged();
+  };
   const isOpen = mayChange && summary.droppable > 0 && (status === 'draft' || status === 'unchanged');
   const toggle = isOpen && (
-    <Checkbox checked={drops} disabled={isPending} onChange={set} className="font-medium">
+    <Checkbox checked={wanted ?? head.drops} disabled={wanted !== undefined} onChange={set} className="font-medium">
       Drop {summary.droppable === 1 ? 'it' : `these ${number(summary.droppable)}`} too
     </Checkbox>
   );

@@ -6,6 +6,7 @@ import { describeOrigins } from '../model/origins';
 import type { State } from '../model/state';
 import { walk } from '../model/tree';
 import { byName, listParams, matcher, pageNumber, paged } from './paging';
+import { shared } from './shared-work';
 import { view } from './view';
 
 const id = z.int32();
@@ -63,6 +64,8 @@ function* sourcesIn(state: State): Task<Given[]> {
   return [...all.values()].sort(byName);
 }
 
-export const sources = view('members', z.object({ page: pageNumber }), async ({ state, run }, { page }) =>
-  paged(await run(sourcesIn(state)), page, 8),
+const sourcesOf = shared(sourcesIn);
+
+export const sources = view('members', z.object({ page: pageNumber }), async ({ state, now }, { page }) =>
+  paged(await sourcesOf(state, now), page, 8),
 );

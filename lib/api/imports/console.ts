@@ -6,6 +6,7 @@ import { parseOrRefuse } from '../../model/definitions';
 import type { MappedColumn, SheetDescription, SheetMapping } from '../../model/sheet-mapping';
 import { notesCsv } from '../../reports/csv';
 import type { SourceFile } from '../../sources';
+import { recognise } from '../../sources/recognise';
 import type { DescribedSheets, ImportsSeen, ImportStage } from '../../sources/report';
 import { describeSheet } from '../../sources/sheets';
 import { type Actor, getStore } from '../../store';
@@ -36,7 +37,8 @@ export async function describeUpload(actor: Actor, request: Request): Promise<De
   const all = [...(await rememberedFor(store.imports.seenBy(actor, live), files)), ...given];
   const mapping = [...new Map(all.map((column) => [keyOf(column.sheet, column.header), column])).values()];
   const sheets: SheetDescription[] = [];
-  for (const file of files) sheets.push(...(await describeSheet(file, mapping)));
+  for (const file of files)
+    if (recognise(file).format === 'sheet') sheets.push(...(await describeSheet(file, mapping)));
   const present = new Set(sheets.flatMap(({ name, columns }) => columns.map(({ header }) => keyOf(name, header))));
   return { sheets, mapping: mapping.filter(({ sheet, header }) => present.has(keyOf(sheet, header))) };
 }

@@ -36,11 +36,13 @@ export async function draftImport(
   await onStage('comparing');
   await loadSqlParser();
   const live = await store.open(actor, metalake);
-  const { changes, ...report } = await runInSlices(syncing(live.state, inventories, { source }));
+  const { changes, ...report } = await runInSlices(syncing(live.state, inventories, { source }), signal);
   // Kept with the report, so that dropping can be asked for once the list has been read, without the files.
-  const dropping = report.gone.some(({ keptBecause }) => keptBecause === undefined)
-    ? (await runInSlices(syncing(apply(live.state, changes), inventories, { source, dropMissing: true }))).changes
-    : [];
+  const { changes: dropping = [], notes = [] } = report.gone.some(({ keptBecause }) => keptBecause === undefined)
+    ? await runInSlices(syncing(apply(live.state, changes), inventories, { source, dropMissing: true }), signal)
+    : {};
+  const gone = new Set(report.gone.map(({ fullName }) => fullName));
+  report.notes = [...report.notes, ...notes.filter(({ kind, place }) => kind === 'warning' && gone.has(place))];
 
   await onStage('checking');
   signal.throwIfAborted();

@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { loadSqlParser } from '../../changes';
+import { runInSlices } from '../../changes/slices';
+import { finish, type Task } from '../../engine';
+import type { Change } from '../../model/change';
 import { Refusal } from '../../model/faults';
-import { sync } from '../../sources';
+import { syncing, type SyncResult } from '../../sources';
 import type { ImportReport } from '../../sources/report';
 import { getStore } from '../../store';
-import type { NewProposal } from '../../store/proposals';
 import { flag } from '../request';
 import type { Call, Live, METALAKE, NoFields } from '../rest/route';
 import { planReply, proposedReply, requireRevision, WRITE_QUERY } from '../rest/write';
@@ -40,18 +42,19 @@ export async function postImport(
   const message = query.message ?? importName(input);
   await loadSqlParser();
 
-  // Worked out on the state that it is applied to, as reading may have taken a while.
+  const work = ({ state }: Live): Task<SyncResult> => syncing(state, inventories, { source, dropMissing });
+  const live = await store.open(actor, metalake);
+  let [result, atRevision] = [await runInSlices(work(live), signal), live.revision];
   let imported!: Imported;
-  let planned!: NewProposal;
-  const changes = ({ state, revision }: Live): NewProposal['changes'] => {
-    requireRevision(query.revision, revision);
-    if (planned?.atRevision === revision) return planned.changes;
-    const { changes, ...report } = sync(state, inventories, { source, dropMissing });
+  const changes = (current: Live): Change[] => {
+    requireRevision(query.revision, current.revision);
+    // Another write has come between. Within its own turn, no second one can.
+    if (current.revision !== atRevision) [result, atRevision] = [finish(work(current)), current.revision];
+    const { changes, ...report } = result;
     const digest = createHash('sha256').update(JSON.stringify(changes)).digest('base64url');
     if (digest !== (query.digest ?? digest))
       throw new Refusal('stale', 'The source has changed since its plan was made. Look at the plan again.');
     imported = { ...report, hasChanges: changes.length > 0, digest };
-    planned = { changes, atRevision: revision, message, reason: propose ?? '' };
     return changes;
   };
 
@@ -59,7 +62,15 @@ export async function postImport(
     const preview = await store.preview(actor, metalake, changes);
     if (dryRun) return planReply(preview, signal, query.shorten, { import: imported });
     if (preview.refusal)
-      return proposedReply(await store.proposals.send(actor, metalake, planned), { import: imported });
+      return proposedReply(
+        await store.proposals.send(actor, metalake, {
+          changes: result.changes,
+          atRevision,
+          message,
+          reason: propose ?? '',
+        }),
+        { import: imported },
+      );
   }
   const { revision } = await store.write(actor, metalake, changes, { route: 'POST /imports', message, reason });
   return { revision, import: imported };

@@ -18,7 +18,14 @@ export const ErrorReply = named(
     message: z.string().min(1),
     stack: strings.max(0),
     faults: z
-      .array(z.object({ message: z.string(), path: z.array(z.union([z.string(), z.int()])), line: z.int().optional() }))
+      .array(
+        z.object({
+          message: z.string(),
+          path: z.array(z.union([z.string(), z.int()])),
+          file: z.string().optional(),
+          line: z.int().optional(),
+        }),
+      )
       .describe('The sentences of the message, each with its place.'),
     missing,
     proposable: z.boolean().optional().describe('The write can be sent for approval, with ?propose=REASON.'),

@@ -1,5 +1,5 @@
 /** The one place where a failure becomes Gravitino's error reply. */
-import { NAME_TAKEN, Refusal, type Failure, type Fault } from '../../model/faults';
+import { formatFault, NAME_TAKEN, Refusal, type Failure, type Fault } from '../../model/faults';
 
 type Thing = 'Metalake' | 'Catalog' | 'Schema' | 'Tag' | 'Policy' | 'User' | 'Group' | 'Role' | 'Collection';
 type Leaf = 'Table' | 'View' | 'Topic' | 'Fileset' | 'Model' | 'Function';
@@ -79,7 +79,9 @@ export function errorOf(failure: Failure, cause?: unknown): { status: number; bo
   const exact = cause instanceof ApiRefusal ? cause : undefined;
   const exception = exact?.exception ?? exceptionOf(failure);
   const [, status = 500, code = 1002] = FAMILIES.find(([names]) => names.test(exception)) ?? [];
-  const message = failure.faults.map(({ message, line }) => (line ? `Line ${line}: ${message}` : message)).join('\n');
+  const message = failure.faults
+    .map((fault) => (fault.line && !fault.file ? `Line ${fault.line}: ${fault.message}` : formatFault(fault)))
+    .join('\n');
   return {
     status: exact?.status ?? (failure.kind === 'unavailable' ? 503 : status),
     body: { code, type: `${exception}Exception`, message, stack: [], ...failure },

@@ -1,16 +1,17 @@
+import { isOfAnyTarget, MADE_BY, OURS } from '../../connectors/marks';
 import { type PostgresSession, withPostgres } from '../../connectors/postgresql';
 import type { Login } from '../../model/connections';
 import { formatName } from '../../model/names';
-import { quote } from '../../model/values';
+import { counted, quote } from '../../model/values';
 import type { Inventory } from '../inventory';
 import { addTable, type ListedTable, type LiveOptions, requireFewColumns } from '../listing';
 
-const isRolledOut = (name: string): boolean => /^tagwarden_/.test(name);
-const OURS = "Tagwarden's own rollout made it.";
+const ROLLED_OUT = "Tagwarden's own rollout made it.";
 
-export function whySchemaIsLeftOut(name: string): string | undefined {
+/** Without `comment`, which cannot be read through Trino, the name alone decides. */
+export function whySchemaIsLeftOut(name: string, comment: string | null = MADE_BY): string | undefined {
   if (name === 'information_schema' || name.startsWith('pg_')) return 'It is a system schema.';
-  return isRolledOut(name) ? OURS : undefined;
+  return name.startsWith(OURS) && comment?.startsWith(MADE_BY) ? ROLLED_OUT : undefined;
 }
 
 interface Commented {
@@ -41,7 +42,8 @@ const TABLES = `SELECT n.nspname AS schema, c.relname AS name, c.relkind IN ('v'
 const PARTITIONS = `SELECT n.nspname AS schema, c.relname AS name, pg_partition_root(c.oid)::text AS root
   FROM ${RELATIONS} WHERE c.relispartition ORDER BY 1, 2`;
 
-const LOGINS = `SELECT rolname AS name, shobj_description(oid, 'pg_authid') AS comment FROM pg_roles WHERE rolcanlogin ORDER BY 1`;
+const ROLES = `SELECT rolname AS name, rolcanlogin AS "canLogin", shobj_description(oid, 'pg_authid') AS comment
+  FROM pg_roles WHERE rolname !~ '^pg_' ORDER BY 1`;
 
 async function readObjects(inventory: Inventory, session: PostgresSession, catalog: string): Promise<void> {
   const { database, url } = session.address;
@@ -51,7 +53,7 @@ async function readObjects(inventory: Inventory, session: PostgresSession, catal
 
   const schemas: string[] = [];
   for (const { name, comment } of await session.query<Commented>(SCHEMAS)) {
-    const [place, why] = [`schema ${quote(name)}`, whySchemaIsLeftOut(name)];
+    const [place, why] = [`schema ${quote(name)}`, whySchemaIsLeftOut(name, comment)];
     if (why) inventory.skip(place, why);
     else inventory.object({ catalog, schemas: [name] }, place).comment = comment ?? undefined;
     if (!why) schemas.push(name);
@@ -70,17 +72,26 @@ async function readObjects(inventory: Inventory, session: PostgresSession, catal
     );
 }
 
+async function readUsers(inventory: Inventory, session: PostgresSession): Promise<void> {
+  let ours = 0;
+  for (const { name, canLogin, comment } of await session.query<Commented & { canLogin: boolean }>(ROLES)) {
+    const place = `role ${quote(name)}`;
+    if (isOfAnyTarget(name)) ours++;
+    else if (canLogin) inventory.user(name, place).comment = comment ?? undefined;
+    else inventory.skip(place, 'It cannot log in, so it is no user.');
+  }
+  if (ours > 0) inventory.skip(`roles ${OURS}…`, `Tagwarden's own rollout made ${counted(ours, 'role')}.`);
+}
+
 /** One database as one catalog, and the server's login roles as users. */
 export function readPostgres(inventory: Inventory, login: Login, { catalog, signal }: LiveOptions): Promise<void> {
   const read = async (session: PostgresSession): Promise<void> => {
+    // Compiling a query on the catalog takes longer than running it.
+    await session.query('SET jit = off');
     // One snapshot, so that a migration under way is seen whole or not at all.
     await session.query('BEGIN ISOLATION LEVEL REPEATABLE READ');
     await readObjects(inventory, session, catalog ?? session.address.database);
-    for (const { name, comment } of await session.query<Commented>(LOGINS)) {
-      const place = `role ${quote(name)}`;
-      if (isRolledOut(name)) inventory.skip(place, OURS);
-      else inventory.user(name, place).comment = comment ?? undefined;
-    }
+    await readUsers(inventory, session);
   };
   return withPostgres(login, read, { readOnly: true, signal });
 }

@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
+import { MADE_BY, OURS } from '../../connectors/marks';
 import { identifier } from '../sql/postgresql';
 import type { Target } from '../target';
+
+export { isOfAnyTarget, OURS } from '../../connectors/marks';
 
 /** PostgreSQL cuts a longer name short, without an error. */
 export const NAME_BYTES = 63;
@@ -8,17 +11,12 @@ export const NAME_BYTES = 63;
 /** How the catalog's readers spell everyone. No role can have this name. */
 export const PUBLIC = 'public';
 
-/** What every target's roles, policies and schemas start with. */
-export const OURS = 'tagwarden_';
-
 export const hashOf = (parts: readonly unknown[], length = 10): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, length);
 
 /** What one target's roles and policies start with. Roles belong to the whole cluster, so the database counts. */
 export const prefixOf = ({ metalake, name }: Pick<Target, 'metalake' | 'name'>, database: string): string =>
   `${OURS}${hashOf([metalake, name, database])}_`;
-
-export const isOfAnyTarget = (name: string): boolean => /^tagwarden_[\da-f]{10}_/.test(name);
 
 export interface Qualified {
   readonly schema: string;
@@ -36,9 +34,9 @@ export const granteeList = (roles: readonly string[]): string =>
  * The comment on a view, policy or function of ours. It names all that went into the object, and is written in the
  * transaction that writes the object: so if their rows in the catalog differ in `xmin`, someone has changed it since.
  */
-export const sealOf = (...sources: readonly unknown[]): string => `Made by Tagwarden, ${hashOf(sources, 24)}`;
+export const sealOf = (...sources: readonly unknown[]): string => `${MADE_BY}, ${hashOf(sources, 24)}`;
 
-export const isSeal = (comment: string | null): boolean => comment?.startsWith('Made by Tagwarden, ') ?? false;
+export const isSeal = (comment: string | null): boolean => comment?.startsWith(`${MADE_BY}, `) ?? false;
 
 /** The comment on a schema of ours goes on with the name of the schema whose masking views it holds. */
-export const schemaMark = (prefix: string): string => `Made by Tagwarden (${prefix}) for: `;
+export const schemaMark = (prefix: string): string => `${MADE_BY} (${prefix}) for: `;

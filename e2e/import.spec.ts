@@ -1,0 +1,220 @@
+import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { withPostgres } from '../lib/connectors/postgresql';
+import { LIMITS } from '../lib/model/limits';
+import { findPostgres, startPostgres } from '../scripts/postgres.js';
+import { STEWARDED } from './api/support/stewarded';
+import { test as base, expect, type Operator } from './support/console';
+import { startServer } from './support/server';
+
+const ORDERS = 'lake.sales.orders';
+
+const test = base.extend({
+  server: async ({}, use, testInfo) => {
+    const bundle = testInfo.outputPath('bundle.json');
+    writeFileSync(bundle, JSON.stringify({ version: 1, metalake: 'prod', ...STEWARDED }));
+    const server = await startServer({ bundle, env: { TAGWARDEN_LOG_LEVEL: 'debug' } });
+    await use(server);
+    await server.dispose();
+  },
+});
+
+const filesOf = ({ page }) => page.getByLabel('Files to import');
+const alertOf = ({ page }) => page.getByRole('main').getByRole('alert');
+
+async function choose(person: Operator, name: string, ...lines: string[]) {
+  await person.go('Import');
+  await filesOf(person).setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(lines.join('\n')) });
+}
+
+async function apply(person: Operator, revision: number) {
+  await person.click('Apply…');
+  await person.save('Apply');
+  await expect(person.page).toHaveURL(new RegExp(`revision=${revision}$`));
+}
+
+async function downloaded(person: Operator, link: string) {
+  const [download] = await Promise.all([person.page.waitForEvent('download'), person.click(link)]);
+  return readFileSync(await download.path(), 'utf8');
+}
+
+/** Every tag on an object or column. */
+async function tagsOf({ page, server }: Operator) {
+  const { objects } = await (await page.request.get(`${server.url}/api/metalakes/prod/bundle`)).json();
+  return objects.flatMap(({ fullName, tags = [], columns = [] }) => [
+    ...tags.map((tag) => `${fullName} ${tag}`),
+    ...columns.flatMap(({ name, tags = [] }) => tags.map((tag) => `${fullName}.${name} ${tag}`)),
+  ]);
+}
+
+test('a sheet is mapped, planned and applied; again without a tag, that goes and a hand-made one stays', async ({
+  me,
+  page,
+}) => {
+  const HEADER = 'Catalog;Schema;Table;Feld;Tag';
+  const [PII, CERTIFIED, LEADS] = [
+    'lake;sales;orders;EMAIL;pii',
+    'lake;sales;orders;;certified',
+    'lake;sales;leads;;pii',
+  ];
+  await me.signIn();
+
+  await test.step('upload it, and map a column', async () => {
+    await choose(me, 'tags.csv', 'Our tags', HEADER, PII, CERTIFIED, LEADS);
+    const row = me.card('Columns of tags.csv').getByRole('row', { name: 'Feld' });
+    await expect(row).toContainText('Not recognised');
+    await expect(row).toContainText('EMAIL');
+    await me.select('Import Feld as', 'column');
+    await expect(row).not.toContainText('Not recognised');
+    await me.click('See the plan');
+  });
+
+  await test.step('read the plan and the notes, and apply', async () => {
+    await expect(me.card('Who, and where').getByRole('row', { name: `ana Gains read ${ORDERS}` })).toBeVisible();
+    await expect(me.card('Notes on the source')).toContainText('"Our tags" stands above the header.');
+    await expect(page.getByLabel('What was read')).toContainText(/Tag assignments\s*3 3 new/);
+    expect(await downloaded(me, 'All as CSV')).toMatch(/^matched,"tags\.csv, row 3",.*EMAIL/m);
+    expect(await tagsOf(me)).toEqual([]);
+    await apply(me, 2);
+    expect(await tagsOf(me)).toEqual(['lake.sales.leads pii', `${ORDERS} certified`, `${ORDERS}.email pii`]);
+  });
+
+  await test.step('tag it by hand', async () => {
+    await me.find(ORDERS);
+    await me.chooseTag('Add tag', 'reviewed');
+    await me.save();
+  });
+
+  await test.step('upload it again, without one tag and one table', async () => {
+    await choose(me, 'tags.csv', HEADER, PII);
+    await expect(me.card('Sources')).toContainText('sheet:tags.csv');
+    await expect(me.card('Columns of tags.csv').getByRole('row', { name: 'Feld' })).toContainText('As last time');
+    await me.click('See the plan');
+    await me.sees('1 person loses read on 1 table');
+    await expect(me.card('Gone from the source')).toContainText('lake.sales.leads');
+    await expect(me.card('What is edited')).not.toContainText('deleted');
+    await page.reload();
+    await me.check('Drop it too');
+    await expect(me.card('What is edited')).toContainText('deleted');
+    await apply(me, 4);
+    expect(await tagsOf(me)).toEqual([`${ORDERS} reviewed`, `${ORDERS}.email pii`]);
+  });
+
+  await test.step('revert that one revision', async () => {
+    await me.click('Revert…');
+    await expect(page.getByRole('heading', { level: 1, name: 'Revert revision 4' })).toBeVisible();
+    await apply(me, 5);
+    expect(await tagsOf(me)).toEqual([
+      'lake.sales.leads pii',
+      `${ORDERS} certified`,
+      `${ORDERS} reviewed`,
+      `${ORDERS}.email pii`,
+    ]);
+  });
+
+  await test.step('the first file now changes nothing', async () => {
+    await choose(me, 'tags.csv', HEADER, PII, CERTIFIED, LEADS);
+    await me.click('See the plan');
+    await expect(page.getByText('Nothing to change')).toBeVisible();
+  });
+
+  await test.step('a file that is cut off or too large is refused, and what was chosen stays', async () => {
+    await choose(me, 'manifest.json', '{"metadata": {');
+    await me.fill('Source name', 'nightly');
+    await me.click('See the plan');
+    await expect(alertOf(me)).toContainText(/Nothing was imported.*manifest\.json/s);
+    await expect(page.getByRole('list', { name: 'Chosen files' })).toContainText('manifest.json');
+    await expect(await me.field('Source name')).toHaveValue('nightly');
+    const huge = test.info().outputPath('huge.json');
+    writeFileSync(huge, '');
+    truncateSync(huge, LIMITS.importBytes);
+    await filesOf(me).setInputFiles(huge);
+    await expect(alertOf(me)).toContainText('256 MiB together');
+  });
+});
+
+test('whoever may not apply "certified" by hand cannot by import, and one who needs approval proposes it', async ({
+  me,
+  signedIn,
+}) => {
+  const [tess, carl] = [await signedIn('tess'), await signedIn('carl')];
+  for (const person of [tess, carl]) {
+    await choose(person, 'tags.csv', 'catalog,schema,table,tag', 'lake,sales,orders,certified');
+    await person.click('See the plan');
+  }
+  await expect(alertOf(tess)).toContainText('APPLY_TAG on the tag certified');
+  await expect(tess.page.getByRole('button', { name: 'Database' })).toBeHidden();
+
+  await expect(carl.page.getByText('This will need approval.')).toBeVisible();
+  await tess.page.goto(carl.page.url());
+  await expect(tess.page.getByText('There is no such import.')).toBeVisible();
+  await carl.click('Apply…');
+  await carl.click('Apply', carl.dialog);
+  const asking = carl.page.getByRole('dialog', { name: 'This needs approval' });
+  await carl.fill('Reason', 'It passed the audit', asking);
+  await carl.click('Send for approval', asking);
+  await expect(carl.page).toHaveURL(/proposal=/);
+  expect(await tagsOf(me)).toEqual([]);
+});
+
+test('a new metalake is filled from PostgreSQL, whose password is in no reply, page, log or export', async ({
+  me,
+  page,
+  server,
+}) => {
+  test.skip(!findPostgres(), 'PostgreSQL is not installed.');
+  const postgres = await startPostgres();
+  const { password } = new URL(postgres.url);
+  const seen = [];
+  page.on('response', (response) =>
+    seen.push(
+      response.url(),
+      response.text().catch(() => ''),
+    ),
+  );
+  try {
+    await withPostgres(postgres, (session) => session.query('CREATE TABLE public.customers (email text)'));
+    await me.signIn();
+    await page.goto(`${server.url}/welcome`);
+    await me.press(page.getByRole('radio', { name: 'Import your metadata' }));
+    await me.click('Create it, and import');
+    await page.waitForURL(/\/import$/);
+    await me.go('Catalog');
+    await me.click('Import your tables');
+    await me.click('Database');
+    await me.click('New connection');
+    await me.fill('Name', 'crm');
+    await me.fill('URL', `${postgres.url}s`);
+    await me.click('Test and save');
+    await expect(me.dialog.getByRole('alert')).toContainText('database "postgress" does not exist');
+    await me.fill('URL', postgres.url);
+    await me.save('Test and save');
+
+    await me.click('Edit crm');
+    await expect(await me.field('URL')).toHaveValue(postgres.url.replace(`:${password}`, ''));
+    await me.fill('Catalog name', 'crm');
+    await me.save('Test and save');
+    await me.click('See the plan');
+    await expect(me.card('Notes on the source')).toContainText('It is a system schema.');
+    seen.push(await page.content(), await downloaded(me, 'All as CSV'));
+    await apply(me, 2);
+  } finally {
+    postgres.remove();
+  }
+
+  await me.go('Import');
+  await me.click('Database');
+  await me.press(page.getByRole('radio', { name: 'crm' }));
+  await me.click('See the plan');
+  await expect(alertOf(me)).toContainText('nothing listens at that host and port');
+  seen.push(await page.content());
+  await me.go('Security log');
+  await expect(page.getByRole('row', { name: 'Connection set up' })).toHaveCount(2);
+  seen.push(await page.content());
+  await me.go('Changes');
+  const bundle = await downloaded(me, 'Download the bundle');
+  expect(bundle).toContain('crm.public.customers');
+  await page.close();
+  const everything = [...(await Promise.all(seen)), bundle, server.output].join('\n');
+  expect(everything).toContain('"hasPassword":true');
+  expect(everything).not.toContain(password);
+});

@@ -1,0 +1,9 @@
+/** How what a rollout makes in PostgreSQL is known again: by the next rollout, and by an import, which leaves it out. */
+
+/** What every target's roles, policies and schemas start with. */
+export const OURS = 'tagwarden_';
+
+/** What the comments on them start with. */
+export const MADE_BY = 'Made by Tagwarden';
+
+export const isOfAnyTarget = (name: string): boolean => /^tagwarden_[\da-f]{10}_/.test(name);

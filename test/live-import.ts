@@ -1,0 +1,30 @@
+import { apply } from '../lib/changes';
+import { findObject, walk } from '../lib/model/tree';
+import { sync } from '../lib/sources';
+import { readLive } from '../lib/sources/live';
+import { stateOf } from './load';
+
+/** An empty metalake that a live source is imported into, again and again. */
+export async function importer(login, options = {}) {
+  const metalake = {
+    state: await stateOf({ version: 1, metalake: 'm' }),
+    async import(syncOptions?) {
+      const result = sync(metalake.state, [await readLive(login, { name: 'live', ...options })], syncOptions);
+      metalake.state = apply(metalake.state, result.changes);
+      return result;
+    },
+    /** By full name: each one's type, and its columns with theirs. */
+    objects: () =>
+      Object.fromEntries(
+        [...walk(metalake.state.catalogs)].map(({ fullName, type, columns }) => [
+          fullName,
+          `${type} ${columns.map(({ name, dataType }) => `${name} ${dataType}`).join('; ')}`.trim(),
+        ]),
+      ),
+    commentOf(fullName) {
+      const { object, column } = findObject(metalake.state, fullName);
+      return (column ?? object).comment;
+    },
+  };
+  return metalake;
+}
