@@ -31,7 +31,7 @@ export type { Risk, RiskKind } from './review/risks';
 export type { Side } from './review/side';
 export { violations, violationSentence } from './review/violations';
 export type { Violation } from './review/violations';
-export { append, finish, reachable, remember } from './support';
+export { append, finish, IdentityCache, reachable, remember } from './support';
 export type { Task } from './support';
 export { tableVerdicts } from './table-verdicts';
 export type { LimitedColumn, TableVerdict } from './table-verdicts';

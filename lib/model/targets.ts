@@ -173,6 +173,8 @@ interface Timed {
 /** The targets that one caller may see. */
 export interface TargetsSeen {
   list(): Promise<TargetSummary[]>;
+  /** Those with drift or a failure, or that are overdue. */
+  troubled(): Promise<TargetSummary[]>;
   one(name: string): Promise<TargetSummary>;
   /** Asks the engine. Calls with the same `look` may share an answer for a short while. */
   pending(name: string, options: { readonly remove?: boolean; readonly look?: number }): Promise<Compiled>;

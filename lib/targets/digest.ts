@@ -16,7 +16,7 @@ export function* digestOf({ tables, usersOf }: Intended): Task<string> {
   const users = new Map<Audience, string>();
   for (const { schema, name, type, columns, outcomes } of tables) {
     const access = outcomes.map(({ audience, read, write, filter, masks, hidden }) => [
-      remember(audiences, audience, () => hashOf(audience.logins)),
+      remember(audiences, audience, audience.digest),
       [read, write, filter, [...masks], hidden],
       namesUser(filter, masks) &&
         remember(users, audience, () => hashOf(audience.logins.map((login) => usersOf.get(login)))),

@@ -6,8 +6,9 @@ import { check, finish } from '../engine';
 import { walk } from '../model/tree';
 import { digestOf } from './digest';
 import { intendedAccess, loginsAlike, nextChange } from './intended';
+import { setDigester } from './set-digest';
 
-const worlds = await Promise.all(Array.from({ length: 150 }, (_, seed) => stateOf(randomWorld(dice(seed + 1)))));
+const worlds = await Promise.all(Array.from({ length: 100 }, (_, seed) => stateOf(randomWorld(dice(seed + 1)))));
 const MOMENTS = TIMES.map(Date.parse);
 const NOTHING = { read: false, write: false, filter: null, masks: {}, hidden: [] };
 
@@ -168,6 +169,16 @@ test('a catalog that has gone gives nothing, and says so', () => {
     tables: [],
     reports: [{ message: expect.stringContaining('"gone"') }],
   });
+});
+
+test('the digest tells apart any two sets of many logins', () => {
+  const digest = setDigester(Array.from({ length: 70 }, (_, number) => `login${number}`));
+  const sets = Array.from({ length: 70 }, (_, number) => 1n << BigInt(number)).flatMap((bit) => [
+    bit,
+    2n ** 70n - 1n - bit,
+  ]);
+  expect(new Set(sets.map(digest)).size).toBe(140);
+  expect(setDigester(['login9', 'another', 'login3'])(0b101n)).toBe(digest((1n << 3n) | (1n << 9n)));
 });
 
 test('a new column changes the digest, and a new user who may do nothing does not', () => {

@@ -3,6 +3,7 @@ import { byText } from '../model/names';
 import type { State } from '../model/state';
 import type { LoginRule, Mapping, Report, Skipped } from '../model/targets';
 import { quote } from '../model/values';
+import { setDigester } from './set-digest';
 
 /** Some of the engine's logins. Within one `Intended`, the same logins are the same object, so it can key a `Map`. */
 export interface Audience {
@@ -10,6 +11,8 @@ export interface Audience {
   readonly id: number;
   /** In order. */
   readonly logins: readonly string[];
+  /** The same for the same logins, in any `Intended`. Much quicker to work out than `logins`. */
+  digest(): string;
 }
 
 const RULES: Record<LoginRule, (name: string) => string> = {
@@ -30,6 +33,7 @@ export class Logins {
   private readonly folded = new Map<string, { readonly every: UserSet; readonly some: UserSet }>();
   private readonly audiences = new Map<number, { readonly set: UserSet; readonly audience: Audience }[]>();
   private made = 0;
+  private digester: ((set: UserSet) => string) | undefined;
 
   constructor(state: State, { users = [], loginRules = [] }: Mapping, known: ReadonlySet<string> | undefined) {
     this.roster = engineOf(state).people.roster;
@@ -72,6 +76,7 @@ export class Logins {
     const spell = (): string[] => this.roster.namesIn(set).map((user) => this.loginOf.get(user) ?? user);
     const audience: Audience = {
       id: this.made++,
+      digest: () => (this.digester ??= setDigester(this.roster.names.map((user) => this.loginOf.get(user) ?? '')))(set),
       get logins() {
         return (names ??= spell().sort(byText));
       },

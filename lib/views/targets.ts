@@ -41,12 +41,9 @@ export const target = view('members', named, async (context, { name }) => rowOf(
 /** What its form starts from. */
 export const targetDefinition = view('members', named, (context, { name }) => context.targets.one(name));
 
-/** Those that need someone. */
-export const targetTrouble = view('members', z.object({ page: pageNumber }), async (context, { page }) => {
-  const needsSomeone = ({ failure, verified, standing }: TargetSummary): unknown =>
-    failure || verified?.errors || standing === 'overdue';
-  return mapPage(paged((await context.targets.list()).filter(needsSomeone), page, 5), rowOf);
-});
+export const targetTrouble = view('members', z.object({ page: pageNumber }), async (context, { page }) =>
+  mapPage(paged(await context.targets.troubled(), page, 5), rowOf),
+);
 
 export const pendingRollout = view('members', ofPending, async (context, { name, ...options }) => {
   const {

@@ -1,6 +1,6 @@
 /** From a stored target and a state to what its driver takes. */
 import { runInSlices } from '../../changes/slices';
-import { epochOf, remember, type Task } from '../../engine';
+import { epochOf, IdentityCache, remember, type Task } from '../../engine';
 import { addressOf } from '../../model/connections';
 import { loadSqlParser } from '../../model/sql';
 import type { State } from '../../model/state';
@@ -27,14 +27,16 @@ export const liveSource = ({ live: { state }, target }: Opened): Source => ({
   mapping: mappingIn(state, target.settings.mapping),
 });
 
-const digests = new WeakMap<State, Map<string, Promise<string>>>();
+const digests = new IdentityCache<Map<string, Promise<string>>>();
 
-/** It needs no engine, and is worked out once for all who ask. */
+/** It needs no engine, and is worked out once for all who ask, and for all states that differ only in other catalogs. */
 export function digestAt({ state, mapping, heldAt }: Source, at: number): Promise<string> {
   function* work(): Task<string> {
     return yield* digestOf(yield* intendedAccess(state, mapping, { at, heldAt }));
   }
-  const known = remember(digests, state, () => new Map<string, Promise<string>>());
+  const { catalogs, users, groups, roles, policies, collections, owners } = state;
+  const parts = [catalogs.get(mapping.catalog) ?? catalogs, users, groups, roles, policies, collections, owners];
+  const known = digests.get(parts, () => new Map());
   return remember(known, JSON.stringify([mapping, epochOf(state, at), heldAt]), () => runInSlices(work()));
 }
 

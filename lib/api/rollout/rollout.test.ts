@@ -161,7 +161,7 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
 
   test('a policy starts and runs out by itself, with no write, also if no server ran at that moment', async () => {
     const dates = { validFrom: formatTime(SOON), validUntil: formatTime(SOON + HOUR) };
-    const { roll, reads, status } = await world([allow('for_an_hour', ANN, 'open', dates)]);
+    const { metalake, roll, reads, status } = await world([allow('for_an_hour', ANN, 'open', dates)]);
     await roll();
     const scheduler = new Scheduler(store);
     await scheduler.settle();
@@ -171,7 +171,7 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
     expect(await reads()).toBe('a');
 
     travelTo(SOON + 5 * HOUR);
-    expect((await status()).standing).toBe('overdue');
+    expect(await targetsSeenBy(store, admin, metalake).troubled()).toMatchObject([{ standing: 'overdue' }]);
     await Promise.all([tick(), tick(other)]);
     expect([await reads(), await status()]).toMatchObject([
       '',

@@ -97,11 +97,22 @@ async function sharedPreview(opened: Opened, remove?: boolean, look?: number): P
 
 export function targetsSeenBy(store: Store, actor: Actor, metalake: string): TargetsSeen {
   const open = (name: string): Promise<Opened & Asker> => openTarget(store, actor, metalake, name);
+  async function list(isWanted: (opened: Opened) => unknown): Promise<TargetSummary[]> {
+    const { asker, all } = await openAll(store, actor, metalake);
+    const summaries = await Promise.all(all.filter(isWanted).map((opened) => summaryOf(opened, asker)));
+    return summaries.sort((a, b) => byText(a.name, b.name));
+  }
   return {
-    async list() {
-      const { asker, all } = await openAll(store, actor, metalake);
-      const summaries = await Promise.all(all.map((opened) => summaryOf(opened, asker)));
-      return summaries.sort((a, b) => byText(a.name, b.name));
+    list: () => list(() => true),
+    async troubled() {
+      // A summary judges the whole catalog, so only suspects get one.
+      const suspects = await list(
+        (opened) =>
+          opened.target.progress.failure ?? (opened.target.verified?.errors || changesAt(opened) <= Date.now()),
+      );
+      return suspects.filter(
+        ({ failure, verified, standing }) => failure ?? (verified?.errors || standing === 'overdue'),
+      );
     },
     one: (name) => open(name).then((opened) => summaryOf(opened, opened)),
     pending: async (name, { remove, look }) => sharedPreview(await open(name), remove, look),

@@ -6,7 +6,7 @@ import { counted } from '../../model/values';
 import type { RemoteTarget } from './remote';
 import { READ_WITHIN_MS, type RulesFile, type Trust, trustAt } from './rules-file';
 
-const POLL_MS = 500;
+const POLL_MS = 1000;
 /** The rules depend on Trino's own columns too, which change with no revision. */
 const REFRESH_MS = 5 * 60_000;
 const HEARTBEAT_MS = 60_000;
@@ -43,7 +43,7 @@ export class Watcher {
       await this.round();
       const left = this.closesAt - Date.now();
       // Working out rules is heavy for the server, so a failure slows it down.
-      const pause = this.complaint ? 4 * POLL_MS : POLL_MS;
+      const pause = this.complaint ? 2 * POLL_MS : POLL_MS;
       await setTimeout(left > 0 ? Math.min(left, pause) : pause);
     }
   }
