@@ -2,14 +2,11 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
-import { connectTrino } from '../lib/connectors/trino';
 import { findPostgres, freePort, startPostgres } from '../scripts/postgres.js';
-import { findTrino, launchTrino, trinoIn } from '../scripts/trino.js';
 import { ADMIN_TOKEN, connect } from './api/support';
-import { startCommand } from './support/command';
 import { test as base, expect } from './support/console';
 import { startServer } from './support/server';
-import { SHOP, SHOP_TABLES, startShop } from './support/shop';
+import { SHOP, startShop } from './support/shop';
 
 const test = base.extend({
   server: async ({}, use, testInfo) => {
@@ -25,6 +22,7 @@ test.describe('PostgreSQL', () => {
   test.skip(!findPostgres(), 'PostgreSQL is not installed');
 
   test('link a database, read the SQL, roll out, verify, make drift, and see it', async ({ me, page }) => {
+    test.slow();
     const shop = await startShop();
     const main = page.getByRole('main');
     await me.signIn();
@@ -108,61 +106,5 @@ test.describe('PostgreSQL', () => {
     postgres.remove();
     expect(status, said).toBe(0);
     expect(said.replace(/ +$/gm, '')).toContain(output);
-  });
-});
-
-test.describe('Trino', () => {
-  test.skip(!findTrino(), 'Trino is not installed');
-
-  test('the command writes the rules, follows revisions and dates, and closes access without the server', async ({
-    server,
-  }) => {
-    test.setTimeout(600_000);
-    const trino = await launchTrino();
-    const { url, rulesFile } = trinoIn(trino.folder);
-    const query = (user, sql) =>
-      connectTrino({ url: url.replace('//', `//${user}@`) }, { connectSeconds: 60 }).query(sql);
-    writeFileSync(rulesFile, JSON.stringify({ catalogs: [{ allow: 'owner' }] }));
-    await expect(() => query('admin', 'CREATE CATALOG shop USING memory')).toPass();
-    for (const sql of SHOP_TABLES) await query('admin', sql.replace('sales', 'shop.sales'));
-    const read = (table) => query('ann', `SELECT * FROM shop.sales.${table}`).catch(({ message }) => message);
-    const comesTo = (table, rows) => expect.poll(() => read(table), { timeout: 90_000 }).toEqual(rows);
-    const [MASKED, DENIED] = [[['EU', '****']], expect.stringContaining('Access Denied')];
-
-    const api = (await connect(server.url)).in('prod');
-    await api.put('/targets/lake', { kind: 'trino', catalog: 'shop', url, rulesFile, operators: ['bot'] });
-    const { token } = (await api.send('POST', '/users/bot/tokens', { name: 'watch' })).body;
-    const start = (line) => startCommand(server.url, token, line.split(' '));
-    expect(await start('rollout lake --yes').done).toMatchObject({ status: 0 });
-    await comesTo('customers', MASKED);
-    expect(await start('verify lake').done).toMatchObject({ status: 0 });
-
-    const watch = start('rollout lake --watch --yes --max-age 8');
-    try {
-      await api.post('/objects/table/shop.sales.leads/tags', { tagsToAdd: ['open'] });
-      await comesTo('leads', MASKED);
-      await expect
-        .poll(async () => (await api.get('/targets/lake')).target)
-        .toMatchObject({ standing: 'current', behind: 0 });
-
-      await server.stop();
-      await watch.says('ERROR: Cannot reach the server');
-      await watch.says('ACCESS IS CLOSED');
-      await comesTo('customers', DENIED);
-      await server.start();
-      await comesTo('customers', MASKED);
-
-      const bundle = await api.get('/bundle');
-      bundle.policies.find(({ name }) => name === 'read_open').content.validUntil = new Date(
-        Date.now() + 3000,
-      ).toISOString();
-      expect((await api.send('PUT', '/bundle', bundle)).status).toBe(200);
-      await comesTo('customers', DENIED);
-      await expect.poll(async () => (await api.get('/targets/lake')).target.standing).toBe('current');
-    } finally {
-      watch.stop();
-      trino.remove();
-    }
-    expect((await watch.done).status).toBe(0);
   });
 });

@@ -11,21 +11,9 @@ export function startCommand(url: string, token: string, args: string[], env = {
   });
   const said = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (chunk) => (said[name] += chunk));
-  const says = (text: string) => expect.poll(() => said.stdout + said.stderr, { timeout: 90_000 }).toContain(text);
   return {
     stdin: child.stdin,
-    says,
-    asked: () => says('[y/N]'),
-    stop: () => child.kill(),
+    asked: () => expect.poll(() => said.stderr, { timeout: 60_000 }).toContain('[y/N]'),
     done: once(child, 'close').then(([status]) => ({ status, ...said })),
   };
-}
-
-/** As the administrator of a server that was started with `ADMIN_TOKEN`. */
-export const start = (server: TestServer, args: string[], env = {}) => startCommand(server.url, ADMIN_TOKEN, args, env);
-
-export function run(server: TestServer, args: string[], env = {}) {
-  const { stdin, done } = start(server, args, env);
-  stdin.end();
-  return done;
 }

@@ -36,7 +36,7 @@ export const SHOP = {
   ],
 };
 
-export const SHOP_TABLES = [
+const SHOP_TABLES = [
   'CREATE SCHEMA sales',
   ...['customers', 'leads'].flatMap((table) => [
     `CREATE TABLE sales.${table} (region varchar, email varchar)`,
