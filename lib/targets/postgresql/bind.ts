@@ -65,7 +65,8 @@ export function caseOf(
       : guarded(printFilter(dialect, outcome.filter, columns, user), (sql) => `(${user} IS NOT NULL AND ${sql})`);
 
   const hidden = new Set(outcome.hidden);
-  const visible = outcome.read ? columns.filter(({ name }) => !hidden.has(normalize(name))) : [];
+  const isVisible = ({ name }: HeldColumn): boolean => !hidden.has(normalize(name));
+  const visible = !outcome.read ? [] : hidden.size === 0 ? columns : columns.filter(isVisible);
   const masks = new Map<HeldColumn, Printed>();
   for (const column of outcome.masks.size > 0 ? visible : []) {
     const mask = outcome.masks.get(normalize(column.name));
@@ -78,7 +79,7 @@ export function caseOf(
   }
   // Without row security, only our view can hold the filter.
   const isClosed = filter !== undefined && !takesRowSecurity(relation);
-  const direct = isClosed ? [] : visible.filter((column) => !masks.has(column));
+  const direct = isClosed ? [] : masks.size === 0 ? visible : visible.filter((column) => !masks.has(column));
   return { outcome, filter, masks, visible, direct, writes: outcome.write && !isClosed };
 }
 
@@ -103,8 +104,7 @@ function* shortfalls(one: Case, intended: Intended): Generator<Note> {
 /** How the relation differs from what our catalog says, or from what a masking view needs. */
 function* oddities({ table, relation, columns, cases, needsView }: Bound, held: Held): Generator<Note> {
   const warning = (message: string): Note => ({ severity: 'warning', message });
-  const known = new Set(columns);
-  const unknown = relation.columns.filter((column) => !known.has(column));
+  const unknown = columns === relation.columns ? [] : relation.columns.filter((column) => !columns.includes(column));
   if (unknown.length > 0) {
     yield warning(
       `It has ${counted(unknown.length, 'column')} that the catalog does not know, and that nobody is granted: ${names(unknown)}.`,
@@ -146,6 +146,14 @@ function obstacleTo(
   return `${qualified(relation)} has ${counted(outcomes.length, 'distinct decision')}, and PostgreSQL holds grants for at most ${counted(LIMITS.postgresGrantees, 'role')} on one table.`;
 }
 
+/** All of them, if our catalog lists none. */
+function knownColumns({ columns: listed }: IntendedTable, { columns }: Relation): readonly HeldColumn[] {
+  if (listed.length === 0 || columns.every(({ name }, i) => name === listed[i]?.name)) return columns;
+  const columnOf = byNormalName(columns, ({ name }) => name);
+  const known = new Set(listed.map(({ name }) => columnOf(name)));
+  return columns.filter((column) => known.has(column));
+}
+
 /** Finds each of our tables in the database, and prints its filters and masks for the columns that it really has. */
 export function* bind(intended: Intended, held: Held): Task<Binding> {
   const dialect = postgresqlDialect(held.caseCollation);
@@ -171,9 +179,7 @@ export function* bind(intended: Intended, held: Held): Task<Binding> {
     else if (!relation) notes.push({ severity: 'warning', object, message: 'The database has no such table or view.' });
     if (obstacle || !relation) continue;
 
-    const columnOf = byNormalName(relation.columns, ({ name }) => name);
-    const listedColumns = new Set(table.columns.map(({ name }) => columnOf(name)));
-    const columns = relation.columns.filter((column) => table.columns.length === 0 || listedColumns.has(column));
+    const columns = knownColumns(table, relation);
     const cases = table.outcomes.map((outcome) => caseOf(dialect, { relation, columns }, outcome, user));
     const needsView = cases.some(({ visible, direct }) => direct.length < visible.length);
     const bound = { table, relation, columns, cases, needsView };

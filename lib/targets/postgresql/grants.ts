@@ -1,6 +1,5 @@
 import { append, remember } from '../../engine';
-import { isEqual } from '../../model/values';
-import { type Grant, grantLists, type Relation, type Schema, WHOLE } from './held';
+import { type Grant, grantLists, type GrantLists, type Relation, type Schema, WHOLE } from './held';
 import { granteeList, nameList } from './names';
 
 /** A privilege on the whole object, or on some of its columns. */
@@ -19,7 +18,6 @@ type Rights = Map<string, readonly string[]>;
 function beyond(rights: Rights, others: Rights): string {
   const parts: string[] = [];
   for (const [privilege, all] of rights) {
-    if (isEqual(all, others.get(privilege))) continue;
     const excluded = new Set(others.get(privilege));
     const columns = all.filter((column) => !excluded.has(column));
     if (columns.includes(WHOLE)) parts.push(privilege);
@@ -29,6 +27,24 @@ function beyond(rights: Rights, others: Rights): string {
 }
 
 const NONE: Rights = new Map();
+const JUST_WHOLE = [WHOLE];
+
+/** Nearly every object is as it should be, and counting tells that without building anything. */
+function isInPlace(wanted: Wanted, lists: GrantLists, isChangeable: (grant: Grant) => boolean): boolean {
+  let missing = 0;
+  for (const privileges of wanted.values())
+    for (const { columns = JUST_WHOLE } of privileges) missing += columns.length;
+  for (const [grants, columns] of lists) {
+    for (const grant of grants) {
+      if (!isChangeable(grant)) continue;
+      const match = wanted.get(grant.grantee)?.find(({ privilege }) => privilege === grant.privilege);
+      if (!match || grant.isGrantable) return false;
+      for (const column of columns) if (!(match.columns ?? JUST_WHOLE).includes(column)) return false;
+      missing -= columns.length;
+    }
+  }
+  return missing === 0;
+}
 
 /**
  * The statements that turn an object's grants into the `wanted` ones. `on` is such as `TABLE "a"."b"`, and a new one has
@@ -42,9 +58,12 @@ export function regrant(
 ): string[] {
   const isChangeable = ({ grantee, grantor }: Grant): boolean =>
     grantor === object?.owner && grantee !== grantor && isOurs(grantee);
+  const lists: GrantLists = object ? grantLists(object) : new Map();
+  if (isInPlace(wanted, lists, isChangeable)) return [];
+
   const has = new Map<string, Rights>();
   const passingOn = new Set<string>();
-  for (const [grants, columns] of object ? grantLists(object) : []) {
+  for (const [grants, columns] of lists) {
     for (const { grantee, privilege, isGrantable } of grants.filter(isChangeable)) {
       const rights = remember(has, grantee, () => new Map());
       rights.set(privilege, rights.get(privilege)?.concat(columns) ?? columns);
@@ -55,7 +74,7 @@ export function regrant(
   const [revoked, granted] = [new Map<string, string[]>(), new Map<string, string[]>()];
   for (const role of new Set([...[...has.keys()].sort(), ...wanted.keys()])) {
     const now = has.get(role) ?? NONE;
-    const next: Rights = new Map(wanted.get(role)?.map(({ privilege, columns = [WHOLE] }) => [privilege, columns]));
+    const next: Rights = new Map(wanted.get(role)?.map(({ privilege, columns = JUST_WHOLE }) => [privilege, columns]));
     // Revoking SELECT on a table takes it from every column too.
     const startsAnew = passingOn.has(role) || now.get('SELECT')?.includes(WHOLE) || (now.size > 0 && next.size === 0);
     const extra = startsAnew ? 'ALL' : beyond(now, next);

@@ -22,17 +22,13 @@ export const ROLES = `
 /** $1: some roles. $2: our own oid. From version 16, whoever creates a role is its administrator, and no member. */
 const MEMBERSHIPS = `pg_auth_members WHERE roleid = ANY ($1::oid[]) AND NOT (member = $2::oid AND admin_option)`;
 
-const halves = (oid: string, seed: string): [string, string] => [
-  `(hashoidextended(${oid}, ${seed}) >> 32)::int4`,
-  `((hashoidextended(${oid}, ${seed}) << 32) >> 32)::int4`,
-];
-
-/** $1: a seed. */
-export const ROLE_HASHES = `SELECT oid, ${halves('oid', '$1').join(' AS high, ')} AS low FROM pg_roles`;
+/** $1: a seed. Each role's hash in two halves, which add up without a bigint. */
+export const ROLE_HASHES = `
+  SELECT oid, (hash >> 32)::float8 AS high, (hash & 4294967295)::float8 AS low FROM pg_roles, hashoidextended(oid, $1) hash`;
 
 /** $3: the same seed. $4: if it matters, the grantor whose memberships we can revoke. */
 export const MEMBER_SUMMARIES = `
-  SELECT roleid AS oid, count(*)::int, sum(${halves('member', '$3').join(')::float8 AS high, sum(')})::float8 AS low,
+  SELECT roleid AS oid, sum(hashoidextended(member, $3))::text,
     coalesce(bool_or(admin_option OR grantor <> $4::oid), false) AS "isAltered"
   FROM ${MEMBERSHIPS} GROUP BY roleid`;
 

@@ -8,12 +8,10 @@ import * as ask from './queries';
 const FIRST_SUPERUSER = 10;
 
 type Hashes = { oid: number; high: number; low: number };
-type Summary = Hashes & { count: number; isAltered: boolean };
+type Summary = { oid: number; sum: string; isAltered: boolean };
 
-const keyOf = ({ count, high, low }: Omit<Summary, 'oid' | 'isAltered'>): string => `${count} ${high} ${low}`;
-
-/** The audiences' logins, by the summary that the server would give of a role with just those members. */
-function bySummary(
+/** The audiences' logins, by the sum that the server would give of a role with just those members. */
+function bySum(
   { tables }: Intended,
   hashesOf: ReadonlyMap<string, Hashes | undefined>,
 ): Map<string, readonly string[]> {
@@ -22,10 +20,10 @@ function bySummary(
     let [high, low] = [0, 0];
     for (const login of logins) {
       const hashes = hashesOf.get(login);
-      high += hashes?.high ?? NaN;
-      low += hashes?.low ?? NaN;
+      high += hashes?.high ?? 0;
+      low += hashes?.low ?? 0;
     }
-    found.set(keyOf({ count: logins.length, high, low }), logins);
+    found.set(String((BigInt(high) << 32n) + BigInt(low)), logins);
   }
   return found;
 }
@@ -60,16 +58,16 @@ export async function readOurRoles(
   const seed = randomInt(2 ** 47);
   const summaries = await byOid<Summary>(ask.MEMBER_SUMMARIES, oids, us?.oid, seed, grantor);
   const hashes = await byOid<Hashes>(ask.ROLE_HASHES, seed);
-  const audiences = bySummary(intended, new Map([...roles.values()].map(({ name, oid }) => [name, hashes.get(oid)])));
+  const audiences = bySum(intended, new Map([...roles.values()].map(({ name, oid }) => [name, hashes.get(oid)])));
 
-  const differing = [...summaries.values()].filter((summary) => !audiences.has(keyOf(summary))).map(({ oid }) => oid);
+  const differing = [...summaries.values()].filter((summary) => !audiences.has(summary.sum)).map(({ oid }) => oid);
   const listed = await byOid<{ oid: number; members: string[] }>(ask.MEMBERS, differing, us?.oid);
   const inOthers = await byOid(ask.ROLES_IN_OTHERS, oids);
   return ours.map((role) => {
     const summary = summaries.get(role.oid);
     return {
       name: role.name,
-      members: (summary && audiences.get(keyOf(summary))) ?? listed.get(role.oid)?.members.sort(byText) ?? [],
+      members: (summary && audiences.get(summary.sum)) ?? listed.get(role.oid)?.members.sort(byText) ?? [],
       isAltered: Boolean(summary?.isAltered) || inOthers.has(role.oid) || hasPowers(role),
       isPinned: pinned.has(role.name),
     };
