@@ -86,6 +86,8 @@ export const LIMITS = {
   /** The rules of one Trino target; and how many it can have before a rollout warns that they are slow. */
   trinoRulesBytes: 64 * 2 ** 20,
   quickTrinoRules: 10_000,
+  /** The rules of all the targets that share one file. */
+  trinoFileBytes: 256 * 2 ** 20,
   /** How long a rollout waits for another to finish with the rules file. */
   rulesLockSeconds: 30,
   /** How long `verify` waits for Trino to load the newest rules. */

@@ -1,7 +1,8 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { stateOf } from '../../../test/load';
 import { expectedOf, seededWorld, SEEDS } from '../../../test/rollout-worlds';
 import { finish } from '../../engine';
+import { LIMITS } from '../../model/limits';
 import { intendedAccess } from '../intended';
 import { kindOf } from '../sql/trino';
 import { compile } from './compile';
@@ -120,4 +121,12 @@ it('hides a masked column that Trino lacks today, and the raw columns of connect
   expect(rules[0].columns.filter(({ allow }) => allow === false).map(({ name }) => name)).toEqual(
     expect.arrayContaining(['mail', '$path']),
   );
+});
+
+it('refuses rules past the limit of size', async () => {
+  const { trinoRulesBytes } = LIMITS;
+  onTestFinished(() => void Object.assign(LIMITS, { trinoRulesBytes }));
+  Object.assign(LIMITS, { trinoRulesBytes: 10 });
+  const state = await bundle(['ann'], [table('db.s.t', 'id')]);
+  expect(() => compiled(state, { catalog: 'db' })).toThrow('The rules for "lake" take more than');
 });

@@ -1,5 +1,7 @@
 import { trinoText } from '../../connectors/trino';
 import { append, remember, type Task } from '../../engine';
+import { Refusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
 import { byText } from '../../model/names';
 import { counted, distinct, listed, quote } from '../../model/values';
 import type { Access, Audience, Intended } from '../intended';
@@ -137,6 +139,12 @@ export function viewsNote({ pairs }: Matching): string | undefined {
   return views.length > 0 ? noteOn(VIEWS, new Set(views.map(({ fullName }) => fullName)), 'view') : undefined;
 }
 
+const tooLarge = (catalog: string): Refusal =>
+  new Refusal(
+    'invalid',
+    `The rules for ${quote(catalog)} take more than ${LIMITS.trinoRulesBytes / 2 ** 20} MiB, which Trino would have to read at every refresh. Each table with owners or grants of its own needs rules of its own: give access by tag or by schema.`,
+  );
+
 /** No two rules for users match the same login and table, so their order means nothing. The last rule refuses the rest. */
 export function* compile(
   intended: Intended,
@@ -149,6 +157,7 @@ export function* compile(
   const groups = yield* groupsOf(matching.pairs, identities.filter, reports);
 
   const rules: Rule[] = [];
+  let bytes = 0;
   const patterns = new Map<Audience, string | false>();
   const patternOf = (logins: readonly string[]): string | false => {
     const theirs = logins.filter((name) => !isOurs(name, login));
@@ -158,7 +167,11 @@ export function* compile(
     const places = placesOf(pairs.map(({ theirs }) => theirs));
     const add = (user: string | false, limits: Limits): void => {
       const body = bodyOf(pairs[0], access, limits, identities.filter);
-      if (user !== false) for (const place of places) rules.push({ user, ...whole, ...place, ...body });
+      for (const place of user === false ? [] : places) {
+        const rule = { user, ...whole, ...place, ...body };
+        if ((bytes += JSON.stringify(rule).length) > LIMITS.trinoRulesBytes) throw tooLarge(catalog);
+        rules.push(rule);
+      }
     };
     if (!limits.usesUser)
       add(

@@ -347,6 +347,7 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
     const passThrough = "SELECT * FROM TABLE(lake.system.query(query => 'SELECT region FROM s.orders'))";
     for (const sql of [
       passThrough,
+      'CALL lake.system.flush_metadata_cache()',
       'UPDATE lake.s.orders SET note = region',
       "DELETE FROM lake.s.orders WHERE region = 'US'",
     ]) {
@@ -356,6 +357,13 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
 
     await rollOutWith({ functions: [{ user: 'ann', privileges: ['EXECUTE'] }] }, given);
     expect(messages((await target.verify(given)).drift, 'error')).toEqual(saying('"ann" can call the table function'));
+
+    const filtered = [{ ...ORDERS, columns: COLUMNS.map(({ name }) => column(name)) }];
+    await target.rollOut(await world({ objects: filtered, writers: ['ann'], filter: "region = 'EU'" }));
+    await expect(ask('ann', "UPDATE lake.s.orders SET note = 'd'")).rejects.toThrow('row filter is not supported');
+    expect(await ask('ann', "INSERT INTO lake.s.orders VALUES ('US', 'm', 'e')")).toBe('refused');
+    expect(await ask('ann', 'DELETE FROM lake.s.orders')).toEqual([[1]]);
+    expect((await query(url, 'SELECT region FROM s.orders')).rows).toEqual([{ region: 'US' }]);
     await trino.reset();
   });
 });

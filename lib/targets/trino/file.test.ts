@@ -13,8 +13,9 @@ import {
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { newBareFolder } from '../../../test/databases';
+import { LIMITS } from '../../model/limits';
 import { closeRules, installRules } from './file';
 import { closedPart, compose, originOf, printRules } from './rules';
 
@@ -183,4 +184,13 @@ it('names a place where it cannot write, and refuses rules that are damaged', as
   }
   mkdirSync(file);
   await expect(installRules(file, given)).rejects.toThrow('Cannot write the rules file');
+});
+
+it('refuses a target that would make the file too large', async () => {
+  const [file, { trinoFileBytes }] = [newFile(), LIMITS];
+  onTestFinished(() => void Object.assign(LIMITS, { trinoFileBytes }));
+  Object.assign(LIMITS, { trinoFileBytes: 700 });
+  await installRules(file, installment('a', 'ann'));
+  await expect(installRules(file, installment('b', 'bob'))).rejects.toThrow('would take more than');
+  expect(readers(file)).toEqual(['ann']);
 });

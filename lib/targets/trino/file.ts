@@ -184,6 +184,12 @@ function checkSuccession(file: string, held: Entry, next: Entry): void {
   }
 }
 
+function checkSize(file: string, entries: readonly Entry[]): void {
+  if (entries.reduce((bytes, { part }) => bytes + JSON.stringify(part).length, 0) <= LIMITS.trinoFileBytes) return;
+  const most = `${LIMITS.trinoFileBytes / 2 ** 20} MiB`;
+  throw new Refusal('invalid', `With these rules ${quote(file)} would take more than ${most}, so it is left as it is.`);
+}
+
 /** Puts one target's rules into Trino's file. Rules older than those it holds are refused as `stale`. */
 export function installRules(
   path: string,
@@ -198,6 +204,7 @@ export function installRules(
     // If the target was linked to another catalog before, nothing would keep that one's rules fresh.
     const left = others.filter((other) => other.metalake === metalake && other.target === target).map(closed);
     const kept = others.filter((other) => other.metalake !== metalake || other.target !== target);
+    checkSize(file, [...kept, entry]);
     const notes = await keepForeign(file, old, entries.length === 0);
     const text = textFor([...kept, ...left, entry], await readOwn(file));
     assertHeld();

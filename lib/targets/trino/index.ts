@@ -27,18 +27,7 @@ const NO_PASSWORD: Drift = {
 
 export function rolloutOf(part: Part, reports: readonly Report[]): Rollout {
   const rules = compose([part]);
-  const steps: string[] = [];
-  let bytes = 0;
-  for (const rule of Object.values(rules).flat()) {
-    const step = JSON.stringify(rule);
-    steps.push(step);
-    if ((bytes += step.length) > LIMITS.trinoRulesBytes) {
-      throw new Refusal(
-        'invalid',
-        `The rules for ${quote(part.catalog)} take more than ${LIMITS.trinoRulesBytes / 2 ** 20} MiB, which Trino would have to read at every refresh. Split the catalog, or give fewer tables decisions of their own.`,
-      );
-    }
-  }
+  const steps = Object.values(rules).flatMap((list) => list.map((rule) => JSON.stringify(rule)));
   const slow =
     steps.length > LIMITS.quickTrinoRules
       ? [{ message: `With ${counted(steps.length, 'rule')}, Trino will be slow to check each query.` }]

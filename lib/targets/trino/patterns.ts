@@ -12,26 +12,22 @@ export const exactly = (name: string): string => name.replace(SPECIAL, '\\$&');
 export const nameIn = (pattern: string): string => pattern.replace(/\\(.)/g, '$1');
 
 /** Sorted names that are the same up to `from`. They share their beginnings, so a match takes no longer for more names. */
-function branching(names: readonly string[][], from: number, escape: (text: string) => string): string {
-  const [first = [], last = []] = [names[0], names.at(-1)];
+function branching(names: readonly string[], from: number, escape: (text: string) => string): string {
+  const [first = '', last = ''] = [names[0], names.at(-1)];
+  if (names.length === 1) return escape(first.slice(from));
   let end = from;
-  while (end < first.length && first[end] === last[end]) end++;
-  const shared = escape(first.slice(from, end).join(''));
-  if (names.length === 1) return shared;
-  const branches = new Map<string | undefined, string[][]>();
-  for (const name of names) append(branches, name[end], name);
-  return `${shared}(?:${[...branches.values()].map((branch) => branching(branch, end, escape)).join('|')})`;
+  // By code point, so that no bracket comes between the halves of a character.
+  while (first.codePointAt(end) === last.codePointAt(end)) end++;
+  const branches = new Map<number | undefined, string[]>();
+  for (const name of names) append(branches, name.codePointAt(end), name);
+  const rests = [...branches.values()].map((branch) => branching(branch, end, escape));
+  return `${escape(first.slice(from, end))}(?:${rests.join('|')})`;
 }
 
 /** Matches these names, of which there is at least one, and no other. */
 export function anyOf(names: Iterable<string>, escape = exactly): string {
-  const sorted = [...new Set(names)].sort(byText);
-  if (sorted.length <= MOST_LISTED) return sorted.map((name) => escape(name)).join('|');
-  return branching(
-    sorted.map((name) => [...name]),
-    0,
-    escape,
-  );
+  const sorted = [...names].sort(byText).filter((name, i, all) => name !== all[i - 1]);
+  return sorted.length > MOST_LISTED ? branching(sorted, 0, escape) : sorted.map((name) => escape(name)).join('|');
 }
 
 /**
