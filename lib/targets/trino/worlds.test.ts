@@ -20,7 +20,8 @@ const mayWrite = (login, catalog, table) =>
     .catch((error) => WRITING[trinoErrorOf(error)] ?? error.message);
 
 /** One user on every table of a catalog. Those that they may read are read in one statement, which is quicker. */
-async function compare(world, { name: catalog, tables }, { name, login }) {
+async function compare(world, { name: catalog, tables }, user, listed) {
+  const { name, login } = user;
   const as = login ?? name;
   const cases = tables.map((table) => ({ table, ...(login ? expectedOf(world, name, table) : {}) }));
   const readable = cases.filter(({ read }) => read);
@@ -33,14 +34,16 @@ async function compare(world, { name: catalog, tables }, { name, login }) {
     expect(canonicalRows(columns, got), `${name} on ${table.fullName}`).toEqual(rows);
   }
 
-  for (const { table, read, write, masks, hidden } of cases) {
+  for (const [i, { table, read, write, masks, hidden }] of cases.entries()) {
     const who = `${name} on ${table.fullName}`;
+    expect(listed.has(placeOf(catalog, table).toLowerCase()), who).toBe(Boolean(read || write));
+    // The sample has ten thousand pairs with no privilege at all, as the listing has just shown. One in thirty is tried too.
+    if (!read && !write && world === worlds[0] && (i + world.users.indexOf(user)) % 30 !== 0) continue;
     for (const refused of read ? hidden.map((column) => trinoName(column)) : ['1']) {
       const sql = `SELECT ${refused} FROM ${placeOf(catalog, table)}`;
       expect(await refusedOr(trino.query(sql, as)), `${who}: ${refused}`).toBe('refused');
     }
-    // The sample has thousands of pairs with no access at all.
-    if (table.type === 'VIEW' || (!read && !write && world === worlds[0])) continue;
+    if (table.type === 'VIEW') continue;
     expect(await mayWrite(as, catalog, table), who).toBe(!write ? 'no' : masks.size > 0 ? 'not through masks' : 'yes');
   }
 }
@@ -53,7 +56,14 @@ describe.skipIf(!trino)('on a real Trino, every user gets the rows that the simu
     const targets = catalogs.map(({ name, mapping }) => targetOn(trino, name, mapping));
     for (const target of targets) await target.rollOut(world);
 
-    for (const catalog of catalogs) await inTurns(world.users, (user) => compare(world, catalog, user));
+    await inTurns(world.users, async (user) => {
+      const rows = await trino.query(
+        'SELECT table_cat, table_schem, table_name FROM system.jdbc.tables',
+        user.login ?? user.name,
+      );
+      const listed = new Set(rows.map((names) => trinoName(...names)));
+      for (const catalog of catalogs) await compare(world, catalog, user, listed);
+    });
     for (const target of targets) {
       expect((await target.rollOut(world)).changed).toBe(false);
       if (world.name !== VERIFIED) continue;
