@@ -1,4 +1,7 @@
 /** Small DataHub and dbt files, and an inventory in the words of a bundle. */
+import { apply } from '../lib/changes';
+import type { State } from '../lib/model/state';
+import { readFiles, sync, type SyncOptions } from '../lib/sources';
 import type { Inventory, OwnerMention, TagMention } from '../lib/sources/inventory';
 
 export const dataset = (name: string, platform = 'hive', env = 'PROD') =>
@@ -104,3 +107,13 @@ export const columnsIn = ({ objects }: Inventory, leaf: string) =>
   [...(objects.get(leaf)?.columns.values() ?? [])].map((column) => [column.name, ...tagsIn(column)].join(' '));
 
 export const notesIn = ({ notes }: Inventory) => notes.map(({ kind, place, reason }) => `${kind}: ${place}: ${reason}`);
+
+/** The state after an import of these JSON files, and what the import said. */
+export async function importJson(state: State, values: unknown[], options: SyncOptions & { catalog?: string } = {}) {
+  const files = values.map((value, index) => ({
+    name: `${index + 1}.json`,
+    bytes: Buffer.from(JSON.stringify(value)),
+  }));
+  const result = sync(state, await readFiles(files, { ...options, into: state }), options);
+  return { ...result, state: apply(state, result.changes) };
+}

@@ -5,6 +5,7 @@
  */
 import type { PolicyDef } from '../model/definitions';
 import { formatName, normalize } from '../model/names';
+import type { Item } from '../model/origins';
 import type { CollectionType, NodeType } from '../model/vocabulary';
 
 export type Format = 'sheet' | 'dbt' | 'datahub' | 'postgresql' | 'trino';
@@ -105,6 +106,15 @@ export interface SourcePolicy extends Placed {
   readonly definition: PolicyDef;
 }
 
+/** Something that an input takes back in an area that it is otherwise silent on, unless it gives it again. */
+export interface Withdrawal {
+  readonly from: 'object' | 'user' | 'group' | 'collection';
+  /** An object's full name. Without it, from each thing of that kind. */
+  readonly name?: string;
+  /** Without it, all that the source gave. */
+  readonly item?: Pick<Item, 'list' | 'ref' | 'detail' | 'kind'>;
+}
+
 function entryOf<T>(entries: Map<string, T>, name: string, make: (name: string) => T): T {
   const key = normalize(name);
   let entry = entries.get(key);
@@ -131,6 +141,7 @@ export class Inventory {
   isPartial = false;
   /** Likewise, in these areas only. */
   readonly silentOn = new Set<Area>();
+  readonly withdrawals: Withdrawal[] = [];
 
   constructor(
     readonly format: Format,
@@ -195,8 +206,8 @@ export class Inventory {
 export interface Known {
   /** The object that exists for one of DataHub's urns, given as its `urnKey`. */
   readonly locate: (key: string) => ObjectPath | undefined;
-  /** The tags on catalogs and schemas, a value at a time. */
-  readonly inheritedTags: () => Iterable<{ name: string; value?: string; fullName: string }>;
+  /** The tags on objects, a value at a time. Those on catalogs and schemas are inherited. */
+  readonly tags: () => Iterable<{ name: string; value?: string; fullName: string; isInherited: boolean }>;
 }
 
 export interface ReadOptions {

@@ -1,8 +1,9 @@
 import { nameOf, type State } from '../model/state';
-import { parseName } from '../model/names';
+import { lineage, parseName } from '../model/names';
 import { claimsOf, idsAmong } from '../model/origins';
 import { walk } from '../model/tree';
 import { isLeafType } from '../model/vocabulary';
+import { leafName, leafOf } from './datahub/urn';
 import type { Known, ObjectPath } from './inventory';
 
 /** Where earlier imports put the objects with these ids. An id that two objects have tells nothing. */
@@ -19,13 +20,23 @@ export function locatedIn(state: State): Map<string, ObjectPath> {
   return located;
 }
 
+/** The leaf that an urn names by itself, which another source may have made. */
+function leafNamed({ catalogs }: State, key: string): ObjectPath | undefined {
+  const urn = leafOf(key);
+  const path = urn && leafName(urn);
+  let level: State['catalogs'] | undefined = catalogs;
+  for (const name of path ? lineage(path) : []) level = level?.get(name)?.children;
+  return level && path;
+}
+
 export const knownIn = (state: State, located: ReadonlyMap<string, ObjectPath>): Known => ({
-  locate: (key) => located.get(key),
-  *inheritedTags() {
+  locate: (key) => located.get(key) ?? leafNamed(state, key),
+  *tags() {
     for (const { type, fullName, tags } of walk(state.catalogs)) {
-      for (const { tag, values } of isLeafType(type) ? [] : tags) {
+      for (const { tag, values } of tags) {
         const name = nameOf(state.tags, tag);
-        for (const value of values.length > 0 ? values : [undefined]) yield { name, value, fullName };
+        for (const value of values.length > 0 ? values : [undefined])
+          yield { name, value, fullName, isInherited: !isLeafType(type) };
       }
     }
   },

@@ -57,10 +57,14 @@ export class Collections {
     this.names = namesOf(reading);
   }
 
+  nameOf(urn: string): string | undefined {
+    return this.names.get(urnKey(urn));
+  }
+
   /** Lists the collection of this urn in the inventory. */
   mention(urn: string, place: string): Mention | undefined {
     const { inventory, entities } = this.reading;
-    const [found, name] = [collectionOf(urn), this.names.get(urnKey(urn))];
+    const [found, name] = [collectionOf(urn), this.nameOf(urn)];
     if (!found || name === undefined)
       return void inventory.skip(place, `${quote(urn)} is no domain, data product or glossary term.`);
     if (entities.get(urnKey(urn))?.isRemoved)

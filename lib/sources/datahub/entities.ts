@@ -5,7 +5,7 @@ import type { Inventory, JsonDocument } from '../inventory';
 import { salvage } from '../salvage';
 import type { Tally } from '../tally';
 import { ASPECTS, MAPPED, type AspectName, type Aspects, type Provenance } from './aspects';
-import { closed, patched } from './patch';
+import { closed, patched, type Removal } from './patch';
 import { proposalsOf, unwrapUnions, type Proposal } from './records';
 import { parseUrn, urnKey } from './urn';
 
@@ -21,6 +21,7 @@ export interface Entity {
   readonly aspects: Aspects;
   /** The aspects that could not be read in full. */
   readonly flawed: AspectName[];
+  readonly removals: Removal[];
   isRemoved: boolean;
 }
 
@@ -66,7 +67,7 @@ class Replay {
     if (!parsed) return void this.unreadable(place, 'This record', `${quote(urn)} is not an urn`);
     const { type, id } = parsed;
     if (MAPPED.has(type)) {
-      const entity = { urn, key, type, id, place, aspects: {}, flawed: [], isRemoved: false };
+      const entity = { urn, key, type, id, place, aspects: {}, flawed: [], removals: [], isRemoved: false };
       this.drafts.set(key, { entity, raw: new Map() });
     } else {
       this.unmapped.add(key);
@@ -88,10 +89,11 @@ class Replay {
     if (change === 'PATCH') {
       const result = patched(raw.get(aspect)?.value, value, {
         flaw: (flaw) => this.flaw(entity, aspect, place, flaw),
+        removed: (removal) => entity.removals.push(removal),
         missed: (path) =>
           this.inventory.skip(
             place,
-            `The patch removes ${quote(path)}, which these files do not give. If it is here, it stays.`,
+            `The patch removes ${quote(path)}, which these files do not give. What an earlier import gave stays.`,
           ),
       });
       if (result !== undefined) raw.set(aspect, { value: result, place, isWhole: raw.get(aspect)?.isWhole ?? false });

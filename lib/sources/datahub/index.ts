@@ -1,6 +1,6 @@
 import type { Task } from '../../engine';
 import { quote } from '../../model/values';
-import { type Area, Inventory, type JsonDocument, type ReadOptions } from '../inventory';
+import { Inventory, type JsonDocument, type ReadOptions } from '../inventory';
 import { Tally } from '../tally';
 import { Collections } from './collections';
 import { gather, recordsOf } from './entities';
@@ -11,23 +11,9 @@ import { addPeople } from './people';
 import { addPolicies } from './policies';
 import { present, type Reading } from './reading';
 import { isRecord } from './records';
+import { addWithdrawals, silentAreas } from './withdrawals';
 
 export const isDataHub = (value: unknown): boolean => recordsOf(value).some(isRecord);
-
-const TYPES: Readonly<Record<Area, readonly string[]>> = {
-  objects: ['dataset', 'mlModel', 'container', 'schemaField'],
-  people: ['corpuser', 'corpGroup'],
-  collections: ['domain', 'dataProduct', 'glossaryTerm', 'glossaryNode'],
-  policies: ['dataHubPolicy'],
-};
-
-/** Patches, or a file of people or policies, do not say that the rest of what earlier files gave has gone. */
-function silentAreas({ entities }: Reading): Area[] {
-  const stated = [...entities.values()].filter(({ aspects }) => Object.values(aspects).some(({ isWhole }) => isWhole));
-  const types = new Set(stated.map(({ type }) => type));
-  const silent = (Object.keys(TYPES) as Area[]).filter((area) => !TYPES[area].some((type) => types.has(type)));
-  return silent.includes('objects') ? silent : [];
-}
 
 function addTags(reading: Reading): void {
   for (const { id, place, aspects } of present(reading, 'tag')) {
@@ -51,6 +37,7 @@ export function* readDataHub(documents: readonly JsonDocument[], options: ReadOp
   yield* addObjects(reading, layout, collections);
   yield* addPolicies(reading, layout);
   for (const area of silentAreas(reading)) inventory.silentOn.add(area);
+  if (inventory.silentOn.size > 0 && !inventory.isPartial) addWithdrawals(reading, layout, collections);
   tally.addTo(inventory);
   return inventory;
 }

@@ -39,6 +39,10 @@ const SUBSTANCE = [
   'ownership',
 ] as const;
 
+/** Less than that can still be said of an object that exists. */
+const addsToKnown = ({ options }: Reading, { key, aspects, removals }: Entity): boolean =>
+  Boolean((aspects.domains || aspects.glossaryTerms || removals.length > 0) && options.known?.locate(key));
+
 function chainOf(container?: Container): Container[] {
   const chain = [];
   for (let at = container; at; at = at.parent) chain.push(at);
@@ -75,7 +79,7 @@ function leafPath(
     const dotted = type === 'TABLE' || type === 'VIEW' ? dottedName(entity, urn, container) : undefined;
     return { catalog, schemas: container.schemas, leaf: dotted ?? named.leaf };
   }
-  const known = options.known?.locate(entity.key);
+  const known = instance === undefined ? options.known?.locate(entity.key) : undefined;
   return known?.leaf !== undefined && (options.catalog ?? known.catalog) === known.catalog
     ? known
     : { ...named, catalog };
@@ -91,7 +95,7 @@ function fieldsOf(reading: Reading): { fields: Map<string, Entity[]>; implied: E
     if (!leafOf(urn)) reading.inventory.skip(field.place, `${quote(field.urn)} is not a field of a dataset.`);
     else if (!fields.get(key)?.push(field)) {
       fields.set(key, [field]);
-      if (!reading.entities.has(key)) implied.push({ ...field, urn, key, type: 'dataset', aspects: {} });
+      if (!reading.entities.has(key)) implied.push({ ...field, urn, key, type: 'dataset', aspects: {}, removals: [] });
     }
   }
   return { fields, implied };
@@ -120,7 +124,7 @@ export function* layOut(reading: Reading): Task<Layout> {
     if (!urn) inventory.skip(place, `${quote(entity.urn)} does not name a platform, a name and an environment.`);
     else if (subTypes?.includes('Schema'))
       inventory.skip(place, `${quote(entity.urn)} is a schema's definition, not data.`);
-    else if (!SUBSTANCE.some((name) => aspects[name]) && !fields.has(key) && !options.known?.locate(key))
+    else if (!SUBSTANCE.some((name) => aspects[name]) && !fields.has(key) && !addsToKnown(reading, entity))
       inventory.skip(place, `${quote(entity.urn)} has no properties, schema, subtype, tags or owners.`);
     else {
       const container = aspects.container && containerAt(urnKey(aspects.container.container));

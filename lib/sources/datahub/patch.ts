@@ -68,7 +68,17 @@ function hasType(owner: unknown, wanted: string): boolean {
   return type === wanted || own === ownerType(undefined, wanted);
 }
 
+/** An entry that a patch takes out of one of an aspect's own lists. An earlier import may have given it. */
+export interface Removal {
+  readonly list: string;
+  readonly urn: string;
+  /** Of an owner. */
+  readonly type?: string;
+}
+
 interface Step extends Operation {
+  /** Absent below the aspect's own lists. */
+  readonly removed?: (removal: Removal) => void;
   readonly keysOf: (list: string) => readonly string[];
 }
 
@@ -80,7 +90,7 @@ function patchList(list: KeyedList, name: string, path: readonly string[], step:
     const field = opened(found.pop() ?? { fieldPath: id });
     list.entries.set(urnKey(id), found);
     found.push(field);
-    return patchFields(field, path.slice(1), step);
+    return patchFields(field, path.slice(1), { ...step, removed: undefined });
   }
   if (step.op !== 'remove') {
     const { value } = step;
@@ -93,10 +103,12 @@ function patchList(list: KeyedList, name: string, path: readonly string[], step:
   const types = [path[keys.indexOf('type')], path[keys.indexOf('typeUrn')]].filter((type): type is string => !!type);
   const kept = found.filter((entry) => !types.every((type) => hasType(entry, type)));
   list.entries.set(urnKey(id), kept);
-  return kept.length < found.length;
+  const removed = list.key === 'fieldPath' ? undefined : step.removed;
+  removed?.({ list: name, urn: id, type: types.at(-1) });
+  return removed !== undefined || kept.length < found.length;
 }
 
-/** False if there was nothing to remove. */
+/** False if there was nothing to remove, here or by a `Removal`. */
 function patchFields(fields: Fields, [name = '', ...path]: readonly string[], step: Step): boolean {
   const field = fields.get(name);
   if (path.length === 0) {
@@ -111,7 +123,8 @@ function patchFields(fields: Fields, [name = '', ...path]: readonly string[], st
 
 export interface PatchReport {
   readonly flaw: (flaw: string) => void;
-  /** A `remove` of something that the files did not give. */
+  readonly removed: (removal: Removal) => void;
+  /** Any other `remove` of something that the files did not give. */
   readonly missed: (path: string) => void;
 }
 
@@ -135,8 +148,10 @@ export function patched(aspect: unknown, patch: unknown, report: PatchReport): u
       report.flaw(`${quote(step.path)} is not the path of a field`);
       continue;
     }
-    const fields = (result = opened(result));
-    if (!patchFields(fields, path, { ...step, keysOf })) report.missed(step.path);
+    const fields = opened(result);
+    if (!patchFields(fields, path, { ...step, keysOf, removed: report.removed })) report.missed(step.path);
+    // To remove from an aspect does not make one.
+    if (result !== undefined || step.op !== 'remove') result = fields;
   }
   return result;
 }

@@ -95,11 +95,15 @@ export class Entities {
       const { byName } = registryFor(run.state, kind);
       const wished = this.wished[kind];
       for (const [name, entity] of byName)
-        if (isRenewed(run, entity as Sourced) && !wished.has(name)) wished.set(name, new Wishes());
+        if (
+          !wished.has(name) &&
+          (isRenewed(run, entity as Sourced) || run.withdrawals.reaches(kind, name, entity as Sourced))
+        )
+          wished.set(name, new Wishes());
       for (const [name, wishes] of wished) {
         const old = definitionOf(run.state, kind, byName.get(name)) as HolderDef | undefined;
         const frame = { ...old, ...(kind === 'user' && this.disabled.has(name) && { enabled: false }) };
-        const update = updateOf(old ?? {}, reconciled(run, { old, frame, wishes }), !old);
+        const update = updateOf(old ?? {}, reconciled(run, { kind, name, old, frame, wishes }), !old);
         if (update) yield { op: `${kind}.update`, name, ...update } as Change;
       }
     }

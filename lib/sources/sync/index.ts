@@ -14,6 +14,7 @@ import type { SyncOptions, SyncResult } from './result';
 import type { Run } from './run';
 import { Tagging } from './tagging';
 import { Tree } from './tree';
+import { Withdrawals } from './withdrawals';
 
 /** As `sync`, with pauses, for a server. */
 export function* syncing(state: State, inventories: readonly Inventory[], options: SyncOptions = {}): Task<SyncResult> {
@@ -25,9 +26,10 @@ export function* syncing(state: State, inventories: readonly Inventory[], option
   const report = new Report(inventories.flatMap(({ notes }) => notes));
   const names = new Names(state, report);
   const tagging = new Tagging(state, names, report);
+  const withdrawals = new Withdrawals(parts);
   const runIn = (area: Area): Run => {
     const whole = parts.filter(({ inventory }) => !inventory.isPartial && !inventory.silentOn.has(area));
-    return { state, report, names, tagging, renewed: new Set(whole.map(({ source }) => source)) };
+    return { state, report, names, tagging, withdrawals, renewed: new Set(whole.map(({ source }) => source)) };
   };
   const run = runIn('objects');
   const [entities, tree] = [new Entities(runIn('people'), runIn('collections')), new Tree(run)];

@@ -44,7 +44,10 @@ export class ObjectChanges {
       if (node.existing) continue;
       const { fullName, type = 'TABLE', platform, wishes } = node;
       const frame: ObjectDef = { type, fullName, platform, columns: columnsFor(node) };
-      this.changes.push({ op: 'object.create', value: reconciled(this.run, { frame, wishes }) });
+      this.changes.push({
+        op: 'object.create',
+        value: reconciled(this.run, { kind: 'object', name: fullName, frame, wishes }),
+      });
       yield;
     }
   }
@@ -63,7 +66,8 @@ export class ObjectChanges {
         this.drop(object);
         continue;
       }
-      if (node || takesBack) this.update(object, node, claims, { takesBack, isGone });
+      if (node || takesBack || run.withdrawals.reaches('object', fullName, object))
+        this.update(object, node, claims, { takesBack, isGone });
       yield;
       if (object.children.size > 0) yield* this.visit(object.children, isListed || (!!stake && !stake.keptBecause));
     }
@@ -118,6 +122,8 @@ export class ObjectChanges {
       old.columns.filter(({ name }) => !dropped.has(name)),
     );
     const next = reconciled<ObjectDef>(run, {
+      kind: 'object',
+      name: object.fullName,
       old,
       frame: { ...old, platform: old.platform ?? node?.platform, columns },
       wishes: node?.wishes ?? new Wishes(),

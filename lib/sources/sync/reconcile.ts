@@ -20,6 +20,7 @@ import {
   tagTextOf,
 } from '../../model/origins';
 import { compact, distinct, type Mapping, quote } from '../../model/values';
+import type { Withdrawal } from '../inventory';
 import type { Run } from './run';
 import type { Wishes } from './wishes';
 
@@ -35,13 +36,16 @@ class Ledger {
   constructor(
     private readonly run: Run,
     def: HolderDef | undefined,
-    isTakenBack: (item: Item) => boolean,
+    isTakenBack: (item: Item, giver: string) => boolean,
   ) {
     const claims = claimsIn(def?.origins);
     for (const item of def ? [...itemsIn(def), ...idsAmong(claims)] : []) {
       const [key, givers] = [keyOf(item), giversOf(item, claims)];
       this.items.set(key, item);
-      this.givers.set(key, isTakenBack(item) ? givers.filter((giver) => !run.renewed.has(giver)) : givers);
+      this.givers.set(
+        key,
+        givers.filter((giver) => !isTakenBack(item, giver)),
+      );
       if (!item.isCovered) this.shown.set(key, item);
     }
   }
@@ -97,6 +101,8 @@ function tagTexts({ state }: Run, items: readonly Item[] | undefined): string[] 
 }
 
 export interface Reconciling<Def> {
+  readonly kind: Withdrawal['from'];
+  readonly name: string;
   /** As it is, if it exists. */
   readonly old?: Def;
   /** As it is to be in all that has no origin: its name, say, and its list of columns. */
@@ -108,8 +114,12 @@ export interface Reconciling<Def> {
 
 /** The definition that the import leaves. */
 export function reconciled<Def extends HolderDef>(run: Run, task: Reconciling<Def>): Def {
-  const { old, frame, wishes, isTakenBack = (_item, usually) => usually } = task;
-  const ledger = new Ledger(run, old, (item) => isTakenBack(item, !isStructure(item) && !wishes.holds(item)));
+  const { kind, name, old, frame, wishes, isTakenBack = (_item, usually) => usually } = task;
+  const ledger = new Ledger(run, old, (item, giver) =>
+    run.renewed.has(giver)
+      ? isTakenBack(item, !isStructure(item) && !wishes.holds(item))
+      : run.withdrawals.takes(giver, kind, name, item),
+  );
   ledger.grant(wishes);
   const { lists, columnTags } = ledger.standing();
   const owners = new Map(old?.owners?.map((owner) => [JSON.stringify([owner.user, owner.group, owner.type]), owner]));

@@ -2,6 +2,7 @@ import type { Sourced, State } from '../../model/state';
 import type { Names } from './names';
 import type { Report } from './report';
 import type { Tagging } from './tagging';
+import type { Withdrawals } from './withdrawals';
 
 /** What the parts of one sync share. */
 export interface Run {
@@ -9,6 +10,7 @@ export interface Run {
   readonly report: Report;
   readonly names: Names;
   readonly tagging: Tagging;
+  readonly withdrawals: Withdrawals;
   /** The sources that say all they give in the area at hand, and so take back the rest. */
   readonly renewed: ReadonlySet<string>;
 }

@@ -5,11 +5,14 @@ import { describeScope } from '../../../model/describe';
 import { LIMITS } from '../../../model/limits';
 import { compact, distinct, listed, quote } from '../../../model/values';
 import { actionsOf, isDataAction, type NodeType, type PolicyAction } from '../../../model/vocabulary';
+import type { ObjectPath } from '../../inventory';
 import { flawOf } from '../../salvage';
 import type { Entity } from '../entities';
+import { tagOf } from '../labels';
 import type { Layout } from '../layout';
 import { present, type Reading } from '../reading';
 import { unwrapUnions } from '../records';
+import { idOf } from '../urn';
 import { Inexact, PolicyInfo, type Criterion } from './info';
 import { intersect, PLACE_FIELDS, Places, type Scopes } from './scopes';
 import { subjectsOf } from './subjects';
@@ -75,15 +78,17 @@ function definitionsOf(id: string, info: PolicyInfo, actions: PolicyAction[], { 
   const names = scopes && [...scopes.keys()];
   const wanted = criteria.filter(({ field }) => field === 'TAG').map((criterion) => tags.exactly(criterion, names));
 
-  let types: (NodeType | undefined)[] = typesOf(criteria) ?? [undefined];
+  const types = typesOf(criteria);
   // Reads and writes are of tables and views only, so they need no selector to keep to datasets.
   const needsSelector = wanted.length > 1 || wanted[0]?.some(({ value }) => value !== undefined);
-  if (needsSelector && types.includes('TABLE') && actions.every(isDataAction)) types = [undefined];
+  const isAnyType = !types || (needsSelector && types.includes('TABLE') && actions.every(isDataAction));
+  const typesIn = (path?: ObjectPath): (NodeType | undefined)[] =>
+    isAnyType ? [undefined] : path ? places.typesIn(path, types) : types;
 
   const definitions = [...(scopes ?? [[]])].flatMap(([scope, path]) =>
-    types.flatMap((type): PolicyDef[] => {
+    typesIn(path).flatMap((type): PolicyDef[] => {
       const fitting = type ? actions.filter((action) => actionsOf(type).includes(action)) : actions;
-      if (fitting.length === 0 || (type && path && !places.canHold(path, type))) return [];
+      if (fitting.length === 0) return [];
       const definition = {
         name: [`datahub_${id}`, type?.toLowerCase(), scope].filter(Boolean).join('_'),
         comment: [info.displayName, info.description].filter(Boolean).join(': ') || undefined,
@@ -118,6 +123,9 @@ function addPolicy({ inventory }: Reading, { id, aspects, flawed, place: first }
     if (held.length === 0) throw new Inexact('none of its privileges is an action here');
     const actions = distinct(held.flatMap(([, actions]) => actions));
     for (const definition of definitionsOf(id, info, actions, survey)) inventory.policies.push({ definition, place });
+    // A selector can name only tags that exist.
+    for (const { field, values } of criteriaOf(info))
+      for (const urn of field === 'TAG' ? values : []) inventory.tag(tagOf(idOf('tag', urn) ?? '', place).name, place);
 
     const mapped = held.flatMap(([privileges]) => privileges);
     const unmapped = distinct(info.privileges).filter((privilege) => !mapped.includes(privilege));

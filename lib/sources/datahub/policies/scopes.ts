@@ -41,8 +41,14 @@ export class Places {
     const { options, entities } = this.reading;
     const members = this.members.get(key) ?? [];
     const instance = instanceOf(urn);
-    if (instance && members.length > 0)
-      return [...new Set(members.map(({ path }) => path.catalog))].map((catalog) => ({ catalog, schemas: [] }));
+    if (instance && members.length > 0) {
+      // Datasets may name an instance that their containers do not, and are then in the catalog of the whole platform.
+      const own = options.catalog ?? catalogName(instance.platform, instance.instance);
+      const catalogs = [...new Set(members.map(({ path }) => path.catalog))];
+      return catalogs.every((catalog) => catalog.startsWith(own))
+        ? catalogs.map((catalog) => ({ catalog, schemas: [] }))
+        : [];
+    }
     const own = members.filter(({ entity }) => entity.key === key).map(({ path }) => path);
     if (own.length > 0 || entities.get(key)?.isRemoved) return own;
     const known = options.known?.locate(key);
@@ -60,7 +66,7 @@ export class Places {
   /** The paths, or a clause that says why there are none. */
   private settle(urn: string, key: string): readonly ObjectPath[] | string {
     const paths = this.pathsOf(urn, key);
-    if (paths.length === 0) return `${quote(urn)} is no object of these files or of an earlier import`;
+    if (paths.length === 0) return `${quote(urn)} has no place of its own in these files or an earlier import`;
     for (const name of paths.map(formatName)) {
       const stranger = this.residents.get(foldCase(name))?.find(({ within }) => !within.includes(key));
       if (stranger) return `${quote(urn)} is ${quote(name)} here, which also holds ${quote(stranger.entity.urn)}`;
@@ -82,11 +88,12 @@ export class Places {
     return scopes;
   }
 
-  /** Whether an object of this type can be in the scope. */
-  canHold(path: ObjectPath, type: NodeType): boolean {
-    if (path.leaf === undefined) return type !== 'CATALOG' || path.schemas.length === 0;
-    const own = this.reading.inventory.objects.get(formatName(path))?.type;
-    return own ? own === type : isLeafType(type);
+  /** Those of the types that a selector must still tell apart in this scope. Undefined stands for "no selector". */
+  typesIn(path: ObjectPath, types: readonly NodeType[]): (NodeType | undefined)[] {
+    if (path.leaf === undefined) return types.filter((type) => type !== 'CATALOG' || path.schemas.length === 0);
+    const [spot] = this.residents.get(foldCase(formatName(path))) ?? [];
+    if (!spot) return types.filter(isLeafType);
+    return types.includes(spot.type ?? 'TABLE') ? [undefined] : [];
   }
 
   /** Refuses if the owners of a catalog would be those of another instance too. */

@@ -1,6 +1,6 @@
 import type { SubjectsDef } from '../../../model/definitions';
 import { compact, distinct, quote } from '../../../model/values';
-import { OWNER } from '../../../model/vocabulary';
+
 import { idOf, ownerType } from '../urn';
 import { Inexact, type PolicyInfo } from './info';
 
@@ -25,7 +25,7 @@ function owners(
   if (!isOn || urns?.length === 0) return [];
   if (!urns) return [{ of }];
   const types = urns.map((urn) => ownerType(undefined, urn) ?? '');
-  return [{ of, types: distinct(types.map((type) => (type === OWNER ? 'IMPORTED_OWNER' : type))) }];
+  return [{ of, types: distinct(types) }];
 }
 
 export function subjectsOf(actors: PolicyInfo['actors']): SubjectsDef {

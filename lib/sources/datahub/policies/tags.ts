@@ -1,6 +1,7 @@
 import { append } from '../../../engine';
 import type { BindingDef, ConditionDef } from '../../../model/definitions';
 import { formatName, isWithin } from '../../../model/names';
+import { SYSTEM_ALL } from '../../../model/state';
 import { quote } from '../../../model/values';
 import type { ObjectType } from '../../../model/vocabulary';
 import type { TagMention } from '../../inventory';
@@ -15,10 +16,16 @@ import { Inexact, type Criterion } from './info';
 interface Use {
   /** DataHub's, if these files put it there. */
   readonly id?: string;
+  readonly name: string;
   readonly value?: string;
   readonly fullName: string;
   readonly isInherited: boolean;
 }
+
+const textOf = ({ name, value }: Pick<Use, 'name' | 'value'>): string =>
+  value === undefined ? name : `${name}=${value}`;
+
+const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
 
 /** Finds where a binding would match more here than its `TAG` criterion does in DataHub. */
 export class TagUses {
@@ -26,49 +33,45 @@ export class TagUses {
   private readonly uses = new Map<string, Use[]>();
 
   constructor({ options }: Reading, { spots }: Layout) {
-    const add = (name: string, use: Use): void => {
-      append(this.uses, foldCase(name), use);
-    };
     for (const { entity, path } of spots) {
       for (const { tag } of entity.aspects.globalTags?.tags ?? []) {
         const id = idOf('tag', tag) ?? '';
         const { name, value } = tagOf(id, '');
-        add(name, { id, value, fullName: formatName(path), isInherited: path.leaf === undefined });
+        const use = { id, name, value, fullName: formatName(path), isInherited: path.leaf === undefined };
+        append(this.uses, foldCase(name), use);
       }
     }
-    for (const { name, ...use } of options.known?.inheritedTags() ?? []) add(name, { ...use, isInherited: true });
+    for (const use of options.known?.tags() ?? []) append(this.uses, foldCase(use.name), use);
   }
 
   /** The criterion's tags, of which any one must be on an object in these scopes. */
   exactly({ values }: Criterion, scopes: readonly string[] | undefined): TagMention[] {
-    const ids = new Set(
+    const tags = new Map(
       values.map((urn) => {
         const id = idOf('tag', urn);
         if (id === undefined) throw new Inexact(`${quote(urn)} is not the urn of a tag`);
-        return id;
+        return [id, tagOf(id, '')];
       }),
     );
-    const touches = ({ fullName }: Use): boolean =>
-      !scopes ||
-      scopes.some((scope) =>
-        [scope, fullName].map(foldCase).some((name, i, both) => isWithin(name, both[1 - i] ?? '')),
-      );
-    return [...ids].map((id) => {
-      const tag = tagOf(id, '');
-      if (foldCase(tag.name) === 'system_all') throw new Inexact(`its tag ${quote(id)} is on every object here`);
-      const fits = ({ value }: Use): boolean =>
-        tag.value === undefined || foldCase(value ?? '') === foldCase(tag.value);
-      const wider = this.uses
-        .get(foldCase(tag.name))
-        ?.find((use) => (use.isInherited || !ids.has(use.id ?? '')) && fits(use) && touches(use));
-      if (!wider) return tag;
+    const texts = new Set(Array.from(tags.values(), (tag) => foldCase(textOf(tag))));
+    const isMeant = (use: Use): boolean =>
+      !use.isInherited && (use.id === undefined ? texts.has(foldCase(textOf(use))) : tags.has(use.id));
+    const folded = scopes?.map(foldCase);
+    for (const [id, { name, value }] of tags) {
+      if (foldCase(name) === SYSTEM_ALL.name) throw new Inexact(`its tag ${quote(id)} is on every object here`);
+      const matches = (use: Use): boolean =>
+        (value === undefined || foldCase(use.value ?? '') === foldCase(value)) &&
+        (folded?.some((scope) => overlap(scope, foldCase(use.fullName))) ?? true);
+      const wider = this.uses.get(foldCase(name))?.find((use) => !isMeant(use) && matches(use));
+      if (!wider) continue;
       const where = quote(wider.fullName);
       throw new Inexact(
         wider.isInherited
           ? `its tag ${quote(id)} is on ${where}, and here all below that inherits it`
-          : `its tag ${quote(id)} would here also match ${quote(wider.id)} on ${where}`,
+          : `its tag ${quote(id)} would here also match ${quote(wider.id ?? textOf(wider))} on ${where}`,
       );
-    });
+    }
+    return [...tags.values()];
   }
 }
 
@@ -86,7 +89,7 @@ const anyOf = (tags: readonly TagMention[]): ConditionDef => ({
 export function bindingsOf([first, ...others]: readonly TagMention[][], type?: ObjectType): BindingDef[] {
   const ofType = type && ({ type: 'OBJECT_TYPE', value: type } as const);
   const byName = new Map<string, TagMention[]>();
-  for (const tag of first ?? [{ name: 'system_all', place: '' }]) append(byName, tag.name, tag);
+  for (const tag of first ?? [{ name: SYSTEM_ALL.name, place: '' }]) append(byName, tag.name, tag);
   return Array.from(byName, ([tag, mentions]): BindingDef => {
     const valued = mentions.some(({ value }) => value === undefined) ? [] : mentions;
     if (valued.length === 0 && others.length === 0) return ofType ? { tag, selector: ofType } : { tag };
