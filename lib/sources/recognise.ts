@@ -25,6 +25,7 @@ const WRONG_KINDS: readonly (readonly [start: RegExp, message: string])[] = [
   [/^PAR1[\0-\x1f]/, `This is a Parquet file. ${WANTED}`],
   [/^\x1f/, 'This is a compressed file. Unpack it first.'],
   [/^\s*<(!doctype|html|\?xml)/i, `This is a web page or XML. ${WANTED}`],
+  [/^(```|\/[/*]|#).*\r?\n[[{]\s*["{]/, 'This is JSON under a comment or a code fence. Remove the lines around it.'],
   [/^metalake: \S/m, BUNDLE],
   [
     /^(models|sources|seeds):\s+- name:/m,

@@ -39,6 +39,7 @@ describe('records', () => {
   it.each([
     ['an MCE', mce({ 'com.linkedin.pegasus2avro.common.GlobalTags': tagged('pii') })],
     ['an MCP', mcps(URN, { globalTags: tagged('pii') })[0]],
+    ['an aspect named in another letter case', mcps(URN, { ' GLOBALTAGS': tagged('pii') })[0]],
     ['an old MCP', { entityUrn: URN, aspectName: 'globalTags', aspect: { value: JSON.stringify(tagged('pii')) } }],
     ['a patch', patch(URN, 'globalTags', ['add', '/tags/urn:li:tag:pii', { tag: 'urn:li:tag:pii' }])],
   ])('reads %s, in a list or alone', (_, record) => {

@@ -1,5 +1,5 @@
 import type { Task } from '../../engine';
-import { isOneOf } from '../../model/vocabulary';
+
 import { quote } from '../../model/values';
 import type { Inventory, JsonDocument } from '../inventory';
 import { salvage } from '../salvage';
@@ -76,14 +76,15 @@ class Replay {
     return this.drafts.get(key);
   }
 
-  private apply({ entity, raw }: Draft, { aspect, change, value }: Proposal, place: string): void {
-    if (aspect === undefined || aspect.toLowerCase() === `${entity.type.toLowerCase()}key`) {
+  private apply({ entity, raw }: Draft, { aspect: given, change, value }: Proposal, place: string): void {
+    const wanted = given?.trim().toLowerCase();
+    if (wanted === undefined || wanted === `${entity.type.toLowerCase()}key`) {
       entity.isRemoved = change === 'DELETE';
       if (entity.isRemoved) raw.clear();
       return;
     }
-    if (!isOneOf(MAPPED.get(entity.type) ?? [], aspect))
-      return this.tally.skip(place, `The aspect ${quote(aspect)} has no counterpart here.`);
+    const aspect = MAPPED.get(entity.type)?.find((name) => name.toLowerCase() === wanted);
+    if (!aspect) return this.tally.skip(place, `The aspect ${quote(given)} has no counterpart here.`);
     if (change === 'DELETE') return void raw.delete(aspect);
     entity.isRemoved = false;
     if (change === 'PATCH') {

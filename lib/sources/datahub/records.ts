@@ -29,7 +29,7 @@ export const isRecord = (value: unknown): value is Mapping =>
 const aspectOfClass = (name: string): string =>
   name
     .slice(name.lastIndexOf('.') + 1)
-    .replace(/ML(?=[A-Z])/, 'Ml')
+
     .replace(/^./, (first) => first.toLowerCase());
 
 const flawIn = ({ issues }: z.ZodError, input: unknown): string =>

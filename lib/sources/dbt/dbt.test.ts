@@ -12,6 +12,7 @@ import {
   relation,
   tagsIn,
 } from '../../../test/metadata';
+import { readFiles } from '..';
 import { finish } from '../../engine';
 import { isDbt, readDbt } from '.';
 
@@ -234,6 +235,7 @@ describe('bad input', () => {
     [[catalog], '1.json: A dbt catalog holds no tags or owners. Give it together with its manifest.json.'],
     [[shop, dbtCatalog({ 'model.hr.staff': relation('staff', []) })], '2.json: This dbt catalog is of another project'],
     [[shop, catalog, catalog], '3.json: 1.json has the catalog 2.json already.'],
+    [[manifest({}, {}, { project_name: 'a\0' })], "1.json: The project's name cannot name a source"],
     [[shop, shop], '2.json: 1.json is a manifest of the same dbt project.'],
     [
       [{ metadata: { dbt_schema_version: 'https://schemas.getdbt.com/dbt/run-results/v6.json' } }],
@@ -261,6 +263,13 @@ describe('bad input', () => {
       'skipped: 1.json, model.shop.x: This cannot be read in full: "name" is missing. So the import removes nothing.',
       'skipped: 1.json, model.shop.orders: A tag must be text, not a mapping.',
     ]);
+  });
+
+  it.each(['```json', '// from CI'])('names the line %s above a manifest as the cause', async (line) => {
+    const bytes = Buffer.from(`${line}\n${JSON.stringify(shop, null, 2)}`);
+    await expect(readFiles([{ name: 'm.json', bytes }])).rejects.toThrow(
+      'm.json: This is JSON under a comment or a code fence.',
+    );
   });
 
   it('does not take other JSON for an artifact', () => {

@@ -1,4 +1,5 @@
 import type { Task } from '../../engine';
+import { name as validName } from '../../model/definitions/fields';
 import { formatName } from '../../model/names';
 import { counted, quote } from '../../model/values';
 import type { LeafType } from '../../model/vocabulary';
@@ -136,7 +137,9 @@ function* readProject(project: Project, options: ReadOptions): Task<Inventory> {
     options.catalog ??
     platform ??
     refuse(file, 'This manifest has no "metadata.adapter_type" to name the catalog after. Name the catalog yourself.');
-  const inventory = new Inventory('dbt', name === undefined ? 'dbt' : `dbt:${name}`);
+  const { data: source = '', error } = validName.safeParse(name === undefined ? 'dbt' : `dbt:${name}`);
+  if (error) refuse(file, `The project's name cannot name a source: ${error.issues[0]?.message}`);
+  const inventory = new Inventory('dbt', source);
   const reading = { project, inventory, catalog, tally: new Tally() };
   addGroups(reading);
   yield* addNodes(reading);

@@ -25,6 +25,7 @@ export class Places {
   private readonly members = new Map<string, Spot[]>();
   /** By each full name on their chain, in one letter case, as `sync` may join names that differ only in that. */
   private readonly residents = new Map<string, Spot[]>();
+  private readonly ownedInstances = new Set<string>();
   private readonly settled = new Map<string, readonly ObjectPath[] | string>();
 
   constructor(
@@ -32,6 +33,7 @@ export class Places {
     { spots }: Layout,
   ) {
     for (const spot of spots) {
+      if (spot.path.schemas.length === 0 && spot.entity.aspects.ownership) this.ownedInstances.add(spot.entity.urn);
       for (const key of spot.within) append(this.members, key, spot);
       for (const name of lineage(spot.path)) append(this.residents, foldCase(name), spot);
     }
@@ -98,10 +100,7 @@ export class Places {
 
   /** Refuses if the owners of a catalog would be those of another instance too. */
   checkInstances(): void {
-    for (const [key, members] of this.members) {
-      if (!members.some(({ entity }) => entity.key === key && entity.aspects.ownership) || !instanceOf(key)) continue;
-      this.scopesOf({ field: 'DATA_PLATFORM_INSTANCE', values: [key] });
-    }
+    this.scopesOf({ field: 'DATA_PLATFORM_INSTANCE', values: [...this.ownedInstances] });
   }
 }
 
