@@ -169,7 +169,7 @@ it.each([
       expect((await importJson(await stateOf(exportBundle(result.state)), values)).changes).toEqual([]);
       loaded++;
     });
-    await fc.assert(property, { seed: 7, numRuns: 200 });
+    await fc.assert(property, { seed: 7, numRuns: 200, examples: [[[[0, 0, 'odd']]]] });
     expect(loaded).toBeGreaterThan(150);
   },
 );

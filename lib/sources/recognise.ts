@@ -16,7 +16,7 @@ const WANTED =
 const BUNDLE = 'This is a bundle, which is not imported but applied: use "tagwarden apply", or "Upload a bundle".';
 
 /** Not just a bracket, with which the title of a sheet may begin. */
-const JSON_START = /^\s*(\{\s*(["}]|$)|\[\s*([[\]{"]|$))/;
+const JSON_START = /^\s*(\{\s*(["}]|$)|\[\s*([[\]{"]|[\w.-]+\s*,\s*\{|$))/;
 
 const WRONG_KINDS: readonly (readonly [start: RegExp, message: string])[] = [
   [/^\s*$/, 'The file is empty.'],
