@@ -39,7 +39,7 @@ await withStore({ url: await filledDatabase() }, async (store) => {
       ...distinct(tables.map(({ schema }) => `CREATE SCHEMA ${identifier(schema)}`)),
       ...tables.map(
         (table) =>
-          `CREATE TABLE ${qualified(table)} (${table.columns.map(({ name }) => `${identifier(name)} varchar(100)`)})`,
+          `CREATE TABLE ${qualified(table)} (${table.columns.map(({ name }) => `${identifier(name)} varchar(20)`)})`,
       ),
       'ANALYZE',
     ]);
