@@ -17,3 +17,12 @@ export function startCommand(url: string, token: string, args: string[], env = {
     done: once(child, 'close').then(([status]) => ({ status, ...said })),
   };
 }
+
+/** As the administrator of a server that was started with `ADMIN_TOKEN`. */
+export const start = (server: TestServer, args: string[], env = {}) => startCommand(server.url, ADMIN_TOKEN, args, env);
+
+export function run(server: TestServer, args: string[], env = {}) {
+  const { stdin, done } = start(server, args, env);
+  stdin.end();
+  return done;
+}
