@@ -45,7 +45,9 @@ function OwnTags({ tags }: { tags: readonly SourcedTag[] }): ReactNode {
   return (
     <>
       <TagChips tags={tags} />
-      {sources.length > 0 && <p className="text-xs wrap-anywhere text-faint">{originText([{ sources, byHand }])}</p>}
+      {sources.length > 0 && (
+        <p className="w-0 min-w-full text-xs wrap-anywhere text-faint">{originText([{ sources, byHand }])}</p>
+      )}
     </>
   );
 }

@@ -41,6 +41,26 @@ test('an import is one revision, the same file again is none, and a file with le
   expect(await tagsOn(api)).toEqual(['email:pii']);
 });
 
+test('a value or an owner that a person gives again outlasts its source, and the others do not', async ({ load }) => {
+  const api = await load(STEWARDED);
+  const orders = (...rows) => ({
+    files: [
+      {
+        name: 'tags.csv',
+        text: ['catalog,schema,table,tag,value,owner', ...rows.map((row) => `lake,sales,orders,${row}`)].join('\n'),
+      },
+    ],
+  });
+  await api.post('/imports', orders('tier,gold,kim', 'tier,silver,lee'));
+  const V2 = 'application/vnd.gravitino.v2+json';
+  const v2 = api.with({ 'Content-Type': V2, Accept: V2 });
+  await v2.post('/objects/table/lake.sales.orders/tags', { tagsToAdd: [{ name: 'tier', value: 'gold' }] });
+  await api.put('/ownerships/table/lake.sales.orders/DATA_STEWARD', { owners: [{ name: 'kim', type: 'user' }] });
+  await api.post('/imports', orders(',,'));
+  expect(await tagsOn(api)).toEqual(['tier=gold']);
+  expect((await objectIn(api, 'lake.sales.orders')).owners).toContainEqual({ user: 'kim', type: 'DATA_STEWARD' });
+});
+
 test('what has gone is listed, and dropped only on request', async ({ load }) => {
   const api = await load(STEWARDED);
   await api.post('/imports', sheet(PII, 'lake,sales,leads,,pii'));

@@ -131,7 +131,9 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
         { op: 'user.delete', name: 'u' },
         { op: 'tag.delete', name: 't' },
       ];
-      await expectRowsToHold(await store.write(admin, 'origins', changes, via));
+      const second = await store.write(admin, 'origins', changes, via);
+      await expectRowsToHold(second);
+      expect((await store.history.stateAt(second, 1)).state).toEqual(first.state);
     });
 
     test('one write can swap two names, and give a deleted name to something new', async () => {

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import type { BundleDef } from '../../model/definitions';
-import { Refusal } from '../../model/faults';
 import { examples } from '../options';
 import { writeBundle } from '../output';
 import { Client, metalakeOption, SETTINGS_HELP } from '../remote/client';
