@@ -7,6 +7,7 @@ export { engineOf } from './engine';
 export { epochOf } from './epoch';
 export { explain } from './explain/explain';
 export type * from './explain/explanation';
+export { groundsOf } from './explain/grounds';
 export { allFindings } from './findings/all';
 export { FINDING_KINDS, SEVERITY_OF } from './findings/finding';
 export type { Finding, FindingKind, GrantRef, Severity } from './findings/finding';

@@ -8,8 +8,9 @@ import { decide, LEAVES } from '../../../test/reference';
 import { allow, deny, mask, smallWorld } from '../../../test/small-world';
 import { contextOf } from '../../../test/views';
 import { inBatches } from '../../changes/slices';
-import { readersOf } from '../../engine';
+import { explain, readersOf } from '../../engine';
 import { answer } from '../../views';
+import { routeSteps } from '../wording';
 import { reviewFile } from './files';
 import { reviewRows } from './rows';
 
@@ -32,9 +33,9 @@ function fileOf(state, format, focus = {}) {
 const sheetsOf = async (...args) => readWorkbook(new Blob([await buffer(fileOf(...args))]), { trim: false });
 
 describe('the rows', () => {
-  it('are the reads that the reference evaluator allows, with its filters, masks and hidden columns', async () => {
+  it('are the reads that the reference evaluator allows, for the reasons that their explanations give', async () => {
     let limited = 0;
-    for (let seed = 1; seed <= 60; seed++) {
+    for (let seed = 1; seed <= 100; seed++) {
       const world = randomWorld(dice(seed));
       const expected = world.objects.flatMap(({ type, fullName: object }) =>
         (LEAVES[type] ? world.users : []).flatMap(({ name: user }) => {
@@ -42,17 +43,30 @@ describe('the rows', () => {
           return allowed ? [[`${user} ${object}`, { filter, masks, hidden }]] : [];
         }),
       );
-      const rows = rowsOf(await stateOf(world));
+      const state = await stateOf(world);
+      const rows = rowsOf(state);
       const got = rows.map(({ user, object, filter, masks, hidden }) => [
         `${user} ${object}`,
         { filter, masks: Object.fromEntries(masks.map(({ column, mask }) => [column, mask])), hidden },
       ]);
       expect(got.length, `seed ${seed}`).toBe(expected.length);
       expect(new Map(got), `seed ${seed}`).toEqual(new Map(expected));
-      for (const { reason, through, filter, masks, hidden, limitedBy } of rows) {
-        expect(reason).toMatch(/^Allowed by \S/);
-        expect(through).not.toEqual([]);
-        expect(limitedBy.length > 0, `seed ${seed}`).toBe(filter !== null || masks.length + hidden.length > 0);
+      for (const { user, object, type, reason, through, limitedBy } of rows) {
+        const { summary, steps, columns } = explain(state, {
+          user,
+          object,
+          action: LEAVES[type][0],
+          at: NOW,
+        }).explanation;
+        const counted = [...steps, ...columns.flatMap(({ steps }) => steps)].filter(
+          ({ status = 'COUNTED' }) => status === 'COUNTED',
+        );
+        const allows = ({ effect = 'ALLOW' }) => effect === 'ALLOW';
+        expect({ reason, through: new Set(through), limitedBy: new Set(limitedBy) }, `seed ${seed}`).toEqual({
+          reason: summary,
+          through: new Set(counted.filter(allows).map(({ route }) => routeSteps(route).join(' > ') || 'by name')),
+          limitedBy: new Set(counted.filter((step) => !allows(step)).map(({ policy }) => policy)),
+        });
         limited += limitedBy.length;
       }
     }

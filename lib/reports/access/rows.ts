@@ -1,8 +1,8 @@
-import { explain, type Readers, type Step } from '../../engine';
+import { groundsOf, type Readers } from '../../engine';
 import type { State } from '../../model/state';
 import { fullNameOf } from '../../model/tree';
 import { distinct } from '../../model/values';
-import { LEAVES, type LeafType, type Mask, type ObjectType } from '../../model/vocabulary';
+import type { Mask, ObjectType } from '../../model/vocabulary';
 import { routeSteps } from '../wording';
 
 /** One person's read of one leaf, or of the column that is the scope. */
@@ -23,30 +23,20 @@ export interface ReviewRow {
   readonly taggedInClear: readonly string[];
 }
 
-const stands = (step: Step): boolean => step.kind !== 'policy' || step.status === 'COUNTED';
-const allows = (step: Step): boolean => step.kind === 'ownership' || step.effect === 'ALLOW';
-
-/** Words the engine's own explanation. */
 export function rowOf(state: State, at: number, readers: Readers, user: string): ReviewRow {
   const object = fullNameOf(readers);
-  const action = LEAVES[readers.object.type as LeafType].read;
-  const { filter, hidden, explanation } = explain(state, { user, object, action, at });
-  const steps = explanation.steps.filter(stands);
-  const limited = explanation.columns.filter(({ outcome }) => outcome !== 'CLEAR');
-  const limits = [...steps, ...limited.flatMap((column) => column.steps.filter(stands))].filter(
-    (step) => !allows(step),
-  );
-  const unclear = new Set(limited.map(({ name }) => name));
+  const { summary, routes, filter, masks, hidden, limitedBy } = groundsOf(state, at, user, object);
+  const unclear = new Set([...Object.keys(masks), ...hidden]);
   return {
     user,
     object,
     type: readers.column ? 'COLUMN' : readers.object.type,
-    reason: explanation.summary,
-    through: distinct(steps.filter(allows).map(({ route }) => routeSteps(route).join(' > ') || 'by name')),
+    reason: summary,
+    through: distinct(routes.map((route) => routeSteps(route).join(' > ') || 'by name')),
     filter,
-    masks: limited.flatMap(({ name, mask }) => (mask ? { column: name, mask } : [])),
+    masks: Object.entries(masks).map(([column, mask]) => ({ column, mask })),
     hidden,
-    limitedBy: distinct(limits.flatMap((step) => (step.kind === 'policy' ? step.policy : []))),
+    limitedBy,
     taggedInClear: readers.tagged.map(({ name }) => name).filter((name) => !unclear.has(name)),
   };
 }
