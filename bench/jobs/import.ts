@@ -74,6 +74,8 @@ async function measure(size: number): Promise<{ time: number; heap: number }> {
   const heap = settle() - empty;
   // Only now may the steps' results be collected.
   kept.length = 0;
+  // The runner stops a job that stays silent for long.
+  await report('round', size);
   return { time, heap };
 }
 
