@@ -9,7 +9,11 @@ export async function importer(login, options = {}) {
   const metalake = {
     state: await stateOf({ version: 1, metalake: 'm' }),
     async import(syncOptions?) {
-      const result = sync(metalake.state, [await readLive(login, { name: 'live', ...options })], syncOptions);
+      const result = sync(
+        metalake.state,
+        [await readLive(login, { name: 'live', connectSeconds: 60, ...options })],
+        syncOptions,
+      );
       metalake.state = apply(metalake.state, result.changes);
       return result;
     },
