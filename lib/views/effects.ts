@@ -1,9 +1,10 @@
 import { CHANGE_KINDS, type ChangeKind, check, type PlanEntry, type Side } from '../engine';
-import { append, remember } from '../engine/support';
-import { NOBODY, sizeOf, type UserSet } from '../engine/user-set';
+import { append } from '../engine/support';
+import { either, NOBODY, sizeOf, type UserSet } from '../engine/user-set';
+import { byText } from '../model/names';
 import type { AccessRequest, Decision } from '../model/state';
 import { findObject } from '../model/tree';
-import { distinct } from '../model/values';
+import { distinct, isEqual } from '../model/values';
 import { type Action, LEAVES, type Mask } from '../model/vocabulary';
 
 /** What happens to one person on some objects, or to some people on one object. */
@@ -19,7 +20,7 @@ export interface Effect {
 }
 
 export const usersOf = (entries: readonly PlanEntry[]): UserSet =>
-  entries.reduce((set, { users }) => set | users.set, NOBODY);
+  entries.reduce((set, { users }) => either(set, users.set), NOBODY);
 export const objectsOf = (entries: readonly PlanEntry[]): string[] =>
   distinct(entries.flatMap(({ objects }) => objects));
 
@@ -42,29 +43,48 @@ export function rightOf(action: Action): string {
   return action.toLowerCase().replace('_', ' ');
 }
 
+/** The people, or the objects, that some entries name. */
+export interface Names {
+  readonly first: string;
+  readonly count: number;
+  /** In order. It can be long, so it is asked for only to tell two lists apart. */
+  all(): string[];
+}
+
+export const namesIn = (names: string[]): Names => ({ first: names[0] ?? '', count: names.length, all: () => names });
+
+/** For entries of one kind and right, which name no object twice for one person. */
+export const objectsIn = (entries: readonly PlanEntry[]): Names => ({
+  first: entries.map(({ objects }) => objects[0] ?? '').sort(byText)[0] ?? '',
+  count: entries.reduce((count, { objects }) => count + objects.length, 0),
+  all: () => objectsOf(entries).sort(byText),
+});
+
 /** Merges entries by kind and right, then the rights that touch the very same names. */
 export function effectsOf(
   entries: readonly PlanEntry[],
-  namesOf: (entries: readonly PlanEntry[]) => string[],
+  namesOf: (entries: readonly PlanEntry[]) => Names,
   differencesOn: (name: string) => string[],
 ): Effect[] {
   const byRight = new Map<string, PlanEntry[]>();
   for (const entry of entries) append(byRight, `${entry.kind} ${rightOf(entry.action)}`, entry);
-  const effects = new Map<string, Effect & { rights: string[] }>();
+  const merged: { kind: ChangeKind; names: Names; rights: string[] }[] = [];
   for (const alike of byRight.values()) {
     const [{ kind, action }] = alike as [PlanEntry];
     const names = namesOf(alike);
-    const [first = ''] = names;
-    const effect = remember(effects, JSON.stringify([kind, names]), () => ({
-      kind,
-      rights: [],
-      first,
-      count: names.length,
-      differences: kind === 'CHANGED' ? differencesOn(first) : [],
-    }));
-    effect.rights.push(rightOf(action));
+    const twin = merged.find(
+      (other) => other.kind === kind && other.names.count === names.count && isEqual(other.names.all(), names.all()),
+    );
+    if (twin) twin.rights.push(rightOf(action));
+    else merged.push({ kind, names, rights: [rightOf(action)] });
   }
-  return [...effects.values()];
+  return merged.map(({ kind, names: { first, count }, rights }) => ({
+    kind,
+    rights,
+    first,
+    count,
+    differences: kind === 'CHANGED' ? differencesOn(first) : [],
+  }));
 }
 
 const maskName = (mask: Mask): string => (typeof mask === 'string' ? mask : mask.expression);

@@ -5,7 +5,7 @@ import { actionOn, requireObject } from '../engine/request';
 import { NOBODY } from '../engine/user-set';
 import type { Change } from '../model/change';
 import { byText } from '../model/names';
-import { differencesOf, effectsOf, objectsOf, totalsOf, usersOf } from './effects';
+import { differencesOf, effectsOf, type Names, namesIn, objectsIn, objectsOf, totalsOf, usersOf } from './effects';
 import { shiftRows } from './findings';
 import { listParams, mapPage, pageNumber, paged, searched } from './paging';
 import { type Ref, refByName } from './refs';
@@ -36,14 +36,13 @@ export const preview = view(
     const totals = totalsOf(all);
 
     const roster = all[0]?.users.roster;
-    const namesIn = (entries: readonly PlanEntry[]): string[] => roster?.namesIn(usersOf(entries)) ?? [];
+    const peopleOf = (entries: readonly PlanEntry[]): string[] => roster?.namesIn(usersOf(entries)) ?? [];
     const ofUser = (entries: readonly PlanEntry[], name: string): PlanEntry[] => {
       const user = roster?.setOf([name]) ?? NOBODY;
       return entries.filter(({ users }) => (users.set & user) !== NOBODY);
     };
     const ofObject = (entries: readonly PlanEntry[], name: string): PlanEntry[] =>
       entries.filter(({ objects }) => objects.includes(name));
-    const sortedObjects = (entries: readonly PlanEntry[]): string[] => objectsOf(entries).sort(byText);
 
     const differences = (user: string, object: string): string[] => {
       const action = actionOn(requireObject(engineOf(after.state), object));
@@ -52,13 +51,13 @@ export const preview = view(
 
     const { focus, list } = asked;
     const entries = focus === undefined ? all : (list === 'users' ? ofObject : ofUser)(all, focus);
-    const [listed, others] = list === 'users' ? [namesIn, sortedObjects] : [sortedObjects, namesIn];
-    const rows = mapPage(searched(listed(entries), String, asked, ROWS), (name) => ({
+    const listed = list === 'users' ? peopleOf(entries) : objectsOf(entries).sort(byText);
+    const othersIn = (some: readonly PlanEntry[]): Names =>
+      focus !== undefined ? namesIn([focus]) : list === 'users' ? objectsIn(some) : namesIn(peopleOf(some));
+    const rows = mapPage(searched(listed, String, asked, ROWS), (name) => ({
       ref: list === 'users' ? ({ kind: 'user', name } as Ref) : refByName(name, after.state, before.state),
-      effects: effectsOf(
-        (list === 'users' ? ofUser : ofObject)(entries, name),
-        focus === undefined ? others : () => [focus],
-        (other) => (list === 'users' ? differences(name, other) : differences(other, name)),
+      effects: effectsOf((list === 'users' ? ofUser : ofObject)(entries, name), othersIn, (other) =>
+        list === 'users' ? differences(name, other) : differences(other, name),
       ),
     }));
     return { totals, rows, list, needsApproval, partial: context.viewer.partial };
