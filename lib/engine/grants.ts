@@ -47,6 +47,11 @@ export class Grants {
     return this.byPrivilege.get(privilege) ?? this.gather(privilege);
   }
 
+  /** Those of the privileges that differ from the place above. */
+  changed(): Granted[] {
+    return this.own.map(({ privilege }) => this.of(privilege));
+  }
+
   private gather(privilege: Privilege): Granted {
     const above = this.above?.of(privilege) ?? UNGRANTED;
     const here = this.own.filter((rule) => rule.privilege === privilege);

@@ -57,8 +57,7 @@ export class Rulebook {
   readonly grantsOn = new Map<string | undefined, GrantRule[]>();
   /** The objects that a scope or a grant names. */
   readonly named: ReadonlySet<string | undefined>;
-  /** Those that any grant names. */
-  readonly privileges = new Set<Privilege>();
+
   /** What the policies that can match a column look at. */
   readonly onColumns = { tags: new Set<Id>(), owners: false };
   /** The objects on which `MANAGE_GRANTS` is denied: only there can someone lack it who has it further up. */
@@ -131,10 +130,8 @@ export class Rulebook {
     for (const { on, allow, deny } of role.grants) {
       if ('id' in on) continue;
       const fullName = on.type === 'METALAKE' ? undefined : on.fullName;
-      const add = (effect: Effect) => (privilege: Privilege) => {
-        this.privileges.add(privilege);
+      const add = (effect: Effect) => (privilege: Privilege) =>
         append(this.grantsOn, fullName, { role, holders, privilege, effect, fullName });
-      };
       allow.forEach(add('ALLOW'));
       deny.forEach(add('DENY'));
       if (fullName !== undefined && deny.includes('MANAGE_GRANTS')) this.managingDenied.push(fullName);

@@ -11,6 +11,19 @@ export function remember<K, V>(
   return value;
 }
 
+/** `remember` for a hot path: it makes no closure for each call. */
+export class Memo<K, V> {
+  private readonly known = new Map<K, V>();
+
+  constructor(private readonly make: (key: K) => V) {}
+
+  of(key: K): V {
+    let value = this.known.get(key);
+    if (value === undefined) this.known.set(key, (value = this.make(key)));
+    return value;
+  }
+}
+
 export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
   const list = lists.get(key);
   if (list) list.push(value);

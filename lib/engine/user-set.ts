@@ -40,12 +40,14 @@ export function sizeOf(set: UserSet): number {
 /** A number that equal sets share. A `Map` would hash a set by its first 64 users alone. */
 export const hashOf = (set: UserSet): number => Number(set % 1_073_741_789n);
 
+const DECODER = new TextDecoder();
+
 export function setOfNumbers(numbers: readonly number[]): UserSet {
-  if (numbers.length < 32) return numbers.reduce((set, number) => either(set, 1n << BigInt(number)), NOBODY);
+  if (numbers.length < 16) return numbers.reduce((set, number) => either(set, 1n << BigInt(number)), NOBODY);
   // Each `|` copies the whole set, so many users are written as digits and parsed once.
   const digits = new Uint8Array((numbers.reduce((most, number) => Math.max(most, number)) >> 2) + 1);
   for (const number of numbers) digits[number >> 2] = (digits[number >> 2] ?? 0) | (1 << (number & 3));
-  return BigInt(`0x${new TextDecoder().decode(digits.reverse().map((digit) => HEX.charCodeAt(digit)))}`);
+  return BigInt(`0x${DECODER.decode(digits.reverse().map((digit) => HEX.charCodeAt(digit)))}`);
 }
 
 /** In order. */

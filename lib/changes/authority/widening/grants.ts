@@ -29,6 +29,7 @@ export function grantsGained(
     const hasNewHolder = crowds.entering(crowds.old.holding(role.id), holders) !== NOBODY;
     if (hasNewHolder) demands.add('MANAGE_GRANTS', metalakeOf(before), `give someone the role ${quote(role.name)}`);
 
+    if (old === role && !hasNewHolder && crowds.woken === NOBODY) continue;
     const oldGrants = grantsOf(old);
     for (const { on, allow } of role.grants) {
       for (const privilege of allow) {
@@ -48,7 +49,11 @@ export function deniesLifted(before: State, after: State, crowds: Crowds, demand
   let any = false;
   for (const role of before.roles.byId.values()) {
     const now = after.roles.byId.get(role.id);
-    if (now === role && crowds.old === crowds.now) continue;
+    if (
+      now === role &&
+      (crowds.old === crowds.now || !crowds.leaving(crowds.old.holding(role.id), crowds.now.holding(role.id)))
+    )
+      continue;
     const newGrants = grantsOf(now);
     for (const { on, deny } of role.grants) {
       const fullName = 'fullName' in on ? on.fullName : undefined;
