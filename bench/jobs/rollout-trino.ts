@@ -17,7 +17,6 @@ async function timed(state: State, catalog: string, revision: number): Promise<{
     const tables = intended.tables.map((table) => ({
       ...table,
       isView: table.type === 'VIEW',
-      isView: table.type === 'VIEW',
       columns: table.columns.map(({ name }) => ({ name, type: 'varchar', kind: 'text' }) as const),
     }));
     const { part } = finish(compile(intended, finish(match(intended.tables, tables)), { catalog, login: 'tagwarden' }));

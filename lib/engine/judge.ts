@@ -87,7 +87,8 @@ export class Judge {
     sieve.refuse('DENIED', denied);
 
     if (sieve.allowed) {
-      let allows = this.or(either(allowedByPolicy, this.owners(site.parent)), grants.allow);
+      let allows = this.or(allowedByPolicy, grants.allow);
+      if (allows !== this.crowd.all) allows = either(allows, this.owners(site.parent));
       if (action !== 'MANAGE_GRANTS' || !isLeafType(site.type)) allows = this.or(allows, site.owners);
       const write = allows === this.crowd.all ? undefined : impliedBy(site.type, action);
       // The owners are in already, so only a grant or a policy for the write action can add anyone.

@@ -4,7 +4,7 @@ import { registryFor } from '../changes/edits';
 import { check, engineOf, survey } from '../engine';
 import type { Located } from '../engine/engine';
 import { actionOn, fits, requireObject } from '../engine/request';
-import { NOBODY, sizeOf, type UserSet } from '../engine/user-set';
+import { NOBODY, numbersIn, setOfNumbers, sizeOf, type UserSet } from '../engine/user-set';
 import type { DataObject, State } from '../model/state';
 import { isLeafType } from '../model/vocabulary';
 import { byName, itsName, mapPage, type Page, pageNumber, searched, searchText } from './paging';
@@ -76,6 +76,9 @@ function rowsOf(state: State, { by, group, role, rowSearch, rowPage }: Params): 
 
 const COUNTED = ['allowed', 'limited', 'denied', 'conflict'] as const;
 
+/** The first few of a set. That is a far shorter number, and mostly enough to show that two sets meet. */
+const firstOf = (users: UserSet): UserSet => setOfNumbers(numbersIn(users).slice(0, 6));
+
 async function cellsUnder(
   { rights, state, now, run }: Context,
   asked: Params,
@@ -90,20 +93,31 @@ async function cellsUnder(
     return rows.map(({ name }) => briefOf(check(state, { ...request, user: name })));
   }
 
-  const weigh = isLeaf ? sizeOf : (users: UserSet): number => Number(users !== NOBODY);
-  const tallies = rows.map(({ users }) => ({ users, allowed: 0, limited: 0, denied: 0, conflict: 0 }));
+  const tallies = rows.map(({ users }) => ({
+    users,
+    few: firstOf(users),
+    allowed: 0,
+    limited: 0,
+    denied: 0,
+    conflict: 0,
+  }));
   let objects = 0;
   await run(
     survey(state, { crowd: engineOf(state).everyone(activeRoles), at, action, top }, (object, outcome) => {
       if (!rights.oversees(object.fullName)) return;
       objects++;
-      const sets = { ...byStatus(outcome), allowed: outcome.allowed };
+      const { allowed, limited } = outcome;
+      const { denied, conflict } = byStatus({ ...outcome, allowed: NOBODY });
+      const sets = { allowed, limited, denied, conflict };
       for (const status of COUNTED) {
-        if (sets[status] !== NOBODY) for (const tally of tallies) tally[status] += weigh(sets[status] & tally.users);
+        const set = sets[status];
+        for (const tally of set ? tallies : []) {
+          tally[status] += isLeaf ? sizeOf(set & tally.users) : Number(!!(set & tally.few || set & tally.users));
+        }
       }
     }),
   );
-  return tallies.map(({ users, ...tally }) =>
+  return tallies.map(({ users, few, ...tally }) =>
     objects === 0 ? null : { ...tally, unit: isLeaf ? 'people' : 'objects', total: isLeaf ? sizeOf(users) : objects },
   );
 }
