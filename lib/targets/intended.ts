@@ -34,7 +34,7 @@ export interface Intended {
   readonly skipped: readonly Skipped[];
   /** Where the mapping itself gives less access. The caller shows these beside a driver's own. */
   readonly reports: readonly Report[];
-  /** A table that the engine lacks is only reported: it must not keep an expiry from going out. */
+  /** A table that cannot be rolled out gets no access, and a report: it must not keep an expiry from going out. */
   readonly isUrgent?: boolean;
 }
 

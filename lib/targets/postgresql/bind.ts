@@ -6,7 +6,7 @@ import type { Intended, IntendedTable, Outcome } from '../intended';
 import { type Dialect, type Printed, printFilter, printMask } from '../sql';
 import { postgresqlDialect } from '../sql/postgresql';
 import { type Held, type HeldColumn, type Relation, runsAsInvoker, takesRowSecurity } from './held';
-import { PUBLIC, qualified } from './names';
+import { isSchemaMark, isSystemSchema, PUBLIC, qualified } from './names';
 import type { Note } from './notes';
 import { onlyUser, userNameSql } from './user-name';
 
@@ -158,9 +158,7 @@ function knownColumns({ columns: listed }: IntendedTable, { columns }: Relation)
 export function* bind(intended: Intended, held: Held): Task<Binding> {
   const dialect = postgresqlDialect(held.caseCollation);
   const user = userNameSql(held);
-  const candidates = [...held.relations.values()].filter(
-    ({ kind, schema }) => kind !== 'S' && held.schemas.get(schema)?.serves === undefined,
-  );
+  const candidates = [...held.relations.values()].filter(({ kind }) => kind !== 'S');
   const relationOf = byNormalName(candidates, ({ schema, name }) => `${schema}\0${name}`);
   const [tables, notes, obstacles]: [Bound[], Note[], Note[]] = [[], [], []];
   const claimed = new Map<Relation, IntendedTable>();
@@ -168,14 +166,18 @@ export function* bind(intended: Intended, held: Held): Task<Binding> {
   for (const table of intended.tables) {
     const object = table.fullName;
     const relation = relationOf(`${table.schema}\0${table.name}`);
+    const schema = relation?.schema ?? table.schema;
+    if (isSystemSchema(schema) || isSchemaMark(held.schemas.get(schema)?.comment)) {
+      const message = `The schema ${quote(schema)} is PostgreSQL's or Tagwarden's own, so nobody is granted anything there.`;
+      if (table.outcomes.length > 0) notes.push({ severity: 'warning', object, message });
+      continue;
+    }
     const first = relation && remember(claimed, relation, () => table);
     const obstacle =
       first && first !== table
         ? `${quote(first.fullName)} and ${quote(object)} are one table in the database.`
-        : relation || !intended.isUrgent
-          ? obstacleTo(table, relation, held)
-          : undefined;
-    if (obstacle) obstacles.push({ severity: 'error', object, message: obstacle });
+        : obstacleTo(table, relation, held);
+    if (obstacle) (intended.isUrgent ? notes : obstacles).push({ severity: 'error', object, message: obstacle });
     else if (!relation) notes.push({ severity: 'warning', object, message: 'The database has no such table or view.' });
     if (obstacle || !relation) continue;
 

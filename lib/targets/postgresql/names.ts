@@ -18,6 +18,9 @@ export const hashOf = (parts: readonly unknown[], length = 10): string =>
 export const prefixOf = ({ metalake, name }: Pick<Target, 'metalake' | 'name'>, database: string): string =>
   `${OURS}${hashOf([metalake, name, database])}_`;
 
+/** A grant there could give password hashes, any table's statistics, or the right to make oneself a superuser. */
+export const isSystemSchema = (name: string): boolean => name.startsWith('pg_') || name === 'information_schema';
+
 export interface Qualified {
   readonly schema: string;
   readonly name: string;
@@ -37,6 +40,10 @@ export const granteeList = (roles: readonly string[]): string =>
 export const sealOf = (...sources: readonly unknown[]): string => `${MADE_BY}, ${hashOf(sources, 24)}`;
 
 export const isSeal = (comment: string | null): boolean => comment?.startsWith(`${MADE_BY}, `) ?? false;
+
+/** Whether a schema with this comment is that of any target. */
+export const isSchemaMark = (comment: string | null | undefined): boolean =>
+  comment?.startsWith(`${MADE_BY} (`) ?? false;
 
 /** The comment on a schema of ours goes on with the name of the schema whose masking views it holds. */
 export const schemaMark = (prefix: string): string => `${MADE_BY} (${prefix}) for: `;

@@ -23,6 +23,8 @@ export interface Plan extends Binding {
   readonly viewSchemas: ReadonlyMap<string, string>;
   /** The masking view that each table has now, wanted or not. */
   readonly views: ReadonlyMap<Bound, Relation>;
+  /** The tables whose filters or masks it would write anew. */
+  readonly outdated: ReadonlySet<Bound>;
 }
 
 /** Not TRUNCATE, which goes past row security. */
@@ -66,6 +68,7 @@ class Planner {
   readonly notes: Note[] = [];
   readonly rowSecurity: RowSecurity[] = [];
   readonly views = new Map<Bound, Relation>();
+  readonly outdated = new Set<Bound>();
   private readonly byOid: Map<number, Bound>;
   /** How many things leave each schema of ours. */
   private readonly leaving = new Map<string, number>();
@@ -141,7 +144,9 @@ class Planner {
       if (!bound.needsView || schema === undefined) continue;
       const view = this.views.get(bound);
       if (view) unwanted.delete(view);
-      this.run(defineView(this.held, bound, { schema, name: bound.relation.name }, view, this.roleOf));
+      const defined = defineView(this.held, bound, { schema, name: bound.relation.name }, view, this.roleOf);
+      this.run(defined.statements);
+      if (defined.isOutdated) this.outdated.add(bound);
       yield;
     }
     for (const view of unwanted) {
@@ -157,9 +162,10 @@ class Planner {
     for (const relation of this.held.relations.values()) {
       const bound = this.byOid.get(relation.oid);
       if (!concernsUs(this.held, relation, bound)) continue;
-      const { statements, turnsOn, remarks } = changeRowSecurity(this.held, relation, bound, this.roleOf);
+      const { statements, turnsOn, isOutdated, remarks } = changeRowSecurity(this.held, relation, bound, this.roleOf);
       const object = bound?.table.fullName;
       this.run(statements);
+      if (bound && isOutdated) this.outdated.add(bound);
       for (const message of remarks)
         this.notes.push(object ? { object, message } : { message: `${qualified(relation)}: ${message}` });
       if (turnsOn && object) this.rowSecurity.push({ object, lockedOut: lockedOut(this.held, relation) });
@@ -229,6 +235,6 @@ export function* planRollout(intended: Intended, held: Held, isRemoval = false):
   if (cases.some(({ writes, filter }) => writes && filter)) {
     notes.push({ message: 'A writer with a row filter can update and delete only the rows of that filter.' });
   }
-  const { statements, rowSecurity, views } = planner;
-  return { ...binding, notes, statements, rowSecurity, viewSchemas, views };
+  const { statements, rowSecurity, views, outdated } = planner;
+  return { ...binding, notes, statements, rowSecurity, viewSchemas, views, outdated };
 }

@@ -46,7 +46,7 @@ function checkLogins(logins: readonly string[], roles: ReadonlyMap<string, Role>
   if (unknown !== undefined) throw new Refusal('invalid', `The database has no login ${quote(unknown)}.`);
 }
 
-/** The grantees of what only someone else can revoke. */
+/** The roles in the grants and policies that only someone else can take back. */
 function granteesOfOthers(objects: Iterable<Schema | Relation>): Set<string> {
   const found = new Set<string>();
   for (const object of objects) {
@@ -54,6 +54,8 @@ function granteesOfOthers(objects: Iterable<Schema | Relation>): Set<string> {
       for (const { grantee, grantor } of grants)
         if (!object.isManageable || grantor !== object.owner) found.add(grantee);
     }
+    if (!object.isManageable && 'policies' in object)
+      for (const role of object.policies.flatMap(({ roles }) => roles)) found.add(role);
   }
   return found;
 }

@@ -1,9 +1,10 @@
 import { describe, expect, test, vi } from 'vitest';
-import { hasLocalPostgres } from '../../../test/databases';
+import { hasLocalPostgres, newPostgresServer, query } from '../../../test/databases';
 import { NOW } from '../../../test/random-world';
-import { attempt, catalogOf, connect, REFUSED, urlWith } from '../../../test/rollout-postgresql';
+import { attempt, catalogOf, connect, REFUSED, targetOn, urlWith } from '../../../test/rollout-postgresql';
 import { shop, useShop } from '../../../test/rollout-shop';
 import { finish } from '../../engine';
+import { LIMITS } from '../../model/limits';
 import { intendedAccess } from '../intended';
 import { ADVISORY_LOCK } from '.';
 
@@ -301,6 +302,50 @@ describe.skipIf(!hasLocalPostgres)('a rollout to PostgreSQL', () => {
     await expect(db.target.remove()).rejects.toThrow('Drop what is built on it first');
   });
 
+  test("a view that is built on ours shows no hidden column, though it reads with its owner's grants", async () => {
+    await db.target.apply(await shop());
+    await db.run(
+      'CREATE VIEW shop.pay AS SELECT salary FROM tagwarden_shop.orders WHERE id = 1; GRANT SELECT ON shop.pay TO ann, cy',
+    );
+    expect([await db.as('ann', 'TABLE shop.pay'), await db.as('cy', 'TABLE shop.pay')]).toEqual([[[null]], [[71001]]]);
+    await db.target.apply(await shop(({ hide }) => (hide.subjects = { everyone: true })));
+    expect(await db.as('cy', 'TABLE shop.pay')).toEqual([[null]]);
+  });
+
+  test("a catalog that names the system's tables, or another target's views, gives nothing on them", async () => {
+    const others = ['ann', 'bob', 'dee'].map((user) => ({ user, login: null }));
+    await db.targetWith({ name: 'other', mapping: { users: others.slice(1) } }).apply(await shop());
+    const names = ['pg_catalog.pg_authid', 'pg_catalog.pg_statistic', 'tagwarden_shop.orders'];
+    const state = await shop(({ bundle }) =>
+      bundle.objects.push(...names.map((name) => ({ type: 'TABLE', fullName: `db.${name}`, tags: ['open'] }))),
+    );
+    expect(messages(await db.target.apply(state))).toContain('The schema "pg_catalog" is PostgreSQL\'s');
+    for (const name of names) {
+      const granted = `SELECT has_any_column_privilege('bob', '${name}', 'SELECT, INSERT, UPDATE')`;
+      expect(await attempt(db.admin, granted), name).toEqual([[false]]);
+    }
+  });
+
+  test('a table that has passed to another owner holds up no expiry, and is closed', async () => {
+    await db.addLogin('warden', 'CREATEROLE');
+    await db.run(`
+      GRANT CREATE ON DATABASE postgres TO warden; ALTER SCHEMA shop OWNER TO warden;
+      ALTER TABLE shop.orders OWNER TO warden; ALTER TABLE shop.notes OWNER TO warden`);
+    const target = db.targetWith({ url: db.urlOf('warden') });
+    await target.apply(await shop());
+    await db.run('ALTER TABLE shop.orders OWNER TO postgres');
+    const state = await shop(({ open }) => (open.subjects.users = ['bob', 'cy']));
+    await expect(target.apply(state)).rejects.toThrow('belongs to "postgres"');
+    const intended = finish(intendedAccess(state, { catalog: 'db' }, { at: NOW }));
+    expect(messages(await target.driver.apply({ ...intended, isUrgent: true }))).toContain('belongs to "postgres"');
+    const count = 'SELECT count(*)::int FROM shop.notes';
+    expect([await db.as('ann', count), await db.as('ann', IDS), await db.as('cy', count)]).toEqual([
+      REFUSED,
+      REFUSED,
+      [[2]],
+    ]);
+  });
+
   test("another's schema is never taken for ours, and a long name is cut with a hash", async () => {
     const long = 'é'.repeat(31);
     await db.run(
@@ -404,6 +449,20 @@ describe.skipIf(!hasLocalPostgres)('a rollout to PostgreSQL', () => {
         await db.target.apply(await shop(({ bundle }) => bundle.objects.pop()));
       }));
 
+    test('when a table has more distinct decisions than PostgreSQL holds grantees', () =>
+      expectNoChange((unchanged) =>
+        unchanged(async () => {
+          const intended = finish(intendedAccess(await shop(), { catalog: 'db' }, { at: NOW }));
+          const [notes, orders] = intended.tables;
+          const outcomes = Array(LIMITS.postgresGrantees + 1).fill(notes.outcomes[0]);
+          await expect(
+            db.target.driver.apply({ ...intended, tables: [{ ...notes, outcomes }, orders] }),
+          ).rejects.toThrow(
+            '"shop"."notes" has 2,401 distinct decisions, and PostgreSQL holds grants for at most 2,400 roles',
+          );
+        }),
+      ));
+
     test('when a login is one that PostgreSQL would read as another', () =>
       expectNoChange((unchanged) =>
         unchanged(async () => {
@@ -415,6 +474,39 @@ describe.skipIf(!hasLocalPostgres)('a rollout to PostgreSQL', () => {
           }
         }),
       ));
+  });
+
+  test('a rollout that runs out of locks names the setting, and changes nothing', async () => {
+    const server = await newPostgresServer();
+    const few = {
+      max_locks_per_transaction: 10,
+      max_connections: 5,
+      autovacuum_max_workers: 1,
+      max_worker_processes: 0,
+      max_wal_senders: 0,
+    };
+    for (const [name, value] of Object.entries(few)) await query(server.url, `ALTER SYSTEM SET ${name} = ${value}`);
+    const names = Array.from({ length: 1200 }, (_, i) => `t${i}`);
+    const tables = names.map((name) => `CREATE TABLE shop.${name} (id int)`);
+    await query(server.url, ['CREATE ROLE ann LOGIN', 'CREATE SCHEMA shop', ...tables].join(';'));
+    server.stop();
+    server.start();
+    const state = await shop(({ bundle }) =>
+      bundle.objects.splice(
+        2,
+        2,
+        ...names.map((name) => ({
+          type: 'TABLE',
+          fullName: `db.shop.${name}`,
+          tags: ['open'],
+          columns: [{ name: 'id', tags: ['mask'] }],
+        })),
+      ),
+    );
+    await expect(targetOn(server.url, { catalog: 'db' }, NOW).apply(state)).rejects.toThrow(
+      /Nothing was changed.*Raise max_locks_per_transaction/,
+    );
+    expect((await query(server.url, "SELECT FROM pg_roles WHERE rolname ~ '^tagwarden'")).rowCount).toBe(0);
   });
 
   test('two rollouts at once take turns, and the second finds nothing to do', async () => {

@@ -25,6 +25,8 @@ export const isFiltered = (bound: Bound): boolean =>
 /** Whether there can be anything to do about its row security. */
 export function concernsUs({ prefix }: Held, relation: Relation, bound: Bound | undefined): boolean {
   const { policies, hasRowSecurity } = relation;
+  // Its roles are pinned, and so lose their members.
+  if (!relation.isManageable) return false;
   if (bound) return hasRowSecurity || policies.length > 0 || isFiltered(bound);
   if (policies.some(({ name }) => name.startsWith(prefix))) return true;
   return policies.some(isMarker) && granteesOf(relation).some((role) => role.startsWith(prefix));
@@ -44,6 +46,8 @@ function policiesFor({ cases }: Bound, prefix: string, roleOf: RoleOf): Map<stri
 export interface RowSecurityChange {
   readonly statements: readonly string[];
   readonly turnsOn: boolean;
+  /** A policy that it needs is missing, or differs. */
+  readonly isOutdated: boolean;
   readonly remarks: readonly string[];
 }
 
@@ -68,7 +72,7 @@ export function changeRowSecurity(
   let isOn = relation.hasRowSecurity || turnsOn;
   if (turnsOn) statements.push(`ALTER TABLE ${table} ENABLE ROW LEVEL SECURITY`);
   if (turnsOn && !marker) statements.push(`CREATE POLICY ${identifier(markerFor(relation))} ON ${table} USING (FALSE)`);
-  if (marker && !isNeeded && !othersFilter && relation.isManageable) {
+  if (marker && !isNeeded && !othersFilter) {
     statements.push(`DROP POLICY ${identifier(marker.name)} ON ${table}`);
     const isReliedOn = foreign.length > 0 && marker.name !== markerFor(relation);
     if (isOn && isReliedOn)
@@ -97,7 +101,7 @@ export function changeRowSecurity(
       `It has policies of its own: ${listed(foreign.map(({ name }) => quote(name)))}. The permissive ones no longer limit or widen the rows of mapped users. The restrictive ones still limit them, but not in a masking view.`,
     );
   }
-  return { statements, turnsOn, remarks };
+  return { statements, turnsOn, isOutdated: wanted.size > 0, remarks };
 }
 
 /** The roles that are not this target's and use the table now, but for those that row security never binds. */

@@ -29,13 +29,14 @@ export function rolesBySql(
 function columnSql(column: HeldColumn, readers: readonly Case[], roleOf: RoleOf): string {
   const name = identifier(column.name);
   const masks = rolesBySql(readers, roleOf, ({ masks }) => masks.get(column)?.sql);
-  // The view's column grants hide a column that nobody has masked.
-  if (masks.length === 0) return name;
+  // Column grants alone would not hide it: a view that is built on ours reads with its owner's.
+  if (masks.length === 0 && readers.every((one) => one.outcome.hidden.length === 0 || one.visible.includes(column)))
+    return name;
   const clear = rolesBySql(readers, roleOf, ({ masks, visible }) =>
     !masks.has(column) && visible.includes(column) ? name : undefined,
   );
   const branches = [...masks, ...clear].map(([sql, roles]) => `WHEN ${isInAny(roles)} THEN ${sql}`);
-  return `CASE ${branches.join(' ')} END AS ${name}`;
+  return `${branches.length > 0 ? `CASE ${branches.join(' ')} END` : `CAST(NULL AS ${column.type})`} AS ${name}`;
 }
 
 /** One view serves all the table's readers. It reads as its owner, past row security, so it holds the filters too. */
@@ -106,7 +107,7 @@ export function defineView(
   place: Qualified,
   view: Relation | undefined,
   roleOf: RoleOf,
-): string[] {
+): { statements: string[]; isOutdated: boolean } {
   const readers = bound.cases.filter(({ visible }) => visible.length > 0);
   const query = queryOf(bound, readers, roleOf);
   // After a rename, the same names can mean another table or other columns.
@@ -118,7 +119,8 @@ export function defineView(
   const wanted = new Map(
     readers.map((one) => [roleOf(one), [{ privilege: 'SELECT', columns: one.visible.map(({ name }) => name) }]]),
   );
-  return define(held, place, view, view?.hasDependents ? reshaped(view, query, bound) : query, seal, wanted);
+  const shaped = view?.hasDependents ? reshaped(view, query, bound) : query;
+  return { statements: define(held, place, view, shaped, seal, wanted), isOutdated: view?.seal !== seal };
 }
 
 /** For a view that is no longer wanted, but cannot be dropped: nobody can hold up a revocation by building on it. */

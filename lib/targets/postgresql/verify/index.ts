@@ -22,6 +22,14 @@ function* unableToConnect({ plan, people }: Scene, shutOut: readonly string[]): 
   if (logins.length > 0) yield { severity: 'error', message, logins };
 }
 
+/** Rows prove nothing where a table is empty or too large to read, or where two filters happen to agree today. */
+function* outdated({ plan }: Scene, found: readonly Drift[]): Generator<Drift> {
+  const explained = new Set(found.filter(({ severity }) => severity === 'error').map(({ object }) => object));
+  const message = 'Its policies or its masking view are not those that the decisions need. A rollout mends that.';
+  for (const { table } of plan.outdated)
+    if (!explained.has(table.fullName)) yield { severity: 'error', object: table.fullName, message };
+}
+
 function* pending({ plan: { statements } }: Scene): Generator<Drift> {
   const message = `A rollout would run ${counted(statements.length, 'statement')}.`;
   if (statements.length > 0) yield { severity: 'warning', message };
@@ -44,12 +52,12 @@ export async function verify(
   const plan = await runInSlices(planRollout(intended, held), signal);
   const scene = { held, plan, people };
   const { checked, drift: differences } = await askAsUsers(session, scene, intended);
-  const drift = [
+  const found = [
     ...[...plan.obstacles, ...plan.notes].flatMap(asDrift),
     ...(await runInSlices(waysRound(scene, windows), signal)),
     ...unableToConnect(scene, shutOut),
     ...differences,
-    ...pending(scene),
   ];
+  const drift = [...found, ...outdated(scene, found), ...pending(scene)];
   return { checked, drift: drift.sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error')) };
 }

@@ -70,6 +70,21 @@ describe.skipIf(!hasLocalPostgres)('verifying PostgreSQL', () => {
       /^error: "other"."m" reads it/,
     ],
     [
+      'a materialized view on our own view',
+      'CREATE MATERIALIZED VIEW shop.m AS TABLE tagwarden_shop.orders; GRANT SELECT ON shop.m TO ann',
+      /^error: "shop"."m" reads it/,
+    ],
+    [
+      "someone's view in our schema",
+      'CREATE VIEW tagwarden_shop.everything AS TABLE shop.orders; GRANT SELECT ON tagwarden_shop.everything TO ann',
+      /^error: "tagwarden_shop"."everything" reads it/,
+    ],
+    [
+      'a write through a view',
+      'CREATE VIEW shop.a AS TABLE shop.notes; GRANT DELETE ON shop.a TO cy',
+      /^error: "shop"."a" reads it .* "cy" has DELETE/,
+    ],
+    [
       'a child that is read directly',
       'CREATE TABLE shop.old () INHERITS (shop.orders); GRANT SELECT ON shop.old TO ann',
       /^error: "shop"."old" holds some of its rows/,
@@ -133,6 +148,24 @@ describe.skipIf(!hasLocalPostgres)('verifying PostgreSQL', () => {
       expect.stringMatching(/^error: Each of "ann", "bob" gets other values .* from its masking view/),
       expect.stringMatching(/^warning: A rollout would run \d+ statements/),
     ]);
+  });
+
+  test.each([
+    ['a filter', ({ filter }) => (filter.filter = 'id < 3')],
+    ['a mask', ({ mask }) => (mask.mask = 'REDACT')],
+  ])('%s that is not rolled out yet is an error, though no row shows it', async (_, edit) => {
+    await db.run('TRUNCATE shop.orders');
+    expect((await findings(await shop(edit)))[0]).toMatch(/^error: Its policies or its masking view are not/);
+  });
+
+  test('access that is left of a user or a table that the simulator no longer has is an error', async () => {
+    const withoutCy = await shop(({ bundle, open }) => (bundle.users.splice(2, 1), open.subjects.users.pop()));
+    expect(await findings(withoutCy)).toContain(
+      'error: Logins that no user is mapped to are members of our roles: "cy".',
+    );
+    expect((await findings(await shop(({ bundle }) => bundle.objects.pop())))[0]).toMatch(
+      /^error: Our roles have privileges on "shop"."notes", where the simulator gives none/,
+    );
   });
 
   test("a view that the policies open past a table's limits is a warning", async () => {

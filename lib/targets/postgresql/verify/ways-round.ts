@@ -2,8 +2,8 @@ import { append, type Task } from '../../../engine';
 import { distinct, listed, quote } from '../../../model/values';
 import type { Drift } from '../../target';
 import { type Bound, type Case, usesUser } from '../bind';
-import { type Grant, type Held, type Relation, type Role, runsAsInvoker } from '../held';
-import { PUBLIC, qualified } from '../names';
+import { type Grant, granteesOf, type Held, type Relation, type Role, runsAsInvoker } from '../held';
+import { isSeal, PUBLIC, qualified } from '../names';
 import type { Plan } from '../plan';
 import { foreignPolicies, isFiltered } from '../row-security';
 import { isIntact } from '../views';
@@ -71,7 +71,7 @@ function powerOf(role: Role, createRoleReachesAll: boolean): [what: string, suff
   return undefined;
 }
 
-/** Roles whose attributes go past every table's grants or filters, and logins that are not ours in our roles. */
+/** Roles whose attributes go past every table's grants or filters. */
 function* powers({ held, plan, people }: Scene): Generator<Drift> {
   for (const role of held.roles.values()) {
     const [what, suffices] = powerOf(role, !held.hasRoleAdministrators) ?? [];
@@ -86,11 +86,28 @@ function* powers({ held, plan, people }: Scene): Generator<Drift> {
       gainers,
     );
   }
+}
+
+/** Access through our own roles that no query as a user shows: of a login that is no user's, or to a table that is not ours. */
+function* leftovers({ held, plan, people }: Scene): Generator<Drift> {
   const strangers = distinct(
     held.ours.flatMap(({ name }) => people.loginsIn(name).filter((login) => !people.mapped.has(login))),
   ).filter((login) => login !== held.self);
-  if (strangers.length > 0) {
-    yield drift(`Logins that no user is mapped to are members of our roles: ${listed(strangers.map(quote))}.`, []);
+  // A user who was deleted or left out is a member in their own right. Others have it from a user's login.
+  const isDirect = (login: string): boolean => held.ours.some(({ members }) => members.includes(login));
+  for (const severity of ['error', 'warning'] as const) {
+    const logins = strangers.filter((login) => isDirect(login) === (severity === 'error'));
+    const message = `Logins that no user is mapped to are members of our roles: ${listed(logins.map(quote))}.`;
+    if (logins.length > 0) yield { severity, message, logins };
+  }
+
+  const covered = new Set([...plan.tables.map(({ relation }) => relation), ...plan.views.values()]);
+  for (const relation of held.relations.values()) {
+    if (relation.kind === 'S' || covered.has(relation)) continue;
+    const roles = granteesOf(relation).filter((role) => role.startsWith(held.prefix));
+    const gainers = distinct(roles.flatMap((role) => people.mappedIn(role)));
+    const message = `Our roles have privileges on ${qualified(relation)}, where the simulator gives none.`;
+    if (gainers.length > 0) yield drift(message, gainers);
   }
 }
 
@@ -202,7 +219,8 @@ function* throughWindows(
   const { held, people } = scene;
   for (const { oid, how } of windows) {
     const other = held.relations.get(oid);
-    if (!other || runsAsInvoker(other) || held.schemas.get(other.schema)?.serves !== undefined) continue;
+    // Only our own views have their comment read.
+    if (!other || runsAsInvoker(other) || isSeal(other.comment)) continue;
     const isLimited = (login: string): boolean => !readsAll(bound, people.caseOf(bound, login));
     const window = `${qualified(other)} ${HOW[how]}`;
     const catalogued = ours.get(oid);
@@ -220,7 +238,9 @@ function* throughWindows(
     }
     for (const [grantee, grants] of byGrantee(other, () => false)) {
       const reads = grants.some(({ privilege }) => privilege === 'SELECT');
-      const writes = how !== 'view' && grants.some(({ privilege }) => privilege !== 'SELECT');
+      const writes = grants.some(({ privilege }) =>
+        how === 'view' ? other.kind === 'v' && WRITES.has(privilege) : privilege !== 'SELECT',
+      );
       const gainers = people
         .mappedIn(grantee)
         .filter((login) => (reads && isLimited(login)) || (writes && !writesAll(people.caseOf(bound, login))));
@@ -236,7 +256,7 @@ function* throughWindows(
 /** Every way to the tables that does not go through our roles, from the system catalog alone. */
 export function* waysRound(scene: Scene, windows: Windows): Task<Drift[]> {
   const { plan, held } = scene;
-  const found = [...powers(scene), ...impersonators(scene), ...owners(scene)];
+  const found = [...powers(scene), ...leftovers(scene), ...impersonators(scene), ...owners(scene)];
   if (held.userFunction?.seal === null) {
     found.push({ severity: 'error', message: 'Our function for current_user has been changed. A rollout mends that.' });
   }
