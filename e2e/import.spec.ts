@@ -95,6 +95,7 @@ test('a sheet is mapped, planned and applied; again without a tag, that goes and
     await page.reload();
     await me.check('Drop it too');
     await expect(me.card('What is edited')).toContainText('deleted');
+    await expect(page.getByLabel('What was read')).toContainText(/Objects\s*3\s*1 removed/);
     await apply(me, 4);
     expect(await tagsOf(me)).toEqual([`${ORDERS} reviewed`, `${ORDERS}.email pii`]);
   });

@@ -132,6 +132,7 @@ test('whoever may not apply "certified" by hand cannot by import, and one who ne
   await tess.fails('403 Forbidden', 'POST', '/imports?propose=please', sheet(CERTIFIED));
   expect(await carl.fails('403 Forbidden', ...byImport)).toMatchObject({ proposable: true });
   expect(await carl.post('/imports?propose=audited', sheet(CERTIFIED))).toMatchObject({ proposal: expect.any(Number) });
+  await tess.fails('403 Forbidden', 'POST', '/imports', { files: [{ name: 'people.csv', text: 'user\nana\n' }] });
   await tess.post('/imports', sheet(PII));
   expect(await tagsOn(api)).toEqual(['email:pii']);
 });

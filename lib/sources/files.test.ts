@@ -89,6 +89,18 @@ describe('the files of an import', () => {
     await expect(readFiles([file('good.csv', SHEET), file('x', content)])).rejects.toThrow(cause);
   });
 
+  it('take a mapping that names them without their folder, and tell of an entry that fits nothing', async () => {
+    const mapping = [
+      { header: 'Feld', field: 'column', sheet: 'a.csv' },
+      { header: 'Fled', field: 'column' },
+      { header: 'TAG', field: 'tag' },
+    ];
+    const files = [file('in/a.csv', 'table,Feld,tags\nc.s.t,email,pii\n'), file('b.csv', 'table,tag\nc.s.t,gold\n')];
+    const { state, notes } = imported(emptyState('m'), await readFiles(files, { mapping }));
+    expect(tagsOn(state, 'c.s.t.email')).toEqual(['pii']);
+    expect(notes.map(({ reason }) => reason)).toEqual(['No sheet has the header "Fled", so its entry is not used.']);
+  });
+
   it('are all named if several are faulty', async () => {
     await expect(readFiles([file('a', ''), file('b', '[]')])).rejects.toThrow(/^a: .*\nb: /);
   });

@@ -4,6 +4,7 @@ import { name as validName } from '../model/definitions/fields';
 import { type Fault, isRefusal, Refusal } from '../model/faults';
 import { SheetMapping } from '../model/sheet-mapping';
 import { emptyState, type State } from '../model/state';
+import { quote } from '../model/values';
 import { readDataHub } from './datahub';
 import { readDbt } from './dbt';
 import type { Inventory, JsonDocument, SourceFile } from './inventory';
@@ -58,10 +59,15 @@ export async function readFiles(files: readonly SourceFile[], options: FileOptio
     inventories.push(hub);
     for (const [id, path] of hub.located) located.set(id, path);
   }
+  const unused = new Set(mapping);
   for (const file of sheets) {
-    const sheet = await attempt(() => readSheet(file, { ...shared, located, mapping }));
+    const sheet = await attempt(() => readSheet(file, { ...shared, located, mapping, unused }));
     if (sheet) inventories.push(sheet);
   }
   if (faults.length > 0) throw new Refusal('invalid', faults);
+  for (const { header, sheet } of unused) {
+    const where = sheet ? `No sheet ${quote(sheet)}` : 'No sheet';
+    inventories.at(-1)?.warn('the mapping', `${where} has the header ${quote(header)}, so its entry is not used.`);
+  }
   return inventories;
 }

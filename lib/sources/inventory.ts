@@ -115,6 +115,9 @@ export interface Withdrawal {
   readonly item?: Pick<Item, 'list' | 'ref' | 'detail' | 'kind'>;
 }
 
+/** Without its folder, so that a file is the same source from wherever it is imported. */
+export const sheetSource = (file: string): string => `sheet:${file.split(/[\\/]/).at(-1)}`;
+
 function entryOf<T>(entries: Map<string, T>, name: string, make: (name: string) => T): T {
   const key = normalize(name);
   let entry = entries.get(key);

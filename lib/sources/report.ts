@@ -20,6 +20,8 @@ export interface ImportSummary extends Pick<SyncResult, 'sources' | 'counts'> {
   readonly gone: number;
   /** How many of those that have gone can be dropped. */
   readonly droppable: number;
+  /** What dropping them removes. `counts` includes it while the import drops them. */
+  readonly dropped?: SyncResult['counts'];
 }
 
 /** An import in the console. */

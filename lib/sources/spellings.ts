@@ -11,3 +11,6 @@ export function spellingsAmong(names: Iterable<string>): (name: string) => reado
   for (const name of exact) append(folded, foldCase(name), name);
   return (name) => (exact.has(normalize(name)) ? [normalize(name)] : (folded.get(foldCase(name)) ?? []));
 }
+
+/** People write a case-sensitive name with its SQL quotes. */
+export const unquoted = (name: string): string => /^(["`])((?:(?!\1).)+)\1$/s.exec(name)?.[2] ?? name;

@@ -79,3 +79,14 @@ test("one person's many imports push out only their own oldest", async () => {
   const ids = (await seenBy('audrey').list()).map(({ id }) => id);
   expect([ids.includes(others), ids.includes(first), ids.includes(first + 1)]).toEqual([true, false, true]);
 });
+
+test('the counts include what is dropped, for as long as it is', async () => {
+  const counts = (read, removed) => ({ objects: { read, added: 0, removed } });
+  const report = { ...REPORT, counts: counts(5, 0) };
+  const made = { name: 'Import', report, changes: CREATE, dropping: DROP, dropped: counts(5, 1) };
+  const id = await store.imports.create(as('ed'), live, made);
+  for (const drops of [true, false]) {
+    await store.imports.setDropping(as('ed'), live, id, drops);
+    expect((await seenBy('ed').one(id)).summary.counts).toEqual(counts(5, Number(drops)));
+  }
+});

@@ -6,6 +6,7 @@ import { LIMITS } from '../model/limits';
 import type { SheetMapping } from '../model/sheet-mapping';
 import type { Note } from '../sources/inventory';
 import type { ImportHead, ImportReport, ImportsSeen, ImportSummary } from '../sources/report';
+import type { Count, Counted } from '../sources/sync/result';
 import { type Actor, notAMember, rightsIn, userOf } from './actor';
 import type { Database, Snapshot } from './database';
 import type { Store } from './store';
@@ -17,6 +18,8 @@ export interface NewImport {
   readonly changes: readonly Change[];
   /** What, after `changes`, would drop all that has gone. */
   readonly dropping: readonly Change[];
+  /** The counts of `dropping`. */
+  readonly dropped?: ImportReport['counts'];
 }
 
 /** The message by which a draft's dropping step is known. */
@@ -27,16 +30,24 @@ const LISTS = { notes: true, gone: true, dropping: true } as const;
 const missing = (): Refusal =>
   new Refusal('missing', `There is no such import. Each person's latest ${LIMITS.keptImports} are kept.`);
 
-function summaryOf({ report: { sources, counts, notes, gone }, mapping = [] }: NewImport): ImportSummary {
+function summaryOf({ report: { sources, counts, notes, gone }, mapping = [], dropped }: NewImport): ImportSummary {
   const count = (kind: Note['kind']): number => notes.filter((note) => note.kind === kind).length;
   return {
     sources,
     counts,
     mapping,
+    dropped,
     notes: { skipped: count('skipped'), warning: count('warning'), matched: count('matched') },
     gone: gone.length,
     droppable: gone.filter(({ keptBecause }) => keptBecause === undefined).length,
   };
+}
+
+function withDropped(summary: ImportSummary): ImportSummary {
+  const counts = { ...summary.counts };
+  for (const [what, { removed }] of Object.entries(summary.dropped ?? {}) as [Counted, Count][])
+    counts[what] = { ...counts[what], removed: counts[what].removed + removed };
+  return { ...summary, counts };
 }
 
 /** An import in the console is a draft, and a report that is kept beside it. */
@@ -141,16 +152,17 @@ export class Imports {
       return rows.map((row): ImportHead => {
         const draft = draftsById.get(row.draftId ?? 0);
         const appliedAs = draft?.appliedAs ?? undefined;
+        const [summary, drops] = [JSON.parse(row.summary) as ImportSummary, Boolean(draft?.steps.length)];
         return {
           id: row.id,
           name: row.name,
           author: row.author,
           at: row.at.getTime(),
-          summary: JSON.parse(row.summary) as ImportSummary,
+          summary: drops ? withDropped(summary) : summary,
           status: row.draftId === null ? 'unchanged' : !draft ? 'discarded' : appliedAs ? 'applied' : 'draft',
           draft: draft?.id,
           appliedAs,
-          drops: Boolean(draft?.steps.length),
+          drops,
           mayChange: changesDraft(rights, row),
         };
       });

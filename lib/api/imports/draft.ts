@@ -38,7 +38,11 @@ export async function draftImport(
   const live = await store.open(actor, metalake);
   const { changes, ...report } = await runInSlices(syncing(live.state, inventories, { source }), signal);
   // Kept with the report, so that dropping can be asked for once the list has been read, without the files.
-  const { changes: dropping = [], notes = [] } = report.gone.some(({ keptBecause }) => keptBecause === undefined)
+  const {
+    changes: dropping = [],
+    notes = [],
+    counts: dropped,
+  } = report.gone.some(({ keptBecause }) => keptBecause === undefined)
     ? await runInSlices(syncing(apply(live.state, changes), inventories, { source, dropMissing: true }), signal)
     : {};
   const gone = new Set(report.gone.map(({ fullName }) => fullName));
@@ -52,5 +56,6 @@ export async function draftImport(
     report,
     changes,
     dropping,
+    dropped,
   });
 }

@@ -9,6 +9,7 @@ import { SheetMapping } from '../../model/sheet-mapping';
 import { quote } from '../../model/values';
 import { type Inventory, readFiles, type SourceFile } from '../../sources';
 import { readLive } from '../../sources/live';
+import { requireSight } from '../../sources/sight';
 import { type Actor, getStore, rightsIn, type Snapshot } from '../../store';
 import { parseJson } from '../console';
 import { bytesBody, textBody } from '../request';
@@ -83,7 +84,11 @@ export async function inventoriesOf(
   { files, connection: wanted, mapping }: Input,
   { catalog, signal }: { readonly catalog?: string; readonly signal: AbortSignal },
 ): Promise<Inventory[]> {
-  if (wanted === undefined) return readFiles(files, { catalog, mapping, into: live.state });
+  if (wanted === undefined) {
+    const inventories = await readFiles(files, { catalog, mapping, into: live.state });
+    requireSight(rightsIn(actor, live), inventories);
+    return inventories;
+  }
   const { connection, login } = await (await getStore()).connections.open(actor, live, wanted);
   return [await readLive(login, { name: connection.name, catalog: catalog ?? connection.catalog, signal })];
 }

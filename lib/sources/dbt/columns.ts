@@ -1,6 +1,6 @@
 import { quote, type Mapping } from '../../model/values';
 import type { SourceObject } from '../inventory';
-import { spellingsAmong } from '../spellings';
+import { spellingsAmong, unquoted } from '../spellings';
 import { metaOf, tagsOf } from './labels';
 import { read, type Reading } from './reading';
 import { Column, RelationColumn } from './shapes';
@@ -18,9 +18,6 @@ export function addListedColumns(reading: Reading, object: SourceObject, columns
   }
   object.hasAllColumns = true;
 }
-
-/** People write a case-sensitive name with its SQL quotes. */
-const unquoted = (name: string): string => /^(["`])(.+)\1$/s.exec(name)?.[2] ?? name;
 
 /** The manifest's columns. Each joins the listed one of its name, whatever the letter case. */
 export function addDocumentedColumns(reading: Reading, object: SourceObject, columns: Mapping, at: string): void {

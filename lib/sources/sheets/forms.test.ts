@@ -37,6 +37,8 @@ lake,eu,sales,orders,email,pii=contact,,,
     ['object,type,tag\ns.t.email,column,pii\n', 'c'],
     ['schema,table,column,tag\ns,t,email,pii\n', 'c'],
     ['catalog,schema,table,column,tag\nother,s,t,email,pii\n', 'c'],
+    ['catalog;schema;table;column;tag\n`c`;"""s""";`t`;"""email""";pii\n', undefined],
+    ['object,Tag 1,Tag 2\nc.s.t.email,,pii\n', undefined],
     ['object;tag\n"""c"".""s"".t.email";pii\n', undefined],
   ])('finds the column in %j with the catalog %s', async (sheet, catalog) => {
     expect(await factsIn(sheet, { catalog })).toEqual(['c.s.t', 'c.s.t.email #pii']);
@@ -290,6 +292,8 @@ describe('a mapping', () => {
 
   it.each([
     ['object,tag,Tag\nc.s.t,a,b\n', 'Two columns, "tag" and "Tag", both mean'],
+    ['object,Tag 1,Value 1\nc.s.t,a,b\n', 'The column "Value 1" needs one that says which tag'],
+    ['Tabelle,Spalte,Tag\nusers,email,pii\norders,id,pii\n', 'None of the headers "Tabelle"'],
     ['object,Label,value\nc.s.t,a,b\n', 'The column "value" needs one that says which tag'],
     ['catalog,schema,Relation,column\nc,s,t,a\n', 'The column "column" needs one that says which table'],
   ])('is asked for by %j', async (sheet, message) => {

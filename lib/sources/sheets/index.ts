@@ -2,12 +2,12 @@ import { runInSlices } from '../../changes/slices';
 import type { Task } from '../../engine';
 import { LIMITS } from '../../model/limits';
 import { Place } from '../../model/place';
-import type { SheetDescription, SheetMapping } from '../../model/sheet-mapping';
+import type { MappedColumn, SheetDescription, SheetMapping } from '../../model/sheet-mapping';
 import { compact } from '../../model/values';
-import { Inventory, type ReadOptions, type SourceFile } from '../inventory';
+import { Inventory, type ReadOptions, sheetSource, type SourceFile } from '../inventory';
 import { readCsv } from './csv';
 import { megabytes, placeOf, refusal, type Grid } from './grid';
-import { layoutOf, type Layout } from './layout';
+import { hasColumnFor, layoutOf, type Layout } from './layout';
 import { readObjects } from './objects';
 import { readPeople } from './people';
 import { SheetReader } from './reader';
@@ -15,6 +15,8 @@ import { readXlsx } from './xlsx';
 
 export interface SheetOptions extends ReadOptions {
   readonly mapping?: SheetMapping;
+  /** The entries of `mapping` that fit no header so far. Those that fit one of this file are taken out. */
+  readonly unused?: Set<MappedColumn>;
 }
 
 const PREVIEW_ROWS = 5;
@@ -40,8 +42,7 @@ async function layoutsOf(file: SourceFile, mapping: SheetMapping): Promise<Layou
 }
 
 function* inventoryOf(name: string, layouts: readonly Layout[], options: ReadOptions): Task<Inventory> {
-  // Without its folder, so that the file is the same source from wherever it is imported.
-  const inventory = new Inventory('sheet', `sheet:${name.split(/[\\/]/).at(-1)}`);
+  const inventory = new Inventory('sheet', sheetSource(name));
   const faults = new Place();
   const hasData = layouts.some(({ isForeign }) => !isForeign);
   const sheets: SheetReader[] = [];
@@ -60,13 +61,10 @@ function* inventoryOf(name: string, layouts: readonly Layout[], options: ReadOpt
 
 /** Reads a CSV, TSV or XLSX file, which is one source. A `Refusal` names every row that is at fault. */
 export async function readSheet(file: SourceFile, options: SheetOptions = {}): Promise<Inventory> {
-  return runInSlices(inventoryOf(file.name, await layoutsOf(file, options.mapping ?? []), options));
-}
-
-export async function readSheets(files: readonly SourceFile[], options: SheetOptions = {}): Promise<Inventory[]> {
-  const inventories: Inventory[] = [];
-  for (const file of files) inventories.push(await readSheet(file, options));
-  return inventories;
+  const { mapping = [], unused = new Set() } = options;
+  const layouts = await layoutsOf(file, mapping);
+  for (const entry of unused) if (layouts.some((layout) => hasColumnFor(layout, entry))) unused.delete(entry);
+  return runInSlices(inventoryOf(file.name, layouts, options));
 }
 
 /** For the mapping step: each worksheet's headers, their meaning under `mapping`, and its first rows. Refuses only what is no sheet. */

@@ -36,9 +36,16 @@ type Chosen = (header: string) => MappedColumn | undefined;
 
 const folded = (header: string): string => normalize(header).trim().toLowerCase();
 
+/** The command knows a file with its folder, and the server without. */
+const isFor = ({ sheet: named }: MappedColumn, sheet: string): boolean =>
+  named === sheet || (named !== undefined && named === sheet.split(/[\\/]/).at(-1));
+
+export const hasColumnFor = ({ grid, columns }: Layout, entry: MappedColumn): boolean =>
+  (!entry.sheet || isFor(entry, grid.name)) && columns.some(({ header }) => folded(header) === folded(entry.header));
+
 /** An entry for this sheet wins over one for all, and one in the header's own letter case over another. */
 function choicesFor(sheet: string, mapping: SheetMapping): Chosen {
-  const entries = [...mapping.filter((entry) => !entry.sheet), ...mapping.filter((entry) => entry.sheet === sheet)];
+  const entries = [...mapping.filter((entry) => !entry.sheet), ...mapping.filter((entry) => isFor(entry, sheet))];
   const loose = new Map(entries.map((entry) => [folded(entry.header), entry]));
   const exact = new Map(entries.map((entry) => [entry.header, entry]));
   return (header) => {
@@ -49,17 +56,21 @@ function choicesFor(sheet: string, mapping: SheetMapping): Chosen {
 
 /**
  * Titles are narrower than the header, so it is the first of the widest rows, unless more headers are recognised in
- * another. A row further down counts only if it is mostly headers: data too can hold a word such as "email".
+ * another. A row further down counts only if it is all headers, or mostly those of objects: data too can hold words
+ * such as "users" and "email".
  */
 function headerIndex(rows: readonly Row[], chosen: Chosen): number {
   const top = rows.slice(0, LIMITS.sheetTitleRows + 1).map(({ cells }, index) => {
     const known = new Set(cells.filter((cell) => cell && (isUsualHeader(cell) || chosen(cell)))).size;
-    return { index, filled: filledIn(cells), known };
+    const ofObjects = new Set(cells.filter((cell) => cell && (headers.OBJECTS.has(keyOf(cell)) || chosen(cell)))).size;
+    return { index, filled: filledIn(cells), known, ofObjects };
   });
   const widest = top.reduce((best, row) => (row.filled > best.filled ? row : best));
   const least = Math.min(2, widest.filled);
-  const candidates = top.filter(({ index, filled, known }) =>
-    index <= widest.index ? filled >= least : known >= least && known * 2 >= filled,
+  const candidates = top.filter(({ index, filled, known, ofObjects }) =>
+    index <= widest.index
+      ? filled >= least
+      : known >= least && (known === filled || (ofObjects >= least && known * 2 >= filled)),
   );
   const isBetter = (row: typeof widest, best: typeof widest): boolean =>
     row.known > best.known || (row.known === best.known && row.known < 2 && row === widest);
@@ -91,10 +102,13 @@ function vocabularyOf(names: readonly string[], first: Row | undefined, chosen: 
   return hasPeople && (!only || (isPersons && others.length === 0)) ? headers.PEOPLE : headers.OBJECTS;
 }
 
+/** `Tag 1` and `Tag 2` hold tags, and are none themselves. A `Value 2` is then refused, as nothing says whose it is. */
+const unnumbered = (key: string): string => key.replace(/^tag\d+$/, 'tags').replace(/^(?:tag)?value\d+$/, 'value');
+
 function columnsOf(names: readonly string[], vocabulary: Vocabulary, chosen: Chosen): SheetColumn[] {
   const columns = names.flatMap((header, at) => {
     const choice = chosen(header);
-    const meaning = choice ? { field: choice.field, rank: -1 } : vocabulary.get(keyOf(header));
+    const meaning = choice ? { field: choice.field, rank: -1 } : vocabulary.get(unnumbered(keyOf(header)));
     return header ? { header, at, tag: choice?.tag, field: meaning?.field, rank: meaning?.rank ?? Infinity } : [];
   });
   const has = (field: SheetField): boolean => columns.some((column) => column.field === field);

@@ -1,9 +1,11 @@
 /** Which object or column a row is about. */
 import { notAName } from '../../model/lookup';
 import { parseName, quotePart, type NameParts } from '../../model/names';
+import type { SheetField } from '../../model/sheet-mapping';
 import { quote } from '../../model/values';
 import { isLeafType, OBJECT_TYPES, type LeafType, type ObjectType } from '../../model/vocabulary';
 import { DEFAULT_SCHEMA } from '../datahub/urn';
+import { unquoted } from '../spellings';
 import { keyOf } from './headers';
 import type { SheetReader } from './reader';
 
@@ -34,8 +36,10 @@ function kindIn(cell: string): Kind | undefined {
 }
 
 /** SQL's `"a.b"` as a full name spells it. */
-const unquoted = (text: string): string =>
+const inBackticks = (text: string): string =>
   text.replace(/(?<=^|\.)"((?:[^"]|"")+)"(?=\.|$)/g, (_, part: string) => quotePart(part.replaceAll('""', '"')));
+
+const nameIn = (sheet: SheetReader, field: SheetField): string => unquoted(sheet.cell(field));
 
 /** A full name that has one part too few for what it names starts at the schema. */
 function fromFullName(
@@ -44,16 +48,16 @@ function fromFullName(
   kind: Kind | undefined,
   isTable: boolean,
 ): NameParts | undefined {
-  const column = sheet.cell('column') || undefined;
+  const column = nameIn(sheet, 'column') || undefined;
   const isLeaf = isTable || column !== undefined || (kind !== undefined && isLeafType(kind));
-  const parts = parseName(unquoted(text));
+  const parts = parseName(inBackticks(text));
   if (typeof parts === 'string') return sheet.fault(notAName(text, parts));
   if (parts.column !== undefined && column && column !== parts.column)
     return sheet.fault(`The row names two columns, ${quote(parts.column)} and ${quote(column)}.`);
   const isShort = isLeaf ? parts.leaf === undefined : kind === 'COLUMN' && parts.column === undefined;
   if (!isShort) return { ...parts, catalog: catalogFor(sheet, parts.catalog), column: parts.column ?? column };
 
-  const catalog = sheet.cell('catalog') || sheet.cell('database') || sheet.options.catalog;
+  const catalog = nameIn(sheet, 'catalog') || nameIn(sheet, 'database') || sheet.options.catalog;
   if (!catalog)
     return sheet.fault(`${quote(text)} has no catalog. Write catalog.schema.table, or give the import a catalog.`);
   const [leaf] = parts.schemas;
@@ -70,22 +74,23 @@ function catalogFor(sheet: SheetReader, named: string): string {
 
 /** `finance:eu` is a schema inside another, as in a full name. */
 function schemasIn(cell: string): readonly string[] {
+  if (unquoted(cell) !== cell) return [unquoted(cell)];
   if (!/[:`]/.test(cell)) return cell ? [cell] : [];
   const parts = parseName(`catalog.${cell}`);
   return typeof parts === 'string' || parts.leaf !== undefined ? [cell] : parts.schemas;
 }
 
 function fromParts(sheet: SheetReader, kind: Kind | undefined, platform: string | undefined): NameParts | undefined {
-  let [database, schema, leaf] = [sheet.cell('database'), sheet.cell('schema'), sheet.cell('table')];
+  let [database, schema, leaf] = [nameIn(sheet, 'database'), sheet.cell('schema'), nameIn(sheet, 'table')];
   // Snowflake gives the name of a schema, a database or an account as that of the object.
   if (sheet.layout.form === 'snowflake' && leaf) {
     if (kind === 'SCHEMA') [schema, leaf] = [leaf, ''];
     if (kind === 'DATABASE') [database, schema, leaf] = [leaf, '', ''];
     if (kind === 'CATALOG') [database, schema, leaf] = ['', '', ''];
   }
-  const column = sheet.cell('column') || undefined;
+  const column = nameIn(sheet, 'column') || undefined;
   if (column && !leaf) return sheet.fault(`The column ${quote(column)} has no table. Fill in the table in every row.`);
-  const named = sheet.cell('catalog');
+  const named = nameIn(sheet, 'catalog');
   if (!(named || database || schema || leaf || (platform && kind === 'CATALOG')))
     return sheet.fault('The row names no object.');
 

@@ -4,6 +4,7 @@ import { name as validName } from '../../model/definitions/fields';
 import type { State } from '../../model/state';
 import { distinct } from '../../model/values';
 import type { Area, Inventory } from '../inventory';
+import { doubtNewNames, doubtNewSources } from './doubts';
 import { Entities } from './entities';
 import { settleLocks } from './locks';
 import { Names } from './names';
@@ -27,8 +28,10 @@ export function* syncing(state: State, inventories: readonly Inventory[], option
   const names = new Names(state, report);
   const tagging = new Tagging(state, names, report);
   const withdrawals = new Withdrawals(parts);
+  // Of files under one name, one that cannot be read in full may be the one that gave a thing.
+  const partial = new Set(parts.filter(({ inventory }) => inventory.isPartial).map(({ source }) => source));
   const runIn = (area: Area): Run => {
-    const whole = parts.filter(({ inventory }) => !inventory.isPartial && !inventory.silentOn.has(area));
+    const whole = parts.filter(({ inventory, source }) => !partial.has(source) && !inventory.silentOn.has(area));
     return { state, report, names, tagging, withdrawals, renewed: new Set(whole.map(({ source }) => source)) };
   };
   const run = runIn('objects');
@@ -40,8 +43,12 @@ export function* syncing(state: State, inventories: readonly Inventory[], option
   }
   for (const { inventory, source } of parts) policies.read(inventory, source);
 
-  const unlocking = settleLocks(run, tree);
   const isSure = inventories.every(({ listsObjects }) => listsObjects);
+  if (!isSure) {
+    yield* doubtNewNames(run, tree);
+    yield* doubtNewSources(run, tree);
+  }
+  const unlocking = settleLocks(run, tree);
   const objects = new ObjectChanges(run, tree, { dropMissing, isSure });
   yield* objects.make();
   return {

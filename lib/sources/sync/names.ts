@@ -56,7 +56,22 @@ export class Names {
       return this.report.skip(place, `The tag ${quote(name)} is left out: ${quote(SYSTEM_ALL.name)} is built in.`);
     if (name.includes('='))
       return this.report.skip(place, `The tag ${quote(name)} is left out: a tag's name cannot hold "=".`);
+    this.doubt(mention);
     return this.ensure('tag', this.spell('tag', mention), { comment });
+  }
+
+  /** `pii:email` and a header `PII?` make tags of their own, which the policies on `pii` do not see. */
+  private doubt({ name, place }: Mention): void {
+    const [, stem] = /^([^:?*]+)[:?*]/.exec(name) ?? [];
+    if (stem === undefined || this.tagsLike(name).length > 0) return;
+    const meant = this.tagsLike(stem.trim()).find((like) => this.state.tags.byName.has(like));
+    if (meant === undefined) return;
+    const advice = `If that is meant, write ${quote(meant)}, or ${quote(`${meant}=value`)}.`;
+    this.report.tell(
+      'warning',
+      place,
+      `${quote(name)} becomes a new tag, which policies on ${quote(meant)} do not see. ${advice}`,
+    );
   }
 
   /** The tags that a name which was skipped could have meant. */

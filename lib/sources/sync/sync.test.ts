@@ -113,6 +113,13 @@ describe('importing a source again', () => {
       expect([tagsOn(result.state, T), usersOf(result.state, 'finance'), result.gone]).toEqual([['gold'], ['ann'], []]);
   });
 
+  it('removes nothing if one of the files under its name cannot be read in full', () => {
+    const options = { source: 'all' };
+    const { state } = imported(world, [dbt({ [T]: { tags: ['pii'] } }), sheet()], options);
+    const broken = dbt({}, (inventory) => (inventory.isPartial = true));
+    expect(imported(state, [broken, sheet()], options).changes).toEqual([]);
+  });
+
   it('keeps the files of one import apart, unless they are given one name', () => {
     const both = () => [sheet({ [T]: { tags: ['gold'] } }), dbt({ [T]: { tags: ['pii'] } })];
     expect(tagsOn(importing(imported(world, both()).state, sheet()), T)).toEqual(['pii']);

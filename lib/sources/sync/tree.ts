@@ -17,6 +17,8 @@ export interface NamedColumn {
   dataType?: string;
   /** Its type comes from a source that lists objects, and replaces the one that is there. */
   isFirm?: boolean;
+  /** A source that says what exists has it, and not only a sheet. */
+  isListed?: boolean;
 }
 
 export interface Node {
@@ -28,6 +30,8 @@ export interface Node {
   readonly wishes: Wishes;
   /** In the order of the first source that lists them. */
   readonly columns: Map<string, NamedColumn>;
+  /** As for a column. */
+  isListed?: boolean;
   hasAllColumns?: boolean;
   /** A source lists the object but only some of its columns, so a column that it leaves out has not gone. */
   hasSomeColumns?: boolean;
@@ -53,7 +57,10 @@ export class Tree {
       const chain = this.nodesFor(object, twins);
       for (const { wishes } of chain.filter((each) => !named.has(each)))
         wishes.add(ITSELF, source, object.place, !inventory.listsObjects);
-      for (const each of chain) named.add(each);
+      for (const each of chain) {
+        named.add(each);
+        each.isListed ||= inventory.listsObjects;
+      }
       const node = chain.at(-1);
       if (node && inventory.located.size > 0) nodes.set(theirs, node);
       if (node) this.fill(node, object, inventory, source);
@@ -157,6 +164,7 @@ export class Tree {
     const twins = inventory.isExact ? twinsAmong(columns.keys()) : NO_TWINS;
     const fillColumn = (name: string, column: SourceColumn): void => {
       const named = remember(node.columns, name, (): NamedColumn => ({}));
+      named.isListed ||= inventory.listsObjects;
       if (column.dataType?.trim() && named.dataType === undefined) {
         named.dataType = report.checked(text, column.dataType, 'data type', column.place);
         named.isFirm = inventory.listsObjects;

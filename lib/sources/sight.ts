@@ -1,0 +1,17 @@
+import type { Rights } from '../changes/authority';
+import { requireKnowing } from '../changes/visible-definitions';
+import type { Inventory } from './inventory';
+
+/**
+ * An import that changes nothing has no write to refuse, and yet its report says who exists, who is disabled and who is
+ * in which group. So whoever imports people must be one who may see them.
+ */
+export function requireSight(rights: Rights, inventories: readonly Inventory[]): void {
+  for (const { users, groups, roles } of inventories) {
+    if (users.size > 0) requireKnowing(rights, 'user');
+    if (groups.size > 0) requireKnowing(rights, 'members');
+    if (roles.size > 0) requireKnowing(rights, 'role');
+    if ([...users.values(), ...groups.values()].some((holder) => holder.roles.length > 0))
+      requireKnowing(rights, 'holders');
+  }
+}

@@ -1,0 +1,100 @@
+/** What a sheet may not mean, though it can be imported: each of these would leave a tag where nobody looks for it. */
+import { append, type Task } from '../../engine';
+import { remember } from '../../engine/support';
+import { lineageOf, shortName } from '../../model/names';
+import { nearest } from '../../model/nearest';
+import { type Claims, claimsOf, giversOf, type Item, ITSELF } from '../../model/origins';
+import { walk } from '../../model/tree';
+import { counted, listed, quote } from '../../model/values';
+import { sheetSource } from '../inventory';
+import type { Run } from './run';
+import type { Node, Tree } from './tree';
+import type { Wish } from './wishes';
+
+const SHOWN = 3;
+
+interface Addition {
+  readonly name: string;
+  readonly place: string;
+}
+
+function warnOfAdditions({ report }: Run, parent: string, added: readonly Addition[], known: readonly string[]): void {
+  const names = [...new Set(added.map(({ name }) => name))];
+  const shown = names.map((name, at) => {
+    const [like] = at < SHOWN ? nearest(name, known, 1) : [];
+    return quote(name) + (like === undefined ? '' : ` (did you mean ${quote(like)}?)`);
+  });
+  const risk = 'If the sheet misspells a name, what it means stays untagged.';
+  report.tell('warning', added[0]?.place ?? parent, `New in ${quote(parent)}: ${listed(shown, SHOWN)}. ${risk}`);
+}
+
+const tagsOf = ({ wishes }: Node): Wish[] => wishes.list.filter(({ item }) => item.list === 'tags');
+
+/** A sheet makes whatever it names. Beside what others have listed, a new name with a tag is as likely a slip. */
+export function* doubtNewNames(run: Run, { nodes }: Tree): Task<void> {
+  const isOthers = (item: Item, claims: Claims): boolean =>
+    giversOf(item, claims).some((giver) => !run.renewed.has(giver));
+  const added = new Map<string, Addition[]>();
+  for (const node of nodes.values()) {
+    yield;
+    const { existing, fullName } = node;
+    const tags = tagsOf(node);
+    if (!tags[0]) continue;
+    if (!existing) {
+      const chain = lineageOf(fullName);
+      const at = chain.findIndex((name) => !nodes.get(name)?.existing);
+      const top = nodes.get(chain[at] ?? '');
+      if (at > 0 && top && !top.isListed)
+        append(added, chain[at - 1] ?? '', { name: shortName(top.fullName), place: tags[0].place });
+      continue;
+    }
+    const known = new Set(existing.columns.map(({ name }) => name));
+    const columns = tags.flatMap(({ item: { column: name }, place }) =>
+      name === undefined || known.has(name) || node.columns.get(name)?.isListed ? [] : { name, place },
+    );
+    if (columns.length === 0) continue;
+    const claims = claimsOf(existing.origins);
+    if ([...known].some((ref) => isOthers({ list: 'columns', ref }, claims)))
+      warnOfAdditions(run, fullName, columns, [...known]);
+  }
+  for (const [parent, additions] of added) {
+    const children = [...(nodes.get(parent)?.existing?.children.values() ?? [])];
+    const known = children.map(({ fullName }) => shortName(fullName));
+    if (children.some(({ origins }) => isOthers(ITSELF, claimsOf(origins))))
+      warnOfAdditions(run, parent, additions, known);
+    yield;
+  }
+}
+
+/** `tags (1).csv` is another source than `tags.csv`, and so would never remove what that gave. */
+export function* doubtNewSources({ state, report, renewed }: Run, { nodes }: Tree): Task<void> {
+  const fresh = new Set([...renewed].filter((source) => source.startsWith(sheetSource(''))));
+  if (fresh.size === 0) return;
+  const shared = new Map<string, Map<string, Wish[]>>();
+  for (const object of walk(state.catalogs)) {
+    yield;
+    if (!object.origins) continue;
+    for (const { source } of object.origins) fresh.delete(source);
+    if (fresh.size === 0) return;
+    const node = nodes.get(object.fullName);
+    if (!node) continue;
+    const claims = claimsOf(object.origins);
+    for (const wish of tagsOf(node)) {
+      const ref = state.tags.byName.get(wish.item.ref)?.id;
+      for (const giver of ref === undefined ? [] : giversOf({ ...wish.item, ref }, claims))
+        if (giver.startsWith(sheetSource('')) && !renewed.has(giver))
+          append(
+            remember(shared, wish.source, () => new Map()),
+            giver,
+            wish,
+          );
+    }
+  }
+  for (const source of fresh) {
+    for (const [other, wishes] of shared.get(source) ?? []) {
+      const overlap = `${quote(other)} already gives ${counted(wishes.length, 'tag')} of the new source ${quote(source)}.`;
+      const advice = `If this is a newer copy, name the source ${quote(other)}: only then is what it has lost removed.`;
+      report.tell('warning', wishes[0]?.place ?? source, `${overlap} ${advice}`);
+    }
+  }
+}
