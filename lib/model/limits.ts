@@ -1,4 +1,4 @@
-/** Every limit of size, nesting and rate. Past one, the input is refused; nothing is cut short. */
+/** Every limit of size, nesting and rate. Each has a row in docs/limits.md. Nothing is cut short in silence. */
 export const LIMITS = {
   /** Characters in a name, a tag value or one part of a full name. At 3 bytes each, a name fits a database index. */
   nameLength: 800,
@@ -42,6 +42,8 @@ export const LIMITS = {
   sheetTitleRows: 50,
   /** Places that one of DataHub's policies can name. Each becomes a policy here. */
   policyScopes: 1_000,
+  /** Steps in the path of one of DataHub's patches. None to something that is read is as long. */
+  patchSteps: 16,
   /** Excel's own, in a workbook that we write. Rows go on in another worksheet, and text in another cell. */
   worksheetRows: 1_048_576,
   worksheetCellLength: 32_767,
@@ -50,6 +52,8 @@ export const LIMITS = {
   /** Names and exceptions in a metalake's patterns for suggested tags, all together; and characters in one. */
   phrases: 1_000,
   phraseLength: 100,
+  /** Only so many of a column's last words are matched with the patterns. */
+  matchedWords: 12,
   suggestionsInDraft: 50_000,
   /** Faults listed for one input. A last one says that the search stopped. */
   faults: 2_000,
@@ -70,6 +74,8 @@ export const LIMITS = {
   connections: 100,
   /** Columns that one live import reads. */
   liveColumns: 5_000_000,
+  /** One transaction: long enough to load the largest metalake. On the embedded database others wait that long. */
+  transactionSeconds: 15 * 60,
   /** How long a PostgreSQL server may stay silent before requests are answered with 503. */
   databaseSeconds: 3,
   /** A connection to PostgreSQL or Trino: its URL, the wait for its first answer, and for each statement. */
@@ -106,6 +112,9 @@ export const LIMITS = {
   pageEntries: 1_000,
   /** A page of findings ends early once they name this many users and objects together. */
   namesInFindings: 1_000_000,
+  /** What the console may ask of a view: rows in a page, and characters to search for. */
+  consolePageRows: 100,
+  searchLength: 1_000,
   /** How long after its first page a listing can be continued. */
   cursorSeconds: 60 * 60,
   /** Of one person in one metalake. */

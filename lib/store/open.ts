@@ -1,5 +1,6 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import { isRefusal, Refusal } from '../model/faults';
+import { LIMITS } from '../model/limits';
 import { Database, type Connection } from './database';
 import { PrismaClient } from './generated/client';
 import { migrate } from './migrate';
@@ -8,8 +9,7 @@ import { Remote } from './remote';
 /** A PostgreSQL server, or the folder of the embedded database. */
 export type Location = { readonly url: string } | { readonly folder: string };
 
-/** Long enough to load the largest metalake. On the embedded database others wait that long for their turn. */
-const TRANSACTION_MS = 15 * 60_000;
+const TRANSACTION_MS = LIMITS.transactionSeconds * 1000;
 
 async function connect(location: Location): Promise<Connection> {
   return 'url' in location ? new Remote(location.url) : (await import('./embedded')).connectEmbedded(location.folder);

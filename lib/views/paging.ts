@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LIMITS } from '../model/limits';
 import { byText, normalize } from '../model/names';
 import { nearest } from '../model/nearest';
 
@@ -13,8 +14,9 @@ export interface Page<T> {
 }
 
 export const pageNumber = z.int().min(1).default(1);
-export const pageSize = (usual: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(100).default(usual);
-export const searchText = z.string().max(1000).default('');
+export const pageSize = (usual: number): z.ZodDefault<z.ZodInt> =>
+  z.int().min(1).max(LIMITS.consolePageRows).default(usual);
+export const searchText = z.string().max(LIMITS.searchLength).default('');
 export const listParams = { q: searchText, page: pageNumber };
 
 export const pageWithin = (wanted: number, total: number, size: number): number =>

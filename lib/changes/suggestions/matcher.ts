@@ -1,3 +1,4 @@
+import { LIMITS } from '../../model/limits';
 import { normalize } from '../../model/names';
 import type { TagPattern, TypeClass } from '../../model/tag-patterns';
 
@@ -71,9 +72,6 @@ export interface Hit {
   readonly phrase: string;
 }
 
-/** Only so many of a name's last words are looked at. */
-const WORDS = 12;
-
 /** Finds the pattern that a column's name and type fit. Of several, that whose matching name is longest. */
 export function matcherOf(patterns: readonly TagPattern[]): (name: string, dataType?: string) => Hit | undefined {
   const candidates = patterns
@@ -86,7 +84,7 @@ export function matcherOf(patterns: readonly TagPattern[]): (name: string, dataT
   return (column, dataType) => {
     const all = wordsOf(column);
     if (all.length > 1 && LEADING.has(all[0] ?? '')) return undefined;
-    const words = all.slice(-WORDS);
+    const words = all.slice(-LIMITS.matchedWords);
     const name = nameOf(words);
     const ends = [name.text.length];
     for (const word of words.slice(1).reverse()) {

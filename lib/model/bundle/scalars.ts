@@ -7,7 +7,7 @@ import { isMapping, type Mapping } from '../values';
 import type { Source } from './source';
 
 /** Where a null means "not given". Elsewhere that reading could widen access, as in a bare `scope:`. */
-const MAY_BE_NULL = new Set<unknown>([
+export const MAY_BE_NULL = new Set<unknown>([
   'comment',
   'allowedValues',
   'platform',
@@ -20,7 +20,7 @@ const MAY_BE_NULL = new Set<unknown>([
 ]);
 
 /** Lists that mean one thing empty and the opposite absent. A null could be either, so it is left to be refused. */
-const NEVER_NULL = new Set<unknown>(['types', 'activeRoles']);
+export const NEVER_NULL = new Set<unknown>(['types', 'activeRoles']);
 
 function expectedAt(schema: z.core.$ZodType, root: unknown, path: Path): z.core.$ZodType | undefined {
   let value = root;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { append } from '../../engine';
+import { LIMITS } from '../../model/limits';
 import { isMapping, quote } from '../../model/values';
 import { anyMapping, flawOf } from '../salvage';
 import { ownerType, urnKey } from './urn';
@@ -27,9 +28,6 @@ const KEYS: ReadonlyMap<string, readonly string[]> = new Map([
     [],
   ]),
 ]);
-
-/** Longer than any path to something that is read. */
-const PATH_STEPS = 16;
 
 /** A list by its entries' main key, so that a long run of operations takes linear time. */
 class KeyedList {
@@ -144,7 +142,7 @@ export function patched(aspect: unknown, patch: unknown, report: PatchReport): u
     for (const issue of error?.issues ?? []) report.flaw(`in an operation, ${flawOf(issue, operation)}`);
     if (!step) continue;
     const [root, ...path] = step.path.split('/').map((part) => part.replaceAll('~1', '/').replaceAll('~0', '~'));
-    if (root !== '' || path.length === 0 || path.length > PATH_STEPS) {
+    if (root !== '' || path.length === 0 || path.length > LIMITS.patchSteps) {
       report.flaw(`${quote(step.path)} is not the path of a field`);
       continue;
     }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Opened } from '../../../changes/proposals';
+import { LIMITS } from '../../../model/limits';
 import { formatTime } from '../../../model/time';
 import type { State } from '../../../model/state';
 import { getStore } from '../../../store';
@@ -37,8 +38,6 @@ function toWire(state: State, opened: Omit<Opened, 'part'>): z.output<typeof Pro
   };
 }
 
-const CLOSED_PAGE = 100;
-
 const all = `${METALAKE}/proposals` as const;
 const one = { path: `${all}/{proposal}`, params: { proposal: wholeNumber } } as const;
 
@@ -51,7 +50,7 @@ export const PROPOSAL_ROUTES = [
       description: 'To send one, add ?propose=REASON to any write. Approving and rejecting are done in the console.',
       query: {
         closed: flag.describe(
-          `List instead the closed ones that you sent or decided: the latest first, ${CLOSED_PAGE} at a time.`,
+          `List instead the closed ones that you sent or decided: the latest first, ${LIMITS.usualPageEntries} at a time.`,
         ),
         offset: wholeNumber.optional().describe('How many closed ones to skip.'),
       },
@@ -63,7 +62,7 @@ export const PROPOSAL_ROUTES = [
         const open = await seen.open();
         return { proposals: open.map((opened) => toWire(live.state, opened)), total: open.length };
       }
-      const { heads, total } = await seen.closed({ skip: offset, take: CLOSED_PAGE });
+      const { heads, total } = await seen.closed({ skip: offset, take: LIMITS.usualPageEntries });
       return { proposals: heads.map((proposal) => toWire(live.state, { proposal })), total };
     },
   ),
