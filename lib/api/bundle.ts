@@ -4,10 +4,10 @@ import { bundleYaml } from '../model/bundle/write';
 import { isRefusal, Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import type { State } from '../model/state';
-import { basisOf, getStore, type Actor, type Preview, type Snapshot, type Store } from '../store';
+import { basisOf, getStore, requireRevision, type Actor, type Preview, type Snapshot, type Store } from '../store';
 import { flag, textBody } from './request';
 import type { Call, METALAKE, NoFields } from './rest/route';
-import { planReply, proposedReply, requireRevision, WRITE_QUERY } from './rest/write';
+import { planReply, proposedReply, WRITE_QUERY } from './rest/write';
 
 type Asked<Query extends z.ZodRawShape> = Call<`${typeof METALAKE}/bundle`, NoFields, Query>;
 

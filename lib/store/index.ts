@@ -13,7 +13,7 @@ export {
 } from './actor';
 export { basisOf } from './bundles';
 export type { Snapshot } from './database';
-export type { Provenance } from './log';
+export { requireRevision, type Provenance } from './log';
 export { shownLogin, type SealedLogin } from './secrets';
 export type { Basis, InForce, Progress, StoredTarget, TargetSettings } from './targets';
 export type { MetalakeSummary, Preview, Store } from './store';

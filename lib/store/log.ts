@@ -1,6 +1,7 @@
 import { apply } from '../changes';
 import { runInSlices } from '../changes/slices';
 import type { Task } from '../engine';
+import { Refusal } from '../model/faults';
 import { loadSqlParser } from '../model/sql';
 import { emptyState, type State } from '../model/state';
 import type { Actor } from './actor';
@@ -22,6 +23,12 @@ export interface Provenance {
   readonly basis?: string;
   /** Who approved it. They must pass the second check in the actor's place. */
   readonly approver?: Actor;
+}
+
+/** Refuses a caller who planned on another revision. A metalake that does not exist is at revision 0. */
+export function requireRevision(planned: number | undefined, current = 0): void {
+  if (planned === undefined || planned === current) return;
+  throw new Refusal('stale', `The metalake is at revision ${current}, not ${planned}. Look at the plan again.`);
 }
 
 /** What a metalake's first entry starts from. That entry gives it its name. */

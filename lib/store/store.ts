@@ -17,7 +17,7 @@ import { headOf } from './heads';
 import { History } from './history';
 import { Identities } from './identities';
 import { Imports } from './imports';
-import { beginning, type Provenance } from './log';
+import { beginning, requireRevision, type Provenance } from './log';
 import { Proposals } from './proposals';
 import { PasswordLinks } from './password-links';
 import { Secrets } from './secrets';
@@ -164,10 +164,7 @@ export class Store {
             const before = head && (await catchUp(database, tx, head));
             if (!before) throw missing(name);
             const user = admit(actor, name, before);
-            if (provenance.atRevision !== undefined && provenance.atRevision !== before.revision) {
-              const moved = `The metalake has moved from revision ${provenance.atRevision} to ${before.revision}.`;
-              throw new Refusal('stale', `${moved} Look at the plan again.`);
-            }
+            requireRevision(provenance.atRevision, before.revision);
             const write = await prepare(actor, before, listOf(changes, before, user), provenance.approver);
             if (write.after.name !== before.state.name) await checkName(tx, write.after.name);
             const committed = await commit(tx, write, provenance);

@@ -7,10 +7,10 @@ import type { Change } from '../../model/change';
 import { Refusal } from '../../model/faults';
 import { syncing, type SyncResult } from '../../sources';
 import type { ImportReport } from '../../sources/report';
-import { getStore } from '../../store';
+import { getStore, requireRevision } from '../../store';
 import { flag } from '../request';
 import type { Call, Live, METALAKE, NoFields } from '../rest/route';
-import { planReply, proposedReply, requireRevision, WRITE_QUERY } from '../rest/write';
+import { planReply, proposedReply, WRITE_QUERY } from '../rest/write';
 import { importName } from './draft';
 import { inputOf, inventoriesOf, NAMING } from './input';
 

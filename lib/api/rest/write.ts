@@ -6,7 +6,7 @@ import { text } from '../../model/definitions/fields';
 import { isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { State } from '../../model/state';
-import { getStore, rightsIn, type Preview } from '../../store';
+import { getStore, requireRevision, rightsIn, type Preview } from '../../store';
 import { paced } from '../attachment';
 import { dryRunOf } from '../dry-run';
 import { flag, wholeNumber } from '../request';
@@ -21,12 +21,6 @@ export const WRITE_QUERY = {
   propose: text.optional().describe('If the write needs approval, send it as a proposal with this reason.'),
   revision: wholeNumber.optional().describe('Refuse the write unless the metalake is at this revision.'),
 };
-
-/** A metalake that does not exist is at revision 0. */
-export function requireRevision(wanted: number | undefined, current = 0): void {
-  if (wanted === undefined || wanted === current) return;
-  throw new Refusal('stale', `The metalake is at revision ${current}, not ${wanted}. Look at the plan again.`);
-}
 
 /** Absent if there are none. A metalake that is being made has none. */
 async function touchedIn({ before, after, revision, rights }: Preview): Promise<string[] | undefined> {

@@ -25,7 +25,7 @@ import { formatTime } from '../../model/time';
 import { type Actor, ADMINISTRATOR_NAME, notAMember, rightsIn } from '../actor';
 import type { Database, Snapshot, Transaction } from '../database';
 import type { Prisma } from '../generated/client';
-import { LOG_FORMAT } from '../log';
+import { LOG_FORMAT, requireRevision } from '../log';
 import type { Store } from '../store';
 import { ProposalReader } from './reader';
 import { closing, OPEN, updateOpen } from './rows';
@@ -97,8 +97,7 @@ export class Proposals {
   ): Promise<number> {
     const live = await this.member(actor, metalake);
     const { before, after, revision, refusal } = await this.store.preview(actor, metalake, asked);
-    if (revision !== (atRevision ?? revision))
-      throw new Refusal('stale', `The metalake has moved on to revision ${revision}. Look at the plan again.`);
+    requireRevision(atRevision, revision);
     if (!refusal) throw new Refusal('invalid', 'This needs no approval. Make the write yourself.');
     const message = field('message', words.message, 'Say what this does.');
     const reason = field('reason', words.reason, 'Say why, for whoever approves it.');

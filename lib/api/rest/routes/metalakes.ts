@@ -6,7 +6,7 @@ import { name, text } from '../../../model/definitions/fields';
 import { describeMetalake } from '../../../model/describe';
 import { emptyState, type State } from '../../../model/state';
 import { compact, listed, quote } from '../../../model/values';
-import { getStore, requireAdministrator, rightsIn } from '../../../store';
+import { getStore, requireAdministrator, requireRevision, rightsIn } from '../../../store';
 import { beginning } from '../../../store/log';
 import { THE_METALAKE } from '../../../store/tables';
 import { flag } from '../../request';
@@ -15,7 +15,7 @@ import { METALAKE, named, open, read, route, success, type Route } from '../rout
 import { keep, Properties, propertiesOf } from '../wire/kept';
 import { auditedOne, Dropped, ENTITY } from '../wire/replies';
 import { COMMENT, PROPERTIES, RENAME, update, Updates } from '../wire/updates';
-import { planReply, requireRevision, routeName, write, WRITE_QUERY } from '../write';
+import { planReply, routeName, write, WRITE_QUERY } from '../write';
 
 const Metalake = named(
   'Metalake',
