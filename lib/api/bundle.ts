@@ -75,15 +75,13 @@ export async function putBundle({
 
   const { basis, atRevision = revision } = await store.bundles.refuseIfStale(actor, metalake, changes, { force });
   requireRevision(revision, atRevision);
-  if (!dryRun) {
-    if (propose !== undefined && (await store.preview(actor, metalake, changes)).refusal) {
-      const proposal = { changes, basis, atRevision, message: message ?? 'Apply a bundle', reason: propose };
-      return proposedReply(await store.proposals.send(actor, metalake, proposal));
-    }
-    const written = await store.write(actor, metalake, changes, { ...provenance, basis, atRevision });
-    return { revision: written.revision };
+  if (dryRun || propose !== undefined) {
+    const preview = await store.preview(actor, metalake, changes);
+    requireRevision(atRevision, preview.revision);
+    if (dryRun) return planned(preview);
+    const words = { basis, message: message ?? 'Apply a bundle', reason: propose ?? '' };
+    if (preview.refusal) return proposedReply(await store.proposals.sendRehearsed(actor, metalake, preview, words));
   }
-  const preview = await store.preview(actor, metalake, changes);
-  requireRevision(atRevision, preview.revision);
-  return planned(preview);
+  const written = await store.write(actor, metalake, changes, { ...provenance, basis, atRevision });
+  return { revision: written.revision };
 }

@@ -42,6 +42,10 @@ export interface Preview {
   readonly refusal?: Refusal;
 }
 
+export interface Rehearsal extends Preview {
+  readonly changes: readonly Change[];
+}
+
 /** A list, or a way to work one out from the state that it will be applied to. */
 type Changes = readonly Change[] | ((before: Snapshot & { user: User | undefined }) => readonly Change[]);
 
@@ -179,12 +183,20 @@ export class Store {
   }
 
   /** What `write` would do. Throws its refusal, unless the write could be proposed. */
-  async preview(actor: Actor, name: string, changes: Changes): Promise<Preview> {
+  async preview(actor: Actor, name: string, asked: Changes): Promise<Rehearsal> {
     const before = await this.open(actor, name);
     await loadSqlParser();
-    const { after, refusal } = await rehearse(actor, before, listOf(changes, before, before.user));
+    const changes = listOf(asked, before, before.user);
+    const { after, refusal } = await rehearse(actor, before, changes);
     if (after.name !== before.state.name) await this.database.use((prisma) => checkName(prisma, after.name));
-    return { before: before.state, after, revision: before.revision, rights: rightsIn(actor, before), refusal };
+    return {
+      before: before.state,
+      after,
+      revision: before.revision,
+      rights: rightsIn(actor, before),
+      refusal,
+      changes,
+    };
   }
 
   /** What `createMetalake` would do. Whoever creates a metalake owns it, and so sees all of it. */

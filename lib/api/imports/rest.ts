@@ -61,16 +61,9 @@ export async function postImport(
   if (dryRun || propose !== undefined) {
     const preview = await store.preview(actor, metalake, changes);
     if (dryRun) return planReply(preview, signal, query.shorten, { import: imported });
+    const words = { message, reason: propose ?? '' };
     if (preview.refusal)
-      return proposedReply(
-        await store.proposals.send(actor, metalake, {
-          changes: result.changes,
-          atRevision,
-          message,
-          reason: propose ?? '',
-        }),
-        { import: imported },
-      );
+      return proposedReply(await store.proposals.sendRehearsed(actor, metalake, preview, words), { import: imported });
   }
   const { revision } = await store.write(actor, metalake, changes, { route: 'POST /imports', message, reason });
   return { revision, import: imported };

@@ -104,11 +104,11 @@ export function write<
       requireRevision(revision, current.revision);
       return writing.changes(call, (before = current));
     };
-    const preview = (): Promise<Preview> => store.preview(actor, metalake, changes).catch(withoutSteps);
-    if (dryRun) return planReply(await preview(), request.signal);
-    if (propose !== undefined && (await preview()).refusal) {
-      const proposal = { changes: changes(before), message: message ?? routeName(spec), reason: propose };
-      return proposedReply(await store.proposals.send(actor, metalake, proposal));
+    if (dryRun || propose !== undefined) {
+      const preview = await store.preview(actor, metalake, changes).catch(withoutSteps);
+      if (dryRun) return planReply(preview, request.signal);
+      const words = { message: message ?? routeName(spec), reason: propose ?? '' };
+      if (preview.refusal) return proposedReply(await store.proposals.sendRehearsed(actor, metalake, preview, words));
     }
     const after = await store
       .write(actor, metalake, changes, { route: routeName(spec), message, reason })

@@ -26,7 +26,7 @@ import { type Actor, ADMINISTRATOR_NAME, notAMember, rightsIn } from '../actor';
 import type { Database, Snapshot, Transaction } from '../database';
 import type { Prisma } from '../generated/client';
 import { LOG_FORMAT, requireRevision } from '../log';
-import type { Store } from '../store';
+import type { Rehearsal, Store } from '../store';
 import { ProposalReader } from './reader';
 import { closing, OPEN, updateOpen } from './rows';
 
@@ -90,13 +90,18 @@ export class Proposals {
   }
 
   /** Sends a write that the actor lacks only the authority for. Answers with its id. */
-  async send(
+  async send(actor: Actor, metalake: string, { changes, ...proposal }: NewProposal): Promise<number> {
+    return this.sendRehearsed(actor, metalake, await this.store.preview(actor, metalake, changes), proposal);
+  }
+
+  /** For a caller who has the actor's `Store.preview` of the write already. */
+  async sendRehearsed(
     actor: Actor,
     metalake: string,
-    { changes: asked, basis, draft, atRevision, ...words }: NewProposal,
+    { changes: asked, before, after, revision, refusal }: Rehearsal,
+    { basis, draft, atRevision, ...words }: Omit<NewProposal, 'changes'>,
   ): Promise<number> {
     const live = await this.member(actor, metalake);
-    const { before, after, revision, refusal } = await this.store.preview(actor, metalake, asked);
     requireRevision(atRevision, revision);
     if (!refusal) throw new Refusal('invalid', 'This needs no approval. Make the write yourself.');
     const message = field('message', words.message, 'Say what this does.');
