@@ -47,9 +47,11 @@ export interface Rehearsal extends Preview {
 }
 
 /** A list, or a way to work one out from the state that it will be applied to. */
-type Changes = readonly Change[] | ((before: Snapshot & { user: User | undefined }) => readonly Change[]);
+type Changes =
+  | readonly Change[]
+  | ((before: Snapshot & { user: User | undefined }) => readonly Change[] | Promise<readonly Change[]>);
 
-const listOf = (changes: Changes, before: Snapshot, user: User | undefined): readonly Change[] =>
+const listOf = async (changes: Changes, before: Snapshot, user: User | undefined): Promise<readonly Change[]> =>
   typeof changes === 'function' ? changes({ ...before, user }) : changes;
 
 const missing = (name: string, known: readonly MetalakeSummary[] = []): Refusal =>
@@ -169,7 +171,7 @@ export class Store {
             if (!before) throw missing(name);
             const user = admit(actor, name, before);
             requireRevision(provenance.atRevision, before.revision);
-            const write = await prepare(actor, before, listOf(changes, before, user), provenance.approver);
+            const write = await prepare(actor, before, await listOf(changes, before, user), provenance.approver);
             if (write.after.name !== before.state.name) await checkName(tx, write.after.name);
             const committed = await commit(tx, write, provenance);
             await close?.(tx, committed.revision);
@@ -186,7 +188,7 @@ export class Store {
   async preview(actor: Actor, name: string, asked: Changes): Promise<Rehearsal> {
     const before = await this.open(actor, name);
     await loadSqlParser();
-    const changes = listOf(asked, before, before.user);
+    const changes = await listOf(asked, before, before.user);
     const { after, refusal } = await rehearse(actor, before, changes);
     if (after.name !== before.state.name) await this.database.use((prisma) => checkName(prisma, after.name));
     return {

@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { loadSqlParser } from '../../changes';
 import { runInSlices } from '../../changes/slices';
-import { finish, type Task } from '../../engine';
 import type { Change } from '../../model/change';
 import { Refusal } from '../../model/faults';
 import { syncing, type SyncResult } from '../../sources';
@@ -42,14 +41,15 @@ export async function postImport(
   const message = query.message ?? importName(input);
   await loadSqlParser();
 
-  const work = ({ state }: Live): Task<SyncResult> => syncing(state, inventories, { source, dropMissing });
+  const work = ({ state }: Live): Promise<SyncResult> =>
+    runInSlices(syncing(state, inventories, { source, dropMissing }), signal);
   const live = await store.open(actor, metalake);
-  let [result, atRevision] = [await runInSlices(work(live), signal), live.revision];
+  let [result, atRevision] = [await work(live), live.revision];
   let imported!: Imported;
-  const changes = (current: Live): Change[] => {
+  const changes = async (current: Live): Promise<Change[]> => {
     requireRevision(query.revision, current.revision);
     // Another write has come between. Within its own turn, no second one can.
-    if (current.revision !== atRevision) [result, atRevision] = [finish(work(current)), current.revision];
+    if (current.revision !== atRevision) [result, atRevision] = [await work(current), current.revision];
     const { changes, ...report } = result;
     const digest = createHash('sha256').update(JSON.stringify(changes)).digest('base64url');
     if (digest !== (query.digest ?? digest))
