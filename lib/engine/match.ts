@@ -1,3 +1,4 @@
+import { maskKey } from '../model/masks';
 import type { AccessPolicy, FilterPolicy, MaskPolicy, SystemPolicy } from '../model/state';
 import { ACTIONS, type Privilege } from '../model/vocabulary';
 import type { Party } from './party';
@@ -16,8 +17,7 @@ export type Rewrite = FilterPolicy | MaskPolicy;
 
 /** Equal for two filters, or two masks, exactly when they count as the same. */
 export function textOf(policy: Rewrite): string {
-  if (policy.type === 'system_row_filter') return policy.filter;
-  return typeof policy.mask === 'string' ? policy.mask : `=${policy.mask.expression}`;
+  return policy.type === 'system_row_filter' ? policy.filter : maskKey(policy.mask);
 }
 
 let made = 0;

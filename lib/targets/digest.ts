@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { remember, type Task } from '../engine';
+import { maskKey } from '../model/masks';
 import type { Access, Audience, Intended } from './intended';
-import { maskText } from './outcomes';
 
 const hashOf = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('base64url');
 
 /** `current_user` is our name for the user, so renaming one changes what it gives, even if the login stays. */
 const namesUser = (filter: Access['filter'], masks: Access['masks']): boolean =>
-  [filter ?? '', ...Array.from(masks.values(), maskText)].some((text) => /current_user/i.test(text));
+  [filter ?? '', ...Array.from(masks.values(), maskKey)].some((text) => /current_user/i.test(text));
 
 /** The same text exactly when the same logins get the same access to the same tables and columns. */
 export function* digestOf({ tables, usersOf }: Intended): Task<string> {

@@ -1,4 +1,5 @@
 import { both, either, minus, NOBODY, remember, type TableVerdict, type UserSet } from '../engine';
+import { maskKey } from '../model/masks';
 import { byText } from '../model/names';
 import type { Mask } from '../model/vocabulary';
 import type { Audience, Logins } from './logins';
@@ -52,8 +53,6 @@ function distinctly<T>(
   return [[...byKey.values()], twice];
 }
 
-export const maskText = (mask: Mask): string => (typeof mask === 'string' ? mask : `=${mask.expression}`);
-
 /**
  * The distinct outcomes on one table. A login gets the least that all the verdicts give all its users: every
  * restriction counts, two different filters refuse the read, and two different masks hide the column.
@@ -75,7 +74,7 @@ export function outcomesOf(verdicts: readonly [TableVerdict, ...TableVerdict[]],
     const columns = limited.flatMap((byName) => byName.get(name) ?? []);
     if (columns.length === 0) continue;
     const [masks, ambiguous] = distinctly(
-      columns.flatMap(({ masks }) => masks).map(({ mask, users }) => [maskText(mask), mask, logins.some(users)]),
+      columns.flatMap(({ masks }) => masks).map(({ mask, users }) => [maskKey(mask), mask, logins.some(users)]),
     );
     const hidden = both(read, columns.map(({ hidden }) => logins.some(hidden)).reduce(either, ambiguous));
     parts = split(parts, hidden, (access) => ({ hidden: [...access.hidden, name] }));

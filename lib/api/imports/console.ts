@@ -10,6 +10,7 @@ import { recognise } from '../../sources/recognise';
 import type { DescribedSheets, ImportsSeen, ImportStage } from '../../sources/report';
 import { describeSheet } from '../../sources/sheets';
 import { type Actor, getStore } from '../../store';
+import { attachment } from '../attachment';
 import { Lens } from '../console';
 import { attempt } from '../failure';
 import { draftImport } from './draft';
@@ -79,10 +80,9 @@ export async function downloadNotes(actor: Actor, request: Request): Promise<Res
     place: fullName,
     reason: `The source no longer gives it.${keptBecause ? ` It stays: ${keptBecause}.` : ''}`,
   }));
-  const headers = {
-    'Content-Type': 'text/csv; charset=utf-8',
-    'Content-Disposition': `attachment; filename="import-${id}-notes.csv"`,
-    'Cache-Control': 'no-store',
-  };
-  return new Response(notesCsv([...(await seen.notes(id)), ...gone]), { headers });
+  return attachment(
+    `import-${id}-notes.csv`,
+    'text/csv; charset=utf-8',
+    notesCsv([...(await seen.notes(id)), ...gone]),
+  );
 }

@@ -1,7 +1,7 @@
 /** The one way in which the server changes an engine. Call it in the target's turn. */
 import { isRefusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
-import type { Compiled, Failed } from '../../model/targets';
+import { type Compiled, type Failed, stepNoun } from '../../model/targets';
 import { counted, quote } from '../../model/values';
 import type { Actor, InForce, Progress } from '../../store';
 import { nextChange } from '../../targets/intended';
@@ -44,9 +44,8 @@ export function inForceAfter(job: Job, source: Source, done: Pick<Compiled, 'at'
 /** Notes a rollout, or with no `inForce` a removal, after which nothing may bring the access back unasked. */
 export async function noteDone(opened: Opened, inForce: InForce | undefined, actor?: Actor): Promise<void> {
   const { store, target } = opened;
-  const steps = target.settings.kind === 'trino' ? 'rule' : 'statement';
   const detail = inForce
-    ? `Revision ${inForce.revision} to the target ${quote(target.name)}: ${counted(inForce.steps, steps)}.`
+    ? `Revision ${inForce.revision} to the target ${quote(target.name)}: ${counted(inForce.steps, stepNoun(target.settings.kind))}.`
     : `All access was removed from the target ${quote(target.name)}.`;
   const event = { kind: 'ROLLED_OUT', metalakeId: target.metalakeId, actor, detail } as const;
   await store.targets.note(target.id, { inForce }, ...(inForce?.steps === 0 ? [] : [event]));

@@ -57,7 +57,7 @@ export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): D
   async function preview(intended: Intended): Promise<Rollout> {
     const isLoaded = await isGoverned(session, catalog);
     const result = await compiled(intended, isLoaded ? reader : undefined);
-    if (result.missing.length === 0 || (isLoaded && intended.isUrgent)) {
+    if (result.missing.length === 0) {
       const views = viewsNote(result);
       const reports = result.reports.map(({ severity: _severity, ...report }) => report);
       const rollout = rolloutOf(result.part, views ? [...reports, { message: views }] : reports);

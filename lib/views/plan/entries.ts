@@ -5,7 +5,7 @@ import { CHANGE_KINDS, engineOf, type PlanEntry, UserList } from '../../engine';
 import { append } from '../../engine/support';
 import { minus, NOBODY, type UserSet } from '../../engine/user-set';
 import { isRefusal } from '../../model/faults';
-import { byText, isWithin, lineage, parseName } from '../../model/names';
+import { byText, formatName, isWithin, parseName } from '../../model/names';
 import { distinct } from '../../model/values';
 import { isDataAction } from '../../model/vocabulary';
 import { differencesOf, rightOf, totalsOf, usersOf } from '../effects';
@@ -71,7 +71,7 @@ function entriesOf(reviewed: Reviewed, { stewardship, kind, who, where }: z.outp
 /** A leaf's schema. A schema or a catalog stands for itself. */
 function containerOf(fullName: string): string {
   const parts = parseName(fullName);
-  return typeof parts === 'string' ? fullName : (lineage({ ...parts, leaf: undefined }).at(-1) ?? fullName);
+  return typeof parts === 'string' ? fullName : formatName({ ...parts, leaf: undefined });
 }
 
 function byContainer(entries: readonly PlanEntry[]): Map<string, PlanEntry[]> {
