@@ -59,9 +59,13 @@ export class Assessment {
   }
 }
 
-export function* assess(write: Write): Task<Assessment> {
+/** The demands that `authorize` had worked out when it stopped, from which `assess` can go on. */
+export type Weighed = Partial<Record<'privileges' | 'widening', readonly Demand[]>>;
+
+export function* assess(write: Write, known: Weighed = {}): Task<Assessment> {
   const { before, after, at } = write;
-  return new Assessment(write, yield* privilegesFor(before, after), yield* wideningOf(before, after, at));
+  const privileges = known.privileges ?? (yield* privilegesFor(before, after));
+  return new Assessment(write, privileges, known.widening ?? (yield* wideningOf(before, after, at)));
 }
 
 function refusal(lead: string, missing: readonly Demand[], proposable: boolean): Refusal {
@@ -85,7 +89,7 @@ export interface Attempt extends Write {
 }
 
 /** The first check alone: what a draft's step and a proposal must pass. */
-export function* requirePrivileges(attempt: Attempt): Task<void> {
+export function* requirePrivileges(attempt: Attempt, known: Weighed = {}): Task<void> {
   const { before, after, at, actor } = attempt;
   if (!isMetalakeOwner(before, actor.userId)) {
     const rights = rightsOf(before, actor, at);
@@ -93,7 +97,8 @@ export function* requirePrivileges(attempt: Attempt): Task<void> {
     if (!user?.enabled) {
       throw new Refusal('forbidden', `Only an enabled user of the metalake ${quote(before.name)} can change it.`);
     }
-    const missing = unprivileged(rights, yield* privilegesFor(before, after), attempt);
+    known.privileges = yield* privilegesFor(before, after);
+    const missing = unprivileged(rights, known.privileges, attempt);
     if (missing.length > 0) {
       const unseen = unmet(rights, toCompare(before, attempt.changes ?? []));
       throw refusal(`${quote(user.name)} lacks a privilege for this.`, unseen.length > 0 ? unseen : missing, false);
@@ -104,9 +109,9 @@ export function* requirePrivileges(attempt: Attempt): Task<void> {
 }
 
 /** Throws unless the write may be made. The Refusal is `proposable` if an approver could let it through. */
-export function* authorize(attempt: Attempt): Task<void> {
+export function* authorize(attempt: Attempt, known: Weighed = {}): Task<void> {
   const { before, after, at, actor, approver } = attempt;
-  yield* requirePrivileges(attempt);
+  yield* requirePrivileges(attempt, known);
   if (approver) {
     if (approver.userId === actor.userId) throw new Refusal('forbidden', 'Nobody can approve their own proposal.');
     if (approver.userId === undefined || !before.users.byId.get(approver.userId)?.enabled)
@@ -114,7 +119,7 @@ export function* authorize(attempt: Attempt): Task<void> {
   }
   if (isMetalakeOwner(before, (approver ?? actor).userId) && (approver || !before.fourEyes)) return;
 
-  const widening = yield* wideningOf(before, after, at);
+  const widening = (known.widening = yield* wideningOf(before, after, at));
   const rights = rightsOf(before, approver ?? actor, at);
   const missing = unmet(rights, widening);
   if (missing.length > 0) {

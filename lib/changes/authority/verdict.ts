@@ -1,6 +1,6 @@
 import type { Task } from '../../engine';
 import { isRefusal, type Need } from '../../model/faults';
-import { assess, type Attempt, authorize } from '.';
+import { assess, type Attempt, authorize, type Weighed } from '.';
 import { demandSentence, outermost } from './demand';
 
 /** What a server would say to a write, as plain data. */
@@ -15,13 +15,14 @@ export interface Verdict {
 }
 
 export function* verdictOn(attempt: Attempt): Task<Verdict> {
+  const known: Weighed = {};
   try {
-    yield* authorize(attempt);
+    yield* authorize(attempt, known);
     return { authorized: true, missing: [], proposable: false, refusal: [] };
   } catch (error) {
     if (!isRefusal(error)) throw error;
     // A refusal stops at the first check that fails, and one run of the command should tell all.
-    const { privileges, widening } = (yield* assess(attempt)).missingFor(attempt.actor);
+    const { privileges, widening } = (yield* assess(attempt, known)).missingFor(attempt.actor);
     const missing = outermost([...privileges, ...widening]);
     return {
       authorized: false,
