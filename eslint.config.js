@@ -24,7 +24,7 @@ const ARROWS = {
   'lib/connectors': { to: ['lib/model'] },
   'lib/sources': { to: [...RULES, 'lib/connectors'] },
   'lib/targets': { to: [...RULES, 'lib/connectors'] },
-  'lib/api': { to: ['lib', 'package.json'] },
+  'lib/api': { to: ['lib', 'package.json'], but: ['lib/cli'] },
   'lib/cli': { to: ['lib', 'package.json'] },
   components: { to: ['lib/model', 'lib/engine'], typesFrom: ['lib/views', 'lib/sources', 'lib/api/rest/openapi'] },
 };
@@ -41,7 +41,7 @@ const arrows = {
   create(context) {
     const folder = Object.keys(ARROWS).find((folder) => isIn(fromRoot(context.filename), [folder]));
     if (!folder) return {};
-    const { to, typesFrom = [], isPure } = ARROWS[folder];
+    const { to, but = [], typesFrom = [], isPure } = ARROWS[folder];
 
     function check(node) {
       const name = node.source?.value;
@@ -50,7 +50,7 @@ const arrows = {
       if (!/^(\.|@\/)/.test(name)) return isPure && isImpure(name) && refuse();
       const path = name.startsWith('@/') ? resolve(ROOT, name.slice(2)) : resolve(dirname(context.filename), name);
       const isType = (node.importKind ?? node.exportKind) === 'type';
-      if (!isIn(fromRoot(path), [folder, ...to, ...(isType ? typesFrom : [])])) refuse();
+      if (isIn(fromRoot(path), but) || !isIn(fromRoot(path), [folder, ...to, ...(isType ? typesFrom : [])])) refuse();
     }
     return { 'ImportDeclaration, ImportExpression, ExportAllDeclaration, ExportNamedDeclaration': check };
   },

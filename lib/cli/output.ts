@@ -63,17 +63,3 @@ export async function writeBundle(
     throw unwritable(output, error);
   });
 }
-
-/** The inside of a JSON list, an item a line. */
-export function* jsonItems(items: readonly unknown[]): Generator<string> {
-  for (const [i, item] of items.entries()) yield JSON.stringify(item) + (i < items.length - 1 ? ',' : '');
-}
-
-/** `{ ...fields, [key]: items }` with an item a line, since the whole may be too long for one string. */
-export function* jsonWithList(fields: object, key: string, items: readonly unknown[]): Generator<string> {
-  const empty = JSON.stringify({ ...fields, [key]: [] });
-  if (items.length === 0) return yield empty;
-  yield empty.slice(0, -2);
-  yield* jsonItems(items);
-  yield ']}';
-}

@@ -1,11 +1,11 @@
 /** What every write shares: `?dryRun`, `?message`, `?reason`, `?propose` and `?revision`, and the way through the store. */
 import { z } from 'zod';
-import { reviewJsonLines } from '../../cli/text/review';
 import type { Change } from '../../model/change';
 import { text } from '../../model/definitions/fields';
 import { isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { State } from '../../model/state';
+import { reviewJsonLines } from '../../reports';
 import { getStore, requireRevision, rightsIn, type Preview } from '../../store';
 import { paced } from '../attachment';
 import { dryRunOf } from '../dry-run';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { allFindings, finish, type Severity } from '../../engine';
-import { findingJson } from '../../reports';
+import { findingJson, jsonWithList } from '../../reports';
 import { loadFile } from '../files';
 import { examples, withFileOptions, type FileOptions } from '../options';
-import { jsonWithList, respond, type Answer } from '../output';
+import { respond, type Answer } from '../output';
 import { findingLines } from '../text/findings';
 import { counted } from '../text/words';
 

@@ -4,11 +4,11 @@ import { engineOf, finish, planSummary, review } from '../../engine';
 import { requirePerson } from '../../engine/request';
 import { normalize } from '../../model/names';
 import type { State } from '../../model/state';
-import { markdownLines, reviewJson, summarySentence } from '../../reports';
+import { markdownLines, reviewJson, reviewJsonLines, summarySentence } from '../../reports';
 import { loadFiles } from '../files';
 import { examples, withFileOptions, type FileOptions } from '../options';
 import { respond, type Answer } from '../output';
-import { reviewJsonLines, reviewLines } from '../text/review';
+import { reviewLines } from '../text/review';
 import { verdictMarkdown, verdictText } from '../text/verdict';
 
 interface Options extends FileOptions {

@@ -2,9 +2,10 @@ import type { Command } from 'commander';
 import { explain, finish, runTest, violations, violationSentence, type Violation } from '../../engine';
 import type { CheckKind } from '../../model/change';
 import type { Decision, State } from '../../model/state';
+import { jsonWithList } from '../../reports/json-lines';
 import { loadFiles } from '../files';
 import { examples, withFileOptions, type FileOptions } from '../options';
-import { jsonWithList, respond, type Answer } from '../output';
+import { respond, type Answer } from '../output';
 import { counterexampleLines } from '../text/review';
 import { counted, indented } from '../text/words';
 

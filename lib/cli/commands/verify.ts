@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { jsonWithList } from '../../reports/json-lines';
 import { examples } from '../options';
-import { jsonWithList, respond } from '../output';
+import { respond } from '../output';
 import { metalakeOption, SETTINGS_HELP } from '../remote/client';
 import { RemoteTarget } from '../rollout/remote';
 import { verificationLines } from '../rollout/text';

@@ -3,8 +3,9 @@ import type { Command } from 'commander';
 import type { DryRun } from '../../api/dry-run';
 import { isRefusal, Refusal } from '../../model/faults';
 import { counted, listed, quote } from '../../model/values';
+import { reviewJsonLines } from '../../reports/json-lines';
 import { respond, warn } from '../output';
-import { reviewJsonLines, reviewLines } from '../text/review';
+import { reviewLines } from '../text/review';
 import { type Client, metalakeOption, type Query, SETTINGS_HELP } from './client';
 import { confirm } from './confirm';
 

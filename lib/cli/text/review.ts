@@ -1,5 +1,4 @@
 import { byUsers, namesIn, riskGroups, summarySentence, type ReviewJson } from '../../reports';
-import { jsonItems } from '../output';
 import { findingLines, reachLines } from './findings';
 import { indented, section } from './words';
 
@@ -29,15 +28,4 @@ export function* reviewLines({ summary, headline, broken, risks, findings, chang
     yield* ['', `${kind} ${action}`, ...indented(reachLines(namesIn(users), objects))];
   yield* section('Findings that appear', findings.appear.flatMap(findingLines));
   yield* section('Findings that go', findings.go.flatMap(findingLines));
-}
-
-/** A review as JSON, with any other fields that it has. Each risk and each change takes a line of its own. */
-export function* reviewJsonLines({ risks, changes, ...fields }: ReviewJson): Generator<string> {
-  yield JSON.stringify(fields).slice(0, -1);
-  for (const [key, items] of Object.entries({ risks, changes })) {
-    yield `,"${key}":[`;
-    yield* jsonItems(items);
-    yield ']';
-  }
-  yield '}';
 }
