@@ -4,7 +4,8 @@ import * as z from 'zod';
 import type { WireRollout } from '../../api/rest/routes/targets';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
-import { closeRules, folderOf, installRules, type Written } from '../../targets/trino/file';
+import { closeRules, installRules, type Written } from '../../targets/trino/file';
+import { folderOf } from '../../targets/trino/folder';
 import { digest } from '../../targets/trino/identities';
 import type { RemoteTarget } from './remote';
 

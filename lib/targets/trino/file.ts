@@ -1,27 +1,25 @@
-import { access, constants, mkdir, open, readdir, readFile, realpath } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { lock } from 'proper-lockfile';
-import writeFileAtomic from 'write-file-atomic';
-import * as z from 'zod';
-import { isRefusal, Refusal } from '../../model/faults';
+/** Putting a target's rules into Trino's file, and closing them, without losing anyone else's. */
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
+import { byText } from '../../model/names';
 import { quote } from '../../model/values';
+import {
+  type Entry,
+  entryFile,
+  entryFiles,
+  folderOf,
+  locked,
+  parsed,
+  readEntries,
+  readEntry,
+  readOwn,
+  textOf,
+  write,
+} from './folder';
 import { digest } from './identities';
 import { closedPart, compose, originOf, type OwnRules, partIn, partShape, printRules, rulesShape } from './rules';
-
-/*
- * Trino reads one file, which several targets and the operator share. It is made from the folder beside it,
- * `<file>.d`: a `catalog-….json` for each target, and the operator's `first.json` and `rest.json`.
- */
-
-const entryShape = z.object({
-  metalake: z.string(),
-  target: z.string(),
-  revision: z.number(),
-  at: z.number(),
-  part: partShape,
-});
-type Entry = z.output<typeof entryShape>;
 
 export interface Installment {
   readonly metalake: string;
@@ -41,90 +39,9 @@ export interface Written {
   readonly notes: readonly string[];
 }
 
-const ENTRY = /^catalog-\w+\.json$/;
-export const folderOf = (file: string): string => `${file}.d`;
-const entryFile = (file: string, catalog: string): string => join(folderOf(file), `catalog-${digest(catalog)}.json`);
+const closed = (entry: Entry): Entry => ({ ...entry, part: closedPart(entry.part) });
 const isClosed = ({ part }: Entry): boolean =>
   JSON.stringify(part) === JSON.stringify(partShape.parse(closedPart(part)));
-
-const unlessMissing = (error: NodeJS.ErrnoException): undefined | Promise<never> =>
-  error.code === 'ENOENT' ? undefined : Promise.reject(error);
-const textOf = (file: string): Promise<string | undefined> => readFile(file, 'utf8').catch(unlessMissing);
-
-/** What the text holds, or a clause that says why it does not fit. */
-function parsed<T>(shape: z.ZodType<T>, text: string): T | string {
-  try {
-    const { data, error } = shape.safeParse(JSON.parse(text));
-    const [issue] = error?.issues ?? [];
-    if (issue?.code === 'unrecognized_keys')
-      return `it has the section ${quote(issue.keys[0])}, which Tagwarden cannot keep`;
-    return data ?? `${issue?.path.length ? quote(issue.path.join('.')) : 'it'} is not as Trino's rules have it`;
-  } catch {
-    return 'it is not JSON';
-  }
-}
-
-async function read<T extends object>(shape: z.ZodType<T>, file: string): Promise<T | undefined> {
-  const text = await textOf(file);
-  const value = text === undefined ? undefined : parsed(shape, text);
-  if (typeof value === 'string') throw new Refusal('invalid', `Cannot use ${quote(file)}: ${value}.`);
-  return value;
-}
-
-/** Whole or not at all, with the mode and owner that the file had, and on the disk when it returns. */
-async function write(file: string, text: string): Promise<void> {
-  await writeFileAtomic(file, text);
-  if (process.platform === 'win32') return;
-  const folder = await open(dirname(file), 'r');
-  await folder.sync().finally(() => folder.close());
-}
-
-const entryFiles = async (file: string): Promise<string[]> =>
-  ((await readdir(folderOf(file)).catch(unlessMissing)) ?? [])
-    .filter((name) => ENTRY.test(name))
-    .sort()
-    .map((name) => join(folderOf(file), name));
-
-async function readOwn(file: string): Promise<OwnRules> {
-  const [first, rest] = await Promise.all(
-    ['first.json', 'rest.json'].map((name) => read(rulesShape, join(folderOf(file), name))),
-  );
-  return { first, rest };
-}
-
-async function readEntries(file: string): Promise<Entry[]> {
-  return (await Promise.all((await entryFiles(file)).map((name) => read(entryShape, name)))).flatMap(
-    (entry) => entry ?? [],
-  );
-}
-
-/** Waits for other rollouts to the same file. The lock of one that was killed runs out by itself. */
-async function locked(
-  path: string,
-  work: (file: string, assertHeld: () => void) => Promise<Written>,
-): Promise<Written> {
-  try {
-    const file = (await realpath(path).catch(unlessMissing)) ?? path;
-    // The lock would wait out its time on a folder that is missing or not ours to write.
-    await access(dirname(file), constants.W_OK);
-    let isLost = false;
-    const release = await lock(file, {
-      realpath: false,
-      stale: LIMITS.rulesLockSeconds * 500,
-      retries: { retries: LIMITS.rulesLockSeconds * 10, factor: 1, minTimeout: 100 },
-      onCompromised: () => (isLost = true),
-    });
-    const assertHeld = (): void => {
-      if (isLost) throw new Refusal('unavailable', `Another rollout took over the lock on ${quote(path)}. Try again.`);
-    };
-    return await work(file, assertHeld).finally(() => isLost || release());
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    if (isRefusal(error) || !code) throw error;
-    const cause = code === 'ELOCKED' ? 'another rollout holds its lock' : message;
-    throw new Refusal('unavailable', `Cannot write the rules file ${quote(path)}: ${cause}.`);
-  }
-}
 
 /** Nothing that a person wrote is lost: the rules from before the first rollout stay in force, and later edits are kept aside. */
 async function keepForeign(file: string, text: string | undefined, isFirst: boolean): Promise<string[]> {
@@ -162,7 +79,7 @@ async function save(file: string, entries: readonly Entry[], text: string, old: 
 const textFor = (entries: readonly Entry[], own: OwnRules): string =>
   printRules(
     compose(
-      entries.map(({ part }) => part).sort((a, b) => (a.catalog < b.catalog ? -1 : 1)),
+      entries.map(({ part }) => part).sort((a, b) => byText(a.catalog, b.catalog)),
       own,
     ),
   );
@@ -212,8 +129,6 @@ export function installRules(
   });
 }
 
-const closed = (entry: Entry): Entry => ({ ...entry, part: closedPart(entry.part) });
-
 /**
  * Takes away all the access that a target gave, with no help from the server. Without `metalake`, every target of that name.
  * A damaged file in the folder does not stop it: the operator's rules are then left out, which closes their catalogs too.
@@ -226,7 +141,7 @@ export function closeRules(
     const faults: string[] = [];
     const note = ({ message }: Error): undefined =>
       void faults.push(`${message} Your own rules are left out until it is mended.`);
-    const found = await Promise.all((await entryFiles(file)).map((name) => read(entryShape, name).catch(note)));
+    const found = await Promise.all((await entryFiles(file)).map((name) => readEntry(name).catch(note)));
     const entries = found.flatMap((entry) => entry ?? []);
     const isMeant = (entry: Entry): boolean =>
       entry.target === target && entry.metalake === (metalake ?? entry.metalake);
