@@ -14,21 +14,28 @@ export interface RolloutOptions {
   readonly maxAge: number;
 }
 
+const refuse = ({ name }: WireTarget, message: string): Refusal => new Refusal('invalid', `${quote(name)} ${message}`);
+
+export function requireRollOut(target: WireTarget): void {
+  if (target.mayRollOut) return;
+  throw refuse(
+    target,
+    `takes MANAGE_GRANTS on all of the catalog ${quote(target.catalog)} to roll out, or being one of its operators.`,
+  );
+}
+
 /** The file to write, for Trino. Refuses what would otherwise be refused only after the question. */
 export function fileFor(target: WireTarget, { rulesFile, watch, dryRun }: RolloutOptions): string | undefined {
-  const refuse = (message: string): Refusal => new Refusal('invalid', `${quote(target.name)} ${message}`);
   if (target.kind !== 'trino' && (watch || rulesFile !== undefined))
     throw refuse(
+      target,
       'is a PostgreSQL target, with no rules file to write or watch. Its switch makes the server follow every revision.',
     );
   if (dryRun) return undefined;
-  if (!target.mayRollOut)
-    throw refuse(
-      `takes MANAGE_GRANTS on all of the catalog ${quote(target.catalog)} to roll out, or being one of its operators.`,
-    );
+  requireRollOut(target);
   if (target.kind !== 'trino') return undefined;
   const file = rulesFile ?? target.rulesFile;
   if (file === undefined)
-    throw refuse("names no rules file. Give --rules-file, the file that is Trino's security.config-file.");
+    throw refuse(target, "names no rules file. Give --rules-file, the file that is Trino's security.config-file.");
   return resolve(file);
 }

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { WireRollout } from '../../api/rest/routes/targets';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
-import { closeRules, installRules, type Written } from '../../targets/trino/file';
+import { closeRules, holdsRules, installRules, type Written } from '../../targets/trino/file';
 import { folderOf } from '../../targets/trino/folder';
 import { digest } from '../../targets/trino/identities';
 import type { RemoteTarget } from './remote';
@@ -39,6 +39,11 @@ export class RulesFile {
 
   close(): Promise<Written> {
     return closeRules(this.path, { metalake: this.target.metalake, target: this.target.name });
+  }
+
+  /** A folder that cannot be read may hold some. */
+  mayHoldRules(): Promise<boolean> {
+    return holdsRules(this.path, { metalake: this.target.metalake, target: this.target.name }).catch(() => true);
   }
 
   unread(): Refusal {

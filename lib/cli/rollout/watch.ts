@@ -28,13 +28,16 @@ function tell(event: WatchEvent, file: string, json?: boolean): void {
   warn(`${at} ${event.event === 'note' ? 'warning' : 'ERROR'}: ${event.message}${closing}`);
 }
 
-/** A server that is down must not keep it from starting, or nothing would close the rules that are there. */
-async function fileToWatch(remote: RemoteTarget, options: RolloutOptions): Promise<string | undefined> {
+/**
+ * A server that is down, refuses the token or has lost the target must not keep it from starting, or nothing would
+ * close the rules that are there.
+ */
+export async function fileToWatch(remote: RemoteTarget, options: RolloutOptions): Promise<string | undefined> {
   try {
     return fileFor((await remote.get(AbortSignal.timeout(10_000))).target, options);
   } catch (error) {
-    if (isRefusal(error) && error.kind === 'unavailable' && options.rulesFile !== undefined)
-      return resolve(options.rulesFile);
+    const file = options.rulesFile && new RulesFile(resolve(options.rulesFile), remote);
+    if (file && isRefusal(error) && (error.kind === 'unavailable' || (await file.mayHoldRules()))) return file.path;
     warn('ERROR: The watch has not started, so any rules that were written before stay in force.');
     throw error;
   }

@@ -6,6 +6,7 @@ import { Refusal } from '../../model/faults';
 import { formatTime } from '../../model/time';
 import { closedPart, compose, printRules } from '../../targets/trino/rules';
 import { RulesFile } from './rules-file';
+import { fileToWatch } from './watch';
 import { Watcher } from './watcher';
 
 const START = Date.parse('2027-01-01');
@@ -31,6 +32,7 @@ function setUp() {
     nextChange: undefined,
     fault: undefined,
     isOut: false,
+    mayRollOut: true,
     fetches: 0,
     heard: [],
   };
@@ -40,7 +42,13 @@ function setUp() {
     metalake: 'm',
     get: answer(() => ({
       revision: server.revision,
-      target: { digest: server.user, nextChange: server.nextChange, rolledOut: server.isOut },
+      target: {
+        kind: 'trino',
+        digest: server.user,
+        nextChange: server.nextChange,
+        rolledOut: server.isOut,
+        mayRollOut: server.mayRollOut,
+      },
     })),
     rollout: answer(() => {
       server.fetches++;
@@ -59,7 +67,7 @@ function setUp() {
   const [path, events] = [join(folder, `${++files}.json`), []];
   const start = () => new Watcher(remote, new RulesFile(path, remote), 60, (event) => events.push(event));
   const readers = () => ['ann', 'bob'].filter((user) => readFileSync(path, 'utf8').includes(`"${user}"`)).join();
-  return { server, events, start, readers, watcher: start() };
+  return { server, remote, path, events, start, readers, watcher: start() };
 }
 
 const DOWN = new Refusal('unavailable', 'Cannot reach the server.');
@@ -114,6 +122,23 @@ test('a restart buys stale rules no time', async () => {
   at(60);
   await start().round();
   expect(readers()).toBe('');
+});
+
+test.each([
+  ['refuses its token', { fault: new Refusal('invalid', 'The server does not accept the token.') }],
+  ['no longer lets it roll out', { mayRollOut: false }],
+])('it starts again though the server %s, if it has rules to close', async (_, change) => {
+  const [old, fresh] = [setUp(), setUp()];
+  await old.watcher.round();
+  const starting = ({ server, remote, path }) => (
+    Object.assign(server, change),
+    fileToWatch(remote, { rulesFile: path })
+  );
+  await expect(starting(fresh)).rejects.toMatchObject({ kind: 'invalid' });
+  expect(await starting(old)).toBe(old.path);
+  at(60);
+  await old.start().round();
+  expect(old.readers()).toBe('');
 });
 
 test('rules that cannot be made close access only if those in the file are out of date', async () => {

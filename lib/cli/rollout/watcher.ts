@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { WireRollout } from '../../api/rest/routes/targets';
 import { formatTime } from '../../model/time';
 import { counted } from '../../model/values';
+import { requireRollOut } from './options';
 import type { RemoteTarget } from './remote';
 import { READ_WITHIN_MS, type RulesFile, type Trust, trustAt } from './rules-file';
 
@@ -78,6 +79,7 @@ export class Watcher {
   private async follow(): Promise<void> {
     const now = Date.now();
     const { target, revision } = await this.target.get(this.deadline(PATIENCE_MS));
+    requireRollOut(target);
     if (this.told && !target.rolledOut) return this.close('it was removed. The next rollout opens it again');
 
     let rules = this.rules?.digest === target.digest ? this.rules : undefined;

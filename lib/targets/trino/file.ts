@@ -15,6 +15,7 @@ import {
   readEntries,
   readEntry,
   readOwn,
+  realFile,
   textOf,
   write,
 } from './folder';
@@ -129,24 +130,34 @@ export function installRules(
   });
 }
 
+/** Without `metalake`, every target of that name. */
+interface Whose {
+  readonly metalake?: string;
+  readonly target: string;
+}
+
+const isOf =
+  ({ metalake, target }: Whose) =>
+  (entry: Entry): boolean =>
+    entry.target === target && entry.metalake === (metalake ?? entry.metalake);
+
+export const holdsRules = async (path: string, whose: Whose): Promise<boolean> =>
+  (await readEntries(await realFile(path))).some(isOf(whose));
+
 /**
- * Takes away all the access that a target gave, with no help from the server. Without `metalake`, every target of that name.
+ * Takes away all the access that a target gave, with no help from the server.
  * A damaged file in the folder does not stop it: the operator's rules are then left out, which closes their catalogs too.
  */
-export function closeRules(
-  path: string,
-  { metalake, target }: { metalake?: string; target: string },
-): Promise<Written> {
+export function closeRules(path: string, whose: Whose): Promise<Written> {
   return locked(path, async (file, assertHeld) => {
     const faults: string[] = [];
     const note = ({ message }: Error): undefined =>
       void faults.push(`${message} Your own rules are left out until it is mended.`);
     const found = await Promise.all((await entryFiles(file)).map((name) => readEntry(name).catch(note)));
     const entries = found.flatMap((entry) => entry ?? []);
-    const isMeant = (entry: Entry): boolean =>
-      entry.target === target && entry.metalake === (metalake ?? entry.metalake);
+    const isMeant = isOf(whose);
     if (!entries.some(isMeant) && faults.length === 0) {
-      return { changed: false, notes: [`${quote(file)} has no rules of the target ${quote(target)} to close.`] };
+      return { changed: false, notes: [`${quote(file)} has no rules of the target ${quote(whose.target)} to close.`] };
     }
     const own = await readOwn(file).catch(note);
     const old = await textOf(file);

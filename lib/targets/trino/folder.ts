@@ -29,6 +29,7 @@ export const entryFile = (file: string, catalog: string): string =>
 
 const unlessMissing = (error: NodeJS.ErrnoException): undefined | Promise<never> =>
   error.code === 'ENOENT' ? undefined : Promise.reject(error);
+export const realFile = async (path: string): Promise<string> => (await realpath(path).catch(unlessMissing)) ?? path;
 export const textOf = (file: string): Promise<string | undefined> => readFile(file, 'utf8').catch(unlessMissing);
 
 /** What the text holds, or a clause that says why it does not fit. */
@@ -81,7 +82,7 @@ export async function readEntries(file: string): Promise<Entry[]> {
 /** Waits for other rollouts to the same file. The lock of one that was killed runs out by itself. */
 export async function locked<T>(path: string, work: (file: string, assertHeld: () => void) => Promise<T>): Promise<T> {
   try {
-    const file = (await realpath(path).catch(unlessMissing)) ?? path;
+    const file = await realFile(path);
     // The lock would wait out its time on a folder that is missing or not ours to write.
     await access(dirname(file), constants.W_OK);
     let isLost = false;
