@@ -154,6 +154,22 @@ test('rules that cannot be made close access only if those in the file are out o
   expect([readers(), server.heard.at(-1)]).toEqual(['', 'Trino is down. Access is closed.']);
 });
 
+test("while Trino's columns cannot be read, the server has a failure to show", async () => {
+  const { server, watcher, events } = setUp();
+  await watcher.round();
+  server.trinoFault = new Refusal('invalid', 'A table has gone.');
+  const message = expect.stringMatching(/a new column stays readable. A table has gone/);
+  for (const seconds of [301, 320]) {
+    at(seconds);
+    await watcher.round();
+    expect([server.heard.at(-1), events.at(-1)]).toEqual([message, { event: 'failed', message }]);
+  }
+  server.trinoFault = undefined;
+  at(362);
+  await watcher.round();
+  expect(server.heard.at(-1)).toBe(1);
+});
+
 test('access that was removed stays closed until the next rollout', async () => {
   const { server, watcher, readers } = setUp();
   await watcher.round();

@@ -27,6 +27,8 @@ export class Watcher {
   private trust: Trust = { confirmedAt: 0 };
   private isClosed = false;
   private fetchedAt = 0;
+  /** Why the rules could not be compared with Trino's columns, until they have been. */
+  private doubt: string | undefined;
   /** For Trino to read the provisional rules. */
   private waitingSince: number | undefined;
   private told: { readonly at: number; readonly revision: number } | undefined;
@@ -84,9 +86,7 @@ export class Watcher {
 
     let rules = this.rules?.digest === target.digest ? this.rules : undefined;
     if (!rules) rules = await this.fetch();
-    // The rules that are there are still right, so a Trino that is down for a while closes nothing.
-    else if (now - this.fetchedAt > REFRESH_MS)
-      rules = (await this.fetch().catch((error) => void this.complain(error))) ?? rules;
+    else if (now - this.fetchedAt > (this.doubt ? HEARTBEAT_MS : REFRESH_MS)) rules = (await this.refresh()) ?? rules;
     const isDue =
       revision !== this.told?.revision || now - this.told.at > Math.min(HEARTBEAT_MS, this.maxAgeSeconds * 200);
     if (rules === this.rules && !isDue) {
@@ -105,12 +105,24 @@ export class Watcher {
     [this.rules, this.isClosed, this.trust] = [rules, false, trustAt(now, target.nextChange)];
     await this.file.keep(this.trust);
     await this.target.written(latest, { watching: true, signal: this.deadline(PATIENCE_MS) });
+    if (this.doubt) await this.target.failed(this.doubt);
     this.told = { at: now, revision };
   }
 
-  private fetch(): Promise<WireRollout> {
+  private async fetch(): Promise<WireRollout> {
     this.fetchedAt = Date.now();
-    return this.target.rollout({ dryRun: true }, this.deadline(REFRESH_MS));
+    const rules = await this.target.rollout({ dryRun: true }, this.deadline(REFRESH_MS));
+    this.doubt = undefined;
+    return rules;
+  }
+
+  /** The rules that are there still give what the simulator does, so a Trino that is down for a while closes nothing. */
+  private refresh(): Promise<WireRollout | undefined> {
+    return this.fetch().catch(({ message }: Error) => {
+      this.doubt = `The rules cannot be compared with Trino's columns, so a new column stays readable. ${message}`;
+      this.tell({ event: 'failed', message: this.doubt });
+      return undefined;
+    });
   }
 
   private async close(reason: string): Promise<void> {
