@@ -8,7 +8,16 @@ import { ADMINISTRATOR as admin } from '../../store';
 import { openDatabase } from '../../store/open';
 import { Store } from '../../store/store';
 import { ADVISORY_LOCK } from '../../targets/postgresql';
-import { linkTarget, rollOut, Scheduler, setAutomatic, targetsSeenBy, unlinkTarget, verifyTarget } from '.';
+import {
+  linkTarget,
+  noteWritten,
+  rollOut,
+  Scheduler,
+  setAutomatic,
+  targetsSeenBy,
+  unlinkTarget,
+  verifyTarget,
+} from '.';
 
 const HOUR = 3_600_000;
 const SOON = Date.now() + HOUR;
@@ -325,6 +334,24 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
     expect(drift[0]).toMatchObject({ severity: 'error', object: 'db.public.c' });
     expect((await status()).verified).toMatchObject({ errors, revision: 1, by: 'admin' });
     expect(await targetsSeenBy(other, admin, metalake).drift('t')).toEqual(drift.map(shown));
+  });
+
+  test('changes that wait for a watch that has died are a failure, until someone rolls out', async () => {
+    const { metalake, status, write } = await world(undefined, { kind: 'trino', url: 'http://127.0.0.1:8080' });
+    const troubles = async () =>
+      (await targetsSeenBy(store, admin, metalake).troubled()).map(({ failure }) => failure.message);
+    const written = async (revision, watching) => {
+      const { digest } = await status();
+      await noteWritten(store, admin, metalake, { name: 't', revision, at: Date.now(), digest, rules: 1, watching });
+    };
+    await written(1, true);
+    await write(untag('a'));
+    expect(await troubles()).toEqual([]);
+    travelTo(SOON);
+    expect(await troubles()).toEqual([expect.stringContaining('Trino still gives the old access')]);
+    await written(2, false);
+    await write(tag('b'));
+    expect(await troubles()).toEqual([]);
   });
 
   test('who may see, verify, roll out, remove and change a target', async () => {

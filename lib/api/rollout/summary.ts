@@ -2,9 +2,10 @@ import type { Rights } from '../../changes';
 import { remember } from '../../engine';
 import type { State } from '../../model/state';
 import { byText } from '../../model/names';
-import type { Compiled, Standing, TargetsSeen, TargetSummary } from '../../model/targets';
+import type { Compiled, Failed, Standing, TargetsSeen, TargetSummary } from '../../model/targets';
+import { formatTime } from '../../model/time';
 import { compact } from '../../model/values';
-import { type Actor, rightsIn, shownLogin, type Store } from '../../store';
+import { type Actor, rightsIn, shownLogin, type Store, type StoredTarget } from '../../store';
 import { nextChange } from '../../targets/intended';
 import { digestAt, liveSource, mappingIn, preview } from './compile';
 import { type Asker, mayRollOut, maySee, openAll, type Opened, openTarget } from './opening';
@@ -16,12 +17,24 @@ function standingOf(opened: Opened, digest: string, now: number): Standing {
   return inForce.digest === digest ? 'current' : changesAt(opened) <= now ? 'overdue' : 'pending';
 }
 
-export async function summaryOf(opened: Opened, asker: Asker): Promise<TargetSummary> {
+/** A watch is heard from every minute, unless it is waiting for rules. */
+const SILENCE_MS = 5 * 60_000;
+
+/** A watch that has died reports nothing. It counts only if it wrote the last rules. */
+function silenceOf({ watchedAt = 0, progress: { inForce } }: StoredTarget, now: number): Failed | undefined {
+  if (!inForce || watchedAt < inForce.asOf || now < watchedAt + SILENCE_MS) return undefined;
+  const message = `Its watch was last heard from at ${formatTime(watchedAt)}, so Trino still gives the old access. Start the watch again.`;
+  return { at: watchedAt + SILENCE_MS, message, attempts: 1 };
+}
+
+async function summaryOf(opened: Opened, asker: Asker): Promise<TargetSummary> {
   const { live, target } = opened;
   const { kind, rulesFile, operators, automatic } = target.settings;
-  const { inForce, failure } = target.progress;
+  const { inForce } = target.progress;
   const [source, now] = [liveSource(opened), Date.now()];
   const digest = await digestAt(source, now);
+  const standing = standingOf(opened, digest, now);
+  const failure = target.progress.failure ?? (standing === 'current' ? undefined : silenceOf(target, now));
   const isRetried = (nextJob(opened)?.at ?? Infinity) <= (failure?.retryAt ?? 0);
   return compact({
     name: target.name,
@@ -32,7 +45,7 @@ export async function summaryOf(opened: Opened, asker: Asker): Promise<TargetSum
     operators: operators.flatMap((id) => live.state.users.byId.get(id)?.name ?? []),
     automatic,
     mayRollOut: mayRollOut(asker, target),
-    standing: standingOf(opened, digest, now),
+    standing,
     digest,
     behind: inForce && live.revision - inForce.revision,
     nextChange: nextChange(live.state, source.mapping.catalog, now),
@@ -106,10 +119,13 @@ export function targetsSeenBy(store: Store, actor: Actor, metalake: string): Tar
     list: () => list(() => true),
     async troubled() {
       // A summary judges the whole catalog, so only suspects get one.
-      const suspects = await list(
-        (opened) =>
-          opened.target.progress.failure ?? (opened.target.verified?.errors || changesAt(opened) <= Date.now()),
-      );
+      const now = Date.now();
+      const suspects = await list((opened) => {
+        const { target } = opened;
+        return (
+          target.progress.failure ?? silenceOf(target, now) ?? (target.verified?.errors || changesAt(opened) <= now)
+        );
+      });
       return suspects.filter(
         ({ failure, verified, standing }) => failure ?? (verified?.errors || standing === 'overdue'),
       );
