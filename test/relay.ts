@@ -5,7 +5,7 @@ import { connect, createServer } from 'node:net';
 export async function startRelay(databaseUrl) {
   const { hostname, port } = new URL(databaseUrl);
   const sockets = new Set();
-  let isSilent = false;
+  let [isSilent, lastWord] = [false, undefined];
   const server = createServer((near) => {
     const far = connect(Number(port || 5432), hostname);
     for (const [from, to] of [
@@ -17,6 +17,11 @@ export async function startRelay(databaseUrl) {
       from.on('close', () => (sockets.delete(from), to.destroy()));
       if (isSilent) from.pause();
     }
+    near.on('data', (bytes) => {
+      if (lastWord === undefined || !bytes.includes(lastWord)) return;
+      lastWord = undefined;
+      far.removeAllListeners('data').on('data', (answer) => answer.includes('Z\0\0\0\x05') && far.destroy());
+    });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
@@ -28,6 +33,8 @@ export async function startRelay(databaseUrl) {
     },
     /** New connections work, but the old ones stay silent, as after a failover. */
     resume: () => void (isSilent = false),
+    /** The next statement that holds this text runs, and its connection is cut in the place of its answer. */
+    loseAnswerTo: (text) => void (lastWord = text),
     close() {
       server.close();
       for (const socket of sockets) socket.destroy();

@@ -1,4 +1,5 @@
 import type { EngineKind, Login } from '../model/connections';
+import { isRefusal, type Refusal } from '../model/faults';
 import type { Mapping, Rollout, Verification } from '../model/targets';
 import type { Intended } from './intended';
 
@@ -15,6 +16,10 @@ export interface Target extends Mapping, Login {
   /** Fires if another process may have begun a rollout: one under way must then not commit. */
   readonly signal?: AbortSignal;
 }
+
+/** Marks the one failure that may not have left the engine as it was: the answer to its commit did not come. */
+export const inDoubt = (refusal: Refusal): Refusal => Object.assign(refusal, { isInDoubt: true });
+export const isInDoubt = (error: unknown): boolean => isRefusal(error) && 'isInDoubt' in error;
 
 /**
  * One kind of engine. Each call connects and disconnects by itself. What goes wrong in the engine is thrown as a

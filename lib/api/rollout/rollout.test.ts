@@ -1,6 +1,7 @@
 import pg from 'pg';
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { hasPostgres, newPostgresDatabase, query } from '@/test/databases';
+import { startRelay } from '@/test/relay';
 import { loadBundle } from '../../changes';
 import { shown } from '../../model/targets';
 import { formatTime } from '../../model/time';
@@ -306,6 +307,21 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
     await write(tag('c'));
     await tick(other);
     expect([await reads(), (await status()).rolledOut.revision]).toEqual(['b', 2]);
+  });
+
+  test('a rollout that commits unheard is run again, so that its access still runs out', async () => {
+    const { url, link, roll, reads, status } = await world([
+      allow('ending', ANN, 'open', { validUntil: formatTime(SOON) }),
+    ]);
+    const relay = await startRelay(url);
+    onTestFinished(relay.close);
+    await link({ url: relay.url });
+    relay.loseAnswerTo('COMMIT\0');
+    await expect(roll()).rejects.toThrow('may have taken effect');
+    expect(await reads()).toBe('a');
+    travelTo(SOON);
+    await tick();
+    expect([await reads(), (await status()).standing]).toEqual(['', 'current']);
   });
 
   test('a pair follows its user through a rename, and a new user of the old name inherits nothing', async () => {

@@ -5,6 +5,7 @@ import { type Compiled, type Failed, stepNoun } from '../../model/targets';
 import { counted, quote } from '../../model/values';
 import type { Actor, InForce, Progress } from '../../store';
 import { nextChange } from '../../targets/intended';
+import { isInDoubt } from '../../targets/target';
 import { narrowing, type Source } from '../../targets/timed';
 import { compiled, digestAt, driverFor, liveSource, mappingIn, removal } from './compile';
 import type { Opened } from './opening';
@@ -68,9 +69,11 @@ export async function run(opened: Opened & { lost?: AbortSignal }, job: Job, act
     }
   } catch (error) {
     const message = isRefusal(error) ? error.message : 'The server ran into a fault. Its log has the details.';
+    // Access that may be in the engine must not be forgotten, or it would never run out.
+    const begun = isInDoubt(error) ? job : target.progress.begun;
     // Without the lock, the progress is another process's to write.
     if (!opened.lost?.aborted)
-      await store.targets.note(target.id, { ...target.progress, failure: failed(message, target.progress) });
+      await store.targets.note(target.id, { ...target.progress, begun, failure: failed(message, target.progress) });
     throw error;
   }
   opened.lost?.throwIfAborted();

@@ -5,7 +5,7 @@ import { LIMITS } from '../../model/limits';
 import { loadSqlParser } from '../../model/sql';
 import { counted, quote } from '../../model/values';
 import type { Intended } from '../intended';
-import type { Driver, Rollout, Target } from '../target';
+import { type Driver, inDoubt, type Rollout, type Target } from '../target';
 import type { Role } from './held';
 import { isOfAnyTarget } from './names';
 import { asReport, type Note } from './notes';
@@ -61,6 +61,14 @@ async function execute(session: PostgresSession, statement: string): Promise<voi
   }
 }
 
+async function commit(session: PostgresSession, statements: readonly string[]): Promise<void> {
+  for (const statement of statements) await execute(session, statement);
+  await session.query('COMMIT').catch(({ message }: Error) => {
+    const doubt = 'That was its commit, so the rollout may have taken effect. The server runs it again until it knows.';
+    throw inDoubt(new Refusal('unavailable', `${message} ${doubt}`));
+  });
+}
+
 export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}): Driver {
   const { lockSeconds = LIMITS.lockSeconds, otherRolloutSeconds = LIMITS.otherRolloutSeconds, signal } = options;
 
@@ -100,8 +108,7 @@ export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}
       const held = await readHeld(session, target, intended);
       const plan = await runInSlices(planRollout(intended, held, intended === NOTHING), signal);
       if (plan.obstacles.length > 0) refuse(plan.obstacles);
-      if (!dryRun) for (const statement of plan.statements) await execute(session, statement);
-      await session.query('COMMIT');
+      if (!dryRun) await commit(session, plan.statements);
       return {
         steps: plan.statements,
         rowSecurity: plan.rowSecurity,
