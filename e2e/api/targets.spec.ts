@@ -86,6 +86,7 @@ test("an operator says what became of Trino's rules, and older word changes noth
   await bot.fails('400 IllegalArgument', 'POST', '/targets/lake/rollout');
   await ann.fails('404 NotFound', 'PUT', '/targets/lake/failure', { message: 'x' });
   await ann.fails('404 NotFound', 'POST', '/targets/lake/verify');
+  expect((await api.delete('?force=true&dryRun=true')).accessLeftIn).toEqual(['lake']);
   await api.fails('400 IllegalArgument', 'DELETE', '/targets/lake');
   await api.delete('/targets/lake?force=true');
 });

@@ -2,6 +2,7 @@
 
 import { asText, parseJson } from '@/lib/api/console';
 import { attempt } from '@/lib/api/failure';
+import * as rollout from '@/lib/api/rollout';
 import * as auth from '@/lib/auth';
 import type { Change } from '@/lib/model/change';
 import type { Result } from '@/lib/model/faults';
@@ -29,6 +30,6 @@ export async function write(metalake: string, json: string, message: string, rea
 export async function deleteMetalake(metalake: string): Promise<Result<void>> {
   return attempt(async () => {
     const actor = await auth.requireActor();
-    await (await getStore()).deleteMetalake(actor, asText(metalake));
+    await rollout.deleteMetalake(await getStore(), actor, asText(metalake));
   });
 }

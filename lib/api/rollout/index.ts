@@ -1,4 +1,4 @@
 export { noteFailure, noteWritten, rollOut, verifyTarget } from './asked';
-export { linkTarget, setAutomatic, unlinkTarget } from './link';
+export { deleteMetalake, linkTarget, setAutomatic, unlinkTarget } from './link';
 export { Scheduler } from './schedule';
 export { targetsSeenBy, touchedBy } from './summary';

@@ -5,12 +5,12 @@ import { name as nameField } from '../../model/definitions/fields';
 import { type Fault, type Path, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { objectNotFound } from '../../model/lookup';
-import { quotePart, shortName } from '../../model/names';
+import { byText, quotePart, shortName } from '../../model/names';
 import { notFound } from '../../model/nearest';
 import type { Id, State } from '../../model/state';
 import { TargetDef } from '../../model/targets';
 import { findObject } from '../../model/tree';
-import { compact, distinct, quote } from '../../model/values';
+import { compact, distinct, listed, quote } from '../../model/values';
 import { type Actor, requireAdministrator, type Store, type StoredTarget, type TargetSettings } from '../../store';
 import { inTurn, type Opened, openTarget } from './opening';
 
@@ -140,6 +140,11 @@ function administering(
 export const setAutomatic = (store: Store, actor: Actor, metalake: string, name: string, on: boolean): Promise<void> =>
   inTurn(administering(store, actor, metalake, name, 'change a target'), (opened) => saveSwitch(opened, actor, on));
 
+const LEFT_BEHIND = 'would stay in the engine, and no longer run out';
+
+const unlinking = (target: StoredTarget): string =>
+  `${quote(target.name)}, at ${target.login.url}${isOut(target) ? ', with its access left in the engine' : ''}.`;
+
 /** `force`: even if its access is still in the engine. */
 export function unlinkTarget(
   store: Store,
@@ -149,11 +154,39 @@ export function unlinkTarget(
 ): Promise<void> {
   return inTurn(administering(store, actor, metalake, name, 'unlink a target'), async ({ target }) => {
     if (isOut(target) && !force) {
-      const risk = 'its access would stay in the engine, and no longer run out';
-      throw new Refusal('invalid', `${quote(name)} is rolled out: ${risk}. Remove that first, or unlink it by force.`);
+      const cure = 'Remove that first, or unlink it by force.';
+      throw new Refusal('invalid', `${quote(name)} is rolled out: its access ${LEFT_BEHIND}. ${cure}`);
     }
-    const detail = `${quote(name)}, at ${target.login.url}${isOut(target) ? ', with its access left in the engine' : ''}.`;
+    const detail = unlinking(target);
     if (!dryRun)
       await store.targets.remove(target.id, { kind: 'TARGET_UNLINKED', metalakeId: target.metalakeId, actor, detail });
   });
+}
+
+/** Its targets go with it. Answers with those whose access stays in their engines, which takes `force`. */
+export async function deleteMetalake(
+  store: Store,
+  actor: Actor,
+  metalake: string,
+  { revision, force, dryRun }: { revision?: number; force?: boolean; dryRun?: boolean } = {},
+): Promise<string[]> {
+  const toDo = 'delete a metalake';
+  await store.securityLog.watch(actor, metalake, toDo, () => requireAdministrator(actor, toDo));
+  const out = (await store.targets.list((await store.current(metalake)).metalakeId)).filter(isOut);
+  const names = out.map(({ name }) => name).sort(byText);
+  if (names.length > 0 && !force) {
+    const cure = 'Remove that access first, or unlink them by force.';
+    throw new Refusal(
+      'invalid',
+      `These targets are rolled out: ${listed(names.map(quote))}. Their access ${LEFT_BEHIND}. ${cure}`,
+    );
+  }
+  if (dryRun) return names;
+  await store.deleteMetalake(actor, metalake, revision);
+  // In the server's own log, as the metalake's has gone.
+  for (const target of out) {
+    const detail = `The metalake ${quote(metalake)} was deleted, and with it ${unlinking(target)}`;
+    await store.securityLog.record({ kind: 'TARGET_UNLINKED', actor, detail });
+  }
+  return names;
 }

@@ -10,6 +10,7 @@ import { openDatabase } from '../../store/open';
 import { Store } from '../../store/store';
 import { ADVISORY_LOCK } from '../../targets/postgresql';
 import {
+  deleteMetalake,
   linkTarget,
   noteWritten,
   rollOut,
@@ -404,6 +405,20 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
     for (const name of [ANN, 'elsewhere', 'partial']) expect(await may(name), name).toBe('');
     expect(await may('auditor')).toBe(SEES);
     for (const name of ['manager', 'bot', BOB]) expect(await may(name), name).toBe(`${SEES} roll`);
+  });
+
+  test("a metalake whose access is in an engine is deleted only by force, which the server's log keeps", async () => {
+    const { metalake, metalakeId, as, roll, reads } = await world();
+    await roll();
+    await expect(deleteMetalake(store, as(ANN), metalake)).rejects.toMatchObject({ kind: 'forbidden' });
+    await expect(deleteMetalake(store, admin, metalake)).rejects.toThrow('These targets are rolled out: "t"');
+    for (const dryRun of [true, false])
+      expect(await deleteMetalake(store, admin, metalake, { force: true, dryRun })).toEqual(['t']);
+    const { events } = await store.securityLog.page(metalakeId, true, { search: metalake, skip: 0, take: 10 });
+    expect(events).toMatchObject([
+      { isServerWide: true, detail: expect.stringContaining('access left in the engine') },
+    ]);
+    expect([await reads(), await store.listMetalakes()]).toEqual(['a', []]);
   });
 
   test('a target that is rolled out is not moved or unlinked by a slip, and the security log has it all', async () => {

@@ -10,6 +10,8 @@ import { getStore, requireAdministrator, requireRevision, rightsIn } from '../..
 import { beginning } from '../../../store/log';
 import { THE_METALAKE } from '../../../store/tables';
 import { flag } from '../../request';
+import { deleteMetalake } from '../../rollout';
+import { strings } from '../common-replies';
 import { ApiRefusal } from '../errors';
 import { METALAKE, named, open, read, route, success, type Route } from '../route';
 import { keep, Properties, propertiesOf } from '../wire/kept';
@@ -63,11 +65,15 @@ const drop = route(
     summary: 'Delete a metalake, with its history',
     description: "For the server's administrator.",
     query: {
-      force: flag.describe('Even if it has catalogs.'),
+      force: flag.describe('Even if it has catalogs, or targets that are rolled out.'),
       dryRun: WRITE_QUERY.dryRun,
       revision: WRITE_QUERY.revision,
     },
-    reply: Dropped,
+    reply: Dropped.extend({
+      accessLeftIn: strings
+        .optional()
+        .describe('The targets whose access stays in their engines, and no longer runs out.'),
+    }),
   },
   async ({ actor, request, params: { metalake }, query: { force, dryRun, revision: wanted } }) => {
     requireAdministrator(actor, 'delete a metalake');
@@ -85,13 +91,13 @@ const drop = route(
         `The metalake has catalogs: ${catalogs}. Drop them first, or add force=true.`,
       );
     }
-    if (dryRun)
-      return planReply(
-        { before: state, after: emptyState(state.name), revision, rights: rightsIn(actor, snapshot) },
-        request.signal,
-      );
-    if (live) await store.deleteMetalake(actor, metalake, force ? wanted : revision);
-    return { dropped: live !== undefined };
+    const left = live
+      ? await deleteMetalake(store, actor, metalake, { revision: force ? wanted : revision, force, dryRun })
+      : [];
+    const warning = left.length > 0 ? { accessLeftIn: left } : {};
+    if (!dryRun) return { dropped: live !== undefined, ...warning };
+    const preview = { before: state, after: emptyState(state.name), revision, rights: rightsIn(actor, snapshot) };
+    return planReply(preview, request.signal, false, warning);
   },
 );
 
