@@ -24,6 +24,7 @@ async function world({
   filter = "region = 'EU'",
   mask = 'REDACT',
   writers = ['bob'],
+  others = ['cy'],
 } = {}) {
   const policy = (name, policyType, tag, content) => ({
     name,
@@ -35,7 +36,7 @@ async function world({
   const state = await stateOf({
     version: 1,
     metalake: 'prod',
-    users: [...readers, 'bob', 'cy'].map((name) => ({ name, roles: ['staff'] })),
+    users: [...readers, 'bob', ...others].map((name) => ({ name, roles: ['staff'] })),
     roles: [{ name: 'staff', grants: [{ type: 'CATALOG', fullName: 'db', allow: ['USE_CATALOG', 'USE_SCHEMA'] }] }],
     tags: ['open', 'eu', 'pii', 'secret'].map((name) => ({ name })),
     objects,
@@ -97,6 +98,8 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
     }
     const { checked, drift } = await target.verify(usual);
     expect([checked, messages(drift)]).toEqual([3, saying('asks for no password')]);
+    const withNewcomer = await target.verify(await world({ others: ['al', 'cy'] }));
+    expect([withNewcomer.checked, messages(withNewcomer.drift, 'error')]).toEqual([3, []]);
 
     const untagged = await world({ objects: [{ ...ORDERS, tags: ['eu'] }] });
     expect(messages((await target.verify(untagged)).drift, 'error')).toEqual(

@@ -43,6 +43,7 @@ export class Verifier {
   private readonly members = new Map<Audience, ReadonlySet<string>>();
   /** The logins that Trino can be asked as. */
   private readonly askable: ReadonlySet<string>;
+  private readonly impersonable = new Map<string, Promise<boolean>>();
   private checked = 0;
 
   constructor(
@@ -81,7 +82,6 @@ export class Verifier {
 
   /** One login for each decision on each table, "nothing" included: another from table to table, so that many have a turn. */
   private *decisions(): Generator<Check> {
-    const everyone = [...this.askable];
     const askable = new Map<Audience, string[]>();
     let spare: number = LIMITS.trinoSpareProbes;
     for (const [turn, pair] of this.compiled.pairs.entries()) {
@@ -104,11 +104,19 @@ export class Verifier {
       }
       if (outcomes.reduce((count, { audience }) => count + audience.logins.length, 0) === this.intended.logins.length)
         continue;
-      const outsider = everyone.find((login) => !outcomes.some(({ audience }) => this.has(audience, login)));
-      if (outsider === undefined) continue;
-      this.checked++;
-      yield () => this.probe(pair, NO_ACCESS, outsider, true);
+      yield () => this.probeOutsider(pair);
     }
+  }
+
+  /** A new user who has no access calls for no rollout, so the rules may not let us act as them yet. `extras` warns of that. */
+  private async probeOutsider(pair: Pair): Promise<Drift[]> {
+    for (const login of this.askable) {
+      if (pair.ours.outcomes.some(({ audience }) => this.has(audience, login))) continue;
+      if (!(await remember(this.impersonable, login, () => canImpersonate(this.session, login)))) continue;
+      this.checked++;
+      return this.probe(pair, NO_ACCESS, login, true);
+    }
+    return [];
   }
 
   private async probe(pair: Pair, access: Access, login: string, withWrites: boolean): Promise<Drift[]> {
