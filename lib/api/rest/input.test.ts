@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { name } from '../../model/definitions/fields';
 import { errorOf } from './errors';
-import { parseWire } from './input';
+import { parseBody, parseWire } from './input';
 
 function messageFor(shape, input) {
   try {
@@ -19,6 +19,15 @@ test('a message says which field is wrong, once', () => {
   );
   expect(messageFor(shape, { columns: 1 })).toBe('Expected a list in "columns", but found 1.');
 });
+
+test.each(['{ "password": hunter22 }', '{ "password": 20270122 }'])(
+  'the refusal of %s holds no password',
+  async (body) => {
+    const request = new Request('http://localhost', { method: 'PUT', body });
+    const { kind, message } = await parseBody(z.object({ password: z.string() }), request).catch((refusal) => refusal);
+    expect([kind, /22/.test(message)]).toEqual(['invalid', false]);
+  },
+);
 
 test('a route that takes no parameter says so', () => {
   expect(messageFor({}, { details: 'true' })).toBe('Unknown key "details". None is taken here.');

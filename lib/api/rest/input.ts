@@ -73,7 +73,9 @@ export async function parseBody(schema: z.ZodType, request: Request): Promise<un
   try {
     json = JSON.parse(text || '{}');
   } catch (error) {
-    throw new Refusal('invalid', `The body is not JSON: ${(error as Error).message}.`);
+    // V8 may quote a stretch of the body, which can hold a password.
+    const { message } = error as Error;
+    throw new Refusal('invalid', `The body is not JSON${message.includes('"') ? '' : `: ${message}`}.`);
   }
   return parseWire(schema, json);
 }

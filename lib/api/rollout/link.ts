@@ -91,9 +91,11 @@ export async function linkTarget(
 ): Promise<void> {
   const { metalakeId } = await store.open(actor, metalake);
   requireAdministrator(actor, 'link or change a target');
+  const refuseName = (message: string): Refusal => new Refusal('invalid', [{ message, path: ['name'] }]);
+  // A name is shown and logged, and a URL in its place may hold a password.
+  if (/:\/\//.test(given.name)) throw refuseName('A URL cannot be the name of a target.');
   const name = parseOrRefuse(nameField, given.name);
   const def = parseOrRefuse(TargetDef, given.def);
-  const refuseName = (message: string): Refusal => new Refusal('invalid', [{ message, path: ['name'] }]);
   if (/^\.\.?$/.test(name)) throw refuseName(`A target cannot be named ${quote(name)}.`);
   await store.targets.exclusively(metalakeId, name, async () => {
     const all = await store.targets.list(metalakeId);

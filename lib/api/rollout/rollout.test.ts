@@ -249,7 +249,9 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
   });
 
   test('an engine that is down is a clear failure, which a rollout that was asked for leaves to its asker', async () => {
-    const { url, link, roll, reads, status } = await world();
+    const { metalake, url, link, roll, reads, status } = await world();
+    const misplaced = { name: url, def: { kind: 'postgresql', catalog: 'db', url } };
+    await expect(linkTarget(store, admin, metalake, misplaced)).rejects.toThrow('A URL cannot be the name');
     await link({ url: Object.assign(new URL(url), { password: 'not-the-password' }).href });
     await expect(roll()).rejects.toThrow('Cannot connect to postgresql://');
     const { failure } = await status();

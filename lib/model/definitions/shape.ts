@@ -127,7 +127,7 @@ function reject<T>(place: Place, expected: string, input: unknown, standIn: T): 
   place.fault(
     missing
       ? `${quote(key)} is missing: it takes ${expected}.`
-      : `Expected ${expected} ${inField(place)}, but found ${quote(input)}.`,
+      : `Expected ${expected} ${inField(place)}, but found ${key === 'password' ? 'something else' : quote(input)}.`,
   );
   place.spoil();
   return standIn;
