@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -315,7 +315,11 @@ describe('convert', () => {
 
   it('syncs a bundle in place, keeps its fingerprint, and drops what has gone only on request', () => {
     const into = file('into.yaml', `${WORLD}fingerprint: abc\n`);
+    chmodSync(into, 0o600);
+    const { ino } = statSync(into);
     run('convert', sheet('c,s,ORDERS,pii', 'c,s,extra,pii'), '--into', into, '--output', into);
+    // Replaced in one step, not overwritten.
+    expect([statSync(into).ino === ino, statSync(into).mode & 0o777]).toEqual([false, 0o600]);
     const tags = ({ objects }) => Object.fromEntries(objects.slice(2).map(({ fullName, tags }) => [fullName, tags]));
     expect(tags(parse(readFileSync(into, 'utf8')))['c.s.orders']).toEqual(['certified', 'pii']);
     const { stdout, stderr } = run('convert', sheet('c,s,drafts,pii'), '--into', into);

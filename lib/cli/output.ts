@@ -1,9 +1,8 @@
-import { writeFile } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { BundleDef } from '../model/definitions';
 import { printable } from '../model/printable';
-import { unwritable } from './save';
+import { save } from './save';
 
 export { printable };
 
@@ -53,13 +52,11 @@ export async function writeBundle(
   bundle: BundleDef,
   { output, json }: { readonly output?: string; readonly json?: boolean },
 ): Promise<void> {
-  // A file named .json is read as JSON only.
   // Not at the top, where every command would wait for the YAML library.
   const { bundleYaml } = await import('../model/bundle/write');
+  // A file named .json is read as JSON only.
   const text = json || /\.json$/i.test(output ?? '') ? JSON.stringify(bundle, null, 2) : bundleYaml(bundle);
   const lines = text.replace(/\n$/, '').split('\n');
   if (output === undefined) return respond({ json: () => lines, text: () => lines }, {});
-  await writeFile(output, `${lines.map(printable).join('\n')}\n`).catch((error: Error) => {
-    throw unwritable(output, error);
-  });
+  await save(Readable.from(chunks(ended(lines))), output);
 }

@@ -6,7 +6,7 @@ import { printable } from '../model/printable';
 
 export type Pieces = AsyncIterable<string | Uint8Array>;
 
-export function unwritable(file: string, { code }: NodeJS.ErrnoException): Refusal {
+function unwritable(file: string, { code }: NodeJS.ErrnoException): Refusal {
   const why = code === 'ENOENT' ? 'its folder does not exist' : code;
   return new Refusal('invalid', [{ message: `Cannot write this file: ${why}.`, path: [], file }]);
 }
@@ -28,14 +28,15 @@ async function print(pieces: Pieces): Promise<void> {
   }
 }
 
-/** Writes at the reader's pace, by default to standard output. A file appears only once it is whole. */
+/** Writes at the reader's pace, by default to standard output. A file appears only once it is whole, and no more open than the one that it replaces. */
 export async function save(pieces: Pieces, file?: string): Promise<void> {
   if (file === undefined) return print(pieces);
   // A device, a pipe or a link is written to, and never replaced.
-  const isPlain = (await lstat(file).catch(() => undefined))?.isFile() ?? true;
+  const old = await lstat(file).catch(() => undefined);
+  const isPlain = old?.isFile() ?? true;
   const part = isPlain ? `${file}.${process.pid}.part` : file;
   try {
-    await pipeline(pieces, createWriteStream(part));
+    await pipeline(pieces, createWriteStream(part, { mode: isPlain ? old?.mode : undefined }));
     if (isPlain) await rename(part, file);
   } catch (error) {
     if (isPlain) await rm(part, { force: true }).catch(() => {});
