@@ -130,6 +130,11 @@ describe('authority', () => {
     expect(missingToImport(masked, dbt({ [`${BARE}.id`]: {} }))).toEqual(['MANAGE_GRANTS']);
   });
 
+  it('takes MANAGE_USERS to say which source made a user', () => {
+    const change = { op: 'user.update', name: 'bob', value: { origins: [{ source: 'hr', ids: ['bob'] }] } };
+    expect(missing(steward, [change, tag(BARE, 'plain')])).toEqual(['MANAGE_USERS']);
+  });
+
   const forged = (fields) => [{ source: 'dbt', ...fields }];
   const mail = { columnTags: [{ name: 'mail', tags: ['pii'] }] };
 

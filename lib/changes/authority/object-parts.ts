@@ -1,10 +1,9 @@
-import { claimsOf, isIdKey } from '../../model/origins';
 import type { Assignment, Column, DataObject } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
 import { EDIT_ACTIONS } from '../../model/vocabulary';
 import type { Where } from './demand';
 import { changedItems, differ, without } from './differences';
-import { shiftsBetween } from './origins';
+import { idsDiffer, shiftsBetween } from './origins';
 import type { Privileges } from './rules';
 
 /** The first check on one object, those below it aside. */
@@ -27,9 +26,7 @@ export function objectParts(needs: Privileges, old: DataObject | undefined, now:
     needs.add('EDIT_METADATA', on, `describe ${name}`);
   }
   if (old?.columns !== now.columns) columnParts(needs, on, name, old?.columns ?? [], now.columns);
-  const ids = (object?: DataObject): unknown => [...claimsOf(object?.origins)].filter(([key]) => isIdKey(key));
-  if (old && old.origins !== now.origins && differ(ids(old), ids(now)))
-    needs.add('EDIT_METADATA', on, `say what sources call ${name}`);
+  if (idsDiffer(old, now)) needs.add('EDIT_METADATA', on, `say what sources call ${name}`);
   for (const { item, isWeaker } of shiftsBetween(old, now)) {
     const toDo = `change which sources give a part of ${name}`;
     if (item.list === 'tags') needs.tagging(Number(item.ref), on);

@@ -3,14 +3,24 @@
  * demands what removing the item would, and to add one what adding it would.
  */
 import { ENTITY_KINDS } from '../../model/change';
-import { BY_HAND, claimsOf, giversOf, type Holder, type Item, itemsOf, keyOf, LINKS } from '../../model/origins';
+import {
+  BY_HAND,
+  claimsOf,
+  giversOf,
+  type Holder,
+  isIdKey,
+  type Item,
+  itemsOf,
+  keyOf,
+  LINKS,
+} from '../../model/origins';
 import type { Assignment, DataObject, Group, Id, State } from '../../model/state';
 import { findObject } from '../../model/tree';
 import { distinct } from '../../model/values';
 import { sweep } from '../cascade';
 import { registryFor } from '../edits';
 import { Workspace } from '../workspace';
-import { versionsDiffering } from './differences';
+import { differ, versionsDiffering } from './differences';
 
 /** An item that a thing has before and after, from other givers. */
 export interface Shift {
@@ -47,6 +57,12 @@ export function shiftsBetween(old: Holder | undefined, now: Holder | undefined):
     const isSame = JSON.stringify(oldClaims.get(key)) === JSON.stringify(newClaims.get(key));
     return isWeaker || isFirmer || !isSame ? { item, isWeaker, isFirmer } : [];
   });
+}
+
+/** What sources call a thing is nowhere but in its origins. */
+export function idsDiffer(old: Holder | undefined, now: Holder | undefined): boolean {
+  const ids = ({ origins }: Holder): unknown => [...claimsOf(origins)].filter(([key]) => isIdKey(key));
+  return !!old && !!now && old.origins !== now.origins && differ(ids(old), ids(now));
 }
 
 function stripped<T extends Holder>(holder: T, items: readonly Item<Id>[]): T {

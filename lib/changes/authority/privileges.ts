@@ -13,7 +13,7 @@ import type { Entities } from '../workspace';
 import type { Demand } from './demand';
 import { changedItems, deletedBetween, differ, versionsDiffering, without } from './differences';
 import { objectParts } from './object-parts';
-import { shiftsBetween } from './origins';
+import { idsDiffer, shiftsBetween } from './origins';
 import { metalakeOwners } from './owners';
 import { Privileges } from './rules';
 import { claimedAs } from './sync';
@@ -80,7 +80,7 @@ const holderParts =
   (privilege: 'MANAGE_USERS' | 'MANAGE_GROUPS', toDo: string): Parts<User | Group> =>
   (needs, old, now) => {
     const rest = (holder: User | Group): object => without(holder, 'roles', 'origins');
-    if (!old || !now || differ(rest(old), rest(now))) needs.onMetalake(privilege, toDo);
+    if (!old || !now || differ(rest(old), rest(now)) || idsDiffer(old, now)) needs.onMetalake(privilege, toDo);
     for (const { item } of shiftsBetween(old, now)) {
       if (item.list === 'roles') needs.givingRoles();
       else needs.onMetalake(privilege, toDo);

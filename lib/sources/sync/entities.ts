@@ -4,7 +4,7 @@ import { definitionOf, registryFor } from '../../changes/edits';
 import { remember } from '../../engine/support';
 import type { Change } from '../../model/change';
 import { text } from '../../model/definitions/fields';
-import type { HolderDef, Item } from '../../model/origins';
+import { claimsOf, giversOf, type HolderDef, idsAmong, type Item } from '../../model/origins';
 import type { Sourced } from '../../model/state';
 import { quote } from '../../model/values';
 import type { Described, Inventory, Mention, SourceUser } from '../inventory';
@@ -17,6 +17,8 @@ const KINDS = ['user', 'group', 'collection'] as const;
 type Kind = (typeof KINDS)[number];
 
 const PEOPLE = { users: 'user', groups: 'group', roles: 'role' } as const;
+
+const isTakenBack = ({ list }: Item, usually: boolean): boolean => usually && list !== 'ids';
 
 export class Entities {
   private readonly wished = {
@@ -55,7 +57,9 @@ export class Entities {
     };
     for (const [user, name] of users) {
       if (name === undefined) continue;
-      link(wishesOf('user', name, user), 'roles', user.roles);
+      const wishes = wishesOf('user', name, user);
+      link(wishes, 'roles', user.roles);
+      if (!this.run.state.users.byName.has(name)) wishes.add({ list: 'ids', ref: name }, source, user.place);
       this.readStanding(name, user);
     }
     for (const [group, name] of groups) {
@@ -89,7 +93,23 @@ export class Entities {
     else if (enabled === false) this.disabled.add(name);
   }
 
+  /** A source's id on a user says that it created them. As they are never deleted, they are listed until they are disabled. */
+  private warnOfLeavers(): void {
+    const { state, report, renewed } = this.run;
+    for (const { name, enabled, origins } of state.users.byName.values()) {
+      if (!enabled || !origins || this.wished.user.has(name)) continue;
+      const claims = claimsOf(origins);
+      const source = idsAmong(claims)
+        .flatMap((id) => giversOf(id, claims))
+        .find((giver) => renewed.has(giver));
+      if (source === undefined) continue;
+      const advice = 'They keep their access until someone disables or deletes them.';
+      report.tell('warning', source, `The user ${quote(name)} has gone from the source that made them. ${advice}`);
+    }
+  }
+
   *changes(): Generator<Change> {
+    this.warnOfLeavers();
     for (const kind of KINDS) {
       const run = kind === 'collection' ? this.runForCollections : this.run;
       const { byName } = registryFor(run.state, kind);
@@ -103,7 +123,7 @@ export class Entities {
       for (const [name, wishes] of wished) {
         const old = definitionOf(run.state, kind, byName.get(name)) as HolderDef | undefined;
         const frame = { ...old, ...(kind === 'user' && this.disabled.has(name) && { enabled: false }) };
-        const update = updateOf(old ?? {}, reconciled(run, { kind, name, old, frame, wishes }), !old);
+        const update = updateOf(old ?? {}, reconciled(run, { kind, name, old, frame, wishes, isTakenBack }), !old);
         if (update) yield { op: `${kind}.update`, name, ...update } as Change;
       }
     }

@@ -99,6 +99,16 @@ describe('importing a source again', () => {
     expect([usersOf(after, 'finance'), after.users.byName.has('cy')]).toEqual([['ann', 'di'], true]);
   });
 
+  it('lists a user whom it made and no longer has, each time, until they are disabled', async () => {
+    const staff = (...names) => sheet({}, (inventory) => names.forEach((name) => inventory.user(name, name)));
+    const state = await stateOf(exportBundle(importing(world, staff('ann', 'cy', 'di'), staff('di'))));
+    const again = imported(state, staff('di'));
+    expect([again.changes, said(again)]).toEqual([[], [expect.stringMatching(/^warning .*"cy" has gone/)]]);
+    const disabled = apply(state, [{ op: 'user.update', name: 'cy', value: { enabled: false } }]);
+    for (const result of [imported(disabled, staff('di')), imported(state, staff('cy', 'di')), imported(state, dbt())])
+      expect(said(result)).toEqual([]);
+  });
+
   it('removes nothing where the input is partial, silent or unread', () => {
     const state = importing(world, dbt({ [T]: { tags: ['gold'] } }, members({ finance: ['bob'] })));
     expect(
