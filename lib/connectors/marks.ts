@@ -7,3 +7,6 @@ export const OURS = 'tagwarden_';
 export const MADE_BY = 'Made by Tagwarden';
 
 export const isOfAnyTarget = (name: string): boolean => /^tagwarden_[\da-f]{10}_/.test(name);
+
+/** PostgreSQL's own. A grant there could give password hashes, any table's statistics, or the right to make oneself a superuser. */
+export const isSystemSchema = (name: string): boolean => name.startsWith('pg_') || name === 'information_schema';

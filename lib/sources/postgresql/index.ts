@@ -1,4 +1,4 @@
-import { isOfAnyTarget, MADE_BY, OURS } from '../../connectors/marks';
+import { isOfAnyTarget, isSystemSchema, MADE_BY, OURS } from '../../connectors/marks';
 import { type PostgresSession, withPostgres } from '../../connectors/postgresql';
 import type { Login } from '../../model/connections';
 import { formatName } from '../../model/names';
@@ -10,7 +10,7 @@ const ROLLED_OUT = "Tagwarden's own rollout made it.";
 
 /** Without `comment`, which cannot be read through Trino, the name alone decides. */
 export function whySchemaIsLeftOut(name: string, comment: string | null = MADE_BY): string | undefined {
-  if (name === 'information_schema' || name.startsWith('pg_')) return 'It is a system schema.';
+  if (isSystemSchema(name)) return 'It is a system schema.';
   return name.startsWith(OURS) && comment?.startsWith(MADE_BY) ? ROLLED_OUT : undefined;
 }
 

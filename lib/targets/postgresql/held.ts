@@ -109,6 +109,9 @@ export const takesRowSecurity = ({ kind }: Relation): boolean => kind === 'r' ||
 export const runsAsInvoker = ({ options }: Pick<Relation, 'options'>): boolean =>
   options.some((option) => /^security_invoker=(t|y|on|1)/i.test(option));
 
+/** What a writer gets. Not TRUNCATE, which goes past row security. */
+export const WRITES = ['INSERT', 'UPDATE', 'DELETE'] as const;
+
 /** In a list of columns, the object as a whole. No column can have this name. */
 export const WHOLE = '';
 

@@ -3,7 +3,7 @@ import { MADE_BY, OURS } from '../../connectors/marks';
 import { identifier } from '../sql/postgresql';
 import type { Target } from '../target';
 
-export { isOfAnyTarget, OURS } from '../../connectors/marks';
+export { isOfAnyTarget, isSystemSchema, OURS } from '../../connectors/marks';
 
 /** PostgreSQL cuts a longer name short, without an error. */
 export const NAME_BYTES = 63;
@@ -17,9 +17,6 @@ export const hashOf = (parts: readonly unknown[], length = 10): string =>
 /** What one target's roles and policies start with. Roles belong to the whole cluster, so the database counts. */
 export const prefixOf = ({ metalake, name }: Pick<Target, 'metalake' | 'name'>, database: string): string =>
   `${OURS}${hashOf([metalake, name, database])}_`;
-
-/** A grant there could give password hashes, any table's statistics, or the right to make oneself a superuser. */
-export const isSystemSchema = (name: string): boolean => name.startsWith('pg_') || name === 'information_schema';
 
 export interface Qualified {
   readonly schema: string;

@@ -6,7 +6,7 @@ import { identifier } from '../sql/postgresql';
 import type { RowSecurity } from '../target';
 import { bind, type Binding, type Bound, type Case, usesUser } from './bind';
 import { type Privilege, regrant, type Wanted } from './grants';
-import type { Held, Relation, Schema } from './held';
+import { type Held, type Relation, type Schema, WRITES } from './held';
 import { isSeal, qualified } from './names';
 import type { Note } from './notes';
 import { assignRoles, type Members } from './roles';
@@ -27,8 +27,7 @@ export interface Plan extends Binding {
   readonly outdated: ReadonlySet<Bound>;
 }
 
-/** Not TRUNCATE, which goes past row security. */
-const WRITES: readonly Privilege[] = ['INSERT', 'UPDATE', 'DELETE'].map((privilege) => ({ privilege }));
+const WRITING: readonly Privilege[] = WRITES.map((privilege) => ({ privilege }));
 const USAGE: readonly Privilege[] = [{ privilege: 'USAGE' }];
 
 const membersOf = ({ outcome }: Case): Members => outcome.audience.logins;
@@ -36,7 +35,7 @@ const membersOf = ({ outcome }: Case): Members => outcome.audience.logins;
 /** Always by column, so that a column that is added later is nobody's. */
 function privilegesOf({ direct, writes }: Case): Privilege[] {
   const reads = direct.length > 0 ? [{ privilege: 'SELECT', columns: direct.map(({ name }) => name) }] : [];
-  return [...reads, ...(writes ? WRITES : [])];
+  return [...reads, ...(writes ? WRITING : [])];
 }
 
 /** Everyone who uses something in each schema. */

@@ -5,7 +5,7 @@ import { familyOf } from '../../sql/kinds';
 import { identifier } from '../../sql/postgresql';
 import type { Drift } from '../../target';
 import type { Bound, Case } from '../bind';
-import type { HeldColumn, Relation } from '../held';
+import { type HeldColumn, type Relation, WRITES } from '../held';
 import { qualified } from '../names';
 
 /** Its message goes on from a login's name. */
@@ -16,7 +16,6 @@ export const SNAPSHOT = 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY';
 const REFUSED = '42501';
 const TOO_SLOW = '57014';
 const LOCKED = '55P03';
-const WRITES = ['INSERT', 'UPDATE', 'DELETE'] as const;
 
 /** $1: relations. Without the use of its schema, no privilege counts. */
 const RIGHTS = `

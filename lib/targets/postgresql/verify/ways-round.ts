@@ -1,8 +1,9 @@
 import { append, type Task } from '../../../engine';
 import { distinct, listed, quote } from '../../../model/values';
+import { isOneOf } from '../../../model/vocabulary';
 import type { Drift } from '../../target';
 import { type Bound, type Case, usesUser } from '../bind';
-import { type Grant, granteesOf, type Held, type Relation, type Role, runsAsInvoker } from '../held';
+import { type Grant, granteesOf, type Held, type Relation, type Role, runsAsInvoker, WRITES } from '../held';
 import { isSeal, PUBLIC, qualified } from '../names';
 import type { Plan } from '../plan';
 import { foreignPolicies, isFiltered } from '../row-security';
@@ -34,8 +35,6 @@ export const POWERFUL = new Map([
   ['pg_write_server_files', "can write the server's files"],
   ['pg_execute_server_program', 'can run programs on the server'],
 ]);
-
-const WRITES = new Set(['INSERT', 'UPDATE', 'DELETE']);
 
 const HOW: Record<Window['how'], string> = {
   child: 'holds some of its rows, as a partition or child',
@@ -164,7 +163,7 @@ function exceeds(
   isUnfiltered: boolean,
 ): boolean {
   if (!one || (one.filter && isUnfiltered)) return true;
-  if (WRITES.has(privilege)) return !one.writes;
+  if (isOneOf(WRITES, privilege)) return !one.writes;
   if (privilege === 'TRUNCATE') return !writesAll(one);
   // A trigger sees every row that anyone writes, and a foreign key tells which values there are.
   if (privilege !== 'SELECT') return !writesAll(one) || one.direct.length < relation.columns.length;
@@ -239,7 +238,7 @@ function* throughWindows(
     for (const [grantee, grants] of byGrantee(other, () => false)) {
       const reads = grants.some(({ privilege }) => privilege === 'SELECT');
       const writes = grants.some(({ privilege }) =>
-        how === 'view' ? other.kind === 'v' && WRITES.has(privilege) : privilege !== 'SELECT',
+        how === 'view' ? other.kind === 'v' && isOneOf(WRITES, privilege) : privilege !== 'SELECT',
       );
       const gainers = people
         .mappedIn(grantee)
