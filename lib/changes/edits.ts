@@ -1,3 +1,4 @@
+import { editedIn } from '../engine/edited';
 import { ENTITY_KINDS, type EntityKind, type Kind } from '../model/change';
 import * as describe from '../model/describe';
 import { NO_CHILDREN, type DataObject, type Entity, type Registry, type State } from '../model/state';
@@ -71,7 +72,9 @@ function* candidatesBetween(before: State, after: State): Generator<Pairing> {
   });
   if (!isEqual(head(before), head(after))) yield { kind: 'metalake', old: before, now: after };
   const lists = [
-    ...ENTITY_KINDS.map((kind) => differing(kind, registryFor(before, kind).byId, registryFor(after, kind).byId)),
+    ...ENTITY_KINDS.map((kind) =>
+      editedIn(registryFor(before, kind), registryFor(after, kind)).map((versions) => ({ kind, ...versions })),
+    ),
     differing('guardrail', byItsName(before.guardrails), byItsName(after.guardrails)),
     differing('test', byItsName(before.tests), byItsName(after.tests)),
   ];

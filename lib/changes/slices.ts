@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Task } from '../engine';
 
-const SLICE_MS = 10;
+/** A request takes several turns of the event loop, and waits for a slice in each. */
+const SLICE_MS = 4;
 
 /** Runs a task a slice at a time, so that other requests are answered meanwhile. */
 export async function runInSlices<T>(task: Task<T>, signal?: AbortSignal): Promise<T> {

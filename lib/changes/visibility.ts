@@ -9,6 +9,7 @@ import {
   type Finding,
   type FindingShift,
   findingShift,
+  type Focus,
   narrowPlan,
   type Plan,
   plan as planOf,
@@ -91,20 +92,16 @@ export function overseesRules(rights: Rights, state: State, { policies, grants }
 }
 
 /** Found on the overseen objects alone. Cutting the whole list would leave the users that other objects brought in. */
-export function* visibleProblems(
-  rights: Rights,
-  state: State,
-  at: number,
-  cohorts: Iterable<Cohort> = engineOf(state).cohorts(),
-): Task<Finding[]> {
-  if (!isPartial(rights)) return yield* problems(state, at, cohorts);
+export function* visibleProblems(rights: Rights, state: State, at: number, focus: Focus = {}): Task<Finding[]> {
+  if (!isPartial(rights)) return yield* problems(state, at, focus);
   if (!rights.overseesAny) return [];
-  const found = yield* problems(state, at, overseen(rights, cohorts));
+  const cohorts = overseen(rights, focus.cohorts ?? engineOf(state).cohorts());
+  const found = yield* problems(state, at, { ...focus, cohorts });
   return found.filter((finding) => finding.kind !== 'DEAD_POLICY' || overseesRules(rights, state, finding));
 }
 
 export const visibleShift = (rights: Rights, before: Side, after: Side): Task<FindingShift> =>
-  findingShift(before, after, (state, at, cohorts) => visibleProblems(rights, state, at, cohorts));
+  findingShift(before, after, (state, at, focus) => visibleProblems(rights, state, at, focus));
 
 /** Guardrails are for those who oversee something. Others are told only of the tests of their own access. */
 export function* visibleBroken(rights: Rights, before: Side, after: Side): Task<Broken[]> {

@@ -1,12 +1,17 @@
-import { isWithin } from '../model/names';
+import { isWithin, lineageOf } from '../model/names';
 import type { DataObject, Grant, Group, Registry, State, SystemPolicy, Entity } from '../model/state';
 import { isLeafType } from '../model/vocabulary';
 import { type Cohort, kindsOf } from './cohort';
+import { editedIn } from './edited';
 import { engineOf } from './engine';
+import { Movers } from './movers';
+import { People } from './people';
 import { inScope } from './request';
+import { isEvaluated } from './rulebook';
 import { anyBindingMatches, columnOf, readingOf } from './selector';
 import type { Place, Traits } from './site';
 import { NONE } from './support';
+import { Roster } from './user-set';
 import { isInForce } from './votes';
 
 type Objects = ReadonlyMap<string, DataObject>;
@@ -20,13 +25,11 @@ const sameList = (a: readonly unknown[], b: readonly unknown[]): boolean => a ==
 export const sameTraits = (a: Traits, b: Traits): boolean =>
   a.type === b.type && sameList(a.tags, b.tags) && sameList(a.owners, b.owners) && sameList(a.in, b.in);
 
-/** Each entity that is not the very same in both, in every version that it has. */
-function changed<T extends Entity>(before: Registry<T>, after: Registry<T>): [T, T | undefined][] {
-  if (before === after) return [];
-  const onlyIn = (one: Registry<T>, other: Registry<T>): [T, T | undefined][] =>
-    [...one.byId.values()].filter((it) => other.byId.get(it.id) !== it).map((it) => [it, other.byId.get(it.id)]);
-  return [...onlyIn(before, after), ...onlyIn(after, before)];
-}
+/** Each entity that is not the very same in both, in every version that it has, with the other. */
+const changed = <T extends Entity>(before: Registry<T>, after: Registry<T>): [T, T | undefined][] =>
+  editedIn(before, after).flatMap(({ old, now }) =>
+    [old, now].flatMap((version): [T, T | undefined][] => (version ? [[version, version === old ? now : old]] : [])),
+  );
 
 const placeOf = ({ on }: Grant): (string | undefined)[] =>
   'id' in on ? [] : ['fullName' in on ? on.fullName : undefined];
@@ -59,8 +62,14 @@ export class Disturbance {
   private readonly places: ReadonlySet<string | undefined>;
   /** The outermost names under which a rule differs. `undefined` is the metalake. */
   private readonly scopes: readonly (string | undefined)[];
+  private moving: Movers | undefined;
 
-  constructor(before: State, after: State, at: number, afterAt: number) {
+  constructor(
+    private readonly before: State,
+    private readonly after: State,
+    at: number,
+    afterAt: number,
+  ) {
     this.users = movedUsers(before, after);
     const grants = changed(before.roles, after.roles).flatMap(([role, twin]) => {
       const kept = new Set(twin?.grants);
@@ -70,9 +79,7 @@ export class Disturbance {
     this.everywhere =
       before.collections !== after.collections || before.owners !== after.owners || this.places.has(undefined);
 
-    const edited = changed(before.policies, after.policies).flatMap(([policy]) =>
-      policy.enabled && policy.type !== 'custom' ? [policy] : [],
-    );
+    const edited = editedIn(before.policies, after.policies).flatMap(({ old, now }) => [old, now].filter(isEvaluated));
     const timed = at === afterAt ? [] : engineOf(after).root.rulebook.policies;
     this.policies = [...edited, ...timed.filter((policy) => isInForce(policy, at) !== isInForce(policy, afterAt))];
     this.scopes = [...new Set([...this.policies.map(({ scope }) => scope), ...this.places])];
@@ -112,23 +119,59 @@ export class Disturbance {
     );
   }
 
-  /** The objects of one of the two states on which anything can differ in the other. */
-  cohorts(state: State, other: State): Generator<Cohort> {
-    const engine = engineOf(state);
-    return this.users.size > 0 ? engine.cohorts() : this.cohortsBelow(engine.root, state.catalogs, other.catalogs);
+  /** Whether a policy may match other objects, or take in other people, in one state than in the other. */
+  bearsOn(policy: SystemPolicy): boolean {
+    if (this.everywhere || this.users.size > 0 || this.policies.includes(policy)) return true;
+    let [old, now] = [this.before.catalogs, this.after.catalogs];
+    for (const name of policy.scope === undefined ? NONE : lineageOf(policy.scope)) {
+      const [was, is] = [old.get(name), now.get(name)];
+      if (was === is) return false;
+      if (!was || !is || !sameTraits(was, is) || was.columns !== is.columns) return true;
+      [old, now] = [was.children, is.children];
+    }
+    return old !== now;
   }
 
-  private *cohortsBelow(place: Place, children: Objects, twins: Objects | undefined): Generator<Cohort> {
-    for (const cohort of place.cohortsOf(children)) {
+  /** The objects of the state after on which anything can differ, be it only who the people are. */
+  everyCohort(): Iterable<Cohort> {
+    return this.users.size > 0 ? engineOf(this.after).cohorts() : this.cohorts('after');
+  }
+
+  /** The objects of one of the two states that differ, or on which a rule does or takes in other people. */
+  cohorts(side: 'before' | 'after'): Iterable<Cohort> {
+    const [state, other] = side === 'before' ? [this.before, this.after] : [this.after, this.before];
+    return this.cohortsBelow(engineOf(state).root, state.catalogs, other.catalogs, engineOf(this.before).root);
+  }
+
+  /**
+   * `guide` is the same place in the state before, whose sites are mostly made already. What both states share is
+   * picked by those, so that new rules need new sites only where they matter.
+   */
+  private *cohortsBelow(place: Place, children: Objects, twins: Objects | undefined, guide: Place): Generator<Cohort> {
+    const isShared = twins === children;
+    const picker = isShared ? guide : place;
+    for (const cohort of picker.cohortsOf(children)) {
       const { site, objects } = cohort;
-      const touched = this.touched(cohort, children, twins);
-      if (touched.length > 0) yield touched.length === objects.length ? cohort : { site, objects: touched };
+      const isMoved = this.users.size > 0 && (!isShared || this.movers.effectOn(cohort) !== 'nothing');
+      const touched = isMoved ? objects : this.touched(cohort, children, twins);
+      if (picker !== place) yield* place.cohortsAmong(touched);
+      else if (touched.length > 0) yield touched.length === objects.length ? cohort : { site, objects: touched };
       for (const object of isLeafType(site.type) ? NONE : objects) {
         const twin = twins?.get(object.fullName);
         if (twin === object && !this.reaches(object)) continue;
-        yield* this.cohortsBelow(site, object.children, twin && this.keeps(object, twin) ? twin.children : undefined);
+        const kept = twin && this.keeps(object, twin) ? twin : undefined;
+        const below = place.child(object);
+        const guideBelow = kept && guide !== place ? guide.child(kept) : below;
+        yield* this.cohortsBelow(below, object.children, kept?.children, guideBelow);
       }
     }
+  }
+
+  private get movers(): Movers {
+    if (this.moving) return this.moving;
+    const roster = new Roster(this.users);
+    const peopleOf = ({ users, groups }: State): People => new People(users, groups, roster);
+    return (this.moving = new Movers(peopleOf(this.before), peopleOf(this.after), true));
   }
 }
 

@@ -1,6 +1,6 @@
 import { type Cohort, kindsOf } from './cohort';
 import type { Grants } from './grants';
-import { type Match, type Matches, NO_MATCHES } from './match';
+import { type Match, type Matches, NO_MATCHES, partsOf } from './match';
 import { type Crowd, NO_PARTY, type Party } from './party';
 import type { Place } from './site';
 import { Memo } from './support';
@@ -13,7 +13,9 @@ export class Movers {
   private readonly inParty = new Memo<Party, boolean>(
     (party) => this.old.members(party, 'held') !== this.now.members(party, 'held'),
   );
-  private readonly inMatch = new Memo<Match, boolean>((match) => this.old.reach(match) !== this.now.reach(match));
+  private readonly inMatch = new Memo<Match, boolean>((match) =>
+    (this.isByPolicy ? partsOf(match) : [match]).some((part) => this.old.reach(part) !== this.now.reach(part)),
+  );
   private readonly inAny = new Memo<Matches, boolean>(({ all }) => all.some((match) => this.inMatch.of(match)));
   private readonly inGrants = new Memo<Grants, boolean>((grants) =>
     grants.changed().some(({ allow, deny }) => this.inParty.of(allow) || this.inParty.of(deny)),
@@ -28,6 +30,8 @@ export class Movers {
   constructor(
     private readonly old: Crowd,
     private readonly now: Crowd,
+    /** Decisions ask only whom a bloc takes in, but findings ask it of each policy. */
+    private readonly isByPolicy = false,
   ) {
     this.isEverywhere = old.enabled !== now.enabled;
   }

@@ -3,6 +3,7 @@ import { stateOf } from '../../test/load';
 import { dice, edited, NOW, randomWorld, reordered, ROLES, TIMES, withPolicy } from '../../test/random-world';
 import { actionsFor, bruteForcePlan, decide, LEAVES } from '../../test/reference';
 import { apply } from '../changes';
+import { restore } from '../changes/undo';
 import { toBundle } from '../model/describe';
 import { REASONS } from '../model/vocabulary';
 import {
@@ -215,24 +216,45 @@ describe('findings', () => {
     });
   });
 
+  /** Gives the number of causes that appear or go. */
+  function expectSameShift(state, next, seed) {
+    const [before, after] = [state, next].map((s) => finish(problems(s, NOW)));
+    const pairs = (findings) =>
+      findings.flatMap(({ key, objects, users }) => [key, ...[...objects, ...users.names()].map((o) => `${key} ${o}`)]);
+    const whole = finish(shiftOf(before, after));
+    const quick = finish(findingShift({ state, at: NOW }, { state: next, at: NOW }));
+    for (const [side, own, other] of [
+      ['appear', after, before],
+      ['go', before, after],
+    ]) {
+      const known = new Set(pairs(other));
+      const fresh = pairs(own).filter((pair) => !known.has(pair));
+      const keys = whole[side].map(({ key }) => key);
+      expect(pairs(quick[side]), seed).toEqual(expect.arrayContaining([...fresh, ...keys]));
+      expect(pairs(own), seed).toEqual(expect.arrayContaining(pairs(quick[side])));
+    }
+    return whole.appear.length + whole.go.length;
+  }
+
   test('appear and go alike whether every object is judged or only those that the edit can reach', async () => {
     let shifts = 0;
     await forWorlds(250, async ({ d, world, state, seed }) => {
-      const next = await stateOf(edited(d, d.chance(0.5) ? world : edited(d, world)), state);
-      const [before, after] = [state, next].map((s) => finish(problems(s, NOW)));
-      const pairs = (findings) => findings.flatMap(({ key, objects }) => [key, ...objects.map((o) => `${key} ${o}`)]);
-      const whole = finish(shiftOf(before, after));
-      const quick = finish(findingShift({ state, at: NOW }, { state: next, at: NOW }));
-      for (const [side, own, other] of [
-        ['appear', after, before],
-        ['go', before, after],
-      ]) {
-        const fresh = pairs(own).filter((pair) => !pairs(other).includes(pair));
-        const keys = whole[side].map(({ key }) => key);
-        expect(pairs(quick[side]), seed).toEqual(expect.arrayContaining([...fresh, ...keys]));
-        expect(pairs(own), seed).toEqual(expect.arrayContaining(pairs(quick[side])));
-        shifts += keys.length;
-      }
+      shifts += expectSameShift(state, await stateOf(edited(d, d.chance(0.5) ? world : edited(d, world)), state), seed);
+    });
+    expect(shifts).toBeGreaterThan(100);
+  });
+
+  test('and so for single changes, which leave the two states most of their structure in common', async () => {
+    let shifts = 0;
+    await forWorlds(150, async ({ d, world, state, seed }) => {
+      const steps = restore(state, await stateOf(edited(d, edited(d, world)), state));
+      const group = d.pick([...state.groups.byId.values()]);
+      const user = d.pick([...state.users.byId.values()]);
+      const op = group.users.includes(user.id) ? 'group.removeMember' : 'group.addMember';
+      const move = { op, group: group.name, kind: 'user', name: user.name };
+      const moved = apply(state, [move]);
+      shifts += expectSameShift(state, moved, seed) + expectSameShift(moved, apply(state, steps), seed);
+      shifts += expectSameShift(state, apply(state, steps), seed);
     });
     expect(shifts).toBeGreaterThan(100);
   });

@@ -1,4 +1,4 @@
-import type { Binding, Collection, Id, Owner, Registry, Role, State, SystemPolicy } from '../model/state';
+import type { Binding, Collection, Id, Owner, Policy, Registry, Role, State, SystemPolicy } from '../model/state';
 import { type Effect, OWNER, type Privilege } from '../model/vocabulary';
 import type { GrantRule } from './grants';
 import { Match, Matches, NO_MATCHES } from './match';
@@ -27,6 +27,9 @@ interface Bound {
 
 export type PoliciesByTag = ReadonlyMap<Id, Bound>;
 
+export const isEvaluated = (policy: Policy | undefined): policy is SystemPolicy =>
+  !!policy?.enabled && policy.type !== 'custom';
+
 const namesOwners = ({ subjects, except }: SystemPolicy): boolean => subjects.owners.length + except.owners.length > 0;
 const isLocal = (policy: SystemPolicy): boolean => namesOwners(policy) || policy.supersedes.length > 0;
 const idsOf = (owners: readonly Owner[]): string => owners.map(({ id }) => id).join();
@@ -51,8 +54,7 @@ function inBlocs(policies: readonly SystemPolicy[]): Match[] {
 
 /** A state's rules, indexed by the place where they start to count. The place `undefined` is the metalake. */
 export class Rulebook {
-  /** Enabled, and of a type that is evaluated. */
-  readonly policies: SystemPolicy[] = [];
+  readonly policies: readonly SystemPolicy[];
   readonly scopedTo = new Map<string | undefined, Map<Id, Bound>>();
   readonly grantsOn = new Map<string | undefined, GrantRule[]>();
   /** The objects that a scope or a grant names. */
@@ -73,8 +75,7 @@ export class Rulebook {
   constructor({ policies, roles, collections, owners }: Pick<State, 'policies' | 'roles' | 'collections' | 'owners'>) {
     this.collections = collections;
     this.metalakeOwners = this.ownersAmong(owners);
-    for (const policy of policies.byId.values())
-      if (policy.enabled && policy.type !== 'custom') this.policies.push(policy);
+    this.policies = [...policies.byId.values()].filter(isEvaluated);
     for (const match of inBlocs(this.policies)) this.addMatch(match);
     for (const role of roles.byId.values()) this.addGrants(role);
     this.named = new Set([...this.scopedTo.keys(), ...this.grantsOn.keys()]);

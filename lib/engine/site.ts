@@ -98,13 +98,16 @@ export class Place {
 
   /** All the objects directly below, grouped by their site. */
   cohortsOf(children: ReadonlyMap<string, DataObject>): readonly Cohort[] {
-    return remember(this.below.cohorts, children, () => {
-      const bySite = new Map<Site, DataObject[]>();
-      for (const object of children.values()) append(bySite, this.child(object), object);
-      const cohorts: Cohort[] = [];
-      bySite.forEach((objects, site) => cohorts.push({ site, objects, kinds: undefined }));
-      return cohorts;
-    });
+    return remember(this.below.cohorts, children, () => this.cohortsAmong([...children.values()]));
+  }
+
+  cohortsAmong(children: readonly DataObject[]): readonly Cohort[] {
+    if (children.length === 0) return NONE;
+    const bySite = new Map<Site, DataObject[]>();
+    for (const object of children) append(bySite, this.child(object), object);
+    const cohorts: Cohort[] = [];
+    bySite.forEach((objects, site) => cohorts.push({ site, objects, kinds: undefined }));
+    return cohorts;
   }
 
   get below(): Below {

@@ -1,3 +1,4 @@
+import { editedIn } from '../engine/edited';
 import type { DataObject, Entity, Id, Registry, State } from '../model/state';
 import { KEYS, TABLES, type AnyRow, type Table } from './tables';
 import { RowSet } from './to-rows';
@@ -12,13 +13,13 @@ export interface TableDiff {
 }
 
 /** The rows of what `state` does not share with `other`. */
-function unsharedRows(state: State, other: State): RowSet {
+function unsharedRows(state: State, other: State, side: 'old' | 'now'): RowSet {
   const rows = new RowSet();
   if (state.owners !== other.owners || state.tests !== other.tests) rows.metalake(state);
   if (state.guardrails !== other.guardrails) state.guardrails.forEach((guardrail, at) => rows.guardrail(guardrail, at));
 
   const unshared = <T extends Entity>(ours: Registry<T>, theirs: Registry<T>): T[] =>
-    ours === theirs ? [] : [...ours.byId.values()].filter((entity) => theirs.byId.get(entity.id) !== entity);
+    (side === 'old' ? editedIn(ours, theirs) : editedIn(theirs, ours)).flatMap((versions) => versions[side] ?? []);
   for (const user of unshared(state.users, other.users)) rows.user(user);
   for (const group of unshared(state.groups, other.groups)) rows.group(group);
   for (const role of unshared(state.roles, other.roles)) rows.role(role);
@@ -62,8 +63,8 @@ function diffTable(table: Table, before: readonly AnyRow[], after: readonly AnyR
 
 /** The tables that differ between two states, in the order of `TABLES`. Shared parts are not looked at. */
 export function diffStates(before: State, after: State): TableDiff[] {
-  const oldRows = unsharedRows(before, after);
-  const newRows = unsharedRows(after, before);
+  const oldRows = unsharedRows(before, after, 'old');
+  const newRows = unsharedRows(after, before, 'now');
   return TABLES.map((table) => diffTable(table, oldRows.of(table), newRows.of(table))).filter(
     ({ added, changed, removed }) => added.length + changed.length + removed.length > 0,
   );

@@ -60,9 +60,9 @@ export async function compiled(
   source: Source,
   { revision, at, isUrgent }: { revision: number; at: number; isUrgent?: boolean },
 ): Promise<Compiled> {
-  const digest = await digestAt(source, at);
   const intended = await intendedFor(driver, source, at);
-  const rollout = await driver[how]({ ...intended, isUrgent });
+  // The digest is worked out while the driver waits for the engine.
+  const [rollout, digest] = await Promise.all([driver[how]({ ...intended, isUrgent }), digestAt(source, at)]);
   const reports = [...intended.reports, ...rollout.reports];
   return { ...rollout, reports, skipped: intended.skipped, revision, at, digest };
 }

@@ -2,7 +2,7 @@
 import { isRefusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { type Compiled, type Failed, stepNoun } from '../../model/targets';
-import { counted, quote } from '../../model/values';
+import { counted, isEqual, quote } from '../../model/values';
 import type { Actor, InForce, Progress } from '../../store';
 import { nextChange } from '../../targets/intended';
 import { isInDoubt } from '../../targets/target';
@@ -21,6 +21,7 @@ async function sourceOf(opened: Opened, { revision, mapping }: Job, now: number)
   const { store, live, target } = opened;
   const { state } = await store.history.stateAt(live, revision);
   const source = { state, mapping: mappingIn(state, mapping) };
+  if (revision === live.revision && isEqual(mapping, target.settings.mapping)) return source;
   const liveDigest = await digestAt(liveSource(opened), now);
   if ((await digestAt(source, now)) === liveDigest) return source;
   const { inForce } = target.progress;

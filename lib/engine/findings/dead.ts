@@ -16,12 +16,16 @@ function cohortsInScope(engine: Engine, scope: string | undefined): Iterable<Coh
 }
 
 /** The enabled policies that can change no decision, each with why. */
-export function* deadPolicies(state: State, at: number): Task<Map<SystemPolicy, Deadness>> {
+export function* deadPolicies(
+  state: State,
+  at: number,
+  among = (_policy: SystemPolicy): boolean => true,
+): Task<Map<SystemPolicy, Deadness>> {
   const engine = engineOf(state);
   const { people } = engine;
   const dead = new Map<SystemPolicy, Deadness>();
   const byScope = new Map<string | undefined, SystemPolicy[]>();
-  for (const policy of engine.root.rulebook.policies) {
+  for (const policy of engine.root.rulebook.policies.filter(among)) {
     if (policy.bindings.length === 0) dead.set(policy, 'UNBOUND');
     else if ((policy.validUntil ?? Infinity) <= at) dead.set(policy, 'EXPIRED');
     else append(byScope, policy.scope, policy);

@@ -1,4 +1,4 @@
-import type { State } from '../../model/state';
+import type { State, SystemPolicy } from '../../model/state';
 import type { Cohort } from '../cohort';
 import { engineOf } from '../engine';
 import { Judge } from '../judge';
@@ -9,21 +9,24 @@ import { Ledger } from './ledger';
 import { traceOverrides } from './overrides';
 import { RefusalTracer } from './refusals';
 
-/** Every error and warning, by cause. With `cohorts`, only those on these objects, and every dead policy. */
-export function* problems(
-  state: State,
-  at: number,
-  cohorts: Iterable<Cohort> = engineOf(state).cohorts(),
-): Task<Finding[]> {
+/** The objects to judge, and the policies to test for life. By default, all. */
+export interface Focus {
+  readonly cohorts?: Iterable<Cohort>;
+  readonly policies?: (policy: SystemPolicy) => boolean;
+}
+
+/** Every error and warning, by cause. */
+export function* problems(state: State, at: number, { cohorts, policies }: Focus = {}): Task<Finding[]> {
   const ledger = new Ledger(state);
   const tracer = new RefusalTracer(ledger, new Judge(engineOf(state).people, at));
-  for (const cohort of cohorts) {
+  for (const cohort of cohorts ?? engineOf(state).cohorts()) {
     tracer.trace(cohort);
     traceOverrides(ledger, state, cohort);
     yield;
   }
   yield* tracer.finish();
-  for (const [policy, why] of yield* deadPolicies(state, at)) ledger.add('DEAD_POLICY', [policy], { details: [why] });
+  for (const [policy, why] of yield* deadPolicies(state, at, policies))
+    ledger.add('DEAD_POLICY', [policy], { details: [why] });
   return yield* ledger.findings();
 }
 

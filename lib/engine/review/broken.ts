@@ -1,22 +1,14 @@
 import type { CheckKind } from '../../model/change';
-import {
-  type Entity,
-  type Guardrail,
-  type Id,
-  nameOf,
-  type Registry,
-  registryOf,
-  type State,
-  type SystemPolicy,
-} from '../../model/state';
+import { type Entity, type Guardrail, type Id, nameOf, type Registry, registryOf, type State } from '../../model/state';
 import { formatTime } from '../../model/time';
 import { distinct, isEqual, quote } from '../../model/values';
 import { Disturbance } from '../disturbance';
+import { editedIn } from '../edited';
 import { engineOf } from '../engine';
 import { Judge } from '../judge';
 import { People } from '../people';
 import { runTest } from '../policy-test';
-
+import { isEvaluated } from '../rulebook';
 import { remember, type Task } from '../support';
 import { type Keep, minus, NOBODY, Roster, UserList, type UserSet } from '../user-set';
 import { Reader } from './reader';
@@ -51,11 +43,9 @@ export function* brokenChecks(before: Side, after: Side, keep: Keep = (_object, 
 
 /** The coming moments, in order, at which a policy that differs between two states starts or ends in either. */
 export function laterMoments(before: State, after: State, now: number): number[] {
-  const edited = (one: State, other: State): SystemPolicy[] =>
-    engineOf(one).root.rulebook.policies.filter((policy) => !isEqual(other.policies.byId.get(policy.id), policy));
-  const dates = [...edited(before, after), ...edited(after, before)].flatMap(
-    ({ validFrom = now, validUntil = now }) => [validFrom, validUntil],
-  );
+  const dates = editedIn(before.policies, after.policies)
+    .flatMap(({ old, now: twin }) => (isEqual(old, twin) ? [] : [old, twin].filter(isEvaluated)))
+    .flatMap(({ validFrom = now, validUntil = now }) => [validFrom, validUntil]);
   return distinct(dates.filter((date) => date > now)).sort((a, b) => a - b);
 }
 
@@ -135,7 +125,7 @@ function* brokenGuardrails(before: Side, after: Side, keep: Keep): Task<Broken[]
   }));
 
   const disturbance = new Disturbance(before.state, after.state, before.at, after.at);
-  for (const { site, objects } of disturbance.cohorts(after.state, before.state)) {
+  for (const { site, objects } of disturbance.everyCohort()) {
     for (const { was, is, found } of trials) {
       for (const leaf of objects) {
         for (const breach of is.breaches(site, leaf)) {
