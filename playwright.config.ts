@@ -5,7 +5,7 @@ import { findChromium } from './scripts/chromium.js';
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
-  workers: 1,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: process.env.DEMO ? 0 : 180_000,
   expect: { timeout: 15_000 },

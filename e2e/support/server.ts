@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { copyEmptyDatabase } from '../../test/empty-database';
+import { QUICK_WASM } from '../../test/node-flags';
 
 const BIN = fileURLToPath(new URL('../../bin/tagwarden.js', import.meta.url));
 
@@ -46,7 +47,8 @@ export class TestServer {
   launch(env = this.options.env): Promise<'ready' | number | null> {
     const { bundle, port = 0 } = this.options;
     const args = ['serve', '--data', this.data, '--port', this.url ? new URL(this.url).port : String(port)];
-    const child = spawn(process.execPath, [BIN, ...args, ...(bundle ? ['--bundle', bundle] : [])], {
+    const flags = this.options.isFirstStart ? [] : QUICK_WASM;
+    const child = spawn(process.execPath, [...flags, BIN, ...args, ...(bundle ? ['--bundle', bundle] : [])], {
       env: { ...cleanEnv(), TAGWARDEN_ADMIN_PASSWORD: ADMIN_PASSWORD, ...env },
     });
     const abandon = (): boolean => child.kill();
