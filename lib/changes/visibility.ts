@@ -9,7 +9,7 @@ import {
   type Finding,
   type FindingShift,
   findingShift,
-  type Focus,
+  type ProblemFocus,
   narrowPlan,
   type Plan,
   plan as planOf,
@@ -92,7 +92,7 @@ export function overseesRules(rights: Rights, state: State, { policies, grants }
 }
 
 /** Found on the overseen objects alone. Cutting the whole list would leave the users that other objects brought in. */
-export function* visibleProblems(rights: Rights, state: State, at: number, focus: Focus = {}): Task<Finding[]> {
+export function* visibleProblems(rights: Rights, state: State, at: number, focus: ProblemFocus = {}): Task<Finding[]> {
   if (!isPartial(rights)) return yield* problems(state, at, focus);
   if (!rights.overseesAny) return [];
   const cohorts = overseen(rights, focus.cohorts ?? engineOf(state).cohorts());
