@@ -5,7 +5,7 @@ import { LIMITS } from '../../model/limits';
 import { byText } from '../../model/names';
 import { counted, distinct, listed, quote } from '../../model/values';
 import type { Access, Audience, Intended } from '../intended';
-import type { Drift } from '../target';
+import type { Drift, Report } from '../target';
 import { type EngineTable, fold, groupBy } from './catalog';
 import { digest, identitiesFor, RESERVED } from './identities';
 import { type Limits, limitsOf } from './limits';
@@ -106,6 +106,9 @@ const QUIRKS: readonly (readonly [applies: (pair: Pair, access: Access, limits: 
 const VIEWS =
   "A SECURITY DEFINER view skips the filters and masks of its tables, and works only if first.json gives its owner GRANT_SELECT on them; a SECURITY INVOKER view needs the user's own access to them";
 
+const STATISTICS =
+  "Where a connector keeps statistics, SHOW STATS gives a clear column's least and greatest value in all the rows, also those that a filter hides";
+
 const noteOn = (words: string, tables: ReadonlySet<string>, what: string): string =>
   `${words}. This concerns ${counted(tables.size, what)}: ${listed([...tables].map(quote), 3)}.`;
 
@@ -133,10 +136,16 @@ function* groupsOf(pairs: readonly Pair[], filterUser: string, reports: Drift[])
   return [...groups.values()];
 }
 
-/** The note that a rollout gives on the views that someone may read. `verify` tells which kind each one is. */
-export function viewsNote({ pairs }: Matching): string | undefined {
-  const views = pairs.filter(({ ours, theirs }) => theirs.isView && ours.outcomes.length > 0).map(({ ours }) => ours);
-  return views.length > 0 ? noteOn(VIEWS, new Set(views.map(({ fullName }) => fullName)), 'view') : undefined;
+/** What a rollout says of the ways round that no rule can close. `verify` tells which kind each view is. */
+export function caveatsOf({ pairs }: Matching): Report[] {
+  const caveat = (words: string, what: string, applies: (pair: Pair) => boolean): Report[] => {
+    const names = new Set(pairs.filter(applies).map(({ ours }) => ours.fullName));
+    return names.size > 0 ? [{ message: noteOn(words, names, what) }] : [];
+  };
+  return [
+    ...caveat(VIEWS, 'view', ({ ours, theirs }) => theirs.isView && ours.outcomes.length > 0),
+    ...caveat(STATISTICS, 'table', ({ ours }) => ours.outcomes.some(({ filter }) => filter !== null)),
+  ];
 }
 
 const tooLarge = (catalog: string): Refusal =>

@@ -267,7 +267,7 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
     ];
     const given = await world({ objects, readers: ['ann'] });
     expect(messages((await target.rollOut(given)).reports)).toEqual(
-      saying('SECURITY DEFINER view skips the filters and masks'),
+      saying('SECURITY DEFINER view skips the filters and masks', 'SHOW STATS'),
     );
     // Its owner has lost the table.
     expect(messages((await target.rollOut(given)).reports)).toContainEqual(
@@ -315,6 +315,7 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
       'refuses every write',
       'refuses UPDATE',
       'SELECT *',
+      'SHOW STATS',
     );
     expect(messages((await target.rollOut(given)).reports)).toEqual(reports);
     expect([await ask('ann'), await ask('ann', 'SELECT mail FROM lake.s.short')]).toEqual([[], [['9c56cc51']]]);

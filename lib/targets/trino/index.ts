@@ -8,7 +8,7 @@ import { counted, listed, quote } from '../../model/values';
 import type { Intended } from '../intended';
 import type { Drift, Driver, Report, Rollout, Target } from '../target';
 import { isGoverned, readTables } from './catalog';
-import { compile, type Compiled, viewsNote } from './compile';
+import { caveatsOf, compile, type Compiled } from './compile';
 import { identitiesFor } from './identities';
 import { match } from './match';
 import { closedPart, compose, type Part, printRules } from './rules';
@@ -58,9 +58,8 @@ export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): D
     const isLoaded = await isGoverned(session, catalog);
     const result = await compiled(intended, isLoaded ? reader : undefined);
     if (result.missing.length === 0) {
-      const views = viewsNote(result);
       const reports = result.reports.map(({ severity: _severity, ...report }) => report);
-      const rollout = rolloutOf(result.part, views ? [...reports, { message: views }] : reports);
+      const rollout = rolloutOf(result.part, [...reports, ...caveatsOf(result)]);
       return !isLoaded && result.unspelled > 0 ? { ...rollout, isProvisional: true } : rollout;
     }
     if (!isLoaded && result.pairs.length === 0) {
