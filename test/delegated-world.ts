@@ -3,7 +3,7 @@ import { verdictOn } from '../lib/changes/authority/verdict';
 import { finish } from '../lib/engine';
 import { stateOf } from './load';
 
-export const NOW = Date.parse('2026-06-01T00:00:00Z');
+const NOW = Date.parse('2026-06-01T00:00:00Z');
 
 /** `me` acts, through the role `mine`, which starts empty. Each other person and rule stands for one way to widen. */
 export const world = await stateOf(`

@@ -10,7 +10,7 @@ const letters = (text) => [...text];
 const today = () => new Date().toISOString().slice(0, 10);
 
 /** Each takes the row, by lower-case column name, and the user's name. */
-export const SAMPLE_FILTERS = new Map([
+const SAMPLE_FILTERS = new Map([
   ["region = 'EU'", (row) => row.region === 'EU'],
   ["region = 'US'", (row) => row.region === 'US'],
   ["status IN ('new', 'open', 'waiting')", (row) => ['new', 'open', 'waiting'].includes(row.status)],
@@ -40,7 +40,7 @@ export const FILTERS = new Map([
 ]);
 
 const initial = (value) => `${(letters(value ?? '')[0] ?? '').toUpperCase()}.`;
-export const SAMPLE_EXPRESSION = "concat(upper(substr(value, 1, 1)), '.')";
+const SAMPLE_EXPRESSION = "concat(upper(substr(value, 1, 1)), '.')";
 
 /** By the kind of column that each is made for. */
 export const EXPRESSIONS = {

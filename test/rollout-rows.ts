@@ -49,8 +49,7 @@ export function rowsFor(d, columns, users) {
 export const quoted = (name) => `"${name.replaceAll('"', '""')}"`;
 
 /** `engine` is `postgresql` or `trino`. */
-export const typeIn = (engine, dataType) =>
-  engine === 'postgresql' && dataType === 'double' ? 'double precision' : dataType;
+const typeIn = (engine, dataType) => (engine === 'postgresql' && dataType === 'double' ? 'double precision' : dataType);
 
 function valueIn(engine, dataType, value) {
   if (value === null) return `CAST(NULL AS ${typeIn(engine, dataType)})`;

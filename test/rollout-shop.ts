@@ -15,7 +15,7 @@ const TABLES = `
   CREATE TABLE shop.notes (id int, body text);
   INSERT INTO shop.notes VALUES (1, 'first'), (2, 'second');`;
 
-export const policy = (name, policyType, content, tag = name) => ({ name, policyType, content, bindings: [{ tag }] });
+const policy = (name, policyType, content, tag = name) => ({ name, policyType, content, bindings: [{ tag }] });
 
 /**
  * `ann` and `bob` read all that is tagged `open`, and `bob` writes it. `cy` reads it with no filter, mask or hidden

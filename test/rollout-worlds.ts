@@ -113,7 +113,7 @@ const UNLISTED = [
 ];
 
 /** Gives a state's tables their rows. */
-export function worldOf(name, state, d, pairs = []) {
+function worldOf(name, state, d, pairs = []) {
   const users = [...state.users.byName.keys()].map((user) => ({
     name: user,
     login: (pairs.find((pair) => pair.user === user) ?? { login: user }).login,
@@ -135,7 +135,7 @@ export function worldOf(name, state, d, pairs = []) {
   return { name, state, at: NOW, users, catalogs: catalogs.filter(({ tables }) => tables.length > 0) };
 }
 
-export async function sampleWorld() {
+async function sampleWorld() {
   const text = readFileSync(new URL('../public/sample-company.yaml', import.meta.url), 'utf8');
   return worldOf('the sample company', await stateOf(text), dice(0));
 }

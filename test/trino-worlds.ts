@@ -4,7 +4,7 @@ import { intendedAccess } from '../lib/targets/intended';
 import { trinoDriver } from '../lib/targets/trino';
 import { installRules } from '../lib/targets/trino/file';
 import { inTurns } from '../lib/targets/trino/turns';
-import { canonicalRows, rowsQuery, selectList } from './rollout-worlds';
+import { rowsQuery } from './rollout-worlds';
 
 /** What Trino says to a user who lacks a privilege, for a statement that names its columns. */
 export const refusedOr = (work) =>
@@ -48,11 +48,4 @@ export function targetOn(trino, catalog: string, mapping, { login = 'tagwarden',
     rollOut: async (world) => install(await driver.apply(intended(world))),
     verify: (world) => driver.verify(intended(world)),
   };
-}
-
-/** What a login gets when it selects these columns of a table: rows as `expectedOf` has them, or `refused`. */
-export async function rowsAs(trino, login: string, catalog: string, table, columns) {
-  const list = selectList('trino', columns);
-  const rows = await refusedOr(trino.query(`SELECT ${list || 1} FROM ${placeOf(catalog, table)}`, login));
-  return rows === 'refused' ? rows : canonicalRows(columns, list ? rows : rows.map(() => []));
 }

@@ -2,7 +2,7 @@ import { type Failure, isRefusal, type Result } from '../model/faults';
 import { errorOf } from './rest/errors';
 
 /** A refusal is told as it is. Anything else is our fault: it goes to the log, and the caller learns no details. */
-export function failureOf(error: unknown): Failure {
+function failureOf(error: unknown): Failure {
   if (isRefusal(error)) {
     const { kind, faults, missing, proposable } = error;
     return { kind, faults, missing, proposable };

@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { hasLocalPostgres, newBareFolder, newPostgresServer } from '../../test/databases';
-import { addressOf, safeUrl } from '../model/connections';
+import { addressOf } from '../model/connections';
 import { connectPostgres, sqlStateOf, withPostgres } from './postgresql';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -37,7 +37,7 @@ describe.skipIf(!hasLocalPostgres)('on a real PostgreSQL', () => {
       [`${url}?sslmode=require`, 'does not support SSL'],
     ]) {
       const { message } = await connectPostgres({ url: given }).catch((error) => error);
-      expect(message).toContain(`Cannot connect to ${safeUrl(given)}: `);
+      expect(message).toContain(`Cannot connect to ${addressOf({ url: given }).url}: `);
       expect(message).toContain(cause);
       expect(message).not.toMatch(new RegExp(`s3cret|${password}`));
     }
@@ -51,7 +51,9 @@ describe.skipIf(!hasLocalPostgres)('on a real PostgreSQL', () => {
       ['PGPASSWORD', password],
     ]) {
       vi.stubEnv(name, value);
-      await expect(run(safeUrl(url), 'SELECT 1')).rejects.toThrow('it asks for a password, and none is given');
+      await expect(run(addressOf({ url }).url, 'SELECT 1')).rejects.toThrow(
+        'it asks for a password, and none is given',
+      );
     }
   });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { addressOf, safeUrl } from './connections';
+import { addressOf } from './connections';
 
 test.each([
   ['postgresql://me:s3cret@db/shop', 's3cret', 'postgresql://me@db/shop'],
@@ -50,6 +50,6 @@ test.each([
   ['mysql://me:s3cret@db/shop', 'cannot be read'],
   [`postgresql://me:s3cret@db/${'x'.repeat(2000)}`, 'longer than 2000'],
 ])('mistyped URL %# is refused without quoting the password', (url, cause) => {
-  expect(() => safeUrl(url)).toThrow(cause);
-  expect(() => safeUrl(url)).not.toThrow('s3cret');
+  expect(() => addressOf({ url })).toThrow(cause);
+  expect(() => addressOf({ url })).not.toThrow('s3cret');
 });

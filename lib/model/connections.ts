@@ -118,9 +118,6 @@ export function addressOf(login: Login): Address {
   };
 }
 
-/** The URL without its password, wherever in it that was typed. */
-export const safeUrl = (url: string): string => addressOf({ url }).url;
-
 /** A connection, as it may be shown. */
 export interface ConnectionSummary extends ShownLogin {
   readonly name: string;

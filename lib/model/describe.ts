@@ -116,7 +116,7 @@ export function describeCollection(state: State, collection: Collection): With<C
 }
 
 /** As `tag` or `tag=value`, once for each value. */
-export function describeAssignments(state: State, assignments: readonly Assignment[]): string[] {
+function describeAssignments(state: State, assignments: readonly Assignment[]): string[] {
   return assignments.flatMap(({ tag, values }) => {
     const name = nameOf(state.tags, tag);
     return values.length > 0 ? values.map((value) => `${name}=${value}`) : [name];
@@ -143,7 +143,7 @@ export function describeObject(
   });
 }
 
-export function describeSubjects(state: State, subjects: Subjects): SubjectsDef {
+function describeSubjects(state: State, subjects: Subjects): SubjectsDef {
   return compact({
     comment: subjects.comment,
     everyone: subjects.everyone || undefined,

@@ -44,7 +44,6 @@ export const ADMIN_PRIVILEGES = [
   'MANAGE_GROUPS',
   'VIEW_ACCESS',
 ] as const;
-export type AdminPrivilege = (typeof ADMIN_PRIVILEGES)[number];
 
 export const PRIVILEGES = [...TRAVERSAL_PRIVILEGES, ...ACTIONS, ...ADMIN_PRIVILEGES] as const;
 
@@ -85,7 +84,6 @@ export const OWNER = 'OWNER';
 export const COMMON_OWNER_TYPES = [OWNER, 'TECHNICAL_OWNER', 'BUSINESS_OWNER', 'DATA_STEWARD'] as const;
 
 export const POLICY_TYPES = ['system_access_control', 'system_row_filter', 'system_column_mask', 'custom'] as const;
-export type PolicyType = (typeof POLICY_TYPES)[number];
 
 export const EFFECTS = ['ALLOW', 'DENY'] as const;
 export type Effect = (typeof EFFECTS)[number];

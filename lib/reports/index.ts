@@ -1,6 +1,6 @@
 export { planCsv } from './csv';
 export { findingJson, namesIn, reviewJson } from './json';
-export type { FindingJson, ReviewJson, Users } from './json';
+export type { FindingJson, ReviewJson } from './json';
 export { jsonWithList, reviewJsonLines } from './json-lines';
 export { markdownLines, planMarkdown } from './markdown';
 export { byUsers, riskGroups, summarySentence } from './outline';

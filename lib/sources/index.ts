@@ -1,4 +1,4 @@
-export { readFiles, type FileOptions } from './files';
-export { Inventory, type Format, type Note, type SourceFile } from './inventory';
+export { readFiles } from './files';
+export { Inventory, type Note, type SourceFile } from './inventory';
 export { sync, syncing } from './sync';
-export { COUNTED, type Count, type Counted, type Gone, type SyncOptions, type SyncResult } from './sync/result';
+export { COUNTED, type Count, type Counted, type SyncOptions, type SyncResult } from './sync/result';

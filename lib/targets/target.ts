@@ -3,7 +3,7 @@ import { isRefusal, type Refusal } from '../model/faults';
 import type { Mapping, Rollout, Verification } from '../model/targets';
 import type { Intended } from './intended';
 
-export type { Drift, Mapping, Report, Rollout, RowSecurity, Verification } from '../model/targets';
+export type { Drift, Report, Rollout, RowSecurity, Verification } from '../model/targets';
 
 /** What a driver is made from. It is the `Login` to hand to a connector: `url` holds no password. */
 export interface Target extends Mapping, Login {

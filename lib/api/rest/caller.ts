@@ -21,7 +21,7 @@ function refuseOtherSites({ method, headers }: Request): void {
 }
 
 /** Gravitino's syntax: names with commas between them, `NONE`, or `ALL`, which an empty header means too. */
-export function activeRolesIn(header: string | null): string[] | undefined {
+function activeRolesIn(header: string | null): string[] | undefined {
   const text = Buffer.from(header ?? '', 'latin1').toString();
   const roles = text.split(',').map((role) => normalize(role.trim()));
   if (roles.length === 1 && (roles[0] === '' || roles[0] === 'ALL')) return undefined;

@@ -77,7 +77,7 @@ export function named<T extends z.ZodType>(id: string, schema: T, description?: 
   return schema;
 }
 
-export const paramsIn = (path: string): string[] => path.match(/(?<=\{)\w+/g) ?? [];
+const paramsIn = (path: string): string[] => path.match(/(?<=\{)\w+/g) ?? [];
 
 /** Any route. For one within a metalake, `read` and `write` do more of the work. */
 export function route<

@@ -27,7 +27,7 @@ const openApi = route(
 );
 
 /** Every public route, under its heading in the reference. A file in e2e/api must test each heading. */
-export const SECTIONS: Readonly<Record<string, readonly Route[]>> = {
+const SECTIONS: Readonly<Record<string, readonly Route[]>> = {
   Server: [...SERVER_ROUTES, openApi],
   Metalakes: METALAKE_ROUTES,
   Catalogs: treeRoutes('CATALOG'),

@@ -12,7 +12,6 @@ import { privilegesFor } from './privileges';
 import { type Caller, holdersOf, type Rights, rightsOf } from './rights';
 import { wideningOf } from './widening';
 
-export { demandSentence, outermost } from './demand';
 export { isMetalakeOwner, requireOwners } from './owners';
 export { holdersOf, rightsOf, type Caller, type Rights } from './rights';
 

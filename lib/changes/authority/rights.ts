@@ -22,7 +22,7 @@ export interface Caller {
 type Wanted = Omit<Demand, 'toDo'>;
 
 /** Which of a crowd have a privilege. A disabled user has none, and an `OWNER` of the metalake has all. */
-export class Holders {
+class Holders {
   readonly owners: UserSet;
   private readonly judge: Judge;
   private readonly allowed = new Map<Action, Map<Site, UserSet>>();

@@ -1,4 +1,4 @@
-export { alreadyClosed, type Opened, type Part, partIn, pendingIn, type ProposalsSeen } from './audience';
-export type { Outcome, Party, Proposal, ReadRequest } from './proposal';
+export { alreadyClosed, type Opened, partIn, pendingIn, type ProposalsSeen } from './audience';
+export type { Outcome, Proposal } from './proposal';
 export { type Outlook, outlookOf, readRequest } from './request';
-export { type Asked, type Pending, type Standing, standingOf } from './standing';
+export { type Asked, type Pending, standingOf } from './standing';

@@ -20,7 +20,7 @@ export const piiTag = ({ tags }: State): Tag | undefined =>
   tags.byName.get(PII) ?? [...tags.byName.values()].find(({ name }) => name.toLowerCase() === PII);
 
 /** The pattern's value as the tag spells it; or else an allowed value that the pattern itself would find, as `SSN`. */
-export function valuesFor(tag: Tag | undefined, pattern: TagPattern): readonly string[] | undefined {
+function valuesFor(tag: Tag | undefined, pattern: TagPattern): readonly string[] | undefined {
   const allowed = tag?.allowedValues;
   if (!allowed || allowed.includes(pattern.value)) return [pattern.value];
   if (allowed.length === 0) return [];

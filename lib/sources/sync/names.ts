@@ -12,7 +12,7 @@ import type { Report } from './report';
 import { foldCase } from '../spellings';
 import { Spellings } from './spellings';
 
-export const IMPORTED_OWNER = 'IMPORTED_OWNER';
+const IMPORTED_OWNER = 'IMPORTED_OWNER';
 
 function* ownerTypesIn(state: State): Generator<string> {
   yield* COMMON_OWNER_TYPES;

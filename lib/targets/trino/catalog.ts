@@ -26,7 +26,7 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
 }
 
 /** What `work` gives, or nothing if Trino refuses it with that error. */
-export const unless = <T>(name: string, work: Promise<T>): Promise<T | undefined> =>
+const unless = <T>(name: string, work: Promise<T>): Promise<T | undefined> =>
   work.catch((error) => (trinoErrorOf(error) === name ? undefined : Promise.reject(error)));
 
 export const canImpersonate = async (session: TrinoSession, user: string): Promise<boolean> =>

@@ -17,7 +17,7 @@ import { inTurns } from './turns';
 type Check = () => Promise<Drift[]>;
 
 /** Trino takes its refresh period to notice a rollout. */
-export async function soon(isSo: () => Promise<boolean>, seconds: number): Promise<boolean> {
+async function soon(isSo: () => Promise<boolean>, seconds: number): Promise<boolean> {
   for (const deadline = Date.now() + seconds * 1000; !(await isSo()); await sleep(250)) {
     if (Date.now() >= deadline) return false;
   }

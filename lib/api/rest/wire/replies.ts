@@ -20,7 +20,7 @@ export const lowerEnum = <T extends string>(words: readonly T[]): z.ZodType<Lowe
 
 const time = z.string().meta({ format: 'date-time' });
 
-export const Audit = named(
+const Audit = named(
   'Audit',
   z.strictObject({
     creator: z.string(),
