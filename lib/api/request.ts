@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Refusal } from '../model/faults';
-import { quote } from '../model/values';
+import { mebibytes, quote } from '../model/values';
 
 /** `true` or `false`, in any letter case. */
 export const flag = z
@@ -16,7 +16,7 @@ export const wholeNumber = z
 
 /** A body past the limit is refused unread if it states its length, and else as soon as it gets there. */
 export async function bytesBody(request: Request, mostBytes: number): Promise<Buffer<ArrayBuffer>> {
-  const tooLarge = (): Refusal => new Refusal('invalid', `The body is larger than ${mostBytes / 2 ** 20} MiB.`);
+  const tooLarge = (): Refusal => new Refusal('invalid', `The body is larger than ${mebibytes(mostBytes)}.`);
   if (Number(request.headers.get('content-length')) > mostBytes) throw tooLarge();
   const chunks: Uint8Array[] = [];
   const reader = request.body?.getReader();

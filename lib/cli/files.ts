@@ -5,6 +5,7 @@ import { isRefusal, Refusal, type Fault } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import { SheetMapping } from '../model/sheet-mapping';
 import type { State } from '../model/state';
+import { mebibytes } from '../model/values';
 import type { SourceFile } from '../sources';
 import { checkSizes } from '../sources/sizes';
 
@@ -27,7 +28,7 @@ async function reading<T>(file: string, read: () => Promise<T>): Promise<T> {
 export const readText = (file: string): Promise<string> =>
   reading(file, async () => {
     if ((await stat(file)).size > LIMITS.jsonBytes)
-      throw new Error(`The file is larger than ${LIMITS.jsonBytes / 2 ** 20} MiB.`);
+      throw new Error(`The file is larger than ${mebibytes(LIMITS.jsonBytes)}.`);
     return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
   });
 

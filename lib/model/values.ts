@@ -36,6 +36,8 @@ export function quote(value: unknown): string {
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 
+export const mebibytes = (bytes: number): string => `${bytes / 2 ** 20} MiB`;
+
 /** `a, b and 3 more`. */
 export function listed(items: readonly string[], most = 10): string {
   const more = items.length - most;

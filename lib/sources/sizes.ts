@@ -1,6 +1,6 @@
 import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
-import { counted } from '../model/values';
+import { counted, mebibytes } from '../model/values';
 
 /** Refuses files past the limits of one import. It needs only their sizes, so it can be asked before they are read. */
 export function checkSizes(sizes: readonly number[]): void {
@@ -13,6 +13,6 @@ export function checkSizes(sizes: readonly number[]): void {
   if (sizes.reduce((sum, size) => sum + size) > LIMITS.importBytes)
     throw new Refusal(
       'invalid',
-      `The files are larger than ${LIMITS.importBytes / 2 ** 20} MiB together, the limit of one import.`,
+      `The files are larger than ${mebibytes(LIMITS.importBytes)} together, the limit of one import.`,
     );
 }

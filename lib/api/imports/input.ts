@@ -6,7 +6,7 @@ import { name } from '../../model/definitions/fields';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { SheetMapping } from '../../model/sheet-mapping';
-import { quote } from '../../model/values';
+import { mebibytes, quote } from '../../model/values';
 import { type Inventory, readFiles, type SourceFile } from '../../sources';
 import { readLive } from '../../sources/live';
 import { requireSight } from '../../sources/sight';
@@ -44,7 +44,7 @@ async function formIn(request: Request, type: string): Promise<Input> {
   // The limit is on the files, so the parts' headers and the mapping get room of their own.
   const body = await bytesBody(request, LIMITS.importBytes + LIMITS.requestBytes).catch((error: unknown) => {
     if (request.signal.aborted) throw error;
-    throw new Refusal('invalid', `The files of one import can have ${LIMITS.importBytes / 2 ** 20} MiB together.`);
+    throw new Refusal('invalid', `The files of one import can have ${mebibytes(LIMITS.importBytes)} together.`);
   });
   const form = await new Response(body, { headers: { 'Content-Type': type } }).formData().catch(() => {
     throw new Refusal('invalid', 'The body is not multipart/form-data, or is cut off.');

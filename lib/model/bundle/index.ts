@@ -1,5 +1,6 @@
 import { BundleDef } from '../definitions';
 import { LIMITS } from '../limits';
+import { mebibytes } from '../values';
 import { readJson, refuseJson } from './json';
 import { settleScalars } from './scalars';
 import { unreadable, type Source } from './source';
@@ -7,8 +8,6 @@ import { unreadable, type Source } from './source';
 export type { Source } from './source';
 
 const empty = (): Error => unreadable('The file is empty. A bundle starts with "version: 1" and "metalake: NAME".', 1);
-
-const mebibytes = (bytes: number): string => `${bytes / 2 ** 20} MiB`;
 
 /** Parses a bundle's YAML or JSON. Its value is not checked yet. Throws a Refusal if it cannot be parsed. */
 export async function readBundle(fileText: string, file: string): Promise<Source> {

@@ -2,7 +2,7 @@ import { Document, isMap, isScalar, isSeq, visit } from 'yaml';
 import type { BundleDef } from '../definitions';
 import { Refusal } from '../faults';
 import { LIMITS } from '../limits';
-import { quote } from '../values';
+import { mebibytes, quote } from '../values';
 
 const unicodeEscape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
@@ -10,7 +10,7 @@ const unicodeEscape = (char: string): string => `\\u${char.charCodeAt(0).toStrin
 export function bundleYaml(bundle: BundleDef): string {
   const withinLimit = (text: string): string => {
     if (text.length <= LIMITS.yamlBytes) return text;
-    const limit = `${LIMITS.yamlBytes / 2 ** 20} MiB, the limit for YAML`;
+    const limit = `${mebibytes(LIMITS.yamlBytes)}, the limit for YAML`;
     throw new Refusal('invalid', `The metalake ${quote(bundle.metalake)} is larger than ${limit}. Export it as JSON.`);
   };
   withinLimit(JSON.stringify(bundle));

@@ -38,8 +38,6 @@ export const placeOf = (sheet: string, row: number): string => `${sheet}, row ${
 
 export const refusal = (place: string, cause: string): Refusal => new Refusal('invalid', `${place}: ${cause}`);
 
-export const megabytes = (bytes: number): string => `${bytes / 2 ** 20} MiB`;
-
 /** Refuses rows, columns or cells past their limits. */
 export function checkExtent(name: string, extent: { rows: number; columns: number; cells: number }): void {
   const most = { rows: LIMITS.sheetRows, columns: LIMITS.sheetColumns, cells: LIMITS.sheetCells };

@@ -3,10 +3,10 @@ import type { Task } from '../../engine';
 import { LIMITS } from '../../model/limits';
 import { Place } from '../../model/place';
 import type { MappedColumn, SheetDescription, SheetMapping } from '../../model/sheet-mapping';
-import { compact } from '../../model/values';
+import { compact, mebibytes } from '../../model/values';
 import { Inventory, type ReadOptions, sheetSource, type SourceFile } from '../inventory';
 import { readCsv } from './csv';
-import { megabytes, placeOf, refusal, type Grid } from './grid';
+import { placeOf, refusal, type Grid } from './grid';
 import { hasColumnFor, layoutOf, type Layout } from './layout';
 import { readObjects } from './objects';
 import { readPeople } from './people';
@@ -26,7 +26,7 @@ const startsWith = ({ bytes }: SourceFile, ...magic: number[]): boolean =>
 
 async function gridsOf(file: SourceFile): Promise<Grid[]> {
   if (file.bytes.length > LIMITS.sheetBytes)
-    throw refusal(file.name, `It is larger than ${megabytes(LIMITS.sheetBytes)}. Split it.`);
+    throw refusal(file.name, `It is larger than ${mebibytes(LIMITS.sheetBytes)}. Split it.`);
   if (startsWith(file, 0xd0, 0xcf, 0x11, 0xe0))
     throw refusal(
       file.name,

@@ -5,8 +5,9 @@
 import { Parser } from 'saxen';
 import { fromBufferPromise, type Entry, type ZipFile } from 'yauzl';
 import { LIMITS } from '../../model/limits';
+import { mebibytes } from '../../model/values';
 import type { SourceFile } from '../inventory';
-import { checkExtent, megabytes, refusal, UNCALCULATED } from './grid';
+import { checkExtent, refusal, UNCALCULATED } from './grid';
 
 /** Both counted from 1. */
 export interface Address {
@@ -91,7 +92,7 @@ async function entriesOf(name: string, zip: ZipFile): Promise<Map<string, Entry>
     size += entry.uncompressedSize;
   }
   if (size <= LIMITS.unpackedSheetBytes) return entries;
-  throw refusal(name, `It unpacks to more than ${megabytes(LIMITS.unpackedSheetBytes)}. Split it, or save it as CSV.`);
+  throw refusal(name, `It unpacks to more than ${mebibytes(LIMITS.unpackedSheetBytes)}. Split it, or save it as CSV.`);
 }
 
 /** One for each worksheet, in the workbook's order. Throws a `Refusal` past a limit, and another error for damage. */

@@ -3,7 +3,7 @@ import { append, remember, type Task } from '../../engine';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { byText } from '../../model/names';
-import { counted, distinct, listed, quote } from '../../model/values';
+import { counted, distinct, listed, mebibytes, quote } from '../../model/values';
 import type { Access, Audience, Intended } from '../intended';
 import type { Drift, Report } from '../target';
 import { type EngineTable, fold, groupBy } from './catalog';
@@ -151,7 +151,7 @@ export function caveatsOf({ pairs }: Matching): Report[] {
 const tooLarge = (catalog: string): Refusal =>
   new Refusal(
     'invalid',
-    `The rules for ${quote(catalog)} take more than ${LIMITS.trinoRulesBytes / 2 ** 20} MiB, which Trino would have to read at every refresh. Each table with owners or grants of its own needs rules of its own: give access by tag or by schema.`,
+    `The rules for ${quote(catalog)} take more than ${mebibytes(LIMITS.trinoRulesBytes)}, which Trino would have to read at every refresh. Each table with owners or grants of its own needs rules of its own: give access by tag or by schema.`,
   );
 
 /** No two rules for users match the same login and table, so their order means nothing. The last rule refuses the rest. */

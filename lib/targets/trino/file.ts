@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { byText } from '../../model/names';
-import { quote } from '../../model/values';
+import { mebibytes, quote } from '../../model/values';
 import {
   type Entry,
   entryFile,
@@ -104,7 +104,7 @@ function checkSuccession(file: string, held: Entry, next: Entry): void {
 
 function checkSize(file: string, entries: readonly Entry[]): void {
   if (entries.reduce((bytes, { part }) => bytes + JSON.stringify(part).length, 0) <= LIMITS.trinoFileBytes) return;
-  const most = `${LIMITS.trinoFileBytes / 2 ** 20} MiB`;
+  const most = mebibytes(LIMITS.trinoFileBytes);
   throw new Refusal('invalid', `With these rules ${quote(file)} would take more than ${most}, so it is left as it is.`);
 }
 
