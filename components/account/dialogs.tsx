@@ -55,7 +55,7 @@ export function SetPasswordDialog({ user, onClose }: DialogProps): ReactNode {
       onClose={onClose}
     >
       <NewPasswordField />
-      <p className="text-muted">It ends the sessions that the old one began.</p>
+      <p className="text-muted">If they have one already, the sessions that it began and their tokens end.</p>
     </FormDialog>
   );
 }
@@ -79,7 +79,9 @@ export function InviteDialog({ user, onClose, ...props }: DialogProps & { isRese
       onClose={onClose}
     >
       <p>
-        {isReset ? 'Their password, and the sessions that it began, end now. ' : 'Any earlier link stops working. '}
+        {isReset
+          ? 'Their password, the sessions that it began and their tokens end now. '
+          : 'Any earlier link stops working. '}
         You get a link that lets them choose a password, once, within {LIMITS.invitationHours} hours.
       </p>
     </SecretDialog>

@@ -9,7 +9,7 @@ import { setPassword } from './passwords';
 import { actorOfProof, endSession } from './sessions';
 import { checkPassword } from './sign-in';
 import { throttled } from './throttle';
-import { createToken, revokeToken } from './tokens';
+import { actorOfToken, createToken, revokeToken } from './tokens';
 
 const server = serverWith({
   version: 1,
@@ -65,6 +65,22 @@ describe('a one-time link', () => {
     await expect(give(admin, 'bot')).rejects.toThrow('is a service user');
     await expect(give(admin, 'admin')).rejects.toThrow("administrator's own password");
   });
+});
+
+test.each([
+  ['a reset', () => invite(admin, 'prod', 'Zoë')],
+  ['a password that the administrator sets', () => setPassword(admin, 'prod', 'Zoë', 'another password')],
+])("%s revokes that user's tokens, unless they had no password", async (_, replace) => {
+  const [hers, his] = await Promise.all(['Zoë', 'pat'].map((user) => createToken(admin, 'prod', user, { name: 'ci' })));
+  const holders = () => Promise.all([hers, his].map(async ({ token }) => (await actorOfToken(token))?.name));
+  await replace();
+  expect(await holders()).toEqual(['Zoë', 'pat']);
+  await acceptInvitation((await invite(admin, 'prod', 'pat')).secret, PASSWORD);
+  await setPassword(admin, 'prod', 'Zoë', PASSWORD);
+  await replace();
+  expect(await holders()).toEqual([undefined, 'pat']);
+  const { events } = await readSecurityLog(admin, 'prod', { skip: 0, take: 10, kind: 'TOKEN_REVOKED' });
+  expect(events).toMatchObject([{ actor: 'admin', user: 'Zoë', detail: '"ci", with the password' }]);
 });
 
 test('a session ends when its time is up', async () => {

@@ -8,8 +8,9 @@ import { digest, randomText } from './hash';
 import { asAdministrator, personFor, requireEnabled } from './holder';
 import { hashNewPassword } from './passwords';
 import { forgetFailures } from './throttle';
+import { revokeAllTokens } from './tokens';
 
-/** A one-time link by which a person chooses a password. For someone who has one it is a reset: that one ends now. */
+/** A one-time link by which a person chooses a password. If they have one it is a reset: it and their tokens end now. */
 export function invite(actor: Actor, metalake: string, userName: string): Promise<Invitation> {
   return asAdministrator(actor, metalake, 'invite someone or reset a password', async () => {
     const { user, account } = await personFor(actor, metalake, userName);
@@ -28,6 +29,7 @@ export function invite(actor: Actor, metalake: string, userName: string): Promis
           user: user.name,
           detail,
         },
+        ...(isReset ? await revokeAllTokens(tx, actor, { user, account }) : []),
       ];
     });
     return { secret, expiresAt };

@@ -7,6 +7,7 @@ import { asAdministrator, personFor } from './holder';
 import { eventsOf } from './sessions';
 import { signInSetup } from './setup';
 import { confirmPassword } from './sign-in';
+import { revokeAllTokens } from './tokens';
 
 /** Refuses one that is too short or too long. */
 export function hashNewPassword(password: string): Promise<string> {
@@ -32,16 +33,20 @@ export async function changePassword(actor: Actor, current: string, password: st
   });
 }
 
-/** For someone else's. It ends the sessions that the old one began. */
+/** For someone else's. If they had one, that ends the sessions that it began, and their tokens. */
 export function setPassword(actor: Actor, metalake: string, userName: string, password: string): Promise<void> {
   return asAdministrator(actor, metalake, 'set a password', async () => {
     const { user, account } = await personFor(actor, metalake, userName);
     const hash = await hashNewPassword(password);
     const { credentials, securityLog } = await getStore();
+    const isReset = await credentials.hasPassword(account);
     await securityLog.recording(async (tx) => {
       await credentials.setPassword(tx, account, hash);
       const detail = "Set by the server's administrator";
-      return [{ kind: 'PASSWORD_SET', metalakeId: account.metalakeId, actor, user: user.name, detail }];
+      return [
+        { kind: 'PASSWORD_SET', metalakeId: account.metalakeId, actor, user: user.name, detail },
+        ...(isReset ? await revokeAllTokens(tx, actor, { user, account }) : []),
+      ];
     });
   });
 }

@@ -7,8 +7,10 @@ import { LIMITS } from '../model/limits';
 import { DAY_MS, formatTime, parseTime } from '../model/time';
 import { quote } from '../model/values';
 import { ADMINISTRATOR, getStore, type Actor } from '../store';
+import type { Transaction } from '../store/database';
+import type { NewEvent } from '../store/security-log';
 import { digest, randomText, sameSecret } from './hash';
-import { holderFor, requireEnabled } from './holder';
+import { holderFor, requireEnabled, type Holder } from './holder';
 import { signInSetup } from './setup';
 
 /** Lets a scanner find a token that has leaked. */
@@ -42,7 +44,7 @@ export async function checkNewToken(
   metalake: string,
   userName: string,
   input: z.input<typeof NewToken>,
-): Promise<Awaited<ReturnType<typeof holderFor>> & { name: string; expiresAt: Date }> {
+): Promise<Holder & { name: string; expiresAt: Date }> {
   const holder = await holderFor(actor, metalake, userName);
   const { name, expiresAt } = parseOrRefuse(NewToken, input);
   requireEnabled(holder.user);
@@ -88,6 +90,13 @@ export async function revokeToken(actor: Actor, metalake: string, userName: stri
     return [{ kind: 'TOKEN_REVOKED', metalakeId: account.metalakeId, actor, user: user.name, detail: quote(name) }];
   });
   return name !== undefined;
+}
+
+/** For when a password is taken from its user: whoever knew it could have made these. Gives the events to record. */
+export async function revokeAllTokens(tx: Transaction, actor: Actor, { user, account }: Holder): Promise<NewEvent[]> {
+  const names = await (await getStore()).tokens.removeAll(tx, account);
+  const event = { kind: 'TOKEN_REVOKED', metalakeId: account.metalakeId, actor, user: user.name } as const;
+  return names.map((name) => ({ ...event, detail: `${quote(name)}, with the password` }));
 }
 
 export async function actorOfToken(token: string): Promise<Actor | undefined> {

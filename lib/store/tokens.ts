@@ -69,6 +69,13 @@ export class Tokens {
     return removed?.name;
   }
 
+  /** All of a user's, with the tokens that they made. Gives their names. */
+  async removeAll(tx: Transaction, { metalakeId, userId }: Account): Promise<string[]> {
+    const removed = await tx.$queryRaw<{ name: string }[]>`DELETE FROM tokens
+      WHERE "metalakeId" = ${metalakeId} AND "userId" = ${userId} RETURNING name`;
+    return removed.map(({ name }) => name);
+  }
+
   /** Whom the token stands for now. One read, and a write only if its last use is no longer recent. */
   use(hash: string): Promise<Actor | undefined> {
     return this.database.lookUp(`token ${hash}`, async (pool) => {
