@@ -9,10 +9,11 @@ import { Toaster } from 'sonner';
 // An answer holds until the pulse says otherwise. The server may be on loopback, so "offline" means nothing.
 const queries = { staleTime: Infinity, gcTime: 60_000, retry: false, networkMode: 'always' } as const;
 
-export function Providers({ children }: { children: ReactNode }): ReactNode {
+/** `nonce` lets the script that sets the theme pass the content security policy. */
+export function Providers({ nonce, children }: { nonce?: string; children: ReactNode }): ReactNode {
   const [client] = useState(() => new QueryClient({ defaultOptions: { queries } }));
   return (
-    <ThemeProvider attribute="class" disableTransitionOnChange>
+    <ThemeProvider attribute="class" disableTransitionOnChange nonce={nonce}>
       <NuqsAdapter>
         <QueryClientProvider client={client}>{children}</QueryClientProvider>
       </NuqsAdapter>

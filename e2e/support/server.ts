@@ -20,6 +20,8 @@ export interface ServerOptions {
   readonly isFirstStart?: boolean;
   /** Laid over `TAGWARDEN_ADMIN_PASSWORD=ADMIN_PASSWORD`. An empty value unsets. */
   readonly env?: Readonly<Record<string, string>>;
+  /** Starts another command than this checkout's. */
+  readonly run?: (args: string[], options: { env: NodeJS.ProcessEnv }) => ChildProcess;
 }
 
 /** The user's own settings, above all their database, must not reach a server under test. */
@@ -45,10 +47,11 @@ export class TestServer {
 
   /** Resolves when it is ready, or with its exit status if it ends first. */
   launch(env = this.options.env): Promise<'ready' | number | null> {
-    const { bundle, port = 0 } = this.options;
+    const { bundle, port = 0, isFirstStart } = this.options;
+    const flags = isFirstStart ? [] : QUICK_WASM;
+    const run = this.options.run ?? ((args, options) => spawn(process.execPath, [...flags, BIN, ...args], options));
     const args = ['serve', '--data', this.data, '--port', this.url ? new URL(this.url).port : String(port)];
-    const flags = this.options.isFirstStart ? [] : QUICK_WASM;
-    const child = spawn(process.execPath, [...flags, BIN, ...args, ...(bundle ? ['--bundle', bundle] : [])], {
+    const child = run([...args, ...(bundle ? ['--bundle', bundle] : [])], {
       env: { ...cleanEnv(), TAGWARDEN_ADMIN_PASSWORD: ADMIN_PASSWORD, ...env },
     });
     const abandon = (): boolean => child.kill();
@@ -102,3 +105,8 @@ export async function startServer(options?: ServerOptions): Promise<TestServer> 
   await server.start();
   return server;
 }
+
+/** Settings under which a server reports what it reaches for, and the distinct things that it has reported. */
+export const WATCH_OUTGOING = { NODE_OPTIONS: `--import=${new URL('outgoing.js', import.meta.url)}` };
+export const outgoingOf = ({ output }: TestServer): string[] =>
+  [...new Set(output.match(/(?<=^outgoing: ).*/gm))].sort();

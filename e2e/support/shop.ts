@@ -47,8 +47,8 @@ const SHOP_TABLES = [
 /** A PostgreSQL server with those tables, a login for Ann, and a role that Tagwarden does not manage. */
 export async function startShop() {
   const postgres = await startPostgres();
-  async function sql(text: string) {
-    const client = new pg.Client(postgres.url);
+  async function sql(text: string, database = 'postgres') {
+    const client = new pg.Client(new URL(database, postgres.url).href);
     await client.connect();
     return [await client.query(text).finally(() => client.end())].flat().at(-1).rows;
   }

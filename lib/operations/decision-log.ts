@@ -7,7 +7,7 @@ import type { Decisions } from '.';
 
 /** Appends a line of JSON for each decision. The file is opened each time, so it can be rotated by renaming it. */
 export function openDecisionLog(file: string): (decisions: Decisions, requestId?: string) => void {
-  // Now, as the server changes its working folder.
+  // Now, as the server may change its working folder.
   const path = resolve(file);
   const append = (lines: string): void => appendFileSync(path, lines, { mode: 0o600 });
   try {

@@ -54,6 +54,12 @@ test.each([
   }
 });
 
+test("a password in the query of the database's URL is hidden too", () => {
+  const { lines, error } = captured({ DATABASE_URL: 'postgresql://app@db.example/prod?password=in-the-query' });
+  error('in-the-query was refused');
+  expect(lines[0].msg).toBe('[hidden] was refused');
+});
+
 test('the data that a library attaches to its error is left out', () => {
   const { lines, error } = captured();
   error('OAUTH_ERROR', { error: Object.assign(new Error('refused'), { body: 'unknown-1' }), tokens: 'unknown-2' });

@@ -22,10 +22,11 @@ const SHAPES = [
 /** A second line of defence: nothing of ours logs a secret, but a library's error may quote what it was given. */
 export function secretsHider(env: Environment): (text: string) => string {
   const settings = Object.entries(env).flatMap(([name, value]) => (SECRET_SETTING.test(name) && value ? [value] : []));
-  const password = URL.parse(env.DATABASE_URL ?? '')?.password;
-  const secrets = [...settings, ...(password ? [password, unescape(password)] : [])].sort(
-    (a, b) => b.length - a.length,
+  const database = URL.parse(env.DATABASE_URL ?? '');
+  const passwords = [database?.password, database?.searchParams.get('password')].flatMap((password) =>
+    password ? [password, unescape(password)] : [],
   );
+  const secrets = [...settings, ...passwords].sort((a, b) => b.length - a.length);
   return (text) =>
     SHAPES.reduce(
       (rest, shape) => rest.replace(shape, `$1${HIDDEN}`),

@@ -1,15 +1,18 @@
 import { resolve } from 'node:path';
+import { inspect } from 'node:util';
 import { Scheduler } from '../../api/rollout';
 import { setUpSignIn } from '../../auth/setup';
 import { formatFault, isRefusal } from '../../model/faults';
 import { shareOperations } from '../../operations';
 import { captureConsole } from '../../operations/log';
 import { Observer } from '../../operations/observer';
+import { secretsHider } from '../../operations/secrets';
 import { ADMINISTRATOR_NAME, getStore } from '../../store';
 import { shareDatabase } from '../../store/database';
 import { openDatabase, type Location } from '../../store/open';
 import { EXIT, warn } from '../output';
 import { loadIntoEmptyStore } from './first-load';
+import { withSecurityHeaders } from './headers';
 import { listen } from './listen';
 import { buildIfStale, startNext } from './next';
 
@@ -74,12 +77,12 @@ export async function serve({ port, host, data, bundle, dev = false }: ServeOpti
     const password = await setUpSignIn(env);
     // Next's own reports are easier to read while developing.
     if (!dev) captureConsole(observer.log);
-    listener.answerWith(observer.observing(app.handle));
+    listener.answerWith(observer.observing(withSecurityHeaders(app.handle, env, dev)));
     closers.push(app.close, listener.close);
     announce(listener.url, location, password);
   } catch (error) {
     if (isRefusal(error)) error.faults.map(formatFault).forEach(warn);
-    else console.error(error);
+    else console.error(secretsHider(process.env)(inspect(error)));
     await stop(EXIT.badInput);
   }
 }
