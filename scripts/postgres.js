@@ -29,7 +29,7 @@ export async function freePort() {
 }
 
 /** PostgreSQL refuses to run as root. */
-function unprivileged() {
+export function unprivileged() {
   if (process.getuid?.() !== 0) return {};
   const id = (option) => Number(execFileSync('id', [option, 'nobody']));
   return { uid: id('-u'), gid: id('-g') };

@@ -1,6 +1,6 @@
 // The steps from a fresh clone to a running console. Each does nothing while its result is up to date.
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { ROOT, run, runTool, whenStale } from './project.js';
 
 /** Standard output belongs to the command that the user asked for. */
@@ -15,6 +15,8 @@ export async function install() {
   if (Object.entries(packagesIn('package-lock.json')).every(isInstalled)) return;
   console.error('Installing packages. This takes a minute or two, once…');
   const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+  // These two would be inherited from `npm install --global` and `npm pack --dry-run`.
+  args.push('--global=false', '--dry-run=false');
   if (!(await run('npm', args, { stdio: TO_STDERR, shell: process.platform === 'win32' }))) process.exit(1);
 }
 
@@ -30,6 +32,7 @@ export const generateClient = () =>
 /** What every command on files needs. Node takes longer to find and load their hundreds of files than to answer. */
 const BUNDLED = ['commander', 'fastest-levenshtein', 'jsonc-parser', 'yaml', 'zod'];
 
+/** Gives the paths of the files that it wrote. */
 async function bundleCommand() {
   const { build } = await import('esbuild');
   const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json')));
@@ -58,6 +61,7 @@ async function bundleCommand() {
     writeFileSync(`${path}.${process.pid}`, contents);
     renameSync(`${path}.${process.pid}`, path);
   }
+  return outputFiles.map(({ path }) => path);
 }
 
 const LIB_SOURCES = ['lib', 'prisma/schema.prisma', 'package-lock.json'];
@@ -78,17 +82,49 @@ const CONSOLE_SOURCES = [
   'components',
   ...LIB_SOURCES,
   'public',
-
+  'instrumentation-client.ts',
   'next.config.js',
   'postcss.config.js',
-
   'tsconfig.json',
 ];
 
+const filesUnder = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
+
+/**
+ * Turbopack reaches each package that it does not bundle through a link, named as the package with a hash after it.
+ * npm packs no links, so the build is made to ask for the packages by their own names.
+ */
+function unlinkPackages(output) {
+  const links = join(output, 'node_modules');
+  const scopes = readdirSync(links).filter((name) => name.startsWith('@'));
+  const linked = ['.', ...scopes]
+    .flatMap((scope) => readdirSync(join(links, scope)))
+    .filter((name) => !scopes.includes(name));
+  for (const file of filesUnder(join(output, 'server')).filter((path) => path.endsWith('.js'))) {
+    const built = readFileSync(file, 'utf8');
+    const plain = linked.reduce((text, name) => text.replaceAll(name, name.replace(/-[0-9a-f]+$/, '')), built);
+    if (plain !== built) writeFileSync(file, plain);
+  }
+  rmSync(links, { recursive: true });
+}
+
 export async function buildConsole() {
   await buildCommand();
-  await whenStale({ output: process.env.NEXT_DIST_DIR || '.next', sources: CONSOLE_SOURCES }, () => {
-    console.error('Building the console. This takes up to a minute…');
-    return runTool('next', ['build'], { quiet: true, env: { NODE_ENV: 'production' } });
+  const output = process.env.NEXT_DIST_DIR || '.next';
+  await whenStale({ output, sources: CONSOLE_SOURCES }, async () => {
+    console.error('Building the console. This takes a minute or two…');
+    const isBuilt = await runTool('next', ['build'], { quiet: true, env: { NODE_ENV: 'production' } });
+    if (isBuilt) unlinkPackages(resolve(ROOT, output));
+    return isBuilt;
   });
+}
+
+/** All that `files` in package.json names. */
+export async function buildPackage() {
+  delete process.env.NEXT_DIST_DIR;
+  await install();
+  await buildConsole();
+  // The chunks of earlier bundles are otherwise kept, for a server that is still running on them.
+  const current = await bundleCommand();
+  for (const file of filesUnder(join(ROOT, 'dist/cli'))) if (!current.includes(file)) rmSync(file);
 }

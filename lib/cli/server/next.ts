@@ -18,15 +18,17 @@ export async function buildIfStale(): Promise<void> {
 }
 
 /** Runs Next in this process, where it shares the open database. */
-export async function startNext({ server, port }: Listener, dev: boolean): Promise<Console> {
+export async function startNext({ server, port, url }: Listener, dev: boolean): Promise<Console> {
   Object.assign(process.env, {
     NODE_ENV: dev ? 'development' : 'production',
     NEXT_TELEMETRY_DISABLED: '1',
     // Unless NEXTAUTH_URL is set, sign-in answers to whatever host and port the browser asked for.
     AUTH_TRUST_HOST: '1',
+    // Next passes a server action on to the page that has it, over HTTP. Behind a proxy it would try TLS on our port.
+    __NEXT_PRIVATE_ORIGIN: url.replace('//0.0.0.0:', '//127.0.0.1:').replace('//[::]:', '//[::1]:'),
   });
   // Tailwind looks for sources from the working folder.
-  process.chdir(ROOT);
+  if (dev) process.chdir(ROOT);
   const { default: next } = await import('next');
   const app = next({ dev, dir: ROOT, port, httpServer: server });
   await app.prepare();
