@@ -156,8 +156,8 @@ test('no secret is in a log, an export, a metric, an error or a page, or stored 
   const [{ stored }] = await shop.sql(`SELECT database_to_xml(true, false, '')::text AS stored`, 'store');
   expect(stored).toContain('scrypt$');
 
-  await shop.sql(`ALTER ROLE keeper PASSWORD 'changed';
-    SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = 'keeper'`);
+  await shop.sql(`ALTER ROLE keeper PASSWORD 'changed'`);
+  await shop.sql(`SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = 'keeper'`);
   await call(503, 'GET /bundle');
   await call(503, 'GET /api/health');
   await server.stop();
