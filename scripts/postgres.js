@@ -36,10 +36,10 @@ export function unprivileged() {
 }
 
 /** Gives its `url`, `stop` and `start` to interrupt it, and `remove`. Nothing if PostgreSQL is not installed. */
-export async function startPostgres({ durable = false } = {}) {
+export async function startPostgres({ durable = false, within = tmpdir() } = {}) {
   const programs = findPostgres();
   if (!programs) return undefined;
-  const folder = mkdtempSync(join(tmpdir(), 'tagwarden-postgres-'));
+  const folder = mkdtempSync(join(within, 'tagwarden-postgres-'));
   const user = unprivileged();
   if (user.uid) chownSync(folder, user.uid, user.gid);
   const options = { ...user, cwd: folder, env: { PATH: process.env.PATH, PGDATA: join(folder, 'data'), LC_ALL: 'C' } };

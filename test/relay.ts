@@ -23,6 +23,7 @@ export async function startRelay(databaseUrl) {
       far.removeAllListeners('data').on('data', (answer) => answer.includes('Z\0\0\0\x05') && far.destroy());
     });
   });
+  const cut = () => sockets.forEach((socket) => socket.destroy());
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: Object.assign(new URL(databaseUrl), { host: `127.0.0.1:${server.address().port}` }).href,
@@ -35,9 +36,11 @@ export async function startRelay(databaseUrl) {
     resume: () => void (isSilent = false),
     /** The next statement that holds this text runs, and its connection is cut in the place of its answer. */
     loseAnswerTo: (text) => void (lastWord = text),
+    /** Drops the open connections, and takes new ones. */
+    cut,
     close() {
       server.close();
-      for (const socket of sockets) socket.destroy();
+      cut();
     },
   };
 }

@@ -4,6 +4,7 @@ import { formatFault, isRefusal } from '../model/faults';
 import { registerAccess } from './commands/access';
 import { registerAccessReview } from './commands/access-review';
 import { registerApply } from './commands/apply';
+import { registerBackup } from './commands/backup';
 import { registerCheck } from './commands/check';
 import { registerConnection } from './commands/connection';
 import { registerConvert } from './commands/convert';
@@ -37,7 +38,7 @@ for (const register of [
   register(program);
 for (const register of [registerConvert, registerExport, registerApply, registerImport, registerConnection])
   register(program);
-for (const register of [registerRollout, registerVerify]) register(program);
+for (const register of [registerRollout, registerVerify, registerBackup]) register(program);
 
 // Standard error has nowhere to report that its own reader has left.
 process.stderr.on('error', () => {});

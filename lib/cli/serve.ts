@@ -6,17 +6,18 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError('A port is a number from 0 (any free one) to 65535.');
 }
 
+export const dataOption = (): Option =>
+  new Option('--data <folder>', 'where the embedded database lives, unless DATABASE_URL is set')
+    .env('TAGWARDEN_DATA')
+    .default('./data');
+
 export function registerServe(program: Command): void {
   program
     .command('serve')
     .description('start the console')
     .addOption(new Option('--port <number>', 'the port to listen on').env('PORT').argParser(parsePort).default(3000))
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
-    .addOption(
-      new Option('--data <folder>', 'where the embedded database lives, unless DATABASE_URL is set')
-        .env('TAGWARDEN_DATA')
-        .default('./data'),
-    )
+    .addOption(dataOption())
     .option('--bundle <file>', 'load this bundle if the store is empty')
     .addOption(new Option('--dev', 'reload the console when its source changes').hideHelp())
     // Imported late, so that commands on files load neither Next nor the database.

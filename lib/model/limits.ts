@@ -76,6 +76,11 @@ export const LIMITS = {
   liveColumns: 5_000_000,
   /** One transaction: long enough to load the largest metalake. On the embedded database others wait that long. */
   transactionSeconds: 15 * 60,
+  /** Automatic backups that are kept: the newest, and the last one of each of the latest days. */
+  newestBackups: 8,
+  dailyBackups: 7,
+  /** One line of a backup, unpacked: a page of rows, or a log entry with a whole bundle. Node holds no longer text. */
+  backupLineBytes: 500 * 2 ** 20,
   /** How long a PostgreSQL server may stay silent before requests are answered with 503. */
   databaseSeconds: 3,
   /** A connection to PostgreSQL or Trino: its URL, the wait for its first answer, and for each statement. */

@@ -1,9 +1,10 @@
 import type { Pool } from 'pg';
-import { isRefusal, Refusal } from '../model/faults';
+import { isRefusal } from '../model/faults';
 import type { State } from '../model/state';
 import { LATE, within } from './deadline';
 import type { Prisma, PrismaClient } from './generated/client';
 import { LookUps } from './look-ups';
+import { diskFull, isConnectionLost, isDiskFull, unavailable } from './outages';
 
 export type Transaction = Prisma.TransactionClient;
 
@@ -26,9 +27,6 @@ export const answers = (pool: Pool): Promise<boolean> =>
     () => true,
     () => false,
   );
-
-export const unavailable = (): Refusal =>
-  new Refusal('unavailable', 'The database cannot be reached. Try again in a moment.');
 
 export interface Snapshot {
   /** Unlike the name, it never changes and is never used again. */
@@ -60,15 +58,17 @@ export class Database {
     private readonly connection: Connection,
   ) {}
 
-  /** The only way to the client, so that a database that is down is always the same Refusal. */
+  /** The only way to the client, so that a database that is down or full is always the same Refusal. */
   async use<T>(work: (prisma: PrismaClient) => Promise<T>): Promise<T> {
     const { connection } = this;
     const { interruptions } = connection;
     try {
       return await connection.watch(() => work(this.prisma));
     } catch (error) {
-      if (isRefusal(error) || ((await this.isUp()) && interruptions === connection.interruptions)) throw error;
-      throw unavailable();
+      if (isRefusal(error)) throw error;
+      if (isDiskFull(error)) throw diskFull();
+      const isOurs = !isConnectionLost(error) && (await this.isUp()) && interruptions === connection.interruptions;
+      throw isOurs ? error : unavailable();
     }
   }
 

@@ -1,79 +1,81 @@
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { Duplex } from 'node:stream';
-import { PGlite } from '@electric-sql/pglite';
 import pg from 'pg';
 import { answers, type Connection } from './database';
+import { databaseIn } from './location';
 import { lockFolder } from './lock';
+import { Run } from './pglite';
+import { Pipe } from './pipe';
 
-// First bytes of messages in PostgreSQL's protocol. The startup message has no type, and begins with its length.
-const STARTUP = 0;
-const QUERY = 0x51;
-const SYNC = 0x53;
-const TERMINATE = 0x58;
-
-/** Stands in for the driver's socket, so that one driver serves both databases and no port is opened. */
-class Pipe extends Duplex {
-  private pending: Buffer[] = [];
-
-  constructor(private readonly database: PGlite) {
-    super();
-  }
-
-  /** All connections share one session, so a new one must not inherit an open transaction. */
-  connect(): void {
-    this.database.exec('ROLLBACK').then(
-      () => this.emit('connect'),
-      (error: Error) => this.destroy(error),
-    );
-  }
-
-  setNoDelay(): void {}
-  ref(): void {}
-  unref(): void {}
-  override _read(): void {}
-
-  override _write(message: Buffer, _encoding: string, done: (error?: Error) => void): void {
-    const type = message[0];
-    if (type !== TERMINATE) this.pending.push(message);
-    if (type !== STARTUP && type !== QUERY && type !== SYNC) return done();
-    const request = Buffer.concat(this.pending.splice(0));
-    // The reply is copied, because PGlite uses its buffer again.
-    this.database
-      .runExclusive(async () => this.push(Buffer.from(await this.database.execProtocolRaw(request))))
-      .then(() => done(), done);
-  }
-
-  override _final(done: () => void): void {
-    done();
-    this.destroy();
-  }
-}
+/** A start holds up the process, so after one has failed, requests are refused at once for this long. */
+const RETRY_MS = 2000;
 
 /** Made under another name, so that a crash on the first start leaves no half-made database. */
 async function create(path: string): Promise<void> {
   const draft = `${path}.new`;
-  rmSync(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
-  renameSync(draft, path);
+  const clear = (): void => rmSync(draft, { recursive: true, force: true });
+  clear();
+  try {
+    await (await Run.start(draft)).close();
+    renameSync(draft, path);
+  } finally {
+    clear();
+  }
+}
+
+/** It runs in this process, so it cannot hang. If it crashes, the next query starts it again, and it recovers from its log. */
+class Embedded implements Connection {
+  readonly patience = Infinity;
+  readonly pool: pg.Pool;
+  interruptions = 0;
+  private failedStart?: { readonly error: unknown; readonly at: number };
+
+  constructor(
+    private readonly path: string,
+    private run: Run,
+    private readonly unlock: () => Promise<void>,
+  ) {
+    const stream = (): Pipe => new Pipe(() => this.running());
+    this.pool = new pg.Pool({ max: 1, idleTimeoutMillis: 0, user: 'postgres', ssl: false, stream });
+    this.pool.on('error', () => {}).on('connect', (client) => client.on('error', () => this.interruptions++));
+  }
+
+  isUp(): Promise<boolean> {
+    return answers(this.pool);
+  }
+
+  watch<T>(work: () => Promise<T>): Promise<T> {
+    return work();
+  }
+
+  async close(): Promise<void> {
+    await this.pool.end();
+    await this.run.close().finally(this.unlock);
+  }
+
+  /** The pool has one connection, so no two of these overlap. */
+  private async running(): Promise<Run> {
+    if (!this.run.crash) return this.run;
+    if (this.failedStart && performance.now() - this.failedStart.at < RETRY_MS) throw this.failedStart.error;
+    try {
+      this.run = await Run.start(this.path);
+      this.failedStart = undefined;
+      return this.run;
+    } catch (error) {
+      this.failedStart = { error, at: performance.now() };
+      throw error;
+    }
+  }
 }
 
 export async function connectEmbedded(folder: string): Promise<Connection> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const unlock = await lockFolder(folder);
   try {
-    const path = join(folder, 'database');
+    const path = databaseIn(folder);
     if (!existsSync(path)) await create(path);
-    const database = await PGlite.create(path);
-    const stream = (): Pipe => new Pipe(database);
-    const pool = new pg.Pool({ max: 1, idleTimeoutMillis: 0, user: 'postgres', ssl: false, stream });
-    const close = async (): Promise<void> => {
-      await pool.end();
-      await database.close();
-      await unlock();
-    };
-    // It runs in this process: it can keep others waiting for their turn, but cannot hang or go away.
-    return { pool, close, patience: Infinity, interruptions: 0, isUp: () => answers(pool), watch: (work) => work() };
+    // Without it, PGlite would make a new database over what is left.
+    if (!existsSync(`${path}/PG_VERSION`)) throw new Error('its file PG_VERSION is missing');
+    return new Embedded(path, await Run.start(path), unlock);
   } catch (error) {
     await unlock();
     throw error;

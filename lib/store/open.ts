@@ -3,15 +3,17 @@ import { isRefusal, Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import { Database, type Connection } from './database';
 import { PrismaClient } from './generated/client';
+import type { Location } from './location';
 import { migrate } from './migrate';
+import { reasonOf } from './outages';
 import { Remote } from './remote';
 
-/** A PostgreSQL server, or the folder of the embedded database. */
-export type Location = { readonly url: string } | { readonly folder: string };
+export type { Location };
 
 const TRANSACTION_MS = LIMITS.transactionSeconds * 1000;
 
-async function connect(location: Location): Promise<Connection> {
+/** Without migrating. */
+export async function connect(location: Location): Promise<Connection> {
   return 'url' in location ? new Remote(location.url) : (await import('./embedded')).connectEmbedded(location.folder);
 }
 
@@ -31,8 +33,7 @@ export async function openDatabase(location: Location): Promise<Database> {
   } catch (error) {
     await connection?.close();
     if (isRefusal(error)) throw error;
-    const { message, code } = error as NodeJS.ErrnoException;
     const place = 'url' in location ? 'that DATABASE_URL names' : `in ${JSON.stringify(location.folder)}`;
-    throw new Refusal('unavailable', `Cannot open the database ${place}: ${message || code}.`);
+    throw new Refusal('unavailable', `Cannot open the database ${place}: ${reasonOf(error)}.`);
   }
 }

@@ -2,9 +2,10 @@ import { Socket } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import pg from 'pg';
 import { LIMITS } from '../model/limits';
-import { answers, type Connection, unavailable } from './database';
+import { answers, type Connection } from './database';
 import { LATE, within } from './deadline';
 import { LookUps } from './look-ups';
+import { unavailable } from './outages';
 
 const CONNECT_MS = 10_000;
 const PROBE_EVERY_MS = 500;
@@ -42,7 +43,7 @@ export class Remote implements Connection {
     this.probes.on('connect', () => this.interruptions++);
     for (const pool of [this.pool, this.probes, this.locks]) {
       // A lost connection is replaced by the next query. Without a listener it would end the process.
-      pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+      pool.on('error', () => {}).on('connect', (client) => client.on('error', () => this.interruptions++));
     }
   }
 

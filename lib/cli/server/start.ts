@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { inspect } from 'node:util';
 import { Scheduler } from '../../api/rollout';
 import { setUpSignIn } from '../../auth/setup';
@@ -8,8 +7,10 @@ import { captureConsole } from '../../operations/log';
 import { Observer } from '../../operations/observer';
 import { secretsHider } from '../../operations/secrets';
 import { ADMINISTRATOR_NAME, getStore } from '../../store';
+import { AutomaticBackups } from '../../store/backup/automatic';
 import { shareDatabase } from '../../store/database';
-import { openDatabase, type Location } from '../../store/open';
+import { type Location, locationOf } from '../../store/location';
+import { openDatabase } from '../../store/open';
 import { EXIT, warn } from '../output';
 import { loadIntoEmptyStore } from './first-load';
 import { withSecurityHeaders } from './headers';
@@ -24,7 +25,7 @@ export interface ServeOptions {
   readonly dev?: boolean;
 }
 
-function announce(url: string, location: Location, password: string | undefined): void {
+function announce(url: string, location: Location, password: string | undefined, backups?: AutomaticBackups): void {
   const lines =
     'url' in location
       ? ['Data is kept in the PostgreSQL server that DATABASE_URL names.']
@@ -32,6 +33,7 @@ function announce(url: string, location: Location, password: string | undefined)
           `Data is kept in ${location.folder}.`,
           'The embedded database never syncs to disk: for data that must survive a power cut, set DATABASE_URL.',
         ];
+  if (backups) lines.push(backups.sentence);
   const rule = '='.repeat(72);
   lines.push('', rule, `  Tagwarden is ready at ${url}`);
   if (password) {
@@ -59,10 +61,12 @@ export async function serve({ port, host, data, bundle, dev = false }: ServeOpti
     const listener = await listen(host, port);
     // A copy, because Next adds any .env file to the environment, too late for the database to heed it.
     const env = { ...process.env };
-    const location: Location = env.DATABASE_URL ? { url: env.DATABASE_URL } : { folder: resolve(data) };
+    const location = locationOf(env, data);
     const database = await openDatabase(location);
     closers.push(() => database.close());
     shareDatabase(database);
+    const backups = 'folder' in location ? new AutomaticBackups(database, location.folder, env) : undefined;
+    closers.push(async () => backups?.stop());
     const observer = new Observer(env, database);
     shareOperations(observer);
     if (bundle !== undefined) console.log(await loadIntoEmptyStore(await getStore(), bundle));
@@ -79,7 +83,8 @@ export async function serve({ port, host, data, bundle, dev = false }: ServeOpti
     if (!dev) captureConsole(observer.log);
     listener.answerWith(observer.observing(withSecurityHeaders(app.handle, env, dev)));
     closers.push(app.close, listener.close);
-    announce(listener.url, location, password);
+    backups?.start();
+    announce(listener.url, location, password, backups);
   } catch (error) {
     if (isRefusal(error)) error.faults.map(formatFault).forEach(warn);
     else console.error(secretsHider(process.env)(inspect(error)));

@@ -1,0 +1,84 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { brotliDecompressSync } from 'node:zlib';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { parse } from 'yaml';
+import { digest, verifyPassword } from '../lib/auth/hash';
+import { loadBundle } from '../lib/changes';
+import { exportBundle } from '../lib/model/export';
+import { ADMINISTRATOR as admin } from '../lib/store/actor';
+import { restore } from '../lib/store/backup';
+import { readBackup } from '../lib/store/backup/format';
+import { beginning, replay } from '../lib/store/log';
+import { openDatabase } from '../lib/store/open';
+import { Store } from '../lib/store/store';
+import { travelTo } from './accounts';
+import { hasPostgres, newBareFolder, newFolder, newPostgresDatabase } from './databases';
+import { SAMPLE } from './sample-store';
+
+const RELEASES = readdirSync('test/fixtures').filter((name) => /^\d+$/.test(name));
+
+afterEach(() => vi.useRealTimers());
+
+test('the fixtures of every release so far are here', () => {
+  expect(RELEASES).toEqual(expect.arrayContaining(['0010', '0014']));
+});
+
+describe.each(RELEASES)('what was written with the migrations up to %s', (release) => {
+  const [backup, bundle, archive] = ['store.backup', 'bundle.yaml', 'folder.tar.br'].map(
+    (name) => `test/fixtures/${release}/${name}`,
+  );
+  const { fingerprint, ...written } = parse(readFileSync(bundle, 'utf8'));
+
+  async function expectWhole(location) {
+    const database = await openDatabase(location);
+    onTestFinished(() => database.close());
+    const store = new Store(database);
+    // When nothing in it had expired.
+    travelTo(new Date((await readBackup(backup)).at));
+    const live = await store.current(SAMPLE.metalake);
+    const { metalakeId, revision } = live;
+    expect(exportBundle(live.state)).toEqual(written);
+    expect(await database.use((prisma) => replay(prisma, beginning(metalakeId), revision))).toStrictEqual(live);
+    expect((await store.history.stateAt(live, 2)).state.users.byName.has('leaver')).toBe(true);
+
+    const draft = (await store.drafts.list(admin, live)).find(({ name }) => name === 'A joiner');
+    expect((await store.drafts.open(admin, live, draft.id)).state.users.byName.has('joiner')).toBe(true);
+    expect(await store.proposals.seenBy(admin, live).open()).toMatchObject([{ proposal: { reason: 'A report' } }]);
+    const [{ hash }] = await store.credentials.passwords(SAMPLE.user);
+    expect(await verifyPassword(SAMPLE.password, hash)).toBe(true);
+    expect(await store.tokens.use(digest(SAMPLE.token))).toMatchObject({ name: SAMPLE.user });
+    if (release >= '0014') {
+      const password = SAMPLE.connectionPassword;
+      expect((await store.connections.open(admin, live, 'shop')).login).toMatchObject({ password });
+      expect(await store.secrets.open((await store.targets.find(metalakeId, 'shop')).login)).toMatchObject({
+        password,
+      });
+      expect(await store.imports.seenBy(admin, live).list()).toMatchObject([{ name: 'Import' }]);
+    }
+
+    // It takes writes, and still knows the file that it exported.
+    await store.write(admin, SAMPLE.metalake, [{ op: 'user.create', value: { name: 'later' } }], { route: 'test' });
+    const file = [{ op: 'bundle.load', bundle: { fingerprint, ...written } }];
+    await expect(store.bundles.refuseIfStale(admin, SAMPLE.metalake, file)).rejects.toThrow(`revision ${revision}:`);
+    expect((await store.createMetalake(admin, 'fourth')).metalakeId).toBe(4);
+  }
+
+  test('its bundle loads whole', async () => {
+    expect(exportBundle((await loadBundle(readFileSync(bundle, 'utf8'), bundle)).state)).toEqual(written);
+  });
+
+  test('its backup restores whole', async () => {
+    const location = hasPostgres ? await newPostgresDatabase() : newFolder();
+    await restore(location, backup);
+    await expectWhole(location);
+  });
+
+  if (existsSync(archive)) {
+    test('its data folder opens whole', async () => {
+      const { folder } = newBareFolder();
+      execFileSync('tar', ['-x'], { cwd: folder, input: brotliDecompressSync(readFileSync(archive)) });
+      await expectWhole({ folder });
+    });
+  }
+});
