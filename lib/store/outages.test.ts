@@ -107,6 +107,11 @@ describe.skipIf(!hasPostgres)('a connection to PostgreSQL that is lost in the mi
     }
     await write();
     expect(await inspectStream(database)).toEqual(wholeAt(2));
+
+    // Only the answer is lost, so this one is stored, and the process must find that out.
+    await expect(write(async () => relay.loseAnswerTo('COMMIT'))).rejects.toMatchObject(refusal('cannot be reached'));
+    await write();
+    expect(await inspectStream(database)).toEqual(wholeAt(4));
   });
 });
 
