@@ -5,6 +5,7 @@ import { parseOrRefuse } from '../model/definitions';
 import { text } from '../model/definitions/fields';
 import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
+import { jsonCost, MemoryBudget } from '../model/memory';
 import { getStore, rightsIn } from '../store';
 import { runInSlices } from '../changes/slices';
 import { entryOf } from '../views/history';
@@ -72,6 +73,7 @@ export async function jsonBody(request: Request): Promise<unknown> {
 }
 
 export function parseJson(json: string): unknown {
+  new MemoryBudget().take(jsonCost(json));
   try {
     return JSON.parse(json);
   } catch {

@@ -17,6 +17,8 @@ export const LIMITS = {
   /** Characters in a row filter or a mask expression. */
   sqlLength: 100_000,
   sqlDepth: 64,
+  /** Characters of operators in a row, in a text too. */
+  sqlSigns: 2_000,
   /** Lists and mappings inside one another in the content of a custom policy. */
   contentDepth: 64,
   /** Lists and mappings inside one another anywhere in a file. */

@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { byText } from './names';
+import { quote } from './values';
 
 /** The known names that `wanted` may be a slip for, best first. Letter case costs nothing. */
 export function nearest(wanted: string, known: Iterable<string>, most = 3): string[] {
@@ -18,5 +19,5 @@ export function nearest(wanted: string, known: Iterable<string>, most = 3): stri
 /** `There is no role "Analyst". Did you mean "analyst"?` */
 export function notFound(kind: string, wanted: string, known: Iterable<string>): string {
   const offers = nearest(wanted, known).map((name) => JSON.stringify(name));
-  return `There is no ${kind} ${JSON.stringify(wanted)}.${offers.length ? ` Did you mean ${offers.join(' or ')}?` : ''}`;
+  return `There is no ${kind} ${quote(wanted)}.${offers.length ? ` Did you mean ${offers.join(' or ')}?` : ''}`;
 }

@@ -5,13 +5,17 @@ interface Report {
   readonly faults: Fault[];
   /** Paths, as JSON, whose value was unusable and has a stand-in. */
   readonly spoiled: Set<string>;
+  /** Faults inside stand-ins, which are not told. */
+  echoes: number;
   kind?: RefusalKind;
 }
+
+const MOST_ECHOES = 20 * LIMITS.faults;
 
 /** A position in an input that is being checked. All the places of one input collect their faults together. */
 export class Place {
   constructor(
-    private readonly report: Report = { faults: [], spoiled: new Set() },
+    private readonly report: Report = { faults: [], spoiled: new Set(), echoes: 0 },
     private readonly parent?: Place,
     private readonly steps: Path = [],
   ) {}
@@ -38,10 +42,10 @@ export class Place {
 
   /** Returns nothing, so that a look-up can `return place.fault(...)`. */
   fault(message: string, kind: RefusalKind = 'invalid'): undefined {
-    if (!this.sound) return;
     const { report } = this;
-    if (report.faults.length === LIMITS.faults) {
-      const last = `There are more faults: the search stopped after ${LIMITS.faults}.`;
+    if (!this.sound && ++report.echoes < MOST_ECHOES) return;
+    if (report.faults.length === LIMITS.faults || report.echoes >= MOST_ECHOES) {
+      const last = `There are more faults: the search stopped after ${report.faults.length}.`;
       throw new Refusal('invalid', [...report.faults, { message: last, path: [] }]);
     }
     report.faults.push({ message, path: this.path });

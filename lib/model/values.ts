@@ -26,9 +26,18 @@ export function isEqual(a: unknown, b: unknown): boolean {
   return true;
 }
 
+export function countIn(text: string, character: string): number {
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
+  return count;
+}
+
+/** As much of a text as belongs in a message. */
+export const abridged = (text: string): string => (text.length > 200 ? `${text.slice(0, 200)}…` : text);
+
 /** A value as a message quotes it. */
 export function quote(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value.length > 200 ? `${value.slice(0, 200)}…` : value);
+  if (typeof value === 'string') return JSON.stringify(abridged(value));
   if (Array.isArray(value)) return 'a list';
   return isMapping(value) ? 'a mapping' : value === undefined ? 'nothing' : String(value);
 }

@@ -2,6 +2,7 @@ import { runInSlices } from '../changes/slices';
 import { parseOrRefuse } from '../model/definitions';
 import { name as validName } from '../model/definitions/fields';
 import { type Fault, isRefusal, Refusal } from '../model/faults';
+import { MemoryBudget } from '../model/memory';
 import { SheetMapping } from '../model/sheet-mapping';
 import { emptyState, type State } from '../model/state';
 import { quote } from '../model/values';
@@ -11,7 +12,7 @@ import type { Inventory, JsonDocument, SourceFile } from './inventory';
 import { knownIn, locatedIn } from './known';
 import { recognise } from './recognise';
 import { readSheet } from './sheets';
-import { checkSizes } from './sizes';
+import { checkSizes, syncCost } from './sizes';
 
 export interface FileOptions {
   readonly catalog?: string;
@@ -40,10 +41,11 @@ export async function readFiles(files: readonly SourceFile[], options: FileOptio
     }
   }
 
+  const memory = new MemoryBudget();
   const documents = { dbt: new Array<JsonDocument>(), datahub: new Array<JsonDocument>() };
   const sheets: SourceFile[] = [];
   for (const file of files) {
-    const found = await attempt(() => recognise(file));
+    const found = await attempt(() => recognise(file, memory));
     if (found?.format === 'sheet') sheets.push(file);
     else if (found) documents[found.format].push({ name: file.name, value: found.value });
   }
@@ -61,7 +63,7 @@ export async function readFiles(files: readonly SourceFile[], options: FileOptio
   }
   const unused = new Set(mapping);
   for (const file of sheets) {
-    const sheet = await attempt(() => readSheet(file, { ...shared, located, mapping, unused }));
+    const sheet = await attempt(() => readSheet(file, { ...shared, located, mapping, unused, memory }));
     if (sheet) inventories.push(sheet);
   }
   if (faults.length > 0) throw new Refusal('invalid', faults);
@@ -69,5 +71,7 @@ export async function readFiles(files: readonly SourceFile[], options: FileOptio
     const where = sheet ? `No sheet ${quote(sheet)}` : 'No sheet';
     inventories.at(-1)?.warn('the mapping', `${where} has the header ${quote(header)}, so its entry is not used.`);
   }
+  // What the files were parsed into is free again by then.
+  new MemoryBudget().check(syncCost(inventories));
   return inventories;
 }

@@ -1,6 +1,7 @@
 /** What a file is, by its content alone. */
 import { readJson, refuseJson } from '../model/bundle/json';
 import { isRefusal, Refusal } from '../model/faults';
+import { MemoryBudget } from '../model/memory';
 import { isMapping, listed, quote } from '../model/values';
 import { isDataHub } from './datahub';
 import { isDbt } from './dbt';
@@ -35,14 +36,14 @@ const WRONG_KINDS: readonly (readonly [start: RegExp, message: string])[] = [
 
 const refusal = (message: string): Refusal => new Refusal('invalid', message);
 
-function parse(bytes: Uint8Array): unknown {
+function parse(bytes: Uint8Array, memory: MemoryBudget): unknown {
   let text: string;
   try {
     text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw refusal('This is not UTF-8 text, or it is cut off. Save it as UTF-8.');
   }
-  const source = readJson(text);
+  const source = readJson(text, memory);
   if (source?.faults.length) throw new Refusal('invalid', source.faults);
   try {
     return source ? source.value : refuseJson(text);
@@ -66,10 +67,10 @@ function recogniseJson(value: unknown): Recognised {
 }
 
 /** Throws a Refusal that names the file, if it is empty, cut off or of no kind that is imported. */
-export function recognise({ name, bytes }: SourceFile): Recognised {
+export function recognise({ name, bytes }: SourceFile, memory = new MemoryBudget()): Recognised {
   const head = new TextDecoder().decode(bytes.subarray(0, HEAD_BYTES));
   try {
-    if (JSON_START.test(head)) return recogniseJson(parse(bytes));
+    if (JSON_START.test(head)) return recogniseJson(parse(bytes, memory));
     const [, message] = WRONG_KINDS.find(([start]) => start.test(head)) ?? [];
     if (message) throw refusal(message);
     return { format: 'sheet' };

@@ -1,6 +1,7 @@
 import { BundleDef } from '../definitions';
 import { LIMITS } from '../limits';
-import { mebibytes } from '../values';
+import { MemoryBudget, THING_COST, yamlCost } from '../memory';
+import { isMapping, mebibytes } from '../values';
 import { readJson, refuseJson } from './json';
 import { settleScalars } from './scalars';
 import { unreadable, type Source } from './source';
@@ -9,13 +10,19 @@ export type { Source } from './source';
 
 const empty = (): Error => unreadable('The file is empty. A bundle starts with "version: 1" and "metalake: NAME".', 1);
 
+/** It starts with a key or a comment, so it should be judged by YAML's limits alone. */
+const isPlainlyYaml = (text: string): boolean => /^(#|---|\w+:)/.test(text);
+
 /** Parses a bundle's YAML or JSON. Its value is not checked yet. Throws a Refusal if it cannot be parsed. */
 export async function readBundle(fileText: string, file: string): Promise<Source> {
   const text = fileText.replace(/^\uFEFF/, '');
   if (text.length > LIMITS.jsonBytes) throw unreadable(`The file is larger than ${mebibytes(LIMITS.jsonBytes)}.`);
-  const source = readJson(text) ?? (await readOther(text, file));
+  const memory = new MemoryBudget();
+  const source = (isPlainlyYaml(text) ? undefined : readJson(text, memory)) ?? (await readOther(text, file));
   if (source.value === null) throw empty();
-  settleScalars(source, BundleDef);
+  const lists = isMapping(source.value) ? Object.values(source.value).filter(Array.isArray) : [];
+  for (const list of lists) memory.take(THING_COST * list.length);
+  settleScalars(source, BundleDef, memory);
   return source;
 }
 
@@ -25,6 +32,7 @@ async function readOther(text: string, file: string): Promise<Source> {
   if (/\.json$/i.test(file) || (big && /^\s*[{[]/.test(text))) refuseJson(text);
   if (big)
     throw unreadable(`The file is larger than ${mebibytes(LIMITS.yamlBytes)}, the limit for YAML. Write it as JSON.`);
+  new MemoryBudget().take(yamlCost(text));
   const { readYaml } = await import('./yaml');
   // YAML counts a lone CR as a line break, but the library does not.
   return readYaml(text.replace(/\r\n?/g, '\n'));

@@ -8,17 +8,27 @@ import {
   parseDocument,
   visit,
   type Alias,
+  type Document,
   type Node,
 } from 'yaml';
 import { Refusal, type Fault, type Path } from '../faults';
 import { LIMITS } from '../limits';
-import { isMapping, quote } from '../values';
+import { abridged, isMapping, quote } from '../values';
 import { duplicateKey, tooDeep, unreadable, type Source, type Spot } from './source';
 
 interface Entry {
   readonly value: unknown;
   readonly spot: Spot;
   readonly inside?: ReadonlyMap<string | number, Entry>;
+}
+
+/** The library tells of most nesting that overflows the stack, but lets some through. */
+function parse(...args: Parameters<typeof parseDocument>): Document {
+  try {
+    return parseDocument(...args);
+  } catch (error) {
+    throw error instanceof RangeError ? tooDeep() : error;
+  }
 }
 
 export function readYaml(text: string): Source {
@@ -32,13 +42,13 @@ export function readYaml(text: string): Source {
     uniqueKeys: false,
     prettyErrors: false,
   };
-  const document = parseDocument(text, options);
+  const document = parse(text, options);
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
   const lineOf = (node: unknown): number => lineAt(isNode(node) ? node.range?.[0] : 0);
 
   const problems = [...document.errors, ...document.warnings].slice(0, LIMITS.faults).map(({ code, message, pos }) => {
     if (code === 'RESOURCE_EXHAUSTION') throw tooDeep(lineAt(pos[0]));
-    const why = code === 'MULTIPLE_DOCS' ? 'a bundle is one document, and a second starts here' : message;
+    const why = code === 'MULTIPLE_DOCS' ? 'a bundle is one document, and a second starts here' : abridged(message);
     return { message: `This is not valid YAML: ${why}.`, path: [], line: lineAt(pos[0]) };
   });
   if (problems.length > 0) {

@@ -9,7 +9,9 @@ const isStorable = (text: string): boolean => !/[\0\p{Cs}]/u.test(text);
 
 /** Text of which `objection` has nothing to say. */
 const textUnless = (objection: (text: string) => string | undefined): z.ZodString =>
-  z.string().refine((text) => objection(text) === undefined, { error: ({ input }) => objection(String(input)) });
+  z
+    .string()
+    .refine((text) => objection(text) === undefined, { error: ({ input }) => objection(String(input)), abort: true });
 
 function objectionTo(text: string, most: number): string | undefined {
   if (text.length > most) return `${quote(text)} is longer than ${most} characters.`;

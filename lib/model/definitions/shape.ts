@@ -5,12 +5,15 @@ import { isMapping, quote, type Mapping } from '../values';
 
 type Schema = z.core.$ZodType;
 
+/** What `z.validate` passes. Without it zod keeps an issue for each of a million wrong items. */
+const FIRST_FAULT: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
+
 /**
  * Parses `input`. Each fault goes to its place, and a stand-in of the right kind takes the faulty value's seat, so that
  * the caller can go on to find the faults that only it can see.
  */
 export function readShape<T extends z.ZodType>(schema: T, input: unknown, place: Place): z.output<T> {
-  const parsed = schema.safeParse(input);
+  const parsed = schema.safeParse(input, FIRST_FAULT);
   return parsed.success ? parsed.data : (salvage(schema, input, place) as z.output<T>);
 }
 

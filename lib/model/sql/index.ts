@@ -1,7 +1,7 @@
 import type * as PgQuery from 'libpg-query';
 import { LIMITS } from '../limits';
 import type { ColumnRef } from '../state';
-import { quote } from '../values';
+import { abridged, quote } from '../values';
 import { Converter, NotAllowed } from './convert';
 import { mayBeBoolean, type Sql } from './tree';
 
@@ -41,15 +41,24 @@ function check(what: string, text: string, objection: (sql: CheckedSql) => strin
     return sql;
   } catch (error) {
     if (!(error instanceof NotAllowed || error instanceof parser.SqlError)) throw error;
-    return `The ${what} ${quote(text)} is refused: ${error.message}.`;
+    return `The ${what} ${quote(text)} is refused: ${error instanceof NotAllowed ? error.message : causeOf(error)}.`;
   }
 }
+
+/** The parser's own message quotes a token whole, and gives up on nesting in words of its own. */
+const causeOf = ({ message }: Error): string =>
+  /^(stack depth limit exceeded|memory exhausted)/.test(message)
+    ? `it nests more than ${LIMITS.sqlDepth} levels deep`
+    : abridged(message);
 
 function parse({ parseSync, scanSync }: typeof PgQuery, text: string): CheckedSql {
   if (text === '') throw new NotAllowed('it is empty');
   if (text.length > LIMITS.sqlLength) throw new NotAllowed(`it is longer than ${LIMITS.sqlLength} characters`);
   // The parser would stop reading at a NUL.
   if (/(?![\t\n\r])\p{Cc}/u.test(text)) throw new NotAllowed('it holds a control character');
+  // It reads a run of them again from each one.
+  if (text.match(/[-+*/<>=~!@#%^&|`?]+/g)?.some((run) => run.length > LIMITS.sqlSigns))
+    throw new NotAllowed(`it has more than ${LIMITS.sqlSigns} signs in a row`);
   const query = `SELECT WHERE ${text}`;
   const statement = parseSync(query).stmts?.[0]?.stmt;
   const { tokens } = scanSync(query);

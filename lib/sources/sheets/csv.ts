@@ -3,6 +3,8 @@ import { setImmediate } from 'node:timers/promises';
 import { CsvError, parse, type Options } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
 import { LIMITS } from '../../model/limits';
+import { type MemoryBudget, sheetCost } from '../../model/memory';
+import { countIn } from '../../model/values';
 import type { SourceFile } from '../inventory';
 import { checkExtent, filledIn, placeOf, refusal, trimmed, type Grid, type Row } from './grid';
 import { isUsualHeader } from './headers';
@@ -18,6 +20,8 @@ const OPTIONS: Options = {
   relax_column_count: true,
   trim: true,
   max_record_size: LIMITS.sheetRowLength,
+  // Separators do not count towards that size, unless they are taken for text.
+  ignore_last_delimiters: LIMITS.sheetRowLength,
 };
 
 function textOf({ name, bytes }: SourceFile): string {
@@ -57,17 +61,26 @@ async function* inChunks(text: string): AsyncIterable<Buffer> {
   }
 }
 
-async function rowsOf(name: string, text: string, options: Options): Promise<Row[]> {
+const rowsIn = ({ records, empty_lines }: Record<string, unknown>): number => Number(records) + Number(empty_lines);
+
+async function rowsOf(name: string, text: string, options: Options, memory: MemoryBudget): Promise<Row[]> {
   const rows: Row[] = [];
   const extent = { rows: 0, columns: 0, cells: 0 };
-  for await (const record of Readable.from(inChunks(text)).pipe(parse({ ...OPTIONS, ...options }))) {
+  let cost = sheetCost({ characters: text.length });
+  // Kept as a row, each empty line would cost the library an Error.
+  const parser = parse({ ...OPTIONS, ...options, skip_empty_lines: true, info: true });
+  for await (const { record, info } of Readable.from(inChunks(text)).pipe(parser)) {
     const cells = (record as string[]).map(trimmed);
-    extent.rows++;
+    extent.rows = rowsIn(info);
     extent.columns = cells.findLastIndex(Boolean) + 1;
     extent.cells += cells.length;
     checkExtent(name, extent);
-    if (filledIn(cells) > 0) rows.push({ number: extent.rows, cells });
+    const filled = filledIn(cells);
+    if (filled === 0) continue;
+    rows.push({ number: extent.rows, cells });
+    memory.check((cost += sheetCost({ rows: 1, cells: cells.length, filled })), name);
   }
+  memory.take(cost, name);
   return rows;
 }
 
@@ -79,19 +92,21 @@ function causeOf({ code }: CsvError): string {
 }
 
 /** Reads CSV or TSV, with any usual separator. */
-export async function readCsv(file: SourceFile): Promise<Grid> {
+export async function readCsv(file: SourceFile, memory: MemoryBudget): Promise<Grid> {
   const { name } = file;
   const whole = textOf(file);
   const text = whole.replace(SEP_LINE, '');
+  // Without quotation marks each line is a row, and too many can be refused unparsed.
+  if (!text.includes('"')) checkExtent(name, { rows: countIn(text, '\n'), columns: 0, cells: 0 });
   const delimiter = SEP_LINE.exec(whole)?.[1] ?? delimiterOf(text);
   try {
     // A mark inside a bare cell (5" disk) is text. Relaxing from the start would let an unclosed one swallow rows.
-    const rows = await rowsOf(name, text, { delimiter }).catch((error: unknown) => {
+    const rows = await rowsOf(name, text, { delimiter }, memory).catch((error: unknown) => {
       if (!(error instanceof CsvError) || error.code !== 'INVALID_OPENING_QUOTE') throw error;
-      return rowsOf(name, text, { delimiter, relax_quotes: true });
+      return rowsOf(name, text, { delimiter, relax_quotes: true }, memory);
     });
     return { name, rows, isCsv: true, endsInRow: !/[\r\n][ \t]*$/.test(text.slice(-100)) };
   } catch (error) {
-    throw error instanceof CsvError ? refusal(placeOf(name, Number(error.records) + 1), causeOf(error)) : error;
+    throw error instanceof CsvError ? refusal(placeOf(name, rowsIn(error) + 1), causeOf(error)) : error;
   }
 }

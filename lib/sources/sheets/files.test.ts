@@ -160,6 +160,8 @@ describe('a workbook', () => {
     ['a cell far to the right', row(2, text('XFD2', 'x')), 'more than 2,000 columns'],
     ['a cell far off', row(1_000_000, text('ZZ1000000', 'x')), 'more than 20,000,000 cells'],
     ['a row past the last', '<row r="999999999"/>', 'more than 2,000,000 rows'],
+    ['a cell whose address is none', row(2, text('zzzzzz2', 'x')), 'cut off or damaged'],
+    ['a cell that names another row than its own', `<row r="1000000">${text('ZZ2', 'x')}</row>`, '20,000,000 cells'],
     ['broken XML', '<row r="2"><c', 'cut off or damaged'],
   ])('is refused with %s', async (_, rows, message) => {
     await expect(readSheet(await rawWorkbook(rows))).rejects.toThrow(message);

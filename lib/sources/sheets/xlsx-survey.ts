@@ -5,6 +5,7 @@
 import { Parser } from 'saxen';
 import { fromBufferPromise, type Entry, type ZipFile } from 'yauzl';
 import { LIMITS } from '../../model/limits';
+import { type MemoryBudget, sheetCost } from '../../model/memory';
 import { mebibytes } from '../../model/values';
 import type { SourceFile } from '../inventory';
 import { checkExtent, refusal, UNCALCULATED } from './grid';
@@ -32,8 +33,10 @@ interface Listener {
 
 const local = (name: string): string => name.slice(name.indexOf(':') + 1);
 
+const ADDRESS = /^([A-Z]+)(\d+)$/;
+
 function addressOf(reference = ''): Address {
-  const [, letters = '', digits = '0'] = /^([A-Z]+)(\d+)$/.exec(reference) ?? [];
+  const [, letters = '', digits = '0'] = ADDRESS.exec(reference) ?? [];
   let column = 0;
   for (const letter of letters) column = column * 26 + letter.charCodeAt(0) - 64;
   return { row: Number(digits), column };
@@ -54,13 +57,14 @@ async function scan(zip: ZipFile, entry: Entry, listener?: Listener): Promise<vo
 /** Fills in `survey`, and gives the reach of the cells that hold something to `reach`. */
 function worksheetListener({ errors, merges }: Survey, reach: (address: Address) => void): Listener {
   let cell: Attributes = {};
+  let row = 0;
   let [isFormula, inValue, value] = [false, false, ''];
   return {
     open(name, attributes) {
       inValue = name === 'v' || name === 't';
       if (name === 'c') [cell, isFormula, value] = [attributes(), false, ''];
       else if (name === 'f') isFormula = true;
-      else if (name === 'row') reach({ row: Number(attributes().r ?? 0), column: 0 });
+      else if (name === 'row') reach({ row: (row = Number(attributes().r) || row + 1), column: 0 });
       else if (name === 'mergeCell') {
         const [first, last] = (attributes().ref ?? '').split(':').map((reference) => addressOf(reference));
         if (first && last && last.row > first.row) merges.push({ ...first, lastRow: last.row });
@@ -74,8 +78,10 @@ function worksheetListener({ errors, merges }: Survey, reach: (address: Address)
       if (name !== 'c') return;
       const isUncalculated = isFormula && value === '' && cell.t !== 'str';
       if (value === '' && !isUncalculated) return;
+      // The library would make a column of any text, and fill the row up to it.
+      if (!ADDRESS.test(cell.r ?? '')) throw new Error('A cell has no address.');
       const address = addressOf(cell.r);
-      reach(address);
+      reach({ row: Math.max(row, address.row), column: address.column });
       if (isUncalculated || cell.t === 'e') errors.push({ ...address, text: value || UNCALCULATED });
     },
   };
@@ -96,7 +102,7 @@ async function entriesOf(name: string, zip: ZipFile): Promise<Map<string, Entry>
 }
 
 /** One for each worksheet, in the workbook's order. Throws a `Refusal` past a limit, and another error for damage. */
-export async function surveyWorkbook({ name, bytes }: SourceFile): Promise<Survey[]> {
+export async function surveyWorkbook({ name, bytes }: SourceFile, memory: MemoryBudget): Promise<Survey[]> {
   const zip = await fromBufferPromise(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
   const entries = await entriesOf(name, zip);
   const [workbook, relations] = [entries.get('xl/workbook.xml'), entries.get('xl/_rels/workbook.xml.rels')];
@@ -125,16 +131,24 @@ export async function surveyWorkbook({ name, bytes }: SourceFile): Promise<Surve
   let cells = 0;
   for (const [path, entry] of entries) {
     const survey = surveys.get(path);
-    let [rows, columns] = [0, 0];
+    const characters = entry.uncompressedSize;
+    let [rows, columns, filled, filledRows] = [0, 0, 0, 0];
+    const cost = (): number => sheetCost({ characters, rows: filledRows, cells: rows * columns, filled });
     const reach = ({ row, column }: Address): void => {
       // Rows that are only formatted often run to the end of the worksheet. Each costs as much as one cell.
-      if (column > 0) [rows, columns] = [Math.max(rows, row), Math.max(columns, column)];
+      if (column > 0) {
+        filled++;
+        if (row > rows) filledRows++;
+        [rows, columns] = [Math.max(rows, row), Math.max(columns, column)];
+      }
       checkExtent(name, { rows: row, columns, cells: cells + Math.max(row, rows * columns) });
+      memory.check(cost(), name);
     };
     await scan(zip, entry, survey && worksheetListener(survey, reach));
     cells += rows * columns;
     for (const { row, lastRow } of survey?.merges ?? []) cells += Math.max(0, Math.min(lastRow, rows) - row);
     checkExtent(name, { rows, columns, cells });
+    memory.take(cost(), name);
   }
   return sheets.map(({ survey }) => survey);
 }

@@ -2,6 +2,7 @@ import readWorkbook from 'read-excel-file/universal';
 import { runInSlices } from '../../changes/slices';
 import type { Task } from '../../engine';
 import { isRefusal } from '../../model/faults';
+import type { MemoryBudget } from '../../model/memory';
 import { formatTime } from '../../model/time';
 import type { SourceFile } from '../inventory';
 import { filledIn, refusal, trimmed, type Grid, type Row } from './grid';
@@ -38,9 +39,9 @@ function* rowsOf(data: readonly (readonly unknown[])[], { errors, merges }: Surv
 }
 
 /** A grid for each worksheet. A cell that is merged downwards counts in each of its rows. */
-export async function readXlsx(file: SourceFile): Promise<Grid[]> {
+export async function readXlsx(file: SourceFile, memory: MemoryBudget): Promise<Grid[]> {
   try {
-    const surveys = await surveyWorkbook(file);
+    const surveys = await surveyWorkbook(file, memory);
     const sheets = await readWorkbook(new Blob([file.bytes as Uint8Array<ArrayBuffer>]), { parseNumber: numberText });
     const grids: Grid[] = [];
     for (const [at, survey] of surveys.entries()) {
