@@ -39,16 +39,20 @@ export const BUNDLES = {
     yaml(`a0: &a0 [x]\n${many(12, (i) => `a${i + 1}: &a${i + 1} [${many(9, () => `*a${i}`, ', ')}]\n`)}`),
     'aliases of this file stand for more than 1000000 values',
   ],
+  'aliased-text.yaml': [
+    yaml(`comment: &a ${'a'.repeat(LIMITS.textLength)}\nusers: [${many(3000, () => '*a', ', ')}]`),
+    'aliases of this file stand for more than 256 MiB of text',
+  ],
   'large.yaml': [yaml(`comment: ${'a'.repeat(LIMITS.yamlBytes)}`), 'larger than 16 MiB'],
   // Within the limits of size, but not of this heap.
   'dense.yaml': [yaml(`users:\n${'- name: a\n'.repeat(1_600_000)}`), NO_MEMORY],
   'quoted.yaml': [yaml(`comment: "${'a'.repeat(LIMITS.yamlBytes - 100)}"`), NO_MEMORY],
   'dense.json': [json(`"users": [${'{},'.repeat(10_000_000)}{}]`), NO_MEMORY],
   'faults.json': [
-    json(`"users": [{ "name": "a", "roles": [${'"",'.repeat(3_000_000)}""] }]`),
+    json(`"users": [{ "name": "a", "roles": [${'"",'.repeat(1_000_000)}""] }]`),
     'the search stopped after 2000',
   ],
-  'echoes.json': [json(`"userz": [{ "name": "a", "roles": [${'"",'.repeat(3_000_000)}""] }]`), 'Unknown key "userz"'],
+  'echoes.json': [json(`"userz": [{ "name": "a", "roles": [${'"",'.repeat(1_000_000)}""] }]`), 'Unknown key "userz"'],
 };
 
 export const SHEETS = {

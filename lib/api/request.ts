@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Refusal } from '../model/faults';
+import { MemoryBudget, textCost } from '../model/memory';
 import { mebibytes, quote } from '../model/values';
 
 /** `true` or `false`, in any letter case. */
@@ -29,6 +30,7 @@ export async function bytesBody(request: Request, mostBytes: number): Promise<Bu
 
 export async function textBody(request: Request, mostBytes: number): Promise<string> {
   const bytes = await bytesBody(request, mostBytes);
+  new MemoryBudget().check(textCost(bytes.length));
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {

@@ -3,6 +3,7 @@ import { loadBundle } from '../changes/load';
 import { parseOrRefuse } from '../model/definitions';
 import { isRefusal, Refusal, type Fault } from '../model/faults';
 import { LIMITS } from '../model/limits';
+import { MemoryBudget, textCost } from '../model/memory';
 import { SheetMapping } from '../model/sheet-mapping';
 import type { State } from '../model/state';
 import { mebibytes } from '../model/values';
@@ -27,8 +28,9 @@ async function reading<T>(file: string, read: () => Promise<T>): Promise<T> {
 
 export const readText = (file: string): Promise<string> =>
   reading(file, async () => {
-    if ((await stat(file)).size > LIMITS.jsonBytes)
-      throw new Error(`The file is larger than ${mebibytes(LIMITS.jsonBytes)}.`);
+    const { size } = await stat(file);
+    if (size > LIMITS.jsonBytes) throw new Error(`The file is larger than ${mebibytes(LIMITS.jsonBytes)}.`);
+    new MemoryBudget().check(textCost(size));
     return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
   });
 

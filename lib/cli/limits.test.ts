@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { BUNDLES, many, SHEETS, SMALL_HEAP } from '../../test/small-heap';
+import { BUNDLES, many, NO_MEMORY, SHEETS, SMALL_HEAP } from '../../test/small-heap';
 import { LIMITS } from '../model/limits';
 
 const folder = mkdtempSync(join(tmpdir(), 'tagwarden-limits-'));
@@ -35,6 +35,7 @@ describe('with a heap of 512 MB, the command', () => {
 
   it.each([
     ['test', 'huge.json', LIMITS.jsonBytes, 'larger than 256 MiB'],
+    ['test', 'nearly.json', LIMITS.jsonBytes - 1, NO_MEMORY],
     ['convert', 'huge.csv', LIMITS.sheetBytes, 'larger than 128 MiB'],
     ['convert', 'huger.csv', LIMITS.importBytes, 'larger than 256 MiB together'],
   ])('%s refuses %s by its size', (command, name, most, refusal) => {

@@ -1,13 +1,15 @@
 /**
  * Node ends a process whose heap is full, and nothing can catch that. So what an input will take is estimated before it
- * is parsed, and one that would not fit is refused. The costs are measured, on the shapes that docs/limits.md names.
+ * is parsed, and one that would not fit is refused. The costs are in bytes, from measurements on Node 20.
  */
 import { Refusal } from './faults';
 import { countIn } from './values';
 
 const MEBIBYTE = 2 ** 20;
+/** Next sets this in the server's code. */
+const IS_SERVER = globalThis.process !== undefined && process.env.NEXT_RUNTIME !== undefined;
 /** The young generation, and the program itself. */
-const RESERVED = 80 * MEBIBYTE;
+const RESERVED = (IS_SERVER ? 176 : 80) * MEBIBYTE;
 
 let heapBytes: number | undefined;
 
@@ -33,11 +35,15 @@ export class MemoryBudget {
   }
 }
 
+/** Of that many characters, or bytes of UTF-8. */
+export const textCost = (length: number): number => 2 * length;
+
 /** `costs` has the bytes for each time that a mark stands in the text. */
 const costOf = (text: string, costs: Readonly<Record<string, number>>): number =>
-  Object.entries(costs).reduce((bytes, [mark, cost]) => bytes + cost * countIn(text, mark), 2 * text.length);
+  Object.entries(costs).reduce((bytes, [mark, cost]) => bytes + cost * countIn(text, mark), textCost(text.length));
 
-export const jsonCost = (text: string): number => costOf(text, { '{': 100, '[': 100, ',': 30 });
+/** A server also turns it into rows and an entry of the log. */
+export const jsonCost = (text: string): number => (IS_SERVER ? 1.5 : 1) * costOf(text, { '{': 100, '[': 100, ',': 30 });
 
 export function yamlCost(text: string): number {
   let bytes = costOf(text, { ':': 1400, '{': 800, '[': 900, ',': 800, '- ': 700, '? ': 700, '\n': 250 });
@@ -46,9 +52,9 @@ export function yamlCost(text: string): number {
   return bytes;
 }
 
-/** Beyond its text: a user, an object or the like in a bundle; and a number that is read as it was typed. */
+/** Beyond its text: a user, an object or the like in a bundle, a value under an alias, or a number read as typed. */
 export const THING_COST = 500;
 
 /** Rows that hold something, all their cells, and those of the cells that are filled. */
 export const sheetCost = ({ characters = 0, rows = 0, cells = 0, filled = 0 }): number =>
-  2 * characters + 1000 * rows + 16 * cells + 100 * filled;
+  textCost(characters) + 1000 * rows + 16 * cells + 100 * filled;

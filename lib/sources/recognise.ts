@@ -1,7 +1,7 @@
 /** What a file is, by its content alone. */
 import { readJson, refuseJson } from '../model/bundle/json';
 import { isRefusal, Refusal } from '../model/faults';
-import { MemoryBudget } from '../model/memory';
+import { MemoryBudget, textCost } from '../model/memory';
 import { isMapping, listed, quote } from '../model/values';
 import { isDataHub } from './datahub';
 import { isDbt } from './dbt';
@@ -37,6 +37,7 @@ const WRONG_KINDS: readonly (readonly [start: RegExp, message: string])[] = [
 const refusal = (message: string): Refusal => new Refusal('invalid', message);
 
 function parse(bytes: Uint8Array, memory: MemoryBudget): unknown {
+  memory.check(textCost(bytes.length));
   let text: string;
   try {
     text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);

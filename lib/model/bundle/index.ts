@@ -32,8 +32,9 @@ async function readOther(text: string, file: string): Promise<Source> {
   if (/\.json$/i.test(file) || (big && /^\s*[{[]/.test(text))) refuseJson(text);
   if (big)
     throw unreadable(`The file is larger than ${mebibytes(LIMITS.yamlBytes)}, the limit for YAML. Write it as JSON.`);
-  new MemoryBudget().take(yamlCost(text));
+  const memory = new MemoryBudget();
+  memory.take(yamlCost(text));
   const { readYaml } = await import('./yaml');
   // YAML counts a lone CR as a line break, but the library does not.
-  return readYaml(text.replace(/\r\n?/g, '\n'));
+  return readYaml(text.replace(/\r\n?/g, '\n'), memory);
 }

@@ -13,7 +13,9 @@ import {
 } from 'yaml';
 import { Refusal, type Fault, type Path } from '../faults';
 import { LIMITS } from '../limits';
+import type { MemoryBudget } from '../memory';
 import { abridged, isMapping, quote } from '../values';
+import { limitAliases } from './aliases';
 import { duplicateKey, tooDeep, unreadable, type Source, type Spot } from './source';
 
 interface Entry {
@@ -31,7 +33,7 @@ function parse(...args: Parameters<typeof parseDocument>): Document {
   }
 }
 
-export function readYaml(text: string): Source {
+export function readYaml(text: string, memory: MemoryBudget): Source {
   const lineCounter = new LineCounter();
   // Keys are compared below, as the library's own check is quadratic.
   const options = {
@@ -68,15 +70,13 @@ export function readYaml(text: string): Source {
     },
   });
 
+  limitAliases(targets, lineOf, memory);
+
   const faults: Fault[] = [];
-  let aliased = 0;
 
   /** `alias` is the outermost one that is being expanded. Each expansion is a copy of its own. */
   function read(node: unknown, line: number, depth: number, alias?: Alias): Entry {
     if (depth > LIMITS.fileDepth) throw tooDeep(line);
-    if (alias && ++aliased > LIMITS.yamlAliasValues) {
-      throw unreadable(`The aliases of this file stand for more than ${LIMITS.yamlAliasValues} values.`, lineOf(alias));
-    }
     if (isAlias(node)) {
       const target = targets.get(node);
       if (!target) throw unreadable(`The alias ${quote(`*${node.source}`)} has no anchor before it.`, lineOf(node));

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { CsvError, parse, type Options } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
 import { LIMITS } from '../../model/limits';
-import { type MemoryBudget, sheetCost } from '../../model/memory';
+import { type MemoryBudget, sheetCost, textCost } from '../../model/memory';
 import { countIn } from '../../model/values';
 import type { SourceFile } from '../inventory';
 import { checkExtent, filledIn, placeOf, refusal, trimmed, type Grid, type Row } from './grid';
@@ -66,7 +66,7 @@ const rowsIn = ({ records, empty_lines }: Record<string, unknown>): number => Nu
 async function rowsOf(name: string, text: string, options: Options, memory: MemoryBudget): Promise<Row[]> {
   const rows: Row[] = [];
   const extent = { rows: 0, columns: 0, cells: 0 };
-  let cost = sheetCost({ characters: text.length });
+  let cost = 0;
   // Kept as a row, each empty line would cost the library an Error.
   const parser = parse({ ...OPTIONS, ...options, skip_empty_lines: true, info: true });
   for await (const { record, info } of Readable.from(inChunks(text)).pipe(parser)) {
@@ -94,6 +94,7 @@ function causeOf({ code }: CsvError): string {
 /** Reads CSV or TSV, with any usual separator. */
 export async function readCsv(file: SourceFile, memory: MemoryBudget): Promise<Grid> {
   const { name } = file;
+  memory.take(textCost(file.bytes.length), name);
   const whole = textOf(file);
   const text = whole.replace(SEP_LINE, '');
   // Without quotation marks each line is a row, and too many can be refused unparsed.

@@ -167,6 +167,12 @@ describe('a workbook', () => {
     await expect(readSheet(await rawWorkbook(rows))).rejects.toThrow(message);
   });
 
+  it('is refused if one text, merged downwards, stands for too much', async () => {
+    const rows = row(2, text('B2', 'x'.repeat(2 ** 20))) + row(300);
+    const file = await rawWorkbook(rows, { after: '<mergeCells><mergeCell ref="B2:B300"/></mergeCells>' });
+    await expect(readSheet(file)).rejects.toThrow('Its cells hold more than 256 MiB of text.');
+  });
+
   it('is refused wherever it is cut off', async () => {
     const { name, bytes } = await workbook({ Tags: ROWS });
     for (let length = 4; length < bytes.length; length += 97)

@@ -2,8 +2,10 @@ import readWorkbook from 'read-excel-file/universal';
 import { runInSlices } from '../../changes/slices';
 import type { Task } from '../../engine';
 import { isRefusal } from '../../model/faults';
-import type { MemoryBudget } from '../../model/memory';
+import { LIMITS } from '../../model/limits';
+import { type MemoryBudget, textCost } from '../../model/memory';
 import { formatTime } from '../../model/time';
+import { mebibytes } from '../../model/values';
 import type { SourceFile } from '../inventory';
 import { filledIn, refusal, trimmed, type Grid, type Row } from './grid';
 import { surveyWorkbook, type Survey } from './xlsx-survey';
@@ -44,11 +46,17 @@ export async function readXlsx(file: SourceFile, memory: MemoryBudget): Promise<
     const surveys = await surveyWorkbook(file, memory);
     const sheets = await readWorkbook(new Blob([file.bytes as Uint8Array<ArrayBuffer>]), { parseNumber: numberText });
     const grids: Grid[] = [];
+    let characters = 0;
     for (const [at, survey] of surveys.entries()) {
       const { sheet, data = [] } = sheets[at] ?? {};
       const rows = await runInSlices(rowsOf(data, survey));
+      // One shared or merged text can stand in every cell.
+      for (const { cells } of rows) for (const cell of cells) characters += cell.length;
+      if (characters > LIMITS.unpackedSheetBytes)
+        throw refusal(file.name, `Its cells hold more than ${mebibytes(LIMITS.unpackedSheetBytes)} of text. Split it.`);
       grids.push({ name: `${file.name} [${sheet}]`, rows, isHidden: survey.isHidden });
     }
+    memory.take(textCost(characters), file.name);
     return grids;
   } catch (error) {
     if (isRefusal(error)) throw error;
