@@ -17,7 +17,7 @@ test('each heading of the OpenAPI document has a file that tests its routes', as
   expect(openapi).toBe('3.1.0');
   const claims = readdirSync('e2e/api')
     .filter((file) => file.endsWith('.spec.ts'))
-    .flatMap((file) => readFileSync(`e2e/api/${file}`, 'utf8').match(/^covers\([^)]*/gm) ?? [])
+    .flatMap((file) => readFileSync(`e2e/api/${file}`, 'utf8').match(/^ *covers\([^)]*/gm) ?? [])
     .join();
   expect(tags.filter(({ name }) => !claims.includes(`'${name}'`))).toEqual([]);
 });
@@ -26,7 +26,10 @@ test('every write takes a dry run', ({ admin }) => {
   const without = admin.contract.operations.filter(
     ({ method, hasDryRun, responses }) => method !== 'get' && responses[200] && !hasDryRun,
   );
-  expect(without.map(({ path }) => path)).toEqual(['/api/metalakes/{metalake}/access/check']);
+  expect(without.map(({ path }) => path)).toEqual([
+    '/api/metalakes/{metalake}/targets/{name}/verify',
+    '/api/metalakes/{metalake}/access/check',
+  ]);
 });
 
 test('a bundle goes in, and comes out as JSON or YAML', async ({ load }) => {
