@@ -34,11 +34,16 @@ for (const register of [
   registerTest,
   registerPlan,
   registerServe,
+  registerConvert,
+  registerExport,
+  registerApply,
+  registerImport,
+  registerConnection,
+  registerRollout,
+  registerVerify,
+  registerBackup,
 ])
   register(program);
-for (const register of [registerConvert, registerExport, registerApply, registerImport, registerConnection])
-  register(program);
-for (const register of [registerRollout, registerVerify, registerBackup]) register(program);
 
 // Standard error has nowhere to report that its own reader has left.
 process.stderr.on('error', () => {});
