@@ -10,6 +10,7 @@ export default function ErrorPage(): ReactNode {
   return (
     <Lobby>
       <Empty
+        isPage
         icon={CloudOff}
         title="This page could not be shown"
         action={<Button onClick={() => location.reload()}>Try again</Button>}

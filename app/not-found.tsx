@@ -8,6 +8,7 @@ export default function NotFound(): ReactNode {
   return (
     <Lobby>
       <Empty
+        isPage
         icon={Compass}
         title="There is no page at this address"
         action={<ButtonLink href="/">Go to the console</ButtonLink>}

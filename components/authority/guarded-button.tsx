@@ -6,7 +6,10 @@ import type { ReactNode } from 'react';
 import { Button, type ButtonProps, IconButton } from '@/components/ui/button';
 import { type Lacking, Lacks } from './lacks';
 
-export interface GuardedButtonProps extends Pick<ButtonProps, 'look' | 'small' | 'disabled' | 'busy' | 'onClick'> {
+export interface GuardedButtonProps extends Pick<
+  ButtonProps,
+  'look' | 'small' | 'disabled' | 'busy' | 'onClick' | 'aria-haspopup'
+> {
   readonly label: string;
   readonly icon?: LucideIcon;
   readonly iconOnly?: boolean;

@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
+import { UnreadDialog } from '@/components/console/unread-dialog';
 import { useView } from '@/components/console/use-view';
 import { ChangeDialog, tidy } from '@/components/form/change-dialog';
 import { CommentField, NamesField, SelectField, TextField, useValue } from '@/components/form/fields';
@@ -120,6 +121,6 @@ function Editor({ editing, onClose }: { editing: Editable<ObjectDef>; onClose: (
 }
 
 export function EditObjectDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
-  const { data } = useView('objectDefinition', { name }, { fresh: true });
-  return data && <Editor editing={data} onClose={onClose} />;
+  const { data, error } = useView('objectDefinition', { name }, { fresh: true });
+  return data ? <Editor editing={data} onClose={onClose} /> : <UnreadDialog error={error} onClose={onClose} />;
 }

@@ -25,6 +25,7 @@ const ticks = <T extends Ref>(rows: readonly T[]): TableColumn<T> => ({
 
 const named: TableColumn<Ref & { comment?: string }> = {
   head: 'Name',
+  className: 'min-w-32',
   cell: (row) => (
     <>
       <span className="flex">

@@ -2,7 +2,7 @@
 
 import { Check, Trash2, X } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { type ReactNode, useEffectEvent, useLayoutEffect, useState } from 'react';
 import { toast } from 'sonner';
 import { VerdictNotice } from '@/components/authority/verdict';
 import { useConsole } from '@/components/console/context';
@@ -162,7 +162,7 @@ function OpenDraft({
 }): ReactNode {
   const { pathTo, draft: open, setDraft } = useConsole();
   const openIt = useEffectEvent(() => open?.id !== id && setDraft({ id, shown: true }));
-  useEffect(() => void openIt(), []);
+  useLayoutEffect(() => void openIt(), []);
 
   const plan = useSeenPlan({ draft: id });
   const { summary, moved } = plan;

@@ -76,7 +76,7 @@ export function History(): ReactNode {
           <NamePicker
             key={kind}
             aria-label={`Filter by ${kind}`}
-            className="w-44 2xl:w-60"
+            className="w-34 xl:w-44 2xl:w-60"
             kinds={[kind]}
             orNew="Or one that is gone"
             placeholder={label}
@@ -118,9 +118,9 @@ export function History(): ReactNode {
                     ),
                   },
                   { head: 'Message', cell: (entry) => <RevisionLink entry={entry} /> },
-                  { head: 'Who', className: 'w-40', cell: (entry) => <Authors entry={entry} /> },
-                  { head: 'Route', className: 'w-32', cell: ({ route }) => <Badge>{route}</Badge> },
-                  { head: 'When', className: 'w-48 text-muted', cell: ({ at }) => moment(at) },
+                  { head: 'Who', className: 'xl:w-40', cell: (entry) => <Authors entry={entry} /> },
+                  { head: 'Route', className: 'xl:w-32', cell: ({ route }) => <Badge>{route}</Badge> },
+                  { head: 'When', className: 'w-48 whitespace-nowrap text-muted', cell: ({ at }) => moment(at) },
                 ]}
               />
             )}

@@ -54,7 +54,9 @@ export function Directory({ kind, above, empty, children }: DirectoryProps): Rea
                     current={ref.name === chosen}
                   >
                     <KindIcon of={ref} />
-                    <span className="name truncate">{ref.name}</span>
+                    <span title={ref.name} className="name truncate">
+                      {ref.name}
+                    </span>
                   </SideLink>
                 ))}
               </nav>

@@ -100,9 +100,7 @@ export function NameLink({ to, bare, short }: NameLinkProps): ReactNode {
       className={clsx(
         'decoration-line-strong underline-offset-3 hover:text-accent',
         'max-w-full',
-        bare
-          ? 'inline-block font-medium text-ink underline'
-          : 'inline-flex items-start gap-1.5 align-top hover:underline',
+        bare ? 'font-medium text-ink underline' : 'inline-flex items-start gap-1.5 align-top hover:underline',
       )}
     >
       {!bare && <KindIcon of={to} className="mt-[3px]" />}
@@ -119,11 +117,12 @@ export function TagChip({ tag, values, struck }: TagValue & { struck?: boolean }
       href={useConsole().pathOf({ kind: 'tag', name: tag })}
       prefetch={false}
       className={clsx(
-        'inline-flex max-w-full items-baseline gap-1 rounded px-1.5 text-xs leading-5 hover:underline',
+        // Inline, so that the comma or full stop after it cannot fall on a line of its own.
+        'relative max-w-full rounded box-decoration-clone py-0.5 pr-1.5 pl-5.5 text-xs hover:underline',
         struck ? 'bg-raised text-muted line-through' : 'bg-accent/10 text-accent',
       )}
     >
-      <Tag aria-hidden className="size-3 shrink-0 self-center" />
+      <Tag aria-hidden className="absolute top-1 left-1.5 size-3" />
       <span className="name">{tagText({ tag, values })}</span>
     </Link>
   );

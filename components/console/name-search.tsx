@@ -73,12 +73,14 @@ export function NameSearch({ kinds, types, builtIn, orNew, placeholder, hidden, 
           className="h-10 min-w-0 flex-1 outline-none placeholder:text-faint"
         />
       </div>
-      <Command.List className="max-h-[min(18rem,36vh)] overflow-y-auto p-1">
-        {error && <p className="p-2 text-bad">{error.message}</p>}
+      <div aria-live="polite" className="*:px-3 *:pt-3 *:pb-1">
+        {error && <p className="text-bad">{error.message}</p>}
         {data && items.length === 0 && !isNew && (
-          <p className="p-2 text-muted">{q ? 'Nothing has such a name.' : 'Nothing to choose from yet.'}</p>
+          <p className="text-muted">{q ? 'Nothing has such a name.' : 'Nothing to choose from yet.'}</p>
         )}
-        {data?.similar && items.length > 0 && <p className="p-2 text-xs text-muted">No such name. Did you mean:</p>}
+        {data?.similar && items.length > 0 && <p className="text-xs text-muted">No such name. Did you mean:</p>}
+      </div>
+      <Command.List className="max-h-[min(18rem,36vh)] overflow-y-auto p-1">
         {items.map((ref, at) => (
           <Command.Item key={keys[at]} value={keys[at]} onSelect={() => onPick(ref)} className={ITEM}>
             <KindIcon of={ref} />

@@ -36,6 +36,7 @@ function SearchPopover({ source, hidden, onPick, children }: SearchPopoverProps)
       {children}
       <Popover.Portal>
         <Popover.Content
+          aria-label="Choose a name"
           align="start"
           sideOffset={4}
           collisionPadding={12}

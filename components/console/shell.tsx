@@ -40,6 +40,7 @@ import { IconButton } from '@/components/ui/button';
 import { number } from '@/components/ui/format';
 import { Select } from '@/components/ui/inputs';
 import { Logo } from '@/components/ui/logo';
+import { Together } from '@/components/ui/together';
 import type { Viewer } from '@/lib/views/view';
 import { useConsole } from './context';
 import { Palette } from './palette';
@@ -116,7 +117,7 @@ export function Shell({ metalakes, children }: { metalakes: readonly string[]; c
         <Progress />
         <DraftBanner />
         <Trouble />
-        {children}
+        <Together key={usePathname()}>{children}</Together>
       </main>
     </div>
   );
@@ -152,7 +153,7 @@ function Navigation(): ReactNode {
           href={pathTo(screen, screen === 'changes' && toDecide > 0 ? { tab: 'proposals' } : undefined)}
           aria-current={screen === current ? 'page' : undefined}
           className={clsx(
-            'flex h-7.5 shrink-0 items-center gap-2 rounded-md px-2.5 font-medium text-muted hover:bg-raised hover:text-ink aria-[current]:bg-accent/10 aria-[current]:text-accent',
+            'flex h-7 shrink-0 items-center gap-2 rounded-md px-2.5 font-medium text-muted hover:bg-raised hover:text-ink aria-[current]:bg-accent/10 aria-[current]:text-accent',
             apart && 'md:mt-2.5',
           )}
         >
@@ -171,7 +172,7 @@ function Footer(): ReactNode {
   const { resolvedTheme, setTheme } = useTheme();
   const flip = (): void => setTheme(resolvedTheme === 'dark' ? 'light' : 'dark');
   return (
-    <div className="mt-auto space-y-2">
+    <div className="mt-auto h-21.25 shrink-0 space-y-2">
       <a href="/reference" target="_blank" className="flex items-center gap-1.5 px-2 text-xs text-muted hover:text-ink">
         <BookOpen className="size-3" />
         API reference

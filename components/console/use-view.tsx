@@ -4,6 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 
 import { type ReactNode, use, useState } from 'react';
 import { Skeleton } from '@/components/ui/notice';
+import { Together, useAwaited } from '@/components/ui/together';
 import { useDebounced } from '@/components/ui/use-debounced';
 import { isEqual } from '@/lib/model/values';
 import type { AnswerOf, ParamsOf, ViewName } from '@/lib/views';
@@ -30,7 +31,7 @@ export function useView<Name extends ViewName>(
 ): ViewQuery<AnswerOf<Name>> {
   const { metalake } = useConsole();
   const lens = use(LensContext);
-  const { data, error, isPlaceholderData, isFetching } = useQuery<AnswerOf<Name>, ReadError>({
+  const { data, error, isPlaceholderData, isFetching, isLoading } = useQuery<AnswerOf<Name>, ReadError>({
     queryKey: ['view', metalake, lens, view, params],
     queryFn: ({ signal }) => read(metalake, lens, view, params as ParamsOf<Name>, signal),
     enabled: params !== undefined,
@@ -38,6 +39,7 @@ export function useView<Name extends ViewName>(
     placeholderData: (last, query) => (isEqual(query?.queryKey[2], lens) ? last : undefined),
     ...(fresh && { gcTime: 0 }),
   });
+  useAwaited(isLoading);
   return { data, error, isPlaceholderData, isCurrent: !isFetching };
 }
 
@@ -78,7 +80,7 @@ export function Loaded<T>({ query: { data, error }, framed, children }: LoadedPr
     <>
       {instead && <div className={error ? 'rounded-lg border bg-surface' : undefined}>{instead}</div>}
       {/* Hidden, not gone: a dialog that is open on something that has just been renamed keeps what was typed. */}
-      {data !== undefined && <div className={shown ? 'space-y-4' : 'hidden'}>{children(data)}</div>}
+      {data !== undefined && <Together className={shown ? 'space-y-4' : 'hidden'}>{children(data)}</Together>}
     </>
   );
 }

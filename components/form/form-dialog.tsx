@@ -7,6 +7,7 @@ import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import type { Result } from '@/lib/model/faults';
 import { Form, FormFaults, useIsSubmitting } from './form';
+import { useLeaveGuard } from './use-leave-guard';
 
 export interface FormDialogProps<Values extends FieldValues> {
   readonly title: ReactNode;
@@ -58,6 +59,8 @@ function Aside<Values>({ draw }: { draw: (values: Values) => ReactNode }): React
 export function FormDialog<Values extends FieldValues>(props: FormDialogProps<Values>): ReactNode {
   const { title, initial, submit, aside, foot, onClose, children } = props;
   const form = useForm<Values>({ defaultValues: initial as DefaultValues<Values> });
+  const { isDirty, isSubmitting } = form.formState;
+  useLeaveGuard(isDirty && !isSubmitting);
   const send = async (values: Values, toDraft: boolean): Promise<Result<unknown>> => {
     const result = await submit(values, toDraft);
     if (!result.failure) onClose();
@@ -68,15 +71,15 @@ export function FormDialog<Values extends FieldValues>(props: FormDialogProps<Va
       title={title}
       shape={props.wide || (aside && children) ? 'wide' : 'narrow'}
       sticky
-      unsaved={form.formState.isDirty}
+      unsaved={isDirty}
       onClose={onClose}
     >
       <Form form={form} submit={send} className="flex min-h-0 flex-col">
         <div className="flex min-h-0 max-lg:flex-col max-lg:overflow-y-auto">
-          {children && <div className="min-w-0 flex-1 space-y-4 p-5 lg:overflow-y-auto">{children}</div>}
+          {children && <div className="relative min-w-0 flex-1 space-y-4 p-5 lg:overflow-y-auto">{children}</div>}
           {aside && (
             <div
-              className={`min-h-72 space-y-3 bg-canvas p-4 lg:overflow-y-auto ${children ? 'shrink-0 lg:w-[27rem] lg:border-l' : 'flex-1'}`}
+              className={`relative min-h-72 space-y-3 bg-canvas p-4 lg:overflow-y-auto ${children ? 'shrink-0 lg:w-[23rem] lg:border-l xl:w-[27rem]' : 'flex-1'}`}
             >
               <Aside draw={aside} />
             </div>

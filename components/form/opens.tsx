@@ -18,7 +18,7 @@ export function Opens({ intent, children, ...button }: OpensProps): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <GuardedButton {...button} lacks={useLacks(intent)} onClick={() => setOpen(true)} />
+      <GuardedButton {...button} aria-haspopup="dialog" lacks={useLacks(intent)} onClick={() => setOpen(true)} />
       {open && children(() => setOpen(false))}
     </>
   );

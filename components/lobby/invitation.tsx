@@ -11,7 +11,7 @@ import { Submit } from '@/components/form/form-dialog';
 import { ButtonLink } from '@/components/ui/button';
 import { Code } from '@/components/ui/card';
 import { Logo } from '@/components/ui/logo';
-import { Empty } from '@/components/ui/notice';
+import { Empty, Skeleton } from '@/components/ui/notice';
 import { Lobby } from '@/components/ui/screen';
 import type { Result } from '@/lib/model/faults';
 import { enter, PANEL } from './sign-in';
@@ -47,8 +47,18 @@ export function Invitation({ read, accept }: InvitationProps): ReactNode {
   return (
     <Lobby>
       <Logo />
+      {!data && (
+        <div className="w-full max-w-sm">
+          <Skeleton />
+        </div>
+      )}
       {data?.failure && (
-        <Empty icon={Link2Off} title="This link does not work" action={<ButtonLink href="/signin">Sign in</ButtonLink>}>
+        <Empty
+          isPage
+          icon={Link2Off}
+          title="This link does not work"
+          action={<ButtonLink href="/signin">Sign in</ButtonLink>}
+        >
           {messageOf(data.failure)}
         </Empty>
       )}

@@ -12,7 +12,7 @@ export function Refused({ failure }: { failure: Failure }): ReactNode {
   const title = messageOf(failure);
   return (
     <Lobby>
-      <Empty icon={SearchX} title={title} action={<ButtonLink href="/">Go to the console</ButtonLink>} />
+      <Empty isPage icon={SearchX} title={title} action={<ButtonLink href="/">Go to the console</ButtonLink>} />
     </Lobby>
   );
 }

@@ -148,6 +148,7 @@ export function Welcome(props: WelcomeProps): ReactNode {
         <Starts {...props} />
       ) : (
         <Empty
+          isPage
           icon={Lock}
           title="Only the server’s administrator can create a metalake"
           action={<Button onClick={leave}>Sign out</Button>}

@@ -35,7 +35,7 @@ export function Personal(): ReactNode {
         <Figure screen="owned" label="You own" value={owned.data?.total} note="Counting objects and collections" />
       </div>
       <WaitingCards />
-      <div className="grid items-start gap-4 lg:grid-cols-2">
+      <div className="grid items-start gap-4 xl:grid-cols-[3fr_2fr]">
         <ListCard
           title="Your access that ends"
           unsearched

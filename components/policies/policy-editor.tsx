@@ -174,7 +174,7 @@ export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; g
             <Lacks lacks={lacks} />
           </Notice>
         )}
-        <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_23rem] 2xl:grid-cols-[minmax(0,1fr)_32rem]">
+        <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_19rem] xl:grid-cols-[minmax(0,1fr)_23rem] 2xl:grid-cols-[minmax(0,1fr)_32rem]">
           <fieldset disabled={!mayEdit} className="min-w-0 space-y-3">
             <PolicyFields />
           </fieldset>

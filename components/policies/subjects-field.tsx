@@ -31,10 +31,11 @@ export function SubjectsField({ name, ...field }: NamedField): ReactNode {
     <Field path={name} {...field}>
       {(control) => (
         <div role="group" aria-label={field.label} className="space-y-1.5">
-          <div className="flex items-start gap-3">
+          <div className="flex flex-wrap items-start gap-x-3 gap-y-1">
             <NamesPicker
               {...control}
               kinds={KINDS}
+              className="flex-1 basis-56"
               placeholder="Add a role, group or user"
               value={refs}
               onChange={choose}
@@ -56,10 +57,13 @@ export function SubjectsField({ name, ...field }: NamedField): ReactNode {
             </Button>
           </div>
           {owners.map((entry, at) => (
-            <div key={at} className="flex items-start gap-1.5">
+            <div
+              key={at}
+              className="grid grid-cols-[minmax(0,1fr)_auto] items-start gap-1.5 2xl:grid-cols-[18rem_minmax(0,1fr)_auto]"
+            >
               <Select
                 aria-label="Owners of"
-                className="w-72 shrink-0"
+                className="max-2xl:col-span-full"
                 value={entry.of}
                 options={OWNED}
                 onChange={(of) => set({ ...subjects, owners: owners.with(at, { ...entry, of }) })}

@@ -75,7 +75,7 @@ export function RequestAccess({
   const [open, setOpen] = useState(false);
   return (
     <LensContext value={LIVE}>
-      <Button icon={KeyRound} {...button} onClick={() => setOpen(true)}>
+      <Button icon={KeyRound} aria-haspopup="dialog" {...button} onClick={() => setOpen(true)}>
         Request access
       </Button>
       {open && <RequestDialog object={object} onClose={() => setOpen(false)} />}

@@ -2,6 +2,7 @@ import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { useConsole } from '@/components/console/context';
 import { LIVE } from '@/components/console/lens';
 import { read } from '@/components/console/read';
+import { useAwaited } from '@/components/ui/together';
 import type { AnswerOf } from '@/lib/views';
 
 const POLL_MS = 2000;
@@ -16,7 +17,7 @@ export function useInbox({ polls = false } = {}): Inbox | undefined {
   const { metalake } = useConsole();
   const client = useQueryClient();
   const queryKey = ['inbox', metalake];
-  return useQuery<Inbox>({
+  const { data, isLoading } = useQuery<Inbox>({
     queryKey,
     refetchInterval: polls && POLL_MS,
     refetchIntervalInBackground: true,
@@ -28,5 +29,7 @@ export function useInbox({ polls = false } = {}): Inbox | undefined {
       }
       return now;
     },
-  }).data;
+  });
+  useAwaited(isLoading);
+  return data;
 }

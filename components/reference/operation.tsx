@@ -19,9 +19,9 @@ const METALAKE = /^\/api\/metalakes\/\{metalake\}(?=\/)/;
 function Part({ title, hint, children }: { title: string; hint?: string; children: ReactNode }): ReactNode {
   return (
     <section>
-      <h3 className="font-semibold">
+      <h2 className="font-semibold">
         {title} <span className="ml-1 text-xs font-normal text-muted">{hint}</span>
-      </h3>
+      </h2>
       {children}
     </section>
   );

@@ -4,6 +4,7 @@ import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useSettle } from '@/components/account/actions';
 import { useConsole } from '@/components/console/context';
+import { UnreadDialog } from '@/components/console/unread-dialog';
 import { useView } from '@/components/console/use-view';
 import { CheckField, NameField, NamesField, SelectField, TextField, useValue } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
@@ -175,6 +176,6 @@ export function LinkDialog({ old, onClose }: { old?: TargetSummary; onClose: () 
 }
 
 export function EditDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
-  const { data } = useView('targetDefinition', { name }, { fresh: true });
-  return data && <LinkDialog old={data} onClose={onClose} />;
+  const { data, error } = useView('targetDefinition', { name }, { fresh: true });
+  return data ? <LinkDialog old={data} onClose={onClose} /> : <UnreadDialog error={error} onClose={onClose} />;
 }

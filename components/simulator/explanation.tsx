@@ -84,7 +84,7 @@ function Verdict({ answer }: { answer: Explained }): ReactNode {
           </Link>
         )}
       </div>
-      <span title="The reason, as the command and tests name it" className="name text-xs opacity-80">
+      <span title="The reason, as the command and tests name it" className="name text-xs">
         {answer.reason}
       </span>
     </div>

@@ -55,7 +55,7 @@ export function GridCell({ cell, label, onOpen }: { cell: Cell; label: string; o
     >
       <span>
         {number(cell.allowed)}
-        <span className="font-normal opacity-70"> / {number(cell.total)}</span>
+        <span className="font-normal text-muted"> / {number(cell.total)}</span>
       </span>
       {marks.map((status) => {
         const { icon: Icon, tone } = STATUS_LOOKS[status];

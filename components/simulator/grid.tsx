@@ -22,6 +22,7 @@ import type { Grid as GridAnswer } from '@/lib/views/grid';
 import type { Ref } from '@/lib/views/refs';
 import { GridCell } from './grid-cell';
 import { STATUS_LOOKS } from './status';
+import { useRovingFocus } from './use-roving-focus';
 import { type Simulation, useSimulation } from './use-simulation';
 
 const ROLL_UPS = [
@@ -41,8 +42,9 @@ const fittingColumns = (): number => Math.max(3, Math.min(12, Math.floor((innerW
 const isLeaf = ({ type = '' }: Ref): boolean => isLeafType(type);
 const into = (under: string | null): Parameters<Simulation['set']>[0] => ({ under, objectQ: null, objectPage: null });
 
-function Cells({ grid: { rows, columns, cells } }: { grid: GridAnswer }): ReactNode {
+function Cells({ grid: { by, rows, columns, cells } }: { grid: GridAnswer }): ReactNode {
   const { set, explain } = useSimulation();
+  const roving = useRovingFocus();
   const open = (row: Ref, column: Ref): void => {
     if (row.kind === 'user' && isLeaf(column)) return explain(row.name, column.name);
     // Objects first, then people: a click never opens two levels at once.
@@ -50,13 +52,20 @@ function Cells({ grid: { rows, columns, cells } }: { grid: GridAnswer }): ReactN
     set(isLeaf(column) ? members : into(column.name), { history: 'push' });
   };
   // A few columns stay narrow, and this takes up the rest of each row.
-  const spare = columns.items.length < 5 && <td style={{ width: `${(5 - columns.items.length) * 15}%` }} />;
+  const spare = columns.items.length < 5 && <td aria-hidden style={{ width: `${(5 - columns.items.length) * 15}%` }} />;
   return (
     <div className="overflow-x-auto">
-      <table className="w-full table-fixed" style={{ minWidth: 200 + columns.items.length * 96 }}>
+      <table
+        {...roving}
+        aria-label="Decisions"
+        className="w-full table-fixed"
+        style={{ minWidth: 200 + columns.items.length * 96 }}
+      >
         <thead>
           <tr>
-            <td className="w-50" />
+            <th scope="col" className="w-50 pb-1.5 pl-4 text-left align-bottom text-xs font-medium text-muted">
+              {ROLL_UPS.find(({ value }) => value === by)?.label}
+            </th>
             {columns.items.map((column) => (
               <th
                 key={column.name}

@@ -4,6 +4,7 @@ import { RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
 import { reaching } from '@/components/console/read';
+import { UnreadDialog } from '@/components/console/unread-dialog';
 import { useView } from '@/components/console/use-view';
 import { ChipsField, TextField, useValue } from '@/components/form/fields';
 import { Field } from '@/components/form/form';
@@ -114,6 +115,6 @@ function Editor({ opened, save, onClose }: Props & { opened: StoredPatterns }): 
 }
 
 export function PatternsDialog(props: Props): ReactNode {
-  const { data } = useView('tagPatterns', {}, { fresh: true });
-  return data && <Editor opened={data} {...props} />;
+  const { data, error } = useView('tagPatterns', {}, { fresh: true });
+  return data ? <Editor opened={data} {...props} /> : <UnreadDialog error={error} onClose={props.onClose} />;
 }

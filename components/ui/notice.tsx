@@ -16,18 +16,21 @@ export function Notice({ tone = 'bad', children }: { tone?: Tone; children: Reac
 interface EmptyProps {
   readonly icon: LucideIcon;
   readonly title: string;
+  /** It is all that the page holds, so its title is the page's heading. */
+  readonly isPage?: boolean;
   readonly action?: ReactNode;
   readonly children?: ReactNode;
 }
 
 /** Says what to do first. */
-export function Empty({ icon: Icon, title, action, children }: EmptyProps): ReactNode {
+export function Empty({ icon: Icon, title, isPage, action, children }: EmptyProps): ReactNode {
+  const Title = isPage ? 'h1' : 'p';
   return (
     <div className="flex flex-col items-center px-6 py-14 text-center">
       <span className="mb-3 grid size-10 place-items-center rounded-lg border bg-raised text-muted">
         <Icon className="size-5" />
       </span>
-      <p className="font-semibold wrap-anywhere">{title}</p>
+      <Title className="font-semibold wrap-anywhere">{title}</Title>
       {children && <div className="mt-1 max-w-md text-muted">{children}</div>}
       {action && <div className="mt-4 flex gap-2">{action}</div>}
     </div>

@@ -16,7 +16,8 @@ interface PagerProps {
 export function Pager({ of: { page, size, total }, onPage, noun, className = 'border-t' }: PagerProps): ReactNode {
   if (total <= size) return null;
   return (
-    <nav
+    <div
+      role="group"
       aria-label={`Pages${noun ? ` of ${noun}` : ''}`}
       className={`flex items-center gap-1 py-1 pr-2 pl-4 text-xs text-muted ${className}`}
     >
@@ -30,6 +31,6 @@ export function Pager({ of: { page, size, total }, onPage, noun, className = 'bo
         disabled={page * size >= total}
         onClick={() => onPage(page + 1)}
       />
-    </nav>
+    </div>
   );
 }

@@ -35,7 +35,7 @@ function Facet({ narrowing, by, heading, chosen, onChoose }: FacetProps): ReactN
   const listing = useListing();
   return (
     <section aria-label={`By ${by}`} className="flex min-w-0 flex-col">
-      <header className="flex h-11 items-center justify-between gap-2 px-4">
+      <header className="flex min-h-11 flex-wrap items-center justify-between gap-x-2 gap-y-1 px-4 py-1.5">
         {heading}
         <SearchBox label="Search" className="w-28 2xl:w-44" value={listing.text} onChange={listing.search} />
       </header>

@@ -79,7 +79,7 @@ export function Risks({ source }: OfPlan): ReactNode {
                       {' and '}
                       <a
                         href="#entries"
-                        className="text-accent hover:underline"
+                        className="text-accent underline underline-offset-3"
                         onClick={() =>
                           narrow({
                             where: leaf,
