@@ -51,7 +51,7 @@ const COLUMNS: TableColumn<SecurityEvent>[] = [
   { head: 'Event', className: 'w-32', cell: ({ kind }) => <Badge tone={KINDS[kind].tone}>{KINDS[kind].label}</Badge> },
   {
     head: 'By',
-    className: 'w-40',
+    className: 'w-28 xl:w-40',
     cell: ({ actor, viaToken }) => (
       <span className="flex flex-wrap items-center gap-x-2">
         {actor === undefined ? <Nothing>Unknown</Nothing> : <Name>{actor}</Name>}
@@ -63,7 +63,7 @@ const COLUMNS: TableColumn<SecurityEvent>[] = [
   {
     head: 'Detail',
     cell: ({ detail, isServerWide }) => (
-      <span className="flex items-start justify-between gap-2">
+      <span className="flex flex-wrap items-start justify-between gap-2">
         <span className="min-w-0 wrap-anywhere">{detail}</span>
         {isServerWide && <Badge>Server-wide</Badge>}
       </span>

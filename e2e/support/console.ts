@@ -2,9 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import { ADMIN_PASSWORD, startServer, type TestServer } from './server';
 
-const DEMO = Boolean(process.env.DEMO);
-
-/** Works the console as a person would: by labels, and by clicking. In the demo it does so at a human pace. */
+/** Works the console as a person would: by labels, and by clicking. */
 export class Operator {
   constructor(
     readonly page: Page,
@@ -24,29 +22,17 @@ export class Operator {
     return this.page.getByRole('region', { name: title });
   }
 
-  /** Shows a caption in the demo, long enough to be read. */
-  async say(text: string): Promise<void> {
-    if (!DEMO) return;
-    await this.page.evaluate((caption) => {
-      const box = document.getElementById('caption') ?? document.body.appendChild(document.createElement('div'));
-      box.id = 'caption';
-      box.textContent = caption;
-      box.style.cssText =
-        'position:fixed;z-index:2147483647;left:50%;bottom:72px;translate:-50%;width:max-content;max-width:760px;padding:12px 20px;' +
-        'border-radius:10px;background:#111e;color:#fff;font-size:19px;line-height:1.4;text-align:center;pointer-events:none';
-    }, text);
-    await this.page.waitForTimeout(1200 + text.length * 35);
+  /** Waits until every read on the page has been answered, and is shown. */
+  async settled(): Promise<void> {
+    await this.page.waitForFunction(() => !document.querySelector('[role=progressbar], [aria-busy=true]'));
   }
 
-  async press(target: Locator): Promise<void> {
-    if (DEMO) {
-      await target.scrollIntoViewIfNeeded();
-      await target.evaluate(
-        (element) => void element.animate({ boxShadow: ['0 0 0 6px #f59e0b', '0 0 0 0 #f59e0b00'] }, 700),
-      );
-      await this.page.waitForTimeout(550);
-    }
-    await target.click();
+  async press(target: Locator, options?: { force: boolean }): Promise<void> {
+    await target.click(options);
+  }
+
+  async type(field: Locator, text: string): Promise<void> {
+    await field.fill(text);
   }
 
   async click(name: string, within?: Locator): Promise<void> {
@@ -65,9 +51,7 @@ export class Operator {
   }
 
   async fill(label: string, text: string, within?: Locator): Promise<void> {
-    const field = await this.field(label, within);
-    await field.fill(DEMO ? '' : text);
-    if (DEMO) await field.pressSequentially(text, { delay: 35 });
+    await this.type(await this.field(label, within), text);
   }
 
   /** Adds free-text values to a field of chips. */
@@ -84,14 +68,13 @@ export class Operator {
 
   async select(label: string, option: string, within?: Locator): Promise<void> {
     await (await this.field(label, within)).selectOption(option);
-    if (DEMO) await this.page.waitForTimeout(500);
   }
 
   /** Chooses a name in a picker. */
   async pick(label: string, name: string, within?: Locator): Promise<void> {
     await this.press(await this.field(label, within));
     const search = this.page.getByPlaceholder('Search by name');
-    await search.fill(name);
+    await this.type(search, name);
     await this.press(
       this.page
         .getByRole('option')
@@ -117,10 +100,14 @@ export class Operator {
     await expect(this.page.getByRole('heading', { level: 2, name, exact: true })).toBeVisible();
   }
 
+  async openPalette(): Promise<void> {
+    await this.press(this.page.getByRole('button', { name: 'Find' }));
+  }
+
   /** Opens anything by its name, through ⌘K. */
   async find(name: string): Promise<void> {
-    await this.press(this.page.getByRole('button', { name: 'Find' }));
-    await this.dialog.getByRole('combobox').fill(name);
+    await this.openPalette();
+    await this.type(this.dialog.getByRole('combobox'), name);
     const before = this.page.url();
     await this.press(
       this.page
@@ -137,6 +124,15 @@ export class Operator {
     await this.fill('Password', password);
     await this.click('Sign in');
     await this.page.waitForURL(/\/welcome|\/m\//);
+  }
+
+  /** As the administrator, gives someone the password `the password of NAME`. */
+  async setPassword(name: string): Promise<void> {
+    await this.find(name);
+    await this.sees(name);
+    await this.click('Set password');
+    await this.fill('New password', `the password of ${name}`);
+    await this.save('Set password');
   }
 
   async startEmpty(name = 'prod'): Promise<void> {
@@ -234,11 +230,7 @@ export const test = base.extend<{
   signedIn: async ({ me, another }, use) => {
     await me.signIn();
     await use(async (name) => {
-      await me.find(name);
-      await me.sees(name);
-      await me.click('Set password');
-      await me.fill('New password', `the password of ${name}`);
-      await me.save('Set password');
+      await me.setPassword(name);
       const person = await another();
       await person.signIn(name, `the password of ${name}`);
       return person;
