@@ -107,6 +107,10 @@ export async function startServer(options?: ServerOptions): Promise<TestServer> 
 }
 
 /** Settings under which a server reports what it reaches for, and the distinct things that it has reported. */
-export const WATCH_OUTGOING = { NODE_OPTIONS: `--import=${new URL('outgoing.js', import.meta.url)}` };
+export const WATCH_OUTGOING = {
+  NODE_OPTIONS: `--import=${new URL('outgoing.js', import.meta.url)}`,
+  // A backup is a program that the server starts.
+  TAGWARDEN_BACKUP_MINUTES: '0',
+};
 export const outgoingOf = ({ output }: TestServer): string[] =>
   [...new Set(output.match(/(?<=^outgoing: ).*/gm))].sort();
