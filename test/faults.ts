@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { afterAll, onTestFinished } from 'vitest';
 import { ROOT } from '../scripts/project.js';
+import { QUICK_WASM } from './node-flags';
 
 /** As deep as lib/store, so that it finds the migrations. */
 const PROGRAM = join(ROOT, `node_modules/.cache/store-process-${randomUUID()}.mjs`);
@@ -29,8 +30,7 @@ export async function startStore(location) {
     });
     isBuilt = true;
   }
-  // It does not live long enough to repay the optimising of PGlite's code.
-  const child = fork(PROGRAM, [JSON.stringify(location)], { execArgv: ['--liftoff-only', '--wasm-lazy-validation'] });
+  const child = fork(PROGRAM, [JSON.stringify(location)], { execArgv: QUICK_WASM });
   const ended = once(child, 'close');
   const waiting = new Map();
   const replyTo = (id) =>

@@ -3,6 +3,7 @@ import pg from 'pg';
 import { answers, type Connection } from './database';
 import { databaseIn } from './location';
 import { lockFolder } from './lock';
+import { isDiskFull, reasonOf } from './outages';
 import { Run } from './pglite';
 import { Pipe } from './pipe';
 
@@ -19,6 +20,18 @@ async function create(path: string): Promise<void> {
     renameSync(draft, path);
   } finally {
     clear();
+  }
+}
+
+async function resume(path: string): Promise<Run> {
+  try {
+    // Without it, PGlite would make a new database over what is left.
+    if (!existsSync(`${path}/PG_VERSION`)) throw new Error('its file PG_VERSION is missing');
+    return await Run.start(path);
+  } catch (error) {
+    if (isDiskFull(error)) throw error;
+    const advice = 'If a newer release wrote it, use that one. If it is damaged, see `tagwarden restore --help`';
+    throw new Error(`${reasonOf(error)}. ${advice}`);
   }
 }
 
@@ -73,9 +86,7 @@ export async function connectEmbedded(folder: string): Promise<Connection> {
   try {
     const path = databaseIn(folder);
     if (!existsSync(path)) await create(path);
-    // Without it, PGlite would make a new database over what is left.
-    if (!existsSync(`${path}/PG_VERSION`)) throw new Error('its file PG_VERSION is missing');
-    return new Embedded(path, await Run.start(path), unlock);
+    return new Embedded(path, await resume(path), unlock);
   } catch (error) {
     await unlock();
     throw error;

@@ -12,6 +12,10 @@ interface Options {
   readonly json?: boolean;
 }
 
+const DAMAGED_HELP = `
+If a data folder no longer opens, move its \`database\` aside, and restore the newest
+file of its \`backups\` into it.`;
+
 function report(headline: string, backup: Backup, options: Options): Promise<void> {
   const { metalakes, rows, bytes } = backup;
   const text = (): string[] => [
@@ -56,6 +60,7 @@ export function registerBackup(program: Command): void {
     .argument('<file>', 'a file that `backup` wrote, from either kind of database')
     .addOption(dataOption())
     .option('--json', 'print JSON')
+    .addHelpText('after', DAMAGED_HELP)
     .addHelpText('after', examples('restore store.backup --data ./restored'))
     .action(restore);
 }

@@ -5,6 +5,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { DATABASES, hasPostgres, newBareFolder, newFolder, newPostgresDatabase, query } from '@/test/databases';
 import { smallDisk, startStore } from '@/test/faults';
+import { QUICK_WASM } from '@/test/node-flags';
 import { fillStore } from '@/test/sample-store';
 import { inspectStream, wholeAt } from '@/test/write-stream';
 import { backUp, restore } from '.';
@@ -36,7 +37,7 @@ const NOTHING = { counters: [], constraints: [] };
 function tagwarden(location, ...args) {
   const env = { ...process.env, DATABASE_URL: location.url ?? '' };
   const data = location.folder ? ['--data', location.folder] : [];
-  return spawnSync(process.execPath, ['bin/tagwarden.js', ...args, ...data], { encoding: 'utf8', env });
+  return spawnSync(process.execPath, [...QUICK_WASM, 'bin/tagwarden.js', ...args, ...data], { encoding: 'utf8', env });
 }
 
 let source, original, file;
