@@ -21,8 +21,13 @@ const WITH_THE_LIBRARY = `
   import { check, load } from 'tagwarden';
   console.log(JSON.stringify(check(await load(readFileSync('${SAMPLE}', 'utf8')), ${JSON.stringify(READ)})));`;
 
-// Without this, Prisma's install script downloads an engine that we never run.
-const env = { ...process.env, PRISMA_SCHEMA_ENGINE_BINARY: process.execPath };
+// The user's own store stays out of it. Without the last, Prisma's install script downloads an engine that we never run.
+const env = {
+  ...process.env,
+  DATABASE_URL: '',
+  TAGWARDEN_DATA: './data',
+  PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+};
 const run = async (program, args, options) => (await promisify(execFile)(program, args, { env, ...options })).stdout;
 
 let scratch;
@@ -111,6 +116,8 @@ for (const [from, sourceOf] of [
 
       await server.start();
       expect((await page.request.get(`${server.url}/api/metalakes/larkspur/tags/packaged`)).status()).toBe(200);
+      await run(tagwarden, ['backup', 'data/store.backup'], asUser);
+      expect(lstatSync(join(cwd, 'data/store.backup')).size).toBeGreaterThan(10_000);
     } finally {
       await server.dispose();
     }
