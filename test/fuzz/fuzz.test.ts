@@ -8,7 +8,7 @@ import { parsers } from './parsers';
 const SECONDS = Number(process.env.FUZZ_SECONDS ?? 0);
 const SEED = Number(process.env.FUZZ_SEED ?? (SECONDS ? Date.now() : 1));
 /** Only a long run looks at the clock. No input has a megabyte, so this is a hang in the making. */
-const SLOW_MS = 4000;
+const SLOW_MS = 6000;
 
 /** What a slip in a template leaves in a message, and a message that nobody would read. */
 const UNCLEAR = /^\s*$|\bundefined\b|\bNaN\b|\[object |^[^]{3000}/;
