@@ -131,7 +131,7 @@ export class Inspector {
     for (const size of [WIDE, NARROW]) {
       await this.page.setViewportSize(size);
       await this.still();
-      await this.page.screenshot({ path: `${stem}-${size.width}.png` });
+      await this.page.screenshot({ path: `${stem}-${size.width}.png`, fullPage: true });
     }
   }
 

@@ -1,0 +1,8 @@
+/** The tours in the order in which they play. `NAME.ts` beside this file is the script of each. */
+export const TOURS = {
+  tag: 'Tag it, and access follows',
+  deny: 'A deny that re-tagging cannot escape',
+  conflict: 'A conflict, found and mended',
+  draft: 'A draft, its plan and its approval',
+  owners: 'Rights for a platform instance’s owners',
+};
