@@ -7,7 +7,8 @@ import { startStore } from '@/test/faults';
 import { wholeAt } from '@/test/write-stream';
 import { lockFolder } from './lock';
 
-const KILLS = 50;
+/** Each costs a start of the store, about two seconds. */
+const KILLS = process.env.CI ? 50 : 5;
 
 for (const { kind, isAvailable, newLocation } of DATABASES) {
   test.skipIf(!isAvailable)(

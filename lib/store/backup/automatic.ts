@@ -53,7 +53,8 @@ export class AutomaticBackups {
   start(): void {
     const { signal } = this.stopping;
     const keepUp = async (): Promise<void> => {
-      for (let minutes = Math.min(this.minutes, 1); this.minutes > 0; minutes = this.minutes) {
+      const interval = this.minutes || USUAL_MINUTES;
+      for (let minutes = Math.min(interval, 1); ; minutes = interval) {
         await setTimeout(minutes * MINUTE_MS, undefined, { signal });
         await this.backUpIfChanged().catch((error: Error) => {
           if (!signal.aborted) console.error(`The automatic backup failed, and will be tried again. ${error.message}`);
@@ -74,13 +75,14 @@ export class AutomaticBackups {
     const { database, folder } = this;
     const [now] = await database.use((prisma) => prisma.$queryRawUnsafe<{ progress: string }[]>(PROGRESS));
     if (!now || now.progress === this.backedUp) return undefined;
+    // PGlite makes none while it runs, so its write-ahead log would grow for ever, with backups off too.
+    await database.use((prisma) => prisma.$executeRaw`CHECKPOINT`);
+    if (this.minutes === 0) return undefined;
     const remove = async (choose: (entries: string[]) => string[]): Promise<void> => {
       for (const name of choose(await readdir(folder))) await rm(join(folder, name), { recursive: true, force: true });
     };
     await mkdir(folder, { recursive: true, mode: 0o700 });
     await remove(unfinished);
-    // Leaves little of the write-ahead log to copy and replay, here and after a crash.
-    await database.use((prisma) => prisma.$executeRaw`CHECKPOINT`);
     const name = nameAt(new Date());
     await this.runCommand(join(folder, name));
     this.backedUp = now.progress;
