@@ -56,5 +56,9 @@ export function yamlCost(text: string): number {
 export const THING_COST = 500;
 
 /** Rows that hold something, all their cells, and those of the cells that are filled. */
-export const sheetCost = ({ characters = 0, rows = 0, cells = 0, filled = 0 }): number =>
-  textCost(characters) + 1000 * rows + 16 * cells + 100 * filled;
+export const sheetCost = ({
+  characters = 0,
+  rows = 0,
+  cells = 0,
+  filled = 0,
+}: Readonly<Record<string, number>>): number => textCost(characters) + 1000 * rows + 16 * cells + 100 * filled;
