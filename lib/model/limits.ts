@@ -17,7 +17,7 @@ export const LIMITS = {
   /** Characters in a row filter or a mask expression. */
   sqlLength: 100_000,
   sqlDepth: 64,
-  /** Characters of operators in a row, in a text too. */
+  /** Characters of operators in a row, outside quotes. */
   sqlSigns: 2_000,
   /** Lists and mappings inside one another in the content of a custom policy. */
   contentDepth: 64,

@@ -51,13 +51,23 @@ const causeOf = ({ message }: Error): string =>
     ? `it nests more than ${LIMITS.sqlDepth} levels deep`
     : abridged(message);
 
+/** All of the text, if a comment or another kind of quoting could make a quote mean something else. */
+function withoutQuoted(text: string): string {
+  const bare = text.replace(/'[^']*'|"[^"]*"/g, "''");
+  return /--|\/\*|\$|\be'/i.test(bare) ? text : bare;
+}
+
 function parse({ parseSync, scanSync }: typeof PgQuery, text: string): CheckedSql {
   if (text === '') throw new NotAllowed('it is empty');
   if (text.length > LIMITS.sqlLength) throw new NotAllowed(`it is longer than ${LIMITS.sqlLength} characters`);
   // The parser would stop reading at a NUL.
   if (/(?![\t\n\r])\p{Cc}/u.test(text)) throw new NotAllowed('it holds a control character');
   // It reads a run of them again from each one.
-  if (text.match(/[-+*/<>=~!@#%^&|`?]+/g)?.some((run) => run.length > LIMITS.sqlSigns))
+  if (
+    withoutQuoted(text)
+      .match(/[-+*/<>=~!@#%^&|`?]+/g)
+      ?.some((run) => run.length > LIMITS.sqlSigns)
+  )
     throw new NotAllowed(`it has more than ${LIMITS.sqlSigns} signs in a row`);
   const query = `SELECT WHERE ${text}`;
   const statement = parseSync(query).stmts?.[0]?.stmt;

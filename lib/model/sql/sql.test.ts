@@ -5,6 +5,13 @@ import { checkFilter, checkMask, loadSqlParser } from '.';
 beforeAll(loadSqlParser);
 
 describe('a row filter', () => {
+  it('may hold any number of signs in a row only within quotes', () => {
+    const signs = '/*'.repeat(LIMITS.sqlSigns);
+    expect(checkFilter(`a <> 'it''s ${signs}'`)).toMatchObject({ columns: [{ name: 'a' }] });
+    for (const text of [signs, `/*'*/ ${signs} '`, `$$'$$ ${signs} '`, `e'\\'' ${signs} '`])
+      expect(checkFilter(text)).toContain('signs in a row');
+  });
+
   it.each([
     `region = 'EU'`,
     `a <> 1 AND (b != -2.5 OR NOT c) AND d IS NOT NULL`,
