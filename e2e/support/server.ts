@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { copyEmptyDatabase } from '../../test/empty-database';
-import { QUICK_WASM } from '../../test/node-flags';
+import { QUICK_WASM } from '../../test/node-flags.js';
 
 const BIN = fileURLToPath(new URL('../../bin/tagwarden.js', import.meta.url));
 
@@ -18,7 +18,7 @@ export interface ServerOptions {
   readonly port?: number;
   /** Leaves the temporary folder bare, so that the server initialises its database, which takes seconds. */
   readonly isFirstStart?: boolean;
-  /** Laid over `TAGWARDEN_ADMIN_PASSWORD=ADMIN_PASSWORD`. An empty value unsets. */
+  /** Laid over `TAGWARDEN_ADMIN_PASSWORD=ADMIN_PASSWORD` and no automatic backups. An empty value unsets. */
   readonly env?: Readonly<Record<string, string>>;
   /** Starts another command than this checkout's. */
   readonly run?: (args: string[], options: { env: NodeJS.ProcessEnv }) => ChildProcess;
@@ -52,7 +52,7 @@ export class TestServer {
     const run = this.options.run ?? ((args, options) => spawn(process.execPath, [...flags, BIN, ...args], options));
     const args = ['serve', '--data', this.data, '--port', this.url ? new URL(this.url).port : String(port)];
     const child = run([...args, ...(bundle ? ['--bundle', bundle] : [])], {
-      env: { ...cleanEnv(), TAGWARDEN_ADMIN_PASSWORD: ADMIN_PASSWORD, ...env },
+      env: { ...cleanEnv(), TAGWARDEN_ADMIN_PASSWORD: ADMIN_PASSWORD, TAGWARDEN_BACKUP_MINUTES: '0', ...env },
     });
     const abandon = (): boolean => child.kill();
     process.once('exit', abandon);
@@ -107,10 +107,6 @@ export async function startServer(options?: ServerOptions): Promise<TestServer> 
 }
 
 /** Settings under which a server reports what it reaches for, and the distinct things that it has reported. */
-export const WATCH_OUTGOING = {
-  NODE_OPTIONS: `--import=${new URL('outgoing.js', import.meta.url)}`,
-  // A backup is a program that the server starts.
-  TAGWARDEN_BACKUP_MINUTES: '0',
-};
+export const WATCH_OUTGOING = { NODE_OPTIONS: `--import=${new URL('outgoing.js', import.meta.url)}` };
 export const outgoingOf = ({ output }: TestServer): string[] =>
   [...new Set(output.match(/(?<=^outgoing: ).*/gm))].sort();
