@@ -3,7 +3,7 @@ import { existsSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { copyEmptyDatabase } from '../test/empty-database';
-import { QUICK_WASM } from '../test/node-flags';
+import { QUICK_WASM } from '../test/node-flags.js';
 import { TestServer } from './support/server';
 
 test('a server backs itself up, and its backup brings back a folder that a power cut has damaged', async () => {

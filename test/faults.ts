@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { afterAll, onTestFinished } from 'vitest';
 import { ROOT } from '../scripts/project.js';
-import { QUICK_WASM } from './node-flags';
+import { QUICK_WASM } from './node-flags.js';
 
 /** As deep as lib/store, so that it finds the migrations. */
 const PROGRAM = join(ROOT, `node_modules/.cache/store-process-${randomUUID()}.mjs`);

@@ -5,7 +5,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { DATABASES, hasPostgres, newBareFolder, newFolder, newPostgresDatabase, query } from '@/test/databases';
 import { smallDisk, startStore } from '@/test/faults';
-import { QUICK_WASM } from '@/test/node-flags';
+import { QUICK_WASM } from '@/test/node-flags.js';
 import { fillStore } from '@/test/sample-store';
 import { inspectStream, wholeAt } from '@/test/write-stream';
 import { backUp, restore } from '.';
