@@ -48,10 +48,13 @@ export function DraftBanner(): ReactNode {
       className={`sticky top-0 z-30 flex h-11 items-center gap-3 border-b px-6 ${shown ? 'bg-accent text-on-accent' : 'bg-raised'}`}
     >
       <FilePen className="size-4 shrink-0" />
-      <p className="min-w-0 flex-1 truncate">
+      <p key={name} title={name} className="min-w-0 flex-1 truncate">
         <b className="font-semibold">Draft: {name}</b>
-        {steps !== undefined && ` · ${count(steps, 'step')}`} ·{' '}
-        {shown ? 'You see the world as it would be. Edits go into the draft.' : 'You see the live state.'}
+        {steps !== undefined && ` · ${count(steps, 'step')}`}
+        <span className="max-xl:sr-only">
+          {' '}
+          · {shown ? 'You see the world as it would be. Edits go into the draft.' : 'You see the live state.'}
+        </span>
       </p>
       <div className="flex items-center gap-2 text-ink">
         {!!stale && (

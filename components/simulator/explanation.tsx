@@ -101,20 +101,23 @@ export function Question({ user, object, action }: Asked & { action?: Action }):
 
 interface ReasonsProps extends Asked {
   readonly answer: Explained;
+  /** Of its cards, where two sets of reasons stand side by side. */
+  readonly role?: 'group';
   readonly onPages: (pages: { page?: number; missPage?: number }) => void;
 }
 
-export function Reasons({ answer, onPages, user, object }: ReasonsProps): ReactNode {
+export function Reasons({ answer, role, onPages, user, object }: ReasonsProps): ReactNode {
   return (
     <>
       <Verdict answer={answer} />
       {answer.steps.length > 0 && (
-        <Card title="The rules that count" padded>
+        <Card role={role} title="The rules that count" padded>
           <Paths steps={answer.steps} user={user} object={answer.leaf} />
         </Card>
       )}
       {answer.nearMisses.total > 0 && (
         <Card
+          role={role}
           title="Near misses"
           hint="Each of these allows fails on just one of scope, tags, subjects, dates and being enabled."
         >
@@ -133,6 +136,7 @@ export function Reasons({ answer, onPages, user, object }: ReasonsProps): ReactN
       )}
       {(answer.columns.total > 0 || answer.filter !== null) && (
         <TableAsSeen
+          role={role}
           user={user}
           leaf={answer.leaf}
           filter={answer.filter}
@@ -141,7 +145,7 @@ export function Reasons({ answer, onPages, user, object }: ReasonsProps): ReactN
         />
       )}
       {answer.traversal.length > 0 && (
-        <Card title="The way there">
+        <Card role={role} title="The way there">
           <div className="divide-y">
             {answer.traversal.map((check) => (
               <Gate key={check.privilege} check={check} user={user} object={object} />

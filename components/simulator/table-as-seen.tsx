@@ -55,6 +55,7 @@ function Outcome({ column: { outcome, reason, mask, dataType } }: { column: Colu
 }
 
 interface TableAsSeenProps {
+  readonly role?: 'group';
   readonly user: string;
   /** The full name of the table or view. */
   readonly leaf: string;
@@ -63,10 +64,10 @@ interface TableAsSeenProps {
   readonly onPage: (page: number) => void;
 }
 
-export function TableAsSeen({ user, leaf, filter, columns, onPage }: TableAsSeenProps): ReactNode {
+export function TableAsSeen({ role, user, leaf, filter, columns, onPage }: TableAsSeenProps): ReactNode {
   const [open, setOpen] = useState(columns.total === 1 ? columns.items[0]?.name : undefined);
   return (
-    <Card title={`As ${user} would see it`}>
+    <Card role={role} title={`As ${user} would see it`}>
       <p className="flex flex-wrap items-center gap-2 px-4 py-2.5">
         {filter === null ? (
           <Badge tone="good" icon={Check}>

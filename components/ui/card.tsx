@@ -4,6 +4,8 @@ import type { ReactNode } from 'react';
 interface CardProps {
   readonly id?: string;
   readonly title?: string;
+  /** Where another card has the same title, as two landmarks may not. */
+  readonly role?: 'group';
   readonly hint?: ReactNode;
   readonly actions?: ReactNode;
   /** For content that is not a table or a list, which bring their own padding. */
@@ -12,9 +14,9 @@ interface CardProps {
   readonly children: ReactNode;
 }
 
-export function Card({ id, title, hint, actions, padded, className, children }: CardProps): ReactNode {
+export function Card({ id, role, title, hint, actions, padded, className, children }: CardProps): ReactNode {
   return (
-    <section id={id} aria-label={title} className={clsx('min-w-0 rounded-lg border bg-surface', className)}>
+    <section id={id} role={role} aria-label={title} className={clsx('min-w-0 rounded-lg border bg-surface', className)}>
       {title && (
         <header className="flex min-h-11 flex-wrap items-center gap-x-3 gap-y-1 border-b px-4 py-[5.5px] has-[p]:py-2">
           <div className="min-w-0 flex-1 basis-24">

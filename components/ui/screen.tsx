@@ -15,7 +15,7 @@ export function Screen({ title, lead, actions, back, children }: ScreenProps): R
   return (
     <div className="mx-auto max-w-[100rem] space-y-4 px-6 py-5">
       <header className="flex flex-wrap items-center gap-3">
-        <div className="visible min-w-0 flex-1 basis-64">
+        <div className="min-w-0 flex-1 basis-64">
           {back && (
             <Link href={back.href} className="inline-flex items-center gap-0.5 text-xs text-muted hover:text-ink">
               <ChevronLeft className="-ml-1 size-3.5" />

@@ -21,7 +21,7 @@ function Sides({ source, ...asked }: { source: PlanSource; user: string; object:
               {typeof side === 'string' ? (
                 <Notice tone="neutral">{side}</Notice>
               ) : (
-                <Reasons {...asked} answer={side} onPages={(next) => turn({ ...pages, ...next })} />
+                <Reasons role="group" {...asked} answer={side} onPages={(next) => turn({ ...pages, ...next })} />
               )}
             </section>
           ))}
