@@ -144,7 +144,7 @@ export function Entries({
   );
   return (
     <Card id="entries" className="scroll-mt-14" title="Who, and where" actions={filters}>
-      <div className="grid border-b sm:grid-cols-2 sm:divide-x">
+      <div className="grid border-b max-xl:divide-y xl:grid-cols-2 xl:divide-x">
         <Facet
           key={by}
           narrowing={narrowing}
