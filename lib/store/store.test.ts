@@ -5,11 +5,9 @@ import { dice, edited, randomWorld, withGuardrails } from '@/test/random-world';
 import { loadBundle } from '../changes';
 import { LIMITS } from '../model/limits';
 import { ADMINISTRATOR as admin } from './actor';
-import { diffStates } from './diff';
 import { loadSnapshot } from './load';
 import { beginning, replay } from './log';
 import { openDatabase } from './open';
-import { saveDiff } from './save';
 import { Store } from './store';
 
 const via = { route: 'test' };
