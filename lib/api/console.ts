@@ -1,11 +1,6 @@
 import { z } from 'zod';
 import { type Actor, credentialsOf, hasPassword, openMetalake, readSecurityLog } from '../auth';
 import { requireViewAccess } from '../changes';
-import { parseOrRefuse } from '../model/definitions';
-import { text } from '../model/definitions/fields';
-import { Refusal } from '../model/faults';
-import { LIMITS } from '../model/limits';
-import { jsonCost, MemoryBudget } from '../model/memory';
 import { getStore, rightsIn } from '../store';
 import { runInSlices } from '../changes/slices';
 import { entryOf } from '../views/history';
@@ -63,26 +58,3 @@ export async function contextFor(
     preview: async (changes) => ({ before, ...(await store.drafts.preview(actor, live, before, changes)) }),
   };
 }
-
-/** A body must state its length, so that one past the limit is refused unread. */
-export async function jsonBody(request: Request): Promise<unknown> {
-  if (!(Number(request.headers.get('content-length') ?? NaN) <= LIMITS.requestBytes)) {
-    throw new Refusal('invalid', `A request needs a Content-Length of at most ${LIMITS.requestBytes} bytes.`);
-  }
-  return parseJson(await request.text());
-}
-
-export function parseJson(json: string): unknown {
-  new MemoryBudget().take(jsonCost(json));
-  try {
-    return JSON.parse(json);
-  } catch {
-    throw new Refusal('invalid', 'What was sent is not JSON.');
-  }
-}
-
-/** A server action's arguments come from the browser, whatever their types say. */
-export const asText = (value: string): string => parseOrRefuse(text, value);
-export const asId = (value: number): number => parseOrRefuse(z.int32(), value);
-/** Unlike `asText`, a refusal does not quote it. */
-export const asSecret = (value: string): string => parseOrRefuse(z.string(), value);

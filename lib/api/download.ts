@@ -6,7 +6,8 @@ import { planCsv, planMarkdown } from '../reports';
 import { getStore } from '../store';
 import { PlanSource, reviewFor } from '../views/plan/source';
 import { attachment } from './attachment';
-import { contextFor, Lens, parseJson } from './console';
+import { contextFor, Lens } from './console';
+import { parseJson } from './request';
 
 const Asked = Lens.extend({
   metalake: z.string(),

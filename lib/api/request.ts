@@ -1,6 +1,10 @@
+/** Reading what a caller sent. */
 import { z } from 'zod';
+import { parseOrRefuse } from '../model/definitions';
+import { text } from '../model/definitions/fields';
 import { Refusal } from '../model/faults';
-import { MemoryBudget, textCost } from '../model/memory';
+import { LIMITS } from '../model/limits';
+import { jsonCost, MemoryBudget, textCost } from '../model/memory';
 import { mebibytes, quote } from '../model/values';
 
 /** `true` or `false`, in any letter case. */
@@ -37,3 +41,26 @@ export async function textBody(request: Request, mostBytes: number): Promise<str
     throw new Refusal('invalid', 'The body is not UTF-8 text.');
   }
 }
+
+/** A body must state its length, so that one past the limit is refused unread. */
+export async function jsonBody(request: Request): Promise<unknown> {
+  if (!(Number(request.headers.get('content-length') ?? NaN) <= LIMITS.requestBytes)) {
+    throw new Refusal('invalid', `A request needs a Content-Length of at most ${LIMITS.requestBytes} bytes.`);
+  }
+  return parseJson(await request.text());
+}
+
+export function parseJson(json: string): unknown {
+  new MemoryBudget().take(jsonCost(json));
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw new Refusal('invalid', 'What was sent is not JSON.');
+  }
+}
+
+/** A server action's arguments come from the browser, whatever their types say. */
+export const asText = (value: string): string => parseOrRefuse(text, value);
+export const asId = (value: number): number => parseOrRefuse(z.int32(), value);
+/** Unlike `asText`, a refusal does not quote it. */
+export const asSecret = (value: string): string => parseOrRefuse(z.string(), value);

@@ -1,6 +1,6 @@
 'use server';
 
-import { asText, parseJson } from '@/lib/api/console';
+import { asText, parseJson } from '@/lib/api/request';
 import { attempt } from '@/lib/api/failure';
 import * as rollout from '@/lib/api/rollout';
 import * as auth from '@/lib/auth';

@@ -11,8 +11,7 @@ import { type Inventory, readFiles, type SourceFile } from '../../sources';
 import { readLive } from '../../sources/live';
 import { requireSight } from '../../sources/sight';
 import { type Actor, getStore, rightsIn, type Snapshot } from '../../store';
-import { parseJson } from '../console';
-import { bytesBody, textBody } from '../request';
+import { bytesBody, parseJson, textBody } from '../request';
 import { parseWire } from '../rest/input';
 
 export const NAMING = {

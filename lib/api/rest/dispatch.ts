@@ -9,7 +9,7 @@ import { requireCaller } from './caller';
 import { ApiRefusal } from './errors';
 import type { Route } from './route';
 import { ROUTES } from './table';
-import { targetOf, unescaped } from './target';
+import { requestLineOf, unescaped } from './request-line';
 import { requireKnownVersion } from './version';
 import { routeName } from './write';
 
@@ -30,14 +30,14 @@ function noRoute(method: string, path: string, others: readonly Route[]): ApiRef
 /** A write can be refused before it reaches the store, and the security log must have it all the same. */
 async function run(route: Route, actor: Actor, request: Request, params: Record<string, string>): Promise<Response> {
   const answer = (): Promise<Response> => route.run(actor, request, params);
-  const dryRun = new URLSearchParams(targetOf(request).search).get('dryRun');
+  const dryRun = new URLSearchParams(requestLineOf(request).search).get('dryRun');
   if (!('dryRun' in route.query.shape) || flag.safeParse(dryRun).data) return answer();
   return (await getStore()).securityLog.watch(actor, params.metalake ?? '', routeName(route), answer);
 }
 
 export function dispatch(request: Request): Promise<Response> {
   return respond(request, async () => {
-    const { method, path } = targetOf(request);
+    const { method, path } = requestLineOf(request);
     const matches = PATTERNS.filter(({ pattern }) => pattern.test(path));
     const match = matches.find(({ route }) => route.method === (method === 'HEAD' ? 'GET' : method));
     if (match) noteRequest({ route: match.route.path });

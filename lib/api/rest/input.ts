@@ -7,7 +7,7 @@ import { LIMITS } from '../../model/limits';
 import { jsonCost, MemoryBudget } from '../../model/memory';
 import { isMapping, quote } from '../../model/values';
 import { textBody } from '../request';
-import { unescaped } from './target';
+import { unescaped } from './request-line';
 
 const spelling = (options: Iterable<unknown>, value: unknown): unknown =>
   [...options].find((option) => typeof value === 'string' && String(option).toLowerCase() === value.toLowerCase()) ??

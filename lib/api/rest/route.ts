@@ -5,7 +5,7 @@ import { isRefusal } from '../../model/faults';
 import { getStore, type Actor, type Store } from '../../store';
 import { ApiRefusal } from './errors';
 import { parseBody, parseQuery, parseWire } from './input';
-import { targetOf } from './target';
+import { requestLineOf } from './request-line';
 
 export const METALAKE = '/api/metalakes/{metalake}';
 
@@ -100,7 +100,7 @@ export function route<
       actor,
       request,
       params: parseWire(params, given),
-      query: parseQuery(query, targetOf(request).search),
+      query: parseQuery(query, requestLineOf(request).search),
       body: spec.body && (await parseBody(spec.body, request)),
     } as Call<Path, Params, Query, Body>);
     if (answer instanceof Response) return answer;

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { keepTarget } from '../../api/rest/target';
+import { keepRequestLine } from '../../api/rest/request-line';
 import { ROOT } from '../../store/root';
 import type { Listener } from './listen';
 
@@ -34,7 +34,7 @@ export async function startNext({ server, port, url }: Listener, dev: boolean): 
   await app.prepare();
   const handleInNext = app.getRequestHandler();
   const handle: RequestListener = (request, response) => {
-    keepTarget(request);
+    keepRequestLine(request);
     return handleInNext(request, response);
   };
   return { handle, close: () => app.close() };

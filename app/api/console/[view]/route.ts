@@ -1,5 +1,6 @@
 import type { NextRequest } from 'next/server';
-import { contextFor, jsonBody, Lens } from '@/lib/api/console';
+import { contextFor, Lens } from '@/lib/api/console';
+import { jsonBody } from '@/lib/api/request';
 import { respond } from '@/lib/api/failure';
 import { unsupported } from '@/lib/api/rest/own-routes';
 import { requireActor } from '@/lib/auth';

@@ -1,6 +1,6 @@
 'use server';
 
-import { asId, asSecret, asText } from '@/lib/api/console';
+import { asId, asSecret, asText } from '@/lib/api/request';
 import { attempt } from '@/lib/api/failure';
 import * as auth from '@/lib/auth';
 import type { Invitation } from '@/lib/model/accounts';

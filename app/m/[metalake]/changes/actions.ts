@@ -1,7 +1,7 @@
 'use server';
 
 import { z } from 'zod';
-import { asId, asText, parseJson } from '@/lib/api/console';
+import { asId, asText, parseJson } from '@/lib/api/request';
 import * as drafts from '@/lib/api/drafts';
 import { attempt } from '@/lib/api/failure';
 import { type Actor, requireActor } from '@/lib/auth';

@@ -1,6 +1,6 @@
 'use server';
 
-import { asId, asSecret, asText } from '@/lib/api/console';
+import { asId, asSecret, asText } from '@/lib/api/request';
 import { attempt } from '@/lib/api/failure';
 import { saveConnection as save } from '@/lib/api/imports/connections';
 import { type Actor, requireActor } from '@/lib/auth';

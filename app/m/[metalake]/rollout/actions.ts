@@ -1,7 +1,7 @@
 'use server';
 
 import { z } from 'zod';
-import { asText } from '@/lib/api/console';
+import { asText } from '@/lib/api/request';
 import { attempt } from '@/lib/api/failure';
 import * as rollout from '@/lib/api/rollout';
 import { type Actor, requireActor } from '@/lib/auth';

@@ -2,9 +2,8 @@ import { z } from 'zod';
 import { ENGINE_KINDS } from '../../../model/connections';
 import { LIMITS } from '../../../model/limits';
 import { getStore } from '../../../store';
-import { parseJson } from '../../console';
 import { ConnectionBody, saveConnection } from '../../imports/connections';
-import { flag, textBody } from '../../request';
+import { flag, parseJson, textBody } from '../../request';
 import { METALAKE, named, read, success } from '../route';
 import { DRY_RUN, emptyPlan } from '../write';
 

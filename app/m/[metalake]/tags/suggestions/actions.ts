@@ -1,6 +1,6 @@
 'use server';
 
-import { asId, asText } from '@/lib/api/console';
+import { asId, asText } from '@/lib/api/request';
 import { attempt } from '@/lib/api/failure';
 import * as suggestions from '@/lib/api/suggestions';
 import { requireActor } from '@/lib/auth';

@@ -11,7 +11,7 @@ const PLAIN_PATH = /^\/api(\/\w[\w.-]*)*(\?|$)/;
 const PLAIN_METHOD = /^(GET|HEAD|POST|PUT|PATCH|DELETE)$/;
 
 /** Call it before Next sees the request. What Next might alter goes straight to the route table. */
-export function keepTarget(request: IncomingMessage): void {
+export function keepRequestLine(request: IncomingMessage): void {
   const { method = '', url = '' } = request;
   delete request.headers[HEADER];
   if (!/^\/api([/?]|$)/.test(url)) return;
@@ -21,14 +21,14 @@ export function keepTarget(request: IncomingMessage): void {
   if (!PLAIN_METHOD.test(method)) request.method = 'POST';
 }
 
-export interface Target {
+export interface RequestLine {
   readonly method: string;
   /** Still escaped, without a trailing slash. */
   readonly path: string;
   readonly search: string;
 }
 
-export function targetOf(request: Request): Target {
+export function requestLineOf(request: Request): RequestLine {
   const { pathname, search } = new URL(request.url);
   const [method = request.method, url = pathname + search] = request.headers.get(HEADER)?.split(' ') ?? [];
   const [path = '', ...query] = url.split('?');
