@@ -1,7 +1,7 @@
 import { defineConfig } from '@playwright/test';
-import { findChromium, findHeadlessShell } from './scripts/chromium.js';
+import { findChromium } from './scripts/chromium.js';
 
-// The tests start their own production servers: see e2e/support.
+// Each test file starts its own production server: see e2e/support/server.ts.
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
@@ -15,7 +15,7 @@ export default defineConfig({
     actionTimeout: 30_000,
     screenshot: 'only-on-failure',
     launchOptions: {
-      executablePath: (!process.env.DEMO && findHeadlessShell()) || findChromium(),
+      executablePath: findChromium(),
       args: [
         '--disable-gpu',
         '--disable-quic',

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
-import { ADMIN_TOKEN } from '../api/support/client';
 import { ADMIN_PASSWORD, startServer, type TestServer } from './server';
 
 /** Works the console as a person would: by labels, and by clicking. */
@@ -197,46 +196,21 @@ export class Operator {
 }
 
 /** Each test gets its own production server, on an empty store or on `bundle`, and fails on any error in the page. */
-/** Calls a route below /api/metalakes as the administrator. */
-export async function administer({ url }: TestServer, method: string, path: string, body?: string | object) {
-  const type = typeof body === 'string' ? 'yaml' : 'json';
-  const reply = await fetch(`${url}/api/metalakes${path}`, {
-    method,
-    // A connection that is kept would not outlive a restart.
-    headers: { Authorization: `Bearer ${ADMIN_TOKEN}`, 'Content-Type': `application/${type}`, Connection: 'close' },
-    body: typeof body === 'object' ? JSON.stringify(body) : body,
-  });
-  const answer = await reply.json();
-  expect(reply.status, answer.message).toBe(200);
-  return answer;
-}
-
-export const test = base.extend<
-  {
-    bundle: string | undefined;
-    server: TestServer;
-    me: Operator;
-    another: () => Promise<Operator>;
-    signedIn: (name: string) => Promise<Operator>;
-  },
-  { sharedServer: TestServer }
->({
+export const test = base.extend<{
+  bundle: string | undefined;
+  server: TestServer;
+  me: Operator;
+  another: () => Promise<Operator>;
+  signedIn: (name: string) => Promise<Operator>;
+}>({
   bundle: [undefined, { option: true }],
-  sharedServer: [
-    async ({}, use) => {
-      const server = await startServer({ env: { TAGWARDEN_ADMIN_TOKEN: ADMIN_TOKEN } });
-      await use(server);
-      await server.dispose();
-    },
-    { scope: 'worker', timeout: 180_000 },
-  ],
-  /** It holds the bundle as the metalake `prod`, or nothing. */
-  server: async ({ bundle, sharedServer: server }, use) => {
-    for (const { name } of (await administer(server, 'GET', '')).metalakes)
-      await administer(server, 'DELETE', `/${encodeURIComponent(name)}?force=true`);
+  server: async ({ bundle }, use, testInfo) => {
     // Without its tests, which would ask for a reason at every other edit.
-    if (bundle) await administer(server, 'PUT', '/prod/bundle', readFileSync(bundle, 'utf8').split(/^tests:/m)[0]);
+    const file = testInfo.outputPath('bundle.yaml');
+    if (bundle) writeFileSync(file, readFileSync(bundle, 'utf8').split(/^tests:/m)[0]);
+    const server = await startServer({ bundle: bundle && file });
     await use(server);
+    await server.dispose();
   },
   me: async ({ page, server }, use) => {
     const errors: string[] = [];
