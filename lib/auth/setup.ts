@@ -1,3 +1,4 @@
+import type { Environment } from '../model/values';
 import { ADMINISTRATOR_NAME, getStore } from '../store';
 import { hashPassword, randomText, verifyPassword } from './hash';
 import { providerIn, type Provider } from './oidc/settings';
@@ -18,7 +19,7 @@ export function signInSetup(): SignInSetup {
 }
 
 /** Run once, as the server starts. Gives the administrator's password if it was generated now: no one can read it later. */
-export async function setUpSignIn(env: Readonly<Record<string, string | undefined>>): Promise<string | undefined> {
+export async function setUpSignIn(env: Environment): Promise<string | undefined> {
   const { credentials, securityLog } = await getStore();
   await securityLog.prune();
   if (!env.NEXTAUTH_SECRET) await credentials.initializeSetting('sessionSecret', randomText(32));

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { loadBundle } from '../changes/load';
 import { parseOrRefuse } from '../model/definitions';
-import { isRefusal, Refusal, type Fault } from '../model/faults';
+import { faultIn, isRefusal, Refusal, type Fault } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import { MemoryBudget, textCost } from '../model/memory';
 import { SheetMapping } from '../model/sheet-mapping';
@@ -22,7 +22,7 @@ async function reading<T>(file: string, read: () => Promise<T>): Promise<T> {
     return await read();
   } catch (error) {
     const { code = '', message } = error as NodeJS.ErrnoException;
-    throw new Refusal('invalid', [{ message: WHY.get(code) ?? message, path: [], file }]);
+    throw faultIn(file, WHY.get(code) ?? message);
   }
 }
 

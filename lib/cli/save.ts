@@ -1,15 +1,10 @@
 import { createWriteStream } from 'node:fs';
 import { lstat, rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
-import { isRefusal, Refusal } from '../model/faults';
+import { isRefusal, unwritable } from '../model/faults';
 import { printable } from '../model/printable';
 
 export type Pieces = AsyncIterable<string | Uint8Array>;
-
-function unwritable(file: string, { code }: NodeJS.ErrnoException): Refusal {
-  const why = code === 'ENOENT' ? 'its folder does not exist' : code;
-  return new Refusal('invalid', [{ message: `Cannot write this file: ${why}.`, path: [], file }]);
-}
 
 /** A name must not give orders to a terminal. */
 async function* forTerminal(pieces: Pieces): AsyncIterable<string> {
@@ -40,6 +35,7 @@ export async function save(pieces: Pieces, file?: string): Promise<void> {
     if (isPlain) await rename(part, file);
   } catch (error) {
     if (isPlain) await rm(part, { force: true }).catch(() => {});
-    throw isRefusal(error) || !(error as NodeJS.ErrnoException).syscall ? error : unwritable(file, error as Error);
+    const failure = error as NodeJS.ErrnoException;
+    throw isRefusal(error) || !failure.syscall ? error : unwritable(file, failure);
   }
 }

@@ -13,7 +13,7 @@ export { FINDING_KINDS, SEVERITY_OF } from './findings/finding';
 export type { Finding, FindingKind, GrantRef, Severity } from './findings/finding';
 export { problems, refusalsOn } from './findings/problems';
 export { redundancies } from './findings/redundant';
-export type { Focus as ProblemFocus } from './findings/problems';
+export type { ProblemFocus } from './findings/problems';
 export { findingShift, shiftOf } from './findings/shift';
 export type { FindingShift } from './findings/shift';
 export { FINDING_TITLES, findingSentence } from './findings/wording';

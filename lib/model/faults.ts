@@ -67,6 +67,13 @@ export class Refusal extends Error {
   }
 }
 
+export const faultIn = (file: string | undefined, message: string): Refusal =>
+  new Refusal('invalid', [{ message, path: [], file }]);
+
+/** `code` is the system's. */
+export const unwritable = (file: string, { code }: { readonly code?: string }): Refusal =>
+  faultIn(file, `Cannot write this file: ${code === 'ENOENT' ? 'its folder does not exist' : code}.`);
+
 /** By name, not `instanceof`: the server holds one copy of this module for each of its bundles. */
 export const isRefusal = (error: unknown): error is Refusal => error instanceof Error && error.name === 'Refusal';
 

@@ -2,7 +2,7 @@
  * Node ends a process whose heap is full, and nothing can catch that. So what an input will take is estimated before it
  * is parsed, and one that would not fit is refused. The costs are in bytes, from measurements on Node 20.
  */
-import { Refusal } from './faults';
+import { faultIn } from './faults';
 import { countIn } from './values';
 
 const MEBIBYTE = 2 ** 20;
@@ -31,7 +31,7 @@ export class MemoryBudget {
     if (bytes <= this.left) return;
     const more = 2 ** Math.round(Math.log2((4 * heapLimit()) / MEBIBYTE));
     const message = `This is too large for the memory that Tagwarden has. Make it smaller, or start Tagwarden with more, as with NODE_OPTIONS=--max-old-space-size=${more}.`;
-    throw new Refusal('invalid', [{ message, path: [], file }]);
+    throw faultIn(file, message);
   }
 }
 

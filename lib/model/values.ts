@@ -1,5 +1,8 @@
 export type Mapping = Record<string, unknown>;
 
+/** A process's environment variables. */
+export type Environment = Readonly<Record<string, string | undefined>>;
+
 export const isMapping = (value: unknown): value is Mapping =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 

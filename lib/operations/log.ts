@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { type DestinationStream, type Logger, pino } from 'pino';
 import { Refusal } from '../model/faults';
-import { isMapping, quote } from '../model/values';
-import { type Environment, secretsHider } from './secrets';
+import { type Environment, isMapping, quote } from '../model/values';
+import { secretsHider } from './secrets';
 
 const LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
 

@@ -2,12 +2,12 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';
 import type { RequestListener } from 'node:http';
 import type { Logger } from 'pino';
+import type { Environment } from '../model/values';
 import type { Database } from '../store/database';
 import type { Decisions, Operations, RequestNote } from '.';
 import { openDecisionLog } from './decision-log';
 import { createLog } from './log';
 import { Metrics } from './metrics';
-import type { Environment } from './secrets';
 
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
 /** The status that nginx made customary for a caller who hung up. */

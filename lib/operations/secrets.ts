@@ -1,6 +1,5 @@
 import { unescape } from 'node:querystring';
-
-export type Environment = Readonly<Record<string, string | undefined>>;
+import type { Environment } from '../model/values';
 
 const HIDDEN = '[hidden]';
 const SECRET_SETTING = /^(DATABASE_URL|\w*PASSWORD|(TAGWARDEN|NEXTAUTH)_\w*(TOKEN|SECRET))$/;

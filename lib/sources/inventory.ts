@@ -115,8 +115,10 @@ export interface Withdrawal {
   readonly item?: Pick<Item, 'list' | 'ref' | 'detail' | 'kind'>;
 }
 
+export const withoutFolder = (file: string): string => file.split(/[\\/]/).at(-1) ?? file;
+
 /** Without its folder, so that a file is the same source from wherever it is imported. */
-export const sheetSource = (file: string): string => `sheet:${file.split(/[\\/]/).at(-1)}`;
+export const sheetSource = (file: string): string => `sheet:${withoutFolder(file)}`;
 
 function entryOf<T>(entries: Map<string, T>, name: string, make: (name: string) => T): T {
   const key = normalize(name);

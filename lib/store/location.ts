@@ -1,9 +1,10 @@
 import { join, resolve } from 'node:path';
+import type { Environment } from '../model/values';
 
 /** A PostgreSQL server, or the folder of the embedded database. */
 export type Location = { readonly url: string } | { readonly folder: string };
 
-export const locationOf = (env: Readonly<Record<string, string | undefined>>, folder: string): Location =>
+export const locationOf = (env: Environment, folder: string): Location =>
   env.DATABASE_URL ? { url: env.DATABASE_URL } : { folder: resolve(folder) };
 
 /** The embedded database's own files, in a data folder. */

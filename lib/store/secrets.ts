@@ -8,7 +8,7 @@ import {
   type ShownLogin,
 } from '../model/connections';
 import { Refusal } from '../model/faults';
-import { compact, quote } from '../model/values';
+import { compact, type Environment, quote } from '../model/values';
 import type { Credentials } from './credentials';
 
 /** A login as three columns of a row. None holds the password in the clear. */
@@ -17,8 +17,6 @@ export interface SealedLogin {
   readonly sealedPassword: string | null;
   readonly passwordVariable: string | null;
 }
-
-type Environment = Readonly<Record<string, string | undefined>>;
 
 const CIPHER = 'aes-256-gcm';
 const TAG = { authTagLength: 16 };

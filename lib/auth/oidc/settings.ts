@@ -1,5 +1,5 @@
 import { Refusal } from '../../model/faults';
-import { quote } from '../../model/values';
+import { type Environment, quote } from '../../model/values';
 
 export interface Provider {
   readonly issuer: string;
@@ -31,7 +31,7 @@ function refuse(message: string): never {
 }
 
 /** Nothing if no variable is set. Half a setting, or a misspelt one, is refused. */
-export function providerIn(env: Readonly<Record<string, string | undefined>>): Provider | undefined {
+export function providerIn(env: Environment): Provider | undefined {
   const given = Object.keys(env).filter((name) => name.startsWith(PREFIX) && env[name]);
   if (given.length === 0) return undefined;
   const unknown = given.find((name) => !NAMES.some((known) => name === PREFIX + known));

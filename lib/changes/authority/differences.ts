@@ -1,3 +1,4 @@
+import { editedIn } from '../../engine/edited';
 import { ENTITY_KINDS } from '../../model/change';
 import type { DataObject, Id, State } from '../../model/state';
 import { isEqual, isMapping } from '../../model/values';
@@ -34,11 +35,8 @@ export function changedItems<T>(old: readonly T[], now: readonly T[], keyOf: (it
 }
 
 export function deletedBetween(before: State, after: State): Set<Id> {
-  const ids = ENTITY_KINDS.flatMap((kind) => {
-    const [old, now] = [registryFor(before, kind), registryFor(after, kind)];
-    return old === now ? [] : [...old.byId.keys()].filter((id) => !now.byId.has(id));
-  });
-  return new Set(ids);
+  const edited = ENTITY_KINDS.flatMap((kind) => editedIn(registryFor(before, kind), registryFor(after, kind)));
+  return new Set(edited.flatMap(({ old, now }) => (old && !now ? old.id : [])));
 }
 
 export type Objects = ReadonlyMap<string, DataObject>;

@@ -10,13 +10,13 @@ import { traceOverrides } from './overrides';
 import { RefusalTracer } from './refusals';
 
 /** The objects to judge, and the policies to test for life. By default, all. */
-export interface Focus {
+export interface ProblemFocus {
   readonly cohorts?: Iterable<Cohort>;
   readonly policies?: (policy: SystemPolicy) => boolean;
 }
 
 /** Every error and warning, by cause. */
-export function* problems(state: State, at: number, { cohorts, policies }: Focus = {}): Task<Finding[]> {
+export function* problems(state: State, at: number, { cohorts, policies }: ProblemFocus = {}): Task<Finding[]> {
   const ledger = new Ledger(state);
   const tracer = new RefusalTracer(ledger, new Judge(engineOf(state).people, at));
   for (const cohort of cohorts ?? engineOf(state).cohorts()) {

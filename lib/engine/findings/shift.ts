@@ -4,7 +4,7 @@ import type { Side } from '../review/side';
 import type { Task } from '../support';
 import { minus, NOBODY, UserList } from '../user-set';
 import type { Finding } from './finding';
-import { type Focus, problems } from './problems';
+import { type ProblemFocus, problems } from './problems';
 
 export interface FindingShift {
   readonly appear: readonly Finding[];
@@ -50,7 +50,7 @@ export function* shiftOf(before: readonly Finding[], after: readonly Finding[]):
 /** The errors and warnings that appear and go. At one moment, only the objects that the change can reach are judged. */
 export function* findingShift(before: Side, after: Side, find = problems): Task<FindingShift> {
   const disturbance = new Disturbance(before.state, after.state, before.at, after.at);
-  const within = (side: 'before' | 'after'): Focus | undefined =>
+  const within = (side: 'before' | 'after'): ProblemFocus | undefined =>
     before.at === after.at
       ? { cohorts: disturbance.cohorts(side), policies: (policy) => disturbance.bearsOn(policy) }
       : undefined;

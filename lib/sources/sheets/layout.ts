@@ -8,6 +8,7 @@ import {
   type SheetMapping,
 } from '../../model/sheet-mapping';
 import { listed, quote } from '../../model/values';
+import { withoutFolder } from '../inventory';
 import { filledIn, type Grid, type Row } from './grid';
 import * as headers from './headers';
 import { isUsualHeader, keyOf, NAME_FIELDS, PEOPLE_FIELDS, REPEATABLE, type Vocabulary } from './headers';
@@ -38,7 +39,7 @@ const folded = (header: string): string => normalize(header).trim().toLowerCase(
 
 /** The command knows a file with its folder, and the server without. */
 const isFor = ({ sheet: named }: MappedColumn, sheet: string): boolean =>
-  named === sheet || (named !== undefined && named === sheet.split(/[\\/]/).at(-1));
+  named === sheet || named === withoutFolder(sheet);
 
 export const hasColumnFor = ({ grid, columns }: Layout, entry: MappedColumn): boolean =>
   (!entry.sheet || isFor(entry, grid.name)) && columns.some(({ header }) => folded(header) === folded(entry.header));

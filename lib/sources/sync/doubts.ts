@@ -1,11 +1,10 @@
 /** What a sheet may not mean, though it can be imported: each of these would leave a tag where nobody looks for it. */
-import { append, type Task } from '../../engine';
-import { remember } from '../../engine/support';
+import { append, remember, type Task } from '../../engine';
 import { lineageOf, shortName } from '../../model/names';
 import { nearest } from '../../model/nearest';
 import { type Claims, claimsOf, giversOf, type Item, ITSELF } from '../../model/origins';
 import { walk } from '../../model/tree';
-import { counted, listed, quote } from '../../model/values';
+import { counted, distinct, listed, quote } from '../../model/values';
 import { sheetSource } from '../inventory';
 import type { Run } from './run';
 import type { Node, Tree } from './tree';
@@ -19,7 +18,7 @@ interface Addition {
 }
 
 function warnOfAdditions({ report }: Run, parent: string, added: readonly Addition[], known: readonly string[]): void {
-  const names = [...new Set(added.map(({ name }) => name))];
+  const names = distinct(added.map(({ name }) => name));
   const shown = names.map((name, at) => {
     const [like] = at < SHOWN ? nearest(name, known, 1) : [];
     return quote(name) + (like === undefined ? '' : ` (did you mean ${quote(like)}?)`);

@@ -3,12 +3,10 @@ import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { Refusal } from '../../model/faults';
-import { quote } from '../../model/values';
+import { type Environment, quote } from '../../model/values';
 import type { Database } from '../database';
 import { ROOT } from '../root';
 import { nameAt, outdated, unfinished } from './rotation';
-
-type Environment = Readonly<Record<string, string | undefined>>;
 
 const MINUTE_MS = 60_000;
 const USUAL_MINUTES = 15;

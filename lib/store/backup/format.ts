@@ -4,7 +4,7 @@ import { pipeline as pipe } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import * as z from 'zod';
-import { isRefusal, Refusal } from '../../model/faults';
+import { faultIn, isRefusal, type Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { refuseNewer } from '../migrate';
 
@@ -26,9 +26,6 @@ const End = z.object({ rows: z.number() });
 export type Header = z.infer<typeof Header>;
 export type Page = z.infer<typeof Page>;
 export type Part = z.infer<typeof Table> | Page;
-
-export const faultIn = (file: string, message: string): Refusal =>
-  new Refusal('invalid', [{ message, path: [], file }]);
 
 export const damaged = (file: string, why: string): Refusal => faultIn(file, `This backup is damaged: ${why}.`);
 

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { lstat, mkdtemp, open, rename, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { ClientBase } from 'pg';
-import { isRefusal, Refusal } from '../../model/faults';
+import { faultIn, isRefusal, Refusal, unwritable } from '../../model/faults';
 import { databaseIn, type Location, placeOf } from '../location';
 import { appliedMigrations, applyMigrations, knownMigrations, lockMigrations } from '../migrate';
 import { connect } from '../open';
@@ -11,7 +11,7 @@ import { inTransaction } from '../transaction';
 import { prepareSession, storedTables } from './catalog';
 import { dump } from './dump';
 import { fill } from './fill';
-import { damaged, faultIn, readBackup, writeBackup } from './format';
+import { damaged, readBackup, writeBackup } from './format';
 import { copyLive } from './live-copy';
 import { UNFINISHED } from './rotation';
 
@@ -69,8 +69,8 @@ export async function backUp(location: Location, file: string, { force = false }
   const old = await lstat(file).catch(() => undefined);
   if (old && !old.isFile()) throw faultIn(file, 'This is not a plain file. Name a file to write the backup to.');
   if (old && !force) throw faultIn(file, 'This file exists. Choose another name, or add --force to replace it.');
-  const scratch = await mkdtemp(file + UNFINISHED).catch(({ code }: NodeJS.ErrnoException) => {
-    throw faultIn(file, `Cannot write this file: ${code === 'ENOENT' ? 'its folder does not exist' : code}.`);
+  const scratch = await mkdtemp(file + UNFINISHED).catch((error: NodeJS.ErrnoException) => {
+    throw unwritable(file, error);
   });
   // It holds secrets, so it must not outlast an interrupted command either.
   const clear = (): void => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
