@@ -91,6 +91,10 @@ export default defineConfig(
       ],
     },
   },
+  {
+    ignores: ['components/ui/link.tsx'],
+    rules: { 'no-restricted-imports': ['error', { name: 'next/link', message: 'Use components/ui/link.' }] },
+  },
   // Playwright's fixtures call a function named `use`.
   { files: ['e2e/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
 );

@@ -1,10 +1,18 @@
 import { defineConfig } from '@playwright/test';
-import { findChromium } from './scripts/chromium.js';
+import { findChromium, findHeadlessShell } from './scripts/chromium.js';
 
-// Each test file starts its own production server: see e2e/support/server.ts.
+/** These start their own servers. The others share their worker's: see e2e/support. */
+const ON_THEIR_OWN = ['e2e/{accounts,backups,limits,package,server}.spec.ts', 'security/*.spec.ts'];
+
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
+  // A worker keeps its server until it meets other fixtures, so like runs with like. The short tests fill the end.
+  projects: [
+    { name: 'console', testIgnore: ['api/**', ...ON_THEIR_OWN] },
+    { name: 'server', testMatch: ON_THEIR_OWN },
+    { name: 'api', testMatch: 'api/*.spec.ts' },
+  ],
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: process.env.DEMO ? 0 : 180_000,
@@ -15,7 +23,7 @@ export default defineConfig({
     actionTimeout: 30_000,
     screenshot: 'only-on-failure',
     launchOptions: {
-      executablePath: findChromium(),
+      executablePath: (!process.env.DEMO && findHeadlessShell()) || findChromium(),
       args: [
         '--disable-gpu',
         '--disable-quic',

@@ -3,10 +3,16 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { QUICK_WASM } from './test/node-flags.js';
 
+/** These open no database and change nothing global, so they can share a process, and what it has loaded and compiled. */
+const STATELESS = '{components,lib/{model,engine,changes,views,reports}}/**/*.test.ts';
+
 export default defineConfig({
   resolve: { alias: { '@': fileURLToPath(new URL('.', import.meta.url)) } },
   test: {
-    include: ['{lib,components,app,test}/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'rules', include: [STATELESS], isolate: false } },
+      { extends: true, test: { name: 'server', include: ['{lib,app,test}/**/*.test.ts'], exclude: [STATELESS] } },
+    ],
     maxWorkers: Math.min(availableParallelism(), 8),
     execArgv: QUICK_WASM,
     testTimeout: 120_000,

@@ -1,5 +1,5 @@
 import { expect, test } from '@playwright/test';
-import { Operator } from './support/console';
+import { Operator } from './support/operator';
 import { startProvider } from './support/provider';
 import { startServer } from './support/server';
 
@@ -19,7 +19,7 @@ test.beforeAll(async ({ browser }) => {
   server = await startServer({ bundle: 'cases/certified-finance.yaml', env: provider.env });
   provider.allow(server.url);
   admin = await visitor(browser);
-  await admin.signIn();
+  await admin.signInByForm();
 });
 test.afterEach(async () => {
   for (const context of contexts.splice(1)) await context.close();
@@ -185,7 +185,7 @@ test('a claimed name opens no user, until that user links it', async ({ browser 
   provider.people.set('u-2', { preferred_username: 'bob', groups: ['staff'] });
   await signOn(bob, 'u-2');
   await expect(bob.page.getByText('There is a user of your name already.')).toBeVisible();
-  await bob.signIn('bob', 'the password of bob');
+  await bob.signInByForm('bob', 'the password of bob');
   await open(bob, 'account');
   await bob.click('Link');
   await bob.fill('Current password', 'the password of bob');

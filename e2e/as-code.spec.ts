@@ -4,19 +4,10 @@ import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
 import { ADMIN_TOKEN as TOKEN } from './api/support/client';
 import { run, start } from './support/command';
-import { test as base, expect } from './support/console';
+import { expect, test } from './support/console';
 import { startServer, type TestServer } from './support/server';
 
 const BEARER = { Authorization: `Bearer ${TOKEN}` };
-const startEmpty = () => startServer({ env: { TAGWARDEN_ADMIN_TOKEN: TOKEN } });
-
-const test = base.extend({
-  server: async ({}, use) => {
-    const server = await startEmpty();
-    await use(server);
-    await server.dispose();
-  },
-});
 
 const folder = mkdtempSync(join(tmpdir(), 'tagwarden-as-code-'));
 test.afterAll(() => rmSync(folder, { recursive: true }));
@@ -70,7 +61,7 @@ test('an export applied to an empty store exports the same, and applied unchange
   for (const same of [yaml, json, 'public/sample-company.yaml'])
     expect(await succeed(server, 'apply', same)).toContain('Nothing to apply: at revision 1,');
 
-  const second = await startEmpty();
+  const second = await startServer({ env: { TAGWARDEN_ADMIN_TOKEN: TOKEN } });
   try {
     await succeed(second, 'apply', yaml, '--yes');
     await second.restart();

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import type { Route } from '@playwright/test';
 import { TWO_PLATFORMS } from '../test/two-platforms';
-import { test as base, expect, type Operator } from './support/console';
-import { startServer } from './support/server';
+import { expect, test } from './support/console';
+import type { Operator } from './support/operator';
 
 const ORDERS = 'snow.sales.orders';
 const DAY = 86_400_000;
@@ -14,17 +14,7 @@ const UNDELEGATED = {
   policies: TWO_PLATFORMS.policies.filter(({ name }) => name !== 'technical_owners_tag'),
 };
 
-const test = base.extend({
-  server: async ({}, use, testInfo) => {
-    const [bundle, clock] = [testInfo.outputPath('bundle.json'), testInfo.outputPath('clock')];
-    writeFileSync(bundle, JSON.stringify(UNDELEGATED));
-    writeFileSync(clock, '0');
-    const env = { NODE_OPTIONS: `--import ${new URL('support/clock.js', import.meta.url)}`, CLOCK_AHEAD_FILE: clock };
-    const server = await startServer({ bundle, env });
-    await use(server);
-    await server.dispose();
-  },
-});
+test.use({ bundle: UNDELEGATED });
 
 const changesLink = ({ page }) =>
   page.getByRole('navigation', { name: 'Screens' }).getByRole('link', { name: 'Changes' });
@@ -126,43 +116,52 @@ test('a technical owner tags within their platform, and a tag that grants goes t
   await expect(me.page.getByRole('row', { name: 'approved by gil' })).toContainText('tess');
 });
 
-test('an access request says what is in its way, is granted in one click, and runs out', async ({
-  signedIn,
-}, testInfo) => {
-  const [ana, gil] = [await signedIn('ana'), await signedIn('gil')];
-  const request = ana.page.getByRole('dialog', { name: 'Ask to read' });
-  const send = async (reason) => {
-    await ana.fill('Reason', reason, request);
-    await ana.click('Send the request', request);
-    await expect(request).toBeHidden();
-  };
-
-  await ownAccess(ana, 'ana', 'snow.sales.salaries');
-  await ana.page.getByRole('button', { name: 'Request access' }).click();
-  await expect(request).toContainText(/the read will be refused.*Denied by policy nobody_reads_secrets/);
-  await send('I am curious');
-  await openProposal(gil, 'Waiting for you', 'ana asks to read snow.sales.salaries');
-  await gil.fill('Comment', 'Not that one');
-  await gil.click('Reject');
-  await expect(gil.card('The request')).toContainText('Rejected by gil');
-
-  const verdict = await ownAccess(ana, 'ana', ORDERS);
-  await ana.page.getByRole('button', { name: 'Request access' }).click();
-  await ana.fill('Until', new Date(Date.now() + 2 * DAY).toISOString().slice(0, 10), request);
-  await expect(request).toContainText('gil, gus or olga could approve it');
-  await expect(request).not.toContainText('refused');
-  await send('For the quarterly report');
-  await openProposal(gil, 'Waiting for you', `ana asks to read ${ORDERS}`);
-  await expect(gil.page.getByRole('heading', { name: '1 person gains' })).toBeVisible();
-  await gil.click('Approve');
-  await expect(verdict).toContainText('Allowed by policy access_request_2');
-
-  writeFileSync(testInfo.outputPath('clock'), String(3 * DAY));
-  await expect(verdict).toContainText('NO_ALLOW');
-  await ana.close();
-  await openProposal(ana, 'Closed', 'salaries');
-  await expect(ana.card('The request')).toContainText('Not that one');
+const withClock = test.extend({
+  settings: async ({}, use, testInfo) => {
+    const clock = testInfo.outputPath('clock');
+    writeFileSync(clock, '0');
+    await use({ NODE_OPTIONS: `--import ${new URL('support/clock.js', import.meta.url)}`, CLOCK_AHEAD_FILE: clock });
+  },
 });
+
+withClock(
+  'an access request says what is in its way, is granted in one click, and runs out',
+  async ({ signedIn }, testInfo) => {
+    const [ana, gil] = [await signedIn('ana'), await signedIn('gil')];
+    const request = ana.page.getByRole('dialog', { name: 'Ask to read' });
+    const send = async (reason) => {
+      await ana.fill('Reason', reason, request);
+      await ana.click('Send the request', request);
+      await expect(request).toBeHidden();
+    };
+
+    await ownAccess(ana, 'ana', 'snow.sales.salaries');
+    await ana.page.getByRole('button', { name: 'Request access' }).click();
+    await expect(request).toContainText(/the read will be refused.*Denied by policy nobody_reads_secrets/);
+    await send('I am curious');
+    await openProposal(gil, 'Waiting for you', 'ana asks to read snow.sales.salaries');
+    await gil.fill('Comment', 'Not that one');
+    await gil.click('Reject');
+    await expect(gil.card('The request')).toContainText('Rejected by gil');
+
+    const verdict = await ownAccess(ana, 'ana', ORDERS);
+    await ana.page.getByRole('button', { name: 'Request access' }).click();
+    await ana.fill('Until', new Date(Date.now() + 2 * DAY).toISOString().slice(0, 10), request);
+    await expect(request).toContainText('gil, gus or olga could approve it');
+    await expect(request).not.toContainText('refused');
+    await send('For the quarterly report');
+    await openProposal(gil, 'Waiting for you', `ana asks to read ${ORDERS}`);
+    await expect(gil.page.getByRole('heading', { name: '1 person gains' })).toBeVisible();
+    await gil.click('Approve');
+    await expect(verdict).toContainText('Allowed by policy access_request_2');
+
+    writeFileSync(testInfo.outputPath('clock'), String(3 * DAY));
+    await expect(verdict).toContainText('NO_ALLOW');
+    await ana.close();
+    await openProposal(ana, 'Closed', 'salaries');
+    await expect(ana.card('The request')).toContainText('Not that one');
+  },
+);
 
 test("under four eyes an owner's draft, and turning it off, wait for the other owner", async ({ me, signedIn }) => {
   const olga = await signedIn('olga');

@@ -3,20 +3,12 @@ import { withPostgres } from '../lib/connectors/postgresql';
 import { LIMITS } from '../lib/model/limits';
 import { findPostgres, startPostgres } from '../scripts/postgres.js';
 import { STEWARDED } from './api/support/stewarded';
-import { test as base, expect, type Operator } from './support/console';
-import { startServer } from './support/server';
+import { expect, test } from './support/console';
+import type { Operator } from './support/operator';
 
 const ORDERS = 'lake.sales.orders';
 
-const test = base.extend({
-  server: async ({}, use, testInfo) => {
-    const bundle = testInfo.outputPath('bundle.json');
-    writeFileSync(bundle, JSON.stringify({ version: 1, metalake: 'prod', ...STEWARDED }));
-    const server = await startServer({ bundle, env: { TAGWARDEN_LOG_LEVEL: 'debug' } });
-    await use(server);
-    await server.dispose();
-  },
-});
+test.use({ bundle: STEWARDED });
 
 const filesOf = ({ page }) => page.getByLabel('Files to import');
 const alertOf = ({ page }) => page.getByRole('main').getByRole('alert');
@@ -157,65 +149,66 @@ test('whoever may not apply "certified" by hand cannot by import, and one who ne
   expect(await tagsOf(me)).toEqual([]);
 });
 
-test('a new metalake is filled from PostgreSQL, whose password is in no reply, page, log or export', async ({
-  me,
-  page,
-  server,
-}) => {
-  test.skip(!findPostgres(), 'PostgreSQL is not installed.');
-  const postgres = await startPostgres();
-  const { password } = new URL(postgres.url);
-  const seen = [];
-  page.on('response', (response) =>
-    seen.push(
-      response.url(),
-      response.text().catch(() => ''),
-    ),
-  );
-  try {
-    await withPostgres(postgres, (session) => session.query('CREATE TABLE public.customers (email text)'));
-    await me.signIn();
-    await page.goto(`${server.url}/welcome`);
-    await me.press(page.getByRole('radio', { name: 'Import your metadata' }));
-    await me.click('Create it, and import');
-    await page.waitForURL(/\/import$/);
-    await me.go('Catalog');
-    await me.click('Import your tables');
+const withFullLog = test.extend({ settings: { TAGWARDEN_LOG_LEVEL: 'debug' } });
+
+withFullLog(
+  'a new metalake is filled from PostgreSQL, whose password is in no reply, page, log or export',
+  async ({ me, page, server }) => {
+    test.skip(!findPostgres(), 'PostgreSQL is not installed.');
+    const postgres = await startPostgres();
+    const { password } = new URL(postgres.url);
+    const seen = [];
+    page.on('response', (response) =>
+      seen.push(
+        response.url(),
+        response.text().catch(() => ''),
+      ),
+    );
+    try {
+      await withPostgres(postgres, (session) => session.query('CREATE TABLE public.customers (email text)'));
+      await me.signIn();
+      await page.goto(`${server.url}/welcome`);
+      await me.press(page.getByRole('radio', { name: 'Import your metadata' }));
+      await me.click('Create it, and import');
+      await page.waitForURL(/\/import$/);
+      await me.go('Catalog');
+      await me.click('Import your tables');
+      await me.click('Database');
+      await me.click('New connection');
+      await me.fill('Name', 'crm');
+      await me.fill('URL', `${postgres.url}s`);
+      await me.click('Test and save');
+      await expect(me.dialog.getByRole('alert')).toContainText('database "postgress" does not exist');
+      await me.fill('URL', postgres.url);
+      await me.save('Test and save');
+
+      await me.click('Edit crm');
+      await expect(await me.field('URL')).toHaveValue(postgres.url.replace(`:${password}`, ''));
+      await me.fill('Catalog name', 'crm');
+      await me.save('Test and save');
+      await me.click('See the plan');
+      await expect(me.card('Notes on the source')).toContainText('It is a system schema.');
+      seen.push(await page.content(), await downloaded(me, 'All as CSV'));
+      await apply(me, 2);
+    } finally {
+      postgres.remove();
+    }
+
+    await me.go('Import');
     await me.click('Database');
-    await me.click('New connection');
-    await me.fill('Name', 'crm');
-    await me.fill('URL', `${postgres.url}s`);
-    await me.click('Test and save');
-    await expect(me.dialog.getByRole('alert')).toContainText('database "postgress" does not exist');
-    await me.fill('URL', postgres.url);
-    await me.save('Test and save');
-
-    await me.click('Edit crm');
-    await expect(await me.field('URL')).toHaveValue(postgres.url.replace(`:${password}`, ''));
-    await me.fill('Catalog name', 'crm');
-    await me.save('Test and save');
+    await me.press(page.getByRole('radio', { name: 'crm' }));
     await me.click('See the plan');
-    await expect(me.card('Notes on the source')).toContainText('It is a system schema.');
-    seen.push(await page.content(), await downloaded(me, 'All as CSV'));
-    await apply(me, 2);
-  } finally {
-    postgres.remove();
-  }
-
-  await me.go('Import');
-  await me.click('Database');
-  await me.press(page.getByRole('radio', { name: 'crm' }));
-  await me.click('See the plan');
-  await expect(alertOf(me)).toContainText('nothing listens at that host and port');
-  seen.push(await page.content());
-  await me.go('Security log');
-  await expect(page.getByRole('row', { name: 'Connection set up' })).toHaveCount(2);
-  seen.push(await page.content());
-  await me.go('Changes');
-  const bundle = await downloaded(me, 'Download the bundle');
-  expect(bundle).toContain('crm.public.customers');
-  await page.close();
-  const everything = [...(await Promise.all(seen)), bundle, server.output].join('\n');
-  expect(everything).toContain('"hasPassword":true');
-  expect(everything).not.toContain(password);
-});
+    await expect(alertOf(me)).toContainText('nothing listens at that host and port');
+    seen.push(await page.content());
+    await me.go('Security log');
+    await expect(page.getByRole('row', { name: 'Connection set up' })).toHaveCount(2);
+    seen.push(await page.content());
+    await me.go('Changes');
+    const bundle = await downloaded(me, 'Download the bundle');
+    expect(bundle).toContain('crm.public.customers');
+    await page.close();
+    const everything = [...(await Promise.all(seen)), bundle, server.output].join('\n');
+    expect(everything).toContain('"hasPassword":true');
+    expect(everything).not.toContain(password);
+  },
+);

@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 import { expect, test } from '@playwright/test';
 import { unprivileged } from '../scripts/postgres.js';
 import { ROOT } from '../scripts/project.js';
-import { Operator } from './support/console';
+import { Operator } from './support/operator';
 import { TestServer } from './support/server';
 
 test.skip(!process.env.TEST_PACKAGE, 'TEST_PACKAGE is not set');
@@ -103,7 +103,7 @@ for (const [from, sourceOf] of [
       await expect.poll(() => server.output).toContain('only this once');
       expect(server.output).toContain(join(cwd, 'data'));
       const me = new Operator(page, server);
-      await me.signIn('admin', /Password: +(\S+)/.exec(server.output)[1]);
+      await me.signInByForm('admin', /Password: +(\S+)/.exec(server.output)[1]);
       // The sample is an asset, goes through a server action, and has filters for the SQL parser.
       await me.click('Load the sample company');
       await page.waitForURL(/\/m\/larkspur/);

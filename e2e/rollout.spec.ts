@@ -1,22 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { findPostgres, freePort, startPostgres } from '../scripts/postgres.js';
-import { ADMIN_TOKEN, connect } from './api/support';
-import { test as base, expect } from './support/console';
-import { startServer } from './support/server';
+import { connect } from './api/support';
+import { expect, test } from './support/console';
 import { SHOP, startShop } from './support/shop';
 
-const test = base.extend({
-  server: async ({}, use, testInfo) => {
-    const bundle = testInfo.outputPath('shop.json');
-    writeFileSync(bundle, JSON.stringify({ version: 1, metalake: 'prod', ...SHOP }));
-    const server = await startServer({ bundle, env: { TAGWARDEN_ADMIN_TOKEN: ADMIN_TOKEN } });
-    await use(server);
-    await server.dispose();
-  },
-});
+test.use({ bundle: SHOP });
 
 test.describe('PostgreSQL', () => {
   test.skip(!findPostgres(), 'PostgreSQL is not installed');
@@ -83,7 +74,7 @@ test.describe('PostgreSQL', () => {
     shop.remove();
   });
 
-  base('the recipe in the manual goes from nothing to a masked SELECT in psql', async ({}, testInfo) => {
+  test('the recipe in the manual goes from nothing to a masked SELECT in psql', async ({}, testInfo) => {
     const recipe = /## Try it\n([^]*?)\n## /.exec(readFileSync('docs/rollout.md', 'utf8'))[1];
     const [, script, output] = [...recipe.matchAll(/```\w*\n([^]*?)```/g)].map(([, block]) => block);
     const postgres = await startPostgres();

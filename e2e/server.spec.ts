@@ -2,19 +2,13 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { findPostgres, startPostgres } from '../scripts/postgres.js';
-import { ADMIN_PASSWORD, TestServer } from './support/server';
+import { ADMIN_PASSWORD, sendPassword, TestServer } from './support/server';
 
 const servers = [];
 const newServer = (options?) => servers[servers.push(new TestServer(options)) - 1];
 test.afterEach(async () => {
   for (const server of servers.splice(0).reverse()) await server.dispose();
 });
-
-async function signIn(request, url, password) {
-  const { csrfToken } = await (await request.get(`${url}/api/auth/csrf`)).json();
-  const form = { csrfToken, username: 'admin', password, json: 'true' };
-  return request.post(`${url}/api/auth/callback/credentials`, { form });
-}
 
 const signedInAs = async (request, url) => (await (await request.get(`${url}/api/auth/session`)).json()).user?.name;
 
@@ -31,19 +25,19 @@ test('the generated password is printed once, and it and its session outlive a r
   await expect.poll(() => server.output).toContain('only this once');
   const [, password] = /Password: +(\S+)/.exec(server.output);
 
-  expect((await signIn(request, server.url, 'wrong')).status()).toBe(401);
+  expect((await sendPassword(request, server.url, 'wrong')).status()).toBe(401);
   expect(await signedInAs(request, server.url)).toBeUndefined();
   for (const url of [server.url, server.url.replace('127.0.0.1', 'localhost')]) {
-    expect(await (await signIn(request, url, password)).json()).toEqual({ url });
+    expect(await (await sendPassword(request, url, password)).json()).toEqual({ url });
     expect(await signedInAs(request, url)).toBe('admin');
   }
 
   expect(await server.stop('SIGINT')).toBe(0);
   await server.start();
   expect(await signedInAs(request, server.url)).toBe('admin');
-  expect((await signIn(request, server.url, password)).status()).toBe(200);
+  expect((await sendPassword(request, server.url, password)).status()).toBe(200);
   expect(server.output).not.toContain('Password');
-  expect((await signIn(request, server.url, 'x'.repeat(40_000))).status()).toBe(413);
+  expect((await sendPassword(request, server.url, 'x'.repeat(40_000))).status()).toBe(413);
 });
 
 test('a second process is refused the folder and the port, but a restart after kill -9 works', async ({ request }) => {
@@ -72,7 +66,7 @@ test('a route takes the token or a session, and nothing else', async ({ request 
     return (await request.post(`${server.url}/api/console/totals?metalake=prod`, { headers, data: {} })).status();
   };
   expect([await statusWith(), await statusWith('wrong'), await statusWith('the-token')]).toEqual([401, 401, 200]);
-  await signIn(request, server.url, ADMIN_PASSWORD);
+  await sendPassword(request, server.url, ADMIN_PASSWORD);
   expect([await statusWith(), await statusWith('wrong')]).toEqual([200, 401]);
 });
 

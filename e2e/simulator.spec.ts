@@ -54,7 +54,7 @@ test.describe('on a company with denies', () => {
     const other = await another();
     await other.page.goto(page.url());
     await other.page.waitForURL(/signin/);
-    await other.signIn();
+    await other.signInByForm();
     await expect(row('lakehouse.finance.ledger', other.page)).toContainText(
       'No grant, ownership or policy allows audrey MODIFY_TABLE',
     );

@@ -12,7 +12,7 @@ test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter,
   const sentence = me.card('In words');
 
   await test.step('sign in and start empty', async () => {
-    await me.signIn();
+    await me.signInByForm();
     await me.startEmpty();
   });
 

@@ -1,7 +1,6 @@
 'use client';
 
 import { FilePen, Plus } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { ListCard } from '@/components/console/lists';
@@ -11,6 +10,7 @@ import { TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
 import { moment, number } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Empty } from '@/components/ui/notice';
 import { Table } from '@/components/ui/table';
 import { useNewDraft } from './use-new-draft';

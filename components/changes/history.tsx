@@ -1,7 +1,6 @@
 'use client';
 
 import { GitCompareArrows } from 'lucide-react';
-import Link from 'next/link';
 import { parseAsString, useQueryStates } from 'nuqs';
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
@@ -14,6 +13,7 @@ import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { moment } from '@/components/ui/format';
 import { Checkbox, toggled } from '@/components/ui/inputs';
+import { Link } from '@/components/ui/link';
 import { Table } from '@/components/ui/table';
 import type { HistoryEntry } from '@/lib/model/history';
 
@@ -37,7 +37,6 @@ export function RevisionLink({ entry: { revision, message, route, broken } }: { 
     <>
       <Link
         href={useConsole().pathTo('changes', { revision: String(revision) })}
-        prefetch={false}
         className="mr-2 wrap-anywhere hover:text-accent hover:underline"
       >
         {message || `Written by ${route}`}

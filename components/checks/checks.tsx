@@ -156,7 +156,7 @@ function Tests(): ReactNode {
                 holds={passed}
                 editor={(close) => <TestDialog editing={{ definition, seen }} onClose={close} />}
                 extra={
-                  <ButtonLink look="quiet" small prefetch={false} href={explain}>
+                  <ButtonLink look="quiet" small href={explain}>
                     Explain
                   </ButtonLink>
                 }

@@ -1,12 +1,12 @@
 'use client';
 
-import Link from 'next/link';
 import { type ReactNode, useId, useMemo } from 'react';
 import { useConsole } from '@/components/console/context';
 import { KindIcon, kindLabel } from '@/components/console/name-link';
 import { Loaded, useView } from '@/components/console/use-view';
 import { Card } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import type { CollectionGraph } from '@/lib/views/collection-graph';
 import { layOut, NODE } from './layout';
 
@@ -56,7 +56,6 @@ function Drawn({ graph, chosen }: { graph: CollectionGraph; chosen: string }): R
             <Link
               key={node.name}
               href={pathOf(node)}
-              prefetch={false}
               scroll={false}
               title={node.name}
               aria-current={node.name === chosen || undefined}

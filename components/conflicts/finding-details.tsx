@@ -67,7 +67,7 @@ function Hits({
               <span className="min-w-0 flex-1">
                 <NameLink to={ref} />
               </span>
-              <ButtonLink look="quiet" small prefetch={false} href={simulate(ref.name)}>
+              <ButtonLink look="quiet" small href={simulate(ref.name)}>
                 Simulate
               </ButtonLink>
             </Row>

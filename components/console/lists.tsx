@@ -1,9 +1,9 @@
 'use client';
 
 import clsx from 'clsx';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Card } from '@/components/ui/card';
+import { Link } from '@/components/ui/link';
 import { Blank } from '@/components/ui/notice';
 import { Pager } from '@/components/ui/pager';
 import { SearchBox } from '@/components/ui/search-box';
@@ -109,7 +109,6 @@ export function SideLink({
   return (
     <Link
       href={href}
-      prefetch={false}
       scroll={false}
       aria-current={current || undefined}
       ref={current ? reveal : undefined}

@@ -24,9 +24,9 @@ import {
   User,
   Users,
 } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { capital, lower } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { shortName } from '@/lib/model/names';
 import type { TagValue } from '@/lib/views/catalog';
 import type { Ref } from '@/lib/views/refs';
@@ -95,7 +95,6 @@ export function NameLink({ to, bare, short }: NameLinkProps): ReactNode {
   return (
     <Link
       href={pathOf(to)}
-      prefetch={false}
       title={short ? to.name : undefined}
       className={clsx(
         'decoration-line-strong underline-offset-3 hover:text-accent',
@@ -115,7 +114,6 @@ export function TagChip({ tag, values, struck }: TagValue & { struck?: boolean }
   return (
     <Link
       href={useConsole().pathOf({ kind: 'tag', name: tag })}
-      prefetch={false}
       className={clsx(
         // Inline, so that the comma or full stop after it cannot fall on a line of its own.
         'relative max-w-full rounded box-decoration-clone py-0.5 pr-1.5 pl-5.5 text-xs hover:underline',

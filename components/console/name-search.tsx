@@ -42,7 +42,10 @@ export function NameSearch({ kinds, types, builtIn, orNew, placeholder, hidden, 
   const settled = q === text && !isPlaceholderData;
   const isNew = orNew !== undefined && settled && text.trim() !== '' && !items.some(({ name }) => name === text.trim());
   const keys = items.map(({ kind, name }) => JSON.stringify([kind, name]));
-  const [marked, setMarked] = useState('');
+  // A mark belongs to one answer. The next answer marks its own best match.
+  const answer = keys.join();
+  const [mark, setMark] = useState({ answer, key: '' });
+  const marked = mark.answer === answer ? mark.key : '';
   // Enter that comes before the answer to what was typed waits for it, and then takes a name that really matches.
   const entered = useRef(false);
   useEffect(() => {
@@ -56,7 +59,7 @@ export function NameSearch({ kinds, types, builtIn, orNew, placeholder, hidden, 
       shouldFilter={false}
       label={placeholder}
       value={keys.includes(marked) || (isNew && marked === 'new') ? marked : (keys[0] ?? 'new')}
-      onValueChange={setMarked}
+      onValueChange={(key) => setMark({ answer, key })}
     >
       <div className="flex items-center gap-2 border-b px-3">
         <Search className="size-3.5 text-faint" />
@@ -65,7 +68,6 @@ export function NameSearch({ kinds, types, builtIn, orNew, placeholder, hidden, 
           value={text}
           onValueChange={setText}
           placeholder={placeholder}
-
           onKeyDown={(event) => {
             entered.current = event.key === 'Enter' && !settled;
             if (entered.current) event.preventDefault();
@@ -80,7 +82,7 @@ export function NameSearch({ kinds, types, builtIn, orNew, placeholder, hidden, 
         )}
         {data?.similar && items.length > 0 && <p className="text-xs text-muted">No such name. Did you mean:</p>}
       </div>
-      <Command.List className="max-h-[min(18rem,36vh)] overflow-y-auto p-1">
+      <Command.List aria-busy={!settled} className="max-h-[min(18rem,36vh)] overflow-y-auto p-1">
         {items.map((ref, at) => (
           <Command.Item key={keys[at]} value={keys[at]} onSelect={() => onPick(ref)} className={ITEM}>
             <KindIcon of={ref} />

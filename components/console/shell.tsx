@@ -29,7 +29,6 @@ import {
 } from 'lucide-react';
 import { signOut } from 'next-auth/react';
 import { useTheme } from 'next-themes';
-import Link from 'next/link';
 import { usePathname, useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { DraftBanner } from '@/components/changes/banner';
@@ -39,6 +38,7 @@ import { Badge } from '@/components/ui/badge';
 import { IconButton } from '@/components/ui/button';
 import { number } from '@/components/ui/format';
 import { Select } from '@/components/ui/inputs';
+import { Link } from '@/components/ui/link';
 import { Logo } from '@/components/ui/logo';
 import { Together } from '@/components/ui/together';
 import type { Viewer } from '@/lib/views/view';

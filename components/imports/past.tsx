@@ -1,6 +1,5 @@
 'use client';
 
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { ListCard, Row, Rows } from '@/components/console/lists';
@@ -8,6 +7,7 @@ import { useListing, useView } from '@/components/console/use-view';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { count, moment } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import type { ImportHead } from '@/lib/sources/report';
 
 function Status({ of: { status, appliedAs } }: { of: ImportHead }): ReactNode {
@@ -29,7 +29,6 @@ export function RecentImports(): ReactNode {
               <div className="min-w-0 flex-1 py-1">
                 <Link
                   href={pathTo('import', { import: String(head.id) })}
-                  prefetch={false}
                   className="font-medium wrap-anywhere hover:text-accent hover:underline"
                 >
                   {head.name}

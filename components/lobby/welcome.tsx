@@ -1,7 +1,6 @@
 'use client';
 
 import { Building2, FileUp, FilePlus2, Import, Lock } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { useForm, useWatch } from 'react-hook-form';
 import { screenPath } from '@/components/console/paths';
@@ -12,6 +11,7 @@ import { TextField } from '@/components/form/fields';
 import { Form, FormFaults } from '@/components/form/form';
 import { Submit } from '@/components/form/form-dialog';
 import { Button } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { Logo } from '@/components/ui/logo';
 import { Empty } from '@/components/ui/notice';
 import { Lobby } from '@/components/ui/screen';

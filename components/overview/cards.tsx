@@ -1,7 +1,6 @@
 'use client';
 
 import { Clock } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { RevisionLink } from '@/components/changes/history';
 import { FindingLine } from '@/components/conflicts/finding-line';
@@ -14,6 +13,7 @@ import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { count, moment, number, people } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 
 export function Errors(): ReactNode {
   const { pathTo } = useConsole();
@@ -32,11 +32,7 @@ export function Errors(): ReactNode {
         <Rows>
           {rows.map((row) => (
             <li key={row.key}>
-              <Link
-                href={pathTo('conflicts', { finding: row.key })}
-                prefetch={false}
-                className="flex px-4 py-2 hover:bg-raised/50"
-              >
+              <Link href={pathTo('conflicts', { finding: row.key })} className="flex px-4 py-2 hover:bg-raised/50">
                 <FindingLine finding={row} />
               </Link>
             </li>
@@ -97,12 +93,7 @@ export function Exposures(): ReactNode {
               <span className="flex min-w-0 flex-1">
                 <NameLink to={{ kind: 'object', name: row.name, type: 'COLUMN' }} />
               </span>
-              <ButtonLink
-                look="quiet"
-                small
-                prefetch={false}
-                href={pathTo('simulator', { view: 'object', object: row.name })}
-              >
+              <ButtonLink look="quiet" small href={pathTo('simulator', { view: 'object', object: row.name })}>
                 {people(row.people)}
               </ButtonLink>
             </Row>

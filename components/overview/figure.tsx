@@ -1,10 +1,10 @@
 'use client';
 
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import type { Query } from '@/components/console/paths';
 import { number } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 
 interface FigureProps {
   readonly screen: string;

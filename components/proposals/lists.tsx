@@ -1,7 +1,6 @@
 'use client';
 
 import { Inbox } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { LensContext, LIVE } from '@/components/console/lens';
@@ -9,6 +8,7 @@ import { ListCard, Rows } from '@/components/console/lists';
 import { Name } from '@/components/console/name-link';
 import { useListing, useView } from '@/components/console/use-view';
 import { moment } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Empty } from '@/components/ui/notice';
 import type { ParamsOf } from '@/lib/views';
 import type { ProposalRow } from '@/lib/views/proposals';
@@ -21,7 +21,6 @@ function ProposalLine({ row }: { row: ProposalRow }): ReactNode {
     <li>
       <Link
         href={useConsole().pathTo('changes', { proposal: String(id) })}
-        prefetch={false}
         className="flex items-start gap-3 px-4 py-2.5 hover:bg-raised/50"
       >
         <span className="min-w-0 flex-1 wrap-anywhere">

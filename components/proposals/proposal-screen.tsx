@@ -1,7 +1,6 @@
 'use client';
 
 import { Undo2 } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Plan } from '@/components/changes/plan/plan';
 import { PlanMoved, useSeenPlan } from '@/components/changes/plan/seen';
@@ -13,6 +12,7 @@ import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
 import { Card, Fact, Facts } from '@/components/ui/card';
 import { capital, moment } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { Pager } from '@/components/ui/pager';
 import { Screen } from '@/components/ui/screen';

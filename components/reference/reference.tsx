@@ -1,9 +1,9 @@
 import Form from 'next/form';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { buttonClass } from '@/components/ui/button';
 import { Card, Code } from '@/components/ui/card';
 import { Input } from '@/components/ui/inputs';
+import { Link } from '@/components/ui/link';
 import { Logo } from '@/components/ui/logo';
 import { Screen } from '@/components/ui/screen';
 import type { OpenApiDocument } from '@/lib/api/rest/openapi';
@@ -75,7 +75,6 @@ export function Reference({ document, section: asked, search }: ReferenceProps):
             <Link
               key={name}
               href={sectionHref(name)}
-              prefetch={false}
               aria-current={name === section ? 'page' : undefined}
               className="flex h-7 items-center rounded-md px-2.5 font-medium text-muted hover:bg-raised hover:text-ink aria-[current]:bg-accent/10 aria-[current]:text-accent"
             >

@@ -1,5 +1,5 @@
-import Link from 'next/link';
 import { Fragment, type ReactNode } from 'react';
+import { Link } from '@/components/ui/link';
 import type { JsonSchema } from '@/lib/api/rest/openapi';
 
 export const SHAPES = 'Shapes';
@@ -16,7 +16,7 @@ function Type({ schema }: { schema: JsonSchema }): ReactNode {
   const name = schema.$ref?.split('/').at(-1);
   if (name) {
     return (
-      <Link href={`${sectionHref(SHAPES)}#${name}`} prefetch={false} className="text-accent hover:underline">
+      <Link href={`${sectionHref(SHAPES)}#${name}`} className="text-accent hover:underline">
         {name}
       </Link>
     );

@@ -1,13 +1,13 @@
 'use client';
 
 import { CircleAlert, CircleCheck, CircleDashed, Clock, Server, TriangleAlert } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Name } from '@/components/console/name-link';
 import { Badge, type BadgeLook } from '@/components/ui/badge';
 import { Nothing } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import type { Standing } from '@/lib/model/targets';
 import type { TargetRow } from '@/lib/views/targets';
 
@@ -59,7 +59,6 @@ export function TargetLink({ name }: { name: string }): ReactNode {
   return (
     <Link
       href={useConsole().pathTo('rollout', { target: name })}
-      prefetch={false}
       className="inline-flex max-w-full items-start gap-1.5 align-top decoration-line-strong underline-offset-3 hover:text-accent hover:underline"
     >
       <Server aria-hidden className="mt-[3px] size-3.5 shrink-0 text-faint" />

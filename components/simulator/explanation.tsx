@@ -2,7 +2,6 @@
 
 import clsx from 'clsx';
 import { Check, Pin as PinIcon, X } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, use, useState } from 'react';
 import { toast } from 'sonner';
 import { GuardedButton } from '@/components/authority/guarded-button';
@@ -19,6 +18,7 @@ import { Badge, TONES } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Dialog } from '@/components/ui/dialog';
 import { moment } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Pager } from '@/components/ui/pager';
 import type { NearMiss, Step, TraversalCheck } from '@/lib/engine';
 import type { TestDef } from '@/lib/model/definitions';

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
-import Link from 'next/link';
 import type { ComponentProps, ReactNode } from 'react';
+import { Link } from './link';
 
 const LOOKS = {
   primary: 'bg-accent text-on-accent shadow-xs hover:opacity-90',

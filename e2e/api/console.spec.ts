@@ -1,4 +1,4 @@
-import { Operator } from '../support/console';
+import { Operator } from '../support/operator';
 import { expect, test } from './support';
 import { FINANCE_TABLES, WORLD } from './support/world';
 
@@ -10,7 +10,7 @@ test('the reference needs a sign-in, is linked from the console, and loads nothi
   await load();
   await page.goto(`${server.url}/reference`);
   await expect(page).toHaveURL(/\/signin/);
-  await new Operator(page, server).signIn();
+  await new Operator(page, server).signInByForm();
 
   const origins = new Set();
   page.context().on('request', (request) => origins.add(new URL(request.url()).origin));

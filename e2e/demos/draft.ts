@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import type { Operator } from '../support/console';
+import type { Operator } from '../support/operator';
 import type { Presenter } from './presenter';
 
 const NAME = 'Open the rental marts';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { type Cookie, expect, type Locator, type Page } from '@playwright/test';
-import { Operator } from '../support/console';
+import { type Cookie, expect, type Locator, type Page, request } from '@playwright/test';
+import { Operator } from '../support/operator';
 import { SAMPLE } from '../support/sample';
-import type { TestServer } from '../support/server';
+import { sendPassword, type TestServer } from '../support/server';
 import type { Stage } from './stage';
 
 /** Someone of the sample company, and what the audience is told of them. */
@@ -15,7 +15,6 @@ export class Presenter extends Operator {
   constructor(
     page: Page,
     server: TestServer,
-    private readonly another: () => Promise<Operator>,
     private readonly stage?: Stage,
   ) {
     super(page, server);
@@ -30,11 +29,10 @@ export class Presenter extends Operator {
   async signInAll(cast: readonly Part[]): Promise<void> {
     for (const [user] of cast) {
       await this.quickly.setPassword(user);
-      const person = await this.another();
-      await person.page.context().clearCookies();
-      await person.signIn(user, `the password of ${user}`);
-      this.sessions.set(user, await person.page.context().cookies());
-      await person.page.close();
+      const person = await request.newContext();
+      await expect(await sendPassword(person, this.server.url, `the password of ${user}`, user)).toBeOK();
+      this.sessions.set(user, (await person.storageState()).cookies);
+      await person.dispose();
     }
   }
 

@@ -8,9 +8,9 @@ import { TOURS } from './tours.js';
 const { DEMO, DEMO_RECORDING } = process.env;
 
 for (const [name, title] of Object.entries(TOURS)) {
-  test(title, { tag: `@${name}` }, async ({ sample: _loaded, page, server, another }, testInfo) => {
+  test(title, { tag: `@${name}` }, async ({ sample: _loaded, page, server }, testInfo) => {
     const recorder = DEMO_RECORDING ? new Recorder(page, testInfo.outputPath()) : undefined;
-    const me = new Presenter(page, server, another, DEMO ? new Stage(page, recorder) : undefined);
+    const me = new Presenter(page, server, DEMO ? new Stage(page, recorder) : undefined);
     const { cast, prepare, play } = await import(`./${name}`);
     await prepare?.(me.quickly);
     await me.signInAll(cast);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
-import type { Operator } from '../support/console';
+import type { Operator } from '../support/operator';
 
 const AXE = readFileSync(
   createRequire(import.meta.resolve('@axe-core/playwright')).resolve('axe-core/axe.min.js'),
@@ -68,10 +68,17 @@ export class Inspector {
     this.page.on('console', (message) => {
       if (message.type() === 'error' || message.type() === 'warning') this.logged.push(message.text());
     });
+    this.page.on('request', (request) => {
+      if (new URL(request.url()).origin !== me.server.url) this.logged.push(`A request for ${request.url()}`);
+    });
   }
 
   async start(): Promise<void> {
     await this.page.addInitScript(watchShifts);
+    // The browser does not log a violation that the page catches.
+    await this.page.addInitScript(() =>
+      addEventListener('securitypolicyviolation', (event) => console.error(`Violated: ${event.effectiveDirective}`)),
+    );
   }
 
   /** Loads a page afresh, which must move nothing that it has drawn. `expected` matches what the browser may log. */

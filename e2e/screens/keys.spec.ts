@@ -1,4 +1,4 @@
-/** The keys of the grid, and the browser's Back. story.spec.ts does the main flow by keyboard. */
+/** The keys of the grid and of a search, and the browser's Back. story.spec.ts does the main flow by keyboard. */
 import { expect, SAMPLE, test } from '../support/sample';
 
 test('the grid is one stop for Tab, and the arrow keys move in it', async ({ sample: _loaded, me, page }) => {
@@ -60,4 +60,16 @@ test('Back asks before it takes away what was typed, on a page and in a dialog',
   await page.goBack();
   await page.goBack();
   await expect(heading).toHaveText('Policies');
+});
+
+test('a search marks the best match for what is typed now, though the last best match is still listed', async ({
+  sample: _loaded,
+  me,
+}) => {
+  await me.openPalette();
+  for (const name of ['lakehouse.finance.orders', 'lakehouse.finance']) {
+    await me.dialog.getByRole('combobox').fill(name);
+    await me.settled();
+    await expect(me.dialog.getByRole('option', { selected: true }).getByText(name, { exact: true })).toBeVisible();
+  }
 });

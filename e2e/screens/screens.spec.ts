@@ -1,8 +1,9 @@
-/** Every screen and dialog, 1024 pixels wide: no axe violation, layout shift, logged error or clipping. */
+/** Every screen and dialog, 1024 pixels wide: no axe violation, layout shift, logged error, clipping or outside host. */
 import { readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { findPostgres } from '../../scripts/postgres.js';
 import { test as base, expect, SAMPLE } from '../support/sample';
+import { outgoingOf } from '../support/server';
 import { SHOP, startShop } from '../support/shop';
 import { Inspector, NARROW } from './inspector';
 import { OUTSIDE, PAGES, screensOf } from './places';
@@ -28,13 +29,15 @@ base('every page under app/ is among those that are visited', () => {
   expect(visited.sort()).toEqual(pages.sort());
 });
 
-test('each screen of the sample company, with its dialogs', async ({ sample: _loaded, inspector }) => {
+test('each screen of the sample company, with its dialogs', async ({ sample: _loaded, server, inspector }) => {
   test.slow();
+  server.output = '';
   for (const path of Object.keys(PAGES).flatMap(screensOf)) {
     await inspector.visit(path);
     await inspector.inspectDialogs(dialogsSeen);
   }
   expect(dialogsSeen.size, 'the buttons that open a dialog say so').toBeGreaterThan(25);
+  expect(outgoingOf(server)).toEqual([]);
 });
 
 test('the pages outside a metalake, and the console of someone with no privilege', async ({

@@ -1,17 +1,11 @@
 /** What the server lets a browser do, on plain HTTP and behind a proxy with TLS. */
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
 import { findProgram } from '../../scripts/project.js';
-import { Operator } from '../support/console';
+import { Operator } from '../support/operator';
 import { startProvider } from '../support/provider';
 import { outgoingOf, startServer, WATCH_OUTGOING } from '../support/server';
 import { startTlsProxy } from '../support/tls-proxy';
-
-const PAGES = readdirSync('app', { recursive: true })
-  .filter((file) => /(^|\/)page\.tsx$/.test(file))
-  .map((file) => `/${file}`.replace(/\/\(.*?\)|page\.tsx$/g, '').replace('[metalake]', 'larkspur'))
-  .map((path) => path.replace(/(.)\/$/, '$1'))
-  .sort();
 
 let server;
 test.beforeAll(async () => {
@@ -30,7 +24,8 @@ async function violationsIn(page) {
   return violations;
 }
 
-test('no screen violates the content security policy, and neither browser nor server calls another host', async ({
+// e2e/screens holds every screen and dialog to the same.
+test('from its start to an edit, the policy holds, and neither browser nor server calls another host', async ({
   page,
   context,
 }) => {
@@ -38,23 +33,8 @@ test('no screen violates the content security policy, and neither browser nor se
   const origins = new Set();
   context.on('request', (request) => origins.add(new URL(request.url()).origin));
   const me = new Operator(page, server);
-  await me.signIn();
-
-  expect(PAGES).toContain('/m/larkspur/policies/edit');
-  for (const path of ['/no-such-page', ...PAGES]) {
-    // Following a link takes a fraction of the time of a full load.
-    const link = page.getByRole('navigation', { name: 'Screens' }).locator(`a[href="${path}"]`);
-    if (await link.isVisible()) await Promise.all([page.waitForURL(server.url + path), link.click()]);
-    else await page.goto(server.url + path);
-    // React marks what it has taken over, so the page's scripts have run.
-    await expect.poll(() => page.evaluate(() => Object.keys(document.body).join()), path).toContain('__reactFiber');
-    await expect(page.getByRole('progressbar', { name: 'Loading' }), path).toHaveCount(0);
-    expect(violations, path).toEqual([]);
-  }
-  // Dialogs, pickers and toasts add styles as they open, and a form checks its fields in the browser.
-  await page.goto(`${server.url}/m/larkspur`);
+  await me.signInByForm();
   await me.newTag('watched', 'closely');
-  await me.explain('alice.moreau', 'lakehouse.finance.orders');
 
   expect(violations).toEqual([]);
   expect([...origins]).toEqual([server.url]);
@@ -118,7 +98,7 @@ test.describe('behind a proxy with TLS', () => {
     const proxy = await startTlsProxy(() => server.url, { 'x-forwarded-proto': 'https' });
     try {
       const me = new Operator(page, proxy);
-      await me.signIn();
+      await me.signInByForm();
       await me.newTag('proxied');
       expect(new URL(page.url()).origin).toBe(proxy.url);
       await expectSafeCookies(context, ['__Secure-next-auth.session-token', '__Host-next-auth.csrf-token']);

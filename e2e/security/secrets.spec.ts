@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
 import { findPostgres } from '../../scripts/postgres.js';
-import { Operator } from '../support/console';
+import { Operator } from '../support/operator';
 import { startProvider } from '../support/provider';
 import { ADMIN_PASSWORD, outgoingOf, TestServer, WATCH_OUTGOING } from '../support/server';
 import { SHOP, startShop } from '../support/shop';
@@ -120,7 +120,7 @@ test('no secret is in a log, an export, a metric, an error or a page, or stored 
   await me.fill('Name', SECRETS.mistyped);
   await me.fill('Password', SECRETS.mistyped);
   await Promise.all([page.waitForResponse(/callback\/credentials/), me.click('Sign in')]);
-  await me.signIn();
+  await me.signInByForm();
   await me.find('ann');
   await me.click('Set password');
   await me.fill('New password', SECRETS.user);

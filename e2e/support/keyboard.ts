@@ -1,5 +1,5 @@
 import { expect, type Locator } from '@playwright/test';
-import { Operator } from './console';
+import { Operator } from './operator';
 
 const MOST_TABS = 80;
 

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { APIRequestContext } from '@playwright/test';
 import { copyEmptyDatabase } from '../../test/empty-database';
 import { QUICK_WASM } from '../../test/node-flags.js';
 
@@ -104,6 +105,14 @@ export async function startServer(options?: ServerOptions): Promise<TestServer> 
   const server = new TestServer(options);
   await server.start();
   return server;
+}
+
+/** Sends what the sign-in form sends. `request` keeps the session. */
+export async function sendPassword(request: APIRequestContext, url: string, password: string, username = 'admin') {
+  const { csrfToken } = await (await request.get(`${url}/api/auth/csrf`)).json();
+  return request.post(`${url}/api/auth/callback/credentials`, {
+    form: { csrfToken, username, password, json: 'true' },
+  });
 }
 
 /** Settings under which a server reports what it reaches for, and the distinct things that it has reported. */

@@ -1,0 +1,207 @@
+import { expect, type Locator, type Page } from '@playwright/test';
+import { ADMIN_PASSWORD, sendPassword, type TestServer } from './server';
+
+/** Works the console as a person would: by labels, and by clicking. */
+export class Operator {
+  constructor(
+    readonly page: Page,
+    readonly server: TestServer,
+  ) {}
+
+  get dialog(): Locator {
+    return this.page.getByRole('dialog').first();
+  }
+
+  /** The open dialog, or else the screen. */
+  private async front(): Promise<Locator> {
+    return (await this.dialog.isVisible()) ? this.dialog : this.page.getByRole('main');
+  }
+
+  card(title: string | RegExp): Locator {
+    return this.page.getByRole('region', { name: title });
+  }
+
+  /** Waits until every read on the page has been answered, and is shown. */
+  async settled(): Promise<void> {
+    await this.page.waitForFunction(() => !document.querySelector('[role=progressbar], [aria-busy=true]'));
+  }
+
+  /** Waits until the page's scripts have run: React marks what it has taken over. */
+  async awake(): Promise<void> {
+    await this.page.waitForFunction(() => Object.keys(document.querySelector('main') ?? {}).length > 0);
+  }
+
+  async press(target: Locator, options?: { force: boolean }): Promise<void> {
+    await target.click(options);
+  }
+
+  async type(field: Locator, text: string): Promise<void> {
+    await field.fill(text);
+  }
+
+  async click(name: string, within?: Locator): Promise<void> {
+    const scope = within ?? (await this.front());
+    await this.press(
+      scope
+        .getByRole('button', { name, exact: true })
+        .or(scope.getByRole('link', { name, exact: true }))
+        .first(),
+    );
+  }
+
+  async field(label: string, within?: Locator): Promise<Locator> {
+    const controls = this.page.locator('input, textarea, select, button');
+    return (within ?? (await this.front())).getByLabel(label, { exact: true }).and(controls).last();
+  }
+
+  async fill(label: string, text: string, within?: Locator): Promise<void> {
+    await this.type(await this.field(label, within), text);
+  }
+
+  /** Adds free-text values to a field of chips. */
+  async add(label: string, ...values: string[]): Promise<void> {
+    for (const value of values) {
+      await this.fill(label, value);
+      await this.page.keyboard.press('Enter');
+    }
+  }
+
+  async check(label: string): Promise<void> {
+    await this.press((await this.front()).getByRole('checkbox', { name: label }).first());
+  }
+
+  async select(label: string, option: string, within?: Locator): Promise<void> {
+    await (await this.field(label, within)).selectOption(option);
+  }
+
+  /** Chooses a name in a picker. */
+  async pick(label: string, name: string, within?: Locator): Promise<void> {
+    await this.press(await this.field(label, within));
+    const search = this.page.getByPlaceholder('Search by name');
+    await this.type(search, name);
+    await this.press(
+      this.page
+        .getByRole('option')
+        .filter({ has: this.page.getByText(name, { exact: true }) })
+        .first(),
+    );
+    await expect(search).toBeHidden();
+  }
+
+  /** Sends the open dialog, and waits for it to be accepted. */
+  async save(verb = 'Save'): Promise<void> {
+    await this.click(verb, this.dialog);
+    await expect(this.dialog).toBeHidden();
+  }
+
+  async go(screen: string): Promise<void> {
+    await this.press(this.page.getByRole('navigation', { name: 'Screens' }).getByRole('link', { name: screen }));
+    await expect(this.page.getByRole('heading', { level: 1, name: screen })).toBeVisible();
+  }
+
+  /** Waits for the details of this thing. */
+  async sees(name: string): Promise<void> {
+    await expect(this.page.getByRole('heading', { level: 2, name, exact: true })).toBeVisible();
+  }
+
+  async openPalette(): Promise<void> {
+    await this.press(this.page.getByRole('button', { name: 'Find' }));
+  }
+
+  /** Opens anything by its name, through ⌘K. */
+  async find(name: string): Promise<void> {
+    await this.openPalette();
+    await this.type(this.dialog.getByRole('combobox'), name);
+    const before = this.page.url();
+    await this.press(
+      this.page
+        .getByRole('option')
+        .filter({ has: this.page.getByText(name, { exact: true }) })
+        .first(),
+    );
+    await expect(this.page).not.toHaveURL(before);
+  }
+
+  /** Skips the form, for a test that is about something else. */
+  async signIn(name = 'admin', password = ADMIN_PASSWORD): Promise<void> {
+    await expect(await sendPassword(this.page.request, this.server.url, password, name)).toBeOK();
+    await this.page.goto(this.server.url);
+    await this.awake();
+  }
+
+  async signInByForm(name = 'admin', password = ADMIN_PASSWORD): Promise<void> {
+    if (!this.page.url().includes('/signin')) await this.page.goto(this.server.url);
+    await this.fill('Name', name);
+    await this.fill('Password', password);
+    await this.click('Sign in');
+    await this.page.waitForURL(/\/welcome|\/m\//);
+  }
+
+  /** As the administrator, gives someone the password `the password of NAME`. */
+  async setPassword(name: string): Promise<void> {
+    await this.find(name);
+    await this.sees(name);
+    await this.click('Set password');
+    await this.fill('New password', `the password of ${name}`);
+    await this.save('Set password');
+  }
+
+  async startEmpty(name = 'prod'): Promise<void> {
+    await this.press(this.page.getByRole('radio', { name: 'Start empty' }));
+    await this.fill('Metalake name', name);
+    await this.click('Create the metalake');
+    await expect(this.card('First steps')).toBeVisible();
+  }
+
+  /** Starts a new user, group or role. */
+  async newPerson(kind: 'user' | 'group' | 'role', name: string): Promise<void> {
+    await this.go('People');
+    await this.click({ user: 'Users', group: 'Groups', role: 'Roles' }[kind]);
+    await this.click(`New ${kind}`);
+    await this.fill('Name', name);
+  }
+
+  async newTag(name: string, ...values: string[]): Promise<void> {
+    await this.go('Tags');
+    await this.click('New tag');
+    await this.fill('Name', name);
+    if (values.length > 0) await this.select('It takes', 'list');
+    await this.add('Allowed values', ...values);
+    await this.save('Create tag');
+    await this.sees(name);
+  }
+
+  async newPolicy(name: string, kind = 'Allow'): Promise<void> {
+    await this.go('Policies');
+    await this.click('New policy');
+    await expect(this.page.getByRole('heading', { name: 'New policy' })).toBeVisible();
+    await this.fill('Name', name);
+    await this.click(kind);
+  }
+
+  async savePolicy(verb = 'Create policy'): Promise<void> {
+    await this.click(verb);
+    await expect(this.page.getByRole('heading', { level: 1, name: 'Policies' })).toBeVisible();
+  }
+
+  /** Opens the tagging dialog from a button, and chooses a tag and its value. */
+  async chooseTag(button: string, tag: string, value?: string): Promise<void> {
+    await this.click(button);
+    await this.pick('Tag', tag);
+    if (value) await this.check(value);
+  }
+
+  /** Opens the explanation of one decision, from the simulator's view by object. */
+  async explain(user: string, object: string): Promise<Locator> {
+    await this.go('Simulator');
+    await this.click('By object');
+    await this.pick('Object', object);
+    await this.click(`Explain ${user}`);
+    return this.dialog.getByRole('status');
+  }
+
+  async close(): Promise<void> {
+    await this.click('Close', this.dialog);
+    await expect(this.dialog).toBeHidden();
+  }
+}
