@@ -20,6 +20,8 @@ export default defineConfig({
   reporter: 'list',
   use: {
     viewport: { width: 1280, height: 800 },
+    // Animations are drawn in software here, and nobody is watching.
+    reducedMotion: process.env.DEMO ? 'no-preference' : 'reduce',
     actionTimeout: 30_000,
     screenshot: 'only-on-failure',
     launchOptions: {

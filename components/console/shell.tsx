@@ -209,7 +209,7 @@ function Progress(): ReactNode {
       aria-label="Updating"
       className="fixed inset-x-0 top-0 z-50 h-0.5 animate-late overflow-hidden"
     >
-      <div className="h-full w-1/3 animate-progress bg-accent" />
+      <div className="h-full bg-accent motion-safe:w-1/3 motion-safe:animate-progress" />
     </div>
   );
 }

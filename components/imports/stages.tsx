@@ -34,7 +34,7 @@ export function Stages({ what, uploads, progress, onCancel }: StagesProps): Reac
             className={clsx('flex items-center gap-2.5', at > current && 'text-faint')}
           >
             {at < current && <Check aria-label="Done" className="size-4 text-good" />}
-            {at === current && <LoaderCircle className="size-4 animate-spin text-accent" />}
+            {at === current && <LoaderCircle className="size-4 motion-safe:animate-spin text-accent" />}
             {at > current && <Circle className="size-4" />}
             <span className={at === current ? 'font-medium' : undefined}>{label}</span>
             {at === current && 'sent' in progress && (

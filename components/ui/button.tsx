@@ -39,7 +39,7 @@ export function Button({
 }: ButtonProps): ReactNode {
   return (
     <button type="button" className={buttonClass({ look, small }, className)} disabled={disabled || busy} {...rest}>
-      {busy ? <LoaderCircle className="size-3.5 animate-spin" /> : Icon && <Icon className="size-3.5" />}
+      {busy ? <LoaderCircle className="size-3.5 motion-safe:animate-spin" /> : Icon && <Icon className="size-3.5" />}
       {children}
     </button>
   );

@@ -48,7 +48,7 @@ export function Skeleton({ rows = 4 }: { rows?: number }): ReactNode {
       {Array.from({ length: rows }, (_, row) => (
         <div
           key={row}
-          className="h-4 animate-pulse rounded bg-line/70"
+          className="h-4 rounded bg-line/70 motion-safe:animate-pulse"
           style={{ width: `${90 - ((row * 23) % 45)}%` }}
         />
       ))}

@@ -28,7 +28,7 @@ export class Presenter extends Operator {
   /** The administrator gives each a password, with which they sign in. */
   async signInAll(cast: readonly Part[]): Promise<void> {
     for (const [user] of cast) {
-      await this.quickly.setPassword(user);
+      await this.setPassword('larkspur', user);
       const person = await request.newContext();
       await expect(await sendPassword(person, this.server.url, `the password of ${user}`, user)).toBeOK();
       this.sessions.set(user, (await person.storageState()).cookies);

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
+import { IS_THOROUGH } from '../../test/effort';
 import type { Operator } from '../support/operator';
 
 const AXE = readFileSync(
@@ -57,7 +58,7 @@ function findClipped() {
   return faults;
 }
 
-/** Checks whatever is on a page, in both themes. A fault fails the test, but does not stop it. */
+/** Checks whatever is on a page. A fault fails the test, but does not stop it. */
 export class Inspector {
   private readonly page: Page;
   private readonly logged: string[] = [];
@@ -93,10 +94,10 @@ export class Inspector {
   async inspect(name: string, { within, expected }: { within?: string; expected?: RegExp } = {}): Promise<void> {
     await this.still();
     expect.soft(await this.page.evaluate(findClipped), `clipped on ${name}`).toEqual([]);
-    await this.audit(name, within, (axe) => axe);
+    await this.audit(name, within);
+    // The page stays in the other theme, so even a quick run sees both, by turns.
     await this.flipTheme();
-    // The themes differ in nothing but colour. The page stays in this one, so each gets all of the rules by turns.
-    await this.audit(name, within, (axe) => axe.withRules(['color-contrast', 'link-in-text-block']));
+    if (IS_THOROUGH || process.env.SCREENSHOTS) await this.audit(name, within);
     const logged = this.logged.splice(0).filter((text) => !expected?.test(text));
     expect.soft(logged, `the browser's console on ${name}`).toEqual([]);
   }
@@ -119,13 +120,13 @@ export class Inspector {
     await this.still();
   }
 
-  private async audit(name: string, within: string | undefined, narrow: (axe: AxeBuilder) => AxeBuilder) {
+  private async audit(name: string, within: string | undefined): Promise<void> {
     const theme = this.isDark ? 'dark' : 'light';
     // Sending axe takes longer than running it, so a page gets it once.
     const axeSource = (await this.page.evaluate(() => 'axe' in window)) ? ';' : AXE;
     // The console has no frames, which is all that the slower, default mode is for.
     const axe = new AxeBuilder({ page: this.page, axeSource }).setLegacyMode().options({ resultTypes: ['violations'] });
-    const { violations } = await narrow(within ? axe.include(within) : axe).analyze();
+    const { violations } = await (within ? axe.include(within) : axe).analyze();
     const found = violations.map(
       ({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`,
     );

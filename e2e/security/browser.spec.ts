@@ -1,10 +1,9 @@
 /** What the server lets a browser do, on plain HTTP and behind a proxy with TLS. */
-import { readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
 import { findProgram } from '../../scripts/project.js';
 import { Operator } from '../support/operator';
 import { startProvider } from '../support/provider';
-import { outgoingOf, startServer, WATCH_OUTGOING } from '../support/server';
+import { act, outgoingOf, startServer, WATCH_OUTGOING } from '../support/server';
 import { startTlsProxy } from '../support/tls-proxy';
 
 let server;
@@ -105,14 +104,7 @@ test.describe('behind a proxy with TLS', () => {
       expect(await hstsAt(page, `${proxy.url}/api/health`)).toBe('max-age=31536000');
 
       // As when someone leaves a page just as its action is sent: Next then passes the action on by itself.
-      const manifest = `${process.env.NEXT_DIST_DIR || '.next'}/server/server-reference-manifest.json`;
-      const actions = Object.entries(JSON.parse(readFileSync(manifest, 'utf8')).node);
-      const [id] = actions.find(([, { exportedName }]) => exportedName === 'readInvitation');
-      const passedOn = await page.request.post(`${proxy.url}/signin`, {
-        headers: { 'next-action': id },
-        data: '["x"]',
-      });
-      expect(await passedOn.text()).toContain('This link has expired');
+      expect(await act(page.request, `${proxy.url}/signin`, 'readInvitation', 'x')).toContain('This link has expired');
     } finally {
       proxy.close();
     }

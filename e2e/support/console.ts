@@ -76,7 +76,7 @@ export const test = base.extend<
   signedIn: async ({ me, another }, use) => {
     await me.signIn();
     await use(async (name) => {
-      await me.setPassword(name);
+      await me.setPassword('prod', name);
       const person = await another();
       await person.signIn(name, `the password of ${name}`);
       return person;

@@ -1,5 +1,5 @@
 import { expect, type Locator, type Page } from '@playwright/test';
-import { ADMIN_PASSWORD, sendPassword, type TestServer } from './server';
+import { act, ADMIN_PASSWORD, sendPassword, type TestServer } from './server';
 
 /** Works the console as a person would: by labels, and by clicking. */
 export class Operator {
@@ -137,13 +137,11 @@ export class Operator {
     await this.page.waitForURL(/\/welcome|\/m\//);
   }
 
-  /** As the administrator, gives someone the password `the password of NAME`. */
-  async setPassword(name: string): Promise<void> {
-    await this.find(name);
-    await this.sees(name);
-    await this.click('Set password');
-    await this.fill('New password', `the password of ${name}`);
-    await this.save('Set password');
+  /** As the administrator, gives someone the password `the password of NAME`, without the form. */
+  async setPassword(metalake: string, name: string): Promise<void> {
+    const account = `${this.server.url}/m/${metalake}/account`;
+    const reply = await act(this.page.request, account, 'setPassword', metalake, name, `the password of ${name}`);
+    expect(reply).not.toContain('"failure"');
   }
 
   async startEmpty(name = 'prod'): Promise<void> {

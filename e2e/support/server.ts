@@ -1,5 +1,5 @@
 import { spawn, type ChildProcess } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -113,6 +113,14 @@ export async function sendPassword(request: APIRequestContext, url: string, pass
   return request.post(`${url}/api/auth/callback/credentials`, {
     form: { csrfToken, username, password, json: 'true' },
   });
+}
+
+/** Calls a server action as a page would, with the session that `request` keeps. Gives the reply's text. */
+export async function act(request: APIRequestContext, pageUrl: string, name: string, ...args: unknown[]) {
+  const manifest = `${process.env.NEXT_DIST_DIR || '.next'}/server/server-reference-manifest.json`;
+  const actions = Object.entries(JSON.parse(readFileSync(manifest, 'utf8')).node);
+  const [id] = actions.find(([, { exportedName }]) => exportedName === name);
+  return (await request.post(pageUrl, { headers: { 'next-action': id }, data: JSON.stringify(args) })).text();
 }
 
 /** Settings under which a server reports what it reaches for, and the distinct things that it has reported. */

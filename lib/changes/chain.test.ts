@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { enough, seeds } from '../../test/effort';
 import { stateOf } from '../../test/load';
 import { randomSurgery } from '../../test/random-draft';
 import { dice, edited, NOW, randomWorld, ROLES, TIMES } from '../../test/random-world';
@@ -56,7 +57,7 @@ function operated(d, state) {
 
 test('a state reached by a chain of small changes, each asked about in full, answers as a freshly loaded one does', async () => {
   let stepsThatTell = 0;
-  for (let seed = 1; seed <= 12; seed++) {
+  for (const seed of seeds(12)) {
     const d = dice(seed);
     const moment = {
       at: d.pick([NOW, ...TIMES.map(Date.parse)]),
@@ -86,5 +87,5 @@ test('a state reached by a chain of small changes, each asked about in full, ans
       if ([...answers].some(([question, answer]) => earlier.get(question) !== answer)) stepsThatTell++;
     }
   }
-  expect(stepsThatTell).toBeGreaterThan(80);
+  expect(stepsThatTell).toBeGreaterThan(enough(80));
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { enough, seeds } from '../../test/effort';
 import { stateOf } from '../../test/load';
 import { dice, NOW, randomWorld } from '../../test/random-world';
 import { walk } from '../model/tree';
@@ -27,7 +28,7 @@ function answersOf(state) {
 
 test('policies that vote as one give the findings and explanations that they give each by itself', async () => {
   let withBlocs = 0;
-  for (let seed = 1; seed <= 120; seed++) {
+  for (const seed of seeds(120)) {
     const world = randomWorld(dice(seed));
     const [together, apart] = [await stateOf(world), await stateOf(eachApart(world))];
     expect(blocsIn(apart)).toBe(0);
@@ -35,5 +36,5 @@ test('policies that vote as one give the findings and explanations that they giv
     withBlocs++;
     expect(answersOf(together), `seed ${seed}`).toBe(answersOf(apart));
   }
-  expect(withBlocs).toBeGreaterThan(30);
+  expect(withBlocs).toBeGreaterThan(enough(30));
 });

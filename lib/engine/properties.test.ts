@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { enough, seeds } from '../../test/effort';
 import { stateOf } from '../../test/load';
 import { dice, edited, NOW, randomWorld, reordered, ROLES, TIMES, withPolicy } from '../../test/random-world';
 import { actionsFor, bruteForcePlan, decide, LEAVES } from '../../test/reference';
@@ -22,7 +23,7 @@ import {
 } from '.';
 
 async function forWorlds(count, property) {
-  for (let seed = 1; seed <= count; seed++) {
+  for (const seed of seeds(count)) {
     const d = dice(seed);
     const world = randomWorld(d);
     await property({ d, world, state: await stateOf(world), seed: `seed ${seed}` });
@@ -241,7 +242,7 @@ describe('findings', () => {
     await forWorlds(250, async ({ d, world, state, seed }) => {
       shifts += expectSameShift(state, await stateOf(edited(d, d.chance(0.5) ? world : edited(d, world)), state), seed);
     });
-    expect(shifts).toBeGreaterThan(100);
+    expect(shifts).toBeGreaterThan(enough(100));
   });
 
   test('and so for single changes, which leave the two states most of their structure in common', async () => {
@@ -256,7 +257,7 @@ describe('findings', () => {
       shifts += expectSameShift(state, moved, seed) + expectSameShift(moved, apply(state, steps), seed);
       shifts += expectSameShift(state, apply(state, steps), seed);
     });
-    expect(shifts).toBeGreaterThan(100);
+    expect(shifts).toBeGreaterThan(enough(100));
   });
 
   test('call a rule redundant exactly when removing it leaves the plan empty', async () => {

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { DATABASES, newBareFolder, newFolder } from '@/test/databases';
+import { IS_THOROUGH } from '@/test/effort';
 import { startStore } from '@/test/faults';
 import { wholeAt } from '@/test/write-stream';
 import { lockFolder } from './lock';
 
 /** Each costs a start of the store, about two seconds. */
-const KILLS = process.env.CI ? 50 : 5;
+const KILLS = IS_THOROUGH ? 50 : 5;
 
 for (const { kind, isAvailable, newLocation } of DATABASES) {
   test.skipIf(!isAvailable)(

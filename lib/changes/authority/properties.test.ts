@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { enough, seeds } from '../../../test/effort';
 import { stateOf } from '../../../test/load';
 import { randomSurgery } from '../../../test/random-draft';
 import { dice, NOW, randomWorld, TIMES } from '../../../test/random-world';
@@ -156,8 +157,6 @@ async function play(seed, managing, counts, tally) {
 }
 
 describe('random sequences of writes', () => {
-  const SEEDS = Number(process.env.SEEDS ?? 60);
-
   it.each([
     ['without MANAGE_GRANTS give nobody data access, and lift no filter or mask', [], () => true],
     [
@@ -167,9 +166,9 @@ describe('random sequences of writes', () => {
     ],
   ])('%s', { timeout: 600_000 }, async (_title, managing, counts) => {
     const tally = { accepted: 0, caught: 0 };
-    for (let seed = 1; seed <= SEEDS; seed++) await play(seed, managing, counts, tally);
+    for (const seed of seeds(60)) await play(seed, managing, counts, tally);
     // Refusing everything would pass the rest, and so would writes that never widen.
-    expect(tally.accepted).toBeGreaterThan(SEEDS * 8);
-    expect(tally.caught).toBeGreaterThan(SEEDS / 2);
+    expect(tally.accepted).toBeGreaterThan(enough(480));
+    expect(tally.caught).toBeGreaterThan(enough(30));
   });
 });

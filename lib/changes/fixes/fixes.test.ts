@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { seeds } from '../../../test/effort';
 import { caseState, stateOf } from '../../../test/load';
 import { dice, NOW, randomWorld } from '../../../test/random-world';
 import { check, finish, plan, problems } from '../../engine';
@@ -17,7 +18,7 @@ const fixesOf = (state, kind) =>
 
 test('every fix that is offered takes its cause off the objects that it hit, on random worlds', async () => {
   const kinds = new Set();
-  for (let seed = 1; seed <= 40; seed++) {
+  for (const seed of seeds(40)) {
     const state = await stateOf(randomWorld(dice(seed)));
     for (const finding of findingsOf(state)) {
       for (const fix of finish(fixesFor(state, finding, NOW))) {

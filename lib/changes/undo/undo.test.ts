@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { enough, seeds } from '../../../test/effort';
 import { caseState, stateOf } from '../../../test/load';
 import { randomDraft, randomSurgery } from '../../../test/random-draft';
 import { dice, NOW, randomWorld } from '../../../test/random-world';
@@ -19,7 +20,7 @@ const linesOf = ({ changes }) =>
 
 test('a random draft’s plan is the brute-force difference, and applying and then reverting it leaves an empty plan', async () => {
   let lines = 0;
-  for (let seed = 1; seed <= 80; seed++) {
+  for (const seed of seeds(80)) {
     const d = dice(seed);
     const world = randomWorld(d);
     const live = await stateOf(world);
@@ -38,12 +39,12 @@ test('a random draft’s plan is the brute-force difference, and applying and th
     const reverted = apply(applied, revert(applied, live, applied));
     expect(finish(plan(live, reverted, NOW)).changes, `seed ${seed}`).toEqual([]);
   }
-  expect(lines).toBeGreaterThan(500);
+  expect(lines).toBeGreaterThan(enough(500));
 });
 
 test('any earlier state is restored whole, through renames, swaps, deletions and names used again', async () => {
   let writes = 0;
-  for (let seed = 1; seed <= 150; seed++) {
+  for (const seed of seeds(150)) {
     const d = dice(seed);
     const states = [await stateOf(randomWorld(d))];
     for (let round = 0; round < 5; round++) {
@@ -61,7 +62,7 @@ test('any earlier state is restored whole, through renames, swaps, deletions and
     for (const { id, name } of target.users.byId.values())
       if (live.users.byId.has(id)) expect(restored.users.byName.get(name).id).toBe(id);
   }
-  expect(writes).toBeGreaterThan(400);
+  expect(writes).toBeGreaterThan(enough(400));
 });
 
 describe('reverting one revision', () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { enough, seeds } from '../../../test/effort';
 import { stateOf } from '../../../test/load';
 import { dice, edited, NOW, randomWorld, TIMES, withGuardrails } from '../../../test/random-world';
 import { bruteForcePlan } from '../../../test/reference';
@@ -6,7 +7,7 @@ import { bruteForceRisks, bruteForceViolations } from '../../../test/reference-r
 import { brokenChecks, finish, plan, review, RISK_KINDS, violations } from '..';
 
 async function forWorlds(count, property) {
-  for (let seed = 1; seed <= count; seed++) {
+  for (const seed of seeds(count)) {
     const d = dice(seed);
     const world = withGuardrails(d, randomWorld(d));
     await property({ d, world, state: await stateOf(world), seed: `seed ${seed}` });
@@ -61,7 +62,7 @@ test('a guardrail is broken by exactly its new counterexamples, under its old an
     }
     count += broken.length;
   });
-  expect(count).toBeGreaterThan(30);
+  expect(count).toBeGreaterThan(enough(30));
 });
 
 test('the risks of a change are those that the reference evaluator finds, riskiest first', async () => {
@@ -87,5 +88,5 @@ test('a plan between two times is the brute-force difference, for one state and 
     expect(linesOf(changes), seed).toEqual(bruteForcePlan(world, next, at - 1, at));
     if (next === world) count += changes.length;
   });
-  expect(count).toBeGreaterThan(10);
+  expect(count).toBeGreaterThan(enough(10));
 });

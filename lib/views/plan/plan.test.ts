@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { seeds } from '../../../test/effort';
 import { caseState, stateOf } from '../../../test/load';
 import { randomDraft } from '../../../test/random-draft';
 import { dice, NOW, randomWorld } from '../../../test/random-world';
@@ -26,7 +27,7 @@ async function everyRow(ask, view, params) {
 
 test('paging through a plan gives each of its changes once, and its groups and schemas leave nobody out', async () => {
   let longest = 0;
-  for (let seed = 1; seed <= 40; seed++) {
+  for (const seed of seeds(40)) {
     const d = dice(seed);
     const world = randomWorld(d);
     const live = await stateOf(world);
