@@ -7,6 +7,7 @@ import { DATABASES, hasPostgres, newBareFolder, newFolder, newPostgresDatabase, 
 import { smallDisk, startStore } from '@/test/faults';
 import { QUICK_WASM } from '@/test/node-flags.js';
 import { fillStore } from '@/test/sample-store';
+import { DURABLY, syncsOf } from '@/test/syncs';
 import { inspectStream, wholeAt } from '@/test/write-stream';
 import { backUp, restore } from '.';
 import { ADMINISTRATOR as admin } from '../actor';
@@ -52,6 +53,11 @@ beforeAll(async () => {
   await database.close();
   original = await contentsOf(source);
   await backUp(source, (file = newFile()));
+});
+
+test('a backup is on the disk when it is reported', async () => {
+  const another = newFile();
+  expect(await syncsOf(another, () => backUp(source, another))).toEqual(DURABLY);
 });
 
 test('the sample store has rows in every table, so that these tests would miss none', () => {

@@ -1,7 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
-import { lstat, mkdtemp, open, rename, stat } from 'node:fs/promises';
+import { lstat, mkdtemp, rename, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { ClientBase } from 'pg';
+import { syncFolder } from '../../disk/sync';
 import { faultIn, isRefusal, Refusal, unwritable } from '../../model/faults';
 import { databaseIn, type Location, placeOf } from '../location';
 import { appliedMigrations, applyMigrations, knownMigrations, lockMigrations } from '../migrate';
@@ -38,13 +39,6 @@ const metalakesIn = async (client: ClientBase): Promise<Backup['metalakes']> =>
 
 const noStore = (location: Location): Refusal =>
   new Refusal('missing', `There is no store to back up in ${placeOf(location)}.`);
-
-/** Or a power cut could undo the renaming. Windows cannot open a folder, and has no need to. */
-async function syncFolder(folder: string): Promise<void> {
-  if (process.platform === 'win32') return;
-  const handle = await open(folder);
-  await handle.sync().finally(() => handle.close());
-}
 
 async function backUpThrough(scratch: string, location: Location, file: string): Promise<Backup> {
   // A folder is never opened, so a server that has it is neither held up nor kept out.

@@ -2,11 +2,12 @@
  * Trino reads one file, which several targets and the operator share. It is made from the folder beside it,
  * `<file>.d`: a `catalog-….json` for each target, and the operator's `first.json` and `rest.json`.
  */
-import { access, constants, open, readdir, readFile, realpath } from 'node:fs/promises';
+import { access, constants, readdir, readFile, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
+import { syncFolder } from '../../disk/sync';
 import { isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { quote } from '../../model/values';
@@ -55,9 +56,7 @@ async function read<T extends object>(shape: z.ZodType<T>, file: string): Promis
 /** Whole or not at all, with the mode and owner that the file had, and on the disk when it returns. */
 export async function write(file: string, text: string): Promise<void> {
   await writeFileAtomic(file, text);
-  if (process.platform === 'win32') return;
-  const folder = await open(dirname(file), 'r');
-  await folder.sync().finally(() => folder.close());
+  await syncFolder(dirname(file));
 }
 
 export const entryFiles = async (file: string): Promise<string[]> =>
