@@ -10,6 +10,9 @@ import { Pipe } from './pipe';
 /** A start holds up the process, so after one has failed, requests are refused at once for this long. */
 const RETRY_MS = 2000;
 
+/** PGlite makes no checkpoint while it runs, so its write-ahead log would grow for ever. */
+const CHECKPOINT_MS = 15 * 60_000;
+
 /** Made under another name, so that a crash on the first start leaves no half-made database. */
 async function create(path: string): Promise<void> {
   const draft = `${path}.new`;
@@ -40,6 +43,11 @@ class Embedded implements Connection {
   readonly patience = Infinity;
   readonly pool: pg.Pool;
   interruptions = 0;
+  // A failure is met again by the next write, which reports it.
+  private readonly checkpoints = setInterval(
+    () => this.pool.query('CHECKPOINT').catch(() => {}),
+    CHECKPOINT_MS,
+  ).unref();
   private failedStart?: { readonly error: unknown; readonly at: number };
 
   constructor(
@@ -61,6 +69,7 @@ class Embedded implements Connection {
   }
 
   async close(): Promise<void> {
+    clearInterval(this.checkpoints);
     await this.pool.end();
     await this.run.close().finally(this.unlock);
   }

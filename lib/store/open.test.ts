@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { PGlite } from '@electric-sql/pglite';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { diffSchemas } from '@/scripts/schema-diff.js';
-import { DATABASES, hasPostgres, newBareFolder, newPostgresDatabase, query } from '@/test/databases';
+import { DATABASES, hasPostgres, newBareFolder, newFolder, newPostgresDatabase, query } from '@/test/databases';
 import { copyEmptyDatabase } from '@/test/empty-database';
 import { openDatabase } from './open';
 
@@ -78,4 +78,14 @@ test.skipIf(!hasPostgres)('servers that start together on an empty database migr
   await Promise.all(databases.map((database) => database.close()));
   const { rows } = await query(location.url, `SELECT name FROM _migrations WHERE name LIKE '0001%'`);
   expect(rows).toEqual([{ name: '0001_initial' }]);
+});
+
+test('the embedded database cuts back its write-ahead log by itself', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  const database = await openDatabase(newFolder());
+  onTestFinished(() => database.close().finally(vi.useRealTimers));
+  const read = (prisma) => prisma.$queryRaw`SELECT checkpoint_lsn::text FROM pg_control_checkpoint()`;
+  const before = await database.use(read);
+  vi.advanceTimersByTime(15 * 60_000);
+  expect(await database.use(read)).not.toEqual(before);
 });

@@ -63,12 +63,3 @@ test('a backup that fails is reported, and made at the next turn', async () => {
   rmSync(elsewhere);
   await eventually(() => expect(readdirSync(elsewhere)).toEqual([expect.stringMatching(/^tagwarden-.*\.backup$/)]));
 });
-
-test('with backups off there is none, but the write-ahead log is still cut back', async () => {
-  const read = (prisma) => prisma.$queryRaw`SELECT checkpoint_lsn::text FROM pg_control_checkpoint()`;
-  await store.createMetalake(admin, 'a third');
-  const before = await database.use(read);
-  const backups = new AutomaticBackups(database, folder, { TAGWARDEN_BACKUP_MINUTES: '0' });
-  expect(await backups.backUpIfChanged()).toBeUndefined();
-  expect(await database.use(read)).not.toEqual(before);
-});

@@ -49,10 +49,10 @@ export class AutomaticBackups {
 
   /** The first comes within a minute, as a server that is being tried may not run for long. */
   start(): void {
+    if (this.minutes === 0) return;
     const { signal } = this.stopping;
     const keepUp = async (): Promise<void> => {
-      const interval = this.minutes || USUAL_MINUTES;
-      for (let minutes = Math.min(interval, 1); ; minutes = interval) {
+      for (let minutes = Math.min(this.minutes, 1); ; minutes = this.minutes) {
         await setTimeout(minutes * MINUTE_MS, undefined, { signal });
         await this.backUpIfChanged().catch((error: Error) => {
           if (!signal.aborted) console.error(`The automatic backup failed, and will be tried again. ${error.message}`);
@@ -73,9 +73,6 @@ export class AutomaticBackups {
     const { database, folder } = this;
     const [now] = await database.use((prisma) => prisma.$queryRawUnsafe<{ progress: string }[]>(PROGRESS));
     if (!now || now.progress === this.backedUp) return undefined;
-    // PGlite makes none while it runs, so its write-ahead log would grow for ever, with backups off too.
-    await database.use((prisma) => prisma.$executeRaw`CHECKPOINT`);
-    if (this.minutes === 0) return undefined;
     const remove = async (choose: (entries: string[]) => string[]): Promise<void> => {
       for (const name of choose(await readdir(folder))) await rm(join(folder, name), { recursive: true, force: true });
     };
