@@ -2,6 +2,7 @@
  * Origins decide what a later import removes, and that import may be an owner's. So to take a giver from an item
  * demands what removing the item would, and to add one what adding it would.
  */
+import { editedIn, type Versions } from '../../engine/edited';
 import { ENTITY_KINDS } from '../../model/change';
 import {
   BY_HAND,
@@ -108,12 +109,8 @@ function lacking(state: State, shifted: Shifted, pick: (shift: Shift) => boolean
 
 /** The writes, each as the states before and after, that a change of origins prepares or prevents. */
 export function foreseen(before: State, after: State): [State, State][] {
-  const versions: { old?: Holder; now?: Holder }[] = [...versionsDiffering(before.catalogs, after.catalogs)];
-  for (const kind of ENTITY_KINDS) {
-    const [was, is] = [registryFor(before, kind), registryFor(after, kind)];
-    if (was === is) continue;
-    for (const [id, old] of was.byId) versions.push({ old: old as Holder, now: is.byId.get(id) as Holder });
-  }
+  const edited = ENTITY_KINDS.flatMap((kind) => editedIn(registryFor(before, kind), registryFor(after, kind)));
+  const versions = [...versionsDiffering(before.catalogs, after.catalogs), ...edited] as Versions<Holder>[];
   const shifted: Shifted = versions.flatMap(({ old, now }) => (old ? [[old, shiftsBetween(old, now)] as const] : []));
   const weak = lacking(before, shifted, ({ item, isWeaker }) => isWeaker && item.list !== 'comments');
   // An object goes only on request, so one more giver of it prevents nothing.
