@@ -1,4 +1,5 @@
 import { expect, test } from '@playwright/test';
+import { Inspector } from './screens/inspector';
 import { Operator } from './support/operator';
 import { startProvider } from './support/provider';
 import { startServer } from './support/server';
@@ -185,10 +186,12 @@ test('a claimed name opens no user, until that user links it', async ({ browser 
   provider.people.set('u-2', { preferred_username: 'bob', groups: ['staff'] });
   await signOn(bob, 'u-2');
   await expect(bob.page.getByText('There is a user of your name already.')).toBeVisible();
+  await new Inspector(bob).inspect('the sign-in, with single sign-on');
   await bob.signInByForm('bob', 'the password of bob');
   await open(bob, 'account');
   await bob.click('Link');
   await bob.fill('Current password', 'the password of bob');
+  await new Inspector(bob).inspect('linking an identity', { within: '[role=dialog]' });
   await bob.click('Continue');
   await atProvider(bob, 'u-2');
   await expect(bob.card('Signing in')).toContainText('u-2');

@@ -3,6 +3,7 @@ import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, test } from '@playwright/test';
 import { LIMITS } from '../lib/model/limits';
+import { IS_THOROUGH } from '../test/effort';
 import { BUNDLES, many, NO_MEMORY, selector, SHEETS, SMALL_HEAP } from '../test/small-heap';
 import { ADMIN_TOKEN, exchange } from './api/support/client';
 import { startServer } from './support/server';
@@ -10,6 +11,8 @@ import { startServer } from './support/server';
 const AS_ADMIN = { Authorization: `Bearer ${ADMIN_TOKEN}` };
 const LAKE = '/api/metalakes/prod';
 const CHECK = { user: 'alice', action: 'SELECT_TABLE', object: 'lakehouse.finance.orders' };
+
+test.skip(!IS_THOROUGH, 'A drill: set TEST_THOROUGH=1.');
 
 test('a server with a heap of 512 MB refuses what is past each limit, and goes on answering', async ({
   request: browser,

@@ -45,7 +45,8 @@ if (!findPostgres()) notes.push('Skipped the rollouts to PostgreSQL, which start
 if (!process.env.TEST_TRINO && !findTrino()) {
   notes.push('Skipped the tests on Trino: install it as docs/development.md says, or set TRINO_HOME.');
 }
-if (!process.env.TEST_THOROUGH) notes.push('Ran fewer seeds, kills and themes than .ci/run: set TEST_THOROUGH=1.');
+if (!process.env.TEST_THOROUGH)
+  notes.push('Skipped the slowest drills, and ran fewer seeds and screens: set TEST_THOROUGH=1.');
 if (!process.env.TEST_PACKAGE) notes.push('Skipped installing the package, which takes minutes: set TEST_PACKAGE=1.');
 
 // Each uses one core, and speaks only if it fails.

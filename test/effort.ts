@@ -1,4 +1,4 @@
-/** `.ci/run` sets it. Without it the same tests run, but repeat themselves less. */
+/** `.ci/run` sets it. Without it the tests repeat themselves less, and the slowest drills are skipped. */
 export const IS_THOROUGH = Boolean(process.env.TEST_THOROUGH);
 
 /** The seeds from 1 to `count`, or the first third of them. */

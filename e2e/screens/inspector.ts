@@ -97,7 +97,7 @@ export class Inspector {
     await this.audit(name, within);
     // The page stays in the other theme, so even a quick run sees both, by turns.
     await this.flipTheme();
-    if (IS_THOROUGH || process.env.SCREENSHOTS) await this.audit(name, within);
+    if (IS_THOROUGH) await this.audit(name, within);
     const logged = this.logged.splice(0).filter((text) => !expected?.test(text));
     expect.soft(logged, `the browser's console on ${name}`).toEqual([]);
   }
@@ -143,8 +143,9 @@ export class Inspector {
     }
   }
 
-  /** Opens and inspects each dialog that a button on the screen offers, unless its like is in `seen`. */
+  /** Opens and inspects each dialog that a button on the screen offers, unless its like is in `seen` or the run is quick. */
   async inspectDialogs(seen: Set<string>): Promise<void> {
+    if (!IS_THOROUGH) return;
     for (const button of await this.page.locator('main [aria-haspopup=dialog]:enabled:visible').all()) {
       const { kind, label } = await button.evaluate((element) => {
         const label = element.ariaLabel ?? element.textContent;

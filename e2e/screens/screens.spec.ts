@@ -1,7 +1,9 @@
 /** Every screen and dialog, 1024 pixels wide: no axe violation, layout shift, logged error, clipping or outside host. */
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { findPostgres } from '../../scripts/postgres.js';
+import { IS_THOROUGH } from '../../test/effort';
+import { administer } from '../support/console';
 import { test as base, expect, SAMPLE } from '../support/sample';
 import { outgoingOf } from '../support/server';
 import { SHOP, startShop } from '../support/shop';
@@ -32,11 +34,11 @@ base('every page under app/ is among those that are visited', () => {
 test('each screen of the sample company, with its dialogs', async ({ sample: _loaded, server, inspector }) => {
   test.slow();
   server.output = '';
-  for (const path of Object.keys(PAGES).flatMap(screensOf)) {
+  for (const path of Object.keys(PAGES).flatMap((page) => screensOf(page).slice(0, IS_THOROUGH ? undefined : 1))) {
     await inspector.visit(path);
     await inspector.inspectDialogs(dialogsSeen);
   }
-  expect(dialogsSeen.size, 'the buttons that open a dialog say so').toBeGreaterThan(25);
+  if (IS_THOROUGH) expect(dialogsSeen.size, 'the buttons that open a dialog say so').toBeGreaterThan(25);
   expect(outgoingOf(server)).toEqual([]);
 });
 
@@ -147,6 +149,19 @@ test('a target, with its SQL and its drift', async ({ api, inspector }) => {
   } finally {
     shop.remove();
   }
+});
+
+test('suggested tags', async ({ server, inspector }) => {
+  await administer(server, 'PUT', '/prod/bundle', readFileSync('test/untagged-shop.yaml', 'utf8'));
+  await inspector.visit('/m/prod/tags/suggestions');
+});
+
+test('a page that breaks', async ({ api, page, inspector }) => {
+  await api('PUT', '/bare/bundle', { version: 1, metalake: 'bare' });
+  await page.route('**/api/console/policies?*', (route) => route.fulfill({ json: {} }));
+  await page.goto('/m/bare/policies');
+  await expect(page.getByRole('heading', { name: 'This page could not be shown' })).toBeVisible();
+  await inspector.inspect('a page that breaks', { expected: /TypeError/ });
 });
 
 test('an empty screen, and what is not found', async ({ api, inspector }) => {

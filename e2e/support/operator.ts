@@ -1,7 +1,10 @@
 import { expect, type Locator, type Page } from '@playwright/test';
 import { act, ADMIN_PASSWORD, sendPassword, type TestServer } from './server';
 
-/** Works the console as a person would: by labels, and by clicking. */
+/**
+ * Works the console as a person would: by labels, and by clicking. It uses `waitFor`, since an `expect` that has to wait
+ * describes the whole page each time it looks.
+ */
 export class Operator {
   constructor(
     readonly page: Page,
@@ -85,23 +88,23 @@ export class Operator {
         .filter({ has: this.page.getByText(name, { exact: true }) })
         .first(),
     );
-    await expect(search).toBeHidden();
+    await search.waitFor({ state: 'hidden' });
   }
 
   /** Sends the open dialog, and waits for it to be accepted. */
   async save(verb = 'Save'): Promise<void> {
     await this.click(verb, this.dialog);
-    await expect(this.dialog).toBeHidden();
+    await this.dialog.waitFor({ state: 'hidden' });
   }
 
   async go(screen: string): Promise<void> {
     await this.press(this.page.getByRole('navigation', { name: 'Screens' }).getByRole('link', { name: screen }));
-    await expect(this.page.getByRole('heading', { level: 1, name: screen })).toBeVisible();
+    await this.page.getByRole('heading', { level: 1, name: screen }).waitFor();
   }
 
   /** Waits for the details of this thing. */
   async sees(name: string): Promise<void> {
-    await expect(this.page.getByRole('heading', { level: 2, name, exact: true })).toBeVisible();
+    await this.page.getByRole('heading', { level: 2, name, exact: true }).waitFor();
   }
 
   async openPalette(): Promise<void> {
@@ -119,7 +122,7 @@ export class Operator {
         .filter({ has: this.page.getByText(name, { exact: true }) })
         .first(),
     );
-    await expect(this.page).not.toHaveURL(before);
+    await this.page.waitForURL(({ href }) => href !== before);
   }
 
   /** Skips the form, for a test that is about something else. */
@@ -148,7 +151,7 @@ export class Operator {
     await this.press(this.page.getByRole('radio', { name: 'Start empty' }));
     await this.fill('Metalake name', name);
     await this.click('Create the metalake');
-    await expect(this.card('First steps')).toBeVisible();
+    await this.card('First steps').waitFor();
   }
 
   /** Starts a new user, group or role. */
@@ -172,14 +175,14 @@ export class Operator {
   async newPolicy(name: string, kind = 'Allow'): Promise<void> {
     await this.go('Policies');
     await this.click('New policy');
-    await expect(this.page.getByRole('heading', { name: 'New policy' })).toBeVisible();
+    await this.page.getByRole('heading', { name: 'New policy' }).waitFor();
     await this.fill('Name', name);
     await this.click(kind);
   }
 
   async savePolicy(verb = 'Create policy'): Promise<void> {
     await this.click(verb);
-    await expect(this.page.getByRole('heading', { level: 1, name: 'Policies' })).toBeVisible();
+    await this.page.getByRole('heading', { level: 1, name: 'Policies' }).waitFor();
   }
 
   /** Opens the tagging dialog from a button, and chooses a tag and its value. */
@@ -200,6 +203,6 @@ export class Operator {
 
   async close(): Promise<void> {
     await this.click('Close', this.dialog);
-    await expect(this.dialog).toBeHidden();
+    await this.dialog.waitFor({ state: 'hidden' });
   }
 }

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
+import { IS_THOROUGH } from '../../test/effort';
 import { BUNDLES, many, NO_MEMORY, SHEETS, SMALL_HEAP } from '../../test/small-heap';
 import { LIMITS } from '../model/limits';
 
@@ -28,7 +29,7 @@ function expectRefusals(command, inputs) {
   }
 }
 
-describe('with a heap of 512 MB, the command', () => {
+describe.runIf(IS_THOROUGH)('with a heap of 512 MB, the command', () => {
   it('refuses a bundle past each limit', () => expectRefusals('test', BUNDLES));
 
   it('refuses a sheet past each limit', () => expectRefusals('convert', SHEETS));

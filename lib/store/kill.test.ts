@@ -9,7 +9,7 @@ import { wholeAt } from '@/test/write-stream';
 import { lockFolder } from './lock';
 
 /** Each costs a start of the store, about two seconds. */
-const KILLS = IS_THOROUGH ? 50 : 5;
+const KILLS = IS_THOROUGH ? 50 : 2;
 
 for (const { kind, isAvailable, newLocation } of DATABASES) {
   test.skipIf(!isAvailable)(

@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { startPostgres } from '@/scripts/postgres.js';
 import { findProgram } from '@/scripts/project.js';
 import { hasLocalPostgres, hasPostgres, newFolder, newPostgresDatabase, query } from '@/test/databases';
+import { IS_THOROUGH } from '@/test/effort';
 import { copyEmptyDatabase } from '@/test/empty-database';
 import { smallDisk, startStore } from '@/test/faults';
 import { startRelay } from '@/test/relay';
@@ -37,7 +38,7 @@ async function expectFullAndRecovery(store, { fill, free }) {
   return before + 1;
 }
 
-describe('a full disk', () => {
+describe.runIf(IS_THOROUGH)('a full disk', () => {
   test('under the embedded database refuses writes, and takes them again once there is room', async ({ skip }) => {
     const { folder, fill, free } = smallDisk(100, skip);
     copyEmptyDatabase(folder);
