@@ -48,6 +48,7 @@ test('the pages outside a metalake, and the console of someone with no privilege
   page,
   inspector,
 }) => {
+  test.skip(!IS_THOROUGH, 'Part of the full sweep: set TEST_THOROUGH=1.');
   await page.goto(`${SAMPLE}/people?name=nadia.rahman`);
   await me.click('Invite');
   await me.click('Create link');
@@ -84,6 +85,7 @@ test('an explanation, a preview, a draft, a proposal and an import', async ({
   page,
   inspector,
 }) => {
+  test.skip(!IS_THOROUGH, 'Part of the full sweep: set TEST_THOROUGH=1.');
   await page.goto(`${SAMPLE}/simulator?who=lena.brandt&what=lakehouse.finance.orders`);
   await me.click('Why?', me.dialog);
   await inspector.inspect('an explanation', DIALOG);
@@ -158,7 +160,7 @@ test('suggested tags', async ({ server, inspector }) => {
 
 test('a page that breaks', async ({ api, page, inspector }) => {
   await api('PUT', '/bare/bundle', { version: 1, metalake: 'bare' });
-  await page.route('**/api/console/policies?*', (route) => route.fulfill({ json: {} }));
+  await page.route(/\/api\/console\/(?!pulse|inbox)/, (route) => route.fulfill({ json: { total: 1 } }));
   await page.goto('/m/bare/policies');
   await expect(page.getByRole('heading', { name: 'This page could not be shown' })).toBeVisible();
   await inspector.inspect('a page that breaks', { expected: /TypeError/ });

@@ -8,6 +8,7 @@ import { copyEmptyDatabase } from '../../test/empty-database';
 import { QUICK_WASM } from '../../test/node-flags.js';
 
 const BIN = fileURLToPath(new URL('../../bin/tagwarden.js', import.meta.url));
+const CHEAP_HASHES = `--import=${new URL('../../test/cheap-hashes.js', import.meta.url)}`;
 
 export const ADMIN_PASSWORD = 'a password for tests';
 
@@ -49,7 +50,7 @@ export class TestServer {
   /** Resolves when it is ready, or with its exit status if it ends first. */
   launch(env = this.options.env): Promise<'ready' | number | null> {
     const { bundle, port = 0, isFirstStart } = this.options;
-    const flags = isFirstStart ? [] : QUICK_WASM;
+    const flags = isFirstStart ? [] : [...QUICK_WASM, CHEAP_HASHES];
     const run = this.options.run ?? ((args, options) => spawn(process.execPath, [...flags, BIN, ...args], options));
     const args = ['serve', '--data', this.data, '--port', this.url ? new URL(this.url).port : String(port)];
     const child = run([...args, ...(bundle ? ['--bundle', bundle] : [])], {

@@ -1,3 +1,4 @@
+import '@/test/cheap-hashes.js';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { newFolder } from '@/test/databases';
 import { ADMINISTRATOR as admin, getStore } from '../store';

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DATABASES, hasLocalPostgres, hasPostgres, newPostgresDatabase, newPostgresServer } from '@/test/databases';
+import { enough, seeds } from '@/test/effort';
 import { dice, edited, randomWorld, withGuardrails } from '@/test/random-world';
 import { loadBundle } from '../changes';
 import { LIMITS } from '../model/limits';
@@ -51,13 +52,13 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const d = dice(7);
       const history = [await store.createMetalake(admin, 'm')];
       let world;
-      for (let round = 0; round < 60; round++) {
+      for (const round of seeds(60).keys()) {
         world = round % 4 === 0 ? randomWorld(d) : edited(d, world);
         if (round % 2 === 1) world = withGuardrails(d, world);
         history.push(await store.write(admin, 'm', load(world), { ...via, reason: 'It may break a guardrail.' }));
         await expectRowsToHold(history.at(-1));
       }
-      expect(history.at(-1).revision).toBeGreaterThan(40);
+      expect(history.at(-1).revision).toBeGreaterThan(enough(40));
       for (const snapshot of history) {
         const rebuilt = await inTransaction((tx) => replay(tx, beginning(snapshot.metalakeId), snapshot.revision));
         expect(rebuilt).toStrictEqual(snapshot);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { DATABASES, hasPostgres, newBareFolder, newFolder, newPostgresDatabase, query } from '@/test/databases';
+import { IS_THOROUGH } from '@/test/effort';
 import { smallDisk, startStore } from '@/test/faults';
 import { QUICK_WASM } from '@/test/node-flags.js';
 import { fillStore } from '@/test/sample-store';
@@ -200,16 +201,19 @@ describe('backup', () => {
     expect([statSync(old).size, statSync(old).mode & 0o777]).toEqual([bytes, 0o600]);
   });
 
-  test('onto a full disk says so, and keeps the file that it would have replaced', async ({ skip }) => {
-    const { folder, fill } = smallDisk(1, skip);
-    const old = join(folder, 'b');
-    writeFileSync(old, 'old');
-    fill(4096);
-    const locations = [source, ...(hasPostgres ? [await newPostgresDatabase()] : [])];
-    if (hasPostgres) await restore(locations[1], file);
-    for (const location of locations) {
-      await expect(backUp(location, old, { force: true })).rejects.toThrow('the disk is full');
-    }
-    expect([readdirSync(folder).sort(), readFileSync(old, 'utf8')]).toEqual([['b', 'filler'], 'old']);
-  });
+  test.runIf(IS_THOROUGH)(
+    'onto a full disk says so, and keeps the file that it would have replaced',
+    async ({ skip }) => {
+      const { folder, fill } = smallDisk(1, skip);
+      const old = join(folder, 'b');
+      writeFileSync(old, 'old');
+      fill(4096);
+      const locations = [source, ...(hasPostgres ? [await newPostgresDatabase()] : [])];
+      if (hasPostgres) await restore(locations[1], file);
+      for (const location of locations) {
+        await expect(backUp(location, old, { force: true })).rejects.toThrow('the disk is full');
+      }
+      expect([readdirSync(folder).sort(), readFileSync(old, 'utf8')]).toEqual([['b', 'filler'], 'old']);
+    },
+  );
 });
