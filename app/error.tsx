@@ -15,7 +15,7 @@ export default function ErrorPage(): ReactNode {
         title="This page could not be shown"
         action={<Button onClick={() => location.reload()}>Try again</Button>}
       >
-        The server or its database may be down. If not, the server’s log says what went wrong.
+        The server or its database may be down. If not, the server’s log or the browser’s console says what went wrong.
       </Empty>
     </Lobby>
   );
