@@ -1,4 +1,3 @@
-import './cheap-hashes.js';
 import { afterAll, afterEach, beforeAll, beforeEach, vi } from 'vitest';
 import { setUpSignIn } from '../lib/auth/setup';
 import { ADMINISTRATOR, getStore } from '../lib/store';

@@ -1,3 +1,4 @@
+import '@/test/cheap-hashes.js';
 import { describe, expect, test } from 'vitest';
 import { serverWith, sessionOf, travelTo, write } from '@/test/accounts';
 import { LIMITS } from '../model/limits';

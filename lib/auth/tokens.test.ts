@@ -1,3 +1,4 @@
+import '@/test/cheap-hashes.js';
 import { expect, test } from 'vitest';
 import { serverWith, travelTo, write } from '@/test/accounts';
 import { LIMITS } from '../model/limits';

@@ -1,3 +1,4 @@
+import '@/test/cheap-hashes.js';
 import { expect, test } from 'vitest';
 import { serverWith, sessionOf, write } from '@/test/accounts';
 import { nameOf } from '../../model/state';
