@@ -18,6 +18,7 @@ export default defineConfig({
   timeout: process.env.DEMO ? 0 : 180_000,
   expect: { timeout: 15_000 },
   reporter: 'list',
+  reportSlowTests: null,
   use: {
     viewport: { width: 1280, height: 800 },
     // Animations are drawn in software here, and nobody is watching.
