@@ -67,9 +67,14 @@ test('a search marks the best match for what is typed now, though the last best 
   me,
 }) => {
   await me.openPalette();
-  for (const name of ['lakehouse.finance.orders', 'lakehouse.finance']) {
-    await me.dialog.getByRole('combobox').fill(name);
+  const search = async (text: string) => {
+    await me.dialog.getByRole('combobox').fill(text);
     await me.settled();
-    await expect(me.dialog.getByRole('option', { selected: true }).getByText(name, { exact: true })).toBeVisible();
-  }
+  };
+  const [options, marked] = [me.dialog.getByRole('option'), me.dialog.getByRole('option', { selected: true })];
+  await search('lakehouse.finance.');
+  await me.page.keyboard.press('ArrowDown');
+  await expect(marked).toHaveText(await options.nth(1).textContent());
+  await search('lakehouse.finance');
+  await expect(marked).toHaveText('lakehouse.financeSchema');
 });
