@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { ADMIN_PASSWORD } from '../support/server';
+import { ADMIN_PASSWORD, sendPassword } from '../support/server';
 import { ADMIN_TOKEN, expect, test } from './support';
 import { WORLD } from './support/world';
 
@@ -136,9 +136,7 @@ test('a token is taken as Bearer or as the password of Basic, and nothing else i
 
 test("a session's cookie writes from the console's own pages only", async ({ load, request }) => {
   const api = await load();
-  const { csrfToken } = await (await request.get(`${api.origin}/api/auth/csrf`)).json();
-  const form = { csrfToken, username: 'admin', password: ADMIN_PASSWORD, json: 'true' };
-  await request.post(`${api.origin}/api/auth/callback/credentials`, { form });
+  await sendPassword(request, api.origin, ADMIN_PASSWORD);
   const Cookie = (await request.storageState()).cookies.map(({ name, value }) => `${name}=${value}`).join('; ');
   const browser = api.as(undefined).with({ Cookie, 'Content-Type': 'text/plain' });
 

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ADMIN_PASSWORD, startServer, TestServer } from '../support/server';
+import { ADMIN_PASSWORD, sendPassword, startServer, TestServer } from '../support/server';
 import { ADMIN_TOKEN, connect, covers, expect, test } from './support';
 import { asUser, certified, READ, replace } from './support/certified';
 import { metric } from './support/metrics';
@@ -69,11 +69,7 @@ test('the logs tell of requests and decisions, and of no secret', async ({ reque
     await api.post('/access/check', READ);
     expect(jsonLines(readFileSync(file, 'utf8'))).toHaveLength(1);
 
-    const { csrfToken } = await (await request.get(`${server.url}/api/auth/csrf`)).json();
-    for (const password of ['a mistyped password', ADMIN_PASSWORD]) {
-      const form = { csrfToken, username: 'admin', password, json: 'true' };
-      await request.post(`${server.url}/api/auth/callback/credentials`, { form });
-    }
+    for (const password of ['a mistyped password', ADMIN_PASSWORD]) await sendPassword(request, server.url, password);
     const { cookies } = await request.storageState();
     expect(cookies.map(({ name }) => name)).toContain('next-auth.session-token');
     await request.get(`${server.url}/invitation/in-a-path?key=in-a-query`);

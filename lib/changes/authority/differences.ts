@@ -1,6 +1,6 @@
-import { editedIn } from '../../engine/edited';
+import { editedIn, type Versions as EntityVersions } from '../../engine/edited';
 import { ENTITY_KINDS } from '../../model/change';
-import type { DataObject, Id, State } from '../../model/state';
+import type { DataObject, Entity, Id, State } from '../../model/state';
 import { isEqual, isMapping } from '../../model/values';
 import { registryFor } from '../edits';
 
@@ -34,9 +34,11 @@ export function changedItems<T>(old: readonly T[], now: readonly T[], keyOf: (it
   return [...changed, ...left.values()];
 }
 
+export const entitiesDiffering = (before: State, after: State): EntityVersions<Entity>[] =>
+  ENTITY_KINDS.flatMap((kind) => editedIn(registryFor(before, kind), registryFor(after, kind)));
+
 export function deletedBetween(before: State, after: State): Set<Id> {
-  const edited = ENTITY_KINDS.flatMap((kind) => editedIn(registryFor(before, kind), registryFor(after, kind)));
-  return new Set(edited.flatMap(({ old, now }) => (old && !now ? old.id : [])));
+  return new Set(entitiesDiffering(before, after).flatMap(({ old, now }) => (old && !now ? old.id : [])));
 }
 
 export type Objects = ReadonlyMap<string, DataObject>;

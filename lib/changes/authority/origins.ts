@@ -2,8 +2,7 @@
  * Origins decide what a later import removes, and that import may be an owner's. So to take a giver from an item
  * demands what removing the item would, and to add one what adding it would.
  */
-import { editedIn, type Versions } from '../../engine/edited';
-import { ENTITY_KINDS } from '../../model/change';
+import type { Versions } from '../../engine/edited';
 import {
   BY_HAND,
   claimsOf,
@@ -19,9 +18,8 @@ import type { Assignment, DataObject, Group, Id, State } from '../../model/state
 import { findObject } from '../../model/tree';
 import { distinct } from '../../model/values';
 import { sweep } from '../cascade';
-import { registryFor } from '../edits';
 import { Workspace } from '../workspace';
-import { differ, versionsDiffering } from './differences';
+import { differ, entitiesDiffering, versionsDiffering } from './differences';
 
 /** An item that a thing has before and after, from other givers. */
 export interface Shift {
@@ -109,7 +107,7 @@ function lacking(state: State, shifted: Shifted, pick: (shift: Shift) => boolean
 
 /** The writes, each as the states before and after, that a change of origins prepares or prevents. */
 export function foreseen(before: State, after: State): [State, State][] {
-  const edited = ENTITY_KINDS.flatMap((kind) => editedIn(registryFor(before, kind), registryFor(after, kind)));
+  const edited = entitiesDiffering(before, after);
   const versions = [...versionsDiffering(before.catalogs, after.catalogs), ...edited] as Versions<Holder>[];
   const shifted: Shifted = versions.flatMap(({ old, now }) => (old ? [[old, shiftsBetween(old, now)] as const] : []));
   const weak = lacking(before, shifted, ({ item, isWeaker }) => isWeaker && item.list !== 'comments');

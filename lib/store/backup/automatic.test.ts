@@ -63,3 +63,12 @@ test('a backup that fails is reported, and made at the next turn', async () => {
   rmSync(elsewhere);
   await eventually(() => expect(readdirSync(elsewhere)).toEqual([expect.stringMatching(/^tagwarden-.*\.backup$/)]));
 });
+
+test('with backups off there is none', async () => {
+  const backups = new AutomaticBackups(database, folder, { TAGWARDEN_BACKUP_MINUTES: '0' });
+  const tried = vi.spyOn(backups, 'backUpIfChanged');
+  backups.start();
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  await backups.stop();
+  expect(tried).not.toHaveBeenCalled();
+});
