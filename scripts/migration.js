@@ -18,7 +18,8 @@ const sql = await diffSchemas(existsSync(snapshot) ? readFileSync(snapshot, 'utf
 if (sql.includes('This is an empty migration')) {
   console.log('The schema needs no migration.');
 } else {
-  const folder = join(migrations, `${String(readdirSync(migrations).length + 1).padStart(4, '0')}_${name}`);
+  const number = Math.max(0, ...readdirSync(migrations).map((folder) => parseInt(folder))) + 1;
+  const folder = join(migrations, `${String(number).padStart(4, '0')}_${name}`);
   mkdirSync(folder);
   writeFileSync(join(folder, 'migration.sql'), sql);
   writeFileSync(snapshot, schema);

@@ -28,7 +28,7 @@ export const tablesSql = ({ tables }) =>
 export function targetOn(url, mapping, at, { name = 'db', metalake = 'm', ...options } = {}) {
   const driver = postgresqlDriver({ ...mapping, kind: 'postgresql', metalake, name, url }, options);
   const on = (call) => async (state) =>
-    driver[call](finish(intendedAccess(state, mapping, { at, logins: await driver.logins() })));
+    driver[call](finish(intendedAccess(state, mapping, { at, logins: (await driver.survey()).logins })));
   return {
     driver,
     preview: on('preview'),

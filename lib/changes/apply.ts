@@ -11,6 +11,7 @@ import { changeCheck } from './steps/checks';
 import { createEntity, deleteEntity, updateEntity, updateMetalake } from './steps/entities';
 import { bind, changeGrant, changeHolder, changeMember, unbind } from './steps/links';
 import { changeAssignment, createObject, deleteObject, updateObject } from './steps/objects';
+import { followRenames, renameObject } from './steps/rename';
 import { Workspace } from './workspace';
 
 const Changes = z.array(Change);
@@ -25,6 +26,7 @@ export function apply(state: State, changes: readonly Change[]): State {
   readShape(Changes, changes, root).forEach((change, index) => {
     const place = root.at(index);
     if (!place.at('op').sound) return;
+    if (change.op !== 'object.rename') followRenames(ws);
     if (change.op === 'bundle.load') ws = new Workspace(replaceState(finish(ws), change.bundle, place.at('bundle')));
     else step(ws, change, place);
   });
@@ -34,6 +36,7 @@ export function apply(state: State, changes: readonly Change[]): State {
 }
 
 function finish(ws: Workspace): State {
+  followRenames(ws);
   sweep(ws);
   checkInvariants(ws);
   return ws.state;
@@ -51,6 +54,8 @@ function step(ws: Workspace, change: Exclude<Change, { op: 'bundle.load' }>, pla
       return updateObject(ws, change, place);
     case 'object.delete':
       return deleteObject(ws, change.name, place);
+    case 'object.rename':
+      return renameObject(ws, change, place);
     case 'tag.assign':
     case 'tag.unassign':
       return changeAssignment(ws, change, place);

@@ -67,8 +67,11 @@ export function pruneObject(ws: Gone, object: DataObject): DataObject {
   const columns = object.columns.some(({ tags }) => tags.some(isGone))
     ? object.columns.map((column) => ({ ...column, tags: without(column.tags, isGone) }))
     : object.columns;
+  const { reviewed: pairs, ...rest } = object;
+  const reviewed = pairs && without(pairs, ({ policy }) => ws.deleted.has(policy));
   const pruned = {
-    ...object,
+    ...rest,
+    ...(reviewed?.length && { reviewed }),
     tags: without(object.tags, isGone),
     owners: livingOwners(ws, object.owners),
     in: living(ws, object.in),
@@ -82,14 +85,6 @@ function sweepTable<K extends EntityKind>(ws: Workspace, kind: K): void {
   for (const entity of table.registry.byId.values()) table.put(pruneEntity(ws, kind, entity));
 }
 
-function sweepObjects(ws: Workspace, objects: ReadonlyMap<string, DataObject>, ancestors: readonly DataObject[]): void {
-  for (const object of objects.values()) {
-    const pruned = pruneObject(ws, object);
-    if (pruned !== object) ws.forest.put(ancestors, pruned);
-    if (object.children.size > 0) sweepObjects(ws, object.children, [...ancestors, object]);
-  }
-}
-
 export function sweepGrantsOnDropped(ws: Workspace): void {
   if (ws.dropped.size > 0) sweepTable(ws, 'role');
   ws.dropped.clear();
@@ -100,7 +95,7 @@ export function sweep(ws: Workspace): void {
   sweepGrantsOnDropped(ws);
   if (ws.deleted.size === 0) return;
   for (const kind of ENTITY_KINDS) sweepTable(ws, kind);
-  sweepObjects(ws, ws.forest.catalogs, []);
+  ws.forest.editAll((object) => pruneObject(ws, object));
   ws.head = { ...ws.head, owners: livingOwners(ws, ws.head.owners) };
   const guardrails = ws.head.guardrails.map((guardrail) => pruneGuardrail(ws, guardrail));
   if (!isEqual(guardrails, ws.head.guardrails)) ws.head = { ...ws.head, guardrails };

@@ -19,6 +19,8 @@ export interface TableVerdict {
   readonly filters: readonly { readonly filter: string; readonly users: UserSet }[];
   /** Those that are hidden or masked for anyone, in the table's order. */
   readonly columns: readonly LimitedColumn[];
+  /** The readers for whom a new, untagged column would be hidden or masked. */
+  readonly restrictedOnNewColumns: UserSet;
 }
 
 /** The verdict on each table and view of a catalog. Two moments of one state give them in the same order. */
@@ -49,7 +51,8 @@ export function* tableVerdicts(state: State, catalog: string, at: number): Gener
           .filter(({ users }) => users);
         columns.push({ name, hidden, masks });
       }
-      yield { object, read, write, filters, columns };
+      const restrictedOnNewColumns = read && both(judge.column(site.kindOf(), verdict).obscured, read);
+      yield { object, read, write, filters, columns, restrictedOnNewColumns };
     }
   }
 }

@@ -26,6 +26,7 @@ export type Reason =
   | 'CONFLICT'
   | 'DENIED'
   | 'NO_ALLOW'
+  | 'RESTRICTED_SOURCE'
   | 'AMBIGUOUS_FILTER'
   | 'BROKEN_FILTER'
   | 'UNKNOWN_COLUMNS'

@@ -96,6 +96,8 @@ export const Change = z.discriminatedUnion('op', [
   op('object.create', { value: ObjectDef }),
   op('object.update', { name: compound, value: patch<ObjectDef>(), seen, given }),
   op('object.delete', { name: compound }),
+  // Both are full names: of a leaf, within its catalog; or of a column, within its leaf.
+  op('object.rename', { name: compound, to: compound }),
   op('test.create', { value: TestDef }),
   op('test.update', { name, value: patch<TestDef>(), seen }),
   op('test.delete', { name }),

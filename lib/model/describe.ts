@@ -70,6 +70,7 @@ export function describeGroup(state: State, group: Group): With<GroupDef, 'users
     name: group.name,
     comment: group.comment,
     synced: group.synced,
+    claimValue: group.claimValue,
     users: namesOf(state.users, group.users),
     groups: namesOf(state.groups, group.groups),
     roles: namesOf(state.roles, group.roles),
@@ -135,9 +136,13 @@ export function describeObject(
     tags: describeAssignments(state, object.tags),
     owners: describeOwners(state, object.owners),
     in: namesOf(state.collections, object.in),
-    columns: object.columns.map(({ name, dataType, comment, tags, gravitino }) =>
-      compact({ name, dataType, comment, tags: unlessEmpty(describeAssignments(state, tags)), gravitino }),
+    columns: object.columns.map(({ name, dataType, comment, tags, engineId, gravitino }) =>
+      compact({ name, dataType, comment, tags: unlessEmpty(describeAssignments(state, tags)), engineId, gravitino }),
     ),
+    reads: object.reads?.map((source) => compact({ ...source, columns: source.columns && [...source.columns] })),
+    reviewed: object.reviewed?.map((pair) => ({ ...pair, policy: nameOf(state.policies, pair.policy) })),
+    definitionHash: object.definitionHash,
+    engineId: object.engineId,
     gravitino: object.gravitino,
     origins: describeOrigins(state, object),
   });

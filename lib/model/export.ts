@@ -7,11 +7,11 @@ import { isEqual, isMapping, type Mapping } from './values';
 import { OWNER } from './vocabulary';
 
 /** Keys stand in this order, and any others after them by name. */
-const KEY_ORDER = `version metalake fingerprint source byHand itself ids name user group type fullName policyType comment fourEyes enabled dataType platform
-  service synced gravitino tag operator attribute value of effect action actions object filter mask subjects except scope
+const KEY_ORDER = `version metalake fingerprint policy source byHand itself ids name user group type fullName policyType comment fourEyes enabled dataType platform
+  service synced claimValue gravitino tag operator attribute value of effect action actions object filter mask subjects except scope
   catalog schema table
   everyone owners users groups roles tags in collections objects columns columnTags policies content bindings guardrails tests
-  comments origins`;
+  reads reviewed definitionHash engineId comments origins`;
 const RANKS = new Map(KEY_ORDER.split(/\s+/).map((key, rank) => [key, rank]));
 const rankOf = (key: string): number => RANKS.get(key) ?? RANKS.size;
 
@@ -85,7 +85,7 @@ function unsharedObjects(ours: State['catalogs'], theirs?: State['catalogs']): S
 /** Two states without the objects that they share, which are nearly all of a large one. Only for comparing exports. */
 export function unshared(a: State, b: State): [State, State] {
   // A shared object is exported differently once something that it refers to has another name.
-  const hasRenames = (['users', 'groups', 'tags', 'collections'] as const).some((kind) =>
+  const hasRenames = (['users', 'groups', 'tags', 'collections', 'policies'] as const).some((kind) =>
     [...a[kind].byId.values()].some(({ id, name }) => (b[kind].byId.get(id)?.name ?? name) !== name),
   );
   if (hasRenames) return [a, b];

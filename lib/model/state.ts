@@ -81,6 +81,8 @@ export interface User extends Entity, Kept, Sourced {
 export interface Group extends Entity, Kept, Sourced {
   /** Its users follow a claim at single sign-on. */
   readonly synced?: boolean;
+  /** What stands for it in that claim, such as a GUID or a path. Absent: its name. */
+  readonly claimValue?: string;
   readonly users: readonly Id[];
   readonly groups: readonly Id[];
   readonly roles: readonly Id[];
@@ -127,15 +129,38 @@ export interface Assignment {
   readonly values: readonly string[];
 }
 
-export interface Column extends Commented, Kept {
+/** What outlasts the rename of a leaf or a column. */
+export interface Renamable {
+  /** The name that it was made with, while it has another. No bundle holds it: see `renames.ts`. */
+  readonly originalName?: string;
+  /** The id that its database gives it, by which an import follows a rename there. */
+  readonly engineId?: string;
+}
+
+export interface Column extends Commented, Kept, Renamable {
   /** As typed, never in backticks. */
   readonly name: string;
   readonly dataType?: string;
   readonly tags: readonly Assignment[];
 }
 
+/** A leaf that a view reads. It need not exist. */
+export interface ViewSource extends Commented {
+  /** A canonical full name. A view lists each source once. */
+  readonly object: string;
+  /** Sorted, and never empty. Absent: all of them. */
+  readonly columns?: readonly string[];
+}
+
+/** A person's word that a view does not show what this policy keeps back on this source. */
+export interface Reviewed extends Commented {
+  readonly policy: Id;
+  /** The canonical full name of a column, or of a leaf, which stands for its columns too. */
+  readonly source: string;
+}
+
 /** A catalog, a schema or a leaf. */
-export interface DataObject extends Commented, Kept, Sourced {
+export interface DataObject extends Commented, Kept, Sourced, Renamable {
   readonly id: Id;
   readonly type: NodeType;
   /** In canonical form: see `names.ts`. */
@@ -145,6 +170,11 @@ export interface DataObject extends Commented, Kept, Sourced {
   readonly owners: readonly Owner[];
   readonly in: readonly Id[];
   readonly columns: readonly Column[];
+  /** Only a view has these three. Neither list is ever empty. */
+  readonly reads?: readonly ViewSource[];
+  readonly reviewed?: readonly Reviewed[];
+  /** Tells an import whether the view's definition has changed. */
+  readonly definitionHash?: string;
   /** Schemas and leaves directly below, by full name. */
   readonly children: ReadonlyMap<string, DataObject>;
 }

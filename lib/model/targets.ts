@@ -49,6 +49,8 @@ export interface Report {
   /** Our full name of the table or view. */
   readonly object?: string;
   readonly logins?: readonly string[];
+  /** The engine refused a part of the rollout, so somebody's access there is not what it should be. The rest went out. */
+  readonly isFault?: boolean;
 }
 
 export interface Skipped {
@@ -91,12 +93,16 @@ export interface Compiled extends Rollout {
 export interface Drift extends Report {
   /** An error when a mapped user's access differs. */
   readonly severity: 'error' | 'warning';
+  /** Its logins can read more of its object than the simulator says; without an object, of any. */
+  readonly givesMore?: boolean;
 }
 
 export interface Verification {
   /** How many distinct decisions were tried as a real user. */
   readonly checked: number;
   readonly drift: readonly Drift[];
+  /** How many decisions could not be tried. Each cause is a warning in `drift`. */
+  readonly unchecked?: number;
 }
 
 export interface Verified {

@@ -22,6 +22,7 @@ import { noteEdits } from './audit';
 import { endSessions } from './credentials';
 import type { Snapshot, Transaction } from './database';
 import { diffStates } from './diff';
+import { noteDropped } from './dropped';
 import type { Metalake } from './generated/client';
 import { LOG_FORMAT, type Provenance } from './log';
 import { saveDiff } from './save';
@@ -163,6 +164,7 @@ export async function commit(tx: Transaction, write: Prepared, provenance: Prove
   await saveDiff(tx, metalakeId, diff);
   await endSessions(tx, metalakeId, diff);
   await noteEdits(tx, before, after);
+  await noteDropped(tx, before, after);
   await tx.logEntry.createMany({
     data: {
       metalakeId,

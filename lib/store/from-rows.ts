@@ -118,10 +118,11 @@ function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalog
   const withColumnTags = new Set(rows.column_assignments.map((row) => row.objectId));
   const plainColumns = new PlainColumns();
   const toColumn = (row: Row<'columns'>): Column => {
-    const { name, dataType, gravitino, comment } = row;
+    const { name, dataType, gravitino, comment, originalName, engineId } = row;
     const tags = withColumnTags.has(row.objectId) ? columnTags(`${row.objectId}.${row.position}`) : EMPTY;
-    const isPlain = tags.length === 0 && (gravitino ?? comment) === undefined;
-    return isPlain ? plainColumns.get(name, dataType) : compact({ name, dataType, gravitino, comment, tags });
+    const isPlain = tags.length === 0 && (gravitino ?? comment ?? originalName) === undefined;
+    if (isPlain) return plainColumns.get(name, dataType, engineId);
+    return compact({ name, dataType, gravitino, comment, originalName, engineId, tags });
   };
   const columns = listsBy(rows.columns, (row) => row.objectId, toColumn);
   const children = listsBy(
@@ -139,6 +140,11 @@ function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalog
       gravitino: row.gravitino,
       comment: row.comment,
       origins: row.origins,
+      originalName: row.originalName,
+      engineId: row.engineId,
+      reads: row.reads,
+      reviewed: row.reviewed,
+      definitionHash: row.definitionHash,
       tags: tags(row.id),
       owners: owners(row.id),
       in: collections(row.id),
@@ -182,13 +188,14 @@ export function stateFromRows(
       ),
     ),
     groups: registryOf(
-      rows.groups.map(({ id, name, comment, gravitino, synced, origins }) =>
+      rows.groups.map(({ id, name, comment, gravitino, synced, claimValue, origins }) =>
         compact({
           id,
           name,
           comment,
           gravitino,
           synced: synced || undefined,
+          claimValue,
           users: groupUsers(id),
           groups: groupGroups(id),
           roles: groupRoles(id),

@@ -13,6 +13,7 @@ import { Connections } from './connections';
 import { Credentials } from './credentials';
 import { preferIndexes, type Database, type Snapshot, type Transaction } from './database';
 import { Drafts } from './drafts';
+import { DroppedObjects } from './dropped';
 import { headOf } from './heads';
 import { History } from './history';
 import { Identities } from './identities';
@@ -71,6 +72,7 @@ export class Store {
   readonly connections: Connections;
   readonly credentials: Credentials;
   readonly drafts: Drafts;
+  readonly dropped: DroppedObjects;
   readonly history: History;
   readonly proposals: Proposals;
   readonly identities: Identities;
@@ -89,6 +91,7 @@ export class Store {
     this.connections = new Connections(database, this);
     this.credentials = new Credentials(database);
     this.drafts = new Drafts(database);
+    this.dropped = new DroppedObjects(database);
     this.history = new History(database);
     this.proposals = new Proposals(database, this);
     this.identities = new Identities(database);

@@ -1,4 +1,4 @@
-import type { Sourced } from '../model/state';
+import type { DataObject } from '../model/state';
 import type * as Models from './generated/models';
 
 /** The rows that make up a state. */
@@ -35,8 +35,8 @@ export type Table = keyof Rows;
 export type Row<T extends Table> = {
   readonly [K in Exclude<keyof Rows[T], 'metalakeId'>]: K extends 'content' | 'selector'
     ? unknown
-    : K extends 'origins'
-      ? Sourced['origins']
+    : K extends 'origins' | 'reads' | 'reviewed'
+      ? DataObject[K]
       : null extends Rows[T][K]
         ? NonNullable<Rows[T][K]> | undefined
         : Readonly<Rows[T][K]>;

@@ -47,8 +47,8 @@ export class RowSet {
     this.links('user_roles', id, roles);
   }
 
-  group({ id, name, comment, gravitino, synced, users, groups, roles, origins }: Group): void {
-    this.add('groups', { id, name, comment, gravitino, synced: synced ?? false, origins });
+  group({ id, name, comment, gravitino, synced, claimValue, users, groups, roles, origins }: Group): void {
+    this.add('groups', { id, name, comment, gravitino, synced: synced ?? false, claimValue, origins });
     this.links('group_users', id, users);
     this.links('group_groups', id, groups);
     this.links('group_roles', id, roles);
@@ -136,15 +136,29 @@ export class RowSet {
   /** Without its children and its columns. */
   object(object: DataObject, parentId: Id | undefined): void {
     const { id, type, fullName, platform, comment, gravitino, origins } = object;
-    this.add('objects', { id, parentId, type, fullName, platform, comment, gravitino, origins });
+    const { originalName, engineId, reads, reviewed, definitionHash } = object;
+    this.add('objects', {
+      ...{ id, parentId, type, fullName, platform, comment, gravitino, origins },
+      ...{ originalName, engineId, reads, reviewed, definitionHash },
+    });
     this.links('object_collections', id, object.in);
     this.owners(object.owners, { objectId: id });
     object.tags.forEach((assignment, position) => this.add('assignments', assignmentRow(id, assignment, position)));
   }
 
   columns({ id, columns }: DataObject): void {
-    columns.forEach(({ name, dataType, comment, gravitino, tags }, columnPosition) => {
-      this.add('columns', { objectId: id, position: columnPosition, name, dataType, comment, gravitino });
+    columns.forEach(({ name, dataType, comment, gravitino, originalName, engineId, tags }, columnPosition) => {
+      const row = {
+        objectId: id,
+        position: columnPosition,
+        name,
+        dataType,
+        comment,
+        gravitino,
+        originalName,
+        engineId,
+      };
+      this.add('columns', row);
       tags.forEach((assignment, position) =>
         this.add('column_assignments', { columnPosition, ...assignmentRow(id, assignment, position) }),
       );

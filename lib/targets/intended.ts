@@ -17,7 +17,11 @@ export interface IntendedTable {
   readonly schema: string;
   readonly name: string;
   /** Empty where our catalog does not list them. */
-  readonly columns: readonly Pick<Column, 'name' | 'dataType'>[];
+  readonly columns: readonly Pick<Column, 'name' | 'dataType' | 'engineId'>[];
+  /** As an import found it. For PostgreSQL, see `lib/connectors/postgresql-ids.ts`. */
+  readonly engineId?: string;
+  /** The names of columns that it had, and that were dropped or renamed. An old snapshot may still have them. */
+  readonly formerColumns?: readonly string[];
   /** Their audiences do not overlap. A login that is in none may do nothing here. */
   readonly outcomes: readonly Outcome[];
 }
@@ -42,12 +46,12 @@ export interface Circumstances {
   readonly at: number;
   /** An earlier moment: nobody gets more than they had then. */
   readonly heldAt?: number;
-  /** From `Driver.logins`. Absent: every name is one. */
+  /** From `Driver.survey`. Absent: every name is one. */
   readonly logins?: ReadonlySet<string>;
 }
 
 /** The engine's name for a table's schema, or none if the target does not cover it. */
-function schemaNamer({ under, schemas = [] }: Mapping): (path: readonly string[]) => string | undefined {
+export function schemaNamer({ under, schemas = [] }: Mapping): (path: readonly string[]) => string | undefined {
   const pairs = new Map(schemas.map(({ schema, as }) => [schema, as]));
   return (path) => {
     const paired = pairs.get(path.map(quotePart).join(':'));
@@ -83,13 +87,21 @@ export function* intendedAccess(
   const found: IntendedTable[] = [];
   for (const verdict of tableVerdicts(state, mapping.catalog, at)) {
     const earlier = held?.next().value as TableVerdict | undefined;
-    const { fullName, type, columns } = verdict.object;
+    const { fullName, type, columns, engineId } = verdict.object;
     const parts = parseName(fullName);
     if (typeof parts === 'string' || parts.leaf === undefined) continue;
     const schema = schemaOf(parts.schemas);
     if (schema === undefined) continue;
     const outcomes = outcomesOf(earlier ? [verdict, earlier] : [verdict], logins);
-    found.push({ fullName, type: type === 'VIEW' ? 'VIEW' : 'TABLE', schema, name: parts.leaf, columns, outcomes });
+    found.push({
+      fullName,
+      type: type === 'VIEW' ? 'VIEW' : 'TABLE',
+      schema,
+      name: parts.leaf,
+      columns,
+      engineId,
+      outcomes,
+    });
     yield;
   }
 

@@ -14,6 +14,8 @@ export interface Access {
   readonly masks: ReadonlyMap<string, Mask>;
   /** In the table's order. */
   readonly hidden: readonly string[];
+  /** A column that the catalog does not list yet would be hidden or masked. */
+  readonly restrictsNewColumns?: boolean;
 }
 
 export interface Outcome extends Access {
@@ -68,6 +70,9 @@ export function outcomesOf(verdicts: readonly [TableVerdict, ...TableVerdict[]],
   let parts = split([{ set: either(read, write), access: NO_ACCESS }], read, () => ({ read: true }));
   parts = split(parts, write, () => ({ write: true }));
   for (const { value, set } of filters) parts = split(parts, both(set, read), () => ({ filter: value }));
+
+  const restricted = logins.some(verdicts.map((verdict) => verdict.restrictedOnNewColumns).reduce(either));
+  parts = split(parts, both(restricted, read), () => ({ restrictsNewColumns: true }));
 
   const limited = verdicts.map(({ columns }) => new Map(columns.map((column) => [column.name, column])));
   for (const { name } of limited.some(({ size }) => size > 0) ? verdicts[0].object.columns : []) {

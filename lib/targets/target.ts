@@ -1,3 +1,4 @@
+import type { EngineView } from '../connectors/views';
 import type { EngineKind, Login } from '../model/connections';
 import { isRefusal, type Refusal } from '../model/faults';
 import type { Mapping, Rollout, Verification } from '../model/targets';
@@ -13,6 +14,8 @@ export interface Target extends Mapping, Login {
   readonly kind: EngineKind;
   /** Trino's name for the catalog. Absent: ours. */
   readonly engineCatalog?: string;
+  /** The metalake's key for the `HASH` mask, 32 bytes: the mask is HMAC-SHA-256 of the value's UTF-8. Absent: it gives `NULL`. */
+  readonly hashKey?: Buffer;
   /** Fires if another process may have begun a rollout: one under way must then not commit. */
   readonly signal?: AbortSignal;
 }
@@ -21,18 +24,32 @@ export interface Target extends Mapping, Login {
 export const inDoubt = (refusal: Refusal): Refusal => Object.assign(refusal, { isInDoubt: true });
 export const isInDoubt = (error: unknown): boolean => isRefusal(error) && 'isInDoubt' in error;
 
+/** What must be known of an engine to work out the access that it should give. */
+export interface Survey {
+  /** The names that can sign in. Absent where any name can, as in Trino. */
+  readonly logins?: ReadonlySet<string>;
+  /** Superusers and the target's own login. A user has one of these only if someone pairs them. */
+  readonly privileged: ReadonlySet<string>;
+  /** All but our own masking views. */
+  readonly views: readonly EngineView[];
+}
+
 /**
  * One kind of engine. Each call connects and disconnects by itself. What goes wrong in the engine is thrown as a
  * `Refusal` (`unavailable` if it is down or locked) that holds no password and no row's value, and leaves it as it was.
  */
 export interface Driver {
-  /** The names that can sign in. `undefined` where any name can, as in Trino. */
-  logins(): Promise<ReadonlySet<string> | undefined>;
+  survey(): Promise<Survey>;
+  /** Cheap. It changes when the engine's tables, columns, views, logins or rights do, and not when rows do. */
+  fingerprint(): Promise<string>;
   /** What `apply` would do now. Changes nothing. */
   preview(intended: Intended): Promise<Rollout>;
-  /** All or nothing. For Trino it is `preview`, as the server does not write the file. */
-  apply(intended: Intended): Promise<Rollout>;
+  /**
+   * `approve` is given the very steps that are about to run, and throws to run none. A fault in one table, login or role
+   * becomes a report. For Trino it is `preview`, as the server does not write the file.
+   */
+  apply(intended: Intended, approve?: (rollout: Rollout) => void): Promise<Rollout>;
   /** Takes out all that `apply` made. For Trino, gives rules that close access. */
-  remove(options: { readonly dryRun: boolean }): Promise<Rollout>;
+  remove(options: { readonly dryRun: boolean; readonly approve?: (rollout: Rollout) => void }): Promise<Rollout>;
   verify(intended: Intended): Promise<Verification>;
 }

@@ -50,7 +50,7 @@ export async function driverFor({ store, target, lost }: Opened & { lost?: Abort
 }
 
 export async function intendedFor(driver: Driver, { state, mapping, heldAt }: Source, at: number): Promise<Intended> {
-  return runInSlices(intendedAccess(state, mapping, { at, heldAt, logins: await driver.logins() }));
+  return runInSlices(intendedAccess(state, mapping, { at, heldAt, logins: (await driver.survey()).logins }));
 }
 
 /** Has the driver preview or apply a source, and adds what the mapping itself has to say. */

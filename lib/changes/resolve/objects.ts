@@ -1,8 +1,6 @@
 import type { CollectionDef, ColumnDef, ObjectDef } from '../../model/definitions';
-import { LIMITS } from '../../model/limits';
-import { notAName } from '../../model/lookup';
-import { parseName, type NameParts } from '../../model/names';
 import type { Place } from '../../model/place';
+import { withOriginalNames } from '../../model/renames';
 import type { Collection, Column, DataObject, Id } from '../../model/state';
 import { compact, quote } from '../../model/values';
 import { hasColumns } from '../../model/vocabulary';
@@ -11,6 +9,7 @@ import { carriersBelow, checkLock } from './locks';
 import { resolveOrigins } from './origins';
 import { resolveOwners } from './people';
 import { resolveAssignments } from './tags';
+import { resolveView } from './views';
 
 /** Shared by the million columns that have no tag. */
 export const NONE: readonly never[] = [];
@@ -26,17 +25,7 @@ export function resolveCollection(ws: Workspace, id: Id, def: CollectionDef, pla
   });
 }
 
-/** The parts of a name that an object has, or may come to have. */
-export function resolveName(fullName: string, place: Place): NameParts | undefined {
-  const parts = parseName(fullName);
-  if (typeof parts === 'string') return place.fault(notAName(fullName, parts));
-  if (parts.schemas.length > LIMITS.schemaDepth)
-    return place.fault(`${quote(fullName)} nests more than ${LIMITS.schemaDepth} schemas.`);
-  const long = [parts.catalog, ...parts.schemas, parts.leaf ?? ''].find((part) => part.length > LIMITS.nameLength);
-  return long ? place.fault(`${quote(long)} is longer than ${LIMITS.nameLength} characters.`) : parts;
-}
-
-/** `frame`, which gives the identity and the children, filled with what `def` says. */
+/** `frame`, which gives the identity (its columns' too) and the children, filled with what `def` says. */
 export function resolveObject(
   ws: Workspace,
   frame: DataObject,
@@ -44,7 +33,7 @@ export function resolveObject(
   def: ObjectDef,
   place: Place,
 ): DataObject {
-  const { id, type, fullName, children } = frame;
+  const { id, type, fullName, children, originalName } = frame;
   const tags = def.tags?.length
     ? resolveAssignments(ws, def.tags, place.at('tags'), (tag, at) =>
         checkLock(tag, ancestors, carriersBelow({ fullName, children, columns: NONE }, tag.id), at),
@@ -61,13 +50,19 @@ export function resolveObject(
     owners: def.owners?.length ? resolveOwners(ws, def.owners, place.at('owners')) : NONE,
     in: def.in?.length ? ws.ids('collection', def.in, place.at('in')) : NONE,
     columns: def.columns?.length
-      ? resolveColumns(ws, def.columns, [...ancestors, { fullName, tags }], place.at('columns'))
+      ? withOriginalNames(
+          frame.columns,
+          resolveColumns(ws, def.columns, [...ancestors, { fullName, tags }], place.at('columns')),
+        )
       : NONE,
     children,
   };
   if (def.comment !== undefined) object.comment = def.comment;
   if (def.platform !== undefined) object.platform = def.platform;
   if (def.gravitino !== undefined) object.gravitino = def.gravitino;
+  if (def.engineId !== undefined) object.engineId = def.engineId;
+  if (originalName !== undefined) object.originalName = originalName;
+  if (def.reads ?? def.reviewed ?? def.definitionHash) Object.assign(object, resolveView(ws, frame, def, place));
   return resolveOrigins(ws, object, def.origins, place);
 }
 
@@ -78,13 +73,13 @@ function resolveColumns(
   place: Place,
 ): Column[] {
   const names = new Set<string>();
-  return defs.map(({ name, dataType, comment, gravitino, tags: texts }, i) => {
+  return defs.map(({ name, dataType, comment, engineId, gravitino, tags: texts }, i) => {
     if (names.has(name)) place.at(i, 'name').fault(`There is already a column ${quote(name)}.`);
     names.add(name);
-    if (!texts?.length && (comment ?? gravitino) === undefined) return ws.plainColumns.get(name, dataType);
+    if (!texts?.length && (comment ?? gravitino) === undefined) return ws.plainColumns.get(name, dataType, engineId);
     const tags = texts?.length
       ? resolveAssignments(ws, texts, place.at(i, 'tags'), (tag, at) => checkLock(tag, above, NONE, at))
       : NONE;
-    return compact({ name, dataType, tags, comment, gravitino });
+    return compact({ name, dataType, tags, comment, engineId, gravitino });
   });
 }

@@ -37,6 +37,7 @@ export function resolveGroup(ws: Workspace, id: Id, def: GroupDef, place: Place)
     comment: def.comment,
     gravitino: def.gravitino,
     synced: def.synced || undefined,
+    claimValue: def.claimValue,
     users: ws.ids('user', def.users, place.at('users')),
     groups: ws.ids('group', def.groups, place.at('groups')),
     roles: ws.ids('role', def.roles, place.at('roles')),

@@ -15,7 +15,7 @@ import { compact, distinct, quote } from '../../model/values';
 import type { Mask, PolicyAction } from '../../model/vocabulary';
 import type { Workspace } from '../workspace';
 import { resolveBindings } from './bindings';
-import { resolveName } from './objects';
+import { resolveName } from './names';
 
 export function resolveSubjects(ws: Workspace, def: SubjectsDef, place: Place): Subjects {
   return compact({

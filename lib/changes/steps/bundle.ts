@@ -7,13 +7,13 @@ import { emptyState, type DataObject, type Id, type Sourced, type State } from '
 import { isMapping } from '../../model/values';
 import { isLeafType } from '../../model/vocabulary';
 import { checkInvariants } from '../invariants';
-import { resolveName } from '../resolve/objects';
+import { resolveName } from '../resolve/names';
 import { keepKind, resolveOwners } from '../resolve/people';
 import { share } from '../share';
 import { Workspace } from '../workspace';
 import { resolveChecks } from './checks';
 import { declare, type Defs } from './entities';
-import { addObject } from './objects';
+import { addObject, type Identity } from './objects';
 
 // A large bundle is almost all leaves. Each is parsed just before it is used, so that its parsed copy dies young.
 const Outline = BundleDef.extend({ objects: z.array(z.unknown()).optional() });
@@ -65,17 +65,17 @@ export function replaceState(before: State, input: unknown, place: Place): State
 }
 
 function addObjects(ws: Workspace, before: State, inputs: readonly unknown[], place: Place): void {
-  const idFor = (names: readonly string[]): Id => {
+  const identityFor = (names: readonly string[]): Identity => {
     let object: DataObject | undefined;
     for (const name of names) if (!(object = (object?.children ?? before.catalogs).get(name))) break;
-    return inPlaceOf(ws, object);
+    return { id: inPlaceOf(ws, object), originalName: object?.originalName, columns: object?.columns };
   };
   const read = (input: unknown, i: number): { def: ObjectDef; parts?: NameParts; at: Place } => {
     const at = place.at(i);
     const def = readShape(CompiledObjectDef, input, at);
     return { def, at, parts: resolveName(def.fullName, at.at('fullName')) };
   };
-  const add = ({ def, parts, at }: ReturnType<typeof read>): void => addObject(ws, def, parts, at, idFor);
+  const add = ({ def, parts, at }: ReturnType<typeof read>): void => addObject(ws, def, parts, at, identityFor);
   const isLeaf = (input: unknown): boolean =>
     isMapping(input) && typeof input.type === 'string' && isLeafType(input.type);
   const depthOf = (parts?: NameParts): number => (parts ? lineage(parts).length : 0);

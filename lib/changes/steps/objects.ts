@@ -11,7 +11,8 @@ import { distinct, isEqual, quote } from '../../model/values';
 import { isLeafType, type NodeType } from '../../model/vocabulary';
 import { pruneObject } from '../cascade';
 import { carriersBelow, checkLock } from '../resolve/locks';
-import { NONE, resolveName, resolveObject } from '../resolve/objects';
+import { resolveName } from '../resolve/names';
+import { NONE, resolveObject } from '../resolve/objects';
 import { resolveOrigins } from '../resolve/origins';
 import { checkBare, checkValue, findOwnTag } from '../resolve/tags';
 import type { Workspace } from '../workspace';
@@ -44,13 +45,16 @@ function typeFor({ type, fullName }: ObjectDef, parts: NameParts, place: Place):
   return level;
 }
 
-/** Missing parents are created. `idFor` can hand out the id that a name had before. */
+/** What makes an object the same one in another revision. */
+export type Identity = Pick<DataObject, 'id'> & Partial<Pick<DataObject, 'originalName' | 'columns'>>;
+
+/** Missing parents are created. `identityFor` can hand out the identity that a name had before. */
 export function addObject(
   ws: Workspace,
   def: ObjectDef,
   parts: NameParts | undefined,
   place: Place,
-  idFor: (names: readonly string[]) => Id = () => ws.nextId++,
+  identityFor: (names: readonly string[]) => Identity = () => ({ id: ws.nextId++ }),
 ): void {
   const type = parts && typeFor(def, parts, place);
   const names = parts && parts.column === undefined ? lineage(parts) : [];
@@ -59,7 +63,7 @@ export function addObject(
   for (const name of names.slice(0, -1)) {
     let parent = level.get(name);
     if (!parent) {
-      const id = idFor(names.slice(0, ancestors.length + 1));
+      const { id } = identityFor(names.slice(0, ancestors.length + 1));
       parent = resolveOrigins(ws, bare(id, ancestors.length === 0 ? 'CATALOG' : 'SCHEMA', name), undefined, place);
       ws.forest.put(ancestors, parent);
     }
@@ -69,7 +73,8 @@ export function addObject(
   const fullName = names.at(-1);
   const taken = fullName !== undefined && level.has(fullName);
   if (taken && type === def.type) place.at('fullName').fault(`There is already an object ${quote(fullName)}.`);
-  const frame = bare(idFor(names), type ?? def.type, fullName ?? def.fullName);
+  const { id, originalName, columns = NONE } = identityFor(names);
+  const frame = { ...bare(id, type ?? def.type, fullName ?? def.fullName), originalName, columns };
   if (type !== def.type || !place.at('type').sound) ws.doubtful.add(frame.id);
   // One that cannot be added is still searched for faults.
   const object = resolveObject(ws, frame, ancestors, def, place);
@@ -80,7 +85,7 @@ export function createObject(ws: Workspace, def: ObjectDef, place: Place): void 
   addObject(ws, def, resolveName(def.fullName, place.at('value', 'fullName')), place.at('value'));
 }
 
-function find(ws: Workspace, fullName: string, place: Place, as?: 'missing'): Found | undefined {
+export function find(ws: Workspace, fullName: string, place: Place, as?: 'missing'): Found | undefined {
   return findObject(ws.forest, fullName) ?? place.fault(objectNotFound(ws.forest, fullName), as);
 }
 
@@ -108,7 +113,7 @@ export function updateObject(ws: Workspace, change: ChangeOf<'object.update'>, p
   const named = findObject(ws.forest, def.fullName);
   if (named?.object !== object || named.column) {
     at.at('fullName').fault(
-      `An object cannot be renamed or moved to ${quote(def.fullName)}. Drop it and create another.`,
+      `An object cannot be renamed to ${quote(def.fullName)} by an edit. That is a change of its own.`,
     );
   }
   replace(ws, found, resolveObject(ws, object, path.slice(0, -1), def, at));

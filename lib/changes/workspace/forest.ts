@@ -17,6 +17,15 @@ export class Forest {
     this.writableBelow(ancestors).delete(object.fullName);
   }
 
+  /** Puts in each object's place what `edit` gives for it, which has the same name and children. */
+  editAll(edit: (object: DataObject) => DataObject, objects = this.catalogs, ancestors: DataObject[] = []): void {
+    for (const object of objects.values()) {
+      const edited = edit(object);
+      if (edited !== object) this.put(ancestors, edited);
+      if (object.children.size > 0) this.editAll(edit, object.children, [...ancestors, object]);
+    }
+  }
+
   private writableBelow(ancestors: readonly DataObject[]): Map<string, DataObject> {
     let level = this.writable(this.catalogs);
     this.catalogs = level;

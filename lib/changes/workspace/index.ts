@@ -2,6 +2,7 @@ import { type EntityKind, isPerson } from '../../model/change';
 import { notFound } from '../../model/nearest';
 import type { Place } from '../../model/place';
 import { PlainColumns } from '../../model/plain-columns';
+import { Renames } from '../../model/renames';
 import type {
   Assignment,
   Collection,
@@ -42,6 +43,8 @@ export class Workspace {
   readonly deleted = new Set<Id>();
   /** Full names of dropped objects, on which there may still be grants. */
   readonly dropped = new Set<string>();
+  /** Renames that what names those objects has yet to follow. */
+  renamed = new Renames();
   readonly writtenPolicies = new Map<Id, Place>();
   /** Tags whose `allowedValues` or `locked` changed, by the place of that field. */
   readonly revaluedTags = new Map<Id, Place>();

@@ -19,8 +19,16 @@ export type CollectionDef = z.infer<typeof CollectionDef>;
 /** Each is `tag` or `tag=value`. */
 const tags = z.array(compound).optional();
 
-export const ColumnDef = mapping({ name, dataType: text.optional(), tags, gravitino });
+const engineId = name.optional();
+
+export const ColumnDef = mapping({ name, dataType: text.optional(), tags, engineId, gravitino });
 export type ColumnDef = z.infer<typeof ColumnDef>;
+
+export const ViewSourceDef = mapping({ object: compound, columns: names.optional() });
+export type ViewSourceDef = z.infer<typeof ViewSourceDef>;
+
+export const ReviewedDef = mapping({ policy: name, source: compound });
+export type ReviewedDef = z.infer<typeof ReviewedDef>;
 
 export const ObjectDef = mapping({
   type: z.enum(NODE_TYPES),
@@ -30,6 +38,10 @@ export const ObjectDef = mapping({
   owners,
   in: names.optional(),
   columns: z.array(ColumnDef).optional(),
+  reads: z.array(ViewSourceDef).optional(),
+  reviewed: z.array(ReviewedDef).optional(),
+  definitionHash: name.optional(),
+  engineId,
   gravitino,
   origins,
 });

@@ -16,6 +16,7 @@ export type UserDef = z.infer<typeof UserDef>;
 export const GroupDef = mapping({
   name,
   synced: z.boolean().optional(),
+  claimValue: name.optional(),
   users: names.optional(),
   groups: names.optional(),
   roles: names.optional(),

@@ -59,3 +59,15 @@ export function settled<T extends Holder>(holder: T, byHand: readonly Item<Id>[]
   for (const item of byHand) claim(claims, keyOf(item), BY_HAND);
   return withClaims(holder, claims);
 }
+
+/** `renamed` is `object` with another name for one column. Whoever gave that column, its tags or its comment still does. */
+export function withColumnRenamed(object: DataObject, renamed: DataObject, from: string, to: string): DataObject {
+  if (!object.origins) return renamed;
+  const comment = renamed.columns.find(({ name }) => name === to)?.comment;
+  const formerly = (item: Item<Id>): Item<Id> => {
+    if (item.list === 'columns' && item.ref === to) return { ...item, ref: from };
+    if (comment !== undefined && item.ref === commentItem(comment, to).ref) return commentItem(comment, from);
+    return item.column === to ? { ...item, column: from } : item;
+  };
+  return withClaims(renamed, claimsOf(object.origins), formerly);
+}

@@ -110,7 +110,9 @@ describe.skipIf(!hasLocalPostgres)('a real PostgreSQL', () => {
     ]);
     const target = { url, metalake: 'm', name: 't', kind: 'postgresql', catalog: 'shop' };
     const driver = postgresqlDriver(target);
-    await driver.apply(finish(intendedAccess(metalake.state, target, { at: 0, logins: await driver.logins() })));
+    await driver.apply(
+      finish(intendedAccess(metalake.state, target, { at: 0, logins: (await driver.survey()).logins })),
+    );
     await withPostgres(login, (session) => session.query('SELECT email FROM tagwarden_sales.orders, "a.b:c"."Twin"'));
 
     const { changes, notes } = await metalake.import();

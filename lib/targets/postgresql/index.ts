@@ -118,11 +118,12 @@ export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}
     });
 
   return {
-    logins: () =>
-      connected(
-        true,
-        async (session) => new Set((await session.query<Role>(ROLES)).filter(isLogin).map(({ name }) => name)),
-      ),
+    survey: () =>
+      connected(true, async (session) => ({
+        logins: new Set((await session.query<Role>(ROLES)).filter(isLogin).map(({ name }) => name)),
+        privileged: new Set([session.address.user]),
+        views: [],
+      })),
     preview: (intended) => rollOut(intended, true),
     apply: (intended) => rollOut(intended, false),
     remove: ({ dryRun }) => rollOut(NOTHING, dryRun),

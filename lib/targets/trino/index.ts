@@ -77,7 +77,7 @@ export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): D
   }
 
   return {
-    logins: async () => undefined,
+    survey: async () => ({ privileged: new Set([login]), views: [] }),
     preview,
     apply: preview,
     remove: async () => rolloutOf(closedPart({ catalog, login }), []),

@@ -1,0 +1,118 @@
+import type { ChangeOf } from '../../model/change';
+import { objectNotFound } from '../../model/lookup';
+import { formatName, lineage, lineageOf, type NameParts } from '../../model/names';
+import { withColumnRenamed } from '../../model/origins';
+import type { Place } from '../../model/place';
+import { Renames } from '../../model/renames';
+import type { Column, DataObject, PolicyTest, Renamable } from '../../model/state';
+import { findObject, type Found } from '../../model/tree';
+import { compact, distinct, isEqual, quote } from '../../model/values';
+import { mergedSources } from '../../model/view-sources';
+import { isLeafType } from '../../model/vocabulary';
+import { sweepGrantsOnDropped } from '../cascade';
+import { checkLock } from '../resolve/locks';
+import { resolveName } from '../resolve/names';
+import type { Workspace } from '../workspace';
+import { find } from './objects';
+
+/** A thing that is back at its first name needs no note of it. */
+function originalNameOf({ originalName }: Renamable, from: string, to: string): string | undefined {
+  const original = originalName ?? from;
+  return original === to ? undefined : original;
+}
+
+export function renameObject(ws: Workspace, change: ChangeOf<'object.rename'>, place: Place): void {
+  const found = find(ws, change.name, place.at('name'), 'missing');
+  const to = resolveName(change.to, place.at('to'));
+  if (!found || !to) return;
+  if (found.column) renameColumn(ws, found, found.column, to, place.at('to'));
+  else if (isLeafType(found.object.type)) renameLeaf(ws, found, to, place.at('to'));
+  else place.at('name').fault(`A ${found.object.type} cannot be renamed. Create another, and move its objects there.`);
+}
+
+function renameColumn(ws: Workspace, { object, path }: Found, column: Column, to: NameParts, place: Place): void {
+  const { column: name, ...leaf } = to;
+  if (name === undefined || formatName(leaf) !== object.fullName)
+    return place.fault(`A column of ${quote(object.fullName)} cannot become ${quote(formatName(to))}.`);
+  if (name === column.name) return;
+  if (name.trim() === '') return place.fault('A name or value cannot be empty.');
+  if (object.columns.some((other) => other.name === name))
+    return place.fault(`There is already a column ${quote(name)}.`);
+  const renamed = compact({ ...column, name, originalName: originalNameOf(column, column.name, name) });
+  const columns = object.columns.map((other) => (other === column ? renamed : other));
+  ws.forest.put(path.slice(0, -1), withColumnRenamed(object, { ...object, columns }, column.name, name));
+  ws.renamed.addColumn(object.fullName, column.name, name);
+}
+
+function renameLeaf(ws: Workspace, { object, path }: Found, to: NameParts, place: Place): void {
+  const [names, fullName] = [lineage(to), formatName(to)];
+  if (to.leaf === undefined || to.column !== undefined)
+    return place.fault(
+      `The full name of a ${object.type} has the form catalog.schema.name, unlike ${quote(fullName)}.`,
+    );
+  if (names[0] !== path[0]?.fullName)
+    return place.fault(`${quote(object.fullName)} can be renamed only within its catalog, not to ${quote(fullName)}.`);
+  if (fullName === object.fullName) return;
+  const schemaName = names.at(-2) ?? '';
+  const schema = findObject(ws.forest, schemaName);
+  if (!schema) return place.fault(objectNotFound(ws.forest, schemaName));
+  if (schema.object.children.has(fullName)) return place.fault(`There is already an object ${quote(fullName)}.`);
+  for (const id of distinct([object, ...object.columns].flatMap(({ tags }) => tags.map(({ tag }) => tag)))) {
+    const tag = ws.tables.tag.registry.byId.get(id);
+    if (tag?.locked) checkLock(tag, schema.path, [], place);
+  }
+  // The grants of an object that had this name must not pass to this one.
+  sweepGrantsOnDropped(ws);
+  ws.forest.remove(path.slice(0, -1), object);
+  const originalName = originalNameOf(object, object.fullName, fullName);
+  ws.forest.put(schema.path, compact({ ...object, fullName, originalName }));
+  ws.renamed.addLeaf(object.fullName, fullName);
+}
+
+function followInView(view: DataObject, renames: Renames): DataObject {
+  if (!view.reads && !view.reviewed) return view;
+  const reads = view.reads?.map((source) => ({
+    ...source,
+    object: renames.follow(source.object),
+    columns: source.columns?.map((name) => renames.columnsOf(source.object).get(name) ?? name),
+  }));
+  const pairs = view.reviewed?.map((pair) => ({ ...pair, source: renames.follow(pair.source) }));
+  const reviewed = pairs && [...new Map(pairs.map((pair) => [`${pair.policy} ${pair.source}`, pair])).values()];
+  const followed = compact({ ...view, reads: reads && mergedSources(reads), reviewed });
+  return isEqual(followed, view) ? view : followed;
+}
+
+function followInTest(test: PolicyTest, renames: Renames): PolicyTest {
+  const columns = renames.columnsOf(lineageOf(test.object).at(-1) ?? '');
+  const column = (name: string): string => columns.get(name) ?? name;
+  const { masks, hidden } = test.expect;
+  const expect = compact({
+    ...test.expect,
+    masks: masks && Object.fromEntries(Object.entries(masks).map(([name, mask]) => [column(name), mask])),
+    hidden: hidden?.map(column),
+  });
+  return { ...test, object: renames.follow(test.object), expect };
+}
+
+/** Has the grants, scopes, views and tests that name a renamed thing name it anew. One pass serves a run of renames. */
+export function followRenames(ws: Workspace): void {
+  const renames = ws.renamed;
+  if (renames.isEmpty) return;
+  ws.renamed = new Renames();
+  const rescoped = <T extends { readonly scope?: string }>(rule: T): T =>
+    rule.scope === undefined ? rule : { ...rule, scope: renames.follow(rule.scope) };
+  const { role: roles, policy: policies } = ws.tables;
+  for (const role of roles.registry.byId.values()) {
+    const grants = role.grants.map((grant) => {
+      const fullName = 'fullName' in grant.on ? renames.leaves.get(grant.on.fullName) : undefined;
+      return fullName === undefined ? grant : { ...grant, on: { ...grant.on, fullName } };
+    });
+    roles.put({ ...role, grants });
+  }
+  for (const policy of policies.registry.byId.values()) if (policy.type !== 'custom') policies.put(rescoped(policy));
+  ws.forest.editAll((object) => followInView(object, renames));
+  const guardrails = ws.head.guardrails.map(rescoped);
+  const tests = ws.head.tests.map((test) => followInTest(test, renames));
+  if (!isEqual(guardrails, ws.head.guardrails)) ws.head = { ...ws.head, guardrails };
+  if (!isEqual(tests, ws.head.tests)) ws.head = { ...ws.head, tests };
+}

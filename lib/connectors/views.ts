@@ -1,0 +1,20 @@
+/** A table or a view, by the engine's own unquoted names. */
+export interface EngineRelation {
+  /** Absent: the catalog, or database, that was asked. */
+  readonly catalog?: string;
+  readonly schema: string;
+  readonly name: string;
+}
+
+export interface EngineSource extends EngineRelation {
+  /** Absent: all of them. */
+  readonly columns?: readonly string[];
+}
+
+/** A view or a materialized view, as its engine has it. */
+export interface EngineView extends EngineRelation {
+  /** What it reads with rights other than its reader's. It lists too much where that cannot be told exactly. */
+  readonly reads: readonly EngineSource[];
+  /** Changes when the definition does. */
+  readonly definitionHash: string;
+}

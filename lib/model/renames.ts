@@ -1,0 +1,134 @@
+/**
+ * Leaves and columns across renames. A renamed one keeps its `originalName`, so that any two revisions can be compared.
+ * Ids alone would not do: a column has none, and two states that were loaded apart use the same ids for other things.
+ */
+import { columnName, formatName, freeName, parseName } from './names';
+import { NO_CHILDREN, type Column, type DataObject, type Id, type State } from './state';
+
+/** Old names and new ones, of things that may be renamed more than once. */
+class NameMap {
+  readonly newByOld = new Map<string, string>();
+  readonly oldByNew = new Map<string, string>();
+
+  set(old: string, now: string): void {
+    this.newByOld.set(old, now);
+    this.oldByNew.set(now, old);
+  }
+
+  /** `from` is the name that the thing has after the renames so far. */
+  add(from: string, to: string): void {
+    const old = this.oldByNew.get(from) ?? from;
+    this.oldByNew.delete(from);
+    if (old === to) this.newByOld.delete(old);
+    else this.set(old, to);
+  }
+}
+
+const NO_NAMES: ReadonlyMap<string, string> = new Map();
+
+/** The renames from one state to another. All full names are canonical. */
+export class Renames {
+  private readonly leafNames = new NameMap();
+  /** By the leaf's old full name. */
+  private readonly columnNames = new Map<string, NameMap>();
+
+  get isEmpty(): boolean {
+    return this.leafNames.newByOld.size === 0 && this.columnNames.size === 0;
+  }
+
+  /** New full names, by old ones. */
+  get leaves(): ReadonlyMap<string, string> {
+    return this.leafNames.newByOld;
+  }
+
+  /** The old full names of the leaves that have a renamed column. */
+  get leavesWithRenamedColumns(): Iterable<string> {
+    return this.columnNames.keys();
+  }
+
+  /** The new names of a leaf's renamed columns, by their old ones. */
+  columnsOf(oldLeaf: string): ReadonlyMap<string, string> {
+    return this.columnNames.get(oldLeaf)?.newByOld ?? NO_NAMES;
+  }
+
+  /** The new full name for an old one, of an object or a column. It is the same unless that or its leaf was renamed. */
+  follow(fullName: string): string {
+    const parts = this.isEmpty ? undefined : parseName(fullName);
+    if (typeof parts !== 'object' || parts.leaf === undefined) return fullName;
+    const old = formatName({ ...parts, column: undefined });
+    const [leaf, column] = [this.leaves.get(old), this.columnsOf(old).get(parts.column ?? '')];
+    if (parts.column === undefined || (leaf ?? column) === undefined) return leaf ?? fullName;
+    return columnName(leaf ?? old, column ?? parts.column);
+  }
+
+  /** The old full name of a leaf, if it was renamed to this one. */
+  formerName(newLeaf: string): string | undefined {
+    return this.leafNames.oldByNew.get(newLeaf);
+  }
+
+  /** These two take the names as the renames so far have left them. */
+  addLeaf(from: string, to: string): void {
+    this.leafNames.add(from, to);
+  }
+
+  addColumn(leaf: string, from: string, to: string): void {
+    this.namesIn(this.formerName(leaf) ?? leaf).add(from, to);
+  }
+
+  private namesIn(oldLeaf: string): NameMap {
+    let names = this.columnNames.get(oldLeaf);
+    if (!names) this.columnNames.set(oldLeaf, (names = new NameMap()));
+    return names;
+  }
+
+  /** In either direction of time. What the two states share is not looked at. */
+  static between(before: State, after: State): Renames {
+    const renames = new Renames();
+    const [olds, nows] = [unshared(before.catalogs, after.catalogs), unshared(after.catalogs, before.catalogs)];
+    for (const [id, now] of nows) {
+      const old = olds.get(id);
+      if (!old || (old.originalName ?? old.fullName) !== (now.originalName ?? now.fullName)) continue;
+      if (old.fullName !== now.fullName) renames.leafNames.set(old.fullName, now.fullName);
+      for (const [from, to] of renamedColumns(old.columns, now.columns)) renames.namesIn(old.fullName).set(from, to);
+    }
+    return renames;
+  }
+}
+
+function unshared(ours: State['catalogs'], theirs = NO_CHILDREN, found = new Map<Id, DataObject>()): typeof found {
+  if (ours === theirs) return found;
+  for (const [name, object] of ours) {
+    const twin = theirs.get(name);
+    if (twin === object) continue;
+    found.set(object.id, object);
+    unshared(object.children, twin?.children, found);
+  }
+  return found;
+}
+
+const identityOf = ({ name, originalName }: Column): string => originalName ?? name;
+const isRenamed = ({ originalName }: Column): boolean => originalName !== undefined;
+
+/** New names by old ones, between two versions of one leaf's columns. */
+export function renamedColumns(old: readonly Column[], now: readonly Column[]): ReadonlyMap<string, string> {
+  if (old === now || !(old.some(isRenamed) || now.some(isRenamed))) return NO_NAMES;
+  const names = new Map(now.map((column) => [identityOf(column), column.name]));
+  return new Map(
+    old.flatMap((column) => {
+      const name = names.get(identityOf(column));
+      return name === undefined || name === column.name ? [] : [[column.name, name] as const];
+    }),
+  );
+}
+
+/** `columns` replace `former`. Each is the former column of its name, and a new one is never taken for a renamed one. */
+export function withOriginalNames(former: readonly Column[], columns: readonly Column[]): readonly Column[] {
+  if (!former.some(isRenamed)) return columns;
+  const known = new Map(former.map((column) => [column.name, identityOf(column)]));
+  const taken = new Set(known.values());
+  return columns.map((column) => {
+    const originalName = known.get(column.name) ?? freeName(column.name, (name) => taken.has(name));
+    taken.add(originalName);
+    return originalName === column.name ? column : { ...column, originalName };
+  });
+}
