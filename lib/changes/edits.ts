@@ -2,6 +2,8 @@ import { editedIn } from '../engine/edited';
 import { ENTITY_KINDS, type EntityKind, type Kind } from '../model/change';
 import * as describe from '../model/describe';
 import { NO_CHILDREN, type DataObject, type Entity, type Registry, type State } from '../model/state';
+import { Renames } from '../model/renames';
+import { findObject } from '../model/tree';
 import { isEqual, type Mapping } from '../model/values';
 import { isSame } from './undo/merge';
 
@@ -54,11 +56,26 @@ function* differing<K, T>(kind: EditKind, before: ReadonlyMap<K, T>, after: Read
   for (const [key, old] of before) if (!after.has(key)) yield { kind, old };
 }
 
-function* objectsDiffering(before = NO_CHILDREN, after = NO_CHILDREN): Generator<Pairing<DataObject>> {
+function* objectsByName(before = NO_CHILDREN, after = NO_CHILDREN): Generator<Pairing<DataObject>> {
   for (const pairing of differing('object', before, after)) {
     const { old, now } = pairing;
     if (!old || !now || !isEqual({ ...old, children: 0 }, { ...now, children: 0 })) yield pairing;
-    yield* objectsDiffering(old?.children, now?.children);
+    yield* objectsByName(old?.children, now?.children);
+  }
+}
+
+function* objectsDiffering(before: State, after: State): Generator<Pairing<DataObject>> {
+  const renames = Renames.between(before, after);
+  for (const pairing of objectsByName(before.catalogs, after.catalogs)) {
+    const { kind, now } = pairing;
+    const old = pairing.old && !renames.leaves.has(pairing.old.fullName) ? pairing.old : undefined;
+    const former = now && renames.formerName(now.fullName);
+    if (former === undefined) {
+      if (old ?? now) yield { kind, old, now };
+      continue;
+    }
+    if (old) yield { kind, old };
+    yield { kind, old: findObject(before, former)?.object, now };
   }
 }
 
@@ -79,11 +96,11 @@ function* candidatesBetween(before: State, after: State): Generator<Pairing> {
     differing('test', byItsName(before.tests), byItsName(after.tests)),
   ];
   for (const list of lists) for (const pairing of list) if (!isEqual(pairing.old, pairing.now)) yield pairing;
-  yield* objectsDiffering(before.catalogs, after.catalogs);
+  yield* objectsDiffering(before, after);
 }
 
 /**
- * What differs between two states of one metalake: entities by identity, the rest by name, and parents first. A list in
+ * What differs between two states of one metalake: entities and renamed leaves by identity, the rest by name, and parents first. A list in
  * another order, as a sorted export leaves it, is no difference.
  */
 export function* pairingsBetween(before: State, after: State): Generator<Pairing> {

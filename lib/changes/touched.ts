@@ -2,6 +2,7 @@ import { tagsOfBinding } from '../engine/selector';
 import { ENTITY_KINDS, type Kind } from '../model/change';
 import { lineageOf, normalize } from '../model/names';
 import type { Assignment, DataObject, Group, Id, Policy, State } from '../model/state';
+import { findObject } from '../model/tree';
 import { nameIn, pairingsBetween, registryFor } from './edits';
 
 /** What a thing refers to, each with the way in which it does. */
@@ -40,8 +41,10 @@ export function touchedBetween(before: State, after: State): string[] {
   for (const { kind, old, now } of pairingsBetween(before, after)) {
     const thing = now ?? old;
     if (kind === 'object') {
-      keys.add(`object:${nameIn(thing)}`);
-      for (const above of lineageOf(nameIn(thing)).slice(0, -1)) keys.add(`below:${above}`);
+      for (const name of new Set([nameIn(old ?? now), nameIn(thing)])) {
+        keys.add(`object:${name}`);
+        for (const above of lineageOf(name).slice(0, -1)) keys.add(`below:${above}`);
+      }
     } else ids.add((thing as { id: Id }).id);
     const [was, is] = [referencesOf(old), referencesOf(now)];
     for (const [how, id] of [...was, ...is]) if (was.has(how) !== is.has(how)) ids.add(id);
@@ -59,7 +62,9 @@ export function touchedBetween(before: State, after: State): string[] {
 export function keysFor(state: State, kind: Kind, name: string): string[] {
   if (kind === 'object') {
     const names = lineageOf(name);
-    return [...names.map((above) => `object:${above}`), ...names.slice(-1).map((own) => `below:${own}`)];
+    const original = findObject(state, name)?.object.originalName;
+    const own = [...names, ...(original === undefined ? [] : [original])].map((each) => `object:${each}`);
+    return [...own, ...names.slice(-1).map((last) => `below:${last}`)];
   }
   const entity = registryFor(state, kind).byName.get(normalize(name));
   return [`${kind}:${normalize(name)}`, ...(entity ? [`#${entity.id}`] : [])];

@@ -9,6 +9,9 @@ export interface EngineRelation {
 export interface EngineSource extends EngineRelation {
   /** Absent: all of them. */
   readonly columns?: readonly string[];
+  /** Where the engine has ids: the source's `engineId`, and those of `columns`. */
+  readonly engineId?: string;
+  readonly columnIds?: readonly string[];
 }
 
 /** A view or a materialized view, as its engine has it. */

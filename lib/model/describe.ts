@@ -124,6 +124,12 @@ function describeAssignments(state: State, assignments: readonly Assignment[]): 
   });
 }
 
+/** Nothing for an object that is no view. */
+export const describeView = (state: State, { reads, reviewed }: DataObject): Pick<ObjectDef, 'reads' | 'reviewed'> => ({
+  reads: reads?.map((source) => compact({ ...source, columns: source.columns && [...source.columns] })),
+  reviewed: reviewed?.map((pair) => ({ ...pair, policy: nameOf(state.policies, pair.policy) })),
+});
+
 export function describeObject(
   state: State,
   object: DataObject,
@@ -139,8 +145,7 @@ export function describeObject(
     columns: object.columns.map(({ name, dataType, comment, tags, engineId, gravitino }) =>
       compact({ name, dataType, comment, tags: unlessEmpty(describeAssignments(state, tags)), engineId, gravitino }),
     ),
-    reads: object.reads?.map((source) => compact({ ...source, columns: source.columns && [...source.columns] })),
-    reviewed: object.reviewed?.map((pair) => ({ ...pair, policy: nameOf(state.policies, pair.policy) })),
+    ...describeView(state, object),
     definitionHash: object.definitionHash,
     engineId: object.engineId,
     gravitino: object.gravitino,

@@ -18,7 +18,7 @@ function* droppedBy({ state, revision: last }: Snapshot, after: State, renames: 
   for (const pairing of pairingsBetween(state, after)) {
     if (pairing.kind !== 'object' || !pairing.old) continue;
     const old = pairing.old as DataObject;
-    const now = findObject(after, renames.follow(old.fullName))?.object;
+    const now = pairing.now as DataObject | undefined;
     if (now?.fullName !== old.fullName && isTagged(old)) {
       const columns = old.columns.map(({ name, tags }) => ({ name, tags }));
       yield { fullName: old.fullName, type: old.type, tags: old.tags, columns, isRenamed: now && true, revision };

@@ -9,6 +9,7 @@ import { apply } from '../apply';
 import { byItsName, definitionOf, type EditKind, nameIn, pairingsBetween, registryFor } from '../edits';
 import { CLASH, isSame, merge } from './merge';
 import { inNamesOf, renames, type Sides } from './names';
+import { inObjectNamesOf, objectRenames } from './object-names';
 
 /** One thing as it is, and as it is to be. */
 interface Move {
@@ -107,12 +108,10 @@ function changesOf(moves: readonly Move[], live: State): Change[] {
 
 /** The changes that do to `live` what turns `base` into `target`. The metalake keeps its name. */
 function transplant(sides: Sides): Change[] {
-  const first = renames(sides);
+  const first = [...renames(sides), ...objectRenames(sides)];
   const live = apply(sides.live, first);
-  return [
-    ...first,
-    ...changesOf(movesOf({ base: inNamesOf(live, sides.base), target: inNamesOf(live, sides.target), live }), live),
-  ];
+  const alike = inObjectNamesOf({ base: inNamesOf(live, sides.base), target: inNamesOf(live, sides.target), live });
+  return [...first, ...changesOf(movesOf(alike), live)];
 }
 
 /** Undoes one revision, and keeps all that came after it. Refused if something later changed the same parts. */

@@ -10,6 +10,8 @@ export const isSame = (a: unknown, b: unknown, key = ''): boolean =>
 /** What makes an item of a list the same item, whatever else about it changes. */
 function identityOf(list: string, item: unknown): string {
   if (!isMapping(item)) return list === 'tags' ? (String(item).split('=')[0] ?? '') : String(item);
+  if (list === 'reads') return String(item.object);
+  if (list === 'reviewed') return JSON.stringify([item.policy, item.source]);
   return JSON.stringify([item.name, item.tag, item.type, item.fullName, item.user, item.group, item.of]);
 }
 
@@ -23,7 +25,7 @@ export function itemsOf(list: string, items: unknown): Map<string, unknown> {
 export const CLASH = Symbol('changed since');
 
 /** Fields that mean something only as a whole. */
-const WHOLE = new Set(['selector', 'scope', 'mask', 'expect', 'activeRoles', 'types', 'custom']);
+const WHOLE = new Set(['selector', 'scope', 'mask', 'expect', 'activeRoles', 'types', 'custom', 'reads']);
 
 /** `live`, with the edit that turns `base` into `target`. `CLASH` where `live` has changed the same part in another way. */
 export function merge(base: unknown, target: unknown, live: unknown, key = ''): unknown {

@@ -1,6 +1,6 @@
 /** Each thing as a bundle spells it, by names. Rules that join fields or look names up are in lib/changes. */
 export { BundleDef } from './bundle';
-export { CollectionDef, ColumnDef, MetalakeDef, ObjectDef, TagDef } from './catalog';
+export { CollectionDef, ColumnDef, MetalakeDef, ObjectDef, ReviewedDef, TagDef, ViewSourceDef } from './catalog';
 export { GuardrailDef } from './guardrail';
 export { OriginDef } from './origins';
 export { OwnerDef } from './owners';

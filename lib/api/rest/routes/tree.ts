@@ -2,30 +2,26 @@
 import { z } from 'zod';
 import type { ObjectDef } from '../../../model/definitions';
 import { compound, name, text } from '../../../model/definitions/fields';
-import { describeObject } from '../../../model/describe';
+import { describeView } from '../../../model/describe';
 import { byText } from '../../../model/names';
-import type { DataObject } from '../../../model/state';
+import type { DataObject, State } from '../../../model/state';
 import { compact, quote } from '../../../model/values';
-import { hasColumns, type NodeType } from '../../../model/vocabulary';
+import { hasColumns, isLeafType, type NodeType } from '../../../model/vocabulary';
 import { strings } from '../common-replies';
 import { ApiRefusal } from '../errors';
 import { named, read, success, type Live, type Route } from '../route';
-import { COLUMN_UPDATES, columnDefinition, columnToWire, notRenamed, WireColumn } from '../wire/columns';
+import { columnDefinition, columnToWire, WireColumn } from '../wire/columns';
 import { keep, keptFor, Properties, propertiesOf } from '../wire/kept';
 import { LEVELS, type Level } from '../wire/levels';
 import { nounOf } from '../wire/lookup';
+import { changesFor, pathAfter, updatesOf, VIEW_FIELDS } from '../wire/object-updates';
 import { audited, auditedOne, Dropped, ENTITY, listedTo, lower } from '../wire/replies';
 import { childrenAt, fullNameAt, objectAt, ownName, requireObjectAt, type TreePath } from '../wire/tree-path';
-import { COMMENT, PROPERTIES, update, Updates } from '../wire/updates';
 import { write } from '../write';
 
 const Identifiers = success({ identifiers: z.array(z.strictObject({ namespace: strings, name: z.string() })) });
 
-const RENAME = update('rename', { newName: name, newSchemaName: compound.optional() }, ({ fullName }: ObjectDef) => {
-  throw notRenamed(fullName);
-});
-
-interface Created {
+interface Created extends Pick<ObjectDef, 'reads' | 'reviewed'> {
   name: string;
   comment?: string;
   provider?: string;
@@ -43,6 +39,7 @@ function routesOf(type: NodeType, level: Level): Route[] {
     ...kept,
     ...(type === 'CATALOG' && { provider: text.optional().describe("The catalog's platform.") }),
     ...(hasColumns(type) && { columns: z.array(WireColumn).optional() }),
+    ...(type === 'VIEW' && VIEW_FIELDS),
   };
   const Wire = named(noun, z.strictObject({ ...ENTITY, properties: Properties, ...fields, ...level.replied }));
   const reply: z.ZodType<object> = success({ [key]: Wire });
@@ -52,18 +49,19 @@ function routesOf(type: NodeType, level: Level): Route[] {
     properties: Properties.optional(),
   };
   const body = z.strictObject({ ...own, ...fields }) as z.ZodType<unknown> as z.ZodType<Created>;
-  const updates = new Updates<ObjectDef>([COMMENT, ...PROPERTIES, RENAME, ...(hasColumns(type) ? COLUMN_UPDATES : [])]);
+  const updates = updatesOf(type);
 
-  const toWire = (object: DataObject): object => ({
+  const toWire = (state: State, object: DataObject): object => ({
     name: ownName(object),
     comment: object.comment,
     properties: propertiesOf(object),
     ...keptFor({ ...kept, ...level.replied }, object, defaults),
     ...(type === 'CATALOG' && { provider: object.platform || 'unknown' }),
     ...(hasColumns(type) && { columns: object.columns.map(columnToWire) }),
+    ...describeView(state, object),
   });
   const one = async (live: Live, at: TreePath): Promise<object> => ({
-    [key]: await auditedOne(live, requireObjectAt(live.state, type, at), toWire),
+    [key]: await auditedOne(live, requireObjectAt(live.state, type, at), (object) => toWire(live.state, object)),
   });
   const pathOf = ({ params }: { params: object }, name?: string): TreePath => {
     const given = { ...params, ...(name !== undefined && { [key]: name }) } as Record<string, string | undefined>;
@@ -93,7 +91,7 @@ function routesOf(type: NodeType, level: Level): Route[] {
       const objects = [...childrenAt(live.state, { ...at, schema: at.schema ?? parentSchema }).values()]
         .filter((object) => object.type === type && isListed(object))
         .sort((a, b) => byText(a.fullName, b.fullName));
-      if (details) return { [plural]: await audited(live, objects, toWire) };
+      if (details) return { [plural]: await audited(live, objects, (object) => toWire(live.state, object)) };
       const namespace = [live.state.name, at.catalog, at.schema].filter((part) => part !== undefined);
       return { identifiers: objects.map((object) => ({ namespace, name: ownName(object) })) };
     },
@@ -103,7 +101,7 @@ function routesOf(type: NodeType, level: Level): Route[] {
     { method: 'POST', path, summary: `Create a ${key}`, description: level.onCreate, body, reply },
     {
       changes(call, { state }) {
-        const { name, comment, provider, columns, ...rest } = call.body;
+        const { name, comment, provider, columns, reads, reviewed, ...rest } = call.body;
         const at = pathOf(call, name);
         const taken = objectAt(state, at);
         if (taken)
@@ -117,6 +115,8 @@ function routesOf(type: NodeType, level: Level): Route[] {
           comment,
           platform: provider,
           columns: columns?.map((column) => columnDefinition(column)),
+          reads,
+          reviewed,
           gravitino: keep(rest, defaults),
         });
         return [{ op: 'object.create', value }];
@@ -130,22 +130,15 @@ function routesOf(type: NodeType, level: Level): Route[] {
       method: 'PUT',
       path: ownPath,
       summary: `Change a ${key}`,
-      description: 'Objects and columns cannot be renamed.',
+      description: isLeafType(type)
+        ? 'A rename keeps its tags, owners and grants, and the scopes and views that name it follow.'
+        : 'It cannot be renamed.',
       body: updates.body,
       reply,
     },
     {
-      changes(call, { state }) {
-        const object = requireObjectAt(state, type, pathOf(call));
-        return [
-          {
-            op: 'object.update',
-            name: object.fullName,
-            value: updates.patch(describeObject(state, object), call.body),
-          },
-        ];
-      },
-      reply: (call, after) => one(after, pathOf(call)),
+      changes: (call, { state }) => changesFor(state, type, pathOf(call), updates, call.body),
+      reply: (call, after) => one(after, call.body.updates.reduce(pathAfter, pathOf(call))),
     },
   );
 

@@ -5,7 +5,6 @@ import { Refusal } from '../../../model/faults';
 import { notFound } from '../../../model/nearest';
 import type { Column } from '../../../model/state';
 import { compact, isMapping, quote } from '../../../model/values';
-import { ApiRefusal } from '../errors';
 import { named } from '../route';
 import { keep, keptFor, keptIn, Stored, type KeptFields } from './kept';
 import { update, type Update } from './updates';
@@ -83,10 +82,10 @@ const setting = (type: string, from: string, schema: z.ZodType, to: keyof WireCo
   update(type, { fieldName, [from]: schema }, ({ columns = [] }: ObjectDef, asked) => {
     const index = indexOf(columns, (asked.fieldName as string[])[0]);
     const old = columns[index] as ColumnDef;
-    const next = columnDefinition({ ...columnToWire(old), [to]: asked[from] }, old.tags);
+    const next = { ...columnDefinition({ ...columnToWire(old), [to]: asked[from] }, old.tags), engineId: old.engineId };
     const hasType = to === 'type' || old.dataType?.trim();
     const untyped = { dataType: old.dataType, gravitino: keep({ ...keptIn(next), type: undefined }) };
-    return { columns: columns.with(index, hasType ? next : compact({ ...next, ...untyped })) };
+    return { columns: columns.with(index, compact(hasType ? next : { ...next, ...untyped })) };
   });
 
 export const COLUMN_UPDATES: readonly Update<ObjectDef>[] = [
@@ -119,13 +118,8 @@ export const COLUMN_UPDATES: readonly Update<ObjectDef>[] = [
   setting('updateColumnNullability', 'nullable', z.boolean(), 'nullable'),
   setting('updateColumnAutoIncrement', 'autoIncrement', z.boolean(), 'autoIncrement'),
   setting('updateColumnDefaultValue', 'newDefaultValue', Stored.optional(), 'defaultValue'),
-  update('renameColumn', { oldFieldName: fieldName, newFieldName: name }, (_: ObjectDef, { oldFieldName }) => {
-    throw notRenamed(oldFieldName[0]);
+  update('renameColumn', { oldFieldName: fieldName, newFieldName: name }, ({ columns = [] }: ObjectDef, asked) => {
+    const index = indexOf(columns, asked.oldFieldName[0]);
+    return { columns: columns.with(index, { ...columns[index], name: asked.newFieldName }) };
   }),
 ];
-
-export const notRenamed = (name: unknown): Refusal =>
-  new ApiRefusal(
-    'UnsupportedOperation',
-    `Objects and columns are not renamed. Drop ${quote(name)} and create another.`,
-  );

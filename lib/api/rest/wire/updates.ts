@@ -42,7 +42,7 @@ export const PROPERTIES = [
   update('removeProperty', { property }, (def: Kept, { property }) => withProperty(def, property)),
 ];
 
-type Asked = { updates: { '@type': string }[] };
+export type Asked = { updates: { '@type': string }[] };
 
 /** The updates that one kind of thing takes. */
 export class Updates<Def extends object> {

@@ -1,0 +1,138 @@
+/** A view can be made or replaced in an engine at any time. What it really reads counts, whether or not it was imported. */
+import { apply } from '../changes';
+import { Forest } from '../changes/workspace/forest';
+import type { EngineRelation, EngineSource, EngineView } from '../connectors/views';
+import { append, remember } from '../engine';
+import type { Change } from '../model/change';
+import { byText, formatName, parseName, shortName } from '../model/names';
+import { NO_CHILDREN, type DataObject, type State, type ViewSource } from '../model/state';
+import type { Mapping } from '../model/targets';
+import { findObject, walk } from '../model/tree';
+import { compact, isEqual } from '../model/values';
+import { mergedSources } from '../model/view-sources';
+import { hasColumns } from '../model/vocabulary';
+import { schemaNamer } from './intended';
+
+/** Things by name. Trino ignores letter case, so a name that nothing has exactly stands for all that differ only in case. */
+class ByName<T> {
+  private readonly lists = new Map<string, T[]>();
+
+  add(name: string, thing: T): void {
+    append(this.lists, `=${name}`, thing);
+    append(this.lists, `~${name.toLowerCase()}`, thing);
+  }
+
+  get(name: string): readonly T[] {
+    return this.lists.get(`=${name}`) ?? this.lists.get(`~${name.toLowerCase()}`) ?? [];
+  }
+}
+
+const keyOf = ({ schema, name }: EngineRelation): string => `${schema}\0${name}`;
+
+/** The part of a catalog that a mapping covers, by the engine's names and ids. */
+class Covered {
+  readonly leaves = new ByName<DataObject>();
+  readonly byEngineId = new Map<string, DataObject>();
+  private readonly schemas = new ByName<readonly string[]>();
+
+  constructor(
+    state: State,
+    private readonly mapping: Mapping,
+  ) {
+    const schemaOf = schemaNamer(mapping);
+    for (const object of walk(state.catalogs.get(mapping.catalog)?.children ?? NO_CHILDREN)) {
+      const parts = parseName(object.fullName);
+      const schema = typeof parts === 'string' ? undefined : schemaOf(parts.schemas);
+      if (typeof parts === 'string' || schema === undefined) continue;
+      if (parts.leaf === undefined) this.schemas.add(schema, parts.schemas);
+      else if (hasColumns(object.type)) this.leaves.add(keyOf({ schema, name: parts.leaf }), object);
+      if (object.engineId !== undefined) this.byEngineId.set(object.engineId, object);
+    }
+  }
+
+  /** The full name that an import would give to a table that the catalog lacks. */
+  nameFor({ schema, name }: EngineRelation): string {
+    const { catalog, under } = this.mapping;
+    const [schemas = under === undefined ? [schema] : [under, schema]] = this.schemas.get(schema);
+    return formatName({ catalog: shortName(catalog), schemas, leaf: name });
+  }
+}
+
+/** A column that the catalog does not list may be a restricted one under a new name, so it stands for all of them. */
+function sourceOn({ fullName, columns: listed, engineId }: DataObject, source: EngineSource): ViewSource {
+  const names = new ByName<string>();
+  for (const { name } of listed) names.add(name, name);
+  const named = source.columns?.map((column) => names.get(column));
+  if (!named?.every(({ length }) => length > 0)) return { object: fullName };
+  const ids = engineId !== undefined && engineId === source.engineId ? source.columnIds : undefined;
+  const renamed = listed.filter((column) => column.engineId !== undefined && ids?.includes(column.engineId));
+  return { object: fullName, columns: [...named.flat(), ...renamed.map(({ name }) => name)] };
+}
+
+export interface WithEngineViews {
+  readonly state: State;
+  /** Our full names of the views that read more than the catalog knows. */
+  readonly unknown: string[];
+  /** Tables that views read and the catalog lacks. The state holds each untagged, for what it inherits. Roll none out. */
+  readonly unlisted: ReadonlySet<string>;
+}
+
+/**
+ * The state in which each view also reads what it reads in the engine. One that reads more than the catalog knows, or
+ * whose definition has changed, loses its `reviewed`, as it would at an import.
+ */
+export function withEngineViews(state: State, mapping: Mapping, views: readonly EngineView[]): WithEngineViews {
+  const unlisted = new Set<string>();
+  if (views.length === 0) return { state, unknown: [], unlisted };
+  const own = new Covered(state, mapping);
+  const viewsByKey = new Map(views.map((view) => [keyOf(view), view]));
+  const catalogs = new ByName<string>();
+  for (const fullName of state.catalogs.keys()) catalogs.add(shortName(fullName), fullName);
+  const others = new Map<string, Covered>();
+  const coveredBy = ({ catalog }: EngineSource): readonly Covered[] =>
+    catalog === undefined
+      ? [own]
+      : catalogs.get(catalog).map((name) => remember(others, name, () => new Covered(state, { catalog: name })));
+
+  /** A view that the catalog lacks is looked through, to what it reads in turn. */
+  function* sourcesOf(view: EngineView): Generator<ViewSource> {
+    const reached = new Set([view]);
+    for (const { reads } of reached) {
+      for (const source of reads) {
+        for (const covered of coveredBy(source)) {
+          const named = covered.leaves.get(keyOf(source));
+          const renamed = covered.byEngineId.get(source.engineId ?? '');
+          for (const leaf of renamed ? [...named, renamed] : named) yield sourceOn(leaf, source);
+          if (named.length > 0 || renamed) continue;
+          const inner = covered === own ? viewsByKey.get(keyOf(source)) : undefined;
+          if (inner) reached.add(inner);
+          if (isSystemSchema(source.schema)) continue;
+          const object = covered.nameFor(source);
+          if (!findObject(state, object)) unlisted.add(object);
+          yield { object, columns: source.columns };
+        }
+      }
+    }
+  }
+
+  const edited = new Map<string, DataObject>();
+  for (const found of views) {
+    for (const listed of own.leaves.get(keyOf(found))) {
+      const view = edited.get(listed.fullName) ?? listed;
+      const reads = mergedSources([...(view.reads ?? []), ...sourcesOf(found)]);
+      const isRedefined = (view.definitionHash ?? found.definitionHash) !== found.definitionHash;
+      if (!isEqual(reads, view.reads ?? []) || (isRedefined && view.reviewed))
+        edited.set(view.fullName, compact({ ...view, reads, reviewed: undefined }));
+    }
+  }
+  const forest = new Forest(state.catalogs);
+  for (const view of edited.values()) forest.put(findObject(state, view.fullName)?.path.slice(0, -1) ?? [], view);
+  const creations = Array.from(unlisted, (fullName): Change => ({
+    op: 'object.create',
+    value: { type: 'TABLE', fullName, columns: [{ name: 'any' }] },
+  }));
+  const overlaid = edited.size > 0 ? { ...state, catalogs: forest.catalogs } : state;
+  return { state: apply(overlaid, creations), unknown: [...edited.keys()].sort(byText), unlisted };
+}
+
+const isSystemSchema = (schema: string): boolean => schema === 'pg_catalog' || schema === 'information_schema';
