@@ -50,7 +50,7 @@ export async function newPostgresDatabase() {
   const name = `tagwarden_test_${randomUUID().replaceAll('-', '')}`;
   await query(serverUrl, `CREATE DATABASE ${name}`);
   cleanups.push(() => query(serverUrl, `DROP DATABASE ${name} WITH (FORCE)`));
-  return { url: Object.assign(new URL(serverUrl), { pathname: name }).href };
+  return { url: Object.assign(new URL(serverUrl), { pathname: name }).href, data: newBareFolder().folder };
 }
 
 export const DATABASES = [

@@ -20,15 +20,12 @@ export function signInSetup(): SignInSetup {
 
 /** Run once, as the server starts. Gives the administrator's password if it was generated now: no one can read it later. */
 export async function setUpSignIn(env: Environment): Promise<string | undefined> {
-  const { credentials, securityLog } = await getStore();
+  const { credentials, secrets, securityLog } = await getStore();
   await securityLog.prune();
-  if (!env.NEXTAUTH_SECRET) await credentials.initializeSetting('sessionSecret', randomText(32));
-  const secret = env.NEXTAUTH_SECRET || (await credentials.setting('sessionSecret'));
-  if (!secret) throw new Error('The session secret was not stored.');
 
   const fixed = env.TAGWARDEN_ADMIN_PASSWORD;
   shared.tagwardenSignIn = {
-    secret,
+    secret: env.NEXTAUTH_SECRET || secrets.sessionSecret,
     administratorToken: env.TAGWARDEN_ADMIN_TOKEN || undefined,
     isAdministratorPasswordFixed: Boolean(fixed),
     provider: providerIn(env),

@@ -4,7 +4,7 @@ import type { Account } from './actor';
 import type { Database, Transaction } from './database';
 import type { TableDiff } from './diff';
 
-export type SettingName = 'sessionSecret' | 'administratorPassword' | 'encryptionSecret';
+export type SettingName = 'administratorPassword';
 
 export interface StoredPassword extends Account {
   readonly name: string;
@@ -12,7 +12,7 @@ export interface StoredPassword extends Account {
   readonly generation: number;
 }
 
-/** Secrets and password hashes. They are no part of a state, so changing one makes no revision. */
+/** Password hashes. They are no part of a state, so changing one makes no revision. */
 export class Credentials {
   constructor(private readonly database: Database) {}
 

@@ -3,6 +3,7 @@ import { isRefusal } from '../model/faults';
 import type { State } from '../model/state';
 import { LATE, within } from './deadline';
 import type { Prisma, PrismaClient } from './generated/client';
+import type { Keys } from './keys';
 import { LookUps } from './look-ups';
 import { diskFull, isConnectionLost, isDiskFull, unavailable } from './outages';
 
@@ -43,7 +44,7 @@ export async function preferIndexes(tx: Transaction): Promise<void> {
   await tx.$executeRaw`SELECT set_config(name, 'off', true) FROM unnest('{enable_seqscan,enable_sort,jit}'::text[]) AS name`;
 }
 
-/** What a process has just one of: its connection, and the newest state that it has seen of each metalake. */
+/** What a process has just one of: its connection, its keys, and the newest state that it has seen of each metalake. */
 export class Database {
   readonly snapshots = new Map<number, Snapshot>();
   /** For each newest state, up to two earlier ones, with when they were replaced. See `remember`. */
@@ -56,6 +57,7 @@ export class Database {
   constructor(
     private readonly prisma: PrismaClient,
     private readonly connection: Connection,
+    readonly keys: Keys,
   ) {}
 
   /** The only way to the client, so that a database that is down or full is always the same Refusal. */

@@ -14,7 +14,7 @@ export {
 export { basisOf } from './bundles';
 export type { Snapshot } from './database';
 export { requireRevision, type Provenance } from './log';
-export { shownLogin, type SealedLogin } from './secrets';
+export { HASH_KEY_LOCKED, shownLogin, type SealedLogin } from './secrets';
 export type { Basis, InForce, Progress, StoredTarget, TargetSettings } from './targets';
 export type { MetalakeSummary, Preview, Store } from './store';
 

@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ClientBase, Pool } from 'pg';
+import type { ClientBase } from 'pg';
 import { Refusal } from '../model/faults';
 import { ROOT } from './root';
-import { inTransaction } from './transaction';
 
 const MIGRATIONS = join(ROOT, 'prisma/migrations');
 
@@ -50,12 +49,4 @@ export async function applyMigrations(client: ClientBase, wanted = knownMigratio
     await client.query(sqlOf(name));
     await client.query('INSERT INTO _migrations VALUES ($1)', [name]);
   }
-}
-
-/** Applies the migrations that the database lacks, all or none. Servers that start together take turns. */
-export function migrate(pool: Pool): Promise<void> {
-  return inTransaction(pool, async (client) => {
-    await lockMigrations(client);
-    await applyMigrations(client);
-  });
 }

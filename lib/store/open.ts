@@ -1,12 +1,15 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import { isRefusal, Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
+import type { Environment } from '../model/values';
 import { Database, type Connection } from './database';
 import { PrismaClient } from './generated/client';
+import { adoptKeys, discardLog, noteKey } from './keys';
 import type { Location } from './location';
-import { migrate } from './migrate';
+import { applyMigrations, lockMigrations } from './migrate';
 import { reasonOf } from './outages';
 import { Remote } from './remote';
+import { inTransaction } from './transaction';
 
 export type { Location };
 
@@ -18,18 +21,26 @@ export async function connect(location: Location): Promise<Connection> {
 }
 
 /** Connects and migrates. Any failure is a Refusal, which never quotes the URL: it may hold a password. */
-export async function openDatabase(location: Location): Promise<Database> {
+export async function openDatabase(location: Location, env: Environment = process.env): Promise<Database> {
   let connection: Connection | undefined;
   try {
     connection = await connect(location);
-    await migrate(connection.pool);
+    // All of it happens or none, and servers that start together take turns.
+    const keys = await inTransaction(connection.pool, async (client) => {
+      await lockMigrations(client);
+      await applyMigrations(client);
+      const keys = await adoptKeys(client, location, env);
+      if ('url' in location) await noteKey(client, keys);
+      return keys;
+    });
+    if ('folder' in location && keys.status.hasMoved) await discardLog(connection.pool);
     // Opens the connection that watches the others.
     await connection.isUp();
     const prisma = new PrismaClient({
       adapter: new PrismaPg(connection.pool),
       transactionOptions: { maxWait: TRANSACTION_MS, timeout: TRANSACTION_MS },
     });
-    return new Database(prisma, connection);
+    return new Database(prisma, connection, keys);
   } catch (error) {
     await connection?.close();
     if (isRefusal(error)) throw error;

@@ -1,4 +1,3 @@
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
 import {
   addressOf,
   ENGINE_NAMES,
@@ -9,7 +8,9 @@ import {
 } from '../model/connections';
 import { Refusal } from '../model/faults';
 import { compact, type Environment, quote } from '../model/values';
-import type { Credentials } from './credentials';
+import type { Database } from './database';
+import { newSecret } from './keys/key-file';
+import { hashKeyContext } from './keys/sealed';
 
 /** A login as three columns of a row. None holds the password in the clear. */
 export interface SealedLogin {
@@ -18,8 +19,11 @@ export interface SealedLogin {
   readonly passwordVariable: string | null;
 }
 
-const CIPHER = 'aes-256-gcm';
-const TAG = { authTagLength: 16 };
+const OTHER_KEY = "this server's key is not the one that encrypted it";
+const RESTORE_KEY = 'Give the server that key, in TAGWARDEN_ENCRYPTION_SECRET or as secret.key in its data folder';
+
+/** Why `hashKey` gave nothing, and what to do. */
+export const HASH_KEY_LOCKED = `The key of the HASH mask cannot be decrypted, so the mask gives NULL: ${OTHER_KEY}. ${RESTORE_KEY}. If it is lost, run \`tagwarden reset-key\`, after which every hash differs.`;
 
 /** Whoever names a variable can have its value sent to a host of their choice, so not every variable will do. */
 const PASSWORD_VARIABLE = /^(?!TAGWARDEN_ADMIN_PASSWORD$)[A-Z][A-Z0-9_]{0,99}_PASSWORD$/;
@@ -27,28 +31,10 @@ const PASSWORD_VARIABLE = /^(?!TAGWARDEN_ADMIN_PASSWORD$)[A-Z][A-Z0-9_]{0,99}_PA
 export const shownLogin = ({ url, sealedPassword, passwordVariable }: SealedLogin): ShownLogin =>
   compact({ url, hasPassword: sealedPassword !== null, passwordVariable: passwordVariable ?? undefined });
 
-/** The URL is authenticated with the password, which therefore opens for no other host or user. */
-function encrypt(key: Buffer, url: string, password: string): string {
-  const nonce = randomBytes(12);
-  const cipher = createCipheriv(CIPHER, key, nonce, TAG).setAAD(Buffer.from(url));
-  const text = Buffer.concat([cipher.update(password), cipher.final()]);
-  return [nonce, text, cipher.getAuthTag()].map((part) => part.toString('base64url')).join('.');
-}
-
-function decrypt(key: Buffer, url: string, sealed: string): string | undefined {
-  const [nonce, text, tag] = sealed.split('.').map((part) => Buffer.from(part, 'base64url'));
-  try {
-    const cipher = createDecipheriv(CIPHER, key, nonce!, TAG).setAAD(Buffer.from(url)).setAuthTag(tag!);
-    return Buffer.concat([cipher.update(text!), cipher.final()]).toString();
-  } catch {
-    return undefined;
-  }
-}
-
-/** Seals and opens the logins of connections and targets. Call neither inside a transaction. */
+/** Seals and opens the logins of connections and targets, and the keys of masks. Call nothing here inside a transaction. */
 export class Secrets {
   constructor(
-    private readonly credentials: Credentials,
+    private readonly database: Database,
     private readonly env: Environment = process.env,
   ) {}
 
@@ -71,7 +57,8 @@ export class Secrets {
     }
     if ((password || passwordVariable) && url.startsWith('http:'))
       throw refuse('url', 'Trino takes a password only over https.');
-    if (password) return { url, passwordVariable, sealedPassword: encrypt((await this.keys())[0]!, url, password) };
+    // The URL is authenticated with the password, which therefore opens for no other host or user.
+    if (password) return { url, passwordVariable, sealedPassword: this.database.keys.keyring.seal(url, password) };
 
     const isKept = old && input.password === undefined && !passwordVariable;
     if (!isKept || !(old.sealedPassword ?? old.passwordVariable))
@@ -87,20 +74,34 @@ export class Secrets {
       throw new Refusal('invalid', `The variable ${quote(passwordVariable)} is not set in the server's environment.`);
     }
     if (sealedPassword === null) return { url };
-    for (const key of await this.keys()) {
-      const password = decrypt(key, url, sealedPassword);
-      if (password !== undefined) return { url, password };
-    }
-    const cause = 'TAGWARDEN_ENCRYPTION_SECRET or NEXTAUTH_SECRET is not what it was when the password was saved';
-    throw new Refusal('invalid', `The password for ${url} cannot be decrypted: ${cause}. Enter the password again.`);
+    const password = this.database.keys.keyring.open(url, sealedPassword);
+    if (password !== undefined) return { url, password };
+    const advice = `${RESTORE_KEY}. If it is lost, enter the password again.`;
+    throw new Refusal('invalid', `The password for ${url} cannot be decrypted: ${OTHER_KEY}. ${advice}`);
   }
 
-  /** The first seals. The others still open what was sealed before it was set. */
-  private async keys(): Promise<Buffer[]> {
-    await this.credentials.initializeSetting('encryptionSecret', randomBytes(32).toString('base64url'));
-    const stored = await this.credentials.setting('encryptionSecret');
-    return [this.env.TAGWARDEN_ENCRYPTION_SECRET, this.env.NEXTAUTH_SECRET, stored].flatMap((secret) =>
-      secret ? [Buffer.from(hkdfSync('sha256', secret, '', 'tagwarden connection password', 32))] : [],
-    );
+  /**
+   * The metalake's key for the `HASH` mask: 32 random bytes, made on first use and stored sealed. It gives nothing if
+   * this process cannot open the stored key, which only `tagwarden reset-key` replaces.
+   */
+  async hashKey(metalakeId: number): Promise<Buffer | undefined> {
+    const { keyring } = this.database.keys;
+    const context = hashKeyContext(metalakeId);
+    const sealed = await this.database.use(async ({ metalake }) => {
+      const read = async (): Promise<string | undefined> =>
+        (await metalake.findUnique({ where: { id: metalakeId } }))?.sealedHashKey ?? undefined;
+      const stored = await read();
+      if (stored) return stored;
+      // Of several processes that make one at once, the first wins.
+      const data = { sealedHashKey: keyring.seal(context, newSecret()) };
+      await metalake.updateMany({ where: { id: metalakeId, sealedHashKey: null }, data });
+      return read();
+    });
+    const key = sealed && keyring.open(context, sealed);
+    return key ? Buffer.from(key, 'hex') : undefined;
+  }
+
+  get sessionSecret(): string {
+    return this.database.keys.keyring.sessionSecret;
   }
 }

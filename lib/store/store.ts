@@ -98,7 +98,7 @@ export class Store {
     this.imports = new Imports(database, this);
     this.passwordLinks = new PasswordLinks(database);
     this.patterns = new Patterns(database);
-    this.secrets = new Secrets(this.credentials);
+    this.secrets = new Secrets(database);
     this.securityLog = new SecurityLog(database);
     this.sessions = new Sessions(database);
     this.targets = new Targets(database, this.securityLog);

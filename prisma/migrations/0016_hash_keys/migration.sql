@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "metalakes" ADD COLUMN     "sealedHashKey" TEXT;
