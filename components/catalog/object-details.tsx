@@ -1,6 +1,6 @@
 'use client';
 
-import { Grid3x3, KeyRound, Pencil, X } from 'lucide-react';
+import { Grid3x3, KeyRound, Pencil, TextCursorInput, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Headline } from '@/components/console/directory';
@@ -19,8 +19,10 @@ import type { AnswerOf } from '@/lib/views';
 import { EditObjectDialog } from './object-dialog';
 import { Columns, Contents, GrantsOn, PoliciesInForce } from './object-lists';
 import { KeepButton, originText } from './origin';
+import { RenameDialog } from './rename-dialog';
 import { Stewards } from './stewards';
 import { TagObjectsButton, untagging } from './tagging';
+import { ViewSources, ViewsReading } from './view-sources';
 
 type Details = AnswerOf<'object'>;
 
@@ -89,6 +91,11 @@ function Summary({ details }: { details: Details }): ReactNode {
       <Opens intent={{ to: 'object.update', name: ref.name }} label="Edit" icon={Pencil}>
         {(close) => <EditObjectDialog name={ref.name} onClose={close} />}
       </Opens>
+      {parent && !isContainer && (
+        <Opens intent={{ to: 'object.delete', name: ref.name }} label="Rename" icon={TextCursorInput} iconOnly>
+          {(close) => <RenameDialog of={ref} parent={parent} onClose={close} />}
+        </Opens>
+      )}
       <DeleteButton of={ref} then={parent ? pathOf(parent) : pathTo('catalog')} />
     </>
   );
@@ -152,9 +159,11 @@ export function ObjectDetails({ name }: { name: string }): ReactNode {
             <TagsCard details={details} />
             {(ref.type === 'CATALOG' || ref.type === 'SCHEMA') && <Contents parent={ref} />}
             {(ref.type === 'TABLE' || ref.type === 'VIEW') && <Columns object={ref.name} />}
+            {ref.type === 'VIEW' && <ViewSources object={ref.name} />}
             <PoliciesInForce object={ref.name} />
             <Stewards object={ref.name} />
             {details.overseen && <GrantsOn object={ref.name} />}
+            {(ref.type === 'TABLE' || ref.type === 'VIEW') && <ViewsReading object={ref.name} />}
           </>
         );
       }}

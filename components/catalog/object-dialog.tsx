@@ -11,10 +11,11 @@ import { RowsField } from '@/components/form/rows-field';
 import { capital, lower } from '@/components/ui/format';
 import type { ColumnDef, ObjectDef } from '@/lib/model/definitions';
 import { formatName, parseName } from '@/lib/model/names';
-import { patchFor } from '@/lib/model/values';
 import { hasColumns, NODE_TYPES, type NodeType } from '@/lib/model/vocabulary';
 import type { Editable } from '@/lib/views/definitions';
 import type { Ref } from '@/lib/views/refs';
+import { editChanges, type ObjectValues, toValues } from './column-changes';
+import { ViewFields } from './view-sources';
 
 const TYPES = NODE_TYPES.map((value) => ({ value, label: capital(lower(value)) }));
 
@@ -66,14 +67,15 @@ function ObjectFields(): ReactNode {
           )}
         </RowsField>
       )}
+      {type === 'VIEW' && <ViewFields />}
       <OwnersField hint="An OWNER may do everything here and below. Other types count only where a policy names them." />
       <NamesField name="in" kind="collection" label="In collections" />
     </>
   );
 }
 
-const described = ({ columns, ...rest }: ObjectDef): ObjectDef =>
-  tidy({ ...rest, ...(hasColumns(rest.type) && { columns }) });
+const described = ({ columns, reads, reviewed, ...rest }: ObjectValues): ObjectValues =>
+  tidy({ ...rest, ...(hasColumns(rest.type) && { columns }), ...(rest.type === 'VIEW' && { reads, reviewed }) });
 
 function canonical(typed: string): string {
   const parts = parseName(typed.trim());
@@ -105,13 +107,11 @@ function Editor({ editing, onClose }: { editing: Editable<ObjectDef>; onClose: (
   const [{ definition, seen }] = useState(editing);
   const what = `${lower(definition.type)} ${definition.fullName}`;
   return (
-    <ChangeDialog<ObjectDef>
+    <ChangeDialog<ObjectValues>
       title={`Edit ${what}`}
       verb="Save"
-      initial={definition}
-      changes={(values) => [
-        { op: 'object.update', name: definition.fullName, value: patchFor(definition, described(values)), seen },
-      ]}
+      initial={toValues(definition)}
+      changes={(values) => editChanges(definition, described(values), seen)}
       message={() => `Changed ${what}`}
       onClose={onClose}
     >

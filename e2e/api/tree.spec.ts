@@ -72,7 +72,13 @@ for (const [key, [under, namespace], fields] of [
       properties: {},
       audit: { ...created[key].audit, lastModifier: 'admin', lastModifiedTime: expect.any(String) },
     });
-    await api.fails('405 UnsupportedOperation', 'PUT', own, updates(['rename', { newName: 'b' }]));
+    if (under !== IN_SCHEMA[0])
+      await api.fails('405 UnsupportedOperation', 'PUT', own, updates(['rename', { newName: 'b' }]));
+    else {
+      expect((await api.put(own, updates(['rename', { newName: 'b' }])))[key].name).toBe('b');
+      await api.fails(`404 NoSuch${noun}`, 'GET', own);
+      await api.put(`${path}/b`, updates(['rename', { newName: body.name }]));
+    }
 
     await (await asUser(api, 'bob')).fails('403 Forbidden', 'DELETE', own);
     expect([await api.delete(own), await api.delete(own)]).toMatchObject([{ dropped: true }, { dropped: false }]);
@@ -179,10 +185,47 @@ test("a table's columns are altered in order, all or nothing, and keep their tag
     ['400 IllegalArgument', 'addColumn', { fieldName: ['a', 'b'], type: 'long' }],
     ['400 IllegalArgument', 'addColumn', { fieldName: ['a'], type: 7 }],
     ['400 IllegalArgument', 'paint', {}],
-    ['405 UnsupportedOperation', 'renameColumn', { oldFieldName: ['email'], newFieldName: 'mail' }],
+    ['400 IllegalArgument', 'renameColumn', { oldFieldName: ['email'], newFieldName: 'n' }],
+    ['400 IllegalArgument', 'renameColumn', { oldFieldName: ['gone'], newFieldName: 'mail' }],
+    ['409 TableAlreadyExists', 'rename', { newName: 'salaries' }],
+    ['404 NoSuchSchema', 'rename', { newName: 'orders', newSchemaName: 'nope' }],
   ])
     await api.fails(expected, 'PUT', path, updates(valid, update));
   expect((await api.get(path)).table).toEqual(table);
+});
+
+test('a renamed table and column keep their tags, and the view that reads them follows', async ({ load }) => {
+  const api = await load(WORLD);
+  const views = '/catalogs/lakehouse/schemas/finance/views';
+  await api.post('/objects/column/lakehouse.finance.orders.email/tags', { tagsToAdd: ['certified'] });
+  const reads = [{ object: 'lakehouse.finance.orders', columns: ['email'] }];
+  expect((await api.post(views, { name: 'contacts', reads })).view.reads).toEqual(reads);
+
+  const { table } = await api.put(
+    `${FINANCE_TABLES}/orders`,
+    updates(
+      ['renameColumn', { oldFieldName: ['email'], newFieldName: 'mail' }],
+      ['rename', { newName: 'sales', newSchemaName: 'hr' }],
+      ['updateColumnComment', { fieldName: ['mail'], newComment: 'Work' }],
+      ['addColumn', { fieldName: ['email'], type: 'string' }],
+    ),
+  );
+  expect(table).toMatchObject({ name: 'sales', columns: [{ name: 'id' }, { name: 'mail' }, { name: 'email' }] });
+  const { columns } = (await api.get('/bundle')).objects.find(({ fullName }) => fullName === 'lakehouse.hr.sales');
+  expect(columns.slice(1)).toEqual([
+    { name: 'mail', comment: 'Work', tags: ['certified'] },
+    { name: 'email', dataType: 'string' },
+  ]);
+  expect((await api.get(`${views}/contacts`)).view.reads).toEqual([
+    { object: 'lakehouse.hr.sales', columns: ['mail'] },
+  ]);
+
+  const reviewed = [{ policy: 'nope', source: 'lakehouse.hr.sales' }];
+  await api.fails('400 IllegalArgument', 'PUT', `${views}/contacts`, updates(['setReviewed', { reviewed }]));
+  expect((await api.put(`${views}/contacts`, updates(['setReads', { reads: [] }]))).view.reads).toBeUndefined();
+  await (
+    await asUser(api, 'bob')
+  ).fails('403 Forbidden', 'PUT', `${views}/contacts`, updates(['rename', { newName: 'b' }]));
 });
 
 test('updates that arrive together are all kept', async ({ load }) => {

@@ -140,10 +140,19 @@ export const LIMITS = {
   planNames: 5_000_000,
   /** The body of a sign-in request, which anyone may send. */
   signInBytes: 32 * 2 ** 10,
-  /** Failed sign-ins under one name within the window. Further tries wait for its end. */
+  /** Failed sign-ins under one name from one address within the window. Further tries wait for its end. */
   signInFailures: 10,
   signInWindowSeconds: 60,
   signInFailuresPerHour: 50,
+  /** Within an hour: failures under one name from one address, and failures with one password under any names. */
+  signInFailuresPerAddress: 20,
+  signInFailuresPerPassword: 20,
+  /** How long a browser that has signed in stays known, and for how many passwords. The oldest goes first. */
+  knownBrowserDays: 365,
+  knownBrowserPasswords: 10,
+  unlockLinkHours: 24,
+  /** Under four eyes, how long someone cannot approve after the administrator has replaced their password or identity. */
+  resetHours: 72,
   sessionSeconds: 7 * 24 * 60 * 60,
   /** Shorter, as groups are synced only at sign-in. */
   signOnSessionSeconds: 12 * 60 * 60,
@@ -173,6 +182,14 @@ export const LIMITS = {
   /** A rollout that the server began is tried again after the first, and then twice as late each time, up to the second. */
   firstRetrySeconds: 2,
   longestRetrySeconds: 120,
+  /** How often the server looks at the system catalog of a target, and how long "Up to date" holds after a look. */
+  catalogCheckSeconds: 30,
+  confirmedSeconds: 120,
+  /** How often the server verifies a target, and how soon it does so again after a failure or a change in the engine. */
+  verifySeconds: 24 * 60 * 60,
+  reverifySeconds: 60 * 60,
+  /** How long a running watch has to deliver a revocation before that is a failure. */
+  watchGraceSeconds: 15,
   shortestPassword: 8,
   longestPassword: 1_000,
 } as const;

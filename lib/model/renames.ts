@@ -132,3 +132,17 @@ export function withOriginalNames(former: readonly Column[], columns: readonly C
     return originalName === column.name ? column : { ...column, originalName };
   });
 }
+
+/** The name that a leaf or a column has, and the one that it is to have. */
+export type RenamePair = readonly [from: string, to: string];
+
+/** Simultaneous renames, one after another. Names can be swapped, so one that another is waiting for is given up first. */
+export function inSafeOrder(
+  all: readonly RenamePair[],
+  spareFor: (from: string, index: number) => string,
+): RenamePair[] {
+  const pairs = all.filter(([from, to]) => from !== to);
+  const wanted = new Set(pairs.map(([, to]) => to));
+  const spares = new Map(pairs.filter(([from]) => wanted.has(from)).map(([from], i) => [from, spareFor(from, i)]));
+  return [...spares, ...pairs.map(([from, to]): RenamePair => [spares.get(from) ?? from, to])];
+}

@@ -44,6 +44,7 @@ import { explanation, objectAccess, personAccess } from './simulator';
 import { suggestions, tagPatterns } from './suggestions';
 import * as TARGET_VIEWS from './targets';
 import { admit, type Context, type View } from './view';
+import { viewSources, viewsReading } from './view-sources';
 
 /** Everything that the console reads. */
 export const VIEWS = {
@@ -72,7 +73,7 @@ export const VIEWS = {
   ...{ grid, objectAccess, personAccess, explanation, accessReview },
   ...{ findingCounts, findings, finding, findingHits, fixes, fixChanges },
   ...{ preview, previewFindings, previewBroken, coverage },
-  ...{ children, object, columns, policiesInForce, grantsOn },
+  ...{ children, object, columns, policiesInForce, grantsOn, viewSources, viewsReading },
   ...{ policies, policy, tag, user, group, role, grants, collection, objectDefinition, metalake },
 };
 

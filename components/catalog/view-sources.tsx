@@ -1,0 +1,146 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { ListCard } from '@/components/console/lists';
+import { Name, NameLink } from '@/components/console/name-link';
+import { useListing, useView } from '@/components/console/use-view';
+import { ChipsField, NameField } from '@/components/form/fields';
+import { RowsField } from '@/components/form/rows-field';
+import { Badge } from '@/components/ui/badge';
+import { Table, type TableColumn } from '@/components/ui/table';
+import type { ReviewedDef, ViewSourceDef } from '@/lib/model/definitions';
+import { shortName } from '@/lib/model/names';
+
+const COLUMNS_READ: TableColumn<{ columns?: readonly string[] }> = {
+  head: 'Columns read',
+  cell: ({ columns }) =>
+    columns ? (
+      <span className="name wrap-anywhere">{columns.join(', ')}</span>
+    ) : (
+      <span className="text-muted">All</span>
+    ),
+};
+
+export function ViewSources({ object }: { object: string }): ReactNode {
+  const listing = useListing();
+  const query = useView('viewSources', { object, ...listing.params });
+  return (
+    <ListCard
+      title="Reads"
+      hint="Whoever is denied, filtered or masked on these is refused this view, unless that policy is reviewed here."
+      query={query}
+      listing={listing}
+      empty="No sources are listed. An import from PostgreSQL, Trino, dbt or DataHub fills them in."
+    >
+      {(rows) => (
+        <Table
+          rows={rows}
+          keyOf={({ name }) => name}
+          columns={[
+            {
+              head: 'Source',
+              cell: (row) => (
+                <span className="flex flex-wrap items-center gap-1.5">
+                  {row.exists ? <NameLink to={row} /> : <Name>{row.name}</Name>}
+                  {!row.exists && <Badge>Not in the catalog</Badge>}
+                </span>
+              ),
+            },
+            COLUMNS_READ,
+            {
+              head: 'Reviewed',
+              cell: ({ reviewed }) =>
+                reviewed.map(({ policy, column }) => (
+                  <p key={`${policy} ${column}`} className="text-xs text-muted">
+                    <NameLink to={{ kind: 'policy', name: policy }} bare />
+                    {column !== undefined && (
+                      <>
+                        {' '}
+                        on <Name>{shortName(column)}</Name>
+                      </>
+                    )}
+                  </p>
+                )),
+            },
+          ]}
+        />
+      )}
+    </ListCard>
+  );
+}
+
+/** Nothing is shown for a leaf that no view reads, as most are. */
+export function ViewsReading({ object }: { object: string }): ReactNode {
+  const listing = useListing();
+  const query = useView('viewsReading', { object, ...listing.params });
+  if (!query.data?.total && !listing.text) return null;
+  return (
+    <ListCard title="Read by views" query={query} listing={listing} empty="No view reads it.">
+      {(rows) => (
+        <Table
+          rows={rows}
+          keyOf={({ name }) => name}
+          columns={[{ head: 'View', cell: (row) => <NameLink to={row} /> }, COLUMNS_READ]}
+        />
+      )}
+    </ListCard>
+  );
+}
+
+const NOT_LISTED = 'not in the catalog';
+
+export function ViewFields(): ReactNode {
+  return (
+    <>
+      <RowsField<ViewSourceDef>
+        name="reads"
+        label="Reads"
+        noun="source"
+        blank={{ object: '' }}
+        hint="The tables and views that it reads, each with the columns that it uses. With none named, it reads them all."
+      >
+        {(path) => (
+          <>
+            <NameField
+              name={`${path}.object`}
+              label="Source"
+              placeholder="Table or view"
+              source={{ kinds: ['object'], types: ['TABLE', 'VIEW'], orNew: NOT_LISTED }}
+              unlabelled
+              className="flex-1"
+            />
+            <ChipsField name={`${path}.columns`} label="Columns read" unlabelled className="flex-1" />
+          </>
+        )}
+      </RowsField>
+      <RowsField<ReviewedDef>
+        name="reviewed"
+        label="Reviewed"
+        noun="review"
+        blank={{ policy: '', source: '' }}
+        hint="Your word that the view does not show what a policy keeps back on a source. It opens the view to those whom the policy restricts."
+      >
+        {(path) => (
+          <>
+            <NameField
+              name={`${path}.policy`}
+              label="Policy"
+              placeholder="Policy"
+              source={{ kinds: ['policy'] }}
+              unlabelled
+              className="flex-1"
+            />
+            <NameField
+              name={`${path}.source`}
+              label="On source"
+              placeholder="Table, view or column"
+              source={{ kinds: ['object'], types: ['TABLE', 'VIEW', 'COLUMN'], orNew: NOT_LISTED }}
+              unlabelled
+              className="flex-1"
+            />
+          </>
+        )}
+      </RowsField>
+    </>
+  );
+}
