@@ -13,3 +13,9 @@ export function mergedSources(sources: Iterable<ViewSource>): ViewSource[] {
   }
   return [...merged.values()].sort((a, b) => byText(a.object, b.object));
 }
+
+const formatOf = (definitionHash: string): string => definitionHash.split(':')[0] ?? '';
+
+/** A `definitionHash` starts with the format that gave it, as in `dbt:…`. Those of two formats say nothing of each other. */
+export const isRedefined = (old: string | undefined, now: string | undefined): boolean =>
+  old !== undefined && now !== undefined && old !== now && formatOf(old) === formatOf(now);

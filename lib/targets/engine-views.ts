@@ -9,9 +9,9 @@ import { NO_CHILDREN, type DataObject, type State, type ViewSource } from '../mo
 import type { Mapping } from '../model/targets';
 import { findObject, walk } from '../model/tree';
 import { compact, isEqual } from '../model/values';
-import { mergedSources } from '../model/view-sources';
+import { isRedefined, mergedSources } from '../model/view-sources';
 import { hasColumns } from '../model/vocabulary';
-import { schemaNamer } from './intended';
+import { schemaNamer } from './schemas';
 
 /** Things by name. Trino ignores letter case, so a name that nothing has exactly stands for all that differ only in case. */
 class ByName<T> {
@@ -120,8 +120,10 @@ export function withEngineViews(state: State, mapping: Mapping, views: readonly 
     for (const listed of own.leaves.get(keyOf(found))) {
       const view = edited.get(listed.fullName) ?? listed;
       const reads = mergedSources([...(view.reads ?? []), ...sourcesOf(found)]);
-      const isRedefined = (view.definitionHash ?? found.definitionHash) !== found.definitionHash;
-      if (!isEqual(reads, view.reads ?? []) || (isRedefined && view.reviewed))
+      if (
+        !isEqual(reads, view.reads ?? []) ||
+        (view.reviewed && isRedefined(view.definitionHash, found.definitionHash))
+      )
         edited.set(view.fullName, compact({ ...view, reads, reviewed: undefined }));
     }
   }
