@@ -1,5 +1,4 @@
-import { engineOf } from '../engine';
-import { Judge } from '../engine/judge';
+import { engineOf, ObjectJudge } from '../engine';
 import type { Place } from '../engine/site';
 import { remember } from '../engine/support';
 import { NOBODY } from '../engine/user-set';
@@ -14,7 +13,7 @@ export function listedFor(state: State, caller: Caller, at: number): (object: Da
   const person = user && engine.person(user.name, caller.activeRoles);
   if (seesEveryone || !person) return () => seesEveryone;
 
-  const judge = new Judge(person, at);
+  const judge = new ObjectJudge(engine, person, at);
   /** What a site allows before a leaf's columns are looked at. Most leaves share theirs with many others. */
   const candidates = new Map<Place, Action[]>();
   function reaches(parent: Place, object: DataObject): boolean {
@@ -22,7 +21,7 @@ export function listedFor(state: State, caller: Caller, at: number): (object: Da
     const actions = remember(candidates, site, () =>
       actionsOf(object.type).filter((action) => judge.access(site, action).allowed !== NOBODY),
     );
-    if (actions.some((action) => judge.verdict(site, object.columns, action).allowed !== NOBODY)) return true;
+    if (actions.some((action) => judge.verdictOn(site, object, action).allowed !== NOBODY)) return true;
     for (const child of object.children.values()) if (reaches(site, child)) return true;
     return false;
   }

@@ -3,8 +3,9 @@ import type { DataObject, State } from '../model/state';
 import { fullNameOf } from '../model/tree';
 import { type Action, readActionOf, type Reason } from '../model/vocabulary';
 import { kindsIn } from './cohort';
-import { type Cohort, type Engine, engineOf, type Located, type Target } from './engine';
-import { Judge, readsRows } from './judge';
+import { type Cohort, engineOf, type Located, type Target } from './engine';
+import { readsRows } from './judge';
+import { ObjectJudge } from './object-judge';
 import type { Crowd } from './party';
 import { actionOn, fits, type Moment, requireObject, requirePerson } from './request';
 import type { Site } from './site';
@@ -23,8 +24,13 @@ export interface Outcome {
   readonly refused: ReadonlyMap<Reason, UserSet>;
 }
 
-function outcomeOf(judge: Judge, { site, object, column }: Target, action: Action, access?: Verdict): Outcome {
-  const verdict = judge.verdict(site, object.columns, action, access);
+export function outcomeOf(
+  judge: ObjectJudge,
+  { site, object, column }: Target,
+  action: Action,
+  access?: Verdict,
+): Outcome {
+  const verdict = judge.verdictOn(site, object, action, access);
   const refused = refusedBy(verdict);
   let { allowed } = verdict;
   if (!allowed || !readsRows(object.type, action)) return { allowed, refused, limited: NOBODY, masked: NOBODY };
@@ -44,17 +50,16 @@ function outcomeOf(judge: Judge, { site, object, column }: Target, action: Actio
 }
 
 /** How a crowd fares on an object or column. Throws a `Refusal` if the action does not fit. */
-export const outcomeOn = (crowd: Crowd, at: number, located: Target, action?: Action): Outcome =>
-  outcomeOf(new Judge(crowd, at), located, actionOn(located, action));
+export const outcomeOn = (crowd: Crowd, at: number, located: Located, action?: Action): Outcome =>
+  outcomeOf(new ObjectJudge(located.engine, crowd, at), located, actionOn(located, action));
 
 /** The objects under `top` that an action fits, by default each leaf's read, with the verdict that they share. */
 function* fitting(
-  engine: Engine,
-  judge: Judge,
+  judge: ObjectJudge,
   action: Action | undefined,
   top: Located | undefined,
 ): Generator<Cohort & { access: Verdict }> {
-  for (const { site, objects } of engine.cohorts(top)) {
+  for (const { site, objects } of judge.engine.cohorts(top)) {
     const asked = action ?? readActionOf(site.type);
     if (asked && fits(asked, site)) yield { site, objects, access: judge.access(site, asked) };
   }
@@ -66,8 +71,8 @@ export function* survey(
   { crowd, at, action, top }: { crowd: Crowd; at: number; action?: Action; top?: Located },
   visit: (object: DataObject, outcome: Outcome, site: Site) => void,
 ): Task<void> {
-  const judge = new Judge(crowd, at);
-  for (const { site, objects, access } of fitting(engineOf(state), judge, action, top)) {
+  const judge = new ObjectJudge(engineOf(state), crowd, at);
+  for (const { site, objects, access } of fitting(judge, action, top)) {
     // Those who are refused before the columns are looked at fare alike on all of a cohort.
     let refusal: Outcome | undefined;
     for (const object of objects) {
@@ -103,15 +108,15 @@ export interface WhatQuery extends Moment {
 /** The full names, in order, of what a user is allowed an action on. Throws a `Refusal` for an unknown name. */
 export function whatCan(state: State, { user, action, under, at, activeRoles }: WhatQuery): string[] {
   const engine = engineOf(state);
-  const judge = new Judge(requirePerson(engine, user, activeRoles), at);
+  const judge = new ObjectJudge(engine, requirePerson(engine, user, activeRoles), at);
   const top = under === undefined ? undefined : requireObject(engine, under);
   if (top?.column) return outcomeOf(judge, top, actionOn(top, action)).allowed === NOBODY ? [] : [fullNameOf(top)];
 
   const names: string[] = [];
-  for (const { site, objects, access } of fitting(engine, judge, action, top)) {
+  for (const { site, objects, access } of fitting(judge, action, top)) {
     if (!access.allowed) continue;
-    for (const { fullName, columns } of objects) {
-      if (judge.verdict(site, columns, access.action, access).allowed) names.push(fullName);
+    for (const object of objects) {
+      if (judge.verdictOn(site, object, access.action, access).allowed) names.push(object.fullName);
     }
   }
   return names.sort(byText);

@@ -1,8 +1,9 @@
 import type { AccessRequest, Column, Decision, State } from '../model/state';
 import type { Action, Mask, Reason } from '../model/vocabulary';
 import { engineOf, type Located } from './engine';
-import { Judge, readsRows } from './judge';
+import { readsRows } from './judge';
 import { NO_MATCHES } from './match';
+import { ObjectJudge } from './object-judge';
 import { actionOn } from './request';
 import type { ColumnKind, Site } from './site';
 import { NONE } from './support';
@@ -21,7 +22,7 @@ export function check(state: State, request: TimedRequest): Decision {
   const person = engine.person(request.user, request.activeRoles);
   if (!person) return denial('UNKNOWN_USER');
   if (!located || !action) return denial('UNKNOWN_OBJECT');
-  return decide(new Judge(person, request.at), located, action);
+  return decide(new ObjectJudge(engine, person, request.at), located, action);
 }
 
 export interface RuledColumn {
@@ -49,9 +50,9 @@ export const maskOn = ({ masked, masks }: ColumnVerdict): Mask | undefined =>
   masked ? masks.find(({ stands }) => stands)?.policy.mask : undefined;
 
 /** Reads a decision off the verdicts of a judge whose crowd is one person. */
-function decide(judge: Judge, located: Located, action: Action): Decision {
+function decide(judge: ObjectJudge, located: Located, action: Action): Decision {
   const { site, object, column } = located;
-  const verdict = judge.verdict(site, object.columns, action);
+  const verdict = judge.verdictOn(site, object, action);
   if (verdict.rejection && !verdict.allowed) return denial(verdict.rejection.reason);
 
   let masks: [string, Mask][] | undefined;

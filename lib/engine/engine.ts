@@ -4,6 +4,7 @@ import { findObject, type Found } from '../model/tree';
 import { isLeafType } from '../model/vocabulary';
 import type { RuledColumn } from './check';
 import type { Cohort } from './cohort';
+import type { Source } from './lineage/sources';
 import type { Crowd } from './party';
 import { People } from './people';
 import type { Person } from './person';
@@ -12,6 +13,8 @@ import { Place, type Site } from './site';
 import { IdentityCache, remember } from './support';
 
 export interface Located extends Found {
+  /** That of the state in which it was found. */
+  readonly engine: Engine;
   /** The site of `object`: for a column, of its leaf. */
   readonly site: Site;
   /** Where `check` keeps the columns that it must look at. */
@@ -19,7 +22,7 @@ export interface Located extends Found {
 }
 
 /** All that deciding needs of an object or column. */
-export type Target = Omit<Located, 'path' | 'ruled'>;
+export type Target = Omit<Located, 'engine' | 'path' | 'ruled'>;
 
 export type { Cohort };
 
@@ -33,6 +36,8 @@ export const engineOf = (state: State): Engine => remember(engines, state, () =>
 export class Engine {
   readonly people: People;
   readonly root: Place;
+  /** Where `sourcesOf` keeps its answers. */
+  readonly sources = new Map<DataObject, readonly Source[]>();
   /** By canonical name, and no columns: no more than there are objects, whatever is asked. */
   private readonly located = new Map<string, Located>();
 
@@ -85,6 +90,7 @@ export class Engine {
 
   private enter(parent: Located | undefined, object: DataObject): Located {
     return remember(this.located, object.fullName, () => ({
+      engine: this,
       path: parent ? parent.path.concat(object) : [object],
       object,
       column: undefined,

@@ -1,4 +1,4 @@
-import type { AccessPolicy, Column, SystemPolicy } from '../model/state';
+import type { AccessPolicy, Column, FilterPolicy, SystemPolicy } from '../model/state';
 import {
   type Action,
   hasColumns,
@@ -33,6 +33,8 @@ export const impliedBy = (type: ObjectType, action: Action): Action | undefined 
 /** A judge who has been asked this often is likely to be asked more, and starts to remember. */
 const FEW_BALLOTS = 16;
 
+type ReadVotes = Pick<Verdict, 'action' | 'votes'>;
+
 interface Memory {
   readonly votes: Map<Match, Vote | null>;
   /** For each read action. */
@@ -57,11 +59,11 @@ export class Judge {
     private readonly omitted?: Rule,
   ) {}
 
-  /** The verdict on one object. Pass `access` to share it among the leaves of one site. */
+  /** The verdict on an object that reads no other. For one that may be a view, ask an `ObjectJudge`. */
   verdict(site: Site, columns: readonly Column[], action: Action, access = this.access(site, action)): Verdict {
     if ((site.blocs.filters.length === 0 && columns.length > 0) || !readsRows(site.type, action)) return access;
     const sieve = new Sieve(access.allowed, access.rejection);
-    const filters = setAside(this.cast(site.blocs.filters));
+    const filters = this.filtersOn(site);
     sieve.refuse('AMBIGUOUS_FILTER', disagreeing(filters));
     sieve.refuse('BROKEN_FILTER', standing(filters.filter(({ policy }) => missingColumns(policy, columns).length > 0)));
     if (columns.length === 0) sieve.refuse('UNKNOWN_COLUMNS', this.column(site.kindOf(), access).obscured);
@@ -103,8 +105,12 @@ export class Judge {
     return setAside(this.cast(site.blocs.access, bitOf(action)));
   }
 
+  filtersOn(site: Site): readonly Vote<FilterPolicy>[] {
+    return setAside(this.cast(site.blocs.filters));
+  }
+
   /** Settles a kind of column under the verdict on reading its leaf. */
-  column({ blocs }: ColumnKind, read: Verdict): ColumnVerdict {
+  column({ blocs }: ColumnKind, read: ReadVotes): ColumnVerdict {
     if (blocs === NO_MATCHES) return CLEAR;
     // The leaf has a say only where one of its allows supersedes a deny.
     if (!this.memory || read.votes.some(({ supersedes }) => supersedes)) return this.settle(blocs, read);
@@ -158,7 +164,7 @@ export class Judge {
     return party === NO_PARTY || users === this.crowd.all ? users : either(users, this.crowd.members(party, 'active'));
   }
 
-  private settle({ access, masks: masking }: Matches, read: Verdict): ColumnVerdict {
+  private settle({ access, masks: masking }: Matches, read: ReadVotes): ColumnVerdict {
     const denies = setAside(this.cast(access, bitOf(read.action)), read.votes);
     const masks = setAside(this.cast(masking));
     const denied = standing(denies);

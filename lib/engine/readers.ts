@@ -4,9 +4,9 @@ import { notFound } from '../model/nearest';
 import { type Assignment, type Column, type DataObject, type State, SYSTEM_ALL } from '../model/state';
 import { listed, quote } from '../model/values';
 import { readActionOf } from '../model/vocabulary';
-import { outcomeOn } from './access';
+import { outcomeOf } from './access';
 import { type Engine, engineOf } from './engine';
-import { Judge } from './judge';
+import { ObjectJudge } from './object-judge';
 import { requireObject, requirePerson } from './request';
 import type { Place, Site } from './site';
 import { remember } from './support';
@@ -72,7 +72,7 @@ export function readersOf(state: State, at: number, focus: Focus, keep?: Keep): 
   const top = focus.scope === undefined ? undefined : requireObject(engine, focus.scope);
   const hasTag = focus.tag === undefined ? undefined : tagTest(state, focus.tag);
   const wanted = peopleIn(engine, focus);
-  const judge = new Judge(people, at);
+  const judge = new ObjectJudge(engine, people, at);
   const column = top?.column;
   const nobody = people.list(0n);
 
@@ -97,8 +97,8 @@ export function readersOf(state: State, at: number, focus: Focus, keep?: Keep): 
         return { access, users: people.list(both(access.allowed, wanted)) };
       });
       const { allowed } = column
-        ? outcomeOn(people, at, { site, object, column })
-        : judge.verdict(site, object.columns, action, access);
+        ? outcomeOf(judge, { site, object, column }, action, access)
+        : judge.verdictOn(site, object, action, access);
       const users = allowed === access.allowed ? usual : people.list(both(allowed, wanted));
       yield { object, column, tagged, users: keep ? keep(object.fullName, users) : users };
     }

@@ -2,7 +2,7 @@ import type { DataObject, State } from '../model/state';
 import { hasColumns, type Mask, readActionOf } from '../model/vocabulary';
 import { ruledColumns } from './check';
 import { engineOf } from './engine';
-import { Judge } from './judge';
+import { ObjectJudge } from './object-judge';
 import { both, NOBODY, type UserSet } from './user-set';
 
 export interface LimitedColumn {
@@ -28,14 +28,14 @@ export function* tableVerdicts(state: State, catalog: string, at: number): Gener
   const engine = engineOf(state);
   const top = engine.locate(catalog);
   if (!top) return;
-  const judge = new Judge(engine.people, at);
+  const judge = new ObjectJudge(engine, engine.people, at);
   for (const { site, objects } of engine.cohorts(top)) {
     const action = hasColumns(site.type) ? readActionOf(site.type) : undefined;
     if (!action) continue;
     const access = judge.access(site, action);
     const write = site.type === 'TABLE' ? judge.access(site, 'MODIFY_TABLE').allowed : NOBODY;
     for (const object of objects) {
-      const verdict = judge.verdict(site, object.columns, action, access);
+      const verdict = judge.verdictOn(site, object, action, access);
       const read = verdict.allowed;
       const filters = verdict.filters
         .map(({ policy, stands }) => ({ filter: policy.filter, users: both(stands, read) }))

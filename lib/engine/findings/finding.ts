@@ -6,6 +6,7 @@ import type { UserList } from '../user-set';
 /** In the order in which findings are listed. */
 export const SEVERITY_OF = {
   CONFLICT: 'error',
+  RESTRICTED_SOURCE: 'error',
   AMBIGUOUS_FILTER: 'error',
   AMBIGUOUS_MASK: 'error',
   BROKEN_FILTER: 'error',

@@ -1,7 +1,7 @@
 import type { State, SystemPolicy } from '../../model/state';
 import type { Cohort } from '../cohort';
 import { engineOf } from '../engine';
-import { Judge } from '../judge';
+import { ObjectJudge } from '../object-judge';
 import type { Task } from '../support';
 import { deadPolicies } from './dead';
 import type { Finding } from './finding';
@@ -17,9 +17,10 @@ export interface ProblemFocus {
 
 /** Every error and warning, by cause. */
 export function* problems(state: State, at: number, { cohorts, policies }: ProblemFocus = {}): Task<Finding[]> {
+  const engine = engineOf(state);
   const ledger = new Ledger(state);
-  const tracer = new RefusalTracer(ledger, new Judge(engineOf(state).people, at));
-  for (const cohort of cohorts ?? engineOf(state).cohorts()) {
+  const tracer = new RefusalTracer(ledger, new ObjectJudge(engine, engine.people, at));
+  for (const cohort of cohorts ?? engine.cohorts()) {
     tracer.trace(cohort);
     traceOverrides(ledger, state, cohort);
     yield;
@@ -34,7 +35,7 @@ export function* problems(state: State, at: number, { cohorts, policies }: Probl
 export function* refusalsOn(state: State, at: number, fullNames: readonly string[]): Task<Finding[]> {
   const engine = engineOf(state);
   const ledger = new Ledger(state);
-  const tracer = new RefusalTracer(ledger, new Judge(engine.people, at));
+  const tracer = new RefusalTracer(ledger, new ObjectJudge(engine, engine.people, at));
   for (const name of fullNames) {
     const located = engine.locate(name);
     if (located) tracer.trace({ site: located.site, objects: [located.object] });

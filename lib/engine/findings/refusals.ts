@@ -2,8 +2,11 @@ import { columnName } from '../../model/names';
 import type { DataObject } from '../../model/state';
 import { type Action, actionsOf, isDataAction } from '../../model/vocabulary';
 import { type Cohort, kindsOf, namesOf } from '../cohort';
-import { type Judge, readsRows } from '../judge';
+import { readsRows } from '../judge';
+import type { Closure } from '../lineage/closure';
+import { type ShownPolicies, shownPolicies } from '../lineage/restrictions';
 import { bitOf, type Match } from '../match';
+import type { ObjectJudge } from '../object-judge';
 import type { ColumnKind, Site } from '../site';
 import { remember, type Task } from '../support';
 import { both, minus, NOBODY, type UserSet } from '../user-set';
@@ -31,11 +34,14 @@ export class RefusalTracer {
   private readonly clashes = new Map<FindingKind, Map<Action, Clashes>>();
   /** That of the last schema. */
   private way: Way | undefined;
+  private readonly shown: Closure<ShownPolicies>;
 
   constructor(
     private readonly ledger: Ledger,
-    private readonly judge: Judge,
-  ) {}
+    private readonly judge: ObjectJudge,
+  ) {
+    this.shown = shownPolicies(judge);
+  }
 
   trace(cohort: Cohort): void {
     const { site, objects } = cohort;
@@ -50,6 +56,7 @@ export class RefusalTracer {
       for (const leaf of objects) {
         if (
           !isFiltered &&
+          !leaf.reads &&
           leaf.columns.length > 0 &&
           !(hasRivals && leaf.columns.some(({ tags }) => tags.length > 0 || hasRivalMasks(site.kindOf())))
         )
@@ -98,13 +105,19 @@ export class RefusalTracer {
     return this.way;
   }
 
-  private traceRead(site: Site, access: Verdict, { fullName, columns }: DataObject): void {
+  private traceRead(site: Site, access: Verdict, leaf: DataObject): void {
     const { ledger, judge } = this;
+    const { fullName, columns } = leaf;
     const { action } = access;
-    const verdict = judge.verdict(site, columns, action, access);
+    const verdict = judge.verdictOn(site, leaf, action, access);
     if (verdict.rejection !== access.rejection) {
       const refused = refusedBy(verdict);
       const hit = { objects: ledger.numbered([fullName]), action };
+      const barred = refused.get('RESTRICTED_SOURCE') ?? NOBODY;
+      for (const [policy, shownTo] of barred ? this.shown.of({ site, object: leaf }) : []) {
+        const users = both(shownTo, barred);
+        if (users) ledger.add('RESTRICTED_SOURCE', [policy], { ...hit, users });
+      }
       this.traceDisagreement('AMBIGUOUS_FILTER', verdict, verdict.filters, refused.get('AMBIGUOUS_FILTER'), fullName);
       const broken = refused.get('BROKEN_FILTER') ?? NOBODY;
       for (const { policy, stands } of broken ? judge.apart(verdict.filters) : []) {

@@ -3,6 +3,7 @@ import type { Finding, FindingKind, GrantRef } from './finding';
 
 export const FINDING_TITLES: Readonly<Record<FindingKind, string>> = {
   CONFLICT: 'Allow meets deny',
+  RESTRICTED_SOURCE: 'View reads restricted data',
   AMBIGUOUS_FILTER: 'Row filters disagree',
   AMBIGUOUS_MASK: 'Masks disagree',
   BROKEN_FILTER: 'Filter names a missing column',
@@ -29,6 +30,8 @@ export function findingSentence({ kind, policies, grants, details }: Finding): s
   switch (kind) {
     case 'CONFLICT':
       return `${rules} contradict each other, so access is refused.`;
+    case 'RESTRICTED_SOURCE':
+      return `These views would show what ${rules} keeps from these people, so reading them is refused.`;
     case 'AMBIGUOUS_FILTER':
       return `${rules} give the same people different row filters, so they cannot read at all.`;
     case 'AMBIGUOUS_MASK':
