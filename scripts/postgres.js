@@ -4,21 +4,40 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { findProgram } from './project.js';
 
 const DEBIAN = '/usr/lib/postgresql';
 
-/** The folder of PostgreSQL's server programs, which Debian keeps off PATH. */
-export function findPostgres() {
-  const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => b - a) : [];
-  const initdb = findProgram(
-    ['initdb'],
-    versions.map((version) => join(DEBIAN, version, 'bin')),
-  );
-  return initdb && dirname(initdb);
+/** The rules for roles changed in version 16, so `.ci/run` installs this version beside Debian's. */
+export const NEWEST_POSTGRES = 18;
+
+const isRoot = process.getuid?.() === 0;
+
+/** Root runs the server as `nobody`, who cannot enter root's home, and an installation cannot be moved. */
+const caches = isRoot ? '/var/cache' : process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+export const POSTGRES_CACHE = join(caches, 'tagwarden', `postgresql-${NEWEST_POSTGRES}`);
+
+/** The folders of PostgreSQL's server programs, which Debian keeps off PATH. The first is the default. */
+function installations() {
+  const debian = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => b - a) : [];
+  const onPath = findProgram(['initdb']);
+  return [
+    ...debian.map((version) => join(DEBIAN, version, 'bin')),
+    ...(onPath ? [dirname(onPath)] : []),
+    join(POSTGRES_CACHE, 'bin'),
+  ].filter((folder) => existsSync(join(folder, 'initdb')));
 }
+
+const versionIn = (folder) => Number(/\d+/.exec(execFileSync(join(folder, 'initdb'), ['--version']))[0]);
+
+/** The major versions that are installed, oldest first. */
+export const postgresVersions = () => [...new Set(installations().map(versionIn))].sort((a, b) => a - b);
+
+/** The folder of the server programs of this major version, or of any. */
+export const findPostgres = (version) =>
+  installations().find((folder) => version === undefined || versionIn(folder) === version);
 
 export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -30,14 +49,14 @@ export async function freePort() {
 
 /** PostgreSQL refuses to run as root. */
 export function unprivileged() {
-  if (process.getuid?.() !== 0) return {};
+  if (!isRoot) return {};
   const id = (option) => Number(execFileSync('id', [option, 'nobody']));
   return { uid: id('-u'), gid: id('-g') };
 }
 
 /** Gives its `url`, `stop` and `start` to interrupt it, and `remove`. Nothing if PostgreSQL is not installed. */
-export async function startPostgres({ durable = false, within = tmpdir() } = {}) {
-  const programs = findPostgres();
+export async function startPostgres({ durable = false, within = tmpdir(), version = undefined } = {}) {
+  const programs = findPostgres(version);
   if (!programs) return undefined;
   const folder = mkdtempSync(join(within, 'tagwarden-postgres-'));
   const user = unprivileged();

@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ensureChromium } from './chromium.js';
-import { findPostgres } from './postgres.js';
+import { findPostgres, NEWEST_POSTGRES } from './postgres.js';
 import { run, runTool } from './project.js';
 import { buildCommand, install } from './steps.js';
 import { findTrino, launchTrino } from './trino.js';
@@ -42,6 +42,9 @@ if (!process.env.TEST_DATABASE_URL && !findPostgres()) {
   notes.push('Skipped the tests on a PostgreSQL server: install one, or set TEST_DATABASE_URL.');
 }
 if (!findPostgres()) notes.push('Skipped the rollouts to PostgreSQL, which start a server of their own: install one.');
+else if (!findPostgres(NEWEST_POSTGRES)) {
+  notes.push(`Skipped the rollouts to PostgreSQL ${NEWEST_POSTGRES}: install it as docs/development.md says.`);
+}
 if (!process.env.TEST_TRINO && !findTrino()) {
   notes.push('Skipped the tests on Trino: install it as docs/development.md says, or set TRINO_HOME.');
 }

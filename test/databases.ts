@@ -30,8 +30,8 @@ export function newFolder() {
 }
 
 /** A server that a test may stop and start. */
-export async function newPostgresServer() {
-  const server = await startPostgres();
+export async function newPostgresServer(version?) {
+  const server = await startPostgres({ version });
   cleanups.push(server.remove);
   return server;
 }

@@ -14,6 +14,7 @@ export const FUNCTIONS = {
   left: [2, 2],
   right: [2, 2],
   replace: [3, 3],
+  sha256: [1, 1],
   concat: [1, Infinity],
   coalesce: [1, Infinity],
   nullif: [2, 2],

@@ -1,11 +1,13 @@
 import { runInSlices } from '../../changes/slices';
 import { type PostgresSession, sqlStateOf, withPostgres } from '../../connectors/postgresql';
+import { readPostgresViews } from '../../connectors/postgresql-views';
 import { isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { loadSqlParser } from '../../model/sql';
 import { counted, quote } from '../../model/values';
 import type { Intended } from '../intended';
 import { type Driver, inDoubt, type Rollout, type Target } from '../target';
+import { fingerprintOf } from './fingerprint';
 import type { Role } from './held';
 import { isOfAnyTarget } from './names';
 import { asReport, type Note } from './notes';
@@ -102,31 +104,40 @@ export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}
     await setSeconds(session, 'lock_timeout', lockSeconds);
   }
 
-  const rollOut = (intended: Intended, dryRun: boolean): Promise<Rollout> =>
+  const rollOut = (intended: Intended, dryRun: boolean, approve?: (rollout: Rollout) => void): Promise<Rollout> =>
     connected(dryRun, async (session) => {
       await (dryRun ? session.query('BEGIN ISOLATION LEVEL REPEATABLE READ') : takeTurn(session));
       const held = await readHeld(session, target, intended);
       const plan = await runInSlices(planRollout(intended, held, intended === NOTHING), signal);
       if (plan.obstacles.length > 0) refuse(plan.obstacles);
-      if (!dryRun) await commit(session, plan.statements);
-      return {
+      const rollout = {
         steps: plan.statements,
         rowSecurity: plan.rowSecurity,
         reports: plan.notes.map(asReport),
         viewSchemas: Array.from(plan.viewSchemas, ([schema, views]) => ({ schema, views })),
       };
+      if (dryRun) return rollout;
+      approve?.(rollout);
+      await commit(session, plan.statements);
+      return rollout;
     });
 
   return {
     survey: () =>
-      connected(true, async (session) => ({
-        logins: new Set((await session.query<Role>(ROLES)).filter(isLogin).map(({ name }) => name)),
-        privileged: new Set([session.address.user]),
-        views: [],
-      })),
+      connected(true, async (session) => {
+        await session.query('BEGIN ISOLATION LEVEL REPEATABLE READ');
+        const logins = (await session.query<Role>(ROLES)).filter(isLogin);
+        const superusers = logins.filter(({ isSuperuser }) => isSuperuser).map(({ name }) => name);
+        return {
+          logins: new Set(logins.map(({ name }) => name)),
+          privileged: new Set([session.address.user, ...superusers]),
+          views: await readPostgresViews(session),
+        };
+      }),
+    fingerprint: () => connected(true, fingerprintOf),
     preview: (intended) => rollOut(intended, true),
-    apply: (intended) => rollOut(intended, false),
-    remove: ({ dryRun }) => rollOut(NOTHING, dryRun),
+    apply: (intended, approve) => rollOut(intended, false, approve),
+    remove: ({ dryRun, approve }) => rollOut(NOTHING, dryRun, approve),
     verify: (intended) => connected(true, (session) => verify(session, target, intended, signal)),
   };
 }

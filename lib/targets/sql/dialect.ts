@@ -48,9 +48,12 @@ export interface Dialect {
   instant(time: string): string;
   /** Without `escape`, no character escapes another. */
   like(text: string, pattern: string, escape: string | undefined): string;
-  /** As PostgreSQL means it: `concat` skips NULLs, `trim` takes off spaces only, `round` takes halves away from zero. */
+  /**
+   * As PostgreSQL means it: `concat` skips NULLs, `trim` takes off spaces only, `round` takes halves away from zero.
+   * `sha256` takes text, and gives the hash of its UTF-8 in lower-case hex.
+   */
   call(name: Exclude<FunctionName, 'coalesce' | 'nullif'>, args: readonly string[]): string;
-  /** A built-in mask of a value that it fits. NULL stays NULL. */
+  /** A built-in mask of a value that it fits. NULL stays NULL. `HASH` is `Inexpressible` without a key. */
   mask(name: Exclude<NamedMask, 'NULLIFY'>, value: Typed): string;
   /** A mask's result, which is NULL or of the column's family, as the engine needs it in the column's place. */
   fit(value: Typed, column: EngineColumn): string;

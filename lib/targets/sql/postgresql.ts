@@ -36,6 +36,7 @@ export const postgresqlDialect = (caseCollation = 'default'): Dialect => ({
     if (name === 'upper' || name === 'lower') {
       return `(${name}(${first} COLLATE ${identifier(caseCollation)}) COLLATE "default")`;
     }
+    if (name === 'sha256') return `encode(sha256(convert_to(${first}, 'UTF8')), 'hex')`;
     // As `numeric`, nothing overflows, and halves round away from zero.
     const isNumeric = ['abs', 'round', 'floor', 'ceil'].includes(name);
     return `${name === 'trim' ? 'btrim' : name}(${[isNumeric ? `CAST(${first} AS numeric)` : first, ...rest].join(', ')})`;
