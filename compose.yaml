@@ -11,7 +11,8 @@ services:
     security_opt: ['no-new-privileges:true']
     ports: ['127.0.0.1:3000:3000']
     environment:
-      DATABASE_URL: postgresql://tagwarden@database/tagwarden
+      # The database has no certificate, and is reached only over this project's own network.
+      DATABASE_URL: postgresql://tagwarden@database/tagwarden?sslmode=disable
       # Apart from the URL, so that it needs no escaping.
       PGPASSWORD: ${DATABASE_PASSWORD:?Set it in .env}
       NEXTAUTH_SECRET: ${NEXTAUTH_SECRET:?Set it in .env}

@@ -19,7 +19,7 @@ const ARROWS = {
   'lib/library': { to: [...RULES, 'lib/reports'], isPure: true },
   'lib/operations': { to: ['lib/model', 'lib/engine', 'lib/store'] },
   'lib/disk': { to: [] },
-  'lib/store': { to: [...RULES, 'lib/disk'], typesFrom: ['lib/sources'] },
+  'lib/store': { to: [...RULES, 'lib/connectors', 'lib/disk'], typesFrom: ['lib/sources'] },
   'lib/auth': { to: ['lib/model', 'lib/changes', 'lib/store'] },
   'lib/views': { to: [...RULES, 'lib/reports'], typesFrom: ['lib/sources'] },
   'lib/connectors': { to: ['lib/model'] },

@@ -1,10 +1,9 @@
-import { readFile } from 'node:fs/promises';
-import type { ConnectionOptions } from 'node:tls';
 import pg from 'pg';
 import { addressOf, type Address, type Login } from '../model/connections';
 import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import { causeOf } from './causes';
+import { Client, type ClientConfig } from './postgresql-client';
 
 export interface PostgresOptions {
   readonly connectSeconds?: number;
@@ -35,16 +34,6 @@ function refusalOf(error: unknown, failure: string): Refusal {
   return Object.assign(refusal, { sqlState });
 }
 
-/** The modes mean what they do in libpq. */
-async function tlsOf({ settings, host }: Pick<Address, 'settings' | 'host'>): Promise<ConnectionOptions | false> {
-  const file = settings.get('sslrootcert');
-  const mode = settings.get('sslmode') ?? (file ? 'verify-full' : 'disable');
-  if (mode === 'disable') return false;
-  const ca = file && file !== 'system' ? await readFile(file) : undefined;
-  if (mode === 'verify-full' || (mode === 'verify-ca' && !ca)) return { ca, host };
-  return { ca, rejectUnauthorized: Boolean(ca), checkServerIdentity: () => undefined };
-}
-
 /** Its `search_path` is `pg_catalog` alone, so that nothing in the database can stand in for a built-in. */
 export async function connectPostgres(login: Login, options: PostgresOptions = {}): Promise<PostgresSession> {
   const { connectSeconds = LIMITS.connectSeconds, statementSeconds = LIMITS.statementSeconds, signal } = options;
@@ -62,14 +51,13 @@ export async function connectPostgres(login: Login, options: PostgresOptions = {
   };
   try {
     // Every setting is given, as `pg` takes a missing or empty one from a PG* variable or ~/.pgpass.
-    client = new pg.Client({
+    client = new Client({
       host: address.host,
       port: address.port,
       user: address.user,
       database: address.database,
       password: () => password ?? Promise.reject(new Error('it asks for a password, and none is given')),
-      ssl: await tlsOf(address),
-      sslnegotiation: 'postgres',
+      tls: Object.fromEntries(address.settings),
       replication: 'false',
       client_encoding: 'utf8',
       application_name: 'tagwarden',
@@ -78,12 +66,11 @@ export async function connectPostgres(login: Login, options: PostgresOptions = {
       statement_timeout: statementSeconds * 1000,
       query_timeout: (statementSeconds + connectSeconds) * 1000,
       keepAlive: true,
-    } as pg.ClientConfig);
-    // The next statement reports a lost connection. Without a listener it would end the process.
-    client.on('error', () => {});
+    } as ClientConfig);
     signal?.throwIfAborted();
     signal?.addEventListener('abort', cut);
     await client.connect();
+    signal?.throwIfAborted();
   } catch (error) {
     cut();
     await close();

@@ -49,7 +49,9 @@ const SCHEMES = new Map<string, { kind: EngineKind; port: number; settings: read
   ['https:', { kind: 'trino', port: 443, settings: [] }],
 ]);
 
-const SSL_MODES = ['disable', 'require', 'verify-ca', 'verify-full'];
+export const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'] as const;
+export type SslMode = (typeof SSL_MODES)[number];
+
 const FORMS = 'Write postgresql://USER@HOST:PORT/DATABASE, or for Trino https://USER@HOST:PORT.';
 const ESCAPE = 'If the password holds any of / ? # & % @, give it apart from the URL, or percent-encode it.';
 
@@ -76,7 +78,7 @@ function settingsIn({ search }: URL, known: readonly string[]): Map<string, stri
       throw invalid(`After "?" the URL may give only ${known.join(', ')}, each once. ${ESCAPE}`);
     settings.set(name, decoded(value.join('=')));
   }
-  if (!SSL_MODES.includes(settings.get('sslmode') ?? 'disable'))
+  if (settings.has('sslmode') && !SSL_MODES.some((mode) => mode === settings.get('sslmode')))
     throw invalid(`The URL's sslmode must be one of ${SSL_MODES.join(', ')}.`);
   return settings;
 }

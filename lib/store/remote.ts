@@ -1,8 +1,10 @@
 import { Socket } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import pg from 'pg';
+import { Client } from '../connectors/postgresql-client';
 import { LIMITS } from '../model/limits';
 import { answers, type Connection } from './database';
+import { splitTls } from './database-url';
 import { LATE, within } from './deadline';
 import { LookUps } from './look-ups';
 import { unavailable } from './outages';
@@ -29,9 +31,9 @@ export class Remote implements Connection {
   interruptions = 0;
 
   constructor(url: string) {
-    if (!/^postgres(ql)?:\/\//.test(url)) throw new Error('it does not start with postgresql://');
     const settings = {
-      connectionString: url,
+      ...splitTls(url, process.env),
+      Client: Client as unknown as pg.PoolConfig['Client'],
       connectionTimeoutMillis: CONNECT_MS,
       keepAlive: true,
       keepAliveInitialDelayMillis: CONNECT_MS,
