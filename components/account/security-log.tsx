@@ -30,6 +30,8 @@ const KINDS: Readonly<Record<SecurityKind, { label: string; tone?: Tone }>> = {
   PASSWORD_SET: { label: 'Password set', tone: 'accent' },
   IDENTITY_LINKED: { label: 'Identity linked', tone: 'accent' },
   IDENTITY_UNLINKED: { label: 'Identity unlinked', tone: 'accent' },
+  GROUPS_NOT_SYNCED: { label: 'Groups not synced', tone: 'warn' },
+  UNLOCK_LINK_MADE: { label: 'Unlock link made', tone: 'accent' },
   WRITE_REFUSED: { label: 'Write refused', tone: 'bad' },
   EXPORTED: { label: 'Exported', tone: 'warn' },
   CONNECTION_SET: { label: 'Connection set up', tone: 'accent' },
@@ -37,6 +39,7 @@ const KINDS: Readonly<Record<SecurityKind, { label: string; tone?: Tone }>> = {
   TARGET_LINKED: { label: 'Target set up', tone: 'accent' },
   TARGET_UNLINKED: { label: 'Target unlinked', tone: 'accent' },
   ROLLED_OUT: { label: 'Rolled out', tone: 'accent' },
+  HASH_KEY_RESET: { label: 'Key of HASH reset', tone: 'warn' },
 };
 
 const OPTIONS: Option<SecurityKind | ''>[] = [

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { Credentials } from '@/components/account/credentials';
 import { useConsole } from '@/components/console/context';
 import { Headline } from '@/components/console/directory';
+import { Name } from '@/components/console/name-link';
 import { RelatedCard } from '@/components/console/related-card';
 import { Loaded, useView } from '@/components/console/use-view';
 import { DeleteButton } from '@/components/form/confirm';
@@ -12,6 +13,7 @@ import { Opens } from '@/components/form/opens';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
+import { claimedAs } from '@/lib/model/claim-value';
 import { GroupDialog, RoleDialog, UserDialog } from './dialogs';
 import { GrantsCard } from './grants';
 import { type PersonKind, TiesCard, useKnows } from './ties';
@@ -118,6 +120,12 @@ export function GroupDetails({ name }: { name: string }): ReactNode {
             <>
               {group.isHeldBack && (
                 <Notice tone="warn">Its members own the metalake, so single sign-on leaves it alone.</Notice>
+              )}
+              {group.definition.synced && !group.isHeldBack && (
+                <p className="wrap-anywhere text-muted">
+                  Single sign-on puts people in this group by the claim value{' '}
+                  <Name>{claimedAs(group.definition) ?? name}</Name>.
+                </p>
               )}
               <TiesCard of={of} relation="members" />
             </>

@@ -1,9 +1,11 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { useWatch } from 'react-hook-form';
 import { useConsole } from '@/components/console/context';
 import { EntityDialog } from '@/components/form/change-dialog';
 import { CheckField, CommentField, NamesField, TextField } from '@/components/form/fields';
+import { claimedAs } from '@/lib/model/claim-value';
 import type { GroupDef, RoleDef, UserDef } from '@/lib/model/definitions';
 import type { Editable } from '@/lib/views/definitions';
 
@@ -47,14 +49,33 @@ export function UserDialog({ editing, onClose }: DialogProps<UserDef>): ReactNod
   );
 }
 
+function ClaimValueField(): ReactNode {
+  if (!useWatch<GroupDef>({ name: 'synced' })) return null;
+  return (
+    <TextField
+      name="claimValue"
+      label="Claim value"
+      hint="The group as the provider sends it: a name, an object ID or a path such as /sales/emea. Empty: the name above."
+    />
+  );
+}
+
 /** An existing group's members can be thousands, so they are changed in its paged list instead. */
 export function GroupDialog({ editing, onClose }: DialogProps<GroupDef>): ReactNode {
   const { managesGrants } = useConsole().viewer;
+  const old = editing?.definition;
+  // The form starts with the value that the group follows, so that a new name leaves that value as it is.
+  const initial = old ? { ...old, claimValue: claimedAs(old) ?? old.claimValue } : { name: '' };
+  const definition = ({ claimValue, ...group }: GroupDef): GroupDef =>
+    !claimValue || (claimValue !== old?.claimValue && (!group.synced || claimValue === group.name))
+      ? group
+      : { ...group, claimValue };
   return (
     <EntityDialog<GroupDef, GroupDef>
       kind="group"
       editing={editing}
-      initial={editing?.definition ?? { name: '' }}
+      initial={initial}
+      definition={definition}
       onClose={onClose}
     >
       <Identity />
@@ -66,8 +87,9 @@ export function GroupDialog({ editing, onClose }: DialogProps<GroupDef>): ReactN
       <CheckField
         name="synced"
         label="Synced"
-        hint="People join and leave it as they use single sign-on, by a group of this name at the provider. Only an OWNER can set this."
+        hint="People join and leave it as they use single sign-on, by their groups at the provider. Only an OWNER can set this."
       />
+      <ClaimValueField />
     </EntityDialog>
   );
 }

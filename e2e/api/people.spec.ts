@@ -12,6 +12,17 @@ import {
   WORLD,
 } from './support/world';
 
+test('a synced group names its claim value, and keeps following it under a new name', async ({ load }) => {
+  const api = await load(WORLD);
+  const edit = async (name, update) => (await api.put(`/groups/${name}`, updates(update))).group;
+  await api.post('/groups', { name: 'temps', synced: true });
+  expect(await edit('temps', ['rename', { newName: 'externals' }])).toMatchObject({ claimValue: 'temps' });
+  expect(await edit('externals', ['updateClaimValue', { claimValue: '/hr/x' }])).toMatchObject({ claimValue: '/hr/x' });
+  expect(await edit('externals', ['updateClaimValue', {}])).not.toHaveProperty('claimValue');
+  const { group } = await api.post('/groups', { name: 'staff', synced: true, claimValue: '/staff' });
+  expect(group.claimValue).toBe('/staff');
+});
+
 for (const [key, noun, fields, update, changed] of [
   ['user', 'User', { enabled: true }, ['updateEnabled', { enabled: false }], { enabled: false }],
   ['group', 'Group', {}, ['updateSynced', { synced: true }], { synced: true }],

@@ -21,6 +21,8 @@ export const SECURITY_KINDS = [
   'PASSWORD_SET',
   'IDENTITY_LINKED',
   'IDENTITY_UNLINKED',
+  'GROUPS_NOT_SYNCED',
+  'UNLOCK_LINK_MADE',
   'WRITE_REFUSED',
   'EXPORTED',
   'CONNECTION_SET',
@@ -28,6 +30,7 @@ export const SECURITY_KINDS = [
   'TARGET_LINKED',
   'TARGET_UNLINKED',
   'ROLLED_OUT',
+  'HASH_KEY_RESET',
 ] as const;
 export type SecurityKind = (typeof SECURITY_KINDS)[number];
 
@@ -69,8 +72,16 @@ export interface Identity {
 export const SIGN_ON_PROVIDER = 'oidc';
 
 /** Why a single sign-on gave no session. */
-export type SignOnFault = 'NoUser' | 'NoName' | 'NameTaken' | 'Disabled' | 'LinkedElsewhere' | 'BadClaims' | 'Failed';
+export type SignOnFault =
+  'NoUser' | 'NoName' | 'NameTaken' | 'Disabled' | 'LinkedElsewhere' | 'OtherDomain' | 'BadClaims' | 'Failed';
 
+/** The header in which the server passes a caller's address on to sign-in. */
+export const ADDRESS_HEADER = 'x-tagwarden-address';
+
+/** The secret is in the fragment, which reaches no log of a proxy. */
+export const unlockPath = (secret: string): string => `/signin#${secret}`;
+
+/** The secret part of a link. */
 export interface Invitation {
   /** It cannot be read again. */
   readonly secret: string;

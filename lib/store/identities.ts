@@ -31,9 +31,12 @@ export class Identities {
     return rows.map(({ user, ...row }) => ({ ...row, ...user, metalake: user.metalake.name }));
   }
 
-  /** The names of the metalakes in which any of these groups is synced. */
-  async metalakesSyncing(groups: readonly string[]): Promise<string[]> {
-    const where = { groups: { some: { synced: true, name: { in: [...groups] } } } };
+  /** The names of the metalakes in which a synced group follows any of these values of the claim. */
+  async metalakesSyncing(values: readonly string[]): Promise<string[]> {
+    const among = { in: [...values] };
+    const where = {
+      groups: { some: { synced: true, OR: [{ claimValue: among }, { claimValue: null, name: among }] } },
+    };
     const rows = await this.database.use((prisma) => prisma.metalake.findMany({ where, select: { name: true } }));
     return rows.map(({ name }) => name);
   }

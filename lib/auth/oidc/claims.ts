@@ -22,32 +22,47 @@ export interface Claims {
   readonly identity: Identity;
   /** Only ever the name of a new user. Absent if the provider gave none that can be used. */
   readonly name?: string;
-  readonly groups: readonly string[];
+  /** Absent if the provider did not say, or not so that it can be read. No group changes then. */
+  readonly groups?: readonly string[];
+  /** Why the provider's list of groups could not be read, if it has one. */
+  readonly unread?: string;
 }
 
-function groupsIn(claims: Mapping, claim: string): string[] {
-  // With too many groups, a provider sends a pointer to them. Reading that as "none" would lift their restrictions.
-  if (isMapping(claims._claim_names) && claim in claims._claim_names) {
-    throw new TurnedAway('BadClaims', `The claim ${quote(claim)} was left out, as it is too long`);
+function groupsIn(claims: Mapping, claim: string): Pick<Claims, 'groups' | 'unread'> {
+  const given = Object.hasOwn(claims, claim) ? (claims[claim] ?? undefined) : undefined;
+  // With too many groups, Entra sends a pointer to them or only a flag.
+  const isPointedTo = isMapping(claims._claim_names) && Object.hasOwn(claims._claim_names, claim);
+  if (isPointedTo || (given === undefined && claims.hasgroups)) {
+    return { unread: `The provider left out the claim ${quote(claim)}, as there are too many groups` };
   }
-  const groups = [claims[claim] ?? []].flat();
-  if (groups.length > LIMITS.claimedGroups || groups.some((group) => typeof group !== 'string')) {
-    throw new TurnedAway(
-      'BadClaims',
-      `The claim ${quote(claim)} is not a list of at most ${LIMITS.claimedGroups} names`,
-    );
-  }
-  // What cannot be a name is the name of no group here.
-  return groups.flatMap((group) => validName.safeParse(group).data ?? []);
+  if (given === undefined) return {};
+  const values = [given].flat();
+  const malformed = { unread: `The claim ${quote(claim)} is not a list of at most ${LIMITS.claimedGroups} names` };
+  if (values.length > LIMITS.claimedGroups || values.some((value) => typeof value !== 'string')) return malformed;
+  // What cannot be a name is the value of no group here, but a list of nothing else is not an empty list.
+  const groups = values.flatMap((value) => validName.safeParse(value).data ?? []);
+  return groups.length === 0 && values.length > 0 ? malformed : { groups };
 }
+
+/** Only `hd` says that an organization manages a Google account: anyone can make one with an address of any domain. */
+function requireDomain({ hostedDomains }: Provider, { hd }: Mapping): void {
+  if (!hostedDomains || (typeof hd === 'string' && hostedDomains.includes(hd.toLowerCase()))) return;
+  const has = hd === undefined ? 'no hosted domain' : `the hosted domain ${quote(hd)}`;
+  throw new TurnedAway('OtherDomain', `The ID token has ${has}, not ${hostedDomains.join(' or ')}`);
+}
+
+/** Some providers put names and groups in the ID token, and others only in UserInfo. `hd` counts only in the token. */
+export const mergeClaims = (idToken: Mapping, { hd, ...userInfo }: Mapping): Mapping => ({ ...userInfo, ...idToken });
 
 /** `claims` have been verified to come from the provider. */
-export function readClaims({ issuer, nameClaim, groupsClaim }: Provider, claims: Mapping): Claims {
+export function readClaims(provider: Provider, claims: Mapping): Claims {
+  const { issuer, nameClaim, groupsClaim } = provider;
   if (claims.iss !== issuer)
     throw new TurnedAway('BadClaims', `The issuer is ${quote(claims.iss)}, not ${quote(issuer)}`);
   const subject = Subject.safeParse(claims.sub).data;
   if (subject === undefined) throw new TurnedAway('BadClaims', `${quote(claims.sub)} is not a subject`);
+  requireDomain(provider, claims);
   const isUnverified = nameClaim === 'email' && claims.email_verified !== true;
   const name = isUnverified ? undefined : validName.safeParse(claims[nameClaim]).data;
-  return { identity: { issuer, subject }, name, groups: groupsIn(claims, groupsClaim) };
+  return { identity: { issuer, subject }, name, ...groupsIn(claims, groupsClaim) };
 }

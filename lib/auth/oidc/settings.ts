@@ -12,6 +12,8 @@ export interface Provider {
   readonly label: string;
   /** Where anyone whom the provider knows becomes a user, whatever their groups. */
   readonly metalake?: string;
+  /** In lower case. The ID token's `hd` must be one of them. */
+  readonly hostedDomains?: readonly string[];
 }
 
 const PREFIX = 'TAGWARDEN_OIDC_';
@@ -24,10 +26,23 @@ const NAMES = [
   'GROUPS_CLAIM',
   'LABEL',
   'METALAKE',
+  'HOSTED_DOMAIN',
 ] as const;
 
 function refuse(message: string): never {
   throw new Refusal('invalid', message);
+}
+
+/** Google's issuer is the same for everyone who has an account there, so it takes a domain as well. */
+function domainsIn(given: string | undefined, issuer: string): string[] | undefined {
+  const setting = `${PREFIX}HOSTED_DOMAIN`;
+  if (given === undefined) {
+    if (new URL(issuer).hostname !== 'accounts.google.com') return undefined;
+    refuse(`Single sign-on with Google needs ${setting}, such as example.com. Otherwise any Google account would do.`);
+  }
+  const domains = given.split(',').map((domain) => domain.trim().toLowerCase());
+  if (domains.every((domain) => /^[a-z\d-]+(\.[a-z\d-]+)+$/.test(domain))) return domains;
+  refuse(`${setting} must be a domain such as example.com, or several with commas between, not ${quote(given)}.`);
 }
 
 /** Nothing if no variable is set. Half a setting, or a misspelt one, is refused. */
@@ -47,12 +62,15 @@ export function providerIn(env: Environment): Provider | undefined {
   const scope = optional('SCOPE') ?? 'openid profile email';
   if (!scope.split(' ').includes('openid'))
     refuse(`${PREFIX}SCOPE must hold "openid", which ${quote(scope)} does not.`);
+  const hostedDomains = domainsIn(optional('HOSTED_DOMAIN'), issuer);
   return {
     issuer,
+    hostedDomains,
     clientId: required('CLIENT_ID'),
     clientSecret: required('CLIENT_SECRET'),
     scope,
-    nameClaim: optional('NAME_CLAIM') ?? 'preferred_username',
+    // Google sends no `preferred_username`.
+    nameClaim: optional('NAME_CLAIM') ?? (hostedDomains ? 'email' : 'preferred_username'),
     groupsClaim: optional('GROUPS_CLAIM') ?? 'groups',
     label: optional('LABEL') ?? 'single sign-on',
     metalake: optional('METALAKE'),

@@ -7,6 +7,7 @@ import { syncActor } from '../../store/actor';
 import { setPassword } from '../passwords';
 import { actorOfProof } from '../sessions';
 import { checkPassword } from '../sign-in';
+import { mergeClaims } from './claims';
 import { linkIdentity, startLinking, unlinkIdentity } from './linking';
 import { providerIn } from './settings';
 import { signOn } from './sign-on';
@@ -57,11 +58,59 @@ test('a newcomer is created in their synced groups, which then follow the claim,
   await arrive('ann', 'Zürich'.normalize('NFD'));
   await arrive('ann', ['Zürich']);
   expect(await groupsOf('ann')).toEqual(['Zürich', 'local']);
-  await arrive('ann', undefined);
+  await arrive('ann', []);
   expect(await groupsOf('ann')).toEqual(['local']);
   const { entries } = await server.store.history.entries(await server.store.current('prod'), { take: 9 });
   const SYNC = 'single sign-on';
   expect(entries.map(({ actor }) => actor)).toEqual([SYNC, SYNC, 'admin', SYNC, 'admin']);
+});
+
+const GUID = '6f1c2a7e-3b4d-4c5e-8f90-a1b2c3d4e5f6';
+const notSynced = async () =>
+  (await server.database.use((prisma) => prisma.securityEvent.findMany({ where: { kind: 'GROUPS_NOT_SYNCED' } }))).map(
+    ({ user, detail }) => `${user}: ${detail}`,
+  );
+
+test.each([
+  [{ groups: undefined }, 'The provider sent no claim "groups"'],
+  [{ groups: null }, 'The provider sent no claim "groups"'],
+  [{ groups: undefined, _claim_names: { groups: 'src1' } }, 'too many groups'],
+  [{ groups: undefined, hasgroups: true }, 'too many groups'],
+  [{ groups: [{ name: 'finance' }] }, 'is not a list'],
+  [{ groups: { finance: true } }, 'is not a list'],
+  [{ groups: '' }, 'is not a list'],
+  [{ groups: [GUID] }, `has "${GUID}"`],
+  [{ groups: ['/emea/finance'] }, 'has "/emea/finance"'],
+])('%j signs a user in, changes nothing and is logged', async (more, cause) => {
+  await arrive('ann', ['finance']);
+  const { revision } = await server.store.current('prod');
+  expect(await nameIn(arrive('ann', [], more))).toBe('ann');
+  expect((await server.store.current('prod')).revision).toBe(revision);
+  const [logged, ...others] = await notSynced();
+  expect([logged, others]).toEqual([expect.stringMatching(/^ann: .*\. Stays in "finance"\. Not put in "Zürich"$/), []]);
+  expect(logged).toContain(cause);
+});
+
+test('a group with a claim value follows that value, and not its name', async () => {
+  await write({ op: 'group.update', name: 'finance', value: { claimValue: GUID } });
+  expect(await arrive('ann', ['finance'])).toBe('NoUser');
+  await arrive('ann', [GUID, 'Zürich']);
+  expect(await groupsOf('ann')).toEqual(['finance', 'Zürich']);
+  await arrive('ann', [GUID.replace('6', '7'), 'Zürich']);
+  expect([await groupsOf('ann'), await notSynced()]).toEqual([['Zürich'], []]);
+});
+
+test("Google admits a hosted domain's accounts by the ID token, named by their verified address", async () => {
+  const more = { TAGWARDEN_OIDC_HOSTED_DOMAIN: 'Acme.example, acme.test', TAGWARDEN_OIDC_METALAKE: 'prod' };
+  const google = providerIn({ ...env, ...more });
+  const account = { iss: provider.issuer, sub: '1', email: 'ann@acme.example', email_verified: true };
+  const from = (token, userInfo = {}) => signOn(google, mergeClaims({ ...account, ...token }, userInfo));
+  expect(await from({})).toBe('OtherDomain');
+  expect(await from({ hd: 'other.example' })).toBe('OtherDomain');
+  expect(await from({}, { hd: 'acme.example' })).toBe('OtherDomain');
+  expect(await from({ hd: 'acme.example', email_verified: false })).toBe('NoName');
+  expect(await nameIn(from({ hd: 'acme.example' }))).toBe('ann@acme.example');
+  expect(await from({})).toBe('OtherDomain');
 });
 
 test('someone in no synced group gets a user only in the metalake that the settings name', async () => {
@@ -155,5 +204,7 @@ test.each([
   [{ TAGWARDEN_OIDC_CLIENT_SECRET: '' }, 'needs TAGWARDEN_OIDC_CLIENT_SECRET'],
   [{ TAGWARDEN_OIDC_GROUP_CLAIM: 'g' }, 'no setting TAGWARDEN_OIDC_GROUP_CLAIM'],
   [{ TAGWARDEN_OIDC_ISSUER: 'http://localhost.example' }, 'must be an https URL'],
+  [{ TAGWARDEN_OIDC_ISSUER: 'https://accounts.google.com/' }, 'Google needs TAGWARDEN_OIDC_HOSTED_DOMAIN'],
+  [{ TAGWARDEN_OIDC_HOSTED_DOMAIN: '*' }, 'must be a domain'],
   [{ TAGWARDEN_OIDC_SCOPE: 'profile' }, 'must hold "openid"'],
 ])('the settings %j are refused', (more, message) => expect(() => providerIn({ ...env, ...more })).toThrow(message));

@@ -1,6 +1,8 @@
 /** From a provider's verified claims to a session. On the way the user is created, and their synced groups follow. */
-import { syncChanges, syncedGroups, type Arrival } from '../../changes/authority/sync';
+import { syncedGroups, syncOf, type Arrival } from '../../changes/authority/sync';
 import type { SignOnFault } from '../../model/accounts';
+import type { Change } from '../../model/change';
+import { claimedAs } from '../../model/claim-value';
 import { isRefusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { normalize } from '../../model/names';
@@ -9,6 +11,7 @@ import { ADMINISTRATOR_NAME, getStore, type Snapshot, type Store } from '../../s
 import { syncActor } from '../../store/actor';
 import { beginSession, type Proof } from '../sessions';
 import { readClaims, TurnedAway, type Claims } from './claims';
+import { describeDoubts, sampleOf } from './doubts';
 import { describeIdentity, finishLinking } from './linking';
 import type { Provider } from './settings';
 
@@ -16,25 +19,27 @@ type Then = Parameters<Store['write']>[4];
 
 /** Nobody is there to give a reason for a test or guardrail that it breaks, and leaving a group cannot wait for one. */
 async function sync(live: Snapshot, arrival: Arrival, name: string, { groups }: Claims, then?: Then): Promise<void> {
-  if (syncChanges(live.state, arrival, groups).length === 0) return;
+  const changes = ({ state }: Snapshot): Change[] => syncOf(state, arrival, groups).changes;
+  if (changes(live).length === 0) return;
   const provenance = {
     route: 'single sign-on',
     message: 'id' in arrival ? `Synced the groups of ${name}` : `Created user ${name}`,
     reason: "The identity provider's groups changed.",
   };
-  const changes = ({ state }: Snapshot): ReturnType<typeof syncChanges> => syncChanges(state, arrival, groups);
+
   await (await getStore()).write(syncActor(live.metalakeId, arrival), live.state.name, changes, provenance, then);
 }
 
 /** Where a newcomer is expected: the metalake in the settings, and each that syncs one of their groups. */
-async function welcoming({ metalake }: Provider, { groups }: Claims): Promise<Snapshot[]> {
+async function welcoming({ metalake }: Provider, { groups = [] }: Claims): Promise<Snapshot[]> {
   const store = await getStore();
-  const claimed = new Set(groups);
+  const claimed = new Set<string | undefined>(groups);
   const open = (await store.listMetalakes()).flatMap(({ name }) => (name === normalize(metalake ?? '') ? name : []));
   const found = [];
   for (const name of distinct([...open, ...(await store.identities.metalakesSyncing(groups))])) {
     const live = await store.current(name);
-    if (open.includes(name) || syncedGroups(live.state).some((group) => claimed.has(group.name))) found.push(live);
+    if (open.includes(name) || syncedGroups(live.state).some((group) => claimed.has(claimedAs(group))))
+      found.push(live);
   }
   return found;
 }
@@ -43,6 +48,8 @@ async function welcoming({ metalake }: Provider, { groups }: Claims): Promise<Sn
 async function enrol(live: Snapshot, claims: Claims): Promise<TurnedAway | undefined> {
   const { identity, name } = claims;
   const { metalakeId, state } = live;
+  // They are in groups that may restrict them, and a new user would be in none.
+  if (claims.unread) return new TurnedAway('BadClaims', claims.unread);
   if (name === undefined) return new TurnedAway('NoName', 'the provider gave no name that can be used');
   const taken = new TurnedAway('NameTaken', `the name ${quote(name)} is taken in ${quote(state.name)}, and not linked`);
   if (name === ADMINISTRATOR_NAME || state.users.byName.has(name)) return taken;
@@ -60,6 +67,12 @@ async function enrol(live: Snapshot, claims: Claims): Promise<TurnedAway | undef
   return undefined;
 }
 
+function unexpected({ groupsClaim }: Provider, { groups, unread }: Claims): TurnedAway {
+  if (unread) return new TurnedAway('BadClaims', unread);
+  const has = groups ? `has ${sampleOf(groups) || 'no values'}` : 'is absent';
+  return new TurnedAway('NoUser', `linked to no user, and in no synced group. The claim ${quote(groupsClaim)} ${has}`);
+}
+
 async function admit(provider: Provider, claims: Claims): Promise<Proof> {
   const store = await getStore();
   const { identity } = claims;
@@ -71,8 +84,12 @@ async function admit(provider: Provider, claims: Claims): Promise<Proof> {
 
   const linked = await store.identities.linked(identity);
   const users = linked.filter(({ enabled, name }) => enabled && name !== ADMINISTRATOR_NAME);
-  for (const { metalake, userId, name } of users)
-    await sync(await store.current(metalake), { id: userId }, name, claims);
+  for (const { metalake, metalakeId, userId, name } of users) {
+    const live = await store.current(metalake);
+    await sync(live, { id: userId }, name, claims);
+    const detail = describeDoubts(provider, claims, syncOf(live.state, { id: userId }, claims.groups).doubts);
+    if (detail) await store.securityLog.record({ kind: 'GROUPS_NOT_SYNCED', metalakeId, user: name, detail });
+  }
   const accounts = users.map(({ metalakeId, userId, stamp }) => ({ metalakeId, userId, stamp }));
   const how = `By single sign-on. ${describeIdentity(identity)}`;
   const proof = await beginSession({ by: 'identity', accounts }, LIMITS.signOnSessionSeconds, how);
@@ -80,7 +97,7 @@ async function admit(provider: Provider, claims: Claims): Promise<Proof> {
 
   const why = linked[0]
     ? new TurnedAway('Disabled', `the user ${quote(linked[0].name)} is disabled`)
-    : (obstacle ?? new TurnedAway('NoUser', 'linked to no user, and in no synced group'));
+    : (obstacle ?? unexpected(provider, claims));
   throw new TurnedAway(why.fault, `${describeIdentity(identity)}: ${why.message}`);
 }
 

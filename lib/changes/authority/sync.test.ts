@@ -56,5 +56,8 @@ test('managing groups is no way to steer a claim at more access', () => {
   expect(asHr(join('readers', 'local', 'group'))).not.toThrow();
   expect(asHr(join('readers', 'finance', 'group'))).toThrow('give someone the role "reader"');
   expect(asHr({ op: 'group.update', name: 'local', value: { name: 'other' } })).not.toThrow();
-  expect(asHr({ op: 'group.update', name: 'finance', value: { name: 'other' } })).toThrow('rename a synced group');
+  expect(asHr({ op: 'group.update', name: 'finance', value: { name: 'other' } })).toThrow('mark a group as synced');
+  const finance = (value) => asHr({ op: 'group.update', name: 'finance', value });
+  expect(finance({ claimValue: 'everyone' })).toThrow('mark a group as synced');
+  expect(finance({ name: 'other', claimValue: 'finance' })).not.toThrow();
 });

@@ -1,6 +1,7 @@
 /** What single sign-on may do to a metalake. It is no user, and neither check of a write applies to it: only this rule. */
 
 import type { Change } from '../../model/change';
+import { claimedAs } from '../../model/claim-value';
 import { Refusal } from '../../model/faults';
 import { settled } from '../../model/origins';
 import type { Group, Id, State, User } from '../../model/state';
@@ -8,13 +9,13 @@ import { isEqual, quote } from '../../model/values';
 
 import { ADMINISTRATOR } from '../administrator';
 import { nameIn, pairingsBetween, type Pairing } from '../edits';
+import { ClaimedGroups } from './claimed-groups';
 import { owningGroups } from './owners';
 
 /** Who is signing in: a user who is there, or the name of one who is to be created. */
 export type Arrival = { readonly id: Id } | { readonly name: string };
 
-/** The value of the claim that puts people in this group, if it is synced. */
-export const claimedAs = (group: Group | undefined): string | undefined => (group?.synced ? group.name : undefined);
+export { claimedAs };
 
 /** The groups marked as synced, but for those whose members own the metalake, at any depth. */
 export function syncedGroups(state: State): Group[] {
@@ -25,17 +26,40 @@ export function syncedGroups(state: State): Group[] {
 const userIn = (state: State, arrival: Arrival): User | undefined =>
   'id' in arrival ? state.users.byId.get(arrival.id) : state.users.byName.get(arrival.name);
 
-/** The changes that put the arrival in just those synced groups that `claimed` names. */
-export function syncChanges(state: State, arrival: Arrival, claimed: readonly string[]): Change[] {
+/** A synced group of which a claim does not say whether the arrival is in it, so that nothing changes there. */
+export interface Doubt {
+  readonly group: string;
+  readonly isMember: boolean;
+  /** The values that may stand for it. There are none if there is no claim. */
+  readonly values: readonly string[];
+}
+
+export interface Sync {
+  readonly changes: Change[];
+  readonly doubts: Doubt[];
+}
+
+/** Puts the arrival in the synced groups that `claimed` names, and takes them out of those that it plainly does not. */
+export function syncOf(state: State, arrival: Arrival, claimed: readonly string[] | undefined): Sync {
   const user = 'id' in arrival ? userIn(state, arrival) : undefined;
   const name = 'id' in arrival ? user?.name : arrival.name;
-  if (name === undefined) return [];
-  const wanted = new Set(claimed);
-  const moves = syncedGroups(state).flatMap(({ name: group, users }): Change[] => {
-    if (wanted.has(group) === (user !== undefined && users.includes(user.id))) return [];
-    return [{ op: wanted.has(group) ? 'group.addMember' : 'group.removeMember', group, kind: 'user', name }];
-  });
-  return user ? moves : [{ op: 'user.create', value: { name } }, ...moves];
+  const sync: Sync = { changes: [], doubts: [] };
+  if (name === undefined) return sync;
+  if (!user) sync.changes.push({ op: 'user.create', value: { name } });
+  const claim = claimed && new ClaimedGroups(state, claimed);
+  for (const group of syncedGroups(state)) {
+    const value = claimedAs(group) ?? group.name;
+    const isMember = user !== undefined && group.users.includes(user.id);
+    const move = { group: group.name, kind: 'user', name } as const;
+    if (claim?.has(value)) {
+      if (!isMember) sync.changes.push({ op: 'group.addMember', ...move });
+      continue;
+    }
+    const values = claim?.doubtsAbout(group, value, isMember) ?? [];
+    if (!claim || values.length > 0) sync.doubts.push({ group: group.name, isMember, values });
+    else if (isMember) sync.changes.push({ op: 'group.removeMember', ...move });
+  }
+  return sync;
 }
 
 /** Throws unless all that differs is that the arrival now exists, bare, or is in other synced groups. */

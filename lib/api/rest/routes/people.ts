@@ -4,6 +4,7 @@ import { metalakesOf } from '../../../auth';
 import { isSelf } from '../../../changes/visibility';
 import { requireKnowing, visibleGroup, visibleUser } from '../../../changes/visible-definitions';
 import type { Change } from '../../../model/change';
+import { renamedGroup } from '../../../model/claim-value';
 import type { GroupDef, UserDef } from '../../../model/definitions';
 import { name, names, text } from '../../../model/definitions/fields';
 import { describeGroup, describeUser } from '../../../model/describe';
@@ -67,27 +68,32 @@ const users = new EntityRoutes({
 });
 
 const synced = z.boolean().describe('Single sign-on sets who is in it.');
+const claimValue = name
+  .optional()
+  .describe("The value of the provider's claim that puts people in a synced group. Absent: the group's name.");
 
 const groups = new EntityRoutes({
   kind: 'group',
-  schema: named('Group', z.strictObject({ ...HOLDER, synced: synced.optional() })),
+  schema: named('Group', z.strictObject({ ...HOLDER, synced: synced.optional(), claimValue: z.string().optional() })),
   toWire(group, { state, rights }) {
-    const { id, name, comment, synced } = group;
+    const { id, name, comment, synced, claimValue } = group;
     return {
       id,
       name,
       comment,
       externalId: externalIdOf(group),
       synced,
+      claimValue,
       roles: visibleGroup(rights, describeGroup(state, { ...group, users: [] })).roles?.sort(byText),
     };
   },
-  body: z.strictObject({ ...CREATED, synced: synced.optional() }),
+  body: z.strictObject({ ...CREATED, synced: synced.optional(), claimValue }),
   toDefinition,
   updates: new Updates<GroupDef>([
-    RENAME,
+    update('rename', { newName: name }, (group: GroupDef, { newName }) => renamedGroup(group, newName)),
     COMMENT,
     update('updateSynced', { synced }, (_: GroupDef, { synced }) => ({ synced })),
+    update('updateClaimValue', { claimValue }, (_: GroupDef, { claimValue }) => ({ claimValue })),
   ]),
   gone: ['removed'],
 });

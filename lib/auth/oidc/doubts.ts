@@ -1,0 +1,30 @@
+/** Tells the security log what a sync did not understand. */
+import type { Doubt } from '../../changes/authority/sync';
+import { distinct, quote } from '../../model/values';
+import type { Claims } from './claims';
+import type { Provider } from './settings';
+
+const NAMED = 4;
+
+export function sampleOf(values: readonly string[]): string {
+  const named = values.slice(0, NAMED).map((value) => quote(value));
+  return named.join(', ') + (values.length > NAMED ? ` and ${values.length - NAMED} more` : '');
+}
+
+/** Nothing if every synced group was settled. */
+export function describeDoubts(
+  { groupsClaim }: Provider,
+  claims: Claims,
+  doubts: readonly Doubt[],
+): string | undefined {
+  if (doubts.length === 0) return undefined;
+  const groupsWhere = (isMember: boolean): string =>
+    sampleOf(doubts.filter((doubt) => doubt.isMember === isMember).map(({ group }) => group));
+  const [kept, missed] = [groupsWhere(true), groupsWhere(false)];
+  const claim = `claim ${quote(groupsClaim)}`;
+  const values = distinct(doubts.flatMap(({ values }) => values));
+  const cause = claims.groups
+    ? `The ${claim} has ${sampleOf(values)}, which may stand for a group that has another claim value`
+    : (claims.unread ?? `The provider sent no ${claim}`);
+  return [cause, kept && `Stays in ${kept}`, missed && `Not put in ${missed}`].filter(Boolean).join('. ');
+}

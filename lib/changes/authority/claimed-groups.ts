@@ -1,0 +1,91 @@
+/** What a claim of groups says of each synced group, and what it leaves in doubt. */
+import { readingOf } from '../../engine/selector';
+import { reachable } from '../../engine/support';
+import { claimedAs } from '../../model/claim-value';
+import type { Group, State, Subjects } from '../../model/state';
+
+/** The ways in which providers write a group. The first that fits counts, and a value that fits none is a name. */
+const FORMS = Object.entries({
+  GUID: /^\{?[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}\}?$/i,
+  SID: /^S-1(-\d+)+$/i,
+  'distinguished name': /^[a-z]+=.+,\s*[a-z]+=/i,
+  list: /^\s*\[|[,;|]/,
+  path: /[/\\]/,
+  URN: /:/,
+  address: /@/,
+  id: /^(\d+|(?=.*\d)[a-z\d]{15,})$/i,
+});
+
+const formOf = (value: string): string => FORMS.find(([, pattern]) => pattern.test(value))?.[0] ?? 'name';
+
+/** A value without its case, and without the path, domain or directory around the name in it. */
+const stemOf = (value: string): string =>
+  value
+    .toLowerCase()
+    .replace(/^[a-z]+=([^,]+),.*$/s, '$1')
+    .replace(/^.*[/\\:](?=.)/s, '')
+    .replace(/@.*$|[{}\s]/gs, '');
+
+/** Whether leaving the group could take someone out from under a deny, a filter, a mask or an allow's `except`. */
+function restricts(state: State, group: Group): boolean {
+  const all = [...state.groups.byId.values()];
+  const parentsOf = (id: number): number[] => all.filter(({ groups }) => groups.includes(id)).map(({ id }) => id);
+  const groups = new Set(reachable([group.id], parentsOf).keys());
+  const roles = new Set([...groups].flatMap((id) => state.groups.byId.get(id)?.roles ?? []));
+  // Who an object's owners are depends on the object, so a rule on owners may name any group.
+  const namesIt = (subjects: Subjects | undefined): boolean =>
+    subjects !== undefined &&
+    (subjects.owners.length > 0 ||
+      subjects.groups.some((id) => groups.has(id)) ||
+      subjects.roles.some((id) => roles.has(id)));
+  return (
+    [...roles].some((id) => state.roles.byId.get(id)?.grants.some(({ deny }) => deny.length > 0)) ||
+    [...state.policies.byId.values()].some(
+      (policy) =>
+        policy.type !== 'custom' && namesIt(readingOf(policy) === 'restriction' ? policy.subjects : policy.except),
+    )
+  );
+}
+
+interface Value {
+  readonly text: string;
+  readonly form: string;
+  readonly stem: string;
+}
+
+const textsOf = (values: readonly Value[]): string[] => values.map(({ text }) => text);
+
+/** The values of one claim. That it lacks a group's value means "not a member" only if no other could stand for it. */
+export class ClaimedGroups {
+  private readonly texts: ReadonlySet<string>;
+  private readonly values: readonly Value[];
+  /** The values that no group follows. */
+  private readonly unknown: readonly Value[];
+
+  constructor(
+    private readonly state: State,
+    texts: readonly string[],
+  ) {
+    const followed = new Set(Array.from(state.groups.byId.values(), claimedAs));
+    this.texts = new Set(texts);
+    this.values = Array.from(this.texts, (text) => ({ text, form: formOf(text), stem: stemOf(text) }));
+    this.unknown = this.values.filter(({ text }) => !followed.has(text));
+  }
+
+  has(text: string): boolean {
+    return this.texts.has(text);
+  }
+
+  /** The values that put in doubt whether someone belongs in a group whose own value, `text`, the claim lacks. */
+  doubtsAbout(group: Group, text: string, isMember: boolean): string[] {
+    const [form, stems] = [formOf(text), [stemOf(text), stemOf(group.name)]];
+    const alike = this.unknown.filter(({ stem }) => stems.includes(stem));
+    const respelt = alike.filter((value) => value.form !== form || value.text.toLowerCase() === text.toLowerCase());
+    if (respelt.length > 0) return textsOf(respelt);
+    const hasForm = this.values.some((value) => value.form === form);
+    if (!hasForm && this.unknown.length > 0) return textsOf(this.unknown);
+    // The claim probably means what it leaves out. That is enough to take access away, but not to lift a restriction.
+    const odd = hasForm ? [...alike, ...this.unknown.filter((value) => value.form !== form)] : this.values;
+    return isMember && odd.length > 0 && restricts(this.state, group) ? textsOf(odd) : [];
+  }
+}
