@@ -21,12 +21,13 @@ export function ApproverNames({ first, total }: Approvers): ReactNode {
   );
 }
 
-export function WhoCouldApprove({ prospect: { approvers, takesSecond } }: { prospect: Prospect }): ReactNode {
+export function WhoCouldApprove({ prospect: { approvers, takesSecond, barred } }: { prospect: Prospect }): ReactNode {
+  const whyNot = barred.map((sentence) => ` ${sentence}`).join('');
   if (approvers.total === 0) {
     return (
       <Notice tone="warn">
-        Nobody could approve it today{takesSecond && ', as four eyes takes two people besides whoever asks'}. It waits
-        until somebody else has the right to.
+        Nobody could approve it today{takesSecond && ', as four eyes takes two people besides whoever sent it'}.{whyNot}{' '}
+        It waits until somebody else has the right to.
       </Notice>
     );
   }
@@ -34,6 +35,7 @@ export function WhoCouldApprove({ prospect: { approvers, takesSecond } }: { pros
     <p>
       <ApproverNames {...approvers} /> could approve it.
       {takesSecond && ' Four eyes is on, so a second person must then approve it too.'}
+      {whyNot}
     </p>
   );
 }

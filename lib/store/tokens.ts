@@ -76,6 +76,18 @@ export class Tokens {
     return removed.map(({ name }) => name);
   }
 
+  /** Whether the administrator made it, or made the token that it comes from. */
+  async isFromAdministrator(id: number): Promise<boolean> {
+    const found = await this.database.use(
+      (prisma) => prisma.$queryRaw<unknown[]>`WITH RECURSIVE chain AS (
+          SELECT * FROM tokens WHERE id = ${id}
+          UNION ALL SELECT tokens.* FROM tokens JOIN chain ON tokens.id = chain."parentId"
+        ) SELECT id FROM chain WHERE "createdBy" <> ${ADMINISTRATOR_NAME} AND "parentId" IS NULL`,
+    );
+    // A token that has just been revoked is not found, and so cannot pass for its user's own.
+    return found.length === 0;
+  }
+
   /** Whom the token stands for now. One read, and a write only if its last use is no longer recent. */
   use(hash: string): Promise<Actor | undefined> {
     return this.database.lookUp(`token ${hash}`, async (pool) => {

@@ -93,6 +93,7 @@ export interface Prospect {
   readonly needs: Page<Missing>;
   readonly approvers: Approvers;
   readonly takesSecond: boolean;
+  readonly barred: Pending['barred'];
   /** For a request. */
   readonly outlook?: Outlook;
 }
@@ -102,6 +103,7 @@ function prospectOf(pending: Pending, request: Proposal['request'], now: number,
     needs: mapPage(paged(pending.needs, page, 5), ({ privilege, on, toDo }) => ({ privilege, on, toDo })),
     approvers: approversOf(pending.approvers),
     takesSecond: pending.takesSecond,
+    barred: pending.barred,
     outlook: request && outlookOf(pending.after, pending.proposer, request, now),
   };
 }
@@ -117,7 +119,7 @@ export const proposal = view(
       ...rowOf(context.live, opened),
       part,
       leaf: proposal.request && refByName(proposal.request.object, context.live),
-      firstApproval: (proposal.outcome || pending?.writer) && proposal.author,
+      firstApproval: (proposal.outcome || pending?.first) && proposal.author,
       prospect: pending && prospectOf(pending, proposal.request, context.now, page),
     };
   },
@@ -131,8 +133,10 @@ function selfOf({ live, viewer }: Context): User {
 
 async function prospectFor(context: Context, asked: Pick<Asked, 'changes' | 'request'>): Promise<Prospect> {
   await loadSqlParser();
+  const [proposer, reset] = [selfOf(context), await context.proposals.reset()];
+  const viaAdministrator = reset.includes(proposer.id);
   const standing = await context.run(
-    standingOf(context.live, { id: 0, proposer: selfOf(context), ...asked }, context.now),
+    standingOf(context.live, { id: 0, proposer, reset, viaAdministrator, ...asked }, context.now),
   );
   if (standing.lapsed !== undefined) throw new Refusal('invalid', standing.lapsed);
   return prospectOf(standing, asked.request, context.now);

@@ -6,6 +6,7 @@ import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { quote } from '../../model/values';
 import { getStore, requireSession, type Actor } from '../../store';
+import { noteReset } from '../../store/proposals/resets';
 import { digest } from '../hash';
 import { asAdministrator, personFor, requireEnabled } from '../holder';
 import { actorOfProof, eventsOf, type Proof } from '../sessions';
@@ -29,6 +30,7 @@ export function linkIdentity(actor: Actor, metalake: string, userName: string, s
     requireEnabled(user);
     const { identities, securityLog } = await getStore();
     await securityLog.recording(async (tx) => {
+      await noteReset(tx, account);
       await identities.link(tx, account, identity);
       const detail = describeIdentity(identity);
       return [{ kind: 'IDENTITY_LINKED', metalakeId: account.metalakeId, actor, user: user.name, detail }];
@@ -68,10 +70,12 @@ export async function unlinkIdentity(actor: Actor, metalake: string, userName: s
     if (!actor.isAdministrator && !(await credentials.hasPassword(account))) {
       throw new Refusal('invalid', 'You have no password, so you could not sign in again.');
     }
-    await securityLog.recording(async (tx) =>
-      (await identities.unlink(tx, account))
+    await securityLog.recording(async (tx) => {
+      // Otherwise an invitation after this would pass for the user's first.
+      if (actor.isAdministrator) await noteReset(tx, account);
+      return (await identities.unlink(tx, account))
         ? [{ kind: 'IDENTITY_UNLINKED', metalakeId: account.metalakeId, actor, user: user.name, detail: '' }]
-        : [],
-    );
+        : [];
+    });
   });
 }

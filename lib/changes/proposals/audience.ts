@@ -1,5 +1,6 @@
 import { NOBODY } from '../../engine/user-set';
 import { Refusal } from '../../model/faults';
+import type { Id } from '../../model/state';
 import { quote } from '../../model/values';
 import type { Rights } from '../authority';
 import type { Outcome, Proposal } from './proposal';
@@ -51,4 +52,6 @@ export interface ProposalsSeen {
   closed(range: { skip?: number; take: number }): Promise<{ heads: Proposal[]; total: number }>;
   /** The same refusal whether it does not exist or is not for this user. */
   one(id: number): Promise<Opened>;
+  /** The users who cannot approve for now, as the administrator has replaced their password or identity. */
+  reset(): Promise<Id[]>;
 }

@@ -32,7 +32,9 @@ export interface Proposal {
   readonly message: string;
   readonly reason: string;
   readonly request?: ReadRequest;
-  /** Under four eyes, the first of a request's two approvers. The policy will be written as them. */
+  /** It was sent with a credential that the administrator had issued for its proposer, and so could have used. */
+  readonly viaAdministrator?: boolean;
+  /** Under four eyes, the first of two approvers. A request's policy will be written as them. */
   readonly author?: Party & { readonly comment?: string };
   /** Absent while it is open. */
   readonly outcome?: Outcome;

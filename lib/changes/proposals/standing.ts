@@ -1,28 +1,26 @@
-import { type Task, UserList } from '../../engine';
-import { minus, NOBODY } from '../../engine/user-set';
+import type { Task, UserList } from '../../engine';
 import type { Change } from '../../model/change';
 import { isRefusal, type Missing, Refusal } from '../../model/faults';
-import type { Id, State, User } from '../../model/state';
+import type { State, User } from '../../model/state';
 import { formatTime } from '../../model/time';
 import { quote } from '../../model/values';
 import { apply } from '../apply';
 import { assess, type Assessment, holdersOf, requireOwners } from '../authority';
+import { type Parties, type Step, stepOf } from './approvers';
 import type { Proposal } from './proposal';
 import { changesGranting } from './request';
 
 /** An open proposal, made anew on a state. */
-export interface Pending {
+export interface Pending extends Step {
   readonly proposer: User;
   readonly changes: readonly Change[];
   readonly after: State;
   /** All that its approver must have. */
   readonly needs: readonly Missing[];
-  /** Who can take the next step. */
-  readonly approvers: UserList;
+
   /** Whose write it is. Absent: a request, which is written as whoever approves it first. */
   readonly writer?: User;
-  /** Approving does not make the write yet: four eyes takes another approver after this one. */
-  readonly takesSecond: boolean;
+
   readonly lapsed?: undefined;
 }
 
@@ -30,13 +28,7 @@ export interface Pending {
 export type Standing = Pending | { readonly lapsed: string };
 
 /** A request has no changes of its own: its policy is made anew each time. */
-export type Asked = Pick<Proposal, 'id' | 'proposer' | 'request' | 'author'> & { readonly changes: readonly Change[] };
-
-/** Without these users, and without service users, who have no session to approve with. */
-function peopleBut(state: State, { set, roster }: UserList, ...users: User[]): UserList {
-  const services = [...state.users.byId.values()].filter(({ service }) => service);
-  return new UserList(minus(set, roster.setOf([...users, ...services].map(({ name }) => name))), roster);
-}
+export type Asked = Pick<Proposal, 'id' | 'proposer'> & Parties & { readonly changes: readonly Change[] };
 
 /** Having an `EDIT_*` action lets someone pass it on, but not read the plan of that, so it makes no approver. */
 const overseersOf = (state: State, { widening }: Assessment, at: number): UserList =>
@@ -71,7 +63,9 @@ function* pendingOf(state: State, proposal: Asked, at: number): Task<Pending> {
   requireOwners(after);
   const assessment = yield* assess({ before: state, after, changes, at });
   const made = { proposer, changes, after, needs: assessment.missingFor({ userId: undefined }).widening };
-  if (request) return { ...made, ...stepOfRequest(state, assessment, proposer, proposal.author?.id, at) };
+  const overseers = overseersOf(state, assessment, at);
+  const step = stepOf(state, proposer, proposal, { overseers, authors: request ? assessment.authors() : overseers });
+  if (request) return { ...made, ...step, writer: step.first };
 
   const [lacking] = assessment.missingFor({ userId: proposer.id }).privileges;
   if (lacking)
@@ -80,31 +74,5 @@ function* pendingOf(state: State, proposal: Asked, at: number): Task<Pending> {
     );
   // Otherwise everyone would pass the second check, and so be shown it.
   if (made.needs.length === 0) throw lapse('It no longer widens access, so it can be made without approval.');
-  return {
-    ...made,
-    writer: proposer,
-    approvers: peopleBut(state, overseersOf(state, assessment, at), proposer),
-    takesSecond: false,
-  };
-}
-
-/** The one who asks lacks the right to write the policy, so theirs are not two of the four eyes. */
-function stepOfRequest(
-  state: State,
-  assessment: Assessment,
-  proposer: User,
-  authorId: Id | undefined,
-  at: number,
-): Pick<Pending, 'writer' | 'approvers' | 'takesSecond'> {
-  const authors = peopleBut(state, assessment.authors(), proposer);
-  if (!state.fourEyes) return { approvers: authors, takesSecond: false };
-  const writer = authorId === undefined ? undefined : state.users.byId.get(authorId);
-  if (writer && authors.names().includes(writer.name))
-    return {
-      writer,
-      approvers: peopleBut(state, overseersOf(state, assessment, at), proposer, writer),
-      takesSecond: false,
-    };
-  const hasTwo = peopleBut(state, overseersOf(state, assessment, at), proposer).size > 1;
-  return { approvers: hasTwo ? authors : new UserList(NOBODY, authors.roster), takesSecond: true };
+  return { ...made, ...step, writer: proposer };
 }

@@ -109,7 +109,8 @@ export class Proposals {
     // The file's differences, not the file, so that approving it undoes nothing that is done meanwhile.
     const changes = asked.some(({ op }) => op === 'bundle.load') ? restore(before, after) : asked;
     const origin = { basis, draftId: draft?.id, draftVersion: draft?.version };
-    return this.create(live, { changes }, { message, reason, ...origin });
+    const viaAdministrator = await this.isViaAdministrator(actor, live);
+    return this.create(live, { changes }, { message, reason, viaAdministrator, ...origin });
   }
 
   /** Asks to read a leaf until a time. Answers with the request's id. */
@@ -127,8 +128,8 @@ export class Proposals {
   }
 
   /**
-   * Makes the write anew, and closes the proposal in the same transaction. Under four eyes the first approval of a
-   * request is only noted, and the answer is nothing.
+   * Makes the write anew, and closes the proposal in the same transaction. Where four eyes takes two approvals the
+   * first is only noted, and the answer is nothing.
    */
   async approve(actor: Actor, metalake: string, approval: Approval): Promise<Snapshot | undefined> {
     if (actor.viaToken) throw new Refusal('forbidden', "Approving takes a person's session, not a token.");
@@ -176,7 +177,7 @@ export class Proposals {
     actor: Actor,
     live: Member,
     proposal: Proposal,
-    { writer, changes }: Pending,
+    { writer, first, changes }: Pending,
     comment: string,
   ): Promise<Snapshot> {
     const { id, message, request } = proposal;
@@ -185,7 +186,8 @@ export class Proposals {
     );
     const provenance = {
       route: request ? 'access request' : 'proposal',
-      message,
+      // The history has a place for one approver. The first of a request is its author there.
+      message: first && !request ? `${message} (first approved by ${first.name})` : message,
       reason: comment,
       basis: basis ?? undefined,
       atRevision: live.revision,
@@ -235,6 +237,12 @@ export class Proposals {
     );
   }
 
+  /** Whether the administrator could be the one who acts as this user. */
+  private async isViaAdministrator(actor: Actor, live: Member): Promise<boolean> {
+    if (actor.token && (await this.store.tokens.isFromAdministrator(actor.token.id))) return true;
+    return (await this.seenBy(actor, live).reset()).includes(live.user.id);
+  }
+
   private async member(actor: Actor, metalake: string): Promise<Member> {
     const { user, ...live } = await this.store.open(actor, metalake);
     if (!user?.enabled) throw notAMember(metalake);
@@ -251,6 +259,7 @@ export class Proposals {
     const opened = await this.stillOpen(actor, live, id);
     if (opened.part === 'approver') return opened;
     const why = opened.part === 'proposer' ? 'what you sent yourself' : 'this';
-    throw new Refusal('forbidden', `You cannot ${verb} ${why}: that takes someone else.`);
+    const barred = opened.standing?.lapsed === undefined ? (opened.standing?.barred ?? []) : [];
+    throw new Refusal('forbidden', [`You cannot ${verb} ${why}: that takes someone else.`, ...barred].join(' '));
   }
 }

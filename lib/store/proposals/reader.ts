@@ -5,8 +5,9 @@ import { epochOf } from '../../engine';
 import { remember } from '../../engine/support';
 import type { Change } from '../../model/change';
 import { Refusal } from '../../model/faults';
-import type { State } from '../../model/state';
+import type { Id, State } from '../../model/state';
 import type { Database, Snapshot } from '../database';
+import { recentlyReset } from './resets';
 import { headOf, type HeadRow, OPEN } from './rows';
 
 const MARKS = { id: true, authorId: true, until: true } as const;
@@ -20,6 +21,7 @@ const missing = (id: number): Refusal =>
 
 export class ProposalReader implements ProposalsSeen {
   private epoch: number | undefined;
+  private resetUsers: Promise<Id[]> | undefined;
 
   constructor(
     private readonly database: Database,
@@ -74,23 +76,30 @@ export class ProposalReader implements ProposalsSeen {
     throw missing(id);
   }
 
+  async reset(): Promise<Id[]> {
+    const { metalakeId, state } = this.live;
+    if (!state.fourEyes) return [];
+    return (this.resetUsers ??= this.database.use((prisma) => recentlyReset(prisma, metalakeId, this.now)));
+  }
+
   private withPart({ proposal, standing }: Omit<Opened, 'part'>): Opened | undefined {
     const part = partIn(this.rights, proposal, standing);
     return part && { proposal, standing, part };
   }
 
   /** An open proposal, worked out once for all who ask, until the state changes or a date passes. */
-  private remade({ id, authorId, until }: Marks): Promise<Remade> {
+  private async remade({ id, authorId, until }: Marks): Promise<Remade> {
+    const reset = await this.reset();
     const { database, now } = this;
     const { state } = this.live;
     const known = remember(remade, state, () => new Map<string, Promise<Remade>>());
-    const key = [id, authorId, (this.epoch ??= epochOf(state, now)), until && until.getTime() <= now].join();
+    const key = [id, authorId, (this.epoch ??= epochOf(state, now)), until && until.getTime() <= now, reset].join();
     const work = async (): Promise<Remade> => {
       const row = await database.use((prisma) => prisma.proposal.findUnique({ where: { id } }));
       if (!row) throw missing(id);
       await loadSqlParser();
       const [proposal, changes] = [headOf(row), JSON.parse(row.changes) as Change[]];
-      return { proposal, standing: await runInSlices(standingOf(state, { ...proposal, changes }, now)) };
+      return { proposal, standing: await runInSlices(standingOf(state, { ...proposal, changes, reset }, now)) };
     };
     return remember(known, key, () =>
       work().catch((error: unknown) => {

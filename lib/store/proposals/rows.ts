@@ -19,6 +19,7 @@ export function headOf(row: HeadRow): Proposal {
     reason,
     proposer: { id: row.proposerId, name: row.proposer },
     sentAt: row.sentAt.getTime(),
+    viaAdministrator: row.viaAdministrator,
     needed: JSON.parse(row.needed) as Need[],
     request: isRequest ? { object, objectId, until: until.getTime() } : undefined,
     author:

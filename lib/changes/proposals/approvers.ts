@@ -1,0 +1,70 @@
+/** Who can take the next step with a proposal. Four eyes takes two people, whatever users one person can act as. */
+import { UserList } from '../../engine';
+import { minus, NOBODY } from '../../engine/user-set';
+import { LIMITS } from '../../model/limits';
+import type { Id, State, User } from '../../model/state';
+import { quote } from '../../model/values';
+import { ADMINISTRATOR } from '../administrator';
+import type { Proposal } from './proposal';
+
+export interface Step {
+  readonly approvers: UserList;
+  /** The first of two approvers, while their approval counts. */
+  readonly first?: User;
+  /** Approving does not make the write yet: four eyes takes another approver after this one. */
+  readonly takesSecond: boolean;
+  /** Why people who have the authority cannot approve, in a sentence for each. */
+  readonly barred: readonly string[];
+}
+
+/** What decides, besides authority, who may approve. */
+export interface Parties extends Pick<Proposal, 'request' | 'author' | 'viaAdministrator'> {
+  /** The users whose password or identity the administrator has recently replaced. */
+  readonly reset?: readonly Id[];
+}
+
+/** Those who have the authority: `overseers` to approve last, and `authors` to approve first or to grant a request. */
+interface Authorities {
+  readonly overseers: UserList;
+  readonly authors: UserList;
+}
+
+const includes = ({ set, roster }: UserList, { name }: User): boolean => (set & roster.setOf([name])) !== NOBODY;
+
+const without = ({ set, roster }: UserList, users: readonly User[]): UserList =>
+  new UserList(minus(set, roster.setOf(users.map(({ name }) => name))), roster);
+
+function barredUsers(state: State, { reset = [] }: Parties, isSentByAdministrator: boolean): Map<User, string> {
+  const barred = new Map<User, string>();
+  const since = `for ${LIMITS.resetHours} hours after the administrator replaced their password or identity`;
+  for (const user of reset.flatMap((id) => state.users.byId.get(id) ?? [])) barred.set(user, since);
+  const administrator = state.users.byName.get(ADMINISTRATOR);
+  if (administrator && isSentByAdministrator)
+    barred.set(administrator, 'what was sent with a credential that they issued');
+  return barred;
+}
+
+export function stepOf(state: State, proposer: User, parties: Parties, { overseers, authors }: Authorities): Step {
+  // A service user has no session to approve with.
+  const never = [proposer, ...[...state.users.byId.values()].filter(({ service }) => service)];
+  if (!state.fourEyes) return { approvers: without(authors, never), takesSecond: false, barred: [] };
+
+  // Whoever asks to read does not write the policy, and any owner can act as a service user. Neither is one of the two.
+  const takesTwo = parties.request !== undefined || proposer.service === true;
+  const reasons = barredUsers(state, parties, !takesTwo && parties.viaAdministrator === true);
+  const barred = [...reasons]
+    .filter(([user]) => user !== proposer && includes(overseers, user))
+    .map(([{ name }, why]) => `${quote(name)} cannot approve ${why}.`);
+  const out = [...never, ...reasons.keys()];
+  const last = without(overseers, out);
+  if (!takesTwo) return { approvers: last, takesSecond: false, barred };
+
+  const first = parties.author && state.users.byId.get(parties.author.id);
+  if (first && includes(authors, first))
+    return { first, approvers: without(last, [first]), takesSecond: false, barred };
+  return {
+    approvers: last.size > 1 ? without(authors, out) : new UserList(NOBODY, last.roster),
+    takesSecond: true,
+    barred,
+  };
+}
