@@ -31,6 +31,7 @@ const world = ({ schema = 's', table = 't', email = 'email' } = {}) => {
       },
       'c.s.v': {
         type: 'VIEW',
+        origins: [{ source: 'db', reads: [fullName] }],
         reads: [{ object: fullName, columns: [email, 'id'] }],
         reviewed: [{ policy: 'hash', source: `${fullName}.${email}` }],
       },

@@ -4,13 +4,14 @@ export interface EngineRelation {
   readonly catalog?: string;
   readonly schema: string;
   readonly name: string;
+  /** Where the engine has ids. */
+  readonly engineId?: string;
 }
 
 export interface EngineSource extends EngineRelation {
   /** Absent: all of them. */
   readonly columns?: readonly string[];
-  /** Where the engine has ids: the source's `engineId`, and those of `columns`. */
-  readonly engineId?: string;
+  /** The `engineId`s of those columns. */
   readonly columnIds?: readonly string[];
 }
 

@@ -92,6 +92,8 @@ export const LIMITS = {
   /** How long a rollout waits for a table's lock, while that table's queries wait behind it; and for another rollout. */
   lockSeconds: 5,
   otherRolloutSeconds: 100,
+  /** The wait for a table's lock in a rollout that the server starts, which may carry a revocation. */
+  urgentLockSeconds: 1,
   /** Distinct decisions on one PostgreSQL table. Its grants must fit one page of the system catalog. */
   postgresGrantees: 2_400,
   /** Rows in the answer to one statement on Trino. */
@@ -111,6 +113,8 @@ export const LIMITS = {
   /** Requests in one batch of checks; and in one that asks for explanations. */
   batchRequests: 10_000,
   explainedRequests: 100,
+  /** Restrictions on a view's sources that an explanation lists, those that refuse the read first. It counts the rest. */
+  explainedSources: 100,
   /** Names in a page of who-can or what-can, by default and at most. */
   usualPageNames: 1_000,
   pageNames: 10_000,

@@ -2,8 +2,9 @@
  * Leaves and columns across renames. A renamed one keeps its `originalName`, so that any two revisions can be compared.
  * Ids alone would not do: a column has none, and two states that were loaded apart use the same ids for other things.
  */
-import { columnName, formatName, freeName, parseName } from './names';
-import { NO_CHILDREN, type Column, type DataObject, type Id, type State } from './state';
+import { columnName, formatName, freeName, lineageOf, parseName } from './names';
+import { NO_CHILDREN, type Column, type DataObject, type Id, type PolicyTest, type State } from './state';
+import { compact } from './values';
 
 /** Old names and new ones, of things that may be renamed more than once. */
 class NameMap {
@@ -145,4 +146,17 @@ export function inSafeOrder(
   const wanted = new Set(pairs.map(([, to]) => to));
   const spares = new Map(pairs.filter(([from]) => wanted.has(from)).map(([from], i) => [from, spareFor(from, i)]));
   return [...spares, ...pairs.map(([from, to]): RenamePair => [spares.get(from) ?? from, to])];
+}
+
+/** The same test, in the names that its object and its columns have after the renames. */
+export function followInTest(test: PolicyTest, renames: Renames): PolicyTest {
+  const columns = renames.columnsOf(lineageOf(test.object).at(-1) ?? '');
+  const column = (name: string): string => columns.get(name) ?? name;
+  const { masks, hidden } = test.expect;
+  const expect = compact({
+    ...test.expect,
+    masks: masks && Object.fromEntries(Object.entries(masks).map(([name, mask]) => [column(name), mask])),
+    hidden: hidden?.map(column),
+  });
+  return { ...test, object: renames.follow(test.object), expect };
 }

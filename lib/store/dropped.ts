@@ -31,6 +31,19 @@ function* droppedBy({ old, now }: Pairing<DataObject>, renames: Renames, revisio
   }
 }
 
+/** The objects whose own name, or whose columns' names, differ between two states. */
+function namesChanged(before: State, after: State): Pairing<DataObject>[] {
+  if (before.catalogs === after.catalogs) return [];
+  const objects = [...pairingsBetween(before, after)].filter(({ kind }) => kind === 'object') as Pairing<DataObject>[];
+  return objects.filter(({ old, now }) => !isEqual(namesIn(old), namesIn(now)));
+}
+
+/** What a write from `before` to `after` adds to the memory. */
+export function droppedBetween(before: Snapshot, after: State, changed = namesChanged(before.state, after)): Dropped[] {
+  const renames = Renames.between(before.state, after);
+  return changed.flatMap((pairing) => [...droppedBy(pairing, renames, before.revision + 1)]);
+}
+
 async function readAll(tx: Transaction, metalakeId: number): Promise<Dropped[]> {
   const rows = await tx.dropped.findMany({ where: { metalakeId } });
   return rows.map(({ fullName, content }) => ({ ...JSON.parse(content), fullName }));
@@ -39,9 +52,7 @@ async function readAll(tx: Transaction, metalakeId: number): Promise<Dropped[]> 
 /** Does nothing for a write that brings and takes no name, as most do. */
 export async function noteDropped(tx: Transaction, before: Snapshot, after: State): Promise<void> {
   const { metalakeId, revision, state } = before;
-  if (revision === 0 || state.catalogs === after.catalogs) return;
-  const objects = [...pairingsBetween(state, after)].filter(({ kind }) => kind === 'object') as Pairing<DataObject>[];
-  const changed = objects.filter(({ old, now }) => !isEqual(namesIn(old), namesIn(now)));
+  const changed = revision === 0 ? [] : namesChanged(state, after);
   if (changed.length === 0) return;
 
   const renames = Renames.between(state, after);
@@ -50,7 +61,7 @@ export async function noteDropped(tx: Transaction, before: Snapshot, after: Stat
     const fullName = dropped.type === 'COLUMN' ? renames.follow(dropped.fullName) : dropped.fullName;
     return fullName === dropped.fullName ? dropped : { ...dropped, fullName };
   });
-  const all = [...followed, ...changed.flatMap((pairing) => [...droppedBy(pairing, renames, revision + 1)])];
+  const all = [...followed, ...droppedBetween(before, after, changed)];
   const latest = new Map(all.map((dropped) => [dropped.fullName, dropped]));
   const wanted = new Set([...latest.values()].filter(({ fullName }) => !findObject(after, fullName)));
   // What is stored already need not be written again, so only the new rows are left in `wanted`.

@@ -8,7 +8,7 @@ import { byText, formatName, parseName, shortName } from '../model/names';
 import { NO_CHILDREN, type DataObject, type State, type ViewSource } from '../model/state';
 import type { Mapping } from '../model/targets';
 import { findObject, walk } from '../model/tree';
-import { compact, isEqual } from '../model/values';
+import { compact, distinct, isEqual } from '../model/values';
 import { isRedefined, mergedSources } from '../model/view-sources';
 import { hasColumns } from '../model/vocabulary';
 import { schemaNamer } from './schemas';
@@ -31,8 +31,8 @@ const keyOf = ({ schema, name }: EngineRelation): string => `${schema}\0${name}`
 
 /** The part of a catalog that a mapping covers, by the engine's names and ids. */
 class Covered {
-  readonly leaves = new ByName<DataObject>();
-  readonly byEngineId = new Map<string, DataObject>();
+  private readonly leaves = new ByName<DataObject>();
+  private readonly byEngineId = new Map<string, DataObject>();
   private readonly schemas = new ByName<readonly string[]>();
 
   constructor(
@@ -48,6 +48,12 @@ class Covered {
       else if (hasColumns(object.type)) this.leaves.add(keyOf({ schema, name: parts.leaf }), object);
       if (object.engineId !== undefined) this.byEngineId.set(object.engineId, object);
     }
+  }
+
+  /** The leaves of this name, and the one that had this id when it was imported. */
+  leavesFor(relation: EngineRelation): DataObject[] {
+    const renamed = this.byEngineId.get(relation.engineId ?? '');
+    return distinct([...this.leaves.get(keyOf(relation)), ...(renamed ? [renamed] : [])]);
   }
 
   /** The full name that an import would give to a table that the catalog lacks. */
@@ -100,10 +106,9 @@ export function withEngineViews(state: State, mapping: Mapping, views: readonly 
     for (const { reads } of reached) {
       for (const source of reads) {
         for (const covered of coveredBy(source)) {
-          const named = covered.leaves.get(keyOf(source));
-          const renamed = covered.byEngineId.get(source.engineId ?? '');
-          for (const leaf of renamed ? [...named, renamed] : named) yield sourceOn(leaf, source);
-          if (named.length > 0 || renamed) continue;
+          const leaves = covered.leavesFor(source);
+          for (const leaf of leaves) yield sourceOn(leaf, source);
+          if (leaves.length > 0) continue;
           const inner = covered === own ? viewsByKey.get(keyOf(source)) : undefined;
           if (inner) reached.add(inner);
           if (isSystemSchema(source.schema)) continue;
@@ -117,7 +122,7 @@ export function withEngineViews(state: State, mapping: Mapping, views: readonly 
 
   const edited = new Map<string, DataObject>();
   for (const found of views) {
-    for (const listed of own.leaves.get(keyOf(found))) {
+    for (const listed of own.leavesFor(found)) {
       const view = edited.get(listed.fullName) ?? listed;
       const reads = mergedSources([...(view.reads ?? []), ...sourcesOf(found)]);
       if (

@@ -1,10 +1,10 @@
 import type { ChangeOf } from '../../model/change';
 import { objectNotFound } from '../../model/lookup';
-import { formatName, lineage, lineageOf, type NameParts } from '../../model/names';
-import { withColumnRenamed } from '../../model/origins';
+import { formatName, lineage, type NameParts } from '../../model/names';
+import { claimsOf, withClaims, withColumnRenamed } from '../../model/origins';
 import type { Place } from '../../model/place';
-import { Renames } from '../../model/renames';
-import type { Column, DataObject, PolicyTest, Renamable } from '../../model/state';
+import { followInTest, Renames } from '../../model/renames';
+import type { Column, DataObject, Renamable } from '../../model/state';
 import { findObject, type Found } from '../../model/tree';
 import { compact, distinct, isEqual, quote } from '../../model/values';
 import { mergedSources } from '../../model/view-sources';
@@ -79,19 +79,10 @@ function followInView(view: DataObject, renames: Renames): DataObject {
   const pairs = view.reviewed?.map((pair) => ({ ...pair, source: renames.follow(pair.source) }));
   const reviewed = pairs && [...new Map(pairs.map((pair) => [`${pair.policy} ${pair.source}`, pair])).values()];
   const followed = compact({ ...view, reads: reads && mergedSources(reads), reviewed });
-  return isEqual(followed, view) ? view : followed;
-}
-
-function followInTest(test: PolicyTest, renames: Renames): PolicyTest {
-  const columns = renames.columnsOf(lineageOf(test.object).at(-1) ?? '');
-  const column = (name: string): string => columns.get(name) ?? name;
-  const { masks, hidden } = test.expect;
-  const expect = compact({
-    ...test.expect,
-    masks: masks && Object.fromEntries(Object.entries(masks).map(([name, mask]) => [column(name), mask])),
-    hidden: hidden?.map(column),
-  });
-  return { ...test, object: renames.follow(test.object), expect };
+  if (isEqual(followed, view)) return view;
+  return withClaims(followed, claimsOf(view.origins), (item) =>
+    item.list === 'reads' ? { ...item, ref: renames.formerName(String(item.ref)) ?? item.ref } : item,
+  );
 }
 
 /** Has the grants, scopes, views and tests that name a renamed thing name it anew. One pass serves a run of renames. */

@@ -14,6 +14,8 @@ export const OriginDef = mapping({
   /** Fingerprints of its descriptions, so that one that a person has rewritten is no longer the source's. */
   comments: names.optional(),
   columns: names.optional(),
+  /** The full names of a view's sources. */
+  reads: z.array(compound).optional(),
   tags,
   columnTags: z.array(mapping({ name, tags })).optional(),
   owners,

@@ -1,5 +1,5 @@
 /** Origins as a bundle spells them. */
-import type { ColumnDef, OriginDef, OwnerDef } from '../definitions';
+import type { ColumnDef, OriginDef, OwnerDef, ViewSourceDef } from '../definitions';
 import { type Id, nameOf, type State } from '../state';
 import { OWNER } from '../vocabulary';
 import { claimsOf, type Holder, itemsOf, LINKS } from './in-state';
@@ -13,6 +13,7 @@ export interface HolderDef extends Lists {
   readonly policyType?: string;
   readonly comment?: string;
   readonly columns?: ColumnDef[];
+  readonly reads?: ViewSourceDef[];
   readonly origins?: OriginDef[];
 }
 
@@ -46,6 +47,7 @@ export function* itemsIn(def: HolderDef): Generator<Item> {
   if (def.comment !== undefined) yield commentItem(def.comment);
   yield* tagItems(def.tags);
   yield* linkItems(def);
+  for (const { object } of def.reads ?? []) yield { list: 'reads', ref: object };
   for (const { name, comment, tags } of def.columns ?? []) {
     yield { list: 'columns', ref: name };
     if (comment !== undefined) yield commentItem(comment, name);
@@ -58,7 +60,7 @@ export function claimsIn(origins: readonly OriginDef[] = []): Map<string, readon
   for (const origin of origins) {
     const add = (item: Item): void => claim(claims, keyOf(item), origin.source ?? BY_HAND);
     if (origin.itself) add(ITSELF);
-    for (const list of ['ids', 'comments', 'columns'] as const)
+    for (const list of ['ids', 'comments', 'columns', 'reads'] as const)
       for (const ref of origin[list] ?? []) add({ list, ref });
     for (const text of origin.tags ?? []) add(tagItem(text));
     for (const { name, tags = [] } of origin.columnTags ?? []) for (const text of tags) add(tagItem(text, name));

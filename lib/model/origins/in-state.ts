@@ -23,6 +23,7 @@ export function* itemsOf(holder: Holder): Generator<Item<Id>> {
   yield* tagItems(parts.tags ?? []);
   for (const { kind, id, type } of parts.owners ?? []) yield { list: 'owners', kind, ref: id, detail: type };
   for (const list of LINKS) for (const ref of parts[list] ?? []) yield { list, ref };
+  for (const { object } of parts.reads ?? []) yield { list: 'reads', ref: object };
   for (const { name, comment, tags } of parts.columns ?? []) {
     yield { list: 'columns', ref: name };
     if (comment !== undefined) yield commentItem(comment, name);

@@ -5,8 +5,9 @@ export const BY_HAND = '';
 
 /** One part of a thing that a source can give. In a state it refers to others by id, in a definition by name. */
 export interface Item<Ref = string> {
-  readonly list: 'itself' | 'ids' | 'comments' | 'columns' | 'tags' | 'owners' | 'in' | 'users' | 'groups' | 'roles';
-  /** The tag, owner, collection, member or role; or a column's name, an id, or a comment's fingerprint. */
+  readonly list:
+    'itself' | 'ids' | 'comments' | 'columns' | 'reads' | 'tags' | 'owners' | 'in' | 'users' | 'groups' | 'roles';
+  /** The tag, owner, collection, member or role; or a column's name, the full name of a view's source, an id, or a comment's fingerprint. */
   readonly ref: Ref | string;
   /** A tag's value, or an owner's type. */
   readonly detail?: string;
