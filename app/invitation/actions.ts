@@ -11,5 +11,5 @@ export async function readInvitation(secret: string): Promise<Result<{ user: str
 }
 
 export async function acceptInvitation(secret: string, password: string): Promise<Result<string>> {
-  return attempt(async () => auth.acceptInvitation(asSecret(secret), asSecret(password)));
+  return attempt(async () => auth.acceptInvitation(asSecret(secret), asSecret(password), await auth.currentBrowser()));
 }

@@ -12,6 +12,7 @@ export interface AccountActions {
   readonly startLinking: (current: string) => Promise<Result<void>>;
   readonly setPassword: OnUser<[password: string]>;
   readonly invite: OnUser<[], Invitation>;
+  readonly makeUnlockLink: OnUser<[], Invitation>;
   readonly createToken: OnUser<[{ name: string; expiresAt: string }], { token: string; expiresAt: number }>;
   readonly revokeToken: OnUser<[id: number], boolean>;
   readonly linkIdentity: OnUser<[subject: string]>;

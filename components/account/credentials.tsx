@@ -1,6 +1,6 @@
 'use client';
 
-import { KeyRound, Link2, Link2Off, RotateCcw, Send } from 'lucide-react';
+import { KeyRound, Link2, Link2Off, LockOpen, RotateCcw, Send } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { LensContext, LIVE } from '@/components/console/lens';
@@ -18,6 +18,7 @@ import {
   LinkSelfDialog,
   SetPasswordDialog,
   UnlinkDialog,
+  UnlockDialog,
 } from './dialogs';
 import { TokensCard } from './tokens';
 
@@ -31,7 +32,7 @@ function Way({ label, status, children }: { label: string; status: ReactNode; ch
     <div className="flex min-h-12 flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2">
       <span className="w-28 shrink-0 text-muted">{label}</span>
       <span className="flex min-w-0 flex-1 basis-48 flex-wrap items-center gap-x-2">{status}</span>
-      <span className="flex gap-2">{children}</span>
+      <span className="flex flex-wrap gap-2">{children}</span>
     </div>
   );
 }
@@ -58,6 +59,11 @@ function Password({ user, of }: WayProps): ReactNode {
   const isOwn = user === viewer.name;
   return (
     <Way label="Password" status={passwordStatus(of)}>
+      {of.hasPassword && of.enabled && (
+        <Opens label="Unlock a browser" icon={LockOpen} small>
+          {(close) => <UnlockDialog user={user} onClose={close} />}
+        </Opens>
+      )}
       {isOwn && of.hasPassword && !of.isPasswordFixed && (
         <Opens label="Change password" icon={KeyRound} small>
           {(close) => <ChangePasswordDialog user={user} onClose={close} />}

@@ -8,12 +8,14 @@ import { TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { QUIETLY } from '@/components/lobby/sign-in';
 import { moment } from '@/components/ui/format';
-import { SIGN_ON_PROVIDER } from '@/lib/model/accounts';
+import { SIGN_ON_PROVIDER, unlockPath } from '@/lib/model/accounts';
 import { LIMITS } from '@/lib/model/limits';
 import { useSettle } from './actions';
 import { type NewPassword, NewPasswordField, NewPasswordFields, unlessMistyped } from './new-password';
 import { SecretDialog } from './secret-dialog';
 import type { DialogProps } from './tokens';
+
+const UNDER_FOUR_EYES = `Under four eyes they then cannot approve for ${LIMITS.resetHours} hours.`;
 
 function CurrentPassword(): ReactNode {
   return <TextField name="current" label="Current password" type="password" autoComplete="current-password" />;
@@ -55,7 +57,9 @@ export function SetPasswordDialog({ user, onClose }: DialogProps): ReactNode {
       onClose={onClose}
     >
       <NewPasswordField />
-      <p className="text-muted">If they have one already, the sessions that it began and their tokens end.</p>
+      <p className="text-muted">
+        If they have one already, the sessions that it began and their tokens end. {UNDER_FOUR_EYES}
+      </p>
     </FormDialog>
   );
 }
@@ -83,6 +87,30 @@ export function InviteDialog({ user, onClose, ...props }: DialogProps & { isRese
           ? 'Their password, the sessions that it began and their tokens end now. '
           : 'Any earlier link stops working. '}
         You get a link that lets them choose a password, once, within {LIMITS.invitationHours} hours.
+      </p>
+      {isReset && <p className="text-muted">{UNDER_FOUR_EYES}</p>}
+    </SecretDialog>
+  );
+}
+
+export function UnlockDialog({ user, onClose }: DialogProps): ReactNode {
+  const { metalake, actions } = useConsole();
+  return (
+    <SecretDialog
+      title={`Unlock a new browser for ${user}`}
+      verb="Create link"
+      initial={{}}
+      make={() => reaching(actions.makeUnlockLink(metalake, user))}
+      secretOf={({ secret, expiresAt }) => ({
+        label: 'Link',
+        text: location.origin + unlockPath(secret),
+        advice: `Open it in the new browser, and sign in as ${user} with the password. It works until ${moment(expiresAt)}.`,
+      })}
+      onClose={onClose}
+    >
+      <p>
+        When too many sign-ins under a name have failed, a browser that has never signed in must wait. With this link it
+        need not. Signing in still takes the password.
       </p>
     </SecretDialog>
   );

@@ -40,6 +40,7 @@ const FAULTS = new Map<string, string>(
     NameTaken: `There is a user of your name already. If that is you, sign in with your password and choose Link under Account, or ask the server's administrator to link you.`,
     Disabled: 'Your user is disabled.',
     LinkedElsewhere: `That identity is linked to another user. ${ASK}`,
+    OtherDomain: 'That account belongs to no organization that may sign in here. Choose your work account.',
     BadClaims: `What the provider says of you cannot be read. ${ASK}`,
     Failed: FAILED,
   } satisfies Record<SignOnFault, string>),
@@ -47,7 +48,9 @@ const FAULTS = new Map<string, string>(
 
 /** Signs in, and goes on to the console. */
 export async function enter(credentials: Credentials): Promise<Result<void>> {
-  const reply = await signIn('credentials', { ...credentials, ...QUIETLY }).catch(() => undefined);
+  // The fragment holds the secret of an unlock link, if the browser came by one.
+  const unlock = location.pathname === '/signin' ? location.hash.slice(1) : '';
+  const reply = await signIn('credentials', { ...credentials, unlock, ...QUIETLY }).catch(() => undefined);
   if (!reply) return { failure: UNREACHABLE };
   if (!reply.error) return new Promise(() => location.assign(destination()));
   const message = reply.error === 'CredentialsSignin' ? 'The name or the password is wrong.' : reply.error;

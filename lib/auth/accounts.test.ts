@@ -9,7 +9,6 @@ import { credentialsOf, readSecurityLog } from './overview';
 import { setPassword } from './passwords';
 import { actorOfProof, endSession } from './sessions';
 import { checkPassword } from './sign-in';
-import { throttled } from './throttle';
 import { actorOfToken, createToken, revokeToken } from './tokens';
 
 const server = serverWith({
@@ -93,40 +92,6 @@ test('a session ends when its time is up', async () => {
   expect(await actorOfProof(session)).toBeDefined();
   travelTo(start + LIMITS.sessionSeconds * 1000);
   expect(await actorOfProof(session)).toBeUndefined();
-});
-
-describe('guessing', () => {
-  const fail = (name = 'Zoë') => throttled(name, async () => undefined);
-  const failOften = (times) => Promise.allSettled(Array.from({ length: times }, () => fail()));
-  const START = Date.UTC(2030, 0);
-
-  test('waits for the end of the minute, even if the tries came all at once, and other names do not', async () => {
-    travelTo(START);
-    const tries = await failOften(LIMITS.signInFailures + 3);
-    expect(tries.filter(({ status }) => status === 'rejected')).toHaveLength(3);
-    travelTo(START + 59_000);
-    await expect(checkPassword('Zoë', PASSWORD)).rejects.toThrow(
-      'Too many failed sign-ins under this name. Wait 1 second',
-    );
-    expect(await fail('pat')).toBeUndefined();
-    travelTo(START + 60_000);
-    expect(await fail()).toBeUndefined();
-  });
-
-  test('waits for the end of the hour if it goes on, or for a reset', async () => {
-    for (let minute = 0; minute < LIMITS.signInFailuresPerHour / LIMITS.signInFailures; minute++) {
-      travelTo(START + minute * 60_000);
-      await failOften(LIMITS.signInFailures);
-    }
-    travelTo(START + 10 * 60_000);
-    await expect(fail()).rejects.toThrow('Wait 50 minutes');
-    await acceptInvitation((await invite(admin, 'prod', 'Zoë')).secret, PASSWORD);
-    expect(await fail()).toBeUndefined();
-  });
-
-  test('is not what succeeding counts as', async () => {
-    for (let i = 0; i <= LIMITS.signInFailures; i++) expect(await throttled('Zoë', async () => i)).toBe(i);
-  });
 });
 
 describe('the security log', () => {

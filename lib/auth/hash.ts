@@ -1,4 +1,4 @@
-import { createHash, randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
+import { createHash, createHmac, randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
 
 /** One of OWASP's equivalent settings for scrypt; it takes 32 MB. A hash records its own, so these can be raised. */
 const COST = [2 ** 15, 8, 3];
@@ -14,6 +14,9 @@ function derive(password: string, salt: string, [N, r, p]: readonly number[]): P
 export const randomText = (bytes: number): string => randomBytes(bytes).toString('base64url');
 
 export const digest = (text: string): string => createHash('sha256').update(text).digest('base64url');
+
+export const keyedDigest = (key: string, text: string): string =>
+  createHmac('sha256', key).update(text).digest('base64url');
 
 /** In constant time, whatever the lengths. */
 export const sameSecret = (a: string, b: string): boolean =>

@@ -1,5 +1,7 @@
 export type { Actor } from '../store';
 export { currentActor, requireActor } from './current-actor';
+export { currentBrowser } from './current-browser';
+export { makeUnlockLink } from './unlock';
 export { metalakesOf, openMetalake } from './metalakes';
 export { acceptInvitation, invite, readInvitation } from './invitations';
 export { linkIdentity, startLinking, unlinkIdentity } from './oidc/linking';

@@ -4,9 +4,12 @@ import { LIMITS } from '../model/limits';
 import { formatTime } from '../model/time';
 import { getStore, type Actor } from '../store';
 import type { PasswordLink } from '../store/password-links';
+import { noteReset } from '../store/proposals/resets';
+import { remember, STRANGER } from './browser';
 import { digest, randomText } from './hash';
 import { asAdministrator, personFor, requireEnabled } from './holder';
 import { hashNewPassword } from './passwords';
+import { storedPasswords } from './stored-passwords';
 import { forgetFailures } from './throttle';
 import { revokeAllTokens } from './tokens';
 
@@ -19,6 +22,7 @@ export function invite(actor: Actor, metalake: string, userName: string): Promis
     const expiresAt = Date.now() + LIMITS.invitationHours * 60 * 60 * 1000;
     const { passwordLinks, securityLog } = await getStore();
     await securityLog.recording(async (tx) => {
+      await noteReset(tx, account);
       const isReset = await passwordLinks.issue(tx, account, digest(secret), new Date(expiresAt));
       const detail = `A link until ${formatTime(expiresAt)}`;
       return [
@@ -55,7 +59,7 @@ export async function readInvitation(secret: string): Promise<{ user: string; me
 }
 
 /** Gives the name to sign in with. */
-export async function acceptInvitation(secret: string, password: string): Promise<string> {
+export async function acceptInvitation(secret: string, password: string, browser = STRANGER): Promise<string> {
   const link = await linkOf(secret);
   const { user, metalakeId } = link;
   const hash = await hashNewPassword(password);
@@ -67,5 +71,9 @@ export async function acceptInvitation(secret: string, password: string): Promis
     return [{ kind: 'PASSWORD_SET', metalakeId, actor, user, detail: 'Chosen through a one-time link' }];
   });
   await forgetFailures(user);
+  remember(
+    browser,
+    (await storedPasswords([link])).map(({ stamp }) => stamp),
+  );
   return user;
 }

@@ -5,6 +5,8 @@ import { SIGN_ON_PROVIDER, type SignOnFault } from '../model/accounts';
 import { isRefusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import type { Mapping } from '../model/values';
+import { currentBrowser } from './current-browser';
+import { mergeClaims } from './oidc/claims';
 import type { Provider } from './oidc/settings';
 import { signOn } from './oidc/sign-on';
 import { actorOfProof, endSession, type Proof } from './sessions';
@@ -27,12 +29,13 @@ function proofIn(token: Mapping | null): Proof | undefined {
 }
 
 const byPassword = CredentialsProvider({
-  credentials: { username: {}, password: { type: 'password' } },
+  credentials: { username: {}, password: { type: 'password' }, unlock: {} },
   async authorize(fields) {
-    const { username, password } = fields ?? {};
+    const { username, password, unlock } = fields ?? {};
     if (typeof username !== 'string' || typeof password !== 'string') return null;
     try {
-      const proof = await checkPassword(username, password);
+      const link = typeof unlock === 'string' ? unlock : undefined;
+      const proof = await checkPassword(username, password, { ...(await currentBrowser()), link });
       return proof ? { id: username, name: username, proof } : null;
     } catch (error) {
       // next-auth shows the caller the message of whatever is thrown.
@@ -43,25 +46,34 @@ const byPassword = CredentialsProvider({
   },
 });
 
-const byProvider = ({ issuer, clientId, clientSecret, scope, label }: Provider): OAuthConfig<Mapping> => ({
+/** It only narrows Google's choice of accounts. `*` stands for those of any organization. */
+const domainHint = (domains: Provider['hostedDomains']): Mapping =>
+  domains ? { hd: domains.length > 1 ? '*' : domains[0] } : {};
+
+const byProvider = ({
+  issuer,
+  clientId,
+  clientSecret,
+  scope,
+  label,
+  hostedDomains,
+}: Provider): OAuthConfig<Mapping> => ({
   id: SIGN_ON_PROVIDER,
   name: label,
   type: 'oauth',
   wellKnown: `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`,
   clientId,
   clientSecret,
-  authorization: { params: { scope } },
+  authorization: { params: { scope, ...domainHint(hostedDomains) } },
   idToken: true,
   checks: ['pkce', 'state', 'nonce'],
   httpOptions: { timeout: LIMITS.providerSeconds * 1000 },
   userinfo: {
-    // Some providers put names and groups in the ID token, and others only here. The client checks that `sub` agrees.
+    // The client checks that `sub` agrees with the ID token's.
     request: async ({ client, tokens }) => {
       const verified = tokens as Exclude<Parameters<typeof client.userinfo>[0], string>;
-      return {
-        ...(client.issuer.metadata.userinfo_endpoint ? await client.userinfo(verified) : {}),
-        ...verified.claims(),
-      };
+      const userInfo = client.issuer.metadata.userinfo_endpoint ? await client.userinfo(verified) : {};
+      return mergeClaims(verified.claims(), userInfo);
     },
   },
   profile: ({ sub }) => ({ id: String(sub) }),

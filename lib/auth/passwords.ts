@@ -2,11 +2,14 @@ import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import type { Id } from '../model/state';
 import { ADMINISTRATOR_NAME, getStore, type Actor } from '../store';
+import { noteReset } from '../store/proposals/resets';
+import { remember, STRANGER } from './browser';
 import { hashPassword } from './hash';
 import { asAdministrator, personFor } from './holder';
 import { eventsOf } from './sessions';
 import { signInSetup } from './setup';
 import { confirmPassword } from './sign-in';
+import { storedPasswords } from './stored-passwords';
 import { revokeAllTokens } from './tokens';
 
 /** Refuses one that is too short or too long. */
@@ -18,7 +21,12 @@ export function hashNewPassword(password: string): Promise<string> {
 }
 
 /** For one's own, which takes the current one. It ends every session that the old one began, this one too. */
-export async function changePassword(actor: Actor, current: string, password: string): Promise<void> {
+export async function changePassword(
+  actor: Actor,
+  current: string,
+  password: string,
+  browser = STRANGER,
+): Promise<void> {
   if (actor.isAdministrator && signInSetup().isAdministratorPasswordFixed) {
     throw new Refusal('invalid', "The administrator's password is set by TAGWARDEN_ADMIN_PASSWORD. Change it there.");
   }
@@ -31,6 +39,11 @@ export async function changePassword(actor: Actor, current: string, password: st
     for (const old of confirmed) await credentials.replacePassword(tx, old, hash);
     return eventsOf({ ...actor, accounts: confirmed }, 'PASSWORD_SET', 'Changed, with the current password');
   });
+  const changed = await storedPasswords(actor.isAdministrator ? ADMINISTRATOR_NAME : confirmed);
+  remember(
+    browser,
+    changed.map(({ stamp }) => stamp),
+  );
 }
 
 /** For someone else's. If they had one, that ends the sessions that it began, and their tokens. */
@@ -41,6 +54,7 @@ export function setPassword(actor: Actor, metalake: string, userName: string, pa
     const { credentials, securityLog } = await getStore();
     const isReset = await credentials.hasPassword(account);
     await securityLog.recording(async (tx) => {
+      await noteReset(tx, account);
       await credentials.setPassword(tx, account, hash);
       const detail = "Set by the server's administrator";
       return [

@@ -16,10 +16,15 @@ export class Attempts {
 
   async takeBack(keys: string[]): Promise<void> {
     const where = { key: { in: keys }, count: { gt: 0 } };
-    await this.database.use(({ attempt }) => attempt.updateMany({ where, data: { count: { decrement: 1 } } }));
+    await this.database.use(async ({ attempt }) => {
+      await attempt.updateMany({ where, data: { count: { decrement: 1 } } });
+      // The end of a window that only successes opened would tell when someone signed in.
+      await attempt.deleteMany({ where: { ...where, count: 0 } });
+    });
   }
 
-  async forget(keys: string[]): Promise<void> {
-    await this.database.use(({ attempt }) => attempt.deleteMany({ where: { key: { in: keys } } }));
+  /** Ends the windows of all keys that begin so. */
+  async forget(prefix: string): Promise<void> {
+    await this.database.use(({ attempt }) => attempt.deleteMany({ where: { key: { startsWith: prefix } } }));
   }
 }

@@ -10,7 +10,9 @@ const signedIn = <T>(work: (actor: auth.Actor) => Promise<T>): Promise<Result<T>
   attempt(async () => work(await auth.requireActor()));
 
 export async function changePassword(current: string, password: string): Promise<Result<void>> {
-  return signedIn((actor) => auth.changePassword(actor, asSecret(current), asSecret(password)));
+  return signedIn(async (actor) =>
+    auth.changePassword(actor, asSecret(current), asSecret(password), await auth.currentBrowser()),
+  );
 }
 
 export async function setPassword(metalake: string, user: string, password: string): Promise<Result<void>> {
@@ -19,6 +21,10 @@ export async function setPassword(metalake: string, user: string, password: stri
 
 export async function invite(metalake: string, user: string): Promise<Result<Invitation>> {
   return signedIn((actor) => auth.invite(actor, asText(metalake), asText(user)));
+}
+
+export async function makeUnlockLink(metalake: string, user: string): Promise<Result<Invitation>> {
+  return signedIn((actor) => auth.makeUnlockLink(actor, asText(metalake), asText(user)));
 }
 
 export async function createToken(
