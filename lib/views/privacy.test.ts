@@ -116,7 +116,12 @@ function contextsOf(live, name) {
   const context = {
     ...contextOf(live, name),
     draft: async () => ({ id: 1, version: 1, state, steps: [], stale: new Map() }),
-    proposals: { open: async () => [opened], one: async () => opened, closed: async () => ({ heads: [], total: 0 }) },
+    proposals: {
+      reset: async () => [],
+      open: async () => [opened],
+      one: async () => opened,
+      closed: async () => ({ heads: [], total: 0 }),
+    },
   };
   return [context, { ...context, state }];
 }
