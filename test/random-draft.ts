@@ -1,6 +1,6 @@
 import { apply } from '../lib/changes';
 import { restore } from '../lib/changes/undo';
-import { walk } from '../lib/model/tree';
+import { findObject, walk } from '../lib/model/tree';
 import { stateOf } from './load';
 import { edited } from './random-world';
 
@@ -24,7 +24,15 @@ export function randomSurgery(d, state) {
   const rename = (name, to) => ({ op: `${kind}.update`, name, value: { name: to } });
   const object = d.pick([...walk(state.catalogs)]);
   const fresh = { name: one, ...{ policy: { policyType: 'custom' }, collection: { type: 'DOMAIN' } }[kind] };
+  const leaf = d.pick([...walk(state.catalogs)].filter(({ columns }) => columns.length > 0))?.fullName;
+  const column = leaf && `${leaf}.${findObject(state, leaf).object.columns[0].name}`;
   return d.pick([
+    [{ op: 'object.rename', name: leaf, to: `${leaf}_2` }],
+    [{ op: 'object.rename', name: column, to: `${column}_2` }],
+    [
+      { op: 'object.rename', name: leaf, to: `${leaf}_2` },
+      { op: 'object.create', value: { type: 'VIEW', fullName: leaf, reads: [{ object: `${leaf}_2` }] } },
+    ],
     [rename(one, `${one}!`)],
     [rename(one, '~'), rename(other, one), rename('~', other)],
     [rename(one, `${one}!`), { op: `${kind}.create`, value: fresh }],

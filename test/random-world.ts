@@ -31,6 +31,8 @@ const COLLECTIONS = { d0: 'DOMAIN', d1: 'DOMAIN', p0: 'DATA_PRODUCT' };
 const OWNER_TYPES = ['OWNER', 'TECHNICAL_OWNER', 'custom'];
 const CONTAINERS = ['c0', 'c1', 'c0.s', 'c0.s:n', 'c0.s_x', 'c1.s'];
 const LEAF_NAMES = ['c0.s.a', 'c0.s.b', 'c0.s.c', 'c0.s:n.a', 'c0.s:n.b', 'c0.s_x.a', 'c1.s.a', 'c1.s.b'];
+const VIEW_NAMES = ['c0.s.v', 'c0.s:n.v', 'c1.s.v'];
+const COLUMN_NAMES = ['region', 'id', 'mail'];
 const COMMON_ACTIONS = ['SELECT_TABLE', 'MODIFY_TABLE', 'SELECT_VIEW', 'CONSUME_TOPIC', 'PRODUCE_TOPIC', 'EDIT_TAGS'];
 const FILTERS = ["region = 'EU'", " region = 'EU' ", "REGION = 'US'", '"Region" IS NULL', 'id > 0'];
 const MASKS = ['HASH', 'HASH', 'NULLIFY', { expression: 'upper(value)' }];
@@ -43,12 +45,30 @@ function makers(d) {
       .some(OWNER_TYPES, p)
       .map((type) => (d.chance(0.6) ? { user: d.pick(USERS), type } : { group: d.pick(GROUPS), type }));
   const object = (fullName) => {
+    const isView = VIEW_NAMES.includes(fullName);
     const shared = { fullName, tags: tags(0.25), owners: owners(0.12), in: d.some(Object.keys(COLLECTIONS), 0.1) };
     if (CONTAINERS.includes(fullName)) return { type: fullName.includes('.') ? 'SCHEMA' : 'CATALOG', ...shared };
-    const type = d.chance(0.6) ? 'TABLE' : d.pick(['VIEW', 'TOPIC', ...Object.keys(LEAVES)]);
+    const type = isView ? 'VIEW' : d.chance(0.6) ? 'TABLE' : d.pick(['VIEW', 'TOPIC', ...Object.keys(LEAVES)]);
     if (type !== 'TABLE' && type !== 'VIEW') return { type, ...shared };
     const names = d.chance(0.2) ? [] : d.some([d.pick(['region', 'Region']), 'id', 'mail'], 0.8);
     return { type, ...shared, columns: names.map((name) => ({ name, tags: tags(0.2) })) };
+  };
+
+  /** A source may be missing, of any type, or the view itself, and need not list the columns that are named. */
+  const lineage = (view, policies) => {
+    const sources = [...d.some(LEAF_NAMES, 0.17), ...d.some(VIEW_NAMES, 0.2)];
+    const reads = sources.map((object) => {
+      const columns = d.chance(0.5) ? d.some(COLUMN_NAMES, 0.5) : [];
+      return columns.length > 0 ? { object, columns } : { object };
+    });
+    const restrictions = policies.filter(({ content }) => content.effect !== 'ALLOW');
+    const reviewed = d.some(sources, 0.6).flatMap((leaf) =>
+      d.some(restrictions, 0.5).map(({ name }) => ({
+        policy: name,
+        source: d.chance(0.6) ? leaf : `${leaf}.${d.pick(COLUMN_NAMES)}`,
+      })),
+    );
+    return view.type === 'VIEW' ? { ...view, reads, reviewed } : view;
   };
 
   const condition = (depth) => {
@@ -164,7 +184,7 @@ function makers(d) {
     except: subjects(0.2),
     ...(d.chance(0.3) && { scope: scope() }),
   });
-  return { guardrail, tags, owners, object, policy, twin, role, user, group, collection };
+  return { guardrail, tags, owners, object, lineage, policy, twin, role, user, group, collection };
 }
 
 export function randomWorld(d) {
@@ -174,7 +194,7 @@ export function randomWorld(d) {
   for (let i = 0; i < 10; i++) policies.push(make.policy(`p${i}`, policies));
   for (const policy of d.some(policies, 0.2))
     policies.push(...['a', 'b'].map((suffix) => make.twin(policy, policy.name + suffix)));
-  return {
+  const world = {
     version: 1,
     metalake: 'm',
     owners: make.owners(0.4),
@@ -185,6 +205,42 @@ export function randomWorld(d) {
     collections: Object.keys(COLLECTIONS).map(make.collection),
     objects,
     policies,
+  };
+  return withViews(d, world);
+}
+
+/** Adds views, has every view read something, and lets some roles read them all. */
+function withViews(d, world) {
+  const make = makers(d);
+  const objects = [...world.objects, ...d.some(VIEW_NAMES, 0.8).map(make.object)];
+  const readingViews = ({ grants: [top, ...rest], ...role }) => ({
+    ...role,
+    grants: [{ ...top, allow: [...top.allow, 'SELECT_VIEW'] }, ...rest],
+  });
+  return {
+    ...world,
+    roles: world.roles.map((role) => (d.chance(0.6) ? readingViews(role) : role)),
+    objects: objects.map((object) => (object.type === 'VIEW' ? make.lineage(object, world.policies) : object)),
+  };
+}
+
+/** A world in which most people may read most views, so that what those read is what decides. */
+export function viewWorld(d) {
+  const make = makers(d);
+  const policies = [];
+  for (const kind of ['DENY', 'filter', 'mask', 'ALLOW', d.pick(['DENY', 'filter', 'mask'])]) {
+    const policy = make.policy(`p${policies.length}`, policies, kind);
+    const actions = policy.content.actions && { actions: ['SELECT_TABLE', 'SELECT_VIEW'] };
+    policies.push({ ...policy, content: { ...policy.content, ...actions } });
+  }
+  policies.push(make.twin(d.pick(policies), 'twin'));
+  const world = randomWorld(d);
+  const everyView = { type: 'METALAKE', fullName: 'm', allow: ['USE_CATALOG', 'USE_SCHEMA', 'SELECT_VIEW'], deny: [] };
+  return {
+    ...world,
+    policies,
+    roles: world.roles.map(({ name }) => ({ name, grants: [everyView] })),
+    objects: world.objects.map((object) => make.lineage(object, policies)),
   };
 }
 
@@ -201,10 +257,12 @@ export const withPolicy = (d, world, kind) => ({
 /** The world after one small edit, of any of the kinds that a plan can skip work for. */
 export function edited(d, world) {
   const make = makers(d);
-  const replaceOne = (list, change) => {
-    const chosen = d.pick(world[list]);
+  const replaceOne = (list, change, among = world[list]) => {
+    const chosen = d.pick(among);
     return { ...world, [list]: world[list].map((item) => (item === chosen ? change(item) : item)) };
   };
+  const views = world.objects.filter(({ type }) => type === 'VIEW');
+  const replaceView = (change) => replaceOne('objects', change, views);
   const withColumns = (o, change) => (o.columns ? { ...o, columns: change(o.columns) } : o);
   return d.pick([
     () => replaceOne('objects', (o) => ({ ...o, tags: make.tags(0.5) })),
@@ -219,7 +277,70 @@ export function edited(d, world) {
     () => replaceOne('roles', ({ name }) => make.role(name, world.objects)),
     () => replaceOne('collections', ({ name }) => make.collection(name)),
     () => ({ ...world, owners: make.owners(0.5) }),
+    () => replaceView((view) => make.lineage(view, world.policies)),
+    () => replaceView((view) => ({ ...view, reviewed: [] })),
   ])();
+}
+
+const leafScope = (fullName) => {
+  const [catalog, schema, table] = fullName.split('.');
+  return { catalog, schema, table };
+};
+
+/** The world with a leaf or a column renamed, and all that names it. The thing keeps its first name in `was`. */
+export function renamedIn(world, from, to) {
+  const follow = (name) => (name === from || name.startsWith(`${from}.`) ? to + name.slice(from.length) : name);
+  const columnOf = (leaf, name) => follow(`${leaf}.${name}`).split('.').at(-1);
+  const rescoped = (rule) =>
+    rule.scope && Object.values(rule.scope).join('.') === from ? { ...rule, scope: leafScope(to) } : rule;
+  const named = (thing, key, name) =>
+    thing[key] === name ? thing : { ...thing, [key]: name, was: thing.was ?? thing[key] };
+  const object = (o) => ({
+    ...named(o, 'fullName', follow(o.fullName)),
+    ...(o.columns && { columns: o.columns.map((c) => named(c, 'name', columnOf(o.fullName, c.name))) }),
+    ...(o.reads && {
+      reads: o.reads.map(({ object, columns }) => ({
+        object: follow(object),
+        ...(columns && { columns: columns.map((name) => columnOf(object, name)) }),
+      })),
+    }),
+    ...(o.reviewed && { reviewed: o.reviewed.map((pair) => ({ ...pair, source: follow(pair.source) })) }),
+  });
+  return {
+    ...world,
+    objects: world.objects.map(object),
+    roles: world.roles.map((r) => ({ ...r, grants: r.grants.map((g) => ({ ...g, fullName: follow(g.fullName) })) })),
+    policies: world.policies.map((policy) => ({ ...policy, content: rescoped(policy.content) })),
+    ...(world.guardrails && { guardrails: world.guardrails.map(rescoped) }),
+  };
+}
+
+/**
+ * The changes that rename or move a leaf, rename a column, or swap two names, and the world that they lead to. A new name
+ * may be one that a scope or a view already uses. That world is for the reference evaluator: it is no bundle.
+ */
+export function randomRenames(d, world) {
+  const leaf = d.pick(world.objects.filter(({ type }) => LEAVES[type]));
+  const inCatalog = (name) => name.startsWith(leaf.fullName.slice(0, 3));
+  const leaves = [...LEAF_NAMES, ...VIEW_NAMES, leaf.fullName.replace(/\w+$/, 'z')].filter(inCatalog);
+  const column = (name) => `${leaf.fullName}.${name}`;
+  const columns = (leaf.columns ?? []).map(({ name }) => column(name));
+  const [from, to] =
+    columns.length > 0 && d.chance(0.5)
+      ? [d.pick(columns), column(d.pick([...COLUMN_NAMES, 'z']))]
+      : [leaf.fullName, d.pick(leaves)];
+  const isTaken = columns.includes(to) || world.objects.some(({ fullName }) => fullName === to);
+  const spare = `${from}_`;
+  const swap = [
+    [from, spare],
+    [to, from],
+    [spare, to],
+  ];
+  const steps = from === to ? [] : isTaken ? swap : [[from, to]];
+  return {
+    changes: steps.map(([name, to]) => ({ op: 'object.rename', name, to })),
+    world: steps.reduce((each, [name, to]) => renamedIn(each, name, to), world),
+  };
 }
 
 /** The same world with every list in another order, columns aside. */

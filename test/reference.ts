@@ -89,7 +89,81 @@ export function matches(policy, chain, asAllow) {
 const distinct = (values) => [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
 const refused = (reason, rules = []) => ({ allowed: false, reason, filter: null, masks: {}, hidden: [], rules });
 
-/** The decision, with `rules`: the names of the policies that stand behind a conflict or an ambiguity. */
+/** Which policies stand for one person at one time. Each question takes the chain of an object or a column. */
+function rulesFor(world, me, at) {
+  const applies = (policy, on, action, asAllow = policy.content.effect === 'ALLOW') => {
+    const { actions, subjects, except = {}, validFrom, validUntil } = policy.content;
+    return (
+      matches(policy, on, asAllow) &&
+      !(at < Date.parse(validFrom)) &&
+      !(at >= Date.parse(validUntil)) &&
+      (actions?.includes(action) ?? true) &&
+      isIn(world, me, subjects, on, asAllow ? me.active : me.held) &&
+      !isIn(world, me, except, on, asAllow ? me.held : me.active)
+    );
+  };
+  const applying = (type, on, action?) => world.policies.filter((p) => p.policyType === type && applies(p, on, action));
+  const notSetAside = (policies, by) =>
+    policies.filter((p) => !by.some((other) => other.content.supersedes.includes(p.name)));
+  const rewrites = (type) => (on) =>
+    notSetAside(
+      applying(type, on),
+      applying(type, on).filter((p) => applies(p, on, undefined, true)),
+    );
+  const access = (on, action, leaf = on) =>
+    notSetAside(applying('system_access_control', on, action), applying('system_access_control', leaf, action));
+  return {
+    access,
+    denies: (on, action, leaf = on) => access(on, action, leaf).filter((p) => p.content.effect === 'DENY'),
+    filters: rewrites('system_row_filter'),
+    masks: rewrites('system_column_mask'),
+  };
+}
+
+const objectNamed = (world, fullName) => world.objects.find((o) => o.fullName === fullName);
+
+/**
+ * All that a view reads, at any depth, as `{ view, source, column, chain, policies }`: each source, and each column of it.
+ * `policies` are the restrictions that stand there for this person.
+ */
+export function readThrough(world, me, at, start) {
+  const { denies, filters, masks } = rulesFor(world, me, at);
+  const readsOf = (name) => objectNamed(world, name)?.reads ?? [];
+  return closure([start.fullName], (name) => readsOf(name).map(({ object }) => object)).flatMap((name) =>
+    readsOf(name).flatMap(({ object, columns: named }) => {
+      const [view, source] = [objectNamed(world, name), objectNamed(world, object)];
+      if (!source) return [];
+      const [leaf, [read]] = [chainOf(world, source), LEAVES[source.type]];
+      if (source.type !== 'TABLE' && source.type !== 'VIEW')
+        return [{ view, source, chain: leaf, policies: denies(leaf, read) }];
+      const listed = source.columns ?? [];
+      const columns =
+        named?.map((name) => listed.find((c) => c.name === name) ?? { name }) ?? (listed.length > 0 ? listed : [{}]);
+      return [
+        { view, source, chain: leaf, policies: [...denies(leaf, read), ...filters(leaf)] },
+        ...columns.map(({ name: column, tags = [] }) => {
+          const chain = [{ type: 'COLUMN', tags }, ...leaf];
+          return { view, source, column, chain, policies: [...denies(chain, read, leaf), ...masks(chain)] };
+        }),
+      ];
+    }),
+  );
+}
+
+/** The restrictions on all that a view reads, as `{ policy, view, source, column, clearedBy }`. */
+export function restrictionsBehind(world, me, at, start) {
+  const { filters } = rulesFor(world, me, at);
+  return readThrough(world, me, at, start).flatMap(({ view, source, column, policies }) =>
+    policies.map((policy) => {
+      const names = [source.fullName, `${source.fullName}.${column}`];
+      const isReviewed = view.reviewed?.some((pair) => pair.policy === policy.name && names.includes(pair.source));
+      const clearedBy = filters(chainOf(world, view)).includes(policy) ? 'FILTER' : isReviewed ? 'REVIEWED' : undefined;
+      return { policy, view, source, column, clearedBy };
+    }),
+  );
+}
+
+/** The decision, with `rules`: the policies that stand behind a conflict, an ambiguity or a refused view. */
 export function decide(world, request) {
   const { action, at } = request;
   const user = world.users.find((u) => u.name === request.user);
@@ -112,33 +186,14 @@ export function decide(world, request) {
   const owns = (on) => [world, ...on].some((thing) => isOwner(me, thing, ['OWNER']));
   const passes = (privilege, on) => (granted(privilege, 'allow', on) || owns(on)) && !granted(privilege, 'deny', on);
 
-  const applies = (policy, on, asAllow = policy.content.effect === 'ALLOW') => {
-    const { actions, subjects, except = {}, validFrom, validUntil } = policy.content;
-    return (
-      matches(policy, on, asAllow) &&
-      !(at < Date.parse(validFrom)) &&
-      !(at >= Date.parse(validUntil)) &&
-      (actions?.includes(action) ?? true) &&
-      isIn(world, me, subjects, on, asAllow ? me.active : me.held) &&
-      !isIn(world, me, except, on, asAllow ? me.held : me.active)
-    );
-  };
-  const applying = (type, on) => world.policies.filter((p) => p.policyType === type && applies(p, on));
-  const notSetAside = (policies, by) =>
-    policies.filter((p) => !by.some((other) => other.content.supersedes.includes(p.name)));
-  const rewrites = (type, on) =>
-    notSetAside(
-      applying(type, on),
-      applying(type, on).filter((p) => applies(p, on, true)),
-    );
+  const standing = rulesFor(world, me, at);
 
   if (STEWARDSHIP.includes(action)) {
     if (owns([])) return allowed;
   } else if (!passes('USE_CATALOG', chain.slice(-1)) || !passes('USE_SCHEMA', chain.slice(1)))
     return refused('NO_TRAVERSAL');
 
-  const access = applying('system_access_control', chain);
-  const stand = notSetAside(access, access);
+  const stand = standing.access(chain, action);
   const allowStands = stand.some((p) => p.content.effect === 'ALLOW');
   if (granted(action, 'deny', chain) || stand.some((p) => p.content.effect === 'DENY')) {
     return allowStands ? refused('CONFLICT', stand) : refused('DENIED');
@@ -149,7 +204,10 @@ export function decide(world, request) {
   if (!allowStands && !granted(action, 'allow', chain) && !owned && !writes) return refused('NO_ALLOW');
   if (action !== 'SELECT_TABLE' && action !== 'SELECT_VIEW') return allowed;
 
-  const filters = rewrites('system_row_filter', chain);
+  const shown = restrictionsBehind(world, me, at, object).flatMap(({ policy, clearedBy }) => (clearedBy ? [] : policy));
+  if (shown.length > 0) return refused('RESTRICTED_SOURCE', shown);
+
+  const filters = standing.filters(chain);
   const [filter = null, another] = distinct(filters.map((p) => p.content.filter.trim()));
   if (another) return refused('AMBIGUOUS_FILTER', filters);
   const [, quote, wanted] = /^("?)(\w+)/.exec(filter ?? '') ?? [];
@@ -158,9 +216,8 @@ export function decide(world, request) {
 
   const settle = (column) => {
     const on = [{ type: 'COLUMN', tags: column.tags }, ...chain];
-    const denies = applying('system_access_control', on).filter((p) => p.content.effect === 'DENY');
-    if (notSetAside(denies, access).length > 0) return { reason: 'DENIED' };
-    const rules = rewrites('system_column_mask', on);
+    if (standing.denies(on, action, chain).length > 0) return { reason: 'DENIED' };
+    const rules = standing.masks(on);
     const masks = distinct(rules.map((p) => p.content.mask));
     return masks.length > 1 ? { reason: 'AMBIGUOUS_MASK', rules } : { mask: masks[0] };
   };
@@ -179,24 +236,31 @@ export function decide(world, request) {
   return decision;
 }
 
-/** Every outcome that differs, as sorted lines of "KIND action user object". */
+/** A renamed leaf or column has the name `was` in the world before, and is matched by that. */
+export const formerName = (thing) => thing.was ?? thing.fullName ?? thing.name;
+
+/** The version in `before` of an object of the world after. */
+export const formerSelf = (before, object) => objectNamed(before, formerName(object));
+
+/** Every outcome that differs, as sorted lines of "KIND action user object". An object goes by its later name. */
 export function bruteForcePlan(before, after, beforeAt, afterAt = beforeAt) {
-  const outcome = (world, at, user, action, fullName) => {
-    const object = world.objects.find((o) => o.fullName === fullName);
+  const outcome = (world, at, user, action, object) => {
     if (!object || !actionsFor(object).includes(action)) return undefined;
-    const { allowed, filter, masks, hidden } = decide(world, { user, action, object: fullName, at });
-    const byName = ([a], [b]) => (a < b ? -1 : 1);
-    return allowed ? JSON.stringify([filter, Object.entries(masks).sort(byName), hidden.toSorted()]) : undefined;
+    const { allowed, filter, masks, hidden } = decide(world, { user, action, object: object.fullName, at });
+    const limits = (object.columns ?? [])
+      .filter(({ name }) => name in masks || hidden.includes(name))
+      .map((column) => JSON.stringify([formerName(column), masks[column.name]]));
+    return allowed ? JSON.stringify([filter, limits.sort()]) : undefined;
   };
+  const kept = after.objects.map((object) => [formerSelf(before, object), object]);
+  const gone = before.objects.filter((object) => !kept.some(([old]) => old === object)).map((object) => [object]);
   const lines = new Set<string>();
-  for (const object of [...before.objects, ...after.objects]) {
+  for (const [old, now] of [...kept, ...gone]) {
     for (const user of new Set([...before.users, ...after.users].map(({ name }) => name))) {
-      for (const action of actionsFor(object)) {
-        const [was, is] = [
-          outcome(before, beforeAt, user, action, object.fullName),
-          outcome(after, afterAt, user, action, object.fullName),
-        ];
-        if (was !== is) lines.add(`${!was ? 'GAINED' : !is ? 'LOST' : 'CHANGED'} ${action} ${user} ${object.fullName}`);
+      for (const action of new Set([old, now].filter(Boolean).flatMap(actionsFor))) {
+        const [was, is] = [outcome(before, beforeAt, user, action, old), outcome(after, afterAt, user, action, now)];
+        const kind = !was ? 'GAINED' : !is ? 'LOST' : 'CHANGED';
+        if (was !== is) lines.add(`${kind} ${action} ${user} ${(now ?? old).fullName}`);
       }
     }
   }

@@ -1,17 +1,19 @@
+import type { Renames } from '../model/renames';
 import { type DataObject, NO_CHILDREN, type State } from '../model/state';
 import { distinct } from '../model/values';
 import { type Action, actionsOf, isDataAction, isLeafType, readActionOf } from '../model/vocabulary';
+import { renamesBetween } from './counterparts';
 import { CHANGE_KINDS, type ChangeKind, differenceOf, sideOf } from './difference';
 import { Disturbance } from './disturbance';
 import { engineOf } from './engine';
-import type { Judge } from './judge';
 import { bitOf } from './match';
 import { type Effect, Movers } from './movers';
+import type { ObjectJudge } from './object-judge';
 import { fits } from './request';
 import { judgeOf, type Side } from './review/side';
 import type { Place, Site } from './site';
 import { append, NONE, remember, type Task } from './support';
-import { both, Roster, type UserSet } from './user-set';
+import { both, either, minus, NOBODY, Roster, type UserSet } from './user-set';
 
 /** The objects directly below one place, on one side. */
 interface Level {
@@ -19,7 +21,7 @@ interface Level {
   readonly children: ReadonlyMap<string, DataObject>;
 }
 
-/** One full name on both sides. */
+/** One object on both sides. If it was renamed, it goes by its new name. */
 interface Pair {
   readonly fullName: string;
   readonly old?: DataObject;
@@ -28,8 +30,8 @@ interface Pair {
 
 /** The judges of the two sides, and a way from their sets to those of the whole roster. */
 interface Bench {
-  readonly old: Judge;
-  readonly now: Judge;
+  readonly old: ObjectJudge;
+  readonly now: ObjectJudge;
   widen(users: UserSet): UserSet;
 }
 
@@ -42,6 +44,9 @@ export type Report = (kind: ChangeKind, action: Action, users: UserSet, object: 
 export class Comparison {
   readonly roster: Roster;
   private readonly disturbance: Disturbance;
+  private readonly renames: Renames;
+  /** Who has been reported under the new name of a renamed leaf, by that name and the action. */
+  private readonly reported = new Map<string, UserSet>();
   private everyone: Bench | undefined;
   private moved: (Bench & { movers: Movers }) | undefined;
 
@@ -54,15 +59,25 @@ export class Comparison {
     const [old, now] = [Roster.of(before.state.users), Roster.of(after.state.users)];
     this.roster = old.equals(now) ? now : new Roster([...old.names, ...now.names]);
     this.disturbance = new Disturbance(before.state, after.state, before.at, after.at);
+    this.renames = renamesBetween(before.state, after.state);
   }
 
-  run(): Task<void> {
+  *run(): Task<void> {
+    for (const [from, fullName] of this.renames.leaves) {
+      const [old, now] = [engineOf(this.before.state).locate(from), engineOf(this.after.state).locate(fullName)];
+      const pair = { fullName, old: old?.object, now: now?.object };
+      this.cohort(this.benchOfEveryone(), old?.site, now?.site, () => [pair]);
+      yield;
+    }
     const top = (state: State): Level => ({ place: engineOf(state).root, children: state.catalogs });
-    return this.level(top(this.before.state), top(this.after.state), true);
+    yield* this.level(top(this.before.state), top(this.after.state), true);
   }
 
   private *level(before: Level | undefined, after: Level | undefined, sameAbove: boolean): Task<void> {
-    const { disturbance } = this;
+    const { disturbance, renames } = this;
+    // A renamed leaf has been compared already, so it counts as missing under both of its names.
+    const hasLeft = (fullName: string): boolean => renames.leaves.has(fullName);
+    const hasArrived = (fullName: string): boolean => renames.formerName(fullName) !== undefined;
     const bySites = new Map<Site | undefined, Map<Site | undefined, Pair[]>>();
     const containers: Pair[] = [];
     const compare = (oldSite: Site | undefined, pair: Pair): void => {
@@ -74,7 +89,7 @@ export class Comparison {
     const pairOf = (old: DataObject): Pair => ({
       fullName: old.fullName,
       old,
-      now: isShared ? old : after?.children.get(old.fullName),
+      now: isShared ? old : hasArrived(old.fullName) ? undefined : after?.children.get(old.fullName),
     });
     for (const cohort of before?.place.cohortsOf(before.children) ?? []) {
       const { site, objects } = cohort;
@@ -84,7 +99,7 @@ export class Comparison {
         before?.children ?? NO_CHILDREN,
         sameAbove ? after?.children : undefined,
       );
-      for (const old of touched) compare(site, pairOf(old));
+      for (const old of touched) if (!hasLeft(old.fullName)) compare(site, pairOf(old));
       // Elsewhere the rules are the same, so one site serves both sides, and only those who moved need be judged.
       if (disturbance.users.size === 0 || touched.length === objects.length) continue;
       const moved = this.benchOfMoved();
@@ -94,7 +109,7 @@ export class Comparison {
       this.cohort(moved, site, site, calm, effect);
     }
     for (const [fullName, now] of isShared ? [] : (after?.children ?? [])) {
-      if (before?.children.has(fullName)) continue;
+      if ((before?.children.has(fullName) && !hasLeft(fullName)) || hasArrived(fullName)) continue;
       compare(undefined, { fullName, now });
       if (!isLeafType(now.type)) containers.push({ fullName, now });
     }
@@ -128,14 +143,25 @@ export class Comparison {
       if (effect === 'access' ? was?.allowed === is?.allowed : !was?.allowed && !is?.allowed) continue;
       for (const { fullName, old, now } of pairs()) {
         const difference = differenceOf(
-          oldSite && old && was && sideOf(bench.old, oldSite, old.columns, action, was),
-          newSite && now && is && sideOf(bench.now, newSite, now.columns, action, is),
+          oldSite && old && was && sideOf(bench.old, oldSite, old, action, was),
+          newSite && now && is && sideOf(bench.now, newSite, now, action, is),
+          old && old !== now ? this.renames.columnsOf(old.fullName) : undefined,
         );
         for (const kind of CHANGE_KINDS) {
-          if (difference[kind]) this.report(kind, action, bench.widen(difference[kind]), fullName);
+          const users = difference[kind] && this.unreported(bench.widen(difference[kind]), action, fullName);
+          if (users) this.report(kind, action, users, fullName);
         }
       }
     }
+  }
+
+  /** A renamed leaf can take the name of a dropped one. Entries must not overlap, so the renamed one has the first say. */
+  private unreported(users: UserSet, action: Action, fullName: string): UserSet {
+    if (this.renames.formerName(fullName) === undefined) return users;
+    const key = `${action} ${fullName}`;
+    const known = this.reported.get(key) ?? NOBODY;
+    this.reported.set(key, either(known, users));
+    return minus(users, known);
   }
 
   private benchOfEveryone(): Bench {

@@ -1,8 +1,9 @@
-import type { Column } from '../model/state';
+import type { Column, DataObject } from '../model/state';
 import type { Action } from '../model/vocabulary';
-
+import { columnsBefore } from './counterparts';
 import { type Judge, readsRows } from './judge';
 import type { Rewrite } from './match';
+import type { ObjectJudge } from './object-judge';
 import type { Site } from './site';
 import { both, differing, either, minus, NOBODY, type UserSet } from './user-set';
 import { CLEAR, type ColumnVerdict, type Verdict } from './verdict';
@@ -16,8 +17,8 @@ export interface Side {
   readonly verdict: Verdict;
 }
 
-export function sideOf(judge: Judge, site: Site, columns: readonly Column[], action: Action, access?: Verdict): Side {
-  return { judge, site, columns, verdict: judge.verdict(site, columns, action, access) };
+export function sideOf(judge: ObjectJudge, site: Site, object: DataObject, action: Action, access?: Verdict): Side {
+  return { judge, site, columns: object.columns, verdict: judge.verdictOn(site, object, action, access) };
 }
 
 export const CHANGE_KINDS = ['GAINED', 'LOST', 'CHANGED'] as const;
@@ -29,8 +30,13 @@ export interface Difference {
   readonly CHANGED: UserSet;
 }
 
+/** The new names of renamed columns, by their old ones. */
+type Renamed = ReadonlyMap<string, string>;
+
+const NOT_RENAMED: Renamed = new Map();
+
 /** Whose outcome differs. A missing side allows nobody. Both judges must number users alike. */
-export function differenceOf(before: Side | undefined, after: Side | undefined): Difference {
+export function differenceOf(before: Side | undefined, after: Side | undefined, renamed = NOT_RENAMED): Difference {
   const was = before?.verdict.allowed ?? NOBODY;
   const is = after?.verdict.allowed ?? NOBODY;
   const kept = both(was, is);
@@ -39,7 +45,7 @@ export function differenceOf(before: Side | undefined, after: Side | undefined):
     GAINED: differing(is, kept),
     LOST: differing(was, kept),
     CHANGED: comparable
-      ? both(kept, either(rewritten(before.verdict.filters, after.verdict.filters), recast(before, after)))
+      ? both(kept, either(rewritten(before.verdict.filters, after.verdict.filters), recast(before, after, renamed)))
       : NOBODY,
   };
 }
@@ -72,7 +78,7 @@ function resettled(old: ColumnVerdict, now: ColumnVerdict): UserSet {
 }
 
 /** The same for any column of a leaf. A column that does not exist is neither. */
-function recast(before: Side, after: Side): UserSet {
+function recast(before: Side, after: Side, renamed: Renamed): UserSet {
   const settle = ({ judge, site, verdict }: Side, column?: Column): ColumnVerdict =>
     column ? judge.column(site.kindOf(column.tags), verdict) : CLEAR;
   let users = NOBODY;
@@ -90,11 +96,13 @@ function recast(before: Side, after: Side): UserSet {
     for (const column of before.columns) compare(column, column);
     return users;
   }
-  const left = new Map(before.columns.map((column) => [column.name, column]));
+  const columnBefore = columnsBefore(before.columns, renamed);
+  const left = new Set(before.columns);
   for (const column of after.columns) {
-    compare(left.get(column.name), column);
-    left.delete(column.name);
+    const old = columnBefore(column);
+    compare(old, column);
+    if (old) left.delete(old);
   }
-  for (const column of left.values()) compare(column, undefined);
+  for (const column of left) compare(column, undefined);
   return users;
 }

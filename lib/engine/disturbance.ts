@@ -1,9 +1,10 @@
 import { isWithin, lineageOf } from '../model/names';
 import type { DataObject, Grant, Group, Registry, State, SystemPolicy, Entity } from '../model/state';
-import { isLeafType } from '../model/vocabulary';
+import { hasColumns, isLeafType } from '../model/vocabulary';
 import { type Cohort, kindsOf } from './cohort';
 import { editedIn } from './edited';
 import { engineOf } from './engine';
+import { readersBySource, viewsIn, viewsOver } from './lineage/graph';
 import { Movers } from './movers';
 import { People } from './people';
 import { inScope } from './request';
@@ -62,6 +63,9 @@ export class Disturbance {
   private readonly places: ReadonlySet<string | undefined>;
   /** The outermost names under which a rule differs. `undefined` is the metalake. */
   private readonly scopes: readonly (string | undefined)[];
+  /** The views whose sources, at any depth, may be restricted otherwise, and the catalogs and schemas that hold those. */
+  private readonly stirred = new Set<string>();
+  private viewsDiffer: boolean | undefined;
   private moving: Movers | undefined;
 
   constructor(
@@ -83,11 +87,12 @@ export class Disturbance {
     const timed = at === afterAt ? [] : engineOf(after).root.rulebook.policies;
     this.policies = [...edited, ...timed.filter((policy) => isInForce(policy, at) !== isInForce(policy, afterAt))];
     this.scopes = [...new Set([...this.policies.map(({ scope }) => scope), ...this.places])];
+    for (const view of this.viewsReached()) for (const name of lineageOf(view)) this.stirred.add(name);
   }
 
   /** Whether any outcome can differ on this catalog or schema, or below it. */
   reaches({ fullName }: DataObject): boolean {
-    if (this.everywhere || this.users.size > 0) return true;
+    if (this.everywhere || this.users.size > 0 || this.stirred.has(fullName)) return true;
     return this.scopes.some((scope) => inScope(scope, fullName) || isWithin(scope ?? '', fullName));
   }
 
@@ -97,15 +102,17 @@ export class Disturbance {
   }
 
   /**
-   * Those of a cohort's objects that differ in the other state, or on which a rule does, be it on a column. `twins` are
-   * the other state's objects in their place, if those inherit the same.
+   * Those of a cohort's objects that differ in the other state, or on which a rule does, be it on a column or on a
+   * source. `twins` are the other state's objects in their place, if those inherit the same.
    */
   touched(cohort: Cohort, children: Objects, twins: Objects | undefined): readonly DataObject[] {
     if (!twins || this.everywhere) return cohort.objects;
-    const { places, policies } = this;
+    const { places, policies, stirred } = this;
+    const isStirred = ({ reads, fullName }: DataObject): boolean => !!reads && stirred.has(fullName);
     const isTested = policies.length > 0 && policies.length <= MOST_TESTED;
     const matching = isTested ? policies.filter((policy) => mayMatch(policy, cohort)) : policies;
-    if (twins === children && matching.length + places.size === 0) return NONE;
+    if (twins === children && matching.length + places.size === 0)
+      return stirred.size > 0 ? cohort.objects.filter(isStirred) : NONE;
     // Each object is asked by itself: the two states must agree on it, though their cohorts differ.
     const { site, objects } = cohort;
     const isMatched = (policy: SystemPolicy, object: DataObject): boolean =>
@@ -115,6 +122,7 @@ export class Disturbance {
       (object) =>
         (twins !== children && twins.get(object.fullName) !== object) ||
         places.has(object.fullName) ||
+        isStirred(object) ||
         matching.some((policy) => isMatched(policy, object)),
     );
   }
@@ -122,6 +130,8 @@ export class Disturbance {
   /** Whether a policy may match other objects, or take in other people, in one state than in the other. */
   bearsOn(policy: SystemPolicy): boolean {
     if (this.everywhere || this.users.size > 0 || this.policies.includes(policy)) return true;
+    // A view anywhere can name a column that a source in the policy's scope does not list.
+    if (this.hasOtherViews && readingOf(policy) === 'restriction') return true;
     let [old, now] = [this.before.catalogs, this.after.catalogs];
     for (const name of policy.scope === undefined ? NONE : lineageOf(policy.scope)) {
       const [was, is] = [old.get(name), now.get(name)];
@@ -145,14 +155,23 @@ export class Disturbance {
 
   /**
    * `guide` is the same place in the state before, whose sites are mostly made already. What both states share is
-   * picked by those, so that new rules need new sites only where they matter.
+   * picked by those, so that new rules need new sites only where they matter. With `asSources`, people who moved
+   * count only where they matter to the views over a leaf.
    */
-  private *cohortsBelow(place: Place, children: Objects, twins: Objects | undefined, guide: Place): Generator<Cohort> {
+  private *cohortsBelow(
+    place: Place,
+    children: Objects,
+    twins: Objects | undefined,
+    guide: Place,
+    asSources = false,
+  ): Generator<Cohort> {
+    const feelsMove = (cohort: Cohort): boolean =>
+      asSources ? this.movers.bearsOnViewsOver(cohort) : this.movers.effectOn(cohort) !== 'nothing';
     const isShared = twins === children;
     const picker = isShared ? guide : place;
     for (const cohort of picker.cohortsOf(children)) {
       const { site, objects } = cohort;
-      const isMoved = this.users.size > 0 && (!isShared || this.movers.effectOn(cohort) !== 'nothing');
+      const isMoved = this.users.size > 0 && (!isShared || feelsMove(cohort));
       const touched = isMoved ? objects : this.touched(cohort, children, twins);
       if (picker !== place) yield* place.cohortsAmong(touched);
       else if (touched.length > 0) yield touched.length === objects.length ? cohort : { site, objects: touched };
@@ -162,9 +181,28 @@ export class Disturbance {
         const kept = twin && this.keeps(object, twin) ? twin : undefined;
         const below = place.child(object);
         const guideBelow = kept && guide !== place ? guide.child(kept) : below;
-        yield* this.cohortsBelow(below, object.children, kept?.children, guideBelow);
+        yield* this.cohortsBelow(below, object.children, kept?.children, guideBelow, asSources);
       }
     }
+  }
+
+  /** To be asked while `stirred` is empty, so that only the leaves that differ by themselves are the starting points. */
+  private viewsReached(): Iterable<string> {
+    const { before, after } = this;
+    if (this.everywhere || viewsIn(before.catalogs).length + viewsIn(after.catalogs).length === 0) return NONE;
+    const [old, now] = [readersBySource(before), readersBySource(after)];
+    const sources = new Set<string>();
+    for (const [state, other] of [[before, after] as const, [after, before] as const]) {
+      const { root } = engineOf(state);
+      for (const { objects } of this.cohortsBelow(root, state.catalogs, other.catalogs, engineOf(before).root, true))
+        for (const { fullName } of objects) if (old.has(fullName) || now.has(fullName)) sources.add(fullName);
+    }
+    return viewsOver([before, after], sources);
+  }
+
+  private get hasOtherViews(): boolean {
+    const [old, now] = [viewsIn(this.before.catalogs), viewsIn(this.after.catalogs)];
+    return (this.viewsDiffer ??= old.length !== now.length || old.some((view, at) => view !== now[at]));
   }
 
   private get movers(): Movers {
@@ -180,5 +218,7 @@ function mayMatch(policy: SystemPolicy, cohort: Cohort): boolean {
   const { site } = cohort;
   if (anyBindingMatches(policy, site)) return true;
   if (readingOf(policy) === 'allow' || policy.type === 'system_row_filter') return false;
-  return kindsOf(cohort).some(({ tags }) => anyBindingMatches(policy, columnOf(site, tags)));
+  // A view can name a column that its source does not list, and that counts as an untagged one.
+  if (hasColumns(site.type) && anyBindingMatches(policy, columnOf(site, NONE))) return true;
+  return kindsOf(cohort).some(({ tags }) => tags.length > 0 && anyBindingMatches(policy, columnOf(site, tags)));
 }

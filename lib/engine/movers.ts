@@ -39,7 +39,7 @@ export class Movers {
   /** For objects on which the rules are the same in both states. It may say more than the outcomes will show. */
   effectOn(cohort: Cohort): Effect {
     const { site } = cohort;
-    for (const { blocs } of kindsOf(cohort)) if (blocs !== NO_MATCHES && this.inAny.of(blocs)) return 'anything';
+    for (const { blocs } of kindsOf(cohort)) if (this.isAmong(blocs)) return 'anything';
     let isMoved = this.isEverywhere;
     for (const match of site.blocs.all) {
       if (!this.inMatch.of(match)) continue;
@@ -47,6 +47,16 @@ export class Movers {
       isMoved = true;
     }
     return isMoved || this.inPlace.of(site.parent) || this.at(site) ? 'access' : 'nothing';
+  }
+
+  /** Whether a policy takes in other people on this leaf, or on any column that a view could name. */
+  bearsOnViewsOver(cohort: Cohort): boolean {
+    const { site } = cohort;
+    return [site, site.kindOf(), ...kindsOf(cohort)].some(({ blocs }) => this.isAmong(blocs));
+  }
+
+  private isAmong(blocs: Matches): boolean {
+    return blocs !== NO_MATCHES && this.inAny.of(blocs);
   }
 
   private at({ owners, grants, parent }: Place): boolean {

@@ -4,7 +4,7 @@ import { type Action, hasColumns } from '../model/vocabulary';
 import type { Engine, Target } from './engine';
 import { Judge, readsRows } from './judge';
 import { Closure } from './lineage/closure';
-import { type Source, sourcesOf } from './lineage/sources';
+import { type ReadColumn, type Source, sourcesOf } from './lineage/sources';
 import type { Crowd } from './party';
 import type { Rule } from './rulebook';
 import type { Site } from './site';
@@ -23,13 +23,15 @@ export interface SourceRestriction {
   readonly source: DataObject;
   /** Absent if it stands on the source itself, or on the columns of a source that lists none. */
   readonly column?: string;
+  /** Whether it stands on a column, be it one without a name. */
+  readonly isOnColumn: boolean;
   /** Those for whom it stands, whether or not they are enabled or may read the view. */
   readonly users: UserSet;
   /** Absent: the view would show it. */
   readonly clearedBy?: Clearance;
 }
 
-const isReviewed = ({ reviewed }: DataObject, { id }: SystemPolicy, leaf: string, column?: string): boolean =>
+export const isReviewed = ({ reviewed }: DataObject, { id }: SystemPolicy, leaf: string, column?: string): boolean =>
   !!reviewed?.some(
     ({ policy, source }) =>
       policy === id && (source === leaf || (column !== undefined && source === columnName(leaf, column))),
@@ -84,10 +86,11 @@ export class ObjectJudge extends Judge {
     const ownFilters = split(this.filtersOn(site));
     for (const read of sourcesOf(this.engine, view)) {
       const source = read.object;
-      this.visitVotes(read, (votes, column) => {
+      this.visitVotes(read, (votes, on) => {
+        const [column, isOnColumn] = [on?.name, !!on];
         for (const { policy, stands } of split(votes)) {
           const add = (users: UserSet, clearedBy?: Clearance): void => {
-            if (users) found.push({ policy, view, source, column, users, clearedBy });
+            if (users) found.push({ policy, view, source, column, isOnColumn, users, clearedBy });
           };
           const filtered = both(stands, ownFilters.find((own) => own.policy === policy)?.stands ?? NOBODY);
           add(filtered, 'FILTER');
@@ -99,14 +102,14 @@ export class ObjectJudge extends Judge {
   }
 
   /** Visits the votes of the restrictions on a source, and then on each column of it that is read. */
-  private visitVotes(source: Source, visit: (votes: readonly Vote[], column?: string) => void): void {
+  private visitVotes(source: Source, visit: (votes: readonly Vote[], column?: ReadColumn) => void): void {
     const { site, action, columns } = source;
     const read = { action, votes: this.votesOn(site, action) };
     visit(read.votes.filter(({ match }) => match.reading !== 'allow'));
     visit(hasColumns(site.type) ? this.filtersOn(site) : NONE);
-    for (const { name, tags } of columns) {
-      const { denies, masks, obscured } = this.column(site.kindOf(tags), read);
-      if (obscured) visit([...denies, ...masks], name);
+    for (const column of columns) {
+      const { denies, masks, obscured } = this.column(site.kindOf(column.tags), read);
+      if (obscured) visit([...denies, ...masks], column);
     }
   }
 }

@@ -1,7 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { enough, seeds } from '../../test/effort';
 import { stateOf } from '../../test/load';
-import { dice, edited, NOW, randomWorld, reordered, ROLES, TIMES, withPolicy } from '../../test/random-world';
+import {
+  dice,
+  edited,
+  NOW,
+  randomRenames,
+  randomWorld,
+  reordered,
+  ROLES,
+  TIMES,
+  withPolicy,
+} from '../../test/random-world';
 import { actionsFor, bruteForcePlan, decide, LEAVES } from '../../test/reference';
 import { apply } from '../changes';
 import { restore } from '../changes/undo';
@@ -9,6 +19,7 @@ import { toBundle } from '../model/describe';
 import { REASONS } from '../model/vocabulary';
 import {
   check,
+  engineOf,
   explain,
   findingShift,
   finish,
@@ -18,6 +29,7 @@ import {
   redundancies,
   SEVERITY_OF,
   shiftOf,
+  tableVerdicts,
   whatCan,
   whoCan,
 } from '.';
@@ -105,6 +117,16 @@ describe('decisions', () => {
     });
   });
 
+  test('agree with the verdicts that a rollout reads', async () => {
+    await forWorlds(60, ({ world, state, seed }) => {
+      for (const { object, read } of ['c0', 'c1'].flatMap((catalog) => [...tableVerdicts(state, catalog, NOW)])) {
+        const request = { action: LEAVES[object.type][0], object: object.fullName, at: NOW };
+        const readers = world.users.filter(({ name }) => decide(world, { ...request, user: name }).allowed);
+        expect(engineOf(state).people.list(read).names(), seed).toEqual(readers.map(({ name }) => name).sort());
+      }
+    });
+  });
+
   test('do not depend on the order of anything', async () => {
     await forWorlds(40, async ({ d, world, state, seed }) => {
       const other = await stateOf(reordered(d, world));
@@ -143,11 +165,15 @@ describe('decisions', () => {
         const counted = (effect) =>
           steps.some((s) => (s.effect ?? 'ALLOW') === effect && (s.status ?? 'COUNTED') === 'COUNTED');
         const borneOut = {
-          ALLOWED: counted('ALLOW') && explanation.traversal.every(({ passed, steps }) => passed && steps.length > 0),
+          ALLOWED:
+            counted('ALLOW') &&
+            explanation.sources.every(({ clearedBy }) => clearedBy) &&
+            explanation.traversal.every(({ passed, steps }) => passed && steps.length > 0),
           CONFLICT: counted('ALLOW') && counted('DENY'),
           DENIED: counted('DENY'),
           NO_ALLOW: !counted('ALLOW') && !counted('DENY'),
           NO_TRAVERSAL: explanation.traversal.some(({ passed }) => !passed),
+          RESTRICTED_SOURCE: explanation.sources.some(({ clearedBy }) => !clearedBy),
           AMBIGUOUS_FILTER: counted('FILTER'),
           BROKEN_FILTER: counted('FILTER'),
           AMBIGUOUS_MASK: counted('MASK'),
@@ -180,6 +206,20 @@ describe('a plan', () => {
       for (const kind of await expectExact(world, state, next, await stateOf(next, state), seed)) kinds.add(kind);
     });
     expect([...kinds].sort()).toEqual(['CHANGED', 'GAINED', 'LOST']);
+  });
+
+  test('matches leaves and columns across renames', async () => {
+    const kinds = new Set();
+    let empty = 0;
+    await forWorlds(150, async ({ d, world, state, seed }) => {
+      const middle = d.chance(0.3) ? edited(d, world) : world;
+      const { changes, world: next } = randomRenames(d, middle);
+      const found = await expectExact(world, state, next, apply(await stateOf(middle, state), changes), seed);
+      if (middle === world) for (const kind of found) kinds.add(kind);
+      if (changes.length > 0 && found.length === 0) empty++;
+    });
+    expect([...kinds].sort()).toEqual(['CHANGED', 'GAINED', 'LOST']);
+    expect(empty).toBeGreaterThan(enough(30));
   });
 
   test('between unrelated worlds matches users and objects by name', async () => {
@@ -271,6 +311,7 @@ describe('findings', () => {
               ...p,
               content: { ...p.content, supersedes: p.content.supersedes.filter((s) => s !== name) },
             })),
+          objects: world.objects.map((o) => ({ ...o, reviewed: o.reviewed?.filter(({ policy }) => policy !== name) })),
         },
       ]);
       for (const role of world.roles) {

@@ -126,6 +126,18 @@ export interface Explanation {
     readonly reason?: Reason;
     readonly steps: readonly Step[];
   }[];
+  /** For a read of a view: the restrictions on what it reads, those that it would show first. */
+  readonly sources: readonly {
+    /** The leaf or the column that it stands on. */
+    readonly source: Thing;
+    /** The views that lead there: first the one asked about, and last the one that reads the source. */
+    readonly through: readonly string[];
+    readonly step: Step;
+    /** The last view has it in `reviewed`, or stands under the same filter. Absent: the view would show it. */
+    readonly clearedBy?: 'REVIEWED' | 'FILTER';
+  }[];
+  /** How many more there are than `sources` holds. Absent if it holds all. */
+  readonly moreSources?: number;
   /** The allows that would have applied but for one thing. */
   readonly nearMisses: readonly {
     readonly policy: string;
@@ -137,6 +149,7 @@ export interface Explanation {
 export interface Finding {
   readonly kind:
     | 'CONFLICT'
+    | 'RESTRICTED_SOURCE'
     | 'AMBIGUOUS_FILTER'
     | 'AMBIGUOUS_MASK'
     | 'BROKEN_FILTER'

@@ -4,13 +4,15 @@ import type { Column, State } from '../../model/state';
 import { type Action, isDataAction, isLeafType } from '../../model/vocabulary';
 import { check, hiddenBecause, maskOn, type TimedRequest } from '../check';
 import { engineOf, type Located } from '../engine';
-import { impliedBy, Judge, readsRows } from '../judge';
+import { impliedBy, type Judge, readsRows } from '../judge';
+import { ObjectJudge } from '../object-judge';
 import type { Site } from '../site';
 import { NOBODY } from '../user-set';
 import type { Verdict } from '../verdict';
 import { missingColumns } from '../votes';
 import type { ColumnOutcome, ExplainedDecision, PolicyStep, Step, TraversalCheck } from './explanation';
 import { nearMisses } from './near-misses';
+import { explainSources } from './sources';
 import { summarize } from './summary';
 import { thingOf, Tracer } from './tracer';
 
@@ -24,14 +26,17 @@ export function explain(state: State, request: TimedRequest): ExplainedDecision 
     const summary = person
       ? objectNotFound(state, request.object)
       : notFound('user', request.user, state.users.byName.keys());
-    return { ...decision, explanation: { summary, traversal: [], steps: [], columns: [], nearMisses: [] } };
+    return {
+      ...decision,
+      explanation: { summary, traversal: [], steps: [], columns: [], sources: [], nearMisses: [] },
+    };
   }
 
   const { action, at } = request;
   const { site, object, column } = located;
-  const judge = new Judge(person, at);
+  const judge = new ObjectJudge(engine, person, at);
   const tracer = new Tracer(state, person, at, located.path);
-  const verdict = judge.verdict(site, object.columns, action);
+  const verdict = judge.verdictOn(site, object, action);
   const reads = readsRows(object.type, action);
 
   const steps = accessSteps(judge, tracer, located, action, verdict);
@@ -44,7 +49,12 @@ export function explain(state: State, request: TimedRequest): ExplainedDecision 
     traversal: isDataAction(action) ? traversalChecks(judge, tracer, located) : [],
     steps,
     columns: shown.map((each) => columnOutcome(judge, tracer, site, verdict, each)),
-    nearMisses: verdict.allowed === NOBODY ? nearMisses(state, judge, tracer, located, action) : [],
+    ...(reads ? explainSources(judge, person, located) : { sources: [] }),
+    // An allow is not what a refused view lacks.
+    nearMisses:
+      verdict.allowed === NOBODY && decision.reason !== 'RESTRICTED_SOURCE'
+        ? nearMisses(state, judge, tracer, located, action)
+        : [],
   };
   const missing = verdict.filters.flatMap(({ policy, stands }) =>
     stands ? missingColumns(policy, object.columns) : [],

@@ -78,6 +78,17 @@ export interface ColumnOutcome {
   readonly steps: readonly PolicyStep[];
 }
 
+/** A deny, a row filter or a mask that stands for the user on something that a view reads. */
+export interface SourceOutcome {
+  /** The leaf or the column that it stands on. */
+  readonly source: Thing;
+  /** The full names of the views that lead there: first the one asked about, and last the one that reads the source. */
+  readonly through: readonly string[];
+  readonly step: PolicyStep;
+  /** The last view has it in `reviewed`, or stands under the same filter. Absent: the view would show it. */
+  readonly clearedBy?: 'REVIEWED' | 'FILTER';
+}
+
 /** An allow that would have applied but for one thing. */
 export interface NearMiss {
   readonly policy: string;
@@ -93,6 +104,10 @@ export interface Explanation {
   readonly steps: readonly Step[];
   /** For an allowed read of a table or view: each column, or the one asked for. */
   readonly columns: readonly ColumnOutcome[];
+  /** For a read of a view: those that it would show come first, and then the nearest. */
+  readonly sources: readonly SourceOutcome[];
+  /** How many more there are than `sources` holds. Absent if it holds all. */
+  readonly moreSources?: number;
   readonly nearMisses: readonly NearMiss[];
 }
 

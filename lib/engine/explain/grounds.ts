@@ -69,7 +69,7 @@ export function groundsOf(state: State, at: number, user: string, fullName: stri
   }
   return {
     ...decision,
-    summary: summarize(request, decision, { traversal: [], steps, columns: [], nearMisses: [] }, []),
+    summary: summarize(request, decision, { traversal: [], steps, columns: [], sources: [], nearMisses: [] }, []),
     routes: steps.map(({ route }) => route),
     limitedBy: [...new Set(limits.map(({ name }) => name))],
   };

@@ -19,6 +19,17 @@ function named(steps: readonly Step[], ...effects: string[]): string {
   return [...new Set(phrases)].join(' and ');
 }
 
+const VERBS = { ALLOW: 'allows', DENY: 'denies', FILTER: 'filters', MASK: 'masks' } as const;
+
+/** It names the nearest restriction. The explanation lists the others. */
+function refusedView(user: string, { sources: [first, second] }: Evidence): string {
+  if (!first) return `This view would show what a restriction keeps from ${user}.`;
+  const { source, step, through } = first;
+  const way = through.length > 1 ? ` through ${through.at(-1)}` : '';
+  const more = second && !second.clearedBy ? ' Other restrictions stand on what it reads too.' : '';
+  return `This view reads ${source.name}${way}, which policy ${step.policy} ${VERBS[step.effect]} for ${user}.${more}`;
+}
+
 /** The reason for a decision on an object and a user that both exist, in one sentence. */
 export function summarize(
   { user, action }: TimedRequest,
@@ -44,6 +55,8 @@ export function summarize(
       return `Denied by ${named(steps, 'DENY')}.`;
     case 'NO_ALLOW':
       return `No grant, ownership or policy allows ${user} ${action} here.`;
+    case 'RESTRICTED_SOURCE':
+      return refusedView(user, evidence);
     case 'AMBIGUOUS_FILTER':
       return `The row filters of ${named(steps, 'FILTER')} disagree, so the read is refused.`;
     case 'BROKEN_FILTER':

@@ -101,6 +101,19 @@ export class Tracer {
     return steps.sort((a, b) => byText(a.policy, b.policy));
   }
 
+  /** The step of a restriction that is known to stand. */
+  standing(policy: SystemPolicy, site: Site, action: Action, column?: Column): PolicyStep {
+    return {
+      kind: 'policy',
+      policy: policy.name,
+      ...effectOf(policy, action),
+      status: 'COUNTED',
+      setAsideBy: [],
+      route: this.route(policy.subjects, 'held') ?? { groups: [] },
+      tags: this.origins(policy, { site, column }),
+    };
+  }
+
   /** The first way in which these subjects take the person in, the most particular first. */
   route(subjects: Subjects, use: RoleUse): Route | undefined {
     const { person } = this;
@@ -133,7 +146,7 @@ export class Tracer {
   }
 
   /** The assignments through which a policy matches: for an allow the nearest, for a restriction any. */
-  private origins(policy: SystemPolicy, { site, column }: Ballot): TagOrigin[] {
+  private origins(policy: SystemPolicy, { site, column }: Pick<Ballot, 'site' | 'column'>): TagOrigin[] {
     const reading = readingOf(policy);
     const origins = policy.bindings
       .filter((binding) => bindingMatches(binding, site, reading))

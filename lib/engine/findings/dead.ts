@@ -2,7 +2,10 @@ import type { State, SystemPolicy } from '../../model/state';
 import { type Cohort, kindsOf } from '../cohort';
 import { bearsOn, bearsOnColumn } from '../coverage';
 import { type Engine, engineOf } from '../engine';
+import { viewsIn } from '../lineage/graph';
+import { sourcesOf } from '../lineage/sources';
 import { type Match, partsOf } from '../match';
+import type { Site } from '../site';
 import { append, type Task } from '../support';
 import { both } from '../user-set';
 
@@ -13,6 +16,17 @@ function cohortsInScope(engine: Engine, scope: string | undefined): Iterable<Coh
   if (scope === undefined) return engine.cohorts();
   const top = engine.locate(scope);
   return top ? engine.cohorts(top) : [];
+}
+
+/** The sites of the sources of which a view reads an untagged column, be it one that they do not list. */
+function* sitesReadUntagged(engine: Engine): Task<Set<Site>> {
+  const sites = new Set<Site>();
+  for (const view of viewsIn(engine.state.catalogs)) {
+    for (const { site, columns } of sourcesOf(engine, view))
+      if (columns.some(({ tags }) => tags.length === 0)) sites.add(site);
+    yield;
+  }
+  return sites;
 }
 
 /** The enabled policies that can change no decision, each with why. */
@@ -31,6 +45,7 @@ export function* deadPolicies(
     else append(byScope, policy.scope, policy);
   }
 
+  let readUntagged: Set<Site> | undefined;
   // Each scope is searched only until all its policies have shown life, which is soon for most.
   for (const [scope, policies] of byScope) {
     const suspects = new Map<SystemPolicy, Deadness>(policies.map((policy) => [policy, 'NO_OBJECT']));
@@ -51,6 +66,10 @@ export function* deadPolicies(
       }
       if (suspects.size === 0) break;
       yield;
+    }
+    for (const site of suspects.size > 0 ? (readUntagged ??= yield* sitesReadUntagged(engine)) : []) {
+      for (const bloc of site.kindOf().blocs.all)
+        if (!heard.has(bloc) && bearsOnColumn(bloc.policy, site.type)) hear(bloc);
     }
     for (const [policy, why] of suspects) dead.set(policy, why);
   }

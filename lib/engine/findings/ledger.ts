@@ -1,5 +1,7 @@
 import { byText } from '../../model/names';
+import type { Renames } from '../../model/renames';
 import type { State, SystemPolicy } from '../../model/state';
+import { distinct } from '../../model/values';
 import { type Action, ACTIONS } from '../../model/vocabulary';
 import { engineOf } from '../engine';
 import type { GrantRule } from '../grants';
@@ -30,6 +32,22 @@ const isGrant = (rule: Rule): rule is GrantRule => 'privilege' in rule;
 const isPolicy = (rule: Rule): rule is SystemPolicy => !isGrant(rule);
 const keyOf = (rule: Rule): string =>
   isGrant(rule) ? JSON.stringify([rule.role.id, rule.effect, rule.privilege, rule.fullName]) : String(rule.id);
+
+/** A finding of the state before, in the names of the state after. A grant is known by the object that it is on. */
+export function following(finding: Finding, renames: Renames): Finding {
+  let { key } = finding;
+  const grants = finding.grants.map((grant) => {
+    const fullName = grant.onMetalake ? grant.fullName : renames.follow(grant.fullName);
+    key = key.replace(`${JSON.stringify(grant.fullName)}]`, () => `${JSON.stringify(fullName)}]`);
+    return { ...grant, fullName };
+  });
+  return {
+    ...finding,
+    key,
+    grants,
+    objects: distinct(finding.objects.map((name) => renames.follow(name))).sort(byText),
+  };
+}
 
 const namesOf = ({ policies, grants }: Finding): string =>
   JSON.stringify([

@@ -5,17 +5,21 @@ import {
   ADMIN_PRIVILEGES,
   isDataAction,
   isOneOf,
+  readActionOf,
   UNEVALUATED_PRIVILEGES,
 } from '../../model/vocabulary';
 import { kindsIn } from '../cohort';
 import { differenceOf, type Side, sideOf } from '../difference';
 import { engineOf } from '../engine';
-import { Judge, lists, readsRows } from '../judge';
-import { type Match, partsOf } from '../match';
+import { lists, readsRows } from '../judge';
+import { viewsIn, viewsOver } from '../lineage/graph';
+import { sourcesOf } from '../lineage/sources';
+import { type Match, type Matches, partsOf } from '../match';
+import { ObjectJudge } from '../object-judge';
 import type { Rule } from '../rulebook';
 import type { Place, Site } from '../site';
-import { remember, type Task } from '../support';
-import { NOBODY } from '../user-set';
+import { append, remember, type Task } from '../support';
+import { NOBODY, type UserSet } from '../user-set';
 import type { Finding } from './finding';
 import { Ledger } from './ledger';
 
@@ -37,13 +41,41 @@ function swaysColumns(rule: Rule): boolean {
   return rule.type === 'system_column_mask' || rule.effect === 'DENY' || rule.supersedes.length > 0;
 }
 
+/** Acquits the suspects that matter only to a view, by what they do to its sources at any depth. */
+function* acquitThroughViews(judge: ObjectJudge, suspects: Map<Rule, ObjectJudge>): Task<void> {
+  const { engine } = judge;
+  const nearestViews = new Map<Rule, string[]>();
+  for (const view of viewsIn(engine.state.catalogs)) {
+    const matching = new Set<Matches>();
+    for (const { site, columns } of sourcesOf(engine, view)) {
+      matching.add(site.blocs);
+      for (const { tags } of columns) matching.add(site.kindOf(tags).blocs);
+    }
+    // A filter on the view itself can clear one on a source, or set aside the one that would.
+    const own = engine.locate(view.fullName)?.site.blocs.filters ?? [];
+    for (const { policy } of [...own, ...[...matching].flatMap(({ all }) => all)].flatMap(partsOf))
+      if (suspects.has(policy)) append(nearestViews, policy, view.fullName);
+    yield;
+  }
+  for (const [rule, nearest] of nearestViews) {
+    for (const name of new Set([...nearest, ...viewsOver([engine.state], nearest)])) {
+      const [without, view] = [suspects.get(rule), engine.locate(name)];
+      const action = view && readActionOf(view.object.type);
+      if (!without || !action) break;
+      const readers = (by: ObjectJudge): UserSet => by.verdictOn(view.site, view.object, action).allowed;
+      if (readers(without) !== readers(judge)) suspects.delete(rule);
+      yield;
+    }
+  }
+}
+
 /**
  * The policies and grants whose removal, one at a time, would leave the plan empty. Custom policies, and administrative
  * and unevaluated privileges, are never in a plan, yet are not idle, so they are left out.
  */
 export function* redundancies(state: State, at: number): Task<Finding[]> {
   const engine = engineOf(state);
-  const judge = new Judge(engine.people, at);
+  const judge = new ObjectJudge(engine, engine.people, at);
   const rules: Rule[] = [
     ...[...state.policies.byId.values()].filter((policy) => policy.type !== 'custom'),
     ...[...engine.root.rulebook.grantsOn.values()]
@@ -51,7 +83,7 @@ export function* redundancies(state: State, at: number): Task<Finding[]> {
       .filter(({ privilege }) => !isOneOf(ADMIN_PRIVILEGES, privilege) && !isOneOf(UNEVALUATED_PRIVILEGES, privilege)),
   ];
   /** Each rule that has not mattered yet, with a judge who does without it. */
-  const suspects = new Map(rules.map((rule) => [rule, new Judge(engine.people, at, rule)]));
+  const suspects = new Map(rules.map((rule) => [rule, new ObjectJudge(engine, engine.people, at, rule)]));
   /** For each schema, the traversal grants without which someone would gain or lose the way into it. */
   const gates = new Map<Place, Rule[]>();
   const gatesOf = (leaf: Site): Rule[] =>
@@ -68,8 +100,8 @@ export function* redundancies(state: State, at: number): Task<Finding[]> {
         for (const rule of [...rulesOn(site, object, action), ...(isDataAction(action) ? gatesOf(site) : [])]) {
           const without = suspects.get(rule);
           if (!without) continue;
-          actual ??= sideOf(judge, site, object.columns, action);
-          const other = sideOf(without, site, object.columns, action);
+          actual ??= sideOf(judge, site, object, action);
+          const other = sideOf(without, site, object, action);
           const columns = swaysColumns(rule) ? object.columns : [];
           const { GAINED, LOST, CHANGED } = differenceOf({ ...actual, columns }, { ...other, columns });
           if ((GAINED | LOST | CHANGED) !== NOBODY) suspects.delete(rule);
@@ -78,6 +110,8 @@ export function* redundancies(state: State, at: number): Task<Finding[]> {
       yield;
     }
   }
+
+  yield* acquitThroughViews(judge, suspects);
 
   const ledger = new Ledger(state);
   for (const rule of suspects.keys()) ledger.add('REDUNDANT', [rule], {});

@@ -1,9 +1,11 @@
 import { isEqual } from '../../model/values';
+import { renamesBetween } from '../counterparts';
 import { Disturbance } from '../disturbance';
 import type { Side } from '../review/side';
 import type { Task } from '../support';
 import { minus, NOBODY, UserList } from '../user-set';
 import type { Finding } from './finding';
+import { following } from './ledger';
 import { type ProblemFocus, problems } from './problems';
 
 export interface FindingShift {
@@ -54,6 +56,8 @@ export function* findingShift(before: Side, after: Side, find = problems): Task<
     before.at === after.at
       ? { cohorts: disturbance.cohorts(side), policies: (policy) => disturbance.bearsOn(policy) }
       : undefined;
-  const old = yield* find(before.state, before.at, within('before'));
+  const renames = renamesBetween(before.state, after.state);
+  const found = yield* find(before.state, before.at, within('before'));
+  const old = renames.isEmpty ? found : found.map((finding) => following(finding, renames));
   return yield* shiftOf(old, yield* find(after.state, after.at, within('after')));
 }

@@ -1,6 +1,6 @@
 import type { State } from '../../model/state';
 import { engineOf } from '../engine';
-import { Judge } from '../judge';
+import { ObjectJudge } from '../object-judge';
 import { People } from '../people';
 import type { Roster } from '../user-set';
 
@@ -13,7 +13,8 @@ export interface Side {
 export const isSameSide = (a: Side, b: Side): boolean => a.state === b.state && a.at === b.at;
 
 /** Judges everyone on one side, numbered by `roster`, so that its sets compare with those of the other side. */
-export function judgeOf({ state, at }: Side, roster: Roster): Judge {
-  const { people } = engineOf(state);
-  return new Judge(people.roster.equals(roster) ? people : new People(state.users, state.groups, roster), at);
+export function judgeOf({ state, at }: Side, roster: Roster): ObjectJudge {
+  const engine = engineOf(state);
+  const people = engine.people.roster.equals(roster) ? engine.people : new People(state.users, state.groups, roster);
+  return new ObjectJudge(engine, people, at);
 }

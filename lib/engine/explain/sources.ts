@@ -1,0 +1,46 @@
+import { LIMITS } from '../../model/limits';
+import { columnName } from '../../model/names';
+import type { DataObject, SystemPolicy } from '../../model/state';
+import { compact } from '../../model/values';
+import type { Located } from '../engine';
+import { restrictionsBehind } from '../lineage/restrictions';
+import type { ObjectJudge, SourceRestriction } from '../object-judge';
+import type { Person } from '../person';
+import { actionOn, requireObject } from '../request';
+import { NONE } from '../support';
+import type { Explanation, SourceOutcome } from './explanation';
+import { thingOf, Tracer } from './tracer';
+
+/** A deny on a leaf stands on each of its columns too, and saying so once is enough. A leaf comes before its columns. */
+function withoutRepeats(restrictions: readonly SourceRestriction[]): SourceRestriction[] {
+  let on: { view: DataObject; source: DataObject; policies: Set<SystemPolicy> } | undefined;
+  return restrictions.filter(({ policy, view, source, isOnColumn }) => {
+    if (on?.view !== view || on.source !== source) on = { view, source, policies: new Set() };
+    if (!isOnColumn) on.policies.add(policy);
+    return !isOnColumn || !on.policies.has(policy);
+  });
+}
+
+/** The restrictions that stand for one person on all that a view reads. */
+export function explainSources(
+  judge: ObjectJudge,
+  person: Person,
+  view: Located,
+): Pick<Explanation, 'sources' | 'moreSources'> {
+  const { engine, at } = judge;
+  const behind = restrictionsBehind(judge, view);
+  const all = withoutRepeats(behind.restrictions).sort((a, b) => Number(!!a.clearedBy) - Number(!!b.clearedBy));
+  const sources = all.slice(0, LIMITS.explainedSources).map((restriction): SourceOutcome => {
+    const { policy, source, column: name, isOnColumn, clearedBy } = restriction;
+    const leaf = requireObject(engine, source.fullName);
+    const column = source.columns.find((each) => each.name === name);
+    const site = isOnColumn ? leaf.site.column(column?.tags ?? NONE) : leaf.site;
+    return compact({
+      source: name === undefined ? thingOf(source) : { type: 'COLUMN', name: columnName(source.fullName, name) },
+      through: behind.chainTo(restriction.view),
+      step: new Tracer(engine.state, person, at, leaf.path).standing(policy, site, actionOn(leaf), column),
+      clearedBy,
+    });
+  });
+  return all.length > sources.length ? { sources, moreSources: all.length - sources.length } : { sources };
+}
