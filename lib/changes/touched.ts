@@ -62,8 +62,7 @@ export function touchedBetween(before: State, after: State): string[] {
 export function keysFor(state: State, kind: Kind, name: string): string[] {
   if (kind === 'object') {
     const names = lineageOf(name);
-    const original = findObject(state, name)?.object.originalName;
-    const own = [...names, ...(original === undefined ? [] : [original])].map((each) => `object:${each}`);
+    const own = [...names, ...(findObject(state, name)?.object.formerNames ?? [])].map((each) => `object:${each}`);
     return [...own, ...names.slice(-1).map((last) => `below:${last}`)];
   }
   const entity = registryFor(state, kind).byName.get(normalize(name));

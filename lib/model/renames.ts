@@ -108,7 +108,7 @@ function unshared(ours: State['catalogs'], theirs = NO_CHILDREN, found = new Map
 }
 
 const identityOf = ({ name, originalName }: Column): string => originalName ?? name;
-const isRenamed = ({ originalName }: Column): boolean => originalName !== undefined;
+const isRenamed = ({ originalName, formerNames }: Column): boolean => (originalName ?? formerNames) !== undefined;
 
 /** New names by old ones, between two versions of one leaf's columns. */
 export function renamedColumns(old: readonly Column[], now: readonly Column[]): ReadonlyMap<string, string> {
@@ -125,10 +125,13 @@ export function renamedColumns(old: readonly Column[], now: readonly Column[]): 
 /** `columns` replace `former`. Each is the former column of its name, and a new one is never taken for a renamed one. */
 export function withOriginalNames(former: readonly Column[], columns: readonly Column[]): readonly Column[] {
   if (!former.some(isRenamed)) return columns;
-  const known = new Map(former.map((column) => [column.name, identityOf(column)]));
-  const taken = new Set(known.values());
+  const known = new Map(former.map((column) => [column.name, column]));
+  const taken = new Set(former.map(identityOf));
   return columns.map((column) => {
-    const originalName = known.get(column.name) ?? freeName(column.name, (name) => taken.has(name));
+    const same = known.get(column.name);
+    if (same && !isRenamed(same)) return column;
+    if (same) return compact({ ...column, originalName: same.originalName, formerNames: same.formerNames });
+    const originalName = freeName(column.name, (name) => taken.has(name));
     taken.add(originalName);
     return originalName === column.name ? column : { ...column, originalName };
   });

@@ -133,6 +133,8 @@ export interface Assignment {
 export interface Renamable {
   /** The name that it was made with, while it has another. No bundle holds it: see `renames.ts`. */
   readonly originalName?: string;
+  /** Every other name that it has had. Giving one to something else can show what the engine still holds under it. */
+  readonly formerNames?: readonly string[];
   /** The id that its database gives it, by which an import follows a rename there. */
   readonly engineId?: string;
 }

@@ -118,11 +118,11 @@ function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalog
   const withColumnTags = new Set(rows.column_assignments.map((row) => row.objectId));
   const plainColumns = new PlainColumns();
   const toColumn = (row: Row<'columns'>): Column => {
-    const { name, dataType, gravitino, comment, originalName, engineId } = row;
+    const { name, dataType, gravitino, comment, originalName, formerNames, engineId } = row;
     const tags = withColumnTags.has(row.objectId) ? columnTags(`${row.objectId}.${row.position}`) : EMPTY;
-    const isPlain = tags.length === 0 && (gravitino ?? comment ?? originalName) === undefined;
+    const isPlain = tags.length === 0 && (gravitino ?? comment ?? originalName ?? formerNames) === undefined;
     if (isPlain) return plainColumns.get(name, dataType, engineId);
-    return compact({ name, dataType, gravitino, comment, originalName, engineId, tags });
+    return compact({ name, dataType, gravitino, comment, originalName, formerNames, engineId, tags });
   };
   const columns = listsBy(rows.columns, (row) => row.objectId, toColumn);
   const children = listsBy(
@@ -141,6 +141,7 @@ function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalog
       comment: row.comment,
       origins: row.origins,
       originalName: row.originalName,
+      formerNames: row.formerNames,
       engineId: row.engineId,
       reads: row.reads,
       reviewed: row.reviewed,

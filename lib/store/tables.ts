@@ -35,7 +35,7 @@ export type Table = keyof Rows;
 export type Row<T extends Table> = {
   readonly [K in Exclude<keyof Rows[T], 'metalakeId'>]: K extends 'content' | 'selector'
     ? unknown
-    : K extends 'origins' | 'reads' | 'reviewed'
+    : K extends 'origins' | 'reads' | 'reviewed' | 'formerNames'
       ? DataObject[K]
       : null extends Rows[T][K]
         ? NonNullable<Rows[T][K]> | undefined

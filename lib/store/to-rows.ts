@@ -136,10 +136,10 @@ export class RowSet {
   /** Without its children and its columns. */
   object(object: DataObject, parentId: Id | undefined): void {
     const { id, type, fullName, platform, comment, gravitino, origins } = object;
-    const { originalName, engineId, reads, reviewed, definitionHash } = object;
+    const { originalName, formerNames, engineId, reads, reviewed, definitionHash } = object;
     this.add('objects', {
       ...{ id, parentId, type, fullName, platform, comment, gravitino, origins },
-      ...{ originalName, engineId, reads, reviewed, definitionHash },
+      ...{ originalName, formerNames, engineId, reads, reviewed, definitionHash },
     });
     this.links('object_collections', id, object.in);
     this.owners(object.owners, { objectId: id });
@@ -147,22 +147,15 @@ export class RowSet {
   }
 
   columns({ id, columns }: DataObject): void {
-    columns.forEach(({ name, dataType, comment, gravitino, originalName, engineId, tags }, columnPosition) => {
-      const row = {
-        objectId: id,
-        position: columnPosition,
-        name,
-        dataType,
-        comment,
-        gravitino,
-        originalName,
-        engineId,
-      };
-      this.add('columns', row);
-      tags.forEach((assignment, position) =>
-        this.add('column_assignments', { columnPosition, ...assignmentRow(id, assignment, position) }),
-      );
-    });
+    columns.forEach(
+      ({ name, dataType, comment, gravitino, originalName, formerNames, engineId, tags }, columnPosition) => {
+        const row = { name, dataType, comment, gravitino, originalName, formerNames, engineId };
+        this.add('columns', { objectId: id, position: columnPosition, ...row });
+        tags.forEach((assignment, position) =>
+          this.add('column_assignments', { columnPosition, ...assignmentRow(id, assignment, position) }),
+        );
+      },
+    );
   }
 
   private owners(owners: readonly Owner[], { objectId, collectionId }: { objectId?: Id; collectionId?: Id }): void {

@@ -33,7 +33,7 @@ export function resolveObject(
   def: ObjectDef,
   place: Place,
 ): DataObject {
-  const { id, type, fullName, children, originalName } = frame;
+  const { id, type, fullName, children, originalName, formerNames } = frame;
   const tags = def.tags?.length
     ? resolveAssignments(ws, def.tags, place.at('tags'), (tag, at) =>
         checkLock(tag, ancestors, carriersBelow({ fullName, children, columns: NONE }, tag.id), at),
@@ -62,6 +62,7 @@ export function resolveObject(
   if (def.gravitino !== undefined) object.gravitino = def.gravitino;
   if (def.engineId !== undefined) object.engineId = def.engineId;
   if (originalName !== undefined) object.originalName = originalName;
+  if (formerNames) object.formerNames = formerNames;
   if (def.reads ?? def.reviewed ?? def.definitionHash) Object.assign(object, resolveView(ws, frame, def, place));
   return resolveOrigins(ws, object, def.origins, place);
 }

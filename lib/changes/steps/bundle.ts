@@ -68,7 +68,7 @@ function addObjects(ws: Workspace, before: State, inputs: readonly unknown[], pl
   const identityFor = (names: readonly string[]): Identity => {
     let object: DataObject | undefined;
     for (const name of names) if (!(object = (object?.children ?? before.catalogs).get(name))) break;
-    return { id: inPlaceOf(ws, object), originalName: object?.originalName, columns: object?.columns };
+    return { ...object, id: inPlaceOf(ws, object) };
   };
   const read = (input: unknown, i: number): { def: ObjectDef; parts?: NameParts; at: Place } => {
     const at = place.at(i);

@@ -46,7 +46,7 @@ function typeFor({ type, fullName }: ObjectDef, parts: NameParts, place: Place):
 }
 
 /** What makes an object the same one in another revision. */
-export type Identity = Pick<DataObject, 'id'> & Partial<Pick<DataObject, 'originalName' | 'columns'>>;
+export type Identity = Pick<DataObject, 'id'> & Partial<Pick<DataObject, 'originalName' | 'formerNames' | 'columns'>>;
 
 /** Missing parents are created. `identityFor` can hand out the identity that a name had before. */
 export function addObject(
@@ -73,8 +73,8 @@ export function addObject(
   const fullName = names.at(-1);
   const taken = fullName !== undefined && level.has(fullName);
   if (taken && type === def.type) place.at('fullName').fault(`There is already an object ${quote(fullName)}.`);
-  const { id, originalName, columns = NONE } = identityFor(names);
-  const frame = { ...bare(id, type ?? def.type, fullName ?? def.fullName), originalName, columns };
+  const { id, originalName, formerNames, columns = NONE } = identityFor(names);
+  const frame = { ...bare(id, type ?? def.type, fullName ?? def.fullName), originalName, formerNames, columns };
   if (type !== def.type || !place.at('type').sound) ws.doubtful.add(frame.id);
   // One that cannot be added is still searched for faults.
   const object = resolveObject(ws, frame, ancestors, def, place);

@@ -15,10 +15,13 @@ import { resolveName } from '../resolve/names';
 import type { Workspace } from '../workspace';
 import { find } from './objects';
 
-/** A thing that is back at its first name needs no note of it. */
-function originalNameOf({ originalName }: Renamable, from: string, to: string): string | undefined {
+/** Neither field ever holds the name that the thing has. */
+function earlierNames({ originalName, formerNames = [] }: Renamable, from: string, to: string): Renamable {
   const original = originalName ?? from;
-  return original === to ? undefined : original;
+  return {
+    originalName: original === to ? undefined : original,
+    formerNames: [...formerNames, from].filter((name) => name !== to),
+  };
 }
 
 export function renameObject(ws: Workspace, change: ChangeOf<'object.rename'>, place: Place): void {
@@ -38,7 +41,7 @@ function renameColumn(ws: Workspace, { object, path }: Found, column: Column, to
   if (name.trim() === '') return place.fault('A name or value cannot be empty.');
   if (object.columns.some((other) => other.name === name))
     return place.fault(`There is already a column ${quote(name)}.`);
-  const renamed = compact({ ...column, name, originalName: originalNameOf(column, column.name, name) });
+  const renamed = compact({ ...column, name, ...earlierNames(column, column.name, name) });
   const columns = object.columns.map((other) => (other === column ? renamed : other));
   ws.forest.put(path.slice(0, -1), withColumnRenamed(object, { ...object, columns }, column.name, name));
   ws.renamed.addColumn(object.fullName, column.name, name);
@@ -64,8 +67,7 @@ function renameLeaf(ws: Workspace, { object, path }: Found, to: NameParts, place
   // The grants of an object that had this name must not pass to this one.
   sweepGrantsOnDropped(ws);
   ws.forest.remove(path.slice(0, -1), object);
-  const originalName = originalNameOf(object, object.fullName, fullName);
-  ws.forest.put(schema.path, compact({ ...object, fullName, originalName }));
+  ws.forest.put(schema.path, compact({ ...object, fullName, ...earlierNames(object, object.fullName, fullName) }));
   ws.renamed.addLeaf(object.fullName, fullName);
 }
 
