@@ -13,6 +13,8 @@ export interface EngineSource extends EngineRelation {
   readonly columns?: readonly string[];
   /** The `engineId`s of those columns. */
   readonly columnIds?: readonly string[];
+  /** A partition, or a child by `INHERITS`. Its parents are sources too, and stand for it where the catalog lacks it. */
+  readonly isChild?: boolean;
 }
 
 /** A view or a materialized view, as its engine has it. */

@@ -55,6 +55,8 @@ test('a review holds until the view reads more, or is defined anew', async () =>
   };
   const same = view('v', source('t', ['email']));
   expect(await reasonOn([same], known)).toBe('ALLOWED');
+  const partition = source('t_2027', ['email'], { isChild: true });
+  expect(await reasonOn([view('v', ...same.reads, partition)], known)).toBe('ALLOWED');
   expect(await reasonOn([view('v', source('t'))], known)).toBe('RESTRICTED_SOURCE');
   expect(await reasonOn([{ ...same, definitionHash: 'trino:other' }], known)).toBe('RESTRICTED_SOURCE');
   expect(await reasonOn([same], { ...known, definitionHash: 'dbt:other' })).toBe('ALLOWED');

@@ -108,7 +108,7 @@ export function withEngineViews(state: State, mapping: Mapping, views: readonly 
         for (const covered of coveredBy(source)) {
           const leaves = covered.leavesFor(source);
           for (const leaf of leaves) yield sourceOn(leaf, source);
-          if (leaves.length > 0) continue;
+          if (leaves.length > 0 || source.isChild) continue;
           const inner = covered === own ? viewsByKey.get(keyOf(source)) : undefined;
           if (inner) reached.add(inner);
           if (isSystemSchema(source.schema)) continue;
