@@ -9,15 +9,15 @@ import { TestServer } from './support/server';
 
 test.skip(!IS_THOROUGH, 'A drill: set TEST_THOROUGH=1.');
 
-test('a server backs itself up, and its backup brings back a folder that a power cut has damaged', async () => {
+test('a server backs itself up if asked to, and its backup brings back a damaged folder', async () => {
   const server = new TestServer({ bundle: 'cases/owners.yaml', env: { TAGWARDEN_BACKUP_MINUTES: '0.01' } });
   const inData = (...names) => join(server.data, ...names);
   const backups = () =>
     existsSync(inData('backups')) ? readdirSync(inData('backups')).filter((name) => name.endsWith('.backup')) : [];
   try {
     await server.start();
-    expect(server.output).toContain('never syncs to disk');
-    expect(server.output).toContain(`a synced backup goes to ${inData('backups')}`);
+    expect(server.output).toContain(`The encryption key is in ${inData('secret.key')}`);
+    expect(server.output).toContain(`a backup goes to ${inData('backups')}`);
     await expect.poll(backups, { timeout: 90_000 }).toHaveLength(1);
     await server.kill();
 
@@ -29,9 +29,9 @@ test('a server backs itself up, and its backup brings back a folder that a power
     copyEmptyDatabase(server.data);
     const args = [...QUICK_WASM, 'bin/tagwarden.js', 'restore', inData('backups', backups()[0]), '--data', server.data];
     expect(spawnSync(process.execPath, args, { env: { ...process.env, DATABASE_URL: '' } }).status).toBe(0);
-    await server.start({ TAGWARDEN_BACKUP_MINUTES: '0' });
+    await server.start({});
     expect(server.output).toContain('The store is not empty');
-    expect(server.output).toContain('Automatic backups are off');
+    expect(server.output).not.toMatch(/a backup goes to|WARNING/);
   } finally {
     await server.dispose();
   }

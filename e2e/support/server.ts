@@ -20,7 +20,7 @@ export interface ServerOptions {
   readonly port?: number;
   /** Leaves the temporary folder bare, so that the server initialises its database, which takes seconds. */
   readonly isFirstStart?: boolean;
-  /** Laid over `TAGWARDEN_ADMIN_PASSWORD=ADMIN_PASSWORD` and no automatic backups. An empty value unsets. */
+  /** Laid over `TAGWARDEN_ADMIN_PASSWORD=ADMIN_PASSWORD`. An empty value unsets. */
   readonly env?: Readonly<Record<string, string>>;
   /** Starts another command than this checkout's. */
   readonly run?: (args: string[], options: { env: NodeJS.ProcessEnv }) => ChildProcess;
@@ -54,7 +54,7 @@ export class TestServer {
     const run = this.options.run ?? ((args, options) => spawn(process.execPath, [...flags, BIN, ...args], options));
     const args = ['serve', '--data', this.data, '--port', this.url ? new URL(this.url).port : String(port)];
     const child = run([...args, ...(bundle ? ['--bundle', bundle] : [])], {
-      env: { ...cleanEnv(), TAGWARDEN_ADMIN_PASSWORD: ADMIN_PASSWORD, TAGWARDEN_BACKUP_MINUTES: '0', ...env },
+      env: { ...cleanEnv(), TAGWARDEN_ADMIN_PASSWORD: ADMIN_PASSWORD, ...env },
     });
     const abandon = (): boolean => child.kill();
     process.once('exit', abandon);

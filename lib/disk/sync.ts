@@ -1,21 +1,27 @@
 import { mkdir, open, readdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 
-async function sync(path: string, flags: string): Promise<void> {
-  const handle = await open(path, flags);
+const IS_WINDOWS = process.platform === 'win32';
+
+async function sync(path: string): Promise<void> {
+  const handle = await open(path, IS_WINDOWS ? 'r+' : 'r');
   await handle.sync().finally(() => handle.close());
 }
 
 /** Or a power cut could undo a renaming in it. Windows cannot open a folder, and has no need to. */
 export async function syncFolder(folder: string): Promise<void> {
-  if (process.platform !== 'win32') await sync(folder, 'r');
+  if (IS_WINDOWS) return;
+  await sync(folder).catch((error: NodeJS.ErrnoException) => {
+    // Some file systems have no such call for a folder.
+    if (error.code !== 'EINVAL') throw error;
+  });
 }
 
 /** Syncs a folder, and every file and folder under it. */
 export async function syncTree(folder: string): Promise<void> {
   for (const entry of await readdir(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name);
-    await (entry.isDirectory() ? syncTree(path) : sync(path, 'r+'));
+    await (entry.isDirectory() ? syncTree(path) : sync(path));
   }
   await syncFolder(folder);
 }

@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import pg from 'pg';
+import { makeFolder, syncFolder, syncTree } from '../disk/sync';
 import { answers, type Connection } from './database';
 import { databaseIn } from './location';
 import { lockFolder } from './lock';
@@ -19,18 +20,19 @@ async function create(path: string): Promise<void> {
   const clear = (): void => rmSync(draft, { recursive: true, force: true });
   clear();
   try {
-    await (await Run.start(draft)).close();
+    await (await Run.start(draft, true)).close();
+    await syncTree(draft);
     renameSync(draft, path);
   } finally {
     clear();
   }
 }
 
-async function resume(path: string): Promise<Run> {
+async function resume(path: string, isScratch: boolean): Promise<Run> {
   try {
     // Without it, PGlite would make a new database over what is left.
     if (!existsSync(`${path}/PG_VERSION`)) throw new Error('its file PG_VERSION is missing');
-    return await Run.start(path);
+    return await Run.start(path, isScratch);
   } catch (error) {
     if (isDiskFull(error)) throw error;
     const advice = 'If a newer release wrote it, use that one. If it is damaged, see `tagwarden restore --help`';
@@ -89,13 +91,16 @@ class Embedded implements Connection {
   }
 }
 
-export async function connectEmbedded(folder: string): Promise<Connection> {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+export async function connectEmbedded(folder: string, isScratch = false): Promise<Connection> {
+  await makeFolder(folder);
   const unlock = await lockFolder(folder);
   try {
     const path = databaseIn(folder);
     if (!existsSync(path)) await create(path);
-    return new Embedded(path, await resume(path), unlock);
+    // PostgreSQL takes files that were closed cleanly to be on the disk, which those of a copy may not be.
+    else if (!isScratch) await syncTree(path);
+    if (!isScratch) await syncFolder(folder);
+    return new Embedded(path, await resume(path, isScratch), unlock);
   } catch (error) {
     await unlock();
     throw error;

@@ -50,7 +50,7 @@ test('of those who find the holder of a folder dead, one takes it without waitin
   const outcomes = await Promise.allSettled([1, 2, 3].map(() => lockFolder(folder)));
   expect(outcomes.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected', 'rejected']);
   await outcomes.find(({ value }) => value).value();
-  expect(readdirSync(folder)).toEqual(['database']);
+  expect(readdirSync(folder)).toEqual(['database', 'secret.key']);
 });
 
 test("what a dead holder left does not free another's lock", async () => {

@@ -3,9 +3,10 @@ import type { Environment } from '../model/values';
 
 /**
  * A PostgreSQL server, or the folder of the embedded database. `data` is the folder of a server's key file. Without it,
- * as in a benchmark, a generated key ends with the connection.
+ * as in a benchmark, a generated key ends with the connection. A scratch folder is a throw-away copy.
  */
-export type Location = { readonly url: string; readonly data?: string } | { readonly folder: string };
+export type Location =
+  { readonly url: string; readonly data?: string } | { readonly folder: string; readonly isScratch?: boolean };
 
 export const locationOf = (env: Environment, folder: string): Location =>
   env.DATABASE_URL ? { url: env.DATABASE_URL, data: resolve(folder) } : { folder: resolve(folder) };

@@ -17,7 +17,8 @@ const TRANSACTION_MS = LIMITS.transactionSeconds * 1000;
 
 /** Without migrating. */
 export async function connect(location: Location): Promise<Connection> {
-  return 'url' in location ? new Remote(location.url) : (await import('./embedded')).connectEmbedded(location.folder);
+  if ('url' in location) return new Remote(location.url);
+  return (await import('./embedded')).connectEmbedded(location.folder, location.isScratch);
 }
 
 /** Connects and migrates. Any failure is a Refusal, which never quotes the URL: it may hold a password. */

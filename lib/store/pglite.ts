@@ -1,11 +1,10 @@
 import { PGlite } from '@electric-sql/pglite';
+import { ERRNO, hookSync, SYNCING_PARAMS } from './pglite-sync';
 
 type Module = PGlite['Module'];
 
 /** The status with which PGlite leaves a statement that has failed in the ordinary way. */
 const STATEMENT_FAILED = 100;
-/** PGlite's number for ENOSPC. The errors of its file system have no message. */
-const NO_SPACE = 51;
 
 /**
  * One run of the embedded PostgreSQL. Where a server would crash and recover, as when it cannot write its log, PGlite
@@ -18,7 +17,8 @@ export class Run {
   private module?: Module;
   private lastWords?: string;
 
-  static async start(dataDir: string): Promise<Run> {
+  /** A scratch database is thrown away after use, so it is not synced. */
+  static async start(dataDir: string, isScratch = false): Promise<Run> {
     const run = new Run();
     const listen = (line: string): boolean => {
       run.lastWords = /\b(?:FATAL|PANIC): +(.*)/.exec(line)?.[1] ?? run.lastWords;
@@ -26,10 +26,12 @@ export class Run {
     };
     // The one way to the module of a start that fails.
     const setup = async (_: unknown, options: Partial<Module>): Promise<{ emscriptenOpts: unknown }> => ({
-      emscriptenOpts: { ...options, preRun: [...options.preRun!, (module: Module) => (run.module = module)] },
+      emscriptenOpts: { ...options, preRun: [...options.preRun!, hookSync, (module: Module) => (run.module = module)] },
     });
     try {
-      run.database = await PGlite.create({ dataDir, onStderr: listen, extensions: { run: { name: 'run', setup } } });
+      const extensions = { run: { name: 'run', setup } };
+      const startParams = isScratch ? undefined : SYNCING_PARAMS;
+      run.database = await PGlite.create({ dataDir, startParams, onStderr: listen, extensions });
     } catch (error) {
       throw run.abandon(error);
     }
@@ -72,7 +74,8 @@ export class Run {
   private abandon(error: unknown): Error {
     const files = this.module?.FS as unknown as { streams: unknown[]; close(stream: unknown): void } | undefined;
     for (const stream of files?.streams ?? []) if (stream) files?.close(stream);
+    // The errors of PGlite's file system have no message.
     const { errno, message = `the file system gave error ${errno}` } = error as NodeJS.ErrnoException;
-    return (this.crash = new Error(this.lastWords ?? (errno === NO_SPACE ? 'No space left on device' : message)));
+    return (this.crash = new Error(this.lastWords ?? (errno === ERRNO.ENOSPC ? 'No space left on device' : message)));
   }
 }

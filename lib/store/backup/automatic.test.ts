@@ -64,11 +64,19 @@ test('a backup that fails is reported, and made at the next turn', async () => {
   await eventually(() => expect(readdirSync(elsewhere)).toEqual([expect.stringMatching(/^tagwarden-.*\.backup$/)]));
 });
 
-test('with backups off there is none', async () => {
-  const backups = new AutomaticBackups(database, folder, { TAGWARDEN_BACKUP_MINUTES: '0' });
-  const tried = vi.spyOn(backups, 'backUpIfChanged');
-  backups.start();
-  await new Promise((resolve) => setTimeout(resolve, 50));
-  await backups.stop();
-  expect(tried).not.toHaveBeenCalled();
+test('a folder for backups is enough to turn them on', () => {
+  expect(new AutomaticBackups(database, folder, { TAGWARDEN_BACKUPS: 'elsewhere' }).minutes).toBe(15);
 });
+
+test.each([{}, { TAGWARDEN_BACKUP_MINUTES: '0', TAGWARDEN_BACKUPS: 'elsewhere' }])(
+  'with %j there is none',
+  async (env) => {
+    const backups = new AutomaticBackups(database, folder, env);
+    expect(backups.minutes).toBe(0);
+    const tried = vi.spyOn(backups, 'backUpIfChanged');
+    backups.start();
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    await backups.stop();
+    expect(tried).not.toHaveBeenCalled();
+  },
+);

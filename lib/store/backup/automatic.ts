@@ -15,8 +15,9 @@ const MOST_MINUTES = 7 * 24 * 60;
 /** The number that the next transaction to write will get. An empty store has none: it must not push out good backups. */
 const PROGRESS = `SELECT pg_snapshot_xmax(pg_current_snapshot())::text AS progress WHERE EXISTS (SELECT FROM metalakes)`;
 
-function minutesIn({ TAGWARDEN_BACKUP_MINUTES: given }: Environment): number {
-  if (!given) return USUAL_MINUTES;
+/** There are none unless one of the two settings asks for them. */
+function minutesIn({ TAGWARDEN_BACKUP_MINUTES: given, TAGWARDEN_BACKUPS: folder }: Environment): number {
+  if (!given) return folder ? USUAL_MINUTES : 0;
   if (/^\d+(\.\d+)?$/.test(given) && Number(given) <= MOST_MINUTES) return Number(given);
   const rule = `It takes a number from 0 (no backups) to ${MOST_MINUTES}.`;
   throw new Refusal('invalid', `TAGWARDEN_BACKUP_MINUTES is ${quote(given)}. ${rule}`);
@@ -40,14 +41,7 @@ export class AutomaticBackups {
     this.minutes = minutesIn(env);
   }
 
-  /** For whoever starts the server. */
-  get sentence(): string {
-    return this.minutes > 0
-      ? `While it changes, a synced backup goes to ${this.folder} every ${this.minutes} min.`
-      : 'Automatic backups are off.';
-  }
-
-  /** The first comes within a minute, as a server that is being tried may not run for long. */
+  /** The first comes within a minute, or a server that restarts more often than the interval would make none. */
   start(): void {
     if (this.minutes === 0) return;
     const { signal } = this.stopping;
