@@ -19,7 +19,8 @@ RUN ln -s /opt/tagwarden/bin/tagwarden.js /usr/local/bin/tagwarden \
 USER 1000:1000
 WORKDIR /data
 VOLUME /data
-ENV PORT=3000 TAGWARDEN_DATA=/data
+# With DATABASE_URL the volume is easily left out or lost, so the encryption key must then come from a variable.
+ENV PORT=3000 TAGWARDEN_DATA=/data TAGWARDEN_EPHEMERAL=1
 EXPOSE 3000
 HEALTHCHECK --start-period=60s --interval=15s --timeout=10s \
   CMD ["node", "--eval", "fetch(`http://127.0.0.1:${process.env.PORT}/api/health`).then(({ ok }) => process.exit(ok ? 0 : 1))"]

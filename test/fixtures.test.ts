@@ -1,37 +1,42 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { brotliDecompressSync } from 'node:zlib';
+import { copyFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { digest, verifyPassword } from '../lib/auth/hash';
+import { actorOfProof } from '../lib/auth/sessions';
 import { loadBundle } from '../lib/changes';
 import { exportBundle } from '../lib/model/export';
 import { ADMINISTRATOR as admin } from '../lib/store/actor';
 import { restore } from '../lib/store/backup';
 import { readBackup } from '../lib/store/backup/format';
+import { shareDatabase } from '../lib/store/database';
+import { keyFileOf } from '../lib/store/location';
 import { beginning, replay } from '../lib/store/log';
 import { openDatabase } from '../lib/store/open';
 import { Store } from '../lib/store/store';
 import { travelTo } from './accounts';
-import { hasPostgres, newBareFolder, newFolder, newPostgresDatabase } from './databases';
+import { DATABASES, hasPostgres, newFolder } from './databases';
+import { databaseOf, fixtureOf, folderOf } from './releases';
 import { SAMPLE } from './sample-store';
 
-const RELEASES = readdirSync('test/fixtures').filter((name) => /^\d+$/.test(name));
+const RELEASES = readdirSync('test/fixtures')
+  .filter((name) => /^\d/.test(name))
+  .sort();
 
 afterEach(() => vi.useRealTimers());
 
 test('the fixtures of every release so far are here', () => {
-  expect(RELEASES).toEqual(expect.arrayContaining(['0010', '0014']));
+  expect(RELEASES).toEqual(expect.arrayContaining(['0010', '0014', '0014-3fbbddd']));
 });
 
 describe.each(RELEASES)('what was written with the migrations up to %s', (release) => {
-  const [backup, bundle, archive] = ['store.backup', 'bundle.yaml', 'folder.tar.br'].map(
-    (name) => `test/fixtures/${release}/${name}`,
+  const [backup, bundle, archive, more] = ['store.backup', 'bundle.yaml', 'folder.tar.br', 'written.json'].map((name) =>
+    fixtureOf(release, name),
   );
   const { fingerprint, ...written } = parse(readFileSync(bundle, 'utf8'));
 
   async function expectWhole(location) {
-    const database = await openDatabase(location);
+    const database = await openDatabase(location, {});
+    shareDatabase(database);
     onTestFinished(() => database.close());
     const store = new Store(database);
     // When nothing in it had expired.
@@ -56,6 +61,17 @@ describe.each(RELEASES)('what was written with the migrations up to %s', (releas
       });
       expect(await store.imports.seenBy(admin, live).list()).toMatchObject([{ name: 'Import' }]);
     }
+    if (existsSync(more)) {
+      const { session, target, targetPassword } = JSON.parse(readFileSync(more, 'utf8'));
+      expect(await actorOfProof(session)).toMatchObject({ name: SAMPLE.user });
+      const found = await store.targets.find((await store.current('second')).metalakeId, 'db');
+      expect(target).toMatchObject({
+        progress: { inForce: { revision: 2 } },
+        drift: expect.arrayContaining([expect.anything()]),
+      });
+      expect({ ...found, drift: await store.targets.drift(found.id) }).toMatchObject(target);
+      expect((await store.secrets.open(found.login)).password).toBe(targetPassword);
+    }
 
     // It takes writes, and still knows the file that it exported.
     await store.write(admin, SAMPLE.metalake, [{ op: 'user.create', value: { name: 'later' } }], { route: 'test' });
@@ -68,17 +84,27 @@ describe.each(RELEASES)('what was written with the migrations up to %s', (releas
     expect(exportBundle((await loadBundle(readFileSync(bundle, 'utf8'), bundle)).state)).toEqual(written);
   });
 
-  test('its backup restores whole', async () => {
-    const location = hasPostgres ? await newPostgresDatabase() : newFolder();
-    await restore(location, backup);
-    await expectWhole(location);
-  });
+  /** The key file of a release that had one goes where its user would put it. */
+  function withKey(location) {
+    const key = fixtureOf(release, 'secret.key');
+    if (existsSync(key)) copyFileSync(key, keyFileOf(location));
+    return location;
+  }
 
-  if (existsSync(archive)) {
-    test('its data folder opens whole', async () => {
-      const { folder } = newBareFolder();
-      execFileSync('tar', ['-x'], { cwd: folder, input: brotliDecompressSync(readFileSync(archive)) });
-      await expectWhole({ folder });
+  for (const { kind, isAvailable, newLocation } of DATABASES) {
+    // The newest release is restored on both kinds, and the older ones on the quicker kind.
+    const isWanted = release === RELEASES.at(-1) || hasPostgres === (newLocation !== newFolder);
+    if (!isAvailable || !isWanted) continue;
+    test(`its backup restores whole into ${kind}`, async () => {
+      const location = withKey(await newLocation());
+      await restore(location, backup, {});
+      await expectWhole(location);
     });
   }
+
+  test.skipIf(!hasPostgres)('its PostgreSQL database opens whole', async () => {
+    await expectWhole(withKey(await databaseOf(release)));
+  });
+
+  if (existsSync(archive)) test('its data folder opens whole', () => expectWhole(withKey(folderOf(release))));
 });

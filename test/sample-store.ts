@@ -75,6 +75,7 @@ async function addEngines(store, live) {
   const settings = { kind: 'postgresql', linkedIn: SAMPLE.metalake, mapping, operators: [], automatic: false };
   const event = { kind: 'TARGET_LINKED', metalakeId, actor: admin, detail: 'Linked' };
   await store.targets.save(metalakeId, 'shop', await store.secrets.seal(login), settings, event);
+  await store.secrets.hashKey?.(metalakeId);
 }
 
 /** Puts something in every table. */

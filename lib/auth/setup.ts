@@ -1,6 +1,7 @@
+import { generatePassword } from '../model/generated-password';
 import type { Environment } from '../model/values';
 import { ADMINISTRATOR_NAME, getStore } from '../store';
-import { hashPassword, randomText, verifyPassword } from './hash';
+import { hashPassword, verifyPassword } from './hash';
 import { providerIn, type Provider } from './oidc/settings';
 
 export interface SignInSetup {
@@ -43,7 +44,7 @@ export async function setUpSignIn(env: Environment): Promise<string | undefined>
     return undefined;
   }
   if (stored !== undefined) return undefined;
-  const password = randomText(15);
+  const password = generatePassword();
   const isOurs = await credentials.initializeSetting('administratorPassword', await hashPassword(password));
   return isOurs ? password : undefined;
 }

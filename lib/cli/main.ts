@@ -5,6 +5,7 @@ import { registerAccess } from './commands/access';
 import { registerAccessReview } from './commands/access-review';
 import { registerApply } from './commands/apply';
 import { registerBackup } from './commands/backup';
+import { registerResetKey } from './commands/reset-key';
 import { registerCheck } from './commands/check';
 import { registerConnection } from './commands/connection';
 import { registerConvert } from './commands/convert';
@@ -42,6 +43,7 @@ for (const register of [
   registerRollout,
   registerVerify,
   registerBackup,
+  registerResetKey,
 ])
   register(program);
 

@@ -7,7 +7,7 @@ function parsePort(text: string): number {
 }
 
 export const dataOption = (): Option =>
-  new Option('--data <folder>', 'where the embedded database lives, unless DATABASE_URL is set')
+  new Option('--data <folder>', 'holds the generated key, and the embedded database unless DATABASE_URL is set')
     .env('TAGWARDEN_DATA')
     .default('./data');
 

@@ -22,10 +22,10 @@ const as = (name) => ({
   name,
   accounts: [{ metalakeId: live.metalakeId, userId: live.state.users.byName.get(name).id }],
 });
-const secretsIn = (env = {}) => new Secrets(store.credentials, env);
+const secretsIn = (env = {}) => new Secrets(database, env);
 
 describe('a sealed login', () => {
-  test('opens in another process on the same database, and only for its own URL', async () => {
+  test('opens only for its own URL', async () => {
     const sealed = await secretsIn().seal({ url: URL, password: PASSWORD });
     expect(await secretsIn().open(sealed)).toEqual({ url: URL, password: PASSWORD });
     expect(await secretsIn().seal({ url: URL, password: PASSWORD })).not.toEqual(sealed);
@@ -35,17 +35,6 @@ describe('a sealed login', () => {
     ])
       await expect(secretsIn().open({ ...sealed, ...tampered })).rejects.toThrow('cannot be decrypted');
   });
-
-  test.each(['TAGWARDEN_ENCRYPTION_SECRET', 'NEXTAUTH_SECRET'])(
-    'needs %s once it is set, and older ones still open',
-    async (name) => {
-      const [plain, keyed] = [secretsIn(), secretsIn({ [name]: 'a key' })];
-      const login = { url: URL, password: PASSWORD };
-      expect(await keyed.open(await plain.seal(login))).toEqual(login);
-      expect(await keyed.open(await keyed.seal(login))).toEqual(login);
-      await expect(plain.open(await keyed.seal(login))).rejects.toThrow('Enter the password again');
-    },
-  );
 
   test("may name a variable, but none of the server's own secrets", async () => {
     const sealed = await secretsIn().seal({ url: URL, passwordVariable: 'SHOP_PASSWORD' });

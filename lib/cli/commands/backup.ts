@@ -5,6 +5,7 @@ import { locationOf, placeOf } from '../../store/location';
 import { examples } from '../options';
 import { EXIT, respond } from '../output';
 import { dataOption } from '../serve';
+import { keyLines, keyWarnings } from '../text/keys';
 
 interface Options {
   readonly data: string;
@@ -12,15 +13,18 @@ interface Options {
   readonly json?: boolean;
 }
 
-const DAMAGED_HELP = `
-If a data folder no longer opens, move its \`database\` aside, and restore the newest
-file of its \`backups\` into it.`;
+const RESTORE_HELP = `
+No backup holds the encryption key. Set TAGWARDEN_ENCRYPTION_SECRET as it was, or copy
+secret.key from the old data folder, or the passwords of engines must be entered again.
 
-function report(headline: string, backup: Backup, options: Options): Promise<void> {
+If a data folder no longer opens, move its \`database\` aside, and restore into it.`;
+
+function report(headline: string, backup: Backup, notes: readonly string[], options: Options): Promise<void> {
   const { metalakes, rows, bytes } = backup;
   const text = (): string[] => [
     `${headline}: ${rows.toLocaleString('en')} rows, ${Math.ceil(bytes / 1000).toLocaleString('en')} kB.`,
     ...metalakes.map(({ name, revision }) => `  ${quote(name)} at revision ${revision}`),
+    ...notes,
   ];
   return respond({ json: () => [JSON.stringify(backup)], text }, options);
 }
@@ -35,19 +39,22 @@ function load(): Promise<typeof import('../../store/backup')> {
 async function backUp(file: string, options: Options): Promise<void> {
   const location = locationOf(process.env, options.data);
   const backup = await (await load()).backUp(location, file, options);
-  await report(`Backed up ${placeOf(location)} to ${file}`, backup, options);
+  const note = 'It does not hold the encryption key: keep secret.key or TAGWARDEN_ENCRYPTION_SECRET apart from it.';
+  const warning = 'It holds the keys that this store generated. Make another after the upgraded server has started.';
+  await report(`Backed up ${placeOf(location)} to ${file}`, backup, [backup.holdsKeys ? warning : note], options);
 }
 
 async function restore(file: string, options: Options): Promise<void> {
   const location = locationOf(process.env, options.data);
   const backup = await (await load()).restore(location, file);
-  await report(`Restored the backup of ${backup.at} into ${placeOf(location)}`, backup, options);
+  const notes = [...keyLines(backup.keys, location), ...keyWarnings(backup.keys, location)];
+  await report(`Restored the backup of ${backup.at} into ${placeOf(location)}`, backup, notes, options);
 }
 
 export function registerBackup(program: Command): void {
   program
     .command('backup')
-    .description('write all that a store holds to one file, secrets included; a server may be running')
+    .description('write all that a store holds to one file, but for its encryption key; a server may be running')
     .argument('<file>', 'the file to write')
     .addOption(dataOption())
     .option('--force', 'replace the file if it exists')
@@ -60,7 +67,7 @@ export function registerBackup(program: Command): void {
     .argument('<file>', 'a file that `backup` wrote, from either kind of database')
     .addOption(dataOption())
     .option('--json', 'print JSON')
-    .addHelpText('after', DAMAGED_HELP)
+    .addHelpText('after', RESTORE_HELP)
     .addHelpText('after', examples('restore store.backup --data ./restored'))
     .action(restore);
 }

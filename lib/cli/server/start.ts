@@ -9,9 +9,12 @@ import { secretsHider } from '../../operations/secrets';
 import { ADMINISTRATOR_NAME, getStore } from '../../store';
 import { AutomaticBackups } from '../../store/backup/automatic';
 import { shareDatabase } from '../../store/database';
+import type { KeyStatus } from '../../store/keys';
 import { type Location, locationOf } from '../../store/location';
 import { openDatabase } from '../../store/open';
-import { EXIT, warn } from '../output';
+import { EXIT, printable, warn } from '../output';
+import { keyLines, keyWarnings } from '../text/keys';
+import { proxiesIn, withAddress } from './address';
 import { loadIntoEmptyStore } from './first-load';
 import { withSecurityHeaders } from './headers';
 import { listen } from './listen';
@@ -25,17 +28,18 @@ export interface ServeOptions {
   readonly dev?: boolean;
 }
 
-function announce(url: string, location: Location, password: string | undefined, backups?: AutomaticBackups): void {
-  const lines =
-    'url' in location
-      ? ['Data is kept in the PostgreSQL server that DATABASE_URL names.']
-      : [
-          `Data is kept in ${location.folder}.`,
-          'The embedded database never syncs to disk: for data that must survive a power cut, set DATABASE_URL.',
-        ];
-  if (backups) lines.push(backups.sentence);
+function storageLines(location: Location, keys: KeyStatus, backups?: AutomaticBackups): string[] {
+  return [
+    `Data is kept in ${'url' in location ? 'the PostgreSQL server that DATABASE_URL names' : location.folder}.`,
+    ...(backups?.minutes ? [`While it changes, a backup goes to ${backups.folder} every ${backups.minutes} min.`] : []),
+    ...keyLines(keys, location),
+    ...keyWarnings(keys, location),
+  ].map(printable);
+}
+
+function announce(url: string, storage: readonly string[], password: string | undefined): void {
   const rule = '='.repeat(72);
-  lines.push('', rule, `  Tagwarden is ready at ${url}`);
+  const lines = [...storage, '', rule, `  Tagwarden is ready at ${url}`];
   if (password) {
     lines.push('', `  Sign in as: ${ADMINISTRATOR_NAME}`, `  Password:   ${password}`, '');
     lines.push('  Save this password now. It is shown only this once.');
@@ -61,8 +65,9 @@ export async function serve({ port, host, data, bundle, dev = false }: ServeOpti
     const listener = await listen(host, port);
     // A copy, because Next adds any .env file to the environment, too late for the database to heed it.
     const env = { ...process.env };
+    const proxies = proxiesIn(env);
     const location = locationOf(env, data);
-    const database = await openDatabase(location);
+    const database = await openDatabase(location, env);
     closers.push(() => database.close());
     shareDatabase(database);
     const backups = 'folder' in location ? new AutomaticBackups(database, location.folder, env) : undefined;
@@ -81,10 +86,10 @@ export async function serve({ port, host, data, bundle, dev = false }: ServeOpti
     const password = await setUpSignIn(env);
     // Next's own reports are easier to read while developing.
     if (!dev) captureConsole(observer.log);
-    listener.answerWith(observer.observing(withSecurityHeaders(app.handle, env, dev)));
+    listener.answerWith(observer.observing(withSecurityHeaders(withAddress(app.handle, proxies), env, dev)));
     closers.push(app.close, listener.close);
     backups?.start();
-    announce(listener.url, location, password, backups);
+    announce(listener.url, storageLines(location, database.keys.status, backups), password);
   } catch (error) {
     if (isRefusal(error)) error.faults.map(formatFault).forEach(warn);
     else console.error(secretsHider(process.env)(inspect(error)));

@@ -38,7 +38,7 @@ const NOTHING = { counters: [], constraints: [] };
 
 function tagwarden(location, ...args) {
   const env = { ...process.env, DATABASE_URL: location.url ?? '' };
-  const data = location.folder ? ['--data', location.folder] : [];
+  const data = ['--data', location.folder ?? location.data];
   return spawnSync(process.execPath, [...QUICK_WASM, 'bin/tagwarden.js', ...args, ...data], { encoding: 'utf8', env });
 }
 
@@ -50,7 +50,13 @@ beforeAll(async () => {
   // More rows than a page.
   const columns = Array.from({ length: 4100 }, (_, i) => ({ name: `c${i}` }));
   const wide = { op: 'object.create', value: { type: 'TABLE', fullName: 'c.s.wide', columns } };
-  await store.write(admin, 'second', [wide], { route: 'test' });
+  const gone = { type: 'TABLE', fullName: 'c.s.gone', tags: ['kept'] };
+  const tagged = [
+    { op: 'tag.create', value: { name: 'kept' } },
+    { op: 'object.create', value: gone },
+  ];
+  await store.write(admin, 'second', [wide, ...tagged], { route: 'test' });
+  await store.write(admin, 'second', [{ op: 'object.delete', name: gone.fullName }], { route: 'test' });
   await database.close();
   original = await contentsOf(source);
   await backUp(source, (file = newFile()));

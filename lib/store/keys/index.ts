@@ -25,7 +25,7 @@ export interface Keys {
 const STORED_KEYS = ['encryptionSecret', 'sessionSecret'];
 
 /** The setting that holds an empty text, sealed by the first server, by which the next can tell that its key differs. */
-const KEY_CHECK = 'keyCheck';
+export const KEY_CHECK = 'keyCheck';
 
 async function keyringFor(location: Location, env: Environment, stored?: string): Promise<[Keyring, string?]> {
   const file = keyFileOf(location);
@@ -37,6 +37,10 @@ async function keyringFor(location: Location, env: Environment, stored?: string)
   const [first, ...others] = [...given, ...(file ? await secretsIn(file) : [])];
   const sealing = first ?? (file ? await generateSecret(file) : newSecret());
   return [new Keyring([sealing, ...others, ...(stored ? [stored] : [])]), given.length === 0 ? file : undefined];
+}
+
+export async function holdsKeys(client: ClientBase): Promise<boolean> {
+  return Boolean((await client.query('SELECT FROM settings WHERE name = ANY($1)', [STORED_KEYS])).rowCount);
 }
 
 /** Unlike DELETE, TRUNCATE leaves no dead row from which a copy of the database's files would give the keys. */
@@ -57,7 +61,7 @@ export async function adoptKeys(client: ClientBase, location: Location, env: Env
   const settings = new Map(rows.map(({ name, value }) => [name, value]));
   const [keyring, file] = await keyringFor(location, env, settings.get('encryptionSecret'));
   const resealed = await reseal(client, keyring);
-  const hasMoved = STORED_KEYS.some((name) => settings.has(name));
+  const hasMoved = await holdsKeys(client);
   if (hasMoved) await dropStoredKeys(client);
   const check = settings.get(KEY_CHECK);
   const isForeign = check !== undefined && keyring.open(KEY_CHECK, check) === undefined;
