@@ -57,6 +57,7 @@ export async function startServer(drafts: number): Promise<Server & Material> {
       DATABASE_URL: database,
       TAGWARDEN_ADMIN_PASSWORD: secret,
       TAGWARDEN_ADMIN_TOKEN: secret,
+      TAGWARDEN_ENCRYPTION_SECRET: secret,
     },
     stdio: ['ignore', 'pipe', openSync(log, 'w')],
   });

@@ -13,7 +13,8 @@ test.describe('two server processes on one PostgreSQL', () => {
   test.beforeAll(async () => {
     postgres = await startPostgres();
     relay = await startRelay(postgres.url);
-    const start = (url) => startServer({ env: { DATABASE_URL: url, TAGWARDEN_ADMIN_TOKEN: ADMIN_TOKEN } });
+    const env = { TAGWARDEN_ADMIN_TOKEN: ADMIN_TOKEN, TAGWARDEN_ENCRYPTION_SECRET: 'the key of both servers' };
+    const start = (url) => startServer({ env: { ...env, DATABASE_URL: url } });
     servers = await Promise.all([postgres.url, relay.url].map(start));
     admins = await Promise.all(servers.map(async ({ url }) => (await connect(url)).in('prod')));
     await replace(admins[0], certified());

@@ -18,7 +18,7 @@ const LOOPBACK = new BlockList();
 LOOPBACK.addSubnet('127.0.0.0', 8);
 LOOPBACK.addAddress('::1', 'ipv6');
 
-const isLoopback = (host: string): boolean =>
+export const isLoopback = (host: string): boolean =>
   isIP(host) ? LOOPBACK.check(host, isIP(host) === 6 ? 'ipv6' : 'ipv4') : host.toLowerCase() === 'localhost';
 
 /** The mode in force. Unlike libpq's default, ours is verified TLS wherever a connection can leave the machine. */
