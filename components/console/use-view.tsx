@@ -13,6 +13,8 @@ import { LensContext } from './lens';
 import { read, type ReadError } from './read';
 import { Refusal } from './refusal';
 
+const AGEING_MS = 10_000;
+
 export interface ViewQuery<T> {
   readonly data: T | undefined;
   readonly error: ReadError | null;
@@ -26,8 +28,8 @@ export interface ViewQuery<T> {
 export function useView<Name extends ViewName>(
   view: Name,
   params: ParamsOf<Name> | undefined,
-  /** For what a form starts from: never an answer kept from an earlier visit. */
-  { fresh = false } = {},
+  /** `fresh`, for what a form starts from: never an answer kept from an earlier visit. `ages`: it changes with no write. */
+  { fresh = false, ages = false } = {},
 ): ViewQuery<AnswerOf<Name>> {
   const { metalake } = useConsole();
   const lens = use(LensContext);
@@ -38,6 +40,7 @@ export function useView<Name extends ViewName>(
     // Never the live answer under a draft's banner, or the other way round.
     placeholderData: (last, query) => (isEqual(query?.queryKey[2], lens) ? last : undefined),
     ...(fresh && { gcTime: 0 }),
+    ...(ages && { refetchInterval: AGEING_MS }),
   });
   useAwaited(isLoading);
   return { data, error, isPlaceholderData, isCurrent: !isFetching };

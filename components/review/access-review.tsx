@@ -1,18 +1,19 @@
 'use client';
 
-import { ClipboardCheck, Download } from 'lucide-react';
+import { ClipboardCheck, Download, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { PartialNote } from '@/components/authority/partial';
 import { useConsole } from '@/components/console/context';
 import { LensContext, LIVE } from '@/components/console/lens';
 import { Loaded, useView } from '@/components/console/use-view';
+import { type Discrepancies, DiscrepancyCard, useDiscrepancies } from '@/components/rollout/discrepancies';
 import { ExplanationDrawer } from '@/components/simulator/explanation';
 import { AsOfInput, Past, RevisionInput } from '@/components/simulator/past';
 import { useSimulation } from '@/components/simulator/use-simulation';
 import { Button, buttonClass } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { count, moment, number, people } from '@/components/ui/format';
-import { Empty, Notice } from '@/components/ui/notice';
+import { Empty, Notice, Skeleton } from '@/components/ui/notice';
 import { Pager } from '@/components/ui/pager';
 import { Screen } from '@/components/ui/screen';
 import { LIMITS } from '@/lib/model/limits';
@@ -39,11 +40,31 @@ function DownloadButton({ format, disabled }: { format: 'csv' | 'xlsx'; disabled
   );
 }
 
+/** It says "nobody" only once it is known that no engine says otherwise. `engines` is absent for another time than now. */
+function NoRows({ engines }: { engines: Discrepancies['query'] | undefined }): ReactNode {
+  const known = engines?.isPlaceholderData ? undefined : engines?.data;
+  if (engines && !known && !engines.error) return <Skeleton />;
+  if (engines && known?.givesMore !== false) {
+    return (
+      <Empty icon={TriangleAlert} title="The policies allow nobody, but an engine may">
+        {engines.error?.message ?? 'Someone may still read this there. The differences are above, and in the files.'}
+      </Empty>
+    );
+  }
+  return (
+    <Empty icon={ClipboardCheck} title="Nobody can read this">
+      No person in this review can read any object in it. The workbook says so too, with the revision and the time.
+    </Empty>
+  );
+}
+
 function Review(): ReactNode {
   const { viewer, revision, draft } = useConsole();
   const { url, circumstances, badDate } = useSimulation();
   const { focus, page, set } = useFocus();
   const query = useView('accessReview', badDate ? undefined : { ...focus, at: circumstances.at, page });
+  const isLive = !url.at && (url.revision ?? revision) === revision;
+  const discrepancies = useDiscrepancies(isLive ? focus : undefined);
   const disabled = !!badDate || !!query.error;
   return (
     <Screen
@@ -66,6 +87,7 @@ function Review(): ReactNode {
         <Notice tone="neutral">A review is of what is live, so the draft is left out.</Notice>
       )}
       <PartialNote />
+      <DiscrepancyCard of={discrepancies} />
       {badDate ? (
         <Notice tone="warn">{badDate}</Notice>
       ) : (
@@ -78,7 +100,9 @@ function Review(): ReactNode {
                   className="flex flex-wrap items-baseline justify-between gap-x-4 border-b px-4 py-2.5"
                 >
                   <p className="font-semibold">
-                    {people(totals.people)} can read {count(totals.objects, 'object')}
+                    {people(totals.people)} {discrepancies.query.data?.givesMore ? 'may' : 'can'} read{' '}
+                    {count(totals.objects, 'object')}
+                    {discrepancies.query.data?.givesMore && ' by the policies'}
                     <span className="ml-2 font-normal text-muted">{count(rows.total, 'row')}</span>
                   </p>
                   <p className="text-muted">
@@ -93,10 +117,7 @@ function Review(): ReactNode {
                   )}
                 </div>
                 {rows.total === 0 ? (
-                  <Empty icon={ClipboardCheck} title="Nobody can read this">
-                    No person in this review can read any object in it. The workbook says so too, with the revision and
-                    the time.
-                  </Empty>
+                  <NoRows engines={isLive ? discrepancies.query : undefined} />
                 ) : (
                   <ReviewRows rows={rows.items} />
                 )}

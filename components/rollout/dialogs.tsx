@@ -2,13 +2,15 @@
 
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
+import { toast } from 'sonner';
 import { useSettle } from '@/components/account/actions';
 import { useConsole } from '@/components/console/context';
 import { useView } from '@/components/console/use-view';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Code } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
-import { Notice } from '@/components/ui/notice';
+import { Notice, Skeleton } from '@/components/ui/notice';
+import type { Result } from '@/lib/model/faults';
 import type { AnswerOf } from '@/lib/views';
 import type { TargetRow } from '@/lib/views/targets';
 import { Steps } from './pending';
@@ -18,35 +20,65 @@ interface DialogProps {
   readonly onClose: () => void;
 }
 
-export function RollOutDialog({
-  target,
-  pending,
-  onClose,
-}: DialogProps & { pending: AnswerOf<'pendingRollout'> }): ReactNode {
+interface StepsDialogProps extends DialogProps {
+  readonly remove: boolean;
+  readonly title: string;
+  readonly verb: string;
+  readonly done: string;
+  readonly empty: string;
+  readonly children: (shown: AnswerOf<'pendingRollout'>) => ReactNode;
+}
+
+/** Asks the engine as it opens, and runs only the statements that it shows. If the server has others, it shows those. */
+function StepsDialog({ target: { name }, remove, done, empty, children, ...dialog }: StepsDialogProps): ReactNode {
   const { metalake, actions } = useConsole();
   const settle = useSettle();
-  // What was on screen when it opened. If that changes meanwhile, the server refuses.
-  const [{ digest, steps, rowSecurity, lockingOut }] = useState(pending);
+  const [look, setLook] = useState(Date.now);
+  const [shown, show] = useState<AnswerOf<'pendingRollout'>>();
+  const { data, error, isPlaceholderData } = useView('pendingRollout', shown ? undefined : { name, remove, look }, {
+    fresh: true,
+  });
+  if (!shown && data && !isPlaceholderData) show(data);
+
+  const submit = async (): Promise<Result<unknown>> => {
+    const result = await settle(actions.rollOut(metalake, name, shown?.digest ?? '', remove));
+    if (result.failure) {
+      setLook(Date.now());
+      show(undefined);
+    } else if (result.value > 0) toast.error(`${count(result.value, 'part')} did not go out. The server keeps trying.`);
+    else toast.success(done);
+    return result;
+  };
   return (
-    <FormDialog
-      title={`Roll out to ${target.name}?`}
-      verb="Roll out"
-      initial={{}}
-      submit={() => settle(actions.rollOut(metalake, target.name, digest, false), `Rolled out to ${target.name}`)}
-      onClose={onClose}
-    >
-      <p>
-        This runs {count(steps, 'statement')} on <Code>{target.url}</Code>, in one transaction. If one fails, nothing
-        changes.
-      </p>
-      {rowSecurity > 0 && (
-        <Notice tone={lockingOut > 0 ? 'warn' : 'neutral'}>
-          It turns on row security for {count(rowSecurity, 'table')}.
-          {lockingOut > 0 &&
-            ` On ${count(lockingOut, 'table')}, roles that Tagwarden does not manage will see no rows.`}
-        </Notice>
+    <FormDialog {...dialog} wide danger={remove} disabled={!shown} initial={{}} submit={submit}>
+      {!shown && (error ? <Notice>{error.message}</Notice> : <Skeleton />)}
+      {shown && children(shown)}
+      {shown && shown.faults > 0 && (
+        <Notice tone="warn">The database refuses {count(shown.faults, 'part')} of it. The rest goes out.</Notice>
       )}
+      {shown && <Steps title="SQL" asked={{ name, remove, digest: shown.digest }} empty={empty} />}
     </FormDialog>
+  );
+}
+
+export function RollOutDialog(props: DialogProps): ReactNode {
+  const { name, url } = props.target;
+  return (
+    <StepsDialog
+      {...props}
+      remove={false}
+      title={`Roll out to ${name}?`}
+      verb="Roll out"
+      done={`Rolled out to ${name}`}
+      empty="None. The database is as a rollout would leave it."
+    >
+      {({ steps, rowSecurity }) => (
+        <p>
+          This runs {count(steps, 'statement')} on <Code>{url}</Code>.
+          {rowSecurity > 0 && ` It turns on row security for ${count(rowSecurity, 'table')}.`}
+        </p>
+      )}
+    </StepsDialog>
   );
 }
 
@@ -61,41 +93,32 @@ export function AutomaticDialog({ target, onClose }: DialogProps): ReactNode {
       submit={() => settle(actions.setAutomatic(metalake, target.name, true))}
       onClose={onClose}
     >
-      <p>What is pending goes out now, and from then on every revision that touches this target, unread.</p>
-      <Notice tone="warn">
-        A new row filter then turns on row security for its tables without asking, which locks out roles that Tagwarden
-        does not manage.
-      </Notice>
+      <p>
+        Revocations go out by themselves already. With this on, gains do too: those that are pending now, and from then
+        on those of every revision, with nobody reading the SQL first.
+      </p>
     </FormDialog>
   );
 }
 
-export function RemoveDialog({ target, onClose }: DialogProps): ReactNode {
-  const { metalake, actions } = useConsole();
-  const settle = useSettle();
-  const asked = { name: target.name, remove: true };
-  const { data } = useView('pendingRollout', asked, { fresh: true });
+export function RemoveDialog(props: DialogProps): ReactNode {
+  const { name } = props.target;
   return (
-    <FormDialog
-      title={`Remove all access from ${target.name}?`}
+    <StepsDialog
+      {...props}
+      remove
+      title={`Remove all access from ${name}?`}
       verb="Remove"
-      danger
-      disabled={!data}
-      initial={{}}
-      submit={() =>
-        settle(
-          actions.rollOut(metalake, target.name, data?.digest ?? '', true),
-          `Removed all access from ${target.name}`,
-        )
-      }
-      onClose={onClose}
+      done={`Removed all access from ${name}`}
+      empty="There is nothing of ours to remove."
     >
-      <p>
-        Everything that Tagwarden made there is dropped, so its users lose their access. Automatic rollout is turned
-        off.
-      </p>
-      <Steps title="SQL" asked={asked} empty="There is nothing of ours to remove." />
-    </FormDialog>
+      {() => (
+        <p>
+          Everything that Tagwarden made there is dropped, so its users lose their access. Automatic rollout is turned
+          off.
+        </p>
+      )}
+    </StepsDialog>
   );
 }
 
@@ -119,7 +142,8 @@ export function UnlinkDialog({ target, onClose }: DialogProps): ReactNode {
       <p>Tagwarden forgets this target and its password. The engine is not touched.</p>
       {isOut && (
         <Notice tone="warn">
-          The access that was rolled out stays there, and no longer runs out. To take it away, remove it first.
+          The access that was rolled out stays there, and no revocation or date reaches it. To take it away, remove it
+          first.
         </Notice>
       )}
     </FormDialog>

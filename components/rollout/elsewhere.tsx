@@ -4,21 +4,24 @@
 import type { ReactNode } from 'react';
 import { ListCard, Rows } from '@/components/console/lists';
 import { useListing, useView } from '@/components/console/use-view';
-import { moment } from '@/components/ui/format';
+import { count, moment } from '@/components/ui/format';
 import type { PlanSource } from '@/lib/views/plan/source';
 import type { TargetRow } from '@/lib/views/targets';
 import { StandingBadges, TargetLink, VerifiedBadges } from './status';
 
-function troubleText({ failure, standing, verified }: TargetRow): string {
-  if (failure) return failure.message;
+function troubleText({ failure, unreachable, standing, verified, verifyFailure }: TargetRow): string {
+  const problem = failure ?? unreachable ?? verifyFailure;
+  if (problem) return problem.message;
   if (standing === 'overdue') return 'A policy has started or run out, and the engine does not know yet.';
-  return `On ${moment(verified?.at ?? 0)} its users’ access was not what the simulator gives.`;
+  const { at = 0, errors = 0, unchecked = 0 } = verified ?? {};
+  if (errors === 0) return `On ${moment(at)}, ${count(unchecked, 'decision')} could not be tried.`;
+  return `On ${moment(at)} its users’ access was not what the simulator gives.`;
 }
 
 /** Shown only while there is some. */
 export function TargetTrouble(): ReactNode {
   const listing = useListing();
-  const query = useView('targetTrouble', { page: listing.params.page });
+  const query = useView('targetTrouble', { page: listing.params.page }, { ages: true });
   if (!query.data?.total) return null;
   return (
     <ListCard
@@ -35,8 +38,10 @@ export function TargetTrouble(): ReactNode {
             <li key={row.name} className="space-y-0.5 px-4 py-2.5">
               <div className="flex flex-wrap items-center gap-2 font-medium">
                 <TargetLink name={row.name} />
-                {(row.failure || row.standing !== 'current') && <StandingBadges of={row} />}
-                {Boolean(row.verified?.errors) && <VerifiedBadges of={row} />}
+                {row.standing !== 'current' && <StandingBadges of={row} />}
+                {Boolean(row.verifyFailure || row.verified?.errors || row.verified?.unchecked) && (
+                  <VerifiedBadges of={row} />
+                )}
               </div>
               <p className="wrap-anywhere text-muted">{troubleText(row)}</p>
             </li>

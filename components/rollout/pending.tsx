@@ -4,16 +4,17 @@ import type { ReactNode } from 'react';
 import { ListCard, Row, Rows } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
 import { useListing, useView } from '@/components/console/use-view';
-import { Badge } from '@/components/ui/badge';
-import { Nothing } from '@/components/ui/card';
 import { count, number } from '@/components/ui/format';
 import { Table } from '@/components/ui/table';
 import { skippedBecause } from '@/lib/model/targets';
 import type { ParamsOf } from '@/lib/views';
 import { ReportRows } from './reports';
 
+/** One preview, which its digest names. */
+export type Previewed = Pick<ParamsOf<'pendingSteps'>, 'name' | 'remove' | 'digest'>;
+
 interface Props {
-  readonly asked: ParamsOf<'pendingRollout'>;
+  readonly asked: Previewed;
 }
 
 export function Steps({
@@ -49,33 +50,19 @@ export function RowSecurity({ asked }: Props): ReactNode {
   return (
     <ListCard
       title="Row security is turned on"
-      hint="The one change to something that is not Tagwarden’s. Roles that it does not manage then see no rows."
+      hint="The one change to something that is not Tagwarden’s. Roles that it does not manage keep their rows."
       query={useView('pendingRowSecurity', { ...asked, ...listing.params })}
       listing={listing}
       empty="For no table."
     >
       {(rows) => (
-        <Table
-          rows={rows}
-          keyOf={({ object }) => object}
-          columns={[
-            { head: 'Table', cell: ({ object }) => <NameLink to={{ kind: 'object', type: 'TABLE', name: object }} /> },
-            {
-              head: 'Locks out',
-              cell: ({ lockedOut, more }) => (
-                <span className="flex flex-wrap gap-1">
-                  {lockedOut.map((role) => (
-                    <Badge key={role} tone="warn">
-                      <span className="name">{role}</span>
-                    </Badge>
-                  ))}
-                  {more > 0 && `and ${number(more)} more`}
-                  {lockedOut.length === 0 && <Nothing>Nobody</Nothing>}
-                </span>
-              ),
-            },
-          ]}
-        />
+        <Rows>
+          {rows.map((name) => (
+            <Row key={name}>
+              <NameLink to={{ kind: 'object', type: 'TABLE', name }} />
+            </Row>
+          ))}
+        </Rows>
       )}
     </ListCard>
   );

@@ -11,8 +11,13 @@ type ReportRow = Shown<Report> & Partial<Pick<Drift, 'severity'>>;
 export function ReportRows({ rows }: { rows: readonly ReportRow[] }): ReactNode {
   return (
     <Rows>
-      {rows.map(({ severity, object, message, who }, at) => (
+      {rows.map(({ severity, isFault, object, message, who }, at) => (
         <li key={at} className="flex items-start gap-3 px-4 py-2">
+          {isFault && !severity && (
+            <span className="flex w-16 shrink-0">
+              <Badge tone="bad">Fault</Badge>
+            </span>
+          )}
           {severity && (
             <span className="flex w-16 shrink-0">
               <Badge tone={severity === 'error' ? 'bad' : 'warn'}>{severity === 'error' ? 'Error' : 'Warning'}</Badge>

@@ -23,7 +23,7 @@ import { TargetScreen } from './target-screen';
 function Targets(): ReactNode {
   const { viewer } = useConsole();
   const listing = useUrlListing();
-  const query = useView('targets', listing.params);
+  const query = useView('targets', listing.params, { ages: true });
   const link = viewer.isAdministrator && (
     <Opens label="Link a target" icon={Plus} look="primary">
       {(close) => <LinkDialog onClose={close} />}

@@ -1,6 +1,6 @@
 'use client';
 
-import { CircleAlert, CircleCheck, CircleDashed, Clock, Server, TriangleAlert } from 'lucide-react';
+import { CircleAlert, CircleCheck, CircleDashed, CircleHelp, Clock, Server, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Name } from '@/components/console/name-link';
@@ -10,42 +10,78 @@ import { count } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import type { Standing } from '@/lib/model/targets';
 import type { TargetRow } from '@/lib/views/targets';
+import { ageText } from './age';
 
 const STANDINGS: Record<Standing, BadgeLook & { label: string }> = {
   new: { label: 'Not rolled out', icon: CircleDashed },
   current: { label: 'Up to date', tone: 'good', icon: CircleCheck },
   pending: { label: 'Changes pending', tone: 'warn', icon: Clock },
   overdue: { label: 'Overdue', tone: 'bad', icon: CircleAlert },
+  unknown: { label: 'Not confirmed', tone: 'warn', icon: CircleHelp },
 };
 
-export function StandingBadges({ of }: { of: TargetRow }): ReactNode {
-  const { label, ...look } = STANDINGS[of.standing];
+const BADGES = 'inline-flex flex-wrap items-center gap-1.5';
+
+function Age({ children }: { children: ReactNode }): ReactNode {
+  return <span className="text-xs font-normal text-muted">{children}</span>;
+}
+
+function Alarm({ children }: { children: ReactNode }): ReactNode {
   return (
-    <span className="inline-flex flex-wrap gap-1.5">
+    <Badge tone="bad" icon={CircleAlert}>
+      {children}
+    </Badge>
+  );
+}
+
+export function StandingBadges({ of }: { of: TargetRow }): ReactNode {
+  const { standing, failure, unreachable, revoking, checkedAt, now } = of;
+  const { label, ...look } = STANDINGS[standing];
+  return (
+    <span className={BADGES}>
       <Badge {...look}>{label}</Badge>
-      {of.failure && (
-        <Badge tone="bad" icon={CircleAlert}>
-          Rollout failed
-        </Badge>
-      )}
+      {failure && <Alarm>{revoking ? 'Revocation not delivered' : 'Rollout failed'}</Alarm>}
+      {unreachable && <Alarm>Unreachable</Alarm>}
+      {checkedAt !== undefined && <Age>checked {ageText(checkedAt, now)}</Age>}
     </span>
   );
 }
 
-export function VerifiedBadges({ of: { verified } }: { of: TargetRow }): ReactNode {
-  if (!verified) return <Nothing>Never verified</Nothing>;
+function Verdict({ of: { verified, verifyFailure, unreachable } }: { of: TargetRow }): ReactNode {
+  if (!verified) return null;
+  if (verified.errors > 0) {
+    return (
+      <Badge tone="bad" icon={TriangleAlert}>
+        Drift: {count(verified.errors, 'error')}
+      </Badge>
+    );
+  }
+  if (verifyFailure || verified.unchecked) return null;
+  return verified.isOutdated || unreachable ? (
+    <Badge icon={CircleHelp}>Verification out of date</Badge>
+  ) : (
+    <Badge tone="good" icon={CircleCheck}>
+      No drift
+    </Badge>
+  );
+}
+
+export function VerifiedBadges({ of }: { of: TargetRow }): ReactNode {
+  const { verified, verifyFailure, now } = of;
+  const last = verifyFailure ?? verified;
+  if (!last) return <Nothing>Never verified</Nothing>;
+  const { unchecked = 0, warnings = 0 } = verified ?? {};
   return (
-    <span className="inline-flex flex-wrap gap-1.5">
-      {verified.errors > 0 ? (
-        <Badge tone="bad" icon={TriangleAlert}>
-          Drift: {count(verified.errors, 'error')}
-        </Badge>
-      ) : (
-        <Badge tone="good" icon={CircleCheck}>
-          No drift
+    <span className={BADGES}>
+      {verifyFailure && <Alarm>Verification failed</Alarm>}
+      <Verdict of={of} />
+      {unchecked > 0 && (
+        <Badge tone="warn" icon={CircleHelp}>
+          Partly verified
         </Badge>
       )}
-      {verified.warnings > 0 && <Badge tone="warn">{count(verified.warnings, 'warning')}</Badge>}
+      {warnings > 0 && <Badge tone="warn">{count(warnings, 'warning')}</Badge>}
+      <Age>{ageText(last.at, now)}</Age>
     </span>
   );
 }

@@ -10,15 +10,21 @@ import { Card, Fact, Facts, Nothing } from '@/components/ui/card';
 import { count, moment, number } from '@/components/ui/format';
 import { ENGINE_NAMES } from '@/lib/model/connections';
 import { quotePart } from '@/lib/model/names';
-import { type LoginRule, type RolledOut, stepNoun } from '@/lib/model/targets';
+import { type Cause, type LoginRule, type RolledOut, stepNoun } from '@/lib/model/targets';
 import type { TargetRow } from '@/lib/views/targets';
 import { AutomaticDialog } from './dialogs';
 import { behindText, StandingBadges, VerifiedBadges } from './status';
 
 const RULES: Record<LoginRule, string> = { dropDomain: 'without a mail domain', lowerCase: 'in lower case' };
 
-const causeText = ({ cause, by }: RolledOut): string =>
-  cause === 'asked' ? `by ${by}` : cause === 'time' ? 'as a policy started or ran out' : 'automatically';
+const CAUSES: Record<Exclude<Cause, 'asked'>, string> = {
+  revision: 'automatically',
+  time: 'as a policy started or ran out',
+  revocation: 'to take access away',
+  restore: 'to follow a change in the database',
+};
+
+const causeText = ({ cause, by }: RolledOut): string => (cause === 'asked' ? `by ${by}` : CAUSES[cause]);
 
 function Switch({ target }: { target: TargetRow }): ReactNode {
   const { metalake, actions, viewer } = useConsole();
@@ -42,9 +48,7 @@ function Switch({ target }: { target: TargetRow }): ReactNode {
       >
         <span className="block size-3.5 rounded-full bg-surface shadow-xs transition group-aria-checked:translate-x-3.5" />
       </button>
-      <span className="text-muted">
-        {target.automatic ? 'Every revision goes out.' : 'Off. Policies still start and run out on time.'}
-      </span>
+      <span className="text-muted">{target.automatic ? 'Every revision goes out.' : 'Off. Only gains wait.'}</span>
       {isAsking && <AutomaticDialog target={target} onClose={() => ask(false)} />}
     </>
   );
@@ -59,6 +63,8 @@ export function TargetFacts({ target }: { target: TargetRow }): ReactNode {
         <Facts>
           <Fact label="State">
             <StandingBadges of={target} />
+          </Fact>
+          <Fact label="Verification">
             <VerifiedBadges of={target} />
           </Fact>
           <Fact label="Revision">

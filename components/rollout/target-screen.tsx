@@ -11,11 +11,11 @@ import { Card, Code } from '@/components/ui/card';
 import { count, moment } from '@/components/ui/format';
 import { Notice, Skeleton } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
-import type { AnswerOf, ParamsOf } from '@/lib/views';
+import type { AnswerOf } from '@/lib/views';
 import type { TargetRow } from '@/lib/views/targets';
 import { RemoveDialog, RollOutDialog, UnlinkDialog } from './dialogs';
 import { EditDialog } from './link-dialog';
-import { Reports, RowSecurity, Skipped, Steps, ViewSchemas } from './pending';
+import { type Previewed, Reports, RowSecurity, Skipped, Steps, ViewSchemas } from './pending';
 import { TargetFacts } from './target-facts';
 import { Verification, VerifyButton } from './verification';
 
@@ -44,27 +44,54 @@ function Actions({ target, pending: { data, error } }: { target: TargetRow; pend
       <VerifyButton name={target.name} />
       {isOurs && target.mayRollOut && (
         <Opens label="Roll out" icon={Rocket} look="primary" disabled={!data || error !== null}>
-          {(close) => data && <RollOutDialog target={target} pending={data} onClose={close} />}
+          {(close) => <RollOutDialog target={target} onClose={close} />}
         </Opens>
       )}
     </>
   );
 }
 
-function Notices({ target: { failure, rolledOut, standing, kind } }: { target: TargetRow }): ReactNode {
+function ProblemNotice({ lead, next, message }: { lead: string; next: string; message: string }): ReactNode {
+  return (
+    <Notice>
+      <p>
+        <b className="font-semibold">{lead}.</b> {next}
+      </p>
+      <p>{message}</p>
+    </Notice>
+  );
+}
+
+function FailureNotice({ target: { failure, kind, revoking } }: { target: TargetRow }): ReactNode {
+  if (!failure) return null;
+  const { at, attempts, retryAt, message } = failure;
+  const lead = revoking
+    ? 'A revocation has not reached the engine'
+    : `The rollout failed on ${moment(at)}${attempts > 1 ? `, ${count(attempts, 'time')} in a row` : ''}`;
+  const mend = kind === 'trino' ? '' : 'Mend the cause, and roll out again.';
+  return (
+    <ProblemNotice lead={lead} next={retryAt === undefined ? mend : 'The server keeps trying.'} message={message} />
+  );
+}
+
+function Notices({ target }: { target: TargetRow }): ReactNode {
+  const { failure, unreachable, verifyFailure, standing, revoking, kind } = target;
   return (
     <>
-      {failure && (
-        <Notice>
-          <p>
-            <b className="font-semibold">
-              The rollout failed on {moment(failure.at)}
-              {failure.attempts > 1 && `, ${count(failure.attempts, 'time')} in a row`}.
-            </b>{' '}
-            {failure.retryAt === undefined ? 'Mend the cause, and roll out again.' : 'The server keeps trying.'}
-          </p>
-          <p>{failure.message}</p>
-        </Notice>
+      <FailureNotice target={target} />
+      {unreachable && unreachable.message !== failure?.message && (
+        <ProblemNotice
+          lead="The engine cannot be reached"
+          next="The server keeps looking."
+          message={unreachable.message}
+        />
+      )}
+      {verifyFailure && (
+        <ProblemNotice
+          lead={`The verification failed on ${moment(verifyFailure.at)}`}
+          next="Mend the cause, and verify again."
+          message={verifyFailure.message}
+        />
       )}
       {standing === 'overdue' && !failure && (
         <Notice>
@@ -72,11 +99,8 @@ function Notices({ target: { failure, rolledOut, standing, kind } }: { target: T
           {kind === 'trino' ? 'no command has written the rules' : 'it has not been rolled out'} since.
         </Notice>
       )}
-      {rolledOut?.heldAt !== undefined && standing !== 'current' && (
-        <Notice tone="warn">
-          A policy started or ran out while other changes were waiting. What it took away has gone out. What it gives
-          waits with them.
-        </Notice>
+      {standing === 'pending' && kind === 'postgresql' && !revoking && !failure && !target.automatic && (
+        <Notice tone="neutral">Only gains wait for a rollout. What takes access away goes out by itself.</Notice>
       )}
     </>
   );
@@ -87,7 +111,7 @@ const shellWord = (text: string): string => (/^\w[\w.-]*$/.test(text) ? text : `
 
 interface PreviewProps {
   readonly target: TargetRow;
-  readonly asked: ParamsOf<'pendingRollout'>;
+  readonly asked: Previewed;
   readonly pending: Pending;
   readonly lookAgain: () => void;
 }
@@ -135,9 +159,10 @@ function Preview({ target, asked, pending: { data, error, isCurrent }, lookAgain
 export function TargetScreen({ name }: { name: string }): ReactNode {
   const { pathTo } = useConsole();
   const [look, setLook] = useState<number>();
-  const asked = { name, look };
-  const [query, pending] = [useView('target', { name }), useView('pendingRollout', asked)];
+  const query = useView('target', { name }, { ages: true });
+  const pending = useView('pendingRollout', { name, look });
   const known = pending.error ? undefined : pending.data;
+  const asked = { name, digest: known?.digest };
   return (
     <Screen
       title={<Name>{name}</Name>}

@@ -31,12 +31,13 @@ export function VerifyButton({ name }: { name: string }): ReactNode {
   );
 }
 
-function hintOf({ verified, rolledOut }: TargetRow): string | undefined {
+function hintOf({ verified }: TargetRow): string | undefined {
   if (!verified) return undefined;
-  const { checked, at, revision, by, errors, warnings } = verified;
+  const { checked, at, revision, by, errors, warnings, unchecked, isOutdated } = verified;
   return [
     `${count(checked, 'decision')} of revision ${number(revision)} checked on ${moment(at)}, by ${by}.`,
-    rolledOut && rolledOut.at > at && 'It has been rolled out since: verify it again.',
+    unchecked && `${count(unchecked, 'decision')} could not be tried.`,
+    isOutdated && 'The engine may have changed since.',
     errors + warnings > LIMITS.keptDrift && `The first ${number(LIMITS.keptDrift)} are kept. The command prints all.`,
   ]
     .filter(Boolean)

@@ -14,6 +14,7 @@ import { Loaded, useView } from '@/components/console/use-view';
 import { useWrite } from '@/components/console/use-write';
 import { verbOf } from '@/components/preview/wording';
 import { RequestAccess } from '@/components/proposals/request-access';
+import { DiscrepancyCard, useDiscrepancies } from '@/components/rollout/discrepancies';
 import { Badge, TONES } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Dialog } from '@/components/ui/dialog';
@@ -185,6 +186,8 @@ export function ExplanationDrawer(asked: Asked): ReactNode {
   const [pages, turn] = useState({ page: 1, missPage: 1 });
   const query = useView('explanation', { ...asked, ...circumstances, ...pages });
   const { at, activeRoles, action } = circumstances;
+  const isLive = url.revision === null && at === undefined;
+  const discrepancies = useDiscrepancies(isLive ? { user: asked.user, scope: asked.object } : undefined);
   const conditions = [
     url.revision !== null && `At revision ${url.revision}.`,
     use(LensContext).draft !== undefined && 'In the draft.',
@@ -200,6 +203,7 @@ export function ExplanationDrawer(asked: Asked): ReactNode {
       onClose={() => set({ who: null, what: null })}
     >
       <div className="flex-1 space-y-4 overflow-y-auto bg-canvas p-5">
+        <DiscrepancyCard of={discrepancies} />
         <Loaded query={query}>
           {(answer) => <Reasons {...asked} answer={answer} onPages={(next) => turn({ ...pages, ...next })} />}
         </Loaded>

@@ -5,6 +5,7 @@ import { PartialNote } from '@/components/authority/partial';
 import { useConsole } from '@/components/console/context';
 import { LensContext } from '@/components/console/lens';
 import { NamesPicker } from '@/components/console/pickers';
+import { DiscrepancyCard, useDiscrepancies } from '@/components/rollout/discrepancies';
 import { Checkbox, Select } from '@/components/ui/inputs';
 import { Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
@@ -61,10 +62,16 @@ function Circumstances(): ReactNode {
 }
 
 export function Simulator(): ReactNode {
-  const { seesEveryone, overseesAny } = useConsole().viewer;
+  const { seesEveryone, overseesAny, name } = useConsole().viewer;
   const { url, set, badDate } = useSimulation();
   const lens = use(LensContext);
   const view = overseesAny ? (url.view ?? 'grid') : 'person';
+  const focus = {
+    grid: { scope: url.under ?? undefined, group: url.group ?? undefined },
+    object: { scope: url.object ?? undefined },
+    person: { scope: url.under ?? undefined, user: url.user ?? (overseesAny ? undefined : name) },
+  }[view];
+  const discrepancies = useDiscrepancies(url.revision === null && !url.at ? focus : undefined);
   const Answer = { grid: Grid, object: ByObject, person: ByPerson }[view];
   return (
     <Screen
@@ -86,6 +93,7 @@ export function Simulator(): ReactNode {
       <Circumstances />
       {seesEveryone && <Past />}
       <PartialNote />
+      <DiscrepancyCard of={discrepancies} />
       <LensContext value={url.revision === null ? lens : { revision: url.revision }}>
         {badDate ? <Notice tone="warn">{badDate}</Notice> : <Answer />}
         {url.who !== null && url.what !== null && !badDate && (

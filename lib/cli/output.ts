@@ -12,6 +12,8 @@ export const EXIT = { yes: 0, no: 1, badInput: 2 } as const;
 export interface Answer {
   /** By default yes. */
   readonly yes?: boolean;
+  /** A part of the work could not be done, so the status is that of a failure. */
+  readonly isPartial?: boolean;
   json(): Iterable<string>;
   text(): Iterable<string>;
 }
@@ -39,7 +41,7 @@ function* ended(lines: Iterable<string>): Generator<string> {
 
 /** Sets the exit status and prints at the reader's pace. A reader that leaves early, as `head` does, is no error. */
 export async function respond(answer: Answer, { json }: { readonly json?: boolean }): Promise<void> {
-  process.exitCode = answer.yes === false ? EXIT.no : EXIT.yes;
+  process.exitCode = answer.yes === false ? EXIT.no : answer.isPartial ? EXIT.badInput : EXIT.yes;
   try {
     await pipeline(Readable.from(chunks(ended(json ? answer.json() : answer.text()))), process.stdout, { end: false });
   } catch (error) {

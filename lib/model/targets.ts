@@ -53,10 +53,14 @@ export interface Report {
   readonly isFault?: boolean;
 }
 
+export const SKIP_REASONS = ['administrator', 'privileged'] as const;
+
 export interface Skipped {
   readonly user: string;
-  /** The login that the engine lacks, or `null` for a user who is mapped to none. */
+  /** `null` for a user who is mapped to none. */
   readonly login: string | null;
+  /** Why only a pair would map the user. Absent: the engine lacks the login. */
+  readonly reason?: (typeof SKIP_REASONS)[number];
 }
 
 /** Turning on row security for a table, the one change to something that is not ours. */
@@ -84,7 +88,7 @@ export interface Rollout {
 export interface Compiled extends Rollout {
   readonly revision: number;
   readonly at: number;
-  /** Stays the same while the access that the target should give does. */
+  /** Stays the same while the access that the target should give does, and for PostgreSQL the statements too. */
   readonly digest: string;
   readonly skipped: readonly Skipped[];
 }
@@ -113,10 +117,21 @@ export interface Verified {
   readonly checked: number;
   readonly errors: number;
   readonly warnings: number;
+  /** How many decisions could not be tried. */
+  readonly unchecked?: number;
 }
 
-/** Why the server rolled out: someone asked, a revision came, or a policy started or ran out. */
-export const CAUSES = ['asked', 'revision', 'time'] as const;
+/** Why something could not be done, and when. */
+export interface Problem {
+  readonly at: number;
+  readonly message: string;
+}
+
+/**
+ * Why the server rolled out: someone asked, a revision came with the switch on, a policy started or ran out, a change
+ * took access away, or the engine no longer had what the last rollout gave.
+ */
+export const CAUSES = ['asked', 'revision', 'time', 'revocation', 'restore'] as const;
 export type Cause = (typeof CAUSES)[number];
 
 export interface RolledOut {
@@ -127,13 +142,11 @@ export interface RolledOut {
   readonly by?: string;
   /** Statements run, or rules written. */
   readonly steps: number;
-  /** Since then it gives no more than it gave then: see `lib/targets/timed.ts`. */
+  /** While gains wait: the moment of the last rollout that gave any. */
   readonly heldAt?: number;
 }
 
-export interface Failed {
-  readonly at: number;
-  readonly message: string;
+export interface Failed extends Problem {
   /** Failures in a row. */
   readonly attempts: number;
   /** Absent if the server has no reason of its own to try again. */
@@ -145,8 +158,9 @@ export interface Failed {
  * - `current`: it gives what the simulator gives now, though revisions that do not touch it may have come.
  * - `pending`: a rollout would change access.
  * - `overdue`: so too, and a policy has started or run out since the last one.
+ * - `unknown`: no change waits, but a rollout has failed, or the engine has not been seen lately.
  */
-export const STANDINGS = ['new', 'current', 'pending', 'overdue'] as const;
+export const STANDINGS = ['new', 'current', 'pending', 'overdue', 'unknown'] as const;
 export type Standing = (typeof STANDINGS)[number];
 
 export interface TargetSummary extends Mapping, ShownLogin {
@@ -166,9 +180,45 @@ export interface TargetSummary extends Mapping, ShownLogin {
   readonly nextChange?: number;
   readonly rolledOut?: RolledOut;
   readonly failure?: Failed;
-  readonly verified?: Verified;
+  /** Access that was rolled out has been taken away, and the engine still gives it. */
+  readonly revoking: boolean;
+  /** When the engine's system catalog was last read. */
+  readonly checkedAt?: number;
+  /** Why it has not been read since. */
+  readonly unreachable?: Problem;
+  /** `isOutdated`: the engine has changed since, or it is too old to count. */
+  readonly verified?: Verified & { readonly isOutdated: boolean };
+  /** Of the last verification, if it did not finish. */
+  readonly verifyFailure?: Problem;
   /** Trino: when a `rollout --watch` last confirmed its file. */
   readonly watchedAt?: number;
+}
+
+/**
+ * - `drift`: a verification found it, or the engine refused that part of a rollout.
+ * - `revocation_waiting`, `gain_waiting`: the simulator gives less, or more, than has been rolled out.
+ * - `unconfirmed`: it is not known what the engine gives.
+ */
+export type DiscrepancyKind = 'drift' | 'revocation_waiting' | 'gain_waiting' | 'unconfirmed';
+
+/** Where an engine is known not to do what the simulator says, or is not known to do it. */
+export interface Discrepancy {
+  readonly kind: DiscrepancyKind;
+  /** Absent if the caller may not see the target. */
+  readonly target?: string;
+  /** Our full name of a table or view, or of the target's catalog for any of them. It may have been dropped. */
+  readonly object: string;
+  readonly message: string;
+  /** Whom it concerns. Absent: anyone. */
+  readonly who?: () => readonly Concerned[];
+  /** They may be able to read more than the simulator says. */
+  readonly givesMore: boolean;
+}
+
+export interface Concerned {
+  readonly login: string;
+  /** Absent for a login that no user has. */
+  readonly user?: string;
 }
 
 interface Timed {
@@ -179,11 +229,13 @@ interface Timed {
 /** The targets that one caller may see. */
 export interface TargetsSeen {
   list(): Promise<TargetSummary[]>;
-  /** Those with drift or a failure, or that are overdue. */
+  /** Those with drift, a failure of any kind or a partial verification, or that are overdue. */
   troubled(): Promise<TargetSummary[]>;
   one(name: string): Promise<TargetSummary>;
-  /** Asks the engine. Calls with the same `look` may share an answer for a short while. */
-  pending(name: string, options: { readonly remove?: boolean; readonly look?: number }): Promise<Compiled>;
+  /** Asks the engine, unless `digest` is that of a preview that was just made, whose pages are being turned. */
+  pending(name: string, options: { readonly remove?: boolean; readonly digest?: string }): Promise<Compiled>;
+  /** Those of all targets, whoever asks: the caller cuts them down to the access that may be seen. */
+  discrepancies(): Promise<Discrepancy[]>;
   /** As much as was kept of the last verification's. */
   drift(name: string): Promise<readonly Shown<Drift>[]>;
   /** The names of those whose access differs between two states. */
@@ -194,8 +246,15 @@ export interface TargetsSeen {
 
 export const stepNoun = (kind: EngineKind): string => (kind === 'trino' ? 'rule' : 'statement');
 
-export const skippedBecause = ({ login }: Skipped): string =>
-  login === null ? 'left out by the mapping' : `the engine has no login ${quote(login)}`;
+export function skippedBecause({ login, reason }: Skipped): string {
+  if (login === null) return 'left out by the mapping';
+  if (!reason) return `the engine has no login ${quote(login)}`;
+  const what =
+    reason === 'administrator'
+      ? "the server's administrator"
+      : `${quote(login)} is a superuser or the target's own login`;
+  return `${what}, which only a pair maps`;
+}
 
 /** A report as people read it. */
 export type Shown<T extends Report> = Omit<T, 'logins'> & { readonly who?: string };

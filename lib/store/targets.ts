@@ -1,8 +1,8 @@
 import type { EngineKind } from '../model/connections';
 import type { Id } from '../model/state';
-import type { Cause, Drift, Failed, Mapping, RolledOut, Shown, Verified } from '../model/targets';
+import type { Cause, Drift, Failed, Mapping, Problem, Report, RolledOut, Verified } from '../model/targets';
 import type { Database } from './database';
-import type { TargetModel } from './generated/models';
+import type { TargetModel, TargetUpdateManyMutationInput } from './generated/models';
 import type { SealedLogin } from './secrets';
 import type { NewEvent, SecurityLog } from './security-log';
 
@@ -33,6 +33,17 @@ export interface InForce extends Basis, RolledOut {
   readonly asOf: number;
   /** When a policy of its revision next starts or runs out. */
   readonly dueAt?: number;
+  /** Trino: of the rules that were written. */
+  readonly rulesDigest?: string;
+}
+
+/** Describes the column `granted`, which holds the access itself. Nobody gets more until someone rolls out. */
+export interface Approved extends Basis {
+  /** The moment up to which the dates of its revision have been followed, and the next of them. */
+  readonly asOf: number;
+  readonly dueAt?: number;
+  /** Of that access, less what has been revoked since. */
+  readonly digest: string;
 }
 
 export interface Progress {
@@ -40,7 +51,34 @@ export interface Progress {
   /** Written before the engine is touched. If it outlives its lock, a process died without knowing the outcome. */
   readonly begun?: Basis & { readonly cause: Cause; readonly by?: string; readonly remove?: boolean };
   readonly failure?: Failed;
+  /** Absent in a target that an earlier version rolled out, until the server has worked it out. */
+  readonly approved?: Approved;
+  /** The engine does not have the approved access yet. For Trino: its rules give more than they should. */
+  readonly owed?: { readonly since: number; readonly cause: Cause; readonly by?: string };
+  /** The parts of the last rollout that the engine refused. */
+  readonly faults?: readonly Report[];
+  /** When a rollout last read the engine's system catalog. */
+  readonly confirmedAt?: number;
+  /** While the engine has this fingerprint, it need not be compared with the approved access again. */
+  readonly fingerprint?: string;
+  /** Trino: its tables have changed, and the same access takes other rules than those written. */
+  readonly needsRules?: boolean;
 }
+
+/** The last time that the engine's fingerprint was read, and why it has not been since. */
+export interface Checked {
+  readonly at?: number;
+  readonly fingerprint?: string;
+  readonly problem?: Problem;
+}
+
+export interface StoredVerified extends Verified {
+  /** The engine's, just before. */
+  readonly fingerprint?: string;
+}
+
+/** An earlier version kept `who`, a few words, in place of `logins`. */
+export type StoredDrift = Drift & { readonly who?: string };
 
 export interface StoredTarget {
   readonly id: number;
@@ -50,20 +88,33 @@ export interface StoredTarget {
   readonly login: SealedLogin;
   readonly settings: TargetSettings;
   readonly progress: Progress;
-  readonly verified?: Verified;
+  readonly surveyDigest?: string;
+  readonly checked?: Checked;
+  readonly verified?: StoredVerified;
+  readonly verifyFailure?: Problem;
   readonly watchedAt?: number;
 }
 
-const omit = { drift: true } as const;
+const omit = { drift: true, granted: true, survey: true, checkBegunAt: true, verifyBegunAt: true } as const;
 const version = { increment: 1 };
 
-function fromRow({ url, sealedPassword, passwordVariable, ...row }: Omit<TargetModel, 'drift'>): StoredTarget {
+const parsed = <T>(text: string | null | undefined): T | undefined => (text ? JSON.parse(text) : undefined);
+
+function fromRow({
+  url,
+  sealedPassword,
+  passwordVariable,
+  ...row
+}: Omit<TargetModel, keyof typeof omit>): StoredTarget {
   return {
     ...row,
     login: { url, sealedPassword, passwordVariable },
     settings: JSON.parse(row.settings),
     progress: JSON.parse(row.progress),
-    verified: row.verified === null ? undefined : JSON.parse(row.verified),
+    surveyDigest: row.surveyDigest ?? undefined,
+    checked: parsed(row.checked),
+    verified: parsed(row.verified),
+    verifyFailure: parsed(row.verifyFailure),
     watchedAt: row.watchedAt?.getTime(),
   };
 }
@@ -116,26 +167,66 @@ export class Targets {
     });
   }
 
-  note(id: number, progress: Progress, ...events: readonly NewEvent[]): Promise<void> {
+  /** `granted` replaces the stored access. Progress with nothing approved has none. */
+  note(id: number, progress: Progress, { granted, event }: { granted?: object; event?: NewEvent } = {}): Promise<void> {
+    const access = progress.approved ? granted && JSON.stringify(granted) : null;
     return this.log.recording(async ({ target }) => {
-      await target.updateMany({ where: { id }, data: { progress: JSON.stringify(progress), version } });
-      return events;
+      await target.updateMany({
+        where: { id },
+        data: { progress: JSON.stringify(progress), granted: access, version },
+      });
+      return event ? [event] : [];
     });
   }
 
-  async noteWatched(id: number): Promise<void> {
-    const data = { watchedAt: new Date(Date.now()), version };
-    await this.database.use(({ target }) => target.updateMany({ where: { id }, data }));
+  noteWatched(id: number): Promise<void> {
+    return this.update(id, { watchedAt: new Date(Date.now()), version });
+  }
+
+  noteSurvey(id: number, survey: object, surveyDigest: string): Promise<void> {
+    return this.update(id, { survey: JSON.stringify(survey), surveyDigest, version });
+  }
+
+  /** A look that finds nothing new leaves the version, so that open screens are not all read again. */
+  noteChecked({ id, checked: last }: StoredTarget, checked: Checked): Promise<void> {
+    const isNews = checked.fingerprint !== last?.fingerprint || checked.problem?.message !== last?.problem?.message;
+    return this.update(id, { checked: JSON.stringify(checked), ...(isNews && { version }) });
   }
 
   /** Without `verified`, it forgets the last one. */
-  async noteVerified(id: number, verified?: Verified, drift: readonly Shown<Drift>[] = []): Promise<void> {
-    const data = { verified: verified ? JSON.stringify(verified) : null, drift: JSON.stringify(drift), version };
-    await this.database.use(({ target }) => target.updateMany({ where: { id }, data }));
+  noteVerified(id: number, verified?: StoredVerified, drift: readonly Drift[] = []): Promise<void> {
+    const text = verified ? JSON.stringify(verified) : null;
+    return this.update(id, { verified: text, drift: JSON.stringify(drift), verifyFailure: null, version });
   }
 
-  async drift(id: number): Promise<Shown<Drift>[]> {
-    const row = await this.database.use(({ target }) => target.findUnique({ where: { id }, select: { drift: true } }));
-    return JSON.parse(row?.drift ?? '[]');
+  /** What the last whole verification found stays. */
+  noteVerifyFailure(id: number, problem: Problem): Promise<void> {
+    return this.update(id, { verifyFailure: JSON.stringify(problem), version });
+  }
+
+  /** Tells whether this process is the first to begin that work in so many seconds. */
+  async claim(id: number, work: 'checkBegunAt' | 'verifyBegunAt', seconds: number): Promise<boolean> {
+    const [now, gap] = [Date.now(), seconds * 1000];
+    // A time far ahead comes from a clock that has been set back since.
+    const isFree = [null, { lte: new Date(now - gap) }, { gt: new Date(now + gap) }].map((is) => ({ [work]: is }));
+    const { count } = await this.database.use(({ target }) =>
+      target.updateMany({ where: { id, OR: isFree }, data: { [work]: new Date(now) } }),
+    );
+    return count > 0;
+  }
+
+  async drift(id: number): Promise<StoredDrift[]> {
+    return (await this.large<StoredDrift[]>(id, 'drift')) ?? [];
+  }
+
+  /** One of the columns that lists leave out. Their shapes are those of `lib/targets`. */
+  async large<T>(id: number, column: 'drift' | 'granted' | 'survey'): Promise<T | undefined> {
+    const select = { drift: column === 'drift', granted: column === 'granted', survey: column === 'survey' };
+    const row = await this.database.use(({ target }) => target.findUnique({ where: { id }, select }));
+    return parsed(row?.[column]);
+  }
+
+  private async update(id: number, data: TargetUpdateManyMutationInput): Promise<void> {
+    await this.database.use(({ target }) => target.updateMany({ where: { id }, data }));
   }
 }

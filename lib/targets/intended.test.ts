@@ -5,7 +5,7 @@ import { apply } from '../changes';
 import { check, finish } from '../engine';
 import { walk } from '../model/tree';
 import { digestOf } from './digest';
-import { intendedAccess, loginsAlike, nextChange } from './intended';
+import { intendedAccess, loginsAlike, nextChange, withFormerColumns } from './intended';
 import { setDigester } from './set-digest';
 
 const worlds = await Promise.all(Array.from({ length: 100 }, (_, seed) => stateOf(randomWorld(dice(seed + 1)))));
@@ -15,11 +15,13 @@ const NOTHING = { read: false, write: false, filter: null, masks: {}, hidden: []
 const intend = (state, mapping = {}, circumstances = {}) =>
   finish(intendedAccess(state, { catalog: 'c0', ...mapping }, { at: NOW, ...circumstances }));
 
+const outcomeOf = ({ outcomes }, login) => outcomes.find(({ audience }) => audience.logins.includes(login));
+
 function given({ outcomes }, login) {
   const own = outcomes.filter(({ audience }) => audience.logins.includes(login));
   expect(own.length).toBeLessThan(2);
   if (own.length === 0) return NOTHING;
-  const { audience, masks, ...access } = own[0];
+  const { audience, masks, restrictsNewColumns, ...access } = own[0];
   return { ...access, masks: Object.fromEntries(masks) };
 }
 
@@ -82,22 +84,13 @@ describe('in random worlds', () => {
     }
   });
 
-  test('access that is held gets the least of the two moments', () => {
-    const [heldAt, , at] = MOMENTS;
-    for (const state of worlds) {
-      const { tables, logins } = intend(state, {}, { at, heldAt });
-      for (const table of tables)
-        for (const login of logins)
-          expect(given(table, login)).toEqual(
-            least(decided(state, table, login, at), decided(state, table, login, heldAt), table),
-          );
-    }
-  });
-
   test('logins are alike just when all their outcomes are', () => {
     for (const state of worlds) {
       const intended = intend(state);
-      const textOf = (login) => JSON.stringify(intended.tables.map((table) => given(table, login)));
+      const textOf = (login) =>
+        JSON.stringify(
+          intended.tables.map((table) => [given(table, login), outcomeOf(table, login)?.restrictsNewColumns]),
+        );
       const groups = finish(loginsAlike(intended));
       expect(groups.flat().sort()).toEqual(intended.logins);
       expect(groups.map((group) => new Set(group.map(textOf)).size)).toEqual(groups.map(() => 1));
@@ -110,7 +103,11 @@ describe('in random worlds', () => {
     for (const state of worlds) {
       const [before, after] = [MOMENTS[1] - 1, MOMENTS[1]].map((at) => intend(state, {}, { at }));
       const textOf = ({ tables, logins }) =>
-        JSON.stringify(tables.map((table) => logins.map((login) => given(table, login))));
+        JSON.stringify(
+          tables.map((table) =>
+            logins.map((login) => [given(table, login), outcomeOf(table, login)?.restrictsNewColumns]),
+          ),
+        );
       const differs = finish(digestOf(before)) !== finish(digestOf(after));
       expect(differs).toBe(textOf(before) !== textOf(after));
       if (differs) expect(nextChange(state, 'c0', MOMENTS[1] - 1)).toBe(MOMENTS[1]);
@@ -149,6 +146,25 @@ test('a pair beats the rules, and users with no login are listed and get nothing
   expect(skipped).toEqual([
     { user: '__proto__', login: '__proto__' },
     { user: 'cy', login: null },
+  ]);
+});
+
+test("a superuser and the server's administrator are mapped only by a pair", () => {
+  const unmapped = { privileged: new Set(['bob', 'cy']), administrator: '__proto__' };
+  const { logins, skipped } = intend(state, { users: [{ user: 'cy', login: 'cy' }] }, unmapped);
+  expect(logins).toEqual(['Ann@corp.example', 'cy']);
+  expect(skipped).toEqual([
+    { user: '__proto__', login: '__proto__', reason: 'administrator' },
+    { user: 'bob', login: 'bob', reason: 'privileged' },
+  ]);
+  expect(intend(state, { users: [{ user: '__proto__', login: 'root' }] }, unmapped).logins).toContain('root');
+});
+
+test('a table is told the names of the columns that it had', () => {
+  const dropped = ['c0.public.t.`a.b`', 'c0.public.t.ssn', 'c0.public.gone'].map((fullName) => ({ fullName }));
+  const { tables } = withFormerColumns(intend(state), dropped);
+  expect(tables.filter(({ formerColumns }) => formerColumns)).toMatchObject([
+    { fullName: 'c0.public.t', formerColumns: ['a.b', 'ssn'] },
   ]);
 });
 

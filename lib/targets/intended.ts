@@ -1,12 +1,17 @@
-import { append, engineOf, remember, type TableVerdict, tableVerdicts, type Task } from '../engine';
-import { byText, isWithin, parseName, quotePart } from '../model/names';
-import type { Column, State } from '../model/state';
+import { append, both, engineOf, minus, NOBODY, remember, tableVerdicts, type Task, type UserSet } from '../engine';
+import type { Dropped } from '../model/dropped';
+import { byText, formatName, isWithin, parseName } from '../model/names';
+import type { Column, DataObject, State } from '../model/state';
 import type { Mapping, Report, Skipped } from '../model/targets';
 import { quote } from '../model/values';
-import { type Audience, Logins } from './logins';
+import type { Audience, Audiences } from './audiences';
+import { withEngineViews } from './engine-views';
+import { Logins, type Unmapped } from './logins';
 import { type Outcome, outcomesOf } from './outcomes';
+import { type SchemaMapping, schemaNamer } from './schemas';
+import type { Survey } from './target';
 
-export type { Audience } from './logins';
+export type { Audience } from './audiences';
 export type { Access, Outcome } from './outcomes';
 
 export interface IntendedTable {
@@ -38,31 +43,36 @@ export interface Intended {
   readonly skipped: readonly Skipped[];
   /** Where the mapping itself gives less access. The caller shows these beside a driver's own. */
   readonly reports: readonly Report[];
-  /** A table that cannot be rolled out gets no access, and a report: it must not keep an expiry from going out. */
+  /** The server began it, and it may hold a revocation: it must not wait long for any one table. */
   readonly isUrgent?: boolean;
 }
 
-export interface Circumstances {
-  readonly at: number;
-  /** An earlier moment: nobody gets more than they had then. */
-  readonly heldAt?: number;
-  /** From `Driver.survey`. Absent: every name is one. */
-  readonly logins?: ReadonlySet<string>;
+/** A table, with what it takes to compare its access with that of another revision. */
+export interface TableAccess extends IntendedTable, Pick<DataObject, 'id' | 'reads'> {
+  readonly columns: readonly ComparedColumn[];
+  /** It came into the catalog after the last rollout, and waits for the next. */
+  readonly isNew?: boolean;
 }
 
-/** The engine's name for a table's schema, or none if the target does not cover it. */
-export function schemaNamer({ under, schemas = [] }: Mapping): (path: readonly string[]) => string | undefined {
-  const pairs = new Map(schemas.map(({ schema, as }) => [schema, as]));
-  return (path) => {
-    const paired = pairs.get(path.map(quotePart).join(':'));
-    if (paired !== undefined || under === undefined) return paired ?? path.join(':');
-    return path[0] === under && path.length > 1 ? path.slice(1).join(':') : undefined;
-  };
+export interface ComparedColumn extends Pick<Column, 'name' | 'dataType' | 'engineId' | 'originalName'> {
+  /** As for a table. */
+  readonly isNew?: boolean;
+}
+
+export interface TargetAccess extends Intended {
+  readonly tables: readonly TableAccess[];
+  readonly audiences: Audiences;
+  readonly mapping: SchemaMapping;
+}
+
+/** Without a survey's `logins`, every name is one. */
+export interface Circumstances extends Partial<Survey>, Unmapped {
+  readonly at: number;
 }
 
 /** Tables that the mapping gives one name become one table, which nobody may use. */
-function withoutCollisions(tables: readonly IntendedTable[], reports: Report[]): IntendedTable[] {
-  const byName = new Map<string, IntendedTable[]>();
+function withoutCollisions(tables: readonly TableAccess[], reports: Report[]): TableAccess[] {
+  const byName = new Map<string, TableAccess[]>();
   for (const table of tables) append(byName, `${table.schema}\0${table.name}`, table);
   return [...byName.values()].flatMap(([first, ...others]) => {
     if (!first || others.length === 0) return first ?? [];
@@ -75,37 +85,54 @@ function withoutCollisions(tables: readonly IntendedTable[], reports: Report[]):
   });
 }
 
-/** Reads the simulator's decisions on a catalog for everyone at once. A catalog that has gone has no tables. */
-export function* intendedAccess(
-  state: State,
-  mapping: Mapping,
-  { at, heldAt, logins: known }: Circumstances,
-): Task<Intended> {
-  const logins = new Logins(state, mapping, known);
+/** Who may read each view by the catalog's own `reads`. */
+function* viewReaders(state: State, catalog: string, at: number): Task<Map<string, UserSet>> {
+  const readers = new Map<string, UserSet>();
+  for (const { object, read } of tableVerdicts(state, catalog, at)) {
+    if (object.type === 'VIEW') readers.set(object.fullName, read);
+    yield;
+  }
+  return readers;
+}
+
+const WITHHELD =
+  'In the engine this view reads restricted data, which the catalog does not know, so it is withheld. Import the catalog again, then tag or review the view.';
+
+/**
+ * Reads the simulator's decisions on a catalog for everyone at once, with what its views really read in the engine.
+ * A catalog that has gone has no tables.
+ */
+export function* intendedAccess(state: State, mapping: Mapping, circumstances: Circumstances): Task<TargetAccess> {
+  const { at, views = [] } = circumstances;
+  const real = withEngineViews(state, mapping, views);
+  const expected = real.unknown.length > 0 ? yield* viewReaders(state, mapping.catalog, at) : undefined;
+  const logins = new Logins(state, mapping, circumstances);
+  const { audiences, usersOf, skipped } = logins;
   const schemaOf = schemaNamer(mapping);
-  const held = heldAt === undefined ? undefined : tableVerdicts(state, mapping.catalog, heldAt);
-  const found: IntendedTable[] = [];
-  for (const verdict of tableVerdicts(state, mapping.catalog, at)) {
-    const earlier = held?.next().value as TableVerdict | undefined;
-    const { fullName, type, columns, engineId } = verdict.object;
+  const reports = [...logins.reports];
+  const found: TableAccess[] = [];
+  for (const verdict of tableVerdicts(real.state, mapping.catalog, at)) {
+    const { id, fullName, type, columns, engineId, reads } = verdict.object;
     const parts = parseName(fullName);
-    if (typeof parts === 'string' || parts.leaf === undefined) continue;
+    if (typeof parts === 'string' || parts.leaf === undefined || real.unlisted.has(fullName)) continue;
     const schema = schemaOf(parts.schemas);
     if (schema === undefined) continue;
-    const outcomes = outcomesOf(earlier ? [verdict, earlier] : [verdict], logins);
+    const withheld = logins.some(minus(expected?.get(fullName) ?? NOBODY, verdict.read));
+    if (withheld) reports.push({ object: fullName, message: WITHHELD, logins: audiences.of(withheld).logins });
     found.push({
+      id,
       fullName,
       type: type === 'VIEW' ? 'VIEW' : 'TABLE',
       schema,
       name: parts.leaf,
       columns,
       engineId,
-      outcomes,
+      reads,
+      outcomes: outcomesOf(verdict, logins),
     });
     yield;
   }
 
-  const reports = [...logins.reports];
   if (!state.catalogs.has(mapping.catalog)) {
     reports.push({ message: `There is no catalog ${quote(mapping.catalog)} any more, so nobody gets any access.` });
   }
@@ -113,13 +140,52 @@ export function* intendedAccess(
     found.sort((a, b) => byText(a.fullName, b.fullName)),
     reports,
   );
+  const access = { tables, logins: [...usersOf.keys()].sort(byText), usersOf, skipped, reports, audiences, mapping };
+  return yield* forLogins(access, circumstances.logins);
+}
+
+/** Leaves out the logins that the engine lacks, and lists their users as skipped. */
+export function* forLogins(access: TargetAccess, known: ReadonlySet<string> | undefined): Task<TargetAccess> {
+  const exists = (login: string): boolean => known?.has(login) !== false;
+  if (access.logins.every(exists)) return access;
+  const { audiences, usersOf } = access;
+  const logins = access.logins.filter(exists);
+  const existing = audiences.setOf(logins);
+  const cut = new Map<Audience, Audience>();
+  const tables: TableAccess[] = [];
+  for (const table of access.tables) {
+    const outcomes = table.outcomes.map(({ audience, ...outcome }) => ({
+      ...outcome,
+      audience: remember(cut, audience, () => audiences.of(both(audience.set, existing))),
+    }));
+    tables.push({ ...table, outcomes: outcomes.filter(({ audience }) => audience.set) });
+    yield;
+  }
+  const missing = [...usersOf].flatMap(([login, users]) =>
+    exists(login) ? [] : users.map((user) => ({ user, login })),
+  );
   return {
+    ...access,
     tables,
-    logins: [...logins.usersOf.keys()].sort(byText),
-    usersOf: logins.usersOf,
-    skipped: logins.skipped,
-    reports,
+    logins,
+    usersOf: new Map([...usersOf].filter(([login]) => exists(login))),
+    skipped: [...access.skipped, ...missing].sort((a, b) => byText(a.user, b.user)),
+    reports: access.reports
+      .map((report) => (report.logins ? { ...report, logins: report.logins.filter(exists) } : report))
+      .filter((report) => report.logins?.length !== 0),
   };
+}
+
+/** Gives each table the names of its columns that were dropped or renamed. */
+export function withFormerColumns(access: TargetAccess, dropped: readonly Dropped[]): TargetAccess {
+  const former = new Map<string, string[]>();
+  for (const { fullName } of dropped) {
+    const parts = parseName(fullName);
+    if (typeof parts !== 'string' && parts.column !== undefined)
+      append(former, formatName({ ...parts, column: undefined }), parts.column);
+  }
+  const tables = access.tables.map((table) => ({ ...table, formerColumns: former.get(table.fullName)?.sort(byText) }));
+  return { ...access, tables };
 }
 
 /** The first moment after `after` at which a policy that can reach the catalog starts or runs out. */

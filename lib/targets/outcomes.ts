@@ -2,7 +2,8 @@ import { both, either, minus, NOBODY, remember, type TableVerdict, type UserSet 
 import { maskKey } from '../model/masks';
 import { byText } from '../model/names';
 import type { Mask } from '../model/vocabulary';
-import type { Audience, Logins } from './logins';
+import type { Audience } from './audiences';
+import type { Logins } from './logins';
 
 /** What one login may do with one table or view. Without `read` there is no filter, mask or hidden column. */
 export interface Access {
@@ -10,6 +11,8 @@ export interface Access {
   /** `MODIFY_TABLE`. It can come without `read`, and with a filter or masks. */
   readonly write: boolean;
   readonly filter: string | null;
+  /** The filters of which `filter` is the `AND`, while an earlier one stays in force beside the latest. */
+  readonly conjuncts?: readonly string[];
   /** By column, in the table's order. */
   readonly masks: ReadonlyMap<string, Mask>;
   /** In the table's order. */
@@ -24,12 +27,16 @@ export interface Outcome extends Access {
 }
 
 /** Logins, and what has been settled for them so far. */
-interface Part {
+export interface Part {
   readonly set: UserSet;
   readonly access: Access;
 }
 
 export const NO_ACCESS: Access = { read: false, write: false, filter: null, masks: new Map(), hidden: [] };
+
+/** `current_user` is our name for the user, so renaming one changes what it gives, even if the login stays. */
+export const namesUser = ({ filter, masks }: Access): boolean =>
+  [filter ?? '', ...Array.from(masks.values(), maskKey)].some((text) => /current_user/i.test(text));
 
 function split(parts: readonly Part[], by: UserSet, change: (access: Access) => Partial<Access>): readonly Part[] {
   if (!by) return parts;
@@ -56,37 +63,32 @@ function distinctly<T>(
 }
 
 /**
- * The distinct outcomes on one table. A login gets the least that all the verdicts give all its users: every
- * restriction counts, two different filters refuse the read, and two different masks hide the column.
+ * The distinct outcomes on one table. A login gets the least of what its users get: every restriction counts, two
+ * different filters refuse the read, and two different masks hide the column.
  */
-export function outcomesOf(verdicts: readonly [TableVerdict, ...TableVerdict[]], logins: Logins): Outcome[] {
-  const [filters, torn] = distinctly(
-    verdicts.flatMap(({ filters }) => filters).map(({ filter, users }) => [filter, filter, logins.some(users)]),
-  );
-  const read = minus(logins.every(verdicts.map(({ read }) => read).reduce(both)), torn);
-  const write = logins.every(verdicts.map(({ write }) => write).reduce(both));
+export function outcomesOf(verdict: TableVerdict, logins: Logins): Outcome[] {
+  const [filters, torn] = distinctly(verdict.filters.map(({ filter, users }) => [filter, filter, logins.some(users)]));
+  const read = minus(logins.every(verdict.read), torn);
+  const write = logins.every(verdict.write);
   if (!read && !write) return [];
 
   let parts = split([{ set: either(read, write), access: NO_ACCESS }], read, () => ({ read: true }));
   parts = split(parts, write, () => ({ write: true }));
   for (const { value, set } of filters) parts = split(parts, both(set, read), () => ({ filter: value }));
 
-  const restricted = logins.some(verdicts.map((verdict) => verdict.restrictedOnNewColumns).reduce(either));
+  const restricted = logins.some(verdict.restrictedOnNewColumns);
   parts = split(parts, both(restricted, read), () => ({ restrictsNewColumns: true }));
 
-  const limited = verdicts.map(({ columns }) => new Map(columns.map((column) => [column.name, column])));
-  for (const { name } of limited.some(({ size }) => size > 0) ? verdicts[0].object.columns : []) {
-    const columns = limited.flatMap((byName) => byName.get(name) ?? []);
-    if (columns.length === 0) continue;
+  for (const { name, ...column } of verdict.columns) {
     const [masks, ambiguous] = distinctly(
-      columns.flatMap(({ masks }) => masks).map(({ mask, users }) => [maskKey(mask), mask, logins.some(users)]),
+      column.masks.map(({ mask, users }) => [maskKey(mask), mask, logins.some(users)]),
     );
-    const hidden = both(read, columns.map(({ hidden }) => logins.some(hidden)).reduce(either, ambiguous));
+    const hidden = both(read, either(logins.some(column.hidden), ambiguous));
     parts = split(parts, hidden, (access) => ({ hidden: [...access.hidden, name] }));
     for (const { value, set } of masks) {
       const masked = minus(both(set, read), hidden);
       parts = split(parts, masked, (access) => ({ masks: new Map(access.masks).set(name, value) }));
     }
   }
-  return parts.map(({ set, access }) => ({ ...access, audience: logins.audience(set) }));
+  return parts.map(({ set, access }) => ({ ...access, audience: logins.audiences.of(set) }));
 }

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { engineOf, type Task } from '../engine';
+import { engineOf, ObjectJudge, type Task } from '../engine';
 import { kindsOf } from '../engine/cohort';
-import { Judge } from '../engine/judge';
 import { Reader } from '../engine/review/reader';
 import type { ColumnKind } from '../engine/site';
 import { sortInSteps } from '../engine/support';
@@ -87,7 +86,7 @@ const exposuresOf = shared(function* (state: State, now): Task<Exposure[]> {
   const engine = engineOf(state);
   const masks = engine.root.rulebook.policies.filter(({ type }) => type === 'system_column_mask');
   const maskedTags = new Set(masks.flatMap(({ bindings }) => bindings.map(({ tag }) => tag)));
-  const reader = new Reader(new Judge(engine.people, now));
+  const reader = new Reader(new ObjectJudge(engine, engine.people, now));
   const exposures: Exposure[] = [];
   for (const cohort of engine.cohorts()) {
     const { site, objects } = cohort;

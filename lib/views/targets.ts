@@ -1,5 +1,8 @@
 import { z } from 'zod';
 import { type Report, shown, type Shown, type TargetSummary } from '../model/targets';
+import { findObject } from '../model/tree';
+import { FOCUS } from './access-review';
+import { visibleDiscrepancies } from './discrepancies';
 import { listParams, mapPage, matcher, type Page, pageNumber, paged, searched } from './paging';
 import { PlanSource, sidesFor } from './plan/source';
 import { view } from './view';
@@ -8,17 +11,18 @@ const SIZE = 10;
 const STEPS = 50;
 /** A statement or a rule can name thousands of users. */
 const STEP_LENGTH = 2_000;
-const LOCKED_OUT = 20;
+const PEOPLE = 8;
 
 const named = z.object({ name: z.string() });
-const ofPending = named.extend({ remove: z.boolean().optional(), look: z.int().optional() });
+const ofPending = named.extend({ remove: z.boolean().optional() });
 
 /** Without its lists, which can be long. */
 const rowOf = ({ users = [], schemas = [], ...target }: TargetSummary): TargetRow => ({
   ...target,
   pairs: users.length + schemas.length,
+  now: Date.now(),
 });
-export type TargetRow = Omit<TargetSummary, 'users' | 'schemas'> & { readonly pairs: number };
+export type TargetRow = Omit<TargetSummary, 'users' | 'schemas'> & { readonly pairs: number; readonly now: number };
 
 function reportRows<T extends Shown<Report>>(all: readonly T[], asked: { q: string; page: number }): Page<T> {
   const matches = matcher(asked.q);
@@ -45,27 +49,33 @@ export const targetTrouble = view('members', z.object({ page: pageNumber }), asy
   mapPage(paged(await context.targets.troubled(), page, 5), rowOf),
 );
 
-export const pendingRollout = view('members', ofPending, async (context, { name, ...options }) => {
-  const {
-    digest,
-    steps,
-    rowSecurity,
-    skipped,
-    reports,
-    viewSchemas = [],
-  } = await context.targets.pending(name, options);
-  return {
-    digest,
-    steps: steps.length,
-    rowSecurity: rowSecurity.length,
-    lockingOut: rowSecurity.filter(({ lockedOut }) => lockedOut.length > 0).length,
-    skipped: skipped.length,
-    reports: reports.length,
-    viewSchemas: viewSchemas.length,
-  };
-});
+/** It always asks the engine. `look` only makes the browser ask again. */
+export const pendingRollout = view(
+  'members',
+  ofPending.extend({ look: z.int().optional() }),
+  async (context, { name, remove }) => {
+    const {
+      digest,
+      steps,
+      rowSecurity,
+      skipped,
+      reports,
+      viewSchemas = [],
+    } = await context.targets.pending(name, { remove });
+    return {
+      digest,
+      steps: steps.length,
+      rowSecurity: rowSecurity.length,
+      faults: reports.filter(({ isFault }) => isFault).length,
+      skipped: skipped.length,
+      reports: reports.length,
+      viewSchemas: viewSchemas.length,
+    };
+  },
+);
 
-const ofPendingList = ofPending.extend(listParams);
+/** `digest` is that of the preview whose list it is. */
+const ofPendingList = ofPending.extend({ digest: z.string().optional(), ...listParams });
 
 export const pendingSteps = view('members', ofPendingList, async (context, { name, q, page, ...options }) => {
   const matches = matcher(q);
@@ -84,26 +94,19 @@ export const pendingSteps = view('members', ofPendingList, async (context, { nam
   );
 });
 
-/** Those that lock someone out come first. */
 export const pendingRowSecurity = view('members', ofPendingList, async (context, { name, q, page, ...options }) => {
-  const tables = (await context.targets.pending(name, options)).rowSecurity;
-  const sorted = tables.toSorted((a, b) => b.lockedOut.length - a.lockedOut.length);
-  return mapPage(
-    searched(sorted, ({ object }) => object, { q, page }, SIZE),
-    ({ object, lockedOut }) => ({
-      object,
-      lockedOut: lockedOut.slice(0, LOCKED_OUT),
-      more: Math.max(0, lockedOut.length - LOCKED_OUT),
-    }),
-  );
+  const tables = (await context.targets.pending(name, options)).rowSecurity.map(({ object }) => object);
+  return searched(tables, (object) => object, { q, page }, SIZE);
 });
 
 export const pendingSkipped = view('members', ofPendingList, async (context, { name, q, page, ...options }) =>
   searched((await context.targets.pending(name, options)).skipped, ({ user }) => user, { q, page }, SIZE),
 );
 
+const faultsFirst = (a: Report, b: Report): number => Number(Boolean(b.isFault)) - Number(Boolean(a.isFault));
+
 export const pendingReports = view('members', ofPendingList, async (context, { name, q, page, ...options }) =>
-  reportRows((await context.targets.pending(name, options)).reports.map(shown), { q, page }),
+  reportRows((await context.targets.pending(name, options)).reports.toSorted(faultsFirst).map(shown), { q, page }),
 );
 
 export const pendingViewSchemas = view('members', ofPendingList, async (context, { name, q, page, ...options }) =>
@@ -118,3 +121,18 @@ export const planTargets = view('members', z.object({ source: PlanSource }), asy
   const { before, after } = await sidesFor(context, source);
   return context.targets.touched(before, after);
 });
+
+/** For the access review and the simulator. `givesMore`: somebody may read more than they say. */
+export const discrepancies = view(
+  'members',
+  z.object({ ...FOCUS, page: pageNumber }),
+  async (context, { page, ...focus }) => {
+    const all = await visibleDiscrepancies(context, focus);
+    const rows = mapPage(paged(all, page, 5), ({ who: concerned, ...row }) => {
+      const who = concerned?.() ?? [];
+      const type = findObject(context.live, row.object)?.object.type;
+      return { ...row, type, who: who.slice(0, PEOPLE), more: Math.max(0, who.length - PEOPLE) };
+    });
+    return { rows, givesMore: all.some(({ givesMore }) => givesMore) };
+  },
+);

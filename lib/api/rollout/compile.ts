@@ -1,86 +1,97 @@
-/** From a stored target and a state to what its driver takes. */
+/** Hands a target's access to its driver. */
 import { runInSlices } from '../../changes/slices';
-import { epochOf, IdentityCache, remember, type Task } from '../../engine';
 import { addressOf } from '../../model/connections';
 import { loadSqlParser } from '../../model/sql';
-import type { State } from '../../model/state';
-import type { Compiled, Mapping, Rollout } from '../../model/targets';
-import type { Basis } from '../../store';
-import { digestOf } from '../../targets/digest';
+import type { Compiled, Rollout } from '../../model/targets';
+import { HASH_KEY_LOCKED } from '../../store';
+import { hashOf } from '../../targets/hash';
 import { driverOf } from '../../targets/drivers';
-import { type Intended, intendedAccess } from '../../targets/intended';
+import { forLogins, type Intended, type TargetAccess, withFormerColumns } from '../../targets/intended';
 import type { Driver } from '../../targets/target';
-import type { Source } from '../../targets/timed';
-import type { Opened } from './opening';
+import type { InTurn, Opened } from './opening';
+import { accessAt, digestAt, liveSource, withSurvey } from './source';
 
-/** With its users' names in that state. A pair goes with its user. */
-export const mappingIn = ({ users }: State, stored: Basis['mapping']): Mapping => ({
-  ...stored,
-  users: stored.users.flatMap(({ id, login }) => {
-    const user = users.byId.get(id);
-    return user ? { user: user.name, login } : [];
-  }),
-});
-
-export const liveSource = ({ live: { state }, target }: Opened): Source => ({
-  state,
-  mapping: mappingIn(state, target.settings.mapping),
-});
-
-const digests = new IdentityCache<Map<string, Promise<string>>>();
-
-/** It needs no engine, and is worked out once for all who ask, and for all states that differ only in other catalogs. */
-export function digestAt({ state, mapping, heldAt }: Source, at: number): Promise<string> {
-  function* work(): Task<string> {
-    return yield* digestOf(yield* intendedAccess(state, mapping, { at, heldAt }));
-  }
-  const { catalogs, users, groups, roles, policies, collections, owners } = state;
-  const parts = [catalogs.get(mapping.catalog) ?? catalogs, users, groups, roles, policies, collections, owners];
-  const known = digests.get(parts, () => new Map());
-  return remember(known, JSON.stringify([mapping, epochOf(state, at), heldAt]), () => runInSlices(work()));
+export interface Connected {
+  readonly driver: Driver;
+  readonly hashKey?: Buffer;
 }
 
-export async function driverFor({ store, target, lost }: Opened & { lost?: AbortSignal }): Promise<Driver> {
+export async function connect({ store, target, lost }: InTurn): Promise<Connected> {
   const { kind, linkedIn, mapping } = target.settings;
   const login = await store.secrets.open(target.login);
+  const hashKey = await store.secrets.hashKey(target.metalakeId);
   await loadSqlParser();
   const engineCatalog = (kind === 'trino' && addressOf(login).database) || undefined;
-  const { catalog } = mapping;
-  return driverOf({ ...login, metalake: linkedIn, name: target.name, kind, catalog, engineCatalog, signal: lost });
+  const identity = { metalake: linkedIn, name: target.name, kind, catalog: mapping.catalog, engineCatalog };
+  return { driver: driverOf({ ...login, ...identity, hashKey, signal: lost }), hashKey };
 }
 
-export async function intendedFor(driver: Driver, { state, mapping, heldAt }: Source, at: number): Promise<Intended> {
-  return runInSlices(intendedAccess(state, mapping, { at, heldAt, logins: (await driver.survey()).logins }));
+/** A new key for the `HASH` mask calls for the same work as a change in the engine. */
+export const fingerprintOf = async ({ driver, hashKey }: Connected): Promise<string> =>
+  hashOf([await driver.fingerprint(), hashKey?.toString('hex')]);
+
+export interface Surveyed<O> extends Connected {
+  /** With the new survey. */
+  readonly opened: O;
+  /** The access as the driver takes it. */
+  intend(access: TargetAccess): Promise<Intended>;
 }
 
-/** Has the driver preview or apply a source, and adds what the mapping itself has to say. */
-export async function compiled(
-  driver: Driver,
-  how: 'preview' | 'apply',
-  source: Source,
-  { revision, at, isUrgent }: { revision: number; at: number; isUrgent?: boolean },
-): Promise<Compiled> {
-  const intended = await intendedFor(driver, source, at);
-  // The digest is worked out while the driver waits for the engine.
-  const [rollout, digest] = await Promise.all([driver[how]({ ...intended, isUrgent }), digestAt(source, at)]);
-  const reports = [...intended.reports, ...rollout.reports];
-  return { ...rollout, reports, skipped: intended.skipped, revision, at, digest };
+const hashes = ({ tables }: Intended): boolean =>
+  tables.some(({ outcomes }) => outcomes.some(({ masks }) => [...masks.values()].includes('HASH')));
+
+/** Every rollout, preview and verification starts here, so each knows the engine's logins and views as they are. */
+export async function survey<O extends InTurn>(opened: O): Promise<Surveyed<O>> {
+  const connected = await connect(opened);
+  const found = await connected.driver.survey();
+  return {
+    ...connected,
+    opened: await withSurvey(opened, found),
+    async intend(access) {
+      const dropped = await opened.store.dropped.list(opened.target.metalakeId);
+      const intended = withFormerColumns(await runInSlices(forLogins(access, found.logins)), dropped);
+      if (connected.hashKey || !hashes(intended)) return intended;
+      return { ...intended, reports: [...intended.reports, { message: HASH_KEY_LOCKED }] };
+    },
+  };
 }
+
+/** What a rollout was worked out from. `digest` is that of its access. */
+export type Made = Pick<Compiled, 'revision' | 'at' | 'digest'>;
 
 export const REMOVAL = 'removed';
 
-export const removal = (rollout: Rollout, revision: number): Compiled => ({
-  ...rollout,
-  skipped: [],
-  revision,
-  at: Date.now(),
-  digest: REMOVAL,
-});
+/** A digest of access alone, as a target has, approves whatever statements give it. */
+export function digestsIn(digest: string): { access: string; steps?: string } {
+  const [access = '', steps] = digest.split('.');
+  return { access, steps };
+}
+
+/** Adds what the mapping itself has to say. For PostgreSQL the digest also stands for the statements. */
+export function compiled({ target }: Opened, made: Made, rollout: Rollout, intended?: Intended): Compiled {
+  return {
+    ...rollout,
+    ...made,
+    digest: target.settings.kind === 'trino' ? made.digest : `${made.digest}.${hashOf(rollout.steps)}`,
+    reports: [...(intended?.reports ?? []), ...rollout.reports],
+    skipped: intended?.skipped ?? [],
+  };
+}
 
 /** What a rollout, or a removal, would do now. */
 export async function preview(opened: Opened, remove = false): Promise<Compiled> {
   const { revision } = opened.live;
-  const driver = await driverFor(opened);
-  if (remove) return removal(await driver.remove({ dryRun: true }), revision);
-  return compiled(driver, 'preview', liveSource(opened), { revision, at: Date.now() });
+  if (remove) {
+    const rollout = await (await connect(opened)).driver.remove({ dryRun: true });
+    return compiled(opened, { revision, at: Date.now(), digest: REMOVAL }, rollout);
+  }
+  const { driver, intend, opened: surveyed } = await survey(opened);
+  const [source, at] = [await liveSource(surveyed), Date.now()];
+  const intended = await intend(await accessAt(source, at));
+  return compiled(
+    opened,
+    { revision, at, digest: await digestAt(source, at) },
+    await driver.preview(intended),
+    intended,
+  );
 }

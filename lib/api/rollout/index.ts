@@ -1,4 +1,6 @@
-export { noteFailure, noteWritten, rollOut, verifyTarget } from './asked';
+export { rollOut } from './asked';
 export { deleteMetalake, linkTarget, setAutomatic, unlinkTarget } from './link';
 export { Scheduler } from './schedule';
 export { targetsSeenBy, touchedBy } from './summary';
+export { verifyTarget } from './verify';
+export { noteFailure, noteWritten } from './written';

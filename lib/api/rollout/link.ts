@@ -13,6 +13,7 @@ import { findObject } from '../../model/tree';
 import { compact, distinct, listed, quote } from '../../model/values';
 import { type Actor, requireAdministrator, type Store, type StoredTarget, type TargetSettings } from '../../store';
 import { inTurn, type Opened, openTarget } from './opening';
+import { isOut } from './progress';
 
 /** Trino takes any name for the one who asks, so its URL need not give one. */
 const withTrinoUser = (url: string): string =>
@@ -73,8 +74,6 @@ function settingsOf(state: State, def: TargetDef, database: string, old?: Target
   if (faults.length > 0) throw new Refusal('invalid', faults);
   return { kind, linkedIn: old?.linkedIn ?? state.name, mapping, rulesFile, operators, automatic };
 }
-
-const isOut = ({ progress }: StoredTarget): boolean => Boolean(progress.inForce ?? progress.begun);
 
 /** A host may move. Another database would leave the first with access that nothing follows any more. */
 function refuseMove(old: StoredTarget, kind: TargetSettings['kind'], database: string): void {
@@ -142,7 +141,7 @@ function administering(
 export const setAutomatic = (store: Store, actor: Actor, metalake: string, name: string, on: boolean): Promise<void> =>
   inTurn(administering(store, actor, metalake, name, 'change a target'), (opened) => saveSwitch(opened, actor, on));
 
-const LEFT_BEHIND = 'would stay in the engine, and no longer run out';
+const LEFT_BEHIND = 'would stay in the engine, and no longer be revoked or run out';
 
 const unlinking = (target: StoredTarget): string =>
   `${quote(target.name)}, at ${target.login.url}${isOut(target) ? ', with its access left in the engine' : ''}.`;

@@ -5,13 +5,18 @@ import { Refusal } from '../../model/faults';
 import { isWithin, normalize } from '../../model/names';
 import { notFound } from '../../model/nearest';
 import { quote } from '../../model/values';
-import { type Actor, rightsIn, type Snapshot, type Store, type StoredTarget } from '../../store';
+import { type Actor, requireAdministrator, rightsIn, type Snapshot, type Store, type StoredTarget } from '../../store';
 
 /** A target, and the current revision of its metalake. */
 export interface Opened {
   readonly store: Store;
   readonly live: Snapshot;
   readonly target: StoredTarget;
+}
+
+/** `lost` fires if the target's turn passes to another process. */
+export interface InTurn extends Opened {
+  readonly lost?: AbortSignal;
 }
 
 export interface Asker {
@@ -55,7 +60,7 @@ export async function openTarget(store: Store, actor: Actor, metalake: string, n
   throw new Refusal('missing', notFound('target', name, known) + hint);
 }
 
-export function requireRollOut(opened: Opened & Asker): void {
+function requireRollOut(opened: Opened & Asker): void {
   const { target, live } = opened;
   if (mayRollOut(opened, target)) return;
   const { catalog } = target.settings.mapping;
@@ -64,10 +69,24 @@ export function requireRollOut(opened: Opened & Asker): void {
   throw new Refusal('forbidden', `To roll out ${quote(target.name)} takes ${needs}.`, { missing });
 }
 
+/** Removing also turns row security off again, which opens rows to roles that we do not manage. */
+export async function openToChange(
+  store: Store,
+  actor: Actor,
+  metalake: string,
+  name: string,
+  remove?: boolean,
+): Promise<Opened & Asker> {
+  const opened = await openTarget(store, actor, metalake, name);
+  if (remove) requireAdministrator(actor, "remove a target's access");
+  requireRollOut(opened);
+  return opened;
+}
+
 /** Runs `work` in the target's turn, on what is current then: so no older revision can follow a newer one. */
 export async function inTurn<O extends Opened, T>(
   open: () => Promise<O>,
-  work: (opened: O & { lost?: AbortSignal }) => Promise<T>,
+  work: (opened: O & InTurn) => Promise<T>,
 ): Promise<T> {
   const { store, target } = await open();
   return store.targets.exclusively(target.metalakeId, target.name, async (lost) => work({ ...(await open()), lost }));

@@ -1,13 +1,28 @@
 import pg from 'pg';
-import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { hasPostgres, newPostgresDatabase, query } from '@/test/databases';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { hasPostgres, query } from '@/test/databases';
 import { startRelay } from '@/test/relay';
-import { loadBundle } from '../../changes';
+import {
+  allow,
+  ANN,
+  BOB,
+  databases,
+  eventually,
+  HOUR,
+  other,
+  SOON,
+  store,
+  tag,
+  tick,
+  travelTo,
+  untag,
+  useStores,
+  world,
+} from '@/test/target-world';
+import { LIMITS } from '../../model/limits';
 import { shown } from '../../model/targets';
 import { formatTime } from '../../model/time';
 import { ADMINISTRATOR as admin } from '../../store';
-import { openDatabase } from '../../store/open';
-import { Store } from '../../store/store';
 import { ADVISORY_LOCK } from '../../targets/postgresql';
 import {
   deleteMetalake,
@@ -20,119 +35,11 @@ import {
   unlinkTarget,
   verifyTarget,
 } from '.';
-
-const HOUR = 3_600_000;
-const SOON = Date.now() + HOUR;
-/** Roles belong to the whole server, which may be one that is used again. */
-const [ANN, BOB] = ['ann', 'bob'].map((name) => `${name}_${process.pid}`);
-
-const allow = (name, user, tag, content = {}) => ({
-  name,
-  policyType: 'system_access_control',
-  content: { action: 'SELECT_TABLE', subjects: { users: [user] }, ...content },
-  bindings: [{ tag }],
-});
-const tag = (table, name = 'open') => ({ op: 'tag.assign', object: `db.public.${table}`, tag: name, values: [] });
-const untag = (table) => ({ op: 'tag.unassign', object: `db.public.${table}`, tag: 'open' });
-const travelTo = (time) => vi.useFakeTimers({ toFake: ['Date'], now: time, shouldAdvanceTime: true });
-const eventually = (work) => vi.waitFor(work, { timeout: 60_000 });
+import { inTurn, openTarget } from './opening';
+import { noteOwed } from './written';
 
 describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
-  /** `store` and `other` stand for two server processes. */
-  let databases, store, other;
-  let worlds = 0;
-
-  beforeAll(async () => {
-    const location = await newPostgresDatabase();
-    databases = [await openDatabase(location), await openDatabase(location)];
-    [store, other] = databases.map((database) => new Store(database));
-    await query(location.url, `CREATE ROLE ${ANN} LOGIN; CREATE ROLE ${BOB} LOGIN`);
-  });
-  afterEach(async () => {
-    vi.useRealTimers();
-    for (const { name } of await store.listMetalakes()) await store.deleteMetalake(admin, name);
-  });
-  afterAll(() => Promise.all(databases.map((database) => database.close())));
-
-  /** Three tables, of which `a` is tagged `open`, and a target `t`. */
-  async function world(policies = [allow('ann_reads', ANN, 'open')], def = {}) {
-    const [metalake, { url }] = [`m${++worlds}`, await newPostgresDatabase()];
-    await query(url, 'CREATE TABLE a (id int); CREATE TABLE b (id int); CREATE TABLE c (id int)');
-    const grant = (name, type, fullName, ...allow) => ({ name, grants: [{ type, fullName, allow }] });
-    const bundle = {
-      version: 1,
-      metalake,
-      users: [
-        ...[ANN, BOB].map((name) => ({ name, roles: ['staff'] })),
-        ...['auditor', 'manager', 'partial', 'elsewhere'].map((name) => ({ name, roles: [name] })),
-        { name: 'bot', service: true },
-      ],
-      roles: [
-        grant('staff', 'CATALOG', 'db', 'USE_CATALOG', 'USE_SCHEMA'),
-        grant('auditor', 'METALAKE', metalake, 'VIEW_ACCESS'),
-        grant('manager', 'CATALOG', 'db', 'MANAGE_GRANTS'),
-        grant('elsewhere', 'CATALOG', 'hr', 'MANAGE_GRANTS'),
-        {
-          name: 'partial',
-          grants: [
-            { type: 'CATALOG', fullName: 'db', allow: ['MANAGE_GRANTS'] },
-            { type: 'TABLE', fullName: 'db.public.c', deny: ['MANAGE_GRANTS'] },
-          ],
-        },
-      ],
-      tags: [{ name: 'open' }, { name: 'other' }],
-      objects: [
-        { type: 'CATALOG', fullName: 'hr' },
-        ...['a', 'b', 'c'].map((name) => ({
-          type: 'TABLE',
-          fullName: `db.public.${name}`,
-          tags: name === 'a' ? ['open'] : [],
-          columns: [{ name: 'id', dataType: 'integer' }],
-        })),
-      ],
-      policies,
-    };
-    const { metalakeId, state } = await store.createMetalake(
-      admin,
-      metalake,
-      (await loadBundle(JSON.stringify(bundle), 'b.json')).changes,
-    );
-    const link = (more = {}, actor = admin) =>
-      linkTarget(store, actor, metalake, {
-        name: 't',
-        def: { kind: 'postgresql', catalog: 'db', url, ...def, ...more },
-      });
-    await link();
-    return {
-      metalake,
-      metalakeId,
-      url,
-      link,
-      as: (name) => ({
-        name,
-        isAdministrator: false,
-        viaToken: true,
-        accounts: [{ metalakeId, userId: state.users.byName.get(name).id }],
-      }),
-      write: (...changes) => store.write(admin, metalake, changes, { route: 'test' }),
-      roll: (asked = {}, on = store, actor = admin) => rollOut(on, actor, metalake, { name: 't', ...asked }),
-      status: () => targetsSeenBy(store, admin, metalake).one('t'),
-      /** The tables on which a SELECT as that login is not refused. */
-      async reads(login = ANN) {
-        const tables = [];
-        for (const table of ['a', 'b', 'c']) {
-          await query(url, `SET ROLE ${login}; SELECT id FROM ${table}`).then(
-            () => tables.push(table),
-            (error) => expect(['42501', '42P01']).toContain(error.code),
-          );
-        }
-        return tables.join('');
-      },
-    };
-  }
-
-  /** A new scheduler each time: it knows only what the database does, as after a restart. */
-  const tick = (on = store) => new Scheduler(on).settle();
+  useStores();
 
   test('a rollout gives access, a second runs nothing, and a preview that is out of date is refused', async () => {
     const { roll, reads, status, write } = await world();
@@ -144,13 +51,39 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
 
     await write(tag('b', 'other'));
     expect(await status()).toMatchObject({ standing: 'current', behind: 1, rolledOut: { revision: 1, by: 'admin' } });
-    await write(untag('a'));
+    await write(tag('b'));
     await tick();
     expect(await status()).toMatchObject({ standing: 'pending', behind: 2 });
     await expect(roll({ digest: seen.digest })).rejects.toMatchObject({ kind: 'stale' });
     expect(await reads()).toBe('a');
     await roll();
-    expect(await reads()).toBe('');
+    expect(await reads()).toBe('ab');
+  });
+
+  test('only the statements that were shown run', async () => {
+    const { metalake, url, roll, reads, status } = await world();
+    await roll();
+    const seen = targetsSeenBy(store, admin, metalake);
+    const { digest, steps } = await seen.pending('t', {});
+    await query(url, 'DROP TABLE a; CREATE TABLE a (id int)');
+    for (const remove of [false, true]) await expect(roll({ digest, remove })).rejects.toMatchObject({ kind: 'stale' });
+    expect([steps, await reads(), (await status()).failure]).toEqual([[], '', undefined]);
+    const again = await seen.pending('t', {});
+    expect([(await roll({ digest: again.digest })).steps, await reads()]).toEqual([again.steps, 'a']);
+    expect((await roll({ digest: (await status()).digest })).steps).toEqual([]);
+  });
+
+  test("the target's own role and the server's administrator are skipped, with the reason", async () => {
+    const { url, roll, write, link } = await world();
+    const self = new URL(url).username;
+    await write({ op: 'user.create', value: { name: self, roles: ['staff'] } });
+    const reasons = async () => (await roll({ dryRun: true })).skipped.filter(({ reason }) => reason);
+    expect(await reasons()).toEqual([
+      { user: 'admin', login: 'admin', reason: 'administrator' },
+      { user: self, login: self, reason: 'privileged' },
+    ]);
+    await link({ users: [{ user: self, login: self }] });
+    expect(await reasons()).toMatchObject([{ user: 'admin' }]);
   });
 
   test('with the switch on, every revision goes out, and removing turns it off', async () => {
@@ -190,12 +123,11 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
     ]);
   });
 
-  test('an expiry goes out without the changes and the settings that wait', async () => {
+  test('an expiry goes out without the gains that wait', async () => {
     const ending = allow('ending', ANN, 'open', { validUntil: formatTime(SOON) });
-    const { roll, reads, status, write, link } = await world([ending, allow('bob_reads', BOB, 'open')]);
+    const { roll, reads, status, write } = await world([ending, allow('bob_reads', BOB, 'open')]);
     await roll();
-    await write(tag('b'), untag('a'));
-    await link({ users: [{ user: BOB }] });
+    await write(tag('b'));
     travelTo(SOON);
     await tick();
     expect([await reads(), await reads(BOB)]).toEqual(['', 'a']);
@@ -217,35 +149,6 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
     travelTo(SOON + HOUR);
     await tick();
     expect([await reads(), await reads(BOB)]).toEqual(['', '']);
-  });
-
-  test('a table that has gone fails a rollout, which is retried later and later, and holds up no expiry', async () => {
-    const ending = allow('ending', BOB, 'open', { validUntil: formatTime(SOON) });
-    const { url, reads, status, write } = await world([ending, allow('ann_reads', ANN, 'open')], { automatic: true });
-    await write(tag('c'));
-    await tick();
-    await query(url, 'DROP TABLE c');
-    await write(tag('b'));
-    const waits = [];
-    for (let attempts = 1; attempts <= 3; attempts++) {
-      await tick();
-      const { failure } = await status();
-      expect(failure).toMatchObject({ attempts, message: expect.stringContaining('no table or view "public"."c"') });
-      waits.push(failure.retryAt - failure.at);
-      vi.useFakeTimers({ toFake: ['Date'], now: failure.retryAt - 1 });
-      vi.setSystemTime(failure.retryAt - 1);
-      await tick();
-      expect((await status()).failure.attempts).toBe(attempts);
-      vi.setSystemTime(failure.retryAt);
-    }
-    expect([waits, await reads(), await reads(BOB)]).toEqual([[2000, 4000, 8000], 'a', 'a']);
-
-    vi.setSystemTime(SOON);
-    await tick();
-    expect([await reads(), await reads(BOB)]).toEqual(['a', '']);
-    await query(url, 'CREATE TABLE c (id int)');
-    await tick();
-    expect([await reads(), (await status()).failure]).toEqual(['abc', undefined]);
   });
 
   test('an engine that is down is a clear failure, which a rollout that was asked for leaves to its asker', async () => {
@@ -355,7 +258,7 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
     expect(await targetsSeenBy(other, admin, metalake).drift('t')).toEqual(drift.map(shown));
   });
 
-  test('changes that wait for a watch that has died are a failure, until someone rolls out', async () => {
+  test('a revocation that nobody delivers to Trino is a failure at once, and so are gains whose watch has died', async () => {
     const { metalake, status, write } = await world(undefined, { kind: 'trino', url: 'http://127.0.0.1:8080' });
     const troubles = async () =>
       (await targetsSeenBy(store, admin, metalake).troubled()).map(({ failure }) => failure.message);
@@ -363,14 +266,25 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
       const { digest } = await status();
       await noteWritten(store, admin, metalake, { name: 't', revision, at: Date.now(), digest, rules: 1, watching });
     };
-    await written(1, true);
+    const undelivered = [expect.stringContaining('nothing has written the new rules')];
+    await written(1, false);
+    await write(tag('b'));
+    expect([await troubles(), (await status()).revoking]).toEqual([[], false]);
     await write(untag('a'));
+    expect([await troubles(), (await status()).revoking]).toEqual([undelivered, true]);
+
+    await written(3, true);
+    await write(untag('b'));
+    await inTurn(() => openTarget(store, admin, metalake, 't'), noteOwed);
+    expect(await troubles()).toEqual([]);
+    travelTo(Date.now() + LIMITS.watchGraceSeconds * 1000);
+    expect(await troubles()).toEqual(undelivered);
+
+    await written(4, true);
+    await write(tag('c'));
     expect(await troubles()).toEqual([]);
     travelTo(SOON);
-    expect(await troubles()).toEqual([expect.stringContaining('Trino still gives the old access')]);
-    await written(2, false);
-    await write(tag('b'));
-    expect(await troubles()).toEqual([]);
+    expect(await troubles()).toEqual([expect.stringContaining('Its watch was last heard from')]);
   });
 
   test('who may see, verify, roll out, remove and change a target', async () => {

@@ -1,83 +1,79 @@
-/** The one way in which the server changes an engine. Call it in the target's turn. */
-import { isRefusal } from '../../model/faults';
-import { LIMITS } from '../../model/limits';
-import { type Compiled, type Failed, stepNoun } from '../../model/targets';
-import { counted, isEqual, quote } from '../../model/values';
-import type { Actor, InForce, Progress } from '../../store';
-import { nextChange } from '../../targets/intended';
+/** Rollouts and removals that someone asks for. Call them in the target's turn. */
+import { runInSlices } from '../../changes/slices';
+import { isRefusal, Refusal } from '../../model/faults';
+import type { Compiled, Rollout } from '../../model/targets';
+import { counted, quote } from '../../model/values';
+import type { Actor, Progress } from '../../store';
+import { hashOf } from '../../targets/hash';
+import { grantedOf } from '../../targets/granted';
 import { isInDoubt } from '../../targets/target';
-import { narrowing, type Source } from '../../targets/timed';
-import { compiled, digestAt, driverFor, liveSource, mappingIn, removal } from './compile';
-import type { Opened } from './opening';
+import { compiled, connect, digestsIn, REMOVAL, survey } from './compile';
+import type { InTurn } from './opening';
+import { approvedAt, faultsIn, noteDone, noteFailed, noteRemoved } from './progress';
+import { accessAt, digestAt, latest, liveSource } from './source';
 
-export type Job = NonNullable<Progress['begun']>;
+type Job = NonNullable<Progress['begun']>;
 
-export const latest = ({ live, target }: Opened): Pick<Job, 'revision' | 'mapping'> => ({
-  revision: live.revision,
-  mapping: target.settings.mapping,
-});
+const stale = (what: string): Refusal =>
+  new Refusal('stale', `${what} since that preview, so nothing was changed. Look at it again.`);
 
-async function sourceOf(opened: Opened, { revision, mapping }: Job, now: number): Promise<Source> {
-  const { store, live, target } = opened;
-  const { state } = await store.history.stateAt(live, revision);
-  const source = { state, mapping: mappingIn(state, mapping) };
-  if (revision === live.revision && isEqual(mapping, target.settings.mapping)) return source;
-  const liveDigest = await digestAt(liveSource(opened), now);
-  if ((await digestAt(source, now)) === liveDigest) return source;
-  const { inForce } = target.progress;
-  // A revision that was asked for and cut short is newer than the one in force.
-  const since = inForce?.revision === revision ? (inForce.heldAt ?? inForce.asOf) : now;
-  return narrowing(source, since, live.state, now);
-}
+/** Refuses any other statements than those of the preview that gave `shown`. */
+const approving =
+  ({ target }: InTurn, shown: string | undefined) =>
+  ({ steps }: Rollout): void => {
+    const expected = shown === undefined ? undefined : digestsIn(shown).steps;
+    if (expected !== undefined && expected !== hashOf(steps))
+      throw stale(`The SQL for ${quote(target.name)} has changed, to ${counted(steps.length, 'statement')},`);
+  };
 
-export function failed(message: string, { failure }: Progress): Failed {
-  const [at, attempts] = [Date.now(), (failure?.attempts ?? 0) + 1];
-  const seconds = Math.min(LIMITS.firstRetrySeconds * 2 ** (attempts - 1), LIMITS.longestRetrySeconds);
-  return { at, message, attempts, retryAt: at + seconds * 1000 };
-}
-
-export function inForceAfter(job: Job, source: Source, done: Pick<Compiled, 'at' | 'digest'>, steps: number): InForce {
-  const { revision, mapping, cause, by } = job;
-  const dueAt = nextChange(source.state, mapping.catalog, done.at);
-  const { heldAt } = source;
-  return { revision, mapping, cause, by, steps, at: Date.now(), asOf: done.at, digest: done.digest, heldAt, dueAt };
-}
-
-/** Notes a rollout, or with no `inForce` a removal, after which nothing may bring the access back unasked. */
-export async function noteDone(opened: Opened, inForce: InForce | undefined, actor?: Actor): Promise<void> {
-  const { store, target } = opened;
-  const detail = inForce
-    ? `Revision ${inForce.revision} to the target ${quote(target.name)}: ${counted(inForce.steps, stepNoun(target.settings.kind))}.`
-    : `All access was removed from the target ${quote(target.name)}.`;
-  const event = { kind: 'ROLLED_OUT', metalakeId: target.metalakeId, actor, detail } as const;
-  await store.targets.note(target.id, { inForce }, ...(inForce?.steps === 0 ? [] : [event]));
-  if (!inForce) await store.targets.noteVerified(target.id);
-}
-
-export async function run(opened: Opened & { lost?: AbortSignal }, job: Job, actor?: Actor): Promise<Compiled> {
-  const { store, target } = opened;
-  await store.targets.note(target.id, { ...target.progress, begun: job });
-  let done: Compiled;
-  let inForce: InForce | undefined;
+/** `work` calls `begin` before it changes the engine, so that another process can finish what a dead one left. */
+async function attempt<T>(opened: InTurn, job: Job, work: (begin: () => Promise<void>) => Promise<T>): Promise<T> {
+  const { id, progress } = opened.target;
+  const note = (noted: Progress): Promise<void> => opened.store.targets.note(id, noted);
   try {
-    const driver = await driverFor(opened);
-    if (job.remove) done = removal(await driver.remove({ dryRun: false }), job.revision);
-    else {
-      const at = Date.now();
-      const source = await sourceOf(opened, job, at);
-      done = await compiled(driver, 'apply', source, { revision: job.revision, at, isUrgent: job.cause === 'time' });
-      inForce = inForceAfter(job, source, done, done.steps.length);
-    }
+    return await work(() => note({ ...progress, begun: job }));
   } catch (error) {
-    const message = isRefusal(error) ? error.message : 'The server ran into a fault. Its log has the details.';
+    if (isRefusal(error) && error.kind === 'stale' && !opened.lost?.aborted) await note(progress);
     // Access that may be in the engine must not be forgotten, or it would never run out.
-    const begun = isInDoubt(error) ? job : target.progress.begun;
-    // Without the lock, the progress is another process's to write.
-    if (!opened.lost?.aborted)
-      await store.targets.note(target.id, { ...target.progress, begun, failure: failed(message, target.progress) });
+    else await noteFailed(opened, error, isInDoubt(error) ? { ...progress, begun: job } : progress);
     throw error;
   }
-  opened.lost?.throwIfAborted();
-  await noteDone(opened, inForce, actor);
+}
+
+/** `shown` is the digest of the preview that was read. */
+export async function run(opened: InTurn, actor: Actor, shown?: string): Promise<Compiled> {
+  const { target, live } = opened;
+  const job: Job = { ...latest(opened), cause: 'asked', by: actor.name };
+  const { done, approved, access } = await attempt(opened, job, async (begin) => {
+    const { driver, intend, opened: surveyed } = await survey(opened);
+    const [source, at] = [await liveSource(surveyed), Date.now()];
+    const [access, digest] = [await accessAt(source, at), await digestAt(source, at)];
+    if (shown !== undefined && digestsIn(shown).access !== digest)
+      throw stale(`What ${quote(target.name)} should give has changed`);
+    const intended = await intend(access);
+    await begin();
+    const rollout = await driver.apply(intended, approving(opened, shown));
+    const done = compiled(opened, { revision: live.revision, at, digest }, rollout, intended);
+    return { done, access, approved: approvedAt(job, source, at, digest) };
+  });
+  const steps = done.steps.length;
+  const inForce = { ...job, ...approved, at: Date.now(), steps };
+  const progress = { inForce, approved, confirmedAt: done.at, ...faultsIn(done.reports, target.progress) };
+  await noteDone(opened, progress, { steps, actor, granted: await runInSlices(grantedOf(access)) });
   return done;
+}
+
+/** A removal that the engine refuses in part stays begun, so the server tries the rest again and restores nothing. */
+export async function remove(opened: InTurn, actor?: Actor, shown?: string): Promise<Compiled> {
+  const { store, target, live } = opened;
+  const job: Job = { ...latest(opened), cause: 'asked', by: actor?.name, remove: true };
+  const rollout = await attempt(opened, job, async (begin) => {
+    const { driver } = await connect(opened);
+    await begin();
+    return driver.remove({ dryRun: false, approve: approving(opened, shown) });
+  });
+  const { failure } = faultsIn(rollout.reports, target.progress);
+  if (failure) await store.targets.note(target.id, { ...target.progress, begun: job, failure });
+  else await noteRemoved(opened, actor);
+  return compiled(opened, { revision: live.revision, at: Date.now(), digest: REMOVAL }, rollout);
 }

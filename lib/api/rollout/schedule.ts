@@ -1,65 +1,55 @@
-/** Rollouts that nobody asks for: when a policy starts or runs out, and with the switch on, at each revision. */
+/** The work that nobody asks for: revocations, dates and the switch, the look at each system catalog, and verifying. */
 import { setTimeout } from 'node:timers/promises';
 import { isRefusal } from '../../model/faults';
-import { isEqual } from '../../model/values';
+import { LIMITS } from '../../model/limits';
 import { ADMINISTRATOR, type Store } from '../../store';
 import { nextChange } from '../../targets/intended';
-import { digestAt, liveSource } from './compile';
+import { check } from './check';
+import { connect } from './compile';
+import { follow, isFollowed } from './follow';
 import { inTurn, type Opened, openTarget } from './opening';
-import { inForceAfter, type Job, latest, run } from './run';
+import { isRetried } from './progress';
+import { needsVerifying, verifyInForce } from './verify';
+import { isOwedNoted, noteOwed } from './written';
 
 const POLL_MS = 500;
+/** How often a process asks whether a check is its to make. */
+const CLAIM_MS = 10_000;
+/** How long a process that lacks a target's password or key leaves its rollouts to the others. */
+const YIELD_MS = 2000;
 
-/** When a policy next starts or runs out after the last rollout, by its revision's dates or by today's. */
-export function changesAt({ live, target }: Opened): number {
-  const { inForce } = target.progress;
-  if (!inForce) return Infinity;
-  return Math.min(inForce.dueAt ?? Infinity, nextChange(live.state, inForce.mapping.catalog, inForce.asOf) ?? Infinity);
+type Open = () => Promise<Opened>;
+
+/** The next moment at which a target needs the server, if nothing is written meanwhile. */
+function nextMoment({ live, target }: Opened, after: number): number {
+  const { approved, failure } = target.progress;
+  const moments = [
+    nextChange(live.state, target.settings.mapping.catalog, after),
+    approved?.dueAt,
+    isRetried(target) ? failure?.retryAt : undefined,
+  ];
+  return Math.min(...moments.map((at) => (at !== undefined && at > after ? at : Infinity)));
 }
 
-/** What the server will do by itself, and when. Trino's rules are written by the command. */
-export function nextJob(opened: Opened): { job: Job; at: number } | undefined {
-  const { settings, progress } = opened.target;
-  const { inForce, begun, failure } = progress;
-  if (settings.kind !== 'postgresql') return undefined;
-  const at = changesAt(opened);
-  // A date that comes after a failure does not wait for the retry.
-  const notBefore = !failure ? 0 : Math.min(failure.retryAt ?? 0, at > failure.at ? at : Infinity);
-  const when = (job: Job, due = 0): { job: Job; at: number } => ({ job, at: Math.max(due, notBefore) });
-  if (begun && !settings.automatic) return when(begun);
-  const basis = inForce && { revision: inForce.revision, mapping: inForce.mapping };
-  if (settings.automatic && (begun || failure || !isEqual(basis, latest(opened))))
-    return when({ ...latest(opened), cause: 'revision' });
-  return basis && at < Infinity ? when({ ...basis, cause: 'time' }, at) : undefined;
-}
+const hasSecrets = (opened: Opened): Promise<boolean> =>
+  connect(opened).then(
+    ({ hashKey }) => hashKey !== undefined,
+    () => false,
+  );
 
-async function runIfDue(opened: Opened): Promise<void> {
-  const { store, target } = opened;
-  const { inForce, begun, failure } = target.progress;
-  const [next, now] = [nextJob(opened), Date.now()];
-  if (!next || next.at > now) return;
-  const { job } = next;
-  // Most revisions leave a target as it is, and the engine is then not troubled.
-  if (inForce && !begun && !failure && job.cause === 'revision') {
-    const digest = await digestAt(liveSource(opened), now);
-    if (digest === inForce.digest) {
-      const { cause, by, at, steps } = inForce;
-      const same = inForceAfter({ ...job, cause, by }, liveSource(opened), { at: now, digest }, steps);
-      return store.targets.note(target.id, { inForce: { ...same, at } });
-    }
-  }
-  await run(opened, job).catch(async (error: unknown) => {
-    // A revision that cannot go out must not hold up an expiry.
-    if (job.cause === 'time' || !inForce || changesAt(opened) > Date.now()) throw error;
-    await run(opened, { revision: inForce.revision, mapping: inForce.mapping, cause: 'time' });
-  });
+/** What to do at once, whether or not its time has come. */
+export interface Forced {
+  readonly check?: boolean;
+  readonly verify?: boolean;
 }
 
 /** Every server process runs one. They take turns on each target, and whoever comes second finds nothing to do. */
 export class Scheduler {
   /** By target: when to look again, for as long as its version and its metalake's revision stay the same. */
   private plans = new Map<number, { stamp: string; at: number }>();
-  private readonly working = new Map<number, Promise<void>>();
+  private claims = new Map<number, number>();
+  /** Each kind of work on each target goes on apart, so that a slow one holds up no other. */
+  private readonly working = new Map<string, Promise<void>>();
   private readonly stopped = new AbortController();
 
   constructor(private readonly store: Store) {}
@@ -67,7 +57,7 @@ export class Scheduler {
   async start(): Promise<void> {
     const { signal } = this.stopped;
     while (!signal.aborted) {
-      await this.look().catch(report);
+      await this.tend().catch(report);
       const now = Date.now();
       const waits = [...this.plans.values()].map(({ at }) => at - now).filter((wait) => wait > 0);
       await setTimeout(Math.min(POLL_MS, ...waits), undefined, { signal, ref: false }).catch(() => {});
@@ -80,32 +70,75 @@ export class Scheduler {
   }
 
   /** Resolves when all that is due now has been tried. */
-  async settle(): Promise<void> {
-    await this.look();
-    await Promise.all(this.working.values());
+  async settle(forced: Forced = {}): Promise<void> {
+    await this.idle();
+    await this.tend(forced);
+    await this.idle();
   }
 
-  /** It waits for no target, so that one slow engine holds up no other. */
-  private async look(): Promise<void> {
+  private async idle(): Promise<void> {
+    while (this.working.size > 0) await Promise.all(this.working.values());
+  }
+
+  private begin(key: string, work: () => Promise<void>): void {
+    if (this.working.has(key)) return;
+    const done = work().catch(report);
+    this.working.set(
+      key,
+      done.finally(() => this.working.delete(key)),
+    );
+  }
+
+  /** It waits for no target. */
+  private async tend(forced: Forced = {}): Promise<void> {
     const heads = await this.store.targets.heads();
     const ids = new Set(heads.map(({ id }) => id));
     this.plans = new Map([...this.plans].filter(([id]) => ids.has(id)));
+    this.claims = new Map([...this.claims].filter(([id]) => ids.has(id)));
     for (const { id, name, version, metalake, revision } of heads) {
-      const [plan, stamp] = [this.plans.get(id), `${version} ${revision}`];
-      if (this.working.has(id) || (plan?.stamp === stamp && plan.at > Date.now())) continue;
-      const open = (): Promise<Opened> => openTarget(this.store, ADMINISTRATOR, metalake, name);
-      const tend = async (): Promise<void> => {
-        const at = nextJob(await open())?.at ?? Infinity;
-        this.plans.set(id, { stamp, at });
-        if (at <= Date.now()) await inTurn(open, runIfDue);
-      };
-      this.working.set(
-        id,
-        tend()
-          .catch(report)
-          .finally(() => this.working.delete(id)),
-      );
+      const open: Open = () => openTarget(this.store, ADMINISTRATOR, metalake, name);
+      const [plan, stamp, now] = [this.plans.get(id), `${version} ${revision}`, Date.now()];
+      if (plan?.stamp !== stamp || plan.at <= now) this.begin(`follow ${id}`, () => this.follow(open, stamp));
+      if (forced.check || forced.verify || Math.abs(now - (this.claims.get(id) ?? 0)) >= CLAIM_MS)
+        this.begin(`check ${id}`, () => this.check(open, id, forced));
     }
+  }
+
+  private async follow(open: Open, stamp: string): Promise<void> {
+    const [now, opened] = [Date.now(), await open()];
+    const { id, settings } = opened.target;
+    try {
+      if (settings.kind === 'trino') {
+        if (!(await isOwedNoted(opened, now))) await inTurn(open, noteOwed);
+      } else if (!(await isFollowed(opened, now))) {
+        if (!(await hasSecrets(opened))) await setTimeout(YIELD_MS);
+        await inTurn(open, follow);
+      }
+      this.plans.set(id, { stamp, at: nextMoment(opened, now) });
+    } catch (error) {
+      // The failure may be one of our own database, and so be noted nowhere.
+      this.plans.set(id, { stamp, at: Date.now() + LIMITS.firstRetrySeconds * 1000 });
+      throw error;
+    }
+  }
+
+  /** Of several processes, the one that claims a check or a verification makes it. */
+  private async check(open: Open, id: number, forced: Forced): Promise<void> {
+    this.claims.set(id, Date.now());
+    const opened = await open();
+    if (!opened.target.progress.inForce) return;
+    const patience = (await hasSecrets(opened)) ? 1 : 2;
+    const { targets } = this.store;
+    if (
+      !(await targets.claim(id, 'checkBegunAt', LIMITS.catalogCheckSeconds * patience)) &&
+      !forced.check &&
+      !forced.verify
+    )
+      return;
+    await check(open);
+    const isDue = needsVerifying((await open()).target, Date.now());
+    if (forced.verify || (isDue && (await targets.claim(id, 'verifyBegunAt', LIMITS.reverifySeconds * patience))))
+      this.begin(`verify ${id}`, () => verifyInForce(open));
   }
 }
 

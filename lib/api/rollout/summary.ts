@@ -1,54 +1,33 @@
 import type { Rights } from '../../changes';
-import { remember } from '../../engine';
-import type { State } from '../../model/state';
 import { byText } from '../../model/names';
-import type { Compiled, Failed, Standing, TargetsSeen, TargetSummary } from '../../model/targets';
-import { formatTime } from '../../model/time';
+import type { State } from '../../model/state';
+import { type Compiled, shown, type TargetsSeen, type TargetSummary } from '../../model/targets';
 import { compact } from '../../model/values';
-import { type Actor, rightsIn, shownLogin, type Store, type StoredTarget } from '../../store';
+import { type Actor, rightsIn, shownLogin, type Store } from '../../store';
 import { nextChange } from '../../targets/intended';
-import { digestAt, liveSource, mappingIn, preview } from './compile';
+import { preview } from './compile';
+import { discrepanciesOf } from './discrepancies';
 import { type Asker, mayRollOut, maySee, openAll, type Opened, openTarget } from './opening';
-import { changesAt, nextJob } from './schedule';
-
-function standingOf(opened: Opened, digest: string, now: number): Standing {
-  const { inForce } = opened.target.progress;
-  if (!inForce) return 'new';
-  return inForce.digest === digest ? 'current' : changesAt(opened) <= now ? 'overdue' : 'pending';
-}
-
-/** A watch is heard from every minute, unless it is waiting for rules. */
-const SILENCE_MS = 5 * 60_000;
-
-/** A watch that has died reports nothing. It counts only if it wrote the last rules. */
-function silenceOf({ watchedAt = 0, progress: { inForce } }: StoredTarget, now: number): Failed | undefined {
-  if (!inForce || watchedAt < inForce.asOf || now < watchedAt + SILENCE_MS) return undefined;
-  const message = `Its watch was last heard from at ${formatTime(watchedAt)}, so Trino still gives the old access. Start the watch again.`;
-  return { at: watchedAt + SILENCE_MS, message, attempts: 1 };
-}
+import { digestAt, mappingIn, sourceIn } from './source';
+import { isTroubled, statusOf } from './standing';
 
 async function summaryOf(opened: Opened, asker: Asker): Promise<TargetSummary> {
   const { live, target } = opened;
-  const { kind, rulesFile, operators, automatic } = target.settings;
+  const { kind, mapping, rulesFile, operators, automatic } = target.settings;
   const { inForce } = target.progress;
-  const [source, now] = [liveSource(opened), Date.now()];
-  const digest = await digestAt(source, now);
-  const standing = standingOf(opened, digest, now);
-  const failure = target.progress.failure ?? (standing === 'current' ? undefined : silenceOf(target, now));
-  const isRetried = (nextJob(opened)?.at ?? Infinity) <= (failure?.retryAt ?? 0);
+  const now = Date.now();
   return compact({
     name: target.name,
     kind,
     ...shownLogin(target.login),
-    ...source.mapping,
+    ...mappingIn(live.state, mapping),
     rulesFile,
     operators: operators.flatMap((id) => live.state.users.byId.get(id)?.name ?? []),
     automatic,
     mayRollOut: mayRollOut(asker, target),
-    standing,
-    digest,
+    ...(await statusOf(opened, now)),
     behind: inForce && live.revision - inForce.revision,
-    nextChange: nextChange(live.state, source.mapping.catalog, now),
+    nextChange: nextChange(live.state, mapping.catalog, now),
     rolledOut: inForce && {
       revision: inForce.revision,
       at: inForce.at,
@@ -57,8 +36,6 @@ async function summaryOf(opened: Opened, asker: Asker): Promise<TargetSummary> {
       steps: inForce.steps,
       heldAt: inForce.heldAt,
     },
-    failure: failure && { ...failure, retryAt: isRetried ? failure.retryAt : undefined },
-    verified: target.verified,
     watchedAt: target.watchedAt,
   });
 }
@@ -74,38 +51,27 @@ export async function touchedBy(
   for (const target of await store.targets.list(metalakeId)) {
     if (!maySee(rights, target)) continue;
     const [before, after] = await Promise.all(
-      sides.map(({ state, at }) => digestAt({ state, mapping: mappingIn(state, target.settings.mapping) }, at)),
+      sides.map(async ({ state, at }) => digestAt(await sourceIn({ store, target }, state), at)),
     );
     if (before !== after) touched.push(target.name);
   }
   return touched.sort(byText);
 }
 
-const PREVIEW_MS = 15_000;
-const previews = new Map<string, Promise<Compiled>>();
+const PREVIEW_MS = 60_000;
+/** The last preview of each target, and of its removal. */
+const previews = new Map<string, Compiled>();
 
-/** So that turning a page does not ask the engine again. */
-async function sharedPreview(opened: Opened, remove?: boolean, look?: number): Promise<Compiled> {
-  const { target, live } = opened;
-  const digest = await digestAt(liveSource(opened), Date.now());
-  const { login, settings, progress, verified } = target;
-  const key = JSON.stringify([
-    target.id,
-    login,
-    settings,
-    progress.inForce,
-    verified,
-    live.state.users.byId.size,
-    digest,
-    remove,
-    look,
-  ]);
-  return remember(previews, key, () => {
-    const work = preview(opened, remove);
-    const forget = (): void => void setTimeout(() => previews.delete(key), PREVIEW_MS).unref();
-    work.then(forget, forget);
-    return work;
-  });
+/** Only a caller who names a preview by its digest is given it again, so that turning its pages does not ask the engine. */
+async function pagedPreview(opened: Opened, remove = false, digest?: string): Promise<Compiled> {
+  const key = `${opened.target.id} ${remove}`;
+  const last = previews.get(key);
+  if (last && last.digest === digest) return last;
+  const made = await preview(opened, remove);
+  const { at } = made;
+  previews.set(key, made);
+  setTimeout(() => previews.get(key)?.at === at && previews.delete(key), PREVIEW_MS).unref();
+  return made;
 }
 
 export function targetsSeenBy(store: Store, actor: Actor, metalake: string): TargetsSeen {
@@ -118,21 +84,23 @@ export function targetsSeenBy(store: Store, actor: Actor, metalake: string): Tar
   return {
     list: () => list(() => true),
     async troubled() {
-      // A summary judges the whole catalog, so only suspects get one.
-      const now = Date.now();
-      const suspects = await list((opened) => {
-        const { target } = opened;
-        return (
-          target.progress.failure ?? silenceOf(target, now) ?? (target.verified?.errors || changesAt(opened) <= now)
-        );
-      });
-      return suspects.filter(
-        ({ failure, verified, standing }) => failure ?? (verified?.errors || standing === 'overdue'),
-      );
+      // A summary judges the whole catalog, so a target that nothing has happened to gets none.
+      const isUsed = ({ target: { progress, verified, verifyFailure } }: Opened): unknown =>
+        progress.inForce ?? progress.failure ?? verified ?? verifyFailure;
+      return (await list(isUsed)).filter(isTroubled);
     },
     one: (name) => open(name).then((opened) => summaryOf(opened, opened)),
-    pending: async (name, { remove, look }) => sharedPreview(await open(name), remove, look),
-    drift: async (name) => store.targets.drift((await open(name)).target.id),
+    pending: async (name, { remove, digest }) => pagedPreview(await open(name), remove, digest),
+    drift: async (name) => (await store.targets.drift((await open(name)).target.id)).map(shown),
+    async discrepancies() {
+      const live = await store.open(actor, metalake);
+      const rights = rightsIn(actor, live);
+      const targets = (await store.targets.list(live.metalakeId)).sort((a, b) => byText(a.name, b.name));
+      const found = targets.map((target) =>
+        discrepanciesOf({ store, live, target }, actor.isAdministrator || maySee(rights, target)),
+      );
+      return (await Promise.all(found)).flat();
+    },
     async touched(before, after) {
       const live = await store.open(actor, metalake);
       return touchedBy(store, live.metalakeId, rightsIn(actor, live), before, after);

@@ -4,6 +4,7 @@ import { inBatches } from '../../changes/slices';
 import { readersOf, type Focus } from '../../engine';
 import { Refusal } from '../../model/faults';
 import { formatTime } from '../../model/time';
+import { counted } from '../../model/values';
 import type { ReviewFormat } from '../../reports/access/files';
 import { loadFile } from '../files';
 import { examples, parseAt, skipWasmOptimizer } from '../options';
@@ -45,6 +46,11 @@ async function fromServer(format: ReviewFormat, { metalake: named, at, ...rest }
   warn(`Revision ${headers.get('Tagwarden-Revision')} of ${metalake}, as of ${headers.get('Tagwarden-As-Of')}.`);
   if (headers.get('Tagwarden-Partial') === 'true')
     warn('warning: Partial: it holds only the access that you may see. All of it takes VIEW_ACCESS.');
+  const differences = Number(headers.get('Tagwarden-Discrepancies'));
+  if (differences > 0)
+    warn(
+      `warning: The engines have ${counted(differences, 'known difference')} from the policies. Those rows come first.`,
+    );
   return body;
 }
 

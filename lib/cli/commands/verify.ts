@@ -19,6 +19,7 @@ async function run(name: string, options: Options): Promise<void> {
   await respond(
     {
       yes: verification.errors === 0,
+      isPartial: Boolean(verification.unchecked),
       json: () => jsonWithList({ target: target.name, ...counts }, 'drift', drift),
       text: () => verificationLines(target, verification),
     },
@@ -31,7 +32,7 @@ export function registerVerify(program: Command): void {
     .command('verify')
     .summary('compare an engine with the simulator')
     .description(
-      "Query a target's engine as its users, and report every difference. Exit status 1 if a user's access differs.",
+      "Query a target's engine as its users, and report every difference. Exit status 1 if a user's access differs, and 2 if not all could be checked.",
     )
     .argument('<target>', 'the name of a target')
     .option('--json', 'print JSON, for programs')

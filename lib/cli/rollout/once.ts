@@ -9,7 +9,7 @@ import { confirm } from '../remote/confirm';
 import { fileFor, type RolloutOptions } from './options';
 import { RemoteTarget } from './remote';
 import { READ_WITHIN_MS, RulesFile, trustAt } from './rules-file';
-import { noticeLines, previewLines, say, viewLines } from './text';
+import { faultLines, faultsOf, noticeLines, previewLines, say, viewLines } from './text';
 
 async function install(remote: RemoteTarget, file: RulesFile, rollout: WireRollout): Promise<void> {
   const { notes } = await file.install(rollout).catch(async (error: Error) => {
@@ -66,7 +66,7 @@ export async function rollOutOnce(name: string, options: RolloutOptions): Promis
   const conclude = ({ steps, ...rollout }: WireRollout, applied: boolean, lines: string[]): Promise<void> => {
     const fields = { target: target.name, kind: target.kind, applied, file, ...rollout };
     const answer = {
-      yes: applied || Boolean(dryRun),
+      yes: (applied && faultsOf(rollout).length === 0) || Boolean(dryRun),
       json: () => jsonWithList(fields, 'steps', steps),
       text: () => lines,
     };
@@ -75,7 +75,7 @@ export async function rollOutOnce(name: string, options: RolloutOptions): Promis
   const finish = (done: WireRollout): Promise<void> => {
     const steps = `${counted(done.steps.length, stepNoun(target.kind))} ${file ? `written to ${file}` : 'run'}`;
     const outcome = remove ? `Removed: ${steps}.` : `Rolled out revision ${done.revision}: ${steps}.`;
-    return conclude(done, true, [...viewLines(done), '', outcome]);
+    return conclude(done, true, [...viewLines(done), '', outcome, ...faultLines(done)]);
   };
   if (yes && !dryRun && !file) {
     // With nobody to ask, one request does it: what is printed is what ran, and a failure is on the target for all to see.

@@ -29,7 +29,7 @@ export function fileFor(target: WireTarget, { rulesFile, watch, dryRun }: Rollou
   if (target.kind !== 'trino' && (watch || rulesFile !== undefined))
     throw refuse(
       target,
-      'is a PostgreSQL target, with no rules file to write or watch. Its switch makes the server follow every revision.',
+      'is a PostgreSQL target, with no rules file to write or watch. The server delivers its revocations, and with its switch on every revision.',
     );
   if (dryRun) return undefined;
   requireRollOut(target);

@@ -1,6 +1,8 @@
 import type { WireRollout, WireTarget, WireVerification } from '../../api/rest/routes/targets';
 import { Refusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
 import { quote } from '../../model/values';
+import { hashOf } from '../../targets/hash';
 import { Client, type Query } from '../remote/client';
 
 /** One target on the server. */
@@ -26,10 +28,14 @@ export class RemoteTarget {
   }
 
   async written(
-    { revision, at, digest, steps }: WireRollout,
+    { revision, at, digest, steps, reports }: WireRollout,
     { dryRun, watching, signal }: { dryRun?: boolean; watching?: boolean; signal?: AbortSignal } = {},
   ): Promise<void> {
-    const body = { revision, at, digest, rules: steps.length, watching };
+    const faults = reports
+      .filter(({ isFault }) => isFault)
+      .slice(0, LIMITS.keptDrift)
+      .map(({ object, message }) => ({ object, message, isFault: true }));
+    const body = { revision, at, digest, rules: steps.length, rulesDigest: hashOf(steps), faults, watching };
     await this.call<{ code: 0 }>('PUT', '/written', 'code', { query: { dryRun }, body, signal });
   }
 

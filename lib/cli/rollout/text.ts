@@ -1,6 +1,6 @@
 import type { WireRollout, WireTarget, WireVerification } from '../../api/rest/routes/targets';
 import { type Report, shown, skippedBecause, stepNoun } from '../../model/targets';
-import { counted, listed, quote } from '../../model/values';
+import { counted, quote } from '../../model/values';
 import { respond } from '../output';
 import { section } from '../text/words';
 
@@ -12,6 +12,12 @@ function reportLines(report: Report): string[] {
   return [place + message, ...(who ? [`  ${who}`] : [])];
 }
 
+export const faultsOf = ({ reports }: Pick<WireRollout, 'reports'>): Report[] =>
+  reports.filter(({ isFault }) => isFault);
+
+export const faultLines = (rollout: WireRollout): string[] =>
+  section('These parts did not go out', faultsOf(rollout).flatMap(reportLines));
+
 export const noticeLines = ({ skipped, reports }: WireRollout): string[] => [
   ...section(
     `Skipped, with no login: ${counted(skipped.length, 'user')}`,
@@ -20,16 +26,14 @@ export const noticeLines = ({ skipped, reports }: WireRollout): string[] => [
   ...section('Less access than the simulator gives, and other notes', reports.flatMap(reportLines)),
 ];
 
-/** What can hurt others comes first. */
+/** The changes to tables that are not ours come first. */
 export function* previewLines(target: WireTarget, rollout: WireRollout, remove?: boolean): Generator<string> {
   const { revision, steps, rowSecurity } = rollout;
   const what = remove ? 'Removing all access' : `Revision ${revision} of the catalog ${quote(target.catalog)}`;
   yield `${what}, for ${target.url}: ${counted(steps.length, stepNoun(target.kind))}.`;
   yield* section(
     'Row security is turned on',
-    rowSecurity.map(({ object, lockedOut }) =>
-      lockedOut.length === 0 ? object : `${object}, which locks out ${listed(lockedOut.map(quote), Infinity)}`,
-    ),
+    rowSecurity.map(({ object }) => object),
   );
   yield* noticeLines(rollout);
   if (steps.length > 0) yield '';
@@ -43,12 +47,16 @@ export const viewLines = ({ viewSchemas = [] }: WireRollout): string[] =>
   );
 
 export function* verificationLines(target: WireTarget, verification: WireVerification): Generator<string> {
-  const { revision, checked, errors, warnings, drift } = verification;
+  const { revision, checked, unchecked = 0, errors, warnings, drift } = verification;
   const of = (severity: string): string[] => drift.filter((each) => each.severity === severity).flatMap(reportLines);
-  const verdict = errors === 0 ? 'does what the simulator says' : 'differs from the simulator';
+  const agrees = unchecked > 0 ? 'could be compared only in part with the simulator' : 'does what the simulator says';
+  const verdict = errors === 0 ? agrees : 'differs from the simulator';
   yield `${quote(target.name)} ${verdict} at revision ${revision}.`;
   yield `${counted(checked, 'decision')} checked: ${counted(errors, 'error')}, ${counted(warnings, 'warning')}.`;
-  if (target.standing !== 'current') yield `It has a rollout pending, which "tagwarden rollout" would show.`;
+  if (unchecked > 0) yield `${counted(unchecked, 'decision')} could not be tried. The warnings say why.`;
+  if (target.failure) yield `Its rollout is failing. ${target.failure.message}`;
+  if (target.standing !== 'current' && target.standing !== 'unknown')
+    yield `It has a rollout pending, which "tagwarden rollout" would show.`;
   yield* section('Errors', of('error'));
   yield* section('Warnings', of('warning'));
 }

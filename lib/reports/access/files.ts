@@ -1,5 +1,7 @@
 import type { Focus } from '../../engine';
+import type { Discrepancy } from '../../model/targets';
 import { formatTime } from '../../model/time';
+import { counted } from '../../model/values';
 import { csvOf } from '../csv';
 import { maskText } from '../wording';
 import { workbookOf } from '../workbook';
@@ -25,6 +27,8 @@ export interface ReviewHead {
   readonly partial: boolean;
   readonly madeAt: number;
   readonly madeBy?: string;
+  /** Where engines differ from it. Absent for a bundle, a past revision or another date, of which that is not known. */
+  readonly discrepancies?: readonly Discrepancy[];
 }
 
 type Batches = AsyncIterable<ReviewRow[]>;
@@ -45,7 +49,7 @@ function columnsOf({
     ['user', 22, (row) => row.user],
     ['object', 44, (row) => row.object],
     ['type', 10, (row) => row.type],
-    ['access', 10, (row) => (isLimited(row) ? 'limited' : 'full')],
+    ['access', 10, (row) => row.discrepancy ?? (isLimited(row) ? 'limited' : 'full')],
     ['reason', 56, (row) => row.reason],
     ['through', 40, (row) => list(row.through)],
     ['filter', 26, (row) => row.filter ?? ''],
@@ -59,7 +63,15 @@ function columnsOf({
   ];
 }
 
-function aboutOf({ metalake, revision, file, at, focus, partial, madeAt, madeBy }: ReviewHead): string[][] {
+function enginesText({ discrepancies }: ReviewHead): string {
+  if (!discrepancies) return 'Not compared: it holds what the policies decide.';
+  if (discrepancies.length === 0) return 'No drift or waiting rollout is known.';
+  const more = discrepancies.some(({ givesMore }) => givesMore) ? ' People may read more than the policies allow.' : '';
+  return `${counted(discrepancies.length, 'known difference')} from the policies, in the first rows.${more}`;
+}
+
+function aboutOf(head: ReviewHead): string[][] {
+  const { metalake, revision, file, at, focus, partial, madeAt, madeBy } = head;
   const facts = {
     Metalake: metalake,
     Revision: revision?.toString(),
@@ -70,6 +82,7 @@ function aboutOf({ metalake, revision, file, at, focus, partial, madeAt, madeBy 
     Group: focus.group,
     Person: focus.user,
     Coverage: partial ? 'Partial: only the access that its maker may see.' : 'Complete.',
+    Engines: enginesText(head),
     'Made at': formatTime(madeAt),
     'Made by': madeBy,
   };

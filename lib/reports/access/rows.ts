@@ -1,6 +1,7 @@
 import { groundsOf, type Readers } from '../../engine';
 import type { State } from '../../model/state';
-import { fullNameOf } from '../../model/tree';
+import type { Discrepancy, DiscrepancyKind } from '../../model/targets';
+import { findObject, fullNameOf } from '../../model/tree';
 import { distinct } from '../../model/values';
 import type { Mask, ObjectType } from '../../model/vocabulary';
 import { routeSteps } from '../wording';
@@ -21,6 +22,8 @@ export interface ReviewRow {
   readonly limitedBy: readonly string[];
   /** Those of the columns with the tag in focus that the person sees as they are. */
   readonly taggedInClear: readonly string[];
+  /** It is no decision, but says how an engine differs from the decisions. */
+  readonly discrepancy?: DiscrepancyKind;
 }
 
 export function rowOf(state: State, at: number, readers: Readers, user: string): ReviewRow {
@@ -41,8 +44,28 @@ export function rowOf(state: State, at: number, readers: Readers, user: string):
   };
 }
 
-/** By leaf, then by user. A gap follows each leaf, so that a caller can pause among leaves that nobody reads. */
-export function* reviewRows(state: State, at: number, leaves: Iterable<Readers>): Iterable<ReviewRow | undefined> {
+const NO_TERMS = { filter: null, masks: [], hidden: [], limitedBy: [], taggedInClear: [] } as const;
+
+/** A row for each person. One that concerns anyone, or a login that no user has, has no user. */
+function* discrepancyRows(state: State, { kind, target, object, message, who }: Discrepancy): Iterable<ReviewRow> {
+  const type = findObject(state, object)?.object.type ?? 'TABLE';
+  for (const { user = '', login } of who?.() ?? [{ user: '', login: undefined }]) {
+    const route = [target !== undefined && `target ${target}`, login !== undefined && `login ${login}`].filter(Boolean);
+    yield { user, object, type, reason: message, through: [route.join(' > ')], ...NO_TERMS, discrepancy: kind };
+  }
+}
+
+/**
+ * The discrepancies, and then the decisions by leaf and by user. A gap follows each leaf, so that a caller can pause
+ * among leaves that nobody reads.
+ */
+export function* reviewRows(
+  state: State,
+  at: number,
+  leaves: Iterable<Readers>,
+  discrepancies: readonly Discrepancy[] = [],
+): Iterable<ReviewRow | undefined> {
+  for (const discrepancy of discrepancies) yield* discrepancyRows(state, discrepancy);
   for (const readers of leaves) {
     for (const user of readers.users.names()) yield rowOf(state, at, readers, user);
     yield undefined;

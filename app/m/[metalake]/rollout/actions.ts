@@ -33,7 +33,7 @@ export async function setAutomatic(metalake: string, name: string, isOn: boolean
   return acting(metalake, (...on) => rollout.setAutomatic(...on, asText(name), asFlag(isOn)));
 }
 
-/** Gives the number of statements that were run. */
+/** Gives the number of parts that the engine refused. */
 export async function rollOut(
   metalake: string,
   name: string,
@@ -42,7 +42,7 @@ export async function rollOut(
 ): Promise<Result<number>> {
   return acting(metalake, async (...on) => {
     const asked = { name: asText(name), digest: asText(digest), remove: asFlag(remove) };
-    return (await rollout.rollOut(...on, asked)).steps.length;
+    return (await rollout.rollOut(...on, asked)).reports.filter(({ isFault }) => isFault).length;
   });
 }
 

@@ -7,6 +7,7 @@ import { REVIEW_TYPES, reviewFile, reviewName, type ReviewHead } from '../../../
 import { reviewRows } from '../../../reports/access/rows';
 import { getStore } from '../../../store';
 import { FOCUS, visibleReaders } from '../../../views/access-review';
+import { visibleDiscrepancies } from '../../../views/discrepancies';
 import { attachment } from '../../attachment';
 import { contextFor } from '../../console';
 import { wholeNumber } from '../../request';
@@ -20,7 +21,8 @@ export const ACCESS_REVIEW_ROUTES = [
       summary: 'Download who can read what, and why',
       description:
         'A row for each person and leaf, streamed. Without VIEW_ACCESS it holds the objects on which the caller has ' +
-        'MANAGE_GRANTS, and their own access. The headers Tagwarden-Revision, Tagwarden-As-Of and Tagwarden-Partial say what it is for.',
+        'MANAGE_GRANTS, and their own access. The headers Tagwarden-Revision, Tagwarden-As-Of and Tagwarden-Partial say what it is for. ' +
+        'Known drift and waiting rollouts come first, and Tagwarden-Discrepancies counts them.',
       query: {
         format: z.enum(['csv', 'xlsx']).optional().describe('By default csv.'),
         ...FOCUS,
@@ -33,7 +35,10 @@ export const ACCESS_REVIEW_ROUTES = [
     async ({ actor, params, query: { format = 'csv', revision, at: asked, ...focus } }, { metalakeId }) => {
       const context = await contextFor(actor, params.metalake, undefined, { revision });
       const at = asked === undefined ? context.now : Number(parseTime(asked));
-      const rows = reviewRows(context.state, at, visibleReaders(context, at, focus));
+      const leaves = visibleReaders(context, at, focus);
+      const isLive = asked === undefined && (revision ?? context.revision) === context.revision;
+      const discrepancies = isLive ? await visibleDiscrepancies(context, focus) : undefined;
+      const rows = reviewRows(context.state, at, leaves, discrepancies);
       const head: ReviewHead = {
         metalake: context.live.name,
         revision: revision ?? context.revision,
@@ -42,6 +47,7 @@ export const ACCESS_REVIEW_ROUTES = [
         partial: isPartial(context.rights),
         madeAt: Date.now(),
         madeBy: context.viewer.name,
+        discrepancies,
       };
       const what = head.partial ? 'Part of the access review' : 'The access review';
       const detail = `${what} of revision ${head.revision}, as ${format.toUpperCase()}: ${JSON.stringify({ ...focus, at: asked })}`;
@@ -51,6 +57,7 @@ export const ACCESS_REVIEW_ROUTES = [
         'Tagwarden-Revision': String(head.revision),
         'Tagwarden-As-Of': formatTime(at),
         'Tagwarden-Partial': String(head.partial),
+        ...(discrepancies && { 'Tagwarden-Discrepancies': String(discrepancies.length) }),
       });
     },
   ),

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { text } from '../../../model/definitions/fields';
+import { LIMITS } from '../../../model/limits';
 import { formatTime } from '../../../model/time';
-import { CAUSES, STANDINGS, TargetDef, type TargetSummary, type Verified } from '../../../model/targets';
+import { CAUSES, SKIP_REASONS, STANDINGS, TargetDef, type TargetSummary, type Verified } from '../../../model/targets';
 import { getStore } from '../../../store';
 import { flag } from '../../request';
 import {
@@ -23,9 +24,24 @@ const SEE = "For the target's operators, and with VIEW_ACCESS, or MANAGE_GRANTS 
 const ROLL_OUT = "For the target's operators, and with MANAGE_GRANTS on all of its catalog.";
 
 const time = z.iso.datetime();
-const REPORT = { message: z.string(), object: z.string().optional(), logins: strings.optional() };
-const VERIFIED = { at: time, by: z.string(), revision: z.int(), checked: z.int(), errors: z.int(), warnings: z.int() };
-const drift = z.array(named('Drift', z.strictObject({ severity: z.enum(['error', 'warning']), ...REPORT })));
+const REPORT = {
+  message: z.string(),
+  object: z.string().optional(),
+  logins: strings.optional(),
+  isFault: z.boolean().optional().describe('The engine refuses this part of a rollout. The rest goes out.'),
+};
+const VERIFIED = {
+  at: time,
+  by: z.string(),
+  revision: z.int(),
+  checked: z.int(),
+  unchecked: z.int().optional().describe('Decisions that could not be tried.'),
+  errors: z.int(),
+  warnings: z.int(),
+};
+const PROBLEM = { at: time, message: z.string() };
+const givesMore = z.boolean().optional().describe('Its logins can read more than the simulator says.');
+const drift = z.array(named('Drift', z.strictObject({ severity: z.enum(['error', 'warning']), ...REPORT, givesMore })));
 
 const Target = named(
   'Target',
@@ -35,7 +51,13 @@ const Target = named(
     mayRollOut: z.boolean().describe('Whether the caller may.'),
     standing: z
       .enum(STANDINGS)
-      .describe('`overdue`: pending, and a policy has started or run out since the last rollout.'),
+      .describe(
+        '`overdue`: pending, and a policy has started or run out since the last rollout. ' +
+          '`unknown`: nothing is pending, but a rollout has failed, or the engine has not been seen lately.',
+      ),
+    revoking: z.boolean().describe('Access has been taken away, and the engine still gives it.'),
+    checkedAt: time.optional().describe("When the server last read the engine's system catalog."),
+    unreachable: z.strictObject(PROBLEM).optional().describe('Why it has not been read since.'),
     digest: z.string().describe('Changes whenever the access that it should give does.'),
     behind: z.int().optional().describe('Revisions since the last rollout.'),
     nextChange: time.optional().describe('When a policy next starts or runs out.'),
@@ -46,13 +68,17 @@ const Target = named(
         cause: z.enum(CAUSES),
         by: z.string().optional(),
         steps: z.int(),
-        heldAt: time
-          .optional()
-          .describe('Until the next rollout that is asked for, it gives no more than it did then.'),
+        heldAt: time.optional().describe('While gains wait: it gives no more than it did then.'),
       })
       .optional(),
-    failure: z.strictObject({ at: time, message: z.string(), attempts: z.int(), retryAt: time.optional() }).optional(),
-    verified: z.strictObject(VERIFIED).optional(),
+    failure: z.strictObject({ ...PROBLEM, attempts: z.int(), retryAt: time.optional() }).optional(),
+    verified: z
+      .strictObject({
+        ...VERIFIED,
+        isOutdated: z.boolean().describe('The engine has changed since, or it is over a day old.'),
+      })
+      .optional(),
+    verifyFailure: z.strictObject(PROBLEM).optional().describe('Of the last verification, if it did not finish.'),
     watchedAt: time.optional(),
   }),
   "A catalog's link to an engine, without its password.",
@@ -63,10 +89,16 @@ const Rollout = named(
   z.strictObject({
     revision: z.int(),
     at: time,
-    digest: z.string(),
+    digest: z.string().describe('Stands for its access, and for PostgreSQL for its statements too.'),
     steps: strings.describe("PostgreSQL's statements, or Trino's rules."),
     rowSecurity: z.array(z.strictObject({ object: z.string(), lockedOut: strings })),
-    skipped: z.array(z.strictObject({ user: z.string(), login: z.string().nullable() })),
+    skipped: z.array(
+      z.strictObject({
+        user: z.string(),
+        login: z.string().nullable(),
+        reason: z.enum(SKIP_REASONS).optional().describe('Why only a pair would map the user.'),
+      }),
+    ),
     reports: z.array(z.strictObject(REPORT)),
     viewSchemas: z.array(z.strictObject({ schema: z.string(), views: z.string() })).optional(),
     rulesFile: z.string().optional().describe("The text of Trino's rules file."),
@@ -90,7 +122,14 @@ const timed = <T extends { at: number }>(value: T): Omit<T, 'at'> & { at: string
   at: formatTime(value.at),
 });
 
-const onWire = ({ rolledOut, failure, verified, ...target }: TargetSummary): WireTarget => ({
+const onWire = ({
+  rolledOut,
+  failure,
+  verified,
+  unreachable,
+  verifyFailure,
+  ...target
+}: TargetSummary): WireTarget => ({
   ...target,
   users: target.users?.map(({ user, login }) => ({ user, login: login ?? undefined })),
   nextChange: optionalTime(target.nextChange),
@@ -98,6 +137,9 @@ const onWire = ({ rolledOut, failure, verified, ...target }: TargetSummary): Wir
   rolledOut: rolledOut && { ...timed(rolledOut), heldAt: optionalTime(rolledOut.heldAt) },
   failure: failure && { ...timed(failure), retryAt: optionalTime(failure.retryAt) },
   verified: verified && timed(verified),
+  checkedAt: optionalTime(target.checkedAt),
+  unreachable: unreachable && timed(unreachable),
+  verifyFailure: verifyFailure && timed(verifyFailure),
 });
 
 /** Targets are no part of the state: these make no revision. */
@@ -169,7 +211,10 @@ export const TARGET_ROUTES = [
       query: {
         dryRun: flag.describe('Change nothing. The plan is empty, and has `rollout` beside it.'),
         remove: flag.describe('Take out all that was rolled out, and turn the switch off.'),
-        digest: z.string().optional().describe("A dry run's. Refuse if the access to give has changed since."),
+        digest: z
+          .string()
+          .optional()
+          .describe("A dry run's. Refuse if the access to give, or the SQL, has changed since."),
       },
       reply: success({ rollout: Rollout }),
     },
@@ -191,6 +236,16 @@ export const TARGET_ROUTES = [
         at: time,
         digest: z.string().regex(/^[\w-]{1,100}$/),
         rules: z.int().min(0),
+        rulesDigest: z
+          .string()
+          .regex(/^[\w-]{1,100}$/)
+          .optional()
+          .describe('The SHA-256 of its `steps` as JSON, in base64url.'),
+        faults: z
+          .array(z.strictObject({ ...REPORT, message: text }))
+          .max(LIMITS.keptDrift)
+          .optional()
+          .describe('Its reports that have `isFault`.'),
         watching: z.boolean().optional(),
       }),
       reply: success({}),

@@ -1,0 +1,88 @@
+'use client';
+
+/** What the access review and the simulator say of engines that differ from them. */
+import { type ReactNode, useState } from 'react';
+import { Rows } from '@/components/console/lists';
+import { Name, NameLink } from '@/components/console/name-link';
+import { useView, type ViewQuery } from '@/components/console/use-view';
+import { Badge, type Tone } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { number } from '@/components/ui/format';
+import { Pager } from '@/components/ui/pager';
+import type { DiscrepancyKind } from '@/lib/model/targets';
+import type { AnswerOf, ParamsOf } from '@/lib/views';
+import { TargetLink } from './status';
+
+const KINDS: Record<DiscrepancyKind, { label: string; tone: Tone }> = {
+  drift: { label: 'Drift', tone: 'bad' },
+  revocation_waiting: { label: 'Not yet revoked', tone: 'bad' },
+  unconfirmed: { label: 'Unconfirmed', tone: 'warn' },
+  gain_waiting: { label: 'Rollout waiting', tone: 'neutral' },
+};
+
+type Answer = AnswerOf<'discrepancies'>;
+
+export interface Discrepancies {
+  readonly query: ViewQuery<Answer>;
+  turn(page: number): void;
+}
+
+/** Engines are known only as they are now, so a past revision or another date has no `focus`. */
+export function useDiscrepancies(focus: Omit<ParamsOf<'discrepancies'>, 'page'> | undefined): Discrepancies {
+  const [page, turn] = useState(1);
+  const query = useView('discrepancies', focus && { ...focus, page }, { ages: true });
+  return { query: focus && !query.error ? query : { ...query, data: undefined }, turn };
+}
+
+function People({ row: { who, more } }: { row: Answer['rows']['items'][number] }): ReactNode {
+  if (who.length === 0) return null;
+  return (
+    <p className="flex flex-wrap items-center gap-x-3 gap-y-0.5">
+      {who.map(({ user, login }) =>
+        user === undefined ? (
+          <span key={`login ${login}`} className="text-muted">
+            the login <Name>{login}</Name>
+          </span>
+        ) : (
+          <NameLink key={user} to={{ kind: 'user', name: user }} />
+        ),
+      )}
+      {more > 0 && <span className="text-muted">and {number(more)} more</span>}
+    </p>
+  );
+}
+
+/** Shown only while there are some. */
+export function DiscrepancyCard({ of: { query, turn } }: { of: Discrepancies }): ReactNode {
+  const rows = query.data?.rows;
+  if (!rows?.total) return null;
+  return (
+    <Card
+      title="Where the engines differ"
+      hint="The policies decide one thing, and an engine is known to do another, or may."
+    >
+      <Rows>
+        {rows.items.map((row, at) => (
+          <li key={at} className="flex items-start gap-3 px-4 py-2">
+            <span className="flex w-28 shrink-0">
+              <Badge tone={KINDS[row.kind].tone}>{KINDS[row.kind].label}</Badge>
+            </span>
+            <div className="min-w-0 flex-1 space-y-0.5 wrap-anywhere">
+              <p className="flex flex-wrap items-center justify-between gap-x-3">
+                {row.type ? (
+                  <NameLink to={{ kind: 'object', type: row.type, name: row.object }} />
+                ) : (
+                  <Name>{row.object}</Name>
+                )}
+                {row.target !== undefined && <TargetLink name={row.target} />}
+              </p>
+              <People row={row} />
+              <p className="text-muted">{row.message}</p>
+            </div>
+          </li>
+        ))}
+      </Rows>
+      <Pager of={rows} onPage={turn} />
+    </Card>
+  );
+}

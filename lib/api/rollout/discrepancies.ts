@@ -1,0 +1,91 @@
+/** Where an engine is known to differ from the simulator, for the access review and the simulator to show. */
+import { check, remember } from '../../engine';
+import type { State } from '../../model/state';
+import type { Concerned, Discrepancy, Report } from '../../model/targets';
+import { formatTime } from '../../model/time';
+import { findObject } from '../../model/tree';
+import { readActionOf } from '../../model/vocabulary';
+import type { Difference } from '../../targets/granted';
+import { Logins } from '../../targets/logins';
+import { waitingOn } from './approved';
+import type { Opened } from './opening';
+import { mappingIn } from './source';
+import { type Status, statusOf } from './standing';
+
+/** The users of some logins. A user whom the mapping has come to leave out may still have the login of their name. */
+function concerning({ live: { state }, target }: Opened): (logins: readonly string[]) => Concerned[] {
+  const mapping = mappingIn(state, target.settings.mapping);
+  const paired = new Logins(state, mapping, {}).usersOf;
+  const named = new Logins(state, { ...mapping, users: [] }, {}).usersOf;
+  return (logins) =>
+    logins.flatMap((login) => (paired.get(login) ?? named.get(login))?.map((user) => ({ login, user })) ?? { login });
+}
+
+/** A way round that gave its logins nothing more when it was found does so once their users may no longer read there. */
+function leavers(state: State, { object }: Report, concerned: readonly Concerned[], at: number): Concerned[] {
+  const type = object === undefined ? undefined : findObject(state, object)?.object.type;
+  const action = type && readActionOf(type);
+  if (object === undefined || !action) return [];
+  return concerned.filter(({ user }) => user !== undefined && !check(state, { user, object, action, at }).allowed);
+}
+
+function doubtOf({ standing, failure, unreachable, verifyFailure, verified }: Status): string | undefined {
+  if (unreachable) return `The engine cannot be reached. ${unreachable.message}`;
+  if (failure) return `Its rollout is failing. ${failure.message}`;
+  if (verifyFailure) return `Its last verification failed. ${verifyFailure.message}`;
+  if (verified?.unchecked) return 'Its last verification could not try every decision.';
+  return standing === 'unknown' ? 'The engine has not been looked at lately.' : undefined;
+}
+
+/** Messages name hosts and other people's logins, so without `isSeen` they say only what kind of thing is known. */
+export async function discrepanciesOf(opened: Opened, isSeen: boolean): Promise<Discrepancy[]> {
+  const { store, target } = opened;
+  const { catalog } = target.settings.mapping;
+  if (!target.progress.inForce && !target.verified) return [];
+  const now = Date.now();
+  const [status, { gains, losses }] = [await statusOf(opened, now), await waitingOn(opened, now)];
+  const drift = await store.targets.drift(target.id);
+  const usersOf = concerning(opened);
+  const name = isSeen ? target.name : undefined;
+
+  const reported = (lead: string, { object = catalog, logins, message }: Report, givesMore: boolean): Discrepancy => ({
+    kind: 'drift',
+    target: name,
+    object,
+    message: isSeen ? `${lead} ${message}` : lead,
+    who: logins?.length ? () => usersOf(logins) : undefined,
+    givesMore,
+  });
+  const spelled = new Map<Difference['audience'], Concerned[]>();
+  const waiting = (kind: Discrepancy['kind'], message: string, { object, audience }: Difference): Discrepancy => ({
+    kind,
+    target: name,
+    object,
+    message,
+    who: () => remember(spelled, audience, () => usersOf(audience.logins)),
+    givesMore: kind === 'revocation_waiting',
+  });
+
+  const found = `A verification found drift at ${formatTime(target.verified?.at ?? 0)}.`;
+  const doubt = doubtOf(status);
+  const unconfirmed = `It is not known what the engine gives.${isSeen ? ` ${doubt}` : ''}`;
+  return [
+    ...drift.flatMap((one) => {
+      // An earlier version, which kept no fingerprint, did not say which way drift went.
+      if (one.severity === 'error' || one.givesMore)
+        return reported(found, one, one.givesMore ?? target.verified?.fingerprint === undefined);
+      const who = leavers(opened.live.state, one, usersOf(one.logins ?? []), now);
+      return who.length > 0 ? { ...reported(found, one, true), who: () => who } : [];
+    }),
+    ...(target.progress.faults ?? []).map((fault) =>
+      reported('The engine refused this part of a rollout.', fault, true),
+    ),
+    ...losses.map((loss) =>
+      waiting('revocation_waiting', 'Access was taken away, and the engine still gives it.', loss),
+    ),
+    ...(doubt === undefined
+      ? []
+      : [{ kind: 'unconfirmed', target: name, object: catalog, message: unconfirmed, givesMore: true } as const]),
+    ...gains.map((gain) => waiting('gain_waiting', 'The engine gives less until someone rolls out.', gain)),
+  ];
+}

@@ -1,0 +1,128 @@
+/** From a stored target and a state to the access that its engine should give. None of it calls the engine. */
+import { runInSlices } from '../../changes/slices';
+import type { EngineView } from '../../connectors/views';
+import { epochOf, IdentityCache, remember, type Task } from '../../engine';
+import { isWithin } from '../../model/names';
+import { loadSqlParser } from '../../model/sql';
+import type { DataObject, State } from '../../model/state';
+import type { Mapping } from '../../model/targets';
+import { walk } from '../../model/tree';
+import { ADMINISTRATOR_NAME, type Basis, type Store, type StoredTarget } from '../../store';
+import { digestOf } from '../../targets/digest';
+import { hashOf } from '../../targets/hash';
+import { type Granted, grantedOf } from '../../targets/granted';
+import { intendedAccess, type TargetAccess } from '../../targets/intended';
+import type { Survey } from '../../targets/target';
+import type { Opened } from './opening';
+
+/** The part of a survey that decides access. It is kept, so that a revision can be judged without the engine. */
+interface KeptSurvey {
+  readonly digest?: string;
+  readonly privileged: readonly string[];
+  readonly views: readonly EngineView[];
+}
+
+export interface Source {
+  readonly state: State;
+  readonly mapping: Mapping;
+  readonly survey: KeptSurvey;
+}
+
+const NO_SURVEY: KeptSurvey = { privileged: [], views: [] };
+const surveys = new Map<number, KeptSurvey>();
+
+async function keptSurvey(store: Store, { id, surveyDigest }: StoredTarget): Promise<KeptSurvey> {
+  if (surveyDigest === undefined) return NO_SURVEY;
+  const known = surveys.get(id);
+  if (known?.digest === surveyDigest) return known;
+  const survey = (await store.targets.large<KeptSurvey>(id, 'survey')) ?? NO_SURVEY;
+  surveys.set(id, survey);
+  return survey;
+}
+
+/** Keeps a new survey, and gives the target as it then is. */
+export async function withSurvey<O extends Opened>(opened: O, { privileged, views }: Survey): Promise<O> {
+  const { store, target } = opened;
+  const found = { privileged: [...privileged].sort(), views };
+  const digest = hashOf(found);
+  if (digest === target.surveyDigest) return opened;
+  const survey = { ...found, digest };
+  await store.targets.noteSurvey(target.id, survey, digest);
+  surveys.set(target.id, survey);
+  return { ...opened, target: { ...target, surveyDigest: digest } };
+}
+
+/** With its users' names in that state. A pair goes with its user. */
+export const mappingIn = ({ users }: State, stored: Basis['mapping']): Mapping => ({
+  ...stored,
+  users: stored.users.flatMap(({ id, login }) => {
+    const user = users.byId.get(id);
+    return user ? { user: user.name, login } : [];
+  }),
+});
+
+export async function sourceIn(
+  { store, target }: Pick<Opened, 'store' | 'target'>,
+  state: State,
+  mapping = target.settings.mapping,
+): Promise<Source> {
+  await loadSqlParser();
+  return { state, mapping: mappingIn(state, mapping), survey: await keptSurvey(store, target) };
+}
+
+export const liveSource = (opened: Opened): Promise<Source> => sourceIn(opened, opened.live.state);
+
+export const pastSource = async (opened: Opened, { revision, mapping }: Basis): Promise<Source> =>
+  sourceIn(opened, (await opened.store.history.stateAt(opened.live, revision)).state, mapping);
+
+export const latest = ({ live, target }: Opened): Basis => ({
+  revision: live.revision,
+  mapping: target.settings.mapping,
+});
+
+/** For every mapped login, whether or not the engine has it yet. */
+function accessOf({ state, mapping, survey }: Source, at: number): Task<TargetAccess> {
+  const privileged = new Set(survey.privileged);
+  return intendedAccess(state, mapping, { at, views: survey.views, privileged, administrator: ADMINISTRATOR_NAME });
+}
+
+export const grantedAt = async (source: Source, at: number): Promise<Granted> =>
+  runInSlices(grantedOf(await runInSlices(accessOf(source, at))));
+
+const readsOutside = new WeakMap<DataObject, boolean>();
+
+/** The catalogs on which the target's access depends. */
+function catalogsOf({ state: { catalogs }, mapping, survey }: Source): object {
+  const catalog = catalogs.get(mapping.catalog);
+  if (!catalog || survey.views.some(({ reads }) => reads.some((source) => source.catalog !== undefined)))
+    return catalogs;
+  const isOutside = ({ reads }: DataObject): boolean =>
+    reads?.some(({ object }) => !isWithin(object, mapping.catalog)) ?? false;
+  return remember(readsOutside, catalog, () => [...walk(catalog.children)].some(isOutside)) ? catalogs : catalog;
+}
+
+interface Evaluation {
+  readonly digest: string;
+  /** It is large, so it is shared only by those who ask at about the same time. */
+  readonly access: WeakRef<TargetAccess>;
+}
+
+const evaluations = new IdentityCache<Map<string, Promise<Evaluation>>>();
+
+/** It is worked out once for all who ask, and for all states that differ only in other catalogs. */
+function evaluate(source: Source, at: number): Promise<Evaluation> {
+  function* work(): Task<Evaluation> {
+    const access = yield* accessOf(source, at);
+    return { digest: yield* digestOf(access), access: new WeakRef(access) };
+  }
+  const { state, mapping, survey } = source;
+  const { users, groups, roles, policies, collections, owners } = state;
+  const parts = [catalogsOf(source), survey, users, groups, roles, policies, collections, owners];
+  const known = evaluations.get(parts, () => new Map());
+  return remember(known, JSON.stringify([mapping, epochOf(state, at)]), () => runInSlices(work()));
+}
+
+export const digestAt = async (source: Source, at: number): Promise<string> => (await evaluate(source, at)).digest;
+
+export const accessAt = async (source: Source, at: number): Promise<TargetAccess> =>
+  (await evaluate(source, at)).access.deref() ?? runInSlices(accessOf(source, at));

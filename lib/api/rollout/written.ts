@@ -1,0 +1,118 @@
+/** The server cannot write Trino's rules. It keeps what the command says that it wrote, and what is owed since. */
+import { Refusal } from '../../model/faults';
+import type { Report } from '../../model/targets';
+import { quote } from '../../model/values';
+import type { Actor, Store, StoredTarget } from '../../store';
+import { givenTo, waitingOn } from './approved';
+import { type Made, REMOVAL } from './compile';
+import { type InTurn, inTurn, type Opened, openToChange } from './opening';
+import { approvedAt, failed, faultsIn, noteDone, noteRemoved } from './progress';
+import { digestAt, grantedAt, latest, liveSource, pastSource } from './source';
+
+function requireTrino({ name, settings }: StoredTarget): void {
+  if (settings.kind !== 'trino') throw new Refusal('invalid', `${quote(name)} is not a Trino target.`);
+}
+
+export interface Written extends Made {
+  readonly name: string;
+  readonly rules: number;
+  readonly rulesDigest?: string;
+  /** The parts that these rules leave out. */
+  readonly faults?: readonly Report[];
+  readonly watching?: boolean;
+  readonly dryRun?: boolean;
+}
+
+async function noteRules(opened: InTurn, actor: Actor, written: Written): Promise<void> {
+  const { revision, at, digest, rules, rulesDigest } = written;
+  const { progress } = opened.target;
+  const basis = { ...latest(opened), revision };
+  const live = await liveSource(opened);
+  const source = digest === (await digestAt(live, at)) ? live : await pastSource(opened, basis);
+  const approved = approvedAt(basis, source, at, digest);
+  const last = progress.inForce;
+  const isSame = last?.digest === digest && last.rulesDigest === rulesDigest;
+  const inForce = {
+    ...approved,
+    cause: 'asked',
+    by: actor.name,
+    steps: rules,
+    at: isSame ? last.at : Date.now(),
+    rulesDigest,
+  } as const;
+  // The settings or the engine's views may have changed since these rules were made.
+  const needsRules = digest !== (await digestAt(source, at)) || undefined;
+  const { faults, failure } = faultsIn(written.faults ?? [], {});
+  const isRepeated = isSame && at <= last.asOf;
+  const kept = { ...(isSame && progress), needsRules: isRepeated ? progress.needsRules : needsRules };
+  await noteDone(
+    opened,
+    { ...kept, inForce, approved, confirmedAt: at, faults, failure },
+    {
+      actor,
+      steps: isSame ? 0 : rules,
+      granted: progress.approved?.digest === digest ? undefined : await grantedAt(source, at),
+    },
+  );
+}
+
+/** The command's word that it has written Trino's rules. Word of older rules than those known changes nothing. */
+export function noteWritten(store: Store, actor: Actor, metalake: string, written: Written): Promise<void> {
+  const { name, revision, at, digest } = written;
+  return inTurn(
+    () => openToChange(store, actor, metalake, name, digest === REMOVAL),
+    async (opened) => {
+      const { target, live } = opened;
+      const { inForce } = target.progress;
+      requireTrino(target);
+      if (revision > live.revision || at > Date.now() + 60_000)
+        throw new Refusal('invalid', `The server gave no rules of revision ${revision} at that time.`);
+      if (written.dryRun) return;
+      if (written.watching) await store.targets.noteWatched(target.id);
+      if (digest === REMOVAL) return noteRemoved(opened, actor);
+      if (inForce && (revision < inForce.revision || (revision === inForce.revision && at < inForce.asOf))) return;
+      await noteRules(opened, actor, written);
+    },
+  );
+}
+
+/** The command's word that it could not. It stands until the next word that it could. */
+export function noteFailure(
+  store: Store,
+  actor: Actor,
+  metalake: string,
+  told: { name: string; message: string; dryRun?: boolean },
+): Promise<void> {
+  return inTurn(
+    () => openToChange(store, actor, metalake, told.name),
+    async ({ target }) => {
+      requireTrino(target);
+      if (!told.dryRun)
+        await store.targets.note(target.id, { ...target.progress, failure: failed(told.message, target.progress) });
+    },
+  );
+}
+
+const owes = async (opened: Opened, now: number): Promise<boolean> =>
+  Boolean(opened.target.progress.needsRules) || (await waitingOn(opened, now)).losses.length > 0;
+
+/** Whether `noteOwed` has nothing to do. */
+export async function isOwedNoted(opened: Opened, now: number): Promise<boolean> {
+  const { inForce, approved, owed } = opened.target.progress;
+  return !inForce || (approved !== undefined && (await owes(opened, now)) === Boolean(owed));
+}
+
+/** Notes since when the rules have given more than they should, so that a watch that is late can be told. */
+export async function noteOwed(opened: InTurn): Promise<void> {
+  const { store, target } = opened;
+  const { approved, owed } = target.progress;
+  const now = Date.now();
+  if (await isOwedNoted(opened, now)) return;
+  const given = approved ? undefined : await givenTo(opened);
+  const progress = {
+    ...target.progress,
+    approved: approved ?? given?.approved,
+    owed: (await owes(opened, now)) ? (owed ?? { since: now, cause: 'revocation' as const }) : undefined,
+  };
+  await store.targets.note(target.id, progress, { granted: given?.granted });
+}

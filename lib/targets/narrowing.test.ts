@@ -1,0 +1,226 @@
+import { describe, expect, test } from 'vitest';
+import { stateOf } from '../../test/load';
+import { randomDraft } from '../../test/random-draft';
+import { dice, NOW, randomWorld } from '../../test/random-world';
+import { apply } from '../changes';
+import { finish } from '../engine';
+import { LIMITS } from '../model/limits';
+import { digestOf } from './digest';
+import { grantedOf } from './granted';
+import { intendedAccess } from './intended';
+import { leastMask } from './least';
+import { advanced, narrowed } from './narrowing';
+import { NO_ACCESS } from './outcomes';
+
+const intend = (state, mapping = {}, circumstances = {}) =>
+  finish(intendedAccess(state, { catalog: 'c0', ...mapping }, { at: NOW, ...circumstances }));
+/** Through JSON, as the store keeps it. */
+const stored = (access) => JSON.parse(JSON.stringify(finish(grantedOf(access))));
+const narrow = (given, latest) => finish(narrowed(stored(given), latest));
+
+const tableOf = ({ tables }, name) => tables.find(({ fullName }) => fullName === name);
+const accessOf = (table, login) => table?.outcomes.find(({ audience }) => audience.logins.includes(login)) ?? NO_ACCESS;
+const filtersOf = ({ filter, conjuncts }) => conjuncts ?? (filter === null ? [] : [filter]);
+const names = (differences) => differences.map(({ object, audience }) => `${object} ${audience.logins}`);
+
+/** Whether one login gets no more on the first table than on the second. */
+function isNoMore(table, other, login) {
+  const [less, more] = [accessOf(table, login), accessOf(other, login)];
+  if (less.write && !more.write) return false;
+  if (!less.read) return true;
+  if (!more.read || !filtersOf(more).every((filter) => filtersOf(less).includes(filter))) return false;
+  if (table.columns.length === 0) return other.columns.length === 0;
+  return table.columns.every(({ name }) => {
+    if (less.hidden.includes(name)) return true;
+    const isListed = other.columns.length === 0 || other.columns.some((column) => column.name === name);
+    const [ours, theirs] = [less.masks.get(name), more.masks.get(name)];
+    const isMasked = !theirs || (ours && JSON.stringify(leastMask(ours, theirs)) === JSON.stringify(ours));
+    return isListed && !more.hidden.includes(name) && Boolean(isMasked);
+  });
+}
+
+test('through random revisions, nobody gets more than in any of them, and nobody loses what all of them give', async () => {
+  const seen = { gains: 0, losses: 0, kept: 0 };
+  for (let seed = 1; seed <= 50; seed++) {
+    const d = dice(seed);
+    const world = randomWorld(d);
+    let state = await stateOf(world);
+    let given = intend(state);
+    const revisions = [given];
+    for (const { changes } of (await randomDraft(d, world, state)).steps) {
+      state = apply(state, changes);
+      const latest = intend(state);
+      const { access, gains, losses } = narrow(given, latest);
+      revisions.push(latest);
+      for (const table of access.tables) {
+        const versions = revisions.map((revision) => tableOf(revision, table.fullName));
+        for (const login of access.logins) {
+          const place = `seed ${seed}: ${login} on ${table.fullName}`;
+          for (const version of versions) expect(isNoMore(table, version, login), place).toBe(true);
+          const isListed = (list) =>
+            list.some((one) => one.object === table.fullName && one.audience.logins.includes(login));
+          if (!isNoMore(versions.at(-1), table, login)) expect(isListed(gains), place).toBe(true);
+          const had = tableOf(given, table.fullName);
+          if (had?.columns.length > 0 && !isNoMore(had, table, login)) expect(isListed(losses), place).toBe(true);
+          if (table.type === 'VIEW' || !versions.every((version) => accessOf(version, login).read)) continue;
+          expect(accessOf(table, login).read, place).toBe(true);
+          seen.kept++;
+        }
+      }
+      expect(finish(digestOf(access)) === finish(digestOf(latest)), `seed ${seed}`).toBe(gains.length === 0);
+      const again = narrow(access, intend(state));
+      expect([finish(digestOf(again.access)), again.losses], `seed ${seed}`).toEqual([finish(digestOf(access)), []]);
+      seen.gains += gains.length;
+      seen.losses += losses.length;
+      given = access;
+    }
+  }
+  expect(Math.min(...Object.values(seen))).toBeGreaterThan(20);
+});
+
+const T = 'c0.s.t';
+const everyone = { subjects: { everyone: true } };
+const filter = (text) => ({ op: 'policy.update', name: 'rows', value: { content: { filter: text, ...everyone } } });
+const mask = (kind) => ({ op: 'policy.update', name: 'mask', value: { content: { mask: kind, ...everyone } } });
+const rename = (name, to) => ({ op: 'object.rename', name, to });
+const enable = (name, enabled) => ({ op: 'user.update', name, value: { enabled } });
+const base = await stateOf({
+  version: 1,
+  metalake: 'm',
+  users: ['ann', 'bob'].map((name) => ({ name, roles: ['all'] })),
+  roles: [
+    {
+      name: 'all',
+      grants: [
+        { type: 'CATALOG', fullName: 'c0', allow: ['USE_CATALOG', 'USE_SCHEMA', 'SELECT_TABLE', 'SELECT_VIEW'] },
+      ],
+    },
+  ],
+  tags: [{ name: 'pii' }, { name: 'regional' }],
+  objects: [
+    { type: 'TABLE', fullName: T, tags: ['regional'], columns: [{ name: 'region' }, { name: 'card', tags: ['pii'] }] },
+    { type: 'TABLE', fullName: 'c0.s.open', columns: [{ name: 'id' }] },
+    { type: 'VIEW', fullName: 'c0.s.v', columns: [{ name: 'id' }] },
+  ],
+  policies: [
+    {
+      name: 'rows',
+      policyType: 'system_row_filter',
+      content: { filter: "region <> 'region'", ...everyone },
+      bindings: [{ tag: 'regional' }],
+    },
+    {
+      name: 'mask',
+      policyType: 'system_column_mask',
+      content: { mask: 'LAST_4', ...everyone },
+      bindings: [{ tag: 'pii' }],
+    },
+  ],
+});
+
+/** Each list of changes is a revision that the server sees. */
+function after(...revisions) {
+  let [state, result] = [base, { access: intend(base), gains: [], losses: [] }];
+  for (const changes of revisions) result = narrow(result.access, intend((state = apply(state, changes))));
+  return result;
+}
+const ann = ({ access }, table = T) => accessOf(tableOf(access, table), 'ann');
+
+describe('a change', () => {
+  test('of a filter keeps both, and of a mask what neither shows', () => {
+    expect(ann(after([filter("region = 'EU'"), mask('HASH')]))).toMatchObject({
+      read: true,
+      filter: "(region <> 'region') AND (region = 'EU')",
+      masks: new Map([['card', 'REDACT']]),
+      hidden: [],
+    });
+    expect(ann(after([mask({ expression: 'upper(value)' })])).masks.get('card')).toBe('NULLIFY');
+  });
+
+  test('of a filter that is too long to keep beside the last refuses the read', () => {
+    const long = (letter) => `region = '${letter.repeat(LIMITS.sqlLength / 2)}'`;
+    expect([ann(after([filter(long('a'))])).read, ann(after([filter(long('a'))], [filter(long('b'))])).read]).toEqual([
+      true,
+      false,
+    ]);
+  });
+
+  test('that gives back what was revoked waits', () => {
+    const result = after([enable('ann', false)], [enable('ann', true)], [enable('bob', false)]);
+    expect([ann(result).read, names(result.gains)]).toEqual([false, ['c0.s.open ann', `${T} ann`, 'c0.s.v ann']]);
+  });
+
+  test('that renames a table and its columns takes nothing and leaves nothing waiting', () => {
+    const renames = [rename(`${T}.region`, `${T}.area`), rename(`${T}.card`, `${T}.region`), rename(T, 'c0.s.u')];
+    const result = after([...renames, filter("area <> 'region'")]);
+    expect([result.gains, result.losses]).toEqual([[], []]);
+    expect(ann(result, 'c0.s.u')).toMatchObject({ filter: "area <> 'region'", masks: new Map([['region', 'LAST_4']]) });
+  });
+
+  test('that renames carries along the restrictions that are still in force', () => {
+    const lifted = ['rows', 'mask'].map((name) => ({ op: 'policy.delete', name }));
+    const result = after(lifted, [
+      rename(`${T}.region`, `${T}.order`),
+      rename(`${T}.card`, `${T}.pan`),
+      rename(T, 'c0.s.u'),
+    ]);
+    expect(ann(result, 'c0.s.u')).toMatchObject({ filter: `"order" <> 'region'`, masks: new Map([['pan', 'LAST_4']]) });
+  });
+
+  test('that adds a column or a table waits, and takes nothing', () => {
+    const added = [
+      { op: 'object.update', name: 'c0.s.open', value: { columns: [{ name: 'id' }, { name: 'more' }] } },
+      { op: 'object.create', value: { type: 'TABLE', fullName: 'c0.s.new' } },
+    ];
+    for (const result of [after(added), after(added, [])])
+      expect([ann(result, 'c0.s.open').hidden, ann(result, 'c0.s.new').read, result.losses]).toEqual([
+        ['more'],
+        false,
+        [],
+      ]);
+  });
+
+  test('of the mapping takes from the old login or schema, and the new one waits', () => {
+    const moved = narrow(intend(base), intend(base, { users: [{ user: 'ann', login: 'anna' }] }));
+    expect([names(moved.losses)[0], names(moved.gains)[0]]).toEqual(['c0.s.open ann', 'c0.s.open anna']);
+    const elsewhere = narrow(intend(base), intend(base, { schemas: [{ schema: 's', as: 'secret' }] }));
+    expect(elsewhere.access.tables.flatMap(({ outcomes }) => outcomes)).toEqual([]);
+  });
+
+  test("of a login's user does not show it the new user's rows", () => {
+    const state = apply(base, [filter('region = current_user')]);
+    const swapped = {
+      users: [
+        { user: 'ann', login: 'bob' },
+        { user: 'bob', login: 'ann' },
+      ],
+    };
+    const result = narrow(intend(state), intend(state, swapped));
+    expect([ann(result).read, ann(result, 'c0.s.open').read]).toEqual([false, true]);
+  });
+});
+
+test('a view that comes to read a table is withheld while a restriction that was lifted there is still in force', () => {
+  const reading = (name) => ({
+    views: [{ schema: 's', name: 'v', definitionHash: name, reads: [{ schema: 's', name }] }],
+  });
+  const lifted = apply(base, [
+    { op: 'policy.delete', name: 'mask' },
+    { op: 'policy.delete', name: 'rows' },
+  ]);
+  const given = intend(base, {}, reading('open'));
+  const reads = (source) => ann(narrow(given, intend(lifted, {}, reading(source))), 'c0.s.v').read;
+  expect([reads('open'), reads('t')]).toEqual([true, false]);
+});
+
+test('a date gives what its revision approved, except where something was revoked and given again', () => {
+  const ending = { filter: "region = 'EU'", ...everyone, validUntil: new Date(NOW + 1000).toISOString() };
+  const state = apply(base, [{ op: 'policy.update', name: 'rows', value: { content: ending } }]);
+  const [before, later] = [intend(state), () => intend(state, {}, { at: NOW + 2000 })];
+  const held = narrow(before, intend(apply(state, [enable('bob', false)]))).access;
+  const { access } = finish(advanced(stored(held), later(), stored(before), stored(later())));
+  expect(['ann', 'bob'].map((login) => accessOf(tableOf(access, T), login))).toMatchObject([
+    { read: true, filter: null },
+    { read: false },
+  ]);
+});

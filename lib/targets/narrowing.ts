@@ -1,0 +1,247 @@
+/** Takes from what an engine was given all that the latest revision takes away, and adds nothing. */
+import { append, both, either, minus, NOBODY, reachable, remember, type Task, type UserSet } from '../engine';
+import { byText, parseName } from '../model/names';
+import { isEqual } from '../model/values';
+import type { Audiences } from './audiences';
+import { accessKey, type Difference, type Granted, grantedOf, type GrantedTable, readsDigest } from './granted';
+import type { ComparedColumn, TableAccess, TargetAccess } from './intended';
+import { leastAccess, renamedAccess } from './least';
+import { type Access, namesUser, NO_ACCESS, type Outcome, type Part } from './outcomes';
+import { schemaNamer } from './schemas';
+
+export interface Narrowed {
+  /** The least of the two, by login, table and column. With no gains it is the latest access itself. */
+  readonly access: TargetAccess;
+  /** Where the latest access is more, and waits. */
+  readonly gains: readonly Difference[];
+  /** Where it is less than was given. Those of `Granted.revoked` are among them. */
+  readonly losses: readonly Difference[];
+}
+
+const partsOf = ({ outcomes }: TableAccess): Part[] =>
+  outcomes.map(({ audience, ...access }) => ({ set: audience.set, access }));
+
+const unionOf = (parts: readonly Part[]): UserSet => parts.reduce((all, { set }) => either(all, set), NOBODY);
+
+/** Each set of logins that has one access in the first list and one in the second. A list gives none to those whom it lacks. */
+function* crossed(first: readonly Part[], second: readonly Part[]): Generator<[UserSet, Access, Access]> {
+  for (const [at, { set, access }] of first.entries()) {
+    let left = set;
+    // Most outcomes stay as they were, and in their place.
+    for (const other of second[at]?.set === set ? second.slice(at, at + 1) : second) {
+      const common = both(left, other.set);
+      if (common) yield [common, access, other.access];
+      if (!(left = minus(left, common))) break;
+    }
+    if (left) yield [left, access, NO_ACCESS];
+  }
+  const listed = unionOf(first);
+  for (const { set, access } of second) if (minus(set, listed)) yield [minus(set, listed), NO_ACCESS, access];
+}
+
+/** One outcome for each distinct access, in an order that does not depend on that of the parts. */
+function outcomesFrom(parts: readonly Part[], audiences: Audiences): Outcome[] {
+  const alike = new Map<string, Part[]>();
+  for (const part of parts)
+    if (part.set && (part.access.read || part.access.write)) append(alike, accessKey(part.access), part);
+  return [...alike]
+    .sort(([a], [b]) => byText(a, b))
+    .map(([, some]) => ({ ...(some[0]?.access ?? NO_ACCESS), audience: audiences.of(unionOf(some)) }));
+}
+
+const identityOf = ({ name, originalName }: ComparedColumn): string => originalName ?? name;
+
+interface ColumnChanges {
+  /** The latest columns, of which the new ones are marked. */
+  readonly columns: readonly ComparedColumn[];
+  readonly added: readonly string[];
+  /** These two are by the names that the columns had. */
+  readonly dropped: ReadonlySet<string>;
+  readonly renamed: ReadonlyMap<string, string>;
+}
+
+/** A table that lists no columns gives all that the engine has. */
+function columnChanges(given: readonly ComparedColumn[], latest: readonly ComparedColumn[]): ColumnChanges {
+  const [dropped, renamed] = [new Set<string>(), new Map<string, string>()];
+  const isSame = (column: ComparedColumn, at: number): boolean =>
+    !column.isNew && column.name === latest[at]?.name && column.originalName === latest[at].originalName;
+  if (given.length === 0 || (given.length === latest.length && given.every(isSame)))
+    return { columns: latest, added: [], dropped, renamed };
+  if (latest.length === 0) return { columns: given, added: [], dropped, renamed };
+
+  const names = new Map(latest.map((column) => [identityOf(column), column.name]));
+  for (const column of given) {
+    const name = names.get(identityOf(column));
+    if (name === undefined) dropped.add(column.name);
+    else if (name !== column.name) renamed.set(column.name, name);
+  }
+  const known = new Set(given.filter(({ isNew }) => !isNew).map(identityOf));
+  const columns = latest.map((column): ComparedColumn =>
+    known.has(identityOf(column)) ? column : { ...column, isNew: true },
+  );
+  return { columns, added: columns.filter(({ isNew }) => isNew).map(({ name }) => name), dropped, renamed };
+}
+
+/** One table's part of `Narrowed`. */
+interface Compared {
+  readonly table: TableAccess;
+  readonly gaining: UserSet;
+  /** Those of `gaining` who gain more than new columns or a new table. */
+  readonly freed: UserSet;
+  readonly losing: UserSet;
+}
+
+/** `reassigned` are the logins that other users have now, for which `current_user` gives something else. */
+function compare(
+  given: GrantedTable,
+  parts: readonly Part[],
+  latest: TableAccess,
+  { audiences, reassigned }: { audiences: Audiences; reassigned: UserSet },
+): Compared {
+  const { columns, added, dropped, renamed } = columnChanges(given.columns, latest.columns);
+  const isUnlisted = latest.columns.length === 0 && columns.length > 0;
+  const isKept = (name: string): boolean => !dropped.has(name);
+  let [gaining, freed, losing] = [NOBODY, NOBODY, NOBODY];
+
+  const had = parts.flatMap(({ set, access }): Part[] => {
+    if (!access.read) return [{ set, access }];
+    if ([...dropped].some((name) => !access.hidden.includes(name))) losing = either(losing, set);
+    const masks = new Map([...access.masks].filter(([name]) => isKept(name)));
+    const kept = renamedAccess({ ...access, masks, hidden: access.hidden.filter(isKept) }, renamed);
+    const changed = namesUser(access) ? both(set, reassigned) : NOBODY;
+    losing = either(losing, changed);
+    return [
+      { set: minus(set, changed), access: kept },
+      { set: changed, access: { ...NO_ACCESS, write: access.write } },
+    ].filter((part) => part.set);
+  });
+
+  const withoutAdded = (access: Access): Access =>
+    leastAccess({ ...access, hidden: [...access.hidden, ...added] }, access, columns);
+  const least: Part[] = [];
+  for (const [set, old, now] of crossed(had, partsOf(latest))) {
+    if (added.length === 0 && !isUnlisted && accessKey(old) === accessKey(now)) {
+      least.push({ set, access: now });
+      continue;
+    }
+    const access = leastAccess(withoutAdded(old), now, columns);
+    const key = accessKey(access);
+    least.push({ set, access });
+    if (key !== accessKey(now) || (isUnlisted && now.read)) gaining = either(gaining, set);
+    if (key !== accessKey(withoutAdded(now))) freed = either(freed, set);
+    // Trino's rules name the columns to refuse, so there a new column's restriction takes something away.
+    const limitsAdded = (name: string): boolean =>
+      !old.hidden.includes(name) && (now.masks.has(name) || now.hidden.includes(name));
+    if (key !== accessKey(withoutAdded(old)) || (old.read && added.some(limitsAdded))) losing = either(losing, set);
+  }
+  const table = gaining ? { ...latest, columns, outcomes: outcomesFrom(least, audiences) } : latest;
+  return { table, gaining, freed, losing };
+}
+
+function asNew(latest: TableAccess): Compared {
+  const table = { ...latest, outcomes: [], isNew: true };
+  return { table, gaining: unionOf(partsOf(latest)), freed: NOBODY, losing: NOBODY };
+}
+
+/**
+ * The latest rules judge what a view reads, and a restriction that they have lifted may still be in force. So a view that
+ * has come to read something else is withheld from the logins that wait for a gain on any of its sources.
+ */
+function* withholdChangedViews(
+  all: Map<string, Compared>,
+  changed: ReadonlySet<string>,
+  audiences: Audiences,
+): Task<void> {
+  if (changed.size === 0 || ![...all.values()].some(({ freed }) => freed)) return;
+  const sourcesOf = (name: string): string[] => all.get(name)?.table.reads?.map(({ object }) => object) ?? [];
+  for (const [name, compared] of all) {
+    const { table, gaining, losing } = compared;
+    if (!table.reads) continue;
+    const reached = [...reachable([name], sourcesOf).keys()];
+    yield;
+    if (!reached.some((view) => changed.has(view))) continue;
+    const waiting = reached.slice(1).reduce((set, source) => either(set, all.get(source)?.freed ?? NOBODY), NOBODY);
+    const parts = partsOf(table);
+    const withheld = both(waiting, unionOf(parts));
+    if (!withheld) continue;
+    const left = parts.map(({ set, access }) => ({ set: minus(set, withheld), access }));
+    all.set(name, {
+      ...compared,
+      table: { ...table, outcomes: outcomesFrom(left, audiences) },
+      gaining: either(gaining, withheld),
+      losing: either(losing, withheld),
+    });
+  }
+}
+
+/** A table is followed through renames by its id. One that the mapping has moved to another schema of the engine is new there. */
+export function* narrowed(granted: Granted, latest: TargetAccess): Task<Narrowed> {
+  const { audiences, usersOf } = latest;
+  const translate = audiences.translator(granted.logins);
+  const sets = new Map<number, UserSet>();
+  const setAt = (at: number): UserSet => remember(sets, at, () => translate(BigInt(`0x${granted.sets[at]}`)));
+  const accesses = granted.accesses.map((access): Access => ({ ...access, masks: new Map(access.masks) }));
+  const partsIn = ({ outcomes }: GrantedTable): Part[] =>
+    outcomes.map(([set, access]) => ({ set: setAt(set), access: accesses[access] ?? NO_ACCESS }));
+  const reassigned = audiences.setOf(
+    granted.logins.filter((login, at) => usersOf.has(login) && !isEqual(usersOf.get(login), granted.users[at])),
+  );
+  const schemaOf = schemaNamer(granted.mapping);
+  const unmatched = new Map(granted.tables.filter(({ isNew }) => !isNew).map((table) => [table.id, table]));
+
+  const ids = new Set(latest.tables.map(({ id }) => id));
+  // One write can drop a table and make it anew, as when it becomes a view.
+  const replaced = new Map(
+    [...unmatched.values()].filter(({ id }) => !ids.has(id)).map((table) => [table.fullName, table]),
+  );
+
+  const all = new Map<string, Compared>();
+  const changedViews = new Set<string>();
+  for (const table of latest.tables) {
+    const name = parseName(table.fullName);
+    const isInPlace = typeof name !== 'string' && schemaOf(name.schemas) === table.schema;
+    const given = isInPlace && (unmatched.get(table.id) ?? replaced.get(table.fullName));
+    all.set(table.fullName, given ? compare(given, partsIn(given), table, { audiences, reassigned }) : asNew(table));
+    if (given) unmatched.delete(given.id);
+    if (given && given.reads !== readsDigest(table)) changedViews.add(table.fullName);
+    yield;
+  }
+  yield* withholdChangedViews(all, changedViews, audiences);
+
+  const lost = new Map(Array.from(all, ([name, { losing }]) => [name, losing]));
+  const lose = (name: string, set: UserSet): unknown => lost.set(name, either(lost.get(name) ?? NOBODY, set));
+  for (const gone of unmatched.values()) lose(gone.fullName, unionOf(partsIn(gone)));
+  for (const [name, set] of granted.revoked) lose(name, setAt(set));
+  const differences = (entries: (readonly [string, UserSet])[]): Difference[] =>
+    entries.flatMap(([object, set]) => (set ? { object, audience: audiences.of(set) } : []));
+  return {
+    access: { ...latest, tables: Array.from(all.values(), ({ table }) => table) },
+    gains: differences(Array.from(all, ([name, { gaining }]) => [name, gaining])),
+    losses: differences([...lost]),
+  };
+}
+
+/**
+ * As `narrowed`, across a date of the revision that was rolled out. `before` and `after` are that revision's access on
+ * either side of the date. A login gains by the date on each table where nothing was revoked from it and then given again.
+ */
+export function* advanced(granted: Granted, latest: TargetAccess, before: Granted, after: Granted): Task<Narrowed> {
+  const held = yield* narrowed(granted, latest);
+  const { tables: untouched } = (yield* narrowed(before, latest)).access;
+  const { tables: dated } = (yield* narrowed(after, latest)).access;
+  const tables: TableAccess[] = [];
+  for (const [at, table] of held.access.tables.entries()) {
+    const [was, next] = [untouched[at] ?? table, dated[at] ?? table];
+    let revoked = NOBODY;
+    for (const [set, has, would] of crossed(partsOf(table), partsOf(was)))
+      if (accessKey(has) !== accessKey(would)) revoked = either(revoked, set);
+    const parts = [
+      ...partsOf(table).map(({ set, access }) => ({ set: both(set, revoked), access })),
+      ...partsOf(next).map(({ set, access }) => ({ set: minus(set, revoked), access })),
+    ];
+    tables.push(table.isNew ? table : { ...table, outcomes: outcomesFrom(parts, latest.audiences) });
+    yield;
+  }
+  const widened = yield* grantedOf({ ...latest, tables });
+  return { ...(yield* narrowed(widened, latest)), losses: held.losses };
+}
