@@ -1,8 +1,10 @@
 import { apply } from '../lib/changes';
+import { check } from '../lib/engine';
 import { describeObject } from '../lib/model/describe';
 import { parseName } from '../lib/model/names';
 import { findObject } from '../lib/model/tree';
 import { Inventory, sync } from '../lib/sources';
+import { stateOf } from './load';
 
 /**
  * An inventory from `{ fullName: { tags, owners, in, … } }`. A full name may be a column's, and an owner is `user` or
@@ -51,3 +53,44 @@ export function thingIn(state, fullName) {
 export const tagsOn = (state, fullName) => (thingIn(state, fullName).tags ?? []).toSorted();
 
 export const said = ({ notes }) => notes.map(({ kind, place, reason }) => `${kind} | ${place} | ${reason}`);
+
+/** What a user gets who reads a table or a view: the reason of a refusal, or the filter and the masked or hidden columns. */
+export function seenBy(state, user, object, at = Date.now()) {
+  const action = `SELECT_${findObject(state, object).object.type}`;
+  const { allowed, reason, filter, masks, hidden } = check(state, { user, action, object, at });
+  return allowed ? [filter, ...Object.keys(masks).sort(), ...hidden].filter(Boolean).join(', ') || 'all' : reason;
+}
+
+/** The places of the notes of one kind. */
+export const placesOf = ({ notes }, wanted) =>
+  notes.flatMap(({ kind, place }) => (kind === wanted ? place : [])).sort();
+
+/** A restriction on everyone, as a bundle has it. `what` is a mask, a filter or `DENY`. */
+export function restriction(name, what, binding, more = {}) {
+  const [policyType, content] =
+    what === 'DENY'
+      ? ['system_access_control', { effect: 'DENY', action: 'SELECT_TABLE' }]
+      : /^[A-Z]+$/.test(what)
+        ? ['system_column_mask', { mask: what }]
+        : ['system_row_filter', { filter: what }];
+  const [tag, value] = binding.split?.('=') ?? [];
+  const bindings = [tag ? { tag, selector: value && { type: 'TAG_VALUE', value } } : binding];
+  return { name, policyType, content: { subjects: { everyone: true }, ...content, ...more }, bindings };
+}
+
+/** A metalake in which ann may read everything that no restriction keeps from her. */
+export const readable = ({ roles = [], users = [], ...more }) =>
+  stateOf({
+    version: 1,
+    metalake: 'm',
+    users: [{ name: 'ann', roles: ['reader'] }, ...users],
+    roles: [
+      {
+        name: 'reader',
+        grants: [{ type: 'METALAKE', allow: ['USE_CATALOG', 'USE_SCHEMA', 'SELECT_TABLE', 'SELECT_VIEW'] }],
+      },
+      ...roles,
+    ],
+    tags: ['pii', 'level', 'zone', 'open'].map((name) => ({ name })),
+    ...more,
+  });

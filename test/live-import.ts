@@ -4,10 +4,10 @@ import { sync } from '../lib/sources';
 import { readLive } from '../lib/sources/live';
 import { stateOf } from './load';
 
-/** An empty metalake that a live source is imported into, again and again. */
-export async function importer(login, options = {}) {
+/** A metalake, by default an empty one, that a live source is imported into again and again. */
+export async function importer(login, options = {}, start?) {
   const metalake = {
-    state: await stateOf({ version: 1, metalake: 'm' }),
+    state: start ?? (await stateOf({ version: 1, metalake: 'm' })),
     async import(syncOptions?) {
       const result = sync(
         metalake.state,

@@ -38,7 +38,7 @@ export interface Actions extends AccountActions, RolloutActions {
   readonly rejectProposal: Action<[id: number, comment: string]>;
   readonly withdrawProposal: Action<[id: number]>;
   readonly draftUndo: Action<[how: 'revert' | 'restore', revision: number], number>;
-  readonly setDropping: Action<[importId: number, drops: boolean]>;
+  readonly chooseRemovals: Action<[importId: number, drops: boolean, lifts: boolean]>;
   readonly saveConnection: Action<[name: string, input: ConnectionInput]>;
   readonly deleteConnection: Action<[name: string]>;
   readonly draftUpload: Action<[{ file: string; text: string; force: boolean }], number>;

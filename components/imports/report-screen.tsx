@@ -14,16 +14,20 @@ import { Card } from '@/components/ui/card';
 import { moment } from '@/components/ui/format';
 import { Empty, Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
+import { safeguardSentence } from '@/lib/model/import-notes';
 import { listed } from '@/lib/model/values';
 import type { ImportHead } from '@/lib/sources/report';
 import type { Intent } from '@/lib/views/authority';
-import { Counts, Gone, Notes } from './report';
+import { Removals } from './removals';
+import { Counts, Notes } from './report';
 
-function Outcome({ head: { status, appliedAs } }: { head: ImportHead }): ReactNode {
+function Outcome({ head: { status, appliedAs, summary } }: { head: ImportHead }): ReactNode {
   const { pathTo } = useConsole();
   if (status === 'draft') return null;
   if (status === 'discarded') return <Notice tone="neutral">This import was discarded, and changed nothing.</Notice>;
   if (status === 'unchanged') {
+    if (summary.notes.kept)
+      return <Notice tone="neutral">Nothing changes unless you remove what is kept below.</Notice>;
     return (
       <Card>
         <Empty icon={CircleCheck} title="Nothing to change">
@@ -50,6 +54,7 @@ function Report({ head }: { head: ImportHead }): ReactNode {
   const plan = useSeenPlan(source);
   const isStale = Boolean(useView('draft', source && { id: source.draft, page: 1 }).data?.stale);
   const intent: Intent | undefined = mayChange ? undefined : { to: 'metalake.own' };
+  const safeguards = safeguardSentence({ ...summary.notes, ...(head.lifts && { kept: 0 }) });
   const actions = draft !== undefined && (
     <>
       <ButtonLink icon={Eye} href={pathTo('changes', { draft: String(draft) })}>
@@ -86,8 +91,9 @@ function Report({ head }: { head: ImportHead }): ReactNode {
       )}
       {source && mayChange && <VerdictNotice of={source} />}
       <Outcome head={head} />
+      {source && safeguards && <Notice tone="warn">{safeguards}</Notice>}
       <Counts counts={summary.counts} />
-      {summary.gone > 0 && <Gone head={head} onChanged={() => plan.markSeen()} />}
+      <Removals head={head} onChanged={() => plan.markSeen()} />
       <Notes head={head} />
       {source && <Plan source={source} />}
     </Screen>

@@ -5,6 +5,7 @@
  */
 import type { PolicyDef } from '../model/definitions';
 import { formatName, normalize } from '../model/names';
+import type { NoteKind } from '../model/import-notes';
 import type { Item } from '../model/origins';
 import type { CollectionType, NodeType } from '../model/vocabulary';
 
@@ -29,8 +30,7 @@ export interface Placed {
 }
 
 export interface Note extends Placed {
-  /** `skipped`: left out. `matched`: taken for a name that is spelled otherwise. `warning`: imported, but worth a look. */
-  readonly kind: 'skipped' | 'warning' | 'matched';
+  readonly kind: NoteKind;
   /** A sentence that quotes the value. */
   readonly reason: string;
 }
@@ -64,7 +64,28 @@ export interface Described extends Mention {
 
 export interface SourceColumn extends Described {
   dataType?: string;
+  /** What the database knows it by within its table, under any name. */
+  engineId?: string;
   readonly tags: TagMention[];
+}
+
+/** A leaf that a view reads. It need not be among the inventory's objects. */
+export interface SourceRead {
+  readonly path: ObjectPath;
+  /** Absent: all of them. */
+  readonly columns?: readonly string[];
+  /** The import leaves it out, as it does a partition. So it counts only if it is known from elsewhere. */
+  readonly isLeftOut?: boolean;
+}
+
+export interface SourceView {
+  /** What it reads with its owner's rights. Absent if the input does not say. */
+  readonly reads?: readonly SourceRead[];
+  /** The input only adds `reads` to what its source gave before, and takes `removed` from that. */
+  readonly isPartial?: boolean;
+  readonly removed?: readonly ObjectPath[];
+  /** It starts with the format's name: `dbt:…`. */
+  readonly definitionHash?: string;
 }
 
 export interface SourceObject extends Placed {
@@ -81,6 +102,10 @@ export interface SourceObject extends Placed {
   readonly columns: Map<string, SourceColumn>;
   /** The source lists every column, as a database does and a sheet does not. */
   hasAllColumns?: boolean;
+  /** What the database knows it by, under any name. */
+  engineId?: string;
+  /** It counts only if the leaf is a view. */
+  view?: SourceView;
 }
 
 export interface SourceCollection extends Described {
@@ -142,6 +167,8 @@ export class Inventory {
   readonly located = new Map<string, ObjectPath>();
   /** What the source has but could not be read. Nothing at or below these counts as gone. */
   readonly unread: ObjectPath[] = [];
+  /** The tables that are left out because they are read through another: partitions, and children by inheritance. */
+  readonly partitions: { readonly part: ObjectPath; readonly whole: ObjectPath }[] = [];
   /** The input only adds to what its source gave before, as when a part of it cannot be read. Nothing is removed. */
   isPartial = false;
   /** Likewise, in these areas only. */

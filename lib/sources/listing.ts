@@ -1,9 +1,11 @@
 /** What the live sources share: an engine's own list of its tables, put into an inventory. */
+import type { EngineRelation, EngineView } from '../connectors/views';
+import { reachable } from '../engine';
 import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import { formatName, normalize } from '../model/names';
 import { counted, quote } from '../model/values';
-import type { Inventory } from './inventory';
+import type { Inventory, ObjectPath } from './inventory';
 
 export interface LiveOptions {
   /** Our name for the database, or for the one Trino catalog that the URL names. */
@@ -11,13 +13,14 @@ export interface LiveOptions {
   readonly signal?: AbortSignal;
 }
 
-export type ListedColumn = readonly [name: string, dataType: string, comment: string | null];
+export type ListedColumn = readonly [name: string, dataType: string, comment: string | null, engineId?: string];
 
 export interface ListedTable {
   readonly schema: string;
   readonly name: string;
   readonly isView: boolean;
   readonly comment?: string | null;
+  readonly engineId?: string;
   /** Absent if the engine would not list them. */
   readonly columns?: readonly ListedColumn[];
 }
@@ -39,10 +42,37 @@ export function addTable(inventory: Inventory, catalog: string, table: ListedTab
   const object = inventory.object(path, place);
   object.type = table.isView ? 'VIEW' : 'TABLE';
   object.comment = table.comment || undefined;
+  object.engineId = table.engineId;
   object.hasAllColumns = table.columns !== undefined;
   if (!table.columns) inventory.warn(place, 'Its columns could not be listed, so those known here stay as they are.');
-  for (const [name, dataType, comment] of table.columns ?? []) {
+  for (const [name, dataType, comment, engineId] of table.columns ?? []) {
     if (object.columns.has(normalize(name))) inventory.skip(`${place}, column ${quote(name)}`, TWIN);
-    else Object.assign(inventory.column(object, name, place), { dataType, comment: comment || undefined });
+    else Object.assign(inventory.column(object, name, place), { dataType, comment: comment || undefined, engineId });
+  }
+}
+
+/** `catalog` is our name for the one that was asked. `isLeftOut` picks the sources that the import does not bring in. */
+export function addViews(
+  inventory: Inventory,
+  catalog: string,
+  views: readonly EngineView[],
+  isLeftOut: (path: ObjectPath) => boolean,
+): void {
+  const pathOf = (relation: EngineRelation): ObjectPath => ({
+    catalog: relation.catalog ?? catalog,
+    schemas: [relation.schema],
+    leaf: relation.name,
+  });
+  const nameOf = (relation: EngineRelation): string => normalize(formatName(pathOf(relation)));
+  const hidden = new Map(views.filter((view) => isLeftOut(pathOf(view))).map((view) => [nameOf(view), view]));
+  for (const view of views) {
+    const object = inventory.objects.get(nameOf(view));
+    if (!object) continue;
+    // A view that is left out is looked through, to what it reads in turn.
+    const readers = reachable([view], ({ reads }) => reads.flatMap((source) => hidden.get(nameOf(source)) ?? []));
+    const reads = [...readers.keys()]
+      .flatMap((reader) => reader.reads)
+      .map((source) => ({ path: pathOf(source), columns: source.columns, isLeftOut: isLeftOut(pathOf(source)) }));
+    object.view ??= { reads, definitionHash: view.definitionHash };
   }
 }

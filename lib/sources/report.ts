@@ -1,3 +1,4 @@
+import type { NoteCounts } from '../model/import-notes';
 import type { SheetDescription, SheetMapping } from '../model/sheet-mapping';
 import type { Note } from './inventory';
 import type { Gone, SyncResult } from './sync/result';
@@ -15,17 +16,28 @@ export interface DescribedSheets {
 }
 
 export interface ImportSummary extends Pick<SyncResult, 'sources' | 'counts'> {
-  readonly notes: Readonly<Record<Note['kind'], number>>;
+  readonly notes: NoteCounts;
   readonly mapping: SheetMapping;
   readonly gone: number;
   /** How many of those that have gone can be dropped. */
   readonly droppable: number;
-  /** What dropping them removes. `counts` includes it while the import drops them. */
+  /** How many more can be dropped if restrictions are lifted. */
+  readonly restricted?: number;
+  /** What each of the choices removes. `counts` includes that of the one that is made. */
   readonly dropped?: SyncResult['counts'];
+  readonly lifted?: SyncResult['counts'];
+  readonly droppedAndLifted?: SyncResult['counts'];
+}
+
+export interface ImportChoices {
+  /** The import's draft drops what has gone. */
+  readonly drops: boolean;
+  /** It removes what is otherwise kept because that lifts a restriction. */
+  readonly lifts: boolean;
 }
 
 /** An import in the console. */
-export interface ImportHead {
+export interface ImportHead extends ImportChoices {
   readonly id: number;
   readonly name: string;
   readonly author: string;
@@ -35,8 +47,6 @@ export interface ImportHead {
   readonly status: 'unchanged' | 'draft' | 'applied' | 'discarded';
   readonly draft?: number;
   readonly appliedAs?: number;
-  /** Its draft drops what has gone. */
-  readonly drops: boolean;
   readonly mayChange: boolean;
 }
 

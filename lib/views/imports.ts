@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { mayImport } from '../changes/importer';
 import type { Task } from '../engine';
 import { remember } from '../engine/support';
+import { NOTE_KINDS } from '../model/import-notes';
 import { describeOrigins } from '../model/origins';
 import type { State } from '../model/state';
 import { walk } from '../model/tree';
@@ -23,7 +24,7 @@ export const importReport = view('members', z.object({ id }), (context, asked) =
 
 export const importNotes = view(
   'members',
-  z.object({ id, kind: z.enum(['skipped', 'warning', 'matched']), ...listParams }),
+  z.object({ id, kind: z.enum(NOTE_KINDS), ...listParams }),
   async (context, asked) => {
     const matches = matcher(asked.q);
     const notes = await context.imports.notes(asked.id);

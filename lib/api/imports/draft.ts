@@ -1,8 +1,9 @@
 import { apply, loadSqlParser } from '../../changes';
 import { runInSlices } from '../../changes/slices';
 import { LIMITS } from '../../model/limits';
+import type { State } from '../../model/state';
 import { listed } from '../../model/values';
-import { syncing } from '../../sources';
+import { type Note, syncing, type SyncOptions, type SyncResult } from '../../sources';
 import type { ImportStage } from '../../sources/report';
 import { type Actor, getStore } from '../../store';
 import { type Input, inventoriesOf } from './input';
@@ -36,17 +37,31 @@ export async function draftImport(
   await onStage('comparing');
   await loadSqlParser();
   const live = await store.open(actor, metalake);
-  const { changes, ...report } = await runInSlices(syncing(live.state, inventories, { source }), signal);
-  // Kept with the report, so that dropping can be asked for once the list has been read, without the files.
-  const {
-    changes: dropping = [],
-    notes = [],
-    counts: dropped,
-  } = report.gone.some(({ keptBecause }) => keptBecause === undefined)
-    ? await runInSlices(syncing(apply(live.state, changes), inventories, { source, dropMissing: true }), signal)
-    : {};
-  const gone = new Set(report.gone.map(({ fullName }) => fullName));
-  report.notes = [...report.notes, ...notes.filter(({ kind, place }) => kind === 'warning' && gone.has(place))];
+  const dropped = await store.dropped.list(live.metalakeId);
+  const compare = (state: State, choices?: SyncOptions): Promise<SyncResult> =>
+    runInSlices(syncing(state, inventories, { source, dropped, ...choices }), signal);
+  const { changes, ...report } = await compare(live.state);
+
+  // These are kept with the report, so that they can be asked for once its lists have been read, without the files.
+  let imported: State | undefined;
+  const extra = (choices: SyncOptions): Promise<SyncResult> =>
+    compare((imported ??= apply(live.state, changes)), choices);
+  const keeps = report.notes.some(({ kind }) => kind === 'kept');
+  const mayDrop = report.gone.some(({ keptBecause }) => keptBecause === undefined);
+  const lift = keeps ? await extra({ liftRestrictions: true }) : undefined;
+  const drop = mayDrop ? await extra({ dropMissing: true }) : undefined;
+  const both =
+    drop && (keeps || drop.gone.some(({ isRestricted }) => isRestricted))
+      ? await extra({ dropMissing: true, liftRestrictions: true })
+      : undefined;
+  if (drop) {
+    const gone = new Set(drop.gone.map(({ fullName }) => fullName));
+    const said = new Set(report.notes.map(({ place, reason }) => `${place}\0${reason}`));
+    const isNews = ({ kind, place, reason }: Note): boolean =>
+      kind === 'warning' && gone.has(place) && !said.has(`${place}\0${reason}`);
+    report.notes = [...report.notes, ...(both ?? drop).notes.filter(isNews)];
+    report.gone = drop.gone;
+  }
 
   await onStage('checking');
   signal.throwIfAborted();
@@ -55,7 +70,6 @@ export async function draftImport(
     mapping: input.mapping,
     report,
     changes,
-    dropping,
-    dropped,
+    extras: { drop, lift, both },
   });
 }

@@ -7,6 +7,7 @@ import { Refusal } from '../../model/faults';
 import { syncing, type SyncResult } from '../../sources';
 import type { ImportReport } from '../../sources/report';
 import { getStore, requireRevision } from '../../store';
+import { droppedBetween } from '../../store/dropped';
 import { flag } from '../request';
 import type { Call, Live, METALAKE, NoFields } from '../rest/route';
 import { planReply, proposedReply, WRITE_QUERY } from '../rest/write';
@@ -16,6 +17,7 @@ import { inputOf, inventoriesOf, NAMING } from './input';
 export const IMPORT_QUERY = {
   ...NAMING,
   dropMissing: flag.describe('Drop the objects and columns that have gone from the source.'),
+  liftRestrictions: flag.describe('Also remove what is otherwise kept because that lifts a restriction.'),
   digest: z.string().optional().describe('Refuse it unless its changes are those of the dry run with this digest.'),
   ...WRITE_QUERY,
   shorten: flag.describe("Leave out a plan's lists if they are very long."),
@@ -32,7 +34,7 @@ export async function postImport(
   { actor, request, params, query }: Call<`${typeof METALAKE}/imports`, NoFields, typeof IMPORT_QUERY>,
   opened: Live,
 ): Promise<Response | { revision: number; import: Imported }> {
-  const { source, catalog, dropMissing, dryRun, propose, reason } = query;
+  const { source, catalog, dropMissing, liftRestrictions, dryRun, propose, reason } = query;
   const { metalake } = params;
   const { signal } = request;
   const store = await getStore();
@@ -41,9 +43,13 @@ export async function postImport(
   const message = query.message ?? importName(input);
   await loadSqlParser();
 
-  const work = ({ state }: Live): Promise<SyncResult> =>
-    runInSlices(syncing(state, inventories, { source, dropMissing }), signal);
   const live = await store.open(actor, metalake);
+  const remembered = await store.dropped.list(live.metalakeId);
+  const work = ({ state }: Live): Promise<SyncResult> => {
+    // The store cannot be asked within a write's turn.
+    const dropped = [...remembered, ...droppedBetween(live, state)];
+    return runInSlices(syncing(state, inventories, { source, dropMissing, liftRestrictions, dropped }), signal);
+  };
   let [result, atRevision] = [await work(live), live.revision];
   let imported!: Imported;
   const changes = async (current: Live): Promise<Change[]> => {

@@ -16,6 +16,7 @@ interface Options {
   readonly mapping?: string;
   readonly metalake?: string;
   readonly dropMissing?: boolean;
+  readonly liftRestrictions?: boolean;
   readonly output?: string;
   readonly json?: boolean;
 }
@@ -28,13 +29,13 @@ async function startOf(into: string | undefined): Promise<{ state: State; finger
 }
 
 async function run(names: string[], options: Options): Promise<void> {
-  const { source, catalog, dropMissing } = options;
+  const { source, catalog, dropMissing, liftRestrictions } = options;
   const { state, fingerprint } = await startOf(options.into);
   const mapping = options.mapping === undefined ? undefined : await readMapping(options.mapping);
   // Not at the top, where every command would wait for the readers.
   const { readFiles, sync } = await import('../../sources');
   const inventories = await readFiles(await readSourceFiles(names), { catalog, mapping, into: state });
-  const { changes, ...report } = sync(state, inventories, { source, dropMissing });
+  const { changes, ...report } = sync(state, inventories, { source, dropMissing, liftRestrictions });
   const name = options.metalake ?? state.name;
   const { version, metalake, ...content } = exportBundle(
     apply(state, [...changes, { op: 'metalake.update', value: { name } }]),
@@ -59,6 +60,7 @@ export function registerConvert(program: Command): void {
     .option('--catalog <name>', 'put the objects in this catalog')
     .option('--mapping <file>', "what a sheet's headers mean, as a JSON list")
     .option('--drop-missing', 'drop the objects and columns that have gone from the source')
+    .option('--lift-restrictions', 'also remove what is otherwise kept because that lifts a restriction')
     .option('--metalake <name>', 'the name of the metalake; by default that in --into, or "imported"')
     .option('--output <file>', 'write to this file, which may be that of --into; as JSON if its name ends in .json')
     .addHelpText(

@@ -16,6 +16,7 @@ interface Options extends WriteOptions {
   readonly catalog?: string;
   readonly mapping?: string;
   readonly dropMissing?: boolean;
+  readonly liftRestrictions?: boolean;
 }
 
 type Plan = DryRun & { readonly import: Imported };
@@ -40,15 +41,25 @@ async function bodyOf(files: readonly string[], { connection, mapping }: Options
 }
 
 async function importInto(files: readonly string[], options: Options): Promise<void> {
-  const { source, catalog, dropMissing } = options;
+  const { source, catalog, dropMissing, liftRestrictions } = options;
   const client = new Client();
   const body = await bodyOf(files, options);
   const metalake = await client.metalake(options.metalake);
   return planThenWrite<Plan>(client, metalake, options, {
     send: (expected, query) =>
-      client.within(metalake, 'POST', '/imports', expected, { source, catalog, dropMissing, ...query }, body),
+      client.within(
+        metalake,
+        'POST',
+        '/imports',
+        expected,
+        { source, catalog, dropMissing, liftRestrictions, ...query },
+        body,
+      ),
     hasChanges: (plan) => plan.import.hasChanges,
-    unchanged: ({ revision }) => `Nothing to import: at revision ${revision}, ${quote(metalake)} is in step with this.`,
+    unchanged: ({ revision, import: { notes } }) => {
+      const but = notes.some(({ kind }) => kind === 'kept') ? ', but for what is kept' : '';
+      return `Nothing to import: at revision ${revision}, ${quote(metalake)} is in step with this${but}.`;
+    },
     preface: (plan) => [...reportLines(plan.import, { dropMissing }), ''],
     pin: (plan) => ({ digest: plan.import.digest }),
     whereOmitted: "The console's Import screen lists them.",
@@ -66,7 +77,8 @@ export function registerImport(program: Command): void {
     .option('--source <name>', 'the name under which it is remembered')
     .option('--catalog <name>', 'in place of the catalog that the source names or implies')
     .option('--mapping <file>', "what the sheets' headers mean")
-    .option('--drop-missing', 'drop the objects and columns that have gone from the source');
+    .option('--drop-missing', 'drop the objects and columns that have gone from the source')
+    .option('--lift-restrictions', 'also remove what is otherwise kept because that lifts a restriction');
   withWriteOptions(command)
     .addHelpText(
       'after',

@@ -1,12 +1,15 @@
+import { countNotes, type NoteKind, safeguardSentence } from '../../model/import-notes';
 import { listed, quote } from '../../model/values';
-import type { Note } from '../../sources';
 import type { ImportReport } from '../../sources/report';
 import { indented, section } from './words';
 
-const HEADINGS: Readonly<Record<Note['kind'], string>> = {
+const HEADINGS: Readonly<Record<NoteKind, string>> = {
   skipped: 'Skipped',
   warning: 'Warnings',
   matched: 'Taken for names that are spelled otherwise',
+  renamed: 'Renamed',
+  'taken-over': 'Restricted as what they may replace',
+  kept: 'Kept without --lift-restrictions',
 };
 
 const number = (value: number): string => value.toLocaleString('en');
@@ -35,4 +38,6 @@ export function* reportLines(
       ({ type, fullName, keptBecause }) => `${type} ${fullName}${keptBecause ? ` (stays: ${keptBecause})` : ''}`,
     ),
   );
+  const safeguards = safeguardSentence(countNotes(notes));
+  if (safeguards) yield* ['', safeguards];
 }

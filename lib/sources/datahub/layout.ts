@@ -41,7 +41,14 @@ const SUBSTANCE = [
 
 /** Less than that can still be said of an object that exists. */
 const addsToKnown = ({ options }: Reading, { key, aspects, removals }: Entity): boolean =>
-  Boolean((aspects.domains || aspects.glossaryTerms || removals.length > 0) && options.known?.locate(key));
+  Boolean(
+    (aspects.domains ||
+      aspects.glossaryTerms ||
+      aspects.upstreamLineage ||
+      aspects.viewProperties ||
+      removals.length > 0) &&
+    options.known?.locate(key),
+  );
 
 function chainOf(container?: Container): Container[] {
   const chain = [];
@@ -83,6 +90,16 @@ function leafPath(
   return known?.leaf !== undefined && (options.catalog ?? known.catalog) === known.catalog
     ? known
     : { ...named, catalog };
+}
+
+/** Where a dataset stands that only a view's lineage names. On the view's platform, it is taken to be in its instance. */
+export function unlistedPath({ options }: Reading, text: string, view: Entity, at: ObjectPath): ObjectPath | undefined {
+  const [urn, own] = [leafOf(text), leafOf(view.urn)];
+  const known = options.known?.locate(urnKey(text));
+  const isBeside = urn?.platform === own?.platform && urn?.env === own?.env;
+  if (!urn || (known && !(isBeside && options.catalog !== undefined && known.catalog !== options.catalog)))
+    return known;
+  return isBeside ? { ...leafName(urn, undefined, platformOf(view).instance), catalog: at.catalog } : leafName(urn);
 }
 
 /** The `schemaField` entities that carry something, by dataset. A dataset that only they name gets an entity. */

@@ -8,6 +8,7 @@ import { addColumns, skipFields } from './columns';
 import type { Entity } from './entities';
 import { ownersOf, tagsOf } from './labels';
 import type { Layout } from './layout';
+import { Lineage } from './lineage';
 import { present, type Reading } from './reading';
 import { urnKey } from './urn';
 
@@ -56,8 +57,10 @@ function* addAssets(
   }
 }
 
-export function* addObjects(reading: Reading, { spots, fields }: Layout, collections: Collections): Task<void> {
+export function* addObjects(reading: Reading, layout: Layout, collections: Collections): Task<void> {
   const { inventory } = reading;
+  const { spots, fields } = layout;
+  const lineage = new Lineage(reading, layout);
   const byKey = new Map<string, SourceObject[]>();
   const firstAt = new Map<SourceObject, Entity>();
   for (const { entity, path, type, platform } of spots) {
@@ -75,6 +78,7 @@ export function* addObjects(reading: Reading, { spots, fields }: Layout, collect
     object.type ??= type;
     describe(reading, object, entity, collections);
     if (path.leaf === undefined) continue;
+    if ((object.type ?? 'VIEW') === 'VIEW') object.view ??= lineage.viewOf(entity, path);
     const add = hasColumns(object.type ?? 'TABLE') ? addColumns : skipFields;
     add(reading, object, entity, fields.get(entity.key) ?? []);
   }

@@ -21,6 +21,7 @@ const KEYS: ReadonlyMap<string, readonly string[]> = new Map([
   ['terms', ['urn']],
   ['owners', ['owner', 'type']],
   ['assets', ['destinationUrn']],
+  ['upstreams', ['dataset']],
   ['fields', ['fieldPath']],
   ['editableSchemaFieldInfo', ['fieldPath']],
   ...['domains', 'groups', 'nativeGroups', 'roles', 'members', 'typeNames'].map((list): [string, string[]] => [
@@ -106,6 +107,18 @@ function patchList(list: KeyedList, name: string, path: readonly string[], step:
   return removed !== undefined || kept.length < found.length;
 }
 
+/**
+ * A path names the operation, the downstream field, the query and then the upstream field. Only the last is read. One that
+ * is removed may still feed another field, so it stays.
+ */
+function patchFineGrained(fields: Fields, name: string, path: readonly string[], { op, value }: Step): boolean {
+  const field = fields.get(name);
+  const list = field instanceof KeyedList ? field : new KeyedList(undefined, field);
+  fields.set(name, list);
+  if (op !== 'remove') list.add(path.length > 3 ? { upstreams: path.slice(-1) } : value);
+  return true;
+}
+
 /** False if there was nothing to remove, here or by a `Removal`. */
 function patchFields(fields: Fields, [name = '', ...path]: readonly string[], step: Step): boolean {
   const field = fields.get(name);
@@ -113,6 +126,7 @@ function patchFields(fields: Fields, [name = '', ...path]: readonly string[], st
     fields.set(name, step.op !== 'remove' ? step.value : KEYS.has(name) ? [] : undefined);
     return step.op !== 'remove' || field !== undefined;
   }
+  if (name === 'fineGrainedLineages') return patchFineGrained(fields, name, path, step);
   const keys = KEYS.get(name);
   const inner = keys ? (field instanceof KeyedList ? field : new KeyedList(keys[0], field)) : opened(field);
   fields.set(name, inner);

@@ -16,9 +16,12 @@ type Taken = NonNullable<Withdrawal['item']>;
 
 const gives = ({ aspects }: Entity, ...names: AspectName[]): boolean => names.some((name) => aspects[name]?.isWhole);
 
+/** A file of these alone does not list what exists. */
+const ASIDES: readonly string[] = ['status', 'upstreamLineage', 'viewProperties'] satisfies AspectName[];
+
 const givesObject = ({ type, aspects }: Entity): boolean =>
   ['dataset', 'mlModel', 'container', 'schemaField'].includes(type) &&
-  Object.entries(aspects).some(([name, { isWhole }]) => isWhole && name !== 'status');
+  Object.entries(aspects).some(([name, { isWhole }]) => isWhole && !ASIDES.includes(name));
 
 /**
  * Patches, or a file of people or policies, do not say that the rest of what earlier files gave has gone. Nor does one

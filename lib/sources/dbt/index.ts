@@ -10,6 +10,7 @@ import { Tally } from '../tally';
 import { projectsOf, refuse, type Project } from './artifacts';
 import { addDocumentedColumns, addListedColumns } from './columns';
 import { metaOf, scalarOf, tagsOf } from './labels';
+import { viewOf } from './lineage';
 import { read, type Reading } from './reading';
 import { Group, Kind, Node, Relation } from './shapes';
 
@@ -28,10 +29,10 @@ function pathOf({ catalog }: Reading, database: Name, schema: Name, leaf: string
   return { catalog, schemas: schemas.length > 0 ? schemas : [DEFAULT_SCHEMA], leaf };
 }
 
-/** The entries that are relations in the warehouse, by id. */
-function* relationsOf(reading: Reading): Task<Map<string, Node>> {
+/** The entries that are relations in the warehouse, and the models that are not, by id. */
+function* relationsOf(reading: Reading): Task<Record<'nodes' | 'ephemeral', Map<string, Node>>> {
   const { project, inventory, tally } = reading;
-  const nodes = new Map<string, Node>();
+  const [nodes, ephemeral] = [new Map<string, Node>(), new Map<string, Node>()];
   for (const [id, value] of project.entries) {
     yield;
     const place = `${project.file}, ${id}`;
@@ -42,12 +43,13 @@ function* relationsOf(reading: Reading): Task<Map<string, Node>> {
       continue;
     }
     const node = read(reading, Node, value, place);
-    if (node?.config?.materialized === 'ephemeral')
+    if (node?.config?.materialized === 'ephemeral') {
       inventory.skip(place, `${quote(node.name)} is ephemeral, so it is not in the warehouse.`);
-    else if (node?.config?.enabled === false) inventory.skip(place, `${quote(node.name)} is disabled.`);
+      ephemeral.set(id, node);
+    } else if (node?.config?.enabled === false) inventory.skip(place, `${quote(node.name)} is disabled.`);
     else if (node) nodes.set(id, node);
   }
-  return nodes;
+  return { nodes, ephemeral };
 }
 
 /** The objects that the catalog has, by id. */
@@ -96,13 +98,14 @@ function describe(reading: Reading, object: SourceObject, node: Node, place: str
 
 function* addNodes(reading: Reading): Task<void> {
   const { project, inventory, tally } = reading;
-  const nodes = yield* relationsOf(reading);
+  const { nodes, ephemeral } = yield* relationsOf(reading);
   const listed = yield* addCatalog(reading, nodes);
   // A source often names a model's relation, and the catalog may have only one of the two ids.
   const byFoldedName = new Map<string, SourceObject | undefined>();
   for (const [name, object] of inventory.objects)
     byFoldedName.set(foldCase(name), byFoldedName.has(foldCase(name)) ? undefined : object);
 
+  const objects = new Map<string, SourceObject>();
   for (const [id, node] of nodes) {
     yield;
     const place = `${project.file}, ${id}`;
@@ -112,7 +115,14 @@ function* addNodes(reading: Reading): Task<void> {
       tally.matched(place, 'This table or view takes the name that it has in the warehouse.');
     if (!known && project.catalog)
       tally.warn(place, 'The catalog does not have this table or view, so only its documented columns are known.');
-    describe(reading, known ?? inventory.object(path, place), node, place);
+    const object = known ?? inventory.object(path, place);
+    objects.set(id, object);
+    describe(reading, object, node, place);
+  }
+  for (const [id, node] of nodes) {
+    const object = objects.get(id);
+    if (object?.type === 'VIEW' && node.resource_type === 'model')
+      yield void (object.view ??= viewOf(reading, node, `${project.file}, ${id}`, { objects, ephemeral }));
   }
 }
 

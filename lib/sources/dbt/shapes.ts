@@ -12,6 +12,7 @@ export const Manifest = z.object({
   nodes: anyMapping,
   sources: mapping,
   groups: mapping,
+  macros: mapping,
   disabled: z.union([anyMapping, z.array(z.unknown())]).nullish(),
   exposures: mapping,
   metrics: mapping,
@@ -36,6 +37,9 @@ export const Node = Kind.extend({
   description: text,
   group: text,
   source_meta: mapping,
+  depends_on: z.object({ nodes: z.array(z.string()).nullish(), macros: z.array(z.string()).nullish() }).nullish(),
+  raw_code: text,
+  raw_sql: text,
   config: z.object({ ...labels, materialized: text, group: text, enabled: z.boolean().nullish() }).nullish(),
   columns: mapping,
 });

@@ -1,10 +1,12 @@
 import { isOfAnyTarget, isSystemSchema, MADE_BY, OURS } from '../../connectors/marks';
 import { type PostgresSession, withPostgres } from '../../connectors/postgresql';
+import { relationIdSql } from '../../connectors/postgresql-ids';
+import { readPostgresViews } from '../../connectors/postgresql-views';
 import type { Login } from '../../model/connections';
-import { formatName } from '../../model/names';
+import { formatName, normalize } from '../../model/names';
 import { counted, quote } from '../../model/values';
-import type { Inventory } from '../inventory';
-import { addTable, type ListedTable, type LiveOptions, requireFewColumns } from '../listing';
+import type { Inventory, ObjectPath } from '../inventory';
+import { addTable, addViews, type ListedTable, type LiveOptions, requireFewColumns } from '../listing';
 
 const ROLLED_OUT = "Tagwarden's own rollout made it.";
 
@@ -23,24 +25,42 @@ interface Commented {
 const DATABASE = `SELECT shobj_description(oid, 'pg_database') AS comment FROM pg_database WHERE datname = current_database()`;
 
 // Temporary schemas come and go with sessions, and would make two reports differ.
-const SCHEMAS = `SELECT nspname AS name, obj_description(oid, 'pg_namespace') AS comment FROM pg_namespace
-  WHERE nspname !~ '^pg_(toast|temp_)' ORDER BY 1`;
+const SCHEMAS = `SELECT nspname AS name, obj_description(n.oid, 'pg_namespace') AS comment,
+    ${relationIdSql('n.oid')} AS "engineId"
+  FROM pg_namespace n WHERE nspname !~ '^pg_(toast|temp_)' ORDER BY 1`;
 
 const RELATIONS = `pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
   AND n.nspname = ANY ($1::name[]) AND c.relkind IN ('r', 'p', 'f', 'v', 'm')`;
 
-const COLUMN_COUNT = `SELECT coalesce(sum(c.relnatts), 0)::float8 AS count FROM ${RELATIONS} WHERE NOT c.relispartition`;
+const HAS_NO_PARENT = 'NOT EXISTS (SELECT FROM pg_inherits WHERE inhrelid = c.oid)';
+
+const COLUMN_COUNT = `SELECT coalesce(sum(c.relnatts), 0)::float8 AS count FROM ${RELATIONS} WHERE ${HAS_NO_PARENT}`;
 
 const TABLES = `SELECT n.nspname AS schema, c.relname AS name, c.relkind IN ('v', 'm') AS "isView",
-    obj_description(c.oid, 'pg_class') AS comment,
-    (SELECT coalesce(json_agg(ARRAY[a.attname::text, format_type(a.atttypid, a.atttypmod), d.description] ORDER BY a.attnum), '[]')
+    obj_description(c.oid, 'pg_class') AS comment, ${relationIdSql('c.oid')} AS "engineId",
+    (SELECT coalesce(json_agg(ARRAY[a.attname::text, format_type(a.atttypid, a.atttypmod), d.description, a.attnum::text] ORDER BY a.attnum), '[]')
       FROM pg_attribute a
       LEFT JOIN pg_description d ON d.objoid = c.oid AND d.classoid = 'pg_class'::regclass AND d.objsubid = a.attnum
       WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped) AS columns
-  FROM ${RELATIONS} WHERE NOT c.relispartition ORDER BY 1, 2`;
+  FROM ${RELATIONS} WHERE ${HAS_NO_PARENT} ORDER BY 1, 2`;
 
-const PARTITIONS = `SELECT n.nspname AS schema, c.relname AS name, pg_partition_root(c.oid)::text AS root
-  FROM ${RELATIONS} WHERE c.relispartition ORDER BY 1, 2`;
+/** Each partition and each child by inheritance, with its topmost parents. A child can have several. */
+const CHILDREN = `WITH RECURSIVE above (child, parent) AS (
+    SELECT inhrelid, inhparent FROM pg_inherits
+    UNION SELECT child, inhparent FROM above JOIN pg_inherits ON inhrelid = parent)
+  SELECT n.nspname AS schema, c.relname AS name, c.relispartition AS "isPartition",
+    json_agg(ARRAY[rn.nspname::text, r.relname::text] ORDER BY rn.nspname, r.relname) AS roots
+  FROM ${RELATIONS} JOIN above ON child = c.oid
+    JOIN pg_class r ON r.oid = parent AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhrelid = r.oid)
+    JOIN pg_namespace rn ON rn.oid = r.relnamespace
+  GROUP BY 1, 2, 3 ORDER BY 1, 2`;
+
+interface Child {
+  readonly schema: string;
+  readonly name: string;
+  readonly isPartition: boolean;
+  readonly roots: readonly [schema: string, name: string][];
+}
 
 const ROLES = `SELECT rolname AS name, rolcanlogin AS "canLogin", shobj_description(oid, 'pg_authid') AS comment
   FROM pg_roles WHERE rolname !~ '^pg_' ORDER BY 1`;
@@ -52,10 +72,11 @@ async function readObjects(inventory: Inventory, session: PostgresSession, catal
   Object.assign(top, { platform: 'postgres', comment: described?.comment ?? undefined });
 
   const schemas: string[] = [];
-  for (const { name, comment } of await session.query<Commented>(SCHEMAS)) {
+  for (const { name, comment, engineId } of await session.query<Commented & { engineId: string }>(SCHEMAS)) {
     const [place, why] = [`schema ${quote(name)}`, whySchemaIsLeftOut(name, comment)];
     if (why) inventory.skip(place, why);
-    else inventory.object({ catalog, schemas: [name] }, place).comment = comment ?? undefined;
+    else
+      Object.assign(inventory.object({ catalog, schemas: [name] }, place), { comment: comment ?? undefined, engineId });
     if (!why) schemas.push(name);
   }
 
@@ -63,13 +84,18 @@ async function readObjects(inventory: Inventory, session: PostgresSession, catal
   requireFewColumns(size?.count ?? 0, url);
   for (const table of await session.query<ListedTable>(TABLES, [schemas])) addTable(inventory, catalog, table);
 
-  // As a table of its own, a partition would lack its parent's tags, and so its masks.
-  const partitions = await session.query<Record<'schema' | 'name' | 'root', string>>(PARTITIONS, [schemas]);
-  for (const { schema, name, root } of partitions)
-    inventory.skip(
-      formatName({ catalog, schemas: [schema], leaf: name }),
-      `It is a partition of ${root}, through which it is read.`,
-    );
+  // As a table of its own, a child would lack its parent's tags, and so its masks.
+  const pathOf = (schema: string, leaf: string): ObjectPath => ({ catalog, schemas: [schema], leaf });
+  for (const { schema, name, isPartition, roots } of await session.query<Child>(CHILDREN, [schemas])) {
+    const [part, parents] = [pathOf(schema, name), roots.map((root) => root.join('.')).join(' and ')];
+    const what = isPartition ? 'is a partition of' : 'inherits from';
+    inventory.skip(formatName(part), `It ${what} ${parents}, through which it is read.`);
+    for (const root of roots) inventory.partitions.push({ part, whole: pathOf(...root) });
+  }
+
+  // A view over a child has the child's parents among its sources too.
+  const isLeftOut = (path: ObjectPath): boolean => !inventory.objects.has(normalize(formatName(path)));
+  addViews(inventory, catalog, await readPostgresViews(session), isLeftOut);
 }
 
 async function readUsers(inventory: Inventory, session: PostgresSession): Promise<void> {

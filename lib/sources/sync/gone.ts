@@ -5,6 +5,9 @@ import { walk } from '../../model/tree';
 import { quote } from '../../model/values';
 import type { Run } from './run';
 
+/** In the place of a source's name: an import put it on a thing that replaces another. No import takes it back. */
+export const TAKEN_OVER = 'taken-over';
+
 export interface Stake {
   /** Why it must stay. */
   readonly keptBecause?: string;
@@ -19,7 +22,7 @@ export const isOurs = ({ renewed }: Run, item: Item<unknown>, claims: Claims): b
 function stakeIn({ renewed }: Run, parts: Iterable<[Item<Id>, Claims, string]>, isSure: boolean): Stake {
   let isTouched = false;
   for (const [item, claims, what] of parts) {
-    const givers = giversOf(item, claims).filter((giver) => !renewed.has(giver));
+    const givers = giversOf(item, claims).filter((giver) => !renewed.has(giver) && giver !== TAKEN_OVER);
     const other = givers.find((giver) => giver !== BY_HAND);
     const isWhole = item.list === 'itself' || (item.list === 'columns' && what === 'it');
     if (other) return { keptBecause: `${quote(other)} also gives ${isWhole ? what : 'a part of it'}`, isTouched };
@@ -41,7 +44,7 @@ export function stakeInObject(run: Run, top: DataObject, isSure: boolean): Stake
 }
 
 export function stakeInColumn(run: Run, leaf: DataObject, column: Column, claims: Claims, isSure: boolean): Stake {
-  const alone = { ...leaf, comment: undefined, tags: [], owners: [], in: [], columns: [column] };
+  const alone = { ...leaf, comment: undefined, tags: [], owners: [], in: [], reads: undefined, columns: [column] };
   const items = [...itemsOf(alone)].filter((item) => item !== ITSELF);
   return stakeIn(
     run,

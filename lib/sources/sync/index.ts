@@ -1,61 +1,57 @@
+import { apply } from '../../changes/apply';
 import { finish, type Task } from '../../engine';
+import type { Change } from '../../model/change';
 import { parseOrRefuse } from '../../model/definitions';
 import { name as validName } from '../../model/definitions/fields';
 import type { State } from '../../model/state';
 import { distinct } from '../../model/values';
-import type { Area, Inventory } from '../inventory';
-import { doubtNewNames, doubtNewSources } from './doubts';
-import { Entities } from './entities';
-import { settleLocks } from './locks';
-import { Names } from './names';
-import { ObjectChanges } from './objects';
-import { Policies } from './policies';
-import { Report } from './report';
+import type { Inventory } from '../inventory';
+import { findHolds, Holds } from './kept';
+import { Pass } from './pass';
+import { restructured } from './renames';
+import { guessedSuccessions } from './renames/guesses';
+import { takeOver } from './renames/take-over';
+import { canRestrict } from './restrictions';
 import type { SyncOptions, SyncResult } from './result';
-import type { Run } from './run';
-import { Tagging } from './tagging';
-import { Tree } from './tree';
-import { Withdrawals } from './withdrawals';
 
-/** As `sync`, with pauses, for a server. */
-export function* syncing(state: State, inventories: readonly Inventory[], options: SyncOptions = {}): Task<SyncResult> {
-  const { dropMissing = false } = options;
+/**
+ * As `sync`, with pauses, for a server. It follows renames, compares by name, compares again for as long as that turns
+ * up more that must be kept, and then has what is new take over the restrictions of what it replaces.
+ */
+export function* syncing(start: State, inventories: readonly Inventory[], options: SyncOptions = {}): Task<SyncResult> {
+  const { dropMissing = false, liftRestrictions = false, dropped, at = Date.now() } = options;
   // A source that lists what exists spells the names, and a sheet is matched to it.
   const parts = inventories
     .toSorted((a, b) => Number(b.listsObjects) - Number(a.listsObjects))
     .map((inventory) => ({ inventory, source: parseOrRefuse(validName, options.source ?? inventory.source).trim() }));
-  const report = new Report(inventories.flatMap(({ notes }) => notes));
-  const names = new Names(state, report);
-  const tagging = new Tagging(state, names, report);
-  const withdrawals = new Withdrawals(parts);
-  // Of files under one name, one that cannot be read in full may be the one that gave a thing.
-  const partial = new Set(parts.filter(({ inventory }) => inventory.isPartial).map(({ source }) => source));
-  const runIn = (area: Area): Run => {
-    const whole = parts.filter(({ inventory, source }) => !partial.has(source) && !inventory.silentOn.has(area));
-    return { state, report, names, tagging, withdrawals, renewed: new Set(whole.map(({ source }) => source)) };
-  };
-  const run = runIn('objects');
-  const [entities, tree] = [new Entities(runIn('people'), runIn('collections')), new Tree(run)];
-  const policies = new Policies(runIn('policies'), tree);
-  for (const { inventory, source } of parts) {
-    entities.read(inventory, source);
-    yield* tree.read(inventory, source);
-  }
-  for (const { inventory, source } of parts) policies.read(inventory, source);
+  const holds = new Holds();
+  const read = (state: State): Task<Pass> => new Pass(state, parts, { at, holds, liftRestrictions }).read();
 
-  const isSure = inventories.every(({ listsObjects }) => listsObjects);
-  if (!isSure) {
-    yield* doubtNewNames(run, tree);
-    yield* doubtNewSources(run, tree);
+  const structure = yield* restructured(start, read);
+  let { pass } = structure;
+  const before = pass.run.state;
+  const isRestricted = canRestrict(before, at);
+  let made = yield* pass.changes(dropMissing);
+  let after: State | undefined;
+  while (isRestricted && !liftRestrictions && pass.run.report.removesAny) {
+    const known = holds.size;
+    after = apply(before, made.changes);
+    const isDroppingSafe = pass.isSure && dropped !== undefined;
+    yield* findHolds({ before, after, at, holds, isDroppingSafe, exactViews: pass.tree.exactViews() });
+    if (holds.size === known) break;
+    pass = yield* read(before);
+    [made, after] = [yield* pass.changes(dropMissing), undefined];
   }
-  const unlocking = settleLocks(run, tree);
-  const objects = new ObjectChanges(run, tree, { dropMissing, isSure });
-  yield* objects.make();
+
+  const { report } = pass.run;
+  const successions = isRestricted ? [...structure.successions, ...(yield* guessedSuccessions(pass, dropped))] : [];
+  const taken: Change[] =
+    successions.length > 0 ? yield* takeOver(pass.run, after ?? apply(before, made.changes), successions) : [];
   return {
     sources: distinct(parts.map(({ source }) => source)),
-    changes: [...names.creations, ...entities.changes(), ...unlocking, ...objects.changes, ...policies.changes()],
-    notes: report.notes,
-    gone: objects.gone,
+    changes: [...structure.changes, ...made.changes, ...taken],
+    notes: [...structure.notes, ...report.notes, ...holds.notes()],
+    gone: made.gone,
     counts: report.counts,
   };
 }

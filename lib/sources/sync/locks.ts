@@ -52,7 +52,11 @@ function stays(
       column,
     ),
   ];
-  return items.some((item) => giversOf(item, claims).some((giver) => !run.renewed.has(giver)));
+  return items.some(
+    (item) =>
+      giversOf(item, claims).some((giver) => !run.renewed.has(giver)) ||
+      run.holds.keeps({ kind: 'object', name: object.fullName }, { ...item, ref: tag.name }),
+  );
 }
 
 /** Skips the wishes that a lock refuses. The changes take off the locked tags that go, so that those can move. */

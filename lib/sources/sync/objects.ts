@@ -8,6 +8,7 @@ import type { DataObject } from '../../model/state';
 import { walk } from '../../model/tree';
 import { compact, quote } from '../../model/values';
 import { isOurs, type Stake, stakeInColumn, stakeInObject } from './gone';
+import { readsFor, takesBackOfView, withDefinition } from './reads';
 import { reconciled, updateOf } from './reconcile';
 import type { Gone } from './result';
 import { isRenewed, type Run } from './run';
@@ -20,9 +21,15 @@ function columnsFor(node: Node | undefined, old: readonly ColumnDef[] = []): Col
   const named = [...(node?.columns.keys() ?? [])];
   const leads = node?.hasAllColumns && named.some((name) => !own.has(name));
   const columns = [...new Set(leads ? [...named, ...own.keys()] : [...own.keys(), ...named])].map((name) => {
-    const { dataType, isFirm } = node?.columns.get(name) ?? {};
+    const { dataType, isFirm, engineId } = node?.columns.get(name) ?? {};
     const column = own.get(name);
-    return { name, ...column, dataType: isFirm ? (dataType ?? column?.dataType) : (column?.dataType ?? dataType) };
+    return {
+      name,
+      ...column,
+      dataType: isFirm ? (dataType ?? column?.dataType) : (column?.dataType ?? dataType),
+      // A column that has gone loses its id, which a rebuilt table gives to another.
+      engineId: node?.engineId === undefined ? column?.engineId : engineId,
+    };
   });
   return columns.length > 0 ? columns : undefined;
 }
@@ -42,12 +49,12 @@ export class ObjectChanges {
     yield* this.visit(this.run.state.catalogs, false);
     for (const node of this.tree.nodes.values()) {
       if (node.existing) continue;
-      const { fullName, type = 'TABLE', platform, wishes } = node;
-      const frame: ObjectDef = { type, fullName, platform, columns: columnsFor(node) };
-      this.changes.push({
-        op: 'object.create',
-        value: reconciled(this.run, { kind: 'object', name: fullName, frame, wishes }),
-      });
+      const { fullName, platform, engineId, wishes } = node;
+      const type = node.views?.some(({ reads }) => reads.length > 0) ? 'VIEW' : (node.type ?? 'TABLE');
+      const reads = readsFor(this.run, node);
+      const frame: ObjectDef = { type, fullName, platform, engineId, columns: columnsFor(node), reads };
+      const def = reconciled(this.run, { kind: 'object', name: fullName, frame, wishes });
+      this.changes.push({ op: 'object.create', value: type === 'VIEW' ? withDefinition(this.run, node, def) : def });
       yield;
     }
   }
@@ -62,28 +69,30 @@ export class ObjectChanges {
       const claims = claimsOf(takesBack ? object.origins : []);
       const isGone = !node && isOurs(run, ITSELF, claims);
       const stake = isGone && !isListed ? stakeInObject(run, object, options.isSure) : undefined;
-      if (stake && this.list({ fullName, type }, stake)) {
+      const listed = stake && this.list({ fullName, type }, stake);
+      if (listed && options.dropMissing) {
         this.drop(object);
         continue;
       }
       if (node || takesBack || run.withdrawals.reaches('object', fullName, object))
         this.update(object, node, claims, { takesBack, isGone });
       yield;
-      if (object.children.size > 0) yield* this.visit(object.children, isListed || (!!stake && !stake.keptBecause));
+      if (object.children.size > 0) yield* this.visit(object.children, isListed || !!listed);
     }
   }
 
-  /** Whether it is dropped. */
-  private list(thing: Gone, { keptBecause, isTouched }: Stake): boolean {
-    this.gone.push(compact({ ...thing, keptBecause }));
-    const isDropped = this.options.dropMissing && !keptBecause;
-    if (isDropped && isTouched)
+  /** Whether it can be dropped. */
+  private list(thing: Gone, stake: Stake): boolean {
+    const restriction = stake.keptBecause ? undefined : this.run.holds.whyNotDropped(thing.fullName);
+    const keptBecause = stake.keptBecause ?? restriction;
+    this.gone.push(compact({ ...thing, keptBecause, isRestricted: restriction ? true : undefined }));
+    if (this.options.dropMissing && !keptBecause && stake.isTouched)
       this.run.report.tell(
         'warning',
         thing.fullName,
         `Dropping ${quote(thing.fullName)} takes along what people put on it.`,
       );
-    return isDropped;
+    return !keptBecause;
   }
 
   private drop(top: DataObject): void {
@@ -112,8 +121,8 @@ export class ObjectChanges {
       if (node?.columns.has(column.name) || !isOurs(run, item, claims)) continue;
       release(item);
       const thing: Gone = { fullName: columnName(object.fullName, column.name), type: 'COLUMN' };
-      if (!is.isGone && this.list(thing, stakeInColumn(run, object, column, claims, options.isSure)))
-        dropped.add(column.name);
+      const isListed = !is.isGone && this.list(thing, stakeInColumn(run, object, column, claims, options.isSure));
+      if (isListed && options.dropMissing) dropped.add(column.name);
     }
 
     const old = describeObject(run.state, object);
@@ -121,15 +130,23 @@ export class ObjectChanges {
       node,
       old.columns.filter(({ name }) => !dropped.has(name)),
     );
-    const next = reconciled<ObjectDef>(run, {
+    // An id that the source has under another name is no longer this object's.
+    const engineId = node?.engineId ?? (this.tree.hasEngineId(object) ? undefined : old.engineId);
+    const reads = readsFor(run, node, old);
+    const def = reconciled<ObjectDef>(run, {
       kind: 'object',
       name: object.fullName,
       old,
-      frame: { ...old, platform: old.platform ?? node?.platform, columns },
+      frame: { ...old, platform: old.platform ?? node?.platform, engineId, columns, reads },
       wishes: node?.wishes ?? new Wishes(),
-      isTakenBack: (item, usually) => is.takesBack && (usually || (released.size > 0 && released.has(keyOf(item)))),
+      isTakenBack: (item, usually, giver) =>
+        takesBackOfView(node, item, giver) ??
+        (run.renewed.has(giver)
+          ? is.takesBack && (usually || (released.size > 0 && released.has(keyOf(item))))
+          : usually),
     });
-    const update = updateOf(old, next);
+    const update = updateOf(old, object.type === 'VIEW' ? withDefinition(run, node, def, old) : def);
+    if (old.reads && update && 'reads' in update.value) run.report.removesAny = true;
     if (update) this.changes.push({ op: 'object.update', name: object.fullName, ...update });
   }
 }

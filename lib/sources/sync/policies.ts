@@ -8,8 +8,10 @@ import { isSameDefinition } from '../../model/fingerprint';
 import type { State } from '../../model/state';
 import { compact, patchFor, quote } from '../../model/values';
 import type { Inventory, Placed } from '../inventory';
+import { restrictsAsMuch } from './kept/policies';
 import { inOurNames } from './policy-names';
 import { updateOf } from './reconcile';
+import { isRestriction, restrictionName } from './restrictions';
 import type { Run } from './run';
 import type { Tree } from './tree';
 
@@ -68,15 +70,28 @@ export class Policies {
       count.read++;
       if (!old) count.added++;
       const update = old && isOwn && updateOf(old, next);
+      if (update && this.keeps(name, tried)) continue;
       if (!old) yield { op: 'policy.create', value: next };
       else if (update) yield { op: 'policy.update', name, ...update };
       if (update) report.tell('warning', place, `The policy ${quote(name)} is changed to what the source says.`);
     }
     for (const { name, origins } of state.policies.byId.values()) {
-      if (wished.has(name) || !origins?.every(({ source }) => run.renewed.has(source))) continue;
+      if (wished.has(name) || !origins?.every(({ source }) => run.renewed.has(source)) || this.keeps(name)) continue;
       count.removed++;
       yield { op: 'policy.delete', name };
     }
+  }
+
+  /** Whether a restriction stays as it is, because deleting it, or its version in `tried`, would restrict less. */
+  private keeps(name: string, tried?: State): boolean {
+    const { state, report, at, liftRestrictions } = this.run;
+    const old = state.policies.byName.get(name);
+    if (liftRestrictions || !old || !isRestriction(old, at) || (tried && restrictsAsMuch(old, state, tried, at)))
+      return false;
+    const what = tried ? "The source's version restricts less" : 'The source no longer has it';
+    const reason = `${what}, so ${restrictionName(old)} stays as it is.`;
+    report.notes.push({ kind: 'kept', place: `policy ${quote(name)}`, reason });
+    return true;
   }
 
   /** The state with the wished policies. Those that it refuses are skipped. */

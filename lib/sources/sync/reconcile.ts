@@ -20,7 +20,7 @@ import {
   tagTextOf,
 } from '../../model/origins';
 import { compact, distinct, type Mapping, quote } from '../../model/values';
-import type { Withdrawal } from '../inventory';
+import type { Holder } from './kept/holds';
 import type { Run } from './run';
 import type { Wishes } from './wishes';
 
@@ -50,12 +50,13 @@ class Ledger {
     }
   }
 
-  grant({ list }: Wishes): void {
+  grant({ list }: Wishes, holder: Holder): void {
     const read = new Set<string>();
     for (const { item, source, isPassing } of list) {
       const key = keyOf(item);
       if (!read.has(key)) this.run.report.count(item, 'read');
       read.add(key);
+      if (!this.shown.has(key) && this.run.holds.isFrozen(holder, item)) continue;
       if (!this.items.has(key)) this.items.set(key, item);
       if (!isPassing || !this.shown.has(key)) claim(this.givers, key, source);
     }
@@ -100,27 +101,26 @@ function tagTexts({ state }: Run, items: readonly Item[] | undefined): string[] 
   return texts.length > 0 ? texts : undefined;
 }
 
-export interface Reconciling<Def> {
-  readonly kind: Withdrawal['from'];
-  readonly name: string;
+export interface Reconciling<Def> extends Holder {
   /** As it is, if it exists. */
   readonly old?: Def;
-  /** As it is to be in all that has no origin: its name, say, and its list of columns. */
+  /** As it is to be in all that has no origin: its name, say, and its list of columns. Its `reads` are those that may stay. */
   readonly frame: Def;
   readonly wishes: Wishes;
-  /** In the place of the usual rule for what the source takes back unless it gives it again. */
-  readonly isTakenBack?: (item: Item, usually: boolean) => boolean;
+  /** In the place of the usual rule for what a giver takes back unless it gives it again. */
+  readonly isTakenBack?: (item: Item, usually: boolean, giver: string) => boolean;
 }
 
 /** The definition that the import leaves. */
 export function reconciled<Def extends HolderDef>(run: Run, task: Reconciling<Def>): Def {
   const { kind, name, old, frame, wishes, isTakenBack = (_item, usually) => usually } = task;
-  const ledger = new Ledger(run, old, (item, giver) =>
-    run.renewed.has(giver)
-      ? isTakenBack(item, !isStructure(item) && !wishes.holds(item))
-      : run.withdrawals.takes(giver, kind, name, item),
-  );
-  ledger.grant(wishes);
+  const ledger = new Ledger(run, old, (item, giver) => {
+    const usually = run.renewed.has(giver)
+      ? !isStructure(item) && !wishes.holds(item)
+      : run.withdrawals.takes(giver, kind, name, item);
+    return isTakenBack(item, usually, giver) && !run.holds.keeps(task, item);
+  });
+  ledger.grant(wishes, { kind, name });
   const { lists, columnTags } = ledger.standing();
   const owners = new Map(old?.owners?.map((owner) => [JSON.stringify([owner.user, owner.group, owner.type]), owner]));
   const columnOf = (column: ColumnDef): ColumnDef =>
@@ -129,6 +129,7 @@ export function reconciled<Def extends HolderDef>(run: Run, task: Reconciling<De
       comment: ledger.comment(column.comment, wishes, column.name),
       tags: tagTexts(run, columnTags.get(column.name)),
     });
+  const reads = frame.reads?.filter(({ object }) => lists.get('reads')?.some(({ ref }) => ref === object));
   const next: HolderDef = {
     ...frame,
     ...Object.fromEntries(LINKS.map((list) => [list, lists.get(list)?.map(({ ref }) => ref)])),
@@ -139,6 +140,7 @@ export function reconciled<Def extends HolderDef>(run: Run, task: Reconciling<De
       ?.map(ownerDefOf)
       .map((owner) => owners.get(JSON.stringify([owner.user, owner.group, owner.type])) ?? owner),
     columns: frame.columns?.map(columnOf),
+    reads: reads?.length ? reads : undefined,
   };
   for (const item of itemsIn(next))
     if (!item.isCovered && !ledger.shown.delete(keyOf(item))) run.report.count(item, 'added');

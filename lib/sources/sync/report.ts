@@ -7,6 +7,7 @@ const COUNTED_AS: Readonly<Record<Item['list'], Counted | undefined>> = {
   itself: 'objects',
   ids: undefined,
   comments: undefined,
+  reads: undefined,
   columns: 'columns',
   tags: 'assignments',
   owners: 'owners',
@@ -22,6 +23,8 @@ export class Report {
     Counted,
     Record<keyof Count, number>
   >;
+  /** Whether anything is taken back or dropped, or a view reads other things than before. */
+  removesAny = false;
   private readonly said = new Set<string>();
 
   constructor(readonly notes: Note[]) {}
@@ -46,5 +49,6 @@ export class Report {
   count({ list }: Item<unknown>, as: keyof Count): void {
     const what = COUNTED_AS[list];
     if (what) this.counts[what][as]++;
+    if (what && as === 'removed') this.removesAny = true;
   }
 }

@@ -1,4 +1,5 @@
 import type { Change } from '../../model/change';
+import type { Dropped } from '../../model/dropped';
 import type { ObjectType } from '../../model/vocabulary';
 import type { Note } from '../inventory';
 
@@ -7,6 +8,12 @@ export interface SyncOptions {
   readonly source?: string;
   /** Drops what is `gone`. */
   readonly dropMissing?: boolean;
+  /** Also removes, and drops, what is otherwise kept because that lifts a restriction. */
+  readonly liftRestrictions?: boolean;
+  /** What a server remembers of dropped things. Without it, nothing that has a restricting tag is dropped. */
+  readonly dropped?: readonly Dropped[];
+  /** A restriction that has expired by then does not count. By default, now. */
+  readonly at?: number;
 }
 
 /** An object or column that the source gave before and gives no longer. What is below it is not listed. */
@@ -15,6 +22,8 @@ export interface Gone {
   readonly type: ObjectType;
   /** Why it stays even with `dropMissing`, such as `"dbt:shop" also gives it`. */
   readonly keptBecause?: string;
+  /** It stays only for a restriction's sake, so `liftRestrictions` drops it. */
+  readonly isRestricted?: boolean;
 }
 
 export const COUNTED = [

@@ -1,11 +1,19 @@
 import type { Sourced, State } from '../../model/state';
+import type { Holds } from './kept/holds';
 import type { Names } from './names';
 import type { Report } from './report';
 import type { Tagging } from './tagging';
 import type { Withdrawals } from './withdrawals';
 
-/** What the parts of one sync share. */
-export interface Run {
+/** What the passes of one sync share. */
+export interface Setting {
+  readonly at: number;
+  readonly liftRestrictions: boolean;
+  readonly holds: Holds;
+}
+
+/** What the parts of one pass share. */
+export interface Run extends Setting {
   readonly state: State;
   readonly report: Report;
   readonly names: Names;

@@ -1,14 +1,17 @@
 /** The objects that an import names, each matched to the one that exists. */
 import { remember } from '../../engine/support';
+import type { ObjectDef } from '../../model/definitions';
 import { compound, name as validName, text } from '../../model/definitions/fields';
 import { LIMITS } from '../../model/limits';
-import { columnName, formatName, lineage, lineageOf, quotePart, shortName } from '../../model/names';
+import { columnName, formatName, lineage, lineageOf, normalize, quotePart, shortName } from '../../model/names';
 import { ITSELF } from '../../model/origins';
 import type { DataObject } from '../../model/state';
+import { findObject } from '../../model/tree';
 import { listed, quote } from '../../model/values';
 import { hasColumns, isLeafType, type NodeType } from '../../model/vocabulary';
 import type { Inventory, ObjectPath, SourceColumn, SourceObject } from '../inventory';
 import { linkTo } from './entities';
+import type { ViewWish } from './reads';
 import type { Run } from './run';
 import { Spellings, twinsAmong } from './spellings';
 import { Wishes } from './wishes';
@@ -19,6 +22,7 @@ export interface NamedColumn {
   isFirm?: boolean;
   /** A source that says what exists has it, and not only a sheet. */
   isListed?: boolean;
+  engineId?: string;
 }
 
 export interface Node {
@@ -32,6 +36,12 @@ export interface Node {
   readonly columns: Map<string, NamedColumn>;
   /** As for a column. */
   isListed?: boolean;
+  /** The database itself has it. */
+  isExact?: boolean;
+  engineId?: string;
+  /** A source that lists objects says that it is a view, whatever `type` is. */
+  isView?: boolean;
+  views?: ViewWish[];
   hasAllColumns?: boolean;
   /** A source lists the object but only some of its columns, so a column that it leaves out has not gone. */
   hasSomeColumns?: boolean;
@@ -42,6 +52,9 @@ const NO_TWINS: ReadonlySet<string> = new Set();
 export class Tree {
   /** Parents first. */
   readonly nodes = new Map<string, Node>();
+  /** The partitions that an earlier import brought in, each with the table that it is a part of. */
+  readonly partitions: { readonly part: DataObject; readonly whole: DataObject }[] = [];
+  private readonly byEngineId = new Map<string, Node>();
   /** Full names at and below which nothing is taken back. */
   private readonly unread = new Set<string>();
   private readonly levels = new Map<string, Spellings>();
@@ -60,6 +73,7 @@ export class Tree {
       for (const each of chain) {
         named.add(each);
         each.isListed ||= inventory.listsObjects;
+        each.isExact ||= inventory.isExact;
       }
       const node = chain.at(-1);
       if (node && inventory.located.size > 0) nodes.set(theirs, node);
@@ -72,6 +86,39 @@ export class Tree {
     }
     for (const path of inventory.unread)
       this.unread.add(this.spell(path, source)?.at(-1)?.fullName ?? formatName(path));
+    for (const paths of inventory.partitions) {
+      const [part, whole] = [paths.part, paths.whole].map(
+        (path) => findObject(this.run.state, formatName(path))?.object,
+      );
+      if (part && whole) this.partitions.push({ part, whole });
+    }
+  }
+
+  /** The object that a path names, which the import need not have. */
+  find(path: ObjectPath, place: string): Pick<Node, 'fullName' | 'existing'> | undefined {
+    return this.nodes.get(normalize(formatName(path))) ?? this.spell(path, place)?.at(-1);
+  }
+
+  exists(fullName: string): boolean {
+    return findObject(this.run.state, fullName) !== undefined;
+  }
+
+  /** Whether the source has an object with this one's id in the same catalog. */
+  hasEngineId({ engineId, fullName }: DataObject): boolean {
+    const node = engineId === undefined ? undefined : this.byEngineId.get(engineId);
+    return node !== undefined && lineageOf(node.fullName)[0] === lineageOf(fullName)[0];
+  }
+
+  /** A new schema of the import's, with no more than its givers, so that a leaf can be moved into it. */
+  bareSchema(fullName: string): ObjectDef {
+    const givers = this.nodes.get(fullName)?.wishes.list.filter(({ item }) => item === ITSELF) ?? [];
+    return { type: 'SCHEMA', fullName, origins: givers.map(({ source }) => ({ source, itself: true })) };
+  }
+
+  /** The full names of the views whose sources the database itself has listed. */
+  exactViews(): Set<string> {
+    const isExact = ({ views }: Node): boolean => views?.some((view) => view.isExact && view.isWhole) ?? false;
+    return new Set([...this.nodes.values()].filter(isExact).map(({ fullName }) => fullName));
   }
 
   isUnread(fullName: string): boolean {
@@ -131,7 +178,10 @@ export class Tree {
     const { names, tagging, report } = this.run;
     const { wishes } = node;
     const { type, platform, place } = object;
-    if (type && isLeafType(type) && (node.type ??= type) !== type) {
+    if (object.engineId !== undefined) this.byEngineId.set((node.engineId = object.engineId), node);
+    node.isView ||= type === 'VIEW' && inventory.listsObjects && hasColumns(node.type ?? type);
+    const becomesView = node.isView && type === 'VIEW' && Boolean(object.view?.reads?.length);
+    if (type && isLeafType(type) && (node.type ??= type) !== type && !becomesView) {
       const advice = 'To change its type, drop it and import again.';
       report.tell(
         'warning',
@@ -165,6 +215,7 @@ export class Tree {
     const fillColumn = (name: string, column: SourceColumn): void => {
       const named = remember(node.columns, name, (): NamedColumn => ({}));
       named.isListed ||= inventory.listsObjects;
+      named.engineId ??= column.engineId;
       if (column.dataType?.trim() && named.dataType === undefined) {
         named.dataType = report.checked(text, column.dataType, 'data type', column.place);
         named.isFirm = inventory.listsObjects;

@@ -1,10 +1,19 @@
 import { connectTrino, trinoErrorOf, trinoName, type TrinoSession, trinoText } from '../../connectors/trino';
+import { readTrinoViews } from '../../connectors/trino-views';
+import type { EngineView } from '../../connectors/views';
 import type { Login } from '../../model/connections';
 import { Refusal } from '../../model/faults';
 import { notFound } from '../../model/nearest';
 import { quote } from '../../model/values';
 import type { Inventory } from '../inventory';
-import { addTable, type ListedColumn, type ListedTable, type LiveOptions, requireFewColumns } from '../listing';
+import {
+  addTable,
+  addViews,
+  type ListedColumn,
+  type ListedTable,
+  type LiveOptions,
+  requireFewColumns,
+} from '../listing';
 import { whySchemaIsLeftOut } from '../postgresql';
 
 /** Connectors that describe Trino itself. */
@@ -12,7 +21,13 @@ const SYSTEM_CONNECTORS = ['system', 'jmx'];
 
 const keyOf = (schema: string, table: string): string => JSON.stringify([schema, table]);
 
-async function listCatalog(trino: TrinoSession, name: string): Promise<{ schemas: string[]; tables: ListedTable[] }> {
+interface ListedCatalog {
+  readonly schemas: readonly string[];
+  readonly tables: readonly ListedTable[];
+  readonly views: readonly EngineView[];
+}
+
+async function listCatalog(trino: TrinoSession, name: string): Promise<ListedCatalog> {
   const from = (table: string, schema = 'table_schema'): string =>
     `FROM ${trinoName(name, 'information_schema', table)} WHERE ${schema} <> 'information_schema'`;
   const described = (table: string): string => `FROM system.metadata.${table} WHERE catalog_name = ${trinoText(name)}`;
@@ -37,6 +52,7 @@ async function listCatalog(trino: TrinoSession, name: string): Promise<{ schemas
   const [columnsOf, commentOf, typeOf] = [byTable(columns), byTable(comments), byTable([...tables, ...materialized])];
   return {
     schemas: schemas.flat(),
+    views: [...typeOf.values()].includes('VIEW') ? await readTrinoViews(trino, name) : [],
     tables: tables.map(([schema, name]) => {
       const key = keyOf(schema, name);
       return {
@@ -93,5 +109,6 @@ export async function readTrino(inventory: Inventory, login: Login, options: Liv
       else inventory.object({ catalog, schemas: [schema] }, place);
     }
     for (const table of listed.tables) if (!whyNot(table.schema)) addTable(inventory, catalog, table);
+    addViews(inventory, catalog, listed.views, (path) => path.catalog === catalog && !!whyNot(path.schemas[0] ?? ''));
   }
 }

@@ -28,9 +28,14 @@ export async function deleteConnection(metalake: string, name: string): Promise<
   return watched(metalake, 'connection', (store, actor, live) => store.connections.delete(actor, live, asText(name)));
 }
 
-/** Whether an import's draft also drops what has gone from its source. */
-export async function setDropping(metalake: string, id: number, drops: boolean): Promise<Result<void>> {
+/** Whether an import's draft also drops what has gone from its source, and removes what lifts a restriction. */
+export async function chooseRemovals(
+  metalake: string,
+  id: number,
+  drops: boolean,
+  lifts: boolean,
+): Promise<Result<void>> {
   return watched(metalake, 'import', (store, actor, live) =>
-    store.imports.setDropping(actor, live, asId(id), drops === true),
+    store.imports.choose(actor, live, asId(id), { drops: drops === true, lifts: lifts === true }),
   );
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { NOTE_KINDS } from '../../../model/import-notes';
 import { COUNTED } from '../../../sources';
 import { ImportForm, ImportJson } from '../../imports/input';
 import { IMPORT_QUERY, postImport } from '../../imports/rest';
@@ -12,14 +13,19 @@ const Import = named(
     hasChanges: z.boolean(),
     digest: z.string().describe('Of its changes. Send it back as ?digest, with ?revision, to apply just this plan.'),
     counts: z.record(z.enum(COUNTED), z.object({ read: z.int(), added: z.int(), removed: z.int() })),
-    notes: z.array(
-      z.object({ kind: z.enum(['skipped', 'warning', 'matched']), place: z.string(), reason: z.string() }),
-    ),
+    notes: z.array(z.object({ kind: z.enum(NOTE_KINDS), place: z.string(), reason: z.string() })),
     gone: z
-      .array(z.object({ fullName: z.string(), type: z.string(), keptBecause: z.string().optional() }))
+      .array(
+        z.object({
+          fullName: z.string(),
+          type: z.string(),
+          keptBecause: z.string().optional(),
+          isRestricted: z.boolean().optional(),
+        }),
+      )
       .describe('What the source gave before and gives no longer. It is dropped only with ?dropMissing=true.'),
   }),
-  'What an import read, skipped and found gone.',
+  'What an import read, kept, renamed, skipped and found gone.',
 );
 
 export const IMPORT_ROUTES = [
@@ -29,7 +35,7 @@ export const IMPORT_ROUTES = [
       path: `${METALAKE}/imports`,
       summary: 'Import files, or from a connection',
       description:
-        'Sheets, dbt or DataHub files, recognised by their content, as one revision. What the source gave before and gives no longer is removed. A dry run and a proposal have "import" too.',
+        'Sheets, dbt or DataHub files, recognised by their content, as one revision. What the source gave before and gives no longer is removed, unless that lifts a restriction. A dry run and a proposal have "import" too.',
       query: IMPORT_QUERY,
       upload: ImportJson,
       form: ImportForm,

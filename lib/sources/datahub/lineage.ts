@@ -1,0 +1,67 @@
+/** What a view reads, from its `upstreamLineage`. */
+import { createHash } from 'node:crypto';
+import { append, reachable, remember } from '../../engine';
+import type { ObjectPath, SourceView } from '../inventory';
+import type { Entity } from './entities';
+import { type Layout, unlistedPath } from './layout';
+import type { Reading } from './reading';
+import { fieldNames, fieldOf, leafOf, urnKey } from './urn';
+
+/** The datasets that an entity's lineage names, by their urns, each with its columns if any are given. */
+function upstreamsOf({ aspects }: Entity): { urn: string; columns?: string[] }[] {
+  const { upstreams, fineGrainedLineages } = aspects.upstreamLineage ?? {};
+  const found = new Map<string, { urn: string; columns?: string[]; isWhole?: boolean }>();
+  const entryOf = (urn: string): NonNullable<ReturnType<typeof found.get>> =>
+    remember(found, urnKey(urn), () => ({ urn }));
+  for (const { dataset } of upstreams ?? []) entryOf(dataset);
+  for (const urn of (fineGrainedLineages ?? []).flatMap(({ upstreams }) => upstreams ?? [])) {
+    const field = fieldOf(urn);
+    const [column] = field ? fieldNames(field.path) : [];
+    const entry = entryOf(field?.dataset ?? urn);
+    if (column) (entry.columns ??= []).push(column);
+    else entry.isWhole = true;
+  }
+  return Array.from(found.values(), ({ urn, columns, isWhole }) => ({ urn, columns: isWhole ? undefined : columns }));
+}
+
+export class Lineage {
+  private readonly paths = new Map<string, ObjectPath[]>();
+
+  constructor(
+    private readonly reading: Reading,
+    { spots }: Layout,
+  ) {
+    for (const { entity, path } of spots) append(this.paths, entity.key, path);
+  }
+
+  viewOf(entity: Entity, at: ObjectPath): SourceView | undefined {
+    const { upstreamLineage: lineage, viewProperties } = entity.aspects;
+    const removed = entity.removals.filter(({ list }) => list === 'upstreams');
+    const logic = viewProperties?.viewLogic;
+    if (!lineage && !logic && removed.length === 0) return undefined;
+    const pathsOf = (urn: string): readonly ObjectPath[] => {
+      const path = this.paths.has(urnKey(urn)) ? undefined : unlistedPath(this.reading, urn, entity, at);
+      return path ? [path] : (this.paths.get(urnKey(urn)) ?? []);
+    };
+    const readers = [...reachable([entity], (reader) => this.dbtNodesBehind(reader, entity)).keys()];
+    const reads = readers
+      .flatMap(upstreamsOf)
+      .flatMap(({ urn, columns }) => pathsOf(urn).map((path) => ({ path, columns })));
+    return {
+      reads: lineage && reads,
+      isPartial: !lineage?.isWhole,
+      removed: removed.flatMap(({ urn }) => pathsOf(urn)),
+      definitionHash: logic ? `datahub:${createHash('sha256').update(logic).digest('hex').slice(0, 32)}` : undefined,
+    };
+  }
+
+  /**
+   * DataHub gives a view that dbt builds only its dbt model as an upstream, and that model has the real ones. A dbt
+   * source or an ephemeral model stands between in the same way.
+   */
+  private dbtNodesBehind(reader: Entity, view: Entity): Entity[] {
+    const isDbt = (urn: string): boolean => leafOf(urn)?.platform === 'dbt';
+    if (isDbt(view.urn)) return [];
+    return upstreamsOf(reader).flatMap(({ urn }) => (isDbt(urn) && this.reading.entities.get(urnKey(urn))) || []);
+  }
+}

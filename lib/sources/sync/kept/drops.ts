@@ -1,0 +1,89 @@
+/** The objects and columns that cannot be dropped without losing a restriction for good. */
+import { engineOf, type Task } from '../../../engine';
+import type { Site } from '../../../engine/site';
+import { NONE } from '../../../engine/support';
+import { columnName, lineageOf } from '../../../model/names';
+import { type Column, type DataObject, nameOf } from '../../../model/state';
+import { walk } from '../../../model/tree';
+import { quote } from '../../../model/values';
+import { hasColumns, isLeafType } from '../../../model/vocabulary';
+import { denyName, restrictionName, restrictionsAmong, usesOn } from '../restrictions';
+import { Shown } from './reads';
+import { type Trial, versionsOf } from './trial';
+
+/** Why the tags of the first site's own are needed by a restriction on one of the sites. */
+function whyTagged({ before, at }: Trial, sites: readonly [Site, ...Site[]]): string | undefined {
+  const own = sites[0].own.tags;
+  for (const site of own.length > 0 ? sites : NONE) {
+    for (const policy of restrictionsAmong(site.blocs, at)) {
+      const use = usesOn(policy, site).find(({ tag }) => own.some((assignment) => assignment.tag === tag));
+      if (use) return `${restrictionName(policy)} matches it through the tag ${quote(nameOf(before.tags, use.tag))}`;
+    }
+  }
+}
+
+/** Its own site, then those of its columns or, for a catalog or a schema, of a table that it could hold. */
+function sitesOf(site: Site, { type, columns }: DataObject): [Site, ...Site[]] {
+  if (isLeafType(type) && !hasColumns(type)) return [site];
+  const leaf = isLeafType(type) ? site : site.child({ type: 'TABLE', tags: NONE, owners: NONE, in: NONE });
+  const tagged = columns.filter(({ tags }) => tags.length > 0);
+  return [site, leaf, leaf.column(), ...tagged.map(({ tags }) => leaf.column(tags))];
+}
+
+export function* holdDrops(trial: Trial): Task<void> {
+  const { before, after, holds, isDroppingSafe } = trial;
+  const engine = engineOf(before);
+  const objects = new Map<string, DataObject>();
+  const columns = new Map<string, Column[]>();
+  for (const { old, now } of versionsOf(before.catalogs, after.catalogs)) {
+    if (!now) for (const object of [old, ...walk(old.children)]) objects.set(object.fullName, object);
+    else if (old.columns !== now.columns) {
+      const left = new Set(now.columns.map(({ name }) => name));
+      const dropped = old.columns.filter(({ name }) => !left.has(name));
+      if (dropped.length > 0) columns.set(old.fullName, dropped);
+    }
+    yield;
+  }
+  if (objects.size + columns.size === 0) return;
+
+  const keep = (fullName: string, because: string | undefined): void => {
+    if (because === undefined) return;
+    for (const name of lineageOf(fullName))
+      if (objects.has(name) && !holds.whyNotDropped(name))
+        holds.keepFromDropping(name, name === fullName ? because : `${quote(fullName)} stays`);
+    holds.keepFromDropping(fullName, because);
+  };
+  const whyColumnTagged = (site: Site, { tags }: Column): string | undefined =>
+    tags.length > 0 ? whyTagged(trial, [site.column(tags)]) : undefined;
+
+  for (const [fullName, object] of objects) {
+    const denying = engine.root.rulebook.grantsOn.get(fullName)?.find(({ effect }) => effect === 'DENY');
+    keep(fullName, denying && `${denyName(denying.role.name)} is on it`);
+    const site = isDroppingSafe ? undefined : engine.locate(fullName)?.site;
+    if (!site) continue;
+    keep(fullName, whyTagged(trial, sitesOf(site, object)));
+    const column = object.columns.find((each) => whyColumnTagged(site, each));
+    keep(fullName, column && `its column ${quote(column.name)} has a restricting tag`);
+    yield;
+  }
+  for (const [fullName, dropped] of isDroppingSafe ? NONE : columns) {
+    const site = engine.locate(fullName)?.site;
+    for (const column of dropped) keep(columnName(fullName, column.name), site && whyColumnTagged(site, column));
+    yield;
+  }
+
+  // A source that does not exist restricts no view.
+  const shown = new Shown(trial);
+  for (const { fullName, reads = NONE } of walk(after.catalogs)) {
+    for (const source of reads) {
+      const view = objects.has(source.object) || columns.has(source.object) ? engine.locate(fullName) : undefined;
+      if (!view) continue;
+      const because = `the view ${quote(fullName)} reads it, and would show what is restricted`;
+      if (objects.has(source.object) && shown.through(view.object, source).length > 0) keep(source.object, because);
+      for (const { name, tags } of columns.get(source.object) ?? NONE)
+        if (tags.length > 0 && shown.through(view.object, source, (column) => column === name).length > 0)
+          keep(columnName(source.object, name), because);
+    }
+    yield;
+  }
+}

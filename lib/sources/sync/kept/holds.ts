@@ -1,0 +1,88 @@
+import { remember } from '../../../engine';
+import { columnName } from '../../../model/names';
+import { type Item, keyOf, tagTextOf } from '../../../model/origins';
+import { listed, quote } from '../../../model/values';
+import type { Note, Withdrawal } from '../../inventory';
+
+/** The thing that has an item, by its name. */
+export interface Holder {
+  readonly kind: Withdrawal['from'];
+  readonly name: string;
+}
+
+interface Hold extends Holder {
+  readonly item: Item;
+  /** The restrictions that it is kept for, each as a sentence names it. */
+  readonly restrictions: Set<string>;
+}
+
+const keyFor = ({ kind, name }: Holder, item: Item): string => `${kind}\0${name}\0${keyOf(item)}`;
+
+const wholeTag = ({ ref, column }: Item): Item => ({ list: 'tags', ref, column });
+
+const WORDS: Partial<Record<Item['list'], string>> = {
+  in: 'Its place in the collection',
+  users: 'The member',
+  groups: 'The member group',
+  roles: 'The role',
+  reads: 'What it reads of',
+};
+
+function wordsFor(item: Item): string {
+  if (item.list === 'tags') return `The tag ${quote(tagTextOf(item))}`;
+  if (item.list === 'owners') return `The ${item.detail} ${quote(item.ref)}`;
+  return `${WORDS[item.list]} ${quote(item.ref)}`;
+}
+
+function placeOf({ kind, name, item: { column } }: Hold): string {
+  if (kind !== 'object') return `${kind} ${quote(name)}`;
+  return column === undefined ? name : columnName(name, column);
+}
+
+/** What an import does not take back or drop, because that would lift a restriction. It stays the source's. */
+export class Holds {
+  private readonly items = new Map<string, Hold>();
+  private readonly frozen = new Set<string>();
+  /** Why each object or column is not dropped, by its full name. */
+  private readonly undropped = new Map<string, string>();
+
+  get size(): number {
+    return this.items.size + this.frozen.size + this.undropped.size;
+  }
+
+  keep(holder: Holder, item: Item, restriction: string): void {
+    const hold = remember(this.items, keyFor(holder, item), () => ({ ...holder, item, restrictions: new Set() }));
+    hold.restrictions.add(restriction);
+  }
+
+  keeps(holder: Holder, item: Item): boolean {
+    return this.items.size > 0 && this.items.has(keyFor(holder, item));
+  }
+
+  /** The tag also takes no new value there, since the new value is what would lift the restriction. */
+  freeze(holder: Holder, tag: Item): void {
+    this.frozen.add(keyFor(holder, wholeTag(tag)));
+  }
+
+  isFrozen(holder: Holder, item: Item): boolean {
+    return this.frozen.size > 0 && item.list === 'tags' && this.frozen.has(keyFor(holder, wholeTag(item)));
+  }
+
+  keepFromDropping(fullName: string, because: string): void {
+    this.undropped.set(fullName, because);
+  }
+
+  whyNotDropped(fullName: string): string | undefined {
+    return this.undropped.get(fullName);
+  }
+
+  *notes(): Generator<Note> {
+    for (const hold of this.items.values()) {
+      const but = this.isFrozen(hold, hold.item) ? 'and its new value is left out: that' : 'as removing it';
+      const reason = `${wordsFor(hold.item)} stays, ${but} would lift ${listed([...hold.restrictions], 3)}.`;
+      yield { kind: 'kept', place: placeOf(hold), reason };
+    }
+    for (const [place, because] of this.undropped)
+      yield { kind: 'kept', place, reason: `It is not dropped, as ${because}.` };
+  }
+}

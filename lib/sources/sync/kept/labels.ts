@@ -1,0 +1,184 @@
+/** The tags, owners and places in collections whose removal lifts a restriction from an object or a column. */
+import { Crowds } from '../../../changes/authority/widening/crowds';
+import { restrictionsLifted } from '../../../changes/authority/widening/sites';
+import { engineOf, IdentityCache, type Task } from '../../../engine';
+import { editedIn } from '../../../engine/edited';
+import type { Matches } from '../../../engine/match';
+import { collectionsOf, ownersNamed } from '../../../engine/ownership';
+import { tagsOfBinding, type TagUse } from '../../../engine/selector';
+import type { Place, Site } from '../../../engine/site';
+import { NONE } from '../../../engine/support';
+import { byName, type Item } from '../../../model/origins';
+import type { Assignment, Collection, Column, DataObject, Id, SystemPolicy } from '../../../model/state';
+import { hasColumns, isLeafType, LEAF_TYPES } from '../../../model/vocabulary';
+import { isRestriction, restrictionName, restrictionsIn, usesOn } from '../restrictions';
+import type { Holder } from './holds';
+import type { Trial } from './trial';
+
+/** An assignment that goes, or loses a value. */
+interface Retagging {
+  readonly holder: Holder;
+  readonly column?: string;
+  readonly old: Assignment;
+  readonly now?: Assignment;
+}
+
+/** An owner or a place in a collection that goes. */
+interface Unlinking {
+  readonly holder: Holder;
+  readonly from: DataObject | Collection;
+  readonly item: Item<Id>;
+}
+
+/** An object's chain before the import, nearest first, with what the import removes along it. */
+interface Chain {
+  readonly objects: readonly DataObject[];
+  readonly retaggings: readonly Retagging[];
+  readonly unlinkings: readonly Unlinking[];
+}
+
+function unlinkingsOf<T extends DataObject | Collection>(holder: Holder, old: T, now: T): Unlinking[] {
+  const owners = old.owners
+    .filter(({ id, type }) => !now.owners.some((owner) => owner.id === id && owner.type === type))
+    .map(({ kind, id, type }): Item<Id> => ({ list: 'owners', kind, ref: id, detail: type }));
+  const places = old.in.filter((id) => !now.in.includes(id)).map((ref): Item<Id> => ({ list: 'in', ref }));
+  return [...owners, ...places].map((item) => ({ holder, from: old, item }));
+}
+
+class Labels {
+  private readonly watched: ReadonlySet<Id>;
+  private readonly namesOwners: boolean;
+  /** The people are the same on both sides, so that only what the objects lose shows. */
+  private readonly crowds: Crowds;
+  private readonly lifted = new IdentityCache<SystemPolicy[]>();
+
+  constructor(private readonly trial: Trial) {
+    const restrictions = restrictionsIn(trial.before, trial.at);
+    this.watched = new Set(restrictions.flatMap(({ bindings }) => bindings.flatMap(tagsOfBinding)));
+    this.namesOwners = restrictions.some(({ subjects }) => subjects.owners.length > 0);
+    this.crowds = new Crowds(trial.after, trial.after);
+  }
+
+  *run(): Task<void> {
+    const { before, after } = this.trial;
+    const unlinkings = (this.namesOwners ? editedIn(before.collections, after.collections) : []).flatMap(
+      ({ old, now }) => (old && now ? unlinkingsOf({ kind: 'collection', name: old.name }, old, now) : []),
+    );
+    const chain = { objects: [], retaggings: [], unlinkings };
+    yield* this.visit([before.catalogs, after.catalogs], [engineOf(before).root, engineOf(after).root], chain);
+  }
+
+  private *visit(
+    [olds, nows]: readonly [DataObject['children'], DataObject['children']],
+    places: readonly [Place, Place],
+    above: Chain,
+  ): Task<void> {
+    for (const [name, old] of olds) {
+      const now = nows.get(name);
+      if (!now || (old === now && above.retaggings.length + above.unlinkings.length === 0)) continue;
+      const holder: Holder = { kind: 'object', name };
+      const chain: Chain = {
+        objects: [old, ...above.objects],
+        retaggings: [...above.retaggings, ...this.retaggings(holder, old.tags, now.tags)],
+        unlinkings: this.namesOwners ? [...above.unlinkings, ...unlinkingsOf(holder, old, now)] : NONE,
+      };
+      const sites = [places[0].child(old), places[1].child(now)] as const;
+      this.compareObject(...sites, chain);
+      if (isLeafType(old.type)) this.compareColumns(holder, [old.columns, now.columns], sites, chain);
+      else {
+        // A schema that is empty today holds a table tomorrow.
+        for (const type of LEAF_TYPES) {
+          const leaf = { type, tags: NONE, owners: NONE, in: NONE };
+          this.compareObject(sites[0].child(leaf), sites[1].child(leaf), {
+            ...chain,
+            objects: [{ ...old, ...leaf }, ...chain.objects],
+          });
+        }
+        yield* this.visit([old.children, now.children], sites, chain);
+      }
+      yield;
+    }
+  }
+
+  private retaggings(
+    holder: Holder,
+    was: readonly Assignment[],
+    is: readonly Assignment[],
+    column?: string,
+  ): Retagging[] {
+    return was.flatMap((old) => {
+      const now = is.find(({ tag }) => tag === old.tag);
+      const isLess = !now || old.values.some((value) => !now.values.includes(value));
+      return isLess && this.watched.has(old.tag) ? { holder, column, old, now } : [];
+    });
+  }
+
+  private compareObject(old: Site, now: Site, chain: Chain): void {
+    if (chain.retaggings.length + chain.unlinkings.length === 0) return;
+    this.compare(old.blocs, now.blocs, () => old, chain);
+    if (hasColumns(old.type)) this.compare(old.kindOf().blocs, now.kindOf().blocs, () => old.column(), chain);
+  }
+
+  private compareColumns(
+    holder: Holder,
+    [was, is]: readonly [readonly Column[], readonly Column[]],
+    [old, now]: readonly [Site, Site],
+    chain: Chain,
+  ): void {
+    let left: Map<string, Column> | undefined;
+    for (const { name, tags } of was) {
+      const twin = tags.length > 0 && (left ??= new Map(is.map((column) => [column.name, column]))).get(name);
+      if (!twin) continue;
+      const retaggings = [...chain.retaggings, ...this.retaggings(holder, tags, twin.tags, name)];
+      if (retaggings.length + chain.unlinkings.length > 0)
+        this.compare(old.kindOf(tags).blocs, now.kindOf(twin.tags).blocs, () => old.column(tags), {
+          ...chain,
+          retaggings,
+        });
+    }
+  }
+
+  private compare(old: Matches, now: Matches, site: () => Site, chain: Chain): void {
+    const { at } = this.trial;
+    const lifted = this.lifted.get([old, now], () =>
+      restrictionsLifted(old.apart(), now.apart(), this.crowds, at).filter((policy) => isRestriction(policy, at)),
+    );
+    for (const policy of lifted) {
+      if (now.apart().all.some((match) => match.policy.id === policy.id)) this.holdOwners(policy, chain);
+      else for (const retagging of chain.retaggings) this.holdTag(policy, usesOn(policy, site()), retagging);
+    }
+  }
+
+  /** Of the values that go, those that the policy names. If it names none of them, the tag itself is what it needs. */
+  private holdTag(policy: SystemPolicy, uses: readonly TagUse[], { holder, column, old, now }: Retagging): void {
+    const { before, holds } = this.trial;
+    if (!uses.some(({ tag }) => tag === old.tag)) return;
+    const isNamed = (value: string): boolean => uses.some((use) => use.tag === old.tag && use.value === value);
+    const lost = old.values.filter((value) => !now?.values.includes(value));
+    const isExempted = now?.values.some((value) => !old.values.includes(value) && isNamed(value)) ?? false;
+    const values = lost.some(isNamed) || (now && !isExempted) ? lost.filter(isNamed) : lost;
+    const item = byName(before, { list: 'tags', ref: old.tag, column });
+    for (const detail of old.values.length > 0 ? values : [undefined])
+      holds.keep(holder, { ...item, detail }, restrictionName(policy));
+    if (isExempted) holds.freeze(holder, item);
+  }
+
+  private holdOwners(policy: SystemPolicy, { objects, unlinkings }: Chain): void {
+    const { before, holds } = this.trial;
+    const named = policy.subjects.owners.flatMap((entry) => ownersNamed(entry, objects, before.collections));
+    const around = collectionsOf(objects, before.collections);
+    for (const { holder, from, item } of unlinkings) {
+      const isOnChain = holder.kind === 'object' || around.includes(from as Collection);
+      const reached =
+        item.list === 'in' && isOnChain ? collectionsOf([{ in: [Number(item.ref)] }], before.collections) : [];
+      const leadsToOwner = named.some(({ owner, owned }) =>
+        item.list === 'in'
+          ? reached.includes(owned as Collection)
+          : owned === from && owner.id === item.ref && owner.type === item.detail,
+      );
+      if (leadsToOwner) holds.keep(holder, byName(before, item), restrictionName(policy));
+    }
+  }
+}
+
+export const holdLabels = (trial: Trial): Task<void> => new Labels(trial).run();

@@ -1,0 +1,202 @@
+/** The memberships and roles whose removal takes someone out from under a restriction or a denying grant. */
+import { Crowds } from '../../../changes/authority/widening/crowds';
+import { append, engineOf, reachable, remember, type Task } from '../../../engine';
+import { editedIn } from '../../../engine/edited';
+import { Judge, lists } from '../../../engine/judge';
+import { type Match, partsOf } from '../../../engine/match';
+import { type Crowd, NO_PARTY, type Party } from '../../../engine/party';
+import { readingOf } from '../../../engine/selector';
+import { NONE } from '../../../engine/support';
+import { minus, NOBODY, type UserSet } from '../../../engine/user-set';
+import { reachOf } from '../../../engine/votes';
+import { byName, type Item } from '../../../model/origins';
+import type { DataObject, Id, State, SystemPolicy } from '../../../model/state';
+import { findObject, walk } from '../../../model/tree';
+import { type Action, actionsOf, hasColumns, isDataAction, isOneOf } from '../../../model/vocabulary';
+import { ADMIN_PRIVILEGES, readActionOf, TRAVERSAL_PRIVILEGES } from '../../../model/vocabulary';
+import { denyName, isRestriction, momentsOf, restrictionName, restrictionsIn } from '../restrictions';
+import type { Holder } from './holds';
+import type { Trial } from './trial';
+
+/** A membership or a role that goes. */
+interface Link {
+  readonly holder: Holder;
+  readonly item: Item<Id>;
+  /** The group or the role that it puts people in. Ids are unique across kinds. */
+  readonly into: Id;
+  readonly users: UserSet;
+}
+
+/** A restriction or a denying grant, as far as people leave it. */
+interface Escape {
+  readonly name: string;
+  readonly party: Party;
+  readonly users: UserSet;
+  /** What it restricts. Absent: an administrative privilege. */
+  readonly objects?: DataObject[];
+  readonly restricts: (action: Action) => boolean;
+}
+
+function linksLost({ before, after }: Trial, { old: people }: Crowds): Link[] {
+  const lost = (old: readonly Id[], now: readonly Id[]): Id[] => {
+    const left = new Set(now);
+    return old.filter((id) => !left.has(id));
+  };
+  const links: Link[] = [];
+  const user = (id: Id): UserSet => people.members({ ...NO_PARTY, users: [id] });
+  for (const { old, now } of editedIn(before.users, after.users)) {
+    if (!old || !now) continue;
+    const holder: Holder = { kind: 'user', name: old.name };
+    for (const ref of lost(old.roles, now.roles))
+      links.push({ holder, item: { list: 'roles', ref }, into: ref, users: user(old.id) });
+  }
+  for (const { old, now } of editedIn(before.groups, after.groups)) {
+    if (!old || !now) continue;
+    const holder: Holder = { kind: 'group', name: old.name };
+    for (const ref of lost(old.users, now.users))
+      links.push({ holder, item: { list: 'users', ref }, into: old.id, users: user(ref) });
+    for (const ref of lost(old.groups, now.groups))
+      links.push({ holder, item: { list: 'groups', ref }, into: old.id, users: people.inGroup(ref) });
+    for (const ref of lost(old.roles, now.roles))
+      links.push({ holder, item: { list: 'roles', ref }, into: ref, users: people.inGroup(old.id) });
+  }
+  return links;
+}
+
+/** The groups and roles whose people are in one of these parties. */
+function waysInto({ groups }: State, parties: readonly Party[]): Set<Id> {
+  const roles = new Set(parties.flatMap((party) => party.roles));
+  const holding = [...groups.byId.values()].filter((group) => group.roles.some((role) => roles.has(role)));
+  const named = [...parties.flatMap((party) => party.groups), ...holding.map(({ id }) => id)];
+  return new Set([...roles, ...reachable(named, (id) => groups.byId.get(id)?.groups ?? NONE).keys()]);
+}
+
+class Memberships {
+  private readonly escapes: Escape[] = [];
+  /** Those whom a grant, an allow or an ownership names. */
+  private readonly allowed = new Set<Party>();
+  private readers?: Map<string, DataObject[]>;
+
+  constructor(
+    private readonly trial: Trial,
+    private readonly crowds: Crowds,
+  ) {}
+
+  /**
+   * A group often both gives access and limits it. Keeping a leaver in it would hold up the revocation, so such a link
+   * stays only for someone who could otherwise still reach what the restriction is on.
+   */
+  *hold(links: readonly Link[]): Task<void> {
+    const { before, holds } = this.trial;
+    yield* this.findPolicies();
+    this.findGrants();
+    const giving = waysInto(before, [...this.allowed]);
+    for (const escape of this.escapes) {
+      const ways = waysInto(before, [escape.party]);
+      const leading = links.filter(({ into, users }) => ways.has(into) && (users & escape.users) !== NOBODY);
+      const exposed = leading.some(({ into }) => giving.has(into)) ? yield* this.exposedBy(escape) : NOBODY;
+      for (const { holder, item, into, users } of leading)
+        if (!giving.has(into) || (users & exposed) !== NOBODY) holds.keep(holder, byName(before, item), escape.name);
+      yield;
+    }
+  }
+
+  private escapeFrom(policy: SystemPolicy, { subjects, except }: Record<'subjects' | 'except', Party>): Escape | null {
+    const { old, now } = this.crowds;
+    const users = minus(this.crowds.leaving(old.members(subjects), now.members(subjects)), old.members(except));
+    if (users === NOBODY) return null;
+    const restricts = (action: Action): boolean =>
+      policy.type === 'system_access_control' ? lists(policy, action) : isDataAction(action);
+    const escape = { name: restrictionName(policy), party: subjects, users, objects: [], restricts };
+    this.escapes.push(escape);
+    return escape;
+  }
+
+  private *findPolicies(): Task<void> {
+    const { before, at } = this.trial;
+    const engine = engineOf(before);
+    // A restriction that matches nothing today holds for whatever is tagged tomorrow.
+    for (const policy of restrictionsIn(before, at)) this.escapeFrom(policy, policy);
+    for (const policy of engine.root.rulebook.policies)
+      if (readingOf(policy) === 'allow') this.allowed.add(policy.subjects);
+    const known = new Map<Match, Escape | null>();
+    for (const { site, objects } of engine.cohorts()) {
+      this.allowed.add(site.owners);
+      for (const object of objects) {
+        const kinds = hasColumns(object.type)
+          ? [site.kindOf(), ...object.columns.map(({ tags }) => site.kindOf(tags))]
+          : [];
+        const blocs = [...new Set([site, ...kinds])].flatMap(({ blocs }) => blocs.all);
+        for (const match of new Set(blocs)) {
+          if (match.reading === 'allow') this.allowed.add(match.subjects);
+          else
+            for (const part of partsOf(match))
+              if (isRestriction(part.policy, at))
+                remember(known, part, () => this.escapeFrom(part.policy, part))?.objects?.push(object);
+        }
+        yield;
+      }
+    }
+  }
+
+  private findGrants(): void {
+    const { before } = this.trial;
+    const { old, now } = this.crowds;
+    for (const { id, name, grants } of before.roles.byId.values()) {
+      const party = { ...NO_PARTY, roles: [id] };
+      if (grants.some(({ allow }) => allow.length > 0)) this.allowed.add(party);
+      const users = this.crowds.leaving(old.holding(id), now.holding(id));
+      for (const { on, deny } of users === NOBODY ? [] : grants) {
+        if (deny.length === 0) continue;
+        const top = 'fullName' in on ? findObject(before, on.fullName)?.object : undefined;
+        const isAdministrative = deny.some((privilege) => isOneOf(ADMIN_PRIVILEGES, privilege));
+        const objects = isAdministrative ? undefined : top ? [top, ...walk(top.children)] : [...walk(before.catalogs)];
+        const barsEntry = deny.some((privilege) => isOneOf(TRAVERSAL_PRIVILEGES, privilege));
+        const restricts = (action: Action): boolean => deny.includes(action) || (barsEntry && isDataAction(action));
+        this.escapes.push({ name: denyName(name), party, users, objects, restricts });
+      }
+    }
+  }
+
+  /** Those of its users who, after the import, may ever do what it restricts, or read a view over that. Disabled ones count. */
+  private *exposedBy({ users, objects, restricts }: Escape): Task<UserSet> {
+    if (!objects) return users;
+    const { after, at } = this.trial;
+    const { now } = this.crowds;
+    const crowd: Crowd = {
+      all: now.all,
+      enabled: now.all,
+      members: (party) => now.members(party),
+      reach: (match) => reachOf(match, now),
+    };
+    let exposed = NOBODY;
+    for (const [{ type, fullName }, source] of reachable(objects, (object) => this.viewsOver(object))) {
+      const site = engineOf(after).locate(fullName)?.site;
+      if (!site) continue;
+      const actions = actionsOf(type).filter(
+        (action) => restricts(action) || (source && action === readActionOf(type)),
+      );
+      const policies = site.blocs.all.map(({ policy }) => policy);
+      for (const moment of momentsOf(policies, at))
+        for (const action of actions) exposed |= new Judge(crowd, moment).access(site, action).allowed & users;
+      if (exposed === users) break;
+      yield;
+    }
+    return exposed;
+  }
+
+  private viewsOver({ fullName }: DataObject): readonly DataObject[] {
+    if (!this.readers) {
+      this.readers = new Map();
+      for (const view of walk(this.trial.after.catalogs))
+        for (const { object } of view.reads ?? NONE) append(this.readers, object, view);
+    }
+    return this.readers.get(fullName) ?? NONE;
+  }
+}
+
+export function* holdMemberships(trial: Trial): Task<void> {
+  const crowds = new Crowds(trial.before, trial.after);
+  const links = linksLost(trial, crowds);
+  if (links.length > 0) yield* new Memberships(trial, crowds).hold(links);
+}

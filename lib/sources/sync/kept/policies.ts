@@ -1,0 +1,25 @@
+import { Crowds } from '../../../changes/authority/widening/crowds';
+import { restrictionsLifted } from '../../../changes/authority/widening/sites';
+import { Match, Matches } from '../../../engine/match';
+import { inScope } from '../../../engine/request';
+import type { State, SystemPolicy } from '../../../model/state';
+import { isEqual } from '../../../model/values';
+import { isRestriction } from '../restrictions';
+
+const isAmong = <T>(some: readonly T[], all: readonly T[]): boolean =>
+  some.every((one) => all.some((other) => isEqual(one, other)));
+
+const alone = (policy: SystemPolicy): Matches => new Matches([new Match(policy, policy.subjects, policy.except)]);
+
+/** Whether the version of a restriction in `after` matches all that it did, and holds everyone whom it did. */
+export function restrictsAsMuch(old: SystemPolicy, before: State, after: State, at: number): boolean {
+  const now = after.policies.byId.get(old.id);
+  if (!now || !isRestriction(now, at)) return false;
+  return (
+    (old.scope === undefined ? now.scope === undefined : inScope(now.scope, old.scope)) &&
+    isAmong(old.bindings, now.bindings) &&
+    isAmong(old.subjects.owners, now.subjects.owners) &&
+    isAmong(now.except.owners, old.except.owners) &&
+    restrictionsLifted(alone(old), alone(now), new Crowds(before, after), at).length === 0
+  );
+}

@@ -1,0 +1,52 @@
+/** The sources of a view whose removal would open the view to those whom a restriction keeps from them. */
+import { engineOf, type Task } from '../../../engine';
+import { ObjectJudge } from '../../../engine/object-judge';
+import { NOBODY } from '../../../engine/user-set';
+import type { DataObject, ViewSource } from '../../../model/state';
+import { distinct, quote } from '../../../model/values';
+import { momentsOf, restrictionName, restrictionsIn } from '../restrictions';
+import { type Trial, versionsOf } from './trial';
+
+/** Asks what the views show before an import, now or at any later date. */
+export class Shown {
+  private readonly judges: readonly ObjectJudge[];
+
+  constructor({ before, at }: Trial) {
+    const engine = engineOf(before);
+    const moments = momentsOf(restrictionsIn(before, at), at);
+    this.judges = moments.map((moment) => new ObjectJudge(engine, engine.people, moment));
+  }
+
+  /** The restrictions that a view would show through one source. With `isLost`, only those on the columns that it picks. */
+  through(view: DataObject, source: ViewSource, isLost?: (column?: string) => boolean): string[] {
+    const object = { ...view, reads: [source] };
+    return distinct(
+      this.judges.flatMap((judge) => {
+        const site = judge.engine.locate(view.fullName)?.site;
+        if (!site) return [];
+        const names = judge
+          .restrictionsUnder({ site, object })
+          .filter(({ clearedBy, column }) => !clearedBy && (isLost?.(column) ?? true))
+          .map(({ policy }) => restrictionName(policy));
+        const isDeeper = names.length === 0 && !isLost && judge.wouldShow({ site, object }) !== NOBODY;
+        return isDeeper ? `a restriction on what ${quote(source.object)} reads` : names;
+      }),
+    );
+  }
+}
+
+export function* holdReads(trial: Trial): Task<void> {
+  const { before, after, holds, exactViews } = trial;
+  const shown = new Shown(trial);
+  for (const { old, now } of versionsOf(before.catalogs, after.catalogs)) {
+    if (!now || !old.reads || exactViews.has(old.fullName)) continue;
+    for (const source of old.reads) {
+      const left = now.reads?.find(({ object }) => object === source.object);
+      if (left && !left.columns) continue;
+      const isLost = left && ((column?: string): boolean => column !== undefined && !left.columns?.includes(column));
+      for (const restriction of shown.through(old, source, isLost))
+        holds.keep({ kind: 'object', name: old.fullName }, { list: 'reads', ref: source.object }, restriction);
+    }
+    yield;
+  }
+}

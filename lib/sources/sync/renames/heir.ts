@@ -1,0 +1,103 @@
+/** One object while it takes over restrictions. The engine says what matches it with each tag that it is given. */
+import { allowsValue, needsValue } from '../../../changes/resolve/tags';
+import { carriersBelow, carries } from '../../../changes/resolve/locks';
+import type { Located } from '../../../engine/engine';
+import type { Matches } from '../../../engine/match';
+import { readingOf } from '../../../engine/selector';
+import type { Site, Traits } from '../../../engine/site';
+import { NONE } from '../../../engine/support';
+import type { Item } from '../../../model/origins';
+import type { Assignment, DataObject, State, SystemPolicy } from '../../../model/state';
+import { distinct } from '../../../model/values';
+import { isLeafType, LEAF_TYPES } from '../../../model/vocabulary';
+
+const policiesIn = (matches: Matches): Set<SystemPolicy> => new Set(matches.apart().all.map(({ policy }) => policy));
+
+/** Whether an allow starts to match, or a restriction stops. */
+function widens(old: Matches, now: Matches): boolean {
+  if (old === now) return false;
+  const [was, is] = [policiesIn(old), policiesIn(now)];
+  return [...was, ...is].some((policy) => !(readingOf(policy) === 'allow' ? was : is).has(policy));
+}
+
+const NEW_LEAVES: readonly Traits[] = LEAF_TYPES.map((type) => ({ type, tags: NONE, owners: NONE, in: NONE }));
+
+/** Likewise, on an object or on anything that is or could be below it. */
+function widensBelow(
+  old: Site,
+  now: Site,
+  object: Traits & Partial<Pick<DataObject, 'columns' | 'children'>>,
+): boolean {
+  if (widens(old.blocs, now.blocs)) return true;
+  if (isLeafType(object.type))
+    return [NONE, ...(object.columns ?? []).map(({ tags }) => tags)].some((tags) =>
+      widens(old.kindOf(tags).blocs, now.kindOf(tags).blocs),
+    );
+  return [...NEW_LEAVES, ...(object.children?.values() ?? [])].some((child) =>
+    widensBelow(old.child(child), now.child(child), child),
+  );
+}
+
+function withAssignment(tags: readonly Assignment[], { tag, values }: Assignment): Assignment[] {
+  const own = tags.find((assignment) => assignment.tag === tag)?.values ?? [];
+  return [...tags.filter((assignment) => assignment.tag !== tag), { tag, values: distinct([...own, ...values]) }];
+}
+
+export class Heir {
+  /** The tags that it has been given, each with the full name of the thing that it has them from. */
+  readonly taken: { readonly item: Item; readonly from: string }[] = [];
+  /** With those tags. */
+  object: DataObject;
+  site: Site;
+
+  constructor(
+    private readonly state: State,
+    private readonly located: Located,
+  ) {
+    this.object = located.object;
+    this.site = located.site;
+  }
+
+  /** Of itself, or of a column. Under the empty name, which no column has, that of an untagged one. */
+  siteAt(column?: string): Site {
+    return column === undefined ? this.site : this.site.column(this.tagsAt(column));
+  }
+
+  /** Gives it the tag, with these values or else with none. False if that would give access, or the tag cannot stand there. */
+  take({ tag: id, values }: Assignment, from: string, column?: string): boolean {
+    const tag = this.state.tags.byId.get(id);
+    const own = this.tagsAt(column).find((assignment) => assignment.tag === id);
+    if (own && values.every((value) => own.values.includes(value))) return true;
+    if (!tag || (tag.locked && !own && this.hasOnChain(id, column))) return false;
+    const allowed = values.filter((value) => allowsValue(tag, value) && !own?.values.includes(value));
+    const ways = [...(allowed.length > 0 ? [allowed] : []), ...(own || needsValue(tag) ? [] : [[]])];
+    const given = ways.find((way) => this.tryOut({ tag: id, values: way }, column));
+    for (const detail of given?.length === 0 ? [undefined] : (given ?? []))
+      this.taken.push({ item: { list: 'tags', ref: tag.name, detail, column }, from });
+    return given !== undefined;
+  }
+
+  private tagsAt(column?: string): readonly Assignment[] {
+    const { tags, columns } = this.object;
+    return column === undefined ? tags : (columns.find(({ name }) => name === column)?.tags ?? NONE);
+  }
+
+  private hasOnChain(tag: number, column?: string): boolean {
+    const isAbove = carries({ tags: this.site.assignments }, tag);
+    return isAbove || (column === undefined && carriersBelow(this.object, tag).length > 0);
+  }
+
+  private tryOut(assignment: Assignment, column?: string): boolean {
+    const { object, site } = this;
+    const tags = withAssignment(this.tagsAt(column), assignment);
+    if (column !== undefined) {
+      if (widens(site.kindOf(this.tagsAt(column)).blocs, site.kindOf(tags).blocs)) return false;
+      this.object = { ...object, columns: object.columns.map((own) => (own.name === column ? { ...own, tags } : own)) };
+      return true;
+    }
+    const next = this.located.site.parent.child({ ...object, tags });
+    if (widensBelow(site, next, object)) return false;
+    [this.object, this.site] = [{ ...object, tags }, next];
+    return true;
+  }
+}

@@ -1,0 +1,29 @@
+import { apply } from '../../../changes/apply';
+import type { Task } from '../../../engine';
+import type { State } from '../../../model/state';
+import type { Pass } from '../pass';
+import { followColumns, followLeaves } from './ids';
+import { followSchemas } from './schemas';
+import { Step } from './step';
+import { retypeViews } from './types';
+
+/**
+ * Follows the database's own ids, outermost first, and makes views of the tables that are views. Each step that changes
+ * something has the sources read anew. `pass` is the reading of the state that the changes leave.
+ */
+export function* restructured(state: State, read: (state: State) => Task<Pass>): Task<Step & { pass: Pass }> {
+  const steps: Step[] = [];
+  let pass = yield* read(state);
+  for (const find of [followSchemas, followLeaves, followColumns, retypeViews]) {
+    const step = new Step();
+    yield* find(pass.run.state, pass.tree, step);
+    steps.push(step);
+    if (step.changes.length > 0) pass = yield* read(apply(pass.run.state, step.changes));
+  }
+  return {
+    pass,
+    changes: steps.flatMap(({ changes }) => changes),
+    notes: steps.flatMap(({ notes }) => notes),
+    successions: steps.flatMap(({ successions }) => successions),
+  };
+}

@@ -1,0 +1,35 @@
+/** Whether a table has the columns of another, and so may hold its data. */
+import { append } from '../../../engine';
+import { foldCase } from '../../spellings';
+
+type Columns = readonly { readonly name: string }[];
+
+/** A table is often renamed together with a column or two, so it may lack a quarter of them. */
+const mayLack = ({ length }: Columns): number => Math.floor(length / 4);
+
+const hasColumnsOf = (former: Columns, folded: ReadonlySet<string>): boolean =>
+  former.length > 0 && former.filter(({ name }) => !folded.has(foldCase(name))).length <= mayLack(former);
+
+export const isAlike = (former: Columns, names: Iterable<string>): boolean =>
+  hasColumnsOf(former, new Set(Array.from(names, foldCase)));
+
+/** Finds those of `formers` whose columns a table has, without trying each. */
+export function likesAmong<T extends { readonly columns: Columns }>(
+  formers: readonly T[],
+): (names: Iterable<string>) => T[] {
+  const uses = new Map<string, number>();
+  for (const { columns } of formers)
+    for (const { name } of columns) uses.set(foldCase(name), (uses.get(foldCase(name)) ?? 0) + 1);
+  // A table that is alike has one of any `mayLack + 1` of the columns, so the rarest are enough to find it by.
+  const byColumn = new Map<string, T[]>();
+  for (const former of formers) {
+    const names = former.columns.map(({ name }) => foldCase(name));
+    names.sort((a, b) => (uses.get(a) ?? 0) - (uses.get(b) ?? 0));
+    for (const name of names.slice(0, mayLack(former.columns) + 1)) append(byColumn, name, former);
+  }
+  return (names) => {
+    const folded = new Set(Array.from(names, foldCase));
+    const candidates = new Set([...folded].flatMap((name) => byColumn.get(name) ?? []));
+    return [...candidates].filter(({ columns }) => hasColumnsOf(columns, folded));
+  };
+}

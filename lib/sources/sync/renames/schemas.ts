@@ -1,0 +1,45 @@
+/** A schema cannot be renamed in one change. So it is made anew with all that it had, and its leaves move there. */
+import { renameChanges, type RenamePair } from '../../../changes/renaming';
+import type { Task } from '../../../engine';
+import type { Change } from '../../../model/change';
+import { describeObject, describePolicy, describeScope } from '../../../model/describe';
+import { isWithin } from '../../../model/names';
+import type { DataObject, State } from '../../../model/state';
+import { quote } from '../../../model/values';
+import { isLeafType } from '../../../model/vocabulary';
+import type { Tree } from '../tree';
+import { grantsAnew } from './grants';
+import { movedIn } from './ids';
+import type { Step } from './step';
+
+/** The scopes that name the schema or something in it. To come before the renames, which would move some of them. */
+function* rescopings(state: State, schema: DataObject, moved: (name: string) => string): Generator<Change> {
+  const isMoved = (scope?: string): scope is string => scope !== undefined && isWithin(scope, schema.fullName);
+  for (const policy of state.policies.byId.values()) {
+    if (policy.type === 'custom' || !isMoved(policy.scope)) continue;
+    const content = { ...(describePolicy(state, policy).content as object), scope: describeScope(moved(policy.scope)) };
+    yield { op: 'policy.update', name: policy.name, value: { content } };
+  }
+  for (const { name, scope } of state.guardrails)
+    if (isMoved(scope)) yield { op: 'guardrail.update', name, value: { scope: describeScope(moved(scope)) } };
+}
+
+export function* followSchemas(state: State, tree: Tree, step: Step): Task<void> {
+  for (const [schema, { fullName, existing }] of yield* movedIn(state, tree, ({ type }) => type === 'SCHEMA')) {
+    const leaves = [...schema.children.values()];
+    // Where either name is in use, each schema keeps its name and its rules, and the leaves are followed one by one.
+    if (existing || tree.nodes.has(schema.fullName) || !leaves.every(({ type }) => isLeafType(type))) continue;
+    const moved = (name: string): string => fullName + name.slice(schema.fullName.length);
+    const pairs = leaves.map((leaf): RenamePair => [leaf.fullName, moved(leaf.fullName)]);
+    const changes: Change[] = [
+      { op: 'object.create', value: { ...describeObject(state, schema), fullName } },
+      ...grantsAnew(state, schema.fullName, { type: 'SCHEMA', fullName }),
+      ...rescopings(state, schema, moved),
+      ...renameChanges(state, pairs),
+      { op: 'object.delete', name: schema.fullName },
+    ];
+    for (const change of changes) step.changes.push(change);
+    const reason = `It was ${quote(schema.fullName)}, and keeps its tags, owners, grants, scopes and all that is in it.`;
+    step.notes.push({ kind: 'renamed', place: fullName, reason });
+  }
+}

@@ -1,0 +1,30 @@
+import { engineOf } from '../../../engine';
+import type { Site } from '../../../engine/site';
+import type { Column, DataObject, State } from '../../../model/state';
+
+export type FormerColumn = Pick<Column, 'name' | 'tags' | 'engineId'>;
+
+/** An object as it was, with the rules that matched it then. */
+export interface Former extends Pick<DataObject, 'fullName' | 'engineId'> {
+  readonly site: Site;
+  readonly columns: readonly FormerColumn[];
+}
+
+/** Something holds, or may hold, the data that another thing held, and must not be less restricted than that was. */
+export type Succession = {
+  /** The full name of a catalog, a schema or a leaf after the import. */
+  readonly heir: string;
+} & (
+  | {
+      readonly of: Former;
+      /** It is known to be the same data, so no tag that the heir has exempts it. */
+      readonly isSure?: boolean;
+    }
+  | { readonly column: string; readonly ofColumn: FormerColumn }
+);
+
+export function formerOf(state: State, { fullName, engineId, columns }: DataObject): Former {
+  const site = engineOf(state).locate(fullName)?.site;
+  if (!site) throw new Error(`${fullName} is not in the state.`);
+  return { fullName, engineId, columns, site };
+}

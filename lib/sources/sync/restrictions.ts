@@ -1,0 +1,40 @@
+/** What the sync asks the engine about restrictions. */
+import { engineOf } from '../../engine';
+import type { Matches } from '../../engine/match';
+import { bindingMatches, readingOf, type Tagged, type TagUse, tagUses } from '../../engine/selector';
+import type { Policy, State, SystemPolicy } from '../../model/state';
+import { distinct, quote } from '../../model/values';
+
+/** An enabled deny, filter or mask that has not expired. One that is not in force yet counts. */
+export const isRestriction = (policy: Policy, at: number): policy is SystemPolicy =>
+  policy.type !== 'custom' &&
+  policy.enabled &&
+  readingOf(policy) === 'restriction' &&
+  at < (policy.validUntil ?? Infinity);
+
+export const restrictionsIn = (state: State, at: number): SystemPolicy[] =>
+  engineOf(state).root.rulebook.policies.filter((policy) => isRestriction(policy, at));
+
+export const restrictionsAmong = (matches: Matches, at: number): SystemPolicy[] =>
+  matches.apart().all.flatMap(({ policy }) => (isRestriction(policy, at) ? policy : []));
+
+export const canRestrict = (state: State, at: number): boolean =>
+  restrictionsIn(state, at).length > 0 ||
+  [...state.roles.byId.values()].some(({ grants }) => grants.some(({ deny }) => deny.length > 0));
+
+/** The tags and values that the bindings name through which a policy matches a site. */
+export const usesOn = (policy: SystemPolicy, site: Tagged): TagUse[] =>
+  policy.bindings.filter((binding) => bindingMatches(binding, site, 'restriction')).flatMap(tagUses);
+
+/** `at`, and each later moment at which one of these policies starts or ends. */
+export const momentsOf = (policies: readonly SystemPolicy[], at: number): number[] =>
+  distinct([at, ...policies.flatMap(({ validFrom = at, validUntil = at }) => [validFrom, validUntil])]).filter(
+    (moment) => moment >= at,
+  );
+
+const KINDS = { system_access_control: 'deny', system_row_filter: 'row filter', system_column_mask: 'mask' } as const;
+
+/** As a sentence names it: `the mask "hash_pii"`. */
+export const restrictionName = ({ type, name }: SystemPolicy): string => `the ${KINDS[type]} ${quote(name)}`;
+
+export const denyName = (role: string): string => `a deny of the role ${quote(role)}`;
