@@ -80,6 +80,8 @@ function askIdle(needs: Privileges, change: Change): void {
       const policy = before.policies.byName.get(normalize('policy' in change ? change.policy : change.name));
       return policy && needs.changingPolicy(policy);
     }
+    case 'object.rename':
+      return needs.add('EDIT_STRUCTURE', needs.object(change.name), `rename ${quote(change.name)}`);
     case 'object.update': {
       const on = needs.object(findObject(before, change.name)?.object.fullName);
       const others = EDIT_ACTIONS.filter((action) => action !== 'EDIT_METADATA');

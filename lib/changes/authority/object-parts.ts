@@ -1,10 +1,15 @@
+import { lineageOf } from '../../model/names';
 import type { Assignment, Column, DataObject } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
 import { EDIT_ACTIONS } from '../../model/vocabulary';
+import { columnVersions } from './counterparts';
 import type { Where } from './demand';
 import { changedItems, differ, without } from './differences';
 import { idsDiffer, shiftsBetween } from './origins';
 import type { Privileges } from './rules';
+
+const NAMES = ['fullName', 'originalName', 'formerNames'] as const;
+const STRUCTURE = ['reads', 'reviewed', 'definitionHash', 'engineId'] as const;
 
 /** The first check on one object, those below it aside. */
 export function objectParts(needs: Privileges, old: DataObject | undefined, now: DataObject | undefined): void {
@@ -17,11 +22,12 @@ export function objectParts(needs: Privileges, old: DataObject | undefined, now:
   const on = needs.object(now.fullName);
   const name = quote(now.fullName);
   if (!old) needs.add('EDIT_STRUCTURE', on, `create ${name}`);
+  else structureParts(needs, on, old, now);
   retag(needs, on, old?.tags, now.tags);
   if (differ(old?.owners ?? [], now.owners)) needs.add('EDIT_OWNERS', on, `change the owners of ${name}`);
   if (differ(old?.in ?? [], now.in)) needs.add('EDIT_METADATA', on, `change the collections of ${name}`);
   const description = (object: DataObject): object =>
-    without(object, 'tags', 'owners', 'in', 'columns', 'children', 'origins');
+    without(object, 'tags', 'owners', 'in', 'columns', 'children', 'origins', ...NAMES, ...STRUCTURE);
   if (old ? differ(description(old), description(now)) : now.comment) {
     needs.add('EDIT_METADATA', on, `describe ${name}`);
   }
@@ -40,17 +46,26 @@ export function objectParts(needs: Privileges, old: DataObject | undefined, now:
   }
 }
 
+function structureParts(needs: Privileges, on: Where, old: DataObject, now: DataObject): void {
+  const name = quote(old.fullName);
+  if (NAMES.some((key) => differ(old[key], now[key]))) {
+    needs.add('EDIT_STRUCTURE', on, `rename ${name}`);
+    const [from, to] = [old, now].map(({ fullName }) => lineageOf(fullName).at(-2));
+    if (from !== to) needs.add('EDIT_STRUCTURE', needs.object(to), `move ${name} to ${quote(to)}`);
+  }
+  const field = STRUCTURE.find((key) => differ(old[key], now[key]));
+  if (field) needs.add('EDIT_STRUCTURE', on, `change ${quote(field)} of ${name}`);
+}
+
 function columnParts(needs: Privileges, on: Where, leaf: string, old: readonly Column[], now: readonly Column[]): void {
   const structure = (columns: readonly Column[]): object[] =>
     columns.map((column) => without(column, 'tags', 'comment'));
   if (!isEqual(structure(old), structure(now))) needs.add('EDIT_STRUCTURE', on, `change the columns of ${leaf}`);
-  const left = new Map(old.map((column) => [column.name, column]));
-  for (const { name, tags, comment } of now) {
-    retag(needs, on, left.get(name)?.tags, tags);
-    if (left.get(name)?.comment !== comment) needs.add('EDIT_METADATA', on, `describe a column of ${leaf}`);
-    left.delete(name);
+  for (const { old: was, now: is } of columnVersions(old, now)) {
+    if (is) retag(needs, on, was?.tags, is.tags);
+    else dropTags(needs, was?.tags ?? []);
+    if (is && was?.comment !== is.comment) needs.add('EDIT_METADATA', on, `describe a column of ${leaf}`);
   }
-  for (const { tags } of left.values()) dropTags(needs, tags);
 }
 
 function retag(needs: Privileges, on: Where, old: readonly Assignment[] = [], now: readonly Assignment[]): void {

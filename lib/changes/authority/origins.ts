@@ -13,13 +13,17 @@ import {
   itemsOf,
   keyOf,
   LINKS,
+  withClaims,
+  withColumnRenamed,
 } from '../../model/origins';
+import { renamedColumns } from '../../model/renames';
 import type { Assignment, DataObject, Group, Id, State } from '../../model/state';
 import { findObject } from '../../model/tree';
 import { distinct } from '../../model/values';
 import { sweep } from '../cascade';
 import { Workspace } from '../workspace';
-import { differ, entitiesDiffering, versionsDiffering } from './differences';
+import { columnVersions, type Counterparts } from './counterparts';
+import { differ, entitiesDiffering } from './differences';
 
 /** An item that a thing has before and after, from other givers. */
 export interface Shift {
@@ -46,8 +50,24 @@ function standing(holder: Holder): Map<string, { item: Item<Id>; givers: readonl
 const outlasts = (ours: readonly string[], theirs: readonly string[]): boolean =>
   !theirs.includes(BY_HAND) && ours.some((giver) => !theirs.includes(giver));
 
-export function shiftsBetween(old: Holder | undefined, now: Holder | undefined): Shift[] {
-  if (!old || !now || old === now || !(old.origins ?? now.origins)) return [];
+/** `now` with only the columns that `old` has, under their old names, since the key of an item holds its column's name. */
+function underOldNames(old: DataObject, now: DataObject): DataObject {
+  const names = [...renamedColumns(old.columns, now.columns)];
+  if (names.length === 0) return now;
+  const rename = (object: DataObject, from: string, to: string): DataObject => {
+    const columns = object.columns.map((column) => (column.name === from ? { ...column, name: to } : column));
+    return withColumnRenamed(object, { ...object, columns }, from, to);
+  };
+  const columns = columnVersions(old.columns, now.columns).flatMap((each) => (each.old && each.now) ?? []);
+  // Columns may have swapped names, so each goes by way of one that no column can have.
+  const apart = names.reduce((object, [was, is]) => rename(object, is, `\0${was}`), { ...now, columns } as DataObject);
+  return names.reduce((object, [was]) => rename(object, `\0${was}`, was), apart);
+}
+
+/** The items are named as `old` names them. */
+export function shiftsBetween(old: Holder | undefined, written: Holder | undefined): Shift[] {
+  if (!old || !written || old === written || !(old.origins ?? written.origins)) return [];
+  const now = 'fullName' in old && 'fullName' in written ? underOldNames(old, written) : written;
   const [was, oldClaims, newClaims] = [standing(old), claimsOf(old.origins), claimsOf(now.origins)];
   return [...standing(now)].flatMap(([key, { item, givers }]) => {
     const former = was.get(key);
@@ -77,6 +97,8 @@ function stripped<T extends Holder>(holder: T, items: readonly Item<Id>[]): T {
   for (const list of LINKS) parts[list] &&= parts[list].filter((ref) => stays({ list, ref }));
   parts.tags &&= tagsOf(parts.tags);
   parts.owners &&= parts.owners.filter(({ kind, id, type }) => stays({ list: 'owners', kind, ref: id, detail: type }));
+  const reads = parts.reads?.filter(({ object }) => stays({ list: 'reads', ref: object }));
+  if (reads) parts.reads = reads.length > 0 ? reads : undefined;
   parts.columns &&= parts.columns
     .filter(({ name }) => stays({ list: 'columns', ref: name }))
     .map((column) => (column.tags.length > 0 ? { ...column, tags: tagsOf(column.tags, column.name) } : column));
@@ -105,14 +127,24 @@ function lacking(state: State, shifted: Shifted, pick: (shift: Shift) => boolean
   return ws?.state ?? state;
 }
 
+/** A view with its sources under the names that they had before the write, since those are the keys of its items. */
+function readingOldNames(view: DataObject, write: Counterparts): DataObject {
+  if (!view.reads || !view.origins || write.moves.length === 0) return view;
+  const reads = view.reads.map((source) => ({ ...source, object: write.oldName(source.object) }));
+  return withClaims({ ...view, reads }, claimsOf(view.origins), (item) =>
+    item.list === 'reads' ? { ...item, ref: write.newName(String(item.ref)) } : item,
+  );
+}
+
 /** The writes, each as the states before and after, that a change of origins prepares or prevents. */
-export function foreseen(before: State, after: State): [State, State][] {
-  const edited = entitiesDiffering(before, after);
-  const versions = [...versionsDiffering(before.catalogs, after.catalogs), ...edited] as Versions<Holder>[];
+export function foreseen(write: Counterparts): [State, State][] {
+  const { before, after } = write;
+  const objects = write.differing.map(({ old, now }) => ({ old, now: now && readingOldNames(now, write) }));
+  const versions = [...objects, ...entitiesDiffering(before, after)] as Versions<Holder>[];
   const shifted: Shifted = versions.flatMap(({ old, now }) => (old ? [[old, shiftsBetween(old, now)] as const] : []));
   const weak = lacking(before, shifted, ({ item, isWeaker }) => isWeaker && item.list !== 'comments');
-  // An object goes only on request, so one more giver of it prevents nothing.
-  const isLink = ({ list }: Item<Id>): boolean => list !== 'itself' && list !== 'columns' && list !== 'comments';
+  // An object goes only on request, so one more giver of it prevents nothing. A view's source opens nothing by staying.
+  const isLink = ({ list }: Item<Id>): boolean => !['itself', 'columns', 'comments', 'reads'].includes(list);
   const firm = lacking(before, shifted, ({ item, isFirmer }) => isFirmer && isLink(item));
   const writes: [State, State][] = [
     [before, weak],

@@ -2,43 +2,51 @@
 import type { Task } from '../../engine';
 
 import { ENTITY_KINDS, type EntityKind } from '../../model/change';
+import { claimedAs } from '../../model/claim-value';
 import type { Collection, Group, Id, Policy, Role, State, Tag, User } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
 import { OWNER } from '../../model/vocabulary';
-import { type Gone, livingOwners, pruneEntity, pruneGuardrail, pruneObject } from '../cascade';
+import { type Gone, livingOwners, pruneEntity, pruneGuardrail, pruneObject, sweepGrantsOnDropped } from '../cascade';
 import { registryFor } from '../edits';
 import { policiesUsingTag } from '../resolve/bindings';
 import { securableKey } from '../resolve/grants';
-import type { Entities } from '../workspace';
+import { followRenames } from '../steps/rename';
+import { type Entities, Workspace } from '../workspace';
+import { Counterparts } from './counterparts';
 import type { Demand } from './demand';
-import { changedItems, deletedBetween, differ, versionsDiffering, without } from './differences';
+import { changedItems, deletedBetween, differ, without } from './differences';
 import { objectParts } from './object-parts';
 import { idsDiffer, shiftsBetween } from './origins';
 import { metalakeOwners } from './owners';
 import { Privileges } from './rules';
-import { claimedAs } from './sync';
 
 export function* privilegesFor(before: State, after: State): Task<Demand[]> {
-  const objects = [...versionsDiffering(before.catalogs, after.catalogs)];
-  const created = new Set(objects.flatMap(({ old, now }) => (now && !old ? now.fullName : [])));
-  // What a deletion takes along is no part of its own, so each thing is compared with itself after that.
-  const gone: Gone = {
-    deleted: deletedBetween(before, after),
-    dropped: new Set(objects.flatMap(({ old, now }) => (old && !now ? old.fullName : []))),
-  };
-  const needs = new Privileges(before, after, created);
+  const write = new Counterparts(before, after);
+  const needs = new Privileges(before, write);
+  // What follows a rename or goes with a deletion is no part of its own, so each thing is compared with itself after that.
+  const base = withFollowers(write);
+  const gone: Gone = { deleted: deletedBetween(before, after), dropped: new Set() };
 
-  metalakeParts(needs, after, gone);
-  for (const kind of ENTITY_KINDS) entityParts(needs, after, gone, kind);
-  for (const { old, now } of objects) {
+  metalakeParts(needs, base, after, gone);
+  for (const kind of ENTITY_KINDS) entityParts(needs, base, after, gone, kind);
+  for (const { old, now } of (base.catalogs === before.catalogs ? write : new Counterparts(base, after)).differing) {
     objectParts(needs, old && now && gone.deleted.size > 0 ? pruneObject(gone, old) : old, now);
     yield;
   }
   return needs.all;
 }
 
-function metalakeParts(needs: Privileges, after: State, gone: Gone): void {
-  const { before } = needs;
+/** The state before a write, without the grants on what it drops, and with whatever names a renamed thing naming it anew. */
+function withFollowers({ before, differing, renames }: Counterparts): State {
+  const ws = new Workspace(before);
+  for (const { old, now } of differing) if (old && !now) ws.dropped.add(old.fullName);
+  sweepGrantsOnDropped(ws);
+  ws.renamed = renames;
+  followRenames(ws);
+  return ws.state;
+}
+
+function metalakeParts(needs: Privileges, before: State, after: State, gone: Gone): void {
   const owners = changedItems(livingOwners(gone, before.owners), after.owners, ({ id, type }) => `${id} ${type}`);
   const who = (state: State): unknown => metalakeOwners(state).map(({ id, name, enabled }) => [id, name, enabled]);
   if (owners.some(({ type }) => type === OWNER) || !isEqual(who(before), who(after))) {
@@ -63,13 +71,13 @@ function metalakeParts(needs: Privileges, after: State, gone: Gone): void {
 /** Given a thing that was created, deleted or changed. */
 type Parts<T> = (needs: Privileges, old: T | undefined, now: T | undefined, after: State) => void;
 
-function entityParts<K extends EntityKind>(needs: Privileges, after: State, gone: Gone, kind: K): void {
-  const [was, is] = [needs.before, after].map((state) => registryFor(state, kind).byId as ReadonlyMap<Id, Entities[K]>);
-  if (!was || !is || (was === is && gone.dropped.size === 0)) return;
+function entityParts<K extends EntityKind>(needs: Privileges, base: State, after: State, gone: Gone, kind: K): void {
+  const [was, is] = [base, after].map((state) => registryFor(state, kind).byId as ReadonlyMap<Id, Entities[K]>);
+  if (!was || !is || was === is) return;
   for (const [id, old] of was) if (!is.has(id)) PARTS[kind](needs, old, undefined, after);
   for (const [id, now] of is) {
     const stored = was.get(id);
-    const old = stored && gone.deleted.size + gone.dropped.size > 0 ? pruneEntity(gone, kind, stored) : stored;
+    const old = stored && gone.deleted.size > 0 ? pruneEntity(gone, kind, stored) : stored;
     const content = (entity?: object): unknown => entity && 'content' in entity && entity.content;
     // The order of a custom policy's content is its own.
     if (differ(old, now) || !isEqual(content(old), content(now))) PARTS[kind](needs, old, now, after);
@@ -90,9 +98,9 @@ const holderParts =
 
 const groupParts: Parts<Group> = (needs, old, now, after) => {
   holderParts('MANAGE_GROUPS', 'change groups and their members')(needs, old, now, after);
-  // A claim finds its group by name.
-  if (now && claimedAs(old) !== claimedAs(now))
-    needs.onMetalake(OWNER, 'mark a group as synced or not, or rename a synced group,');
+  // A claim value that is set on a group which is not synced would count as soon as an owner marks the group.
+  if (now && (claimedAs(old) !== claimedAs(now) || (!now.synced && old?.claimValue !== now.claimValue)))
+    needs.onMetalake(OWNER, 'mark a group as synced or not, or change the claim value that it follows,');
 };
 
 const roleParts: Parts<Role> = (needs, old, now) => {

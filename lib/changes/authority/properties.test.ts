@@ -2,12 +2,13 @@ import { describe, expect, it } from 'vitest';
 import { enough, seeds } from '../../../test/effort';
 import { stateOf } from '../../../test/load';
 import { randomSurgery } from '../../../test/random-draft';
-import { dice, NOW, randomWorld, TIMES } from '../../../test/random-world';
+import { dice, NOW, randomWorld, TIMES, viewWorld } from '../../../test/random-world';
 import { check, finish } from '../../engine';
+import { describeObject } from '../../model/describe';
 import { isRefusal } from '../../model/faults';
 import { isWithin } from '../../model/names';
 import { findObject, walk } from '../../model/tree';
-import { actionsOf, ADMIN_PRIVILEGES, EDIT_ACTIONS, isDataAction } from '../../model/vocabulary';
+import { actionsOf, ADMIN_PRIVILEGES, EDIT_ACTIONS, isDataAction, isLeafType } from '../../model/vocabulary';
 import { apply } from '../apply';
 import { revert } from '../undo';
 import { authorize, isMetalakeOwner } from '.';
@@ -31,6 +32,8 @@ const COMMON = [
     't2',
   ),
 ];
+
+const bareCopy = ({ type, fullName, columns }) => ({ type, fullName, columns: columns.map(({ name }) => ({ name })) });
 
 /** One write of any kind that a steward might try. Most are small, or none would ever be accepted. */
 function randomWrite(d, state, dropped, history) {
@@ -63,12 +66,7 @@ function randomWrite(d, state, dropped, history) {
     () => [{ op: 'object.update', name, value: { in: collections } }],
     () => [{ op: 'object.update', name, value: { columns } }],
     () => [{ op: 'object.delete', name: target }],
-    () => [
-      {
-        op: 'object.create',
-        value: { type: again.type, fullName: again.fullName, columns: again.columns.map(({ name }) => ({ name })) },
-      },
-    ],
+    () => [{ op: 'object.create', value: bareCopy(again) }],
     () => [{ op: d.pick(['group.addMember', 'group.removeMember']), group, ...member }],
     () => [{ op: 'group.update', name: group, value: d.pick([{ users: [] }, { groups: [] }]) }],
     () => [{ op: 'user.update', name: user, value: { enabled: d.chance(0.6) } }],
@@ -88,18 +86,82 @@ function randomWrite(d, state, dropped, history) {
   ])();
 }
 
+/** One write that renames something, takes a name that is free again, or changes a view or what it reads. */
+function randomRearrangement(d, state, dropped) {
+  const all = [...walk(state.catalogs)];
+  const leaves = all.filter(({ type }) => isLeafType(type));
+  const views = leaves.filter(({ type }) => type === 'VIEW');
+  if (views.length === 0) return [];
+  const [leaf, other, view] = [d.pick(leaves), d.pick(leaves), d.pick(views)];
+  const sources = views.flatMap(({ reads = [] }) => reads.map(({ object }) => object));
+  const schemas = all.filter(({ type }) => type === 'SCHEMA').map(({ fullName }) => fullName);
+  const freed = d.pick(dropped) ?? leaf;
+  const [column, second] = [0, 1].map(() => `${leaf.fullName}.${d.pick(leaf.columns)?.name}`);
+  const columnNames = ['region', 'id', 'mail', 'z'];
+  const rename = (name, to) => [{ op: 'object.rename', name, to }];
+  const swap = (a, b) => [...rename(a, `${a}_`), ...rename(b, a), ...rename(`${a}_`, b)];
+  const edit = ({ fullName }, value) => [{ op: 'object.update', name: fullName, value }];
+  const source = d.pick(view.reads ?? [])?.object ?? leaf.fullName;
+  const tags = findObject(state, source)?.path.flatMap(({ tags }) => tags) ?? [];
+  const described = describeObject(state, leaf).columns ?? [];
+  return d.pick([
+    () => rename(leaf.fullName, `${leaf.fullName}x`),
+    () => rename(leaf.fullName, `${d.pick(schemas)}.${d.pick(['t', 'z'])}`),
+    () => rename(leaf.fullName, d.pick([freed.fullName, ...d.some(sources, 0.3)])),
+    () => rename(column, `${leaf.fullName}.${d.pick(columnNames)}`),
+    () => swap(leaf.fullName, other.fullName),
+    () => swap(column, second),
+    () => edit(leaf, { columns: [...described, { name: d.pick(columnNames) }] }),
+    () => [{ op: 'object.create', value: bareCopy(freed) }],
+    () => [{ op: 'object.delete', name: d.pick([view.fullName, source]) }],
+    () => edit(view, { reads: d.some(view.reads ?? [], 0.5) }),
+    () => edit(view, { reads: [{ object: source, columns: d.some(columnNames, 0.4) }] }),
+    () => edit(view, { reviewed: [{ policy: d.pick([...state.policies.byName.keys()]), source }] }),
+    () =>
+      tags.map(({ tag, values }) => ({
+        op: 'tag.assign',
+        object: view.fullName,
+        tag: state.tags.byId.get(tag).name,
+        values,
+      })),
+  ])();
+}
+
+const identityOf = (column) => column.originalName ?? column.name;
+
+/**
+ * Each object of `start` with what `now` has in its place, and each column's name likewise. An engine may or may not
+ * have followed a rename, so that is both the object itself and whatever has its name.
+ */
+function* successors(start, now, dropped) {
+  const byId = new Map([...walk(now.catalogs)].map((object) => [object.id, object]));
+  for (const old of walk(start.catalogs)) {
+    const [named, self] = [findObject(now, old.fullName)?.object, byId.get(old.id)];
+    // The state forgets a dropped object, so a leaf that is renamed to its name later is as one that gets a fresh name.
+    const isForgotten =
+      named?.formerNames && dropped.some(({ id, fullName }) => !byId.has(id) && fullName === old.fullName);
+    if (named && !isForgotten) yield { old, object: named, nameOf: (column) => column };
+    if (!self || (self === named && !self.columns.some(({ formerNames }) => formerNames))) continue;
+    const nameOf = (column) => {
+      const identity = identityOf(old.columns.find(({ name }) => name === column));
+      return self.columns.find((each) => identityOf(each) === identity)?.name;
+    };
+    yield { old, object: self, nameOf };
+  }
+}
+
 /** What someone has in `now` and lacked in `start`, on the objects of `start`, now or later. Users go by identity and by name. */
-function escalations(start, now, counts) {
+function escalations(start, now, counts, dropped = []) {
   const found = [];
-  for (const { type, fullName, id } of walk(start.catalogs)) {
-    const object = findObject(now, fullName)?.object;
-    if (object?.type !== type || !counts(fullName)) continue;
+  for (const { old, object, nameOf } of successors(start, now, dropped)) {
+    const { type, fullName, id } = old;
+    if (object.type !== type || !counts(old, object)) continue;
     for (const user of now.users.byId.values()) {
       const earlier = new Set([user.name, start.users.byId.get(user.id)?.name ?? '(nobody)']);
       for (const [action, at, name] of actionsOf(type)
         .filter(isDataAction)
         .flatMap((a) => MOMENTS.flatMap((t) => [...earlier].map((n) => [a, t, n])))) {
-        const is = check(now, { user: user.name, action, object: fullName, at });
+        const is = check(now, { user: user.name, action, object: object.fullName, at });
         if (!is.allowed) continue;
         const was = check(start, { user: name, action, object: fullName, at });
         // A table that is made again has other columns, on which the same filter or mask can now do its work.
@@ -108,9 +170,10 @@ function escalations(start, now, counts) {
         const isAsStrict =
           was.allowed &&
           (was.filter === null || was.filter === is.filter) &&
-          was.hidden.every(covered) &&
+          was.hidden.map(nameOf).every(covered) &&
           Object.entries(was.masks).every(
-            ([column, mask]) => covered(column) || JSON.stringify(mask) === JSON.stringify(is.masks[column]),
+            ([column, mask]) =>
+              covered(nameOf(column)) || JSON.stringify(mask) === JSON.stringify(is.masks[nameOf(column)]),
           );
         if (!isAsStrict) found.push({ user: user.name, action, fullName, at, was, is });
       }
@@ -120,16 +183,21 @@ function escalations(start, now, counts) {
 }
 
 /** Tries a sequence of writes as `eve`, who has every privilege, but MANAGE_GRANTS only by these grants. */
-async function play(seed, managing, counts, tally) {
+async function play(seed, isAboutViews, managing, counts, tally) {
   const d = dice(seed);
-  const world = randomWorld(d);
+  const world = isAboutViews ? viewWorld(d) : randomWorld(d);
+  const policies = isAboutViews ? world.policies : world.policies.slice(0, d.pick([0, 3, 6, 10]));
+  const isKept = ({ policy }) => policies.some(({ name }) => name === policy);
+  const write = (state) =>
+    isAboutViews && d.chance(0.8) ? randomRearrangement(d, state, dropped) : randomWrite(d, state, dropped, history);
   const grants = [{ type: 'METALAKE', allow: [...ADMIN_PRIVILEGES, ...EDIT_ACTIONS] }, ...managing];
   const start = await stateOf({
     ...world,
     owners: [...world.owners, { user: 'root' }],
     users: [...world.users, { name: 'root' }, { name: 'eve', roles: ['steward'] }],
     roles: [...world.roles, { name: 'steward', grants }],
-    policies: [...world.policies.slice(0, d.pick([0, 3, 6, 10])), ...d.some(COMMON, 0.5)],
+    objects: world.objects.map((object) => ({ ...object, reviewed: object.reviewed?.filter(isKept) })),
+    policies: [...policies, ...d.some(COMMON, 0.5)],
   });
   const actor = { userId: start.users.byName.get('eve').id };
   const [history, dropped] = [[start], []];
@@ -137,8 +205,8 @@ async function play(seed, managing, counts, tally) {
     const before = history.at(-1);
     let changes, after;
     try {
-      changes = randomWrite(d, before, dropped, history);
-      if (d.chance(0.2)) changes = [...changes, ...randomWrite(d, apply(before, changes), dropped, history)];
+      changes = write(before);
+      if (d.chance(0.2)) changes = [...changes, ...write(apply(before, changes))];
       after = apply(before, changes);
       if (after === before) continue;
       finish(authorize({ before, after, changes, at: NOW, actor }));
@@ -151,22 +219,29 @@ async function play(seed, managing, counts, tally) {
     history.push(after);
     dropped.push(...[...walk(before.catalogs)].filter(({ fullName }) => !findObject(after, fullName)));
     const story = `seed ${seed}: ${JSON.stringify(changes)}`;
-    expect([...escalations(before, after, counts), ...escalations(start, after, counts)], story).toEqual([]);
+    expect([...escalations(before, after, counts), ...escalations(start, after, counts, dropped)], story).toEqual([]);
     expect(isMetalakeOwner(after, actor.userId), story).toBe(false);
   }
 }
 
-describe('random sequences of writes', () => {
+describe.each([
+  ['writes', false],
+  ['renames and changes to views', true],
+])('random sequences of %s', (_title, isAboutViews) => {
   it.each([
     ['without MANAGE_GRANTS give nobody data access, and lift no filter or mask', [], () => true],
     [
       'with MANAGE_GRANTS on one schema do neither outside it',
       [{ type: 'SCHEMA', fullName: 'c0.s', allow: ['MANAGE_GRANTS'] }],
-      (fullName) => !isWithin(fullName, 'c0.s'),
+      // What has been in that schema could be opened while it was there.
+      (...versions) =>
+        !versions.some(({ fullName, formerNames = [] }) =>
+          [fullName, ...formerNames].some((name) => isWithin(name, 'c0.s')),
+        ),
     ],
   ])('%s', { timeout: 600_000 }, async (_title, managing, counts) => {
     const tally = { accepted: 0, caught: 0 };
-    for (const seed of seeds(60)) await play(seed, managing, counts, tally);
+    for (const seed of seeds(60)) await play(seed, isAboutViews, managing, counts, tally);
     // Refusing everything would pass the rest, and so would writes that never widen.
     expect(tally.accepted).toBeGreaterThan(enough(480));
     expect(tally.caught).toBeGreaterThan(enough(30));

@@ -1,24 +1,32 @@
 import type { Need } from '../../model/faults';
 import { type Id, nameOf, type Policy, type Securable, type State, SYSTEM_ALL } from '../../model/state';
 import { quote } from '../../model/values';
+import type { Counterparts } from './counterparts';
 import { Demands, metalakeOf, nearestIn, type Where } from './demand';
 
-/** The rows of the first check that several kinds of write share. Names and rights are those of `before`. */
+/** The rows of the first check that several kinds of write share. Rights are those of `before`. */
 export class Privileges extends Demands {
   readonly metalake: Where;
 
+  /** The names that the write gives to new objects or takes from renamed ones. */
+  private readonly unborn: ReadonlySet<string>;
+
   constructor(
     readonly before: State,
-    private readonly after = before,
-    /** The objects that the write creates. Rights on them are those on the nearest ancestor that existed. */
-    private readonly created?: ReadonlySet<string>,
+    private readonly write?: Counterparts,
   ) {
     super();
     this.metalake = metalakeOf(before);
+    const created = write?.differing.flatMap(({ old, now }) => (now && !old ? now.fullName : [])) ?? [];
+    this.unborn = new Set([...created, ...(write?.moves.map(({ old }) => old.fullName) ?? [])]);
   }
 
+  /** Where rights are judged on what has this name after the write: for a new object, on its nearest ancestor that existed. */
   object(fullName: string | undefined): Where {
-    return nearestIn(this.before, fullName, this.created);
+    const oldName = fullName && this.write?.oldName(fullName);
+    return oldName && oldName !== fullName
+      ? nearestIn(this.before, oldName)
+      : nearestIn(this.before, fullName, this.unborn);
   }
 
   onMetalake(privilege: Need['privilege'], toDo: string, or: readonly Need['privilege'][] = []): void {
@@ -33,7 +41,9 @@ export class Privileges extends Demands {
   }
 
   tagName(id: Id): string {
-    return quote(nameOf(this.before.tags.byId.has(id) ? this.before.tags : this.after.tags, id));
+    return quote(
+      nameOf(this.before.tags.byId.has(id) ? this.before.tags : (this.write?.after ?? this.before).tags, id),
+    );
   }
 
   tagging(tag: Id, on: Where): void {
@@ -51,12 +61,13 @@ export class Privileges extends Demands {
     this.onMetalake('MANAGE_GRANTS', 'give or take a role');
   }
 
-  /** Either version of a policy will do: it is called for both. */
+  /** Over the scope that the policy had, or that a new one has. */
   changingPolicy(policy: Policy, toDo = `change the policy ${quote(policy.name)}`): void {
-    const name = this.before.policies.byId.get(policy.id)?.name;
-    const on: Where = name === undefined ? this.metalake : { type: 'POLICY', name };
+    const stored = this.before.policies.byId.get(policy.id);
+    const on: Where = stored ? { type: 'POLICY', name: stored.name } : this.metalake;
     this.add('APPLY_POLICY', on, toDo, [{ privilege: 'CREATE_POLICY', on: this.metalake }]);
-    this.overScope(policy, toDo);
+    if (!stored) this.overScope(policy, toDo);
+    else if (stored.type !== 'custom') this.add('MANAGE_GRANTS', nearestIn(this.before, stored.scope), toDo);
   }
 
   overScope(policy: Policy, toDo: string): void {

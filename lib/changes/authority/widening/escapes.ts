@@ -7,8 +7,16 @@ import { quote } from '../../../model/values';
 import { type Demands, nearestIn } from '../demand';
 import type { Crowds } from './crowds';
 
-export function demandLifting(demands: Demands, before: State, { name, scope }: SystemPolicy): void {
-  demands.add('MANAGE_GRANTS', nearestIn(before, scope), `lift the restriction ${quote(name)}`);
+/** The scope that counts is the one before the write. `how` is followed by the policy's name. */
+export function demandLifting(
+  demands: Demands,
+  before: State,
+  policy: SystemPolicy,
+  how = 'lift the restriction',
+): void {
+  const old = before.policies.byId.get(policy.id);
+  const { scope } = old && old.type !== 'custom' ? old : policy;
+  demands.add('MANAGE_GRANTS', nearestIn(before, scope), `${how} ${quote(policy.name)}`);
 }
 
 /** Owners aside: who they are depends on the object. */

@@ -1,24 +1,39 @@
+import type { GrantRule } from '../../../engine/grants';
 import { append } from '../../../engine/support';
 import { NOBODY } from '../../../engine/user-set';
-import type { Role, State } from '../../../model/state';
+import type { Role, Securable, State } from '../../../model/state';
 import { findObject } from '../../../model/tree';
 import { quote } from '../../../model/values';
-import { ADMIN_PRIVILEGES, isOneOf } from '../../../model/vocabulary';
+import { ADMIN_PRIVILEGES, isOneOf, type Privilege } from '../../../model/vocabulary';
 import { securableKey } from '../../resolve/grants';
+import type { Counterparts } from '../counterparts';
 import { type Demands, metalakeOf, nearestIn } from '../demand';
 import type { Crowds } from './crowds';
 import type { Gain } from './gains';
 
-const grantsOf = (role: Role | undefined): Map<unknown, Role['grants'][number]> =>
-  new Map(role?.grants.map((grant) => [securableKey(grant.on), grant]));
+const grantsOf = (role: Role | undefined, follow = (on: Securable) => on): Map<unknown, Role['grants'][number]> =>
+  new Map(role?.grants.map((grant) => [securableKey(follow(grant.on)), grant]));
+
+const followed = (write: Counterparts, on: Securable): Securable =>
+  'fullName' in on && write.moves.length > 0 ? { ...on, fullName: write.newName(on.fullName) } : on;
+
+export const giving = (privilege: Privilege, role: Role): Gain => ({
+  toDo: `give someone ${privilege} through the role ${quote(role.name)}`,
+  privilege,
+});
+
+export function demandUndenying(
+  demands: Demands,
+  before: State,
+  { role, privilege, fullName }: Pick<GrantRule, 'role' | 'privilege' | 'fullName'>,
+): void {
+  const toDo = `lift the deny of ${privilege} that the role ${quote(role.name)} carries`;
+  demands.add('MANAGE_GRANTS', nearestIn(before, fullName), toDo);
+}
 
 /** Demands what newly held roles take, and answers with the allowing grants that someone comes under, by their place. */
-export function grantsGained(
-  before: State,
-  after: State,
-  crowds: Crowds,
-  demands: Demands,
-): Map<string | undefined, Gain[]> {
+export function grantsGained(write: Counterparts, crowds: Crowds, demands: Demands): Map<string | undefined, Gain[]> {
+  const { before, after } = write;
   const gains = new Map<string | undefined, Gain[]>();
 
   for (const role of after.roles.byId.values()) {
@@ -30,14 +45,15 @@ export function grantsGained(
     if (hasNewHolder) demands.add('MANAGE_GRANTS', metalakeOf(before), `give someone the role ${quote(role.name)}`);
 
     if (old === role && !hasNewHolder && crowds.woken === NOBODY) continue;
-    const oldGrants = grantsOf(old);
+    const oldGrants = grantsOf(old, (on) => followed(write, on));
     for (const { on, allow } of role.grants) {
       for (const privilege of allow) {
         const isNew = hasNewHolder || !oldGrants.get(securableKey(on))?.allow.includes(privilege);
-        const toDo = `give someone ${privilege} through the role ${quote(role.name)}`;
+        const gain = giving(privilege, role);
         if (!isOneOf(ADMIN_PRIVILEGES, privilege)) {
-          if (isNew) append(gains, 'fullName' in on ? on.fullName : undefined, { toDo, privilege });
-        } else if (isNew || (holders & crowds.woken) !== NOBODY) demands.add('MANAGE_GRANTS', metalakeOf(before), toDo);
+          if (isNew) append(gains, 'fullName' in on ? on.fullName : undefined, gain);
+        } else if (isNew || (holders & crowds.woken) !== NOBODY)
+          demands.add('MANAGE_GRANTS', metalakeOf(before), gain.toDo);
       }
     }
   }
@@ -45,7 +61,8 @@ export function grantsGained(
 }
 
 /** Demands authority over each denying grant that someone comes out from under, or that goes with a dropped object. Says whether there is any. */
-export function deniesLifted(before: State, after: State, crowds: Crowds, demands: Demands): boolean {
+export function deniesLifted(write: Counterparts, crowds: Crowds, demands: Demands): boolean {
+  const { before, after } = write;
   let any = false;
   for (const role of before.roles.byId.values()) {
     const now = after.roles.byId.get(role.id);
@@ -58,12 +75,12 @@ export function deniesLifted(before: State, after: State, crowds: Crowds, demand
     for (const { on, deny } of role.grants) {
       const fullName = 'fullName' in on ? on.fullName : undefined;
       for (const privilege of deny) {
-        const stays = newGrants.get(securableKey(on))?.deny.includes(privilege);
+        const stays = newGrants.get(securableKey(followed(write, on)))?.deny.includes(privilege);
         const freed = crowds.leaving(crowds.old.holding(role.id), stays ? crowds.now.holding(role.id) : NOBODY);
-        const idIn = (state: State): unknown => fullName && findObject(state, fullName)?.object.id;
-        if (freed === NOBODY && (stays || idIn(before) === idIn(after))) continue;
-        const toDo = `lift the deny of ${privilege} that the role ${quote(role.name)} carries`;
-        demands.add('MANAGE_GRANTS', nearestIn(before, fullName), toDo);
+        const isDropped = (name: string): boolean =>
+          findObject(before, name)?.object.id !== findObject(after, write.newName(name))?.object.id;
+        if (freed === NOBODY && (stays || fullName === undefined || !isDropped(fullName))) continue;
+        demandUndenying(demands, before, { role, privilege, fullName });
         any = true;
       }
     }

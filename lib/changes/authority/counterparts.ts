@@ -1,0 +1,59 @@
+/** Which object or column after a write is which one before it, across renames. */
+import { columnsBefore, renamesBetween } from '../../engine/counterparts';
+import { renamedColumns, type Renames } from '../../model/renames';
+import type { Column, DataObject, State } from '../../model/state';
+import { findObject } from '../../model/tree';
+import { type Versions, versionsDiffering } from './differences';
+
+/** A leaf that has another full name after the write. */
+export type Move = Required<Versions>;
+
+export class Counterparts {
+  readonly renames: Renames;
+  readonly moves: readonly Move[];
+  /** The objects that differ, with their ancestors. A renamed leaf comes once, in both its versions. */
+  readonly differing: readonly Versions[];
+  private readonly newNames: ReadonlyMap<string, string>;
+  private readonly oldNames: ReadonlyMap<string, string>;
+
+  constructor(
+    readonly before: State,
+    readonly after: State,
+  ) {
+    this.renames = renamesBetween(before, after);
+    this.moves = [...this.renames.leaves].flatMap(([from, to]) => {
+      const [old, now] = [findObject(before, from)?.object, findObject(after, to)?.object];
+      return old && old.type === now?.type ? { old, now } : [];
+    });
+    this.newNames = new Map(this.moves.map(({ old, now }) => [old.fullName, now.fullName]));
+    this.oldNames = new Map(this.moves.map(({ old, now }) => [now.fullName, old.fullName]));
+    const inPlace = [...versionsDiffering(before.catalogs, after.catalogs)].filter((each) => !this.isMoved(each));
+    this.differing = [...inPlace, ...this.moves];
+  }
+
+  /** Whether this is one half of a move, which a comparison by name takes for a dropped object or a new one. */
+  isMoved({ old, now }: Versions): boolean {
+    return old ? !now && this.newNames.has(old.fullName) : !!now && this.oldNames.has(now.fullName);
+  }
+
+  newName(oldName: string): string {
+    return this.newNames.get(oldName) ?? oldName;
+  }
+
+  oldName(newName: string): string {
+    return this.oldNames.get(newName) ?? newName;
+  }
+}
+
+/** One column before and after. It is missing from the side that lacks it. */
+export interface ColumnVersions {
+  readonly old?: Column;
+  readonly now?: Column;
+}
+
+export function columnVersions(before: readonly Column[], after: readonly Column[]): ColumnVersions[] {
+  const columnBefore = columnsBefore(before, renamedColumns(before, after));
+  const present = after.map((now) => ({ old: columnBefore(now), now }));
+  const kept = new Set(present.map(({ old }) => old));
+  return [...present, ...before.flatMap((old) => (kept.has(old) ? [] : { old }))];
+}

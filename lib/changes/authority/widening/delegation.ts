@@ -1,0 +1,32 @@
+import type { Assignment, State } from '../../../model/state';
+import { findObject } from '../../../model/tree';
+import { NONE } from '../../resolve/objects';
+import { Forest } from '../../workspace/forest';
+import { columnVersions, type Counterparts } from '../counterparts';
+import { differ } from '../differences';
+
+/** The assignments of the tags that a state has marked as delegated. */
+export const delegatedAmong = (state: State, tags: readonly Assignment[] = NONE): readonly Assignment[] =>
+  tags.length === 0 ? NONE : tags.filter(({ tag }) => state.tags.byId.get(tag)?.delegated);
+
+/** The state after a write, without its changes to the assignments of delegated tags. The second check leaves those out. */
+export function withoutDelegatedChanges({ before, after, differing }: Counterparts): State {
+  if (![...before.tags.byId.values()].some(({ delegated }) => delegated)) return after;
+  const restored = <T extends { readonly tags: readonly Assignment[] }>(old: T | undefined, now: T): T => {
+    const [was, is] = [delegatedAmong(before, old?.tags), delegatedAmong(before, now.tags)];
+    return differ(was, is) ? { ...now, tags: [...now.tags.filter((tag) => !is.includes(tag)), ...was] } : now;
+  };
+  const forest = new Forest(after.catalogs);
+  // Parents come first, so a parent is never put back over a child that was restored already.
+  for (const { old, now } of differing) {
+    if (!now) continue;
+    const versions = old?.columns === now.columns ? NONE : columnVersions(old?.columns ?? NONE, now.columns);
+    const columns = new Map(versions.flatMap((each) => (each.now ? [[each.now, restored(each.old, each.now)]] : [])));
+    const hasOtherColumns = [...columns].some(([column, other]) => column !== other);
+    const object = restored(old, now);
+    if (object === now && !hasOtherColumns) continue;
+    const ancestors = findObject(after, now.fullName)?.path.slice(0, -1) ?? [];
+    forest.put(ancestors, { ...object, columns: now.columns.map((column) => columns.get(column) ?? column) });
+  }
+  return forest.catalogs === after.catalogs ? after : { ...after, catalogs: forest.catalogs };
+}

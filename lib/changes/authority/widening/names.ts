@@ -1,0 +1,92 @@
+/**
+ * Engines go by names, and a rename in the catalog renames nothing there. So whatever takes a name that something else
+ * had before a rename is compared with that thing, and so is the bare thing that could be made once it is dropped.
+ */
+import { append, NONE, remember } from '../../../engine/support';
+import { missingColumns } from '../../../engine/votes';
+import type { Column, DataObject, FilterPolicy, Renamable, State } from '../../../model/state';
+import { findObject } from '../../../model/tree';
+import { columnVersions, type Counterparts } from '../counterparts';
+import type { Objects } from '../differences';
+import { bare, bareColumn, type ColumnPair, UNTAGGED } from './pairs';
+
+/** `now` has a name that `old` has or had. */
+export interface Succession {
+  readonly old: DataObject;
+  readonly now: DataObject;
+  /** `now` was renamed to it, and so brings along whatever access it had. */
+  readonly isRenamed: boolean;
+}
+
+const renamedLeaves = new WeakMap<Objects, readonly DataObject[]>();
+
+const formerNamesOf = ({ formerNames = NONE }: Renamable): readonly string[] => formerNames;
+
+/** A schema that two states share is searched once. */
+const renamedIn = (objects: Objects): readonly DataObject[] =>
+  remember(renamedLeaves, objects, () =>
+    [...objects.values()].flatMap((object) => {
+      if (object.children.size > 0) return renamedIn(object.children);
+      return object.formerNames ? object : NONE;
+    }),
+  );
+
+export function leafSuccessions({ before, after, differing, moves }: Counterparts): Succession[] {
+  const arrivals = differing.filter(({ old, now }) => now && old?.fullName !== now.fullName);
+  const holders = new Map<string, DataObject[]>();
+  for (const { old } of moves) append(holders, old.fullName, old);
+  for (const leaf of arrivals.length > 0 ? renamedIn(before.catalogs) : [])
+    for (const name of formerNamesOf(leaf)) append(holders, name, leaf);
+
+  const taken = arrivals.flatMap(({ old: self, now }) => {
+    if (!now) return [];
+    // What is dropped counts as made bare, which leaves only its name to guard against a leaf that brings access along.
+    const dropped = self && findObject(before, now.fullName)?.object;
+    const others = new Set([...(holders.get(now.fullName) ?? []), ...(dropped ? [dropped] : [])]);
+    return [...others].flatMap((old) => (old === self ? [] : { old, now, isRenamed: self !== undefined }));
+  });
+  const freed = differing.flatMap(({ old, now }) =>
+    old && !now
+      ? formerNamesOf(old)
+          .filter((fullName) => !findObject(after, fullName))
+          .map((fullName) => ({ old, now: { ...bare(old, before), fullName, reads: undefined }, isRenamed: false }))
+      : [],
+  );
+  return [...taken, ...freed];
+}
+
+const namesOf = (column: Column): string[] => [column.name, ...formerNamesOf(column)];
+
+/** The columns of a leaf, each under every name that it has had, with those of the leaf that takes its name. */
+export function columnsByName({ old, now }: Succession, before: State): ColumnPair[] {
+  const byName = new Map(now.columns.map((column) => [column.name, column]));
+  const pairs = old.columns.flatMap((column): ColumnPair[] => {
+    const twins = namesOf(column).flatMap((name) => byName.get(name) ?? []);
+    return (twins.length > 0 ? twins : [bareColumn(column, before)]).map((twin) => [column, twin]);
+  });
+  return old.columns.length > 0 ? pairs : [[UNTAGGED, UNTAGGED]];
+}
+
+/** Each column of one leaf that takes a name, after every other one that has had it. */
+export function columnSuccessions(before: readonly Column[], after: readonly Column[]): ColumnPair[] {
+  if (before === after || ![...before, ...after].some(({ formerNames }) => formerNames)) return [];
+  const holders = new Map<string, Column[]>();
+  for (const column of before) for (const name of namesOf(column)) append(holders, name, column);
+  return columnVersions(before, after).flatMap(({ old: self, now }) => {
+    if (!now || self?.name === now.name) return [];
+    return (holders.get(now.name) ?? []).flatMap((old): ColumnPair[] => (old === self ? [] : [[old, now]]));
+  });
+}
+
+/** Whether a name in a filter's text comes to stand for a column that it did not stand for, which makes it another filter. */
+export function readsOtherColumns(filter: FilterPolicy, before: readonly Column[], after: readonly Column[]): boolean {
+  if (before === after) return false;
+  const versions = columnVersions(before, after);
+  return filter.columns.some((ref) => {
+    const isNamed = (name: string): boolean =>
+      missingColumns({ ...filter, columns: [ref] }, [{ ...UNTAGGED, name }]).length === 0;
+    // A new column of that name only mends a broken filter, unless the column that had the name is still there.
+    const isHeld = versions.some(({ old, now }) => old && now && namesOf(old).some(isNamed));
+    return versions.some(({ old, now }) => now && isNamed(now.name) && (old ? !isNamed(old.name) : isHeld));
+  });
+}

@@ -1,0 +1,41 @@
+/** What grants and owners give or stop denying when a leaf is compared with one that stands elsewhere in the tree. */
+import { engineOf } from '../../../engine';
+import type { GrantRule } from '../../../engine/grants';
+import { Judge } from '../../../engine/judge';
+import type { Place } from '../../../engine/site';
+import { NOBODY } from '../../../engine/user-set';
+import { lineageOf } from '../../../model/names';
+import type { State } from '../../../model/state';
+import { actionsOf, isOneOf, type NodeType } from '../../../model/vocabulary';
+import type { Contrast, Sites } from './contrast';
+import type { Gain } from './gains';
+import { giving } from './grants';
+
+export const grantsOver = (state: State, fullName: string): GrantRule[] =>
+  [undefined, ...lineageOf(fullName)].flatMap((name) => engineOf(state).root.rulebook.grantsOn.get(name) ?? []);
+
+const keyOf = ({ role, privilege, effect }: GrantRule): string => `${role.id} ${privilege} ${effect}`;
+
+/** Those of `rules` for which `others` have none of the same role, privilege and effect. */
+export function unmatched(rules: readonly GrantRule[], others: readonly GrantRule[]): GrantRule[] {
+  const keys = new Set(others.map(keyOf));
+  return rules.filter((rule) => !keys.has(keyOf(rule)));
+}
+
+/** The allowing grants that someone comes under. Traversal is left to the outcome. */
+export function allowsGained(type: NodeType, old: GrantRule[], now: GrantRule[], { crowds }: Contrast): Gain[] {
+  const added = new Set(unmatched(now, old));
+  return now.flatMap((rule) => {
+    const { role, privilege, effect } = rule;
+    if (effect !== 'ALLOW' || !isOneOf(actionsOf(type), privilege)) return [];
+    const holders = added.has(rule) ? NOBODY : crowds.old.holding(role.id);
+    return crowds.entering(holders, crowds.now.holding(role.id)) === NOBODY ? [] : giving(privilege, role);
+  });
+}
+
+export function ownersGained([old, now]: Sites, { crowds, at }: Contrast): Gain[] {
+  const hasNewOwner = (was: Place, is: Place): boolean =>
+    crowds.entering(new Judge(crowds.old, at).owners(was), new Judge(crowds.now, at).owners(is)) !== NOBODY;
+  // Owning the schema gives MANAGE_GRANTS, which owning the leaf does not.
+  return hasNewOwner(old, now) || hasNewOwner(old.parent, now.parent) ? [{ toDo: 'make someone an OWNER' }] : [];
+}

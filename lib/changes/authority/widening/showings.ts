@@ -1,0 +1,103 @@
+/** What views would show, by the rules: dates are ignored, nothing is set aside, and a missing source is an untagged leaf. */
+import { engineOf } from '../../../engine';
+import { lists } from '../../../engine/judge';
+import { sourcesOf, viewsReadBy } from '../../../engine/lineage/sources';
+import type { Match, Matches } from '../../../engine/match';
+import { isReviewed } from '../../../engine/object-judge';
+import type { People } from '../../../engine/people';
+import type { Site } from '../../../engine/site';
+import { reachable, remember } from '../../../engine/support';
+import { minus, NOBODY, type UserSet } from '../../../engine/user-set';
+import type { DataObject, State, SystemPolicy } from '../../../model/state';
+import { distinct } from '../../../model/values';
+import { hasColumns, LEAF_TYPES, type NodeType, readActionOf } from '../../../model/vocabulary';
+import { imagined, siteAt, UNTAGGED } from './pairs';
+
+/** A restriction on something that a view reads, which nothing clears. */
+export interface Showing {
+  readonly policy: SystemPolicy;
+  readonly users: UserSet;
+  readonly source: string;
+  /**
+   * `leaf` and `column` refuse the view today. The others would once there is more: `new column` if the view reads
+   * all of its source's columns, and `new leaf` if something untagged were made under the source's name.
+   */
+  readonly on: 'leaf' | 'column' | 'new column' | 'new leaf';
+  /** The empty name stands for the columns of a source that lists none. */
+  readonly column?: string;
+  /** The view names no columns of this source, and so reads them all. */
+  readonly isWhole: boolean;
+}
+
+function restrictionsOf(blocs: Matches, type: NodeType): Match[] {
+  const action = readActionOf(type);
+  const { access, filters, masks } = blocs.apart();
+  const denies = access.filter(({ policy }) => policy.effect === 'DENY' && action && lists(policy, action));
+  return hasColumns(type) ? [...denies, ...filters, ...masks] : denies;
+}
+
+export class Showings {
+  private readonly known = new Map<DataObject, readonly Showing[]>();
+  private readonly newLeaves = new Map<string, readonly Match[]>();
+  private readonly restrictions = new Map<NodeType, Map<Matches, readonly Match[]>>();
+
+  constructor(
+    readonly state: State,
+    private readonly people: People,
+  ) {}
+
+  /** Through sources at any depth. The view itself need not be in the state. */
+  of(view: DataObject): Showing[] {
+    const engine = engineOf(this.state);
+    const views = reachable([view], (each) => viewsReadBy(engine, each).map(({ object }) => object));
+    return [...views.keys()].flatMap((each) => remember(this.known, each, () => this.own(each)));
+  }
+
+  private own(view: DataObject): Showing[] {
+    if (!view.reads) return [];
+    const { state, people } = this;
+    const { filters } = siteAt(state, view.fullName, view).matches;
+    const existing = new Map(sourcesOf(engineOf(state), view).map((source) => [source.object.fullName, source]));
+    const showings: Showing[] = [];
+    for (const { object: source, columns: named } of view.reads) {
+      const add = (on: Showing['on'], matches: readonly Match[], column?: string): void => {
+        for (const match of matches) {
+          const { policy } = match;
+          const filter = filters.find((own) => own.policy === policy);
+          const users = minus(people.reach(match), filter ? people.reach(filter) : NOBODY);
+          if ((filter && users === NOBODY) || isReviewed(view, policy, source, column)) continue;
+          showings.push({ policy, users, source, on, column, isWhole: !named });
+        }
+      };
+      add('new leaf', this.onNewLeaf(source));
+      const found = existing.get(source);
+      if (!found) continue;
+      const { site, object, columns } = found;
+      add('leaf', this.onLeaf(site, object.type));
+      for (const { name = '', tags } of columns) add('column', this.onColumn(site, object.type, tags), name);
+      if (!named && hasColumns(object.type)) add('new column', this.onColumn(site, object.type));
+    }
+    return showings;
+  }
+
+  private onNewLeaf(fullName: string): readonly Match[] {
+    const ofType = (type: NodeType): Match[] => {
+      const site = siteAt(this.state, fullName, imagined(type));
+      return [...this.onLeaf(site, type), ...(hasColumns(type) ? this.onColumn(site, type) : [])];
+    };
+    return remember(this.newLeaves, fullName, () => distinct(LEAF_TYPES.flatMap(ofType)));
+  }
+
+  private onLeaf({ blocs }: Site, type: NodeType): Match[] {
+    return this.among(blocs, type).filter((match) => match.type !== 'system_column_mask');
+  }
+
+  private onColumn(site: Site, type: NodeType, tags = UNTAGGED.tags): readonly Match[] {
+    return this.among(site.kindOf(tags).blocs, type);
+  }
+
+  private among(blocs: Matches, type: NodeType): readonly Match[] {
+    const byBlocs = remember(this.restrictions, type, () => new Map<Matches, readonly Match[]>());
+    return remember(byBlocs, blocs, () => restrictionsOf(blocs, type));
+  }
+}
