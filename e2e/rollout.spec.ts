@@ -28,12 +28,12 @@ test.describe('PostgreSQL', () => {
     await me.fill('URL', shop.url);
     await me.save('Link');
 
-    await expect(me.card('Row security is turned on')).toContainText('reporting');
+    await expect(me.card('Row security is turned on')).toContainText('shop.sales.customers');
     await expect(me.card('Pending SQL')).toContainText('ENABLE ROW LEVEL SECURITY');
     await expect(me.card('Skipped users')).toContainText('bot');
     expect(await page.content()).not.toContain(new URL(shop.url).password);
     await me.click('Roll out');
-    await expect(me.dialog).toContainText('will see no rows');
+    await expect(me.dialog).toContainText('It turns on row security for 1 table');
     await me.save('Roll out');
     await expect(main).toContainText('Up to date');
     await expect(me.card('Pending SQL')).toContainText('None.');
@@ -71,6 +71,46 @@ test.describe('PostgreSQL', () => {
     shop.start();
     await expect(main).toContainText('Up to date', { timeout: 90_000 });
     await expect(shop.asAnn('SELECT region FROM sales.customers')).rejects.toMatchObject({ code: '42501' });
+    shop.remove();
+  });
+
+  test('a leaver is revoked by itself, and the review and the simulator show the old grant that is left', async ({
+    me,
+    page,
+  }) => {
+    test.slow();
+    const shop = await startShop();
+    const main = page.getByRole('main');
+    const api = (await connect(me.server.url)).in('prod');
+    await api.put('/targets/db', { kind: 'postgresql', catalog: 'shop', url: shop.url });
+    await me.signIn();
+    await me.go('Rollout');
+    await me.click('db');
+    await me.click('Roll out');
+    await expect(me.dialog).toContainText('CREATE ROLE');
+    await shop.sql('ALTER TABLE sales.customers ENABLE ROW LEVEL SECURITY');
+    await expect(me.dialog).toContainText('ENABLE ROW LEVEL SECURITY');
+    await me.dialog.getByRole('button', { name: 'Roll out' }).click();
+    await expect(me.dialog).toContainText('so nothing was changed');
+    await expect(me.dialog).toContainText('CREATE ROLE');
+    await expect(me.dialog).not.toContainText('ENABLE ROW LEVEL SECURITY');
+    await me.save('Roll out');
+    await expect(main).toContainText('checked just now');
+
+    await shop.sql('GRANT USAGE ON SCHEMA sales TO ann; GRANT SELECT ON sales.leads TO ann');
+    await api.put('/permissions/users/ann/revoke', { roleNames: ['staff'] });
+    await expect(main).toContainText('to take access away');
+    await expect(shop.asAnn('SELECT region FROM sales.customers')).rejects.toMatchObject({ code: '42501' });
+    await me.click('Verify');
+    await expect(main).toContainText('Drift:');
+
+    await page.goto('/m/prod/review?user=ann');
+    await expect(me.card('Where the engines differ')).toContainText('shop.sales.leads');
+    await expect(main).toContainText('The policies allow nobody, but an engine may');
+    const file = await page.request.get('/api/metalakes/prod/access/review?user=ann');
+    expect(await file.text()).toContain('ann,shop.sales.leads,TABLE,drift,');
+    await page.goto('/m/prod/simulator?view=object&object=shop.sales.leads');
+    await expect(me.card('Where the engines differ')).toContainText('ann');
     shop.remove();
   });
 

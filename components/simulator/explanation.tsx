@@ -27,6 +27,7 @@ import type { Action } from '@/lib/model/vocabulary';
 import type { Explained } from '@/lib/views/simulator';
 import { Path } from './path';
 import { lookOf } from './status';
+import { Sources } from './sources';
 import { TableAsSeen } from './table-as-seen';
 import { useSimulation } from './use-simulation';
 
@@ -111,6 +112,7 @@ export function Reasons({ answer, role, onPages, user, object }: ReasonsProps): 
   return (
     <>
       <Verdict answer={answer} />
+      <Sources of={answer} user={user} role={role} />
       {answer.steps.length > 0 && (
         <Card role={role} title="The rules that count" padded>
           <Paths steps={answer.steps} user={user} object={answer.leaf} />

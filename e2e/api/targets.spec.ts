@@ -106,7 +106,7 @@ test.describe('with PostgreSQL', () => {
     const api = await load(SHOP);
     await api.put('/targets/db', { ...LINK, url: shop.url });
     const { rollout } = await api.post('/targets/db/rollout?dryRun=true');
-    expect(rollout.rowSecurity).toEqual([{ object: 'shop.sales.customers', lockedOut: ['reporting'] }]);
+    expect(rollout.rowSecurity).toEqual([{ object: 'shop.sales.customers', lockedOut: [] }]);
     await api.fails('409 OptimisticLock', 'POST', '/targets/db/rollout?digest=another');
     expect(await count()).toBe('42501');
     await api.post(`/targets/db/rollout?digest=${rollout.digest}`);
@@ -125,7 +125,7 @@ test.describe('with PostgreSQL', () => {
     }
     expect(await run('rollout db --dry-run')).toMatchObject({
       status: 0,
-      stdout: expect.stringMatching(/locks out "reporting"[^]*no login "bot"[^]*CREATE ROLE .*;/),
+      stdout: expect.stringMatching(/Row security is turned on[^]*no login "bot"[^]*CREATE ROLE .*;/),
     });
     expect([(await run('rollout db')).status, (await run('rollout db', 'n\n')).status, await count()]).toEqual([
       2,

@@ -5,7 +5,7 @@ import type { Actor, Store } from '../../store';
 import { preview } from './compile';
 import { saveSwitch } from './link';
 import { inTurn, openTarget, openToChange } from './opening';
-import { remove, run } from './run';
+import { approving, remove, run } from './run';
 
 export interface RolloutRequest {
   readonly name: string;
@@ -25,7 +25,11 @@ export async function rollOut(store: Store, actor: Actor, metalake: string, aske
       if (kind === 'trino')
         throw new Refusal('invalid', 'The server cannot write Trino\'s rules. Run "tagwarden rollout" beside Trino.');
       if (!asked.remove) return run(opened, actor, digest);
-      if (automatic) await saveSwitch(opened, actor, false);
+      if (automatic) {
+        // A removal that is refused as stale must leave the switch on.
+        if (digest !== undefined) approving(opened, digest)(await preview(opened, true));
+        await saveSwitch(opened, actor, false);
+      }
       return remove(opened, actor, digest);
     },
   );

@@ -47,12 +47,13 @@ function owedFor(opened: Opened, isChanged: boolean, now: number): Owed {
 
 /** Notes that the target has been compared with a later revision, or a later date, and needed nothing. */
 async function noteUnchanged(opened: InTurn, held: Approved, now: number): Promise<void> {
-  const { id, progress } = opened.target;
+  const { id, settings, progress } = opened.target;
   const { inForce, owed } = progress;
   const isMoved = hasMoved(opened, held);
   const approved = isMoved ? approvedAt(latest(opened), await liveSource(opened), now, held.digest) : held;
   if (isEqual(approved, progress.approved) && (owed || changesAt(opened) > now)) return;
-  const moved = inForce && !owed && { ...inForce, ...(isMoved && latest(opened)), asOf: now, dueAt: approved.dueAt };
+  const moved = inForce &&
+    !owed && { ...inForce, ...(settings.automatic && latest(opened)), asOf: now, dueAt: approved.dueAt };
   await opened.store.targets.note(id, { ...progress, approved, inForce: moved || inForce });
 }
 
@@ -136,7 +137,7 @@ export async function follow(opened: InTurn, fingerprint?: string): Promise<void
   if (!isOut(target) && !(target.settings.automatic && isDue)) return;
 
   const isAltered = fingerprint !== undefined && fingerprint !== progress.fingerprint;
-  const needsEngine = isRetried(target) ? isDue : isAltered;
+  const needsEngine = isAltered || (isRetried(target) && isDue);
   const planned = (await isUntouched(opened, now))
     ? undefined
     : await allowedNow(opened, now).catch(async (error: unknown) => {

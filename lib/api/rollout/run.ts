@@ -18,7 +18,7 @@ const stale = (what: string): Refusal =>
   new Refusal('stale', `${what} since that preview, so nothing was changed. Look at it again.`);
 
 /** Refuses any other statements than those of the preview that gave `shown`. */
-const approving =
+export const approving =
   ({ target }: InTurn, shown: string | undefined) =>
   ({ steps }: Rollout): void => {
     const expected = shown === undefined ? undefined : digestsIn(shown).steps;

@@ -150,12 +150,16 @@ describe.skipIf(!hasPostgres)('with the switch off', () => {
     await roll();
     const holder = new pg.Client(url);
     await holder.connect();
+    onTestFinished(() => holder.end());
     await holder.query('BEGIN; SELECT FROM a');
     await write(enable(BOB, false), restriction('rows', 'system_row_filter', { filter: 'id < 4' }, 'open'));
     await tick();
-    expect([await reads(BOB), await status()]).toMatchObject(['', { standing: 'unknown', failure: { attempts: 1 } }]);
-    await holder.end();
-    travelTo(Date.now() + 2000);
+    expect([await reads(BOB), await status()]).toMatchObject([
+      '',
+      { standing: 'unknown', failure: { message: expect.stringContaining('db.public.a') } },
+    ]);
+    await holder.query('ROLLBACK');
+    travelTo((await status()).failure.retryAt);
     await tick();
     expect([await reads(), (await status()).standing]).toEqual(['a', 'current']);
   });
