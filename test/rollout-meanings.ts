@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, createHmac } from 'node:crypto';
 
 /**
  * What each filter and mask of the rollout worlds means, written out in JavaScript. It shares no parser and no
@@ -46,6 +46,7 @@ const SAMPLE_EXPRESSION = "concat(upper(substr(value, 1, 1)), '.')";
 export const EXPRESSIONS = {
   text: new Map([
     [SAMPLE_EXPRESSION, initial],
+    ['sha256(value)', strict((v) => createHash('sha256').update(v, 'utf8').digest('hex'))],
     ["left(value, 2) || '…'", strict((v) => `${letters(v).slice(0, 2).join('')}…`)],
     ["right(replace(value, '', 'x'), 3)", strict((v) => letters(v).slice(-3).join(''))],
     ["coalesce(nullif(value, current_user), 'me')", (v, user) => (v === null || v === user ? 'me' : v)],
@@ -57,9 +58,11 @@ export const EXPRESSIONS = {
   date: new Map([["DATE '1970-01-01'", () => '1970-01-01']]),
 };
 
+export const HASH_KEY = createHash('sha256').update('only for the tests').digest();
+
 const ON_TEXT = {
   REDACT: () => '****',
-  HASH: (value) => createHash('sha256').update(value, 'utf8').digest('hex'),
+  HASH: (value) => createHmac('sha256', HASH_KEY).update(value, 'utf8').digest('hex'),
   LAST_4: (value) => `****${letters(value).length > 4 ? letters(value).slice(-4).join('') : ''}`,
 };
 

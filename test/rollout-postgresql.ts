@@ -2,6 +2,7 @@ import pg from 'pg';
 import { finish } from '../lib/engine';
 import { intendedAccess } from '../lib/targets/intended';
 import { postgresqlDriver } from '../lib/targets/postgresql';
+import { HASH_KEY } from './rollout-meanings';
 import { quoted, rowsQuery } from './rollout-worlds';
 
 export async function connect(url) {
@@ -25,10 +26,10 @@ export const tablesSql = ({ tables }) =>
   ].join(';\n');
 
 /** A target's driver, with calls that take a state. */
-export function targetOn(url, mapping, at, { name = 'db', metalake = 'm', ...options } = {}) {
-  const driver = postgresqlDriver({ ...mapping, kind: 'postgresql', metalake, name, url }, options);
-  const on = (call) => async (state) =>
-    driver[call](finish(intendedAccess(state, mapping, { at, logins: (await driver.survey()).logins })));
+export function targetOn(url, mapping, at, { name = 'db', metalake = 'm', hashKey = HASH_KEY, ...options } = {}) {
+  const driver = postgresqlDriver({ ...mapping, kind: 'postgresql', metalake, name, url, hashKey }, options);
+  const on = (call) => async (state, more?, approve?) =>
+    driver[call]({ ...finish(intendedAccess(state, mapping, { at, ...(await driver.survey()) })), ...more }, approve);
   return {
     driver,
     preview: on('preview'),

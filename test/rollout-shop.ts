@@ -15,6 +15,16 @@ const TABLES = `
   CREATE TABLE shop.notes (id int, body text);
   INSERT INTO shop.notes VALUES (1, 'first'), (2, 'second');`;
 
+export const IDS = 'SELECT id FROM shop.orders ORDER BY id';
+export const MASKED = 'SELECT id, email FROM tagwarden_shop.orders ORDER BY id';
+export const EU_MASKED = [
+  [1, '****.com'],
+  [3, null],
+];
+
+export const messages = ({ reports }) => reports.map(({ message }) => message).join('\n');
+export const faults = ({ reports }) => messages({ reports: reports.filter(({ isFault }) => isFault) });
+
 const policy = (name, policyType, content, tag = name) => ({ name, policyType, content, bindings: [{ tag }] });
 
 /**
@@ -53,7 +63,8 @@ export function shop(edit?) {
 }
 
 /** One server for the file. Each test has the shop's tables and logins anew, and nothing else. */
-export function useShop() {
+export function useShop(version?) {
+  const holders = new Set();
   const db = {
     /** Runs statements as the superuser. */
     run: (sql) => db.admin.query(sql),
@@ -71,6 +82,22 @@ export function useShop() {
     addLogin: (login, attributes = '') => db.run(`CREATE ROLE "${login}" LOGIN PASSWORD '${PASSWORD}' ${attributes}`),
     targetWith: ({ url = db.url, mapping = {}, ...options }) =>
       targetOn(url, { catalog: 'db', ...mapping }, NOW, options),
+    /** The documented set-up: a target whose login is no superuser. */
+    async warden(options = {}) {
+      await db.addLogin('warden', 'CREATEROLE');
+      await db.run(`
+        CREATE ROLE keeper ROLE warden; ALTER SCHEMA shop OWNER TO keeper; GRANT CREATE ON DATABASE postgres TO warden;
+        ALTER TABLE shop.orders OWNER TO keeper; ALTER TABLE shop.notes OWNER TO keeper; GRANT ${USERS} TO warden`);
+      return db.targetWith({ url: db.urlOf('warden'), ...options });
+    },
+    /** Holds a statement's locks until the function that it returns is called, or the test ends. */
+    async hold(statement) {
+      const client = await connect(db.url);
+      await client.query(`BEGIN; ${statement}`);
+      const release = async () => holders.delete(release) && (await client.query('ROLLBACK'), client.end());
+      holders.add(release);
+      return release;
+    },
     /** The role of ours through which a login reads the orders. */
     async roleOf(login) {
       const [[role]] = await attempt(
@@ -83,7 +110,7 @@ export function useShop() {
   };
 
   beforeAll(async () => {
-    db.url = (await newPostgresServer()).url;
+    db.url = (await newPostgresServer(version)).url;
     db.admin = await connect(db.url);
     db.target = db.targetWith({});
   });
@@ -92,6 +119,7 @@ export function useShop() {
     for (const user of USERS) await db.addLogin(user);
   });
   afterEach(async () => {
+    for (const release of holders) await release();
     const drops = await attempt(
       db.admin,
       `SELECT format('DROP SCHEMA %I CASCADE', nspname) FROM pg_namespace WHERE oid >= 16384 AND nspname !~ '^pg_'

@@ -162,6 +162,8 @@ export function expectedOf({ state, at }, user, table) {
     .map((row) =>
       columns.map((column) => {
         const [value, mask] = [row[table.columns.indexOf(column)], maskOf.get(column.name)];
+        // A writer could insert a guess, and read its hash.
+        if (mask === 'HASH' && write) return null;
         return mask ? masked(mask, column.kind, value, user) : value;
       }),
     );

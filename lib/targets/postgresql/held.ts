@@ -1,6 +1,8 @@
 import { append } from '../../engine';
+import { quote } from '../../model/values';
 import type { EngineColumn } from '../sql';
-import type { Qualified } from './names';
+import type { Links } from './links';
+import { isOfAnyTarget, type Qualified } from './names';
 
 /** What the database really holds, as far as a rollout cares. */
 export interface Held {
@@ -13,13 +15,24 @@ export interface Held {
   readonly hasRoleAdministrators: boolean;
   readonly roles: ReadonlyMap<string, Role>;
   readonly ours: readonly OurRole[];
+  /** The roles of ours that mark the managed logins, which `ours` leaves out. There is one, unless it had to be replaced. */
+  readonly managed: readonly OurRole[];
+  /** A role that is no target's, and its members at any depth. */
+  membersOf(role: string): ReadonlySet<string>;
+  /** A relation's `engineId` is this and its oid. */
+  readonly idPrefix: string;
+  readonly links: Links;
   readonly schemas: ReadonlyMap<string, Schema>;
   /** By oid: those in the target's schemas and ours, and any other that names a role or has a policy of ours. */
   readonly relations: ReadonlyMap<number, Relation>;
   /** Who would get privileges on a new view or schema through `ALTER DEFAULT PRIVILEGES`. */
   readonly defaultGrantees: readonly string[];
-  /** The members of `pg_read_all_data` and `pg_write_all_data`. */
-  readonly usersOfAllData: readonly string[];
+  /** The owners of views and `SECURITY DEFINER` functions, but for ourselves and those whom row security never binds. */
+  readonly definers: readonly string[];
+  /** The publications that are `FOR ALL TABLES`. */
+  readonly publicationsOfAll: readonly string[];
+  /** Whether the database holds the target's key for `HASH`. It is `absent` if the target has none. */
+  readonly key: 'held' | 'missing' | 'absent';
   /** The function that gives `current_user` its meaning. */
   readonly userFunction: Sealed | undefined;
 }
@@ -40,6 +53,10 @@ export interface OurRole {
   readonly name: string;
   /** In order. If they are those of an audience, it is that audience's own list. */
   readonly members: readonly string[];
+  /** The members whose membership is not inherited, as can be from version 16. */
+  readonly uninherited: readonly string[];
+  /** We may change its members, and drop it. */
+  readonly isAdministered: boolean;
   /** Someone has given it an attribute, a membership or an administrator. */
   readonly isAltered: boolean;
   /** Something that we cannot take back depends on it, so it cannot be dropped. */
@@ -56,8 +73,9 @@ export interface Grant {
 export interface Owned {
   readonly oid: number;
   readonly owner: string;
-  /** We have its owner's rights. */
+  /** We have its owner's rights, and the use of its schema. Otherwise `obstacle` says what to do. */
   readonly isManageable: boolean;
+  readonly obstacle: string | undefined;
   readonly grants: readonly Grant[];
   readonly comment: string | null;
 }
@@ -102,7 +120,19 @@ export interface Relation extends Owned, Qualified, Sealed {
   readonly sequences: readonly number[];
   /** For a view of ours: something else is built on it. */
   readonly hasDependents: boolean;
+  readonly isOfExtension: boolean;
 }
+
+export const belongsToAnother = (what: string, owner: string, self: string): string =>
+  `${what} belongs to ${quote(owner)}. To grant on it, ${quote(self)} must be a member of that role, or a superuser.`;
+
+/** To PostgreSQL, "public" is everyone, and a long name is whichever role has its first 63 bytes. */
+export const isUsableLogin = ({ roles }: Pick<Held, 'roles'>, login: string): boolean =>
+  roles.has(login) && !isOfAnyTarget(login);
+
+/** Whether a login has the rights of the roles that we put it in. */
+export const getsRoles = ({ roles, hasRoleAdministrators }: Held, login: string): boolean =>
+  hasRoleAdministrators || roles.get(login)?.inherits === true;
 
 export const takesRowSecurity = ({ kind }: Relation): boolean => kind === 'r' || kind === 'p';
 

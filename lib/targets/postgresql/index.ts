@@ -1,19 +1,21 @@
 import { runInSlices } from '../../changes/slices';
 import { type PostgresSession, sqlStateOf, withPostgres } from '../../connectors/postgresql';
 import { readPostgresViews } from '../../connectors/postgresql-views';
-import { isRefusal, Refusal } from '../../model/faults';
+import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { loadSqlParser } from '../../model/sql';
-import { counted, quote } from '../../model/values';
 import type { Intended } from '../intended';
-import { type Driver, inDoubt, type Rollout, type Target } from '../target';
+import type { Driver, Rollout, Target } from '../target';
+import { Execution, LOCK_TIMED_OUT } from './execute';
 import { fingerprintOf } from './fingerprint';
+import { sendKey } from './hash-key';
 import type { Role } from './held';
 import { isOfAnyTarget } from './names';
-import { asReport, type Note } from './notes';
-import { planRollout } from './plan';
+import { asReport } from './notes';
+import { type Plan, planRollout } from './plan';
 import { ROLES } from './queries';
 import { readHeld } from './read';
+import { Setbacks } from './steps';
 import { verify } from './verify';
 
 export interface PostgresqlOptions {
@@ -27,49 +29,18 @@ export interface PostgresqlOptions {
 export const ADVISORY_LOCK = '8386097743574230126';
 
 const NOTHING: Intended = { tables: [], logins: [], usersOf: new Map(), skipped: [], reports: [] };
-const SHOWN_OBSTACLES = 20;
-const LOCK_TIMED_OUT = '55P03';
-
-const ADVICE = new Map([
-  [LOCK_TIMED_OUT, 'Another transaction is using that table. Try again when it has ended.'],
-  ['53200', 'One transaction cannot lock so many tables. Raise max_locks_per_transaction and restart PostgreSQL.'],
-  ['54000', 'The table has more grantees than PostgreSQL can hold.'],
-  ['42501', "The target's role needs CREATEROLE, CREATE on the database, and the rights of the tables' owner."],
-  ['2BP01', 'Drop what is built on it first.'],
-  ['42P01', 'It has just gone. Try again.'],
-]);
 
 const isLogin = ({ canLogin, name }: Role): boolean => canLogin && !isOfAnyTarget(name);
 
-function refuse(obstacles: readonly Note[]): never {
-  const messages = obstacles.slice(0, SHOWN_OBSTACLES).map(({ message }) => message);
-  const more = obstacles.length - messages.length;
-  if (more > 0) messages.push(`And so for ${counted(more, 'more table')}.`);
-  throw new Refusal('invalid', `Nothing was rolled out. ${messages.join(' ')}`);
-}
+/** After one part has waited in vain, each other gets this share of the time. */
+const LATER_WAITS = 1 / 4;
 
-async function execute(session: PostgresSession, statement: string): Promise<void> {
-  try {
-    await session.query(statement);
-  } catch (error) {
-    if (!isRefusal(error)) throw error;
-    const parts = [
-      error.message,
-      `It was ${quote(statement)}.`,
-      'Nothing was changed.',
-      ADVICE.get(sqlStateOf(error) ?? ''),
-    ];
-    throw new Refusal(error.kind, parts.filter(Boolean).join(' '));
-  }
-}
-
-async function commit(session: PostgresSession, statements: readonly string[]): Promise<void> {
-  for (const statement of statements) await execute(session, statement);
-  await session.query('COMMIT').catch(({ message }: Error) => {
-    const doubt = 'That was its commit, so the rollout may have taken effect. The server runs it again until it knows.';
-    throw inDoubt(new Refusal('unavailable', `${message} ${doubt}`));
-  });
-}
+const rolloutOf = ({ steps, rowSecurity, notes, viewSchemas }: Plan): Rollout => ({
+  steps: steps.map(({ sql }) => sql),
+  rowSecurity,
+  reports: notes.map(asReport),
+  viewSchemas: Array.from(viewSchemas, ([schema, views]) => ({ schema, views })),
+});
 
 export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}): Driver {
   const { lockSeconds = LIMITS.lockSeconds, otherRolloutSeconds = LIMITS.otherRolloutSeconds, signal } = options;
@@ -101,25 +72,32 @@ export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}
         `Another rollout to ${session.address.url} is still running. Nothing was changed. Try again.`,
       );
     });
-    await setSeconds(session, 'lock_timeout', lockSeconds);
   }
 
-  const rollOut = (intended: Intended, dryRun: boolean, approve?: (rollout: Rollout) => void): Promise<Rollout> =>
-    connected(dryRun, async (session) => {
-      await (dryRun ? session.query('BEGIN ISOLATION LEVEL REPEATABLE READ') : takeTurn(session));
+  const preview = (intended: Intended): Promise<Rollout> =>
+    connected(true, async (session) => {
+      await session.query('BEGIN ISOLATION LEVEL REPEATABLE READ');
       const held = await readHeld(session, target, intended);
-      const plan = await runInSlices(planRollout(intended, held, intended === NOTHING), signal);
-      if (plan.obstacles.length > 0) refuse(plan.obstacles);
-      const rollout = {
-        steps: plan.statements,
-        rowSecurity: plan.rowSecurity,
-        reports: plan.notes.map(asReport),
-        viewSchemas: Array.from(plan.viewSchemas, ([schema, views]) => ({ schema, views })),
-      };
-      if (dryRun) return rollout;
-      approve?.(rollout);
-      await commit(session, plan.statements);
-      return rollout;
+      return rolloutOf(await runInSlices(planRollout(intended, held, { isRemoval: intended === NOTHING }), signal));
+    });
+
+  /** `approve` sees the first plan. A later one leaves out what has failed, and closes it. A removal is whole or not at all. */
+  const rollOut = (intended: Intended, approve?: (rollout: Rollout) => void): Promise<Rollout> =>
+    connected(false, async (session) => {
+      await takeTurn(session);
+      const [isRemoval, setbacks] = [intended === NOTHING, new Setbacks()];
+      const execution = new Execution(session, isRemoval ? undefined : setbacks);
+      const seconds = intended.isUrgent ? Math.min(lockSeconds, LIMITS.urgentLockSeconds) : lockSeconds;
+      for (let isFirst = true; ; isFirst = false) {
+        await setSeconds(session, 'lock_timeout', isFirst ? seconds : seconds * LATER_WAITS);
+        const held = await readHeld(session, target, intended);
+        const plan = await runInSlices(planRollout(intended, held, { isRemoval, setbacks }), signal);
+        if (isFirst) approve?.(rolloutOf(plan));
+        if (plan.needsKey && held.key === 'missing' && target.hashKey) await sendKey(session, target.hashKey);
+        if (!(await execution.attempt(plan.steps))) continue;
+        await execution.commit();
+        return rolloutOf(plan);
+      }
     });
 
   return {
@@ -135,9 +113,9 @@ export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}
         };
       }),
     fingerprint: () => connected(true, fingerprintOf),
-    preview: (intended) => rollOut(intended, true),
-    apply: (intended, approve) => rollOut(intended, false, approve),
-    remove: ({ dryRun, approve }) => rollOut(NOTHING, dryRun, approve),
+    preview,
+    apply: rollOut,
+    remove: ({ dryRun, approve }) => (dryRun ? preview(NOTHING) : rollOut(NOTHING, approve)),
     verify: (intended) => connected(true, (session) => verify(session, target, intended, signal)),
   };
 }

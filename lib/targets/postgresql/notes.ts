@@ -7,4 +7,5 @@ export interface Note extends Report {
 
 export const asReport = ({ severity: _severity, ...report }: Note): Report => report;
 
-export const asDrift = ({ severity, ...report }: Note): Drift[] => (severity ? [{ ...report, severity }] : []);
+export const asDrift = ({ severity, isFault: _isFault, ...report }: Note): Drift[] =>
+  severity ? [{ ...report, severity }] : [];

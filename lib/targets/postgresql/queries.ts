@@ -11,7 +11,8 @@ export const SERVER = `
   SELECT current_user AS self, current_database() AS database, current_setting('server_version_num')::int AS version,
     (SELECT collname FROM pg_collation, unnest(ARRAY['pg_c_utf8', 'C.utf8', 'C.UTF-8', 'und-x-icu']) WITH ORDINALITY w (name, rank)
       WHERE collname = w.name AND collnamespace = 'pg_catalog'::regnamespace AND getdatabaseencoding() = 'UTF8'
-      ORDER BY rank LIMIT 1) AS "caseCollation"`;
+      ORDER BY rank LIMIT 1) AS "caseCollation",
+    ARRAY(SELECT pubname::text FROM pg_publication WHERE puballtables ORDER BY 1) AS "publicationsOfAll"`;
 
 export const ROLES = `
   SELECT oid, rolname AS name, rolcanlogin AS "canLogin", rolinherit AS inherits, rolsuper AS "isSuperuser",
@@ -27,8 +28,9 @@ export const ROLE_HASHES = `
   SELECT oid, (hash >> 32)::float8 AS high, (hash & 4294967295)::float8 AS low FROM pg_roles, hashoidextended(oid, $1) hash`;
 
 /** $3: the same seed. $4: if it matters, the grantor whose memberships we can revoke. */
-export const MEMBER_SUMMARIES = `
+export const memberSummaries = (hasInheritOption: boolean): string => `
   SELECT roleid AS oid, sum(hashoidextended(member, $3))::text,
+    ${hasInheritOption ? 'array_agg(member) FILTER (WHERE NOT inherit_option)' : 'NULL'} AS uninherited,
     coalesce(bool_or(admin_option OR grantor <> $4::oid), false) AS "isAltered"
   FROM ${MEMBERSHIPS} GROUP BY roleid`;
 
@@ -39,9 +41,25 @@ export const MEMBERS = `
 export const ROLES_IN_OTHERS = `
   SELECT oid FROM unnest($1::oid[]) ours (oid), LATERAL (SELECT FROM pg_auth_members WHERE member = ours.oid LIMIT 1) m`;
 
-export const USERS_OF_ALL_DATA = `
-  SELECT DISTINCT member AS oid FROM pg_auth_members
-  WHERE roleid IN ('pg_read_all_data'::regrole, 'pg_write_all_data'::regrole)`;
+/** $1: our own oid. */
+export const ADMINISTERED = 'SELECT roleid AS oid FROM pg_auth_members WHERE member = $1::oid AND admin_option';
+
+/** $1: roles. */
+export const MEMBERS_OF = `
+  SELECT oid, ARRAY(SELECT member FROM pg_auth_members WHERE roleid = given.oid) AS members FROM unnest($1::oid[]) given (oid)`;
+
+export const DEFINERS = `
+  SELECT oid FROM pg_roles WHERE NOT rolsuper AND NOT rolbypassrls AND rolname <> current_user
+    AND oid IN (SELECT relowner FROM pg_class WHERE relkind = 'v' AND relpersistence <> 't'
+      UNION SELECT proowner FROM pg_proc WHERE prosecdef)`;
+
+/** The users' own relations on which a role has a privilege that is neither the owner nor any target's. */
+export const GRANTED_BY_HAND = `
+  SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+  WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname !~ '^pg_' AND nspname <> 'information_schema'
+    AND (EXISTS (SELECT FROM aclexplode(relacl) WHERE grantee = 0)
+      OR c.oid IN (SELECT attrelid FROM pg_attribute WHERE attacl @> makeaclitem(0, relowner, 'SELECT', false) AND attrelid = c.oid)
+      OR c.oid IN (SELECT objid FROM pg_shdepend WHERE classid = 'pg_class'::regclass AND deptype = 'a' AND dbid = ${THIS_DATABASE}))`;
 
 /** $1: our roles. $2: our prefix. Where they are named: `relation` for a grant on one, `isForeign` where we never would. */
 export const USES = `
@@ -63,7 +81,9 @@ export const SCHEMAS = `
 /** $1: schemas. $2: further relations. $3: our prefix. $4: our schemas. */
 export const RELATIONS = `
   SELECT c.oid, n.nspname AS schema, c.relname AS name, c.relkind AS kind, pg_get_userbyid(c.relowner) AS owner,
-    pg_has_role(c.relowner, 'USAGE') AS "isManageable", coalesce(c.reloptions, '{}') AS options,
+    pg_has_role(c.relowner, 'USAGE') AS "hasOwnersRights", has_schema_privilege(n.oid, 'USAGE') AS "isReachable",
+    EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e') AS "isOfExtension",
+    coalesce(c.reloptions, '{}') AS options,
     c.relrowsecurity AS "hasRowSecurity", c.relforcerowsecurity AS "forcesRowSecurity",
     CASE WHEN n.oid = ANY ($4::oid[]) THEN d.description END AS comment, ${sealOf('r')},
     n.oid = ANY ($4::oid[]) AND (

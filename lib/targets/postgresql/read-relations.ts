@@ -1,8 +1,9 @@
 import type { PostgresSession } from '../../connectors/postgresql';
 import { append, remember } from '../../engine';
-import { distinct } from '../../model/values';
+import { distinct, quote } from '../../model/values';
 import type { Kind } from '../sql';
-import type { Grant, HeldColumn, Policy, Relation } from './held';
+import { belongsToAnother, type Grant, type HeldColumn, type Policy, type Relation } from './held';
+import { qualified } from './names';
 import * as ask from './queries';
 
 const KINDS = new Map<string | null, Kind>([
@@ -28,7 +29,9 @@ const KINDS = new Map<string | null, Kind>([
 export type RoleName = (oid: number) => string;
 
 type ColumnRow = [position: number, name: string, type: number, modifier: number, collation: number];
-type RelationRow = Omit<Relation, 'grants' | 'columns' | 'policies' | 'sequences'> & {
+type RelationRow = Omit<Relation, 'grants' | 'columns' | 'policies' | 'sequences' | 'isManageable' | 'obstacle'> & {
+  hasOwnersRights: boolean;
+  isReachable: boolean;
   columns: ColumnRow[] | null;
 };
 
@@ -90,11 +93,17 @@ export interface Reach {
   readonly relations: readonly number[];
   readonly prefix: string;
   readonly ourSchemas: readonly number[];
+  readonly self: string;
+}
+
+function obstacleTo(row: RelationRow, self: string): string | undefined {
+  if (!row.hasOwnersRights) return belongsToAnother(qualified(row), row.owner, self);
+  return row.isReachable ? undefined : `${quote(self)} needs USAGE on the schema ${quote(row.schema)}.`;
 }
 
 export async function readRelations(
   session: PostgresSession,
-  { schemas, relations, prefix, ourSchemas }: Reach,
+  { schemas, relations, prefix, ourSchemas, self }: Reach,
   roleName: RoleName,
 ): Promise<Map<number, Relation>> {
   const rows = await session.query<RelationRow>(ask.RELATIONS, [schemas, relations, prefix, ourSchemas]);
@@ -116,6 +125,8 @@ export async function readRelations(
 
   const relationOf = (row: RelationRow): Relation =>
     Object.assign(row, {
+      isManageable: row.hasOwnersRights && row.isReachable,
+      obstacle: obstacleTo(row, self),
       grants: grantsOf(row.oid),
       columns: (row.columns ?? [])
         .sort(([a], [b]) => a - b)

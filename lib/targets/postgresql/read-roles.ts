@@ -1,14 +1,17 @@
 import { randomInt } from 'node:crypto';
 import type { PostgresSession } from '../../connectors/postgresql';
+import { reachable, remember } from '../../engine';
 import { byText } from '../../model/names';
 import type { Intended } from '../intended';
 import type { Held, OurRole, Role } from './held';
+import { isOfAnyTarget, PUBLIC } from './names';
 import * as ask from './queries';
+import type { RoleName } from './read-relations';
 
 const FIRST_SUPERUSER = 10;
 
 type Hashes = { oid: number; high: number; low: number };
-type Summary = { oid: number; sum: string; isAltered: boolean };
+type Summary = { oid: number; sum: string; uninherited: number[] | null; isAltered: boolean };
 
 /** The audiences' logins, by the sum that the server would give of a role with just those members. */
 function bySum(
@@ -20,12 +23,27 @@ function bySum(
     let [high, low] = [0, 0];
     for (const login of logins) {
       const hashes = hashesOf.get(login);
-      high += hashes?.high ?? 0;
-      low += hashes?.low ?? 0;
+      high += hashes?.high ?? NaN;
+      low += hashes?.low ?? NaN;
     }
-    found.set(String((BigInt(high) << 32n) + BigInt(low)), logins);
+    // No role can have a login that has been dropped.
+    if (!Number.isNaN(high)) found.set(String((BigInt(high) << 32n) + BigInt(low)), logins);
   }
   return found;
+}
+
+/** One that does not inherit counts, as it can still `SET ROLE`. */
+export async function readMemberships(
+  session: PostgresSession,
+  roles: Held['roles'],
+  roleName: RoleName,
+): Promise<Held['membersOf']> {
+  const foreign = [...roles.values()].filter(({ name }) => !isOfAnyTarget(name));
+  const rows = await session.query<{ oid: number; members: number[] }>(ask.MEMBERS_OF, [foreign.map(({ oid }) => oid)]);
+  const direct = new Map(rows.map(({ oid, members }) => [roleName(oid), members.map(roleName)]));
+  direct.set(PUBLIC, [...direct.keys()]);
+  const found = new Map<string, ReadonlySet<string>>();
+  return (role) => remember(found, role, () => new Set(reachable([role], (name) => direct.get(name) ?? []).keys()));
 }
 
 const hasPowers = (role: Role): boolean =>
@@ -56,18 +74,22 @@ export async function readOurRoles(
   // Where roles have administrators, only its grantor revokes a membership, and every superuser grants as the first.
   const grantor = !hasRoleAdministrators ? null : us?.isSuperuser ? FIRST_SUPERUSER : us?.oid;
   const seed = randomInt(2 ** 47);
-  const summaries = await byOid<Summary>(ask.MEMBER_SUMMARIES, oids, us?.oid, seed, grantor);
+  const summaries = await byOid<Summary>(ask.memberSummaries(hasRoleAdministrators), oids, us?.oid, seed, grantor);
   const hashes = await byOid<Hashes>(ask.ROLE_HASHES, seed);
   const audiences = bySum(intended, new Map([...roles.values()].map(({ name, oid }) => [name, hashes.get(oid)])));
 
   const differing = [...summaries.values()].filter((summary) => !audiences.has(summary.sum)).map(({ oid }) => oid);
   const listed = await byOid<{ oid: number; members: string[] }>(ask.MEMBERS, differing, us?.oid);
   const inOthers = await byOid(ask.ROLES_IN_OTHERS, oids);
+  const administered = hasRoleAdministrators && !us?.isSuperuser ? await byOid(ask.ADMINISTERED, us?.oid) : undefined;
+  const names = new Map([...roles.values()].map(({ oid, name }) => [oid, name]));
   return ours.map((role) => {
     const summary = summaries.get(role.oid);
     return {
       name: role.name,
       members: (summary && audiences.get(summary.sum)) ?? listed.get(role.oid)?.members.sort(byText) ?? [],
+      uninherited: summary?.uninherited?.flatMap((oid) => names.get(oid) ?? []).sort(byText) ?? [],
+      isAdministered: administered?.has(role.oid) ?? true,
       isAltered: Boolean(summary?.isAltered) || inOthers.has(role.oid) || hasPowers(role),
       isPinned: pinned.has(role.name),
     };

@@ -1,27 +1,46 @@
 import { append, remember, type Task } from '../../engine';
 import { freeName } from '../../model/names';
-import { quote } from '../../model/values';
+import { counted, listed, quote } from '../../model/values';
 import { identifier } from '../sql/postgresql';
 import { granteesOf, type Held, type OurRole } from './held';
 import { hashOf, nameList } from './names';
 import type { Note } from './notes';
+import { type Setbacks, type Step, stepsOf } from './steps';
 
 /** Some logins, in order. The same logins are the same list, so that it can key a `Map`. */
 export type Members = readonly string[];
 
 export interface Roles {
   nameOf(members: Members): string;
-  /** To run before the grants, and after everything else. */
-  readonly first: readonly string[];
-  readonly last: readonly string[];
-  readonly notes: readonly Note[];
+  /** To run before the grants. */
+  readonly steps: readonly Step[];
+  /** Those that are there, and that nothing needs. */
+  readonly spare: readonly OurRole[];
 }
 
 const keyOf = (members: Members): string => members.join('\0');
 
-function without(members: Members, others: Members): string[] {
+export function without(members: Members, others: Members): string[] {
   const excluded = new Set(others);
   return members.filter((member) => !excluded.has(member));
+}
+
+const isAdministered = (role: OurRole, setbacks: Setbacks): boolean =>
+  role.isAdministered && setbacks.causeOf(`role ${role.name}`) === undefined;
+
+export const isUsable = (role: OurRole, setbacks: Setbacks): boolean =>
+  isAdministered(role, setbacks) && !role.isAltered && !role.isPinned;
+
+/** From version 16 each membership says whether it is inherited, and the default is the login's `INHERIT`. */
+export function changeMembers(held: Held, role: string, leaving: Members, joining: Members): Step[] {
+  const option = held.hasRoleAdministrators ? ' WITH INHERIT TRUE' : '';
+  return stepsOf(
+    [
+      ...(leaving.length > 0 ? [`REVOKE ${identifier(role)} FROM ${nameList(leaving)}`] : []),
+      ...(joining.length > 0 ? [`GRANT ${identifier(role)} TO ${nameList(joining)}${option}`] : []),
+    ],
+    `role ${role}`,
+  );
 }
 
 /** Of the roles that hold grants on most of these tables and schemas, the one whose members differ least. */
@@ -43,8 +62,12 @@ function closest(members: Members, places: readonly number[], free: (oid: number
  * One role for each set of logins that share a decision on some table, with the oids of the `places` where they do.
  * A tag then moves only its own table's grants. When people move, a role keeps its grants and changes its members.
  */
-export function* assignRoles(wanted: ReadonlyMap<Members, readonly number[]>, held: Held): Task<Roles> {
-  const unclaimed = new Set(held.ours.filter(({ isAltered, isPinned }) => !isAltered && !isPinned));
+export function* assignRoles(
+  wanted: ReadonlyMap<Members, readonly number[]>,
+  held: Held,
+  mayKeep: (role: OurRole) => boolean,
+): Task<Roles> {
+  const unclaimed = new Set(held.ours.filter(mayKeep));
   const names = new Map<Members, string>();
   const kept = new Set<OurRole>();
   const keep = (role: OurRole): string => (unclaimed.delete(role), kept.add(role), role.name);
@@ -74,11 +97,7 @@ export function* assignRoles(wanted: ReadonlyMap<Members, readonly number[]>, he
       .filter((role) => unclaimed.has(role));
   };
 
-  const first: string[] = [];
-  const change = (verb: 'GRANT' | 'REVOKE', role: string, members: Members): void => {
-    const direction = verb === 'GRANT' ? 'TO' : 'FROM';
-    if (members.length > 0) first.push(`${verb} ${identifier(role)} ${direction} ${nameList(members)}`);
-  };
+  const steps = [...kept].flatMap(({ name, uninherited }) => changeMembers(held, name, [], uninherited));
   const needs = [...unmatched.values()].map((lists) => ({
     lists,
     places: lists.flatMap((list) => wanted.get(list) ?? []),
@@ -87,26 +106,54 @@ export function* assignRoles(wanted: ReadonlyMap<Members, readonly number[]>, he
     const [members = []] = lists;
     const role = closest(members, places, free);
     const name = role ? keep(role) : freeName(held.prefix + hashOf(members), (name) => held.roles.has(name));
-    if (!role) first.push(`CREATE ROLE ${identifier(name)} NOLOGIN`);
-    change('REVOKE', name, without(role?.members ?? [], members));
-    change('GRANT', name, without(members, role?.members ?? []));
+    if (!role) steps.push(...stepsOf([`CREATE ROLE ${identifier(name)} NOLOGIN`]));
+    const heirs = role ? without(role.members, role.uninherited) : [];
+    steps.push(...changeMembers(held, name, without(role?.members ?? [], members), without(members, heirs)));
     for (const list of lists) names.set(list, name);
     yield;
   }
 
-  const spare = held.ours.filter((role) => !kept.has(role));
-  const pinned = spare.filter(({ isPinned }) => isPinned);
-  for (const { name, members } of pinned) change('REVOKE', name, members);
   return {
     nameOf: (members) =>
       remember(names, members, () => {
         throw new Error('No role was asked for these logins.');
       }),
-    first,
-    last: spare.filter(({ isPinned }) => !isPinned).map(({ name }) => `DROP ROLE ${identifier(name)}`),
-    notes: pinned.map(({ name }) => ({
-      severity: 'warning',
-      message: `Our role ${quote(name)} holds something that Tagwarden did not give it, so a rollout leaves it, with no members. DROP OWNED BY, in each database that names it, lets the next rollout drop it.`,
-    })),
+    steps,
+    spare: held.ours.filter((role) => !kept.has(role)),
   };
+}
+
+/** A spare role is dropped, last of all. One that `isNamed` by what cannot be changed now only loses its members. */
+export function retireRoles(
+  spare: readonly OurRole[],
+  held: Held,
+  setbacks: Setbacks,
+  isNamed: (role: string) => boolean,
+): { steps: Step[]; notes: Note[] } {
+  const steps: Step[] = [];
+  const notes: Note[] = [];
+  for (const role of spare) {
+    const { name, members, isPinned } = role;
+    if (!isAdministered(role, setbacks)) continue;
+    if (isPinned || isNamed(name) || setbacks.causeOf(`drop ${name}`))
+      steps.push(...changeMembers(held, name, members, []));
+    else steps.push(...stepsOf([`DROP ROLE ${identifier(name)}`], `drop ${name}`));
+    if (!isPinned) continue;
+    const message = `Our role ${quote(name)} holds something that Tagwarden did not give it, so a rollout leaves it, with no members. DROP OWNED BY, in each database that names it, lets the next rollout drop it.`;
+    notes.push({ severity: 'warning', message });
+  }
+
+  for (const { name } of spare) {
+    const cause = setbacks.causeOf(`role ${name}`);
+    const message = `The members of our role ${quote(name)} could not be changed, so it loses its grants instead. ${cause}`;
+    if (cause) notes.push({ severity: 'warning', message });
+  }
+  const foreign = spare.filter((role) => !role.isAdministered).map(({ name }) => name);
+  if (foreign.length > 0) {
+    notes.push({
+      severity: 'warning',
+      message: `${quote(held.self)} lacks ADMIN on ${counted(foreign.length, 'role')} of ours, as after an upgrade to version 16 or later, so a rollout revokes their grants and leaves them. To have them dropped, run as a superuser: GRANT ${listed(foreign.map(identifier))} TO ${identifier(held.self)} WITH ADMIN TRUE, INHERIT FALSE, SET FALSE`,
+    });
+  }
+  return { steps, notes };
 }

@@ -1,35 +1,18 @@
 import { describe, expect, test, vi } from 'vitest';
-import { hasLocalPostgres, newPostgresServer, query } from '../../../test/databases';
+import { postgresVersions } from '../../../scripts/postgres.js';
+import { newPostgresServer, query } from '../../../test/databases';
 import { NOW } from '../../../test/random-world';
 import { attempt, catalogOf, connect, REFUSED, targetOn, urlWith } from '../../../test/rollout-postgresql';
-import { shop, useShop } from '../../../test/rollout-shop';
-import { finish } from '../../engine';
-import { LIMITS } from '../../model/limits';
-import { intendedAccess } from '../intended';
+import { EU_MASKED, faults, IDS, MASKED, messages, shop, useShop } from '../../../test/rollout-shop';
 import { ADVISORY_LOCK } from '.';
 
-const IDS = 'SELECT id FROM shop.orders ORDER BY id';
-const MASKED = 'SELECT id, email FROM tagwarden_shop.orders ORDER BY id';
-const EU_MASKED = [
-  [1, '****.com'],
-  [3, null],
-];
-
-const messages = ({ reports }) => reports.map(({ message }) => message).join('\n');
-
-describe.skipIf(!hasLocalPostgres)('a rollout to PostgreSQL', () => {
-  const db = useShop();
+describe.each(postgresVersions())('a rollout to PostgreSQL %i', (version) => {
+  const db = useShop(version);
   const hasRowSecurity = async () =>
     (await attempt(db.admin, "SELECT relrowsecurity FROM pg_class WHERE oid = 'shop.orders'::regclass"))[0][0];
   const errors = async (state, target = db.target) =>
     (await target.verify(state)).drift.filter(({ severity }) => severity === 'error');
 
-  /** Holds a lock until the function that it returns is called. */
-  async function hold(statement) {
-    const client = await connect(db.url);
-    await client.query(`BEGIN; ${statement}`);
-    return () => client.query('ROLLBACK').then(() => client.end());
-  }
   const waiting = (count) =>
     vi.waitUntil(
       async () => {
@@ -175,14 +158,6 @@ describe.skipIf(!hasLocalPostgres)('a rollout to PostgreSQL', () => {
     expect(await db.as('ann', 'SELECT id FROM shop.part')).toBe(REFUSED);
   });
 
-  test('turning on row security is shown first, with who would be locked out', async () => {
-    await db.run('CREATE ROLE app; CREATE ROLE backup BYPASSRLS; CREATE ROLE audit IN ROLE pg_read_all_data');
-    await db.run('GRANT SELECT (id) ON shop.orders TO app, backup');
-    const { rowSecurity } = await db.target.preview(await shop());
-    expect(rowSecurity).toEqual([{ object: 'db.shop.orders', lockedOut: ['app', 'audit'] }]);
-    expect(await hasRowSecurity()).toBe(false);
-  });
-
   test("the table's own permissive policy widens no filter, and removal leaves its row security and grants", async () => {
     await db.run(`
       ALTER TABLE shop.orders ENABLE ROW LEVEL SECURITY; CREATE POLICY everyone ON shop.orders USING (true);
@@ -326,26 +301,6 @@ describe.skipIf(!hasLocalPostgres)('a rollout to PostgreSQL', () => {
     }
   });
 
-  test('a table that has passed to another owner holds up no expiry, and is closed', async () => {
-    await db.addLogin('warden', 'CREATEROLE');
-    await db.run(`
-      GRANT CREATE ON DATABASE postgres TO warden; ALTER SCHEMA shop OWNER TO warden;
-      ALTER TABLE shop.orders OWNER TO warden; ALTER TABLE shop.notes OWNER TO warden`);
-    const target = db.targetWith({ url: db.urlOf('warden') });
-    await target.apply(await shop());
-    await db.run('ALTER TABLE shop.orders OWNER TO postgres');
-    const state = await shop(({ open }) => (open.subjects.users = ['bob', 'cy']));
-    await expect(target.apply(state)).rejects.toThrow('belongs to "postgres"');
-    const intended = finish(intendedAccess(state, { catalog: 'db' }, { at: NOW }));
-    expect(messages(await target.driver.apply({ ...intended, isUrgent: true }))).toContain('belongs to "postgres"');
-    const count = 'SELECT count(*)::int FROM shop.notes';
-    expect([await db.as('ann', count), await db.as('ann', IDS), await db.as('cy', count)]).toEqual([
-      REFUSED,
-      REFUSED,
-      [[2]],
-    ]);
-  });
-
   test("another's schema is never taken for ours, and a long name is cut with a hash", async () => {
     const long = 'é'.repeat(31);
     await db.run(
@@ -363,121 +318,107 @@ describe.skipIf(!hasLocalPostgres)('a rollout to PostgreSQL', () => {
     ]);
     expect((await db.target.apply(state)).steps).toEqual([]);
     await db.run(`ALTER SCHEMA ${viewSchemas[0].views} OWNER TO dee`);
-    await expect(db.target.apply(state)).rejects.toThrow('belongs to "dee"');
+    const next = await db.target.apply(state);
+    expect(messages(next)).toContain('belongs to "dee"');
+    expect(await db.as('ann', MASKED.replace('tagwarden_shop', viewSchemas[0].views))).toBe(REFUSED);
+    expect(await db.as('ann', MASKED.replace('tagwarden_shop', next.viewSchemas[0].views))).toEqual(EU_MASKED);
   });
 
   test('a role that is no superuser rolls out, verifies and removes, and is told what it lacks', async () => {
     await db.addLogin('warden', 'CREATEROLE');
     const [target, state] = [db.targetWith({ url: db.urlOf('warden') }), await shop()];
-    await expect(target.apply(state)).rejects.toThrow(
+    expect(faults(await target.apply(state))).toContain(
       '"shop"."notes" belongs to "postgres". To grant on it, "warden" must be a member',
     );
     await db.run(`
       CREATE ROLE keeper ROLE warden; ALTER SCHEMA shop OWNER TO keeper;
       ALTER TABLE shop.orders OWNER TO keeper; ALTER TABLE shop.notes OWNER TO keeper`);
-    await expect(target.apply(state)).rejects.toThrow('CREATE on the database');
+    expect(faults(await target.apply(state))).toContain('CREATE on the database');
     await db.run('GRANT CREATE ON DATABASE postgres TO warden');
     await target.apply(state);
     expect(await db.as('ann', MASKED)).toEqual(EU_MASKED);
-    await expect(target.verify(state)).rejects.toThrow('GRANT "ann" TO "warden"');
+    const partial = await target.verify(state);
+    expect(partial).toMatchObject({ checked: 0, unchecked: 7 });
+    expect(partial.drift.filter(({ severity }) => severity === 'error')).toEqual([]);
+    expect(partial.drift.map(({ message }) => message).join()).toContain('GRANT "ann", "bob", "cy", "dee" TO "warden"');
     await db.run('GRANT ann, bob, cy, dee TO warden');
     expect(await errors(state, target)).toEqual([]);
+    expect(await target.verify(state)).toMatchObject({ checked: 7, unchecked: 0 });
     expect((await target.apply(state)).steps).toEqual([]);
     await target.remove();
     expect((await catalogOf(db.admin)).filter((line) => /tagwarden/i.test(line))).toEqual([]);
   });
 
-  describe('leaves the old access whole', () => {
-    const wider = () =>
-      shop(({ open, filter }) => (open.subjects.users.push('dee'), (filter.filter = "region = 'US'")));
-    async function expectNoChange(fail) {
-      await db.target.apply(await shop());
-      await fail(async (work) => {
-        const before = await catalogOf(db.admin);
-        await work();
-        expect(await catalogOf(db.admin)).toEqual(before);
-      });
+  test('a rollout that is killed half-way leaves the old access whole', async () => {
+    await db.target.apply(await shop());
+    const before = await catalogOf(db.admin);
+    const release = await db.hold('SELECT FROM shop.orders');
+    const outcome = db
+      .targetWith({ lockSeconds: 100 })
+      .apply(await shop(({ open, filter }) => (open.subjects.users.push('dee'), (filter.filter = "region = 'US'"))))
+      .catch((error) => error);
+    const [pid] = await waiting(1);
+    // It has changed the roles by now, and waits to change the policy.
+    expect(await attempt(db.admin, `SELECT backend_xid IS NOT NULL FROM pg_stat_activity WHERE pid = ${pid}`)).toEqual([
+      [true],
+    ]);
+    await db.run(`SELECT pg_terminate_backend(${pid}, 60000)`);
+    await release();
+    expect(await outcome).toMatchObject({ kind: 'unavailable' });
+    expect(await catalogOf(db.admin)).toEqual(before);
+    expect(await db.as('ann', MASKED)).toEqual(EU_MASKED);
+    expect(await db.as('dee', IDS)).toBe(REFUSED);
+  });
+
+  test('what runs is what was previewed and approved, and nothing runs if it is not', async () => {
+    const [state, before] = [await shop(({ mask }) => (mask.mask = 'HASH')), await catalogOf(db.admin)];
+    const refuse = vi.fn(() => expect.unreachable('Not approved.'));
+    await expect(db.target.apply(state, {}, refuse)).rejects.toThrow('Not approved.');
+    expect(await catalogOf(db.admin)).toEqual(before);
+    expect(refuse.mock.calls).toEqual([[await db.target.preview(state)]]);
+    expect(refuse.mock.calls).toEqual([[await db.target.apply(state)]]);
+  });
+
+  test('the survey tells superusers and the login of the target from the rest', async () => {
+    await db.addLogin('warden');
+    const { logins, privileged } = await db.targetWith({ url: db.urlOf('warden') }).driver.survey();
+    expect([...logins].sort()).toEqual(['ann', 'bob', 'cy', 'dee', 'postgres', 'warden']);
+    expect([...privileged].sort()).toEqual(['postgres', 'warden']);
+  });
+
+  test('the fingerprint changes with tables, logins and rights, and not with rows', async () => {
+    await db.target.apply(await shop());
+    await db.run('CREATE MATERIALIZED VIEW shop.m AS TABLE shop.notes; CREATE VIEW shop.v AS SELECT 1 AS x');
+    const { fingerprint } = db.targetWith({ url: db.urlOf('dee') }).driver;
+    const seen = [await fingerprint()];
+    for (const sql of [
+      "INSERT INTO shop.orders (rep) VALUES ('x'); TRUNCATE shop.notes; REFRESH MATERIALIZED VIEW shop.m",
+      'VACUUM (FULL, ANALYZE) shop.orders',
+      'VACUUM (FREEZE, ANALYZE) pg_attribute, pg_class, pg_auth_members',
+      'CREATE TEMP TABLE scratch (id serial); CREATE TEMP VIEW peek AS TABLE scratch',
+    ]) {
+      await db.run(sql);
+      expect(await fingerprint(), sql).toBe(seen[0]);
     }
-
-    test('when it is killed half-way', () =>
-      expectNoChange(async (unchanged) => {
-        await unchanged(async () => {
-          const release = await hold('SELECT FROM shop.orders');
-          const outcome = db
-            .targetWith({ lockSeconds: 100 })
-            .apply(await wider())
-            .catch((error) => error);
-          const [pid] = await waiting(1);
-          // It has changed the roles by now, and waits to change the policy.
-          expect(
-            await attempt(db.admin, `SELECT backend_xid IS NOT NULL FROM pg_stat_activity WHERE pid = ${pid}`),
-          ).toEqual([[true]]);
-          await db.run(`SELECT pg_terminate_backend(${pid}, 60000)`);
-          await release();
-          expect(await outcome).toMatchObject({ kind: 'unavailable' });
-        });
-        expect(await db.as('ann', MASKED)).toEqual(EU_MASKED);
-        expect(await db.as('dee', IDS)).toBe(REFUSED);
-      }));
-
-    test('when a lock times out, and a retry then succeeds', () =>
-      expectNoChange(async (unchanged) => {
-        await unchanged(async () => {
-          const release = await hold('SELECT FROM shop.orders');
-          const error = await db
-            .targetWith({ lockSeconds: 0.05 })
-            .apply(await wider())
-            .catch((error) => error);
-          await release();
-          expect(error).toMatchObject({
-            kind: 'unavailable',
-            message: expect.stringMatching(/lock timeout.*orders.*Nothing was changed.*Try again/),
-          });
-        });
-        await db.target.apply(await wider());
-        expect(await db.as('ann', IDS)).toEqual([[2]]);
-      }));
-
-    test('when a table has gone, until the catalog lacks it too', () =>
-      expectNoChange(async (unchanged) => {
-        await db.run('DROP TABLE shop.notes');
-        await unchanged(async () => {
-          await expect(db.target.apply(await wider())).rejects.toThrow(
-            'Nothing was rolled out. The database has no table or view "shop"."notes".',
-          );
-        });
-        await db.target.apply(await shop(({ bundle }) => bundle.objects.pop()));
-      }));
-
-    test('when a table has more distinct decisions than PostgreSQL holds grantees', () =>
-      expectNoChange((unchanged) =>
-        unchanged(async () => {
-          const intended = finish(intendedAccess(await shop(), { catalog: 'db' }, { at: NOW }));
-          const [notes, orders] = intended.tables;
-          const outcomes = Array(LIMITS.postgresGrantees + 1).fill(notes.outcomes[0]);
-          await expect(
-            db.target.driver.apply({ ...intended, tables: [{ ...notes, outcomes }, orders] }),
-          ).rejects.toThrow(
-            '"shop"."notes" has 2,401 distinct decisions, and PostgreSQL holds grants for at most 2,400 roles',
-          );
-        }),
-      ));
-
-    test('when a login is one that PostgreSQL would read as another', () =>
-      expectNoChange((unchanged) =>
-        unchanged(async () => {
-          for (const login of ['public', 'none', 'x'.repeat(64)]) {
-            const intended = finish(
-              intendedAccess(await shop(), { catalog: 'db', users: [{ user: 'cy', login }] }, { at: NOW }),
-            );
-            await expect(db.target.driver.apply(intended)).rejects.toThrow(`The database has no login "${login}".`);
-          }
-        }),
-      ));
+    for (const sql of [
+      'ALTER TABLE shop.notes RENAME body TO words',
+      'ALTER TABLE shop.notes RENAME TO memos',
+      'CREATE OR REPLACE VIEW shop.v AS SELECT 2 AS x',
+      'GRANT SELECT (id) ON shop.orders TO dee',
+      'GRANT SELECT ON shop.orders TO dee',
+      'ALTER TABLE shop.orders DISABLE ROW LEVEL SECURITY',
+      'CREATE ROLE eve LOGIN',
+      'GRANT cy TO eve',
+    ]) {
+      await db.run(sql);
+      const now = await fingerprint();
+      expect(seen, sql).not.toContain(now);
+      seen.push(now);
+    }
   });
 
   test('a rollout that runs out of locks names the setting, and changes nothing', async () => {
-    const server = await newPostgresServer();
+    const server = await newPostgresServer(version);
     const few = {
       max_locks_per_transaction: 10,
       max_connections: 5,
@@ -511,7 +452,7 @@ describe.skipIf(!hasLocalPostgres)('a rollout to PostgreSQL', () => {
 
   test('two rollouts at once take turns, and the second finds nothing to do', async () => {
     const state = await shop();
-    const release = await hold(`SELECT pg_advisory_xact_lock(${ADVISORY_LOCK})`);
+    const release = await db.hold(`SELECT pg_advisory_xact_lock(${ADVISORY_LOCK})`);
     await expect(db.targetWith({ otherRolloutSeconds: 0.05 }).apply(state)).rejects.toThrow('Another rollout');
     const both = Promise.all([db.target.apply(state), db.target.apply(state)]);
     await waiting(2);

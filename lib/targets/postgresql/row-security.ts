@@ -1,18 +1,29 @@
 import { byText } from '../../model/names';
-import { listed, quote } from '../../model/values';
+import { distinct, listed, quote } from '../../model/values';
 import { identifier, literal } from '../sql/postgresql';
 import type { Bound } from './bind';
+import type { Case, RoleOf } from './cases';
 import { granteesOf, type Held, type Policy, type Relation, takesRowSecurity } from './held';
-import { hashOf, isOfAnyTarget, nameList, OURS, PUBLIC, qualified, sealOf } from './names';
-import { type RoleOf, rolesBySql } from './views';
+import { type ManagedRole, managedRoleOf } from './managed-role';
+import { hashOf, isOfAnyTarget, nameList, OURS, qualified, sealOf } from './names';
+import {
+  definersOn,
+  everyoneElse,
+  filterDefinition,
+  filterPolicy,
+  handGrantees,
+  NEEDED,
+  policiesFor,
+  policySeal,
+} from './policies';
 
 /**
- * A policy that admits no row, and records on the table itself that Tagwarden turned row security on. All targets
+ * The policy that leaves everyone else their rows also records that Tagwarden turned row security on. All targets
  * share it, so that the last to leave turns it off. Its name goes on with a hash of the others' policies at the time.
  */
 const MARKER = `${OURS}turned_on_`;
 
-const isMarker = ({ name }: Policy): boolean => name.startsWith(MARKER);
+export const isMarker = ({ name }: Policy): boolean => name.startsWith(MARKER);
 
 export const foreignPolicies = ({ policies }: Relation): Policy[] =>
   policies.filter((policy) => !isMarker(policy) && !isOfAnyTarget(policy.name));
@@ -22,25 +33,20 @@ const markerFor = (relation: Relation): string => MARKER + hashOf(foreignPolicie
 export const isFiltered = (bound: Bound): boolean =>
   takesRowSecurity(bound.relation) && bound.cases.some(({ filter }) => filter);
 
+/** Whether the table, as it is, shows this role no more rows than this case has. */
+export function isFilterInForce({ prefix }: Held, bound: Bound, { filter }: Case, role: string): boolean {
+  if (!filter || !takesRowSecurity(bound.relation)) return true;
+  const policy = bound.relation.policies.find(({ name }) => name === filterPolicy(prefix, filter.sql));
+  if (!bound.relation.hasRowSecurity || !policy?.roles.includes(role)) return false;
+  return policy.seal === policySeal(filterDefinition(filter.sql, policy.roles.toSorted()), bound);
+}
+
 /** Whether there can be anything to do about its row security. */
 export function concernsUs({ prefix }: Held, relation: Relation, bound: Bound | undefined): boolean {
   const { policies, hasRowSecurity } = relation;
-  // Its roles are pinned, and so lose their members.
-  if (!relation.isManageable) return false;
   if (bound) return hasRowSecurity || policies.length > 0 || isFiltered(bound);
   if (policies.some(({ name }) => name.startsWith(prefix))) return true;
   return policies.some(isMarker) && granteesOf(relation).some((role) => role.startsWith(prefix));
-}
-
-/** By name, what follows `CREATE POLICY name ON table`. */
-function policiesFor({ cases }: Bound, prefix: string, roleOf: RoleOf): Map<string, string> {
-  if (cases.length === 0) return new Map();
-  // Restrictive, so that no other policy can widen it. It binds UPDATE and DELETE too, or a writer could move a row into view.
-  const filters = rolesBySql(cases, roleOf, ({ filter }) => filter?.sql).map(([sql, roles]): [string, string] => [
-    `${prefix}filter_${hashOf([sql])}`,
-    `AS RESTRICTIVE TO ${nameList(roles)} USING (${sql}) WITH CHECK (TRUE)`,
-  ]);
-  return new Map([[`${prefix}rows`, `TO ${nameList(cases.map(roleOf).sort())} USING (TRUE)`], ...filters]);
 }
 
 export interface RowSecurityChange {
@@ -48,72 +54,100 @@ export interface RowSecurityChange {
   readonly turnsOn: boolean;
   /** A policy that it needs is missing, or differs. */
   readonly isOutdated: boolean;
+  /** A policy names the role of the managed logins. */
+  readonly namesManaged: boolean;
   readonly remarks: readonly string[];
+}
+
+export interface RowSecurityContext {
+  readonly held: Held;
+  readonly roleOf: RoleOf;
+  readonly managed: ManagedRole;
+  readonly isRemoval: boolean;
 }
 
 /** What to do about a table's row security. It has no `bound` if it is no longer one of the target's. */
 export function changeRowSecurity(
-  held: Held,
+  { held, roleOf, managed, isRemoval }: RowSecurityContext,
   relation: Relation,
   bound: Bound | undefined,
-  roleOf: RoleOf,
 ): RowSecurityChange {
+  const { prefix } = held;
   const table = qualified(relation);
-  const ours = relation.policies.filter(({ name }) => name.startsWith(held.prefix));
+  const ours = relation.policies.filter(({ name }) => name.startsWith(prefix));
+  const others = relation.policies.filter((policy) => isOfAnyTarget(policy.name) && !ours.includes(policy));
   const marker = relation.policies.find(isMarker);
   const foreign = foreignPolicies(relation);
-  const isNeeded = bound !== undefined && isFiltered(bound);
-  const othersFilter = relation.policies.some(
-    (policy) => isOfAnyTarget(policy.name) && !ours.includes(policy) && !policy.isPermissive,
-  );
+  const cases = bound?.cases ?? [];
+  const grantees = handGrantees(relation, isOfAnyTarget);
   const [statements, remarks]: [string[], string[]] = [[], []];
 
+  // Were it turned off when the last filtered user left, a grant made by hand would show them every row.
+  const isHandGranted = (): boolean =>
+    grantees.some((role) => [...held.membersOf(role)].some((login) => managed.logins.has(login)));
+  const isNeeded =
+    (bound !== undefined && isFiltered(bound)) || (marker !== undefined && !isRemoval && isHandGranted());
+  const othersNeed = others.some(({ name, isPermissive }) => !isPermissive || name.endsWith(NEEDED));
   const turnsOn = isNeeded && !relation.hasRowSecurity;
-  let isOn = relation.hasRowSecurity || turnsOn;
-  if (turnsOn) statements.push(`ALTER TABLE ${table} ENABLE ROW LEVEL SECURITY`);
-  if (turnsOn && !marker) statements.push(`CREATE POLICY ${identifier(markerFor(relation))} ON ${table} USING (FALSE)`);
-  if (marker && !isNeeded && !othersFilter) {
-    statements.push(`DROP POLICY ${identifier(marker.name)} ON ${table}`);
-    const isReliedOn = foreign.length > 0 && marker.name !== markerFor(relation);
-    if (isOn && isReliedOn)
-      remarks.push('Its row security stays on, because someone has added policies since Tagwarden turned it on.');
-    else if (isOn) statements.push(`ALTER TABLE ${table} DISABLE ROW LEVEL SECURITY`);
-    isOn &&= isReliedOn;
-  }
+  const isReliedOn = marker !== undefined && foreign.length > 0 && marker.name !== markerFor(relation);
+  const isMarked =
+    turnsOn || (marker !== undefined && (isNeeded || othersNeed || (isReliedOn && relation.hasRowSecurity)));
+  const turnsOff = relation.hasRowSecurity && marker !== undefined && !isMarked;
+  const isOn = turnsOn || (relation.hasRowSecurity && !turnsOff);
+  if (turnsOn || turnsOff) statements.push(`ALTER TABLE ${table} ${turnsOn ? 'ENABLE' : 'DISABLE'} ROW LEVEL SECURITY`);
 
-  const wanted = isOn && bound ? policiesFor(bound, held.prefix, roleOf) : new Map<string, string>();
-  const seal = (definition?: string): string =>
-    sealOf(
-      definition,
-      bound?.columns.map(({ name, position }) => [name, position]),
+  const admitting = foreign.filter(({ isPermissive }) => isPermissive);
+  const hasWiderPolicies = admitting.length > 0;
+  const definitions = isOn ? policiesFor(prefix, relation, cases, roleOf, { isNeeded, hasWiderPolicies }) : [];
+  const wanted = new Map(Array.from(definitions, ([name, sql]) => [name, { sql, seal: policySeal(sql, bound) }]));
+  const want = (name: string, sql: string): unknown => wanted.set(name, { sql, seal: sealOf(sql) });
+  const namesManaged = isMarked && wanted.size > 0;
+
+  const excepted = isReliedOn ? distinct(admitting.flatMap(({ roles }) => roles)).sort(byText) : [];
+  const isExcepted = (role: string): boolean => excepted.some((other) => held.membersOf(other).has(role));
+  const definers =
+    isMarked && isNeeded ? definersOn(held, grantees, managed.logins).filter((role) => !isExcepted(role)) : [];
+  if (definers.length > 0) want(`${prefix}definers`, `TO ${nameList(definers)} USING (TRUE)`);
+  if (isMarked) {
+    const prefixes = distinct(others.map(({ name }) => name.slice(0, prefix.length)));
+    const roles = prefixes.flatMap((other) =>
+      [...held.roles.keys()].filter((name) => name.startsWith(managedRoleOf(other))),
     );
-  for (const policy of ours) {
-    if (wanted.has(policy.name) && policy.seal === seal(wanted.get(policy.name))) wanted.delete(policy.name);
-    else statements.push(`DROP POLICY ${identifier(policy.name)} ON ${table}`);
-  }
-  for (const [name, definition] of wanted) {
-    const policy = `POLICY ${identifier(name)} ON ${table}`;
-    statements.push(`CREATE ${policy} ${definition}`, `COMMENT ON ${policy} IS ${literal(seal(definition))}`);
+    if (namesManaged) {
+      prefixes.push(prefix);
+      roles.push(managed.name);
+    }
+    want(marker?.name ?? markerFor(relation), everyoneElse(relation, roles.sort(), prefixes.sort(), excepted));
   }
 
-  if (isOn && foreign.length > 0 && bound && bound.cases.length > 0) {
+  for (const { name, seal } of marker ? [marker, ...ours] : ours) {
+    if (seal === wanted.get(name)?.seal) wanted.delete(name);
+    else statements.push(`DROP POLICY ${identifier(name)} ON ${table}`);
+  }
+  for (const [name, { sql, seal }] of wanted) {
+    const policy = `POLICY ${identifier(name)} ON ${table}`;
+    statements.push(`CREATE ${policy} ${sql}`, `COMMENT ON ${policy} IS ${literal(seal)}`);
+  }
+
+  if (isMarked && !isNeeded && !othersNeed) {
+    remarks.push('Its row security stays on, because someone has added policies since Tagwarden turned it on.');
+  }
+  if (isOn && foreign.length > 0 && cases.length > 0) {
     remarks.push(
       `It has policies of its own: ${listed(foreign.map(({ name }) => quote(name)))}. The permissive ones no longer limit or widen the rows of mapped users. The restrictive ones still limit them, but not in a masking view.`,
     );
   }
-  return { statements, turnsOn, isOutdated: wanted.size > 0, remarks };
+  const loaders = turnsOn ? loadersOf(held, relation) : [];
+  if (loaders.length > 0) {
+    remarks.push(
+      `Under row security PostgreSQL takes INSERT, but not COPY FROM. If ${listed(loaders.map(quote))} loads it with COPY, give that login BYPASSRLS.`,
+    );
+  }
+  return { statements, turnsOn, isOutdated: wanted.size > 0, namesManaged, remarks };
 }
 
-/** The roles that are not this target's and use the table now, but for those that row security never binds. */
-export function lockedOut(held: Held, relation: Relation): string[] {
-  const users = new Set([...granteesOf(relation), ...held.usersOfAllData]);
-  if (relation.forcesRowSecurity) users.add(relation.owner);
-  const isBound = (name: string): boolean => {
-    const role = held.roles.get(name);
-    return !name.startsWith(held.prefix) && !role?.isSuperuser && !role?.bypassesRowSecurity;
-  };
-  return [...users]
-    .filter(isBound)
-    .map((name) => (name === PUBLIC ? 'PUBLIC' : name))
-    .sort(byText);
-}
+const loadersOf = ({ roles }: Held, { grants, owner }: Relation): string[] =>
+  grants
+    .filter(({ grantee, privilege }) => privilege === 'INSERT' && grantee !== owner && !isOfAnyTarget(grantee))
+    .map(({ grantee }) => grantee)
+    .filter((grantee) => !roles.get(grantee)?.bypassesRowSecurity);

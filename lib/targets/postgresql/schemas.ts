@@ -1,8 +1,22 @@
 import { freeName } from '../../model/names';
+import { quote } from '../../model/values';
 import { identifier, literal } from '../sql/postgresql';
 import { withoutDefaults } from './grants';
 import type { Held } from './held';
 import { hashOf, NAME_BYTES, OURS, schemaMark } from './names';
+import type { Note } from './notes';
+
+/** It holds the function for `current_user`, and the key of `HASH`. */
+export const ownSchema = ({ prefix }: Pick<Held, 'prefix'>): string => `${prefix}users`;
+
+/** A schema that bears our mark but is another's is treated as anyone's. */
+export const foreignSchemaNotes = ({ schemas, prefix, self }: Held): Note[] =>
+  [...schemas.values()]
+    .filter(({ serves, comment }) => serves === undefined && comment?.startsWith(schemaMark(prefix)))
+    .map(({ name, owner }) => ({
+      severity: 'error',
+      message: `The schema ${quote(name)} is marked as this target's, but belongs to ${quote(owner)}, not to ${quote(self)}, so it is not used. Connect as the role that made it, change its owner, or drop it.`,
+    }));
 
 const HASH_LENGTH = 6;
 /** Room for `freeName`. */

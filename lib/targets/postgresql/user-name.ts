@@ -3,13 +3,12 @@ import type { Intended } from '../intended';
 import { literal } from '../sql/postgresql';
 import type { Held } from './held';
 import { qualified, sealOf } from './names';
+import { ownSchema } from './schemas';
 
 /** `current_user` in a filter or mask is the Tagwarden user's name. One function looks it up, for all the tables. */
 export const USER_FUNCTION = 'user_name';
 
-export const userSchema = ({ prefix }: Pick<Held, 'prefix'>): string => `${prefix}users`;
-
-const functionOf = (held: Held): string => `${qualified({ schema: userSchema(held), name: USER_FUNCTION })}()`;
+const functionOf = (held: Held): string => `${qualified({ schema: ownSchema(held), name: USER_FUNCTION })}()`;
 
 /** NULL for any role but a login with one user, and so after `SET ROLE` to a role of ours. Evaluated once per query. */
 export const userNameSql = (held: Held): string => `(SELECT ${functionOf(held)})`;

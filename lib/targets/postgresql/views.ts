@@ -1,11 +1,10 @@
 import { append } from '../../engine';
 import { identifier, literal } from '../sql/postgresql';
-import type { Bound, Case } from './bind';
+import type { Bound } from './bind';
+import type { Case, RoleOf } from './cases';
 import { regrant, type Wanted, withoutDefaults } from './grants';
 import type { Held, HeldColumn, Relation } from './held';
-import { qualified, type Qualified, sealOf } from './names';
-
-export type RoleOf = (one: Case) => string;
+import { hashOf, qualified, type Qualified, sealOf } from './names';
 
 /** In a subquery, so that it is asked once and not for each row. */
 const isInAny = (roles: readonly string[]): string =>
@@ -70,6 +69,44 @@ export const isIntact = (view: Relation, held: Held): boolean =>
   view.options.join() === 'security_barrier=true' &&
   view.owner === held.schemas.get(view.schema)?.owner;
 
+/** A view's comment is its seal, and then a digest of what it gives each role. */
+const isSealed = (view: Relation | undefined, seal: string): boolean => view?.seal?.startsWith(seal) ?? false;
+
+const digestOf = ({ relation }: Bound, { filter, visible, masks }: Case, role: string): string =>
+  hashOf([
+    role,
+    relation.oid,
+    filter && [filter.sql, filter.columns.map(({ position }) => position)],
+    visible.map((column) => [column.name, column.position, masks.get(column)?.sql]),
+  ]);
+
+const readersOf = ({ cases }: Bound): Case[] => cases.filter(({ visible }) => visible.length > 0);
+
+/** After a rename, the same names can mean another table or other columns. */
+const viewSeal = ({ relation, columns }: Bound, query: string): string =>
+  sealOf(
+    query,
+    relation.oid,
+    columns.map(({ position }) => position),
+  );
+
+export const viewGrants = (bound: Bound, roleOf: RoleOf): Wanted =>
+  new Map(
+    readersOf(bound).map((one) => [
+      roleOf(one),
+      [{ privilege: 'SELECT', columns: one.visible.map(({ name }) => name) }],
+    ]),
+  );
+
+/** The roles to which the view, as it is, gives the right rows and values. */
+export function servedBy(held: Held, bound: Bound, view: Relation, roleOf: RoleOf): Set<string> {
+  const readers = isIntact(view, held) ? readersOf(bound) : [];
+  const isCurrent = isSealed(view, viewSeal(bound, queryOf(bound, readers, roleOf)));
+  return new Set(
+    readers.filter((one) => isCurrent || view.seal?.includes(digestOf(bound, one, roleOf(one)))).map(roleOf),
+  );
+}
+
 function define(
   held: Held,
   place: Qualified,
@@ -77,10 +114,11 @@ function define(
   query: string,
   seal: string,
   wanted: Wanted,
+  digests: () => readonly string[] = () => [],
 ): string[] {
   const name = qualified(place);
   const on = `TABLE ${name}`;
-  if (view?.seal === seal && isIntact(view, held)) return regrant(on, wanted, view);
+  if (view && isSealed(view, seal) && isIntact(view, held)) return regrant(on, wanted, view);
 
   const owner = held.schemas.get(place.schema)?.owner ?? held.self;
   const definition = `VIEW ${name} WITH (security_barrier = true) AS ${query}`;
@@ -88,7 +126,7 @@ function define(
     ...((view?.hasDependents ? view.owner : held.self) === owner
       ? []
       : [`ALTER VIEW ${name} OWNER TO ${identifier(owner)}`]),
-    `COMMENT ON VIEW ${name} IS ${literal(seal)}`,
+    `COMMENT ON VIEW ${name} IS ${literal([seal, ...digests()].join(' '))}`,
   ];
   if (view?.hasDependents) return [`CREATE OR REPLACE ${definition}`, ...finish, ...regrant(on, wanted, view)];
   return [
@@ -108,19 +146,13 @@ export function defineView(
   view: Relation | undefined,
   roleOf: RoleOf,
 ): { statements: string[]; isOutdated: boolean } {
-  const readers = bound.cases.filter(({ visible }) => visible.length > 0);
+  const readers = readersOf(bound);
   const query = queryOf(bound, readers, roleOf);
-  // After a rename, the same names can mean another table or other columns.
-  const seal = sealOf(
-    query,
-    bound.relation.oid,
-    bound.columns.map(({ position }) => position),
-  );
-  const wanted = new Map(
-    readers.map((one) => [roleOf(one), [{ privilege: 'SELECT', columns: one.visible.map(({ name }) => name) }]]),
-  );
+  const seal = viewSeal(bound, query);
+  const digests = (): string[] => readers.map((one) => digestOf(bound, one, roleOf(one)));
   const shaped = view?.hasDependents ? reshaped(view, query, bound) : query;
-  return { statements: define(held, place, view, shaped, seal, wanted), isOutdated: view?.seal !== seal };
+  const statements = define(held, place, view, shaped, seal, viewGrants(bound, roleOf), digests);
+  return { statements, isOutdated: !isSealed(view, seal) };
 }
 
 /** For a view that is no longer wanted, but cannot be dropped: nobody can hold up a revocation by building on it. */

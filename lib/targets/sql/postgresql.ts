@@ -1,5 +1,5 @@
 import pg from 'pg';
-import type { Dialect } from './dialect';
+import { type Dialect, Inexpressible } from './dialect';
 import { familyOf } from './kinds';
 
 export const identifier = pg.escapeIdentifier;
@@ -10,13 +10,25 @@ export const literal = (value: string): string => pg.escapeLiteral(value).trimSt
 const byCodePoint = (text: string): string => `(${text} COLLATE "C")`;
 const inUtc = (time: string): string => `(${time} AT TIME ZONE 'UTC')`;
 
+/** The table that holds the two pads of HMAC, or why there can be none. */
+export type HashKey = { readonly table: string } | { readonly problem: string };
+
+function hmac(text: string, key: HashKey): string {
+  if ('problem' in key) throw new Inexpressible(key.problem);
+  const inner = `sha256((SELECT inner_pad FROM ${key.table}) || convert_to(${text}, 'UTF8'))`;
+  return `encode(sha256((SELECT outer_pad FROM ${key.table}) || ${inner}), 'hex')`;
+}
+
 /**
  * Its SQL must be run with `search_path` set to `pg_catalog`. A view or policy binds its functions and operators when
  * it is created, so a user's own path changes nothing.
  *
  * `caseCollation` is the name of one that knows the letter case of all Unicode.
  */
-export const postgresqlDialect = (caseCollation = 'default'): Dialect => ({
+export const postgresqlDialect = (
+  caseCollation = 'default',
+  key: HashKey = { problem: 'there is no key for HASH' },
+): Dialect => ({
   fold: (name) => name,
   identifier,
   text: literal,
@@ -46,7 +58,7 @@ export const postgresqlDialect = (caseCollation = 'default'): Dialect => ({
       case 'REDACT':
         return `CASE WHEN ${sql} IS NOT NULL THEN '****' END`;
       case 'HASH':
-        return `encode(sha256(convert_to(${sql}, 'UTF8')), 'hex')`;
+        return hmac(sql, key);
       case 'LAST_4':
         return `CASE WHEN length(${sql}) > 4 THEN '****' || right(${sql}, 4) WHEN ${sql} IS NOT NULL THEN '****' END`;
       case 'YEAR': {

@@ -3,14 +3,16 @@ import type { PostgresSession } from '../../../connectors/postgresql';
 import { counted, listed, quote } from '../../../model/values';
 import type { Intended } from '../../intended';
 import type { Drift, Target, Verification } from '../../target';
+import { isUsableLogin } from '../held';
 import { asDrift } from '../notes';
 import { planRollout } from '../plan';
 import { readHeld } from '../read';
 import { askAsUsers } from './as-users';
 import { People } from './people';
 import { SNAPSHOT } from './probe';
-import { type Scene, waysRound } from './ways-round';
-import { Windows } from './windows';
+import type { Scene } from './scene';
+import { uncatalogued } from './uncatalogued';
+import { waysRound } from './ways-round';
 
 const SHUT_OUT = `
   SELECT login FROM unnest($1::text[]) login WHERE NOT has_database_privilege(login, current_database(), 'CONNECT')`;
@@ -30,9 +32,9 @@ function* outdated({ plan }: Scene, found: readonly Drift[]): Generator<Drift> {
     if (!explained.has(table.fullName)) yield { severity: 'error', object: table.fullName, message };
 }
 
-function* pending({ plan: { statements } }: Scene): Generator<Drift> {
-  const message = `A rollout would run ${counted(statements.length, 'statement')}.`;
-  if (statements.length > 0) yield { severity: 'warning', message };
+function* pending({ plan: { steps } }: Scene): Generator<Drift> {
+  const message = `A rollout would run ${counted(steps.length, 'statement')}.`;
+  if (steps.length > 0) yield { severity: 'warning', message };
 }
 
 /** Compares the database with the simulator: by its catalog for every login, and by queries as real users. */
@@ -43,21 +45,26 @@ export async function verify(
   signal?: AbortSignal,
 ): Promise<Verification> {
   await session.query(SNAPSHOT);
-  const windows = await Windows.read(session);
-  const held = await readHeld(session, target, intended, [...windows.oids]);
-  const people = await People.read(session, held, intended);
-  const shutOut = (await session.query<{ login: string }>(SHUT_OUT, [intended.logins])).map(({ login }) => login);
+  const held = await readHeld(session, target, intended, 'everything');
+  const logins = intended.logins.filter((login) => isUsableLogin(held, login));
+  const people = await People.read(session, held, logins);
+  const shutOut = (await session.query<{ login: string }>(SHUT_OUT, [logins])).map(({ login }) => login);
   await session.query('ROLLBACK');
 
   const plan = await runInSlices(planRollout(intended, held), signal);
   const scene = { held, plan, people };
-  const { checked, drift: differences } = await askAsUsers(session, scene, intended);
+  const { checked, unchecked, drift: differences } = await askAsUsers(session, scene, intended);
   const found = [
-    ...[...plan.obstacles, ...plan.notes].flatMap(asDrift),
-    ...(await runInSlices(waysRound(scene, windows), signal)),
+    ...plan.notes.flatMap(asDrift),
+    ...(await runInSlices(waysRound(scene), signal)),
+    ...(await runInSlices(uncatalogued(scene, target), signal)),
     ...unableToConnect(scene, shutOut),
     ...differences,
   ];
   const drift = [...found, ...outdated(scene, found), ...pending(scene)];
-  return { checked, drift: drift.sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error')) };
+  return {
+    checked,
+    unchecked,
+    drift: drift.sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error')),
+  };
 }

@@ -1,7 +1,8 @@
 import type { PostgresSession } from '../../../connectors/postgresql';
 import { append, reachable, remember } from '../../../engine';
-import type { Intended } from '../../intended';
-import type { Bound, Case } from '../bind';
+import type { Audience } from '../../intended';
+import type { Bound } from '../bind';
+import type { Case } from '../cases';
 import type { Held } from '../held';
 import { PUBLIC } from '../names';
 
@@ -12,7 +13,8 @@ export class People {
   readonly mapped: ReadonlySet<string>;
   private readonly found = new Map<string, readonly string[]>();
   private readonly foundMapped = new Map<string, readonly string[]>();
-  private readonly sets = new Map<Case['outcome']['audience'], ReadonlySet<string>>();
+  private readonly sets = new Map<Audience, ReadonlySet<string>>();
+  private readonly numbers = new Map<Audience, number>();
   private readonly groupings = new Map<string, readonly (readonly string[])[]>();
 
   private constructor(
@@ -23,7 +25,7 @@ export class People {
     this.mapped = new Set(logins);
   }
 
-  static async read(session: PostgresSession, held: Held, { logins }: Intended): Promise<People> {
+  static async read(session: PostgresSession, held: Held, logins: readonly string[]): Promise<People> {
     const rows = await session.query<{ role: number; members: number[] }>(MEMBERSHIPS);
     const names = new Map([...held.roles.values()].map(({ oid, name }) => [oid, name]));
     const nameOf = (oid: number): string => names.get(oid) ?? String(oid);
@@ -56,7 +58,8 @@ export class People {
    */
   alike({ cases }: Bound, roles: readonly string[]): readonly (readonly string[])[] {
     const audiences = cases.map(({ outcome }) => outcome.audience);
-    const key = JSON.stringify([audiences.map(({ id }) => id), roles.toSorted()]);
+    const numbers = audiences.map((audience) => remember(this.numbers, audience, () => this.numbers.size));
+    const key = JSON.stringify([numbers, roles.toSorted()]);
     return remember(this.groupings, key, () => {
       const marks = new Map(this.logins.map((login) => [login, '']));
       [...audiences.map(({ logins }) => logins), ...roles.map((role) => this.mappedIn(role))].forEach((logins, i) => {

@@ -1,10 +1,11 @@
 import { beforeEach, describe, expect, test } from 'vitest';
-import { hasLocalPostgres, newPostgresServer } from '../../../../test/databases';
+import { postgresVersions } from '../../../../scripts/postgres.js';
+import { newPostgresServer } from '../../../../test/databases';
 import { attempt, catalogOf } from '../../../../test/rollout-postgresql';
 import { shop, useShop } from '../../../../test/rollout-shop';
 
-describe.skipIf(!hasLocalPostgres)('verifying PostgreSQL', () => {
-  const db = useShop();
+describe.each(postgresVersions())('verifying PostgreSQL %i', (version) => {
+  const db = useShop(version);
   let state;
   beforeEach(async () => {
     state = await shop();
@@ -55,10 +56,19 @@ describe.skipIf(!hasLocalPostgres)('verifying PostgreSQL', () => {
       /^error: .*"ann".* can act as "cy"/,
     ],
     ['pg_read_all_data', 'GRANT pg_read_all_data TO dee', /^error: "pg_read_all_data" can read every table.* to "dee"/],
-    ['a user who is a superuser', 'ALTER ROLE ann SUPERUSER', /^error: "ann" is a superuser/],
     ['BYPASSRLS', 'ALTER ROLE ann BYPASSRLS', /^error: "ann" has BYPASSRLS/, /^error: "ann" gets more rows from it/],
     ['a user who owns a table', 'ALTER TABLE shop.orders OWNER TO ann', /^error: "ann" owns "shop"."orders"/],
-    ['NOINHERIT', 'ALTER ROLE ann NOINHERIT', /^error: A NOINHERIT login.*"ann"/],
+    ...(version < 16 ? [['NOINHERIT', 'ALTER ROLE ann NOINHERIT', /^error: A NOINHERIT login.*"ann"/]] : []),
+    [
+      'a grant on a table that the catalog lacks',
+      'CREATE TABLE shop.export AS TABLE shop.orders; GRANT SELECT ON shop.export TO ann',
+      /^error: "ann" has SELECT on "shop"."export", which the catalog lacks/,
+    ],
+    [
+      'a grant in a schema that the catalog lacks',
+      'CREATE SCHEMA tmp; CREATE TABLE tmp.t (x int); GRANT USAGE ON SCHEMA tmp TO dee; GRANT SELECT (x) ON tmp.t TO PUBLIC',
+      /^error: PUBLIC has SELECT \("x"\) on "tmp"."t", which the catalog lacks.* to "dee"\.$/,
+    ],
     [
       'a view on a view on the table',
       'CREATE VIEW shop.a AS TABLE shop.orders; CREATE VIEW shop.b AS TABLE shop.a; GRANT SELECT ON shop.b TO ann',
@@ -168,21 +178,56 @@ describe.skipIf(!hasLocalPostgres)('verifying PostgreSQL', () => {
     );
   });
 
-  test("a view that the policies open past a table's limits is a warning", async () => {
-    await db.run('CREATE VIEW shop.mail AS SELECT email, random() FROM shop.orders');
-    const next = await shop(({ bundle }) =>
-      bundle.objects.push({
-        type: 'VIEW',
-        fullName: 'db.shop.mail',
-        tags: ['open'],
-        columns: [{ name: 'email' }, { name: 'random', tags: ['mask'] }],
-      }),
+  test('a superuser whom a pair maps is an error', async () => {
+    await db.run('ALTER ROLE ann SUPERUSER');
+    const { drift } = await db.targetWith({ mapping: { users: [{ user: 'ann', login: 'ann' }] } }).verify(state);
+    expect(drift).toContainEqual(
+      expect.objectContaining({ severity: 'error', message: expect.stringMatching(/^"ann" is a superuser/) }),
     );
-    await db.target.apply(next);
-    expect(await findings(next)).toEqual([
-      expect.stringMatching(/^warning: "shop"."mail" reads it .* limited here: "ann", "bob"/),
-      expect.stringMatching(/^warning: "cy" was not checked .* they change with every query/),
+  });
+
+  test('a view that shows restricted data is an error, unless it has been reviewed', async () => {
+    await db.run('CREATE VIEW shop.mail AS SELECT email, random() FROM shop.orders');
+    const withView = (more) =>
+      shop(({ bundle }) =>
+        bundle.objects.push({
+          type: 'VIEW',
+          fullName: 'db.shop.mail',
+          tags: ['open'],
+          columns: [{ name: 'email' }, { name: 'random', tags: ['mask'] }],
+          ...more,
+        }),
+      );
+    const reviewed = await withView({
+      reads: [{ object: 'db.shop.orders', columns: ['email'] }],
+      reviewed: ['filter', 'mask'].map((policy) => ({ policy, source: 'db.shop.orders' })),
+    });
+    await db.target.apply(reviewed);
+    expect(await db.as('ann', 'SELECT count(email)::int FROM shop.mail')).toEqual([[2]]);
+    expect(await findings(reviewed)).toEqual([expect.stringMatching(/^warning: .* they change with every query/)]);
+    expect(await findings(await withView())).toContain('error: Each of "ann", "bob" can read it, and should not.');
+  });
+
+  test('drift that lets a login read more says so, with the login and the object', async () => {
+    await db.run(`
+      GRANT SELECT ON shop.notes TO dee; GRANT DELETE ON shop.notes TO cy;
+      CREATE TABLE shop.export (x int); GRANT SELECT ON shop.export TO bob`);
+    const { drift } = await db.target.verify(state);
+    expect(drift.filter(({ givesMore }) => givesMore).map(({ object, logins }) => `${object} ${logins}`)).toEqual([
+      'db.shop.notes dee',
+      'db.shop.export bob',
+      'db.shop.notes dee',
     ]);
+  });
+
+  test('a locked table is left unchecked, and the rest is checked', async () => {
+    await db.run('GRANT SELECT ON shop.notes TO dee');
+    await db.hold('LOCK shop.orders');
+    const { drift, unchecked } = await db.targetWith({ lockSeconds: 0.05 }).verify(state);
+    expect(unchecked).toBe(3);
+    expect(drift.filter(({ severity }) => severity === 'error')).toMatchObject(
+      Array(2).fill({ object: 'db.shop.notes' }),
+    );
   });
 
   test("no row's value is in a finding, even where an error quotes one", async () => {
@@ -208,7 +253,7 @@ describe.skipIf(!hasLocalPostgres)('verifying PostgreSQL', () => {
   });
 
   test('a server that is down is a clear error with no password, and a retry works', async () => {
-    const server = await newPostgresServer();
+    const server = await newPostgresServer(version);
     const target = db.targetWith({ url: server.url });
     server.stop();
     for (const call of [target.apply, target.verify, target.remove]) {

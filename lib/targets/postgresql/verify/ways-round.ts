@@ -2,30 +2,25 @@ import { append, type Task } from '../../../engine';
 import { distinct, listed, quote } from '../../../model/values';
 import { isOneOf } from '../../../model/vocabulary';
 import type { Drift } from '../../target';
-import { type Bound, type Case, usesUser } from '../bind';
-import { type Grant, granteesOf, type Held, type Relation, type Role, runsAsInvoker, WRITES } from '../held';
+import type { Bound } from '../bind';
+import { type Case, usesUser } from '../cases';
+import { defineKeyTable, keyTableIn } from '../hash-key';
+import { type Role, runsAsInvoker, WRITES } from '../held';
+import type { Window } from '../links';
 import { isSeal, PUBLIC, qualified } from '../names';
-import type { Plan } from '../plan';
 import { foreignPolicies, isFiltered } from '../row-security';
 import { isIntact } from '../views';
-import type { People } from './people';
-import type { Window, Windows } from './windows';
-
-export interface Scene {
-  readonly held: Held;
-  readonly plan: Plan;
-  readonly people: People;
-}
-
-interface ColumnGrant extends Grant {
-  /** Absent: on the whole object. */
-  readonly column?: string;
-}
-
-const allGrants = ({ grants, columns }: Relation): ColumnGrant[] => [
-  ...grants,
-  ...columns.flatMap(({ name, grants }) => grants.map((grant) => ({ ...grant, column: name }))),
-];
+import {
+  byGrantee,
+  type ColumnGrant,
+  described,
+  doesAll,
+  drift,
+  isRead,
+  readsAll,
+  type Scene,
+  writesAll,
+} from './scene';
 
 /** Predefined roles that reach every table. */
 export const POWERFUL = new Map([
@@ -42,18 +37,9 @@ const HOW: Record<Window['how'], string> = {
   view: 'reads it with the rights of its own owner',
 };
 
-const shown = (role: string): string => (role === PUBLIC ? 'PUBLIC' : quote(role));
-const readsAll = ({ columns }: Bound, one: Case | undefined): boolean =>
-  one !== undefined && !one.filter && one.outcome.read && one.direct.length === columns.length;
-const writesAll = (one: Case | undefined): boolean => one !== undefined && one.writes && !one.filter;
-const doesAll = (bound: Bound, one: Case | undefined): boolean => readsAll(bound, one) && writesAll(one);
-
-/** An error for the mapped logins that gain by it, and otherwise a warning. */
-function drift(message: string, gainers: readonly string[]): Drift {
-  if (gainers.length === 0) return { severity: 'warning', message };
-  const gain = `That gives more than the simulator does to ${listed(gainers.map(quote))}.`;
-  return { severity: 'error', message: `${message} ${gain}`, logins: gainers };
-}
+/** Those of the logins who may not read the whole of one of the tables. */
+const limitedOn = ({ people }: Scene, tables: readonly Bound[], logins: readonly string[]): string[] =>
+  logins.filter((login) => tables.some((bound) => !readsAll(bound, people.caseOf(bound, login))));
 
 type Suffices = (bound: Bound, one: Case | undefined) => boolean;
 
@@ -71,7 +57,8 @@ function powerOf(role: Role, createRoleReachesAll: boolean): [what: string, suff
 }
 
 /** Roles whose attributes go past every table's grants or filters. */
-function* powers({ held, plan, people }: Scene): Generator<Drift> {
+function* powers(scene: Scene): Generator<Drift> {
+  const { held, plan, people } = scene;
   for (const role of held.roles.values()) {
     const [what, suffices] = powerOf(role, !held.hasRoleAdministrators) ?? [];
     const logins = what ? people.loginsIn(role.name) : [];
@@ -83,12 +70,13 @@ function* powers({ held, plan, people }: Scene): Generator<Drift> {
     yield drift(
       `${quote(role.name)} ${what}.${members.length > 0 ? ` Its members: ${listed(members)}.` : ''}`,
       gainers,
+      role.name === 'pg_write_all_data' ? [] : limitedOn(scene, plan.tables, gainers),
     );
   }
 }
 
-/** Access through our own roles that no query as a user shows: of a login that is no user's, or to a table that is not ours. */
-function* leftovers({ held, plan, people }: Scene): Generator<Drift> {
+/** Access through our own roles that no query as a user shows: that of a login that is no user's. */
+function* leftovers({ held, people }: Scene): Generator<Drift> {
   const strangers = distinct(
     held.ours.flatMap(({ name }) => people.loginsIn(name).filter((login) => !people.mapped.has(login))),
   ).filter((login) => login !== held.self);
@@ -97,16 +85,7 @@ function* leftovers({ held, plan, people }: Scene): Generator<Drift> {
   for (const severity of ['error', 'warning'] as const) {
     const logins = strangers.filter((login) => isDirect(login) === (severity === 'error'));
     const message = `Logins that no user is mapped to are members of our roles: ${listed(logins.map(quote))}.`;
-    if (logins.length > 0) yield { severity, message, logins };
-  }
-
-  const covered = new Set([...plan.tables.map(({ relation }) => relation), ...plan.views.values()]);
-  for (const relation of held.relations.values()) {
-    if (relation.kind === 'S' || covered.has(relation)) continue;
-    const roles = granteesOf(relation).filter((role) => role.startsWith(held.prefix));
-    const gainers = distinct(roles.flatMap((role) => people.mappedIn(role)));
-    const message = `Our roles have privileges on ${qualified(relation)}, where the simulator gives none.`;
-    if (gainers.length > 0) yield drift(message, gainers);
+    if (logins.length > 0) yield { severity, message, logins, ...(severity === 'error' && { givesMore: true }) };
   }
 }
 
@@ -125,7 +104,8 @@ function* impersonators({ plan, people }: Scene): Generator<Drift> {
 }
 
 /** One finding for each owner, however many tables they have. */
-function* owners({ plan, people }: Scene): Generator<Drift> {
+function* owners(scene: Scene): Generator<Drift> {
+  const { plan, people } = scene;
   const owned = new Map<string, Bound[]>();
   for (const bound of plan.tables) append(owned, bound.relation.owner, bound);
   for (const [owner, tables] of owned) {
@@ -136,23 +116,10 @@ function* owners({ plan, people }: Scene): Generator<Drift> {
       tables.map(({ relation }) => qualified(relation)),
       3,
     );
-    yield drift(`${quote(owner)} owns ${names}. No grant, filter or mask binds an owner or its members.`, gainers);
+    const message = `${quote(owner)} owns ${names}. No grant, filter or mask binds an owner or its members.`;
+    const object = tables.length === 1 && gainers.length > 0 ? tables[0]?.table.fullName : undefined;
+    yield { ...drift(message, gainers, limitedOn(scene, tables, gainers)), ...(object && { object }) };
   }
-}
-
-function byGrantee(relation: Relation, isOurs: (grant: ColumnGrant) => boolean): Map<string, ColumnGrant[]> {
-  const found = new Map<string, ColumnGrant[]>();
-  for (const grant of allGrants(relation))
-    if (grant.grantee !== relation.owner && !isOurs(grant)) append(found, grant.grantee, grant);
-  return found;
-}
-
-function described(grantee: string, grants: readonly ColumnGrant[], { owner }: Relation): string {
-  const what = distinct(
-    grants.map(({ privilege, column }) => (column ? `${privilege} (${quote(column)})` : privilege)),
-  );
-  const grantors = distinct(grants.map(({ grantor }) => grantor)).filter((grantor) => grantor !== owner);
-  return `${shown(grantee)} has ${listed(what)}${grantors.length > 0 ? ` from ${listed(grantors.map(quote))}` : ''}`;
 }
 
 /** Whether a grant on the table itself gives a login more than its case. */
@@ -183,11 +150,15 @@ function* handGrants({ held, people }: Scene, bound: Bound): Generator<Drift> {
       !relation.hasRowSecurity ||
       Boolean(held.roles.get(grantee)?.bypassesRowSecurity) ||
       (admits && grantee !== login && grantee !== PUBLIC);
-    const gainers = people.mappedIn(grantee).filter((login) => {
-      const one = people.caseOf(bound, login);
-      return grants.some((grant) => exceeds(bound, one, grant, escapes(login)));
-    });
-    yield drift(`${described(grantee, grants, relation)} on it, which this target did not grant.`, gainers);
+    const logins = people.mappedIn(grantee);
+    const gainersBy = (some: readonly ColumnGrant[]): string[] =>
+      logins.filter((login) =>
+        some.some((grant) => exceeds(bound, people.caseOf(bound, login), grant, escapes(login))),
+      );
+    const message = `${described(grantee, grants, relation)} on it, which this target did not grant.`;
+    // Even a warning names its readers, as the grant will outlast their access.
+    const readers = grants.some(isRead) && logins.length > 0 && { logins };
+    yield { ...readers, ...drift(message, gainersBy(grants), gainersBy(grants.filter(isRead))) };
   }
 }
 
@@ -213,37 +184,28 @@ function* throughWindows(
   scene: Scene,
   bound: Bound,
   windows: readonly Window[],
-  ours: ReadonlyMap<number, Bound>,
+  catalogued: ReadonlySet<number>,
 ): Generator<Drift> {
   const { held, people } = scene;
   for (const { oid, how } of windows) {
     const other = held.relations.get(oid);
-    // Only our own views have their comment read.
-    if (!other || runsAsInvoker(other) || isSeal(other.comment)) continue;
+    // The evaluator has judged what the catalog has, `reviewed` included. Only our own views have their comment read.
+    if (!other || catalogued.has(oid) || runsAsInvoker(other) || isSeal(other.comment)) continue;
     const isLimited = (login: string): boolean => !readsAll(bound, people.caseOf(bound, login));
     const window = `${qualified(other)} ${HOW[how]}`;
-    const catalogued = ours.get(oid);
-    if (catalogued) {
-      // A partition that is tagged as its parent is gives no more than the parent.
-      const limits = (one?: Case): string =>
-        JSON.stringify(one && [one.outcome.filter, one.outcome.hidden, [...one.outcome.masks]]);
-      const isSame = (login: string): boolean =>
-        how !== 'view' && limits(people.caseOf(bound, login)) === limits(people.caseOf(catalogued, login));
-      const readers = catalogued.cases.flatMap(({ outcome }) => (outcome.read ? outcome.audience.logins : []));
-      const logins = readers.filter((login) => isLimited(login) && !isSame(login));
-      const message = `${window}. The policies open it to logins that are limited here: ${listed(logins.map(quote))}.`;
-      if (logins.length > 0) yield { severity: 'warning', message, logins };
-      continue;
-    }
     for (const [grantee, grants] of byGrantee(other, () => false)) {
-      const reads = grants.some(({ privilege }) => privilege === 'SELECT');
+      const reads = grants.some(isRead);
       const writes = grants.some(({ privilege }) =>
         how === 'view' ? other.kind === 'v' && isOneOf(WRITES, privilege) : privilege !== 'SELECT',
       );
       const gainers = people
         .mappedIn(grantee)
         .filter((login) => (reads && isLimited(login)) || (writes && !writesAll(people.caseOf(bound, login))));
-      yield drift(`${window}, and ${described(grantee, grants, other)} on it.`, gainers);
+      yield drift(
+        `${window}, and ${described(grantee, grants, other)} on it.`,
+        gainers,
+        reads ? gainers.filter(isLimited) : [],
+      );
     }
     // A view gives its owner no more than they have; a table or a materialized view holds the rows itself.
     const keepers =
@@ -253,19 +215,22 @@ function* throughWindows(
 }
 
 /** Every way to the tables that does not go through our roles, from the system catalog alone. */
-export function* waysRound(scene: Scene, windows: Windows): Task<Drift[]> {
+export function* waysRound(scene: Scene): Task<Drift[]> {
   const { plan, held } = scene;
   const found = [...powers(scene), ...leftovers(scene), ...impersonators(scene), ...owners(scene)];
   if (held.userFunction?.seal === null) {
     found.push({ severity: 'error', message: 'Our function for current_user has been changed. A rollout mends that.' });
   }
-  const byOid = new Map(plan.tables.map((bound) => [bound.relation.oid, bound]));
+  if (plan.needsKey && keyTableIn(held) && defineKeyTable(held).length > 0) {
+    found.push({ severity: 'error', message: 'Our table for the key of HASH has been changed. A rollout mends that.' });
+  }
+  const catalogued = new Set(plan.tables.map(({ relation }) => relation.oid));
   for (const bound of plan.tables) {
-    const onto = windows.onto(bound.relation.oid, plan.views.get(bound)?.oid);
+    const onto = held.links.onto(bound.relation.oid, plan.views.get(bound)?.oid);
     for (const one of [
       ...handGrants(scene, bound),
       ...tampering(scene, bound),
-      ...throughWindows(scene, bound, onto, byOid),
+      ...throughWindows(scene, bound, onto, catalogued),
     ]) {
       found.push({ ...one, object: bound.table.fullName });
     }
