@@ -12,7 +12,7 @@ import { findProgram } from './project.js';
 /** Where `.ci/run` installs it. Outside the project, as it is 1.4 GB and no tool of ours should read it. */
 export const TRINO_CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'tagwarden', 'trino');
 
-const PLUGINS = ['memory', 'postgresql', 'tpch'];
+const PLUGINS = ['iceberg', 'memory', 'postgresql', 'tpch'];
 const START_SECONDS = 300;
 
 /** How long Trino keeps the rules that it has read. */

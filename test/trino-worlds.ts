@@ -1,9 +1,10 @@
+import { writeFileSync } from 'node:fs';
 import { finish } from '../lib/engine';
-import { trinoErrorOf, trinoName } from '../lib/connectors/trino';
-import { intendedAccess } from '../lib/targets/intended';
+import { inTurns, trinoErrorOf, trinoName } from '../lib/connectors/trino';
+import { intendedAccess, withFormerColumns } from '../lib/targets/intended';
 import { trinoDriver } from '../lib/targets/trino';
 import { installRules } from '../lib/targets/trino/file';
-import { inTurns } from '../lib/targets/trino/turns';
+import { HASH_KEY } from './rollout-meanings';
 import { rowsQuery } from './rollout-worlds';
 
 /** What Trino says to a user who lacks a privilege, for a statement that names its columns. */
@@ -24,10 +25,16 @@ export async function fill(trino, catalog: string, tables) {
 }
 
 /** A target on one of Trino's catalogs. Each `rollOut` is of a new revision, and ends when Trino has loaded it. */
-export function targetOn(trino, catalog: string, mapping, { login = 'tagwarden', name = catalog } = {}) {
-  const target = { ...mapping, metalake: 'prod', name, kind: 'trino', url: trino.urlOf(login, catalog) };
+export function targetOn(
+  trino,
+  catalog: string,
+  mapping,
+  { login = 'tagwarden', name = catalog, hashKey = HASH_KEY } = {},
+) {
+  const target = { ...mapping, metalake: 'prod', name, kind: 'trino', url: trino.urlOf(login, catalog), hashKey };
   const driver = trinoDriver(target, { reloadSeconds: 0, connectSeconds: 60 });
-  const intended = ({ state, at }) => finish(intendedAccess(state, mapping, { at }));
+  const intended = async ({ state, at, dropped = [] }) =>
+    withFormerColumns(finish(intendedAccess(state, mapping, { at, ...(await driver.survey()) })), dropped);
   let revision = 0;
   async function install(rollout) {
     const { rulesFile } = rollout;
@@ -41,11 +48,19 @@ export function targetOn(trino, catalog: string, mapping, { login = 'tagwarden',
     await trino.reloaded();
     return { ...rollout, ...written };
   }
+  const rollOut = async (world) => install(await driver.apply(await intended(world)));
   return {
     driver,
     install,
-    preview: (world) => driver.preview(intended(world)),
-    rollOut: async (world) => install(await driver.apply(intended(world))),
-    verify: (world) => driver.verify(intended(world)),
+    preview: async (world) => driver.preview(await intended(world)),
+    rollOut,
+    /** Takes the catalog over, keeps `first` as the operator's exceptions, and rolls out under our own rules. */
+    async rollOutWith(first, world) {
+      await install(await driver.remove({}));
+      writeFileSync(`${trino.rulesFile}.d/first.json`, JSON.stringify(first));
+      await install(await driver.remove({}));
+      return rollOut(world);
+    },
+    verify: async (world) => driver.verify(await intended(world)),
   };
 }

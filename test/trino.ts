@@ -1,4 +1,4 @@
-import { randomInt } from 'node:crypto';
+import { randomInt, randomUUID } from 'node:crypto';
 import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -42,10 +42,16 @@ export async function startTrino() {
     await reloaded();
   }
 
-  /** The connectors are `memory`, `tpch` and `postgresql`. The name must be plain: Trino 434 would keep its quotes. */
+  /** The connectors are `memory`, `iceberg`, `tpch` and `postgresql`. The name must be plain: Trino 434 would keep its quotes. */
   async function createCatalog(name: string, connector = 'memory', properties: Record<string, string> = {}) {
     // With the same settings, Trino would bring back a dropped catalog of that name, tables and all.
-    const fresh = connector === 'memory' && { 'memory.max-data-per-node': `${2 ** 27 + randomInt(2 ** 27)}B` };
+    const fresh = {
+      memory: { 'memory.max-data-per-node': `${2 ** 27 + randomInt(2 ** 27)}B` },
+      iceberg: {
+        'iceberg.catalog.type': 'TESTING_FILE_METASTORE',
+        'hive.metastore.catalog.dir': `file://${join(folder, 'warehouses', randomUUID())}`,
+      },
+    }[connector];
     const given = Object.entries({ ...fresh, ...properties }).map(
       ([key, value]) => `${trinoName(key)} = ${trinoText(value)}`,
     );

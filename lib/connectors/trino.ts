@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pMap from 'p-map';
 import * as z from 'zod';
 import { addressOf, type Address, type Login } from '../model/connections';
 import { isRefusal, Refusal } from '../model/faults';
@@ -32,6 +33,20 @@ export interface TrinoSession {
 /** Trino's name for why it refused a statement, such as PERMISSION_DENIED; or CANNOT_IMPERSONATE, which is ours. */
 export const trinoErrorOf = (error: unknown): string | undefined =>
   (error as { trinoError?: string } | null)?.trinoError;
+
+/** What `work` gives, or nothing if Trino refuses it with that error. */
+export const unless = <T>(name: string, work: Promise<T>): Promise<T | undefined> =>
+  work.catch((error) => (trinoErrorOf(error) === name ? undefined : Promise.reject(error)));
+
+/** With dozens of statements at once, a small Trino runs out of threads. */
+const AT_ONCE = 4;
+
+/** Works on a few items at a time. The results are in the items' order, and the first failure stops the rest. */
+export const inTurns = <T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> =>
+  pMap(items, work, { concurrency: AT_ONCE });
+
+/** After these words, Trino checks a statement and its privileges, and does not run it. */
+export const VALIDATE = 'EXPLAIN (TYPE VALIDATE)';
 
 export const trinoName = (...parts: readonly string[]): string =>
   parts.map((part) => `"${part.replaceAll('"', '""')}"`).join('.');

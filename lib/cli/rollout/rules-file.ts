@@ -6,7 +6,7 @@ import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { closeRules, holdsRules, installRules, type Written } from '../../targets/trino/file';
 import { folderOf } from '../../targets/trino/folder';
-import { digest } from '../../targets/trino/identities';
+import { digest } from '../../connectors/trino-identities';
 import type { RemoteTarget } from './remote';
 
 /** How long Trino may take to read new rules. */

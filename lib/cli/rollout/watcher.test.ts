@@ -46,6 +46,8 @@ function setUp() {
         kind: 'trino',
         digest: server.user,
         nextChange: server.nextChange,
+        standing: server.standing,
+        revoking: server.revoking,
         rolledOut: server.isOut,
         mayRollOut: server.mayRollOut,
       },
@@ -53,12 +55,13 @@ function setUp() {
     rollout: answer(() => {
       server.fetches++;
       if (server.trinoFault) throw server.trinoFault;
+      if (server.hangs) return new Promise(() => {});
       return {
         revision: server.revision,
         at: formatTime(Date.now()),
         digest: server.user,
         steps: [],
-        rulesFile: rulesFor(server.user),
+        rulesFile: rulesFor(server.compiled ?? server.user),
       };
     }),
     written: answer(({ revision }) => server.heard.push(revision) && (server.isOut = true)),
@@ -157,8 +160,8 @@ test('rules that cannot be made close access only if those in the file are out o
 test("while Trino's columns cannot be read, the server has a failure to show", async () => {
   const { server, watcher, events } = setUp();
   await watcher.round();
-  server.trinoFault = new Refusal('invalid', 'A table has gone.');
-  const message = expect.stringMatching(/a new column stays readable. A table has gone/);
+  server.trinoFault = new Refusal('invalid', 'Trino is down.');
+  const message = expect.stringMatching(/cannot be compared with Trino's tables. Trino is down/);
   for (const seconds of [301, 320]) {
     at(seconds);
     await watcher.round();
@@ -168,6 +171,41 @@ test("while Trino's columns cannot be read, the server has a failure to show", a
   at(362);
   await watcher.round();
   expect(server.heard.at(-1)).toBe(1);
+});
+
+test('it fetches the rules again when the server has seen Trino change', async () => {
+  const { server, watcher, readers } = setUp();
+  await watcher.round();
+  Object.assign(server, { compiled: 'bob', standing: 'unknown' });
+  await watcher.round();
+  expect(readers()).toBe('ann');
+  server.standing = 'pending';
+  await watcher.round();
+  expect([readers(), server.heard]).toEqual(['bob', [1, 1]]);
+});
+
+test('a revocation does not wait for a fetch that hangs', async () => {
+  const { server, watcher, readers } = setUp();
+  await watcher.round();
+  Object.assign(server, { standing: 'pending', hangs: true });
+  await watcher.round();
+  Object.assign(server, { revision: 2, user: 'bob', hangs: false });
+  await watcher.round();
+  expect(readers()).toBe('bob');
+});
+
+test('a revocation whose rules cannot be made closes access within seconds', async () => {
+  const { server, watcher, readers, events } = setUp();
+  await watcher.round();
+  Object.assign(server, { user: 'bob', revoking: true, trinoFault: new Refusal('unavailable', 'Trino is down.') });
+  await watcher.round();
+  expect(readers()).toBe('ann');
+  at(3);
+  await watcher.round();
+  expect([readers(), events.at(-1).message]).toEqual(['', expect.stringContaining('access was taken away')]);
+  server.trinoFault = undefined;
+  await watcher.round();
+  expect(readers()).toBe('bob');
 });
 
 test('access that was removed stays closed until the next rollout', async () => {

@@ -8,12 +8,14 @@ import type { RemoteTarget } from './remote';
 import { READ_WITHIN_MS, type RulesFile, type Trust, trustAt } from './rules-file';
 
 const POLL_MS = 1000;
-/** The rules depend on Trino's own columns too, which change with no revision. */
+/** The server says when Trino has changed. The rules are fetched this often too, in case it has missed something. */
 const REFRESH_MS = 5 * 60_000;
 const HEARTBEAT_MS = 60_000;
 /** For a question that takes the server no work. */
 const PATIENCE_MS = 10_000;
 const REPEAT_MS = 10_000;
+/** How long a revocation may wait for rules that cannot be made, before all access is closed in its place. */
+const REVOCATION_MS = 3000;
 
 export type WatchEvent =
   | { readonly event: 'written'; readonly rollout: WireRollout }
@@ -29,6 +31,11 @@ export class Watcher {
   private fetchedAt = 0;
   /** Why the rules could not be compared with Trino's columns, until they have been. */
   private doubt: string | undefined;
+  /** The fetch under way of rules for the same access, which a revision never waits for. */
+  private refreshing: Promise<WireRollout | undefined> | undefined;
+  /** The last such fetch gave the rules that were there already. */
+  private wasInVain = false;
+  private revokingSince: number | undefined;
   /** For Trino to read the provisional rules. */
   private waitingSince: number | undefined;
   private told: { readonly at: number; readonly revision: number } | undefined;
@@ -60,6 +67,8 @@ export class Watcher {
       const isNews = this.complain(error);
       const { changesAt = Infinity } = this.trust;
       if (Date.now() >= changesAt) await this.close(`a policy started or ran out at ${formatTime(changesAt)}`);
+      else if (Date.now() - (this.revokingSince ?? Infinity) >= REVOCATION_MS)
+        await this.close('access was taken away, and the rules for that cannot be written');
       else if (Date.now() >= this.closesAt)
         await this.close(`the rules have not been confirmed for ${counted(this.maxAgeSeconds, 'second')}`);
       if (isNews) await this.target.failed(`${(error as Error).message}${this.isClosed ? ' Access is closed.' : ''}`);
@@ -84,9 +93,10 @@ export class Watcher {
     requireRollOut(target);
     if (this.told && !target.rolledOut) return this.close('it was removed. The next rollout opens it again');
 
-    let rules = this.rules?.digest === target.digest ? this.rules : undefined;
-    if (!rules) rules = await this.fetch();
-    else if (now - this.fetchedAt > (this.doubt ? HEARTBEAT_MS : REFRESH_MS)) rules = (await this.refresh()) ?? rules;
+    this.revokingSince = target.revoking ? (this.revokingSince ?? now) : undefined;
+    const isBehind = target.standing === 'pending' || target.standing === 'overdue';
+    const rules =
+      this.rules?.digest === target.digest ? ((await this.refreshed(isBehind)) ?? this.rules) : await this.fetch();
     const isDue =
       revision !== this.told?.revision || now - this.told.at > Math.min(HEARTBEAT_MS, this.maxAgeSeconds * 200);
     if (rules === this.rules && !isDue) {
@@ -99,6 +109,7 @@ export class Watcher {
     const { changed, notes } = await this.file.install(latest);
     for (const message of notes) this.tell({ event: 'note', message });
     if (changed || (!this.told && !rules.isProvisional)) this.tell({ event: 'written', rollout: latest });
+    this.revokingSince = undefined;
     this.waitingSince = rules.isProvisional ? (this.waitingSince ?? now) : undefined;
     if (now - (this.waitingSince ?? now) > READ_WITHIN_MS) throw this.file.unread();
     if (rules.isProvisional) return;
@@ -110,19 +121,29 @@ export class Watcher {
   }
 
   private async fetch(): Promise<WireRollout> {
-    this.fetchedAt = Date.now();
+    [this.fetchedAt, this.refreshing] = [Date.now(), undefined];
     const rules = await this.target.rollout({ dryRun: true }, this.deadline(REFRESH_MS));
     this.doubt = undefined;
     return rules;
   }
 
-  /** The rules that are there still give what the simulator does, so a Trino that is down for a while closes nothing. */
-  private refresh(): Promise<WireRollout | undefined> {
-    return this.fetch().catch(({ message }: Error) => {
-      this.doubt = `The rules cannot be compared with Trino's columns, so a new column stays readable. ${message}`;
+  /**
+   * New rules for the same access, if some are due and come within a round. Those in the file still give no more than
+   * the simulator does, so a Trino that is down for a while closes nothing.
+   */
+  private async refreshed(isBehind: boolean): Promise<WireRollout | undefined> {
+    this.wasInVain &&= isBehind;
+    const pause = this.doubt || this.wasInVain ? REPEAT_MS : isBehind ? 0 : REFRESH_MS;
+    if (!this.refreshing && Date.now() - this.fetchedAt < pause) return undefined;
+    this.refreshing ??= this.fetch().catch(({ message }: Error) => {
+      this.doubt = `The rules cannot be compared with Trino's tables. ${message}`;
       this.tell({ event: 'failed', message: this.doubt });
       return undefined;
     });
+    const rules = await Promise.race([this.refreshing, setTimeout(POLL_MS, 'late' as const, { ref: false })]);
+    if (rules === 'late') return undefined;
+    [this.refreshing, this.wasInVain] = [undefined, rules?.rulesFile === this.rules?.rulesFile];
+    return rules;
   }
 
   private async close(reason: string): Promise<void> {

@@ -38,6 +38,8 @@ function call(name: Parameters<Dialect['call']>[0], args: readonly string[]): st
   switch (name) {
     case 'concat':
       return `concat_ws('', ${args.join(', ')})`;
+    case 'sha256':
+      return `lower(to_hex(sha256(to_utf8(${text}))))`;
     case 'trim':
     case 'ltrim':
     case 'rtrim':
@@ -75,7 +77,7 @@ export const trinoDialect: Dialect = {
       case 'REDACT':
         return `IF(${sql} IS NOT NULL, '****')`;
       case 'HASH':
-        return `lower(to_hex(sha256(to_utf8(${sql}))))`;
+        throw new Inexpressible('Trino does not have the key');
       case 'LAST_4':
         return `CASE WHEN length(${sql}) > 4 THEN '****' || substr(${sql}, -4) WHEN ${sql} IS NOT NULL THEN '****' END`;
       case 'YEAR':
@@ -85,3 +87,10 @@ export const trinoDialect: Dialect = {
   // One mask of another type breaks every query on the table, and a cast that fails would quote the value.
   fit: ({ sql }, { type }) => `TRY_CAST(${sql} AS ${type})`,
 };
+
+/** `key` is SQL that gives the key of the `HASH` mask. */
+export const keyedDialect = (key: string): Dialect => ({
+  ...trinoDialect,
+  mask: (name, value) =>
+    name === 'HASH' ? `lower(to_hex(hmac_sha256(to_utf8(${value.sql}), ${key})))` : trinoDialect.mask(name, value),
+});

@@ -1,15 +1,15 @@
-import { trinoErrorOf, trinoName, trinoText, type TrinoSession } from '../../connectors/trino';
+import type { Listing } from '../../connectors/trino-listing';
 import { append, remember } from '../../engine';
 import { normalize } from '../../model/names';
 import type { EngineColumn } from '../sql';
 import { kindOf } from '../sql/trino';
-import { identitiesFor } from './identities';
 
 export interface EngineTable {
   readonly schema: string;
   readonly name: string;
   /** A materialized one too. */
   readonly isView: boolean;
+  /** In order. There are none if Trino lists the table and cannot load it. */
   readonly columns: readonly EngineColumn[];
 }
 
@@ -25,59 +25,27 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
   return groups;
 }
 
-/** What `work` gives, or nothing if Trino refuses it with that error. */
-const unless = <T>(name: string, work: Promise<T>): Promise<T | undefined> =>
-  work.catch((error) => (trinoErrorOf(error) === name ? undefined : Promise.reject(error)));
+/** SQL for all of a table's columns, each as its name and its type. */
+const COLUMNS = 'array_agg(ARRAY[column_name, data_type] ORDER BY ordinal_position)';
 
-export const canImpersonate = async (session: TrinoSession, user: string): Promise<boolean> =>
-  (await unless('CANNOT_IMPERSONATE', session.query('SELECT 1', { user }))) !== undefined;
-
-/** Whether Trino has loaded rules of ours for the catalog. Others may let the login impersonate anyone, but ours never the filter's user. */
-export async function isGoverned(session: TrinoSession, catalog: string): Promise<boolean> {
-  const { reader, filter } = identitiesFor(catalog);
-  return (
-    (await canImpersonate(session, reader)) && !(await unless('PERMISSION_DENIED', canImpersonate(session, filter)))
-  );
-}
-
-/** Rows of one of the catalog's `information_schema` tables, as a user sees them: none, if the catalog is closed to them. */
-export async function listing<Row>(
-  session: TrinoSession,
-  catalog: string,
-  table: 'tables' | 'columns',
-  columns: string,
-  user?: string,
-): Promise<Row[]> {
-  const from = trinoName(catalog, 'information_schema', table);
-  const sql = `SELECT table_schema, table_name, ${columns} FROM ${from} WHERE table_schema <> 'information_schema'`;
-  return (await unless('PERMISSION_DENIED', session.query<Row>(sql, { user }))) ?? [];
-}
-
-/** `information_schema` calls a materialized view a table. */
-async function readViews(session: TrinoSession, catalog: string, user?: string): Promise<Set<string>> {
-  const tables = await listing<[string, string, string]>(session, catalog, 'tables', 'table_type', user);
-  const sql = `SELECT schema_name, name FROM system.metadata.materialized_views WHERE catalog_name = ${trinoText(catalog)}`;
-  const materialized = await unless('PERMISSION_DENIED', session.query<[string, string]>(sql, { user }));
-  // Where that cannot be asked, any table may be one.
-  const views = materialized ? [...tables.filter(([, , type]) => type !== 'BASE TABLE'), ...materialized] : tables;
-  return new Set(views.map(([schema, name]) => tableKey({ schema, name })));
-}
-
-/** The catalog's tables and views, with their columns in order. */
-export async function readTables(session: TrinoSession, catalog: string, user?: string): Promise<EngineTable[]> {
-  type Row = [schema: string, table: string, column: string, type: string, position: number];
-  const rows = await listing<Row>(session, catalog, 'columns', 'column_name, data_type, ordinal_position', user);
-  const views = await readViews(session, catalog, user);
-  const tables = new Map<string, EngineTable & { columns: EngineColumn[] }>();
+/** The catalog's tables and views. */
+export async function readTables(listing: Listing): Promise<EngineTable[]> {
+  const [tables, described, materialized] = await Promise.all([
+    listing.tables(),
+    listing.columns<[name: string, type: string][]>(COLUMNS),
+    listing.materializedViews(),
+  ]);
+  const columns = new Map(described.rows.map(([schema, name, columns]) => [`${schema}\0${name}`, columns]));
+  const views = new Set([...materialized.rows, ...materialized.failed].map(([schema, name]) => `${schema}\0${name}`));
   const kinds = new Map<string, EngineColumn['kind']>();
-  for (const [schema, name, column, type] of rows.sort((a, b) => a[4] - b[4])) {
-    const { columns } = remember(tables, `${schema}\0${name}`, () => ({
-      schema,
+  return tables.map(([schema, name, type]) => ({
+    schema,
+    name,
+    isView: type !== 'BASE TABLE' || views.has(`${schema}\0${name}`),
+    columns: (columns.get(`${schema}\0${name}`) ?? []).map(([name, type]) => ({
       name,
-      isView: views.has(tableKey({ schema, name })),
-      columns: [],
-    }));
-    columns.push({ name: column, type, kind: remember(kinds, type, () => kindOf(type)) });
-  }
-  return [...tables.values()];
+      type,
+      kind: remember(kinds, type, () => kindOf(type)),
+    })),
+  }));
 }

@@ -1,12 +1,12 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { stateOf } from '../../../test/load';
 import { expectedOf, seededWorld, SEEDS } from '../../../test/rollout-worlds';
+import { RESERVED } from '../../connectors/trino-identities';
 import { finish } from '../../engine';
 import { LIMITS } from '../../model/limits';
 import { intendedAccess } from '../intended';
 import { kindOf } from '../sql/trino';
-import { caveatsOf, compile } from './compile';
-import { RESERVED } from './identities';
+import { compile } from './compile';
 import { match } from './match';
 import { compose, partIn, printRules } from './rules';
 
@@ -113,15 +113,6 @@ it('shows no rows through current_user to a login that users share', async () =>
     { user: 'bob', filter: expect.stringContaining("WHEN 'bob' THEN 'Bob'") },
   ]);
   expect(reports).toMatchObject([{ severity: 'error', logins: ['ann'] }]);
-});
-
-it("tells of the statistics that show a filtered table's other rows", async () => {
-  const caveats = async (...policies) =>
-    caveatsOf(compiled(await bundle(['ann'], [table('db.s.t', 'id')], policies), { catalog: 'db' }));
-  expect(await caveats(['system_column_mask', { mask: 'REDACT' }])).toEqual([]);
-  expect(await caveats(['system_row_filter', { filter: "id = 'a'" }])).toEqual([
-    { message: expect.stringMatching(/SHOW STATS .* 1 table: "db.s.t"/) },
-  ]);
 });
 
 it('hides a masked column that Trino lacks today, and the raw columns of connectors', async () => {

@@ -1,22 +1,25 @@
 import { trinoText } from '../../connectors/trino';
+import { digest, identitiesFor, RESERVED } from '../../connectors/trino-identities';
 import { append, remember, type Task } from '../../engine';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
-import { byText } from '../../model/names';
-import { counted, distinct, listed, mebibytes, quote } from '../../model/values';
+import { counted, listed, mebibytes, quote } from '../../model/values';
 import type { Access, Audience, Intended } from '../intended';
-import type { Drift, Report } from '../target';
-import { type EngineTable, fold, groupBy } from './catalog';
-import { digest, identitiesFor, RESERVED } from './identities';
-import { type Limits, limitsOf } from './limits';
+import type { Drift } from '../target';
+import { type EngineTable, groupBy } from './catalog';
+import { NO_PROCEDURES } from './guards';
+import { type Hashing, NO_KEY } from './key';
+import { bodyOf, type Limits, limitsOf } from './limits';
 import type { Matching, Pair } from './match';
 import { anyNewUser, anyOf, exactly } from './patterns';
-import { NO_ROWS, type Part, type Rule } from './rules';
+import { NO_ROWS, type Part, type Rule, viewerRule } from './rules';
 
 export interface Compiled extends Matching {
   readonly part: Part;
   /** Of the access that the rules give. */
   readonly fingerprint: string;
+  /** SQL for the key of the `HASH` mask, if Trino has it. */
+  readonly key?: string;
 }
 
 /** Logins, and the tables on which they have one and the same decision. */
@@ -27,9 +30,6 @@ interface Group {
   readonly access: Access;
   readonly limits: Limits;
 }
-
-/** Columns that connectors add and do not list, which hold a row's raw text or its partition's values. */
-const RAW_COLUMNS = ['$partition', '$path', '_key', '_message', '_source', '_value'];
 
 /** Logins in one CASE that turns a login back into a user's name. */
 const CASE_LENGTH = 100;
@@ -60,23 +60,6 @@ function byUserSql(intended: Intended, logins: readonly string[]): [logins: read
   return lists.filter(([{ length }]) => length > 0);
 }
 
-function bodyOf({ columns, spellings }: Pair, { read, write }: Access, limits: Limits, filterUser: string): Rule {
-  const { filter, masks, denied } = limits;
-  const raw = masks.size + denied.length > 0 ? RAW_COLUMNS.filter((name) => !columns.has(name)) : [];
-  const rules = [
-    ...[...masks].map(([name, mask]) => ({ name, mask })),
-    ...[...new Set([...denied, ...raw])].map((name) => ({ name, allow: false })),
-  ].flatMap((rule) =>
-    distinct([rule.name, ...(spellings?.get(fold(rule.name)) ?? [])]).map((name) => ({ ...rule, name })),
-  );
-  return {
-    privileges: [...(read ? ['SELECT'] : []), ...(write ? ['INSERT', 'UPDATE', 'DELETE'] : [])],
-    ...(filter !== undefined && { filter }),
-    ...(limits.filtersOnDenied && { filter_environment: { user: filterUser } }),
-    ...(rules.length > 0 && { columns: rules.sort((a, b) => byText(a.name, b.name)) }),
-  };
-}
-
 /** A rule covers each of its tables in each of its schemas, so schemas share one only if they have the same tables. */
 function placesOf(tables: readonly EngineTable[]): Rule[] {
   const schemas = new Map<string, string[]>();
@@ -95,7 +78,12 @@ const QUIRKS: readonly (readonly [applies: (pair: Pair, access: Access, limits: 
     ],
     [
       (_, { write }, { filter }) => write && filter !== undefined,
-      'Trino refuses UPDATE and MERGE by a user whose rows are filtered, and keeps INSERT and DELETE to those rows',
+      'Trino refuses UPDATE and MERGE by a user whose rows are filtered, and DELETE where the connector cannot delete single rows. It keeps INSERT and DELETE to those rows',
+    ],
+    [
+      (_, { write }, { filter, masks, guards }) =>
+        write && filter === undefined && masks.size === 0 && guards.length > 0,
+      'Trino refuses UPDATE and MERGE by a user from whom a column is hidden, or a new one would be',
     ],
     [
       (_, { write }, { denied }) => write && denied.length > 0,
@@ -103,16 +91,11 @@ const QUIRKS: readonly (readonly [applies: (pair: Pair, access: Access, limits: 
     ],
   ];
 
-const VIEWS =
-  "A SECURITY DEFINER view skips the filters and masks of its tables, and works only if first.json gives its owner GRANT_SELECT on them; a SECURITY INVOKER view needs the user's own access to them";
-
-const STATISTICS =
-  "Where a connector keeps statistics, SHOW STATS gives a clear column's least and greatest value in all the rows, also those that a filter hides";
-
 const noteOn = (words: string, tables: ReadonlySet<string>, what: string): string =>
   `${words}. This concerns ${counted(tables.size, what)}: ${listed([...tables].map(quote), 3)}.`;
 
-function* groupsOf(pairs: readonly Pair[], filterUser: string, reports: Drift[]): Task<Group[]> {
+function* groupsOf(pairs: readonly Pair[], filterUser: string, hashing: Hashing, reports: Drift[]): Task<Group[]> {
+  const keyless = new Set<string>();
   const groups = new Map<string, Group>();
   const quirks = new Map<string, Set<string>>();
   for (const pair of pairs) {
@@ -120,7 +103,8 @@ function* groupsOf(pairs: readonly Pair[], filterUser: string, reports: Drift[])
     const losers = new Map<string, (readonly string[])[]>();
     for (const access of pair.ours.outcomes) {
       const { audience } = access;
-      const limits = limitsOf(pair, access, 'current_user');
+      const limits = limitsOf(pair, access, { user: 'current_user', key: hashing.key });
+      if (limits.lacksKey) keyless.add(object);
       const key = `${audience.id} ${JSON.stringify(bodyOf(pair, access, limits, filterUser))}`;
       const group = groups.get(key);
       if (group) group.pairs.push(pair);
@@ -132,20 +116,10 @@ function* groupsOf(pairs: readonly Pair[], filterUser: string, reports: Drift[])
     for (const [message, logins] of losers) reports.push({ severity: 'error', message, object, logins: logins.flat() });
     yield;
   }
+  if (keyless.size > 0)
+    reports.push({ severity: 'error', message: noteOn(`The HASH mask gives NULL. ${hashing.cure}`, keyless, 'table') });
   for (const [words, tables] of quirks) reports.push({ severity: 'warning', message: noteOn(words, tables, 'table') });
   return [...groups.values()];
-}
-
-/** What a rollout says of the ways round that no rule can close. `verify` tells which kind each view is. */
-export function caveatsOf({ pairs }: Matching): Report[] {
-  const caveat = (words: string, what: string, applies: (pair: Pair) => boolean): Report[] => {
-    const names = new Set(pairs.filter(applies).map(({ ours }) => ours.fullName));
-    return names.size > 0 ? [{ message: noteOn(words, names, what) }] : [];
-  };
-  return [
-    ...caveat(VIEWS, 'view', ({ ours, theirs }) => theirs.isView && ours.outcomes.length > 0),
-    ...caveat(STATISTICS, 'table', ({ ours }) => ours.outcomes.some(({ filter }) => filter !== null)),
-  ];
 }
 
 const tooLarge = (catalog: string): Refusal =>
@@ -159,11 +133,13 @@ export function* compile(
   intended: Intended,
   matching: Matching,
   { catalog, login }: Pick<Part, 'catalog' | 'login'>,
+  hashing = NO_KEY,
 ): Task<Compiled> {
+  const { key } = hashing;
   const identities = identitiesFor(catalog);
   const whole = { catalog: exactly(catalog) };
   const reports = [...matching.reports];
-  const groups = yield* groupsOf(matching.pairs, identities.filter, reports);
+  const groups = yield* groupsOf(matching.pairs, identities.filter, hashing, reports);
 
   const rules: Rule[] = [];
   let bytes = 0;
@@ -188,7 +164,7 @@ export function* compile(
         limits,
       );
     for (const [logins, user] of limits.usesUser ? byUserSql(intended, audience.logins) : []) {
-      add(patternOf(logins), limitsOf(pairs[0], access, user));
+      add(patternOf(logins), limitsOf(pairs[0], access, { user, key }));
       if (user !== undefined) continue;
       const tables = new Set(pairs.map(({ ours }) => ours.fullName));
       const words =
@@ -219,21 +195,23 @@ export function* compile(
   ];
   const views = matching.pairs.map(({ theirs }) => theirs).filter(({ isView }) => isView);
   const tables = [
-    { user: identities.reader, ...whole, privileges: ['SELECT'] },
+    { user: identities.reader, ...whole, privileges: ['SELECT'], filter: NO_PROCEDURES },
     { user: anyOf([login, identities.filter]), ...whole, ...NO_ROWS },
     ...placesOf(views).map((place) => ({ user: identities.viewer, ...whole, ...place, ...NO_ROWS })),
+    viewerRule(catalog),
     ...rules,
     { ...whole, privileges: [] },
   ];
   const fingerprint = digest(JSON.stringify([catalogs, tables]));
-  const { reader, viewer, stranger } = identities;
+  const { reader, viewer, keeper, stranger } = identities;
   const acted = [
     reader,
     viewer,
+    keeper,
     stranger,
     identities.version(fingerprint),
     ...intended.logins.filter((name) => !isOurs(name, login)),
   ];
   const impersonation = [{ original_user: exactly(login), new_user: anyNewUser(acted), allow: true }];
-  return { ...matching, reports, fingerprint, part: { catalog, login, catalogs, tables, impersonation } };
+  return { ...matching, reports, fingerprint, key, part: { catalog, login, catalogs, tables, impersonation } };
 }

@@ -1,69 +1,20 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { hasPostgres, newPostgresDatabase, query } from '../../../test/databases';
-import { stateOf } from '../../../test/load';
 import { OPEN_RULES, startTrino } from '../../../test/trino';
+import { ADMIN, column, COLUMNS, messages, ORDERS, ROWS, saying, world } from '../../../test/trino-orders';
 import { refusedOr, targetOn } from '../../../test/trino-worlds';
 import { connectTrino, trinoText } from '../../connectors/trino';
+import { identitiesFor } from '../../connectors/trino-identities';
 import { trinoDriver } from '.';
 import { closeRules } from './file';
-import { identitiesFor } from './identities';
 
 const trino = await startTrino();
-
-const column = (name, ...tags) => ({ name, dataType: 'varchar', tags });
-const COLUMNS = [column('region', 'secret'), column('mail', 'pii'), column('note')];
-const ORDERS = { type: 'TABLE', fullName: 'db.s.orders', tags: ['open', 'eu'], columns: COLUMNS };
-const ROWS =
-  "SELECT CAST(r AS varchar) region, CAST(m AS varchar) mail, CAST(n AS varchar) note FROM (VALUES ('EU', 'ann@sentinel', 'a'), ('US', 'bob@sentinel', 'b')) t (r, m, n)";
-
-/** ann and amy see the EU's rows, with `mail` masked and `region` hidden. bob reads and writes all. cy has nothing. */
-async function world({
-  objects = [ORDERS],
-  readers = ['ann', 'amy'],
-  filter = "region = 'EU'",
-  mask = 'REDACT',
-  writers = ['bob'],
-  others = ['cy'],
-} = {}) {
-  const policy = (name, policyType, tag, content) => ({
-    name,
-    policyType,
-    content: { subjects: { users: readers }, ...content },
-    bindings: [{ tag }],
-  });
-  const actions = ['SELECT_TABLE', 'SELECT_VIEW'];
-  const state = await stateOf({
-    version: 1,
-    metalake: 'prod',
-    users: [...readers, 'bob', ...others].map((name) => ({ name, roles: ['staff'] })),
-    roles: [{ name: 'staff', grants: [{ type: 'CATALOG', fullName: 'db', allow: ['USE_CATALOG', 'USE_SCHEMA'] }] }],
-    tags: ['open', 'eu', 'pii', 'secret'].map((name) => ({ name })),
-    objects,
-    policies: [
-      policy('read', 'access_control', 'open', { actions }),
-      policy('write', 'access_control', 'open', { action: 'MODIFY_TABLE', subjects: { users: writers } }),
-      policy('hide', 'access_control', 'secret', { actions, effect: 'DENY' }),
-      policy('filter', 'system_row_filter', 'eu', { filter }),
-      policy('mask', 'system_column_mask', 'pii', { mask }),
-    ],
-  });
-  return { state, at: 0 };
-}
 
 const usual = await world();
 const MASKED = [['****', 'a']];
 const ask = (login, sql = 'SELECT mail, note FROM lake.s.orders ORDER BY note') => refusedOr(trino.query(sql, login));
-const messages = (list, severity?) =>
-  list.filter((entry) => !severity || entry.severity === severity).map(({ message }) => message);
-const saying = (...words) => words.map((text) => expect.stringContaining(text));
 const rules = () => JSON.parse(readFileSync(trino.rulesFile, 'utf8'));
-
-/** The operator's exceptions: `admin` looks after the catalog. */
-const ADMIN = {
-  catalogs: [{ user: 'admin', allow: 'owner' }],
-  tables: [{ user: 'admin', privileges: ['SELECT', 'INSERT', 'OWNERSHIP', 'GRANT_SELECT'] }],
-};
 
 describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
   let target;
@@ -75,11 +26,7 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
     target = targetOn(trino, 'lake', { catalog: 'db' });
   }, 600_000);
 
-  async function rollOutWith(first, given = usual) {
-    await target.rollOut(given);
-    writeFileSync(`${trino.rulesFile}.d/first.json`, JSON.stringify(first));
-    return target.rollOut(given);
-  }
+  const rollOutWith = (first, given = usual) => target.rollOutWith(first, given);
 
   it('filters on a hidden column, masks, lets writers write, and refuses after an untag', async () => {
     await target.rollOut(usual);
@@ -140,6 +87,8 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
       await trino.setRules({ ...written, catalogs: [{ allow: 'all' }], tables: [...added, ...written.tables] });
       const { drift } = await target.verify(usual);
       expect(JSON.stringify(drift)).not.toContain('sentinel');
+      for (const { message, givesMore = false } of drift.filter(({ severity }) => severity === 'error'))
+        expect(givesMore, message).toBe(!/cannot|can write/.test(message));
       return messages(drift).filter((message) => !message.includes('password'));
     };
     const columns = (kept) => theirs.columns.filter(kept);
@@ -201,7 +150,7 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
     await trino.query('DROP TABLE lake.s.orders');
     await trino.query(`CREATE TABLE lake.s.orders AS SELECT *, 'x' "SSN" FROM (${ROWS})`);
     expect(messages((await target.verify(usual)).drift, 'error')).toContainEqual(
-      saying('can read the column "ssn"')[0],
+      saying('"bob" can read the column "ssn"')[0],
     );
     expect(messages((await target.rollOut(usual)).reports)).toContainEqual(
       saying('does not list, which the rules hide: "ssn"')[0],
@@ -210,10 +159,12 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
     expect(await ask('bob', 'SELECT ssn FROM lake.s.orders')).toBe('refused');
   });
 
-  it('refuses when a table has gone, the catalog is unknown or Trino is down, and goes on once that is mended', async () => {
+  it('goes on without a table that has gone, and refuses when the catalog is unknown or Trino is down', async () => {
     await rollOutWith(ADMIN);
-    const wider = await world({ objects: [ORDERS, { ...ORDERS, fullName: 'db.s.gone' }] });
-    await expect(target.rollOut(wider)).rejects.toThrow('does not list "db.s.gone"');
+    const wider = await world({ objects: [ORDERS, { ...ORDERS, fullName: 'db.s.gone' }], readers: ['ann'] });
+    const { reports, isProvisional } = await target.rollOut(wider);
+    expect([messages(reports), isProvisional]).toEqual([saying('does not list "db.s.gone"'), undefined]);
+    expect(await ask('amy')).toBe('refused');
     await expect(targetOn(trino, 'nope', { catalog: 'db' }).rollOut(usual)).rejects.toThrow(
       "Catalog 'nope' does not exist",
     );
@@ -255,20 +206,22 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
     expect(await ask('cy', 'SELECT mail FROM other.default.leak')).toBe('refused');
   });
 
-  it("masks a view's columns in any letter case, and reports a view that skips its table's rules", async () => {
+  it("withholds a view that skips its table's rules until it is reviewed, and masks it in any letter case", async () => {
     const select = 'SELECT region "Region", mail "MAIL", note FROM lake.s.orders';
     await trino.query(`CREATE VIEW lake.s.definer AS ${select}`);
     await trino.query('CREATE VIEW lake.s.invoker SECURITY INVOKER AS SELECT note FROM lake.s.orders');
     const view = { type: 'VIEW', tags: ['open'] };
-    const objects = [
-      ORDERS,
-      { ...view, fullName: 'db.s.definer', columns: COLUMNS },
-      { ...view, fullName: 'db.s.invoker', columns: [column('note')] },
-    ];
-    const given = await world({ objects, readers: ['ann'] });
-    expect(messages((await target.rollOut(given)).reports)).toEqual(
-      saying('SECURITY DEFINER view skips the filters and masks', 'SHOW STATS'),
-    );
+    const withDefiner = (fields) => {
+      const definer = { ...view, fullName: 'db.s.definer', columns: COLUMNS, ...fields };
+      const invoker = { ...view, fullName: 'db.s.invoker', columns: [column('note')] };
+      return world({ objects: [ORDERS, definer, invoker], readers: ['ann'] });
+    };
+    const source = 'db.s.orders';
+    const given = await withDefiner({
+      reads: [{ object: source }],
+      reviewed: ['hide', 'filter', 'mask'].map((policy) => ({ policy, source })),
+    });
+    expect(messages((await target.rollOut(given)).reports)).toEqual([]);
     // Its owner has lost the table.
     expect(messages((await target.rollOut(given)).reports)).toContainEqual(
       saying('cannot query the view "db.s.definer"')[0],
@@ -279,12 +232,26 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
     expect(await ask('ann', 'SELECT * FROM lake.s.definer ORDER BY note')).toEqual([...MASKED, ['****', 'b']]);
     expect(await ask('ann', 'SELECT region FROM lake.s.definer')).toBe('refused');
     expect(messages((await target.verify(given)).drift)).toEqual(
-      saying(
-        '"ann" sees fewer rows of "db.s.invoker"',
-        'The view "db.s.definer" can be read without access to its tables',
-        'password',
-      ),
+      saying('"ann" sees fewer rows of "db.s.invoker"', 'password'),
     );
+
+    const unreviewed = await withDefiner({});
+    expect((await target.verify(unreviewed)).drift).toContainEqual(
+      expect.objectContaining({ severity: 'error', object: 'db.s.definer', logins: ['ann'], givesMore: true }),
+    );
+    await target.rollOut(unreviewed);
+    expect(await ask('ann', 'SELECT note FROM lake.s.definer')).toBe('refused');
+    expect(await ask('ann', 'SELECT note FROM lake.s.invoker')).toEqual([['a']]);
+  });
+
+  it('finds a view in another catalog that shows what is restricted', async () => {
+    await trino.createCatalog('other');
+    await trino.query('CREATE VIEW other.default.leak AS SELECT mail FROM lake.s.orders');
+    await trino.query('CREATE VIEW other.default.safe SECURITY INVOKER AS SELECT mail FROM lake.s.orders');
+    await rollOutWith(ADMIN);
+    expect((await target.verify(usual)).drift.filter(({ severity }) => severity === 'error')).toMatchObject([
+      { message: saying('"other.default.leak" shows "amy"')[0], object: 'db.s.orders', givesMore: true },
+    ]);
   });
 
   it('takes names as they are, however many and however odd', async () => {
@@ -306,19 +273,18 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
   });
 
   it('gives less, and reports it, where Trino cannot do as the simulator says', async () => {
-    await trino.query("CREATE TABLE lake.s.short AS SELECT 'EU' region, 'abcdefgh' mail, 1 note");
+    await trino.query("CREATE TABLE lake.s.short AS SELECT 'EU' region, 'abc' mail, 1 note");
     const objects = [{ ...ORDERS, fullName: 'db.s.short', tags: ['open'] }, ORDERS];
-    const given = await world({ objects, readers: ['ann'], writers: ['ann'], mask: 'HASH', filter: 'note > 3' });
+    const given = await world({ objects, readers: ['ann'], writers: ['ann'], filter: 'note > 3' });
     const reports = saying(
       'cannot apply the filter "note > 3"',
-      'cuts its HASH mask',
+      'cuts its REDACT mask',
       'refuses every write',
       'refuses UPDATE',
       'SELECT *',
-      'SHOW STATS',
     );
     expect(messages((await target.rollOut(given)).reports)).toEqual(reports);
-    expect([await ask('ann'), await ask('ann', 'SELECT mail FROM lake.s.short')]).toEqual([[], [['9c56cc51']]]);
+    expect([await ask('ann'), await ask('ann', 'SELECT mail FROM lake.s.short')]).toEqual([[], [['***']]]);
     expect(messages((await target.verify(given)).drift, 'error')).toEqual(reports.slice(0, 2));
   });
 

@@ -92,7 +92,11 @@ it("keeps the operator's earlier rules for the other catalogs, after ours, and s
   expect(notes).toEqual([expect.stringContaining('rest.json')]);
   expect(text(`${file}.d/rest.json`)).toBe(own);
   expect(readers(file)).toEqual(['ann', 'etl']);
-  expect(rulesIn(file).functions).toEqual([{ catalog: 'a', privileges: [] }, { privileges: ['EXECUTE'] }]);
+  expect(rulesIn(file).functions).toEqual([
+    { catalog: 'tagwarden_keys', privileges: [] },
+    { catalog: 'a', privileges: [] },
+    { privileges: ['EXECUTE'] },
+  ]);
   expect(rulesIn(file).catalogs.at(-1)).toEqual({ allow: 'all' });
 });
 
@@ -189,7 +193,7 @@ it('names a place where it cannot write, and refuses rules that are damaged', as
 it('refuses a target that would make the file too large', async () => {
   const [file, { trinoFileBytes }] = [newFile(), LIMITS];
   onTestFinished(() => void Object.assign(LIMITS, { trinoFileBytes }));
-  Object.assign(LIMITS, { trinoFileBytes: 700 });
+  Object.assign(LIMITS, { trinoFileBytes: 1200 });
   await installRules(file, installment('a', 'ann'));
   await expect(installRules(file, installment('b', 'bob'))).rejects.toThrow('would take more than');
   expect(readers(file)).toEqual(['ann']);

@@ -1,6 +1,7 @@
 /** Putting a target's rules into Trino's file, and closing them, without losing anyone else's. */
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { digest } from '../../connectors/trino-identities';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { byText } from '../../model/names';
@@ -19,8 +20,7 @@ import {
   textOf,
   write,
 } from './folder';
-import { digest } from './identities';
-import { closedPart, compose, originOf, type OwnRules, partIn, partShape, printRules, rulesShape } from './rules';
+import { closedPart, compose, isClosed, originOf, type OwnRules, partIn, printRules, rulesShape } from './rules';
 
 export interface Installment {
   readonly metalake: string;
@@ -41,8 +41,6 @@ export interface Written {
 }
 
 const closed = (entry: Entry): Entry => ({ ...entry, part: closedPart(entry.part) });
-const isClosed = ({ part }: Entry): boolean =>
-  JSON.stringify(part) === JSON.stringify(partShape.parse(closedPart(part)));
 
 /** Nothing that a person wrote is lost: the rules from before the first rollout stay in force, and later edits are kept aside. */
 async function keepForeign(file: string, text: string | undefined, isFirst: boolean): Promise<string[]> {
@@ -88,7 +86,7 @@ const textFor = (entries: readonly Entry[], own: OwnRules): string =>
 function checkSuccession(file: string, held: Entry, next: Entry): void {
   const remove = `delete ${quote(entryFile(file, held.part.catalog))}`;
   if (held.metalake !== next.metalake || held.target !== next.target) {
-    if (isClosed(held)) return;
+    if (isClosed(held.part)) return;
     throw new Refusal(
       'invalid',
       `Trino's catalog ${quote(held.part.catalog)} has its rules from the target ${quote(held.target)} of ${quote(held.metalake)}. Roll that one out with --remove first, or ${remove}.`,

@@ -7,11 +7,11 @@ import { dirname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
+import { digest } from '../../connectors/trino-identities';
 import { syncFolder } from '../../disk/sync';
 import { isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { quote } from '../../model/values';
-import { digest } from './identities';
 import { type OwnRules, partShape, rulesShape } from './rules';
 
 const entryShape = z.object({

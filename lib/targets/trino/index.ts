@@ -1,19 +1,23 @@
+import { createHash } from 'node:crypto';
 import { runInSlices } from '../../changes/slices';
 import { connectTrino, type TrinoOptions } from '../../connectors/trino';
+import { identitiesFor, isGoverned } from '../../connectors/trino-identities';
+import { Listing } from '../../connectors/trino-listing';
+import { readStoredViews, readTrinoViews } from '../../connectors/trino-views';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { shortName } from '../../model/names';
 import { loadSqlParser } from '../../model/sql';
-import { counted, listed, quote } from '../../model/values';
+import { counted, quote } from '../../model/values';
 import type { Intended } from '../intended';
 import type { Drift, Driver, Report, Rollout, Target } from '../target';
-import { isGoverned, readTables } from './catalog';
-import { caveatsOf, compile, type Compiled } from './compile';
-import { identitiesFor } from './identities';
+import { readTables } from './catalog';
+import { compile, type Compiled } from './compile';
+import { KEY_CATALOG, KeyTable, NO_KEY } from './key';
 import { match } from './match';
 import { closedPart, compose, type Part, printRules } from './rules';
 import { withSpellings } from './spelling';
-import { notGoverned, Verifier } from './verify';
+import { decisionsOn, notGoverned, Verifier } from './verify';
 
 export interface TrinoDriverOptions extends TrinoOptions {
   /** How long `verify` waits for Trino to load the newest rules. */
@@ -41,52 +45,85 @@ export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): D
   const session = connectTrino(target, options);
   const { url, user: login, database } = session.address;
   const catalog = (target.engineCatalog ?? (database || shortName(target.catalog))).toLowerCase();
+  if (catalog === KEY_CATALOG) throw new Refusal('invalid', `${quote(catalog)} on ${url} is for Tagwarden's own keys.`);
   const { reader } = identitiesFor(catalog);
+  const keyTable = new KeyTable(session, catalog, target);
+  /** If Trino loads our first rules between a survey and its preview, the preview sees views that the survey did not. */
+  let wasSurveyedEarly = false;
 
-  /** `user` is whom to look at the catalog as. */
-  async function compiled(intended: Intended, user?: string): Promise<Compiled & { unspelled: number }> {
+  /** As the `reader` under our rules, and as the login under any others. */
+  const listingNow = async (): Promise<Listing> =>
+    new Listing(session, catalog, (await isGoverned(session, catalog)) ? reader : undefined);
+
+  /** `needsRules` means that they would give more once Trino has loaded rules of ours. */
+  async function compiled(
+    intended: Intended,
+    listing: Listing,
+    withoutViews = false,
+  ): Promise<Compiled & { needsRules: boolean }> {
     await loadSqlParser();
-    const matching = await runInSlices(
-      match(intended.tables, await readTables(session, catalog, user)),
-      options.signal,
-    );
+    const { user } = listing;
+    const tables = (await readTables(listing)).filter(({ isView }) => !(isView && withoutViews));
+    const matching = await runInSlices(match(intended.tables, tables), options.signal);
     const { unspelled, ...spelled } = await withSpellings(session, catalog, matching, user);
-    return { ...(await runInSlices(compile(intended, spelled, { catalog, login }), options.signal)), unspelled };
+    const hashes = spelled.pairs.some(({ ours }) =>
+      ours.outcomes.some(({ masks }) => [...masks.values()].includes('HASH')),
+    );
+    const hashing = hashes ? await keyTable.ensure() : NO_KEY;
+    const result = await runInSlices(compile(intended, spelled, { catalog, login }, hashing), options.signal);
+    const isPartial = (!user || withoutViews) && unspelled + result.missing.length > 0;
+    return { ...result, needsRules: isPartial || Boolean(hashing.isEarly) };
   }
 
   async function preview(intended: Intended): Promise<Rollout> {
-    const isLoaded = await isGoverned(session, catalog);
-    const result = await compiled(intended, isLoaded ? reader : undefined);
-    if (result.missing.length === 0) {
-      const reports = result.reports.map(({ severity: _severity, ...report }) => report);
-      const rollout = rolloutOf(result.part, [...reports, ...caveatsOf(result)]);
-      return !isLoaded && result.unspelled > 0 ? { ...rollout, isProvisional: true } : rollout;
-    }
-    if (!isLoaded && result.pairs.length === 0) {
+    const listing = await listingNow();
+    const isOvertaken = wasSurveyedEarly && listing.user !== undefined;
+    wasSurveyedEarly = false;
+    const { part, pairs, reports, needsRules } = await compiled(intended, listing, isOvertaken);
+    if (needsRules && pairs.length === 0) {
       const message = `${quote(login)} sees none of the tables of ${quote(catalog)} yet. These rules close that catalog and let Tagwarden list them. The next rollout, once Trino has loaded these, gives access.`;
       return { ...rolloutOf(closedPart({ catalog, login }), [{ message }]), isProvisional: true };
     }
-    const names = listed(result.missing.map(({ fullName }) => quote(fullName)));
-    const cure = isLoaded
-      ? 'Import the catalog again, or drop what has gone'
-      : `Let ${quote(login)} see them, or drop what has gone`;
-    throw new Refusal(
-      'invalid',
-      `The catalog ${quote(catalog)} on ${url} does not list ${names}. ${cure}, then roll out again.`,
+    const rollout = rolloutOf(
+      part,
+      reports.map(({ severity: _severity, ...report }) => report),
     );
+    return needsRules ? { ...rollout, isProvisional: true } : rollout;
+  }
+
+  function approved(rollout: Rollout, approve?: (rollout: Rollout) => void): Rollout {
+    approve?.(rollout);
+    return rollout;
   }
 
   return {
-    survey: async () => ({ privileged: new Set([login]), views: [] }),
+    async survey() {
+      const { user } = await listingNow();
+      wasSurveyedEarly = user === undefined;
+      return { privileged: new Set([login]), views: await readTrinoViews(session, catalog, user ?? login) };
+    },
+    async fingerprint() {
+      const listing = await listingNow();
+      const [tables, columns, views, hashing] = await Promise.all([
+        listing.tables(),
+        listing.columns('checksum(ROW(ordinal_position, column_name, data_type))'),
+        readStoredViews(listing),
+        keyTable.look(),
+      ]);
+      const lines = [...tables, ...columns.rows, ...views].map((row) => JSON.stringify(row)).sort();
+      return createHash('sha256')
+        .update(JSON.stringify([listing.user, hashing, lines]))
+        .digest('base64url');
+    },
     preview,
-    apply: preview,
-    remove: async () => rolloutOf(closedPart({ catalog, login }), []),
+    apply: async (intended, approve) => approved(await preview(intended), approve),
+    remove: async ({ approve }) => approved(rolloutOf(closedPart({ catalog, login }), []), approve),
     async verify(intended) {
       const fault = await notGoverned(session, catalog, reloadSeconds);
-      if (fault) return { checked: 0, drift: [fault] };
-      const rules = await compiled(intended, reader);
-      const { checked, drift } = await new Verifier(session, intended, rules).run(reloadSeconds);
-      return { checked, drift: target.password ? drift : [...drift, NO_PASSWORD] };
+      if (fault) return { checked: 0, unchecked: decisionsOn(intended.tables), drift: [fault] };
+      const rules = await compiled(intended, new Listing(session, catalog, reader));
+      const verification = await new Verifier(session, intended, rules).run(reloadSeconds);
+      return target.password ? verification : { ...verification, drift: [...verification.drift, NO_PASSWORD] };
     },
   };
 }

@@ -19,6 +19,8 @@ export interface Matching {
   readonly pairs: readonly Pair[];
   /** Those that someone may use, and that Trino does not list. */
   readonly missing: readonly IntendedTable[];
+  /** Those that someone may use, and that Trino lists and cannot load. */
+  readonly unloadable: readonly IntendedTable[];
   readonly reports: readonly Drift[];
 }
 
@@ -57,18 +59,22 @@ function pairOf(ours: IntendedTable, theirs: EngineTable, reports: Drift[]): Pai
 /** Trino lowers the case of names, so two of ours can be one of its. Those get no access. */
 export function* match(tables: readonly IntendedTable[], engineTables: readonly EngineTable[]): Task<Matching> {
   const found = groupBy(engineTables, tableKey);
-  const [pairs, missing, reports]: [Pair[], IntendedTable[], Drift[]] = [[], [], []];
+  const [pairs, missing, unloadable, reports]: [Pair[], IntendedTable[], IntendedTable[], Drift[]] = [[], [], [], []];
   for (const [key, alike] of groupBy(tables, tableKey)) {
     const [theirs, twin] = found.get(key) ?? [];
     const used = alike.find(({ outcomes }) => outcomes.length > 0);
     const [ours] = alike;
-    if (ours && theirs && !twin && alike.length === 1) pairs.push(pairOf(ours, theirs, reports));
-    else if (used && !theirs) {
+    if (ours && theirs?.columns.length && !twin && alike.length === 1) pairs.push(pairOf(ours, theirs, reports));
+    else if (used && theirs?.columns.length === 0) {
+      unloadable.push(used);
+      const message = `Trino cannot load the columns of ${quote(used.fullName)}, so nobody gets access to it.`;
+      reports.push({ severity: 'warning', object: used.fullName, message, isFault: true });
+    } else if (used && !theirs) {
       missing.push(used);
       reports.push({
         severity: 'error',
         object: used.fullName,
-        message: `Trino does not list ${quote(used.fullName)}.`,
+        message: `Trino does not list ${quote(used.fullName)}, so nobody gets access to it.`,
       });
     } else if (used) {
       const message = `Trino cannot tell apart the tables named ${names(alike.map(({ fullName }) => fullName))}, so nobody gets access to them.`;
@@ -76,5 +82,5 @@ export function* match(tables: readonly IntendedTable[], engineTables: readonly 
     }
     yield;
   }
-  return { pairs, missing, reports };
+  return { pairs, missing, unloadable, reports };
 }

@@ -1,27 +1,37 @@
-import { trinoErrorOf, trinoName, trinoText, type TrinoSession } from '../../connectors/trino';
+import { trinoErrorOf, trinoName, trinoText, type TrinoSession, VALIDATE } from '../../connectors/trino';
+import { identitiesFor } from '../../connectors/trino-identities';
+import { isRefusal, Refusal } from '../../model/faults';
 import { isEqual, listed, quote } from '../../model/values';
 import type { Access } from '../intended';
-import { identitiesFor } from './identities';
+import type { Compiled } from './compile';
 import { type Limits, limitsOf } from './limits';
 import type { Pair } from './match';
 
-/** Trino checks the statement and its privileges, and does not run it. */
-const VALIDATE = 'EXPLAIN (TYPE VALIDATE) ';
+export interface Difference {
+  /** It says what differs, and follows the login's name. */
+  readonly clause: string;
+  readonly givesMore?: boolean;
+}
+
+const more = (clause: string): Difference => ({ clause, givesMore: true });
+
+/** The name of the error, if Trino refused the statement itself. */
+function objectionIn(error: unknown): string | undefined {
+  const name = trinoErrorOf(error);
+  return isRefusal(error) && error.kind === 'invalid' && name !== 'CANNOT_IMPERSONATE' ? name : undefined;
+}
 
 /** Nothing if the user could run the statement, or else the name of Trino's error. */
 export const objectionTo = (session: TrinoSession, sql: string, user: string): Promise<string | undefined> =>
-  session.query(VALIDATE + sql, { user, readsRows: true }).then(
+  session.query(`${VALIDATE} ${sql}`, { user, readsRows: true }).then(
     () => undefined,
-    (error) => {
-      const name = trinoErrorOf(error);
-      return name && name !== 'CANNOT_IMPERSONATE' && error.kind === 'invalid' ? name : Promise.reject(error);
-    },
+    (error) => objectionIn(error) ?? Promise.reject(error),
   );
 
 const columnsText = (names: readonly string[]): string =>
   `the column${names.length === 1 ? '' : 's'} ${listed(names.map(quote))}`;
 
-/** Asks Trino about one table as one login. Each answer is a list of clauses that say what differs, to follow the login's name. */
+/** Asks Trino about one table as one login. A question that Trino cannot answer is a `Refusal`. */
 export class Probe {
   private readonly from: string;
   private readonly table: string;
@@ -31,7 +41,7 @@ export class Probe {
   /** `user` is the Tagwarden user who has the login, if just one has. */
   constructor(
     private readonly session: TrinoSession,
-    catalog: string,
+    { part: { catalog }, key }: Compiled,
     private readonly pair: Pair,
     private readonly access: Access,
     private readonly login: string,
@@ -40,15 +50,15 @@ export class Probe {
     this.from = trinoName(catalog, pair.theirs.schema, pair.theirs.name);
     this.table = quote(pair.ours.fullName);
     this.reader = identitiesFor(catalog).reader;
-    this.limits = limitsOf(pair, access, user === undefined ? undefined : `CAST(${trinoText(user)} AS varchar)`);
+    this.limits = limitsOf(pair, access, { user: user && `CAST(${trinoText(user)} AS varchar)`, key });
   }
 
-  async reading(): Promise<string[]> {
+  async reading(): Promise<Difference[]> {
     const { table, limits } = this;
     if (!this.access.read)
       return (await this.objection(`SELECT 1 FROM ${this.from}`))
         ? []
-        : [`can read ${table}, which the simulator refuses`];
+        : [more(`can read ${table}, which the simulator refuses`)];
     const denied = new Set(limits.denied);
     const names = this.pair.theirs.columns.map(({ name }) => name);
     const open = await this.columnsWhere(
@@ -57,18 +67,18 @@ export class Probe {
     );
     const differences = await this.rows(names.filter((name) => !denied.has(name)));
     return open.length > 0
-      ? [`can read ${columnsText(open)} of ${table}, which the simulator does not give`, ...differences]
+      ? [more(`can read ${columnsText(open)} of ${table}, which the simulator does not give`), ...differences]
       : differences;
   }
 
-  async writing(): Promise<string[]> {
+  async writing(): Promise<Difference[]> {
     const { from, table } = this;
     if (this.pair.theirs.isView && !this.access.write) return [];
     const column = trinoName(this.pair.theirs.columns[0]?.name ?? '');
     const insert = `INSERT INTO ${from} (${column}) VALUES (NULL)`;
     if (this.access.write) {
       return (await this.objection(insert)) === 'PERMISSION_DENIED'
-        ? [`cannot write to ${table}, which the simulator allows`]
+        ? [{ clause: `cannot write to ${table}, which the simulator allows` }]
         : [];
     }
     for (const sql of [insert, `UPDATE ${from} SET ${column} = NULL`, `DELETE FROM ${from}`]) {
@@ -77,7 +87,7 @@ export class Probe {
       const hasPrivilege =
         objection === undefined ||
         (objection === 'NOT_SUPPORTED' && (await objectionTo(this.session, sql, this.reader)) === 'PERMISSION_DENIED');
-      if (hasPrivilege) return [`can write to ${table}, which the simulator refuses`];
+      if (hasPrivilege) return [{ clause: `can write to ${table}, which the simulator refuses` }];
     }
     return [];
   }
@@ -107,20 +117,28 @@ export class Probe {
     return row;
   }
 
-  private async rows(names: readonly string[]): Promise<string[]> {
+  private async refused(names: readonly string[], cause: string): Promise<Difference> {
+    const allows = `${this.table}, which the simulator allows`;
+    if (!['PERMISSION_DENIED', 'INVALID_VIEW'].includes(cause)) {
+      // A table that fails for the reader too says nothing about the rules.
+      await this.summary(names, true);
+      return { clause: `cannot read ${allows}: ${cause}` };
+    }
+    if (!(await this.objection(`SELECT 1 FROM ${this.from}`)))
+      return { clause: `cannot read ${columnsText(await this.columnsWhere(false, names))} of ${allows}` };
+    const hint = this.pair.theirs.isView ? ". A view needs its owner's or its user's rights on its tables" : '';
+    return { clause: `cannot read ${allows}${hint}` };
+  }
+
+  private async rows(names: readonly string[]): Promise<Difference[]> {
     const { table } = this;
     let seen: unknown[];
     try {
       seen = await this.summary(names, false);
     } catch (error) {
-      if (!['PERMISSION_DENIED', 'INVALID_VIEW'].includes(trinoErrorOf(error) ?? '')) throw error;
-      if (await this.objection(`SELECT 1 FROM ${this.from}`)) {
-        const hint = this.pair.theirs.isView ? ". A view needs its owner's or its user's rights on its tables" : '';
-        return [`cannot read ${table}, which the simulator allows${hint}`];
-      }
-      return [
-        `cannot read ${columnsText(await this.columnsWhere(false, names))} of ${table}, which the simulator allows`,
-      ];
+      const cause = objectionIn(error);
+      if (!cause) throw error;
+      return [await this.refused(names, cause)];
     }
     let expected = await this.summary(names, true);
     // Someone may have written to the table between the two.
@@ -129,18 +147,19 @@ export class Probe {
     const earlier = expected;
     expected = await this.summary(names, true);
     if (isEqual(seen, expected)) return [];
-    if (!isEqual(earlier, expected)) return [`could not be checked on ${table}, whose rows keep changing`];
+    if (!isEqual(earlier, expected)) throw new Refusal('unavailable', 'Its rows keep changing.');
 
     if (seen[0] !== expected[0]) {
-      return [
-        `sees ${Number(seen[0]) > Number(expected[0]) ? 'more' : 'fewer'} rows of ${table} than the simulator gives`,
-      ];
+      const givesMore = Number(seen[0]) > Number(expected[0]);
+      return [{ clause: `sees ${givesMore ? 'more' : 'fewer'} rows of ${table} than the simulator gives`, givesMore }];
     }
     const differing = names.filter((_, i) => seen[i + 1] !== expected[i + 1]);
     return differing.every((name) => this.limits.masks.has(name))
-      ? [`does not get the simulator's mask on ${columnsText(differing)} of ${table}`]
+      ? [more(`does not get the simulator's mask on ${columnsText(differing)} of ${table}`)]
       : [
-          `gets other values than the simulator gives in ${columnsText(differing)} of ${table}: a mask or the filter differs`,
+          more(
+            `gets other values than the simulator gives in ${columnsText(differing)} of ${table}: a mask or the filter differs`,
+          ),
         ];
   }
 }

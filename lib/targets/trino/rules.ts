@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { trinoName } from '../../connectors/trino';
+import { digest, identitiesFor, INVOKER_MARK, RESERVED } from '../../connectors/trino-identities';
 import { Refusal } from '../../model/faults';
-import { digest, identitiesFor, RESERVED } from './identities';
+import { KEY_CATALOG, keyPrefix } from './key';
 import { anyNewUser, anyOf, exactly, nameIn } from './patterns';
 
 const SECTIONS = [
@@ -44,23 +46,51 @@ export interface OwnRules {
 /** Shows a table's columns, and none of its rows. */
 export const NO_ROWS = { privileges: ['SELECT'], filter: 'false' };
 
+/** The `viewer` cannot query what this rule covers, and Trino's error tells whether a view passed the filter to its tables. */
+export const viewerRule = (catalog: string): Rule => ({
+  user: identitiesFor(catalog).viewer,
+  catalog: exactly(catalog),
+  privileges: ['SELECT'],
+  filter: trinoName(INVOKER_MARK),
+});
+
 /** Nobody reads a row. Tagwarden can still list the tables, which the next rollout needs. */
 export function closedPart({ catalog, login }: Pick<Part, 'catalog' | 'login'>): Part {
-  const { reader, stranger } = identitiesFor(catalog);
+  const { reader, viewer, keeper, stranger } = identitiesFor(catalog);
   const whole = { catalog: exactly(catalog) };
-  const ours = { user: anyOf([login, reader]), ...whole };
   return {
     catalog,
     login,
     catalogs: [
-      { ...ours, allow: 'read-only' },
+      { user: anyOf([login, reader, viewer]), ...whole, allow: 'read-only' },
       { ...whole, allow: 'none' },
     ],
-    tables: [
-      { ...ours, ...NO_ROWS },
-      { ...whole, privileges: [] },
+    tables: [{ user: anyOf([login, reader]), ...whole, ...NO_ROWS }, viewerRule(catalog), { ...whole, privileges: [] }],
+    impersonation: [
+      { original_user: exactly(login), new_user: anyNewUser([reader, viewer, keeper, stranger]), allow: true },
     ],
-    impersonation: [{ original_user: exactly(login), new_user: anyNewUser([reader, stranger]), allow: true }],
+  };
+}
+
+/** Whether nobody reads a row, not even the `reader`. */
+export const isClosed = ({ catalog, tables }: Part): boolean =>
+  tables.every(({ user, filter }) => !user || filter === NO_ROWS.filter || user === identitiesFor(catalog).viewer);
+
+/** These go before the operator's rules, so that no exception of theirs reaches the keys. */
+function keyRules(parts: readonly Part[]): Required<Pick<Rules, 'catalogs' | 'schemas' | 'tables'>> {
+  const keys = { catalog: KEY_CATALOG };
+  const tables = parts.flatMap(({ catalog }) => {
+    const { keeper, filter, reader } = identitiesFor(catalog);
+    const own = { ...keys, table: `${keyPrefix(catalog)}.*` };
+    return [
+      { user: keeper, ...own, privileges: ['SELECT', 'INSERT', 'OWNERSHIP'] },
+      { user: anyOf([filter, reader]), ...own, privileges: ['SELECT'] },
+    ];
+  });
+  return {
+    catalogs: [{ user: `${RESERVED}.*:(keeper|filter|reader)`, ...keys, allow: 'all' }],
+    schemas: [{ ...keys, owner: false }],
+    tables: [...tables, { ...keys, privileges: [] }],
   };
 }
 
@@ -89,16 +119,15 @@ export function compose(parts: readonly Part[], { first = {}, rest: given }: Own
       { user: ANY_OF_OURS, allow: 'none' },
     ],
     schemas: refusing({ owner: false }),
+    // Where the operator has turned statistics off, a user could otherwise turn them on again.
+    system_session_properties: [{ property: 'enable_stats_calculator', allow: false }],
     tables: [
       ...parts.flatMap(({ tables }) => tables),
       { ...READERS, schema: 'metadata', table: 'materialized_views', privileges: ['SELECT'] },
     ],
   };
-  // A table function can read round every rule. Without these sections Trino allows only its built-in ones.
-  for (const section of ['functions', 'procedures'] as const) {
-    if (first[section] ?? rest[section]) between[section] = refusing({ privileges: [] });
-  }
   const before: Rules = {
+    ...keyRules(parts),
     queries: [{ user: `${RESERVED}.*:filter`, allow: [] }],
     impersonation: [
       ...parts.flatMap(({ impersonation }) => impersonation),
@@ -106,8 +135,18 @@ export function compose(parts: readonly Part[], { first = {}, rest: given }: Own
       { original_user: ANY_OF_OURS, new_user: '.*', allow: false },
     ],
   };
-  // Without this section everyone could read the text of everyone's queries.
-  const after: Rules = { queries: [{ allow: ['execute'] }], ...rest };
+  // A table function can read round every rule. Without these sections Trino allows only its built-in ones.
+  for (const section of ['functions', 'procedures'] as const) {
+    if (!(first[section] ?? rest[section])) continue;
+    before[section] = [{ catalog: KEY_CATALOG, privileges: [] }];
+    between[section] = refusing({ privileges: [] });
+  }
+  const after: Rules = {
+    // Without this section everyone could read the text of everyone's queries.
+    queries: [{ allow: ['execute'] }],
+    ...(!first.system_session_properties && { system_session_properties: [{ allow: true }] }),
+    ...rest,
+  };
   const rules: Rules = {};
   for (const section of SECTIONS) {
     const lists = [before, first, between, after].flatMap(({ [section]: list }) => (list ? [list] : []));
@@ -138,7 +177,8 @@ export function originOf(rules: Rules): 'ours' | 'edited' | 'foreign' {
 /** The part from which `printRules(compose([part]))` was made. */
 export function partIn(rulesFile: string): Part {
   const rules = rulesShape.parse(JSON.parse(rulesFile || '{}'));
-  const [pattern, [own]] = [rules.catalogs?.[0]?.catalog, rules.impersonation ?? []];
+  const pattern = rules.catalogs?.find(({ catalog }) => catalog !== KEY_CATALOG)?.catalog;
+  const [own] = rules.impersonation ?? [];
   if (originOf(rules) !== 'ours' || typeof pattern !== 'string' || typeof own?.original_user !== 'string') {
     throw new Refusal('invalid', 'The rules from the server are damaged, or are from another version of Tagwarden.');
   }

@@ -2,13 +2,12 @@
  * A view keeps the letter case of its columns, though `information_schema` shows them in lower case. A column rule
  * must have the view's own spelling, or Trino ignores it. Only a query on the view tells what that is.
  */
-import { trinoErrorOf, trinoName, type TrinoSession } from '../../connectors/trino';
+import { inTurns, trinoErrorOf, trinoName, type TrinoSession } from '../../connectors/trino';
 import { quote } from '../../model/values';
 import type { Access } from '../intended';
 import type { Drift } from '../target';
 import { fold, groupBy } from './catalog';
 import type { Matching, Pair } from './match';
-import { inTurns } from './turns';
 
 const hasColumnRules = ({ theirs, columns }: Pair, { read, masks, hidden }: Access): boolean =>
   read && (masks.size + hidden.length > 0 || columns.size < theirs.columns.length);
@@ -23,10 +22,9 @@ export async function withSpellings(
   async function spell(pair: Pair): Promise<{ pair: Pair; report?: Drift }> {
     const { ours, theirs } = pair;
     const sql = `SELECT * FROM ${trinoName(catalog, theirs.schema, theirs.name)} LIMIT 0`;
-    const names = await session.columnsOf(sql, { user, readsRows: true }).catch((error) => {
-      const name = trinoErrorOf(error);
-      return name && error.kind === 'invalid' ? name : Promise.reject(error);
-    });
+    const names = await session
+      .columnsOf(sql, { user, readsRows: true })
+      .catch((error) => trinoErrorOf(error) ?? Promise.reject(error));
     const spellings = groupBy(typeof names === 'string' ? [] : names, fold);
     if (theirs.columns.every(({ name }) => spellings.has(fold(name)))) return { pair: { ...pair, spellings } };
     const cause = typeof names === 'string' ? names : 'some of its columns are hidden';
@@ -45,8 +43,8 @@ export async function withSpellings(
   const spelled = new Map(results.map(({ pair }) => [pair.theirs, pair]));
   const reports = results.flatMap(({ report }) => report ?? []);
   return {
+    ...matching,
     pairs: matching.pairs.map((pair) => spelled.get(pair.theirs) ?? pair),
-    missing: matching.missing,
     reports: [...matching.reports, ...reports],
     unspelled: reports.length,
   };

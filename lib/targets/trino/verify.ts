@@ -1,20 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runInSlices } from '../../changes/slices';
-import { canActAs, trinoErrorOf, trinoName, type TrinoSession } from '../../connectors/trino';
+import { canActAs, inTurns, trinoErrorOf, type TrinoSession } from '../../connectors/trino';
+import { canImpersonate, identitiesFor, isGoverned } from '../../connectors/trino-identities';
 import { remember } from '../../engine';
+import { isRefusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { counted, listed, quote } from '../../model/values';
-import { type Access, type Audience, type Intended, loginsAlike } from '../intended';
+import { type Access, type Audience, type Intended, type IntendedTable, loginsAlike } from '../intended';
 import { NO_ACCESS } from '../outcomes';
 import type { Drift, Verification } from '../target';
-import { canImpersonate, isGoverned, listing, tableKey } from './catalog';
+import { Bypasses } from './bypasses';
 import { type Compiled, isOurs, userOf } from './compile';
-import { identitiesFor } from './identities';
 import type { Pair } from './match';
-import { objectionTo, Probe } from './probe';
-import { inTurns } from './turns';
+import { Probe } from './probe';
 
 type Check = () => Promise<Drift[]>;
+
+export const decisionsOn = (tables: readonly IntendedTable[]): number =>
+  tables.reduce((count, { outcomes }) => count + outcomes.length, 0);
 
 /** Trino takes its refresh period to notice a rollout. */
 async function soon(isSo: () => Promise<boolean>, seconds: number): Promise<boolean> {
@@ -29,9 +32,8 @@ export async function notGoverned(session: TrinoSession, catalog: string, second
   const error = (message: string): Drift => ({ severity: 'error', message });
   try {
     if (await soon(() => isGoverned(session, catalog), seconds)) return undefined;
-    return error(
-      `Trino has not loaded Tagwarden's rules for ${quote(catalog)}, so none of them holds. Roll out, and check security.config-file and security.refresh-period in its access-control.properties.`,
-    );
+    const message = `Trino has not loaded Tagwarden's rules for ${quote(catalog)}, so none of them holds. Roll out, and check security.config-file and security.refresh-period in its access-control.properties.`;
+    return { ...error(message), givesMore: true };
   } catch (failure) {
     if (!/^(GENERIC_INTERNAL_ERROR|CONFIGURATION_\w+)$/.test(trinoErrorOf(failure) ?? '')) throw failure;
     return error(`Trino runs no query, as happens when it cannot read its rules file. ${(failure as Error).message}`);
@@ -44,7 +46,9 @@ export class Verifier {
   /** The logins that Trino can be asked as. */
   private readonly askable: ReadonlySet<string>;
   private readonly impersonable = new Map<string, Promise<boolean>>();
+  private readonly bypasses: Bypasses;
   private checked = 0;
+  private unchecked: number;
 
   constructor(
     private readonly session: TrinoSession,
@@ -53,6 +57,8 @@ export class Verifier {
   ) {
     this.catalog = compiled.part.catalog;
     this.askable = new Set(intended.logins.filter((login) => canActAs(login) && !isOurs(login, compiled.part.login)));
+    this.bypasses = new Bypasses(session, compiled, (audience, login) => this.has(audience, login), this.askable);
+    this.unchecked = decisionsOn(compiled.unloadable);
   }
 
   async run(reloadSeconds: number): Promise<Verification> {
@@ -70,10 +76,9 @@ export class Verifier {
       const message = `Trino cannot be asked as ${listed(unaskable.map(quote))}: it takes names in Latin-1, with no space at an end.`;
       drift.push({ severity: 'warning', logins: unaskable, message });
     }
-    const views = compiled.pairs.filter(({ ours, theirs }) => theirs.isView && ours.outcomes.length > 0);
-    const checks = [...this.decisions(), ...(await this.sweep()), ...views.map((view) => () => this.definer(view))];
+    const checks = [...this.decisions(), ...(await this.sweep()), ...(await this.waysRound())];
     const found = (await inTurns(checks, (check) => check())).flat();
-    return { checked: this.checked, drift: [...drift, ...found, ...compiled.reports] };
+    return { checked: this.checked, unchecked: this.unchecked, drift: [...drift, ...found, ...compiled.reports] };
   }
 
   private has(audience: Audience, login: string): boolean {
@@ -91,15 +96,17 @@ export class Verifier {
           access.audience.logins.filter((login) => this.askable.has(login)),
         );
         const chosen = logins[turn % logins.length];
-        if (chosen === undefined) continue;
-        this.checked++;
-        yield () => this.probe(pair, access, chosen, true);
+        if (chosen === undefined) {
+          if (!access.audience.logins.every(canActAs)) this.unchecked++;
+          continue;
+        }
+        yield () => this.decision(pair, access, chosen);
         // An exception made by hand for one of the others would show nowhere else.
         if (access.filter === null && access.masks.size + access.hidden.length === 0) continue;
         for (const login of logins.slice(0, Math.max(spare, 0))) {
           if (login === chosen) continue;
           spare--;
-          yield () => this.probe(pair, access, login, false);
+          yield () => this.decision(pair, access, login, true);
         }
       }
       if (outcomes.reduce((count, { audience }) => count + audience.logins.length, 0) === this.intended.logins.length)
@@ -113,29 +120,47 @@ export class Verifier {
     for (const login of this.askable) {
       if (pair.ours.outcomes.some(({ audience }) => this.has(audience, login))) continue;
       if (!(await remember(this.impersonable, login, () => canImpersonate(this.session, login)))) continue;
-      this.checked++;
-      return this.probe(pair, NO_ACCESS, login, true);
+      return this.decision(pair, NO_ACCESS, login);
     }
     return [];
   }
 
   private async probe(pair: Pair, access: Access, login: string, withWrites: boolean): Promise<Drift[]> {
-    const object = pair.ours.fullName;
-    const probe = new Probe(this.session, this.catalog, pair, access, login, userOf(this.intended, login));
-    const clauses = await (async () => [
-      ...(await probe.reading()),
-      ...(withWrites ? await probe.writing() : []),
-    ])().catch((error) =>
-      trinoErrorOf(error)
-        ? [`could not be checked on ${quote(object)}: ${trinoErrorOf(error)}`]
-        : Promise.reject(error),
-    );
-    return clauses.map((clause) => ({
+    const probe = new Probe(this.session, this.compiled, pair, access, login, userOf(this.intended, login));
+    const differences = [...(await probe.reading()), ...(withWrites ? await probe.writing() : [])];
+    return differences.map(({ clause, givesMore }) => ({
       severity: 'error',
-      object,
+      object: pair.ours.fullName,
       logins: [login],
       message: `${quote(login)} ${clause}.`,
+      ...(givesMore && { givesMore }),
     }));
+  }
+
+  /** A decision counts as checked only once Trino has answered every question on it. */
+  private decision(pair: Pair, access: Access, login: string, isSpare = false): Promise<Drift[]> {
+    const object = pair.ours.fullName;
+    if (!isSpare) this.unchecked++;
+    const work = this.probe(pair, access, login, !isSpare).then((drift) => {
+      if (!isSpare) [this.checked, this.unchecked] = [this.checked + 1, this.unchecked - 1];
+      return drift;
+    });
+    return this.orWarning(work, `${quote(login)} could not be checked on ${quote(object)}`, {
+      object,
+      logins: [login],
+    });
+  }
+
+  /** A failure in one table or login is a warning. Only a Trino that answers nothing ends the verification. */
+  private async orWarning(work: Promise<Drift[]>, what: string, where: Partial<Drift> = {}): Promise<Drift[]> {
+    try {
+      return await work;
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      const cause = trinoErrorOf(error);
+      if (!cause) await this.session.query('SELECT 1');
+      return [{ ...where, severity: 'warning', message: cause ? `${what}: ${cause}.` : `${what}. ${error.message}` }];
+    }
   }
 
   /** Every login, as far as the limit goes, and first one of each kind. */
@@ -145,51 +170,21 @@ export class Verifier {
     );
     const logins = [...alike.flatMap((logins) => logins.slice(0, 1)), ...alike.flatMap((logins) => logins.slice(1))];
     const most = Math.min(LIMITS.trinoSweptLogins, Math.ceil(LIMITS.trinoRows / (this.compiled.pairs.length + 1)));
-    const byKey = new Map(this.compiled.pairs.map((pair) => [tableKey(pair.theirs), pair]));
     const checks = [identitiesFor(this.catalog).stranger, ...logins.slice(0, most)].map(
-      (login) => () => this.extras(login, byKey),
+      (login) => () =>
+        this.orWarning(this.bypasses.extras(login), `${quote(login)} could not be searched for access given by hand`),
     );
     const message = `Of ${counted(logins.length, 'login')}, only ${most} were searched for access given by hand.`;
     return logins.length > most ? [...checks, async () => [{ severity: 'warning', message }]] : checks;
   }
 
-  /** What a login has beyond its decisions: Trino lists each table on which it has any privilege. */
-  private async extras(login: string, byKey: ReadonlyMap<string, Pair>): Promise<Drift[]> {
-    const isStranger = !this.askable.has(login);
-    const found = (clause: string): Drift =>
-      isStranger
-        ? { severity: 'warning', message: `Any name that no user maps to ${clause}.` }
-        : { severity: 'error', logins: [login], message: `${quote(login)} ${clause}.` };
-    try {
-      const tables = await listing<[string, string]>(this.session, this.catalog, 'tables', '1', login);
-      const extra = tables
-        .filter(
-          ([schema, name]) =>
-            !byKey.get(tableKey({ schema, name }))?.ours.outcomes.some(({ audience }) => this.has(audience, login)),
-        )
-        .map((names) => quote(names.slice(0, 2).join('.')))
-        .sort();
-      const passThrough = `SELECT 1 FROM TABLE(${trinoName(this.catalog, 'system', 'query')}(query => 'SELECT 1 AS one'))`;
-      return [
-        ...(extra.length > 0 ? [found(`has privileges that no rollout gave, on ${listed(extra)}`)] : []),
-        ...((await objectionTo(this.session, passThrough, login))
-          ? []
-          : [found('can call the table function system.query, which reads round every rule')]),
-      ];
-    } catch (error) {
-      if (!trinoErrorOf(error)) throw error;
-      return [
-        { ...found(`could not be searched for access given by hand: ${trinoErrorOf(error)}`), severity: 'warning' },
-      ];
-    }
-  }
-
-  private async definer({ ours: { fullName: object }, theirs }: Pair): Promise<Drift[]> {
-    const sql = `SELECT 1 FROM ${trinoName(this.catalog, theirs.schema, theirs.name)}`;
-    const objection = await objectionTo(this.session, sql, identitiesFor(this.catalog).viewer).catch(
-      (error) => trinoErrorOf(error) ?? Promise.reject(error),
-    );
-    const message = `The view ${quote(object)} can be read without access to its tables, as a SECURITY DEFINER view can. Only its own filters and masks hold, not theirs.`;
-    return objection ? [] : [{ severity: 'warning', object, message }];
+  private async waysRound(): Promise<Check[]> {
+    const { bypasses } = this;
+    return [
+      ...(await bypasses.otherCatalogs()).map(
+        (other) => () => this.orWarning(bypasses.viewsIn(other), `The views of ${quote(other)} could not be checked`),
+      ),
+      () => this.orWarning(bypasses.statistics(), 'Trino could not be asked whether it keeps statistics'),
+    ];
   }
 }

@@ -2,8 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { allWorlds, canonicalRows, expectedOf, selectList } from '../../../test/rollout-worlds';
 import { startTrino } from '../../../test/trino';
 import { fill, placeOf, refusedOr, targetOn } from '../../../test/trino-worlds';
-import { trinoErrorOf, trinoName } from '../../connectors/trino';
-import { inTurns } from './turns';
+import { inTurns, trinoErrorOf, trinoName } from '../../connectors/trino';
+import { KEY_CATALOG } from './key';
 
 const trino = await startTrino();
 const worlds = await allWorlds();
@@ -54,7 +54,8 @@ describe.skipIf(!trino)('on a real Trino, every user gets the rows that the simu
     const catalogs = world.catalogs.map((catalog, i) => ({ ...catalog, name: `c${i}` }));
     for (const { name, tables } of catalogs) await fill(trino, name, tables);
     const targets = catalogs.map(({ name, mapping }) => targetOn(trino, name, mapping));
-    for (const target of targets) await target.rollOut(world);
+    await trino.createCatalog(KEY_CATALOG);
+    for (const target of targets) if ((await target.rollOut(world)).isProvisional) await target.rollOut(world);
 
     await inTurns(world.users, async (user) => {
       const rows = await trino.query(
