@@ -224,7 +224,7 @@ function withViews(d, world) {
   };
 }
 
-/** A world in which most people may read most views, so that what those read is what decides. */
+/** A world in which most people may read most tables and views, so that the restrictions decide. */
 export function viewWorld(d) {
   const make = makers(d);
   const policies = [];
@@ -235,11 +235,12 @@ export function viewWorld(d) {
   }
   policies.push(make.twin(d.pick(policies), 'twin'));
   const world = randomWorld(d);
-  const everyView = { type: 'METALAKE', fullName: 'm', allow: ['USE_CATALOG', 'USE_SCHEMA', 'SELECT_VIEW'], deny: [] };
+  const allow = ['USE_CATALOG', 'USE_SCHEMA', 'SELECT_VIEW', 'SELECT_TABLE'];
+  const everything = { type: 'METALAKE', fullName: 'm', allow, deny: [] };
   return {
     ...world,
     policies,
-    roles: world.roles.map(({ name }) => ({ name, grants: [everyView] })),
+    roles: world.roles.map(({ name }) => ({ name, grants: [everything] })),
     objects: world.objects.map((object) => make.lineage(object, policies)),
   };
 }
@@ -253,6 +254,8 @@ export const withPolicy = (d, world, kind) => ({
   ...world,
   policies: [...world.policies, makers(d).policy(`p${world.policies.length}+`, world.policies, kind)],
 });
+
+const isFirstOfItsName = ({ name }, at, all) => all.findIndex((other) => other.name === name) === at;
 
 /** The world after one small edit, of any of the kinds that a plan can skip work for. */
 export function edited(d, world) {
@@ -269,6 +272,12 @@ export function edited(d, world) {
     () => replaceOne('objects', (o) => ({ ...o, owners: make.owners(0.5), in: d.some(['d0', 'p0'], 0.5) })),
     () => replaceOne('objects', (o) => withColumns(o, (all) => all.map((c) => ({ ...c, tags: make.tags(0.4) })))),
     () => replaceOne('objects', (o) => withColumns(o, (all) => d.shuffled(d.some(all, 0.6)))),
+    () =>
+      replaceOne('objects', (o) =>
+        withColumns(o, (all) =>
+          [...all, { name: d.pick([...COLUMN_NAMES, 'note']), tags: make.tags(0.2) }].filter(isFirstOfItsName),
+        ),
+      ),
     () => replaceOne('policies', (p) => ({ ...p, enabled: !p.enabled })),
     () => withPolicy(d, world),
     () => withPolicy(d, world),

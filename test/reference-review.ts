@@ -1,5 +1,16 @@
 /** Guardrails and risks by brute force: one reference decision for each user and each leaf or column. */
-import { chainOf, decide, isIn, LEAVES, matches, personOf } from './reference';
+import {
+  chainOf,
+  decide,
+  formerName,
+  formerSelf,
+  isIn,
+  LEAVES,
+  matches,
+  personOf,
+  readThrough,
+  rulesFor,
+} from './reference';
 
 const leavesOf = (world) => world.objects.filter(({ type }) => LEAVES[type]);
 const columnChain = (world, leaf, column) => [{ type: 'COLUMN', tags: column.tags }, ...chainOf(world, leaf)];
@@ -10,23 +21,73 @@ function readOf(world, user, leaf, at) {
   return { ...decision, isClear };
 }
 
-/** Lines of "user object". With `columnsToo`, also the columns behind a leaf that is reported whole. */
-export function bruteForceViolations(world, { tag, value, except = {}, scope }, at, columnsToo = false) {
+const formerColumn = (old, column) => old?.columns?.find(({ name }) => name === formerName(column));
+
+/** Whether a guardrail's tag and scope take in a leaf, or one column of it. */
+function guards(world, { tag, value, scope }, leaf, column?) {
   const selector = value === undefined ? { type: 'ALL_VALUES' } : { type: 'TAG_VALUE', value };
-  const covers = (chain) => matches({ enabled: true, content: { scope }, bindings: [{ tag, selector }] }, chain, false);
+  const chain = column ? columnChain(world, leaf, column) : chainOf(world, leaf);
+  return matches({ enabled: true, content: { scope }, bindings: [{ tag, selector }] }, chain, false);
+}
+
+/** The same, also for what was guarded in the world before. A leaf that stops listing a guarded column counts whole. */
+function guardsOrGuarded(world, guardrail, before, leaf, column?) {
+  const old = before && formerSelf(before.world, leaf);
+  const was = (part?) => guards(before.world, before.guardrail, old, part);
+  if (guards(world, guardrail, leaf, column)) return true;
+  if (!old) return false;
+  if (was() || (!leaf.columns?.length && old.columns?.some(was))) return true;
+  return Boolean(column && formerColumn(old, column) && was(formerColumn(old, column)));
+}
+
+/**
+ * Lines of "user object". With `columnsToo`, also the columns behind a leaf that is reported whole. `before` is the world
+ * before a write, with the guardrail as it stood there.
+ */
+export function bruteForceViolations(world, guardrail, at, { columnsToo = false, before = undefined } = {}) {
+  const covers = (leaf, column?) => guardsOrGuarded(world, guardrail, before, leaf, column);
   const lines = [];
-  for (const leaf of leavesOf(world)) {
-    const [chain, columns] = [chainOf(world, leaf), leaf.columns ?? []];
-    for (const user of world.users) {
-      const me = personOf(world, user, undefined);
-      const read = readOf(world, user.name, leaf, at);
-      if (!read.allowed || isIn(world, me, except, chain, me.held)) continue;
-      const bare = columns.filter((column) => covers(columnChain(world, leaf, column)) && read.isClear(column));
-      if (covers(chain) && (columns.length === 0 || bare.length > 0)) lines.push(`${user.name} ${leaf.fullName}`);
-      if (!covers(chain) || columnsToo) lines.push(...bare.map(({ name }) => `${user.name} ${leaf.fullName}.${name}`));
+  for (const user of world.users) {
+    const me = personOf(world, user, undefined);
+    const isExcepted = (leaf) => isIn(world, me, guardrail.except ?? {}, chainOf(world, leaf), me.held);
+    const { denies, masks } = rulesFor(world, me, at);
+    const isDenied = (leaf) => denies(chainOf(world, leaf), LEAVES[leaf.type][0]).length > 0;
+    const isObscured = (leaf, column) => {
+      const chain = columnChain(world, leaf, column);
+      return denies(chain, LEAVES[leaf.type][0], chain.slice(1)).length + masks(chain).length > 0;
+    };
+    const passesOn = ({ view, source, column, chain, policies }) => {
+      const listed = source.columns?.find(({ name }) => name === column);
+      if (chain[0].type !== 'COLUMN' && (source.type === 'TABLE' || source.type === 'VIEW')) return false;
+      if (!covers(source, listed) || isExcepted(source) || policies.length > 0 || isDenied(source)) return false;
+      return !view.columns.some((own) => own.name === column && isObscured(view, own));
+    };
+    for (const leaf of leavesOf(world)) {
+      const [columns, read] = [leaf.columns ?? [], readOf(world, user.name, leaf, at)];
+      if (!read.allowed) continue;
+      const isWhole = (covers(leaf) && !isExcepted(leaf)) || readThrough(world, me, at, leaf).some(passesOn);
+      if (isWhole && (columns.length === 0 || columns.some(read.isClear))) lines.push(`${user.name} ${leaf.fullName}`);
+      if (isExcepted(leaf) || (covers(leaf) && !columnsToo)) continue;
+      const bare = columns.filter((column) => covers(leaf, column) && read.isClear(column));
+      lines.push(...bare.map(({ name }) => `${user.name} ${leaf.fullName}.${name}`));
     }
   }
   return lines.sort();
+}
+
+/** Lines of "user column". */
+export function bruteForceNewColumns(before, after, at) {
+  return leavesOf(after)
+    .filter((leaf) => formerSelf(before, leaf))
+    .flatMap((leaf) =>
+      after.users.flatMap(({ name: user }) =>
+        (leaf.columns ?? [])
+          .filter((column) => !formerColumn(formerSelf(before, leaf), column))
+          .filter((column) => readOf(after, user, leaf, at).isClear(column))
+          .map(({ name }) => `${user} ${leaf.fullName}.${name}`),
+      ),
+    )
+    .sort();
 }
 
 function isProtected(world, leaf, column) {
@@ -45,14 +106,14 @@ function isProtected(world, leaf, column) {
 export function bruteForceRisks(before, after, at, afterAt = at) {
   const lines = [];
   for (const leaf of leavesOf(after)) {
-    const old = before.objects.find(({ fullName, type }) => fullName === leaf.fullName && type === leaf.type);
+    const old = [formerSelf(before, leaf)].find((object) => object?.type === leaf.type);
     for (const { name: user } of after.users) {
       const [was, is] = [old && readOf(before, user, old, at), readOf(after, user, leaf, afterAt)];
       const add = (kind, suffix = '') =>
         lines.push(`${kind} ${LEAVES[leaf.type][0]} ${user} ${leaf.fullName}${suffix}`);
       if (is.allowed && was?.filter && !is.filter) add('UNFILTERED');
       for (const column of (leaf.columns ?? []).filter(is.isClear)) {
-        if (was?.allowed && !was.isClear(column)) add('UNMASKED', `.${column.name}`);
+        if (was?.allowed && !was.isClear({ name: formerName(column) })) add('UNMASKED', `.${column.name}`);
         if (!was?.allowed && isProtected(after, leaf, column)) add('EXPOSED', `.${column.name}`);
       }
     }

@@ -90,7 +90,7 @@ const distinct = (values) => [...new Map(values.map((value) => [JSON.stringify(v
 const refused = (reason, rules = []) => ({ allowed: false, reason, filter: null, masks: {}, hidden: [], rules });
 
 /** Which policies stand for one person at one time. Each question takes the chain of an object or a column. */
-function rulesFor(world, me, at) {
+export function rulesFor(world, me, at) {
   const applies = (policy, on, action, asAllow = policy.content.effect === 'ALLOW') => {
     const { actions, subjects, except = {}, validFrom, validUntil } = policy.content;
     return (

@@ -61,7 +61,9 @@ export function Preview({ changes }: { changes: readonly Change[] | undefined })
           This needs approval. When you save it, you can send it to those who could approve.
         </Notice>
       )}
-      {settled && query.data && !query.error && <Warnings changes={settled} />}
+      {settled && query.data && !query.error && (
+        <Warnings changes={settled} hasNewColumns={query.data.newColumns > 0} />
+      )}
       <Card title="Who gains and loses">
         <Pending query={query} idle={!settled} behind={behind}>
           {(answer) => (
@@ -147,8 +149,8 @@ export function Pending<T>({ query, idle, behind, children }: PendingProps<T>): 
   );
 }
 
-function Totals({ totals, partial }: AnswerOf<'preview'>): ReactNode {
-  if (totals.length === 0)
+function Totals({ totals, newColumns, partial }: AnswerOf<'preview'>): ReactNode {
+  if (totals.length + newColumns === 0)
     return <Blank>{partial ? 'No access that you may see changes.' : 'Nobody’s access changes.'}</Blank>;
   return (
     <ul className="space-y-1 px-4 py-3">
@@ -161,6 +163,12 @@ function Totals({ totals, partial }: AnswerOf<'preview'>): ReactNode {
           </li>
         );
       })}
+      {newColumns > 0 && (
+        <li className="flex gap-1.5 font-medium text-warn">
+          <Plus className="mt-[3px] size-3.5 shrink-0" />
+          {count(newColumns, 'new column becomes', 'new columns become')} readable
+        </li>
+      )}
     </ul>
   );
 }

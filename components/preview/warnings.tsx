@@ -6,6 +6,7 @@ import { useView } from '@/components/console/use-view';
 import { Card } from '@/components/ui/card';
 import { Pager } from '@/components/ui/pager';
 import type { Change } from '@/lib/model/change';
+import { NewColumnRows } from './new-columns';
 
 function BrokenChecks({ changes }: { changes: Change[] }): ReactNode {
   const [page, turn] = useState(1);
@@ -25,6 +26,18 @@ function BrokenChecks({ changes }: { changes: Change[] }): ReactNode {
   );
 }
 
+function NewColumns({ changes }: { changes: Change[] }): ReactNode {
+  const [page, turn] = useState(1);
+  const { data } = useView('previewNewColumns', { changes, page });
+  if (!data?.total) return null;
+  return (
+    <Card title="New columns that become readable">
+      <NewColumnRows rows={data.items} />
+      <Pager of={data} onPage={turn} />
+    </Card>
+  );
+}
+
 function Findings({ changes }: { changes: Change[] }): ReactNode {
   const [page, turn] = useState(1);
   const { data } = useView('previewFindings', { changes, page });
@@ -38,10 +51,11 @@ function Findings({ changes }: { changes: Change[] }): ReactNode {
 }
 
 /** What a preview says first, and only when there is something to say. */
-export function Warnings({ changes }: { changes: Change[] }): ReactNode {
+export function Warnings({ changes, hasNewColumns }: { changes: Change[]; hasNewColumns: boolean }): ReactNode {
   return (
     <>
       <BrokenChecks changes={changes} />
+      {hasNewColumns && <NewColumns changes={changes} />}
       <Findings changes={changes} />
     </>
   );

@@ -16,7 +16,7 @@ interface Stop {
   readonly decisive?: boolean;
 }
 
-function ThingLink({ thing: { type, name } }: { thing: Thing }): ReactNode {
+export function ThingLink({ thing: { type, name } }: { thing: Thing }): ReactNode {
   if (type !== 'METALAKE')
     return <NameLink to={{ kind: isOneOf(COLLECTION_TYPES, type) ? 'collection' : 'object', name, type }} />;
   return (

@@ -15,6 +15,7 @@ export const STATUS_LOOKS = {
 const REASON_WORDS: Partial<Record<Reason, string>> = {
   NO_TRAVERSAL: 'No way in',
   USER_DISABLED: 'Disabled',
+  RESTRICTED_SOURCE: 'Restricted source',
   BROKEN_FILTER: 'Bad filter',
   UNKNOWN_COLUMNS: 'No columns',
 };

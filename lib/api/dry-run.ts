@@ -1,9 +1,11 @@
 import { type Rights, visibleReview } from '../changes';
 import { runInSlices } from '../changes/slices';
+import { recognisedFirst } from '../changes/suggestions';
 import { visiblePart } from '../changes/visible-definitions';
 import { exportedParts, unshared } from '../model/export';
 import type { Need } from '../model/faults';
 import type { State } from '../model/state';
+import { type TagPattern, USUAL_PATTERNS } from '../model/tag-patterns';
 import { isEqual } from '../model/values';
 import { reviewJson, type ReviewJson } from '../reports';
 import type { Preview } from '../store';
@@ -48,24 +50,32 @@ export interface DryRun extends ReviewJson {
   readonly omitted?: readonly LongList[];
 }
 
-const LONG_LISTS = ['risks', 'changes'] as const;
+const LONG_LISTS = ['risks', 'newColumns', 'changes'] as const;
 type LongList = (typeof LONG_LISTS)[number];
+
+interface Options {
+  readonly signal?: AbortSignal;
+  readonly mostNames?: number;
+  /** The metalake's. */
+  readonly patterns?: readonly TagPattern[];
+}
 
 export async function dryRunOf(
   { before, after, revision, rights, refusal }: Preview,
-  { signal, mostNames = Infinity }: { signal?: AbortSignal; mostNames?: number },
+  { signal, mostNames = Infinity, patterns = USUAL_PATTERNS }: Options,
 ): Promise<DryRun> {
   const at = Date.now();
   const reviewed = await runInSlices(visibleReview(rights, { state: before, at }, { state: after, at }), signal);
+  const newColumns = await runInSlices(recognisedFirst(reviewed.newColumns, patterns), signal);
   const whole = {
     revision,
     edits: editsOf(rights, before, after),
     partial: reviewed.partial,
     authorized: !refusal,
     missing: refusal?.missing ?? [],
-    ...reviewJson(reviewed),
+    ...reviewJson({ ...reviewed, newColumns }),
   };
-  const lists = { risks: reviewed.risks, changes: reviewed.plan.changes };
+  const lists = { risks: reviewed.risks, newColumns, changes: reviewed.plan.changes };
   const isTooLong = (list: LongList): boolean => {
     let names = 0;
     return lists[list].some(({ users }) => (names += users.size) > mostNames);

@@ -2,6 +2,7 @@ import { createHash, type Hash } from 'node:crypto';
 import type { Review, Task, UserList } from '../engine';
 import { remember } from '../engine/support';
 import { either, numbersIn } from '../engine/user-set';
+import { byText } from '../model/names';
 import { runInSlices } from './slices';
 
 /**
@@ -22,10 +23,16 @@ function* addParts(hash: Hash, parts: readonly { readonly users: UserList }[]): 
   }
 }
 
-function* digestOf({ plan, risks, findings, broken }: Review): Task<string> {
+function* digestOf({ plan, risks, newColumns, findings, broken }: Review): Task<string> {
   const hash = createHash('sha256');
   yield* addParts(hash, plan.changes);
   yield* addParts(hash, risks);
+  // What the tag patterns make of a column is no part of the change.
+  const columns = newColumns.map(({ object, users }) => ({ object, users }));
+  yield* addParts(
+    hash,
+    columns.sort((a, b) => byText(a.object, b.object)),
+  );
   for (const { violations, ...check } of broken) yield* addParts(hash.update(JSON.stringify(check)), violations);
   for (const shifted of [findings.appear, findings.go]) {
     yield* addParts(

@@ -1,5 +1,7 @@
+/** What became of a user, a leaf or a column through a write, which may have renamed it. */
 import { Renames } from '../model/renames';
-import type { Column, DataObject, State } from '../model/state';
+import { type AccessRequest, type Column, type DataObject, registryOf, type State, type User } from '../model/state';
+import { editedIn, type Versions } from './edited';
 import { engineOf, type Located } from './engine';
 import { IdentityCache } from './support';
 
@@ -40,4 +42,34 @@ export function formerSelf(
   const name = renames.formerName(fullName) ?? (renames.leaves.has(fullName) ? undefined : fullName);
   const old = name === undefined ? undefined : engineOf(before).locate(name);
   return old && { ...old, columnBefore: columnsBefore(old.object.columns, renames.columnsOf(old.object.fullName)) };
+}
+
+/** A request about the state after, in the names of the state before. That one must be made from the other. */
+export function requestBefore<R extends Pick<AccessRequest, 'user' | 'object'>>(
+  before: State,
+  after: State,
+  request: R,
+): R {
+  const id = withLaterUserNames(before, after).users.byName.get(request.user)?.id;
+  const user = (id === undefined ? undefined : before.users.byId.get(id)?.name) ?? request.user;
+  return { ...request, user, object: renamesBetween(after, before).follow(request.object) };
+}
+
+const realigned = new IdentityCache<State>();
+
+/**
+ * The state before, with its users under the names that they have after, so that a plan can match them by name. One state
+ * must be made from the other. If a renamed user takes the name of a deleted one, it cannot be done, and all keep theirs.
+ */
+export function withLaterUserNames(before: State, after: State): State {
+  const isRenamed = ({ old, now }: Versions<User>): boolean => !!old && !!now && old.name !== now.name;
+  if (!editedIn(before.users, after.users).some(isRenamed)) return before;
+  return realigned.get([before, after.users], () => {
+    const renamed = (user: User): User => {
+      const name = after.users.byId.get(user.id)?.name ?? user.name;
+      return name === user.name ? user : { ...user, name };
+    };
+    const users = registryOf(Array.from(before.users.byId.values(), renamed));
+    return users.byName.size === users.byId.size ? { ...before, users } : before;
+  });
 }

@@ -3,7 +3,7 @@ import type { State } from '../model/state';
 import { type Action, ACTIONS, isDataAction } from '../model/vocabulary';
 import { Comparison } from './comparison';
 import { CHANGE_KINDS, type ChangeKind } from './difference';
-import type { Side } from './review/side';
+import { alignedWith, type Side } from './review/side';
 import { remember, sortInSteps, type Task } from './support';
 import { hashOf, type Keep, NOBODY, type Roster, UserList, type UserSet } from './user-set';
 
@@ -31,10 +31,15 @@ export interface Plan {
 
 /**
  * The exact set of (user, object, action) whose outcome differs between two states, with all held roles active.
- * `before` is judged at `at`, and `after` at `afterAt`.
+ * `before` is judged at `at`, and `after` at `afterAt`. A renamed leaf goes by its new name.
  */
 export function* plan(before: State, after: State, at: number, afterAt = at): Task<Plan> {
   return yield* (yield* entriesBetween({ state: before, at }, { state: after, at: afterAt }, () => true)).plan();
+}
+
+/** `plan` for a state that was made from the other, so that a renamed user can be told from a new one. */
+export function* planBetween(before: Side, after: Side): Task<Plan> {
+  return yield* plan(alignedWith(after, before).state, after.state, before.at, after.at);
 }
 
 /** The summary of `plan`, and nothing else. */

@@ -3,4 +3,5 @@ export { findingJson, namesIn, reviewJson } from './json';
 export type { FindingJson, ReviewJson } from './json';
 export { jsonWithList, reviewJsonLines } from './json-lines';
 export { markdownLines, planMarkdown } from './markdown';
-export { byUsers, riskGroups, summarySentence } from './outline';
+export { byUsers, newColumnGroups, riskGroups, summarySentence } from './outline';
+export type { Reach } from './outline';

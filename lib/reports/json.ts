@@ -3,6 +3,7 @@ import {
   type Finding,
   findingSentence,
   type GrantRef,
+  type NewColumn,
   type PlanEntry,
   type PlanSummary,
   type Review,
@@ -29,6 +30,7 @@ export interface ReviewJson {
   readonly headline: string;
   readonly broken: readonly (Omit<Broken, 'violations'> & { readonly violations: readonly Sent<Violation>[] })[];
   readonly risks: readonly Sent<Risk>[];
+  readonly newColumns: readonly Sent<NewColumn>[];
   readonly findings: { readonly appear: readonly FindingJson[]; readonly go: readonly FindingJson[] };
   readonly changes: readonly Sent<PlanEntry>[];
 }
@@ -39,11 +41,12 @@ export function findingJson(finding: Finding): FindingJson {
   return { kind, severity, message: findingSentence(finding), policies, grants, actions, users, objects };
 }
 
-export const reviewJson = ({ plan, headline, broken, risks, findings }: Review): ReviewJson => ({
+export const reviewJson = ({ plan, headline, broken, risks, newColumns, findings }: Review): ReviewJson => ({
   summary: plan.summary,
   headline,
   broken,
   risks,
+  newColumns,
   findings: { appear: findings.appear.map(findingJson), go: findings.go.map(findingJson) },
   changes: plan.changes,
 });

@@ -2,7 +2,7 @@ import { FINDING_TITLES, type Review } from '../engine';
 import { printable } from '../model/printable';
 import { counted } from '../model/values';
 import { type FindingJson, namesIn, reviewJson, type ReviewJson } from './json';
-import { byUsers, type Reach, riskGroups, summarySentence } from './outline';
+import { byUsers, newColumnGroups, type Reach, riskGroups, summarySentence } from './outline';
 
 /** A longer list is folded. */
 const OPEN_ITEMS = 8;
@@ -65,7 +65,8 @@ const findingBlocks = (finding: FindingJson): Block[] => [
   ...reachBlocks(finding),
 ];
 
-function* blocks({ summary, headline, broken, risks, findings, changes }: ReviewJson, title: string): Generator<Block> {
+function* blocks(review: ReviewJson, title: string): Generator<Block> {
+  const { summary, headline, broken, risks, newColumns, findings, changes } = review;
   yield [`## ${prose(title)}`];
   yield [`**${headline}.**`];
   if (changes.length > 0) yield [summarySentence(summary)];
@@ -74,6 +75,10 @@ function* blocks({ summary, headline, broken, risks, findings, changes }: Review
     yield* itemList(byUsers(violations), 'groups of counterexamples', reachBlocks);
   });
   yield* section('Risks', riskGroups(risks), (risk) => [[`**${risk.title}**`], ...reachBlocks(risk)]);
+  yield* section('New columns that become readable', newColumnGroups(newColumns), (group) => [
+    [`**${prose(group.title)}**`],
+    ...reachBlocks(group),
+  ]);
   yield* section('Findings that appear', findings.appear, findingBlocks);
   yield* section('Findings that go', findings.go, findingBlocks);
   yield* section('Changes', changes, (entry) => [[`**${entry.kind}** ${code(entry.action)}`], ...reachBlocks(entry)]);

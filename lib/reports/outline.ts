@@ -1,6 +1,6 @@
 /** How every report for people arranges a review. */
 import { type PlanSummary, RISK_KINDS, RISK_TITLES } from '../engine';
-import { remember } from '../engine/support';
+import { append, remember } from '../engine/support';
 import type { ReviewJson, Users } from './json';
 
 /** Each of these users on each of these objects. */
@@ -26,6 +26,16 @@ export const riskGroups = (risks: ReviewJson['risks']): (Reach & { readonly titl
       title: `${kind}: ${RISK_TITLES[kind]}`,
     })),
   );
+
+/** In the order given, so that what a tag pattern recognises stays first. */
+export function newColumnGroups(columns: ReviewJson['newColumns']): (Reach & { readonly title: string })[] {
+  const byLabel = new Map<string | undefined, ReviewJson['newColumns'][number][]>();
+  for (const column of columns) append(byLabel, column.looksLike, column);
+  return [...byLabel].flatMap(([label, alike]) => {
+    const title = label === undefined ? 'Recognised by no tag pattern' : `Recognised as ${label}`;
+    return byUsers(alike).map((reach) => ({ ...reach, title }));
+  });
+}
 
 export function summarySentence(summary: PlanSummary): string {
   const counts = (['gained', 'lost', 'changed'] as const).map(

@@ -1,4 +1,12 @@
-import { CHANGE_KINDS, type ChangeKind, check, type PlanEntry, type Side } from '../engine';
+import {
+  CHANGE_KINDS,
+  type ChangeKind,
+  check,
+  type PlanEntry,
+  renamesBetween,
+  requestBefore,
+  type Side,
+} from '../engine';
 import { append } from '../engine/support';
 import { either, NOBODY, sizeOf, type UserSet } from '../engine/user-set';
 import { byText } from '../model/names';
@@ -89,22 +97,29 @@ export function effectsOf(
 
 const maskName = (mask: Mask): string => (typeof mask === 'string' ? mask : mask.expression);
 
-function columnsOf({ masks, hidden }: Decision): Map<string, string> {
+/** A renamed column goes by its new name. */
+function columnsOf({ masks, hidden }: Decision, renamed?: ReadonlyMap<string, string>): Map<string, string> {
   const masked = Object.entries(masks).map(([name, mask]) => [name, maskName(mask)] as const);
-  return new Map([...masked, ...hidden.map((name) => [name, 'hidden'] as const)]);
+  const all = [...masked, ...hidden.map((name) => [name, 'hidden'] as const)];
+  return new Map(all.map(([name, how]) => [renamed?.get(name) ?? name, how]));
 }
 
 /** How an allowed read differs between two states, as "email: clear → HASH". */
 export function differencesOf(before: Side, after: Side, request: AccessRequest): string[] {
+  const former = requestBefore(before.state, after.state, request);
+  const renamed = renamesBetween(before.state, after.state).columnsOf(former.object);
   const [old, now] = [
-    check(before.state, { ...request, at: before.at }),
+    check(before.state, { ...former, at: before.at }),
     check(after.state, { ...request, at: after.at }),
   ];
-  const [was, is] = [columnsOf(old), columnsOf(now)];
-  const plain = ({ state }: Side, column: string): string =>
-    findObject(state, request.object)?.object.columns.some(({ name }) => name === column) ? 'clear' : 'no such column';
+  const [was, is] = [columnsOf(old, renamed), columnsOf(now)];
+  const namesOn = ({ state }: Side, leaf: string): string[] =>
+    findObject(state, leaf)?.object.columns.map(({ name }) => name) ?? [];
+  const oldNames = namesOn(before, former.object).map((name) => renamed.get(name) ?? name);
+  const newNames = namesOn(after, request.object);
+  const plain = (names: string[], column: string): string => (names.includes(column) ? 'clear' : 'no such column');
   const columns = distinct([...was.keys(), ...is.keys()])
     .filter((name) => was.get(name) !== is.get(name))
-    .map((name) => `${name}: ${was.get(name) ?? plain(before, name)} → ${is.get(name) ?? plain(after, name)}`);
+    .map((name) => `${name}: ${was.get(name) ?? plain(oldNames, name)} → ${is.get(name) ?? plain(newNames, name)}`);
   return [...(old.filter === now.filter ? [] : [`rows: ${old.filter ?? 'all'} → ${now.filter ?? 'all'}`]), ...columns];
 }

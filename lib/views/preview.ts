@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { visibleBroken, visiblePlan, visibleShift } from '../changes/visibility';
-import { brokenSentence, coverageOf, engineOf, type PlanEntry } from '../engine';
+import { recognisedFirst } from '../changes/suggestions';
+import { visibleBroken, visiblePlan, visibleShift, visibleUsers } from '../changes/visibility';
+import { brokenSentence, coverageOf, engineOf, type NewColumn, newColumnsOf, type PlanEntry } from '../engine';
 import { actionOn, requireObject } from '../engine/request';
 import { NOBODY } from '../engine/user-set';
 import type { Change } from '../model/change';
@@ -9,6 +10,7 @@ import { differencesOf, effectsOf, type Names, namesIn, objectsIn, objectsOf, to
 import { shiftRows } from './findings';
 import { listParams, mapPage, pageNumber, paged, searched } from './paging';
 import { type Ref, refByName } from './refs';
+import { newColumnRows } from './plan/new-columns';
 import type { Sides } from './plan/source';
 import { type Context, view } from './view';
 
@@ -25,6 +27,9 @@ async function sidesOf(context: Context, asked: readonly Change[]): Promise<Side
     needsApproval: refusal !== undefined,
   };
 }
+
+const newColumnsIn = (context: Context, { before, after }: Sides): Promise<NewColumn[]> =>
+  context.run(newColumnsOf(before, after, visibleUsers(context.rights, before.state, after.state)));
 
 /** Who would gain and lose what, by person or by object. `focus` keeps one name of the other list. */
 export const preview = view(
@@ -60,7 +65,8 @@ export const preview = view(
         list === 'users' ? differences(name, other) : differences(other, name),
       ),
     }));
-    return { totals, rows, list, needsApproval, partial: context.viewer.partial };
+    const newColumns = (await newColumnsIn(context, { before, after })).length;
+    return { totals, newColumns, rows, list, needsApproval, partial: context.viewer.partial };
   },
 );
 
@@ -69,6 +75,14 @@ export const previewFindings = view('members', z.object({ changes, page: pageNum
   const { before, after } = await sidesOf(context, asked.changes);
   const shift = await context.run(visibleShift(context.rights, before, after));
   return shiftRows(context.rights, before, shift, asked.page, 2);
+});
+
+/** The new columns that would become readable. */
+export const previewNewColumns = view('members', z.object({ changes, page: pageNumber }), async (context, asked) => {
+  const sides = await sidesOf(context, asked.changes);
+  const { patterns } = await context.tagPatterns();
+  const columns = await context.run(recognisedFirst(await newColumnsIn(context, sides), patterns));
+  return newColumnRows(columns, sides.after.state, asked.page, 4);
 });
 
 /** The tests and guardrails that would break. */

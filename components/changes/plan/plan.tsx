@@ -13,11 +13,12 @@ import { DownloadLink } from '../download-link';
 import { BeforeAndAfter } from './before-and-after';
 import { Edits } from './edits';
 import { Entries } from './entries';
-import { BrokenChecks, Findings, Risks } from './warnings';
+import { BrokenChecks, Findings, NewColumns, Risks } from './warnings';
 
 /** What to know at a glance. Green is only for what has been ruled out. */
 function Flags({ summary }: { summary: AnswerOf<'planSummary'> }): ReactNode {
   const { data, stewardship, risks, broken, findings, later, checksEdited, usersRenamed, partial } = summary;
+  const { newColumns, recognised } = summary;
   const rewrites = data.some(({ kind }) => kind === 'CHANGED');
   return (
     <p className="flex flex-wrap gap-1.5">
@@ -31,6 +32,10 @@ function Flags({ summary }: { summary: AnswerOf<'planSummary'> }): ReactNode {
       ) : (
         !partial && <Badge tone="good">Lifts no mask or filter</Badge>
       )}
+      {recognised > 0 && (
+        <Badge tone="warn">{count(recognised, 'new column looks', 'new columns look')} like personal data</Badge>
+      )}
+      {recognised === 0 && newColumns > 0 && <Badge>Opens {count(newColumns, 'new column')}</Badge>}
       {later[0] !== undefined && (
         <Badge tone="warn">
           Also changes what happens on {moment(later[0])}
@@ -39,9 +44,7 @@ function Flags({ summary }: { summary: AnswerOf<'planSummary'> }): ReactNode {
       )}
       {findings > 0 && <Badge>{count(findings, 'finding appears or goes', 'findings appear or go')}</Badge>}
       {stewardship.length > 0 && <Badge>Changes stewardship</Badge>}
-      {usersRenamed > 0 && (
-        <Badge>{count(usersRenamed, 'renamed user counts', 'renamed users count')} as both losing and gaining</Badge>
-      )}
+      {usersRenamed > 0 && <Badge>Renames {count(usersRenamed, 'user')}</Badge>}
     </p>
   );
 }
@@ -51,7 +54,7 @@ export function Plan({ source, children }: { source: PlanSource; children?: Reac
   return (
     <Loaded query={useView('planSummary', { source })} framed>
       {(summary) => {
-        const { headline, data, stewardship, risks, broken, findings } = summary;
+        const { headline, data, stewardship, risks, newColumns, broken, findings } = summary;
         const changes = data.length + stewardship.length > 0;
         return (
           <>
@@ -75,12 +78,15 @@ export function Plan({ source, children }: { source: PlanSource; children?: Reac
               <div className="space-y-4">
                 {broken > 0 && <BrokenChecks source={source} />}
                 {risks > 0 && <Risks source={source} />}
+                {newColumns > 0 && <NewColumns source={source} />}
                 {findings > 0 && <Findings source={source} />}
                 {changes ? (
                   <Entries source={source} hasData={data.length > 0} hasStewardship={stewardship.length > 0} />
                 ) : (
                   <Card padded>
-                    <p className="text-muted">Every decision {summary.partial && 'that you may see '}stays as it is.</p>
+                    <p className="text-muted">
+                      Every {newColumns > 0 && 'other '}decision {summary.partial && 'that you may see '}stays as it is.
+                    </p>
                   </Card>
                 )}
               </div>

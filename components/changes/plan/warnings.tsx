@@ -6,6 +6,7 @@ import { ShiftRows } from '@/components/conflicts/finding-line';
 import { ListCard, Row, Rows } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
 import { useListing, useView } from '@/components/console/use-view';
+import { NewColumnRows } from '@/components/preview/new-columns';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { capital, number } from '@/components/ui/format';
@@ -102,6 +103,22 @@ export function Risks({ source }: OfPlan): ReactNode {
           ))}
         </Rows>
       )}
+    </ListCard>
+  );
+}
+
+export function NewColumns({ source }: OfPlan): ReactNode {
+  const listing = useListing();
+  return (
+    <ListCard
+      title="New columns that become readable"
+      hint="Whoever reads a table reads a new column in clear until a tag restricts it."
+      unsearched
+      query={useView('planNewColumns', { source, page: listing.params.page })}
+      listing={listing}
+      empty="None."
+    >
+      {(rows) => <NewColumnRows rows={rows} />}
     </ListCard>
   );
 }

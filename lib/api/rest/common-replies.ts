@@ -53,6 +53,18 @@ export const PlanReply = named(
     headline: z.string(),
     changes: z.array(z.object({ kind: z.enum(['GAINED', 'LOST', 'CHANGED']), action: z.enum(ACTIONS), ...reach })),
     risks: z.array(z.object(reach)),
+    newColumns: z
+      .array(
+        z.object({
+          object: z.string(),
+          dataType: z.string().optional(),
+          looksLike: z.string().optional(),
+          users: strings,
+        }),
+      )
+      .describe(
+        'The columns that leaves gain and these users read in clear. Those that a tag pattern recognises come first.',
+      ),
     findings: z.strictObject({ appear: findings, go: findings }),
     broken: z.array(z.object({ kind: z.string(), name: z.string(), sentence: z.string() })),
     targets: strings.optional().describe('The targets whose access it changes, of those that the caller may see.'),

@@ -5,6 +5,7 @@ import { text } from '../../model/definitions/fields';
 import { isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { State } from '../../model/state';
+import type { TagPattern } from '../../model/tag-patterns';
 import { reviewJsonLines } from '../../reports';
 import { getStore, requireRevision, rightsIn, type Preview } from '../../store';
 import { paced } from '../attachment';
@@ -31,6 +32,13 @@ async function touchedIn({ before, after, revision, rights }: Preview): Promise<
   return names.length > 0 ? names : undefined;
 }
 
+/** Absent where no column can be new. A metalake that is being made has no leaves to gain one. */
+async function patternsIn({ before, after, revision }: Preview): Promise<readonly TagPattern[] | undefined> {
+  if (revision === 0 || before.catalogs === after.catalogs) return undefined;
+  const store = await getStore();
+  return (await store.patterns.of(await store.current(before.name))).patterns;
+}
+
 /** A whole plan can be gigabytes, so it is written as it is read. */
 export async function planReply(
   preview: Preview,
@@ -39,8 +47,8 @@ export async function planReply(
   beside = {},
 ): Promise<Response> {
   const mostNames = shorten ? LIMITS.planNames : undefined;
-  const targets = await touchedIn(preview);
-  const plan = { code: 0, ...beside, targets, ...(await dryRunOf(preview, { signal, mostNames })) };
+  const [targets, patterns] = [await touchedIn(preview), await patternsIn(preview)];
+  const plan = { code: 0, ...beside, targets, ...(await dryRunOf(preview, { signal, mostNames, patterns })) };
   const body = paced(reviewJsonLines(plan));
   return new Response(body, { headers: { 'Content-Type': 'application/json' } });
 }

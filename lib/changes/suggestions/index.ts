@@ -6,6 +6,8 @@ import type { Assignment, DataObject, State, Tag } from '../../model/state';
 import { PII, type TagPattern } from '../../model/tag-patterns';
 import { isSameWords, matcherOf, type Hit } from './matcher';
 
+export { recognisedFirst } from './new-columns';
+
 export interface Suggestion extends Hit {
   /** The column's full name. */
   readonly name: string;

@@ -1,9 +1,11 @@
 import { Option, type Command } from 'commander';
 import { type Verdict, verdictOn } from '../../changes/authority/verdict';
+import { recognisedFirst } from '../../changes/suggestions';
 import { engineOf, finish, planSummary, review } from '../../engine';
 import { requirePerson } from '../../engine/request';
 import { normalize } from '../../model/names';
 import type { State } from '../../model/state';
+import { USUAL_PATTERNS } from '../../model/tag-patterns';
 import { markdownLines, reviewJson, reviewJsonLines, summarySentence } from '../../reports';
 import { loadFiles } from '../files';
 import { examples, withFileOptions, type FileOptions } from '../options';
@@ -39,7 +41,9 @@ async function answer(files: readonly [string, string], { at, ...options }: Opti
       text: () => [summarySentence(summary), ...verdictLines(verdictText)],
     };
   }
-  const reviewed = reviewJson(finish(review({ state: before, at }, { state: after, at })));
+  const whole = finish(review({ state: before, at }, { state: after, at }));
+  // A bundle holds no tag patterns.
+  const reviewed = reviewJson({ ...whole, newColumns: finish(recognisedFirst(whole.newColumns, USUAL_PATTERNS)) });
   return {
     yes,
     json: () => reviewJsonLines({ ...reviewed, ...verdict }),
@@ -55,7 +59,7 @@ export function registerPlan(program: Command): void {
     .command('plan')
     .summary('show who gains and loses access between two bundles')
     .description(
-      'Show who gains and loses access between two bundles, the risks, the tests and guardrails that break, and the findings that appear and go. --json and --markdown name every user and object.',
+      'Show who gains and loses access between two bundles, the risks, the new columns that become readable, the tests and guardrails that break, and the findings that appear and go. --json and --markdown name every user and object.',
     )
     .argument('<old>', 'the bundle before')
     .argument('<new>', 'the bundle after')

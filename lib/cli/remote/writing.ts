@@ -76,7 +76,9 @@ export async function planThenWrite<Plan extends DryRun>(
   const { dryRun, message, reason, propose, json } = options;
   const plan = await writing.send<Plan>(['edits'], { message, reason, dryRun: true, shorten: true });
   for (const list of plan.omitted ?? [])
-    warn(`warning: The plan's ${list} are too many to show. ${writing.whereOmitted}`);
+    warn(
+      `warning: The plan's ${list === 'newColumns' ? 'new columns' : list} are too many to show. ${writing.whereOmitted}`,
+    );
 
   const conclude = (outcome: Written & { applied: boolean }, lines: string[], yes = true): Promise<void> => {
     const result = { ...plan, code: undefined, metalake, ...outcome };

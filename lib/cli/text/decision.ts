@@ -1,5 +1,6 @@
-import type { ColumnOutcome, ExplainedDecision, PolicyStep, Step, TagOrigin } from '../../engine';
+import type { ColumnOutcome, ExplainedDecision, PolicyStep, SourceOutcome, Step, TagOrigin } from '../../engine';
 import type { AccessRequest, Decision } from '../../model/state';
+import { counted } from '../../model/values';
 import { routeSteps, thingText } from '../../reports/wording';
 import { indented, maskText, section } from './words';
 
@@ -34,6 +35,16 @@ function columnLines(user: string, { name, outcome, mask, reason, steps }: Colum
   return [`${name}: ${how}`, ...indented(steps.flatMap((step) => stepLines(user, step)))];
 }
 
+function sourceLines(user: string, { source, through, step, clearedBy }: SourceOutcome): string[] {
+  const reader = through.at(-1);
+  const how = {
+    REVIEWED: `cleared: reviewed on ${reader}`,
+    FILTER: `cleared: the same filter stands on ${reader}`,
+    SHOWN: 'the view would show it',
+  }[clearedBy ?? 'SHOWN'];
+  return [`${thingText(source)}: ${how}`, ...indented([`read by ${through.join(' → ')}`, ...stepLines(user, step)])];
+}
+
 function headline({ user, action, object }: AccessRequest, { allowed, reason }: Decision): string {
   return allowed
     ? `ALLOWED  ${user} may ${action} on ${object}`
@@ -53,12 +64,16 @@ export function decisionLine(request: AccessRequest, decision: Decision): string
 
 export function explanationLines(request: AccessRequest, decision: ExplainedDecision): string[] {
   const { user } = request;
-  const { summary, traversal, steps, columns, nearMisses } = decision.explanation;
+  const { summary, traversal, steps, columns, sources, moreSources, nearMisses } = decision.explanation;
   const ruled = columns.filter((column) => column.steps.length > 0);
   const clear = columns.filter((column) => column.steps.length === 0).map(({ name }) => name);
   return [
     headline(request, decision),
     summary,
+    ...section('Restrictions on its sources', [
+      ...sources.flatMap((source) => sourceLines(user, source)),
+      ...(moreSources ? [`and ${counted(moreSources, 'more restriction')}`] : []),
+    ]),
     ...section('Rows', decision.filter === null ? [] : [`only where ${decision.filter}`]),
     ...section('Columns', [
       ...(clear.length > 0 ? [`${clear.join(', ')}: clear`] : []),

@@ -1,4 +1,12 @@
-import { byUsers, namesIn, riskGroups, summarySentence, type ReviewJson } from '../../reports';
+import {
+  byUsers,
+  namesIn,
+  newColumnGroups,
+  type Reach,
+  riskGroups,
+  summarySentence,
+  type ReviewJson,
+} from '../../reports';
 import { findingLines, reachLines } from './findings';
 import { indented, section } from './words';
 
@@ -9,8 +17,14 @@ export const counterexampleLines = (violations: ReviewJson['broken'][number]['vi
     ...indented(reachLines([], objects)),
   ]);
 
+const groupLines = ({ title, users, objects }: Reach & { title: string }): string[] => [
+  title,
+  ...indented(reachLines(namesIn(users), objects)),
+];
+
 /** A review for people. It may come from `reviewJson` or from a server's reply. */
-export function* reviewLines({ summary, headline, broken, risks, findings, changes }: ReviewJson): Generator<string> {
+export function* reviewLines(review: ReviewJson): Generator<string> {
+  const { summary, headline, broken, risks, newColumns, findings, changes } = review;
   yield `${headline}.`;
   if (changes.length > 0) yield summarySentence(summary);
   yield* section(
@@ -20,10 +34,8 @@ export function* reviewLines({ summary, headline, broken, risks, findings, chang
       ...indented([sentence, ...counterexampleLines(violations)]),
     ]),
   );
-  yield* section(
-    'Risks',
-    riskGroups(risks).flatMap(({ title, users, objects }) => [title, ...indented(reachLines(namesIn(users), objects))]),
-  );
+  yield* section('Risks', riskGroups(risks).flatMap(groupLines));
+  yield* section('New columns that become readable', newColumnGroups(newColumns).flatMap(groupLines));
   for (const { kind, action, users, objects } of changes)
     yield* ['', `${kind} ${action}`, ...indented(reachLines(namesIn(users), objects))];
   yield* section('Findings that appear', findings.appear.flatMap(findingLines));

@@ -1,7 +1,7 @@
 import { isEqual } from '../../model/values';
 import { renamesBetween } from '../counterparts';
 import { Disturbance } from '../disturbance';
-import type { Side } from '../review/side';
+import { alignedWith, type Side } from '../review/side';
 import type { Task } from '../support';
 import { minus, NOBODY, UserList } from '../user-set';
 import type { Finding } from './finding';
@@ -50,7 +50,8 @@ export function* shiftOf(before: readonly Finding[], after: readonly Finding[]):
 }
 
 /** The errors and warnings that appear and go. At one moment, only the objects that the change can reach are judged. */
-export function* findingShift(before: Side, after: Side, find = problems): Task<FindingShift> {
+export function* findingShift(earlier: Side, after: Side, find = problems): Task<FindingShift> {
+  const before = alignedWith(after, earlier);
   const disturbance = new Disturbance(before.state, after.state, before.at, after.at);
   const within = (side: 'before' | 'after'): ProblemFocus | undefined =>
     before.at === after.at

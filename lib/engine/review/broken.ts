@@ -1,16 +1,28 @@
 import type { CheckKind } from '../../model/change';
-import { type Entity, type Guardrail, type Id, nameOf, type Registry, registryOf, type State } from '../../model/state';
+import { followInTest } from '../../model/renames';
+import {
+  type Entity,
+  type Guardrail,
+  type Id,
+  nameOf,
+  type PolicyTest,
+  type Registry,
+  registryOf,
+  type State,
+} from '../../model/state';
 import { formatTime } from '../../model/time';
 import { distinct, isEqual, quote } from '../../model/values';
+import { formerSelf, renamesBetween, requestBefore } from '../counterparts';
 import { Disturbance } from '../disturbance';
 import { editedIn } from '../edited';
 import { engineOf } from '../engine';
-import { Judge } from '../judge';
+import { ObjectJudge } from '../object-judge';
 import { People } from '../people';
 import { runTest } from '../policy-test';
 import { isEvaluated } from '../rulebook';
 import { remember, type Task } from '../support';
 import { type Keep, minus, NOBODY, Roster, UserList, type UserSet } from '../user-set';
+import { guardedBy, guardedOnEitherSide } from './guarded';
 import { Reader } from './reader';
 import { isSameSide, type Side } from './side';
 import { breachName, Inspector, toViolations, type Violation, violationSentence } from './violations';
@@ -54,10 +66,15 @@ export const brokenSentence = ({ kind, name, sentence }: Broken): string =>
 
 function* brokenTests(before: Side, after: Side, keep: Keep): Task<Broken[]> {
   const broken: Broken[] = [];
+  const passedBefore = (test: PolicyTest): boolean => {
+    const { user } = requestBefore(before.state, after.state, test);
+    const former = { ...followInTest(test, renamesBetween(after.state, before.state)), user };
+    return [test, former].some((version) => runTest(before.state, version, before.at).passed);
+  };
   for (const test of after.state.tests) {
     if (keep(test.object, new UserList(1n, new Roster([test.user]))).set === NOBODY) continue;
     const { passed, problems } = runTest(after.state, test, after.at);
-    if (!passed && runTest(before.state, test, before.at).passed) {
+    if (!passed && passedBefore(test)) {
       const sentence = `${test.user}, ${test.action} on ${test.object}: ${problems.join('; ').replace(/\.$/, '')}.`;
       broken.push({ kind: 'test', name: test.name, sentence, violations: [] });
     }
@@ -72,6 +89,10 @@ interface Version {
   readonly home: State;
 }
 
+/** A scope that names a leaf follows its rename. */
+const rescoped = (guardrail: Guardrail, from: State, to: State): Guardrail =>
+  guardrail.scope === undefined ? guardrail : { ...guardrail, scope: renamesBetween(from, to).follow(guardrail.scope) };
+
 /** Those of `after`, then those of `before` that say something else, so that deleting or loosening one hides nothing. */
 function versionsOf(before: State, after: State): Version[] {
   const ruleOf = ({ tag, value, scope, except }: Guardrail): string =>
@@ -79,7 +100,9 @@ function versionsOf(before: State, after: State): Version[] {
   const kept = new Set(after.guardrails.map(ruleOf));
   return [
     ...after.guardrails.map((guardrail) => ({ guardrail, home: after })),
-    ...before.guardrails.filter((old) => !kept.has(ruleOf(old))).map((guardrail) => ({ guardrail, home: before })),
+    ...before.guardrails
+      .filter((old) => !kept.has(ruleOf(rescoped(old, before, after))))
+      .map((guardrail) => ({ guardrail, home: before })),
   ];
 }
 
@@ -89,7 +112,7 @@ function carriedTo(state: State, { guardrail, home }: Version): Guardrail {
   const { tag, except } = guardrail;
   const known = (ids: readonly Id[], { byId }: Registry<Entity>): Id[] => ids.filter((id) => byId.has(id));
   return {
-    ...guardrail,
+    ...rescoped(guardrail, home, state),
     tag: state.tags.byId.has(tag) ? tag : (state.tags.byName.get(nameOf(home.tags, tag))?.id ?? tag),
     except: {
       ...except,
@@ -114,15 +137,20 @@ function formerPeople(before: State, after: State): People {
 function* brokenGuardrails(before: Side, after: Side, keep: Keep): Task<Broken[]> {
   const versions = versionsOf(before.state, after.state);
   if (versions.length === 0) return [];
-  const [oldEngine, { people }] = [engineOf(before.state), engineOf(after.state)];
-  const oldReader = new Reader(new Judge(formerPeople(before.state, after.state), before.at));
-  const newReader = new Reader(new Judge(people, after.at));
-  const trials = versions.map((version) => ({
-    ...version,
-    was: new Inspector(oldReader, carriedTo(before.state, version)),
-    is: new Inspector(newReader, carriedTo(after.state, version)),
-    found: new Map<string, UserSet>(),
-  }));
+  const [oldEngine, newEngine] = [engineOf(before.state), engineOf(after.state)];
+  const { people } = newEngine;
+  const oldReader = new Reader(new ObjectJudge(oldEngine, formerPeople(before.state, after.state), before.at));
+  const newReader = new Reader(new ObjectJudge(newEngine, people, after.at));
+  const trials = versions.map((version) => {
+    const [old, now] = [carriedTo(before.state, version), carriedTo(after.state, version)];
+    const guarded = guardedOnEitherSide(before.state, after.state, guardedBy(old), guardedBy(now));
+    return {
+      ...version,
+      was: new Inspector(oldReader, old),
+      is: new Inspector(newReader, now, guarded),
+      found: new Map<string, UserSet>(),
+    };
+  });
 
   const disturbance = new Disturbance(before.state, after.state, before.at, after.at);
   for (const { site, objects } of disturbance.everyCohort()) {
@@ -130,8 +158,10 @@ function* brokenGuardrails(before: Side, after: Side, keep: Keep): Task<Broken[]
       for (const leaf of objects) {
         for (const breach of is.breaches(site, leaf)) {
           const name = breachName(leaf, breach);
-          const old = oldEngine.locate(name);
-          const fresh = minus(breach.users, old ? was.offenders(old.site, old.object, old.column) : NOBODY);
+          const old = formerSelf(before.state, after.state, leaf);
+          const column = breach.column && old?.columnBefore(breach.column);
+          const isKnown = old && (column || !breach.column);
+          const fresh = minus(breach.users, isKnown ? was.offenders(old, column) : NOBODY);
           const users = keep(name, people.list(fresh)).set;
           if (users !== NOBODY) found.set(name, users);
         }

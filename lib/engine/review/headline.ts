@@ -3,6 +3,7 @@ import { counted, distinct } from '../../model/values';
 import { type Action, actionsOf, isDataAction, LEAF_TYPES, LEAVES } from '../../model/vocabulary';
 import type { ChangeKind, Plan } from '../plan';
 import { minus, NOBODY, sizeOf, type UserSet } from '../user-set';
+import type { NewColumn } from './new-columns';
 import type { Risk, RiskKind } from './risks';
 
 /** Some users on some objects. */
@@ -78,7 +79,7 @@ const RISK_CLAUSES: readonly (readonly [RiskKind, (reaches: readonly Reach[]) =>
 ];
 
 /** "14 people gain read on 32 tables, 3 lose, 2 columns are unmasked". It counts distinct people and objects. */
-export function headlineOf({ changes }: Plan, risks: readonly Risk[]): string {
+export function headlineOf({ changes }: Plan, risks: readonly Risk[], newColumns: readonly NewColumn[] = []): string {
   const reach = (wanted: ChangeKind, onData: boolean): Reach[] =>
     changes
       .filter(({ kind, action }) => kind === wanted && isDataAction(action) === onData)
@@ -92,6 +93,12 @@ export function headlineOf({ changes }: Plan, risks: readonly Risk[]): string {
       .map(({ action, users, object }) => ({ action, users: users.set, objects: [object] }));
     if (reaches.length === 0) continue;
     clauses.push(clause(reaches) + (namesPeople ? '' : ` for ${counted(headcount(reaches), 'person', 'people')}`));
+  }
+
+  if (newColumns.length > 0) {
+    const readers = sizeOf(newColumns.reduce((set, { users }) => set | users.set, NOBODY));
+    const columns = counted(newColumns.length, 'new column becomes', 'new columns become');
+    clauses.push(`${columns} readable${namesPeople ? '' : ` for ${counted(readers, 'person', 'people')}`}`);
   }
 
   const changed = beyondRisks(reach('CHANGED', true), risks);

@@ -1,15 +1,25 @@
 import { expect, test } from 'vitest';
 import { enough, seeds } from '../../../test/effort';
 import { stateOf } from '../../../test/load';
-import { dice, edited, NOW, randomWorld, TIMES, withGuardrails } from '../../../test/random-world';
-import { bruteForcePlan } from '../../../test/reference';
-import { bruteForceRisks, bruteForceViolations } from '../../../test/reference-review';
+import {
+  dice,
+  edited,
+  NOW,
+  randomRenames,
+  randomWorld,
+  TIMES,
+  viewWorld,
+  withGuardrails,
+} from '../../../test/random-world';
+import { bruteForcePlan, formerName } from '../../../test/reference';
+import { bruteForceNewColumns, bruteForceRisks, bruteForceViolations } from '../../../test/reference-review';
+import { apply } from '../../changes';
 import { brokenChecks, finish, plan, review, RISK_KINDS, violations } from '..';
 
 async function forWorlds(count, property) {
   for (const seed of seeds(count)) {
     const d = dice(seed);
-    const world = withGuardrails(d, randomWorld(d));
+    const world = withGuardrails(d, seed % 3 === 0 ? randomWorld(d) : viewWorld(d));
     await property({ d, world, state: await stateOf(world), seed: `seed ${seed}` });
   }
 }
@@ -47,8 +57,10 @@ test('a guardrail is broken by exactly its new counterexamples, under its old an
     const next = d.chance(0.3) ? withGuardrails(d, successor(d, world)) : successor(d, world);
     const at = d.chance(0.3) ? Date.parse(d.pick(TIMES)) : NOW;
     const expected = [...world.guardrails, ...next.guardrails].flatMap((guardrail) => {
-      const known = bruteForceViolations(world, guardrail, NOW, true);
-      return bruteForceViolations(next, guardrail, at).filter((pair) => !known.includes(pair));
+      const known = bruteForceViolations(world, guardrail, NOW, { columnsToo: true });
+      return bruteForceViolations(next, guardrail, at, { before: { world, guardrail } }).filter(
+        (pair) => !known.includes(pair),
+      );
     });
     const broken = finish(brokenChecks({ state, at: NOW }, { state: await stateOf(next, state), at }));
     const dateOf = ({ sentence }) => Date.parse(/^From (\S+): /.exec(sentence)?.[1]);
@@ -56,13 +68,44 @@ test('a guardrail is broken by exactly its new counterexamples, under its old an
     expect(new Set(atOnce.flatMap((one) => pairsOf(one.violations))), seed).toEqual(new Set(expected));
     for (const later of broken.filter(dateOf)) {
       const then = [...world.guardrails, ...next.guardrails].flatMap((guardrail) =>
-        bruteForceViolations(next, guardrail, dateOf(later)),
+        bruteForceViolations(next, guardrail, dateOf(later), { before: { world, guardrail } }),
       );
       expect(then, seed).toEqual(expect.arrayContaining(pairsOf(later.violations)));
     }
     count += broken.length;
   });
   expect(count).toBeGreaterThan(enough(30));
+});
+
+test('renames are followed in guardrails, risks and new columns', async () => {
+  const counts = { broken: 0, risks: 0, newColumns: 0 };
+  await forWorlds(75, async ({ d, world, state, seed }) => {
+    const grown = (o) =>
+      o.columns && d.chance(0.2) ? { ...o, columns: [...o.columns, { name: 'added', tags: [] }] } : o;
+    const untagged = (o) => (d.chance(0.2) ? { ...o, tags: [] } : o);
+    const middle = edited(d, { ...world, objects: world.objects.map(grown).map(untagged) });
+    const { changes, world: next } = randomRenames(d, middle);
+    const found = finish(review({ state, at: NOW }, { state: apply(await stateOf(middle, state), changes), at: NOW }));
+    expect(linesOf(found.risks), seed).toEqual(bruteForceRisks(world, next, NOW));
+    expect(pairsOf(found.newColumns), seed).toEqual(bruteForceNewColumns(world, next, NOW));
+
+    const formerNames = new Map(
+      next.objects.flatMap((leaf) => [
+        [leaf.fullName, formerName(leaf)],
+        ...(leaf.columns ?? []).map((c) => [`${leaf.fullName}.${c.name}`, `${formerName(leaf)}.${formerName(c)}`]),
+      ]),
+    );
+    const expected = world.guardrails.flatMap((guardrail, i) => {
+      const known = bruteForceViolations(world, guardrail, NOW, { columnsToo: true });
+      return bruteForceViolations(next, next.guardrails[i], NOW, { before: { world, guardrail } }).filter(
+        (pair) => !known.includes(pair.replace(/\S+$/, (name) => formerNames.get(name))),
+      );
+    });
+    const atOnce = found.broken.filter(({ sentence }) => !sentence.startsWith('From '));
+    expect(new Set(atOnce.flatMap((one) => pairsOf(one.violations))), seed).toEqual(new Set(expected));
+    for (const list of Object.keys(counts)) counts[list] += found[list].length;
+  });
+  expect(Math.min(...Object.values(counts))).toBeGreaterThan(enough(4));
 });
 
 test('the risks of a change are those that the reference evaluator finds, riskiest first', async () => {

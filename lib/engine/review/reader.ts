@@ -1,9 +1,7 @@
 import type { Column, DataObject } from '../../model/state';
 import { readActionOf } from '../../model/vocabulary';
-
-import type { Judge } from '../judge';
+import type { ObjectJudge } from '../object-judge';
 import type { Site } from '../site';
-
 import { both, minus, NOBODY, type UserSet } from '../user-set';
 import type { Verdict } from '../verdict';
 import { standing } from '../votes';
@@ -23,15 +21,15 @@ const NO_READ: Read = { allowed: NOBODY, filtered: () => NOBODY, inClear: () => 
 export class Reader {
   private last: { site: Site; access: Verdict } | undefined;
 
-  constructor(readonly judge: Judge) {}
+  constructor(readonly judge: ObjectJudge) {}
 
   /** Nobody reads what is not a leaf. */
-  read(site: Site, { columns }: DataObject): Read {
+  read(site: Site, leaf: DataObject): Read {
     const action = readActionOf(site.type);
     if (!action) return NO_READ;
     if (this.last?.site !== site) this.last = { site, access: this.judge.access(site, action) };
     const { access } = this.last;
-    const { allowed, filters } = this.judge.verdict(site, columns, action, access);
+    const { allowed, filters } = this.judge.verdictOn(site, leaf, action, access);
     return {
       allowed,
       filtered: () => both(allowed, standing(filters)),

@@ -1,6 +1,7 @@
 import { byText, columnName } from '../../model/names';
 import type { Assignment, Id } from '../../model/state';
 import { type Action, LEAVES } from '../../model/vocabulary';
+import { type Former, formerSelf } from '../counterparts';
 import { bearsOnColumn } from '../coverage';
 import { engineOf, type Target } from '../engine';
 import type { Plan } from '../plan';
@@ -9,7 +10,7 @@ import type { Site } from '../site';
 import { sortInSteps, type Task } from '../support';
 import { both, minus, NOBODY, UserList, type UserSet } from '../user-set';
 import { Reader } from './reader';
-import { judgeOf, type Side } from './side';
+import { alignedWith, judgeOf, type Side } from './side';
 
 /** Riskiest first. */
 export const RISK_KINDS = ['UNMASKED', 'EXPOSED', 'UNFILTERED'] as const;
@@ -55,13 +56,12 @@ function* exposures(reader: Reader, { site, object }: Target): Generator<Hit> {
 }
 
 /** For those who read a leaf on both sides. */
-function* liftings([oldReader, newReader]: readonly [Reader, Reader], old: Target, now: Target): Generator<Hit> {
+function* liftings([oldReader, newReader]: readonly [Reader, Reader], old: Former, now: Target): Generator<Hit> {
   const [was, is] = [oldReader.read(old.site, old.object), newReader.read(now.site, now.object)];
   const { fullName, columns } = now.object;
   yield ['UNFILTERED', fullName, minus(was.filtered(), is.filtered())];
-  const oldColumns = new Map(old.object.columns.map((column) => [column.name, column]));
   for (const column of columns) {
-    const twin = oldColumns.get(column.name);
+    const twin = old.columnBefore(column);
     const users = twin ? minus(is.inClear(column), was.inClear(twin)) : NOBODY;
     if (users !== NOBODY) yield ['UNMASKED', columnName(fullName, column.name), users];
   }
@@ -71,15 +71,18 @@ function* liftings([oldReader, newReader]: readonly [Reader, Reader], old: Targe
 export function* risksOf(before: Side, after: Side, { changes }: Plan): Task<Risk[]> {
   const roster = changes[0]?.users.roster;
   if (!roster) return [];
-  const readers = [new Reader(judgeOf(before, roster)), new Reader(judgeOf(after, roster))] as const;
+  const readers = [
+    new Reader(judgeOf(alignedWith(after, before), roster)),
+    new Reader(judgeOf(after, roster)),
+  ] as const;
   const risks: Risk[] = [];
 
   for (const { kind: change, action, users: affected, objects } of changes) {
     if (change === 'LOST' || (action !== LEAVES.TABLE.read && action !== LEAVES.VIEW.read)) continue;
     for (const name of objects) {
       const now = engineOf(after.state).locate(name);
-      const old = change === 'CHANGED' ? engineOf(before.state).locate(name) : undefined;
       if (!now) continue;
+      const old = change === 'CHANGED' ? formerSelf(before.state, after.state, now.object) : undefined;
       for (const [kind, object, candidates] of old ? liftings(readers, old, now) : exposures(readers[1], now)) {
         const set = both(candidates, affected.set);
         if (!set) continue;

@@ -1,15 +1,19 @@
 import { byText, columnName } from '../../model/names';
-import { type Binding, type Column, type DataObject, type Guardrail, nameOf, type State } from '../../model/state';
+import { type Column, type DataObject, type Guardrail, nameOf, type State } from '../../model/state';
 import { counted } from '../../model/values';
-import { isLeafType } from '../../model/vocabulary';
-import { engineOf } from '../engine';
-import { Judge } from '../judge';
+import { type Action, isLeafType } from '../../model/vocabulary';
+import { engineOf, type Target } from '../engine';
+import { Closure } from '../lineage/closure';
+import { viewsIn } from '../lineage/graph';
+import { sourcesOf } from '../lineage/sources';
+import { ObjectJudge } from '../object-judge';
 import type { People } from '../people';
-import { inScope } from '../request';
-import { bindingMatches, columnOf, type Tagged } from '../selector';
+import { actionOn, inScope, requireObject } from '../request';
 import type { Site } from '../site';
-import { remember, type Task } from '../support';
-import { minus, NOBODY, sizeOf, type UserList, type UserSet } from '../user-set';
+import { NONE, remember, type Task } from '../support';
+import { both, either, minus, NOBODY, sizeOf, type UserList, type UserSet } from '../user-set';
+import { standing } from '../votes';
+import { type Guarded, guardedBy, type GuardedPart } from './guarded';
 import { Reader } from './reader';
 
 /** Each of these users reads this leaf or column in clear, and is no exception. */
@@ -29,37 +33,46 @@ export const breachName = ({ fullName }: DataObject, { column }: Breach): string
 
 /** Holds one guardrail against the leaves of one state. */
 export class Inspector {
-  private readonly binding: Binding;
   private readonly excepted = new Map<Site, UserSet>();
+  /** Those to whom a view passes on something guarded, if they may read it. */
+  private readonly passedOn: Closure<UserSet>;
 
   constructor(
     private readonly reader: Reader,
     private readonly guardrail: Guardrail,
+    private readonly guarded: Guarded = guardedBy(guardrail),
   ) {
-    const { tag, value } = guardrail;
-    this.binding = { tag, selector: value === undefined ? { type: 'ALL_VALUES' } : { type: 'TAG_VALUE', value } };
+    this.passedOn = new Closure(reader.judge.engine, (view) => this.passedOnBy(view), either);
   }
 
-  /** The leaf once, if the tag is on its own chain. Otherwise each column that has the tag. */
+  /** One for the leaf, if it is guarded as a whole or reads something guarded, and one for each other guarded column. */
   breaches(site: Site, leaf: DataObject): Breach[] {
     if (!isLeafType(leaf.type)) return [];
-    const found: Breach[] = this.covers(site)
-      ? [{ users: this.offenders(site, leaf) }]
-      : leaf.columns
-          .filter(({ tags }) => tags.some(({ tag }) => tag === this.guardrail.tag))
-          .map((column) => ({ column, users: this.offenders(site, leaf, column) }));
+    const part = this.guarded({ site, object: leaf });
+    const found: Breach[] = [
+      { users: this.offendersOn(site, leaf, part) },
+      ...(part === 'whole' ? NONE : part).map((column) => ({
+        column,
+        users: this.offendersOn(site, leaf, part, column),
+      })),
+    ];
     return found.filter(({ users }) => users !== NOBODY);
   }
 
   /** Those who violate it on this column, or else on the leaf as a whole. */
-  offenders(site: Site, leaf: DataObject, column?: Column): UserSet {
-    const { scope, except } = this.guardrail;
-    if (!inScope(scope, leaf.fullName) || !this.covers(column ? columnOf(site, column.tags) : site)) return NOBODY;
+  offenders({ site, object }: Target, column?: Column): UserSet {
+    return this.offendersOn(site, object, this.guarded({ site, object }), column);
+  }
+
+  private offendersOn(site: Site, leaf: DataObject, part: GuardedPart, column?: Column): UserSet {
+    const isGuarded = part === 'whole' || (!!column && part.includes(column));
+    const passed = leaf.reads && !column ? this.passedOn.of({ site, object: leaf }) : NOBODY;
+    if (!isGuarded && !passed) return NOBODY;
     const read = this.reader.read(site, leaf);
-    const excepted = remember(this.excepted, site, () =>
-      this.reader.judge.crowd.members(site.partyOf(except), 'active'),
+    const suspects = either(
+      both(read.allowed, passed),
+      isGuarded ? minus(read.allowed, this.exceptedOn(site)) : NOBODY,
     );
-    const suspects = minus(read.allowed, excepted);
     if (suspects === NOBODY || leaf.columns.length === 0) return suspects;
     let users = NOBODY;
     for (const one of column ? [column] : leaf.columns) {
@@ -69,9 +82,34 @@ export class Inspector {
     return users;
   }
 
-  /** As a restriction reads a tag, so that re-tagging a child hides nothing. */
-  private covers(object: Tagged): boolean {
-    return bindingMatches(this.binding, object, 'restriction');
+  /**
+   * Where a deny or a mask stands on the source, the view is refused, or a person has reviewed it. A column is taken to be
+   * passed on unless the view masks or hides its own column of that name. Exceptions are those on the source.
+   */
+  private passedOnBy({ site, object: view }: Target): UserSet {
+    const { judge } = this.reader;
+    const obscuredOn = (leaf: Site, action: Action, tags: Column['tags']): UserSet =>
+      judge.column(leaf.kindOf(tags), { action, votes: judge.votesOn(leaf, action) }).obscured;
+    let users = NOBODY;
+    for (const source of sourcesOf(judge.engine, view)) {
+      const part = this.guarded(source);
+      if (part !== 'whole' && part.length === 0) continue;
+      const denies = judge.votesOn(source.site, source.action).filter(({ match }) => match.reading !== 'allow');
+      const open = minus(judge.crowd.all, either(standing(denies), this.exceptedOn(source.site)));
+      if (source.columns.length === 0) users = either(users, open);
+      for (const { name, tags } of source.columns) {
+        if (part !== 'whole' && !part.some((column) => column.name === name)) continue;
+        const twin = view.columns.find((column) => column.name === name);
+        const covered = twin ? obscuredOn(site, actionOn({ site, object: view }), twin.tags) : NOBODY;
+        users = either(users, minus(open, either(obscuredOn(source.site, source.action, tags), covered)));
+      }
+    }
+    return users;
+  }
+
+  private exceptedOn(site: Site): UserSet {
+    const { crowd } = this.reader.judge;
+    return remember(this.excepted, site, () => crowd.members(site.partyOf(this.guardrail.except), 'active'));
   }
 }
 
@@ -86,12 +124,18 @@ export function* violations(state: State, guardrail: Guardrail, at: number): Tas
   const scope = guardrail.scope === undefined ? undefined : engine.locate(guardrail.scope);
   if (guardrail.scope !== undefined && !scope) return [];
 
-  const inspector = new Inspector(new Reader(new Judge(engine.people, at)), guardrail);
+  const inspector = new Inspector(new Reader(new ObjectJudge(engine, engine.people, at)), guardrail);
   const found = new Map<string, UserSet>();
+  const inspect = (site: Site, leaf: DataObject): void => {
+    for (const breach of inspector.breaches(site, leaf)) found.set(breachName(leaf, breach), breach.users);
+  };
   for (const { site, objects } of engine.cohorts(scope)) {
-    for (const leaf of objects) {
-      for (const breach of inspector.breaches(site, leaf)) found.set(breachName(leaf, breach), breach.users);
-    }
+    for (const leaf of objects) inspect(site, leaf);
+    yield;
+  }
+  // A view outside the scope can read what is inside it.
+  for (const view of viewsIn(state.catalogs)) {
+    if (!inScope(guardrail.scope, view.fullName)) inspect(requireObject(engine, view.fullName).site, view);
     yield;
   }
   return toViolations(found, engine.people);

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { nameIn } from '../../changes/edits';
 import { isSame, itemsOf } from '../../changes/undo/merge';
 import { visibleDefinition, visiblePairings } from '../../changes/visible-definitions';
+import { renamesBetween } from '../../engine';
+import type { ObjectDef } from '../../model/definitions';
 import { distinct, isMapping, type Mapping } from '../../model/values';
 import { listParams, mapPage, searched } from '../paging';
 import { view } from '../view';
@@ -45,20 +47,35 @@ function fieldEdits(field: string, was: unknown, is: unknown): FieldEdit[] {
   );
 }
 
+/** An object's definition with its columns under their later names, so that a rename is not listed as a drop too. */
+function withColumnsRenamed(definition: unknown, renamed: ReadonlyMap<string, string>): unknown {
+  if (renamed.size === 0) return definition;
+  const object = definition as ObjectDef;
+  const columns = object.columns?.map((column) => ({ ...column, name: renamed.get(column.name) ?? column.name }));
+  return { ...object, columns };
+}
+
 /** What was edited, thing by thing. A new or deleted thing lists its fields too, but for its name. */
 export const planEdits = view('members', z.object({ source: PlanSource, ...listParams }), async (context, asked) => {
   const { before, after } = await sidesFor(context, asked.source);
+  const renames = renamesBetween(before.state, after.state);
   const pairings = visiblePairings(context.rights, before.state, after.state);
   return mapPage(
     searched(pairings, ({ kind, old, now }) => `${kind} ${nameIn(now ?? old)}`, asked, 8),
     ({ kind, old, now }) => {
       const was = visibleDefinition(context.rights, before.state, kind, old);
       const is = visibleDefinition(context.rights, after.state, kind, now);
-      const edits = [...fieldEdits('', was, is), ...originEdits(was, is)];
+      const name = nameIn(now ?? old);
+      const columns = kind === 'object' && old && now ? renames.columnsOf(nameIn(old)) : new Map<string, string>();
+      const edits = [
+        ...Array.from(columns, ([from, to]) => ({ field: 'column renamed', was: from, is: to })),
+        ...fieldEdits('', withColumnsRenamed(was, columns), is),
+        ...originEdits(was, is),
+      ];
       return {
         kind,
-        name: nameIn(now ?? old),
-        verb: !old ? 'created' : !now ? 'deleted' : 'changed',
+        name,
+        verb: !old ? 'created' : !now ? 'deleted' : nameIn(old) === name ? 'changed' : 'renamed',
         fields: edits.filter(({ field }) => (old && now) || (field !== 'name' && field !== 'fullName')),
       };
     },

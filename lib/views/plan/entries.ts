@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { registryFor } from '../../changes/edits';
 import { isSelf, requireOversight } from '../../changes/visibility';
-import { CHANGE_KINDS, engineOf, type PlanEntry, UserList } from '../../engine';
+import { CHANGE_KINDS, engineOf, type PlanEntry, requestBefore, UserList } from '../../engine';
 import { append } from '../../engine/support';
 import { minus, NOBODY, type UserSet } from '../../engine/user-set';
 import { isRefusal } from '../../model/faults';
@@ -130,10 +130,12 @@ export const planPairs = view('members', narrowed.extend({ page: pageNumber }), 
 /** One decision before and after. A side on which the object does not exist, or is of another type, says so. */
 export const planExplanations = view('members', explained.extend({ source: PlanSource }), async (context, asked) => {
   const { before, after } = await sidesFor(context, asked.source);
-  if (!isSelf(context.rights, asked.user, before.state, after.state)) requireOversight(context.rights, asked.object);
-  return [before, after].map(({ state, at }): Explained | string => {
+  const former = requestBefore(before.state, after.state, asked);
+  if (!isSelf(context.rights, asked.user, before.state, after.state) || former.user !== asked.user)
+    for (const { object } of [asked, former]) requireOversight(context.rights, object);
+  return [before, after].map(({ state, at }, side): Explained | string => {
     try {
-      return explanationOf(state, at, asked);
+      return explanationOf(state, at, side === 0 ? former : asked);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       return error.kind === 'missing' ? 'The object does not exist.' : error.message;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { planToken } from '../../changes/plan-token';
 import { pendingIn } from '../../changes/proposals';
 import { runInSlices } from '../../changes/slices';
+import { recognisedFirst } from '../../changes/suggestions';
 import { requireViewAccess, type VisibleReview, visibleReview } from '../../changes/visibility';
 import { epochOf, type Side } from '../../engine';
 import { IdentityCache } from '../../engine/support';
@@ -53,6 +54,23 @@ export async function tokenOf(context: Context, source: PlanSource): Promise<str
 
 const reviews = new IdentityCache<Map<string, Promise<Reviewed>>>();
 
+const recognised = new WeakMap<Reviewed, { version: number; reviewed: Promise<Reviewed> }>();
+
+/** The tag patterns can change while the states stay the same. */
+async function withPatterns(context: Context, plain: Reviewed): Promise<Reviewed> {
+  if (plain.newColumns.length === 0) return plain;
+  const { patterns, version } = await context.tagPatterns();
+  let known = recognised.get(plain);
+  if (known?.version !== version) {
+    const reviewed = runInSlices(recognisedFirst(plain.newColumns, patterns)).then((newColumns) => ({
+      ...plain,
+      newColumns,
+    }));
+    recognised.set(plain, (known = { version, reviewed }));
+  }
+  return known.reviewed;
+}
+
 /** As much as the caller may see, worked out once for all of a plan's lists and pages. */
 export async function reviewFor(context: Context, source: PlanSource): Promise<Reviewed> {
   const sides = await sidesFor(context, source);
@@ -67,5 +85,5 @@ export async function reviewFor(context: Context, source: PlanSource): Promise<R
       ...sides,
     }));
   known.set(key, reviewed);
-  return reviewed;
+  return withPatterns(context, await reviewed);
 }

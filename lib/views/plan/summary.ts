@@ -10,13 +10,17 @@ import { shiftRows } from '../findings';
 import { mapPage, pageNumber, paged } from '../paging';
 import { refByName } from '../refs';
 import { view } from '../view';
+import { newColumnRows } from './new-columns';
 import { PlanSource, reviewFor, tokenOf } from './source';
 
 const ofPlan = z.object({ source: PlanSource, page: pageNumber });
 
 export const planSummary = view('members', ofPlan, async (context, { source }) => {
   const token = await tokenOf(context, source);
-  const { headline, partial, plan, risks, findings, broken, before, after } = await reviewFor(context, source);
+  const { headline, partial, plan, risks, newColumns, findings, broken, before, after } = await reviewFor(
+    context,
+    source,
+  );
   const { rights } = context;
   const isNotKept = (kind: 'test' | 'guardrail') => (old: { name: string }) =>
     !after.state[`${kind}s`].some((now) => isEqual(old, now)) && visibleDefinition(rights, before.state, kind, old);
@@ -27,6 +31,9 @@ export const planSummary = view('members', ofPlan, async (context, { source }) =
     data: totalsOf(plan.changes.filter(({ action }) => isDataAction(action))),
     stewardship: totalsOf(plan.changes.filter(({ action }) => !isDataAction(action))),
     risks: risks.length,
+    newColumns: newColumns.length,
+    /** How many of those a tag pattern recognises. */
+    recognised: newColumns.filter(({ looksLike }) => looksLike !== undefined).length,
     /** The rest is what the plan of one moment cannot show. */
     later: laterMoments(before.state, after.state, after.at),
     checksEdited:
@@ -50,6 +57,11 @@ export const planRisks = view('members', ofPlan, async (context, { source, page 
     first: users.names()[0] ?? '',
     users: users.size,
   }));
+});
+
+export const planNewColumns = view('members', ofPlan, async (context, { source, page }) => {
+  const { newColumns, after } = await reviewFor(context, source);
+  return newColumnRows(newColumns, after.state, page, 6);
 });
 
 export const planBroken = view('members', ofPlan, async (context, { source, page }) => {

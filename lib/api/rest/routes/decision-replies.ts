@@ -7,9 +7,8 @@ import { named, success } from '../route';
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 
 const revision = z.int().describe('The revision that the answer comes from.');
-const steps = z.array(
-  z.object({ kind: z.enum(['grant', 'ownership', 'policy']), route: z.object({ groups: strings }) }),
-);
+const step = z.object({ kind: z.enum(['grant', 'ownership', 'policy']), route: z.object({ groups: strings }) });
+const steps = z.array(step);
 
 const Explanation = named(
   'Explanation',
@@ -18,6 +17,17 @@ const Explanation = named(
     traversal: z.array(z.object({ privilege: z.string(), passed: z.boolean(), steps })),
     steps,
     columns: z.array(z.object({ name: z.string(), outcome: z.enum(['CLEAR', 'MASKED', 'HIDDEN']), steps })),
+    sources: z
+      .array(
+        z.object({
+          source: z.object({ type: z.string(), name: z.string() }),
+          through: strings,
+          step,
+          clearedBy: z.enum(['REVIEWED', 'FILTER']).optional(),
+        }),
+      )
+      .describe('The restrictions on what a view reads, those that it would show first.'),
+    moreSources: z.int().optional(),
     nearMisses: z.array(z.object({ policy: z.string(), failedOn: z.string(), detail: z.string() })),
   }),
   'Why a decision is as it is: the answer to ?explain=true.',

@@ -1,0 +1,56 @@
+import { byText, columnName } from '../../model/names';
+import type { DataObject } from '../../model/state';
+import { formerSelf, renamesBetween } from '../counterparts';
+import { engineOf } from '../engine';
+import { ObjectJudge } from '../object-judge';
+import type { Place } from '../site';
+import { sortInSteps, type Task } from '../support';
+import type { Keep, UserList } from '../user-set';
+import { Reader } from './reader';
+import type { Side } from './side';
+
+/** A column that a leaf gains, and that some people read in clear. No decision differs, so a plan has no entry for it. */
+export interface NewColumn {
+  /** The column's full name. */
+  readonly object: string;
+  readonly dataType?: string;
+  /** The label of the tag pattern that recognises it. The engine knows no patterns: see `lib/changes/suggestions`. */
+  readonly looksLike?: string;
+  readonly users: UserList;
+}
+
+type Objects = DataObject['children'];
+
+/** In order of name. A renamed column is not new, and the columns of a new leaf are in the plan with that leaf. */
+export function* newColumnsOf(before: Side, after: Side, keep: Keep = (_object, users) => users): Task<NewColumn[]> {
+  const engine = engineOf(after.state);
+  const reader = new Reader(new ObjectJudge(engine, engine.people, after.at));
+  const hasRenames = !renamesBetween(before.state, after.state).isEmpty;
+  const found: NewColumn[] = [];
+
+  function gather(place: Place, leaf: DataObject): void {
+    const former = formerSelf(before.state, after.state, leaf);
+    if (!former || former.object.columns === leaf.columns) return;
+    const added = leaf.columns.filter((column) => !former.columnBefore(column));
+    const read = added.length > 0 && reader.read(place.child(leaf), leaf);
+    for (const column of read ? added : []) {
+      const object = columnName(leaf.fullName, column.name);
+      const users = read && keep(object, engine.people.list(read.inClear(column)));
+      if (users && users.set) found.push({ object, dataType: column.dataType, users });
+    }
+  }
+
+  function* search(place: Place, objects: Objects, twins: Objects | undefined): Task<void> {
+    if (objects === twins) return;
+    for (const object of objects.values()) {
+      const twin = twins?.get(object.fullName);
+      if (twin === object || (!twin && !hasRenames)) continue;
+      if (object.columns.length > 0) gather(place, object);
+      else if (object.children.size > 0) yield* search(place.child(object), object.children, twin?.children);
+      yield;
+    }
+  }
+
+  yield* search(engine.root, after.state.catalogs, before.state.catalogs);
+  return yield* sortInSteps(found, (a, b) => byText(a.object, b.object));
+}
