@@ -24,8 +24,6 @@ export interface ChangeDialogProps<Values extends FieldValues> extends Omit<
   readonly objections?: (values: Values) => Fault[];
   /** Whether enough is filled in to preview. By default, always. */
   readonly ready?: (values: Values) => boolean;
-  /** The values to preview, where they are not the ones to write. */
-  readonly previewed?: (values: Values) => Values;
   /** For what cannot change anyone's access. */
   readonly noPreview?: boolean;
   readonly onDone?: () => void;
@@ -35,7 +33,7 @@ export interface ChangeDialogProps<Values extends FieldValues> extends Omit<
 
 /** A form that makes a write, beside what that write would do. */
 export function ChangeDialog<Values extends FieldValues>(props: ChangeDialogProps<Values>): ReactNode {
-  const { changes, previewed, message, objections, ready, noPreview, onDone, destination } = props;
+  const { changes, message, objections, ready, noPreview, onDone, destination } = props;
   const write = useWrite();
   const router = useRouter();
   const submit = async (values: Values, toDraft: boolean): Promise<Result<unknown>> => {
@@ -49,7 +47,7 @@ export function ChangeDialog<Values extends FieldValues>(props: ChangeDialogProp
     return result;
   };
   const aside = (values: Values): ReactNode => (
-    <Preview changes={(ready?.(values) ?? true) ? changes(previewed?.(values) ?? values) : undefined} />
+    <Preview changes={(ready?.(values) ?? true) ? changes(values) : undefined} />
   );
   const foot = (values: Values): ReactNode => (
     <TypedVerdict changes={(ready?.(values) ?? true) ? changes(values) : undefined} />
@@ -122,8 +120,6 @@ export function EntityDialog<Definition extends { name: string }, Values extends
       title={editing ? `Edit ${kind} ${editing.definition.name}` : `New ${kind}`}
       verb={editing ? 'Save' : `Create ${kind}`}
       changes={changes}
-      // A plan matches users by name, so a rename would show as one person losing all and another gaining it.
-      previewed={(values) => ({ ...values, name: editing?.definition.name ?? values.name })}
       ready={({ name }) => name.trim() !== ''}
       message={(values) => doneTo(kind, editing?.definition.name, described(values).name)}
       destination={(values) =>

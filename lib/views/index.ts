@@ -27,7 +27,7 @@ import { names } from './names';
 import { expiring, exposures, tagCoverage, totals } from './overview';
 import { catalogOwners, myOwnerships, ownerTypes, stewards } from './ownership';
 import { policies } from './policies';
-import { coverage, preview, previewBroken, previewFindings } from './preview';
+import { coverage, preview, previewBroken, previewFindings, previewNewColumns } from './preview';
 import { counterexamples, guardrails, tests } from './checks';
 import { draft, drafts } from './drafts';
 import { future } from './future';
@@ -35,7 +35,7 @@ import { history, revision } from './history';
 import { connections, importer, importGone, importNotes, importReport, imports, sources } from './imports';
 import { planEdits } from './plan/edits';
 import { planExplanations, planFacet, planPairs } from './plan/entries';
-import { planBroken, planCounterexamples, planFindings, planRisks, planSummary } from './plan/summary';
+import { planBroken, planCounterexamples, planFindings, planNewColumns, planRisks, planSummary } from './plan/summary';
 import { inbox, proposal, proposalProspect, proposals, requestProspect } from './proposals';
 import { pulse } from './pulse';
 import { related } from './related';
@@ -60,6 +60,7 @@ export const VIEWS = {
   ...{
     planSummary,
     planRisks,
+    planNewColumns,
     planBroken,
     planCounterexamples,
     planFindings,
@@ -72,7 +73,7 @@ export const VIEWS = {
   ...{ tests, guardrails, counterexamples },
   ...{ grid, objectAccess, personAccess, explanation, accessReview },
   ...{ findingCounts, findings, finding, findingHits, fixes, fixChanges },
-  ...{ preview, previewFindings, previewBroken, coverage },
+  ...{ preview, previewFindings, previewBroken, previewNewColumns, coverage },
   ...{ children, object, columns, policiesInForce, grantsOn, viewSources, viewsReading },
   ...{ policies, policy, tag, user, group, role, grants, collection, objectDefinition, metalake },
 };

@@ -59,6 +59,13 @@ const WRITES = [
   [tagging('hr.pay.salaries', 'secret'), tagging('hr.pay.salaries', 'open')],
   [{ op: 'tag.unassign', object: 'hr.pay.salaries.email', tag: 'pii' }],
   [{ op: 'object.delete', name: 'hr.pay.salaries' }],
+  [
+    {
+      op: 'object.update',
+      name: 'hr.pay.salaries',
+      value: { columns: [{ name: 'email', tags: ['pii'] }, { name: 'iban' }] },
+    },
+  ],
   [{ op: 'role.update', name: 'payroll', value: { grants: [] } }],
   [give('analyst', 'bob')],
 ];
