@@ -19,8 +19,8 @@ import {
   tag,
   user,
 } from './definitions';
-import { finding, findingCounts, findingHits, findings } from './findings';
-import { fixChanges, fixes } from './fixes';
+import { finding, findingCounts, findingHits, findings, findingSources } from './findings';
+import { fixChanges, fixes, fixLeaves } from './fixes';
 import { grid } from './grid';
 import { myAccess } from './mine';
 import { names } from './names';
@@ -72,7 +72,7 @@ export const VIEWS = {
   ...{ suggestions, tagPatterns },
   ...{ tests, guardrails, counterexamples },
   ...{ grid, objectAccess, personAccess, explanation, accessReview },
-  ...{ findingCounts, findings, finding, findingHits, fixes, fixChanges },
+  ...{ findingCounts, findings, finding, findingHits, findingSources, fixes, fixChanges, fixLeaves },
   ...{ preview, previewFindings, previewBroken, previewNewColumns, coverage },
   ...{ children, object, columns, policiesInForce, grantsOn, viewSources, viewsReading },
   ...{ policies, policy, tag, user, group, role, grants, collection, objectDefinition, metalake },
