@@ -37,7 +37,7 @@ export class Engine {
   readonly people: People;
   readonly root: Place;
   /** Where `sourcesOf` keeps its answers. */
-  readonly sources = new Map<DataObject, readonly Source[]>();
+  readonly sources = new WeakMap<DataObject, readonly Source[]>();
   /** By canonical name, and no columns: no more than there are objects, whatever is asked. */
   private readonly located = new Map<string, Located>();
 

@@ -49,7 +49,7 @@ export function explain(state: State, request: TimedRequest): ExplainedDecision 
     traversal: isDataAction(action) ? traversalChecks(judge, tracer, located) : [],
     steps,
     columns: shown.map((each) => columnOutcome(judge, tracer, site, verdict, each)),
-    ...(reads ? explainSources(judge, person, located) : { sources: [] }),
+    ...(reads && object.reads ? explainSources(judge, person, located) : { sources: [] }),
     // An allow is not what a refused view lacks.
     nearMisses:
       verdict.allowed === NOBODY && decision.reason !== 'RESTRICTED_SOURCE'

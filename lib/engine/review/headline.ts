@@ -79,7 +79,7 @@ const RISK_CLAUSES: readonly (readonly [RiskKind, (reaches: readonly Reach[]) =>
 ];
 
 /** "14 people gain read on 32 tables, 3 lose, 2 columns are unmasked". It counts distinct people and objects. */
-export function headlineOf({ changes }: Plan, risks: readonly Risk[], newColumns: readonly NewColumn[] = []): string {
+export function headlineOf({ changes }: Plan, risks: readonly Risk[], newColumns: readonly NewColumn[]): string {
   const reach = (wanted: ChangeKind, onData: boolean): Reach[] =>
     changes
       .filter(({ kind, action }) => kind === wanted && isDataAction(action) === onData)
