@@ -56,8 +56,7 @@ async function addAccounts(store, accountOf) {
     await store.tokens.add(tx, { ...admin, token }, account, { name: 'made', hash: digest(SAMPLE.token), expiresAt });
     await store.identities.link(tx, account, { issuer: 'https://login.example.com', subject: 'alice' });
     await store.passwordLinks.issue(tx, accountOf('lena.brandt'), digest('a sample link'), expiresAt);
-    // Earlier releases lack this table.
-    await tx.reset?.create({ data: { ...account, at: inDays(-60) } });
+    await tx.reset.create({ data: { ...account, at: inDays(-60) } });
     await store.sessions.begin(tx, digest('a sample session'), expiresAt);
     return [{ kind: 'PASSWORD_SET', metalakeId: account.metalakeId, actor: admin, user: SAMPLE.user, detail: 'Set' }];
   });
@@ -68,14 +67,14 @@ async function addEngines(store, live) {
   const login = { url: 'postgresql://reader@db.example.com/shop', password: SAMPLE.connectionPassword };
   await store.connections.save(admin, live, { name: 'shop', ...login });
   const report = { sources: ['shop'], counts: {}, notes: [], gone: [] };
-  await store.imports.create(admin, live, { name: 'Import', report, changes: [addUser('imported')], dropping: [] });
+  await store.imports.create(admin, live, { name: 'Import', report, changes: [addUser('imported')], extras: {} });
   const pattern = { label: 'Handy', value: 'phone', names: ['handy'], except: [], types: ['text'] };
   await store.patterns.save(admin, live, [pattern], 0);
   const mapping = { catalog: 'warehouse', users: [] };
   const settings = { kind: 'postgresql', linkedIn: SAMPLE.metalake, mapping, operators: [], automatic: false };
   const event = { kind: 'TARGET_LINKED', metalakeId, actor: admin, detail: 'Linked' };
   await store.targets.save(metalakeId, 'shop', await store.secrets.seal(login), settings, event);
-  await store.secrets.hashKey?.(metalakeId);
+  await store.secrets.hashKey(metalakeId);
 }
 
 /** Puts something in every table. */
@@ -87,6 +86,5 @@ export async function fillStore(store, bundleFile = 'public/sample-company.yaml'
   const asker = { name: 'NULL', isAdministrator: false, accounts: [accountOf('NULL')] };
   const request = { object: 'lakehouse.finance.orders', until: inDays(30).toISOString(), reason: 'A report' };
   await store.proposals.request(asker, SAMPLE.metalake, request);
-  // The first release had none.
-  if (store.connections) await addEngines(store, live);
+  await addEngines(store, live);
 }

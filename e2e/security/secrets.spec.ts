@@ -1,5 +1,6 @@
 /** Gives a server every kind of secret, has each used and refused, and then looks for them in all that came out. */
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { findPostgres } from '../../scripts/postgres.js';
 import { Operator } from '../support/operator';
@@ -188,5 +189,27 @@ test('a start that fails does not print the password of the database', async () 
     expect(await server.launch({ DATABASE_URL })).toBe(2);
     expect(server.output).toContain('DATABASE_URL');
     expect(leaks(SECRETS, { output: server.output })).toEqual([]);
+  }
+});
+
+test('a second server on a database says that it has another key, until it is given the first one', async () => {
+  await shop.sql('CREATE DATABASE shared OWNER keeper');
+  const env = { DATABASE_URL: urlOf('keeper', SECRETS.database, 'shared') };
+  const second = new TestServer({ env });
+  server = new TestServer({ env });
+  try {
+    await server.start();
+    const file = join(server.data, 'secret.key');
+    const key = readFileSync(file, 'utf8').trim();
+    expect(server.output).toContain(`The encryption key is in ${file}`);
+    expect(server.output).not.toMatch(new RegExp(`WARNING|${key}`));
+
+    await second.start();
+    expect(second.output).toMatch(/WARNING[^]*set TAGWARDEN_ENCRYPTION_SECRET/);
+    await second.stop();
+    await second.start({ ...env, TAGWARDEN_ENCRYPTION_SECRET: key });
+    expect(second.output).not.toContain('WARNING');
+  } finally {
+    await second.dispose();
   }
 });

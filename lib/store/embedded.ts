@@ -97,9 +97,11 @@ export async function connectEmbedded(folder: string, isScratch = false): Promis
   try {
     const path = databaseIn(folder);
     if (!existsSync(path)) await create(path);
-    // PostgreSQL takes files that were closed cleanly to be on the disk, which those of a copy may not be.
-    else if (!isScratch) await syncTree(path);
-    if (!isScratch) await syncFolder(folder);
+    if (!isScratch) {
+      // PostgreSQL takes files that were closed cleanly to be on the disk, which those of a copy may not be.
+      await syncTree(path);
+      await syncFolder(folder);
+    }
     return new Embedded(path, await resume(path, isScratch), unlock);
   } catch (error) {
     await unlock();

@@ -25,7 +25,7 @@ async function reset(options: Options): Promise<void> {
     const { locked, isForeign } = database.keys.status;
     const hashKeys = locked.filter(({ kind }) => kind === 'hashKey');
     const passwords = locked.filter(({ kind }) => kind !== 'hashKey');
-    const lines = ['There is no key to reset.'];
+    let lines = ['There is no key to reset.'];
     if (isForeign || hashKeys.length > 0) {
       if (hashKeys.length > 0)
         ['These will be replaced, and every hash with them:', ...hashKeys.map(lockedLine)].forEach(warn);
@@ -34,7 +34,7 @@ async function reset(options: Options): Promise<void> {
         return warn('Nothing was changed.');
       }
       const renewed = (await resetKey(database)).map((name) => `Roll out the targets of ${quote(name)} again.`);
-      lines.splice(0, 1, "The key here is the store's key.", ...renewed);
+      lines = ["The key here is the store's key.", ...renewed];
     }
     if (passwords.length > 0) lines.push('Enter these again:', ...passwords.map(lockedLine));
     await respond({ json: () => [], text: () => lines }, {});

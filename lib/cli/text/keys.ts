@@ -18,8 +18,8 @@ export function keyLines({ file, hasMoved, resealed }: KeyStatus, location: Loca
   if (resealed > 0) lines.push(`Encrypted ${counted(resealed, 'stored secret')} again under the current key.`);
   if (hasMoved) {
     lines.push(
-      'The database held generated keys, which have been replaced. Backups from before still open the passwords in them:',
-      'make a new backup and delete those, or change the passwords in the engines.',
+      'The database held generated keys, which have been replaced. Earlier backups hold those keys, and so the passwords',
+      'that they encrypted. Make a new backup and delete those, or change the passwords in the engines.',
     );
   }
   return lines;
