@@ -12,7 +12,8 @@ import {
   type ProblemFocus,
   narrowPlan,
   type Plan,
-  plan as planOf,
+  newColumnsOf,
+  planBetween,
   problems,
   type Review,
   review,
@@ -20,6 +21,7 @@ import {
   type Task,
   UserList,
 } from '../engine';
+import { renamesBetween } from '../engine/counterparts';
 import type { Cohort } from '../engine/engine';
 import { inScope } from '../engine/request';
 import { headlineOf } from '../engine/review/headline';
@@ -28,6 +30,7 @@ import type { Keep } from '../engine/user-set';
 import { type Need, Refusal } from '../model/faults';
 import { normalize } from '../model/names';
 import type { State } from '../model/state';
+import { distinct } from '../model/values';
 import type { Privilege } from '../model/vocabulary';
 import type { Rights } from './authority';
 import { demandSentence, nearestIn } from './authority/demand';
@@ -49,6 +52,17 @@ export function overseesAll(rights: Rights, scope?: string): boolean {
   return managingDenied.every((place) => !inScope(scope, place) || rights.oversees(place));
 }
 
+/**
+ * Whether they oversee an object under the name that it has in the last of these states, and under those that it has
+ * in the others and live. Else a preview of a move into their own schema would tell them who reads any table.
+ */
+export function overseesIn(rights: Rights, ...states: State[]): (fullName: string) => boolean {
+  if (rights.seesEveryone) return () => true;
+  const last = states.at(-1) ?? rights.state;
+  const renames = distinct([rights.state, ...states]).map((state) => renamesBetween(last, state));
+  return (fullName) => distinct(renames.map((back) => back.follow(fullName))).every((name) => rights.oversees(name));
+}
+
 /** Whether an answer about the whole metalake may lack something. */
 export const isPartial = (rights: Rights): boolean => !overseesAll(rights);
 
@@ -60,23 +74,25 @@ export function isSelf({ user }: Rights, name: string, ...states: State[]): bool
 
 /** Whether they may see one person's decisions on one object, in these states. */
 export const seesDecision = (rights: Rights, asked: { user: string; object: string }, ...states: State[]): boolean =>
-  rights.oversees(asked.object) || isSelf(rights, asked.user, ...states);
+  overseesIn(rights, ...states)(asked.object) || isSelf(rights, asked.user, ...states);
 
 /** Cuts a who-can answer, or any users on an object in these states: all if the caller oversees it, else themselves. */
 export function visibleUsers(rights: Rights, ...states: State[]): Keep {
   const own = rights.user && isSelf(rights, rights.user.name, ...states) ? [rights.user.name] : [];
+  const oversees = overseesIn(rights, ...states);
   return (object, users) =>
-    rights.oversees(object) ? users : new UserList(users.set && users.set & users.roster.setOf(own), users.roster);
+    oversees(object) ? users : new UserList(users.set && users.set & users.roster.setOf(own), users.roster);
 }
 
 export function* visiblePlan(rights: Rights, before: Side, after: Side): Task<Plan> {
-  const whole = yield* planOf(before.state, after.state, before.at, after.at);
+  const whole = yield* planBetween(before, after);
   return isPartial(rights) ? yield* narrowPlan(whole, visibleUsers(rights, before.state, after.state)) : whole;
 }
 
-function* overseen(rights: Rights, cohorts: Iterable<Cohort>): Generator<Cohort> {
+function* overseen(rights: Rights, state: State, cohorts: Iterable<Cohort>): Generator<Cohort> {
+  const oversees = overseesIn(rights, state);
   for (const { site, objects } of cohorts) {
-    const kept = objects.filter(({ fullName }) => rights.oversees(fullName));
+    const kept = objects.filter(({ fullName }) => oversees(fullName));
     if (kept.length > 0) yield { site, objects: kept };
   }
 }
@@ -95,7 +111,7 @@ export function overseesRules(rights: Rights, state: State, { policies, grants }
 export function* visibleProblems(rights: Rights, state: State, at: number, focus: ProblemFocus = {}): Task<Finding[]> {
   if (!isPartial(rights)) return yield* problems(state, at, focus);
   if (!rights.overseesAny) return [];
-  const cohorts = overseen(rights, focus.cohorts ?? engineOf(state).cohorts());
+  const cohorts = overseen(rights, state, focus.cohorts ?? engineOf(state).cohorts());
   const found = yield* problems(state, at, { ...focus, cohorts });
   return found.filter((finding) => finding.kind !== 'DEAD_POLICY' || overseesRules(rights, state, finding));
 }
@@ -119,10 +135,12 @@ export function* visibleReview(rights: Rights, before: Side, after: Side): Task<
   if (!isPartial(rights)) return { ...(yield* review(before, after)), partial: false };
   const plan = yield* visiblePlan(rights, before, after);
   const risks = yield* risksOf(before, after, plan);
+  const newColumns = yield* newColumnsOf(before, after, visibleUsers(rights, before.state, after.state));
   return {
     plan,
-    headline: `${headlineOf(plan, risks)}, as far as you may see`,
+    headline: `${headlineOf(plan, risks, newColumns)}, as far as you may see`,
     risks,
+    newColumns,
     findings: yield* visibleShift(rights, before, after),
     broken: yield* visibleBroken(rights, before, after),
     partial: true,

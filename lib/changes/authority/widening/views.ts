@@ -92,7 +92,7 @@ export class ViewContrast {
       if (!old) continue;
       if (old.reads) suspects.add(old);
       if (!isLeafType(old.type) && now && !sameTraits(old, now)) containers.add(old.fullName);
-      for (const name of readers.get(old.fullName) ?? []) {
+      for (const name of [old, now].flatMap((leaf) => (leaf && readers.get(leaf.fullName)) ?? [])) {
         const reader = engineOf(before).locate(name);
         if (reader) suspects.add(reader.object);
       }
