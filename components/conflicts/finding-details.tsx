@@ -15,8 +15,9 @@ import { capital, count, people } from '@/components/ui/format';
 import type { GrantRef } from '@/lib/engine';
 import { FINDING_TITLES } from '@/lib/engine/findings/wording';
 import type { AnswerOf } from '@/lib/views';
-import { SEVERITY_LOOKS } from './finding-line';
+import { nounOf, SEVERITY_LOOKS } from './finding-line';
 import { Fixes } from './fixes';
+import { RefusedViews } from './views';
 
 const RULE = 'flex min-w-0 flex-1 basis-64 flex-col gap-2 rounded-lg border bg-canvas/60 p-3';
 
@@ -94,7 +95,7 @@ export function FindingDetails({ findingKey, onMended }: { findingKey: string; o
                     href="#hits"
                     className="ml-auto text-sm font-normal text-muted underline decoration-line-strong underline-offset-3"
                   >
-                    {people(finding.users)}, {count(finding.objects, 'object')}
+                    {people(finding.users)}, {count(finding.objects, nounOf(finding.kind))}
                   </a>
                 )}
               </h2>
@@ -133,8 +134,10 @@ export function FindingDetails({ findingKey, onMended }: { findingKey: string; o
               ))}
             </div>
           </Card>
+          {finding.kind === 'RESTRICTED_SOURCE' && <RefusedViews finding={finding} />}
           <Fixes finding={finding} onMended={onMended} />
-          {finding.objects > 0 && (
+          {finding.kind === 'RESTRICTED_SOURCE' && <Hits findingKey={findingKey} finding={finding} list="users" />}
+          {finding.kind !== 'RESTRICTED_SOURCE' && finding.objects > 0 && (
             <div id="hits" className="grid items-start gap-4 xl:grid-cols-[2fr_3fr]">
               <Hits findingKey={findingKey} finding={finding} list="users" />
               <Hits findingKey={findingKey} finding={finding} list="objects" />

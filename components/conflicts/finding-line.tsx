@@ -12,6 +12,8 @@ export const SEVERITY_LOOKS = {
   info: { tone: 'neutral', icon: Info, colour: 'text-muted' },
 } as const;
 
+export const nounOf = (kind: FindingRow['kind']): string => (kind === 'RESTRICTED_SOURCE' ? 'view' : 'object');
+
 export function FindingLine({ finding, shift }: { finding: FindingRow; shift?: ShiftRow['shift'] }): ReactNode {
   const { kind, severity, policies, grants, users, objects } = finding;
   const { icon: Icon, colour, tone } = SEVERITY_LOOKS[severity];
@@ -29,7 +31,7 @@ export function FindingLine({ finding, shift }: { finding: FindingRow; shift?: S
         </span>
         {objects > 0 && (
           <span className="block text-xs text-faint">
-            {people(users)} · {count(objects, 'object')}
+            {people(users)} · {count(objects, nounOf(kind))}
           </span>
         )}
       </span>

@@ -1,6 +1,6 @@
 'use client';
 
-import { FilePen } from 'lucide-react';
+import { FilePen, TriangleAlert } from 'lucide-react';
 import { type ReactNode, use, useState } from 'react';
 import { GuardedButton } from '@/components/authority/guarded-button';
 import { useVerdict } from '@/components/authority/verdict';
@@ -18,9 +18,11 @@ import { Blank, Notice } from '@/components/ui/notice';
 import type { FindingKind } from '@/lib/engine';
 import type { Failure } from '@/lib/model/faults';
 import type { AnswerOf } from '@/lib/views';
+import { LeftViews } from './views';
 
 const BY_HAND: Partial<Record<FindingKind, string>> = {
   BROKEN_FILTER: 'Or correct the filter, or add the column to the object in the catalog.',
+  RESTRICTED_SOURCE: 'Or correct what a view reads in the catalog.',
   UNKNOWN_COLUMNS: 'Or, usually better, list the object’s columns in the catalog.',
 };
 
@@ -30,15 +32,20 @@ const WORDS = {
   CHANGED: ['neutral', 'sees a change in', 'see a change in'],
 } as const;
 
-function Consequences({ fix: { totals, unmasked, unfiltered } }: { fix: AnswerOf<'fixes'>[number] }): ReactNode {
+function Consequences({ fix: { kind, totals, unmasked, unfiltered } }: { fix: AnswerOf<'fixes'>[number] }): ReactNode {
   const { partial } = useConsole().viewer;
   return (
     <span className="inline-flex flex-wrap gap-1">
+      {kind === 'review' && (
+        <Badge tone="bad" icon={TriangleAlert}>
+          Widens access
+        </Badge>
+      )}
       {unmasked > 0 && <Badge tone="warn">Unmasks {count(unmasked, 'column')}</Badge>}
       {unfiltered > 0 && <Badge tone="warn">Lifts the filter on {count(unfiltered, 'table')}</Badge>}
-      {totals.map(({ kind, users, objects }) => (
-        <Badge key={kind} tone={WORDS[kind][0]}>
-          {people(users)} {WORDS[kind][users === 1 ? 1 : 2]} {count(objects, 'object')}
+      {totals.map(({ kind: change, users, objects }) => (
+        <Badge key={change} tone={kind === 'review' ? 'warn' : WORDS[change][0]}>
+          {people(users)} {WORDS[change][users === 1 ? 1 : 2]} {count(objects, 'object')}
         </Badge>
       ))}
       {totals.length === 0 && <Badge>Data access {partial && 'that you may see '}stays the same</Badge>}
@@ -80,6 +87,11 @@ function FixRow({ findingKey, fix, onMended }: FixRowProps): ReactNode {
             <Consequences fix={fix} /> {verdict?.outcome === 'approval' && <Badge tone="accent">Needs approval</Badge>}
           </p>
           <p className="text-xs leading-5 text-muted">{fix.detail}</p>
+          {fix.vouchesFor && (
+            <p className="text-xs leading-5 text-muted">
+              <span className="font-medium text-ink">You vouch for this:</span> {fix.vouchesFor}
+            </p>
+          )}
         </div>
         {!lacks?.length && (
           <Button look="quiet" small aria-expanded={previewing} onClick={() => setPreviewing(!previewing)}>
@@ -97,12 +109,26 @@ function FixRow({ findingKey, fix, onMended }: FixRowProps): ReactNode {
           onClick={() => apply(false)}
         />
       </div>
+      {fix.left > 0 && <LeftViews findingKey={findingKey} id={fix.id} total={fix.left} />}
       {!!failure?.faults.length && <Notice>{messageOf(failure)}</Notice>}
       {previewing && (
         <div className="grid items-start gap-3 rounded-lg bg-canvas p-3 xl:grid-cols-2">
           <Loaded query={previewed}>{(changes) => <Preview changes={changes} />}</Loaded>
         </div>
       )}
+    </li>
+  );
+}
+
+/** A fix that can change nothing says why. */
+function IdleRow({ findingKey, fix }: Omit<FixRowProps, 'onMended'>): ReactNode {
+  return (
+    <li aria-label={fix.title} className="space-y-3 px-4 py-2.5">
+      <div>
+        <p className="font-medium">{fix.title}</p>
+        <p className="text-xs leading-5 text-muted">{fix.detail}</p>
+      </div>
+      <LeftViews findingKey={findingKey} id={fix.id} total={fix.left} />
     </li>
   );
 }
@@ -123,9 +149,13 @@ export function Fixes({ finding, onMended }: { finding: AnswerOf<'finding'>; onM
               <Blank>No single change mends this. Edit the rule by hand.</Blank>
             ) : (
               <ul className="divide-y">
-                {fixes.map((fix) => (
-                  <FixRow key={fix.title} findingKey={key} fix={fix} onMended={onMended} />
-                ))}
+                {fixes.map((fix) =>
+                  fix.isIdle ? (
+                    <IdleRow key={fix.title} findingKey={key} fix={fix} />
+                  ) : (
+                    <FixRow key={fix.title} findingKey={key} fix={fix} onMended={onMended} />
+                  ),
+                )}
               </ul>
             )
           }

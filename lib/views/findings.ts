@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import type { Rights } from '../changes/authority';
+import { outermostOf, placeOf } from '../changes/fixes/views/review';
 import {
   type Finding,
   type FindingKind,
   findingSentence,
   type FindingShift,
   type GrantRef,
+  restrictionsShown,
   type Severity,
   type Side,
   type Task,
@@ -16,7 +18,7 @@ import { Refusal } from '../model/faults';
 import type { State } from '../model/state';
 import { listParams, mapPage, matcher, type Page, paged, pageSize, searched } from './paging';
 import { policyRow } from './policies';
-import { named, type Ref, refByName } from './refs';
+import { named, objectRef, type Ref, refByName } from './refs';
 import { problemsOf, redundanciesOf } from './shared-work';
 import { type Context, view } from './view';
 
@@ -138,6 +140,26 @@ export const finding = view('managers', byKey, async (context, { key }) => {
   const found = await findingBy(context, key);
   const rules = found.policies.map((name) => policyRow(state, named(state.policies, 'policy', name), now));
   return { ...findingRow(found), rules, action: found.actions[0], firstObject: found.objects[0] };
+});
+
+const NAMED_SOURCES = 4;
+
+/**
+ * The views of a `RESTRICTED_SOURCE` finding, each with the places where its policy stands. Any member may browse those
+ * and their tags, so they are named whether or not the caller oversees them.
+ */
+export const findingSources = view('managers', byKey.extend(listParams), async (context, asked) => {
+  const { state, now } = context;
+  const { objects, policies } = await findingBy(context, asked.key);
+  return mapPage(searched(objects, String, asked, 8), (name) => {
+    const shown = restrictionsShown(state, name, now).filter(({ policy }) => policies.includes(policy.name));
+    const sources = outermostOf(shown).map((restriction) => ({
+      source: refByName(placeOf(restriction), state),
+      through: restriction.view.fullName === name ? undefined : objectRef(restriction.view),
+    }));
+    const more = Math.max(0, sources.length - NAMED_SOURCES);
+    return { view: refByName(name, state), sources: sources.slice(0, NAMED_SOURCES), more };
+  });
 });
 
 /** Everyone, or everything, that a finding touches. */

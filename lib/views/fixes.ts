@@ -10,6 +10,8 @@ import { Refusal } from '../model/faults';
 import { isDataAction } from '../model/vocabulary';
 import { totalsOf } from './effects';
 import { byKey, findingBy } from './findings';
+import { listParams, mapPage, searched } from './paging';
+import { refByName } from './refs';
 import { type Context, view } from './view';
 
 const known = new WeakMap<Finding, ReadonlyMap<string, Fix>>();
@@ -30,7 +32,7 @@ async function fixesOf(context: Context, key: string): Promise<ReadonlyMap<strin
 export const fixes = view('managers', byKey, async (context, { key }) => {
   const { rights, state, now, run } = context;
   const offered = [];
-  for (const [id, { changes, ...fix }] of await fixesOf(context, key)) {
+  for (const [id, { changes, leaves = [], ...fix }] of await fixesOf(context, key)) {
     const before: Side = { state, at: now };
     const after: Side = { state: apply(state, changes), at: now };
     const planned = await run(visiblePlan(rights, before, after));
@@ -41,6 +43,8 @@ export const fixes = view('managers', byKey, async (context, { key }) => {
     offered.push({
       ...fix,
       id,
+      isIdle: changes.length === 0,
+      left: leaves.length,
       totals: totalsOf(planned.changes.filter(({ action }) => isDataAction(action))),
       unmasked,
       unfiltered: new Set(lifted.map(({ object }) => object)).size - unmasked,
@@ -49,16 +53,29 @@ export const fixes = view('managers', byKey, async (context, { key }) => {
     });
   }
   // Those that show nobody more come first, and among them those that take least away.
-  return offered.sort((a, b) => a.opens - b.opens || a.closes - b.closes);
+  // A review is last whatever its plan, which cannot count what the views give away.
+  const rank = ({ kind }: Pick<Fix, 'kind'>): number => Number(kind === 'review');
+  return offered.sort((a, b) => rank(a) - rank(b) || a.opens - b.opens || a.closes - b.closes);
 });
 
 export const oneFix = byKey.extend({ id: z.string() });
 
-export async function changesOfFix(context: Context, { key, id }: z.output<typeof oneFix>): Promise<Change[]> {
+async function fixBy(context: Context, { key, id }: z.output<typeof oneFix>): Promise<Fix> {
   const fix = (await fixesOf(context, key)).get(id);
   if (!fix) throw new Refusal('missing', 'This fix no longer fits the finding. Look at the new ones.');
-  return [...fix.changes];
+  return fix;
 }
+
+export async function changesOfFix(context: Context, asked: z.output<typeof oneFix>): Promise<Change[]> {
+  return [...(await fixBy(context, asked)).changes];
+}
+
+/** The objects that a fix does not mend, each with the reason. */
+export const fixLeaves = view('managers', oneFix.extend(listParams), async (context, asked) => {
+  const { leaves = [] } = await fixBy(context, asked);
+  const page = searched(leaves, ({ object }) => object, asked, 5);
+  return mapPage(page, ({ object, why }) => ({ ref: refByName(object, context.state), why }));
+});
 
 /** A fix can hold thousands of changes, so they are sent only to preview or apply it. */
 export const fixChanges = view('managers', oneFix, changesOfFix);

@@ -5,10 +5,22 @@ import type { State, SystemPolicy } from '../../model/state';
 
 /** One way to mend a finding, as an ordinary write. */
 export interface Fix {
-  readonly kind: 'supersede' | 'join' | 'except' | 'scope' | 'untag' | 'grant' | 'disable' | 'remove';
+  readonly kind:
+    'supersede' | 'join' | 'except' | 'scope' | 'untag' | 'grant' | 'disable' | 'remove' | 'carry' | 'review';
   readonly title: string;
   readonly detail: string;
+  /** Empty if it is there only to say why it leaves every object. */
   readonly changes: readonly Change[];
+  /** What whoever applies it gives their word for, since nothing in the catalog can show it. */
+  readonly vouchesFor?: string;
+  /** The objects of the finding that it does not mend. */
+  readonly leaves?: readonly Left[];
+}
+
+export interface Left {
+  readonly object: string;
+  /** A whole sentence. */
+  readonly why: string;
 }
 
 /** Changes some fields of a policy's content, and is refused if someone else changes the policy first. */

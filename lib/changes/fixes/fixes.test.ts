@@ -25,14 +25,16 @@ test('every fix that is offered takes its cause off the objects that it hit, on 
         const left = findingsOf(apply(state, fix.changes)).find(({ key }) => key === finding.key);
         const stillHit =
           finding.objects.length > 0
-            ? left?.objects.filter((name) => finding.objects.includes(name))
+            ? left?.objects.filter(
+                (name) => finding.objects.includes(name) && !fix.leaves?.some(({ object }) => object === name),
+              )
             : left && [left.key];
         expect(stillHit ?? [], `seed ${seed}: ${fix.title}`).toEqual([]);
         kinds.add(fix.kind);
       }
     }
   }
-  expect([...kinds].sort()).toEqual(['disable', 'except', 'grant', 'join', 'remove', 'scope', 'supersede', 'untag']);
+  expect([...kinds].sort().join(' ')).toBe('carry disable except grant join remove review scope supersede untag');
 });
 
 test('a conflict with a denying grant is mended by excepting its role, untagging, narrowing or revoking', async () => {

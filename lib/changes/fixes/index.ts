@@ -6,10 +6,12 @@ import type { Fix } from './fix';
 import { disable, dropRetags, grantTraversal, remove, revoke } from './housekeeping';
 import { except, narrow, untag } from './narrowing';
 import { join, supersede } from './precedence';
+import { carryTags } from './views/carry';
+import { markReviewed } from './views/review';
 
 export type { Fix } from './fix';
 
-function* candidates(state: State, finding: Finding): Task<Fix[]> {
+function* candidates(state: State, finding: Finding, at: number): Task<Fix[]> {
   const policies = finding.policies.map((name) => state.policies.byName.get(name) as SystemPolicy);
   const revocations = finding.grants.map((grant) => revoke(state, grant));
   const exceptions = (): Fix[] => policies.map((policy) => except(state, finding, policy));
@@ -17,6 +19,8 @@ function* candidates(state: State, finding: Finding): Task<Fix[]> {
     case 'DEAD_POLICY':
     case 'REDUNDANT':
       return [...policies.map(disable), ...policies.map(remove), ...revocations];
+    case 'RESTRICTED_SOURCE':
+      return [...(yield* carryTags(state, finding, at)), yield* markReviewed(state, finding, at)];
     case 'OVERRIDDEN_TAG':
       return [dropRetags(finding)];
     case 'NO_TRAVERSAL':
@@ -33,8 +37,11 @@ function* candidates(state: State, finding: Finding): Task<Fix[]> {
   return [...fixes, ...revocations];
 }
 
-/** Whether the write is accepted, and the cause then no longer hits the finding's objects. */
-function* mends(state: State, { key, objects }: Finding, { changes }: Fix, at: number): Task<boolean> {
+/** Whether the write is accepted, and the cause then no longer hits the finding's objects, but for those that the fix names. */
+function* mends(state: State, { key, objects: hit }: Finding, { changes, leaves }: Fix, at: number): Task<boolean> {
+  const left = new Set(leaves?.map(({ object }) => object));
+  const objects = hit.filter((name) => !left.has(name));
+  if (changes.length === 0) return left.size > 0;
   try {
     const after = apply(state, changes);
     return after !== state && !(yield* refusalsOn(after, at, objects)).some((finding) => finding.key === key);
@@ -47,7 +54,7 @@ function* mends(state: State, { key, objects }: Finding, { changes }: Fix, at: n
 /** The writes that mend a finding, each of them tried first. Needs `loadSqlParser()`. */
 export function* fixesFor(state: State, finding: Finding, at: number): Task<Fix[]> {
   const fixes = new Map<string, Fix>();
-  for (const fix of yield* candidates(state, finding)) {
+  for (const fix of yield* candidates(state, finding, at)) {
     const write = JSON.stringify(fix.changes);
     if (!fixes.has(write) && (yield* mends(state, finding, fix, at))) fixes.set(write, fix);
     yield;

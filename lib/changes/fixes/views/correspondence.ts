@@ -1,0 +1,89 @@
+/** Where a view may show what a restriction keeps back. The catalog has no lineage of columns, so this goes by names. */
+import type { Engine } from '../../../engine/engine';
+import { lists } from '../../../engine/judge';
+import { sourcesOf } from '../../../engine/lineage/sources';
+import type { SourceRestriction } from '../../../engine/object-judge';
+import { append } from '../../../engine/support';
+import { missingColumns } from '../../../engine/votes';
+import type { Column, DataObject, FilterPolicy } from '../../../model/state';
+import { placeOf } from './review';
+
+/** Where on the view a restriction must stand. */
+export interface Counterpart {
+  /** `undefined` is the view itself. */
+  readonly places: readonly (Column | undefined)[];
+  /** Why it would not be enough that the restriction stands there. */
+  readonly doubt?: string;
+}
+
+const isAlike = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();
+
+const typesAgree = ({ dataType: one }: Column, { dataType: other }: Column): boolean =>
+  one === undefined || other === undefined || isAlike(one, other);
+
+export class Correspondence {
+  /** The columns that the view reads of each source. Those that a source does not list have only a name. */
+  private readonly read: ReadonlyMap<DataObject, readonly Column[]>;
+  /** The view's columns for which it reads none of the same name and type. Anything may have gone into them. */
+  readonly computed: readonly Column[];
+
+  constructor(
+    engine: Engine,
+    private readonly view: DataObject,
+    /** Whether the computed columns are to be restricted as all that they could come from. */
+    private readonly coversComputed: boolean,
+  ) {
+    const named = sourcesOf(engine, view).map(({ object, columns }) => {
+      const listed = columns.filter((column): column is Column => column.name !== undefined);
+      return [object, listed] as const;
+    });
+    this.read = new Map(named);
+    const byName = new Map<string, Column[]>();
+    for (const column of [...this.read.values()].flat()) append(byName, column.name.toLowerCase(), column);
+    this.computed = view.columns.filter(
+      (column) => !byName.get(column.name.toLowerCase())?.some((other) => typesAgree(column, other)),
+    );
+  }
+
+  /** `all` are the restrictions that the view would show. */
+  of(restriction: SourceRestriction, all: readonly SourceRestriction[]): Counterpart {
+    const { policy, isOnColumn, source } = restriction;
+    if (policy.type === 'system_access_control' && !lists(policy, 'SELECT_VIEW'))
+      return { places: [], doubt: `${policy.name} does not deny SELECT_VIEW, so no tag can make it hold on a view.` };
+    const isLeafDenied = all.some((each) => each.policy === policy && each.source === source && !each.isOnColumn);
+    if (policy.type === 'system_access_control' && isLeafDenied) return { places: [undefined] };
+    if (this.view.columns.length === 0) return { places: [], doubt: 'It lists no columns.' };
+    if (isOnColumn || policy.type !== 'system_row_filter') return this.ofColumn(restriction);
+    const doubt = this.doubtAbout(policy, source, all);
+    // The tag alone would clear a filter, so in doubt it must not be given.
+    return { places: doubt ? [] : [undefined], doubt };
+  }
+
+  private ofColumn(restriction: SourceRestriction): Counterpart {
+    const { view, computed, coversComputed } = this;
+    const { column } = restriction;
+    if (column === undefined) return { places: view.columns };
+    const same = view.columns.filter(({ name }) => isAlike(name, column));
+    const places = coversComputed ? [...new Set([...same, ...computed])] : same;
+    const other = computed.find((each) => !places.includes(each));
+    if (other) return { places, doubt: `Its column ${other.name} may be computed from ${placeOf(restriction)}.` };
+    if (places.length > 0) return { places };
+    return { places, doubt: `It reads ${placeOf(restriction)}, and may show that under the name of another column.` };
+  }
+
+  private doubtAbout(filter: FilterPolicy, source: DataObject, all: readonly SourceRestriction[]): string | undefined {
+    const [missing] = missingColumns(filter, this.view.columns);
+    if (missing !== undefined) return `It has no column ${missing}, which ${filter.name} filters on.`;
+    const second = all.find((each) => each.policy === filter && each.source !== source)?.source;
+    if (second)
+      return `${filter.name} filters both ${source.fullName} and ${second.fullName}, and one filter on a join of them would not do.`;
+    for (const { name } of filter.columns) {
+      const origins = [...this.read].filter(([, columns]) => columns.some((column) => isAlike(column.name, name)));
+      const isComputed = this.computed.some((column) => isAlike(column.name, name));
+      if (isComputed || origins.length !== 1 || origins[0]?.[0] !== source)
+        return `Its column ${name}, which ${filter.name} filters on, may not be that of ${source.fullName}.`;
+    }
+    const computed = this.coversComputed ? undefined : this.computed[0];
+    return computed && `Its column ${computed.name} may be computed from rows that ${filter.name} keeps back.`;
+  }
+}

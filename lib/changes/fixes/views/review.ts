@@ -1,0 +1,69 @@
+import { engineOf, type Finding, type Task } from '../../../engine';
+import { viewsReadBy } from '../../../engine/lineage/sources';
+import type { Target } from '../../../engine/engine';
+import { ObjectJudge, type SourceRestriction } from '../../../engine/object-judge';
+import { reachable, remember } from '../../../engine/support';
+import type { Change } from '../../../model/change';
+import { describeObject, fingerprint } from '../../../model/describe';
+import { columnName } from '../../../model/names';
+import type { DataObject, State } from '../../../model/state';
+import { few, type Fix } from '../fix';
+
+/** The full name of the leaf or the column that a restriction stands on. */
+export const placeOf = ({ source, column }: SourceRestriction): string =>
+  column === undefined ? source.fullName : columnName(source.fullName, column);
+
+export const keyOf = (restriction: SourceRestriction): string => `${restriction.policy.id} ${placeOf(restriction)}`;
+
+/** These views, and then all that they read through, nearest first. */
+export function viewsBehind(state: State, names: readonly string[]): Target[] {
+  const engine = engineOf(state);
+  const starts = names.flatMap((name) => engine.locate(name)?.object ?? []);
+  const views = reachable(starts, (view) => viewsReadBy(engine, view).map(({ object }) => object));
+  return [...views.keys()].flatMap(({ fullName }) => engine.locate(fullName) ?? []);
+}
+
+/** Without a restriction on a column whose leaf has it too, and without repeats. */
+export function outermostOf(restrictions: readonly SourceRestriction[]): SourceRestriction[] {
+  const byKey = new Map<string, SourceRestriction>();
+  for (const each of restrictions) remember(byKey, keyOf(each), () => each);
+  return [...byKey.values()].filter(
+    ({ policy, source, column }) => column === undefined || !byKey.has(`${policy.id} ${source.fullName}`),
+  );
+}
+
+/** Adds the narrowest pairs that clear these restrictions. It is refused if someone else changes the view first. */
+export function reviewing(state: State, view: DataObject, restrictions: readonly SourceRestriction[]): Change {
+  const definition = describeObject(state, view);
+  const pairs = outermostOf(restrictions).map((each) => ({ policy: each.policy.name, source: placeOf(each) }));
+  const value = { reviewed: [...(definition.reviewed ?? []), ...pairs] };
+  return { op: 'object.update', name: view.fullName, value, seen: fingerprint(definition) };
+}
+
+/** For each view behind a finding, the places on its own sources where the finding's policy stands and nothing clears it. */
+function* causesOf(state: State, finding: Finding, at: number): Task<Map<DataObject, SourceRestriction[]>> {
+  const engine = engineOf(state);
+  const judge = new ObjectJudge(engine, engine.people, at);
+  const causes = new Map<DataObject, SourceRestriction[]>();
+  for (const view of viewsBehind(state, finding.objects)) {
+    const shown = judge
+      .restrictionsUnder(view)
+      .filter(({ policy, clearedBy }) => !clearedBy && finding.policies.includes(policy.name));
+    if (shown.length > 0) causes.set(view.object, shown);
+    yield;
+  }
+  return causes;
+}
+
+export function* markReviewed(state: State, finding: Finding, at: number): Task<Fix> {
+  const causes = [...(yield* causesOf(state, finding, at))];
+  const names = causes.map(([{ fullName }]) => fullName);
+  const policy = finding.policies.join(' and ');
+  return {
+    kind: 'review',
+    title: `Mark ${few(names, 'views')} as reviewed`,
+    detail: `This adds no mask, filter or deny. Whatever they show of the restricted data, their readers see in clear.`,
+    vouchesFor: `You have read each definition, and none gives away what ${policy} keeps back.`,
+    changes: causes.map(([view, shown]) => reviewing(state, view, shown)),
+  };
+}
