@@ -54,7 +54,7 @@ export async function catalogOf(client) {
     SELECT format('relation %s %s %s %s', oid::regclass, relrowsecurity,
         coalesce(relacl, acldefault(CASE relkind WHEN 'S' THEN 's' ELSE 'r' END::"char", relowner)), pg_get_viewdef(oid)) AS line
       FROM pg_class WHERE oid >= 16384
-    UNION ALL SELECT format('column %s %s %s', attrelid::regclass, attname, attacl) FROM pg_attribute WHERE attrelid >= 16384 AND attacl IS NOT NULL
+    UNION ALL SELECT format('column %s %s %s', attrelid::regclass, attname, attacl) FROM pg_attribute WHERE attrelid >= 16384 AND attacl IS NOT NULL AND NOT attisdropped
     UNION ALL SELECT format('schema %s %s', nspname, coalesce(nspacl, acldefault('n', nspowner))) FROM pg_namespace WHERE nspname !~ '^pg_(toast_)?temp'
     UNION ALL SELECT format('policy %s', p) FROM pg_policies p
     UNION ALL SELECT format('function %s', oid::regprocedure) FROM pg_proc WHERE oid >= 16384

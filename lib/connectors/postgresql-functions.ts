@@ -8,6 +8,8 @@ export interface Reader {
   readonly uses: readonly (readonly [oid: number, column: number])[];
   /** Functions. */
   readonly calls: readonly number[];
+  /** Texts that it may run as queries, with the rights of the current user. */
+  readonly queries?: readonly string[];
 }
 
 /** The columns of a `Reader`, for the object with this oid in this system catalog. An operator counts as its function. */
@@ -42,7 +44,7 @@ interface Named {
 }
 
 /** Finds the things whose name is among the words of a text, in any letter case. */
-function mentionFinder(things: readonly Named[]): (text: string) => number[] {
+export function mentionFinder(things: readonly Named[]): (text: string) => number[] {
   const WORD = /[\p{L}\p{N}_$]+/gu;
   const byFirstWord = new Map<string, Named[]>();
   for (const thing of things) append(byFirstWord, thing.name.toLowerCase().match(WORD)?.[0] ?? '', thing);

@@ -17,7 +17,8 @@ const TABLES = `
   CREATE FUNCTION plain() RETURNS text LANGUAGE sql AS 'SELECT min(email) FROM public.ORDERS';
   CREATE FUNCTION definer() RETURNS text SECURITY DEFINER LANGUAGE plpgsql AS 'BEGIN RETURN plain(); END';
   CREATE FUNCTION dynamic(q text) RETURNS text SECURITY DEFINER LANGUAGE plpgsql AS 'BEGIN EXECUTE q INTO q; RETURN q; END';
-  BEGIN; CREATE VIEW masking AS SELECT email FROM orders; COMMENT ON VIEW masking IS 'Made by Tagwarden, 0'; COMMIT`;
+  CREATE SCHEMA ours; COMMENT ON SCHEMA ours IS 'Made by Tagwarden (0) for: public';
+  CREATE VIEW ours.masking AS SELECT email FROM orders; COMMENT ON VIEW ours.masking IS 'Made by Tagwarden, 0'`;
 
 describe.each(postgresVersions())('the views of PostgreSQL %i', (version) => {
   let url;
@@ -38,8 +39,13 @@ describe.each(postgresVersions())('the views of PostgreSQL %i', (version) => {
     ['VIEW', 'SELECT body, kept FROM old_notes', ['notes(body)', 'old_notes(body,kept)']],
     ['VIEW', 'TABLE invoker', ['invoker(email)']],
     ['MATERIALIZED VIEW', 'TABLE over_invoker', ['invoker(email)', 'orders(email)', 'over_invoker(email)']],
-    ['VIEW', 'TABLE masking', []],
-    ['MATERIALIZED VIEW', 'TABLE masking', ['orders(email)']],
+    ['VIEW', 'TABLE ours.masking', []],
+    ['MATERIALIZED VIEW', 'TABLE ours.masking', ['orders(email)']],
+    [
+      'MATERIALIZED VIEW',
+      "SELECT ts_stat('SELECT to_tsvector(email) FROM public.orders')::text, 'notes' AS n",
+      ['orders'],
+    ],
     ['VIEW', 'SELECT plain()', []],
     ['MATERIALIZED VIEW', 'SELECT plain()', ['orders']],
     ['VIEW', 'SELECT definer()', ['orders']],

@@ -3,15 +3,16 @@ import { createHash } from 'node:crypto';
 import { reachable, remember } from '../engine';
 import { isSystemSchema, MADE_BY } from './marks';
 import type { PostgresSession } from './postgresql';
-import { type Functions, readFunctions, type Reader, USED_BY } from './postgresql-functions';
+import { type Functions, mentionFinder, readFunctions, type Reader, USED_BY } from './postgresql-functions';
 import { relationIdSql } from './postgresql-ids';
 import type { EngineSource, EngineView } from './views';
 
-/** $1: how the comment on a masking view starts. */
+/** $1: how the comments on a masking view and on its schema start. */
 const RELATIONS = `
   SELECT c.oid, nspname AS schema, relname AS name, relkind AS kind, ${relationIdSql('c.oid')} AS "engineId",
     EXISTS (SELECT FROM pg_options_to_table(reloptions) WHERE option_name = 'security_invoker' AND option_value ~* '^(t|y|on|1)') AS "isInvoker",
-    coalesce(relkind = 'v' AND starts_with(d.description, $1) AND d.xmin = r.xmin, false) AS "isMasking",
+    coalesce(relkind = 'v' AND starts_with(d.description, $1) AND d.xmin = r.xmin
+      AND starts_with(obj_description(n.oid, 'pg_namespace'), $1), false) AS "isMasking",
     ARRAY(SELECT inhparent FROM pg_inherits WHERE inhrelid = c.oid) AS parents
   FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
     LEFT JOIN pg_rewrite r ON ev_class = c.oid AND rulename = '_RETURN'
@@ -61,6 +62,12 @@ function* wholeRows(tree: string): Generator<[number, number]> {
   }
 }
 
+/** The literals that look like queries, as for `crosstab` or `query_to_xml`. Each is stored as its length and its bytes. */
+const quotedQueries = (tree: string): string[] =>
+  Array.from(tree.matchAll(/ :constvalue \d+ \[ ((?:-?\d+ ){10,})\]/g), ([, bytes = '']) =>
+    Buffer.from(bytes.trim().split(' ').slice(4).map(Number)).toString(),
+  ).filter((text) => /^\W*(select|table|with)\b/i.test(text));
+
 /** What differs in a stored query when the same view is made again on rebuilt tables. A rename changes nothing in it. */
 const INCIDENTAL =
   / :(?:\w*location|stmt_len|\w*list_start|\w*list_end|relid|resorigtbl) -?\d+| :colnames \((?:\\.|[^\\)])*\)/g;
@@ -73,7 +80,8 @@ async function readDefinitions(session: PostgresSession, oids: readonly number[]
       oids.slice(from, from + VIEWS_AT_ONCE),
     ])) {
       const hash = createHash('sha256').update(tree.replace(INCIDENTAL, '')).digest('hex');
-      definitions.set(oid, { hash, calls, uses: [...uses, ...wholeRows(tree)].filter(([used]) => used !== oid) });
+      const others = [...uses, ...wholeRows(tree)].filter(([used]) => used !== oid);
+      definitions.set(oid, { hash, calls, uses: others, queries: quotedQueries(tree) });
     }
   }
   return definitions;
@@ -81,6 +89,7 @@ async function readDefinitions(session: PostgresSession, oids: readonly number[]
 
 class Lineage {
   private readonly children = new Map<number, number[]>();
+  private namedIn: ((text: string) => number[]) | undefined;
 
   constructor(
     private readonly relations: ReadonlyMap<number, Relation>,
@@ -97,14 +106,20 @@ class Lineage {
    */
   usedBy({ kind, isInvoker }: Relation, definition: Definition): Map<number, Set<number>> {
     const asOwner = kind === 'm' ? [definition] : this.functions.definersUnder(definition);
-    const inner = ({ uses }: Reader): Definition[] =>
-      uses.flatMap(([oid]) => (this.relations.get(oid)?.kind === 'v' ? (this.definitions.get(oid) ?? []) : []));
+    const inner = (reader: Reader): Definition[] =>
+      this.usesOf(reader).flatMap(([oid]) =>
+        this.relations.get(oid)?.kind === 'v' ? (this.definitions.get(oid) ?? []) : [],
+      );
     const readers = reachable<Reader>(asOwner, (reader) => [...inner(reader), ...this.functions.calledBy(reader)]);
     const used = new Map<number, Set<number>>();
-    for (const { uses } of isInvoker ? readers.keys() : [definition, ...readers.keys()]) {
-      for (const [oid, column] of uses) remember(used, oid, () => new Set()).add(column);
-    }
+    const uses = [...(isInvoker ? [] : definition.uses), ...[...readers.keys()].flatMap((one) => this.usesOf(one))];
+    for (const [oid, column] of uses) remember(used, oid, () => new Set()).add(column);
     return used;
+  }
+
+  usesOf({ uses, queries = [] }: Reader): Reader['uses'] {
+    const named = queries.flatMap((query) => (this.namedIn ??= mentionFinder([...this.relations.values()]))(query));
+    return [...uses, ...named.map((oid) => [oid, ALL] as const)];
   }
 
   /** A child holds some of its parents' rows, and a parent shows its children's. */
@@ -119,20 +134,19 @@ type ColumnNames = Readonly<Record<string, string>>;
 
 /** A view that uses no column, as with `count(*)`, counts as using all. */
 function sourceOf(
-  { schema, name, engineId }: Relation,
+  { schema, name, engineId, parents }: Relation,
   names: ColumnNames,
   used: ReadonlySet<string> | undefined,
 ): EngineSource {
   const found = Object.entries(names).filter(([, column]) => used?.has(column));
-  if (found.length === 0) return { schema, name, engineId };
-  return { schema, name, engineId, columns: found.map(([, column]) => column), columnIds: found.map(([id]) => id) };
+  const source = { schema, name, engineId, ...(parents.length > 0 && { isChild: true }) };
+  if (found.length === 0) return source;
+  return { ...source, columns: found.map(([, column]) => column), columnIds: found.map(([id]) => id) };
 }
 
 /** Every view and materialized view, but for PostgreSQL's own and our masking views. */
 export async function readPostgresViews(session: PostgresSession): Promise<EngineView[]> {
-  const all = (await session.query<Relation>(RELATIONS, [`${MADE_BY}, `])).filter(
-    ({ schema }) => !isSystemSchema(schema),
-  );
+  const all = (await session.query<Relation>(RELATIONS, [MADE_BY])).filter(({ schema }) => !isSystemSchema(schema));
   const relations = new Map(all.map((relation) => [relation.oid, relation]));
   const views = all.filter(({ kind, isMasking }) => (kind === 'v' || kind === 'm') && !isMasking);
   if (views.length === 0) return [];
@@ -142,11 +156,11 @@ export async function readPostgresViews(session: PostgresSession): Promise<Engin
     views.map(({ oid }) => oid),
   );
   const functions = await readFunctions(session, all, [...definitions.values()]);
-  const used = [...definitions.values(), ...functions.all].flatMap(({ uses }) => uses.map(([oid]) => oid));
+  const lineage = new Lineage(relations, definitions, functions);
+  const used = [...definitions.values(), ...functions.all].flatMap((one) => lineage.usesOf(one).map(([oid]) => oid));
   const masking = [...new Set(used)].filter((oid) => relations.get(oid)?.isMasking);
   for (const [oid, definition] of await readDefinitions(session, masking)) definitions.set(oid, definition);
 
-  const lineage = new Lineage(relations, definitions, functions);
   const found = views.flatMap((view) => {
     const definition = definitions.get(view.oid);
     return definition ? { view, definition, used: lineage.usedBy(view, definition) } : [];

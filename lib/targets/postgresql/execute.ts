@@ -8,6 +8,9 @@ import type { Part, Setbacks, Step } from './steps';
 export const LOCK_TIMED_OUT = '55P03';
 const OUT_OF_LOCKS = '53200';
 
+/** When locks run out, this share of the steps that had run is kept, to leave room for closing the rest. */
+const SHARE_KEPT = 1 / 2;
+
 const LOCKED = 'Another transaction is using that table. Try again when it has ended.';
 
 const ADVICE = new Map([
@@ -38,14 +41,21 @@ interface Lock {
 
 const keyOf = ({ oid, holder }: Lock): string => `${oid} ${holder}`;
 
+/** Changes of membership are never among them, as those carry the revocations. */
+const laterParts = (steps: readonly Step[], failed: Step): Part[] =>
+  steps
+    .slice(Math.floor(steps.indexOf(failed) * SHARE_KEPT))
+    .flatMap(({ parts }) => parts.filter((part) => !part.startsWith('role ')));
+
 /** Tries within one transaction, whose advisory lock it keeps. */
 export class Execution {
   private readonly retried = new Set<string>();
 
-  /** Without `setbacks`, any failure ends it. */
+  /** Without `setbacks`, any failure ends it. What `isUrgent` goes out even if there are locks for only a part of it. */
   constructor(
     private readonly session: PostgresSession,
     private readonly setbacks: Setbacks | undefined,
+    private readonly isUrgent = false,
   ) {}
 
   /** False if it has undone the steps, and noted why. A failure that cannot be worked round is thrown. */
@@ -59,19 +69,21 @@ export class Execution {
         await session.query(step.sql);
       } catch (error) {
         if (!isRefusal(error)) throw error;
-        await this.recover(step, error, before);
+        await this.recover(step, steps, error, before);
         return false;
       }
     }
     return true;
   }
 
-  private async recover({ sql, parts }: Step, error: Refusal, before: readonly Lock[]): Promise<void> {
-    const state = sqlStateOf(error);
+  private async recover(step: Step, steps: readonly Step[], error: Refusal, before: readonly Lock[]): Promise<void> {
+    const [{ sql }, state] = [step, sqlStateOf(error)];
+    const isTooLarge = state === OUT_OF_LOCKS && this.isUrgent;
+    const parts = isTooLarge ? laterParts(steps, step) : step.parts;
     const said = [error.message, `It was ${quote(sql)}.`];
     const advice = ADVICE.get(state ?? '') ?? [];
     const refusal = new Refusal(error.kind, [...said, 'Nothing was changed.'].concat(advice).join(' '));
-    if (!this.setbacks || state === undefined || GENERAL.test(state)) throw refusal;
+    if (!this.setbacks || state === undefined || (GENERAL.test(state) && !isTooLarge)) throw refusal;
     const isOvertaken = OVERTAKEN.test(state) && !this.retried.has(sql);
     this.retried.add(sql);
     if (!isOvertaken && !this.setbacks.add(parts, said.concat(advice).join(' '))) throw refusal;

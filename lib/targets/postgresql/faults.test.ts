@@ -44,9 +44,9 @@ describe.each(postgresVersions())('a fault in PostgreSQL %i holds up nothing els
     await db.run('ALTER TABLE shop.orders OWNER TO postgres');
     const state = await without('ann', ({ filter }) => (filter.filter = "region = 'US'"));
     expect(faults(await target.apply(state))).toContain('"shop"."orders" belongs to "postgres"');
-    expect(await reads('ann')).toEqual(NOTHING);
-    expect(await reads('cy')).toEqual([ALL_NOTES, ALL_ORDERS, REFUSED]);
-    expect(await reads('bob')).toEqual([ALL_NOTES, REFUSED, REFUSED]);
+    const each = (sql) => Promise.all(['ann', 'bob', 'cy'].map((login) => db.as(login, sql)));
+    expect(await each(NOTES)).toEqual([REFUSED, ALL_NOTES, ALL_NOTES]);
+    expect(await each(IDS)).toEqual([REFUSED, REFUSED, ALL_ORDERS]);
     expect((await target.apply(state)).steps).toEqual([]);
     await db.run('ALTER TABLE shop.orders OWNER TO keeper');
     await expectMended(target, state);

@@ -86,7 +86,7 @@ export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}
     connected(false, async (session) => {
       await takeTurn(session);
       const [isRemoval, setbacks] = [intended === NOTHING, new Setbacks()];
-      const execution = new Execution(session, isRemoval ? undefined : setbacks);
+      const execution = new Execution(session, isRemoval ? undefined : setbacks, intended.isUrgent);
       const seconds = intended.isUrgent ? Math.min(lockSeconds, LIMITS.urgentLockSeconds) : lockSeconds;
       for (let isFirst = true; ; isFirst = false) {
         await setSeconds(session, 'lock_timeout', isFirst ? seconds : seconds * LATER_WAITS);

@@ -47,7 +47,9 @@ describe.each(postgresVersions())('a rollout to PostgreSQL %i', (version) => {
     await db.target.apply(await shop());
     const state = await shop(({ open }) => open.subjects.users.push('dee'));
     const { steps } = await db.target.apply(state);
-    expect(steps).toEqual(Array(3).fill(expect.stringMatching(/^GRANT "tagwarden_\w+" TO "dee"$/)));
+    expect(steps).toEqual(
+      Array(3).fill(expect.stringMatching(/^GRANT "tagwarden_\w+" TO "dee"( WITH INHERIT TRUE)?$/)),
+    );
     expect(await errors(state)).toEqual([]);
     expect((await db.target.apply(state)).steps).toEqual([]);
   });
@@ -417,7 +419,7 @@ describe.each(postgresVersions())('a rollout to PostgreSQL %i', (version) => {
     }
   });
 
-  test('a rollout that runs out of locks names the setting, and changes nothing', async () => {
+  test('a rollout that runs out of locks names the setting, and changes nothing unless it is urgent', async () => {
     const server = await newPostgresServer(version);
     const few = {
       max_locks_per_transaction: 10,
@@ -444,10 +446,16 @@ describe.each(postgresVersions())('a rollout to PostgreSQL %i', (version) => {
         })),
       ),
     );
-    await expect(targetOn(server.url, { catalog: 'db' }, NOW).apply(state)).rejects.toThrow(
-      /Nothing was changed.*Raise max_locks_per_transaction/,
-    );
+    const target = targetOn(server.url, { catalog: 'db' }, NOW);
+    await expect(target.apply(state)).rejects.toThrow(/Nothing was changed.*Raise max_locks_per_transaction/);
     expect((await query(server.url, "SELECT FROM pg_roles WHERE rolname ~ '^tagwarden'")).rowCount).toBe(0);
+
+    const views = async () =>
+      (await query(server.url, "SELECT FROM pg_views WHERE schemaname = 'tagwarden_shop'")).rowCount;
+    expect(faults(await target.apply(state, { isUrgent: true }))).toContain('Raise max_locks_per_transaction');
+    const some = await views();
+    await target.apply(state, { isUrgent: true });
+    expect(await views()).toBeGreaterThan(some);
   });
 
   test('two rollouts at once take turns, and the second finds nothing to do', async () => {

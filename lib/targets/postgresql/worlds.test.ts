@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { postgresVersions } from '../../../scripts/postgres.js';
 import { hasLocalPostgres, newPostgresServer, query } from '../../../test/databases';
 import {
   attempt,
@@ -62,6 +63,30 @@ function* questions(table, expected, view) {
   };
   yield { sql: `INSERT INTO ${name} DEFAULT VALUES`, answer: expected.write ? 1 : REFUSED };
 }
+
+test.each(postgresVersions())(
+  'after the documented set-up on PostgreSQL %i, the sample company verifies without an error',
+  async (version) => {
+    const [{ state, at, users, catalogs }] = worlds;
+    const { url } = await newPostgresServer(version);
+    const [superuser, ...logins] = users.map(({ login }) => quoted(login));
+    await query(
+      url,
+      `CREATE ROLE ${superuser} LOGIN SUPERUSER; ${logins.map((login) => `CREATE ROLE ${login} LOGIN`).join(';')};
+      CREATE ROLE keeper; CREATE ROLE warden LOGIN CREATEROLE PASSWORD 'only-for-this-test';
+      GRANT CREATE ON DATABASE postgres TO warden, keeper; GRANT keeper, ${logins} TO warden;
+      SET ROLE keeper; ${tablesSql(catalogs[0])}`,
+    );
+    const target = targetOn(
+      urlWith(url, { username: 'warden', password: 'only-for-this-test' }),
+      catalogs[0].mapping,
+      at,
+    );
+    expect((await target.apply(state)).reports.filter(({ isFault }) => isFault)).toEqual([]);
+    const { drift, unchecked } = await target.verify(state);
+    expect([drift.filter(({ severity }) => severity === 'error'), unchecked]).toEqual([[], 0]);
+  },
+);
 
 describe.skipIf(!hasLocalPostgres)('on a PostgreSQL server', () => {
   let url, client;

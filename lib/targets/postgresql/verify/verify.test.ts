@@ -210,7 +210,7 @@ describe.each(postgresVersions())('verifying PostgreSQL %i', (version) => {
 
   test('drift that lets a login read more says so, with the login and the object', async () => {
     await db.run(`
-      GRANT SELECT ON shop.notes TO dee; GRANT DELETE ON shop.notes TO cy;
+      GRANT USAGE ON SCHEMA shop TO dee; GRANT SELECT ON shop.notes TO dee; GRANT DELETE ON shop.notes TO cy;
       CREATE TABLE shop.export (x int); GRANT SELECT ON shop.export TO bob`);
     const { drift } = await db.target.verify(state);
     expect(drift.filter(({ givesMore }) => givesMore).map(({ object, logins }) => `${object} ${logins}`)).toEqual([
@@ -221,7 +221,7 @@ describe.each(postgresVersions())('verifying PostgreSQL %i', (version) => {
   });
 
   test('a locked table is left unchecked, and the rest is checked', async () => {
-    await db.run('GRANT SELECT ON shop.notes TO dee');
+    await db.run('GRANT USAGE ON SCHEMA shop TO dee; GRANT SELECT ON shop.notes TO dee');
     await db.hold('LOCK shop.orders');
     const { drift, unchecked } = await db.targetWith({ lockSeconds: 0.05 }).verify(state);
     expect(unchecked).toBe(3);
