@@ -97,3 +97,17 @@ test('who can read an object is everyone for its manager, and oneself for anyone
     visibleUsers(rightsNamed(base, name), base)(object, whoCan(base, { object, at: NOW })).names();
   expect(['manny', 'paula', 'tess'].map(seenBy)).toEqual([['bob', 'cara', 'olga', 'paula'], ['paula'], []]);
 });
+
+test('a preview that moves a table into the caller’s schema tells nothing of who reads it', () => {
+  const before = apply(base, [
+    { op: 'object.create', value: { type: 'SCHEMA', fullName: 'hr.mine', owners: [{ user: 'paula' }] } },
+  ]);
+  const after = apply(before, [
+    { op: 'object.rename', name: 'hr.pay.salaries', to: 'hr.mine.salaries' },
+    grant('staff', 'TABLE', 'hr.mine.salaries', 'DENY', 'SELECT_TABLE'),
+    grant('payroll', 'TABLE', 'hr.mine.salaries', 'DENY', 'SELECT_TABLE'),
+  ]);
+  const usersIn = ({ plan }) => [...new Set(linesOf(plan.changes).map(({ user }) => user))];
+  expect(usersIn(finish(review(...sides(before, after)))).length).toBeGreaterThan(1);
+  expect(usersIn(finish(visibleReview(rightsNamed(before, 'paula'), ...sides(before, after))))).toEqual(['paula']);
+});

@@ -113,6 +113,15 @@ describe('a rename', () => {
     expect(verdict(watched, changes, 'pat').refusal).toEqual([]);
   });
 
+  it('of things that a source gave changes no origin, and hides no change of one', () => {
+    const origins = [{ source: 'dbt', columns: ['id', 'mail'] }];
+    const given = apply(steward, [edit(ORDERS, { origins })]);
+    const renames = [rename(`${ORDERS}.mail`, `${ORDERS}.email`), rename(ORDERS, 'lake.fin.x')];
+    expect(missing(given, renames)).toEqual([]);
+    const yielding = edit('lake.fin.x', { origins: [{ source: 'dbt', columns: ['email'] }] });
+    expect(missing(steward, [...renames, yielding])).toEqual(['MANAGE_GRANTS']);
+  });
+
   it('to the same name takes the privilege all the same', () => {
     expect(missing(furnished, [rename(BARE, BARE)])).toEqual([`EDIT_STRUCTURE TABLE ${BARE}`]);
   });

@@ -68,6 +68,12 @@ describe.each([
   ['it is born reviewed', [view('new', [SALES], reviewing('eu_rows', SALES))], 'SCHEMA lake.fin', 'eu_rows'],
   ['it stays reviewed with another definition', [edit(PASSED, { definitionHash: 'dbt:1' })], '', 'mask_pii'],
   ['it stays reviewed and reads more', [edit(PASSED, reading(ORDERS))], '', 'mask_pii'],
+  [
+    'an import may take its source away',
+    [edit(MASKED, { origins: [{ source: 'dbt', reads: [ORDERS] }] })],
+    '',
+    'mask_pii',
+  ],
   ['it is dropped', [drop(OUTER)], '', 'mask_pii'],
   ['it is made again without its sources', [drop(MASKED), view('masked', [])], '', 'mask_pii'],
   ['it is renamed and made again', [rename(OUTER, 'lake.fin.x'), view('outer', [])], '', 'mask_pii'],

@@ -247,6 +247,9 @@ describe('a steward without MANAGE_GRANTS', () => {
     expect(missing(edit(BARE, { owners: [{ group: 'chess' }] }))).toEqual([`MANAGE_GRANTS TABLE ${BARE}`]);
     expect(missing({ op: 'group.update', name: 'chess', value: { name: 'everybody' } })).toEqual(['OWNER']);
     expect(missing({ op: 'group.update', name: 'leads', value: { synced: true } })).toContain('OWNER');
+    expect(missing({ op: 'group.update', name: 'chess', value: { claimValue: 'everybody' } })).toEqual(['OWNER']);
+    expect(missing({ op: 'group.update', name: 'leads', value: { claimValue: 'everybody' } })).toEqual(['OWNER']);
+    expect(missing({ op: 'group.update', name: 'chess', value: { name: 'go', claimValue: 'chess' } })).toEqual([]);
     expect(missing(join('chess'))).toEqual([]);
   });
 
@@ -352,6 +355,8 @@ describe('under four eyes', () => {
       'an allow on a delegated tag that nothing has yet',
       policy('p', { action: 'SELECT_TABLE', role: 'analyst' }, [{ tag: 'shared' }]),
     ],
+    ['giving a user the name of the administrator', { op: 'user.update', name: 'me', value: { name: 'admin' } }],
+    ['a synced group', { op: 'group.update', name: 'chess', value: { synced: true, claimValue: '/all' } }],
     ['turning it off', { op: 'metalake.update', value: { fourEyes: null } }],
   ])('an owner needs a second person for %s', (_title, change) => {
     expect(verdict(world, [change], 'pat').authorized).toBe(true);
