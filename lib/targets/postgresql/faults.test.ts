@@ -89,6 +89,18 @@ describe.each(postgresVersions())('a fault in PostgreSQL %i holds up nothing els
     });
   });
 
+  test('a leaver is cut off while every table is locked, and stays a managed login', async () => {
+    const target = await db.warden();
+    await target.apply(await shop());
+    await db.run('GRANT USAGE ON SCHEMA shop TO ann; GRANT SELECT ON shop.orders TO ann');
+    const release = await db.hold('LOCK shop.orders, shop.notes');
+    expect(await target.driver.cutOff(['ann', 'dee', 'nobody'])).toEqual([
+      expect.stringMatching(/^REVOKE .* FROM "ann"$/),
+    ]);
+    await release();
+    expect([await reads('ann'), await db.as('cy', NOTES)]).toEqual([[REFUSED, [], REFUSED], ALL_NOTES]);
+  });
+
   test('a locked masking view that another view is built on', async () => {
     await db.target.apply(await shop());
     await db.run(

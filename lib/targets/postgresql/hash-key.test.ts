@@ -100,6 +100,7 @@ describe.each(postgresVersions())('the HASH mask in PostgreSQL %i', (version) =>
     'ALTER TABLE % DISABLE ROW LEVEL SECURITY',
     'CREATE POLICY p ON % USING (true)',
     'GRANT SELECT ON % TO dee',
+    'ALTER TABLE % OWNER TO dee',
     'TRUNCATE %',
   ])('verify finds %s on the table of the key, and a rollout mends it', async (sql) => {
     const state = await hashed();

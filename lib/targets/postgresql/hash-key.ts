@@ -94,10 +94,12 @@ export function defineKeyTable(held: Held): string[] {
   const found = keyTableIn(held);
   const kept = found && isInShape(found) ? found : undefined;
   const unwrapped = [ONE_TIME_PAD, WRAPPED_KEY].map((setting) => bits(`current_setting(${setting})`)).join(' # ');
+  const isTrusted = (role: string): boolean => role === held.self || Boolean(held.roles.get(role)?.isSuperuser);
   const made = kept
     ? [
         ...kept.policies.map((policy) => `DROP POLICY ${identifier(policy.name)} ON ${name}`),
         ...regrant(`TABLE ${name}`, new Map(), kept),
+        ...(isTrusted(kept.owner) ? [] : [`ALTER TABLE ${name} OWNER TO ${identifier(held.self)}`]),
       ]
     : [
         ...(found ? [`DROP TABLE ${name}`] : []),

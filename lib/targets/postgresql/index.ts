@@ -6,6 +6,7 @@ import { LIMITS } from '../../model/limits';
 import { loadSqlParser } from '../../model/sql';
 import type { Intended } from '../intended';
 import type { Driver, Rollout, Target } from '../target';
+import { cutOff } from './cut-off';
 import { Execution, LOCK_TIMED_OUT } from './execute';
 import { fingerprintOf } from './fingerprint';
 import { sendKey } from './hash-key';
@@ -115,6 +116,11 @@ export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}
     fingerprint: () => connected(true, fingerprintOf),
     preview,
     apply: rollOut,
+    cutOff: (logins) =>
+      connected(false, async (session) => {
+        await setSeconds(session, 'lock_timeout', LIMITS.urgentLockSeconds);
+        return cutOff(session, target, logins);
+      }),
     remove: ({ dryRun, approve }) => (dryRun ? preview(NOTHING) : rollOut(NOTHING, approve)),
     verify: (intended) => connected(true, (session) => verify(session, target, intended, signal)),
   };
