@@ -91,7 +91,7 @@ test.describe('PostgreSQL', () => {
     await shop.sql('ALTER TABLE sales.customers ENABLE ROW LEVEL SECURITY');
     await expect(me.dialog).toContainText('ENABLE ROW LEVEL SECURITY');
     await me.dialog.getByRole('button', { name: 'Roll out' }).click();
-    await expect(me.dialog).toContainText('so nothing was changed');
+    await expect(me.dialog).toContainText('so nothing was run');
     await expect(me.dialog).toContainText('CREATE ROLE');
     await expect(me.dialog).not.toContainText('ENABLE ROW LEVEL SECURITY');
     await me.save('Roll out');
@@ -104,12 +104,12 @@ test.describe('PostgreSQL', () => {
     await me.click('Verify');
     await expect(main).toContainText('Drift:');
 
-    await page.goto('/m/prod/review?user=ann');
+    await page.goto(`${me.server.url}/m/prod/review?user=ann`);
     await expect(me.card('Where the engines differ')).toContainText('shop.sales.leads');
     await expect(main).toContainText('The policies allow nobody, but an engine may');
-    const file = await page.request.get('/api/metalakes/prod/access/review?user=ann');
+    const file = await page.request.get(`${me.server.url}/api/metalakes/prod/access/review?user=ann`);
     expect(await file.text()).toContain('ann,shop.sales.leads,TABLE,drift,');
-    await page.goto('/m/prod/simulator?view=object&object=shop.sales.leads');
+    await page.goto(`${me.server.url}/m/prod/simulator?view=object&object=shop.sales.leads`);
     await expect(me.card('Where the engines differ')).toContainText('ann');
     shop.remove();
   });

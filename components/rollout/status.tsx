@@ -42,7 +42,11 @@ export function StandingBadges({ of }: { of: TargetRow }): ReactNode {
       <Badge {...look}>{label}</Badge>
       {failure && <Alarm>{revoking ? 'Revocation not delivered' : 'Rollout failed'}</Alarm>}
       {unreachable && <Alarm>Unreachable</Alarm>}
-      {checkedAt !== undefined && <Age>checked {ageText(checkedAt, now)}</Age>}
+      {checkedAt !== undefined && (
+        <Age>
+          {unreachable ? 'last seen' : 'checked'} {ageText(checkedAt, now)}
+        </Age>
+      )}
     </span>
   );
 }

@@ -44,6 +44,12 @@ function hintOf({ verified }: TargetRow): string | undefined {
     .join(' ');
 }
 
+/** The list is read apart from the counts, and may be behind them for a moment. */
+function emptyText({ verified }: TargetRow): string {
+  if (!verified) return 'None yet. Verifying queries the engine as its users, and writes nothing.';
+  return verified.errors + verified.warnings > 0 ? 'Reading its findings…' : 'The engine did what the simulator says.';
+}
+
 export function Verification({ target }: { target: TargetRow }): ReactNode {
   const listing = useListing();
   return (
@@ -52,11 +58,7 @@ export function Verification({ target }: { target: TargetRow }): ReactNode {
       hint={hintOf(target)}
       query={useView('targetDrift', { name: target.name, ...listing.params })}
       listing={listing}
-      empty={
-        target.verified
-          ? 'The engine did what the simulator says.'
-          : 'None yet. Verifying queries the engine as its users, and writes nothing.'
-      }
+      empty={emptyText(target)}
     >
       {(rows) => <ReportRows rows={rows} />}
     </ListCard>

@@ -160,6 +160,13 @@ test("a superuser and the server's administrator are mapped only by a pair", () 
   expect(intend(state, { users: [{ user: '__proto__', login: 'root' }] }, unmapped).logins).toContain('root');
 });
 
+test('a renamed table is told its former names, but for those that another table has taken', () => {
+  const rename = (name, to) => ({ op: 'object.rename', name: `c0.public.${name}`, to: `c0.public.${to}` });
+  const taken = { op: 'object.create', value: { type: 'TABLE', fullName: 'c0.public.u' } };
+  const { tables } = intend(apply(state, [rename('t', 'u'), rename('u', 'v'), taken]));
+  expect(tables.find(({ name }) => name === 'v').formerNames).toEqual([{ schema: 'public', name: 't' }]);
+});
+
 test('a table is told the names of the columns that it had', () => {
   const dropped = ['c0.public.t.`a.b`', 'c0.public.t.ssn', 'c0.public.gone'].map((fullName) => ({ fullName }));
   const { tables } = withFormerColumns(intend(state), dropped);

@@ -3,6 +3,7 @@ import type { Dropped } from '../model/dropped';
 import { byText, formatName, isWithin, parseName } from '../model/names';
 import type { Column, DataObject, State } from '../model/state';
 import type { Mapping, Report, Skipped } from '../model/targets';
+import { findObject } from '../model/tree';
 import { quote } from '../model/values';
 import type { Audience, Audiences } from './audiences';
 import { withEngineViews } from './engine-views';
@@ -13,6 +14,11 @@ import type { Survey } from './target';
 
 export type { Audience } from './audiences';
 export type { Access, Outcome } from './outcomes';
+
+export interface EngineName {
+  readonly schema: string;
+  readonly name: string;
+}
 
 export interface IntendedTable {
   /** Ours. */
@@ -27,6 +33,8 @@ export interface IntendedTable {
   readonly engineId?: string;
   /** The names of columns that it had, and that were dropped or renamed. An old snapshot may still have them. */
   readonly formerColumns?: readonly string[];
+  /** The engine's names that it had before renames in our catalog, and that no other table there has now. */
+  readonly formerNames?: readonly EngineName[];
   /** Their audiences do not overlap. A login that is in none may do nothing here. */
   readonly outcomes: readonly Outcome[];
 }
@@ -109,22 +117,26 @@ export function* intendedAccess(state: State, mapping: Mapping, circumstances: C
   const logins = new Logins(state, mapping, circumstances);
   const { audiences, usersOf, skipped } = logins;
   const schemaOf = schemaNamer(mapping);
+  const engineNameOf = (fullName: string): EngineName | undefined => {
+    const parts = parseName(fullName);
+    if (typeof parts === 'string' || parts.leaf === undefined) return undefined;
+    const schema = schemaOf(parts.schemas);
+    return schema === undefined ? undefined : { schema, name: parts.leaf };
+  };
   const reports = [...logins.reports];
   const found: TableAccess[] = [];
   for (const verdict of tableVerdicts(real.state, mapping.catalog, at)) {
-    const { id, fullName, type, columns, engineId, reads } = verdict.object;
-    const parts = parseName(fullName);
-    if (typeof parts === 'string' || parts.leaf === undefined || real.unlisted.has(fullName)) continue;
-    const schema = schemaOf(parts.schemas);
-    if (schema === undefined) continue;
+    const { id, fullName, type, columns, engineId, reads, formerNames } = verdict.object;
+    const place = engineNameOf(fullName);
+    if (!place || real.unlisted.has(fullName)) continue;
     const withheld = logins.some(minus(expected?.get(fullName) ?? NOBODY, verdict.read));
     if (withheld) reports.push({ object: fullName, message: WITHHELD, logins: audiences.of(withheld).logins });
     found.push({
       id,
       fullName,
       type: type === 'VIEW' ? 'VIEW' : 'TABLE',
-      schema,
-      name: parts.leaf,
+      ...place,
+      formerNames: formerNames?.flatMap((former) => (findObject(state, former) ? [] : (engineNameOf(former) ?? []))),
       columns,
       engineId,
       reads,

@@ -9,7 +9,7 @@ import { digestOf } from './digest';
 import { grantedOf } from './granted';
 import { intendedAccess } from './intended';
 import { leastMask } from './least';
-import { advanced, narrowed } from './narrowing';
+import { advanced, leftWithNothing, narrowed } from './narrowing';
 import { NO_ACCESS } from './outcomes';
 
 const intend = (state, mapping = {}, circumstances = {}) =>
@@ -148,6 +148,11 @@ describe('a change', () => {
   test('that gives back what was revoked waits', () => {
     const result = after([enable('ann', false)], [enable('ann', true)], [enable('bob', false)]);
     expect([ann(result).read, names(result.gains)]).toEqual([false, ['c0.s.open ann', `${T} ann`, 'c0.s.v ann']]);
+  });
+
+  test('leaves a login with nothing only if it takes all of its tables', () => {
+    const dropped = { op: 'object.delete', name: T };
+    expect([after([dropped]), after([dropped, enable('bob', false)])].map(leftWithNothing)).toEqual([[], ['bob']]);
   });
 
   test('that renames a table and its columns takes nothing and leaves nothing waiting', () => {

@@ -2,7 +2,7 @@
 import { append, both, either, minus, NOBODY, reachable, remember, type Task, type UserSet } from '../engine';
 import { byText, parseName } from '../model/names';
 import { isEqual } from '../model/values';
-import type { Audiences } from './audiences';
+import type { Audience, Audiences } from './audiences';
 import { accessKey, type Difference, type Granted, grantedOf, type GrantedTable, readsDigest } from './granted';
 import type { ComparedColumn, TableAccess, TargetAccess } from './intended';
 import { leastAccess, renamedAccess } from './least';
@@ -244,4 +244,12 @@ export function* advanced(granted: Granted, latest: TargetAccess, before: Grante
   }
   const widened = yield* grantedOf({ ...latest, tables });
   return { ...(yield* narrowed(widened, latest)), losses: held.losses };
+}
+
+/** The logins that lose something and have nothing left, as a leaver's. */
+export function leftWithNothing({ access: { tables, audiences }, losses }: Narrowed): readonly string[] {
+  const union = (some: Iterable<Audience>): UserSet =>
+    [...new Set(some)].reduce((all, { set }) => either(all, set), NOBODY);
+  const keeping = union(tables.flatMap(({ outcomes }) => outcomes.map(({ audience }) => audience)));
+  return audiences.of(minus(union(losses.map(({ audience }) => audience)), keeping)).logins;
 }

@@ -49,6 +49,8 @@ export interface Driver {
    * becomes a report. For Trino it is `preview`, as the server does not write the file.
    */
   apply(intended: Intended, approve?: (rollout: Rollout) => void): Promise<Rollout>;
+  /** Quick at any size: takes all our access from these logins, and gives its statements. `apply` follows, and reports faults. */
+  cutOff?(logins: readonly string[]): Promise<readonly string[]>;
   /** Takes out all that `apply` made. For Trino, gives rules that close access. */
   remove(options: { readonly dryRun: boolean; readonly approve?: (rollout: Rollout) => void }): Promise<Rollout>;
   verify(intended: Intended): Promise<Verification>;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Rights } from '../changes/authority';
 import { registryFor } from '../changes/edits';
+import { overseesIn } from '../changes/visibility';
 import { check, engineOf, survey } from '../engine';
 import type { Located } from '../engine/engine';
 import { actionOn, fits, requireObject } from '../engine/request';
@@ -101,10 +101,11 @@ async function cellsUnder(
     denied: 0,
     conflict: 0,
   }));
+  const oversees = overseesIn(rights, state);
   let objects = 0;
   await run(
     survey(state, { crowd: engineOf(state).everyone(activeRoles), at, action, top }, (object, outcome) => {
-      if (!rights.oversees(object.fullName)) return;
+      if (!oversees(object.fullName)) return;
       objects++;
       const { allowed, limited } = outcome;
       const { denied, conflict } = byStatus({ ...outcome, allowed: NOBODY });
@@ -122,8 +123,8 @@ async function cellsUnder(
   );
 }
 
-const leadsToOverseen = (rights: Rights, object: DataObject): boolean =>
-  rights.oversees(object.fullName) || [...object.children.values()].some((child) => leadsToOverseen(rights, child));
+const leadsToOverseen = (oversees: (fullName: string) => boolean, object: DataObject): boolean =>
+  oversees(object.fullName) || [...object.children.values()].some((child) => leadsToOverseen(oversees, child));
 
 /** People by the objects that the caller oversees, a page each way, rolled up by group or role and catalog or schema. */
 export const grid = view('managers', params, async (context, given): Promise<Grid> => {
@@ -133,8 +134,9 @@ export const grid = view('managers', params, async (context, given): Promise<Gri
   const engine = engineOf(state);
   const parent = asked.under === undefined ? undefined : requireObject(engine, asked.under);
   const below = [...(parent?.object.children ?? state.catalogs).values()];
+  const oversees = overseesIn(context.rights, state);
   const children = below
-    .filter((object) => leadsToOverseen(context.rights, object))
+    .filter((object) => leadsToOverseen(oversees, object))
     .map(objectRef)
     .sort(byName);
   const columns = searched(children, itsName, { q: asked.columnSearch, page: asked.columnPage }, asked.columns);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { overseesIn } from '../changes/visibility';
 import { engineOf, ObjectJudge, type Task } from '../engine';
 import { kindsOf } from '../engine/cohort';
 import { Reader } from '../engine/review/reader';
@@ -106,6 +107,7 @@ const exposuresOf = shared(function* (state: State, now): Task<Exposure[]> {
 });
 
 export const exposures = view('managers', onePage, async ({ rights, state, now }, { page }) => {
-  const overseen = (await exposuresOf(state, now)).filter(({ name }) => rights.oversees(name));
+  const oversees = overseesIn(rights, state);
+  const overseen = (await exposuresOf(state, now)).filter(({ name }) => oversees(name));
   return paged(overseen, page, ROWS);
 });

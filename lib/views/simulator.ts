@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { isSelf, requireOversight } from '../changes/visibility';
+import type { Rights } from '../changes/authority';
+import { isSelf, overseesIn, requireOversight, requireViewAccess } from '../changes/visibility';
 import {
   type ColumnOutcome,
   engineOf,
@@ -17,6 +18,7 @@ import type { TestDef } from '../model/definitions';
 import { describeTest } from '../model/describe';
 import { byText, freeName } from '../model/names';
 import type { DataObject, State } from '../model/state';
+import { findObject, fullNameOf } from '../model/tree';
 import { readActionOf } from '../model/vocabulary';
 import { listParams, mapPage, type Page, pageNumber, paged, searched } from './paging';
 import { objectRef, type Ref } from './refs';
@@ -68,6 +70,14 @@ function* accessList<T>(
 const perStatus = <T>(make: (status: Status) => T): Record<Status, T> =>
   Object.fromEntries(STATUSES.map((status) => [status, make(status)])) as Record<Status, T>;
 
+/** A draft that moves a table into a schema of the caller's does not show them who reads it. */
+function requireOversightIn(state: State, rights: Rights, object: string): void {
+  requireOversight(rights, object);
+  const found = findObject(state, object);
+  if (found && !overseesIn(rights, state)(fullNameOf(found)))
+    requireViewAccess(rights, "see other people's access to an object that this draft moves");
+}
+
 /** Everyone's decision on one object or column. */
 export const objectAccess = view(
   'managers',
@@ -76,7 +86,7 @@ export const objectAccess = view(
     const engine = engineOf(state);
     const { at = now, activeRoles, object } = asked;
     const located = requireObject(engine, object);
-    requireOversight(rights, object);
+    requireOversightIn(state, rights, object);
     const action = actionOn(located, asked.action);
     const sets = byStatus(outcomeOn(engine.everyone(activeRoles), at, located, action));
     const users: Listed<string> = {
@@ -112,9 +122,10 @@ export const personAccess = view(
         activeRoles,
       }),
     };
+    const oversees = overseesIn(rights, state);
     await run(
       survey(state, { crowd, at, action, top }, (object, outcome) => {
-        if (isOwn || rights.oversees(object.fullName)) objects.byStatus[statusOfOne(outcome)].push(object);
+        if (isOwn || oversees(object.fullName)) objects.byStatus[statusOfOne(outcome)].push(object);
       }),
     );
     return run(accessList(state, objects, asked));
@@ -172,6 +183,6 @@ export function explanationOf(state: State, now: number, asked: z.output<typeof 
 }
 
 export const explanation = view('members', explained, ({ rights, state, now }, asked) => {
-  if (!isSelf(rights, asked.user, state)) requireOversight(rights, asked.object);
+  if (!isSelf(rights, asked.user, state)) requireOversightIn(state, rights, asked.object);
   return explanationOf(state, now, asked);
 });

@@ -21,12 +21,12 @@ function concerning({ live: { state }, target }: Opened): (logins: readonly stri
     logins.flatMap((login) => (paired.get(login) ?? named.get(login))?.map((user) => ({ login, user })) ?? { login });
 }
 
-/** A way round that gave its logins nothing more when it was found does so once their users may no longer read there. */
+/** Of the logins that a warning names as readers, those that have no user, or whose user may not read there any more. */
 function leavers(state: State, { object }: Report, concerned: readonly Concerned[], at: number): Concerned[] {
   const type = object === undefined ? undefined : findObject(state, object)?.object.type;
   const action = type && readActionOf(type);
   if (object === undefined || !action) return [];
-  return concerned.filter(({ user }) => user !== undefined && !check(state, { user, object, action, at }).allowed);
+  return concerned.filter(({ user }) => user === undefined || !check(state, { user, object, action, at }).allowed);
 }
 
 function doubtOf({ standing, failure, unreachable, verifyFailure, verified }: Status): string | undefined {

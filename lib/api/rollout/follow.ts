@@ -4,9 +4,10 @@ import type { Cause } from '../../model/targets';
 import { isEqual } from '../../model/values';
 import type { InForce, Progress } from '../../store';
 import { grantedOf } from '../../targets/granted';
+import { leftWithNothing } from '../../targets/narrowing';
 import { isInDoubt } from '../../targets/target';
 import { type Allowed, allowedNow } from './approved';
-import { survey } from './compile';
+import { connect, survey } from './compile';
 import type { InTurn, Opened } from './opening';
 import { type Approved, approvedAt, changesAt, faultsIn, isOut, isRetried, noteDone, noteFailed } from './progress';
 import { remove } from './run';
@@ -98,25 +99,32 @@ async function deliver(start: InTurn, planned: Allowed | undefined, now: number,
   let owed = owedFor(start, isChanged, now);
   let opened = isChanged ? await owing(start, planned, owed) : start;
   try {
+    // At thousands of tables the whole rollout takes seconds, for which a leaver need not wait.
+    const leavers = planned ? leftWithNothing(planned) : [];
+    const cut = leavers.length > 0 ? await (await connect(opened)).driver.cutOff?.(leavers) : undefined;
     const { driver, intend, opened: surveyed } = await survey(opened);
     const isSame = surveyed.target.surveyDigest === target.surveyDigest;
     const allowed = (isSame && planned) || (await allowedNow(surveyed, now));
     if (!allowed) return;
     opened = surveyed;
-    if (isChange(allowed, opened)) opened = await owing(opened, allowed, (owed = owedFor(opened, true, now)));
+    if (isChange(allowed, opened)) {
+      owed = owedFor(opened, true, now);
+      opened = await owing(opened, allowed, owed);
+    }
 
-    const { steps, reports } = await driver.apply({ ...(await intend(allowed.access)), isUrgent: true });
+    const rollout = await driver.apply({ ...(await intend(allowed.access)), isUrgent: true });
+    const steps = (cut?.length ?? 0) + rollout.steps.length;
     const progress = {
-      inForce: inForceAfter(opened, allowed, owed, steps.length, now),
+      inForce: inForceAfter(opened, allowed, owed, steps, now),
       approved: allowed.approved,
       confirmedAt: now,
       // Statements change the fingerprint, so the next check compares once more.
-      fingerprint: steps.length === 0 ? fingerprint : undefined,
+      fingerprint: steps === 0 ? fingerprint : undefined,
       // The failure of a rollout that someone asked for stands while its gains wait.
       failure: allowed.gains.length > 0 && !isRetried(target) ? target.progress.failure : undefined,
-      ...faultsIn(reports, target.progress),
+      ...faultsIn(rollout.reports, target.progress),
     };
-    await noteDone(opened, progress, { steps: steps.length, granted: await runInSlices(grantedOf(allowed.access)) });
+    await noteDone(opened, progress, { steps, granted: await runInSlices(grantedOf(allowed.access)) });
   } catch (error) {
     const isInEngine = isOut(target) || isInDoubt(error);
     await noteFailed(opened, error, isInEngine ? { ...opened.target.progress, owed } : target.progress);

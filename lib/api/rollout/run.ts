@@ -2,7 +2,7 @@
 import { runInSlices } from '../../changes/slices';
 import { isRefusal, Refusal } from '../../model/faults';
 import type { Compiled, Rollout } from '../../model/targets';
-import { counted, quote } from '../../model/values';
+import { quote } from '../../model/values';
 import type { Actor, Progress } from '../../store';
 import { hashOf } from '../../targets/hash';
 import { grantedOf } from '../../targets/granted';
@@ -15,7 +15,7 @@ import { accessAt, digestAt, latest, liveSource } from './source';
 type Job = NonNullable<Progress['begun']>;
 
 const stale = (what: string): Refusal =>
-  new Refusal('stale', `${what} since that preview, so nothing was changed. Look at it again.`);
+  new Refusal('stale', `${what} as in that preview, so nothing was run. Look at it again.`);
 
 /** Refuses any other statements than those of the preview that gave `shown`. */
 export const approving =
@@ -23,7 +23,7 @@ export const approving =
   ({ steps }: Rollout): void => {
     const expected = shown === undefined ? undefined : digestsIn(shown).steps;
     if (expected !== undefined && expected !== hashOf(steps))
-      throw stale(`The SQL for ${quote(target.name)} has changed, to ${counted(steps.length, 'statement')},`);
+      throw stale(`The SQL for ${quote(target.name)} is not the same`);
   };
 
 /** `work` calls `begin` before it changes the engine, so that another process can finish what a dead one left. */
@@ -49,7 +49,7 @@ export async function run(opened: InTurn, actor: Actor, shown?: string): Promise
     const [source, at] = [await liveSource(surveyed), Date.now()];
     const [access, digest] = [await accessAt(source, at), await digestAt(source, at)];
     if (shown !== undefined && digestsIn(shown).access !== digest)
-      throw stale(`What ${quote(target.name)} should give has changed`);
+      throw stale(`What ${quote(target.name)} should give is not the same`);
     const intended = await intend(access);
     await begin();
     const rollout = await driver.apply(intended, approving(opened, shown));

@@ -104,8 +104,10 @@ function catalogsOf({ state: { catalogs }, mapping, survey }: Source): object {
 interface Evaluation {
   readonly digest: string;
   /** It is large, so it is shared only by those who ask at about the same time. */
-  readonly access: WeakRef<TargetAccess>;
+  access?: TargetAccess;
 }
+
+const SHARED_MS = 5000;
 
 const evaluations = new IdentityCache<Map<string, Promise<Evaluation>>>();
 
@@ -113,7 +115,9 @@ const evaluations = new IdentityCache<Map<string, Promise<Evaluation>>>();
 function evaluate(source: Source, at: number): Promise<Evaluation> {
   function* work(): Task<Evaluation> {
     const access = yield* accessOf(source, at);
-    return { digest: yield* digestOf(access), access: new WeakRef(access) };
+    const evaluation: Evaluation = { digest: yield* digestOf(access), access };
+    setTimeout(() => delete evaluation.access, SHARED_MS).unref();
+    return evaluation;
   }
   const { state, mapping, survey } = source;
   const { users, groups, roles, policies, collections, owners } = state;
@@ -125,4 +129,4 @@ function evaluate(source: Source, at: number): Promise<Evaluation> {
 export const digestAt = async (source: Source, at: number): Promise<string> => (await evaluate(source, at)).digest;
 
 export const accessAt = async (source: Source, at: number): Promise<TargetAccess> =>
-  (await evaluate(source, at)).access.deref() ?? runInSlices(accessOf(source, at));
+  (await evaluate(source, at)).access ?? runInSlices(accessOf(source, at));
