@@ -63,13 +63,18 @@ describe('docs/rules.md', () => {
   it('has examples', () => expect(sections.length).toBeGreaterThan(3));
 
   it.each(sections.map((section) => [section.split('\n')[0], section]))('is right on "%s"', async (_, section) => {
-    const added = codeIn(section, 'yaml').flatMap((code) => parse(code).policies);
-    const state = await stateOf({ ...world, policies: [...world.policies, ...added] });
+    const added = codeIn(section, 'yaml').map((code) => parse(code));
+    const [objects, policies] = ['objects', 'policies'].map((list) =>
+      [world, ...added].flatMap((part) => part[list] ?? []),
+    );
+    const state = await stateOf({ ...world, objects, policies });
     const rows = /^\| user +\| reads.*\n.*\n((?:\|.*\n)+)/m.exec(section)[1].trim().split('\n');
     for (const row of rows) {
       const [, who, what, decision] = row.split('|').map((cell) => cell.trim());
       const [user, ...roles] = who.match(/(?<=`)\w+(?=`)/g);
-      const request = { user, action: 'SELECT_TABLE', object: what.slice(1, -1), at: Date.now() };
+      const object = what.slice(1, -1);
+      const isView = objects.some(({ type, fullName }) => type === 'VIEW' && fullName === object);
+      const request = { user, action: isView ? 'SELECT_VIEW' : 'SELECT_TABLE', object, at: Date.now() };
       expect(spelt(check(state, { ...request, activeRoles: roles.length ? roles : undefined })), row).toBe(decision);
     }
   });
