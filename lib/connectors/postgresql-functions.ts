@@ -1,5 +1,5 @@
 /** What the functions that PostgreSQL's views call may read. */
-import { append, reachable } from '../engine';
+import { append, reachable } from '../model/maps';
 import type { PostgresSession } from './postgresql';
 
 /** A view's query, or a function's body. */

@@ -1,6 +1,6 @@
 /** What PostgreSQL's views read. It calls nothing that locks a table, as `pg_get_viewdef` would. */
 import { createHash } from 'node:crypto';
-import { reachable, remember } from '../engine';
+import { reachable, remember } from '../model/maps';
 import { isSystemSchema, MADE_BY } from './marks';
 import type { PostgresSession } from './postgresql';
 import { type Functions, mentionFinder, readFunctions, type Reader, USED_BY } from './postgresql-functions';

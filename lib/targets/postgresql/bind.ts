@@ -36,15 +36,12 @@ function* locateAll({ tables }: Intended, held: Held, notes: Note[]): Task<Map<n
   const found = new Map<number, Located[]>();
   for (const table of tables) {
     const [object, isUsed, located] = [table.fullName, table.outcomes.length > 0, locate(table)];
-    const schema = located?.relation.schema ?? table.schema;
+    const { schema } = typeof located === 'string' ? table : located.relation;
     if (isSystemSchema(schema) || isSchemaMark(held.schemas.get(schema)?.comment)) {
       const message = `The schema ${quote(schema)} is PostgreSQL's or Tagwarden's own, so nobody is granted anything there.`;
       if (isUsed) notes.push({ severity: 'warning', object, message });
-    } else if (located) append(found, located.relation.oid, located);
-    else {
-      const message = `The database has no table or view ${qualified(table)}. Import the catalog again, drop it there, or create it.`;
-      notes.push({ severity: isUsed ? 'error' : 'warning', object, message });
-    }
+    } else if (typeof located !== 'string') append(found, located.relation.oid, located);
+    else notes.push({ severity: isUsed ? 'error' : 'warning', object, message: located });
     yield;
   }
   const byOid = new Map<number, Located>();

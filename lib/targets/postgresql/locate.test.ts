@@ -3,14 +3,16 @@ import { postgresVersions } from '../../../scripts/postgres.js';
 import { attempt, REFUSED } from '../../../test/rollout-postgresql';
 import { EU_MASKED, IDS, MASKED, messages, shop, useShop } from '../../../test/rollout-shop';
 import { relationIdSql } from '../../connectors/postgresql-ids';
+import { finish } from '../../engine';
+import { intendedAccess } from '../intended';
 
 describe.each(postgresVersions())('between a change in PostgreSQL %i and the next import', (version) => {
   const db = useShop(version);
+  const idOf = async (name) =>
+    (await attempt(db.admin, `SELECT ${relationIdSql(`'shop.${name}'::regclass::oid`)}`))[0][0];
 
   /** Rolls out the shop with the ids that an import would give it, then again after the change. */
   async function after(change, edit?) {
-    const idOf = async (name) =>
-      (await attempt(db.admin, `SELECT ${relationIdSql(`'shop.${name}'::regclass::oid`)}`))[0][0];
     const ids = { orders: await idOf('orders'), notes: await idOf('notes') };
     const state = await shop((parts) => {
       for (const [name, engineId] of Object.entries(ids)) {
@@ -30,7 +32,7 @@ describe.each(postgresVersions())('between a change in PostgreSQL %i and the nex
     const { rollout, errors } = await after(`
       ALTER TABLE shop.orders RENAME email TO contact; ALTER TABLE shop.orders RENAME region TO area;
       ALTER TABLE shop.orders RENAME salary TO pay; ALTER TABLE shop.orders RENAME TO sales`);
-    expect(messages(rollout)).toContain('renamed it to "shop"."sales", its column "region" to "area"');
+    expect(messages(rollout)).toContain('it is "shop"."sales", its column "region" is "area"');
     expect(await db.as('ann', 'SELECT id, contact FROM tagwarden_shop.sales ORDER BY id')).toEqual(EU_MASKED);
     expect(await db.as('ann', 'SELECT area FROM shop.sales')).toEqual([['EU'], ['EU']]);
     for (const column of ['contact', 'pay'])
@@ -66,6 +68,19 @@ describe.each(postgresVersions())('between a change in PostgreSQL %i and the nex
     expect(await db.as('ann', 'SELECT email FROM shop.orders')).toBe(REFUSED);
     if (!drop) expect(await db.as('cy', 'SELECT id FROM shop.orders__dbt_backup')).toBe(REFUSED);
     expect(errors).toEqual([]);
+  });
+
+  test('a rename in the catalog alone opens no table that bears the new name', async () => {
+    await db.run('CREATE TABLE shop.secret AS TABLE shop.notes');
+    const state = await shop();
+    const [notes] = finish(intendedAccess(state, { catalog: 'db' }, { at: 0 })).tables;
+    const renamed = { ...notes, name: 'secret', formerNames: [{ schema: 'shop', name: 'notes' }] };
+    const counts = () =>
+      Promise.all(['notes', 'secret'].map((name) => db.as('cy', `SELECT count(*)::int FROM shop.${name}`)));
+    expect(messages(await db.target.apply(state, { tables: [renamed] }))).toContain('still has "shop"."notes"');
+    expect(await counts()).toEqual([REFUSED, REFUSED]);
+    await db.target.apply(state, { tables: [{ ...renamed, engineId: await idOf('notes') }] });
+    expect(await counts()).toEqual([[[2]], REFUSED]);
   });
 
   describe('a table of the catalog that INHERITS another', () => {

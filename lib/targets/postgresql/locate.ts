@@ -3,6 +3,7 @@ import { append } from '../../engine';
 import { normalize } from '../../model/names';
 import type { IntendedTable } from '../intended';
 import type { Held, HeldColumn, Relation } from './held';
+import { qualified, type Qualified } from './names';
 
 export interface Located {
   readonly table: IntendedTable;
@@ -67,18 +68,32 @@ function columnsOf(table: IntendedTable, { columns }: Relation, hasIds: boolean)
   };
 }
 
-/** A table is followed only within the schemas that the target covers. */
-export function locator(tables: readonly IntendedTable[], held: Held): (table: IntendedTable) => Located | undefined {
-  const covered = new Set(tables.map(({ schema }) => normalize(schema)));
+/** Those of the target's tables, now or before they were renamed. A table is followed only within them. */
+export const coveredSchemas = (tables: readonly IntendedTable[]): Set<string> =>
+  new Set(tables.flatMap((table) => [table, ...(table.formerNames ?? [])]).map(({ schema }) => normalize(schema)));
+
+/**
+ * Gives each table's relation, or why it has none. While the database has a table's former name, its new name may be
+ * that of some other table, so only its id counts.
+ */
+export function locator(tables: readonly IntendedTable[], held: Held): (table: IntendedTable) => Located | string {
+  const covered = coveredSchemas(tables);
   const candidates = [...held.relations.values()].filter(
     ({ kind, schema }) => kind !== 'S' && covered.has(normalize(schema)),
   );
-  const named = byNormalName(candidates, ({ schema, name }) => `${schema}\0${name}`);
+  const keyOf = ({ schema, name }: Qualified): string => `${schema}\0${name}`;
+  const named = byNormalName(candidates, keyOf);
   const identified = new Map(candidates.map((relation) => [held.idPrefix + relation.oid, relation]));
   const byId = ({ engineId = '' }: IntendedTable): Relation | undefined => identified.get(engineId);
-  const pairs = pair(tables, ({ schema, name }) => named(`${schema}\0${name}`), byId);
+  const formerOf = ({ formerNames }: IntendedTable): Qualified | undefined =>
+    formerNames?.find((one) => named(keyOf(one)));
+  const pairs = pair(tables, (table) => (formerOf(table) ? undefined : named(keyOf(table))), byId);
   return (table) => {
     const relation = pairs.get(table);
-    return relation && { table, relation, ...columnsOf(table, relation, byId(table) === relation) };
+    if (relation) return { table, relation, ...columnsOf(table, relation, byId(table) === relation) };
+    const former = formerOf(table);
+    return former
+      ? `It has been renamed in the catalog, but the database still has ${qualified(former)}, so nobody gets access to it. Rename that too, or import the catalog again.`
+      : `The database has no table or view ${qualified(table)}. Import the catalog again, drop it there, or create it.`;
   };
 }

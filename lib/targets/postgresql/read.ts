@@ -17,6 +17,7 @@ import {
   type Sealed,
 } from './held';
 import { Links } from './links';
+import { coveredSchemas } from './locate';
 import { managedRoleOf } from './managed-role';
 import { prefixOf, PUBLIC, schemaMark } from './names';
 import { isHashed } from './narrow';
@@ -91,7 +92,7 @@ export async function readHeld(
   const schemas = await readSchemas(session, { prefix, self, roles }, roleName);
   const marked = schemas.filter(({ serves }) => serves !== undefined);
   const ourSchemas = marked.map(({ oid }) => oid);
-  const covered = new Set(intended.tables.map(({ schema }) => normalize(schema)));
+  const covered = coveredSchemas(intended.tables);
   const links = await Links.read(session);
   const usesHash = intended.tables.some(({ outcomes }) => outcomes.some(isHashed));
   const further = [

@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { postgresVersions } from '../../../scripts/postgres.js';
 import { newPostgresServer, query } from '../../../test/databases';
 import { NOW } from '../../../test/random-world';
-import { attempt, catalogOf, connect, REFUSED, targetOn, urlWith } from '../../../test/rollout-postgresql';
+import { attempt, catalogOf, REFUSED, targetOn, urlWith } from '../../../test/rollout-postgresql';
 import { EU_MASKED, faults, IDS, MASKED, messages, shop, useShop } from '../../../test/rollout-shop';
 import { ADVISORY_LOCK } from '.';
 

@@ -32,11 +32,11 @@ export function* shortfalls(one: Case, intended: Intended): Generator<Note> {
 export function* oddities(bound: Bound, held: Held): Generator<Note> {
   const { table, relation, columns, renamed, cases, needsView } = bound;
   const warning = (message: string): Note => ({ severity: 'warning', message });
-  const moved = Array.from(renamed, ([{ name }, ours]) => `its column ${quote(ours)} to ${quote(name)}`);
+  const moved = Array.from(renamed, ([{ name }, ours]) => `its column ${quote(ours)} is ${quote(name)}`);
   if (normalize(relation.schema) !== normalize(table.schema) || normalize(relation.name) !== table.name)
-    moved.unshift(`it to ${qualified(relation)}`);
+    moved.unshift(`it is ${qualified(relation)}`);
   if (moved.length > 0)
-    yield warning(`Someone has renamed ${listed(moved)}, and its access follows. Import the catalog again.`);
+    yield warning(`In the database ${listed(moved)}. Its access follows the rename. Import the catalog again.`);
   const unknown = columns === relation.columns ? [] : relation.columns.filter((column) => !columns.includes(column));
   if (unknown.length > 0) {
     yield warning(

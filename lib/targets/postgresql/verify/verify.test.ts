@@ -220,6 +220,12 @@ describe.each(postgresVersions())('verifying PostgreSQL %i', (version) => {
     ]);
   });
 
+  test('a warning about a grant names the logins that read by it, mapped or not', async () => {
+    await db.run('CREATE ROLE team ROLE cy; CREATE ROLE app LOGIN IN ROLE team; GRANT SELECT ON shop.notes TO team');
+    const { severity, logins } = (await db.target.verify(state)).drift.find(({ object }) => object === 'db.shop.notes');
+    expect([severity, logins.toSorted()]).toEqual(['warning', ['app', 'cy']]);
+  });
+
   test('a locked table is left unchecked, and the rest is checked', async () => {
     await db.run('GRANT USAGE ON SCHEMA shop TO dee; GRANT SELECT ON shop.notes TO dee');
     await db.hold('LOCK shop.orders');

@@ -156,9 +156,11 @@ function* handGrants({ held, people }: Scene, bound: Bound): Generator<Drift> {
         some.some((grant) => exceeds(bound, people.caseOf(bound, login), grant, escapes(login))),
       );
     const message = `${described(grantee, grants, relation)} on it, which this target did not grant.`;
-    // Even a warning names its readers, as the grant will outlast their access.
-    const readers = grants.some(isRead) && logins.length > 0 && { logins };
-    yield { ...readers, ...drift(message, gainersBy(grants), gainersBy(grants.filter(isRead))) };
+    const found = drift(message, gainersBy(grants), gainersBy(grants.filter(isRead)));
+    // A warning names all its readers, mapped or not, as the grant outlasts their access and their users.
+    const isOrdinary = (login: string): boolean => login !== held.self && !held.roles.get(login)?.isSuperuser;
+    const readers = grants.some(isRead) ? people.loginsIn(grantee).filter(isOrdinary) : [];
+    yield { ...(readers.length > 0 && { logins: readers }), ...found };
   }
 }
 

@@ -1,0 +1,24 @@
+/** The value for a key, made on first use. */
+export function remember<K, V>(
+  cache: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  make: () => V,
+): V {
+  let value = cache.get(key);
+  if (value === undefined) cache.set(key, (value = make()));
+  return value;
+}
+
+export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
+/** Everything reachable from `starts` in a graph that may loop, each with the node it was first reached from. */
+export function reachable<T>(starts: Iterable<T>, next: (node: T) => Iterable<T>): Map<T, T | undefined> {
+  const found = new Map<T, T | undefined>();
+  for (const start of starts) found.set(start, undefined);
+  for (const node of found.keys()) for (const other of next(node)) if (!found.has(other)) found.set(other, node);
+  return found;
+}
