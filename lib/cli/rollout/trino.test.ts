@@ -96,7 +96,7 @@ it.skipIf(!trino)(
     await eventually(annsRows).toEqual([[1]]);
     await exits(0, 'verify', 'lake');
     const written = readFileSync(trino.rulesFile, 'utf8');
-    writeFileSync(trino.rulesFile, written.replace('"table":"t"', '"table":"t","filter":"false"'));
+    writeFileSync(trino.rulesFile, written.replace(/("table":"t".*)"TRUE"/, '$1"FALSE"'));
     await eventually(annsRows).toEqual([]);
     expect(await exits(1, 'verify', 'lake')).toContain('"ann" sees fewer rows');
 

@@ -94,6 +94,24 @@ it('gives no access to tables, or columns, that differ only in letter case', asy
   ]);
 });
 
+it('gives no access to a renamed table while Trino still has its former name', async () => {
+  const { tables } = finish(
+    intendedAccess(await bundle(['ann'], [table('db.s.pay', 'id')]), { catalog: 'db' }, { at: 0 }),
+  );
+  const matched = (former, ...names) =>
+    finish(
+      match(
+        [{ ...tables[0], formerNames: [{ schema: 's', name: former }] }],
+        names.map((name) => asTrinoHas({ ...tables[0], name })),
+      ),
+    );
+  expect(matched('Menu', 'menu', 'pay')).toMatchObject({
+    pairs: [],
+    reports: [{ message: expect.stringContaining('Trino still has "s.Menu"') }],
+  });
+  for (const former of ['Menu', 'PAY']) expect(matched(former, 'pay').pairs).toHaveLength(1);
+});
+
 it("gives Tagwarden's own names no user's access", async () => {
   const state = await bundle(['ann', 'tagwarden', 'tagwarden:x:reader'], [table('db.s.t', 'id')]);
   const { part, reports } = compiled(state, { catalog: 'db' });

@@ -142,7 +142,7 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
     await trino.setRules({ impersonation: [{ original_user: '.*', new_user: '.*' }] });
     expect(messages((await target.verify(usual)).drift, 'error')).toEqual(saying('has not loaded'));
     await trino.setRules('{');
-    expect(messages((await target.verify(usual)).drift, 'error')).toEqual(saying('cannot read its rules file'));
+    await expect(target.verify(usual)).rejects.toThrow(`Invalid JSON file '${trino.rulesFile}'`);
   });
 
   it('finds a column that the catalog does not list, and hides it at the next rollout', async () => {
@@ -318,11 +318,11 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
     for (const sql of [
       passThrough,
       'CALL lake.system.flush_metadata_cache()',
-      'UPDATE lake.s.orders SET note = region',
       "DELETE FROM lake.s.orders WHERE region = 'US'",
     ]) {
       expect(await ask('ann', sql)).toBe('refused');
     }
+    await expect(ask('ann', 'UPDATE lake.s.orders SET note = region')).rejects.toThrow('row filter is not supported');
     expect(await ask('bob', "UPDATE lake.s.orders SET note = 'c' WHERE region = 'US'")).toEqual([[1]]);
 
     await rollOutWith({ functions: [{ user: 'ann', privileges: ['EXECUTE'] }] }, given);
@@ -332,8 +332,8 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
     await target.rollOut(await world({ objects: filtered, writers: ['ann'], filter: "region = 'EU'" }));
     await expect(ask('ann', "UPDATE lake.s.orders SET note = 'd'")).rejects.toThrow('row filter is not supported');
     expect(await ask('ann', "INSERT INTO lake.s.orders VALUES ('US', 'm', 'e')")).toBe('refused');
-    expect(await ask('ann', 'DELETE FROM lake.s.orders')).toEqual([[1]]);
-    expect((await query(url, 'SELECT region FROM s.orders')).rows).toEqual([{ region: 'US' }]);
+    await expect(ask('ann', 'DELETE FROM lake.s.orders')).rejects.toThrow('does not support modifying table rows');
+    expect(await ask('ann', "INSERT INTO lake.s.orders VALUES ('EU', 'm', 'e')")).toEqual([[1]]);
     await trino.reset();
   });
 });

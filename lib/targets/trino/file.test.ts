@@ -36,7 +36,14 @@ it('writes the rules with every section whose absence would allow everything, an
   const [file, given] = [newFile(), installment('a.b', 'ann')];
   expect(await installRules(file, given)).toEqual({ changed: true, notes: [] });
   expect(text(file)).toBe(given.rulesFile);
-  expect(Object.keys(rulesIn(file))).toEqual(['catalogs', 'schemas', 'tables', 'queries', 'impersonation']);
+  expect(Object.keys(rulesIn(file))).toEqual([
+    'catalogs',
+    'schemas',
+    'tables',
+    'queries',
+    'impersonation',
+    'system_session_properties',
+  ]);
   expect(await installRules(file, { ...given, revision: 2 })).toEqual({ changed: false, notes: [] });
 });
 

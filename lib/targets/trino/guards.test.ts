@@ -105,12 +105,13 @@ describe.skipIf(!trino)('on a real Trino with Iceberg', { timeout: 600_000 }, ()
     const given = await withColumns(COLUMNS, {}, ['open', 'eu']);
     await target.rollOutWith(ADMIN, given);
     expect(await stats('bob')).toContain('999.5');
+    expect(await ask('admin', 'SELECT * FROM lake.s."orders$files"')).toHaveLength(1);
     expect(await stats('ann')).not.toContain('999');
     for (const where of ['pay > 0', 'pay > rand()', "region = 'US'"])
       expect(await stats('ann', `(SELECT pay FROM lake.s.orders WHERE ${where})`)).not.toContain('999');
     const failing = 'SELECT note FROM lake.s.orders WHERE IF(pay > 500, CAST(note AS integer), 1) = 1';
     expect(await ask('ann', failing)).toEqual([['a']]);
-    expect(await ask('ann', 'SELECT * FROM lake.s."orders$files"')).toBe('PERMISSION_DENIED');
+    expect(await ask('ann', 'SELECT * FROM lake.s."orders$files"')).toBe('TABLE_NOT_FOUND');
     expect(await ask('ann', 'SET SESSION enable_stats_calculator = true')).toBe('PERMISSION_DENIED');
     expect(await ask('ann', 'SET SESSION query_priority = 1')).toEqual([]);
     expect(messages((await target.verify(given)).drift)).toEqual(saying('enable-stats-calculator=false', 'password'));
@@ -119,6 +120,16 @@ describe.skipIf(!trino)('on a real Trino with Iceberg', { timeout: 600_000 }, ()
       await target.rollOut(await withColumns(COLUMNS.with(1, column('pay', tag))));
       expect(await stats('ann')).not.toContain('999');
     }
+  });
+
+  it("keeps a writer's INSERT and DELETE to their rows", async () => {
+    await target.rollOutWith(
+      ADMIN,
+      await withColumns(COLUMNS.with(2, column('mail', 'secret')), { writers: ['ann'] }, ['open', 'eu']),
+    );
+    const insert = (region) => ask('ann', `INSERT INTO lake.s.orders (region) VALUES ('${region}')`);
+    expect([await insert('EU'), await insert('US')]).toEqual([[[1]], 'PERMISSION_DENIED']);
+    expect([await ask('ann', 'DELETE FROM lake.s.orders'), await notes('admin')]).toEqual([[[2]], [['b']]]);
   });
 
   it('lets no reader run a table procedure', async () => {

@@ -40,6 +40,11 @@ it.skipIf(!trino)('hashes with a key that no user can read', { timeout: 600_000 
   ]);
 
   await trino.createCatalog(KEY_CATALOG);
+  // Rules of Tagwarden's that know no keeper do not close that catalog, so no key may be stored under them.
+  await trino.setRules(readFileSync(trino.rulesFile, 'utf8').replaceAll(/keeper|tagwarden_keys/g, 'other'));
+  expect(await target.preview(given)).toMatchObject({ isProvisional: true });
+  expect(await trino.query(`SHOW TABLES FROM ${KEY_CATALOG}.default`)).toEqual([]);
+  await target.rollOut(given);
   const rollout = await target.rollOut(given);
   const statements = await trino.query('SELECT query FROM system.runtime.queries');
   expect([rollout.reports, await ask('ann')]).toEqual([[], HASHED]);

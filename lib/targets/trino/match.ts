@@ -64,7 +64,12 @@ export function* match(tables: readonly IntendedTable[], engineTables: readonly 
     const [theirs, twin] = found.get(key) ?? [];
     const used = alike.find(({ outcomes }) => outcomes.length > 0);
     const [ours] = alike;
-    if (ours && theirs?.columns.length && !twin && alike.length === 1) pairs.push(pairOf(ours, theirs, reports));
+    const former = used?.formerNames?.find((name) => tableKey(name) !== key && found.has(tableKey(name)));
+    if (used && former) {
+      // Trino has no ids, so nothing shows that its table of the new name is the one that was renamed.
+      const message = `${quote(used.fullName)} was renamed in the catalog, but Trino still has ${quote(`${former.schema}.${former.name}`)}, so nobody gets access to it. Rename it in Trino too, or import that table.`;
+      reports.push({ severity: 'error', object: used.fullName, message });
+    } else if (ours && theirs?.columns.length && !twin && alike.length === 1) pairs.push(pairOf(ours, theirs, reports));
     else if (used && theirs?.columns.length === 0) {
       unloadable.push(used);
       const message = `Trino cannot load the columns of ${quote(used.fullName)}, so nobody gets access to it.`;

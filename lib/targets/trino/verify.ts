@@ -29,15 +29,9 @@ async function soon(isSo: () => Promise<boolean>, seconds: number): Promise<bool
 
 /** Why nothing can be checked, if Trino does not go by rules of ours. */
 export async function notGoverned(session: TrinoSession, catalog: string, seconds: number): Promise<Drift | undefined> {
-  const error = (message: string): Drift => ({ severity: 'error', message });
-  try {
-    if (await soon(() => isGoverned(session, catalog), seconds)) return undefined;
-    const message = `Trino has not loaded Tagwarden's rules for ${quote(catalog)}, so none of them holds. Roll out, and check security.config-file and security.refresh-period in its access-control.properties.`;
-    return { ...error(message), givesMore: true };
-  } catch (failure) {
-    if (!/^(GENERIC_INTERNAL_ERROR|CONFIGURATION_\w+)$/.test(trinoErrorOf(failure) ?? '')) throw failure;
-    return error(`Trino runs no query, as happens when it cannot read its rules file. ${(failure as Error).message}`);
-  }
+  if (await soon(() => isGoverned(session, catalog), seconds)) return undefined;
+  const message = `Trino has not loaded Tagwarden's rules for ${quote(catalog)}, so none of them holds. Roll out, and check security.config-file and security.refresh-period in its access-control.properties.`;
+  return { severity: 'error', message, givesMore: true };
 }
 
 export class Verifier {
