@@ -56,7 +56,7 @@ function ConnectionDialog({ old, taken = [], onSaved, onClose }: DialogProps): R
       <TextField
         name="url"
         label="URL"
-        placeholder="postgresql://reader@db.example.com:5432/shop?sslmode=verify-full"
+        placeholder="postgresql://reader@db.example.com:5432/shop"
         hint="For Trino, https://reader@trino.example.com:8443, with /CATALOG after it to read only one."
       />
       <PasswordFields isKept={old?.hasPassword ?? false} />

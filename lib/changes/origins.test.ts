@@ -25,6 +25,8 @@ const originsIn = (current) => thingIn(current, BARE).origins;
 const edit = (name, value) => ({ op: 'object.update', name, value });
 const tag = (object, name, values = []) => ({ op: 'tag.assign', object, tag: name, values });
 
+const LIFT = { liftRestrictions: true };
+
 describe('origins', () => {
   it('are a field of their own in the bundle, and absent where a person gave all', async () => {
     const bundle = exportBundle(state);
@@ -71,7 +73,7 @@ describe('origins', () => {
   it('of a later import outlast the revert of an earlier one, which is refused if both gave one tag', () => {
     const later = importing(state, dbt({ [BARE]: { tags: ['eu'] } }));
     const reverted = apply(later, revert(later, world, state));
-    expect([tagsOn(reverted, BARE), tagsOn(importing(reverted, dbt()), BARE)]).toEqual([['eu'], []]);
+    expect([tagsOn(reverted, BARE), tagsOn(imported(reverted, dbt(), LIFT).state, BARE)]).toEqual([['eu'], []]);
     const same = importing(state, dbt({ [BARE]: { tags: ['plain=a'] } }));
     expect(() => revert(same, world, state)).toThrow('Later revisions have changed');
   });
@@ -98,7 +100,8 @@ it('an import in a draft goes stale, and does not wipe out an edit of the same o
 
 describe('authority', () => {
   const missing = (before, changes) => verdict(before, changes).missing.map(textOf);
-  const missingToImport = (before, inventory) => missing(before, imported(before, inventory).changes);
+  const missingToImport = (before, inventory, options?) =>
+    missing(before, imported(before, inventory, options).changes);
   const tagger = granting(['EDIT_TAGS', 'APPLY_TAG TAG plain', 'APPLY_TAG TAG pii']);
   const steward = granting([
     'EDIT_TAGS',
@@ -127,7 +130,7 @@ describe('authority', () => {
 
   it("refuses to take back another's source that one could not untag by hand", () => {
     const masked = importing(tagger, dbt({ [`${BARE}.id`]: { tags: ['pii'] } }));
-    expect(missingToImport(masked, dbt({ [`${BARE}.id`]: {} }))).toEqual(['MANAGE_GRANTS']);
+    expect(missingToImport(masked, dbt({ [`${BARE}.id`]: {} }), LIFT)).toEqual(['MANAGE_GRANTS']);
   });
 
   it('takes MANAGE_USERS to say which source made a user', () => {

@@ -9,6 +9,7 @@ import type { Sourced } from '../../model/state';
 import { quote } from '../../model/values';
 import type { Described, Inventory, Mention, SourceUser } from '../inventory';
 import { reconciled, updateOf } from './reconcile';
+import type { Report } from './report';
 import { isRenewed, type Run } from './run';
 import { twinsAmong } from './spellings';
 import { Wishes } from './wishes';
@@ -94,7 +95,7 @@ export class Entities {
   }
 
   /** A source's id on a user says that it created them. As they are never deleted, they are listed until they are disabled. */
-  private warnOfLeavers(): void {
+  warnOfLeavers(): void {
     const { state, report, renewed } = this.run;
     for (const { name, enabled, origins } of state.users.byName.values()) {
       if (!enabled || !origins || this.wished.user.has(name)) continue;
@@ -108,10 +109,9 @@ export class Entities {
     }
   }
 
-  *changes(): Generator<Change> {
-    this.warnOfLeavers();
+  *changes(report: Report): Generator<Change> {
     for (const kind of KINDS) {
-      const run = kind === 'collection' ? this.runForCollections : this.run;
+      const run = { ...(kind === 'collection' ? this.runForCollections : this.run), report };
       const { byName } = registryFor(run.state, kind);
       const wished = this.wished[kind];
       for (const [name, entity] of byName)

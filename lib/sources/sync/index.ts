@@ -28,25 +28,26 @@ export function* syncing(start: State, inventories: readonly Inventory[], option
   const read = (state: State): Task<Pass> => new Pass(state, parts, { at, holds, liftRestrictions }).read();
 
   const structure = yield* restructured(start, read);
-  let { pass } = structure;
+  const { pass } = structure;
   const before = pass.run.state;
   const isRestricted = canRestrict(before, at);
   let made = yield* pass.changes(dropMissing);
   let after: State | undefined;
-  while (isRestricted && !liftRestrictions && pass.run.report.removesAny) {
+  while (!liftRestrictions && made.report.removesAny && isRestricted) {
     const known = holds.size;
     after = apply(before, made.changes);
     const isDroppingSafe = pass.isSure && dropped !== undefined;
     yield* findHolds({ before, after, at, holds, isDroppingSafe, exactViews: pass.tree.exactViews() });
     if (holds.size === known) break;
-    pass = yield* read(before);
     [made, after] = [yield* pass.changes(dropMissing), undefined];
   }
 
-  const { report } = pass.run;
+  const { report } = made;
   const successions = isRestricted ? [...structure.successions, ...(yield* guessedSuccessions(pass, dropped))] : [];
   const taken: Change[] =
-    successions.length > 0 ? yield* takeOver(pass.run, after ?? apply(before, made.changes), successions) : [];
+    successions.length > 0
+      ? yield* takeOver({ ...pass.run, report }, after ?? apply(before, made.changes), successions)
+      : [];
   return {
     sources: distinct(parts.map(({ source }) => source)),
     changes: [...structure.changes, ...made.changes, ...taken],

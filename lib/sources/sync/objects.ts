@@ -34,6 +34,13 @@ function columnsFor(node: Node | undefined, old: readonly ColumnDef[] = []): Col
   return columns.length > 0 ? columns : undefined;
 }
 
+interface Options {
+  readonly dropMissing: boolean;
+  readonly isSure: boolean;
+  /** The objects that are as the sources say and have nothing to report. They are added here, and not looked at again. */
+  readonly unchanged: Set<DataObject>;
+}
+
 /** The changes to catalogs, schemas, leaves and columns. */
 export class ObjectChanges {
   readonly changes: Change[] = [];
@@ -42,7 +49,7 @@ export class ObjectChanges {
   constructor(
     private readonly run: Run,
     private readonly tree: Tree,
-    private readonly options: { readonly dropMissing: boolean; readonly isSure: boolean },
+    private readonly options: Options,
   ) {}
 
   *make(): Task<void> {
@@ -57,6 +64,10 @@ export class ObjectChanges {
       this.changes.push({ op: 'object.create', value: type === 'VIEW' ? withDefinition(this.run, node, def) : def });
       yield;
     }
+  }
+
+  private get said(): number {
+    return this.changes.length + this.gone.length + this.run.report.notes.length;
   }
 
   /** `isListed`: an ancestor is listed as gone, and stands for all below it. */
@@ -74,8 +85,14 @@ export class ObjectChanges {
         this.drop(object);
         continue;
       }
-      if (node || takesBack || run.withdrawals.reaches('object', fullName, object))
+      if (
+        !options.unchanged.has(object) &&
+        (node || takesBack || run.withdrawals.reaches('object', fullName, object))
+      ) {
+        const said = this.said;
         this.update(object, node, claims, { takesBack, isGone });
+        if (this.said === said) options.unchanged.add(object);
+      }
       yield;
       if (object.children.size > 0) yield* this.visit(object.children, isListed || !!listed);
     }

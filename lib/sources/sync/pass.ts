@@ -1,6 +1,6 @@
 import type { Task } from '../../engine';
 import type { Change } from '../../model/change';
-import type { State } from '../../model/state';
+import type { DataObject, State } from '../../model/state';
 import type { Area, Inventory } from '../inventory';
 import { doubtNewNames, doubtNewSources } from './doubts';
 import { Entities } from './entities';
@@ -10,7 +10,7 @@ import { ObjectChanges } from './objects';
 import { Policies } from './policies';
 import { readViews } from './reads';
 import { Report } from './report';
-import type { Gone } from './result';
+import { COUNTED, type Gone } from './result';
 import type { Run, Setting } from './run';
 import { Tagging } from './tagging';
 import { Tree } from './tree';
@@ -22,7 +22,14 @@ export interface Part {
   readonly source: string;
 }
 
-/** One comparison of the sources with a state, by name. Call `read`, and then `changes` once. */
+export interface Outcome {
+  readonly changes: Change[];
+  readonly gone: Gone[];
+  /** It has the notes and counts of the reading too. */
+  readonly report: Report;
+}
+
+/** One comparison of the sources with a state, by name. After `read`, `changes` can be asked anew whenever more is held. */
 export class Pass {
   readonly run: Run;
   readonly tree: Tree;
@@ -30,6 +37,9 @@ export class Pass {
   readonly isSure: boolean;
   private readonly entities: Entities;
   private readonly policies: Policies;
+  private policyChanges: Change[] = [];
+  private readonly unchanged = new Set<DataObject>();
+  private first?: Report;
 
   constructor(
     state: State,
@@ -63,26 +73,26 @@ export class Pass {
       yield* readViews(run, tree, inventory, source);
       this.policies.read(inventory, source);
     }
-    return this;
-  }
-
-  *changes(dropMissing: boolean): Task<{ changes: Change[]; gone: Gone[] }> {
-    const { run, tree, isSure } = this;
-    if (!isSure) {
+    if (!this.isSure) {
       yield* doubtNewNames(run, tree);
       yield* doubtNewSources(run, tree);
     }
+    this.entities.warnOfLeavers();
+    this.policyChanges = [...this.policies.changes()];
+    return this;
+  }
+
+  *changes(dropMissing: boolean): Task<Outcome> {
+    const { run, tree, isSure, unchanged } = this;
     const unlocking = settleLocks(run, tree);
-    const objects = new ObjectChanges(run, tree, { dropMissing, isSure });
+    const report = run.report.copy();
+    const objects = new ObjectChanges({ ...run, report }, tree, { dropMissing, isSure, unchanged });
     yield* objects.make();
-    const { creations } = run.names;
-    const changes = [
-      ...creations,
-      ...this.entities.changes(),
-      ...unlocking,
-      ...objects.changes,
-      ...this.policies.changes(),
-    ];
-    return { changes, gone: objects.gone };
+    const entities = [...this.entities.changes(report)];
+    // Only the first time are all the objects looked at.
+    this.first ??= report;
+    for (const what of COUNTED) report.counts[what].read = this.first.counts[what].read;
+    const changes = [...run.names.creations, ...entities, ...unlocking, ...objects.changes, ...this.policyChanges];
+    return { changes, gone: objects.gone, report };
   }
 }

@@ -64,6 +64,12 @@ describe('a view', () => {
     }
   });
 
+  it('keeps its review through an import that lacks it', () => {
+    const whole = giving('postgresql', { t: undefined, u: undefined });
+    const state = importing(reviewed(importing(world, whole)), inventoryOf('postgresql', 'postgresql'), whole);
+    expect(seenBy(state, 'ann', V)).toBe('all');
+  });
+
   it('that a sheet made as a table becomes a view, with its grants and under the denies that held', async () => {
     const deny = restriction('no', 'DENY', 'zone', { subjects: { users: ['bob'] } });
     const state = apply(importing(world, sheet({ [V]: { tags: ['zone'], owners: ['bob', 'cy'] } })), [

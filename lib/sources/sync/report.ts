@@ -29,6 +29,12 @@ export class Report {
 
   constructor(readonly notes: Note[]) {}
 
+  copy(): Report {
+    const copy = new Report([...this.notes]);
+    for (const what of COUNTED) Object.assign(copy.counts[what], this.counts[what]);
+    return copy;
+  }
+
   /** Returns nothing, so that a look-up can `return report.skip(...)`. */
   skip(place: string, reason: string): undefined {
     this.notes.push({ kind: 'skipped', place, reason });

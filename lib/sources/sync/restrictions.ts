@@ -18,9 +18,15 @@ export const restrictionsIn = (state: State, at: number): SystemPolicy[] =>
 export const restrictionsAmong = (matches: Matches, at: number): SystemPolicy[] =>
   matches.apart().all.flatMap(({ policy }) => (isRestriction(policy, at) ? policy : []));
 
-export const canRestrict = (state: State, at: number): boolean =>
-  restrictionsIn(state, at).length > 0 ||
-  [...state.roles.byId.values()].some(({ grants }) => grants.some(({ deny }) => deny.length > 0));
+/** Whether any rule keeps something from anyone. */
+export function canRestrict(state: State, at: number): boolean {
+  const excepts = ({ except }: SystemPolicy): boolean =>
+    except.groups.length + except.roles.length + except.owners.length > 0;
+  return (
+    engineOf(state).root.rulebook.policies.some((policy) => isRestriction(policy, at) || excepts(policy)) ||
+    [...state.roles.byId.values()].some(({ grants }) => grants.some(({ deny }) => deny.length > 0))
+  );
+}
 
 /** The tags and values that the bindings name through which a policy matches a site. */
 export const usesOn = (policy: SystemPolicy, site: Tagged): TagUse[] =>

@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { hasLocalPostgres, newPostgresServer, query } from '../../../test/databases';
+import { thingIn } from '../../../test/importing';
 import { importer } from '../../../test/live-import';
 import { OPEN_RULES, startTrino } from '../../../test/trino';
 import { addressOf } from '../../model/connections';
@@ -37,6 +38,9 @@ describe.skipIf(!trino)('a real Trino', () => {
     expect(['lake.sales.orders', 'lake.sales.orders.email'].map(metalake.commentOf)).toEqual([
       'One row an order',
       "The buyer's",
+    ]);
+    expect(thingIn(metalake.state, 'lake.sales.recent').reads).toEqual([
+      { object: 'lake.sales.orders', columns: ['id'] },
     ]);
     expect(notes.map(({ place }) => place)).toEqual([
       'catalog "lake", schema "information_schema"',

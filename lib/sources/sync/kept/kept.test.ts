@@ -100,6 +100,20 @@ describe('a tag that a source no longer gives', () => {
     expect(tagsOn(imported(after, next, LIFT).state, place)).toEqual(is);
   });
 
+  it('stays if without it another policy would set the restriction aside', async () => {
+    const policies = [
+      restriction('m', 'NULLIFY', 'system_all'),
+      restriction('mild', 'HASH', 'level=low', { supersedes: ['m'] }),
+    ];
+    const outer = { 'c.s': { tags: ['level=low'] } };
+    const state = importing(
+      await worldWith(policies),
+      sheet({ ...outer, [T]: { tags: ['level=high'] } }),
+      sheet(outer),
+    );
+    expect(tagsOn(state, T)).toEqual(['level=high']);
+  });
+
   it('goes where the restriction holds without it, and stays if it is locked or delegated', async () => {
     const on = (place) => sheet({ [place]: { tags: ['pii'] } });
     const mask = [restriction('m', 'HASH', 'pii')];
@@ -150,6 +164,13 @@ describe('people whom a source no longer lists', () => {
       ['kept | group "temps" | The member "ann" stays, as removing it would lift the mask "m".'],
     ]);
     expect(seenBy(imported(result.state, sheet(), LIFT).state, 'ann', T)).toBe('all');
+  });
+
+  it('stay in a group that an allow leaves out', async () => {
+    const content = { action: 'MODIFY_TABLE', subjects: { everyone: true }, except: { groups: ['temps'] } };
+    const policies = [{ name: 'a', policyType: 'system_access_control', content, bindings: [{ tag: 'system_all' }] }];
+    const world = await worldWith(policies, { groups: [{ name: 'temps' }] });
+    expect(usersOf(importing(world, sheet({}, members({ temps: ['ann'] })), sheet()), 'temps')).toEqual(['ann']);
   });
 
   it('keep a role that carries a deny', async () => {

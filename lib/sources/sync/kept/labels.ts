@@ -5,13 +5,13 @@ import { engineOf, IdentityCache, type Task } from '../../../engine';
 import { editedIn } from '../../../engine/edited';
 import type { Matches } from '../../../engine/match';
 import { collectionsOf, ownersNamed } from '../../../engine/ownership';
-import { tagsOfBinding, type TagUse } from '../../../engine/selector';
+import { tagsOfBinding, type TagUse, tagUses } from '../../../engine/selector';
 import type { Place, Site } from '../../../engine/site';
 import { NONE } from '../../../engine/support';
 import { byName, type Item } from '../../../model/origins';
 import type { Assignment, Collection, Column, DataObject, Id, SystemPolicy } from '../../../model/state';
 import { hasColumns, isLeafType, LEAF_TYPES } from '../../../model/vocabulary';
-import { isRestriction, restrictionName, restrictionsIn, usesOn } from '../restrictions';
+import { isRestriction, restrictionName, restrictionsAmong, restrictionsIn, usesOn } from '../restrictions';
 import type { Holder } from './holds';
 import type { Trial } from './trial';
 
@@ -45,16 +45,32 @@ function unlinkingsOf<T extends DataObject | Collection>(holder: Holder, old: T,
   return [...owners, ...places].map((item) => ({ holder, from: old, item }));
 }
 
+/** Each policy that starts to set a restriction aside, with that restriction. */
+function newlySuperseded(old: Matches, now: Matches, at: number): [SystemPolicy, SystemPolicy][] {
+  const rivalsIn = ({ all }: Matches): SystemPolicy[] =>
+    all.flatMap(({ policy, supersedesAny, matchesAsAllow }) => (supersedesAny && matchesAsAllow ? policy : []));
+  const known = rivalsIn(old).map(({ id }) => id);
+  return rivalsIn(now)
+    .filter(({ id }) => !known.includes(id))
+    .flatMap((rival) =>
+      restrictionsAmong(old, at)
+        .filter(({ id }) => rival.supersedes.includes(id))
+        .map((policy): [SystemPolicy, SystemPolicy] => [rival, policy]),
+    );
+}
+
 class Labels {
   private readonly watched: ReadonlySet<Id>;
   private readonly namesOwners: boolean;
   /** The people are the same on both sides, so that only what the objects lose shows. */
   private readonly crowds: Crowds;
   private readonly lifted = new IdentityCache<SystemPolicy[]>();
+  private readonly superseded = new IdentityCache<[SystemPolicy, SystemPolicy][]>();
 
   constructor(private readonly trial: Trial) {
     const restrictions = restrictionsIn(trial.before, trial.at);
-    this.watched = new Set(restrictions.flatMap(({ bindings }) => bindings.flatMap(tagsOfBinding)));
+    const rivals = engineOf(trial.before).root.rulebook.policies.filter(({ supersedes }) => supersedes.length > 0);
+    this.watched = new Set([...restrictions, ...rivals].flatMap(({ bindings }) => bindings.flatMap(tagsOfBinding)));
     this.namesOwners = restrictions.some(({ subjects }) => subjects.owners.length > 0);
     this.crowds = new Crowds(trial.after, trial.after);
   }
@@ -144,9 +160,12 @@ class Labels {
       restrictionsLifted(old.apart(), now.apart(), this.crowds, at).filter((policy) => isRestriction(policy, at)),
     );
     for (const policy of lifted) {
+      const uses = usesOn(policy, site());
       if (now.apart().all.some((match) => match.policy.id === policy.id)) this.holdOwners(policy, chain);
-      else for (const retagging of chain.retaggings) this.holdTag(policy, usesOn(policy, site()), retagging);
+      else for (const retagging of chain.retaggings) this.holdTag(policy, uses, retagging);
     }
+    for (const [rival, policy] of this.superseded.get([old, now], () => newlySuperseded(old, now, at)))
+      for (const retagging of chain.retaggings) this.holdTag(policy, rival.bindings.flatMap(tagUses), retagging);
   }
 
   /** Of the values that go, those that the policy names. If it names none of them, the tag itself is what it needs. */

@@ -12,9 +12,18 @@ import { reachOf } from '../../../engine/votes';
 import { byName, type Item } from '../../../model/origins';
 import type { DataObject, Id, State, SystemPolicy } from '../../../model/state';
 import { findObject, walk } from '../../../model/tree';
-import { type Action, actionsOf, hasColumns, isDataAction, isOneOf } from '../../../model/vocabulary';
-import { ADMIN_PRIVILEGES, readActionOf, TRAVERSAL_PRIVILEGES } from '../../../model/vocabulary';
-import { denyName, isRestriction, momentsOf, restrictionName, restrictionsIn } from '../restrictions';
+import { quote } from '../../../model/values';
+import {
+  type Action,
+  actionsOf,
+  ADMIN_PRIVILEGES,
+  hasColumns,
+  isDataAction,
+  isOneOf,
+  readActionOf,
+  TRAVERSAL_PRIVILEGES,
+} from '../../../model/vocabulary';
+import { denyName, momentsOf, restrictionName } from '../restrictions';
 import type { Holder } from './holds';
 import type { Trial } from './trial';
 
@@ -101,39 +110,39 @@ class Memberships {
     }
   }
 
-  private escapeFrom(policy: SystemPolicy, { subjects, except }: Record<'subjects' | 'except', Party>): Escape | null {
-    const { old, now } = this.crowds;
-    const users = minus(this.crowds.leaving(old.members(subjects), now.members(subjects)), old.members(except));
-    if (users === NOBODY) return null;
+  /** Those who leave the subjects of a restriction, or the exceptions of an allow, which restrict just as much. */
+  private escapesFrom(policy: SystemPolicy, { subjects, except }: Record<'subjects' | 'except', Party>): Escape[] {
+    const { crowds, trial } = this;
+    const { old, now } = crowds;
+    const isAllow = readingOf(policy) === 'allow';
+    if (isAllow) this.allowed.add(subjects);
+    const party = isAllow ? except : subjects;
+    const leaving = crowds.leaving(old.members(party), now.members(party));
+    const users = isAllow ? leaving & now.members(subjects) : minus(leaving, old.members(except));
+    if (users === NOBODY || trial.at >= (policy.validUntil ?? Infinity)) return [];
     const restricts = (action: Action): boolean =>
       policy.type === 'system_access_control' ? lists(policy, action) : isDataAction(action);
-    const escape = { name: restrictionName(policy), party: subjects, users, objects: [], restricts };
+    const name = isAllow ? `an exception to the allow ${quote(policy.name)}` : restrictionName(policy);
+    const escape = { name, party, users, objects: [], restricts };
     this.escapes.push(escape);
-    return escape;
+    return [escape];
   }
 
   private *findPolicies(): Task<void> {
-    const { before, at } = this.trial;
-    const engine = engineOf(before);
-    // A restriction that matches nothing today holds for whatever is tagged tomorrow.
-    for (const policy of restrictionsIn(before, at)) this.escapeFrom(policy, policy);
-    for (const policy of engine.root.rulebook.policies)
-      if (readingOf(policy) === 'allow') this.allowed.add(policy.subjects);
-    const known = new Map<Match, Escape | null>();
+    const engine = engineOf(this.trial.before);
+    // A policy that matches nothing today holds for whatever is tagged tomorrow.
+    for (const policy of engine.root.rulebook.policies) this.escapesFrom(policy, policy);
+    this.allowed.add(engine.root.owners);
+    const known = new Map<Match, Escape[]>();
+    const escapesOf = (bloc: Match): Escape[] =>
+      remember(known, bloc, () => partsOf(bloc).flatMap((match) => this.escapesFrom(match.policy, match)));
     for (const { site, objects } of engine.cohorts()) {
       this.allowed.add(site.owners);
       for (const object of objects) {
-        const kinds = hasColumns(object.type)
-          ? [site.kindOf(), ...object.columns.map(({ tags }) => site.kindOf(tags))]
-          : [];
-        const blocs = [...new Set([site, ...kinds])].flatMap(({ blocs }) => blocs.all);
-        for (const match of new Set(blocs)) {
-          if (match.reading === 'allow') this.allowed.add(match.subjects);
-          else
-            for (const part of partsOf(match))
-              if (isRestriction(part.policy, at))
-                remember(known, part, () => this.escapeFrom(part.policy, part))?.objects?.push(object);
-        }
+        const columns = hasColumns(object.type) ? [NONE, ...object.columns.map(({ tags }) => tags)] : [];
+        const kinds = new Set([site, ...columns.map((tags) => site.kindOf(tags))]);
+        for (const escape of new Set([...kinds].flatMap(({ blocs }) => blocs.all.flatMap(escapesOf))))
+          escape.objects?.push(object);
         yield;
       }
     }

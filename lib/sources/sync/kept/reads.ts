@@ -40,12 +40,20 @@ export function* holdReads(trial: Trial): Task<void> {
   const shown = new Shown(trial);
   for (const { old, now } of versionsOf(before.catalogs, after.catalogs)) {
     if (!now || !old.reads || exactViews.has(old.fullName)) continue;
+    const holder = { kind: 'object', name: old.fullName } as const;
+    // A view that the input says nothing of, as during a rebuild, must not lose its review along with its sources.
+    if (!now.reads && old.reviewed) {
+      const unreviewed = { ...old, reviewed: undefined };
+      const restrictions = distinct(old.reads.flatMap((source) => shown.through(unreviewed, source)));
+      for (const { object: ref } of old.reads)
+        for (const restriction of restrictions) holds.keep(holder, { list: 'reads', ref }, restriction);
+    }
     for (const source of old.reads) {
       const left = now.reads?.find(({ object }) => object === source.object);
       if (left && !left.columns) continue;
       const isLost = left && ((column?: string): boolean => column !== undefined && !left.columns?.includes(column));
       for (const restriction of shown.through(old, source, isLost))
-        holds.keep({ kind: 'object', name: old.fullName }, { list: 'reads', ref: source.object }, restriction);
+        holds.keep(holder, { list: 'reads', ref: source.object }, restriction);
     }
     yield;
   }

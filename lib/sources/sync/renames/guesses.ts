@@ -1,5 +1,5 @@
 /** Where no id tells: which new objects and columns may be ones that have gone. */
-import { append, engineOf, type Task } from '../../../engine';
+import { append, engineOf, remember, type Task } from '../../../engine';
 import type { Place } from '../../../engine/site';
 import { NONE } from '../../../engine/support';
 import type { Dropped } from '../../../model/dropped';
@@ -13,7 +13,7 @@ import { isOurs } from '../gone';
 import type { Pass } from '../pass';
 import type { Run } from '../run';
 import type { Node } from '../tree';
-import { likesAmong } from './likeness';
+import { isAlike, likesAmong } from './likeness';
 import { type Former, type FormerColumn, formerOf, type Succession } from './succession';
 
 type DroppedColumn = FormerColumn & Pick<Dropped, 'isRenamed'>;
@@ -119,18 +119,42 @@ function* leafSuccessions(pass: Pass, memory: Memory): Task<Succession[]> {
     ...(yield* leavesGone(pass)).map((leaf) => formerOf(run.state, leaf)),
     ...dropped.map((entry) => memory.revived(entry)),
   ];
+  if (formers.length === 0) return [];
+  const namesakes = new Map<string, Former[]>();
+  for (const former of formers) append(namesakes, shortName(former.fullName), former);
   const likesOf = likesAmong(formers);
+  const known = new Map<string, Former[]>();
   const successions: Succession[] = [];
-  for (const { fullName: heir, columns, existing } of formers.length > 0 ? arrivals : []) {
-    const likes = likesOf(columns.keys());
+  for (const { fullName: heir, columns, existing } of arrivals) {
     // A leaf that was here beside another has not replaced it, unless this source gave the other and not it.
-    const rivals = existing ? likes.filter(({ fullName }) => wasGiven(run, fullName)) : likes;
+    const isRival = ({ fullName }: Former): boolean => !existing || wasGiven(run, fullName);
+    const names = [...columns.keys()];
     // When a schema is renamed, tables that are all alike still have their names.
-    const namesakes = rivals.filter(({ fullName }) => shortName(fullName) === shortName(heir));
-    for (const of of namesakes.length > 0 ? namesakes : rivals) successions.push({ heir, of });
+    const named = namesakes.get(shortName(heir))?.filter((former) => isAlike(former.columns, names) && isRival(former));
+    const likes = named?.length
+      ? unlikeInRules(named)
+      : remember(known, `${!existing}\0${names.join('\0')}`, () => unlikeInRules(likesOf(names).filter(isRival)));
+    for (const of of likes) successions.push({ heir, of });
     yield;
   }
   return successions;
+}
+
+/** Of thousands of daily tables, those few that each have a rule, on themselves or a column, that the ones before lack. */
+function unlikeInRules(formers: readonly Former[]): Former[] {
+  const seen = new Map<object, Set<string>>();
+  const isNew = (rules: object, where = ''): boolean => {
+    const places = remember(seen, rules, () => new Set());
+    return places.size < places.add(where).size;
+  };
+  return formers.filter(({ site, columns }) =>
+    [
+      isNew(site.grants),
+      isNew(site.blocs),
+      isNew(site.kindOf().blocs),
+      ...columns.map(({ name, tags }) => tags.length > 0 && isNew(site.kindOf(tags).blocs, name)),
+    ].includes(true),
+  );
 }
 
 const wasGiven = (run: Run, fullName: string): boolean =>
