@@ -1,4 +1,4 @@
-import { columnName } from '../model/names';
+import { byText, columnName } from '../model/names';
 import type { DataObject, SystemPolicy } from '../model/state';
 import { type Action, hasColumns } from '../model/vocabulary';
 import type { Engine, Target } from './engine';
@@ -82,7 +82,8 @@ export class ObjectJudge extends Judge {
   /** The restrictions on a view's own sources. Unless `isApart`, the first policy of a bloc stands for all of them. */
   restrictionsUnder({ site, object: view }: Target, isApart = true): SourceRestriction[] {
     const found: SourceRestriction[] = [];
-    const split = (votes: readonly Vote[]): readonly Vote[] => (isApart ? this.apart(votes) : votes);
+    const split = (votes: readonly Vote[]): readonly Vote[] =>
+      isApart ? this.apart(votes).toSorted((a, b) => byText(a.policy.name, b.policy.name)) : votes;
     const ownFilters = split(this.filtersOn(site));
     for (const read of sourcesOf(this.engine, view)) {
       const source = read.object;

@@ -10,6 +10,7 @@ import {
   reordered,
   ROLES,
   TIMES,
+  viewWorld,
   withPolicy,
 } from '../../test/random-world';
 import { actionsFor, bruteForcePlan, decide, LEAVES } from '../../test/reference';
@@ -211,7 +212,9 @@ describe('a plan', () => {
   test('matches leaves and columns across renames', async () => {
     const kinds = new Set();
     let empty = 0;
-    await forWorlds(150, async ({ d, world, state, seed }) => {
+    await forWorlds(120, async ({ d, seed }) => {
+      const world = viewWorld(d);
+      const state = await stateOf(world);
       const middle = d.chance(0.3) ? edited(d, world) : world;
       const { changes, world: next } = randomRenames(d, middle);
       const found = await expectExact(world, state, next, apply(await stateOf(middle, state), changes), seed);

@@ -1,15 +1,8 @@
-export const NONE: readonly never[] = [];
+import { remember } from '../model/maps';
 
-/** The value for a key, made on first use. */
-export function remember<K, V>(
-  cache: { get(key: K): V | undefined; set(key: K, value: V): unknown },
-  key: K,
-  make: () => V,
-): V {
-  let value = cache.get(key);
-  if (value === undefined) cache.set(key, (value = make()));
-  return value;
-}
+export { append, reachable, remember } from '../model/maps';
+
+export const NONE: readonly never[] = [];
 
 /** `remember` for a hot path: it makes no closure for each call. */
 export class Memo<K, V> {
@@ -24,12 +17,6 @@ export class Memo<K, V> {
   }
 }
 
-export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
-}
-
 /** Remembers one value for each combination of references, for as long as all of them live. */
 export class IdentityCache<V> {
   private readonly next = new WeakMap<object, IdentityCache<V>>();
@@ -39,14 +26,6 @@ export class IdentityCache<V> {
     const last = keys.reduce<IdentityCache<V>>(({ next }, key) => remember(next, key, () => new IdentityCache()), this);
     return (last.value ??= make());
   }
-}
-
-/** Everything reachable from `starts` in a graph that may loop, each with the node it was first reached from. */
-export function reachable<T>(starts: Iterable<T>, next: (node: T) => Iterable<T>): Map<T, T | undefined> {
-  const found = new Map<T, T | undefined>();
-  for (const start of starts) found.set(start, undefined);
-  for (const node of found.keys()) for (const other of next(node)) if (!found.has(other)) found.set(other, node);
-  return found;
 }
 
 /** Long work. It pauses often, so that its caller can let other work in between. */
