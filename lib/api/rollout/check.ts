@@ -1,4 +1,5 @@
 /** The server's regular look at an engine's system catalog. It takes the target's turn only if that has changed. */
+import { Refusal } from '../../model/faults';
 import { hashOf } from '../../targets/hash';
 import { connect, fingerprintOf, preview } from './compile';
 import { follow } from './follow';
@@ -10,7 +11,8 @@ type Open = () => Promise<Opened>;
 /** The preview also brings the engine's views up to date, and gives a restarted Trino its key for `HASH`. */
 async function compareRules(open: Open, fingerprint: string): Promise<void> {
   const before = await open();
-  const { digest, steps } = await preview(before);
+  const { digest, steps, isProvisional } = await preview(before);
+  if (isProvisional) throw new Refusal('unavailable', 'Trino has not loaded the rules that were written.');
   await inTurn(open, async ({ store, target: { id, progress } }) => {
     const { inForce } = progress;
     if (!inForce || inForce.at !== before.target.progress.inForce?.at) return;

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { hasPostgres, query } from '@/test/databases';
 import { startRelay } from '@/test/relay';
 import {

@@ -315,5 +315,10 @@ describe.skipIf(!hasPostgres)('with the switch off', () => {
     expect(await known({}, ANN)).toEqual([row('gain_waiting', ANN, 'b', '')]);
     expect(await known({}, 'partial')).toEqual([row('drift', BOB, 'a', ''), row('gain_waiting', ANN, 'b', '')]);
     expect(await known({}, 'elsewhere')).toEqual([]);
+
+    await write({ op: 'user.delete', name: BOB });
+    await tick(store, { verify: true });
+    const left = (await targetsSeenBy(store, admin, metalake).discrepancies()).filter(({ givesMore }) => givesMore);
+    expect(left.map(({ object, who }) => [object, who()])).toEqual([['db.public.a', [{ login: BOB }]]]);
   });
 });

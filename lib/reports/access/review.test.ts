@@ -184,3 +184,25 @@ describe('the screen', () => {
     await expect(ask('paula', { group: 'finance' })).rejects.toMatchObject({ kind: 'forbidden' });
   });
 });
+
+it('both files begin with what is known to differ in the engines, although the policies allow nobody', async () => {
+  const who = () => [{ user: 'bob', login: 'bob' }, { login: 'gone' }];
+  const discrepancies = [
+    { kind: 'drift', target: 'db', object: 'hr.pay.salaries', message: 'An old grant.', who, givesMore: true },
+  ];
+  const head = { metalake: 'm', at: NOW, focus: {}, partial: false, madeAt: NOW, discrepancies };
+  const file = (format) => reviewFile(head, format, inBatches(reviewRows(base, NOW, [], discrepancies)));
+  expect(parse(await text(file('csv')), { columns: true })).toMatchObject([
+    {
+      user: 'bob',
+      object: 'hr.pay.salaries',
+      access: 'drift',
+      reason: 'An old grant.',
+      through: 'target db > login bob',
+    },
+    { user: '', through: 'target db > login gone' },
+  ]);
+  const [access, about] = await readWorkbook(new Blob([await buffer(file('xlsx'))]));
+  expect(access.data[1].slice(0, 4)).toEqual(['bob', 'hr.pay.salaries', 'TABLE', 'drift']);
+  expect(about.data).toContainEqual(['Engines', expect.stringContaining('People may read more')]);
+});
