@@ -252,7 +252,10 @@ describe('a store that holds its own keys', () => {
         let sent = -Infinity;
         vi.spyOn(pg.Client.prototype, 'query').mockImplementation(function (text, ...rest) {
           if (text === 'SELECT name, value FROM settings') sent = 0;
-          if (sent++ === last) cutAt.push(text) && this.connection.stream.destroy();
+          if (sent++ === last) {
+            cutAt.push(text);
+            this.connection.stream.destroy();
+          }
           return send.call(this, text, ...rest);
         });
         await expect(openDatabase(location, {})).rejects.toThrow('Cannot open the database');
