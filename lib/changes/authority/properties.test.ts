@@ -92,7 +92,9 @@ function randomRearrangement(d, state, dropped) {
   const leaves = all.filter(({ type }) => isLeafType(type));
   const views = leaves.filter(({ type }) => type === 'VIEW');
   if (views.length === 0) return [];
-  const [leaf, other, view] = [d.pick(leaves), d.pick(leaves), d.pick(views)];
+  const tagged = leaves.filter(({ columns }) => columns.some(({ tags }) => tags.length > 0));
+  const leaf = (d.chance(0.5) && d.pick(tagged)) || d.pick(leaves);
+  const [other, view] = [d.pick(leaves), d.pick(views)];
   const sources = views.flatMap(({ reads = [] }) => reads.map(({ object }) => object));
   const schemas = all.filter(({ type }) => type === 'SCHEMA').map(({ fullName }) => fullName);
   const freed = d.pick(dropped) ?? leaf;
@@ -111,6 +113,7 @@ function randomRearrangement(d, state, dropped) {
     () => rename(column, `${leaf.fullName}.${d.pick(columnNames)}`),
     () => swap(leaf.fullName, other.fullName),
     () => swap(column, second),
+    () => swap(...[0, -1].map((at) => `${leaf.fullName}.${leaf.columns.at(at)?.name}`)),
     () => edit(leaf, { columns: [...described, { name: d.pick(columnNames) }] }),
     () => [{ op: 'object.create', value: bareCopy(freed) }],
     () => [{ op: 'object.delete', name: d.pick([view.fullName, source]) }],
@@ -197,7 +200,7 @@ async function play(seed, isAboutViews, managing, counts, tally) {
     users: [...world.users, { name: 'root' }, { name: 'eve', roles: ['steward'] }],
     roles: [...world.roles, { name: 'steward', grants }],
     objects: world.objects.map((object) => ({ ...object, reviewed: object.reviewed?.filter(isKept) })),
-    policies: [...policies, ...d.some(COMMON, 0.5)],
+    policies: [...policies, ...d.some(COMMON, isAboutViews ? 0.8 : 0.5)],
   });
   const actor = { userId: start.users.byName.get('eve').id };
   const [history, dropped] = [[start], []];
