@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest';
-import { members, sheet } from '../../test/importing';
+import { imported, importing, members, restriction, sheet } from '../../test/importing';
 import { stateOf } from '../../test/load';
+import { apply } from '../changes';
 import { rightsOf } from '../changes/authority';
-import { requireSight } from './sight';
+import { requireSight, requireSightOfKept } from './sight';
 
 const state = await stateOf(`
 version: 1
@@ -31,4 +32,18 @@ it.each([
   ['who holds a role', sheet({}, (inventory) => inventory.user('uma', '').roles.push({ name: 'users' })), []],
 ])('an import of %s is only for those who may see them', (_, inventory, allowed) => {
   expect(['tess', 'uma', 'gus'].filter((name) => may(name, inventory))).toEqual(allowed);
+});
+
+it('the members that an import keeps are only for those who may see them', () => {
+  const subjects = { groups: ['temps'] };
+  const masked = apply(importing(state, sheet({}, members({ temps: ['uma'] }))), [
+    { op: 'policy.create', value: restriction('m', 'HASH', 'system_all', { subjects }) },
+  ]);
+  const asking = (name) => () =>
+    requireSightOfKept(
+      rightsOf(masked, { userId: state.users.byName.get(name).id }, 0),
+      imported(masked, sheet()).notes,
+    );
+  expect(asking('tess')).toThrow('who is in which group');
+  expect(asking('gus')).not.toThrow();
 });

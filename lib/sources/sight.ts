@@ -1,6 +1,7 @@
 import type { Rights } from '../changes/authority';
 import { requireKnowing } from '../changes/visible-definitions';
-import type { Inventory } from './inventory';
+import type { Inventory, Note } from './inventory';
+import { factIn } from './sync/kept/holds';
 
 /**
  * An import that changes nothing has no write to refuse, and yet its report says who exists, who is disabled and who is
@@ -14,4 +15,9 @@ export function requireSight(rights: Rights, inventories: readonly Inventory[]):
     if ([...users.values(), ...groups.values()].some((holder) => holder.roles.length > 0))
       requireKnowing(rights, 'holders');
   }
+}
+
+/** An empty file under another source's name would otherwise have that source's memberships and roles listed as kept. */
+export function requireSightOfKept(rights: Rights, notes: readonly Note[]): void {
+  for (const fact of new Set(notes.flatMap((note) => factIn(note) ?? []))) requireKnowing(rights, fact);
 }

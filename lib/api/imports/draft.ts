@@ -5,7 +5,8 @@ import type { State } from '../../model/state';
 import { listed } from '../../model/values';
 import { type Note, syncing, type SyncOptions, type SyncResult } from '../../sources';
 import type { ImportStage } from '../../sources/report';
-import { type Actor, getStore } from '../../store';
+import { requireSightOfKept } from '../../sources/sight';
+import { type Actor, getStore, rightsIn } from '../../store';
 import { type Input, inventoriesOf } from './input';
 
 export interface DraftOptions {
@@ -41,6 +42,7 @@ export async function draftImport(
   const compare = (state: State, choices?: SyncOptions): Promise<SyncResult> =>
     runInSlices(syncing(state, inventories, { source, dropped, ...choices }), signal);
   const { changes, ...report } = await compare(live.state);
+  requireSightOfKept(rightsIn(actor, live), report.notes);
 
   // These are kept with the report, so that they can be asked for once its lists have been read, without the files.
   let imported: State | undefined;

@@ -120,9 +120,10 @@ function* addNodes(reading: Reading): Task<void> {
     describe(reading, object, node, place);
   }
   for (const [id, node] of nodes) {
+    yield;
     const object = objects.get(id);
     if (object?.type === 'VIEW' && node.resource_type === 'model')
-      yield void (object.view ??= viewOf(reading, node, `${project.file}, ${id}`, { objects, ephemeral }));
+      object.view ??= viewOf(reading, node, `${project.file}, ${id}`, { objects, ephemeral });
   }
 }
 

@@ -43,4 +43,5 @@ const KINDS = { system_access_control: 'deny', system_row_filter: 'row filter', 
 /** As a sentence names it: `the mask "hash_pii"`. */
 export const restrictionName = ({ type, name }: SystemPolicy): string => `the ${KINDS[type]} ${quote(name)}`;
 
-export const denyName = (role: string): string => `a deny of the role ${quote(role)}`;
+/** Its role is not named, as not everyone who imports may see grants. */
+export const DENYING_GRANT = 'a denying grant';

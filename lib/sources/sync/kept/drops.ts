@@ -7,7 +7,7 @@ import { type Column, type DataObject, nameOf } from '../../../model/state';
 import { walk } from '../../../model/tree';
 import { quote } from '../../../model/values';
 import { hasColumns, isLeafType } from '../../../model/vocabulary';
-import { denyName, restrictionName, restrictionsAmong, usesOn } from '../restrictions';
+import { DENYING_GRANT, restrictionName, restrictionsAmong, usesOn } from '../restrictions';
 import { Shown } from './reads';
 import { type Trial, versionsOf } from './trial';
 
@@ -58,7 +58,7 @@ export function* holdDrops(trial: Trial): Task<void> {
 
   for (const [fullName, object] of objects) {
     const denying = engine.root.rulebook.grantsOn.get(fullName)?.find(({ effect }) => effect === 'DENY');
-    keep(fullName, denying && `${denyName(denying.role.name)} is on it`);
+    keep(fullName, denying && `${DENYING_GRANT} is on it`);
     const site = isDroppingSafe ? undefined : engine.locate(fullName)?.site;
     if (!site) continue;
     keep(fullName, whyTagged(trial, sitesOf(site, object)));

@@ -28,6 +28,13 @@ const WORDS: Partial<Record<Item['list'], string>> = {
   reads: 'What it reads of',
 };
 
+/** What a note on something that is kept tells of people. */
+export function factIn({ kind, reason }: Note): 'members' | 'holders' | undefined {
+  const isOf = (list: Item['list']): boolean => kind === 'kept' && reason.startsWith(`${WORDS[list]} "`);
+  if (isOf('users') || isOf('groups')) return 'members';
+  return isOf('roles') ? 'holders' : undefined;
+}
+
 function wordsFor(item: Item): string {
   if (item.list === 'tags') return `The tag ${quote(tagTextOf(item))}`;
   if (item.list === 'owners') return `The ${item.detail} ${quote(item.ref)}`;

@@ -23,7 +23,7 @@ import {
   readActionOf,
   TRAVERSAL_PRIVILEGES,
 } from '../../../model/vocabulary';
-import { denyName, momentsOf, restrictionName } from '../restrictions';
+import { DENYING_GRANT, momentsOf, restrictionName } from '../restrictions';
 import type { Holder } from './holds';
 import type { Trial } from './trial';
 
@@ -151,7 +151,7 @@ class Memberships {
   private findGrants(): void {
     const { before } = this.trial;
     const { old, now } = this.crowds;
-    for (const { id, name, grants } of before.roles.byId.values()) {
+    for (const { id, grants } of before.roles.byId.values()) {
       const party = { ...NO_PARTY, roles: [id] };
       if (grants.some(({ allow }) => allow.length > 0)) this.allowed.add(party);
       const users = this.crowds.leaving(old.holding(id), now.holding(id));
@@ -162,7 +162,7 @@ class Memberships {
         const objects = isAdministrative ? undefined : top ? [top, ...walk(top.children)] : [...walk(before.catalogs)];
         const barsEntry = deny.some((privilege) => isOneOf(TRAVERSAL_PRIVILEGES, privilege));
         const restricts = (action: Action): boolean => deny.includes(action) || (barsEntry && isDataAction(action));
-        this.escapes.push({ name: denyName(name), party, users, objects, restricts });
+        this.escapes.push({ name: DENYING_GRANT, party, users, objects, restricts });
       }
     }
   }

@@ -63,9 +63,8 @@ class Memory {
 }
 
 /** A sheet or a person may have named a thing before the source that lists it does. */
-function isNewTo({ renewed }: Run, givers: readonly string[]): boolean {
-  return renewed.size > 0 && !givers.some((giver) => renewed.has(giver));
-}
+const isNewTo = ({ wishes }: Node, givers: readonly string[]): boolean =>
+  !wishes.list.some(({ item, source, isPassing }) => item === ITSELF && !isPassing && givers.includes(source));
 
 function* columnSuccessions(run: Run, node: Node, memory: Memory): Generator<Succession> {
   const { fullName: heir, existing, columns } = node;
@@ -84,7 +83,7 @@ function* columnSuccessions(run: Run, node: Node, memory: Memory): Generator<Suc
   const wasListed = isOurs(run, ITSELF, claims);
   for (const [column, { isListed }] of columns) {
     const back = own.has(column) ? [] : remembered.filter(({ name }) => foldCase(name) === foldCase(column));
-    const isNew = !own.has(column) || (wasListed && isNewTo(run, giversOf({ list: 'columns', ref: column }, claims)));
+    const isNew = !own.has(column) || (wasListed && isNewTo(node, giversOf({ list: 'columns', ref: column }, claims)));
     for (const ofColumn of isNew && isListed && existing ? [...back, ...gone] : back) yield { heir, column, ofColumn };
   }
 }
@@ -107,8 +106,10 @@ function* leavesGone({ run, tree }: Pass): Task<DataObject[]> {
 function* leafSuccessions(pass: Pass, memory: Memory): Task<Succession[]> {
   const { run, tree } = pass;
   const arrivals = [...tree.nodes.values()].filter(
-    ({ isListed, columns, existing }) =>
-      isListed && columns.size > 0 && (!existing || isNewTo(run, existing.origins?.map(({ source }) => source) ?? [])),
+    (node) =>
+      node.isListed &&
+      node.columns.size > 0 &&
+      isNewTo(node, node.existing?.origins?.map(({ source }) => source) ?? []),
   );
   if (arrivals.length === 0) return [];
   const dropped = [...memory.objects.values()].filter(

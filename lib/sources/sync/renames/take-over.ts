@@ -22,7 +22,7 @@ import { foldCase, spellingsAmong } from '../../spellings';
 import { TAKEN_OVER } from '../gone';
 import { reconciled, updateOf } from '../reconcile';
 import { Report } from '../report';
-import { denyName, restrictionName, restrictionsAmong, usesOn } from '../restrictions';
+import { DENYING_GRANT, restrictionName, restrictionsAmong, usesOn } from '../restrictions';
 import type { Run } from '../run';
 import { Wishes } from '../wishes';
 import { Heir } from './heir';
@@ -171,7 +171,7 @@ class Taking {
         if (privileges.length === 0) continue;
         for (const action of privileges) denied.add(`${role.id} ${action}`);
         this.changes.push({ op: 'grant.add', role: role.name, type, fullName, effect, privileges });
-        const reason = `It takes over ${denyName(role.name)} from ${quote(from)}: ${privileges.join(', ')}.`;
+        const reason = `It takes over ${DENYING_GRANT} from ${quote(from)}.`;
         this.run.report.notes.push({ kind: 'taken-over', place: fullName, reason });
       }
     }
@@ -213,7 +213,10 @@ export function* takeOver(run: Run, after: State, successions: readonly Successi
   for (const [, heirs] of [...levels].sort(([a], [b]) => a - b)) {
     if (last.length > 0) state = apply(state, last);
     const taking = new Taking(run, state);
-    for (const [name, own] of heirs) yield taking.add(name, own);
+    for (const [name, own] of heirs) {
+      taking.add(name, own);
+      yield;
+    }
     last = taking.changes;
     changes = changes.concat(last);
   }
