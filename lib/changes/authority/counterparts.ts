@@ -1,7 +1,7 @@
 /** Which object or column after a write is which one before it, across renames. */
 import { columnsBefore, renamesBetween } from '../../engine/counterparts';
 import { renamedColumns, type Renames } from '../../model/renames';
-import type { Column, DataObject, State } from '../../model/state';
+import type { Column, State } from '../../model/state';
 import { findObject } from '../../model/tree';
 import { type Versions, versionsDiffering } from './differences';
 

@@ -36,7 +36,7 @@ export function imagined(type: NodeType, fullName?: string): Shape {
 
 const unchanged = (shape: Shape): Pair => ({ old: shape, now: shape, existed: false });
 
-export const NEW_LEAVES = LEAF_TYPES.map((type) => unchanged(imagined(type)));
+const NEW_LEAVES = LEAF_TYPES.map((type) => unchanged(imagined(type)));
 
 /** The site that a leaf would have under this name. The schemas that it lacks are taken to be bare. */
 export function siteAt(state: State, fullName: string, leaf: Traits): Site {
@@ -61,6 +61,16 @@ export const bare = (object: DataObject, before: State): DataObject => ({
 
 export const bareColumn = (column: Column, before: State): Column =>
   column.tags.length === 0 ? column : { ...column, tags: delegatedAmong(before, column.tags) };
+
+/** Each column before and after, a new or dropped one with itself bare. A leaf that lists none has an untagged one. */
+export function columnsOf({ old, now }: Pair, before: State): ColumnPair[] {
+  if (!hasColumns(now.type)) return [];
+  if (old.columns === now.columns && old.columns.length > 0) return old.columns.map((column) => [column, column]);
+  const pairs = columnVersions(old.columns, now.columns).map(
+    ({ old: was = UNTAGGED, now: is = bareColumn(was, before) }): ColumnPair => [was, is],
+  );
+  return old.columns.length > 0 ? pairs : [...pairs, [UNTAGGED, UNTAGGED]];
+}
 
 export class Pairs {
   /** The scopes and their ancestors, by the name of their parent. */
@@ -90,17 +100,6 @@ export class Pairs {
       const types: readonly NodeType[] = isLeaf ? LEAF_TYPES : [name === undefined ? 'CATALOG' : 'SCHEMA'];
       yield* types.map((type) => unchanged(imagined(type, scope)));
     }
-  }
-
-  /** Each column before and after, a new or dropped one with itself bare. A leaf that lists none has an untagged one. */
-  columnsOf({ old, now }: Pick<Pair, 'old' | 'now'>): ColumnPair[] {
-    if (!hasColumns(now.type)) return [];
-    if (old.columns === now.columns && old.columns.length > 0) return old.columns.map((column) => [column, column]);
-    const { before } = this.counterparts;
-    const pairs = columnVersions(old.columns, now.columns).map(
-      ({ old: was = UNTAGGED, now: is = bareColumn(was, before) }): ColumnPair => [was, is],
-    );
-    return old.columns.length > 0 ? pairs : [...pairs, [UNTAGGED, UNTAGGED]];
   }
 
   /** A new object is compared with itself bare, and a dropped one counts as made bare. */

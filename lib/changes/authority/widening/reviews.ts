@@ -5,7 +5,7 @@ import { isIdKey } from '../../../model/origins';
 import type { Renames } from '../../../model/renames';
 import type { DataObject, Reviewed, ViewSource } from '../../../model/state';
 import { quote } from '../../../model/values';
-import type { Counterparts } from '../counterparts';
+import { columnVersions, type Counterparts } from '../counterparts';
 import { type Demands, nearestIn } from '../demand';
 import { differ } from '../differences';
 
@@ -34,6 +34,9 @@ function pairsMade(old: DataObject | undefined, now: DataObject, renames: Rename
   if (!now.reviewed || !old?.reviewed) return now.reviewed ?? [];
   // Else whoever changes a view could store its new hash, and no import would take the pairs away.
   if (isRecordedAnew(old, now)) return now.reviewed;
+  // A review may rest on the masks of the view's columns, and a new column has none.
+  if (old.columns.length > 0 && columnVersions(old.columns, now.columns).some((column) => !column.old))
+    return now.reviewed;
   const known = old.reviewed.map(({ policy, source }) => ({ policy, source: renames.follow(source) }));
   const wider = widerSources(old, now, renames);
   return now.reviewed.filter(

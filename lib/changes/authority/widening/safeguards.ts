@@ -1,7 +1,7 @@
 import { editedIn } from '../../../engine/edited';
 import { tagsOfBinding } from '../../../engine/selector';
 import { claimedAs } from '../../../model/claim-value';
-import type { Policy, State } from '../../../model/state';
+import type { Policy } from '../../../model/state';
 import { quote } from '../../../model/values';
 import { OWNER } from '../../../model/vocabulary';
 import { ADMINISTRATOR } from '../../administrator';

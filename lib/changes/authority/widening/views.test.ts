@@ -74,6 +74,7 @@ describe.each([
     '',
     'mask_pii',
   ],
+  ['it stays reviewed and gets a column', [edit(PASSED, { columns: [{ name: 'id' }, { name: 'x' }] })], '', 'mask_pii'],
   ['it is dropped', [drop(OUTER)], '', 'mask_pii'],
   ['it is made again without its sources', [drop(MASKED), view('masked', [])], '', 'mask_pii'],
   ['it is renamed and made again', [rename(OUTER, 'lake.fin.x'), view('outer', [])], '', 'mask_pii'],
