@@ -25,6 +25,10 @@ function limitsAdded(own: Access, other: Access): Partial<Access> | undefined {
   return isSame ? undefined : { filter, masks, hidden };
 }
 
+const withoutHash = ({ masks }: Access): Partial<Access> => ({
+  masks: new Map(Array.from(masks, ([name, mask]) => [name, mask === 'HASH' ? 'NULLIFY' : mask])),
+});
+
 const NO_READ: Partial<Access> = { read: false, filter: null, masks: new Map(), hidden: [] };
 
 /** Each method returns the very list that it was given if it changes nothing. */
@@ -75,7 +79,9 @@ export class Narrower {
     const writers = [
       this.inRole('pg_write_all_data'),
       this.inRole(relation.owner),
-      ...feeding.map((oid) => this.allIn(located.get(oid)?.table.outcomes.filter(({ write }) => write) ?? [])),
+      ...feeding
+        .filter((oid) => oid !== relation.oid)
+        .map((oid) => this.allIn(located.get(oid)?.table.outcomes.filter(({ write }) => write) ?? [])),
       ...[...feeding, ...links.viewsOn(feeding)].flatMap((oid) => {
         const other = relations.get(oid);
         if (!other) return [];
@@ -83,11 +89,12 @@ export class Narrower {
         return [...(isOwnerWriter ? [other.owner] : []), ...this.handWriters(other)].map((role) => this.inRole(role));
       }),
     ];
-    return this.change(outcomes, writers.reduce(either), (access) =>
-      isHashed(access)
-        ? { masks: new Map(Array.from(access.masks, ([name, mask]) => [name, mask === 'HASH' ? 'NULLIFY' : mask])) }
-        : undefined,
-    );
+    // Most often the only writers are those of the table's own outcomes, and no set of logins need be worked out.
+    const isGuesser = (outcome: Outcome): boolean => outcome.write && isHashed(outcome);
+    const own = outcomes.some(isGuesser)
+      ? outcomes.map((outcome) => (isGuesser(outcome) ? { ...outcome, ...withoutHash(outcome) } : outcome))
+      : outcomes;
+    return this.change(own, writers.reduce(either), (access) => (isHashed(access) ? withoutHash(access) : undefined));
   }
 
   private handWriters(relation: Relation): string[] {
