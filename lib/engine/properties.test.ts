@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { enough, seeds } from '../../test/effort';
+import { enough } from '../../test/effort';
+import { forWorldsOf } from '../../test/for-worlds';
 import { stateOf } from '../../test/load';
 import {
-  dice,
   edited,
   NOW,
   randomRenames,
@@ -35,13 +35,7 @@ import {
   whoCan,
 } from '.';
 
-async function forWorlds(count, property) {
-  for (const seed of seeds(count)) {
-    const d = dice(seed);
-    const world = randomWorld(d);
-    await property({ d, world, state: await stateOf(world), seed: `seed ${seed}` });
-  }
-}
+const forWorlds = forWorldsOf(randomWorld);
 
 const namesOn = (object) => [
   object.fullName,
@@ -212,9 +206,7 @@ describe('a plan', () => {
   test('matches leaves and columns across renames', async () => {
     const kinds = new Set();
     let empty = 0;
-    await forWorlds(120, async ({ d, seed }) => {
-      const world = viewWorld(d);
-      const state = await stateOf(world);
+    await forWorldsOf(viewWorld)(120, async ({ d, world, state, seed }) => {
       const middle = d.chance(0.3) ? edited(d, world) : world;
       const { changes, world: next } = randomRenames(d, middle);
       const found = await expectExact(world, state, next, apply(await stateOf(middle, state), changes), seed);

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { enough, seeds } from '../../../test/effort';
+import { enough } from '../../../test/effort';
+import { forWorldsOf } from '../../../test/for-worlds';
 import { stateOf } from '../../../test/load';
-import { dice, edited, NOW, ROLES, TIMES, viewWorld } from '../../../test/random-world';
+import { edited, NOW, ROLES, TIMES, viewWorld } from '../../../test/random-world';
 import { decide, personOf, restrictionsBehind } from '../../../test/reference';
 import { apply } from '../../changes';
 import { restore } from '../../changes/undo';
@@ -20,13 +21,7 @@ import {
   whoCan,
 } from '..';
 
-async function forWorlds(count, property) {
-  for (const seed of seeds(count)) {
-    const d = dice(seed);
-    const world = viewWorld(d);
-    await property({ d, world, state: await stateOf(world), seed: `seed ${seed}` });
-  }
-}
+const forWorlds = forWorldsOf(viewWorld);
 
 const sorted = (lines) => [...new Set(lines)].sort();
 const viewsOf = (world) => world.objects.filter(({ type }) => type === 'VIEW');

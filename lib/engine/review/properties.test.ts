@@ -1,28 +1,14 @@
 import { expect, test } from 'vitest';
-import { enough, seeds } from '../../../test/effort';
+import { enough } from '../../../test/effort';
+import { forWorldsOf } from '../../../test/for-worlds';
 import { stateOf } from '../../../test/load';
-import {
-  dice,
-  edited,
-  NOW,
-  randomRenames,
-  randomWorld,
-  TIMES,
-  viewWorld,
-  withGuardrails,
-} from '../../../test/random-world';
+import { edited, NOW, randomRenames, randomWorld, TIMES, viewWorld, withGuardrails } from '../../../test/random-world';
 import { bruteForcePlan, formerName } from '../../../test/reference';
 import { bruteForceNewColumns, bruteForceRisks, bruteForceViolations } from '../../../test/reference-review';
 import { apply } from '../../changes';
 import { brokenChecks, finish, plan, review, RISK_KINDS, violations } from '..';
 
-async function forWorlds(count, property) {
-  for (const seed of seeds(count)) {
-    const d = dice(seed);
-    const world = withGuardrails(d, seed % 3 === 0 ? randomWorld(d) : viewWorld(d));
-    await property({ d, world, state: await stateOf(world), seed: `seed ${seed}` });
-  }
-}
+const forWorlds = forWorldsOf((d, seed) => withGuardrails(d, seed % 3 === 0 ? randomWorld(d) : viewWorld(d)));
 
 const pairsOf = (found) =>
   found.flatMap(({ object, users }) => users.names().map((user) => `${user} ${object}`)).sort();
