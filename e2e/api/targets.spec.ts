@@ -106,7 +106,7 @@ test.describe('with PostgreSQL', () => {
     const api = await load(SHOP);
     await api.put('/targets/db', { ...LINK, url: shop.url });
     const { rollout } = await api.post('/targets/db/rollout?dryRun=true');
-    expect(rollout.rowSecurity).toEqual([{ object: 'shop.sales.customers', lockedOut: [] }]);
+    expect(rollout.rowSecurity).toEqual([{ object: 'shop.sales.customers' }]);
     await api.fails('409 OptimisticLock', 'POST', '/targets/db/rollout?digest=another');
     expect(await count()).toBe('42501');
     await api.post(`/targets/db/rollout?digest=${rollout.digest}`);

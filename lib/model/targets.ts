@@ -66,8 +66,6 @@ export interface Skipped {
 /** Turning on row security for a table, the one change to something that is not ours. */
 export interface RowSecurity {
   readonly object: string;
-  /** Roles that we do not manage, which read its rows now and will then see none. */
-  readonly lockedOut: readonly string[];
 }
 
 /** What a rollout would do, or did. */

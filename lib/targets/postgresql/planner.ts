@@ -184,7 +184,7 @@ export class Planner {
       this.namesManaged ||= namesManaged;
       for (const message of remarks)
         this.notes.push(object ? { object, message } : { message: `${qualified(relation)}: ${message}` });
-      if (turnsOn && object) this.rowSecurity.push({ object, lockedOut: [] });
+      if (turnsOn && object) this.rowSecurity.push({ object });
       yield;
     }
   }

@@ -49,7 +49,7 @@ describe.each(postgresVersions())('row security in PostgreSQL %i', (version) => 
     const target = await db.warden();
     await addEtl();
     const rollout = await target.apply(await shop());
-    expect(rollout.rowSecurity).toEqual([{ object: 'db.shop.orders', lockedOut: [] }]);
+    expect(rollout.rowSecurity).toEqual([{ object: 'db.shop.orders' }]);
     expect(messages(rollout)).toContain('If "etl" loads it with COPY');
     await db.addLogin('audit', 'IN ROLE pg_read_all_data');
     expect(await db.as('audit', IDS)).toEqual(ALL);

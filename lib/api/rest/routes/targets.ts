@@ -91,7 +91,7 @@ const Rollout = named(
     at: time,
     digest: z.string().describe('Stands for its access, and for PostgreSQL for its statements too.'),
     steps: strings.describe("PostgreSQL's statements, or Trino's rules."),
-    rowSecurity: z.array(z.strictObject({ object: z.string(), lockedOut: strings })),
+    rowSecurity: z.array(z.strictObject({ object: z.string() })),
     skipped: z.array(
       z.strictObject({
         user: z.string(),
