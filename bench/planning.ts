@@ -1,5 +1,5 @@
 import { apply, assess } from '@/lib/changes';
-import { finish, plan } from '@/lib/engine';
+import { finish, newColumnsOf, plan } from '@/lib/engine';
 import { headlineOf } from '@/lib/engine/review/headline';
 import { risksOf } from '@/lib/engine/review/risks';
 import type { Change } from '@/lib/model/change';
@@ -17,6 +17,7 @@ export function firstPageOf(before: State, changes: readonly Change[]): object {
   });
   const planned = finish(plan(before, after, at));
   const risks = finish(risksOf({ state: before, at }, { state: after, at }, planned));
+  const newColumns = finish(newColumnsOf({ state: before, at }, { state: after, at }));
   const page = planned.changes.slice(0, PAGE).map(({ users, objects }) => [users.names()[0], objects[0]]);
-  return { missing, summary: planned.summary, headline: headlineOf(planned, risks), page };
+  return { missing, summary: planned.summary, headline: headlineOf(planned, risks, newColumns), page };
 }
