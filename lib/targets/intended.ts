@@ -47,6 +47,8 @@ export interface Intended {
   readonly logins: readonly string[];
   /** Our names of the users who have each login. */
   readonly usersOf: ReadonlyMap<string, readonly string[]>;
+  /** The logins whose users an import made, and that no role, group, policy or pair names. */
+  readonly unmanaged?: ReadonlySet<string>;
   /** Our users who have no login. */
   readonly skipped: readonly Skipped[];
   /** Where the mapping itself gives less access. The caller shows these beside a driver's own. */
@@ -115,7 +117,7 @@ export function* intendedAccess(state: State, mapping: Mapping, circumstances: C
   const real = withEngineViews(state, mapping, views);
   const expected = real.unknown.length > 0 ? yield* viewReaders(state, mapping.catalog, at) : undefined;
   const logins = new Logins(state, mapping, circumstances);
-  const { audiences, usersOf, skipped } = logins;
+  const { audiences, usersOf, unmanaged, skipped } = logins;
   const schemaOf = schemaNamer(mapping);
   const engineNameOf = (fullName: string): EngineName | undefined => {
     const parts = parseName(fullName);
@@ -152,7 +154,8 @@ export function* intendedAccess(state: State, mapping: Mapping, circumstances: C
     found.sort((a, b) => byText(a.fullName, b.fullName)),
     reports,
   );
-  const access = { tables, logins: [...usersOf.keys()].sort(byText), usersOf, skipped, reports, audiences, mapping };
+  const names = [...usersOf.keys()].sort(byText);
+  const access = { tables, logins: names, usersOf, unmanaged, skipped, reports, audiences, mapping };
   return yield* forLogins(access, circumstances.logins);
 }
 

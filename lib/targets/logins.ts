@@ -1,5 +1,6 @@
 import { append, both, engineOf, minus, NOBODY, remember, type UserSet } from '../engine';
-import type { State } from '../model/state';
+import { claimsOf, idsAmong } from '../model/origins';
+import type { Id, State, User } from '../model/state';
 import type { LoginRule, Mapping, Report, Skipped } from '../model/targets';
 import { quote } from '../model/values';
 import { Audiences } from './audiences';
@@ -17,12 +18,24 @@ export interface Unmapped {
   readonly administrator?: string;
 }
 
+/** An import makes a user of every login, a loader's too. These are the ones about whom nobody has said anything since. */
+function onlyImported({ users, groups, policies }: State): Set<string> {
+  const named = new Set<Id>();
+  for (const group of groups.byId.values()) for (const id of group.users) named.add(id);
+  for (const policy of policies.byId.values())
+    if (policy.type !== 'custom') for (const id of [...policy.subjects.users, ...policy.except.users]) named.add(id);
+  const isUntouched = ({ id, enabled, roles, origins }: User): boolean =>
+    enabled && roles.length === 0 && !named.has(id) && origins !== undefined && idsAmong(claimsOf(origins)).length > 0;
+  return new Set([...users.byId.values()].filter(isUntouched).map(({ name }) => name));
+}
+
 /** Turns sets of our users into sets of logins. In those, a login is the bit of the first user who has it. */
 export class Logins {
   readonly usersOf = new Map<string, string[]>();
   readonly skipped: Skipped[] = [];
   readonly reports: Report[] = [];
   readonly audiences: Audiences;
+  readonly unmanaged: ReadonlySet<string>;
   private readonly alone: UserSet;
   private readonly shared: { readonly bit: UserSet; readonly users: UserSet }[] = [];
   private readonly sharing: UserSet;
@@ -44,6 +57,9 @@ export class Logins {
       return '';
     });
     this.audiences = new Audiences(names);
+    const imported = onlyImported(state);
+    const isUnmanaged = (user: string): boolean => imported.has(user) && !pairs.has(user);
+    this.unmanaged = new Set([...this.usersOf].flatMap(([login, users]) => (users.every(isUnmanaged) ? login : [])));
 
     const groups = [...this.usersOf.values()];
     this.alone = roster.setOf(groups.filter(({ length }) => length === 1).flat());

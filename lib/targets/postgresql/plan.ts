@@ -125,7 +125,9 @@ export function* planRollout(
   const tables = new Map(binding.tables.map((bound) => [bound.relation.oid, bound]));
   const views = new MaskingViews(held, binding.tables);
   const { roles, roleOf, givenUp } = yield* chooseRoles({ held, tables, views, setbacks }, schemaUsers);
-  const managed = managedRole(held, intended, logins, setbacks);
+  const hasAccess = (login: string): boolean => [...schemaUsers.values()].some((users) => users.includes(login));
+  const governed = logins.filter((login) => !intended.unmanaged?.has(login) || hasAccess(login));
+  const managed = managedRole(held, intended, governed, setbacks);
   const context = { held, tables, views, setbacks, roleOf, managed, isRemoval };
   const planner = new Planner(context);
 

@@ -59,6 +59,33 @@ describe.each(postgresVersions())('row security in PostgreSQL %i', (version) => 
     expect((await db.run(`BEGIN; SET LOCAL ROLE etl; ${IDS}; COMMIT`))[2].rowCount).toBe(3);
   });
 
+  test.each([
+    ['disabled', ({ etl }) => (etl.enabled = false), []],
+    ['given a role', ({ etl }) => (etl.roles = ['staff']), []],
+    ['put in a group', ({ bundle }) => (bundle.groups = [{ name: 'temps', users: ['etl'] }]), []],
+    ['named by a policy', ({ hide }) => (hide.subjects = { users: ['etl'] }), []],
+    [
+      'made an owner under the filter',
+      ({ bundle, filter }) => {
+        bundle.objects[0].owners = [{ user: 'etl' }];
+        filter.subjects = { everyone: true };
+      },
+      EU,
+    ],
+  ])('a loader that an import made a user keeps all rows, until it is %s', async (_, edit, rows) => {
+    const imported = (edit?) =>
+      shop((parts) => {
+        const etl = { name: 'etl', origins: [{ source: 'postgresql:db', ids: ['etl'] }] };
+        parts.bundle.users.push(etl);
+        edit?.({ ...parts, etl });
+      });
+    await addEtl();
+    await db.target.apply(await imported());
+    expect(await db.as('etl', IDS)).toEqual(ALL);
+    await db.target.apply(await imported(edit));
+    expect(await db.as('etl', IDS)).toEqual(rows);
+  });
+
   test('the owner of a view or a function keeps all rows, whoever uses it', async () => {
     await addEtl();
     await db.run(`
