@@ -8,7 +8,7 @@ type OnUser<Args extends unknown[], T = void> = (metalake: string, user: string,
 
 /** The server actions on credentials, which `app` hands down. */
 export interface AccountActions {
-  readonly changePassword: (current: string, password: string) => Promise<Result<void>>;
+  readonly changePassword: (current: string, password: string) => Promise<Result<string>>;
   readonly startLinking: (current: string) => Promise<Result<void>>;
   readonly setPassword: OnUser<[password: string]>;
   readonly invite: OnUser<[], Invitation>;

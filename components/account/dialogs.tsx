@@ -27,7 +27,8 @@ export function ChangePasswordDialog({ user, onClose }: DialogProps): ReactNode 
   const submit = unlessMistyped<NewPassword & { current: string }>(async ({ current, password }) => {
     const result = await reaching(actions.changePassword(current, password));
     // The change has ended this session too. If signing in fails, the shell says that it has.
-    if (!result.failure) await signIn('credentials', { username: user, password, ...QUIETLY }).catch(() => {});
+    if (!result.failure)
+      await signIn('credentials', { username: user, password, unlock: result.value, ...QUIETLY }).catch(() => {});
     return settle(Promise.resolve(result), 'Changed your password');
   });
   return (

@@ -3,7 +3,6 @@ import { LIMITS } from '../model/limits';
 import type { Id } from '../model/state';
 import { ADMINISTRATOR_NAME, getStore, type Actor } from '../store';
 import { noteReset } from '../store/proposals/resets';
-import { remember, STRANGER } from './browser';
 import { hashPassword } from './hash';
 import { asAdministrator, personFor } from './holder';
 import { eventsOf } from './sessions';
@@ -11,6 +10,7 @@ import { signInSetup } from './setup';
 import { confirmPassword } from './sign-in';
 import { storedPasswords } from './stored-passwords';
 import { revokeAllTokens } from './tokens';
+import { linkFor } from './unlock';
 
 /** Refuses one that is too short or too long. */
 export function hashNewPassword(password: string): Promise<string> {
@@ -20,13 +20,11 @@ export function hashNewPassword(password: string): Promise<string> {
   throw new Refusal('invalid', [{ message, path: ['password'] }]);
 }
 
-/** For one's own, which takes the current one. It ends every session that the old one began, this one too. */
-export async function changePassword(
-  actor: Actor,
-  current: string,
-  password: string,
-  browser = STRANGER,
-): Promise<void> {
+/**
+ * For one's own, which takes the current one. It ends every session that the old one began, this one too, and gives the
+ * secret of an unlock link to sign in again with. A cookie would not do: Next would draw the page anew, signed out.
+ */
+export async function changePassword(actor: Actor, current: string, password: string): Promise<string> {
   if (actor.isAdministrator && signInSetup().isAdministratorPasswordFixed) {
     throw new Refusal('invalid', "The administrator's password is set by TAGWARDEN_ADMIN_PASSWORD. Change it there.");
   }
@@ -39,11 +37,8 @@ export async function changePassword(
     for (const old of confirmed) await credentials.replacePassword(tx, old, hash);
     return eventsOf({ ...actor, accounts: confirmed }, 'PASSWORD_SET', 'Changed, with the current password');
   });
-  const changed = await storedPasswords(actor.isAdministrator ? ADMINISTRATOR_NAME : confirmed);
-  remember(
-    browser,
-    changed.map(({ stamp }) => stamp),
-  );
+  const [changed] = await storedPasswords(actor.isAdministrator ? ADMINISTRATOR_NAME : confirmed);
+  return changed ? linkFor(changed.stamp).secret : '';
 }
 
 /** For someone else's. If they had one, that ends the sessions that it began, and their tokens. */

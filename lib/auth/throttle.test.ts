@@ -123,12 +123,12 @@ describe('while strangers behind the same proxy have used up their guesses', () 
   });
 
   test('the browser that accepts an invitation or changes the password is known', async () => {
-    const [first, second] = [browser(), browser()];
+    const first = browser();
     await acceptInvitation((await invite(admin, 'prod', 'Zoë')).secret, PASSWORD, first);
     await checked(signInFailures);
     await signsIn(first);
-    await changePassword(await sessionOf('Zoë'), PASSWORD, 'another password', second);
-    await signsIn(second, 'another password');
+    const link = await changePassword(await sessionOf('Zoë'), PASSWORD, 'another password');
+    await signsIn(browser({ link }), 'another password');
   });
 
   test('a generated password signs in from a new browser', async () => {

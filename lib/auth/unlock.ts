@@ -9,7 +9,7 @@ import { markFor } from './browser';
 import { holderFor } from './holder';
 import { storedPasswords } from './stored-passwords';
 
-function linkFor(stamp: string): Invitation {
+export function linkFor(stamp: string): Invitation {
   const expiresAt = Date.now() + LIMITS.unlockLinkHours * 60 * 60 * 1000;
   return { secret: markFor(stamp, 'link', expiresAt), expiresAt };
 }

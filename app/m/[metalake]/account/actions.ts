@@ -9,10 +9,8 @@ import type { Result } from '@/lib/model/faults';
 const signedIn = <T>(work: (actor: auth.Actor) => Promise<T>): Promise<Result<T>> =>
   attempt(async () => work(await auth.requireActor()));
 
-export async function changePassword(current: string, password: string): Promise<Result<void>> {
-  return signedIn(async (actor) =>
-    auth.changePassword(actor, asSecret(current), asSecret(password), await auth.currentBrowser()),
-  );
+export async function changePassword(current: string, password: string): Promise<Result<string>> {
+  return signedIn((actor) => auth.changePassword(actor, asSecret(current), asSecret(password)));
 }
 
 export async function setPassword(metalake: string, user: string, password: string): Promise<Result<void>> {
