@@ -19,7 +19,7 @@ async function choose(person: Operator, name: string, ...lines: string[]) {
 }
 
 async function apply(person: Operator, revision: number) {
-  await person.click('Apply…');
+  await person.click('Apply…', person.page.getByRole('main'));
   await person.save('Apply');
   await expect(person.page).toHaveURL(new RegExp(`revision=${revision}$`));
 }
@@ -212,3 +212,44 @@ withFullLog(
     expect(everything).not.toContain(password);
   },
 );
+
+test.describe('under a mask', () => {
+  const content = { mask: 'HASH', subjects: { everyone: true } };
+  const mask = { name: 'hash_pii', policyType: 'system_column_mask', content, bindings: [{ tag: 'pii' }] };
+  test.use({ bundle: { ...STEWARDED, policies: [...STEWARDED.policies, mask] } });
+
+  test('a sheet that is cut off keeps the tags of the mask, until its box is ticked', async ({ me, page }) => {
+    const HEADER = 'table,column,tag';
+    const CERTIFIED = `${ORDERS},,certified`;
+    await me.signIn();
+    await choose(
+      me,
+      'tags.csv',
+      HEADER,
+      CERTIFIED,
+      `${ORDERS},email,pii`,
+      `${ORDERS},id,reviewed`,
+      'lake.sales.leads,phone,pii',
+    );
+    await me.click('See the plan');
+    await apply(me, 2);
+
+    await choose(me, 'tags.csv', HEADER, CERTIFIED);
+    await me.click('See the plan');
+    await expect(page.getByText('This import keeps 2 things whose removal would lift a restriction.')).toBeVisible();
+    await expect(me.card('Kept, so that no restriction is lifted')).toContainText(`${ORDERS}.email`);
+    await expect(me.card('Gone from the source')).toContainText('Stays unless restrictions are lifted');
+    await apply(me, 3);
+    expect(await tagsOf(me)).toEqual(['lake.sales.leads.phone pii', `${ORDERS} certified`, `${ORDERS}.email pii`]);
+
+    await choose(me, 'tags.csv', HEADER, CERTIFIED);
+    await me.click('See the plan');
+    await expect(page.getByText('Nothing changes unless you remove what is kept below.')).toBeVisible();
+    await me.check('Remove them, and lift restrictions');
+    await expect(page.getByText('Lays data bare in 2 places')).toBeVisible();
+    await me.check('Drop it too');
+    await expect(me.card('What is edited')).toContainText('deleted');
+    await apply(me, 4);
+    expect(await tagsOf(me)).toEqual([`${ORDERS} certified`]);
+  });
+});

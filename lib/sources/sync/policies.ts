@@ -88,8 +88,10 @@ export class Policies {
     const old = state.policies.byName.get(name);
     if (liftRestrictions || !old || !isRestriction(old, at) || (tried && restrictsAsMuch(old, state, tried, at)))
       return false;
-    const what = tried ? "The source's version restricts less" : 'The source no longer has it';
-    const reason = `${what}, so ${restrictionName(old)} stays as it is.`;
+    const restriction = restrictionName(old);
+    const reason = tried
+      ? `The source's version of ${restriction} restricts less.`
+      : `The source no longer has ${restriction}.`;
     report.notes.push({ kind: 'kept', place: `policy ${quote(name)}`, reason });
     return true;
   }

@@ -85,11 +85,13 @@ export class Holds {
 
   *notes(): Generator<Note> {
     for (const hold of this.items.values()) {
-      const but = this.isFrozen(hold, hold.item) ? 'and its new value is left out: that' : 'as removing it';
-      const reason = `${wordsFor(hold.item)} stays, ${but} would lift ${listed([...hold.restrictions], 3)}.`;
+      const step = this.isFrozen(hold, hold.item)
+        ? 'has a new value in the source. Taking that'
+        : 'is no longer given. Removing it';
+      const reason = `${wordsFor(hold.item)} ${step} would lift ${listed([...hold.restrictions], 3)}.`;
       yield { kind: 'kept', place: placeOf(hold), reason };
     }
     for (const [place, because] of this.undropped)
-      yield { kind: 'kept', place, reason: `It is not dropped, as ${because}.` };
+      yield { kind: 'kept', place, reason: `Dropping it could lift a restriction, as ${because}.` };
   }
 }

@@ -24,7 +24,7 @@ describe('a tag that a source no longer gives', () => {
     const again = imported(first.state, sheet());
     expect([again.changes, said(again), said(first)]).toEqual([
       [],
-      ['kept | c.s.t.email | The tag "pii" stays, as removing it would lift the mask "m".'],
+      ['kept | c.s.t.email | The tag "pii" is no longer given. Removing it would lift the mask "m".'],
       said(again),
     ]);
     const lifted = imported(first.state, sheet(), LIFT);
@@ -161,7 +161,7 @@ describe('people whom a source no longer lists', () => {
     expect([seenBy(result.state, 'ann', T), usersOf(result.state, 'chess'), said(result)]).toEqual([
       'email',
       [],
-      ['kept | group "temps" | The member "ann" stays, as removing it would lift the mask "m".'],
+      ['kept | group "temps" | The member "ann" is no longer given. Removing it would lift the mask "m".'],
     ]);
     expect(seenBy(imported(result.state, sheet(), LIFT).state, 'ann', T)).toBe('all');
   });
