@@ -1454,6 +1454,7 @@ objects:
     fullName: warehouse.reports.daily_revenue
     tags: [certified, regional]
     in: [net_revenue]
+    reads: [{ object: warehouse.marts.fct_sales, columns: [sold_on, region, net_amount] }]
     columns:
       - { name: sold_on, dataType: date }
       - { name: region, dataType: varchar }
@@ -1488,6 +1489,15 @@ objects:
       - { name: campaign_id, dataType: bigint }
       - { name: spend_amount, dataType: 'decimal(18,2)' }
       - { name: net_amount, dataType: 'decimal(18,2)' }
+  # To mend: its email lacks the tag of the column that it shows, so it would give away what hash_contact_details masks.
+  - type: VIEW
+    fullName: warehouse.reports.new_customers
+    tags: [certified]
+    reads: [{ object: warehouse.marts.dim_customer, columns: [customer_id, email, first_order_on] }]
+    columns:
+      - { name: customer_id, dataType: bigint }
+      - { name: email, dataType: varchar }
+      - { name: first_order_on, dataType: date }
   - type: VIEW
     fullName: warehouse.reports.board_pack
     tags: [certified, sensitivity=restricted]
