@@ -92,7 +92,7 @@ function Summary({ details }: { details: Details }): ReactNode {
         {(close) => <EditObjectDialog name={ref.name} onClose={close} />}
       </Opens>
       {parent && !isContainer && (
-        <Opens intent={{ to: 'object.delete', name: ref.name }} label="Rename" icon={TextCursorInput} iconOnly>
+        <Opens intent={{ to: 'object.delete', name: ref.name }} label="Rename" icon={TextCursorInput}>
           {(close) => <RenameDialog of={ref} parent={parent} onClose={close} />}
         </Opens>
       )}

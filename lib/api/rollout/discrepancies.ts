@@ -66,7 +66,9 @@ export async function discrepanciesOf(opened: Opened, isSeen: boolean): Promise<
     givesMore: kind === 'revocation_waiting',
   });
 
-  const found = `A verification found drift at ${formatTime(target.verified?.at ?? 0)}.`;
+  const found = `A verification found drift on ${formatTime(target.verified?.at ?? 0)
+    .slice(0, 16)
+    .replace('T', ' at ')} UTC.`;
   const doubt = doubtOf(status);
   const unconfirmed = `It is not known what the engine gives.${isSeen ? ` ${doubt}` : ''}`;
   return [
