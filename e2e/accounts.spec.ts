@@ -1,18 +1,19 @@
 import { expect, test } from '@playwright/test';
+import { LIMITS } from '../lib/model/limits';
 import { Inspector } from './screens/inspector';
 import { Operator } from './support/operator';
 import { startProvider } from './support/provider';
-import { startServer } from './support/server';
+import { sendPassword, startServer } from './support/server';
 
 let provider, server, admin;
 const contexts = [];
 const errors = [];
 
-async function visitor(browser) {
+async function visitor(browser, at = server) {
   contexts.push(await browser.newContext());
   const page = await contexts.at(-1).newPage();
   page.on('pageerror', (error) => errors.push(error.message));
-  return new Operator(page, server);
+  return new Operator(page, at);
 }
 
 test.beforeAll(async ({ browser }) => {
@@ -57,11 +58,11 @@ async function choosePassword(who, password, again = password) {
 async function atProvider(who, subject) {
   await who.page.getByLabel('Login').fill(subject);
   await who.page.getByRole('button', { name: 'Continue' }).click();
-  await who.page.waitForURL((url) => url.origin === server.url && !url.pathname.startsWith('/api'));
+  await who.page.waitForURL((url) => url.origin === who.server.url && !url.pathname.startsWith('/api'));
 }
 
 async function signOn(who, subject) {
-  await who.page.goto(`${server.url}/signin`);
+  await who.page.goto(`${who.server.url}/signin`);
   await who.click('Continue with Acme ID');
   await atProvider(who, subject);
 }
@@ -171,6 +172,129 @@ test("sign-in through OIDC brings a group's role, and leaving the group takes it
   expect(await reason()).toBe('NO_TRAVERSAL');
   await open(admin, 'changes?tab=history');
   await expect(admin.page.getByRole('row', { name: 'Synced the groups of Zoë' })).toContainText('single sign-on');
+});
+
+test('a group keeps its members while the claim is absent or not understood, and follows its claim value', async ({
+  browser,
+}) => {
+  const GUID = '6f1c2a7e-3b4d-4c5e-8f90-a1b2c3d4e5f6';
+  await admin.newPerson('group', 'temps');
+  await admin.check('Synced');
+  await admin.save('Create group');
+  const tom = await visitor(browser);
+  async function isMemberWith(claims) {
+    provider.people.set('u-3', { preferred_username: 'tom', ...claims });
+    await signOn(tom, 'u-3');
+    await expect(tom.page.getByRole('link', { name: 'Account of tom' })).toBeVisible();
+    const bundle = await admin.page.request.get(`${server.url}/api/metalakes/prod/bundle`);
+    return /users:\s*(\[ ?|- )tom|"users":\s*\[\s*"tom"/.test(await bundle.text());
+  }
+  for (const claims of [
+    { groups: ['temps'] },
+    {},
+    { hasgroups: true },
+    { groups: [GUID] },
+    { groups: ['/hr/temps'] },
+  ]) {
+    expect(await isMemberWith(claims), JSON.stringify(claims)).toBe(true);
+  }
+
+  await admin.click('Edit');
+  await admin.fill('Name', 'externals');
+  await admin.save();
+  await admin.sees('externals');
+  await expect(admin.page.getByRole('main')).toContainText('by the claim value temps');
+  await admin.click('Edit');
+  await admin.fill('Claim value', GUID);
+  await admin.save();
+  expect(await isMemberWith({ groups: [GUID.replace('6', '7')] })).toBe(false);
+  expect(await isMemberWith({ groups: [GUID] })).toBe(true);
+
+  await open(admin, 'security?kind=GROUPS_NOT_SYNCED');
+  await expect(admin.page.getByRole('row', { name: '/hr/temps' })).toContainText('Stays in "temps"');
+});
+
+test('a provider like Google admits only the hosted domain in its ID token', async ({ browser }) => {
+  const google = await startProvider({ likeGoogle: true });
+  const env = { ...google.env, TAGWARDEN_OIDC_HOSTED_DOMAIN: 'acme.example', TAGWARDEN_OIDC_METALAKE: 'prod' };
+  const own = await startServer({ bundle: 'cases/certified-finance.yaml', env });
+  try {
+    google.allow(own.url);
+    const ann = await visitor(browser, own);
+    const mail = { email: 'ann@acme.example', email_verified: true };
+    for (const claims of [{}, { hd: 'other.example' }, { userinfo: { hd: 'acme.example' } }]) {
+      google.people.set('g-1', { ...mail, ...claims });
+      await signOn(ann, 'g-1');
+      await expect(ann.page.getByText('belongs to no organization that may sign in here')).toBeVisible();
+    }
+    google.people.set('g-1', { ...mail, hd: 'acme.example' });
+    await signOn(ann, 'g-1');
+    await expect(ann.page.getByRole('link', { name: 'Account of ann@acme.example' })).toBeVisible();
+  } finally {
+    await own.dispose();
+    google.close();
+  }
+});
+
+test('a stranger at the same address keeps out no known browser, unlock link or generated password', async ({
+  browser,
+  playwright,
+}) => {
+  const password = 'the password of dave';
+  await admin.newPerson('user', 'dave');
+  await admin.save('Create user');
+  await admin.sees('dave');
+  await admin.click('Set password');
+  await admin.fill('New password', password);
+  await admin.save('Set password');
+  const [known, fresh, another] = [await visitor(browser), await visitor(browser), await visitor(browser)];
+  await known.signInByForm('dave', password);
+  await known.page.getByRole('button', { name: 'Sign out' }).click();
+  await known.page.waitForURL(/signin/);
+
+  let forged = 0;
+  /** Fails until it must wait. Each try claims another address, which counts for nothing. */
+  async function lockOut() {
+    for (let tries = 0; tries <= LIMITS.signInFailuresPerAddress; tries++) {
+      const address = `192.0.2.${++forged}`;
+      const extraHTTPHeaders = { 'X-Forwarded-For': address, 'X-Tagwarden-Address': address };
+      const stranger = await playwright.request.newContext({ extraHTTPHeaders });
+      const reply = await (await sendPassword(stranger, server.url, `guess ${forged}`, 'dave')).text();
+      await stranger.dispose();
+      if (reply.includes('Too%20many')) return;
+    }
+    throw new Error('The stranger never had to wait.');
+  }
+  async function enter(who, url, typed) {
+    await who.page.goto(url);
+    await who.awake();
+    await who.fill('Name', 'dave');
+    await who.fill('Password', typed);
+    await who.click('Sign in');
+  }
+  const isIn = (who) => expect(who.page.getByRole('link', { name: 'Account of dave' })).toBeVisible();
+
+  await lockOut();
+  await enter(fresh, `${server.url}/signin`, password);
+  await expect(fresh.page.getByText('Too many failed sign-ins')).toContainText('unlock link');
+  await enter(known, `${server.url}/signin`, password);
+  await isIn(known);
+
+  await admin.click('Unlock a browser');
+  await admin.click('Create link');
+  await enter(fresh, await secretShown(admin, 'Link'), password);
+  await isIn(fresh);
+
+  await open(known, 'account');
+  await known.click('Change password');
+  await known.fill('Current password', password);
+  await known.click('Generate one');
+  const generated = await (await known.field('New password')).inputValue();
+  await expect(known.dialog).toContainText(generated);
+  await known.save('Change password');
+  await lockOut();
+  await enter(another, `${server.url}/signin`, generated);
+  await isIn(another);
 });
 
 test('a claimed name opens no user, until that user links it', async ({ browser }) => {

@@ -7,12 +7,12 @@ import Provider from 'oidc-provider';
 const FORM = '<form method="post"><label>Login <input name="login"></label><button>Continue</button></form>';
 
 /** A real OpenID Connect provider on loopback. It signs in whichever subject is typed, and asks every time. */
-export async function startProvider() {
+export async function startProvider({ likeGoogle = false } = {}) {
   const http = createServer().listen(0, '127.0.0.1');
   await once(http, 'listening');
   const issuer = `http://127.0.0.1:${http.address().port}`;
   const client = { client_id: 'tagwarden', client_secret: 'a secret for tests' };
-  /** Claims by subject. */
+  /** Claims by subject. Those under `userinfo` or `id_token` are sent only there. */
   const people = new Map();
 
   function allow(serverUrl) {
@@ -22,11 +22,20 @@ export async function startProvider() {
       jwks: { keys: [privateKey.export({ format: 'jwk' })] },
       cookies: { keys: ['a key for tests'] },
       pkce: { required: () => true },
-      claims: { openid: ['sub'], profile: ['preferred_username', 'groups'], email: ['email'] },
+      claims: {
+        openid: ['sub', 'hd'],
+        profile: likeGoogle ? ['name'] : ['preferred_username', 'groups', 'hasgroups'],
+        email: ['email', 'email_verified'],
+      },
+      // Google puts the claims of every scope in the ID token.
+      conformIdTokenClaims: !likeGoogle,
       ttl: { AccessToken: 600, Grant: 600, IdToken: 600, Interaction: 600, Session: 600 },
       // Its own pages load a font from another host.
       features: { devInteractions: { enabled: false } },
-      findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, ...people.get(sub) }) }),
+      findAccount: (_, sub) => ({
+        accountId: sub,
+        claims: (use) => ({ sub, ...people.get(sub), ...people.get(sub)?.[use] }),
+      }),
     });
     const answer = provider.callback();
     http.on('request', async (request, response) => {
