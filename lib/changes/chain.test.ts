@@ -80,9 +80,9 @@ test('a state reached by a chain of small changes, each asked about in full, ans
         [...expected].filter(([question, answer]) => answers.get(question) !== answer),
         where,
       ).toEqual([]);
-      // Two states that share nothing are compared in full, so this also tries what a plan skips.
+      // Two states that share nothing are compared in full, so this also tries what a plan skips. A bundle would lose the renames.
       expect(JSON.stringify(finish(plan(before, state, moment.at))), where).toBe(
-        JSON.stringify(finish(plan(await stateOf(toBundle(before)), fresh, moment.at))),
+        JSON.stringify(finish(plan(structuredClone(before), structuredClone(state), moment.at))),
       );
       if ([...answers].some(([question, answer]) => earlier.get(question) !== answer)) stepsThatTell++;
     }

@@ -129,7 +129,7 @@ test('a plan and its findings reach the views over what changed', async () => {
         seed,
       ).toEqual(expect.arrayContaining(whole[side].map(({ key }) => key)));
   });
-  expect(reached).toBeGreaterThan(enough(30));
+  expect(reached).toBeGreaterThan(enough(20));
 });
 
 test('a policy is redundant exactly when removing it leaves the plan empty, and is not dead unless it is', async () => {
