@@ -31,7 +31,12 @@ const as = (name) => ({
 });
 const seenBy = (name) => store.imports.seenBy(as(name), live);
 const create = (name, changes) =>
-  store.imports.create(as(name), live, { name: 'Import', report: REPORT, changes, dropping: DROP });
+  store.imports.create(as(name), live, {
+    name: 'Import',
+    report: REPORT,
+    changes,
+    extras: { drop: { changes: DROP } },
+  });
 
 test('a report is for its author and those who see everyone, and only its author changes its draft', async () => {
   const id = await create('ed', CREATE);
@@ -41,7 +46,9 @@ test('a report is for its author and those who see everyone, and only its author
     summary: { gone: 1, notes: { skipped: 1 } },
   });
   expect(await seenBy('audrey').notes(id)).toEqual([NOTE]);
-  await expect(store.imports.setDropping(as('audrey'), live, id, true)).rejects.toMatchObject({ kind: 'forbidden' });
+  await expect(store.imports.choose(as('audrey'), live, id, { drops: true, lifts: false })).rejects.toMatchObject({
+    kind: 'forbidden',
+  });
   expect(await seenBy('bob').list()).toEqual([]);
   for (const read of ['one', 'notes', 'gone'])
     await expect(seenBy('bob')[read](id)).rejects.toMatchObject({ kind: 'missing' });
@@ -51,7 +58,9 @@ test('an import that its author lacks a privilege for leaves neither a draft nor
   await expect(create('bob', CREATE)).rejects.toMatchObject({ kind: 'forbidden' });
   expect([await seenBy('bob').list(), await store.drafts.list(as('bob'), live)]).toEqual([[], []]);
   const id = await create('bob', []);
-  await expect(store.imports.setDropping(as('bob'), live, id, true)).rejects.toMatchObject({ kind: 'forbidden' });
+  await expect(store.imports.choose(as('bob'), live, id, { drops: true, lifts: false })).rejects.toMatchObject({
+    kind: 'forbidden',
+  });
 });
 
 test.each([
@@ -59,18 +68,20 @@ test.each([
   ['unchanged', []],
 ])('dropping is added to an import that is %s, and taken out again', async (status, changes) => {
   const id = await create('ed', changes);
-  for (let times = 0; times < 2; times++) await store.imports.setDropping(as('ed'), live, id, true);
+  for (let times = 0; times < 2; times++) await store.imports.choose(as('ed'), live, id, { drops: true, lifts: false });
   const { draft, drops } = await seenBy('ed').one(id);
   const { steps } = await store.drafts.open(as('ed'), live, draft);
   expect([drops, steps.flatMap((step) => step.changes)]).toEqual([true, [...changes, ...DROP]]);
-  await store.imports.setDropping(as('ed'), live, id, false);
+  await store.imports.choose(as('ed'), live, id, { drops: false, lifts: false });
   expect(await seenBy('ed').one(id)).toMatchObject({ status, drops: false });
 });
 
 test('a discarded import cannot be brought back by dropping', async () => {
   const id = await create('ed', CREATE);
   await store.drafts.discard(as('ed'), live, (await seenBy('ed').one(id)).draft);
-  await expect(store.imports.setDropping(as('ed'), live, id, true)).rejects.toThrow('has been discarded');
+  await expect(store.imports.choose(as('ed'), live, id, { drops: true, lifts: false })).rejects.toThrow(
+    'has been discarded',
+  );
 });
 
 test("one person's many imports push out only their own oldest", async () => {
@@ -83,10 +94,10 @@ test("one person's many imports push out only their own oldest", async () => {
 test('the counts include what is dropped, for as long as it is', async () => {
   const counts = (read, removed) => ({ objects: { read, added: 0, removed } });
   const report = { ...REPORT, counts: counts(5, 0) };
-  const made = { name: 'Import', report, changes: CREATE, dropping: DROP, dropped: counts(5, 1) };
+  const made = { name: 'Import', report, changes: CREATE, extras: { drop: { changes: DROP, counts: counts(5, 1) } } };
   const id = await store.imports.create(as('ed'), live, made);
   for (const drops of [true, false]) {
-    await store.imports.setDropping(as('ed'), live, id, drops);
+    await store.imports.choose(as('ed'), live, id, { drops, lifts: false });
     expect((await seenBy('ed').one(id)).summary.counts).toEqual(counts(5, Number(drops)));
   }
 });
