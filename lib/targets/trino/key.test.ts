@@ -63,6 +63,8 @@ it.skipIf(!trino)('hashes with a key that no user can read', { timeout: 600_000 
     expect(String(told)).toContain('hmac_sha256');
     expect(showsKey(told)).toBe(false);
   }
+  const ownFunction = 'WITH FUNCTION hmac_sha256(a varbinary, b varbinary) RETURNS varbinary RETURN b';
+  expect(await ask('ann', `${ownFunction} ${MAIL}`)).toEqual(HASHED);
   const session = connectTrino({ url: trino.urlOf('tagwarden') }, { connectSeconds: 60 });
   const { key } = await new KeyTable(session, 'lake', { hashKey: HASH_KEY }).look();
   for (const login of ['ann', 'bob', 'admin', 'tagwarden']) expect(await ask(login, `SELECT ${key}`)).toBe('refused');
