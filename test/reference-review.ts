@@ -112,6 +112,7 @@ export function bruteForceRisks(before, after, at, afterAt = at) {
       const add = (kind, suffix = '') =>
         lines.push(`${kind} ${LEAVES[leaf.type][0]} ${user} ${leaf.fullName}${suffix}`);
       if (is.allowed && was?.filter && !is.filter) add('UNFILTERED');
+      if (is.allowed && was?.reason === 'RESTRICTED_SOURCE') add('VIEW_OPENED');
       for (const column of (leaf.columns ?? []).filter(is.isClear)) {
         if (was?.allowed && !was.isClear({ name: formerName(column) })) add('UNMASKED', `.${column.name}`);
         if (!was?.allowed && isProtected(after, leaf, column)) add('EXPOSED', `.${column.name}`);

@@ -50,7 +50,12 @@ export function BrokenChecks({ source }: OfPlan): ReactNode {
   );
 }
 
-const RISKS = { UNMASKED: 'Unmasked', EXPOSED: 'Read in clear', UNFILTERED: 'Filter lifted' };
+const RISKS = {
+  UNMASKED: 'Unmasked',
+  EXPOSED: 'Read in clear',
+  UNFILTERED: 'Filter lifted',
+  VIEW_OPENED: 'View opened',
+};
 
 export function Risks({ source }: OfPlan): ReactNode {
   const listing = useListing();
@@ -58,7 +63,7 @@ export function Risks({ source }: OfPlan): ReactNode {
   return (
     <ListCard
       title="Laid bare"
-      hint="Sensitive columns that become readable in clear, and row filters that are lifted."
+      hint="Sensitive columns that become readable in clear, row filters that are lifted, and refused views that open."
       unsearched
       query={useView('planRisks', { source, page: listing.params.page })}
       listing={listing}
@@ -84,7 +89,7 @@ export function Risks({ source }: OfPlan): ReactNode {
                         onClick={() =>
                           narrow({
                             where: leaf,
-                            kind: kind === 'EXPOSED' ? 'GAINED' : 'CHANGED',
+                            kind: kind === 'EXPOSED' || kind === 'VIEW_OPENED' ? 'GAINED' : 'CHANGED',
                             among: null,
                             stewardship: null,
                           })

@@ -61,7 +61,7 @@ function leafOf(object: string): string {
 function beyondRisks(changed: readonly Reach[], risks: readonly Risk[]): Reach[] {
   const told = new Map<string, UserSet>();
   for (const { kind, object, users } of risks) {
-    if (kind === 'EXPOSED') continue;
+    if (kind === 'EXPOSED' || kind === 'VIEW_OPENED') continue;
     const leaf = leafOf(object);
     told.set(leaf, users.set | (told.get(leaf) ?? NOBODY));
   }
@@ -76,6 +76,7 @@ const RISK_CLAUSES: readonly (readonly [RiskKind, (reaches: readonly Reach[]) =>
   ['UNMASKED', ({ length }) => `${counted(length, 'column is', 'columns are')} unmasked`],
   ['EXPOSED', ({ length }) => `${counted(length, 'protected column is', 'protected columns are')} exposed`],
   ['UNFILTERED', (reaches) => `${things(reaches)} ${reaches.length === 1 ? 'is' : 'are'} unfiltered`],
+  ['VIEW_OPENED', ({ length }) => `${counted(length, 'refused view opens', 'refused views open')}`],
 ];
 
 /** "14 people gain read on 32 tables, 3 lose, 2 columns are unmasked". It counts distinct people and objects. */

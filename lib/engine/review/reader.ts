@@ -3,19 +3,21 @@ import { readActionOf } from '../../model/vocabulary';
 import type { ObjectJudge } from '../object-judge';
 import type { Site } from '../site';
 import { both, minus, NOBODY, type UserSet } from '../user-set';
-import type { Verdict } from '../verdict';
+import { refusedBy, type Verdict } from '../verdict';
 import { standing } from '../votes';
 
 /** How a crowd reads one leaf. */
 export interface Read {
   readonly allowed: UserSet;
+  /** Those who are refused a view for what it would show. */
+  barred(): UserSet;
   /** Those allowed who get a row filter. */
   filtered(): UserSet;
   /** Those allowed for whom this column is neither masked nor hidden. */
   inClear(column: Column): UserSet;
 }
 
-const NO_READ: Read = { allowed: NOBODY, filtered: () => NOBODY, inClear: () => NOBODY };
+const NO_READ: Read = { allowed: NOBODY, barred: () => NOBODY, filtered: () => NOBODY, inClear: () => NOBODY };
 
 /** Asks a judge about the reads of many leaves, which come a site at a time. */
 export class Reader {
@@ -29,9 +31,10 @@ export class Reader {
     if (!action) return NO_READ;
     if (this.last?.site !== site) this.last = { site, access: this.judge.access(site, action) };
     const { access } = this.last;
-    const { allowed, filters } = this.judge.verdictOn(site, leaf, action, access);
+    const { allowed, filters, rejection } = this.judge.verdictOn(site, leaf, action, access);
     return {
       allowed,
+      barred: () => refusedBy({ rejection }).get('RESTRICTED_SOURCE') ?? NOBODY,
       filtered: () => both(allowed, standing(filters)),
       inClear: ({ tags }) => minus(allowed, this.judge.column(site.kindOf(tags), access).obscured),
     };

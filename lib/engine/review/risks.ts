@@ -13,23 +13,25 @@ import { Reader } from './reader';
 import { alignedWith, judgeOf, type Side } from './side';
 
 /** Riskiest first. */
-export const RISK_KINDS = ['UNMASKED', 'EXPOSED', 'UNFILTERED'] as const;
+export const RISK_KINDS = ['UNMASKED', 'EXPOSED', 'UNFILTERED', 'VIEW_OPENED'] as const;
 export type RiskKind = (typeof RISK_KINDS)[number];
 
 export const RISK_TITLES: Readonly<Record<RiskKind, string>> = {
   UNMASKED: 'A masked or hidden column becomes clear',
   EXPOSED: 'New readers get a protected column in clear',
   UNFILTERED: 'A row filter is lifted',
+  VIEW_OPENED: 'A view that was refused for its sources opens',
 };
 
 export interface Risk {
   readonly kind: RiskKind;
-  /** A column; for `UNFILTERED`, a table or view. */
+  /** A column; for `UNFILTERED` and `VIEW_OPENED`, a table or view. */
   readonly object: string;
   readonly action: Action;
   readonly users: UserList;
 }
 
+type Readers = readonly [before: Reader, after: Reader];
 type Hit = readonly [kind: RiskKind, object: string, users: UserSet];
 
 /** Whether a mask or a deny matches this column through a tag of the column's own, whomever it is for. */
@@ -48,7 +50,8 @@ function isProtected(leaf: Site, own: readonly Assignment[]): boolean {
 }
 
 /** For those who gain a leaf. */
-function* exposures(reader: Reader, { site, object }: Target): Generator<Hit> {
+function* exposures([oldReader, reader]: Readers, old: Former | undefined, { site, object }: Target): Generator<Hit> {
+  if (old?.object.reads) yield ['VIEW_OPENED', object.fullName, oldReader.read(old.site, old.object).barred()];
   const columns = object.columns.filter(({ tags }) => tags.length > 0 && isProtected(site, tags));
   if (columns.length === 0) return;
   const read = reader.read(site, object);
@@ -56,7 +59,7 @@ function* exposures(reader: Reader, { site, object }: Target): Generator<Hit> {
 }
 
 /** For those who read a leaf on both sides. */
-function* liftings([oldReader, newReader]: readonly [Reader, Reader], old: Former, now: Target): Generator<Hit> {
+function* liftings([oldReader, newReader]: Readers, old: Former, now: Target): Generator<Hit> {
   const [was, is] = [oldReader.read(old.site, old.object), newReader.read(now.site, now.object)];
   const { fullName, columns } = now.object;
   yield ['UNFILTERED', fullName, minus(was.filtered(), is.filtered())];
@@ -82,8 +85,10 @@ export function* risksOf(before: Side, after: Side, { changes }: Plan): Task<Ris
     for (const name of objects) {
       const now = engineOf(after.state).locate(name);
       if (!now) continue;
-      const old = change === 'CHANGED' ? formerSelf(before.state, after.state, now.object) : undefined;
-      for (const [kind, object, candidates] of old ? liftings(readers, old, now) : exposures(readers[1], now)) {
+      const mayMatter = change === 'CHANGED' || action === LEAVES.VIEW.read;
+      const old = mayMatter ? formerSelf(before.state, after.state, now.object) : undefined;
+      const hits = old && change === 'CHANGED' ? liftings(readers, old, now) : exposures(readers, old, now);
+      for (const [kind, object, candidates] of hits) {
         const set = both(candidates, affected.set);
         if (!set) continue;
         // The columns of one table, and the tables of one entry, often reach the very same people.
