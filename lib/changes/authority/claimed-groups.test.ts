@@ -10,9 +10,8 @@ const reading = { actions: ['SELECT_TABLE'] };
 const DENIED = policy({ ...reading, effect: 'DENY', subjects: { groups: ['temps'] } });
 const ALLOWED = policy({ ...reading, subjects: { groups: ['temps'] } });
 
-/** Whether a member of `temps` is still one after a sign-on with this claim. */
-async function stays(rules, claimValue, claim) {
-  const state = await stateOf({
+const worldOf = (rules, claimValue) =>
+  stateOf({
     version: 1,
     metalake: 'prod',
     users: [{ name: 'ann' }],
@@ -24,6 +23,10 @@ async function stays(rules, claimValue, claim) {
     roles: [{ name: 'external' }],
     ...rules,
   });
+
+/** Whether a member of `temps` is still one after a sign-on with this claim. */
+async function stays(rules, claimValue, claim) {
+  const state = await worldOf(rules, claimValue);
   const { changes } = syncOf(state, { id: state.users.byName.get('ann').id }, claim);
   return !changes.some(({ op }) => op === 'group.removeMember');
 }
@@ -68,4 +71,19 @@ test.each([
   ['a denying grant', { roles: [{ name: 'external', grants: [{ type: 'METALAKE', deny: ['SELECT_TABLE'] }] }] }],
 ])('%s is a restriction that a doubtful claim does not lift', async (_, rules) => {
   expect(await stays(rules, undefined, [GUID, 'sales'])).toBe(true);
+});
+
+test.each([
+  [undefined, ['/staff', '/hr/temps'], false],
+  [undefined, ['/staff', 'Temps'], false],
+  [undefined, ['/staff', GUID], false],
+  [GUID, ['/staff', 'temps'], false],
+  [undefined, ['/staff'], true],
+  [undefined, ['/staff', 'sales'], true],
+  [GUID, ['/staff', 'Everyone'], true],
+  [undefined, ['/staff', 'temps'], true],
+])('claim value %j and claim %j: a newcomer joins a group beside a denied one: %s', async (value, claim, expected) => {
+  const joins = async (rules) =>
+    syncOf(await worldOf(rules, value), { name: 'new' }, claim).changes.some(({ group }) => group === 'staff');
+  expect([await joins(DENIED), await joins(ALLOWED)]).toEqual([expected, true]);
 });

@@ -76,6 +76,13 @@ export class ClaimedGroups {
     return this.texts.has(text);
   }
 
+  /** Whether someone who is not in a group may well belong under its restrictions. A value such as a GUID was given on purpose. */
+  mayRestrict(group: Group, text: string): boolean {
+    const stems = [stemOf(text), stemOf(group.name)];
+    const isLikely = (value: string): boolean => formOf(text) === 'name' || stems.includes(stemOf(value));
+    return this.doubtsAbout(group, text, false).some(isLikely) && restricts(this.state, group);
+  }
+
   /** The values that put in doubt whether someone belongs in a group whose own value, `text`, the claim lacks. */
   doubtsAbout(group: Group, text: string, isMember: boolean): string[] {
     const [form, stems] = [formOf(text), [stemOf(text), stemOf(group.name)]];

@@ -15,8 +15,6 @@ import { owningGroups } from './owners';
 /** Who is signing in: a user who is there, or the name of one who is to be created. */
 export type Arrival = { readonly id: Id } | { readonly name: string };
 
-export { claimedAs };
-
 /** The groups marked as synced, but for those whose members own the metalake, at any depth. */
 export function syncedGroups(state: State): Group[] {
   const owning = owningGroups(state);
@@ -30,7 +28,7 @@ const userIn = (state: State, arrival: Arrival): User | undefined =>
 export interface Doubt {
   readonly group: string;
   readonly isMember: boolean;
-  /** The values that may stand for it. There are none if there is no claim. */
+  /** The values that may stand for it. There are none if there is no claim, or if it waits for another group's doubt. */
   readonly values: readonly string[];
 }
 
@@ -39,7 +37,10 @@ export interface Sync {
   readonly doubts: Doubt[];
 }
 
-/** Puts the arrival in the synced groups that `claimed` names, and takes them out of those that it plainly does not. */
+/**
+ * Puts the arrival in the synced groups that `claimed` names, and takes them out of those that it plainly does not. While
+ * they may belong in a group that would restrict them, they join no other: they would have its access without its limits.
+ */
 export function syncOf(state: State, arrival: Arrival, claimed: readonly string[] | undefined): Sync {
   const user = 'id' in arrival ? userIn(state, arrival) : undefined;
   const name = 'id' in arrival ? user?.name : arrival.name;
@@ -47,17 +48,23 @@ export function syncOf(state: State, arrival: Arrival, claimed: readonly string[
   if (name === undefined) return sync;
   if (!user) sync.changes.push({ op: 'user.create', value: { name } });
   const claim = claimed && new ClaimedGroups(state, claimed);
+  const joining: string[] = [];
+  let isUnsafe = false;
   for (const group of syncedGroups(state)) {
     const value = claimedAs(group) ?? group.name;
     const isMember = user !== undefined && group.users.includes(user.id);
-    const move = { group: group.name, kind: 'user', name } as const;
     if (claim?.has(value)) {
-      if (!isMember) sync.changes.push({ op: 'group.addMember', ...move });
+      if (!isMember) joining.push(group.name);
       continue;
     }
     const values = claim?.doubtsAbout(group, value, isMember) ?? [];
     if (!claim || values.length > 0) sync.doubts.push({ group: group.name, isMember, values });
-    else if (isMember) sync.changes.push({ op: 'group.removeMember', ...move });
+    else if (isMember) sync.changes.push({ op: 'group.removeMember', group: group.name, kind: 'user', name });
+    isUnsafe ||= !isMember && claim !== undefined && claim.mayRestrict(group, value);
+  }
+  for (const group of joining) {
+    if (isUnsafe) sync.doubts.push({ group, isMember: false, values: [] });
+    else sync.changes.push({ op: 'group.addMember', group, kind: 'user', name });
   }
   return sync;
 }
