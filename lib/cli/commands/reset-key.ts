@@ -34,7 +34,7 @@ async function reset(options: Options): Promise<void> {
         return warn('Nothing was changed.');
       }
       const renewed = (await resetKey(database)).map((name) => `Roll out the targets of ${quote(name)} again.`);
-      lines = ["The key here is the store's key.", ...renewed];
+      lines = ["The key here is now the store's key.", ...renewed];
     }
     if (passwords.length > 0) lines.push('Enter these again:', ...passwords.map(lockedLine));
     await respond({ json: () => [], text: () => lines }, {});
