@@ -75,7 +75,13 @@ export function* bind(intended: Intended, held: Held): Task<Binding> {
   for (const [oid, one] of located) {
     const { table, relation } = one;
     const found: Note[] = [];
-    const own = narrower.without(table.outcomes, gone);
+    const listed = narrower.without(table.outcomes, gone);
+    const own = narrower.underTakenNames(listed, one);
+    if (own !== listed) {
+      const message =
+        'It, or a column of it, has taken the name of another that gives some logins less, so it gives them less too.';
+      found.push({ severity: 'warning', message });
+    }
     let shared = own;
     for (const ancestor of outcomesOf(held.links.ancestorsOf(oid))) shared = narrower.under(shared, ancestor);
     for (const child of outcomesOf(held.links.descendantsOf(oid))) shared = narrower.limitedAs(shared, child);

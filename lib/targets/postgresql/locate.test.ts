@@ -58,6 +58,29 @@ describe.each(postgresVersions())('between a change in PostgreSQL %i and the nex
   });
 
   test.each([
+    ['is dropped', 'DROP TABLE shop.orders CASCADE'],
+    ['is kept', 'ALTER TABLE shop.orders RENAME TO old'],
+  ])('an open table that takes the name of a restricted one, which %s, gets its restrictions', async (_, change) => {
+    await db.run('DROP TABLE shop.notes; CREATE TABLE shop.notes AS TABLE shop.orders');
+    const { rollout } = await after(
+      `${change}; ALTER TABLE shop.notes RENAME TO orders`,
+      ({ notes, orders }) => (notes.columns = orders.columns.map(({ name, engineId }) => ({ name, engineId }))),
+    );
+    expect([await db.as('ann', IDS), await db.as('ann', MASKED)]).toEqual([[[1], [3]], EU_MASKED]);
+    for (const column of ['email', 'salary'])
+      expect(await db.as('ann', `SELECT ${column} FROM shop.orders`)).toBe(REFUSED);
+    expect(await db.as('cy', IDS)).toEqual([[1], [2], [3]]);
+    expect(messages(rollout)).not.toContain('has no table');
+  });
+
+  test('a clear column that takes the name of a masked one gets its mask', async () => {
+    await after(`UPDATE shop.orders SET rep = email;
+      ALTER TABLE shop.orders DROP email CASCADE; ALTER TABLE shop.orders RENAME rep TO email`);
+    expect(await db.as('ann', 'SELECT email FROM shop.orders')).toBe(REFUSED);
+    expect(await db.as('ann', MASKED)).toEqual(EU_MASKED);
+  });
+
+  test.each([
     ['stays', ''],
     ['is dropped', 'DROP TABLE shop.orders__dbt_backup CASCADE'],
   ])('a table that is rebuilt and swapped in gets its access back, when the backup %s', async (_, drop) => {

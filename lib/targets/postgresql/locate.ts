@@ -12,6 +12,8 @@ export interface Located {
   readonly columns: readonly HeldColumn[];
   /** Our names for those of them that have been renamed. */
   readonly renamed: ReadonlyMap<HeldColumn, string>;
+  /** Another of our tables, whose name the relation has taken. */
+  readonly namesake?: IntendedTable;
 }
 
 export const ourName = ({ renamed }: Pick<Located, 'renamed'>, column: HeldColumn): string =>
@@ -88,10 +90,17 @@ export function locator(tables: readonly IntendedTable[], held: Held): (table: I
   const formerOf = ({ formerNames }: IntendedTable): Qualified | undefined =>
     formerNames?.find((one) => named(keyOf(one)));
   const pairs = pair(tables, (table) => (formerOf(table) ? undefined : named(keyOf(table))), byId);
+  const byOurName = new Map(tables.map((table) => [named(keyOf(table)), table]));
   return (table) => {
     const relation = pairs.get(table);
-    if (relation) return { table, relation, ...columnsOf(table, relation, byId(table) === relation) };
+    if (relation) {
+      const namesake = byOurName.get(relation);
+      const columns = columnsOf(table, relation, byId(table) === relation);
+      return { table, relation, ...columns, ...(namesake !== table && { namesake }) };
+    }
     const former = formerOf(table);
+    if (!former && named(keyOf(table)))
+      return `Another table of the catalog has taken its name in the database, and gives only what both give. Import the catalog again.`;
     return former
       ? `It has been renamed in the catalog, but the database still has ${qualified(former)}, so nobody gets access to it. Rename that too, or import the catalog again.`
       : `The database has no table or view ${qualified(table)}. Import the catalog again, drop it there, or create it.`;

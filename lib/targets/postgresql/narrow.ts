@@ -1,6 +1,7 @@
 /** Where the database itself calls for less access than the simulator gives. */
 import { both, either, minus, NOBODY, remember, type UserSet } from '../../engine';
 import { maskKey } from '../../model/masks';
+import { normalize } from '../../model/names';
 import { Audiences } from '../audiences';
 import type { Access, Audience, Outcome } from '../intended';
 import { grantLists, type Held, type Relation, takesRowSecurity } from './held';
@@ -65,6 +66,20 @@ export class Narrower {
     const add = (narrowed: readonly Outcome[], other: Outcome): readonly Outcome[] =>
       this.change(narrowed, this.setOf(other.audience), (own) => (own.read ? limitsAdded(own, other) : undefined));
     return others.filter(isLimited).reduce(add, outcomes);
+  }
+
+  /** What takes the name of another table or column of ours may be its rebuilt self, so it gets that one's limits too. */
+  underTakenNames(outcomes: readonly Outcome[], { namesake, renamed }: Located): readonly Outcome[] {
+    const narrowed = namesake ? this.under(outcomes, namesake.outcomes) : outcomes;
+    if (renamed.size === 0) return narrowed;
+    const ours = new Map(Array.from(renamed, ([{ name }, our]) => [normalize(name), our]));
+    const moved = narrowed.map(({ masks, hidden, ...outcome }) => ({
+      ...outcome,
+      filter: null,
+      masks: new Map([...masks].flatMap(([name, mask]) => (ours.has(name) ? [[ours.get(name) ?? name, mask]] : []))),
+      hidden: hidden.flatMap((name) => ours.get(name) ?? []),
+    }));
+    return this.limitedAs(narrowed, moved);
   }
 
   /** Whoever can put a value into a relation could read the hash of a guess there, so they get NULL. */
