@@ -10,7 +10,7 @@ const COLUMNS = [
 const source = (name, columns?, more = {}) => ({ schema: 's', name, columns, ...more });
 const view = (name, ...reads) => ({ schema: 's', name, reads, definitionHash: 'trino:same' });
 
-async function reasonOn(views, fields = {}) {
+async function reasonOn(views, fields = {}, relations?) {
   const state = await smallWorld({
     objects: {
       'c.s.t': { engineId: 'db/7', columns: COLUMNS },
@@ -20,7 +20,7 @@ async function reasonOn(views, fields = {}) {
     },
     policies: [allow('read', 'open', { action: 'SELECT_VIEW' }), mask('hash', 'pii'), deny('closed', 'level')],
   });
-  const seen = withEngineViews(state, { catalog: 'c' }, views);
+  const seen = withEngineViews(state, { catalog: 'c' }, { views, relations });
   return check(seen.state, { user: 'ann', action: 'SELECT_VIEW', object: 'c.s.v', at: NOW }).reason;
 }
 
@@ -47,6 +47,18 @@ test.each([
   expect(await reasonOn(views)).toBe(reason);
 });
 
+test.each([
+  ['renamed', source('u'), [], 'RESTRICTED_SOURCE'],
+  ['moved', source('t', undefined, { schema: 'staging' }), [], 'RESTRICTED_SOURCE'],
+  ['still there', source('u'), [source('T')], 'ALLOWED'],
+  ['found by its id', source('u'), [source('w', undefined, { engineId: 'db/7' })], 'ALLOWED'],
+])(
+  'a table that the catalog lacks may be a restricted one that the engine lacks: %s',
+  async (_, read, more, reason) => {
+    expect(await reasonOn([view('v', read)], {}, [source('v'), read, ...more])).toBe(reason);
+  },
+);
+
 test('a review holds until the view reads more, or is defined anew', async () => {
   const known = {
     reads: [{ object: 'c.s.t', columns: ['email'] }],
@@ -55,6 +67,8 @@ test('a review holds until the view reads more, or is defined anew', async () =>
   };
   const same = view('v', source('t', ['email']));
   expect(await reasonOn([same], known)).toBe('ALLOWED');
+  const renamed = source('u', ['mail'], { engineId: 'db/7', columnIds: ['2'] });
+  expect(await reasonOn([view('v', renamed)], known)).toBe('ALLOWED');
   const partition = source('t_2027', ['email'], { isChild: true });
   expect(await reasonOn([view('v', ...same.reads, partition)], known)).toBe('ALLOWED');
   expect(await reasonOn([view('v', source('t'))], known)).toBe('RESTRICTED_SOURCE');

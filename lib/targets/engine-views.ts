@@ -12,6 +12,7 @@ import { compact, distinct, isEqual } from '../model/values';
 import { isRedefined, mergedSources } from '../model/view-sources';
 import { hasColumns } from '../model/vocabulary';
 import { schemaNamer } from './schemas';
+import type { Survey } from './target';
 
 /** Things by name. Trino ignores letter case, so a name that nothing has exactly stands for all that differ only in case. */
 class ByName<T> {
@@ -34,18 +35,27 @@ class Covered {
   private readonly leaves = new ByName<DataObject>();
   private readonly byEngineId = new Map<string, DataObject>();
   private readonly schemas = new ByName<readonly string[]>();
+  /** The leaves that the engine lacks, by their schema and by their name. */
+  private readonly missing = new ByName<DataObject>();
 
   constructor(
     state: State,
     private readonly mapping: Mapping,
+    relations?: readonly EngineRelation[],
   ) {
+    const present = new Set(relations?.flatMap((one) => [keyOf(one).toLowerCase(), one.engineId ?? '']));
     const schemaOf = schemaNamer(mapping);
     for (const object of walk(state.catalogs.get(mapping.catalog)?.children ?? NO_CHILDREN)) {
       const parts = parseName(object.fullName);
       const schema = typeof parts === 'string' ? undefined : schemaOf(parts.schemas);
       if (typeof parts === 'string' || schema === undefined) continue;
       if (parts.leaf === undefined) this.schemas.add(schema, parts.schemas);
-      else if (hasColumns(object.type)) this.leaves.add(keyOf({ schema, name: parts.leaf }), object);
+      else if (hasColumns(object.type)) {
+        const key = keyOf({ schema, name: parts.leaf });
+        this.leaves.add(key, object);
+        if (relations && !present.has(key.toLowerCase()) && !present.has(object.engineId ?? key))
+          for (const part of [`${schema}\0`, `\0${parts.leaf}`]) this.missing.add(part, object);
+      }
       if (object.engineId !== undefined) this.byEngineId.set(object.engineId, object);
     }
   }
@@ -54,6 +64,11 @@ class Covered {
   leavesFor(relation: EngineRelation): DataObject[] {
     const renamed = this.byEngineId.get(relation.engineId ?? '');
     return distinct([...this.leaves.get(keyOf(relation)), ...(renamed ? [renamed] : [])]);
+  }
+
+  /** The leaves that a table which the catalog lacks may be, renamed or moved. */
+  formerSelvesOf({ schema, name }: EngineRelation): DataObject[] {
+    return distinct([...this.missing.get(`${schema}\0`), ...this.missing.get(`\0${name}`)]);
   }
 
   /** The full name that an import would give to a table that the catalog lacks. */
@@ -68,11 +83,12 @@ class Covered {
 function sourceOn({ fullName, columns: listed, engineId }: DataObject, source: EngineSource): ViewSource {
   const names = new ByName<string>();
   for (const { name } of listed) names.add(name, name);
-  const named = source.columns?.map((column) => names.get(column));
-  if (!named?.every(({ length }) => length > 0)) return { object: fullName };
   const ids = engineId !== undefined && engineId === source.engineId ? source.columnIds : undefined;
-  const renamed = listed.filter((column) => column.engineId !== undefined && ids?.includes(column.engineId));
-  return { object: fullName, columns: [...named.flat(), ...renamed.map(({ name }) => name)] };
+  const byId = new Map(
+    listed.flatMap((column) => (column.engineId === undefined ? [] : [[column.engineId, column.name]])),
+  );
+  const named = source.columns?.map((column, at) => [...names.get(column), byId.get(ids?.[at] ?? '') ?? []].flat());
+  return named?.every(({ length }) => length > 0) ? { object: fullName, columns: named.flat() } : { object: fullName };
 }
 
 export interface WithEngineViews {
@@ -87,10 +103,14 @@ export interface WithEngineViews {
  * The state in which each view also reads what it reads in the engine. One that reads more than the catalog knows, or
  * whose definition has changed, loses its `reviewed`, as it would at an import.
  */
-export function withEngineViews(state: State, mapping: Mapping, views: readonly EngineView[]): WithEngineViews {
+export function withEngineViews(
+  state: State,
+  mapping: Mapping,
+  { views = [], relations }: Partial<Survey>,
+): WithEngineViews {
   const unlisted = new Set<string>();
   if (views.length === 0) return { state, unknown: [], unlisted };
-  const own = new Covered(state, mapping);
+  const own = new Covered(state, mapping, relations);
   const viewsByKey = new Map(views.map((view) => [keyOf(view), view]));
   const catalogs = new ByName<string>();
   for (const fullName of state.catalogs.keys()) catalogs.add(shortName(fullName), fullName);
@@ -112,6 +132,7 @@ export function withEngineViews(state: State, mapping: Mapping, views: readonly 
           const inner = covered === own ? viewsByKey.get(keyOf(source)) : undefined;
           if (inner) reached.add(inner);
           if (isSystemSchema(source.schema)) continue;
+          for (const leaf of covered.formerSelvesOf(source)) yield sourceOn(leaf, source);
           const object = covered.nameFor(source);
           if (!findObject(state, object)) unlisted.add(object);
           yield { object, columns: source.columns };

@@ -95,11 +95,11 @@ function withoutCollisions(tables: readonly TableAccess[], reports: Report[]): T
   });
 }
 
-/** Who may read each view by the catalog's own `reads`. */
-function* viewReaders(state: State, catalog: string, at: number): Task<Map<string, UserSet>> {
-  const readers = new Map<string, UserSet>();
+/** Who may read each of these by the catalog's own `reads`. The catalog may take one for a table. */
+function* viewReaders(state: State, catalog: string, views: readonly string[], at: number): Task<Map<string, UserSet>> {
+  const readers = new Map(views.map((view) => [view, NOBODY]));
   for (const { object, read } of tableVerdicts(state, catalog, at)) {
-    if (object.type === 'VIEW') readers.set(object.fullName, read);
+    if (readers.has(object.fullName)) readers.set(object.fullName, read);
     yield;
   }
   return readers;
@@ -113,9 +113,9 @@ const WITHHELD =
  * A catalog that has gone has no tables.
  */
 export function* intendedAccess(state: State, mapping: Mapping, circumstances: Circumstances): Task<TargetAccess> {
-  const { at, views = [] } = circumstances;
-  const real = withEngineViews(state, mapping, views);
-  const expected = real.unknown.length > 0 ? yield* viewReaders(state, mapping.catalog, at) : undefined;
+  const { at } = circumstances;
+  const real = withEngineViews(state, mapping, circumstances);
+  const expected = real.unknown.length > 0 ? yield* viewReaders(state, mapping.catalog, real.unknown, at) : undefined;
   const logins = new Logins(state, mapping, circumstances);
   const { audiences, usersOf, unmanaged, skipped } = logins;
   const schemaOf = schemaNamer(mapping);

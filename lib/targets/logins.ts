@@ -1,6 +1,6 @@
-import { append, both, engineOf, minus, NOBODY, remember, type UserSet } from '../engine';
+import { append, both, engineOf, minus, NOBODY, reachable, remember, type UserSet } from '../engine';
 import { claimsOf, idsAmong } from '../model/origins';
-import type { Id, State, User } from '../model/state';
+import type { State, User } from '../model/state';
 import type { LoginRule, Mapping, Report, Skipped } from '../model/targets';
 import { quote } from '../model/values';
 import { Audiences } from './audiences';
@@ -18,12 +18,17 @@ export interface Unmapped {
   readonly administrator?: string;
 }
 
-/** An import makes a user of every login, a loader's too. These are the ones about whom nobody has said anything since. */
+/** An import makes a user of every login, a loader's too. These are the ones that no role or policy reaches by name or group. */
 function onlyImported({ users, groups, policies }: State): Set<string> {
-  const named = new Set<Id>();
-  for (const group of groups.byId.values()) for (const id of group.users) named.add(id);
-  for (const policy of policies.byId.values())
-    if (policy.type !== 'custom') for (const id of [...policy.subjects.users, ...policy.except.users]) named.add(id);
+  const subjects = [...policies.byId.values()].flatMap((one) =>
+    one.type === 'custom' ? [] : [one.subjects, one.except],
+  );
+  const ruled = [
+    ...subjects.flatMap((some) => some.groups),
+    ...[...groups.byId.values()].flatMap(({ id, roles }) => (roles.length > 0 ? id : [])),
+  ];
+  const within = [...reachable(ruled, (id) => groups.byId.get(id)?.groups ?? []).keys()];
+  const named = new Set([...subjects, ...within.map((id) => groups.byId.get(id))].flatMap((one) => one?.users ?? []));
   const isUntouched = ({ id, enabled, roles, origins }: User): boolean =>
     enabled && roles.length === 0 && !named.has(id) && origins !== undefined && idsAmong(claimsOf(origins)).length > 0;
   return new Set([...users.byId.values()].filter(isUntouched).map(({ name }) => name));

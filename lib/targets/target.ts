@@ -1,4 +1,4 @@
-import type { EngineView } from '../connectors/views';
+import type { EngineRelation, EngineView } from '../connectors/views';
 import type { EngineKind, Login } from '../model/connections';
 import { isRefusal, type Refusal } from '../model/faults';
 import type { Mapping, Rollout, Verification } from '../model/targets';
@@ -32,6 +32,8 @@ export interface Survey {
   readonly privileged: ReadonlySet<string>;
   /** All but our own masking views. */
   readonly views: readonly EngineView[];
+  /** Every table and view, if a view reads any. */
+  readonly relations?: readonly EngineRelation[];
 }
 
 /**

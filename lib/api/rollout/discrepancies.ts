@@ -9,7 +9,7 @@ import type { Difference } from '../../targets/granted';
 import { Logins } from '../../targets/logins';
 import { waitingOn } from './approved';
 import type { Opened } from './opening';
-import { mappingIn } from './source';
+import { liveSource, mappingIn, reportsAt } from './source';
 import { type Status, statusOf } from './standing';
 
 /** The users of some logins. A user whom the mapping has come to leave out may still have the login of their name. */
@@ -45,6 +45,7 @@ export async function discrepanciesOf(opened: Opened, isSeen: boolean): Promise<
   const now = Date.now();
   const [status, { gains, losses }] = [await statusOf(opened, now), await waitingOn(opened, now)];
   const drift = await store.targets.drift(target.id);
+  const withheld = (await reportsAt(await liveSource(opened), now)).filter(({ object }) => object !== undefined);
   const usersOf = concerning(opened);
   const name = isSeen ? target.name : undefined;
 
@@ -82,6 +83,7 @@ export async function discrepanciesOf(opened: Opened, isSeen: boolean): Promise<
     ...(target.progress.faults ?? []).map((fault) =>
       reported('The engine refused this part of a rollout.', fault, true),
     ),
+    ...withheld.map((report) => reported('The engine gives less than the policies do.', report, false)),
     ...losses.map((loss) =>
       waiting('revocation_waiting', 'Access was taken away, and the engine still gives it.', loss),
     ),

@@ -184,7 +184,7 @@ describe.skipIf(!hasPostgres)('with the switch off', () => {
 
   test('a view is withdrawn when it comes to read restricted data, and when what it reads becomes restricted', async () => {
     const viewing = allow('views', ANN, 'open', { action: 'SELECT_VIEW' });
-    const { url, roll, write } = await world([viewing]);
+    const { url, roll, write, metalake } = await world([viewing]);
     const view = (name) => ({
       op: 'object.create',
       value: { type: 'VIEW', fullName: `db.public.${name}`, tags: ['open'] },
@@ -215,6 +215,9 @@ describe.skipIf(!hasPostgres)('with the switch off', () => {
       logins: [ANN],
       message: expect.stringContaining('Import'),
     });
+    expect(await targetsSeenBy(store, admin, metalake).discrepancies()).toContainEqual(
+      expect.objectContaining({ kind: 'drift', object: 'db.public.v', givesMore: false }),
+    );
     await write(tag('b', 'other'));
     await tick();
     expect(await viewsRead()).toBe('');

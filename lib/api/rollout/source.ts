@@ -1,11 +1,10 @@
 /** From a stored target and a state to the access that its engine should give. None of it calls the engine. */
 import { runInSlices } from '../../changes/slices';
-import type { EngineView } from '../../connectors/views';
 import { epochOf, IdentityCache, remember, type Task } from '../../engine';
 import { isWithin } from '../../model/names';
 import { loadSqlParser } from '../../model/sql';
 import type { DataObject, State } from '../../model/state';
-import type { Mapping } from '../../model/targets';
+import type { Mapping, Report } from '../../model/targets';
 import { walk } from '../../model/tree';
 import { ADMINISTRATOR_NAME, type Basis, type Store, type StoredTarget } from '../../store';
 import { digestOf } from '../../targets/digest';
@@ -16,10 +15,9 @@ import type { Survey } from '../../targets/target';
 import type { Opened } from './opening';
 
 /** The part of a survey that decides access. It is kept, so that a revision can be judged without the engine. */
-interface KeptSurvey {
+interface KeptSurvey extends Pick<Survey, 'views' | 'relations'> {
   readonly digest?: string;
   readonly privileged: readonly string[];
-  readonly views: readonly EngineView[];
 }
 
 export interface Source {
@@ -41,9 +39,9 @@ async function keptSurvey(store: Store, { id, surveyDigest }: StoredTarget): Pro
 }
 
 /** Keeps a new survey, and gives the target as it then is. */
-export async function withSurvey<O extends Opened>(opened: O, { privileged, views }: Survey): Promise<O> {
+export async function withSurvey<O extends Opened>(opened: O, { privileged, views, relations }: Survey): Promise<O> {
   const { store, target } = opened;
-  const found = { privileged: [...privileged].sort(), views };
+  const found = { privileged: [...privileged].sort(), views, relations };
   const digest = hashOf(found);
   if (digest === target.surveyDigest) return opened;
   const survey = { ...found, digest };
@@ -83,7 +81,7 @@ export const latest = ({ live, target }: Opened): Basis => ({
 /** For every mapped login, whether or not the engine has it yet. */
 function accessOf({ state, mapping, survey }: Source, at: number): Task<TargetAccess> {
   const privileged = new Set(survey.privileged);
-  return intendedAccess(state, mapping, { at, views: survey.views, privileged, administrator: ADMINISTRATOR_NAME });
+  return intendedAccess(state, mapping, { ...survey, at, privileged, administrator: ADMINISTRATOR_NAME });
 }
 
 export const grantedAt = async (source: Source, at: number): Promise<Granted> =>
@@ -103,6 +101,7 @@ function catalogsOf({ state: { catalogs }, mapping, survey }: Source): object {
 
 interface Evaluation {
   readonly digest: string;
+  readonly reports: readonly Report[];
   /** It is large, so it is shared only by those who ask at about the same time. */
   access?: TargetAccess;
 }
@@ -115,7 +114,7 @@ const evaluations = new IdentityCache<Map<string, Promise<Evaluation>>>();
 function evaluate(source: Source, at: number): Promise<Evaluation> {
   function* work(): Task<Evaluation> {
     const access = yield* accessOf(source, at);
-    const evaluation: Evaluation = { digest: yield* digestOf(access), access };
+    const evaluation: Evaluation = { digest: yield* digestOf(access), reports: access.reports, access };
     setTimeout(() => delete evaluation.access, SHARED_MS).unref();
     return evaluation;
   }
@@ -127,6 +126,9 @@ function evaluate(source: Source, at: number): Promise<Evaluation> {
 }
 
 export const digestAt = async (source: Source, at: number): Promise<string> => (await evaluate(source, at)).digest;
+
+export const reportsAt = async (source: Source, at: number): Promise<readonly Report[]> =>
+  (await evaluate(source, at)).reports;
 
 export const accessAt = async (source: Source, at: number): Promise<TargetAccess> =>
   (await evaluate(source, at)).access ?? runInSlices(accessOf(source, at));

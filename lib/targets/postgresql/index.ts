@@ -1,6 +1,7 @@
 import { runInSlices } from '../../changes/slices';
 import { type PostgresSession, sqlStateOf, withPostgres } from '../../connectors/postgresql';
 import { readPostgresViews } from '../../connectors/postgresql-views';
+import type { EngineRelation } from '../../connectors/views';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { loadSqlParser } from '../../model/sql';
@@ -14,7 +15,7 @@ import type { Role } from './held';
 import { isOfAnyTarget } from './names';
 import { asReport } from './notes';
 import { type Plan, planRollout } from './plan';
-import { ROLES } from './queries';
+import { RELATION_NAMES, ROLES } from './queries';
 import { readHeld } from './read';
 import { Setbacks } from './steps';
 import { verify } from './verify';
@@ -107,10 +108,12 @@ export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}
         await session.query('BEGIN ISOLATION LEVEL REPEATABLE READ');
         const logins = (await session.query<Role>(ROLES)).filter(isLogin);
         const superusers = logins.filter(({ isSuperuser }) => isSuperuser).map(({ name }) => name);
+        const views = await readPostgresViews(session);
         return {
           logins: new Set(logins.map(({ name }) => name)),
           privileged: new Set([session.address.user, ...superusers]),
-          views: await readPostgresViews(session),
+          views,
+          relations: views.length > 0 ? await session.query<EngineRelation>(RELATION_NAMES) : undefined,
         };
       }),
     fingerprint: () => connected(true, fingerprintOf),

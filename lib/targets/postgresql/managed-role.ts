@@ -14,7 +14,6 @@ export const managedRoleOf = (prefix: string): string => `${prefix}managed`;
 export interface ManagedRole {
   readonly name: string;
   readonly logins: ReadonlySet<string>;
-  /** To run if any policy names it. */
   readonly steps: readonly Step[];
   /** The one that is there and can be kept. */
   readonly kept: OurRole | undefined;

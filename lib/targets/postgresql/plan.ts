@@ -22,6 +22,8 @@ import { defineUserFunction, dropUserFunction } from './user-name';
 export interface Plan extends Binding {
   readonly steps: readonly Step[];
   readonly rowSecurity: readonly RowSecurity[];
+  /** The logins that the target manages, those of deleted users too. */
+  readonly managed: ReadonlySet<string>;
   /** By the schema whose masking views each holds. */
   readonly viewSchemas: ReadonlyMap<string, string>;
   /** The masking view that each table has now, wanted or not. */
@@ -148,8 +150,10 @@ export function* planRollout(
   planner.dropSchemas(new Set([...viewSchemas.values(), ...(needsFunction || needsKey ? [own] : [])]));
 
   const { namesManaged, isManagedFixed, isViewLeft, fixedRoles, rowSecurity, outdated } = planner;
-  const needsManaged = namesManaged || isManagedFixed;
-  const spareManaged = isManagedFixed ? [] : held.managed.filter((role) => !namesManaged || role !== managed.kept);
+  // It is kept without a filter too, as the only record of the logins of deleted users.
+  const isKept = namesManaged || (!isRemoval && (schemaUsers.size > 0 || managed.kept !== undefined));
+  const needsManaged = isKept || isManagedFixed;
+  const spareManaged = isManagedFixed ? [] : held.managed.filter((role) => !isKept || role !== managed.kept);
   const isNamed = (role: string): boolean => isViewLeft || fixedRoles.has(role) || givenUp.has(role);
   const retired = retireRoles([...roles.spare, ...spareManaged], held, setbacks, isNamed);
 
@@ -164,5 +168,14 @@ export function* planRollout(
     notes.push({ message: 'A writer with a row filter can update and delete only the rows of that filter.' });
   }
   const steps = [...roles.steps, ...(needsManaged ? managed.steps : []), ...planner.steps, ...retired.steps];
-  return { ...binding, notes, steps, rowSecurity, viewSchemas, views: views.byTable, outdated };
+  return {
+    ...binding,
+    managed: managed.logins,
+    notes,
+    steps,
+    rowSecurity,
+    viewSchemas,
+    views: views.byTable,
+    outdated,
+  };
 }

@@ -1,4 +1,6 @@
 /** The questions that we ask the system catalog. Names are always parameters. */
+import { relationIdSql } from '../../connectors/postgresql-ids';
+import { OURS } from './names';
 
 const THIS_DATABASE = '(SELECT oid FROM pg_database WHERE datname = current_database())';
 
@@ -143,3 +145,10 @@ export const DEFAULT_GRANTEES = `
 export const USER_FUNCTION = `
   SELECT ${sealOf('p')} FROM pg_proc p ${commentOn('pg_proc', 'p.oid')}
   WHERE pronamespace = ANY ($1::oid[]) AND proname = $2 AND pronargs = 0`;
+
+export const RELATION_NAMES = `
+  SELECT nspname AS schema, relname AS name, ${relationIdSql('c.oid')} AS "engineId"
+  FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+  WHERE relkind IN ('r', 'p', 'f', 'v', 'm') AND c.oid >= 16384 AND relpersistence <> 't'
+    AND NOT starts_with(nspname, '${OURS}')
+  ORDER BY c.oid`;

@@ -62,7 +62,11 @@ describe.each(postgresVersions())('row security in PostgreSQL %i', (version) => 
   test.each([
     ['disabled', ({ etl }) => (etl.enabled = false), []],
     ['given a role', ({ etl }) => (etl.roles = ['staff']), []],
-    ['put in a group', ({ bundle }) => (bundle.groups = [{ name: 'temps', users: ['etl'] }]), []],
+    [
+      'in a group with a role',
+      ({ bundle }) => bundle.groups.push({ name: 'all', groups: ['robots'], roles: ['staff'] }),
+      [],
+    ],
     ['named by a policy', ({ hide }) => (hide.subjects = { users: ['etl'] }), []],
     [
       'made an owner under the filter',
@@ -77,13 +81,15 @@ describe.each(postgresVersions())('row security in PostgreSQL %i', (version) => 
       shop((parts) => {
         const etl = { name: 'etl', origins: [{ source: 'postgresql:db', ids: ['etl'] }] };
         parts.bundle.users.push(etl);
+        parts.bundle.groups = [{ name: 'robots', users: ['etl'] }];
         edit?.({ ...parts, etl });
       });
     await addEtl();
     await db.target.apply(await imported());
     expect(await db.as('etl', IDS)).toEqual(ALL);
-    await db.target.apply(await imported(edit));
+    const rollout = await db.target.apply(await imported(edit));
     expect(await db.as('etl', IDS)).toEqual(rows);
+    expect(messages(rollout).includes('The policies give "etl" nothing here')).toBe(rows.length === 0);
   });
 
   test('the owner of a view or a function keeps all rows, whoever uses it', async () => {
@@ -125,6 +131,15 @@ describe.each(postgresVersions())('row security in PostgreSQL %i', (version) => 
     expect([await db.as('ann', IDS), await db.as('dee', IDS)]).toEqual([[], ALL]);
     await db.target.remove();
     expect(await catalogOf(db.admin)).toEqual(before);
+  });
+
+  test("a deleted user's old grant is an error of verify, also where nothing is filtered", async () => {
+    await db.run('GRANT USAGE ON SCHEMA shop TO dee; GRANT SELECT ON shop.notes TO dee');
+    await db.target.apply(await shop(({ orders }) => (orders.tags = [])));
+    const state = await shop(({ bundle, orders }) => ((orders.tags = []), bundle.users.pop()));
+    await db.target.apply(state);
+    const errors = (await db.target.verify(state)).drift.filter(({ severity }) => severity === 'error');
+    expect(errors).toMatchObject([{ object: 'db.shop.notes', logins: ['dee'], givesMore: true }]);
   });
 
   test('a policy that someone adds later limits the roles that it names, and no others', async () => {

@@ -137,6 +137,12 @@ export function changeRowSecurity(
       `It has policies of its own: ${listed(foreign.map(({ name }) => quote(name)))}. The permissive ones no longer limit or widen the rows of mapped users. The restrictive ones still limit them, but not in a masking view.`,
     );
   }
+  const losers = isMarked && isNeeded ? losersOf(held, relation, managed, cases, turnsOn) : [];
+  if (losers.length > 0) {
+    remarks.push(
+      `The policies give ${listed(losers.map(quote))} nothing here, so under row security a grant made by hand gives them no more rows. Leave a loader out of the target's users.`,
+    );
+  }
   const loaders = turnsOn ? loadersOf(held, relation) : [];
   if (loaders.length > 0) {
     remarks.push(
@@ -144,6 +150,21 @@ export function changeRowSecurity(
     );
   }
   return { statements, turnsOn, isOutdated: wanted.size > 0, namesManaged, remarks };
+}
+
+/** The managed logins that have all rows by a grant made by hand, and will have none. */
+function losersOf(
+  held: Held,
+  relation: Relation,
+  managed: ManagedRole,
+  cases: readonly Case[],
+  turnsOn: boolean,
+): string[] {
+  const granted = handGrantees(relation, isOfAnyTarget).flatMap((role) => [...held.membersOf(role)]);
+  const bound = new Set(turnsOn || granted.length === 0 ? [] : managed.kept?.members);
+  const candidates = distinct(granted).filter((login) => managed.logins.has(login) && !bound.has(login));
+  const given = new Set(candidates.length > 0 ? cases.flatMap(({ outcome }) => outcome.audience.logins) : []);
+  return candidates.filter((login) => !given.has(login)).sort(byText);
 }
 
 const loadersOf = ({ roles }: Held, { grants, owner }: Relation): string[] =>

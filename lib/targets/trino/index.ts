@@ -7,6 +7,7 @@ import { readStoredViews, readTrinoViews } from '../../connectors/trino-views';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { shortName } from '../../model/names';
+import { byText } from '../../model/names';
 import { loadSqlParser } from '../../model/sql';
 import { counted, quote } from '../../model/values';
 import type { Intended } from '../intended';
@@ -98,9 +99,14 @@ export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): D
 
   return {
     async survey() {
-      const { user } = await listingNow();
-      wasSurveyedEarly = user === undefined;
-      return { privileged: new Set([login]), views: await readTrinoViews(session, catalog, user ?? login) };
+      const listing = await listingNow();
+      wasSurveyedEarly = listing.user === undefined;
+      const views = await readTrinoViews(session, catalog, listing.user ?? login);
+      const tables = views.length > 0 ? await listing.tables() : undefined;
+      const relations = tables
+        ?.toSorted((a, b) => byText(a.join(), b.join()))
+        .map(([schema, name]) => ({ schema, name }));
+      return { privileged: new Set([login]), views, relations };
     },
     async fingerprint() {
       const listing = await listingNow();

@@ -137,7 +137,7 @@ function exceeds(
   return column ? !one.direct.some(({ name }) => name === column) : one.direct.length < relation.columns.length;
 }
 
-function* handGrants({ held, people }: Scene, bound: Bound): Generator<Drift> {
+function* handGrants({ held, plan, people }: Scene, bound: Bound): Generator<Drift> {
   const { relation } = bound;
   const isOurs = ({ grantee, grantor }: ColumnGrant): boolean =>
     grantee.startsWith(held.prefix) && grantor === relation.owner;
@@ -150,7 +150,7 @@ function* handGrants({ held, people }: Scene, bound: Bound): Generator<Drift> {
       !relation.hasRowSecurity ||
       Boolean(held.roles.get(grantee)?.bypassesRowSecurity) ||
       (admits && grantee !== login && grantee !== PUBLIC);
-    const logins = people.mappedIn(grantee);
+    const logins = people.loginsIn(grantee).filter((login) => people.mapped.has(login) || plan.managed.has(login));
     const gainersBy = (some: readonly ColumnGrant[]): string[] =>
       logins.filter((login) =>
         some.some((grant) => exceeds(bound, people.caseOf(bound, login), grant, escapes(login))),
