@@ -54,9 +54,10 @@ function Targets(): ReactNode {
             rows={rows}
             keyOf={({ name }) => name}
             columns={[
-              { head: 'Target', className: 'font-medium', cell: ({ name }) => <TargetLink name={name} /> },
+              { head: 'Target', className: 'min-w-32 font-medium', cell: ({ name }) => <TargetLink name={name} /> },
               {
                 head: 'Catalog',
+                className: 'min-w-28',
                 cell: ({ catalog }) => <NameLink to={{ kind: 'object', type: 'CATALOG', name: catalog }} />,
               },
               { head: 'Engine', cell: ({ kind, automatic }) => ENGINE_NAMES[kind] + (automatic ? ', automatic' : '') },

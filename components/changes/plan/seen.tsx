@@ -17,9 +17,9 @@ interface SeenPlan {
 
 /** A live plan, and whether it has changed under whoever is about to act on it. */
 export function useSeenPlan(source: PlanSource | undefined): SeenPlan {
-  const { data: summary, isCurrent } = useView('planSummary', source && { source }, { fresh: true });
+  const { data: summary, error, isCurrent } = useView('planSummary', source && { source }, { fresh: true });
   const [seen, markSeen] = useState<string>();
-  if (seen === undefined && summary && isCurrent) markSeen(summary.token);
+  if (seen === undefined && summary && isCurrent && !error) markSeen(summary.token);
   return { summary, moved: seen !== undefined && summary !== undefined && summary.token !== seen, markSeen };
 }
 
