@@ -73,7 +73,8 @@ test('the sample company is offered first, and each of its findings is mended in
     await expect(findings.filter({ hasText: title })).toHaveCount(0);
   };
 
-  await expect(findings).toHaveCount(5);
+  await expect(findings).toHaveCount(6);
+  await mend('View reads restricted data', 'Carry the tags over');
   await mend('Allow meets deny', 'Remove certified from lakehouse.finance.payroll_journal');
   await mend('Row filters disagree', 'Join both filters with OR for glen.armstrong');
   await mend('Masks disagree', 'Let redact_email_for_marketing supersede hash_contact_details');

@@ -23,5 +23,5 @@ test('views over masked data are listed with their sources, and take over the ta
   await me.click('Apply', carry);
   await expect(
     page.getByRole('navigation', { name: 'Findings' }).getByRole('link', { name: /mask_pii/ }),
-  ).toContainText('1 person · 1 view');
+  ).toContainText('2 people · 1 view');
 });

@@ -77,6 +77,7 @@ for (const [key, [under, namespace], fields] of [
     else {
       expect((await api.put(own, updates(['rename', { newName: 'b' }])))[key].name).toBe('b');
       await api.fails(`404 NoSuch${noun}`, 'GET', own);
+      await api.fails('400 IllegalArgument', 'PUT', `${path}/b`, updates(['rename', { newName: '' }]));
       await api.put(`${path}/b`, updates(['rename', { newName: body.name }]));
     }
 

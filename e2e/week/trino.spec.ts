@@ -151,6 +151,8 @@ test('a week on Trino leaks nothing and locks nobody out', async () => {
       watch.kill();
       await once(watch, 'close');
       await editUser('cy', { enabled: false });
+      // The server counts the delay from when it notices the revocation.
+      await aMinuteLater();
       await aMinuteLater();
       expect((await api('GET', '/targets/db')).target).toMatchObject({
         revoking: true,
