@@ -66,6 +66,8 @@ export interface SourceColumn extends Described {
   dataType?: string;
   /** What the database knows it by within its table, under any name. */
   engineId?: string;
+  /** Only the source's documentation names it, and its own list of the columns does not. */
+  isOnlyDocumented?: boolean;
   readonly tags: TagMention[];
 }
 
@@ -102,6 +104,8 @@ export interface SourceObject extends Placed {
   readonly columns: Map<string, SourceColumn>;
   /** The source lists every column, as a database does and a sheet does not. */
   hasAllColumns?: boolean;
+  /** It is partitioned or inherited from, so some of its rows can become a table of their own. */
+  isParent?: boolean;
   /** What the database knows it by, under any name. */
   engineId?: string;
   /** It counts only if the leaf is a view. */
@@ -189,6 +193,11 @@ export class Inventory {
   /** It is the database itself, so two of its names that differ only in letter case are two things. */
   get isExact(): boolean {
     return this.format === 'postgresql' || this.format === 'trino';
+  }
+
+  /** Its database finds nothing under a name in another letter case, so the catalog must spell names as it does. */
+  get isCaseSensitive(): boolean {
+    return this.format === 'postgresql';
   }
 
   object(path: ObjectPath, place: string): SourceObject {

@@ -21,6 +21,7 @@ export interface ListedTable {
   readonly isView: boolean;
   readonly comment?: string | null;
   readonly engineId?: string;
+  readonly isParent?: boolean;
   /** Absent if the engine would not list them. */
   readonly columns?: readonly ListedColumn[];
 }
@@ -43,6 +44,7 @@ export function addTable(inventory: Inventory, catalog: string, table: ListedTab
   object.type = table.isView ? 'VIEW' : 'TABLE';
   object.comment = table.comment || undefined;
   object.engineId = table.engineId;
+  object.isParent = table.isParent;
   object.hasAllColumns = table.columns !== undefined;
   if (!table.columns) inventory.warn(place, 'Its columns could not be listed, so those known here stay as they are.');
   for (const [name, dataType, comment, engineId] of table.columns ?? []) {

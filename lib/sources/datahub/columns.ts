@@ -62,6 +62,7 @@ export function addColumns(
     const [name, ...inner] = fieldNames(entry.field.fieldPath);
     if (!name) continue;
     const column = inventory.column(object, name, entry.place);
+    delete column.isOnlyDocumented;
     if (inner.length > 0) outer.set(name, entry);
     else {
       topLevel.add(name);
@@ -97,6 +98,7 @@ export function addColumns(
     const tags = [...tagsOf(reading, field.globalTags, place), ...terms.map((name) => ({ name, place }))];
     for (const spelling of spellings.length > 0 ? spellings : [name]) {
       const column = inventory.column(object, spelling, place);
+      if (spellings.length === 0) column.isOnlyDocumented = true;
       for (const tag of tags) column.tags.push(tag);
       if (inner.length === 0 && field.description) column.comment = field.description;
     }

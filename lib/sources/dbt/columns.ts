@@ -1,5 +1,5 @@
 import { quote, type Mapping } from '../../model/values';
-import type { SourceObject } from '../inventory';
+import type { SourceColumn, SourceObject } from '../inventory';
 import { spellingsAmong, unquoted } from '../spellings';
 import { metaOf, tagsOf } from './labels';
 import { read, type Reading } from './reading';
@@ -24,6 +24,12 @@ export function addDocumentedColumns(reading: Reading, object: SourceObject, col
   const { inventory, tally, project } = reading;
   const spellingsOf = spellingsAmong(object.columns.keys());
   const named = (name: string): readonly string[] => (spellingsOf(name).length > 0 ? spellingsOf(name) : [name]);
+  const add = (name: string, place: string): SourceColumn => {
+    const column = inventory.column(object, name, place);
+    // A catalog need not list the fields of a struct that it has.
+    if (spellingsOf(name).length + spellingsOf(name.split('.')[0] ?? '').length === 0) column.isOnlyDocumented = true;
+    return column;
+  };
   for (const [key, value] of Object.entries(columns)) {
     const place = `${at}, column ${key}`;
     const documented = read(reading, Column, value, place) ?? {};
@@ -37,7 +43,7 @@ export function addDocumentedColumns(reading: Reading, object: SourceObject, col
     else if (listed[0] !== undefined && listed[0] !== name)
       tally.matched(place, 'This column takes the letter case that it has in the warehouse.');
     for (const spelling of named(name)) {
-      const column = inventory.column(object, spelling, place);
+      const column = add(spelling, place);
       column.dataType ||= documented.data_type || undefined;
       column.comment = documented.description || column.comment;
       for (const tag of tags) column.tags.push(tag);
@@ -49,7 +55,6 @@ export function addDocumentedColumns(reading: Reading, object: SourceObject, col
     const isListedField = listed.length === 0 && (spellingsOf(outer).length > 0 || Object.hasOwn(columns, outer));
     if (!isListedField && project.manifest.metadata?.adapter_type !== 'bigquery') continue;
     tally.warn(place, 'This is a nested field, so its tags also go to its top-level column.');
-    for (const spelling of named(outer))
-      for (const tag of tags) inventory.column(object, spelling, place).tags.push(tag);
+    for (const spelling of named(outer)) for (const tag of tags) add(spelling, place).tags.push(tag);
   }
 }

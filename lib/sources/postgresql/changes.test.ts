@@ -28,7 +28,7 @@ describe.skipIf(!hasLocalPostgres)('a real PostgreSQL that changes between impor
   async function warehouse(more = '') {
     await query(
       url,
-      `DROP SCHEMA IF EXISTS s, s2, other CASCADE; CREATE SCHEMA s; CREATE SCHEMA other;
+      `DROP SCHEMA IF EXISTS s, "S", s2, other CASCADE; CREATE SCHEMA s; CREATE SCHEMA other;
        CREATE TABLE s.x (id int, email text, note text); ${more}`,
     );
     const scope = { catalog: 'db', schema: 's', table: 'x' };
@@ -198,5 +198,53 @@ describe.skipIf(!hasLocalPostgres)('a real PostgreSQL that changes between impor
     ]);
     const { gone } = await db.after('ALTER TABLE s.early INHERIT s.x');
     expect([gone, db.seen('db.s.early')]).toEqual([[{ fullName: 'db.s.early', type: 'TABLE' }], RESTRICTED]);
+  });
+
+  test('a detached partition takes over from its parent, though no import saw it, and a new one changes nothing', async () => {
+    const db = await warehouse(`CREATE TABLE s.p (day int, phone text) PARTITION BY LIST (day);
+      CREATE TABLE s.p1 PARTITION OF s.p FOR VALUES IN (1)`);
+    db.edit(assign('db.s.p.phone', 'pii'));
+    expect((await db.after('CREATE TABLE s.p2 PARTITION OF s.p FOR VALUES IN (2)')).changes).toEqual([]);
+    await db.after(`CREATE TABLE other.p3 PARTITION OF s.p FOR VALUES IN (3); CREATE TABLE s.unlike (day int, n int);
+      ALTER TABLE s.p DETACH PARTITION s.p1; ALTER TABLE s.p DETACH PARTITION other.p3; ALTER TABLE s.p ADD more int`);
+    expect(['s.p1', 'other.p3', 's.unlike'].map((name) => db.seen(`db.${name}`))).toEqual(['phone', 'phone', 'all']);
+    db.edit({ op: 'tag.unassign', object: 'db.s.p1.phone', tag: 'pii' });
+    expect((await db.import()).changes).toEqual([]);
+  });
+
+  test.each([
+    [
+      'that an import saw',
+      'CREATE TABLE s.child (more int) INHERITS (s.x)',
+      'ALTER TABLE s.child NO INHERIT s.x; ANALYZE s.x',
+    ],
+    ['that none saw', '', 'CREATE TABLE s.child () INHERITS (s.x); ALTER TABLE s.child NO INHERIT s.x'],
+  ])('a last child %s takes over from the table that it no longer inherits from', async (_, before, sql) => {
+    const db = await warehouse(before);
+    await db.after(sql);
+    expect(db.seen('db.s.child')).toBe(RESTRICTED);
+  });
+
+  test.each([
+    ['a rebuild', 'DROP SCHEMA s CASCADE; CREATE SCHEMA "S"; CREATE TABLE "S"."X" (id int, "EMAIL" text, note text)'],
+    [
+      'a rename',
+      'ALTER TABLE s.x RENAME email TO "EMAIL"; ALTER TABLE s.x RENAME TO "X"; ALTER SCHEMA s RENAME TO "S"',
+    ],
+  ])('names take the letter case that %s gives them, and keep all that they had', async (_, sql) => {
+    const db = await warehouse();
+    const result = await db.after(sql);
+    expect([db.seen('db.S.X', 'bob'), placesOf(result, 'renamed'), result.gone]).toEqual([
+      'id > 1, EMAIL',
+      ['db.S', 'db.S.X', 'db.S.X.EMAIL'],
+      [],
+    ]);
+  });
+
+  test('a column that two become in another letter case has the restrictions of both', async () => {
+    const db = await warehouse('CREATE TABLE s.y (phone text, "Phone" text)');
+    db.edit(assign('db.s.y.Phone', 'pii'));
+    await db.after('ALTER TABLE s.y DROP phone; ALTER TABLE s.y RENAME "Phone" TO "PHONE"');
+    expect(tagsOn(db.state, 'db.s.y.PHONE')).toEqual(['pii']);
   });
 });

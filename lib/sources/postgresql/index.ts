@@ -36,7 +36,9 @@ const HAS_NO_PARENT = 'NOT EXISTS (SELECT FROM pg_inherits WHERE inhrelid = c.oi
 
 const COLUMN_COUNT = `SELECT coalesce(sum(c.relnatts), 0)::float8 AS count FROM ${RELATIONS} WHERE ${HAS_NO_PARENT}`;
 
+// `relhassubclass` outlasts the last child until the next ANALYZE, so it also tells of one that came and went.
 const TABLES = `SELECT n.nspname AS schema, c.relname AS name, c.relkind IN ('v', 'm') AS "isView",
+    c.relkind = 'p' OR c.relhassubclass AS "isParent",
     obj_description(c.oid, 'pg_class') AS comment, ${relationIdSql('c.oid')} AS "engineId",
     (SELECT coalesce(json_agg(ARRAY[a.attname::text, format_type(a.atttypid, a.atttypmod), d.description, a.attnum::text] ORDER BY a.attnum), '[]')
       FROM pg_attribute a

@@ -1,6 +1,6 @@
 /** What a source gave and no longer has, and whether anything holds it back from being dropped. */
-import { BY_HAND, type Claims, claimsOf, giversOf, type Item, itemsOf, ITSELF } from '../../model/origins';
-import type { Column, DataObject, Id } from '../../model/state';
+import { BY_HAND, type Claims, claimsOf, giversOf, type Item, itemsOf, ITSELF, tagItems } from '../../model/origins';
+import type { Assignment, Column, DataObject, Id } from '../../model/state';
 import { walk } from '../../model/tree';
 import { quote } from '../../model/values';
 import type { Run } from './run';
@@ -17,6 +17,10 @@ export interface Stake {
 
 export const isOurs = ({ renewed }: Run, item: Item<unknown>, claims: Claims): boolean =>
   giversOf(item, claims).some((giver) => renewed.has(giver));
+
+/** Whether a source of this import gave one of these tags, which are a leaf's own or one column's. */
+export const hasOurTag = (run: Run, tags: readonly Assignment[], claims: Claims, column?: string): boolean =>
+  [...tagItems(tags, column)].some((item) => isOurs(run, item, claims));
 
 /** `isSure`: the source lists what exists, so what a person put on a thing that it lacks is on nothing. */
 function stakeIn({ renewed }: Run, parts: Iterable<[Item<Id>, Claims, string]>, isSure: boolean): Stake {

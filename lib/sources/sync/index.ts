@@ -43,11 +43,12 @@ export function* syncing(start: State, inventories: readonly Inventory[], option
   }
 
   const { report } = made;
-  const successions = isRestricted ? [...structure.successions, ...(yield* guessedSuccessions(pass, dropped))] : [];
+  const run = { ...pass.run, report };
+  const successions = isRestricted
+    ? [...structure.successions, ...(yield* guessedSuccessions(run, pass.tree, dropped))]
+    : [];
   const taken: Change[] =
-    successions.length > 0
-      ? yield* takeOver({ ...pass.run, report }, after ?? apply(before, made.changes), successions)
-      : [];
+    successions.length > 0 ? yield* takeOver(run, pass.tree, after ?? apply(before, made.changes), successions) : [];
   return {
     sources: distinct(parts.map(({ source }) => source)),
     changes: [...structure.changes, ...made.changes, ...taken],

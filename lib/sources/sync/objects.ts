@@ -7,7 +7,7 @@ import { type Claims, claimsOf, giversOf, type Item, itemsOf, ITSELF, keyOf } fr
 import type { DataObject } from '../../model/state';
 import { walk } from '../../model/tree';
 import { compact, quote } from '../../model/values';
-import { isOurs, type Stake, stakeInColumn, stakeInObject } from './gone';
+import { isOurs, type Stake, stakeInColumn, stakeInObject, TAKEN_OVER } from './gone';
 import { readsFor, takesBackOfView, withDefinition } from './reads';
 import { reconciled, updateOf } from './reconcile';
 import type { Gone } from './result';
@@ -135,7 +135,8 @@ export class ObjectChanges {
     if (is.isGone) release(ITSELF);
     for (const column of node?.hasSomeColumns && !node.hasAllColumns ? [] : object.columns) {
       const item: Item = { list: 'columns', ref: column.name };
-      if (node?.columns.has(column.name) || !isOurs(run, item, claims)) continue;
+      const isDisproved = node?.hasAllColumns && giversOf(item, claims).includes(TAKEN_OVER);
+      if (node?.columns.has(column.name) || !(isDisproved || isOurs(run, item, claims))) continue;
       release(item);
       const thing: Gone = { fullName: columnName(object.fullName, column.name), type: 'COLUMN' };
       const isListed = !is.isGone && this.list(thing, stakeInColumn(run, object, column, claims, options.isSure));

@@ -10,7 +10,9 @@ import { findObject } from '../../model/tree';
 import { listed, quote } from '../../model/values';
 import { hasColumns, isLeafType, type NodeType } from '../../model/vocabulary';
 import type { Inventory, ObjectPath, SourceColumn, SourceObject } from '../inventory';
+import { foldCase } from '../spellings';
 import { linkTo } from './entities';
+import { PARENT, unlistedMark } from './marks';
 import type { ViewWish } from './reads';
 import type { Run } from './run';
 import { Spellings, twinsAmong } from './spellings';
@@ -22,6 +24,10 @@ export interface NamedColumn {
   isFirm?: boolean;
   /** A source that says what exists has it, and not only a sheet. */
   isListed?: boolean;
+  /** A source's list of all the columns has it. */
+  isSeen?: boolean;
+  /** The name that a case-sensitive database has for it, if ours differs. */
+  spelling?: string;
   engineId?: string;
 }
 
@@ -38,7 +44,10 @@ export interface Node {
   isListed?: boolean;
   /** The database itself has it. */
   isExact?: boolean;
+  /** As for a column. It is the last part of the full name. */
+  spelling?: string;
   engineId?: string;
+  isParent?: boolean;
   /** A source that lists objects says that it is a view, whatever `type` is. */
   isView?: boolean;
   views?: ViewWish[];
@@ -47,7 +56,18 @@ export interface Node {
   hasSomeColumns?: boolean;
 }
 
+/** Whether the sources have this column. Beside a list of all the columns, it is not enough to be documented. */
+export const hasColumn = ({ columns, hasAllColumns }: Node, name: string): boolean =>
+  hasAllColumns ? columns.get(name)?.isSeen === true : columns.has(name);
+
+/** Whether none of these gave it of the sources that list it now. A sheet or a person may have named it before they do. */
+export const isNewTo = ({ wishes }: Node, givers: readonly string[]): boolean =>
+  !wishes.list.some(({ item, source, isPassing }) => item === ITSELF && !isPassing && givers.includes(source));
+
 const NO_TWINS: ReadonlySet<string> = new Set();
+
+const otherCase = (ours: string, theirs = ours): string | undefined =>
+  ours !== normalize(theirs) && foldCase(ours) === foldCase(theirs) ? normalize(theirs) : undefined;
 
 export class Tree {
   /** Parents first. */
@@ -74,6 +94,12 @@ export class Tree {
         named.add(each);
         each.isListed ||= inventory.listsObjects;
         each.isExact ||= inventory.isExact;
+      }
+      // The catalog's name is ours to choose.
+      const parts = inventory.isCaseSensitive ? [...object.path.schemas, object.path.leaf] : [];
+      for (const [depth, part] of parts.entries()) {
+        const each = chain[depth + 1];
+        if (each?.existing) each.spelling ??= otherCase(shortName(each.fullName), part);
       }
       const node = chain.at(-1);
       if (node && inventory.located.size > 0) nodes.set(theirs, node);
@@ -190,6 +216,10 @@ export class Tree {
       );
     }
     if (platform) node.platform ??= report.checked(text, platform, 'platform', place);
+    if (object.isParent) {
+      node.isParent = true;
+      wishes.add(PARENT, source, place);
+    }
     wishes.describe(report, object, source);
     for (const tag of object.tags) tagging.wish(wishes, tag, source);
     for (const owner of object.owners) wishes.add(names.owner(owner), source, owner.place);
@@ -206,7 +236,12 @@ export class Tree {
       );
   }
 
-  private fillColumns(node: Node, { columns }: SourceObject, inventory: Inventory, source: string): void {
+  private fillColumns(
+    node: Node,
+    { columns, hasAllColumns }: SourceObject,
+    inventory: Inventory,
+    source: string,
+  ): void {
     const { tagging, report } = this.run;
     const label = (name: string): string => `column ${quote(columnName(node.fullName, name))}`;
     const known = [...(node.existing?.columns.map(({ name }) => name) ?? []), ...node.columns.keys()];
@@ -216,6 +251,9 @@ export class Tree {
       const named = remember(node.columns, name, (): NamedColumn => ({}));
       named.isListed ||= inventory.listsObjects;
       named.engineId ??= column.engineId;
+      if (inventory.isCaseSensitive) named.spelling ??= otherCase(name, column.name);
+      if (hasAllColumns && column.isOnlyDocumented) node.wishes.add(unlistedMark(name), source, column.place);
+      else if (hasAllColumns) named.isSeen = true;
       if (column.dataType?.trim() && named.dataType === undefined) {
         named.dataType = report.checked(text, column.dataType, 'data type', column.place);
         named.isFirm = inventory.listsObjects;

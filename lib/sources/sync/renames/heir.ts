@@ -46,7 +46,9 @@ function withAssignment(tags: readonly Assignment[], { tag, values }: Assignment
 export class Heir {
   /** The tags that it has been given, each with the full name of the thing that it has them from. */
   readonly taken: { readonly item: Item; readonly from: string }[] = [];
-  /** With those tags. */
+  /** The columns that it has been given. */
+  readonly added: string[] = [];
+  /** With those tags and columns. */
   object: DataObject;
   site: Site;
 
@@ -61,6 +63,11 @@ export class Heir {
   /** Of itself, or of a column. Under the empty name, which no column has, that of an untagged one. */
   siteAt(column?: string): Site {
     return column === undefined ? this.site : this.site.column(this.tagsAt(column));
+  }
+
+  addColumn(name: string): void {
+    this.added.push(name);
+    this.object = { ...this.object, columns: [...this.object.columns, { name, tags: NONE }] };
   }
 
   /** Gives it the tag, with these values or else with none. False if that would give access, or the tag cannot stand there. */

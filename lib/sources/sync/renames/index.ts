@@ -3,18 +3,21 @@ import type { Task } from '../../../engine';
 import type { State } from '../../../model/state';
 import type { Pass } from '../pass';
 import { followColumns, followLeaves } from './ids';
+import { respellColumns, respellLeaves, respellSchemas } from './letter-case';
 import { followSchemas } from './schemas';
 import { Step } from './step';
 import { retypeViews } from './types';
 
+const STEPS = [respellSchemas, followSchemas, respellLeaves, followLeaves, respellColumns, followColumns, retypeViews];
+
 /**
- * Follows the database's own ids, outermost first, and makes views of the tables that are views. Each step that changes
- * something has the sources read anew. `pass` is the reading of the state that the changes leave.
+ * Follows the database's letter case and ids, outermost first, and makes views of the tables that are views. Each step
+ * that changes something has the sources read anew. `pass` is the reading of the state that the changes leave.
  */
 export function* restructured(state: State, read: (state: State) => Task<Pass>): Task<Step & { pass: Pass }> {
   const steps: Step[] = [];
   let pass = yield* read(state);
-  for (const find of [followSchemas, followLeaves, followColumns, retypeViews]) {
+  for (const find of STEPS) {
     const step = new Step();
     yield* find(pass.run.state, pass.tree, step);
     steps.push(step);

@@ -13,6 +13,16 @@ const hasColumnsOf = (former: Columns, folded: ReadonlySet<string>): boolean =>
 export const isAlike = (former: Columns, names: Iterable<string>): boolean =>
   hasColumnsOf(former, new Set(Array.from(names, foldCase)));
 
+/** Below this many, two lists of only some columns can be of one table and have nothing in common. */
+const TELLING = 3;
+
+/** Whether two lists that may each lack columns could be of one table. */
+export function mayBeAlike(former: Columns, names: Iterable<string>): boolean {
+  const folded = new Set(Array.from(names, foldCase));
+  const fewer = Math.min(former.length, folded.size);
+  return fewer < TELLING || former.filter(({ name }) => folded.has(foldCase(name))).length * 2 >= fewer;
+}
+
 /** Finds those of `formers` whose columns a table has, without trying each. */
 export function likesAmong<T extends { readonly columns: Columns }>(
   formers: readonly T[],

@@ -24,22 +24,26 @@ function* rescopings(state: State, schema: DataObject, moved: (name: string) => 
     if (isMoved(scope)) yield { op: 'guardrail.update', name, value: { scope: describeScope(moved(scope)) } };
 }
 
+/** Does nothing to a schema that has inner ones. */
+export function renameSchema(state: State, schema: DataObject, fullName: string, step: Step): void {
+  const leaves = [...schema.children.values()];
+  if (!leaves.every(({ type }) => isLeafType(type))) return;
+  const moved = (name: string): string => fullName + name.slice(schema.fullName.length);
+  const pairs = leaves.map((leaf): RenamePair => [leaf.fullName, moved(leaf.fullName)]);
+  const changes: Change[] = [
+    { op: 'object.create', value: { ...describeObject(state, schema), fullName } },
+    ...grantsAnew(state, schema.fullName, { type: 'SCHEMA', fullName }),
+    ...rescopings(state, schema, moved),
+    ...renameChanges(state, pairs),
+    { op: 'object.delete', name: schema.fullName },
+  ];
+  for (const change of changes) step.changes.push(change);
+  const reason = `It was ${quote(schema.fullName)}, and keeps its tags, owners, grants, scopes and all that is in it.`;
+  step.notes.push({ kind: 'renamed', place: fullName, reason });
+}
+
 export function* followSchemas(state: State, tree: Tree, step: Step): Task<void> {
-  for (const [schema, { fullName, existing }] of yield* movedIn(state, tree, ({ type }) => type === 'SCHEMA')) {
-    const leaves = [...schema.children.values()];
+  for (const [schema, { fullName, existing }] of yield* movedIn(state, tree, ({ type }) => type === 'SCHEMA'))
     // Where either name is in use, each schema keeps its name and its rules, and the leaves are followed one by one.
-    if (existing || tree.nodes.has(schema.fullName) || !leaves.every(({ type }) => isLeafType(type))) continue;
-    const moved = (name: string): string => fullName + name.slice(schema.fullName.length);
-    const pairs = leaves.map((leaf): RenamePair => [leaf.fullName, moved(leaf.fullName)]);
-    const changes: Change[] = [
-      { op: 'object.create', value: { ...describeObject(state, schema), fullName } },
-      ...grantsAnew(state, schema.fullName, { type: 'SCHEMA', fullName }),
-      ...rescopings(state, schema, moved),
-      ...renameChanges(state, pairs),
-      { op: 'object.delete', name: schema.fullName },
-    ];
-    for (const change of changes) step.changes.push(change);
-    const reason = `It was ${quote(schema.fullName)}, and keeps its tags, owners, grants, scopes and all that is in it.`;
-    step.notes.push({ kind: 'renamed', place: fullName, reason });
-  }
+    if (!existing && !tree.nodes.has(schema.fullName)) renameSchema(state, schema, fullName, step);
 }

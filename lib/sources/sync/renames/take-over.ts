@@ -13,17 +13,19 @@ import type { ObjectDef, PolicyDef } from '../../../model/definitions';
 import { describeObject, describePolicy, describeScope } from '../../../model/describe';
 import { LIMITS } from '../../../model/limits';
 import { columnName, freeName, lineageOf } from '../../../model/names';
-import { tagTextOf } from '../../../model/origins';
+import { type Item, tagTextOf } from '../../../model/origins';
 import { type State, SYSTEM_ALL, type SystemPolicy } from '../../../model/state';
 import { compact, distinct, listed, quote } from '../../../model/values';
 import { actionsOf, hasColumns, isDataAction, isLeafType, readActionOf } from '../../../model/vocabulary';
 import { type Action, TRAVERSAL_PRIVILEGES } from '../../../model/vocabulary';
 import { foldCase, spellingsAmong } from '../../spellings';
 import { TAKEN_OVER } from '../gone';
+import { successorMark } from '../marks';
 import { reconciled, updateOf } from '../reconcile';
 import { Report } from '../report';
 import { DENYING_GRANT, restrictionName, restrictionsAmong, usesOn } from '../restrictions';
 import type { Run } from '../run';
+import { hasColumn, type Node, type Tree } from '../tree';
 import { Wishes } from '../wishes';
 import { Heir } from './heir';
 import type { Former, FormerColumn, Succession } from './succession';
@@ -37,22 +39,45 @@ interface Counterpart {
 }
 
 /** By id within one table, else by name. A column whose name has gone may be any of those that are new. */
-function* columnPairs(former: Former, { object }: Heir): Generator<[FormerColumn, string]> {
+function* columnPairs(former: Former, { object, added }: Heir, node?: Node): Generator<[FormerColumn, string]> {
   const isSameTable = former.engineId !== undefined && former.engineId === object.engineId;
   const spellingsOf = spellingsAmong(object.columns.map(({ name }) => name));
   const known = new Set(former.columns.map(({ name }) => foldCase(name)));
-  const others = object.columns.map(({ name }) => name).filter((name) => !known.has(foldCase(name)));
+  const isThere = (name: string): boolean => (node?.hasAllColumns ? hasColumn(node, name) : !added.includes(name));
+  const others = object.columns.map(({ name }) => name).filter((name) => !known.has(foldCase(name)) && isThere(name));
   for (const column of former.columns) {
     if (column.tags.length === 0) continue;
     const names =
       isSameTable && column.engineId !== undefined
         ? object.columns.filter(({ engineId }) => engineId === column.engineId).map(({ name }) => name)
         : spellingsOf(column.name);
-    for (const name of names.length > 0 || isSameTable ? names : others) yield [column, name];
+    for (const name of isSameTable || names.some(isThere) ? names : [...names, ...others]) yield [column, name];
   }
 }
 
-function* counterparts(succession: Succession, heir: Heir): Generator<Counterpart> {
+/**
+ * A source that lists only some columns may leave out a restricted one, whose tags need a place. A leaf that lists none
+ * is read whole, and gets the unrestricted ones too so that they stay readable.
+ */
+function* unlistedColumns(
+  { site, columns }: Former,
+  { object }: Heir,
+  listsNone: boolean,
+  at: number,
+): Generator<string> {
+  if (!hasColumns(object.type)) return;
+  const spellingsOf = spellingsAmong(object.columns.map(({ name }) => name));
+  const lacking = columns.filter(({ name }) => spellingsOf(name).length === 0);
+  const ofAll = restrictionsAmong(site.column().blocs, at);
+  const restricted = lacking.filter(
+    ({ tags }) => tags.length > 0 && restrictionsAmong(site.column(tags).blocs, at).some((one) => !ofAll.includes(one)),
+  );
+  for (const { name } of listsNone && restricted.length > 0 ? lacking : restricted) yield name;
+}
+
+const isTagged = ({ site, columns }: Former): boolean => [site.own, ...columns].some(({ tags }) => tags.length > 0);
+
+function* counterparts(succession: Succession, heir: Heir, node?: Node): Generator<Counterpart> {
   if ('column' in succession) {
     const { column, ofColumn } = succession;
     return yield { site: heir.site.column(ofColumn.tags), from: columnName(succession.heir, ofColumn.name), column };
@@ -62,7 +87,7 @@ function* counterparts(succession: Succession, heir: Heir): Generator<Counterpar
   yield { site, from, isSure };
   if (!hasColumns(site.type) || !hasColumns(heir.object.type)) return;
   yield { site: site.column(), from, column: '', isSure };
-  for (const [{ name, tags }, column] of columnPairs(former, heir))
+  for (const [{ name, tags }, column] of columnPairs(former, heir, node))
     yield { site: site.column(tags), from: columnName(from, name), column, isSure };
 }
 
@@ -75,18 +100,28 @@ class Taking {
     private readonly state: State,
   ) {}
 
-  add(fullName: string, successions: readonly Succession[]): void {
+  add(fullName: string, successions: readonly Succession[], node?: Node): void {
     const located = engineOf(this.state).locate(fullName);
     if (!located) return;
     const heir = new Heir(this.state, located);
     const denied = new Set<string>();
+    const before = this.changes.length;
+    const leaves = successions.filter((succession) => 'of' in succession);
+    for (const { of: former } of node && !node.hasAllColumns ? leaves : [])
+      for (const name of unlistedColumns(former, heir, located.object.columns.length === 0, this.run.at))
+        heir.addColumn(name);
     for (const succession of successions) {
-      for (const counterpart of counterparts(succession, heir))
+      for (const counterpart of counterparts(succession, heir, node))
         for (const policy of restrictionsAmong(counterpart.site.blocs, this.run.at))
           this.hand(policy, counterpart, heir);
       if ('of' in succession && isLeafType(heir.object.type)) this.deny(succession.of, heir, denied);
     }
-    if (heir.taken.length > 0) this.assign(describeObject(this.state, located.object), heir);
+    const isChanged = heir.taken.length + heir.added.length > 0;
+    const hasTaken = isChanged || this.changes.length > before;
+    const marks = leaves
+      .filter(({ of: former, isRecorded }) => isRecorded && (hasTaken || isTagged(former)))
+      .map(({ of: former }) => successorMark(former.fullName));
+    if (isChanged || marks.length > 0) this.assign(describeObject(this.state, located.object), heir, marks);
   }
 
   private hand(old: SystemPolicy, counterpart: Counterpart, heir: Heir): void {
@@ -177,7 +212,7 @@ class Taking {
     }
   }
 
-  private assign(old: ObjectDef, { taken }: Heir): void {
+  private assign(old: ObjectDef, { taken, added }: Heir, marks: readonly Item[]): void {
     const { run, state } = this;
     const { fullName: name } = old;
     const wishes = new Wishes();
@@ -187,10 +222,19 @@ class Taking {
       wishes.add(item, TAKEN_OVER, from);
       append(byPlace, item.column === undefined ? name : columnName(name, item.column), entry);
     }
-    const task = { kind: 'object', name, old, frame: old, wishes, isTakenBack: () => false } as const;
+    for (const mark of marks) wishes.add(mark, TAKEN_OVER, name);
+    for (const ref of added) wishes.add({ list: 'columns', ref }, TAKEN_OVER, name);
+    const frame =
+      added.length > 0 ? { ...old, columns: [...(old.columns ?? []), ...added.map((name) => ({ name }))] } : old;
+    const task = { kind: 'object', name, old, frame, wishes, isTakenBack: () => false } as const;
     const update = updateOf(old, reconciled<ObjectDef>({ ...run, state, report: new Report([]) }, task));
     if (update) this.changes.push({ op: 'object.update', name, ...update });
     run.report.counts.assignments.added += taken.length;
+    run.report.counts.columns.added += added.length;
+    if (added.length > 0) {
+      const reason = `Its source does not list all its columns, so it gets ${listed(added.map(quote), 3)} from what it may replace.`;
+      run.report.notes.push({ kind: 'taken-over', place: name, reason });
+    }
     for (const [place, entries] of byPlace) {
       const tags = listed(distinct(entries.map(({ item }) => quote(tagTextOf(item)))));
       const others = distinct(entries.map(({ from }) => from)).filter((from) => from !== place);
@@ -202,7 +246,7 @@ class Taking {
 }
 
 /** The changes to `after`, the state that the import leaves otherwise. */
-export function* takeOver(run: Run, after: State, successions: readonly Succession[]): Task<Change[]> {
+export function* takeOver(run: Run, { nodes }: Tree, after: State, successions: readonly Succession[]): Task<Change[]> {
   const levels = new Map<number, Map<string, Succession[]>>();
   for (const succession of successions) {
     const heirs = remember(levels, lineageOf(succession.heir).length, () => new Map());
@@ -214,7 +258,7 @@ export function* takeOver(run: Run, after: State, successions: readonly Successi
     if (last.length > 0) state = apply(state, last);
     const taking = new Taking(run, state);
     for (const [name, own] of heirs) {
-      taking.add(name, own);
+      taking.add(name, own, nodes.get(name));
       yield;
     }
     last = taking.changes;

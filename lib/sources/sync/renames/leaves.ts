@@ -1,0 +1,127 @@
+/** Which new leaves may hold the data of one that has gone, or of a table that they were a part of. */
+import { append, engineOf, remember, type Task } from '../../../engine';
+import { lineageOf, shortName } from '../../../model/names';
+import { claimsOf, ITSELF } from '../../../model/origins';
+import type { DataObject } from '../../../model/state';
+import { walk } from '../../../model/tree';
+import { distinct } from '../../../model/values';
+import { isLeafType } from '../../../model/vocabulary';
+import { hasOurTag, isOurs, TAKEN_OVER } from '../gone';
+import { hasMark, PARENT } from '../marks';
+import { isRenewed, type Run } from '../run';
+import { isNewTo, type Node, type Tree } from '../tree';
+import { isAlike, likesAmong } from './likeness';
+import type { Memory } from './memory';
+import { byNameOrPlace } from './neighbours';
+import { type Former, formerOf, type Succession, unlikeInRules } from './succession';
+
+const catalogOf = ({ fullName }: { fullName: string }): string => lineageOf(fullName)[0] ?? '';
+
+/** A sheet gives only the leaves that it created, so its tag on any other is all that it has of that one. */
+function wasGiven(run: Run, leaf: DataObject | undefined): boolean {
+  if (!leaf || !isRenewed(run, leaf)) return false;
+  const claims = claimsOf(leaf.origins);
+  return (
+    isOurs(run, ITSELF, claims) ||
+    hasOurTag(run, leaf.tags, claims) ||
+    leaf.columns.some(({ name, tags }) => hasOurTag(run, tags, claims, name))
+  );
+}
+
+/** The leaves that the sources no longer have. A database's word counts also for those that it did not give. */
+function* leavesGone(run: Run, tree: Tree): Task<DataObject[]> {
+  const gone: DataObject[] = [];
+  for (const catalog of run.state.catalogs.values()) {
+    const isWhole = tree.nodes.get(catalog.fullName)?.isExact;
+    for (const leaf of walk(catalog.children)) {
+      if (!isLeafType(leaf.type) || tree.nodes.has(leaf.fullName) || tree.isUnread(leaf.fullName)) continue;
+      if (isWhole || wasGiven(run, leaf)) gone.push(leaf);
+      yield;
+    }
+  }
+  return gone;
+}
+
+/** A leaf that is new, or new to a source that lists it, or whose columns show for the first time. */
+function isArrival(node: Node): boolean {
+  const { type = 'TABLE', existing, isListed, columns } = node;
+  if (!isLeafType(type)) return false;
+  if (!existing || !isListed) return !existing;
+  const givers = existing.origins?.map(({ source }) => source) ?? [];
+  // A person may have removed what it took over.
+  const showsColumns = existing.columns.length === 0 && columns.size > 0 && !givers.includes(TAKEN_OVER);
+  return showsColumns || isNewTo(node, givers);
+}
+
+/** For each arrival, those of `formers` whose columns it has. */
+function* byColumns(
+  arrivals: readonly Node[],
+  formers: readonly Former[],
+  isRival: (former: Former, node: Node) => boolean,
+): Task<Map<Node, Former[]>> {
+  const namesakes = new Map<string, Former[]>();
+  for (const former of formers) append(namesakes, shortName(former.fullName), former);
+  const likesOf = likesAmong(formers);
+  const known = new Map<string, Former[]>();
+  const found = new Map<Node, Former[]>();
+  for (const node of arrivals) {
+    const names = [...node.columns.keys()];
+    const rivals = (among: readonly Former[]): Former[] => unlikeInRules(among.filter((each) => isRival(each, node)));
+    // When a schema is renamed, tables that are all alike still have their names.
+    const named = rivals(
+      namesakes.get(shortName(node.fullName))?.filter(({ columns }) => isAlike(columns, names)) ?? [],
+    );
+    const key = `${!node.existing}\0${names.join('\0')}`;
+    found.set(node, named.length > 0 ? named : remember(known, key, () => rivals(likesOf(names))));
+    yield;
+  }
+  return found;
+}
+
+/**
+ * A partition or a child can be made and detached between two imports, and its database keeps no record of that. So a
+ * new table with the columns of a parent, as they are or as they were, is taken for a former part of it.
+ */
+function* detached(run: Run, { nodes }: Tree, arrivals: readonly Node[]): Task<Succession[]> {
+  const tables = arrivals.filter(({ isExact, isView }) => isExact && !isView);
+  const shapes = (tables.length > 0 ? [...nodes.values()] : []).flatMap(({ existing, isParent, columns }) => {
+    if (!existing || !(isParent || hasMark(existing, PARENT)) || !wasGiven(run, existing)) return [];
+    const parent = formerOf(run.state, existing);
+    return [parent.columns, Array.from(columns.keys(), (name) => ({ name }))].map((own) => ({ parent, columns: own }));
+  });
+  const likesOf = likesAmong(shapes);
+  const successions: Succession[] = [];
+  for (const node of shapes.length > 0 ? tables : []) {
+    const parents = distinct(likesOf(node.columns.keys()).map(({ parent }) => parent));
+    const others = parents.filter(
+      (parent) => catalogOf(parent) === catalogOf(node) && parent.fullName !== node.fullName,
+    );
+    for (const of of unlikeInRules(others)) successions.push({ heir: node.fullName, of });
+    yield;
+  }
+  return successions;
+}
+
+export function* leafSuccessions(run: Run, tree: Tree, memory: Memory): Task<Succession[]> {
+  const { state } = run;
+  const arrivals = [...tree.nodes.values()].filter(isArrival);
+  if (arrivals.length === 0) return [];
+  const successions = yield* detached(run, tree, arrivals);
+  const gone = new Set((yield* leavesGone(run, tree)).map((leaf) => formerOf(state, leaf)));
+  const dropped = [...memory.objects.values()].filter(
+    (entry) =>
+      !entry.isRenamed && isLeafType(entry.type) && tree.nodes.has(catalogOf(entry)) && !tree.nodes.has(entry.fullName),
+  );
+  const formers = [...gone, ...dropped.map((entry) => memory.revived(entry))];
+  if (formers.length === 0) return successions;
+
+  const given = new Set([...gone].filter(({ fullName }) => wasGiven(run, engineOf(state).locate(fullName)?.object)));
+  // A leaf that was here beside another has not replaced it, unless this source gave the other and not it.
+  const isRival = (former: Former, { existing }: Node): boolean => !existing || given.has(former);
+  const alike = yield* byColumns(arrivals, formers, isRival);
+  const near = yield* byNameOrPlace(run, tree, { arrivals, formers, given, isRival });
+  for (const node of arrivals)
+    for (const of of distinct([...(alike.get(node) ?? []), ...unlikeInRules(near.get(node) ?? [])]))
+      successions.push({ heir: node.fullName, of, isRecorded: given.has(of) });
+  return successions;
+}

@@ -1,0 +1,54 @@
+import { append, engineOf } from '../../../engine';
+import type { Place } from '../../../engine/site';
+import { NONE } from '../../../engine/support';
+import type { Dropped } from '../../../model/dropped';
+import { lineageOf, shortName } from '../../../model/names';
+import type { State } from '../../../model/state';
+import { foldCase } from '../../spellings';
+import type { Former, FormerColumn } from './succession';
+
+type DroppedColumn = FormerColumn & Pick<Dropped, 'isRenamed'>;
+
+/** What was dropped before this import. Names are looked up in any letter case, as an import matches them. */
+export class Memory {
+  readonly objects = new Map<string, Dropped>();
+  private readonly columns = new Map<string, DroppedColumn[]>();
+
+  constructor(
+    private readonly state: State,
+    dropped: readonly Dropped[],
+  ) {
+    for (const entry of dropped) {
+      const { fullName, type, tags, isRenamed } = entry;
+      if (type !== 'COLUMN') this.objects.set(foldCase(fullName), entry);
+      else if (tags.length > 0)
+        append(this.columns, foldCase(lineageOf(fullName).at(-1) ?? ''), {
+          name: shortName(fullName),
+          tags,
+          isRenamed,
+        });
+    }
+  }
+
+  columnsOf(leaf: string): readonly DroppedColumn[] {
+    return (this.columns.size > 0 && this.columns.get(foldCase(leaf))) || NONE;
+  }
+
+  /** The object as today's rules would see it, in schemas that may have been dropped with it. */
+  revived({ fullName, type, tags, columns }: Dropped): Former {
+    const engine = engineOf(this.state);
+    let place: Place = engine.root;
+    for (const [depth, name] of lineageOf(fullName).slice(0, -1).entries()) {
+      const own = this.objects.get(foldCase(name))?.tags ?? NONE;
+      const traits = {
+        type: depth === 0 ? 'CATALOG' : 'SCHEMA',
+        fullName: name,
+        tags: own,
+        owners: NONE,
+        in: NONE,
+      } as const;
+      place = engine.locate(name)?.site ?? place.child(traits);
+    }
+    return { fullName, columns, site: place.child({ type, fullName, tags, owners: NONE, in: NONE }) };
+  }
+}
