@@ -143,6 +143,16 @@ function rolloutRow(engine, noun, name, field, target) {
   };
 }
 
+const revocationRow = (name, what) => ({
+  name: `revocation-${name}`,
+  what: `at \`usual\`, from ${what} until PostgreSQL refuses the read, with nobody rolling out`,
+  target: under(5, ' s'),
+  async measure(figure) {
+    const time = await figure('rollout-postgresql', name, 'usual');
+    return { ratio: time / 1000, detail: duration(time) };
+  },
+});
+
 export const ROWS = [
   ...decisionRows('usual'),
   ...decisionRows('large'),
@@ -215,6 +225,8 @@ export const ROWS = [
   rolloutRow('postgresql', 'statements', 'postgresql-time', 'time', under(0.1, '×')),
   // Trino's file is written whole each time.
   rolloutRow('trino', 'rules', 'trino', 'time', under(1.5, '×')),
+  revocationRow('leaver', 'disabling a user'),
+  revocationRow('deny', 'denying a user one table'),
   shapeRow('tables', 'one schema with 50,000 tables'),
   shapeRow('columns', 'tables with 5,000 columns'),
   shapeRow('groups', 'groups nested 50 deep'),
