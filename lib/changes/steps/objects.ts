@@ -74,7 +74,12 @@ export function addObject(
   const taken = fullName !== undefined && level.has(fullName);
   if (taken && type === def.type) place.at('fullName').fault(`There is already an object ${quote(fullName)}.`);
   const { id, originalName, formerNames, columns = NONE } = identityFor(names);
-  const frame = { ...bare(id, type ?? def.type, fullName ?? def.fullName), originalName, formerNames, columns };
+  // A spread here would add a tenth to the load of a large bundle.
+  const frame = Object.assign(bare(id, type ?? def.type, fullName ?? def.fullName), {
+    originalName,
+    formerNames,
+    columns,
+  });
   if (type !== def.type || !place.at('type').sound) ws.doubtful.add(frame.id);
   // One that cannot be added is still searched for faults.
   const object = resolveObject(ws, frame, ancestors, def, place);
