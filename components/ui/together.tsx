@@ -17,7 +17,7 @@ export function useAwaited(isPending: boolean): void {
 
 /**
  * Shows its parts at once, when the first answer of each has come, so that none pushes another aside. It waits no
- * longer than `--patience`, and never hides again.
+ * longer than `--patience`, and never hides again. A part that comes later holds up the `Together` above instead.
  */
 export function Together({ className, children }: { className?: string; children: ReactNode }): ReactNode {
   // It starts at one, which is taken off once the parts have had their say.
@@ -29,9 +29,10 @@ export function Together({ className, children }: { className?: string; children
   }, []);
   if (pending === 0 && !isShown) show();
   useAwaited(!isShown);
+  const countAbove = use(Context);
   return (
     <div aria-busy={!isShown} className={clsx(className, !isShown && 'animate-withhold')}>
-      <Context value={isShown ? undefined : count}>{children}</Context>
+      <Context value={isShown ? countAbove : count}>{children}</Context>
     </div>
   );
 }

@@ -1,6 +1,7 @@
 /** Every screen and dialog, 1024 pixels wide: no axe violation, layout shift, logged error, clipping or outside host. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { findPostgres } from '../../scripts/postgres.js';
 import { IS_THOROUGH } from '../../test/effort';
 import { administer } from '../support/console';
@@ -137,13 +138,15 @@ test('an explanation, a preview, a draft, a proposal and an import', async ({
   await inspector.inspectDialogs(dialogsSeen);
 });
 
-test('a target, with its SQL and its drift', async ({ api, inspector }) => {
+test('a target, with its SQL and its drift', async ({ api, page, inspector }) => {
   test.skip(!findPostgres(), 'PostgreSQL is not installed');
   const shop = await startShop();
   try {
     await api('PUT', '/shop/bundle', { version: 1, metalake: 'shop', ...SHOP });
     await api('PUT', '/shop/targets/orders_db', { kind: 'postgresql', catalog: 'shop', url: shop.url });
     await api('POST', '/shop/targets/orders_db/verify');
+    // The preview comes after the rest of the screen, and its lists later still.
+    await page.route(/\/api\/console\/pending/, (route) => setTimeout(300).then(() => route.continue()));
     await inspector.visit('/m/shop/rollout?target=orders_db');
     await inspector.inspectDialogs(dialogsSeen);
     await api('POST', '/shop/targets/orders_db/rollout');
