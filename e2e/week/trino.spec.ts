@@ -156,7 +156,7 @@ test('a week on Trino leaks nothing and locks nobody out', async () => {
       await aMinuteLater();
       expect((await api('GET', '/targets/db')).target).toMatchObject({
         revoking: true,
-        failure: { at: expect.any(Number) },
+        failure: { message: expect.stringContaining('--watch') },
       });
     });
   } finally {
