@@ -1,7 +1,5 @@
 import { apply, assess } from '@/lib/changes';
-import { finish, newColumnsOf, plan } from '@/lib/engine';
-import { headlineOf } from '@/lib/engine/review/headline';
-import { risksOf } from '@/lib/engine/review/risks';
+import { finish, headlineOf, newColumnsOf, plan, risksOf } from '@/lib/engine';
 import type { Change } from '@/lib/model/change';
 import type { State } from '@/lib/model/state';
 import { at } from './world';

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Name } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
 import { count, people } from '@/components/ui/format';
-import { FINDING_TITLES } from '@/lib/engine/findings/wording';
+import { FINDING_TITLES } from '@/lib/engine';
 import type { FindingRow, ShiftRow } from '@/lib/views/findings';
 
 export const SEVERITY_LOOKS = {

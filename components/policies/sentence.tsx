@@ -14,7 +14,7 @@ import type {
   SubjectsDef,
   SystemContentDef,
 } from '@/lib/model/definitions';
-import { append } from '@/lib/engine/support';
+import { append } from '@/lib/model/maps';
 import { SYSTEM_ALL } from '@/lib/model/state';
 import type { Action, NamedMask, OwnedThing } from '@/lib/model/vocabulary';
 import { scopeName, tagOfAttribute } from './draft';

@@ -1,4 +1,4 @@
-import { missingColumns } from '../engine/votes';
+import { missingColumns } from '../engine';
 import type { Kind } from '../model/change';
 import { objectNotFound } from '../model/lookup';
 import { columnName, isWithin, normalize } from '../model/names';

@@ -1,6 +1,6 @@
-import { editedIn } from '../engine/edited';
 import { ENTITY_KINDS, type EntityKind, type Kind } from '../model/change';
 import * as describe from '../model/describe';
+import { editedIn } from '../model/edited';
 import { NO_CHILDREN, type DataObject, type Entity, type Registry, type State } from '../model/state';
 import { Renames } from '../model/renames';
 import { findObject } from '../model/tree';

@@ -1,5 +1,5 @@
 /** The rules that span several things. They are checked once, on what a whole list of changes leaves. */
-import { tagUses } from '../engine/selector';
+import { tagUses } from '../engine';
 import { columnName } from '../model/names';
 import type { Place } from '../model/place';
 import { nameOf, type Assignment, type Id, type Policy, type Tag } from '../model/state';

@@ -1,7 +1,5 @@
-import { engineOf, ObjectJudge } from '../engine';
-import type { Place } from '../engine/site';
-import { remember } from '../engine/support';
-import { NOBODY } from '../engine/user-set';
+import { engineOf, NOBODY, ObjectJudge, type Place } from '../engine';
+import { remember } from '../model/maps';
 import type { DataObject, State } from '../model/state';
 import { actionsOf, type Action } from '../model/vocabulary';
 import { rightsOf, type Caller } from './authority';

@@ -1,7 +1,6 @@
 import { createHash, type Hash } from 'node:crypto';
-import type { Review, Task, UserList } from '../engine';
-import { remember } from '../engine/support';
-import { either, numbersIn } from '../engine/user-set';
+import { either, numbersIn, type Review, type Task, type UserList } from '../engine';
+import { remember } from '../model/maps';
 import { byText } from '../model/names';
 import { runInSlices } from './slices';
 

@@ -1,4 +1,4 @@
-import { tagsOfBinding } from '../engine/selector';
+import { tagsOfBinding } from '../engine';
 import { ENTITY_KINDS, type Kind } from '../model/change';
 import { lineageOf, normalize } from '../model/names';
 import type { Assignment, DataObject, Group, Id, Policy, State } from '../model/state';

@@ -5,28 +5,28 @@
 import {
   type Broken,
   brokenChecks,
+  type Cohort,
   engineOf,
   type Finding,
   type FindingShift,
   findingShift,
-  type ProblemFocus,
+  headlineOf,
+  inScope,
+  type Keep,
   narrowPlan,
-  type Plan,
   newColumnsOf,
+  type Plan,
   planBetween,
+  type ProblemFocus,
   problems,
+  renamesBetween,
   type Review,
   review,
+  risksOf,
   type Side,
   type Task,
   UserList,
 } from '../engine';
-import { renamesBetween } from '../engine/counterparts';
-import type { Cohort } from '../engine/engine';
-import { inScope } from '../engine/request';
-import { headlineOf } from '../engine/review/headline';
-import { risksOf } from '../engine/review/risks';
-import type { Keep } from '../engine/user-set';
 import { type Need, Refusal } from '../model/faults';
 import { normalize } from '../model/names';
 import type { State } from '../model/state';

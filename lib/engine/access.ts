@@ -9,7 +9,7 @@ import { ObjectJudge } from './object-judge';
 import type { Crowd } from './party';
 import { actionOn, fits, type Moment, requireObject, requirePerson } from './request';
 import type { Site } from './site';
-import type { Task } from './support';
+import type { Task } from './task';
 import { both, either, minus, NOBODY, type UserList, type UserSet } from './user-set';
 import { refusedBy, type Verdict } from './verdict';
 import { standing } from './votes';

@@ -1,5 +1,5 @@
+import { append, IdentityCache, remember } from '../model/maps';
 import type { Id, Registry, User } from '../model/state';
-import { append, IdentityCache, remember } from './support';
 import { type Roster, setOfNumbers, type UserSet } from './user-set';
 
 const censuses = new IdentityCache<Census>();

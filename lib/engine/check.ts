@@ -1,3 +1,4 @@
+import { NONE } from '../model/maps';
 import type { AccessRequest, Column, Decision, State } from '../model/state';
 import type { Action, Mask, Reason } from '../model/vocabulary';
 import { engineOf, type Located } from './engine';
@@ -6,7 +7,6 @@ import { NO_MATCHES } from './match';
 import { ObjectJudge } from './object-judge';
 import { actionOn } from './request';
 import type { ColumnKind, Site } from './site';
-import { NONE } from './support';
 import type { ColumnVerdict } from './verdict';
 
 /** The engine has no clock, so a request must say when it is made. */

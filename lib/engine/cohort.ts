@@ -1,8 +1,8 @@
+import { NONE } from '../model/maps';
 import { columnName } from '../model/names';
 import type { DataObject } from '../model/state';
 import { hasColumns } from '../model/vocabulary';
 import type { ColumnKind, Site } from './site';
-import { NONE } from './support';
 
 /** Objects that share one site: a catalog, a schema, or some leaves of one schema. */
 export interface Cohort {

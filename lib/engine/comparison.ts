@@ -1,3 +1,4 @@
+import { append, NONE, remember } from '../model/maps';
 import type { Renames } from '../model/renames';
 import { type DataObject, NO_CHILDREN, type State } from '../model/state';
 import { distinct } from '../model/values';
@@ -12,7 +13,7 @@ import type { ObjectJudge } from './object-judge';
 import { fits } from './request';
 import { judgeOf, type Side } from './review/side';
 import type { Place, Site } from './site';
-import { append, NONE, remember, type Task } from './support';
+import type { Task } from './task';
 import { both, either, minus, NOBODY, Roster, type UserSet } from './user-set';
 
 /** The objects directly below one place, on one side. */

@@ -1,9 +1,9 @@
 /** What became of a user, a leaf or a column through a write, which may have renamed it. */
+import { editedIn, type Versions } from '../model/edited';
+import { IdentityCache } from '../model/maps';
 import { Renames } from '../model/renames';
 import { type AccessRequest, type Column, type DataObject, registryOf, type State, type User } from '../model/state';
-import { editedIn, type Versions } from './edited';
 import { engineOf, type Located } from './engine';
-import { IdentityCache } from './support';
 
 const known = new IdentityCache<Renames>();
 

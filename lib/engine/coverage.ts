@@ -1,10 +1,11 @@
+import { NONE } from '../model/maps';
 import { byText, columnName, isWithin } from '../model/names';
 import type { Assignment, DataObject, State, SystemPolicy } from '../model/state';
 import { hasColumns, type ObjectType, readActionOf } from '../model/vocabulary';
 import { lists } from './judge';
 import { fits, inScope } from './request';
 import { anyBindingMatches, columnOf, readingOf, type Tagged } from './selector';
-import { NONE, type Task } from './support';
+import type { Task } from './task';
 
 /** Whether a policy that matches an object of this type has a say in any decision on it. */
 export function bearsOn(policy: SystemPolicy, type: ObjectType): boolean {

@@ -1,8 +1,9 @@
+import { editedIn } from '../model/edited';
+import { NONE } from '../model/maps';
 import { isWithin, lineageOf } from '../model/names';
 import type { DataObject, Grant, Group, Registry, State, SystemPolicy, Entity } from '../model/state';
 import { hasColumns, isLeafType } from '../model/vocabulary';
 import { type Cohort, kindsOf } from './cohort';
-import { editedIn } from './edited';
 import { engineOf } from './engine';
 import { readersBySource, viewsIn, viewsOver } from './lineage/graph';
 import { Movers } from './movers';
@@ -11,7 +12,6 @@ import { inScope } from './request';
 import { isEvaluated } from './rulebook';
 import { anyBindingMatches, columnOf, readingOf } from './selector';
 import type { Place, Traits } from './site';
-import { NONE } from './support';
 import { Roster } from './user-set';
 import { isInForce } from './votes';
 

@@ -1,3 +1,4 @@
+import { IdentityCache, remember } from '../model/maps';
 import { normalize } from '../model/names';
 import type { DataObject, Id, State } from '../model/state';
 import { findObject, type Found } from '../model/tree';
@@ -10,7 +11,6 @@ import { People } from './people';
 import type { Person } from './person';
 import { Rulebook } from './rulebook';
 import { Place, type Site } from './site';
-import { IdentityCache, remember } from './support';
 
 export interface Located extends Found {
   /** That of the state in which it was found. */

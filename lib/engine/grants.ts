@@ -1,8 +1,8 @@
+import { NONE } from '../model/maps';
 import type { Role } from '../model/state';
 import type { Effect, Privilege } from '../model/vocabulary';
 import { bitOf } from './match';
 import { NO_PARTY, type Party, plain } from './party';
-import { NONE } from './support';
 
 /** One privilege, allowed or denied to one role, on the metalake or an object. */
 export interface GrantRule {

@@ -1,3 +1,4 @@
+import { NONE, remember } from '../model/maps';
 import type { AccessPolicy, Column, FilterPolicy, SystemPolicy } from '../model/state';
 import {
   type Action,
@@ -15,7 +16,6 @@ import { ANY_ACTION, bitOf, type Match, type Matches, NO_MATCHES } from './match
 import { type Crowd, NO_PARTY, type Party } from './party';
 import type { Rule } from './rulebook';
 import type { ColumnKind, Place, Site } from './site';
-import { NONE, remember } from './support';
 import { both, either, minus, NOBODY, type UserSet } from './user-set';
 import { CLEAR, type ColumnVerdict, Sieve, type Verdict } from './verdict';
 import { disagreeing, isInForce, missingColumns, reachOfAny, setAside, standing, type Vote, voteOf } from './votes';

@@ -1,9 +1,9 @@
+import { NONE } from '../model/maps';
 import { maskKey } from '../model/masks';
 import type { AccessPolicy, FilterPolicy, MaskPolicy, SystemPolicy } from '../model/state';
 import { ACTIONS, type Privilege } from '../model/vocabulary';
 import type { Party } from './party';
 import { type Reading, readingOf } from './selector';
-import { NONE } from './support';
 
 const BITS = new Map<Privilege, number>(ACTIONS.map((action, at) => [action, 1 << at]));
 

@@ -4,7 +4,7 @@ import type { Found } from '../model/tree';
 import { engineOf, type Target } from './engine';
 import { bindingMatches } from './selector';
 import { Site } from './site';
-import type { Task } from './support';
+import type { Task } from './task';
 
 export const siteOf = ({ site, column }: Target): Site => (column ? site.column(column.tags) : site);
 

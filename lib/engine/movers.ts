@@ -1,9 +1,9 @@
+import { Memo } from '../model/maps';
 import { type Cohort, kindsOf } from './cohort';
 import type { Grants } from './grants';
 import { type Match, type Matches, NO_MATCHES, partsOf } from './match';
 import { type Crowd, NO_PARTY, type Party } from './party';
 import type { Place } from './site';
-import { Memo } from './support';
 
 /** `access`: who is allowed may differ, but not the filters, masks and hidden columns of those who stay so. */
 export type Effect = 'nothing' | 'access' | 'anything';

@@ -1,3 +1,4 @@
+import { NONE } from '../model/maps';
 import { byText, columnName } from '../model/names';
 import type { DataObject, SystemPolicy } from '../model/state';
 import { type Action, hasColumns } from '../model/vocabulary';
@@ -8,7 +9,6 @@ import { type ReadColumn, type Source, sourcesOf } from './lineage/sources';
 import type { Crowd } from './party';
 import type { Rule } from './rulebook';
 import type { Site } from './site';
-import { NONE } from './support';
 import { both, either, minus, NOBODY, type UserSet } from './user-set';
 import { Sieve, type Verdict } from './verdict';
 import type { Vote } from './votes';

@@ -1,6 +1,6 @@
+import { reachable } from '../model/maps';
 import type { Collection, Id, Owner, OwnersEntry, Registry } from '../model/state';
 import type { ObjectType } from '../model/vocabulary';
-import { reachable } from './support';
 
 interface Ownable {
   readonly type: ObjectType;

@@ -1,9 +1,9 @@
+import { append, reachable, remember } from '../model/maps';
 import type { Group, Id, Registry, User } from '../model/state';
 import { Census } from './census';
 import type { Match } from './match';
 import { type Crowd, NO_PARTY, type Party } from './party';
 import { Person } from './person';
-import { append, reachable, remember } from './support';
 import { either, NOBODY, Roster, UserList, type UserSet } from './user-set';
 import { reachOf } from './votes';
 

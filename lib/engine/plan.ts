@@ -1,10 +1,11 @@
+import { remember } from '../model/maps';
 import { byText } from '../model/names';
 import type { State } from '../model/state';
 import { type Action, ACTIONS, isDataAction } from '../model/vocabulary';
 import { Comparison } from './comparison';
 import { CHANGE_KINDS, type ChangeKind } from './difference';
 import { alignedWith, type Side } from './review/side';
-import { remember, sortInSteps, type Task } from './support';
+import { sortInSteps, type Task } from './task';
 import { hashOf, type Keep, NOBODY, type Roster, UserList, type UserSet } from './user-set';
 
 export { CHANGE_KINDS, type ChangeKind };

@@ -1,4 +1,5 @@
 import { Refusal } from '../model/faults';
+import { remember } from '../model/maps';
 import { byText, normalize } from '../model/names';
 import { notFound } from '../model/nearest';
 import { type Assignment, type Column, type DataObject, type State, SYSTEM_ALL } from '../model/state';
@@ -9,7 +10,6 @@ import { type Engine, engineOf } from './engine';
 import { ObjectJudge } from './object-judge';
 import { requireObject, requirePerson } from './request';
 import type { Place, Site } from './site';
-import { remember } from './support';
 import { both, type Keep, type UserList, type UserSet } from './user-set';
 import type { Verdict } from './verdict';
 

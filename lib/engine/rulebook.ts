@@ -1,10 +1,10 @@
+import { append, remember } from '../model/maps';
 import type { Binding, Collection, Id, Owner, Policy, Registry, Role, State, SystemPolicy } from '../model/state';
 import { type Effect, OWNER, type Privilege } from '../model/vocabulary';
 import type { GrantRule } from './grants';
 import { Match, Matches, NO_MATCHES } from './match';
 import { NO_PARTY, type Party, partyOfOwners, plain, withOwners } from './party';
 import { tagsOfBinding } from './selector';
-import { append, remember } from './support';
 
 export type Rule = SystemPolicy | GrantRule;
 

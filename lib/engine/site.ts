@@ -1,3 +1,4 @@
+import { append, NONE, remember } from '../model/maps';
 import {
   type Assignment,
   type DataObject,
@@ -15,7 +16,6 @@ import { ownersNamed } from './ownership';
 import { type Party, withOwners } from './party';
 import type { PoliciesByTag, Rulebook } from './rulebook';
 import { anyBindingMatches, bindingMatches, type Tagged } from './selector';
-import { append, NONE, remember } from './support';
 
 export type { Match };
 

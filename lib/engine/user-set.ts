@@ -1,6 +1,6 @@
+import { remember } from '../model/maps';
 import { byText } from '../model/names';
 import type { Registry, User } from '../model/state';
-import { remember } from './support';
 
 /** A set of users: bit i stands for the i-th name of a roster. `|`, `&`, `^` and `===` are the set operations, and only the empty one is falsy. */
 export type UserSet = bigint;

@@ -1,6 +1,6 @@
+import { NONE } from '../model/maps';
 import type { AccessPolicy, FilterPolicy, MaskPolicy } from '../model/state';
 import type { Action, Reason } from '../model/vocabulary';
-import { NONE } from './support';
 import { both, differing, minus, NOBODY, type UserSet } from './user-set';
 import type { Vote } from './votes';
 

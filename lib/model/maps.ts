@@ -22,3 +22,29 @@ export function reachable<T>(starts: Iterable<T>, next: (node: T) => Iterable<T>
   for (const node of found.keys()) for (const other of next(node)) if (!found.has(other)) found.set(other, node);
   return found;
 }
+
+export const NONE: readonly never[] = [];
+
+/** `remember` for a hot path: it makes no closure for each call. */
+export class Memo<K, V> {
+  private readonly known = new Map<K, V>();
+
+  constructor(private readonly make: (key: K) => V) {}
+
+  of(key: K): V {
+    let value = this.known.get(key);
+    if (value === undefined) this.known.set(key, (value = this.make(key)));
+    return value;
+  }
+}
+
+/** Remembers one value for each combination of references, for as long as all of them live. */
+export class IdentityCache<V> {
+  private readonly next = new WeakMap<object, IdentityCache<V>>();
+  private value: V | undefined;
+
+  get(keys: readonly object[], make: () => V): V {
+    const last = keys.reduce<IdentityCache<V>>(({ next }, key) => remember(next, key, () => new IdentityCache()), this);
+    return (last.value ??= make());
+  }
+}

@@ -1,6 +1,6 @@
 /** How every report for people arranges a review. */
 import { type PlanSummary, RISK_KINDS, RISK_TITLES } from '../engine';
-import { append, remember } from '../engine/support';
+import { append, remember } from '../model/maps';
 import type { ReviewJson, Users } from './json';
 
 /** Each of these users on each of these objects. */

@@ -1,8 +1,8 @@
 /** What the live sources share: an engine's own list of its tables, put into an inventory. */
 import type { EngineRelation, EngineView } from '../connectors/views';
-import { reachable } from '../engine';
 import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
+import { reachable } from '../model/maps';
 import { formatName, normalize } from '../model/names';
 import { counted, quote } from '../model/values';
 import type { Inventory, ObjectPath } from './inventory';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { append } from '../engine';
+import { append } from '../model/maps';
 import { isMapping, quote, type Mapping } from '../model/values';
 
 type Path = readonly PropertyKey[];

@@ -1,4 +1,4 @@
-import { append } from '../engine';
+import { append } from '../model/maps';
 import { normalize } from '../model/names';
 
 /** The same for names that differ only in letter case. */

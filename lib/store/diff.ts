@@ -1,4 +1,4 @@
-import { editedIn } from '../engine/edited';
+import { editedIn } from '../model/edited';
 import type { DataObject, Entity, Id, Registry, State } from '../model/state';
 import { KEYS, TABLES, type AnyRow, type Table } from './tables';
 import { RowSet } from './to-rows';

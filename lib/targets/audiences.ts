@@ -1,5 +1,5 @@
-import { hashOf, remember, type UserSet } from '../engine';
-import { numbersIn, setOfNumbers } from '../engine/user-set';
+import { hashOf, numbersIn, setOfNumbers, type UserSet } from '../engine';
+import { remember } from '../model/maps';
 import { byText } from '../model/names';
 import { setDigester } from './set-digest';
 

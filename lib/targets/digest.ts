@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { remember, type Task } from '../engine';
+import type { Task } from '../engine';
+import { remember } from '../model/maps';
 import { accessKey } from './granted';
 import { hashOf } from './hash';
 import type { Audience, Intended } from './intended';

@@ -2,8 +2,8 @@
 import { apply } from '../changes';
 import { Forest } from '../changes/workspace/forest';
 import type { EngineRelation, EngineSource, EngineView } from '../connectors/views';
-import { append, remember } from '../engine';
 import type { Change } from '../model/change';
+import { append, remember } from '../model/maps';
 import { byText, formatName, parseName, shortName } from '../model/names';
 import { NO_CHILDREN, type DataObject, type State, type ViewSource } from '../model/state';
 import type { Mapping } from '../model/targets';

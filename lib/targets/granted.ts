@@ -1,5 +1,6 @@
 /** The access that an engine was given, as plain data. It is stored, and its size depends only on the catalog. */
-import { either, NOBODY, remember, type Task } from '../engine';
+import { either, NOBODY, type Task } from '../engine';
+import { remember } from '../model/maps';
 import type { Id } from '../model/state';
 import type { Mask } from '../model/vocabulary';
 import { hashOf } from './hash';

@@ -1,5 +1,6 @@
-import { append, both, engineOf, minus, NOBODY, remember, tableVerdicts, type Task, type UserSet } from '../engine';
+import { both, engineOf, minus, NOBODY, tableVerdicts, type Task, type UserSet } from '../engine';
 import type { Dropped } from '../model/dropped';
+import { append, remember } from '../model/maps';
 import { byText, formatName, isWithin, parseName } from '../model/names';
 import type { Column, DataObject, State } from '../model/state';
 import type { Mapping, Report, Skipped } from '../model/targets';

@@ -1,4 +1,5 @@
-import { append, both, engineOf, minus, NOBODY, reachable, remember, type UserSet } from '../engine';
+import { both, engineOf, minus, NOBODY, type UserSet } from '../engine';
+import { append, reachable, remember } from '../model/maps';
 import { claimsOf, idsAmong } from '../model/origins';
 import type { State, User } from '../model/state';
 import type { LoginRule, Mapping, Report, Skipped } from '../model/targets';

@@ -1,5 +1,6 @@
 /** Takes from what an engine was given all that the latest revision takes away, and adds nothing. */
-import { append, both, either, minus, NOBODY, reachable, remember, type Task, type UserSet } from '../engine';
+import { both, either, minus, NOBODY, type Task, type UserSet } from '../engine';
+import { append, reachable, remember } from '../model/maps';
 import { byText, parseName } from '../model/names';
 import { isEqual } from '../model/values';
 import type { Audience, Audiences } from './audiences';

@@ -1,4 +1,5 @@
-import { both, either, minus, NOBODY, remember, type TableVerdict, type UserSet } from '../engine';
+import { both, either, minus, NOBODY, type TableVerdict, type UserSet } from '../engine';
+import { remember } from '../model/maps';
 import { maskKey } from '../model/masks';
 import { byText } from '../model/names';
 import type { Mask } from '../model/vocabulary';

@@ -1,10 +1,19 @@
 import { z } from 'zod';
 import { isPartial, isSelf, requireOversight, visibleUsers } from '../changes/visibility';
 import { requireKnowing } from '../changes/visible-definitions';
-import { engineOf, epochOf, type Focus, type Readers, readersOf, type Task, type UserList } from '../engine';
-import { IdentityCache, remember } from '../engine/support';
-import { either, NOBODY } from '../engine/user-set';
+import {
+  either,
+  engineOf,
+  epochOf,
+  type Focus,
+  NOBODY,
+  type Readers,
+  readersOf,
+  type Task,
+  type UserList,
+} from '../engine';
 import { compound, name } from '../model/definitions/fields';
+import { IdentityCache, remember } from '../model/maps';
 import { type ReviewRow, rowOf } from '../reports/access/rows';
 import { type Page, pageNumber, pageWithin } from './paging';
 import { sightOf } from './shared-work';

@@ -1,15 +1,18 @@
 import { z } from 'zod';
 import { requireOversight } from '../changes/visibility';
 import { seesGrant } from '../changes/visible-definitions';
-import { engineOf } from '../engine';
-import { kindsIn } from '../engine/cohort';
-import { bearsOn, bearsOnColumn } from '../engine/coverage';
-import type { Matches } from '../engine/match';
-import type { Located } from '../engine/engine';
-import { grantRef } from '../engine/findings/finding';
-import { collectionsOf } from '../engine/ownership';
-import { requireObject } from '../engine/request';
-import { bindingMatches } from '../engine/selector';
+import {
+  bearsOn,
+  bearsOnColumn,
+  bindingMatches,
+  collectionsOf,
+  engineOf,
+  grantRef,
+  kindsIn,
+  type Located,
+  type Matches,
+  requireObject,
+} from '../engine';
 import { columnName, isWithin } from '../model/names';
 import { ITSELF } from '../model/origins';
 import { type Assignment, nameOf, type State, type SystemPolicy } from '../model/state';

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { seesDecision, visibleUsers } from '../changes/visibility';
-import { runTest, type Violation, violations } from '../engine';
-import { NOBODY } from '../engine/user-set';
+import { NOBODY, runTest, type Violation, violations } from '../engine';
 import { describeGuardrail, describeTest } from '../model/describe';
 import { Refusal } from '../model/faults';
 import { notFound } from '../model/nearest';

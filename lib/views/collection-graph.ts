@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { append, reachable } from '../engine/support';
 import { LIMITS } from '../model/limits';
+import { append, reachable } from '../model/maps';
 import type { Collection, Id } from '../model/state';
 import { byName } from './paging';
 import { named, type Ref } from './refs';

@@ -12,8 +12,7 @@ import {
   visibleRole,
   visibleUser,
 } from '../changes/visible-definitions';
-import { engineOf } from '../engine';
-import { requireObject } from '../engine/request';
+import { engineOf, requireObject } from '../engine';
 import { isPerson } from '../model/change';
 import type { GroupDef, RoleDef, UserDef } from '../model/definitions';
 import * as describe from '../model/describe';

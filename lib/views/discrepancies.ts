@@ -1,5 +1,6 @@
 import { isSelf } from '../changes/visibility';
-import { engineOf, type Focus, remember, type Task } from '../engine';
+import { engineOf, type Focus, type Task } from '../engine';
+import { remember } from '../model/maps';
 import { isWithin, normalize } from '../model/names';
 import type { Concerned, Discrepancy } from '../model/targets';
 import { findObject, fullNameOf } from '../model/tree';

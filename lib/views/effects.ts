@@ -2,13 +2,16 @@ import {
   CHANGE_KINDS,
   type ChangeKind,
   check,
+  either,
+  NOBODY,
   type PlanEntry,
   renamesBetween,
   requestBefore,
   type Side,
+  sizeOf,
+  type UserSet,
 } from '../engine';
-import { append } from '../engine/support';
-import { either, NOBODY, sizeOf, type UserSet } from '../engine/user-set';
+import { append } from '../model/maps';
 import { byText } from '../model/names';
 import type { AccessRequest, Decision } from '../model/state';
 import { findObject } from '../model/tree';

@@ -7,14 +7,15 @@ import {
   findingSentence,
   type FindingShift,
   type GrantRef,
+  isInForce,
   restrictionsShown,
   type Severity,
   type Side,
+  sortInSteps,
   type Task,
 } from '../engine';
-import { remember, sortInSteps } from '../engine/support';
-import { isInForce } from '../engine/votes';
 import { Refusal } from '../model/faults';
+import { remember } from '../model/maps';
 import type { State } from '../model/state';
 import { listParams, mapPage, matcher, type Page, paged, pageSize, searched } from './paging';
 import { policyRow } from './policies';

@@ -1,10 +1,20 @@
 import { z } from 'zod';
 import { registryFor } from '../changes/edits';
 import { overseesIn } from '../changes/visibility';
-import { check, engineOf, survey } from '../engine';
-import type { Located } from '../engine/engine';
-import { actionOn, fits, requireObject } from '../engine/request';
-import { NOBODY, numbersIn, setOfNumbers, sizeOf, type UserSet } from '../engine/user-set';
+import {
+  actionOn,
+  check,
+  engineOf,
+  fits,
+  type Located,
+  NOBODY,
+  numbersIn,
+  requireObject,
+  setOfNumbers,
+  sizeOf,
+  survey,
+  type UserSet,
+} from '../engine';
 import type { DataObject, State } from '../model/state';
 import { isLeafType } from '../model/vocabulary';
 import { byName, itsName, mapPage, type Page, pageNumber, searched, searchText } from './paging';

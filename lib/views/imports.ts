@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { mayImport } from '../changes/importer';
 import type { Task } from '../engine';
-import { remember } from '../engine/support';
 import { NOTE_KINDS } from '../model/import-notes';
+import { remember } from '../model/maps';
 import { describeOrigins } from '../model/origins';
 import type { State } from '../model/state';
 import { walk } from '../model/tree';

@@ -1,9 +1,7 @@
 /** What the caller has themselves. */
 import { z } from 'zod';
-import { check, engineOf, explain, survey, type Task } from '../engine';
+import { check, engineOf, explain, type Site, sortInSteps, survey, type Task } from '../engine';
 
-import type { Site } from '../engine/site';
-import { sortInSteps } from '../engine/support';
 import { Refusal } from '../model/faults';
 import { byText } from '../model/names';
 import type { DataObject, Id, State, User } from '../model/state';

@@ -1,11 +1,6 @@
 import { z } from 'zod';
 import { overseesIn } from '../changes/visibility';
-import { engineOf, ObjectJudge, type Task } from '../engine';
-import { kindsOf } from '../engine/cohort';
-import { Reader } from '../engine/review/reader';
-import type { ColumnKind } from '../engine/site';
-import { sortInSteps } from '../engine/support';
-import { sizeOf } from '../engine/user-set';
+import { type ColumnKind, engineOf, kindsOf, ObjectJudge, Reader, sizeOf, sortInSteps, type Task } from '../engine';
 import { byText, columnName } from '../model/names';
 import type { State } from '../model/state';
 import { isLeafType } from '../model/vocabulary';

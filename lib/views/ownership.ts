@@ -1,10 +1,18 @@
 import { z } from 'zod';
 import { visibleUsers } from '../changes/visibility';
-import { check, engineOf, explain, type Step, UserList, whoCan } from '../engine';
-import { inScope, requireObject } from '../engine/request';
-import { remember } from '../engine/support';
-import { NOBODY } from '../engine/user-set';
-import { isInForce } from '../engine/votes';
+import {
+  check,
+  engineOf,
+  explain,
+  inScope,
+  isInForce,
+  NOBODY,
+  requireObject,
+  type Step,
+  UserList,
+  whoCan,
+} from '../engine';
+import { remember } from '../model/maps';
 import { byText, isWithin } from '../model/names';
 import type { Owner, State, Subjects, SystemPolicy } from '../model/state';
 import { walk } from '../model/tree';

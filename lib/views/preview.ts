@@ -1,9 +1,17 @@
 import { z } from 'zod';
 import { recognisedFirst } from '../changes/suggestions';
 import { visibleBroken, visiblePlan, visibleShift, visibleUsers } from '../changes/visibility';
-import { brokenSentence, coverageOf, engineOf, type NewColumn, newColumnsOf, type PlanEntry } from '../engine';
-import { actionOn, requireObject } from '../engine/request';
-import { NOBODY } from '../engine/user-set';
+import {
+  actionOn,
+  brokenSentence,
+  coverageOf,
+  engineOf,
+  type NewColumn,
+  newColumnsOf,
+  NOBODY,
+  type PlanEntry,
+  requireObject,
+} from '../engine';
 import type { Change } from '../model/change';
 import { byText } from '../model/names';
 import { differencesOf, effectsOf, type Names, namesIn, objectsIn, objectsOf, totalsOf, usersOf } from './effects';

@@ -2,7 +2,7 @@ import type { Rights } from '../changes/authority';
 import { runInSlices } from '../changes/slices';
 import { isPartial, overseesRules, visibleProblems } from '../changes/visibility';
 import { epochOf, type Finding, redundancies, type Task } from '../engine';
-import { IdentityCache, remember } from '../engine/support';
+import { IdentityCache, remember } from '../model/maps';
 import type { State } from '../model/state';
 
 /** Does a whole-state task once for all who ask, until the state changes or a policy starts or ends. */

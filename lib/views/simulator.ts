@@ -2,18 +2,20 @@ import { z } from 'zod';
 import type { Rights } from '../changes/authority';
 import { isSelf, overseesIn, requireOversight, requireViewAccess } from '../changes/visibility';
 import {
+  actionOn,
   type ColumnOutcome,
   engineOf,
   explain,
   type Explanation,
   type NearMiss,
   outcomeOn,
+  requireObject,
+  requirePerson,
+  sortInSteps,
   survey,
   type Task,
   type TimedRequest,
 } from '../engine';
-import { actionOn, requireObject, requirePerson } from '../engine/request';
-import { sortInSteps } from '../engine/support';
 import type { TestDef } from '../model/definitions';
 import { describeTest } from '../model/describe';
 import { byText, freeName } from '../model/names';

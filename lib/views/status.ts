@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { type Outcome, SEVERITY_OF } from '../engine';
-import { either, minus, NOBODY, type UserSet } from '../engine/user-set';
+import { either, minus, NOBODY, type Outcome, SEVERITY_OF, type UserSet } from '../engine';
 import type { Decision } from '../model/state';
 import { ACTIONS, type Reason } from '../model/vocabulary';
 

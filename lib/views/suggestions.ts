@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { runInSlices } from '../changes/slices';
 import { piiTag, type Suggestion, suggestionsOf } from '../changes/suggestions';
-import { engineOf, type Task } from '../engine';
-import { inScope, requireObject } from '../engine/request';
+import { engineOf, inScope, requireObject, type Task } from '../engine';
 import type { State } from '../model/state';
 import { PII, type StoredPatterns } from '../model/tag-patterns';
 import { fullNameOf } from '../model/tree';

@@ -1,7 +1,6 @@
 /** What a view reads, and which views read a leaf. */
 import { z } from 'zod';
-import { engineOf } from '../engine';
-import { requireObject } from '../engine/request';
+import { engineOf, requireObject } from '../engine';
 import { isWithin } from '../model/names';
 import { nameOf } from '../model/state';
 import { findObject, walk } from '../model/tree';

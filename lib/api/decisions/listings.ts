@@ -1,10 +1,10 @@
 /** Who-can, what-can, findings and the history, each cut to what its caller may see. */
 import { isPartial, isSelf, overseesAll, requireOversight, requireViewAccess } from '../../changes/visibility';
 import { engineOf, type Finding, type Severity, whatCan, type WhatQuery, whoCan } from '../../engine';
-import { remember } from '../../engine/support';
 import { timed } from '../../model/definitions';
 import type { HistoryEntry } from '../../model/history';
 import { LIMITS } from '../../model/limits';
+import { remember } from '../../model/maps';
 import type { State } from '../../model/state';
 import { objectNotFound } from '../../model/lookup';
 import { formatTime } from '../../model/time';

@@ -1,5 +1,6 @@
 /** Where an engine is known to differ from the simulator, for the access review and the simulator to show. */
-import { check, remember } from '../../engine';
+import { check } from '../../engine';
+import { remember } from '../../model/maps';
 import type { State } from '../../model/state';
 import type { Concerned, Discrepancy, Report } from '../../model/targets';
 import { formatTime } from '../../model/time';

@@ -1,6 +1,7 @@
 /** From a stored target and a state to the access that its engine should give. None of it calls the engine. */
 import { runInSlices } from '../../changes/slices';
-import { epochOf, IdentityCache, remember, type Task } from '../../engine';
+import { epochOf, type Task } from '../../engine';
+import { IdentityCache, remember } from '../../model/maps';
 import { isWithin } from '../../model/names';
 import { loadSqlParser } from '../../model/sql';
 import type { DataObject, State } from '../../model/state';

@@ -1,7 +1,7 @@
 /** What a claim of groups says of each synced group, and what it leaves in doubt. */
-import { readingOf } from '../../engine/selector';
-import { reachable } from '../../engine/support';
+import { readingOf } from '../../engine';
 import { claimedAs } from '../../model/claim-value';
+import { reachable } from '../../model/maps';
 import type { Group, State, Subjects } from '../../model/state';
 
 /** The ways in which providers write a group. The first that fits counts, and a value that fits none is a name. */

@@ -1,5 +1,5 @@
 /** Which object or column after a write is which one before it, across renames. */
-import { columnsBefore, renamesBetween } from '../../engine/counterparts';
+import { columnsBefore, renamesBetween } from '../../engine';
 import { renamedColumns, type Renames } from '../../model/renames';
 import type { Column, State } from '../../model/state';
 import { findObject } from '../../model/tree';

@@ -1,5 +1,5 @@
-import { editedIn, type Versions as EntityVersions } from '../../engine/edited';
 import { ENTITY_KINDS } from '../../model/change';
+import { editedIn, type Versions as EntityVersions } from '../../model/edited';
 import type { DataObject, Entity, Id, State } from '../../model/state';
 import { isEqual, isMapping } from '../../model/values';
 import { registryFor } from '../edits';

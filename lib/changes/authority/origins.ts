@@ -2,7 +2,7 @@
  * Origins decide what a later import removes, and that import may be an owner's. So to take a giver from an item
  * demands what removing the item would, and to add one what adding it would.
  */
-import type { Versions } from '../../engine/edited';
+import type { Versions } from '../../model/edited';
 import {
   BY_HAND,
   claimsOf,

@@ -1,5 +1,5 @@
-import { reachable } from '../../engine/support';
 import { Refusal } from '../../model/faults';
+import { reachable } from '../../model/maps';
 import type { Id, Owner, State, User } from '../../model/state';
 import { distinct, quote } from '../../model/values';
 import { OWNER } from '../../model/vocabulary';

@@ -1,11 +1,19 @@
-import { engineOf, type UserList } from '../../engine';
-import { Judge } from '../../engine/judge';
-import { type Crowd, NO_PARTY, type Party, partyOfOwners } from '../../engine/party';
-import { fits } from '../../engine/request';
-import type { Site } from '../../engine/site';
-import { remember } from '../../engine/support';
-import { minus, NOBODY, type UserSet } from '../../engine/user-set';
+import {
+  type Crowd,
+  engineOf,
+  fits,
+  Judge,
+  minus,
+  NO_PARTY,
+  NOBODY,
+  type Party,
+  partyOfOwners,
+  type Site,
+  type UserList,
+  type UserSet,
+} from '../../engine';
 import type { Need } from '../../model/faults';
+import { remember } from '../../model/maps';
 import type { Id, State, User } from '../../model/state';
 import { walk } from '../../model/tree';
 import { type Action, ACTIONS, isOneOf, OWNER, type Privilege } from '../../model/vocabulary';

@@ -1,6 +1,4 @@
-import { coverageOf, type Finding, type Task } from '../../engine';
-import { inScope } from '../../engine/request';
-import { readingOf } from '../../engine/selector';
+import { coverageOf, type Finding, inScope, readingOf, type Task } from '../../engine';
 import type { Change } from '../../model/change';
 import { describeScope } from '../../model/describe';
 import { byText, lineageOf } from '../../model/names';

@@ -1,5 +1,4 @@
-import type { Finding } from '../../engine';
-import { inScope } from '../../engine/request';
+import { type Finding, inScope } from '../../engine';
 import { describeScope, describeSelector } from '../../model/describe';
 import {
   type Binding,

@@ -1,6 +1,5 @@
 /** Who can take the next step with a proposal. Four eyes takes two people, whatever users one person can act as. */
-import { UserList } from '../../engine';
-import { minus, NOBODY } from '../../engine/user-set';
+import { minus, NOBODY, UserList } from '../../engine';
 import { LIMITS } from '../../model/limits';
 import type { Id, State, User } from '../../model/state';
 import { quote } from '../../model/values';

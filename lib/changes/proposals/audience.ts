@@ -1,4 +1,4 @@
-import { NOBODY } from '../../engine/user-set';
+import { NOBODY } from '../../engine';
 import { Refusal } from '../../model/faults';
 import type { Id } from '../../model/state';
 import { quote } from '../../model/values';

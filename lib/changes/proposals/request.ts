@@ -1,5 +1,4 @@
-import { check, explain } from '../../engine';
-import { summarize } from '../../engine/explain/summary';
+import { check, explain, summarize } from '../../engine';
 import type { Change } from '../../model/change';
 import { describeScope } from '../../model/describe';
 import { Refusal } from '../../model/faults';

@@ -1,4 +1,4 @@
-import { tagsOfBinding } from '../../engine/selector';
+import { tagsOfBinding } from '../../engine';
 import type { BindingDef, ConditionDef, SelectorDef } from '../../model/definitions';
 import type { Place } from '../../model/place';
 import type { Binding, Condition, Id, Policy, Selector, State, Tag } from '../../model/state';

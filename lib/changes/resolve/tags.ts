@@ -1,6 +1,6 @@
-import { remember } from '../../engine/support';
 import type { TagDef } from '../../model/definitions';
 import { LIMITS } from '../../model/limits';
+import { remember } from '../../model/maps';
 import { nearest, notFound } from '../../model/nearest';
 import type { Place } from '../../model/place';
 import { SYSTEM_ALL, type Assignment, type Id, type Tag } from '../../model/state';

@@ -1,5 +1,5 @@
-import { append } from '../../engine/support';
 import { isSameDefinition } from '../../model/fingerprint';
+import { append } from '../../model/maps';
 import { distinct, isEqual, isMapping, type Mapping } from '../../model/values';
 import { withMergedOrigins } from './origins';
 

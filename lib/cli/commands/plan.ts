@@ -1,8 +1,7 @@
 import { Option, type Command } from 'commander';
 import { type Verdict, verdictOn } from '../../changes/authority/verdict';
 import { recognisedFirst } from '../../changes/suggestions';
-import { engineOf, finish, planSummary, review } from '../../engine';
-import { requirePerson } from '../../engine/request';
+import { engineOf, finish, planSummary, requirePerson, review } from '../../engine';
 import { normalize } from '../../model/names';
 import type { State } from '../../model/state';
 import { USUAL_PATTERNS } from '../../model/tag-patterns';

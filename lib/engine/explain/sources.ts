@@ -1,4 +1,5 @@
 import { LIMITS } from '../../model/limits';
+import { NONE } from '../../model/maps';
 import { columnName } from '../../model/names';
 import type { DataObject, SystemPolicy } from '../../model/state';
 import { compact } from '../../model/values';
@@ -7,7 +8,6 @@ import { restrictionsBehind } from '../lineage/restrictions';
 import type { ObjectJudge, SourceRestriction } from '../object-judge';
 import type { Person } from '../person';
 import { actionOn, requireObject } from '../request';
-import { NONE } from '../support';
 import type { Explanation, SourceOutcome } from './explanation';
 import { thingOf, Tracer } from './tracer';
 

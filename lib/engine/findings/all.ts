@@ -1,5 +1,5 @@
 import type { State } from '../../model/state';
-import type { Task } from '../support';
+import type { Task } from '../task';
 import type { Finding } from './finding';
 import { problems } from './problems';
 import { redundancies } from './redundant';

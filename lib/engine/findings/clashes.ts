@@ -1,9 +1,10 @@
+import { remember } from '../../model/maps';
 import type { Action } from '../../model/vocabulary';
 import type { GrantRule } from '../grants';
 import { Match, partsOf } from '../match';
 import type { Crowd } from '../party';
 import type { Rule } from '../rulebook';
-import { remember, type Task } from '../support';
+import type { Task } from '../task';
 import { both, either, type UserSet } from '../user-set';
 import type { FindingKind } from './finding';
 import type { Ledger } from './ledger';

@@ -1,3 +1,4 @@
+import { append } from '../../model/maps';
 import type { State, SystemPolicy } from '../../model/state';
 import { type Cohort, kindsOf } from '../cohort';
 import { bearsOn, bearsOnColumn } from '../coverage';
@@ -6,7 +7,7 @@ import { viewsIn } from '../lineage/graph';
 import { sourcesOf } from '../lineage/sources';
 import { type Match, partsOf } from '../match';
 import type { Site } from '../site';
-import { append, type Task } from '../support';
+import type { Task } from '../task';
 import { both } from '../user-set';
 
 export type Deadness = 'UNBOUND' | 'EXPIRED' | 'NO_OBJECT' | 'NO_USER';

@@ -1,3 +1,4 @@
+import { NONE, remember } from '../../model/maps';
 import { byText } from '../../model/names';
 import type { Renames } from '../../model/renames';
 import type { State, SystemPolicy } from '../../model/state';
@@ -6,7 +7,7 @@ import { type Action, ACTIONS } from '../../model/vocabulary';
 import { engineOf } from '../engine';
 import type { GrantRule } from '../grants';
 import type { Rule } from '../rulebook';
-import { NONE, remember, sortInSteps, type Task } from '../support';
+import { sortInSteps, type Task } from '../task';
 import { either, NOBODY, type UserSet } from '../user-set';
 import { type Finding, FINDING_KINDS, type FindingKind, grantRef, SEVERITY_OF } from './finding';
 

@@ -2,7 +2,7 @@ import type { State, SystemPolicy } from '../../model/state';
 import type { Cohort } from '../cohort';
 import { engineOf } from '../engine';
 import { ObjectJudge } from '../object-judge';
-import type { Task } from '../support';
+import type { Task } from '../task';
 import { deadPolicies } from './dead';
 import type { Finding } from './finding';
 import { Ledger } from './ledger';

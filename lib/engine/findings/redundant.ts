@@ -1,3 +1,4 @@
+import { append, remember } from '../../model/maps';
 import type { DataObject, State } from '../../model/state';
 import {
   type Action,
@@ -18,7 +19,7 @@ import { type Match, type Matches, partsOf } from '../match';
 import { ObjectJudge } from '../object-judge';
 import type { Rule } from '../rulebook';
 import type { Place, Site } from '../site';
-import { append, remember, type Task } from '../support';
+import type { Task } from '../task';
 import { NOBODY, type UserSet } from '../user-set';
 import type { Finding } from './finding';
 import { Ledger } from './ledger';

@@ -1,3 +1,4 @@
+import { remember } from '../../model/maps';
 import { columnName } from '../../model/names';
 import type { DataObject } from '../../model/state';
 import { type Action, actionsOf, isDataAction } from '../../model/vocabulary';
@@ -8,7 +9,7 @@ import { type ShownPolicies, shownPolicies } from '../lineage/restrictions';
 import { bitOf, type Match } from '../match';
 import type { ObjectJudge } from '../object-judge';
 import type { ColumnKind, Site } from '../site';
-import { remember, type Task } from '../support';
+import type { Task } from '../task';
 import { both, minus, NOBODY, type UserSet } from '../user-set';
 import { refusedBy, type Verdict } from '../verdict';
 import { missingColumns, type Vote } from '../votes';

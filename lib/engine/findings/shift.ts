@@ -2,7 +2,7 @@ import { isEqual } from '../../model/values';
 import { renamesBetween } from '../counterparts';
 import { Disturbance } from '../disturbance';
 import { alignedWith, type Side } from '../review/side';
-import type { Task } from '../support';
+import type { Task } from '../task';
 import { minus, NOBODY, UserList } from '../user-set';
 import type { Finding } from './finding';
 import { following } from './ledger';

@@ -1,6 +1,6 @@
 /** Which leaves read which. A view is any leaf with `reads`, since a rollout lays an engine's views over tables too. */
+import { append, NONE, reachable, remember } from '../../model/maps';
 import type { DataObject, State } from '../../model/state';
-import { append, NONE, reachable, remember } from '../support';
 
 type Objects = State['catalogs'];
 

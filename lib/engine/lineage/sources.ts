@@ -1,7 +1,7 @@
+import { NONE, remember } from '../../model/maps';
 import type { Column, DataObject } from '../../model/state';
 import { type Action, hasColumns, readActionOf } from '../../model/vocabulary';
 import type { Engine, Target } from '../engine';
-import { NONE, remember } from '../support';
 
 /** A column that a view reads. One without a name stands for all those of a source that lists none. */
 export interface ReadColumn {

@@ -1,4 +1,6 @@
 import type { CheckKind } from '../../model/change';
+import { editedIn } from '../../model/edited';
+import { remember } from '../../model/maps';
 import { followInTest } from '../../model/renames';
 import {
   type Entity,
@@ -14,13 +16,12 @@ import { formatTime } from '../../model/time';
 import { distinct, isEqual, quote } from '../../model/values';
 import { formerSelf, renamesBetween, requestBefore } from '../counterparts';
 import { Disturbance } from '../disturbance';
-import { editedIn } from '../edited';
 import { engineOf } from '../engine';
 import { ObjectJudge } from '../object-judge';
 import { People } from '../people';
 import { runTest } from '../policy-test';
 import { isEvaluated } from '../rulebook';
-import { remember, type Task } from '../support';
+import type { Task } from '../task';
 import { type Keep, minus, NOBODY, Roster, UserList, type UserSet } from '../user-set';
 import { guardedBy, guardedOnEitherSide } from './guarded';
 import { Reader } from './reader';

@@ -1,10 +1,10 @@
 /** What a guardrail guards. */
+import { NONE } from '../../model/maps';
 import type { Binding, Column, Guardrail, State } from '../../model/state';
 import { formerSelf } from '../counterparts';
 import type { Target } from '../engine';
 import { inScope } from '../request';
 import { bindingMatches, columnOf, type Tagged } from '../selector';
-import { NONE } from '../support';
 
 /** All of a leaf, if the tag is on its own chain. Otherwise the columns that have the tag. */
 export type GuardedPart = 'whole' | readonly Column[];

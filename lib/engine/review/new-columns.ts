@@ -4,7 +4,7 @@ import { formerSelf, renamesBetween } from '../counterparts';
 import { engineOf } from '../engine';
 import { ObjectJudge } from '../object-judge';
 import type { Place } from '../site';
-import { sortInSteps, type Task } from '../support';
+import { sortInSteps, type Task } from '../task';
 import type { Keep, UserList } from '../user-set';
 import { Reader } from './reader';
 import type { Side } from './side';

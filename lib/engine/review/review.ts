@@ -1,6 +1,6 @@
 import { type FindingShift, findingShift } from '../findings/shift';
 import { type Plan, planBetween } from '../plan';
-import type { Task } from '../support';
+import type { Task } from '../task';
 import { type Broken, brokenChecks } from './broken';
 import { headlineOf } from './headline';
 import { type NewColumn, newColumnsOf } from './new-columns';

@@ -7,7 +7,7 @@ import { engineOf, type Target } from '../engine';
 import type { Plan } from '../plan';
 import { bindingMatches, columnOf, tagsOfBinding } from '../selector';
 import type { Site } from '../site';
-import { sortInSteps, type Task } from '../support';
+import { sortInSteps, type Task } from '../task';
 import { both, minus, NOBODY, UserList, type UserSet } from '../user-set';
 import { Reader } from './reader';
 import { alignedWith, judgeOf, type Side } from './side';

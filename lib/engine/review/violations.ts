@@ -1,3 +1,4 @@
+import { NONE, remember } from '../../model/maps';
 import { byText, columnName } from '../../model/names';
 import { type Column, type DataObject, type Guardrail, nameOf, type State } from '../../model/state';
 import { counted } from '../../model/values';
@@ -10,7 +11,7 @@ import { ObjectJudge } from '../object-judge';
 import type { People } from '../people';
 import { actionOn, inScope, requireObject } from '../request';
 import type { Site } from '../site';
-import { NONE, remember, type Task } from '../support';
+import type { Task } from '../task';
 import { both, either, minus, NOBODY, sizeOf, type UserList, type UserSet } from '../user-set';
 import { standing } from '../votes';
 import { type Guarded, guardedBy, type GuardedPart } from './guarded';

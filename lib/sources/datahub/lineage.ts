@@ -1,6 +1,6 @@
 /** What a view reads, from its `upstreamLineage`. */
 import { createHash } from 'node:crypto';
-import { append, reachable, remember } from '../../engine';
+import { append, reachable, remember } from '../../model/maps';
 import type { ObjectPath, SourceView } from '../inventory';
 import type { Entity } from './entities';
 import { type Layout, unlistedPath } from './layout';

@@ -1,4 +1,5 @@
-import { append, type Task } from '../../engine';
+import type { Task } from '../../engine';
+import { append } from '../../model/maps';
 import { formatName } from '../../model/names';
 import { quote } from '../../model/values';
 import { hasColumns } from '../../model/vocabulary';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { append } from '../../engine';
 import { LIMITS } from '../../model/limits';
+import { append } from '../../model/maps';
 import { isMapping, quote } from '../../model/values';
 import { anyMapping, flawOf } from '../salvage';
 import { ownerType, urnKey } from './urn';

@@ -1,5 +1,5 @@
 /** What files that give no object whole still take back of what their source gave before. */
-import { append } from '../../engine';
+import { append } from '../../model/maps';
 import { formatName } from '../../model/names';
 import type { Area, Withdrawal } from '../inventory';
 import type { AspectName } from './aspects';

@@ -1,6 +1,6 @@
 /** What the models that are views read. A manifest does not say which columns. */
 import { createHash } from 'node:crypto';
-import { reachable } from '../../engine';
+import { reachable } from '../../model/maps';
 import { isMapping, quote } from '../../model/values';
 import type { SourceObject, SourceView } from '../inventory';
 import type { Reading } from './reading';

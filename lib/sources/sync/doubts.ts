@@ -1,5 +1,6 @@
 /** What a sheet may not mean, though it can be imported: each of these would leave a tag where nobody looks for it. */
-import { append, remember, type Task } from '../../engine';
+import type { Task } from '../../engine';
+import { append, remember } from '../../model/maps';
 import { lineageOf, shortName } from '../../model/names';
 import { nearest } from '../../model/nearest';
 import { type Claims, claimsOf, giversOf, type Item, ITSELF } from '../../model/origins';

@@ -1,9 +1,9 @@
 /** Users, groups and collections. An import creates them and never deletes one. */
 import { ADMINISTRATOR } from '../../changes/administrator';
 import { definitionOf, registryFor } from '../../changes/edits';
-import { remember } from '../../engine/support';
 import type { Change } from '../../model/change';
 import { text } from '../../model/definitions/fields';
+import { remember } from '../../model/maps';
 import { claimsOf, giversOf, type HolderDef, idsAmong, type Item } from '../../model/origins';
 import type { Sourced } from '../../model/state';
 import { quote } from '../../model/values';

@@ -1,7 +1,7 @@
 import { registryFor, registryKey } from '../../changes/edits';
-import { remember } from '../../engine/support';
 import type { Change, EntityKind } from '../../model/change';
 import { name as validName } from '../../model/definitions/fields';
+import { remember } from '../../model/maps';
 import type { Item } from '../../model/origins';
 import { type State, SYSTEM_ALL } from '../../model/state';
 import { walk } from '../../model/tree';

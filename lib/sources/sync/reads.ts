@@ -1,7 +1,7 @@
 /** What views read. Each source gives its own part of that, and has its own record of the view's definition. */
-import { remember } from '../../engine';
 import type { ObjectDef } from '../../model/definitions';
 import { name as validName } from '../../model/definitions/fields';
+import { remember } from '../../model/maps';
 import { claimsIn, idsAmong, type Item, keyOf } from '../../model/origins';
 import type { ViewSource } from '../../model/state';
 import { compact, distinct, isEqual, quote } from '../../model/values';

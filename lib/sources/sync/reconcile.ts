@@ -1,9 +1,9 @@
 /** The three-way rule of a sync, for a thing of any kind: an item stays for as long as anyone gives it. */
 import { needsValue } from '../../changes/resolve/tags';
 import { isSame } from '../../changes/undo/merge';
-import { append } from '../../engine/support';
 import type { ColumnDef } from '../../model/definitions';
 import { fingerprint } from '../../model/fingerprint';
+import { append } from '../../model/maps';
 import {
   claim,
   claimsIn,

@@ -1,7 +1,5 @@
 /** What the sync asks the engine about restrictions. */
-import { engineOf } from '../../engine';
-import type { Matches } from '../../engine/match';
-import { bindingMatches, readingOf, type Tagged, type TagUse, tagUses } from '../../engine/selector';
+import { bindingMatches, engineOf, type Matches, readingOf, type Tagged, type TagUse, tagUses } from '../../engine';
 import type { Policy, State, SystemPolicy } from '../../model/state';
 import { distinct, quote } from '../../model/values';
 

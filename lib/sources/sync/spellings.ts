@@ -1,4 +1,4 @@
-import { append } from '../../engine/support';
+import { append } from '../../model/maps';
 import { listed, quote } from '../../model/values';
 import { foldCase } from '../spellings';
 import type { Report } from './report';

@@ -1,8 +1,8 @@
 import { checkBare, checkValue } from '../../changes/resolve/tags';
-import { tagUses } from '../../engine/selector';
-import { remember } from '../../engine/support';
+import { tagUses } from '../../engine';
 import { name as validName } from '../../model/definitions/fields';
 import { isRefusal } from '../../model/faults';
+import { remember } from '../../model/maps';
 import { Place } from '../../model/place';
 import { type Id, nameOf, type State, type Tag } from '../../model/state';
 import { walk } from '../../model/tree';

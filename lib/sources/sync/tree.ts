@@ -1,8 +1,8 @@
 /** The objects that an import names, each matched to the one that exists. */
-import { remember } from '../../engine/support';
 import type { ObjectDef } from '../../model/definitions';
 import { compound, name as validName, text } from '../../model/definitions/fields';
 import { LIMITS } from '../../model/limits';
+import { remember } from '../../model/maps';
 import { columnName, formatName, lineage, lineageOf, normalize, quotePart, shortName } from '../../model/names';
 import { ITSELF } from '../../model/origins';
 import type { DataObject } from '../../model/state';

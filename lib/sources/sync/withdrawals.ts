@@ -1,4 +1,4 @@
-import { append } from '../../engine';
+import { append } from '../../model/maps';
 import type { Item } from '../../model/origins';
 import type { Sourced } from '../../model/state';
 import type { Inventory, Withdrawal } from '../inventory';

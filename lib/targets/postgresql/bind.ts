@@ -1,5 +1,6 @@
-import { append, type Task } from '../../engine';
+import type { Task } from '../../engine';
 import { LIMITS } from '../../model/limits';
+import { append } from '../../model/maps';
 import { counted, listed, quote } from '../../model/values';
 import type { Intended, Outcome } from '../intended';
 import type { Dialect } from '../sql';

@@ -1,4 +1,4 @@
-import { append, remember } from '../../engine';
+import { append, remember } from '../../model/maps';
 import { type Grant, grantLists, type GrantLists, type Relation, type Schema, WHOLE } from './held';
 import { granteeList, nameList } from './names';
 

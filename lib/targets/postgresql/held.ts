@@ -1,4 +1,4 @@
-import { append } from '../../engine';
+import { append } from '../../model/maps';
 import { quote } from '../../model/values';
 import type { EngineColumn } from '../sql';
 import type { Links } from './links';

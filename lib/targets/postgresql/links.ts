@@ -1,5 +1,5 @@
 import type { PostgresSession } from '../../connectors/postgresql';
-import { append, reachable } from '../../engine';
+import { append, reachable } from '../../model/maps';
 
 /** Another relation that shows some or all of a table's rows. */
 export interface Window {

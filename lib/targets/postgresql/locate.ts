@@ -1,5 +1,5 @@
 /** Finds our tables and columns in the database, where they may have been renamed or rebuilt since the last import. */
-import { append } from '../../engine';
+import { append } from '../../model/maps';
 import { normalize } from '../../model/names';
 import type { IntendedTable } from '../intended';
 import type { Held, HeldColumn, Relation } from './held';

@@ -1,5 +1,6 @@
 /** Where the database itself calls for less access than the simulator gives. */
-import { both, either, minus, NOBODY, remember, type UserSet } from '../../engine';
+import { both, either, minus, NOBODY, type UserSet } from '../../engine';
+import { remember } from '../../model/maps';
 import { maskKey } from '../../model/masks';
 import { normalize } from '../../model/names';
 import { Audiences } from '../audiences';

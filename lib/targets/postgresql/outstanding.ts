@@ -1,5 +1,5 @@
 /** What cannot be changed now may still give a role more than it should have. */
-import { append } from '../../engine';
+import { append } from '../../model/maps';
 import type { Bound } from './bind';
 import { privilegesOf, type RoleOf } from './cases';
 import { granteesOf, grantLists, type Held, type Relation, WHOLE } from './held';

@@ -1,4 +1,5 @@
-import { append, remember, type Task } from '../../engine';
+import type { Task } from '../../engine';
+import { append, remember } from '../../model/maps';
 import { byText } from '../../model/names';
 import { listed, quote } from '../../model/values';
 import type { Intended } from '../intended';

@@ -1,4 +1,5 @@
-import { remember, type Task } from '../../engine';
+import type { Task } from '../../engine';
+import { remember } from '../../model/maps';
 import { counted, quote } from '../../model/values';
 import { identifier } from '../sql/postgresql';
 import type { RowSecurity } from '../target';

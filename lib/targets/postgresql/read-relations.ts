@@ -1,5 +1,5 @@
 import type { PostgresSession } from '../../connectors/postgresql';
-import { append, remember } from '../../engine';
+import { append, remember } from '../../model/maps';
 import { distinct, quote } from '../../model/values';
 import type { Kind } from '../sql';
 import { belongsToAnother, type Grant, type HeldColumn, type Policy, type Relation } from './held';

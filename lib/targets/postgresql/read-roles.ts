@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { PostgresSession } from '../../connectors/postgresql';
-import { reachable, remember } from '../../engine';
+import { reachable, remember } from '../../model/maps';
 import { byText } from '../../model/names';
 import type { Intended } from '../intended';
 import type { Held, OurRole, Role } from './held';

@@ -1,4 +1,5 @@
-import { append, remember, type Task } from '../../engine';
+import type { Task } from '../../engine';
+import { append, remember } from '../../model/maps';
 import { freeName } from '../../model/names';
 import { counted, listed, quote } from '../../model/values';
 import { identifier } from '../sql/postgresql';

@@ -1,4 +1,4 @@
-import { append } from '../../engine';
+import { append } from '../../model/maps';
 import { identifier, literal } from '../sql/postgresql';
 import type { Bound } from './bind';
 import type { Case, RoleOf } from './cases';

@@ -1,5 +1,5 @@
 import type { Listing } from '../../connectors/trino-listing';
-import { append, remember } from '../../engine';
+import { append, remember } from '../../model/maps';
 import { normalize } from '../../model/names';
 import type { EngineColumn } from '../sql';
 import { kindOf } from '../sql/trino';

@@ -1,8 +1,9 @@
 import { trinoText } from '../../connectors/trino';
 import { digest, identitiesFor, RESERVED } from '../../connectors/trino-identities';
-import { append, remember, type Task } from '../../engine';
+import type { Task } from '../../engine';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
+import { append, remember } from '../../model/maps';
 import { counted, listed, mebibytes, quote } from '../../model/values';
 import type { Access, Audience, Intended } from '../intended';
 import type { Drift } from '../target';

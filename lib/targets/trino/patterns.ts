@@ -1,4 +1,4 @@
-import { append } from '../../engine';
+import { append } from '../../model/maps';
 import { byText } from '../../model/names';
 
 /** Trino reads each name in a rule as a Java regular expression, over the whole string. */

@@ -1,10 +1,18 @@
 import { z } from 'zod';
 import { registryFor } from '../../changes/edits';
 import { isSelf, requireOversight } from '../../changes/visibility';
-import { CHANGE_KINDS, engineOf, type PlanEntry, requestBefore, UserList } from '../../engine';
-import { append } from '../../engine/support';
-import { minus, NOBODY, type UserSet } from '../../engine/user-set';
+import {
+  CHANGE_KINDS,
+  engineOf,
+  minus,
+  NOBODY,
+  type PlanEntry,
+  requestBefore,
+  UserList,
+  type UserSet,
+} from '../../engine';
 import { isRefusal } from '../../model/faults';
+import { append } from '../../model/maps';
 import { byText, formatName, isWithin, parseName } from '../../model/names';
 import { distinct } from '../../model/values';
 import { isDataAction } from '../../model/vocabulary';

@@ -1,4 +1,4 @@
-import { append } from '../../engine/support';
+import { append } from '../../model/maps';
 import { BY_HAND, claimsIn, giversOf, type HolderDef, type Item, itemsIn, keyOf, tagTextOf } from '../../model/origins';
 import { listed } from '../../model/values';
 import type { FieldEdit } from './edits';

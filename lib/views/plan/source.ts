@@ -5,7 +5,7 @@ import { runInSlices } from '../../changes/slices';
 import { recognisedFirst } from '../../changes/suggestions';
 import { requireViewAccess, type VisibleReview, visibleReview } from '../../changes/visibility';
 import { epochOf, type Side } from '../../engine';
-import { IdentityCache } from '../../engine/support';
+import { IdentityCache } from '../../model/maps';
 import { entryOf } from '../history';
 import { sightOf } from '../shared-work';
 import type { Context } from '../view';

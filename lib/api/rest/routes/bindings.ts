@@ -1,7 +1,7 @@
 /** Policies on tags, and through them on objects. */
 import { z } from 'zod';
 import { runInSlices } from '../../../changes/slices';
-import { policyMatches, siteOf, startsAt, startsOf } from '../../../engine/matching';
+import { policyMatches, siteOf, startsAt, startsOf } from '../../../engine';
 import { SelectorDef } from '../../../model/definitions';
 import { describeSelector } from '../../../model/describe';
 import { nameOf, type Policy, type State } from '../../../model/state';

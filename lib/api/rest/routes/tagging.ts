@@ -1,7 +1,6 @@
 /** The tags of one object. */
 import { z } from 'zod';
-import type { Located } from '../../../engine/engine';
-import { effectiveTags, siteOf } from '../../../engine/matching';
+import { effectiveTags, type Located, siteOf } from '../../../engine';
 import type { Change } from '../../../model/change';
 import { name } from '../../../model/definitions/fields';
 import { Refusal } from '../../../model/faults';

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { registryFor } from '../../../changes/edits';
 import type { Entities } from '../../../changes/workspace';
-import { engineOf, type Located } from '../../../engine/engine';
+import { engineOf, type Located } from '../../../engine';
 import { type EntityKind, isPerson } from '../../../model/change';
 import { notAName, objectNotFound } from '../../../model/lookup';
 import { parseName } from '../../../model/names';

@@ -1,4 +1,4 @@
-import { IdentityCache } from '../../../engine/support';
+import { IdentityCache } from '../../../model/maps';
 import { registryOf, type Group, type State } from '../../../model/state';
 
 const peopled = new IdentityCache<Pick<State, 'users' | 'groups'>>();

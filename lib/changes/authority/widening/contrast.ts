@@ -1,6 +1,5 @@
-import type { Matches } from '../../../engine/match';
-import type { Site } from '../../../engine/site';
-import { IdentityCache } from '../../../engine/support';
+import type { Matches, Site } from '../../../engine';
+import { IdentityCache } from '../../../model/maps';
 import type { SystemPolicy } from '../../../model/state';
 import type { Crowds } from './crowds';
 import { essential, type Gain } from './gains';

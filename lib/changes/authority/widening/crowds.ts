@@ -1,6 +1,4 @@
-import { engineOf } from '../../../engine';
-import { People } from '../../../engine/people';
-import { minus, NOBODY, Roster, type UserSet } from '../../../engine/user-set';
+import { engineOf, minus, NOBODY, People, Roster, type UserSet } from '../../../engine';
 import { registryOf, type State, type User } from '../../../model/state';
 
 /** Everyone before and after a write, numbered alike and by identity, as sessions and tokens follow that. */

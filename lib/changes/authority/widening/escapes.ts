@@ -1,7 +1,4 @@
-import { engineOf } from '../../../engine';
-import type { People } from '../../../engine/people';
-import { readingOf } from '../../../engine/selector';
-import { minus, NOBODY, type UserSet } from '../../../engine/user-set';
+import { engineOf, minus, NOBODY, type People, readingOf, type UserSet } from '../../../engine';
 import type { State, SystemPolicy } from '../../../model/state';
 import { quote } from '../../../model/values';
 import { type Demands, nearestIn } from '../demand';

@@ -1,6 +1,5 @@
-import type { GrantRule } from '../../../engine/grants';
-import { append } from '../../../engine/support';
-import { NOBODY } from '../../../engine/user-set';
+import { type GrantRule, NOBODY } from '../../../engine';
+import { append } from '../../../model/maps';
 import type { Role, Securable, State } from '../../../model/state';
 import { findObject } from '../../../model/tree';
 import { quote } from '../../../model/values';

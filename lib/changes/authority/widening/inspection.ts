@@ -1,4 +1,4 @@
-import { inScope } from '../../../engine/request';
+import { inScope } from '../../../engine';
 import { findObject } from '../../../model/tree';
 import { quote } from '../../../model/values';
 import type { Counterparts, Move } from '../counterparts';

@@ -2,8 +2,8 @@
  * Engines go by names, and a rename in the catalog renames nothing there. So whatever takes a name that something else
  * had before a rename is compared with that thing, and so is the bare thing that could be made once it is dropped.
  */
-import { append, NONE, remember } from '../../../engine/support';
-import { missingColumns } from '../../../engine/votes';
+import { missingColumns } from '../../../engine';
+import { append, NONE, remember } from '../../../model/maps';
 import type { Column, DataObject, FilterPolicy, Renamable, State } from '../../../model/state';
 import { findObject } from '../../../model/tree';
 import { columnVersions, type Counterparts } from '../counterparts';

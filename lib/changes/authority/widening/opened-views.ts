@@ -1,8 +1,4 @@
-import { engineOf, type Task } from '../../../engine';
-import { Comparison } from '../../../engine/comparison';
-import { lists } from '../../../engine/judge';
-import { viewsIn } from '../../../engine/lineage/graph';
-import { readingOf } from '../../../engine/selector';
+import { Comparison, engineOf, lists, readingOf, type Task, viewsIn } from '../../../engine';
 import type { State, SystemPolicy } from '../../../model/state';
 import { distinct } from '../../../model/values';
 import type { Counterparts } from '../counterparts';

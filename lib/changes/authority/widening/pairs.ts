@@ -1,7 +1,6 @@
 /** What the second check compares: each object before and after, and the objects that could be made later. */
-import { engineOf } from '../../../engine';
-import type { Place, Site, Traits } from '../../../engine/site';
-import { append } from '../../../engine/support';
+import { engineOf, type Place, type Site, type Traits } from '../../../engine';
+import { append } from '../../../model/maps';
 import { lineageOf, parseName } from '../../../model/names';
 import type { Column, DataObject, State } from '../../../model/state';
 import { hasColumns, LEAF_TYPES, type NodeType } from '../../../model/vocabulary';

@@ -1,9 +1,5 @@
 /** What grants and owners give or stop denying when a leaf is compared with one that stands elsewhere in the tree. */
-import { engineOf } from '../../../engine';
-import type { GrantRule } from '../../../engine/grants';
-import { Judge } from '../../../engine/judge';
-import type { Place } from '../../../engine/site';
-import { NOBODY } from '../../../engine/user-set';
+import { engineOf, type GrantRule, Judge, NOBODY, type Place } from '../../../engine';
 import { lineageOf } from '../../../model/names';
 import type { State } from '../../../model/state';
 import { actionsOf, isOneOf, type NodeType } from '../../../model/vocabulary';

@@ -1,5 +1,5 @@
 /** A `reviewed` pair clears its restriction whenever that comes to apply, so making one counts whatever it clears today. */
-import { inScope } from '../../../engine/request';
+import { inScope } from '../../../engine';
 import { isWithin } from '../../../model/names';
 import { isIdKey } from '../../../model/origins';
 import type { Renames } from '../../../model/renames';

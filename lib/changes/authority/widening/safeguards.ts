@@ -1,6 +1,6 @@
-import { editedIn } from '../../../engine/edited';
-import { tagsOfBinding } from '../../../engine/selector';
+import { tagsOfBinding } from '../../../engine';
 import { claimedAs } from '../../../model/claim-value';
+import { editedIn } from '../../../model/edited';
 import type { Policy } from '../../../model/state';
 import { quote } from '../../../model/values';
 import { OWNER } from '../../../model/vocabulary';

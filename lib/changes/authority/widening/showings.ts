@@ -1,13 +1,19 @@
 /** What views would show, by the rules: dates are ignored, nothing is set aside, and a missing source is an untagged leaf. */
-import { engineOf } from '../../../engine';
-import { lists } from '../../../engine/judge';
-import { sourcesOf, viewsReadBy } from '../../../engine/lineage/sources';
-import type { Match, Matches } from '../../../engine/match';
-import { isReviewed } from '../../../engine/object-judge';
-import type { People } from '../../../engine/people';
-import type { Site } from '../../../engine/site';
-import { reachable, remember } from '../../../engine/support';
-import { minus, NOBODY, type UserSet } from '../../../engine/user-set';
+import {
+  engineOf,
+  isReviewed,
+  lists,
+  type Match,
+  type Matches,
+  minus,
+  NOBODY,
+  type People,
+  type Site,
+  sourcesOf,
+  type UserSet,
+  viewsReadBy,
+} from '../../../engine';
+import { reachable, remember } from '../../../model/maps';
 import type { DataObject, State, SystemPolicy } from '../../../model/state';
 import { distinct } from '../../../model/values';
 import { hasColumns, LEAF_TYPES, type NodeType, readActionOf } from '../../../model/vocabulary';

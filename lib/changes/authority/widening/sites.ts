@@ -1,11 +1,17 @@
 /** What widens on one object or column, given what matches it before and after. */
-import { Judge, lists } from '../../../engine/judge';
-import { type Match, type Matches, textOf } from '../../../engine/match';
-import type { Crowd } from '../../../engine/party';
-import { readingOf } from '../../../engine/selector';
-import type { Site } from '../../../engine/site';
-import { NOBODY, type UserSet } from '../../../engine/user-set';
-import { reachOf } from '../../../engine/votes';
+import {
+  type Crowd,
+  Judge,
+  lists,
+  type Match,
+  type Matches,
+  NOBODY,
+  reachOf,
+  readingOf,
+  type Site,
+  textOf,
+  type UserSet,
+} from '../../../engine';
 import type { Column, SystemPolicy } from '../../../model/state';
 import { distinct, quote } from '../../../model/values';
 import { actionsOf, type NodeType } from '../../../model/vocabulary';

@@ -1,8 +1,4 @@
-import { engineOf, type Task } from '../../../engine';
-import { sameTraits } from '../../../engine/disturbance';
-import { partyOfOwners } from '../../../engine/party';
-import type { Place, Site } from '../../../engine/site';
-import { NOBODY } from '../../../engine/user-set';
+import { engineOf, NOBODY, partyOfOwners, type Place, sameTraits, type Site, type Task } from '../../../engine';
 import { isWithin } from '../../../model/names';
 import type { Owner } from '../../../model/state';
 import { isLeafType } from '../../../model/vocabulary';

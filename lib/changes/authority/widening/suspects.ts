@@ -1,7 +1,4 @@
-import { engineOf } from '../../../engine';
-import { sameTraits } from '../../../engine/disturbance';
-import { inScope } from '../../../engine/request';
-import { readingOf, tagsOfBinding } from '../../../engine/selector';
+import { engineOf, inScope, readingOf, sameTraits, tagsOfBinding } from '../../../engine';
 import { isWithin } from '../../../model/names';
 import { type Assignment, type Id, type State, SYSTEM_ALL, type SystemPolicy } from '../../../model/state';
 import { changedItems } from '../differences';

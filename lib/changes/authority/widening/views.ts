@@ -1,9 +1,15 @@
 /** Where a view stops showing a restriction, which opens the restricted data as lifting it on the source would. */
-import { engineOf, type Task } from '../../../engine';
-import { sameTraits } from '../../../engine/disturbance';
-import { editedIn } from '../../../engine/edited';
-import { readersBySource, viewsIn } from '../../../engine/lineage/graph';
-import { either, NOBODY, type UserSet } from '../../../engine/user-set';
+import {
+  either,
+  engineOf,
+  NOBODY,
+  readersBySource,
+  sameTraits,
+  type Task,
+  type UserSet,
+  viewsIn,
+} from '../../../engine';
+import { editedIn } from '../../../model/edited';
 import { lineageOf } from '../../../model/names';
 import type { Renames } from '../../../model/renames';
 import type { DataObject, State } from '../../../model/state';

@@ -1,11 +1,18 @@
 /** Gives views the tags that restrict their sources, and reviews only what then holds on the views themselves. */
-import { engineOf, type Finding, findingSentence, refusalsOn, restrictionsShown, type Task } from '../../../engine';
-import { viewsReadBy } from '../../../engine/lineage/sources';
-import type { SourceRestriction } from '../../../engine/object-judge';
-import { requireObject } from '../../../engine/request';
-import { append } from '../../../engine/support';
+import {
+  engineOf,
+  type Finding,
+  findingSentence,
+  refusalsOn,
+  requireObject,
+  restrictionsShown,
+  type SourceRestriction,
+  type Task,
+  viewsReadBy,
+} from '../../../engine';
 import type { Change } from '../../../model/change';
 import { isRefusal } from '../../../model/faults';
+import { append } from '../../../model/maps';
 import { columnName } from '../../../model/names';
 import { type Assignment, type Column, nameOf, type State } from '../../../model/state';
 import { apply } from '../../apply';

@@ -1,10 +1,6 @@
 /** Where a view may show what a restriction keeps back. The catalog has no lineage of columns, so this goes by names. */
-import type { Engine } from '../../../engine/engine';
-import { lists } from '../../../engine/judge';
-import { sourcesOf } from '../../../engine/lineage/sources';
-import type { SourceRestriction } from '../../../engine/object-judge';
-import { append } from '../../../engine/support';
-import { missingColumns } from '../../../engine/votes';
+import { type Engine, lists, missingColumns, type SourceRestriction, sourcesOf } from '../../../engine';
+import { append } from '../../../model/maps';
 import type { Column, DataObject, FilterPolicy } from '../../../model/state';
 import { placeOf } from './review';
 

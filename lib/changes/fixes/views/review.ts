@@ -1,10 +1,15 @@
-import { engineOf, type Finding, type Task } from '../../../engine';
-import { viewsReadBy } from '../../../engine/lineage/sources';
-import type { Target } from '../../../engine/engine';
-import { ObjectJudge, type SourceRestriction } from '../../../engine/object-judge';
-import { reachable, remember } from '../../../engine/support';
+import {
+  engineOf,
+  type Finding,
+  ObjectJudge,
+  type SourceRestriction,
+  type Target,
+  type Task,
+  viewsReadBy,
+} from '../../../engine';
 import type { Change } from '../../../model/change';
 import { describeObject, fingerprint } from '../../../model/describe';
+import { reachable, remember } from '../../../model/maps';
 import { columnName } from '../../../model/names';
 import type { DataObject, State } from '../../../model/state';
 import { few, type Fix } from '../fix';

@@ -1,9 +1,15 @@
 /** What stands on a view and on its sources, now and at every later date, as the engine decides it. */
-import { engineOf } from '../../../engine';
-import { sourcesOf } from '../../../engine/lineage/sources';
-import { ObjectJudge, type SourceRestriction } from '../../../engine/object-judge';
-import { requireObject } from '../../../engine/request';
-import { either, minus, NOBODY, type UserSet } from '../../../engine/user-set';
+import {
+  either,
+  engineOf,
+  minus,
+  NOBODY,
+  ObjectJudge,
+  requireObject,
+  type SourceRestriction,
+  sourcesOf,
+  type UserSet,
+} from '../../../engine';
 import type { State, SystemPolicy } from '../../../model/state';
 import { distinct } from '../../../model/values';
 

@@ -1,7 +1,5 @@
-import type { Engine } from '../../../engine/engine';
-import type { SourceRestriction } from '../../../engine/object-judge';
-import { bindingMatches, columnOf, type Tagged, tagUses } from '../../../engine/selector';
-import { NONE } from '../../../engine/support';
+import { bindingMatches, columnOf, type Engine, type SourceRestriction, type Tagged, tagUses } from '../../../engine';
+import { NONE } from '../../../model/maps';
 import { type Assignment, SYSTEM_ALL } from '../../../model/state';
 import { distinct } from '../../../model/values';
 

@@ -1,4 +1,4 @@
-import { append } from '../../../engine';
+import { append } from '../../../model/maps';
 import { formatName, lineage, lineageOf } from '../../../model/names';
 import { quote } from '../../../model/values';
 import { isLeafType, type NodeType } from '../../../model/vocabulary';

@@ -1,5 +1,5 @@
-import { append } from '../../../engine';
 import type { BindingDef, ConditionDef } from '../../../model/definitions';
+import { append } from '../../../model/maps';
 import { formatName, isWithin } from '../../../model/names';
 import { SYSTEM_ALL } from '../../../model/state';
 import { quote } from '../../../model/values';

@@ -1,7 +1,6 @@
 /** The objects and columns that cannot be dropped without losing a restriction for good. */
-import { engineOf, type Task } from '../../../engine';
-import type { Site } from '../../../engine/site';
-import { NONE } from '../../../engine/support';
+import { engineOf, type Site, type Task } from '../../../engine';
+import { NONE } from '../../../model/maps';
 import { columnName, lineageOf } from '../../../model/names';
 import { type Column, type DataObject, nameOf } from '../../../model/state';
 import { walk } from '../../../model/tree';

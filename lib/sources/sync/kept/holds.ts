@@ -1,4 +1,4 @@
-import { remember } from '../../../engine';
+import { remember } from '../../../model/maps';
 import { columnName } from '../../../model/names';
 import { type Item, keyOf, tagTextOf } from '../../../model/origins';
 import { listed, quote } from '../../../model/values';

@@ -1,13 +1,20 @@
 /** The tags, owners and places in collections whose removal lifts a restriction from an object or a column. */
 import { Crowds } from '../../../changes/authority/widening/crowds';
 import { restrictionsLifted } from '../../../changes/authority/widening/sites';
-import { engineOf, IdentityCache, type Task } from '../../../engine';
-import { editedIn } from '../../../engine/edited';
-import type { Matches } from '../../../engine/match';
-import { collectionsOf, ownersNamed } from '../../../engine/ownership';
-import { tagsOfBinding, type TagUse, tagUses } from '../../../engine/selector';
-import type { Place, Site } from '../../../engine/site';
-import { NONE } from '../../../engine/support';
+import {
+  collectionsOf,
+  engineOf,
+  type Matches,
+  ownersNamed,
+  type Place,
+  type Site,
+  tagsOfBinding,
+  type TagUse,
+  tagUses,
+  type Task,
+} from '../../../engine';
+import { editedIn } from '../../../model/edited';
+import { IdentityCache, NONE } from '../../../model/maps';
 import { byName, type Item } from '../../../model/origins';
 import type { Assignment, Collection, Column, DataObject, Id, SystemPolicy } from '../../../model/state';
 import { hasColumns, isLeafType, LEAF_TYPES } from '../../../model/vocabulary';

@@ -1,14 +1,23 @@
 /** The memberships and roles whose removal takes someone out from under a restriction or a denying grant. */
 import { Crowds } from '../../../changes/authority/widening/crowds';
-import { append, engineOf, reachable, remember, type Task } from '../../../engine';
-import { editedIn } from '../../../engine/edited';
-import { Judge, lists } from '../../../engine/judge';
-import { type Match, partsOf } from '../../../engine/match';
-import { type Crowd, NO_PARTY, type Party } from '../../../engine/party';
-import { readingOf } from '../../../engine/selector';
-import { NONE } from '../../../engine/support';
-import { minus, NOBODY, type UserSet } from '../../../engine/user-set';
-import { reachOf } from '../../../engine/votes';
+import {
+  type Crowd,
+  engineOf,
+  Judge,
+  lists,
+  type Match,
+  minus,
+  NO_PARTY,
+  NOBODY,
+  partsOf,
+  type Party,
+  reachOf,
+  readingOf,
+  type Task,
+  type UserSet,
+} from '../../../engine';
+import { editedIn } from '../../../model/edited';
+import { append, NONE, reachable, remember } from '../../../model/maps';
 import { byName, type Item } from '../../../model/origins';
 import type { DataObject, Id, State, SystemPolicy } from '../../../model/state';
 import { findObject, walk } from '../../../model/tree';

@@ -1,7 +1,6 @@
 import { Crowds } from '../../../changes/authority/widening/crowds';
 import { restrictionsLifted } from '../../../changes/authority/widening/sites';
-import { Match, Matches } from '../../../engine/match';
-import { inScope } from '../../../engine/request';
+import { inScope, Match, Matches } from '../../../engine';
 import type { State, SystemPolicy } from '../../../model/state';
 import { isEqual } from '../../../model/values';
 import { isRestriction } from '../restrictions';

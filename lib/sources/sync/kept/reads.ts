@@ -1,7 +1,5 @@
 /** The sources of a view whose removal would open the view to those whom a restriction keeps from them. */
-import { engineOf, type Task } from '../../../engine';
-import { ObjectJudge } from '../../../engine/object-judge';
-import { NOBODY } from '../../../engine/user-set';
+import { engineOf, NOBODY, ObjectJudge, type Task } from '../../../engine';
 import type { DataObject, ViewSource } from '../../../model/state';
 import { distinct, quote } from '../../../model/values';
 import { momentsOf, restrictionName, restrictionsIn } from '../restrictions';

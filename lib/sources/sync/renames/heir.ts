@@ -1,11 +1,8 @@
 /** One object while it takes over restrictions. The engine says what matches it with each tag that it is given. */
 import { allowsValue, needsValue } from '../../../changes/resolve/tags';
 import { carriersBelow, carries } from '../../../changes/resolve/locks';
-import type { Located } from '../../../engine/engine';
-import type { Matches } from '../../../engine/match';
-import { readingOf } from '../../../engine/selector';
-import type { Site, Traits } from '../../../engine/site';
-import { NONE } from '../../../engine/support';
+import { type Located, type Matches, readingOf, type Site, type Traits } from '../../../engine';
+import { NONE } from '../../../model/maps';
 import type { Item } from '../../../model/origins';
 import type { Assignment, DataObject, State, SystemPolicy } from '../../../model/state';
 import { distinct } from '../../../model/values';

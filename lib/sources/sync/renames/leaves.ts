@@ -1,5 +1,6 @@
 /** Which new leaves may hold the data of one that has gone, or of a table that they were a part of. */
-import { append, engineOf, remember, type Task } from '../../../engine';
+import { engineOf, type Task } from '../../../engine';
+import { append, remember } from '../../../model/maps';
 import { lineageOf, shortName } from '../../../model/names';
 import { claimsOf, ITSELF } from '../../../model/origins';
 import type { DataObject } from '../../../model/state';

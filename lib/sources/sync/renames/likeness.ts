@@ -1,5 +1,5 @@
 /** Whether a table has the columns of another, and so may hold its data. */
-import { append } from '../../../engine';
+import { append } from '../../../model/maps';
 import { foldCase } from '../../spellings';
 
 type Columns = readonly { readonly name: string }[];

@@ -1,7 +1,6 @@
-import { append, engineOf } from '../../../engine';
-import type { Place } from '../../../engine/site';
-import { NONE } from '../../../engine/support';
+import { engineOf, type Place } from '../../../engine';
 import type { Dropped } from '../../../model/dropped';
+import { append, NONE } from '../../../model/maps';
 import { lineageOf, shortName } from '../../../model/names';
 import type { State } from '../../../model/state';
 import { foldCase } from '../../spellings';

@@ -1,5 +1,6 @@
 /** Where columns cannot tell which new leaf replaces one that has gone, its name and its schema must. */
-import { append, type Task } from '../../../engine';
+import type { Task } from '../../../engine';
+import { append } from '../../../model/maps';
 import { lineageOf, shortName } from '../../../model/names';
 import { keyOf } from '../../../model/origins';
 import { walk } from '../../../model/tree';

@@ -1,5 +1,5 @@
-import { engineOf, remember } from '../../../engine';
-import type { Site } from '../../../engine/site';
+import { engineOf, type Site } from '../../../engine';
+import { remember } from '../../../model/maps';
 import type { Column, DataObject, State } from '../../../model/state';
 
 export type FormerColumn = Pick<Column, 'name' | 'tags' | 'engineId'>;

@@ -3,15 +3,12 @@
  * would also give access cannot be handed on so, and the heir gets a copy of the restriction instead.
  */
 import { apply } from '../../../changes/apply';
-import { append, engineOf, remember, type Task } from '../../../engine';
-import { lists } from '../../../engine/judge';
-import { inScope } from '../../../engine/request';
-import { anyBindingMatches } from '../../../engine/selector';
-import type { Site } from '../../../engine/site';
+import { anyBindingMatches, engineOf, inScope, lists, type Site, type Task } from '../../../engine';
 import type { Change } from '../../../model/change';
 import type { ObjectDef, PolicyDef } from '../../../model/definitions';
 import { describeObject, describePolicy, describeScope } from '../../../model/describe';
 import { LIMITS } from '../../../model/limits';
+import { append, remember } from '../../../model/maps';
 import { columnName, freeName, lineageOf } from '../../../model/names';
 import { type Item, tagTextOf } from '../../../model/origins';
 import { type State, SYSTEM_ALL, type SystemPolicy } from '../../../model/state';

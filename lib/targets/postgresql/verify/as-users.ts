@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { PostgresSession } from '../../../connectors/postgresql';
-import { append, remember } from '../../../engine';
+import { append, remember } from '../../../model/maps';
 import { byText } from '../../../model/names';
 import { distinct, listed, quote } from '../../../model/values';
 import type { Intended } from '../../intended';

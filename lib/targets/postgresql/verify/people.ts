@@ -1,5 +1,5 @@
 import type { PostgresSession } from '../../../connectors/postgresql';
-import { append, reachable, remember } from '../../../engine';
+import { append, reachable, remember } from '../../../model/maps';
 import type { Audience } from '../../intended';
 import type { Bound } from '../bind';
 import type { Case } from '../cases';

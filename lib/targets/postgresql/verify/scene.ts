@@ -1,5 +1,5 @@
 /** What the checks of the system catalog share. */
-import { append } from '../../../engine';
+import { append } from '../../../model/maps';
 import { distinct, listed, quote } from '../../../model/values';
 import type { Drift } from '../../target';
 import type { Bound } from '../bind';

@@ -1,4 +1,5 @@
-import { append, type Task } from '../../../engine';
+import type { Task } from '../../../engine';
+import { append } from '../../../model/maps';
 import { distinct, listed, quote } from '../../../model/values';
 import { isOneOf } from '../../../model/vocabulary';
 import type { Drift } from '../../target';

@@ -1,5 +1,5 @@
-import type { Entity, Registry } from '../model/state';
-import { IdentityCache, NONE } from './support';
+import { IdentityCache, NONE } from './maps';
+import type { Entity, Registry } from './state';
 
 /** One entity in two states. It is missing from the one that lacks it. */
 export interface Versions<T> {
