@@ -1,5 +1,5 @@
 import { apply } from '../lib/changes';
-import { verdictOn } from '../lib/changes/authority/verdict';
+import { authorizationOf } from '../lib/changes/authority/authorization';
 import { finish } from '../lib/engine';
 import { stateOf } from './load';
 
@@ -84,4 +84,4 @@ export const attempt = (before, changes, user = 'me') => ({
   actor: callerIn(before, user),
 });
 
-export const verdict = (before, changes, user = 'me') => finish(verdictOn(attempt(before, changes, user)));
+export const verdict = (before, changes, user = 'me') => finish(authorizationOf(attempt(before, changes, user)));

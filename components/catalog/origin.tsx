@@ -9,8 +9,8 @@ import type { Intent } from '@/lib/views/authority';
 import type { ValueOrigin } from '@/lib/views/origins';
 
 function phrase({ value, sources, byHand }: ValueOrigin): string {
-  const givers = [sources.length > 0 && `from ${sources.join(', ')}`, byHand && 'by hand'].filter(Boolean);
-  return [value, givers.join(' and ')].filter(Boolean).join(' ');
+  const parts = [sources.length > 0 && `from ${sources.join(', ')}`, byHand && 'by hand'].filter(Boolean);
+  return [value, parts.join(' and ')].filter(Boolean).join(' ');
 }
 
 /** Such as `from dbt:shop and by hand`, or `email from dbt:shop; phone by hand`. */

@@ -1,5 +1,5 @@
 import { ADMINISTRATOR as ADMINISTRATOR_NAME, type Caller, type Rights, rightsOf } from '../changes';
-import type { Arrival } from '../changes/authority/sync';
+import type { SigningIn } from '../changes/authority/sync';
 import { Refusal } from '../model/faults';
 import type { Id, User } from '../model/state';
 import type { Snapshot } from './database';
@@ -24,14 +24,14 @@ export interface Actor {
   /** Which one, unless it is the administrator's from the environment. */
   readonly token?: { readonly id: number; readonly expiresAt: number };
   /** Makes this single sign-on, acting for whoever signs in there. See `authorizeSync` for all that it may do. */
-  readonly syncs?: { readonly metalakeId: number; readonly arrival: Arrival };
+  readonly syncs?: { readonly metalakeId: number; readonly arrival: SigningIn };
   /** Absent: every held role is active. */
   readonly activeRoles?: readonly string[];
 }
 
 export const ADMINISTRATOR: Actor = { name: ADMINISTRATOR_NAME, isAdministrator: true, accounts: [], viaToken: false };
 
-export const syncActor = (metalakeId: number, arrival: Arrival): Actor => ({
+export const syncActor = (metalakeId: number, arrival: SigningIn): Actor => ({
   name: 'single sign-on',
   isAdministrator: false,
   accounts: [],

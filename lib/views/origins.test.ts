@@ -9,7 +9,7 @@ const GOLD = 'lake.fin.gold';
 const first = importing(world, sheet({ [GOLD]: { tags: ['plain=a', 'plain=b'] } }));
 const second = importing(first, dbt({ [GOLD]: { tags: ['certified', 'plain=b'] } }));
 
-it('a tag has one origin, unless its values have different givers', () => {
+it('a tag has one origin, unless its values have different sources', () => {
   const shown = (state) => {
     const { object } = findObject(state, GOLD);
     return object.tags.map((tag) => new Origins(object).ofTag(tag));
@@ -24,7 +24,7 @@ it('a tag has one origin, unless its values have different givers', () => {
   ]);
 });
 
-it('a plan says where only the givers change', () => {
+it('a plan says where only the sources change', () => {
   expect(originEdits(thingIn(world, GOLD), thingIn(first, GOLD))).toEqual([]);
   expect(originEdits(thingIn(first, GOLD), thingIn(second, GOLD))).toEqual([
     { field: 'origin', was: 'itself, certified: by hand', is: 'itself, certified: by hand, dbt' },

@@ -1,4 +1,4 @@
-import { BY_HAND, claimsOf, giversOf, type Holder, type Item } from '../model/origins';
+import { BY_HAND, claimsOf, sourceNamesOf, type Holder, type Item } from '../model/origins';
 import type { Assignment, Id } from '../model/state';
 import { isEqual } from '../model/values';
 
@@ -22,12 +22,12 @@ export class Origins {
   }
 
   of(item: Item<Id>): Origin | undefined {
-    const givers = giversOf(item, this.claims);
-    const sources = givers.filter((giver) => giver !== BY_HAND);
-    return sources.length > 0 ? { sources, byHand: givers.includes(BY_HAND) } : undefined;
+    const sourceNames = sourceNamesOf(item, this.claims);
+    const sources = sourceNames.filter((sourceName) => sourceName !== BY_HAND);
+    return sources.length > 0 ? { sources, byHand: sourceNames.includes(BY_HAND) } : undefined;
   }
 
-  /** One entry, unless the values have different givers. None if no source gave any. */
+  /** One entry, unless the values have different sources. None if no source gave any. */
   ofTag({ tag, values }: Assignment, column?: string): ValueOrigin[] {
     const details = values.length > 0 ? values : [undefined];
     const all = details.map((detail) => this.of({ list: 'tags', ref: tag, detail, column }));

@@ -1,5 +1,5 @@
 /** From a provider's verified claims to a session. On the way the user is created, and their synced groups follow. */
-import { syncedGroups, syncOf, type Arrival } from '../../changes/authority/sync';
+import { syncedGroups, syncOf, type SigningIn } from '../../changes/authority/sync';
 import type { SignOnFault } from '../../model/accounts';
 import type { Change } from '../../model/change';
 import { claimedAs } from '../../model/claim-value';
@@ -11,14 +11,14 @@ import { ADMINISTRATOR_NAME, getStore, type Snapshot, type Store } from '../../s
 import { syncActor } from '../../store/actor';
 import { beginSession, type Proof } from '../sessions';
 import { readClaims, TurnedAway, type Claims } from './claims';
-import { describeDoubts, sampleOf } from './doubts';
+import { describeUncertain, sampleOf } from './uncertain';
 import { describeIdentity, finishLinking } from './linking';
 import type { Provider } from './settings';
 
 type Then = Parameters<Store['write']>[4];
 
 /** Nobody is there to give a reason for a test or guardrail that it breaks, and leaving a group cannot wait for one. */
-async function sync(live: Snapshot, arrival: Arrival, name: string, { groups }: Claims, then?: Then): Promise<void> {
+async function sync(live: Snapshot, arrival: SigningIn, name: string, { groups }: Claims, then?: Then): Promise<void> {
   const changes = ({ state }: Snapshot): Change[] => syncOf(state, arrival, groups).changes;
   if (changes(live).length === 0) return;
   const provenance = {
@@ -87,7 +87,7 @@ async function admit(provider: Provider, claims: Claims): Promise<Proof> {
   for (const { metalake, metalakeId, userId, name } of users) {
     const live = await store.current(metalake);
     await sync(live, { id: userId }, name, claims);
-    const detail = describeDoubts(provider, claims, syncOf(live.state, { id: userId }, claims.groups).doubts);
+    const detail = describeUncertain(provider, claims, syncOf(live.state, { id: userId }, claims.groups).uncertain);
     if (detail) await store.securityLog.record({ kind: 'GROUPS_NOT_SYNCED', metalakeId, user: name, detail });
   }
   const accounts = users.map(({ metalakeId, userId, stamp }) => ({ metalakeId, userId, stamp }));

@@ -55,7 +55,7 @@ interface Value {
 
 const textsOf = (values: readonly Value[]): string[] => values.map(({ text }) => text);
 
-/** The values of one claim. That it lacks a group's value means "not a member" only if no other could stand for it. */
+/** The values of one claim. A group's missing value means "not a member" only if no other value could mean that group. */
 export class ClaimedGroups {
   private readonly texts: ReadonlySet<string>;
   private readonly values: readonly Value[];
@@ -80,11 +80,11 @@ export class ClaimedGroups {
   mayRestrict(group: Group, text: string): boolean {
     const stems = [stemOf(text), stemOf(group.name)];
     const isLikely = (value: string): boolean => formOf(text) === 'name' || stems.includes(stemOf(value));
-    return this.doubtsAbout(group, text, false).some(isLikely) && restricts(this.state, group);
+    return this.ambiguousValues(group, text, false).some(isLikely) && restricts(this.state, group);
   }
 
   /** The values that put in doubt whether someone belongs in a group whose own value, `text`, the claim lacks. */
-  doubtsAbout(group: Group, text: string, isMember: boolean): string[] {
+  ambiguousValues(group: Group, text: string, isMember: boolean): string[] {
     const [form, stems] = [formOf(text), [stemOf(text), stemOf(group.name)]];
     const alike = this.unknown.filter(({ stem }) => stems.includes(stem));
     const respelt = alike.filter((value) => value.form !== form || value.text.toLowerCase() === text.toLowerCase());

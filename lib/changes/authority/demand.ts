@@ -4,9 +4,9 @@ import type { State } from '../../model/state';
 import { quote } from '../../model/values';
 import { isOneOf, NODE_TYPES } from '../../model/vocabulary';
 
-/** One thing that a write asks of whoever makes it. */
+/** One privilege that the author of a write must have. */
 export interface Demand extends Missing {
-  /** Any one of these will do in its place. */
+  /** Any one of these privileges is enough instead. */
   readonly or?: readonly Need[];
 }
 
@@ -40,7 +40,7 @@ export class Demands {
     if (!this.byKey.has(key)) this.byKey.set(key, demand);
   }
 
-  /** With nothing that would do in its place. */
+  /** Whether this privilege is demanded with no alternative. */
   has(need: Need): boolean {
     return this.byKey.has(keyOf(need));
   }

@@ -1,5 +1,5 @@
 import { ENTITY_KINDS } from '../../model/change';
-import { editedIn, type Versions as EntityVersions } from '../../model/edited';
+import { editedIn, type Versions } from '../../model/edited';
 import type { DataObject, Entity, Id, State } from '../../model/state';
 import { isEqual, isMapping } from '../../model/values';
 import { registryFor } from '../edits';
@@ -18,7 +18,7 @@ function canonical(value: unknown): string {
 /** A bundle may list the same things in another order, and that is no change. */
 export const differ = (a: unknown, b: unknown): boolean => !isEqual(a, b) && canonical(a) !== canonical(b);
 
-/** All fields but these, so that one that is added later is checked with the description and not forgotten. */
+/** Leaves out these fields, so that a field which is added later is checked as part of the description. */
 export const without = <T extends object>(thing: T, ...keys: (keyof T)[]): object =>
   Object.fromEntries(Object.entries(thing).filter(([key]) => !keys.includes(key as keyof T)));
 
@@ -34,7 +34,7 @@ export function changedItems<T>(old: readonly T[], now: readonly T[], keyOf: (it
   return [...changed, ...left.values()];
 }
 
-export const entitiesDiffering = (before: State, after: State): EntityVersions<Entity>[] =>
+export const entitiesDiffering = (before: State, after: State): Versions<Entity>[] =>
   ENTITY_KINDS.flatMap((kind) => editedIn(registryFor(before, kind), registryFor(after, kind)));
 
 export function deletedBetween(before: State, after: State): Set<Id> {
@@ -44,14 +44,14 @@ export function deletedBetween(before: State, after: State): Set<Id> {
 export type Objects = ReadonlyMap<string, DataObject>;
 export const NO_OBJECTS: Objects = new Map();
 
-/** One object before and after. It is missing from the side that lacks it. */
-export interface Versions {
+/** One object before and after a write. A new object has no `old`, and a dropped one has no `now`. */
+export interface ObjectVersions {
   readonly old?: DataObject;
   readonly now?: DataObject;
 }
 
-/** The objects directly below one place. One that was dropped and made again comes twice, as two objects. */
-export function* versionsIn(before = NO_OBJECTS, after = NO_OBJECTS): Generator<Versions> {
+/** The children of one object. A child that was dropped and made again comes twice, as two objects. */
+export function* versionsIn(before = NO_OBJECTS, after = NO_OBJECTS): Generator<ObjectVersions> {
   const isOne = (old?: DataObject, now?: DataObject): boolean => old?.id === now?.id && old?.type === now?.type;
   for (const [name, old] of before) {
     const now = after.get(name);
@@ -60,8 +60,8 @@ export function* versionsIn(before = NO_OBJECTS, after = NO_OBJECTS): Generator<
   for (const [name, now] of after) if (!isOne(before.get(name), now)) yield { now };
 }
 
-/** Those that differ at any depth, with their ancestors, parents first. */
-export function* versionsDiffering(before?: Objects, after?: Objects): Generator<Versions> {
+/** The objects that differ at any depth, with their ancestors, parents first. */
+export function* versionsDiffering(before?: Objects, after?: Objects): Generator<ObjectVersions> {
   if (before === after) return;
   for (const versions of versionsIn(before, after)) {
     if (versions.old === versions.now) continue;

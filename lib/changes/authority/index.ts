@@ -5,7 +5,7 @@ import { type Missing, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { State } from '../../model/state';
 import { counted, quote } from '../../model/values';
-import { askedFor, toCompare } from './asked';
+import { minimumFor, toCompare } from './minimum';
 import { type Demand, demandSentence, outermost } from './demand';
 import { isMetalakeOwner, metalakeOwners, requireOwners } from './owners';
 import { privilegesFor } from './privileges';
@@ -29,16 +29,16 @@ const unmet = (rights: Rights, demands: readonly Demand[]): Demand[] =>
 
 function unprivileged(rights: Rights, privileges: readonly Demand[], { before, changes = [] }: Write): Demand[] {
   const missing = unmet(rights, privileges);
-  return missing.length > 0 ? missing : unmet(rights, askedFor(before, changes, privileges.length === 0));
+  return missing.length > 0 ? missing : unmet(rights, minimumFor(before, changes, privileges.length === 0));
 }
 
-/** What a write demands of whoever makes it. */
+/** The privileges that the author of a write must have. */
 export class Assessment {
   constructor(
     private readonly write: Write,
     /** The first check: the privilege for each part. */
     readonly privileges: readonly Demand[],
-    /** The second: authority over all that it widens. A demand with an `or` only passes on that `EDIT_*` action. */
+    /** The second check: authority over all that it widens. A demand with an `or` only passes on that `EDIT_*` action. */
     readonly widening: readonly Demand[],
   ) {}
 
@@ -47,21 +47,21 @@ export class Assessment {
     return { privileges: unprivileged(rights, this.privileges, this.write), widening: unmet(rights, this.widening) };
   }
 
-  /** Those who pass the second check. */
+  /** The users who pass the second check. */
   approvers(): UserList {
     return holdersOf(this.write.before, this.write.at, this.widening);
   }
 
-  /** Those who pass both. */
+  /** The users who pass both checks. */
   authors(): UserList {
     return holdersOf(this.write.before, this.write.at, [...this.privileges, ...this.widening]);
   }
 }
 
 /** The demands that `authorize` had worked out when it stopped, from which `assess` can go on. */
-export type Weighed = Partial<Record<'privileges' | 'widening', readonly Demand[]>>;
+export type KnownDemands = Partial<Record<'privileges' | 'widening', readonly Demand[]>>;
 
-export function* assess(write: Write, known: Weighed = {}): Task<Assessment> {
+export function* assess(write: Write, known: KnownDemands = {}): Task<Assessment> {
   const { before, after, at } = write;
   const privileges = known.privileges ?? (yield* privilegesFor(before, after));
   return new Assessment(write, privileges, known.widening ?? (yield* wideningOf(before, after, at)));
@@ -88,7 +88,7 @@ export interface Attempt extends Write {
 }
 
 /** The first check alone: what a draft's step and a proposal must pass. */
-export function* requirePrivileges(attempt: Attempt, known: Weighed = {}): Task<void> {
+export function* requirePrivileges(attempt: Attempt, known: KnownDemands = {}): Task<void> {
   const { before, after, at, actor } = attempt;
   if (!isMetalakeOwner(before, actor.userId)) {
     const rights = rightsOf(before, actor, at);
@@ -108,7 +108,7 @@ export function* requirePrivileges(attempt: Attempt, known: Weighed = {}): Task<
 }
 
 /** Throws unless the write may be made. The Refusal is `proposable` if an approver could let it through. */
-export function* authorize(attempt: Attempt, known: Weighed = {}): Task<void> {
+export function* authorize(attempt: Attempt, known: KnownDemands = {}): Task<void> {
   const { before, after, at, actor, approver } = attempt;
   yield* requirePrivileges(attempt, known);
   if (approver) {

@@ -2,16 +2,16 @@ import { lineageOf } from '../../model/names';
 import type { Assignment, Column, DataObject } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
 import { EDIT_ACTIONS } from '../../model/vocabulary';
-import { columnVersions } from './counterparts';
+import { columnVersions } from './object-diff';
 import type { Where } from './demand';
 import { changedItems, differ, without } from './differences';
-import { idsDiffer, shiftsBetween } from './origins';
+import { idsDiffer, originChangesBetween } from './origins';
 import type { Privileges } from './rules';
 
 const NAMES = ['fullName', 'originalName', 'formerNames'] as const;
 const STRUCTURE = ['reads', 'reviewed', 'definitionHash', 'engineId'] as const;
 
-/** The first check on one object, those below it aside. */
+/** The first check on one object, without its children. */
 export function objectParts(needs: Privileges, old: DataObject | undefined, now: DataObject | undefined): void {
   if (!now) {
     if (!old) return;
@@ -33,7 +33,7 @@ export function objectParts(needs: Privileges, old: DataObject | undefined, now:
   }
   if (old?.columns !== now.columns) columnParts(needs, on, name, old?.columns ?? [], now.columns);
   if (idsDiffer(old, now)) needs.add('EDIT_METADATA', on, `say what sources call ${name}`);
-  for (const { item, isWeaker } of shiftsBetween(old, now)) {
+  for (const { item, isWeaker } of originChangesBetween(old, now)) {
     const toDo = `change which sources give a part of ${name}`;
     if (item.list === 'tags') needs.tagging(Number(item.ref), on);
     else if (item.list === 'owners') needs.add('EDIT_OWNERS', on, toDo);

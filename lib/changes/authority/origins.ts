@@ -1,12 +1,12 @@
 /**
- * Origins decide what a later import removes, and that import may be an owner's. So to take a giver from an item
- * demands what removing the item would, and to add one what adding it would.
+ * Origins decide what a later import removes, and that import may be an owner's. So removing a source from an item
+ * demands what removing the item would, and adding a source demands what adding the item would.
  */
 import type { Versions } from '../../model/edited';
 import {
   BY_HAND,
   claimsOf,
-  giversOf,
+  sourceNamesOf,
   type Holder,
   isIdKey,
   type Item,
@@ -22,11 +22,11 @@ import { findObject } from '../../model/tree';
 import { distinct } from '../../model/values';
 import { sweep } from '../cascade';
 import { Workspace } from '../workspace';
-import { columnVersions, type Counterparts } from './counterparts';
+import { columnVersions, type ObjectDiff } from './object-diff';
 import { differ, entitiesDiffering } from './differences';
 
-/** An item that a thing has before and after, from other givers. */
-export interface Shift {
+/** An item that a write keeps, but whose sources it changes. */
+export interface OriginChange {
   readonly item: Item<Id>;
   /** Some import could now remove it that could not before. */
   readonly isWeaker: boolean;
@@ -34,21 +34,21 @@ export interface Shift {
   readonly isFirmer: boolean;
 }
 
-/** A tag stays while any of its values does, so here it has the givers of them all. */
-function standing(holder: Holder): Map<string, { item: Item<Id>; givers: readonly string[] }> {
+/** A tag stays while any of its values does, so here it has the sources of all its values. */
+function sourcesByItem(holder: Holder): Map<string, { item: Item<Id>; sourceNames: readonly string[] }> {
   const claims = claimsOf(holder.origins);
-  const entries = new Map<string, { item: Item<Id>; givers: readonly string[] }>();
+  const entries = new Map<string, { item: Item<Id>; sourceNames: readonly string[] }>();
   for (const item of itemsOf(holder)) {
-    const givers = giversOf(item, claims);
-    entries.set(keyOf(item), { item, givers });
+    const sourceNames = sourceNamesOf(item, claims);
+    entries.set(keyOf(item), { item, sourceNames });
     const whole = item.list === 'tags' && entries.get(keyOf({ ...item, detail: undefined }));
-    if (whole) whole.givers = distinct([...whole.givers, ...givers]);
+    if (whole) whole.sourceNames = distinct([...whole.sourceNames, ...sourceNames]);
   }
   return entries;
 }
 
 const outlasts = (ours: readonly string[], theirs: readonly string[]): boolean =>
-  !theirs.includes(BY_HAND) && ours.some((giver) => !theirs.includes(giver));
+  !theirs.includes(BY_HAND) && ours.some((sourceName) => !theirs.includes(sourceName));
 
 /** `now` with only the columns that `old` has, under their old names, since the key of an item holds its column's name. */
 function underOldNames(old: DataObject, now: DataObject): DataObject {
@@ -65,14 +65,14 @@ function underOldNames(old: DataObject, now: DataObject): DataObject {
 }
 
 /** The items are named as `old` names them. */
-export function shiftsBetween(old: Holder | undefined, written: Holder | undefined): Shift[] {
+export function originChangesBetween(old: Holder | undefined, written: Holder | undefined): OriginChange[] {
   if (!old || !written || old === written || !(old.origins ?? written.origins)) return [];
   const now = 'fullName' in old && 'fullName' in written ? underOldNames(old, written) : written;
-  const [was, oldClaims, newClaims] = [standing(old), claimsOf(old.origins), claimsOf(now.origins)];
-  return [...standing(now)].flatMap(([key, { item, givers }]) => {
+  const [was, oldClaims, newClaims] = [sourcesByItem(old), claimsOf(old.origins), claimsOf(now.origins)];
+  return [...sourcesByItem(now)].flatMap(([key, { item, sourceNames }]) => {
     const former = was.get(key);
     if (!former) return [];
-    const [isWeaker, isFirmer] = [outlasts(former.givers, givers), outlasts(givers, former.givers)];
+    const [isWeaker, isFirmer] = [outlasts(former.sourceNames, sourceNames), outlasts(sourceNames, former.sourceNames)];
     const isSame = JSON.stringify(oldClaims.get(key)) === JSON.stringify(newClaims.get(key));
     return isWeaker || isFirmer || !isSame ? { item, isWeaker, isFirmer } : [];
   });
@@ -105,13 +105,13 @@ function stripped<T extends Holder>(holder: T, items: readonly Item<Id>[]): T {
   return parts as T;
 }
 
-type Shifted = readonly (readonly [Holder, readonly Shift[]])[];
+type ChangedOrigins = readonly (readonly [Holder, readonly OriginChange[]])[];
 
-/** `state` without the items that `pick` picks; itself if there are none. */
-function lacking(state: State, shifted: Shifted, pick: (shift: Shift) => boolean): State {
+/** `state` without the items that `pick` selects, or `state` itself if there are none. */
+function lacking(state: State, changed: ChangedOrigins, pick: (change: OriginChange) => boolean): State {
   let ws: Workspace | undefined;
-  for (const [holder, shifts] of shifted) {
-    const items = shifts.filter(pick).map(({ item }) => item);
+  for (const [holder, changes] of changed) {
+    const items = changes.filter(pick).map(({ item }) => item);
     if (items.length === 0) continue;
     ws ??= new Workspace(state);
     if ('fullName' in holder) {
@@ -128,7 +128,7 @@ function lacking(state: State, shifted: Shifted, pick: (shift: Shift) => boolean
 }
 
 /** A view with its sources under the names that they had before the write, since those are the keys of its items. */
-function readingOldNames(view: DataObject, write: Counterparts): DataObject {
+function readingOldNames(view: DataObject, write: ObjectDiff): DataObject {
   if (!view.reads || !view.origins || write.moves.length === 0) return view;
   const reads = view.reads.map((source) => ({ ...source, object: write.oldName(source.object) }));
   return withClaims({ ...view, reads }, claimsOf(view.origins), (item) =>
@@ -137,15 +137,17 @@ function readingOldNames(view: DataObject, write: Counterparts): DataObject {
 }
 
 /** The writes, each as the states before and after, that a change of origins prepares or prevents. */
-export function foreseen(write: Counterparts): [State, State][] {
+export function impliedWrites(write: ObjectDiff): [State, State][] {
   const { before, after } = write;
   const objects = write.differing.map(({ old, now }) => ({ old, now: now && readingOldNames(now, write) }));
   const versions = [...objects, ...entitiesDiffering(before, after)] as Versions<Holder>[];
-  const shifted: Shifted = versions.flatMap(({ old, now }) => (old ? [[old, shiftsBetween(old, now)] as const] : []));
-  const weak = lacking(before, shifted, ({ item, isWeaker }) => isWeaker && item.list !== 'comments');
-  // An object goes only on request, so one more giver of it prevents nothing. A view's source opens nothing by staying.
+  const changed: ChangedOrigins = versions.flatMap(({ old, now }) =>
+    old ? [[old, originChangesBetween(old, now)] as const] : [],
+  );
+  const weak = lacking(before, changed, ({ item, isWeaker }) => isWeaker && item.list !== 'comments');
+  // An object goes only on request, so one more source for it prevents nothing. A view's source opens nothing by staying.
   const isLink = ({ list }: Item<Id>): boolean => !['itself', 'columns', 'comments', 'reads'].includes(list);
-  const firm = lacking(before, shifted, ({ item, isFirmer }) => isFirmer && isLink(item));
+  const firm = lacking(before, changed, ({ item, isFirmer }) => isFirmer && isLink(item));
   const writes: [State, State][] = [
     [before, weak],
     [firm, before],

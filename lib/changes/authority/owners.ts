@@ -11,7 +11,7 @@ const named = ({ owners }: State, kind: Owner['kind']): Id[] =>
 export const owningGroups = (state: State): Set<Id> =>
   new Set(reachable(named(state, 'group'), (id) => state.groups.byId.get(id)?.groups ?? []).keys());
 
-/** Its `OWNER`s, enabled or not. Every write asks, and this is far cheaper than making the engine of a new state. */
+/** The metalake's `OWNER`s, enabled or not. Every write needs them, so they are found without building an engine. */
 export function metalakeOwners(state: State): User[] {
   const members = [...owningGroups(state)].flatMap((id) => state.groups.byId.get(id)?.users ?? []);
   const ids = distinct([...named(state, 'user'), ...members]).sort((a, b) => a - b);

@@ -12,16 +12,16 @@ import { policiesUsingTag } from '../resolve/bindings';
 import { securableKey } from '../resolve/grants';
 import { followRenames } from '../steps/rename';
 import { type Entities, Workspace } from '../workspace';
-import { Counterparts } from './counterparts';
+import { ObjectDiff } from './object-diff';
 import type { Demand } from './demand';
 import { changedItems, deletedBetween, differ, without } from './differences';
 import { objectParts } from './object-parts';
-import { idsDiffer, shiftsBetween } from './origins';
+import { idsDiffer, originChangesBetween } from './origins';
 import { metalakeOwners } from './owners';
 import { Privileges } from './rules';
 
 export function* privilegesFor(before: State, after: State): Task<Demand[]> {
-  const write = new Counterparts(before, after);
+  const write = new ObjectDiff(before, after);
   const needs = new Privileges(before, write);
   // What follows a rename or goes with a deletion is no part of its own, so each thing is compared with itself after that.
   const base = withFollowers(write);
@@ -29,7 +29,7 @@ export function* privilegesFor(before: State, after: State): Task<Demand[]> {
 
   metalakeParts(needs, base, after, gone);
   for (const kind of ENTITY_KINDS) entityParts(needs, base, after, gone, kind);
-  for (const { old, now } of (base.catalogs === before.catalogs ? write : new Counterparts(base, after)).differing) {
+  for (const { old, now } of (base.catalogs === before.catalogs ? write : new ObjectDiff(base, after)).differing) {
     objectParts(needs, old && now && gone.deleted.size > 0 ? pruneObject(gone, old) : old, now);
     yield;
   }
@@ -37,7 +37,7 @@ export function* privilegesFor(before: State, after: State): Task<Demand[]> {
 }
 
 /** The state before a write, without the grants on what it drops, and with whatever names a renamed thing naming it anew. */
-function withFollowers({ before, differing, renames }: Counterparts): State {
+function withFollowers({ before, differing, renames }: ObjectDiff): State {
   const ws = new Workspace(before);
   for (const { old, now } of differing) if (old && !now) ws.dropped.add(old.fullName);
   sweepGrantsOnDropped(ws);
@@ -68,7 +68,7 @@ function metalakeParts(needs: Privileges, before: State, after: State, gone: Gon
   if (differ(description(before), description(after))) needs.onMetalake('EDIT_METADATA', 'describe the metalake');
 }
 
-/** Given a thing that was created, deleted or changed. */
+/** Adds the privileges needed for an entity that was created, deleted or changed. */
 type Parts<T> = (needs: Privileges, old: T | undefined, now: T | undefined, after: State) => void;
 
 function entityParts<K extends EntityKind>(needs: Privileges, base: State, after: State, gone: Gone, kind: K): void {
@@ -89,7 +89,7 @@ const holderParts =
   (needs, old, now) => {
     const rest = (holder: User | Group): object => without(holder, 'roles', 'origins');
     if (!old || !now || differ(rest(old), rest(now)) || idsDiffer(old, now)) needs.onMetalake(privilege, toDo);
-    for (const { item } of shiftsBetween(old, now)) {
+    for (const { item } of originChangesBetween(old, now)) {
       if (item.list === 'roles') needs.givingRoles();
       else needs.onMetalake(privilege, toDo);
     }

@@ -23,7 +23,7 @@ import { type Demand, metalakeOf, nearestIn } from './demand';
 export interface Caller {
   /** Undefined for someone who is not a user of this metalake. */
   readonly userId: Id | undefined;
-  /** Absent: every held role is active. */
+  /** If this is absent, every held role is active. */
   readonly activeRoles?: readonly string[];
 }
 
@@ -74,7 +74,7 @@ class Holders {
     return remember(bySite, site, () => this.judge.access(site, privilege).allowed);
   }
 
-  /** By the grants on the metalake, and on one tag or policy. A deny on either beats an allow on either. */
+  /** The users with a privilege through grants on the metalake, or on one tag or policy. A deny on either beats an allow on either. */
   private granted(privilege: Privilege, entity?: Id): UserSet {
     const onMetalake = engineOf(this.state).root.granted(privilege);
     const onEntity = (effect: 'allow' | 'deny'): Party => ({
@@ -128,7 +128,7 @@ export class Rights {
     this.seesEveryone = this.has({ privilege: 'VIEW_ACCESS', on: metalakeOf(state) });
   }
 
-  /** On an object that does not exist, by its nearest ancestor that does. */
+  /** An object that does not exist is judged by its nearest ancestor that does. */
   has(need: Need): boolean {
     return this.isOwner || this.holders.of(need) !== NOBODY;
   }
@@ -160,7 +160,7 @@ export class Rights {
 
 export const rightsOf = (state: State, caller: Caller, at: number): Rights => new Rights(state, caller, at);
 
-/** The enabled users who meet all of these, with every held role active. */
+/** The enabled users who meet all of these demands, with every held role active. */
 export function holdersOf(state: State, at: number, needs: readonly Wanted[]): UserList {
   const { people } = engineOf(state);
   return people.list(new Holders(state, people, at).meetingAll(needs));

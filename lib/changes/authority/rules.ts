@@ -1,7 +1,7 @@
 import type { Need } from '../../model/faults';
 import { type Id, nameOf, type Policy, type Securable, type State, SYSTEM_ALL } from '../../model/state';
 import { quote } from '../../model/values';
-import type { Counterparts } from './counterparts';
+import type { ObjectDiff } from './object-diff';
 import { Demands, metalakeOf, nearestIn, type Where } from './demand';
 
 /** The rows of the first check that several kinds of write share. Rights are those of `before`. */
@@ -13,7 +13,7 @@ export class Privileges extends Demands {
 
   constructor(
     readonly before: State,
-    private readonly write?: Counterparts,
+    private readonly write?: ObjectDiff,
   ) {
     super();
     this.metalake = metalakeOf(before);
@@ -61,7 +61,7 @@ export class Privileges extends Demands {
     this.onMetalake('MANAGE_GRANTS', 'give or take a role');
   }
 
-  /** Over the scope that the policy had, or that a new one has. */
+  /** Demands authority over the scope that the policy had, or that a new policy has. */
   changingPolicy(policy: Policy, toDo = `change the policy ${quote(policy.name)}`): void {
     const stored = this.before.policies.byId.get(policy.id);
     const on: Where = stored ? { type: 'POLICY', name: stored.name } : this.metalake;

@@ -23,7 +23,7 @@ const before = await stateOf({
 const idOf = (name) => before.users.byName.get(name).id;
 const join = (group, name = 'ann', kind = 'user') => ({ op: 'group.addMember', group, kind, name });
 const create = (more = {}) => ({ op: 'user.create', value: { name: 'new', ...more } });
-const sync = (arrival, ...changes) => authorizeSync(before, apply(before, changes), arrival);
+const sync = (signingIn, ...changes) => authorizeSync(before, apply(before, changes), signingIn);
 const [ann, pat, newcomer] = [{ id: idOf('ann') }, { id: idOf('pat') }, { name: 'new' }];
 
 test('single sign-on may create its user and move them among synced groups', () => {
@@ -48,7 +48,9 @@ test.each([
   ['create admin', { name: 'admin' }, [create({ name: 'admin' })]],
   ['take over a user by name', { name: 'ann' }, [join('finance')]],
   ['change anything else', ann, [{ op: 'tag.create', value: { name: 't' } }]],
-])('it may not %s', (_, arrival, changes) => expect(() => sync(arrival, ...changes)).toThrow('Single sign-on cannot'));
+])('it may not %s', (_, signingIn, changes) =>
+  expect(() => sync(signingIn, ...changes)).toThrow('Single sign-on cannot'),
+);
 
 test('managing groups is no way to steer a claim at more access', () => {
   const asHr = (change) => () =>

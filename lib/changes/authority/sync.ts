@@ -13,7 +13,7 @@ import { ClaimedGroups } from './claimed-groups';
 import { owningGroups } from './owners';
 
 /** Who is signing in: a user who is there, or the name of one who is to be created. */
-export type Arrival = { readonly id: Id } | { readonly name: string };
+export type SigningIn = { readonly id: Id } | { readonly name: string };
 
 /** The groups marked as synced, but for those whose members own the metalake, at any depth. */
 export function syncedGroups(state: State): Group[] {
@@ -21,30 +21,30 @@ export function syncedGroups(state: State): Group[] {
   return [...state.groups.byId.values()].filter(({ id, synced }) => synced && !owning.has(id));
 }
 
-const userIn = (state: State, arrival: Arrival): User | undefined =>
-  'id' in arrival ? state.users.byId.get(arrival.id) : state.users.byName.get(arrival.name);
+const userIn = (state: State, signingIn: SigningIn): User | undefined =>
+  'id' in signingIn ? state.users.byId.get(signingIn.id) : state.users.byName.get(signingIn.name);
 
-/** A synced group of which a claim does not say whether the arrival is in it, so that nothing changes there. */
-export interface Doubt {
+/** A synced group of which a claim does not say whether the user is in it, so that nothing changes there. */
+export interface UncertainMembership {
   readonly group: string;
   readonly isMember: boolean;
-  /** The values that may stand for it. There are none if there is no claim, or if it waits for another group's doubt. */
+  /** The claim's values that may mean the group. The list is empty without a claim, or if another group is the uncertain one. */
   readonly values: readonly string[];
 }
 
-export interface Sync {
+export interface GroupSync {
   readonly changes: Change[];
-  readonly doubts: Doubt[];
+  readonly uncertain: UncertainMembership[];
 }
 
 /**
- * Puts the arrival in the synced groups that `claimed` names, and takes them out of those that it plainly does not. While
+ * Puts the user in the synced groups that `claimed` names, and takes them out of those that it plainly does not. While
  * they may belong in a group that would restrict them, they join no other: they would have its access without its limits.
  */
-export function syncOf(state: State, arrival: Arrival, claimed: readonly string[] | undefined): Sync {
-  const user = 'id' in arrival ? userIn(state, arrival) : undefined;
-  const name = 'id' in arrival ? user?.name : arrival.name;
-  const sync: Sync = { changes: [], doubts: [] };
+export function syncOf(state: State, signingIn: SigningIn, claimed: readonly string[] | undefined): GroupSync {
+  const user = 'id' in signingIn ? userIn(state, signingIn) : undefined;
+  const name = 'id' in signingIn ? user?.name : signingIn.name;
+  const sync: GroupSync = { changes: [], uncertain: [] };
   if (name === undefined) return sync;
   if (!user) sync.changes.push({ op: 'user.create', value: { name } });
   const claim = claimed && new ClaimedGroups(state, claimed);
@@ -57,25 +57,25 @@ export function syncOf(state: State, arrival: Arrival, claimed: readonly string[
       if (!isMember) joining.push(group.name);
       continue;
     }
-    const values = claim?.doubtsAbout(group, value, isMember) ?? [];
-    if (!claim || values.length > 0) sync.doubts.push({ group: group.name, isMember, values });
+    const values = claim?.ambiguousValues(group, value, isMember) ?? [];
+    if (!claim || values.length > 0) sync.uncertain.push({ group: group.name, isMember, values });
     else if (isMember) sync.changes.push({ op: 'group.removeMember', group: group.name, kind: 'user', name });
     isUnsafe ||= !isMember && claim !== undefined && claim.mayRestrict(group, value);
   }
   for (const group of joining) {
-    if (isUnsafe) sync.doubts.push({ group, isMember: false, values: [] });
+    if (isUnsafe) sync.uncertain.push({ group, isMember: false, values: [] });
     else sync.changes.push({ op: 'group.addMember', group, kind: 'user', name });
   }
   return sync;
 }
 
-/** Throws unless all that differs is that the arrival now exists, bare, or is in other synced groups. */
-export function authorizeSync(before: State, after: State, arrival: Arrival): void {
+/** Throws unless all that differs is that the user now exists, with no role, or is in other synced groups. */
+export function authorizeSync(before: State, after: State, signingIn: SigningIn): void {
   const refuse = (toDo: string): never => {
     throw new Refusal('forbidden', `Single sign-on cannot ${toDo}.`);
   };
-  const user = userIn(after, arrival) ?? refuse('act for a user who does not exist');
-  if ('name' in arrival && before.users.byId.has(user.id)) refuse(`take over the user ${quote(user.name)}`);
+  const user = userIn(after, signingIn) ?? refuse('act for a user who does not exist');
+  if ('name' in signingIn && before.users.byId.has(user.id)) refuse(`take over the user ${quote(user.name)}`);
   if (user.service || !user.enabled || user.name === ADMINISTRATOR) refuse(`act for the user ${quote(user.name)}`);
 
   const synced = new Set<unknown>(syncedGroups(before));

@@ -1,9 +1,9 @@
-import { claimsIn, giversOf, type HolderDef, idsAmong, itemsIn, keyOf, originsFor } from '../../model/origins';
+import { claimsIn, sourceNamesOf, type HolderDef, idsAmong, itemsIn, keyOf, originsFor } from '../../model/origins';
 import { distinct } from '../../model/values';
 
 function giversIn(def: HolderDef): Map<string, readonly string[]> {
   const claims = claimsIn(def.origins);
-  return new Map([...itemsIn(def), ...idsAmong(claims)].map((item) => [keyOf(item), giversOf(item, claims)]));
+  return new Map([...itemsIn(def), ...idsAmong(claims)].map((item) => [keyOf(item), sourceNamesOf(item, claims)]));
 }
 
 /**
@@ -21,9 +21,12 @@ export function withMergedOrigins(
   const claims = new Map<string, readonly string[]>();
   for (const key of distinct([...is.keys(), ...wanted.keys()])) {
     const [old = [], next = [], now = []] = [was.get(key), wanted.get(key), is.get(key)];
-    const since = now.filter((giver) => !old.includes(giver));
+    const since = now.filter((sourceName) => !old.includes(sourceName));
     if (since.length > 0 && shown.has(key) && !kept.has(key)) return undefined;
-    claims.set(key, distinct([...since, ...next.filter((giver) => now.includes(giver) || !old.includes(giver))]));
+    claims.set(
+      key,
+      distinct([...since, ...next.filter((sourceName) => now.includes(sourceName) || !old.includes(sourceName))]),
+    );
   }
   const origins = originsFor(merged, claims);
   return origins ? { ...merged, origins } : merged;

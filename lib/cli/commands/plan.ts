@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { type Verdict, verdictOn } from '../../changes/authority/verdict';
+import { type Authorization, authorizationOf } from '../../changes/authority/authorization';
 import { recognisedFirst } from '../../changes/suggestions';
 import { engineOf, finish, planSummary, requirePerson, review } from '../../engine';
 import { normalize } from '../../model/names';
@@ -19,10 +19,10 @@ interface Options extends FileOptions {
 }
 
 /** A user whom only the new state knows has no rights yet. One whom neither knows is a typing error. */
-function verdictFor(user: string, before: State, after: State, at: number): Verdict {
+function verdictFor(user: string, before: State, after: State, at: number): Authorization {
   const name = normalize(user);
   if (!after.users.byName.has(name)) requirePerson(engineOf(before), name);
-  return finish(verdictOn({ before, after, at, actor: { userId: before.users.byName.get(name)?.id } }));
+  return finish(authorizationOf({ before, after, at, actor: { userId: before.users.byName.get(name)?.id } }));
 }
 
 async function answer(files: readonly [string, string], { at, ...options }: Options): Promise<Answer> {

@@ -3,7 +3,7 @@ import type { ColumnDef, OriginDef, OwnerDef, ViewSourceDef } from '../definitio
 import { type Id, nameOf, type State } from '../state';
 import { OWNER } from '../vocabulary';
 import { claimsOf, type Holder, itemsOf, LINKS } from './in-state';
-import { BY_HAND, byGiver, claim, type Claims, commentItem, idsAmong, type Item, ITSELF, keyOf } from './item';
+import { BY_HAND, bySource, claim, type Claims, commentItem, idsAmong, type Item, ITSELF, keyOf } from './item';
 
 type Lists = Pick<OriginDef, 'tags' | 'owners' | (typeof LINKS)[number]>;
 
@@ -69,8 +69,8 @@ export function claimsIn(origins: readonly OriginDef[] = []): Map<string, readon
   return claims;
 }
 
-function originDef(giver: string, items: readonly Item[]): OriginDef {
-  const def: OriginDef = giver === BY_HAND ? { byHand: true } : { source: giver };
+function originDef(sourceName: string, items: readonly Item[]): OriginDef {
+  const def: OriginDef = sourceName === BY_HAND ? { byHand: true } : { source: sourceName };
   for (const item of items) {
     const { list, ref, column } = item;
     if (list === 'itself') def.itself = true;
@@ -85,11 +85,11 @@ function originDef(giver: string, items: readonly Item[]): OriginDef {
 }
 
 const originDefs = (given: readonly [string, Item[]][]): OriginDef[] | undefined =>
-  given.length > 0 ? given.map(([giver, items]) => originDef(giver, items)) : undefined;
+  given.length > 0 ? given.map(([sourceName, items]) => originDef(sourceName, items)) : undefined;
 
-/** The `origins` of a definition whose items have these givers. */
+/** The `origins` of a definition whose items have these sources. */
 export const originsFor = (def: HolderDef, claims: Claims): OriginDef[] | undefined =>
-  originDefs(byGiver([...itemsIn(def), ...idsAmong(claims)], (item) => claims.get(keyOf(item))));
+  originDefs(bySource([...itemsIn(def), ...idsAmong(claims)], (item) => claims.get(keyOf(item))));
 
 export function byName(state: State, item: Item<Id>): Item {
   const { list, kind, ref } = item;
@@ -101,6 +101,6 @@ export function byName(state: State, item: Item<Id>): Item {
 export function describeOrigins(state: State, holder: Holder): OriginDef[] | undefined {
   if (!holder.origins) return undefined;
   const claims = claimsOf(holder.origins);
-  const given = byGiver([...itemsOf(holder), ...idsAmong(claims)], (item) => claims.get(keyOf(item)));
-  return originDefs(given.map(([giver, items]) => [giver, items.map((item) => byName(state, item))]));
+  const given = bySource([...itemsOf(holder), ...idsAmong(claims)], (item) => claims.get(keyOf(item)));
+  return originDefs(given.map(([sourceName, items]) => [sourceName, items.map((item) => byName(state, item))]));
 }

@@ -1,7 +1,7 @@
 /** Origins as a state holds them. */
 import type { Assignment, Collection, DataObject, Group, Id, Origin, Policy, User } from '../state';
 import { isEqual } from '../values';
-import { BY_HAND, byGiver, claim, type Claims, commentItem, idsAmong, type Item, ITSELF, keyOf } from './item';
+import { BY_HAND, bySource, claim, type Claims, commentItem, idsAmong, type Item, ITSELF, keyOf } from './item';
 
 /** A thing whose parts a source can give. */
 export type Holder = DataObject | Collection | User | Group | Policy;
@@ -44,7 +44,7 @@ export function withClaims<T extends Holder>(
   spell = (item: Item<Id>): Item<unknown> => item,
 ): T {
   const items = [...itemsOf(holder), ...idsAmong(claims)];
-  const origins = byGiver(items, (item) => claims.get(keyOf(spell(item)))).map(([source, items]) => ({
+  const origins = bySource(items, (item) => claims.get(keyOf(spell(item)))).map(([source, items]) => ({
     source,
     gives: items.map(keyOf).sort(),
   }));
@@ -53,7 +53,7 @@ export function withClaims<T extends Holder>(
   return (origins.length > 0 ? { ...rest, origins } : rest) as T;
 }
 
-/** After an edit: without the origins of what it no longer has, and with a person among the givers of `byHand`. */
+/** The edited thing without the origins of what it lost, and with a person among the sources of `byHand`. */
 export function settled<T extends Holder>(holder: T, byHand: readonly Item<Id>[] = []): T {
   if (!holder.origins) return holder;
   const claims = claimsOf(holder.origins);

@@ -1,6 +1,6 @@
 import { fingerprint } from '../fingerprint';
 
-/** In the place of a source's name: a person. */
+/** The source name of an item that a person gave. */
 export const BY_HAND = '';
 
 /** One part of a thing that a source can give. In a state it refers to others by id, in a definition by name. */
@@ -44,24 +44,24 @@ export const idsAmong = (claims: Claims): Item<never>[] =>
 const A_PERSON = [BY_HAND];
 
 /** What no source claims, a person gave. */
-export const giversOf = (item: Item<unknown>, claims: Claims): readonly string[] =>
+export const sourceNamesOf = (item: Item<unknown>, claims: Claims): readonly string[] =>
   claims.get(keyOf(item)) ?? (item.isCovered ? [] : A_PERSON);
 
-export function claim(claims: Map<string, readonly string[]>, key: string, giver: string): void {
-  const givers = claims.get(key) ?? [];
-  if (!givers.includes(giver)) claims.set(key, [...givers, giver]);
+export function claim(claims: Map<string, readonly string[]>, key: string, sourceName: string): void {
+  const sourceNames = claims.get(key) ?? [];
+  if (!sourceNames.includes(sourceName)) claims.set(key, [...sourceNames, sourceName]);
 }
 
-/** The items of each giver, in the order of their names. Left out is what goes without saying: that a person alone gave it. */
-export function byGiver<T extends Item<unknown>>(
+/** The items of each source, in the order of the sources' names. An item that only a person gave is left out. */
+export function bySource<T extends Item<unknown>>(
   items: Iterable<T>,
-  givers: (item: T) => readonly string[] | undefined,
-): [giver: string, items: T[]][] {
+  sourceNames: (item: T) => readonly string[] | undefined,
+): [sourceName: string, items: T[]][] {
   const lists = new Map<string, T[]>();
   for (const item of items) {
-    const all = givers(item) ?? [];
+    const all = sourceNames(item) ?? [];
     if (all.length === 1 && all[0] === BY_HAND && !item.isCovered) continue;
-    for (const giver of all) if (!lists.get(giver)?.push(item)) lists.set(giver, [item]);
+    for (const sourceName of all) if (!lists.get(sourceName)?.push(item)) lists.set(sourceName, [item]);
   }
   return [...lists].sort(([a], [b]) => (a < b ? -1 : 1));
 }

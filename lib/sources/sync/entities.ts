@@ -4,15 +4,15 @@ import { definitionOf, registryFor } from '../../changes/edits';
 import type { Change } from '../../model/change';
 import { text } from '../../model/definitions/fields';
 import { remember } from '../../model/maps';
-import { claimsOf, giversOf, type HolderDef, idsAmong, type Item } from '../../model/origins';
+import { claimsOf, sourceNamesOf, type HolderDef, idsAmong, type Item } from '../../model/origins';
 import type { Sourced } from '../../model/state';
 import { quote } from '../../model/values';
 import type { Described, Inventory, Mention, SourceUser } from '../inventory';
 import { reconciled, updateOf } from './reconcile';
-import type { Report } from './report';
-import { isRenewed, type Run } from './run';
+import type { SyncReport } from './report';
+import { isFromCompleteSource, type SyncContext } from './context';
 import { twinsAmong } from './spellings';
-import { Wishes } from './wishes';
+import { DesiredState } from './desired-state';
 
 const KINDS = ['user', 'group', 'collection'] as const;
 type Kind = (typeof KINDS)[number];
@@ -22,16 +22,16 @@ const PEOPLE = { users: 'user', groups: 'group', roles: 'role' } as const;
 const isTakenBack = ({ list }: Item, usually: boolean): boolean => usually && list !== 'ids';
 
 export class Entities {
-  private readonly wished = {
-    user: new Map<string, Wishes>(),
-    group: new Map<string, Wishes>(),
-    collection: new Map<string, Wishes>(),
+  private readonly requested = {
+    user: new Map<string, DesiredState>(),
+    group: new Map<string, DesiredState>(),
+    collection: new Map<string, DesiredState>(),
   };
   private readonly disabled = new Set<string>();
 
   constructor(
-    private readonly run: Run,
-    private readonly runForCollections: Run,
+    private readonly run: SyncContext,
+    private readonly runForCollections: SyncContext,
   ) {}
 
   /** What a source defines comes before what it mentions, so that its own spelling is the one that is kept. */
@@ -47,28 +47,28 @@ export class Entities {
     );
     const groups = Array.from(inventory.groups.values(), (group) => [group, names.person('group', group)] as const);
 
-    const wishesOf = (kind: Kind, name: string, entry: Described): Wishes => {
-      const wishes = remember(this.wished[kind], name, () => new Wishes());
-      wishes.describe(report, entry, source);
-      return wishes;
+    const desiredOf = (kind: Kind, name: string, entry: Described): DesiredState => {
+      const desired = remember(this.requested[kind], name, () => new DesiredState());
+      desired.describe(report, entry, source);
+      return desired;
     };
-    const link = (wishes: Wishes, list: keyof typeof PEOPLE, mentions: readonly Mention[]): void => {
+    const link = (desired: DesiredState, list: keyof typeof PEOPLE, mentions: readonly Mention[]): void => {
       for (const mention of mentions)
-        wishes.add(linkTo(list, names.person(PEOPLE[list], mention)), source, mention.place);
+        desired.add(linkTo(list, names.person(PEOPLE[list], mention)), source, mention.place);
     };
     for (const [user, name] of users) {
       if (name === undefined) continue;
-      const wishes = wishesOf('user', name, user);
-      link(wishes, 'roles', user.roles);
-      if (!this.run.state.users.byName.has(name)) wishes.add({ list: 'ids', ref: name }, source, user.place);
-      this.readStanding(name, user);
+      const desired = desiredOf('user', name, user);
+      link(desired, 'roles', user.roles);
+      if (!this.run.state.users.byName.has(name)) desired.add({ list: 'ids', ref: name }, source, user.place);
+      this.readEnabled(name, user);
     }
     for (const [group, name] of groups) {
       if (name === undefined) continue;
-      const wishes = wishesOf('group', name, group);
-      link(wishes, 'roles', group.roles);
-      link(wishes, 'groups', group.groups);
-      if (!this.run.state.groups.byName.get(name)?.synced) link(wishes, 'users', group.users);
+      const desired = desiredOf('group', name, group);
+      link(desired, 'roles', group.roles);
+      link(desired, 'groups', group.groups);
+      if (!this.run.state.groups.byName.get(name)?.synced) link(desired, 'users', group.users);
       else {
         const why = `the users of ${quote(name)} follow single sign-on`;
         for (const user of group.users) report.skip(user.place, `The member ${quote(user.name)} is left out: ${why}.`);
@@ -77,15 +77,15 @@ export class Entities {
     for (const collection of inventory.collections.values()) {
       const name = names.collection(collection, inventory);
       if (name === undefined) continue;
-      const wishes = wishesOf('collection', name, collection);
-      for (const owner of collection.owners) wishes.add(names.owner(owner), source, owner.place);
+      const desired = desiredOf('collection', name, collection);
+      for (const owner of collection.owners) desired.add(names.owner(owner), source, owner.place);
       for (const outer of collection.in)
-        wishes.add(linkTo('in', names.collection(outer, inventory)), source, outer.place);
+        desired.add(linkTo('in', names.collection(outer, inventory)), source, outer.place);
     }
   }
 
   /** An import disables a user, and never enables one: a person may have had a reason that the source does not know. */
-  private readStanding(name: string, { enabled, place }: SourceUser): void {
+  private readEnabled(name: string, { enabled, place }: SourceUser): void {
     const { state, report } = this.run;
     if (enabled === true && state.users.byName.get(name)?.enabled === false)
       report.tell('warning', place, `The user ${quote(name)} stays disabled: no import enables a user.`);
@@ -96,34 +96,34 @@ export class Entities {
 
   /** A source's id on a user says that it created them. As they are never deleted, they are listed until they are disabled. */
   warnOfLeavers(): void {
-    const { state, report, renewed } = this.run;
+    const { state, report, completeSources } = this.run;
     for (const { name, enabled, origins } of state.users.byName.values()) {
-      if (!enabled || !origins || this.wished.user.has(name)) continue;
+      if (!enabled || !origins || this.requested.user.has(name)) continue;
       const claims = claimsOf(origins);
       const source = idsAmong(claims)
-        .flatMap((id) => giversOf(id, claims))
-        .find((giver) => renewed.has(giver));
+        .flatMap((id) => sourceNamesOf(id, claims))
+        .find((sourceName) => completeSources.has(sourceName));
       if (source === undefined) continue;
       const advice = 'They keep their access until someone disables or deletes them.';
       report.tell('warning', source, `The user ${quote(name)} has gone from the source that made them. ${advice}`);
     }
   }
 
-  *changes(report: Report): Generator<Change> {
+  *changes(report: SyncReport): Generator<Change> {
     for (const kind of KINDS) {
       const run = { ...(kind === 'collection' ? this.runForCollections : this.run), report };
       const { byName } = registryFor(run.state, kind);
-      const wished = this.wished[kind];
+      const requested = this.requested[kind];
       for (const [name, entity] of byName)
         if (
-          !wished.has(name) &&
-          (isRenewed(run, entity as Sourced) || run.withdrawals.reaches(kind, name, entity as Sourced))
+          !requested.has(name) &&
+          (isFromCompleteSource(run, entity as Sourced) || run.withdrawals.reaches(kind, name, entity as Sourced))
         )
-          wished.set(name, new Wishes());
-      for (const [name, wishes] of wished) {
+          requested.set(name, new DesiredState());
+      for (const [name, desired] of requested) {
         const old = definitionOf(run.state, kind, byName.get(name)) as HolderDef | undefined;
         const frame = { ...old, ...(kind === 'user' && this.disabled.has(name) && { enabled: false }) };
-        const update = updateOf(old ?? {}, reconciled(run, { kind, name, old, frame, wishes, isTakenBack }), !old);
+        const update = updateOf(old ?? {}, reconciled(run, { kind, name, old, frame, desired, isTakenBack }), !old);
         if (update) yield { op: `${kind}.update`, name, ...update } as Change;
       }
     }

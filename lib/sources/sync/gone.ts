@@ -1,42 +1,57 @@
 /** What a source gave and no longer has, and whether anything holds it back from being dropped. */
-import { BY_HAND, type Claims, claimsOf, giversOf, type Item, itemsOf, ITSELF, tagItems } from '../../model/origins';
+import {
+  BY_HAND,
+  type Claims,
+  claimsOf,
+  sourceNamesOf,
+  type Item,
+  itemsOf,
+  ITSELF,
+  tagItems,
+} from '../../model/origins';
 import type { Assignment, Column, DataObject, Id } from '../../model/state';
 import { walk } from '../../model/tree';
 import { quote } from '../../model/values';
-import type { Run } from './run';
+import type { SyncContext } from './context';
 
-/** In the place of a source's name: an import put it on a thing that replaces another. No import takes it back. */
+/** The source name of an item that a successor took over from its predecessor. No import removes such an item. */
 export const TAKEN_OVER = 'taken-over';
 
-export interface Stake {
-  /** Why it must stay. */
+export interface DropCheck {
+  /** Why the object or column must stay. */
   readonly keptBecause?: string;
   /** Dropping it takes along something that a person gave. */
   readonly isTouched: boolean;
 }
 
-export const isOurs = ({ renewed }: Run, item: Item<unknown>, claims: Claims): boolean =>
-  giversOf(item, claims).some((giver) => renewed.has(giver));
+export const isOurs = ({ completeSources }: SyncContext, item: Item<unknown>, claims: Claims): boolean =>
+  sourceNamesOf(item, claims).some((sourceName) => completeSources.has(sourceName));
 
 /** Whether a source of this import gave one of these tags, which are a leaf's own or one column's. */
-export const hasOurTag = (run: Run, tags: readonly Assignment[], claims: Claims, column?: string): boolean =>
+export const hasOurTag = (run: SyncContext, tags: readonly Assignment[], claims: Claims, column?: string): boolean =>
   [...tagItems(tags, column)].some((item) => isOurs(run, item, claims));
 
-/** `isSure`: the source lists what exists, so what a person put on a thing that it lacks is on nothing. */
-function stakeIn({ renewed }: Run, parts: Iterable<[Item<Id>, Claims, string]>, isSure: boolean): Stake {
+/** With `isSure` the source lists what exists, so a person's tags or owners do not keep an object that it lacks. */
+function checkDrop(
+  { completeSources }: SyncContext,
+  parts: Iterable<[Item<Id>, Claims, string]>,
+  isSure: boolean,
+): DropCheck {
   let isTouched = false;
   for (const [item, claims, what] of parts) {
-    const givers = giversOf(item, claims).filter((giver) => !renewed.has(giver) && giver !== TAKEN_OVER);
-    const other = givers.find((giver) => giver !== BY_HAND);
+    const sourceNames = sourceNamesOf(item, claims).filter(
+      (sourceName) => !completeSources.has(sourceName) && sourceName !== TAKEN_OVER,
+    );
+    const other = sourceNames.find((sourceName) => sourceName !== BY_HAND);
     const isWhole = item.list === 'itself' || (item.list === 'columns' && what === 'it');
     if (other) return { keptBecause: `${quote(other)} also gives ${isWhole ? what : 'a part of it'}`, isTouched };
-    if (givers.length > 0 && isWhole) return { keptBecause: `a person made ${what}`, isTouched };
-    isTouched ||= givers.length > 0;
+    if (sourceNames.length > 0 && isWhole) return { keptBecause: `a person made ${what}`, isTouched };
+    isTouched ||= sourceNames.length > 0;
   }
   return isTouched && !isSure ? { keptBecause: 'a person gave a part of it', isTouched } : { isTouched };
 }
 
-export function stakeInObject(run: Run, top: DataObject, isSure: boolean): Stake {
+export function checkObjectDrop(run: SyncContext, top: DataObject, isSure: boolean): DropCheck {
   function* parts(): Generator<[Item<Id>, Claims, string]> {
     yield [ITSELF, claimsOf(top.origins), 'it'];
     for (const object of walk(new Map([[top.fullName, top]]))) {
@@ -44,13 +59,19 @@ export function stakeInObject(run: Run, top: DataObject, isSure: boolean): Stake
       for (const item of itemsOf(object)) yield [item, claims, quote(object.fullName)];
     }
   }
-  return stakeIn(run, parts(), isSure);
+  return checkDrop(run, parts(), isSure);
 }
 
-export function stakeInColumn(run: Run, leaf: DataObject, column: Column, claims: Claims, isSure: boolean): Stake {
+export function checkColumnDrop(
+  run: SyncContext,
+  leaf: DataObject,
+  column: Column,
+  claims: Claims,
+  isSure: boolean,
+): DropCheck {
   const alone = { ...leaf, comment: undefined, tags: [], owners: [], in: [], reads: undefined, columns: [column] };
   const items = [...itemsOf(alone)].filter((item) => item !== ITSELF);
-  return stakeIn(
+  return checkDrop(
     run,
     items.map((item) => [item, claims, 'it']),
     isSure,

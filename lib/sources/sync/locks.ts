@@ -1,13 +1,13 @@
-/** A locked tag stands only once on a chain. What stays comes first, then of the import's own the outermost. */
+/** A locked tag stands only once on a chain. An assignment that stays wins, and else the import's outermost one. */
 import type { Change } from '../../model/change';
 import { columnName, lineageOf } from '../../model/names';
-import { claimsOf, giversOf, tagItems } from '../../model/origins';
+import { claimsOf, sourceNamesOf, tagItems } from '../../model/origins';
 import type { DataObject, Tag } from '../../model/state';
 import { walk } from '../../model/tree';
 import { quote } from '../../model/values';
-import { isRenewed, type Run } from './run';
-import type { Node, Tree } from './tree';
-import type { Wish } from './wishes';
+import { isFromCompleteSource, type SyncContext } from './context';
+import type { SourceNode, Tree } from './tree';
+import type { DesiredItem } from './desired-state';
 
 /** Where one locked tag stands. */
 class Carriers {
@@ -33,17 +33,17 @@ const chainOf = (fullName: string, column?: string): string[] => [
 ];
 
 function stays(
-  run: Run,
+  run: SyncContext,
   tree: Tree,
   object: DataObject,
   tag: Tag,
   carrier: Pick<DataObject, 'tags'>,
   column?: string,
 ): boolean {
-  const { wishes } = tree.nodes.get(object.fullName) ?? {};
-  if (!isRenewed(run, object) || tree.isUnread(object.fullName)) return true;
-  if (wishes?.holds({ list: 'tags', ref: tag.name, column })) return true;
-  if (wishes?.list.some(({ item }) => item.list === 'tags' && item.ref === tag.name && item.column === column))
+  const { desired } = tree.nodes.get(object.fullName) ?? {};
+  if (!isFromCompleteSource(run, object) || tree.isUnread(object.fullName)) return true;
+  if (desired?.holds({ list: 'tags', ref: tag.name, column })) return true;
+  if (desired?.list.some(({ item }) => item.list === 'tags' && item.ref === tag.name && item.column === column))
     return true;
   const claims = claimsOf(object.origins);
   const items = [
@@ -54,22 +54,22 @@ function stays(
   ];
   return items.some(
     (item) =>
-      giversOf(item, claims).some((giver) => !run.renewed.has(giver)) ||
+      sourceNamesOf(item, claims).some((sourceName) => !run.completeSources.has(sourceName)) ||
       run.holds.keeps({ kind: 'object', name: object.fullName }, { ...item, ref: tag.name }),
   );
 }
 
-/** Skips the wishes that a lock refuses. The changes take off the locked tags that go, so that those can move. */
-export function settleLocks(run: Run, tree: Tree): Change[] {
-  const wished: { node: Node; wish: Wish; tag: Tag; chain: string[] }[] = [];
+/** Skips the assignments that a lock refuses. The returned changes remove the locked tags that go, so that they can move. */
+export function settleLocks(run: SyncContext, tree: Tree): Change[] {
+  const requested: { node: SourceNode; wanted: DesiredItem; tag: Tag; chain: string[] }[] = [];
   for (const node of tree.nodes.values()) {
-    for (const wish of node.wishes.list) {
-      const tag = wish.item.list === 'tags' ? run.state.tags.byName.get(wish.item.ref) : undefined;
-      if (tag?.locked) wished.push({ node, wish, tag, chain: chainOf(node.fullName, wish.item.column) });
+    for (const wanted of node.desired.list) {
+      const tag = wanted.item.list === 'tags' ? run.state.tags.byName.get(wanted.item.ref) : undefined;
+      if (tag?.locked) requested.push({ node, wanted, tag, chain: chainOf(node.fullName, wanted.item.column) });
     }
   }
-  if (wished.length === 0) return [];
-  const locks = new Map(wished.map(({ tag }) => [tag.id, { tag, carriers: new Carriers() }]));
+  if (requested.length === 0) return [];
+  const locks = new Map(requested.map(({ tag }) => [tag.id, { tag, carriers: new Carriers() }]));
   const changes: Change[] = [];
   for (const object of walk(run.state.catalogs)) {
     for (const carrier of [object, ...object.columns]) {
@@ -81,18 +81,18 @@ export function settleLocks(run: Run, tree: Tree): Change[] {
       }
     }
   }
-  const refused = new Set<Wish>();
-  for (const { wish, tag, chain } of wished.sort((a, b) => a.chain.length - b.chain.length)) {
+  const refused = new Set<DesiredItem>();
+  for (const { wanted, tag, chain } of requested.sort((a, b) => a.chain.length - b.chain.length)) {
     const carriers = locks.get(tag.id)?.carriers;
     const rival = carriers?.rivalOf(chain);
     if (rival === undefined) carriers?.add(chain);
     else {
       const why = `it is locked, so it can stand only once on a chain, and it is on ${quote(rival)}`;
-      run.report.skip(wish.place, `The tag ${quote(tag.name)} is left off ${quote(chain.at(-1))}: ${why}.`);
-      refused.add(wish);
+      run.report.skip(wanted.place, `The tag ${quote(tag.name)} is left off ${quote(chain.at(-1))}: ${why}.`);
+      refused.add(wanted);
     }
   }
-  for (const { wishes } of new Set(wished.map(({ node }) => node)))
-    wishes.list = wishes.list.filter((wish) => !refused.has(wish));
+  for (const { desired } of new Set(requested.map(({ node }) => node)))
+    desired.list = desired.list.filter((wanted) => !refused.has(wanted));
   return changes;
 }

@@ -8,7 +8,7 @@ import { walk } from '../../model/tree';
 import { compact, quote } from '../../model/values';
 import { COMMON_OWNER_TYPES, type CollectionType, OWNER } from '../../model/vocabulary';
 import type { Inventory, Mention, OwnerMention } from '../inventory';
-import type { Report } from './report';
+import type { SyncReport } from './report';
 import { foldCase } from '../spellings';
 import { Spellings } from './spellings';
 
@@ -26,7 +26,7 @@ function* ownerTypesIn(state: State): Generator<string> {
 
 /** Our names for the tags, people and collections that an import mentions. What does not exist yet is created. */
 export class Names {
-  /** Each with no more than its name, so that they can refer to one another in any order. */
+  /** These changes create each entity with only its name, so that entities can refer to one another in any order. */
   readonly creations: Change[] = [];
   private readonly spellings = new Map<EntityKind, Spellings>();
   private readonly mentioned = new Map<EntityKind, Set<string>>();
@@ -35,12 +35,12 @@ export class Names {
 
   constructor(
     private readonly state: State,
-    private readonly report: Report,
+    private readonly report: SyncReport,
   ) {
     this.collectionTypes = new Map(Array.from(state.collections.byId.values(), ({ name, type }) => [name, type]));
   }
 
-  /** Without creating anything. */
+  /** Our spelling of a name. Nothing is created. */
   spell(kind: EntityKind, { name, place }: Mention, isExact = false): string | undefined {
     const valid = this.report.checked(validName, name, kind, place);
     return valid && this.spellingsOf(kind).settle(valid, place, isExact);
@@ -56,12 +56,12 @@ export class Names {
       return this.report.skip(place, `The tag ${quote(name)} is left out: ${quote(SYSTEM_ALL.name)} is built in.`);
     if (name.includes('='))
       return this.report.skip(place, `The tag ${quote(name)} is left out: a tag's name cannot hold "=".`);
-    this.doubt(mention);
+    this.warnOfLikeTag(mention);
     return this.ensure('tag', this.spell('tag', mention), { comment });
   }
 
   /** `pii:email` and a header `PII?` make tags of their own, which the policies on `pii` do not see. */
-  private doubt({ name, place }: Mention): void {
+  private warnOfLikeTag({ name, place }: Mention): void {
     const [, stem] = /^([^:?*]+)[:?*]/.exec(name) ?? [];
     if (stem === undefined || this.tagsLike(name).length > 0) return;
     const meant = this.tagsLike(stem.trim()).find((like) => this.state.tags.byName.has(like));

@@ -3,20 +3,20 @@ import type { Change } from '../../model/change';
 import type { ColumnDef, ObjectDef } from '../../model/definitions';
 import { describeObject } from '../../model/describe';
 import { columnName } from '../../model/names';
-import { type Claims, claimsOf, giversOf, type Item, itemsOf, ITSELF, keyOf } from '../../model/origins';
+import { type Claims, claimsOf, sourceNamesOf, type Item, itemsOf, ITSELF, keyOf } from '../../model/origins';
 import type { DataObject } from '../../model/state';
 import { walk } from '../../model/tree';
 import { compact, quote } from '../../model/values';
-import { isOurs, type Stake, stakeInColumn, stakeInObject, TAKEN_OVER } from './gone';
+import { isOurs, type DropCheck, checkColumnDrop, checkObjectDrop, TAKEN_OVER } from './gone';
 import { readsFor, takesBackOfView, withDefinition } from './reads';
 import { reconciled, updateOf } from './reconcile';
 import type { Gone } from './result';
-import { isRenewed, type Run } from './run';
-import type { Node, Tree } from './tree';
-import { Wishes } from './wishes';
+import { isFromCompleteSource, type SyncContext } from './context';
+import type { SourceNode, Tree } from './tree';
+import { DesiredState } from './desired-state';
 
 /** A sheet's data type only fills a gap. Columns keep their order, unless a source that lists them all has new ones. */
-function columnsFor(node: Node | undefined, old: readonly ColumnDef[] = []): ColumnDef[] | undefined {
+function columnsFor(node: SourceNode | undefined, old: readonly ColumnDef[] = []): ColumnDef[] | undefined {
   const own = new Map(old.map((column) => [column.name, column]));
   const named = [...(node?.columns.keys() ?? [])];
   const leads = node?.hasAllColumns && named.some((name) => !own.has(name));
@@ -47,7 +47,7 @@ export class ObjectChanges {
   readonly gone: Gone[] = [];
 
   constructor(
-    private readonly run: Run,
+    private readonly run: SyncContext,
     private readonly tree: Tree,
     private readonly options: Options,
   ) {}
@@ -56,11 +56,11 @@ export class ObjectChanges {
     yield* this.visit(this.run.state.catalogs, false);
     for (const node of this.tree.nodes.values()) {
       if (node.existing) continue;
-      const { fullName, platform, engineId, wishes } = node;
+      const { fullName, platform, engineId, desired } = node;
       const type = node.views?.some(({ reads }) => reads.length > 0) ? 'VIEW' : (node.type ?? 'TABLE');
       const reads = readsFor(this.run, node);
       const frame: ObjectDef = { type, fullName, platform, engineId, columns: columnsFor(node), reads };
-      const def = reconciled(this.run, { kind: 'object', name: fullName, frame, wishes });
+      const def = reconciled(this.run, { kind: 'object', name: fullName, frame, desired });
       this.changes.push({ op: 'object.create', value: type === 'VIEW' ? withDefinition(this.run, node, def) : def });
       yield;
     }
@@ -70,17 +70,17 @@ export class ObjectChanges {
     return this.changes.length + this.gone.length + this.run.report.notes.length;
   }
 
-  /** `isListed`: an ancestor is listed as gone, and stands for all below it. */
+  /** With `isListed`, an ancestor is already listed as gone, which covers all below it. */
   private *visit(objects: DataObject['children'], isListed: boolean): Task<void> {
     const { run, tree, options } = this;
     for (const object of objects.values()) {
       const { fullName, type } = object;
       const node = tree.nodes.get(fullName);
-      const takesBack = isRenewed(run, object) && !tree.isUnread(fullName);
+      const takesBack = isFromCompleteSource(run, object) && !tree.isUnread(fullName);
       const claims = claimsOf(takesBack ? object.origins : []);
       const isGone = !node && isOurs(run, ITSELF, claims);
-      const stake = isGone && !isListed ? stakeInObject(run, object, options.isSure) : undefined;
-      const listed = stake && this.list({ fullName, type }, stake);
+      const check = isGone && !isListed ? checkObjectDrop(run, object, options.isSure) : undefined;
+      const listed = check && this.list({ fullName, type }, check);
       if (listed && options.dropMissing) {
         this.drop(object);
         continue;
@@ -98,12 +98,12 @@ export class ObjectChanges {
     }
   }
 
-  /** Whether it can be dropped. */
-  private list(thing: Gone, stake: Stake): boolean {
-    const restriction = stake.keptBecause ? undefined : this.run.holds.whyNotDropped(thing.fullName);
-    const keptBecause = stake.keptBecause ?? restriction;
+  /** Lists an object or column as gone, and says whether it can be dropped. */
+  private list(thing: Gone, check: DropCheck): boolean {
+    const restriction = check.keptBecause ? undefined : this.run.holds.whyNotDropped(thing.fullName);
+    const keptBecause = check.keptBecause ?? restriction;
     this.gone.push(compact({ ...thing, keptBecause, isRestricted: restriction ? true : undefined }));
-    if (this.options.dropMissing && !keptBecause && stake.isTouched)
+    if (this.options.dropMissing && !keptBecause && check.isTouched)
       this.run.report.tell(
         'warning',
         thing.fullName,
@@ -120,7 +120,7 @@ export class ObjectChanges {
 
   private update(
     object: DataObject,
-    node: Node | undefined,
+    node: SourceNode | undefined,
     claims: Claims,
     is: { takesBack: boolean; isGone: boolean },
   ): void {
@@ -129,17 +129,17 @@ export class ObjectChanges {
     /** On request, the source lets go of what it no longer has and someone else gives. */
     const released = new Set<string>();
     const release = (item: Item): void => {
-      if (options.dropMissing && giversOf(item, claims).some((giver) => !run.renewed.has(giver)))
+      if (options.dropMissing && sourceNamesOf(item, claims).some((sourceName) => !run.completeSources.has(sourceName)))
         released.add(keyOf(item));
     };
     if (is.isGone) release(ITSELF);
     for (const column of node?.hasSomeColumns && !node.hasAllColumns ? [] : object.columns) {
       const item: Item = { list: 'columns', ref: column.name };
-      const isDisproved = node?.hasAllColumns && giversOf(item, claims).includes(TAKEN_OVER);
+      const isDisproved = node?.hasAllColumns && sourceNamesOf(item, claims).includes(TAKEN_OVER);
       if (node?.columns.has(column.name) || !(isDisproved || isOurs(run, item, claims))) continue;
       release(item);
       const thing: Gone = { fullName: columnName(object.fullName, column.name), type: 'COLUMN' };
-      const isListed = !is.isGone && this.list(thing, stakeInColumn(run, object, column, claims, options.isSure));
+      const isListed = !is.isGone && this.list(thing, checkColumnDrop(run, object, column, claims, options.isSure));
       if (isListed && options.dropMissing) dropped.add(column.name);
     }
 
@@ -156,10 +156,10 @@ export class ObjectChanges {
       name: object.fullName,
       old,
       frame: { ...old, platform: old.platform ?? node?.platform, engineId, columns, reads },
-      wishes: node?.wishes ?? new Wishes(),
-      isTakenBack: (item, usually, giver) =>
-        takesBackOfView(node, item, giver) ??
-        (run.renewed.has(giver)
+      desired: node?.desired ?? new DesiredState(),
+      isTakenBack: (item, usually, sourceName) =>
+        takesBackOfView(node, item, sourceName) ??
+        (run.completeSources.has(sourceName)
           ? is.takesBack && (usually || (released.size > 0 && released.has(keyOf(item))))
           : usually),
     });

@@ -2,36 +2,36 @@ import type { Task } from '../../engine';
 import type { Change } from '../../model/change';
 import type { DataObject, State } from '../../model/state';
 import type { Area, Inventory } from '../inventory';
-import { doubtNewNames, doubtNewSources } from './doubts';
+import { warnOfNewNames, warnOfNewSources } from './warnings';
 import { Entities } from './entities';
 import { settleLocks } from './locks';
 import { Names } from './names';
 import { ObjectChanges } from './objects';
 import { Policies } from './policies';
 import { readViews } from './reads';
-import { Report } from './report';
+import { SyncReport } from './report';
 import { COUNTED, type Gone } from './result';
-import type { Run, Setting } from './run';
+import type { SyncContext, SyncSettings } from './context';
 import { Tagging } from './tagging';
 import { Tree } from './tree';
 import { Withdrawals } from './withdrawals';
 
 /** An inventory, and the name under which it is remembered. */
-export interface Part {
+export interface NamedInventory {
   readonly inventory: Inventory;
   readonly source: string;
 }
 
-export interface Outcome {
+export interface PassResult {
   readonly changes: Change[];
   readonly gone: Gone[];
-  /** It has the notes and counts of the reading too. */
-  readonly report: Report;
+  /** The report includes the notes and counts from reading the sources. */
+  readonly report: SyncReport;
 }
 
 /** One comparison of the sources with a state, by name. After `read`, `changes` can be asked anew whenever more is held. */
 export class Pass {
-  readonly run: Run;
+  readonly run: SyncContext;
   readonly tree: Tree;
   /** Every source lists what exists. */
   readonly isSure: boolean;
@@ -39,22 +39,22 @@ export class Pass {
   private readonly policies: Policies;
   private policyChanges: Change[] = [];
   private readonly unchanged = new Set<DataObject>();
-  private first?: Report;
+  private first?: SyncReport;
 
   constructor(
     state: State,
-    private readonly parts: readonly Part[],
-    setting: Setting,
+    private readonly parts: readonly NamedInventory[],
+    settings: SyncSettings,
   ) {
-    const report = new Report(parts.flatMap(({ inventory }) => inventory.notes));
+    const report = new SyncReport(parts.flatMap(({ inventory }) => inventory.notes));
     const names = new Names(state, report);
-    const shared = { ...setting, state, report, names, tagging: new Tagging(state, names, report) };
+    const shared = { ...settings, state, report, names, tagging: new Tagging(state, names, report) };
     const withdrawals = new Withdrawals(parts);
     // Of files under one name, one that cannot be read in full may be the one that gave a thing.
     const partial = new Set(parts.filter(({ inventory }) => inventory.isPartial).map(({ source }) => source));
-    const runIn = (area: Area): Run => {
+    const runIn = (area: Area): SyncContext => {
       const whole = parts.filter(({ inventory, source }) => !partial.has(source) && !inventory.silentOn.has(area));
-      return { ...shared, withdrawals, renewed: new Set(whole.map(({ source }) => source)) };
+      return { ...shared, withdrawals, completeSources: new Set(whole.map(({ source }) => source)) };
     };
     this.run = runIn('objects');
     this.tree = new Tree(this.run);
@@ -74,15 +74,15 @@ export class Pass {
       this.policies.read(inventory, source);
     }
     if (!this.isSure) {
-      yield* doubtNewNames(run, tree);
-      yield* doubtNewSources(run, tree);
+      yield* warnOfNewNames(run, tree);
+      yield* warnOfNewSources(run, tree);
     }
     this.entities.warnOfLeavers();
     this.policyChanges = [...this.policies.changes()];
     return this;
   }
 
-  *changes(dropMissing: boolean): Task<Outcome> {
+  *changes(dropMissing: boolean): Task<PassResult> {
     const { run, tree, isSure, unchanged } = this;
     const unlocking = settleLocks(run, tree);
     const report = run.report.copy();

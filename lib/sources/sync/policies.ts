@@ -12,10 +12,10 @@ import { restrictsAsMuch } from './kept/policies';
 import { inOurNames } from './policy-names';
 import { updateOf } from './reconcile';
 import { isRestriction, restrictionName } from './restrictions';
-import type { Run } from './run';
+import type { SyncContext } from './context';
 import type { Tree } from './tree';
 
-interface Wished extends Placed {
+interface DesiredPolicy extends Placed {
   readonly definition: PolicyDef;
   readonly source: string;
 }
@@ -34,10 +34,10 @@ function asNarrowAs(old: PolicyDef | undefined, next: PolicyDef): PolicyDef {
 }
 
 export class Policies {
-  private readonly wished = new Map<string, Wished>();
+  private readonly requested = new Map<string, DesiredPolicy>();
 
   constructor(
-    private readonly run: Run,
+    private readonly run: SyncContext,
     private readonly tree: Tree,
   ) {}
 
@@ -46,21 +46,21 @@ export class Policies {
     for (const { definition: theirs, place } of policies) {
       const ours = inOurNames(this.run, this.tree, theirs, place);
       if (!ours) report.skip(place, `The policy ${quote(theirs.name)} is left out, as one of its names is.`);
-      else if (this.wished.has(ours.name))
+      else if (this.requested.has(ours.name))
         report.skip(place, `The policy ${quote(theirs.name)} is there twice. The first counts.`);
       else {
         const definition = { ...asNarrowAs(definitionIn(state, ours.name), ours), origins: [{ source, itself: true }] };
-        this.wished.set(ours.name, { definition, source, place });
+        this.requested.set(ours.name, { definition, source, place });
       }
     }
   }
 
   *changes(): Generator<Change> {
-    const { run, wished } = this;
+    const { run, requested } = this;
     const { state, report } = run;
     const count = report.counts.policies;
-    const tried = wished.size > 0 ? this.tryOut(apply(state, run.names.creations)) : state;
-    for (const [name, { source, place }] of wished) {
+    const tried = requested.size > 0 ? this.tryOut(apply(state, run.names.creations)) : state;
+    for (const [name, { source, place }] of requested) {
       const [old, next] = [definitionIn(state, name), definitionIn(tried, name) as PolicyDef];
       const isOwn = old?.origins?.every((origin) => origin.source === source);
       if (old && !isOwn && !isSameDefinition({ ...old, origins: undefined }, { ...next, origins: undefined })) {
@@ -76,7 +76,8 @@ export class Policies {
       if (update) report.tell('warning', place, `The policy ${quote(name)} is changed to what the source says.`);
     }
     for (const { name, origins } of state.policies.byId.values()) {
-      if (wished.has(name) || !origins?.every(({ source }) => run.renewed.has(source)) || this.keeps(name)) continue;
+      if (requested.has(name) || !origins?.every(({ source }) => run.completeSources.has(source)) || this.keeps(name))
+        continue;
       count.removed++;
       yield { op: 'policy.delete', name };
     }
@@ -96,10 +97,10 @@ export class Policies {
     return true;
   }
 
-  /** The state with the wished policies. Those that it refuses are skipped. */
+  /** The state with the sources' policies. A policy that the state refuses is skipped. */
   private tryOut(state: State): State {
     for (;;) {
-      const all = [...this.wished.values()];
+      const all = [...this.requested.values()];
       const changes = all.map(({ definition: value }): Change => {
         const old = definitionIn(state, value.name);
         return old
@@ -111,10 +112,10 @@ export class Policies {
       } catch (error) {
         for (const { path, message } of isRefusal(error) ? error.faults : []) {
           const faulty = all[Number(path[0])];
-          if (faulty && this.wished.delete(faulty.definition.name))
+          if (faulty && this.requested.delete(faulty.definition.name))
             this.run.report.skip(faulty.place, `The policy ${quote(faulty.definition.name)} is left out. ${message}`);
         }
-        if (this.wished.size === all.length) throw error;
+        if (this.requested.size === all.length) throw error;
       }
     }
   }

@@ -3,11 +3,16 @@ import { describeScope } from '../../model/describe';
 import { parseName } from '../../model/names';
 import { SYSTEM_ALL } from '../../model/state';
 import { compact } from '../../model/values';
-import type { Run } from './run';
+import type { SyncContext } from './context';
 import type { Tree } from './tree';
 
-/** A source's policy with our names for its people, tags and scope. Nothing if one of them is skipped. */
-export function inOurNames({ names, tagging }: Run, tree: Tree, def: PolicyDef, place: string): PolicyDef | undefined {
+/** A source's policy with our names for its people, tags and scope. It is undefined if one of them is skipped. */
+export function inOurNames(
+  { names, tagging }: SyncContext,
+  tree: Tree,
+  def: PolicyDef,
+  place: string,
+): PolicyDef | undefined {
   let isWhole = true;
   const needed = (name: string | undefined): string => {
     isWhole &&= name !== undefined;

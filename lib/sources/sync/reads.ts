@@ -8,8 +8,8 @@ import { compact, distinct, isEqual, quote } from '../../model/values';
 import { isRedefined, mergedSources } from '../../model/view-sources';
 import type { Inventory, SourceObject } from '../inventory';
 import { spellingsAmong } from '../spellings';
-import type { Run } from './run';
-import type { Node, Tree } from './tree';
+import type { SyncContext } from './context';
+import type { SourceNode, Tree } from './tree';
 
 /** A source's hash of a view's definition is among the ids that it gives the view, behind this word. */
 const DEFINITION = 'definition ';
@@ -17,10 +17,10 @@ const DEFINITION = 'definition ';
 const isDefinition = ({ list, ref }: Item): boolean => list === 'ids' && ref.startsWith(DEFINITION);
 
 /** What one source says of a view, in our names. */
-export interface ViewWish {
+export interface DesiredView {
   readonly source: string;
   readonly reads: readonly ViewSource[];
-  /** Otherwise it only adds to what the source gave before, and takes back `removed`. */
+  /** `reads` is the whole list. Otherwise it adds to what the source gave before, and `removed` is taken back. */
   readonly isWhole: boolean;
   readonly removed: readonly string[];
   readonly definitionHash?: string;
@@ -28,7 +28,7 @@ export interface ViewWish {
 }
 
 /** To be called once the tree has every object of the import, so that a source is spelled as it is there. */
-export function* readViews({ report }: Run, tree: Tree, inventory: Inventory, source: string): Generator<void> {
+export function* readViews({ report }: SyncContext, tree: Tree, inventory: Inventory, source: string): Generator<void> {
   const columnSpellings = new Map<string, (name: string) => readonly string[]>();
   const sourcesIn = ({ view, place }: SourceObject): ViewSource[] =>
     (view?.reads ?? []).flatMap(({ path, columns, isLeftOut }) => {
@@ -56,44 +56,44 @@ export function* readViews({ report }: Run, tree: Tree, inventory: Inventory, so
     const isWhole = view.reads !== undefined && !view.isPartial;
     (node.views ??= []).push({ source, reads, isWhole, removed, definitionHash, isExact: inventory.isExact });
     for (const { object: ref } of reads) {
-      node.wishes.add({ list: 'reads', ref }, source, place);
+      node.desired.add({ list: 'reads', ref }, source, place);
       if (!tree.nodes.has(ref) && !tree.exists(ref))
         report.tell('warning', place, `A view reads ${quote(ref)}, which is not known here, and so restricts nothing.`);
     }
-    if (definitionHash) node.wishes.add({ list: 'ids', ref: DEFINITION + definitionHash }, source, place);
+    if (definitionHash) node.desired.add({ list: 'ids', ref: DEFINITION + definitionHash }, source, place);
     yield;
   }
 }
 
 /** Whether a source takes back this item of a view, where the usual rule does not decide that. */
-export function takesBackOfView(node: Node | undefined, item: Item, giver: string): boolean | undefined {
+export function takesBackOfView(node: SourceNode | undefined, item: Item, sourceName: string): boolean | undefined {
   if (item.list !== 'reads' && !isDefinition(item)) return undefined;
-  const own = node?.views?.filter(({ source }) => source === giver) ?? [];
+  const own = node?.views?.filter(({ source }) => source === sourceName) ?? [];
   // Without the last hash, the next definition could not be told from it.
   if (isDefinition(item)) return own.some(({ definitionHash }) => definitionHash !== undefined);
   return own.length > 0 ? own.some(({ isWhole, removed }) => isWhole || removed.includes(item.ref)) : undefined;
 }
 
-/** Every source that the view has or is wished to have. Its columns shrink only if all who gave it say so in full. */
-export function readsFor({ holds }: Run, node: Node | undefined, old?: ObjectDef): ObjectDef['reads'] {
+/** Every source that the view has or is to have. Its columns shrink only if every import that gave it says so in full. */
+export function readsFor({ holds }: SyncContext, node: SourceNode | undefined, old?: ObjectDef): ObjectDef['reads'] {
   if (!node?.views) return old?.reads;
   const { views, fullName: name } = node;
-  const wished = views.flatMap(({ reads }) => reads);
+  const requested = views.flatMap(({ reads }) => reads);
   const claims = claimsIn(old?.origins);
   const isRestated = ({ object: ref }: ViewSource): boolean =>
-    wished.some(({ object }) => object === ref) &&
+    requested.some(({ object }) => object === ref) &&
     !holds.keeps({ kind: 'object', name }, { list: 'reads', ref }) &&
     (claims
       .get(keyOf({ list: 'reads', ref }))
-      ?.every((giver) => views.some(({ source, isWhole }) => source === giver && isWhole)) ??
+      ?.every((sourceName) => views.some(({ source, isWhole }) => source === sourceName && isWhole)) ??
       false);
   return mergedSources([
     ...(old?.reads ?? []).filter((source) => !isRestated(source)),
-    ...wished,
+    ...requested,
   ]) as ObjectDef['reads'];
 }
 
-function hasNewDefinition(old: ObjectDef, views: readonly ViewWish[]): boolean {
+function hasNewDefinition(old: ObjectDef, views: readonly DesiredView[]): boolean {
   const claims = claimsIn(old.origins);
   return views.some(({ source, definitionHash }) => {
     if (definitionHash === undefined) return false;
@@ -104,7 +104,12 @@ function hasNewDefinition(old: ObjectDef, views: readonly ViewWish[]): boolean {
 }
 
 /** `next`, with the database's hash of its definition, and without `reviewed` if the view has changed. */
-export function withDefinition(run: Run, node: Node | undefined, next: ObjectDef, old?: ObjectDef): ObjectDef {
+export function withDefinition(
+  run: SyncContext,
+  node: SourceNode | undefined,
+  next: ObjectDef,
+  old?: ObjectDef,
+): ObjectDef {
   const views = node?.views ?? [];
   if (views.length === 0 && !old?.reviewed) return next;
   // A rollout compares `definitionHash` with its engine's, so a file's hash is not put there.

@@ -8,7 +8,7 @@ import {
   claim,
   claimsIn,
   commentItem,
-  giversOf,
+  sourceNamesOf,
   type HolderDef,
   type Item,
   idsAmong,
@@ -21,36 +21,36 @@ import {
 } from '../../model/origins';
 import { compact, distinct, type Mapping, quote } from '../../model/values';
 import type { Holder } from './kept/holds';
-import type { Run } from './run';
-import type { Wishes } from './wishes';
+import type { SyncContext } from './context';
+import type { DesiredState } from './desired-state';
 
 /** An object or column is not taken back like the rest: it is listed, and dropped on request. */
 const isStructure = ({ list }: Item): boolean => list === 'itself' || list === 'columns';
 
-class Ledger {
+class ItemSources {
   readonly items = new Map<string, Item>();
-  readonly givers = new Map<string, readonly string[]>();
-  /** The keys of what showed before. */
+  readonly sourceNames = new Map<string, readonly string[]>();
+  /** The items that were visible before the import, by their keys. */
   readonly shown = new Map<string, Item>();
 
   constructor(
-    private readonly run: Run,
+    private readonly run: SyncContext,
     def: HolderDef | undefined,
-    isTakenBack: (item: Item, giver: string) => boolean,
+    isTakenBack: (item: Item, sourceName: string) => boolean,
   ) {
     const claims = claimsIn(def?.origins);
     for (const item of def ? [...itemsIn(def), ...idsAmong(claims)] : []) {
-      const [key, givers] = [keyOf(item), giversOf(item, claims)];
+      const [key, sourceNames] = [keyOf(item), sourceNamesOf(item, claims)];
       this.items.set(key, item);
-      this.givers.set(
+      this.sourceNames.set(
         key,
-        givers.filter((giver) => !isTakenBack(item, giver)),
+        sourceNames.filter((sourceName) => !isTakenBack(item, sourceName)),
       );
       if (!item.isCovered) this.shown.set(key, item);
     }
   }
 
-  grant({ list }: Wishes, holder: Holder): void {
+  grant({ list }: DesiredState, holder: Holder): void {
     const read = new Set<string>();
     for (const { item, source, isPassing } of list) {
       const key = keyOf(item);
@@ -58,31 +58,31 @@ class Ledger {
       read.add(key);
       if (!this.shown.has(key) && this.run.holds.isFrozen(holder, item)) continue;
       if (!this.items.has(key)) this.items.set(key, item);
-      if (!isPassing || !this.shown.has(key)) claim(this.givers, key, source);
+      if (!isPassing || !this.shown.has(key)) claim(this.sourceNames, key, source);
     }
   }
 
   /** A source rewrites only its own description. */
-  comment(own: string | undefined, wishes: Wishes, column?: string): string | undefined {
-    const wish = wishes.comments?.get(column);
-    const givers = own === undefined ? [] : (this.givers.get(keyOf(commentItem(own, column))) ?? []);
-    if (wish && givers.every((giver) => giver === wish.source)) {
-      claim(this.givers, keyOf(commentItem(wish.text, column)), wish.source);
-      return wish.text;
+  comment(own: string | undefined, desired: DesiredState, column?: string): string | undefined {
+    const wanted = desired.comments?.get(column);
+    const sourceNames = own === undefined ? [] : (this.sourceNames.get(keyOf(commentItem(own, column))) ?? []);
+    if (wanted && sourceNames.every((sourceName) => sourceName === wanted.source)) {
+      claim(this.sourceNames, keyOf(commentItem(wanted.text, column)), wanted.source);
+      return wanted.text;
     }
-    if (wish && wish.text !== own)
+    if (wanted && wanted.text !== own)
       this.run.report.skip(
-        wish.place,
-        `The description ${quote(wish.text)} is left out: a person or another source gave ${quote(own)}.`,
+        wanted.place,
+        `The description ${quote(wanted.text)} is left out: a person or another source gave ${quote(own)}.`,
       );
-    return givers.length > 0 ? own : undefined;
+    return sourceNames.length > 0 ? own : undefined;
   }
 
-  /** What anyone still gives, by its list; a column's tags under its name. */
-  standing(): { lists: Map<Item['list'], Item[]>; columnTags: Map<string, Item[]> } {
+  /** The items that still have a source, by their list. A column's tags are under the column's name. */
+  remaining(): { lists: Map<Item['list'], Item[]>; columnTags: Map<string, Item[]> } {
     const [lists, columnTags] = [new Map<Item['list'], Item[]>(), new Map<string, Item[]>()];
     for (const [key, item] of this.items) {
-      if (!this.givers.get(key)?.length) continue;
+      if (!this.sourceNames.get(key)?.length) continue;
       if (item.column === undefined) append(lists, item.list, item);
       else append(columnTags, item.column, item);
     }
@@ -90,7 +90,7 @@ class Ledger {
   }
 }
 
-function tagTexts({ state }: Run, items: readonly Item[] | undefined): string[] | undefined {
+function tagTexts({ state }: SyncContext, items: readonly Item[] | undefined): string[] | undefined {
   if (!items) return undefined;
   const valued = new Set(items.flatMap(({ ref, detail }) => (detail === undefined ? [] : ref)));
   const mayBeBare = (name: string): boolean => {
@@ -102,38 +102,38 @@ function tagTexts({ state }: Run, items: readonly Item[] | undefined): string[] 
 }
 
 export interface Reconciling<Def> extends Holder {
-  /** As it is, if it exists. */
+  /** The current definition, if there is one. */
   readonly old?: Def;
-  /** As it is to be in all that has no origin: its name, say, and its list of columns. Its `reads` are those that may stay. */
+  /** The next definition's fields that have no origin, such as its name and its columns. Its `reads` are those that may stay. */
   readonly frame: Def;
-  readonly wishes: Wishes;
-  /** In the place of the usual rule for what a giver takes back unless it gives it again. */
-  readonly isTakenBack?: (item: Item, usually: boolean, giver: string) => boolean;
+  readonly desired: DesiredState;
+  /** Replaces the usual rule for which items a source takes back when it does not give them again. */
+  readonly isTakenBack?: (item: Item, usually: boolean, sourceName: string) => boolean;
 }
 
 /** The definition that the import leaves. */
-export function reconciled<Def extends HolderDef>(run: Run, task: Reconciling<Def>): Def {
-  const { kind, name, old, frame, wishes, isTakenBack = (_item, usually) => usually } = task;
-  const ledger = new Ledger(run, old, (item, giver) => {
-    const usually = run.renewed.has(giver)
-      ? !isStructure(item) && !wishes.holds(item)
-      : run.withdrawals.takes(giver, kind, name, item);
-    return isTakenBack(item, usually, giver) && !run.holds.keeps(task, item);
+export function reconciled<Def extends HolderDef>(run: SyncContext, task: Reconciling<Def>): Def {
+  const { kind, name, old, frame, desired, isTakenBack = (_item, usually) => usually } = task;
+  const itemSources = new ItemSources(run, old, (item, sourceName) => {
+    const usually = run.completeSources.has(sourceName)
+      ? !isStructure(item) && !desired.holds(item)
+      : run.withdrawals.takes(sourceName, kind, name, item);
+    return isTakenBack(item, usually, sourceName) && !run.holds.keeps(task, item);
   });
-  ledger.grant(wishes, { kind, name });
-  const { lists, columnTags } = ledger.standing();
+  itemSources.grant(desired, { kind, name });
+  const { lists, columnTags } = itemSources.remaining();
   const owners = new Map(old?.owners?.map((owner) => [JSON.stringify([owner.user, owner.group, owner.type]), owner]));
   const columnOf = (column: ColumnDef): ColumnDef =>
     compact({
       ...column,
-      comment: ledger.comment(column.comment, wishes, column.name),
+      comment: itemSources.comment(column.comment, desired, column.name),
       tags: tagTexts(run, columnTags.get(column.name)),
     });
   const reads = frame.reads?.filter(({ object }) => lists.get('reads')?.some(({ ref }) => ref === object));
   const next: HolderDef = {
     ...frame,
     ...Object.fromEntries(LINKS.map((list) => [list, lists.get(list)?.map(({ ref }) => ref)])),
-    comment: ledger.comment(old?.comment, wishes),
+    comment: itemSources.comment(old?.comment, desired),
     tags: tagTexts(run, lists.get('tags')),
     owners: lists
       .get('owners')
@@ -143,9 +143,9 @@ export function reconciled<Def extends HolderDef>(run: Run, task: Reconciling<De
     reads: reads?.length ? reads : undefined,
   };
   for (const item of itemsIn(next))
-    if (!item.isCovered && !ledger.shown.delete(keyOf(item))) run.report.count(item, 'added');
-  for (const item of ledger.shown.values()) run.report.count(item, 'removed');
-  return compact({ ...next, origins: originsFor(next, ledger.givers) }) as Def;
+    if (!item.isCovered && !itemSources.shown.delete(keyOf(item))) run.report.count(item, 'added');
+  for (const item of itemSources.shown.values()) run.report.count(item, 'removed');
+  return compact({ ...next, origins: originsFor(next, itemSources.sourceNames) }) as Def;
 }
 
 const unlessEmpty = (value: unknown): unknown => (Array.isArray(value) && value.length === 0 ? undefined : value);

@@ -18,7 +18,7 @@ const COUNTED_AS: Readonly<Record<Item['list'], Counted | undefined>> = {
 };
 
 /** What a sync has to say beside its changes. */
-export class Report {
+export class SyncReport {
   readonly counts = Object.fromEntries(COUNTED.map((what) => [what, { read: 0, added: 0, removed: 0 }])) as Record<
     Counted,
     Record<keyof Count, number>
@@ -29,8 +29,8 @@ export class Report {
 
   constructor(readonly notes: Note[]) {}
 
-  copy(): Report {
-    const copy = new Report([...this.notes]);
+  copy(): SyncReport {
+    const copy = new SyncReport([...this.notes]);
     for (const what of COUNTED) Object.assign(copy.counts[what], this.counts[what]);
     return copy;
   }
@@ -40,7 +40,7 @@ export class Report {
     this.notes.push({ kind: 'skipped', place, reason });
   }
 
-  /** Said once, at the first place: a name can stand in every row of a sheet. */
+  /** Each note is kept once, at its first place, since a name can stand in every row of a sheet. */
   tell(kind: 'warning' | 'matched', place: string, reason: string): void {
     if (!this.said.has(reason)) this.notes.push({ kind, place, reason });
     this.said.add(reason);

@@ -44,7 +44,7 @@ export const COUNTED = [
 export type Counted = (typeof COUNTED)[number];
 
 export interface Count {
-  /** In the input, and not skipped. */
+  /** How many the input has, without those that are skipped. */
   readonly read: number;
   readonly added: number;
   readonly removed: number;
@@ -53,9 +53,9 @@ export interface Count {
 export interface SyncResult {
   /** The names under which the import is remembered. */
   readonly sources: readonly string[];
-  /** One write, and so one step of a draft. None if there is nothing to change. */
+  /** These make one write, and so one step of a draft. There are none if there is nothing to change. */
   readonly changes: Change[];
-  /** The readers' and the sync's own. */
+  /** The notes of the readers and of the sync. */
   readonly notes: readonly Note[];
   readonly gone: readonly Gone[];
   readonly counts: Readonly<Record<Counted, Count>>;

@@ -1,9 +1,9 @@
 import { append } from '../../model/maps';
 import { listed, quote } from '../../model/values';
 import { foldCase } from '../spellings';
-import type { Report } from './report';
+import type { SyncReport } from './report';
 
-/** Those of the names that differ from another of them only in letter case. */
+/** The names that differ from another of them only in letter case. */
 export function twinsAmong(names: Iterable<string>): Set<string> {
   const alike = new Map<string, string[]>();
   for (const name of new Set(names)) append(alike, foldCase(name), name);
@@ -15,7 +15,7 @@ export class Spellings {
   private readonly byFold = new Map<string, string[]>();
 
   constructor(
-    private readonly report: Report,
+    private readonly report: SyncReport,
     /** What a name stands for, as a note says it: `tag "pii"`. */
     private readonly label: (name: string) => string,
     names: Iterable<string> = [],

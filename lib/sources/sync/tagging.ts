@@ -9,9 +9,9 @@ import { walk } from '../../model/tree';
 import { quote } from '../../model/values';
 import type { TagMention } from '../inventory';
 import type { Names } from './names';
-import type { Report } from './report';
+import type { SyncReport } from './report';
 import { Spellings } from './spellings';
-import type { Wishes } from './wishes';
+import type { DesiredState } from './desired-state';
 
 function* valuesInUse(state: State): Generator<{ tag: Id; value?: string }> {
   for (const { bindings } of state.policies.byId.values()) yield* bindings.flatMap(tagUses);
@@ -23,7 +23,7 @@ function* valuesInUse(state: State): Generator<{ tag: Id; value?: string }> {
 }
 
 /** Why the tag cannot be assigned so, in the words that a form would get. */
-function objectionTo(tag: Tag, value: string | undefined): string {
+function faultOf(tag: Tag, value: string | undefined): string {
   const place = new Place();
   if (value === undefined) checkBare(tag, place);
   else checkValue(tag, value, place);
@@ -39,31 +39,31 @@ function objectionTo(tag: Tag, value: string | undefined): string {
 /** Turns the tags that a source mentions into ours, with values that they allow. */
 export class Tagging {
   private readonly values = new Map<string, Spellings>();
-  private readonly objections = new Map<string, string>();
-  private hasLookedAround = false;
+  private readonly faults = new Map<string, string>();
+  private hasReadUsedValues = false;
 
   constructor(
     private readonly state: State,
     private readonly names: Names,
-    private readonly report: Report,
+    private readonly report: SyncReport,
   ) {}
 
-  wish(wishes: Wishes, mention: TagMention, source: string, column?: string): void {
+  wanted(desired: DesiredState, mention: TagMention, source: string, column?: string): void {
     const { place } = mention;
     const ref = this.names.tag(mention);
     const given = mention.value?.trim() ? mention.value : undefined;
     const detail = ref && given && this.value(ref, given, place);
     if (ref && (detail || !given) && this.isAllowed(ref, detail, place))
-      wishes.add({ list: 'tags', ref, detail, column }, source, place);
-    else for (const tag of this.names.tagsLike(mention.name)) wishes.hold(tag, column);
+      desired.add({ list: 'tags', ref, detail, column }, source, place);
+    else for (const tag of this.names.tagsLike(mention.name)) desired.hold(tag, column);
   }
 
   /** A value is known if the tag allows it by name, or else if a rule or an object uses it. */
   value(tag: string, value: string, place: string): string | undefined {
-    if (!this.hasLookedAround) {
+    if (!this.hasReadUsedValues) {
       for (const use of valuesInUse(this.state))
         if (use.value !== undefined) this.valuesOf(nameOf(this.state.tags, use.tag)).add(use.value);
-      this.hasLookedAround = true;
+      this.hasReadUsedValues = true;
     }
     const valid = this.report.checked(validName, value, `tag ${quote(tag)}`, place);
     if (!valid) return undefined;
@@ -83,9 +83,8 @@ export class Tagging {
 
   private isAllowed(name: string, value: string | undefined, place: string): boolean {
     const tag = this.state.tags.byName.get(name);
-    const objection =
-      tag?.allowedValues && remember(this.objections, `${name}=${value ?? ''}`, () => objectionTo(tag, value));
-    if (objection) this.report.skip(place, objection);
-    return !objection;
+    const fault = tag?.allowedValues && remember(this.faults, `${name}=${value ?? ''}`, () => faultOf(tag, value));
+    if (fault) this.report.skip(place, fault);
+    return !fault;
   }
 }

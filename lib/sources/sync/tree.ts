@@ -13,10 +13,10 @@ import type { Inventory, ObjectPath, SourceColumn, SourceObject } from '../inven
 import { foldCase } from '../spellings';
 import { linkTo } from './entities';
 import { PARENT, unlistedMark } from './marks';
-import type { ViewWish } from './reads';
-import type { Run } from './run';
+import type { DesiredView } from './reads';
+import type { SyncContext } from './context';
 import { Spellings, twinsAmong } from './spellings';
-import { Wishes } from './wishes';
+import { DesiredState } from './desired-state';
 
 export interface NamedColumn {
   dataType?: string;
@@ -31,38 +31,38 @@ export interface NamedColumn {
   engineId?: string;
 }
 
-export interface Node {
+export interface SourceNode {
   readonly fullName: string;
   readonly existing?: DataObject;
-  /** Of a new leaf, absent until a source says. */
+  /** For a new leaf, the type is absent until a source gives one. */
   type?: NodeType;
   platform?: string;
-  readonly wishes: Wishes;
+  readonly desired: DesiredState;
   /** In the order of the first source that lists them. */
   readonly columns: Map<string, NamedColumn>;
-  /** As for a column. */
+  /** A source that says what exists has the object, and not only a sheet. */
   isListed?: boolean;
   /** The database itself has it. */
   isExact?: boolean;
-  /** As for a column. It is the last part of the full name. */
+  /** The last part of the name that a case-sensitive database has for it, if ours differs. */
   spelling?: string;
   engineId?: string;
   isParent?: boolean;
   /** A source that lists objects says that it is a view, whatever `type` is. */
   isView?: boolean;
-  views?: ViewWish[];
+  views?: DesiredView[];
   hasAllColumns?: boolean;
   /** A source lists the object but only some of its columns, so a column that it leaves out has not gone. */
   hasSomeColumns?: boolean;
 }
 
 /** Whether the sources have this column. Beside a list of all the columns, it is not enough to be documented. */
-export const hasColumn = ({ columns, hasAllColumns }: Node, name: string): boolean =>
+export const hasColumn = ({ columns, hasAllColumns }: SourceNode, name: string): boolean =>
   hasAllColumns ? columns.get(name)?.isSeen === true : columns.has(name);
 
-/** Whether none of these gave it of the sources that list it now. A sheet or a person may have named it before they do. */
-export const isNewTo = ({ wishes }: Node, givers: readonly string[]): boolean =>
-  !wishes.list.some(({ item, source, isPassing }) => item === ITSELF && !isPassing && givers.includes(source));
+/** Whether no source that lists the object now is among these, which gave it before. A sheet or a person may have named it first. */
+export const isNewTo = ({ desired }: SourceNode, sourceNames: readonly string[]): boolean =>
+  !desired.list.some(({ item, source, isPassing }) => item === ITSELF && !isPassing && sourceNames.includes(source));
 
 const NO_TWINS: ReadonlySet<string> = new Set();
 
@@ -71,25 +71,25 @@ const otherCase = (ours: string, theirs = ours): string | undefined =>
 
 export class Tree {
   /** Parents first. */
-  readonly nodes = new Map<string, Node>();
+  readonly nodes = new Map<string, SourceNode>();
   /** The partitions that an earlier import brought in, each with the table that it is a part of. */
   readonly partitions: { readonly part: DataObject; readonly whole: DataObject }[] = [];
-  private readonly byEngineId = new Map<string, Node>();
+  private readonly byEngineId = new Map<string, SourceNode>();
   /** Full names at and below which nothing is taken back. */
   private readonly unread = new Set<string>();
   private readonly levels = new Map<string, Spellings>();
 
-  constructor(private readonly run: Run) {}
+  constructor(private readonly run: SyncContext) {}
 
   *read(inventory: Inventory, source: string): Generator<void> {
     const paths = inventory.isExact ? Array.from(inventory.objects.values(), ({ path }) => lineage(path)) : [];
     const twins = twinsAmong(paths.flat());
-    const named = new Set<Node>();
-    const nodes = new Map<string, Node>();
+    const named = new Set<SourceNode>();
+    const nodes = new Map<string, SourceNode>();
     for (const [theirs, object] of inventory.objects) {
       const chain = this.nodesFor(object, twins);
-      for (const { wishes } of chain.filter((each) => !named.has(each)))
-        wishes.add(ITSELF, source, object.place, !inventory.listsObjects);
+      for (const { desired } of chain.filter((each) => !named.has(each)))
+        desired.add(ITSELF, source, object.place, !inventory.listsObjects);
       for (const each of chain) {
         named.add(each);
         each.isListed ||= inventory.listsObjects;
@@ -108,7 +108,7 @@ export class Tree {
     }
     for (const [id, path] of inventory.located) {
       const ref = compound.safeParse(id).data;
-      if (ref) nodes.get(formatName(path))?.wishes.add({ list: 'ids', ref }, source, id);
+      if (ref) nodes.get(formatName(path))?.desired.add({ list: 'ids', ref }, source, id);
     }
     for (const path of inventory.unread)
       this.unread.add(this.spell(path, source)?.at(-1)?.fullName ?? formatName(path));
@@ -121,7 +121,7 @@ export class Tree {
   }
 
   /** The object that a path names, which the import need not have. */
-  find(path: ObjectPath, place: string): Pick<Node, 'fullName' | 'existing'> | undefined {
+  find(path: ObjectPath, place: string): Pick<SourceNode, 'fullName' | 'existing'> | undefined {
     return this.nodes.get(normalize(formatName(path))) ?? this.spell(path, place)?.at(-1);
   }
 
@@ -135,15 +135,15 @@ export class Tree {
     return node !== undefined && lineageOf(node.fullName)[0] === lineageOf(fullName)[0];
   }
 
-  /** A new schema of the import's, with no more than its givers, so that a leaf can be moved into it. */
+  /** A new schema of the import's, with no more than its origins, so that a leaf can be moved into it. */
   bareSchema(fullName: string): ObjectDef {
-    const givers = this.nodes.get(fullName)?.wishes.list.filter(({ item }) => item === ITSELF) ?? [];
-    return { type: 'SCHEMA', fullName, origins: givers.map(({ source }) => ({ source, itself: true })) };
+    const sourceNames = this.nodes.get(fullName)?.desired.list.filter(({ item }) => item === ITSELF) ?? [];
+    return { type: 'SCHEMA', fullName, origins: sourceNames.map(({ source }) => ({ source, itself: true })) };
   }
 
   /** The full names of the views whose sources the database itself has listed. */
   exactViews(): Set<string> {
-    const isExact = ({ views }: Node): boolean => views?.some((view) => view.isExact && view.isWhole) ?? false;
+    const isExact = ({ views }: SourceNode): boolean => views?.some((view) => view.isExact && view.isWhole) ?? false;
     return new Set([...this.nodes.values()].filter(isExact).map(({ fullName }) => fullName));
   }
 
@@ -151,8 +151,8 @@ export class Tree {
     return this.unread.size > 0 && lineageOf(fullName).some((name) => this.unread.has(name));
   }
 
-  /** Our names for the objects on a path, with those that exist. Nothing if a part is skipped. */
-  spell(path: ObjectPath, place: string, twins = NO_TWINS): Pick<Node, 'fullName' | 'existing'>[] | undefined {
+  /** Our names for the objects on a path, with those that exist. It is undefined if a part is skipped. */
+  spell(path: ObjectPath, place: string, twins = NO_TWINS): Pick<SourceNode, 'fullName' | 'existing'>[] | undefined {
     const { state, report } = this.run;
     if (path.schemas.length > LIMITS.schemaDepth)
       return report.skip(
@@ -161,7 +161,7 @@ export class Tree {
       );
     const parts = [path.catalog, ...path.schemas, ...(path.leaf === undefined ? [] : [path.leaf])];
     const theirs = twins.size > 0 ? lineage(path) : [];
-    const chain: Pick<Node, 'fullName' | 'existing'>[] = [];
+    const chain: Pick<SourceNode, 'fullName' | 'existing'>[] = [];
     for (const [depth, given] of parts.entries()) {
       const above = chain.at(-1);
       const prefix = above ? above.fullName + (depth > 1 && depth <= path.schemas.length ? ':' : '.') : '';
@@ -187,22 +187,22 @@ export class Tree {
     });
   }
 
-  private nodesFor({ path, place }: SourceObject, twins: ReadonlySet<string>): Node[] {
+  private nodesFor({ path, place }: SourceObject, twins: ReadonlySet<string>): SourceNode[] {
     return (this.spell(path, place, twins) ?? []).map(({ fullName, existing }, depth) => {
       const type = existing?.type ?? (depth === 0 ? 'CATALOG' : depth <= path.schemas.length ? 'SCHEMA' : undefined);
       return remember(this.nodes, fullName, () => ({
         fullName,
         existing,
         type,
-        wishes: new Wishes(),
+        desired: new DesiredState(),
         columns: new Map(),
       }));
     });
   }
 
-  private fill(node: Node, object: SourceObject, inventory: Inventory, source: string): void {
+  private fill(node: SourceNode, object: SourceObject, inventory: Inventory, source: string): void {
     const { names, tagging, report } = this.run;
-    const { wishes } = node;
+    const { desired } = node;
     const { type, platform, place } = object;
     if (object.engineId !== undefined) this.byEngineId.set((node.engineId = object.engineId), node);
     node.isView ||= type === 'VIEW' && inventory.listsObjects && hasColumns(node.type ?? type);
@@ -218,12 +218,12 @@ export class Tree {
     if (platform) node.platform ??= report.checked(text, platform, 'platform', place);
     if (object.isParent) {
       node.isParent = true;
-      wishes.add(PARENT, source, place);
+      desired.add(PARENT, source, place);
     }
-    wishes.describe(report, object, source);
-    for (const tag of object.tags) tagging.wish(wishes, tag, source);
-    for (const owner of object.owners) wishes.add(names.owner(owner), source, owner.place);
-    for (const outer of object.in) wishes.add(linkTo('in', names.collection(outer, inventory)), source, outer.place);
+    desired.describe(report, object, source);
+    for (const tag of object.tags) tagging.wanted(desired, tag, source);
+    for (const owner of object.owners) desired.add(names.owner(owner), source, owner.place);
+    for (const outer of object.in) desired.add(linkTo('in', names.collection(outer, inventory)), source, outer.place);
 
     if (object.hasAllColumns) node.hasAllColumns = true;
     else if (inventory.listsObjects) node.hasSomeColumns = true;
@@ -237,7 +237,7 @@ export class Tree {
   }
 
   private fillColumns(
-    node: Node,
+    node: SourceNode,
     { columns, hasAllColumns }: SourceObject,
     inventory: Inventory,
     source: string,
@@ -252,15 +252,15 @@ export class Tree {
       named.isListed ||= inventory.listsObjects;
       named.engineId ??= column.engineId;
       if (inventory.isCaseSensitive) named.spelling ??= otherCase(name, column.name);
-      if (hasAllColumns && column.isOnlyDocumented) node.wishes.add(unlistedMark(name), source, column.place);
+      if (hasAllColumns && column.isOnlyDocumented) node.desired.add(unlistedMark(name), source, column.place);
       else if (hasAllColumns) named.isSeen = true;
       if (column.dataType?.trim() && named.dataType === undefined) {
         named.dataType = report.checked(text, column.dataType, 'data type', column.place);
         named.isFirm = inventory.listsObjects;
       }
-      node.wishes.add({ list: 'columns', ref: name }, source, column.place, !inventory.listsObjects);
-      node.wishes.describe(report, column, source, name);
-      for (const tag of column.tags) tagging.wish(node.wishes, tag, source, name);
+      node.desired.add({ list: 'columns', ref: name }, source, column.place, !inventory.listsObjects);
+      node.desired.describe(report, column, source, name);
+      for (const tag of column.tags) tagging.wanted(node.desired, tag, source, name);
     };
     for (const column of columns.values()) {
       const { place } = column;

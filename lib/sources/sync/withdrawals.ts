@@ -9,7 +9,7 @@ type Kind = Withdrawal['from'];
 const keyOf = (source: string, kind: Kind, name?: string, item?: Withdrawal['item']): string =>
   foldCase(JSON.stringify([source, kind, name, item?.list, item?.ref]));
 
-/** What partial inputs take back. As ever, a source takes back only its own say: an item that another gives stays. */
+/** What partial inputs take back. An item that another source also gives stays. */
 export class Withdrawals {
   private readonly byKey = new Map<string, Withdrawal['item'][]>();
   /** Each source with the things that it takes something from. */

@@ -1,5 +1,14 @@
 import { append } from '../../model/maps';
-import { BY_HAND, claimsIn, giversOf, type HolderDef, type Item, itemsIn, keyOf, tagTextOf } from '../../model/origins';
+import {
+  BY_HAND,
+  claimsIn,
+  sourceNamesOf,
+  type HolderDef,
+  type Item,
+  itemsIn,
+  keyOf,
+  tagTextOf,
+} from '../../model/origins';
 import { listed } from '../../model/values';
 import type { FieldEdit } from './edits';
 
@@ -11,24 +20,25 @@ function labelOf(item: Item): string {
   return list === 'owners' ? `${ref} as ${detail}` : ref;
 }
 
-function giversIn(def: HolderDef): Map<string, { item: Item; givers: string }> {
+function sourcesIn(def: HolderDef): Map<string, { item: Item; sourceNames: string }> {
   const claims = claimsIn(def.origins);
   const spell = (item: Item): string =>
-    giversOf(item, claims)
-      .map((giver) => (giver === BY_HAND ? 'by hand' : giver))
+    sourceNamesOf(item, claims)
+      .map((sourceName) => (sourceName === BY_HAND ? 'by hand' : sourceName))
       .join(', ');
-  return new Map(Array.from(itemsIn(def), (item) => [keyOf(item), { item, givers: spell(item) }]));
+  return new Map(Array.from(itemsIn(def), (item) => [keyOf(item), { item, sourceNames: spell(item) }]));
 }
 
 /** Who gives a thing's parts, where that changes. What comes and goes has lines of its own. */
 export function originEdits(was: HolderDef | undefined, is: HolderDef | undefined): FieldEdit[] {
   if (!is || !(was?.origins ?? is.origins)) return [];
   if (!was) return [{ field: 'source', is: is.origins?.map(({ source = 'by hand' }) => source).join(', ') }];
-  const old = giversIn(was);
+  const old = sourcesIn(was);
   const shifts = new Map<string, string[]>();
-  for (const [key, { item, givers }] of giversIn(is)) {
-    const former = old.get(key)?.givers;
-    if (former && givers && former !== givers) append(shifts, JSON.stringify([former, givers]), labelOf(item));
+  for (const [key, { item, sourceNames }] of sourcesIn(is)) {
+    const former = old.get(key)?.sourceNames;
+    if (former && sourceNames && former !== sourceNames)
+      append(shifts, JSON.stringify([former, sourceNames]), labelOf(item));
   }
   return Array.from(shifts, ([shift, labels]) => {
     const [from, to] = JSON.parse(shift) as [string, string];

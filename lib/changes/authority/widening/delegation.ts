@@ -2,7 +2,7 @@ import type { Assignment, State } from '../../../model/state';
 import { findObject } from '../../../model/tree';
 import { NONE } from '../../resolve/objects';
 import { Forest } from '../../workspace/forest';
-import { columnVersions, type Counterparts } from '../counterparts';
+import { columnVersions, type ObjectDiff } from '../object-diff';
 import { differ } from '../differences';
 
 /** The assignments of the tags that a state has marked as delegated. */
@@ -10,7 +10,7 @@ export const delegatedAmong = (state: State, tags: readonly Assignment[] = NONE)
   tags.length === 0 ? NONE : tags.filter(({ tag }) => state.tags.byId.get(tag)?.delegated);
 
 /** The state after a write, without its changes to the assignments of delegated tags. The second check leaves those out. */
-export function withoutDelegatedChanges({ before, after, differing }: Counterparts): State {
+export function withoutDelegatedChanges({ before, after, differing }: ObjectDiff): State {
   if (![...before.tags.byId.values()].some(({ delegated }) => delegated)) return after;
   const restored = <T extends { readonly tags: readonly Assignment[] }>(old: T | undefined, now: T): T => {
     const [was, is] = [delegatedAmong(before, old?.tags), delegatedAmong(before, now.tags)];

@@ -4,13 +4,13 @@ import type { Demands, Where } from '../demand';
 /** Something that someone gains on an object. */
 export interface Gain {
   readonly toDo: string;
-  /** Absent: everything, as for an `OWNER`. */
+  /** If this is absent, every privilege is gained, as by a new `OWNER`. */
   readonly privilege?: Privilege;
 }
 
 const isFull = ({ privilege }: Gain): boolean => !privilege || !isOneOf(EDIT_ACTIONS, privilege);
 
-/** Whether they take `MANAGE_GRANTS` already, so that no other gain on the object could ask for more. */
+/** Whether the gains demand `MANAGE_GRANTS` already, so that no other gain on the object could ask for more. */
 export const hasFull = (gains: readonly Gain[]): boolean => gains.some(isFull);
 
 /** Of many gains, the few that make different demands: one that takes `MANAGE_GRANTS`, or else one for each `EDIT_*`. */

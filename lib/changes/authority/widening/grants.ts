@@ -5,15 +5,15 @@ import { findObject } from '../../../model/tree';
 import { quote } from '../../../model/values';
 import { ADMIN_PRIVILEGES, isOneOf, type Privilege } from '../../../model/vocabulary';
 import { securableKey } from '../../resolve/grants';
-import type { Counterparts } from '../counterparts';
+import type { ObjectDiff } from '../object-diff';
 import { type Demands, metalakeOf, nearestIn } from '../demand';
-import type { Crowds } from './crowds';
+import type { PrincipalDiff } from './principal-diff';
 import type { Gain } from './gains';
 
 const grantsOf = (role: Role | undefined, follow = (on: Securable) => on): Map<unknown, Role['grants'][number]> =>
   new Map(role?.grants.map((grant) => [securableKey(follow(grant.on)), grant]));
 
-const followed = (write: Counterparts, on: Securable): Securable =>
+const followed = (write: ObjectDiff, on: Securable): Securable =>
   'fullName' in on && write.moves.length > 0 ? { ...on, fullName: write.newName(on.fullName) } : on;
 
 export const giving = (privilege: Privilege, role: Role): Gain => ({
@@ -30,20 +30,24 @@ export function demandUndenying(
   demands.add('MANAGE_GRANTS', nearestIn(before, fullName), toDo);
 }
 
-/** Demands what newly held roles take, and answers with the allowing grants that someone comes under, by their place. */
-export function grantsGained(write: Counterparts, crowds: Crowds, demands: Demands): Map<string | undefined, Gain[]> {
+/** Demands what newly held roles take, and returns the allowing grants that someone comes under, by their object. */
+export function grantsGained(
+  write: ObjectDiff,
+  principalDiff: PrincipalDiff,
+  demands: Demands,
+): Map<string | undefined, Gain[]> {
   const { before, after } = write;
   const gains = new Map<string | undefined, Gain[]>();
 
   for (const role of after.roles.byId.values()) {
     const old = before.roles.byId.get(role.id);
-    if (old === role && crowds.old === crowds.now) continue;
-    const holders = crowds.now.holding(role.id);
+    if (old === role && principalDiff.old === principalDiff.now) continue;
+    const holders = principalDiff.now.holding(role.id);
     if (holders === NOBODY) continue;
-    const hasNewHolder = crowds.entering(crowds.old.holding(role.id), holders) !== NOBODY;
+    const hasNewHolder = principalDiff.entering(principalDiff.old.holding(role.id), holders) !== NOBODY;
     if (hasNewHolder) demands.add('MANAGE_GRANTS', metalakeOf(before), `give someone the role ${quote(role.name)}`);
 
-    if (old === role && !hasNewHolder && crowds.woken === NOBODY) continue;
+    if (old === role && !hasNewHolder && principalDiff.newlyEnabled === NOBODY) continue;
     const oldGrants = grantsOf(old, (on) => followed(write, on));
     for (const { on, allow } of role.grants) {
       for (const privilege of allow) {
@@ -51,7 +55,7 @@ export function grantsGained(write: Counterparts, crowds: Crowds, demands: Deman
         const gain = giving(privilege, role);
         if (!isOneOf(ADMIN_PRIVILEGES, privilege)) {
           if (isNew) append(gains, 'fullName' in on ? on.fullName : undefined, gain);
-        } else if (isNew || (holders & crowds.woken) !== NOBODY)
+        } else if (isNew || (holders & principalDiff.newlyEnabled) !== NOBODY)
           demands.add('MANAGE_GRANTS', metalakeOf(before), gain.toDo);
       }
     }
@@ -60,14 +64,15 @@ export function grantsGained(write: Counterparts, crowds: Crowds, demands: Deman
 }
 
 /** Demands authority over each denying grant that someone comes out from under, or that goes with a dropped object. Says whether there is any. */
-export function deniesLifted(write: Counterparts, crowds: Crowds, demands: Demands): boolean {
+export function deniesLifted(write: ObjectDiff, principalDiff: PrincipalDiff, demands: Demands): boolean {
   const { before, after } = write;
   let any = false;
   for (const role of before.roles.byId.values()) {
     const now = after.roles.byId.get(role.id);
     if (
       now === role &&
-      (crowds.old === crowds.now || !crowds.leaving(crowds.old.holding(role.id), crowds.now.holding(role.id)))
+      (principalDiff.old === principalDiff.now ||
+        !principalDiff.leaving(principalDiff.old.holding(role.id), principalDiff.now.holding(role.id)))
     )
       continue;
     const newGrants = grantsOf(now);
@@ -75,7 +80,10 @@ export function deniesLifted(write: Counterparts, crowds: Crowds, demands: Deman
       const fullName = 'fullName' in on ? on.fullName : undefined;
       for (const privilege of deny) {
         const stays = newGrants.get(securableKey(followed(write, on)))?.deny.includes(privilege);
-        const freed = crowds.leaving(crowds.old.holding(role.id), stays ? crowds.now.holding(role.id) : NOBODY);
+        const freed = principalDiff.leaving(
+          principalDiff.old.holding(role.id),
+          stays ? principalDiff.now.holding(role.id) : NOBODY,
+        );
         const isDropped = (name: string): boolean =>
           findObject(before, name)?.object.id !== findObject(after, write.newName(name))?.object.id;
         if (freed === NOBODY && (stays || fullName === undefined || !isDropped(fullName))) continue;

@@ -6,12 +6,12 @@ import { missingColumns } from '../../../engine';
 import { append, NONE, remember } from '../../../model/maps';
 import type { Column, DataObject, FilterPolicy, Renamable, State } from '../../../model/state';
 import { findObject } from '../../../model/tree';
-import { columnVersions, type Counterparts } from '../counterparts';
+import { columnVersions, type ObjectDiff } from '../object-diff';
 import type { Objects } from '../differences';
 import { bare, bareColumn, type ColumnPair, UNTAGGED } from './pairs';
 
 /** `now` has a name that `old` has or had. */
-export interface Succession {
+export interface NameReuse {
   readonly old: DataObject;
   readonly now: DataObject;
   /** `now` was renamed to it, and so brings along whatever access it had. */
@@ -31,7 +31,7 @@ const renamedIn = (objects: Objects): readonly DataObject[] =>
     }),
   );
 
-export function leafSuccessions({ before, after, differing, moves }: Counterparts): Succession[] {
+export function reusedLeafNames({ before, after, differing, moves }: ObjectDiff): NameReuse[] {
   const arrivals = differing.filter(({ old, now }) => now && old?.fullName !== now.fullName);
   const holders = new Map<string, DataObject[]>();
   for (const { old } of moves) append(holders, old.fullName, old);
@@ -58,17 +58,20 @@ export function leafSuccessions({ before, after, differing, moves }: Counterpart
 const namesOf = (column: Column): string[] => [column.name, ...formerNamesOf(column)];
 
 /** The columns of a leaf, each under every name that it has had, with those of the leaf that takes its name. */
-export function columnsByName({ old, now }: Succession, before: State): ColumnPair[] {
+export function columnsByName({ old, now }: NameReuse, before: State): ColumnPair[] {
   const byName = new Map(now.columns.map((column) => [column.name, column]));
   const pairs = old.columns.flatMap((column): ColumnPair[] => {
-    const twins = namesOf(column).flatMap((name) => byName.get(name) ?? []);
-    return (twins.length > 0 ? twins : [bareColumn(column, before)]).map((twin) => [column, twin]);
+    const counterparts = namesOf(column).flatMap((name) => byName.get(name) ?? []);
+    return (counterparts.length > 0 ? counterparts : [bareColumn(column, before)]).map((counterpart) => [
+      column,
+      counterpart,
+    ]);
   });
   return old.columns.length > 0 ? pairs : [[UNTAGGED, UNTAGGED]];
 }
 
-/** Each column of one leaf that takes a name, after every other one that has had it. */
-export function columnSuccessions(before: readonly Column[], after: readonly Column[]): ColumnPair[] {
+/** Pairs each column that takes a name with every other column of its leaf that has had the name. */
+export function reusedColumnNames(before: readonly Column[], after: readonly Column[]): ColumnPair[] {
   if (before === after || ![...before, ...after].some(({ formerNames }) => formerNames)) return [];
   const holders = new Map<string, Column[]>();
   for (const column of before) for (const name of namesOf(column)) append(holders, name, column);

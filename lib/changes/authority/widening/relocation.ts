@@ -3,7 +3,7 @@ import { engineOf, type GrantRule, Judge, NOBODY, type Place } from '../../../en
 import { lineageOf } from '../../../model/names';
 import type { State } from '../../../model/state';
 import { actionsOf, isOneOf, type NodeType } from '../../../model/vocabulary';
-import type { Contrast, Sites } from './contrast';
+import type { PolicyDiff, Sites } from './policy-diff';
 import type { Gain } from './gains';
 import { giving } from './grants';
 
@@ -12,26 +12,36 @@ export const grantsOver = (state: State, fullName: string): GrantRule[] =>
 
 const keyOf = ({ role, privilege, effect }: GrantRule): string => `${role.id} ${privilege} ${effect}`;
 
-/** Those of `rules` for which `others` have none of the same role, privilege and effect. */
+/** The grants in `rules` for which `others` has no grant of the same role, privilege and effect. */
 export function unmatched(rules: readonly GrantRule[], others: readonly GrantRule[]): GrantRule[] {
   const keys = new Set(others.map(keyOf));
   return rules.filter((rule) => !keys.has(keyOf(rule)));
 }
 
 /** The allowing grants that someone comes under. Traversal is left to the outcome. */
-export function allowsGained(type: NodeType, old: GrantRule[], now: GrantRule[], { crowds }: Contrast): Gain[] {
+export function allowsGained(
+  type: NodeType,
+  old: GrantRule[],
+  now: GrantRule[],
+  { principalDiff }: PolicyDiff,
+): Gain[] {
   const added = new Set(unmatched(now, old));
   return now.flatMap((rule) => {
     const { role, privilege, effect } = rule;
     if (effect !== 'ALLOW' || !isOneOf(actionsOf(type), privilege)) return [];
-    const holders = added.has(rule) ? NOBODY : crowds.old.holding(role.id);
-    return crowds.entering(holders, crowds.now.holding(role.id)) === NOBODY ? [] : giving(privilege, role);
+    const holders = added.has(rule) ? NOBODY : principalDiff.old.holding(role.id);
+    return principalDiff.entering(holders, principalDiff.now.holding(role.id)) === NOBODY
+      ? []
+      : giving(privilege, role);
   });
 }
 
-export function ownersGained([old, now]: Sites, { crowds, at }: Contrast): Gain[] {
+export function ownersGained([old, now]: Sites, { principalDiff, at }: PolicyDiff): Gain[] {
   const hasNewOwner = (was: Place, is: Place): boolean =>
-    crowds.entering(new Judge(crowds.old, at).owners(was), new Judge(crowds.now, at).owners(is)) !== NOBODY;
+    principalDiff.entering(
+      new Judge(principalDiff.old, at).owners(was),
+      new Judge(principalDiff.now, at).owners(is),
+    ) !== NOBODY;
   // Owning the schema gives MANAGE_GRANTS, which owning the leaf does not.
   return hasNewOwner(old, now) || hasNewOwner(old.parent, now.parent) ? [{ toDo: 'make someone an OWNER' }] : [];
 }

@@ -5,7 +5,7 @@ import { isIdKey } from '../../../model/origins';
 import type { Renames } from '../../../model/renames';
 import type { DataObject, Reviewed, ViewSource } from '../../../model/state';
 import { quote } from '../../../model/values';
-import { columnVersions, type Counterparts } from '../counterparts';
+import { columnVersions, type ObjectDiff } from '../object-diff';
 import { type Demands, nearestIn } from '../demand';
 import { differ } from '../differences';
 
@@ -32,7 +32,7 @@ function isRecordedAnew(old: DataObject, now: DataObject): boolean {
 /** The pairs that are new, and those that are kept for another view than the one that was reviewed. */
 function pairsMade(old: DataObject | undefined, now: DataObject, renames: Renames): readonly Reviewed[] {
   if (!now.reviewed || !old?.reviewed) return now.reviewed ?? [];
-  // Else whoever changes a view could store its new hash, and no import would take the pairs away.
+  // Otherwise whoever changes a view could store its new hash, and no import would take the pairs away.
   if (isRecordedAnew(old, now)) return now.reviewed;
   // A review may rest on the masks of the view's columns, and a new column has none.
   if (old.columns.length > 0 && columnVersions(old.columns, now.columns).some((column) => !column.old))
@@ -46,8 +46,8 @@ function pairsMade(old: DataObject | undefined, now: DataObject, renames: Rename
   );
 }
 
-export function reviewsMade(counterparts: Counterparts, demands: Demands): void {
-  const { before, after, differing, renames } = counterparts;
+export function reviewsMade(diff: ObjectDiff, demands: Demands): void {
+  const { before, after, differing, renames } = diff;
   for (const { old, now } of differing) {
     for (const { policy: id, source } of now ? pairsMade(old, now, renames) : []) {
       const policy = before.policies.byId.get(id) ?? after.policies.byId.get(id);
@@ -56,8 +56,7 @@ export function reviewsMade(counterparts: Counterparts, demands: Demands): void 
       const toDo = `mark the view ${quote(now?.fullName)} as reviewed for ${quote(policy.name)}`;
       demands.add('MANAGE_GRANTS', nearestIn(before, scope), toDo);
       // Someone else may widen the scope later, and the pair would then count on a source that was never within it.
-      if (!inScope(scope && counterparts.newName(scope), source))
-        demands.add('MANAGE_GRANTS', nearestIn(before, source), toDo);
+      if (!inScope(scope && diff.newName(scope), source)) demands.add('MANAGE_GRANTS', nearestIn(before, source), toDo);
     }
   }
 }

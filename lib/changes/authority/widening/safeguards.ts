@@ -6,16 +6,16 @@ import { quote } from '../../../model/values';
 import { OWNER } from '../../../model/vocabulary';
 import { ADMINISTRATOR } from '../../administrator';
 import { pruneEntity } from '../../cascade';
-import type { Counterparts } from '../counterparts';
+import type { ObjectDiff } from '../object-diff';
 import { type Demands, metalakeOf, nearestIn } from '../demand';
 import { deletedBetween, differ, without } from '../differences';
-import { opens } from './sites';
+import { opens } from './matches';
 
 /**
- * These give nobody access by themselves, but let later writes through unchecked. The first check asks as much for
- * most, so those matter only under four eyes, where they take a second person.
+ * These changes give nobody access, but let later writes through unchecked. The first check demands as much for
+ * most of them, so they matter only under four eyes, where they take a second person.
  */
-export function safeguardsLifted(write: Counterparts, demands: Demands): void {
+export function safeguardsLifted(write: ObjectDiff, demands: Demands): void {
   const { before, after } = write;
   const metalake = metalakeOf(before);
   if (before.fourEyes && !after.fourEyes) demands.add(OWNER, metalake, 'turn four eyes off');
@@ -36,7 +36,7 @@ export function safeguardsLifted(write: Counterparts, demands: Demands): void {
 }
 
 /** A rule on a delegated tag may match nothing today, and whatever is tagged tomorrow. */
-function delegatedRules(write: Counterparts, demands: Demands): void {
+function delegatedRules(write: ObjectDiff, demands: Demands): void {
   const { before, after } = write;
   const gone = { deleted: deletedBetween(before, after), dropped: new Set<string>() };
   const ruleOf = (policy?: Policy): unknown => policy && without(policy, 'name', 'comment');

@@ -15,39 +15,39 @@ import type { Renames } from '../../../model/renames';
 import type { DataObject, State } from '../../../model/state';
 import { findObject } from '../../../model/tree';
 import { isLeafType } from '../../../model/vocabulary';
-import type { Counterparts } from '../counterparts';
-import type { Crowds } from './crowds';
+import type { ObjectDiff } from '../object-diff';
+import type { PrincipalDiff } from './principal-diff';
 import { bare } from './pairs';
-import { type Showing, Showings } from './showings';
+import { type Exposure, Exposures } from './exposures';
 
-export interface Unshown extends Showing {
-  /** Its name before the write, if it had one. */
+export interface LostExposure extends Exposure {
+  /** The view's name before the write, if it had one. */
   readonly view: string;
 }
 
-const keyOf = ({ policy, on, source, column }: Pick<Showing, 'policy' | 'on' | 'source' | 'column'>): string =>
+const keyOf = ({ policy, on, source, column }: Pick<Exposure, 'policy' | 'on' | 'source' | 'column'>): string =>
   [policy.id, on, source, ...(column === undefined ? [] : [column])].join('\0');
 
-export class ViewContrast {
-  private readonly old: Showings;
-  private readonly now: Showings;
+export class ViewDiff {
+  private readonly old: Exposures;
+  private readonly now: Exposures;
 
   constructor(
-    private readonly counterparts: Counterparts,
-    private readonly crowds: Crowds,
+    private readonly diff: ObjectDiff,
+    private readonly principalDiff: PrincipalDiff,
   ) {
-    this.old = new Showings(counterparts.before, crowds.old);
-    this.now = new Showings(counterparts.after, crowds.now);
+    this.old = new Exposures(diff.before, principalDiff.old);
+    this.now = new Exposures(diff.after, principalDiff.now);
   }
 
-  /** A view that reads one of these through others is not listed: it stops showing nothing that they do not. */
-  *all(): Task<Unshown[]> {
-    const { before, after, differing } = this.counterparts;
+  /** Every exposure that the write removes. A view that reads a listed view loses no others, and is left out. */
+  *all(): Task<LostExposure[]> {
+    const { before, after, differing } = this.diff;
     if (viewsIn(before.catalogs).length + viewsIn(after.catalogs).length === 0) return [];
-    const found: Unshown[][] = [];
+    const found: LostExposure[][] = [];
     const dropped = new Set(differing.flatMap(({ old, now }) => (old && !now ? old : [])));
-    for (const old of this.suspects()) {
-      const now = dropped.has(old) ? undefined : findObject(after, this.counterparts.newName(old.fullName))?.object;
+    for (const old of this.candidates()) {
+      const now = dropped.has(old) ? undefined : findObject(after, this.diff.newName(old.fullName))?.object;
       found.push(this.between(old, now));
       yield;
     }
@@ -61,61 +61,67 @@ export class ViewContrast {
   }
 
   /** What one view showed before the write, and another does not after it. A view that is missing shows nothing. */
-  between(old: DataObject, now: DataObject | undefined): Unshown[] {
-    const { before, renames } = this.counterparts;
+  between(old: DataObject, now: DataObject | undefined): LostExposure[] {
+    const { before, renames } = this.diff;
     const shown = this.old.of(old);
     return shown.length === 0 ? [] : this.lost(old, shown, now ? this.now.of(now) : [], before, renames);
   }
 
-  private lost(view: DataObject, was: Showing[], is: Showing[], home: State, renames: Renames | undefined): Unshown[] {
+  private lost(
+    view: DataObject,
+    was: Exposure[],
+    is: Exposure[],
+    home: State,
+    renames: Renames | undefined,
+  ): LostExposure[] {
     const kept = new Map<string, UserSet>();
     const keep = (key: string, users: UserSet): unknown => kept.set(key, either(kept.get(key) ?? NOBODY, users));
-    for (const showing of is) {
-      keep(keyOf(showing), showing.users);
+    for (const exposure of is) {
+      keep(keyOf(exposure), exposure.users);
       // A view that reads a whole source reads a dropped column again when it is back.
-      if (showing.on === 'column' && showing.isWhole) keep(keyOf({ ...showing, column: undefined }), showing.users);
+      if (exposure.on === 'column' && exposure.isWhole) keep(keyOf({ ...exposure, column: undefined }), exposure.users);
     }
-    const isLost = (showing: Showing): boolean => {
-      if (showing.on === 'new leaf' && engineOf(home).locate(showing.source)) return false;
+    const isLost = (exposure: Exposure): boolean => {
+      if (exposure.on === 'new leaf' && engineOf(home).locate(exposure.source)) return false;
       // A leaf that is renamed to a missing source's name would take the view along with its next rename.
-      if (showing.on === 'new leaf' && renames?.formerName(showing.source) !== undefined) return true;
-      const source = renames?.leaves.get(showing.source) ?? showing.source;
-      const column = showing.column && (renames?.columnsOf(showing.source).get(showing.column) ?? showing.column);
-      const [exact, whole] = [column, undefined].map((name) => kept.get(keyOf({ ...showing, source, column: name })));
+      if (exposure.on === 'new leaf' && renames?.formerName(exposure.source) !== undefined) return true;
+      const source = renames?.leaves.get(exposure.source) ?? exposure.source;
+      const column = exposure.column && (renames?.columnsOf(exposure.source).get(exposure.column) ?? exposure.column);
+      const [exact, whole] = [column, undefined].map((name) => kept.get(keyOf({ ...exposure, source, column: name })));
       const users = exact ?? whole;
-      return users === undefined || this.crowds.leaving(showing.users, users) !== NOBODY;
+      return users === undefined || this.principalDiff.leaving(exposure.users, users) !== NOBODY;
     };
-    return was.filter(isLost).map((showing) => ({ ...showing, view: view.fullName }));
+    return was.filter(isLost).map((exposure) => ({ ...exposure, view: view.fullName }));
   }
 
   /** The views that differ or read a leaf that does, and those on which a filter may stand for other people. */
-  private suspects(): Set<DataObject> {
-    const { before, after, differing } = this.counterparts;
+  private candidates(): Set<DataObject> {
+    const { before, after, differing } = this.diff;
     const readers = readersBySource(before);
-    const suspects = new Set<DataObject>();
+    const candidates = new Set<DataObject>();
     const containers = new Set<string>();
     for (const { old, now } of differing) {
       if (!old) continue;
-      if (old.reads) suspects.add(old);
+      if (old.reads) candidates.add(old);
       if (!isLeafType(old.type) && now && !sameTraits(old, now)) containers.add(old.fullName);
       for (const name of [old, now].flatMap((leaf) => (leaf && readers.get(leaf.fullName)) ?? [])) {
         const reader = engineOf(before).locate(name);
-        if (reader) suspects.add(reader.object);
+        if (reader) candidates.add(reader.object);
       }
     }
     const isAnywhere = this.filtersMayMove();
     for (const view of isAnywhere || containers.size > 0 ? viewsIn(before.catalogs) : []) {
       const isReached = isAnywhere || lineageOf(view.fullName).some((name) => containers.has(name));
-      if (isReached && hasFilter(after, view.fullName)) suspects.add(view);
+      if (isReached && hasFilter(after, view.fullName)) candidates.add(view);
     }
-    return suspects;
+    return candidates;
   }
 
   /** Only through owners can one filter take in other people on a view than on its source. */
   private filtersMayMove(): boolean {
-    const { before, after } = this.counterparts;
+    const { before, after } = this.diff;
     if (editedIn(before.policies, after.policies).some(({ now }) => now?.type === 'system_row_filter')) return true;
-    if (this.crowds.old === this.crowds.now && before.collections === after.collections) return false;
+    if (this.principalDiff.old === this.principalDiff.now && before.collections === after.collections) return false;
     return engineOf(after).root.rulebook.policies.some(
       ({ type, subjects, except }) => type === 'system_row_filter' && subjects.owners.length + except.owners.length > 0,
     );

@@ -7,11 +7,11 @@ import { walk } from '../../../model/tree';
 import { quote } from '../../../model/values';
 import { hasColumns, isLeafType } from '../../../model/vocabulary';
 import { DENYING_GRANT, restrictionName, restrictionsAmong, usesOn } from '../restrictions';
-import { Shown } from './reads';
-import { type Trial, versionsOf } from './trial';
+import { ViewRestrictions } from './reads';
+import { type TrialImport, versionsOf } from './trial';
 
-/** Why the tags of the first site's own are needed by a restriction on one of the sites. */
-function whyTagged({ before, at }: Trial, sites: readonly [Site, ...Site[]]): string | undefined {
+/** Says which restriction on one of the sites needs a tag that is assigned to the first site. */
+function whyTagged({ before, at }: TrialImport, sites: readonly [Site, ...Site[]]): string | undefined {
   const own = sites[0].own.tags;
   for (const site of own.length > 0 ? sites : NONE) {
     for (const policy of restrictionsAmong(site.blocs, at)) {
@@ -21,7 +21,7 @@ function whyTagged({ before, at }: Trial, sites: readonly [Site, ...Site[]]): st
   }
 }
 
-/** Its own site, then those of its columns or, for a catalog or a schema, of a table that it could hold. */
+/** The object's own site, then the sites of its columns or, for a catalog or a schema, of a table that it could hold. */
 function sitesOf(site: Site, { type, columns }: DataObject): [Site, ...Site[]] {
   if (isLeafType(type) && !hasColumns(type)) return [site];
   const leaf = isLeafType(type) ? site : site.child({ type: 'TABLE', tags: NONE, owners: NONE, in: NONE });
@@ -29,7 +29,7 @@ function sitesOf(site: Site, { type, columns }: DataObject): [Site, ...Site[]] {
   return [site, leaf, leaf.column(), ...tagged.map(({ tags }) => leaf.column(tags))];
 }
 
-export function* holdDrops(trial: Trial): Task<void> {
+export function* holdDrops(trial: TrialImport): Task<void> {
   const { before, after, holds, isDroppingSafe } = trial;
   const engine = engineOf(before);
   const objects = new Map<string, DataObject>();
@@ -72,7 +72,7 @@ export function* holdDrops(trial: Trial): Task<void> {
   }
 
   // A source that does not exist restricts no view.
-  const shown = new Shown(trial);
+  const shown = new ViewRestrictions(trial);
   for (const { fullName, reads = NONE } of walk(after.catalogs)) {
     for (const source of reads) {
       const view = objects.has(source.object) || columns.has(source.object) ? engine.locate(fullName) : undefined;

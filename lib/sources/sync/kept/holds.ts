@@ -12,7 +12,7 @@ export interface Holder {
 
 interface Hold extends Holder {
   readonly item: Item;
-  /** The restrictions that it is kept for, each as a sentence names it. */
+  /** The restrictions that the item is kept for, each as a sentence names it. */
   readonly restrictions: Set<string>;
 }
 
@@ -28,7 +28,7 @@ const WORDS: Partial<Record<Item['list'], string>> = {
   reads: 'What it reads of',
 };
 
-/** What a note on something that is kept tells of people. */
+/** Whether a note on a kept item reveals a group's members or a role's holders. */
 export function factIn({ kind, reason }: Note): 'members' | 'holders' | undefined {
   const isOf = (list: Item['list']): boolean => kind === 'kept' && reason.startsWith(`${WORDS[list]} "`);
   if (isOf('users') || isOf('groups')) return 'members';

@@ -3,12 +3,12 @@ import { holdDrops } from './drops';
 import { holdLabels } from './labels';
 import { holdMemberships } from './people';
 import { holdReads } from './reads';
-import type { Trial } from './trial';
+import type { TrialImport } from './trial';
 
 export { Holds } from './holds';
 
 /** Adds to `holds` each removal from `before` to `after` that lifts a restriction. */
-export function* findHolds(trial: Trial): Task<void> {
+export function* findHolds(trial: TrialImport): Task<void> {
   yield* holdLabels(trial);
   yield* holdMemberships(trial);
   yield* holdReads(trial);

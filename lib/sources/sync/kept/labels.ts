@@ -1,6 +1,6 @@
 /** The tags, owners and places in collections whose removal lifts a restriction from an object or a column. */
-import { Crowds } from '../../../changes/authority/widening/crowds';
-import { restrictionsLifted } from '../../../changes/authority/widening/sites';
+import { PrincipalDiff } from '../../../changes/authority/widening/principal-diff';
+import { restrictionsLifted } from '../../../changes/authority/widening/matches';
 import {
   collectionsOf,
   engineOf,
@@ -20,7 +20,7 @@ import type { Assignment, Collection, Column, DataObject, Id, SystemPolicy } fro
 import { hasColumns, isLeafType, LEAF_TYPES } from '../../../model/vocabulary';
 import { isRestriction, restrictionName, restrictionsAmong, restrictionsIn, usesOn } from '../restrictions';
 import type { Holder } from './holds';
-import type { Trial } from './trial';
+import type { TrialImport } from './trial';
 
 /** An assignment that goes, or loses a value. */
 interface Retagging {
@@ -66,20 +66,20 @@ function newlySuperseded(old: Matches, now: Matches, at: number): [SystemPolicy,
     );
 }
 
-class Labels {
+class LabelRemovals {
   private readonly watched: ReadonlySet<Id>;
   private readonly namesOwners: boolean;
   /** The people are the same on both sides, so that only what the objects lose shows. */
-  private readonly crowds: Crowds;
+  private readonly principalDiff: PrincipalDiff;
   private readonly lifted = new IdentityCache<SystemPolicy[]>();
   private readonly superseded = new IdentityCache<[SystemPolicy, SystemPolicy][]>();
 
-  constructor(private readonly trial: Trial) {
+  constructor(private readonly trial: TrialImport) {
     const restrictions = restrictionsIn(trial.before, trial.at);
     const rivals = engineOf(trial.before).root.rulebook.policies.filter(({ supersedes }) => supersedes.length > 0);
     this.watched = new Set([...restrictions, ...rivals].flatMap(({ bindings }) => bindings.flatMap(tagsOfBinding)));
     this.namesOwners = restrictions.some(({ subjects }) => subjects.owners.length > 0);
-    this.crowds = new Crowds(trial.after, trial.after);
+    this.principalDiff = new PrincipalDiff(trial.after, trial.after);
   }
 
   *run(): Task<void> {
@@ -164,7 +164,9 @@ class Labels {
   private compare(old: Matches, now: Matches, site: () => Site, chain: Chain): void {
     const { at } = this.trial;
     const lifted = this.lifted.get([old, now], () =>
-      restrictionsLifted(old.apart(), now.apart(), this.crowds, at).filter((policy) => isRestriction(policy, at)),
+      restrictionsLifted(old.apart(), now.apart(), this.principalDiff, at).filter((policy) =>
+        isRestriction(policy, at),
+      ),
     );
     for (const policy of lifted) {
       const uses = usesOn(policy, site());
@@ -175,7 +177,7 @@ class Labels {
       for (const retagging of chain.retaggings) this.holdTag(policy, rival.bindings.flatMap(tagUses), retagging);
   }
 
-  /** Of the values that go, those that the policy names. If it names none of them, the tag itself is what it needs. */
+  /** Keeps the removed values that the policy names. If it names none of them, it needs the tag itself. */
   private holdTag(policy: SystemPolicy, uses: readonly TagUse[], { holder, column, old, now }: Retagging): void {
     const { before, holds } = this.trial;
     if (!uses.some(({ tag }) => tag === old.tag)) return;
@@ -207,4 +209,4 @@ class Labels {
   }
 }
 
-export const holdLabels = (trial: Trial): Task<void> => new Labels(trial).run();
+export const holdLabels = (trial: TrialImport): Task<void> => new LabelRemovals(trial).run();

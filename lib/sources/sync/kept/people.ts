@@ -1,5 +1,5 @@
 /** The memberships and roles whose removal takes someone out from under a restriction or a denying grant. */
-import { Crowds } from '../../../changes/authority/widening/crowds';
+import { PrincipalDiff } from '../../../changes/authority/widening/principal-diff';
 import {
   type Crowd,
   engineOf,
@@ -34,7 +34,7 @@ import {
 } from '../../../model/vocabulary';
 import { DENYING_GRANT, momentsOf, restrictionName } from '../restrictions';
 import type { Holder } from './holds';
-import type { Trial } from './trial';
+import type { TrialImport } from './trial';
 
 /** A membership or a role that goes. */
 interface Link {
@@ -45,20 +45,20 @@ interface Link {
   readonly users: UserSet;
 }
 
-/** A restriction or a denying grant, as far as people leave it. */
-interface Escape {
+/** A restriction or a denying grant, with the users who leave it. */
+interface LeftRestriction {
   readonly name: string;
   readonly party: Party;
   readonly users: UserSet;
-  /** What it restricts. Absent: an administrative privilege. */
+  /** The objects that it restricts. They are absent for the deny of an administrative privilege. */
   readonly objects?: DataObject[];
   readonly restricts: (action: Action) => boolean;
 }
 
-function linksLost({ before, after }: Trial, { old: people }: Crowds): Link[] {
+function linksLost({ before, after }: TrialImport, { old: people }: PrincipalDiff): Link[] {
   const lost = (old: readonly Id[], now: readonly Id[]): Id[] => {
-    const left = new Set(now);
-    return old.filter((id) => !left.has(id));
+    const kept = new Set(now);
+    return old.filter((id) => !kept.has(id));
   };
   const links: Link[] = [];
   const user = (id: Id): UserSet => people.members({ ...NO_PARTY, users: [id] });
@@ -90,14 +90,14 @@ function waysInto({ groups }: State, parties: readonly Party[]): Set<Id> {
 }
 
 class Memberships {
-  private readonly escapes: Escape[] = [];
-  /** Those whom a grant, an allow or an ownership names. */
+  private readonly restrictionsLeft: LeftRestriction[] = [];
+  /** The subjects that a grant, an allow or an ownership names. */
   private readonly allowed = new Set<Party>();
   private readers?: Map<string, DataObject[]>;
 
   constructor(
-    private readonly trial: Trial,
-    private readonly crowds: Crowds,
+    private readonly trial: TrialImport,
+    private readonly principalDiff: PrincipalDiff,
   ) {}
 
   /**
@@ -109,49 +109,52 @@ class Memberships {
     yield* this.findPolicies();
     this.findGrants();
     const giving = waysInto(before, [...this.allowed]);
-    for (const escape of this.escapes) {
-      const ways = waysInto(before, [escape.party]);
-      const leading = links.filter(({ into, users }) => ways.has(into) && (users & escape.users) !== NOBODY);
-      const exposed = leading.some(({ into }) => giving.has(into)) ? yield* this.exposedBy(escape) : NOBODY;
+    for (const left of this.restrictionsLeft) {
+      const ways = waysInto(before, [left.party]);
+      const leading = links.filter(({ into, users }) => ways.has(into) && (users & left.users) !== NOBODY);
+      const exposed = leading.some(({ into }) => giving.has(into)) ? yield* this.exposedBy(left) : NOBODY;
       for (const { holder, item, into, users } of leading)
-        if (!giving.has(into) || (users & exposed) !== NOBODY) holds.keep(holder, byName(before, item), escape.name);
+        if (!giving.has(into) || (users & exposed) !== NOBODY) holds.keep(holder, byName(before, item), left.name);
       yield;
     }
   }
 
-  /** Those who leave the subjects of a restriction, or the exceptions of an allow, which restrict just as much. */
-  private escapesFrom(policy: SystemPolicy, { subjects, except }: Record<'subjects' | 'except', Party>): Escape[] {
-    const { crowds, trial } = this;
-    const { old, now } = crowds;
+  /** Records the users who leave the subjects of a restriction, or the exceptions of an allow, which restrict just as much. */
+  private restrictionsLeftBy(
+    policy: SystemPolicy,
+    { subjects, except }: Record<'subjects' | 'except', Party>,
+  ): LeftRestriction[] {
+    const { principalDiff, trial } = this;
+    const { old, now } = principalDiff;
     const isAllow = readingOf(policy) === 'allow';
     if (isAllow) this.allowed.add(subjects);
     const party = isAllow ? except : subjects;
-    const leaving = crowds.leaving(old.members(party), now.members(party));
+    const leaving = principalDiff.leaving(old.members(party), now.members(party));
     const users = isAllow ? leaving & now.members(subjects) : minus(leaving, old.members(except));
     if (users === NOBODY || trial.at >= (policy.validUntil ?? Infinity)) return [];
     const restricts = (action: Action): boolean =>
       policy.type === 'system_access_control' ? lists(policy, action) : isDataAction(action);
     const name = isAllow ? `an exception to the allow ${quote(policy.name)}` : restrictionName(policy);
-    const escape = { name, party, users, objects: [], restricts };
-    this.escapes.push(escape);
-    return [escape];
+    const left = { name, party, users, objects: [], restricts };
+    this.restrictionsLeft.push(left);
+    return [left];
   }
 
   private *findPolicies(): Task<void> {
     const engine = engineOf(this.trial.before);
     // A policy that matches nothing today holds for whatever is tagged tomorrow.
-    for (const policy of engine.root.rulebook.policies) this.escapesFrom(policy, policy);
+    for (const policy of engine.root.rulebook.policies) this.restrictionsLeftBy(policy, policy);
     this.allowed.add(engine.root.owners);
-    const known = new Map<Match, Escape[]>();
-    const escapesOf = (bloc: Match): Escape[] =>
-      remember(known, bloc, () => partsOf(bloc).flatMap((match) => this.escapesFrom(match.policy, match)));
+    const known = new Map<Match, LeftRestriction[]>();
+    const leftOn = (bloc: Match): LeftRestriction[] =>
+      remember(known, bloc, () => partsOf(bloc).flatMap((match) => this.restrictionsLeftBy(match.policy, match)));
     for (const { site, objects } of engine.cohorts()) {
       this.allowed.add(site.owners);
       for (const object of objects) {
         const columns = hasColumns(object.type) ? [NONE, ...object.columns.map(({ tags }) => tags)] : [];
         const kinds = new Set([site, ...columns.map((tags) => site.kindOf(tags))]);
-        for (const escape of new Set([...kinds].flatMap(({ blocs }) => blocs.all.flatMap(escapesOf))))
-          escape.objects?.push(object);
+        for (const left of new Set([...kinds].flatMap(({ blocs }) => blocs.all.flatMap(leftOn))))
+          left.objects?.push(object);
         yield;
       }
     }
@@ -159,11 +162,11 @@ class Memberships {
 
   private findGrants(): void {
     const { before } = this.trial;
-    const { old, now } = this.crowds;
+    const { old, now } = this.principalDiff;
     for (const { id, grants } of before.roles.byId.values()) {
       const party = { ...NO_PARTY, roles: [id] };
       if (grants.some(({ allow }) => allow.length > 0)) this.allowed.add(party);
-      const users = this.crowds.leaving(old.holding(id), now.holding(id));
+      const users = this.principalDiff.leaving(old.holding(id), now.holding(id));
       for (const { on, deny } of users === NOBODY ? [] : grants) {
         if (deny.length === 0) continue;
         const top = 'fullName' in on ? findObject(before, on.fullName)?.object : undefined;
@@ -171,16 +174,16 @@ class Memberships {
         const objects = isAdministrative ? undefined : top ? [top, ...walk(top.children)] : [...walk(before.catalogs)];
         const barsEntry = deny.some((privilege) => isOneOf(TRAVERSAL_PRIVILEGES, privilege));
         const restricts = (action: Action): boolean => deny.includes(action) || (barsEntry && isDataAction(action));
-        this.escapes.push({ name: DENYING_GRANT, party, users, objects, restricts });
+        this.restrictionsLeft.push({ name: DENYING_GRANT, party, users, objects, restricts });
       }
     }
   }
 
-  /** Those of its users who, after the import, may ever do what it restricts, or read a view over that. Disabled ones count. */
-  private *exposedBy({ users, objects, restricts }: Escape): Task<UserSet> {
+  /** The leaving users, even disabled ones, who could later do what is restricted, or read a view over it. */
+  private *exposedBy({ users, objects, restricts }: LeftRestriction): Task<UserSet> {
     if (!objects) return users;
     const { after, at } = this.trial;
-    const { now } = this.crowds;
+    const { now } = this.principalDiff;
     const crowd: Crowd = {
       all: now.all,
       enabled: now.all,
@@ -213,8 +216,8 @@ class Memberships {
   }
 }
 
-export function* holdMemberships(trial: Trial): Task<void> {
-  const crowds = new Crowds(trial.before, trial.after);
-  const links = linksLost(trial, crowds);
-  if (links.length > 0) yield* new Memberships(trial, crowds).hold(links);
+export function* holdMemberships(trial: TrialImport): Task<void> {
+  const principalDiff = new PrincipalDiff(trial.before, trial.after);
+  const links = linksLost(trial, principalDiff);
+  if (links.length > 0) yield* new Memberships(trial, principalDiff).hold(links);
 }

@@ -1,5 +1,5 @@
-import { Crowds } from '../../../changes/authority/widening/crowds';
-import { restrictionsLifted } from '../../../changes/authority/widening/sites';
+import { PrincipalDiff } from '../../../changes/authority/widening/principal-diff';
+import { restrictionsLifted } from '../../../changes/authority/widening/matches';
 import { inScope, Match, Matches } from '../../../engine';
 import type { State, SystemPolicy } from '../../../model/state';
 import { isEqual } from '../../../model/values';
@@ -19,6 +19,6 @@ export function restrictsAsMuch(old: SystemPolicy, before: State, after: State, 
     isAmong(old.bindings, now.bindings) &&
     isAmong(old.subjects.owners, now.subjects.owners) &&
     isAmong(now.except.owners, old.except.owners) &&
-    restrictionsLifted(alone(old), alone(now), new Crowds(before, after), at).length === 0
+    restrictionsLifted(alone(old), alone(now), new PrincipalDiff(before, after), at).length === 0
   );
 }

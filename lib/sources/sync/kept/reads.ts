@@ -3,13 +3,13 @@ import { engineOf, NOBODY, ObjectJudge, type Task } from '../../../engine';
 import type { DataObject, ViewSource } from '../../../model/state';
 import { distinct, quote } from '../../../model/values';
 import { momentsOf, restrictionName, restrictionsIn } from '../restrictions';
-import { type Trial, versionsOf } from './trial';
+import { type TrialImport, versionsOf } from './trial';
 
 /** Asks what the views show before an import, now or at any later date. */
-export class Shown {
+export class ViewRestrictions {
   private readonly judges: readonly ObjectJudge[];
 
-  constructor({ before, at }: Trial) {
+  constructor({ before, at }: TrialImport) {
     const engine = engineOf(before);
     const moments = momentsOf(restrictionsIn(before, at), at);
     this.judges = moments.map((moment) => new ObjectJudge(engine, engine.people, moment));
@@ -33,9 +33,9 @@ export class Shown {
   }
 }
 
-export function* holdReads(trial: Trial): Task<void> {
+export function* holdReads(trial: TrialImport): Task<void> {
   const { before, after, holds, exactViews } = trial;
-  const shown = new Shown(trial);
+  const shown = new ViewRestrictions(trial);
   for (const { old, now } of versionsOf(before.catalogs, after.catalogs)) {
     if (!now || !old.reads || exactViews.has(old.fullName)) continue;
     const holder = { kind: 'object', name: old.fullName } as const;

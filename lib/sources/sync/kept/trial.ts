@@ -1,8 +1,8 @@
 import type { DataObject, State } from '../../../model/state';
 import type { Holds } from './holds';
 
-/** An import, tried out. */
-export interface Trial {
+/** The states before and after an import that is not committed yet. */
+export interface TrialImport {
   readonly before: State;
   readonly after: State;
   readonly at: number;

@@ -7,22 +7,22 @@ import type { DataObject, State } from '../../../model/state';
 import { findObject, walk } from '../../../model/tree';
 import { distinct, quote } from '../../../model/values';
 import { isLeafType } from '../../../model/vocabulary';
-import type { Node, Tree } from '../tree';
+import type { SourceNode, Tree } from '../tree';
 import { isAlike } from './likeness';
-import type { Step } from './step';
-import { formerOf } from './succession';
+import type { Restructuring } from './restructuring';
+import { predecessorOf } from './succession';
 
 /** Each object whose id the source has under another name of the same catalog, with the node of that name. */
 export function* movedIn(
   state: State,
   { nodes }: Tree,
-  isWanted: (node: Node) => boolean,
-): Task<Map<DataObject, Node>> {
-  const strange = new Map<string, Node>();
+  isWanted: (node: SourceNode) => boolean,
+): Task<Map<DataObject, SourceNode>> {
+  const strange = new Map<string, SourceNode>();
   for (const node of nodes.values())
     if (node.engineId !== undefined && node.engineId !== node.existing?.engineId && isWanted(node))
       strange.set(`${lineageOf(node.fullName)[0]}\0${node.engineId}`, node);
-  const moved = new Map<DataObject, Node>();
+  const moved = new Map<DataObject, SourceNode>();
   for (const catalog of strange.size > 0 ? state.catalogs.values() : []) {
     for (const object of walk(catalog.children)) {
       const key = `${catalog.fullName}\0${object.engineId}`;
@@ -34,7 +34,7 @@ export function* movedIn(
   return moved;
 }
 
-const isLeafNode = ({ type = 'TABLE' }: Node): boolean => isLeafType(type);
+const isLeafNode = ({ type = 'TABLE' }: SourceNode): boolean => isLeafType(type);
 
 /** Takes out of `moves` each one whose new name belongs to something that stays, and so those behind it in turn. */
 function withoutBlocked<T>(moves: Map<T, T | undefined>): void {
@@ -45,7 +45,7 @@ function withoutBlocked<T>(moves: Map<T, T | undefined>): void {
 }
 
 /** Whether following the holders of the new names leads back to the start, as in a swap. */
-function isInCycle(start: DataObject, moved: ReadonlyMap<DataObject, Node>): boolean {
+function isInCycle(start: DataObject, moved: ReadonlyMap<DataObject, SourceNode>): boolean {
   let next = moved.get(start)?.existing;
   while (next && next !== start) next = moved.get(next)?.existing;
   return next === start;
@@ -61,14 +61,14 @@ function meetsLock(state: State, leaf: DataObject, to: string): boolean {
   );
 }
 
-export function* followLeaves(state: State, tree: Tree, step: Step): Task<void> {
+export function* followLeaves(state: State, tree: Tree, step: Restructuring): Task<void> {
   const moved = yield* movedIn(state, tree, isLeafNode);
   const known = new Set(moved.values());
-  /** As in dbt's rebuild, where the table under the old name is the one that people mean. */
+  /** Whether another table has taken the leaf's name, as in dbt's rebuild. People then mean the table with that name. */
   const isRebuilt = (leaf: DataObject): boolean => {
-    const successor = tree.nodes.get(leaf.fullName);
-    if (!successor) return false;
-    return !known.has(successor) || (isAlike(leaf.columns, successor.columns.keys()) && !isInCycle(leaf, moved));
+    const namesake = tree.nodes.get(leaf.fullName);
+    if (!namesake) return false;
+    return !known.has(namesake) || (isAlike(leaf.columns, namesake.columns.keys()) && !isInCycle(leaf, moved));
   };
   const moves = new Map<DataObject, DataObject | undefined>();
   for (const [leaf, node] of moved)
@@ -77,11 +77,11 @@ export function* followLeaves(state: State, tree: Tree, step: Step): Task<void> 
 
   const pairs: RenamePair[] = [];
   for (const [leaf, { fullName }] of moved) {
-    const former = formerOf(state, leaf);
-    step.successions.push({ heir: fullName, of: former, isSure: true });
+    const predecessor = predecessorOf(state, leaf);
+    step.successions.push({ successor: fullName, of: predecessor, isSure: true });
     if (!moves.has(leaf)) continue;
     // Whoever may edit ids could otherwise have an import move the restrictions off a name.
-    if (tree.nodes.has(leaf.fullName)) step.successions.push({ heir: leaf.fullName, of: former });
+    if (tree.nodes.has(leaf.fullName)) step.successions.push({ successor: leaf.fullName, of: predecessor });
     pairs.push([leaf.fullName, fullName]);
     const reason = `It was ${quote(leaf.fullName)}, and keeps its tags, owners and grants.`;
     step.notes.push({ kind: 'renamed', place: fullName, reason });
@@ -92,9 +92,9 @@ export function* followLeaves(state: State, tree: Tree, step: Step): Task<void> 
   for (const change of renameChanges(state, pairs)) step.changes.push(change);
 }
 
-export function* followColumns(state: State, { nodes }: Tree, step: Step): Task<void> {
+export function* followColumns(state: State, { nodes }: Tree, step: Restructuring): Task<void> {
   const pairs: RenamePair[] = [];
-  for (const { fullName: heir, existing, engineId, columns } of nodes.values()) {
+  for (const { fullName: successor, existing, engineId, columns } of nodes.values()) {
     // A column's id is its number in one table.
     if (engineId === undefined || existing?.engineId !== engineId) continue;
     yield;
@@ -111,13 +111,13 @@ export function* followColumns(state: State, { nodes }: Tree, step: Step): Task<
     withoutBlocked(moves);
     for (const { column, name } of moved) {
       if (!moves.has(column)) {
-        step.successions.push({ heir, column: name, ofColumn: column });
+        step.successions.push({ successor, column: name, ofColumn: column });
         continue;
       }
-      if (columns.has(column.name)) step.successions.push({ heir, column: column.name, ofColumn: column });
-      pairs.push([columnName(heir, column.name), columnName(heir, name)]);
+      if (columns.has(column.name)) step.successions.push({ successor, column: column.name, ofColumn: column });
+      pairs.push([columnName(successor, column.name), columnName(successor, name)]);
       const reason = `It was ${quote(column.name)}, and keeps its tags.`;
-      step.notes.push({ kind: 'renamed', place: columnName(heir, name), reason });
+      step.notes.push({ kind: 'renamed', place: columnName(successor, name), reason });
     }
   }
   for (const change of renameChanges(state, pairs)) step.changes.push(change);

@@ -9,18 +9,18 @@ import { distinct } from '../../../model/values';
 import { isLeafType } from '../../../model/vocabulary';
 import { hasOurTag, isOurs, TAKEN_OVER } from '../gone';
 import { hasMark, PARENT } from '../marks';
-import { isRenewed, type Run } from '../run';
-import { isNewTo, type Node, type Tree } from '../tree';
+import { isFromCompleteSource, type SyncContext } from '../context';
+import { isNewTo, type SourceNode, type Tree } from '../tree';
 import { isAlike, likesAmong } from './likeness';
-import type { Memory } from './memory';
+import type { DroppedObjects } from './dropped-objects';
 import { byNameOrPlace } from './neighbours';
-import { type Former, formerOf, type Succession, unlikeInRules } from './succession';
+import { type Predecessor, predecessorOf, type Succession, unlikeInRules } from './succession';
 
 const catalogOf = ({ fullName }: { fullName: string }): string => lineageOf(fullName)[0] ?? '';
 
 /** A sheet gives only the leaves that it created, so its tag on any other is all that it has of that one. */
-function wasGiven(run: Run, leaf: DataObject | undefined): boolean {
-  if (!leaf || !isRenewed(run, leaf)) return false;
+function wasGiven(run: SyncContext, leaf: DataObject | undefined): boolean {
+  if (!leaf || !isFromCompleteSource(run, leaf)) return false;
   const claims = claimsOf(leaf.origins);
   return (
     isOurs(run, ITSELF, claims) ||
@@ -30,7 +30,7 @@ function wasGiven(run: Run, leaf: DataObject | undefined): boolean {
 }
 
 /** The leaves that the sources no longer have. A database's word counts also for those that it did not give. */
-function* leavesGone(run: Run, tree: Tree): Task<DataObject[]> {
+function* leavesGone(run: SyncContext, tree: Tree): Task<DataObject[]> {
   const gone: DataObject[] = [];
   for (const catalog of run.state.catalogs.values()) {
     const isWhole = tree.nodes.get(catalog.fullName)?.isExact;
@@ -44,30 +44,31 @@ function* leavesGone(run: Run, tree: Tree): Task<DataObject[]> {
 }
 
 /** A leaf that is new, or new to a source that lists it, or whose columns show for the first time. */
-function isArrival(node: Node): boolean {
+function isNewLeaf(node: SourceNode): boolean {
   const { type = 'TABLE', existing, isListed, columns } = node;
   if (!isLeafType(type)) return false;
   if (!existing || !isListed) return !existing;
-  const givers = existing.origins?.map(({ source }) => source) ?? [];
+  const sourceNames = existing.origins?.map(({ source }) => source) ?? [];
   // A person may have removed what it took over.
-  const showsColumns = existing.columns.length === 0 && columns.size > 0 && !givers.includes(TAKEN_OVER);
-  return showsColumns || isNewTo(node, givers);
+  const showsColumns = existing.columns.length === 0 && columns.size > 0 && !sourceNames.includes(TAKEN_OVER);
+  return showsColumns || isNewTo(node, sourceNames);
 }
 
-/** For each arrival, those of `formers` whose columns it has. */
+/** For each new leaf, the predecessors whose columns it has. */
 function* byColumns(
-  arrivals: readonly Node[],
-  formers: readonly Former[],
-  isRival: (former: Former, node: Node) => boolean,
-): Task<Map<Node, Former[]>> {
-  const namesakes = new Map<string, Former[]>();
-  for (const former of formers) append(namesakes, shortName(former.fullName), former);
-  const likesOf = likesAmong(formers);
-  const known = new Map<string, Former[]>();
-  const found = new Map<Node, Former[]>();
-  for (const node of arrivals) {
+  newLeaves: readonly SourceNode[],
+  predecessors: readonly Predecessor[],
+  mayReplace: (predecessor: Predecessor, node: SourceNode) => boolean,
+): Task<Map<SourceNode, Predecessor[]>> {
+  const namesakes = new Map<string, Predecessor[]>();
+  for (const predecessor of predecessors) append(namesakes, shortName(predecessor.fullName), predecessor);
+  const likesOf = likesAmong(predecessors);
+  const known = new Map<string, Predecessor[]>();
+  const found = new Map<SourceNode, Predecessor[]>();
+  for (const node of newLeaves) {
     const names = [...node.columns.keys()];
-    const rivals = (among: readonly Former[]): Former[] => unlikeInRules(among.filter((each) => isRival(each, node)));
+    const rivals = (among: readonly Predecessor[]): Predecessor[] =>
+      unlikeInRules(among.filter((each) => mayReplace(each, node)));
     // When a schema is renamed, tables that are all alike still have their names.
     const named = rivals(
       namesakes.get(shortName(node.fullName))?.filter(({ columns }) => isAlike(columns, names)) ?? [],
@@ -83,11 +84,11 @@ function* byColumns(
  * A partition or a child can be made and detached between two imports, and its database keeps no record of that. So a
  * new table with the columns of a parent, as they are or as they were, is taken for a former part of it.
  */
-function* detached(run: Run, { nodes }: Tree, arrivals: readonly Node[]): Task<Succession[]> {
-  const tables = arrivals.filter(({ isExact, isView }) => isExact && !isView);
+function* detached(run: SyncContext, { nodes }: Tree, newLeaves: readonly SourceNode[]): Task<Succession[]> {
+  const tables = newLeaves.filter(({ isExact, isView }) => isExact && !isView);
   const shapes = (tables.length > 0 ? [...nodes.values()] : []).flatMap(({ existing, isParent, columns }) => {
     if (!existing || !(isParent || hasMark(existing, PARENT)) || !wasGiven(run, existing)) return [];
-    const parent = formerOf(run.state, existing);
+    const parent = predecessorOf(run.state, existing);
     return [parent.columns, Array.from(columns.keys(), (name) => ({ name }))].map((own) => ({ parent, columns: own }));
   });
   const likesOf = likesAmong(shapes);
@@ -97,32 +98,33 @@ function* detached(run: Run, { nodes }: Tree, arrivals: readonly Node[]): Task<S
     const others = parents.filter(
       (parent) => catalogOf(parent) === catalogOf(node) && parent.fullName !== node.fullName,
     );
-    for (const of of unlikeInRules(others)) successions.push({ heir: node.fullName, of });
+    for (const of of unlikeInRules(others)) successions.push({ successor: node.fullName, of });
     yield;
   }
   return successions;
 }
 
-export function* leafSuccessions(run: Run, tree: Tree, memory: Memory): Task<Succession[]> {
+export function* leafSuccessions(run: SyncContext, tree: Tree, droppedObjects: DroppedObjects): Task<Succession[]> {
   const { state } = run;
-  const arrivals = [...tree.nodes.values()].filter(isArrival);
-  if (arrivals.length === 0) return [];
-  const successions = yield* detached(run, tree, arrivals);
-  const gone = new Set((yield* leavesGone(run, tree)).map((leaf) => formerOf(state, leaf)));
-  const dropped = [...memory.objects.values()].filter(
+  const newLeaves = [...tree.nodes.values()].filter(isNewLeaf);
+  if (newLeaves.length === 0) return [];
+  const successions = yield* detached(run, tree, newLeaves);
+  const gone = new Set((yield* leavesGone(run, tree)).map((leaf) => predecessorOf(state, leaf)));
+  const dropped = [...droppedObjects.objects.values()].filter(
     (entry) =>
       !entry.isRenamed && isLeafType(entry.type) && tree.nodes.has(catalogOf(entry)) && !tree.nodes.has(entry.fullName),
   );
-  const formers = [...gone, ...dropped.map((entry) => memory.revived(entry))];
-  if (formers.length === 0) return successions;
+  const predecessors = [...gone, ...dropped.map((entry) => droppedObjects.revived(entry))];
+  if (predecessors.length === 0) return successions;
 
   const given = new Set([...gone].filter(({ fullName }) => wasGiven(run, engineOf(state).locate(fullName)?.object)));
   // A leaf that was here beside another has not replaced it, unless this source gave the other and not it.
-  const isRival = (former: Former, { existing }: Node): boolean => !existing || given.has(former);
-  const alike = yield* byColumns(arrivals, formers, isRival);
-  const near = yield* byNameOrPlace(run, tree, { arrivals, formers, given, isRival });
-  for (const node of arrivals)
+  const mayReplace = (predecessor: Predecessor, { existing }: SourceNode): boolean =>
+    !existing || given.has(predecessor);
+  const alike = yield* byColumns(newLeaves, predecessors, mayReplace);
+  const near = yield* byNameOrPlace(run, tree, { newLeaves, predecessors, given, mayReplace });
+  for (const node of newLeaves)
     for (const of of distinct([...(alike.get(node) ?? []), ...unlikeInRules(near.get(node) ?? [])]))
-      successions.push({ heir: node.fullName, of, isRecorded: given.has(of) });
+      successions.push({ successor: node.fullName, of, isRecorded: given.has(of) });
   return successions;
 }

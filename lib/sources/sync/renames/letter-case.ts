@@ -7,12 +7,12 @@ import { quote } from '../../../model/values';
 import { isLeafType } from '../../../model/vocabulary';
 import type { Tree } from '../tree';
 import { renameSchema } from './schemas';
-import type { Step } from './step';
+import type { Restructuring } from './restructuring';
 
 const respelled = (fullName: string, spelling: string): string =>
   fullName.slice(0, -quotePart(shortName(fullName)).length) + quotePart(spelling);
 
-export function* respellSchemas(state: State, { nodes }: Tree, step: Step): Task<void> {
+export function* respellSchemas(state: State, { nodes }: Tree, step: Restructuring): Task<void> {
   for (const { fullName, existing, spelling } of nodes.values()) {
     if (spelling === undefined || existing?.type !== 'SCHEMA') continue;
     renameSchema(state, existing, respelled(fullName, spelling), step);
@@ -20,7 +20,7 @@ export function* respellSchemas(state: State, { nodes }: Tree, step: Step): Task
   }
 }
 
-export function* respellLeaves(state: State, { nodes }: Tree, step: Step): Task<void> {
+export function* respellLeaves(state: State, { nodes }: Tree, step: Restructuring): Task<void> {
   const pairs: RenamePair[] = [];
   for (const { fullName, existing, spelling } of nodes.values()) {
     if (spelling === undefined || !existing || !isLeafType(existing.type)) continue;
@@ -33,21 +33,21 @@ export function* respellLeaves(state: State, { nodes }: Tree, step: Step): Task<
   for (const change of renameChanges(state, pairs)) step.changes.push(change);
 }
 
-export function* respellColumns(state: State, { nodes }: Tree, step: Step): Task<void> {
+export function* respellColumns(state: State, { nodes }: Tree, step: Restructuring): Task<void> {
   const pairs: RenamePair[] = [];
-  for (const { fullName: heir, existing, columns } of nodes.values()) {
+  for (const { fullName: successor, existing, columns } of nodes.values()) {
     const given = new Set<string>();
     for (const column of existing?.columns ?? []) {
       const spelling = columns.get(column.name)?.spelling;
       if (spelling === undefined) continue;
       // Of several that differ only in case, one gets the name and the others hand it their restrictions.
       if (given.has(spelling)) {
-        step.successions.push({ heir, column: spelling, ofColumn: column });
+        step.successions.push({ successor, column: spelling, ofColumn: column });
         continue;
       }
       given.add(spelling);
-      const place = columnName(heir, spelling);
-      pairs.push([columnName(heir, column.name), place]);
+      const place = columnName(successor, spelling);
+      pairs.push([columnName(successor, column.name), place]);
       step.notes.push({ kind: 'renamed', place, reason: `It was ${quote(column.name)}, and keeps its tags.` });
     }
     yield;

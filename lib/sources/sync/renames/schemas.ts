@@ -10,7 +10,7 @@ import { isLeafType } from '../../../model/vocabulary';
 import type { Tree } from '../tree';
 import { grantsAnew } from './grants';
 import { movedIn } from './ids';
-import type { Step } from './step';
+import type { Restructuring } from './restructuring';
 
 /** The scopes that name the schema or something in it. To come before the renames, which would move some of them. */
 function* rescopings(state: State, schema: DataObject, moved: (name: string) => string): Generator<Change> {
@@ -25,7 +25,7 @@ function* rescopings(state: State, schema: DataObject, moved: (name: string) => 
 }
 
 /** Does nothing to a schema that has inner ones. */
-export function renameSchema(state: State, schema: DataObject, fullName: string, step: Step): void {
+export function renameSchema(state: State, schema: DataObject, fullName: string, step: Restructuring): void {
   const leaves = [...schema.children.values()];
   if (!leaves.every(({ type }) => isLeafType(type))) return;
   const moved = (name: string): string => fullName + name.slice(schema.fullName.length);
@@ -42,7 +42,7 @@ export function renameSchema(state: State, schema: DataObject, fullName: string,
   step.notes.push({ kind: 'renamed', place: fullName, reason });
 }
 
-export function* followSchemas(state: State, tree: Tree, step: Step): Task<void> {
+export function* followSchemas(state: State, tree: Tree, step: Restructuring): Task<void> {
   for (const [schema, { fullName, existing }] of yield* movedIn(state, tree, ({ type }) => type === 'SCHEMA'))
     // Where either name is in use, each schema keeps its name and its rules, and the leaves are followed one by one.
     if (!existing && !tree.nodes.has(schema.fullName)) renameSchema(state, schema, fullName, step);

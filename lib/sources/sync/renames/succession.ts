@@ -2,37 +2,37 @@ import { engineOf, type Site } from '../../../engine';
 import { remember } from '../../../model/maps';
 import type { Column, DataObject, State } from '../../../model/state';
 
-export type FormerColumn = Pick<Column, 'name' | 'tags' | 'engineId'>;
+export type PredecessorColumn = Pick<Column, 'name' | 'tags' | 'engineId'>;
 
 /** An object as it was, with the rules that matched it then. */
-export interface Former extends Pick<DataObject, 'fullName' | 'engineId'> {
+export interface Predecessor extends Pick<DataObject, 'fullName' | 'engineId'> {
   readonly site: Site;
-  readonly columns: readonly FormerColumn[];
+  readonly columns: readonly PredecessorColumn[];
 }
 
 /** Something holds, or may hold, the data that another thing held, and must not be less restricted than that was. */
 export type Succession = {
   /** The full name of a catalog, a schema or a leaf after the import. */
-  readonly heir: string;
+  readonly successor: string;
 } & (
   | {
-      readonly of: Former;
-      /** It is known to be the same data, so no tag that the heir has exempts it. */
+      readonly of: Predecessor;
+      /** It is known to be the same data, so no tag that the successor has exempts it. */
       readonly isSure?: boolean;
-      /** The former has gone and is still in the catalog, so later imports must know that it has a successor. */
+      /** The predecessor has gone and is still in the catalog, so later imports must know that it has a successor. */
       readonly isRecorded?: boolean;
     }
-  | { readonly column: string; readonly ofColumn: FormerColumn }
+  | { readonly column: string; readonly ofColumn: PredecessorColumn }
 );
 
-/** Of thousands of daily tables, those few that each have a rule, on themselves or a column, that the ones before lack. */
-export function unlikeInRules(formers: readonly Former[]): Former[] {
+/** Keeps only the predecessors that have a rule which the earlier ones lack, since daily tables come in thousands. */
+export function unlikeInRules(predecessors: readonly Predecessor[]): Predecessor[] {
   const seen = new Map<object, Set<string>>();
   const isNew = (rules: object, where = ''): boolean => {
     const places = remember(seen, rules, () => new Set());
     return places.size < places.add(where).size;
   };
-  return formers.filter(({ site, columns }) =>
+  return predecessors.filter(({ site, columns }) =>
     [
       isNew(site.grants),
       isNew(site.blocs),
@@ -42,7 +42,7 @@ export function unlikeInRules(formers: readonly Former[]): Former[] {
   );
 }
 
-export function formerOf(state: State, { fullName, engineId, columns }: DataObject): Former {
+export function predecessorOf(state: State, { fullName, engineId, columns }: DataObject): Predecessor {
   const site = engineOf(state).locate(fullName)?.site;
   if (!site) throw new Error(`${fullName} is not in the state.`);
   return { fullName, engineId, columns, site };

@@ -1,6 +1,6 @@
 /**
- * Has each heir restricted as what it replaces was. Tags do that where they can. A scope, a denying grant, or a tag that
- * would also give access cannot be handed on so, and the heir gets a copy of the restriction instead.
+ * Restricts each successor as its predecessor was. Tags do that where they can. A scope, a denying grant, or a tag that
+ * would also give access cannot be handed on so, and the successor gets a copy of the restriction instead.
  */
 import { apply } from '../../../changes/apply';
 import { anyBindingMatches, engineOf, inScope, lists, type Site, type Task } from '../../../engine';
@@ -19,30 +19,34 @@ import { foldCase, spellingsAmong } from '../../spellings';
 import { TAKEN_OVER } from '../gone';
 import { successorMark } from '../marks';
 import { reconciled, updateOf } from '../reconcile';
-import { Report } from '../report';
+import { SyncReport } from '../report';
 import { DENYING_GRANT, restrictionName, restrictionsAmong, usesOn } from '../restrictions';
-import type { Run } from '../run';
-import { hasColumn, type Node, type Tree } from '../tree';
-import { Wishes } from '../wishes';
-import { Heir } from './heir';
-import type { Former, FormerColumn, Succession } from './succession';
+import type { SyncContext } from '../context';
+import { hasColumn, type SourceNode, type Tree } from '../tree';
+import { DesiredState } from '../desired-state';
+import { Successor } from './successor';
+import type { Predecessor, PredecessorColumn, Succession } from './succession';
 
-/** A site that something had, and the column of the heir that stands for it. */
-interface Counterpart {
+/** The site of a predecessor or of its column, with the successor's column that replaces it. */
+interface PredecessorPart {
   readonly site: Site;
   readonly from: string;
   readonly column?: string;
   readonly isSure?: boolean;
 }
 
-/** By id within one table, else by name. A column whose name has gone may be any of those that are new. */
-function* columnPairs(former: Former, { object, added }: Heir, node?: Node): Generator<[FormerColumn, string]> {
-  const isSameTable = former.engineId !== undefined && former.engineId === object.engineId;
+/** Pairs columns by id within one table, or else by name. A column whose name has gone pairs with every new one. */
+function* columnPairs(
+  predecessor: Predecessor,
+  { object, added }: Successor,
+  node?: SourceNode,
+): Generator<[PredecessorColumn, string]> {
+  const isSameTable = predecessor.engineId !== undefined && predecessor.engineId === object.engineId;
   const spellingsOf = spellingsAmong(object.columns.map(({ name }) => name));
-  const known = new Set(former.columns.map(({ name }) => foldCase(name)));
+  const known = new Set(predecessor.columns.map(({ name }) => foldCase(name)));
   const isThere = (name: string): boolean => (node?.hasAllColumns ? hasColumn(node, name) : !added.includes(name));
   const others = object.columns.map(({ name }) => name).filter((name) => !known.has(foldCase(name)) && isThere(name));
-  for (const column of former.columns) {
+  for (const column of predecessor.columns) {
     if (column.tags.length === 0) continue;
     const names =
       isSameTable && column.engineId !== undefined
@@ -57,8 +61,8 @@ function* columnPairs(former: Former, { object, added }: Heir, node?: Node): Gen
  * is read whole, and gets the unrestricted ones too so that they stay readable.
  */
 function* unlistedColumns(
-  { site, columns }: Former,
-  { object }: Heir,
+  { site, columns }: Predecessor,
+  { object }: Successor,
   listsNone: boolean,
   at: number,
 ): Generator<string> {
@@ -72,60 +76,68 @@ function* unlistedColumns(
   for (const { name } of listsNone && restricted.length > 0 ? lacking : restricted) yield name;
 }
 
-const isTagged = ({ site, columns }: Former): boolean => [site.own, ...columns].some(({ tags }) => tags.length > 0);
+const isTagged = ({ site, columns }: Predecessor): boolean =>
+  [site.own, ...columns].some(({ tags }) => tags.length > 0);
 
-function* counterparts(succession: Succession, heir: Heir, node?: Node): Generator<Counterpart> {
+function* predecessorParts(
+  succession: Succession,
+  successor: Successor,
+  node?: SourceNode,
+): Generator<PredecessorPart> {
   if ('column' in succession) {
     const { column, ofColumn } = succession;
-    return yield { site: heir.site.column(ofColumn.tags), from: columnName(succession.heir, ofColumn.name), column };
+    return yield {
+      site: successor.site.column(ofColumn.tags),
+      from: columnName(succession.successor, ofColumn.name),
+      column,
+    };
   }
-  const { of: former, isSure } = succession;
-  const { site, fullName: from } = former;
+  const { of: predecessor, isSure } = succession;
+  const { site, fullName: from } = predecessor;
   yield { site, from, isSure };
-  if (!hasColumns(site.type) || !hasColumns(heir.object.type)) return;
+  if (!hasColumns(site.type) || !hasColumns(successor.object.type)) return;
   yield { site: site.column(), from, column: '', isSure };
-  for (const [{ name, tags }, column] of columnPairs(former, heir, node))
+  for (const [{ name, tags }, column] of columnPairs(predecessor, successor, node))
     yield { site: site.column(tags), from: columnName(from, name), column, isSure };
 }
 
-class Taking {
+class TakeOver {
   readonly changes: Change[] = [];
   private readonly copies = new Set<string>();
 
   constructor(
-    private readonly run: Run,
+    private readonly run: SyncContext,
     private readonly state: State,
   ) {}
 
-  add(fullName: string, successions: readonly Succession[], node?: Node): void {
+  add(fullName: string, successions: readonly Succession[], node?: SourceNode): void {
     const located = engineOf(this.state).locate(fullName);
     if (!located) return;
-    const heir = new Heir(this.state, located);
+    const successor = new Successor(this.state, located);
     const denied = new Set<string>();
     const before = this.changes.length;
     const leaves = successions.filter((succession) => 'of' in succession);
-    for (const { of: former } of node && !node.hasAllColumns ? leaves : [])
-      for (const name of unlistedColumns(former, heir, located.object.columns.length === 0, this.run.at))
-        heir.addColumn(name);
+    for (const { of: predecessor } of node && !node.hasAllColumns ? leaves : [])
+      for (const name of unlistedColumns(predecessor, successor, located.object.columns.length === 0, this.run.at))
+        successor.addColumn(name);
     for (const succession of successions) {
-      for (const counterpart of counterparts(succession, heir, node))
-        for (const policy of restrictionsAmong(counterpart.site.blocs, this.run.at))
-          this.hand(policy, counterpart, heir);
-      if ('of' in succession && isLeafType(heir.object.type)) this.deny(succession.of, heir, denied);
+      for (const part of predecessorParts(succession, successor, node))
+        for (const policy of restrictionsAmong(part.site.blocs, this.run.at)) this.hand(policy, part, successor);
+      if ('of' in succession && isLeafType(successor.object.type)) this.deny(succession.of, successor, denied);
     }
-    const isChanged = heir.taken.length + heir.added.length > 0;
+    const isChanged = successor.taken.length + successor.added.length > 0;
     const hasTaken = isChanged || this.changes.length > before;
     const marks = leaves
-      .filter(({ of: former, isRecorded }) => isRecorded && (hasTaken || isTagged(former)))
-      .map(({ of: former }) => successorMark(former.fullName));
-    if (isChanged || marks.length > 0) this.assign(describeObject(this.state, located.object), heir, marks);
+      .filter(({ of: predecessor, isRecorded }) => isRecorded && (hasTaken || isTagged(predecessor)))
+      .map(({ of: predecessor }) => successorMark(predecessor.fullName));
+    if (isChanged || marks.length > 0) this.assign(describeObject(this.state, located.object), successor, marks);
   }
 
-  private hand(old: SystemPolicy, counterpart: Counterpart, heir: Heir): void {
-    const { site, from, column, isSure } = counterpart;
+  private hand(old: SystemPolicy, part: PredecessorPart, successor: Successor): void {
+    const { site, from, column, isSure } = part;
     const policy = this.state.policies.byId.get(old.id);
     if (!policy || policy.type === 'custom') return;
-    const { fullName, type } = heir.object;
+    const { fullName, type } = successor.object;
     const leafSite = site.type === 'COLUMN' ? (site.parent as Site) : site;
     // A table and a view are read by different actions.
     const [was, is] = [readActionOf(leafSite.type), readActionOf(type)];
@@ -133,7 +145,7 @@ class Taking {
       policy.type === 'system_access_control' && was && is && lists(policy, was) && !lists(policy, is) && is;
     const copyName = `${policy.name} on ${fullName}`.slice(0, LIMITS.nameLength - 10);
     const holds = (): boolean =>
-      heir
+      successor
         .siteAt(column)
         .matches.all.some(({ policy: { id, name } }) => (id === policy.id && !action) || name.startsWith(copyName));
     if (holds()) return;
@@ -144,50 +156,56 @@ class Taking {
     for (const [at, { tag, values }] of site.assignments.entries()) {
       const isOnColumn = at < onColumn.length;
       // The nearest assignments come first, and one further up is needed only if those are not enough.
-      if (!isOnColumn && anyBindingMatches(policy, heir.siteAt(column))) break;
+      if (!isOnColumn && anyBindingMatches(policy, successor.siteAt(column))) break;
       if (!uses.some((use) => use.tag === tag)) continue;
       const named = values.filter((value) => uses.some((use) => use.tag === tag && use.value === value));
       const assignment = { tag, values: named.length > 0 ? named : values };
-      if (!heir.take(assignment, from, isOnColumn ? column : undefined)) isWithheld = true;
+      if (!successor.take(assignment, from, isOnColumn ? column : undefined)) isWithheld = true;
     }
     const isOutOfReach = isWithheld || action || !inScope(policy.scope, fullName) || leafSite.type !== type;
     if (holds() || !isLeafType(type) || !(isSure || isOutOfReach)) return;
-    this.copy(policy, copyName, counterpart, heir, action || undefined);
+    this.copy(policy, copyName, part, successor, action || undefined);
   }
 
-  private copy(policy: SystemPolicy, wanted: string, counterpart: Counterpart, heir: Heir, action?: Action): void {
+  private copy(
+    policy: SystemPolicy,
+    wanted: string,
+    part: PredecessorPart,
+    successor: Successor,
+    action?: Action,
+  ): void {
     const { state, run } = this;
-    const { fullName } = heir.object;
-    const isBound = anyBindingMatches(policy, heir.siteAt(counterpart.column));
+    const { fullName } = successor.object;
+    const isBound = anyBindingMatches(policy, successor.siteAt(part.column));
     // One that is bound to `system_all` covers every column, and one with the policy's bindings all that it would.
     if (this.copies.has(`${wanted}\0false`) || this.copies.has(`${wanted}\0${isBound}`)) return;
     const name = freeName(wanted, (each) => state.policies.byName.has(each) || this.copies.has(each));
     this.copies.add(name).add(`${wanted}\0${isBound}`);
     const def = describePolicy(state, policy);
-    const selector = counterpart.column === undefined ? undefined : { type: 'OBJECT_TYPE', value: 'COLUMN' };
+    const selector = part.column === undefined ? undefined : { type: 'OBJECT_TYPE', value: 'COLUMN' };
     const content = compact({
       ...(def.content as object),
       scope: describeScope(fullName),
       ...(action && { actions: [action] }),
       // Setting another policy aside can give access.
-      ...(!(counterpart.isSure && isBound) && { supersedes: undefined }),
+      ...(!(part.isSure && isBound) && { supersedes: undefined }),
     });
     const value = {
       ...def,
       name,
-      comment: `An import copied this from ${quote(policy.name)}, which restricted ${counterpart.from}.`,
+      comment: `An import copied this from ${quote(policy.name)}, which restricted ${part.from}.`,
       content,
       bindings: isBound ? def.bindings : [compact({ tag: SYSTEM_ALL.name, selector })],
       origins: [{ source: TAKEN_OVER, itself: true }],
     };
     this.changes.push({ op: 'policy.create', value: value as PolicyDef });
     run.report.counts.policies.added++;
-    const reason = `It gets the policy ${quote(name)}, a copy of ${restrictionName(policy)} that restricted ${quote(counterpart.from)}.`;
+    const reason = `It gets the policy ${quote(name)}, a copy of ${restrictionName(policy)} that restricted ${quote(part.from)}.`;
     run.report.notes.push({ kind: 'taken-over', place: fullName, reason });
   }
 
-  /** The denying grants that reached the former leaf and do not reach this one. */
-  private deny({ site, fullName: from }: Former, { site: own, object }: Heir, denied: Set<string>): void {
+  /** Copies the denying grants that reached the predecessor and do not reach the successor. */
+  private deny({ site, fullName: from }: Predecessor, { site: own, object }: Successor, denied: Set<string>): void {
     const { type, fullName } = object;
     const data = actionsOf(type).filter(isDataAction);
     const read = readActionOf(site.type);
@@ -209,22 +227,22 @@ class Taking {
     }
   }
 
-  private assign(old: ObjectDef, { taken, added }: Heir, marks: readonly Item[]): void {
+  private assign(old: ObjectDef, { taken, added }: Successor, marks: readonly Item[]): void {
     const { run, state } = this;
     const { fullName: name } = old;
-    const wishes = new Wishes();
-    const byPlace = new Map<string, Heir['taken']>();
+    const desired = new DesiredState();
+    const byPlace = new Map<string, Successor['taken']>();
     for (const entry of taken) {
       const { item, from } = entry;
-      wishes.add(item, TAKEN_OVER, from);
+      desired.add(item, TAKEN_OVER, from);
       append(byPlace, item.column === undefined ? name : columnName(name, item.column), entry);
     }
-    for (const mark of marks) wishes.add(mark, TAKEN_OVER, name);
-    for (const ref of added) wishes.add({ list: 'columns', ref }, TAKEN_OVER, name);
+    for (const mark of marks) desired.add(mark, TAKEN_OVER, name);
+    for (const ref of added) desired.add({ list: 'columns', ref }, TAKEN_OVER, name);
     const frame =
       added.length > 0 ? { ...old, columns: [...(old.columns ?? []), ...added.map((name) => ({ name }))] } : old;
-    const task = { kind: 'object', name, old, frame, wishes, isTakenBack: () => false } as const;
-    const update = updateOf(old, reconciled<ObjectDef>({ ...run, state, report: new Report([]) }, task));
+    const task = { kind: 'object', name, old, frame, desired, isTakenBack: () => false } as const;
+    const update = updateOf(old, reconciled<ObjectDef>({ ...run, state, report: new SyncReport([]) }, task));
     if (update) this.changes.push({ op: 'object.update', name, ...update });
     run.report.counts.assignments.added += taken.length;
     run.report.counts.columns.added += added.length;
@@ -243,22 +261,27 @@ class Taking {
 }
 
 /** The changes to `after`, the state that the import leaves otherwise. */
-export function* takeOver(run: Run, { nodes }: Tree, after: State, successions: readonly Succession[]): Task<Change[]> {
+export function* takeOver(
+  run: SyncContext,
+  { nodes }: Tree,
+  after: State,
+  successions: readonly Succession[],
+): Task<Change[]> {
   const levels = new Map<number, Map<string, Succession[]>>();
   for (const succession of successions) {
-    const heirs = remember(levels, lineageOf(succession.heir).length, () => new Map());
-    append(heirs, succession.heir, succession);
+    const successors = remember(levels, lineageOf(succession.successor).length, () => new Map());
+    append(successors, succession.successor, succession);
   }
   let [state, changes, last]: [State, Change[], Change[]] = [after, [], []];
   // Outermost first, so that a leaf inherits what its schema has taken.
-  for (const [, heirs] of [...levels].sort(([a], [b]) => a - b)) {
+  for (const [, successors] of [...levels].sort(([a], [b]) => a - b)) {
     if (last.length > 0) state = apply(state, last);
-    const taking = new Taking(run, state);
-    for (const [name, own] of heirs) {
-      taking.add(name, own, nodes.get(name));
+    const takingOver = new TakeOver(run, state);
+    for (const [name, own] of successors) {
+      takingOver.add(name, own, nodes.get(name));
       yield;
     }
-    last = taking.changes;
+    last = takingOver.changes;
     changes = changes.concat(last);
   }
   return changes;

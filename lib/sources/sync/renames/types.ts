@@ -4,14 +4,14 @@ import type { State } from '../../../model/state';
 import { quote } from '../../../model/values';
 import type { Tree } from '../tree';
 import { grantsAnew } from './grants';
-import type { Step } from './step';
-import { formerOf } from './succession';
+import type { Restructuring } from './restructuring';
+import { predecessorOf } from './succession';
 
 /**
  * Only a view has `reads`, so a table that a source knows as a view over something is made anew as one. A view is never
  * made a table: two sources that disagree would turn it back and forth, and nothing leaks through a view that is a table.
  */
-export function* retypeViews(state: State, { nodes }: Tree, step: Step): Task<void> {
+export function* retypeViews(state: State, { nodes }: Tree, step: Restructuring): Task<void> {
   for (const { fullName, existing, views } of nodes.values()) {
     if (existing?.type !== 'TABLE' || !views?.some(({ reads }) => reads.length > 0)) continue;
     const def = describeObject(state, existing);
@@ -24,7 +24,7 @@ export function* retypeViews(state: State, { nodes }: Tree, step: Step): Task<vo
         privilege === 'SELECT_TABLE' ? 'SELECT_VIEW' : privilege,
       ),
     );
-    step.successions.push({ heir: fullName, of: formerOf(state, existing), isSure: true });
+    step.successions.push({ successor: fullName, of: predecessorOf(state, existing), isSure: true });
     const reason = `${quote(fullName)} was a TABLE and becomes a VIEW, as the source has it. It keeps its tags, owners and grants, and reading it takes SELECT_VIEW.`;
     step.notes.push({ kind: 'warning', place: fullName, reason });
     yield;

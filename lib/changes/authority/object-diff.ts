@@ -1,18 +1,18 @@
-/** Which object or column after a write is which one before it, across renames. */
+/** Pairs each object and column after a write with its version before the write, across renames. */
 import { columnsBefore, renamesBetween } from '../../engine';
 import { renamedColumns, type Renames } from '../../model/renames';
 import type { Column, State } from '../../model/state';
 import { findObject } from '../../model/tree';
-import { type Versions, versionsDiffering } from './differences';
+import { type ObjectVersions, versionsDiffering } from './differences';
 
 /** A leaf that has another full name after the write. */
-export type Move = Required<Versions>;
+export type Move = Required<ObjectVersions>;
 
-export class Counterparts {
+export class ObjectDiff {
   readonly renames: Renames;
   readonly moves: readonly Move[];
   /** The objects that differ, with their ancestors. A renamed leaf comes once, in both its versions. */
-  readonly differing: readonly Versions[];
+  readonly differing: readonly ObjectVersions[];
   private readonly newNames: ReadonlyMap<string, string>;
   private readonly oldNames: ReadonlyMap<string, string>;
 
@@ -32,7 +32,7 @@ export class Counterparts {
   }
 
   /** Whether this is one half of a move, which a comparison by name takes for a dropped object or a new one. */
-  isMoved({ old, now }: Versions): boolean {
+  isMoved({ old, now }: ObjectVersions): boolean {
     return old ? !now && this.newNames.has(old.fullName) : !!now && this.oldNames.has(now.fullName);
   }
 
@@ -45,7 +45,7 @@ export class Counterparts {
   }
 }
 
-/** One column before and after. It is missing from the side that lacks it. */
+/** One column before and after a write. A new column has no `old`, and a dropped one has no `now`. */
 export interface ColumnVersions {
   readonly old?: Column;
   readonly now?: Column;

@@ -19,7 +19,7 @@ function widens(old: Matches, now: Matches): boolean {
 
 const NEW_LEAVES: readonly Traits[] = LEAF_TYPES.map((type) => ({ type, tags: NONE, owners: NONE, in: NONE }));
 
-/** Likewise, on an object or on anything that is or could be below it. */
+/** Whether access widens on an object, or on anything that is or could be below it. */
 function widensBelow(
   old: Site,
   now: Site,
@@ -40,12 +40,12 @@ function withAssignment(tags: readonly Assignment[], { tag, values }: Assignment
   return [...tags.filter((assignment) => assignment.tag !== tag), { tag, values: distinct([...own, ...values]) }];
 }
 
-export class Heir {
+export class Successor {
   /** The tags that it has been given, each with the full name of the thing that it has them from. */
   readonly taken: { readonly item: Item; readonly from: string }[] = [];
   /** The columns that it has been given. */
   readonly added: string[] = [];
-  /** With those tags and columns. */
+  /** The object with those tags and columns. */
   object: DataObject;
   site: Site;
 
@@ -57,7 +57,7 @@ export class Heir {
     this.site = located.site;
   }
 
-  /** Of itself, or of a column. Under the empty name, which no column has, that of an untagged one. */
+  /** The site of the object or of a column. The empty name, which no column has, gives that of an untagged column. */
   siteAt(column?: string): Site {
     return column === undefined ? this.site : this.site.column(this.tagsAt(column));
   }
@@ -67,7 +67,7 @@ export class Heir {
     this.object = { ...this.object, columns: [...this.object.columns, { name, tags: NONE }] };
   }
 
-  /** Gives it the tag, with these values or else with none. False if that would give access, or the tag cannot stand there. */
+  /** Assigns the tag with these values, or else with none. Returns false if that gives access or the tag cannot stand there. */
   take({ tag: id, values }: Assignment, from: string, column?: string): boolean {
     const tag = this.state.tags.byId.get(id);
     const own = this.tagsAt(column).find((assignment) => assignment.tag === id);

@@ -1,8 +1,8 @@
 import { engineOf, minus, NOBODY, People, Roster, type UserSet } from '../../../engine';
 import { registryOf, type State, type User } from '../../../model/state';
 
-/** Everyone before and after a write, numbered alike and by identity, as sessions and tokens follow that. */
-export class Crowds {
+/** The users before and after a write. They are numbered by id on both sides, since sessions and tokens follow the id. */
+export class PrincipalDiff {
   readonly old: People;
   readonly now: People;
   /** Engines and row filters go by the name, so what a renamed user has counts as gained. */
@@ -25,12 +25,12 @@ export class Crowds {
     this.unrenamed = roster.setOf(users.filter(keepsName).map(({ id }) => String(id)));
   }
 
-  /** Those who are newly enabled. */
-  get woken(): UserSet {
+  /** The users whom the write enables. */
+  get newlyEnabled(): UserSet {
     return minus(this.now.enabled & this.old.all, this.old.enabled);
   }
 
-  /** Those who are in a set after the write, and were not before. */
+  /** The users who are in a set after the write, and were not before. */
   entering(was: UserSet, is: UserSet): UserSet {
     return minus(is, was & this.unrenamed);
   }
@@ -39,7 +39,7 @@ export class Crowds {
     return (this.entering(was, is) | this.leaving(was, is)) !== NOBODY;
   }
 
-  /** Those who were in a set, and are not now. A deleted user has not come out from under anything. */
+  /** The users who were in a set, and are not now. A deleted user has not come out from under anything. */
   leaving(was: UserSet, is: UserSet): UserSet {
     return minus(was & this.now.all, is);
   }

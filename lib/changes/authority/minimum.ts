@@ -8,10 +8,10 @@ import type { Demand } from './demand';
 import { Privileges } from './rules';
 
 /**
- * The least that each step takes even if it changes nothing. Without it a stranger could learn from a success who
+ * The privileges that each step needs even if it changes nothing. Without it a stranger could learn from a success who
  * holds a role. `idle` says that the whole write changes nothing.
  */
-export function askedFor(before: State, changes: readonly Change[], idle: boolean): Demand[] {
+export function minimumFor(before: State, changes: readonly Change[], idle: boolean): Demand[] {
   const needs = new Privileges(before);
   // A step may name what an earlier one made, so only a write of no effect is held to the names of `before`.
   for (const change of changes) {
@@ -21,7 +21,7 @@ export function askedFor(before: State, changes: readonly Change[], idle: boolea
   return needs.all;
 }
 
-/** What it takes to be told how a step differs from all that it replaces: the list would show what is there. */
+/** The privileges needed to be told what a replacing step lacks, since that list would reveal what it replaces. */
 export function toCompare(before: State, changes: readonly Change[]): Demand[] {
   const needs = new Privileges(before);
   for (const change of changes) {

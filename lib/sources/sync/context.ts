@@ -1,27 +1,27 @@
 import type { Sourced, State } from '../../model/state';
 import type { Holds } from './kept/holds';
 import type { Names } from './names';
-import type { Report } from './report';
+import type { SyncReport } from './report';
 import type { Tagging } from './tagging';
 import type { Withdrawals } from './withdrawals';
 
 /** What the passes of one sync share. */
-export interface Setting {
+export interface SyncSettings {
   readonly at: number;
   readonly liftRestrictions: boolean;
   readonly holds: Holds;
 }
 
 /** What the parts of one pass share. */
-export interface Run extends Setting {
+export interface SyncContext extends SyncSettings {
   readonly state: State;
-  readonly report: Report;
+  readonly report: SyncReport;
   readonly names: Names;
   readonly tagging: Tagging;
   readonly withdrawals: Withdrawals;
   /** The sources that say all they give in the area at hand, and so take back the rest. */
-  readonly renewed: ReadonlySet<string>;
+  readonly completeSources: ReadonlySet<string>;
 }
 
-export const isRenewed = ({ renewed }: Run, { origins }: Sourced): boolean =>
-  origins?.some(({ source }) => renewed.has(source)) ?? false;
+export const isFromCompleteSource = ({ completeSources }: SyncContext, { origins }: Sourced): boolean =>
+  origins?.some(({ source }) => completeSources.has(source)) ?? false;

@@ -1,15 +1,15 @@
-/** What a sheet may not mean, though it can be imported: each of these would leave a tag where nobody looks for it. */
+/** Warnings about likely mistakes in a sheet that can be imported. Each mistake would put a tag where nobody looks for it. */
 import type { Task } from '../../engine';
 import { append, remember } from '../../model/maps';
 import { lineageOf, shortName } from '../../model/names';
 import { nearest } from '../../model/nearest';
-import { type Claims, claimsOf, giversOf, type Item, ITSELF } from '../../model/origins';
+import { type Claims, claimsOf, sourceNamesOf, type Item, ITSELF } from '../../model/origins';
 import { walk } from '../../model/tree';
 import { counted, distinct, listed, quote } from '../../model/values';
 import { sheetSource } from '../inventory';
-import type { Run } from './run';
-import type { Node, Tree } from './tree';
-import type { Wish } from './wishes';
+import type { SyncContext } from './context';
+import type { SourceNode, Tree } from './tree';
+import type { DesiredItem } from './desired-state';
 
 const SHOWN = 3;
 
@@ -18,7 +18,12 @@ interface Addition {
   readonly place: string;
 }
 
-function warnOfAdditions({ report }: Run, parent: string, added: readonly Addition[], known: readonly string[]): void {
+function warnOfAdditions(
+  { report }: SyncContext,
+  parent: string,
+  added: readonly Addition[],
+  known: readonly string[],
+): void {
   const names = distinct(added.map(({ name }) => name));
   const shown = names.map((name, at) => {
     const [like] = at < SHOWN ? nearest(name, known, 1) : [];
@@ -28,12 +33,12 @@ function warnOfAdditions({ report }: Run, parent: string, added: readonly Additi
   report.tell('warning', added[0]?.place ?? parent, `New in ${quote(parent)}: ${listed(shown, SHOWN)}. ${risk}`);
 }
 
-const tagsOf = ({ wishes }: Node): Wish[] => wishes.list.filter(({ item }) => item.list === 'tags');
+const tagsOf = ({ desired }: SourceNode): DesiredItem[] => desired.list.filter(({ item }) => item.list === 'tags');
 
 /** A sheet makes whatever it names. Beside what others have listed, a new name with a tag is as likely a slip. */
-export function* doubtNewNames(run: Run, { nodes }: Tree): Task<void> {
+export function* warnOfNewNames(run: SyncContext, { nodes }: Tree): Task<void> {
   const isOthers = (item: Item, claims: Claims): boolean =>
-    giversOf(item, claims).some((giver) => !run.renewed.has(giver));
+    sourceNamesOf(item, claims).some((sourceName) => !run.completeSources.has(sourceName));
   const added = new Map<string, Addition[]>();
   for (const node of nodes.values()) {
     yield;
@@ -67,10 +72,10 @@ export function* doubtNewNames(run: Run, { nodes }: Tree): Task<void> {
 }
 
 /** `tags (1).csv` is another source than `tags.csv`, and so would never remove what that gave. */
-export function* doubtNewSources({ state, report, renewed }: Run, { nodes }: Tree): Task<void> {
-  const fresh = new Set([...renewed].filter((source) => source.startsWith(sheetSource(''))));
+export function* warnOfNewSources({ state, report, completeSources }: SyncContext, { nodes }: Tree): Task<void> {
+  const fresh = new Set([...completeSources].filter((source) => source.startsWith(sheetSource(''))));
   if (fresh.size === 0) return;
-  const shared = new Map<string, Map<string, Wish[]>>();
+  const shared = new Map<string, Map<string, DesiredItem[]>>();
   for (const object of walk(state.catalogs)) {
     yield;
     if (!object.origins) continue;
@@ -79,22 +84,22 @@ export function* doubtNewSources({ state, report, renewed }: Run, { nodes }: Tre
     const node = nodes.get(object.fullName);
     if (!node) continue;
     const claims = claimsOf(object.origins);
-    for (const wish of tagsOf(node)) {
-      const ref = state.tags.byName.get(wish.item.ref)?.id;
-      for (const giver of ref === undefined ? [] : giversOf({ ...wish.item, ref }, claims))
-        if (giver.startsWith(sheetSource('')) && !renewed.has(giver))
+    for (const wanted of tagsOf(node)) {
+      const ref = state.tags.byName.get(wanted.item.ref)?.id;
+      for (const sourceName of ref === undefined ? [] : sourceNamesOf({ ...wanted.item, ref }, claims))
+        if (sourceName.startsWith(sheetSource('')) && !completeSources.has(sourceName))
           append(
-            remember(shared, wish.source, () => new Map()),
-            giver,
-            wish,
+            remember(shared, wanted.source, () => new Map()),
+            sourceName,
+            wanted,
           );
     }
   }
   for (const source of fresh) {
-    for (const [other, wishes] of shared.get(source) ?? []) {
-      const overlap = `${quote(other)} already gives ${counted(wishes.length, 'tag')} of the new source ${quote(source)}.`;
+    for (const [other, desired] of shared.get(source) ?? []) {
+      const overlap = `${quote(other)} already gives ${counted(desired.length, 'tag')} of the new source ${quote(source)}.`;
       const advice = `If this is a newer copy, name the source ${quote(other)}: only then is what it has lost removed.`;
-      report.tell('warning', wishes[0]?.place ?? source, `${overlap} ${advice}`);
+      report.tell('warning', desired[0]?.place ?? source, `${overlap} ${advice}`);
     }
   }
 }

@@ -1,16 +1,16 @@
 import { text } from '../../model/definitions/fields';
 import { type Item, keyOf } from '../../model/origins';
 import type { Placed } from '../inventory';
-import type { Report } from './report';
+import type { SyncReport } from './report';
 
-export interface Wish extends Placed {
+export interface DesiredItem extends Placed {
   readonly item: Item;
   readonly source: string;
   /** The source only names this object or column on the way to something else. It gives it only if it is new. */
   readonly isPassing?: boolean;
 }
 
-export interface WishedComment extends Placed {
+export interface DesiredComment extends Placed {
   readonly text: string;
   readonly source: string;
 }
@@ -18,10 +18,10 @@ export interface WishedComment extends Placed {
 const tagKey = (ref: string, column?: string): string => keyOf({ list: 'tags', ref, column });
 
 /** What the sources of one import say of one thing, in our names. */
-export class Wishes {
-  list: Wish[] = [];
-  /** By column; under `undefined`, the thing's own. */
-  comments?: Map<string | undefined, WishedComment>;
+export class DesiredState {
+  list: DesiredItem[] = [];
+  /** The descriptions by column. The thing's own is under `undefined`. */
+  comments?: Map<string | undefined, DesiredComment>;
   private held?: Set<string>;
 
   add(item: Item | undefined, source: string, place: string, isPassing?: boolean): void {
@@ -29,7 +29,12 @@ export class Wishes {
   }
 
   /** The first description counts. */
-  describe(report: Report, { comment, place }: Placed & { comment?: string }, source: string, column?: string): void {
+  describe(
+    report: SyncReport,
+    { comment, place }: Placed & { comment?: string },
+    source: string,
+    column?: string,
+  ): void {
     if (!comment?.trim() || this.comments?.has(column)) return;
     const valid = report.checked(text, comment, 'description', place);
     if (valid) (this.comments ??= new Map()).set(column, { text: valid, source, place });

@@ -15,14 +15,14 @@ import {
 import type { Column, SystemPolicy } from '../../../model/state';
 import { distinct, quote } from '../../../model/values';
 import { actionsOf, type NodeType } from '../../../model/vocabulary';
-import type { Crowds } from './crowds';
+import type { PrincipalDiff } from './principal-diff';
 import type { Gain } from './gains';
 
-/** An allow, or a filter or mask that sets another aside. */
+/** Whether a policy can give access: it is an allow, or a filter or mask that supersedes another. */
 export const opens = (policy: SystemPolicy): boolean =>
   policy.type === 'system_access_control' ? policy.effect === 'ALLOW' : policy.supersedes.length > 0;
 
-const twinsOn = ({ all }: Matches): Map<number, Match> => new Map(all.map((match) => [match.policy.id, match]));
+const byPolicyId = ({ all }: Matches): Map<number, Match> => new Map(all.map((match) => [match.policy.id, match]));
 
 /** Whether `outer` is in force whenever `inner` is, from this moment on. */
 function outlasts(outer: SystemPolicy, inner: SystemPolicy, at: number): boolean {
@@ -31,21 +31,23 @@ function outlasts(outer: SystemPolicy, inner: SystemPolicy, at: number): boolean
 }
 
 /** The allows, and the filters and masks that supersede another, that start to match or take in someone new. */
-export function policiesGained(old: Matches, now: Matches, crowds: Crowds, at: number): Gain[] {
-  const twins = twinsOn(old);
+export function policiesGained(old: Matches, now: Matches, principalDiff: PrincipalDiff, at: number): Gain[] {
+  const counterparts = byPolicyId(old);
   return now.all.flatMap((match): Gain[] => {
     const { policy } = match;
     if (!opens(policy)) return [];
-    const twin = twins.get(policy.id);
-    const was = twin?.policy;
+    const counterpart = counterparts.get(policy.id);
+    const was = counterpart?.policy;
     const isKept =
-      twin &&
+      counterpart &&
       was?.type === policy.type &&
       opens(was) &&
       outlasts(was, policy, at) &&
       policy.supersedes.every((id) => was.supersedes.includes(id)) &&
-      (twin.matchesAsAllow || !match.matchesAsAllow);
-    const takesIn = isKept && crowds.entering(reachOf(twin, crowds.old), reachOf(match, crowds.now)) !== NOBODY;
+      (counterpart.matchesAsAllow || !match.matchesAsAllow);
+    const takesIn =
+      isKept &&
+      principalDiff.entering(reachOf(counterpart, principalDiff.old), reachOf(match, principalDiff.now)) !== NOBODY;
     const name = quote(policy.name);
     const toDo = takesIn ? `bring someone under the policy ${name}` : `give access through the policy ${name}`;
     if (policy.type !== 'system_access_control') return !isKept || takesIn ? [{ toDo }] : [];
@@ -61,25 +63,41 @@ function restrictsAsMuch(was: SystemPolicy, is: SystemPolicy): boolean {
 }
 
 /** The restrictions that stop matching, let someone out, end sooner, or filter or mask in another way. */
-export function restrictionsLifted(old: Matches, now: Matches, crowds: Crowds, at: number): SystemPolicy[] {
-  const twins = twinsOn(now);
+export function restrictionsLifted(
+  old: Matches,
+  now: Matches,
+  principalDiff: PrincipalDiff,
+  at: number,
+): SystemPolicy[] {
+  const counterparts = byPolicyId(now);
   const isLifted = (match: Match): boolean => {
-    const twin = twins.get(match.policy.id);
-    if (!twin || !restrictsAsMuch(match.policy, twin.policy) || !outlasts(twin.policy, match.policy, at)) return true;
-    return crowds.leaving(reachOf(match, crowds.old), reachOf(twin, crowds.now)) !== NOBODY;
+    const counterpart = counterparts.get(match.policy.id);
+    if (
+      !counterpart ||
+      !restrictsAsMuch(match.policy, counterpart.policy) ||
+      !outlasts(counterpart.policy, match.policy, at)
+    )
+      return true;
+    return principalDiff.leaving(reachOf(match, principalDiff.old), reachOf(counterpart, principalDiff.now)) !== NOBODY;
   };
   return old.all
     .filter((match) => readingOf(match.policy) === 'restriction' && isLifted(match))
     .map(({ policy }) => policy);
 }
 
-export interface Seen {
+export interface WithColumns {
   readonly site: Site;
   readonly columns: readonly Column[];
 }
 
 /** The actions that someone is newly allowed, now or at any later date on which a policy here starts or ends. */
-export function outcomesGained(type: NodeType, old: Seen, now: Seen, crowds: Crowds, at: number): Gain[] {
+export function outcomesGained(
+  type: NodeType,
+  old: WithColumns,
+  now: WithColumns,
+  principalDiff: PrincipalDiff,
+  at: number,
+): Gain[] {
   const dates = [old, now]
     .flatMap(({ site, columns }) => (columns.length > 0 ? [site] : [site, site.kindOf()]))
     .flatMap(({ blocs }) => blocs.all.flatMap(({ policy }) => [policy.validFrom ?? at, policy.validUntil ?? at]));
@@ -87,9 +105,9 @@ export function outcomesGained(type: NodeType, old: Seen, now: Seen, crowds: Cro
   return actionsOf(type)
     .filter((action) =>
       moments.some((moment) => {
-        const allowed = (crowd: Crowd, { site, columns }: Seen): UserSet =>
+        const allowed = (crowd: Crowd, { site, columns }: WithColumns): UserSet =>
           new Judge(crowd, moment).verdict(site, columns, action).allowed;
-        return crowds.entering(allowed(crowds.old, old), allowed(crowds.now, now)) !== NOBODY;
+        return principalDiff.entering(allowed(principalDiff.old, old), allowed(principalDiff.now, now)) !== NOBODY;
       }),
     )
     .map((privilege) => ({ toDo: `let someone gain ${privilege}`, privilege }));

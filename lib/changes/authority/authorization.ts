@@ -1,21 +1,21 @@
 import type { Task } from '../../engine';
 import { isRefusal, type Need } from '../../model/faults';
-import { assess, type Attempt, authorize, type Weighed } from '.';
+import { assess, type Attempt, authorize, type KnownDemands } from '.';
 import { demandSentence, outermost } from './demand';
 
 /** What a server would say to a write, as plain data. */
-export interface Verdict {
+export interface Authorization {
   readonly authorized: boolean;
-  /** By both checks, without what an entry for an ancestor covers. */
+  /** The privileges that either check lacks, except those that an entry for an ancestor covers. */
   readonly missing: readonly Need[];
-  /** Only an approval is wanting. */
+  /** The write lacks only an approval. */
   readonly proposable: boolean;
   /** A sentence for each thing that stands in the way. */
   readonly refusal: readonly string[];
 }
 
-export function* verdictOn(attempt: Attempt): Task<Verdict> {
-  const known: Weighed = {};
+export function* authorizationOf(attempt: Attempt): Task<Authorization> {
+  const known: KnownDemands = {};
   try {
     yield* authorize(attempt, known);
     return { authorized: true, missing: [], proposable: false, refusal: [] };

@@ -2,30 +2,30 @@ import { engineOf, inScope, readingOf, sameTraits, tagsOfBinding } from '../../.
 import { isWithin } from '../../../model/names';
 import { type Assignment, type Id, type State, SYSTEM_ALL, type SystemPolicy } from '../../../model/state';
 import { changedItems } from '../differences';
-import type { Crowds } from './crowds';
-import type { Shape } from './pairs';
-import { opens } from './sites';
+import type { PrincipalDiff } from './principal-diff';
+import type { ObjectShape } from './pairs';
+import { opens } from './matches';
 
 const tagsOf = (policies: readonly SystemPolicy[]): Set<Id> =>
   new Set(policies.flatMap(({ bindings }) => bindings.map(({ tag }) => tag)));
 
 /** The policies that could widen on an object whose chain a write leaves alone. Where none matches, nothing need be compared. */
-export class Suspects {
+export class CandidatePolicies {
   private readonly scopes: readonly (string | undefined)[];
   private readonly opening: ReadonlySet<Id>;
   private readonly restricting: ReadonlySet<Id>;
   /** Every tag that any restriction is bound to or names. */
   private readonly watched: ReadonlySet<Id>;
 
-  constructor(before: State, after: State, crowds: Crowds) {
-    const peopleMove = crowds.old !== crowds.now;
+  constructor(before: State, after: State, principalDiff: PrincipalDiff) {
+    const peopleMove = principalDiff.old !== principalDiff.now;
     const ownersMove = peopleMove || before.collections !== after.collections;
     const mayDiffer = (policy: SystemPolicy, other: State): boolean =>
       other.policies.byId.get(policy.id) !== policy ||
       [policy.subjects, policy.except].some(
         (party) =>
           (party.owners.length > 0 && ownersMove) ||
-          (peopleMove && crowds.differ(crowds.old.members(party), crowds.now.members(party))),
+          (peopleMove && principalDiff.differ(principalDiff.old.members(party), principalDiff.now.members(party))),
       );
     const opening = engineOf(after).root.rulebook.policies.filter(
       (policy) => opens(policy) && mayDiffer(policy, before),
@@ -45,18 +45,18 @@ export class Suspects {
   }
 
   /** Whether two versions of an object differ only in tags that no restriction looks at. */
-  restrictAlike(old: Shape, now: Shape): boolean {
+  restrictAlike(old: ObjectShape, now: ObjectShape): boolean {
     const tags = changedItems(old.tags, now.tags, ({ tag }) => tag);
     return sameTraits(old, { ...now, tags: old.tags }) && !tags.some(({ tag }) => this.watched.has(tag));
   }
 
-  /** Whether any has this object in its scope, or its scope below it. */
+  /** Whether any candidate has this object in its scope, or has a scope below it. */
   reach(fullName: string): boolean {
     return this.scopes.some((scope) => inScope(scope, fullName) || isWithin(scope ?? '', fullName));
   }
 
-  /** Whether any is bound to a tag on the object, above it or on its columns. */
-  mayMatch({ tags, columns }: Shape, above: readonly Assignment[], restrictionsOnly: boolean): boolean {
+  /** Whether any candidate is bound to a tag on the object, above it or on its columns. */
+  mayMatch({ tags, columns }: ObjectShape, above: readonly Assignment[], restrictionsOnly: boolean): boolean {
     const isBound = (tag: Id): boolean => this.restricting.has(tag) || (!restrictionsOnly && this.opening.has(tag));
     const anyBound = (assignments: readonly Assignment[]): boolean => assignments.some(({ tag }) => isBound(tag));
     return (

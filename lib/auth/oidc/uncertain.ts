@@ -1,5 +1,5 @@
 /** Tells the security log what a sync did not understand. */
-import type { Doubt } from '../../changes/authority/sync';
+import type { UncertainMembership } from '../../changes/authority/sync';
 import { distinct, quote } from '../../model/values';
 import type { Claims } from './claims';
 import type { Provider } from './settings';
@@ -12,17 +12,17 @@ export function sampleOf(values: readonly string[]): string {
 }
 
 /** Nothing if every synced group was settled. */
-export function describeDoubts(
+export function describeUncertain(
   { groupsClaim }: Provider,
   claims: Claims,
-  doubts: readonly Doubt[],
+  uncertain: readonly UncertainMembership[],
 ): string | undefined {
-  if (doubts.length === 0) return undefined;
+  if (uncertain.length === 0) return undefined;
   const groupsWhere = (isMember: boolean): string =>
-    sampleOf(doubts.filter((doubt) => doubt.isMember === isMember).map(({ group }) => group));
+    sampleOf(uncertain.filter((membership) => membership.isMember === isMember).map(({ group }) => group));
   const [kept, missed] = [groupsWhere(true), groupsWhere(false)];
   const claim = `claim ${quote(groupsClaim)}`;
-  const values = distinct(doubts.flatMap(({ values }) => values));
+  const values = distinct(uncertain.flatMap(({ values }) => values));
   const cause = claims.groups
     ? `The ${claim} has ${sampleOf(values)}, which may stand for a group that has another claim value`
     : (claims.unread ?? `The provider sent no ${claim}`);

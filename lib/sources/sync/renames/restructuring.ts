@@ -3,7 +3,7 @@ import type { Note } from '../../inventory';
 import type { Succession } from './succession';
 
 /** What must happen to a state before a source can be compared with it by name. */
-export class Step {
+export class Restructuring {
   readonly changes: Change[] = [];
   readonly notes: Note[] = [];
   readonly successions: Succession[] = [];

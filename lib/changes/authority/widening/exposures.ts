@@ -17,15 +17,15 @@ import { reachable, remember } from '../../../model/maps';
 import type { DataObject, State, SystemPolicy } from '../../../model/state';
 import { distinct } from '../../../model/values';
 import { hasColumns, LEAF_TYPES, type NodeType, readActionOf } from '../../../model/vocabulary';
-import { imagined, siteAt, UNTAGGED } from './pairs';
+import { hypothetical, siteAt, UNTAGGED } from './pairs';
 
 /** A restriction on something that a view reads, which nothing clears. */
-export interface Showing {
+export interface Exposure {
   readonly policy: SystemPolicy;
   readonly users: UserSet;
   readonly source: string;
   /**
-   * `leaf` and `column` refuse the view today. The others would once there is more: `new column` if the view reads
+   * `leaf` and `column` refuse the view today. The others would refuse it later: `new column` if the view reads
    * all of its source's columns, and `new leaf` if something untagged were made under the source's name.
    */
   readonly on: 'leaf' | 'column' | 'new column' | 'new leaf';
@@ -42,8 +42,8 @@ function restrictionsOf(blocs: Matches, type: NodeType): Match[] {
   return hasColumns(type) ? [...denies, ...filters, ...masks] : denies;
 }
 
-export class Showings {
-  private readonly known = new Map<DataObject, readonly Showing[]>();
+export class Exposures {
+  private readonly known = new Map<DataObject, readonly Exposure[]>();
   private readonly newLeaves = new Map<string, readonly Match[]>();
   private readonly restrictions = new Map<NodeType, Map<Matches, readonly Match[]>>();
 
@@ -53,26 +53,26 @@ export class Showings {
   ) {}
 
   /** Through sources at any depth. The view itself need not be in the state. */
-  of(view: DataObject): Showing[] {
+  of(view: DataObject): Exposure[] {
     const engine = engineOf(this.state);
     const views = reachable([view], (each) => viewsReadBy(engine, each).map(({ object }) => object));
     return [...views.keys()].flatMap((each) => remember(this.known, each, () => this.own(each)));
   }
 
-  private own(view: DataObject): Showing[] {
+  private own(view: DataObject): Exposure[] {
     if (!view.reads) return [];
     const { state, people } = this;
     const { filters } = siteAt(state, view.fullName, view).matches;
     const existing = new Map(sourcesOf(engineOf(state), view).map((source) => [source.object.fullName, source]));
-    const showings: Showing[] = [];
+    const exposures: Exposure[] = [];
     for (const { object: source, columns: named } of view.reads) {
-      const add = (on: Showing['on'], matches: readonly Match[], column?: string): void => {
+      const add = (on: Exposure['on'], matches: readonly Match[], column?: string): void => {
         for (const match of matches) {
           const { policy } = match;
           const filter = filters.find((own) => own.policy === policy);
           const users = minus(people.reach(match), filter ? people.reach(filter) : NOBODY);
           if ((filter && users === NOBODY) || isReviewed(view, policy, source, column)) continue;
-          showings.push({ policy, users, source, on, column, isWhole: !named });
+          exposures.push({ policy, users, source, on, column, isWhole: !named });
         }
       };
       add('new leaf', this.onNewLeaf(source));
@@ -83,12 +83,12 @@ export class Showings {
       for (const { name = '', tags } of columns) add('column', this.onColumn(site, object.type, tags), name);
       if (!named && hasColumns(object.type)) add('new column', this.onColumn(site, object.type));
     }
-    return showings;
+    return exposures;
   }
 
   private onNewLeaf(fullName: string): readonly Match[] {
     const ofType = (type: NodeType): Match[] => {
-      const site = siteAt(this.state, fullName, imagined(type));
+      const site = siteAt(this.state, fullName, hypothetical(type));
       return [...this.onLeaf(site, type), ...(hasColumns(type) ? this.onColumn(site, type) : [])];
     };
     return remember(this.newLeaves, fullName, () => distinct(LEAF_TYPES.flatMap(ofType)));

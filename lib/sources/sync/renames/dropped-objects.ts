@@ -4,12 +4,12 @@ import { append, NONE } from '../../../model/maps';
 import { lineageOf, shortName } from '../../../model/names';
 import type { State } from '../../../model/state';
 import { foldCase } from '../../spellings';
-import type { Former, FormerColumn } from './succession';
+import type { Predecessor, PredecessorColumn } from './succession';
 
-type DroppedColumn = FormerColumn & Pick<Dropped, 'isRenamed'>;
+type DroppedColumn = PredecessorColumn & Pick<Dropped, 'isRenamed'>;
 
 /** What was dropped before this import. Names are looked up in any letter case, as an import matches them. */
-export class Memory {
+export class DroppedObjects {
   readonly objects = new Map<string, Dropped>();
   private readonly columns = new Map<string, DroppedColumn[]>();
 
@@ -34,7 +34,7 @@ export class Memory {
   }
 
   /** The object as today's rules would see it, in schemas that may have been dropped with it. */
-  revived({ fullName, type, tags, columns }: Dropped): Former {
+  revived({ fullName, type, tags, columns }: Dropped): Predecessor {
     const engine = engineOf(this.state);
     let place: Place = engine.root;
     for (const [depth, name] of lineageOf(fullName).slice(0, -1).entries()) {

@@ -1,0 +1,41 @@
+import type { Matches, Site } from '../../../engine';
+import { IdentityCache } from '../../../model/maps';
+import type { SystemPolicy } from '../../../model/state';
+import type { PrincipalDiff } from './principal-diff';
+import { essential, type Gain } from './gains';
+import type { ColumnPair } from './pairs';
+import { policiesGained, restrictionsLifted } from './matches';
+
+/** What the policies on an object or column give, and which stop restricting. */
+export interface PolicyChange {
+  readonly gains: readonly Gain[];
+  readonly lifted: readonly SystemPolicy[];
+}
+
+export type Sites = readonly [Site, Site];
+
+/** Compares the policies that match before and after, once for each pair of lists. */
+export class PolicyDiff {
+  private readonly changes = new IdentityCache<PolicyChange>();
+
+  constructor(
+    readonly principalDiff: PrincipalDiff,
+    readonly at: number,
+  ) {}
+
+  /** The change on the object, and then each distinct change on its columns. */
+  of([old, now]: Sites, columns: readonly ColumnPair[]): PolicyChange[] {
+    const below = columns.map(([was, is]) => this.change(old.kindOf(was.tags).blocs, now.kindOf(is.tags).blocs));
+    return [...new Set([this.change(old.blocs, now.blocs), ...below])];
+  }
+
+  private change(was: Matches, is: Matches): PolicyChange {
+    return this.changes.get([was, is], () => {
+      const [old, now] = [was.apart(), is.apart()];
+      return {
+        gains: essential(policiesGained(old, now, this.principalDiff, this.at)),
+        lifted: restrictionsLifted(old, now, this.principalDiff, this.at),
+      };
+    });
+  }
+}
