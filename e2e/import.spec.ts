@@ -1,5 +1,5 @@
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
-import { withPostgres } from '../lib/connectors/postgresql';
+import { withPostgres } from '../lib/connectors/postgresql/session';
 import { LIMITS } from '../lib/model/limits';
 import { findPostgres, startPostgres } from '../scripts/postgres.js';
 import { STEWARDED } from './api/support/stewarded';

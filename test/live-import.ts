@@ -1,7 +1,7 @@
 import { apply } from '../lib/changes';
 import { findObject, walk } from '../lib/model/tree';
 import { sync } from '../lib/sources';
-import { readLive } from '../lib/sources/live';
+import { readLive } from '../lib/connectors';
 import { stateOf } from './load';
 
 /** A metalake, by default an empty one, that a live source is imported into again and again. */

@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { finish } from '../lib/engine';
 import { intendedAccess } from '../lib/targets/intended';
-import { postgresqlDriver } from '../lib/targets/postgresql';
+import { postgresqlDriver } from '../lib/connectors/postgresql/rollout';
 import { HASH_KEY } from './rollout-meanings';
 import { quoted, rowsQuery } from './rollout-worlds';
 

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { finish } from '../lib/engine';
-import { inTurns, trinoErrorOf, trinoName } from '../lib/connectors/trino';
+import { inTurns, trinoErrorOf, trinoName } from '../lib/connectors/trino/session';
 import { intendedAccess, withFormerColumns } from '../lib/targets/intended';
-import { trinoDriver } from '../lib/targets/trino';
-import { installRules } from '../lib/targets/trino/file';
+import { trinoDriver } from '../lib/connectors/trino/rollout';
+import { installRules } from '../lib/connectors/trino/rollout/file';
 import { HASH_KEY } from './rollout-meanings';
 import { rowsQuery } from './rollout-worlds';
 

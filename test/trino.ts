@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
 import { afterAll } from 'vitest';
-import { connectTrino, trinoName, trinoText } from '../lib/connectors/trino';
+import { connectTrino, trinoName, trinoText } from '../lib/connectors/trino/session';
 import { findTrino, launchTrino, REFRESH_MS, trinoIn } from '../scripts/trino.js';
 
 export const hasTrino = Boolean(process.env.TEST_TRINO || findTrino());

@@ -1,14 +1,14 @@
 /** Through the server's own service, from the store to the commit in the engine. Each catalog is a target, in a database of its own. */
 import { setTimeout } from 'node:timers/promises';
 import { linkTarget, rollOut, Scheduler } from '@/lib/api/rollout';
-import { withPostgres } from '@/lib/connectors/postgresql';
+import { withPostgres } from '@/lib/connectors/postgresql/session';
 import { finish } from '@/lib/engine';
 import type { Change } from '@/lib/model/change';
 import { lineageOf } from '@/lib/model/names';
 import { ADMINISTRATOR } from '@/lib/store';
 import { intendedAccess, type IntendedTable } from '@/lib/targets/intended';
-import { qualified } from '@/lib/targets/postgresql/names';
-import { identifier } from '@/lib/targets/sql/postgresql';
+import { qualified } from '@/lib/connectors/postgresql/rollout/names';
+import { identifier } from '@/lib/connectors/postgresql/dialect';
 import { distinct } from '@/lib/model/values';
 import { emptyDatabase, filledDatabase, withStore } from '../database';
 import { given, report, waitFor } from '../job';

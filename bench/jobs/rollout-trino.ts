@@ -3,10 +3,10 @@ import { apply } from '@/lib/changes';
 import { finish } from '@/lib/engine';
 import type { State } from '@/lib/model/state';
 import { intendedAccess } from '@/lib/targets/intended';
-import { rolloutOf } from '@/lib/targets/trino';
-import { compile } from '@/lib/targets/trino/compile';
-import { installRules } from '@/lib/targets/trino/file';
-import { match } from '@/lib/targets/trino/match';
+import { rolloutOf } from '@/lib/connectors/trino/rollout';
+import { compile } from '@/lib/connectors/trino/rollout/compile';
+import { installRules } from '@/lib/connectors/trino/rollout/file';
+import { match } from '@/lib/connectors/trino/rollout/match';
 import { fileOf, report, waitFor } from '../job';
 import { at, loadWorld, METALAKE, oneTag } from '../world';
 

@@ -11,7 +11,8 @@ import { Opens } from '@/components/form/opens';
 import { PasswordFields, passwordValues, secretOf } from '@/components/form/password-fields';
 import { Badge } from '@/components/ui/badge';
 import { Empty } from '@/components/ui/notice';
-import { type ConnectionSummary, ENGINE_NAMES } from '@/lib/model/connections';
+import type { ConnectionSummary } from '@/lib/model/connections';
+import { ENGINES } from '@/lib/model/engines';
 import type { Result } from '@/lib/model/faults';
 import { quote } from '@/lib/model/values';
 import type { Choice } from './use-choice';
@@ -122,7 +123,7 @@ export function Connections({ choice: { connection: chosen, change } }: { choice
           />
           <span className="min-w-0 flex-1">
             <span className="name mr-2 font-medium">{name}</span>
-            <Badge>{ENGINE_NAMES[kind]}</Badge>
+            <Badge>{ENGINES[kind].name}</Badge>
             <span className="name block text-xs text-muted">{url}</span>
           </span>
         </label>

@@ -10,10 +10,10 @@ import { CheckField, NameField, NamesField, SelectField, TextField, useValue } f
 import { FormDialog } from '@/components/form/form-dialog';
 import { PasswordFields, passwordValues, secretOf } from '@/components/form/password-fields';
 import { RowsField } from '@/components/form/rows-field';
-import { ENGINE_KINDS, ENGINE_NAMES, type EngineKind } from '@/lib/model/connections';
+import { ENGINE_KINDS, type EngineKind, ENGINES, isAppliedByServer } from '@/lib/model/engines';
 import { LOGIN_RULES, type TargetDef, type TargetSummary } from '@/lib/model/targets';
 
-const KINDS = ENGINE_KINDS.map((value) => ({ value, label: ENGINE_NAMES[value] }));
+const KINDS = ENGINE_KINDS.map((value) => ({ value, label: ENGINES[value].name }));
 
 const valuesOf = (old?: TargetSummary) => ({
   name: old?.name ?? '',
@@ -35,36 +35,27 @@ const defOf = (values: ReturnType<typeof valuesOf>, old?: TargetSummary): Target
   catalog: values.catalog,
   url: values.url,
   ...secretOf(values),
-  rulesFile: (values.kind === 'trino' && values.rulesFile) || undefined,
+  rulesFile: (!isAppliedByServer(values) && values.rulesFile) || undefined,
   loginRules: LOGIN_RULES.filter((rule) => values[rule]),
   users: values.users.map(({ user, login }) => ({ user, login: login || undefined })),
   under: values.under || undefined,
   schemas: values.schemas,
   operators: values.operators,
-  automatic: values.kind === 'postgresql' && old?.automatic,
+  automatic: isAppliedByServer(values) && old?.automatic,
 });
 
 function Connection({ old }: { old?: TargetSummary }): ReactNode {
-  const isTrino = useValue<EngineKind>('kind')[0] === 'trino';
+  const { name, url, appliedBy } = ENGINES[useValue<EngineKind>('kind')[0]];
   return (
     <>
-      <TextField
-        name="url"
-        label="URL"
-        placeholder={isTrino ? 'https://USER@HOST:PORT/CATALOG' : 'postgresql://USER@HOST:PORT/DATABASE'}
-        hint={
-          isTrino
-            ? 'Without a catalog, Trino’s has the same name as ours.'
-            : 'Of a user who may create roles, and grant on the tables.'
-        }
-      />
+      <TextField name="url" label="URL" placeholder={url.example} hint={url.hint} />
       <PasswordFields isKept={old?.hasPassword ?? false} />
-      {isTrino && (
+      {appliedBy === 'command' && (
         <TextField
           name="rulesFile"
           label="Rules file"
           placeholder="/etc/trino/rules.json"
-          hint="On Trino’s machine, where the command writes it."
+          hint={`On ${name}’s machine, where the command writes it.`}
         />
       )}
     </>

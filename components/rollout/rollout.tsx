@@ -15,7 +15,7 @@ import { number } from '@/components/ui/format';
 import { Empty } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import { Table } from '@/components/ui/table';
-import { ENGINE_NAMES } from '@/lib/model/connections';
+import { ENGINES } from '@/lib/model/engines';
 import { LinkDialog } from './link-dialog';
 import { behindText, StandingBadges, TargetLink, VerifiedBadges } from './status';
 import { TargetScreen } from './target-screen';
@@ -60,7 +60,7 @@ function Targets(): ReactNode {
                 className: 'min-w-28',
                 cell: ({ catalog }) => <NameLink to={{ kind: 'object', type: 'CATALOG', name: catalog }} />,
               },
-              { head: 'Engine', cell: ({ kind, automatic }) => ENGINE_NAMES[kind] + (automatic ? ', automatic' : '') },
+              { head: 'Engine', cell: ({ kind, automatic }) => ENGINES[kind].name + (automatic ? ', automatic' : '') },
               {
                 head: 'Revision',
                 cell: (row) =>

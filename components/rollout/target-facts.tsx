@@ -8,7 +8,7 @@ import { Name, NameLink } from '@/components/console/name-link';
 import { messageOf } from '@/components/console/read';
 import { Card, Fact, Facts, Nothing } from '@/components/ui/card';
 import { count, moment, number } from '@/components/ui/format';
-import { ENGINE_NAMES } from '@/lib/model/connections';
+import { ENGINES, isAppliedByServer } from '@/lib/model/engines';
 import { quotePart } from '@/lib/model/names';
 import { type Cause, type LoginRule, type RolledOut, stepNoun } from '@/lib/model/targets';
 import type { TargetRow } from '@/lib/views/targets';
@@ -78,7 +78,7 @@ export function TargetFacts({ target }: { target: TargetRow }): ReactNode {
           {nextChange !== undefined && (
             <Fact label="Next date">{moment(nextChange)}, when a policy starts or runs out</Fact>
           )}
-          {kind === 'postgresql' ? (
+          {isAppliedByServer(target) ? (
             <Fact label="Automatic">
               <Switch target={target} />
             </Fact>
@@ -98,7 +98,7 @@ export function TargetFacts({ target }: { target: TargetRow }): ReactNode {
               }}
             />
           </Fact>
-          <Fact label={ENGINE_NAMES[kind]}>
+          <Fact label={ENGINES[kind].name}>
             <Name>{target.url}</Name>
           </Fact>
           {rulesFile && (

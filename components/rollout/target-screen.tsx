@@ -11,6 +11,7 @@ import { Card, Code } from '@/components/ui/card';
 import { count, moment } from '@/components/ui/format';
 import { Notice, Skeleton } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
+import { ENGINES, isAppliedByServer } from '@/lib/model/engines';
 import type { AnswerOf } from '@/lib/views';
 import type { TargetRow } from '@/lib/views/targets';
 import { RemoveDialog, RollOutDialog, UnlinkDialog } from './dialogs';
@@ -23,7 +24,7 @@ type Pending = ViewQuery<AnswerOf<'pendingRollout'>>;
 
 function Actions({ target, pending: { data, error } }: { target: TargetRow; pending: Pending }): ReactNode {
   const { isAdministrator } = useConsole().viewer;
-  const isOurs = target.kind === 'postgresql';
+  const isOurs = isAppliedByServer(target);
   return (
     <>
       {isAdministrator && (
@@ -62,20 +63,21 @@ function ProblemNotice({ lead, next, message }: { lead: string; next: string; me
   );
 }
 
-function FailureNotice({ target: { failure, kind, revoking } }: { target: TargetRow }): ReactNode {
+function FailureNotice({ target }: { target: TargetRow }): ReactNode {
+  const { failure, revoking } = target;
   if (!failure) return null;
   const { at, attempts, retryAt, message } = failure;
   const lead = revoking
     ? 'A revocation has not reached the engine'
     : `The rollout failed on ${moment(at)}${attempts > 1 ? `, ${count(attempts, 'time')} in a row` : ''}`;
-  const mend = kind === 'trino' ? '' : 'Mend the cause, and roll out again.';
+  const mend = isAppliedByServer(target) ? 'Mend the cause, and roll out again.' : '';
   return (
     <ProblemNotice lead={lead} next={retryAt === undefined ? mend : 'The server keeps trying.'} message={message} />
   );
 }
 
 function Notices({ target }: { target: TargetRow }): ReactNode {
-  const { failure, unreachable, verifyFailure, standing, revoking, kind } = target;
+  const { failure, unreachable, verifyFailure, standing, revoking } = target;
   return (
     <>
       <FailureNotice target={target} />
@@ -96,10 +98,10 @@ function Notices({ target }: { target: TargetRow }): ReactNode {
       {standing === 'overdue' && !failure && (
         <Notice>
           A policy has started or run out, and{' '}
-          {kind === 'trino' ? 'no command has written the rules' : 'it has not been rolled out'} since.
+          {isAppliedByServer(target) ? 'it has not been rolled out' : 'no command has written the rules'} since.
         </Notice>
       )}
-      {standing === 'pending' && kind === 'postgresql' && !revoking && !failure && !target.automatic && (
+      {standing === 'pending' && isAppliedByServer(target) && !revoking && !failure && !target.automatic && (
         <Notice tone="neutral">Only gains wait for a rollout. What takes access away goes out by itself.</Notice>
       )}
     </>
@@ -117,8 +119,8 @@ interface PreviewProps {
 }
 
 function Preview({ target, asked, pending: { data, error, isCurrent }, lookAgain }: PreviewProps): ReactNode {
-  const isTrino = target.kind === 'trino';
-  const title = isTrino ? (target.standing === 'current' ? 'Rules' : 'Pending rules') : 'Pending SQL';
+  const isByCommand = !isAppliedByServer(target);
+  const title = isByCommand ? (target.standing === 'current' ? 'Rules' : 'Pending rules') : 'Pending SQL';
   const again = (
     <Button small icon={RefreshCw} busy={!isCurrent} onClick={lookAgain}>
       Ask again
@@ -133,8 +135,8 @@ function Preview({ target, asked, pending: { data, error, isCurrent }, lookAgain
   }
   const command = (
     <>
-      To write them and follow every change, run <Code>tagwarden rollout {shellWord(target.name)} --watch</Code> beside
-      Trino.
+      To write them and follow every change, run <Code>tagwarden rollout {shellWord(target.name)} --watch</Code> beside{' '}
+      {ENGINES[target.kind].name}.
     </>
   );
   return (
@@ -144,12 +146,12 @@ function Preview({ target, asked, pending: { data, error, isCurrent }, lookAgain
         asked={asked}
         title={title}
         hint={
-          isTrino
+          isByCommand
             ? command
             : data.steps > 0 && `${count(data.steps, 'statement')}: only what differs from the database.`
         }
         actions={again}
-        empty={isTrino ? 'There are no rules.' : 'None. The database is as a rollout would leave it.'}
+        empty={isByCommand ? 'There are no rules.' : 'None. The database is as a rollout would leave it.'}
       />
       {data.reports > 0 && <Reports asked={asked} />}
     </>

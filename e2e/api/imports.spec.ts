@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { findPostgres, startPostgres } from '../../scripts/postgres.js';
-import { connectPostgres } from '../../lib/connectors/postgresql';
+import { connectPostgres } from '../../lib/connectors/postgresql/session';
 import { LIMITS } from '../../lib/model/limits';
 import { run, start } from '../support/command';
 import { covers, expect, test } from './support';

@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from '@playwright/test';
-import { connectTrino } from '../../lib/connectors/trino';
+import { connectTrino } from '../../lib/connectors/trino/session';
 import { findTrino, launchTrino, REFRESH_MS, trinoIn } from '../../scripts/trino.js';
 import { ADMIN_TOKEN } from '../api/support/client';
 import { EVE, orders, people, products, REFUSED, SHEET, soon, startCompany } from './company';

@@ -1,11 +1,7 @@
 import * as z from 'zod';
+import { ENGINE_KINDS, type EngineKind, ENGINES } from './engines';
 import { Refusal } from './faults';
 import { LIMITS } from './limits';
-
-export const ENGINE_KINDS = ['postgresql', 'trino'] as const;
-export type EngineKind = (typeof ENGINE_KINDS)[number];
-
-export const ENGINE_NAMES: Readonly<Record<EngineKind, string>> = { postgresql: 'PostgreSQL', trino: 'Trino' };
 
 /** How to reach an engine, as the administrator gives it. The URL may hold the password. */
 export const loginInput = z.object({
@@ -43,11 +39,12 @@ export interface Address {
   readonly password?: string;
 }
 
-const SCHEMES = new Map<string, { kind: EngineKind; port: number; settings: readonly string[] }>([
-  ['postgresql:', { kind: 'postgresql', port: 5432, settings: ['sslmode', 'sslrootcert'] }],
-  ['http:', { kind: 'trino', port: 80, settings: [] }],
-  ['https:', { kind: 'trino', port: 443, settings: [] }],
-]);
+const SCHEMES = new Map(
+  ENGINE_KINDS.flatMap((kind) => {
+    const { url } = ENGINES[kind];
+    return Object.entries(url.ports).map(([scheme, port]) => [scheme, { ...url, kind, port }] as const);
+  }),
+);
 
 export const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'] as const;
 export type SslMode = (typeof SSL_MODES)[number];
@@ -83,6 +80,13 @@ function settingsIn({ search }: URL, known: readonly string[]): Map<string, stri
   return settings;
 }
 
+/** Gives a URL that names no user the default one of its engine, if there is one. */
+export function withDefaultUser(url: string): string {
+  const [start = '', scheme = ''] = /^\s*(\w+:)\/\//.exec(url) ?? [];
+  const user = SCHEMES.get(scheme.toLowerCase())?.defaultUser;
+  return user && !/[@?]/.test(url) ? `${start}${user}@${url.slice(start.length)}` : url;
+}
+
 /** Takes a login apart, or refuses it. Nothing is left for a driver to fill in from the environment. */
 export function addressOf(login: Login): Address {
   if (login.url.length > LIMITS.connectionUrlLength)
@@ -101,7 +105,7 @@ export function addressOf(login: Login): Address {
   settings.delete('user');
   settings.delete('password');
   if (!user) throw invalid(`The URL names no user. ${FORMS}`);
-  if (!database && scheme.kind === 'postgresql') throw invalid(`The URL names no database. ${FORMS}`);
+  if (!database && scheme.needsDatabase) throw invalid(`The URL names no database. ${FORMS}`);
   if (passwords.size > 1) throw invalid('Two different passwords are given. Give one, in the URL or apart from it.');
   if (password && (password.length > LIMITS.longestPassword || password.includes('\0')))
     throw invalid(`The password is longer than ${LIMITS.longestPassword} characters, or holds a NUL.`);

@@ -1,7 +1,8 @@
 /** A catalog's link to an engine, and what may be shown of it. Times are milliseconds since the epoch. */
 import * as z from 'zod';
-import { ENGINE_KINDS, type EngineKind, loginInput, type ShownLogin } from './connections';
+import { loginInput, type ShownLogin } from './connections';
 import { compound, name, names } from './definitions/fields';
+import { ENGINE_KINDS, type EngineKind, ENGINES } from './engines';
 import type { State } from './state';
 import { listed, quote } from './values';
 
@@ -242,7 +243,7 @@ export interface TargetsSeen {
   stamp(): Promise<string>;
 }
 
-export const stepNoun = (kind: EngineKind): string => (kind === 'trino' ? 'rule' : 'statement');
+export const stepNoun = (kind: EngineKind): string => ENGINES[kind].step.noun;
 
 export function skippedBecause({ login, reason }: Skipped): string {
   if (login === null) return 'left out by the mapping';

@@ -4,12 +4,13 @@
  * letter case, turns `OWNER` into `IMPORTED_OWNER`, and skips with a note any name or value that the state cannot hold.
  */
 import type { PolicyDef } from '../model/definitions';
+import { type EngineKind, ENGINES, isEngineKind } from '../model/engines';
 import { formatName, normalize } from '../model/names';
 import type { NoteKind } from '../model/import-notes';
 import type { Item } from '../model/origins';
 import type { CollectionType, NodeType } from '../model/vocabulary';
 
-export type Format = 'sheet' | 'dbt' | 'datahub' | 'postgresql' | 'trino';
+export type Format = 'sheet' | 'dbt' | 'datahub' | EngineKind;
 
 export type Area = 'objects' | 'people' | 'collections' | 'policies';
 
@@ -192,12 +193,12 @@ export class Inventory {
 
   /** It is the database itself, so two of its names that differ only in letter case are two things. */
   get isExact(): boolean {
-    return this.format === 'postgresql' || this.format === 'trino';
+    return isEngineKind(this.format);
   }
 
   /** Its database finds nothing under a name in another letter case, so the catalog must spell names as it does. */
   get isCaseSensitive(): boolean {
-    return this.format === 'postgresql';
+    return isEngineKind(this.format) && ENGINES[this.format].isCaseSensitive;
   }
 
   object(path: ObjectPath, place: string): SourceObject {

@@ -1,4 +1,4 @@
-import type { TlsSettings } from '../connectors/postgresql-tls';
+import type { TlsSettings } from '../connectors/postgresql/tls';
 import type { Environment } from '../model/values';
 
 const SETTINGS = ['sslmode', 'sslrootcert', 'sslcert', 'sslkey', 'sslnegotiation'] as const;

@@ -1,7 +1,7 @@
 import { Socket } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import pg from 'pg';
-import { Client } from '../connectors/postgresql-client';
+import { Client } from '../connectors/postgresql/client';
 import { LIMITS } from '../model/limits';
 import { answers, type Connection } from './database';
 import { splitTls } from './database-url';

@@ -1,11 +1,5 @@
-import {
-  addressOf,
-  ENGINE_NAMES,
-  type EngineKind,
-  type Login,
-  type LoginInput,
-  type ShownLogin,
-} from '../model/connections';
+import { addressOf, type Login, type LoginInput, type ShownLogin } from '../model/connections';
+import { type EngineKind, ENGINES } from '../model/engines';
 import { Refusal } from '../model/faults';
 import { compact, type Environment, quote } from '../model/values';
 import type { Database } from './database';
@@ -48,7 +42,7 @@ export class Secrets {
     const refuse = (field: keyof LoginInput, message: string): Refusal =>
       new Refusal('invalid', [{ message, path: [field] }]);
     if (kind && kind !== given)
-      throw refuse('url', `This is a URL for ${ENGINE_NAMES[given]}, not for ${ENGINE_NAMES[kind]}.`);
+      throw refuse('url', `This is a URL for ${ENGINES[given].name}, not for ${ENGINES[kind].name}.`);
     if (password && passwordVariable) throw refuse('password', 'Give a password or the name of a variable, not both.');
     // Not quoted: it may be the password, typed in the wrong field.
     if (passwordVariable && !PASSWORD_VARIABLE.test(passwordVariable)) {

@@ -1,4 +1,4 @@
-import type { EngineKind } from '../model/connections';
+import type { EngineKind } from '../model/engines';
 import type { Id } from '../model/state';
 import type { Cause, Drift, Failed, Mapping, Problem, Report, RolledOut, Verified } from '../model/targets';
 import type { Database } from './database';

@@ -1,8 +1,8 @@
 /** A view can be made or replaced in an engine at any time. What it really reads counts, whether or not it was imported. */
 import { apply } from '../changes';
 import { Forest } from '../changes/workspace/forest';
-import type { EngineRelation, EngineSource, EngineView } from '../connectors/views';
 import type { Change } from '../model/change';
+import type { EngineRelation, EngineSource, EngineView } from '../model/engine-views';
 import { append, remember } from '../model/maps';
 import { byText, formatName, parseName, shortName } from '../model/names';
 import { NO_CHILDREN, type DataObject, type State, type ViewSource } from '../model/state';

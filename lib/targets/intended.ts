@@ -30,7 +30,7 @@ export interface IntendedTable {
   readonly name: string;
   /** Empty where our catalog does not list them. */
   readonly columns: readonly Pick<Column, 'name' | 'dataType' | 'engineId'>[];
-  /** As an import found it. For PostgreSQL, see `lib/connectors/postgresql-ids.ts`. */
+  /** As an import found it. For PostgreSQL, see `lib/connectors/postgresql/ids.ts`. */
   readonly engineId?: string;
   /** The names of columns that it had, and that were dropped or renamed. An old snapshot may still have them. */
   readonly formerColumns?: readonly string[];

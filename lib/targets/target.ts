@@ -1,5 +1,6 @@
-import type { EngineRelation, EngineView } from '../connectors/views';
-import type { EngineKind, Login } from '../model/connections';
+import type { Login } from '../model/connections';
+import type { EngineRelation, EngineView } from '../model/engine-views';
+import type { EngineKind } from '../model/engines';
 import { isRefusal, type Refusal } from '../model/faults';
 import type { Mapping, Rollout, Verification } from '../model/targets';
 import type { Intended } from './intended';
@@ -12,8 +13,6 @@ export interface Target extends Mapping, Login {
   readonly metalake: string;
   readonly name: string;
   readonly kind: EngineKind;
-  /** Trino's name for the catalog. Absent: ours. */
-  readonly engineCatalog?: string;
   /** The metalake's key for the `HASH` mask, 32 bytes: the mask is HMAC-SHA-256 of the value's UTF-8. Absent: it gives `NULL`. */
   readonly hashKey?: Buffer;
   /** Fires if another process may have begun a rollout: one under way must then not commit. */

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { checkLogin } from '../../connectors';
 import { type ConnectionInput, type ConnectionSummary, loginInput } from '../../model/connections';
 import { Refusal } from '../../model/faults';
 import { isMapping } from '../../model/values';
-import { checkLogin } from '../../sources/live';
 import { type Actor, getStore, requireAdministrator, type Snapshot } from '../../store';
 
 export const ConnectionBody = z.strictObject({

@@ -2,13 +2,13 @@
 import { z } from 'zod';
 import { requireImporter } from '../../changes/importer';
 import { runInSlices } from '../../changes/slices';
+import { readLive } from '../../connectors';
 import { name } from '../../model/definitions/fields';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { SheetMapping } from '../../model/sheet-mapping';
 import { mebibytes, quote } from '../../model/values';
 import { type Inventory, readFiles, type SourceFile } from '../../sources';
-import { readLive } from '../../sources/live';
 import { requireSight } from '../../sources/sight';
 import { type Actor, getStore, rightsIn, type Snapshot } from '../../store';
 import { bytesBody, parseJson, textBody } from '../request';

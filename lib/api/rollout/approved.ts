@@ -58,7 +58,7 @@ async function acrossDate(opened: Opened, { granted, approved }: Given, now: num
   };
 }
 
-/** For PostgreSQL. Nothing, if the target is not rolled out and its switch is off. */
+/** For a target that the server applies. Nothing, if the target is not rolled out and its switch is off. */
 export async function allowedNow(opened: Opened, now: number): Promise<Allowed | undefined> {
   const source = await liveSource(opened);
   const given = await givenOrBegun(opened, now);

@@ -1,9 +1,10 @@
 /** A rollout that a person or a script asks for. Routes and server actions both come through here. */
+import { isAppliedByServer } from '../../model/engines';
 import { Refusal } from '../../model/faults';
 import type { Compiled } from '../../model/targets';
 import type { Actor, Store } from '../../store';
 import { preview } from './compile';
-import { saveSwitch } from './link';
+import { onlyByCommand, saveSwitch } from './link';
 import { inTurn, openTarget, openToChange } from './opening';
 import { approving, remove, run } from './run';
 
@@ -21,11 +22,10 @@ export async function rollOut(store: Store, actor: Actor, metalake: string, aske
   return inTurn(
     () => openToChange(store, actor, metalake, name, asked.remove),
     async (opened) => {
-      const { kind, automatic } = opened.target.settings;
-      if (kind === 'trino')
-        throw new Refusal('invalid', 'The server cannot write Trino\'s rules. Run "tagwarden rollout" beside Trino.');
+      const { settings } = opened.target;
+      if (!isAppliedByServer(settings)) throw new Refusal('invalid', onlyByCommand(settings.kind, 'rollout'));
       if (!asked.remove) return run(opened, actor, digest);
-      if (automatic) {
+      if (settings.automatic) {
         // A removal that is refused as stale must leave the switch on.
         if (digest !== undefined) approving(opened, digest)(await preview(opened, true));
         await saveSwitch(opened, actor, false);

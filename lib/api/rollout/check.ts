@@ -1,4 +1,5 @@
 /** The server's regular look at an engine's system catalog. It takes the target's turn only if that has changed. */
+import { ENGINES, isAppliedByServer } from '../../model/engines';
 import { Refusal } from '../../model/faults';
 import { hashOf } from '../../targets/hash';
 import { connect, fingerprintOf, preview } from './compile';
@@ -12,7 +13,8 @@ type Open = () => Promise<Opened>;
 async function compareRules(open: Open, fingerprint: string): Promise<void> {
   const before = await open();
   const { digest, steps, isProvisional } = await preview(before);
-  if (isProvisional) throw new Refusal('unavailable', 'Trino has not loaded the rules that were written.');
+  const { name } = ENGINES[before.target.settings.kind];
+  if (isProvisional) throw new Refusal('unavailable', `${name} has not loaded the rules that were written.`);
   await inTurn(open, async ({ store, target: { id, progress } }) => {
     const { inForce } = progress;
     if (!inForce || inForce.at !== before.target.progress.inForce?.at) return;
@@ -33,13 +35,13 @@ export async function check(open: Open): Promise<void> {
   try {
     fingerprint = await fingerprintOf(await connect(opened));
     const isNew = fingerprint !== target.progress.fingerprint;
-    if (isNew && target.settings.kind === 'trino') await compareRules(open, fingerprint);
+    if (isNew && !isAppliedByServer(target.settings)) await compareRules(open, fingerprint);
   } catch (error) {
     await store.targets.noteChecked(target, { ...target.checked, problem: { at, message: messageOf(error) } });
     throw error;
   }
   try {
-    if (target.settings.kind === 'postgresql' && fingerprint !== target.progress.fingerprint)
+    if (isAppliedByServer(target.settings) && fingerprint !== target.progress.fingerprint)
       await inTurn(open, (turn) => follow(turn, fingerprint));
   } finally {
     await store.targets.noteChecked(target, { at, fingerprint });

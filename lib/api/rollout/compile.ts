@@ -1,11 +1,11 @@
 /** Hands a target's access to its driver. */
 import { runInSlices } from '../../changes/slices';
-import { addressOf } from '../../model/connections';
+import { driverOf } from '../../connectors';
+import { isAppliedByServer } from '../../model/engines';
 import { loadSqlParser } from '../../model/sql';
 import type { Compiled, Rollout } from '../../model/targets';
 import { HASH_KEY_LOCKED } from '../../store';
 import { hashOf } from '../../targets/hash';
-import { driverOf } from '../../targets/drivers';
 import { forLogins, type Intended, type TargetAccess, withFormerColumns } from '../../targets/intended';
 import type { Driver } from '../../targets/target';
 import type { InTurn, Opened } from './opening';
@@ -21,8 +21,7 @@ export async function connect({ store, target, lost }: InTurn): Promise<Connecte
   const login = await store.secrets.open(target.login);
   const hashKey = await store.secrets.hashKey(target.metalakeId);
   await loadSqlParser();
-  const engineCatalog = (kind === 'trino' && addressOf(login).database) || undefined;
-  const identity = { metalake: linkedIn, name: target.name, kind, catalog: mapping.catalog, engineCatalog };
+  const identity = { metalake: linkedIn, name: target.name, kind, catalog: mapping.catalog };
   return { driver: driverOf({ ...login, ...identity, hashKey, signal: lost }), hashKey };
 }
 
@@ -67,12 +66,12 @@ export function digestsIn(digest: string): { access: string; steps?: string } {
   return { access, steps };
 }
 
-/** Adds what the mapping itself has to say. For PostgreSQL the digest also stands for the statements. */
+/** Adds what the mapping itself has to say. Where the server runs the statements, the digest also stands for them. */
 export function compiled({ target }: Opened, made: Made, rollout: Rollout, intended?: Intended): Compiled {
   return {
     ...rollout,
     ...made,
-    digest: target.settings.kind === 'trino' ? made.digest : `${made.digest}.${hashOf(rollout.steps)}`,
+    digest: isAppliedByServer(target.settings) ? `${made.digest}.${hashOf(rollout.steps)}` : made.digest,
     reports: [...(intended?.reports ?? []), ...rollout.reports],
     skipped: intended?.skipped ?? [],
   };

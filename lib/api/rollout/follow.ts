@@ -1,4 +1,4 @@
-/** What the server does to a PostgreSQL target by itself. Call it in the target's turn. */
+/** What the server does by itself to a target that it applies. Call it in the target's turn. */
 import { runInSlices } from '../../changes/slices';
 import type { Cause } from '../../model/targets';
 import { isEqual } from '../../model/values';

@@ -1,7 +1,8 @@
 /** The administrator's part: linking a target, changing it and unlinking it. */
-import { addressOf, ENGINE_NAMES } from '../../model/connections';
+import { addressOf, withDefaultUser } from '../../model/connections';
 import { parseOrRefuse } from '../../model/definitions';
 import { name as nameField } from '../../model/definitions/fields';
+import { type EngineKind, ENGINES, enginesAppliedBy, isAppliedByServer } from '../../model/engines';
 import { type Fault, type Path, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { objectNotFound } from '../../model/lookup';
@@ -15,9 +16,10 @@ import { type Actor, requireAdministrator, type Store, type StoredTarget, type T
 import { inTurn, type Opened, openTarget } from './opening';
 import { isOut } from './progress';
 
-/** Trino takes any name for the one who asks, so its URL need not give one. */
-const withTrinoUser = (url: string): string =>
-  /[@?]/.test(url) ? url : url.replace(/^\s*https?:\/\//i, (start) => `${start}tagwarden@`);
+export function onlyByCommand(kind: EngineKind, command: string): string {
+  const { name } = ENGINES[kind];
+  return `The server cannot write ${name}'s rules. Run "tagwarden ${command}" beside ${name}.`;
+}
 
 /** An import from a whole server names its schemas `database:schema`. */
 function outerSchema(state: State, catalog: string, database: string): string | undefined {
@@ -57,11 +59,11 @@ function settingsOf(state: State, def: TargetDef, database: string, old?: Target
     'user',
   );
   refuseRepeats(schemas?.map(({ schema }) => schema) ?? [], 'schemas', 'schema');
-  if (rulesFile !== undefined && kind !== 'trino') refuse('Only Trino has a rules file.', 'rulesFile');
+  if (rulesFile !== undefined && isAppliedByServer(def))
+    refuse(`Only ${enginesAppliedBy('command')} has a rules file.`, 'rulesFile');
   else if (rulesFile !== undefined && !/^(\/|[a-z]:\\).*\.json$/i.test(rulesFile))
     refuse(`${quote(rulesFile)} must be an absolute path that ends in .json.`, 'rulesFile');
-  if (automatic && kind === 'trino')
-    refuse('The server cannot write Trino\'s rules. Run "tagwarden rollout --watch" beside Trino.', 'automatic');
+  if (automatic && !isAppliedByServer(def)) refuse(onlyByCommand(kind, 'rollout --watch'), 'automatic');
 
   const mapping = compact({
     catalog,
@@ -76,7 +78,7 @@ function settingsOf(state: State, def: TargetDef, database: string, old?: Target
 }
 
 /** A host may move. Another database would leave the first with access that nothing follows any more. */
-function refuseMove(old: StoredTarget, kind: TargetSettings['kind'], database: string): void {
+function refuseMove(old: StoredTarget, kind: EngineKind, database: string): void {
   if (!isOut(old) || (old.settings.kind === kind && addressOf(old.login).database === database)) return;
   const message = `${quote(old.name)} is rolled out to ${old.login.url}. Remove its access there before you point it at another database or catalog.`;
   throw new Refusal('invalid', [{ message, path: ['url'] }]);
@@ -102,14 +104,14 @@ export async function linkTarget(
     if (old && given.isNew) throw refuseName(`There is a target ${quote(name)} already.`);
     if (!old && all.length >= LIMITS.targets) throw refuseName(`A metalake can have ${LIMITS.targets} targets.`);
     const login = await store.secrets.seal(
-      { ...def, url: withTrinoUser(def.url) },
+      { ...def, url: withDefaultUser(def.url) },
       { kind: def.kind, old: old?.login },
     );
     const { database } = addressOf(login);
     if (old) refuseMove(old, def.kind, database);
     const settings = settingsOf((await store.current(metalake)).state, def, database, old?.settings);
     if (given.dryRun) return;
-    const detail = `${old ? 'Changed' : 'Linked'} ${quote(name)}: ${quote(settings.mapping.catalog)} to ${ENGINE_NAMES[def.kind]} at ${login.url}, ${switchText(settings.automatic)}.`;
+    const detail = `${old ? 'Changed' : 'Linked'} ${quote(name)}: ${quote(settings.mapping.catalog)} to ${ENGINES[def.kind].name} at ${login.url}, ${switchText(settings.automatic)}.`;
     await store.targets.save(metalakeId, name, login, settings, { kind: 'TARGET_LINKED', metalakeId, actor, detail });
     // The new settings may be the cure, so the next try is not put off.
     const { failure } = old?.progress ?? {};
@@ -121,7 +123,8 @@ const switchText = (automatic: boolean): string => `automatic rollout ${automati
 
 export async function saveSwitch({ store, target }: Opened, actor: Actor, automatic: boolean): Promise<void> {
   const { metalakeId, name, login, settings } = target;
-  if (settings.kind !== 'postgresql') throw new Refusal('invalid', 'Only a PostgreSQL target has this switch.');
+  if (!isAppliedByServer(settings))
+    throw new Refusal('invalid', `Only a ${enginesAppliedBy('server')} target has this switch.`);
   const detail = `Changed ${quote(name)}: ${switchText(automatic)}.`;
   const event = { kind: 'TARGET_LINKED', metalakeId, actor, detail } as const;
   await store.targets.save(metalakeId, name, login, { ...settings, automatic }, event);

@@ -1,4 +1,5 @@
 /** What is noted of a rollout. Write progress only in the target's turn. */
+import { isAppliedByServer } from '../../model/engines';
 import { isRefusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { type Failed, type Report, stepNoun } from '../../model/targets';
@@ -17,7 +18,7 @@ export const isOut = ({ progress }: StoredTarget): boolean =>
 
 /** Whether the server has a reason of its own to go to the engine again. */
 export function isRetried({ settings, progress: { begun, owed, faults, failure } }: StoredTarget): boolean {
-  return settings.kind === 'postgresql' && Boolean(begun ?? owed ?? faults ?? (settings.automatic && failure));
+  return isAppliedByServer(settings) && Boolean(begun ?? owed ?? faults ?? (settings.automatic && failure));
 }
 
 export const messageOf = (error: unknown): string =>

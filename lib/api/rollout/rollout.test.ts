@@ -19,11 +19,11 @@ import {
   useStores,
   world,
 } from '@/test/target-world';
+import { ADVISORY_LOCK } from '../../connectors/postgresql/rollout';
 import { LIMITS } from '../../model/limits';
 import { shown } from '../../model/targets';
 import { formatTime } from '../../model/time';
 import { ADMINISTRATOR as admin } from '../../store';
-import { ADVISORY_LOCK } from '../../targets/postgresql';
 import {
   deleteMetalake,
   linkTarget,

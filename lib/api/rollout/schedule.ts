@@ -1,5 +1,6 @@
 /** The work that nobody asks for: revocations, dates and the switch, the look at each system catalog, and verifying. */
 import { setTimeout } from 'node:timers/promises';
+import { isAppliedByServer } from '../../model/engines';
 import { isRefusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { ADMINISTRATOR, type Store } from '../../store';
@@ -108,7 +109,7 @@ export class Scheduler {
     const [now, opened] = [Date.now(), await open()];
     const { id, settings } = opened.target;
     try {
-      if (settings.kind === 'trino') {
+      if (!isAppliedByServer(settings)) {
         if (!(await isOwedNoted(opened, now))) await inTurn(open, noteOwed);
       } else if (!(await isFollowed(opened, now))) {
         if (!(await hasSecrets(opened))) await setTimeout(YIELD_MS);

@@ -1,4 +1,5 @@
 /** What is known of whether an engine does what the simulator says. None of it calls the engine. */
+import { ENGINES, isAppliedByServer } from '../../model/engines';
 import { LIMITS } from '../../model/limits';
 import type { Failed, Standing, TargetSummary } from '../../model/targets';
 import { formatTime } from '../../model/time';
@@ -13,25 +14,26 @@ import { isOutdated } from './verify';
 const HEARD_MS = 90_000;
 const SILENCE_MS = 5 * 60_000;
 
-const WRITE_THEM = 'Run "tagwarden rollout --watch" beside Trino.';
-
-/** Trino's rules give more than they should, and no watch is about to write new ones. */
-function undelivered({ watchedAt = 0, progress }: StoredTarget, revoking: boolean, now: number): Failed | undefined {
+/** The written rules give more than they should, and no watch is about to write new ones. */
+function undelivered(target: StoredTarget, revoking: boolean, now: number): Failed | undefined {
+  const { watchedAt = 0, progress, settings } = target;
   const { inForce, owed, needsRules } = progress;
   if (!inForce || !(revoking || needsRules)) return undefined;
   const at = owed?.since ?? now;
   const isWatched = watchedAt >= inForce.asOf && now - watchedAt < HEARD_MS;
   if (isWatched && now - at < LIMITS.watchGraceSeconds * 1000) return undefined;
+  const { name } = ENGINES[settings.kind];
   const what = revoking
-    ? 'Access has been taken away, but Trino still gives the old access'
-    : "Trino's tables have changed, and its rules do not fit them any more";
-  return { at, message: `${what}: nothing has written the new rules. ${WRITE_THEM}`, attempts: 1 };
+    ? `Access has been taken away, but ${name} still gives the old access`
+    : `${name}'s tables have changed, and its rules do not fit them any more`;
+  const message = `${what}: nothing has written the new rules. Run "tagwarden rollout --watch" beside ${name}.`;
+  return { at, message, attempts: 1 };
 }
 
 /** A watch that has died reports nothing. It counts only if it wrote the last rules. */
-function silence({ watchedAt = 0, progress: { inForce } }: StoredTarget, now: number): Failed | undefined {
+function silence({ watchedAt = 0, progress: { inForce }, settings }: StoredTarget, now: number): Failed | undefined {
   if (!inForce || watchedAt < inForce.asOf || now < watchedAt + SILENCE_MS) return undefined;
-  const message = `Its watch was last heard from at ${formatTime(watchedAt)}, so Trino still gives the old access. Start the watch again.`;
+  const message = `Its watch was last heard from at ${formatTime(watchedAt)}, so ${ENGINES[settings.kind].name} still gives the old access. Start the watch again.`;
   return { at: watchedAt + SILENCE_MS, message, attempts: 1 };
 }
 
@@ -62,10 +64,10 @@ export async function statusOf(opened: Opened, now: number): Promise<Status> {
   const digest = await digestAt(await liveSource(opened), now);
   const isBehind = inForce?.digest !== digest || Boolean(needsRules);
   const revoking = (await waitingOn(opened, now)).losses.length > 0;
-  const isTrino = target.settings.kind === 'trino';
+  const isByCommand = !isAppliedByServer(target.settings);
   const failure = noted
     ? { ...noted, retryAt: isRetried(target) ? noted.retryAt : undefined }
-    : isTrino && isBehind
+    : isByCommand && isBehind
       ? (undelivered(target, revoking, now) ?? silence(target, now))
       : undefined;
 
@@ -74,7 +76,7 @@ export async function statusOf(opened: Opened, now: number): Promise<Status> {
   const standing = (): Standing => {
     if (!inForce) return 'new';
     if (isBehind) return inForce.digest !== digest && changesAt(opened) <= now ? 'overdue' : 'pending';
-    return isSeen && !failure && (isTrino || !owed) ? 'current' : 'unknown';
+    return isSeen && !failure && (isByCommand || !owed) ? 'current' : 'unknown';
   };
   const { verifyFailure } = target;
   return {

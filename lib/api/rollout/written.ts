@@ -1,4 +1,5 @@
 /** The server cannot write Trino's rules. It keeps what the command says that it wrote, and what is owed since. */
+import { enginesAppliedBy, isAppliedByServer } from '../../model/engines';
 import { Refusal } from '../../model/faults';
 import type { Report } from '../../model/targets';
 import { quote } from '../../model/values';
@@ -9,8 +10,9 @@ import { type InTurn, inTurn, type Opened, openToChange } from './opening';
 import { approvedAt, failed, faultsIn, noteDone, noteRemoved } from './progress';
 import { digestAt, grantedAt, latest, liveSource, pastSource } from './source';
 
-function requireTrino({ name, settings }: StoredTarget): void {
-  if (settings.kind !== 'trino') throw new Refusal('invalid', `${quote(name)} is not a Trino target.`);
+function requireRulesFile({ name, settings }: StoredTarget): void {
+  if (isAppliedByServer(settings))
+    throw new Refusal('invalid', `${quote(name)} is not a ${enginesAppliedBy('command')} target.`);
 }
 
 export interface Written extends Made {
@@ -64,7 +66,7 @@ export function noteWritten(store: Store, actor: Actor, metalake: string, writte
     async (opened) => {
       const { target, live } = opened;
       const { inForce } = target.progress;
-      requireTrino(target);
+      requireRulesFile(target);
       if (revision > live.revision || at > Date.now() + 60_000)
         throw new Refusal('invalid', `The server gave no rules of revision ${revision} at that time.`);
       if (written.dryRun) return;
@@ -86,7 +88,7 @@ export function noteFailure(
   return inTurn(
     () => openToChange(store, actor, metalake, told.name),
     async ({ target }) => {
-      requireTrino(target);
+      requireRulesFile(target);
       if (!told.dryRun)
         await store.targets.note(target.id, { ...target.progress, failure: failed(told.message, target.progress) });
     },

@@ -1,6 +1,7 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { type ConnectionSummary, ENGINE_NAMES } from '../../model/connections';
+import type { ConnectionSummary } from '../../model/connections';
+import { ENGINES } from '../../model/engines';
 import { Refusal } from '../../model/faults';
 import { quote } from '../../model/values';
 import { examples } from '../options';
@@ -21,7 +22,7 @@ interface SetOptions extends Options {
 
 function lineOf({ name, kind, url, hasPassword, passwordVariable, catalog }: ConnectionSummary): string {
   const password = passwordVariable ? `password in ${passwordVariable}` : hasPassword ? 'password kept' : 'no password';
-  return `${name}: ${ENGINE_NAMES[kind]} at ${url}, ${password}${catalog ? `, as the catalog ${catalog}` : ''}`;
+  return `${name}: ${ENGINES[kind].name} at ${url}, ${password}${catalog ? `, as the catalog ${catalog}` : ''}`;
 }
 
 function routeOf(name: string): string {

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { WireTarget } from '../../api/rest/routes/targets';
+import { ENGINES, isAppliedByServer } from '../../model/engines';
 import { Refusal } from '../../model/faults';
 import { quote } from '../../model/values';
 
@@ -24,16 +25,16 @@ export function requireRollOut(target: WireTarget): void {
   );
 }
 
-/** The file to write, for Trino. Refuses what would otherwise be refused only after the question. */
+/** The file to write, if the command applies the rollout. Refuses what would otherwise be refused only after the question. */
 export function fileFor(target: WireTarget, { rulesFile, watch, dryRun }: RolloutOptions): string | undefined {
-  if (target.kind !== 'trino' && (watch || rulesFile !== undefined))
+  if (isAppliedByServer(target) && (watch || rulesFile !== undefined))
     throw refuse(
       target,
-      'is a PostgreSQL target, with no rules file to write or watch. The server delivers its revocations, and with its switch on every revision.',
+      `is a ${ENGINES[target.kind].name} target, with no rules file to write or watch. The server delivers its revocations, and with its switch on every revision.`,
     );
   if (dryRun) return undefined;
   requireRollOut(target);
-  if (target.kind !== 'trino') return undefined;
+  if (isAppliedByServer(target)) return undefined;
   const file = rulesFile ?? target.rulesFile;
   if (file === undefined)
     throw refuse(target, "names no rules file. Give --rules-file, the file that is Trino's security.config-file.");

@@ -2,11 +2,12 @@ import { readFile, realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { WireRollout } from '../../api/rest/routes/targets';
+import { digest } from '../../connectors/trino/identities';
+import * as trino from '../../connectors/trino/rollout/file';
+import { folderOf } from '../../connectors/trino/rollout/folder';
+import type { KindAppliedByCommand } from '../../model/engines';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
-import { closeRules, holdsRules, installRules, type Written } from '../../targets/trino/file';
-import { folderOf } from '../../targets/trino/folder';
-import { digest } from '../../connectors/trino-identities';
 import type { RemoteTarget } from './remote';
 
 /** How long Trino may take to read new rules. */
@@ -25,6 +26,12 @@ export const trustAt = (confirmedAt: number, nextChange: string | undefined): Tr
   changesAt: nextChange === undefined ? undefined : Date.parse(nextChange),
 });
 
+/**
+ * A second engine with a rules file fails to compile here. A watch closes rules even when no server names their engine,
+ * so it would have to recognize the format from the file.
+ */
+const FORMATS: Record<KindAppliedByCommand, typeof trino> = { trino };
+
 /** One target's part of Trino's rules file. */
 export class RulesFile {
   constructor(
@@ -32,18 +39,20 @@ export class RulesFile {
     private readonly target: Pick<RemoteTarget, 'name' | 'metalake'>,
   ) {}
 
-  install({ revision, at, rulesFile = '' }: WireRollout): Promise<Written> {
+  install({ revision, at, rulesFile = '' }: WireRollout): Promise<trino.Written> {
     const { name: target, metalake = '' } = this.target;
-    return installRules(this.path, { metalake, target, revision, at: Date.parse(at), rulesFile });
+    return FORMATS.trino.installRules(this.path, { metalake, target, revision, at: Date.parse(at), rulesFile });
   }
 
-  close(): Promise<Written> {
-    return closeRules(this.path, { metalake: this.target.metalake, target: this.target.name });
+  close(): Promise<trino.Written> {
+    return FORMATS.trino.closeRules(this.path, { metalake: this.target.metalake, target: this.target.name });
   }
 
   /** A folder that cannot be read may hold some. */
   mayHoldRules(): Promise<boolean> {
-    return holdsRules(this.path, { metalake: this.target.metalake, target: this.target.name }).catch(() => true);
+    return FORMATS.trino
+      .holdsRules(this.path, { metalake: this.target.metalake, target: this.target.name })
+      .catch(() => true);
   }
 
   unread(): Refusal {

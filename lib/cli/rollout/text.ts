@@ -1,4 +1,5 @@
 import type { WireRollout, WireTarget, WireVerification } from '../../api/rest/routes/targets';
+import { ENGINES } from '../../model/engines';
 import { type Report, shown, skippedBecause, stepNoun } from '../../model/targets';
 import { counted, quote } from '../../model/values';
 import { respond } from '../output';
@@ -37,7 +38,7 @@ export function* previewLines(target: WireTarget, rollout: WireRollout, remove?:
   );
   yield* noticeLines(rollout);
   if (steps.length > 0) yield '';
-  for (const step of steps) yield* (target.kind === 'postgresql' ? `${step};` : step).split('\n');
+  for (const step of steps) yield* (step + ENGINES[target.kind].step.end).split('\n');
 }
 
 export const viewLines = ({ viewSchemas = [] }: WireRollout): string[] =>

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
+import { postgresqlDialect } from '../../connectors/postgresql/dialect';
 import { loadSqlParser } from '../../model/sql';
 import { printFilter, printMask } from '.';
-import { postgresqlDialect } from './postgresql';
 
 const dialect = postgresqlDialect();
 const column = (name, type, kind) => ({ name, type, kind });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ENGINE_KINDS } from '../../../model/connections';
+import { ENGINE_KINDS } from '../../../model/engines';
 import { LIMITS } from '../../../model/limits';
 import { getStore } from '../../../store';
 import { ConnectionBody, saveConnection } from '../../imports/connections';

@@ -1,0 +1,13 @@
+import type { Login } from '../model/connections';
+import type { Inventory } from '../sources/inventory';
+import type { Driver, Target } from '../targets/target';
+import type { LiveOptions } from './listing';
+
+/** The code for one kind of engine. */
+export interface Connector {
+  /** Runs a statement, and refuses the login if it cannot. */
+  checkLogin(login: Login): Promise<unknown>;
+  /** Lists what the engine holds now. It reads no table's rows. */
+  read(inventory: Inventory, login: Login, options: LiveOptions): Promise<void>;
+  driver(target: Target, options: { readonly signal?: AbortSignal }): Driver;
+}

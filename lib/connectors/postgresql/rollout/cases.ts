@@ -1,0 +1,75 @@
+import type { Outcome } from '../../../targets/intended';
+import { type Dialect, type EngineColumn, type Printed, printFilter, printMask } from '../../../targets/sql';
+import type { Privilege } from './grants';
+import { type HeldColumn, takesRowSecurity, WRITES } from './held';
+import { type Located, ourName } from './locate';
+
+export interface Filter extends Printed {
+  /** Those that it names. */
+  readonly columns: readonly HeldColumn[];
+}
+
+/** One outcome, in the terms of the real table. */
+export interface Case {
+  readonly outcome: Outcome;
+  readonly filter: Filter | undefined;
+  readonly masks: ReadonlyMap<HeldColumn, Printed>;
+  /** What it reads through the masking view, and what from the table itself. */
+  readonly visible: readonly HeldColumn[];
+  readonly direct: readonly HeldColumn[];
+  readonly writes: boolean;
+}
+
+export type RoleOf = (one: Case) => string;
+
+export const usesUser = ({ filter, masks }: Case): boolean => [filter, ...masks.values()].some((sql) => sql?.usesUser);
+
+/** A filter names columns as our catalog does, and is printed with the names that they have now. */
+function filterOf(dialect: Dialect, located: Located, text: string, user: string): Filter {
+  const real = new Map<EngineColumn, HeldColumn>(
+    located.columns.map((column) => [
+      located.renamed.has(column) ? { ...column, name: ourName(located, column) } : column,
+      column,
+    ]),
+  );
+  const named = new Set<HeldColumn>();
+  const read = (column: EngineColumn): string => {
+    const held = real.get(column);
+    if (held) named.add(held);
+    return dialect.read(held ?? column);
+  };
+  const printed = printFilter({ ...dialect, read }, text, [...real.keys()], user);
+  const sql = printed.usesUser ? `(${user} IS NOT NULL AND ${printed.sql})` : printed.sql;
+  return { ...printed, sql, columns: [...named] };
+}
+
+/** `user` is SQL for the user's name. Where that is NULL, what depends on it gives nothing. */
+export function caseOf(dialect: Dialect, located: Located, outcome: Outcome, user: string): Case {
+  const { relation, columns } = located;
+  const filter = outcome.filter === null ? undefined : filterOf(dialect, located, outcome.filter, user);
+  const hidden = new Set(outcome.hidden);
+  const isVisible = (column: HeldColumn): boolean => !hidden.has(ourName(located, column));
+  const visible = !outcome.read ? [] : hidden.size === 0 ? columns : columns.filter(isVisible);
+  const masks = new Map<HeldColumn, Printed>();
+  for (const column of outcome.masks.size > 0 ? visible : []) {
+    const mask = outcome.masks.get(ourName(located, column));
+    if (!mask) continue;
+    const printed = printMask(dialect, mask, column, user);
+    masks.set(
+      column,
+      printed.usesUser ? { ...printed, sql: `CASE WHEN ${user} IS NOT NULL THEN ${printed.sql} END` } : printed,
+    );
+  }
+  // Without row security, only our view can hold the filter.
+  const isClosed = filter !== undefined && !takesRowSecurity(relation);
+  const direct = isClosed ? [] : masks.size === 0 ? visible : visible.filter((column) => !masks.has(column));
+  return { outcome, filter, masks, visible, direct, writes: outcome.write && !isClosed };
+}
+
+const WRITING: readonly Privilege[] = WRITES.map((privilege) => ({ privilege }));
+
+/** On the table itself. Always by column, so that a column that is added later is nobody's. */
+export function privilegesOf({ direct, writes }: Case): Privilege[] {
+  const reads = direct.length > 0 ? [{ privilege: 'SELECT', columns: direct.map(({ name }) => name) }] : [];
+  return [...reads, ...(writes ? WRITING : [])];
+}

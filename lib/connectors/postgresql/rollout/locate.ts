@@ -1,0 +1,108 @@
+/** Finds our tables and columns in the database, where they may have been renamed or rebuilt since the last import. */
+import { append } from '../../../model/maps';
+import { normalize } from '../../../model/names';
+import type { IntendedTable } from '../../../targets/intended';
+import type { Held, HeldColumn, Relation } from './held';
+import { qualified, type Qualified } from './names';
+
+export interface Located {
+  readonly table: IntendedTable;
+  readonly relation: Relation;
+  /** The relation's columns that our catalog knows. */
+  readonly columns: readonly HeldColumn[];
+  /** Our names for those of them that have been renamed. */
+  readonly renamed: ReadonlyMap<HeldColumn, string>;
+  /** Another of our tables, whose name the relation has taken. */
+  readonly namesake?: IntendedTable;
+}
+
+export const ourName = ({ renamed }: Pick<Located, 'renamed'>, column: HeldColumn): string =>
+  renamed.get(column) ?? normalize(column.name);
+
+/** Our names are in NFC, and the database's may not be. Of two that are then the same, neither is found. */
+function byNormalName<T>(items: Iterable<T>, nameOf: (item: T) => string): (name: string) => T | undefined {
+  const alike = new Map<string, T[]>();
+  for (const item of items) append(alike, normalize(nameOf(item)), item);
+  return (name) => {
+    const found = alike.get(normalize(name));
+    return found?.length === 1 ? found[0] : undefined;
+  };
+}
+
+/**
+ * Each of ours is what bears its name, so that a rebuilt table keeps its access and the backup gets none. Where nothing
+ * does, or that thing is another of ours by its id, it is what has its own id.
+ */
+function pair<Ours, Theirs>(
+  ours: readonly Ours[],
+  byName: (one: Ours) => Theirs | undefined,
+  byId: (one: Ours) => Theirs | undefined,
+): Map<Ours, Theirs> {
+  const claimed = new Set(ours.map(byId));
+  const pairs = new Map<Ours, Theirs>();
+  for (const one of ours) {
+    const named = byName(one);
+    const found = named && !claimed.has(named) ? named : byId(one);
+    if (found) pairs.set(one, found);
+  }
+  return pairs;
+}
+
+const NONE_RENAMED: Located['renamed'] = new Map();
+
+/** All of them, if our catalog lists none. Their ids count only in the very table that was imported. */
+function columnsOf(table: IntendedTable, { columns }: Relation, hasIds: boolean): Pick<Located, 'columns' | 'renamed'> {
+  const listed = table.columns;
+  const isInPlace = ({ name, position }: HeldColumn, i: number): boolean =>
+    name === listed[i]?.name && (!hasIds || listed[i].engineId === String(position));
+  if (listed.length === 0 || columns.every(isInPlace)) return { columns, renamed: NONE_RENAMED };
+  const named = byNormalName(columns, ({ name }) => name);
+  const numbered = new Map(hasIds ? columns.map((column) => [String(column.position), column]) : []);
+  const pairs = pair(
+    listed,
+    ({ name }) => named(name),
+    ({ engineId = '' }) => numbered.get(engineId),
+  );
+  const names = new Map(Array.from(pairs, ([{ name }, column]) => [column, name]));
+  return {
+    columns: columns.filter((column) => names.has(column)),
+    renamed: new Map([...names].filter(([column, name]) => normalize(column.name) !== name)),
+  };
+}
+
+/** Those of the target's tables, now or before they were renamed. A table is followed only within them. */
+export const coveredSchemas = (tables: readonly IntendedTable[]): Set<string> =>
+  new Set(tables.flatMap((table) => [table, ...(table.formerNames ?? [])]).map(({ schema }) => normalize(schema)));
+
+/**
+ * Gives each table's relation, or why it has none. While the database has a table's former name, its new name may be
+ * that of some other table, so only its id counts.
+ */
+export function locator(tables: readonly IntendedTable[], held: Held): (table: IntendedTable) => Located | string {
+  const covered = coveredSchemas(tables);
+  const candidates = [...held.relations.values()].filter(
+    ({ kind, schema }) => kind !== 'S' && covered.has(normalize(schema)),
+  );
+  const keyOf = ({ schema, name }: Qualified): string => `${schema}\0${name}`;
+  const named = byNormalName(candidates, keyOf);
+  const identified = new Map(candidates.map((relation) => [held.idPrefix + relation.oid, relation]));
+  const byId = ({ engineId = '' }: IntendedTable): Relation | undefined => identified.get(engineId);
+  const formerOf = ({ formerNames }: IntendedTable): Qualified | undefined =>
+    formerNames?.find((one) => named(keyOf(one)));
+  const pairs = pair(tables, (table) => (formerOf(table) ? undefined : named(keyOf(table))), byId);
+  const byOurName = new Map(tables.map((table) => [named(keyOf(table)), table]));
+  return (table) => {
+    const relation = pairs.get(table);
+    if (relation) {
+      const namesake = byOurName.get(relation);
+      const columns = columnsOf(table, relation, byId(table) === relation);
+      return { table, relation, ...columns, ...(namesake !== table && { namesake }) };
+    }
+    const former = formerOf(table);
+    if (!former && named(keyOf(table)))
+      return `Another table of the catalog has taken its name in the database, and gives only what both give. Import the catalog again.`;
+    return former
+      ? `It has been renamed in the catalog, but the database still has ${qualified(former)}, so nobody gets access to it. Rename that too, or import the catalog again.`
+      : `The database has no table or view ${qualified(table)}. Import the catalog again, drop it there, or create it.`;
+  };
+}

@@ -1,0 +1,53 @@
+/** What cannot be changed now may still give a role more than it should have. */
+import { append } from '../../../model/maps';
+import type { Bound } from './bind';
+import { privilegesOf, type RoleOf } from './cases';
+import { granteesOf, grantLists, type Held, type Relation, WHOLE } from './held';
+import type { MaskingViews } from './masking-views';
+import { isFilterInForce } from './row-security';
+import type { Setbacks } from './steps';
+import { servedBy } from './views';
+
+/** Those of our roles that have a grant or a policy on the relation. */
+export const rolesOn = ({ prefix }: Held, relation: Relation): string[] =>
+  [...granteesOf(relation), ...relation.policies.flatMap(({ roles }) => roles)].filter((role) =>
+    role.startsWith(prefix),
+  );
+
+/** The roles that the table, as it is, gives no more than their case. */
+function withinBounds(held: Held, bound: Bound, roleOf: RoleOf): Set<string> {
+  const granted = new Map<string, [privilege: string, columns: readonly string[]][]>();
+  for (const [grants, columns] of grantLists(bound.relation))
+    for (const { grantee, privilege } of grants) append(granted, grantee, [privilege, columns]);
+  const safe = bound.cases.filter((one) => {
+    const wanted = new Map(privilegesOf(one).map(({ privilege, columns = [WHOLE] }) => [privilege, columns]));
+    const isWanted = ([privilege, columns]: [string, readonly string[]]): boolean =>
+      columns.every((column) => wanted.get(privilege)?.includes(column));
+    return (granted.get(roleOf(one)) ?? []).every(isWanted) && isFilterInForce(held, bound, one, roleOf(one));
+  });
+  return new Set(safe.map(roleOf));
+}
+
+/** A view that is built on ours reads with its owner's grants, so revoking ours would not close it. */
+export const isPastRevoking = (view: Relation, table: Relation | undefined, setbacks: Setbacks): boolean =>
+  setbacks.ofGrants(view) !== undefined || (view.hasDependents && setbacks.ofView(table, view) !== undefined);
+
+/** The roles from which no grant can take the excess away. They must lose their members, whom new roles then serve. */
+export function overreaching(
+  held: Held,
+  tables: ReadonlyMap<number, Bound>,
+  views: MaskingViews,
+  roleOf: RoleOf,
+  setbacks: Setbacks,
+): string[] {
+  return [...held.relations.values()].flatMap((relation) => {
+    const isView = views.all.has(relation);
+    const bound = isView ? views.wantedFor(relation) : tables.get(relation.oid);
+    const isFixed = isView
+      ? isPastRevoking(relation, bound?.relation, setbacks)
+      : setbacks.ofGrants(relation) !== undefined;
+    if (!isFixed || relation.kind === 'S') return [];
+    const safe = bound && (isView ? servedBy(held, bound, relation, roleOf) : withinBounds(held, bound, roleOf));
+    return rolesOn(held, relation).filter((role) => !safe?.has(role));
+  });
+}

@@ -1,0 +1,108 @@
+/** The policies that a table with row security should have. Each is what follows `CREATE POLICY name ON table`. */
+import { identifier, literal } from '../dialect';
+import type { Bound } from './bind';
+import type { Case, RoleOf } from './cases';
+import { granteesOf, type Held, type Relation } from './held';
+import { hashOf, nameList, PUBLIC, qualified, sealOf } from './names';
+import { rolesBySql } from './views';
+
+/** The policy for a target's users without a filter has this name while the target needs row security to stay on. */
+export const NEEDED = 'rows_unfiltered';
+
+export const filterPolicy = (prefix: string, sql: string): string => `${prefix}filter_${hashOf([sql])}`;
+
+/** It binds UPDATE and DELETE too, or a writer could move a row into view. */
+const holding = (sql: string, roles: readonly string[]): string =>
+  `TO ${nameList(roles)} USING (${sql}) WITH CHECK (TRUE)`;
+
+export const filterDefinition = (sql: string, roles: readonly string[]): string =>
+  `AS RESTRICTIVE ${holding(sql, roles)}`;
+
+/** After a rename, the same names can mean other columns. */
+export const policySeal = (definition: string, bound: Bound | undefined): string =>
+  sealOf(
+    definition,
+    bound?.columns.map(({ name, position }) => [name, position]),
+  );
+
+/** A privilege on a dropped column is NULL. This names columns by number, so that it is not dropped with one. */
+function guardOf(relation: Relation, cases: readonly Case[]): string | undefined {
+  const positions = new Set(cases.flatMap(({ filter }) => filter?.columns.map(({ position }) => position) ?? []));
+  const table = `CAST(${literal(qualified(relation))} AS regclass)`;
+  const tests = [...positions]
+    .sort((a, b) => a - b)
+    .map((position) => `has_column_privilege(${table}, CAST(${position} AS smallint), 'SELECT') IS NOT NULL`);
+  return tests.length > 0 ? `(SELECT ${tests.join(' AND ')})` : undefined;
+}
+
+/**
+ * By name. Each filter stands twice. The permissive policy admits its rows, so that they close if `CASCADE` drops it,
+ * and the restrictive one keeps other policies from widening it. Where there are such others, a guard outlasts both.
+ */
+export function policiesFor(
+  prefix: string,
+  relation: Relation,
+  cases: readonly Case[],
+  roleOf: RoleOf,
+  { isNeeded, hasWiderPolicies }: { isNeeded: boolean; hasWiderPolicies: boolean },
+): Map<string, string> {
+  const policies = new Map<string, string>();
+  const unfiltered = cases.filter(({ filter }) => !filter).map(roleOf);
+  if (unfiltered.length > 0 || isNeeded) {
+    const definition = unfiltered.length > 0 ? `TO ${nameList(unfiltered.sort())} USING (TRUE)` : 'USING (FALSE)';
+    policies.set(prefix + (isNeeded ? NEEDED : 'rows'), definition);
+  }
+  for (const [sql, roles] of rolesBySql(cases, roleOf, ({ filter }) => filter?.sql)) {
+    policies.set(`${prefix}rows_${hashOf([sql])}`, holding(sql, roles));
+    policies.set(filterPolicy(prefix, sql), filterDefinition(sql, roles));
+    const alike = cases.filter(({ filter }) => filter?.sql === sql);
+    const guard = hasWiderPolicies ? guardOf(relation, alike) : undefined;
+    if (guard) policies.set(`${prefix}guard_${hashOf([sql])}`, filterDefinition(guard, roles));
+  }
+  return policies;
+}
+
+const roleSql = (role: string): string => `to_regrole(${literal(identifier(role))})`;
+
+/**
+ * Admits whoever is in none of the `managed` roles, before or after `SET ROLE`. Superusers and the target's own login
+ * are in those too, and are told apart by being in the owner. Roles with policies of their own are `excepted`.
+ */
+export function everyoneElse(
+  { owner }: Relation,
+  managed: readonly string[],
+  prefixes: readonly string[],
+  excepted: readonly string[],
+): string {
+  if (excepted.includes(PUBLIC)) return 'USING (FALSE)';
+  const isUnmanaged = (user: string): string => {
+    const isIn = (role: string): string => `pg_has_role(${user}, ${roleSql(role)}, 'MEMBER')`;
+    return `(NOT (${managed.map(isIn).join(' OR ') || 'FALSE'}) OR ${isIn(owner)})`;
+  };
+  const conditions = [
+    isUnmanaged('SESSION_USER'),
+    isUnmanaged('CURRENT_USER'),
+    ...prefixes.map((prefix) => `NOT starts_with(CURRENT_USER, ${literal(prefix)})`),
+    ...excepted.map((role) => `pg_has_role(${roleSql(role)}, 'USAGE') IS NOT TRUE`),
+  ];
+  return `USING ((SELECT ${conditions.join(' AND ')}))`;
+}
+
+/** The roles that have a privilege on the table from someone else than Tagwarden, but for its owner. */
+export const handGrantees = (relation: Relation, isOurs: (role: string) => boolean): string[] => [
+  ...granteesOf(relation).filter((role) => !isOurs(role)),
+  'pg_read_all_data',
+  'pg_write_all_data',
+];
+
+/**
+ * A view or a `SECURITY DEFINER` function reads as its owner, also when a managed login uses it. These are such owners
+ * that can use the table, and that no managed login can become.
+ */
+export function definersOn(held: Held, grantees: readonly string[], managed: ReadonlySet<string>): string[] {
+  return held.definers.filter(
+    (role) =>
+      grantees.some((grantee) => held.membersOf(grantee).has(role)) &&
+      ![...held.membersOf(role)].some((member) => managed.has(member)),
+  );
+}

@@ -1,0 +1,138 @@
+import { append, remember } from '../../../model/maps';
+import { distinct, quote } from '../../../model/values';
+import type { Kind } from '../../../targets/sql';
+import type { PostgresSession } from '../session';
+import { belongsToAnother, type Grant, type HeldColumn, type Policy, type Relation } from './held';
+import { qualified } from './names';
+import * as ask from './queries';
+
+const KINDS = new Map<string | null, Kind>([
+  ['text', 'text'],
+  ['varchar', 'text'],
+  ['bpchar', 'text'],
+  ['name', 'text'],
+  ['citext', 'text'],
+  ['enum', 'label'],
+  ['uuid', 'label'],
+  ['int2', 'integer'],
+  ['int4', 'integer'],
+  ['int8', 'integer'],
+  ['numeric', 'decimal'],
+  ['float4', 'float'],
+  ['float8', 'float'],
+  ['bool', 'boolean'],
+  ['date', 'date'],
+  ['timestamp', 'timestamp'],
+  ['timestamptz', 'instant'],
+]);
+
+export type RoleName = (oid: number) => string;
+
+type ColumnRow = [position: number, name: string, type: number, modifier: number, collation: number];
+type RelationRow = Omit<Relation, 'grants' | 'columns' | 'policies' | 'sequences' | 'isManageable' | 'obstacle'> & {
+  hasOwnersRights: boolean;
+  isReachable: boolean;
+  columns: ColumnRow[] | null;
+};
+
+const NO_GRANTS: readonly Grant[] = [];
+
+/** By an object's oid, and a column's position. What has the same grants has the same list. */
+export async function readGrants(
+  session: PostgresSession,
+  query: string,
+  oids: readonly number[],
+  roleName: RoleName,
+): Promise<(oid: number, position?: number) => readonly Grant[]> {
+  type Row = { oids: number[]; positions: number[]; grants: [number, number, string, boolean][] };
+  const lists = new Map<number, (readonly Grant[])[]>();
+  for (const row of await session.query<Row>(query, [oids])) {
+    const grants = row.grants.map(([grantee, grantor, privilege, isGrantable]) => ({
+      grantee: roleName(grantee),
+      grantor: roleName(grantor),
+      privilege,
+      isGrantable,
+    }));
+    row.oids.forEach((oid, i) => (remember(lists, oid, () => [])[row.positions[i] ?? 0] = grants));
+  }
+  return (oid, position = 0) => lists.get(oid)?.[position] ?? NO_GRANTS;
+}
+
+async function readColumns(
+  session: PostgresSession,
+  rows: readonly ColumnRow[],
+): Promise<(row: ColumnRow, grants: readonly Grant[]) => HeldColumn> {
+  const used = [...new Map(rows.map(([, , oid, modifier]) => [`${oid} ${modifier}`, { oid, modifier }])).values()];
+  type TypeRow = { oid: number; modifier: number; declared: string; type: string; base: string | null };
+  const found = await session.query<TypeRow>(ask.TYPES, [
+    used.map(({ oid }) => oid),
+    used.map((type) => type.modifier),
+  ]);
+  const types = new Map(found.map((type) => [`${type.oid} ${type.modifier}`, type]));
+  const named = await session.query<{ oid: number; name: string }>(ask.COLLATIONS, [
+    distinct(rows.map((row) => row[4])),
+  ]);
+  const collations = new Map(named.map(({ oid, name }) => [oid, name]));
+  return ([position, name, oid, modifier, collation], grants) => {
+    const { declared = 'text', type = 'text', base = null } = types.get(`${oid} ${modifier}`) ?? {};
+    const kind = KINDS.get(base) ?? 'other';
+    return {
+      position,
+      name,
+      declared,
+      type,
+      kind,
+      collation: collations.get(collation) ?? null,
+      grants,
+    };
+  };
+}
+
+export interface Reach {
+  readonly schemas: readonly number[];
+  readonly relations: readonly number[];
+  readonly prefix: string;
+  readonly ourSchemas: readonly number[];
+  readonly self: string;
+}
+
+function obstacleTo(row: RelationRow, self: string): string | undefined {
+  if (!row.hasOwnersRights) return belongsToAnother(qualified(row), row.owner, self);
+  return row.isReachable ? undefined : `${quote(self)} needs USAGE on the schema ${quote(row.schema)}.`;
+}
+
+export async function readRelations(
+  session: PostgresSession,
+  { schemas, relations, prefix, ourSchemas, self }: Reach,
+  roleName: RoleName,
+): Promise<Map<number, Relation>> {
+  const rows = await session.query<RelationRow>(ask.RELATIONS, [schemas, relations, prefix, ourSchemas]);
+  const columnRows = rows.flatMap(({ columns }) => columns ?? []);
+  const oids = rows.map(({ oid }) => oid);
+  const grantsOf = await readGrants(session, ask.RELATION_GRANTS, oids, roleName);
+  const columnGrantsOf = await readGrants(session, ask.COLUMN_GRANTS, oids, roleName);
+  const columnOf = await readColumns(session, columnRows);
+
+  const policies = new Map<number, Policy[]>();
+  type PolicyRow = Omit<Policy, 'roles'> & { relation: number; roles: number[] };
+  for (const { relation, roles, ...policy } of await session.query<PolicyRow>(ask.POLICIES)) {
+    append(policies, relation, { ...policy, roles: roles.map(roleName) });
+  }
+  const sequences = new Map<number, number[]>();
+  for (const { relation, oid } of await session.query<{ relation: number; oid: number }>(ask.SEQUENCES)) {
+    append(sequences, relation, oid);
+  }
+
+  const relationOf = (row: RelationRow): Relation =>
+    Object.assign(row, {
+      isManageable: row.hasOwnersRights && row.isReachable,
+      obstacle: obstacleTo(row, self),
+      grants: grantsOf(row.oid),
+      columns: (row.columns ?? [])
+        .sort(([a], [b]) => a - b)
+        .map((column) => columnOf(column, columnGrantsOf(row.oid, column[0]))),
+      policies: policies.get(row.oid) ?? [],
+      sequences: sequences.get(row.oid) ?? [],
+    });
+  return new Map(rows.map((row) => [row.oid, relationOf(row)]));
+}

@@ -1,0 +1,97 @@
+import { randomInt } from 'node:crypto';
+import { reachable, remember } from '../../../model/maps';
+import { byText } from '../../../model/names';
+import type { Intended } from '../../../targets/intended';
+import type { PostgresSession } from '../session';
+import type { Held, OurRole, Role } from './held';
+import { isOfAnyTarget, PUBLIC } from './names';
+import * as ask from './queries';
+import type { RoleName } from './read-relations';
+
+const FIRST_SUPERUSER = 10;
+
+type Hashes = { oid: number; high: number; low: number };
+type Summary = { oid: number; sum: string; uninherited: number[] | null; isAltered: boolean };
+
+/** The audiences' logins, by the sum that the server would give of a role with just those members. */
+function bySum(
+  { tables }: Intended,
+  hashesOf: ReadonlyMap<string, Hashes | undefined>,
+): Map<string, readonly string[]> {
+  const found = new Map<string, readonly string[]>();
+  for (const { logins } of new Set(tables.flatMap(({ outcomes }) => outcomes.map(({ audience }) => audience)))) {
+    let [high, low] = [0, 0];
+    for (const login of logins) {
+      const hashes = hashesOf.get(login);
+      high += hashes?.high ?? NaN;
+      low += hashes?.low ?? NaN;
+    }
+    // No role can have a login that has been dropped.
+    if (!Number.isNaN(high)) found.set(String((BigInt(high) << 32n) + BigInt(low)), logins);
+  }
+  return found;
+}
+
+/** One that does not inherit counts, as it can still `SET ROLE`. */
+export async function readMemberships(
+  session: PostgresSession,
+  roles: Held['roles'],
+  roleName: RoleName,
+): Promise<Held['membersOf']> {
+  const foreign = [...roles.values()].filter(({ name }) => !isOfAnyTarget(name));
+  const rows = await session.query<{ oid: number; members: number[] }>(ask.MEMBERS_OF, [foreign.map(({ oid }) => oid)]);
+  const direct = new Map(rows.map(({ oid, members }) => [roleName(oid), members.map(roleName)]));
+  direct.set(PUBLIC, [...direct.keys()]);
+  const found = new Map<string, ReadonlySet<string>>();
+  return (role) => remember(found, role, () => new Set(reachable([role], (name) => direct.get(name) ?? []).keys()));
+}
+
+const hasPowers = (role: Role): boolean =>
+  role.canLogin ||
+  role.isSuperuser ||
+  role.bypassesRowSecurity ||
+  role.createsRoles ||
+  role.createsDatabases ||
+  role.replicates;
+
+/**
+ * There can be millions of memberships, and most are as they should be. So the server sums a 64-bit hash of each
+ * role's members, seeded anew each time, and lists only those of a role whose sum is that of no audience.
+ */
+export async function readOurRoles(
+  session: PostgresSession,
+  { prefix, self, roles, hasRoleAdministrators }: Pick<Held, 'prefix' | 'self' | 'roles' | 'hasRoleAdministrators'>,
+  intended: Intended,
+  pinned: ReadonlySet<string>,
+): Promise<OurRole[]> {
+  const ours = [...roles.values()].filter(({ name }) => name.startsWith(prefix));
+  if (ours.length === 0) return [];
+  const byOid = async <Row extends { oid: number }>(query: string, ...values: unknown[]): Promise<Map<number, Row>> =>
+    new Map((await session.query<Row>(query, values)).map((row) => [row.oid, row]));
+
+  const oids = ours.map(({ oid }) => oid);
+  const us = roles.get(self);
+  // Where roles have administrators, only its grantor revokes a membership, and every superuser grants as the first.
+  const grantor = !hasRoleAdministrators ? null : us?.isSuperuser ? FIRST_SUPERUSER : us?.oid;
+  const seed = randomInt(2 ** 47);
+  const summaries = await byOid<Summary>(ask.memberSummaries(hasRoleAdministrators), oids, us?.oid, seed, grantor);
+  const hashes = await byOid<Hashes>(ask.ROLE_HASHES, seed);
+  const audiences = bySum(intended, new Map([...roles.values()].map(({ name, oid }) => [name, hashes.get(oid)])));
+
+  const differing = [...summaries.values()].filter((summary) => !audiences.has(summary.sum)).map(({ oid }) => oid);
+  const listed = await byOid<{ oid: number; members: string[] }>(ask.MEMBERS, differing, us?.oid);
+  const inOthers = await byOid(ask.ROLES_IN_OTHERS, oids);
+  const administered = hasRoleAdministrators && !us?.isSuperuser ? await byOid(ask.ADMINISTERED, us?.oid) : undefined;
+  const names = new Map([...roles.values()].map(({ oid, name }) => [oid, name]));
+  return ours.map((role) => {
+    const summary = summaries.get(role.oid);
+    return {
+      name: role.name,
+      members: (summary && audiences.get(summary.sum)) ?? listed.get(role.oid)?.members.sort(byText) ?? [],
+      uninherited: summary?.uninherited?.flatMap((oid) => names.get(oid) ?? []).sort(byText) ?? [],
+      isAdministered: administered?.has(role.oid) ?? true,
+      isAltered: Boolean(summary?.isAltered) || inOthers.has(role.oid) || hasPowers(role),
+      isPinned: pinned.has(role.name),
+    };
+  });
+}

@@ -1,0 +1,115 @@
+import { setImmediate } from 'node:timers/promises';
+import { append, remember } from '../../../../model/maps';
+import { byText } from '../../../../model/names';
+import { distinct, listed, quote } from '../../../../model/values';
+import type { Intended } from '../../../../targets/intended';
+import type { Drift, Verification } from '../../../../targets/target';
+import { identifier, literal } from '../../dialect';
+import type { PostgresSession } from '../../session';
+import type { Bound } from '../bind';
+import { caseOf } from '../cases';
+import { getsRoles, granteesOf, type Relation } from '../held';
+import { onlyUser } from '../user-name';
+import { type Difference, Probe } from './probe';
+import type { Scene } from './scene';
+import { POWERFUL } from './ways-round';
+
+/** $1: logins. $2: what lets us `SET ROLE`. */
+const WITHIN_REACH = 'SELECT login FROM unnest($1::name[]) login WHERE pg_has_role(login, $2)';
+
+/** A table, and the logins for whom one of them answers. */
+interface Errand {
+  readonly bound: Bound;
+  readonly logins: readonly string[];
+}
+
+/** Every role whose members the database may treat differently on this table. */
+function rolesThatCount({ held, plan }: Scene, bound: Bound, special: readonly string[]): string[] {
+  const relations = [bound.relation, plan.views.get(bound) ?? bound.relation];
+  const schemas = relations.flatMap(({ schema }) => held.schemas.get(schema) ?? []);
+  return distinct([
+    ...special,
+    ...relations.flatMap((relation) => [relation.owner, ...granteesOf(relation)]),
+    ...schemas.flatMap(({ owner, grants }) => [owner, ...grants.map(({ grantee }) => grantee)]),
+    ...bound.relation.policies.flatMap(({ roles }) => roles),
+  ]);
+}
+
+/** By the login to ask as, because the server works out all of a login's roles each time that we change. */
+async function errandsOf(
+  scene: Scene,
+  intended: Intended,
+  withinReach: ReadonlySet<string>,
+): Promise<Map<string, Errand[]>> {
+  const { held, plan, people } = scene;
+  // A superuser or a NOINHERIT login has one finding for all the tables.
+  const isAsked = (login: string): boolean => getsRoles(held, login) && !held.roles.get(login)?.isSuperuser;
+  const special = [...POWERFUL.keys(), ...plan.logins.filter((login) => held.roles.get(login)?.bypassesRowSecurity)];
+  const asked = new Map<readonly string[], readonly string[]>();
+  const chosen = new Map<readonly string[], string | undefined>();
+  const errands = new Map<string, Errand[]>();
+  for (const bound of plan.tables) {
+    for (const group of people.alike(bound, rolesThatCount(scene, bound, special))) {
+      const logins = remember(asked, group, () => group.filter(isAsked));
+      const login = remember(chosen, group, () => {
+        const reached = logins.filter((login) => withinReach.has(login));
+        return reached.find((login) => onlyUser(intended, login)) ?? reached[0] ?? logins[0];
+      });
+      if (login !== undefined) append(errands, login, { bound, logins });
+    }
+    await setImmediate();
+  }
+  return errands;
+}
+
+const NO_VIEW: Difference = {
+  severity: 'error',
+  message: 'cannot read its masked values or filtered rows, because it has no masking view',
+};
+
+/** Queries every table as one login of each group that has one decision on it. */
+export async function askAsUsers(session: PostgresSession, scene: Scene, intended: Intended): Promise<Verification> {
+  const { held, plan, people } = scene;
+  const how = held.hasRoleAdministrators ? 'SET' : 'MEMBER';
+  const reached = await session.query<{ login: string }>(WITHIN_REACH, [plan.logins, how]);
+  const found = new Map<string, { difference: Difference; errands: Errand[] }>();
+  const [locked, outOfReach] = [new Set<Relation>(), new Set<string>()];
+  let [checked, unchecked] = [0, 0];
+  for (const [login, errands] of await errandsOf(scene, intended, new Set(reached.map((row) => row.login)))) {
+    const oids = errands.flatMap(({ bound }) => [bound.relation.oid, plan.views.get(bound)?.oid ?? 0]);
+    const probe = await Probe.become(session, login, oids, locked);
+    if (!probe.canAct) outOfReach.add(login);
+    // The name itself, so that the function that looks it up is checked too.
+    const user = onlyUser(intended, login);
+    const userSql = `CAST(${user === undefined ? 'NULL' : literal(user)} AS text)`;
+    for (const errand of errands) {
+      const { bound } = errand;
+      const outcome = people.caseOf(bound, login)?.outcome;
+      const expected = outcome && caseOf(plan.dialect, bound, outcome, userSql);
+      const view = plan.views.get(bound);
+      const differences = await probe.ask({ bound, relation: bound.relation, expected });
+      if (view) differences.push(...(await probe.ask({ bound, relation: view, expected })));
+      else if (expected && expected.direct.length < expected.visible.length) differences.push(NO_VIEW);
+      for (const difference of differences) {
+        const key = `${bound.table.fullName}\0${difference.message}`;
+        remember(found, key, () => ({ difference, errands: [] })).errands.push(errand);
+      }
+      if (probe.canAct && differences.every(({ severity }) => severity === 'error')) checked++;
+      else unchecked++;
+    }
+  }
+
+  const drift = [...found.keys()].sort(byText).flatMap((key): Drift[] => {
+    const { difference, errands = [] } = found.get(key) ?? {};
+    const logins = errands.flatMap((errand) => errand.logins).sort(byText);
+    const who = logins.length === 1 ? quote(logins[0]) : `Each of ${listed(logins.map(quote), 3)}`;
+    const object = errands[0]?.bound.table.fullName;
+    return difference ? [{ ...difference, object, message: `${who} ${difference.message}.`, logins }] : [];
+  });
+  const logins = [...outOfReach].sort(byText);
+  if (logins.length > 0) {
+    const message = `${quote(held.self)} cannot SET ROLE to ${listed(logins.map(quote))}, so their grants were checked, but not their rows. Run: GRANT ${listed(logins.map(identifier))} TO ${identifier(held.self)}. On Amazon RDS, leave out a login that is in rds_iam, or ${quote(held.self)} can no longer sign in with its password.`;
+    drift.push({ severity: 'warning', message });
+  }
+  return { checked, unchecked, drift };
+}

@@ -1,0 +1,54 @@
+/** What the checks of the system catalog share. */
+import { append } from '../../../../model/maps';
+import { distinct, listed, quote } from '../../../../model/values';
+import type { Drift } from '../../../../targets/target';
+import type { Bound } from '../bind';
+import type { Case } from '../cases';
+import type { Grant, Held, Relation } from '../held';
+import { PUBLIC } from '../names';
+import type { Plan } from '../plan';
+import type { People } from './people';
+
+export interface Scene {
+  readonly held: Held;
+  readonly plan: Plan;
+  readonly people: People;
+}
+
+export interface ColumnGrant extends Grant {
+  /** Absent: on the whole object. */
+  readonly column?: string;
+}
+
+export const readsAll = ({ columns }: Bound, one: Case | undefined): boolean =>
+  one !== undefined && !one.filter && one.outcome.read && one.direct.length === columns.length;
+export const writesAll = (one: Case | undefined): boolean => one !== undefined && one.writes && !one.filter;
+export const doesAll = (bound: Bound, one: Case | undefined): boolean => readsAll(bound, one) && writesAll(one);
+
+export const isRead = ({ privilege }: Grant): boolean => privilege === 'SELECT';
+
+/** An error if mapped logins gain by it, and otherwise a warning. `readers` are those who can read more by it. */
+export function drift(message: string, gainers: readonly string[], readers: readonly string[] = gainers): Drift {
+  if (gainers.length === 0) return { severity: 'warning', message };
+  const gain = `That gives more than the simulator does to ${listed(gainers.map(quote))}.`;
+  const who = readers.length > 0 ? { logins: readers, givesMore: true } : { logins: gainers };
+  return { severity: 'error', message: `${message} ${gain}`, ...who };
+}
+
+/** Without the owner's, and those that `isOurs`. */
+export function byGrantee(relation: Relation, isOurs: (grant: ColumnGrant) => boolean): Map<string, ColumnGrant[]> {
+  const onColumns = relation.columns.flatMap(({ name, grants }) => grants.map((grant) => ({ ...grant, column: name })));
+  const found = new Map<string, ColumnGrant[]>();
+  for (const grant of [...relation.grants, ...onColumns])
+    if (grant.grantee !== relation.owner && !isOurs(grant)) append(found, grant.grantee, grant);
+  return found;
+}
+
+export function described(grantee: string, grants: readonly ColumnGrant[], { owner }: Relation): string {
+  const what = distinct(
+    grants.map(({ privilege, column }) => (column ? `${privilege} (${quote(column)})` : privilege)),
+  );
+  const grantors = distinct(grants.map(({ grantor }) => grantor)).filter((grantor) => grantor !== owner);
+  const who = grantee === PUBLIC ? 'PUBLIC' : quote(grantee);
+  return `${who} has ${listed(what)}${grantors.length > 0 ? ` from ${listed(grantors.map(quote))}` : ''}`;
+}

@@ -1,0 +1,50 @@
+import type { Task } from '../../../../engine';
+import { formatName, normalize, parseName, shortName } from '../../../../model/names';
+import { distinct } from '../../../../model/values';
+import type { Drift, Target } from '../../../../targets/target';
+import { granteesOf, type Relation, runsAsInvoker } from '../held';
+import { isOfAnyTarget, isSeal, isSystemSchema, qualified } from '../names';
+import { byGrantee, described, drift, isRead, type Scene } from './scene';
+
+/** Gives the full name that a relation would have in our catalog. */
+function namer({ plan }: Scene, { catalog, under }: Target): (relation: Relation) => string {
+  const siblings = new Map(plan.tables.map(({ table }) => [table.schema, table.fullName]));
+  return ({ schema, name }) => {
+    const sibling = parseName(siblings.get(schema) ?? '');
+    const schemas = typeof sibling === 'string' ? [under ?? [], normalize(schema)].flat() : sibling.schemas;
+    return formatName({ catalog: shortName(catalog), schemas, leaf: normalize(name) });
+  };
+}
+
+/** The simulator gives nothing on a table that the catalog lacks, so any grant there that reaches a user gives more. */
+export function* uncatalogued(scene: Scene, target: Target): Task<Drift[]> {
+  const { held, plan, people } = scene;
+  const covered = new Set(
+    [...plan.tables.map(({ relation }) => relation), ...plan.views.values()].map(({ oid }) => oid),
+  );
+  const nameOf = namer(scene, target);
+  const found: Drift[] = [];
+  for (const relation of held.relations.values()) {
+    if (relation.kind === 'S' || covered.has(relation.oid)) continue;
+    const object = nameOf(relation);
+    const roles = granteesOf(relation).filter((role) => role.startsWith(held.prefix));
+    const members = distinct(roles.flatMap((role) => people.mappedIn(role)));
+    const message = `Our roles have privileges on ${qualified(relation)}, where the simulator gives none.`;
+    if (members.length > 0) found.push({ ...drift(message, members), object });
+
+    // What shows the rows of one of our tables is judged with that table.
+    const isWindow = held.links.feeding(relation.oid).some((oid) => covered.has(oid));
+    const isBuiltIn = relation.isOfExtension || isSystemSchema(relation.schema) || isSeal(relation.comment);
+    if (isWindow || isBuiltIn || runsAsInvoker(relation)) continue;
+    const schema = held.schemas.get(relation.schema);
+    const usage = schema?.grants.filter(({ privilege }) => privilege === 'USAGE').map(({ grantee }) => grantee) ?? [];
+    const reaching = new Set([...usage, schema?.owner ?? []].flat().flatMap((role) => people.mappedIn(role)));
+    for (const [grantee, grants] of byGrantee(relation, ({ grantee }) => isOfAnyTarget(grantee))) {
+      const gainers = people.mappedIn(grantee).filter((login) => reaching.has(login));
+      const what = `${described(grantee, grants, relation)} on ${qualified(relation)}, which the catalog lacks.`;
+      if (gainers.length > 0) found.push({ ...drift(what, gainers, grants.some(isRead) ? gainers : []), object });
+    }
+    yield;
+  }
+  return found;
+}

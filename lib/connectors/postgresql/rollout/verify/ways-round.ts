@@ -1,0 +1,243 @@
+import type { Task } from '../../../../engine';
+import { append } from '../../../../model/maps';
+import { distinct, listed, quote } from '../../../../model/values';
+import { isOneOf } from '../../../../model/vocabulary';
+import type { Drift } from '../../../../targets/target';
+import type { Bound } from '../bind';
+import { type Case, usesUser } from '../cases';
+import { defineKeyTable, keyTableIn } from '../hash-key';
+import { type Role, runsAsInvoker, WRITES } from '../held';
+import type { Window } from '../links';
+import { isSeal, PUBLIC, qualified } from '../names';
+import { foreignPolicies, isFiltered } from '../row-security';
+import { isIntact } from '../views';
+import {
+  byGrantee,
+  type ColumnGrant,
+  described,
+  doesAll,
+  drift,
+  isRead,
+  readsAll,
+  type Scene,
+  writesAll,
+} from './scene';
+
+/** Predefined roles that reach every table. */
+export const POWERFUL = new Map([
+  ['pg_read_all_data', 'can read every table'],
+  ['pg_write_all_data', 'can write to every table'],
+  ['pg_read_server_files', "can read the server's files"],
+  ['pg_write_server_files', "can write the server's files"],
+  ['pg_execute_server_program', 'can run programs on the server'],
+]);
+
+const HOW: Record<Window['how'], string> = {
+  child: 'holds some of its rows, as a partition or child',
+  parent: 'shows its rows, as its parent',
+  view: 'reads it with the rights of its own owner',
+};
+
+/** Those of the logins who may not read the whole of one of the tables. */
+const limitedOn = ({ people }: Scene, tables: readonly Bound[], logins: readonly string[]): string[] =>
+  logins.filter((login) => tables.some((bound) => !readsAll(bound, people.caseOf(bound, login))));
+
+type Suffices = (bound: Bound, one: Case | undefined) => boolean;
+
+function powerOf(role: Role, createRoleReachesAll: boolean): [what: string, suffices: Suffices] | undefined {
+  const predefined = POWERFUL.get(role.name);
+  if (role.name === 'pg_read_all_data') return [`${predefined}`, readsAll];
+  if (role.name === 'pg_write_all_data') return [`${predefined}`, (_, one) => Boolean(one?.writes)];
+  if (predefined) return [predefined, doesAll];
+  if (role.isSuperuser) return ['is a superuser, whom no grant, filter or mask binds', doesAll];
+  if (role.replicates) return ['has REPLICATION, and can copy the whole database', readsAll];
+  if (role.createsRoles && createRoleReachesAll)
+    return ['has CREATEROLE, and can make itself a member of any role', doesAll];
+  if (role.bypassesRowSecurity) return ['has BYPASSRLS, so no row filter binds it', (_, one) => !one?.filter];
+  return undefined;
+}
+
+/** Roles whose attributes go past every table's grants or filters. */
+function* powers(scene: Scene): Generator<Drift> {
+  const { held, plan, people } = scene;
+  for (const role of held.roles.values()) {
+    const [what, suffices] = powerOf(role, !held.hasRoleAdministrators) ?? [];
+    const logins = what ? people.loginsIn(role.name) : [];
+    if (!suffices || logins.length === 0) continue;
+    const gainers = people
+      .mappedIn(role.name)
+      .filter((login) => plan.tables.some((bound) => !suffices(bound, people.caseOf(bound, login))));
+    const members = logins.filter((login) => login !== role.name).map(quote);
+    yield drift(
+      `${quote(role.name)} ${what}.${members.length > 0 ? ` Its members: ${listed(members)}.` : ''}`,
+      gainers,
+      role.name === 'pg_write_all_data' ? [] : limitedOn(scene, plan.tables, gainers),
+    );
+  }
+}
+
+/** Access through our own roles that no query as a user shows: that of a login that is no user's. */
+function* leftovers({ held, people }: Scene): Generator<Drift> {
+  const strangers = distinct(
+    held.ours.flatMap(({ name }) => people.loginsIn(name).filter((login) => !people.mapped.has(login))),
+  ).filter((login) => login !== held.self);
+  // A user who was deleted or left out is a member in their own right. Others have it from a user's login.
+  const isDirect = (login: string): boolean => held.ours.some(({ members }) => members.includes(login));
+  for (const severity of ['error', 'warning'] as const) {
+    const logins = strangers.filter((login) => isDirect(login) === (severity === 'error'));
+    const message = `Logins that no user is mapped to are members of our roles: ${listed(logins.map(quote))}.`;
+    if (logins.length > 0) yield { severity, message, logins, ...(severity === 'error' && { givesMore: true }) };
+  }
+}
+
+/** A user who is a member of another's login can `SET ROLE` to it, which no query as the user shows. */
+function* impersonators({ plan, people }: Scene): Generator<Drift> {
+  for (const login of people.mapped) {
+    const members = people.mappedIn(login).filter((member) => member !== login);
+    const gains = (member: string, bound: Bound): boolean => {
+      const [own, other] = [people.caseOf(bound, member), people.caseOf(bound, login)];
+      if (!other || doesAll(bound, own) || (readsAll(bound, own) && !other.writes)) return false;
+      return own !== other || usesUser(other);
+    };
+    const gainers = members.filter((member) => plan.tables.some((bound) => gains(member, bound)));
+    if (members.length > 0) yield drift(`${listed(members.map(quote))} can act as ${quote(login)}.`, gainers);
+  }
+}
+
+/** One finding for each owner, however many tables they have. */
+function* owners(scene: Scene): Generator<Drift> {
+  const { plan, people } = scene;
+  const owned = new Map<string, Bound[]>();
+  for (const bound of plan.tables) append(owned, bound.relation.owner, bound);
+  for (const [owner, tables] of owned) {
+    const gainers = people
+      .mappedIn(owner)
+      .filter((login) => tables.some((bound) => !doesAll(bound, people.caseOf(bound, login))));
+    const names = listed(
+      tables.map(({ relation }) => qualified(relation)),
+      3,
+    );
+    const message = `${quote(owner)} owns ${names}. No grant, filter or mask binds an owner or its members.`;
+    const object = tables.length === 1 && gainers.length > 0 ? tables[0]?.table.fullName : undefined;
+    yield { ...drift(message, gainers, limitedOn(scene, tables, gainers)), ...(object && { object }) };
+  }
+}
+
+/** Whether a grant on the table itself gives a login more than its case. */
+function exceeds(
+  { relation }: Bound,
+  one: Case | undefined,
+  { privilege, column }: ColumnGrant,
+  isUnfiltered: boolean,
+): boolean {
+  if (!one || (one.filter && isUnfiltered)) return true;
+  if (isOneOf(WRITES, privilege)) return !one.writes;
+  if (privilege === 'TRUNCATE') return !writesAll(one);
+  // A trigger sees every row that anyone writes, and a foreign key tells which values there are.
+  if (privilege !== 'SELECT') return !writesAll(one) || one.direct.length < relation.columns.length;
+  return column ? !one.direct.some(({ name }) => name === column) : one.direct.length < relation.columns.length;
+}
+
+function* handGrants({ held, plan, people }: Scene, bound: Bound): Generator<Drift> {
+  const { relation } = bound;
+  const isOurs = ({ grantee, grantor }: ColumnGrant): boolean =>
+    grantee.startsWith(held.prefix) && grantor === relation.owner;
+  for (const [grantee, grants] of byGrantee(relation, isOurs)) {
+    // After SET ROLE to the grantee our filters do not apply, and any policy that admits it does.
+    const admits = foreignPolicies(relation).some(
+      ({ isPermissive, roles }) => isPermissive && (roles.includes(PUBLIC) || roles.includes(grantee)),
+    );
+    const escapes = (login: string): boolean =>
+      !relation.hasRowSecurity ||
+      Boolean(held.roles.get(grantee)?.bypassesRowSecurity) ||
+      (admits && grantee !== login && grantee !== PUBLIC);
+    const logins = people.loginsIn(grantee).filter((login) => people.mapped.has(login) || plan.managed.has(login));
+    const gainersBy = (some: readonly ColumnGrant[]): string[] =>
+      logins.filter((login) =>
+        some.some((grant) => exceeds(bound, people.caseOf(bound, login), grant, escapes(login))),
+      );
+    const message = `${described(grantee, grants, relation)} on it, which this target did not grant.`;
+    const found = drift(message, gainersBy(grants), gainersBy(grants.filter(isRead)));
+    // A warning names all its readers, mapped or not, as the grant outlasts their access and their users.
+    const isOrdinary = (login: string): boolean => login !== held.self && !held.roles.get(login)?.isSuperuser;
+    const readers = grants.some(isRead) ? people.loginsIn(grantee).filter(isOrdinary) : [];
+    yield { ...(readers.length > 0 && { logins: readers }), ...found };
+  }
+}
+
+/** What someone has done to our own objects. The rows may happen to be right today. */
+function* tampering({ held, plan }: Scene, bound: Bound): Generator<Drift> {
+  const error = (what: string): Drift => ({ severity: 'error', message: `${what}. A rollout mends that.` });
+  const ours = bound.relation.policies.filter(({ name }) => name.startsWith(held.prefix));
+  if (ours.length > 0 && isFiltered(bound) && !bound.relation.hasRowSecurity)
+    yield error('Its row security has been turned off');
+  for (const { name, seal } of ours) if (seal === null) yield error(`Our policy ${quote(name)} has been changed`);
+  const view = plan.views.get(bound);
+  if (!view) return;
+  if (!isIntact(view, held)) yield error(`Our view ${qualified(view)} has been changed`);
+  const isOurs = ({ grantee, privilege }: ColumnGrant): boolean =>
+    grantee.startsWith(held.prefix) && privilege === 'SELECT';
+  for (const [grantee, grants] of byGrantee(view, isOurs)) {
+    yield drift(`${described(grantee, grants, view)} on our view ${qualified(view)}. A rollout takes that back.`, []);
+  }
+}
+
+/** Partitions, parents and views, which have grants of their own and none of the table's filters or masks. */
+function* throughWindows(
+  scene: Scene,
+  bound: Bound,
+  windows: readonly Window[],
+  catalogued: ReadonlySet<number>,
+): Generator<Drift> {
+  const { held, people } = scene;
+  for (const { oid, how } of windows) {
+    const other = held.relations.get(oid);
+    // The evaluator has judged what the catalog has, `reviewed` included. Only our own views have their comment read.
+    if (!other || catalogued.has(oid) || runsAsInvoker(other) || isSeal(other.comment)) continue;
+    const isLimited = (login: string): boolean => !readsAll(bound, people.caseOf(bound, login));
+    const window = `${qualified(other)} ${HOW[how]}`;
+    for (const [grantee, grants] of byGrantee(other, () => false)) {
+      const reads = grants.some(isRead);
+      const writes = grants.some(({ privilege }) =>
+        how === 'view' ? other.kind === 'v' && isOneOf(WRITES, privilege) : privilege !== 'SELECT',
+      );
+      const gainers = people
+        .mappedIn(grantee)
+        .filter((login) => (reads && isLimited(login)) || (writes && !writesAll(people.caseOf(bound, login))));
+      yield drift(
+        `${window}, and ${described(grantee, grants, other)} on it.`,
+        gainers,
+        reads ? gainers.filter(isLimited) : [],
+      );
+    }
+    // A view gives its owner no more than they have; a table or a materialized view holds the rows itself.
+    const keepers =
+      other.kind === 'v' || other.owner === bound.relation.owner ? [] : people.mappedIn(other.owner).filter(isLimited);
+    if (keepers.length > 0) yield drift(`${window}, and ${quote(other.owner)} owns it.`, keepers);
+  }
+}
+
+/** Every way to the tables that does not go through our roles, from the system catalog alone. */
+export function* waysRound(scene: Scene): Task<Drift[]> {
+  const { plan, held } = scene;
+  const found = [...powers(scene), ...leftovers(scene), ...impersonators(scene), ...owners(scene)];
+  if (held.userFunction?.seal === null) {
+    found.push({ severity: 'error', message: 'Our function for current_user has been changed. A rollout mends that.' });
+  }
+  if (plan.needsKey && keyTableIn(held) && defineKeyTable(held).length > 0) {
+    found.push({ severity: 'error', message: 'Our table for the key of HASH has been changed. A rollout mends that.' });
+  }
+  const catalogued = new Set(plan.tables.map(({ relation }) => relation.oid));
+  for (const bound of plan.tables) {
+    const onto = held.links.onto(bound.relation.oid, plan.views.get(bound)?.oid);
+    for (const one of [
+      ...handGrants(scene, bound),
+      ...tampering(scene, bound),
+      ...throughWindows(scene, bound, onto, catalogued),
+    ]) {
+      found.push({ ...one, object: bound.table.fullName });
+    }
+    yield;
+  }
+  return found;
+}

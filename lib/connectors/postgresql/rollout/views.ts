@@ -1,0 +1,162 @@
+import { append } from '../../../model/maps';
+import { identifier, literal } from '../dialect';
+import type { Bound } from './bind';
+import type { Case, RoleOf } from './cases';
+import { regrant, type Wanted, withoutDefaults } from './grants';
+import type { Held, HeldColumn, Relation } from './held';
+import { hashOf, qualified, type Qualified, sealOf } from './names';
+
+/** In a subquery, so that it is asked once and not for each row. */
+const isInAny = (roles: readonly string[]): string =>
+  `(SELECT ${roles.map((role) => `pg_has_role(${literal(role)}, 'USAGE')`).join(' OR ')})`;
+
+/** The roles of these cases, by the SQL that each gets, in an order that depends on nothing else. */
+export function rolesBySql(
+  cases: readonly Case[],
+  roleOf: RoleOf,
+  sqlOf: (one: Case) => string | undefined,
+): [string, string[]][] {
+  const roles = new Map<string, string[]>();
+  for (const one of cases) {
+    const sql = sqlOf(one);
+    if (sql !== undefined) append(roles, sql, roleOf(one));
+  }
+  return [...roles.keys()].sort().map((sql) => [sql, roles.get(sql)?.sort() ?? []]);
+}
+
+/** Masks come first, so that someone who has got into two roles sees the mask. Anyone in neither sees NULL. */
+function columnSql(column: HeldColumn, readers: readonly Case[], roleOf: RoleOf): string {
+  const name = identifier(column.name);
+  const masks = rolesBySql(readers, roleOf, ({ masks }) => masks.get(column)?.sql);
+  // Column grants alone would not hide it: a view that is built on ours reads with its owner's.
+  if (masks.length === 0 && readers.every((one) => one.outcome.hidden.length === 0 || one.visible.includes(column)))
+    return name;
+  const clear = rolesBySql(readers, roleOf, ({ masks, visible }) =>
+    !masks.has(column) && visible.includes(column) ? name : undefined,
+  );
+  const branches = [...masks, ...clear].map(([sql, roles]) => `WHEN ${isInAny(roles)} THEN ${sql}`);
+  return `${branches.length > 0 ? `CASE ${branches.join(' ')} END` : `CAST(NULL AS ${column.type})`} AS ${name}`;
+}
+
+/** One view serves all the table's readers. It reads as its owner, past row security, so it holds the filters too. */
+function queryOf({ relation, columns }: Bound, readers: readonly Case[], roleOf: RoleOf): string {
+  const conditions = [
+    isInAny(readers.map(roleOf).sort()),
+    ...rolesBySql(readers, roleOf, ({ filter }) => filter?.sql).map(
+      ([sql, roles]) => `(NOT ${isInAny(roles)} OR ${sql})`,
+    ),
+  ];
+  const list = columns.map((column) => columnSql(column, readers, roleOf));
+  return `SELECT ${list.join(', ')} FROM ${qualified(relation)} WHERE ${conditions.join(' AND ')}`;
+}
+
+/** A view that something is built on cannot be dropped, and can be replaced only by one with the same columns first. */
+function inShapeOf(view: Relation, source: (name: string) => string): string[] {
+  return view.columns.map(({ name, declared, collation, kind }) => {
+    const collate = collation ?? (kind === 'text' ? '"default"' : undefined);
+    return `CAST(${source(name)} AS ${declared})${collate ? ` COLLATE ${collate}` : ''} AS ${identifier(name)}`;
+  });
+}
+
+function reshaped(view: Relation, query: string, { columns }: Bound): string {
+  const added = new Set(columns.map(({ name }) => name));
+  const kept = inShapeOf(view, (name) => (added.delete(name) ? identifier(name) : 'NULL'));
+  return `SELECT ${[...kept, ...Array.from(added, identifier)].join(', ')} FROM (${query}) AS masked`;
+}
+
+export const isIntact = (view: Relation, held: Held): boolean =>
+  view.seal !== null &&
+  view.options.join() === 'security_barrier=true' &&
+  view.owner === held.schemas.get(view.schema)?.owner;
+
+/** A view's comment is its seal, and then a digest of what it gives each role. */
+const isSealed = (view: Relation | undefined, seal: string): boolean => view?.seal?.startsWith(seal) ?? false;
+
+const digestOf = ({ relation }: Bound, { filter, visible, masks }: Case, role: string): string =>
+  hashOf([
+    role,
+    relation.oid,
+    filter && [filter.sql, filter.columns.map(({ position }) => position)],
+    visible.map((column) => [column.name, column.position, masks.get(column)?.sql]),
+  ]);
+
+const readersOf = ({ cases }: Bound): Case[] => cases.filter(({ visible }) => visible.length > 0);
+
+/** After a rename, the same names can mean another table or other columns. */
+const viewSeal = ({ relation, columns }: Bound, query: string): string =>
+  sealOf(
+    query,
+    relation.oid,
+    columns.map(({ position }) => position),
+  );
+
+export const viewGrants = (bound: Bound, roleOf: RoleOf): Wanted =>
+  new Map(
+    readersOf(bound).map((one) => [
+      roleOf(one),
+      [{ privilege: 'SELECT', columns: one.visible.map(({ name }) => name) }],
+    ]),
+  );
+
+/** The roles to which the view, as it is, gives the right rows and values. */
+export function servedBy(held: Held, bound: Bound, view: Relation, roleOf: RoleOf): Set<string> {
+  const readers = isIntact(view, held) ? readersOf(bound) : [];
+  const isCurrent = isSealed(view, viewSeal(bound, queryOf(bound, readers, roleOf)));
+  return new Set(
+    readers.filter((one) => isCurrent || view.seal?.includes(digestOf(bound, one, roleOf(one)))).map(roleOf),
+  );
+}
+
+function define(
+  held: Held,
+  place: Qualified,
+  view: Relation | undefined,
+  query: string,
+  seal: string,
+  wanted: Wanted,
+  digests: () => readonly string[] = () => [],
+): string[] {
+  const name = qualified(place);
+  const on = `TABLE ${name}`;
+  if (view && isSealed(view, seal) && isIntact(view, held)) return regrant(on, wanted, view);
+
+  const owner = held.schemas.get(place.schema)?.owner ?? held.self;
+  const definition = `VIEW ${name} WITH (security_barrier = true) AS ${query}`;
+  const finish = [
+    ...((view?.hasDependents ? view.owner : held.self) === owner
+      ? []
+      : [`ALTER VIEW ${name} OWNER TO ${identifier(owner)}`]),
+    `COMMENT ON VIEW ${name} IS ${literal([seal, ...digests()].join(' '))}`,
+  ];
+  if (view?.hasDependents) return [`CREATE OR REPLACE ${definition}`, ...finish, ...regrant(on, wanted, view)];
+  return [
+    ...(view ? [`DROP VIEW ${name}`] : []),
+    `CREATE ${definition}`,
+    ...finish,
+    ...withoutDefaults(on, held.defaultGrantees),
+    ...regrant(on, wanted),
+  ];
+}
+
+/** The statements that make a table's masking view, at `place`, what it should be. */
+export function defineView(
+  held: Held,
+  bound: Bound,
+  place: Qualified,
+  view: Relation | undefined,
+  roleOf: RoleOf,
+): { statements: string[]; isOutdated: boolean } {
+  const readers = readersOf(bound);
+  const query = queryOf(bound, readers, roleOf);
+  const seal = viewSeal(bound, query);
+  const digests = (): string[] => readers.map((one) => digestOf(bound, one, roleOf(one)));
+  const shaped = view?.hasDependents ? reshaped(view, query, bound) : query;
+  const statements = define(held, place, view, shaped, seal, viewGrants(bound, roleOf), digests);
+  return { statements, isOutdated: !isSealed(view, seal) };
+}
+
+/** For a view that is no longer wanted, but cannot be dropped: nobody can hold up a revocation by building on it. */
+export function emptyView(held: Held, view: Relation): string[] {
+  const query = `SELECT ${inShapeOf(view, () => 'NULL').join(', ')} WHERE FALSE`;
+  return define(held, view, view, query, sealOf(query), new Map());
+}

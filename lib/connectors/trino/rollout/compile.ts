@@ -1,0 +1,218 @@
+import type { Task } from '../../../engine';
+import { Refusal } from '../../../model/faults';
+import { LIMITS } from '../../../model/limits';
+import { append, remember } from '../../../model/maps';
+import { counted, listed, mebibytes, quote } from '../../../model/values';
+import type { Access, Audience, Intended } from '../../../targets/intended';
+import type { Drift } from '../../../targets/target';
+import { digest, identitiesFor, RESERVED } from '../identities';
+import { trinoText } from '../session';
+import { type EngineTable, groupBy } from './catalog';
+import { NO_PROCEDURES } from './guards';
+import { type Hashing, NO_KEY } from './key';
+import { bodyOf, type Limits, limitsOf } from './limits';
+import type { Matching, Pair } from './match';
+import { anyNewUser, anyOf, exactly } from './patterns';
+import { NO_ROWS, type Part, type Rule, viewerRule } from './rules';
+
+export interface Compiled extends Matching {
+  readonly part: Part;
+  /** Of the access that the rules give. */
+  readonly fingerprint: string;
+  /** SQL for the key of the `HASH` mask, if Trino has it. */
+  readonly key?: string;
+}
+
+/** Logins, and the tables on which they have one and the same decision. */
+interface Group {
+  readonly audience: Audience;
+  readonly pairs: [Pair, ...Pair[]];
+  /** On the first of them. */
+  readonly access: Access;
+  readonly limits: Limits;
+}
+
+/** Logins in one CASE that turns a login back into a user's name. */
+const CASE_LENGTH = 100;
+
+/** Tagwarden's own names get no user's access. */
+export const isOurs = (name: string, login: string): boolean => name === login || name.startsWith(RESERVED);
+
+/** The one user who has a login. */
+export function userOf({ usersOf }: Intended, login: string): string | undefined {
+  const [user, other] = usersOf.get(login) ?? [];
+  return other === undefined ? user : undefined;
+}
+
+/** The logins in lists, each with the SQL for its user's name. Trino's `current_user` is the login, even in another's environment. */
+function byUserSql(intended: Intended, logins: readonly string[]): [logins: readonly string[], user?: string][] {
+  const kindOf = (login: string): string => {
+    const user = userOf(intended, login);
+    return user === undefined ? 'shared' : user === login ? 'same' : 'renamed';
+  };
+  const kinds = groupBy(logins, kindOf);
+  const lists: ReturnType<typeof byUserSql> = [[kinds.get('same') ?? [], 'current_user'], [kinds.get('shared') ?? []]];
+  const renamed = kinds.get('renamed') ?? [];
+  for (let from = 0; from < renamed.length; from += CASE_LENGTH) {
+    const some = renamed.slice(from, from + CASE_LENGTH);
+    const cases = some.map((login) => `WHEN ${trinoText(login)} THEN ${trinoText(userOf(intended, login) ?? '')}`);
+    lists.push([some, `CAST(CASE current_user ${cases.join(' ')} END AS varchar)`]);
+  }
+  return lists.filter(([{ length }]) => length > 0);
+}
+
+/** A rule covers each of its tables in each of its schemas, so schemas share one only if they have the same tables. */
+function placesOf(tables: readonly EngineTable[]): Rule[] {
+  const schemas = new Map<string, string[]>();
+  for (const [schema, inside] of groupBy(tables, ({ schema }) => schema)) {
+    append(schemas, anyOf(inside.map(({ name }) => name)), schema);
+  }
+  return [...schemas].map(([table, names]) => ({ schema: anyOf(names), table }));
+}
+
+/** What Trino does with a decision, though the rules say it as it is. Each has a report for all its tables together. */
+const QUIRKS: readonly (readonly [applies: (pair: Pair, access: Access, limits: Limits) => boolean, words: string])[] =
+  [
+    [
+      (_, { write }, { masks }) => write && masks.size > 0,
+      'Trino refuses every write by a user for whom a column is masked',
+    ],
+    [
+      (_, { write }, { filter }) => write && filter !== undefined,
+      'Trino refuses UPDATE and MERGE by a user whose rows are filtered, and DELETE where the connector cannot delete single rows. It keeps INSERT and DELETE to those rows',
+    ],
+    [
+      (_, { write }, { filter, masks, guards }) =>
+        write && filter === undefined && masks.size === 0 && guards.length > 0,
+      'Trino refuses UPDATE and MERGE by a user from whom a column is hidden, or a new one would be',
+    ],
+    [
+      (_, { write }, { denied }) => write && denied.length > 0,
+      'Trino shows the names of hidden columns to a user who may write, and refuses their SELECT *',
+    ],
+  ];
+
+const noteOn = (words: string, tables: ReadonlySet<string>, what: string): string =>
+  `${words}. This concerns ${counted(tables.size, what)}: ${listed([...tables].map(quote), 3)}.`;
+
+function* groupsOf(pairs: readonly Pair[], filterUser: string, hashing: Hashing, reports: Drift[]): Task<Group[]> {
+  const keyless = new Set<string>();
+  const groups = new Map<string, Group>();
+  const quirks = new Map<string, Set<string>>();
+  for (const pair of pairs) {
+    const object = pair.ours.fullName;
+    const losers = new Map<string, (readonly string[])[]>();
+    for (const access of pair.ours.outcomes) {
+      const { audience } = access;
+      const limits = limitsOf(pair, access, { user: 'current_user', key: hashing.key });
+      if (limits.lacksKey) keyless.add(object);
+      const key = `${audience.id} ${JSON.stringify(bodyOf(pair, access, limits, filterUser))}`;
+      const group = groups.get(key);
+      if (group) group.pairs.push(pair);
+      else groups.set(key, { audience, access, limits, pairs: [pair] });
+      for (const loss of limits.losses) append(losers, loss, audience.logins);
+      for (const [applies, words] of QUIRKS)
+        if (applies(pair, access, limits)) remember(quirks, words, () => new Set()).add(object);
+    }
+    for (const [message, logins] of losers) reports.push({ severity: 'error', message, object, logins: logins.flat() });
+    yield;
+  }
+  if (keyless.size > 0)
+    reports.push({ severity: 'error', message: noteOn(`The HASH mask gives NULL. ${hashing.cure}`, keyless, 'table') });
+  for (const [words, tables] of quirks) reports.push({ severity: 'warning', message: noteOn(words, tables, 'table') });
+  return [...groups.values()];
+}
+
+const tooLarge = (catalog: string): Refusal =>
+  new Refusal(
+    'invalid',
+    `The rules for ${quote(catalog)} take more than ${mebibytes(LIMITS.trinoRulesBytes)}, which Trino would have to read at every refresh. Each table with owners or grants of its own needs rules of its own: give access by tag or by schema.`,
+  );
+
+/** No two rules for users match the same login and table, so their order means nothing. The last rule refuses the rest. */
+export function* compile(
+  intended: Intended,
+  matching: Matching,
+  { catalog, login }: Pick<Part, 'catalog' | 'login'>,
+  hashing = NO_KEY,
+): Task<Compiled> {
+  const { key } = hashing;
+  const identities = identitiesFor(catalog);
+  const whole = { catalog: exactly(catalog) };
+  const reports = [...matching.reports];
+  const groups = yield* groupsOf(matching.pairs, identities.filter, hashing, reports);
+
+  const rules: Rule[] = [];
+  let bytes = 0;
+  const patterns = new Map<Audience, string | false>();
+  const patternOf = (logins: readonly string[]): string | false => {
+    const theirs = logins.filter((name) => !isOurs(name, login));
+    return theirs.length > 0 && anyOf(theirs);
+  };
+  for (const { audience, access, limits, pairs } of groups) {
+    const places = placesOf(pairs.map(({ theirs }) => theirs));
+    const add = (user: string | false, limits: Limits): void => {
+      const body = bodyOf(pairs[0], access, limits, identities.filter);
+      for (const place of user === false ? [] : places) {
+        const rule = { user, ...whole, ...place, ...body };
+        if ((bytes += JSON.stringify(rule).length) > LIMITS.trinoRulesBytes) throw tooLarge(catalog);
+        rules.push(rule);
+      }
+    };
+    if (!limits.usesUser)
+      add(
+        remember(patterns, audience, () => patternOf(audience.logins)),
+        limits,
+      );
+    for (const [logins, user] of limits.usesUser ? byUserSql(intended, audience.logins) : []) {
+      add(patternOf(logins), limitsOf(pairs[0], access, { user, key }));
+      if (user !== undefined) continue;
+      const tables = new Set(pairs.map(({ ours }) => ours.fullName));
+      const words =
+        'A login that users share has no current_user, so a filter with it shows no rows, and a mask gives NULL';
+      reports.push({ severity: 'error', logins, message: noteOn(words, tables, 'table') });
+    }
+    yield;
+  }
+
+  const loginsOf = (chosen: readonly Group[]): Set<string> => {
+    const logins = new Set<string>();
+    for (const audience of new Set(chosen.map(({ audience }) => audience)))
+      for (const name of audience.logins) logins.add(name);
+    return logins;
+  };
+  const [users, writers] = [loginsOf(groups), loginsOf(groups.filter(({ access }) => access.write))];
+  for (const name of users) {
+    if (!isOurs(name, login)) continue;
+    const message = `Tagwarden itself uses the login ${quote(name)}, so it gets no user's access. Give the two different logins.`;
+    reports.push({ severity: 'error', message, logins: [name] });
+  }
+  const allowing = (allow: string, user: string | false): Rule[] => (user === false ? [] : [{ user, ...whole, allow }]);
+  const catalogs = [
+    ...allowing('read-only', anyOf([login, identities.reader, identities.filter, identities.viewer])),
+    ...allowing('read-only', patternOf([...users].filter((name) => !writers.has(name)))),
+    ...allowing('all', patternOf([...writers])),
+    { ...whole, allow: 'none' },
+  ];
+  const views = matching.pairs.map(({ theirs }) => theirs).filter(({ isView }) => isView);
+  const tables = [
+    { user: identities.reader, ...whole, privileges: ['SELECT'], filter: NO_PROCEDURES },
+    { user: anyOf([login, identities.filter]), ...whole, ...NO_ROWS },
+    ...placesOf(views).map((place) => ({ user: identities.viewer, ...whole, ...place, ...NO_ROWS })),
+    viewerRule(catalog),
+    ...rules,
+    { ...whole, privileges: [] },
+  ];
+  const fingerprint = digest(JSON.stringify([catalogs, tables]));
+  const { reader, viewer, keeper, stranger } = identities;
+  const acted = [
+    reader,
+    viewer,
+    keeper,
+    stranger,
+    identities.version(fingerprint),
+    ...intended.logins.filter((name) => !isOurs(name, login)),
+  ];
+  const impersonation = [{ original_user: exactly(login), new_user: anyNewUser(acted), allow: true }];
+  return { ...matching, reports, fingerprint, key, part: { catalog, login, catalogs, tables, impersonation } };
+}

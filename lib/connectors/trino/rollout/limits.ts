@@ -1,0 +1,134 @@
+import { byText } from '../../../model/names';
+import { distinct, quote } from '../../../model/values';
+import type { Mask } from '../../../model/vocabulary';
+import type { Access } from '../../../targets/intended';
+import { type EngineColumn, printFilter, printMask } from '../../../targets/sql';
+import { keyedDialect, trinoDialect } from '../dialect';
+import { RAW_COLUMNS } from '../listing';
+import { trinoName } from '../session';
+import { fold } from './catalog';
+import { countGuard, namesGuard, NO_PROCEDURES, NO_STATISTICS, orderGuard } from './guards';
+import type { Pair } from './match';
+import type { Rule } from './rules';
+
+/** A read, in Trino's names and SQL. */
+export interface Limits {
+  readonly filter?: string;
+  /** Conditions that close the table once its columns are not those that these limits were made for. */
+  readonly guards: readonly string[];
+  readonly masks: ReadonlyMap<string, string>;
+  /** The columns whose masks read the key. */
+  readonly hashed: ReadonlySet<string>;
+  readonly denied: readonly string[];
+  readonly usesUser: boolean;
+  /** A `HASH` mask gives NULL, as Trino does not have the key. */
+  readonly lacksKey: boolean;
+  /** Sentences on where this is less than the simulator gives. */
+  readonly losses: readonly string[];
+}
+
+/** SQL for what a filter or a mask may need. */
+export interface Given {
+  /** The Tagwarden user's name, if the login has just one. */
+  readonly user?: string;
+  /** The key of the `HASH` mask, if Trino has it. */
+  readonly key?: string;
+}
+
+const LONGEST: Readonly<Record<string, number>> = { HASH: 64, LAST_4: 8, REDACT: 4 };
+
+/** A mask must have its column's exact type, and so its length. */
+function cutTo(mask: Mask, { type }: EngineColumn): number | undefined {
+  const length = Number(/^(?:var)?char\((\d+)\)$/.exec(type)?.[1]);
+  return typeof mask === 'string' && length < (LONGEST[mask] ?? 0) ? length : undefined;
+}
+
+export const restrictsColumns = ({ masks, hidden, restrictsNewColumns = false }: Access): boolean =>
+  masks.size + hidden.length > 0 || restrictsNewColumns;
+
+/** `restricted` holds the columns that Trino has and that are masked or denied. */
+function guardsOf(pair: Pair, access: Access, restricted: readonly string[]): string[] {
+  const { ours, theirs, columns } = pair;
+  const guarded = restrictsColumns(access) ? restricted : [];
+  // In an old snapshot such a name is another column's. Any guard would take UPDATE from a writer.
+  const mayGuard = access.read && !theirs.isView && (!access.write || restrictsColumns(access));
+  const reused = mayGuard ? (ours.formerColumns ?? []).flatMap((name) => columns.get(fold(name))?.name ?? []) : [];
+  const named = access.restrictsNewColumns ? theirs.columns.map(({ name }) => name) : guarded;
+  return [
+    ...(named.length > 0 ? [namesGuard(named)] : []),
+    ...(access.restrictsNewColumns ? [countGuard(pair)] : []),
+    ...(guarded.length + reused.length > 0 ? [orderGuard(pair, new Set([...guarded, ...reused]))] : []),
+  ];
+}
+
+export function limitsOf(pair: Pair, access: Access, { user, key }: Given): Limits {
+  const { ours, theirs, columns } = pair;
+  const dialect = key === undefined ? trinoDialect : keyedDialect(key);
+  const table = quote(ours.fullName);
+  const losses: string[] = [];
+  const readable = new Map(access.read ? columns : []);
+  for (const name of access.hidden) readable.delete(fold(name));
+  const denied = new Set(
+    access.read ? theirs.columns.map(({ name }) => name).filter((name) => !readable.has(fold(name))) : [],
+  );
+
+  const printed = access.filter === null ? undefined : printFilter(dialect, access.filter, [...columns.values()], user);
+  if (printed?.problem)
+    losses.push(
+      `Trino cannot apply the filter ${quote(access.filter)} to ${table}, so it shows no rows: ${printed.problem}.`,
+    );
+  let usesUser = printed?.usesUser ?? false;
+
+  const [masks, hashed] = [new Map<string, string>(), new Set<string>()];
+  let lacksKey = false;
+  for (const [name, meant] of access.masks) {
+    const column = readable.get(fold(name));
+    if (!column) continue;
+    const isHash = meant === 'HASH' && column.kind === 'text';
+    const mask = isHash && (access.write || key === undefined) ? 'NULLIFY' : meant;
+    if (isHash && access.write)
+      losses.push(`A writer of ${table} could hash a guess, so for them the mask of ${quote(name)} gives NULL.`);
+    else if (isHash && key === undefined) lacksKey = true;
+    else if (isHash) hashed.add(column.name);
+    const masked = printMask(dialect, mask, column, user);
+    masks.set(column.name, masked.sql);
+    usesUser ||= masked.usesUser;
+    const length = cutTo(mask, column);
+    if (masked.problem)
+      losses.push(`Trino cannot apply the mask of ${quote(name)} in ${table}, so it gives NULL: ${masked.problem}.`);
+    if (length !== undefined)
+      losses.push(`${quote(name)} in ${table} is a ${column.type}, so Trino cuts its ${mask} mask to that length.`);
+  }
+  const restricted = theirs.columns.map(({ name }) => name).filter((name) => masks.has(name) || denied.has(name));
+  const guards = guardsOf(pair, access, restricted);
+  // A column that Trino does not list now may be back before the next rollout.
+  for (const name of [...access.hidden, ...access.masks.keys()]) if (!columns.has(fold(name))) denied.add(fold(name));
+  return { filter: printed?.sql, guards, masks, hashed, denied: [...denied], usesUser, lacksKey, losses };
+}
+
+/** A rule's privileges, filter and columns. Trino checks what a filter or mask may not show as `filterUser`. */
+export function bodyOf(pair: Pair, access: Access, limits: Limits, filterUser: string): Rule {
+  const { ours, theirs, columns, spellings } = pair;
+  const { read, write } = access;
+  const { filter, guards, masks, hashed, denied } = limits;
+  const environment = { user: filterUser };
+  const raw = restrictsColumns(access) || denied.length > 0 ? RAW_COLUMNS : [];
+  // An old snapshot has the columns of its time.
+  const former = read && !theirs.isView ? (ours.formerColumns ?? []).map(fold) : [];
+  const unlisted = [...raw, ...former].filter((name) => !columns.has(name));
+  const rules = [
+    ...[...masks].map(([name, mask]) => ({ name, mask, ...(hashed.has(name) && { mask_environment: environment }) })),
+    ...distinct([...denied, ...unlisted]).map((name) => ({ name, allow: false })),
+  ].flatMap((rule) =>
+    distinct([rule.name, ...(spellings?.get(fold(rule.name)) ?? [])]).map((name) => ({ ...rule, name })),
+  );
+  const conditions = filter === 'FALSE' ? [filter] : [...(filter ? [filter, NO_STATISTICS] : []), ...guards];
+  if (conditions.length === 0 && !write) conditions.push(NO_PROCEDURES);
+  const namesDenied = guards.length > 0 || denied.some((name) => filter?.includes(trinoName(name)));
+  return {
+    privileges: [...(read ? ['SELECT'] : []), ...(write ? ['INSERT', 'UPDATE', 'DELETE'] : [])],
+    ...(conditions.length > 0 && { filter: conditions.join(' AND ') }),
+    ...(namesDenied && { filter_environment: environment }),
+    ...(rules.length > 0 && { columns: rules.sort((a, b) => byText(a.name, b.name)) }),
+  };
+}

@@ -1,0 +1,51 @@
+/*
+ * A view keeps the letter case of its columns, though `information_schema` shows them in lower case. A column rule
+ * must have the view's own spelling, or Trino ignores it. Only a query on the view tells what that is.
+ */
+import { quote } from '../../../model/values';
+import type { Access } from '../../../targets/intended';
+import type { Drift } from '../../../targets/target';
+import { inTurns, trinoErrorOf, trinoName, type TrinoSession } from '../session';
+import { fold, groupBy } from './catalog';
+import type { Matching, Pair } from './match';
+
+const hasColumnRules = ({ theirs, columns }: Pair, { read, masks, hidden }: Access): boolean =>
+  read && (masks.size + hidden.length > 0 || columns.size < theirs.columns.length);
+
+/** A view whose spelling cannot be learnt is closed to those for whom it matters. `unspelled` counts them. */
+export async function withSpellings(
+  session: TrinoSession,
+  catalog: string,
+  matching: Matching,
+  user: string | undefined,
+): Promise<Matching & { unspelled: number }> {
+  async function spell(pair: Pair): Promise<{ pair: Pair; report?: Drift }> {
+    const { ours, theirs } = pair;
+    const sql = `SELECT * FROM ${trinoName(catalog, theirs.schema, theirs.name)} LIMIT 0`;
+    const names = await session
+      .columnsOf(sql, { user, readsRows: true })
+      .catch((error) => trinoErrorOf(error) ?? Promise.reject(error));
+    const spellings = groupBy(typeof names === 'string' ? [] : names, fold);
+    if (theirs.columns.every(({ name }) => spellings.has(fold(name)))) return { pair: { ...pair, spellings } };
+    const cause = typeof names === 'string' ? names : 'some of its columns are hidden';
+    const message = `Tagwarden cannot query the view ${quote(ours.fullName)} for the names of its columns (${cause}), so those for whom one is hidden or masked cannot read it.`;
+    const outcomes = ours.outcomes.filter((access) => !hasColumnRules(pair, access));
+    return {
+      pair: { ...pair, ours: { ...ours, outcomes } },
+      report: { severity: 'error', object: ours.fullName, message },
+    };
+  }
+
+  const views = matching.pairs.filter(
+    (pair) => pair.theirs.isView && pair.ours.outcomes.some((access) => hasColumnRules(pair, access)),
+  );
+  const results = await inTurns(views, spell);
+  const spelled = new Map(results.map(({ pair }) => [pair.theirs, pair]));
+  const reports = results.flatMap(({ report }) => report ?? []);
+  return {
+    ...matching,
+    pairs: matching.pairs.map((pair) => spelled.get(pair.theirs) ?? pair),
+    reports: [...matching.reports, ...reports],
+    unspelled: reports.length,
+  };
+}
