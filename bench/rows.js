@@ -127,6 +127,23 @@ const importRows = (format) => [
   importRow(format, 'memory', 'heap that those steps hold', 'heap', megabytes, ["the process's peak", 'peak']),
 ];
 
+const overlapRow = (kind, name, show, aside) => ({
+  name: `findings-${kind}-${name}`,
+  what: `all findings with 300 overlapping ${kind}, against none: ${name}`,
+  target: under(3, '×'),
+  async measure(figure) {
+    const both = async (of) => [await figure('stores', of), await figure(`stores-${kind}`, of)];
+    const [none, many] = await both(name);
+    const also = `${aside[0]} ${(await both(aside[1])).map(aside[2]).join(' to ')}`;
+    return { ratio: many / none, detail: `${show(none)} to ${show(many)}; ${also}` };
+  },
+});
+
+const overlapRows = (kind) => [
+  overlapRow(kind, 'time', duration, ['findings', 'count', (count) => count.toLocaleString('en-US')]),
+  overlapRow(kind, 'heap', megabytes, ["the process's peak", 'peak', megabytes]),
+];
+
 /** The tag is in the first catalog, so the second rollout is set against that catalog's first. */
 function rolloutRow(engine, noun, name, field, target) {
   return {
@@ -179,6 +196,7 @@ export const ROWS = [
   planRow('deny-everywhere', 1),
   timed('findings-problems', 'all error and warning findings', 2, ['findings', 'problems']),
   timed('findings-redundant', '`REDUNDANT`', 20, ['findings', 'redundant']),
+  ...['filters', 'masks'].flatMap(overlapRows),
   timed('start-file', 'from bundle file to first decision', 5, ['load']),
   timed('start-database', 'from a filled database to first decision', 10, ['reopen']),
   timed('command-plan', '`tagwarden plan OLD NEW --summary`, whole process', 12, ['plan-command']),

@@ -245,6 +245,21 @@ export function viewWorld(d) {
   };
 }
 
+/** A world with many filters and masks, each for few people, so that those that disagree form sets of every size. */
+export function overlapWorld(d) {
+  const make = makers(d);
+  const world = viewWorld(d);
+  const policies = [];
+  for (let i = 0; i < 14; i++) {
+    const policy = make.policy(`p${i}`, d.chance(0.2) ? policies : [], i % 2 ? 'filter' : 'mask');
+    const own = i % 2 ? { filter: `id > ${i}` } : { mask: { expression: `value || '${i}'` } };
+    const subjects = d.chance(0.7) ? { users: [d.pick(USERS)] } : policy.content.subjects;
+    policies.push({ ...policy, content: { ...policy.content, ...(d.chance(0.6) && own), subjects } });
+  }
+  policies.push(make.twin(d.pick(policies), 'twin'));
+  return { ...world, policies, objects: world.objects.map((object) => make.lineage(object, policies)) };
+}
+
 export const withGuardrails = (d, world) => ({
   ...world,
   guardrails: d.some(['rail0', 'rail1', 'rail2', 'rail3'], 0.8).map(makers(d).guardrail),

@@ -266,3 +266,16 @@ export function bruteForcePlan(before, after, beforeAt, afterAt = beforeAt) {
   }
   return [...lines].sort();
 }
+
+/** The sets of filters, or of masks, that disagree, from the decisions that give that reason, each with its request. */
+export function disagreementsAmong(decisions) {
+  let sets = [];
+  for (const { reason, rules, user, object } of decisions.filter(({ reason }) => reason.startsWith('AMBIGUOUS'))) {
+    const own = { kind: reason, policies: rules.map(({ name }) => name), users: [user], objects: [object] };
+    const linked = sets.filter(({ policies }) => policies.some((name) => own.policies.includes(name)));
+    for (const field of ['policies', 'users', 'objects'])
+      own[field] = distinct([own, ...linked].flatMap((set) => set[field])).sort();
+    sets = [...sets.filter((set) => !linked.includes(set)), own];
+  }
+  return sets;
+}

@@ -45,3 +45,26 @@ export const deny = policyOf('access_control', { action: 'SELECT_TABLE', effect:
 export const filter = policyOf('system_row_filter', { filter: 'id > 0' });
 export const mask = policyOf('system_column_mask', { mask: 'HASH' });
 export const only = (...users) => ({ subjects: { users } });
+
+/**
+ * Stores that each have a group, a clerk, and a filter or mask of their own on the table `c.s.t`. The user `manager`
+ * is in every group, unless `members`, which maps users to the numbers of their stores, says otherwise.
+ */
+export function storesWorld(count, kind, members = {}, onto?) {
+  const stores = Array.from({ length: count }, (_, store) => store);
+  const storesOf = { manager: stores, ...Object.fromEntries(stores.map((i) => [`clerk${i}`, [i]])), ...members };
+  const users = Object.keys(storesOf);
+  const policyFor = (i, subjects) =>
+    kind === 'filter'
+      ? filter(`store${i}`, 'open', { subjects, filter: `id = ${i}` })
+      : mask(`store${i}`, 'pii', { subjects, mask: { expression: `value || '${i}'` } });
+  return smallWorld(
+    {
+      users: users.map((name) => ({ name, roles: ['staff'] })),
+      groups: stores.map((i) => ({ name: `store${i}`, users: users.filter((user) => storesOf[user].includes(i)) })),
+      objects: { 'c.s.t': { tags: ['open'], columns: [{ name: 'id' }, { name: 'mail', tags: ['pii'] }] } },
+      policies: [allow('read', 'open'), ...stores.map((i) => policyFor(i, { groups: [`store${i}`] }))],
+    },
+    onto,
+  );
+}

@@ -12,6 +12,8 @@ import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { capital, count, people } from '@/components/ui/format';
+import { Pager } from '@/components/ui/pager';
+import { SearchBox } from '@/components/ui/search-box';
 import { FINDING_TITLES, type GrantRef } from '@/lib/engine';
 import type { AnswerOf } from '@/lib/views';
 import { nounOf, SEVERITY_LOOKS } from './finding-line';
@@ -80,8 +82,9 @@ function Hits({
 
 export function FindingDetails({ findingKey, onMended }: { findingKey: string; onMended: () => void }): ReactNode {
   const { pathOf } = useConsole();
+  const listing = useListing();
   return (
-    <Loaded query={useView('finding', { key: findingKey })} framed>
+    <Loaded query={useView('finding', { key: findingKey, ...listing.params })} framed>
       {(finding) => (
         <>
           <Card padded>
@@ -100,8 +103,20 @@ export function FindingDetails({ findingKey, onMended }: { findingKey: string; o
               </h2>
               <p className="mt-1 wrap-anywhere text-muted">{finding.sentence}</p>
             </div>
+            {finding.policies.length > finding.rules.size && (
+              <div className="flex flex-wrap items-center gap-3">
+                <SearchBox
+                  label="Search these policies"
+                  className="w-56"
+                  value={listing.text}
+                  onChange={listing.search}
+                />
+                {finding.rules.total === 0 && <p className="text-muted">Nothing matches “{listing.params.q}”.</p>}
+                <Pager of={finding.rules} onPage={listing.turn} noun="policies" className="ml-auto" />
+              </div>
+            )}
             <div className="flex flex-wrap gap-3">
-              {finding.rules.map(({ definition }) => (
+              {finding.rules.items.map(({ definition }) => (
                 <article key={definition.name} className={RULE}>
                   <header className="flex items-start gap-2">
                     <PolicyKindBadge policy={definition} />

@@ -2,7 +2,7 @@ import { Info, OctagonAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Name } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
-import { count, people } from '@/components/ui/format';
+import { count, number, people } from '@/components/ui/format';
 import { FINDING_TITLES } from '@/lib/engine';
 import type { FindingRow, ShiftRow } from '@/lib/views/findings';
 
@@ -14,8 +14,19 @@ export const SEVERITY_LOOKS = {
 
 export const nounOf = (kind: FindingRow['kind']): string => (kind === 'RESTRICTED_SOURCE' ? 'view' : 'object');
 
-export function FindingLine({ finding, shift }: { finding: FindingRow; shift?: ShiftRow['shift'] }): ReactNode {
-  const { kind, severity, policies, grants, users, objects } = finding;
+const NAMED_RULES = 3;
+
+function RuleNames({ names }: { names: readonly string[] }): ReactNode {
+  return (
+    <>
+      <Name>{names.slice(0, NAMED_RULES).join(' + ')}</Name>
+      {names.length > NAMED_RULES && ` and ${number(names.length - NAMED_RULES)} more`}
+    </>
+  );
+}
+
+export function FindingLine({ finding }: { finding: FindingRow & Partial<ShiftRow> }): ReactNode {
+  const { kind, severity, policies, grants, users, objects, shift, joining, leaving } = finding;
   const { icon: Icon, colour, tone } = SEVERITY_LOOKS[severity];
   const rules = [...policies, ...grants.map(({ role, privilege, fullName }) => `${role}: ${privilege} on ${fullName}`)];
   return (
@@ -27,8 +38,13 @@ export function FindingLine({ finding, shift }: { finding: FindingRow; shift?: S
           {shift && <Badge tone={shift === 'Goes' || shift === 'Shrinks' ? 'good' : tone}>{shift}</Badge>}
         </span>
         <span className="block text-xs text-muted">
-          <Name>{rules.join(' + ')}</Name>
+          <RuleNames names={rules} />
         </span>
+        {(joining ?? leaving) && (
+          <span className="block text-xs text-muted">
+            {joining ? 'Joining' : 'Leaving'}: <RuleNames names={joining ?? leaving ?? []} />
+          </span>
+        )}
         {objects > 0 && (
           <span className="block text-xs text-faint">
             {people(users)} · {count(objects, nounOf(kind))}
@@ -42,9 +58,9 @@ export function FindingLine({ finding, shift }: { finding: FindingRow; shift?: S
 export function ShiftRows({ rows }: { rows: readonly ShiftRow[] }): ReactNode {
   return (
     <ul className="divide-y">
-      {rows.map(({ shift, ...finding }) => (
-        <li key={`${shift} ${finding.key}`} className="px-4 py-2">
-          <FindingLine finding={finding} shift={shift} />
+      {rows.map((row) => (
+        <li key={`${row.shift} ${row.key}`} className="px-4 py-2">
+          <FindingLine finding={row} />
         </li>
       ))}
     </ul>

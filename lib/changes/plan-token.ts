@@ -36,7 +36,7 @@ function* digestOf({ plan, risks, newColumns, findings, broken }: Review): Task<
   for (const shifted of [findings.appear, findings.go]) {
     yield* addParts(
       hash,
-      shifted.map(({ key, objects, users }) => ({ key, objects, users })),
+      shifted.map(({ key, policyIds, objects, users }) => ({ key, policyIds, objects, users })),
     );
   }
   return hash.digest('hex');

@@ -13,7 +13,7 @@ export interface Cohort {
 }
 
 /** The kinds of column that some leaves of one site have. A table or view that lists none is judged by an untagged one. */
-export function kindsIn(site: Site, leaves: readonly DataObject[]): readonly ColumnKind[] {
+export function kindsIn(site: Site, leaves: readonly Pick<DataObject, 'columns'>[]): readonly ColumnKind[] {
   if (!hasColumns(site.type)) return NONE;
   let tagged: Set<ColumnKind> | undefined;
   let anyUntagged = false;

@@ -12,12 +12,16 @@ export type * from './explain/explanation';
 export { groundsOf } from './explain/grounds';
 export { summarize } from './explain/summary';
 export { allFindings } from './findings/all';
+export { type Combination, combinationsIn } from './findings/combinations';
 export {
+  byIdentity,
   type Finding,
   FINDING_KINDS,
   type FindingKind,
   type GrantRef,
   grantRef,
+  identitiesOf,
+  isDisagreement,
   type Severity,
   SEVERITY_OF,
 } from './findings/finding';

@@ -18,7 +18,18 @@ import type { Rule } from './rulebook';
 import type { ColumnKind, Place, Site } from './site';
 import { both, either, minus, NOBODY, type UserSet } from './user-set';
 import { CLEAR, type ColumnVerdict, Sieve, type Verdict } from './verdict';
-import { disagreeing, isInForce, missingColumns, reachOfAny, setAside, standing, type Vote, voteOf } from './votes';
+import {
+  type CombinedFilters,
+  combineFilters,
+  disagreeing,
+  isInForce,
+  missingColumns,
+  reachOfAny,
+  setAside,
+  standing,
+  type Vote,
+  voteOf,
+} from './votes';
 
 export const readsRows = (type: ObjectType, action: Action): boolean =>
   hasColumns(type) && action === readActionOf(type);
@@ -37,6 +48,7 @@ type ReadVotes = Pick<Verdict, 'action' | 'votes'>;
 
 interface Memory {
   readonly votes: Map<Match, Vote | null>;
+  readonly filters: Map<Matches['filters'], CombinedFilters>;
   /** For each read action. */
   readonly columns: Map<Action, Map<Matches, ColumnVerdict>>;
 }
@@ -63,9 +75,12 @@ export class Judge {
   verdict(site: Site, columns: readonly Column[], action: Action, access = this.access(site, action)): Verdict {
     if ((site.blocs.filters.length === 0 && columns.length > 0) || !readsRows(site.type, action)) return access;
     const sieve = new Sieve(access.allowed, access.rejection);
-    const filters = this.filtersOn(site);
-    sieve.refuse('AMBIGUOUS_FILTER', disagreeing(filters));
-    sieve.refuse('BROKEN_FILTER', standing(filters.filter(({ policy }) => missingColumns(policy, columns).length > 0)));
+    const { votes: filters, ambiguous, byColumns } = this.combinedFilters(site);
+    sieve.refuse('AMBIGUOUS_FILTER', ambiguous);
+    sieve.refuse(
+      'BROKEN_FILTER',
+      standing(byColumns.filter(({ policy }) => missingColumns(policy, columns).length > 0)),
+    );
     if (columns.length === 0) sieve.refuse('UNKNOWN_COLUMNS', this.column(site.kindOf(), access).obscured);
     return { action, allowed: sieve.allowed, rejection: sieve.rejection, votes: access.votes, filters };
   }
@@ -106,7 +121,7 @@ export class Judge {
   }
 
   filtersOn(site: Site): readonly Vote<FilterPolicy>[] {
-    return setAside(this.cast(site.blocs.filters));
+    return this.combinedFilters(site).votes;
   }
 
   /** Settles a kind of column under the verdict on reading its leaf. */
@@ -164,6 +179,11 @@ export class Judge {
     return party === NO_PARTY || users === this.crowd.all ? users : either(users, this.crowd.members(party, 'active'));
   }
 
+  private combinedFilters({ blocs: { filters } }: Site): CombinedFilters {
+    const combine = (): CombinedFilters => combineFilters(setAside(this.cast(filters)));
+    return this.memory ? remember(this.memory.filters, filters, combine) : combine();
+  }
+
   private settle({ access, masks: masking }: Matches, read: ReadVotes): ColumnVerdict {
     const denies = setAside(this.cast(access, bitOf(read.action)), read.votes);
     const masks = setAside(this.cast(masking));
@@ -184,7 +204,7 @@ export class Judge {
   /** The votes of the policies that list one of these actions and apply to anyone. */
   private cast<P extends SystemPolicy>(matches: readonly Match<P>[], actions = ANY_ACTION): readonly Vote<P>[] {
     if (matches.length === 0) return NONE;
-    if (++this.ballots === FEW_BALLOTS) this.memory = { votes: new Map(), columns: new Map() };
+    if (++this.ballots === FEW_BALLOTS) this.memory = { votes: new Map(), filters: new Map(), columns: new Map() };
     let votes: Vote<P>[] | undefined;
     for (const match of matches) {
       const vote = match.actions & actions ? this.voteOn(match) : null;

@@ -73,9 +73,14 @@ export class Matches {
   /** A bit for each action that any access policy lists. */
   readonly actions: number;
 
-  constructor(readonly all: readonly Match[]) {
+  constructor(
+    readonly all: readonly Match[],
+    /** Gives the one copy of a list of filters, so that a judge combines them once for all the sites that have them. */
+    share?: (filters: readonly Match[]) => Matches,
+  ) {
     this.access = ofType(all, 'system_access_control');
-    this.filters = ofType(all, 'system_row_filter');
+    const filters = ofType<FilterPolicy>(all, 'system_row_filter');
+    this.filters = share && filters !== all && filters !== NONE ? share(filters).filters : filters;
     this.masks = ofType(all, 'system_column_mask');
     this.actions = this.access.reduce((bits, { actions }) => bits | actions, 0);
   }

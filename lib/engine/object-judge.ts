@@ -84,7 +84,7 @@ export class ObjectJudge extends Judge {
     const found: SourceRestriction[] = [];
     const split = (votes: readonly Vote[]): readonly Vote[] =>
       isApart ? this.apart(votes).toSorted((a, b) => byText(a.policy.name, b.policy.name)) : votes;
-    const ownFilters = split(this.filtersOn(site));
+    const ownFilters = new Map(split(this.filtersOn(site)).map(({ policy, stands }) => [policy, stands]));
     for (const read of sourcesOf(this.engine, view)) {
       const source = read.object;
       this.visitVotes(read, (votes, on) => {
@@ -93,7 +93,7 @@ export class ObjectJudge extends Judge {
           const add = (users: UserSet, clearedBy?: Clearance): void => {
             if (users) found.push({ policy, view, source, column, isOnColumn, users, clearedBy });
           };
-          const filtered = both(stands, ownFilters.find((own) => own.policy === policy)?.stands ?? NOBODY);
+          const filtered = both(stands, ownFilters.get(policy) ?? NOBODY);
           add(filtered, 'FILTER');
           add(minus(stands, filtered), isReviewed(view, policy, source.fullName, column) ? 'REVIEWED' : undefined);
         }

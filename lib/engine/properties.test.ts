@@ -6,6 +6,7 @@ import {
   edited,
   NOW,
   randomRenames,
+  overlapWorld,
   randomWorld,
   reordered,
   ROLES,
@@ -13,7 +14,7 @@ import {
   viewWorld,
   withPolicy,
 } from '../../test/random-world';
-import { actionsFor, bruteForcePlan, decide, LEAVES } from '../../test/reference';
+import { actionsFor, bruteForcePlan, decide, disagreementsAmong, LEAVES } from '../../test/reference';
 import { apply } from '../changes';
 import { restore } from '../changes/undo';
 import { toBundle } from '../model/describe';
@@ -24,6 +25,8 @@ import {
   explain,
   findingShift,
   finish,
+  identitiesOf,
+  isDisagreement,
   plan,
   planSummary,
   problems,
@@ -127,7 +130,9 @@ describe('decisions', () => {
       const other = await stateOf(reordered(d, world));
       const answers = (s) => JSON.stringify(requestsOf(world).map((request) => check(s, request)));
       const findings = (s) =>
-        JSON.stringify([...finish(problems(s, NOW)), ...finish(redundancies(s, NOW))].map((f) => ({ ...f, key: '' })));
+        JSON.stringify(
+          [...finish(problems(s, NOW)), ...finish(redundancies(s, NOW))].map((f) => ({ ...f, key: '', policyIds: [] })),
+        );
       expect(answers(other), seed).toBe(answers(state));
       expect(findings(other), seed).toBe(findings(state));
       expect(finish(plan(state, other, NOW)).changes, seed).toEqual([]);
@@ -225,7 +230,12 @@ describe('a plan', () => {
   });
 });
 
-describe('findings', () => {
+describe.each([
+  ['random worlds', randomWorld],
+  ['worlds with many filters and masks', overlapWorld],
+])('findings on %s', (_, makeWorld) => {
+  const forWorlds = forWorldsOf(makeWorld);
+
   test('list as errors exactly the users and objects that get that reason, with the rules behind it', async () => {
     await forWorlds(120, ({ world, state, seed }) => {
       const errors = finish(problems(state, NOW)).filter(({ severity }) => severity === 'error');
@@ -243,31 +253,44 @@ describe('findings', () => {
         const found = errors.flatMap((f) => listed(f).map((name) => `${f.kind} ${name}`));
         expect(sorted(found), seed).toEqual(sorted(hits.map((hit) => `${hit.reason} ${hit[field]}`)));
       }
-      for (const { kind, policies, users } of errors.filter((f) => f.kind !== 'UNKNOWN_COLUMNS')) {
+      for (const { kind, policies, users } of errors.filter(
+        (f) => f.kind !== 'UNKNOWN_COLUMNS' && !isDisagreement(f),
+      )) {
         const caused = hits.filter(
           (hit) => hit.reason === kind && policies.every((name) => hit.rules.some((p) => p.name === name)),
         );
         expect(sorted(caused.map(({ user }) => user)), seed).toEqual(expect.arrayContaining(users.names()));
       }
+      const sets = errors.filter(isDisagreement).map((f) => ({ ...f, users: f.users.names() }));
+      const lines = (all) => all.map((f) => `${f.kind} ${f.policies} ${f.users} ${f.objects}`).sort();
+      expect(lines(sets), seed).toEqual(lines(disagreementsAmong(hits)));
     });
   });
 
   /** Gives the number of causes that appear or go. */
   function expectSameShift(state, next, seed) {
     const [before, after] = [state, next].map((s) => finish(problems(s, NOW)));
-    const pairs = (findings) =>
-      findings.flatMap(({ key, objects, users }) => [key, ...[...objects, ...users.names()].map((o) => `${key} ${o}`)]);
+    const pairs = (findings, of = (finding) => finding.key) =>
+      findings.flatMap((f) => [...identitiesOf(f), ...[...f.objects, ...f.users.names()].map((o) => `${of(f)} ${o}`)]);
+    const isRelated = (one) => (other) => identitiesOf(one).some((id) => identitiesOf(other).includes(id));
     const whole = finish(shiftOf(before, after));
     const quick = finish(findingShift({ state, at: NOW }, { state: next, at: NOW }));
     for (const [side, own, other] of [
       ['appear', after, before],
       ['go', before, after],
     ]) {
-      const known = new Set(pairs(other));
-      const fresh = pairs(own).filter((pair) => !known.has(pair));
-      const keys = whole[side].map(({ key }) => key);
-      expect(pairs(quick[side]), seed).toEqual(expect.arrayContaining([...fresh, ...keys]));
-      expect(pairs(own), seed).toEqual(expect.arrayContaining(pairs(quick[side])));
+      // On some of its objects, a set that disagrees may have fewer policies, and so another key.
+      const told = pairs(quick[side], (finding) => own.find(isRelated(finding))?.key);
+      const fresh = own.flatMap((finding) => {
+        const known = new Set(pairs(other.filter(isRelated(finding)), () => finding.key));
+        return pairs([finding]).filter((pair) => !known.has(pair));
+      });
+      expect(told, seed).toEqual(expect.arrayContaining(fresh));
+      expect(
+        whole[side].filter((finding) => !quick[side].some(isRelated(finding))),
+        seed,
+      ).toEqual([]);
+      expect(pairs(own), seed).toEqual(expect.arrayContaining(told));
     }
     return whole.appear.length + whole.go.length;
   }
@@ -358,7 +381,7 @@ describe('a state reached by a chain of small changes', () => {
   const answersOf = (state, world) =>
     JSON.stringify([
       requestsOf(world).map((request) => check(state, request)),
-      finish(problems(state, NOW)).map((finding) => ({ ...finding, key: '' })),
+      finish(problems(state, NOW)).map((finding) => ({ ...finding, key: '', policyIds: [] })),
     ]);
 
   test('answers as a freshly loaded one does, though it reuses what the engine knew of those before', async () => {

@@ -103,7 +103,7 @@ export class Rulebook {
   listOf(matches: readonly Match[]): Matches {
     let key = '';
     for (const { serial } of matches) key += `${serial} `;
-    return remember(this.lists, key, () => new Matches(matches.slice()));
+    return remember(this.lists, key, () => new Matches(matches.slice(), (filters) => this.listOf(filters)));
   }
 
   private addMatch(match: Match): void {

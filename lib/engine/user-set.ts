@@ -21,6 +21,20 @@ export const minus = (set: UserSet, other: UserSet): UserSet =>
 export const differing = (one: UserSet, other: UserSet): UserSet =>
   !one ? other : !other ? one : one === other ? NOBODY : one ^ other;
 
+/** Those who are in so many of the sets, or more. */
+export function inAtLeast(count: number, sets: Iterable<UserSet>): UserSet {
+  const inMoreThan = new Array<UserSet>(count).fill(NOBODY);
+  for (const set of sets) {
+    let carried = set;
+    for (let times = 0; carried && times < count; times++) {
+      const known = inMoreThan[times] ?? NOBODY;
+      inMoreThan[times] = either(known, carried);
+      carried = both(known, carried);
+    }
+  }
+  return inMoreThan[count - 1] ?? NOBODY;
+}
+
 const HEX = '0123456789abcdef';
 /** By the code of a hexadecimal digit: its value, and how many of its bits are set. */
 const VALUES = new Uint8Array(128);

@@ -1,9 +1,9 @@
-import type { Column, FilterPolicy, SystemPolicy } from '../model/state';
+import { append } from '../model/maps';
+import type { Column, FilterPolicy, Id, SystemPolicy } from '../model/state';
 import type { Match, Rewrite } from './match';
 import type { Crowd } from './party';
 import type { Reading } from './selector';
-
-import { both, either, minus, NOBODY, type UserSet } from './user-set';
+import { both, either, inAtLeast, minus, NOBODY, type UserSet } from './user-set';
 
 /** What one matching policy says about a crowd. */
 export interface Vote<P extends SystemPolicy = SystemPolicy> {
@@ -49,17 +49,21 @@ export function voteOf<P extends SystemPolicy>(match: Match<P>, applies: UserSet
   return { match, policy, applies, supersedes, stands: applies };
 }
 
-export const setsAside = (by: Vote, vote: Vote): boolean =>
-  by.supersedes !== NOBODY && by.policy.supersedes.includes(vote.policy.id);
+/** For each policy, the votes that supersede it for anyone. */
+export function supersedersAmong(rivals: readonly Vote[]): Map<Id, Vote[]> {
+  const superseders = new Map<Id, Vote[]>();
+  for (const by of rivals) if (by.supersedes) for (const id of by.policy.supersedes) append(superseders, id, by);
+  return superseders;
+}
 
 /** The votes without the users for whom one of `rivals` supersedes them, even a rival that is set aside itself. */
 export function setAside<V extends Vote>(votes: readonly V[], rivals: readonly Vote[] = votes): readonly V[] {
-  let left = votes;
-  for (const by of rivals) {
-    if (!by.supersedes) continue;
-    left = left.map((vote) => (setsAside(by, vote) ? { ...vote, stands: minus(vote.stands, by.supersedes) } : vote));
-  }
-  return left;
+  if (!rivals.some(({ supersedes }) => supersedes)) return votes;
+  const superseders = supersedersAmong(rivals);
+  return votes.map((vote) => {
+    const stands = superseders.get(vote.policy.id)?.reduce((left, by) => minus(left, by.supersedes), vote.stands);
+    return stands === undefined ? vote : { ...vote, stands };
+  });
 }
 
 /** The users for whom any of these votes stands. */
@@ -79,13 +83,25 @@ export function byRewrite(votes: readonly Vote<Rewrite>[]): Map<string, UserSet>
 /** The users for whom the filters, or the masks, that stand are not all the same. */
 export function disagreeing(votes: readonly Vote<Rewrite>[]): UserSet {
   if (votes.length < 2 || votes.every(({ match }) => match.text === votes[0]?.match.text)) return NOBODY;
-  let once = NOBODY;
-  let twice = NOBODY;
-  for (const users of byRewrite(votes).values()) {
-    twice = either(twice, both(once, users));
-    once = either(once, users);
+  return inAtLeast(2, byRewrite(votes).values());
+}
+
+/** The filters that match a leaf, combined as far as that needs none of its columns. */
+export interface CombinedFilters {
+  readonly votes: readonly Vote<FilterPolicy>[];
+  readonly ambiguous: UserSet;
+  /** The votes, with one for all that name the same columns. */
+  readonly byColumns: readonly Vote<FilterPolicy>[];
+}
+
+export function combineFilters(votes: readonly Vote<FilterPolicy>[]): CombinedFilters {
+  if (votes.length < 2) return { votes, ambiguous: NOBODY, byColumns: votes };
+  const byColumns = new Map<string, Vote<FilterPolicy>>();
+  for (const vote of votes) {
+    const key = JSON.stringify(vote.policy.columns);
+    byColumns.set(key, { ...vote, stands: either(vote.stands, byColumns.get(key)?.stands ?? NOBODY) });
   }
-  return twice;
+  return { votes, ambiguous: disagreeing(votes), byColumns: [...byColumns.values()] };
 }
 
 /** The columns that a filter names and the leaf lacks. A leaf that lists no columns is not checked. */

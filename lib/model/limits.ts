@@ -123,6 +123,12 @@ export const LIMITS = {
   pageEntries: 1_000,
   /** A page of findings ends early once they name this many users and objects together. */
   namesInFindings: 1_000_000,
+  /** Policies that disagree, or distinct filters or masks among them, for each of which fixes are tried. */
+  separatelyFixed: 6,
+  /** New policies of a fix that joins filters or masks: one for each combination that somebody is under. */
+  joinedCombinations: 100,
+  /** Names that a fix adds to the exceptions or the `supersedes` of several policies, all together. */
+  namesInFix: 20_000,
   /** What the console may ask of a view: rows in a page, and characters to search for. */
   consolePageRows: 100,
   searchLength: 1_000,

@@ -56,6 +56,12 @@ export function listed(items: readonly string[], most = 10): string {
   return items.slice(0, most).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
+/** As in "a, b and c". Of more than five, four are named and the rest counted. */
+export function inWords(items: readonly string[]): string {
+  if (items.length > 5) return listed(items, 4);
+  return [items.slice(0, -1).join(', '), ...items.slice(-1)].filter(Boolean).join(' and ');
+}
+
 /** The patch that turns one definition into another: what is gone is cleared. */
 export const patchFor = (old: object, next: object): object => ({
   ...Object.fromEntries(Object.keys(old).map((key) => [key, null])),

@@ -2,11 +2,13 @@ import { z } from 'zod';
 import type { Rights } from '../changes/authority';
 import { outermostOf, placeOf } from '../changes/fixes/views/review';
 import {
+  byIdentity,
   type Finding,
   type FindingKind,
   findingSentence,
   type FindingShift,
   type GrantRef,
+  identitiesOf,
   isInForce,
   restrictionsShown,
   type Severity,
@@ -45,7 +47,7 @@ export const findingRow = (finding: Finding): FindingRow => ({
   objects: finding.objects.length,
 });
 
-export interface ShiftRow extends FindingRow {
+export interface ShiftRow extends FindingRow, Pick<Finding, 'joining' | 'leaving'> {
   /** A cause that is on both sides only grows or shrinks, by the people and objects counted here. */
   readonly shift: 'Appears' | 'Grows' | 'Shrinks' | 'Goes';
 }
@@ -53,6 +55,8 @@ export interface ShiftRow extends FindingRow {
 const byKeys = new WeakMap<readonly Finding[], Map<string, Finding>>();
 const indexOf = (all: readonly Finding[]): Map<string, Finding> =>
   remember(byKeys, all, () => new Map(all.map((finding) => [finding.key, finding])));
+
+const byIdentities = new WeakMap<readonly Finding[], Map<string, Finding>>();
 
 /** Those that appear or grow come first. */
 export async function shiftRows(
@@ -62,16 +66,23 @@ export async function shiftRows(
   page: number,
   size: number,
 ): Promise<Page<ShiftRow>> {
-  const known = appear.length + go.length > 0 ? indexOf(await problemsOf(rights, before.state, before.at)) : undefined;
+  const all = appear.length + go.length > 0 ? await problemsOf(rights, before.state, before.at) : [];
+  const known = remember(byIdentities, all, () => byIdentity(all));
   const held = new Set(holding);
   // What a cause hits beyond the objects that were judged, it still hits.
-  const stays = ({ key, objects }: Finding): boolean =>
-    held.has(key) || (known?.get(key)?.objects.length ?? 0) > objects.length;
+  const stays = (finding: Finding): boolean =>
+    identitiesOf(finding).some((id) => held.has(id) || (known.get(id)?.objects.length ?? 0) > finding.objects.length);
+  const isKnown = (finding: Finding): boolean => identitiesOf(finding).some((id) => known.has(id));
   const shifts = [
-    ...appear.map((finding) => [finding, known?.has(finding.key) ? 'Grows' : 'Appears'] as const),
+    ...appear.map((finding) => [finding, isKnown(finding) ? 'Grows' : 'Appears'] as const),
     ...go.map((finding) => [finding, stays(finding) ? 'Shrinks' : 'Goes'] as const),
   ];
-  return mapPage(paged(shifts, page, size), ([finding, shift]) => ({ ...findingRow(finding), shift }));
+  return mapPage(paged(shifts, page, size), ([finding, shift]) => ({
+    ...findingRow(finding),
+    shift,
+    joining: finding.joining,
+    leaving: finding.leaving,
+  }));
 }
 
 /** A policy that is off, out of its dates or dead is redundant too, but that is no news. */
@@ -136,10 +147,13 @@ export async function findingBy({ rights, state, now }: Context, key: string): P
 
 export const byKey = z.object({ key: z.string() });
 
-export const finding = view('managers', byKey, async (context, { key }) => {
+/** One finding, with a page of its policies. */
+export const finding = view('managers', byKey.extend(listParams), async (context, asked) => {
   const { state, now } = context;
-  const found = await findingBy(context, key);
-  const rules = found.policies.map((name) => policyRow(state, named(state.policies, 'policy', name), now));
+  const found = await findingBy(context, asked.key);
+  const rules = mapPage(searched(found.policies, String, asked, 4), (name) =>
+    policyRow(state, named(state.policies, 'policy', name), now),
+  );
   return { ...findingRow(found), rules, action: found.actions[0], firstObject: found.objects[0] };
 });
 

@@ -2,6 +2,7 @@ import type { Change } from '../../model/change';
 import type { SystemContentDef } from '../../model/definitions';
 import { describePolicy, fingerprint } from '../../model/describe';
 import type { State, SystemPolicy } from '../../model/state';
+import { inWords } from '../../model/values';
 
 /** One way to mend a finding, as an ordinary write. */
 export interface Fix {
@@ -34,6 +35,8 @@ export function amend(
   const value = { content: { ...content, ...edit(content) } };
   return { op: 'policy.update', name: policy.name, value, seen: fingerprint(definition) };
 }
+
+export const fewPolicies = (policies: readonly SystemPolicy[]): string => inWords(policies.map(({ name }) => name));
 
 /** Up to two names, or else a count. */
 export const few = (names: readonly string[], plural: string): string =>

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { seeds } from '../../../test/effort';
 import { caseState, stateOf } from '../../../test/load';
-import { dice, NOW, randomWorld } from '../../../test/random-world';
-import { check, finish, plan, problems } from '../../engine';
+import { dice, NOW, overlapWorld, randomWorld } from '../../../test/random-world';
+import { storesWorld } from '../../../test/small-world';
+import { check, finish, identitiesOf, plan, problems } from '../../engine';
 import { apply } from '../apply';
 import { fixesFor } from '.';
 
@@ -18,18 +19,21 @@ const fixesOf = (state, kind) =>
 
 test('every fix that is offered takes its cause off the objects that it hit, on random worlds', async () => {
   const kinds = new Set();
-  for (const seed of seeds(40)) {
-    const state = await stateOf(randomWorld(dice(seed)));
+  const worlds = [...seeds(40).map((seed) => [seed, randomWorld]), ...seeds(15).map((seed) => [seed, overlapWorld])];
+  for (const [seed, makeWorld] of worlds) {
+    const state = await stateOf(makeWorld(dice(seed)));
     for (const finding of findingsOf(state)) {
       for (const fix of finish(fixesFor(state, finding, NOW))) {
-        const left = findingsOf(apply(state, fix.changes)).find(({ key }) => key === finding.key);
+        const left = findingsOf(apply(state, fix.changes)).filter((other) =>
+          identitiesOf(other).some((id) => identitiesOf(finding).includes(id)),
+        );
         const stillHit =
           finding.objects.length > 0
-            ? left?.objects.filter(
-                (name) => finding.objects.includes(name) && !fix.leaves?.some(({ object }) => object === name),
-              )
-            : left && [left.key];
-        expect(stillHit ?? [], `seed ${seed}: ${fix.title}`).toEqual([]);
+            ? left
+                .flatMap(({ objects }) => objects)
+                .filter((name) => finding.objects.includes(name) && !fix.leaves?.some(({ object }) => object === name))
+            : left.map(({ key }) => key);
+        expect(stillHit, `${makeWorld.name} ${seed}: ${fix.title}`).toEqual([]);
         kinds.add(fix.kind);
       }
     }
@@ -69,6 +73,26 @@ test('joining two filters touches only those under both, and only where both mat
   expect(check(after, { user: 'both', action: 'SELECT_TABLE', object: 'c.s.tickets', at: NOW }).filter).toBe(
     '(x = 1 AND y = 2) OR (z = 3)',
   );
+});
+
+test('joining 300 filters gives each person the rows of their own stores, and of no other', async () => {
+  const state = await storesWorld(300, 'filter', { ann: [1, 2] });
+  const fixes = fixesOf(state, 'AMBIGUOUS_FILTER');
+  expect(fixes.map(({ kind }) => kind)).toEqual(['join', 'except']);
+  const after = apply(state, fixes[0].changes);
+  const filterOf = (user) => check(after, { user, action: 'SELECT_TABLE', object: 'c.s.t', at: NOW }).filter;
+  expect(filterOf('ann')).toBe('(id = 1) OR (id = 2)');
+  expect(filterOf('clerk7')).toBe('id = 7');
+  expect(filterOf('manager').split(' OR ')).toHaveLength(300);
+  expect(findingsOf(after)).toEqual([]);
+});
+
+test('300 masks that disagree can be replaced with NULL for those who are under several', async () => {
+  const state = await storesWorld(300, 'mask');
+  const after = apply(state, fixesOf(state, 'AMBIGUOUS_MASK').find(({ kind }) => kind === 'join').changes);
+  const masksOf = (user) => check(after, { user, action: 'SELECT_TABLE', object: 'c.s.t', at: NOW }).masks;
+  expect(masksOf('manager')).toEqual({ mail: 'NULLIFY' });
+  expect(masksOf('clerk7')).toEqual({ mail: { expression: "value || '7'" } });
 });
 
 test('a fix is refused if its policy has changed since it was offered', async () => {

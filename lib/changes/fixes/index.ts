@@ -1,20 +1,33 @@
-import { type Finding, refusalsOn, type Task } from '../../engine';
+import { type Finding, identitiesOf, isDisagreement, refusalsOn, type Task, textOf } from '../../engine';
 import { isRefusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
+import { append } from '../../model/maps';
 import type { State, SystemPolicy } from '../../model/state';
 import { apply } from '../apply';
 import type { Fix } from './fix';
 import { disable, dropRetags, grantTraversal, remove, revoke } from './housekeeping';
+import { join } from './join';
 import { except, narrow, untag } from './narrowing';
-import { join, supersede } from './precedence';
+import { supersede } from './precedence';
 import { carryTags } from './views/carry';
 import { markReviewed } from './views/review';
 
 export type { Fix } from './fix';
 
+/** The ways to divide a finding's policies: those that say the same against the rest, and the reverse. Too many stay whole. */
+function partsToFix(policies: SystemPolicy[]): { part: SystemPolicy[]; rest: SystemPolicy[] }[] {
+  const alike = new Map<string, SystemPolicy[]>();
+  for (const policy of policies)
+    append(alike, policy.type === 'system_access_control' ? policy.effect : textOf(policy), policy);
+  if (alike.size > LIMITS.separatelyFixed) return [{ part: policies, rest: [] }];
+  const groups = [...alike.values()];
+  const parts = groups.map((part) => ({ part, rest: groups.filter((other) => other !== part).flat() }));
+  return groups.length > 2 ? [...parts, ...parts.map(({ part, rest }) => ({ part: rest, rest: part }))] : parts;
+}
+
 function* candidates(state: State, finding: Finding, at: number): Task<Fix[]> {
   const policies = finding.policies.map((name) => state.policies.byName.get(name) as SystemPolicy);
   const revocations = finding.grants.map((grant) => revoke(state, grant));
-  const exceptions = (): Fix[] => policies.map((policy) => except(state, finding, policy));
   switch (finding.kind) {
     case 'DEAD_POLICY':
     case 'REDUNDANT':
@@ -24,27 +37,40 @@ function* candidates(state: State, finding: Finding, at: number): Task<Fix[]> {
     case 'OVERRIDDEN_TAG':
       return [dropRetags(finding)];
     case 'NO_TRAVERSAL':
-      return [...policies.flatMap((policy) => grantTraversal(state, finding, policy)), ...exceptions()];
+      return [
+        ...policies.flatMap((policy) => grantTraversal(state, finding, policy)),
+        except(state, finding, policies),
+      ];
   }
 
   const fixes: Fix[] = [];
-  const [one, other] = policies;
-  if (one?.type === 'system_row_filter' && other?.type === 'system_row_filter')
-    fixes.push(join(state, finding, one, other));
-  if (one && other) fixes.push(supersede(state, one, other), supersede(state, other, one));
-  fixes.push(...policies.flatMap((policy) => untag(state, finding, policy)), ...exceptions());
-  for (const policy of policies) fixes.push(...(yield* narrow(state, finding, policy)));
+  if (finding.kind === 'AMBIGUOUS_FILTER' || (finding.kind === 'AMBIGUOUS_MASK' && policies.length > 2))
+    fixes.push(...(yield* join(state, finding, at)));
+  const parts = partsToFix(policies);
+  const fits = (edited: readonly SystemPolicy[], added: number): boolean =>
+    edited.length === 1 || edited.length * added <= LIMITS.namesInFix;
+  for (const { part, rest } of parts)
+    if (rest.length > 0 && fits(part, rest.length)) fixes.push(supersede(state, part, rest));
+  const singly = policies.length <= LIMITS.separatelyFixed ? policies : [];
+  fixes.push(...singly.flatMap((policy) => untag(state, finding, policy)));
+  for (const { part } of parts) if (fits(part, finding.users.size)) fixes.push(except(state, finding, part));
+  for (const policy of singly) fixes.push(...(yield* narrow(state, finding, policy)));
   return [...fixes, ...revocations];
 }
 
 /** Whether the write is accepted, and the cause then no longer hits the finding's objects, but for those that the fix names. */
-function* mends(state: State, { key, objects: hit }: Finding, { changes, leaves }: Fix, at: number): Task<boolean> {
+function* mends(state: State, finding: Finding, { changes, leaves }: Fix, at: number): Task<boolean> {
   const left = new Set(leaves?.map(({ object }) => object));
-  const objects = hit.filter((name) => !left.has(name));
+  const objects = finding.objects.filter((name) => !left.has(name));
   if (changes.length === 0) return left.size > 0;
+  const identities = new Set(identitiesOf(finding));
+  // The policies that a fix makes may disagree among themselves.
+  const remains = (found: Finding): boolean =>
+    identitiesOf(found).some((identity) => identities.has(identity)) ||
+    (isDisagreement(found) && found.policyIds.some((id) => !state.policies.byId.has(id)));
   try {
     const after = apply(state, changes);
-    return after !== state && !(yield* refusalsOn(after, at, objects)).some((finding) => finding.key === key);
+    return after !== state && !(yield* refusalsOn(after, at, objects)).some(remains);
   } catch (error) {
     if (isRefusal(error)) return false;
     throw error;

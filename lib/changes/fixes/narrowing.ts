@@ -5,22 +5,23 @@ import { byText, lineageOf } from '../../model/names';
 import { type Assignment, nameOf, type State, type SystemPolicy } from '../../model/state';
 import { findObject, fullNameOf } from '../../model/tree';
 import { distinct } from '../../model/values';
-import { amend, few, type Fix } from './fix';
+import { amend, few, fewPolicies, type Fix } from './fix';
 
 /** Excepts the people who are hit, or, against a denying grant, the role that carries it. */
-export function except(state: State, { users, grants }: Finding, policy: SystemPolicy): Fix {
+export function except(state: State, { users, grants }: Finding, policies: readonly SystemPolicy[]): Fix {
   const roles = grants.map(({ role }) => role);
   const [key, names] = roles.length > 0 ? (['roles', roles] as const) : (['users', users.names()] as const);
-  const effect = readingOf(policy) === 'allow' ? 'no longer gives them access' : 'no longer restricts them';
+  const isAllow = policies.some((policy) => readingOf(policy) === 'allow');
+  const restricts = policies.length > 1 ? 'Those no longer restrict them' : 'It no longer restricts them';
   return {
     kind: 'except',
-    title: `Except ${roles.length > 0 ? 'role ' : ''}${few(names, 'people')} from ${policy.name}`,
-    detail: `It ${effect}, here or anywhere else.`,
-    changes: [
+    title: `Except ${roles.length > 0 ? 'role ' : ''}${few(names, 'people')} from ${fewPolicies(policies)}`,
+    detail: `${isAllow ? 'It no longer gives them access' : restricts}, here or anywhere else.`,
+    changes: policies.map((policy) =>
       amend(state, policy, ({ except = {} }) => ({
         except: { ...except, [key]: distinct([...(except[key] ?? []), ...names]) },
       })),
-    ],
+    ),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Decision } from '../../model/state';
+import { distinct, inWords } from '../../model/values';
 import { isDataAction } from '../../model/vocabulary';
 import type { TimedRequest } from '../check';
 import type { Explanation, Step } from './explanation';
@@ -16,7 +17,8 @@ function phrase(step: Step): string {
 
 function named(steps: readonly Step[], ...effects: string[]): string {
   const phrases = steps.filter((step) => counted(step) && effects.includes(effectOf(step))).map(phrase);
-  return [...new Set(phrases)].join(' and ');
+  const all = distinct(phrases);
+  return all.length > 5 ? inWords(all) : all.join(' and ');
 }
 
 const VERBS = { ALLOW: 'allows', DENY: 'denies', FILTER: 'filters', MASK: 'masks' } as const;

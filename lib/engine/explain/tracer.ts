@@ -18,7 +18,7 @@ import type { Person } from '../person';
 import { bindingMatches, readingOf, tagsOfBinding } from '../selector';
 import type { Match, Place, Site } from '../site';
 import { NOBODY } from '../user-set';
-import { isInForce, setsAside, type Vote } from '../votes';
+import { isInForce, supersedersAmong, type Vote } from '../votes';
 import type { GrantStep, OwnershipStep, PolicyStep, Route, TagOrigin, Thing } from './explanation';
 
 export const thingOf = ({ type, fullName }: DataObject): Thing => ({ type, name: fullName });
@@ -75,11 +75,13 @@ export class Tracer {
 
   policies(ballot: Ballot): PolicyStep[] {
     const { matches, votes, rivals = votes, action } = ballot;
+    const cast = new Map(votes.map((vote) => [vote.policy, vote]));
+    const superseders = supersedersAmong(rivals);
     const steps = matches.flatMap(({ policy }): PolicyStep[] => {
       if (policy.type === 'system_access_control' && !(action && lists(policy, action))) return [];
       const [forSubjects, forExcept]: [RoleUse, RoleUse] =
         readingOf(policy) === 'allow' ? ['active', 'held'] : ['held', 'active'];
-      const vote = votes.find((cast) => cast.policy === policy);
+      const vote = cast.get(policy);
       const subject = isInForce(policy, this.at) ? this.route(policy.subjects, forSubjects) : undefined;
       const route = vote ? subject : subject && this.route(policy.except, forExcept);
       if (!route) return [];
@@ -89,10 +91,7 @@ export class Tracer {
           policy: policy.name,
           ...effectOf(policy, action),
           status: !vote ? 'EXCEPTED' : vote.stands === NOBODY ? 'SET_ASIDE' : 'COUNTED',
-          setAsideBy: rivals
-            .filter((rival) => vote && setsAside(rival, vote))
-            .map((rival) => rival.policy.name)
-            .sort(byText),
+          setAsideBy: ((vote && superseders.get(policy.id)) ?? []).map((rival) => rival.policy.name).sort(byText),
           route,
           tags: this.origins(policy, ballot),
         },

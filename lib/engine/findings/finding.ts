@@ -1,4 +1,4 @@
-import type { State } from '../../model/state';
+import type { Id, State } from '../../model/state';
 import type { Action, Effect, Privilege } from '../../model/vocabulary';
 import type { GrantRule } from '../grants';
 import type { UserList } from '../user-set';
@@ -32,17 +32,39 @@ export interface GrantRef {
 
 /** One cause, with everyone and everything that it touches. */
 export interface Finding {
-  /** Names the cause by identity: the same across revisions, whatever is renamed. */
+  /** Names the cause by identity, whatever is renamed. To follow a cause across a change, use `identitiesOf`. */
   readonly key: string;
   readonly kind: FindingKind;
   readonly severity: Severity;
   readonly policies: readonly string[];
+  /** In the order of `policies`. */
+  readonly policyIds: readonly Id[];
   readonly grants: readonly GrantRef[];
   readonly actions: readonly Action[];
   /** Missing columns for `BROKEN_FILTER`, re-tagged tags for `OVERRIDDEN_TAG`, and for `DEAD_POLICY` why it is dead. */
   readonly details: readonly string[];
   readonly users: UserList;
   readonly objects: readonly string[];
+  /** In a plan, the policies that join or leave a set that disagrees both before and after. */
+  readonly joining?: readonly string[];
+  readonly leaving?: readonly string[];
+}
+
+/** Whether the cause is a set of filters, or of masks, of any size from two. */
+export const isDisagreement = ({ kind }: Pick<Finding, 'kind'>): boolean =>
+  kind === 'AMBIGUOUS_FILTER' || kind === 'AMBIGUOUS_MASK';
+
+/**
+ * Findings of two states have the same cause if they share one of these. A set that disagrees has one for each of its
+ * policies, in their order, so that it stays the same cause when some join or leave.
+ */
+export const identitiesOf = (finding: Finding): string[] =>
+  isDisagreement(finding) ? finding.policyIds.map((id) => `${finding.kind}:${id}`) : [finding.key];
+
+export function byIdentity(findings: readonly Finding[]): Map<string, Finding> {
+  const index = new Map<string, Finding>();
+  for (const finding of findings) for (const identity of identitiesOf(finding)) index.set(identity, finding);
+  return index;
 }
 
 export const grantRef = (state: State, { role, fullName, privilege, effect }: GrantRule): GrantRef => ({

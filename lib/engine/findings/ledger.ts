@@ -91,20 +91,28 @@ export class Ledger {
     return names.map((name) => this.names.push(name) - 1);
   }
 
-  add(kind: FindingKind, rules: readonly Rule[], { users = NOBODY, objects, action, details = NONE }: Hit): void {
-    const key = `${kind}:${rules.map(keyOf).sort().join('+')}`;
+  add(kind: FindingKind, rules: readonly Rule[], hit: Hit): void {
+    this.addAll(kind, rules, [hit]);
+  }
+
+  addAll(kind: FindingKind, rules: readonly Rule[], hits: readonly Hit[]): void {
+    // Only sets that disagree have more than two rules. No policy is in two of those, so the oldest two name the set.
+    const named = rules.length > 2 ? rules.filter(isPolicy).sort((a, b) => a.id - b.id) : rules;
+    const key = `${kind}:${named.slice(0, 2).map(keyOf).sort().join('+')}`;
     const cause = remember(this.causes, key, (): Cause => ({
       kind,
       rules,
-      users,
+      users: NOBODY,
       objects: [],
       actions: [],
       details: [],
     }));
-    cause.users = either(cause.users, users);
-    if (objects) cause.objects.push(objects);
-    if (action && !cause.actions.includes(action)) cause.actions.push(action);
-    for (const detail of details) if (!cause.details.includes(detail)) cause.details.push(detail);
+    for (const { users = NOBODY, objects, action, details = NONE } of hits) {
+      cause.users = either(cause.users, users);
+      if (objects) cause.objects.push(objects);
+      if (action && !cause.actions.includes(action)) cause.actions.push(action);
+      for (const detail of details) if (!cause.details.includes(detail)) cause.details.push(detail);
+    }
   }
 
   *findings(): Task<Finding[]> {
@@ -115,14 +123,13 @@ export class Ledger {
     for (const [key, { kind, rules, users, objects, actions, details }] of this.causes) {
       yield;
       const [only] = objects;
+      const policies = rules.filter(isPolicy).sort((a, b) => byText(a.name, b.name));
       const finding: Finding = {
         key,
         kind,
         severity: SEVERITY_OF[kind],
-        policies: rules
-          .filter(isPolicy)
-          .map(({ name }) => name)
-          .sort(byText),
+        policies: policies.map(({ name }) => name),
+        policyIds: policies.map(({ id }) => id),
         grants: rules.filter(isGrant).map((rule) => grantRef(this.state, rule)),
         actions: ACTIONS.filter((action) => actions.includes(action)),
         details: details.sort(byText),

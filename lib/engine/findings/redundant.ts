@@ -1,5 +1,5 @@
 import { append, remember } from '../../model/maps';
-import type { DataObject, State } from '../../model/state';
+import type { DataObject, State, SystemPolicy } from '../../model/state';
 import {
   type Action,
   actionsOf,
@@ -11,18 +11,20 @@ import {
 } from '../../model/vocabulary';
 import { kindsIn } from '../cohort';
 import { differenceOf, type Side, sideOf } from '../difference';
-import { engineOf } from '../engine';
+import { engineOf, type Target } from '../engine';
 import { lists, readsRows } from '../judge';
 import { viewsIn, viewsOver } from '../lineage/graph';
+import { shownPolicies } from '../lineage/restrictions';
 import { sourcesOf } from '../lineage/sources';
 import { type Match, type Matches, partsOf } from '../match';
 import { ObjectJudge } from '../object-judge';
 import type { Rule } from '../rulebook';
 import type { Place, Site } from '../site';
 import type { Task } from '../task';
-import { NOBODY, type UserSet } from '../user-set';
+import { both, inAtLeast, minus, NOBODY, type UserSet } from '../user-set';
 import type { Finding } from './finding';
 import { Ledger } from './ledger';
+import { isPlainRewrite, neededRewrites } from './rewrites';
 
 /** The rules that have a say in one action on one object. */
 function rulesOn(site: Site, object: DataObject, action: Action): Set<Rule> {
@@ -45,7 +47,7 @@ function swaysColumns(rule: Rule): boolean {
 /** Acquits the suspects that matter only to a view, by what they do to its sources at any depth. */
 function* acquitThroughViews(judge: ObjectJudge, suspects: Map<Rule, ObjectJudge>): Task<void> {
   const { engine } = judge;
-  const nearestViews = new Map<Rule, string[]>();
+  const nearestViews = new Map<SystemPolicy, string[]>();
   for (const view of viewsIn(engine.state.catalogs)) {
     const matching = new Set<Matches>();
     for (const { site, columns } of sourcesOf(engine, view)) {
@@ -58,13 +60,23 @@ function* acquitThroughViews(judge: ObjectJudge, suspects: Map<Rule, ObjectJudge
       if (suspects.has(policy)) append(nearestViews, policy, view.fullName);
     yield;
   }
+  const shown = shownPolicies(judge);
+  const shownOnce = new Map<DataObject, UserSet>();
+  /** A policy that supersedes none can keep from a view only those to whom the view would show no other restriction. */
+  const mayRefuse = (policy: SystemPolicy, view: Target, action: Action): boolean => {
+    const policies = shown.of(view);
+    const users = policies.get(policy);
+    const once = (): UserSet => minus(judge.access(view.site, action).allowed, inAtLeast(2, policies.values()));
+    return !!users && both(users, remember(shownOnce, view.object, once)) !== NOBODY;
+  };
   for (const [rule, nearest] of nearestViews) {
     for (const name of new Set([...nearest, ...viewsOver([engine.state], nearest)])) {
       const [without, view] = [suspects.get(rule), engine.locate(name)];
       const action = view && readActionOf(view.object.type);
       if (!without || !action) break;
       const readers = (by: ObjectJudge): UserSet => by.verdictOn(view.site, view.object, action).allowed;
-      if (readers(without) !== readers(judge)) suspects.delete(rule);
+      const mayMatter = rule.supersedes.length > 0 || mayRefuse(rule, view, action);
+      if (mayMatter && readers(without) !== readers(judge)) suspects.delete(rule);
       yield;
     }
   }
@@ -98,10 +110,14 @@ export function* redundancies(state: State, at: number): Task<Finding[]> {
     for (const object of objects) {
       for (const action of actionsOf(object.type)) {
         let actual: Side | undefined;
+        let isNeeded: ReturnType<typeof neededRewrites> | undefined;
         for (const rule of [...rulesOn(site, object, action), ...(isDataAction(action) ? gatesOf(site) : [])]) {
           const without = suspects.get(rule);
           if (!without) continue;
           actual ??= sideOf(judge, site, object, action);
+          const known = isPlainRewrite(rule) ? (isNeeded ??= neededRewrites(actual))(rule) : undefined;
+          if (known) suspects.delete(rule);
+          if (known !== undefined) continue;
           const other = sideOf(without, site, object, action);
           const columns = swaysColumns(rule) ? object.columns : [];
           const { GAINED, LOST, CHANGED } = differenceOf({ ...actual, columns }, { ...other, columns });

@@ -14,6 +14,7 @@ import { both, minus, NOBODY, type UserSet } from '../user-set';
 import { refusedBy, type Verdict } from '../verdict';
 import { missingColumns, type Vote } from '../votes';
 import { Clashes } from './clashes';
+import { Disagreements } from './disagreements';
 import type { FindingKind } from './finding';
 import type { Ledger } from './ledger';
 
@@ -33,6 +34,8 @@ const heeding = (users: UserSet, { applies, stands }: Vote): UserSet =>
 /** Traces the refusals that are findings back to the rules that cause them. */
 export class RefusalTracer {
   private readonly clashes = new Map<FindingKind, Map<Action, Clashes>>();
+  private readonly filters = new Disagreements('AMBIGUOUS_FILTER');
+  private readonly masks = new Disagreements('AMBIGUOUS_MASK');
   /** That of the last schema. */
   private way: Way | undefined;
   private readonly shown: Closure<ShownPolicies>;
@@ -72,6 +75,8 @@ export class RefusalTracer {
     for (const byAction of this.clashes.values()) {
       for (const clashes of byAction.values()) yield* clashes.enterIn(this.ledger, this.judge.crowd);
     }
+    yield* this.filters.enterIn(this.ledger, this.judge);
+    yield* this.masks.enterIn(this.ledger, this.judge);
   }
 
   private clashesOf(kind: FindingKind, action: Action): Clashes {
@@ -119,7 +124,8 @@ export class RefusalTracer {
         const users = both(shownTo, barred);
         if (users) ledger.add('RESTRICTED_SOURCE', [policy], { ...hit, users });
       }
-      this.traceDisagreement('AMBIGUOUS_FILTER', verdict, verdict.filters, refused.get('AMBIGUOUS_FILTER'), fullName);
+      const ambiguous = refused.get('AMBIGUOUS_FILTER');
+      if (ambiguous) this.filters.note(verdict.filters, action, ambiguous, hit.objects);
       const broken = refused.get('BROKEN_FILTER') ?? NOBODY;
       for (const { policy, stands } of broken ? judge.apart(verdict.filters) : []) {
         const details = missingColumns(policy, columns);
@@ -139,26 +145,7 @@ export class RefusalTracer {
       if (!hasRivalMasks(kind)) continue;
       const { masks, ambiguous } = judge.column(kind, verdict);
       const among = both(ambiguous, verdict.allowed);
-      this.traceDisagreement('AMBIGUOUS_MASK', verdict, masks, among, columnName(fullName, name));
+      if (among) this.masks.note(masks, action, among, ledger.numbered([columnName(fullName, name)]));
     }
-  }
-
-  /** A clash for each two filters, or two masks, that differ. */
-  private traceDisagreement(
-    kind: FindingKind,
-    { action }: Verdict,
-    votes: readonly Vote[],
-    among: UserSet | undefined,
-    object: string,
-  ): void {
-    if (!among) return;
-    const clashes = this.clashesOf(kind, action);
-    const objects = this.ledger.numbered([object]);
-    votes.forEach((one, at) => {
-      for (const other of votes.slice(at + 1)) {
-        if (one.match.text !== other.match.text)
-          clashes.note(one.match, other.match, heeding(heeding(among, one), other), objects);
-      }
-    });
   }
 }

@@ -1,43 +1,61 @@
-import { isEqual } from '../../model/values';
+import { distinct, isEqual } from '../../model/values';
 import { renamesBetween } from '../counterparts';
 import { Disturbance } from '../disturbance';
 import { alignedWith, type Side } from '../review/side';
 import type { Task } from '../task';
 import { minus, NOBODY, UserList } from '../user-set';
-import type { Finding } from './finding';
+import { byIdentity, type Finding, identitiesOf } from './finding';
 import { following } from './ledger';
 import { type ProblemFocus, problems } from './problems';
 
 export interface FindingShift {
   readonly appear: readonly Finding[];
   readonly go: readonly Finding[];
-  /** The keys of the causes that hold afterwards, among the objects that were judged. */
+  /** The identities of the causes that hold afterwards, among the objects that were judged. */
   readonly holding: readonly string[];
 }
 
-function without(names: readonly string[], others: readonly string[]): string[] {
-  if (isEqual(names, others)) return [];
-  const known = new Set(others);
+function without(names: readonly string[], others: readonly (readonly string[])[]): string[] {
+  if (others.some((other) => isEqual(names, other))) return [];
+  const known = new Set(others.flat());
   return names.filter((name) => !known.has(name));
 }
 
-/** A known cause that adds only objects, or only users, is cut down to those. */
-function newsIn(finding: Finding, other: Finding | undefined): Finding | undefined {
-  if (!other || without(finding.actions, other.actions).length > 0) return finding;
-  const objects = without(finding.objects, other.objects);
-  const { set, roster } = finding.users;
-  const users = minus(set, roster === other.users.roster ? other.users.set : roster.setOf(other.users.names()));
+/**
+ * A known cause that adds only objects, or only users, is cut down to those. `others` are its versions in the other
+ * state: several, where sets that disagree merge or split.
+ */
+function newsIn(finding: Finding, others: readonly Finding[]): Finding | undefined {
+  const added = (field: 'actions' | 'objects'): string[] =>
+    without(
+      finding[field],
+      others.map((other) => other[field]),
+    );
+  if (others.length === 0 || added('actions').length > 0) return finding;
+  const objects = added('objects');
+  const { roster } = finding.users;
+  let users = finding.users.set;
+  for (const { users: known } of others)
+    users = minus(users, roster === known.roster ? known.set : roster.setOf(known.names()));
   if (users === NOBODY) return objects.length > 0 ? { ...finding, objects } : undefined;
   return objects.length > 0 ? finding : { ...finding, users: new UserList(users, roster) };
 }
 
-/** What `findings` hold and `others` do not. */
-function* beyond(findings: readonly Finding[], others: readonly Finding[]): Task<Finding[]> {
-  const known = new Map(others.map((finding) => [finding.key, finding]));
+/** What `findings` hold and `others` do not. Policies that only one version of a set has are listed under `field`. */
+function* beyond(
+  findings: readonly Finding[],
+  others: readonly Finding[],
+  field: 'joining' | 'leaving',
+): Task<Finding[]> {
+  const known = byIdentity(others);
   const found: Finding[] = [];
   for (const finding of findings) {
-    const news = newsIn(finding, known.get(finding.key));
-    if (news) found.push(news);
+    const versions = identitiesOf(finding).map((identity) => known.get(identity));
+    const related = distinct(versions.filter((version) => version !== undefined));
+    const news = newsIn(finding, related);
+    if (related.length > 0 && versions.includes(undefined))
+      found.push({ ...(news ?? finding), [field]: finding.policies.filter((_, at) => !versions[at]) });
+    else if (news) found.push(news);
     yield;
   }
   return found;
@@ -45,8 +63,8 @@ function* beyond(findings: readonly Finding[], others: readonly Finding[]): Task
 
 /** The difference between the findings of two states, one made from the other. */
 export function* shiftOf(before: readonly Finding[], after: readonly Finding[]): Task<FindingShift> {
-  const holding = after.map(({ key }) => key);
-  return { appear: yield* beyond(after, before), go: yield* beyond(before, after), holding };
+  const holding = after.flatMap(identitiesOf);
+  return { appear: yield* beyond(after, before, 'joining'), go: yield* beyond(before, after, 'leaving'), holding };
 }
 
 /** The errors and warnings that appear and go. At one moment, only the objects that the change can reach are judged. */

@@ -1,3 +1,4 @@
+import { inWords } from '../../model/values';
 import type { Deadness } from './dead';
 import type { Finding, FindingKind, GrantRef } from './finding';
 
@@ -24,9 +25,17 @@ const DEAD_BECAUSE: Readonly<Record<Deadness, string>> = {
 const grantPhrase = ({ role, effect, privilege, fullName }: GrantRef): string =>
   `the grant that ${effect === 'ALLOW' ? 'allows' : 'denies'} ${privilege} on ${fullName} to role ${role}`;
 
-/** One sentence that says what is wrong. */
-export function findingSentence({ kind, policies, grants, details }: Finding): string {
-  const rules = [...policies, ...grants.map(grantPhrase)].join(' and ');
+/** What is wrong, and in a plan which policies join or leave a set that disagrees. */
+export function findingSentence(finding: Finding): string {
+  const { joining, leaving } = finding;
+  if (joining) return `${causeSentence(finding)} On these objects, the change brings ${inWords(joining)} in.`;
+  if (leaving)
+    return `${causeSentence(finding)} On these objects, the change takes ${inWords(leaving)} out, but others still disagree.`;
+  return causeSentence(finding);
+}
+
+function causeSentence({ kind, policies, grants, details }: Finding): string {
+  const rules = inWords([...policies, ...grants.map(grantPhrase)]);
   switch (kind) {
     case 'CONFLICT':
       return `${rules} contradict each other, so access is refused.`;

@@ -12,6 +12,7 @@ import {
   explain,
   findingShift,
   finish,
+  identitiesOf,
   plan,
   problems,
   redundancies,
@@ -124,10 +125,13 @@ test('a plan and its findings reach the views over what changed', async () => {
     const whole = finish(shiftOf(...[state, nextState].map((each) => finish(problems(each, NOW)))));
     const quick = finish(findingShift({ state, at: NOW }, { state: nextState, at: NOW }));
     for (const side of ['appear', 'go'])
-      expect(
-        quick[side].map(({ key }) => key),
-        seed,
-      ).toEqual(expect.arrayContaining(whole[side].map(({ key }) => key)));
+      for (const finding of whole[side]) {
+        const told = quick[side].flatMap(identitiesOf);
+        expect(
+          identitiesOf(finding).some((id) => told.includes(id)),
+          `${seed} ${finding.key}`,
+        ).toBe(true);
+      }
   });
   expect(reached).toBeGreaterThan(enough(20));
 });

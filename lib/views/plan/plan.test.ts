@@ -112,7 +112,6 @@ test('a finding that stays in part is said to shrink, not to go', async () => {
   const { items } = await askerFor(live, state)('planFindings');
   expect(items.map(({ kind, shift }) => `${kind} ${shift}`)).toEqual([
     'AMBIGUOUS_FILTER Shrinks',
-    'AMBIGUOUS_FILTER Shrinks',
     'BROKEN_FILTER Goes',
     'BROKEN_FILTER Goes',
   ]);

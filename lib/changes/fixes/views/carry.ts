@@ -3,6 +3,7 @@ import {
   engineOf,
   type Finding,
   findingSentence,
+  identitiesOf,
   refusalsOn,
   requireObject,
   restrictionsShown,
@@ -71,9 +72,12 @@ function tagging(state: State, name: string, wanted: ReadonlyMap<Column | undefi
 
 /** The first error, other than its sources, that the view has only after the change. */
 function* newError(before: State, after: State, name: string, at: number): Task<string | undefined> {
-  const known = new Set((yield* refusalsOn(before, at, [name])).map(({ key }) => key));
+  const known = new Set((yield* refusalsOn(before, at, [name])).flatMap(identitiesOf));
   const error = (yield* refusalsOn(after, at, [name])).find(
-    ({ key, kind, severity }) => severity === 'error' && kind !== 'RESTRICTED_SOURCE' && !known.has(key),
+    (found) =>
+      found.severity === 'error' &&
+      found.kind !== 'RESTRICTED_SOURCE' &&
+      identitiesOf(found).some((id) => !known.has(id)),
   );
   return error && `With the tags, ${findingSentence(error)}`;
 }

@@ -1,0 +1,3 @@
+import { measureFindings } from '../stores';
+
+await measureFindings();
