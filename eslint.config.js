@@ -27,7 +27,7 @@ const ARROWS = {
   'lib/connectors': { to: [...RULES, 'lib/sources', 'lib/targets', 'lib/disk'] },
   'lib/api': { to: ['lib', 'package.json'], but: ['lib/cli'] },
   'lib/cli': { to: ['lib', 'package.json'] },
-  components: { to: ['lib/model', 'lib/engine'], typesFrom: ['lib/views', 'lib/sources', 'lib/api/rest/openapi'] },
+  components: { to: ['lib/model'], typesFrom: ['lib/engine', 'lib/views', 'lib/sources', 'lib/api/rest/openapi'] },
 };
 
 /** A pure folder runs in a browser as well as on the server. */

@@ -14,7 +14,7 @@ import { Card } from '@/components/ui/card';
 import { capital, count, people } from '@/components/ui/format';
 import { Pager } from '@/components/ui/pager';
 import { SearchBox } from '@/components/ui/search-box';
-import { FINDING_TITLES, type GrantRef } from '@/lib/engine';
+import type { GrantRef } from '@/lib/engine';
 import type { AnswerOf } from '@/lib/views';
 import { nounOf, SEVERITY_LOOKS } from './finding-line';
 import { Fixes } from './fixes';
@@ -90,7 +90,7 @@ export function FindingDetails({ findingKey, onMended }: { findingKey: string; o
           <Card padded>
             <div>
               <h2 className="flex flex-wrap items-center gap-2 text-base font-semibold">
-                {FINDING_TITLES[finding.kind]}
+                {finding.title}
                 <Badge {...SEVERITY_LOOKS[finding.severity]}>{capital(finding.severity)}</Badge>
                 {finding.objects > 0 && (
                   <a

@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import { Name } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
 import { count, number, people } from '@/components/ui/format';
-import { FINDING_TITLES } from '@/lib/engine';
 import type { FindingRow, ShiftRow } from '@/lib/views/findings';
 
 export const SEVERITY_LOOKS = {
@@ -34,7 +33,7 @@ export function FindingLine({ finding }: { finding: FindingRow & Partial<ShiftRo
       <Icon aria-label={severity} className={`mt-[3px] size-3.5 shrink-0 ${colour}`} />
       <span className="min-w-0 flex-1">
         <span className="flex flex-wrap items-center justify-between gap-x-2 font-medium">
-          {FINDING_TITLES[kind]}
+          {finding.title}
           {shift && <Badge tone={shift === 'Goes' || shift === 'Shrinks' ? 'good' : tone}>{shift}</Badge>}
         </span>
         <span className="block text-xs text-muted">

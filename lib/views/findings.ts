@@ -4,6 +4,7 @@ import { outermostOf, placeOf } from '../changes/fixes/views/review';
 import {
   byIdentity,
   type Finding,
+  FINDING_TITLES,
   type FindingKind,
   findingSentence,
   type FindingShift,
@@ -29,6 +30,7 @@ export interface FindingRow {
   readonly key: string;
   readonly kind: FindingKind;
   readonly severity: Severity;
+  readonly title: string;
   readonly sentence: string;
   readonly policies: readonly string[];
   readonly grants: readonly GrantRef[];
@@ -40,6 +42,7 @@ export const findingRow = (finding: Finding): FindingRow => ({
   key: finding.key,
   kind: finding.kind,
   severity: finding.severity,
+  title: FINDING_TITLES[finding.kind],
   sentence: findingSentence(finding),
   policies: finding.policies,
   grants: finding.grants,
