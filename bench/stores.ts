@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { loadBundle } from '@/lib/changes';
 import { allFindings, type Finding, finish } from '@/lib/engine';
-import { fileOf, report, settle, timeOf } from './job';
+import { fileOf, repeat, report, settle, timeOf } from './job';
 import { at } from './world';
 
 const STORES = 300;
@@ -38,9 +38,8 @@ function withStores(policyOf?: (store: string) => StorePolicy): string {
 /** Reports the time of all findings on a cold engine, the heap that they add, and how many there are. */
 export async function measureFindings(policyOf?: (store: string) => StorePolicy): Promise<void> {
   const { state } = await loadBundle(withStores(policyOf), 'stores.json');
-  // The bundle's text and its parsed form are held until the event loop turns.
-  await setTimeout();
-  const before = settle();
+  // The bundle's text can outlive the first collection, and would then be taken off the figure.
+  const before = Math.min(...(await repeat(3, () => setTimeout(200).then(settle))));
   let findings: Finding[] = [];
   await report('time', await timeOf(() => (findings = finish(allFindings(state, at)))));
   await report('heap', settle() - before);
