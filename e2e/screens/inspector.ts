@@ -18,10 +18,12 @@ function watchShifts() {
   const shifts = (window.shifts = []);
   const describe = ({ node, previousRect: from, currentRect: to }) =>
     `<${node?.nodeName} ${node?.className}> "${node?.textContent.slice(0, 40)}" by ${to.x - from.x}, ${to.y - from.y}`;
-  // A busy browser paints a page that it has only half parsed.
+  // A busy browser paints a page that it has only half parsed, or whose font is still on its way.
   let parsedAt = Infinity;
   addEventListener('DOMContentLoaded', () =>
-    requestAnimationFrame(() => requestAnimationFrame(() => (parsedAt = performance.now()))),
+    document.fonts.ready.then(() =>
+      requestAnimationFrame(() => requestAnimationFrame(() => (parsedAt = performance.now()))),
+    ),
   );
   const isParsed = ({ startTime }) => startTime > parsedAt;
   new PerformanceObserver((list) =>

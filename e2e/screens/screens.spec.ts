@@ -156,6 +156,24 @@ test('a target, with its SQL and its drift', async ({ api, page, inspector }) =>
   }
 });
 
+test('both fonts are asked for with the page, and only once', async ({ page }) => {
+  await page.goto('/');
+  await page.evaluate(() =>
+    Promise.all(['Inter', 'JetBrains Mono'].map((f) => document.fonts.load(`1em "${f} Variable"`))),
+  );
+  const fonts = await page.evaluate(() => performance.getEntriesByType('resource').map((entry) => entry.toJSON()));
+  const preloaded = await page
+    .locator('link[rel=preload][as=font]')
+    .evaluateAll((links) => links.map(({ href }) => href));
+  expect(preloaded).toHaveLength(2);
+  expect(
+    fonts
+      .map(({ name }) => name)
+      .filter((name) => name.includes('.woff2'))
+      .sort(),
+  ).toEqual(preloaded.sort());
+});
+
 test('suggested tags', async ({ server, inspector }) => {
   await administer(server, 'PUT', '/prod/bundle', readFileSync('test/untagged-shop.yaml', 'utf8'));
   await inspector.visit('/m/prod/tags/suggestions');
