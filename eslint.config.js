@@ -25,9 +25,10 @@ const ARROWS = {
   'lib/sources': { to: RULES },
   'lib/targets': { to: RULES },
   'lib/connectors': { to: [...RULES, 'lib/sources', 'lib/targets', 'lib/disk'] },
-  'lib/api': { to: ['lib', 'package.json'], but: ['lib/cli'] },
+  'lib/services': { to: ['lib'], but: ['lib/cli'] },
+  'lib/server': { to: ['lib', 'package.json'], but: ['lib/cli'] },
   'lib/cli': { to: ['lib', 'package.json'] },
-  components: { to: ['lib/model'], typesFrom: ['lib/engine', 'lib/views', 'lib/sources', 'lib/api/rest/openapi'] },
+  components: { to: ['lib/model'], typesFrom: ['lib/engine', 'lib/views', 'lib/sources', 'lib/server/rest/openapi'] },
 };
 
 /** A pure folder runs in a browser as well as on the server. */

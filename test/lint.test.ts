@@ -22,7 +22,7 @@ test.each([
   ['lib/store/x.ts', `import '../auth';`],
   ['lib/auth/x.ts', `import '../engine';`],
   ['lib/views/x.ts', `import '../store';`],
-  ['lib/api/x.ts', `import '../cli/output';`],
+  ['lib/server/x.ts', `import '../cli/output';`],
   ['lib/cli/x.ts', `import '@/app/layout';`],
   ['components/ui/x.tsx', `import '@/lib/store';`],
   ['components/ui/x.tsx', `export { page } from '@/lib/views/page';`],

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHmac } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
-import { linkTarget, rollOut, Scheduler, verifyTarget } from '../lib/api/rollout';
+import { linkTarget, rollOut, Scheduler, verifyTarget } from '../lib/services/rollout';
 import { ADMINISTRATOR as admin } from '../lib/store/actor';
 import { openDatabase } from '../lib/store/open';
 import { Store } from '../lib/store/store';

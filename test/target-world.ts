@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
-import { linkTarget, rollOut, Scheduler, targetsSeenBy } from '../lib/api/rollout';
+import { linkTarget, rollOut, Scheduler, targetsSeenBy } from '../lib/services/rollout';
 import { loadBundle } from '../lib/changes';
 import { ADMINISTRATOR as admin } from '../lib/store';
 import { openDatabase } from '../lib/store/open';

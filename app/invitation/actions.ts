@@ -1,8 +1,8 @@
 'use server';
 
 // The only actions that need no sign-in: the link's secret stands in for one.
-import { asSecret } from '@/lib/api/request';
-import { attempt } from '@/lib/api/failure';
+import { asSecret } from '@/lib/server/request';
+import { attempt } from '@/lib/server/failure';
 import * as auth from '@/lib/auth';
 import type { Result } from '@/lib/model/faults';
 

@@ -2,7 +2,7 @@ import type { Metadata } from 'next';
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Reference } from '@/components/reference/reference';
-import { apiDocument } from '@/lib/api/rest/table';
+import { apiDocument } from '@/lib/server/rest/table';
 import { currentActor } from '@/lib/auth';
 
 export const metadata: Metadata = { title: 'API reference' };

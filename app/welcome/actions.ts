@@ -1,7 +1,7 @@
 'use server';
 
 import { z } from 'zod';
-import { attempt } from '@/lib/api/failure';
+import { attempt } from '@/lib/server/failure';
 import { requireActor } from '@/lib/auth';
 import { loadBundle, refreshSample } from '@/lib/changes';
 import { parseOrRefuse } from '@/lib/model/definitions';

@@ -1,6 +1,6 @@
 /** Through the server's own service, from the store to the commit in the engine. Each catalog is a target, in a database of its own. */
 import { setTimeout } from 'node:timers/promises';
-import { linkTarget, rollOut, Scheduler } from '@/lib/api/rollout';
+import { linkTarget, rollOut, Scheduler } from '@/lib/services/rollout';
 import { withPostgres } from '@/lib/connectors/postgresql/session';
 import { finish } from '@/lib/engine';
 import type { Change } from '@/lib/model/change';

@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge, type Tone } from '@/components/ui/badge';
-import type { Operation } from '@/lib/api/rest/openapi';
+import type { Operation } from '@/lib/server/rest/openapi';
 import { FieldRow, Schema } from './schema';
 
 export type Entry = Operation & { readonly method: string; readonly path: string };

@@ -6,7 +6,7 @@ import { Input } from '@/components/ui/inputs';
 import { Link } from '@/components/ui/link';
 import { Logo } from '@/components/ui/logo';
 import { Screen } from '@/components/ui/screen';
-import type { OpenApiDocument } from '@/lib/api/rest/openapi';
+import type { OpenApiDocument } from '@/lib/server/rest/openapi';
 import { byText } from '@/lib/model/names';
 import { OperationRow, type Entry } from './operation';
 import { Schema, sectionHref, SHAPES } from './schema';

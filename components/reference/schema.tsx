@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode } from 'react';
 import { Link } from '@/components/ui/link';
-import type { JsonSchema } from '@/lib/api/rest/openapi';
+import type { JsonSchema } from '@/lib/server/rest/openapi';
 
 export const SHAPES = 'Shapes';
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { twoCatalogs } from '../../test/load';
 import { NOW } from '../../test/random-world';
 import { contextOf } from '../../test/views';
-import { dryRunOf } from '../api/dry-run';
+import { dryRunOf } from '../services/dry-run';
 import { apply } from '../changes';
 import { standingOf } from '../changes/proposals';
 import { fixesFor } from '../changes/fixes';
@@ -112,7 +112,7 @@ const QUESTIONS = [
 
 /** These show what is no part of a state. `lib/auth` and `lib/store` decide who sees them. */
 const { imports, importReport, importNotes, importGone, connections, credentials, securityLog, ...OTHERS } = VIEWS;
-/** Nor are targets: `lib/api/rollout` decides, and its tests ask. */
+/** Nor are targets: `lib/services/rollout` decides, and its tests ask. */
 const OF_STATE = Object.fromEntries(Object.entries(OTHERS).filter(([name]) => !(name in TARGET_VIEWS)));
 
 /** With one draft and one proposal that the viewer may open, and seen live or through that draft. */

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { expect } from 'vitest';
 import { parse } from 'yaml';
 import { fromBufferPromise } from 'yauzl';
-import { parseWire } from '../../lib/api/rest/input';
+import { parseWire } from '../../lib/server/rest/input';
 import { apply } from '../../lib/changes';
 import { loadBundle } from '../../lib/changes/load';
 import { allFindings, finish } from '../../lib/engine';

@@ -1,4 +1,4 @@
-import { dispatch } from '@/lib/api/rest/dispatch';
+import { dispatch } from '@/lib/server/rest/dispatch';
 
 export const dynamic = 'force-dynamic';
 

@@ -1,4 +1,4 @@
-import { inErrorShape, unsupported } from '@/lib/api/rest/own-routes';
+import { inErrorShape, unsupported } from '@/lib/server/rest/own-routes';
 import { getStore } from '@/lib/store';
 
 export const dynamic = 'force-dynamic';

@@ -1,8 +1,8 @@
 'use server';
 
-import { asText, parseJson } from '@/lib/api/request';
-import { attempt } from '@/lib/api/failure';
-import * as rollout from '@/lib/api/rollout';
+import { asText, parseJson } from '@/lib/server/request';
+import { attempt } from '@/lib/server/failure';
+import * as rollout from '@/lib/services/rollout';
 import * as auth from '@/lib/auth';
 import type { Change } from '@/lib/model/change';
 import type { Result } from '@/lib/model/faults';

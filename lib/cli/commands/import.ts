@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import type { DryRun } from '../../api/dry-run';
-import type { Imported } from '../../api/imports/rest';
+import type { DryRun } from '../../services/dry-run';
+import type { Imported } from '../../server/imports/rest';
 import { Refusal } from '../../model/faults';
 import { quote } from '../../model/values';
 import { readMapping, readSourceFiles } from '../files';

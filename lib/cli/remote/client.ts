@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import type { ErrorBody } from '../../api/rest/errors';
+import type { ErrorBody } from '../../server/rest/errors';
 import { Refusal } from '../../model/faults';
 import { isMapping, listed, quote } from '../../model/values';
 

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { WireRollout } from '../../api/rest/routes/targets';
+import type { WireRollout } from '../../server/rest/routes/targets';
 import { Refusal } from '../../model/faults';
 import { stepNoun } from '../../model/targets';
 import { counted } from '../../model/values';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { WireTarget } from '../../api/rest/routes/targets';
+import type { WireTarget } from '../../server/rest/routes/targets';
 import { ENGINES, isAppliedByServer } from '../../model/engines';
 import { Refusal } from '../../model/faults';
 import { quote } from '../../model/values';

@@ -1,4 +1,4 @@
-import type { WireRollout, WireTarget, WireVerification } from '../../api/rest/routes/targets';
+import type { WireRollout, WireTarget, WireVerification } from '../../server/rest/routes/targets';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { quote } from '../../model/values';

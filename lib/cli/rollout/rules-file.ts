@@ -1,7 +1,7 @@
 import { readFile, realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { WireRollout } from '../../api/rest/routes/targets';
+import type { WireRollout } from '../../server/rest/routes/targets';
 import { digest } from '../../connectors/trino/identities';
 import * as trino from '../../connectors/trino/rollout/file';
 import { folderOf } from '../../connectors/trino/rollout/folder';

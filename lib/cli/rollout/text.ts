@@ -1,4 +1,4 @@
-import type { WireRollout, WireTarget, WireVerification } from '../../api/rest/routes/targets';
+import type { WireRollout, WireTarget, WireVerification } from '../../server/rest/routes/targets';
 import { ENGINES } from '../../model/engines';
 import { type Report, shown, skippedBecause, stepNoun } from '../../model/targets';
 import { counted, quote } from '../../model/values';

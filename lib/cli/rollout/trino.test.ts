@@ -7,7 +7,7 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { newFolder } from '../../../test/databases';
 import { startTrino } from '../../../test/trino';
 import { refusedOr } from '../../../test/trino-worlds';
-import { dispatch } from '../../api/rest/dispatch';
+import { dispatch } from '../../server/rest/dispatch';
 import { ADMINISTRATOR } from '../../store';
 import { shareDatabase } from '../../store/database';
 import { openDatabase } from '../../store/open';

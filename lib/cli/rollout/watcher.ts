@@ -1,6 +1,6 @@
 /** Keeps Trino's rules as the server says, and closes access when it can no longer be sure of that. */
 import { setTimeout } from 'node:timers/promises';
-import type { WireRollout } from '../../api/rest/routes/targets';
+import type { WireRollout } from '../../server/rest/routes/targets';
 import { formatTime } from '../../model/time';
 import { counted } from '../../model/values';
 import { requireRollOut } from './options';

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { Scheduler } from '../../api/rollout';
+import { Scheduler } from '../../services/rollout';
 import { setUpSignIn } from '../../auth/setup';
 import { formatFault, isRefusal } from '../../model/faults';
 import { shareOperations } from '../../operations';
@@ -14,11 +14,11 @@ import { type Location, locationOf } from '../../store/location';
 import { openDatabase } from '../../store/open';
 import { EXIT, printable, warn } from '../output';
 import { keyLines, keyWarnings } from '../text/keys';
-import { proxiesIn, withAddress } from './address';
+import { proxiesIn, withAddress } from '../../server/address';
 import { loadIntoEmptyStore } from './first-load';
-import { withSecurityHeaders } from './headers';
-import { listen } from './listen';
-import { buildIfStale, startNext } from './next';
+import { withSecurityHeaders } from '../../server/headers';
+import { listen } from '../../server/listen';
+import { buildIfStale, startNext } from '../../server/next';
 
 export interface ServeOptions {
   readonly port: number;

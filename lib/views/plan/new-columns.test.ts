@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { allow, mask, smallWorld } from '../../../test/small-world';
 import { contextOf } from '../../../test/views';
 import { answer } from '..';
-import { dryRunOf } from '../../api/dry-run';
+import { dryRunOf } from '../../services/dry-run';
 import { apply } from '../../changes';
 import { reviewLines } from '../../cli/text/review';
 import { markdownLines } from '../../reports';

@@ -1,5 +1,5 @@
-import { respond } from '@/lib/api/failure';
-import { inErrorShape, unsupported } from '@/lib/api/rest/own-routes';
+import { respond } from '@/lib/server/failure';
+import { inErrorShape, unsupported } from '@/lib/server/rest/own-routes';
 import { handleSignIn } from '@/lib/auth/handler';
 import { Refusal } from '@/lib/model/faults';
 

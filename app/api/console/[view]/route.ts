@@ -1,8 +1,8 @@
 import type { NextRequest } from 'next/server';
-import { contextFor, Lens } from '@/lib/api/console';
-import { jsonBody } from '@/lib/api/request';
-import { respond } from '@/lib/api/failure';
-import { unsupported } from '@/lib/api/rest/own-routes';
+import { contextFor, Lens } from '@/lib/services/console';
+import { jsonBody } from '@/lib/server/request';
+import { respond } from '@/lib/server/failure';
+import { unsupported } from '@/lib/server/rest/own-routes';
 import { requireActor } from '@/lib/auth';
 import { parseOrRefuse } from '@/lib/model/definitions';
 import { answer } from '@/lib/views';

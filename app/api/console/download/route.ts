@@ -1,7 +1,7 @@
 import type { NextRequest } from 'next/server';
-import { download } from '@/lib/api/download';
-import { respond } from '@/lib/api/failure';
-import { unsupported } from '@/lib/api/rest/own-routes';
+import { download } from '@/lib/server/download';
+import { respond } from '@/lib/server/failure';
+import { unsupported } from '@/lib/server/rest/own-routes';
 import { requireActor } from '@/lib/auth';
 
 /** The bundle, or a plan, as a file. */

@@ -1,7 +1,7 @@
-import { respond } from '@/lib/api/failure';
-import { downloadNotes, startImport } from '@/lib/api/imports/console';
-import { requireCaller } from '@/lib/api/rest/caller';
-import { unsupported } from '@/lib/api/rest/own-routes';
+import { respond } from '@/lib/server/failure';
+import { downloadNotes, startImport } from '@/lib/server/imports/console';
+import { requireCaller } from '@/lib/server/rest/caller';
+import { unsupported } from '@/lib/server/rest/own-routes';
 
 export function POST(request: Request): Promise<Response> {
   return respond(request, async () => startImport(await requireCaller(request), request));

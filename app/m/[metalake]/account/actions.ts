@@ -1,7 +1,7 @@
 'use server';
 
-import { asId, asSecret, asText } from '@/lib/api/request';
-import { attempt } from '@/lib/api/failure';
+import { asId, asSecret, asText } from '@/lib/server/request';
+import { attempt } from '@/lib/server/failure';
 import * as auth from '@/lib/auth';
 import type { Invitation } from '@/lib/model/accounts';
 import type { Result } from '@/lib/model/faults';

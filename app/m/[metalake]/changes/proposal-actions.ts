@@ -1,9 +1,9 @@
 'use server';
 
 import { z } from 'zod';
-import { asId, asText, parseJson } from '@/lib/api/request';
-import * as drafts from '@/lib/api/drafts';
-import { attempt } from '@/lib/api/failure';
+import { asId, asText, parseJson } from '@/lib/server/request';
+import * as drafts from '@/lib/services/drafts';
+import { attempt } from '@/lib/server/failure';
 import { type Actor, requireActor } from '@/lib/auth';
 import type { Change } from '@/lib/model/change';
 import { parseOrRefuse } from '@/lib/model/definitions';

@@ -1,8 +1,8 @@
 'use server';
 
-import { asId, asSecret, asText } from '@/lib/api/request';
-import { attempt } from '@/lib/api/failure';
-import { saveConnection as save } from '@/lib/api/imports/connections';
+import { asId, asSecret, asText } from '@/lib/server/request';
+import { attempt } from '@/lib/server/failure';
+import { saveConnection as save } from '@/lib/services/imports/connections';
 import { type Actor, requireActor } from '@/lib/auth';
 import type { ConnectionInput } from '@/lib/model/connections';
 import type { Result } from '@/lib/model/faults';

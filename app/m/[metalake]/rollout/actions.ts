@@ -1,9 +1,9 @@
 'use server';
 
 import { z } from 'zod';
-import { asText } from '@/lib/api/request';
-import { attempt } from '@/lib/api/failure';
-import * as rollout from '@/lib/api/rollout';
+import { asText } from '@/lib/server/request';
+import { attempt } from '@/lib/server/failure';
+import * as rollout from '@/lib/services/rollout';
 import { type Actor, requireActor } from '@/lib/auth';
 import { parseOrRefuse } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';

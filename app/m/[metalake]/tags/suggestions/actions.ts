@@ -1,8 +1,8 @@
 'use server';
 
-import { asId, asText } from '@/lib/api/request';
-import { attempt } from '@/lib/api/failure';
-import * as suggestions from '@/lib/api/suggestions';
+import { asId, asText } from '@/lib/server/request';
+import { attempt } from '@/lib/server/failure';
+import * as suggestions from '@/lib/services/suggestions';
 import { requireActor } from '@/lib/auth';
 import { parseOrRefuse } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';

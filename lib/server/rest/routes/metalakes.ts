@@ -10,7 +10,7 @@ import { getStore, requireAdministrator, requireRevision, rightsIn } from '../..
 import { beginning } from '../../../store/log';
 import { THE_METALAKE } from '../../../store/tables';
 import { flag } from '../../request';
-import { deleteMetalake } from '../../rollout';
+import { deleteMetalake } from '../../../services/rollout';
 import { strings } from '../common-replies';
 import { ApiRefusal } from '../errors';
 import { METALAKE, named, open, read, route, success, type Route } from '../route';

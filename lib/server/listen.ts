@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer, STATUS_CODES, type RequestListener, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { errorOf } from '../../api/rest/errors';
-import { Refusal } from '../../model/faults';
-import { LIMITS } from '../../model/limits';
+import { errorOf } from './rest/errors';
+import { Refusal } from '../model/faults';
+import { LIMITS } from '../model/limits';
 
 /** How long requests under way may take to finish once the server is told to stop. */
 const GRACE_MS = 3000;

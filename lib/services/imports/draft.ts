@@ -7,7 +7,7 @@ import { type Note, syncing, type SyncOptions, type SyncResult } from '../../sou
 import type { ImportStage } from '../../sources/report';
 import { requireSightOfKept } from '../../sources/sight';
 import { type Actor, getStore, rightsIn } from '../../store';
-import { type Input, inventoriesOf } from './input';
+import { type Input, inventoriesOf } from '../../server/imports/input';
 
 export interface DraftOptions {
   readonly source?: string;

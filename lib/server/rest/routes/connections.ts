@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ENGINE_KINDS } from '../../../model/engines';
 import { LIMITS } from '../../../model/limits';
 import { getStore } from '../../../store';
-import { ConnectionBody, saveConnection } from '../../imports/connections';
+import { ConnectionBody, saveConnection } from '../../../services/imports/connections';
 import { flag, parseJson, textBody } from '../../request';
 import { METALAKE, named, read, success } from '../route';
 import { DRY_RUN, emptyPlan } from '../write';

@@ -6,7 +6,7 @@ import { planCsv, planMarkdown } from '../reports';
 import { getStore } from '../store';
 import { PlanSource, reviewFor } from '../views/plan/source';
 import { attachment } from './attachment';
-import { contextFor, Lens } from './console';
+import { contextFor, Lens } from '../services/console';
 import { parseJson } from './request';
 
 const Asked = Lens.extend({

@@ -13,8 +13,8 @@ import { findingJson, type FindingJson } from '../../reports/json';
 import { getStore } from '../../store';
 import { filtersFor, type HistoryFilters } from '../../views/history';
 import { problemsOf, redundanciesOf } from '../../views/shared-work';
-import { ApiRefusal } from '../rest/errors';
-import { requireEntity } from '../rest/wire/lookup';
+import { ApiRefusal } from '../../server/rest/errors';
+import { requireEntity } from '../../server/rest/wire/lookup';
 import type { Asker } from './asker';
 import { type PageFields, type PageQuery, Pager } from './pager';
 

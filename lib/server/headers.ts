@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { RequestListener } from 'node:http';
-import type { Environment } from '../../model/values';
+import type { Environment } from '../model/values';
 
 const HEADERS = new Map([
   ['Cross-Origin-Opener-Policy', 'same-origin'],

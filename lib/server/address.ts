@@ -1,8 +1,8 @@
 import type { RequestListener } from 'node:http';
 import { isIPv4, isIPv6 } from 'node:net';
-import { ADDRESS_HEADER } from '../../model/accounts';
-import { Refusal } from '../../model/faults';
-import { type Environment, quote } from '../../model/values';
+import { ADDRESS_HEADER } from '../model/accounts';
+import { Refusal } from '../model/faults';
+import { type Environment, quote } from '../model/values';
 
 /** How many proxies in front of the server each add an entry to `X-Forwarded-For`. */
 export function proxiesIn({ TAGWARDEN_PROXIES: given }: Environment): number {

@@ -12,7 +12,7 @@ import { droppedBetween } from '../../store/dropped';
 import { flag } from '../request';
 import type { Call, Live, METALAKE, NoFields } from '../rest/route';
 import { planReply, proposedReply, WRITE_QUERY } from '../rest/write';
-import { importName } from './draft';
+import { importName } from '../../services/imports/draft';
 import { inputOf, inventoriesOf, NAMING } from './input';
 
 export const IMPORT_QUERY = {

@@ -8,8 +8,8 @@ import { shareDatabase } from '../../store/database';
 import { openDatabase } from '../../store/open';
 import { Store } from '../../store/store';
 import { IMPORT_ROUTES } from '../rest/routes/imports';
-import { saveConnection } from './connections';
-import { draftImport } from './draft';
+import { saveConnection } from '../../services/imports/connections';
+import { draftImport } from '../../services/imports/draft';
 
 const database = await openDatabase(newFolder());
 shareDatabase(database);

@@ -6,7 +6,7 @@ import { isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { Decision } from '../../model/state';
 import { type Decisions, operations } from '../../operations';
-import { parseWire } from '../rest/input';
+import { parseWire } from '../../server/rest/input';
 import type { Asker } from './asker';
 
 type Decided = Decisions['decided'][number];

@@ -9,7 +9,7 @@ import { getStore } from '../../../store';
 import { FOCUS, visibleReaders } from '../../../views/access-review';
 import { visibleDiscrepancies } from '../../../views/discrepancies';
 import { attachment } from '../../attachment';
-import { contextFor } from '../../console';
+import { contextFor } from '../../../services/console';
 import { wholeNumber } from '../../request';
 import { METALAKE, read } from '../route';
 

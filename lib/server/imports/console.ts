@@ -11,9 +11,9 @@ import type { DescribedSheets, ImportsSeen, ImportStage } from '../../sources/re
 import { describeSheet } from '../../sources/sheets';
 import { type Actor, getStore } from '../../store';
 import { attachment } from '../attachment';
-import { Lens } from '../console';
+import { Lens } from '../../services/console';
 import { attempt } from '../failure';
-import { draftImport } from './draft';
+import { draftImport } from '../../services/imports/draft';
 import { inputOf, NAMING } from './input';
 
 const Asked = z.object({ metalake: z.string(), ...NAMING });

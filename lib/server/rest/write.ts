@@ -9,9 +9,9 @@ import type { TagPattern } from '../../model/tag-patterns';
 import { reviewJsonLines } from '../../reports';
 import { getStore, requireRevision, rightsIn, type Preview } from '../../store';
 import { paced } from '../attachment';
-import { dryRunOf } from '../dry-run';
+import { dryRunOf } from '../../services/dry-run';
 import { flag, wholeNumber } from '../request';
-import { touchedBy } from '../rollout';
+import { touchedBy } from '../../services/rollout';
 import { metalakeIn, open, route } from './route';
 import type { Answer, Call, Description, Live, MetalakePath, NoFields, Route, Schemas } from './route';
 

@@ -13,7 +13,7 @@ import {
   targetsSeenBy,
   unlinkTarget,
   verifyTarget,
-} from '../../rollout';
+} from '../../../services/rollout';
 import { strings } from '../common-replies';
 import { type Frozen, METALAKE, named, read, success } from '../route';
 import { DRY_RUN, emptyPlan } from '../write';

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { keepRequestLine } from '../../api/rest/request-line';
-import { ROOT } from '../../store/root';
+import { keepRequestLine } from './rest/request-line';
+import { ROOT } from '../store/root';
 import type { Listener } from './listen';
 
 export interface Console {
