@@ -21,14 +21,16 @@ const ARROWS = {
   'lib/disk': { to: [] },
   'lib/store': { to: [...RULES, 'lib/connectors', 'lib/disk'], typesFrom: ['lib/sources'] },
   'lib/auth': { to: ['lib/model', 'lib/changes', 'lib/store'] },
-  'lib/views': { to: [...RULES, 'lib/reports'], typesFrom: ['lib/sources'] },
   'lib/sources': { to: RULES },
   'lib/targets': { to: RULES },
   'lib/connectors': { to: [...RULES, 'lib/sources', 'lib/targets', 'lib/disk'] },
   'lib/services': { to: ['lib'], but: ['lib/cli'] },
   'lib/server': { to: ['lib', 'package.json'], but: ['lib/cli'] },
   'lib/cli': { to: ['lib', 'package.json'] },
-  components: { to: ['lib/model'], typesFrom: ['lib/engine', 'lib/views', 'lib/sources', 'lib/server/rest/openapi'] },
+  components: {
+    to: ['lib/model'],
+    typesFrom: ['lib/engine', 'lib/services', 'lib/sources', 'lib/server/rest/openapi'],
+  },
 };
 
 /** A pure folder runs in a browser as well as on the server. */

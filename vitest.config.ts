@@ -5,7 +5,7 @@ import { QUICK_WASM } from './test/node-flags.js';
 
 /** These open no database and change nothing global, so they can share a process, and what it has loaded and compiled. */
 const STATELESS =
-  '{components,lib/{model,engine,changes,views,reports,sources/{datahub,dbt,sheets,sync}}}/**/*.test.ts';
+  '{components,lib/{model,engine,changes,reports,services/{catalog,console,plans},sources/{datahub,dbt,sheets,sync}}}/**/*.test.ts';
 
 export default defineConfig({
   resolve: { alias: { '@': fileURLToPath(new URL('.', import.meta.url)) } },

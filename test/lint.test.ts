@@ -21,11 +21,11 @@ test.each([
   ['lib/reports/x.ts', `import '../changes';`],
   ['lib/store/x.ts', `import '../auth';`],
   ['lib/auth/x.ts', `import '../engine';`],
-  ['lib/views/x.ts', `import '../store';`],
+  ['lib/services/x.ts', `import '../cli/output';`],
   ['lib/server/x.ts', `import '../cli/output';`],
   ['lib/cli/x.ts', `import '@/app/layout';`],
   ['components/ui/x.tsx', `import '@/lib/store';`],
-  ['components/ui/x.tsx', `export { page } from '@/lib/views/page';`],
+  ['components/ui/x.tsx', `export { page } from '@/lib/services/paging';`],
 ])('%s may not say: %s', async (file, code) => {
   expect(await brokenRules(file, code)).toEqual(['tagwarden/arrows']);
 });
@@ -33,7 +33,7 @@ test.each([
 test.each([
   ['lib/engine/deep/x.ts', `import '../../model/state';`],
   ['lib/auth/x.ts', `import '../store';`],
-  ['components/ui/x.tsx', `export type { Page } from '@/lib/views/page';`],
+  ['components/ui/x.tsx', `export type { Page } from '@/lib/services/paging';`],
   ['app/x.ts', `import '@/lib/store';`],
 ])('%s may say: %s', async (file, code) => {
   expect(await brokenRules(file, code)).toEqual([]);

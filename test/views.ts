@@ -1,7 +1,7 @@
 import { apply, authorize, rightsOf } from '../lib/changes';
 import { finish } from '../lib/engine';
 import { USUAL_PATTERNS } from '../lib/model/tag-patterns';
-import { viewerOf } from '../lib/views/view';
+import { viewerOf } from '../lib/services/view';
 import { NOW } from './random-world';
 
 export const callerNamed = (state, name) => ({ userId: state.users.byName.get(name).id });

@@ -6,8 +6,8 @@ import { Name } from '@/components/console/name-link';
 import { useView } from '@/components/console/use-view';
 import { lower } from '@/components/ui/format';
 import type { Need } from '@/lib/model/faults';
-import type { ParamsOf } from '@/lib/views';
-import type { Intent, Lack } from '@/lib/views/authority';
+import type { ParamsOf } from '@/lib/services/console';
+import type { Intent, Lack } from '@/lib/services/access/authority';
 
 export type Lacking = Omit<Lack, 'toDo'>;
 

@@ -7,8 +7,8 @@ import { useSettled } from '@/components/preview/preview';
 import { count } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import type { Change } from '@/lib/model/change';
-import type { ParamsOf } from '@/lib/views';
-import type { Verdict } from '@/lib/views/authority';
+import type { ParamsOf } from '@/lib/services/console';
+import type { Verdict } from '@/lib/services/access/authority';
 import { Lacks } from './lacks';
 
 const ALLOWED: Verdict = { outcome: 'allowed', missing: [], more: 0 };

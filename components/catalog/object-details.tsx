@@ -15,7 +15,7 @@ import { Card, Fact, Facts, Nothing } from '@/components/ui/card';
 import { capital } from '@/components/ui/format';
 import { Blank } from '@/components/ui/notice';
 import { shortName } from '@/lib/model/names';
-import type { AnswerOf } from '@/lib/views';
+import type { AnswerOf } from '@/lib/services/console';
 import { EditObjectDialog } from './object-dialog';
 import { Columns, Contents, GrantsOn, PoliciesInForce } from './object-lists';
 import { KeepButton, originText } from './origin';

@@ -12,8 +12,8 @@ import { capital, lower } from '@/components/ui/format';
 import type { ColumnDef, ObjectDef } from '@/lib/model/definitions';
 import { formatName, parseName } from '@/lib/model/names';
 import { hasColumns, NODE_TYPES, type NodeType } from '@/lib/model/vocabulary';
-import type { Editable } from '@/lib/views/definitions';
-import type { Ref } from '@/lib/views/refs';
+import type { Editable } from '@/lib/services/catalog/definitions';
+import type { Ref } from '@/lib/services/refs';
 import { editChanges, type ObjectValues, toValues } from './column-changes';
 import { ViewFields } from './view-sources';
 

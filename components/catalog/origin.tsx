@@ -5,8 +5,8 @@ import type { ReactNode } from 'react';
 import { ConfirmChange } from '@/components/form/confirm';
 import { Opens } from '@/components/form/opens';
 import type { Change } from '@/lib/model/change';
-import type { Intent } from '@/lib/views/authority';
-import type { ValueOrigin } from '@/lib/views/origins';
+import type { Intent } from '@/lib/services/access/authority';
+import type { ValueOrigin } from '@/lib/services/catalog/origins';
 
 function phrase({ value, sources, byHand }: ValueOrigin): string {
   const parts = [sources.length > 0 && `from ${sources.join(', ')}`, byHand && 'by hand'].filter(Boolean);

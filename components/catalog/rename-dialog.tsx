@@ -6,7 +6,7 @@ import { ChangeDialog } from '@/components/form/change-dialog';
 import { NameField, TextField } from '@/components/form/fields';
 import { lower } from '@/components/ui/format';
 import { quotePart, shortName } from '@/lib/model/names';
-import type { Ref } from '@/lib/views/refs';
+import type { Ref } from '@/lib/services/refs';
 
 interface Values {
   /** The new name within the parent. It is called as the change's field is, so that a fault shows at it. */

@@ -4,7 +4,7 @@ import { createContext, type ReactNode, use, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { number } from '@/components/ui/format';
 import { Checkbox } from '@/components/ui/inputs';
-import type { Ref } from '@/lib/views/refs';
+import type { Ref } from '@/lib/services/refs';
 import { TagObjectsButton } from './tagging';
 
 type Selected = ReadonlyMap<string, Ref>;

@@ -15,7 +15,7 @@ import { count } from '@/components/ui/format';
 import { Segmented } from '@/components/ui/segmented';
 import type { Change } from '@/lib/model/change';
 import { OBJECT_TYPES } from '@/lib/model/vocabulary';
-import type { Ref } from '@/lib/views/refs';
+import type { Ref } from '@/lib/services/refs';
 
 export const untagging = (object: string, tag: string): Proposal => ({
   title: `Remove ${tag} from ${object}?`,

@@ -13,7 +13,7 @@ import { Pager } from '@/components/ui/pager';
 import { SearchBox } from '@/components/ui/search-box';
 import { isWithin, shortName } from '@/lib/model/names';
 import { OBJECT_TYPES } from '@/lib/model/vocabulary';
-import type { AnswerOf } from '@/lib/views';
+import type { AnswerOf } from '@/lib/services/console';
 import { Tick } from './selection';
 
 function Branch({ node, chosen }: { node: AnswerOf<'children'>['items'][number]; chosen: string }): ReactNode {

@@ -5,7 +5,7 @@ import { type ReactNode, use } from 'react';
 import { useConsole } from '@/components/console/context';
 import { LensContext } from '@/components/console/lens';
 import { buttonClass } from '@/components/ui/button';
-import type { PlanSource } from '@/lib/views/plan/source';
+import type { PlanSource } from '@/lib/services/plans/source';
 
 interface DownloadLinkProps {
   readonly format: 'yaml' | 'csv' | 'md';

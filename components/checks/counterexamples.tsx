@@ -4,8 +4,8 @@ import type { ReactNode } from 'react';
 import { NameLink } from '@/components/console/name-link';
 import { Loaded, type ViewQuery } from '@/components/console/use-view';
 import { Pager } from '@/components/ui/pager';
-import type { Counterexample } from '@/lib/views/checks';
-import type { Page } from '@/lib/views/paging';
+import type { Counterexample } from '@/lib/services/findings/checks';
+import type { Page } from '@/lib/services/paging';
 
 export function Counterexamples({
   query,

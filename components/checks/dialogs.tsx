@@ -10,7 +10,7 @@ import type { Change } from '@/lib/model/change';
 import type { GuardrailDef, TestDef } from '@/lib/model/definitions';
 import { patchFor } from '@/lib/model/values';
 import { ACTIONS, NODE_TYPES, OBJECT_TYPES, REASONS } from '@/lib/model/vocabulary';
-import type { Editable } from '@/lib/views/definitions';
+import type { Editable } from '@/lib/services/catalog/definitions';
 
 interface CheckDialogProps<Definition, Values> {
   readonly kind: 'test' | 'guardrail';

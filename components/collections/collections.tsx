@@ -17,7 +17,7 @@ import { capital, lower } from '@/components/ui/format';
 import { Screen } from '@/components/ui/screen';
 import type { CollectionDef } from '@/lib/model/definitions';
 import { COLLECTION_TYPES } from '@/lib/model/vocabulary';
-import type { Editable } from '@/lib/views/definitions';
+import type { Editable } from '@/lib/services/catalog/definitions';
 import { Graph } from './graph';
 
 const TYPES = COLLECTION_TYPES.map((value) => ({ value, label: capital(lower(value)) }));

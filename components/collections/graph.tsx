@@ -7,7 +7,7 @@ import { Loaded, useView } from '@/components/console/use-view';
 import { Card } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
-import type { CollectionGraph } from '@/lib/views/collection-graph';
+import type { CollectionGraph } from '@/lib/services/catalog/collection-graph';
 import { layOut, NODE } from './layout';
 
 /** Scrolls the drawing, and never the page, to show the chosen collection. */

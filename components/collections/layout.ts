@@ -1,5 +1,5 @@
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from '@dagrejs/dagre';
-import type { CollectionGraph } from '@/lib/views/collection-graph';
+import type { CollectionGraph } from '@/lib/services/catalog/collection-graph';
 
 export const NODE = { width: 168, height: 44 };
 

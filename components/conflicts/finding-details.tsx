@@ -15,7 +15,7 @@ import { capital, count, people } from '@/components/ui/format';
 import { Pager } from '@/components/ui/pager';
 import { SearchBox } from '@/components/ui/search-box';
 import type { GrantRef } from '@/lib/engine';
-import type { AnswerOf } from '@/lib/views';
+import type { AnswerOf } from '@/lib/services/console';
 import { nounOf, SEVERITY_LOOKS } from './finding-line';
 import { Fixes } from './fixes';
 import { RefusedViews } from './views';

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Name } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
 import { count, number, people } from '@/components/ui/format';
-import type { FindingRow, ShiftRow } from '@/lib/views/findings';
+import type { FindingRow, ShiftRow } from '@/lib/services/findings/views';
 
 export const SEVERITY_LOOKS = {
   error: { tone: 'bad', icon: OctagonAlert, colour: 'text-bad' },

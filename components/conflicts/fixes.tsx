@@ -17,7 +17,7 @@ import { count, people } from '@/components/ui/format';
 import { Blank, Notice } from '@/components/ui/notice';
 import type { FindingKind } from '@/lib/engine';
 import type { Failure } from '@/lib/model/faults';
-import type { AnswerOf } from '@/lib/views';
+import type { AnswerOf } from '@/lib/services/console';
 import { LeftViews } from './views';
 
 const BY_HAND: Partial<Record<FindingKind, string>> = {

@@ -7,7 +7,7 @@ import { NameLink } from '@/components/console/name-link';
 import { Loaded, useListing, useView } from '@/components/console/use-view';
 import { ButtonLink } from '@/components/ui/button';
 import { count } from '@/components/ui/format';
-import type { AnswerOf } from '@/lib/views';
+import type { AnswerOf } from '@/lib/services/console';
 
 const PAIR = 'grid items-start gap-x-4 gap-y-1 md:grid-cols-[2fr_3fr]';
 

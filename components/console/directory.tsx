@@ -8,7 +8,7 @@ import { Empty } from '@/components/ui/notice';
 import { Split } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
 import type { EntityKind } from '@/lib/model/change';
-import type { Ref } from '@/lib/views/refs';
+import type { Ref } from '@/lib/services/refs';
 import { useConsole } from './context';
 import { Paged, SideLink } from './lists';
 import { KindIcon, kindLabel, Name } from './name-link';

@@ -7,7 +7,7 @@ import { Link } from '@/components/ui/link';
 import { Blank } from '@/components/ui/notice';
 import { Pager } from '@/components/ui/pager';
 import { SearchBox } from '@/components/ui/search-box';
-import type { Page } from '@/lib/views/paging';
+import type { Page } from '@/lib/services/paging';
 import { Name } from './name-link';
 import { type Listing, Loaded, type ViewQuery } from './use-view';
 

@@ -28,8 +28,8 @@ import type { ReactNode } from 'react';
 import { capital, lower } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import { shortName } from '@/lib/model/names';
-import type { TagValue } from '@/lib/views/catalog';
-import type { Ref } from '@/lib/views/refs';
+import type { TagValue } from '@/lib/services/catalog/objects';
+import type { Ref } from '@/lib/services/refs';
 import { useConsole } from './context';
 
 const ICONS: Readonly<Record<string, LucideIcon>> = {

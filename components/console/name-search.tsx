@@ -6,7 +6,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { number } from '@/components/ui/format';
 import { useDebounced } from '@/components/ui/use-debounced';
 import type { Kind } from '@/lib/model/change';
-import type { Ref } from '@/lib/views/refs';
+import type { Ref } from '@/lib/services/refs';
 import { KindIcon, kindLabel, Name } from './name-link';
 import { useView } from './use-view';
 

@@ -1,4 +1,4 @@
-import type { Ref } from '@/lib/views/refs';
+import type { Ref } from '@/lib/services/refs';
 
 export const metalakePath = (metalake: string): string => `/m/${encodeURIComponent(metalake)}`;
 

@@ -6,7 +6,7 @@ import { ChevronsUpDown, Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Chip, CHIP_BOX } from '@/components/ui/chips';
 import { CONTROL } from '@/components/ui/inputs';
-import type { Ref } from '@/lib/views/refs';
+import type { Ref } from '@/lib/services/refs';
 import { KindIcon } from './name-link';
 import { NameSearch, type NameSource } from './name-search';
 

@@ -1,5 +1,5 @@
 import type { Failure, Result } from '@/lib/model/faults';
-import type { AnswerOf, ParamsOf, ViewName } from '@/lib/views';
+import type { AnswerOf, ParamsOf, ViewName } from '@/lib/services/console';
 
 import type { Lens } from './lens';
 

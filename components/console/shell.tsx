@@ -41,7 +41,7 @@ import { Select } from '@/components/ui/inputs';
 import { Link } from '@/components/ui/link';
 import { Logo } from '@/components/ui/logo';
 import { Together } from '@/components/ui/together';
-import type { Viewer } from '@/lib/views/view';
+import type { Viewer } from '@/lib/services/view';
 import { useConsole } from './context';
 import { Palette } from './palette';
 import { metalakePath } from './paths';

@@ -7,7 +7,7 @@ import { Skeleton } from '@/components/ui/notice';
 import { Together, useAwaited } from '@/components/ui/together';
 import { useDebounced } from '@/components/ui/use-debounced';
 import { isEqual } from '@/lib/model/values';
-import type { AnswerOf, ParamsOf, ViewName } from '@/lib/views';
+import type { AnswerOf, ParamsOf, ViewName } from '@/lib/services/console';
 import { useConsole } from './context';
 import { LensContext } from './lens';
 import { read, type ReadError } from './read';

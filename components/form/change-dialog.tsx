@@ -10,7 +10,7 @@ import { Preview } from '@/components/preview/preview';
 import type { Change, Kind } from '@/lib/model/change';
 import type { Fault, Result } from '@/lib/model/faults';
 import { isMapping, patchFor } from '@/lib/model/values';
-import type { Editable } from '@/lib/views/definitions';
+import type { Editable } from '@/lib/services/catalog/definitions';
 import { FormDialog, type FormDialogProps } from './form-dialog';
 
 export interface ChangeDialogProps<Values extends FieldValues> extends Omit<

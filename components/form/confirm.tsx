@@ -8,7 +8,7 @@ import { kindLabel, Name, NameLink } from '@/components/console/name-link';
 import { useListing, useView } from '@/components/console/use-view';
 import { Notice } from '@/components/ui/notice';
 import type { Change } from '@/lib/model/change';
-import type { Ref } from '@/lib/views/refs';
+import type { Ref } from '@/lib/services/refs';
 import { ChangeDialog } from './change-dialog';
 import { Opens } from './opens';
 

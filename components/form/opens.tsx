@@ -4,7 +4,7 @@ import type { LucideIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { GuardedButton, type GuardedButtonProps } from '@/components/authority/guarded-button';
 import { useLacks } from '@/components/authority/lacks';
-import type { Intent } from '@/lib/views/authority';
+import type { Intent } from '@/lib/services/access/authority';
 
 interface OpensProps extends Pick<GuardedButtonProps, 'label' | 'iconOnly' | 'look' | 'small' | 'disabled'> {
   readonly icon: LucideIcon;

@@ -17,7 +17,7 @@ import { Screen } from '@/components/ui/screen';
 import { safeguardSentence } from '@/lib/model/import-notes';
 import { listed } from '@/lib/model/values';
 import type { ImportHead } from '@/lib/sources/report';
-import type { Intent } from '@/lib/views/authority';
+import type { Intent } from '@/lib/services/access/authority';
 import { Removals } from './removals';
 import { Counts, Notes } from './report';
 

@@ -21,8 +21,8 @@ import { Screen } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
 import { actionsColumn, Table } from '@/components/ui/table';
-import type { AnswerOf } from '@/lib/views';
-import type { MyList } from '@/lib/views/mine';
+import type { AnswerOf } from '@/lib/services/console';
+import type { MyList } from '@/lib/services/access/mine';
 
 type AccessRow = AnswerOf<'myAccess'>['rows']['items'][number];
 

@@ -14,8 +14,8 @@ import { Empty } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import { Table } from '@/components/ui/table';
 import { isLeafType } from '@/lib/model/vocabulary';
-import type { AnswerOf } from '@/lib/views';
-import type { Ref } from '@/lib/views/refs';
+import type { AnswerOf } from '@/lib/services/console';
+import type { Ref } from '@/lib/services/refs';
 
 type Ownership = AnswerOf<'myOwnerships'>['items'][number];
 

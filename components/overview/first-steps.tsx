@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import type { AnswerOf } from '@/lib/views';
+import type { AnswerOf } from '@/lib/services/console';
 
 /** The way to a first working policy, shown until each step has been taken. */
 export function FirstSteps({ totals }: { totals: AnswerOf<'totals'> }): ReactNode {

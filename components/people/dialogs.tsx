@@ -7,7 +7,7 @@ import { EntityDialog } from '@/components/form/change-dialog';
 import { CheckField, CommentField, NamesField, TextField } from '@/components/form/fields';
 import { claimedAs } from '@/lib/model/claim-value';
 import type { GroupDef, RoleDef, UserDef } from '@/lib/model/definitions';
-import type { Editable } from '@/lib/views/definitions';
+import type { Editable } from '@/lib/services/catalog/definitions';
 
 interface DialogProps<Definition> {
   readonly editing?: Editable<Definition>;

@@ -26,9 +26,9 @@ import {
   type Privilege,
   PRIVILEGES,
 } from '@/lib/model/vocabulary';
-import type { Intent } from '@/lib/views/authority';
-import type { Editable } from '@/lib/views/definitions';
-import type { Ref } from '@/lib/views/refs';
+import type { Intent } from '@/lib/services/access/authority';
+import type { Editable } from '@/lib/services/catalog/definitions';
+import type { Ref } from '@/lib/services/refs';
 
 /** The privileges that can have an effect on each type. */
 function privilegesFor(type: GrantType): readonly Privilege[] {

@@ -12,8 +12,8 @@ import { Opens } from '@/components/form/opens';
 import { listed } from '@/components/preview/wording';
 import { capital } from '@/components/ui/format';
 import type { Change, Kind } from '@/lib/model/change';
-import type { Intent, PeopleFact } from '@/lib/views/authority';
-import type { Ref } from '@/lib/views/refs';
+import type { Intent, PeopleFact } from '@/lib/services/access/authority';
+import type { Ref } from '@/lib/services/refs';
 
 export type PersonKind = 'user' | 'group' | 'role';
 

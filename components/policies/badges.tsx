@@ -4,7 +4,7 @@ import { NameLink } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
 import { capital } from '@/components/ui/format';
 import type { PolicyDef } from '@/lib/model/definitions';
-import type { PolicyRow } from '@/lib/views/policies';
+import type { PolicyRow } from '@/lib/services/catalog/policies';
 import { kindOf } from './draft';
 import { Sentence } from './sentence';
 

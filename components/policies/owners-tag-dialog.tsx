@@ -9,7 +9,7 @@ import { NameField, NamesField, TextField, useValue } from '@/components/form/fi
 import { Fact, Facts, Nothing } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import type { Fault } from '@/lib/model/faults';
-import type { Ref } from '@/lib/views/refs';
+import type { Ref } from '@/lib/services/refs';
 import { OWNERS_TAG, type OwnersTag, ownersTagChanges, TECHNICAL_OWNER } from './owners-tag';
 
 const INITIAL: OwnersTag = {

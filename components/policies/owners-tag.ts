@@ -1,6 +1,6 @@
 import type { Change } from '@/lib/model/change';
 import { SYSTEM_ALL } from '@/lib/model/state';
-import type { Ref } from '@/lib/views/refs';
+import type { Ref } from '@/lib/services/refs';
 import { scopeOf } from './draft';
 
 export const OWNERS_TAG = 'Technical owners of a platform instance edit its tags';

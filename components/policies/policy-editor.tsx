@@ -23,7 +23,7 @@ import type { Change } from '@/lib/model/change';
 import type { PolicyDef } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';
 import { isEqual, patchFor } from '@/lib/model/values';
-import type { Editable } from '@/lib/views/definitions';
+import type { Editable } from '@/lib/services/catalog/definitions';
 import { BLANK, type Draft, fromDraft, toDraft } from './draft';
 import { treeFaults } from './json-tree';
 import { Matches } from './matches';

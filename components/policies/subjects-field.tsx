@@ -11,7 +11,7 @@ import { ChipsInput } from '@/components/ui/chips';
 import { Checkbox, Select } from '@/components/ui/inputs';
 import type { SubjectsDef } from '@/lib/model/definitions';
 import { OWNED_THINGS } from '@/lib/model/vocabulary';
-import type { Ref } from '@/lib/views/refs';
+import type { Ref } from '@/lib/services/refs';
 import { OWNED_WORDS } from './sentence';
 
 const KINDS = ['role', 'group', 'user'] as const;

@@ -3,7 +3,7 @@ import { Rows } from '@/components/console/lists';
 import { KindIcon, Name } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
 import { number } from '@/components/ui/format';
-import type { NewColumnRow } from '@/lib/views/plan/new-columns';
+import type { NewColumnRow } from '@/lib/services/plans/new-columns';
 
 /** The names are no links, since the columns do not exist until the change is made. */
 export function NewColumnRows({ rows }: { rows: readonly NewColumnRow[] }): ReactNode {

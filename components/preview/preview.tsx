@@ -18,8 +18,8 @@ import { Segmented } from '@/components/ui/segmented';
 import { useDebounced } from '@/components/ui/use-debounced';
 import type { Change } from '@/lib/model/change';
 import { isEqual } from '@/lib/model/values';
-import type { AnswerOf } from '@/lib/views';
-import type { Effect } from '@/lib/views/effects';
+import type { AnswerOf } from '@/lib/services/console';
+import type { Effect } from '@/lib/services/plans/effects';
 import { Warnings } from './warnings';
 import { listed } from './wording';
 

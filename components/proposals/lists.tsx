@@ -10,8 +10,8 @@ import { useListing, useView } from '@/components/console/use-view';
 import { moment } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import { Empty } from '@/components/ui/notice';
-import type { ParamsOf } from '@/lib/views';
-import type { ProposalRow } from '@/lib/views/proposals';
+import type { ParamsOf } from '@/lib/services/console';
+import type { ProposalRow } from '@/lib/services/proposals/views';
 import { StatusBadge, titleOf } from './status';
 import { useInbox } from './use-inbox';
 

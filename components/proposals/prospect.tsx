@@ -4,7 +4,7 @@ import { Fragment, type ReactNode } from 'react';
 import { Name } from '@/components/console/name-link';
 import { moment, number } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
-import type { Approvers, Prospect } from '@/lib/views/proposals';
+import type { Approvers, Prospect } from '@/lib/services/proposals/views';
 
 export function ApproverNames({ first, total }: Approvers): ReactNode {
   const more = total - first.length;

@@ -7,7 +7,7 @@ import { TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Notice } from '@/components/ui/notice';
 import type { Failure, Result } from '@/lib/model/faults';
-import type { ParamsOf } from '@/lib/views';
+import type { ParamsOf } from '@/lib/services/console';
 import { WhoCouldApprove } from './prospect';
 
 export function WhyField(): ReactNode {

@@ -2,7 +2,7 @@ import { Ban, Check, Clock, Undo2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge, type BadgeLook } from '@/components/ui/badge';
 import { moment } from '@/components/ui/format';
-import type { ProposalRow, ProposalStatus } from '@/lib/views/proposals';
+import type { ProposalRow, ProposalStatus } from '@/lib/services/proposals/views';
 
 export const STATUSES: Readonly<Record<ProposalStatus, BadgeLook & { word: string }>> = {
   waiting: { word: 'Waiting', tone: 'accent', icon: Clock },

@@ -3,7 +3,7 @@ import { useConsole } from '@/components/console/context';
 import { LIVE } from '@/components/console/lens';
 import { read } from '@/components/console/read';
 import { useAwaited } from '@/components/ui/together';
-import type { AnswerOf } from '@/lib/views';
+import type { AnswerOf } from '@/lib/services/console';
 
 const POLL_MS = 2000;
 

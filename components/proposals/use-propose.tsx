@@ -1,6 +1,6 @@
 import { useThrough } from '@/components/console/use-through';
 import type { Failure, Result } from '@/lib/model/faults';
-import type { ParamsOf } from '@/lib/views';
+import type { ParamsOf } from '@/lib/services/console';
 import { SendProposal } from './send-proposal';
 import { useSent } from './use-sent';
 

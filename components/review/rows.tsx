@@ -9,7 +9,7 @@ import { Button } from '@/components/ui/button';
 import { Code } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
 import { actionsColumn, Table } from '@/components/ui/table';
-import type { ShownRow } from '@/lib/views/access-review';
+import type { ShownRow } from '@/lib/services/access/review';
 
 function Term({
   icon: Icon,

@@ -11,8 +11,8 @@ import { Code } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
 import { Notice, Skeleton } from '@/components/ui/notice';
 import type { Result } from '@/lib/model/faults';
-import type { AnswerOf } from '@/lib/views';
-import type { TargetRow } from '@/lib/views/targets';
+import type { AnswerOf } from '@/lib/services/console';
+import type { TargetRow } from '@/lib/services/rollout/views';
 import { Steps } from './pending';
 
 interface DialogProps {

@@ -10,7 +10,7 @@ import { Card } from '@/components/ui/card';
 import { number } from '@/components/ui/format';
 import { Pager } from '@/components/ui/pager';
 import type { DiscrepancyKind } from '@/lib/model/targets';
-import type { AnswerOf, ParamsOf } from '@/lib/views';
+import type { AnswerOf, ParamsOf } from '@/lib/services/console';
 import { TargetLink } from './status';
 
 const KINDS: Record<DiscrepancyKind, { label: string; tone: Tone }> = {

@@ -5,8 +5,8 @@ import type { ReactNode } from 'react';
 import { ListCard, Rows } from '@/components/console/lists';
 import { useListing, useView } from '@/components/console/use-view';
 import { count, moment } from '@/components/ui/format';
-import type { PlanSource } from '@/lib/views/plan/source';
-import type { TargetRow } from '@/lib/views/targets';
+import type { PlanSource } from '@/lib/services/plans/source';
+import type { TargetRow } from '@/lib/services/rollout/views';
 import { StandingBadges, TargetLink, VerifiedBadges } from './status';
 
 function troubleText({ failure, unreachable, standing, verified, verifyFailure }: TargetRow): string {

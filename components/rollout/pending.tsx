@@ -7,7 +7,7 @@ import { useListing, useView } from '@/components/console/use-view';
 import { count, number } from '@/components/ui/format';
 import { Table } from '@/components/ui/table';
 import { skippedBecause } from '@/lib/model/targets';
-import type { ParamsOf } from '@/lib/views';
+import type { ParamsOf } from '@/lib/services/console';
 import { ReportRows } from './reports';
 
 /** One preview, which its digest names. */

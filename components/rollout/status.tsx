@@ -9,7 +9,7 @@ import { Nothing } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import type { Standing } from '@/lib/model/targets';
-import type { TargetRow } from '@/lib/views/targets';
+import type { TargetRow } from '@/lib/services/rollout/views';
 import { ageText } from './age';
 
 const STANDINGS: Record<Standing, BadgeLook & { label: string }> = {

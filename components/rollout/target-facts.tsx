@@ -11,7 +11,7 @@ import { count, moment, number } from '@/components/ui/format';
 import { ENGINES, isAppliedByServer } from '@/lib/model/engines';
 import { quotePart } from '@/lib/model/names';
 import { type Cause, type LoginRule, type RolledOut, stepNoun } from '@/lib/model/targets';
-import type { TargetRow } from '@/lib/views/targets';
+import type { TargetRow } from '@/lib/services/rollout/views';
 import { AutomaticDialog } from './dialogs';
 import { behindText, StandingBadges, VerifiedBadges } from './status';
 

@@ -11,7 +11,7 @@ import { useListing, useView } from '@/components/console/use-view';
 import { Button } from '@/components/ui/button';
 import { count, moment, number } from '@/components/ui/format';
 import { LIMITS } from '@/lib/model/limits';
-import type { TargetRow } from '@/lib/views/targets';
+import type { TargetRow } from '@/lib/services/rollout/views';
 import { ReportRows } from './reports';
 
 export function VerifyButton({ name }: { name: string }): ReactNode {

@@ -19,7 +19,7 @@ import { Screen } from '@/components/ui/screen';
 import type { MetalakeDef } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';
 import { patchFor } from '@/lib/model/values';
-import type { Editable } from '@/lib/views/definitions';
+import type { Editable } from '@/lib/services/catalog/definitions';
 
 const FOUR_EYES =
   "Every write that widens access, an owner's too, must be approved by a second person, and so must turning this off. It takes two or more owners.";

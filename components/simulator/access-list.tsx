@@ -17,8 +17,8 @@ import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
 import { actionsColumn, Table } from '@/components/ui/table';
 import { isDataAction, LEAF_TYPES, OBJECT_TYPES } from '@/lib/model/vocabulary';
-import type { AccessList, AccessRow } from '@/lib/views/simulator';
-import type { Status } from '@/lib/views/status';
+import type { AccessList, AccessRow } from '@/lib/services/access/simulator';
+import type { Status } from '@/lib/services/access/status';
 import { STATUS_LOOKS, StatusBadge } from './status';
 import { useSimulation } from './use-simulation';
 

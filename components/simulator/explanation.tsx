@@ -24,7 +24,7 @@ import { Pager } from '@/components/ui/pager';
 import type { NearMiss, Step, TraversalCheck } from '@/lib/engine';
 import type { TestDef } from '@/lib/model/definitions';
 import type { Action } from '@/lib/model/vocabulary';
-import type { Explained } from '@/lib/views/simulator';
+import type { Explained } from '@/lib/services/access/simulator';
 import { Path } from './path';
 import { lookOf } from './status';
 import { Sources } from './sources';

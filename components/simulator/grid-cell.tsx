@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { TONES } from '@/components/ui/badge';
 import { number } from '@/components/ui/format';
-import type { Cell, Tally } from '@/lib/views/grid';
+import type { Cell, Tally } from '@/lib/services/access/grid';
 import { lookOf, STATUS_LOOKS } from './status';
 
 const BOX =

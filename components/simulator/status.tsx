@@ -2,7 +2,7 @@ import { Ban, Check, EyeOff, Filter, Minus, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge, type BadgeLook } from '@/components/ui/badge';
 import type { Reason } from '@/lib/model/vocabulary';
-import type { Brief, Status } from '@/lib/views/status';
+import type { Brief, Status } from '@/lib/services/access/status';
 
 export const STATUS_LOOKS = {
   allowed: { tone: 'good', icon: Check, word: 'Allowed' },

@@ -11,7 +11,7 @@ import type { ColumnOutcome } from '@/lib/engine';
 import { fitsMask } from '@/lib/model/masks';
 import { columnName } from '@/lib/model/names';
 import type { NamedMask } from '@/lib/model/vocabulary';
-import type { Page } from '@/lib/views/paging';
+import type { Page } from '@/lib/services/paging';
 import { Path } from './path';
 
 const SHAPES: Readonly<Record<NamedMask, string>> = {

@@ -6,7 +6,7 @@ import { Badge } from '@/components/ui/badge';
 import { Code, Nothing } from '@/components/ui/card';
 import { Checkbox } from '@/components/ui/inputs';
 import { Table } from '@/components/ui/table';
-import type { AnswerOf } from '@/lib/views';
+import type { AnswerOf } from '@/lib/services/console';
 import type { Picks } from './use-picks';
 
 type Answer = AnswerOf<'suggestions'>;

@@ -25,7 +25,7 @@ import { Screen } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
 import type { Result } from '@/lib/model/faults';
 import { listed } from '@/lib/model/values';
-import type { AnswerOf } from '@/lib/views';
+import type { AnswerOf } from '@/lib/services/console';
 import { SuggestionList } from './list';
 import { PatternsDialog, type SavePatterns } from './patterns-dialog';
 import { type Picked, usePicks } from './use-picks';

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { EntityDialog } from '@/components/form/change-dialog';
 import { CheckField, ChipsField, CommentField, SelectField, TextField, useValue } from '@/components/form/fields';
 import type { TagDef } from '@/lib/model/definitions';
-import type { Editable } from '@/lib/views/definitions';
+import type { Editable } from '@/lib/services/catalog/definitions';
 
 const TAKES = [
   { value: 'none', label: 'No value, like certified' },

@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Page } from '@/lib/views/paging';
+import type { Page } from '@/lib/services/paging';
 import { IconButton } from './button';
 import { number } from './format';
 

@@ -1,7 +1,7 @@
 /** Whatever is added to the server is found here, and must ask for a sign-in unless it is named below. */
 import { readdirSync, readFileSync } from 'node:fs';
 import ts from 'typescript';
-import { VIEWS } from '../../lib/views';
+import { VIEWS } from '../../lib/services/console';
 import { expect, test } from './support';
 import { exchange } from './support/client';
 

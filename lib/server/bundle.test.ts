@@ -5,7 +5,7 @@ import { LIMITS } from '../model/limits';
 import { ADMINISTRATOR as admin, getStore } from '../store';
 import { shareDatabase } from '../store/database';
 import { openDatabase } from '../store/open';
-import { dryRunOf } from '../services/dry-run';
+import { dryRunOf } from '../services/plans/dry-run';
 import { BUNDLE_ROUTES } from './rest/routes/bundle';
 
 const [getBundle, putBundle] = BUNDLE_ROUTES.map(({ run }) => run);

@@ -4,9 +4,9 @@ import { parseOrRefuse } from '../model/definitions';
 import { bundleYaml } from '../model/bundle/write';
 import { planCsv, planMarkdown } from '../reports';
 import { getStore } from '../store';
-import { PlanSource, reviewFor } from '../views/plan/source';
+import { PlanSource, reviewFor } from '../services/plans/source';
 import { attachment } from './attachment';
-import { contextFor, Lens } from '../services/console';
+import { contextFor, Lens } from '../services/console/context';
 import { parseJson } from './request';
 
 const Asked = Lens.extend({

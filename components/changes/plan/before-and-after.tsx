@@ -6,7 +6,7 @@ import { Question, Reasons } from '@/components/simulator/explanation';
 import { Dialog } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/notice';
 import type { Action } from '@/lib/model/vocabulary';
-import type { PlanSource } from '@/lib/views/plan/source';
+import type { PlanSource } from '@/lib/services/plans/source';
 import { usePlanUrl } from './use-plan-url';
 
 function Sides({ source, ...asked }: { source: PlanSource; user: string; object: string; action: Action }): ReactNode {

@@ -14,8 +14,8 @@ import { Pager } from '@/components/ui/pager';
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
 import { actionsColumn, Table } from '@/components/ui/table';
-import type { AnswerOf, ParamsOf } from '@/lib/views';
-import type { PlanSource } from '@/lib/views/plan/source';
+import type { AnswerOf, ParamsOf } from '@/lib/services/console';
+import type { PlanSource } from '@/lib/services/plans/source';
 import { ShortTotals } from './totals';
 import { usePlanUrl } from './use-plan-url';
 

@@ -4,8 +4,8 @@ import { type ReactNode, useState } from 'react';
 import { useView } from '@/components/console/use-view';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
-import type { AnswerOf } from '@/lib/views';
-import type { PlanSource } from '@/lib/views/plan/source';
+import type { AnswerOf } from '@/lib/services/console';
+import type { PlanSource } from '@/lib/services/plans/source';
 
 interface SeenPlan {
   readonly summary: AnswerOf<'planSummary'> | undefined;

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { CHANGE_LOOKS } from '@/components/preview/preview';
 import { count, people } from '@/components/ui/format';
-import type { Total } from '@/lib/views/effects';
+import type { Total } from '@/lib/services/plans/effects';
 
 /** People and objects for each kind of change, on one short line each. */
 export function ShortTotals({ totals }: { totals: readonly Total[] }): ReactNode {

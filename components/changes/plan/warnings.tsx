@@ -10,7 +10,7 @@ import { NewColumnRows } from '@/components/preview/new-columns';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { capital, number } from '@/components/ui/format';
-import type { PlanSource } from '@/lib/views/plan/source';
+import type { PlanSource } from '@/lib/services/plans/source';
 import { usePlanUrl } from './use-plan-url';
 
 interface OfPlan {

@@ -6,7 +6,7 @@ import { finish } from '../../engine';
 import { parseOrRefuse } from '../../model/definitions';
 import { LIMITS } from '../../model/limits';
 import { TagPatterns, USUAL_PATTERNS } from '../../model/tag-patterns';
-import { answer } from '../../views';
+import { answer } from '../../services/console';
 import { apply } from '../apply';
 import { changesFor, suggestionsOf } from '.';
 import { matcherOf } from './matcher';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { DryRun } from '../../services/dry-run';
+import type { DryRun } from '../../services/plans/dry-run';
 import { loadBundle } from '../../changes/load';
 import { isRefusal, Refusal, type Fault } from '../../model/faults';
 import { quote } from '../../model/values';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import type { DryRun } from '../../services/dry-run';
+import type { DryRun } from '../../services/plans/dry-run';
 import type { Imported } from '../../server/imports/rest';
 import { Refusal } from '../../model/faults';
 import { quote } from '../../model/values';

@@ -1,6 +1,6 @@
 /** What the commands that change a server share: show the plan, ask, and write just what was shown. */
 import type { Command } from 'commander';
-import type { DryRun } from '../../services/dry-run';
+import type { DryRun } from '../../services/plans/dry-run';
 import { isRefusal, Refusal } from '../../model/faults';
 import { counted, listed, quote } from '../../model/values';
 import { reviewJsonLines } from '../../reports/json-lines';

@@ -9,7 +9,7 @@ import { allow, deny, mask, smallWorld } from '../../../test/small-world';
 import { contextOf } from '../../../test/views';
 import { inBatches } from '../../changes/slices';
 import { explain, readersOf } from '../../engine';
-import { answer } from '../../views';
+import { answer } from '../../services/console';
 import { routeSteps } from '../wording';
 import { reviewFile } from './files';
 import { reviewRows } from './rows';

@@ -11,7 +11,7 @@ import type { DescribedSheets, ImportsSeen, ImportStage } from '../../sources/re
 import { describeSheet } from '../../sources/sheets';
 import { type Actor, getStore } from '../../store';
 import { attachment } from '../attachment';
-import { Lens } from '../../services/console';
+import { Lens } from '../../services/console/context';
 import { attempt } from '../failure';
 import { draftImport } from '../../services/imports/draft';
 import { inputOf, NAMING } from './input';

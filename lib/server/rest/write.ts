@@ -9,7 +9,7 @@ import type { TagPattern } from '../../model/tag-patterns';
 import { reviewJsonLines } from '../../reports';
 import { getStore, requireRevision, rightsIn, type Preview } from '../../store';
 import { paced } from '../attachment';
-import { dryRunOf } from '../../services/dry-run';
+import { dryRunOf } from '../../services/plans/dry-run';
 import { flag, wholeNumber } from '../request';
 import { touchedBy } from '../../services/rollout';
 import { metalakeIn, open, route } from './route';

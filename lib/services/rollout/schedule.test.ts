@@ -22,7 +22,7 @@ import { LIMITS } from '../../model/limits';
 import { formatTime } from '../../model/time';
 import { reviewRows } from '../../reports/access/rows';
 import { ADMINISTRATOR as admin } from '../../store';
-import { visibleDiscrepancies } from '../../views/discrepancies';
+import { visibleDiscrepancies } from './visible-discrepancies';
 import { Scheduler, targetsSeenBy, verifyTarget } from '.';
 
 const BOTH = [allow('ann_reads', ANN, 'open'), allow('bob_reads', BOB, 'open')];

@@ -6,10 +6,10 @@ import { formatTime, parseTime } from '../../../model/time';
 import { REVIEW_TYPES, reviewFile, reviewName, type ReviewHead } from '../../../reports/access/files';
 import { reviewRows } from '../../../reports/access/rows';
 import { getStore } from '../../../store';
-import { FOCUS, visibleReaders } from '../../../views/access-review';
-import { visibleDiscrepancies } from '../../../views/discrepancies';
+import { FOCUS, visibleReaders } from '../../../services/access/review';
+import { visibleDiscrepancies } from '../../../services/rollout/visible-discrepancies';
 import { attachment } from '../../attachment';
-import { contextFor } from '../../../services/console';
+import { contextFor } from '../../../services/console/context';
 import { wholeNumber } from '../../request';
 import { METALAKE, read } from '../route';
 

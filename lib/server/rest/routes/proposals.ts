@@ -4,7 +4,7 @@ import { LIMITS } from '../../../model/limits';
 import { formatTime } from '../../../model/time';
 import type { State } from '../../../model/state';
 import { getStore } from '../../../store';
-import { PROPOSAL_STATUSES, rowOf } from '../../../views/proposals';
+import { PROPOSAL_STATUSES, rowOf } from '../../../services/proposals/views';
 import { flag, wholeNumber } from '../../request';
 import { ProposedReply } from '../common-replies';
 import { METALAKE, named, read, success } from '../route';

@@ -1,0 +1,164 @@
+import { z } from 'zod';
+import { registryFor } from '../../changes/edits';
+import { overseesIn } from '../../changes/visibility';
+import {
+  actionOn,
+  check,
+  engineOf,
+  fits,
+  type Located,
+  NOBODY,
+  numbersIn,
+  requireObject,
+  setOfNumbers,
+  sizeOf,
+  survey,
+  type UserSet,
+} from '../../engine';
+import type { DataObject, State } from '../../model/state';
+import { isLeafType } from '../../model/vocabulary';
+import { byName, itsName, mapPage, type Page, pageNumber, searched, searchText } from '../paging';
+import { named, objectRef, type Ref } from '../refs';
+import { type Brief, briefOf, byStatus, circumstances } from './status';
+import { type Context, view } from '../view';
+
+const params = z.object({
+  ...circumstances,
+  /** By default people, or groups once there are more people than fit a page. */
+  by: z.enum(['user', 'group', 'role']).optional(),
+  /** Only the people in this group, or with this role. */
+  group: z.string().optional(),
+  role: z.string().optional(),
+  under: z.string().optional(),
+  rowSearch: searchText,
+  rowPage: pageNumber,
+  columnSearch: searchText,
+  columnPage: pageNumber,
+  columns: z.int().min(1).max(20).default(8),
+});
+type Params = z.output<typeof params> & Pick<Grid, 'by'>;
+
+const ROWS = 25;
+
+/** Counts people when the column is a leaf; otherwise the objects on which it holds for anyone in the row. */
+export interface Tally {
+  readonly unit: 'people' | 'objects';
+  readonly total: number;
+  readonly allowed: number;
+  readonly limited: number;
+  readonly denied: number;
+  readonly conflict: number;
+}
+
+/** `null`: the action fits nothing there. */
+export type Cell = Brief | Tally | null;
+
+export interface Grid {
+  readonly by: 'user' | 'group' | 'role';
+  readonly path: readonly Ref[];
+  readonly rows: Page<Ref & { readonly size: number }>;
+  readonly columns: Page<Ref>;
+  /** By column, then by row. */
+  readonly cells: readonly (readonly Cell[])[];
+}
+
+interface Row extends Ref {
+  readonly users: UserSet;
+}
+
+function rowsOf(state: State, { by, group, role, rowSearch, rowPage }: Params): Page<Row> {
+  const { people } = engineOf(state);
+  const search = { q: rowSearch, page: rowPage };
+  if (by !== 'user') {
+    const entities = [...registryFor(state, by).byId.values()].sort(byName);
+    return mapPage(searched(entities, itsName, search, ROWS), ({ id, name }) => ({
+      kind: by,
+      name,
+      users: by === 'group' ? people.inGroup(id) : people.holding(id),
+    }));
+  }
+  let shown = people.all;
+  if (group !== undefined) shown &= people.inGroup(named(state.groups, 'group', group).id);
+  if (role !== undefined) shown &= people.holding(named(state.roles, 'role', role).id);
+  const page = searched(people.roster.namesIn(shown), String, search, ROWS);
+  return mapPage(page, (name) => ({ kind: by, name, users: people.roster.setOf([name]) }));
+}
+
+const COUNTED = ['allowed', 'limited', 'denied', 'conflict'] as const;
+
+/** The first few of a set. That is a far shorter number, and mostly enough to show that two sets meet. */
+const firstOf = (users: UserSet): UserSet => setOfNumbers(numbersIn(users).slice(0, 6));
+
+async function cellsUnder(
+  { rights, state, now, run }: Context,
+  asked: Params,
+  top: Located,
+  rows: readonly Row[],
+): Promise<Cell[]> {
+  const { at = now, activeRoles, action } = asked;
+  const isLeaf = isLeafType(top.object.type);
+  if (isLeaf && asked.by === 'user') {
+    if (action && !fits(action, top.object)) return rows.map(() => null);
+    const request = { object: top.object.fullName, action: actionOn(top, action), at, activeRoles };
+    return rows.map(({ name }) => briefOf(check(state, { ...request, user: name })));
+  }
+
+  const tallies = rows.map(({ users }) => ({
+    users,
+    few: firstOf(users),
+    allowed: 0,
+    limited: 0,
+    denied: 0,
+    conflict: 0,
+  }));
+  const oversees = overseesIn(rights, state);
+  let objects = 0;
+  await run(
+    survey(state, { crowd: engineOf(state).everyone(activeRoles), at, action, top }, (object, outcome) => {
+      if (!oversees(object.fullName)) return;
+      objects++;
+      const { allowed, limited } = outcome;
+      const { denied, conflict } = byStatus({ ...outcome, allowed: NOBODY });
+      const sets = { allowed, limited, denied, conflict };
+      for (const status of COUNTED) {
+        const set = sets[status];
+        for (const tally of set ? tallies : []) {
+          tally[status] += isLeaf ? sizeOf(set & tally.users) : Number(!!(set & tally.few || set & tally.users));
+        }
+      }
+    }),
+  );
+  return tallies.map(({ users, few, ...tally }) =>
+    objects === 0 ? null : { ...tally, unit: isLeaf ? 'people' : 'objects', total: isLeaf ? sizeOf(users) : objects },
+  );
+}
+
+const leadsToOverseen = (oversees: (fullName: string) => boolean, object: DataObject): boolean =>
+  oversees(object.fullName) || [...object.children.values()].some((child) => leadsToOverseen(oversees, child));
+
+/** People by the objects that the caller oversees, a page each way, rolled up by group or role and catalog or schema. */
+export const grid = view('managers', params, async (context, given): Promise<Grid> => {
+  const { state } = context;
+  const isCrowded = state.users.byId.size > ROWS && state.groups.byId.size > 0;
+  const asked: Params = { ...given, by: given.by ?? (isCrowded ? 'group' : 'user') };
+  const engine = engineOf(state);
+  const parent = asked.under === undefined ? undefined : requireObject(engine, asked.under);
+  const below = [...(parent?.object.children ?? state.catalogs).values()];
+  const oversees = overseesIn(context.rights, state);
+  const children = below
+    .filter((object) => leadsToOverseen(oversees, object))
+    .map(objectRef)
+    .sort(byName);
+  const columns = searched(children, itsName, { q: asked.columnSearch, page: asked.columnPage }, asked.columns);
+  const rows = rowsOf(state, asked);
+  const cells: Cell[][] = [];
+  for (const { name } of columns.items)
+    cells.push(await cellsUnder(context, asked, requireObject(engine, name), rows.items));
+  return {
+    by: asked.by,
+    path: parent?.path.map(objectRef) ?? [],
+    rows: mapPage(rows, ({ users, ...ref }) => ({ ...ref, size: sizeOf(users) })),
+    columns,
+    cells,
+  };
+});

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { either, minus, NOBODY, type Outcome, SEVERITY_OF, type UserSet } from '../../engine';
+import type { Decision } from '../../model/state';
+import { ACTIONS, type Reason } from '../../model/vocabulary';
+
+/** A decision as the console colours it, in the order in which lists show them. */
+export const STATUSES = ['conflict', 'allowed', 'limited', 'denied', 'none'] as const;
+export type Status = (typeof STATUSES)[number];
+
+const statusOfRefusal = (reason: Reason): Status =>
+  reason === 'DENIED' ? 'denied' : reason in SEVERITY_OF && reason !== 'NO_TRAVERSAL' ? 'conflict' : 'none';
+
+export function statusOf({ allowed, reason, filter, masks, hidden }: Decision): Status {
+  if (!allowed) return statusOfRefusal(reason);
+  return filter !== null || hidden.length + Object.keys(masks).length > 0 ? 'limited' : 'allowed';
+}
+
+/** The users of an outcome, parted by status. */
+export function byStatus({ allowed, limited, refused }: Outcome): Record<Status, UserSet> {
+  const sets = { allowed: minus(allowed, limited), limited, conflict: NOBODY, denied: NOBODY, none: NOBODY };
+  for (const [reason, users] of refused) sets[statusOfRefusal(reason)] = either(sets[statusOfRefusal(reason)], users);
+  return sets;
+}
+
+/** For a crowd of one. */
+export function statusOfOne({ allowed, limited, refused }: Outcome): Status {
+  if (allowed) return limited ? 'limited' : 'allowed';
+  for (const [reason, users] of refused) if (users) return statusOfRefusal(reason);
+  return 'none';
+}
+
+/** A decision cut down to what a row or a cell shows. */
+export interface Brief {
+  readonly status: Status;
+  readonly reason: Reason;
+  readonly filtered: boolean;
+  readonly masked: number;
+  readonly hidden: number;
+}
+
+export const briefOf = (decision: Decision): Brief => ({
+  status: statusOf(decision),
+  reason: decision.reason,
+  filtered: decision.filter !== null,
+  masked: Object.keys(decision.masks).length,
+  hidden: decision.hidden.length,
+});
+
+/** What every simulator view is asked with. No action means each leaf's read; no time means now. */
+export const circumstances = {
+  action: z.enum(ACTIONS).optional(),
+  at: z.number().optional(),
+  activeRoles: z.array(z.string()).optional(),
+};

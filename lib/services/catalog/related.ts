@@ -1,0 +1,181 @@
+import { z } from 'zod';
+import { registryFor } from '../../changes/edits';
+import { isSelf } from '../../changes/visibility';
+import { type PeopleFact, requireKnowing } from '../../changes/visible-definitions';
+import { engineOf, tagsOfBinding } from '../../engine';
+import { isPerson, ENTITY_KINDS, type EntityKind } from '../../model/change';
+import { reachable } from '../../model/maps';
+import { byText, columnName } from '../../model/names';
+import { type Assignment, type Group, type Id, nameOf, type State, type Subjects, SYSTEM_ALL } from '../../model/state';
+import { walk } from '../../model/tree';
+import { ownedThings } from './ownership';
+import { listParams, searched } from '../paging';
+import { named, objectRef, type Ref } from '../refs';
+import { view } from '../view';
+
+export interface RelatedRow {
+  readonly ref: Ref;
+  readonly note?: string;
+  /** What it comes through, when it is not direct. */
+  readonly via?: Ref;
+}
+
+interface Subject {
+  readonly state: State;
+  readonly kind: EntityKind;
+  readonly id: Id;
+}
+
+const refTo = (state: State, kind: EntityKind, id: Id): Ref => ({ kind, name: nameOf(registryFor(state, kind), id) });
+const viaGroup = (state: State, id: Id | undefined): Ref | undefined =>
+  id === undefined ? undefined : refTo(state, 'group', id);
+const allGroups = (state: State): Group[] => [...state.groups.byId.values()];
+
+/** Every group that a user or group is in, each with the inner group that brings it in. */
+function groupsAround({ state, kind, id }: Subject): ReadonlyMap<Id, Id | undefined> {
+  const user = state.users.byId.get(id);
+  if (user) return engineOf(state).people.person(user).groups;
+  const parentsOf = (inner: Id): Id[] =>
+    allGroups(state)
+      .filter(({ groups }) => groups.includes(inner))
+      .map((group) => group.id);
+  const around = reachable(kind === 'group' ? parentsOf(id) : [], parentsOf);
+  around.delete(id);
+  return around;
+}
+
+/** Every role that a user or group holds, each with the group that gives it. */
+function rolesHeld(subject: Subject): Map<Id, Id | undefined> {
+  const { state, id } = subject;
+  const own = (state.users.byId.get(id) ?? state.groups.byId.get(id))?.roles ?? [];
+  const given = [...groupsAround(subject).keys()].flatMap((group) =>
+    (state.groups.byId.get(group)?.roles ?? []).map((role) => [role, group] as const),
+  );
+  return new Map<Id, Id | undefined>([...given.reverse(), ...own.map((role) => [role, undefined] as const)]);
+}
+
+/** Direct members first, then the users who come through a member group. */
+function withInnerUsers(state: State, users: readonly Id[], groups: readonly Id[]): RelatedRow[] {
+  const { people } = engineOf(state);
+  const rows = new Map<string, RelatedRow>();
+  for (const ref of users.map((id) => refTo(state, 'user', id))) rows.set(ref.name, { ref });
+  for (const group of groups) {
+    for (const name of people.roster.namesIn(people.inGroup(group))) {
+      if (!rows.has(name)) rows.set(name, { ref: { kind: 'user', name }, via: viaGroup(state, group) });
+    }
+  }
+  return [...groups.map((id) => ({ ref: refTo(state, 'group', id) })), ...rows.values()];
+}
+
+function policiesNaming(subject: Subject): RelatedRow[] {
+  const { state, kind, id } = subject;
+  const [groups, roles] = [groupsAround(subject), rolesHeld(subject)];
+  const rowsFor = (ref: Ref, subjects: Subjects, note: string): RelatedRow[] => {
+    if ([...subjects.users, ...subjects.groups, ...subjects.roles].includes(id)) return [{ ref, note }];
+    const [role, group] = [
+      subjects.roles.find((each) => roles.has(each)),
+      subjects.groups.find((each) => groups.has(each)),
+    ];
+    const via = role === undefined ? viaGroup(state, group) : refTo(state, 'role', role);
+    return via ? [{ ref, note, via }] : [];
+  };
+  return [...state.policies.byId.values()].flatMap((policy): RelatedRow[] => {
+    const ref: Ref = { kind: 'policy', name: policy.name, type: policy.type };
+    if (kind !== 'tag') {
+      return policy.type === 'custom'
+        ? []
+        : [...rowsFor(ref, policy.subjects, 'subject'), ...rowsFor(ref, policy.except, 'exception')];
+    }
+    if (policy.bindings.some(({ tag }) => tag === id)) return [{ ref, note: 'bound' }];
+    return policy.bindings.flatMap(tagsOfBinding).includes(id) ? [{ ref, note: 'named in a condition' }] : [];
+  });
+}
+
+function* owned({ state, id }: Subject): Generator<RelatedRow> {
+  for (const { ref, owners } of ownedThings(state))
+    for (const owner of owners) if (owner.id === id) yield { ref, note: owner.type };
+}
+
+/** Where a tag is assigned, with its values. */
+function* assignmentsOf(state: State, id: Id): Generator<{ ref: Ref; values: readonly string[] }> {
+  const isIt = ({ tag }: Assignment): boolean => tag === id;
+  for (const object of walk(state.catalogs)) {
+    const own = object.tags.find(isIt);
+    if (own) yield { ref: objectRef(object), values: own.values };
+    for (const column of object.columns) {
+      const values = column.tags.find(isIt)?.values;
+      if (values)
+        yield { ref: { kind: 'object', name: columnName(object.fullName, column.name), type: 'COLUMN' }, values };
+    }
+  }
+}
+
+function* contents({ state, id }: Subject): Generator<RelatedRow> {
+  for (const { name, type, in: within } of state.collections.byId.values()) {
+    if (within.includes(id)) yield { ref: { kind: 'collection', name, type } };
+  }
+  for (const object of walk(state.catalogs)) if (object.in.includes(id)) yield { ref: objectRef(object) };
+}
+
+/** Ids are unique across kinds, so a relation that does not suit a kind finds nothing. */
+const RELATIONS = {
+  groups: (subject: Subject) =>
+    Array.from(groupsAround(subject), ([id, via]) => ({
+      ref: refTo(subject.state, 'group', id),
+      via: viaGroup(subject.state, via),
+    })),
+  roles: (subject: Subject) =>
+    Array.from(rolesHeld(subject), ([id, via]) => ({
+      ref: refTo(subject.state, 'role', id),
+      via: viaGroup(subject.state, via),
+    })),
+  members: ({ state, id }: Subject) => {
+    const { users = [], groups = [] } = state.groups.byId.get(id) ?? {};
+    return withInnerUsers(state, users, groups);
+  },
+  holders: ({ state, id }: Subject) => {
+    const given = (all: Iterable<{ id: Id; roles: readonly Id[] }>): Id[] =>
+      [...all].filter(({ roles }) => roles.includes(id)).map((each) => each.id);
+    return withInnerUsers(state, given(state.users.byId.values()), given(state.groups.byId.values()));
+  },
+  assignments: ({ state, id }: Subject) =>
+    Array.from(assignmentsOf(state, id), ({ ref, values }) => ({ ref, note: values.join(', ') })),
+  policies: policiesNaming,
+  owned,
+  contents,
+} satisfies Record<string, (subject: Subject) => Iterable<RelatedRow>>;
+
+export type Relation = keyof typeof RELATIONS;
+
+/** What a relation gives away about a user, group or role, besides that they exist. */
+const TELLS: Partial<Record<Relation, PeopleFact>> = {
+  groups: 'members',
+  members: 'members',
+  roles: 'holders',
+  holders: 'holders',
+  policies: 'holders',
+};
+
+/** One page of what is tied to a user, group, role, tag or collection. */
+export const related = view(
+  'members',
+  z.object({
+    kind: z.enum(ENTITY_KINDS),
+    name: z.string(),
+    relation: z.enum(Object.keys(RELATIONS) as Relation[]),
+    ...listParams,
+  }),
+  ({ rights, viewer, state }, asked) => {
+    const { kind, name } = asked;
+    if (isPerson(kind) && !(kind === 'user' && isSelf(rights, name, state))) {
+      for (const fact of [kind, TELLS[asked.relation] ?? kind]) if (!viewer.knows[fact]) requireKnowing(rights, fact);
+    }
+    const { id } =
+      kind === 'tag' && name === SYSTEM_ALL.name ? SYSTEM_ALL : named(registryFor(state, kind), kind, name);
+    const rows: RelatedRow[] = [...RELATIONS[asked.relation]({ state, kind, id })];
+    rows.sort(
+      (a, b) => Number(!!a.via) - Number(!!b.via) || byText(a.ref.kind, b.ref.kind) || byText(a.ref.name, b.ref.name),
+    );
+    return searched(rows, ({ ref, note }) => (note ? `${ref.name} ${note}` : ref.name), asked, 10);
+  },
+);

@@ -1,0 +1,194 @@
+import { z } from 'zod';
+import type { Rights } from '../../changes/authority';
+import { outermostOf, placeOf } from '../../changes/fixes/views/review';
+import {
+  byIdentity,
+  type Finding,
+  FINDING_TITLES,
+  type FindingKind,
+  findingSentence,
+  type FindingShift,
+  type GrantRef,
+  identitiesOf,
+  isInForce,
+  restrictionsShown,
+  type Severity,
+  type Side,
+  sortInSteps,
+  type Task,
+} from '../../engine';
+import { Refusal } from '../../model/faults';
+import { remember } from '../../model/maps';
+import type { State } from '../../model/state';
+import { listParams, mapPage, matcher, type Page, paged, pageSize, searched } from '../paging';
+import { policyRow } from '../catalog/policies';
+import { named, objectRef, type Ref, refByName } from '../refs';
+import { problemsOf, redundanciesOf } from '../cache';
+import { type Context, view } from '../view';
+
+export interface FindingRow {
+  readonly key: string;
+  readonly kind: FindingKind;
+  readonly severity: Severity;
+  readonly title: string;
+  readonly sentence: string;
+  readonly policies: readonly string[];
+  readonly grants: readonly GrantRef[];
+  readonly users: number;
+  readonly objects: number;
+}
+
+export const findingRow = (finding: Finding): FindingRow => ({
+  key: finding.key,
+  kind: finding.kind,
+  severity: finding.severity,
+  title: FINDING_TITLES[finding.kind],
+  sentence: findingSentence(finding),
+  policies: finding.policies,
+  grants: finding.grants,
+  users: finding.users.size,
+  objects: finding.objects.length,
+});
+
+export interface ShiftRow extends FindingRow, Pick<Finding, 'joining' | 'leaving'> {
+  /** A cause that is on both sides only grows or shrinks, by the people and objects counted here. */
+  readonly shift: 'Appears' | 'Grows' | 'Shrinks' | 'Goes';
+}
+
+const byKeys = new WeakMap<readonly Finding[], Map<string, Finding>>();
+const indexOf = (all: readonly Finding[]): Map<string, Finding> =>
+  remember(byKeys, all, () => new Map(all.map((finding) => [finding.key, finding])));
+
+const byIdentities = new WeakMap<readonly Finding[], Map<string, Finding>>();
+
+/** Those that appear or grow come first. */
+export async function shiftRows(
+  rights: Rights,
+  before: Side,
+  { appear, go, holding }: FindingShift,
+  page: number,
+  size: number,
+): Promise<Page<ShiftRow>> {
+  const all = appear.length + go.length > 0 ? await problemsOf(rights, before.state, before.at) : [];
+  const known = remember(byIdentities, all, () => byIdentity(all));
+  const held = new Set(holding);
+  // What a cause hits beyond the objects that were judged, it still hits.
+  const stays = (finding: Finding): boolean =>
+    identitiesOf(finding).some((id) => held.has(id) || (known.get(id)?.objects.length ?? 0) > finding.objects.length);
+  const isKnown = (finding: Finding): boolean => identitiesOf(finding).some((id) => known.has(id));
+  const shifts = [
+    ...appear.map((finding) => [finding, isKnown(finding) ? 'Grows' : 'Appears'] as const),
+    ...go.map((finding) => [finding, stays(finding) ? 'Shrinks' : 'Goes'] as const),
+  ];
+  return mapPage(paged(shifts, page, size), ([finding, shift]) => ({
+    ...findingRow(finding),
+    shift,
+    joining: finding.joining,
+    leaving: finding.leaving,
+  }));
+}
+
+/** A policy that is off, out of its dates or dead is redundant too, but that is no news. */
+async function newsworthyRedundancies(rights: Rights, state: State, now: number): Promise<Finding[]> {
+  const dead = (await problemsOf(rights, state, now)).filter(({ kind }) => kind === 'DEAD_POLICY');
+  const isLive = (name: string): boolean => {
+    const policy = named(state.policies, 'policy', name);
+    return (
+      policy.enabled &&
+      policy.type !== 'custom' &&
+      isInForce(policy, now) &&
+      !dead.some(({ policies }) => policies[0] === name)
+    );
+  };
+  return (await redundanciesOf(rights, state, now)).filter(({ policies }) => policies.every(isLive));
+}
+
+export const findingCounts = view('managers', z.object({}), async ({ rights, state, now }) => {
+  const all = await problemsOf(rights, state, now);
+  const error = all.filter(({ severity }) => severity === 'error').length;
+  return { error, warning: all.length - error };
+});
+
+const ranked = new WeakMap<readonly Finding[], Finding[]>();
+
+function* widestFirst(all: readonly Finding[]): Task<Finding[]> {
+  const known = ranked.get(all);
+  if (known) return known;
+  const widths: { finding: Finding; width: number }[] = [];
+  for (const finding of all) {
+    widths.push({ finding, width: finding.users.size * finding.objects.length });
+    yield;
+  }
+  const sorted = (yield* sortInSteps(widths, (a, b) => b.width - a.width)).map(({ finding }) => finding);
+  ranked.set(all, sorted);
+  return sorted;
+}
+
+/** Those that touch the most come first. */
+export const findings = view(
+  'managers',
+  z.object({ severity: z.enum(['error', 'warning', 'info']), size: pageSize(20), ...listParams }),
+  async ({ rights, state, now, run }, { severity, q, page, size }) => {
+    const all = await (severity === 'info' ? newsworthyRedundancies : problemsOf)(rights, state, now);
+    const matches = matcher(q);
+    const mentions = ({ policies, grants, objects, kind }: Finding): boolean =>
+      [kind, ...policies, ...grants.flatMap(({ role, fullName }) => [role, fullName])].some(matches) ||
+      objects.some(matches);
+    const found = (await run(widestFirst(all))).filter(
+      (finding) => finding.severity === severity && (!q || mentions(finding)),
+    );
+    return mapPage(paged(found, page, size), findingRow);
+  },
+);
+
+export async function findingBy({ rights, state, now }: Context, key: string): Promise<Finding> {
+  const all = await (key.startsWith('REDUNDANT') ? redundanciesOf : problemsOf)(rights, state, now);
+  const finding = indexOf(all).get(key);
+  if (!finding) throw new Refusal('missing', 'This finding no longer holds.');
+  return finding;
+}
+
+export const byKey = z.object({ key: z.string() });
+
+/** One finding, with a page of its policies. */
+export const finding = view('managers', byKey.extend(listParams), async (context, asked) => {
+  const { state, now } = context;
+  const found = await findingBy(context, asked.key);
+  const rules = mapPage(searched(found.policies, String, asked, 4), (name) =>
+    policyRow(state, named(state.policies, 'policy', name), now),
+  );
+  return { ...findingRow(found), rules, action: found.actions[0], firstObject: found.objects[0] };
+});
+
+const NAMED_SOURCES = 4;
+
+/**
+ * The views of a `RESTRICTED_SOURCE` finding, each with the places where its policy stands. Any member may browse those
+ * and their tags, so they are named whether or not the caller oversees them.
+ */
+export const findingSources = view('managers', byKey.extend(listParams), async (context, asked) => {
+  const { state, now } = context;
+  const { objects, policies } = await findingBy(context, asked.key);
+  return mapPage(searched(objects, String, asked, 8), (name) => {
+    const shown = restrictionsShown(state, name, now).filter(({ policy }) => policies.includes(policy.name));
+    const sources = outermostOf(shown).map((restriction) => ({
+      source: refByName(placeOf(restriction), state),
+      through: restriction.view.fullName === name ? undefined : objectRef(restriction.view),
+    }));
+    const more = Math.max(0, sources.length - NAMED_SOURCES);
+    return { view: refByName(name, state), sources: sources.slice(0, NAMED_SOURCES), more };
+  });
+});
+
+/** Everyone, or everything, that a finding touches. */
+export const findingHits = view(
+  'managers',
+  byKey.extend({ list: z.enum(['users', 'objects']), ...listParams }),
+  async (context, asked) => {
+    const { users, objects } = await findingBy(context, asked.key);
+    const page = searched(asked.list === 'users' ? users.names() : objects, String, asked, 4);
+    return mapPage(page, (name): Ref =>
+      asked.list === 'users' ? { kind: 'user', name } : refByName(name, context.state),
+    );
+  },
+);

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { mayImport } from '../../changes/importer';
+import type { Task } from '../../engine';
+import { NOTE_KINDS } from '../../model/import-notes';
+import { remember } from '../../model/maps';
+import { describeOrigins } from '../../model/origins';
+import type { State } from '../../model/state';
+import { walk } from '../../model/tree';
+import { byName, listParams, matcher, pageNumber, paged } from '../paging';
+import { shared } from '../cache';
+import { view } from '../view';
+
+const id = z.int32();
+
+export const importer = view('members', z.object({}), async ({ run, rights }) => ({
+  may: await run(mayImport(rights)),
+}));
+
+export const imports = view('members', z.object({ page: pageNumber }), async (context, { page }) =>
+  paged(await context.imports.list(), page, 8),
+);
+
+export const importReport = view('members', z.object({ id }), (context, asked) => context.imports.one(asked.id));
+
+export const importNotes = view(
+  'members',
+  z.object({ id, kind: z.enum(NOTE_KINDS), ...listParams }),
+  async (context, asked) => {
+    const matches = matcher(asked.q);
+    const notes = await context.imports.notes(asked.id);
+    const found = notes.filter(({ kind, place, reason }) => kind === asked.kind && matches(`${place} ${reason}`));
+    return paged(found, asked.page, 8);
+  },
+);
+
+export const importGone = view('members', z.object({ id, ...listParams }), async (context, asked) => {
+  const matches = matcher(asked.q);
+  const found = (await context.imports.gone(asked.id)).filter(({ fullName }) => matches(fullName));
+  return paged(found, asked.page, 8);
+});
+
+export const connections = view('members', z.object({}), (context) => context.connections());
+
+/** What one source gave that is still there. */
+interface Given {
+  readonly name: string;
+  objects: number;
+  tags: number;
+  owners: number;
+}
+
+function* sourcesIn(state: State): Task<Given[]> {
+  const all = new Map<string, Given>();
+  for (const object of walk(state.catalogs)) {
+    for (const { source: name, itself, tags = [], columnTags = [], owners = [] } of describeOrigins(state, object) ??
+      []) {
+      if (name === undefined) continue;
+      const given = remember(all, name, () => ({ name, objects: 0, tags: 0, owners: 0 }));
+      if (itself) given.objects++;
+      given.tags += tags.length + columnTags.flatMap((column) => column.tags ?? []).length;
+      given.owners += owners.length;
+    }
+    yield;
+  }
+  return [...all.values()].sort(byName);
+}
+
+const sourcesOf = shared(sourcesIn);
+
+export const sources = view('members', z.object({ page: pageNumber }), async ({ state, now }, { page }) =>
+  paged(await sourcesOf(state, now), page, 8),
+);

@@ -1,0 +1,128 @@
+import {
+  CHANGE_KINDS,
+  type ChangeKind,
+  check,
+  either,
+  NOBODY,
+  type PlanEntry,
+  renamesBetween,
+  requestBefore,
+  type Side,
+  sizeOf,
+  type UserSet,
+} from '../../engine';
+import { append } from '../../model/maps';
+import { byText } from '../../model/names';
+import type { AccessRequest, Decision } from '../../model/state';
+import { findObject } from '../../model/tree';
+import { distinct, isEqual } from '../../model/values';
+import { type Action, LEAVES, type Mask } from '../../model/vocabulary';
+
+/** What happens to one person on some objects, or to some people on one object. */
+export interface Effect {
+  readonly kind: ChangeKind;
+  /** Such as "read" or "edit tags". */
+  readonly rights: readonly string[];
+  /** The first of the objects, or of the people, and how many there are in all. */
+  readonly first: string;
+  readonly count: number;
+  /** For `CHANGED`: what differs on, or for, the first. */
+  readonly differences: readonly string[];
+}
+
+export const usersOf = (entries: readonly PlanEntry[]): UserSet =>
+  entries.reduce((set, { users }) => either(set, users.set), NOBODY);
+export const objectsOf = (entries: readonly PlanEntry[]): string[] =>
+  distinct(entries.flatMap(({ objects }) => objects));
+
+export interface Total {
+  readonly kind: ChangeKind;
+  readonly users: number;
+  readonly objects: number;
+}
+
+/** How many people and objects each kind of change touches. A kind that touches none is left out. */
+export const totalsOf = (all: readonly PlanEntry[]): Total[] =>
+  CHANGE_KINDS.flatMap((kind) => {
+    const entries = all.filter((entry) => entry.kind === kind);
+    return entries.length > 0 ? [{ kind, users: sizeOf(usersOf(entries)), objects: objectsOf(entries).length }] : [];
+  });
+
+export function rightOf(action: Action): string {
+  if (Object.values(LEAVES).some(({ read }) => read === action)) return 'read';
+  if (Object.values(LEAVES).some(({ write }) => write === action)) return 'write';
+  return action.toLowerCase().replace('_', ' ');
+}
+
+/** The people, or the objects, that some entries name. */
+export interface Names {
+  readonly first: string;
+  readonly count: number;
+  /** In order. It can be long, so it is asked for only to tell two lists apart. */
+  all(): string[];
+}
+
+export const namesIn = (names: string[]): Names => ({ first: names[0] ?? '', count: names.length, all: () => names });
+
+/** For entries of one kind and right, which name no object twice for one person. */
+export const objectsIn = (entries: readonly PlanEntry[]): Names => ({
+  first: entries.map(({ objects }) => objects[0] ?? '').sort(byText)[0] ?? '',
+  count: entries.reduce((count, { objects }) => count + objects.length, 0),
+  all: () => objectsOf(entries).sort(byText),
+});
+
+/** Merges entries by kind and right, then the rights that touch the very same names. */
+export function effectsOf(
+  entries: readonly PlanEntry[],
+  namesOf: (entries: readonly PlanEntry[]) => Names,
+  differencesOn: (name: string) => string[],
+): Effect[] {
+  const byRight = new Map<string, PlanEntry[]>();
+  for (const entry of entries) append(byRight, `${entry.kind} ${rightOf(entry.action)}`, entry);
+  const merged: { kind: ChangeKind; names: Names; rights: string[] }[] = [];
+  for (const alike of byRight.values()) {
+    const [{ kind, action }] = alike as [PlanEntry];
+    const names = namesOf(alike);
+    const twin = merged.find(
+      (other) => other.kind === kind && other.names.count === names.count && isEqual(other.names.all(), names.all()),
+    );
+    if (twin) twin.rights.push(rightOf(action));
+    else merged.push({ kind, names, rights: [rightOf(action)] });
+  }
+  return merged.map(({ kind, names: { first, count }, rights }) => ({
+    kind,
+    rights,
+    first,
+    count,
+    differences: kind === 'CHANGED' ? differencesOn(first) : [],
+  }));
+}
+
+const maskName = (mask: Mask): string => (typeof mask === 'string' ? mask : mask.expression);
+
+/** A renamed column goes by its new name. */
+function columnsOf({ masks, hidden }: Decision, renamed?: ReadonlyMap<string, string>): Map<string, string> {
+  const masked = Object.entries(masks).map(([name, mask]) => [name, maskName(mask)] as const);
+  const all = [...masked, ...hidden.map((name) => [name, 'hidden'] as const)];
+  return new Map(all.map(([name, how]) => [renamed?.get(name) ?? name, how]));
+}
+
+/** How an allowed read differs between two states, as "email: clear → HASH". */
+export function differencesOf(before: Side, after: Side, request: AccessRequest): string[] {
+  const former = requestBefore(before.state, after.state, request);
+  const renamed = renamesBetween(before.state, after.state).columnsOf(former.object);
+  const [old, now] = [
+    check(before.state, { ...former, at: before.at }),
+    check(after.state, { ...request, at: after.at }),
+  ];
+  const [was, is] = [columnsOf(old, renamed), columnsOf(now)];
+  const namesOn = ({ state }: Side, leaf: string): string[] =>
+    findObject(state, leaf)?.object.columns.map(({ name }) => name) ?? [];
+  const oldNames = namesOn(before, former.object).map((name) => renamed.get(name) ?? name);
+  const newNames = namesOn(after, request.object);
+  const plain = (names: string[], column: string): string => (names.includes(column) ? 'clear' : 'no such column');
+  const columns = distinct([...was.keys(), ...is.keys()])
+    .filter((name) => was.get(name) !== is.get(name))
+    .map((name) => `${name}: ${was.get(name) ?? plain(oldNames, name)} → ${is.get(name) ?? plain(newNames, name)}`);
+  return [...(old.filter === now.filter ? [] : [`rows: ${old.filter ?? 'all'} → ${now.filter ?? 'all'}`]), ...columns];
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { engineOf } from '../../engine';
+import { distinct } from '../../model/values';
+import { pageNumber, paged } from '../paging';
+import { reviewFor } from './source';
+import { view } from '../view';
+
+/** Each coming moment at which a policy starts or ends, with what that will do. */
+export const future = view('members', z.object({ page: pageNumber }), async (context, { page }) => {
+  const { policies } = engineOf(context.state).root.rulebook;
+  const dates = policies.flatMap(({ validFrom, validUntil }) => [validFrom ?? -Infinity, validUntil ?? -Infinity]);
+  const moments = paged(
+    distinct(dates.filter((date) => date > context.now)).sort((a, b) => a - b),
+    page,
+    8,
+  );
+  const items = [];
+  for (const moment of moments.items) {
+    const namesWhere = (field: 'validFrom' | 'validUntil'): string[] =>
+      policies.filter((policy) => policy[field] === moment).map(({ name }) => name);
+    const { headline, broken } = await reviewFor(context, { moment });
+    items.push({
+      moment,
+      starts: namesWhere('validFrom'),
+      ends: namesWhere('validUntil'),
+      headline,
+      broken: broken.length,
+    });
+  }
+  return { ...moments, items };
+});

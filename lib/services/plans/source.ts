@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { planToken } from '../../changes/plan-token';
+import { pendingIn } from '../../changes/proposals';
+import { runInSlices } from '../../changes/slices';
+import { recognisedFirst } from '../../changes/suggestions';
+import { requireViewAccess, type VisibleReview, visibleReview } from '../../changes/visibility';
+import { epochOf, type Side } from '../../engine';
+import { IdentityCache } from '../../model/maps';
+import { entryOf } from '../history/views';
+import { sightOf } from '../cache';
+import type { Context } from '../view';
+
+/** What a plan is of: a draft or a proposal against live, two revisions, or a moment at which policies start or end. */
+export const PlanSource = z.union([
+  z.object({ draft: z.int32() }),
+  z.object({ proposal: z.int32() }),
+  z.object({ from: z.int32(), to: z.int32() }),
+  z.object({ moment: z.int() }),
+]);
+export type PlanSource = z.output<typeof PlanSource>;
+
+export interface Sides {
+  readonly before: Side;
+  readonly after: Side;
+}
+
+/** Two revisions are both read at the moment when the later was made, so that only their edits differ. */
+export async function sidesFor(context: Context, source: PlanSource): Promise<Sides> {
+  const { state, live, now } = context;
+  if ('moment' in source) return { before: { state, at: source.moment - 1 }, after: { state, at: source.moment } };
+  if ('draft' in source)
+    return { before: { state: live, at: now }, after: { state: (await context.draft(source.draft)).state, at: now } };
+  if ('proposal' in source) {
+    const { after } = pendingIn(await context.proposals.one(source.proposal));
+    return { before: { state: live, at: now }, after: { state: after, at: now } };
+  }
+  requireViewAccess(context.rights, 'see the history');
+  const { at } = await entryOf(context, Math.max(source.from, source.to));
+  return {
+    before: { state: await context.stateAt(source.from), at },
+    after: { state: await context.stateAt(source.to), at },
+  };
+}
+
+export type Reviewed = VisibleReview & Sides;
+
+/** Stays the same while the plan does, and a draft has the same steps, or approving a proposal takes the same. */
+export async function tokenOf(context: Context, source: PlanSource): Promise<string> {
+  if ('draft' in source)
+    return planToken(await reviewFor(context, source), (await context.draft(source.draft)).version);
+  if (!('proposal' in source)) return '';
+  return planToken(await reviewFor(context, source), pendingIn(await context.proposals.one(source.proposal)).needs);
+}
+
+const reviews = new IdentityCache<Map<string, Promise<Reviewed>>>();
+
+const recognised = new WeakMap<Reviewed, { version: number; reviewed: Promise<Reviewed> }>();
+
+/** The tag patterns can change while the states stay the same. */
+async function withPatterns(context: Context, plain: Reviewed): Promise<Reviewed> {
+  if (plain.newColumns.length === 0) return plain;
+  const { patterns, version } = await context.tagPatterns();
+  let known = recognised.get(plain);
+  if (known?.version !== version) {
+    const reviewed = runInSlices(recognisedFirst(plain.newColumns, patterns)).then((newColumns) => ({
+      ...plain,
+      newColumns,
+    }));
+    recognised.set(plain, (known = { version, reviewed }));
+  }
+  return known.reviewed;
+}
+
+/** As much as the caller may see, worked out once for all of a plan's lists and pages. */
+export async function reviewFor(context: Context, source: PlanSource): Promise<Reviewed> {
+  const sides = await sidesFor(context, source);
+  const { before, after } = sides;
+  const sight = sightOf(context.rights);
+  const known = reviews.get([before.state, after.state, ...sight.of], () => new Map());
+  const key = [epochOf(before.state, before.at), epochOf(after.state, after.at), sight.key].join();
+  const reviewed =
+    known.get(key) ??
+    runInSlices(visibleReview(context.rights, before, after)).then((result) => ({
+      ...result,
+      ...sides,
+    }));
+  known.set(key, reviewed);
+  return withPatterns(context, await reviewed);
+}

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { visibleDefinition } from '../../changes/visible-definitions';
+import { laterMoments } from '../../engine';
+import { isEqual } from '../../model/values';
+import { findObject } from '../../model/tree';
+import { isDataAction } from '../../model/vocabulary';
+import { counterexamplesIn } from '../findings/checks';
+import { totalsOf } from './effects';
+import { shiftRows } from '../findings/views';
+import { mapPage, pageNumber, paged } from '../paging';
+import { refByName } from '../refs';
+import { view } from '../view';
+import { newColumnRows } from './new-columns';
+import { PlanSource, reviewFor, tokenOf } from './source';
+
+const ofPlan = z.object({ source: PlanSource, page: pageNumber });
+
+export const planSummary = view('members', ofPlan, async (context, { source }) => {
+  const token = await tokenOf(context, source);
+  const { headline, partial, plan, risks, newColumns, findings, broken, before, after } = await reviewFor(
+    context,
+    source,
+  );
+  const { rights } = context;
+  const isNotKept = (kind: 'test' | 'guardrail') => (old: { name: string }) =>
+    !after.state[`${kind}s`].some((now) => isEqual(old, now)) && visibleDefinition(rights, before.state, kind, old);
+  return {
+    headline,
+    partial,
+    token,
+    data: totalsOf(plan.changes.filter(({ action }) => isDataAction(action))),
+    stewardship: totalsOf(plan.changes.filter(({ action }) => !isDataAction(action))),
+    risks: risks.length,
+    newColumns: newColumns.length,
+    /** How many of those a tag pattern recognises. */
+    recognised: newColumns.filter(({ looksLike }) => looksLike !== undefined).length,
+    /** The rest is what the plan of one moment cannot show. */
+    later: laterMoments(before.state, after.state, after.at),
+    checksEdited:
+      before.state.tests.filter(isNotKept('test')).length +
+      before.state.guardrails.filter(isNotKept('guardrail')).length,
+    usersRenamed: [...before.state.users.byId.values()].filter(
+      ({ id, name }) => (after.state.users.byId.get(id)?.name ?? name) !== name,
+    ).length,
+    broken: broken.length,
+    findings: findings.appear.length + findings.go.length,
+  };
+});
+
+export const planRisks = view('members', ofPlan, async (context, { source, page }) => {
+  const { risks, after } = await reviewFor(context, source);
+  return mapPage(paged(risks, page, 6), ({ kind, object, action, users }) => ({
+    kind,
+    action,
+    object: refByName(object, after.state),
+    leaf: findObject(after.state, object)?.object.fullName,
+    first: users.names()[0] ?? '',
+    users: users.size,
+  }));
+});
+
+export const planNewColumns = view('members', ofPlan, async (context, { source, page }) => {
+  const { newColumns, after } = await reviewFor(context, source);
+  return newColumnRows(newColumns, after.state, page, 6);
+});
+
+export const planBroken = view('members', ofPlan, async (context, { source, page }) => {
+  const rows = (await reviewFor(context, source)).broken.map(({ kind, name, sentence }, index) => ({
+    index,
+    kind,
+    name,
+    sentence,
+  }));
+  return paged(rows, page, 5);
+});
+
+export const planCounterexamples = view(
+  'members',
+  ofPlan.extend({ index: z.int() }),
+  async (context, { source, index, page }) => {
+    const { broken, after } = await reviewFor(context, source);
+    return counterexamplesIn(broken[index]?.violations ?? [], after.state, page);
+  },
+);
+
+export const planFindings = view('members', ofPlan, async (context, { source, page }) => {
+  const { before, findings } = await reviewFor(context, source);
+  return shiftRows(context.rights, before, findings, page, 5);
+});

@@ -1,0 +1,161 @@
+import { z } from 'zod';
+import {
+  type Asked,
+  type Opened,
+  type Outlook,
+  outlookOf,
+  type Pending,
+  type Proposal,
+  readRequest,
+  standingOf,
+} from '../../changes/proposals';
+import { loadSqlParser } from '../../changes';
+import type { UserList } from '../../engine';
+import type { Change } from '../../model/change';
+import { type Missing, Refusal } from '../../model/faults';
+import type { State, User } from '../../model/state';
+import { mapPage, type Page, paged, pageNumber, pageSize, pageWithin } from '../paging';
+import { refByName } from '../refs';
+import { type Context, view } from '../view';
+
+const NAMED_APPROVERS = 8;
+
+export interface Approvers {
+  readonly first: readonly string[];
+  readonly total: number;
+}
+
+export const PROPOSAL_STATUSES = ['waiting', 'lapsed', 'approved', 'rejected', 'withdrawn'] as const;
+export type ProposalStatus = (typeof PROPOSAL_STATUSES)[number];
+
+export interface ProposalRow extends Pick<Proposal, 'id' | 'message' | 'reason' | 'sentAt'> {
+  readonly proposer: string;
+  readonly status: ProposalStatus;
+  readonly request?: { readonly object: string; readonly until: number };
+  readonly outcome?: {
+    readonly by: string;
+    readonly at: number;
+    readonly comment?: string;
+    readonly revision?: number;
+  };
+  /** Why it no longer applies. */
+  readonly lapsed?: string;
+}
+
+const approversOf = (users: UserList): Approvers => ({
+  first: users.names().slice(0, NAMED_APPROVERS),
+  total: users.size,
+});
+
+export function rowOf(
+  state: State,
+  { proposal, standing }: { proposal: Proposal; standing?: Opened['standing'] },
+): ProposalRow {
+  const { id, message, reason, sentAt, proposer, request, outcome } = proposal;
+  const lapsed = standing?.lapsed;
+  return {
+    ...{ id, message, reason, sentAt, lapsed },
+    proposer: state.users.byId.get(proposer.id)?.name ?? proposer.name,
+    status: outcome?.status ?? (lapsed === undefined ? 'waiting' : 'lapsed'),
+    request: request && { object: request.object, until: request.until },
+    outcome: outcome && { by: outcome.by.name, at: outcome.at, comment: outcome.comment, revision: outcome.revision },
+  };
+}
+
+const isToDecide = ({ part }: Opened): boolean => part === 'approver';
+
+/** Polled by every open tab. The stamp moves only with what this person may see. */
+export const inbox = view('members', z.object({}), async ({ proposals }) => {
+  const open = await proposals.open();
+  return {
+    toDecide: open.filter(isToDecide).length,
+    waiting: open.filter((each) => !isToDecide(each)).length,
+    stamp: open.map(({ proposal, standing }) => [proposal.id, proposal.author?.id, !standing?.lapsed]).join(),
+  };
+});
+
+export const proposals = view(
+  'members',
+  z.object({ box: z.enum(['toDecide', 'waiting', 'closed']), page: pageNumber, size: pageSize(10) }),
+  async ({ proposals, live }, { box, size, ...asked }): Promise<Page<ProposalRow>> => {
+    if (box !== 'closed') {
+      const open = (await proposals.open()).filter((each) => isToDecide(each) === (box === 'toDecide'));
+      return mapPage(paged(open, asked.page, size), (each) => rowOf(live, each));
+    }
+    const { total } = await proposals.closed({ take: 0 });
+    const page = pageWithin(asked.page, total, size);
+    const { heads } = await proposals.closed({ skip: (page - 1) * size, take: size });
+    return { items: heads.map((proposal) => rowOf(live, { proposal })), total, page, size };
+  },
+);
+
+export interface Prospect {
+  readonly needs: Page<Missing>;
+  readonly approvers: Approvers;
+  readonly takesSecond: boolean;
+  readonly barred: Pending['barred'];
+  /** For a request. */
+  readonly outlook?: Outlook;
+}
+
+function prospectOf(pending: Pending, request: Proposal['request'], now: number, page = 1): Prospect {
+  return {
+    needs: mapPage(paged(pending.needs, page, 5), ({ privilege, on, toDo }) => ({ privilege, on, toDo })),
+    approvers: approversOf(pending.approvers),
+    takesSecond: pending.takesSecond,
+    barred: pending.barred,
+    outlook: request && outlookOf(pending.after, pending.proposer, request, now),
+  };
+}
+
+export const proposal = view(
+  'members',
+  z.object({ id: z.int32(), page: pageNumber }),
+  async (context, { id, page }) => {
+    const opened = await context.proposals.one(id);
+    const { proposal, standing, part } = opened;
+    const pending = standing?.lapsed === undefined ? standing : undefined;
+    return {
+      ...rowOf(context.live, opened),
+      part,
+      leaf: proposal.request && refByName(proposal.request.object, context.live),
+      firstApproval: (proposal.outcome || pending?.first) && proposal.author,
+      prospect: pending && prospectOf(pending, proposal.request, context.now, page),
+    };
+  },
+);
+
+function selfOf({ live, viewer }: Context): User {
+  const user = live.users.byName.get(viewer.name);
+  if (user) return user;
+  throw new Refusal('forbidden', 'Only a user of this metalake can ask for something in it.');
+}
+
+async function prospectFor(context: Context, asked: Pick<Asked, 'changes' | 'request'>): Promise<Prospect> {
+  await loadSqlParser();
+  const [proposer, reset] = [selfOf(context), await context.proposals.reset()];
+  const viaAdministrator = reset.includes(proposer.id);
+  const standing = await context.run(
+    standingOf(context.live, { id: 0, proposer, reset, viaAdministrator, ...asked }, context.now),
+  );
+  if (standing.lapsed !== undefined) throw new Refusal('invalid', standing.lapsed);
+  return prospectOf(standing, asked.request, context.now);
+}
+
+/** Who could approve a write or a draft, before it is sent. */
+export const proposalProspect = view(
+  'members',
+  z.union([z.object({ draft: z.int32() }), z.object({ changes: z.array(z.custom<Change>()) })]),
+  async (context, asked) => {
+    const changes =
+      'draft' in asked ? (await context.draft(asked.draft)).steps.flatMap((step) => step.changes) : asked.changes;
+    // What the viewer may not even propose is refused as its write would be.
+    await context.preview(changes);
+    return prospectFor(context, { changes });
+  },
+);
+
+/** Who could grant a request, and what would still stand in the way, before it is sent. */
+export const requestProspect = view('members', z.object({ object: z.string(), until: z.string() }), (context, asked) =>
+  prospectFor(context, { changes: [], request: readRequest(context.live, selfOf(context), asked, context.now) }),
+);

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { runInSlices } from '../../changes/slices';
+import { piiTag, type Suggestion, suggestionsOf } from '../../changes/suggestions';
+import { engineOf, inScope, requireObject, type Task } from '../../engine';
+import type { State } from '../../model/state';
+import { PII, type StoredPatterns } from '../../model/tag-patterns';
+import { fullNameOf } from '../../model/tree';
+import { listParams, mapPage, matcher, paged, searchText } from '../paging';
+import { type Context, view } from '../view';
+
+export const SuggestionFilter = z.object({ scope: z.string().optional(), label: z.string().optional(), q: searchText });
+type Filter = z.output<typeof SuggestionFilter>;
+
+/** Found once for all who ask, until the state or the patterns change. */
+const known = new WeakMap<State, { version: number; all: Promise<Suggestion[]> }>();
+
+function allOf(state: State, { patterns, version }: StoredPatterns): Promise<Suggestion[]> {
+  const last = known.get(state);
+  if (last?.version === version) return last.all;
+  const all = runInSlices(suggestionsOf(state, patterns));
+  known.set(state, { version, all });
+  return all;
+}
+
+interface Listed {
+  readonly found: Suggestion[];
+  /** By pattern, whichever one is chosen. */
+  readonly counts: Map<string, number>;
+  /** On tables whose tags the caller may not edit. */
+  readonly beyond: number;
+}
+
+function* filtered({ state, rights }: Context, all: readonly Suggestion[], { scope, label, q }: Filter): Task<Listed> {
+  const top = scope === undefined ? undefined : fullNameOf(requireObject(engineOf(state), scope));
+  const matches = matcher(q);
+  const listed = { found: [] as Suggestion[], counts: new Map<string, number>(), beyond: 0 };
+  for (const suggestion of all) {
+    yield;
+    const { name, leaf, pattern } = suggestion;
+    if (!inScope(top, name) || !matches(name)) continue;
+    if (!rights.has({ privilege: 'EDIT_TAGS', on: { type: 'TABLE', name: leaf } })) {
+      listed.beyond++;
+      continue;
+    }
+    listed.counts.set(pattern.label, (listed.counts.get(pattern.label) ?? 0) + 1);
+    if (label === undefined || label === pattern.label) listed.found.push(suggestion);
+  }
+  return listed;
+}
+
+/** Those that pass the filter, on tables whose tags the caller may edit. */
+export async function suggestionsFor(context: Context, filter: Filter): Promise<Listed> {
+  return context.run(filtered(context, await allOf(context.state, await context.tagPatterns()), filter));
+}
+
+export const suggestions = view(
+  'members',
+  SuggestionFilter.extend(listParams),
+  async (context, { page, ...filter }) => {
+    const { found, counts, beyond } = await suggestionsFor(context, filter);
+    const tag = piiTag(context.state);
+    const unfit = found.filter(({ values }) => !values);
+    return {
+      tag: { name: tag?.name ?? PII, exists: tag !== undefined },
+      kinds: Array.from(counts, ([label, count]) => ({ label, count })).sort((a, b) => b.count - a.count),
+      fitting: found.length - unfit.length,
+      /** The values that the tag would have to allow for the rest. */
+      lacking: [...new Set(unfit.map(({ pattern }) => pattern.value))],
+      beyond,
+      rows: mapPage(paged(found, page, 50), ({ name, dataType, pattern, phrase, values }) => ({
+        name,
+        dataType,
+        label: pattern.label,
+        phrase,
+        values: values ?? [pattern.value],
+        fits: values !== undefined,
+      })),
+    };
+  },
+);
+
+export const tagPatterns = view('members', z.object({}), (context) => context.tagPatterns());
