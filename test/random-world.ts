@@ -140,7 +140,7 @@ function makers(d) {
     };
   };
 
-  /** It differs only in whom it names, so that the engine can let the two vote as one. */
+  /** It differs only in whom it names, so that the engine can evaluate the two as one group. */
   const twin = (policy, name) => {
     const [own, except] = [0.5, 0.1].map((p) => ({ ...subjects(p), owners: [] }));
     return { ...policy, name, content: { ...policy.content, subjects: own, except, supersedes: [] } };

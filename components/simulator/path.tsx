@@ -6,7 +6,7 @@ import { maskText } from '@/components/policies/sentence';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { Code } from '@/components/ui/card';
 import { lower } from '@/components/ui/format';
-import type { PolicyStep, Route, Step, TagOrigin, Thing } from '@/lib/engine';
+import type { PolicyStep, SubjectRoute, Step, TagOrigin, Thing } from '@/lib/engine';
 import { COLLECTION_TYPES, isOneOf } from '@/lib/model/vocabulary';
 
 /** A box in the path, with the words on the arrow that leads to it. */
@@ -27,7 +27,7 @@ export function ThingLink({ thing: { type, name } }: { thing: Thing }): ReactNod
   );
 }
 
-function routeStops(user: string, { groups, role, owner, everyone }: Route): Stop[] {
+function routeStops(user: string, { groups, role, owner, everyone }: SubjectRoute): Stop[] {
   const stops: Stop[] = [
     { caption: 'User', body: <NameLink to={{ kind: 'user', name: user }} /> },
     ...groups.map((name) => ({ caption: 'is in group', body: <NameLink to={{ kind: 'group', name }} /> })),

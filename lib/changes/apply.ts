@@ -24,11 +24,11 @@ export function apply(state: State, changes: readonly Change[]): State {
   const root = new Place();
   let ws = new Workspace(state);
   readShape(Changes, changes, root).forEach((change, index) => {
-    const place = root.at(index);
-    if (!place.at('op').sound) return;
+    const node = root.at(index);
+    if (!node.at('op').sound) return;
     if (change.op !== 'object.rename') followRenames(ws);
-    if (change.op === 'bundle.load') ws = new Workspace(replaceState(finish(ws), change.bundle, place.at('bundle')));
-    else step(ws, change, place);
+    if (change.op === 'bundle.load') ws = new Workspace(replaceState(finish(ws), change.bundle, node.at('bundle')));
+    else step(ws, change, node);
   });
   const next = finish(ws);
   root.refuseIfFaulty();
@@ -44,45 +44,45 @@ function finish(ws: Workspace): State {
 
 const kindOf = (op: `${EntityKind}.${string}`): EntityKind => op.slice(0, op.indexOf('.')) as EntityKind;
 
-function step(ws: Workspace, change: Exclude<Change, { op: 'bundle.load' }>, place: Place): void {
+function step(ws: Workspace, change: Exclude<Change, { op: 'bundle.load' }>, node: Place): void {
   switch (change.op) {
     case 'metalake.update':
-      return updateMetalake(ws, change, place);
+      return updateMetalake(ws, change, node);
     case 'object.create':
-      return createObject(ws, change.value, place);
+      return createObject(ws, change.value, node);
     case 'object.update':
-      return updateObject(ws, change, place);
+      return updateObject(ws, change, node);
     case 'object.delete':
-      return deleteObject(ws, change.name, place);
+      return deleteObject(ws, change.name, node);
     case 'object.rename':
-      return renameObject(ws, change, place);
+      return renameObject(ws, change, node);
     case 'tag.assign':
     case 'tag.unassign':
-      return changeAssignment(ws, change, place);
+      return changeAssignment(ws, change, node);
     case 'group.addMember':
     case 'group.removeMember':
-      return changeMember(ws, change, place);
+      return changeMember(ws, change, node);
     case 'role.give':
     case 'role.take':
-      return changeHolder(ws, change, place);
+      return changeHolder(ws, change, node);
     case 'grant.add':
     case 'grant.remove':
-      return changeGrant(ws, change, place);
+      return changeGrant(ws, change, node);
     case 'policy.bind':
-      return bind(ws, change, place);
+      return bind(ws, change, node);
     case 'policy.unbind':
-      return unbind(ws, change, place);
+      return unbind(ws, change, node);
     case 'test.create':
     case 'test.update':
     case 'test.delete':
-      return changeCheck(ws, 'test', change, place);
+      return changeCheck(ws, 'test', change, node);
     case 'guardrail.create':
     case 'guardrail.update':
     case 'guardrail.delete':
-      return changeCheck(ws, 'guardrail', change, place);
+      return changeCheck(ws, 'guardrail', change, node);
     default:
-      if (!('value' in change)) return deleteEntity(ws, kindOf(change.op), change.name, place);
-      if ('name' in change) return updateEntity(ws, kindOf(change.op), change, place);
-      return createEntity(ws, kindOf(change.op), change.value, place);
+      if (!('value' in change)) return deleteEntity(ws, kindOf(change.op), change.name, node);
+      if ('name' in change) return updateEntity(ws, kindOf(change.op), change, node);
+      return createEntity(ws, kindOf(change.op), change.value, node);
   }
 }

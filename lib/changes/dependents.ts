@@ -31,9 +31,9 @@ const dependent = (kind: Dependent['kind'], name: string, phrase: string, blocki
 /** What deleting this thing would change or remove, and what blocks it. Throws a Refusal if it does not exist. */
 export function dependents(state: State, kind: Kind, name: string): Dependent[] {
   if (kind === 'object') return [...ofObject(state, name)];
-  const place = new Place();
-  const entity = new Workspace(state).find(kind, normalize(name), place, 'missing');
-  place.refuseIfFaulty();
+  const node = new Place();
+  const entity = new Workspace(state).find(kind, normalize(name), node, 'missing');
+  node.refuseIfFaulty();
   return entity
     ? [...ofEntity(state, entity.id)].filter((other) => other.kind !== kind || other.name !== entity.name)
     : [];

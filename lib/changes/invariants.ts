@@ -13,9 +13,9 @@ import type { Workspace } from './workspace';
 export function checkInvariants(ws: Workspace): void {
   const { byId } = ws.tables.tag.registry;
   checkAllowedValues(ws);
-  for (const [id, place] of ws.lockedTags) {
+  for (const [id, node] of ws.lockedTags) {
     const tag = byId.get(id);
-    if (tag?.locked) checkNewLock(ws, tag, place);
+    if (tag?.locked) checkNewLock(ws, tag, node);
   }
   if (ws.writtenPolicies.size === 0) return;
   checkSupersedes(ws);
@@ -54,14 +54,14 @@ function checkAllowedValues(ws: Workspace): void {
   }
 }
 
-function checkNewLock(ws: Workspace, tag: Tag, place: Place): void {
+function checkNewLock(ws: Workspace, tag: Tag, node: Place): void {
   const pairs = [...walk(ws.forest.catalogs)]
     .filter((object) => carries(object, tag.id))
     .flatMap((object) =>
       carriersBelow(object, tag.id).map((inner) => `${quote(inner)} under ${quote(object.fullName)}`),
     );
   if (pairs.length > 0)
-    place.fault(`The tag ${quote(tag.name)} cannot be locked while it stands twice on a chain: ${listed(pairs)}.`);
+    node.fault(`The tag ${quote(tag.name)} cannot be locked while it stands twice on a chain: ${listed(pairs)}.`);
 }
 
 const supersededBy = (policy: Policy | undefined): readonly Id[] =>
@@ -110,8 +110,8 @@ function checkLoops(ws: Workspace): void {
       else {
         const loop = [...open].slice([...open].indexOf(id));
         const names = [...loop, id].map((member) => quote(nameOf(registry, member)));
-        const place = ws.writtenPolicies.get(loop.find((member) => ws.writtenPolicies.has(member)) ?? start);
-        place
+        const node = ws.writtenPolicies.get(loop.find((member) => ws.writtenPolicies.has(member)) ?? start);
+        node
           ?.at('content', 'supersedes')
           .fault(`Policies cannot supersede one another in a loop: ${names.join(' → ')}.`);
       }

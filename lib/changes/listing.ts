@@ -1,4 +1,4 @@
-import { engineOf, NOBODY, ObjectJudge, type Place } from '../engine';
+import { engineOf, NOBODY, ObjectEvaluator, type ContextNode } from '../engine';
 import { remember } from '../model/maps';
 import type { DataObject, State } from '../model/state';
 import { actionsOf, type Action } from '../model/vocabulary';
@@ -11,20 +11,20 @@ export function listedFor(state: State, caller: Caller, at: number): (object: Da
   const person = user && engine.person(user.name, caller.activeRoles);
   if (seesEveryone || !person) return () => seesEveryone;
 
-  const judge = new ObjectJudge(engine, person, at);
+  const evaluator = new ObjectEvaluator(engine, person, at);
   /** What a site allows before a leaf's columns are looked at. Most leaves share theirs with many others. */
-  const candidates = new Map<Place, Action[]>();
-  function reaches(parent: Place, object: DataObject): boolean {
-    const site = parent.child(object);
-    const actions = remember(candidates, site, () =>
-      actionsOf(object.type).filter((action) => judge.access(site, action).allowed !== NOBODY),
+  const candidates = new Map<ContextNode, Action[]>();
+  function reaches(parent: ContextNode, object: DataObject): boolean {
+    const context = parent.child(object);
+    const actions = remember(candidates, context, () =>
+      actionsOf(object.type).filter((action) => evaluator.access(context, action).allowed !== NOBODY),
     );
-    if (actions.some((action) => judge.verdictOn(site, object, action).allowed !== NOBODY)) return true;
-    for (const child of object.children.values()) if (reaches(site, child)) return true;
+    if (actions.some((action) => evaluator.verdictOn(context, object, action).allowed !== NOBODY)) return true;
+    for (const child of object.children.values()) if (reaches(context, child)) return true;
     return false;
   }
   return (object) => {
-    const parent = engine.locate(object.fullName)?.site.parent;
+    const parent = engine.locate(object.fullName)?.context.parent;
     return parent !== undefined && reaches(parent, object);
   };
 }

@@ -9,10 +9,10 @@ import { runInSlices } from './slices';
  * each set is written as a flag for each of the users whom any of these parts names.
  */
 function* addParts(hash: Hash, parts: readonly { readonly users: UserList }[]): Task<void> {
-  const roster = parts[0]?.users.roster;
-  const named = roster ? numbersIn(parts.map(({ users }) => users.set).reduce(either)) : [];
-  hash.update(JSON.stringify([parts.length, named.map((number) => roster?.names[number])]));
-  const places = new Uint32Array(roster?.names.length ?? 0);
+  const userIndex = parts[0]?.users.userIndex;
+  const named = userIndex ? numbersIn(parts.map(({ users }) => users.set).reduce(either)) : [];
+  hash.update(JSON.stringify([parts.length, named.map((number) => userIndex?.names[number])]));
+  const places = new Uint32Array(userIndex?.names.length ?? 0);
   named.forEach((number, place) => (places[number] = place));
   for (const { users, ...rest } of parts) {
     const flags = new Uint8Array(named.length);

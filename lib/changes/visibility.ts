@@ -5,14 +5,14 @@
 import {
   type Broken,
   brokenChecks,
-  type Cohort,
+  type ResourceClass,
   engineOf,
   type Finding,
-  type FindingShift,
-  findingShift,
+  type FindingsDiff,
+  findingsDiff,
   headlineOf,
   inScope,
-  type Keep,
+  type UserFilter,
   narrowPlan,
   newColumnsOf,
   type Plan,
@@ -23,7 +23,7 @@ import {
   type Review,
   review,
   risksOf,
-  type Side,
+  type StateAt,
   type Task,
   UserList,
 } from '../engine';
@@ -48,7 +48,7 @@ export const hasOnMetalake = (rights: Rights, privilege: Privilege): boolean =>
 export function overseesAll(rights: Rights, scope?: string): boolean {
   if (rights.seesEveryone) return true;
   if (!(scope === undefined ? hasOnMetalake(rights, 'MANAGE_GRANTS') : rights.oversees(scope))) return false;
-  const { managingDenied } = engineOf(rights.state).root.rulebook;
+  const { managingDenied } = engineOf(rights.state).root.policyIndex;
   return managingDenied.every((place) => !inScope(scope, place) || rights.oversees(place));
 }
 
@@ -77,23 +77,23 @@ export const seesDecision = (rights: Rights, asked: { user: string; object: stri
   overseesIn(rights, ...states)(asked.object) || isSelf(rights, asked.user, ...states);
 
 /** Cuts a who-can answer, or any users on an object in these states: all if the caller oversees it, else themselves. */
-export function visibleUsers(rights: Rights, ...states: State[]): Keep {
+export function visibleUsers(rights: Rights, ...states: State[]): UserFilter {
   const own = rights.user && isSelf(rights, rights.user.name, ...states) ? [rights.user.name] : [];
   const oversees = overseesIn(rights, ...states);
   return (object, users) =>
-    oversees(object) ? users : new UserList(users.set && users.set & users.roster.setOf(own), users.roster);
+    oversees(object) ? users : new UserList(users.set && users.set & users.userIndex.setOf(own), users.userIndex);
 }
 
-export function* visiblePlan(rights: Rights, before: Side, after: Side): Task<Plan> {
+export function* visiblePlan(rights: Rights, before: StateAt, after: StateAt): Task<Plan> {
   const whole = yield* planBetween(before, after);
   return isPartial(rights) ? yield* narrowPlan(whole, visibleUsers(rights, before.state, after.state)) : whole;
 }
 
-function* overseen(rights: Rights, state: State, cohorts: Iterable<Cohort>): Generator<Cohort> {
+function* overseen(rights: Rights, state: State, classes: Iterable<ResourceClass>): Generator<ResourceClass> {
   const oversees = overseesIn(rights, state);
-  for (const { site, objects } of cohorts) {
+  for (const { context, objects } of classes) {
     const kept = objects.filter(({ fullName }) => oversees(fullName));
-    if (kept.length > 0) yield { site, objects: kept };
+    if (kept.length > 0) yield { context, objects: kept };
   }
 }
 
@@ -111,16 +111,16 @@ export function overseesRules(rights: Rights, state: State, { policies, grants }
 export function* visibleProblems(rights: Rights, state: State, at: number, focus: ProblemFocus = {}): Task<Finding[]> {
   if (!isPartial(rights)) return yield* problems(state, at, focus);
   if (!rights.overseesAny) return [];
-  const cohorts = overseen(rights, state, focus.cohorts ?? engineOf(state).cohorts());
-  const found = yield* problems(state, at, { ...focus, cohorts });
+  const classes = overseen(rights, state, focus.classes ?? engineOf(state).classes());
+  const found = yield* problems(state, at, { ...focus, classes });
   return found.filter((finding) => finding.kind !== 'DEAD_POLICY' || overseesRules(rights, state, finding));
 }
 
-export const visibleShift = (rights: Rights, before: Side, after: Side): Task<FindingShift> =>
-  findingShift(before, after, (state, at, focus) => visibleProblems(rights, state, at, focus));
+export const visibleShift = (rights: Rights, before: StateAt, after: StateAt): Task<FindingsDiff> =>
+  findingsDiff(before, after, (state, at, focus) => visibleProblems(rights, state, at, focus));
 
 /** Guardrails are for those who oversee something. Others are told only of the tests of their own access. */
-export function* visibleBroken(rights: Rights, before: Side, after: Side): Task<Broken[]> {
+export function* visibleBroken(rights: Rights, before: StateAt, after: StateAt): Task<Broken[]> {
   const broken = yield* brokenChecks(before, after, visibleUsers(rights, before.state, after.state));
   return broken.filter(({ kind }) => kind === 'test' || rights.overseesAny);
 }
@@ -131,7 +131,7 @@ export interface VisibleReview extends Review {
 }
 
 /** `review`, for one caller. */
-export function* visibleReview(rights: Rights, before: Side, after: Side): Task<VisibleReview> {
+export function* visibleReview(rights: Rights, before: StateAt, after: StateAt): Task<VisibleReview> {
   if (!isPartial(rights)) return { ...(yield* review(before, after)), partial: false };
   const plan = yield* visiblePlan(rights, before, after);
   const risks = yield* risksOf(before, after, plan);

@@ -100,7 +100,7 @@ export function visiblePairings(rights: Rights, before: State, after: State): Pa
 /** Whether they have a privilege on any object at all. */
 export function* hasSomewhere(rights: Rights, privilege: Privilege): Task<boolean> {
   if (hasOnMetalake(rights, privilege)) return true;
-  for (const { objects } of engineOf(rights.state).cohorts()) {
+  for (const { objects } of engineOf(rights.state).classes()) {
     const [{ type, fullName }] = objects as [DataObject];
     if (rights.has({ privilege, on: { type, name: fullName } })) return true;
     yield;

@@ -2,11 +2,11 @@ import { NONE } from '../model/maps';
 import type { AccessRequest, Column, Decision, State } from '../model/state';
 import type { Action, Mask, Reason } from '../model/vocabulary';
 import { engineOf, type Located } from './engine';
-import { readsRows } from './judge';
+import { readsRows } from './evaluator';
 import { NO_MATCHES } from './match';
-import { ObjectJudge } from './object-judge';
+import { ObjectEvaluator } from './object-evaluator';
 import { actionOn } from './request';
-import type { ColumnKind, Site } from './site';
+import type { ColumnClass, ResourceContext } from './resource-context';
 import type { ColumnVerdict } from './verdict';
 
 /** The engine has no clock, so a request must say when it is made. */
@@ -22,51 +22,51 @@ export function check(state: State, request: TimedRequest): Decision {
   const person = engine.person(request.user, request.activeRoles);
   if (!person) return denial('UNKNOWN_USER');
   if (!located || !action) return denial('UNKNOWN_OBJECT');
-  return decide(new ObjectJudge(engine, person, request.at), located, action);
+  return decide(new ObjectEvaluator(engine, person, request.at), located, action);
 }
 
 export interface RuledColumn {
   readonly name: string;
-  readonly kind: ColumnKind;
+  readonly columnClass: ColumnClass;
 }
 
-/** Those of a leaf's columns that any policy matches, in order. The others are clear. */
-export function ruledColumns(leaf: Site, columns: readonly Column[]): readonly RuledColumn[] {
-  const untagged = leaf.kindOf();
+/** The columns of a leaf that any policy matches, in order. The other columns are clear. */
+export function ruledColumns(leaf: ResourceContext, columns: readonly Column[]): readonly RuledColumn[] {
+  const untagged = leaf.columnClass();
   let ruled: RuledColumn[] | undefined;
   for (const { name, tags } of columns) {
-    const kind = tags.length > 0 ? leaf.kindOf(tags) : untagged;
-    if (kind.blocs !== NO_MATCHES) (ruled ??= []).push({ name, kind });
+    const columnClass = tags.length > 0 ? leaf.columnClass(tags) : untagged;
+    if (columnClass.policyGroups !== NO_MATCHES) (ruled ??= []).push({ name, columnClass });
   }
   return ruled?.slice() ?? NONE;
 }
 
-/** Why a column is hidden from the one person being judged, if it is. */
+/** Why a column is hidden, given a verdict for one person. */
 export const hiddenBecause = ({ denied, ambiguous }: ColumnVerdict): Reason | undefined =>
   denied ? 'DENIED' : ambiguous ? 'AMBIGUOUS_MASK' : undefined;
 
-/** The mask on a column for the one person being judged, if it is masked. */
+/** The mask on a column, given a verdict for one person. */
 export const maskOn = ({ masked, masks }: ColumnVerdict): Mask | undefined =>
-  masked ? masks.find(({ stands }) => stands)?.policy.mask : undefined;
+  masked ? masks.find(({ effectiveUsers }) => effectiveUsers)?.policy.mask : undefined;
 
-/** Reads a decision off the verdicts of a judge whose crowd is one person. */
-function decide(judge: ObjectJudge, located: Located, action: Action): Decision {
-  const { site, object, column } = located;
-  const verdict = judge.verdictOn(site, object, action);
+/** The evaluator's principals must be one person. */
+function decide(evaluator: ObjectEvaluator, located: Located, action: Action): Decision {
+  const { context, object, column } = located;
+  const verdict = evaluator.verdictOn(context, object, action);
   if (verdict.rejection && !verdict.allowed) return denial(verdict.rejection.reason);
 
   let masks: [string, Mask][] | undefined;
   const hidden: string[] = [];
-  if (readsRows(site.type, action)) {
-    for (const { name, kind } of (located.ruled ??= ruledColumns(site, column ? [column] : object.columns))) {
-      const settled = judge.column(kind, verdict);
-      const reason = hiddenBecause(settled);
+  if (readsRows(context.type, action)) {
+    for (const { name, columnClass } of (located.ruled ??= ruledColumns(context, column ? [column] : object.columns))) {
+      const onColumn = evaluator.column(columnClass, verdict);
+      const reason = hiddenBecause(onColumn);
       if (reason && column) return denial(reason);
       if (reason) hidden.push(name);
-      const mask = maskOn(settled);
+      const mask = maskOn(onColumn);
       if (mask) (masks ??= []).push([name, mask]);
     }
   }
-  const filter = verdict.filters.find(({ stands }) => stands)?.policy.filter ?? null;
+  const filter = verdict.filters.find(({ effectiveUsers }) => effectiveUsers)?.policy.filter ?? null;
   return { allowed: true, reason: 'ALLOWED', filter, masks: masks ? Object.fromEntries(masks) : {}, hidden };
 }

@@ -4,62 +4,62 @@ import { type DataObject, NO_CHILDREN, type State } from '../model/state';
 import { distinct } from '../model/values';
 import { type Action, actionsOf, isDataAction, isLeafType, readActionOf } from '../model/vocabulary';
 import { renamesBetween } from './counterparts';
-import { CHANGE_KINDS, type ChangeKind, differenceOf, sideOf } from './difference';
-import { Disturbance } from './disturbance';
+import { CHANGE_KINDS, type ChangeKind, differenceOf, objectVerdict } from './difference';
+import { ChangeImpact } from './change-impact';
 import { engineOf } from './engine';
 import { bitOf } from './match';
-import { type Effect, Movers } from './movers';
-import type { ObjectJudge } from './object-judge';
+import { type MembershipEffect, MembershipDelta } from './membership-delta';
+import type { ObjectEvaluator } from './object-evaluator';
 import { fits } from './request';
-import { judgeOf, type Side } from './review/side';
-import type { Place, Site } from './site';
+import { evaluatorOf, type StateAt } from './review/state-at';
+import type { ContextNode, ResourceContext } from './resource-context';
 import type { Task } from './task';
-import { both, either, minus, NOBODY, Roster, type UserSet } from './user-set';
+import { both, either, minus, NOBODY, UserIndex, type UserSet } from './user-set';
 
-/** The objects directly below one place, on one side. */
-interface Level {
-  readonly place: Place;
+/** The objects directly below one node, in one state. */
+interface Siblings {
+  readonly node: ContextNode;
   readonly children: ReadonlyMap<string, DataObject>;
 }
 
-/** One object on both sides. If it was renamed, it goes by its new name. */
-interface Pair {
+/** One object in both states. A renamed object goes by its new name. */
+interface ObjectVersions {
   readonly fullName: string;
   readonly old?: DataObject;
   readonly now?: DataObject;
 }
 
-/** The judges of the two sides, and a way from their sets to those of the whole roster. */
-interface Bench {
-  readonly old: ObjectJudge;
-  readonly now: ObjectJudge;
+/** The evaluators of the two states. `widen` turns their sets into sets over the index of all users. */
+interface EvaluatorPair {
+  readonly old: ObjectEvaluator;
+  readonly now: ObjectEvaluator;
   widen(users: UserSet): UserSet;
 }
 
-/** No more users than this fit one machine word, and are quicker to judge by themselves. */
+/** This many users fit one machine word, so they are quicker to evaluate with an index of their own. */
 const FEW = 64;
 
-export type Report = (kind: ChangeKind, action: Action, users: UserSet, object: string) => void;
+export type ChangeListener = (kind: ChangeKind, action: Action, users: UserSet, object: string) => void;
 
-/** Walks two trees side by side, and compares once for each pair of sites. */
+/** Walks two trees side by side, and compares once for each pair of contexts. */
 export class Comparison {
-  readonly roster: Roster;
-  private readonly disturbance: Disturbance;
+  readonly userIndex: UserIndex;
+  private readonly impact: ChangeImpact;
   private readonly renames: Renames;
-  /** Who has been reported under the new name of a renamed leaf, by that name and the action. */
+  /** The users already reported on a renamed leaf, by action and new name. */
   private readonly reported = new Map<string, UserSet>();
-  private everyone: Bench | undefined;
-  private moved: (Bench & { movers: Movers }) | undefined;
+  private everyone: EvaluatorPair | undefined;
+  private moved: (EvaluatorPair & { membership: MembershipDelta }) | undefined;
 
   constructor(
-    private readonly before: Side,
-    private readonly after: Side,
+    private readonly before: StateAt,
+    private readonly after: StateAt,
     private readonly counts: (action: Action) => boolean,
-    private readonly report: Report,
+    private readonly report: ChangeListener,
   ) {
-    const [old, now] = [Roster.of(before.state.users), Roster.of(after.state.users)];
-    this.roster = old.equals(now) ? now : new Roster([...old.names, ...now.names]);
-    this.disturbance = new Disturbance(before.state, after.state, before.at, after.at);
+    const [old, now] = [UserIndex.of(before.state.users), UserIndex.of(after.state.users)];
+    this.userIndex = old.equals(now) ? now : new UserIndex([...old.names, ...now.names]);
+    this.impact = new ChangeImpact(before.state, after.state, before.at, after.at);
     this.renames = renamesBetween(before.state, after.state);
   }
 
@@ -67,47 +67,52 @@ export class Comparison {
     for (const [from, fullName] of this.renames.leaves) {
       const [old, now] = [engineOf(this.before.state).locate(from), engineOf(this.after.state).locate(fullName)];
       const pair = { fullName, old: old?.object, now: now?.object };
-      this.cohort(this.benchOfEveryone(), old?.site, now?.site, () => [pair]);
+      this.resourceClass(this.forEveryone(), old?.context, now?.context, () => [pair]);
       yield;
     }
-    const top = (state: State): Level => ({ place: engineOf(state).root, children: state.catalogs });
+    const top = (state: State): Siblings => ({ node: engineOf(state).root, children: state.catalogs });
     yield* this.level(top(this.before.state), top(this.after.state), true);
   }
 
-  private *level(before: Level | undefined, after: Level | undefined, sameAbove: boolean): Task<void> {
-    const { disturbance, renames } = this;
+  private *level(before: Siblings | undefined, after: Siblings | undefined, sameAbove: boolean): Task<void> {
+    const { impact, renames } = this;
     // A renamed leaf has been compared already, so it counts as missing under both of its names.
     const hasLeft = (fullName: string): boolean => renames.leaves.has(fullName);
     const hasArrived = (fullName: string): boolean => renames.formerName(fullName) !== undefined;
-    const bySites = new Map<Site | undefined, Map<Site | undefined, Pair[]>>();
-    const containers: Pair[] = [];
-    const compare = (oldSite: Site | undefined, pair: Pair): void => {
-      const byNewSite = remember(bySites, oldSite, () => new Map<Site | undefined, Pair[]>());
-      append(byNewSite, pair.now && after?.place.child(pair.now), pair);
+    const byContexts = new Map<ResourceContext | undefined, Map<ResourceContext | undefined, ObjectVersions[]>>();
+    const containers: ObjectVersions[] = [];
+    const compare = (oldContext: ResourceContext | undefined, pair: ObjectVersions): void => {
+      const byNewContext = remember(
+        byContexts,
+        oldContext,
+        () => new Map<ResourceContext | undefined, ObjectVersions[]>(),
+      );
+      append(byNewContext, pair.now && after?.node.child(pair.now), pair);
     };
 
     const isShared = before?.children === after?.children;
-    const pairOf = (old: DataObject): Pair => ({
+    const pairOf = (old: DataObject): ObjectVersions => ({
       fullName: old.fullName,
       old,
       now: isShared ? old : hasArrived(old.fullName) ? undefined : after?.children.get(old.fullName),
     });
-    for (const cohort of before?.place.cohortsOf(before.children) ?? []) {
-      const { site, objects } = cohort;
-      if (!isLeafType(site.type)) containers.push(...objects.map(pairOf));
-      const touched = disturbance.touched(
-        cohort,
+    for (const resourceClass of before?.node.classesOf(before.children) ?? []) {
+      const { context, objects } = resourceClass;
+      if (!isLeafType(context.type)) containers.push(...objects.map(pairOf));
+      const touched = impact.touched(
+        resourceClass,
         before?.children ?? NO_CHILDREN,
         sameAbove ? after?.children : undefined,
       );
-      for (const old of touched) if (!hasLeft(old.fullName)) compare(site, pairOf(old));
-      // Elsewhere the rules are the same, so one site serves both sides, and only those who moved need be judged.
-      if (disturbance.users.size === 0 || touched.length === objects.length) continue;
-      const moved = this.benchOfMoved();
-      const effect = moved.movers.effectOn(cohort);
+      for (const old of touched) if (!hasLeft(old.fullName)) compare(context, pairOf(old));
+      // On the other objects the rules are the same, so one context serves both states, and only moved users are
+      // evaluated.
+      if (impact.users.size === 0 || touched.length === objects.length) continue;
+      const moved = this.forMovedUsers();
+      const effect = moved.membership.effectOn(resourceClass);
       if (effect === 'nothing') continue;
-      const calm = (): Pair[] => without(objects, touched).map(pairOf);
-      this.cohort(moved, site, site, calm, effect);
+      const untouched = (): ObjectVersions[] => without(objects, touched).map(pairOf);
+      this.resourceClass(moved, context, context, untouched, effect);
     }
     for (const [fullName, now] of isShared ? [] : (after?.children ?? [])) {
       if ((before?.children.has(fullName) && !hasLeft(fullName)) || hasArrived(fullName)) continue;
@@ -116,47 +121,48 @@ export class Comparison {
     }
     yield;
 
-    for (const [oldSite, byNewSite] of bySites) {
-      for (const [newSite, pairs] of byNewSite) this.cohort(this.benchOfEveryone(), oldSite, newSite, () => pairs);
+    for (const [oldContext, byNewContext] of byContexts) {
+      for (const [newContext, pairs] of byNewContext)
+        this.resourceClass(this.forEveryone(), oldContext, newContext, () => pairs);
       yield;
     }
     for (const { old, now } of containers) {
-      if (sameAbove && old && old === now && !disturbance.reaches(old)) continue;
+      if (sameAbove && old && old === now && !impact.reaches(old)) continue;
       yield* this.level(
-        old && before && { place: before.place.child(old), children: old.children },
-        now && after && { place: after.place.child(now), children: now.children },
-        sameAbove && !!old && !!now && disturbance.keeps(old, now),
+        old && before && { node: before.node.child(old), children: old.children },
+        now && after && { node: after.node.child(now), children: now.children },
+        sameAbove && !!old && !!now && impact.keeps(old, now),
       );
     }
   }
 
-  private cohort(
-    bench: Bench,
-    oldSite: Site | undefined,
-    newSite: Site | undefined,
-    pairs: () => readonly Pair[],
-    effect: Effect = 'anything',
+  private resourceClass(
+    evaluators: EvaluatorPair,
+    oldContext: ResourceContext | undefined,
+    newContext: ResourceContext | undefined,
+    pairs: () => readonly ObjectVersions[],
+    effect: MembershipEffect = 'anything',
   ): void {
-    for (const action of actionsToJudge(bench, oldSite, newSite)) {
+    for (const action of actionsToJudge(evaluators, oldContext, newContext)) {
       if (!this.counts(action)) continue;
-      const was = oldSite && fits(action, oldSite) ? bench.old.access(oldSite, action) : undefined;
-      const is = newSite && fits(action, newSite) ? bench.now.access(newSite, action) : undefined;
+      const was = oldContext && fits(action, oldContext) ? evaluators.old.access(oldContext, action) : undefined;
+      const is = newContext && fits(action, newContext) ? evaluators.now.access(newContext, action) : undefined;
       if (effect === 'access' ? was?.allowed === is?.allowed : !was?.allowed && !is?.allowed) continue;
       for (const { fullName, old, now } of pairs()) {
         const difference = differenceOf(
-          oldSite && old && was && sideOf(bench.old, oldSite, old, action, was),
-          newSite && now && is && sideOf(bench.now, newSite, now, action, is),
+          oldContext && old && was && objectVerdict(evaluators.old, oldContext, old, action, was),
+          newContext && now && is && objectVerdict(evaluators.now, newContext, now, action, is),
           old && old !== now ? this.renames.columnsOf(old.fullName) : undefined,
         );
         for (const kind of CHANGE_KINDS) {
-          const users = difference[kind] && this.unreported(bench.widen(difference[kind]), action, fullName);
+          const users = difference[kind] && this.unreported(evaluators.widen(difference[kind]), action, fullName);
           if (users) this.report(kind, action, users, fullName);
         }
       }
     }
   }
 
-  /** A renamed leaf can take the name of a dropped one. Entries must not overlap, so the renamed one has the first say. */
+  /** A renamed leaf can take the name of a dropped one. Entries must not overlap, so the renamed leaf's entries win. */
   private unreported(users: UserSet, action: Action, fullName: string): UserSet {
     if (this.renames.formerName(fullName) === undefined) return users;
     const key = `${action} ${fullName}`;
@@ -165,20 +171,24 @@ export class Comparison {
     return minus(users, known);
   }
 
-  private benchOfEveryone(): Bench {
-    const { before, after, roster } = this;
-    return (this.everyone ??= { old: judgeOf(before, roster), now: judgeOf(after, roster), widen: (users) => users });
+  private forEveryone(): EvaluatorPair {
+    const { before, after, userIndex } = this;
+    return (this.everyone ??= {
+      old: evaluatorOf(before, userIndex),
+      now: evaluatorOf(after, userIndex),
+      widen: (users) => users,
+    });
   }
 
-  private benchOfMoved(): Bench & { movers: Movers } {
+  private forMovedUsers(): EvaluatorPair & { membership: MembershipDelta } {
     if (this.moved) return this.moved;
-    const { before, after, disturbance, roster } = this;
-    const few = disturbance.users.size > FEW ? undefined : new Roster(disturbance.users);
-    const [old, now] = [judgeOf(before, few ?? roster), judgeOf(after, few ?? roster)];
+    const { before, after, impact, userIndex } = this;
+    const few = impact.users.size > FEW ? undefined : new UserIndex(impact.users);
+    const [old, now] = [evaluatorOf(before, few ?? userIndex), evaluatorOf(after, few ?? userIndex)];
     const widened = new Map<UserSet, UserSet>();
     const widen = (users: UserSet): UserSet =>
-      few ? remember(widened, users, () => roster.setOf(few.namesIn(users))) : users;
-    return (this.moved = { old, now, widen, movers: new Movers(old.crowd, now.crowd) });
+      few ? remember(widened, users, () => userIndex.setOf(few.namesIn(users))) : users;
+    return (this.moved = { old, now, widen, membership: new MembershipDelta(old.principals, now.principals) });
   }
 }
 
@@ -188,28 +198,32 @@ function without<T>(items: readonly T[], others: readonly T[]): readonly T[] {
   return items.filter((item) => !left.has(item));
 }
 
-/** Most actions are the owners' alone, and while those stay the same they need no verdict. */
-function actionsToJudge(bench: Bench, old: Site | undefined, now: Site | undefined): readonly Action[] {
+/** Most actions are allowed to owners only, and need no verdict while the owners stay the same. */
+function actionsToJudge(
+  evaluators: EvaluatorPair,
+  old: ResourceContext | undefined,
+  now: ResourceContext | undefined,
+): readonly Action[] {
   const [was, is] = [actionsOn(old), actionsOn(now)];
-  if (!old || !now || !sameOwners(bench, old, now)) return distinct([...was, ...is]);
+  if (!old || !now || !sameOwners(evaluators, old, now)) return distinct([...was, ...is]);
   const read = readActionOf(now.type);
-  const keepsEntrance = !read || bench.old.entrance(old).allowed === bench.now.entrance(now).allowed;
+  const keepsEntrance = !read || evaluators.old.traversal(old).allowed === evaluators.now.traversal(now).allowed;
   const ruled = old.ruledActions | now.ruledActions;
   return is.filter((action) => action === read || ruled & bitOf(action) || (!keepsEntrance && isDataAction(action)));
 }
 
-const actionsOn = (site: Site | undefined): readonly Action[] =>
-  site && site.type !== 'COLUMN' ? actionsOf(site.type) : NONE;
+const actionsOn = (context: ResourceContext | undefined): readonly Action[] =>
+  context && context.type !== 'COLUMN' ? actionsOf(context.type) : NONE;
 
 /** Whether an object is of one type on both sides, and the same enabled people own it and what it is in. */
-function sameOwners({ old, now }: Bench, oldSite: Site, newSite: Site): boolean {
+function sameOwners({ old, now }: EvaluatorPair, oldContext: ResourceContext, newContext: ResourceContext): boolean {
   const same = (before: UserSet, after: UserSet): boolean =>
-    old.crowd.enabled === now.crowd.enabled
+    old.principals.enabled === now.principals.enabled
       ? before === after
-      : both(before, old.crowd.enabled) === both(after, now.crowd.enabled);
+      : both(before, old.principals.enabled) === both(after, now.principals.enabled);
   return (
-    oldSite.type === newSite.type &&
-    same(old.owners(oldSite.parent), now.owners(newSite.parent)) &&
-    same(old.crowd.members(oldSite.owners, 'active'), now.crowd.members(newSite.owners, 'active'))
+    oldContext.type === newContext.type &&
+    same(old.owners(oldContext.parent), now.owners(newContext.parent)) &&
+    same(old.principals.members(oldContext.owners, 'active'), now.principals.members(newContext.owners, 'active'))
   );
 }

@@ -7,7 +7,7 @@ import { engineOf, type Located } from './engine';
 
 const known = new IdentityCache<Renames>();
 
-/** Each part of a review asks, so the answer is kept. */
+/** Every part of a review needs the renames, so they are cached. */
 export const renamesBetween = (before: State, after: State): Renames =>
   known.get([before.catalogs, after.catalogs], () => Renames.between(before, after));
 
@@ -44,7 +44,7 @@ export function formerSelf(
   return old && { ...old, columnBefore: columnsBefore(old.object.columns, renames.columnsOf(old.object.fullName)) };
 }
 
-/** A request about the state after, in the names of the state before. That one must be made from the other. */
+/** Translates a request about `after` into the names of `before`. One state must be made from the other. */
 export function requestBefore<R extends Pick<AccessRequest, 'user' | 'object'>>(
   before: State,
   after: State,

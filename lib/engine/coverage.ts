@@ -2,18 +2,18 @@ import { NONE } from '../model/maps';
 import { byText, columnName, isWithin } from '../model/names';
 import type { Assignment, DataObject, State, SystemPolicy } from '../model/state';
 import { hasColumns, type ObjectType, readActionOf } from '../model/vocabulary';
-import { lists } from './judge';
+import { lists } from './evaluator';
 import { fits, inScope } from './request';
 import { anyBindingMatches, columnOf, readingOf, type Tagged } from './selector';
 import type { Task } from './task';
 
-/** Whether a policy that matches an object of this type has a say in any decision on it. */
+/** Whether a policy that matches an object of this type can affect a decision on it. */
 export function bearsOn(policy: SystemPolicy, type: ObjectType): boolean {
   if (policy.type === 'system_row_filter') return hasColumns(type);
   return policy.type === 'system_access_control' && policy.actions.some((action) => fits(action, { type }));
 }
 
-/** The same for a policy whose tags match a column of a leaf of this type. */
+/** Whether a policy that matches a column of a leaf of this type can affect a decision on it. */
 export function bearsOnColumn(policy: SystemPolicy, leaf: ObjectType): boolean {
   const read = hasColumns(leaf) ? readActionOf(leaf) : undefined;
   if (!read || policy.type === 'system_row_filter') return false;
@@ -21,8 +21,8 @@ export function bearsOnColumn(policy: SystemPolicy, leaf: ObjectType): boolean {
 }
 
 /**
- * The full names of what an enabled policy matches and has a say on. Columns of a leaf that is listed are left out.
- * It makes no sites, as it is asked of each new version of a policy that someone types.
+ * The full names of the objects and columns that an enabled policy matches and can affect, without the columns of a
+ * listed leaf. It builds no contexts, because it runs for each version of a policy that someone types.
  */
 export function* coverageOf(state: State, policyName: string): Task<string[]> {
   const policy = state.policies.byName.get(policyName);

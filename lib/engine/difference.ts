@@ -1,30 +1,36 @@
 import type { Column, DataObject } from '../model/state';
 import type { Action } from '../model/vocabulary';
 import { columnsBefore } from './counterparts';
-import { type Judge, readsRows } from './judge';
+import { type Evaluator, readsRows } from './evaluator';
 import type { Rewrite } from './match';
-import type { ObjectJudge } from './object-judge';
-import type { Site } from './site';
+import type { ObjectEvaluator } from './object-evaluator';
+import type { ResourceContext } from './resource-context';
 import { both, differing, either, minus, NOBODY, type UserSet } from './user-set';
 import { CLEAR, type ColumnVerdict, type Verdict } from './verdict';
-import { byRewrite, type Vote } from './votes';
+import { byRewrite, type PolicyResult } from './policy-result';
 
-/** One object and one action on one side of a comparison. */
-export interface Side {
-  readonly judge: Judge;
-  readonly site: Site;
+/** The verdict on one object and one action, in one of two compared states. */
+export interface ObjectVerdict {
+  readonly evaluator: Evaluator;
+  readonly context: ResourceContext;
   readonly columns: readonly Column[];
   readonly verdict: Verdict;
 }
 
-export function sideOf(judge: ObjectJudge, site: Site, object: DataObject, action: Action, access?: Verdict): Side {
-  return { judge, site, columns: object.columns, verdict: judge.verdictOn(site, object, action, access) };
+export function objectVerdict(
+  evaluator: ObjectEvaluator,
+  context: ResourceContext,
+  object: DataObject,
+  action: Action,
+  access?: Verdict,
+): ObjectVerdict {
+  return { evaluator, context, columns: object.columns, verdict: evaluator.verdictOn(context, object, action, access) };
 }
 
 export const CHANGE_KINDS = ['GAINED', 'LOST', 'CHANGED'] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
-export interface Difference {
+export interface OutcomeDiff {
   readonly GAINED: UserSet;
   readonly LOST: UserSet;
   readonly CHANGED: UserSet;
@@ -35,28 +41,38 @@ type Renamed = ReadonlyMap<string, string>;
 
 const NOT_RENAMED: Renamed = new Map();
 
-/** Whose outcome differs. A missing side allows nobody. Both judges must number users alike. */
-export function differenceOf(before: Side | undefined, after: Side | undefined, renamed = NOT_RENAMED): Difference {
+/** The users whose outcome differs. A missing verdict allows nobody. Both evaluators must use the same user index. */
+export function differenceOf(
+  before: ObjectVerdict | undefined,
+  after: ObjectVerdict | undefined,
+  renamed = NOT_RENAMED,
+): OutcomeDiff {
   const was = before?.verdict.allowed ?? NOBODY;
   const is = after?.verdict.allowed ?? NOBODY;
   const kept = both(was, is);
-  const comparable = before && after && kept && readsRows(after.site.type, after.verdict.action);
+  const comparable = before && after && kept && readsRows(after.context.type, after.verdict.action);
   return {
     GAINED: differing(is, kept),
     LOST: differing(was, kept),
     CHANGED: comparable
-      ? both(kept, either(rewritten(before.verdict.filters, after.verdict.filters), recast(before, after, renamed)))
+      ? both(
+          kept,
+          either(rewritten(before.verdict.filters, after.verdict.filters), changedOnColumns(before, after, renamed)),
+        )
       : NOBODY,
   };
 }
 
-const sameVotes = (before: readonly Vote<Rewrite>[], after: readonly Vote<Rewrite>[]): boolean =>
+const sameResults = (before: readonly PolicyResult<Rewrite>[], after: readonly PolicyResult<Rewrite>[]): boolean =>
   before.length === after.length &&
-  before.every(({ match, stands }, at) => match.text === after[at]?.match.text && stands === after[at].stands);
+  before.every(
+    ({ match, effectiveUsers }, at) =>
+      match.text === after[at]?.match.text && effectiveUsers === after[at].effectiveUsers,
+  );
 
-/** The users for whom some filter or mask stands on one side only. */
-function rewritten(before: readonly Vote<Rewrite>[], after: readonly Vote<Rewrite>[]): UserSet {
-  if (sameVotes(before, after)) return NOBODY;
+/** The users for whom some filter or mask is effective in one state only. */
+function rewritten(before: readonly PolicyResult<Rewrite>[], after: readonly PolicyResult<Rewrite>[]): UserSet {
+  if (sameResults(before, after)) return NOBODY;
   const [was, is] = [byRewrite(before), byRewrite(after)];
   let users = NOBODY;
   for (const text of new Set([...was.keys(), ...is.keys()]))
@@ -64,11 +80,11 @@ function rewritten(before: readonly Vote<Rewrite>[], after: readonly Vote<Rewrit
   return users;
 }
 
-/** Judges share one verdict among many columns, so the same two meet again and again. */
+/** An evaluator shares one verdict among many columns, so the same pair is compared repeatedly. */
 const lastCompared = new WeakMap<ColumnVerdict, { now: ColumnVerdict; users: UserSet }>();
 
 /** The users for whom one column is hidden or masked differently. */
-function resettled(old: ColumnVerdict, now: ColumnVerdict): UserSet {
+function changedOnColumn(old: ColumnVerdict, now: ColumnVerdict): UserSet {
   if (old === now) return NOBODY;
   const last = lastCompared.get(old);
   if (last?.now === now) return last.users;
@@ -77,19 +93,19 @@ function resettled(old: ColumnVerdict, now: ColumnVerdict): UserSet {
   return users;
 }
 
-/** The same for any column of a leaf. A column that does not exist is neither. */
-function recast(before: Side, after: Side, renamed: Renamed): UserSet {
-  const settle = ({ judge, site, verdict }: Side, column?: Column): ColumnVerdict =>
-    column ? judge.column(site.kindOf(column.tags), verdict) : CLEAR;
+/** The users for whom any column of a leaf is hidden or masked differently. A missing column counts as clear. */
+function changedOnColumns(before: ObjectVerdict, after: ObjectVerdict, renamed: Renamed): UserSet {
+  const evaluateColumn = ({ evaluator, context, verdict }: ObjectVerdict, column?: Column): ColumnVerdict =>
+    column ? evaluator.column(context.columnClass(column.tags), verdict) : CLEAR;
   let users = NOBODY;
   let sawUntagged = false;
   const compare = (was?: Column, is?: Column): void => {
-    // All that are untagged on both sides fare alike.
+    // All columns that are untagged in both states have the same outcome.
     if (was?.tags.length === 0 && is?.tags.length === 0) {
       if (sawUntagged) return;
       sawUntagged = true;
     }
-    users = either(users, resettled(settle(before, was), settle(after, is)));
+    users = either(users, changedOnColumn(evaluateColumn(before, was), evaluateColumn(after, is)));
   };
 
   if (before.columns === after.columns) {

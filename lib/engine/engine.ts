@@ -4,47 +4,47 @@ import type { DataObject, Id, State } from '../model/state';
 import { findObject, type Found } from '../model/tree';
 import { isLeafType } from '../model/vocabulary';
 import type { RuledColumn } from './check';
-import type { Cohort } from './cohort';
-import type { Source } from './lineage/sources';
-import type { Crowd } from './party';
+import type { ResourceClass } from './resource-class';
+import type { ResolvedSource } from './lineage/sources';
+import type { Principals } from './principals';
 import { People } from './people';
 import type { Person } from './person';
-import { Rulebook } from './rulebook';
-import { Place, type Site } from './site';
+import { PolicyIndex } from './policy-index';
+import { ContextNode, type ResourceContext } from './resource-context';
 
 export interface Located extends Found {
-  /** That of the state in which it was found. */
+  /** The engine of the state in which the object was found. */
   readonly engine: Engine;
-  /** The site of `object`: for a column, of its leaf. */
-  readonly site: Site;
-  /** Where `check` keeps the columns that it must look at. */
+  /** The context of `object`. For a column, this is its leaf's context. */
+  readonly context: ResourceContext;
+  /** The cache of the columns that `check` must evaluate. */
   ruled?: readonly RuledColumn[];
 }
 
-/** All that deciding needs of an object or column. */
-export type Target = Omit<Located, 'engine' | 'path' | 'ruled'>;
+/** An object or column, with all that a decision needs. */
+export type Resource = Omit<Located, 'engine' | 'path' | 'ruled'>;
 
-export type { Cohort };
+export type { ResourceClass };
 
 const engines = new WeakMap<State, Engine>();
 const peoples = new IdentityCache<People>();
-const roots = new IdentityCache<Place>();
+const roots = new IdentityCache<ContextNode>();
 
 /** The engine of a state. It works lazily, and reuses what it can from the states that share structure with this one. */
 export const engineOf = (state: State): Engine => remember(engines, state, () => new Engine(state));
 
 export class Engine {
   readonly people: People;
-  readonly root: Place;
-  /** Where `sourcesOf` keeps its answers. */
-  readonly sources = new WeakMap<DataObject, readonly Source[]>();
-  /** By canonical name, and no columns: no more than there are objects, whatever is asked. */
+  readonly root: ContextNode;
+  /** The cache of `sourcesOf`. */
+  readonly sources = new WeakMap<DataObject, readonly ResolvedSource[]>();
+  /** Keyed by canonical name and without columns, so that no requests can grow it beyond the number of objects. */
   private readonly located = new Map<string, Located>();
 
   constructor(readonly state: State) {
     const { users, groups, policies, roles, collections, owners } = state;
     this.people = peoples.get([users, groups], () => new People(users, groups));
-    this.root = roots.get([policies, roles, collections, owners], () => new Place(new Rulebook(state)));
+    this.root = roots.get([policies, roles, collections, owners], () => new ContextNode(new PolicyIndex(state)));
   }
 
   locate(fullName: string): Located | undefined {
@@ -56,22 +56,23 @@ export class Engine {
     return activeRoles ? person?.activating(this.roleIds(activeRoles)) : person;
   }
 
-  everyone(activeRoles?: readonly string[]): Crowd {
+  everyone(activeRoles?: readonly string[]): Principals {
     return activeRoles ? this.people.activating(this.roleIds(activeRoles)) : this.people;
   }
 
   /** Every object, or one object and all below it. */
-  *cohorts(under?: Located): Generator<Cohort> {
-    if (under) yield { site: under.site, objects: [under.object] };
-    const top = (under?.site ?? this.root).cohortsOf(under?.object.children ?? this.state.catalogs);
-    // A stack, as each level of nested generators would cost every cohort a step.
+  *classes(under?: Located): Generator<ResourceClass> {
+    if (under) yield { context: under.context, objects: [under.object] };
+    const top = (under?.context ?? this.root).classesOf(under?.object.children ?? this.state.catalogs);
+    // This uses a stack, because each level of nested generators would add a step for every class.
     for (const levels = [top.values()]; levels.length > 0;) {
-      const cohort = levels[levels.length - 1]?.next().value;
-      if (!cohort) levels.pop();
+      const resourceClass = levels[levels.length - 1]?.next().value;
+      if (!resourceClass) levels.pop();
       else {
-        yield cohort;
-        const { site, objects } = cohort;
-        if (!isLeafType(site.type)) for (const { children } of objects) levels.push(site.cohortsOf(children).values());
+        yield resourceClass;
+        const { context, objects } = resourceClass;
+        if (!isLeafType(context.type))
+          for (const { children } of objects) levels.push(context.classesOf(children).values());
       }
     }
   }
@@ -94,7 +95,7 @@ export class Engine {
       path: parent ? parent.path.concat(object) : [object],
       object,
       column: undefined,
-      site: (parent?.site ?? this.root).child(object),
+      context: (parent?.context ?? this.root).child(object),
       ruled: undefined,
     }));
   }

@@ -3,6 +3,9 @@ import { engineOf } from './engine';
 
 /** How many policies have started or ended by now. While it stays the same, so does every decision. */
 export function epochOf(state: State, now: number): number {
-  const dates = engineOf(state).root.rulebook.policies.flatMap(({ validFrom, validUntil }) => [validFrom, validUntil]);
+  const dates = engineOf(state).root.policyIndex.policies.flatMap(({ validFrom, validUntil }) => [
+    validFrom,
+    validUntil,
+  ]);
   return dates.filter((date) => date !== undefined && date <= now).length;
 }

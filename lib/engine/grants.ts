@@ -2,12 +2,12 @@ import { NONE } from '../model/maps';
 import type { Role } from '../model/state';
 import type { Effect, Privilege } from '../model/vocabulary';
 import { bitOf } from './match';
-import { NO_PARTY, type Party, plain } from './party';
+import { NO_SUBJECTS, type ResolvedSubjects, compactSubjects } from './principals';
 
 /** One privilege, allowed or denied to one role, on the metalake or an object. */
 export interface GrantRule {
   readonly role: Role;
-  readonly holders: Party;
+  readonly holders: ResolvedSubjects;
   readonly privilege: Privilege;
   readonly effect: Effect;
   /** Absent: the metalake. */
@@ -15,26 +15,29 @@ export interface GrantRule {
 }
 
 /** The grants of one privilege that reach an object. */
-export interface Granted {
+export interface PrivilegeGrants {
   /** Outermost first: a role that has a privilege everywhere tends to be the one that most people hold. */
   readonly rules: readonly GrantRule[];
-  readonly allow: Party;
-  readonly deny: Party;
+  readonly allow: ResolvedSubjects;
+  readonly deny: ResolvedSubjects;
 }
 
-export function grantedBy(rules: readonly GrantRule[]): Granted {
-  const partyOf = (effect: Effect): Party =>
-    plain({ ...NO_PARTY, roles: rules.filter((rule) => rule.effect === effect).map(({ role }) => role.id) });
-  return { rules, allow: partyOf('ALLOW'), deny: partyOf('DENY') };
+export function grantedBy(rules: readonly GrantRule[]): PrivilegeGrants {
+  const holdersOf = (effect: Effect): ResolvedSubjects =>
+    compactSubjects({
+      ...NO_SUBJECTS,
+      roles: rules.filter((rule) => rule.effect === effect).map(({ role }) => role.id),
+    });
+  return { rules, allow: holdersOf('ALLOW'), deny: holdersOf('DENY') };
 }
 
 const UNGRANTED = grantedBy(NONE);
 
-/** The grants that reach a place. One on which no grant stands shares those of its parent. */
+/** The grants that reach a node. A node without grants of its own shares its parent's. */
 export class Grants {
-  /** A bit for each action that any of them names. */
+  /** A bit for each action that any of the grants names. */
   readonly actions: number;
-  private readonly byPrivilege = new Map<Privilege, Granted>();
+  private readonly byPrivilege = new Map<Privilege, PrivilegeGrants>();
 
   constructor(
     private readonly own: readonly GrantRule[],
@@ -43,16 +46,16 @@ export class Grants {
     this.actions = own.reduce((bits, { privilege }) => bits | bitOf(privilege), above?.actions ?? 0);
   }
 
-  of(privilege: Privilege): Granted {
+  of(privilege: Privilege): PrivilegeGrants {
     return this.byPrivilege.get(privilege) ?? this.gather(privilege);
   }
 
-  /** Those of the privileges that differ from the place above. */
-  changed(): Granted[] {
+  /** The grants of the privileges that differ from the parent node. */
+  changed(): PrivilegeGrants[] {
     return this.own.map(({ privilege }) => this.of(privilege));
   }
 
-  private gather(privilege: Privilege): Granted {
+  private gather(privilege: Privilege): PrivilegeGrants {
     const above = this.above?.of(privilege) ?? UNGRANTED;
     const here = this.own.filter((rule) => rule.privilege === privilege);
     const granted = here.length > 0 ? grantedBy([...above.rules, ...here]) : above;

@@ -1,15 +1,15 @@
 export { type Outcome, outcomeOn, survey, whatCan, type WhatQuery, whoCan, type WhoQuery } from './access';
 export { check, type TimedRequest } from './check';
-export { kindsIn, kindsOf } from './cohort';
+export { columnClassesIn, columnClassesOf } from './resource-class';
 export { Comparison } from './comparison';
 export { columnsBefore, renamesBetween, requestBefore } from './counterparts';
 export { bearsOn, bearsOnColumn, coverageOf } from './coverage';
-export { sameTraits } from './disturbance';
-export { type Cohort, Engine, engineOf, type Located, type Target } from './engine';
+export { sameAttributes } from './change-impact';
+export { type ResourceClass, Engine, engineOf, type Located, type Resource } from './engine';
 export { epochOf } from './epoch';
 export { explain } from './explain/explain';
 export type * from './explain/explanation';
-export { groundsOf } from './explain/grounds';
+export { explainBriefly } from './explain/brief';
 export { summarize } from './explain/summary';
 export { allFindings } from './findings/all';
 export { type Combination, combinationsIn } from './findings/combinations';
@@ -27,18 +27,18 @@ export {
 } from './findings/finding';
 export { type ProblemFocus, problems, refusalsOn } from './findings/problems';
 export { redundancies } from './findings/redundant';
-export { findingShift, type FindingShift, shiftOf } from './findings/shift';
+export { findingsDiff, type FindingsDiff, diffFindings } from './findings/diff';
 export { FINDING_TITLES, findingSentence } from './findings/wording';
 export type { GrantRule } from './grants';
-export { Judge, lists } from './judge';
+export { Evaluator, lists } from './evaluator';
 export { readersBySource, viewsIn, viewsOver } from './lineage/graph';
 export { restrictionsShown } from './lineage/restrictions';
 export { sourcesOf, viewsReadBy } from './lineage/sources';
 export { Match, Matches, partsOf, textOf } from './match';
-export { effectiveTags, policyMatches, siteOf, startsAt, startsOf } from './matching';
-export { isReviewed, ObjectJudge, type SourceRestriction } from './object-judge';
+export { effectiveTags, policyMatches, contextOf, startsAt, startsOf } from './matching';
+export { isReviewed, ObjectEvaluator, type SourceRestriction } from './object-evaluator';
 export { collectionsOf, ownersNamed } from './ownership';
-export { type Crowd, NO_PARTY, type Party, partyOfOwners } from './party';
+export { type Principals, NO_SUBJECTS, type ResolvedSubjects, subjectsOfOwners } from './principals';
 export { People } from './people';
 export {
   CHANGE_KINDS,
@@ -57,10 +57,10 @@ export { actionOn, fits, inScope, type Moment, requireObject, requirePerson } fr
 export { type Broken, brokenChecks, brokenSentence, laterMoments } from './review/broken';
 export { headlineOf } from './review/headline';
 export { type NewColumn, newColumnsOf } from './review/new-columns';
-export { Reader } from './review/reader';
+export { ReadEvaluator } from './review/read-evaluator';
 export { review, type Review } from './review/review';
 export { type Risk, RISK_KINDS, RISK_TITLES, type RiskKind, risksOf } from './review/risks';
-export type { Side } from './review/side';
+export type { StateAt } from './review/state-at';
 export { type Violation, violations, violationSentence } from './review/violations';
 export {
   anyBindingMatches,
@@ -72,21 +72,21 @@ export {
   type TagUse,
   tagUses,
 } from './selector';
-export { type ColumnKind, Place, Site, type Traits } from './site';
+export { type ColumnClass, ContextNode, ResourceContext, type ResourceAttributes } from './resource-context';
 export { type LimitedColumn, type TableVerdict, tableVerdicts } from './table-verdicts';
 export { finish, sortInSteps, type Task } from './task';
 export {
   both,
   either,
   hashOf,
-  type Keep,
+  type UserFilter,
   minus,
   NOBODY,
   numbersIn,
-  Roster,
+  UserIndex,
   setOfNumbers,
   sizeOf,
   UserList,
   type UserSet,
 } from './user-set';
-export { isInForce, missingColumns, reachOf } from './votes';
+export { isInForce, missingColumns, reachOf } from './policy-result';

@@ -2,12 +2,12 @@ import { NONE } from '../model/maps';
 import { maskKey } from '../model/masks';
 import type { AccessPolicy, FilterPolicy, MaskPolicy, SystemPolicy } from '../model/state';
 import { ACTIONS, type Privilege } from '../model/vocabulary';
-import type { Party } from './party';
+import type { ResolvedSubjects } from './principals';
 import { type Reading, readingOf } from './selector';
 
 const BITS = new Map<Privilege, number>(ACTIONS.map((action, at) => [action, 1 << at]));
 
-/** None for a privilege that is no action. */
+/** Returns 0 for a privilege that is not an action. */
 export const bitOf = (privilege: Privilege): number => BITS.get(privilege) ?? 0;
 
 /** The bits of all actions. */
@@ -23,8 +23,8 @@ export function textOf(policy: Rewrite): string {
 let made = 0;
 
 /**
- * A policy that matches a site, whatever the date and whoever asks. It repeats the fields that every decision reads,
- * since policies come in too many shapes for that to be quick.
+ * A policy that matches a context, whatever the date and whoever asks. It copies the fields that every decision reads,
+ * because policies have too many shapes for fast property access.
  */
 export class Match<P extends SystemPolicy = SystemPolicy> {
   /** Tells matches apart in a key. */
@@ -33,7 +33,7 @@ export class Match<P extends SystemPolicy = SystemPolicy> {
   readonly reading: Reading;
   /** A bit for each action that it lists. A filter or mask has them all. */
   readonly actions: number;
-  /** That of a filter or mask. */
+  /** The `textOf` a filter or mask. */
   readonly text: string;
   readonly validFrom: number | undefined;
   readonly validUntil: number | undefined;
@@ -41,14 +41,14 @@ export class Match<P extends SystemPolicy = SystemPolicy> {
 
   constructor(
     readonly policy: P,
-    /** With `owners` entries resolved for the site. */
-    readonly subjects: Party,
-    readonly except: Party,
+    /** The `owners` entries are resolved for the context. */
+    readonly subjects: ResolvedSubjects,
+    readonly except: ResolvedSubjects,
     /** For a filter or mask that supersedes another: whether it also matches when read as an allow is. */
     readonly matchesAsAllow = false,
     /**
-     * Makes it a bloc: policies that always match together and differ only in whom they name, so that they can vote as
-     * one. The other fields are then those of the first.
+     * The members, if this is a policy group: policies that always match together and differ only in whom they name, so
+     * that they are evaluated as one. The other fields are then those of the first member.
      */
     readonly parts: readonly Match<P>[] | undefined = undefined,
   ) {
@@ -65,7 +65,7 @@ export class Match<P extends SystemPolicy = SystemPolicy> {
 
 export const partsOf = <P extends SystemPolicy>(match: Match<P>): readonly Match<P>[] => match.parts ?? [match];
 
-/** All that matches one site, by type. */
+/** All the policies that match one context, by type. */
 export class Matches {
   readonly access: readonly Match<AccessPolicy>[];
   readonly filters: readonly Match<FilterPolicy>[];
@@ -75,7 +75,7 @@ export class Matches {
 
   constructor(
     readonly all: readonly Match[],
-    /** Gives the one copy of a list of filters, so that a judge combines them once for all the sites that have them. */
+    /** Interns a list of filters, so that an evaluator combines them once for all the contexts that have them. */
     share?: (filters: readonly Match[]) => Matches,
   ) {
     this.access = ofType(all, 'system_access_control');
@@ -85,8 +85,8 @@ export class Matches {
     this.actions = this.access.reduce((bits, { actions }) => bits | actions, 0);
   }
 
-  /** With each policy by itself. */
-  apart(): Matches {
+  /** The same matches, with each policy group split into its policies. */
+  perPolicy(): Matches {
     return this.all.some(({ parts }) => parts) ? new Matches(this.all.flatMap(partsOf)) : this;
   }
 }

@@ -1,11 +1,11 @@
 import { append, reachable, remember } from '../model/maps';
 import type { Group, Id, Registry, User } from '../model/state';
-import { Census } from './census';
+import { IndexedUsers } from './indexed-users';
 import type { Match } from './match';
-import { type Crowd, NO_PARTY, type Party } from './party';
+import { type Principals, NO_SUBJECTS, type ResolvedSubjects } from './principals';
 import { Person } from './person';
-import { either, NOBODY, Roster, UserList, type UserSet } from './user-set';
-import { reachOf } from './votes';
+import { either, NOBODY, UserIndex, UserList, type UserSet } from './user-set';
+import { reachOf } from './policy-result';
 
 /** For each user, group or role, the groups that list it in this field. */
 function listing(groups: Registry<Group>, field: 'users' | 'groups' | 'roles'): Map<Id, Id[]> {
@@ -14,42 +14,42 @@ function listing(groups: Registry<Group>, field: 'users' | 'groups' | 'roles'): 
   return listers;
 }
 
-/** The crowd of all users, with every held role active. Nothing is worked out until it is asked for. */
-export class People implements Crowd {
-  private counted: Census | undefined;
+/** All users as principals, with every held role active. Each set is computed on first use. */
+export class People implements Principals {
+  private counted: IndexedUsers | undefined;
   private readonly listers = new Map<'users' | 'groups' | 'roles', Map<Id, Id[]>>();
   private readonly groupSets = new Map<Id, UserSet>();
   private readonly roleSets = new Map<Id, UserSet>();
-  private readonly partySets = new WeakMap<Party, UserSet>();
+  private readonly subjectSets = new WeakMap<ResolvedSubjects, UserSet>();
   private readonly reaches = new WeakMap<Match, UserSet>();
   private readonly persons = new Map<string, Person>();
 
   constructor(
     private readonly users: Registry<User>,
     private readonly groups: Registry<Group>,
-    /** By default, that of all these users. */
-    private readonly numbering?: Roster,
+    /** By default, the index of all these users. */
+    private readonly numbering?: UserIndex,
   ) {}
 
-  get roster(): Roster {
-    return this.numbering ?? Roster.of(this.users);
+  get userIndex(): UserIndex {
+    return this.numbering ?? UserIndex.of(this.users);
   }
 
   get all(): UserSet {
-    return this.census.all;
+    return this.indexed.all;
   }
 
   get enabled(): UserSet {
-    return this.census.enabled;
+    return this.indexed.enabled;
   }
 
-  members(party: Party): UserSet {
-    if (party === NO_PARTY) return NOBODY;
-    if (party.everyone) return this.all;
-    return remember(this.partySets, party, () => {
-      let set = this.census.setOf(party.users);
-      for (const group of party.groups) set = either(set, this.inGroup(group));
-      for (const role of party.roles) set = either(set, this.holding(role));
+  members(subjects: ResolvedSubjects): UserSet {
+    if (subjects === NO_SUBJECTS) return NOBODY;
+    if (subjects.everyone) return this.all;
+    return remember(this.subjectSets, subjects, () => {
+      let set = this.indexed.setOf(subjects.users);
+      for (const group of subjects.groups) set = either(set, this.inGroup(group));
+      for (const role of subjects.roles) set = either(set, this.holding(role));
       return set;
     });
   }
@@ -59,25 +59,28 @@ export class People implements Crowd {
   }
 
   /** The same users with only these roles active, for those who hold them. */
-  activating(roles: readonly Id[]): Crowd {
-    const narrowed = new WeakMap<Party, Party>();
-    const narrow = (party: Party): Party =>
-      remember(narrowed, party, () => ({ ...party, roles: party.roles.filter((role) => roles.includes(role)) }));
-    const crowd: Crowd = {
+  activating(roles: readonly Id[]): Principals {
+    const narrowed = new WeakMap<ResolvedSubjects, ResolvedSubjects>();
+    const narrow = (subjects: ResolvedSubjects): ResolvedSubjects =>
+      remember(narrowed, subjects, () => ({
+        ...subjects,
+        roles: subjects.roles.filter((role) => roles.includes(role)),
+      }));
+    const principals: Principals = {
       all: this.all,
       enabled: this.enabled,
-      members: (party, use) => this.members(use === 'held' ? party : narrow(party)),
-      reach: (match) => reachOf(match, crowd),
+      members: (subjects, use) => this.members(use === 'held' ? subjects : narrow(subjects)),
+      reach: (match) => reachOf(match, principals),
     };
-    return crowd;
+    return principals;
   }
 
-  /** Members at any depth. */
+  /** The members of a group, at any depth. */
   inGroup(group: Id): UserSet {
     return remember(this.groupSets, group, () => {
       let set = NOBODY;
       for (const id of reachable([group], (inner) => this.groups.byId.get(inner)?.groups ?? []).keys()) {
-        set = either(set, this.census.setOf(this.groups.byId.get(id)?.users ?? []));
+        set = either(set, this.indexed.setOf(this.groups.byId.get(id)?.users ?? []));
       }
       return set;
     });
@@ -87,7 +90,7 @@ export class People implements Crowd {
     return remember(this.roleSets, role, () =>
       this.groupsListing('roles', role).reduce(
         (set, group) => either(set, this.inGroup(group)),
-        this.census.givenRole(role),
+        this.indexed.givenRole(role),
       ),
     );
   }
@@ -110,11 +113,11 @@ export class People implements Crowd {
   }
 
   list(set: UserSet): UserList {
-    return new UserList(set, this.roster);
+    return new UserList(set, this.userIndex);
   }
 
-  private get census(): Census {
-    return (this.counted ??= Census.of(this.users, this.roster));
+  private get indexed(): IndexedUsers {
+    return (this.counted ??= IndexedUsers.of(this.users, this.userIndex));
   }
 
   private groupsListing(field: 'users' | 'groups' | 'roles', id: Id): readonly Id[] {

@@ -1,13 +1,13 @@
 import type { Id, User } from '../model/state';
 import type { Match } from './match';
-import { type Crowd, NO_PARTY, type Party, type RoleUse } from './party';
+import { type Principals, NO_SUBJECTS, type ResolvedSubjects, type RoleUse } from './principals';
 import { NOBODY, type UserSet } from './user-set';
-import { reachOf } from './votes';
+import { reachOf } from './policy-result';
 
 const SELF: UserSet = 1n;
 
-/** The crowd of one user. */
-export class Person implements Crowd {
+/** One user as the principals. */
+export class Person implements Principals {
   readonly all = SELF;
   readonly enabled: UserSet;
   private readonly id: Id;
@@ -30,13 +30,13 @@ export class Person implements Crowd {
     return new Person(this.user, this.groups, this.held, active);
   }
 
-  members(party: Party, use: RoleUse): UserSet {
-    if (party === NO_PARTY) return NOBODY;
-    if (party.everyone) return SELF;
+  members(subjects: ResolvedSubjects, use: RoleUse): UserSet {
+    if (subjects === NO_SUBJECTS) return NOBODY;
+    if (subjects.everyone) return SELF;
     const roles = use === 'held' ? this.held : this.active;
-    for (const role of party.roles) if (roles.has(role)) return SELF;
-    for (const group of party.groups) if (this.groups.has(group)) return SELF;
-    for (const user of party.users) if (user === this.id) return SELF;
+    for (const role of subjects.roles) if (roles.has(role)) return SELF;
+    for (const group of subjects.groups) if (this.groups.has(group)) return SELF;
+    for (const user of subjects.users) if (user === this.id) return SELF;
     return NOBODY;
   }
 

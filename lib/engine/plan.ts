@@ -4,9 +4,9 @@ import type { State } from '../model/state';
 import { type Action, ACTIONS, isDataAction } from '../model/vocabulary';
 import { Comparison } from './comparison';
 import { CHANGE_KINDS, type ChangeKind } from './difference';
-import { alignedWith, type Side } from './review/side';
+import { alignedWith, type StateAt } from './review/state-at';
 import { sortInSteps, type Task } from './task';
-import { hashOf, type Keep, NOBODY, type Roster, UserList, type UserSet } from './user-set';
+import { hashOf, type UserFilter, NOBODY, type UserIndex, UserList, type UserSet } from './user-set';
 
 export { CHANGE_KINDS, type ChangeKind };
 
@@ -32,14 +32,14 @@ export interface Plan {
 
 /**
  * The exact set of (user, object, action) whose outcome differs between two states, with all held roles active.
- * `before` is judged at `at`, and `after` at `afterAt`. A renamed leaf goes by its new name.
+ * `before` is evaluated at `at`, and `after` at `afterAt`. A renamed leaf goes by its new name.
  */
 export function* plan(before: State, after: State, at: number, afterAt = at): Task<Plan> {
   return yield* (yield* entriesBetween({ state: before, at }, { state: after, at: afterAt }, () => true)).plan();
 }
 
 /** `plan` for a state that was made from the other, so that a renamed user can be told from a new one. */
-export function* planBetween(before: Side, after: Side): Task<Plan> {
+export function* planBetween(before: StateAt, after: StateAt): Task<Plan> {
   return yield* plan(alignedWith(after, before).state, after.state, before.at, after.at);
 }
 
@@ -48,22 +48,22 @@ export function* planSummary(before: State, after: State, at: number, afterAt = 
   return yield* (yield* entriesBetween({ state: before, at }, { state: after, at: afterAt }, isDataAction)).summary();
 }
 
-function* entriesBetween(before: Side, after: Side, counts: (action: Action) => boolean): Task<Entries> {
+function* entriesBetween(before: StateAt, after: StateAt, counts: (action: Action) => boolean): Task<Entries> {
   const entries = new Entries();
   const comparison: Comparison = new Comparison(before, after, counts, (kind, action, users, object) =>
-    entries.add(kind, action, users, comparison.roster, object),
+    entries.add(kind, action, users, comparison.userIndex, object),
   );
   yield* comparison.run();
   return entries;
 }
 
 /** The plan as it would be if nothing else had changed. It is grouped anew, so that its shape tells nothing more. */
-export function* narrowPlan({ changes }: Plan, keep: Keep): Task<Plan> {
+export function* narrowPlan({ changes }: Plan, keep: UserFilter): Task<Plan> {
   const entries = new Entries();
   for (const { kind, action, users, objects } of changes) {
     for (const [at, object] of objects.entries()) {
       const kept = keep(object, users);
-      if (kept.set !== NOBODY) entries.add(kind, action, kept.set, kept.roster, object);
+      if (kept.set !== NOBODY) entries.add(kind, action, kept.set, kept.userIndex, object);
       if (at % 256 === 0) yield;
     }
   }
@@ -77,12 +77,12 @@ class Entries {
   private readonly byHash = new Map<number, Entry[]>();
   private last: Entry | undefined;
 
-  add(kind: ChangeKind, action: Action, users: UserSet, roster: Roster, object: string): void {
+  add(kind: ChangeKind, action: Action, users: UserSet, userIndex: UserIndex, object: string): void {
     const isIt = (entry: Entry): boolean => entry.kind === kind && entry.action === action && entry.users.set === users;
     if (!this.last || !isIt(this.last)) {
       const alike = remember(this.byHash, hashOf(users), (): Entry[] => []);
       this.last = alike.find(isIt);
-      if (!this.last) alike.push((this.last = { kind, action, users: new UserList(users, roster), objects: [] }));
+      if (!this.last) alike.push((this.last = { kind, action, users: new UserList(users, userIndex), objects: [] }));
     }
     this.last.objects.push(object);
   }

@@ -23,7 +23,7 @@ import {
   check,
   engineOf,
   explain,
-  findingShift,
+  findingsDiff,
   finish,
   identitiesOf,
   isDisagreement,
@@ -32,7 +32,7 @@ import {
   problems,
   redundancies,
   SEVERITY_OF,
-  shiftOf,
+  diffFindings,
   tableVerdicts,
   whatCan,
   whoCan,
@@ -273,8 +273,8 @@ describe.each([
     const pairs = (findings, of = (finding) => finding.key) =>
       findings.flatMap((f) => [...identitiesOf(f), ...[...f.objects, ...f.users.names()].map((o) => `${of(f)} ${o}`)]);
     const isRelated = (one) => (other) => identitiesOf(one).some((id) => identitiesOf(other).includes(id));
-    const whole = finish(shiftOf(before, after));
-    const quick = finish(findingShift({ state, at: NOW }, { state: next, at: NOW }));
+    const whole = finish(diffFindings(before, after));
+    const quick = finish(findingsDiff({ state, at: NOW }, { state: next, at: NOW }));
     for (const [side, own, other] of [
       ['appear', after, before],
       ['go', before, after],

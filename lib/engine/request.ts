@@ -4,7 +4,7 @@ import { isWithin, normalize } from '../model/names';
 import { notFound } from '../model/nearest';
 import { fullNameOf } from '../model/tree';
 import { type Action, actionsOf, type ObjectType, readActionOf } from '../model/vocabulary';
-import type { Engine, Located, Target } from './engine';
+import type { Engine, Located, Resource } from './engine';
 import type { Person } from './person';
 
 /** The circumstances of a question. */
@@ -19,8 +19,8 @@ export const fits = (action: Action, { type }: { readonly type: ObjectType }): b
   type !== 'COLUMN' && actionsOf(type).includes(action);
 
 /** The action asked about, by default the leaf's read. One that does not fit the object is an error, not a denial. */
-export function actionOn(located: Target, action: Action | undefined = readActionOf(located.object.type)): Action {
-  const { type } = located.site;
+export function actionOn(located: Resource, action: Action | undefined = readActionOf(located.object.type)): Action {
+  const { type } = located.context;
   // Our own spelling of it compares faster than a caller's.
   for (const fitting of type === 'COLUMN' ? [] : actionsOf(type)) if (fitting === action) return fitting;
   const thing = `the ${located.column ? `column of a ${type}` : type} ${JSON.stringify(fullNameOf(located))}`;

@@ -2,7 +2,7 @@ import type { DataObject, State } from '../model/state';
 import { hasColumns, type Mask, readActionOf } from '../model/vocabulary';
 import { ruledColumns } from './check';
 import { engineOf } from './engine';
-import { ObjectJudge } from './object-judge';
+import { ObjectEvaluator } from './object-evaluator';
 import { both, NOBODY, type UserSet } from './user-set';
 
 export interface LimitedColumn {
@@ -17,7 +17,7 @@ export interface TableVerdict {
   readonly read: UserSet;
   readonly write: UserSet;
   readonly filters: readonly { readonly filter: string; readonly users: UserSet }[];
-  /** Those that are hidden or masked for anyone, in the table's order. */
+  /** The columns that are hidden or masked for anyone, in the table's order. */
   readonly columns: readonly LimitedColumn[];
   /** The readers for whom a new, untagged column would be hidden or masked. */
   readonly restrictedOnNewColumns: UserSet;
@@ -28,30 +28,30 @@ export function* tableVerdicts(state: State, catalog: string, at: number): Gener
   const engine = engineOf(state);
   const top = engine.locate(catalog);
   if (!top) return;
-  const judge = new ObjectJudge(engine, engine.people, at);
-  for (const { site, objects } of engine.cohorts(top)) {
-    const action = hasColumns(site.type) ? readActionOf(site.type) : undefined;
+  const evaluator = new ObjectEvaluator(engine, engine.people, at);
+  for (const { context, objects } of engine.classes(top)) {
+    const action = hasColumns(context.type) ? readActionOf(context.type) : undefined;
     if (!action) continue;
-    const access = judge.access(site, action);
-    const write = site.type === 'TABLE' ? judge.access(site, 'MODIFY_TABLE').allowed : NOBODY;
+    const access = evaluator.access(context, action);
+    const write = context.type === 'TABLE' ? evaluator.access(context, 'MODIFY_TABLE').allowed : NOBODY;
     for (const object of objects) {
-      const verdict = judge.verdictOn(site, object, action, access);
+      const verdict = evaluator.verdictOn(context, object, action, access);
       const read = verdict.allowed;
       const filters = verdict.filters
-        .map(({ policy, stands }) => ({ filter: policy.filter, users: both(stands, read) }))
+        .map(({ policy, effectiveUsers }) => ({ filter: policy.filter, users: both(effectiveUsers, read) }))
         .filter(({ users }) => users);
       const columns: LimitedColumn[] = [];
-      for (const { name, kind } of ruledColumns(site, read ? object.columns : [])) {
-        const settled = judge.column(kind, verdict);
-        const hidden = both(settled.hidden, read);
-        const masked = both(settled.masked, read);
+      for (const { name, columnClass } of ruledColumns(context, read ? object.columns : [])) {
+        const onColumn = evaluator.column(columnClass, verdict);
+        const hidden = both(onColumn.hidden, read);
+        const masked = both(onColumn.masked, read);
         if (!hidden && !masked) continue;
-        const masks = settled.masks
-          .map(({ policy, stands }) => ({ mask: policy.mask, users: both(stands, masked) }))
+        const masks = onColumn.masks
+          .map(({ policy, effectiveUsers }) => ({ mask: policy.mask, users: both(effectiveUsers, masked) }))
           .filter(({ users }) => users);
         columns.push({ name, hidden, masks });
       }
-      const restrictedOnNewColumns = read && both(judge.column(site.kindOf(), verdict).obscured, read);
+      const restrictedOnNewColumns = read && both(evaluator.column(context.columnClass(), verdict).obscured, read);
       yield { object, read, write, filters, columns, restrictedOnNewColumns };
     }
   }

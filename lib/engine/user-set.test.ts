@@ -1,34 +1,34 @@
 import { describe, expect, test } from 'vitest';
 import { allow, deny, NOW, smallWorld } from '../../test/small-world';
 import { check, explain, finish, planSummary, whoCan } from '.';
-import { minus, NOBODY, Roster, sizeOf } from './user-set';
+import { minus, NOBODY, UserIndex, sizeOf } from './user-set';
 
 const NAMES = Array.from({ length: 301 }, (_, i) => `u${String(i).padStart(3, '0')}`);
 const every = (step) => NAMES.filter((_, i) => i % step === 0);
 
 describe('a set of users', () => {
-  const roster = new Roster(NAMES.toReversed());
+  const userIndex = new UserIndex(NAMES.toReversed());
 
   test.each([0, 1, 63, 64, 65, 300, 301])('gives back %i names in order', (size) => {
     for (const names of [NAMES.slice(0, size), NAMES.slice(NAMES.length - size)]) {
-      const set = roster.setOf([...names.toReversed(), 'stranger']);
-      expect(roster.namesIn(set)).toEqual(names);
+      const set = userIndex.setOf([...names.toReversed(), 'stranger']);
+      expect(userIndex.namesIn(set)).toEqual(names);
       expect(sizeOf(set)).toBe(size);
     }
   });
 
   test('is the same whether it is made at once or a user at a time', () => {
-    const oneByOne = every(3).reduce((set, name) => set | roster.setOf([name]), NOBODY);
-    expect(roster.setOf([...every(3), ...every(6)])).toBe(oneByOne);
+    const oneByOne = every(3).reduce((set, name) => set | userIndex.setOf([name]), NOBODY);
+    expect(userIndex.setOf([...every(3), ...every(6)])).toBe(oneByOne);
   });
 
   test('loses to another only the users that they share', () => {
-    const left = minus(roster.setOf(every(2)), roster.setOf(every(3)));
-    expect(roster.namesIn(left)).toEqual(NAMES.filter((_, i) => i % 2 === 0 && i % 3 !== 0));
+    const left = minus(userIndex.setOf(every(2)), userIndex.setOf(every(3)));
+    expect(userIndex.namesIn(left)).toEqual(NAMES.filter((_, i) => i % 2 === 0 && i % 3 !== 0));
   });
 });
 
-describe('a crowd', () => {
+describe('principals', () => {
   const request = { action: 'SELECT_TABLE', object: 'c.s.t', at: NOW };
   const objects = { 'c.s.t': ['open'] };
 

@@ -2,13 +2,16 @@ import { remember } from '../model/maps';
 import { byText } from '../model/names';
 import type { Registry, User } from '../model/state';
 
-/** A set of users: bit i stands for the i-th name of a roster. `|`, `&`, `^` and `===` are the set operations, and only the empty one is falsy. */
+/**
+ * A set of users: bit i is the i-th name of a `UserIndex`. `|`, `&`, `^` and `===` are the set operations, and only the
+ * empty set is falsy.
+ */
 export type UserSet = bigint;
 
 export const NOBODY: UserSet = 0n;
 
-// Each operator on a bigint makes a new one, and comparing two is a call. These make none where they need not, which
-// for a crowd of one person is always.
+// Each operator on a bigint allocates, and comparing two is a call. These functions avoid allocating where they can,
+// which for one person is always.
 export const both = (one: UserSet, other: UserSet): UserSet => one && other && (one === other ? one : one & other);
 
 export const either = (one: UserSet, other: UserSet): UserSet =>
@@ -17,11 +20,11 @@ export const either = (one: UserSet, other: UserSet): UserSet =>
 export const minus = (set: UserSet, other: UserSet): UserSet =>
   !set || !other ? set : set === other ? NOBODY : set ^ (set & other);
 
-/** Those who are in just one of the two. */
+/** The symmetric difference. */
 export const differing = (one: UserSet, other: UserSet): UserSet =>
   !one ? other : !other ? one : one === other ? NOBODY : one ^ other;
 
-/** Those who are in so many of the sets, or more. */
+/** The users who are in at least `count` of the sets. */
 export function inAtLeast(count: number, sets: Iterable<UserSet>): UserSet {
   const inMoreThan = new Array<UserSet>(count).fill(NOBODY);
   for (const set of sets) {
@@ -64,7 +67,7 @@ export function setOfNumbers(numbers: readonly number[]): UserSet {
   return BigInt(`0x${DECODER.decode(digits.reverse().map((digit) => HEX.charCodeAt(digit)))}`);
 }
 
-/** In order. */
+/** The numbers of a set's users, in ascending order. */
 export function numbersIn(set: UserSet): number[] {
   const hex = set.toString(16);
   const numbers: number[] = [];
@@ -75,10 +78,10 @@ export function numbersIn(set: UserSet): number[] {
   return numbers;
 }
 
-const rosters = new WeakMap<Registry<User>, Roster>();
+const indexes = new WeakMap<Registry<User>, UserIndex>();
 
 /** Numbers users by name, so that sets from two states can be compared. */
-export class Roster {
+export class UserIndex {
   readonly names: readonly string[];
   private readonly numbers: ReadonlyMap<string, number>;
 
@@ -87,12 +90,12 @@ export class Roster {
     this.numbers = new Map(this.names.map((name, number) => [name, number]));
   }
 
-  /** The same one for as long as the users stay the same. */
-  static of(users: Registry<User>): Roster {
-    return remember(rosters, users, () => new Roster(users.byName.keys()));
+  /** Returns the same index for as long as the users stay the same. */
+  static of(users: Registry<User>): UserIndex {
+    return remember(indexes, users, () => new UserIndex(users.byName.keys()));
   }
 
-  equals(other: Roster): boolean {
+  equals(other: UserIndex): boolean {
     if (this === other) return true;
     return this.names.length === other.names.length && this.names.every((name, at) => name === other.names[at]);
   }
@@ -113,7 +116,7 @@ export class UserList {
 
   constructor(
     readonly set: UserSet,
-    readonly roster: Roster,
+    readonly userIndex: UserIndex,
   ) {}
 
   get size(): number {
@@ -121,7 +124,7 @@ export class UserList {
   }
 
   names(): string[] {
-    return this.roster.namesIn(this.set);
+    return this.userIndex.namesIn(this.set);
   }
 
   toJSON(): string[] {
@@ -129,5 +132,5 @@ export class UserList {
   }
 }
 
-/** Cuts the users that an answer names on one object or column down to those that it may name. */
-export type Keep = (object: string, users: UserList) => UserList;
+/** Reduces the users that an answer names on one object or column to those that the caller may see. */
+export type UserFilter = (object: string, users: UserList) => UserList;

@@ -2,9 +2,9 @@ import { NONE } from '../model/maps';
 import type { AccessPolicy, FilterPolicy, MaskPolicy } from '../model/state';
 import type { Action, Reason } from '../model/vocabulary';
 import { both, differing, minus, NOBODY, type UserSet } from './user-set';
-import type { Vote } from './votes';
+import type { PolicyResult } from './policy-result';
 
-/** One test that turned some users away. Most callers never ask who, so that is not worked out. */
+/** One step that refused some users. Most callers never ask which, so that set is computed on demand. */
 export interface Rejection {
   readonly reason: Reason;
   readonly before: UserSet;
@@ -13,7 +13,7 @@ export interface Rejection {
 }
 
 /** Starts with some users allowed, and refuses each of them at most once. */
-export class Sieve {
+export class DecisionBuilder {
   constructor(
     public allowed: UserSet,
     public rejection: Rejection | undefined = undefined,
@@ -34,14 +34,14 @@ export class Sieve {
   }
 }
 
-/** The decisions of a whole crowd on one action and one object. */
+/** The decisions of all the principals on one action and one object. */
 export interface Verdict {
   readonly action: Action;
   readonly allowed: UserSet;
-  /** The last that turned anyone away: for a crowd of one, the only one. */
+  /** The last step that refused anyone. For one person it is the only such step. */
   readonly rejection: Rejection | undefined;
-  readonly votes: readonly Vote<AccessPolicy>[];
-  readonly filters: readonly Vote<FilterPolicy>[];
+  readonly results: readonly PolicyResult<AccessPolicy>[];
+  readonly filters: readonly PolicyResult<FilterPolicy>[];
 }
 
 /** Everyone who is not allowed, under the first reason that holds for them. */
@@ -51,17 +51,17 @@ export function refusedBy({ rejection: last }: Pick<Verdict, 'rejection'>): Map<
   return refused;
 }
 
-/** What becomes of a column for those who may read its leaf. */
+/** Whether a column is hidden or masked, for the users who may read its leaf. */
 export interface ColumnVerdict {
   readonly denied: UserSet;
   readonly ambiguous: UserSet;
-  /** Either of those. */
+  /** Denied or ambiguous. */
   readonly hidden: UserSet;
   readonly masked: UserSet;
   /** Hidden or masked. */
   readonly obscured: UserSet;
-  readonly denies: readonly Vote<AccessPolicy>[];
-  readonly masks: readonly Vote<MaskPolicy>[];
+  readonly denies: readonly PolicyResult<AccessPolicy>[];
+  readonly masks: readonly PolicyResult<MaskPolicy>[];
 }
 
 export const CLEAR: ColumnVerdict = {

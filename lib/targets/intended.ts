@@ -207,7 +207,7 @@ export function withFormerColumns(access: TargetAccess, dropped: readonly Droppe
 /** The first moment after `after` at which a policy that can reach the catalog starts or runs out. */
 export function nextChange(state: State, catalog: string, after: number): number | undefined {
   let next = Infinity;
-  for (const { scope, validFrom, validUntil } of engineOf(state).root.rulebook.policies) {
+  for (const { scope, validFrom, validUntil } of engineOf(state).root.policyIndex.policies) {
     if (scope !== undefined && !isWithin(scope, catalog)) continue;
     for (const date of [validFrom, validUntil]) if (date !== undefined && date > after) next = Math.min(next, date);
   }

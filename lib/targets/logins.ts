@@ -48,9 +48,9 @@ export class Logins {
   private readonly folded = new Map<string, { readonly every: UserSet; readonly some: UserSet }>();
 
   constructor(state: State, { users = [], loginRules = [] }: Mapping, { privileged, administrator }: Unmapped) {
-    const roster = engineOf(state).people.roster;
+    const userIndex = engineOf(state).people.userIndex;
     const pairs = new Map(users.map(({ user, login }) => [user, login]));
-    const names = roster.names.map((user) => {
+    const names = userIndex.names.map((user) => {
       const isPaired = pairs.has(user);
       const login = isPaired ? pairs.get(user) : loginRules.reduce((name, rule) => RULES[rule](name), user);
       if (!login) this.skipped.push({ user, login: null });
@@ -68,11 +68,11 @@ export class Logins {
     this.unmanaged = new Set([...this.usersOf].flatMap(([login, users]) => (users.every(isUnmanaged) ? login : [])));
 
     const groups = [...this.usersOf.values()];
-    this.alone = roster.setOf(groups.filter(({ length }) => length === 1).flat());
-    this.sharing = roster.setOf(groups.filter(({ length }) => length > 1).flat());
+    this.alone = userIndex.setOf(groups.filter(({ length }) => length === 1).flat());
+    this.sharing = userIndex.setOf(groups.filter(({ length }) => length > 1).flat());
     for (const [login, names] of this.usersOf) {
       if (names.length === 1) continue;
-      this.shared.push({ bit: roster.setOf(names.slice(0, 1)), users: roster.setOf(names) });
+      this.shared.push({ bit: userIndex.setOf(names.slice(0, 1)), users: userIndex.setOf(names) });
       const message = `The users ${names.map(quote).join(', ')} share the login ${quote(login)}. It gets only what each of them may have.`;
       this.reports.push({ message, logins: [login] });
     }

@@ -1,14 +1,14 @@
 import {
-  type Crowd,
+  type Principals,
   engineOf,
   fits,
-  Judge,
+  Evaluator,
   minus,
-  NO_PARTY,
+  NO_SUBJECTS,
   NOBODY,
-  type Party,
-  partyOfOwners,
-  type Site,
+  type ResolvedSubjects,
+  subjectsOfOwners,
+  type ResourceContext,
   type UserList,
   type UserSet,
 } from '../../engine';
@@ -32,20 +32,20 @@ type Wanted = Omit<Demand, 'toDo'>;
 /** Which of a crowd have a privilege. A disabled user has none, and an `OWNER` of the metalake has all. */
 class Holders {
   readonly owners: UserSet;
-  private readonly judge: Judge;
-  private readonly allowed = new Map<Action, Map<Site, UserSet>>();
+  private readonly evaluator: Evaluator;
+  private readonly allowed = new Map<Action, Map<ResourceContext, UserSet>>();
 
   constructor(
     private readonly state: State,
-    private readonly crowd: Crowd,
+    private readonly principals: Principals,
     at: number,
   ) {
-    this.judge = new Judge(crowd, at);
-    this.owners = crowd.enabled & crowd.members(engineOf(state).root.rulebook.metalakeOwners, 'active');
+    this.evaluator = new Evaluator(principals, at);
+    this.owners = principals.enabled & principals.members(engineOf(state).root.policyIndex.metalakeOwners, 'active');
   }
 
   of(need: Need): UserSet {
-    return this.owners | (this.crowd.enabled & this.given(need));
+    return this.owners | (this.principals.enabled & this.given(need));
   }
 
   meeting(demand: Wanted): UserSet {
@@ -53,32 +53,32 @@ class Holders {
   }
 
   meetingAll(demands: readonly Wanted[]): UserSet {
-    return demands.reduce((users, demand) => users & this.meeting(demand), this.crowd.enabled);
+    return demands.reduce((users, demand) => users & this.meeting(demand), this.principals.enabled);
   }
 
   private given({ privilege, on }: Need): UserSet {
-    const { state, crowd } = this;
+    const { state, principals } = this;
     if (privilege === OWNER) {
       const owners = on.type === 'COLLECTION' ? (state.collections.byName.get(on.name)?.owners ?? []) : [];
-      return crowd.members(partyOfOwners(owners), 'active');
+      return principals.members(subjectsOfOwners(owners), 'active');
     }
     if (on.type === 'METALAKE' || on.type === 'COLLECTION') return this.granted(privilege);
     if (on.type === 'TAG') return this.granted(privilege, state.tags.byName.get(on.name)?.id);
     if (on.type === 'POLICY') return this.granted(privilege, state.policies.byName.get(on.name)?.id);
 
-    const site = engineOf(state).locate(on.name)?.site;
-    if (!site) return this.given({ privilege, on: nearestIn(state, on.name) });
-    if (privilege === 'USE_CATALOG' || privilege === 'USE_SCHEMA') return this.judge.passing(site, privilege);
-    if (!isOneOf(ACTIONS, privilege) || !fits(privilege, site)) return NOBODY;
-    const bySite = remember(this.allowed, privilege, () => new Map<Site, UserSet>());
-    return remember(bySite, site, () => this.judge.access(site, privilege).allowed);
+    const context = engineOf(state).locate(on.name)?.context;
+    if (!context) return this.given({ privilege, on: nearestIn(state, on.name) });
+    if (privilege === 'USE_CATALOG' || privilege === 'USE_SCHEMA') return this.evaluator.traversers(context, privilege);
+    if (!isOneOf(ACTIONS, privilege) || !fits(privilege, context)) return NOBODY;
+    const byContext = remember(this.allowed, privilege, () => new Map<ResourceContext, UserSet>());
+    return remember(byContext, context, () => this.evaluator.access(context, privilege).allowed);
   }
 
   /** The users with a privilege through grants on the metalake, or on one tag or policy. A deny on either beats an allow on either. */
   private granted(privilege: Privilege, entity?: Id): UserSet {
     const onMetalake = engineOf(this.state).root.granted(privilege);
-    const onEntity = (effect: 'allow' | 'deny'): Party => ({
-      ...NO_PARTY,
+    const onEntity = (effect: 'allow' | 'deny'): ResolvedSubjects => ({
+      ...NO_SUBJECTS,
       roles: (entity === undefined ? [] : [...this.state.roles.byId.values()])
         .filter(({ grants }) =>
           grants.some((grant) => 'id' in grant.on && grant.on.id === entity && grant[effect].includes(privilege)),
@@ -87,7 +87,7 @@ class Holders {
     });
     const members = (effect: 'allow' | 'deny'): UserSet => {
       const use = effect === 'allow' ? 'active' : 'held';
-      return this.crowd.members(onMetalake[effect], use) | this.crowd.members(onEntity(effect), use);
+      return this.principals.members(onMetalake[effect], use) | this.principals.members(onEntity(effect), use);
     };
     return minus(members('allow'), members('deny'));
   }
@@ -103,7 +103,7 @@ const ownedContainers = ({ catalogs }: State): string[] =>
       .map(({ fullName }) => fullName),
   );
 
-const STRANGER: Crowd = { all: NOBODY, enabled: NOBODY, members: () => NOBODY, reach: () => NOBODY };
+const STRANGER: Principals = { all: NOBODY, enabled: NOBODY, members: () => NOBODY, reach: () => NOBODY };
 
 /** What one caller may do and see in one state. */
 export class Rights {
@@ -150,7 +150,7 @@ export class Rights {
   private findsOverseen(): boolean {
     const { state } = this;
     if (this.has({ privilege: 'MANAGE_GRANTS', on: metalakeOf(state) })) return true;
-    for (const [name, rules] of engineOf(state).root.rulebook.grantsOn) {
+    for (const [name, rules] of engineOf(state).root.policyIndex.grantsOn) {
       const grantsIt = rules.some(({ privilege }) => privilege === 'MANAGE_GRANTS');
       if (name !== undefined && grantsIt && this.oversees(name)) return true;
     }

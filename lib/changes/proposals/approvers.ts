@@ -28,10 +28,10 @@ interface Authorities {
   readonly authors: UserList;
 }
 
-const includes = ({ set, roster }: UserList, { name }: User): boolean => (set & roster.setOf([name])) !== NOBODY;
+const includes = ({ set, userIndex }: UserList, { name }: User): boolean => (set & userIndex.setOf([name])) !== NOBODY;
 
-const without = ({ set, roster }: UserList, users: readonly User[]): UserList =>
-  new UserList(minus(set, roster.setOf(users.map(({ name }) => name))), roster);
+const without = ({ set, userIndex }: UserList, users: readonly User[]): UserList =>
+  new UserList(minus(set, userIndex.setOf(users.map(({ name }) => name))), userIndex);
 
 function barredUsers(state: State, { reset = [] }: Parties, isSentByAdministrator: boolean): Map<User, string> {
   const barred = new Map<User, string>();
@@ -62,7 +62,7 @@ export function stepOf(state: State, proposer: User, parties: Parties, { oversee
   if (first && includes(authors, first))
     return { first, approvers: without(last, [first]), takesSecond: false, barred };
   return {
-    approvers: last.size > 1 ? without(authors, out) : new UserList(NOBODY, last.roster),
+    approvers: last.size > 1 ? without(authors, out) : new UserList(NOBODY, last.userIndex),
     takesSecond: true,
     barred,
   };

@@ -36,8 +36,8 @@ export function partIn(
   if (user.id === proposer.id) return 'proposer';
   const hasDecided = user.id === author?.id || user.id === outcome?.by.id;
   if (standing && standing.lapsed === undefined) {
-    const { set, roster } = standing.approvers;
-    if ((set & roster.setOf([user.name])) !== NOBODY) return 'approver';
+    const { set, userIndex } = standing.approvers;
+    if ((set & userIndex.setOf([user.name])) !== NOBODY) return 'approver';
     return hasDecided || rights.isOwner ? 'witness' : undefined;
   }
   if (rights.isOwner || needed.every((need) => rights.has(need))) return standing ? 'approver' : 'witness';

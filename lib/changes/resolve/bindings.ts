@@ -6,16 +6,16 @@ import { compact, quote } from '../../model/values';
 import type { Workspace } from '../workspace';
 import { checkValue, findAnyTag } from './tags';
 
-function resolveCondition(ws: Workspace, def: ConditionDef, place: Place): Condition | undefined {
-  if (!place.at('operator').sound) return undefined;
+function resolveCondition(ws: Workspace, def: ConditionDef, node: Place): Condition | undefined {
+  if (!node.at('operator').sound) return undefined;
   if ('conditions' in def) {
     const conditions = def.conditions.flatMap(
-      (inner, i) => resolveCondition(ws, inner, place.at('conditions', i)) ?? [],
+      (inner, i) => resolveCondition(ws, inner, node.at('conditions', i)) ?? [],
     );
     return compact({ ...def, conditions });
   }
   const { attribute, ...rest } = def;
-  const at = place.at('attribute');
+  const at = node.at('attribute');
   // The operator says whether `.values` ends it, so a tag's name may hold dots.
   const name = ('value' in def ? /^effectiveTags\.(.+)\.values$/s : /^effectiveTags\.(.+)$/s).exec(attribute)?.[1];
   if (name === undefined) {
@@ -23,35 +23,35 @@ function resolveCondition(ws: Workspace, def: ConditionDef, place: Place): Condi
     return at.fault(`The attribute of ${def.operator} is written ${quote(form)}, not ${quote(attribute)}.`);
   }
   const tag = findAnyTag(ws, name, at);
-  if (tag && 'value' in def) checkValue(tag, def.value, place.at('value'));
+  if (tag && 'value' in def) checkValue(tag, def.value, node.at('value'));
   return tag && compact({ ...rest, tag: tag.id });
 }
 
-function resolveSelector(ws: Workspace, tag: Tag | undefined, def: SelectorDef, place: Place): Selector | undefined {
-  if (def.type === 'TAG_VALUE' && tag) checkValue(tag, def.value, place.at('value'));
+function resolveSelector(ws: Workspace, tag: Tag | undefined, def: SelectorDef, node: Place): Selector | undefined {
+  if (def.type === 'TAG_VALUE' && tag) checkValue(tag, def.value, node.at('value'));
   if (def.type !== 'EXPRESSION') return compact(def);
-  const expression = resolveCondition(ws, def.expression, place.at('expression'));
+  const expression = resolveCondition(ws, def.expression, node.at('expression'));
   return expression && compact({ ...def, expression });
 }
 
-export function resolveBinding(ws: Workspace, def: BindingDef, place: Place): Binding | undefined {
-  const tag = findAnyTag(ws, def.tag, place.at('tag'));
-  const selector = resolveSelector(ws, tag, def.selector ?? { type: 'ALL_VALUES' }, place.at('selector'));
+export function resolveBinding(ws: Workspace, def: BindingDef, node: Place): Binding | undefined {
+  const tag = findAnyTag(ws, def.tag, node.at('tag'));
+  const selector = resolveSelector(ws, tag, def.selector ?? { type: 'ALL_VALUES' }, node.at('selector'));
   return tag && selector && compact({ tag: tag.id, selector, comment: def.comment });
 }
 
-export function resolveBindings(ws: Workspace, defs: readonly BindingDef[], place: Place): Binding[] {
+export function resolveBindings(ws: Workspace, defs: readonly BindingDef[], node: Place): Binding[] {
   const bound = new Set<string>();
   return defs.flatMap((def, i) => {
     if (bound.has(def.tag)) {
-      place
+      node
         .at(i, 'tag')
         .fault(
           `The policy is already bound to ${quote(def.tag)}. To match several values, use one EXPRESSION with ANY_OF.`,
         );
     }
     bound.add(def.tag);
-    return resolveBinding(ws, def, place.at(i)) ?? [];
+    return resolveBinding(ws, def, node.at(i)) ?? [];
   });
 }
 

@@ -13,10 +13,10 @@ import { findOwnTag } from './tags';
 export function resolveSecurable(
   ws: Workspace,
   { type, fullName }: Pick<GrantDef, 'type' | 'fullName'>,
-  place: Place,
+  node: Place,
 ): Securable | undefined {
-  if (!place.at('type').sound) return undefined;
-  const at = place.at('fullName');
+  if (!node.at('type').sound) return undefined;
+  const at = node.at('fullName');
   if (type === 'METALAKE') {
     // A metalake's name is empty only as a stand-in.
     const fits = fullName === undefined || fullName === ws.head.name || ws.head.name === '';
@@ -32,20 +32,20 @@ export function resolveSecurable(
   if (found.column) return at.fault(`${quote(fullName)} is a column. A grant is on a catalog, a schema or a leaf.`);
   const { object } = found;
   if (object.type !== type && !ws.doubtful.has(object.id)) {
-    return place.at('type').fault(`${quote(fullName)} is a ${object.type}, not a ${type}.`);
+    return node.at('type').fault(`${quote(fullName)} is a ${object.type}, not a ${type}.`);
   }
   // It was dropped and made again: the old grants must go before a new one comes.
   if (ws.dropped.has(object.fullName)) sweepGrantsOnDropped(ws);
   return { type, fullName: object.fullName };
 }
 
-export function checkPrivileges(type: GrantType, privileges: readonly Privilege[], place: Place): void {
+export function checkPrivileges(type: GrantType, privileges: readonly Privilege[], node: Place): void {
   privileges.forEach((privilege, i) => {
     if (type === 'METALAKE' || privilege === `APPLY_${type}`) return;
     if (type === 'TAG' || type === 'POLICY')
-      place.at(i).fault(`Only APPLY_${type} can be granted on a ${type}, not ${quote(privilege)}.`);
+      node.at(i).fault(`Only APPLY_${type} can be granted on a ${type}, not ${quote(privilege)}.`);
     else if (isOneOf(ADMIN_PRIVILEGES, privilege)) {
-      place
+      node
         .at(i)
         .fault(
           `${quote(privilege)} is an administrative privilege, which cannot be granted on a ${type}. Grant it on the METALAKE.`,
@@ -67,10 +67,10 @@ export function mergeGrants(first: Grant | undefined, second: Grant): Grant {
   });
 }
 
-export function resolveRole(ws: Workspace, id: Id, def: RoleDef, place: Place): Role {
+export function resolveRole(ws: Workspace, id: Id, def: RoleDef, node: Place): Role {
   const grants = new Map<string | Id, Grant>();
   def.grants?.forEach((grant, i) => {
-    const at = place.at('grants', i);
+    const at = node.at('grants', i);
     const { type, allow = [], deny = [], comment } = grant;
     const on = resolveSecurable(ws, grant, at);
     if (at.at('type').sound) {

@@ -6,18 +6,18 @@ import type { Workspace } from '../workspace';
 import { resolveScope, resolveSubjects } from './policies';
 import { checkValue, findAnyTag } from './tags';
 
-export function resolveGuardrail(def: GuardrailDef, ws: Workspace, place: Place): Guardrail {
+export function resolveGuardrail(def: GuardrailDef, ws: Workspace, node: Place): Guardrail {
   const { name, comment, value } = def;
-  const tag = findAnyTag(ws, def.tag, place.at('tag'));
-  if (tag && value !== undefined) checkValue(tag, value, place.at('value'));
+  const tag = findAnyTag(ws, def.tag, node.at('tag'));
+  if (tag && value !== undefined) checkValue(tag, value, node.at('value'));
   return compact({
     name,
     comment,
     // An unknown tag is a fault already. With a stand-in, later changes still find the guardrail.
     tag: (tag ?? SYSTEM_ALL).id,
     value: tag && value,
-    except: resolveSubjects(ws, def.except ?? {}, place.at('except')),
-    scope: def.scope && resolveScope(def.scope, place.at('scope')),
+    except: resolveSubjects(ws, def.except ?? {}, node.at('except')),
+    scope: def.scope && resolveScope(def.scope, node.at('scope')),
   });
 }
 

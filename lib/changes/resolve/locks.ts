@@ -26,11 +26,11 @@ export function checkLock(
   tag: Tag,
   above: readonly Pick<DataObject, 'fullName' | 'tags'>[],
   below: readonly string[],
-  place: Place,
+  node: Place,
 ): void {
   const others = [...above.filter((object) => carries(object, tag.id)).map(({ fullName }) => fullName), ...below];
   if (others.length === 0) return;
-  place.fault(
+  node.fault(
     `The tag ${quote(tag.name)} is locked, so it can stand only once on a chain, and it is already on ${listed(others.map(quote))}.`,
   );
 }

@@ -5,13 +5,13 @@ import type { Place } from '../../model/place';
 import { quote } from '../../model/values';
 
 /** The parts of a name that an object or a column has, or may come to have. */
-export function resolveName(fullName: string, place: Place): NameParts | undefined {
+export function resolveName(fullName: string, node: Place): NameParts | undefined {
   const parts = parseName(fullName);
-  if (typeof parts === 'string') return place.fault(notAName(fullName, parts));
+  if (typeof parts === 'string') return node.fault(notAName(fullName, parts));
   if (parts.schemas.length > LIMITS.schemaDepth)
-    return place.fault(`${quote(fullName)} nests more than ${LIMITS.schemaDepth} schemas.`);
+    return node.fault(`${quote(fullName)} nests more than ${LIMITS.schemaDepth} schemas.`);
   const long = [parts.catalog, ...parts.schemas, parts.leaf ?? '', parts.column ?? ''].find(
     (part) => part.length > LIMITS.nameLength,
   );
-  return long ? place.fault(`${quote(long)} is longer than ${LIMITS.nameLength} characters.`) : parts;
+  return long ? node.fault(`${quote(long)} is longer than ${LIMITS.nameLength} characters.`) : parts;
 }

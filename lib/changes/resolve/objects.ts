@@ -14,14 +14,14 @@ import { resolveView } from './views';
 /** Shared by the million columns that have no tag. */
 export const NONE: readonly never[] = [];
 
-export function resolveCollection(ws: Workspace, id: Id, def: CollectionDef, place: Place): Collection {
+export function resolveCollection(ws: Workspace, id: Id, def: CollectionDef, node: Place): Collection {
   return compact({
     id,
     name: def.name,
     comment: def.comment,
     type: def.type,
-    in: ws.ids('collection', def.in, place.at('in')),
-    owners: resolveOwners(ws, def.owners, place.at('owners')),
+    in: ws.ids('collection', def.in, node.at('in')),
+    owners: resolveOwners(ws, def.owners, node.at('owners')),
   });
 }
 
@@ -31,28 +31,28 @@ export function resolveObject(
   frame: DataObject,
   ancestors: readonly DataObject[],
   def: ObjectDef,
-  place: Place,
+  node: Place,
 ): DataObject {
   const { id, type, fullName, children, originalName, formerNames } = frame;
   const tags = def.tags?.length
-    ? resolveAssignments(ws, def.tags, place.at('tags'), (tag, at) =>
+    ? resolveAssignments(ws, def.tags, node.at('tags'), (tag, at) =>
         checkLock(tag, ancestors, carriersBelow({ fullName, children, columns: NONE }, tag.id), at),
       )
     : NONE;
   if (def.columns?.length && !hasColumns(type) && !ws.doubtful.has(id)) {
-    place.at('columns').fault(`Only a TABLE or a VIEW has columns, and ${quote(fullName)} is a ${type}.`);
+    node.at('columns').fault(`Only a TABLE or a VIEW has columns, and ${quote(fullName)} is a ${type}.`);
   }
   const object: { -readonly [Key in keyof DataObject]: DataObject[Key] } = {
     id,
     type,
     fullName,
     tags,
-    owners: def.owners?.length ? resolveOwners(ws, def.owners, place.at('owners')) : NONE,
-    in: def.in?.length ? ws.ids('collection', def.in, place.at('in')) : NONE,
+    owners: def.owners?.length ? resolveOwners(ws, def.owners, node.at('owners')) : NONE,
+    in: def.in?.length ? ws.ids('collection', def.in, node.at('in')) : NONE,
     columns: def.columns?.length
       ? withOriginalNames(
           frame.columns,
-          resolveColumns(ws, def.columns, [...ancestors, { fullName, tags }], place.at('columns')),
+          resolveColumns(ws, def.columns, [...ancestors, { fullName, tags }], node.at('columns')),
         )
       : NONE,
     children,
@@ -63,23 +63,23 @@ export function resolveObject(
   if (def.engineId !== undefined) object.engineId = def.engineId;
   if (originalName !== undefined) object.originalName = originalName;
   if (formerNames) object.formerNames = formerNames;
-  if (def.reads ?? def.reviewed ?? def.definitionHash) Object.assign(object, resolveView(ws, frame, def, place));
-  return resolveOrigins(ws, object, def.origins, place);
+  if (def.reads ?? def.reviewed ?? def.definitionHash) Object.assign(object, resolveView(ws, frame, def, node));
+  return resolveOrigins(ws, object, def.origins, node);
 }
 
 function resolveColumns(
   ws: Workspace,
   defs: readonly ColumnDef[],
   above: readonly Pick<DataObject, 'fullName' | 'tags'>[],
-  place: Place,
+  node: Place,
 ): Column[] {
   const names = new Set<string>();
   return defs.map(({ name, dataType, comment, engineId, gravitino, tags: texts }, i) => {
-    if (names.has(name)) place.at(i, 'name').fault(`There is already a column ${quote(name)}.`);
+    if (names.has(name)) node.at(i, 'name').fault(`There is already a column ${quote(name)}.`);
     names.add(name);
     if (!texts?.length && (comment ?? gravitino) === undefined) return ws.plainColumns.get(name, dataType, engineId);
     const tags = texts?.length
-      ? resolveAssignments(ws, texts, place.at(i, 'tags'), (tag, at) => checkLock(tag, above, NONE, at))
+      ? resolveAssignments(ws, texts, node.at(i, 'tags'), (tag, at) => checkLock(tag, above, NONE, at))
       : NONE;
     return compact({ name, dataType, tags, comment, engineId, gravitino });
   });

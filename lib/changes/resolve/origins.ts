@@ -8,7 +8,7 @@ export function resolveOrigins<T extends Holder>(
   ws: Workspace,
   holder: T,
   defs: readonly OriginDef[] | undefined,
-  place: Place,
+  node: Place,
 ): T {
   if (!defs) {
     const former = ws.formerOrigins.get(holder.id);
@@ -16,7 +16,7 @@ export function resolveOrigins<T extends Holder>(
   }
   defs.forEach(({ source, byHand = false }, i) => {
     if (byHand === (source !== undefined))
-      place.at('origins', i).fault('An origin has either a "source" or "byHand: true".');
+      node.at('origins', i).fault('An origin has either a "source" or "byHand: true".');
   });
   const { state } = ws;
   return withClaims(holder, claimsIn(defs), (item) => byName(state, item));

@@ -7,18 +7,18 @@ import { ADMINISTRATOR } from '../administrator';
 import type { Workspace } from '../workspace';
 
 /** An owner may make a service user's tokens, so turning a person into one would hand over that person's access. */
-export function keepKind(was: User | undefined, { name, service = false }: UserDef, place: Place): void {
+export function keepKind(was: User | undefined, { name, service = false }: UserDef, node: Place): void {
   if (!was || service === (was.service ?? false)) return;
   const change = service ? 'a person, and cannot become a service user' : 'a service user, and cannot become a person';
-  place.at('service').fault(`${quote(name)} is ${change}. Delete the user first, or make one of another name.`);
+  node.at('service').fault(`${quote(name)} is ${change}. Delete the user first, or make one of another name.`);
 }
 
-export function resolveUser(ws: Workspace, id: Id, def: UserDef, place: Place): User {
+export function resolveUser(ws: Workspace, id: Id, def: UserDef, node: Place): User {
   const { name, comment, enabled = true, gravitino } = def;
   const service = def.service || undefined;
-  keepKind(ws.base.users.byId.get(id), def, place);
+  keepKind(ws.base.users.byId.get(id), def, node);
   if (service && name === ADMINISTRATOR)
-    place.at('name').fault(`A service user cannot be named ${quote(name)}: that is the server's administrator.`);
+    node.at('name').fault(`A service user cannot be named ${quote(name)}: that is the server's administrator.`);
   return compact({
     id,
     name,
@@ -26,11 +26,11 @@ export function resolveUser(ws: Workspace, id: Id, def: UserDef, place: Place): 
     enabled,
     service,
     gravitino,
-    roles: ws.ids('role', def.roles, place.at('roles')),
+    roles: ws.ids('role', def.roles, node.at('roles')),
   });
 }
 
-export function resolveGroup(ws: Workspace, id: Id, def: GroupDef, place: Place): Group {
+export function resolveGroup(ws: Workspace, id: Id, def: GroupDef, node: Place): Group {
   return compact({
     id,
     name: def.name,
@@ -38,21 +38,21 @@ export function resolveGroup(ws: Workspace, id: Id, def: GroupDef, place: Place)
     gravitino: def.gravitino,
     synced: def.synced || undefined,
     claimValue: def.claimValue,
-    users: ws.ids('user', def.users, place.at('users')),
-    groups: ws.ids('group', def.groups, place.at('groups')),
-    roles: ws.ids('role', def.roles, place.at('roles')),
+    users: ws.ids('user', def.users, node.at('users')),
+    groups: ws.ids('group', def.groups, node.at('groups')),
+    roles: ws.ids('role', def.roles, node.at('roles')),
   });
 }
 
-export function resolveOwners(ws: Workspace, defs: readonly OwnerDef[] | undefined, place: Place): Owner[] {
+export function resolveOwners(ws: Workspace, defs: readonly OwnerDef[] | undefined, node: Place): Owner[] {
   if (!defs?.length) return [];
   const owners = new Map<string, Owner>();
   defs.forEach((def, i) => {
     if ((def.user === undefined) === (def.group === undefined))
-      place.at(i).fault('An owner is either a "user" or a "group".');
+      node.at(i).fault('An owner is either a "user" or a "group".');
     for (const kind of ['user', 'group'] as const) {
       const name = def[kind];
-      const id = name === undefined ? undefined : ws.find(kind, name, place.at(i, kind))?.id;
+      const id = name === undefined ? undefined : ws.find(kind, name, node.at(i, kind))?.id;
       if (id === undefined) continue;
       const type = def.type ?? OWNER;
       const key = `${id} ${type}`;

@@ -17,34 +17,34 @@ import type { Workspace } from '../workspace';
 import { resolveBindings } from './bindings';
 import { resolveName } from './names';
 
-export function resolveSubjects(ws: Workspace, def: SubjectsDef, place: Place): Subjects {
+export function resolveSubjects(ws: Workspace, def: SubjectsDef, node: Place): Subjects {
   return compact({
     comment: def.comment,
     everyone: def.everyone ?? false,
-    users: ws.ids('user', def.users, place.at('users')),
-    groups: ws.ids('group', def.groups, place.at('groups')),
-    roles: ws.ids('role', def.roles, place.at('roles')),
+    users: ws.ids('user', def.users, node.at('users')),
+    groups: ws.ids('group', def.groups, node.at('groups')),
+    roles: ws.ids('role', def.roles, node.at('roles')),
     owners: (def.owners ?? []).map((entry) => compact({ ...entry, types: entry.types && distinct(entry.types) })),
   });
 }
 
-function resolveWho(ws: Workspace, { subjects, role }: SystemContentDef, place: Place): Subjects {
-  const listed = resolveSubjects(ws, subjects ?? {}, place.at('subjects'));
+function resolveWho(ws: Workspace, { subjects, role }: SystemContentDef, node: Place): Subjects {
+  const listed = resolveSubjects(ws, subjects ?? {}, node.at('subjects'));
   if (role === undefined) {
-    if (!subjects) place.at('subjects').fault('The content needs "subjects" or "role", to say whom the policy is for.');
+    if (!subjects) node.at('subjects').fault('The content needs "subjects" or "role", to say whom the policy is for.');
     return listed;
   }
-  if (subjects) place.at('role').fault('The content has both "subjects" and "role". Keep one.');
+  if (subjects) node.at('role').fault('The content has both "subjects" and "role". Keep one.');
   const found =
     typeof role === 'string'
-      ? ws.find('role', role, place.at('role'))
-      : ws.find('role', role.name, place.at('role', 'name'));
+      ? ws.find('role', role, node.at('role'))
+      : ws.find('role', role.name, node.at('role', 'name'));
   return { ...listed, roles: found ? [found.id] : [] };
 }
 
-export function resolveScope(scope: ScopeDef, place: Place): string | undefined {
+export function resolveScope(scope: ScopeDef, node: Place): string | undefined {
   if (scope.table !== undefined && scope.schema === undefined) {
-    return place
+    return node
       .at('table')
       .fault(`The scope names the table ${quote(scope.table)} but no "schema". A scope has no gaps.`);
   }
@@ -52,10 +52,10 @@ export function resolveScope(scope: ScopeDef, place: Place): string | undefined 
   for (const [level, key] of (['catalog', 'schema', 'table'] as const).entries()) {
     const part = scope[key];
     if (part === undefined) break;
-    const parts = resolveName(level === 0 ? part : `${name}.${part}`, place.at(key));
+    const parts = resolveName(level === 0 ? part : `${name}.${part}`, node.at(key));
     if (!parts) return undefined;
     if ([parts.schemas[0], parts.leaf, parts.column][level] !== undefined) {
-      return place
+      return node
         .at(key)
         .fault(`The ${key} ${quote(part)} is more than one part. A part that holds "." stands in backticks.`);
     }
@@ -66,44 +66,44 @@ export function resolveScope(scope: ScopeDef, place: Place): string | undefined 
 
 type SystemFields = Pick<SystemPolicy, 'scope' | 'subjects' | 'except' | 'validFrom' | 'validUntil' | 'supersedes'>;
 
-function resolveContent(ws: Workspace, def: SystemContentDef, place: Place): SystemFields {
+function resolveContent(ws: Workspace, def: SystemContentDef, node: Place): SystemFields {
   const [validFrom, validUntil] = [def.validFrom, def.validUntil].map((text) =>
     text ? Number(parseTime(text)) : undefined,
   );
   if (validFrom !== undefined && validUntil !== undefined && validFrom >= validUntil) {
-    place.at('validUntil').fault(`"validUntil" (${def.validUntil}) must come after "validFrom" (${def.validFrom}).`);
+    node.at('validUntil').fault(`"validUntil" (${def.validUntil}) must come after "validFrom" (${def.validFrom}).`);
   }
   return compact({
-    scope: def.scope && resolveScope(def.scope, place.at('scope')),
-    subjects: resolveWho(ws, def, place),
-    except: resolveSubjects(ws, def.except ?? {}, place.at('except')),
+    scope: def.scope && resolveScope(def.scope, node.at('scope')),
+    subjects: resolveWho(ws, def, node),
+    except: resolveSubjects(ws, def.except ?? {}, node.at('except')),
     validFrom,
     validUntil,
-    supersedes: ws.ids('policy', def.supersedes, place.at('supersedes')),
+    supersedes: ws.ids('policy', def.supersedes, node.at('supersedes')),
   });
 }
 
-function resolveActions({ action, actions }: AccessContentDef, place: Place): PolicyAction[] {
-  if (action && actions) place.at('action').fault('The content has both "action" and "actions". Keep one.');
-  if (!action && !actions) place.at('actions').fault('The content needs "action" or "actions".');
+function resolveActions({ action, actions }: AccessContentDef, node: Place): PolicyAction[] {
+  if (action && actions) node.at('action').fault('The content has both "action" and "actions". Keep one.');
+  if (!action && !actions) node.at('actions').fault('The content needs "action" or "actions".');
   return action ? [action] : distinct(actions ?? []);
 }
 
 export const trimMask = (mask: MaskDef): Mask =>
   typeof mask === 'string' ? mask : { expression: mask.expression.trim() };
 
-export function resolvePolicy(ws: Workspace, id: Id, def: PolicyDef, place: Place): Policy {
+export function resolvePolicy(ws: Workspace, id: Id, def: PolicyDef, node: Place): Policy {
   const { name, comment, enabled = true } = def;
   const base = compact({
     id,
     name,
     comment,
     enabled,
-    bindings: resolveBindings(ws, def.bindings ?? [], place.at('bindings')),
+    bindings: resolveBindings(ws, def.bindings ?? [], node.at('bindings')),
   });
-  const at = place.at('content');
-  ws.writtenPolicies.set(id, place);
-  if (!place.at('policyType').sound || !at.at('effect').sound) ws.doubtful.add(id);
+  const at = node.at('content');
+  ws.writtenPolicies.set(id, node);
+  if (!node.at('policyType').sound || !at.at('effect').sound) ws.doubtful.add(id);
 
   if (def.policyType === 'custom')
     return compact({ ...base, type: 'custom', content: structuredClone(def.content ?? {}), gravitino: def.gravitino });

@@ -9,30 +9,30 @@ import type { Workspace } from '../workspace';
 
 export const BUILT_IN = `The tag ${quote(SYSTEM_ALL.name)} is built in: it is on every object, and cannot be defined, assigned, granted or changed.`;
 
-export function resolveTag(ws: Workspace, id: Id, def: TagDef, place: Place): Tag {
+export function resolveTag(ws: Workspace, id: Id, def: TagDef, node: Place): Tag {
   const { name, comment, locked = false, delegated = false, gravitino } = def;
-  if (name === SYSTEM_ALL.name) place.at('name').fault(BUILT_IN);
-  if (name.includes('=')) place.at('name').fault(`A tag's name cannot hold "=", as ${quote(name)} does.`);
-  const at = place.at('allowedValues');
+  if (name === SYSTEM_ALL.name) node.at('name').fault(BUILT_IN);
+  if (name.includes('=')) node.at('name').fault(`A tag's name cannot hold "=", as ${quote(name)} does.`);
+  const at = node.at('allowedValues');
   const sound = at.sound && def.allowedValues?.every((_, i) => at.at(i).sound);
   const allowedValues = sound ? distinct(def.allowedValues ?? []) : undefined;
 
   const before = ws.tables.tag.registry.byId.get(id);
   if (before && allowedValues && !isEqual(before.allowedValues, allowedValues)) ws.revaluedTags.set(id, at);
-  if (before && locked && !before.locked) ws.lockedTags.set(id, place.at('locked'));
+  if (before && locked && !before.locked) ws.lockedTags.set(id, node.at('locked'));
   return compact({ id, name, comment, allowedValues, locked, delegated, gravitino });
 }
 
 /** Any tag but the built-in one. */
-export function findOwnTag(ws: Workspace, name: string, place: Place): Tag | undefined {
-  return name === SYSTEM_ALL.name ? place.fault(BUILT_IN) : ws.find('tag', name, place);
+export function findOwnTag(ws: Workspace, name: string, node: Place): Tag | undefined {
+  return name === SYSTEM_ALL.name ? node.fault(BUILT_IN) : ws.find('tag', name, node);
 }
 
 /** Any tag, the built-in one too. */
-export function findAnyTag(ws: Workspace, name: string, place: Place): Tag | undefined {
+export function findAnyTag(ws: Workspace, name: string, node: Place): Tag | undefined {
   const { byName } = ws.tables.tag.registry;
   const tag = name === SYSTEM_ALL.name ? SYSTEM_ALL : byName.get(name);
-  return tag ?? place.fault(notFound('tag', name, [...byName.keys(), SYSTEM_ALL.name]));
+  return tag ?? node.fault(notFound('tag', name, [...byName.keys(), SYSTEM_ALL.name]));
 }
 
 /** A tag can have thousands of values, and stand on every table. */
@@ -42,24 +42,24 @@ export const allowsValue = ({ allowedValues }: Tag, value: string): boolean =>
   !allowedValues || remember(valueSets, allowedValues, () => new Set(allowedValues)).has(value);
 export const needsValue = ({ allowedValues }: Tag): boolean => (allowedValues?.length ?? 0) > 0;
 
-export function checkValue(tag: Tag, value: string, place: Place): void {
+export function checkValue(tag: Tag, value: string, node: Place): void {
   const allowed = tag.allowedValues ?? [];
-  if (value.trim() === '') place.fault(`The value of the tag ${quote(tag.name)} is empty.`);
+  if (value.trim() === '') node.fault(`The value of the tag ${quote(tag.name)} is empty.`);
   else if (value.length > LIMITS.nameLength)
-    place.fault(`${quote(value)} is longer than ${LIMITS.nameLength} characters.`);
+    node.fault(`${quote(value)} is longer than ${LIMITS.nameLength} characters.`);
   else if (allowsValue(tag, value)) return;
   else if (allowed.length === 0)
-    place.fault(`The tag ${quote(tag.name)} takes no value, so it cannot have ${quote(value)}.`);
+    node.fault(`The tag ${quote(tag.name)} takes no value, so it cannot have ${quote(value)}.`);
   else {
     const [meant] = nearest(value, allowed, 1);
     const hint = meant ? `Did you mean ${quote(meant)}?` : `Its values are ${listed(allowed.map(quote))}.`;
-    place.fault(`The tag ${quote(tag.name)} has no value ${quote(value)}. ${hint}`);
+    node.fault(`The tag ${quote(tag.name)} has no value ${quote(value)}. ${hint}`);
   }
 }
 
-export function checkBare(tag: Tag, place: Place): void {
+export function checkBare(tag: Tag, node: Place): void {
   if (needsValue(tag))
-    place.fault(`The tag ${quote(tag.name)} needs a value: ${listed(tag.allowedValues?.map(quote) ?? [])}.`);
+    node.fault(`The tag ${quote(tag.name)} needs a value: ${listed(tag.allowedValues?.map(quote) ?? [])}.`);
 }
 
 const NO_VALUES: readonly string[] = [];
@@ -68,15 +68,15 @@ const NO_VALUES: readonly string[] = [];
 export function resolveAssignments(
   ws: Workspace,
   texts: readonly string[],
-  place: Place,
-  onLocked: (tag: Tag, place: Place) => void,
+  node: Place,
+  onLocked: (tag: Tag, node: Place) => void,
 ): readonly Assignment[] {
   const key = texts.join('\0');
   const known = ws.assignments.get(key);
   if (known) return known;
   const found = new Map<Tag, { at: Place; values: Set<string> }>();
   texts.forEach((text, i) => {
-    const at = place.at(i);
+    const at = node.at(i);
     const split = text.indexOf('=');
     const tag = findOwnTag(ws, split < 0 ? text : text.slice(0, split), at);
     if (!tag) return;
@@ -94,6 +94,6 @@ export function resolveAssignments(
     return { tag: tag.id, values: values.size > 0 ? [...values] : NO_VALUES };
   });
   // A fault is told at every place that has it, and a lock depends on the place.
-  if (!place.anyFault && ![...found.keys()].some(({ locked }) => locked)) ws.assignments.set(key, assignments);
+  if (!node.anyFault && ![...found.keys()].some(({ locked }) => locked)) ws.assignments.set(key, assignments);
   return assignments;
 }

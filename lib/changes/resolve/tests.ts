@@ -6,7 +6,7 @@ import { compact, quote } from '../../model/values';
 import { trimMask } from './policies';
 
 /** A test's user, object and roles need not exist: that may be what it tests. */
-export function resolveTest(def: TestDef, place: Place): PolicyTest {
+export function resolveTest(def: TestDef, node: Place): PolicyTest {
   const { allowed, reason, filter, masks, hidden } = def.expect;
   const expect = compact({
     allowed,
@@ -16,8 +16,8 @@ export function resolveTest(def: TestDef, place: Place): PolicyTest {
       masks && Object.fromEntries(Object.entries(masks).map(([column, mask]) => [normalize(column), trimMask(mask)])),
     hidden,
   });
-  if (Object.keys(expect).length === 0 && place.at('expect', 'masks').sound) {
-    place.at('expect').fault(`The test ${quote(def.name)} expects nothing. Give it "allowed" or "reason".`);
+  if (Object.keys(expect).length === 0 && node.at('expect', 'masks').sound) {
+    node.at('expect').fault(`The test ${quote(def.name)} expects nothing. Give it "allowed" or "reason".`);
   }
   return compact({ name: def.name, comment: def.comment, ...toRequest(def), expect });
 }

@@ -10,31 +10,31 @@ import { resolveName } from './names';
 type ViewFields = Pick<DataObject, 'reads' | 'reviewed' | 'definitionHash'>;
 
 /** A source need not exist, so only the form of its name is checked. */
-function resolveSource(name: string, mayBeColumn: boolean, place: Place): string | undefined {
-  const parts = resolveName(name, place);
+function resolveSource(name: string, mayBeColumn: boolean, node: Place): string | undefined {
+  const parts = resolveName(name, node);
   if (!parts) return undefined;
   if (parts.leaf !== undefined && (mayBeColumn || parts.column === undefined)) return formatName(parts);
   const form = mayBeColumn ? 'catalog.schema.name or catalog.schema.name.column' : 'catalog.schema.name';
-  return place.fault(`A view's source has the form ${form}, unlike ${quote(name)}.`);
+  return node.fault(`A view's source has the form ${form}, unlike ${quote(name)}.`);
 }
 
-export function resolveView(ws: Workspace, view: DataObject, def: ObjectDef, place: Place): ViewFields {
+export function resolveView(ws: Workspace, view: DataObject, def: ObjectDef, node: Place): ViewFields {
   if (view.type !== 'VIEW' && !ws.doubtful.has(view.id)) {
     for (const field of ['reads', 'reviewed', 'definitionHash'] as const) {
       if (def[field]?.length)
-        place.at(field).fault(`Only a VIEW has "${field}", and ${quote(view.fullName)} is a ${view.type}.`);
+        node.at(field).fault(`Only a VIEW has "${field}", and ${quote(view.fullName)} is a ${view.type}.`);
     }
   }
   const reads = mergedSources(
     (def.reads ?? []).flatMap((source, i) => {
-      const object = resolveSource(source.object, false, place.at('reads', i, 'object'));
+      const object = resolveSource(source.object, false, node.at('reads', i, 'object'));
       return object === undefined ? [] : { ...source, object };
     }),
   );
   const reviewed = new Map<string, Reviewed>();
   def.reviewed?.forEach(({ comment, ...names }, i) => {
-    const policy = ws.find('policy', names.policy, place.at('reviewed', i, 'policy'))?.id;
-    const source = resolveSource(names.source, true, place.at('reviewed', i, 'source'));
+    const policy = ws.find('policy', names.policy, node.at('reviewed', i, 'policy'))?.id;
+    const source = resolveSource(names.source, true, node.at('reviewed', i, 'source'));
     if (policy !== undefined && source !== undefined)
       reviewed.set(`${policy} ${source}`, compact({ policy, source, comment }));
   });

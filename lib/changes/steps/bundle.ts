@@ -26,8 +26,8 @@ function inPlaceOf(ws: Workspace, former: ({ readonly id: Id } & Sourced) | unde
 }
 
 /** The state that the bundle describes. It keeps the ids of `before` by name, and whatever of it is unchanged. */
-export function replaceState(before: State, input: unknown, place: Place): State {
-  const bundle = readShape(Outline, input, place);
+export function replaceState(before: State, input: unknown, node: Place): State {
+  const bundle = readShape(Outline, input, node);
   const old = new Workspace(before);
   const ws = new Workspace({ ...emptyState(bundle.metalake), nextId: before.nextId }, true);
 
@@ -36,7 +36,7 @@ export function replaceState(before: State, input: unknown, place: Place): State
     return defs.map((def, i) => {
       const id = inPlaceOf(ws, unclaimed.get(def.name));
       unclaimed.delete(def.name);
-      return declare(ws, kind, id, def, place.at(key, i));
+      return declare(ws, kind, id, def, node.at(key, i));
     });
   };
   for (const define of declareAll('tag', 'tags', bundle.tags)) define();
@@ -47,9 +47,9 @@ export function replaceState(before: State, input: unknown, place: Place): State
     ...declareAll('collection', 'collections', bundle.collections),
     ...declareAll('policy', 'policies', bundle.policies),
   ];
-  addObjects(ws, before, bundle.objects ?? [], place.at('objects'));
+  addObjects(ws, before, bundle.objects ?? [], node.at('objects'));
   for (const define of definitions) define();
-  bundle.users?.forEach((def, i) => keepKind(before.users.byName.get(def.name), def, place.at('users', i)));
+  bundle.users?.forEach((def, i) => keepKind(before.users.byName.get(def.name), def, node.at('users', i)));
   checkInvariants(ws);
 
   ws.head = {
@@ -57,21 +57,21 @@ export function replaceState(before: State, input: unknown, place: Place): State
     comment: bundle.comment,
     fourEyes: bundle.fourEyes,
     gravitino: bundle.gravitino,
-    owners: resolveOwners(ws, bundle.owners, place.at('owners')),
-    tests: resolveChecks(ws, 'test', bundle.tests ?? [], place.at('tests')),
-    guardrails: resolveChecks(ws, 'guardrail', bundle.guardrails ?? [], place.at('guardrails')),
+    owners: resolveOwners(ws, bundle.owners, node.at('owners')),
+    tests: resolveChecks(ws, 'test', bundle.tests ?? [], node.at('tests')),
+    guardrails: resolveChecks(ws, 'guardrail', bundle.guardrails ?? [], node.at('guardrails')),
   };
   return share(before, ws.state);
 }
 
-function addObjects(ws: Workspace, before: State, inputs: readonly unknown[], place: Place): void {
+function addObjects(ws: Workspace, before: State, inputs: readonly unknown[], node: Place): void {
   const identityFor = (names: readonly string[]): Identity => {
     let object: DataObject | undefined;
     for (const name of names) if (!(object = (object?.children ?? before.catalogs).get(name))) break;
     return { ...object, id: inPlaceOf(ws, object) };
   };
   const read = (input: unknown, i: number): { def: ObjectDef; parts?: NameParts; at: Place } => {
-    const at = place.at(i);
+    const at = node.at(i);
     const def = readShape(CompiledObjectDef, input, at);
     return { def, at, parts: resolveName(def.fullName, at.at('fullName')) };
   };

@@ -26,7 +26,7 @@ interface Defs {
 interface Handling<Check, Def> {
   readonly schema: z.ZodType<Def>;
   list(ws: Workspace): readonly Check[];
-  resolve(def: Def, ws: Workspace, place: Place): Check;
+  resolve(def: Def, ws: Workspace, node: Place): Check;
   describe(check: Check, ws: Workspace): Def;
 }
 
@@ -34,7 +34,7 @@ const KINDS: { readonly [K in CheckKind]: Handling<Checks[K], Defs[K]> } = {
   test: {
     schema: TestDef,
     list: (ws) => ws.head.tests,
-    resolve: (def, _ws, place) => resolveTest(def, place),
+    resolve: (def, _ws, node) => resolveTest(def, node),
     describe: describeTest,
   },
   guardrail: {
@@ -45,21 +45,21 @@ const KINDS: { readonly [K in CheckKind]: Handling<Checks[K], Defs[K]> } = {
   },
 };
 
-const taken = (kind: CheckKind, name: string, place: Place): undefined =>
-  place.at('name').fault(`There is already a ${kind} ${quote(name)}.`);
+const taken = (kind: CheckKind, name: string, node: Place): undefined =>
+  node.at('name').fault(`There is already a ${kind} ${quote(name)}.`);
 
 /** The whole list of a bundle. */
 export function resolveChecks<K extends CheckKind>(
   ws: Workspace,
   kind: K,
   defs: readonly Defs[K][],
-  place: Place,
+  node: Place,
 ): Checks[K][] {
   const names = new Set<string>();
   return defs.map((def, i) => {
-    if (names.has(def.name)) taken(kind, def.name, place.at(i));
+    if (names.has(def.name)) taken(kind, def.name, node.at(i));
     names.add(def.name);
-    return KINDS[kind].resolve(def, ws, place.at(i));
+    return KINDS[kind].resolve(def, ws, node.at(i));
   });
 }
 
@@ -69,7 +69,7 @@ export function changeCheck<K extends CheckKind>(
   ws: Workspace,
   kind: K,
   change: CheckChange<Defs[K]>,
-  place: Place,
+  node: Place,
 ): void {
   const { schema, list, resolve, describe } = KINDS[kind];
   const checks = list(ws);
@@ -77,8 +77,8 @@ export function changeCheck<K extends CheckKind>(
     if (!isEqual(next, checks)) ws.head = { ...ws.head, [`${kind}s`]: next };
   };
   const put = (at: number, def: Defs[K]): void => {
-    const check = resolve(def, ws, place.at('value'));
-    if (checks.some(({ name }, other) => name === def.name && other !== at)) taken(kind, def.name, place.at('value'));
+    const check = resolve(def, ws, node.at('value'));
+    if (checks.some(({ name }, other) => name === def.name && other !== at)) taken(kind, def.name, node.at('value'));
     else keep(checks.toSpliced(at, 1, check));
   };
   if (!('name' in change)) return put(checks.length, change.value);
@@ -87,7 +87,7 @@ export function changeCheck<K extends CheckKind>(
   const current = checks[at];
   if (!current) {
     const known = checks.map(({ name }) => name);
-    return place.at('name').fault(notFound(kind, change.name, known), 'missing');
+    return node.at('name').fault(notFound(kind, change.name, known), 'missing');
   }
   if (!('value' in change)) return keep(checks.toSpliced(at, 1));
 
@@ -96,8 +96,5 @@ export function changeCheck<K extends CheckKind>(
     const check = list(start).find(({ name }) => name === current.name);
     return check && describe(check, start);
   };
-  put(
-    at,
-    patched(schema, `the ${kind} ${quote(current.name)}`, { now: describe(current, ws), atStart }, change, place),
-  );
+  put(at, patched(schema, `the ${kind} ${quote(current.name)}`, { now: describe(current, ws), atStart }, change, node));
 }

@@ -38,7 +38,7 @@ export interface Defs {
 
 interface Handling<Entity, Def> {
   readonly schema: z.ZodType<Def>;
-  resolve(ws: Workspace, id: Id, def: Def, place: Place): Entity;
+  resolve(ws: Workspace, id: Id, def: Def, node: Place): Entity;
   describe(state: State, entity: Entity): Def;
 }
 
@@ -46,8 +46,8 @@ const sourced =
   <Entity extends Holder, Def extends Pick<HolderDef, 'origins'>>(
     resolve: Handling<Entity, Def>['resolve'],
   ): Handling<Entity, Def>['resolve'] =>
-  (ws, id, def, place) =>
-    resolveOrigins(ws, resolve(ws, id, def, place), def.origins, place);
+  (ws, id, def, node) =>
+    resolveOrigins(ws, resolve(ws, id, def, node), def.origins, node);
 
 const KINDS: { readonly [K in EntityKind]: Handling<Entities[K], Defs[K]> } = {
   user: { schema: UserDef, resolve: sourced(resolveUser), describe: describeUser },
@@ -58,9 +58,9 @@ const KINDS: { readonly [K in EntityKind]: Handling<Entities[K], Defs[K]> } = {
   policy: { schema: PolicyDef, resolve: sourced(resolvePolicy), describe: describePolicy },
 };
 
-function isFree(ws: Workspace, kind: EntityKind, id: Id, name: string, place: Place): boolean {
+function isFree(ws: Workspace, kind: EntityKind, id: Id, name: string, node: Place): boolean {
   const holder = ws.tables[kind].registry.byName.get(name);
-  if (holder && holder.id !== id) place.at('name').fault(`There is already a ${kind} ${quote(name)}.`);
+  if (holder && holder.id !== id) node.at('name').fault(`There is already a ${kind} ${quote(name)}.`);
   return name !== '' && (!holder || holder.id === id);
 }
 
@@ -68,33 +68,33 @@ function isFree(ws: Workspace, kind: EntityKind, id: Id, name: string, place: Pl
  * Makes the name known, so that it can be referred to, and returns the step that defines it. A definition whose name
  * is taken is still searched for faults.
  */
-export function declare<K extends EntityKind>(ws: Workspace, kind: K, id: Id, def: Defs[K], place: Place): () => void {
+export function declare<K extends EntityKind>(ws: Workspace, kind: K, id: Id, def: Defs[K], node: Place): () => void {
   const table = ws.tables[kind];
-  const free = isFree(ws, kind, id, def.name, place);
+  const free = isFree(ws, kind, id, def.name, node);
   // Until it is defined, only its name and id are read. A tag refers to nothing, so it needs no such stage.
   if (free && kind !== 'tag') table.put({ id, name: def.name } as Entities[K]);
   return () => {
-    const entity = KINDS[kind].resolve(ws, free ? id : ws.nextId++, def, place);
-    if (free && isFree(ws, kind, id, def.name, place)) table.put(entity);
+    const entity = KINDS[kind].resolve(ws, free ? id : ws.nextId++, def, node);
+    if (free && isFree(ws, kind, id, def.name, node)) table.put(entity);
   };
 }
 
-export function createEntity<K extends EntityKind>(ws: Workspace, kind: K, def: Defs[K], place: Place): void {
-  declare(ws, kind, ws.nextId++, def, place.at('value'))();
+export function createEntity<K extends EntityKind>(ws: Workspace, kind: K, def: Defs[K], node: Place): void {
+  declare(ws, kind, ws.nextId++, def, node.at('value'))();
 }
 
-function findTarget<K extends EntityKind>(ws: Workspace, kind: K, name: string, place: Place): Entities[K] | undefined {
-  if (kind === 'tag' && name === SYSTEM_ALL.name) return place.at('name').fault(BUILT_IN);
-  return ws.find(kind, name, place.at('name'), 'missing');
+function findTarget<K extends EntityKind>(ws: Workspace, kind: K, name: string, node: Place): Entities[K] | undefined {
+  if (kind === 'tag' && name === SYSTEM_ALL.name) return node.at('name').fault(BUILT_IN);
+  return ws.find(kind, name, node.at('name'), 'missing');
 }
 
 export function updateEntity<K extends EntityKind>(
   ws: Workspace,
   kind: K,
   change: Update & { name: string },
-  place: Place,
+  node: Place,
 ): void {
-  const current = findTarget(ws, kind, change.name, place);
+  const current = findTarget(ws, kind, change.name, node);
   if (!current) return;
   const { schema, resolve, describe } = KINDS[kind];
   const atStart = (): object | undefined => {
@@ -102,34 +102,34 @@ export function updateEntity<K extends EntityKind>(
     return entity && describe(ws.base, entity);
   };
   const now = describe(ws.state, pruneEntity(ws, kind, current));
-  const def = patched(schema, `the ${kind} ${quote(current.name)}`, { now, atStart }, change, place);
-  const free = isFree(ws, kind, current.id, def.name, place.at('value'));
-  const entity = resolve(ws, current.id, def, place.at('value'));
+  const def = patched(schema, `the ${kind} ${quote(current.name)}`, { now, atStart }, change, node);
+  const free = isFree(ws, kind, current.id, def.name, node.at('value'));
+  const entity = resolve(ws, current.id, def, node.at('value'));
   if (free) ws.tables[kind].put(entity);
 }
 
-export function deleteEntity<K extends EntityKind>(ws: Workspace, kind: K, name: string, place: Place): void {
-  const entity = findTarget(ws, kind, name, place);
+export function deleteEntity<K extends EntityKind>(ws: Workspace, kind: K, name: string, node: Place): void {
+  const entity = findTarget(ws, kind, name, node);
   if (!entity) return;
   const users = kind === 'tag' ? policiesUsingTag(ws.state, entity.id).map((policy) => quote(policy.name)) : [];
   if (users.length > 0) {
-    return place
+    return node
       .at('name')
       .fault(`The tag ${quote(name)} cannot be deleted while a policy is bound to it or names it: ${listed(users)}.`);
   }
   const guardrails = guardrailsOnTag(ws.head, entity.id).map((guardrail) => quote(guardrail.name));
   if (guardrails.length > 0) {
-    return place
+    return node
       .at('name')
       .fault(`The tag ${quote(name)} cannot be deleted while a guardrail names it: ${listed(guardrails)}.`);
   }
   ws.delete(kind, entity);
 }
 
-export function updateMetalake(ws: Workspace, change: ChangeOf<'metalake.update'>, place: Place): void {
+export function updateMetalake(ws: Workspace, change: ChangeOf<'metalake.update'>, node: Place): void {
   const now = describeMetalake({ ...ws.state, owners: livingOwners(ws, ws.head.owners) });
-  const def = patched(MetalakeDef, 'the metalake', { now, atStart: () => describeMetalake(ws.base) }, change, place);
-  const owners = resolveOwners(ws, def.owners, place.at('value', 'owners'));
+  const def = patched(MetalakeDef, 'the metalake', { now, atStart: () => describeMetalake(ws.base) }, change, node);
+  const owners = resolveOwners(ws, def.owners, node.at('value', 'owners'));
   ws.head = {
     name: def.name,
     comment: def.comment,

@@ -26,31 +26,31 @@ export function replaced<T>(list: readonly T[], matches: (item: T) => boolean, i
 export function changeMember(
   ws: Workspace,
   change: ChangeOf<'group.addMember' | 'group.removeMember'>,
-  place: Place,
+  node: Place,
 ): void {
-  const group = ws.find('group', change.group, place.at('group'));
-  const member = place.at('kind').sound && ws.find(change.kind, change.name, place.at('name'));
+  const group = ws.find('group', change.group, node.at('group'));
+  const member = node.at('kind').sound && ws.find(change.kind, change.name, node.at('name'));
   if (!group || !member) return;
   const key = change.kind === 'user' ? 'users' : 'groups';
   const members = toggled(group[key], member.id, change.op === 'group.addMember');
   ws.tables.group.put(settled({ ...group, [key]: members }, [{ list: key, ref: member.id }]));
 }
 
-export function changeHolder(ws: Workspace, change: ChangeOf<'role.give' | 'role.take'>, place: Place): void {
-  const role = ws.find('role', change.role, place.at('role'));
+export function changeHolder(ws: Workspace, change: ChangeOf<'role.give' | 'role.take'>, node: Place): void {
+  const role = ws.find('role', change.role, node.at('role'));
   const update = <K extends 'user' | 'group'>(kind: K): void => {
-    const holder = ws.find(kind, change.name, place.at('name'));
+    const holder = ws.find(kind, change.name, node.at('name'));
     if (!role || !holder) return;
     const roles = toggled(holder.roles, role.id, change.op === 'role.give');
     ws.tables[kind].put(settled({ ...holder, roles }, [{ list: 'roles', ref: role.id }]));
   };
-  if (place.at('kind').sound) update(change.kind);
+  if (node.at('kind').sound) update(change.kind);
 }
 
-export function changeGrant(ws: Workspace, change: ChangeOf<'grant.add' | 'grant.remove'>, place: Place): void {
-  const on = resolveSecurable(ws, change, place);
-  const role = ws.find('role', change.role, place.at('role'));
-  if (place.at('type').sound) checkPrivileges(change.type, change.privileges, place.at('privileges'));
+export function changeGrant(ws: Workspace, change: ChangeOf<'grant.add' | 'grant.remove'>, node: Place): void {
+  const on = resolveSecurable(ws, change, node);
+  const role = ws.find('role', change.role, node.at('role'));
+  if (node.at('type').sound) checkPrivileges(change.type, change.privileges, node.at('privileges'));
   if (!on || !role) return;
   const key = securableKey(on);
   const matches = (grant: Grant): boolean => securableKey(grant.on) === key;
@@ -65,9 +65,9 @@ export function changeGrant(ws: Workspace, change: ChangeOf<'grant.add' | 'grant
 }
 
 /** Binding again to the same tag replaces the selector. */
-export function bind(ws: Workspace, change: ChangeOf<'policy.bind'>, place: Place): void {
-  const policy = ws.find('policy', change.policy, place.at('policy'));
-  const binding = resolveBinding(ws, change, place);
+export function bind(ws: Workspace, change: ChangeOf<'policy.bind'>, node: Place): void {
+  const policy = ws.find('policy', change.policy, node.at('policy'));
+  const binding = resolveBinding(ws, change, node);
   if (!policy || !binding) return;
   const matches = ({ tag }: { tag: Id }): boolean => tag === binding.tag;
   ws.tables.policy.put({
@@ -76,9 +76,9 @@ export function bind(ws: Workspace, change: ChangeOf<'policy.bind'>, place: Plac
   });
 }
 
-export function unbind(ws: Workspace, change: ChangeOf<'policy.unbind'>, place: Place): void {
-  const policy = ws.find('policy', change.policy, place.at('policy'));
-  const tag = findAnyTag(ws, change.tag, place.at('tag'));
+export function unbind(ws: Workspace, change: ChangeOf<'policy.unbind'>, node: Place): void {
+  const policy = ws.find('policy', change.policy, node.at('policy'));
+  const tag = findAnyTag(ws, change.tag, node.at('tag'));
   if (policy && tag)
     ws.tables.policy.put({ ...policy, bindings: policy.bindings.filter((binding) => binding.tag !== tag.id) });
 }

@@ -31,7 +31,7 @@ const bare = (id: Id, type: NodeType, fullName: string): DataObject => ({
 });
 
 /** The type that was asked for, if the name has its form; otherwise a stand-in that has. */
-function typeFor({ type, fullName }: ObjectDef, parts: NameParts, place: Place): NodeType {
+function typeFor({ type, fullName }: ObjectDef, parts: NameParts, node: Place): NodeType {
   const level = parts.leaf !== undefined ? 'TABLE' : parts.schemas.length > 0 ? 'SCHEMA' : 'CATALOG';
   if (parts.column === undefined && (level === 'TABLE' ? isLeafType(type) : type === level)) return type;
   const form =
@@ -40,8 +40,8 @@ function typeFor({ type, fullName }: ObjectDef, parts: NameParts, place: Place):
       : type === 'SCHEMA'
         ? 'the form catalog.schema or catalog.outer:inner'
         : 'the form catalog.schema.name';
-  if (place.at('type').sound)
-    place.at('fullName').fault(`The full name of a ${type} has ${form}, unlike ${quote(fullName)}.`);
+  if (node.at('type').sound)
+    node.at('fullName').fault(`The full name of a ${type} has ${form}, unlike ${quote(fullName)}.`);
   return level;
 }
 
@@ -53,10 +53,10 @@ export function addObject(
   ws: Workspace,
   def: ObjectDef,
   parts: NameParts | undefined,
-  place: Place,
+  node: Place,
   identityFor: (names: readonly string[]) => Identity = () => ({ id: ws.nextId++ }),
 ): void {
-  const type = parts && typeFor(def, parts, place);
+  const type = parts && typeFor(def, parts, node);
   const names = parts && parts.column === undefined ? lineage(parts) : [];
   const ancestors: DataObject[] = [];
   let level = ws.forest.catalogs;
@@ -64,7 +64,7 @@ export function addObject(
     let parent = level.get(name);
     if (!parent) {
       const { id } = identityFor(names.slice(0, ancestors.length + 1));
-      parent = resolveOrigins(ws, bare(id, ancestors.length === 0 ? 'CATALOG' : 'SCHEMA', name), undefined, place);
+      parent = resolveOrigins(ws, bare(id, ancestors.length === 0 ? 'CATALOG' : 'SCHEMA', name), undefined, node);
       ws.forest.put(ancestors, parent);
     }
     ancestors.push(parent);
@@ -72,7 +72,7 @@ export function addObject(
   }
   const fullName = names.at(-1);
   const taken = fullName !== undefined && level.has(fullName);
-  if (taken && type === def.type) place.at('fullName').fault(`There is already an object ${quote(fullName)}.`);
+  if (taken && type === def.type) node.at('fullName').fault(`There is already an object ${quote(fullName)}.`);
   const { id, originalName, formerNames, columns = NONE } = identityFor(names);
   // A spread here would add a tenth to the load of a large bundle.
   const frame = Object.assign(bare(id, type ?? def.type, fullName ?? def.fullName), {
@@ -80,30 +80,30 @@ export function addObject(
     formerNames,
     columns,
   });
-  if (type !== def.type || !place.at('type').sound) ws.doubtful.add(frame.id);
+  if (type !== def.type || !node.at('type').sound) ws.doubtful.add(frame.id);
   // One that cannot be added is still searched for faults.
-  const object = resolveObject(ws, frame, ancestors, def, place);
+  const object = resolveObject(ws, frame, ancestors, def, node);
   if (fullName !== undefined && !taken) ws.forest.put(ancestors, object);
 }
 
-export function createObject(ws: Workspace, def: ObjectDef, place: Place): void {
-  addObject(ws, def, resolveName(def.fullName, place.at('value', 'fullName')), place.at('value'));
+export function createObject(ws: Workspace, def: ObjectDef, node: Place): void {
+  addObject(ws, def, resolveName(def.fullName, node.at('value', 'fullName')), node.at('value'));
 }
 
-export function find(ws: Workspace, fullName: string, place: Place, as?: 'missing'): Found | undefined {
-  return findObject(ws.forest, fullName) ?? place.fault(objectNotFound(ws.forest, fullName), as);
+export function find(ws: Workspace, fullName: string, node: Place, as?: 'missing'): Found | undefined {
+  return findObject(ws.forest, fullName) ?? node.fault(objectNotFound(ws.forest, fullName), as);
 }
 
 function replace(ws: Workspace, { path, object }: Found, next: DataObject): void {
   if (!isEqual(object, next)) ws.forest.put(path.slice(0, -1), next);
 }
 
-export function updateObject(ws: Workspace, change: ChangeOf<'object.update'>, place: Place): void {
-  const found = find(ws, change.name, place.at('name'), 'missing');
+export function updateObject(ws: Workspace, change: ChangeOf<'object.update'>, node: Place): void {
+  const found = find(ws, change.name, node.at('name'), 'missing');
   if (!found) return;
   const { object, path, column } = found;
   if (column)
-    return place
+    return node
       .at('name')
       .fault(`${quote(change.name)} is a column. Change the "columns" of ${quote(object.fullName)}.`);
   const atStart = (): object | undefined => {
@@ -111,8 +111,8 @@ export function updateObject(ws: Workspace, change: ChangeOf<'object.update'>, p
     return before?.id === object.id ? describeObject(ws.base, before) : undefined;
   };
   const now = describeObject(ws.state, pruneObject(ws, object));
-  const def = patched(ObjectDef, quote(object.fullName), { now, atStart }, change, place);
-  const at = place.at('value');
+  const def = patched(ObjectDef, quote(object.fullName), { now, atStart }, change, node);
+  const at = node.at('value');
   if (def.type !== object.type)
     at.at('type').fault(`A ${object.type} cannot become a ${def.type}. Drop it and create another.`);
   const named = findObject(ws.forest, def.fullName);
@@ -124,8 +124,8 @@ export function updateObject(ws: Workspace, change: ChangeOf<'object.update'>, p
   replace(ws, found, resolveObject(ws, object, path.slice(0, -1), def, at));
 }
 
-export function deleteObject(ws: Workspace, name: string, place: Place): void {
-  const found = find(ws, name, place.at('name'), 'missing');
+export function deleteObject(ws: Workspace, name: string, node: Place): void {
+  const found = find(ws, name, node.at('name'), 'missing');
   if (!found) return;
   const { object, path, column } = found;
   if (column)
@@ -133,18 +133,18 @@ export function deleteObject(ws: Workspace, name: string, place: Place): void {
   ws.drop(path.slice(0, -1), object);
 }
 
-export function changeAssignment(ws: Workspace, change: ChangeOf<'tag.assign' | 'tag.unassign'>, place: Place): void {
-  const found = find(ws, change.object, place.at('object'));
-  const tag = findOwnTag(ws, change.tag, place.at('tag'));
+export function changeAssignment(ws: Workspace, change: ChangeOf<'tag.assign' | 'tag.unassign'>, node: Place): void {
+  const found = find(ws, change.object, node.at('object'));
+  const tag = findOwnTag(ws, change.tag, node.at('tag'));
   if (!tag) return;
   const values = change.op === 'tag.assign' ? change.values : undefined;
-  values?.forEach((value, i) => checkValue(tag, value, place.at('values', i)));
-  if (values?.length === 0) checkBare(tag, place.at('values'));
+  values?.forEach((value, i) => checkValue(tag, value, node.at('values', i)));
+  if (values?.length === 0) checkBare(tag, node.at('values'));
   if (!found) return;
 
   const { object, path, column } = found;
   if (values && tag.locked) {
-    checkLock(tag, column ? path : path.slice(0, -1), column ? NONE : carriersBelow(object, tag.id), place.at('tag'));
+    checkLock(tag, column ? path : path.slice(0, -1), column ? NONE : carriersBelow(object, tag.id), node.at('tag'));
   }
   const retagged = <T extends { tags: readonly Assignment[] }>(holder: T): T => ({
     ...holder,

@@ -19,11 +19,11 @@ export function patched<Schema extends z.ZodType>(
   what: string,
   { now, atStart }: { now: object; atStart: () => object | undefined },
   { value, seen, given }: Update,
-  place: Place,
+  node: Place,
 ): z.output<Schema> {
   if (seen !== undefined && seen !== fingerprint(now) && seen !== fingerprint(atStart() ?? now)) {
     const message = `Someone else changed ${what} after you opened it. Load it again, then make your change.`;
-    throw new Refusal('stale', [{ message, path: place.at('seen').path }]);
+    throw new Refusal('stale', [{ message, path: node.at('seen').path }]);
   }
   const known = schemaFor(schema, now);
   const merged = new Map<string, unknown>(Object.entries(now));
@@ -33,5 +33,5 @@ export function patched<Schema extends z.ZodType>(
   }
   const origins = merged.get('origins');
   if (given && Array.isArray(origins)) merged.set('origins', [...origins, { ...given, byHand: true }]);
-  return readShape(schema, Object.fromEntries(merged), place.at('value'));
+  return readShape(schema, Object.fromEntries(merged), node.at('value'));
 }

@@ -24,45 +24,43 @@ function earlierNames({ originalName, formerNames = [] }: Renamable, from: strin
   };
 }
 
-export function renameObject(ws: Workspace, change: ChangeOf<'object.rename'>, place: Place): void {
-  const found = find(ws, change.name, place.at('name'), 'missing');
-  const to = resolveName(change.to, place.at('to'));
+export function renameObject(ws: Workspace, change: ChangeOf<'object.rename'>, node: Place): void {
+  const found = find(ws, change.name, node.at('name'), 'missing');
+  const to = resolveName(change.to, node.at('to'));
   if (!found || !to) return;
-  if (found.column) renameColumn(ws, found, found.column, to, place.at('to'));
-  else if (isLeafType(found.object.type)) renameLeaf(ws, found, to, place.at('to'));
-  else place.at('name').fault(`A ${found.object.type} cannot be renamed. Create another, and move its objects there.`);
+  if (found.column) renameColumn(ws, found, found.column, to, node.at('to'));
+  else if (isLeafType(found.object.type)) renameLeaf(ws, found, to, node.at('to'));
+  else node.at('name').fault(`A ${found.object.type} cannot be renamed. Create another, and move its objects there.`);
 }
 
-function renameColumn(ws: Workspace, { object, path }: Found, column: Column, to: NameParts, place: Place): void {
+function renameColumn(ws: Workspace, { object, path }: Found, column: Column, to: NameParts, node: Place): void {
   const { column: name, ...leaf } = to;
   if (name === undefined || formatName(leaf) !== object.fullName)
-    return place.fault(`A column of ${quote(object.fullName)} cannot become ${quote(formatName(to))}.`);
+    return node.fault(`A column of ${quote(object.fullName)} cannot become ${quote(formatName(to))}.`);
   if (name === column.name) return;
-  if (name.trim() === '') return place.fault('A name or value cannot be empty.');
+  if (name.trim() === '') return node.fault('A name or value cannot be empty.');
   if (object.columns.some((other) => other.name === name))
-    return place.fault(`There is already a column ${quote(name)}.`);
+    return node.fault(`There is already a column ${quote(name)}.`);
   const renamed = compact({ ...column, name, ...earlierNames(column, column.name, name) });
   const columns = object.columns.map((other) => (other === column ? renamed : other));
   ws.forest.put(path.slice(0, -1), withColumnRenamed(object, { ...object, columns }, column.name, name));
   ws.renamed.addColumn(object.fullName, column.name, name);
 }
 
-function renameLeaf(ws: Workspace, { object, path }: Found, to: NameParts, place: Place): void {
+function renameLeaf(ws: Workspace, { object, path }: Found, to: NameParts, node: Place): void {
   const [names, fullName] = [lineage(to), formatName(to)];
   if (to.leaf === undefined || to.column !== undefined)
-    return place.fault(
-      `The full name of a ${object.type} has the form catalog.schema.name, unlike ${quote(fullName)}.`,
-    );
+    return node.fault(`The full name of a ${object.type} has the form catalog.schema.name, unlike ${quote(fullName)}.`);
   if (names[0] !== path[0]?.fullName)
-    return place.fault(`${quote(object.fullName)} can be renamed only within its catalog, not to ${quote(fullName)}.`);
+    return node.fault(`${quote(object.fullName)} can be renamed only within its catalog, not to ${quote(fullName)}.`);
   if (fullName === object.fullName) return;
   const schemaName = names.at(-2) ?? '';
   const schema = findObject(ws.forest, schemaName);
-  if (!schema) return place.fault(objectNotFound(ws.forest, schemaName));
-  if (schema.object.children.has(fullName)) return place.fault(`There is already an object ${quote(fullName)}.`);
+  if (!schema) return node.fault(objectNotFound(ws.forest, schemaName));
+  if (schema.object.children.has(fullName)) return node.fault(`There is already an object ${quote(fullName)}.`);
   for (const id of distinct([object, ...object.columns].flatMap(({ tags }) => tags.map(({ tag }) => tag)))) {
     const tag = ws.tables.tag.registry.byId.get(id);
-    if (tag?.locked) checkLock(tag, schema.path, [], place);
+    if (tag?.locked) checkLock(tag, schema.path, [], node);
   }
   // The grants of an object that had this name must not pass to this one.
   sweepGrantsOnDropped(ws);

@@ -114,21 +114,21 @@ export class Workspace {
     return this.resolved.lists;
   }
 
-  /** The entity of this name; if there is none, that is a fault at `place`. */
+  /** The entity of this name; if there is none, that is a fault at `node`. */
   find<K extends EntityKind>(
     kind: K,
     name: string,
-    place: Place,
+    node: Place,
     as: 'invalid' | 'missing' = 'invalid',
   ): Entities[K] | undefined {
     const { byName } = this.tables[kind].registry;
     const offers = isPerson(kind) && !this.isWritersOwn ? [] : byName.keys();
-    return byName.get(name) ?? place.fault(notFound(kind, name, offers), as);
+    return byName.get(name) ?? node.fault(notFound(kind, name, offers), as);
   }
 
   /** The ids of these names, each once. */
-  ids(kind: EntityKind, names: readonly string[] | undefined, place: Place): Id[] {
+  ids(kind: EntityKind, names: readonly string[] | undefined, node: Place): Id[] {
     if (!names?.length) return [];
-    return [...new Set(names.flatMap((name, i) => this.find(kind, name, place.at(i))?.id ?? []))];
+    return [...new Set(names.flatMap((name, i) => this.find(kind, name, node.at(i))?.id ?? []))];
   }
 }

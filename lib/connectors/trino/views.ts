@@ -117,18 +117,18 @@ class Resolver {
   ) {
     this.own = tables.map(([schema, name]) => [catalog, schema, name]);
     this.columns = new Map(columns.map(([schema, name, names]) => [keyOf(catalog, schema, name), names]));
-    for (const place of [...this.own, ...elsewhere])
-      this.byName.set(place[2], [...(this.byName.get(place[2]) ?? []), place]);
+    for (const node of [...this.own, ...elsewhere])
+      this.byName.set(node[2], [...(this.byName.get(node[2]) ?? []), node]);
   }
 
   /** Trino does not tell in which catalog and schema a view was created, so a short name stands for every table that has it. */
   sourcesOf(view: StoredView, { references, names, isOpaque }: Definition, scanned: readonly Place[]): EngineSource[] {
     const self = keyOf(this.catalog, view.schema, view.name);
-    const found = new Map<string, { place: Place; isWhole: boolean }>();
+    const found = new Map<string, { node: Place; isWhole: boolean }>();
     const add = (places: readonly Place[], isWhole: boolean): void => {
-      for (const place of places) {
-        const key = keyOf(...place);
-        if (key !== self) found.set(key, { place, isWhole: isWhole || (found.get(key)?.isWhole ?? false) });
+      for (const node of places) {
+        const key = keyOf(...node);
+        if (key !== self) found.set(key, { node, isWhole: isWhole || (found.get(key)?.isWhole ?? false) });
       }
     };
     const foreign = scanned.filter(([catalog]) => catalog !== this.catalog);
@@ -142,17 +142,17 @@ class Resolver {
         const places: Place[] =
           catalog !== undefined && schema !== undefined
             ? [[catalog, schema, name]]
-            : (this.byName.get(name) ?? []).filter((place) => place[1] === (schema ?? place[1]));
+            : (this.byName.get(name) ?? []).filter((node) => node[1] === (schema ?? node[1]));
         add(places, isWhole || readsRaw || name !== written);
-        isUnknown ||= !name.includes('$') && foreign.length === 0 && places.every((place) => keyOf(...place) === self);
+        isUnknown ||= !name.includes('$') && foreign.length === 0 && places.every((node) => keyOf(...node) === self);
       }
     }
     if (isUnknown) add(this.own, true);
 
     return [...found]
       .sort(([a], [b]) => byText(a, b))
-      .map(([key, { place, isWhole }]) => {
-        const [catalog, schema, name] = place;
+      .map(([key, { node, isWhole }]) => {
+        const [catalog, schema, name] = node;
         const columns = isWhole ? [] : (this.columns.get(key) ?? []).filter((column) => names.has(column));
         return { ...(catalog !== this.catalog && { catalog }), schema, name, ...(columns.length > 0 && { columns }) };
       });

@@ -4,19 +4,19 @@ import type { Column, State } from '../../model/state';
 import { type Action, isDataAction, isLeafType } from '../../model/vocabulary';
 import { check, hiddenBecause, maskOn, type TimedRequest } from '../check';
 import { engineOf, type Located } from '../engine';
-import { impliedBy, type Judge, readsRows } from '../judge';
-import { ObjectJudge } from '../object-judge';
-import type { Site } from '../site';
+import { impliedBy, type Evaluator, readsRows } from '../evaluator';
+import { ObjectEvaluator } from '../object-evaluator';
+import type { ResourceContext } from '../resource-context';
 import { NOBODY } from '../user-set';
 import type { Verdict } from '../verdict';
-import { missingColumns } from '../votes';
+import { missingColumns } from '../policy-result';
 import type { ColumnOutcome, ExplainedDecision, PolicyStep, Step, TraversalCheck } from './explanation';
 import { nearMisses } from './near-misses';
 import { explainSources } from './sources';
 import { summarize } from './summary';
 import { thingOf, Tracer } from './tracer';
 
-/** Decides one request, as `check` does, and says why from the same votes. */
+/** Decides one request, as `check` does, and explains it from the same policy results. */
 export function explain(state: State, request: TimedRequest): ExplainedDecision {
   const decision = check(state, request);
   const engine = engineOf(state);
@@ -33,81 +33,108 @@ export function explain(state: State, request: TimedRequest): ExplainedDecision 
   }
 
   const { action, at } = request;
-  const { site, object, column } = located;
-  const judge = new ObjectJudge(engine, person, at);
+  const { context, object, column } = located;
+  const evaluator = new ObjectEvaluator(engine, person, at);
   const tracer = new Tracer(state, person, at, located.path);
-  const verdict = judge.verdictOn(site, object, action);
+  const verdict = evaluator.verdictOn(context, object, action);
   const reads = readsRows(object.type, action);
 
-  const steps = accessSteps(judge, tracer, located, action, verdict);
+  const steps = accessSteps(evaluator, tracer, located, action, verdict);
   if (reads)
-    steps.push(...tracer.policies({ site, matches: site.matches.filters, votes: judge.apart(verdict.filters) }));
-  if (decision.reason === 'UNKNOWN_COLUMNS') steps.push(...columnSteps(judge, tracer, site, verdict));
+    steps.push(
+      ...tracer.policies({ context, matches: context.matches.filters, results: evaluator.perPolicy(verdict.filters) }),
+    );
+  if (decision.reason === 'UNKNOWN_COLUMNS') steps.push(...columnSteps(evaluator, tracer, context, verdict));
 
   const shown = reads && verdict.allowed !== NOBODY ? (column ? [column] : object.columns) : [];
   const evidence = {
-    traversal: isDataAction(action) ? traversalChecks(judge, tracer, located) : [],
+    traversal: isDataAction(action) ? traversalChecks(evaluator, tracer, located) : [],
     steps,
-    columns: shown.map((each) => columnOutcome(judge, tracer, site, verdict, each)),
-    ...(reads && object.reads ? explainSources(judge, person, located) : { sources: [] }),
-    // An allow is not what a refused view lacks.
+    columns: shown.map((each) => columnOutcome(evaluator, tracer, context, verdict, each)),
+    ...(reads && object.reads ? explainSources(evaluator, person, located) : { sources: [] }),
+    // A view that is refused for its sources lacks no allow.
     nearMisses:
       verdict.allowed === NOBODY && decision.reason !== 'RESTRICTED_SOURCE'
-        ? nearMisses(state, judge, tracer, located, action)
+        ? nearMisses(state, evaluator, tracer, located, action)
         : [],
   };
-  const missing = verdict.filters.flatMap(({ policy, stands }) =>
-    stands ? missingColumns(policy, object.columns) : [],
+  const missing = verdict.filters.flatMap(({ policy, effectiveUsers }) =>
+    effectiveUsers ? missingColumns(policy, object.columns) : [],
   );
   const summary = summarize(request, decision, evidence, [...new Set(missing)]);
   return { ...decision, explanation: { summary, ...evidence } };
 }
 
-function accessSteps(judge: Judge, tracer: Tracer, { site, path }: Located, action: Action, verdict: Verdict): Step[] {
-  const rulesFor = ({ action, votes }: Verdict): Step[] => [
-    ...tracer.policies({ site, action, matches: site.matches.access, votes: judge.apart(votes) }),
-    ...tracer.grants(site, action),
+function accessSteps(
+  evaluator: Evaluator,
+  tracer: Tracer,
+  { context, path }: Located,
+  action: Action,
+  verdict: Verdict,
+): Step[] {
+  const rulesFor = ({ action, results }: Verdict): Step[] => [
+    ...tracer.policies({ context, action, matches: context.matches.access, results: evaluator.perPolicy(results) }),
+    ...tracer.grants(context, action),
   ];
-  const write = impliedBy(site.type, action);
-  const implying = write && judge.access(site, write);
-  const ownedDepth = action === 'MANAGE_GRANTS' && isLeafType(site.type) ? path.length - 1 : path.length;
+  const write = impliedBy(context.type, action);
+  const implying = write && evaluator.access(context, write);
+  const ownedDepth = action === 'MANAGE_GRANTS' && isLeafType(context.type) ? path.length - 1 : path.length;
   return [...rulesFor(verdict), ...(implying?.allowed ? rulesFor(implying) : []), ...tracer.ownerships(ownedDepth)];
 }
 
-function traversalChecks(judge: Judge, tracer: Tracer, { site, path }: Located): TraversalCheck[] {
+function traversalChecks(evaluator: Evaluator, tracer: Tracer, { context, path }: Located): TraversalCheck[] {
   const gates = [
-    { privilege: 'USE_CATALOG', place: site.catalog, depth: 1 },
-    { privilege: 'USE_SCHEMA', place: site.parent, depth: path.length - 1 },
+    { privilege: 'USE_CATALOG', place: context.catalog, depth: 1 },
+    { privilege: 'USE_SCHEMA', place: context.parent, depth: path.length - 1 },
   ] as const;
   return gates.flatMap(({ privilege, place, depth }) =>
     path.slice(depth - 1, depth).map((object) => ({
       privilege,
       on: thingOf(object),
-      passed: judge.passing(place, privilege) !== NOBODY,
+      passed: evaluator.traversers(place, privilege) !== NOBODY,
       steps: [...tracer.grants(place, privilege), ...tracer.ownerships(depth)],
     })),
   );
 }
 
-function columnSteps(judge: Judge, tracer: Tracer, leaf: Site, read: Verdict, column?: Column): PolicyStep[] {
-  const site = leaf.column(column?.tags);
-  const { denies, masks } = judge.column(leaf.kindOf(column?.tags), read);
-  const { action, votes: rivals } = read;
+function columnSteps(
+  evaluator: Evaluator,
+  tracer: Tracer,
+  leaf: ResourceContext,
+  read: Verdict,
+  column?: Column,
+): PolicyStep[] {
+  const context = leaf.column(column?.tags);
+  const { denies, masks } = evaluator.column(leaf.columnClass(column?.tags), read);
+  const { action, results: competing } = read;
   return [
-    ...tracer.policies({ site, column, action, matches: site.matches.access, votes: judge.apart(denies), rivals }),
-    ...tracer.policies({ site, column, matches: site.matches.masks, votes: judge.apart(masks) }),
+    ...tracer.policies({
+      context,
+      column,
+      action,
+      matches: context.matches.access,
+      results: evaluator.perPolicy(denies),
+      competing,
+    }),
+    ...tracer.policies({ context, column, matches: context.matches.masks, results: evaluator.perPolicy(masks) }),
   ];
 }
 
-function columnOutcome(judge: Judge, tracer: Tracer, leaf: Site, read: Verdict, column: Column): ColumnOutcome {
-  const settled = judge.column(leaf.kindOf(column.tags), read);
-  const [reason, mask] = [hiddenBecause(settled), maskOn(settled)];
+function columnOutcome(
+  evaluator: Evaluator,
+  tracer: Tracer,
+  leaf: ResourceContext,
+  read: Verdict,
+  column: Column,
+): ColumnOutcome {
+  const onColumn = evaluator.column(leaf.columnClass(column.tags), read);
+  const [reason, mask] = [hiddenBecause(onColumn), maskOn(onColumn)];
   return {
     name: column.name,
     dataType: column.dataType,
     outcome: reason ? 'HIDDEN' : mask ? 'MASKED' : 'CLEAR',
     mask,
     reason,
-    steps: columnSteps(judge, tracer, leaf, read, column),
+    steps: columnSteps(evaluator, tracer, leaf, read, column),
   };
 }

@@ -16,7 +16,7 @@ export interface Thing {
 }
 
 /** How a rule takes the user in: through these groups, innermost first, and then a role or an ownership. */
-export interface Route {
+export interface SubjectRoute {
   readonly groups: readonly string[];
   readonly role?: string;
   readonly owner?: { readonly type: string; readonly of: Thing };
@@ -35,13 +35,13 @@ export interface GrantStep {
   readonly effect: Effect;
   readonly privilege: Privilege;
   readonly on: Thing;
-  readonly route: Route;
+  readonly route: SubjectRoute;
 }
 
 /** Being an `OWNER`; `route.owner` says of what. */
 export interface OwnershipStep {
   readonly kind: 'ownership';
-  readonly route: Route;
+  readonly route: SubjectRoute;
 }
 
 export interface PolicyStep {
@@ -55,7 +55,7 @@ export interface PolicyStep {
   /** `EXCEPTED`: the user is in its subjects but also in `except`, and `route` leads to the exception. */
   readonly status: 'COUNTED' | 'SET_ASIDE' | 'EXCEPTED';
   readonly setAsideBy: readonly string[];
-  readonly route: Route;
+  readonly route: SubjectRoute;
   readonly tags: readonly TagOrigin[];
 }
 
@@ -73,7 +73,7 @@ export interface ColumnOutcome {
   readonly dataType?: string;
   readonly outcome: 'CLEAR' | 'MASKED' | 'HIDDEN';
   readonly mask?: Mask;
-  /** Why it is hidden. */
+  /** Why the column is hidden. */
   readonly reason?: Reason;
   readonly steps: readonly PolicyStep[];
 }
@@ -104,9 +104,9 @@ export interface Explanation {
   readonly steps: readonly Step[];
   /** For an allowed read of a table or view: each column, or the one asked for. */
   readonly columns: readonly ColumnOutcome[];
-  /** For a read of a view: those that it would show come first, and then the nearest. */
+  /** For a read of a view, the restrictions on its sources: first those that it would bypass, then the nearest. */
   readonly sources: readonly SourceOutcome[];
-  /** How many more there are than `sources` holds. Absent if it holds all. */
+  /** How many restrictions `sources` leaves out. Absent if it holds all. */
   readonly moreSources?: number;
   readonly nearMisses: readonly NearMiss[];
 }

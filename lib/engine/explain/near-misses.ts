@@ -4,18 +4,24 @@ import { formatTime } from '../../model/time';
 import { distinct } from '../../model/values';
 import type { Action } from '../../model/vocabulary';
 import type { Located } from '../engine';
-import { impliedBy, type Judge, lists } from '../judge';
+import { impliedBy, type Evaluator, lists } from '../evaluator';
 import { inScope } from '../request';
 import { anyBindingMatches, holds } from '../selector';
-import type { Site } from '../site';
+import type { ResourceContext } from '../resource-context';
 import { NOBODY } from '../user-set';
-import { isInForce, reachOf } from '../votes';
+import { isInForce, reachOf } from '../policy-result';
 import type { NearMiss } from './explanation';
 import type { Tracer } from './tracer';
 
 /** The allows for this action that fail on exactly one of scope, tag, subject, date and being enabled. */
-export function nearMisses(state: State, judge: Judge, tracer: Tracer, located: Located, action: Action): NearMiss[] {
-  const { site, object } = located;
+export function nearMisses(
+  state: State,
+  evaluator: Evaluator,
+  tracer: Tracer,
+  located: Located,
+  action: Action,
+): NearMiss[] {
+  const { context, object } = located;
   const write = impliedBy(object.type, action);
   const misses: NearMiss[] = [];
   for (const policy of state.policies.byId.values()) {
@@ -24,9 +30,13 @@ export function nearMisses(state: State, judge: Judge, tracer: Tracer, located: 
     const tests: [NearMiss['failedOn'], boolean, () => string][] = [
       ['enabled', policy.enabled, () => 'It is disabled.'],
       ['scope', inScope(policy.scope, object.fullName), () => `Its scope is ${policy.scope}.`],
-      ['date', isInForce(policy, judge.at), () => dateDetail(policy, judge.at)],
-      ['tag', anyBindingMatches(policy, site), () => tagDetail(state, tracer, site, policy)],
-      ['subject', reachOf(site.resolve(policy), judge.crowd) !== NOBODY, () => subjectDetail(state, tracer, policy)],
+      ['date', isInForce(policy, evaluator.at), () => dateDetail(policy, evaluator.at)],
+      ['tag', anyBindingMatches(policy, context), () => tagDetail(state, tracer, context, policy)],
+      [
+        'subject',
+        reachOf(context.resolve(policy), evaluator.principals) !== NOBODY,
+        () => subjectDetail(state, tracer, policy),
+      ],
     ];
     const [failed, ...others] = tests.filter(([, passed]) => !passed);
     if (failed && others.length === 0) misses.push({ policy: policy.name, failedOn: failed[0], detail: failed[2]() });
@@ -39,12 +49,12 @@ function dateDetail({ validFrom = -Infinity, validUntil = Infinity }: AccessPoli
 }
 
 /** The conditions that keep an expression from holding. */
-function unmet(condition: Condition, site: Site): Exclude<Condition, { conditions: unknown }>[] {
-  if (holds(condition, site, 'allow')) return [];
-  return 'conditions' in condition ? condition.conditions.flatMap((inner) => unmet(inner, site)) : [condition];
+function unmet(condition: Condition, context: ResourceContext): Exclude<Condition, { conditions: unknown }>[] {
+  if (holds(condition, context, 'allow')) return [];
+  return 'conditions' in condition ? condition.conditions.flatMap((inner) => unmet(inner, context)) : [condition];
 }
 
-function tagDetail(state: State, tracer: Tracer, site: Site, { bindings }: AccessPolicy): string {
+function tagDetail(state: State, tracer: Tracer, context: ResourceContext, { bindings }: AccessPolicy): string {
   if (bindings.length === 0) return 'It is bound to no tag.';
   const needs = (tag: Id, value: string | undefined, wanted: boolean): string => {
     const name = nameOf(state.tags, tag);
@@ -58,10 +68,10 @@ function tagDetail(state: State, tracer: Tracer, site: Site, { bindings }: Acces
     const value = selector.type === 'TAG_VALUE' ? selector.value : undefined;
     return [
       ...(value !== undefined || tracer.assignmentsOf(tag).length === 0 ? [needs(tag, value, true)] : []),
-      ...(selector.type === 'OBJECT_TYPE' && selector.value !== site.type
-        ? [`It is for a ${selector.value}, and this is a ${site.type}.`]
+      ...(selector.type === 'OBJECT_TYPE' && selector.value !== context.type
+        ? [`It is for a ${selector.value}, and this is a ${context.type}.`]
         : []),
-      ...(selector.type === 'EXPRESSION' ? unmet(selector.expression, site) : []).map((condition) =>
+      ...(selector.type === 'EXPRESSION' ? unmet(selector.expression, context) : []).map((condition) =>
         needs(condition.tag, 'value' in condition ? condition.value : undefined, !condition.operator.startsWith('NOT')),
       ),
     ];

@@ -5,7 +5,7 @@ import type { DataObject, SystemPolicy } from '../../model/state';
 import { compact } from '../../model/values';
 import type { Located } from '../engine';
 import { restrictionsBehind } from '../lineage/restrictions';
-import type { ObjectJudge, SourceRestriction } from '../object-judge';
+import type { ObjectEvaluator, SourceRestriction } from '../object-evaluator';
 import type { Person } from '../person';
 import { actionOn, requireObject } from '../request';
 import type { Explanation, SourceOutcome } from './explanation';
@@ -23,22 +23,22 @@ function withoutRepeats(restrictions: readonly SourceRestriction[]): SourceRestr
 
 /** The restrictions that stand for one person on all that a view reads. */
 export function explainSources(
-  judge: ObjectJudge,
+  evaluator: ObjectEvaluator,
   person: Person,
   view: Located,
 ): Pick<Explanation, 'sources' | 'moreSources'> {
-  const { engine, at } = judge;
-  const behind = restrictionsBehind(judge, view);
+  const { engine, at } = evaluator;
+  const behind = restrictionsBehind(evaluator, view);
   const all = withoutRepeats(behind.restrictions).sort((a, b) => Number(!!a.clearedBy) - Number(!!b.clearedBy));
   const sources = all.slice(0, LIMITS.explainedSources).map((restriction): SourceOutcome => {
     const { policy, source, column: name, isOnColumn, clearedBy } = restriction;
     const leaf = requireObject(engine, source.fullName);
     const column = source.columns.find((each) => each.name === name);
-    const site = isOnColumn ? leaf.site.column(column?.tags ?? NONE) : leaf.site;
+    const context = isOnColumn ? leaf.context.column(column?.tags ?? NONE) : leaf.context;
     return compact({
       source: name === undefined ? thingOf(source) : { type: 'COLUMN', name: columnName(source.fullName, name) },
       through: behind.chainTo(restriction.view),
-      step: new Tracer(engine.state, person, at, leaf.path).standing(policy, site, actionOn(leaf), column),
+      step: new Tracer(engine.state, person, at, leaf.path).effectiveStep(policy, context, actionOn(leaf), column),
       clearedBy,
     });
   });

@@ -11,29 +11,29 @@ import {
   type SystemPolicy,
 } from '../../model/state';
 import { type Action, OWNER, type Privilege } from '../../model/vocabulary';
-import { lists } from '../judge';
+import { lists } from '../evaluator';
 import { ownersNamed } from '../ownership';
-import type { RoleUse } from '../party';
+import type { RoleUse } from '../principals';
 import type { Person } from '../person';
 import { bindingMatches, readingOf, tagsOfBinding } from '../selector';
-import type { Match, Place, Site } from '../site';
+import type { Match, ContextNode, ResourceContext } from '../resource-context';
 import { NOBODY } from '../user-set';
-import { isInForce, supersedersAmong, type Vote } from '../votes';
-import type { GrantStep, OwnershipStep, PolicyStep, Route, TagOrigin, Thing } from './explanation';
+import { isInForce, supersedersAmong, type PolicyResult } from '../policy-result';
+import type { GrantStep, OwnershipStep, PolicyStep, SubjectRoute, TagOrigin, Thing } from './explanation';
 
 export const thingOf = ({ type, fullName }: DataObject): Thing => ({ type, name: fullName });
 
-/** The votes cast on a site, and those that could set them aside. */
-export interface Ballot {
-  readonly site: Site;
+/** The policy results on a context, and the results that could set them aside. */
+export interface PolicyEvidence {
+  readonly context: ResourceContext;
   readonly column?: Column;
   readonly action?: Action;
   readonly matches: readonly Match[];
-  readonly votes: readonly Vote[];
-  readonly rivals?: readonly Vote[];
+  readonly results: readonly PolicyResult[];
+  readonly competing?: readonly PolicyResult[];
 }
 
-/** Puts names and paths to what the judge found for one person on one object. It decides nothing. */
+/** Adds names and paths to what the evaluator found for one person on one object. It decides nothing. */
 export class Tracer {
   private readonly chain: readonly DataObject[];
 
@@ -47,8 +47,8 @@ export class Tracer {
     this.chain = path.toReversed();
   }
 
-  grants(place: Place, privilege: Privilege): GrantStep[] {
-    return place
+  grants(node: ContextNode, privilege: Privilege): GrantStep[] {
+    return node
       .granted(privilege)
       .rules.filter(({ holders, effect }) => this.person.members(holders, effect === 'ALLOW' ? 'active' : 'held'))
       .toSorted((a, b) => byText(a.role.name, b.role.name) || byText(a.fullName ?? '', b.fullName ?? ''))
@@ -59,7 +59,7 @@ export class Tracer {
       });
   }
 
-  /** Being `OWNER` of the metalake, or of one of the first `depth` objects of the path. */
+  /** The steps for being `OWNER` of the metalake, or of one of the first `depth` objects of the path. */
   ownerships(depth: number): OwnershipStep[] {
     const owned: [Thing, readonly Owner[]][] = [
       [this.metalake(), this.state.owners],
@@ -73,35 +73,37 @@ export class Tracer {
     );
   }
 
-  policies(ballot: Ballot): PolicyStep[] {
-    const { matches, votes, rivals = votes, action } = ballot;
-    const cast = new Map(votes.map((vote) => [vote.policy, vote]));
-    const superseders = supersedersAmong(rivals);
+  policies(evidence: PolicyEvidence): PolicyStep[] {
+    const { matches, results, competing = results, action } = evidence;
+    const resultsOf = new Map(results.map((result) => [result.policy, result]));
+    const superseders = supersedersAmong(competing);
     const steps = matches.flatMap(({ policy }): PolicyStep[] => {
       if (policy.type === 'system_access_control' && !(action && lists(policy, action))) return [];
       const [forSubjects, forExcept]: [RoleUse, RoleUse] =
         readingOf(policy) === 'allow' ? ['active', 'held'] : ['held', 'active'];
-      const vote = cast.get(policy);
+      const result = resultsOf.get(policy);
       const subject = isInForce(policy, this.at) ? this.route(policy.subjects, forSubjects) : undefined;
-      const route = vote ? subject : subject && this.route(policy.except, forExcept);
+      const route = result ? subject : subject && this.route(policy.except, forExcept);
       if (!route) return [];
       return [
         {
           kind: 'policy',
           policy: policy.name,
           ...effectOf(policy, action),
-          status: !vote ? 'EXCEPTED' : vote.stands === NOBODY ? 'SET_ASIDE' : 'COUNTED',
-          setAsideBy: ((vote && superseders.get(policy.id)) ?? []).map((rival) => rival.policy.name).sort(byText),
+          status: !result ? 'EXCEPTED' : result.effectiveUsers === NOBODY ? 'SET_ASIDE' : 'COUNTED',
+          setAsideBy: ((result && superseders.get(policy.id)) ?? [])
+            .map((competitor) => competitor.policy.name)
+            .sort(byText),
           route,
-          tags: this.origins(policy, ballot),
+          tags: this.origins(policy, evidence),
         },
       ];
     });
     return steps.sort((a, b) => byText(a.policy, b.policy));
   }
 
-  /** The step of a restriction that is known to stand. */
-  standing(policy: SystemPolicy, site: Site, action: Action, column?: Column): PolicyStep {
+  /** The step of a restriction that is known to be effective. */
+  effectiveStep(policy: SystemPolicy, context: ResourceContext, action: Action, column?: Column): PolicyStep {
     return {
       kind: 'policy',
       policy: policy.name,
@@ -109,12 +111,12 @@ export class Tracer {
       status: 'COUNTED',
       setAsideBy: [],
       route: this.route(policy.subjects, 'held') ?? { groups: [] },
-      tags: this.origins(policy, { site, column }),
+      tags: this.origins(policy, { context, column }),
     };
   }
 
   /** The first way in which these subjects take the person in, the most particular first. */
-  route(subjects: Subjects, use: RoleUse): Route | undefined {
+  route(subjects: Subjects, use: RoleUse): SubjectRoute | undefined {
     const { person } = this;
     if (subjects.users.includes(person.user.id)) return { groups: [] };
     const role = subjects.roles.find((id) => (use === 'held' ? person.held : person.active).has(id));
@@ -145,10 +147,10 @@ export class Tracer {
   }
 
   /** The assignments through which a policy matches: for an allow the nearest, for a restriction any. */
-  private origins(policy: SystemPolicy, { site, column }: Pick<Ballot, 'site' | 'column'>): TagOrigin[] {
+  private origins(policy: SystemPolicy, { context, column }: Pick<PolicyEvidence, 'context' | 'column'>): TagOrigin[] {
     const reading = readingOf(policy);
     const origins = policy.bindings
-      .filter((binding) => bindingMatches(binding, site, reading))
+      .filter((binding) => bindingMatches(binding, context, reading))
       .flatMap((binding) =>
         tagsOfBinding(binding).flatMap((tag) => {
           const { selector } = binding;
@@ -162,11 +164,11 @@ export class Tracer {
     return [...new Map(origins.map((origin) => [JSON.stringify(origin), origin])).values()];
   }
 
-  private roleRoute(role: Id): Route {
+  private roleRoute(role: Id): SubjectRoute {
     return { groups: this.groupsTo(this.person.held.get(role)), role: nameOf(this.state.roles, role) };
   }
 
-  private ownerRoute({ kind, id, type }: Owner, of: Thing): Route | undefined {
+  private ownerRoute({ kind, id, type }: Owner, of: Thing): SubjectRoute | undefined {
     if (kind === 'user' ? id !== this.person.user.id : !this.person.groups.has(id)) return undefined;
     return { groups: kind === 'group' ? this.groupsTo(id) : [], owner: { type, of } };
   }

@@ -1,33 +1,33 @@
 import { append } from '../../model/maps';
 import type { State, SystemPolicy } from '../../model/state';
-import { type Cohort, kindsOf } from '../cohort';
+import { type ResourceClass, columnClassesOf } from '../resource-class';
 import { bearsOn, bearsOnColumn } from '../coverage';
 import { type Engine, engineOf } from '../engine';
 import { viewsIn } from '../lineage/graph';
 import { sourcesOf } from '../lineage/sources';
 import { type Match, partsOf } from '../match';
-import type { Site } from '../site';
+import type { ResourceContext } from '../resource-context';
 import type { Task } from '../task';
 import { both } from '../user-set';
 
-export type Deadness = 'UNBOUND' | 'EXPIRED' | 'NO_OBJECT' | 'NO_USER';
+export type DeadReason = 'UNBOUND' | 'EXPIRED' | 'NO_OBJECT' | 'NO_USER';
 
-/** Nothing, for a scope that does not exist yet. */
-function cohortsInScope(engine: Engine, scope: string | undefined): Iterable<Cohort> {
-  if (scope === undefined) return engine.cohorts();
+/** A scope that does not exist yet has no classes. */
+function classesInScope(engine: Engine, scope: string | undefined): Iterable<ResourceClass> {
+  if (scope === undefined) return engine.classes();
   const top = engine.locate(scope);
-  return top ? engine.cohorts(top) : [];
+  return top ? engine.classes(top) : [];
 }
 
-/** The sites of the sources of which a view reads an untagged column, be it one that they do not list. */
-function* sitesReadUntagged(engine: Engine): Task<Set<Site>> {
-  const sites = new Set<Site>();
+/** The contexts of the sources of which a view reads an untagged column, listed or not. */
+function* contextsReadUntagged(engine: Engine): Task<Set<ResourceContext>> {
+  const contexts = new Set<ResourceContext>();
   for (const view of viewsIn(engine.state.catalogs)) {
-    for (const { site, columns } of sourcesOf(engine, view))
-      if (columns.some(({ tags }) => tags.length === 0)) sites.add(site);
+    for (const { context, columns } of sourcesOf(engine, view))
+      if (columns.some(({ tags }) => tags.length === 0)) contexts.add(context);
     yield;
   }
-  return sites;
+  return contexts;
 }
 
 /** The enabled policies that can change no decision, each with why. */
@@ -35,44 +35,46 @@ export function* deadPolicies(
   state: State,
   at: number,
   among = (_policy: SystemPolicy): boolean => true,
-): Task<Map<SystemPolicy, Deadness>> {
+): Task<Map<SystemPolicy, DeadReason>> {
   const engine = engineOf(state);
   const { people } = engine;
-  const dead = new Map<SystemPolicy, Deadness>();
+  const dead = new Map<SystemPolicy, DeadReason>();
   const byScope = new Map<string | undefined, SystemPolicy[]>();
-  for (const policy of engine.root.rulebook.policies.filter(among)) {
+  for (const policy of engine.root.policyIndex.policies.filter(among)) {
     if (policy.bindings.length === 0) dead.set(policy, 'UNBOUND');
     else if ((policy.validUntil ?? Infinity) <= at) dead.set(policy, 'EXPIRED');
     else append(byScope, policy.scope, policy);
   }
 
-  let readUntagged: Set<Site> | undefined;
-  // Each scope is searched only until all its policies have shown life, which is soon for most.
+  let readUntagged: Set<ResourceContext> | undefined;
+  // A scope is searched only until each of its policies is found to apply somewhere, which is soon for most.
   for (const [scope, policies] of byScope) {
-    const suspects = new Map<SystemPolicy, Deadness>(policies.map((policy) => [policy, 'NO_OBJECT']));
-    const heard = new Set<Match>();
-    const hear = (bloc: Match): void => {
-      heard.add(bloc);
-      for (const match of partsOf(bloc)) {
-        if (!suspects.has(match.policy)) continue;
-        if (both(people.reach(match), people.enabled)) suspects.delete(match.policy);
-        else suspects.set(match.policy, 'NO_USER');
+    const candidates = new Map<SystemPolicy, DeadReason>(policies.map((policy) => [policy, 'NO_OBJECT']));
+    const visited = new Set<Match>();
+    const visit = (policyGroup: Match): void => {
+      visited.add(policyGroup);
+      for (const match of partsOf(policyGroup)) {
+        if (!candidates.has(match.policy)) continue;
+        if (both(people.reach(match), people.enabled)) candidates.delete(match.policy);
+        else candidates.set(match.policy, 'NO_USER');
       }
     };
-    for (const cohort of cohortsInScope(engine, scope)) {
-      const { type, blocs } = cohort.site;
-      for (const bloc of blocs.all) if (!heard.has(bloc) && bearsOn(bloc.policy, type)) hear(bloc);
-      for (const kind of kindsOf(cohort)) {
-        for (const bloc of kind.blocs.all) if (!heard.has(bloc) && bearsOnColumn(bloc.policy, type)) hear(bloc);
+    for (const resourceClass of classesInScope(engine, scope)) {
+      const { type, policyGroups } = resourceClass.context;
+      for (const policyGroup of policyGroups.all)
+        if (!visited.has(policyGroup) && bearsOn(policyGroup.policy, type)) visit(policyGroup);
+      for (const columnClass of columnClassesOf(resourceClass)) {
+        for (const policyGroup of columnClass.policyGroups.all)
+          if (!visited.has(policyGroup) && bearsOnColumn(policyGroup.policy, type)) visit(policyGroup);
       }
-      if (suspects.size === 0) break;
+      if (candidates.size === 0) break;
       yield;
     }
-    for (const site of suspects.size > 0 ? (readUntagged ??= yield* sitesReadUntagged(engine)) : []) {
-      for (const bloc of site.kindOf().blocs.all)
-        if (!heard.has(bloc) && bearsOnColumn(bloc.policy, site.type)) hear(bloc);
+    for (const context of candidates.size > 0 ? (readUntagged ??= yield* contextsReadUntagged(engine)) : []) {
+      for (const policyGroup of context.columnClass().policyGroups.all)
+        if (!visited.has(policyGroup) && bearsOnColumn(policyGroup.policy, context.type)) visit(policyGroup);
     }
-    for (const [policy, why] of suspects) dead.set(policy, why);
+    for (const [policy, why] of candidates) dead.set(policy, why);
   }
   return dead;
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { NOW, storesWorld } from '../../../test/small-world';
-import { allFindings, explain, findingSentence, findingShift, finish } from '..';
+import { allFindings, explain, findingSentence, findingsDiff, finish } from '..';
 
 const lineOf = ({ policies, users }) => `${policies} [${users.names()}]`;
 
@@ -11,7 +11,7 @@ describe.each([
   async function shift(from, to) {
     const before = await storesWorld(4, type, from);
     const after = await storesWorld(4, type, to, before);
-    return finish(findingShift({ state: before, at: NOW }, { state: after, at: NOW }));
+    return finish(findingsDiff({ state: before, at: NOW }, { state: after, at: NOW }));
   }
 
   test('are one finding, however many they are', async () => {

@@ -1,12 +1,12 @@
 import { append, remember } from '../../model/maps';
 import type { SystemPolicy } from '../../model/state';
 import type { Action } from '../../model/vocabulary';
-import type { Judge } from '../judge';
+import type { Evaluator } from '../evaluator';
 import type { Task } from '../task';
 import { both, either, minus, NOBODY, type UserSet } from '../user-set';
-import type { Vote } from '../votes';
+import type { PolicyResult } from '../policy-result';
 import type { FindingKind } from './finding';
-import type { Hit, Ledger } from './ledger';
+import type { FindingHit, FindingCollector } from './collector';
 
 /** Some objects, and the users whose filters or masks disagree on them. */
 interface Occurrence {
@@ -31,23 +31,23 @@ function firstWith(growing: readonly UserSet[], users: UserSet): number {
  * read of an object fails for that reason, or if a chain of such pairs links them. No step visits the pairs.
  */
 export class Disagreements {
-  private readonly occurrences = new Map<readonly Vote[], Occurrence[]>();
+  private readonly occurrences = new Map<readonly PolicyResult[], Occurrence[]>();
   /** A union-find forest. Each tree is one set, and a root is its own parent. */
   private readonly parents = new Map<SystemPolicy, SystemPolicy>();
 
   constructor(private readonly kind: FindingKind) {}
 
-  note(votes: readonly Vote[], action: Action, users: UserSet, objects: readonly number[]): void {
-    const known = remember(this.occurrences, votes, (): Occurrence[] => []);
+  note(results: readonly PolicyResult[], action: Action, users: UserSet, objects: readonly number[]): void {
+    const known = remember(this.occurrences, results, (): Occurrence[] => []);
     const last = known.at(-1);
     if (last?.users === users && last.action === action) last.objects.push(...objects);
     else known.push({ action, users, objects: [...objects] });
   }
 
-  *enterIn(ledger: Ledger, judge: Judge): Task<void> {
-    const found = new Map<SystemPolicy, Hit[]>();
-    for (const [votes, occurrences] of this.occurrences) {
-      const sets = this.link(judge.apart(votes), occurrences.map(({ users }) => users).reduce(either));
+  *reportTo(collector: FindingCollector, evaluator: Evaluator): Task<void> {
+    const found = new Map<SystemPolicy, FindingHit[]>();
+    for (const [results, occurrences] of this.occurrences) {
+      const sets = this.link(evaluator.perPolicy(results), occurrences.map(({ users }) => users).reduce(either));
       for (const [root, under] of sets) {
         append(found, root, { users: under });
         for (const { action, users, objects } of occurrences)
@@ -58,7 +58,7 @@ export class Disagreements {
     const members = new Map<SystemPolicy, SystemPolicy[]>();
     for (const policy of this.parents.keys()) append(members, this.rootOf(policy), policy);
     for (const policies of members.values()) {
-      ledger.addAll(
+      collector.addAll(
         this.kind,
         policies,
         policies.flatMap((policy) => found.get(policy) ?? []),
@@ -68,18 +68,18 @@ export class Disagreements {
   }
 
   /** Joins the sets of the policies that share one of these users. Gives the users under each set, by its root. */
-  private link(votes: readonly Vote[], among: UserSet): Map<SystemPolicy, UserSet> {
+  private link(results: readonly PolicyResult[], among: UserSet): Map<SystemPolicy, UserSet> {
     const sets = new Map<SystemPolicy, UserSet>();
-    /** For each vote, the users under it or an earlier one. */
+    /** For each result, the users under it or an earlier one. */
     const seen: UserSet[] = [];
-    for (const { policy, stands } of votes) {
-      const [users, earlier] = [both(stands, among), seen.at(-1) ?? NOBODY];
+    for (const { policy, effectiveUsers } of results) {
+      const [users, earlier] = [both(effectiveUsers, among), seen.at(-1) ?? NOBODY];
       seen.push(either(earlier, users));
       if (!users) continue;
       const root = this.rootOf(policy);
       let under = sets.get(root) ?? NOBODY;
       for (let shared = minus(both(users, earlier), under); shared; shared = minus(shared, under)) {
-        const other = this.rootOf(votes[firstWith(seen, shared)]?.policy ?? policy);
+        const other = this.rootOf(results[firstWith(seen, shared)]?.policy ?? policy);
         under = either(under, sets.get(other) ?? NOBODY);
         sets.delete(other);
         this.parents.set(other, root);

@@ -1,46 +1,56 @@
 import { type Assignment, nameOf, type State } from '../../model/state';
 import type { ObjectType } from '../../model/vocabulary';
-import { type Cohort, columnsOfKind, kindsOf, namesOf } from '../cohort';
+import { type ResourceClass, columnsOfClass, columnClassesOf, namesOf } from '../resource-class';
 import { engineOf } from '../engine';
 import { type Matches, partsOf } from '../match';
 import { anyBindingMatches, tagsOfBinding } from '../selector';
 import { both } from '../user-set';
-import type { Ledger } from './ledger';
+import type { FindingCollector } from './collector';
 
 interface Child {
   readonly type: ObjectType;
   readonly own: readonly Assignment[];
   readonly above: readonly Assignment[];
-  readonly blocs: Matches;
+  readonly policyGroups: Matches;
 }
 
 const retags = (own: readonly Assignment[], above: readonly Assignment[]): boolean =>
   own.length > 0 && above.length > 0 && own.some(({ tag }) => above.some((assignment) => assignment.tag === tag));
 
 /** Finds the restrictions that would not match an object or column if its own values replaced its ancestors'. */
-export function traceOverrides(ledger: Ledger, state: State, cohort: Cohort): void {
-  const { type, own, parent, assignments, blocs } = cohort.site;
+export function traceOverrides(collector: FindingCollector, state: State, resourceClass: ResourceClass): void {
+  const { type, own, parent, assignments, policyGroups } = resourceClass.context;
   if (retags(own.tags, parent.assignments)) {
-    trace(ledger, state, { type, own: own.tags, above: parent.assignments, blocs }, namesOf(cohort));
+    trace(collector, state, { type, own: own.tags, above: parent.assignments, policyGroups }, namesOf(resourceClass));
   }
-  for (const kind of kindsOf(cohort)) {
-    if (!retags(kind.tags, assignments)) continue;
-    const column: Child = { type: 'COLUMN', own: kind.tags, above: assignments, blocs: kind.blocs };
-    trace(ledger, state, column, columnsOfKind(cohort, kind));
+  for (const columnClass of columnClassesOf(resourceClass)) {
+    if (!retags(columnClass.tags, assignments)) continue;
+    const column: Child = {
+      type: 'COLUMN',
+      own: columnClass.tags,
+      above: assignments,
+      policyGroups: columnClass.policyGroups,
+    };
+    trace(collector, state, column, columnsOfClass(resourceClass, columnClass));
   }
 }
 
-function trace(ledger: Ledger, state: State, { type, own, above, blocs }: Child, names: readonly string[]): void {
-  const objects = ledger.numbered(names);
+function trace(
+  collector: FindingCollector,
+  state: State,
+  { type, own, above, policyGroups }: Child,
+  names: readonly string[],
+): void {
+  const objects = collector.numbered(names);
   const { people } = engineOf(state);
   const retagged = own.map(({ tag }) => tag).filter((tag) => above.some((assignment) => assignment.tag === tag));
   const asRetagged = { type, assignments: [...own, ...above.filter(({ tag }) => !retagged.includes(tag))] };
-  for (const bloc of blocs.all) {
-    if (bloc.reading === 'allow' || anyBindingMatches(bloc.policy, asRetagged)) continue;
-    const named = bloc.policy.bindings.flatMap(tagsOfBinding);
+  for (const policyGroup of policyGroups.all) {
+    if (policyGroup.reading === 'allow' || anyBindingMatches(policyGroup.policy, asRetagged)) continue;
+    const named = policyGroup.policy.bindings.flatMap(tagsOfBinding);
     const details = retagged.filter((tag) => named.includes(tag)).map((tag) => nameOf(state.tags, tag));
-    for (const match of partsOf(bloc)) {
-      ledger.add('OVERRIDDEN_TAG', [match.policy], {
+    for (const match of partsOf(policyGroup)) {
+      collector.add('OVERRIDDEN_TAG', [match.policy], {
         users: both(people.reach(match), people.enabled),
         objects,
         details,

@@ -2,150 +2,161 @@ import { remember } from '../../model/maps';
 import { columnName } from '../../model/names';
 import type { DataObject } from '../../model/state';
 import { type Action, actionsOf, isDataAction } from '../../model/vocabulary';
-import { type Cohort, kindsOf, namesOf } from '../cohort';
-import { readsRows } from '../judge';
-import type { Closure } from '../lineage/closure';
+import { type ResourceClass, columnClassesOf, namesOf } from '../resource-class';
+import { readsRows } from '../evaluator';
+import type { ViewClosure } from '../lineage/closure';
 import { type ShownPolicies, shownPolicies } from '../lineage/restrictions';
 import { bitOf, type Match } from '../match';
-import type { ObjectJudge } from '../object-judge';
-import type { ColumnKind, Site } from '../site';
+import type { ObjectEvaluator } from '../object-evaluator';
+import type { ColumnClass, ResourceContext } from '../resource-context';
 import type { Task } from '../task';
 import { both, minus, NOBODY, type UserSet } from '../user-set';
 import { refusedBy, type Verdict } from '../verdict';
-import { missingColumns, type Vote } from '../votes';
-import { Clashes } from './clashes';
+import { missingColumns, type PolicyResult } from '../policy-result';
+import { RuleOverlaps } from './rule-overlaps';
 import { Disagreements } from './disagreements';
 import type { FindingKind } from './finding';
-import type { Ledger } from './ledger';
+import type { FindingCollector } from './collector';
 
-/** Who gets as far as the allows and denies, and who is stopped before them for want of traversal. */
-interface Way {
+/** The users who reach the allows and denies, and those who lack traversal. */
+interface Traversal {
   readonly reaching: UserSet;
-  readonly stranded: UserSet;
+  readonly unreachable: UserSet;
 }
 
 const disagree = (matches: readonly Match[]): boolean => matches.some(({ text }) => text !== matches[0]?.text);
-const hasRivalMasks = ({ blocs }: ColumnKind): boolean => blocs.masks.length > 1 && disagree(blocs.masks);
+const hasDifferentMasks = ({ policyGroups }: ColumnClass): boolean =>
+  policyGroups.masks.length > 1 && disagree(policyGroups.masks);
 
-/** Those of these users for whom a vote is not set aside. */
-const heeding = (users: UserSet, { applies, stands }: Vote): UserSet =>
-  stands === applies ? users : both(users, stands);
+/** The given users for whom a result is not set aside. */
+const effectiveAmong = (users: UserSet, { applicableUsers, effectiveUsers }: PolicyResult): UserSet =>
+  effectiveUsers === applicableUsers ? users : both(users, effectiveUsers);
 
 /** Traces the refusals that are findings back to the rules that cause them. */
 export class RefusalTracer {
-  private readonly clashes = new Map<FindingKind, Map<Action, Clashes>>();
+  private readonly overlaps = new Map<FindingKind, Map<Action, RuleOverlaps>>();
   private readonly filters = new Disagreements('AMBIGUOUS_FILTER');
   private readonly masks = new Disagreements('AMBIGUOUS_MASK');
-  /** That of the last schema. */
-  private way: Way | undefined;
-  private readonly shown: Closure<ShownPolicies>;
+  /** The traversal of the last schema. */
+  private lastTraversal: Traversal | undefined;
+  private readonly shown: ViewClosure<ShownPolicies>;
 
   constructor(
-    private readonly ledger: Ledger,
-    private readonly judge: ObjectJudge,
+    private readonly collector: FindingCollector,
+    private readonly evaluator: ObjectEvaluator,
   ) {
-    this.shown = shownPolicies(judge);
+    this.shown = shownPolicies(evaluator);
   }
 
-  trace(cohort: Cohort): void {
-    const { site, objects } = cohort;
-    if (site.type === 'COLUMN') return;
-    for (const action of actionsOf(site.type)) {
-      if (site.blocs.actions & bitOf(action)) this.traceAccess(cohort, action);
-      if (!readsRows(site.type, action)) continue;
+  trace(resourceClass: ResourceClass): void {
+    const { context, objects } = resourceClass;
+    if (context.type === 'COLUMN') return;
+    for (const action of actionsOf(context.type)) {
+      if (context.policyGroups.actions & bitOf(action)) this.traceAccess(resourceClass, action);
+      if (!readsRows(context.type, action)) continue;
       // Most leaves have nothing that could fail a read, and then no verdict is needed.
-      const isFiltered = site.blocs.filters.length > 0;
-      const hasRivals = kindsOf(cohort).some(hasRivalMasks);
+      const isFiltered = context.policyGroups.filters.length > 0;
+      const hasDifferent = columnClassesOf(resourceClass).some(hasDifferentMasks);
       let access: Verdict | undefined;
       for (const leaf of objects) {
         if (
           !isFiltered &&
           !leaf.reads &&
           leaf.columns.length > 0 &&
-          !(hasRivals && leaf.columns.some(({ tags }) => tags.length > 0 || hasRivalMasks(site.kindOf())))
+          !(
+            hasDifferent && leaf.columns.some(({ tags }) => tags.length > 0 || hasDifferentMasks(context.columnClass()))
+          )
         )
           continue;
-        this.traceRead(site, (access ??= this.judge.access(site, action)), leaf);
+        this.traceRead(context, (access ??= this.evaluator.access(context, action)), leaf);
       }
     }
   }
 
-  /** Enters what is left in the ledger. */
+  /** Reports the remaining findings to the collector. */
   *finish(): Task<void> {
-    for (const byAction of this.clashes.values()) {
-      for (const clashes of byAction.values()) yield* clashes.enterIn(this.ledger, this.judge.crowd);
+    for (const byAction of this.overlaps.values()) {
+      for (const overlaps of byAction.values()) yield* overlaps.reportTo(this.collector, this.evaluator.principals);
     }
-    yield* this.filters.enterIn(this.ledger, this.judge);
-    yield* this.masks.enterIn(this.ledger, this.judge);
+    yield* this.filters.reportTo(this.collector, this.evaluator);
+    yield* this.masks.reportTo(this.collector, this.evaluator);
   }
 
-  private clashesOf(kind: FindingKind, action: Action): Clashes {
-    const byAction = remember(this.clashes, kind, () => new Map<Action, Clashes>());
-    return remember(byAction, action, () => new Clashes(kind, action));
+  private overlapsOf(kind: FindingKind, action: Action): RuleOverlaps {
+    const byAction = remember(this.overlaps, kind, () => new Map<Action, RuleOverlaps>());
+    return remember(byAction, action, () => new RuleOverlaps(kind, action));
   }
 
-  private traceAccess(cohort: Cohort, action: Action): void {
-    const { site } = cohort;
-    const votes = this.judge.votesOn(site, action);
-    const { reaching, stranded } = this.wayTo(site, action);
-    const objects = this.ledger.numbered(namesOf(cohort));
-    const denyingGrants = site.granted(action).rules.filter(({ effect }) => effect === 'DENY');
-    const [strandings, conflicts] = [this.clashesOf('NO_TRAVERSAL', action), this.clashesOf('CONFLICT', action)];
-    for (const allow of votes) {
+  private traceAccess(resourceClass: ResourceClass, action: Action): void {
+    const { context } = resourceClass;
+    const results = this.evaluator.resultsOn(context, action);
+    const { reaching, unreachable } = this.traversalTo(context, action);
+    const objects = this.collector.numbered(namesOf(resourceClass));
+    const denyingGrants = context.granted(action).rules.filter(({ effect }) => effect === 'DENY');
+    const [noTraversal, conflicts] = [this.overlapsOf('NO_TRAVERSAL', action), this.overlapsOf('CONFLICT', action)];
+    for (const allow of results) {
       if (allow.match.reading !== 'allow') continue;
-      strandings.note(allow.match, allow.match, stranded, objects);
-      const among = heeding(reaching, allow);
+      noTraversal.note(allow.match, allow.match, unreachable, objects);
+      const among = effectiveAmong(reaching, allow);
       for (const grant of denyingGrants) conflicts.note(allow.match, grant, among, objects);
-      for (const deny of votes) {
-        if (deny.match.reading !== 'allow') conflicts.note(allow.match, deny.match, heeding(among, deny), objects);
+      for (const deny of results) {
+        if (deny.match.reading !== 'allow')
+          conflicts.note(allow.match, deny.match, effectiveAmong(among, deny), objects);
       }
     }
   }
 
-  private wayTo(site: Site, action: Action): Way {
-    const { judge } = this;
-    const { enabled } = judge.crowd;
-    if (!isDataAction(action)) return { reaching: minus(enabled, judge.administrators(site)), stranded: NOBODY };
-    const reaching = judge.entrance(site).allowed;
-    if (reaching !== this.way?.reaching) this.way = { reaching, stranded: minus(enabled, reaching) };
-    return this.way;
+  private traversalTo(context: ResourceContext, action: Action): Traversal {
+    const { evaluator } = this;
+    const { enabled } = evaluator.principals;
+    if (!isDataAction(action))
+      return { reaching: minus(enabled, evaluator.administrators(context)), unreachable: NOBODY };
+    const reaching = evaluator.traversal(context).allowed;
+    if (reaching !== this.lastTraversal?.reaching)
+      this.lastTraversal = { reaching, unreachable: minus(enabled, reaching) };
+    return this.lastTraversal;
   }
 
-  private traceRead(site: Site, access: Verdict, leaf: DataObject): void {
-    const { ledger, judge } = this;
+  private traceRead(context: ResourceContext, access: Verdict, leaf: DataObject): void {
+    const { collector, evaluator } = this;
     const { fullName, columns } = leaf;
     const { action } = access;
-    const verdict = judge.verdictOn(site, leaf, action, access);
+    const verdict = evaluator.verdictOn(context, leaf, action, access);
     if (verdict.rejection !== access.rejection) {
       const refused = refusedBy(verdict);
-      const hit = { objects: ledger.numbered([fullName]), action };
+      const hit = { objects: collector.numbered([fullName]), action };
       const barred = refused.get('RESTRICTED_SOURCE') ?? NOBODY;
-      for (const [policy, shownTo] of barred ? this.shown.of({ site, object: leaf }) : []) {
+      for (const [policy, shownTo] of barred ? this.shown.of({ context, object: leaf }) : []) {
         const users = both(shownTo, barred);
-        if (users) ledger.add('RESTRICTED_SOURCE', [policy], { ...hit, users });
+        if (users) collector.add('RESTRICTED_SOURCE', [policy], { ...hit, users });
       }
       const ambiguous = refused.get('AMBIGUOUS_FILTER');
       if (ambiguous) this.filters.note(verdict.filters, action, ambiguous, hit.objects);
       const broken = refused.get('BROKEN_FILTER') ?? NOBODY;
-      for (const { policy, stands } of broken ? judge.apart(verdict.filters) : []) {
+      for (const { policy, effectiveUsers } of broken ? evaluator.perPolicy(verdict.filters) : []) {
         const details = missingColumns(policy, columns);
-        const users = details.length > 0 ? both(stands, broken) : NOBODY;
-        if (users) ledger.add('BROKEN_FILTER', [policy], { ...hit, details, users });
+        const users = details.length > 0 ? both(effectiveUsers, broken) : NOBODY;
+        if (users) collector.add('BROKEN_FILTER', [policy], { ...hit, details, users });
       }
       const unknown = refused.get('UNKNOWN_COLUMNS') ?? NOBODY;
-      const { denies, masks } = judge.column(site.kindOf(), access);
-      for (const vote of [...denies, ...masks]) {
-        this.clashesOf('UNKNOWN_COLUMNS', action).note(vote.match, vote.match, heeding(unknown, vote), hit.objects);
+      const { denies, masks } = evaluator.column(context.columnClass(), access);
+      for (const result of [...denies, ...masks]) {
+        this.overlapsOf('UNKNOWN_COLUMNS', action).note(
+          result.match,
+          result.match,
+          effectiveAmong(unknown, result),
+          hit.objects,
+        );
       }
     }
 
-    const untagged = site.kindOf();
+    const untagged = context.columnClass();
     for (const { name, tags } of columns) {
-      const kind = tags.length > 0 ? site.kindOf(tags) : untagged;
-      if (!hasRivalMasks(kind)) continue;
-      const { masks, ambiguous } = judge.column(kind, verdict);
+      const columnClass = tags.length > 0 ? context.columnClass(tags) : untagged;
+      if (!hasDifferentMasks(columnClass)) continue;
+      const { masks, ambiguous } = evaluator.column(columnClass, verdict);
       const among = both(ambiguous, verdict.allowed);
-      if (among) this.masks.note(masks, action, among, ledger.numbered([columnName(fullName, name)]));
+      if (among) this.masks.note(masks, action, among, collector.numbered([columnName(fullName, name)]));
     }
   }
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { allow, deny, NOW, only, smallWorld } from '../../../test/small-world';
 import { apply } from '../../changes';
-import { findingShift, finish } from '..';
+import { findingsDiff, finish } from '..';
 
 const BOTH = ['open', 'level'];
 const CONFLICTED = {
@@ -11,7 +11,7 @@ const CONFLICTED = {
 
 function shiftBetween(before, after) {
   const lines = (findings) => findings.map((f) => `${f.kind} ${f.policies} [${f.users.names()}] [${f.objects}]`);
-  const { appear, go } = finish(findingShift({ state: before, at: NOW }, { state: after, at: NOW }));
+  const { appear, go } = finish(findingsDiff({ state: before, at: NOW }, { state: after, at: NOW }));
   return { appear: lines(appear), go: lines(go) };
 }
 

@@ -1,5 +1,5 @@
 import { inWords } from '../../model/values';
-import type { Deadness } from './dead';
+import type { DeadReason } from './dead';
 import type { Finding, FindingKind, GrantRef } from './finding';
 
 export const FINDING_TITLES: Readonly<Record<FindingKind, string>> = {
@@ -15,7 +15,7 @@ export const FINDING_TITLES: Readonly<Record<FindingKind, string>> = {
   REDUNDANT: 'Redundant rule',
 };
 
-const DEAD_BECAUSE: Readonly<Record<Deadness, string>> = {
+const DEAD_BECAUSE: Readonly<Record<DeadReason, string>> = {
   UNBOUND: 'it is bound to no tag',
   EXPIRED: 'it has expired',
   NO_OBJECT: 'it matches no object on which it could change a decision',
@@ -54,7 +54,7 @@ function causeSentence({ kind, policies, grants, details }: Finding): string {
     case 'NO_TRAVERSAL':
       return `${rules} allows people who lack USE_CATALOG or USE_SCHEMA on the way there.`;
     case 'DEAD_POLICY':
-      return `${rules} is enabled, but ${DEAD_BECAUSE[details[0] as Deadness]}.`;
+      return `${rules} is enabled, but ${DEAD_BECAUSE[details[0] as DeadReason]}.`;
     case 'REDUNDANT':
       return `Removing ${rules} would change nobody's access today.`;
   }

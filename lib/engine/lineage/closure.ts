@@ -1,10 +1,10 @@
 import type { DataObject } from '../../model/state';
-import type { Engine, Target } from '../engine';
+import type { Engine, Resource } from '../engine';
 import { viewsReadBy } from './sources';
 
 interface Visit<V> {
   readonly view: DataObject;
-  readonly sources: Target[];
+  readonly sources: Resource[];
   /** Its position among the open visits, and the lowest position of one that it leads back to. */
   readonly position: number;
   lowest: number;
@@ -15,27 +15,27 @@ interface Visit<V> {
  * For each view, the union of a value over that view and all the views that it reads, at any depth. This is Tarjan's
  * algorithm without recursion: the views of a loop share one value, and each view is visited once, however it is reached.
  */
-export class Closure<V> {
+export class ViewClosure<V> {
   private readonly known = new Map<DataObject, V>();
 
   constructor(
     private readonly engine: Engine,
-    private readonly own: (view: Target) => V,
+    private readonly own: (view: Resource) => V,
     private readonly union: (one: V, other: V) => V,
   ) {}
 
-  of(start: Target): V {
+  of(start: Resource): V {
     return this.known.get(start.object) ?? this.search(start);
   }
 
-  private search(start: Target): V {
+  private search(start: Resource): V {
     const open: Visit<V>[] = [];
     const positions = new Map<DataObject, number>();
     const path: Visit<V>[] = [];
-    const enter = (target: Target): Visit<V> => {
-      const [view, position] = [target.object, open.length];
+    const enter = (resource: Resource): Visit<V> => {
+      const [view, position] = [resource.object, open.length];
       const sources = viewsReadBy(this.engine, view);
-      const visit = { view, sources, position, lowest: position, value: this.own(target) };
+      const visit = { view, sources, position, lowest: position, value: this.own(resource) };
       positions.set(view, position);
       open.push(visit);
       path.push(visit);

@@ -56,8 +56,8 @@ describe('a view', () => {
     expect([reasonOf(state, 'c.s.same'), reasonOf(state, 'c.s.alike')]).toEqual(['ALLOWED', 'RESTRICTED_SOURCE']);
 
     const reviewed = [{ policy: 'for_ann', source: 'c.s.people.mail' }];
-    const bloc = ['ann', 'bob'].map((user) => mask(`for_${user}`, 'pii', only(user)));
-    const parted = await worldOf({ 'c.s.people': people, 'c.s.v': view(['c.s.people'], { reviewed }) }, ...bloc);
+    const policyGroup = ['ann', 'bob'].map((user) => mask(`for_${user}`, 'pii', only(user)));
+    const parted = await worldOf({ 'c.s.people': people, 'c.s.v': view(['c.s.people'], { reviewed }) }, ...policyGroup);
     expect([reasonOf(parted, 'c.s.v'), reasonOf(parted, 'c.s.v', 'bob')]).toEqual(['ALLOWED', 'RESTRICTED_SOURCE']);
   });
 

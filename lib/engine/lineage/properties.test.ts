@@ -10,14 +10,14 @@ import {
   check,
   engineOf,
   explain,
-  findingShift,
+  findingsDiff,
   finish,
   identitiesOf,
   plan,
   problems,
   redundancies,
   restrictionsShown,
-  shiftOf,
+  diffFindings,
   whatCan,
   whoCan,
 } from '..';
@@ -122,8 +122,8 @@ test('a plan and its findings reach the views over what changed', async () => {
       ({ view, reason }) => world.objects.includes(view) && reason === 'RESTRICTED_SOURCE',
     ).length;
 
-    const whole = finish(shiftOf(...[state, nextState].map((each) => finish(problems(each, NOW)))));
-    const quick = finish(findingShift({ state, at: NOW }, { state: nextState, at: NOW }));
+    const whole = finish(diffFindings(...[state, nextState].map((each) => finish(problems(each, NOW)))));
+    const quick = finish(findingsDiff({ state, at: NOW }, { state: nextState, at: NOW }));
     for (const side of ['appear', 'go'])
       for (const finding of whole[side]) {
         const told = quick[side].flatMap(identitiesOf);

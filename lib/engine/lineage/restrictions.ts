@@ -1,12 +1,12 @@
 import type { DataObject, State, SystemPolicy } from '../../model/state';
-import { engineOf, type Target } from '../engine';
-import { ObjectJudge, type SourceRestriction } from '../object-judge';
-import type { Crowd } from '../party';
+import { engineOf, type Resource } from '../engine';
+import { ObjectEvaluator, type SourceRestriction } from '../object-evaluator';
+import type { Principals } from '../principals';
 import { either, NOBODY, type UserSet } from '../user-set';
-import { Closure } from './closure';
+import { ViewClosure } from './closure';
 import { viewsReadBy } from './sources';
 
-/** Those to whom a view would show each restriction. */
+/** For each restriction, the users to whom a view would show what it restricts. */
 export type ShownPolicies = ReadonlyMap<SystemPolicy, UserSet>;
 
 /** Most views add nothing to what they read, and then share its map. */
@@ -21,36 +21,36 @@ function merged(one: ShownPolicies, other: ShownPolicies): ShownPolicies {
   return all ?? one;
 }
 
-export function shownPolicies(judge: ObjectJudge): Closure<ShownPolicies> {
-  const own = (view: Target): ShownPolicies => {
+export function shownPolicies(evaluator: ObjectEvaluator): ViewClosure<ShownPolicies> {
+  const own = (view: Resource): ShownPolicies => {
     const shown = new Map<SystemPolicy, UserSet>();
-    for (const { policy, users, clearedBy } of judge.restrictionsUnder(view))
+    for (const { policy, users, clearedBy } of evaluator.restrictionsUnder(view))
       if (!clearedBy) shown.set(policy, either(shown.get(policy) ?? NOBODY, users));
     return shown;
   };
-  return new Closure(judge.engine, own, merged);
+  return new ViewClosure(evaluator.engine, own, merged);
 }
 
-/** What stands on all that a view reads, at any depth. */
+/** The restrictions that are effective on a view's sources, at any depth. */
 export interface RestrictionsBehind {
-  /** The view's own come first, and then those of the views that it reads, nearest first. The cleared ones are there too. */
+  /** Those on the view's own sources come first, then those under the views that it reads. Cleared ones are included. */
   readonly restrictions: readonly SourceRestriction[];
   /** The full names of the shortest chain of views from the one that was asked about to this one, both included. */
   chainTo(view: DataObject): string[];
 }
 
-export function restrictionsBehind(judge: ObjectJudge, start: Target): RestrictionsBehind {
+export function restrictionsBehind(evaluator: ObjectEvaluator, start: Resource): RestrictionsBehind {
   const views = [start];
   const readers = new Map<DataObject, DataObject | undefined>([[start.object, undefined]]);
   for (const { object } of views) {
-    for (const source of viewsReadBy(judge.engine, object)) {
+    for (const source of viewsReadBy(evaluator.engine, object)) {
       if (readers.has(source.object)) continue;
       readers.set(source.object, object);
       views.push(source);
     }
   }
   return {
-    restrictions: views.flatMap((view) => judge.restrictionsUnder(view)),
+    restrictions: views.flatMap((view) => evaluator.restrictionsUnder(view)),
     chainTo(view) {
       const chain: string[] = [];
       for (let at: DataObject | undefined = view; at; at = readers.get(at)) chain.push(at.fullName);
@@ -59,11 +59,16 @@ export function restrictionsBehind(judge: ObjectJudge, start: Target): Restricti
   };
 }
 
-/** The restrictions that a view would show, through sources at any depth. By default the crowd is everyone. */
-export function restrictionsShown(state: State, view: string, at: number, crowd?: Crowd): SourceRestriction[] {
+/** The restrictions that a view would bypass, through sources at any depth. By default the principals are all users. */
+export function restrictionsShown(
+  state: State,
+  view: string,
+  at: number,
+  principals?: Principals,
+): SourceRestriction[] {
   const engine = engineOf(state);
   const located = engine.locate(view);
   if (!located?.object.reads) return [];
-  const { restrictions } = restrictionsBehind(new ObjectJudge(engine, crowd ?? engine.people, at), located);
+  const { restrictions } = restrictionsBehind(new ObjectEvaluator(engine, principals ?? engine.people, at), located);
   return restrictions.filter(({ clearedBy }) => !clearedBy);
 }

@@ -1,7 +1,7 @@
 import { NONE, remember } from '../../model/maps';
 import type { Column, DataObject } from '../../model/state';
 import { type Action, hasColumns, readActionOf } from '../../model/vocabulary';
-import type { Engine, Target } from '../engine';
+import type { Engine, Resource } from '../engine';
 
 /** A column that a view reads. One without a name stands for all those of a source that lists none. */
 export interface ReadColumn {
@@ -10,8 +10,8 @@ export interface ReadColumn {
 }
 
 /** A leaf that a view reads, and that exists. */
-export interface Source extends Target {
-  /** Its read action. */
+export interface ResolvedSource extends Resource {
+  /** The source's read action. */
   readonly action: Action;
   readonly columns: readonly ReadColumn[];
 }
@@ -27,16 +27,21 @@ function columnsRead({ type, columns }: DataObject, names: readonly string[] | u
 }
 
 /** A view outlives the state in which its sources were looked up, so they are kept with the engine. */
-export const sourcesOf = (engine: Engine, view: DataObject): readonly Source[] =>
+export const sourcesOf = (engine: Engine, view: DataObject): readonly ResolvedSource[] =>
   remember(engine.sources, view, () =>
     (view.reads ?? NONE).flatMap(({ object: name, columns }) => {
       const located = engine.locate(name);
       const action = located && readActionOf(located.object.type);
       if (!action) return [];
-      return { site: located.site, object: located.object, action, columns: columnsRead(located.object, columns) };
+      return {
+        context: located.context,
+        object: located.object,
+        action,
+        columns: columnsRead(located.object, columns),
+      };
     }),
   );
 
-/** Those of a view's sources that are views themselves. */
-export const viewsReadBy = (engine: Engine, view: DataObject): Source[] =>
+/** The sources of a view that are views themselves. */
+export const viewsReadBy = (engine: Engine, view: DataObject): ResolvedSource[] =>
   sourcesOf(engine, view).filter(({ object }) => object.reads);

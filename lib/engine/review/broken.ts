@@ -15,24 +15,24 @@ import {
 import { formatTime } from '../../model/time';
 import { distinct, isEqual, quote } from '../../model/values';
 import { formerSelf, renamesBetween, requestBefore } from '../counterparts';
-import { Disturbance } from '../disturbance';
+import { ChangeImpact } from '../change-impact';
 import { engineOf } from '../engine';
-import { ObjectJudge } from '../object-judge';
+import { ObjectEvaluator } from '../object-evaluator';
 import { People } from '../people';
 import { runTest } from '../policy-test';
-import { isEvaluated } from '../rulebook';
+import { isEvaluated } from '../policy-index';
 import type { Task } from '../task';
-import { type Keep, minus, NOBODY, Roster, UserList, type UserSet } from '../user-set';
+import { type UserFilter, minus, NOBODY, UserIndex, UserList, type UserSet } from '../user-set';
 import { guardedBy, guardedOnEitherSide } from './guarded';
-import { Reader } from './reader';
-import { isSameSide, type Side } from './side';
-import { breachName, Inspector, toViolations, type Violation, violationSentence } from './violations';
+import { ReadEvaluator } from './read-evaluator';
+import { isSameStateAt, type StateAt } from './state-at';
+import { violationName, GuardrailChecker, toViolations, type Violation, violationSentence } from './violations';
 
 export interface Broken {
   readonly kind: CheckKind;
   readonly name: string;
   readonly sentence: string;
-  /** Only the new ones. Empty for a test. */
+  /** Only the new violations. Empty for a test. */
   readonly violations: Violation[];
 }
 
@@ -41,10 +41,14 @@ export interface Broken {
  * fails is not broken by being added. One state must be made from the other, as things are matched by identity.
  * With `keep`, only the decisions that it keeps count.
  */
-export function* brokenChecks(before: Side, after: Side, keep: Keep = (_object, users) => users): Task<Broken[]> {
-  if (isSameSide(before, after)) return [];
+export function* brokenChecks(
+  before: StateAt,
+  after: StateAt,
+  keep: UserFilter = (_object, users) => users,
+): Task<Broken[]> {
+  if (isSameStateAt(before, after)) return [];
   const broken = [...(yield* brokenTests(before, after, keep)), ...(yield* brokenGuardrails(before, after, keep))];
-  // Else a mask that is set to end in an hour would get past every guardrail.
+  // Without this, a mask that is set to end in an hour would pass every guardrail.
   for (const at of laterMoments(before.state, after.state, after.at)) {
     for (const later of yield* brokenGuardrails({ ...before, at }, { ...after, at }, keep)) {
       if (broken.some(({ kind, name }) => kind === later.kind && name === later.name)) continue;
@@ -57,7 +61,7 @@ export function* brokenChecks(before: Side, after: Side, keep: Keep = (_object, 
 /** The coming moments, in order, at which a policy that differs between two states starts or ends in either. */
 export function laterMoments(before: State, after: State, now: number): number[] {
   const dates = editedIn(before.policies, after.policies)
-    .flatMap(({ old, now: twin }) => (isEqual(old, twin) ? [] : [old, twin].filter(isEvaluated)))
+    .flatMap(({ old, now: counterpart }) => (isEqual(old, counterpart) ? [] : [old, counterpart].filter(isEvaluated)))
     .flatMap(({ validFrom = now, validUntil = now }) => [validFrom, validUntil]);
   return distinct(dates.filter((date) => date > now)).sort((a, b) => a - b);
 }
@@ -65,7 +69,7 @@ export function laterMoments(before: State, after: State, now: number): number[]
 export const brokenSentence = ({ kind, name, sentence }: Broken): string =>
   `The ${kind} ${quote(name)} breaks. ${sentence}`;
 
-function* brokenTests(before: Side, after: Side, keep: Keep): Task<Broken[]> {
+function* brokenTests(before: StateAt, after: StateAt, keep: UserFilter): Task<Broken[]> {
   const broken: Broken[] = [];
   const passedBefore = (test: PolicyTest): boolean => {
     const { user } = requestBefore(before.state, after.state, test);
@@ -73,7 +77,7 @@ function* brokenTests(before: Side, after: Side, keep: Keep): Task<Broken[]> {
     return [test, former].some((version) => runTest(before.state, version, before.at).passed);
   };
   for (const test of after.state.tests) {
-    if (keep(test.object, new UserList(1n, new Roster([test.user]))).set === NOBODY) continue;
+    if (keep(test.object, new UserList(1n, new UserIndex([test.user]))).set === NOBODY) continue;
     const { passed, problems } = runTest(after.state, test, after.at);
     if (!passed && passedBefore(test)) {
       const sentence = `${test.user}, ${test.action} on ${test.object}: ${problems.join('; ').replace(/\.$/, '')}.`;
@@ -94,7 +98,7 @@ interface Version {
 const rescoped = (guardrail: Guardrail, from: State, to: State): Guardrail =>
   guardrail.scope === undefined ? guardrail : { ...guardrail, scope: renamesBetween(from, to).follow(guardrail.scope) };
 
-/** Those of `after`, then those of `before` that say something else, so that deleting or loosening one hides nothing. */
+/** The guardrails of `after`, then those of `before` that differ, so that deleting or loosening one hides nothing. */
 function versionsOf(before: State, after: State): Version[] {
   const ruleOf = ({ tag, value, scope, except }: Guardrail): string =>
     JSON.stringify([tag, value, scope, except.everyone, except.users, except.groups, except.roles, except.owners]);
@@ -107,7 +111,7 @@ function versionsOf(before: State, after: State): Version[] {
   ];
 }
 
-/** In terms of `state`. An exception that it lacks excepts nobody; a tag that it lacks is looked for by name. */
+/** Translates a guardrail into `state`. A missing exception excepts nobody, and a missing tag is looked up by name. */
 function carriedTo(state: State, { guardrail, home }: Version): Guardrail {
   if (state === home) return guardrail;
   const { tag, except } = guardrail;
@@ -132,37 +136,39 @@ function formerPeople(before: State, after: State): People {
     ...user,
     name: after.users.byId.get(user.id)?.name ?? '',
   }));
-  return new People(registryOf(users), before.groups, engineOf(after).people.roster);
+  return new People(registryOf(users), before.groups, engineOf(after).people.userIndex);
 }
 
-function* brokenGuardrails(before: Side, after: Side, keep: Keep): Task<Broken[]> {
+function* brokenGuardrails(before: StateAt, after: StateAt, keep: UserFilter): Task<Broken[]> {
   const versions = versionsOf(before.state, after.state);
   if (versions.length === 0) return [];
   const [oldEngine, newEngine] = [engineOf(before.state), engineOf(after.state)];
   const { people } = newEngine;
-  const oldReader = new Reader(new ObjectJudge(oldEngine, formerPeople(before.state, after.state), before.at));
-  const newReader = new Reader(new ObjectJudge(newEngine, people, after.at));
-  const trials = versions.map((version) => {
+  const oldReader = new ReadEvaluator(
+    new ObjectEvaluator(oldEngine, formerPeople(before.state, after.state), before.at),
+  );
+  const newReader = new ReadEvaluator(new ObjectEvaluator(newEngine, people, after.at));
+  const checks = versions.map((version) => {
     const [old, now] = [carriedTo(before.state, version), carriedTo(after.state, version)];
     const guarded = guardedOnEitherSide(before.state, after.state, guardedBy(old), guardedBy(now));
     return {
       ...version,
-      was: new Inspector(oldReader, old),
-      is: new Inspector(newReader, now, guarded),
+      was: new GuardrailChecker(oldReader, old),
+      is: new GuardrailChecker(newReader, now, guarded),
       found: new Map<string, UserSet>(),
     };
   });
 
-  const disturbance = new Disturbance(before.state, after.state, before.at, after.at);
-  for (const { site, objects } of disturbance.everyCohort()) {
-    for (const { was, is, found } of trials) {
+  const impact = new ChangeImpact(before.state, after.state, before.at, after.at);
+  for (const { context, objects } of impact.everyClass()) {
+    for (const { was, is, found } of checks) {
       for (const leaf of objects) {
-        for (const breach of is.breaches(site, leaf)) {
-          const name = breachName(leaf, breach);
+        for (const violation of is.violationsOn(context, leaf)) {
+          const name = violationName(leaf, violation);
           const old = formerSelf(before.state, after.state, leaf);
-          const column = breach.column && old?.columnBefore(breach.column);
-          const isKnown = old && (column || !breach.column);
-          const fresh = minus(breach.users, isKnown ? was.offenders(old, column) : NOBODY);
+          const column = violation.column && old?.columnBefore(violation.column);
+          const isKnown = old && (column || !violation.column);
+          const fresh = minus(violation.users, isKnown ? was.violators(old, column) : NOBODY);
           const users = keep(name, people.list(fresh)).set;
           if (users !== NOBODY) found.set(name, users);
         }
@@ -171,10 +177,10 @@ function* brokenGuardrails(before: Side, after: Side, keep: Keep): Task<Broken[]
     yield;
   }
 
-  const byName = new Map<string, (typeof trials)[number]>();
-  for (const trial of trials.filter(({ found }) => found.size > 0)) {
-    const { found } = remember(byName, trial.guardrail.name, () => trial);
-    for (const [name, users] of trial.found) found.set(name, users | (found.get(name) ?? NOBODY));
+  const byName = new Map<string, (typeof checks)[number]>();
+  for (const check of checks.filter(({ found }) => found.size > 0)) {
+    const { found } = remember(byName, check.guardrail.name, () => check);
+    for (const [name, users] of check.found) found.set(name, users | (found.get(name) ?? NOBODY));
   }
   return Array.from(byName, ([name, { guardrail, home, found }]) => {
     const violations = toViolations(found, people);

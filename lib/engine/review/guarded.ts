@@ -1,23 +1,22 @@
-/** What a guardrail guards. */
 import { NONE } from '../../model/maps';
 import type { Binding, Column, Guardrail, State } from '../../model/state';
 import { formerSelf } from '../counterparts';
-import type { Target } from '../engine';
+import type { Resource } from '../engine';
 import { inScope } from '../request';
 import { bindingMatches, columnOf, type Tagged } from '../selector';
 
 /** All of a leaf, if the tag is on its own chain. Otherwise the columns that have the tag. */
 export type GuardedPart = 'whole' | readonly Column[];
 
-export type Guarded = (leaf: Target) => GuardedPart;
+export type Guarded = (leaf: Resource) => GuardedPart;
 
 /** It reads a tag as a restriction does, so that re-tagging a child hides nothing. */
 export function guardedBy({ tag, value, scope }: Guardrail): Guarded {
   const selector: Binding['selector'] = value === undefined ? { type: 'ALL_VALUES' } : { type: 'TAG_VALUE', value };
   const covers = (object: Tagged): boolean => bindingMatches({ tag, selector }, object, 'restriction');
-  return ({ site, object: { fullName, columns } }) => {
+  return ({ context, object: { fullName, columns } }) => {
     if (!inScope(scope, fullName)) return NONE;
-    return covers(site) ? 'whole' : columns.filter(({ tags }) => tags.length > 0 && covers(columnOf(site, tags)));
+    return covers(context) ? 'whole' : columns.filter(({ tags }) => tags.length > 0 && covers(columnOf(context, tags)));
   };
 }
 

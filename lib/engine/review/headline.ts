@@ -7,46 +7,46 @@ import type { NewColumn } from './new-columns';
 import type { Risk, RiskKind } from './risks';
 
 /** Some users on some objects. */
-interface Reach {
+interface AccessBlock {
   readonly action: Action;
   readonly users: UserSet;
   readonly objects: readonly string[];
 }
 
-const headcount = (reaches: readonly Reach[]): number =>
-  sizeOf(reaches.reduce((set, { users }) => set | users, NOBODY));
-const objectCount = (reaches: readonly Reach[]): number => new Set(reaches.flatMap(({ objects }) => objects)).size;
-const isRead = ({ action }: Reach): boolean => Object.values(LEAVES).some(({ read }) => read === action);
+const headcount = (blocks: readonly AccessBlock[]): number =>
+  sizeOf(blocks.reduce((set, { users }) => set | users, NOBODY));
+const objectCount = (blocks: readonly AccessBlock[]): number => new Set(blocks.flatMap(({ objects }) => objects)).size;
+const isRead = ({ action }: AccessBlock): boolean => Object.values(LEAVES).some(({ read }) => read === action);
 
 /** "3 people gain", or after another clause on people "3 gain". */
-const people = (reaches: readonly Reach[], verb: string, again = false): string =>
+const people = (blocks: readonly AccessBlock[], verb: string, again = false): string =>
   again
-    ? counted(headcount(reaches), `${verb}s`, verb)
-    : counted(headcount(reaches), `person ${verb}s`, `people ${verb}`);
+    ? counted(headcount(blocks), `${verb}s`, verb)
+    : counted(headcount(blocks), `person ${verb}s`, `people ${verb}`);
 
 /** "table", if all are tables. */
-function nounOf(reaches: readonly Reach[]): string {
-  const actions = distinct(reaches.map(({ action }) => action));
+function nounOf(blocks: readonly AccessBlock[]): string {
+  const actions = distinct(blocks.map(({ action }) => action));
   const [type, other] = LEAF_TYPES.filter((leaf) => actions.some((action) => actionsOf(leaf).includes(action)));
   return type && !other ? type.toLowerCase() : 'object';
 }
 
-const things = (reaches: readonly Reach[]): string => counted(objectCount(reaches), nounOf(reaches));
+const things = (blocks: readonly AccessBlock[]): string => counted(objectCount(blocks), nounOf(blocks));
 
 /** "read and write" only if each user gets both on each object that they get one on. */
-function rightsOf(reaches: readonly Reach[]): string {
-  const byObject = (some: readonly Reach[]): Map<string, UserSet> =>
+function rightsOf(blocks: readonly AccessBlock[]): string {
+  const byObject = (some: readonly AccessBlock[]): Map<string, UserSet> =>
     new Map(some.flatMap(({ users, objects }) => objects.map((object) => [object, users] as const)));
-  const [reads, writes] = [byObject(reaches.filter(isRead)), byObject(reaches.filter((reach) => !isRead(reach)))];
+  const [reads, writes] = [byObject(blocks.filter(isRead)), byObject(blocks.filter((block) => !isRead(block)))];
   if (writes.size === 0) return 'read';
   if (reads.size === 0) return 'write';
   const alike = reads.size === writes.size && [...reads].every(([object, users]) => writes.get(object) === users);
   return alike ? 'read and write' : 'read or write';
 }
 
-function dataClauses(gained: readonly Reach[], lost: readonly Reach[]): string[] {
-  const clause = (reaches: readonly Reach[], verb: string, again: boolean): string[] =>
-    reaches.length > 0 ? [`${people(reaches, verb, again)} ${rightsOf(reaches)} on ${things(reaches)}`] : [];
+function dataClauses(gained: readonly AccessBlock[], lost: readonly AccessBlock[]): string[] {
+  const clause = (blocks: readonly AccessBlock[], verb: string, again: boolean): string[] =>
+    blocks.length > 0 ? [`${people(blocks, verb, again)} ${rightsOf(blocks)} on ${things(blocks)}`] : [];
   const both = gained.length > 0 && lost.length > 0;
   const mirrored = both && rightsOf(gained) === rightsOf(lost) && nounOf(gained) === nounOf(lost);
   return [...clause(gained, 'gain', false), ...(mirrored ? [people(lost, 'lose', true)] : clause(lost, 'lose', both))];
@@ -57,8 +57,8 @@ function leafOf(object: string): string {
   return typeof parts === 'string' ? object : formatName({ ...parts, column: undefined });
 }
 
-/** The changed reads that no risk speaks for. */
-function beyondRisks(changed: readonly Reach[], risks: readonly Risk[]): Reach[] {
+/** The changed reads that no risk covers. */
+function beyondRisks(changed: readonly AccessBlock[], risks: readonly Risk[]): AccessBlock[] {
   const told = new Map<string, UserSet>();
   for (const { kind, object, users } of risks) {
     if (kind === 'EXPOSED' || kind === 'VIEW_OPENED') continue;
@@ -72,28 +72,28 @@ function beyondRisks(changed: readonly Reach[], risks: readonly Risk[]): Reach[]
     .filter(({ users }) => users !== NOBODY);
 }
 
-const RISK_CLAUSES: readonly (readonly [RiskKind, (reaches: readonly Reach[]) => string])[] = [
+const RISK_CLAUSES: readonly (readonly [RiskKind, (blocks: readonly AccessBlock[]) => string])[] = [
   ['UNMASKED', ({ length }) => `${counted(length, 'column is', 'columns are')} unmasked`],
   ['EXPOSED', ({ length }) => `${counted(length, 'protected column is', 'protected columns are')} exposed`],
-  ['UNFILTERED', (reaches) => `${things(reaches)} ${reaches.length === 1 ? 'is' : 'are'} unfiltered`],
+  ['UNFILTERED', (blocks) => `${things(blocks)} ${blocks.length === 1 ? 'is' : 'are'} unfiltered`],
   ['VIEW_OPENED', ({ length }) => `${counted(length, 'refused view opens', 'refused views open')}`],
 ];
 
 /** "14 people gain read on 32 tables, 3 lose, 2 columns are unmasked". It counts distinct people and objects. */
 export function headlineOf({ changes }: Plan, risks: readonly Risk[], newColumns: readonly NewColumn[]): string {
-  const reach = (wanted: ChangeKind, onData: boolean): Reach[] =>
+  const block = (wanted: ChangeKind, onData: boolean): AccessBlock[] =>
     changes
       .filter(({ kind, action }) => kind === wanted && isDataAction(action) === onData)
       .map(({ action, users, objects }) => ({ action, users: users.set, objects }));
-  const clauses = dataClauses(reach('GAINED', true), reach('LOST', true));
+  const clauses = dataClauses(block('GAINED', true), block('LOST', true));
 
   const namesPeople = clauses.length > 0;
   for (const [wanted, clause] of RISK_CLAUSES) {
-    const reaches = risks
+    const blocks = risks
       .filter(({ kind }) => kind === wanted)
       .map(({ action, users, object }) => ({ action, users: users.set, objects: [object] }));
-    if (reaches.length === 0) continue;
-    clauses.push(clause(reaches) + (namesPeople ? '' : ` for ${counted(headcount(reaches), 'person', 'people')}`));
+    if (blocks.length === 0) continue;
+    clauses.push(clause(blocks) + (namesPeople ? '' : ` for ${counted(headcount(blocks), 'person', 'people')}`));
   }
 
   if (newColumns.length > 0) {
@@ -102,13 +102,13 @@ export function headlineOf({ changes }: Plan, risks: readonly Risk[], newColumns
     clauses.push(`${columns} readable${namesPeople ? '' : ` for ${counted(readers, 'person', 'people')}`}`);
   }
 
-  const changed = beyondRisks(reach('CHANGED', true), risks);
+  const changed = beyondRisks(block('CHANGED', true), risks);
   if (changed.length > 0) clauses.push(`${people(changed, 'see')} ${things(changed)} differently`);
 
   for (const [kind, verb] of [['GAINED', 'gain'] as const, ['LOST', 'lose'] as const]) {
-    const reaches = reach(kind, false);
-    if (reaches.length === 0) continue;
-    clauses.push(`${people(reaches, verb)} stewardship rights on ${counted(objectCount(reaches), 'object')}`);
+    const blocks = block(kind, false);
+    if (blocks.length === 0) continue;
+    clauses.push(`${people(blocks, verb)} stewardship rights on ${counted(objectCount(blocks), 'object')}`);
   }
   return clauses.join(', ') || "Nobody's access changes";
 }

@@ -2,12 +2,12 @@ import { byText, columnName } from '../../model/names';
 import type { DataObject } from '../../model/state';
 import { formerSelf, renamesBetween } from '../counterparts';
 import { engineOf } from '../engine';
-import { ObjectJudge } from '../object-judge';
-import type { Place } from '../site';
+import { ObjectEvaluator } from '../object-evaluator';
+import type { ContextNode } from '../resource-context';
 import { sortInSteps, type Task } from '../task';
-import type { Keep, UserList } from '../user-set';
-import { Reader } from './reader';
-import type { Side } from './side';
+import type { UserFilter, UserList } from '../user-set';
+import { ReadEvaluator } from './read-evaluator';
+import type { StateAt } from './state-at';
 
 /** A column that a leaf gains, and that some people read in clear. No decision differs, so a plan has no entry for it. */
 export interface NewColumn {
@@ -22,17 +22,21 @@ export interface NewColumn {
 type Objects = DataObject['children'];
 
 /** In order of name. A renamed column is not new, and the columns of a new leaf are in the plan with that leaf. */
-export function* newColumnsOf(before: Side, after: Side, keep: Keep = (_object, users) => users): Task<NewColumn[]> {
+export function* newColumnsOf(
+  before: StateAt,
+  after: StateAt,
+  keep: UserFilter = (_object, users) => users,
+): Task<NewColumn[]> {
   const engine = engineOf(after.state);
-  const reader = new Reader(new ObjectJudge(engine, engine.people, after.at));
+  const reader = new ReadEvaluator(new ObjectEvaluator(engine, engine.people, after.at));
   const hasRenames = !renamesBetween(before.state, after.state).isEmpty;
   const found: NewColumn[] = [];
 
-  function gather(place: Place, leaf: DataObject): void {
+  function gather(node: ContextNode, leaf: DataObject): void {
     const former = formerSelf(before.state, after.state, leaf);
     if (!former || former.object.columns === leaf.columns) return;
     const added = leaf.columns.filter((column) => !former.columnBefore(column));
-    const read = added.length > 0 && reader.read(place.child(leaf), leaf);
+    const read = added.length > 0 && reader.read(node.child(leaf), leaf);
     for (const column of read ? added : []) {
       const object = columnName(leaf.fullName, column.name);
       const users = read && keep(object, engine.people.list(read.inClear(column)));
@@ -40,13 +44,13 @@ export function* newColumnsOf(before: Side, after: Side, keep: Keep = (_object, 
     }
   }
 
-  function* search(place: Place, objects: Objects, twins: Objects | undefined): Task<void> {
-    if (objects === twins) return;
+  function* search(node: ContextNode, objects: Objects, counterparts: Objects | undefined): Task<void> {
+    if (objects === counterparts) return;
     for (const object of objects.values()) {
-      const twin = twins?.get(object.fullName);
-      if (twin === object || (!twin && !hasRenames)) continue;
-      if (object.columns.length > 0) gather(place, object);
-      else if (object.children.size > 0) yield* search(place.child(object), object.children, twin?.children);
+      const counterpart = counterparts?.get(object.fullName);
+      if (counterpart === object || (!counterpart && !hasRenames)) continue;
+      if (object.columns.length > 0) gather(node, object);
+      else if (object.children.size > 0) yield* search(node.child(object), object.children, counterpart?.children);
       yield;
     }
   }

@@ -38,7 +38,7 @@ const reviewFrom = (from, ...changes) =>
 const reviewOf = (...changes) => reviewFrom(state, ...changes);
 const rename = (name, to) => ({ op: 'object.rename', name, to });
 const untag = (object) => ({ op: 'tag.unassign', object, tag: 'pii' });
-const breaches = ({ broken }) =>
+const violationsOn = ({ broken }) =>
   broken.flatMap(({ violations }) => violations.map(({ object, users }) => `${users} ${object}`));
 
 describe('a rename', () => {
@@ -106,7 +106,7 @@ describe('a guardrail', () => {
       'c.s.people.mail',
     ],
   ])('is not passed by %s', (_how, changes, object) => {
-    expect(breaches(reviewOf(...changes))).toContain(`ann ${object}`);
+    expect(violationsOn(reviewOf(...changes))).toContain(`ann ${object}`);
   });
 
   test('is not passed by a move out of its scope', () => {
@@ -116,14 +116,16 @@ describe('a guardrail', () => {
       value: mask('hash', 'pii=email', { scope: { catalog: 'c', schema: 's' } }),
     };
     const from = apply(state, [scoped, { op: 'tag.assign', object: 'c.closed', tag: 'open', values: [] }]);
-    expect(breaches(reviewFrom(from, rename('c.s.people', 'c.closed.people')))).toContain('ann c.closed.people.mail');
+    expect(violationsOn(reviewFrom(from, rename('c.s.people', 'c.closed.people')))).toContain(
+      'ann c.closed.people.mail',
+    );
   });
 
   test('is broken by a view that gives a guarded column to someone who cannot read its table', () => {
     const exempt = { op: 'policy.update', name: 'hash', value: mask('hash', 'pii=email', only('ann')) };
     const from = apply(state, [{ op: 'policy.delete', name: 'rows' }]);
-    expect(breaches(reviewFrom(from, exempt))).toEqual(['bob c.s.v']);
-    expect(breaches(reviewFrom(from, untag('c.s.people.mail')))).toEqual(['ann c.s.people.mail', 'ann,bob c.s.v']);
+    expect(violationsOn(reviewFrom(from, exempt))).toEqual(['bob c.s.v']);
+    expect(violationsOn(reviewFrom(from, untag('c.s.people.mail')))).toEqual(['ann c.s.people.mail', 'ann,bob c.s.v']);
   });
 
   test('holds for a view that a person has reviewed', () => {

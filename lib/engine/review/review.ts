@@ -1,11 +1,11 @@
-import { type FindingShift, findingShift } from '../findings/shift';
+import { type FindingsDiff, findingsDiff } from '../findings/diff';
 import { type Plan, planBetween } from '../plan';
 import type { Task } from '../task';
 import { type Broken, brokenChecks } from './broken';
 import { headlineOf } from './headline';
 import { type NewColumn, newColumnsOf } from './new-columns';
 import { type Risk, risksOf } from './risks';
-import type { Side } from './side';
+import type { StateAt } from './state-at';
 
 /** All that someone should see before a change goes live. */
 export interface Review {
@@ -15,15 +15,15 @@ export interface Review {
   /** Riskiest first. */
   readonly risks: Risk[];
   readonly newColumns: NewColumn[];
-  readonly findings: FindingShift;
+  readonly findings: FindingsDiff;
   readonly broken: Broken[];
 }
 
 /** One state must be made from the other, as checks and findings are matched by identity. */
-export function* review(before: Side, after: Side): Task<Review> {
+export function* review(before: StateAt, after: StateAt): Task<Review> {
   const plan = yield* planBetween(before, after);
   const risks = yield* risksOf(before, after, plan);
-  const findings = yield* findingShift(before, after);
+  const findings = yield* findingsDiff(before, after);
   const newColumns = yield* newColumnsOf(before, after);
   const broken = yield* brokenChecks(before, after);
   return { plan, headline: headlineOf(plan, risks, newColumns), risks, newColumns, findings, broken };

@@ -3,14 +3,14 @@ import type { Assignment, Id } from '../../model/state';
 import { type Action, LEAVES } from '../../model/vocabulary';
 import { type Former, formerSelf } from '../counterparts';
 import { bearsOnColumn } from '../coverage';
-import { engineOf, type Target } from '../engine';
+import { engineOf, type Resource } from '../engine';
 import type { Plan } from '../plan';
 import { bindingMatches, columnOf, tagsOfBinding } from '../selector';
-import type { Site } from '../site';
+import type { ResourceContext } from '../resource-context';
 import { sortInSteps, type Task } from '../task';
 import { both, minus, NOBODY, UserList, type UserSet } from '../user-set';
-import { Reader } from './reader';
-import { alignedWith, judgeOf, type Side } from './side';
+import { ReadEvaluator } from './read-evaluator';
+import { alignedWith, evaluatorOf, type StateAt } from './state-at';
 
 /** Riskiest first. */
 export const RISK_KINDS = ['UNMASKED', 'EXPOSED', 'UNFILTERED', 'VIEW_OPENED'] as const;
@@ -31,15 +31,15 @@ export interface Risk {
   readonly users: UserList;
 }
 
-type Readers = readonly [before: Reader, after: Reader];
-type Hit = readonly [kind: RiskKind, object: string, users: UserSet];
+type ReadEvaluators = readonly [before: ReadEvaluator, after: ReadEvaluator];
+type RiskCandidate = readonly [kind: RiskKind, object: string, users: UserSet];
 
 /** Whether a mask or a deny matches this column through a tag of the column's own, whomever it is for. */
-function isProtected(leaf: Site, own: readonly Assignment[]): boolean {
+function isProtected(leaf: ResourceContext, own: readonly Assignment[]): boolean {
   const isOwn = (used: Id): boolean => own.some(({ tag }) => tag === used);
   return leaf
-    .kindOf(own)
-    .blocs.all.some(
+    .columnClass(own)
+    .policyGroups.all.some(
       ({ policy }) =>
         bearsOnColumn(policy, leaf.type) &&
         policy.bindings.some(
@@ -49,34 +49,43 @@ function isProtected(leaf: Site, own: readonly Assignment[]): boolean {
     );
 }
 
-/** For those who gain a leaf. */
-function* exposures([oldReader, reader]: Readers, old: Former | undefined, { site, object }: Target): Generator<Hit> {
-  if (old?.object.reads) yield ['VIEW_OPENED', object.fullName, oldReader.read(old.site, old.object).barred()];
-  const columns = object.columns.filter(({ tags }) => tags.length > 0 && isProtected(site, tags));
+/** The risks for the users who gain a leaf. */
+function* exposures(
+  [oldReader, reader]: ReadEvaluators,
+  old: Former | undefined,
+  { context, object }: Resource,
+): Generator<RiskCandidate> {
+  if (old?.object.reads)
+    yield ['VIEW_OPENED', object.fullName, oldReader.read(old.context, old.object).refusedForSources()];
+  const columns = object.columns.filter(({ tags }) => tags.length > 0 && isProtected(context, tags));
   if (columns.length === 0) return;
-  const read = reader.read(site, object);
+  const read = reader.read(context, object);
   for (const column of columns) yield ['EXPOSED', columnName(object.fullName, column.name), read.inClear(column)];
 }
 
-/** For those who read a leaf on both sides. */
-function* liftings([oldReader, newReader]: Readers, old: Former, now: Target): Generator<Hit> {
-  const [was, is] = [oldReader.read(old.site, old.object), newReader.read(now.site, now.object)];
+/** The risks for the users who read a leaf in both states. */
+function* liftedRestrictions(
+  [oldReader, newReader]: ReadEvaluators,
+  old: Former,
+  now: Resource,
+): Generator<RiskCandidate> {
+  const [was, is] = [oldReader.read(old.context, old.object), newReader.read(now.context, now.object)];
   const { fullName, columns } = now.object;
   yield ['UNFILTERED', fullName, minus(was.filtered(), is.filtered())];
   for (const column of columns) {
-    const twin = old.columnBefore(column);
-    const users = twin ? minus(is.inClear(column), was.inClear(twin)) : NOBODY;
+    const counterpart = old.columnBefore(column);
+    const users = counterpart ? minus(is.inClear(column), was.inClear(counterpart)) : NOBODY;
     if (users !== NOBODY) yield ['UNMASKED', columnName(fullName, column.name), users];
   }
 }
 
-/** What the plan between these two sides lays bare: by kind, and within a kind what reaches most people first. */
-export function* risksOf(before: Side, after: Side, { changes }: Plan): Task<Risk[]> {
-  const roster = changes[0]?.users.roster;
-  if (!roster) return [];
+/** The risks of a plan, by kind, and within a kind those that affect most users first. */
+export function* risksOf(before: StateAt, after: StateAt, { changes }: Plan): Task<Risk[]> {
+  const userIndex = changes[0]?.users.userIndex;
+  if (!userIndex) return [];
   const readers = [
-    new Reader(judgeOf(alignedWith(after, before), roster)),
-    new Reader(judgeOf(after, roster)),
+    new ReadEvaluator(evaluatorOf(alignedWith(after, before), userIndex)),
+    new ReadEvaluator(evaluatorOf(after, userIndex)),
   ] as const;
   const risks: Risk[] = [];
 
@@ -87,13 +96,13 @@ export function* risksOf(before: Side, after: Side, { changes }: Plan): Task<Ris
       if (!now) continue;
       const mayMatter = change === 'CHANGED' || action === LEAVES.VIEW.read;
       const old = mayMatter ? formerSelf(before.state, after.state, now.object) : undefined;
-      const hits = old && change === 'CHANGED' ? liftings(readers, old, now) : exposures(readers, old, now);
+      const hits = old && change === 'CHANGED' ? liftedRestrictions(readers, old, now) : exposures(readers, old, now);
       for (const [kind, object, candidates] of hits) {
         const set = both(candidates, affected.set);
         if (!set) continue;
         // The columns of one table, and the tables of one entry, often reach the very same people.
         const last = risks[risks.length - 1]?.users;
-        risks.push({ kind, object, action, users: set === last?.set ? last : new UserList(set, roster) });
+        risks.push({ kind, object, action, users: set === last?.set ? last : new UserList(set, userIndex) });
       }
       yield;
     }

@@ -3,19 +3,19 @@ import { byText, columnName } from '../../model/names';
 import { type Column, type DataObject, type Guardrail, nameOf, type State } from '../../model/state';
 import { counted } from '../../model/values';
 import { type Action, isLeafType } from '../../model/vocabulary';
-import { engineOf, type Target } from '../engine';
-import { Closure } from '../lineage/closure';
+import { engineOf, type Resource } from '../engine';
+import { ViewClosure } from '../lineage/closure';
 import { viewsIn } from '../lineage/graph';
 import { sourcesOf } from '../lineage/sources';
-import { ObjectJudge } from '../object-judge';
+import { ObjectEvaluator } from '../object-evaluator';
 import type { People } from '../people';
 import { actionOn, inScope, requireObject } from '../request';
-import type { Site } from '../site';
+import type { ResourceContext } from '../resource-context';
 import type { Task } from '../task';
 import { both, either, minus, NOBODY, sizeOf, type UserList, type UserSet } from '../user-set';
-import { standing } from '../votes';
+import { effectiveUsersOf } from '../policy-result';
 import { type Guarded, guardedBy, type GuardedPart } from './guarded';
-import { Reader } from './reader';
+import { ReadEvaluator } from './read-evaluator';
 
 /** Each of these users reads this leaf or column in clear, and is no exception. */
 export interface Violation {
@@ -24,61 +24,61 @@ export interface Violation {
 }
 
 /** A violation on one leaf: of one column, or else of the leaf as a whole. */
-export interface Breach {
+export interface LeafViolation {
   readonly column?: Column;
   readonly users: UserSet;
 }
 
-export const breachName = ({ fullName }: DataObject, { column }: Breach): string =>
+export const violationName = ({ fullName }: DataObject, { column }: LeafViolation): string =>
   column ? columnName(fullName, column.name) : fullName;
 
-/** Holds one guardrail against the leaves of one state. */
-export class Inspector {
-  private readonly excepted = new Map<Site, UserSet>();
-  /** Those to whom a view passes on something guarded, if they may read it. */
-  private readonly passedOn: Closure<UserSet>;
+/** Checks one guardrail against the leaves of one state. */
+export class GuardrailChecker {
+  private readonly excepted = new Map<ResourceContext, UserSet>();
+  /** The users to whom a view passes on something guarded, if they may read it. */
+  private readonly passedOn: ViewClosure<UserSet>;
 
   constructor(
-    private readonly reader: Reader,
+    private readonly reader: ReadEvaluator,
     private readonly guardrail: Guardrail,
     private readonly guarded: Guarded = guardedBy(guardrail),
   ) {
-    this.passedOn = new Closure(reader.judge.engine, (view) => this.passedOnBy(view), either);
+    this.passedOn = new ViewClosure(reader.evaluator.engine, (view) => this.passedOnBy(view), either);
   }
 
-  /** One for the leaf, if it is guarded as a whole or reads something guarded, and one for each other guarded column. */
-  breaches(site: Site, leaf: DataObject): Breach[] {
+  /** One violation for a leaf that is guarded whole or reads something guarded, and one for each other guarded column. */
+  violationsOn(context: ResourceContext, leaf: DataObject): LeafViolation[] {
     if (!isLeafType(leaf.type)) return [];
-    const part = this.guarded({ site, object: leaf });
-    const found: Breach[] = [
-      { users: this.offendersOn(site, leaf, part) },
+    const part = this.guarded({ context, object: leaf });
+    const found: LeafViolation[] = [
+      { users: this.violatorsOn(context, leaf, part) },
       ...(part === 'whole' ? NONE : part).map((column) => ({
         column,
-        users: this.offendersOn(site, leaf, part, column),
+        users: this.violatorsOn(context, leaf, part, column),
       })),
     ];
     return found.filter(({ users }) => users !== NOBODY);
   }
 
-  /** Those who violate it on this column, or else on the leaf as a whole. */
-  offenders({ site, object }: Target, column?: Column): UserSet {
-    return this.offendersOn(site, object, this.guarded({ site, object }), column);
+  /** The users who violate the guardrail on this column, or else on the leaf as a whole. */
+  violators({ context, object }: Resource, column?: Column): UserSet {
+    return this.violatorsOn(context, object, this.guarded({ context, object }), column);
   }
 
-  private offendersOn(site: Site, leaf: DataObject, part: GuardedPart, column?: Column): UserSet {
+  private violatorsOn(context: ResourceContext, leaf: DataObject, part: GuardedPart, column?: Column): UserSet {
     const isGuarded = part === 'whole' || (!!column && part.includes(column));
-    const passed = leaf.reads && !column ? this.passedOn.of({ site, object: leaf }) : NOBODY;
+    const passed = leaf.reads && !column ? this.passedOn.of({ context, object: leaf }) : NOBODY;
     if (!isGuarded && !passed) return NOBODY;
-    const read = this.reader.read(site, leaf);
-    const suspects = either(
+    const read = this.reader.read(context, leaf);
+    const candidates = either(
       both(read.allowed, passed),
-      isGuarded ? minus(read.allowed, this.exceptedOn(site)) : NOBODY,
+      isGuarded ? minus(read.allowed, this.exceptedOn(context)) : NOBODY,
     );
-    if (suspects === NOBODY || leaf.columns.length === 0) return suspects;
+    if (candidates === NOBODY || leaf.columns.length === 0) return candidates;
     let users = NOBODY;
     for (const one of column ? [column] : leaf.columns) {
-      users |= suspects & read.inClear(one);
-      if (users === suspects) break;
+      users |= candidates & read.inClear(one);
+      if (users === candidates) break;
     }
     return users;
   }
@@ -87,30 +87,36 @@ export class Inspector {
    * Where a deny or a mask stands on the source, the view is refused, or a person has reviewed it. A column is taken to be
    * passed on unless the view masks or hides its own column of that name. Exceptions are those on the source.
    */
-  private passedOnBy({ site, object: view }: Target): UserSet {
-    const { judge } = this.reader;
-    const obscuredOn = (leaf: Site, action: Action, tags: Column['tags']): UserSet =>
-      judge.column(leaf.kindOf(tags), { action, votes: judge.votesOn(leaf, action) }).obscured;
+  private passedOnBy({ context, object: view }: Resource): UserSet {
+    const { evaluator } = this.reader;
+    const obscuredOn = (leaf: ResourceContext, action: Action, tags: Column['tags']): UserSet =>
+      evaluator.column(leaf.columnClass(tags), { action, results: evaluator.resultsOn(leaf, action) }).obscured;
     let users = NOBODY;
-    for (const source of sourcesOf(judge.engine, view)) {
+    for (const source of sourcesOf(evaluator.engine, view)) {
       const part = this.guarded(source);
       if (part !== 'whole' && part.length === 0) continue;
-      const denies = judge.votesOn(source.site, source.action).filter(({ match }) => match.reading !== 'allow');
-      const open = minus(judge.crowd.all, either(standing(denies), this.exceptedOn(source.site)));
+      const denies = evaluator
+        .resultsOn(source.context, source.action)
+        .filter(({ match }) => match.reading !== 'allow');
+      const open = minus(evaluator.principals.all, either(effectiveUsersOf(denies), this.exceptedOn(source.context)));
       if (source.columns.length === 0) users = either(users, open);
       for (const { name, tags } of source.columns) {
         if (part !== 'whole' && !part.some((column) => column.name === name)) continue;
-        const twin = view.columns.find((column) => column.name === name);
-        const covered = twin ? obscuredOn(site, actionOn({ site, object: view }), twin.tags) : NOBODY;
-        users = either(users, minus(open, either(obscuredOn(source.site, source.action, tags), covered)));
+        const counterpart = view.columns.find((column) => column.name === name);
+        const covered = counterpart
+          ? obscuredOn(context, actionOn({ context, object: view }), counterpart.tags)
+          : NOBODY;
+        users = either(users, minus(open, either(obscuredOn(source.context, source.action, tags), covered)));
       }
     }
     return users;
   }
 
-  private exceptedOn(site: Site): UserSet {
-    const { crowd } = this.reader.judge;
-    return remember(this.excepted, site, () => crowd.members(site.partyOf(this.guardrail.except), 'active'));
+  private exceptedOn(context: ResourceContext): UserSet {
+    const { principals } = this.reader.evaluator;
+    return remember(this.excepted, context, () =>
+      principals.members(context.resolveSubjects(this.guardrail.except), 'active'),
+    );
   }
 }
 
@@ -125,18 +131,19 @@ export function* violations(state: State, guardrail: Guardrail, at: number): Tas
   const scope = guardrail.scope === undefined ? undefined : engine.locate(guardrail.scope);
   if (guardrail.scope !== undefined && !scope) return [];
 
-  const inspector = new Inspector(new Reader(new ObjectJudge(engine, engine.people, at)), guardrail);
+  const checker = new GuardrailChecker(new ReadEvaluator(new ObjectEvaluator(engine, engine.people, at)), guardrail);
   const found = new Map<string, UserSet>();
-  const inspect = (site: Site, leaf: DataObject): void => {
-    for (const breach of inspector.breaches(site, leaf)) found.set(breachName(leaf, breach), breach.users);
+  const inspect = (context: ResourceContext, leaf: DataObject): void => {
+    for (const violation of checker.violationsOn(context, leaf))
+      found.set(violationName(leaf, violation), violation.users);
   };
-  for (const { site, objects } of engine.cohorts(scope)) {
-    for (const leaf of objects) inspect(site, leaf);
+  for (const { context, objects } of engine.classes(scope)) {
+    for (const leaf of objects) inspect(context, leaf);
     yield;
   }
   // A view outside the scope can read what is inside it.
   for (const view of viewsIn(state.catalogs)) {
-    if (!inScope(guardrail.scope, view.fullName)) inspect(requireObject(engine, view.fullName).site, view);
+    if (!inScope(guardrail.scope, view.fullName)) inspect(requireObject(engine, view.fullName).context, view);
     yield;
   }
   return toViolations(found, engine.people);

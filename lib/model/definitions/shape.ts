@@ -12,16 +12,16 @@ const FIRST_FAULT: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly:
  * Parses `input`. Each fault goes to its place, and a stand-in of the right kind takes the faulty value's seat, so that
  * the caller can go on to find the faults that only it can see.
  */
-export function readShape<T extends z.ZodType>(schema: T, input: unknown, place: Place): z.output<T> {
+export function readShape<T extends z.ZodType>(schema: T, input: unknown, node: Place): z.output<T> {
   const parsed = schema.safeParse(input, FIRST_FAULT);
-  return parsed.success ? parsed.data : (salvage(schema, input, place) as z.output<T>);
+  return parsed.success ? parsed.data : (salvage(schema, input, node) as z.output<T>);
 }
 
 /** Parses `input`, or throws a Refusal with every fault. */
 export function parseOrRefuse<T extends z.ZodType>(schema: T, input: unknown): z.output<T> {
-  const place = new Place();
-  const value = readShape(schema, input, place);
-  place.refuseIfFaulty();
+  const node = new Place();
+  const value = readShape(schema, input, node);
+  node.refuseIfFaulty();
   return value;
 }
 
@@ -44,33 +44,33 @@ const discriminatorOf = (schema: Schema): string | undefined =>
 
 const kindsOf = (option: Schema, key: string): string[] => [...(option._zod.propValues?.[key] ?? [])].map(String);
 
-function salvage(schema: Schema, input: unknown, place: Place): unknown {
-  if (schema instanceof z.ZodOptional) return input === undefined ? undefined : salvage(schema.unwrap(), input, place);
-  if (schema instanceof z.ZodLazy) return salvage(schema._zod.innerType, input, place);
+function salvage(schema: Schema, input: unknown, node: Place): unknown {
+  if (schema instanceof z.ZodOptional) return input === undefined ? undefined : salvage(schema.unwrap(), input, node);
+  if (schema instanceof z.ZodLazy) return salvage(schema._zod.innerType, input, node);
   const chosen = schemaFor(schema, input);
 
   if (chosen instanceof z.ZodObject) {
     // Text in the place of a mapping was most likely meant as its name.
-    if (!isMapping(input)) return salvageMapping(chosen, reject(place, 'a mapping', input, { name: input }), place);
+    if (!isMapping(input)) return salvageMapping(chosen, reject(node, 'a mapping', input, { name: input }), node);
     const key = discriminatorOf(schema);
     if (key === undefined || kindsOf(chosen, key).includes(input[key] as string)) {
-      checkWhole(chosen, input, place);
-      return salvageMapping(chosen, input, place);
+      checkWhole(chosen, input, node);
+      return salvageMapping(chosen, input, node);
     }
     // Which keys belong here depends on the kind, so none of them can be judged.
-    salvage(z.enum(kindsOf(schema, key)), input[key], place.at(key));
+    salvage(z.enum(kindsOf(schema, key)), input[key], node.at(key));
     const known = Object.keys(chosen.shape).map((field) => {
-      if (input[field] === undefined) place.at(field).spoil();
+      if (input[field] === undefined) node.at(field).spoil();
       return [field, input[field]];
     });
-    return salvageMapping(chosen, Object.fromEntries(known) as Mapping, place);
+    return salvageMapping(chosen, Object.fromEntries(known) as Mapping, node);
   }
 
   if (chosen instanceof z.ZodArray) {
-    if (!Array.isArray(input)) return reject(place, 'a list', input, []);
+    if (!Array.isArray(input)) return reject(node, 'a list', input, []);
     if (input.length > 0) {
-      checkWhole(chosen, input, place);
-      return Array.from(input, (item, i) => readShape(chosen.element as z.ZodType, item, place.at(i)));
+      checkWhole(chosen, input, node);
+      return Array.from(input, (item, i) => readShape(chosen.element as z.ZodType, item, node.at(i)));
     }
   }
 
@@ -79,41 +79,41 @@ function salvage(schema: Schema, input: unknown, place: Place): unknown {
   if (chosen instanceof z.ZodEnum) {
     const options = chosen.options.map(String);
     const offer = typeof input === 'string' ? nearest(input, options, 1)[0] : undefined;
-    if (!offer) return reject(place, `one of ${options.join(', ')}`, input, options[0]);
-    place.fault(`${quote(input)} is not allowed ${inField(place)}. Did you mean ${quote(offer)}?`);
-    place.spoil();
+    if (!offer) return reject(node, `one of ${options.join(', ')}`, input, options[0]);
+    node.fault(`${quote(input)} is not allowed ${inField(node)}. Did you mean ${quote(offer)}?`);
+    node.spoil();
     return offer;
   }
-  if (chosen instanceof z.ZodBoolean) return reject(place, 'true or false', input, false);
-  if (chosen instanceof z.ZodString && typeof input !== 'string') return reject(place, 'text', input, '');
-  for (const { path, message } of parsed.error.issues) place.at(...path.map(String)).fault(message);
-  place.spoil();
+  if (chosen instanceof z.ZodBoolean) return reject(node, 'true or false', input, false);
+  if (chosen instanceof z.ZodString && typeof input !== 'string') return reject(node, 'text', input, '');
+  for (const { path, message } of parsed.error.issues) node.at(...path.map(String)).fault(message);
+  node.spoil();
   return chosen instanceof z.ZodString ? '' : chosen instanceof z.ZodArray ? [] : undefined;
 }
 
 /** The rules of a list or a mapping as a whole, such as its length, which none of its parts would report. */
-function checkWhole(schema: Schema, input: unknown, place: Place): void {
+function checkWhole(schema: Schema, input: unknown, node: Place): void {
   if (!schema._zod.def.checks?.length) return;
   for (const { code, path, message } of z.safeParse(schema, input).error?.issues ?? [])
-    if (path.length === 0 && code !== 'unrecognized_keys') place.fault(message);
+    if (path.length === 0 && code !== 'unrecognized_keys') node.fault(message);
 }
 
-function salvageMapping({ shape }: z.ZodObject, input: Mapping, place: Place): Mapping {
+function salvageMapping({ shape }: z.ZodObject, input: Mapping, node: Place): Mapping {
   const keys = Object.keys(shape);
   const given = new Map(Object.entries(input));
   for (const key of Object.keys(input).filter((key) => !keys.includes(key))) {
     const [meant] = nearest(key, keys, 1);
     const known = keys.length > 0 ? `The keys here are ${keys.join(', ')}.` : 'None is taken here.';
     const hint = meant ? `Did you mean ${quote(meant)}?` : known;
-    place.at(key).fault(`Unknown key ${quote(key)}. ${hint}`);
+    node.at(key).fault(`Unknown key ${quote(key)}. ${hint}`);
     if (!meant || given.has(meant)) continue;
     // Read on as if it were spelt right, so that what refers to it is not reported as well.
     given.set(meant, input[key]);
-    place.at(meant).spoil();
+    node.at(meant).spoil();
   }
   const output: Mapping = {};
   for (const [key, field] of Object.entries(shape)) {
-    const value = salvage(field as Schema, given.get(key), place.at(key));
+    const value = salvage(field as Schema, given.get(key), node.at(key));
     if (value !== undefined) output[key] = value;
   }
   return output;
@@ -124,14 +124,14 @@ function inField({ path }: Place): string {
   return key === undefined ? 'here' : `in ${quote(key)}`;
 }
 
-function reject<T>(place: Place, expected: string, input: unknown, standIn: T): T {
-  const key = place.path.at(-1);
+function reject<T>(node: Place, expected: string, input: unknown, standIn: T): T {
+  const key = node.path.at(-1);
   const missing = input === undefined && typeof key === 'string';
-  place.fault(
+  node.fault(
     missing
       ? `${quote(key)} is missing: it takes ${expected}.`
-      : `Expected ${expected} ${inField(place)}, but found ${key === 'password' ? 'something else' : quote(input)}.`,
+      : `Expected ${expected} ${inField(node)}, but found ${key === 'password' ? 'something else' : quote(input)}.`,
   );
-  place.spoil();
+  node.spoil();
   return standIn;
 }

@@ -1,4 +1,4 @@
-import { groundsOf, type Readers } from '../../engine';
+import { explainBriefly, type Readers } from '../../engine';
 import type { State } from '../../model/state';
 import type { Discrepancy, DiscrepancyKind } from '../../model/targets';
 import { findObject, fullNameOf } from '../../model/tree';
@@ -28,7 +28,7 @@ export interface ReviewRow {
 
 export function rowOf(state: State, at: number, readers: Readers, user: string): ReviewRow {
   const object = fullNameOf(readers);
-  const { summary, routes, filter, masks, hidden, limitedBy } = groundsOf(state, at, user, object);
+  const { summary, routes, filter, masks, hidden, limitedBy } = explainBriefly(state, at, user, object);
   const unclear = new Set([...Object.keys(masks), ...hidden]);
   return {
     user,

@@ -27,8 +27,8 @@ export const holders = view('members', need.extend({ or: z.array(need).max(4).op
   const demand = { ...asked, toDo: '' };
   if (rights.meets(demand)) throw new Refusal('invalid', `You have ${asked.privilege} there yourself.`);
   const owners = holdersOf(live, now, [{ privilege: OWNER, on: { type: 'METALAKE', name: live.name } }]);
-  const { set, roster } = holdersOf(live, now, [demand]);
-  const all = [...roster.namesIn(set ^ owners.set), ...owners.names()];
+  const { set, userIndex } = holdersOf(live, now, [demand]);
+  const all = [...userIndex.namesIn(set ^ owners.set), ...owners.names()];
   return { names: all.slice(0, NAMED_HOLDERS), more: all.length > NAMED_HOLDERS };
 });
 

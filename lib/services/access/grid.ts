@@ -80,8 +80,8 @@ function rowsOf(state: State, { by, group, role, rowSearch, rowPage }: Params): 
   let shown = people.all;
   if (group !== undefined) shown &= people.inGroup(named(state.groups, 'group', group).id);
   if (role !== undefined) shown &= people.holding(named(state.roles, 'role', role).id);
-  const page = searched(people.roster.namesIn(shown), String, search, ROWS);
-  return mapPage(page, (name) => ({ kind: by, name, users: people.roster.setOf([name]) }));
+  const page = searched(people.userIndex.namesIn(shown), String, search, ROWS);
+  return mapPage(page, (name) => ({ kind: by, name, users: people.userIndex.setOf([name]) }));
 }
 
 const COUNTED = ['allowed', 'limited', 'denied', 'conflict'] as const;
@@ -114,7 +114,7 @@ async function cellsUnder(
   const oversees = overseesIn(rights, state);
   let objects = 0;
   await run(
-    survey(state, { crowd: engineOf(state).everyone(activeRoles), at, action, top }, (object, outcome) => {
+    survey(state, { principals: engineOf(state).everyone(activeRoles), at, action, top }, (object, outcome) => {
       if (!oversees(object.fullName)) return;
       objects++;
       const { allowed, limited } = outcome;

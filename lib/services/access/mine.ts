@@ -1,6 +1,6 @@
 /** What the caller has themselves. */
 import { z } from 'zod';
-import { check, engineOf, explain, type Site, sortInSteps, survey, type Task } from '../../engine';
+import { check, engineOf, explain, type ResourceContext, sortInSteps, survey, type Task } from '../../engine';
 
 import { Refusal } from '../../model/faults';
 import { byText } from '../../model/names';
@@ -26,10 +26,10 @@ const readOf = (user: User, { fullName, type }: DataObject): { user: string; obj
   action: readActionOf(type) as Action,
 });
 
-function comingDates(site: Site, now: number): number[] {
+function comingDates(context: ResourceContext, now: number): number[] {
   const dates: number[] = [];
-  for (const { blocs } of [site, site.kindOf()]) {
-    for (const { validFrom = now, validUntil = now } of blocs.all) {
+  for (const { policyGroups } of [context, context.columnClass()]) {
+    for (const { validFrom = now, validUntil = now } of policyGroups.all) {
       if (validFrom > now) dates.push(validFrom);
       if (validUntil > now) dates.push(validUntil);
     }
@@ -47,14 +47,19 @@ interface Lists extends Record<MyList, DataObject[]> {
 
 function* listsOf(state: State, user: User, now: number): Task<Lists> {
   const lists: Lists = { readable: [], limited: [], ending: [], closed: [], ends: new Map() };
-  yield* survey(state, { crowd: engineOf(state).people.person(user), at: now }, (leaf, { allowed, limited }, site) => {
-    lists[allowed ? 'readable' : 'closed'].push(leaf);
-    if (limited) lists.limited.push(leaf);
-    const until = allowed && comingDates(site, now).find((at) => !check(state, { ...readOf(user, leaf), at }).allowed);
-    if (!until) return;
-    lists.ending.push(leaf);
-    lists.ends.set(leaf, until);
-  });
+  yield* survey(
+    state,
+    { principals: engineOf(state).people.person(user), at: now },
+    (leaf, { allowed, limited }, context) => {
+      lists[allowed ? 'readable' : 'closed'].push(leaf);
+      if (limited) lists.limited.push(leaf);
+      const until =
+        allowed && comingDates(context, now).find((at) => !check(state, { ...readOf(user, leaf), at }).allowed);
+      if (!until) return;
+      lists.ending.push(leaf);
+      lists.ends.set(leaf, until);
+    },
+  );
   return lists;
 }
 

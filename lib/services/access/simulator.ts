@@ -92,7 +92,7 @@ export const objectAccess = view(
     const action = actionOn(located, asked.action);
     const sets = byStatus(outcomeOn(engine.everyone(activeRoles), at, located, action));
     const users: Listed<string> = {
-      byStatus: perStatus((status) => engine.people.roster.namesIn(sets[status])),
+      byStatus: perStatus((status) => engine.people.userIndex.namesIn(sets[status])),
       nameOf: String,
       refOf: (name) => ({ kind: 'user', name }),
       requestFor: (user) => ({ user, action, object, at, activeRoles }),
@@ -110,7 +110,7 @@ export const personAccess = view(
     const isOwn = isSelf(rights, user, state);
     if (!isOwn) requireOversight(rights);
     const engine = engineOf(state);
-    const crowd = requirePerson(engine, user, activeRoles);
+    const principals = requirePerson(engine, user, activeRoles);
     const top = under === undefined ? undefined : requireObject(engine, under);
     const objects: Listed<DataObject> = {
       byStatus: perStatus(() => []),
@@ -126,7 +126,7 @@ export const personAccess = view(
     };
     const oversees = overseesIn(rights, state);
     await run(
-      survey(state, { crowd, at, action, top }, (object, outcome) => {
+      survey(state, { principals, at, action, top }, (object, outcome) => {
         if (isOwn || oversees(object.fullName)) objects.byStatus[statusOfOne(outcome)].push(object);
       }),
     );

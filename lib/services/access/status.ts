@@ -22,7 +22,7 @@ export function byStatus({ allowed, limited, refused }: Outcome): Record<Status,
   return sets;
 }
 
-/** For a crowd of one. */
+/** The outcome must be for one person. */
 export function statusOfOne({ allowed, limited, refused }: Outcome): Status {
   if (allowed) return limited ? 'limited' : 'allowed';
   for (const [reason, users] of refused) if (users) return statusOfRefusal(reason);

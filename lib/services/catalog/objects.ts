@@ -8,7 +8,7 @@ import {
   collectionsOf,
   engineOf,
   grantRef,
-  kindsIn,
+  columnClassesIn,
   type Located,
   type Matches,
   requireObject,
@@ -111,28 +111,29 @@ export const object = view('members', ofObject, ({ rights, state }, asked) => {
 });
 
 export const columns = view('members', ofObject.extend(listParams), ({ state }, asked) => {
-  const { object: leaf, site } = requireObject(engineOf(state), asked.object);
+  const { object: leaf, context } = requireObject(engineOf(state), asked.object);
   const origins = new Origins(leaf);
   return mapPage(searched(leaf.columns, itsName, asked, 25), ({ name, dataType, comment, tags }) => ({
     ...({ kind: 'object', name: columnName(leaf.fullName, name), type: 'COLUMN' } satisfies Ref),
     dataType,
     comment,
     tags: tagValues(state, tags, origins, name),
-    masks: site.column(tags).matches.masks.map(({ policy }) => policy.name),
+    masks: context.column(tags).matches.masks.map(({ policy }) => policy.name),
   }));
 });
 
 /** The enabled policies that match an object or any of its columns, custom ones included. */
 export const policiesInForce = view('members', ofObject.extend({ page: pageNumber }), ({ state, now }, asked) => {
   const located = requireObject(engineOf(state), asked.object);
-  const { site, column } = located;
-  const own = column ? site.column(column.tags) : site;
-  const isContainer = site.type === 'CATALOG' || site.type === 'SCHEMA';
-  const policiesOn = ({ blocs }: { blocs: Matches }): SystemPolicy[] => blocs.apart().all.map(({ policy }) => policy);
-  const kinds = column ? [site.kindOf(column.tags)] : kindsIn(site, [located.object]);
+  const { context, column } = located;
+  const own = column ? context.column(column.tags) : context;
+  const isContainer = context.type === 'CATALOG' || context.type === 'SCHEMA';
+  const policiesOn = ({ policyGroups }: { policyGroups: Matches }): SystemPolicy[] =>
+    policyGroups.perPolicy().all.map(({ policy }) => policy);
+  const kinds = column ? [context.columnClass(column.tags)] : columnClassesIn(context, [located.object]);
   const matching = new Set([
-    ...(column ? [] : policiesOn(site)).filter((policy) => isContainer || bearsOn(policy, site.type)),
-    ...kinds.flatMap(policiesOn).filter((policy) => bearsOnColumn(policy, site.type)),
+    ...(column ? [] : policiesOn(context)).filter((policy) => isContainer || bearsOn(policy, context.type)),
+    ...kinds.flatMap(policiesOn).filter((policy) => bearsOnColumn(policy, context.type)),
   ]);
   const custom = [...state.policies.byId.values()].filter(
     ({ type, enabled, bindings }) =>
@@ -155,7 +156,7 @@ export const grantsOn = view('managers', ofObject.extend({ page: pageNumber }), 
   ];
   const seesAll = seesGrant(rights, { type: 'METALAKE' });
   const rules = places
-    .flatMap((place) => engine.root.rulebook.grantsOn.get(place) ?? [])
+    .flatMap((place) => engine.root.policyIndex.grantsOn.get(place) ?? [])
     .filter(({ privilege }) => seesAll || !isOneOf(ADMIN_PRIVILEGES, privilege));
   return mapPage(paged(rules, asked.page, 8), (rule) => grantRef(state, rule));
 });

@@ -37,7 +37,7 @@ export function* ownedThings(state: State): Generator<{ ref: Ref; owners: readon
 function policiesNaming(state: State, now: number, owned: Ref, type: string): SystemPolicy[] {
   if (owned.type === 'METALAKE') return [];
   const isObject = owned.kind === 'object';
-  return engineOf(state).root.rulebook.policies.filter((policy) => {
+  return engineOf(state).root.policyIndex.policies.filter((policy) => {
     const covers = !isObject || inScope(policy.scope, owned.name);
     const meets = covers || isWithin(policy.scope ?? '', owned.name);
     const names = ({ owners }: Subjects): boolean =>
@@ -113,7 +113,7 @@ export const stewards = view('members', z.object({ object: z.string(), page: pag
     (set, action) => set | whoCan(state, { object, action, at }).set,
     NOBODY,
   );
-  const names = visibleUsers(rights, state)(object, new UserList(anyAction, engine.people.roster)).names();
+  const names = visibleUsers(rights, state)(object, new UserList(anyAction, engine.people.userIndex)).names();
   names.sort((a, b) => Number(b === rights.user?.name) - Number(a === rights.user?.name));
   const rows = mapPage(paged(names, asked.page, 6), (user) => ({ user, by: stewardshipsOf(state, at, user, object) }));
   return { ...rows, partial: !rights.oversees(object) };

@@ -60,7 +60,7 @@ function withInnerUsers(state: State, users: readonly Id[], groups: readonly Id[
   const rows = new Map<string, RelatedRow>();
   for (const ref of users.map((id) => refTo(state, 'user', id))) rows.set(ref.name, { ref });
   for (const group of groups) {
-    for (const name of people.roster.namesIn(people.inGroup(group))) {
+    for (const name of people.userIndex.namesIn(people.inGroup(group))) {
       if (!rows.has(name)) rows.set(name, { ref: { kind: 'user', name }, via: viaGroup(state, group) });
     }
   }

@@ -1,6 +1,15 @@
 import { z } from 'zod';
 import { overseesIn } from '../../changes/visibility';
-import { type ColumnKind, engineOf, kindsOf, ObjectJudge, Reader, sizeOf, sortInSteps, type Task } from '../../engine';
+import {
+  type ColumnClass,
+  engineOf,
+  columnClassesOf,
+  ObjectEvaluator,
+  ReadEvaluator,
+  sizeOf,
+  sortInSteps,
+  type Task,
+} from '../../engine';
 import { byText, columnName } from '../../model/names';
 import type { State } from '../../model/state';
 import { isLeafType } from '../../model/vocabulary';
@@ -28,11 +37,11 @@ const coverageOf = shared(function* (state): Task<Coverage[]> {
   const all: Coverage[] = [];
   for (const catalog of state.catalogs.values()) {
     const coverage = { ...objectRef(catalog), leaves: 0, tagged: 0, own: 0 };
-    for (const { site, objects } of engine.cohorts(engine.locate(catalog.fullName))) {
-      if (!isLeafType(site.type)) continue;
+    for (const { context, objects } of engine.classes(engine.locate(catalog.fullName))) {
+      if (!isLeafType(context.type)) continue;
       coverage.leaves += objects.length;
-      if (site.assignments.length > 0) coverage.tagged += objects.length;
-      if (site.own.tags.length > 0) coverage.own += objects.length;
+      if (context.assignments.length > 0) coverage.tagged += objects.length;
+      if (context.own.tags.length > 0) coverage.own += objects.length;
       yield;
     }
     all.push(coverage);
@@ -61,7 +70,7 @@ export const tagCoverage = view('members', onePage, async ({ state, now }, { pag
 
 export const expiring = view('members', onePage, ({ state, now }, { page }) => {
   const soon = engineOf(state)
-    .root.rulebook.policies.flatMap((policy) =>
+    .root.policyIndex.policies.flatMap((policy) =>
       policy.validUntil === undefined ? [] : [{ policy, left: policy.validUntil - now }],
     )
     .filter(({ left }) => left > 0 && left <= EXPIRY_DAYS * DAY)
@@ -80,19 +89,20 @@ interface Exposure {
 /** A column is sensitive when a mask is bound to one of its own tags, or it has one and a mask or deny matches it. */
 const exposuresOf = shared(function* (state: State, now): Task<Exposure[]> {
   const engine = engineOf(state);
-  const masks = engine.root.rulebook.policies.filter(({ type }) => type === 'system_column_mask');
+  const masks = engine.root.policyIndex.policies.filter(({ type }) => type === 'system_column_mask');
   const maskedTags = new Set(masks.flatMap(({ bindings }) => bindings.map(({ tag }) => tag)));
-  const reader = new Reader(new ObjectJudge(engine, engine.people, now));
+  const reader = new ReadEvaluator(new ObjectEvaluator(engine, engine.people, now));
   const exposures: Exposure[] = [];
-  for (const cohort of engine.cohorts()) {
-    const { site, objects } = cohort;
-    const isSensitive = ({ tags, blocs }: ColumnKind): boolean =>
+  for (const resourceClass of engine.classes()) {
+    const { context, objects } = resourceClass;
+    const isSensitive = ({ tags, policyGroups }: ColumnClass): boolean =>
       tags.length > 0 &&
-      (blocs.all.length > site.kindOf().blocs.all.length || tags.some(({ tag }) => maskedTags.has(tag)));
-    for (const object of kindsOf(cohort).some(isSensitive) ? objects : []) {
+      (policyGroups.all.length > context.columnClass().policyGroups.all.length ||
+        tags.some(({ tag }) => maskedTags.has(tag)));
+    for (const object of columnClassesOf(resourceClass).some(isSensitive) ? objects : []) {
       for (const column of object.columns) {
-        if (column.tags.length === 0 || !isSensitive(site.kindOf(column.tags))) continue;
-        const clear = reader.read(site, object).inClear(column);
+        if (column.tags.length === 0 || !isSensitive(context.columnClass(column.tags))) continue;
+        const clear = reader.read(context, object).inClear(column);
         if (clear) exposures.push({ name: columnName(object.fullName, column.name), people: sizeOf(clear) });
       }
     }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { apply, loadSqlParser } from '../../changes';
 import { type Fix, fixesFor } from '../../changes/fixes';
 import { visiblePlan } from '../../changes/visibility';
-import { type Finding, risksOf, type Side } from '../../engine';
+import { type Finding, risksOf, type StateAt } from '../../engine';
 import type { Change } from '../../model/change';
 import { fingerprint } from '../../model/describe';
 import { Refusal } from '../../model/faults';
@@ -32,8 +32,8 @@ export const fixes = view('managers', byKey, async (context, { key }) => {
   const { rights, state, now, run } = context;
   const offered = [];
   for (const [id, { changes, leaves = [], ...fix }] of await fixesOf(context, key)) {
-    const before: Side = { state, at: now };
-    const after: Side = { state: apply(state, changes), at: now };
+    const before: StateAt = { state, at: now };
+    const after: StateAt = { state: apply(state, changes), at: now };
     const planned = await run(visiblePlan(rights, before, after));
     const lifted = await run(
       risksOf(before, after, { ...planned, changes: planned.changes.filter(({ kind }) => kind === 'CHANGED') }),

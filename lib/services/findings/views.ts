@@ -7,13 +7,13 @@ import {
   FINDING_TITLES,
   type FindingKind,
   findingSentence,
-  type FindingShift,
+  type FindingsDiff,
   type GrantRef,
   identitiesOf,
   isInForce,
   restrictionsShown,
   type Severity,
-  type Side,
+  type StateAt,
   sortInSteps,
   type Task,
 } from '../../engine';
@@ -64,8 +64,8 @@ const byIdentities = new WeakMap<readonly Finding[], Map<string, Finding>>();
 /** Those that appear or grow come first. */
 export async function shiftRows(
   rights: Rights,
-  before: Side,
-  { appear, go, holding }: FindingShift,
+  before: StateAt,
+  { appear, go, holding }: FindingsDiff,
   page: number,
   size: number,
 ): Promise<Page<ShiftRow>> {

@@ -7,7 +7,7 @@ import {
   type PlanEntry,
   renamesBetween,
   requestBefore,
-  type Side,
+  type StateAt,
   sizeOf,
   type UserSet,
 } from '../../engine';
@@ -108,7 +108,7 @@ function columnsOf({ masks, hidden }: Decision, renamed?: ReadonlyMap<string, st
 }
 
 /** How an allowed read differs between two states, as "email: clear → HASH". */
-export function differencesOf(before: Side, after: Side, request: AccessRequest): string[] {
+export function differencesOf(before: StateAt, after: StateAt, request: AccessRequest): string[] {
   const former = requestBefore(before.state, after.state, request);
   const renamed = renamesBetween(before.state, after.state).columnsOf(former.object);
   const [old, now] = [
@@ -116,7 +116,7 @@ export function differencesOf(before: Side, after: Side, request: AccessRequest)
     check(after.state, { ...request, at: after.at }),
   ];
   const [was, is] = [columnsOf(old, renamed), columnsOf(now)];
-  const namesOn = ({ state }: Side, leaf: string): string[] =>
+  const namesOn = ({ state }: StateAt, leaf: string): string[] =>
     findObject(state, leaf)?.object.columns.map(({ name }) => name) ?? [];
   const oldNames = namesOn(before, former.object).map((name) => renamed.get(name) ?? name);
   const newNames = namesOn(after, request.object);

@@ -42,9 +42,9 @@ const narrowed = z.object({
 /** Someone counts as in a group or role if they are on either side. */
 function membersOf(reviewed: Reviewed, kind: Who, name: string): UserSet {
   const { plan, before, after } = reviewed;
-  const roster = plan.changes[0]?.users.roster;
-  if (!roster) return NOBODY;
-  if (kind === 'user') return roster.setOf([name]);
+  const userIndex = plan.changes[0]?.users.userIndex;
+  if (!userIndex) return NOBODY;
+  if (kind === 'user') return userIndex.setOf([name]);
   if (name === NONE)
     return namesOf(reviewed, kind).reduce(
       (left, other) => minus(left, membersOf(reviewed, kind, other)),
@@ -54,7 +54,7 @@ function membersOf(reviewed: Reviewed, kind: Who, name: string): UserSet {
     const { people } = engineOf(state);
     const id = registryFor(state, kind).byName.get(name)?.id;
     const own = id === undefined ? NOBODY : kind === 'group' ? people.inGroup(id) : people.holding(id);
-    return set | (people.roster === roster ? own : roster.setOf(people.roster.namesIn(own)));
+    return set | (people.userIndex === userIndex ? own : userIndex.setOf(people.userIndex.namesIn(own)));
   }, NOBODY);
 }
 
@@ -64,7 +64,7 @@ const namesOf = ({ before, after }: Reviewed, kind: Who): string[] =>
 const among = (entries: readonly PlanEntry[], users: UserSet): PlanEntry[] =>
   entries
     .filter((entry) => (entry.users.set & users) !== NOBODY)
-    .map((entry) => ({ ...entry, users: new UserList(entry.users.set & users, entry.users.roster) }));
+    .map((entry) => ({ ...entry, users: new UserList(entry.users.set & users, entry.users.userIndex) }));
 
 function entriesOf(reviewed: Reviewed, { stewardship, kind, who, where }: z.output<typeof narrowed>): PlanEntry[] {
   const entries = reviewed.plan.changes
@@ -109,7 +109,7 @@ export const planFacet = view(
     const touched = usersOf(entries);
     const names =
       by === 'user'
-        ? (entries[0]?.users.roster.namesIn(touched) ?? [])
+        ? (entries[0]?.users.userIndex.namesIn(touched) ?? [])
         : [...namesOf(reviewed, by), NONE].filter((name) => (membersOf(reviewed, by, name) & touched) !== NOBODY);
     return mapPage(searched(names, String, asked, 6), (name) => ({
       ref: { kind: by, name } as Ref,

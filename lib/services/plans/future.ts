@@ -7,7 +7,7 @@ import { view } from '../view';
 
 /** Each coming moment at which a policy starts or ends, with what that will do. */
 export const future = view('members', z.object({ page: pageNumber }), async (context, { page }) => {
-  const { policies } = engineOf(context.state).root.rulebook;
+  const { policies } = engineOf(context.state).root.policyIndex;
   const dates = policies.flatMap(({ validFrom, validUntil }) => [validFrom ?? -Infinity, validUntil ?? -Infinity]);
   const moments = paged(
     distinct(dates.filter((date) => date > context.now)).sort((a, b) => a - b),

@@ -48,10 +48,10 @@ export const preview = view(
     const all = (await context.run(visiblePlan(context.rights, before, after))).changes;
     const totals = totalsOf(all);
 
-    const roster = all[0]?.users.roster;
-    const peopleOf = (entries: readonly PlanEntry[]): string[] => roster?.namesIn(usersOf(entries)) ?? [];
+    const userIndex = all[0]?.users.userIndex;
+    const peopleOf = (entries: readonly PlanEntry[]): string[] => userIndex?.namesIn(usersOf(entries)) ?? [];
     const ofUser = (entries: readonly PlanEntry[], name: string): PlanEntry[] => {
-      const user = roster?.setOf([name]) ?? NOBODY;
+      const user = userIndex?.setOf([name]) ?? NOBODY;
       return entries.filter(({ users }) => (users.set & user) !== NOBODY);
     };
     const ofObject = (entries: readonly PlanEntry[], name: string): PlanEntry[] =>

@@ -4,7 +4,7 @@ import { pendingIn } from '../../changes/proposals';
 import { runInSlices } from '../../changes/slices';
 import { recognisedFirst } from '../../changes/suggestions';
 import { requireViewAccess, type VisibleReview, visibleReview } from '../../changes/visibility';
-import { epochOf, type Side } from '../../engine';
+import { epochOf, type StateAt } from '../../engine';
 import { IdentityCache } from '../../model/maps';
 import { entryOf } from '../history/views';
 import { sightOf } from '../cache';
@@ -20,8 +20,8 @@ export const PlanSource = z.union([
 export type PlanSource = z.output<typeof PlanSource>;
 
 export interface Sides {
-  readonly before: Side;
-  readonly after: Side;
+  readonly before: StateAt;
+  readonly after: StateAt;
 }
 
 /** Two revisions are both read at the moment when the later was made, so that only their edits differ. */

@@ -33,7 +33,7 @@ export const maySee = (rights: Rights, target: StoredTarget): boolean =>
 
 export function mayRollOut({ actor, rights }: Asker, target: StoredTarget): boolean {
   const { catalog } = target.settings.mapping;
-  const denials = engineOf(rights.state).root.rulebook.managingDenied.filter((place) => isWithin(place, catalog));
+  const denials = engineOf(rights.state).root.policyIndex.managingDenied.filter((place) => isWithin(place, catalog));
   const manages = (place: string): boolean => rights.has(needOn(rights.state, 'MANAGE_GRANTS', place));
   return actor.isAdministrator || isOperator(rights, target) || [catalog, ...denials].every(manages);
 }

@@ -11,24 +11,24 @@ export const isRestriction = (policy: Policy, at: number): policy is SystemPolic
   at < (policy.validUntil ?? Infinity);
 
 export const restrictionsIn = (state: State, at: number): SystemPolicy[] =>
-  engineOf(state).root.rulebook.policies.filter((policy) => isRestriction(policy, at));
+  engineOf(state).root.policyIndex.policies.filter((policy) => isRestriction(policy, at));
 
 export const restrictionsAmong = (matches: Matches, at: number): SystemPolicy[] =>
-  matches.apart().all.flatMap(({ policy }) => (isRestriction(policy, at) ? policy : []));
+  matches.perPolicy().all.flatMap(({ policy }) => (isRestriction(policy, at) ? policy : []));
 
 /** Whether any rule keeps something from anyone. */
 export function canRestrict(state: State, at: number): boolean {
   const excepts = ({ except }: SystemPolicy): boolean =>
     except.groups.length + except.roles.length + except.owners.length > 0;
   return (
-    engineOf(state).root.rulebook.policies.some((policy) => isRestriction(policy, at) || excepts(policy)) ||
+    engineOf(state).root.policyIndex.policies.some((policy) => isRestriction(policy, at) || excepts(policy)) ||
     [...state.roles.byId.values()].some(({ grants }) => grants.some(({ deny }) => deny.length > 0))
   );
 }
 
 /** The tags and values that the bindings name through which a policy matches a site. */
-export const usesOn = (policy: SystemPolicy, site: Tagged): TagUse[] =>
-  policy.bindings.filter((binding) => bindingMatches(binding, site, 'restriction')).flatMap(tagUses);
+export const usesOn = (policy: SystemPolicy, context: Tagged): TagUse[] =>
+  policy.bindings.filter((binding) => bindingMatches(binding, context, 'restriction')).flatMap(tagUses);
 
 /** `at`, and each later moment at which one of these policies starts or ends. */
 export const momentsOf = (policies: readonly SystemPolicy[], at: number): number[] =>

@@ -24,11 +24,11 @@ function* valuesInUse(state: State): Generator<{ tag: Id; value?: string }> {
 
 /** Why the tag cannot be assigned so, in the words that a form would get. */
 function faultOf(tag: Tag, value: string | undefined): string {
-  const place = new Place();
-  if (value === undefined) checkBare(tag, place);
-  else checkValue(tag, value, place);
+  const node = new Place();
+  if (value === undefined) checkBare(tag, node);
+  else checkValue(tag, value, node);
   try {
-    place.refuseIfFaulty();
+    node.refuseIfFaulty();
     return '';
   } catch (error) {
     if (isRefusal(error)) return error.message;

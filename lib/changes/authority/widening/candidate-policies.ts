@@ -1,4 +1,4 @@
-import { engineOf, inScope, readingOf, sameTraits, tagsOfBinding } from '../../../engine';
+import { engineOf, inScope, readingOf, sameAttributes, tagsOfBinding } from '../../../engine';
 import { isWithin } from '../../../model/names';
 import { type Assignment, type Id, type State, SYSTEM_ALL, type SystemPolicy } from '../../../model/state';
 import { changedItems } from '../differences';
@@ -27,10 +27,10 @@ export class CandidatePolicies {
           (party.owners.length > 0 && ownersMove) ||
           (peopleMove && principalDiff.differ(principalDiff.old.members(party), principalDiff.now.members(party))),
       );
-    const opening = engineOf(after).root.rulebook.policies.filter(
+    const opening = engineOf(after).root.policyIndex.policies.filter(
       (policy) => opens(policy) && mayDiffer(policy, before),
     );
-    const restrictions = engineOf(before).root.rulebook.policies.filter(
+    const restrictions = engineOf(before).root.policyIndex.policies.filter(
       (policy) => readingOf(policy) === 'restriction',
     );
     const restricting = restrictions.filter((policy) => mayDiffer(policy, after));
@@ -47,7 +47,7 @@ export class CandidatePolicies {
   /** Whether two versions of an object differ only in tags that no restriction looks at. */
   restrictAlike(old: ObjectShape, now: ObjectShape): boolean {
     const tags = changedItems(old.tags, now.tags, ({ tag }) => tag);
-    return sameTraits(old, { ...now, tags: old.tags }) && !tags.some(({ tag }) => this.watched.has(tag));
+    return sameAttributes(old, { ...now, tags: old.tags }) && !tags.some(({ tag }) => this.watched.has(tag));
   }
 
   /** Whether any candidate has this object in its scope, or has a scope below it. */

@@ -1,4 +1,12 @@
-import { engineOf, NOBODY, partyOfOwners, type Place, sameTraits, type Site, type Task } from '../../../engine';
+import {
+  engineOf,
+  NOBODY,
+  subjectsOfOwners,
+  type ContextNode,
+  sameAttributes,
+  type ResourceContext,
+  type Task,
+} from '../../../engine';
 import { isWithin } from '../../../model/names';
 import type { Owner } from '../../../model/state';
 import { isLeafType } from '../../../model/vocabulary';
@@ -21,7 +29,7 @@ import { ViewDiff } from './views';
 /** The metalake, a catalog or a schema, before and after the write. */
 interface ParentPair {
   readonly name?: string;
-  readonly places: readonly [Place, Place];
+  readonly places: readonly [ContextNode, ContextNode];
   readonly children: readonly [Objects, Objects];
   /** Where rights on something new below it are judged. */
   readonly on: Where;
@@ -102,21 +110,24 @@ export class WideningCheck {
       const on = existed && name !== undefined ? { type: old.type, name } : above.on;
       const granted = name === undefined ? [] : (this.granted.get(name) ?? []);
       const gains = essential([...above.gains, ...this.owned(old.owners, now.owners), ...granted]);
-      const sites = (): [Site, Site] => [above.places[0].child(old), above.places[1].child(now)];
+      const contexts = (): [ResourceContext, ResourceContext] => [
+        above.places[0].child(old),
+        above.places[1].child(now),
+      ];
       const isFull = above.isCovered || hasFull(gains);
       const isClear =
         isUntouched &&
         (isFull || !comparison.affectsAnyObject) &&
         !candidates.mayMatch(now, above.places[1].assignments, isFull);
-      const all = isClear ? gains : comparison.compare(pair, sites(), gains, isFull);
+      const all = isClear ? gains : comparison.compare(pair, contexts(), gains, isFull);
       if (!above.isCovered) demandGains(this.demands, on, all);
       yield;
       if (isLeafType(now.type)) continue;
       const isCovered = above.isCovered || this.covers(on);
-      const isSame = above.isSame && (sameTraits(old, now) || (isCovered && candidates.restrictAlike(old, now)));
+      const isSame = above.isSame && (sameAttributes(old, now) || (isCovered && candidates.restrictAlike(old, now)));
       yield* this.level({
         name,
-        places: sites(),
+        places: contexts(),
         children: [old.children, now.children],
         on,
         gains,
@@ -127,7 +138,7 @@ export class WideningCheck {
   }
 
   private covers(on: Where): boolean {
-    const isDeniedBelow = engineOf(this.write.before).root.rulebook.managingDenied.some(
+    const isDeniedBelow = engineOf(this.write.before).root.policyIndex.managingDenied.some(
       (place) => on.type === 'METALAKE' || (place !== on.name && isWithin(place, on.name)),
     );
     return !isDeniedBelow && this.demands.has({ privilege: 'MANAGE_GRANTS', on });
@@ -137,8 +148,8 @@ export class WideningCheck {
     const { principalDiff } = this;
     if (now.length === 0 || (old === now && principalDiff.old === principalDiff.now)) return [];
     const gained = principalDiff.entering(
-      principalDiff.old.members(partyOfOwners(old)),
-      principalDiff.now.members(partyOfOwners(now)),
+      principalDiff.old.members(subjectsOfOwners(old)),
+      principalDiff.now.members(subjectsOfOwners(now)),
     );
     return gained === NOBODY ? [] : [{ toDo: 'make someone an OWNER' }];
   }

@@ -8,7 +8,7 @@ import {
   minus,
   NOBODY,
   type People,
-  type Site,
+  type ResourceContext,
   sourcesOf,
   type UserSet,
   viewsReadBy,
@@ -35,9 +35,9 @@ export interface Exposure {
   readonly isWhole: boolean;
 }
 
-function restrictionsOf(blocs: Matches, type: NodeType): Match[] {
+function restrictionsOf(policyGroups: Matches, type: NodeType): Match[] {
   const action = readActionOf(type);
-  const { access, filters, masks } = blocs.apart();
+  const { access, filters, masks } = policyGroups.perPolicy();
   const denies = access.filter(({ policy }) => policy.effect === 'DENY' && action && lists(policy, action));
   return hasColumns(type) ? [...denies, ...filters, ...masks] : denies;
 }
@@ -78,32 +78,32 @@ export class Exposures {
       add('new leaf', this.onNewLeaf(source));
       const found = existing.get(source);
       if (!found) continue;
-      const { site, object, columns } = found;
-      add('leaf', this.onLeaf(site, object.type));
-      for (const { name = '', tags } of columns) add('column', this.onColumn(site, object.type, tags), name);
-      if (!named && hasColumns(object.type)) add('new column', this.onColumn(site, object.type));
+      const { context, object, columns } = found;
+      add('leaf', this.onLeaf(context, object.type));
+      for (const { name = '', tags } of columns) add('column', this.onColumn(context, object.type, tags), name);
+      if (!named && hasColumns(object.type)) add('new column', this.onColumn(context, object.type));
     }
     return exposures;
   }
 
   private onNewLeaf(fullName: string): readonly Match[] {
     const ofType = (type: NodeType): Match[] => {
-      const site = siteAt(this.state, fullName, hypothetical(type));
-      return [...this.onLeaf(site, type), ...(hasColumns(type) ? this.onColumn(site, type) : [])];
+      const context = siteAt(this.state, fullName, hypothetical(type));
+      return [...this.onLeaf(context, type), ...(hasColumns(type) ? this.onColumn(context, type) : [])];
     };
     return remember(this.newLeaves, fullName, () => distinct(LEAF_TYPES.flatMap(ofType)));
   }
 
-  private onLeaf({ blocs }: Site, type: NodeType): Match[] {
-    return this.among(blocs, type).filter((match) => match.type !== 'system_column_mask');
+  private onLeaf({ policyGroups }: ResourceContext, type: NodeType): Match[] {
+    return this.among(policyGroups, type).filter((match) => match.type !== 'system_column_mask');
   }
 
-  private onColumn(site: Site, type: NodeType, tags = UNTAGGED.tags): readonly Match[] {
-    return this.among(site.kindOf(tags).blocs, type);
+  private onColumn(context: ResourceContext, type: NodeType, tags = UNTAGGED.tags): readonly Match[] {
+    return this.among(context.columnClass(tags).policyGroups, type);
   }
 
-  private among(blocs: Matches, type: NodeType): readonly Match[] {
+  private among(policyGroups: Matches, type: NodeType): readonly Match[] {
     const byBlocs = remember(this.restrictions, type, () => new Map<Matches, readonly Match[]>());
-    return remember(byBlocs, blocs, () => restrictionsOf(blocs, type));
+    return remember(byBlocs, policyGroups, () => restrictionsOf(policyGroups, type));
   }
 }

@@ -22,7 +22,7 @@ const namedBy = ({ subjects, except }: SystemPolicy, people: People): UserSet =>
 
 /** A restriction that matches nothing today holds for whatever is tagged tomorrow, so nobody may slip out meanwhile. */
 export function restrictionsLeft(before: State, after: State, principalDiff: PrincipalDiff, demands: Demands): void {
-  for (const old of engineOf(before).root.rulebook.policies) {
+  for (const old of engineOf(before).root.policyIndex.policies) {
     const now = after.policies.byId.get(old.id);
     if (readingOf(old) !== 'restriction' || !now || now.type === 'custom') continue;
     if (old === now && principalDiff.old === principalDiff.now) continue;

@@ -1,14 +1,14 @@
 /** What widens on one object or column, given what matches it before and after. */
 import {
-  type Crowd,
-  Judge,
+  type Principals,
+  Evaluator,
   lists,
   type Match,
   type Matches,
   NOBODY,
   reachOf,
   readingOf,
-  type Site,
+  type ResourceContext,
   textOf,
   type UserSet,
 } from '../../../engine';
@@ -86,7 +86,7 @@ export function restrictionsLifted(
 }
 
 export interface WithColumns {
-  readonly site: Site;
+  readonly context: ResourceContext;
   readonly columns: readonly Column[];
 }
 
@@ -99,14 +99,16 @@ export function outcomesGained(
   at: number,
 ): Gain[] {
   const dates = [old, now]
-    .flatMap(({ site, columns }) => (columns.length > 0 ? [site] : [site, site.kindOf()]))
-    .flatMap(({ blocs }) => blocs.all.flatMap(({ policy }) => [policy.validFrom ?? at, policy.validUntil ?? at]));
+    .flatMap(({ context, columns }) => (columns.length > 0 ? [context] : [context, context.columnClass()]))
+    .flatMap(({ policyGroups }) =>
+      policyGroups.all.flatMap(({ policy }) => [policy.validFrom ?? at, policy.validUntil ?? at]),
+    );
   const moments = distinct([at, ...dates.filter((date) => date > at)]);
   return actionsOf(type)
     .filter((action) =>
       moments.some((moment) => {
-        const allowed = (crowd: Crowd, { site, columns }: WithColumns): UserSet =>
-          new Judge(crowd, moment).verdict(site, columns, action).allowed;
+        const allowed = (principals: Principals, { context, columns }: WithColumns): UserSet =>
+          new Evaluator(principals, moment).verdict(context, columns, action).allowed;
         return principalDiff.entering(allowed(principalDiff.old, old), allowed(principalDiff.now, now)) !== NOBODY;
       }),
     )

@@ -3,7 +3,7 @@ import { findObject } from '../../../model/tree';
 import { quote } from '../../../model/values';
 import type { ObjectDiff, Move } from '../object-diff';
 import type { Demands } from '../demand';
-import { PolicyDiff, type Sites } from './policy-diff';
+import { PolicyDiff, type Contexts } from './policy-diff';
 import type { PrincipalDiff } from './principal-diff';
 import { demandLifting } from './lifting';
 import { demandGains, essential, type Gain, hasFull } from './gains';
@@ -36,43 +36,43 @@ export class ObjectComparison {
   }
 
   /** Adds a demand for each lifted restriction, and returns the gains. With `isFull`, no further gain could add a demand. */
-  compare(pair: ObjectPair, sites: Sites, known: readonly Gain[], isFull: boolean, hasMoved = false): Gain[] {
+  compare(pair: ObjectPair, contexts: Contexts, known: readonly Gain[], isFull: boolean, hasMoved = false): Gain[] {
     const [was, is] = [pair.old.columns, pair.now.columns];
-    const changes = this.policyDiff.of(sites, columnsOf(pair, this.write.before));
+    const changes = this.policyDiff.of(contexts, columnsOf(pair, this.write.before));
     const lifted = changes.flatMap((change) => change.lifted);
     for (const policy of lifted) demandLifting(this.demands, this.write.before, policy);
     const gains = essential([
       ...known,
       ...changes.flatMap((change) => change.gains),
-      ...this.renamedColumns(pair, sites),
+      ...this.renamedColumns(pair, contexts),
     ]);
     // Access that no allow explains comes from a restriction that goes, a user who is enabled, other columns or a move.
     if (isFull || hasFull(gains) || !(this.affectsAnyObject || was !== is || lifted.length > 0 || hasMoved))
       return gains;
-    return essential([...gains, ...this.outcomes(pair, sites)]);
+    return essential([...gains, ...this.outcomes(pair, contexts)]);
   }
 
-  private outcomes({ old, now }: Pick<ObjectPair, 'old' | 'now'>, sites: Sites): Gain[] {
+  private outcomes({ old, now }: Pick<ObjectPair, 'old' | 'now'>, contexts: Contexts): Gain[] {
     const sides = [
-      { site: sites[0], columns: old.columns },
-      { site: sites[1], columns: now.columns },
+      { context: contexts[0], columns: old.columns },
+      { context: contexts[1], columns: now.columns },
     ] as const;
     return outcomesGained(now.type, ...sides, this.principalDiff, this.at);
   }
 
   /** Adds a demand for each restriction that a column's new name lifts, and returns the gains from new names. */
-  private renamedColumns({ old, now }: ObjectPair, sites: Sites): Gain[] {
+  private renamedColumns({ old, now }: ObjectPair, contexts: Contexts): Gain[] {
     const { demands } = this;
     const { before } = this.write;
     if (old.columns === now.columns) return [];
-    for (const { policy } of sites[0].matches.filters) {
+    for (const { policy } of contexts[0].matches.filters) {
       if (readsOtherColumns(policy, old.columns, now.columns))
         demandLifting(demands, before, policy, 'give another column a name that is used by the row filter');
     }
     // A delegated tag that the write puts on a column counts here, since it can keep a restriction on the name.
     const { columns } = findObject(this.write.after, now.fullName ?? '')?.object ?? now;
     const reuses = reusedColumnNames(old.columns, columns);
-    const changes = reuses.length > 0 ? this.policyDiff.of(sites, reuses) : [];
+    const changes = reuses.length > 0 ? this.policyDiff.of(contexts, reuses) : [];
     for (const policy of changes.flatMap(({ lifted }) => lifted)) demandLifting(demands, before, policy, REUSING);
     return changes.flatMap(({ gains }) => gains);
   }
@@ -80,11 +80,11 @@ export class ObjectComparison {
   /** A renamed leaf is compared with itself, under all that stands above it on either side. */
   move({ old, now }: Move): void {
     const { before, after } = this.diff;
-    const sites = [siteAt(before, old.fullName, old), siteAt(after, now.fullName, now)] as const;
+    const contexts = [siteAt(before, old.fullName, old), siteAt(after, now.fullName, now)] as const;
     const [was, is] = [grantsOver(before, old.fullName), grantsOver(after, now.fullName)];
     for (const rule of unmatched(was, is)) if (rule.effect === 'DENY') demandUndenying(this.demands, before, rule);
-    const known = [...allowsGained(now.type, was, is, this.policyDiff), ...ownersGained(sites, this.policyDiff)];
-    const gains = this.compare({ old, now, existed: true }, sites, known, false, true);
+    const known = [...allowsGained(now.type, was, is, this.policyDiff), ...ownersGained(contexts, this.policyDiff)];
+    const gains = this.compare({ old, now, existed: true }, contexts, known, false, true);
     demandGains(this.demands, { type: old.type, name: old.fullName }, gains);
   }
 
@@ -92,11 +92,11 @@ export class ObjectComparison {
     const { demands, policyDiff } = this;
     const { before, after } = this.write;
     const { old, now, isRenamed } = reuse;
-    const sites = [siteAt(before, old.fullName, old), siteAt(after, now.fullName, now)] as const;
+    const contexts = [siteAt(before, old.fullName, old), siteAt(after, now.fullName, now)] as const;
     const [was, is] = [grantsOver(before, old.fullName), grantsOver(after, now.fullName)];
     // A rule that the former holder came under by moving to another schema never stood on the name.
     const guardedName = (place?: string): boolean => place === old.fullName || inScope(place, now.fullName);
-    const changes = policyDiff.of(sites, columnsByName(reuse, before));
+    const changes = policyDiff.of(contexts, columnsByName(reuse, before));
     for (const policy of changes.flatMap(({ lifted }) => lifted))
       if (guardedName(policy.scope)) demandLifting(demands, before, policy, REUSING);
     for (const rule of unmatched(was, is))
@@ -105,9 +105,9 @@ export class ObjectComparison {
     if (!isRenamed) return;
     const gains = [
       ...allowsGained(now.type, was, is, policyDiff),
-      ...ownersGained(sites, policyDiff),
+      ...ownersGained(contexts, policyDiff),
       ...changes.flatMap((change) => change.gains),
-      ...this.outcomes(reuse, sites),
+      ...this.outcomes(reuse, contexts),
     ];
     demandGains(demands, { type: old.type, name: old.fullName }, essential(gains));
   }

@@ -10,7 +10,7 @@ const bearsOnViews = (policy: SystemPolicy): boolean =>
 
 const datesIn = (state: State): number[] =>
   engineOf(state)
-    .root.rulebook.policies.filter(bearsOnViews)
+    .root.policyIndex.policies.filter(bearsOnViews)
     .flatMap(({ validFrom, validUntil }) => [validFrom ?? [], validUntil ?? []].flat());
 
 /**

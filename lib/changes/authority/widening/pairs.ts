@@ -1,5 +1,5 @@
 /** What the second check compares: each object before and after, and the objects that could be made later. */
-import { engineOf, type Place, type Site, type Traits } from '../../../engine';
+import { engineOf, type ContextNode, type ResourceContext, type ResourceAttributes } from '../../../engine';
 import { append } from '../../../model/maps';
 import { lineageOf, parseName } from '../../../model/names';
 import type { Column, DataObject, State } from '../../../model/state';
@@ -9,7 +9,7 @@ import { columnVersions, type ObjectDiff } from '../object-diff';
 import { NO_OBJECTS, type Objects, type ObjectVersions, versionsIn } from '../differences';
 import { delegatedAmong } from './delegation';
 
-export interface ObjectShape extends Traits {
+export interface ObjectShape extends ResourceAttributes {
   readonly type: NodeType;
   readonly columns: readonly Column[];
   readonly children: Objects;
@@ -38,10 +38,10 @@ const unchanged = (shape: ObjectShape): ObjectPair => ({ old: shape, now: shape,
 const NEW_LEAVES = LEAF_TYPES.map((type) => unchanged(hypothetical(type)));
 
 /** The site that a leaf would have under this name. The schemas that it lacks are taken to be bare. */
-export function siteAt(state: State, fullName: string, leaf: Traits): Site {
+export function siteAt(state: State, fullName: string, leaf: ResourceAttributes): ResourceContext {
   const engine = engineOf(state);
-  const enter = (above: Place, name: string, depth: number): Place =>
-    engine.locate(name)?.site ?? above.child(hypothetical(depth === 0 ? 'CATALOG' : 'SCHEMA', name));
+  const enter = (above: ContextNode, name: string, depth: number): ContextNode =>
+    engine.locate(name)?.context ?? above.child(hypothetical(depth === 0 ? 'CATALOG' : 'SCHEMA', name));
   return lineageOf(fullName)
     .slice(0, -1)
     .reduce(enter, engine.root)

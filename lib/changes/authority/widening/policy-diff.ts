@@ -1,4 +1,4 @@
-import type { Matches, Site } from '../../../engine';
+import type { Matches, ResourceContext } from '../../../engine';
 import { IdentityCache } from '../../../model/maps';
 import type { SystemPolicy } from '../../../model/state';
 import type { PrincipalDiff } from './principal-diff';
@@ -12,7 +12,7 @@ export interface PolicyChange {
   readonly lifted: readonly SystemPolicy[];
 }
 
-export type Sites = readonly [Site, Site];
+export type Contexts = readonly [ResourceContext, ResourceContext];
 
 /** Compares the policies that match before and after, once for each pair of lists. */
 export class PolicyDiff {
@@ -24,14 +24,16 @@ export class PolicyDiff {
   ) {}
 
   /** The change on the object, and then each distinct change on its columns. */
-  of([old, now]: Sites, columns: readonly ColumnPair[]): PolicyChange[] {
-    const below = columns.map(([was, is]) => this.change(old.kindOf(was.tags).blocs, now.kindOf(is.tags).blocs));
-    return [...new Set([this.change(old.blocs, now.blocs), ...below])];
+  of([old, now]: Contexts, columns: readonly ColumnPair[]): PolicyChange[] {
+    const below = columns.map(([was, is]) =>
+      this.change(old.columnClass(was.tags).policyGroups, now.columnClass(is.tags).policyGroups),
+    );
+    return [...new Set([this.change(old.policyGroups, now.policyGroups), ...below])];
   }
 
   private change(was: Matches, is: Matches): PolicyChange {
     return this.changes.get([was, is], () => {
-      const [old, now] = [was.apart(), is.apart()];
+      const [old, now] = [was.perPolicy(), is.perPolicy()];
       return {
         gains: essential(policiesGained(old, now, this.principalDiff, this.at)),
         lifted: restrictionsLifted(old, now, this.principalDiff, this.at),

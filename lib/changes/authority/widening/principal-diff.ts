@@ -1,4 +1,4 @@
-import { engineOf, minus, NOBODY, People, Roster, type UserSet } from '../../../engine';
+import { engineOf, minus, NOBODY, People, UserIndex, type UserSet } from '../../../engine';
 import { registryOf, type State, type User } from '../../../model/state';
 
 /** The users before and after a write. They are numbered by id on both sides, since sessions and tokens follow the id. */
@@ -16,13 +16,13 @@ export class PrincipalDiff {
       this.unrenamed = this.now.all;
       return;
     }
-    const roster = new Roster([...before.users.byId.keys(), ...after.users.byId.keys()].map(String));
+    const userIndex = new UserIndex([...before.users.byId.keys(), ...after.users.byId.keys()].map(String));
     const byId = ({ users, groups }: State): People => {
       const numbered = Array.from(users.byId.values(), (user) => ({ ...user, name: String(user.id) }));
-      return new People(registryOf(numbered), groups, roster);
+      return new People(registryOf(numbered), groups, userIndex);
     };
     [this.old, this.now] = [byId(before), byId(after)];
-    this.unrenamed = roster.setOf(users.filter(keepsName).map(({ id }) => String(id)));
+    this.unrenamed = userIndex.setOf(users.filter(keepsName).map(({ id }) => String(id)));
   }
 
   /** The users whom the write enables. */

@@ -1,14 +1,14 @@
 /** What grants and owners give or stop denying when a leaf is compared with one that stands elsewhere in the tree. */
-import { engineOf, type GrantRule, Judge, NOBODY, type Place } from '../../../engine';
+import { engineOf, type GrantRule, Evaluator, NOBODY, type ContextNode } from '../../../engine';
 import { lineageOf } from '../../../model/names';
 import type { State } from '../../../model/state';
 import { actionsOf, isOneOf, type NodeType } from '../../../model/vocabulary';
-import type { PolicyDiff, Sites } from './policy-diff';
+import type { PolicyDiff, Contexts } from './policy-diff';
 import type { Gain } from './gains';
 import { giving } from './grants';
 
 export const grantsOver = (state: State, fullName: string): GrantRule[] =>
-  [undefined, ...lineageOf(fullName)].flatMap((name) => engineOf(state).root.rulebook.grantsOn.get(name) ?? []);
+  [undefined, ...lineageOf(fullName)].flatMap((name) => engineOf(state).root.policyIndex.grantsOn.get(name) ?? []);
 
 const keyOf = ({ role, privilege, effect }: GrantRule): string => `${role.id} ${privilege} ${effect}`;
 
@@ -36,11 +36,11 @@ export function allowsGained(
   });
 }
 
-export function ownersGained([old, now]: Sites, { principalDiff, at }: PolicyDiff): Gain[] {
-  const hasNewOwner = (was: Place, is: Place): boolean =>
+export function ownersGained([old, now]: Contexts, { principalDiff, at }: PolicyDiff): Gain[] {
+  const hasNewOwner = (was: ContextNode, is: ContextNode): boolean =>
     principalDiff.entering(
-      new Judge(principalDiff.old, at).owners(was),
-      new Judge(principalDiff.now, at).owners(is),
+      new Evaluator(principalDiff.old, at).owners(was),
+      new Evaluator(principalDiff.now, at).owners(is),
     ) !== NOBODY;
   // Owning the schema gives MANAGE_GRANTS, which owning the leaf does not.
   return hasNewOwner(old, now) || hasNewOwner(old.parent, now.parent) ? [{ toDo: 'make someone an OWNER' }] : [];

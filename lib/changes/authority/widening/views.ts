@@ -4,7 +4,7 @@ import {
   engineOf,
   NOBODY,
   readersBySource,
-  sameTraits,
+  sameAttributes,
   type Task,
   type UserSet,
   viewsIn,
@@ -103,7 +103,7 @@ export class ViewDiff {
     for (const { old, now } of differing) {
       if (!old) continue;
       if (old.reads) candidates.add(old);
-      if (!isLeafType(old.type) && now && !sameTraits(old, now)) containers.add(old.fullName);
+      if (!isLeafType(old.type) && now && !sameAttributes(old, now)) containers.add(old.fullName);
       for (const name of [old, now].flatMap((leaf) => (leaf && readers.get(leaf.fullName)) ?? [])) {
         const reader = engineOf(before).locate(name);
         if (reader) candidates.add(reader.object);
@@ -122,11 +122,11 @@ export class ViewDiff {
     const { before, after } = this.diff;
     if (editedIn(before.policies, after.policies).some(({ now }) => now?.type === 'system_row_filter')) return true;
     if (this.principalDiff.old === this.principalDiff.now && before.collections === after.collections) return false;
-    return engineOf(after).root.rulebook.policies.some(
+    return engineOf(after).root.policyIndex.policies.some(
       ({ type, subjects, except }) => type === 'system_row_filter' && subjects.owners.length + except.owners.length > 0,
     );
   }
 }
 
 const hasFilter = (state: State, fullName: string): boolean =>
-  !!engineOf(state).locate(fullName)?.site.blocs.filters.length;
+  !!engineOf(state).locate(fullName)?.context.policyGroups.filters.length;

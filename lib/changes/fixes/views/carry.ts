@@ -54,7 +54,7 @@ function innermostFirst(state: State, names: readonly string[]): string[] {
 }
 
 function tagging(state: State, name: string, wanted: ReadonlyMap<Column | undefined, Assignment[]>): Change[] {
-  const { site, object } = requireObject(engineOf(state), name);
+  const { context, object } = requireObject(engineOf(state), name);
   const assign = (target: string, assignments: readonly Assignment[]): Change[] =>
     assignments.map(({ tag, values }) => ({
       op: 'tag.assign',
@@ -62,8 +62,8 @@ function tagging(state: State, name: string, wanted: ReadonlyMap<Column | undefi
       tag: nameOf(state.tags, tag),
       values: [...values],
     }));
-  const own = assignmentsFor(wanted.get(undefined) ?? [], object.tags, site.parent.assignments);
-  const above = [...own, ...site.assignments];
+  const own = assignmentsFor(wanted.get(undefined) ?? [], object.tags, context.parent.assignments);
+  const above = [...own, ...context.assignments];
   const below = object.columns.flatMap((column) =>
     assign(columnName(name, column.name), assignmentsFor(wanted.get(column) ?? [], column.tags, above)),
   );

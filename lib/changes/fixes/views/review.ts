@@ -1,9 +1,9 @@
 import {
   engineOf,
   type Finding,
-  ObjectJudge,
+  ObjectEvaluator,
   type SourceRestriction,
-  type Target,
+  type Resource,
   type Task,
   viewsReadBy,
 } from '../../../engine';
@@ -21,7 +21,7 @@ export const placeOf = ({ source, column }: SourceRestriction): string =>
 export const keyOf = (restriction: SourceRestriction): string => `${restriction.policy.id} ${placeOf(restriction)}`;
 
 /** These views, and then all that they read through, nearest first. */
-export function viewsBehind(state: State, names: readonly string[]): Target[] {
+export function viewsBehind(state: State, names: readonly string[]): Resource[] {
   const engine = engineOf(state);
   const starts = names.flatMap((name) => engine.locate(name)?.object ?? []);
   const views = reachable(starts, (view) => viewsReadBy(engine, view).map(({ object }) => object));
@@ -48,10 +48,10 @@ export function reviewing(state: State, view: DataObject, restrictions: readonly
 /** For each view behind a finding, the places on its own sources where the finding's policy stands and nothing clears it. */
 function* causesOf(state: State, finding: Finding, at: number): Task<Map<DataObject, SourceRestriction[]>> {
   const engine = engineOf(state);
-  const judge = new ObjectJudge(engine, engine.people, at);
+  const evaluator = new ObjectEvaluator(engine, engine.people, at);
   const causes = new Map<DataObject, SourceRestriction[]>();
   for (const view of viewsBehind(state, finding.objects)) {
-    const shown = judge
+    const shown = evaluator
       .restrictionsUnder(view)
       .filter(({ policy, clearedBy }) => !clearedBy && finding.policies.includes(policy.name));
     if (shown.length > 0) causes.set(view.object, shown);

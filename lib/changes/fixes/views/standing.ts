@@ -4,7 +4,7 @@ import {
   engineOf,
   minus,
   NOBODY,
-  ObjectJudge,
+  ObjectEvaluator,
   requireObject,
   type SourceRestriction,
   sourcesOf,
@@ -16,9 +16,11 @@ import { distinct } from '../../../model/values';
 /** Now, and each later moment at which a policy on the view, on its sources or on their columns starts or ends. */
 export function momentsFor(state: State, view: string, at: number): number[] {
   const engine = engineOf(state);
-  const { site, object } = requireObject(engine, view);
-  const dates = [{ site, columns: object.columns }, ...sourcesOf(engine, object)]
-    .flatMap(({ site, columns }) => distinct([site.blocs, ...columns.map(({ tags }) => site.kindOf(tags).blocs)]))
+  const { context, object } = requireObject(engine, view);
+  const dates = [{ context, columns: object.columns }, ...sourcesOf(engine, object)]
+    .flatMap(({ context, columns }) =>
+      distinct([context.policyGroups, ...columns.map(({ tags }) => context.columnClass(tags).policyGroups)]),
+    )
     .flatMap(({ all }) => all.flatMap(({ validFrom = at, validUntil = at }) => [validFrom, validUntil]));
   return distinct([at, ...dates.filter((date) => date > at)]);
 }
@@ -32,12 +34,12 @@ export interface Standing {
 
 export function standingAt(state: State, view: string, at: number): Standing {
   const engine = engineOf(state);
-  const judge = new ObjectJudge(engine, engine.people, at);
-  const { site, object } = requireObject(engine, view);
+  const evaluator = new ObjectEvaluator(engine, engine.people, at);
+  const { context, object } = requireObject(engine, view);
   // What stands on a view is what another view that read all of it would have under it.
-  const on = judge.restrictionsUnder({ site, object: { ...object, reads: [{ object: view }] } });
+  const on = evaluator.restrictionsUnder({ context, object: { ...object, reads: [{ object: view }] } });
   const named = on.filter(({ column, isOnColumn }) => column !== undefined || !isOnColumn);
-  return { under: judge.restrictionsUnder({ site, object }), on: named };
+  return { under: evaluator.restrictionsUnder({ context, object }), on: named };
 }
 
 /** Those for whom a policy stands on the view, or on this column of it. */

@@ -5,13 +5,13 @@ import { distinct } from '../../../model/values';
 
 /** The tags by which a restriction matches a source or its column, with the values that it names, or else the nearest. */
 export function matchingTags(engine: Engine, { policy, source, column, isOnColumn }: SourceRestriction): Assignment[] {
-  const leaf = engine.locate(source.fullName)?.site;
+  const leaf = engine.locate(source.fullName)?.context;
   if (!leaf) return [];
   const own = source.columns.find(({ name }) => name === column)?.tags ?? NONE;
-  const site: Tagged = isOnColumn ? columnOf(leaf, own) : leaf;
-  const uses = policy.bindings.filter((binding) => bindingMatches(binding, site, 'restriction')).flatMap(tagUses);
+  const context: Tagged = isOnColumn ? columnOf(leaf, own) : leaf;
+  const uses = policy.bindings.filter((binding) => bindingMatches(binding, context, 'restriction')).flatMap(tagUses);
   return distinct(uses.map(({ tag }) => tag)).flatMap((tag) => {
-    const held = site.assignments.filter((assignment) => assignment.tag === tag);
+    const held = context.assignments.filter((assignment) => assignment.tag === tag);
     const isNamed = (value: string): boolean => uses.some((use) => use.tag === tag && use.value === value);
     const named = distinct(held.flatMap(({ values }) => values)).filter(isNamed);
     return tag === SYSTEM_ALL.id || !held[0] ? [] : { tag, values: named.length > 0 ? named : held[0].values };

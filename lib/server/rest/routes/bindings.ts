@@ -1,7 +1,7 @@
 /** Policies on tags, and through them on objects. */
 import { z } from 'zod';
 import { runInSlices } from '../../../changes/slices';
-import { policyMatches, siteOf, startsAt, startsOf } from '../../../engine';
+import { policyMatches, contextOf, startsAt, startsOf } from '../../../engine';
 import { SelectorDef } from '../../../model/definitions';
 import { describeSelector } from '../../../model/describe';
 import { nameOf, type Policy, type State } from '../../../model/state';
@@ -129,10 +129,10 @@ const ObjectPolicy = named('ObjectPolicy', WirePolicy.extend({ inherited: z.bool
 type Derived = Policy & { readonly inherited: boolean };
 
 function derivedFor(state: State, object: Reference): Derived[] {
-  const site = siteOf(requireObject(state, object));
+  const context = contextOf(requireObject(state, object));
   return sortedByName(state.policies.byId.values())
-    .filter((policy) => policyMatches(policy, site))
-    .map((policy) => ({ ...policy, inherited: !startsAt(policy, site) }));
+    .filter((policy) => policyMatches(policy, context))
+    .map((policy) => ({ ...policy, inherited: !startsAt(policy, context) }));
 }
 
 const derivedToWire =

@@ -1,6 +1,6 @@
 /** The tags of one object. */
 import { z } from 'zod';
-import { effectiveTags, type Located, siteOf } from '../../../engine';
+import { effectiveTags, type Located, contextOf } from '../../../engine';
 import type { Change } from '../../../model/change';
 import { name } from '../../../model/definitions/fields';
 import { Refusal } from '../../../model/faults';
@@ -21,9 +21,9 @@ const ObjectTag = named('ObjectTag', WireTag.extend({ inherited: z.boolean(), as
 type Effective = Tag & { readonly inherited: boolean; readonly assignmentValues: readonly string[] };
 
 function effectiveOn(state: State, located: Located): Effective[] {
-  const site = siteOf(located);
-  const own = new Set(site.own.tags.map(({ tag }) => tag));
-  return effectiveTags(site).map(({ tag, values }) => ({
+  const context = contextOf(located);
+  const own = new Set(context.own.tags.map(({ tag }) => tag));
+  return effectiveTags(context).map(({ tag, values }) => ({
     ...(state.tags.byId.get(tag) as Tag),
     inherited: !own.has(tag),
     assignmentValues: values,
@@ -72,7 +72,7 @@ function listsOf({ tagsToAdd, tagsToRemove }: z.output<typeof Retagging>, v2: bo
 /** Removals run first. A plain name stands for the whole assignment, and `{ name, value }` for that one pair. */
 function retagged(state: State, located: Located, [add, remove]: [Item[], Item[]]): Change[] {
   const object = fullNameOf(located);
-  const own = new Map(siteOf(located).own.tags.map(({ tag, values }) => [nameOf(state.tags, tag), new Set(values)]));
+  const own = new Map(contextOf(located).own.tags.map(({ tag, values }) => [nameOf(state.tags, tag), new Set(values)]));
   for (const item of remove) {
     const { name, value } = pairOf(item);
     const values = own.get(name);

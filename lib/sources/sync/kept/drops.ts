@@ -1,5 +1,5 @@
 /** The objects and columns that cannot be dropped without losing a restriction for good. */
-import { engineOf, type Site, type Task } from '../../../engine';
+import { engineOf, type ResourceContext, type Task } from '../../../engine';
 import { NONE } from '../../../model/maps';
 import { columnName, lineageOf } from '../../../model/names';
 import { type Column, type DataObject, nameOf } from '../../../model/state';
@@ -11,22 +11,25 @@ import { ViewRestrictions } from './reads';
 import { type TrialImport, versionsOf } from './trial';
 
 /** Says which restriction on one of the sites needs a tag that is assigned to the first site. */
-function whyTagged({ before, at }: TrialImport, sites: readonly [Site, ...Site[]]): string | undefined {
-  const own = sites[0].own.tags;
-  for (const site of own.length > 0 ? sites : NONE) {
-    for (const policy of restrictionsAmong(site.blocs, at)) {
-      const use = usesOn(policy, site).find(({ tag }) => own.some((assignment) => assignment.tag === tag));
+function whyTagged(
+  { before, at }: TrialImport,
+  contexts: readonly [ResourceContext, ...ResourceContext[]],
+): string | undefined {
+  const own = contexts[0].own.tags;
+  for (const context of own.length > 0 ? contexts : NONE) {
+    for (const policy of restrictionsAmong(context.policyGroups, at)) {
+      const use = usesOn(policy, context).find(({ tag }) => own.some((assignment) => assignment.tag === tag));
       if (use) return `${restrictionName(policy)} matches it through the tag ${quote(nameOf(before.tags, use.tag))}`;
     }
   }
 }
 
 /** The object's own site, then the sites of its columns or, for a catalog or a schema, of a table that it could hold. */
-function sitesOf(site: Site, { type, columns }: DataObject): [Site, ...Site[]] {
-  if (isLeafType(type) && !hasColumns(type)) return [site];
-  const leaf = isLeafType(type) ? site : site.child({ type: 'TABLE', tags: NONE, owners: NONE, in: NONE });
+function sitesOf(context: ResourceContext, { type, columns }: DataObject): [ResourceContext, ...ResourceContext[]] {
+  if (isLeafType(type) && !hasColumns(type)) return [context];
+  const leaf = isLeafType(type) ? context : context.child({ type: 'TABLE', tags: NONE, owners: NONE, in: NONE });
   const tagged = columns.filter(({ tags }) => tags.length > 0);
-  return [site, leaf, leaf.column(), ...tagged.map(({ tags }) => leaf.column(tags))];
+  return [context, leaf, leaf.column(), ...tagged.map(({ tags }) => leaf.column(tags))];
 }
 
 export function* holdDrops(trial: TrialImport): Task<void> {
@@ -52,22 +55,22 @@ export function* holdDrops(trial: TrialImport): Task<void> {
         holds.keepFromDropping(name, name === fullName ? because : `${quote(fullName)} stays`);
     holds.keepFromDropping(fullName, because);
   };
-  const whyColumnTagged = (site: Site, { tags }: Column): string | undefined =>
-    tags.length > 0 ? whyTagged(trial, [site.column(tags)]) : undefined;
+  const whyColumnTagged = (context: ResourceContext, { tags }: Column): string | undefined =>
+    tags.length > 0 ? whyTagged(trial, [context.column(tags)]) : undefined;
 
   for (const [fullName, object] of objects) {
-    const denying = engine.root.rulebook.grantsOn.get(fullName)?.find(({ effect }) => effect === 'DENY');
+    const denying = engine.root.policyIndex.grantsOn.get(fullName)?.find(({ effect }) => effect === 'DENY');
     keep(fullName, denying && `${DENYING_GRANT} is on it`);
-    const site = isDroppingSafe ? undefined : engine.locate(fullName)?.site;
-    if (!site) continue;
-    keep(fullName, whyTagged(trial, sitesOf(site, object)));
-    const column = object.columns.find((each) => whyColumnTagged(site, each));
+    const context = isDroppingSafe ? undefined : engine.locate(fullName)?.context;
+    if (!context) continue;
+    keep(fullName, whyTagged(trial, sitesOf(context, object)));
+    const column = object.columns.find((each) => whyColumnTagged(context, each));
     keep(fullName, column && `its column ${quote(column.name)} has a restricting tag`);
     yield;
   }
   for (const [fullName, dropped] of isDroppingSafe ? NONE : columns) {
-    const site = engine.locate(fullName)?.site;
-    for (const column of dropped) keep(columnName(fullName, column.name), site && whyColumnTagged(site, column));
+    const context = engine.locate(fullName)?.context;
+    for (const column of dropped) keep(columnName(fullName, column.name), context && whyColumnTagged(context, column));
     yield;
   }
 

@@ -6,8 +6,8 @@ import {
   engineOf,
   type Matches,
   ownersNamed,
-  type Place,
-  type Site,
+  type ContextNode,
+  type ResourceContext,
   tagsOfBinding,
   type TagUse,
   tagUses,
@@ -76,7 +76,7 @@ class LabelRemovals {
 
   constructor(private readonly trial: TrialImport) {
     const restrictions = restrictionsIn(trial.before, trial.at);
-    const rivals = engineOf(trial.before).root.rulebook.policies.filter(({ supersedes }) => supersedes.length > 0);
+    const rivals = engineOf(trial.before).root.policyIndex.policies.filter(({ supersedes }) => supersedes.length > 0);
     this.watched = new Set([...restrictions, ...rivals].flatMap(({ bindings }) => bindings.flatMap(tagsOfBinding)));
     this.namesOwners = restrictions.some(({ subjects }) => subjects.owners.length > 0);
     this.principalDiff = new PrincipalDiff(trial.after, trial.after);
@@ -93,7 +93,7 @@ class LabelRemovals {
 
   private *visit(
     [olds, nows]: readonly [DataObject['children'], DataObject['children']],
-    places: readonly [Place, Place],
+    places: readonly [ContextNode, ContextNode],
     above: Chain,
   ): Task<void> {
     for (const [name, old] of olds) {
@@ -105,19 +105,19 @@ class LabelRemovals {
         retaggings: [...above.retaggings, ...this.retaggings(holder, old.tags, now.tags)],
         unlinkings: this.namesOwners ? [...above.unlinkings, ...unlinkingsOf(holder, old, now)] : NONE,
       };
-      const sites = [places[0].child(old), places[1].child(now)] as const;
-      this.compareObject(...sites, chain);
-      if (isLeafType(old.type)) this.compareColumns(holder, [old.columns, now.columns], sites, chain);
+      const contexts = [places[0].child(old), places[1].child(now)] as const;
+      this.compareObject(...contexts, chain);
+      if (isLeafType(old.type)) this.compareColumns(holder, [old.columns, now.columns], contexts, chain);
       else {
         // A schema that is empty today holds a table tomorrow.
         for (const type of LEAF_TYPES) {
           const leaf = { type, tags: NONE, owners: NONE, in: NONE };
-          this.compareObject(sites[0].child(leaf), sites[1].child(leaf), {
+          this.compareObject(contexts[0].child(leaf), contexts[1].child(leaf), {
             ...chain,
             objects: [{ ...old, ...leaf }, ...chain.objects],
           });
         }
-        yield* this.visit([old.children, now.children], sites, chain);
+        yield* this.visit([old.children, now.children], contexts, chain);
       }
       yield;
     }
@@ -136,16 +136,17 @@ class LabelRemovals {
     });
   }
 
-  private compareObject(old: Site, now: Site, chain: Chain): void {
+  private compareObject(old: ResourceContext, now: ResourceContext, chain: Chain): void {
     if (chain.retaggings.length + chain.unlinkings.length === 0) return;
-    this.compare(old.blocs, now.blocs, () => old, chain);
-    if (hasColumns(old.type)) this.compare(old.kindOf().blocs, now.kindOf().blocs, () => old.column(), chain);
+    this.compare(old.policyGroups, now.policyGroups, () => old, chain);
+    if (hasColumns(old.type))
+      this.compare(old.columnClass().policyGroups, now.columnClass().policyGroups, () => old.column(), chain);
   }
 
   private compareColumns(
     holder: Holder,
     [was, is]: readonly [readonly Column[], readonly Column[]],
-    [old, now]: readonly [Site, Site],
+    [old, now]: readonly [ResourceContext, ResourceContext],
     chain: Chain,
   ): void {
     let left: Map<string, Column> | undefined;
@@ -154,23 +155,28 @@ class LabelRemovals {
       if (!twin) continue;
       const retaggings = [...chain.retaggings, ...this.retaggings(holder, tags, twin.tags, name)];
       if (retaggings.length + chain.unlinkings.length > 0)
-        this.compare(old.kindOf(tags).blocs, now.kindOf(twin.tags).blocs, () => old.column(tags), {
-          ...chain,
-          retaggings,
-        });
+        this.compare(
+          old.columnClass(tags).policyGroups,
+          now.columnClass(twin.tags).policyGroups,
+          () => old.column(tags),
+          {
+            ...chain,
+            retaggings,
+          },
+        );
     }
   }
 
-  private compare(old: Matches, now: Matches, site: () => Site, chain: Chain): void {
+  private compare(old: Matches, now: Matches, context: () => ResourceContext, chain: Chain): void {
     const { at } = this.trial;
     const lifted = this.lifted.get([old, now], () =>
-      restrictionsLifted(old.apart(), now.apart(), this.principalDiff, at).filter((policy) =>
+      restrictionsLifted(old.perPolicy(), now.perPolicy(), this.principalDiff, at).filter((policy) =>
         isRestriction(policy, at),
       ),
     );
     for (const policy of lifted) {
-      const uses = usesOn(policy, site());
-      if (now.apart().all.some((match) => match.policy.id === policy.id)) this.holdOwners(policy, chain);
+      const uses = usesOn(policy, context());
+      if (now.perPolicy().all.some((match) => match.policy.id === policy.id)) this.holdOwners(policy, chain);
       else for (const retagging of chain.retaggings) this.holdTag(policy, uses, retagging);
     }
     for (const [rival, policy] of this.superseded.get([old, now], () => newlySuperseded(old, now, at)))

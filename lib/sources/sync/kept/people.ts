@@ -1,16 +1,16 @@
 /** The memberships and roles whose removal takes someone out from under a restriction or a denying grant. */
 import { PrincipalDiff } from '../../../changes/authority/widening/principal-diff';
 import {
-  type Crowd,
+  type Principals,
   engineOf,
-  Judge,
+  Evaluator,
   lists,
   type Match,
   minus,
-  NO_PARTY,
+  NO_SUBJECTS,
   NOBODY,
   partsOf,
-  type Party,
+  type ResolvedSubjects,
   reachOf,
   readingOf,
   type Task,
@@ -48,7 +48,7 @@ interface Link {
 /** A restriction or a denying grant, with the users who leave it. */
 interface LeftRestriction {
   readonly name: string;
-  readonly party: Party;
+  readonly party: ResolvedSubjects;
   readonly users: UserSet;
   /** The objects that it restricts. They are absent for the deny of an administrative privilege. */
   readonly objects?: DataObject[];
@@ -61,7 +61,7 @@ function linksLost({ before, after }: TrialImport, { old: people }: PrincipalDif
     return old.filter((id) => !kept.has(id));
   };
   const links: Link[] = [];
-  const user = (id: Id): UserSet => people.members({ ...NO_PARTY, users: [id] });
+  const user = (id: Id): UserSet => people.members({ ...NO_SUBJECTS, users: [id] });
   for (const { old, now } of editedIn(before.users, after.users)) {
     if (!old || !now) continue;
     const holder: Holder = { kind: 'user', name: old.name };
@@ -82,7 +82,7 @@ function linksLost({ before, after }: TrialImport, { old: people }: PrincipalDif
 }
 
 /** The groups and roles whose people are in one of these parties. */
-function waysInto({ groups }: State, parties: readonly Party[]): Set<Id> {
+function waysInto({ groups }: State, parties: readonly ResolvedSubjects[]): Set<Id> {
   const roles = new Set(parties.flatMap((party) => party.roles));
   const holding = [...groups.byId.values()].filter((group) => group.roles.some((role) => roles.has(role)));
   const named = [...parties.flatMap((party) => party.groups), ...holding.map(({ id }) => id)];
@@ -92,7 +92,7 @@ function waysInto({ groups }: State, parties: readonly Party[]): Set<Id> {
 class Memberships {
   private readonly restrictionsLeft: LeftRestriction[] = [];
   /** The subjects that a grant, an allow or an ownership names. */
-  private readonly allowed = new Set<Party>();
+  private readonly allowed = new Set<ResolvedSubjects>();
   private readers?: Map<string, DataObject[]>;
 
   constructor(
@@ -122,7 +122,7 @@ class Memberships {
   /** Records the users who leave the subjects of a restriction, or the exceptions of an allow, which restrict just as much. */
   private restrictionsLeftBy(
     policy: SystemPolicy,
-    { subjects, except }: Record<'subjects' | 'except', Party>,
+    { subjects, except }: Record<'subjects' | 'except', ResolvedSubjects>,
   ): LeftRestriction[] {
     const { principalDiff, trial } = this;
     const { old, now } = principalDiff;
@@ -143,17 +143,19 @@ class Memberships {
   private *findPolicies(): Task<void> {
     const engine = engineOf(this.trial.before);
     // A policy that matches nothing today holds for whatever is tagged tomorrow.
-    for (const policy of engine.root.rulebook.policies) this.restrictionsLeftBy(policy, policy);
+    for (const policy of engine.root.policyIndex.policies) this.restrictionsLeftBy(policy, policy);
     this.allowed.add(engine.root.owners);
     const known = new Map<Match, LeftRestriction[]>();
-    const leftOn = (bloc: Match): LeftRestriction[] =>
-      remember(known, bloc, () => partsOf(bloc).flatMap((match) => this.restrictionsLeftBy(match.policy, match)));
-    for (const { site, objects } of engine.cohorts()) {
-      this.allowed.add(site.owners);
+    const leftOn = (policyGroup: Match): LeftRestriction[] =>
+      remember(known, policyGroup, () =>
+        partsOf(policyGroup).flatMap((match) => this.restrictionsLeftBy(match.policy, match)),
+      );
+    for (const { context, objects } of engine.classes()) {
+      this.allowed.add(context.owners);
       for (const object of objects) {
         const columns = hasColumns(object.type) ? [NONE, ...object.columns.map(({ tags }) => tags)] : [];
-        const kinds = new Set([site, ...columns.map((tags) => site.kindOf(tags))]);
-        for (const left of new Set([...kinds].flatMap(({ blocs }) => blocs.all.flatMap(leftOn))))
+        const kinds = new Set([context, ...columns.map((tags) => context.columnClass(tags))]);
+        for (const left of new Set([...kinds].flatMap(({ policyGroups }) => policyGroups.all.flatMap(leftOn))))
           left.objects?.push(object);
         yield;
       }
@@ -164,7 +166,7 @@ class Memberships {
     const { before } = this.trial;
     const { old, now } = this.principalDiff;
     for (const { id, grants } of before.roles.byId.values()) {
-      const party = { ...NO_PARTY, roles: [id] };
+      const party = { ...NO_SUBJECTS, roles: [id] };
       if (grants.some(({ allow }) => allow.length > 0)) this.allowed.add(party);
       const users = this.principalDiff.leaving(old.holding(id), now.holding(id));
       for (const { on, deny } of users === NOBODY ? [] : grants) {
@@ -184,7 +186,7 @@ class Memberships {
     if (!objects) return users;
     const { after, at } = this.trial;
     const { now } = this.principalDiff;
-    const crowd: Crowd = {
+    const principals: Principals = {
       all: now.all,
       enabled: now.all,
       members: (party) => now.members(party),
@@ -192,14 +194,15 @@ class Memberships {
     };
     let exposed = NOBODY;
     for (const [{ type, fullName }, source] of reachable(objects, (object) => this.viewsOver(object))) {
-      const site = engineOf(after).locate(fullName)?.site;
-      if (!site) continue;
+      const context = engineOf(after).locate(fullName)?.context;
+      if (!context) continue;
       const actions = actionsOf(type).filter(
         (action) => restricts(action) || (source && action === readActionOf(type)),
       );
-      const policies = site.blocs.all.map(({ policy }) => policy);
+      const policies = context.policyGroups.all.map(({ policy }) => policy);
       for (const moment of momentsOf(policies, at))
-        for (const action of actions) exposed |= new Judge(crowd, moment).access(site, action).allowed & users;
+        for (const action of actions)
+          exposed |= new Evaluator(principals, moment).access(context, action).allowed & users;
       if (exposed === users) break;
       yield;
     }

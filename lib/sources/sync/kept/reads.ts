@@ -1,5 +1,5 @@
 /** The sources of a view whose removal would open the view to those whom a restriction keeps from them. */
-import { engineOf, NOBODY, ObjectJudge, type Task } from '../../../engine';
+import { engineOf, NOBODY, ObjectEvaluator, type Task } from '../../../engine';
 import type { DataObject, ViewSource } from '../../../model/state';
 import { distinct, quote } from '../../../model/values';
 import { momentsOf, restrictionName, restrictionsIn } from '../restrictions';
@@ -7,26 +7,26 @@ import { type TrialImport, versionsOf } from './trial';
 
 /** Asks what the views show before an import, now or at any later date. */
 export class ViewRestrictions {
-  private readonly judges: readonly ObjectJudge[];
+  private readonly judges: readonly ObjectEvaluator[];
 
   constructor({ before, at }: TrialImport) {
     const engine = engineOf(before);
     const moments = momentsOf(restrictionsIn(before, at), at);
-    this.judges = moments.map((moment) => new ObjectJudge(engine, engine.people, moment));
+    this.judges = moments.map((moment) => new ObjectEvaluator(engine, engine.people, moment));
   }
 
   /** The restrictions that a view would show through one source. With `isLost`, only those on the columns that it picks. */
   through(view: DataObject, source: ViewSource, isLost?: (column?: string) => boolean): string[] {
     const object = { ...view, reads: [source] };
     return distinct(
-      this.judges.flatMap((judge) => {
-        const site = judge.engine.locate(view.fullName)?.site;
-        if (!site) return [];
-        const names = judge
-          .restrictionsUnder({ site, object })
+      this.judges.flatMap((evaluator) => {
+        const context = evaluator.engine.locate(view.fullName)?.context;
+        if (!context) return [];
+        const names = evaluator
+          .restrictionsUnder({ context, object })
           .filter(({ clearedBy, column }) => !clearedBy && (isLost?.(column) ?? true))
           .map(({ policy }) => restrictionName(policy));
-        const isDeeper = names.length === 0 && !isLost && judge.wouldShow({ site, object }) !== NOBODY;
+        const isDeeper = names.length === 0 && !isLost && evaluator.wouldShow({ context, object }) !== NOBODY;
         return isDeeper ? `a restriction on what ${quote(source.object)} reads` : names;
       }),
     );

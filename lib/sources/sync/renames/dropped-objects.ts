@@ -1,4 +1,4 @@
-import { engineOf, type Place } from '../../../engine';
+import { engineOf, type ContextNode } from '../../../engine';
 import type { Dropped } from '../../../model/dropped';
 import { append, NONE } from '../../../model/maps';
 import { lineageOf, shortName } from '../../../model/names';
@@ -36,7 +36,7 @@ export class DroppedObjects {
   /** The object as today's rules would see it, in schemas that may have been dropped with it. */
   revived({ fullName, type, tags, columns }: Dropped): Predecessor {
     const engine = engineOf(this.state);
-    let place: Place = engine.root;
+    let node: ContextNode = engine.root;
     for (const [depth, name] of lineageOf(fullName).slice(0, -1).entries()) {
       const own = this.objects.get(foldCase(name))?.tags ?? NONE;
       const traits = {
@@ -46,8 +46,8 @@ export class DroppedObjects {
         owners: NONE,
         in: NONE,
       } as const;
-      place = engine.locate(name)?.site ?? place.child(traits);
+      node = engine.locate(name)?.context ?? node.child(traits);
     }
-    return { fullName, columns, site: place.child({ type, fullName, tags, owners: NONE, in: NONE }) };
+    return { fullName, columns, context: node.child({ type, fullName, tags, owners: NONE, in: NONE }) };
   }
 }

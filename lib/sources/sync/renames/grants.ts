@@ -10,6 +10,6 @@ export function* grantsAnew(
   on: { readonly type: NodeType; readonly fullName: string },
   translate = (privilege: Privilege): Privilege => privilege,
 ): Generator<Change> {
-  for (const { role, effect, privilege } of engineOf(state).root.rulebook.grantsOn.get(from) ?? [])
+  for (const { role, effect, privilege } of engineOf(state).root.policyIndex.grantsOn.get(from) ?? [])
     yield { op: 'grant.add', role: role.name, ...on, effect, privileges: [translate(privilege)] };
 }

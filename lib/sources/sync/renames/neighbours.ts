@@ -32,10 +32,10 @@ const isWithin = (words: readonly string[], others: readonly string[]): boolean 
 
 /** Whether the new leaf may replace the predecessor, with no whole list of columns to confirm or rule that out. */
 function isUndecided(
-  { site, columns: were }: Predecessor,
+  { context, columns: were }: Predecessor,
   { type = 'TABLE', hasAllColumns, columns }: SourceNode,
 ): boolean {
-  if (!hasColumns(type) || !hasColumns(site.type)) return type === site.type;
+  if (!hasColumns(type) || !hasColumns(context.type)) return type === context.type;
   return were.length === 0 || (!hasAllColumns && mayBeAlike(were, columns.keys()));
 }
 
@@ -45,8 +45,10 @@ function fewAmong(nodes: readonly SourceNode[], fits: (node: SourceNode) => bool
   return nodes.some((node) => fits(node) && few.push(node) > MOST_SUCCESSORS) ? undefined : few;
 }
 
-const isRestricted = ({ at }: SyncContext, { site, columns }: Predecessor): boolean =>
-  [site, ...columns.map(({ tags }) => site.column(tags))].some(({ blocs }) => restrictionsAmong(blocs, at).length > 0);
+const isRestricted = ({ at }: SyncContext, { context, columns }: Predecessor): boolean =>
+  [context, ...columns.map(({ tags }) => context.column(tags))].some(
+    ({ policyGroups }) => restrictionsAmong(policyGroups, at).length > 0,
+  );
 
 /** Tells whether an earlier import has found a successor for a leaf. */
 function succeededIn({ state }: SyncContext): (predecessor: Predecessor) => boolean {

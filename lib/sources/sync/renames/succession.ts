@@ -1,4 +1,4 @@
-import { engineOf, type Site } from '../../../engine';
+import { engineOf, type ResourceContext } from '../../../engine';
 import { remember } from '../../../model/maps';
 import type { Column, DataObject, State } from '../../../model/state';
 
@@ -6,7 +6,7 @@ export type PredecessorColumn = Pick<Column, 'name' | 'tags' | 'engineId'>;
 
 /** An object as it was, with the rules that matched it then. */
 export interface Predecessor extends Pick<DataObject, 'fullName' | 'engineId'> {
-  readonly site: Site;
+  readonly context: ResourceContext;
   readonly columns: readonly PredecessorColumn[];
 }
 
@@ -32,18 +32,18 @@ export function unlikeInRules(predecessors: readonly Predecessor[]): Predecessor
     const places = remember(seen, rules, () => new Set());
     return places.size < places.add(where).size;
   };
-  return predecessors.filter(({ site, columns }) =>
+  return predecessors.filter(({ context, columns }) =>
     [
-      isNew(site.grants),
-      isNew(site.blocs),
-      isNew(site.kindOf().blocs),
-      ...columns.map(({ name, tags }) => tags.length > 0 && isNew(site.kindOf(tags).blocs, name)),
+      isNew(context.grants),
+      isNew(context.policyGroups),
+      isNew(context.columnClass().policyGroups),
+      ...columns.map(({ name, tags }) => tags.length > 0 && isNew(context.columnClass(tags).policyGroups, name)),
     ].includes(true),
   );
 }
 
 export function predecessorOf(state: State, { fullName, engineId, columns }: DataObject): Predecessor {
-  const site = engineOf(state).locate(fullName)?.site;
-  if (!site) throw new Error(`${fullName} is not in the state.`);
-  return { fullName, engineId, columns, site };
+  const context = engineOf(state).locate(fullName)?.context;
+  if (!context) throw new Error(`${fullName} is not in the state.`);
+  return { fullName, engineId, columns, context };
 }

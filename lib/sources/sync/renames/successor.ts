@@ -1,14 +1,15 @@
 /** One object while it takes over restrictions. The engine says what matches it with each tag that it is given. */
 import { allowsValue, needsValue } from '../../../changes/resolve/tags';
 import { carriersBelow, carries } from '../../../changes/resolve/locks';
-import { type Located, type Matches, readingOf, type Site, type Traits } from '../../../engine';
+import { type Located, type Matches, readingOf, type ResourceContext, type ResourceAttributes } from '../../../engine';
 import { NONE } from '../../../model/maps';
 import type { Item } from '../../../model/origins';
 import type { Assignment, DataObject, State, SystemPolicy } from '../../../model/state';
 import { distinct } from '../../../model/values';
 import { isLeafType, LEAF_TYPES } from '../../../model/vocabulary';
 
-const policiesIn = (matches: Matches): Set<SystemPolicy> => new Set(matches.apart().all.map(({ policy }) => policy));
+const policiesIn = (matches: Matches): Set<SystemPolicy> =>
+  new Set(matches.perPolicy().all.map(({ policy }) => policy));
 
 /** Whether an allow starts to match, or a restriction stops. */
 function widens(old: Matches, now: Matches): boolean {
@@ -17,18 +18,23 @@ function widens(old: Matches, now: Matches): boolean {
   return [...was, ...is].some((policy) => !(readingOf(policy) === 'allow' ? was : is).has(policy));
 }
 
-const NEW_LEAVES: readonly Traits[] = LEAF_TYPES.map((type) => ({ type, tags: NONE, owners: NONE, in: NONE }));
+const NEW_LEAVES: readonly ResourceAttributes[] = LEAF_TYPES.map((type) => ({
+  type,
+  tags: NONE,
+  owners: NONE,
+  in: NONE,
+}));
 
 /** Whether access widens on an object, or on anything that is or could be below it. */
 function widensBelow(
-  old: Site,
-  now: Site,
-  object: Traits & Partial<Pick<DataObject, 'columns' | 'children'>>,
+  old: ResourceContext,
+  now: ResourceContext,
+  object: ResourceAttributes & Partial<Pick<DataObject, 'columns' | 'children'>>,
 ): boolean {
-  if (widens(old.blocs, now.blocs)) return true;
+  if (widens(old.policyGroups, now.policyGroups)) return true;
   if (isLeafType(object.type))
     return [NONE, ...(object.columns ?? []).map(({ tags }) => tags)].some((tags) =>
-      widens(old.kindOf(tags).blocs, now.kindOf(tags).blocs),
+      widens(old.columnClass(tags).policyGroups, now.columnClass(tags).policyGroups),
     );
   return [...NEW_LEAVES, ...(object.children?.values() ?? [])].some((child) =>
     widensBelow(old.child(child), now.child(child), child),
@@ -47,19 +53,19 @@ export class Successor {
   readonly added: string[] = [];
   /** The object with those tags and columns. */
   object: DataObject;
-  site: Site;
+  context: ResourceContext;
 
   constructor(
     private readonly state: State,
     private readonly located: Located,
   ) {
     this.object = located.object;
-    this.site = located.site;
+    this.context = located.context;
   }
 
   /** The site of the object or of a column. The empty name, which no column has, gives that of an untagged column. */
-  siteAt(column?: string): Site {
-    return column === undefined ? this.site : this.site.column(this.tagsAt(column));
+  siteAt(column?: string): ResourceContext {
+    return column === undefined ? this.context : this.context.column(this.tagsAt(column));
   }
 
   addColumn(name: string): void {
@@ -87,21 +93,22 @@ export class Successor {
   }
 
   private hasOnChain(tag: number, column?: string): boolean {
-    const isAbove = carries({ tags: this.site.assignments }, tag);
+    const isAbove = carries({ tags: this.context.assignments }, tag);
     return isAbove || (column === undefined && carriersBelow(this.object, tag).length > 0);
   }
 
   private tryOut(assignment: Assignment, column?: string): boolean {
-    const { object, site } = this;
+    const { object, context } = this;
     const tags = withAssignment(this.tagsAt(column), assignment);
     if (column !== undefined) {
-      if (widens(site.kindOf(this.tagsAt(column)).blocs, site.kindOf(tags).blocs)) return false;
+      if (widens(context.columnClass(this.tagsAt(column)).policyGroups, context.columnClass(tags).policyGroups))
+        return false;
       this.object = { ...object, columns: object.columns.map((own) => (own.name === column ? { ...own, tags } : own)) };
       return true;
     }
-    const next = this.located.site.parent.child({ ...object, tags });
-    if (widensBelow(site, next, object)) return false;
-    [this.object, this.site] = [{ ...object, tags }, next];
+    const next = this.located.context.parent.child({ ...object, tags });
+    if (widensBelow(context, next, object)) return false;
+    [this.object, this.context] = [{ ...object, tags }, next];
     return true;
   }
 }

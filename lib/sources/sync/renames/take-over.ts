@@ -3,7 +3,7 @@
  * would also give access cannot be handed on so, and the successor gets a copy of the restriction instead.
  */
 import { apply } from '../../../changes/apply';
-import { anyBindingMatches, engineOf, inScope, lists, type Site, type Task } from '../../../engine';
+import { anyBindingMatches, engineOf, inScope, lists, type ResourceContext, type Task } from '../../../engine';
 import type { Change } from '../../../model/change';
 import type { ObjectDef, PolicyDef } from '../../../model/definitions';
 import { describeObject, describePolicy, describeScope } from '../../../model/describe';
@@ -29,7 +29,7 @@ import type { Predecessor, PredecessorColumn, Succession } from './succession';
 
 /** The site of a predecessor or of its column, with the successor's column that replaces it. */
 interface PredecessorPart {
-  readonly site: Site;
+  readonly context: ResourceContext;
   readonly from: string;
   readonly column?: string;
   readonly isSure?: boolean;
@@ -61,7 +61,7 @@ function* columnPairs(
  * is read whole, and gets the unrestricted ones too so that they stay readable.
  */
 function* unlistedColumns(
-  { site, columns }: Predecessor,
+  { context, columns }: Predecessor,
   { object }: Successor,
   listsNone: boolean,
   at: number,
@@ -69,15 +69,16 @@ function* unlistedColumns(
   if (!hasColumns(object.type)) return;
   const spellingsOf = spellingsAmong(object.columns.map(({ name }) => name));
   const lacking = columns.filter(({ name }) => spellingsOf(name).length === 0);
-  const ofAll = restrictionsAmong(site.column().blocs, at);
+  const ofAll = restrictionsAmong(context.column().policyGroups, at);
   const restricted = lacking.filter(
-    ({ tags }) => tags.length > 0 && restrictionsAmong(site.column(tags).blocs, at).some((one) => !ofAll.includes(one)),
+    ({ tags }) =>
+      tags.length > 0 && restrictionsAmong(context.column(tags).policyGroups, at).some((one) => !ofAll.includes(one)),
   );
   for (const { name } of listsNone && restricted.length > 0 ? lacking : restricted) yield name;
 }
 
-const isTagged = ({ site, columns }: Predecessor): boolean =>
-  [site.own, ...columns].some(({ tags }) => tags.length > 0);
+const isTagged = ({ context, columns }: Predecessor): boolean =>
+  [context.own, ...columns].some(({ tags }) => tags.length > 0);
 
 function* predecessorParts(
   succession: Succession,
@@ -87,18 +88,18 @@ function* predecessorParts(
   if ('column' in succession) {
     const { column, ofColumn } = succession;
     return yield {
-      site: successor.site.column(ofColumn.tags),
+      context: successor.context.column(ofColumn.tags),
       from: columnName(succession.successor, ofColumn.name),
       column,
     };
   }
   const { of: predecessor, isSure } = succession;
-  const { site, fullName: from } = predecessor;
-  yield { site, from, isSure };
-  if (!hasColumns(site.type) || !hasColumns(successor.object.type)) return;
-  yield { site: site.column(), from, column: '', isSure };
+  const { context, fullName: from } = predecessor;
+  yield { context, from, isSure };
+  if (!hasColumns(context.type) || !hasColumns(successor.object.type)) return;
+  yield { context: context.column(), from, column: '', isSure };
   for (const [{ name, tags }, column] of columnPairs(predecessor, successor, node))
-    yield { site: site.column(tags), from: columnName(from, name), column, isSure };
+    yield { context: context.column(tags), from: columnName(from, name), column, isSure };
 }
 
 class TakeOver {
@@ -122,7 +123,8 @@ class TakeOver {
         successor.addColumn(name);
     for (const succession of successions) {
       for (const part of predecessorParts(succession, successor, node))
-        for (const policy of restrictionsAmong(part.site.blocs, this.run.at)) this.hand(policy, part, successor);
+        for (const policy of restrictionsAmong(part.context.policyGroups, this.run.at))
+          this.hand(policy, part, successor);
       if ('of' in succession && isLeafType(successor.object.type)) this.deny(succession.of, successor, denied);
     }
     const isChanged = successor.taken.length + successor.added.length > 0;
@@ -134,11 +136,11 @@ class TakeOver {
   }
 
   private hand(old: SystemPolicy, part: PredecessorPart, successor: Successor): void {
-    const { site, from, column, isSure } = part;
+    const { context, from, column, isSure } = part;
     const policy = this.state.policies.byId.get(old.id);
     if (!policy || policy.type === 'custom') return;
     const { fullName, type } = successor.object;
-    const leafSite = site.type === 'COLUMN' ? (site.parent as Site) : site;
+    const leafSite = context.type === 'COLUMN' ? (context.parent as ResourceContext) : context;
     // A table and a view are read by different actions.
     const [was, is] = [readActionOf(leafSite.type), readActionOf(type)];
     const action =
@@ -150,10 +152,10 @@ class TakeOver {
         .matches.all.some(({ policy: { id, name } }) => (id === policy.id && !action) || name.startsWith(copyName));
     if (holds()) return;
 
-    const uses = usesOn(old, site);
-    const onColumn = site.type === 'COLUMN' ? site.own.tags : [];
+    const uses = usesOn(old, context);
+    const onColumn = context.type === 'COLUMN' ? context.own.tags : [];
     let isWithheld = false;
-    for (const [at, { tag, values }] of site.assignments.entries()) {
+    for (const [at, { tag, values }] of context.assignments.entries()) {
       const isOnColumn = at < onColumn.length;
       // The nearest assignments come first, and one further up is needed only if those are not enough.
       if (!isOnColumn && anyBindingMatches(policy, successor.siteAt(column))) break;
@@ -205,14 +207,18 @@ class TakeOver {
   }
 
   /** Copies the denying grants that reached the predecessor and do not reach the successor. */
-  private deny({ site, fullName: from }: Predecessor, { site: own, object }: Successor, denied: Set<string>): void {
+  private deny(
+    { context, fullName: from }: Predecessor,
+    { context: own, object }: Successor,
+    denied: Set<string>,
+  ): void {
     const { type, fullName } = object;
     const data = actionsOf(type).filter(isDataAction);
-    const read = readActionOf(site.type);
-    const isDenied = (role: number, privilege: Parameters<Site['grants']['of']>[0]): boolean =>
+    const read = readActionOf(context.type);
+    const isDenied = (role: number, privilege: Parameters<ResourceContext['grants']['of']>[0]): boolean =>
       own.grants.of(privilege).deny.roles.includes(role);
-    for (const privilege of [...TRAVERSAL_PRIVILEGES, ...actionsOf(site.type as typeof type).filter(isDataAction)]) {
-      for (const { role, effect } of site.grants.of(privilege).rules) {
+    for (const privilege of [...TRAVERSAL_PRIVILEGES, ...actionsOf(context.type as typeof type).filter(isDataAction)]) {
+      for (const { role, effect } of context.grants.of(privilege).rules) {
         const isTraversal = !isDataAction(privilege);
         if (effect !== 'DENY' || (isTraversal && isDenied(role.id, privilege))) continue;
         const privileges = data

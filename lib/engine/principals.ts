@@ -3,8 +3,8 @@ import { OWNER } from '../model/vocabulary';
 import type { Match } from './match';
 import type { UserSet } from './user-set';
 
-/** Whom a rule names. Subjects, grants and owners all come down to this. */
-export interface Party {
+/** Whom a rule names. A policy's subjects, a grant's roles and owners all resolve to this. */
+export interface ResolvedSubjects {
   readonly everyone: boolean;
   readonly users: readonly Id[];
   readonly groups: readonly Id[];
@@ -13,25 +13,29 @@ export interface Party {
 
 const NO_IDS: readonly Id[] = [];
 
-export const NO_PARTY: Party = { everyone: false, users: NO_IDS, groups: NO_IDS, roles: NO_IDS };
+export const NO_SUBJECTS: ResolvedSubjects = { everyone: false, users: NO_IDS, groups: NO_IDS, roles: NO_IDS };
 
 const shared = (ids: readonly Id[]): readonly Id[] => (ids.length > 0 ? ids : NO_IDS);
 
-/** Without other fields, and `NO_PARTY` itself if it names nobody, so that testing for a member is quick. */
-export const plain = ({ everyone, users, groups, roles }: Party): Party =>
+/** Drops other fields, and returns `NO_SUBJECTS` itself for nobody, so that a membership test is quick. */
+export const compactSubjects = ({ everyone, users, groups, roles }: ResolvedSubjects): ResolvedSubjects =>
   everyone || users.length + groups.length + roles.length > 0
     ? { everyone, users: shared(users), groups: shared(groups), roles: shared(roles) }
-    : NO_PARTY;
+    : NO_SUBJECTS;
 
-export function withOwners(party: Party, owners: readonly Owner[]): Party {
+export function withOwners(subjects: ResolvedSubjects, owners: readonly Owner[]): ResolvedSubjects {
   const idsOf = (kind: Owner['kind']): Id[] => owners.filter((owner) => owner.kind === kind).map(({ id }) => id);
-  return plain({ ...party, users: party.users.concat(idsOf('user')), groups: party.groups.concat(idsOf('group')) });
+  return compactSubjects({
+    ...subjects,
+    users: subjects.users.concat(idsOf('user')),
+    groups: subjects.groups.concat(idsOf('group')),
+  });
 }
 
-/** Those of these owners whose type is `OWNER`, the one that gives rights by itself. */
-export const partyOfOwners = (owners: readonly Owner[]): Party =>
+/** The owners of type `OWNER`, the only type that gives rights by itself. */
+export const subjectsOfOwners = (owners: readonly Owner[]): ResolvedSubjects =>
   withOwners(
-    NO_PARTY,
+    NO_SUBJECTS,
     owners.filter(({ type }) => type === OWNER),
   );
 
@@ -39,10 +43,10 @@ export const partyOfOwners = (owners: readonly Owner[]): Party =>
 export type RoleUse = 'active' | 'held';
 
 /** The users being decided for: everyone at once, or one person. */
-export interface Crowd {
+export interface Principals {
   readonly all: UserSet;
   readonly enabled: UserSet;
-  members(party: Party, roles: RoleUse): UserSet;
-  /** `reachOf`, which a large crowd remembers. */
+  members(subjects: ResolvedSubjects, roles: RoleUse): UserSet;
+  /** The same as `reachOf`. `People` caches it. */
   reach(match: Match): UserSet;
 }

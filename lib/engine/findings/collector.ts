@@ -6,24 +6,24 @@ import { distinct } from '../../model/values';
 import { type Action, ACTIONS } from '../../model/vocabulary';
 import { engineOf } from '../engine';
 import type { GrantRule } from '../grants';
-import type { Rule } from '../rulebook';
+import type { Rule } from '../policy-index';
 import { sortInSteps, type Task } from '../task';
 import { either, NOBODY, type UserSet } from '../user-set';
 import { type Finding, FINDING_KINDS, type FindingKind, grantRef, SEVERITY_OF } from './finding';
 
-export interface Hit {
+export interface FindingHit {
   readonly users?: UserSet;
-  /** From `numbered`. The list is kept, so it must not change afterwards. */
+  /** Numbers from `numbered`. The list is kept, so it must not change afterwards. */
   readonly objects?: readonly number[];
   readonly action?: Action;
   readonly details?: readonly string[];
 }
 
-interface Cause {
+interface FindingCause {
   readonly kind: FindingKind;
   readonly rules: readonly Rule[];
   users: UserSet;
-  /** The lists of its hits. Many causes have just one, and the same one. */
+  /** The object lists of the cause's hits. Many causes have a single list, which they share. */
   readonly objects: (readonly number[])[];
   readonly actions: Action[];
   readonly details: string[];
@@ -57,7 +57,7 @@ const namesOf = ({ policies, grants }: Finding): string =>
   ]);
 
 /** Turns numbers back into names, in order and each once. The names are sorted just once. */
-function* speller(names: readonly string[]): Task<(objects: readonly number[]) => string[]> {
+function* nameLookup(names: readonly string[]): Task<(objects: readonly number[]) => string[]> {
   const inOrder: string[] = [];
   const ranks = new Uint32Array(names.length);
   const numbers = yield* sortInSteps([...names.keys()], (a, b) => byText(names[a] ?? '', names[b] ?? ''));
@@ -69,19 +69,19 @@ function* speller(names: readonly string[]): Task<(objects: readonly number[]) =
   return (objects) => {
     const sorted = new Uint32Array(objects.length);
     objects.forEach((number, at) => (sorted[at] = ranks[number] ?? 0));
-    const spelled: string[] = [];
+    const resolved: string[] = [];
     let last = -1;
     for (const rank of sorted.sort()) {
-      if (rank !== last) spelled.push(inOrder[(last = rank)] ?? '');
+      if (rank !== last) resolved.push(inOrder[(last = rank)] ?? '');
     }
-    return spelled;
+    return resolved;
   };
 }
 
 /** Gathers hits by cause. */
-export class Ledger {
-  private readonly causes = new Map<string, Cause>();
-  /** A name can be here more than once. */
+export class FindingCollector {
+  private readonly causes = new Map<string, FindingCause>();
+  /** A name can occur more than once. */
   private readonly names: string[] = [];
 
   constructor(private readonly state: State) {}
@@ -91,15 +91,15 @@ export class Ledger {
     return names.map((name) => this.names.push(name) - 1);
   }
 
-  add(kind: FindingKind, rules: readonly Rule[], hit: Hit): void {
+  add(kind: FindingKind, rules: readonly Rule[], hit: FindingHit): void {
     this.addAll(kind, rules, [hit]);
   }
 
-  addAll(kind: FindingKind, rules: readonly Rule[], hits: readonly Hit[]): void {
+  addAll(kind: FindingKind, rules: readonly Rule[], hits: readonly FindingHit[]): void {
     // Only sets that disagree have more than two rules. No policy is in two of those, so the oldest two name the set.
     const named = rules.length > 2 ? rules.filter(isPolicy).sort((a, b) => a.id - b.id) : rules;
     const key = `${kind}:${named.slice(0, 2).map(keyOf).sort().join('+')}`;
-    const cause = remember(this.causes, key, (): Cause => ({
+    const cause = remember(this.causes, key, (): FindingCause => ({
       kind,
       rules,
       users: NOBODY,
@@ -117,8 +117,8 @@ export class Ledger {
 
   *findings(): Task<Finding[]> {
     const { people } = engineOf(this.state);
-    const spell = yield* speller(this.names);
-    const spelled = new Map<readonly number[], string[]>();
+    const lookUp = yield* nameLookup(this.names);
+    const resolved = new Map<readonly number[], string[]>();
     const ranked: { finding: Finding; rank: number; names: string }[] = [];
     for (const [key, { kind, rules, users, objects, actions, details }] of this.causes) {
       yield;
@@ -134,7 +134,7 @@ export class Ledger {
         actions: ACTIONS.filter((action) => actions.includes(action)),
         details: details.sort(byText),
         users: people.list(users),
-        objects: only && objects.length === 1 ? remember(spelled, only, () => spell(only)) : spell(objects.flat()),
+        objects: only && objects.length === 1 ? remember(resolved, only, () => lookUp(only)) : lookUp(objects.flat()),
       };
       ranked.push({ finding, rank: FINDING_KINDS.indexOf(kind), names: namesOf(finding) });
     }

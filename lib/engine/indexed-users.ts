@@ -1,20 +1,20 @@
 import { append, IdentityCache, remember } from '../model/maps';
 import type { Id, Registry, User } from '../model/state';
-import { type Roster, setOfNumbers, type UserSet } from './user-set';
+import { type UserIndex, setOfNumbers, type UserSet } from './user-set';
 
-const censuses = new IdentityCache<Census>();
+const cache = new IdentityCache<IndexedUsers>();
 
-/** The users of a state as a roster numbers them. It holds all that outlives a change to the groups. */
-export class Census {
+/** The users of a state as sets over a `UserIndex`. A change to the groups leaves these sets valid. */
+export class IndexedUsers {
   readonly all: UserSet;
   readonly enabled: UserSet;
   private readonly numbers = new Map<Id, number>();
   private readonly given = new Map<Id, Id[]>();
   private readonly sets = new WeakMap<readonly Id[], UserSet>();
 
-  private constructor(users: Registry<User>, roster: Roster) {
+  private constructor(users: Registry<User>, userIndex: UserIndex) {
     const enabled: number[] = [];
-    roster.names.forEach((name, number) => {
+    userIndex.names.forEach((name, number) => {
       const user = users.byName.get(name);
       if (!user) return;
       this.numbers.set(user.id, number);
@@ -25,8 +25,8 @@ export class Census {
     this.enabled = enabled.length === this.numbers.size ? this.all : setOfNumbers(enabled);
   }
 
-  static of(users: Registry<User>, roster: Roster): Census {
-    return censuses.get([users, roster], () => new Census(users, roster));
+  static of(users: Registry<User>, userIndex: UserIndex): IndexedUsers {
+    return cache.get([users, userIndex], () => new IndexedUsers(users, userIndex));
   }
 
   setOf(users: readonly Id[]): UserSet {
@@ -36,7 +36,7 @@ export class Census {
     });
   }
 
-  /** Those who have a role of their own, and not through a group. */
+  /** The users who have the role directly, and not through a group. */
   givenRole(role: Id): UserSet {
     return this.setOf(remember(this.given, role, () => []));
   }

@@ -3,29 +3,29 @@ import type { Binding, Collection, Id, Owner, Policy, Registry, Role, State, Sys
 import { type Effect, OWNER, type Privilege } from '../model/vocabulary';
 import type { GrantRule } from './grants';
 import { Match, Matches, NO_MATCHES } from './match';
-import { NO_PARTY, type Party, partyOfOwners, plain, withOwners } from './party';
+import { NO_SUBJECTS, type ResolvedSubjects, subjectsOfOwners, compactSubjects, withOwners } from './principals';
 import { tagsOfBinding } from './selector';
 
 export type Rule = SystemPolicy | GrantRule;
 
-/** One binding of a policy or a bloc, under the tag that it binds. */
+/** One binding of a policy or a policy group, indexed under its tag. */
 export interface Candidate {
-  /** Absent if having the tag is enough. */
+  /** Absent if having the tag is enough to match. */
   readonly binding: Binding | undefined;
   readonly match: Match;
-  /** The policy names owners or supersedes another, so its match depends on the site. */
+  /** The policy names owners or supersedes another, so its match depends on the context. */
   readonly isLocal: boolean;
   /** It is the policy's only binding. */
   readonly isAlone: boolean;
 }
 
-interface Bound {
+interface TagCandidates {
   readonly all: Candidate[];
   /** A tag on a column opens nothing, and filters no rows. */
   readonly onColumns: Candidate[];
 }
 
-export type PoliciesByTag = ReadonlyMap<Id, Bound>;
+export type PoliciesByTag = ReadonlyMap<Id, TagCandidates>;
 
 export const isEvaluated = (policy: Policy | undefined): policy is SystemPolicy =>
   !!policy?.enabled && policy.type !== 'custom';
@@ -34,41 +34,41 @@ const namesOwners = ({ subjects, except }: SystemPolicy): boolean => subjects.ow
 const isLocal = (policy: SystemPolicy): boolean => namesOwners(policy) || policy.supersedes.length > 0;
 const idsOf = (owners: readonly Owner[]): string => owners.map(({ id }) => id).join();
 
-/** Policies vote as one if nothing can tell them apart but whom they name. Precedence can, so it keeps them out. */
-function inBlocs(policies: readonly SystemPolicy[]): Match[] {
+/** Groups the policies that differ only in whom they name. A policy that takes part in precedence stays alone. */
+function groupPolicies(policies: readonly SystemPolicy[]): Match[] {
   const superseded = new Set(policies.flatMap(({ supersedes }) => supersedes));
-  const blocs = new Map<string | Id, Match[]>();
+  const policyGroups = new Map<string | Id, Match[]>();
   for (const policy of policies) {
     const { id, scope, bindings, validFrom, validUntil } = policy;
-    const match = new Match(policy, plain(policy.subjects), plain(policy.except));
+    const match = new Match(policy, compactSubjects(policy.subjects), compactSubjects(policy.except));
     const { type, reading, actions, text } = match;
-    const isApart = isLocal(policy) || superseded.has(id);
+    const isSeparate = isLocal(policy) || superseded.has(id);
     const kind = [type, reading, actions, text, scope, bindings, validFrom, validUntil];
-    append(blocs, isApart ? id : JSON.stringify(kind), match);
+    append(policyGroups, isSeparate ? id : JSON.stringify(kind), match);
   }
-  return Array.from(blocs.values(), (parts) => {
+  return Array.from(policyGroups.values(), (parts) => {
     const [first] = parts as [Match];
-    return parts.length === 1 ? first : new Match(first.policy, NO_PARTY, NO_PARTY, false, parts);
+    return parts.length === 1 ? first : new Match(first.policy, NO_SUBJECTS, NO_SUBJECTS, false, parts);
   });
 }
 
-/** A state's rules, indexed by the place where they start to count. The place `undefined` is the metalake. */
-export class Rulebook {
+/** A state's rules, indexed by the full name of the object where they start to apply. `undefined` is the metalake. */
+export class PolicyIndex {
   readonly policies: readonly SystemPolicy[];
-  readonly scopedTo = new Map<string | undefined, Map<Id, Bound>>();
+  readonly scopedTo = new Map<string | undefined, Map<Id, TagCandidates>>();
   readonly grantsOn = new Map<string | undefined, GrantRule[]>();
   /** The objects that a scope or a grant names. */
   readonly named: ReadonlySet<string | undefined>;
 
-  /** What the policies that can match a column look at. */
+  /** The attributes that the policies on columns depend on. */
   readonly onColumns = { tags: new Set<Id>(), owners: false };
   /** The objects on which `MANAGE_GRANTS` is denied: only there can someone lack it who has it further up. */
   readonly managingDenied: string[] = [];
-  readonly metalakeOwners: Party;
+  readonly metalakeOwners: ResolvedSubjects;
   readonly collections: Registry<Collection>;
 
-  // Equal things are made once, so that what is worked out for one site serves the others.
-  private readonly parties = new Map<string, Party>();
+  // Equal values are interned, so that what is computed for one context serves the others.
+  private readonly ownerSets = new Map<string, ResolvedSubjects>();
   private readonly locals = new Map<string, Match>();
   private readonly lists = new Map<string, Matches>([['', NO_MATCHES]]);
 
@@ -76,17 +76,17 @@ export class Rulebook {
     this.collections = collections;
     this.metalakeOwners = this.ownersAmong(owners);
     this.policies = [...policies.byId.values()].filter(isEvaluated);
-    for (const match of inBlocs(this.policies)) this.addMatch(match);
+    for (const match of groupPolicies(this.policies)) this.addMatch(match);
     for (const role of roles.byId.values()) this.addGrants(role);
     this.named = new Set([...this.scopedTo.keys(), ...this.grantsOn.keys()]);
   }
 
-  /** `partyOfOwners`, shared. */
-  ownersAmong(owners: readonly Owner[]): Party {
-    if (owners.length === 0) return NO_PARTY;
+  /** The interned `subjectsOfOwners`. */
+  ownersAmong(owners: readonly Owner[]): ResolvedSubjects {
+    if (owners.length === 0) return NO_SUBJECTS;
     let key = '';
     for (const { id, type } of owners) if (type === OWNER) key += `${id} `;
-    return remember(this.parties, key, () => partyOfOwners(owners));
+    return remember(this.ownerSets, key, () => subjectsOfOwners(owners));
   }
 
   /** A policy's match where its `owners` entries take in these, as subjects and as exceptions. */
@@ -109,7 +109,7 @@ export class Rulebook {
   private addMatch(match: Match): void {
     const { policy } = match;
 
-    const byTag = remember(this.scopedTo, policy.scope, () => new Map<Id, Bound>());
+    const byTag = remember(this.scopedTo, policy.scope, () => new Map<Id, TagCandidates>());
     for (const binding of policy.bindings) {
       const candidate: Candidate = {
         binding: binding.selector.type === 'ALL_VALUES' ? undefined : binding,
@@ -117,7 +117,7 @@ export class Rulebook {
         isLocal: isLocal(policy),
         isAlone: policy.bindings.length === 1,
       };
-      const bound = remember(byTag, binding.tag, (): Bound => ({ all: [], onColumns: [] }));
+      const bound = remember(byTag, binding.tag, (): TagCandidates => ({ all: [], onColumns: [] }));
       bound.all.push(candidate);
       if (match.reading === 'allow' || policy.type === 'system_row_filter') continue;
       bound.onColumns.push(candidate);
@@ -127,7 +127,7 @@ export class Rulebook {
   }
 
   private addGrants(role: Role): void {
-    const holders = plain({ ...NO_PARTY, roles: [role.id] });
+    const holders = compactSubjects({ ...NO_SUBJECTS, roles: [role.id] });
     for (const { on, allow, deny } of role.grants) {
       if ('id' in on) continue;
       const fullName = on.type === 'METALAKE' ? undefined : on.fullName;

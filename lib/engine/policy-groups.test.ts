@@ -6,7 +6,7 @@ import { walk } from '../model/tree';
 import { readActionOf } from '../model/vocabulary';
 import { allFindings, engineOf, explain, finish } from '.';
 
-/** Policies vote as one only if their bindings are equal, comments included. */
+/** Policies form a group only if their bindings are equal, comments included. */
 const eachApart = (world) => ({
   ...world,
   policies: world.policies.map((policy) => ({
@@ -16,7 +16,7 @@ const eachApart = (world) => ({
 });
 
 const blocsIn = (state) =>
-  [...engineOf(state).cohorts()].filter(({ site }) => site.blocs.all.some(({ parts }) => parts)).length;
+  [...engineOf(state).classes()].filter(({ context }) => context.policyGroups.all.some(({ parts }) => parts)).length;
 
 function answersOf(state) {
   const reads = [...walk(state.catalogs)].filter(({ type }) => readActionOf(type));
@@ -26,7 +26,7 @@ function answersOf(state) {
   return JSON.stringify([finish(allFindings(state, NOW)), explained]);
 }
 
-test('policies that vote as one give the findings and explanations that they give each by itself', async () => {
+test('policies in a group give the findings and explanations that they give each by itself', async () => {
   let withBlocs = 0;
   for (const seed of seeds(120)) {
     const world = randomWorld(dice(seed));

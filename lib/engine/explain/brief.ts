@@ -1,0 +1,78 @@
+import { byText } from '../../model/names';
+import type { Decision, State } from '../../model/state';
+import { LEAVES, type LeafType } from '../../model/vocabulary';
+import { check, ruledColumns } from '../check';
+import { engineOf } from '../engine';
+import { impliedBy, Evaluator, readsRows } from '../evaluator';
+import { requireObject, requirePerson } from '../request';
+import type { Verdict } from '../verdict';
+import type { PolicyResult } from '../policy-result';
+import type { SubjectRoute, Step } from './explanation';
+import { summarize } from './summary';
+import { Tracer } from './tracer';
+
+/** An allowed read, with as much of its explanation as a list of millions needs. */
+export interface BriefExplanation extends Decision {
+  readonly summary: string;
+  /** How each rule that gives the read takes the person in. */
+  readonly routes: readonly SubjectRoute[];
+  /** The policies behind the filter, the masks and the hidden columns. */
+  readonly limitedBy: readonly string[];
+}
+
+/** Explains from the same results as `explain`, but only what counted: it traces no tags, exceptions or traversal. */
+export function explainBriefly(state: State, at: number, user: string, fullName: string): BriefExplanation {
+  const engine = engineOf(state);
+  const [person, { context, object, column, path }] = [requirePerson(engine, user), requireObject(engine, fullName)];
+  const { read: action } = LEAVES[object.type as LeafType];
+  const request = { user, action, object: fullName, at };
+  const decision = check(state, request);
+  const [evaluator, tracer] = [new Evaluator(person, at), new Tracer(state, person, at, path)];
+
+  const effective = (results: readonly PolicyResult[]): PolicyResult['policy'][] =>
+    evaluator
+      .perPolicy(results.filter(({ effectiveUsers }) => effectiveUsers))
+      .map(({ policy }) => policy)
+      .sort((a, b) => byText(a.name, b.name));
+
+  const steps: Step[] = [];
+  const verdict = evaluator.verdict(context, object.columns, action);
+  const write = impliedBy(context.type, action);
+  // No deny is effective in an allowed verdict.
+  for (const { action, results } of [verdict, write && evaluator.access(context, write)].filter(
+    (each): each is Verdict => !!each?.allowed,
+  )) {
+    for (const { name: policy, subjects } of effective(results)) {
+      const route = tracer.route(subjects, 'active');
+      if (route)
+        steps.push({
+          kind: 'policy',
+          policy,
+          effect: 'ALLOW',
+          action,
+          status: 'COUNTED',
+          setAsideBy: [],
+          route,
+          tags: [],
+        });
+    }
+    steps.push(...tracer.grants(context, action));
+  }
+  steps.push(...tracer.ownerships(path.length));
+
+  const limits = effective(verdict.filters);
+  if (readsRows(context.type, action) && decision.hidden.length + Object.keys(decision.masks).length > 0) {
+    for (const columnClass of new Set(
+      ruledColumns(context, column ? [column] : object.columns).map(({ columnClass }) => columnClass),
+    )) {
+      const { denies, masks } = evaluator.column(columnClass, verdict);
+      limits.push(...effective(denies), ...effective(masks));
+    }
+  }
+  return {
+    ...decision,
+    summary: summarize(request, decision, { traversal: [], steps, columns: [], sources: [], nearMisses: [] }, []),
+    routes: steps.map(({ route }) => route),
+    limitedBy: [...new Set(limits.map(({ name }) => name))],
+  };
+}

@@ -1,0 +1,129 @@
+import { NONE } from '../model/maps';
+import { byText, columnName } from '../model/names';
+import type { DataObject, SystemPolicy } from '../model/state';
+import { type Action, hasColumns } from '../model/vocabulary';
+import type { Engine, Resource } from './engine';
+import { Evaluator, readsRows } from './evaluator';
+import { ViewClosure } from './lineage/closure';
+import { type ReadColumn, type ResolvedSource, sourcesOf } from './lineage/sources';
+import type { Principals } from './principals';
+import type { Rule } from './policy-index';
+import type { ResourceContext } from './resource-context';
+import { both, either, minus, NOBODY, type UserSet } from './user-set';
+import { DecisionBuilder, type Verdict } from './verdict';
+import type { PolicyResult } from './policy-result';
+
+/** `FILTER`: it is a row filter that also stands on the view. */
+export type Clearance = 'REVIEWED' | 'FILTER';
+
+/** A deny, a row filter or a mask that stands on something that a view reads directly. */
+export interface SourceRestriction {
+  readonly policy: SystemPolicy;
+  readonly view: DataObject;
+  readonly source: DataObject;
+  /** Absent if it stands on the source itself, or on the columns of a source that lists none. */
+  readonly column?: string;
+  /** Whether it stands on a column, be it one without a name. */
+  readonly isOnColumn: boolean;
+  /** The users for whom it is effective, whether or not they are enabled or may read the view. */
+  readonly users: UserSet;
+  /** Absent: the view would show it. */
+  readonly clearedBy?: Clearance;
+}
+
+export const isReviewed = ({ reviewed }: DataObject, { id }: SystemPolicy, leaf: string, column?: string): boolean =>
+  !!reviewed?.some(
+    ({ policy, source }) =>
+      policy === id && (source === leaf || (column !== undefined && source === columnName(leaf, column))),
+  );
+
+/** Evaluates the objects of one state. A context does not know what a view reads, so this adds the sources' restrictions. */
+export class ObjectEvaluator extends Evaluator {
+  private shown: ViewClosure<UserSet> | undefined;
+
+  constructor(
+    readonly engine: Engine,
+    principals: Principals,
+    at: number,
+    omitted?: Rule,
+  ) {
+    super(principals, at, omitted);
+  }
+
+  /** The verdict on one object. Pass `access` to share it among the leaves of one context. */
+  verdictOn(
+    context: ResourceContext,
+    object: DataObject,
+    action: Action,
+    access = this.access(context, action),
+  ): Verdict {
+    if (!object.reads || !access.allowed || !readsRows(context.type, action))
+      return this.verdict(context, object.columns, action, access);
+    const builder = new DecisionBuilder(access.allowed, access.rejection);
+    builder.refuse('RESTRICTED_SOURCE', this.wouldShow({ context, object }));
+    return this.verdict(context, object.columns, action, {
+      ...access,
+      allowed: builder.allowed,
+      rejection: builder.rejection,
+    });
+  }
+
+  /** The users to whom a view would show what a restriction keeps from them, through sources at any depth. */
+  wouldShow(view: Resource): UserSet {
+    this.shown ??= new ViewClosure(
+      this.engine,
+      (each) => {
+        let shown = NOBODY;
+        // Only `reviewed` can tell the policies of a group apart.
+        for (const { users, clearedBy } of this.restrictionsUnder(each, !!each.object.reviewed))
+          if (!clearedBy) shown = either(shown, users);
+        return shown;
+      },
+      either,
+    );
+    return this.shown.of(view);
+  }
+
+  /** The restrictions on a view's own sources. Unless `isSeparate`, the first policy of a group represents the group. */
+  restrictionsUnder({ context, object: view }: Resource, isSeparate = true): SourceRestriction[] {
+    const found: SourceRestriction[] = [];
+    const split = (results: readonly PolicyResult[]): readonly PolicyResult[] =>
+      isSeparate ? this.perPolicy(results).toSorted((a, b) => byText(a.policy.name, b.policy.name)) : results;
+    const ownFilters = new Map(
+      split(this.filtersOn(context)).map(({ policy, effectiveUsers }) => [policy, effectiveUsers]),
+    );
+    for (const read of sourcesOf(this.engine, view)) {
+      const source = read.object;
+      this.visitResults(read, (results, on) => {
+        const [column, isOnColumn] = [on?.name, !!on];
+        for (const { policy, effectiveUsers } of split(results)) {
+          const add = (users: UserSet, clearedBy?: Clearance): void => {
+            if (users) found.push({ policy, view, source, column, isOnColumn, users, clearedBy });
+          };
+          const filtered = both(effectiveUsers, ownFilters.get(policy) ?? NOBODY);
+          add(filtered, 'FILTER');
+          add(
+            minus(effectiveUsers, filtered),
+            isReviewed(view, policy, source.fullName, column) ? 'REVIEWED' : undefined,
+          );
+        }
+      });
+    }
+    return found;
+  }
+
+  /** Visits the results of the restrictions on a source, and then on each of its columns that is read. */
+  private visitResults(
+    source: ResolvedSource,
+    visit: (results: readonly PolicyResult[], column?: ReadColumn) => void,
+  ): void {
+    const { context, action, columns } = source;
+    const read = { action, results: this.resultsOn(context, action) };
+    visit(read.results.filter(({ match }) => match.reading !== 'allow'));
+    visit(hasColumns(context.type) ? this.filtersOn(context) : NONE);
+    for (const column of columns) {
+      const { denies, masks, obscured } = this.column(context.columnClass(column.tags), read);
+      if (obscured) visit([...denies, ...masks], column);
+    }
+  }
+}

@@ -1,0 +1,127 @@
+import { append } from '../model/maps';
+import type { Column, FilterPolicy, Id, SystemPolicy } from '../model/state';
+import type { Match, Rewrite } from './match';
+import type { Principals } from './principals';
+import type { Reading } from './selector';
+import { both, either, inAtLeast, minus, NOBODY, type UserSet } from './user-set';
+
+/** The result of one matching policy for some principals. */
+export interface PolicyResult<P extends SystemPolicy = SystemPolicy> {
+  readonly match: Match<P>;
+  readonly policy: P;
+  readonly applicableUsers: UserSet;
+  /** The users for whom it sets aside the policies that it supersedes. */
+  readonly supersedes: UserSet;
+  /** The applicable users for whom it is not set aside. */
+  readonly effectiveUsers: UserSet;
+}
+
+export const isInForce = (
+  { validFrom, validUntil }: Pick<SystemPolicy, 'validFrom' | 'validUntil'>,
+  at: number,
+): boolean => (validFrom === undefined || validFrom <= at) && (validUntil === undefined || at < validUntil);
+
+/** The users in the subjects and not in the exceptions, whatever the date. */
+export function reachOf(match: Match, principals: Principals, reading: Reading = match.reading): UserSet {
+  if (match.parts) return reachOfAny(match.parts, principals);
+  const subjects = principals.members(match.subjects, reading === 'allow' ? 'active' : 'held');
+  if (!subjects) return NOBODY;
+  return minus(subjects, principals.members(match.except, reading === 'allow' ? 'held' : 'active'));
+}
+
+export function reachOfAny(matches: readonly Match[], principals: Principals): UserSet {
+  let users = NOBODY;
+  for (const match of matches) {
+    users = either(users, principals.reach(match));
+    if (users && users === principals.all) break;
+  }
+  return users;
+}
+
+/** The result of a policy that applies to these users, before any is set aside. */
+export function initialResult<P extends SystemPolicy>(
+  match: Match<P>,
+  applicableUsers: UserSet,
+  principals: Principals,
+): PolicyResult<P> {
+  const { policy } = match;
+  let supersedes = match.supersedesAny ? applicableUsers : NOBODY;
+  // Setting a filter or mask aside can give access, so the one that does it must pass as an allow too.
+  if (supersedes && policy.type !== 'system_access_control') {
+    supersedes = match.matchesAsAllow ? both(applicableUsers, reachOf(match, principals, 'allow')) : NOBODY;
+  }
+  return { match, policy, applicableUsers, supersedes, effectiveUsers: applicableUsers };
+}
+
+/** For each policy, the results that supersede it for anyone. */
+export function supersedersAmong(competing: readonly PolicyResult[]): Map<Id, PolicyResult[]> {
+  const superseders = new Map<Id, PolicyResult[]>();
+  for (const by of competing) if (by.supersedes) for (const id of by.policy.supersedes) append(superseders, id, by);
+  return superseders;
+}
+
+/** Removes from each result the users for whom one of `competing` supersedes it, even one that is set aside itself. */
+export function setAside<V extends PolicyResult>(
+  results: readonly V[],
+  competing: readonly PolicyResult[] = results,
+): readonly V[] {
+  if (!competing.some(({ supersedes }) => supersedes)) return results;
+  const superseders = supersedersAmong(competing);
+  return results.map((result) => {
+    const effectiveUsers = superseders
+      .get(result.policy.id)
+      ?.reduce((left, by) => minus(left, by.supersedes), result.effectiveUsers);
+    return effectiveUsers === undefined ? result : { ...result, effectiveUsers };
+  });
+}
+
+/** The users for whom any of these results is effective. */
+export function effectiveUsersOf(results: readonly PolicyResult[]): UserSet {
+  let users = NOBODY;
+  for (const { effectiveUsers } of results) users = either(users, effectiveUsers);
+  return users;
+}
+
+/** For each distinct filter or mask, the users for whom it is effective. */
+export function byRewrite(results: readonly PolicyResult<Rewrite>[]): Map<string, UserSet> {
+  const users = new Map<string, UserSet>();
+  for (const { match, effectiveUsers } of results)
+    users.set(match.text, either(effectiveUsers, users.get(match.text) ?? NOBODY));
+  return users;
+}
+
+/** The users whose effective filters, or masks, are not all the same. */
+export function disagreeing(results: readonly PolicyResult<Rewrite>[]): UserSet {
+  if (results.length < 2 || results.every(({ match }) => match.text === results[0]?.match.text)) return NOBODY;
+  return inAtLeast(2, byRewrite(results).values());
+}
+
+/** The filters that match a leaf, combined as far as that needs none of its columns. */
+export interface CombinedFilters {
+  readonly results: readonly PolicyResult<FilterPolicy>[];
+  readonly ambiguous: UserSet;
+  /** The results, merged where the filters name the same columns. */
+  readonly byColumns: readonly PolicyResult<FilterPolicy>[];
+}
+
+export function combineFilters(results: readonly PolicyResult<FilterPolicy>[]): CombinedFilters {
+  if (results.length < 2) return { results, ambiguous: NOBODY, byColumns: results };
+  const byColumns = new Map<string, PolicyResult<FilterPolicy>>();
+  for (const result of results) {
+    const key = JSON.stringify(result.policy.columns);
+    byColumns.set(key, {
+      ...result,
+      effectiveUsers: either(result.effectiveUsers, byColumns.get(key)?.effectiveUsers ?? NOBODY),
+    });
+  }
+  return { results, ambiguous: disagreeing(results), byColumns: [...byColumns.values()] };
+}
+
+/** The columns that a filter names and the leaf lacks. A leaf that lists no columns is not checked. */
+export function missingColumns(policy: FilterPolicy, columns: readonly Column[]): string[] {
+  if (columns.length === 0) return [];
+  const fold = (name: string, quoted: boolean): string => (quoted ? name : name.toLowerCase());
+  return policy.columns
+    .filter(({ name, quoted }) => !columns.some((column) => fold(column.name, quoted) === fold(name, quoted)))
+    .map(({ name }) => name);
+}
