@@ -1,4 +1,4 @@
-/** A production server on a copy of the filled database, and a client that is its administrator. */
+/** A production server and a client that is its administrator. */
 import { execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -21,6 +21,8 @@ export interface Server {
   /** The body of the reply. Throws unless its status is 200. */
   send(method: string, path: string, body?: string, token?: string): Promise<string>;
   view(name: string, params: object): Promise<string>;
+  /** A token that is looked up in the database, as an engine's is. The administrator's is not. */
+  userToken(): Promise<string>;
   residentBytes(): number;
   stop(): Promise<unknown>;
 }
@@ -48,13 +50,27 @@ const prepare = (url: string, drafts: number): Promise<Material> =>
 
 export async function startServer(drafts: number): Promise<Server & Material> {
   const database = await filledDatabase();
-  const material = await prepare(database, drafts);
+  return { ...(await prepare(database, drafts)), ...(await serve({ DATABASE_URL: database })) };
+}
+
+/** The resident memory of a process and of all that descend from it. */
+function residentBytesOf(root: number): number {
+  const processes = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,rss='], { encoding: 'utf8' })
+    .trim()
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/).map(Number) as [id: number, parent: number, kibibytes: number]);
+  const tree = new Set([root]);
+  for (const member of tree) for (const [id, parent] of processes) if (parent === member) tree.add(id);
+  return processes.reduce((sum, [id, , kibibytes]) => sum + (tree.has(id) ? 1024 * kibibytes : 0), 0);
+}
+
+export async function serve(env: Record<string, string>, ...args: string[]): Promise<Server> {
   const secret = randomUUID();
-  const log = fileOf(`server-${process.pid}.log`);
-  const child = spawn(process.execPath, [COMMAND, 'serve', '--port', '0'], {
+  const log = fileOf(`server-${randomUUID()}.log`);
+  const child = spawn(process.execPath, [COMMAND, 'serve', '--port', '0', ...args], {
     env: {
       NODE_ENV: 'production',
-      DATABASE_URL: database,
+      ...env,
       TAGWARDEN_ADMIN_PASSWORD: secret,
       TAGWARDEN_ADMIN_TOKEN: secret,
       TAGWARDEN_ENCRYPTION_SECRET: secret,
@@ -75,12 +91,12 @@ export async function startServer(drafts: number): Promise<Server & Material> {
     return reply;
   };
   return {
-    ...material,
     url,
     secret,
     send,
     view: (name, params) => send('POST', `/api/console/${name}?metalake=${METALAKE}`, JSON.stringify(params)),
-    residentBytes: () => 1024 * Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])),
+    userToken: async () => JSON.parse(await send('POST', `${API}/users/user0/tokens`, '{"name":"bench"}')).token,
+    residentBytes: () => residentBytesOf(child.pid!),
     stop: () => {
       agent.destroy();
       child.kill();

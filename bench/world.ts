@@ -65,7 +65,8 @@ export function joinings({ users, groups }: State): ChangeOf<'group.addMember'>[
   );
 }
 
-export const DENY_EVERYWHERE: Change = {
+/** What edit-deny-everywhere.json differs by. */
+const DENY_EVERYWHERE: Change = {
   op: 'policy.create',
   value: {
     name: 'deny_confidential',
@@ -75,7 +76,7 @@ export const DENY_EVERYWHERE: Change = {
   },
 };
 
-/** What the workload's edit-*.json files differ by. */
+/** The edits whose plans are timed. */
 export const editsOf = (state: State): Record<string, Change[]> => ({
   'tag-table': tagging(untaggedTables(state)[0] ?? ''),
   'join-group': joinings(state).slice(0, 1),

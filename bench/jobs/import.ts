@@ -1,31 +1,10 @@
 /** A sheet of 10,000 rows and one of 100,000, from bytes to an authorized state. The workload's name is the format. */
-import { buffer } from 'node:stream/consumers';
 import { apply, assess, loadBundle } from '@/lib/changes';
-import { inBatches } from '@/lib/changes/slices';
 import { finish } from '@/lib/engine';
-import { csvOf } from '@/lib/reports/csv';
-import { workbookOf } from '@/lib/reports/workbook';
 import { readFiles, sync } from '@/lib/sources';
 import { given, median, repeat, report, settle, timeOf } from '../job';
+import { sheetOf } from '../sheet';
 import { at } from '../world';
-
-const HEADER = ['catalog', 'schema', 'table', 'column', 'tag', 'value', 'owner'];
-
-/** Of each ten rows, one is a table with a tag and an owner, and nine are its columns with a tag each. */
-function rowAt(index: number): string[] {
-  const [table, column] = [Math.floor(index / 10), index % 10];
-  const names = ['lake', `schema${Math.floor(table / 100)}`, `table${table}`];
-  return column === 0
-    ? [...names, '', 'certified', '', `owner${Math.floor(table / 10)}`]
-    : [...names, `column${column}`, column % 3 === 0 ? 'pii' : 'topic', `value${(table + column) % 20}`, ''];
-}
-
-async function sheetOf(size: number): Promise<Uint8Array> {
-  const rows = Array.from({ length: size }, (_, index) => rowAt(index));
-  if (given.workload === 'csv') return Buffer.from(csvOf([HEADER, ...rows]));
-  const columns = HEADER.map((title) => ({ title, width: 10 }));
-  return buffer(workbookOf({ name: 'Tags', columns, batches: inBatches(rows), about: [] }));
-}
 
 const policy = (policyType: string, tag: string, content: object): object => ({
   name: tag,
@@ -49,15 +28,15 @@ const WORLD = {
   metalake: 'bench',
   users: [{ name: 'importer', roles: ['steward'] }],
   roles: [{ name: 'steward', grants: [{ type: 'METALAKE', allow: [...PRIVILEGES, 'USE_CATALOG', 'USE_SCHEMA'] }] }],
-  tags: [{ name: 'certified' }, { name: 'pii' }],
+  tags: [{ name: 'certified' }, { name: 'personal' }],
   policies: [
     policy('system_access_control', 'certified', { action: 'SELECT_TABLE' }),
-    policy('system_column_mask', 'pii', { mask: 'HASH' }),
+    policy('system_column_mask', 'personal', { mask: 'HASH' }),
   ],
 };
 
 async function measure(size: number): Promise<{ time: number; heap: number }> {
-  const file = { name: `tags.${given.workload}`, bytes: await sheetOf(size) };
+  const file = { name: `tags.${given.workload}`, bytes: await sheetOf(given.workload, size) };
   const { state: before } = await loadBundle(JSON.stringify(WORLD), 'world.json');
   const kept: unknown[] = [];
   const empty = settle();

@@ -2,11 +2,11 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Option, program } from 'commander';
-import { markdown, printed, setting } from './report.js';
-import { ROWS } from './rows.js';
-import { Runner } from './runner.js';
+import { markdown, printed, type Result, setting } from './report';
+import { type Row, ROWS } from './rows';
+import { type Options, Runner, SIZES } from './runner';
 
-const fromUser = (path) => resolve(process.env.INIT_CWD ?? '.', path);
+const fromUser = (path: string) => resolve(process.env.INIT_CWD ?? '.', path);
 
 program
   .name('npm run bench --')
@@ -14,14 +14,14 @@ program
   .argument('[name...]', 'only these rows; "plan" takes in "plan-tag-table"')
   .option('--list', 'name the rows, and measure nothing')
   .option('--markdown <file>', 'also write the table to this file', fromUser)
-  .addOption(new Option('--size <size>', 'the workload to measure').choices(['usual', 'large']).default('large'))
+  .addOption(new Option('--size <size>', 'the workload to measure').choices(SIZES).default('large'))
   .option('--cpu', "on a busy machine: count processor time where the work is done in the job's own process")
   .option('--profile <folder>', 'write a .cpuprofile of each job into this folder', fromUser)
   .showHelpAfterError()
   .parse();
-const [names, options] = [program.args, program.opts()];
+const [names, options] = [program.args, program.opts<Options & { list?: boolean; markdown?: string }>()];
 
-const takesIn = (name, row) => `${row.name}-`.startsWith(`${name}-`);
+const takesIn = (name: string, row: Row) => `${row.name}-`.startsWith(`${name}-`);
 const unknown = names.find((name) => !ROWS.some((row) => takesIn(name, row)));
 if (unknown !== undefined)
   program.error(`There is no row ${JSON.stringify(unknown)}. --list names them.`, { exitCode: 2 });
@@ -35,15 +35,15 @@ if (options.list) {
 // Exiting is what removes the workloads and stops the servers.
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 
-const runner = await Runner.create(options);
+const runner = new Runner(options);
 const heading = setting(options, await runner.figure('parse', 'time'));
 console.log(`${heading}\n`);
 
-const results = [];
+const results: Result[] = [];
 for (const row of chosen) {
-  const result = await row.measure(runner.figure).then(
+  const result: Result = await row.measure(runner.figure).then(
     (measured) => ({ ...row, ...measured, holds: row.target.holds(measured.ratio) }),
-    (error) => ({ ...row, detail: error.message, holds: false }),
+    (error: Error) => ({ ...row, detail: error.message, holds: false }),
   );
   results.push(result);
   console.log(printed(result));

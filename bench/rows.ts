@@ -1,30 +1,50 @@
 // The targets. Each row works out its ratio from `figure(job, name, workload?)`; times are in milliseconds.
-import { readFileSync } from 'node:fs';
-import { duration, megabytes, rounded } from './report.js';
+import { duration, megabytes, rounded } from './report';
+import type { Figure } from './runner';
+import SCREENS from './screens.json';
 
-const SCREENS = JSON.parse(readFileSync(new URL('screens.json', import.meta.url), 'utf8'));
+interface Target {
+  readonly unit: string;
+  readonly text: string;
+  holds(ratio: number): boolean;
+}
 
-const under = (limit, unit, text = `${limit}${unit}`) => ({
+export interface Row {
+  readonly name: string;
+  readonly what: string;
+  readonly target: Target;
+  measure(figure: Figure): Promise<{ ratio: number; detail: string }>;
+}
+
+/** A job, and the name of one of its figures. */
+type Source = [job: string, figure?: string];
+type Show = (value: number) => string;
+
+/** A figure that is shown beside the one that is judged. */
+type Aside = [label: string, figure: string, show?: Show];
+
+const under = (limit: number, unit: string, text = `${limit}${unit}`): Target => ({
   unit,
   text: `under ${text}`,
   holds: (ratio) => ratio < limit,
 });
-const atLeast = (limit) => ({ unit: '×', text: `at least ${limit}×`, holds: (ratio) => ratio >= limit });
-const inP = (limit) => under(limit, ' P', limit < 1 ? `P / ${Math.round(1 / limit)}` : `${limit} P`);
+const atLeast = (limit: number): Target => ({ unit: '×', text: `at least ${limit}×`, holds: (ratio) => ratio >= limit });
+const inP = (limit: number) => under(limit, ' P', limit < 1 ? `P / ${Math.round(1 / limit)}` : `${limit} P`);
 
-/** A time against P. `also` gives a label and a figure that is shown beside it, and not judged. */
-const timed = (name, what, limit, [job, figureName = 'time'], also) => ({
+/** A time against P, both at the workload `size`, or else at that of the run. */
+const timed = (name: string, what: string, limit: number, [job, of = 'time']: Source, asides: Aside[] = [], size?: string): Row => ({
   name,
   what,
   target: inP(limit),
   async measure(figure) {
-    const time = await figure(job, figureName);
-    const aside = also ? `; ${also[0]} ${duration(await figure(job, also[1]))}` : '';
-    return { ratio: time / (await figure('parse', 'time')), detail: duration(time) + aside };
+    const time = await figure(job, of, size);
+    let detail = duration(time);
+    for (const [label, other, show = duration] of asides) detail += `; ${label} ${show(await figure(job, other, size))}`;
+    return { ratio: time / (await figure('parse', 'time', size)), detail };
   },
 });
 
-async function againstPeers(figure, ours, size) {
+async function againstPeers(figure: Figure, ours: number, size?: string) {
   const [cedar, casbin] = [await figure('peers', 'cedar', size), await figure('peers', 'casbin', size)];
   return {
     ratio: Math.min(cedar, casbin) / ours,
@@ -32,7 +52,7 @@ async function againstPeers(figure, ours, size) {
   };
 }
 
-const decisionRows = (size) => [
+const decisionRows = (size: string): Row[] => [
   {
     name: `decision-${size}-peers`,
     what: `one decision at \`${size}\`: times faster than the faster peer`,
@@ -44,23 +64,23 @@ const decisionRows = (size) => [
     what: `one decision at \`${size}\`: times the floor`,
     target: under(10, '×'),
     async measure(figure) {
-      const of = (name) => figure('decide', name, size);
+      const of = (name: string) => figure('decide', name, size);
       const [warm, cold, floor] = [await of('warm'), await of('cold'), await of('floor')];
       return { ratio: warm / floor, detail: `${duration(warm)}; floor ${duration(floor)}; cold ${duration(cold)}` };
     },
   },
 ];
 
-const planRow = (edit, limit) =>
+const planRow = (edit: string, limit: number) =>
   timed(
     `plan-${edit}`,
     `plan, risks and authority check of \`${edit}\``,
     limit,
     ['plans', edit],
-    ['the first time', `${edit} first`],
+    [['the first time', `${edit} first`]],
   );
 
-function growth(name, what, limit, [job, figureName], show = duration) {
+function growth(name: string, what: string, limit: number, [job, figureName = 'time']: Source, show = duration): Row {
   return {
     name,
     what: `from \`usual\` to \`large\`: ${what}`,
@@ -72,47 +92,69 @@ function growth(name, what, limit, [job, figureName], show = duration) {
   };
 }
 
-function screenRow(screen) {
-  const row = timed(
-    `screen-${screen}`,
-    `\`/m/bench${SCREENS[screen]}\`, from click to content`,
-    1,
-    ['screens', screen],
-    screen === 'overview' && ['on a server just started', 'first'],
-  );
-  return {
-    ...row,
-    async measure(figure) {
-      const { ratio, detail } = await row.measure(figure);
-      return { ratio, detail: `${detail}; ${rounded((await figure('screens', `${screen} bytes`)) / 1000)} kB of data` };
-    },
-  };
+const kilobytes: Show = (bytes) => `${rounded(bytes / 1000)} kB`;
+
+/** Every screen, and the policy form's previews. */
+function consoleRows(previewLimit: number, size?: string): Row[] {
+  const row = (name: string, what: string, limit: number, of: string, asides?: Aside[]): Row =>
+    timed(size ? `${size}-${name}` : name, size ? `at \`${size}\`: ${what}` : what, limit, ['screens', of], asides, size);
+  return [
+    ...Object.entries(SCREENS).map(([screen, path]) => {
+      const asides: Aside[] = [['data', `${screen} bytes`, kilobytes]];
+      if (screen === 'overview') asides.push(['on a server just started', 'first']);
+      return row(`screen-${screen}`, `\`/m/bench${path}\`, from click to content`, 1, screen, asides);
+    }),
+    row('preview-filter', 'the preview after typing a row filter', previewLimit, 'preview filter'),
+    row('preview-everyone', 'the preview after opening an allow to everyone', previewLimit, 'preview everyone'),
+  ];
 }
+
+const rateRow = (server: string, database: string, limit: number): Row => ({
+  name: `server-rate-${server}`,
+  what: `at \`usual\`, checks a second over HTTP on ${database}: times the faster peer`,
+  target: atLeast(limit),
+  async measure(figure) {
+    const of = (name: string) => figure('rate', name, 'usual');
+    const [ours, opa, cerbos, echo] = [await of(server), await of('opa'), await of('cerbos'), await of('echo')];
+    const others = `OPA ${rounded(opa)}, Cerbos ${rounded(cerbos)}, a bare \`node:http\` echo ${rounded(echo)}`;
+    return { ratio: ours / Math.max(opa, cerbos), detail: `${rounded(ours)} a second; ${others}` };
+  },
+});
+
+const duringRow = (name: string, work: string): Row =>
+  timed(`server-during-${name}`, `99th percentile of a check during ${work}`, 1 / 20, ['server', `during ${name}`], [['the work took', name]]);
 
 /** One collection of garbage can take this long, so a quicker step is taken to last as long. */
 const NOISE_MS = 5;
 
-const shapeRow = (shape, what) => ({
+interface Step {
+  readonly step: string;
+  readonly time: number;
+  /** The time at a tenth of the size. */
+  readonly small: number;
+}
+
+const shapeRow = (shape: string, what: string): Row => ({
   name: `shape-${shape}`,
   what: `${what}: the step that grows most from a tenth of that`,
   target: under(15, '×'),
   async measure(figure) {
-    const steps = await figure('shape', 'steps', shape);
-    const growthOf = ({ time, small }) => time / Math.max(small, NOISE_MS);
-    const [steepest] = steps.toSorted((a, b) => growthOf(b) - growthOf(a));
-    const [longest] = steps.toSorted((a, b) => b.time - a.time);
+    const steps = await figure<[Step, ...Step[]]>('shape', 'steps', shape);
+    const growthOf = ({ time, small }: Step) => time / Math.max(small, NOISE_MS);
+    const [steepest = steps[0]] = steps.toSorted((a, b) => growthOf(b) - growthOf(a));
+    const [longest = steps[0]] = steps.toSorted((a, b) => b.time - a.time);
     const shown = new Set([steepest, ...steps.filter((step) => !this.target.holds(growthOf(step))), longest]);
-    const describe = ({ step, small, time }) => `${step} ${duration(small)} to ${duration(time)}`;
+    const describe = ({ step, small, time }: Step) => `${step} ${duration(small)} to ${duration(time)}`;
     return { ratio: growthOf(steepest), detail: Array.from(shown, describe).join('; ') };
   },
 });
 
-const importRow = (format, name, what, figureName, show, aside) => ({
+const importRow = (format: string, name: string, what: string, figureName: string, show: Show, aside?: Aside): Row => ({
   name: `import-${format}-${name}`,
   what: `importing ${format.toUpperCase()}, from 10,000 rows to 100,000: ${what}`,
   target: under(15, '×'),
   async measure(figure) {
-    const both = async (of) => [
+    const both = async (of: string): Promise<[number, number]> => [
       await figure('import', `small ${of}`, format),
       await figure('import', `full ${of}`, format),
     ];
@@ -122,45 +164,50 @@ const importRow = (format, name, what, figureName, show, aside) => ({
   },
 });
 
-const importRows = (format) => [
+const importRows = (format: string) => [
   importRow(format, 'time', 'time to read, sync, apply and authorize', 'time', duration),
   importRow(format, 'memory', 'heap that those steps hold', 'heap', megabytes, ["the process's peak", 'peak']),
 ];
 
-const overlapRow = (kind, name, show, aside) => ({
+const overlapRow = (kind: string, name: string, show: Show, aside: Required<Aside>): Row => ({
   name: `findings-${kind}-${name}`,
   what: `all findings with 300 overlapping ${kind}, against none: ${name}`,
   target: under(3, '×'),
   async measure(figure) {
-    const both = async (of) => [await figure('stores', of), await figure(`stores-${kind}`, of)];
+    const both = async (of: string): Promise<[number, number]> => [await figure('stores', of), await figure(`stores-${kind}`, of)];
     const [none, many] = await both(name);
     const also = `${aside[0]} ${(await both(aside[1])).map(aside[2]).join(' to ')}`;
     return { ratio: many / none, detail: `${show(none)} to ${show(many)}; ${also}` };
   },
 });
 
-const overlapRows = (kind) => [
+const overlapRows = (kind: string) => [
   overlapRow(kind, 'time', duration, ['findings', 'count', (count) => count.toLocaleString('en-US')]),
   overlapRow(kind, 'heap', megabytes, ["the process's peak", 'peak', megabytes]),
 ];
 
+interface Rollout {
+  readonly time: number;
+  readonly steps: number;
+}
+
 /** The tag is in the first catalog, so the second rollout is set against that catalog's first. */
-function rolloutRow(engine, noun, name, field, target) {
+function rolloutRow(engine: string, noun: string, name: string, field: keyof Rollout, target: Target): Row {
   return {
     name: `rollout-${name}`,
     what: `at \`usual\`, ${field === 'time' ? 'the time' : `the ${noun}`} of a rollout after one tag, against the first`,
     target,
     async measure(figure) {
-      const of = (which) => figure(`rollout-${engine}`, which, 'usual');
-      const [first, second] = [await of('first'), await of('second')];
-      const shown = ({ time, steps }) => `${steps.toLocaleString('en-US')} ${noun} in ${duration(time)}`;
+      const of = <T>(which: string) => figure<T>(`rollout-${engine}`, which, 'usual');
+      const [first, second] = [await of<[Rollout, ...Rollout[]]>('first'), await of<Rollout>('second')];
+      const shown = ({ time, steps }: Rollout) => `${steps.toLocaleString('en-US')} ${noun} in ${duration(time)}`;
       const detail = `first, for each catalog: ${first.map(shown).join(' and ')}; after one tag: ${shown(second)}`;
       return { ratio: second[field] / first[0][field], detail };
     },
   };
 }
 
-const revocationRow = (name, what) => ({
+const revocationRow = (name: string, what: string): Row => ({
   name: `revocation-${name}`,
   what: `at \`usual\`, from ${what} until PostgreSQL refuses the read, with nobody rolling out`,
   target: under(5, ' s'),
@@ -170,7 +217,7 @@ const revocationRow = (name, what) => ({
   },
 });
 
-export const ROWS = [
+export const ROWS: Row[] = [
   ...decisionRows('usual'),
   ...decisionRows('large'),
   {
@@ -182,13 +229,13 @@ export const ROWS = [
       return { ratio, detail: `${detail}; with the bundle's load ${duration(await figure('batch', 'whole'))}` };
     },
   },
-  timed('access-who', 'who can read a table', 1 / 100, ['access', 'who'], ['the first time', 'who first']),
+  timed('access-who', 'who can read a table', 1 / 100, ['access', 'who'], [['the first time', 'who first']]),
   timed(
     'access-what',
     'first page and total of what a user can read',
     1 / 10,
     ['access', 'what'],
-    ['the first time', 'what first'],
+    [['the first time', 'what first']],
   ),
   planRow('tag-table', 1 / 10),
   planRow('join-group', 1 / 10),
@@ -210,33 +257,23 @@ export const ROWS = [
   growth('growth-load-database', 'time to load from the database', 15, ['reopen', 'time']),
   growth('growth-fill', 'time to load into the database', 15, ['fill', 'time']),
   growth('growth-memory', 'heap of a loaded state', 15, ['load', 'heap'], megabytes),
-  {
-    name: 'server-rate',
-    what: '`POST /access/check` against `GET /api/health`, 32 connections',
-    target: atLeast(0.5),
-    async measure(figure) {
-      const [check, health] = [await figure('server', 'check'), await figure('server', 'health')];
-      const batch = `a batch of 1,000 takes ${duration(await figure('server', 'batch'))}`;
-      return { ratio: check / health, detail: `${rounded(check)} against ${rounded(health)} a second; ${batch}` };
-    },
-  },
-  timed('server-during-plan', '99th percentile of a decision during a large plan', 1 / 10, ['server', 'during plan']),
-  timed('server-during-findings', '99th percentile of a decision during the findings', 1 / 10, [
-    'server',
-    'during findings',
-  ]),
+  rateRow('embedded', 'the embedded database', 2),
+  rateRow('postgres', 'PostgreSQL', 1),
+  duringRow('plan', 'a large plan'),
+  duringRow('findings', 'the findings'),
+  duringRow('import', 'an import of 100,000 rows'),
   {
     name: 'server-memory',
-    what: 'resident memory after 1,000 writes, with the plans of 10 drafts open',
+    what: 'resident memory of the server and its worker after 1,000 writes, with the plans of 10 drafts open',
     target: under(1.5, ' GB'),
     async measure(figure) {
       const [before, resident] = [await figure('server', 'resident after writes'), await figure('server', 'resident')];
-      return { ratio: resident / 1e9, detail: `${megabytes(before)} before the drafts` };
+      const check = `99th percentile of the first check after a write ${duration(await figure('server', 'after write'))}`;
+      return { ratio: resident / 1e9, detail: `${megabytes(before)} before the drafts; ${check}` };
     },
   },
-  ...Object.keys(SCREENS).map(screenRow),
-  timed('preview-filter', 'the preview after typing a row filter', 1 / 3, ['screens', 'preview filter']),
-  timed('preview-everyone', 'the preview after opening an allow to everyone', 1 / 3, ['screens', 'preview everyone']),
+  ...consoleRows(1 / 3),
+  ...consoleRows(1, 'real'),
   ...['csv', 'xlsx'].flatMap(importRows),
 
   rolloutRow('postgresql', 'statements', 'postgresql-sql', 'steps', under(0.1, '×')),
