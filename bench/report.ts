@@ -37,7 +37,8 @@ export const printed = (row: Result) =>
   ].join('  ');
 
 export function markdown(heading: string, rows: readonly Result[]): string {
-  const line = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|').replace(/\s+/g, ' ')).join(' | ')} |`;
+  const line = (cells: string[]) =>
+    `| ${cells.map((cell) => cell.replaceAll('|', '\\|').replace(/\s+/g, ' ')).join(' | ')} |`;
   const titles = ['row', 'what', 'target', 'measured', 'verdict', 'from'];
   const body = rows.map((row) => [
     `\`${row.name}\``,

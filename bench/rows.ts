@@ -28,18 +28,30 @@ const under = (limit: number, unit: string, text = `${limit}${unit}`): Target =>
   text: `under ${text}`,
   holds: (ratio) => ratio < limit,
 });
-const atLeast = (limit: number): Target => ({ unit: '×', text: `at least ${limit}×`, holds: (ratio) => ratio >= limit });
+const atLeast = (limit: number): Target => ({
+  unit: '×',
+  text: `at least ${limit}×`,
+  holds: (ratio) => ratio >= limit,
+});
 const inP = (limit: number) => under(limit, ' P', limit < 1 ? `P / ${Math.round(1 / limit)}` : `${limit} P`);
 
 /** A time against P, both at the workload `size`, or else at that of the run. */
-const timed = (name: string, what: string, limit: number, [job, of = 'time']: Source, asides: Aside[] = [], size?: string): Row => ({
+const timed = (
+  name: string,
+  what: string,
+  limit: number,
+  [job, of = 'time']: Source,
+  asides: Aside[] = [],
+  size?: string,
+): Row => ({
   name,
   what,
   target: inP(limit),
   async measure(figure) {
     const time = await figure(job, of, size);
     let detail = duration(time);
-    for (const [label, other, show = duration] of asides) detail += `; ${label} ${show(await figure(job, other, size))}`;
+    for (const [label, other, show = duration] of asides)
+      detail += `; ${label} ${show(await figure(job, other, size))}`;
     return { ratio: time / (await figure('parse', 'time', size)), detail };
   },
 });
@@ -97,7 +109,14 @@ const kilobytes: Show = (bytes) => `${rounded(bytes / 1000)} kB`;
 /** Every screen, and the policy form's previews. */
 function consoleRows(previewLimit: number, size?: string): Row[] {
   const row = (name: string, what: string, limit: number, of: string, asides?: Aside[]): Row =>
-    timed(size ? `${size}-${name}` : name, size ? `at \`${size}\`: ${what}` : what, limit, ['screens', of], asides, size);
+    timed(
+      size ? `${size}-${name}` : name,
+      size ? `at \`${size}\`: ${what}` : what,
+      limit,
+      ['screens', of],
+      asides,
+      size,
+    );
   return [
     ...Object.entries(SCREENS).map(([screen, path]) => {
       const asides: Aside[] = [['data', `${screen} bytes`, kilobytes]];
@@ -122,7 +141,13 @@ const rateRow = (server: string, database: string, limit: number): Row => ({
 });
 
 const duringRow = (name: string, work: string): Row =>
-  timed(`server-during-${name}`, `99th percentile of a check during ${work}`, 1 / 20, ['server', `during ${name}`], [['the work took', name]]);
+  timed(
+    `server-during-${name}`,
+    `99th percentile of a check during ${work}`,
+    1 / 20,
+    ['server', `during ${name}`],
+    [['the work took', name]],
+  );
 
 /** One collection of garbage can take this long, so a quicker step is taken to last as long. */
 const NOISE_MS = 5;
@@ -174,7 +199,10 @@ const overlapRow = (kind: string, name: string, show: Show, aside: Required<Asid
   what: `all findings with 300 overlapping ${kind}, against none: ${name}`,
   target: under(3, '×'),
   async measure(figure) {
-    const both = async (of: string): Promise<[number, number]> => [await figure('stores', of), await figure(`stores-${kind}`, of)];
+    const both = async (of: string): Promise<[number, number]> => [
+      await figure('stores', of),
+      await figure(`stores-${kind}`, of),
+    ];
     const [none, many] = await both(name);
     const also = `${aside[0]} ${(await both(aside[1])).map(aside[2]).join(' to ')}`;
     return { ratio: many / none, detail: `${show(none)} to ${show(many)}; ${also}` };

@@ -65,7 +65,7 @@ export class Runner {
   async #run(job: string, workload: string): Promise<Outcome> {
     const folder = join(this.#folder, workload);
     if (SIZES.includes(workload) && !existsSync(folder))
- execFileSync(process.execPath, [join(ROOT, 'bench/workload.mjs'), workload, folder]);
+      execFileSync(process.execPath, [join(ROOT, 'bench/workload.mjs'), workload, folder]);
     for (const need of NEEDS[job] ?? []) await this.#provide(need, workload);
     const { cpu, profile } = this.#options;
     const given = { workload, folder, cpu, postgres: this.#postgres?.url, chromium: findChromium() };

@@ -21,4 +21,3 @@ export async function sheetOf(format: string, size: number): Promise<Uint8Array>
   const columns = HEADER.map((title) => ({ title, width: 10 }));
   return buffer(workbookOf({ name: 'Tags', columns, batches: inBatches(rows), about: [] }));
 }
-

@@ -59,7 +59,11 @@ async function enterPeer(name: string, { url, bodyOf, isAllowed }: HttpPeer): Pr
     if ((await ask(asked)) !== asked.allowed)
       throw new Error(`${name} answers ${JSON.stringify(asked.request)} otherwise than we do.`);
   }
-  enter(name, url, cases.map((asked) => JSON.stringify(bodyOf(asked))));
+  enter(
+    name,
+    url,
+    cases.map((asked) => JSON.stringify(bodyOf(asked))),
+  );
 }
 
 const servers = [

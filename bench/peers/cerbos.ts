@@ -34,7 +34,7 @@ export async function cerbos(rules: readonly Rule[]): Promise<HttpPeer> {
   };
   writeFileSync(fileOf('cerbos.json'), JSON.stringify(config));
   spawn(CERBOS, ['server', '--config', fileOf('cerbos.json'), '--log-level', 'error'], {
-    stdio: ['ignore', 'ignore', 'inherit'],
+    stdio: 'ignore',
   }).unref();
   return {
     url: `http://${address}/api/check/resources`,
