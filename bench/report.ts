@@ -9,14 +9,14 @@ export interface Result extends Row {
   readonly holds: boolean;
 }
 
-export const rounded = (value: number) => value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
+export const rounded = (value: number): string => value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
 
 export function duration(ms: number): string {
   if (ms < 0.1) return `${rounded(ms * 1000)} µs`;
   return ms < 1000 ? `${rounded(ms)} ms` : `${rounded(ms / 1000)} s`;
 }
 
-export const megabytes = (bytes: number) => `${rounded(bytes / 1e6)} MB`;
+export const megabytes = (bytes: number): string => `${rounded(bytes / 1e6)} MB`;
 
 /** What a reader needs to know to compare two runs. */
 export function setting({ size, cpu }: Options, parseTime: number): string {
@@ -27,7 +27,7 @@ export function setting({ size, cpu }: Options, parseTime: number): string {
 const measured = ({ ratio, target }: Result) => (ratio === undefined ? 'no figure' : `${rounded(ratio)}${target.unit}`);
 const verdict = ({ holds }: Result) => (holds ? 'holds' : 'MISSED');
 
-export const printed = (row: Result) =>
+export const printed = (row: Result): string =>
   [
     verdict(row).padEnd(6),
     row.name.padEnd(28),

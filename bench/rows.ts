@@ -9,11 +9,16 @@ interface Target {
   holds(ratio: number): boolean;
 }
 
+interface Measured {
+  readonly ratio: number;
+  readonly detail: string;
+}
+
 export interface Row {
   readonly name: string;
   readonly what: string;
   readonly target: Target;
-  measure(figure: Figure): Promise<{ ratio: number; detail: string }>;
+  measure(figure: Figure): Promise<Measured>;
 }
 
 /** A job, and the name of one of its figures. */
@@ -252,7 +257,7 @@ export const ROWS: Row[] = [
     name: 'batch',
     what: '`check --batch`, a line: times faster than the faster peer',
     target: atLeast(50),
-    async measure(figure) {
+    async measure(figure: Figure): Promise<Measured> {
       const { ratio, detail } = await againstPeers(figure, await figure('batch', 'line'));
       return { ratio, detail: `${detail}; with the bundle's load ${duration(await figure('batch', 'whole'))}` };
     },
@@ -294,7 +299,7 @@ export const ROWS: Row[] = [
     name: 'server-memory',
     what: 'resident memory of the server and its worker after 1,000 writes, with the plans of 10 drafts open',
     target: under(1.5, ' GB'),
-    async measure(figure) {
+    async measure(figure: Figure): Promise<Measured> {
       const [before, resident] = [await figure('server', 'resident after writes'), await figure('server', 'resident')];
       const check = `99th percentile of the first check after a write ${duration(await figure('server', 'after write'))}`;
       return { ratio: resident / 1e9, detail: `${megabytes(before)} before the drafts; ${check}` };
