@@ -1,14 +1,15 @@
 import { readFile, stat } from 'node:fs/promises';
 import { loadBundle } from '../changes/load';
+import type { Change } from '../model/change';
 import { parseOrRefuse } from '../model/definitions';
 import { faultIn, isRefusal, Refusal, type Fault } from '../model/faults';
 import { LIMITS } from '../model/limits';
-import { MemoryBudget, textCost } from '../model/memory';
 import { SheetMapping } from '../model/sheet-mapping';
 import type { State } from '../model/state';
 import { mebibytes } from '../model/values';
 import type { SourceFile } from '../sources';
 import { checkSizes } from '../sources/sizes';
+import { whileReading } from './child';
 
 const WHY = new Map([
   ['ENOENT', 'There is no such file.'],
@@ -30,7 +31,6 @@ export const readText = (file: string): Promise<string> =>
   reading(file, async () => {
     const { size } = await stat(file);
     if (size > LIMITS.jsonBytes) throw new Error(`The file is larger than ${mebibytes(LIMITS.jsonBytes)}.`);
-    new MemoryBudget().check(textCost(size));
     return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
   });
 
@@ -48,9 +48,16 @@ export async function readMapping(file: string): Promise<SheetMapping> {
   return reading(file, async () => parseOrRefuse(SheetMapping, JSON.parse(text)));
 }
 
-export async function loadFile(file: string, onto?: State): Promise<State> {
-  return (await loadBundle(await readText(file), file, onto)).state;
-}
+export const readBundleFile = (
+  file: string,
+  onto?: State,
+): Promise<{ text: string; state: State; changes: Change[] }> =>
+  whileReading(file, async () => {
+    const text = await readText(file);
+    return { ...(await loadBundle(text, file, onto)), text };
+  });
+
+export const loadFile = async (file: string, onto?: State): Promise<State> => (await readBundleFile(file, onto)).state;
 
 /** The state of each file, or a Refusal with the faults of all. `chained` loads each onto the one before. */
 export async function loadFiles(files: readonly string[], { chained = false } = {}): Promise<State[]> {

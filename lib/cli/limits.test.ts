@@ -40,7 +40,8 @@ describe.runIf(IS_THOROUGH)('with a heap of 512 MB, the command', () => {
     ['convert', 'huge.csv', LIMITS.sheetBytes, 'larger than 128 MiB'],
     ['convert', 'huger.csv', LIMITS.importBytes, 'larger than 256 MiB together'],
   ])('%s refuses %s by its size', (command, name, most, refusal) => {
-    expect(run(command, file(name, '', most + 1))).toMatchObject({
+    // The zeros that fill the file up would be refused at once as no JSON, so it starts with a long list.
+    expect(run(command, file(name, `[${'{},'.repeat(10_000_000)}`, most + 1))).toMatchObject({
       status: 2,
       stderr: expect.stringContaining(refusal),
     });

@@ -1,60 +1,8 @@
-import { Command, CommanderError } from 'commander';
-import { description, version } from '../../package.json';
-import { formatFault, isRefusal } from '../model/faults';
-import { registerAccess } from './commands/access';
-import { registerAccessReview } from './commands/access-review';
-import { registerApply } from './commands/apply';
-import { registerBackup } from './commands/backup';
-import { registerResetKey } from './commands/reset-key';
-import { registerCheck } from './commands/check';
-import { registerConnection } from './commands/connection';
-import { registerConvert } from './commands/convert';
-import { registerExport } from './commands/export';
-import { registerFindings } from './commands/findings';
-import { registerImport } from './commands/import';
-import { registerPlan } from './commands/plan';
-import { registerRollout } from './commands/rollout';
-import { registerTest } from './commands/test';
-import { registerVerify } from './commands/verify';
-import { EXIT, warn } from './output';
-import { registerServe } from './serve';
+import { isChild, joinParent } from './child';
 
-const program = new Command('tagwarden')
-  .description(description)
-  .version(version)
-  .exitOverride()
-  .configureOutput({ outputError: (text) => text.trimEnd().split('\n').forEach(warn) })
-  .showHelpAfterError('Add --help to see the usage.')
-  .addHelpText('after', '\nExit status: 0 yes, 1 no, 2 bad input or usage.');
+/** A file can outgrow the heap, so these run in a child process. Their parent loads nothing else, to start quickly. */
+const READS_FILES = ['access', 'access-review', 'apply', 'check', 'convert', 'findings', 'import', 'plan', 'test'];
 
-for (const register of [
-  registerCheck,
-  registerAccess,
-  registerAccessReview,
-  registerFindings,
-  registerTest,
-  registerPlan,
-  registerServe,
-  registerConvert,
-  registerExport,
-  registerApply,
-  registerImport,
-  registerConnection,
-  registerRollout,
-  registerVerify,
-  registerBackup,
-  registerResetKey,
-])
-  register(program);
-
-// Standard error has nowhere to report that its own reader has left.
-process.stderr.on('error', () => {});
-
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (isRefusal(error)) error.faults.map(formatFault).forEach(warn);
-  else if (!(error instanceof CommanderError)) console.error(error);
-  // Never 1, which a script would take for a decision.
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.yes : EXIT.badInput;
-}
+if (isChild) joinParent();
+if (isChild || !READS_FILES.includes(process.argv[2] ?? '')) await import('./program');
+else await (await import('./parent')).runInChild(new URL(import.meta.url));

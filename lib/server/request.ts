@@ -4,7 +4,6 @@ import { parseOrRefuse } from '../model/definitions';
 import { text } from '../model/definitions/fields';
 import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
-import { jsonCost, MemoryBudget, textCost } from '../model/memory';
 import { mebibytes, quote } from '../model/values';
 
 /** `true` or `false`, in any letter case. */
@@ -34,7 +33,6 @@ export async function bytesBody(request: Request, mostBytes: number): Promise<Bu
 
 export async function textBody(request: Request, mostBytes: number): Promise<string> {
   const bytes = await bytesBody(request, mostBytes);
-  new MemoryBudget().check(textCost(bytes.length));
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
@@ -51,7 +49,6 @@ export async function jsonBody(request: Request): Promise<unknown> {
 }
 
 export function parseJson(json: string): unknown {
-  new MemoryBudget().take(jsonCost(json));
   try {
     return JSON.parse(json);
   } catch {

@@ -2,7 +2,6 @@ import { runInSlices } from '../changes/slices';
 import { parseOrRefuse } from '../model/definitions';
 import { name as validName } from '../model/definitions/fields';
 import { type Fault, isRefusal, Refusal } from '../model/faults';
-import { MemoryBudget } from '../model/memory';
 import { SheetMapping } from '../model/sheet-mapping';
 import { emptyState, type State } from '../model/state';
 import { quote } from '../model/values';
@@ -12,7 +11,7 @@ import type { Inventory, JsonDocument, SourceFile } from './inventory';
 import { knownIn, locatedIn } from './known';
 import { recognise } from './recognise';
 import { readSheet } from './sheets';
-import { checkSizes, syncCost } from './sizes';
+import { checkSizes } from './sizes';
 
 export interface FileOptions {
   readonly catalog?: string;
@@ -20,6 +19,8 @@ export interface FileOptions {
   readonly mapping?: unknown;
   /** What the files are imported into. By it a patch finds its dataset, and a policy is kept from matching more. */
   readonly into?: State;
+  /** Wraps each step that reads one file alone. */
+  readonly whileReading?: <T>(file: string, read: () => T | Promise<T>) => T | Promise<T>;
 }
 
 /**
@@ -30,7 +31,7 @@ export async function readFiles(files: readonly SourceFile[], options: FileOptio
   checkSizes(files.map(({ bytes }) => bytes.length));
   const catalog = parseOrRefuse(validName.optional(), options.catalog);
   const mapping = parseOrRefuse(SheetMapping.optional(), options.mapping);
-  const { into = emptyState('') } = options;
+  const { into = emptyState(''), whileReading = (_, read) => read() } = options;
   let faults: readonly Fault[] = [];
   async function attempt<T>(read: () => T | Promise<T>): Promise<T | undefined> {
     try {
@@ -41,11 +42,10 @@ export async function readFiles(files: readonly SourceFile[], options: FileOptio
     }
   }
 
-  const memory = new MemoryBudget();
   const documents = { dbt: new Array<JsonDocument>(), datahub: new Array<JsonDocument>() };
   const sheets: SourceFile[] = [];
   for (const file of files) {
-    const found = await attempt(() => recognise(file, memory));
+    const found = await attempt(() => whileReading(file.name, () => recognise(file)));
     if (found?.format === 'sheet') sheets.push(file);
     else if (found) documents[found.format].push({ name: file.name, value: found.value });
   }
@@ -63,7 +63,9 @@ export async function readFiles(files: readonly SourceFile[], options: FileOptio
   }
   const unused = new Set(mapping);
   for (const file of sheets) {
-    const sheet = await attempt(() => readSheet(file, { ...shared, located, mapping, unused, memory }));
+    const sheet = await attempt(() =>
+      whileReading(file.name, () => readSheet(file, { ...shared, located, mapping, unused })),
+    );
     if (sheet) inventories.push(sheet);
   }
   if (faults.length > 0) throw new Refusal('invalid', faults);
@@ -71,7 +73,5 @@ export async function readFiles(files: readonly SourceFile[], options: FileOptio
     const where = sheet ? `No sheet ${quote(sheet)}` : 'No sheet';
     inventories.at(-1)?.warn('the mapping', `${where} has the header ${quote(header)}, so its entry is not used.`);
   }
-  // What the files were parsed into is free again by then.
-  new MemoryBudget().check(syncCost(inventories));
   return inventories;
 }

@@ -1,7 +1,6 @@
 /** What a file is, by its content alone. */
 import { readJson, refuseJson } from '../model/bundle/json';
 import { isRefusal, Refusal } from '../model/faults';
-import { MemoryBudget, textCost } from '../model/memory';
 import { isMapping, listed, quote } from '../model/values';
 import { isDataHub } from './datahub';
 import { isDbt } from './dbt';
@@ -36,15 +35,14 @@ const WRONG_KINDS: readonly (readonly [start: RegExp, message: string])[] = [
 
 const refusal = (message: string): Refusal => new Refusal('invalid', message);
 
-function parse(bytes: Uint8Array, memory: MemoryBudget): unknown {
-  memory.check(textCost(bytes.length));
+function parse(bytes: Uint8Array): unknown {
   let text: string;
   try {
     text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw refusal('This is not UTF-8 text, or it is cut off. Save it as UTF-8.');
   }
-  const source = readJson(text, memory);
+  const source = readJson(text);
   if (source?.faults.length) throw new Refusal('invalid', source.faults);
   try {
     return source ? source.value : refuseJson(text);
@@ -68,10 +66,10 @@ function recogniseJson(value: unknown): Recognised {
 }
 
 /** Throws a Refusal that names the file, if it is empty, cut off or of no kind that is imported. */
-export function recognise({ name, bytes }: SourceFile, memory = new MemoryBudget()): Recognised {
+export function recognise({ name, bytes }: SourceFile): Recognised {
   const head = new TextDecoder().decode(bytes.subarray(0, HEAD_BYTES));
   try {
-    if (JSON_START.test(head)) return recogniseJson(parse(bytes, memory));
+    if (JSON_START.test(head)) return recogniseJson(parse(bytes));
     const [, message] = WRONG_KINDS.find(([start]) => start.test(head)) ?? [];
     if (message) throw refusal(message);
     return { format: 'sheet' };

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import type { DryRun } from '../../services/plans/dry-run';
-import { loadBundle } from '../../changes/load';
 import { isRefusal, Refusal, type Fault } from '../../model/faults';
 import { quote } from '../../model/values';
-import { readText } from '../files';
+import { readBundleFile } from '../files';
 import { examples } from '../options';
 import { Client } from '../remote/client';
 import { planThenWrite, withWriteOptions, type WriteOptions } from '../remote/writing';
@@ -23,9 +22,8 @@ async function targetOf(client: Client, file: string, own: string): Promise<stri
 
 async function applyFile(file: string, options: Options): Promise<void> {
   const client = new Client();
-  const text = await readText(file);
-  const { name } = (await loadBundle(text, file)).state;
-  const metalake = options.metalake ?? (await targetOf(client, file, name));
+  const { text, state } = await readBundleFile(file);
+  const metalake = options.metalake ?? (await targetOf(client, file, state.name));
   return planThenWrite<DryRun>(client, metalake, options, {
     send: (expected, query) => client.bundle(metalake, expected, { force: options.force, ...query }, text),
     hasChanges: ({ edits }) => Object.values(edits).some((parts) => parts.length > 0),

@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import { explain } from '../../engine';
 import { Refusal } from '../../model/faults';
 import type { Action } from '../../model/vocabulary';
+import { whileReading } from '../child';
 import { loadFile, readText } from '../files';
 import { actionOption, activeRolesOf, examples, rolesOption, withFileOptions, type FileOptions } from '../options';
 import { respond, type Answer } from '../output';
@@ -18,7 +19,7 @@ interface Options extends FileOptions {
 
 async function answer(file: string, { user, action, object, roles, batch, at }: Options): Promise<Answer> {
   if (batch !== undefined) {
-    const requests = await readText(batch);
+    const requests = await whileReading(batch, () => readText(batch));
     return answerBatch(await loadFile(file), requests, at);
   }
   if (user === undefined || action === undefined || object === undefined) {

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
-import { apply, loadBundle } from '../../changes';
+import { apply } from '../../changes';
 import type { BundleDef } from '../../model/definitions';
 import { exportBundle } from '../../model/export';
 import { emptyState, type State } from '../../model/state';
 import { compact } from '../../model/values';
-import { readMapping, readSourceFiles, readText } from '../files';
+import { whileReading } from '../child';
+import { readBundleFile, readMapping, readSourceFiles } from '../files';
 import { examples, withFileOptions } from '../options';
 import { warn, writeBundle } from '../output';
 import { reportLines } from '../text/import';
@@ -24,7 +25,7 @@ interface Options {
 /** With its fingerprint, so that a server can still tell whether the result would wipe out later edits. */
 async function startOf(into: string | undefined): Promise<{ state: State; fingerprint?: string }> {
   if (into === undefined) return { state: emptyState('imported') };
-  const { state, changes } = await loadBundle(await readText(into), into);
+  const { state, changes } = await readBundleFile(into);
   return { state, fingerprint: changes.find((change) => change.op === 'bundle.load')?.bundle.fingerprint };
 }
 
@@ -34,7 +35,7 @@ async function run(names: string[], options: Options): Promise<void> {
   const mapping = options.mapping === undefined ? undefined : await readMapping(options.mapping);
   // Not at the top, where every command would wait for the readers.
   const { readFiles, sync } = await import('../../sources');
-  const inventories = await readFiles(await readSourceFiles(names), { catalog, mapping, into: state });
+  const inventories = await readFiles(await readSourceFiles(names), { catalog, mapping, into: state, whileReading });
   const { changes, ...report } = sync(state, inventories, { source, dropMissing, liftRestrictions });
   const name = options.metalake ?? state.name;
   const { version, metalake, ...content } = exportBundle(

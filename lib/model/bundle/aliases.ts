@@ -1,6 +1,5 @@
 import { isAlias, isMap, isScalar, isSeq, type Alias, type Node } from 'yaml';
 import { LIMITS } from '../limits';
-import { type MemoryBudget, textCost, THING_COST } from '../memory';
 import { mebibytes } from '../values';
 import { tooDeep, unreadable } from './source';
 
@@ -12,11 +11,7 @@ interface Size {
 const lengthOf = (node: unknown): number => (isScalar(node) ? (node.source?.length ?? 0) : 0);
 
 /** Refuses aliases that stand for too much, without expanding any. `targets` has the node that each stands for. */
-export function limitAliases(
-  targets: ReadonlyMap<Alias, Node | undefined>,
-  lineOf: (node: unknown) => number,
-  memory: MemoryBudget,
-): void {
+export function limitAliases(targets: ReadonlyMap<Alias, Node | undefined>, lineOf: (node: unknown) => number): void {
   const sizes = new Map<unknown, Size>();
 
   function sizeOf(node: unknown, depth: number): Size {
@@ -44,5 +39,4 @@ export function limitAliases(
     if ((values += size.values) > LIMITS.yamlAliasValues) throw tooMuch(`${LIMITS.yamlAliasValues} values`);
     if ((characters += size.characters) > LIMITS.jsonBytes) throw tooMuch(`${mebibytes(LIMITS.jsonBytes)} of text`);
   }
-  memory.take(THING_COST * values + textCost(characters));
 }

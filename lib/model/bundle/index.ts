@@ -1,7 +1,6 @@
 import { BundleDef } from '../definitions';
 import { LIMITS } from '../limits';
-import { MemoryBudget, THING_COST, yamlCost } from '../memory';
-import { isMapping, mebibytes } from '../values';
+import { mebibytes } from '../values';
 import { readJson, refuseJson } from './json';
 import { settleScalars } from './scalars';
 import { unreadable, type Source } from './source';
@@ -17,12 +16,9 @@ const isPlainlyYaml = (text: string): boolean => /^(#|---|\w+:)/.test(text);
 export async function readBundle(fileText: string, file: string): Promise<Source> {
   const text = fileText.replace(/^\uFEFF/, '');
   if (text.length > LIMITS.jsonBytes) throw unreadable(`The file is larger than ${mebibytes(LIMITS.jsonBytes)}.`);
-  const memory = new MemoryBudget();
-  const source = (isPlainlyYaml(text) ? undefined : readJson(text, memory)) ?? (await readOther(text, file));
+  const source = (isPlainlyYaml(text) ? undefined : readJson(text)) ?? (await readOther(text, file));
   if (source.value === null) throw empty();
-  const lists = isMapping(source.value) ? Object.values(source.value).filter(Array.isArray) : [];
-  for (const list of lists) memory.take(THING_COST * list.length);
-  settleScalars(source, BundleDef, memory);
+  settleScalars(source, BundleDef);
   return source;
 }
 
@@ -32,9 +28,7 @@ async function readOther(text: string, file: string): Promise<Source> {
   if (/\.json$/i.test(file) || (big && /^\s*[{[]/.test(text))) refuseJson(text);
   if (big)
     throw unreadable(`The file is larger than ${mebibytes(LIMITS.yamlBytes)}, the limit for YAML. Write it as JSON.`);
-  const memory = new MemoryBudget();
-  memory.take(yamlCost(text));
   const { readYaml } = await import('./yaml');
   // YAML counts a lone CR as a line break, but the library does not.
-  return readYaml(text.replace(/\r\n?/g, '\n'), memory);
+  return readYaml(text.replace(/\r\n?/g, '\n'));
 }

@@ -1,14 +1,12 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import type { Fault, Path } from '../faults';
 import { LIMITS } from '../limits';
-import { jsonCost, MemoryBudget } from '../memory';
 import { duplicateKey, tooDeep, unreadable, type Source, type Spot } from './source';
 
 const STRICT = { disallowComments: true };
 
 /** Undefined if the text is not JSON. Only `JSON.parse` and two quick counts run unless something is wrong. */
-export function readJson(text: string, memory = new MemoryBudget()): Source | undefined {
-  memory.take(jsonCost(text));
+export function readJson(text: string): Source | undefined {
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -3,7 +3,6 @@ import { MaskDef } from '../definitions/policy';
 import { ExpectedMasks } from '../definitions/request';
 import { schemaFor } from '../definitions/shape';
 import type { Path } from '../faults';
-import { type MemoryBudget, THING_COST } from '../memory';
 import { isMapping, type Mapping } from '../values';
 import type { Source } from './source';
 
@@ -41,7 +40,7 @@ function expectedAt(schema: z.core.$ZodType, root: unknown, path: Path): z.core.
  * Reads each scalar that is not text as the schema expects it, in place: where text belongs it is the text as typed
  * (`007`, `1.10`), and where a list belongs a bare `key:` is an empty one.
  */
-export function settleScalars(source: Source, schema: z.ZodType, memory: MemoryBudget): void {
+export function settleScalars(source: Source, schema: z.ZodType): void {
   const texts: { holder: Mapping; key: string | number; path: Path }[] = [];
   const path: (string | number)[] = [];
 
@@ -52,10 +51,7 @@ export function settleScalars(source: Source, schema: z.ZodType, memory: MemoryB
       const expected = expectedAt(schema, source.value, path);
       if (value === null && expected && MAY_BE_NULL.has(key)) delete holder[key];
       else if (value === null && expected instanceof z.ZodArray && !NEVER_NULL.has(key)) holder[key] = [];
-      else if (expected instanceof z.ZodString) {
-        memory.take(THING_COST);
-        texts.push({ holder, key, path: [...path] });
-      }
+      else if (expected instanceof z.ZodString) texts.push({ holder, key, path: [...path] });
     }
     path.pop();
   }

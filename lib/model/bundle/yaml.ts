@@ -13,7 +13,6 @@ import {
 } from 'yaml';
 import { Refusal, type Fault, type Path } from '../faults';
 import { LIMITS } from '../limits';
-import type { MemoryBudget } from '../memory';
 import { abridged, isMapping, quote } from '../values';
 import { limitAliases } from './aliases';
 import { duplicateKey, tooDeep, unreadable, type Source, type Spot } from './source';
@@ -33,7 +32,7 @@ function parse(...args: Parameters<typeof parseDocument>): Document {
   }
 }
 
-export function readYaml(text: string, memory: MemoryBudget): Source {
+export function readYaml(text: string): Source {
   const lineCounter = new LineCounter();
   // Keys are compared below, as the library's own check is quadratic.
   const options = {
@@ -70,7 +69,7 @@ export function readYaml(text: string, memory: MemoryBudget): Source {
     },
   });
 
-  limitAliases(targets, lineOf, memory);
+  limitAliases(targets, lineOf);
 
   const faults: Fault[] = [];
 

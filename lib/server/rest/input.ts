@@ -4,7 +4,6 @@ import { parseOrRefuse } from '../../model/definitions';
 import { schemaFor } from '../../model/definitions/shape';
 import { type Fault, isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
-import { jsonCost, MemoryBudget } from '../../model/memory';
 import { isMapping, quote } from '../../model/values';
 import { textBody } from '../request';
 import { unescaped } from './request-line';
@@ -70,7 +69,6 @@ export function parseQuery(schema: z.ZodType, search: string): unknown {
 /** No body at all counts as `{}`. */
 export async function parseBody(schema: z.ZodType, request: Request): Promise<unknown> {
   const text = await textBody(request, LIMITS.requestBytes);
-  new MemoryBudget().take(jsonCost(text));
   let json: unknown;
   try {
     json = JSON.parse(text || '{}');

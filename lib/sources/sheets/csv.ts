@@ -3,10 +3,9 @@ import { setImmediate } from 'node:timers/promises';
 import { CsvError, parse, type Options } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
 import { LIMITS } from '../../model/limits';
-import { type MemoryBudget, sheetCost, textCost } from '../../model/memory';
 import { countIn } from '../../model/values';
 import type { SourceFile } from '../inventory';
-import { checkExtent, filledIn, placeOf, refusal, trimmed, type Grid, type Row } from './grid';
+import { checkExtent, placeOf, refusal, trimmed, type Grid, type Row } from './grid';
 import { isUsualHeader } from './headers';
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -63,10 +62,9 @@ async function* inChunks(text: string): AsyncIterable<Buffer> {
 
 const rowsIn = ({ records, empty_lines }: Record<string, unknown>): number => Number(records) + Number(empty_lines);
 
-async function rowsOf(name: string, text: string, options: Options, memory: MemoryBudget): Promise<Row[]> {
+async function rowsOf(name: string, text: string, options: Options): Promise<Row[]> {
   const rows: Row[] = [];
   const extent = { rows: 0, columns: 0, cells: 0 };
-  let cost = 0;
   // Kept as a row, each empty line would cost the library an Error.
   const parser = parse({ ...OPTIONS, ...options, skip_empty_lines: true, info: true });
   for await (const { record, info } of Readable.from(inChunks(text)).pipe(parser)) {
@@ -75,12 +73,8 @@ async function rowsOf(name: string, text: string, options: Options, memory: Memo
     extent.columns = cells.findLastIndex(Boolean) + 1;
     extent.cells += cells.length;
     checkExtent(name, extent);
-    const filled = filledIn(cells);
-    if (filled === 0) continue;
-    rows.push({ number: extent.rows, cells });
-    memory.check((cost += sheetCost({ rows: 1, cells: cells.length, filled })), name);
+    if (extent.columns > 0) rows.push({ number: extent.rows, cells });
   }
-  memory.take(cost, name);
   return rows;
 }
 
@@ -92,9 +86,8 @@ function causeOf({ code }: CsvError): string {
 }
 
 /** Reads CSV or TSV, with any usual separator. */
-export async function readCsv(file: SourceFile, memory: MemoryBudget): Promise<Grid> {
+export async function readCsv(file: SourceFile): Promise<Grid> {
   const { name } = file;
-  memory.take(textCost(file.bytes.length), name);
   const whole = textOf(file);
   const text = whole.replace(SEP_LINE, '');
   // Without quotation marks each line is a row, and too many can be refused unparsed.
@@ -102,9 +95,9 @@ export async function readCsv(file: SourceFile, memory: MemoryBudget): Promise<G
   const delimiter = SEP_LINE.exec(whole)?.[1] ?? delimiterOf(text);
   try {
     // A mark inside a bare cell (5" disk) is text. Relaxing from the start would let an unclosed one swallow rows.
-    const rows = await rowsOf(name, text, { delimiter }, memory).catch((error: unknown) => {
+    const rows = await rowsOf(name, text, { delimiter }).catch((error: unknown) => {
       if (!(error instanceof CsvError) || error.code !== 'INVALID_OPENING_QUOTE') throw error;
-      return rowsOf(name, text, { delimiter, relax_quotes: true }, memory);
+      return rowsOf(name, text, { delimiter, relax_quotes: true });
     });
     return { name, rows, isCsv: true, endsInRow: !/[\r\n][ \t]*$/.test(text.slice(-100)) };
   } catch (error) {

@@ -1,7 +1,6 @@
 import { runInSlices } from '../../changes/slices';
 import type { Task } from '../../engine';
 import { LIMITS } from '../../model/limits';
-import { MemoryBudget } from '../../model/memory';
 import { Place } from '../../model/place';
 import type { MappedColumn, SheetDescription, SheetMapping } from '../../model/sheet-mapping';
 import { compact, mebibytes } from '../../model/values';
@@ -18,8 +17,6 @@ export interface SheetOptions extends ReadOptions {
   readonly mapping?: SheetMapping;
   /** The entries of `mapping` that fit no header so far. Those that fit one of this file are taken out. */
   readonly unused?: Set<MappedColumn>;
-  /** Shared by the files of one import. */
-  readonly memory?: MemoryBudget;
 }
 
 const PREVIEW_ROWS = 5;
@@ -27,7 +24,7 @@ const PREVIEW_ROWS = 5;
 const startsWith = ({ bytes }: SourceFile, ...magic: number[]): boolean =>
   magic.every((byte, at) => bytes[at] === byte);
 
-async function gridsOf(file: SourceFile, memory: MemoryBudget): Promise<Grid[]> {
+async function gridsOf(file: SourceFile): Promise<Grid[]> {
   if (file.bytes.length > LIMITS.sheetBytes)
     throw refusal(file.name, `It is larger than ${mebibytes(LIMITS.sheetBytes)}. Split it.`);
   if (startsWith(file, 0xd0, 0xcf, 0x11, 0xe0))
@@ -35,11 +32,11 @@ async function gridsOf(file: SourceFile, memory: MemoryBudget): Promise<Grid[]> 
       file.name,
       'It is an old Excel file (.xls), or has a password. Save it as .xlsx without one, or as CSV.',
     );
-  return startsWith(file, 0x50, 0x4b, 0x03, 0x04) ? readXlsx(file, memory) : [await readCsv(file, memory)];
+  return startsWith(file, 0x50, 0x4b, 0x03, 0x04) ? readXlsx(file) : [await readCsv(file)];
 }
 
-async function layoutsOf(file: SourceFile, mapping: SheetMapping, memory = new MemoryBudget()): Promise<Layout[]> {
-  const layouts = (await gridsOf(file, memory)).flatMap((grid) => layoutOf(grid, mapping) ?? []);
+async function layoutsOf(file: SourceFile, mapping: SheetMapping): Promise<Layout[]> {
+  const layouts = (await gridsOf(file)).flatMap((grid) => layoutOf(grid, mapping) ?? []);
   if (layouts.length === 0) throw refusal(file.name, 'It is empty.');
   return layouts;
 }
@@ -65,7 +62,7 @@ function* inventoryOf(name: string, layouts: readonly Layout[], options: ReadOpt
 /** Reads a CSV, TSV or XLSX file, which is one source. A `Refusal` names every row that is at fault. */
 export async function readSheet(file: SourceFile, options: SheetOptions = {}): Promise<Inventory> {
   const { mapping = [], unused = new Set() } = options;
-  const layouts = await layoutsOf(file, mapping, options.memory);
+  const layouts = await layoutsOf(file, mapping);
   for (const entry of unused) if (layouts.some((layout) => hasColumnFor(layout, entry))) unused.delete(entry);
   return runInSlices(inventoryOf(file.name, layouts, options));
 }

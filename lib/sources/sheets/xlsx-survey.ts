@@ -5,7 +5,6 @@
 import { Parser } from 'saxen';
 import { fromBufferPromise, type Entry, type ZipFile } from 'yauzl';
 import { LIMITS } from '../../model/limits';
-import { type MemoryBudget, sheetCost } from '../../model/memory';
 import { mebibytes } from '../../model/values';
 import type { SourceFile } from '../inventory';
 import { checkExtent, refusal, UNCALCULATED } from './grid';
@@ -102,7 +101,7 @@ async function entriesOf(name: string, zip: ZipFile): Promise<Map<string, Entry>
 }
 
 /** One for each worksheet, in the workbook's order. Throws a `Refusal` past a limit, and another error for damage. */
-export async function surveyWorkbook({ name, bytes }: SourceFile, memory: MemoryBudget): Promise<Survey[]> {
+export async function surveyWorkbook({ name, bytes }: SourceFile): Promise<Survey[]> {
   const zip = await fromBufferPromise(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
   const entries = await entriesOf(name, zip);
   const [workbook, relations] = [entries.get('xl/workbook.xml'), entries.get('xl/_rels/workbook.xml.rels')];
@@ -131,24 +130,16 @@ export async function surveyWorkbook({ name, bytes }: SourceFile, memory: Memory
   let cells = 0;
   for (const [path, entry] of entries) {
     const survey = surveys.get(path);
-    const characters = entry.uncompressedSize;
-    let [rows, columns, filled, filledRows] = [0, 0, 0, 0];
-    const cost = (): number => sheetCost({ characters, rows: filledRows, cells: rows * columns, filled });
+    let [rows, columns] = [0, 0];
     const reach = ({ row, column }: Address): void => {
       // Rows that are only formatted often run to the end of the worksheet. Each costs as much as one cell.
-      if (column > 0) {
-        filled++;
-        if (row > rows) filledRows++;
-        [rows, columns] = [Math.max(rows, row), Math.max(columns, column)];
-      }
+      if (column > 0) [rows, columns] = [Math.max(rows, row), Math.max(columns, column)];
       checkExtent(name, { rows: row, columns, cells: cells + Math.max(row, rows * columns) });
-      memory.check(cost(), name);
     };
     await scan(zip, entry, survey && worksheetListener(survey, reach));
     cells += rows * columns;
     for (const { row, lastRow } of survey?.merges ?? []) cells += Math.max(0, Math.min(lastRow, rows) - row);
     checkExtent(name, { rows, columns, cells });
-    memory.take(cost(), name);
   }
   return sheets.map(({ survey }) => survey);
 }

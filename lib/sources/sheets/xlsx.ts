@@ -3,7 +3,6 @@ import { runInSlices } from '../../changes/slices';
 import type { Task } from '../../engine';
 import { isRefusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
-import { type MemoryBudget, textCost } from '../../model/memory';
 import { formatTime } from '../../model/time';
 import { mebibytes } from '../../model/values';
 import type { SourceFile } from '../inventory';
@@ -41,9 +40,9 @@ function* rowsOf(data: readonly (readonly unknown[])[], { errors, merges }: Surv
 }
 
 /** A grid for each worksheet. A cell that is merged downwards counts in each of its rows. */
-export async function readXlsx(file: SourceFile, memory: MemoryBudget): Promise<Grid[]> {
+export async function readXlsx(file: SourceFile): Promise<Grid[]> {
   try {
-    const surveys = await surveyWorkbook(file, memory);
+    const surveys = await surveyWorkbook(file);
     const sheets = await readWorkbook(new Blob([file.bytes as Uint8Array<ArrayBuffer>]), { parseNumber: numberText });
     const grids: Grid[] = [];
     let characters = 0;
@@ -56,7 +55,6 @@ export async function readXlsx(file: SourceFile, memory: MemoryBudget): Promise<
         throw refusal(file.name, `Its cells hold more than ${mebibytes(LIMITS.unpackedSheetBytes)} of text. Split it.`);
       grids.push({ name: `${file.name} [${sheet}]`, rows, isHidden: survey.isHidden });
     }
-    memory.take(textCost(characters), file.name);
     return grids;
   } catch (error) {
     if (isRefusal(error)) throw error;
