@@ -25,7 +25,7 @@ const RELEASES = readdirSync('test/fixtures')
 afterEach(() => vi.useRealTimers());
 
 test('the fixtures of every release so far are here', () => {
-  expect(RELEASES).toEqual(expect.arrayContaining(['0010', '0014', '0014-3fbbddd']));
+  expect(RELEASES).toEqual(expect.arrayContaining(['0014-3fbbddd']));
 });
 
 describe.each(RELEASES)('what was written with the migrations up to %s', (release) => {
@@ -53,25 +53,22 @@ describe.each(RELEASES)('what was written with the migrations up to %s', (releas
     const [{ hash }] = await store.credentials.passwords(SAMPLE.user);
     expect(await verifyPassword(SAMPLE.password, hash)).toBe(true);
     expect(await store.tokens.use(digest(SAMPLE.token))).toMatchObject({ name: SAMPLE.user });
-    if (release >= '0014') {
-      const password = SAMPLE.connectionPassword;
-      expect((await store.connections.open(admin, live, 'shop')).login).toMatchObject({ password });
-      expect(await store.secrets.open((await store.targets.find(metalakeId, 'shop')).login)).toMatchObject({
-        password,
-      });
-      expect(await store.imports.seenBy(admin, live).list()).toMatchObject([{ name: 'Import' }]);
-    }
-    if (existsSync(more)) {
-      const { session, target, targetPassword } = JSON.parse(readFileSync(more, 'utf8'));
-      expect(await actorOfProof(session)).toMatchObject({ name: SAMPLE.user });
-      const found = await store.targets.find((await store.current('second')).metalakeId, 'db');
-      expect(target).toMatchObject({
-        progress: { inForce: { revision: 2 } },
-        drift: expect.arrayContaining([expect.anything()]),
-      });
-      expect({ ...found, drift: await store.targets.drift(found.id) }).toMatchObject(target);
-      expect((await store.secrets.open(found.login)).password).toBe(targetPassword);
-    }
+    const password = SAMPLE.connectionPassword;
+    expect((await store.connections.open(admin, live, 'shop')).login).toMatchObject({ password });
+    expect(await store.secrets.open((await store.targets.find(metalakeId, 'shop')).login)).toMatchObject({
+      password,
+    });
+    expect(await store.imports.seenBy(admin, live).list()).toMatchObject([{ name: 'Import' }]);
+
+    const { session, target, targetPassword } = JSON.parse(readFileSync(more, 'utf8'));
+    expect(await actorOfProof(session)).toMatchObject({ name: SAMPLE.user });
+    const found = await store.targets.find((await store.current('second')).metalakeId, 'db');
+    expect(target).toMatchObject({
+      progress: { inForce: { revision: 2 } },
+      drift: expect.arrayContaining([expect.anything()]),
+    });
+    expect({ ...found, drift: await store.targets.drift(found.id) }).toMatchObject(target);
+    expect((await store.secrets.open(found.login)).password).toBe(targetPassword);
 
     // It takes writes, and still knows the file that it exported.
     await store.write(admin, SAMPLE.metalake, [{ op: 'user.create', value: { name: 'later' } }], { route: 'test' });

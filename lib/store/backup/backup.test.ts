@@ -119,7 +119,7 @@ for (const { kind, isAvailable, newLocation: newSource } of DATABASES) {
 
     test('from a newer release is neither opened nor backed up, and keeps all that it holds', async () => {
       const location = await newSource();
-      await restore(location, 'test/fixtures/0010/store.backup');
+      await restore(location, 'test/fixtures/0014-3fbbddd/store.backup');
       const connection = await connect(location);
       // It also lacks migrations that this release has, and must not be given them.
       await connection.pool.query(`INSERT INTO _migrations VALUES ('9999_future'); DROP TABLE targets;
