@@ -68,7 +68,7 @@ function objectionToKept(value: string): string | undefined {
     if (
       isMapping(fields) &&
       isJson(fields, LIMITS.contentDepth + 1) &&
-      properties.optional().safeParse(fields.properties).success
+      (fields.properties === undefined || properties.safeParse(fields.properties).success)
     )
       return;
   } catch {
