@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { tagText } from '@/components/console/name-link';
 import { NamePicker, NamesPicker } from '@/components/console/pickers';
 import { ChangeDialog } from '@/components/form/change-dialog';
-import type { Proposal } from '@/components/form/confirm';
+import type { Confirmation } from '@/components/form/confirm';
 import { useValue } from '@/components/form/fields';
 import { Field } from '@/components/form/form';
 import { Opens } from '@/components/form/opens';
@@ -17,7 +17,7 @@ import type { Change } from '@/lib/model/change';
 import { OBJECT_TYPES } from '@/lib/model/vocabulary';
 import type { Ref } from '@/lib/services/refs';
 
-export const untagging = (object: string, tag: string): Proposal => ({
+export const untagging = (object: string, tag: string): Confirmation => ({
   title: `Remove ${tag} from ${object}?`,
   verb: 'Remove tag',
   message: `Removed ${tag} from ${object}`,

@@ -4,7 +4,7 @@ import { Check, Trash2, X } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffectEvent, useLayoutEffect, useState } from 'react';
 import { toast } from 'sonner';
-import { VerdictNotice } from '@/components/authority/verdict';
+import { PermissionNotice } from '@/components/authority/permission';
 import { useConsole } from '@/components/console/context';
 import { ListCard, Row, Rows } from '@/components/console/lists';
 import { screenPath } from '@/components/console/paths';
@@ -196,7 +196,7 @@ function OpenDraft({
           if it is still wanted.
         </Notice>
       )}
-      {mayChange && <VerdictNotice of={{ draft: id }} />}
+      {mayChange && <PermissionNotice of={{ draft: id }} />}
       <Plan source={{ draft: id }}>
         <Steps id={id} onRemoved={() => plan.markSeen()} />
       </Plan>

@@ -3,7 +3,7 @@
 import { FilePen, TriangleAlert } from 'lucide-react';
 import { type ReactNode, use, useState } from 'react';
 import { GuardedButton } from '@/components/authority/guarded-button';
-import { useVerdict } from '@/components/authority/verdict';
+import { usePermission } from '@/components/authority/permission';
 import { useConsole } from '@/components/console/context';
 import { LensContext } from '@/components/console/lens';
 import { messageOf, read, type ReadError } from '@/components/console/read';
@@ -67,7 +67,7 @@ function FixRow({ findingKey, fix, onMended }: FixRowProps): ReactNode {
   const [{ busy, failure }, setProgress] = useState<{ busy?: boolean; failure?: Failure }>({});
   const asked = { key: findingKey, id: fix.id };
   const previewed = useView('fixChanges', previewing ? asked : undefined);
-  const verdict = useVerdict({ fix: asked });
+  const verdict = usePermission({ fix: asked });
   const lacks = verdict && (verdict.outcome === 'refused' ? verdict.missing : []);
   const apply = async (toDraft: boolean): Promise<void> => {
     setProgress({ busy: true });

@@ -2,7 +2,7 @@
 
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ConfirmChange, type Proposal } from '@/components/form/confirm';
+import { ConfirmChange, type Confirmation } from '@/components/form/confirm';
 import { Opens } from '@/components/form/opens';
 import { Badge } from '@/components/ui/badge';
 import type { EntityKind } from '@/lib/model/change';
@@ -21,7 +21,7 @@ interface RelatedCardProps {
   readonly empty: string;
   readonly actions?: ReactNode;
   /** How to undo a direct tie. */
-  readonly removal?: { intent(ref: Ref): Intent; write(ref: Ref): Proposal };
+  readonly removal?: { intent(ref: Ref): Intent; write(ref: Ref): Confirmation };
 }
 
 export function RelatedCard({ kind, name, relation, removal, ...card }: RelatedCardProps): ReactNode {

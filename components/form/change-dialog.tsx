@@ -3,7 +3,7 @@
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import type { FieldValues } from 'react-hook-form';
-import { TypedVerdict } from '@/components/authority/verdict';
+import { TypedPermission } from '@/components/authority/permission';
 import { useConsole } from '@/components/console/context';
 import { useWrite } from '@/components/console/use-write';
 import { Preview } from '@/components/preview/preview';
@@ -50,7 +50,7 @@ export function ChangeDialog<Values extends FieldValues>(props: ChangeDialogProp
     <Preview changes={(ready?.(values) ?? true) ? changes(values) : undefined} />
   );
   const foot = (values: Values): ReactNode => (
-    <TypedVerdict changes={(ready?.(values) ?? true) ? changes(values) : undefined} />
+    <TypedPermission changes={(ready?.(values) ?? true) ? changes(values) : undefined} />
   );
   return <FormDialog {...props} writes submit={submit} foot={foot} aside={noPreview ? undefined : aside} />;
 }

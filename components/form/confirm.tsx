@@ -13,14 +13,14 @@ import { ChangeDialog } from './change-dialog';
 import { Opens } from './opens';
 
 /** A write that needs no input. */
-export interface Proposal {
+export interface Confirmation {
   readonly title: string;
   readonly verb: string;
   readonly message: string;
   readonly changes: Change[];
 }
 
-export function ConfirmChange({ changes, message, ...dialog }: Proposal & { onClose: () => void }): ReactNode {
+export function ConfirmChange({ changes, message, ...dialog }: Confirmation & { onClose: () => void }): ReactNode {
   return <ChangeDialog {...dialog} initial={{}} changes={() => changes} message={() => message} />;
 }
 

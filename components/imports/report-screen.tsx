@@ -2,7 +2,7 @@
 
 import { Check, CircleCheck, Eye } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { VerdictNotice } from '@/components/authority/verdict';
+import { PermissionNotice } from '@/components/authority/permission';
 import { ApplyDialog, DiscardButton } from '@/components/changes/draft-screen';
 import { Plan } from '@/components/changes/plan/plan';
 import { PlanMoved, useSeenPlan } from '@/components/changes/plan/seen';
@@ -89,7 +89,7 @@ function Report({ head }: { head: ImportHead }): ReactNode {
           The live state has changed, and this import no longer fits. Discard it, and import the source again.
         </Notice>
       )}
-      {source && mayChange && <VerdictNotice of={source} />}
+      {source && mayChange && <PermissionNotice of={source} />}
       <Outcome head={head} />
       {source && safeguards && <Notice tone="warn">{safeguards}</Notice>}
       <Counts counts={summary.counts} />

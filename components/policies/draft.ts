@@ -8,7 +8,7 @@ import { fromTree, type JsonNode, toTree } from './json-tree';
 export type PolicyKind = 'ALLOW' | 'DENY' | 'FILTER' | 'MASK' | 'CUSTOM';
 
 /** The policy form's values. They hold the fields of every kind, so that changing the kind loses nothing typed. */
-export interface Draft {
+export interface PolicyForm {
   name: string;
   comment: string;
   enabled: boolean;
@@ -33,7 +33,7 @@ export interface Draft {
 
 export const BLANK_BINDING: BindingDef = { tag: '', selector: { type: 'ALL_VALUES' } };
 
-export const BLANK: Draft = {
+export const BLANK: PolicyForm = {
   name: '',
   comment: '',
   enabled: true,
@@ -74,7 +74,7 @@ export const tagOfAttribute = (condition: { attribute: string; value?: string })
   condition.attribute.slice('effectiveTags.'.length, condition.value === undefined ? undefined : -'.values'.length);
 
 /** For a policy in its long form, as the server describes it. */
-export function toDraft(policy: PolicyDef): Draft {
+export function toDraft(policy: PolicyDef): PolicyForm {
   const { name, comment = '', enabled = true, bindings = [] } = policy;
   const draft = { ...BLANK, name, comment, enabled, bindings, kind: kindOf(policy) };
   if (policy.policyType === 'custom')
@@ -87,7 +87,16 @@ export function toDraft(policy: PolicyDef): Draft {
   return { ...draft, content: { ...BLANK.content, ...policy.content, scope: scope ? scopeName(scope) : '' } };
 }
 
-export function fromDraft({ name, comment, enabled, kind, content, custom, gravitino, bindings }: Draft): PolicyDef {
+export function fromDraft({
+  name,
+  comment,
+  enabled,
+  kind,
+  content,
+  custom,
+  gravitino,
+  bindings,
+}: PolicyForm): PolicyDef {
   const head = compact({ name, comment: comment || undefined, enabled, bindings });
   const { actions, filter, mask, subjects, except, scope, validFrom, validUntil, supersedes } = content;
   const shared: SystemContentDef = compact({

@@ -4,7 +4,7 @@ import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { useForm, useWatch } from 'react-hook-form';
 import { Lacks, useLacks } from '@/components/authority/lacks';
-import { TypedVerdict } from '@/components/authority/verdict';
+import { TypedPermission } from '@/components/authority/permission';
 import { useConsole } from '@/components/console/context';
 import { Name } from '@/components/console/name-link';
 import { useWrite } from '@/components/console/use-write';
@@ -24,7 +24,7 @@ import type { PolicyDef } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';
 import { isEqual, patchFor } from '@/lib/model/values';
 import type { Editable } from '@/lib/services/catalog/definitions';
-import { BLANK, type Draft, fromDraft, toDraft } from './draft';
+import { BLANK, type PolicyForm, fromDraft, toDraft } from './draft';
 import { treeFaults } from './json-tree';
 import { Matches } from './matches';
 import { OWNERS_TAG } from './owners-tag';
@@ -42,14 +42,14 @@ function changeTo(value: PolicyDef, base: Editable<PolicyDef> | undefined, seen?
 }
 
 /** The policy as far as it is filled in. Undefined while that is too little to preview. */
-function previewable(draft: Draft, base: Editable<PolicyDef> | undefined): PolicyDef | undefined {
+function previewable(draft: PolicyForm, base: Editable<PolicyDef> | undefined): PolicyDef | undefined {
   const bindings = draft.bindings.filter(({ tag }) => tag);
   if (!base && bindings.length === 0) return undefined;
   return fromDraft({ ...draft, name: draft.name.trim() ? draft.name : UNNAMED, bindings });
 }
 
 interface ConsequencesProps {
-  readonly draft: Draft;
+  readonly draft: PolicyForm;
   readonly base: Editable<PolicyDef> | undefined;
   readonly mayEdit: boolean;
 }
@@ -75,8 +75,8 @@ export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; g
   const { pathTo } = useConsole();
   const [base, setBase] = useState(latest);
   const [saving, setSaving] = useState(false);
-  const form = useForm<Draft>({ defaultValues: base ? toDraft(base.definition) : BLANK });
-  const draft = useWatch({ control: form.control }) as Draft;
+  const form = useForm<PolicyForm>({ defaultValues: base ? toDraft(base.definition) : BLANK });
+  const draft = useWatch({ control: form.control }) as PolicyForm;
   const lacks = useLacks(base ? { to: 'policy.update', name: base.definition.name } : { to: 'policy.create' });
   const mayEdit = lacks?.length === 0;
   const typed = mayEdit && !saving ? previewable(draft, base) : undefined;
@@ -85,7 +85,7 @@ export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; g
   const router = useRouter();
   useLeaveGuard(!saving && !isEqual(draft, base ? toDraft(base.definition) : BLANK));
 
-  const submit = async (values: Draft, toDraft: boolean): Promise<Result<unknown>> => {
+  const submit = async (values: PolicyForm, toDraft: boolean): Promise<Result<unknown>> => {
     const faults =
       values.kind === 'CUSTOM' ? treeFaults(values.custom).map((message) => ({ message, path: ['content'] })) : [];
     if (faults.length > 0) return { failure: { kind: 'invalid', faults } };
@@ -139,7 +139,7 @@ export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; g
             <WriteButtons verb={base ? 'Save' : 'Create policy'} disabled={!mayEdit || saving} />
           </div>
           <FormFaults />
-          <TypedVerdict changes={typed && [changeTo(typed, base)]} />
+          <TypedPermission changes={typed && [changeTo(typed, base)]} />
           {gone && base && !saving && (
             <Notice tone="warn">
               <p className="font-medium">This policy has been deleted or renamed since you opened it.</p>

@@ -1,7 +1,7 @@
 import { SYSTEM_ALL } from '@/lib/model/state';
-import { BLANK, BLANK_BINDING, type Draft } from './draft';
+import { BLANK, BLANK_BINDING, type PolicyForm } from './draft';
 
-const from = (draft: Partial<Draft>, content: Partial<Draft['content']> = {}): Draft => ({
+const from = (draft: Partial<PolicyForm>, content: Partial<PolicyForm['content']> = {}): PolicyForm => ({
   ...BLANK,
   ...draft,
   content: { ...BLANK.content, ...content },
@@ -11,7 +11,7 @@ const onValue = [{ ...BLANK_BINDING, selector: { type: 'TAG_VALUE', value: '' } 
 const everyone = { everyone: true };
 
 /** Common policies, with the names left to fill in. */
-export const TEMPLATES: ReadonlyMap<string, Draft> = new Map([
+export const TEMPLATES: ReadonlyMap<string, PolicyForm> = new Map([
   ['A role reads what has a tag', from({}, { actions: ['SELECT_TABLE', 'SELECT_VIEW'] })],
   [
     'Nobody reads what has a tag value',

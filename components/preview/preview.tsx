@@ -19,7 +19,7 @@ import { useDebounced } from '@/components/ui/use-debounced';
 import type { Change } from '@/lib/model/change';
 import { isEqual } from '@/lib/model/values';
 import type { AnswerOf } from '@/lib/services/console';
-import type { Effect } from '@/lib/services/plans/effects';
+import type { EditEffect } from '@/lib/services/plans/effects';
 import { Warnings } from './warnings';
 import { listed } from './wording';
 
@@ -173,7 +173,7 @@ function Totals({ totals, newColumns, partial }: AnswerOf<'preview'>): ReactNode
   );
 }
 
-function EffectLine({ effect, list, onMore }: { effect: Effect; list: List; onMore: () => void }): ReactNode {
+function EffectLine({ effect, list, onMore }: { effect: EditEffect; list: List; onMore: () => void }): ReactNode {
   const { colour, word } = CHANGE_LOOKS[effect.kind];
   const more = effect.count - 1;
   const label = list === 'users' ? word : { GAINED: 'Opens', LOST: 'Closes', CHANGED: 'Changed' }[effect.kind];

@@ -7,7 +7,7 @@ import { useListing, useView } from '@/components/console/use-view';
 import { count, moment } from '@/components/ui/format';
 import type { PlanSource } from '@/lib/services/plans/source';
 import type { TargetRow } from '@/lib/services/rollout/views';
-import { StandingBadges, TargetLink, VerifiedBadges } from './status';
+import { StatusBadges, TargetLink, VerifiedBadges } from './status';
 
 function troubleText({ failure, unreachable, standing, verified, verifyFailure }: TargetRow): string {
   const problem = failure ?? unreachable ?? verifyFailure;
@@ -38,7 +38,7 @@ export function TargetTrouble(): ReactNode {
             <li key={row.name} className="space-y-0.5 px-4 py-2.5">
               <div className="flex flex-wrap items-center gap-2 font-medium">
                 <TargetLink name={row.name} />
-                {row.standing !== 'current' && <StandingBadges of={row} />}
+                {row.standing !== 'current' && <StatusBadges of={row} />}
                 {Boolean(row.verifyFailure || row.verified?.errors || row.verified?.unchecked) && (
                   <VerifiedBadges of={row} />
                 )}

@@ -4,9 +4,9 @@ import type { ReactNode } from 'react';
 import { Rows } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
-import type { Drift, Report, Shown } from '@/lib/model/targets';
+import type { Drift, Report, Displayed } from '@/lib/model/targets';
 
-type ReportRow = Shown<Report> & Partial<Pick<Drift, 'severity'>>;
+type ReportRow = Displayed<Report> & Partial<Pick<Drift, 'severity'>>;
 
 export function ReportRows({ rows }: { rows: readonly ReportRow[] }): ReactNode {
   return (

@@ -17,7 +17,7 @@ import { Screen } from '@/components/ui/screen';
 import { Table } from '@/components/ui/table';
 import { ENGINES } from '@/lib/model/engines';
 import { LinkDialog } from './link-dialog';
-import { behindText, StandingBadges, TargetLink, VerifiedBadges } from './status';
+import { behindText, StatusBadges, TargetLink, VerifiedBadges } from './status';
 import { TargetScreen } from './target-screen';
 
 function Targets(): ReactNode {
@@ -72,7 +72,7 @@ function Targets(): ReactNode {
                     <Nothing />
                   ),
               },
-              { head: 'State', cell: (row) => <StandingBadges of={row} /> },
+              { head: 'State', cell: (row) => <StatusBadges of={row} /> },
               { head: 'Last verification', cell: (row) => <VerifiedBadges of={row} /> },
             ]}
           />

@@ -8,11 +8,11 @@ import { Badge, type BadgeLook } from '@/components/ui/badge';
 import { Nothing } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
-import type { Standing } from '@/lib/model/targets';
+import type { TargetStatus } from '@/lib/model/targets';
 import type { TargetRow } from '@/lib/services/rollout/views';
 import { ageText } from './age';
 
-const STANDINGS: Record<Standing, BadgeLook & { label: string }> = {
+const STANDINGS: Record<TargetStatus, BadgeLook & { label: string }> = {
   new: { label: 'Not rolled out', icon: CircleDashed },
   current: { label: 'Up to date', tone: 'good', icon: CircleCheck },
   pending: { label: 'Changes pending', tone: 'warn', icon: Clock },
@@ -34,7 +34,7 @@ function Alarm({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-export function StandingBadges({ of }: { of: TargetRow }): ReactNode {
+export function StatusBadges({ of }: { of: TargetRow }): ReactNode {
   const { standing, failure, unreachable, revoking, checkedAt, now } = of;
   const { label, ...look } = STANDINGS[standing];
   return (
@@ -51,7 +51,7 @@ export function StandingBadges({ of }: { of: TargetRow }): ReactNode {
   );
 }
 
-function Verdict({ of: { verified, verifyFailure, unreachable } }: { of: TargetRow }): ReactNode {
+function VerificationBadge({ of: { verified, verifyFailure, unreachable } }: { of: TargetRow }): ReactNode {
   if (!verified) return null;
   if (verified.errors > 0) {
     return (
@@ -78,7 +78,7 @@ export function VerifiedBadges({ of }: { of: TargetRow }): ReactNode {
   return (
     <span className={BADGES}>
       {verifyFailure && <Alarm>Verification failed</Alarm>}
-      <Verdict of={of} />
+      <VerificationBadge of={of} />
       {unchecked > 0 && (
         <Badge tone="warn" icon={CircleHelp}>
           Partly verified

@@ -10,14 +10,14 @@ import { Card, Fact, Facts, Nothing } from '@/components/ui/card';
 import { count, moment, number } from '@/components/ui/format';
 import { ENGINES, isAppliedByServer } from '@/lib/model/engines';
 import { quotePart } from '@/lib/model/names';
-import { type Cause, type LoginRule, type RolledOut, stepNoun } from '@/lib/model/targets';
+import { type RolloutCause, type LoginRule, type RolledOut, stepNoun } from '@/lib/model/targets';
 import type { TargetRow } from '@/lib/services/rollout/views';
 import { AutomaticDialog } from './dialogs';
-import { behindText, StandingBadges, VerifiedBadges } from './status';
+import { behindText, StatusBadges, VerifiedBadges } from './status';
 
 const RULES: Record<LoginRule, string> = { dropDomain: 'without a mail domain', lowerCase: 'in lower case' };
 
-const CAUSES: Record<Exclude<Cause, 'asked'>, string> = {
+const CAUSES: Record<Exclude<RolloutCause, 'asked'>, string> = {
   revision: 'automatically',
   time: 'as a policy started or ran out',
   revocation: 'to take access away',
@@ -62,7 +62,7 @@ export function TargetFacts({ target }: { target: TargetRow }): ReactNode {
       <div className="grid items-start gap-x-8 gap-y-2 lg:grid-cols-2">
         <Facts>
           <Fact label="State">
-            <StandingBadges of={target} />
+            <StatusBadges of={target} />
           </Fact>
           <Fact label="Verification">
             <VerifiedBadges of={target} />

@@ -69,7 +69,7 @@ function Gate({ check: { privilege, on, passed, steps }, ...asked }: Asked & { c
   );
 }
 
-function Verdict({ answer }: { answer: Explained }): ReactNode {
+function DecisionSummary({ answer }: { answer: Explained }): ReactNode {
   const { pathTo, viewer } = useConsole();
   const { tone, icon: Icon, word } = lookOf(answer);
   return (
@@ -111,7 +111,7 @@ interface ReasonsProps extends Asked {
 export function Reasons({ answer, role, onPages, user, object }: ReasonsProps): ReactNode {
   return (
     <>
-      <Verdict answer={answer} />
+      <DecisionSummary answer={answer} />
       <Sources of={answer} user={user} role={role} />
       {answer.steps.length > 0 && (
         <Card role={role} title="The rules that count" padded>

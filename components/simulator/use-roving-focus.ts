@@ -1,6 +1,6 @@
 import { type ComponentProps, type KeyboardEvent, useLayoutEffect, useRef } from 'react';
 
-type Place = readonly [row: number, column: number];
+type CellPosition = readonly [row: number, column: number];
 
 const PAGE_ROWS = 10;
 
@@ -10,13 +10,13 @@ const stopsIn = (table: HTMLTableElement): HTMLElement[][] =>
     [...row.cells].filter((cell) => !cell.ariaHidden).map((cell) => cell.querySelector('a, button') ?? cell),
   );
 
-function nearest(stops: readonly HTMLElement[][], [row, column]: Place): HTMLElement | undefined {
+function nearest(stops: readonly HTMLElement[][], [row, column]: CellPosition): HTMLElement | undefined {
   const within = <T>(list: readonly T[], at: number): T | undefined => list[Math.max(0, Math.min(at, list.length - 1))];
   return within(within(stops, row) ?? [], column);
 }
 
-function moved([row, column]: Place, { key, ctrlKey }: KeyboardEvent): Place | undefined {
-  const moves: Record<string, Place> = {
+function moved([row, column]: CellPosition, { key, ctrlKey }: KeyboardEvent): CellPosition | undefined {
+  const moves: Record<string, CellPosition> = {
     ArrowLeft: [row, column - 1],
     ArrowRight: [row, column + 1],
     ArrowUp: [row - 1, column],
@@ -32,7 +32,7 @@ function moved([row, column]: Place, { key, ctrlKey }: KeyboardEvent): Place | u
 /** Makes a table with a row and a column of headers one stop for Tab, inside which the arrow keys move. */
 export function useRovingFocus(): ComponentProps<'table'> {
   const table = useRef<HTMLTableElement>(null);
-  const place = useRef<Place>([1, 1]);
+  const place = useRef<CellPosition>([1, 1]);
   const focused = useRef<HTMLElement>(undefined);
 
   const mark = (): HTMLElement | undefined => {

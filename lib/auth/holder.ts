@@ -15,13 +15,13 @@ import {
 } from '../store';
 
 /** The user whose credentials are at hand. */
-export interface Holder {
+export interface CredentialHolder {
   readonly user: User;
   readonly account: Account;
 }
 
 /** Refuses an actor who has no say over that user's credentials. */
-export async function holderFor(actor: Actor, metalake: string, userName: string): Promise<Holder> {
+export async function holderFor(actor: Actor, metalake: string, userName: string): Promise<CredentialHolder> {
   const live = await (await getStore()).open(actor, metalake);
   const { metalakeId, state } = live;
   const user = state.users.byName.get(normalize(userName));
@@ -42,7 +42,7 @@ export function requireEnabled({ name, enabled }: User): void {
 }
 
 /** As `holderFor`, for a password or an identity. Neither a service user nor the user `admin` has one of their own. */
-export async function personFor(actor: Actor, metalake: string, userName: string): Promise<Holder> {
+export async function personFor(actor: Actor, metalake: string, userName: string): Promise<CredentialHolder> {
   const holder = await holderFor(actor, metalake, userName);
   const { name, service } = holder.user;
   if (service) throw new Refusal('invalid', `${quote(name)} is a service user, which has tokens only.`);

@@ -10,7 +10,7 @@ import { ADMINISTRATOR, getStore, type Actor } from '../store';
 import type { Transaction } from '../store/database';
 import type { NewEvent } from '../store/security-log';
 import { digest, randomText, sameSecret } from './hash';
-import { holderFor, requireEnabled, type Holder } from './holder';
+import { holderFor, requireEnabled, type CredentialHolder } from './holder';
 import { signInSetup } from './setup';
 
 /** Lets a scanner find a token that has leaked. */
@@ -44,7 +44,7 @@ export async function checkNewToken(
   metalake: string,
   userName: string,
   input: z.input<typeof NewToken>,
-): Promise<Holder & { name: string; expiresAt: Date }> {
+): Promise<CredentialHolder & { name: string; expiresAt: Date }> {
   const holder = await holderFor(actor, metalake, userName);
   const { name, expiresAt } = parseOrRefuse(NewToken, input);
   requireEnabled(holder.user);
@@ -93,7 +93,11 @@ export async function revokeToken(actor: Actor, metalake: string, userName: stri
 }
 
 /** For when a password is taken from its user: whoever knew it could have made these. Gives the events to record. */
-export async function revokeAllTokens(tx: Transaction, actor: Actor, { user, account }: Holder): Promise<NewEvent[]> {
+export async function revokeAllTokens(
+  tx: Transaction,
+  actor: Actor,
+  { user, account }: CredentialHolder,
+): Promise<NewEvent[]> {
   const names = await (await getStore()).tokens.removeAll(tx, account);
   const event = { kind: 'TOKEN_REVOKED', metalakeId: account.metalakeId, actor, user: user.name } as const;
   return names.map((name) => ({ ...event, detail: `${quote(name)}, with the password` }));

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Change, type EntityKind } from '../model/change';
 import { readShape } from '../model/definitions';
-import { Place } from '../model/place';
+import { InputNode } from '../model/input-node';
 import type { State } from '../model/state';
 import { isEqual } from '../model/values';
 import { sweep } from './cascade';
@@ -21,11 +21,11 @@ const Changes = z.array(Change);
  * trusted. Throws a Refusal with every fault, whose paths start with the change's index. Needs `loadSqlParser()` first.
  */
 export function apply(state: State, changes: readonly Change[]): State {
-  const root = new Place();
+  const root = new InputNode();
   let ws = new Workspace(state);
   readShape(Changes, changes, root).forEach((change, index) => {
     const node = root.at(index);
-    if (!node.at('op').sound) return;
+    if (!node.at('op').isValid) return;
     if (change.op !== 'object.rename') followRenames(ws);
     if (change.op === 'bundle.load') ws = new Workspace(replaceState(finish(ws), change.bundle, node.at('bundle')));
     else step(ws, change, node);
@@ -44,7 +44,7 @@ function finish(ws: Workspace): State {
 
 const kindOf = (op: `${EntityKind}.${string}`): EntityKind => op.slice(0, op.indexOf('.')) as EntityKind;
 
-function step(ws: Workspace, change: Exclude<Change, { op: 'bundle.load' }>, node: Place): void {
+function step(ws: Workspace, change: Exclude<Change, { op: 'bundle.load' }>, node: InputNode): void {
   switch (change.op) {
     case 'metalake.update':
       return updateMetalake(ws, change, node);

@@ -1,43 +1,43 @@
 /** What deleting takes along. Each function gives a thing without its references to what is gone. */
 import { ENTITY_KINDS, type EntityKind } from '../model/change';
-import { settled } from '../model/origins';
+import { withPrunedOrigins } from '../model/origins';
 import type { DataObject, Guardrail, Id, Owner, Role, Subjects } from '../model/state';
 import { isEqual } from '../model/values';
 import type { Entities, Workspace } from './workspace';
 
 /** The entities that were deleted, and the objects that were dropped. */
-export type Gone = Pick<Workspace, 'deleted' | 'dropped'>;
+export type Removed = Pick<Workspace, 'deleted' | 'dropped'>;
 
 /** The same list if nothing in it is gone. */
 const without = <T>(list: readonly T[], gone: (item: T) => boolean): readonly T[] =>
   list.some(gone) ? list.filter((item) => !gone(item)) : list;
 
-const living = (ws: Gone, ids: readonly Id[]): readonly Id[] => without(ids, (id) => ws.deleted.has(id));
+const living = (ws: Removed, ids: readonly Id[]): readonly Id[] => without(ids, (id) => ws.deleted.has(id));
 
-export const livingOwners = (ws: Gone, owners: readonly Owner[]): readonly Owner[] =>
+export const livingOwners = (ws: Removed, owners: readonly Owner[]): readonly Owner[] =>
   without(owners, ({ id }) => ws.deleted.has(id));
 
-const pruneMembers = <T extends Pick<Subjects, 'users' | 'groups' | 'roles'>>(ws: Gone, holder: T): T => ({
+const pruneMembers = <T extends Pick<Subjects, 'users' | 'groups' | 'roles'>>(ws: Removed, holder: T): T => ({
   ...holder,
   users: living(ws, holder.users),
   groups: living(ws, holder.groups),
   roles: living(ws, holder.roles),
 });
 
-const pruneRole = (ws: Gone, role: Role): Role => ({
+const pruneRole = (ws: Removed, role: Role): Role => ({
   ...role,
   grants: without(role.grants, ({ on }) =>
     'id' in on ? ws.deleted.has(on.id) : 'fullName' in on && ws.dropped.has(on.fullName),
   ),
 });
 
-const PRUNE: { [K in EntityKind]: (ws: Gone, entity: Entities[K]) => Entities[K] } = {
-  user: (ws, user) => settled({ ...user, roles: living(ws, user.roles) }),
-  group: (ws, group) => settled(pruneMembers(ws, group)),
+const PRUNE: { [K in EntityKind]: (ws: Removed, entity: Entities[K]) => Entities[K] } = {
+  user: (ws, user) => withPrunedOrigins({ ...user, roles: living(ws, user.roles) }),
+  group: (ws, group) => withPrunedOrigins(pruneMembers(ws, group)),
   role: pruneRole,
   tag: (_ws, tag) => tag,
   collection: (ws, collection) =>
-    settled({
+    withPrunedOrigins({
       ...collection,
       in: living(ws, collection.in),
       owners: livingOwners(ws, collection.owners),
@@ -53,16 +53,16 @@ const PRUNE: { [K in EntityKind]: (ws: Gone, entity: Entities[K]) => Entities[K]
         },
 };
 
-export const pruneEntity = <K extends EntityKind>(ws: Gone, kind: K, entity: Entities[K]): Entities[K] =>
+export const pruneEntity = <K extends EntityKind>(ws: Removed, kind: K, entity: Entities[K]): Entities[K] =>
   PRUNE[kind](ws, entity);
 
-export const pruneGuardrail = (ws: Gone, guardrail: Guardrail): Guardrail => ({
+export const pruneGuardrail = (ws: Removed, guardrail: Guardrail): Guardrail => ({
   ...guardrail,
   except: pruneMembers(ws, guardrail.except),
 });
 
 /** Leaves its children as they are. */
-export function pruneObject(ws: Gone, object: DataObject): DataObject {
+export function pruneObject(ws: Removed, object: DataObject): DataObject {
   const isGone = ({ tag }: { tag: Id }): boolean => ws.deleted.has(tag);
   const columns = object.columns.some(({ tags }) => tags.some(isGone))
     ? object.columns.map((column) => ({ ...column, tags: without(column.tags, isGone) }))
@@ -77,7 +77,7 @@ export function pruneObject(ws: Gone, object: DataObject): DataObject {
     in: living(ws, object.in),
     columns,
   };
-  return isEqual(pruned, object) ? object : settled(pruned);
+  return isEqual(pruned, object) ? object : withPrunedOrigins(pruned);
 }
 
 function sweepTable<K extends EntityKind>(ws: Workspace, kind: K): void {

@@ -3,7 +3,7 @@ import type { Kind } from '../model/change';
 import { objectNotFound } from '../model/lookup';
 import { columnName, isWithin, normalize } from '../model/names';
 import { Refusal } from '../model/faults';
-import { Place } from '../model/place';
+import { InputNode } from '../model/input-node';
 import { SYSTEM_ALL, type Entity, type Id, type Registry, type State, type Subjects } from '../model/state';
 import { findObject, walk } from '../model/tree';
 import { policiesUsingTag } from './resolve/bindings';
@@ -31,7 +31,7 @@ const dependent = (kind: Dependent['kind'], name: string, phrase: string, blocki
 /** What deleting this thing would change or remove, and what blocks it. Throws a Refusal if it does not exist. */
 export function dependents(state: State, kind: Kind, name: string): Dependent[] {
   if (kind === 'object') return [...ofObject(state, name)];
-  const node = new Place();
+  const node = new InputNode();
   const entity = new Workspace(state).find(kind, normalize(name), node, 'missing');
   node.refuseIfFaulty();
   return entity

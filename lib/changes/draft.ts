@@ -4,7 +4,7 @@ import type { Id, State } from '../model/state';
 import { apply } from './apply';
 import type { Rights } from './authority';
 
-export interface Step {
+export interface DraftStep {
   readonly id: number;
   readonly author: string;
   readonly message: string;
@@ -31,7 +31,7 @@ export interface DraftHead {
 
 /** A draft, made anew on the live state. Once applied, it adds nothing to it. */
 export interface Draft extends DraftHead, Rebased {
-  readonly steps: readonly Step[];
+  readonly steps: readonly DraftStep[];
 }
 
 type Authored = Pick<DraftHead, 'authorId'>;
@@ -46,7 +46,7 @@ export const changesDraft = (rights: Rights, draft: Authored): boolean => rights
 const MOVED = 'What it edits is no longer as it was then: it has changed live, or an earlier step was taken out.';
 
 /** Makes a draft anew on a state. Needs `loadSqlParser()`. */
-export function rebase(live: State, steps: readonly Step[]): Rebased {
+export function rebase(live: State, steps: readonly DraftStep[]): Rebased {
   const stale = new Map<number, string>();
   let state = live;
   for (const { id, changes } of steps) {

@@ -1,7 +1,7 @@
 /** The rules that span several things. They are checked once, on what a whole list of changes leaves. */
 import { tagUses } from '../engine';
 import { columnName } from '../model/names';
-import type { Place } from '../model/place';
+import type { InputNode } from '../model/input-node';
 import { nameOf, type Assignment, type Id, type Policy, type Tag } from '../model/state';
 import { walk } from '../model/tree';
 import { distinct, listed, quote } from '../model/values';
@@ -54,7 +54,7 @@ function checkAllowedValues(ws: Workspace): void {
   }
 }
 
-function checkNewLock(ws: Workspace, tag: Tag, node: Place): void {
+function checkNewLock(ws: Workspace, tag: Tag, node: InputNode): void {
   const pairs = [...walk(ws.forest.catalogs)]
     .filter((object) => carries(object, tag.id))
     .flatMap((object) =>
@@ -72,7 +72,7 @@ function checkSupersedes(ws: Workspace): void {
   for (const policy of byId.values()) {
     for (const id of supersededBy(policy)) {
       const other = byId.get(id);
-      if (!other || other === policy || ws.doubtful.has(id) || ws.doubtful.has(policy.id)) continue;
+      if (!other || other === policy || ws.withInvalidType.has(id) || ws.withInvalidType.has(policy.id)) continue;
       const own = ws.writtenPolicies.get(policy.id)?.at('content', 'supersedes');
       const theirs = ws.writtenPolicies.get(id);
       const refusal = `The policy ${quote(policy.name)} cannot supersede ${quote(other.name)}`;

@@ -1,4 +1,4 @@
-import { readBundle, type Source } from '../model/bundle';
+import { readBundle, type ParsedFile } from '../model/bundle';
 import type { Change } from '../model/change';
 import type { BundleDef } from '../model/definitions';
 import { isRefusal, Refusal, type Fault } from '../model/faults';
@@ -16,7 +16,7 @@ export async function loadBundle(
   file: string,
   onto: State = emptyState(''),
 ): Promise<{ state: State; changes: Change[] }> {
-  let source: Source | undefined;
+  let source: ParsedFile | undefined;
   let faults: readonly Fault[] = [];
   try {
     source = await readBundle(text, file);
@@ -44,13 +44,13 @@ function mayHoldSql(bundle: unknown): boolean {
   return lists.some((list) => list.some((item) => isMapping(item) && takesSql(item)));
 }
 
-function withLines(source: Source, faults: readonly Fault[]): Fault[] {
+function withLines(source: ParsedFile, faults: readonly Fault[]): Fault[] {
   // Each path starts with the change's index and "bundle".
   const paths = faults.map(({ path }) => path.slice(2));
-  const spots = source.locate(paths);
+  const positions = source.locate(paths);
   return faults.map(({ message, path }, i) => ({
     message,
     path: path.slice(2),
-    line: path.length > 0 ? spots[i]?.line : undefined,
+    line: path.length > 0 ? positions[i]?.line : undefined,
   }));
 }

@@ -143,7 +143,7 @@ export class Comparison {
     pairs: () => readonly ObjectVersions[],
     effect: MembershipEffect = 'anything',
   ): void {
-    for (const action of actionsToJudge(evaluators, oldContext, newContext)) {
+    for (const action of actionsToEvaluate(evaluators, oldContext, newContext)) {
       if (!this.counts(action)) continue;
       const was = oldContext && fits(action, oldContext) ? evaluators.old.access(oldContext, action) : undefined;
       const is = newContext && fits(action, newContext) ? evaluators.now.access(newContext, action) : undefined;
@@ -199,7 +199,7 @@ function without<T>(items: readonly T[], others: readonly T[]): readonly T[] {
 }
 
 /** Most actions are allowed to owners only, and need no verdict while the owners stay the same. */
-function actionsToJudge(
+function actionsToEvaluate(
   evaluators: EvaluatorPair,
   old: ResourceContext | undefined,
   now: ResourceContext | undefined,
@@ -207,9 +207,9 @@ function actionsToJudge(
   const [was, is] = [actionsOn(old), actionsOn(now)];
   if (!old || !now || !sameOwners(evaluators, old, now)) return distinct([...was, ...is]);
   const read = readActionOf(now.type);
-  const keepsEntrance = !read || evaluators.old.traversal(old).allowed === evaluators.now.traversal(now).allowed;
+  const keepsTraversal = !read || evaluators.old.traversal(old).allowed === evaluators.now.traversal(now).allowed;
   const ruled = old.ruledActions | now.ruledActions;
-  return is.filter((action) => action === read || ruled & bitOf(action) || (!keepsEntrance && isDataAction(action)));
+  return is.filter((action) => action === read || ruled & bitOf(action) || (!keepsTraversal && isDataAction(action)));
 }
 
 const actionsOn = (context: ResourceContext | undefined): readonly Action[] =>

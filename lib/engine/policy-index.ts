@@ -9,7 +9,7 @@ import { tagsOfBinding } from './selector';
 export type Rule = SystemPolicy | GrantRule;
 
 /** One binding of a policy or a policy group, indexed under its tag. */
-export interface Candidate {
+export interface IndexedBinding {
   /** Absent if having the tag is enough to match. */
   readonly binding: Binding | undefined;
   readonly match: Match;
@@ -20,9 +20,9 @@ export interface Candidate {
 }
 
 interface TagCandidates {
-  readonly all: Candidate[];
+  readonly all: IndexedBinding[];
   /** A tag on a column opens nothing, and filters no rows. */
-  readonly onColumns: Candidate[];
+  readonly onColumns: IndexedBinding[];
 }
 
 export type PoliciesByTag = ReadonlyMap<Id, TagCandidates>;
@@ -111,7 +111,7 @@ export class PolicyIndex {
 
     const byTag = remember(this.scopedTo, policy.scope, () => new Map<Id, TagCandidates>());
     for (const binding of policy.bindings) {
-      const candidate: Candidate = {
+      const candidate: IndexedBinding = {
         binding: binding.selector.type === 'ALL_VALUES' ? undefined : binding,
         match,
         isLocal: isLocal(policy),

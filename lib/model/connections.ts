@@ -53,7 +53,7 @@ const FORMS = 'Write postgresql://USER@HOST:PORT/DATABASE, or for Trino https://
 const ESCAPE = 'If the password holds any of / ? # & % @, give it apart from the URL, or percent-encode it.';
 
 /** Like an "@" in the path, these show that a password was cut in two, or stands where it would be shown. */
-const ASTRAY = /#|%00|\0|[^?&]password\s*=|^[^?]*&password=/i;
+const MISPLACED_PASSWORD = /#|%00|\0|[^?&]password\s*=|^[^?]*&password=/i;
 
 /** No message quotes any part of the URL: in one that is mistyped, any part may be the password. */
 const invalid = (message: string): Refusal => new Refusal('invalid', [{ message, path: ['url'] }]);
@@ -94,7 +94,7 @@ export function addressOf(login: Login): Address {
   const text = login.url.trim().replace(/^(jdbc:)?postgres(ql)?:/i, 'postgresql:');
   const url = URL.parse(text);
   const scheme = url && SCHEMES.get(url.protocol);
-  if (!scheme || !/^[\w.:[\]-]+$/.test(url.hostname) || ASTRAY.test(text) || url.pathname.includes('@'))
+  if (!scheme || !/^[\w.:[\]-]+$/.test(url.hostname) || MISPLACED_PASSWORD.test(text) || url.pathname.includes('@'))
     throw invalid(`The URL cannot be read. ${FORMS} ${ESCAPE}`);
 
   const settings = settingsIn(url, ['user', 'password', ...scheme.settings]);

@@ -76,8 +76,9 @@ function unsharedObjects(ours: State['catalogs'], theirs?: State['catalogs']): S
   if (!theirs || ours.size === 0) return ours;
   const kept = new Map<string, DataObject>();
   for (const [name, object] of ours) {
-    const twin = theirs.get(name);
-    if (twin !== object) kept.set(name, { ...object, children: unsharedObjects(object.children, twin?.children) });
+    const counterpart = theirs.get(name);
+    if (counterpart !== object)
+      kept.set(name, { ...object, children: unsharedObjects(object.children, counterpart?.children) });
   }
   return kept;
 }

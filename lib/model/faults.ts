@@ -41,7 +41,7 @@ export interface Missing extends Need {
 }
 
 /** What a refusal for want of authority adds. */
-export interface Shortfall {
+export interface MissingAuthority {
   readonly missing?: readonly Need[];
   /** Only an approval is wanting: the write can be sent as a proposal. */
   readonly proposable?: boolean;
@@ -57,7 +57,7 @@ export class Refusal extends Error {
   constructor(
     readonly kind: RefusalKind,
     faults: string | readonly Fault[],
-    { missing, proposable }: Shortfall = {},
+    { missing, proposable }: MissingAuthority = {},
   ) {
     const list = typeof faults === 'string' ? [{ message: faults, path: [] }] : faults;
     super(list.map(formatFault).join('\n'));
@@ -78,7 +78,7 @@ export const unwritable = (file: string, { code }: { readonly code?: string }): 
 export const isRefusal = (error: unknown): error is Refusal => error instanceof Error && error.name === 'Refusal';
 
 /** A refusal, or a fault of ours, as plain data for the browser. */
-export interface Failure extends Shortfall {
+export interface Failure extends MissingAuthority {
   readonly kind: RefusalKind | 'internal';
   readonly faults: readonly Fault[];
 }

@@ -99,10 +99,10 @@ export class Renames {
 function unshared(ours: State['catalogs'], theirs = NO_CHILDREN, found = new Map<Id, DataObject>()): typeof found {
   if (ours === theirs) return found;
   for (const [name, object] of ours) {
-    const twin = theirs.get(name);
-    if (twin === object) continue;
+    const counterpart = theirs.get(name);
+    if (counterpart === object) continue;
     found.set(object.id, object);
-    unshared(object.children, twin?.children, found);
+    unshared(object.children, counterpart?.children, found);
   }
   return found;
 }

@@ -9,7 +9,7 @@ export const PII = 'pii';
 export const TYPE_CLASSES = ['text', 'number', 'date'] as const;
 export type TypeClass = (typeof TYPE_CLASSES)[number];
 
-function objectionTo(phrase: string): string | undefined {
+function problemWith(phrase: string): string | undefined {
   if (phrase.length > LIMITS.phraseLength) return `${quote(phrase)} is longer than ${LIMITS.phraseLength} characters.`;
   if (!/^[\p{L}\p{M}\p{N} _*-]*$/u.test(phrase))
     return `${quote(phrase)} can hold only words, and * for any letters. It is not a regular expression.`;
@@ -17,7 +17,7 @@ function objectionTo(phrase: string): string | undefined {
 }
 
 /** Words, in any letter case and however they are joined. No regular expression, so none can take long to match. */
-const phrase = z.string().refine((text) => !objectionTo(text), { error: ({ input }) => objectionTo(String(input)) });
+const phrase = z.string().refine((text) => !problemWith(text), { error: ({ input }) => problemWith(String(input)) });
 
 export const TagPattern = z.strictObject({
   /** What it finds, for people. */

@@ -31,7 +31,7 @@ export const TargetDef = z.strictObject({
 export type TargetDef = z.output<typeof TargetDef>;
 
 /** Which of our things a target covers, and what the engine calls them. */
-export interface Mapping {
+export interface TargetMapping {
   /** The full name of our catalog. */
   readonly catalog: string;
   /** A user who is not listed has their own name, after `loginRules`. A pair with no login leaves the user out. */
@@ -131,12 +131,12 @@ export interface Problem {
  * took access away, or the engine no longer had what the last rollout gave.
  */
 export const CAUSES = ['asked', 'revision', 'time', 'revocation', 'restore'] as const;
-export type Cause = (typeof CAUSES)[number];
+export type RolloutCause = (typeof CAUSES)[number];
 
 export interface RolledOut {
   readonly revision: number;
   readonly at: number;
-  readonly cause: Cause;
+  readonly cause: RolloutCause;
   /** Who asked. */
   readonly by?: string;
   /** Statements run, or rules written. */
@@ -159,10 +159,10 @@ export interface Failed extends Problem {
  * - `overdue`: so too, and a policy has started or run out since the last one.
  * - `unknown`: no change waits, but a rollout has failed, or the engine has not been seen lately.
  */
-export const STANDINGS = ['new', 'current', 'pending', 'overdue', 'unknown'] as const;
-export type Standing = (typeof STANDINGS)[number];
+export const TARGET_STATUSES = ['new', 'current', 'pending', 'overdue', 'unknown'] as const;
+export type TargetStatus = (typeof TARGET_STATUSES)[number];
 
-export interface TargetSummary extends Mapping, ShownLogin {
+export interface TargetSummary extends TargetMapping, ShownLogin {
   readonly name: string;
   readonly kind: EngineKind;
   readonly rulesFile?: string;
@@ -170,7 +170,7 @@ export interface TargetSummary extends Mapping, ShownLogin {
   readonly automatic: boolean;
   /** Whether the caller may. */
   readonly mayRollOut: boolean;
-  readonly standing: Standing;
+  readonly standing: TargetStatus;
   /** Of the access that it should give now. */
   readonly digest: string;
   /** Revisions since the last rollout. */
@@ -209,12 +209,12 @@ export interface Discrepancy {
   readonly object: string;
   readonly message: string;
   /** Whom it concerns. Absent: anyone. */
-  readonly who?: () => readonly Concerned[];
+  readonly who?: () => readonly AffectedUser[];
   /** They may be able to read more than the simulator says. */
   readonly givesMore: boolean;
 }
 
-export interface Concerned {
+export interface AffectedUser {
   readonly login: string;
   /** Absent for a login that no user has. */
   readonly user?: string;
@@ -236,7 +236,7 @@ export interface TargetsSeen {
   /** Those of all targets, whoever asks: the caller cuts them down to the access that may be seen. */
   discrepancies(): Promise<Discrepancy[]>;
   /** As much as was kept of the last verification's. */
-  drift(name: string): Promise<readonly Shown<Drift>[]>;
+  drift(name: string): Promise<readonly Displayed<Drift>[]>;
   /** The names of those whose access differs between two states. */
   touched(before: Timed, after: Timed): Promise<string[]>;
   /** Changes whenever any target does. */
@@ -256,10 +256,10 @@ export function skippedBecause({ login, reason }: Skipped): string {
 }
 
 /** A report as people read it. */
-export type Shown<T extends Report> = Omit<T, 'logins'> & { readonly who?: string };
+export type Displayed<T extends Report> = Omit<T, 'logins'> & { readonly who?: string };
 
 /** Its logins in a few words, unless its message names them itself. */
-export function shown<T extends Report>({ logins = [], ...report }: T): Shown<T> {
+export function shown<T extends Report>({ logins = [], ...report }: T): Displayed<T> {
   const [first] = logins;
   if (first === undefined || report.message.includes(quote(first))) return report;
   return { ...report, who: `${logins.length === 1 ? 'Login' : 'Logins'}: ${listed(logins)}` };

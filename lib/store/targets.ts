@@ -1,13 +1,22 @@
 import type { EngineKind } from '../model/engines';
 import type { Id } from '../model/state';
-import type { Cause, Drift, Failed, Mapping, Problem, Report, RolledOut, Verified } from '../model/targets';
+import type {
+  RolloutCause,
+  Drift,
+  Failed,
+  TargetMapping,
+  Problem,
+  Report,
+  RolledOut,
+  Verified,
+} from '../model/targets';
 import type { Database } from './database';
 import type { TargetModel, TargetUpdateManyMutationInput } from './generated/models';
 import type { SealedLogin } from './secrets';
 import type { NewEvent, SecurityLog } from './security-log';
 
 /** Users are kept by id, so that a rename keeps a pair, and a new user of an old name inherits none. */
-export interface StoredMapping extends Omit<Mapping, 'users'> {
+export interface StoredMapping extends Omit<TargetMapping, 'users'> {
   readonly users: readonly { readonly id: Id; readonly login?: string }[];
 }
 
@@ -49,12 +58,12 @@ export interface Approved extends Basis {
 export interface Progress {
   readonly inForce?: InForce;
   /** Written before the engine is touched. If it outlives its lock, a process died without knowing the outcome. */
-  readonly begun?: Basis & { readonly cause: Cause; readonly by?: string; readonly remove?: boolean };
+  readonly begun?: Basis & { readonly cause: RolloutCause; readonly by?: string; readonly remove?: boolean };
   readonly failure?: Failed;
   /** Absent in a target that an earlier version rolled out, until the server has worked it out. */
   readonly approved?: Approved;
   /** The engine does not have the approved access yet. For Trino: its rules give more than they should. */
-  readonly owed?: { readonly since: number; readonly cause: Cause; readonly by?: string };
+  readonly owed?: { readonly since: number; readonly cause: RolloutCause; readonly by?: string };
   /** The parts of the last rollout that the engine refused. */
   readonly faults?: readonly Report[];
   /** When a rollout last read the engine's system catalog. */

@@ -1,12 +1,12 @@
 /** A view can be made or replaced in an engine at any time. What it really reads counts, whether or not it was imported. */
 import { apply } from '../changes';
-import { Forest } from '../changes/workspace/forest';
+import { MutableTree } from '../changes/workspace/tree';
 import type { Change } from '../model/change';
 import type { EngineRelation, EngineSource, EngineView } from '../model/engine-views';
 import { append, remember } from '../model/maps';
 import { byText, formatName, parseName, shortName } from '../model/names';
 import { NO_CHILDREN, type DataObject, type State, type ViewSource } from '../model/state';
-import type { Mapping } from '../model/targets';
+import type { TargetMapping } from '../model/targets';
 import { findObject, walk } from '../model/tree';
 import { compact, distinct, isEqual } from '../model/values';
 import { isRedefined, mergedSources } from '../model/view-sources';
@@ -40,7 +40,7 @@ class Covered {
 
   constructor(
     state: State,
-    private readonly mapping: Mapping,
+    private readonly mapping: TargetMapping,
     relations?: readonly EngineRelation[],
   ) {
     const present = new Set(relations?.flatMap((one) => [keyOf(one).toLowerCase(), one.engineId ?? '']));
@@ -105,7 +105,7 @@ export interface WithEngineViews {
  */
 export function withEngineViews(
   state: State,
-  mapping: Mapping,
+  mapping: TargetMapping,
   { views = [], relations }: Partial<Survey>,
 ): WithEngineViews {
   const unlisted = new Set<string>();
@@ -153,7 +153,7 @@ export function withEngineViews(
         edited.set(view.fullName, compact({ ...view, reads, reviewed: undefined }));
     }
   }
-  const forest = new Forest(state.catalogs);
+  const forest = new MutableTree(state.catalogs);
   for (const view of edited.values()) forest.put(findObject(state, view.fullName)?.path.slice(0, -1) ?? [], view);
   const creations = Array.from(unlisted, (fullName): Change => ({
     op: 'object.create',

@@ -8,7 +8,7 @@ import type { Access, Audience, ComparedColumn, TableAccess, TargetAccess } from
 import type { SchemaMapping } from './schemas';
 
 /** The logins whose access to a table differs. */
-export interface Difference {
+export interface AccessDifference {
   /** Our full name of the table. */
   readonly object: string;
   readonly audience: Audience;
@@ -45,7 +45,7 @@ export const accessKey = ({ read, write, filter, masks, hidden, restrictsNewColu
 export const readsDigest = ({ reads }: TableAccess): string | undefined =>
   reads && hashOf(reads.map(({ object, columns }) => [object, columns]));
 
-export function* grantedOf(access: TargetAccess, revoked: readonly Difference[] = []): Task<Granted> {
+export function* grantedOf(access: TargetAccess, revoked: readonly AccessDifference[] = []): Task<Granted> {
   const [setIndexes, accessIndexes] = [new Map<Audience, number>(), new Map<string, number>()];
   const sets: string[] = [];
   const accesses: Granted['accesses'][number][] = [];

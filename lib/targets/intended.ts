@@ -3,18 +3,18 @@ import type { Dropped } from '../model/dropped';
 import { append, remember } from '../model/maps';
 import { byText, formatName, isWithin, parseName } from '../model/names';
 import type { Column, DataObject, State } from '../model/state';
-import type { Mapping, Report, Skipped } from '../model/targets';
+import type { TargetMapping, Report, Skipped } from '../model/targets';
 import { findObject } from '../model/tree';
 import { quote } from '../model/values';
 import type { Audience, Audiences } from './audiences';
 import { withEngineViews } from './engine-views';
 import { Logins, type Unmapped } from './logins';
-import { type Outcome, outcomesOf } from './outcomes';
+import { type AudienceAccess, outcomesOf } from './outcomes';
 import { type SchemaMapping, schemaNamer } from './schemas';
 import type { Survey } from './target';
 
 export type { Audience } from './audiences';
-export type { Access, Outcome } from './outcomes';
+export type { Access, AudienceAccess } from './outcomes';
 
 export interface EngineName {
   readonly schema: string;
@@ -37,7 +37,7 @@ export interface IntendedTable {
   /** The engine's names that it had before renames in our catalog, and that no other table there has now. */
   readonly formerNames?: readonly EngineName[];
   /** Their audiences do not overlap. A login that is in none may do nothing here. */
-  readonly outcomes: readonly Outcome[];
+  readonly outcomes: readonly AudienceAccess[];
 }
 
 /** The access that an engine should give, in its own names. */
@@ -77,7 +77,7 @@ export interface TargetAccess extends Intended {
 }
 
 /** Without a survey's `logins`, every name is one. */
-export interface Circumstances extends Partial<Survey>, Unmapped {
+export interface AccessOptions extends Partial<Survey>, Unmapped {
   readonly at: number;
 }
 
@@ -113,7 +113,11 @@ const WITHHELD =
  * Reads the simulator's decisions on a catalog for everyone at once, with what its views really read in the engine.
  * A catalog that has gone has no tables.
  */
-export function* intendedAccess(state: State, mapping: Mapping, circumstances: Circumstances): Task<TargetAccess> {
+export function* intendedAccess(
+  state: State,
+  mapping: TargetMapping,
+  circumstances: AccessOptions,
+): Task<TargetAccess> {
   const { at } = circumstances;
   const real = withEngineViews(state, mapping, circumstances);
   const expected = real.unknown.length > 0 ? yield* viewReaders(state, mapping.catalog, real.unknown, at) : undefined;

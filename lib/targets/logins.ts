@@ -2,7 +2,7 @@ import { both, engineOf, minus, NOBODY, type UserSet } from '../engine';
 import { append, reachable, remember } from '../model/maps';
 import { claimsOf, idsAmong } from '../model/origins';
 import type { State, User } from '../model/state';
-import type { LoginRule, Mapping, Report, Skipped } from '../model/targets';
+import type { LoginRule, TargetMapping, Report, Skipped } from '../model/targets';
 import { quote } from '../model/values';
 import { Audiences } from './audiences';
 
@@ -47,7 +47,7 @@ export class Logins {
   private readonly sharing: UserSet;
   private readonly folded = new Map<string, { readonly every: UserSet; readonly some: UserSet }>();
 
-  constructor(state: State, { users = [], loginRules = [] }: Mapping, { privileged, administrator }: Unmapped) {
+  constructor(state: State, { users = [], loginRules = [] }: TargetMapping, { privileged, administrator }: Unmapped) {
     const userIndex = engineOf(state).people.userIndex;
     const pairs = new Map(users.map(({ user, login }) => [user, login]));
     const names = userIndex.names.map((user) => {

@@ -4,28 +4,31 @@ import { append, reachable, remember } from '../model/maps';
 import { byText, parseName } from '../model/names';
 import { isEqual } from '../model/values';
 import type { Audience, Audiences } from './audiences';
-import { accessKey, type Difference, type Granted, grantedOf, type GrantedTable, readsDigest } from './granted';
+import { accessKey, type AccessDifference, type Granted, grantedOf, type GrantedTable, readsDigest } from './granted';
 import type { ComparedColumn, TableAccess, TargetAccess } from './intended';
 import { leastAccess, renamedAccess } from './least';
-import { type Access, namesUser, NO_ACCESS, type Outcome, type Part } from './outcomes';
+import { type Access, namesUser, NO_ACCESS, type AudienceAccess, type LoginAccess } from './outcomes';
 import { schemaNamer } from './schemas';
 
 export interface Narrowed {
   /** The least of the two, by login, table and column. With no gains it is the latest access itself. */
   readonly access: TargetAccess;
   /** Where the latest access is more, and waits. */
-  readonly gains: readonly Difference[];
+  readonly gains: readonly AccessDifference[];
   /** Where it is less than was given. Those of `Granted.revoked` are among them. */
-  readonly losses: readonly Difference[];
+  readonly losses: readonly AccessDifference[];
 }
 
-const partsOf = ({ outcomes }: TableAccess): Part[] =>
+const partsOf = ({ outcomes }: TableAccess): LoginAccess[] =>
   outcomes.map(({ audience, ...access }) => ({ set: audience.set, access }));
 
-const unionOf = (parts: readonly Part[]): UserSet => parts.reduce((all, { set }) => either(all, set), NOBODY);
+const unionOf = (parts: readonly LoginAccess[]): UserSet => parts.reduce((all, { set }) => either(all, set), NOBODY);
 
 /** Each set of logins that has one access in the first list and one in the second. A list gives none to those whom it lacks. */
-function* crossed(first: readonly Part[], second: readonly Part[]): Generator<[UserSet, Access, Access]> {
+function* crossJoin(
+  first: readonly LoginAccess[],
+  second: readonly LoginAccess[],
+): Generator<[UserSet, Access, Access]> {
   for (const [at, { set, access }] of first.entries()) {
     let left = set;
     // Most outcomes stay as they were, and in their place.
@@ -41,8 +44,8 @@ function* crossed(first: readonly Part[], second: readonly Part[]): Generator<[U
 }
 
 /** One outcome for each distinct access, in an order that does not depend on that of the parts. */
-function outcomesFrom(parts: readonly Part[], audiences: Audiences): Outcome[] {
-  const alike = new Map<string, Part[]>();
+function outcomesFrom(parts: readonly LoginAccess[], audiences: Audiences): AudienceAccess[] {
+  const alike = new Map<string, LoginAccess[]>();
   for (const part of parts)
     if (part.set && (part.access.read || part.access.write)) append(alike, accessKey(part.access), part);
   return [...alike]
@@ -95,7 +98,7 @@ interface Compared {
 /** `reassigned` are the logins that other users have now, for which `current_user` gives something else. */
 function compare(
   given: GrantedTable,
-  parts: readonly Part[],
+  parts: readonly LoginAccess[],
   latest: TableAccess,
   { audiences, reassigned }: { audiences: Audiences; reassigned: UserSet },
 ): Compared {
@@ -104,7 +107,7 @@ function compare(
   const isKept = (name: string): boolean => !dropped.has(name);
   let [gaining, freed, losing] = [NOBODY, NOBODY, NOBODY];
 
-  const had = parts.flatMap(({ set, access }): Part[] => {
+  const had = parts.flatMap(({ set, access }): LoginAccess[] => {
     if (!access.read) return [{ set, access }];
     if ([...dropped].some((name) => !access.hidden.includes(name))) losing = either(losing, set);
     const masks = new Map([...access.masks].filter(([name]) => isKept(name)));
@@ -119,8 +122,8 @@ function compare(
 
   const withoutAdded = (access: Access): Access =>
     leastAccess({ ...access, hidden: [...access.hidden, ...added] }, access, columns);
-  const least: Part[] = [];
-  for (const [set, old, now] of crossed(had, partsOf(latest))) {
+  const least: LoginAccess[] = [];
+  for (const [set, old, now] of crossJoin(had, partsOf(latest))) {
     if (added.length === 0 && !isUnlisted && accessKey(old) === accessKey(now)) {
       least.push({ set, access: now });
       continue;
@@ -182,7 +185,7 @@ export function* narrowed(granted: Granted, latest: TargetAccess): Task<Narrowed
   const sets = new Map<number, UserSet>();
   const setAt = (at: number): UserSet => remember(sets, at, () => translate(BigInt(`0x${granted.sets[at]}`)));
   const accesses = granted.accesses.map((access): Access => ({ ...access, masks: new Map(access.masks) }));
-  const partsIn = ({ outcomes }: GrantedTable): Part[] =>
+  const partsIn = ({ outcomes }: GrantedTable): LoginAccess[] =>
     outcomes.map(([set, access]) => ({ set: setAt(set), access: accesses[access] ?? NO_ACCESS }));
   const reassigned = audiences.setOf(
     granted.logins.filter((login, at) => usersOf.has(login) && !isEqual(usersOf.get(login), granted.users[at])),
@@ -213,7 +216,7 @@ export function* narrowed(granted: Granted, latest: TargetAccess): Task<Narrowed
   const lose = (name: string, set: UserSet): unknown => lost.set(name, either(lost.get(name) ?? NOBODY, set));
   for (const gone of unmatched.values()) lose(gone.fullName, unionOf(partsIn(gone)));
   for (const [name, set] of granted.revoked) lose(name, setAt(set));
-  const differences = (entries: (readonly [string, UserSet])[]): Difference[] =>
+  const differences = (entries: (readonly [string, UserSet])[]): AccessDifference[] =>
     entries.flatMap(([object, set]) => (set ? { object, audience: audiences.of(set) } : []));
   return {
     access: { ...latest, tables: Array.from(all.values(), ({ table }) => table) },
@@ -234,7 +237,7 @@ export function* advanced(granted: Granted, latest: TargetAccess, before: Grante
   for (const [at, table] of held.access.tables.entries()) {
     const [was, next] = [untouched[at] ?? table, dated[at] ?? table];
     let revoked = NOBODY;
-    for (const [set, has, would] of crossed(partsOf(table), partsOf(was)))
+    for (const [set, has, would] of crossJoin(partsOf(table), partsOf(was)))
       if (accessKey(has) !== accessKey(would)) revoked = either(revoked, set);
     const parts = [
       ...partsOf(table).map(({ set, access }) => ({ set: both(set, revoked), access })),

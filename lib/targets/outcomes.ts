@@ -22,13 +22,13 @@ export interface Access {
   readonly restrictsNewColumns?: boolean;
 }
 
-export interface Outcome extends Access {
+export interface AudienceAccess extends Access {
   /** Never empty. */
   readonly audience: Audience;
 }
 
 /** Logins, and what has been settled for them so far. */
-export interface Part {
+export interface LoginAccess {
   readonly set: UserSet;
   readonly access: Access;
 }
@@ -39,7 +39,11 @@ export const NO_ACCESS: Access = { read: false, write: false, filter: null, mask
 export const namesUser = ({ filter, masks }: Access): boolean =>
   [filter ?? '', ...Array.from(masks.values(), maskKey)].some((text) => /current_user/i.test(text));
 
-function split(parts: readonly Part[], by: UserSet, change: (access: Access) => Partial<Access>): readonly Part[] {
+function split(
+  parts: readonly LoginAccess[],
+  by: UserSet,
+  change: (access: Access) => Partial<Access>,
+): readonly LoginAccess[] {
   if (!by) return parts;
   return parts.flatMap((part) => {
     const inside = both(part.set, by);
@@ -67,9 +71,11 @@ function distinctly<T>(
  * The distinct outcomes on one table. A login gets the least of what its users get: every restriction counts, two
  * different filters refuse the read, and two different masks hide the column.
  */
-export function outcomesOf(verdict: TableVerdict, logins: Logins): Outcome[] {
-  const [filters, torn] = distinctly(verdict.filters.map(({ filter, users }) => [filter, filter, logins.some(users)]));
-  const read = minus(logins.every(verdict.read), torn);
+export function outcomesOf(verdict: TableVerdict, logins: Logins): AudienceAccess[] {
+  const [filters, ambiguous] = distinctly(
+    verdict.filters.map(({ filter, users }) => [filter, filter, logins.some(users)]),
+  );
+  const read = minus(logins.every(verdict.read), ambiguous);
   const write = logins.every(verdict.write);
   if (!read && !write) return [];
 

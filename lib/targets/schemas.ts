@@ -1,7 +1,7 @@
 import { quotePart } from '../model/names';
-import type { Mapping } from '../model/targets';
+import type { TargetMapping } from '../model/targets';
 
-export type SchemaMapping = Pick<Mapping, 'under' | 'schemas'>;
+export type SchemaMapping = Pick<TargetMapping, 'under' | 'schemas'>;
 
 /** The engine's name for a table's schema, or none if the target does not cover it. */
 export function schemaNamer({ under, schemas = [] }: SchemaMapping): (path: readonly string[]) => string | undefined {

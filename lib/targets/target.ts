@@ -2,13 +2,13 @@ import type { Login } from '../model/connections';
 import type { EngineRelation, EngineView } from '../model/engine-views';
 import type { EngineKind } from '../model/engines';
 import { isRefusal, type Refusal } from '../model/faults';
-import type { Mapping, Rollout, Verification } from '../model/targets';
+import type { TargetMapping, Rollout, Verification } from '../model/targets';
 import type { Intended } from './intended';
 
 export type { Drift, Report, Rollout, RowSecurity, Verification } from '../model/targets';
 
 /** What a driver is made from. It is the `Login` to hand to a connector: `url` holds no password. */
-export interface Target extends Mapping, Login {
+export interface Target extends TargetMapping, Login {
   /** With `name`, it tells what this target made in an engine from what any other did. */
   readonly metalake: string;
   readonly name: string;

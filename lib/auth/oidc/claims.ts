@@ -18,7 +18,7 @@ export class TurnedAway extends Error {
 /** As OpenID Connect defines one. It is compared as it is, never normalised. */
 export const Subject = z.string().regex(/^[ -~]{1,255}$/, 'A subject has 1 to 255 ASCII characters.');
 
-export interface Claims {
+export interface IdentityClaims {
   readonly identity: Identity;
   /** Only ever the name of a new user. Absent if the provider gave none that can be used. */
   readonly name?: string;
@@ -28,7 +28,7 @@ export interface Claims {
   readonly unread?: string;
 }
 
-function groupsIn(claims: Mapping, claim: string): Pick<Claims, 'groups' | 'unread'> {
+function groupsIn(claims: Mapping, claim: string): Pick<IdentityClaims, 'groups' | 'unread'> {
   const given = Object.hasOwn(claims, claim) ? (claims[claim] ?? undefined) : undefined;
   // With too many groups, Entra sends a pointer to them or only a flag.
   const isPointedTo = isMapping(claims._claim_names) && Object.hasOwn(claims._claim_names, claim);
@@ -55,7 +55,7 @@ function requireDomain({ hostedDomains }: Provider, { hd }: Mapping): void {
 export const mergeClaims = (idToken: Mapping, { hd, ...userInfo }: Mapping): Mapping => ({ ...userInfo, ...idToken });
 
 /** `claims` have been verified to come from the provider. */
-export function readClaims(provider: Provider, claims: Mapping): Claims {
+export function readClaims(provider: Provider, claims: Mapping): IdentityClaims {
   const { issuer, nameClaim, groupsClaim } = provider;
   if (claims.iss !== issuer)
     throw new TurnedAway('BadClaims', `The issuer is ${quote(claims.iss)}, not ${quote(issuer)}`);

@@ -10,7 +10,7 @@ import { distinct, quote, type Mapping } from '../../model/values';
 import { ADMINISTRATOR_NAME, getStore, type Snapshot, type Store } from '../../store';
 import { syncActor } from '../../store/actor';
 import { beginSession, type Proof } from '../sessions';
-import { readClaims, TurnedAway, type Claims } from './claims';
+import { readClaims, TurnedAway, type IdentityClaims } from './claims';
 import { describeUncertain, sampleOf } from './uncertain';
 import { describeIdentity, finishLinking } from './linking';
 import type { Provider } from './settings';
@@ -18,7 +18,13 @@ import type { Provider } from './settings';
 type Then = Parameters<Store['write']>[4];
 
 /** Nobody is there to give a reason for a test or guardrail that it breaks, and leaving a group cannot wait for one. */
-async function sync(live: Snapshot, arrival: SigningIn, name: string, { groups }: Claims, then?: Then): Promise<void> {
+async function sync(
+  live: Snapshot,
+  arrival: SigningIn,
+  name: string,
+  { groups }: IdentityClaims,
+  then?: Then,
+): Promise<void> {
   const changes = ({ state }: Snapshot): Change[] => syncOf(state, arrival, groups).changes;
   if (changes(live).length === 0) return;
   const provenance = {
@@ -31,7 +37,7 @@ async function sync(live: Snapshot, arrival: SigningIn, name: string, { groups }
 }
 
 /** Where a newcomer is expected: the metalake in the settings, and each that syncs one of their groups. */
-async function welcoming({ metalake }: Provider, { groups = [] }: Claims): Promise<Snapshot[]> {
+async function welcoming({ metalake }: Provider, { groups = [] }: IdentityClaims): Promise<Snapshot[]> {
   const store = await getStore();
   const claimed = new Set<string | undefined>(groups);
   const open = (await store.listMetalakes()).flatMap(({ name }) => (name === normalize(metalake ?? '') ? name : []));
@@ -45,7 +51,7 @@ async function welcoming({ metalake }: Provider, { groups = [] }: Claims): Promi
 }
 
 /** Creates the user and links them, in one transaction. Gives why not, if it cannot. */
-async function enrol(live: Snapshot, claims: Claims): Promise<TurnedAway | undefined> {
+async function enrol(live: Snapshot, claims: IdentityClaims): Promise<TurnedAway | undefined> {
   const { identity, name } = claims;
   const { metalakeId, state } = live;
   // They are in groups that may restrict them, and a new user would be in none.
@@ -67,13 +73,13 @@ async function enrol(live: Snapshot, claims: Claims): Promise<TurnedAway | undef
   return undefined;
 }
 
-function unexpected({ groupsClaim }: Provider, { groups, unread }: Claims): TurnedAway {
+function unexpected({ groupsClaim }: Provider, { groups, unread }: IdentityClaims): TurnedAway {
   if (unread) return new TurnedAway('BadClaims', unread);
   const has = groups ? `has ${sampleOf(groups) || 'no values'}` : 'is absent';
   return new TurnedAway('NoUser', `linked to no user, and in no synced group. The claim ${quote(groupsClaim)} ${has}`);
 }
 
-async function admit(provider: Provider, claims: Claims): Promise<Proof> {
+async function admit(provider: Provider, claims: IdentityClaims): Promise<Proof> {
   const store = await getStore();
   const { identity } = claims;
   const known = new Set((await store.identities.linked(identity)).map(({ metalakeId }) => metalakeId));

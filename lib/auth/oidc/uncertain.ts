@@ -1,7 +1,7 @@
 /** Tells the security log what a sync did not understand. */
 import type { UncertainMembership } from '../../changes/authority/sync';
 import { distinct, quote } from '../../model/values';
-import type { Claims } from './claims';
+import type { IdentityClaims } from './claims';
 import type { Provider } from './settings';
 
 const NAMED = 4;
@@ -14,7 +14,7 @@ export function sampleOf(values: readonly string[]): string {
 /** Nothing if every synced group was settled. */
 export function describeUncertain(
   { groupsClaim }: Provider,
-  claims: Claims,
+  claims: IdentityClaims,
   uncertain: readonly UncertainMembership[],
 ): string | undefined {
   if (uncertain.length === 0) return undefined;

@@ -14,13 +14,13 @@ export type Where = Need['on'];
 
 export const metalakeOf = ({ name }: State): Where => ({ type: 'METALAKE', name });
 
-/** The object of this name, or else its nearest ancestor that exists and is not among `unborn`. */
-export function nearestIn(state: State, fullName: string | undefined, unborn?: ReadonlySet<string>): Where {
+/** The object of this name, or else its nearest ancestor that exists and is not among `newNames`. */
+export function nearestIn(state: State, fullName: string | undefined, newNames?: ReadonlySet<string>): Where {
   let where = metalakeOf(state);
   let level = state.catalogs;
   for (const name of fullName === undefined ? [] : lineageOf(fullName)) {
     const object = level.get(name);
-    if (!object || unborn?.has(name)) break;
+    if (!object || newNames?.has(name)) break;
     where = { type: object.type, name };
     level = object.children;
   }

@@ -27,9 +27,9 @@ export function changedItems<T>(old: readonly T[], now: readonly T[], keyOf: (it
   if (old === now) return [];
   const left = new Map(old.map((item) => [keyOf(item), item]));
   const changed = now.filter((item) => {
-    const twin = left.get(keyOf(item));
+    const counterpart = left.get(keyOf(item));
     left.delete(keyOf(item));
-    return twin === undefined || differ(twin, item);
+    return counterpart === undefined || differ(counterpart, item);
   });
   return [...changed, ...left.values()];
 }

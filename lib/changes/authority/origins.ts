@@ -31,7 +31,7 @@ export interface OriginChange {
   /** Some import could now remove it that could not before. */
   readonly isWeaker: boolean;
   /** Some import could remove it before that cannot now. */
-  readonly isFirmer: boolean;
+  readonly isStronger: boolean;
 }
 
 /** A tag stays while any of its values does, so here it has the sources of all its values. */
@@ -72,9 +72,12 @@ export function originChangesBetween(old: Holder | undefined, written: Holder | 
   return [...sourcesByItem(now)].flatMap(([key, { item, sourceNames }]) => {
     const former = was.get(key);
     if (!former) return [];
-    const [isWeaker, isFirmer] = [outlasts(former.sourceNames, sourceNames), outlasts(sourceNames, former.sourceNames)];
+    const [isWeaker, isStronger] = [
+      outlasts(former.sourceNames, sourceNames),
+      outlasts(sourceNames, former.sourceNames),
+    ];
     const isSame = JSON.stringify(oldClaims.get(key)) === JSON.stringify(newClaims.get(key));
-    return isWeaker || isFirmer || !isSame ? { item, isWeaker, isFirmer } : [];
+    return isWeaker || isStronger || !isSame ? { item, isWeaker, isStronger } : [];
   });
 }
 
@@ -147,10 +150,10 @@ export function impliedWrites(write: ObjectDiff): [State, State][] {
   const weak = lacking(before, changed, ({ item, isWeaker }) => isWeaker && item.list !== 'comments');
   // An object goes only on request, so one more source for it prevents nothing. A view's source opens nothing by staying.
   const isLink = ({ list }: Item<Id>): boolean => !['itself', 'columns', 'comments', 'reads'].includes(list);
-  const firm = lacking(before, changed, ({ item, isFirmer }) => isFirmer && isLink(item));
+  const stronger = lacking(before, changed, ({ item, isStronger }) => isStronger && isLink(item));
   const writes: [State, State][] = [
     [before, weak],
-    [firm, before],
+    [stronger, before],
   ];
   return writes.filter(([from, to]) => from !== to);
 }

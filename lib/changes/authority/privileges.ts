@@ -6,7 +6,7 @@ import { claimedAs } from '../../model/claim-value';
 import type { Collection, Group, Id, Policy, Role, State, Tag, User } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
 import { OWNER } from '../../model/vocabulary';
-import { type Gone, livingOwners, pruneEntity, pruneGuardrail, pruneObject, sweepGrantsOnDropped } from '../cascade';
+import { type Removed, livingOwners, pruneEntity, pruneGuardrail, pruneObject, sweepGrantsOnDropped } from '../cascade';
 import { registryFor } from '../edits';
 import { policiesUsingTag } from '../resolve/bindings';
 import { securableKey } from '../resolve/grants';
@@ -25,7 +25,7 @@ export function* privilegesFor(before: State, after: State): Task<Demand[]> {
   const needs = new Privileges(before, write);
   // What follows a rename or goes with a deletion is no part of its own, so each thing is compared with itself after that.
   const base = withFollowers(write);
-  const gone: Gone = { deleted: deletedBetween(before, after), dropped: new Set() };
+  const gone: Removed = { deleted: deletedBetween(before, after), dropped: new Set() };
 
   metalakeParts(needs, base, after, gone);
   for (const kind of ENTITY_KINDS) entityParts(needs, base, after, gone, kind);
@@ -46,7 +46,7 @@ function withFollowers({ before, differing, renames }: ObjectDiff): State {
   return ws.state;
 }
 
-function metalakeParts(needs: Privileges, before: State, after: State, gone: Gone): void {
+function metalakeParts(needs: Privileges, before: State, after: State, gone: Removed): void {
   const owners = changedItems(livingOwners(gone, before.owners), after.owners, ({ id, type }) => `${id} ${type}`);
   const who = (state: State): unknown => metalakeOwners(state).map(({ id, name, enabled }) => [id, name, enabled]);
   if (owners.some(({ type }) => type === OWNER) || !isEqual(who(before), who(after))) {
@@ -71,7 +71,7 @@ function metalakeParts(needs: Privileges, before: State, after: State, gone: Gon
 /** Adds the privileges needed for an entity that was created, deleted or changed. */
 type Parts<T> = (needs: Privileges, old: T | undefined, now: T | undefined, after: State) => void;
 
-function entityParts<K extends EntityKind>(needs: Privileges, base: State, after: State, gone: Gone, kind: K): void {
+function entityParts<K extends EntityKind>(needs: Privileges, base: State, after: State, gone: Removed, kind: K): void {
   const [was, is] = [base, after].map((state) => registryFor(state, kind).byId as ReadonlyMap<Id, Entities[K]>);
   if (!was || !is || was === is) return;
   for (const [id, old] of was) if (!is.has(id)) PARTS[kind](needs, old, undefined, after);

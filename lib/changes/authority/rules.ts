@@ -9,7 +9,7 @@ export class Privileges extends Demands {
   readonly metalake: Where;
 
   /** The names that the write gives to new objects or takes from renamed ones. */
-  private readonly unborn: ReadonlySet<string>;
+  private readonly newNames: ReadonlySet<string>;
 
   constructor(
     readonly before: State,
@@ -18,7 +18,7 @@ export class Privileges extends Demands {
     super();
     this.metalake = metalakeOf(before);
     const created = write?.differing.flatMap(({ old, now }) => (now && !old ? now.fullName : [])) ?? [];
-    this.unborn = new Set([...created, ...(write?.moves.map(({ old }) => old.fullName) ?? [])]);
+    this.newNames = new Set([...created, ...(write?.moves.map(({ old }) => old.fullName) ?? [])]);
   }
 
   /** Where rights are judged on what has this name after the write: for a new object, on its nearest ancestor that existed. */
@@ -26,7 +26,7 @@ export class Privileges extends Demands {
     const oldName = fullName && this.write?.oldName(fullName);
     return oldName && oldName !== fullName
       ? nearestIn(this.before, oldName)
-      : nearestIn(this.before, fullName, this.unborn);
+      : nearestIn(this.before, fullName, this.newNames);
   }
 
   onMetalake(privilege: Need['privilege'], toDo: string, or: readonly Need['privilege'][] = []): void {

@@ -3,7 +3,7 @@
 import type { Change } from '../../model/change';
 import { claimedAs } from '../../model/claim-value';
 import { Refusal } from '../../model/faults';
-import { settled } from '../../model/origins';
+import { withPrunedOrigins } from '../../model/origins';
 import type { Group, Id, State, User } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
 
@@ -79,7 +79,8 @@ export function authorizeSync(before: State, after: State, signingIn: SigningIn)
   if (user.service || !user.enabled || user.name === ADMINISTRATOR) refuse(`act for the user ${quote(user.name)}`);
 
   const synced = new Set<unknown>(syncedGroups(before));
-  const withoutUser = (group: Group): Group => settled({ ...group, users: group.users.filter((id) => id !== user.id) });
+  const withoutUser = (group: Group): Group =>
+    withPrunedOrigins({ ...group, users: group.users.filter((id) => id !== user.id) });
   const isAllowed = ({ old, now }: Pairing): boolean =>
     now === user
       ? old === undefined && isEqual(user, { id: user.id, name: user.name, enabled: true, roles: [] })

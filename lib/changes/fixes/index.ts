@@ -59,7 +59,7 @@ function* candidates(state: State, finding: Finding, at: number): Task<Fix[]> {
 }
 
 /** Whether the write is accepted, and the cause then no longer hits the finding's objects, but for those that the fix names. */
-function* mends(state: State, finding: Finding, { changes, leaves }: Fix, at: number): Task<boolean> {
+function* resolves(state: State, finding: Finding, { changes, leaves }: Fix, at: number): Task<boolean> {
   const left = new Set(leaves?.map(({ object }) => object));
   const objects = finding.objects.filter((name) => !left.has(name));
   if (changes.length === 0) return left.size > 0;
@@ -82,7 +82,7 @@ export function* fixesFor(state: State, finding: Finding, at: number): Task<Fix[
   const fixes = new Map<string, Fix>();
   for (const fix of yield* candidates(state, finding, at)) {
     const write = JSON.stringify(fix.changes);
-    if (!fixes.has(write) && (yield* mends(state, finding, fix, at))) fixes.set(write, fix);
+    if (!fixes.has(write) && (yield* resolves(state, finding, fix, at))) fixes.set(write, fix);
     yield;
   }
   return [...fixes.values()];

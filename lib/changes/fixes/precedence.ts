@@ -2,7 +2,7 @@ import type { State, SystemPolicy } from '../../model/state';
 import { distinct } from '../../model/values';
 import { amend, fewPolicies, type Fix } from './fix';
 
-export function supersede(state: State, winners: readonly SystemPolicy[], losers: readonly SystemPolicy[]): Fix {
+export function supersede(state: State, winners: readonly SystemPolicy[], superseded: readonly SystemPolicy[]): Fix {
   const [first] = winners;
   const outcome =
     first?.type !== 'system_access_control'
@@ -10,11 +10,11 @@ export function supersede(state: State, winners: readonly SystemPolicy[], losers
       : first.effect === 'ALLOW'
         ? 'access is given'
         : 'access stays refused, on purpose';
-  const names = losers.map(({ name }) => name);
+  const names = superseded.map(({ name }) => name);
   return {
     kind: 'supersede',
-    title: `Let ${fewPolicies(winners)} supersede ${fewPolicies(losers)}`,
-    detail: `Wherever ${winners.length + losers.length > 2 ? 'they meet' : 'both apply'}, now or later, ${outcome}.`,
+    title: `Let ${fewPolicies(winners)} supersede ${fewPolicies(superseded)}`,
+    detail: `Wherever ${winners.length + superseded.length > 2 ? 'they meet' : 'both apply'}, now or later, ${outcome}.`,
     changes: winners.map((winner) =>
       amend(state, winner, ({ supersedes = [] }) => ({ supersedes: distinct([...supersedes, ...names]) })),
     ),

@@ -6,7 +6,7 @@ import { quote } from '../../model/values';
 import { ADMINISTRATOR } from '../administrator';
 import type { Proposal } from './proposal';
 
-export interface Step {
+export interface ApprovalStep {
   readonly approvers: UserList;
   /** The first of two approvers, while their approval counts. */
   readonly first?: User;
@@ -17,7 +17,7 @@ export interface Step {
 }
 
 /** What decides, besides authority, who may approve. */
-export interface Parties extends Pick<Proposal, 'request' | 'author' | 'viaAdministrator'> {
+export interface Participants extends Pick<Proposal, 'request' | 'author' | 'viaAdministrator'> {
   /** The users whose password or identity the administrator has recently replaced. */
   readonly reset?: readonly Id[];
 }
@@ -33,7 +33,7 @@ const includes = ({ set, userIndex }: UserList, { name }: User): boolean => (set
 const without = ({ set, userIndex }: UserList, users: readonly User[]): UserList =>
   new UserList(minus(set, userIndex.setOf(users.map(({ name }) => name))), userIndex);
 
-function barredUsers(state: State, { reset = [] }: Parties, isSentByAdministrator: boolean): Map<User, string> {
+function excludedUsers(state: State, { reset = [] }: Participants, isSentByAdministrator: boolean): Map<User, string> {
   const barred = new Map<User, string>();
   const since = `for ${LIMITS.resetHours} hours after the administrator replaced their password or identity`;
   for (const user of reset.flatMap((id) => state.users.byId.get(id) ?? [])) barred.set(user, since);
@@ -43,14 +43,19 @@ function barredUsers(state: State, { reset = [] }: Parties, isSentByAdministrato
   return barred;
 }
 
-export function stepOf(state: State, proposer: User, parties: Parties, { overseers, authors }: Authorities): Step {
+export function stepOf(
+  state: State,
+  proposer: User,
+  participants: Participants,
+  { overseers, authors }: Authorities,
+): ApprovalStep {
   // A service user has no session to approve with.
   const never = [proposer, ...[...state.users.byId.values()].filter(({ service }) => service)];
   if (!state.fourEyes) return { approvers: without(authors, never), takesSecond: false, barred: [] };
 
   // Whoever asks to read does not write the policy, and any owner can act as a service user. Neither is one of the two.
-  const takesTwo = parties.request !== undefined || proposer.service === true;
-  const reasons = barredUsers(state, parties, !takesTwo && parties.viaAdministrator === true);
+  const takesTwo = participants.request !== undefined || proposer.service === true;
+  const reasons = excludedUsers(state, participants, !takesTwo && participants.viaAdministrator === true);
   const barred = [...reasons]
     .filter(([user]) => user !== proposer && includes(overseers, user))
     .map(([{ name }, why]) => `${quote(name)} cannot approve ${why}.`);
@@ -58,7 +63,7 @@ export function stepOf(state: State, proposer: User, parties: Parties, { oversee
   const last = without(overseers, out);
   if (!takesTwo) return { approvers: last, takesSecond: false, barred };
 
-  const first = parties.author && state.users.byId.get(parties.author.id);
+  const first = participants.author && state.users.byId.get(participants.author.id);
   if (first && includes(authors, first))
     return { first, approvers: without(last, [first]), takesSecond: false, barred };
   return {

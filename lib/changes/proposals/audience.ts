@@ -3,34 +3,34 @@ import { Refusal } from '../../model/faults';
 import type { Id } from '../../model/state';
 import { quote } from '../../model/values';
 import type { Rights } from '../authority';
-import type { Outcome, Proposal } from './proposal';
-import type { Pending, Standing } from './standing';
+import type { ProposalOutcome, Proposal } from './proposal';
+import type { PendingProposal, ProposalStatus } from './status';
 
 /** `proposer`; `approver`: it is theirs to decide, or to clear away; `witness`: they have, or could have, decided it. */
-export type Part = 'proposer' | 'approver' | 'witness';
+export type ProposalRole = 'proposer' | 'approver' | 'witness';
 
 /** A proposal as one person may see it. `standing` is absent once it is closed. */
-export interface Opened {
+export interface VisibleProposal {
   readonly proposal: Proposal;
-  readonly standing?: Standing;
-  readonly part: Part;
+  readonly standing?: ProposalStatus;
+  readonly part: ProposalRole;
 }
 
-export const alreadyClosed = ({ status, by }: Outcome): Refusal =>
+export const alreadyClosed = ({ status, by }: ProposalOutcome): Refusal =>
   new Refusal('stale', `This has been ${status} already, by ${quote(by.name)}.`);
 
 /** Refuses a proposal that has no plan any more. */
-export function pendingIn({ proposal: { outcome }, standing }: Omit<Opened, 'part'>): Pending {
+export function pendingIn({ proposal: { outcome }, standing }: Omit<VisibleProposal, 'part'>): PendingProposal {
   if (standing && standing.lapsed === undefined) return standing;
   throw outcome ? alreadyClosed(outcome) : new Refusal('stale', `This no longer applies. ${standing?.lapsed}`);
 }
 
 /** A user's part in a proposal, by today's rights. Someone who has none may not know of it. */
-export function partIn(
+export function roleIn(
   rights: Rights,
   { proposer, author, outcome, needed }: Proposal,
-  standing: Standing | undefined,
-): Part | undefined {
+  standing: ProposalStatus | undefined,
+): ProposalRole | undefined {
   const { user } = rights;
   if (!user) return undefined;
   if (user.id === proposer.id) return 'proposer';
@@ -47,11 +47,11 @@ export function partIn(
 /** The proposals in which one user has a part. */
 export interface ProposalsSeen {
   /** The oldest first. */
-  open(): Promise<Opened[]>;
+  open(): Promise<VisibleProposal[]>;
   /** Those that the user sent or decided, the latest first. */
   closed(range: { skip?: number; take: number }): Promise<{ heads: Proposal[]; total: number }>;
   /** The same refusal whether it does not exist or is not for this user. */
-  one(id: number): Promise<Opened>;
+  one(id: number): Promise<VisibleProposal>;
   /** The users who cannot approve for now, as the administrator has replaced their password or identity. */
   reset(): Promise<Id[]>;
 }

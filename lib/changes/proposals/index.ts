@@ -1,4 +1,4 @@
-export { alreadyClosed, type Opened, partIn, pendingIn, type ProposalsSeen } from './audience';
-export type { Outcome, Proposal } from './proposal';
-export { type Outlook, outlookOf, readRequest } from './request';
-export { type Asked, type Pending, standingOf } from './standing';
+export { alreadyClosed, type VisibleProposal, roleIn, pendingIn, type ProposalsSeen } from './audience';
+export type { ProposalOutcome, Proposal } from './proposal';
+export { type RemainingLimits, remainingLimitsOf, readRequest } from './request';
+export { type ProposalInput, type PendingProposal, statusOf } from './status';

@@ -2,7 +2,7 @@ import type { Need } from '../../model/faults';
 import type { Id } from '../../model/state';
 
 /** Someone by identity, and by the name that they had then. */
-export interface Party {
+export interface Participant {
   readonly id: Id;
   readonly name: string;
 }
@@ -15,9 +15,9 @@ export interface ReadRequest {
   readonly until: number;
 }
 
-export interface Outcome {
+export interface ProposalOutcome {
   readonly status: 'approved' | 'rejected' | 'withdrawn';
-  readonly by: Party;
+  readonly by: Participant;
   readonly at: number;
   readonly comment?: string;
   /** The revision that it became. */
@@ -27,7 +27,7 @@ export interface Outcome {
 /** A write, or a request to read, that waits for someone else. */
 export interface Proposal {
   readonly id: number;
-  readonly proposer: Party;
+  readonly proposer: Participant;
   readonly sentAt: number;
   readonly message: string;
   readonly reason: string;
@@ -35,9 +35,9 @@ export interface Proposal {
   /** It was sent with a credential that the administrator had issued for its proposer, and so could have used. */
   readonly viaAdministrator?: boolean;
   /** Under four eyes, the first of two approvers. A request's policy will be written as them. */
-  readonly author?: Party & { readonly comment?: string };
+  readonly author?: Participant & { readonly comment?: string };
   /** Absent while it is open. */
-  readonly outcome?: Outcome;
+  readonly outcome?: ProposalOutcome;
   /** What approving it took when it was sent. Whoever has that may still see it once it is closed or no longer applies. */
   readonly needed: readonly Need[];
 }

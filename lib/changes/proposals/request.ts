@@ -65,7 +65,7 @@ export function changesGranting(state: State, user: User, request: ReadRequest, 
 }
 
 /** What granting a request would still not give. */
-export interface Outlook {
+export interface RemainingLimits {
   /** Why the read would be refused all the same, a sentence each. */
   readonly obstacles: readonly { readonly from?: number; readonly sentence: string }[];
   /** What an allowed read would be short of, such as "2 columns masked". */
@@ -73,7 +73,12 @@ export interface Outlook {
 }
 
 /** `granted` is the state with the request's policy. */
-export function outlookOf(granted: State, user: User, { object, until }: ReadRequest, now: number): Outlook {
+export function remainingLimitsOf(
+  granted: State,
+  user: User,
+  { object, until }: ReadRequest,
+  now: number,
+): RemainingLimits {
   const asked = { user: user.name, action: leafNamed(granted, object).action, object };
 
   const refusalsAt = (at: number): string[] => {

@@ -1,13 +1,13 @@
 import { tagsOfBinding } from '../../engine';
 import type { BindingDef, ConditionDef, SelectorDef } from '../../model/definitions';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import type { Binding, Condition, Id, Policy, Selector, State, Tag } from '../../model/state';
 import { compact, quote } from '../../model/values';
 import type { Workspace } from '../workspace';
 import { checkValue, findAnyTag } from './tags';
 
-function resolveCondition(ws: Workspace, def: ConditionDef, node: Place): Condition | undefined {
-  if (!node.at('operator').sound) return undefined;
+function resolveCondition(ws: Workspace, def: ConditionDef, node: InputNode): Condition | undefined {
+  if (!node.at('operator').isValid) return undefined;
   if ('conditions' in def) {
     const conditions = def.conditions.flatMap(
       (inner, i) => resolveCondition(ws, inner, node.at('conditions', i)) ?? [],
@@ -27,20 +27,20 @@ function resolveCondition(ws: Workspace, def: ConditionDef, node: Place): Condit
   return tag && compact({ ...rest, tag: tag.id });
 }
 
-function resolveSelector(ws: Workspace, tag: Tag | undefined, def: SelectorDef, node: Place): Selector | undefined {
+function resolveSelector(ws: Workspace, tag: Tag | undefined, def: SelectorDef, node: InputNode): Selector | undefined {
   if (def.type === 'TAG_VALUE' && tag) checkValue(tag, def.value, node.at('value'));
   if (def.type !== 'EXPRESSION') return compact(def);
   const expression = resolveCondition(ws, def.expression, node.at('expression'));
   return expression && compact({ ...def, expression });
 }
 
-export function resolveBinding(ws: Workspace, def: BindingDef, node: Place): Binding | undefined {
+export function resolveBinding(ws: Workspace, def: BindingDef, node: InputNode): Binding | undefined {
   const tag = findAnyTag(ws, def.tag, node.at('tag'));
   const selector = resolveSelector(ws, tag, def.selector ?? { type: 'ALL_VALUES' }, node.at('selector'));
   return tag && selector && compact({ tag: tag.id, selector, comment: def.comment });
 }
 
-export function resolveBindings(ws: Workspace, defs: readonly BindingDef[], node: Place): Binding[] {
+export function resolveBindings(ws: Workspace, defs: readonly BindingDef[], node: InputNode): Binding[] {
   const bound = new Set<string>();
   return defs.flatMap((def, i) => {
     if (bound.has(def.tag)) {

@@ -1,7 +1,7 @@
 import type { GrantDef, RoleDef } from '../../model/definitions';
 import { objectNotFound } from '../../model/lookup';
 import { notFound } from '../../model/nearest';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import type { Grant, Id, Role, Securable } from '../../model/state';
 import { findObject } from '../../model/tree';
 import { compact, distinct, quote } from '../../model/values';
@@ -13,9 +13,9 @@ import { findOwnTag } from './tags';
 export function resolveSecurable(
   ws: Workspace,
   { type, fullName }: Pick<GrantDef, 'type' | 'fullName'>,
-  node: Place,
+  node: InputNode,
 ): Securable | undefined {
-  if (!node.at('type').sound) return undefined;
+  if (!node.at('type').isValid) return undefined;
   const at = node.at('fullName');
   if (type === 'METALAKE') {
     // A metalake's name is empty only as a stand-in.
@@ -31,7 +31,7 @@ export function resolveSecurable(
   if (!found) return at.fault(objectNotFound(ws.forest, fullName));
   if (found.column) return at.fault(`${quote(fullName)} is a column. A grant is on a catalog, a schema or a leaf.`);
   const { object } = found;
-  if (object.type !== type && !ws.doubtful.has(object.id)) {
+  if (object.type !== type && !ws.withInvalidType.has(object.id)) {
     return node.at('type').fault(`${quote(fullName)} is a ${object.type}, not a ${type}.`);
   }
   // It was dropped and made again: the old grants must go before a new one comes.
@@ -39,7 +39,7 @@ export function resolveSecurable(
   return { type, fullName: object.fullName };
 }
 
-export function checkPrivileges(type: GrantType, privileges: readonly Privilege[], node: Place): void {
+export function checkPrivileges(type: GrantType, privileges: readonly Privilege[], node: InputNode): void {
   privileges.forEach((privilege, i) => {
     if (type === 'METALAKE' || privilege === `APPLY_${type}`) return;
     if (type === 'TAG' || type === 'POLICY')
@@ -67,13 +67,13 @@ export function mergeGrants(first: Grant | undefined, second: Grant): Grant {
   });
 }
 
-export function resolveRole(ws: Workspace, id: Id, def: RoleDef, node: Place): Role {
+export function resolveRole(ws: Workspace, id: Id, def: RoleDef, node: InputNode): Role {
   const grants = new Map<string | Id, Grant>();
   def.grants?.forEach((grant, i) => {
     const at = node.at('grants', i);
     const { type, allow = [], deny = [], comment } = grant;
     const on = resolveSecurable(ws, grant, at);
-    if (at.at('type').sound) {
+    if (at.at('type').isValid) {
       checkPrivileges(type, allow, at.at('allow'));
       checkPrivileges(type, deny, at.at('deny'));
     }

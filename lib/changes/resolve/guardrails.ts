@@ -1,12 +1,12 @@
 import type { GuardrailDef } from '../../model/definitions';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import { SYSTEM_ALL, type Guardrail, type Id, type State } from '../../model/state';
 import { compact } from '../../model/values';
 import type { Workspace } from '../workspace';
 import { resolveScope, resolveSubjects } from './policies';
 import { checkValue, findAnyTag } from './tags';
 
-export function resolveGuardrail(def: GuardrailDef, ws: Workspace, node: Place): Guardrail {
+export function resolveGuardrail(def: GuardrailDef, ws: Workspace, node: InputNode): Guardrail {
   const { name, comment, value } = def;
   const tag = findAnyTag(ws, def.tag, node.at('tag'));
   if (tag && value !== undefined) checkValue(tag, value, node.at('value'));

@@ -1,5 +1,5 @@
 import { columnName } from '../../model/names';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import type { Assignment, DataObject, Id, Tag } from '../../model/state';
 import { walk } from '../../model/tree';
 import { listed, quote } from '../../model/values';
@@ -26,7 +26,7 @@ export function checkLock(
   tag: Tag,
   above: readonly Pick<DataObject, 'fullName' | 'tags'>[],
   below: readonly string[],
-  node: Place,
+  node: InputNode,
 ): void {
   const others = [...above.filter((object) => carries(object, tag.id)).map(({ fullName }) => fullName), ...below];
   if (others.length === 0) return;

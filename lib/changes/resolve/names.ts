@@ -1,11 +1,11 @@
 import { LIMITS } from '../../model/limits';
 import { notAName } from '../../model/lookup';
 import { parseName, type NameParts } from '../../model/names';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import { quote } from '../../model/values';
 
 /** The parts of a name that an object or a column has, or may come to have. */
-export function resolveName(fullName: string, node: Place): NameParts | undefined {
+export function resolveName(fullName: string, node: InputNode): NameParts | undefined {
   const parts = parseName(fullName);
   if (typeof parts === 'string') return node.fault(notAName(fullName, parts));
   if (parts.schemas.length > LIMITS.schemaDepth)

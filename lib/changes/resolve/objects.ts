@@ -1,5 +1,5 @@
 import type { CollectionDef, ColumnDef, ObjectDef } from '../../model/definitions';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import { withOriginalNames } from '../../model/renames';
 import type { Collection, Column, DataObject, Id } from '../../model/state';
 import { compact, quote } from '../../model/values';
@@ -14,7 +14,7 @@ import { resolveView } from './views';
 /** Shared by the million columns that have no tag. */
 export const NONE: readonly never[] = [];
 
-export function resolveCollection(ws: Workspace, id: Id, def: CollectionDef, node: Place): Collection {
+export function resolveCollection(ws: Workspace, id: Id, def: CollectionDef, node: InputNode): Collection {
   return compact({
     id,
     name: def.name,
@@ -31,7 +31,7 @@ export function resolveObject(
   frame: DataObject,
   ancestors: readonly DataObject[],
   def: ObjectDef,
-  node: Place,
+  node: InputNode,
 ): DataObject {
   const { id, type, fullName, children, originalName, formerNames } = frame;
   const tags = def.tags?.length
@@ -39,7 +39,7 @@ export function resolveObject(
         checkLock(tag, ancestors, carriersBelow({ fullName, children, columns: NONE }, tag.id), at),
       )
     : NONE;
-  if (def.columns?.length && !hasColumns(type) && !ws.doubtful.has(id)) {
+  if (def.columns?.length && !hasColumns(type) && !ws.withInvalidType.has(id)) {
     node.at('columns').fault(`Only a TABLE or a VIEW has columns, and ${quote(fullName)} is a ${type}.`);
   }
   const object: { -readonly [Key in keyof DataObject]: DataObject[Key] } = {
@@ -71,7 +71,7 @@ function resolveColumns(
   ws: Workspace,
   defs: readonly ColumnDef[],
   above: readonly Pick<DataObject, 'fullName' | 'tags'>[],
-  node: Place,
+  node: InputNode,
 ): Column[] {
   const names = new Set<string>();
   return defs.map(({ name, dataType, comment, engineId, gravitino, tags: texts }, i) => {

@@ -1,6 +1,6 @@
 import type { OriginDef } from '../../model/definitions';
 import { byName, claimsIn, claimsOf, type Holder, withClaims } from '../../model/origins';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import type { Workspace } from '../workspace';
 
 /** An origin of what the holder lacks is dropped, so that whoever edits a tag or an owner need not look at the origins. */
@@ -8,7 +8,7 @@ export function resolveOrigins<T extends Holder>(
   ws: Workspace,
   holder: T,
   defs: readonly OriginDef[] | undefined,
-  node: Place,
+  node: InputNode,
 ): T {
   if (!defs) {
     const former = ws.formerOrigins.get(holder.id);

@@ -1,5 +1,5 @@
 import type { GroupDef, OwnerDef, UserDef } from '../../model/definitions';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import type { Group, Id, Owner, User } from '../../model/state';
 import { compact, quote } from '../../model/values';
 import { OWNER } from '../../model/vocabulary';
@@ -7,13 +7,13 @@ import { ADMINISTRATOR } from '../administrator';
 import type { Workspace } from '../workspace';
 
 /** An owner may make a service user's tokens, so turning a person into one would hand over that person's access. */
-export function keepKind(was: User | undefined, { name, service = false }: UserDef, node: Place): void {
+export function keepKind(was: User | undefined, { name, service = false }: UserDef, node: InputNode): void {
   if (!was || service === (was.service ?? false)) return;
   const change = service ? 'a person, and cannot become a service user' : 'a service user, and cannot become a person';
   node.at('service').fault(`${quote(name)} is ${change}. Delete the user first, or make one of another name.`);
 }
 
-export function resolveUser(ws: Workspace, id: Id, def: UserDef, node: Place): User {
+export function resolveUser(ws: Workspace, id: Id, def: UserDef, node: InputNode): User {
   const { name, comment, enabled = true, gravitino } = def;
   const service = def.service || undefined;
   keepKind(ws.base.users.byId.get(id), def, node);
@@ -30,7 +30,7 @@ export function resolveUser(ws: Workspace, id: Id, def: UserDef, node: Place): U
   });
 }
 
-export function resolveGroup(ws: Workspace, id: Id, def: GroupDef, node: Place): Group {
+export function resolveGroup(ws: Workspace, id: Id, def: GroupDef, node: InputNode): Group {
   return compact({
     id,
     name: def.name,
@@ -44,7 +44,7 @@ export function resolveGroup(ws: Workspace, id: Id, def: GroupDef, node: Place):
   });
 }
 
-export function resolveOwners(ws: Workspace, defs: readonly OwnerDef[] | undefined, node: Place): Owner[] {
+export function resolveOwners(ws: Workspace, defs: readonly OwnerDef[] | undefined, node: InputNode): Owner[] {
   if (!defs?.length) return [];
   const owners = new Map<string, Owner>();
   defs.forEach((def, i) => {

@@ -7,7 +7,7 @@ import type {
   SystemContentDef,
 } from '../../model/definitions';
 import { formatName } from '../../model/names';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import { checkFilter, checkMask } from '../../model/sql';
 import type { Id, Policy, Subjects, SystemPolicy } from '../../model/state';
 import { parseTime } from '../../model/time';
@@ -17,7 +17,7 @@ import type { Workspace } from '../workspace';
 import { resolveBindings } from './bindings';
 import { resolveName } from './names';
 
-export function resolveSubjects(ws: Workspace, def: SubjectsDef, node: Place): Subjects {
+export function resolveSubjects(ws: Workspace, def: SubjectsDef, node: InputNode): Subjects {
   return compact({
     comment: def.comment,
     everyone: def.everyone ?? false,
@@ -28,7 +28,7 @@ export function resolveSubjects(ws: Workspace, def: SubjectsDef, node: Place): S
   });
 }
 
-function resolveWho(ws: Workspace, { subjects, role }: SystemContentDef, node: Place): Subjects {
+function resolveWho(ws: Workspace, { subjects, role }: SystemContentDef, node: InputNode): Subjects {
   const listed = resolveSubjects(ws, subjects ?? {}, node.at('subjects'));
   if (role === undefined) {
     if (!subjects) node.at('subjects').fault('The content needs "subjects" or "role", to say whom the policy is for.');
@@ -42,7 +42,7 @@ function resolveWho(ws: Workspace, { subjects, role }: SystemContentDef, node: P
   return { ...listed, roles: found ? [found.id] : [] };
 }
 
-export function resolveScope(scope: ScopeDef, node: Place): string | undefined {
+export function resolveScope(scope: ScopeDef, node: InputNode): string | undefined {
   if (scope.table !== undefined && scope.schema === undefined) {
     return node
       .at('table')
@@ -66,7 +66,7 @@ export function resolveScope(scope: ScopeDef, node: Place): string | undefined {
 
 type SystemFields = Pick<SystemPolicy, 'scope' | 'subjects' | 'except' | 'validFrom' | 'validUntil' | 'supersedes'>;
 
-function resolveContent(ws: Workspace, def: SystemContentDef, node: Place): SystemFields {
+function resolveContent(ws: Workspace, def: SystemContentDef, node: InputNode): SystemFields {
   const [validFrom, validUntil] = [def.validFrom, def.validUntil].map((text) =>
     text ? Number(parseTime(text)) : undefined,
   );
@@ -83,7 +83,7 @@ function resolveContent(ws: Workspace, def: SystemContentDef, node: Place): Syst
   });
 }
 
-function resolveActions({ action, actions }: AccessContentDef, node: Place): PolicyAction[] {
+function resolveActions({ action, actions }: AccessContentDef, node: InputNode): PolicyAction[] {
   if (action && actions) node.at('action').fault('The content has both "action" and "actions". Keep one.');
   if (!action && !actions) node.at('actions').fault('The content needs "action" or "actions".');
   return action ? [action] : distinct(actions ?? []);
@@ -92,7 +92,7 @@ function resolveActions({ action, actions }: AccessContentDef, node: Place): Pol
 export const trimMask = (mask: MaskDef): Mask =>
   typeof mask === 'string' ? mask : { expression: mask.expression.trim() };
 
-export function resolvePolicy(ws: Workspace, id: Id, def: PolicyDef, node: Place): Policy {
+export function resolvePolicy(ws: Workspace, id: Id, def: PolicyDef, node: InputNode): Policy {
   const { name, comment, enabled = true } = def;
   const base = compact({
     id,
@@ -103,7 +103,7 @@ export function resolvePolicy(ws: Workspace, id: Id, def: PolicyDef, node: Place
   });
   const at = node.at('content');
   ws.writtenPolicies.set(id, node);
-  if (!node.at('policyType').sound || !at.at('effect').sound) ws.doubtful.add(id);
+  if (!node.at('policyType').isValid || !at.at('effect').isValid) ws.withInvalidType.add(id);
 
   if (def.policyType === 'custom')
     return compact({ ...base, type: 'custom', content: structuredClone(def.content ?? {}), gravitino: def.gravitino });

@@ -2,19 +2,19 @@ import type { TagDef } from '../../model/definitions';
 import { LIMITS } from '../../model/limits';
 import { remember } from '../../model/maps';
 import { nearest, notFound } from '../../model/nearest';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import { SYSTEM_ALL, type Assignment, type Id, type Tag } from '../../model/state';
 import { compact, distinct, isEqual, listed, quote } from '../../model/values';
 import type { Workspace } from '../workspace';
 
 export const BUILT_IN = `The tag ${quote(SYSTEM_ALL.name)} is built in: it is on every object, and cannot be defined, assigned, granted or changed.`;
 
-export function resolveTag(ws: Workspace, id: Id, def: TagDef, node: Place): Tag {
+export function resolveTag(ws: Workspace, id: Id, def: TagDef, node: InputNode): Tag {
   const { name, comment, locked = false, delegated = false, gravitino } = def;
   if (name === SYSTEM_ALL.name) node.at('name').fault(BUILT_IN);
   if (name.includes('=')) node.at('name').fault(`A tag's name cannot hold "=", as ${quote(name)} does.`);
   const at = node.at('allowedValues');
-  const sound = at.sound && def.allowedValues?.every((_, i) => at.at(i).sound);
+  const sound = at.isValid && def.allowedValues?.every((_, i) => at.at(i).isValid);
   const allowedValues = sound ? distinct(def.allowedValues ?? []) : undefined;
 
   const before = ws.tables.tag.registry.byId.get(id);
@@ -24,12 +24,12 @@ export function resolveTag(ws: Workspace, id: Id, def: TagDef, node: Place): Tag
 }
 
 /** Any tag but the built-in one. */
-export function findOwnTag(ws: Workspace, name: string, node: Place): Tag | undefined {
+export function findOwnTag(ws: Workspace, name: string, node: InputNode): Tag | undefined {
   return name === SYSTEM_ALL.name ? node.fault(BUILT_IN) : ws.find('tag', name, node);
 }
 
 /** Any tag, the built-in one too. */
-export function findAnyTag(ws: Workspace, name: string, node: Place): Tag | undefined {
+export function findAnyTag(ws: Workspace, name: string, node: InputNode): Tag | undefined {
   const { byName } = ws.tables.tag.registry;
   const tag = name === SYSTEM_ALL.name ? SYSTEM_ALL : byName.get(name);
   return tag ?? node.fault(notFound('tag', name, [...byName.keys(), SYSTEM_ALL.name]));
@@ -42,7 +42,7 @@ export const allowsValue = ({ allowedValues }: Tag, value: string): boolean =>
   !allowedValues || remember(valueSets, allowedValues, () => new Set(allowedValues)).has(value);
 export const needsValue = ({ allowedValues }: Tag): boolean => (allowedValues?.length ?? 0) > 0;
 
-export function checkValue(tag: Tag, value: string, node: Place): void {
+export function checkValue(tag: Tag, value: string, node: InputNode): void {
   const allowed = tag.allowedValues ?? [];
   if (value.trim() === '') node.fault(`The value of the tag ${quote(tag.name)} is empty.`);
   else if (value.length > LIMITS.nameLength)
@@ -57,7 +57,7 @@ export function checkValue(tag: Tag, value: string, node: Place): void {
   }
 }
 
-export function checkBare(tag: Tag, node: Place): void {
+export function checkBare(tag: Tag, node: InputNode): void {
   if (needsValue(tag))
     node.fault(`The tag ${quote(tag.name)} needs a value: ${listed(tag.allowedValues?.map(quote) ?? [])}.`);
 }
@@ -68,13 +68,13 @@ const NO_VALUES: readonly string[] = [];
 export function resolveAssignments(
   ws: Workspace,
   texts: readonly string[],
-  node: Place,
-  onLocked: (tag: Tag, node: Place) => void,
+  node: InputNode,
+  onLocked: (tag: Tag, node: InputNode) => void,
 ): readonly Assignment[] {
   const key = texts.join('\0');
   const known = ws.assignments.get(key);
   if (known) return known;
-  const found = new Map<Tag, { at: Place; values: Set<string> }>();
+  const found = new Map<Tag, { at: InputNode; values: Set<string> }>();
   texts.forEach((text, i) => {
     const at = node.at(i);
     const split = text.indexOf('=');

@@ -1,12 +1,12 @@
 import { toRequest, type TestDef } from '../../model/definitions';
 import { normalize } from '../../model/names';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import type { PolicyTest } from '../../model/state';
 import { compact, quote } from '../../model/values';
 import { trimMask } from './policies';
 
 /** A test's user, object and roles need not exist: that may be what it tests. */
-export function resolveTest(def: TestDef, node: Place): PolicyTest {
+export function resolveTest(def: TestDef, node: InputNode): PolicyTest {
   const { allowed, reason, filter, masks, hidden } = def.expect;
   const expect = compact({
     allowed,
@@ -16,7 +16,7 @@ export function resolveTest(def: TestDef, node: Place): PolicyTest {
       masks && Object.fromEntries(Object.entries(masks).map(([column, mask]) => [normalize(column), trimMask(mask)])),
     hidden,
   });
-  if (Object.keys(expect).length === 0 && node.at('expect', 'masks').sound) {
+  if (Object.keys(expect).length === 0 && node.at('expect', 'masks').isValid) {
     node.at('expect').fault(`The test ${quote(def.name)} expects nothing. Give it "allowed" or "reason".`);
   }
   return compact({ name: def.name, comment: def.comment, ...toRequest(def), expect });

@@ -1,6 +1,6 @@
 import type { ObjectDef } from '../../model/definitions';
 import { formatName } from '../../model/names';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import type { DataObject, Reviewed } from '../../model/state';
 import { compact, quote } from '../../model/values';
 import { mergedSources } from '../../model/view-sources';
@@ -10,7 +10,7 @@ import { resolveName } from './names';
 type ViewFields = Pick<DataObject, 'reads' | 'reviewed' | 'definitionHash'>;
 
 /** A source need not exist, so only the form of its name is checked. */
-function resolveSource(name: string, mayBeColumn: boolean, node: Place): string | undefined {
+function resolveSource(name: string, mayBeColumn: boolean, node: InputNode): string | undefined {
   const parts = resolveName(name, node);
   if (!parts) return undefined;
   if (parts.leaf !== undefined && (mayBeColumn || parts.column === undefined)) return formatName(parts);
@@ -18,8 +18,8 @@ function resolveSource(name: string, mayBeColumn: boolean, node: Place): string 
   return node.fault(`A view's source has the form ${form}, unlike ${quote(name)}.`);
 }
 
-export function resolveView(ws: Workspace, view: DataObject, def: ObjectDef, node: Place): ViewFields {
-  if (view.type !== 'VIEW' && !ws.doubtful.has(view.id)) {
+export function resolveView(ws: Workspace, view: DataObject, def: ObjectDef, node: InputNode): ViewFields {
+  if (view.type !== 'VIEW' && !ws.withInvalidType.has(view.id)) {
     for (const field of ['reads', 'reviewed', 'definitionHash'] as const) {
       if (def[field]?.length)
         node.at(field).fault(`Only a VIEW has "${field}", and ${quote(view.fullName)} is a ${view.type}.`);

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { EntityKind } from '../../model/change';
 import { BundleDef, ObjectDef, readShape } from '../../model/definitions';
 import { lineage, type NameParts } from '../../model/names';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import { emptyState, type DataObject, type Id, type Sourced, type State } from '../../model/state';
 import { isMapping } from '../../model/values';
 import { isLeafType } from '../../model/vocabulary';
@@ -13,7 +13,7 @@ import { share } from '../share';
 import { Workspace } from '../workspace';
 import { resolveChecks } from './checks';
 import { declare, type Defs } from './entities';
-import { addObject, type Identity } from './objects';
+import { addObject, type ObjectIdentity } from './objects';
 
 // A large bundle is almost all leaves. Each is parsed just before it is used, so that its parsed copy dies young.
 const Outline = BundleDef.extend({ objects: z.array(z.unknown()).optional() });
@@ -26,7 +26,7 @@ function inPlaceOf(ws: Workspace, former: ({ readonly id: Id } & Sourced) | unde
 }
 
 /** The state that the bundle describes. It keeps the ids of `before` by name, and whatever of it is unchanged. */
-export function replaceState(before: State, input: unknown, node: Place): State {
+export function replaceState(before: State, input: unknown, node: InputNode): State {
   const bundle = readShape(Outline, input, node);
   const old = new Workspace(before);
   const ws = new Workspace({ ...emptyState(bundle.metalake), nextId: before.nextId }, true);
@@ -64,13 +64,13 @@ export function replaceState(before: State, input: unknown, node: Place): State 
   return share(before, ws.state);
 }
 
-function addObjects(ws: Workspace, before: State, inputs: readonly unknown[], node: Place): void {
-  const identityFor = (names: readonly string[]): Identity => {
+function addObjects(ws: Workspace, before: State, inputs: readonly unknown[], node: InputNode): void {
+  const identityFor = (names: readonly string[]): ObjectIdentity => {
     let object: DataObject | undefined;
     for (const name of names) if (!(object = (object?.children ?? before.catalogs).get(name))) break;
     return { ...object, id: inPlaceOf(ws, object) };
   };
-  const read = (input: unknown, i: number): { def: ObjectDef; parts?: NameParts; at: Place } => {
+  const read = (input: unknown, i: number): { def: ObjectDef; parts?: NameParts; at: InputNode } => {
     const at = node.at(i);
     const def = readShape(CompiledObjectDef, input, at);
     return { def, at, parts: resolveName(def.fullName, at.at('fullName')) };

@@ -4,14 +4,14 @@ import type { CheckKind } from '../../model/change';
 import { GuardrailDef, TestDef } from '../../model/definitions';
 import { describeGuardrail, describeTest } from '../../model/describe';
 import { notFound } from '../../model/nearest';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import type { Guardrail, PolicyTest } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
 import { pruneGuardrail } from '../cascade';
 import { resolveGuardrail } from '../resolve/guardrails';
 import { resolveTest } from '../resolve/tests';
 import { Workspace } from '../workspace';
-import { patched, type Update } from './patch';
+import { patched, type PatchChange } from './patch';
 
 interface Checks {
   test: PolicyTest;
@@ -26,7 +26,7 @@ interface Defs {
 interface Handling<Check, Def> {
   readonly schema: z.ZodType<Def>;
   list(ws: Workspace): readonly Check[];
-  resolve(def: Def, ws: Workspace, node: Place): Check;
+  resolve(def: Def, ws: Workspace, node: InputNode): Check;
   describe(check: Check, ws: Workspace): Def;
 }
 
@@ -45,7 +45,7 @@ const KINDS: { readonly [K in CheckKind]: Handling<Checks[K], Defs[K]> } = {
   },
 };
 
-const taken = (kind: CheckKind, name: string, node: Place): undefined =>
+const taken = (kind: CheckKind, name: string, node: InputNode): undefined =>
   node.at('name').fault(`There is already a ${kind} ${quote(name)}.`);
 
 /** The whole list of a bundle. */
@@ -53,7 +53,7 @@ export function resolveChecks<K extends CheckKind>(
   ws: Workspace,
   kind: K,
   defs: readonly Defs[K][],
-  node: Place,
+  node: InputNode,
 ): Checks[K][] {
   const names = new Set<string>();
   return defs.map((def, i) => {
@@ -63,13 +63,13 @@ export function resolveChecks<K extends CheckKind>(
   });
 }
 
-type CheckChange<Def> = { value: Def } | (Update & { name: string }) | { name: string };
+type CheckChange<Def> = { value: Def } | (PatchChange & { name: string }) | { name: string };
 
 export function changeCheck<K extends CheckKind>(
   ws: Workspace,
   kind: K,
   change: CheckChange<Defs[K]>,
-  node: Place,
+  node: InputNode,
 ): void {
   const { schema, list, resolve, describe } = KINDS[kind];
   const checks = list(ws);

@@ -12,7 +12,7 @@ import {
   describeUser,
 } from '../../model/describe';
 import type { Holder, HolderDef } from '../../model/origins';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import { SYSTEM_ALL, type Id, type State } from '../../model/state';
 import { isEqual, listed, quote } from '../../model/values';
 import { livingOwners, pruneEntity } from '../cascade';
@@ -25,7 +25,7 @@ import { resolveGroup, resolveOwners, resolveUser } from '../resolve/people';
 import { resolvePolicy } from '../resolve/policies';
 import { BUILT_IN, resolveTag } from '../resolve/tags';
 import { Workspace, type Entities } from '../workspace';
-import { patched, type Update } from './patch';
+import { patched, type PatchChange } from './patch';
 
 export interface Defs {
   user: UserDef;
@@ -38,7 +38,7 @@ export interface Defs {
 
 interface Handling<Entity, Def> {
   readonly schema: z.ZodType<Def>;
-  resolve(ws: Workspace, id: Id, def: Def, node: Place): Entity;
+  resolve(ws: Workspace, id: Id, def: Def, node: InputNode): Entity;
   describe(state: State, entity: Entity): Def;
 }
 
@@ -58,7 +58,7 @@ const KINDS: { readonly [K in EntityKind]: Handling<Entities[K], Defs[K]> } = {
   policy: { schema: PolicyDef, resolve: sourced(resolvePolicy), describe: describePolicy },
 };
 
-function isFree(ws: Workspace, kind: EntityKind, id: Id, name: string, node: Place): boolean {
+function isFree(ws: Workspace, kind: EntityKind, id: Id, name: string, node: InputNode): boolean {
   const holder = ws.tables[kind].registry.byName.get(name);
   if (holder && holder.id !== id) node.at('name').fault(`There is already a ${kind} ${quote(name)}.`);
   return name !== '' && (!holder || holder.id === id);
@@ -68,7 +68,13 @@ function isFree(ws: Workspace, kind: EntityKind, id: Id, name: string, node: Pla
  * Makes the name known, so that it can be referred to, and returns the step that defines it. A definition whose name
  * is taken is still searched for faults.
  */
-export function declare<K extends EntityKind>(ws: Workspace, kind: K, id: Id, def: Defs[K], node: Place): () => void {
+export function declare<K extends EntityKind>(
+  ws: Workspace,
+  kind: K,
+  id: Id,
+  def: Defs[K],
+  node: InputNode,
+): () => void {
   const table = ws.tables[kind];
   const free = isFree(ws, kind, id, def.name, node);
   // Until it is defined, only its name and id are read. A tag refers to nothing, so it needs no such stage.
@@ -79,11 +85,16 @@ export function declare<K extends EntityKind>(ws: Workspace, kind: K, id: Id, de
   };
 }
 
-export function createEntity<K extends EntityKind>(ws: Workspace, kind: K, def: Defs[K], node: Place): void {
+export function createEntity<K extends EntityKind>(ws: Workspace, kind: K, def: Defs[K], node: InputNode): void {
   declare(ws, kind, ws.nextId++, def, node.at('value'))();
 }
 
-function findTarget<K extends EntityKind>(ws: Workspace, kind: K, name: string, node: Place): Entities[K] | undefined {
+function findTarget<K extends EntityKind>(
+  ws: Workspace,
+  kind: K,
+  name: string,
+  node: InputNode,
+): Entities[K] | undefined {
   if (kind === 'tag' && name === SYSTEM_ALL.name) return node.at('name').fault(BUILT_IN);
   return ws.find(kind, name, node.at('name'), 'missing');
 }
@@ -91,8 +102,8 @@ function findTarget<K extends EntityKind>(ws: Workspace, kind: K, name: string, 
 export function updateEntity<K extends EntityKind>(
   ws: Workspace,
   kind: K,
-  change: Update & { name: string },
-  node: Place,
+  change: PatchChange & { name: string },
+  node: InputNode,
 ): void {
   const current = findTarget(ws, kind, change.name, node);
   if (!current) return;
@@ -108,7 +119,7 @@ export function updateEntity<K extends EntityKind>(
   if (free) ws.tables[kind].put(entity);
 }
 
-export function deleteEntity<K extends EntityKind>(ws: Workspace, kind: K, name: string, node: Place): void {
+export function deleteEntity<K extends EntityKind>(ws: Workspace, kind: K, name: string, node: InputNode): void {
   const entity = findTarget(ws, kind, name, node);
   if (!entity) return;
   const users = kind === 'tag' ? policiesUsingTag(ws.state, entity.id).map((policy) => quote(policy.name)) : [];
@@ -126,7 +137,7 @@ export function deleteEntity<K extends EntityKind>(ws: Workspace, kind: K, name:
   ws.delete(kind, entity);
 }
 
-export function updateMetalake(ws: Workspace, change: ChangeOf<'metalake.update'>, node: Place): void {
+export function updateMetalake(ws: Workspace, change: ChangeOf<'metalake.update'>, node: InputNode): void {
   const now = describeMetalake({ ...ws.state, owners: livingOwners(ws, ws.head.owners) });
   const def = patched(MetalakeDef, 'the metalake', { now, atStart: () => describeMetalake(ws.base) }, change, node);
   const owners = resolveOwners(ws, def.owners, node.at('value', 'owners'));

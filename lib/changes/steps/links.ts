@@ -3,8 +3,8 @@
  * is, unless only a source gave it: then a person gives it too.
  */
 import type { ChangeOf } from '../../model/change';
-import { settled } from '../../model/origins';
-import type { Place } from '../../model/place';
+import { withPrunedOrigins } from '../../model/origins';
+import type { InputNode } from '../../model/input-node';
 import type { Grant, Id } from '../../model/state';
 import { resolveBinding } from '../resolve/bindings';
 import { checkPrivileges, isEmptyGrant, mergeGrants, resolveSecurable, securableKey } from '../resolve/grants';
@@ -26,31 +26,31 @@ export function replaced<T>(list: readonly T[], matches: (item: T) => boolean, i
 export function changeMember(
   ws: Workspace,
   change: ChangeOf<'group.addMember' | 'group.removeMember'>,
-  node: Place,
+  node: InputNode,
 ): void {
   const group = ws.find('group', change.group, node.at('group'));
-  const member = node.at('kind').sound && ws.find(change.kind, change.name, node.at('name'));
+  const member = node.at('kind').isValid && ws.find(change.kind, change.name, node.at('name'));
   if (!group || !member) return;
   const key = change.kind === 'user' ? 'users' : 'groups';
   const members = toggled(group[key], member.id, change.op === 'group.addMember');
-  ws.tables.group.put(settled({ ...group, [key]: members }, [{ list: key, ref: member.id }]));
+  ws.tables.group.put(withPrunedOrigins({ ...group, [key]: members }, [{ list: key, ref: member.id }]));
 }
 
-export function changeHolder(ws: Workspace, change: ChangeOf<'role.give' | 'role.take'>, node: Place): void {
+export function changeHolder(ws: Workspace, change: ChangeOf<'role.give' | 'role.take'>, node: InputNode): void {
   const role = ws.find('role', change.role, node.at('role'));
   const update = <K extends 'user' | 'group'>(kind: K): void => {
     const holder = ws.find(kind, change.name, node.at('name'));
     if (!role || !holder) return;
     const roles = toggled(holder.roles, role.id, change.op === 'role.give');
-    ws.tables[kind].put(settled({ ...holder, roles }, [{ list: 'roles', ref: role.id }]));
+    ws.tables[kind].put(withPrunedOrigins({ ...holder, roles }, [{ list: 'roles', ref: role.id }]));
   };
-  if (node.at('kind').sound) update(change.kind);
+  if (node.at('kind').isValid) update(change.kind);
 }
 
-export function changeGrant(ws: Workspace, change: ChangeOf<'grant.add' | 'grant.remove'>, node: Place): void {
+export function changeGrant(ws: Workspace, change: ChangeOf<'grant.add' | 'grant.remove'>, node: InputNode): void {
   const on = resolveSecurable(ws, change, node);
   const role = ws.find('role', change.role, node.at('role'));
-  if (node.at('type').sound) checkPrivileges(change.type, change.privileges, node.at('privileges'));
+  if (node.at('type').isValid) checkPrivileges(change.type, change.privileges, node.at('privileges'));
   if (!on || !role) return;
   const key = securableKey(on);
   const matches = (grant: Grant): boolean => securableKey(grant.on) === key;
@@ -65,7 +65,7 @@ export function changeGrant(ws: Workspace, change: ChangeOf<'grant.add' | 'grant
 }
 
 /** Binding again to the same tag replaces the selector. */
-export function bind(ws: Workspace, change: ChangeOf<'policy.bind'>, node: Place): void {
+export function bind(ws: Workspace, change: ChangeOf<'policy.bind'>, node: InputNode): void {
   const policy = ws.find('policy', change.policy, node.at('policy'));
   const binding = resolveBinding(ws, change, node);
   if (!policy || !binding) return;
@@ -76,7 +76,7 @@ export function bind(ws: Workspace, change: ChangeOf<'policy.bind'>, node: Place
   });
 }
 
-export function unbind(ws: Workspace, change: ChangeOf<'policy.unbind'>, node: Place): void {
+export function unbind(ws: Workspace, change: ChangeOf<'policy.unbind'>, node: InputNode): void {
   const policy = ws.find('policy', change.policy, node.at('policy'));
   const tag = findAnyTag(ws, change.tag, node.at('tag'));
   if (policy && tag)

@@ -3,8 +3,8 @@ import { ObjectDef } from '../../model/definitions';
 import { describeObject } from '../../model/describe';
 import { objectNotFound } from '../../model/lookup';
 import { lineage, type NameParts } from '../../model/names';
-import { type Item, settled } from '../../model/origins';
-import type { Place } from '../../model/place';
+import { type Item, withPrunedOrigins } from '../../model/origins';
+import type { InputNode } from '../../model/input-node';
 import { NO_CHILDREN, type Assignment, type DataObject, type Id } from '../../model/state';
 import { findObject, type Found } from '../../model/tree';
 import { distinct, isEqual, quote } from '../../model/values';
@@ -31,7 +31,7 @@ const bare = (id: Id, type: NodeType, fullName: string): DataObject => ({
 });
 
 /** The type that was asked for, if the name has its form; otherwise a stand-in that has. */
-function typeFor({ type, fullName }: ObjectDef, parts: NameParts, node: Place): NodeType {
+function typeFor({ type, fullName }: ObjectDef, parts: NameParts, node: InputNode): NodeType {
   const level = parts.leaf !== undefined ? 'TABLE' : parts.schemas.length > 0 ? 'SCHEMA' : 'CATALOG';
   if (parts.column === undefined && (level === 'TABLE' ? isLeafType(type) : type === level)) return type;
   const form =
@@ -40,21 +40,22 @@ function typeFor({ type, fullName }: ObjectDef, parts: NameParts, node: Place): 
       : type === 'SCHEMA'
         ? 'the form catalog.schema or catalog.outer:inner'
         : 'the form catalog.schema.name';
-  if (node.at('type').sound)
+  if (node.at('type').isValid)
     node.at('fullName').fault(`The full name of a ${type} has ${form}, unlike ${quote(fullName)}.`);
   return level;
 }
 
 /** What makes an object the same one in another revision. */
-export type Identity = Pick<DataObject, 'id'> & Partial<Pick<DataObject, 'originalName' | 'formerNames' | 'columns'>>;
+export type ObjectIdentity = Pick<DataObject, 'id'> &
+  Partial<Pick<DataObject, 'originalName' | 'formerNames' | 'columns'>>;
 
 /** Missing parents are created. `identityFor` can hand out the identity that a name had before. */
 export function addObject(
   ws: Workspace,
   def: ObjectDef,
   parts: NameParts | undefined,
-  node: Place,
-  identityFor: (names: readonly string[]) => Identity = () => ({ id: ws.nextId++ }),
+  node: InputNode,
+  identityFor: (names: readonly string[]) => ObjectIdentity = () => ({ id: ws.nextId++ }),
 ): void {
   const type = parts && typeFor(def, parts, node);
   const names = parts && parts.column === undefined ? lineage(parts) : [];
@@ -80,17 +81,17 @@ export function addObject(
     formerNames,
     columns,
   });
-  if (type !== def.type || !node.at('type').sound) ws.doubtful.add(frame.id);
+  if (type !== def.type || !node.at('type').isValid) ws.withInvalidType.add(frame.id);
   // One that cannot be added is still searched for faults.
   const object = resolveObject(ws, frame, ancestors, def, node);
   if (fullName !== undefined && !taken) ws.forest.put(ancestors, object);
 }
 
-export function createObject(ws: Workspace, def: ObjectDef, node: Place): void {
+export function createObject(ws: Workspace, def: ObjectDef, node: InputNode): void {
   addObject(ws, def, resolveName(def.fullName, node.at('value', 'fullName')), node.at('value'));
 }
 
-export function find(ws: Workspace, fullName: string, node: Place, as?: 'missing'): Found | undefined {
+export function find(ws: Workspace, fullName: string, node: InputNode, as?: 'missing'): Found | undefined {
   return findObject(ws.forest, fullName) ?? node.fault(objectNotFound(ws.forest, fullName), as);
 }
 
@@ -98,7 +99,7 @@ function replace(ws: Workspace, { path, object }: Found, next: DataObject): void
   if (!isEqual(object, next)) ws.forest.put(path.slice(0, -1), next);
 }
 
-export function updateObject(ws: Workspace, change: ChangeOf<'object.update'>, node: Place): void {
+export function updateObject(ws: Workspace, change: ChangeOf<'object.update'>, node: InputNode): void {
   const found = find(ws, change.name, node.at('name'), 'missing');
   if (!found) return;
   const { object, path, column } = found;
@@ -124,16 +125,24 @@ export function updateObject(ws: Workspace, change: ChangeOf<'object.update'>, n
   replace(ws, found, resolveObject(ws, object, path.slice(0, -1), def, at));
 }
 
-export function deleteObject(ws: Workspace, name: string, node: Place): void {
+export function deleteObject(ws: Workspace, name: string, node: InputNode): void {
   const found = find(ws, name, node.at('name'), 'missing');
   if (!found) return;
   const { object, path, column } = found;
   if (column)
-    return replace(ws, found, settled({ ...object, columns: object.columns.filter((other) => other !== column) }));
+    return replace(
+      ws,
+      found,
+      withPrunedOrigins({ ...object, columns: object.columns.filter((other) => other !== column) }),
+    );
   ws.drop(path.slice(0, -1), object);
 }
 
-export function changeAssignment(ws: Workspace, change: ChangeOf<'tag.assign' | 'tag.unassign'>, node: Place): void {
+export function changeAssignment(
+  ws: Workspace,
+  change: ChangeOf<'tag.assign' | 'tag.unassign'>,
+  node: InputNode,
+): void {
   const found = find(ws, change.object, node.at('object'));
   const tag = findOwnTag(ws, change.tag, node.at('tag'));
   if (!tag) return;
@@ -155,5 +164,5 @@ export function changeAssignment(ws: Workspace, change: ChangeOf<'tag.assign' | 
     : retagged(object);
   const given = change.op === 'tag.assign' ? (change.given ?? (values?.length ? values : [undefined])) : [];
   const byHand = given.map((detail): Item<Id> => ({ list: 'tags', ref: tag.id, detail, column: column?.name }));
-  replace(ws, found, settled(next, byHand));
+  replace(ws, found, withPrunedOrigins(next, byHand));
 }

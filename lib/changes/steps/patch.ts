@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { readShape, schemaFor } from '../../model/definitions/shape';
 import { Refusal } from '../../model/faults';
 import { fingerprint } from '../../model/fingerprint';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 
-export interface Update {
+export interface PatchChange {
   readonly value: object;
   readonly seen?: string;
   readonly given?: object;
@@ -18,8 +18,8 @@ export function patched<Schema extends z.ZodType>(
   schema: Schema,
   what: string,
   { now, atStart }: { now: object; atStart: () => object | undefined },
-  { value, seen, given }: Update,
-  node: Place,
+  { value, seen, given }: PatchChange,
+  node: InputNode,
 ): z.output<Schema> {
   if (seen !== undefined && seen !== fingerprint(now) && seen !== fingerprint(atStart() ?? now)) {
     const message = `Someone else changed ${what} after you opened it. Load it again, then make your change.`;

@@ -2,7 +2,7 @@ import type { ChangeOf } from '../../model/change';
 import { objectNotFound } from '../../model/lookup';
 import { formatName, lineage, type NameParts } from '../../model/names';
 import { claimsOf, withClaims, withColumnRenamed } from '../../model/origins';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import { followInTest, Renames } from '../../model/renames';
 import type { Column, DataObject, Renamable } from '../../model/state';
 import { findObject, type Found } from '../../model/tree';
@@ -24,7 +24,7 @@ function earlierNames({ originalName, formerNames = [] }: Renamable, from: strin
   };
 }
 
-export function renameObject(ws: Workspace, change: ChangeOf<'object.rename'>, node: Place): void {
+export function renameObject(ws: Workspace, change: ChangeOf<'object.rename'>, node: InputNode): void {
   const found = find(ws, change.name, node.at('name'), 'missing');
   const to = resolveName(change.to, node.at('to'));
   if (!found || !to) return;
@@ -33,7 +33,7 @@ export function renameObject(ws: Workspace, change: ChangeOf<'object.rename'>, n
   else node.at('name').fault(`A ${found.object.type} cannot be renamed. Create another, and move its objects there.`);
 }
 
-function renameColumn(ws: Workspace, { object, path }: Found, column: Column, to: NameParts, node: Place): void {
+function renameColumn(ws: Workspace, { object, path }: Found, column: Column, to: NameParts, node: InputNode): void {
   const { column: name, ...leaf } = to;
   if (name === undefined || formatName(leaf) !== object.fullName)
     return node.fault(`A column of ${quote(object.fullName)} cannot become ${quote(formatName(to))}.`);
@@ -47,7 +47,7 @@ function renameColumn(ws: Workspace, { object, path }: Found, column: Column, to
   ws.renamed.addColumn(object.fullName, column.name, name);
 }
 
-function renameLeaf(ws: Workspace, { object, path }: Found, to: NameParts, node: Place): void {
+function renameLeaf(ws: Workspace, { object, path }: Found, to: NameParts, node: InputNode): void {
   const [names, fullName] = [lineage(to), formatName(to)];
   if (to.leaf === undefined || to.column !== undefined)
     return node.fault(`The full name of a ${object.type} has the form catalog.schema.name, unlike ${quote(fullName)}.`);

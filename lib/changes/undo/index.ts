@@ -8,11 +8,11 @@ import { listed, type Mapping, patchFor, quote } from '../../model/values';
 import { apply } from '../apply';
 import { byItsName, definitionOf, type EditKind, nameIn, pairingsBetween, registryFor } from '../edits';
 import { CLASH, isSame, merge } from './merge';
-import { inNamesOf, renames, type Sides } from './names';
+import { inNamesOf, renames, type MergeStates } from './names';
 import { inObjectNamesOf, objectRenames } from './object-names';
 
 /** One thing as it is, and as it is to be. */
-interface Move {
+interface Edit {
   readonly kind: EditKind;
   readonly name: string;
   readonly from?: Mapping;
@@ -32,8 +32,8 @@ function lookUp(state: State, kind: EditKind, name: string): Mapping | undefined
   );
 }
 
-function movesOf({ base, target, live }: Sides): Move[] {
-  const moves = new Map<string, Move>();
+function movesOf({ base, target, live }: MergeStates): Edit[] {
+  const moves = new Map<string, Edit>();
   const clashes = new Set<string>();
   for (const { kind, old, now } of pairingsBetween(base, target)) {
     const name = nameIn(now ?? old);
@@ -50,7 +50,7 @@ function movesOf({ base, target, live }: Sides): Move[] {
 }
 
 /** Just enough to be referred to, so that things which name each other can all be made. */
-function placeholder({ kind, name, to }: Move): Mapping {
+function placeholder({ kind, name, to }: Edit): Mapping {
   return kind === 'policy'
     ? { name, policyType: 'custom' }
     : kind === 'collection'
@@ -59,27 +59,27 @@ function placeholder({ kind, name, to }: Move): Mapping {
 }
 
 /** In an order in which each change finds what it refers to, and nothing is deleted while it is in use. */
-function changesOf(moves: readonly Move[], live: State): Change[] {
-  const create = ({ kind }: Move, value: unknown): unknown => ({ op: `${kind}.create`, value });
-  const remove = ({ kind, name }: Move): unknown => ({ op: `${kind}.delete`, name });
-  const update = ({ kind, name }: Move, from: Mapping, to: Mapping, seen?: string): unknown => ({
+function changesOf(moves: readonly Edit[], live: State): Change[] {
+  const create = ({ kind }: Edit, value: unknown): unknown => ({ op: `${kind}.create`, value });
+  const remove = ({ kind, name }: Edit): unknown => ({ op: `${kind}.delete`, name });
+  const update = ({ kind, name }: Edit, from: Mapping, to: Mapping, seen?: string): unknown => ({
     op: `${kind}.update`,
     ...(kind !== 'metalake' && { name }),
     value: patchFor(from, to),
     seen,
   });
-  const settle = (move: Move, made?: Mapping): unknown[] => {
+  const settle = (move: Edit, made?: Mapping): unknown[] => {
     const { from, to } = move;
     if (!to) return [];
     if (from) return [update(move, from, to, fingerprint(from))];
     return [made ? update(move, made, to) : create(move, to)];
   };
-  const of = (...kinds: EditKind[]): Move[] => kinds.flatMap((kind) => moves.filter((move) => move.kind === kind));
+  const of = (...kinds: EditKind[]): Edit[] => kinds.flatMap((kind) => moves.filter((move) => move.kind === kind));
   const named = of('user', 'group', 'role', 'collection', 'policy');
-  const isRetyped = ({ from, to }: Move): boolean => from !== undefined && from.type !== to?.type;
+  const isRetyped = ({ from, to }: Edit): boolean => from !== undefined && from.type !== to?.type;
   const dropped = of('object').filter(isRetyped);
   const droppedNames = new Set(dropped.map(({ name }) => name));
-  const isOutermost = ({ name }: Move): boolean =>
+  const isOutermost = ({ name }: Edit): boolean =>
     !lineageOf(name)
       .slice(0, -1)
       .some((above) => droppedNames.has(above));
@@ -107,16 +107,16 @@ function changesOf(moves: readonly Move[], live: State): Change[] {
 }
 
 /** The changes that do to `live` what turns `base` into `target`. The metalake keeps its name. */
-function transplant(sides: Sides): Change[] {
-  const first = [...renames(sides), ...objectRenames(sides)];
-  const live = apply(sides.live, first);
-  const alike = inObjectNamesOf({ base: inNamesOf(live, sides.base), target: inNamesOf(live, sides.target), live });
+function threeWayChanges(states: MergeStates): Change[] {
+  const first = [...renames(states), ...objectRenames(states)];
+  const live = apply(states.live, first);
+  const alike = inObjectNamesOf({ base: inNamesOf(live, states.base), target: inNamesOf(live, states.target), live });
   return [...first, ...changesOf(movesOf(alike), live)];
 }
 
 /** Undoes one revision, and keeps all that came after it. Refused if something later changed the same parts. */
 export const revert = (live: State, before: State, after: State): Change[] =>
-  transplant({ base: after, target: before, live });
+  threeWayChanges({ base: after, target: before, live });
 
 /** Makes `live` say what another state of the metalake says. */
-export const restore = (live: State, target: State): Change[] => transplant({ base: live, target, live });
+export const restore = (live: State, target: State): Change[] => threeWayChanges({ base: live, target, live });

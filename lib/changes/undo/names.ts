@@ -4,7 +4,7 @@ import { quote } from '../../model/values';
 import { type Entity, type Id, registryOf, type State } from '../../model/state';
 import { registryFor, registryKey } from '../edits';
 
-export interface Sides {
+export interface MergeStates {
   readonly base: State;
   readonly target: State;
   readonly live: State;
@@ -13,7 +13,7 @@ export interface Sides {
 const aside = ({ name, id }: Entity): string => `${name.slice(0, 100)} (${id})`;
 
 /** The new name of each live entity that needs one: its old name, or, if it is to go, one that is out of the way. */
-function newNames({ base, target, live }: Sides, kind: EntityKind): Map<Entity, string> {
+function newNames({ base, target, live }: MergeStates, kind: EntityKind): Map<Entity, string> {
   const [was, wanted, is] = [registryFor(base, kind), registryFor(target, kind), registryFor(live, kind)];
   const names = new Map<Entity, string>();
   if (was === wanted) return names;
@@ -36,9 +36,9 @@ function newNames({ base, target, live }: Sides, kind: EntityKind): Map<Entity, 
 }
 
 /** The renames that an undo holds. They come first, so that all else can be matched by name and keeps its identity. */
-export function renames(sides: Sides): Change[] {
+export function renames(states: MergeStates): Change[] {
   return ENTITY_KINDS.flatMap((kind) => {
-    const names = [...newNames(sides, kind)];
+    const names = [...newNames(states, kind)];
     const rename = (name: string, to: string): Change => ({ op: `${kind}.update`, name, value: { name: to } });
     // Names can be swapped, so one that another is waiting for is given up first.
     const wanted = new Set(names.map(([, name]) => name));

@@ -8,7 +8,7 @@ import { findObject } from '../../model/tree';
 import { distinct, quote } from '../../model/values';
 import { apply } from '../apply';
 import { renameChanges, type RenamePair, spareName } from '../renaming';
-import type { Sides } from './names';
+import type { MergeStates } from './names';
 
 /** A column's new name is given under its leaf's old one. */
 function pairsOf(renames: Renames): RenamePair[] {
@@ -33,7 +33,7 @@ function displacing(state: State, pairs: readonly RenamePair[], mayMove: (name: 
 }
 
 /** The changes that rename in `live` what was renamed from `base` to `target`. */
-export function objectRenames({ base, target, live }: Sides): Change[] {
+export function objectRenames({ base, target, live }: MergeStates): Change[] {
   const undone = pairsOf(Renames.between(base, target));
   if (undone.length === 0) return [];
   const [since, back] = [Renames.between(base, live), Renames.between(live, base)];
@@ -51,17 +51,17 @@ export function objectRenames({ base, target, live }: Sides): Change[] {
   return [...creating(missingSchemas(live, pairs)), ...displacing(live, pairs, isInBase)];
 }
 
-interface Side {
+interface RenamedState {
   readonly state: State;
   readonly pairs: readonly RenamePair[];
 }
 
 /** The two earlier states, in which each leaf and column that still exists goes by its present name. */
-export function inObjectNamesOf({ base, target, live }: Sides): Sides {
-  const sideOf = (state: State): Side => ({ state, pairs: pairsOf(Renames.between(state, live)) });
-  const [from, to] = [sideOf(base), sideOf(target)];
+export function inObjectNamesOf({ base, target, live }: MergeStates): MergeStates {
+  const renamedState = (state: State): RenamedState => ({ state, pairs: pairsOf(Renames.between(state, live)) });
+  const [from, to] = [renamedState(base), renamedState(target)];
   // A schema that is made only to hold a leaf is made in both, so that it is no difference between them.
-  const renamed = (own: Side, other: Side): State => {
+  const renamed = (own: RenamedState, other: RenamedState): State => {
     const lacking = missingSchemas(other.state, other.pairs).filter(
       (name) => !findObject(own.state, name) && findObject(own.state, lineageOf(name)[0] ?? ''),
     );

@@ -1,7 +1,7 @@
 import { claimsIn, sourceNamesOf, type HolderDef, idsAmong, itemsIn, keyOf, originsFor } from '../../model/origins';
 import { distinct } from '../../model/values';
 
-function giversIn(def: HolderDef): Map<string, readonly string[]> {
+function sourcesIn(def: HolderDef): Map<string, readonly string[]> {
   const claims = claimsIn(def.origins);
   return new Map([...itemsIn(def), ...idsAmong(claims)].map((item) => [keyOf(item), sourceNamesOf(item, claims)]));
 }
@@ -16,7 +16,7 @@ export function withMergedOrigins(
   target: HolderDef,
   live: HolderDef,
 ): HolderDef | undefined {
-  const [was, wanted, is, kept] = [giversIn(base), giversIn(target), giversIn(live), giversIn(merged)];
+  const [was, wanted, is, kept] = [sourcesIn(base), sourcesIn(target), sourcesIn(live), sourcesIn(merged)];
   const shown = new Set(Array.from(itemsIn(live), keyOf));
   const claims = new Map<string, readonly string[]>();
   for (const key of distinct([...is.keys(), ...wanted.keys()])) {

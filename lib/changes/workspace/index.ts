@@ -1,6 +1,6 @@
 import { type EntityKind, isPerson } from '../../model/change';
 import { notFound } from '../../model/nearest';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import { PlainColumns } from '../../model/plain-columns';
 import { Renames } from '../../model/renames';
 import type {
@@ -17,8 +17,8 @@ import type {
   User,
 } from '../../model/state';
 import { walk } from '../../model/tree';
-import { Forest } from './forest';
-import { Table } from './table';
+import { MutableTree } from './tree';
+import { MutableRegistry } from './registry';
 
 export interface Entities {
   user: User;
@@ -31,8 +31,8 @@ export interface Entities {
 
 /** A state while a list of changes is applied to it. The state that it starts from is never touched. */
 export class Workspace {
-  readonly tables: { readonly [K in EntityKind]: Table<Entities[K]> };
-  readonly forest: Forest;
+  readonly tables: { readonly [K in EntityKind]: MutableRegistry<Entities[K]> };
+  readonly forest: MutableTree;
   readonly plainColumns = new PlainColumns();
   private resolved = { edits: 0, lists: new Map<string, readonly Assignment[]>() };
   head: Pick<State, 'name' | 'comment' | 'fourEyes' | 'gravitino' | 'owners' | 'tests' | 'guardrails'>;
@@ -45,16 +45,16 @@ export class Workspace {
   readonly dropped = new Set<string>();
   /** Renames that what names those objects has yet to follow. */
   renamed = new Renames();
-  readonly writtenPolicies = new Map<Id, Place>();
+  readonly writtenPolicies = new Map<Id, InputNode>();
   /** Tags whose `allowedValues` or `locked` changed, by the place of that field. */
-  readonly revaluedTags = new Map<Id, Place>();
-  readonly lockedTags = new Map<Id, Place>();
+  readonly revaluedTags = new Map<Id, InputNode>();
+  readonly lockedTags = new Map<Id, InputNode>();
 
   /** While a bundle is loaded: the origins of the things that it replaces, for those of which it names none. */
   readonly formerOrigins = new Map<Id, readonly Origin[]>();
 
   /** Objects and policies whose type is a stand-in, so that it is not held against anything else. */
-  readonly doubtful = new Set<Id>();
+  readonly withInvalidType = new Set<Id>();
 
   constructor(
     readonly base: State,
@@ -62,14 +62,14 @@ export class Workspace {
     private readonly isWritersOwn = false,
   ) {
     this.tables = {
-      user: new Table(base.users),
-      group: new Table(base.groups),
-      role: new Table(base.roles),
-      tag: new Table(base.tags),
-      collection: new Table(base.collections),
-      policy: new Table(base.policies),
+      user: new MutableRegistry(base.users),
+      group: new MutableRegistry(base.groups),
+      role: new MutableRegistry(base.roles),
+      tag: new MutableRegistry(base.tags),
+      collection: new MutableRegistry(base.collections),
+      policy: new MutableRegistry(base.policies),
     };
-    this.forest = new Forest(base.catalogs);
+    this.forest = new MutableTree(base.catalogs);
     this.head = base;
     this.nextId = base.nextId;
   }
@@ -118,7 +118,7 @@ export class Workspace {
   find<K extends EntityKind>(
     kind: K,
     name: string,
-    node: Place,
+    node: InputNode,
     as: 'invalid' | 'missing' = 'invalid',
   ): Entities[K] | undefined {
     const { byName } = this.tables[kind].registry;
@@ -127,7 +127,7 @@ export class Workspace {
   }
 
   /** The ids of these names, each once. */
-  ids(kind: EntityKind, names: readonly string[] | undefined, node: Place): Id[] {
+  ids(kind: EntityKind, names: readonly string[] | undefined, node: InputNode): Id[] {
     if (!names?.length) return [];
     return [...new Set(names.flatMap((name, i) => this.find(kind, name, node.at(i))?.id ?? []))];
   }

@@ -10,7 +10,7 @@ import { loadFiles } from '../files';
 import { examples, withFileOptions, type FileOptions } from '../options';
 import { respond, type Answer } from '../output';
 import { reviewLines } from '../text/review';
-import { verdictMarkdown, verdictText } from '../text/verdict';
+import { authorizationMarkdown, authorizationText } from '../text/authorization';
 
 interface Options extends FileOptions {
   readonly as?: string;
@@ -19,7 +19,7 @@ interface Options extends FileOptions {
 }
 
 /** A user whom only the new state knows has no rights yet. One whom neither knows is a typing error. */
-function verdictFor(user: string, before: State, after: State, at: number): Authorization {
+function authorizationFor(user: string, before: State, after: State, at: number): Authorization {
   const name = normalize(user);
   if (!after.users.byName.has(name)) requirePerson(engineOf(before), name);
   return finish(authorizationOf({ before, after, at, actor: { userId: before.users.byName.get(name)?.id } }));
@@ -29,15 +29,16 @@ async function answer(files: readonly [string, string], { at, ...options }: Opti
   // Loaded onto the old state, the new one shares what is unchanged, and the plan skips that.
   const [before, after] = (await loadFiles(files, { chained: true })) as [State, State];
   const user = options.as;
-  const verdict = user === undefined ? undefined : verdictFor(user, before, after, at);
-  const yes = verdict?.authorized;
-  const verdictLines = (write: typeof verdictText): string[] => (verdict ? ['', ...write(user ?? '', verdict)] : []);
+  const authorization = user === undefined ? undefined : authorizationFor(user, before, after, at);
+  const yes = authorization?.authorized;
+  const authorizationLines = (write: typeof authorizationText): string[] =>
+    authorization ? ['', ...write(user ?? '', authorization)] : [];
   if (options.summary) {
     const summary = finish(planSummary(before, after, at));
     return {
       yes,
-      json: () => [JSON.stringify({ summary, ...verdict })],
-      text: () => [summarySentence(summary), ...verdictLines(verdictText)],
+      json: () => [JSON.stringify({ summary, ...authorization })],
+      text: () => [summarySentence(summary), ...authorizationLines(authorizationText)],
     };
   }
   const whole = finish(review({ state: before, at }, { state: after, at }));
@@ -45,10 +46,10 @@ async function answer(files: readonly [string, string], { at, ...options }: Opti
   const reviewed = reviewJson({ ...whole, newColumns: finish(recognisedFirst(whole.newColumns, USUAL_PATTERNS)) });
   return {
     yes,
-    json: () => reviewJsonLines({ ...reviewed, ...verdict }),
+    json: () => reviewJsonLines({ ...reviewed, ...authorization }),
     *text() {
       yield* options.markdown ? markdownLines(reviewed, `Access plan for ${after.name}`) : reviewLines(reviewed);
-      yield* verdictLines(options.markdown ? verdictMarkdown : verdictText);
+      yield* authorizationLines(options.markdown ? authorizationMarkdown : authorizationText);
     },
   };
 }

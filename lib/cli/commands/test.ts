@@ -34,7 +34,7 @@ function* failuresOf(state: State, at: number): Generator<Failure> {
   }
 }
 
-function verdictLine(file: string | undefined, { tests, guardrails }: State, failed: boolean): string {
+function resultLine(file: string | undefined, { tests, guardrails }: State, failed: boolean): string {
   const counts = [
     ...(tests.length > 0 ? [counted(tests.length, 'test')] : []),
     ...(guardrails.length > 0 ? [counted(guardrails.length, 'guardrail')] : []),
@@ -57,7 +57,7 @@ async function answer(files: readonly string[], { at }: FileOptions): Promise<An
     json: () => jsonWithList({ passed, failed: failures.length }, 'failures', failures),
     *text() {
       for (const run of runs) {
-        yield verdictLine(run.file, run.state, run.failures.length > 0);
+        yield resultLine(run.file, run.state, run.failures.length > 0);
         for (const { name, problems, why, violations = [] } of run.failures) {
           const details = [...problems, ...(why ? [why] : []), ...counterexampleLines(violations)];
           yield* indented([`✗ ${name}`, ...indented(details)]);

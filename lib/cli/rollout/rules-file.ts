@@ -39,12 +39,12 @@ export class RulesFile {
     private readonly target: Pick<RemoteTarget, 'name' | 'metalake'>,
   ) {}
 
-  install({ revision, at, rulesFile = '' }: WireRollout): Promise<trino.Written> {
+  install({ revision, at, rulesFile = '' }: WireRollout): Promise<trino.InstallResult> {
     const { name: target, metalake = '' } = this.target;
     return FORMATS.trino.installRules(this.path, { metalake, target, revision, at: Date.parse(at), rulesFile });
   }
 
-  close(): Promise<trino.Written> {
+  close(): Promise<trino.InstallResult> {
     return FORMATS.trino.closeRules(this.path, { metalake: this.target.metalake, target: this.target.name });
   }
 

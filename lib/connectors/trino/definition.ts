@@ -4,7 +4,7 @@
  */
 
 /** A name where a query can have a table. */
-export interface Reference {
+export interface TableReference {
   /** One to three parts, in lower case. */
   readonly parts: readonly string[];
   /** The query can use columns of this table that it does not name. */
@@ -12,7 +12,7 @@ export interface Reference {
 }
 
 export interface Definition {
-  readonly references: readonly Reference[];
+  readonly references: readonly TableReference[];
   /** Every word and quoted name in the query, in lower case. A column that the query names is among them. */
   readonly names: ReadonlySet<string>;
   /** The query calls a connector's table function, or is not Trino's SQL, so it can read tables that it does not name. */
@@ -28,7 +28,7 @@ interface Token {
 /** One SELECT, whose `*` stands for the columns of its own tables. */
 interface Select {
   hasStar: boolean;
-  readonly references: Reference[];
+  readonly references: TableReference[];
 }
 
 /** What is known inside one pair of brackets. */
@@ -37,7 +37,7 @@ interface Level {
   /** `relation`: a table comes next. `alias`: one has just come. `condition`: anywhere else in a FROM clause. */
   place: 'relation' | 'alias' | 'condition' | 'with' | 'elsewhere';
   /** The tables that a list of column aliases would rename here. */
-  renamable: Reference[];
+  renamable: TableReference[];
   /** The WITH queries that are in scope from here on, and the one that is being defined. */
   readonly queries: Set<string>;
   defining?: string;
@@ -73,7 +73,7 @@ const levelIn = (select: Select, place: Level['place'], opener: string): Level =
 });
 
 class Scanner {
-  readonly references: Reference[] = [];
+  readonly references: TableReference[] = [];
   isOpaque = false;
   private level = levelIn({ hasStar: false, references: [] }, 'elsewhere', '');
   private readonly outer: Level[] = [];
@@ -174,7 +174,7 @@ class Scanner {
     level.place = 'alias';
   }
 
-  private refer(parts: readonly string[]): Reference[] {
+  private refer(parts: readonly string[]): TableReference[] {
     const [name = '', more] = parts;
     if (more === undefined && [this.level, ...this.outer].some(({ queries }) => queries.has(name))) return [];
     this.isOpaque ||= parts.length > 3;

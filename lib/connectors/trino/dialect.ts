@@ -1,8 +1,8 @@
 import { quote } from '../../model/values';
-import { type Dialect, Inexpressible, type Kind } from '../../targets/sql/dialect';
+import { type Dialect, Inexpressible, type SqlKind } from '../../targets/sql/dialect';
 import { trinoName as identifier, trinoText as literal } from './session';
 
-const KINDS: readonly (readonly [RegExp, Kind])[] = [
+const KINDS: readonly (readonly [RegExp, SqlKind])[] = [
   [/^(var)?char(\(\d+\))?$/, 'text'],
   [/^uuid$/, 'label'],
   [/^(tinyint|smallint|integer|bigint)$/, 'integer'],
@@ -15,7 +15,7 @@ const KINDS: readonly (readonly [RegExp, Kind])[] = [
 ];
 
 /** Of a type as `information_schema.columns` spells it. */
-export const kindOf = (type: string): Kind => KINDS.find(([pattern]) => pattern.test(type))?.[1] ?? 'other';
+export const kindOf = (type: string): SqlKind => KINDS.find(([pattern]) => pattern.test(type))?.[1] ?? 'other';
 
 const MOST_DIGITS = 38;
 

@@ -10,7 +10,7 @@ export const INVOKER_MARK = `${RESERVED}invoker`;
 export const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
 
 /** The Trino users that the rules of one catalog make up. None is a person, and none has any other catalog. */
-export interface Identities {
+export interface ServiceUsers {
   /** Lists the tables, and reads them whole, for `verify` to compare with. */
   readonly reader: string;
   /** Lets a filter name a hidden column, and a mask read the key. It runs no query, and nobody may impersonate it. */
@@ -25,7 +25,7 @@ export interface Identities {
   version(fingerprint: string): string;
 }
 
-export function identitiesFor(catalog: string): Identities {
+export function identitiesFor(catalog: string): ServiceUsers {
   const named = (role: string): string => `${RESERVED}${digest(catalog)}:${role}`;
   return {
     reader: named('reader'),

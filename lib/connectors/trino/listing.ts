@@ -91,13 +91,13 @@ export class Listing {
     const schemas = [...new Set(names.map(([schema]) => schema))];
     const bySchema = await inTurns(schemas, (one) => orNothing(ask((schema) => `${schema} = ${trinoText(one)}`)));
     const failing = new Set(schemas.filter((_, i) => !bySchema[i]));
-    const suspects = names.filter(([schema]) => failing.has(schema));
-    const byTable = await inTurns(suspects, ([inSchema, one]) =>
+    const inFailing = names.filter(([schema]) => failing.has(schema));
+    const byTable = await inTurns(inFailing, ([inSchema, one]) =>
       orNothing(ask((schema, name) => `${schema} = ${trinoText(inSchema)} AND ${name} = ${trinoText(one)}`)),
     );
     return {
       rows: [...bySchema, ...byTable].flatMap((rows) => rows ?? []),
-      failed: suspects.filter((_, i) => !byTable[i]),
+      failed: inFailing.filter((_, i) => !byTable[i]),
     };
   }
 }

@@ -17,7 +17,7 @@ export interface StoredView {
   readonly isInvoker: boolean;
 }
 
-type Place = readonly [catalog: string, schema: string, name: string];
+type TableName = readonly [catalog: string, schema: string, name: string];
 
 /** How many views one statement asks about. */
 const BATCH = 50;
@@ -87,7 +87,7 @@ const plan = z.object({
 });
 
 /** The tables that a query on the view scans, in any catalog. There are none if the view cannot be queried. */
-async function scannedBy({ session, catalog, user }: Listing, { schema, name }: StoredView): Promise<Place[]> {
+async function scannedBy({ session, catalog, user }: Listing, { schema, name }: StoredView): Promise<TableName[]> {
   const sql = `EXPLAIN (TYPE IO, FORMAT JSON) SELECT * FROM ${trinoName(catalog, schema, name)}`;
   const answer = await answerTo<[string]>(session, sql, user);
   const inputs = typeof answer === 'string' ? [] : plan.parse(JSON.parse(String(answer[0]))).inputTableColumnInfos;
@@ -95,25 +95,25 @@ async function scannedBy({ session, catalog, user }: Listing, { schema, name }: 
 }
 
 /** The tables with these names that the login sees in other catalogs. */
-async function namesakesOf({ session, catalog }: Listing, names: ReadonlySet<string>): Promise<Place[]> {
+async function sameNamedTables({ session, catalog }: Listing, names: ReadonlySet<string>): Promise<TableName[]> {
   if (names.size === 0) return [];
   const sql = `SELECT table_cat, table_schem, table_name FROM system.jdbc.tables
     WHERE table_cat NOT IN ('system', ${trinoText(catalog)}) AND table_name IN (${[...names].map(trinoText).join(', ')})`;
-  const answer = await answerTo<Place>(session, sql);
+  const answer = await answerTo<TableName>(session, sql);
   return typeof answer === 'string' ? [] : answer;
 }
 
 /** Turns the names in definitions into the tables and columns that they can mean. */
 class Resolver {
-  private readonly byName = new Map<string, Place[]>();
-  private readonly own: readonly Place[];
+  private readonly byName = new Map<string, TableName[]>();
+  private readonly own: readonly TableName[];
   private readonly columns: ReadonlyMap<string, readonly string[]>;
 
   constructor(
     private readonly catalog: string,
     tables: readonly Named<[string]>[],
     columns: readonly Named<[string[]]>[],
-    elsewhere: readonly Place[],
+    elsewhere: readonly TableName[],
   ) {
     this.own = tables.map(([schema, name]) => [catalog, schema, name]);
     this.columns = new Map(columns.map(([schema, name, names]) => [keyOf(catalog, schema, name), names]));
@@ -122,10 +122,14 @@ class Resolver {
   }
 
   /** Trino does not tell in which catalog and schema a view was created, so a short name stands for every table that has it. */
-  sourcesOf(view: StoredView, { references, names, isOpaque }: Definition, scanned: readonly Place[]): EngineSource[] {
+  sourcesOf(
+    view: StoredView,
+    { references, names, isOpaque }: Definition,
+    scanned: readonly TableName[],
+  ): EngineSource[] {
     const self = keyOf(this.catalog, view.schema, view.name);
-    const found = new Map<string, { node: Place; isWhole: boolean }>();
-    const add = (places: readonly Place[], isWhole: boolean): void => {
+    const found = new Map<string, { node: TableName; isWhole: boolean }>();
+    const add = (places: readonly TableName[], isWhole: boolean): void => {
       for (const node of places) {
         const key = keyOf(...node);
         if (key !== self) found.set(key, { node, isWhole: isWhole || (found.get(key)?.isWhole ?? false) });
@@ -139,7 +143,7 @@ class Resolver {
       const [written = '', schema, catalog] = parts.toReversed();
       // A name such as `orders$partitions` is a connector's table of facts about `orders`.
       for (const name of new Set([written, written.replace(/(?<=.)\$.*/s, '')])) {
-        const places: Place[] =
+        const places: TableName[] =
           catalog !== undefined && schema !== undefined
             ? [[catalog, schema, name]]
             : (this.byName.get(name) ?? []).filter((node) => node[1] === (schema ?? node[1]));
@@ -174,7 +178,7 @@ export async function readTrinoViews(session: TrinoSession, catalog: string, use
   if (views.length === 0) return [];
   const [columns, elsewhere] = await Promise.all([
     listing.columns<string[]>('array_agg(column_name ORDER BY ordinal_position)'),
-    namesakesOf(listing, new Set(views.flatMap(({ shortNames }) => shortNames))),
+    sameNamedTables(listing, new Set(views.flatMap(({ shortNames }) => shortNames))),
   ]);
   const resolver = new Resolver(catalog, await listing.tables(), columns.rows, elsewhere);
   return inTurns(views, async ({ view, definition, shortNames }) => {

@@ -125,9 +125,9 @@ export class RefusalTracer {
     if (verdict.rejection !== access.rejection) {
       const refused = refusedBy(verdict);
       const hit = { objects: collector.numbered([fullName]), action };
-      const barred = refused.get('RESTRICTED_SOURCE') ?? NOBODY;
-      for (const [policy, shownTo] of barred ? this.shown.of({ context, object: leaf }) : []) {
-        const users = both(shownTo, barred);
+      const refusedViews = refused.get('RESTRICTED_SOURCE') ?? NOBODY;
+      for (const [policy, shownTo] of refusedViews ? this.shown.of({ context, object: leaf }) : []) {
+        const users = both(shownTo, refusedViews);
         if (users) collector.add('RESTRICTED_SOURCE', [policy], { ...hit, users });
       }
       const ambiguous = refused.get('AMBIGUOUS_FILTER');

@@ -2,10 +2,10 @@ import { BundleDef } from '../definitions';
 import { LIMITS } from '../limits';
 import { mebibytes } from '../values';
 import { readJson, refuseJson } from './json';
-import { settleScalars } from './scalars';
-import { unreadable, type Source } from './source';
+import { coerceScalars } from './scalars';
+import { unreadable, type ParsedFile } from './source';
 
-export type { Source } from './source';
+export type { ParsedFile } from './source';
 
 const empty = (): Error => unreadable('The file is empty. A bundle starts with "version: 1" and "metalake: NAME".', 1);
 
@@ -13,16 +13,16 @@ const empty = (): Error => unreadable('The file is empty. A bundle starts with "
 const isPlainlyYaml = (text: string): boolean => /^(#|---|\w+:)/.test(text);
 
 /** Parses a bundle's YAML or JSON. Its value is not checked yet. Throws a Refusal if it cannot be parsed. */
-export async function readBundle(fileText: string, file: string): Promise<Source> {
+export async function readBundle(fileText: string, file: string): Promise<ParsedFile> {
   const text = fileText.replace(/^\uFEFF/, '');
   if (text.length > LIMITS.jsonBytes) throw unreadable(`The file is larger than ${mebibytes(LIMITS.jsonBytes)}.`);
   const source = (isPlainlyYaml(text) ? undefined : readJson(text)) ?? (await readOther(text, file));
   if (source.value === null) throw empty();
-  settleScalars(source, BundleDef);
+  coerceScalars(source, BundleDef);
   return source;
 }
 
-async function readOther(text: string, file: string): Promise<Source> {
+async function readOther(text: string, file: string): Promise<ParsedFile> {
   if (text.trim() === '') throw empty();
   const big = text.length > LIMITS.yamlBytes;
   if (/\.json$/i.test(file) || (big && /^\s*[{[]/.test(text))) refuseJson(text);

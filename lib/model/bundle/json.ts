@@ -1,12 +1,12 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import type { Fault, Path } from '../faults';
 import { LIMITS } from '../limits';
-import { duplicateKey, tooDeep, unreadable, type Source, type Spot } from './source';
+import { duplicateKey, tooDeep, unreadable, type ParsedFile, type SourcePosition } from './source';
 
 const STRICT = { disallowComments: true };
 
 /** Undefined if the text is not JSON. Only `JSON.parse` and two quick counts run unless something is wrong. */
-export function readJson(text: string): Source | undefined {
+export function readJson(text: string): ParsedFile | undefined {
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -95,11 +95,11 @@ export function refuseJson(text: string): never {
 
 interface Wanted {
   readonly below: Map<string | number, Wanted>;
-  spot?: Spot;
+  position?: SourcePosition;
 }
 
 /** One pass over the text for all the paths, building no tree of the file. */
-function locate(text: string, paths: readonly Path[]): Spot[] {
+function locate(text: string, paths: readonly Path[]): SourcePosition[] {
   const root: Wanted = { below: new Map() };
   const chains = paths.map((path) => {
     let node = root;
@@ -109,9 +109,9 @@ function locate(text: string, paths: readonly Path[]): Spot[] {
       return (node = next);
     });
   });
-  const note = (path: Path, spot: Spot): boolean => {
+  const note = (path: Path, position: SourcePosition): boolean => {
     const node = path.reduce<Wanted | undefined>((parent, step) => parent?.below.get(step), root);
-    if (node) node.spot = spot;
+    if (node) node.position = position;
     return node !== undefined;
   };
   // Returning false skips what is inside. The library stops skipping only if it has the end to report.
@@ -125,5 +125,7 @@ function locate(text: string, paths: readonly Path[]): Spot[] {
       note(path(), { line: line + 1, typed: value === null ? undefined : text.slice(offset, offset + length) });
     },
   });
-  return chains.map((chain) => chain.findLast(({ spot }) => spot)?.spot ?? { line: root.spot?.line ?? 1 });
+  return chains.map(
+    (chain) => chain.findLast(({ position }) => position)?.position ?? { line: root.position?.line ?? 1 },
+  );
 }

@@ -4,7 +4,7 @@ import { ExpectedMasks } from '../definitions/request';
 import { schemaFor } from '../definitions/shape';
 import type { Path } from '../faults';
 import { isMapping, type Mapping } from '../values';
-import type { Source } from './source';
+import type { ParsedFile } from './source';
 
 /** Where a null means "not given". Elsewhere that reading could widen access, as in a bare `scope:`. */
 export const MAY_BE_NULL = new Set<unknown>([
@@ -40,11 +40,11 @@ function expectedAt(schema: z.core.$ZodType, root: unknown, path: Path): z.core.
  * Reads each scalar that is not text as the schema expects it, in place: where text belongs it is the text as typed
  * (`007`, `1.10`), and where a list belongs a bare `key:` is an empty one.
  */
-export function settleScalars(source: Source, schema: z.ZodType): void {
+export function coerceScalars(source: ParsedFile, schema: z.ZodType): void {
   const texts: { holder: Mapping; key: string | number; path: Path }[] = [];
   const path: (string | number)[] = [];
 
-  function settle(holder: Mapping, key: string | number, value: unknown): void {
+  function coerce(holder: Mapping, key: string | number, value: unknown): void {
     path.push(key);
     if (typeof value === 'object' && value !== null) enter(value);
     else {
@@ -59,14 +59,14 @@ export function settleScalars(source: Source, schema: z.ZodType): void {
   function enter(value: unknown): void {
     if (Array.isArray(value)) {
       for (let i = 0; i < value.length; i++)
-        if (typeof value[i] !== 'string') settle(value as unknown as Mapping, i, value[i]);
+        if (typeof value[i] !== 'string') coerce(value as unknown as Mapping, i, value[i]);
     } else if (isMapping(value)) {
-      for (const key in value) if (typeof value[key] !== 'string') settle(value, key, value[key]);
+      for (const key in value) if (typeof value[key] !== 'string') coerce(value, key, value[key]);
     }
   }
 
   enter(source.value);
   if (texts.length === 0) return;
-  const spots = source.locate(texts.map((text) => text.path));
-  texts.forEach(({ holder, key }, i) => (holder[key] = spots[i]?.typed || holder[key]));
+  const positions = source.locate(texts.map((text) => text.path));
+  texts.forEach(({ holder, key }, i) => (holder[key] = positions[i]?.typed || holder[key]));
 }

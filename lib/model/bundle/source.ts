@@ -2,19 +2,19 @@ import { Refusal, type Fault, type Path } from '../faults';
 import { LIMITS } from '../limits';
 import { quote } from '../values';
 
-export interface Spot {
+export interface SourcePosition {
   readonly line: number;
   /** For a scalar, its characters as typed. */
   readonly typed?: string;
 }
 
 /** A parsed file that can say where its values stand. */
-export interface Source {
+export interface ParsedFile {
   readonly value: unknown;
   /** Faults that leave the file readable. */
   readonly faults: readonly Fault[];
   /** For each path, its spot, or that of its nearest ancestor in the file. */
-  locate(paths: readonly Path[]): Spot[];
+  locate(paths: readonly Path[]): SourcePosition[];
 }
 
 export const unreadable = (message: string, line?: number): Refusal =>

@@ -15,11 +15,11 @@ import { Refusal, type Fault, type Path } from '../faults';
 import { LIMITS } from '../limits';
 import { abridged, isMapping, quote } from '../values';
 import { limitAliases } from './aliases';
-import { duplicateKey, tooDeep, unreadable, type Source, type Spot } from './source';
+import { duplicateKey, tooDeep, unreadable, type ParsedFile, type SourcePosition } from './source';
 
 interface Entry {
   readonly value: unknown;
-  readonly spot: Spot;
+  readonly position: SourcePosition;
   readonly inside?: ReadonlyMap<string | number, Entry>;
 }
 
@@ -32,7 +32,7 @@ function parse(...args: Parameters<typeof parseDocument>): Document {
   }
 }
 
-export function readYaml(text: string): Source {
+export function readYaml(text: string): ParsedFile {
   const lineCounter = new LineCounter();
   // Keys are compared below, as the library's own check is quadratic.
   const options = {
@@ -83,42 +83,50 @@ export function readYaml(text: string): Source {
     }
     if (isSeq(node)) {
       const items = node.items.map((item) => read(item, lineOf(item), depth + 1, alias));
-      return { value: items.map(({ value }) => value), spot: { line }, inside: new Map(items.entries()) };
+      return { value: items.map(({ value }) => value), position: { line }, inside: new Map(items.entries()) };
     }
     if (!isMap(node))
-      return { value: isScalar(node) ? node.value : null, spot: { line, typed: isScalar(node) ? node.source : '' } };
+      return {
+        value: isScalar(node) ? node.value : null,
+        position: { line, typed: isScalar(node) ? node.source : '' },
+      };
 
     const own = new Map<string, Entry>();
     const merged: Entry[] = [];
     for (const { key, value } of node.items) {
       const name = String(isScalar(key) ? (key.source ?? key.value) : '');
       const entry = read(value, lineOf(key), depth + 1, alias);
-      const donors = Array.isArray(entry.value) ? [...(entry.inside?.values() ?? [])] : [entry];
-      if (name === '<<' && isScalar(key) && key.type === 'PLAIN' && donors.every((donor) => isMapping(donor.value))) {
-        for (const donor of donors) merged.push(donor);
+      const mergeSources = Array.isArray(entry.value) ? [...(entry.inside?.values() ?? [])] : [entry];
+      if (
+        name === '<<' &&
+        isScalar(key) &&
+        key.type === 'PLAIN' &&
+        mergeSources.every((source) => isMapping(source.value))
+      ) {
+        for (const source of mergeSources) merged.push(source);
       } else {
-        if (own.has(name) && !alias) faults.push(duplicateKey(name, entry.spot.line));
+        if (own.has(name) && !alias) faults.push(duplicateKey(name, entry.position.line));
         own.set(name, entry);
       }
     }
-    for (const donor of merged)
-      donor.inside?.forEach((entry, key) => own.has(String(key)) || own.set(String(key), entry));
+    for (const source of merged)
+      source.inside?.forEach((entry, key) => own.has(String(key)) || own.set(String(key), entry));
     return {
       value: Object.fromEntries(Array.from(own, ([key, { value }]) => [key, value])),
-      spot: { line },
+      position: { line },
       inside: own,
     };
   }
 
   const root = read(document.contents, lineOf(document.contents), 0);
-  const spotOf = (path: Path): Spot => {
+  const positionOf = (path: Path): SourcePosition => {
     let entry = root;
     for (const step of path) {
       const next = entry.inside?.get(step);
-      if (!next) return { line: entry.spot.line };
+      if (!next) return { line: entry.position.line };
       entry = next;
     }
-    return entry.spot;
+    return entry.position;
   };
-  return { value: root.value, faults, locate: (paths) => paths.map(spotOf) };
+  return { value: root.value, faults, locate: (paths) => paths.map(positionOf) };
 }

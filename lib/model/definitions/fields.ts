@@ -7,23 +7,23 @@ import { isMapping, quote } from '../values';
 /** No NUL and no half of a surrogate pair: a database can hold neither. */
 const isStorable = (text: string): boolean => !/[\0\p{Cs}]/u.test(text);
 
-/** Text of which `objection` has nothing to say. */
-const textUnless = (objection: (text: string) => string | undefined): z.ZodString =>
+/** Text of which `problem` has nothing to say. */
+const textUnless = (problem: (text: string) => string | undefined): z.ZodString =>
   z
     .string()
-    .refine((text) => objection(text) === undefined, { error: ({ input }) => objection(String(input)), abort: true });
+    .refine((text) => problem(text) === undefined, { error: ({ input }) => problem(String(input)), abort: true });
 
-function objectionTo(text: string, most: number): string | undefined {
+function problemWith(text: string, most: number): string | undefined {
   if (text.length > most) return `${quote(text)} is longer than ${most} characters.`;
   return isStorable(text) ? undefined : `${quote(text)} holds a NUL or a broken Unicode character.`;
 }
 
 const filled = (most: number): z.ZodString =>
-  textUnless((text) => (text.trim() === '' ? 'A name or value cannot be empty.' : objectionTo(text, most))).overwrite(
+  textUnless((text) => (text.trim() === '' ? 'A name or value cannot be empty.' : problemWith(text, most))).overwrite(
     normalize,
   );
 
-export const text = textUnless((value) => objectionTo(value, LIMITS.textLength));
+export const text = textUnless((value) => problemWith(value, LIMITS.textLength));
 export const name = filled(LIMITS.nameLength);
 export const names = z.array(name);
 
@@ -62,7 +62,7 @@ export const properties = z.custom<Record<string, string>>(
   'Properties must be a mapping from text to text.',
 );
 
-function objectionToKept(value: string): string | undefined {
+function problemWithKept(value: string): string | undefined {
   try {
     const fields: unknown = JSON.parse(value);
     if (
@@ -79,5 +79,5 @@ function objectionToKept(value: string): string | undefined {
 
 /** See `Kept` in state.ts. */
 export const gravitino = textUnless(
-  (value) => objectionTo(value, LIMITS.keptLength) ?? objectionToKept(value),
+  (value) => problemWith(value, LIMITS.keptLength) ?? problemWithKept(value),
 ).optional();

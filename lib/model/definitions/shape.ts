@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { nearest } from '../nearest';
-import { Place } from '../place';
+import { InputNode } from '../input-node';
 import { isMapping, quote, type Mapping } from '../values';
 
 type Schema = z.core.$ZodType;
@@ -12,14 +12,14 @@ const FIRST_FAULT: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly:
  * Parses `input`. Each fault goes to its place, and a stand-in of the right kind takes the faulty value's seat, so that
  * the caller can go on to find the faults that only it can see.
  */
-export function readShape<T extends z.ZodType>(schema: T, input: unknown, node: Place): z.output<T> {
+export function readShape<T extends z.ZodType>(schema: T, input: unknown, node: InputNode): z.output<T> {
   const parsed = schema.safeParse(input, FIRST_FAULT);
   return parsed.success ? parsed.data : (salvage(schema, input, node) as z.output<T>);
 }
 
 /** Parses `input`, or throws a Refusal with every fault. */
 export function parseOrRefuse<T extends z.ZodType>(schema: T, input: unknown): z.output<T> {
-  const node = new Place();
+  const node = new InputNode();
   const value = readShape(schema, input, node);
   node.refuseIfFaulty();
   return value;
@@ -44,7 +44,7 @@ const discriminatorOf = (schema: Schema): string | undefined =>
 
 const kindsOf = (option: Schema, key: string): string[] => [...(option._zod.propValues?.[key] ?? [])].map(String);
 
-function salvage(schema: Schema, input: unknown, node: Place): unknown {
+function salvage(schema: Schema, input: unknown, node: InputNode): unknown {
   if (schema instanceof z.ZodOptional) return input === undefined ? undefined : salvage(schema.unwrap(), input, node);
   if (schema instanceof z.ZodLazy) return salvage(schema._zod.innerType, input, node);
   const chosen = schemaFor(schema, input);
@@ -60,7 +60,7 @@ function salvage(schema: Schema, input: unknown, node: Place): unknown {
     // Which keys belong here depends on the kind, so none of them can be judged.
     salvage(z.enum(kindsOf(schema, key)), input[key], node.at(key));
     const known = Object.keys(chosen.shape).map((field) => {
-      if (input[field] === undefined) node.at(field).spoil();
+      if (input[field] === undefined) node.at(field).markInvalid();
       return [field, input[field]];
     });
     return salvageMapping(chosen, Object.fromEntries(known) as Mapping, node);
@@ -81,24 +81,24 @@ function salvage(schema: Schema, input: unknown, node: Place): unknown {
     const offer = typeof input === 'string' ? nearest(input, options, 1)[0] : undefined;
     if (!offer) return reject(node, `one of ${options.join(', ')}`, input, options[0]);
     node.fault(`${quote(input)} is not allowed ${inField(node)}. Did you mean ${quote(offer)}?`);
-    node.spoil();
+    node.markInvalid();
     return offer;
   }
   if (chosen instanceof z.ZodBoolean) return reject(node, 'true or false', input, false);
   if (chosen instanceof z.ZodString && typeof input !== 'string') return reject(node, 'text', input, '');
   for (const { path, message } of parsed.error.issues) node.at(...path.map(String)).fault(message);
-  node.spoil();
+  node.markInvalid();
   return chosen instanceof z.ZodString ? '' : chosen instanceof z.ZodArray ? [] : undefined;
 }
 
 /** The rules of a list or a mapping as a whole, such as its length, which none of its parts would report. */
-function checkWhole(schema: Schema, input: unknown, node: Place): void {
+function checkWhole(schema: Schema, input: unknown, node: InputNode): void {
   if (!schema._zod.def.checks?.length) return;
   for (const { code, path, message } of z.safeParse(schema, input).error?.issues ?? [])
     if (path.length === 0 && code !== 'unrecognized_keys') node.fault(message);
 }
 
-function salvageMapping({ shape }: z.ZodObject, input: Mapping, node: Place): Mapping {
+function salvageMapping({ shape }: z.ZodObject, input: Mapping, node: InputNode): Mapping {
   const keys = Object.keys(shape);
   const given = new Map(Object.entries(input));
   for (const key of Object.keys(input).filter((key) => !keys.includes(key))) {
@@ -109,7 +109,7 @@ function salvageMapping({ shape }: z.ZodObject, input: Mapping, node: Place): Ma
     if (!meant || given.has(meant)) continue;
     // Read on as if it were spelt right, so that what refers to it is not reported as well.
     given.set(meant, input[key]);
-    node.at(meant).spoil();
+    node.at(meant).markInvalid();
   }
   const output: Mapping = {};
   for (const [key, field] of Object.entries(shape)) {
@@ -119,12 +119,12 @@ function salvageMapping({ shape }: z.ZodObject, input: Mapping, node: Place): Ma
   return output;
 }
 
-function inField({ path }: Place): string {
+function inField({ path }: InputNode): string {
   const key = path.findLast((step) => typeof step === 'string');
   return key === undefined ? 'here' : `in ${quote(key)}`;
 }
 
-function reject<T>(node: Place, expected: string, input: unknown, standIn: T): T {
+function reject<T>(node: InputNode, expected: string, input: unknown, standIn: T): T {
   const key = node.path.at(-1);
   const missing = input === undefined && typeof key === 'string';
   node.fault(
@@ -132,6 +132,6 @@ function reject<T>(node: Place, expected: string, input: unknown, standIn: T): T
       ? `${quote(key)} is missing: it takes ${expected}.`
       : `Expected ${expected} ${inField(node)}, but found ${key === 'password' ? 'something else' : quote(input)}.`,
   );
-  node.spoil();
+  node.markInvalid();
   return standIn;
 }

@@ -54,7 +54,7 @@ export function withClaims<T extends Holder>(
 }
 
 /** The edited thing without the origins of what it lost, and with a person among the sources of `byHand`. */
-export function settled<T extends Holder>(holder: T, byHand: readonly Item<Id>[] = []): T {
+export function withPrunedOrigins<T extends Holder>(holder: T, byHand: readonly Item<Id>[] = []): T {
   if (!holder.origins) return holder;
   const claims = claimsOf(holder.origins);
   for (const item of byHand) claim(claims, keyOf(item), BY_HAND);

@@ -32,11 +32,11 @@ export const checkMask = (text: string): CheckedSql | string =>
     return other && `it names ${quote(other.name)}, but a mask sees only its own column, as "value"`;
   });
 
-function check(what: string, text: string, objection: (sql: CheckedSql) => string | undefined): CheckedSql | string {
+function check(what: string, text: string, problem: (sql: CheckedSql) => string | undefined): CheckedSql | string {
   if (!parser) throw new Error('loadSqlParser() has not finished.');
   try {
     const sql = parse(parser, text.trim());
-    const why = objection(sql);
+    const why = problem(sql);
     if (why) throw new NotAllowed(why);
     return sql;
   } catch (error) {

@@ -9,7 +9,7 @@ import { LIMITS } from '../../model/limits';
 import { SheetMapping } from '../../model/sheet-mapping';
 import { mebibytes, quote } from '../../model/values';
 import { type Inventory, readFiles, type SourceFile } from '../../sources';
-import { requireSight } from '../../sources/sight';
+import { requirePeopleVisible } from '../../sources/visibility';
 import { type Actor, getStore, rightsIn, type Snapshot } from '../../store';
 import { bytesBody, parseJson, textBody } from '../request';
 import { parseWire } from '../rest/input';
@@ -85,7 +85,7 @@ export async function inventoriesOf(
 ): Promise<Inventory[]> {
   if (wanted === undefined) {
     const inventories = await readFiles(files, { catalog, mapping, into: live.state });
-    requireSight(rightsIn(actor, live), inventories);
+    requirePeopleVisible(rightsIn(actor, live), inventories);
     return inventories;
   }
   const { connection, login } = await (await getStore()).connections.open(actor, live, wanted);

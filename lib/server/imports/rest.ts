@@ -6,7 +6,7 @@ import type { Change } from '../../model/change';
 import { Refusal } from '../../model/faults';
 import { syncing, type SyncResult } from '../../sources';
 import type { ImportReport } from '../../sources/report';
-import { requireSightOfKept } from '../../sources/sight';
+import { requireKeptVisible } from '../../sources/visibility';
 import { getStore, requireRevision, rightsIn } from '../../store';
 import { droppedBetween } from '../../store/dropped';
 import { flag } from '../request';
@@ -58,7 +58,7 @@ export async function postImport(
     // Another write has come between. Within its own turn, no second one can.
     if (current.revision !== atRevision) [result, atRevision] = [await work(current), current.revision];
     const { changes, ...report } = result;
-    requireSightOfKept(rightsIn(actor, current), report.notes);
+    requireKeptVisible(rightsIn(actor, current), report.notes);
     const digest = createHash('sha256').update(JSON.stringify(changes)).digest('base64url');
     if (digest !== (query.digest ?? digest))
       throw new Refusal('stale', 'The source has changed since its plan was made. Look at the plan again.');

@@ -34,7 +34,7 @@ export const holders = view('members', need.extend({ or: z.array(need).max(4).op
 
 const NAMED_NEEDS = 3;
 
-export interface Verdict {
+export interface WritePermission {
   /** `faulty`: the write is wrong in itself, which its preview tells. */
   readonly outcome: 'allowed' | 'approval' | 'refused' | 'faulty';
   readonly sentence?: string;
@@ -43,7 +43,7 @@ export interface Verdict {
   readonly more: number;
 }
 
-function verdictOf(refusal: Refusal | undefined): Verdict {
+function permissionOf(refusal: Refusal | undefined): WritePermission {
   if (refusal?.kind !== 'forbidden') return { outcome: refusal ? 'faulty' : 'allowed', missing: [], more: 0 };
   const { proposable, faults, missing = [] } = refusal;
   return {
@@ -58,7 +58,7 @@ function verdictOf(refusal: Refusal | undefined): Verdict {
 export const verdict = view(
   'members',
   z.union([z.object({ changes }), z.object({ draft: z.int32() }), z.object({ fix: oneFix })]),
-  async (context, asked): Promise<Verdict> => {
+  async (context, asked): Promise<WritePermission> => {
     if ('fix' in asked) admit(context, 'managers');
     const all =
       'changes' in asked
@@ -67,10 +67,10 @@ export const verdict = view(
           ? await changesOfFix(context, asked.fix)
           : (await context.draft(asked.draft)).steps.flatMap((step) => step.changes);
     try {
-      return verdictOf((await context.preview(all)).refusal);
+      return permissionOf((await context.preview(all)).refusal);
     } catch (error) {
       if (!isRefusal(error) || error.kind === 'unavailable') throw error;
-      return verdictOf(error);
+      return permissionOf(error);
     }
   },
 );

@@ -5,7 +5,7 @@ import type { State } from '../../model/state';
 import { listed } from '../../model/values';
 import { type Note, syncing, type SyncOptions, type SyncResult } from '../../sources';
 import type { ImportStage } from '../../sources/report';
-import { requireSightOfKept } from '../../sources/sight';
+import { requireKeptVisible } from '../../sources/visibility';
 import { type Actor, getStore, rightsIn } from '../../store';
 import { type Input, inventoriesOf } from '../../server/imports/input';
 
@@ -42,7 +42,7 @@ export async function draftImport(
   const compare = (state: State, choices?: SyncOptions): Promise<SyncResult> =>
     runInSlices(syncing(state, inventories, { source, dropped, ...choices }), signal);
   const { changes, ...report } = await compare(live.state);
-  requireSightOfKept(rightsIn(actor, live), report.notes);
+  requireKeptVisible(rightsIn(actor, live), report.notes);
 
   // These are kept with the report, so that they can be asked for once its lists have been read, without the files.
   let imported: State | undefined;

@@ -19,7 +19,7 @@ import { distinct, isEqual } from '../../model/values';
 import { type Action, LEAVES, type Mask } from '../../model/vocabulary';
 
 /** What happens to one person on some objects, or to some people on one object. */
-export interface Effect {
+export interface EditEffect {
   readonly kind: ChangeKind;
   /** Such as "read" or "edit tags". */
   readonly rights: readonly string[];
@@ -76,7 +76,7 @@ export function effectsOf(
   entries: readonly PlanEntry[],
   namesOf: (entries: readonly PlanEntry[]) => Names,
   differencesOn: (name: string) => string[],
-): Effect[] {
+): EditEffect[] {
   const byRight = new Map<string, PlanEntry[]>();
   for (const entry of entries) append(byRight, `${entry.kind} ${rightOf(entry.action)}`, entry);
   const merged: { kind: ChangeKind; names: Names; rights: string[] }[] = [];

@@ -22,7 +22,7 @@ import { type Ref, refByName } from '../refs';
 import { type Explained, explained, explanationOf } from '../access/simulator';
 import { view } from '../view';
 import { pagedPairs } from './pairs';
-import { PlanSource, type Reviewed, reviewFor, sidesFor } from './source';
+import { PlanSource, type ReviewedChange, reviewFor, sidesFor } from './source';
 
 const WHO = ['group', 'role', 'user'] as const;
 type Who = (typeof WHO)[number];
@@ -40,7 +40,7 @@ const narrowed = z.object({
 });
 
 /** Someone counts as in a group or role if they are on either side. */
-function membersOf(reviewed: Reviewed, kind: Who, name: string): UserSet {
+function membersOf(reviewed: ReviewedChange, kind: Who, name: string): UserSet {
   const { plan, before, after } = reviewed;
   const userIndex = plan.changes[0]?.users.userIndex;
   if (!userIndex) return NOBODY;
@@ -58,7 +58,7 @@ function membersOf(reviewed: Reviewed, kind: Who, name: string): UserSet {
   }, NOBODY);
 }
 
-const namesOf = ({ before, after }: Reviewed, kind: Who): string[] =>
+const namesOf = ({ before, after }: ReviewedChange, kind: Who): string[] =>
   distinct([before, after].flatMap(({ state }) => [...registryFor(state, kind).byName.keys()])).sort(byText);
 
 const among = (entries: readonly PlanEntry[], users: UserSet): PlanEntry[] =>
@@ -66,7 +66,10 @@ const among = (entries: readonly PlanEntry[], users: UserSet): PlanEntry[] =>
     .filter((entry) => (entry.users.set & users) !== NOBODY)
     .map((entry) => ({ ...entry, users: new UserList(entry.users.set & users, entry.users.userIndex) }));
 
-function entriesOf(reviewed: Reviewed, { stewardship, kind, who, where }: z.output<typeof narrowed>): PlanEntry[] {
+function entriesOf(
+  reviewed: ReviewedChange,
+  { stewardship, kind, who, where }: z.output<typeof narrowed>,
+): PlanEntry[] {
   const entries = reviewed.plan.changes
     .filter((entry) => isDataAction(entry.action) !== stewardship && entry.kind === (kind ?? entry.kind))
     .map((entry) =>

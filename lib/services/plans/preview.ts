@@ -19,7 +19,7 @@ import { shiftRows } from '../findings/views';
 import { listParams, mapPage, pageNumber, paged, searched } from '../paging';
 import { type Ref, refByName } from '../refs';
 import { newColumnRows } from './new-columns';
-import type { Sides } from './source';
+import type { ComparedStates } from './source';
 import { type Context, view } from '../view';
 
 /** The write path parses them, so that its faults carry the same paths as those of a real write. */
@@ -27,7 +27,10 @@ export const changes = z.array(z.custom<Change>());
 
 const ROWS = 6;
 
-async function sidesOf(context: Context, asked: readonly Change[]): Promise<Sides & { needsApproval: boolean }> {
+async function sidesOf(
+  context: Context,
+  asked: readonly Change[],
+): Promise<ComparedStates & { needsApproval: boolean }> {
   const { before, after, refusal } = await context.preview(asked);
   return {
     before: { state: before, at: context.now },
@@ -36,7 +39,7 @@ async function sidesOf(context: Context, asked: readonly Change[]): Promise<Side
   };
 }
 
-const newColumnsIn = (context: Context, { before, after }: Sides): Promise<NewColumn[]> =>
+const newColumnsIn = (context: Context, { before, after }: ComparedStates): Promise<NewColumn[]> =>
   context.run(newColumnsOf(before, after, visibleUsers(context.rights, before.state, after.state)));
 
 /** Who would gain and lose what, by person or by object. `focus` keeps one name of the other list. */

@@ -19,13 +19,13 @@ export const PlanSource = z.union([
 ]);
 export type PlanSource = z.output<typeof PlanSource>;
 
-export interface Sides {
+export interface ComparedStates {
   readonly before: StateAt;
   readonly after: StateAt;
 }
 
 /** Two revisions are both read at the moment when the later was made, so that only their edits differ. */
-export async function sidesFor(context: Context, source: PlanSource): Promise<Sides> {
+export async function sidesFor(context: Context, source: PlanSource): Promise<ComparedStates> {
   const { state, live, now } = context;
   if ('moment' in source) return { before: { state, at: source.moment - 1 }, after: { state, at: source.moment } };
   if ('draft' in source)
@@ -42,7 +42,7 @@ export async function sidesFor(context: Context, source: PlanSource): Promise<Si
   };
 }
 
-export type Reviewed = VisibleReview & Sides;
+export type ReviewedChange = VisibleReview & ComparedStates;
 
 /** Stays the same while the plan does, and a draft has the same steps, or approving a proposal takes the same. */
 export async function tokenOf(context: Context, source: PlanSource): Promise<string> {
@@ -52,12 +52,12 @@ export async function tokenOf(context: Context, source: PlanSource): Promise<str
   return planToken(await reviewFor(context, source), pendingIn(await context.proposals.one(source.proposal)).needs);
 }
 
-const reviews = new IdentityCache<Map<string, Promise<Reviewed>>>();
+const reviews = new IdentityCache<Map<string, Promise<ReviewedChange>>>();
 
-const recognised = new WeakMap<Reviewed, { version: number; reviewed: Promise<Reviewed> }>();
+const recognised = new WeakMap<ReviewedChange, { version: number; reviewed: Promise<ReviewedChange> }>();
 
 /** The tag patterns can change while the states stay the same. */
-async function withPatterns(context: Context, plain: Reviewed): Promise<Reviewed> {
+async function withPatterns(context: Context, plain: ReviewedChange): Promise<ReviewedChange> {
   if (plain.newColumns.length === 0) return plain;
   const { patterns, version } = await context.tagPatterns();
   let known = recognised.get(plain);
@@ -72,7 +72,7 @@ async function withPatterns(context: Context, plain: Reviewed): Promise<Reviewed
 }
 
 /** As much as the caller may see, worked out once for all of a plan's lists and pages. */
-export async function reviewFor(context: Context, source: PlanSource): Promise<Reviewed> {
+export async function reviewFor(context: Context, source: PlanSource): Promise<ReviewedChange> {
   const sides = await sidesFor(context, source);
   const { before, after } = sides;
   const sight = sightOf(context.rights);

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import {
-  type Asked,
-  type Opened,
-  type Outlook,
-  outlookOf,
-  type Pending,
+  type ProposalInput,
+  type VisibleProposal,
+  type RemainingLimits,
+  remainingLimitsOf,
+  type PendingProposal,
   type Proposal,
   readRequest,
-  standingOf,
+  statusOf,
 } from '../../changes/proposals';
 import { loadSqlParser } from '../../changes';
 import type { UserList } from '../../engine';
@@ -49,7 +49,7 @@ const approversOf = (users: UserList): Approvers => ({
 
 export function rowOf(
   state: State,
-  { proposal, standing }: { proposal: Proposal; standing?: Opened['standing'] },
+  { proposal, standing }: { proposal: Proposal; standing?: VisibleProposal['standing'] },
 ): ProposalRow {
   const { id, message, reason, sentAt, proposer, request, outcome } = proposal;
   const lapsed = standing?.lapsed;
@@ -62,7 +62,7 @@ export function rowOf(
   };
 }
 
-const isToDecide = ({ part }: Opened): boolean => part === 'approver';
+const isToDecide = ({ part }: VisibleProposal): boolean => part === 'approver';
 
 /** Polled by every open tab. The stamp moves only with what this person may see. */
 export const inbox = view('members', z.object({}), async ({ proposals }) => {
@@ -93,18 +93,18 @@ export interface Prospect {
   readonly needs: Page<Missing>;
   readonly approvers: Approvers;
   readonly takesSecond: boolean;
-  readonly barred: Pending['barred'];
+  readonly barred: PendingProposal['barred'];
   /** For a request. */
-  readonly outlook?: Outlook;
+  readonly outlook?: RemainingLimits;
 }
 
-function prospectOf(pending: Pending, request: Proposal['request'], now: number, page = 1): Prospect {
+function prospectOf(pending: PendingProposal, request: Proposal['request'], now: number, page = 1): Prospect {
   return {
     needs: mapPage(paged(pending.needs, page, 5), ({ privilege, on, toDo }) => ({ privilege, on, toDo })),
     approvers: approversOf(pending.approvers),
     takesSecond: pending.takesSecond,
     barred: pending.barred,
-    outlook: request && outlookOf(pending.after, pending.proposer, request, now),
+    outlook: request && remainingLimitsOf(pending.after, pending.proposer, request, now),
   };
 }
 
@@ -131,12 +131,12 @@ function selfOf({ live, viewer }: Context): User {
   throw new Refusal('forbidden', 'Only a user of this metalake can ask for something in it.');
 }
 
-async function prospectFor(context: Context, asked: Pick<Asked, 'changes' | 'request'>): Promise<Prospect> {
+async function prospectFor(context: Context, asked: Pick<ProposalInput, 'changes' | 'request'>): Promise<Prospect> {
   await loadSqlParser();
   const [proposer, reset] = [selfOf(context), await context.proposals.reset()];
   const viaAdministrator = reset.includes(proposer.id);
   const standing = await context.run(
-    standingOf(context.live, { id: 0, proposer, reset, viaAdministrator, ...asked }, context.now),
+    statusOf(context.live, { id: 0, proposer, reset, viaAdministrator, ...asked }, context.now),
   );
   if (standing.lapsed !== undefined) throw new Refusal('invalid', standing.lapsed);
   return prospectOf(standing, asked.request, context.now);

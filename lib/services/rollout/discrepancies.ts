@@ -2,19 +2,19 @@
 import { check } from '../../engine';
 import { remember } from '../../model/maps';
 import type { State } from '../../model/state';
-import type { Concerned, Discrepancy, Report } from '../../model/targets';
+import type { AffectedUser, Discrepancy, Report } from '../../model/targets';
 import { formatTime } from '../../model/time';
 import { findObject } from '../../model/tree';
 import { readActionOf } from '../../model/vocabulary';
-import type { Difference } from '../../targets/granted';
+import type { AccessDifference } from '../../targets/granted';
 import { Logins } from '../../targets/logins';
 import { waitingOn } from './approved';
 import type { Opened } from './opening';
 import { liveSource, mappingIn, reportsAt } from './source';
-import { type Status, statusOf } from './standing';
+import { type TargetState, statusOf } from './standing';
 
 /** The users of some logins. A user whom the mapping has come to leave out may still have the login of their name. */
-function concerning({ live: { state }, target }: Opened): (logins: readonly string[]) => Concerned[] {
+function concerning({ live: { state }, target }: Opened): (logins: readonly string[]) => AffectedUser[] {
   const mapping = mappingIn(state, target.settings.mapping);
   const paired = new Logins(state, mapping, {}).usersOf;
   const named = new Logins(state, { ...mapping, users: [] }, {}).usersOf;
@@ -23,14 +23,14 @@ function concerning({ live: { state }, target }: Opened): (logins: readonly stri
 }
 
 /** Of the logins that a warning names as readers, those that have no user, or whose user may not read there any more. */
-function leavers(state: State, { object }: Report, concerned: readonly Concerned[], at: number): Concerned[] {
+function leavers(state: State, { object }: Report, concerned: readonly AffectedUser[], at: number): AffectedUser[] {
   const type = object === undefined ? undefined : findObject(state, object)?.object.type;
   const action = type && readActionOf(type);
   if (object === undefined || !action) return [];
   return concerned.filter(({ user }) => user === undefined || !check(state, { user, object, action, at }).allowed);
 }
 
-function doubtOf({ standing, failure, unreachable, verifyFailure, verified }: Status): string | undefined {
+function doubtOf({ standing, failure, unreachable, verifyFailure, verified }: TargetState): string | undefined {
   if (unreachable) return `The engine cannot be reached. ${unreachable.message}`;
   if (failure) return `Its rollout is failing. ${failure.message}`;
   if (verifyFailure) return `Its last verification failed. ${verifyFailure.message}`;
@@ -58,8 +58,12 @@ export async function discrepanciesOf(opened: Opened, isSeen: boolean): Promise<
     who: logins?.length ? () => usersOf(logins) : undefined,
     givesMore,
   });
-  const spelled = new Map<Difference['audience'], Concerned[]>();
-  const waiting = (kind: Discrepancy['kind'], message: string, { object, audience }: Difference): Discrepancy => ({
+  const spelled = new Map<AccessDifference['audience'], AffectedUser[]>();
+  const waiting = (
+    kind: Discrepancy['kind'],
+    message: string,
+    { object, audience }: AccessDifference,
+  ): Discrepancy => ({
     kind,
     target: name,
     object,

@@ -1,6 +1,6 @@
 /** What the server does by itself to a target that it applies. Call it in the target's turn. */
 import { runInSlices } from '../../changes/slices';
-import type { Cause } from '../../model/targets';
+import type { RolloutCause } from '../../model/targets';
 import { isEqual } from '../../model/values';
 import type { InForce, Progress } from '../../store';
 import { grantedOf } from '../../targets/granted';
@@ -42,7 +42,7 @@ function owedFor(opened: Opened, isChanged: boolean, now: number): Owed {
   if (begun) return { since: now, cause: begun.cause, by: begun.by };
   if (owed && !(isChanged && owed.cause === 'restore')) return owed;
   if (!isChanged || (!approved && progress.inForce)) return { since: now, cause: 'restore' };
-  const cause: Cause = changesAt(opened) <= now ? 'time' : settings.automatic ? 'revision' : 'revocation';
+  const cause: RolloutCause = changesAt(opened) <= now ? 'time' : settings.automatic ? 'revision' : 'revocation';
   return { since: now, cause };
 }
 

@@ -113,7 +113,7 @@ export async function linkTarget(
     if (given.dryRun) return;
     const detail = `${old ? 'Changed' : 'Linked'} ${quote(name)}: ${quote(settings.mapping.catalog)} to ${ENGINES[def.kind].name} at ${login.url}, ${switchText(settings.automatic)}.`;
     await store.targets.save(metalakeId, name, login, settings, { kind: 'TARGET_LINKED', metalakeId, actor, detail });
-    // The new settings may be the cure, so the next try is not put off.
+    // The new settings may fix the failure, so the next try is not put off.
     const { failure } = old?.progress ?? {};
     if (old && failure) await store.targets.note(old.id, { ...old.progress, failure: { ...failure, retryAt: 0 } });
   });
@@ -158,8 +158,8 @@ export function unlinkTarget(
 ): Promise<void> {
   return inTurn(administering(store, actor, metalake, name, 'unlink a target'), async ({ target }) => {
     if (isOut(target) && !force) {
-      const cure = 'Remove that first, or unlink it by force.';
-      throw new Refusal('invalid', `${quote(name)} is rolled out: its access ${LEFT_BEHIND}. ${cure}`);
+      const advice = 'Remove that first, or unlink it by force.';
+      throw new Refusal('invalid', `${quote(name)} is rolled out: its access ${LEFT_BEHIND}. ${advice}`);
     }
     const detail = unlinking(target);
     if (!dryRun)
@@ -179,10 +179,10 @@ export async function deleteMetalake(
   const out = (await store.targets.list((await store.current(metalake)).metalakeId)).filter(isOut);
   const names = out.map(({ name }) => name).sort(byText);
   if (names.length > 0 && !force) {
-    const cure = 'Remove that access first, or unlink them by force.';
+    const advice = 'Remove that access first, or unlink them by force.';
     throw new Refusal(
       'invalid',
-      `These targets are rolled out: ${listed(names.map(quote))}. Their access ${LEFT_BEHIND}. ${cure}`,
+      `These targets are rolled out: ${listed(names.map(quote))}. Their access ${LEFT_BEHIND}. ${advice}`,
     );
   }
   if (dryRun) return names;

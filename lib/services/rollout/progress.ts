@@ -8,7 +8,7 @@ import type { Actor, Basis, InForce, Progress, StoredTarget } from '../../store'
 import type { Granted } from '../../targets/granted';
 import { nextChange } from '../../targets/intended';
 import type { InTurn, Opened } from './opening';
-import type { Source } from './source';
+import type { RolloutSource } from './source';
 
 export type Approved = NonNullable<Progress['approved']>;
 
@@ -32,7 +32,7 @@ export function failed(message: string, { failure }: Progress): Failed {
 
 export const approvedAt = (
   { revision, mapping }: Basis,
-  { state }: Source,
+  { state }: RolloutSource,
   asOf: number,
   digest: string,
 ): Approved => ({

@@ -5,7 +5,7 @@ import { IdentityCache, remember } from '../../model/maps';
 import { isWithin } from '../../model/names';
 import { loadSqlParser } from '../../model/sql';
 import type { DataObject, State } from '../../model/state';
-import type { Mapping, Report } from '../../model/targets';
+import type { TargetMapping, Report } from '../../model/targets';
 import { walk } from '../../model/tree';
 import { ADMINISTRATOR_NAME, type Basis, type Store, type StoredTarget } from '../../store';
 import { digestOf } from '../../targets/digest';
@@ -21,9 +21,9 @@ interface KeptSurvey extends Pick<Survey, 'views' | 'relations'> {
   readonly privileged: readonly string[];
 }
 
-export interface Source {
+export interface RolloutSource {
   readonly state: State;
-  readonly mapping: Mapping;
+  readonly mapping: TargetMapping;
   readonly survey: KeptSurvey;
 }
 
@@ -52,7 +52,7 @@ export async function withSurvey<O extends Opened>(opened: O, { privileged, view
 }
 
 /** With its users' names in that state. A pair goes with its user. */
-export const mappingIn = ({ users }: State, stored: Basis['mapping']): Mapping => ({
+export const mappingIn = ({ users }: State, stored: Basis['mapping']): TargetMapping => ({
   ...stored,
   users: stored.users.flatMap(({ id, login }) => {
     const user = users.byId.get(id);
@@ -64,14 +64,14 @@ export async function sourceIn(
   { store, target }: Pick<Opened, 'store' | 'target'>,
   state: State,
   mapping = target.settings.mapping,
-): Promise<Source> {
+): Promise<RolloutSource> {
   await loadSqlParser();
   return { state, mapping: mappingIn(state, mapping), survey: await keptSurvey(store, target) };
 }
 
-export const liveSource = (opened: Opened): Promise<Source> => sourceIn(opened, opened.live.state);
+export const liveSource = (opened: Opened): Promise<RolloutSource> => sourceIn(opened, opened.live.state);
 
-export const pastSource = async (opened: Opened, { revision, mapping }: Basis): Promise<Source> =>
+export const pastSource = async (opened: Opened, { revision, mapping }: Basis): Promise<RolloutSource> =>
   sourceIn(opened, (await opened.store.history.stateAt(opened.live, revision)).state, mapping);
 
 export const latest = ({ live, target }: Opened): Basis => ({
@@ -80,18 +80,18 @@ export const latest = ({ live, target }: Opened): Basis => ({
 });
 
 /** For every mapped login, whether or not the engine has it yet. */
-function accessOf({ state, mapping, survey }: Source, at: number): Task<TargetAccess> {
+function accessOf({ state, mapping, survey }: RolloutSource, at: number): Task<TargetAccess> {
   const privileged = new Set(survey.privileged);
   return intendedAccess(state, mapping, { ...survey, at, privileged, administrator: ADMINISTRATOR_NAME });
 }
 
-export const grantedAt = async (source: Source, at: number): Promise<Granted> =>
+export const grantedAt = async (source: RolloutSource, at: number): Promise<Granted> =>
   runInSlices(grantedOf(await runInSlices(accessOf(source, at))));
 
 const readsOutside = new WeakMap<DataObject, boolean>();
 
 /** The catalogs on which the target's access depends. */
-function catalogsOf({ state: { catalogs }, mapping, survey }: Source): object {
+function catalogsOf({ state: { catalogs }, mapping, survey }: RolloutSource): object {
   const catalog = catalogs.get(mapping.catalog);
   if (!catalog || survey.views.some(({ reads }) => reads.some((source) => source.catalog !== undefined)))
     return catalogs;
@@ -112,7 +112,7 @@ const SHARED_MS = 5000;
 const evaluations = new IdentityCache<Map<string, Promise<Evaluation>>>();
 
 /** It is worked out once for all who ask, and for all states that differ only in other catalogs. */
-function evaluate(source: Source, at: number): Promise<Evaluation> {
+function evaluate(source: RolloutSource, at: number): Promise<Evaluation> {
   function* work(): Task<Evaluation> {
     const access = yield* accessOf(source, at);
     const evaluation: Evaluation = { digest: yield* digestOf(access), reports: access.reports, access };
@@ -126,10 +126,11 @@ function evaluate(source: Source, at: number): Promise<Evaluation> {
   return remember(known, JSON.stringify([mapping, epochOf(state, at)]), () => runInSlices(work()));
 }
 
-export const digestAt = async (source: Source, at: number): Promise<string> => (await evaluate(source, at)).digest;
+export const digestAt = async (source: RolloutSource, at: number): Promise<string> =>
+  (await evaluate(source, at)).digest;
 
-export const reportsAt = async (source: Source, at: number): Promise<readonly Report[]> =>
+export const reportsAt = async (source: RolloutSource, at: number): Promise<readonly Report[]> =>
   (await evaluate(source, at)).reports;
 
-export const accessAt = async (source: Source, at: number): Promise<TargetAccess> =>
+export const accessAt = async (source: RolloutSource, at: number): Promise<TargetAccess> =>
   (await evaluate(source, at)).access ?? runInSlices(accessOf(source, at));

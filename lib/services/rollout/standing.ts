@@ -1,7 +1,7 @@
 /** What is known of whether an engine does what the simulator says. None of it calls the engine. */
 import { ENGINES, isAppliedByServer } from '../../model/engines';
 import { LIMITS } from '../../model/limits';
-import type { Failed, Standing, TargetSummary } from '../../model/targets';
+import type { Failed, TargetStatus, TargetSummary } from '../../model/targets';
 import { formatTime } from '../../model/time';
 import type { StoredTarget } from '../../store';
 import { waitingOn } from './approved';
@@ -40,25 +40,25 @@ function silence({ watchedAt = 0, progress: { inForce }, settings }: StoredTarge
 function contactWith({
   checked,
   progress: { inForce, confirmedAt = 0 },
-}: StoredTarget): Pick<Status, 'checkedAt' | 'unreachable'> {
+}: StoredTarget): Pick<TargetState, 'checkedAt' | 'unreachable'> {
   if (!inForce) return {};
   const checkedAt = Math.max(checked?.at ?? 0, confirmedAt);
   const problem = checked?.problem;
   return { checkedAt: checkedAt || undefined, unreachable: problem && problem.at >= checkedAt ? problem : undefined };
 }
 
-function verifiedOf(target: StoredTarget, now: number): Status['verified'] {
+function verifiedOf(target: StoredTarget, now: number): TargetState['verified'] {
   if (!target.verified) return undefined;
   const { fingerprint: _fingerprint, ...verified } = target.verified;
   return { ...verified, isOutdated: isOutdated(target, now) };
 }
 
-export type Status = Pick<
+export type TargetState = Pick<
   TargetSummary,
   'standing' | 'digest' | 'failure' | 'revoking' | 'checkedAt' | 'unreachable' | 'verified' | 'verifyFailure'
 >;
 
-export async function statusOf(opened: Opened, now: number): Promise<Status> {
+export async function statusOf(opened: Opened, now: number): Promise<TargetState> {
   const { target } = opened;
   const { inForce, owed, needsRules, failure: noted } = target.progress;
   const digest = await digestAt(await liveSource(opened), now);
@@ -73,7 +73,7 @@ export async function statusOf(opened: Opened, now: number): Promise<Status> {
 
   const contact = contactWith(target);
   const isSeen = !contact.unreachable && now - (contact.checkedAt ?? 0) <= LIMITS.confirmedSeconds * 1000;
-  const standing = (): Standing => {
+  const standing = (): TargetStatus => {
     if (!inForce) return 'new';
     if (isBehind) return inForce.digest !== digest && changesAt(opened) <= now ? 'overdue' : 'pending';
     return isSeen && !failure && (isByCommand || !owed) ? 'current' : 'unknown';
@@ -90,7 +90,7 @@ export async function statusOf(opened: Opened, now: number): Promise<Status> {
   };
 }
 
-export const isTroubled = ({ failure, unreachable, verified, verifyFailure, standing }: Status): boolean =>
+export const isTroubled = ({ failure, unreachable, verified, verifyFailure, standing }: TargetState): boolean =>
   Boolean(failure ?? unreachable ?? verifyFailure) ||
   Boolean(verified?.errors || verified?.unchecked) ||
   standing === 'overdue';

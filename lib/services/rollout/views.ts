@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Report, shown, type Shown, type TargetSummary } from '../../model/targets';
+import { type Report, shown, type Displayed, type TargetSummary } from '../../model/targets';
 import { findObject } from '../../model/tree';
 import { FOCUS } from '../access/review';
 import { visibleDiscrepancies } from './visible-discrepancies';
@@ -24,7 +24,7 @@ const rowOf = ({ users = [], schemas = [], ...target }: TargetSummary): TargetRo
 });
 export type TargetRow = Omit<TargetSummary, 'users' | 'schemas'> & { readonly pairs: number; readonly now: number };
 
-function reportRows<T extends Shown<Report>>(all: readonly T[], asked: { q: string; page: number }): Page<T> {
+function reportRows<T extends Displayed<Report>>(all: readonly T[], asked: { q: string; page: number }): Page<T> {
   const matches = matcher(asked.q);
   return paged(
     all.filter(({ message, object = '', who = '' }) => matches(`${message} ${object} ${who}`)),

@@ -2,7 +2,7 @@ import { isSelf } from '../../changes/visibility';
 import { engineOf, type Focus, type Task } from '../../engine';
 import { remember } from '../../model/maps';
 import { isWithin, normalize } from '../../model/names';
-import type { Concerned, Discrepancy } from '../../model/targets';
+import type { AffectedUser, Discrepancy } from '../../model/targets';
 import { findObject, fullNameOf } from '../../model/tree';
 import { isLeafType } from '../../model/vocabulary';
 import { visibleReaders } from '../access/review';
@@ -36,7 +36,10 @@ function* cutDown(context: Context, all: readonly Discrepancy[], focus: Focus): 
   const { rights, state } = context;
   const [isInFocus, users] = [yield* objectTest(context, focus), usersIn(context, focus)];
   // Thousands of tables share a few lists of people.
-  const [overseen, own] = [new Map<readonly Concerned[], Concerned[]>(), new Map<readonly Concerned[], Concerned[]>()];
+  const [overseen, own] = [
+    new Map<readonly AffectedUser[], AffectedUser[]>(),
+    new Map<readonly AffectedUser[], AffectedUser[]>(),
+  ];
   const kept: Discrepancy[] = [];
   for (const one of all) {
     yield;
@@ -49,7 +52,7 @@ function* cutDown(context: Context, all: readonly Discrepancy[], focus: Focus): 
       if (oversees || (one.kind === 'unconfirmed' && rights.overseesAny)) kept.push(one);
       continue;
     }
-    const isShown = ({ user }: Concerned): boolean =>
+    const isShown = ({ user }: AffectedUser): boolean =>
       user === undefined ? oversees && !users : users?.has(user) !== false && (oversees || isSelf(rights, user, state));
     const who = remember(oversees ? overseen : own, everyone, () => everyone.filter(isShown));
     if (who.length > 0) kept.push({ ...one, who: () => who });

@@ -63,14 +63,14 @@ export const ASPECTS = {
 };
 export type AspectName = keyof typeof ASPECTS;
 
-export interface Provenance {
+export interface AspectOrigin {
   /** Of the last record that changed it. */
   readonly place: string;
   /** Some record gave all of it. Otherwise there were only patches. */
   readonly isWhole: boolean;
 }
 
-export type Aspects = { [Name in AspectName]?: z.infer<(typeof ASPECTS)[Name]> & Provenance };
+export type Aspects = { [Name in AspectName]?: z.infer<(typeof ASPECTS)[Name]> & AspectOrigin };
 
 const LABELS = ['globalTags', 'glossaryTerms', 'domains', 'ownership'] as const;
 const PLACING = ['container', 'dataPlatformInstance', 'subTypes'] as const;

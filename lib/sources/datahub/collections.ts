@@ -2,16 +2,16 @@ import { byText, freeName } from '../../model/names';
 import { quote } from '../../model/values';
 import type { Mention } from '../inventory';
 import { foldCase } from '../spellings';
-import type { Entity } from './entities';
+import type { DataHubEntity } from './entities';
 import { ownersOf, tagsOf } from './labels';
-import { present, type Reading } from './reading';
+import { present, type DataHubContext } from './context';
 import { collectionOf, parseUrn, urnKey } from './urn';
 
 /** On a clash of ids, the first of these keeps the plain name. */
 const ENTITY_TYPES = ['domain', 'glossaryTerm', 'glossaryNode', 'dataProduct'];
 
 /** The urns of the collections that an entity says it is in. */
-function linksOf({ aspects }: Entity): { urn: string; place: string }[] {
+function linksOf({ aspects }: DataHubEntity): { urn: string; place: string }[] {
   const { domains, glossaryTerms, domainProperties, glossaryTermInfo, glossaryNodeInfo } = aspects;
   const glossary = glossaryTermInfo ?? glossaryNodeInfo;
   const links = (place = '', urns: readonly (string | null | undefined)[] = []): { urn: string; place: string }[] =>
@@ -28,7 +28,7 @@ function linksOf({ aspects }: Entity): { urn: string; place: string }[] {
 }
 
 /** The name of each collection, by its urn's key, whatever the order of the records. */
-function namesOf({ entities }: Reading): Map<string, string> {
+function namesOf({ entities }: DataHubContext): Map<string, string> {
   const urns = new Set(
     [...entities.values()].flatMap((entity) => [entity.urn, ...linksOf(entity).map(({ urn }) => urn)]),
   );
@@ -53,7 +53,7 @@ function namesOf({ entities }: Reading): Map<string, string> {
 export class Collections {
   private readonly names: ReadonlyMap<string, string>;
 
-  constructor(private readonly reading: Reading) {
+  constructor(private readonly reading: DataHubContext) {
     this.names = namesOf(reading);
   }
 
@@ -76,7 +76,7 @@ export class Collections {
   }
 
   /** Those that the entity is in. */
-  around(entity: Entity): Mention[] {
+  around(entity: DataHubEntity): Mention[] {
     return linksOf(entity).flatMap(({ urn, place }) => this.mention(urn, place) ?? []);
   }
 

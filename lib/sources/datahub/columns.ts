@@ -2,9 +2,9 @@ import { quote } from '../../model/values';
 import type { SourceObject } from '../inventory';
 import { spellingsAmong } from '../spellings';
 import type { Field } from './aspects';
-import type { Entity } from './entities';
+import type { DataHubEntity } from './entities';
 import { idsOf, tagsOf } from './labels';
-import type { Reading } from './reading';
+import type { DataHubContext } from './context';
 import { fieldNames, fieldOf } from './urn';
 
 interface Entry {
@@ -15,7 +15,10 @@ interface Entry {
 const entriesOf = (fields: readonly Field[] = [], place = ''): Entry[] => fields.map((field) => ({ field, place }));
 
 /** The three places where DataHub keeps what it knows of a field. Only the first lists the columns. */
-function fieldsOf({ aspects }: Entity, fieldEntities: readonly Entity[]): { listed: Entry[]; edited: Entry[] } {
+function fieldsOf(
+  { aspects }: DataHubEntity,
+  fieldEntities: readonly DataHubEntity[],
+): { listed: Entry[]; edited: Entry[] } {
   const { schemaMetadata: schema, editableSchemaMetadata: edits } = aspects;
   const own = fieldEntities.map(({ urn, aspects: { globalTags, glossaryTerms }, place }) => ({
     field: { fieldPath: fieldOf(urn)?.path ?? '', globalTags, glossaryTerms },
@@ -32,10 +35,10 @@ const isTagged = ({ field }: Entry): boolean =>
 
 /** For a leaf that has no columns. On the leaf itself, its fields' tags could open access. */
 export function skipFields(
-  { inventory, tally }: Reading,
+  { inventory, tally }: DataHubContext,
   object: SourceObject,
-  entity: Entity,
-  fieldEntities: readonly Entity[],
+  entity: DataHubEntity,
+  fieldEntities: readonly DataHubEntity[],
 ): void {
   const { listed, edited } = fieldsOf(entity, fieldEntities);
   const kind = object.type?.toLowerCase();
@@ -50,10 +53,10 @@ export function skipFields(
 }
 
 export function addColumns(
-  reading: Reading,
+  reading: DataHubContext,
   object: SourceObject,
-  entity: Entity,
-  fieldEntities: readonly Entity[],
+  entity: DataHubEntity,
+  fieldEntities: readonly DataHubEntity[],
 ): void {
   const { inventory } = reading;
   const { listed, edited } = fieldsOf(entity, fieldEntities);

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../model/limits';
 import { quote } from '../../model/values';
-import type { Entity } from './entities';
-import { present, type Reading } from './reading';
+import type { DataHubEntity } from './entities';
+import { present, type DataHubContext } from './context';
 import { idOf, instanceOf, urnKey } from './urn';
 
 /** A container that is a schema here. */
@@ -18,28 +18,29 @@ export interface Container {
 /** What names the catalog: a platform and its instance, or else the catalog where an earlier import put the container. */
 export type Home = { platform: string; instance?: string; catalog?: never } | { catalog: string; instance?: never };
 
-export function platformOf({ aspects }: Entity): { platform?: string; instance?: string } {
+export function platformOf({ aspects }: DataHubEntity): { platform?: string; instance?: string } {
   const { platform, instance } = aspects.dataPlatformInstance ?? {};
   return instanceOf(instance ?? '') ?? { platform: idOf('dataPlatform', platform ?? '') };
 }
 
-function property({ aspects }: Entity, key: string): string | undefined {
+function property({ aspects }: DataHubEntity, key: string): string | undefined {
   const value = aspects.containerProperties?.customProperties?.[key];
   return typeof value === 'string' && value !== '' ? value : undefined;
 }
 
 /** The name of a parent that the files lack. A database has its own name under `database`. */
-function absentParent(entity: Entity, name: string): string | undefined {
+function absentParent(entity: DataHubEntity, name: string): string | undefined {
   const database = property(entity, 'database') ?? property(entity, 'project_id');
   return database === name && !property(entity, 'schema') && !property(entity, 'dataset_id') ? undefined : database;
 }
 
-const parentKey = ({ aspects }: Entity): string | undefined => aspects.container && urnKey(aspects.container.container);
+const parentKey = ({ aspects }: DataHubEntity): string | undefined =>
+  aspects.container && urnKey(aspects.container.container);
 
 /** Gives the container of a key, from the files or else from an earlier import. */
-export function containersOf(reading: Reading): (key: string) => Container | undefined {
+export function containersOf(reading: DataHubContext): (key: string) => Container | undefined {
   const { inventory, options } = reading;
-  const usable = new Map<string, { entity: Entity; name: string; home: Home }>();
+  const usable = new Map<string, { entity: DataHubEntity; name: string; home: Home }>();
   const placed = new Map<string, Container | undefined>();
 
   function containerAt(key: string): Container | undefined {

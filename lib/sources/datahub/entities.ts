@@ -3,14 +3,14 @@ import type { Task } from '../../engine';
 import { quote } from '../../model/values';
 import type { Inventory, JsonDocument } from '../inventory';
 import { salvage } from '../salvage';
-import type { Tally } from '../tally';
-import { ASPECTS, MAPPED, type AspectName, type Aspects, type Provenance } from './aspects';
+import type { NoteCounter } from '../note-counter';
+import { ASPECTS, MAPPED, type AspectName, type Aspects, type AspectOrigin } from './aspects';
 import { closed, patched, type Removal } from './patch';
-import { proposalsOf, unwrapUnions, type Proposal } from './records';
+import { aspectChangesOf, unwrapUnions, type AspectChange } from './records';
 import { parseUrn, urnKey } from './urn';
 
 /** All that the files say of one urn. */
-export interface Entity {
+export interface DataHubEntity {
   readonly urn: string;
   /** See `urnKey`. */
   readonly key: string;
@@ -25,11 +25,11 @@ export interface Entity {
   isRemoved: boolean;
 }
 
-export type Entities = ReadonlyMap<string, Entity>;
+export type DataHubEntities = ReadonlyMap<string, DataHubEntity>;
 
 interface Draft {
-  readonly entity: Entity;
-  readonly raw: Map<AspectName, Provenance & { value: unknown }>;
+  readonly entity: DataHubEntity;
+  readonly raw: Map<AspectName, AspectOrigin & { value: unknown }>;
 }
 
 /** Replays the records in order, as DataHub would. */
@@ -39,7 +39,7 @@ class Replay {
 
   constructor(
     private readonly inventory: Inventory,
-    private readonly tally: Tally,
+    private readonly tally: NoteCounter,
   ) {}
 
   /** What cannot be read may have held a tag, and a tag that goes can unmask a column. */
@@ -48,13 +48,13 @@ class Replay {
     this.inventory.isPartial = true;
   }
 
-  private flaw(entity: Entity, aspect: AspectName, place: string, flaw: string): void {
+  private flaw(entity: DataHubEntity, aspect: AspectName, place: string, flaw: string): void {
     this.unreadable(place, `The aspect ${quote(aspect)} of ${quote(entity.urn)}`, flaw);
     if (!entity.flawed.includes(aspect)) entity.flawed.push(aspect);
   }
 
   record(record: unknown, place: string): void {
-    const proposals = proposalsOf(record);
+    const proposals = aspectChangesOf(record);
     if (typeof proposals === 'string') return this.unreadable(place, 'This record', proposals);
     const draft = proposals[0] && this.draftOf(proposals[0].urn, place);
     if (draft) for (const proposal of proposals) this.apply(draft, proposal, place);
@@ -76,7 +76,7 @@ class Replay {
     return this.drafts.get(key);
   }
 
-  private apply({ entity, raw }: Draft, { aspect: given, change, value }: Proposal, place: string): void {
+  private apply({ entity, raw }: Draft, { aspect: given, change, value }: AspectChange, place: string): void {
     const wanted = given?.trim().toLowerCase();
     if (wanted === undefined || wanted === `${entity.type.toLowerCase()}key`) {
       entity.isRemoved = change === 'DELETE';
@@ -101,8 +101,8 @@ class Replay {
     } else if (!change.startsWith('CREATE') || !raw.has(aspect)) raw.set(aspect, { value, place, isWhole: true });
   }
 
-  *finish(): Task<Entities> {
-    const entities = new Map<string, Entity>();
+  *finish(): Task<DataHubEntities> {
+    const entities = new Map<string, DataHubEntity>();
     for (const { entity, raw } of this.drafts.values()) {
       yield;
       for (const [name, { value, place, isWhole }] of raw) {
@@ -122,7 +122,11 @@ class Replay {
 export const recordsOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : [value]);
 
 /** The entities of the types that are read, by `urnKey`. A later aspect replaces an earlier one. */
-export function* gather(documents: readonly JsonDocument[], inventory: Inventory, tally: Tally): Task<Entities> {
+export function* gather(
+  documents: readonly JsonDocument[],
+  inventory: Inventory,
+  tally: NoteCounter,
+): Task<DataHubEntities> {
   const replay = new Replay(inventory, tally);
   for (const { name, value } of documents) {
     for (const [index, record] of recordsOf(value).entries()) {

@@ -1,7 +1,7 @@
 import type { Task } from '../../engine';
 import { quote } from '../../model/values';
 import { Inventory, type JsonDocument, type ReadOptions } from '../inventory';
-import { Tally } from '../tally';
+import { NoteCounter } from '../note-counter';
 import { Collections } from './collections';
 import { gather, recordsOf } from './entities';
 import { tagOf } from './labels';
@@ -9,13 +9,13 @@ import { layOut } from './layout';
 import { addObjects } from './objects';
 import { addPeople } from './people';
 import { addPolicies } from './policies';
-import { present, type Reading } from './reading';
+import { present, type DataHubContext } from './context';
 import { isRecord } from './records';
 import { addWithdrawals, silentAreas } from './withdrawals';
 
 export const isDataHub = (value: unknown): boolean => recordsOf(value).some(isRecord);
 
-function addTags(reading: Reading): void {
+function addTags(reading: DataHubContext): void {
   for (const { id, place, aspects } of present(reading, 'tag')) {
     const { name, value } = tagOf(id, place);
     const tag = reading.inventory.tag(name, place);
@@ -26,7 +26,7 @@ function addTags(reading: Reading): void {
 
 /** All of DataHub's files in an import are one source: a record may refer to one in another file. */
 export function* readDataHub(documents: readonly JsonDocument[], options: ReadOptions = {}): Task<Inventory> {
-  const [inventory, tally] = [new Inventory('datahub'), new Tally()];
+  const [inventory, tally] = [new Inventory('datahub'), new NoteCounter()];
   const reading = { entities: yield* gather(documents, inventory, tally), options, inventory, tally };
   for (const { urn, type, place, isRemoved } of reading.entities.values())
     if (isRemoved && type !== 'corpuser') inventory.skip(place, `${quote(urn)} is removed in DataHub.`);

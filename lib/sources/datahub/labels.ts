@@ -1,7 +1,7 @@
 import { quote } from '../../model/values';
 import type { OwnerMention, TagMention } from '../inventory';
 import type { Aspects, Field } from './aspects';
-import type { Reading } from './reading';
+import type { DataHubContext } from './context';
 import { actorOf, idOf, ownerType, tagText } from './urn';
 
 export function tagOf(id: string, place: string): TagMention {
@@ -10,7 +10,7 @@ export function tagOf(id: string, place: string): TagMention {
 }
 
 /** The ids of those urns that are of this type. The others are reported. */
-export function idsOf({ inventory }: Reading, type: string, urns: readonly string[], place: string): string[] {
+export function idsOf({ inventory }: DataHubContext, type: string, urns: readonly string[], place: string): string[] {
   return urns.flatMap((urn) => {
     const id = idOf(type, urn);
     if (id === undefined) inventory.skip(place, `${quote(urn)} is not the urn of a ${type}.`);
@@ -18,12 +18,12 @@ export function idsOf({ inventory }: Reading, type: string, urns: readonly strin
   });
 }
 
-export function tagsOf(reading: Reading, aspect: Field['globalTags'], place: string): TagMention[] {
+export function tagsOf(reading: DataHubContext, aspect: Field['globalTags'], place: string): TagMention[] {
   const urns = aspect?.tags.map(({ tag }) => tag) ?? [];
   return idsOf(reading, 'tag', urns, place).map((id) => tagOf(id, place));
 }
 
-export function ownersOf({ inventory }: Reading, { ownership }: Aspects): OwnerMention[] {
+export function ownersOf({ inventory }: DataHubContext, { ownership }: Aspects): OwnerMention[] {
   if (!ownership) return [];
   const { place } = ownership;
   const owners = new Map<string, OwnerMention>();

@@ -4,13 +4,13 @@ import type { NodeType } from '../../model/vocabulary';
 import type { ObjectPath } from '../inventory';
 import { foldCase } from '../spellings';
 import { containersOf, platformOf, type Container } from './containers';
-import type { Entity } from './entities';
-import { present, type Reading } from './reading';
+import type { DataHubEntity } from './entities';
+import { present, type DataHubContext } from './context';
 import { catalogName, fieldOf, instanceKey, instanceOf, leafName, leafOf, leafType, urnKey, type LeafUrn } from './urn';
 
 /** Where an entity stands in the tree. */
-export interface Spot {
-  readonly entity: Entity;
+export interface Placement {
+  readonly entity: DataHubEntity;
   readonly path: ObjectPath;
   /** Of a leaf, unless it is only taken for a table. */
   readonly type?: NodeType;
@@ -19,15 +19,15 @@ export interface Spot {
   readonly within: readonly string[];
 }
 
-export interface Layout {
+export interface DataHubLayout {
   /** A container or an instance has one in each environment that it serves. */
-  readonly spots: readonly Spot[];
+  readonly placements: readonly Placement[];
   /** The `schemaField` entities, by their dataset's key. */
-  readonly fields: ReadonlyMap<string, readonly Entity[]>;
+  readonly fields: ReadonlyMap<string, readonly DataHubEntity[]>;
 }
 
 /** An urn that is only named, as in lineage, makes no object. */
-const SUBSTANCE = [
+const DEFINING_ASPECTS = [
   'datasetProperties',
   'editableDatasetProperties',
   'mlModelProperties',
@@ -40,7 +40,7 @@ const SUBSTANCE = [
 ] as const;
 
 /** Less than that can still be said of an object that exists. */
-const addsToKnown = ({ options }: Reading, { key, aspects, removals }: Entity): boolean =>
+const addsToKnown = ({ options }: DataHubContext, { key, aspects, removals }: DataHubEntity): boolean =>
   Boolean(
     (aspects.domains ||
       aspects.glossaryTerms ||
@@ -56,7 +56,7 @@ function chainOf(container?: Container): Container[] {
   return chain;
 }
 
-function within(entity: Entity, container?: Container): string[] {
+function within(entity: DataHubEntity, container?: Container): string[] {
   const { home } = container ?? {};
   const inherited = home?.instance === undefined ? undefined : instanceKey(home.platform, home.instance);
   const own = entity.aspects.dataPlatformInstance?.instance;
@@ -65,15 +65,15 @@ function within(entity: Entity, container?: Container): string[] {
 }
 
 /** An urn cannot tell a dot in a name from one between names. The containers and the dataset's own name together can. */
-function dottedName({ aspects }: Entity, urn: LeafUrn, { schemas }: Container): string | undefined {
+function dottedName({ aspects }: DataHubEntity, urn: LeafUrn, { schemas }: Container): string | undefined {
   const name = aspects.datasetProperties?.name;
   if (!name?.includes('.') || !foldCase(`.${urn.name}`).endsWith(foldCase(`.${schemas.at(-1)}.${name}`))) return;
   return urn.name.slice(-name.length);
 }
 
 function leafPath(
-  { options }: Reading,
-  entity: Entity,
+  { options }: DataHubContext,
+  entity: DataHubEntity,
   urn: LeafUrn,
   type: NodeType,
   container?: Container,
@@ -93,7 +93,12 @@ function leafPath(
 }
 
 /** Where a dataset stands that only a view's lineage names. On the view's platform, it is taken to be in its instance. */
-export function unlistedPath({ options }: Reading, text: string, view: Entity, at: ObjectPath): ObjectPath | undefined {
+export function unlistedPath(
+  { options }: DataHubContext,
+  text: string,
+  view: DataHubEntity,
+  at: ObjectPath,
+): ObjectPath | undefined {
   const [urn, own] = [leafOf(text), leafOf(view.urn)];
   const known = options.known?.locate(urnKey(text));
   const isBeside = urn?.platform === own?.platform && urn?.env === own?.env;
@@ -103,8 +108,8 @@ export function unlistedPath({ options }: Reading, text: string, view: Entity, a
 }
 
 /** The `schemaField` entities that carry something, by dataset. A dataset that only they name gets an entity. */
-function fieldsOf(reading: Reading): { fields: Map<string, Entity[]>; implied: Entity[] } {
-  const [fields, implied] = [new Map<string, Entity[]>(), new Array<Entity>()];
+function fieldsOf(reading: DataHubContext): { fields: Map<string, DataHubEntity[]>; implied: DataHubEntity[] } {
+  const [fields, implied] = [new Map<string, DataHubEntity[]>(), new Array<DataHubEntity>()];
   for (const field of present(reading, 'schemaField')) {
     if (!field.aspects.globalTags && !field.aspects.glossaryTerms) continue;
     const urn = fieldOf(field.urn)?.dataset ?? '';
@@ -118,11 +123,11 @@ function fieldsOf(reading: Reading): { fields: Map<string, Entity[]>; implied: E
   return { fields, implied };
 }
 
-export function* layOut(reading: Reading): Task<Layout> {
+export function* layOut(reading: DataHubContext): Task<DataHubLayout> {
   const { inventory, tally, options } = reading;
   const containerAt = containersOf(reading);
   const { fields, implied } = fieldsOf(reading);
-  const spots: Spot[] = [];
+  const placements: Placement[] = [];
   /** The catalogs in which each container and instance has something. */
   const served = new Map<string, Set<string>>();
   const serve = (keys: readonly string[], catalog: string): void => {
@@ -141,7 +146,7 @@ export function* layOut(reading: Reading): Task<Layout> {
     if (!urn) inventory.skip(place, `${quote(entity.urn)} does not name a platform, a name and an environment.`);
     else if (subTypes?.includes('Schema'))
       inventory.skip(place, `${quote(entity.urn)} is a schema's definition, not data.`);
-    else if (!SUBSTANCE.some((name) => aspects[name]) && !fields.has(key) && !addsToKnown(reading, entity))
+    else if (!DEFINING_ASPECTS.some((name) => aspects[name]) && !fields.has(key) && !addsToKnown(reading, entity))
       inventory.skip(place, `${quote(entity.urn)} has no properties, schema, subtype, tags or owners.`);
     else {
       const container = aspects.container && containerAt(urnKey(aspects.container.container));
@@ -150,7 +155,7 @@ export function* layOut(reading: Reading): Task<Layout> {
       const type = leafType(urn, subTypes);
       const path = leafPath(reading, entity, urn, type, container);
       const known = type === 'TABLE' && !subTypes ? undefined : type;
-      spots.push({ entity, path, type: known, platform: urn.platform, within: within(entity, container) });
+      placements.push({ entity, path, type: known, platform: urn.platform, within: within(entity, container) });
       serveAbove(container, path.catalog);
       const instance = container ? container.home.instance : platformOf(entity).instance;
       if (instance !== undefined) serve([instanceKey(urn.platform, instance)], path.catalog);
@@ -175,7 +180,7 @@ export function* layOut(reading: Reading): Task<Layout> {
   for (const { entity, container } of containers) {
     const { platform } = platformOf(entity);
     for (const catalog of served.get(entity.key) ?? [])
-      spots.push({
+      placements.push({
         entity,
         path: { catalog, schemas: container.schemas },
         platform,
@@ -188,7 +193,7 @@ export function* layOut(reading: Reading): Task<Layout> {
     if (!named) inventory.skip(entity.place, `${quote(entity.urn)} does not name a platform and an instance.`);
     else
       for (const catalog of served.get(entity.key) ?? [options.catalog ?? catalogName(named.platform, named.instance)])
-        spots.push({ entity, path: { catalog, schemas: [] }, platform: named.platform, within: [entity.key] });
+        placements.push({ entity, path: { catalog, schemas: [] }, platform: named.platform, within: [entity.key] });
   }
-  return { spots, fields };
+  return { placements, fields };
 }

@@ -2,13 +2,13 @@
 import { createHash } from 'node:crypto';
 import { append, reachable, remember } from '../../model/maps';
 import type { ObjectPath, SourceView } from '../inventory';
-import type { Entity } from './entities';
-import { type Layout, unlistedPath } from './layout';
-import type { Reading } from './reading';
+import type { DataHubEntity } from './entities';
+import { type DataHubLayout, unlistedPath } from './layout';
+import type { DataHubContext } from './context';
 import { fieldNames, fieldOf, leafOf, urnKey } from './urn';
 
 /** The datasets that an entity's lineage names, by their urns, each with its columns if any are given. */
-function upstreamsOf({ aspects }: Entity): { urn: string; columns?: string[] }[] {
+function upstreamsOf({ aspects }: DataHubEntity): { urn: string; columns?: string[] }[] {
   const { upstreams, fineGrainedLineages } = aspects.upstreamLineage ?? {};
   const found = new Map<string, { urn: string; columns?: string[]; isWhole?: boolean }>();
   const entryOf = (urn: string): NonNullable<ReturnType<typeof found.get>> =>
@@ -28,13 +28,13 @@ export class Lineage {
   private readonly paths = new Map<string, ObjectPath[]>();
 
   constructor(
-    private readonly reading: Reading,
-    { spots }: Layout,
+    private readonly reading: DataHubContext,
+    { placements }: DataHubLayout,
   ) {
-    for (const { entity, path } of spots) append(this.paths, entity.key, path);
+    for (const { entity, path } of placements) append(this.paths, entity.key, path);
   }
 
-  viewOf(entity: Entity, at: ObjectPath): SourceView | undefined {
+  viewOf(entity: DataHubEntity, at: ObjectPath): SourceView | undefined {
     const { upstreamLineage: lineage, viewProperties } = entity.aspects;
     const removed = entity.removals.filter(({ list }) => list === 'upstreams');
     const logic = viewProperties?.viewLogic;
@@ -59,7 +59,7 @@ export class Lineage {
    * DataHub gives a view that dbt builds only its dbt model as an upstream, and that model has the real ones. A dbt
    * source or an ephemeral model stands between in the same way.
    */
-  private dbtNodesBehind(reader: Entity, view: Entity): Entity[] {
+  private dbtNodesBehind(reader: DataHubEntity, view: DataHubEntity): DataHubEntity[] {
     const isDbt = (urn: string): boolean => leafOf(urn)?.platform === 'dbt';
     if (isDbt(view.urn)) return [];
     return upstreamsOf(reader).flatMap(({ urn }) => (isDbt(urn) && this.reading.entities.get(urnKey(urn))) || []);

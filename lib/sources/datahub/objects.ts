@@ -6,11 +6,11 @@ import { hasColumns } from '../../model/vocabulary';
 import type { SourceObject } from '../inventory';
 import type { Collections } from './collections';
 import { addColumns, skipFields } from './columns';
-import type { Entity } from './entities';
+import type { DataHubEntity } from './entities';
 import { ownersOf, tagsOf } from './labels';
-import type { Layout } from './layout';
+import type { DataHubLayout } from './layout';
 import { Lineage } from './lineage';
-import { present, type Reading } from './reading';
+import { present, type DataHubContext } from './context';
 import { urnKey } from './urn';
 
 /** What a person wrote in DataHub wins over what was ingested. */
@@ -24,7 +24,12 @@ const DESCRIBING = [
   'dataPlatformInstanceProperties',
 ] as const;
 
-function describe(reading: Reading, object: SourceObject, entity: Entity, collections: Collections): void {
+function describe(
+  reading: DataHubContext,
+  object: SourceObject,
+  entity: DataHubEntity,
+  collections: Collections,
+): void {
   const { aspects } = entity;
   object.comment = DESCRIBING.map((name) => aspects[name]?.description).find(Boolean) || object.comment;
   for (const tag of tagsOf(reading, aspects.globalTags, aspects.globalTags?.place ?? '')) object.tags.push(tag);
@@ -38,7 +43,7 @@ function describe(reading: Reading, object: SourceObject, entity: Entity, collec
 }
 
 function* addAssets(
-  reading: Reading,
+  reading: DataHubContext,
   byKey: ReadonlyMap<string, SourceObject[]>,
   collections: Collections,
 ): Task<void> {
@@ -58,13 +63,13 @@ function* addAssets(
   }
 }
 
-export function* addObjects(reading: Reading, layout: Layout, collections: Collections): Task<void> {
+export function* addObjects(reading: DataHubContext, layout: DataHubLayout, collections: Collections): Task<void> {
   const { inventory } = reading;
-  const { spots, fields } = layout;
+  const { placements, fields } = layout;
   const lineage = new Lineage(reading, layout);
   const byKey = new Map<string, SourceObject[]>();
-  const firstAt = new Map<SourceObject, Entity>();
-  for (const { entity, path, type, platform } of spots) {
+  const firstAt = new Map<SourceObject, DataHubEntity>();
+  for (const { entity, path, type, platform } of placements) {
     yield;
     const object = inventory.object(path, entity.place);
     const first = firstAt.get(object);

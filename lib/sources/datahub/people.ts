@@ -1,12 +1,12 @@
 import { counted, quote } from '../../model/values';
 import type { Mention } from '../inventory';
-import type { Entity } from './entities';
+import type { DataHubEntity } from './entities';
 import { idsOf } from './labels';
-import { present, type Reading } from './reading';
+import { present, type DataHubContext } from './context';
 import { actorOf, urnKey } from './urn';
 
 /** The groups or roles at these urns. A removed one would give its members access again, and so takes none. */
-function joined(reading: Reading, type: string, urns: readonly string[] = [], place = ''): Mention[] {
+function joined(reading: DataHubContext, type: string, urns: readonly string[] = [], place = ''): Mention[] {
   const standing = urns.filter((urn) => {
     const isRemoved = reading.entities.get(urnKey(urn))?.isRemoved;
     if (isRemoved) reading.tally.skip(place, `${quote(urn)} is removed, so it takes no members.`);
@@ -15,7 +15,12 @@ function joined(reading: Reading, type: string, urns: readonly string[] = [], pl
   return idsOf(reading, type, standing, place).map((name) => ({ name, place }));
 }
 
-function addMemberships(reading: Reading, { id, aspects }: Entity, as: 'users' | 'groups', roles: Mention[]): void {
+function addMemberships(
+  reading: DataHubContext,
+  { id, aspects }: DataHubEntity,
+  as: 'users' | 'groups',
+  roles: Mention[],
+): void {
   const { groupMembership: synced, nativeGroupMembership: native, roleMembership: held } = aspects;
   const groups = [
     ...joined(reading, 'corpGroup', synced?.groups, synced?.place),
@@ -25,16 +30,16 @@ function addMemberships(reading: Reading, { id, aspects }: Entity, as: 'users' |
   for (const role of joined(reading, 'dataHubRole', held?.roles, held?.place)) roles.push(role);
 }
 
-const STANDING: readonly string[] = ['status', 'corpUserInfo', 'corpUserStatus'];
+const STATUS_ASPECTS: readonly string[] = ['status', 'corpUserInfo', 'corpUserStatus'];
 
 /** Undefined if the files do not say. One whose standing cannot be read is disabled. */
-function isEnabled({ aspects, isRemoved, flawed }: Entity): boolean | undefined {
+function isEnabled({ aspects, isRemoved, flawed }: DataHubEntity): boolean | undefined {
   const isSuspended = aspects.corpUserStatus?.status.toUpperCase() === 'SUSPENDED';
-  if (isRemoved || isSuspended || flawed.some((aspect) => STANDING.includes(aspect))) return false;
+  if (isRemoved || isSuspended || flawed.some((aspect) => STATUS_ASPECTS.includes(aspect))) return false;
   return aspects.corpUserInfo?.active ?? undefined;
 }
 
-function addGroup(reading: Reading, entity: Entity): void {
+function addGroup(reading: DataHubContext, entity: DataHubEntity): void {
   const { inventory } = reading;
   const group = inventory.group(entity.id, entity.place);
   addMemberships(reading, entity, 'groups', group.roles);
@@ -58,7 +63,7 @@ function addGroup(reading: Reading, entity: Entity): void {
   }
 }
 
-export function addPeople(reading: Reading): void {
+export function addPeople(reading: DataHubContext): void {
   const { inventory, entities } = reading;
   for (const entity of entities.values()) {
     if (entity.type !== 'corpuser') continue;

@@ -3,7 +3,7 @@ import { isMapping, quote, type Mapping } from '../../model/values';
 import { anyMapping, flawOf } from '../salvage';
 
 /** One change to one aspect, whichever form of record made it. */
-export interface Proposal {
+export interface AspectChange {
   readonly urn: string;
   /** Absent where the whole entity is meant. */
   readonly aspect?: string;
@@ -35,7 +35,7 @@ const aspectOfClass = (name: string): string =>
 const flawIn = ({ issues }: z.ZodError, input: unknown): string =>
   issues.map((issue) => flawOf(issue, input))[0] ?? 'it has the wrong shape';
 
-function fromSnapshot(byClass: unknown): Proposal[] | string {
+function fromSnapshot(byClass: unknown): AspectChange[] | string {
   const [snapshot] = isMapping(byClass) ? Object.values(byClass) : [];
   if (!isMapping(snapshot)) return '"proposedSnapshot" holds no snapshot';
   const { data, error } = Snapshot.safeParse(snapshot);
@@ -46,7 +46,7 @@ function fromSnapshot(byClass: unknown): Proposal[] | string {
   return changes.map(([name, value]) => ({ urn, aspect: aspectOfClass(name), change: 'UPSERT', value }));
 }
 
-function fromMcp(record: Mapping): Proposal[] | string {
+function fromMcp(record: Mapping): AspectChange[] | string {
   const { data, error } = Mcp.safeParse(record);
   if (error) return flawIn(error, record);
   const { entityUrn: urn, changeType, aspectName, aspect } = data;
@@ -60,7 +60,7 @@ function fromMcp(record: Mapping): Proposal[] | string {
 }
 
 /** The changes that a record proposes, or a clause that says why it cannot be read. */
-export function proposalsOf(record: unknown): Proposal[] | string {
+export function aspectChangesOf(record: unknown): AspectChange[] | string {
   if (!isRecord(record)) return 'it has neither "proposedSnapshot" nor "entityUrn"';
   if (record.proposedSnapshot != null || !('entityUrn' in record || isPolicy(record)))
     return fromSnapshot(record.proposedSnapshot);

@@ -138,9 +138,9 @@ export function tagText(id: string): string {
     .replace(/^([^=]*)=$/, '$1');
 }
 
-export type Actor = { readonly user: string } | { readonly group: string };
+export type DataHubActor = { readonly user: string } | { readonly group: string };
 
-export function actorOf(text: string): Actor | undefined {
+export function actorOf(text: string): DataHubActor | undefined {
   const urn = parseUrn(text);
   if (urn?.type === 'corpuser') return { user: urn.id };
   return urn?.type === 'corpGroup' ? { group: urn.id } : undefined;

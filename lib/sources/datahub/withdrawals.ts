@@ -4,30 +4,31 @@ import { formatName } from '../../model/names';
 import type { Area, Withdrawal } from '../inventory';
 import type { AspectName } from './aspects';
 import type { Collections } from './collections';
-import type { Entity } from './entities';
+import type { DataHubEntity } from './entities';
 import { tagOf } from './labels';
-import type { Layout } from './layout';
+import type { DataHubLayout } from './layout';
 import type { Removal } from './patch';
-import type { Reading } from './reading';
+import type { DataHubContext } from './context';
 import { actorOf, ownerType, parseUrn, urnKey } from './urn';
 
 type Holder = Pick<Withdrawal, 'from' | 'name'>;
 type Taken = NonNullable<Withdrawal['item']>;
 
-const gives = ({ aspects }: Entity, ...names: AspectName[]): boolean => names.some((name) => aspects[name]?.isWhole);
+const gives = ({ aspects }: DataHubEntity, ...names: AspectName[]): boolean =>
+  names.some((name) => aspects[name]?.isWhole);
 
 /** A file of these alone does not list what exists. */
-const ASIDES: readonly string[] = ['status', 'upstreamLineage', 'viewProperties'] satisfies AspectName[];
+const PARTIAL_ASPECTS: readonly string[] = ['status', 'upstreamLineage', 'viewProperties'] satisfies AspectName[];
 
-const givesObject = ({ type, aspects }: Entity): boolean =>
+const givesObject = ({ type, aspects }: DataHubEntity): boolean =>
   ['dataset', 'mlModel', 'container', 'schemaField'].includes(type) &&
-  Object.entries(aspects).some(([name, { isWhole }]) => isWhole && !ASIDES.includes(name));
+  Object.entries(aspects).some(([name, { isWhole }]) => isWhole && !PARTIAL_ASPECTS.includes(name));
 
 /**
  * Patches, or a file of people or policies, do not say that the rest of what earlier files gave has gone. Nor does one
  * collection speak for the others, so each that is described is withdrawn by itself.
  */
-export function silentAreas({ entities }: Reading): Area[] {
+export function silentAreas({ entities }: DataHubContext): Area[] {
   const all = [...entities.values()];
   if (all.some(givesObject)) return [];
   const unless = (area: Area, ...names: AspectName[]): Area[] =>
@@ -57,13 +58,13 @@ function itemOf({ list, urn, type }: Removal, collections: Collections): Taken |
 }
 
 export function addWithdrawals(
-  { entities, inventory, options }: Reading,
-  { spots }: Layout,
+  { entities, inventory, options }: DataHubContext,
+  { placements }: DataHubLayout,
   collections: Collections,
 ): void {
   const { withdrawals } = inventory;
   const objects = new Map<string, Holder[]>();
-  for (const { entity, path } of spots) append(objects, entity.key, { from: 'object', name: formatName(path) });
+  for (const { entity, path } of placements) append(objects, entity.key, { from: 'object', name: formatName(path) });
 
   function holdersOf(urn: string): Holder[] {
     const [actor, collection, known] = [actorOf(urn), collections.nameOf(urn), options.known?.locate(urnKey(urn))];

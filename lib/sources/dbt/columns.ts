@@ -2,11 +2,11 @@ import { quote, type Mapping } from '../../model/values';
 import type { SourceColumn, SourceObject } from '../inventory';
 import { spellingsAmong, unquoted } from '../spellings';
 import { metaOf, tagsOf } from './labels';
-import { read, type Reading } from './reading';
-import { Column, RelationColumn } from './shapes';
+import { read, type DbtContext } from './context';
+import { DbtColumn, RelationColumn } from './shapes';
 
 /** The warehouse's columns, in its order and letter case. */
-export function addListedColumns(reading: Reading, object: SourceObject, columns: Mapping, place: string): void {
+export function addListedColumns(reading: DbtContext, object: SourceObject, columns: Mapping, place: string): void {
   const listed = Object.entries(columns).map(([key, value]) => {
     const column = read(reading, RelationColumn, value, `${place}, column ${key}`);
     return { ...column, name: column?.name || key };
@@ -20,7 +20,7 @@ export function addListedColumns(reading: Reading, object: SourceObject, columns
 }
 
 /** The manifest's columns. Each joins the listed one of its name, whatever the letter case. */
-export function addDocumentedColumns(reading: Reading, object: SourceObject, columns: Mapping, at: string): void {
+export function addDocumentedColumns(reading: DbtContext, object: SourceObject, columns: Mapping, at: string): void {
   const { inventory, tally, project } = reading;
   const spellingsOf = spellingsAmong(object.columns.keys());
   const named = (name: string): readonly string[] => (spellingsOf(name).length > 0 ? spellingsOf(name) : [name]);
@@ -32,7 +32,7 @@ export function addDocumentedColumns(reading: Reading, object: SourceObject, col
   };
   for (const [key, value] of Object.entries(columns)) {
     const place = `${at}, column ${key}`;
-    const documented = read(reading, Column, value, place) ?? {};
+    const documented = read(reading, DbtColumn, value, place) ?? {};
     const name = unquoted(documented.name || key);
     const tags = tagsOf(documented, metaOf(documented), place, tally);
     const listed = spellingsOf(name);

@@ -6,13 +6,13 @@ import type { LeafType } from '../../model/vocabulary';
 import { DEFAULT_SCHEMA } from '../datahub/urn';
 import { Inventory, type JsonDocument, type ObjectPath, type ReadOptions, type SourceObject } from '../inventory';
 import { foldCase } from '../spellings';
-import { Tally } from '../tally';
+import { NoteCounter } from '../note-counter';
 import { projectsOf, refuse, type Project } from './artifacts';
 import { addDocumentedColumns, addListedColumns } from './columns';
 import { metaOf, scalarOf, tagsOf } from './labels';
 import { viewOf } from './lineage';
-import { read, type Reading } from './reading';
-import { Group, Kind, Node, Relation } from './shapes';
+import { read, type DbtContext } from './context';
+import { Group, Kind, Node, DbtRelation } from './shapes';
 
 export { isDbt } from './artifacts';
 
@@ -24,13 +24,13 @@ const typeOf = (kind?: string | null): LeafType | undefined =>
 
 type Name = string | null | undefined;
 
-function pathOf({ catalog }: Reading, database: Name, schema: Name, leaf: string): ObjectPath {
+function pathOf({ catalog }: DbtContext, database: Name, schema: Name, leaf: string): ObjectPath {
   const schemas = [database, schema].filter((part): part is string => Boolean(part));
   return { catalog, schemas: schemas.length > 0 ? schemas : [DEFAULT_SCHEMA], leaf };
 }
 
 /** The entries that are relations in the warehouse, and the models that are not, by id. */
-function* relationsOf(reading: Reading): Task<Record<'nodes' | 'ephemeral', Map<string, Node>>> {
+function* relationsOf(reading: DbtContext): Task<Record<'nodes' | 'ephemeral', Map<string, Node>>> {
   const { project, inventory, tally } = reading;
   const [nodes, ephemeral] = [new Map<string, Node>(), new Map<string, Node>()];
   for (const [id, value] of project.entries) {
@@ -53,7 +53,7 @@ function* relationsOf(reading: Reading): Task<Record<'nodes' | 'ephemeral', Map<
 }
 
 /** The objects that the catalog has, by id. */
-function* addCatalog(reading: Reading, nodes: ReadonlyMap<string, Node>): Task<Map<string, SourceObject>> {
+function* addCatalog(reading: DbtContext, nodes: ReadonlyMap<string, Node>): Task<Map<string, SourceObject>> {
   const { project, inventory, tally } = reading;
   const objects = new Map<string, SourceObject>();
   if (!project.catalog) {
@@ -70,7 +70,7 @@ function* addCatalog(reading: Reading, nodes: ReadonlyMap<string, Node>): Task<M
       tally.skip(place, 'The manifest has no table or view with this id.');
       continue;
     }
-    const relation = read(reading, Relation, value, place);
+    const relation = read(reading, DbtRelation, value, place);
     if (!relation) continue;
     const { database, schema, name, type, comment } = relation.metadata;
     const object = inventory.object(pathOf(reading, database, schema, name), place);
@@ -82,7 +82,7 @@ function* addCatalog(reading: Reading, nodes: ReadonlyMap<string, Node>): Task<M
   return objects;
 }
 
-function describe(reading: Reading, object: SourceObject, node: Node, place: string): void {
+function describe(reading: DbtContext, object: SourceObject, node: Node, place: string): void {
   const { inventory, tally } = reading;
   object.type ??= typeOf(node.config?.materialized);
   object.comment = node.description || object.comment;
@@ -96,7 +96,7 @@ function describe(reading: Reading, object: SourceObject, node: Node, place: str
   addDocumentedColumns(reading, object, node.columns ?? {}, place);
 }
 
-function* addNodes(reading: Reading): Task<void> {
+function* addNodes(reading: DbtContext): Task<void> {
   const { project, inventory, tally } = reading;
   const { nodes, ephemeral } = yield* relationsOf(reading);
   const listed = yield* addCatalog(reading, nodes);
@@ -127,7 +127,7 @@ function* addNodes(reading: Reading): Task<void> {
   }
 }
 
-function addGroups(reading: Reading): void {
+function addGroups(reading: DbtContext): void {
   const { project, inventory } = reading;
   for (const [id, value] of Object.entries(project.manifest.groups ?? {})) {
     const place = `${project.file}, ${id}`;
@@ -151,7 +151,7 @@ function* readProject(project: Project, options: ReadOptions): Task<Inventory> {
   const { data: source = '', error } = validName.safeParse(name === undefined ? 'dbt' : `dbt:${name}`);
   if (error) refuse(file, `The project's name cannot name a source: ${error.issues[0]?.message}`);
   const inventory = new Inventory('dbt', source);
-  const reading = { project, inventory, catalog, tally: new Tally() };
+  const reading = { project, inventory, catalog, tally: new NoteCounter() };
   addGroups(reading);
   yield* addNodes(reading);
   if (inventory.objects.size > 0) inventory.object({ catalog, schemas: [] }, file).platform = platform;

@@ -1,29 +1,34 @@
 import { quote } from '../../model/values';
 import type { TagMention } from '../inventory';
-import type { Tally } from '../tally';
-import type { Column, Node } from './shapes';
+import type { NoteCounter } from '../note-counter';
+import type { DbtColumn, Node } from './shapes';
 
 /** The later of the three places wins. */
-export function metaOf({ source_meta, meta, config }: Partial<Node> | (Column & { source_meta?: never })): Meta {
+export function metaOf({ source_meta, meta, config }: Partial<Node> | (DbtColumn & { source_meta?: never })): Meta {
   return new Map([source_meta, meta, config?.meta].flatMap((keys) => Object.entries(keys ?? {})));
 }
 
 type Meta = Map<string, unknown>;
 
 /** Why a value of `meta` gives nothing. `certified: false` must not certify, and Jinja turns it into the text `False`. */
-function objectionTo(value: unknown): string | undefined {
+function problemWith(value: unknown): string | undefined {
   if (typeof value === 'object' && value !== null) return quote(value);
   const text = String(value ?? '').trim();
   return text === '' ? 'empty' : text.toLowerCase() === 'false' ? 'false' : undefined;
 }
 
-export function scalarOf(key: string, value: unknown, place: string, tally: Tally): string | undefined {
-  const objection = objectionTo(value);
-  if (objection === undefined) return String(value);
-  tally.skip(place, `The meta key ${quote(key)} is ${objection}, and so gives nothing.`);
+export function scalarOf(key: string, value: unknown, place: string, tally: NoteCounter): string | undefined {
+  const problem = problemWith(value);
+  if (problem === undefined) return String(value);
+  tally.skip(place, `The meta key ${quote(key)} is ${problem}, and so gives nothing.`);
 }
 
-export function tagsOf({ tags, config }: Node | Column, meta: Meta, place: string, tally: Tally): TagMention[] {
+export function tagsOf(
+  { tags, config }: Node | DbtColumn,
+  meta: Meta,
+  place: string,
+  tally: NoteCounter,
+): TagMention[] {
   const found: TagMention[] = [];
   for (const tag of new Set([tags ?? [], config?.tags ?? []].flat())) {
     if (typeof tag !== 'string' && typeof tag !== 'number') {

@@ -3,13 +3,13 @@ import { createHash } from 'node:crypto';
 import { reachable } from '../../model/maps';
 import { isMapping, quote } from '../../model/values';
 import type { SourceObject, SourceView } from '../inventory';
-import type { Reading } from './reading';
+import type { DbtContext } from './context';
 import type { Node } from './shapes';
 
 const codeOf = ({ raw_code, raw_sql }: Node): string | undefined => raw_code ?? raw_sql ?? undefined;
 
 /** The code of the project's own macros that these nodes call. dbt lists its adapter's only after a run. */
-function macrosOf({ project }: Reading, nodes: readonly Node[]): unknown[] {
+function macrosOf({ project }: DbtContext, nodes: readonly Node[]): unknown[] {
   const macros = project.manifest.macros ?? {};
   const own = (ids: unknown): string[] =>
     (Array.isArray(ids) ? ids.map(String) : []).filter((id) => id.startsWith(`macro.${project.name}.`));
@@ -22,7 +22,7 @@ function macrosOf({ project }: Reading, nodes: readonly Node[]): unknown[] {
 
 /** `objects` has the tables and views by their ids, and `ephemeral` the models that are compiled into their readers. */
 export function viewOf(
-  reading: Reading,
+  reading: DbtContext,
   node: Node,
   place: string,
   { objects, ephemeral }: { objects: ReadonlyMap<string, SourceObject>; ephemeral: ReadonlyMap<string, Node> },

@@ -45,14 +45,14 @@ export const Node = Kind.extend({
 });
 export type Node = z.infer<typeof Node>;
 
-export const Column = z.object({
+export const DbtColumn = z.object({
   ...labels,
   name: text,
   description: text,
   data_type: text,
   config: z.object(labels).nullish(),
 });
-export type Column = z.infer<typeof Column>;
+export type DbtColumn = z.infer<typeof DbtColumn>;
 
 export const Group = z.object({
   name: z.string().min(1),
@@ -62,10 +62,10 @@ export const Group = z.object({
 
 export const Catalog = z.object({ nodes: anyMapping, sources: mapping, errors: z.array(z.string()).nullish() });
 
-export const Relation = z.object({
+export const DbtRelation = z.object({
   metadata: z.object({ type: text, database: text, schema: text, name: z.string().min(1), comment: text }),
   columns: anyMapping,
 });
-export type Relation = z.infer<typeof Relation>;
+export type DbtRelation = z.infer<typeof DbtRelation>;
 
 export const RelationColumn = z.object({ name: text, type: text, index: z.number().nullish(), comment: text });

@@ -5,7 +5,7 @@ import { parse as parseAtOnce } from 'csv-parse/sync';
 import { LIMITS } from '../../model/limits';
 import { countIn } from '../../model/values';
 import type { SourceFile } from '../inventory';
-import { checkExtent, placeOf, refusal, trimmed, type Grid, type Row } from './grid';
+import { checkExtent, placeOf, refusal, trimmed, type Grid, type SheetRow } from './grid';
 import { isUsualHeader } from './headers';
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -62,8 +62,8 @@ async function* inChunks(text: string): AsyncIterable<Buffer> {
 
 const rowsIn = ({ records, empty_lines }: Record<string, unknown>): number => Number(records) + Number(empty_lines);
 
-async function rowsOf(name: string, text: string, options: Options): Promise<Row[]> {
-  const rows: Row[] = [];
+async function rowsOf(name: string, text: string, options: Options): Promise<SheetRow[]> {
+  const rows: SheetRow[] = [];
   const extent = { rows: 0, columns: 0, cells: 0 };
   // Kept as a row, each empty line would cost the library an Error.
   const parser = parse({ ...OPTIONS, ...options, skip_empty_lines: true, info: true });

@@ -3,7 +3,7 @@ import { LIMITS } from '../../model/limits';
 
 export type Cells = readonly string[];
 
-export interface Row {
+export interface SheetRow {
   /** Counted from 1, as a spreadsheet does. */
   readonly number: number;
   readonly cells: Cells;
@@ -12,7 +12,7 @@ export interface Row {
 /** A CSV file or one worksheet, as trimmed text and without its empty rows. */
 export interface Grid {
   readonly name: string;
-  readonly rows: readonly Row[];
+  readonly rows: readonly SheetRow[];
   readonly isCsv?: boolean;
   /** A text file whose last row has no line break after it. */
   readonly endsInRow?: boolean;

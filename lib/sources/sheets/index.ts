@@ -1,7 +1,7 @@
 import { runInSlices } from '../../changes/slices';
 import type { Task } from '../../engine';
 import { LIMITS } from '../../model/limits';
-import { Place } from '../../model/place';
+import { InputNode } from '../../model/input-node';
 import type { MappedColumn, SheetDescription, SheetMapping } from '../../model/sheet-mapping';
 import { compact, mebibytes } from '../../model/values';
 import { Inventory, type ReadOptions, sheetSource, type SourceFile } from '../inventory';
@@ -43,7 +43,7 @@ async function layoutsOf(file: SourceFile, mapping: SheetMapping): Promise<Layou
 
 function* inventoryOf(name: string, layouts: readonly Layout[], options: ReadOptions): Task<Inventory> {
   const inventory = new Inventory('sheet', sheetSource(name));
-  const faults = new Place();
+  const faults = new InputNode();
   const hasData = layouts.some(({ isForeign }) => !isForeign);
   const sheets: SheetReader[] = [];
   for (const layout of layouts) {

@@ -9,7 +9,7 @@ import {
 } from '../../model/sheet-mapping';
 import { listed, quote } from '../../model/values';
 import { withoutFolder } from '../inventory';
-import { filledIn, type Grid, type Row } from './grid';
+import { filledIn, type Grid, type SheetRow } from './grid';
 import * as headers from './headers';
 import { isUsualHeader, keyOf, NAME_FIELDS, PEOPLE_FIELDS, REPEATABLE, type Vocabulary } from './headers';
 
@@ -22,9 +22,9 @@ export interface SheetColumn extends Omit<MappedColumn, 'sheet'> {
 /** Where a grid's header is, and what its columns mean. */
 export interface Layout {
   readonly grid: Grid;
-  readonly titles: readonly Row[];
-  readonly header: Row;
-  readonly rows: readonly Row[];
+  readonly titles: readonly SheetRow[];
+  readonly header: SheetRow;
+  readonly rows: readonly SheetRow[];
   /** Those that have a header. */
   readonly columns: readonly SheetColumn[];
   readonly form: SheetForm;
@@ -60,7 +60,7 @@ function choicesFor(sheet: string, mapping: SheetMapping): Chosen {
  * another. A row further down counts only if it is all headers, or mostly those of objects: data too can hold words
  * such as "users" and "email".
  */
-function headerIndex(rows: readonly Row[], chosen: Chosen): number {
+function headerIndex(rows: readonly SheetRow[], chosen: Chosen): number {
   const top = rows.slice(0, LIMITS.sheetTitleRows + 1).map(({ cells }, index) => {
     const known = new Set(cells.filter((cell) => cell && (isUsualHeader(cell) || chosen(cell)))).size;
     const ofObjects = new Set(cells.filter((cell) => cell && (headers.OBJECTS.has(keyOf(cell)) || chosen(cell)))).size;
@@ -78,7 +78,7 @@ function headerIndex(rows: readonly Row[], chosen: Chosen): number {
   return candidates.reduce((best, row) => (isBetter(row, best) ? row : best)).index;
 }
 
-function vocabularyOf(names: readonly string[], first: Row | undefined, chosen: Chosen): Vocabulary {
+function vocabularyOf(names: readonly string[], first: SheetRow | undefined, chosen: Chosen): Vocabulary {
   const keys = new Set(names.map(keyOf));
   const mapped = names.flatMap((name) => chosen(name)?.field ?? []);
   if (mapped.some((field) => PEOPLE_FIELDS.includes(field))) return headers.PEOPLE;
@@ -175,7 +175,7 @@ export function layoutOf(grid: Grid, mapping: SheetMapping): Layout | undefined 
   if (grid.rows.length === 0) return undefined;
   const chosen = choicesFor(grid.name, mapping);
   const index = headerIndex(grid.rows, chosen);
-  const [titles, header, rows] = [grid.rows.slice(0, index), grid.rows[index] as Row, grid.rows.slice(index + 1)];
+  const [titles, header, rows] = [grid.rows.slice(0, index), grid.rows[index] as SheetRow, grid.rows.slice(index + 1)];
   const vocabulary = vocabularyOf(header.cells, rows[0], chosen);
   const columns = columnsOf(header.cells, vocabulary, chosen);
   const fields = new Set(columns.map(({ field }) => field));

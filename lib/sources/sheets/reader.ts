@@ -1,10 +1,10 @@
 import type { Task } from '../../engine';
 import { normalize } from '../../model/names';
-import type { Place } from '../../model/place';
+import type { InputNode } from '../../model/input-node';
 import type { SheetField } from '../../model/sheet-mapping';
 import { counted, quote } from '../../model/values';
 import type { Inventory, ReadOptions } from '../inventory';
-import { filledIn, placeOf, UNCALCULATED, type Cells, type Row } from './grid';
+import { filledIn, placeOf, UNCALCULATED, type Cells, type SheetRow } from './grid';
 import { NAME_FIELDS } from './headers';
 import type { Layout, SheetColumn } from './layout';
 
@@ -26,7 +26,7 @@ export class SheetReader {
     readonly layout: Layout,
     readonly inventory: Inventory,
     readonly options: ReadOptions,
-    private readonly faults: Place,
+    private readonly faults: InputNode,
   ) {
     this.used = layout.columns.filter(({ field }) => field !== 'ignore');
     for (const column of this.used) this.byField.set(column.field, [...this.columns(column.field), column]);
@@ -114,13 +114,13 @@ export class SheetReader {
     return false;
   }
 
-  private isSound(row: Row): boolean {
+  private isSound(row: SheetRow): boolean {
     const cause = this.flawOfShape(row) ?? this.flawOfCells();
     if (cause) this.fault(cause);
     return !cause;
   }
 
-  private flawOfShape(row: Row): string | undefined {
+  private flawOfShape(row: SheetRow): string | undefined {
     const { grid, header, rows } = this.layout;
     const [{ length }, width] = [row.cells, header.cells.length];
     if (!grid.isCsv || length === width) return undefined;

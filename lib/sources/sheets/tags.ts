@@ -9,7 +9,7 @@ import type { SheetReader } from './reader';
 const TAGGED = /^(yes|true|x|[✓✔☑✅]\ufe0f?)$/i;
 const UNTAGGED = /^(no|false|)$/i;
 /** Values that their writer may have meant as "not tagged". A tag that is there can open access, whatever its value. */
-const DOUBTFUL = /^(no|n|false|0|none|null|n\/a|na|[-–—])$/i;
+const NEGATIVE_VALUES = /^(no|n|false|0|none|null|n\/a|na|[-–—])$/i;
 
 /** Reads the tags of the current row, from whichever kinds of column the sheet has. */
 export function tagReader(sheet: SheetReader): () => TagMention[] {
@@ -22,7 +22,7 @@ export function tagReader(sheet: SheetReader): () => TagMention[] {
   const flagColumns = new Set(sheet.columns('tagColumn').filter(holdsFlags));
 
   function mention(name: string, value?: string): TagMention[] {
-    if (value && DOUBTFUL.test(value))
+    if (value && NEGATIVE_VALUES.test(value))
       sheet.warnOnce(`${quote(value)} is taken for a value of ${quote(name)}, so what has it is tagged.`);
     return [{ name, value: value || undefined, place: sheet.place }];
   }

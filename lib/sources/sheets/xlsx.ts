@@ -6,8 +6,8 @@ import { LIMITS } from '../../model/limits';
 import { formatTime } from '../../model/time';
 import { mebibytes } from '../../model/values';
 import type { SourceFile } from '../inventory';
-import { filledIn, refusal, trimmed, type Grid, type Row } from './grid';
-import { surveyWorkbook, type Survey } from './xlsx-survey';
+import { filledIn, refusal, trimmed, type Grid, type SheetRow } from './grid';
+import { scanWorkbook, type WorksheetScan } from './xlsx-scan';
 
 /** As a spreadsheet shows it: whole numbers digit for digit, and others to its 15 digits, so 0.1 + 0.2 is 0.3. */
 const numberText = (stored: string): string =>
@@ -19,7 +19,7 @@ function cellText(value: unknown): string {
   return formatTime(Math.round(value.getTime() / 1000) * 1000).replace(/(T00:00:00)?Z$/, '');
 }
 
-function* rowsOf(data: readonly (readonly unknown[])[], { errors, merges }: Survey): Task<Row[]> {
+function* rowsOf(data: readonly (readonly unknown[])[], { errors, merges }: WorksheetScan): Task<SheetRow[]> {
   const table: (string[] | undefined)[] = [];
   for (const values of data) {
     table.push(values.map(cellText));
@@ -42,7 +42,7 @@ function* rowsOf(data: readonly (readonly unknown[])[], { errors, merges }: Surv
 /** A grid for each worksheet. A cell that is merged downwards counts in each of its rows. */
 export async function readXlsx(file: SourceFile): Promise<Grid[]> {
   try {
-    const surveys = await surveyWorkbook(file);
+    const surveys = await scanWorkbook(file);
     const sheets = await readWorkbook(new Blob([file.bytes as Uint8Array<ArrayBuffer>]), { parseNumber: numberText });
     const grids: Grid[] = [];
     let characters = 0;

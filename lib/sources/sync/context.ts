@@ -1,6 +1,6 @@
 import type { Sourced, State } from '../../model/state';
 import type { Holds } from './kept/holds';
-import type { Names } from './names';
+import type { NameResolver } from './names';
 import type { SyncReport } from './report';
 import type { Tagging } from './tagging';
 import type { Withdrawals } from './withdrawals';
@@ -16,7 +16,7 @@ export interface SyncSettings {
 export interface SyncContext extends SyncSettings {
   readonly state: State;
   readonly report: SyncReport;
-  readonly names: Names;
+  readonly names: NameResolver;
   readonly tagging: Tagging;
   readonly withdrawals: Withdrawals;
   /** The sources that say all they give in the area at hand, and so take back the rest. */

@@ -11,7 +11,7 @@ import type { Described, Inventory, Mention, SourceUser } from '../inventory';
 import { reconciled, updateOf } from './reconcile';
 import type { SyncReport } from './report';
 import { isFromCompleteSource, type SyncContext } from './context';
-import { twinsAmong } from './spellings';
+import { caseVariantsAmong } from './spellings';
 import { DesiredState } from './desired-state';
 
 const KINDS = ['user', 'group', 'collection'] as const;
@@ -21,7 +21,7 @@ const PEOPLE = { users: 'user', groups: 'group', roles: 'role' } as const;
 
 const isTakenBack = ({ list }: Item, usually: boolean): boolean => usually && list !== 'ids';
 
-export class Entities {
+export class EntityChanges {
   private readonly requested = {
     user: new Map<string, DesiredState>(),
     group: new Map<string, DesiredState>(),
@@ -37,13 +37,13 @@ export class Entities {
   /** What a source defines comes before what it mentions, so that its own spelling is the one that is kept. */
   read(inventory: Inventory, source: string): void {
     const { names, report } = this.run;
-    const twins = twinsAmong(inventory.isExact ? inventory.users.keys() : []);
+    const caseVariants = caseVariantsAmong(inventory.isExact ? inventory.users.keys() : []);
     for (const tag of inventory.tags.values())
       names.tag(tag, tag.comment?.trim() ? report.checked(text, tag.comment, 'description', tag.place) : undefined);
     for (const role of inventory.roles.values()) names.person('role', role);
     const users = Array.from(
       inventory.users.values(),
-      (user) => [user, names.person('user', user, twins.has(user.name))] as const,
+      (user) => [user, names.person('user', user, caseVariants.has(user.name))] as const,
     );
     const groups = Array.from(inventory.groups.values(), (group) => [group, names.person('group', group)] as const);
 

@@ -22,7 +22,7 @@ class Carriers {
     for (const above of chain.slice(0, -1)) this.below.set(above, carrier);
   }
 
-  rivalOf(chain: readonly string[]): string | undefined {
+  competitorOf(chain: readonly string[]): string | undefined {
     return chain.slice(0, -1).find((above) => this.on.has(above)) ?? this.below.get(chain.at(-1) ?? '');
   }
 }
@@ -60,7 +60,7 @@ function stays(
 }
 
 /** Skips the assignments that a lock refuses. The returned changes remove the locked tags that go, so that they can move. */
-export function settleLocks(run: SyncContext, tree: Tree): Change[] {
+export function enforceLocks(run: SyncContext, tree: Tree): Change[] {
   const requested: { node: SourceNode; wanted: DesiredItem; tag: Tag; chain: string[] }[] = [];
   for (const node of tree.nodes.values()) {
     for (const wanted of node.desired.list) {
@@ -84,10 +84,10 @@ export function settleLocks(run: SyncContext, tree: Tree): Change[] {
   const refused = new Set<DesiredItem>();
   for (const { wanted, tag, chain } of requested.sort((a, b) => a.chain.length - b.chain.length)) {
     const carriers = locks.get(tag.id)?.carriers;
-    const rival = carriers?.rivalOf(chain);
-    if (rival === undefined) carriers?.add(chain);
+    const competitor = carriers?.competitorOf(chain);
+    if (competitor === undefined) carriers?.add(chain);
     else {
-      const why = `it is locked, so it can stand only once on a chain, and it is on ${quote(rival)}`;
+      const why = `it is locked, so it can stand only once on a chain, and it is on ${quote(competitor)}`;
       run.report.skip(wanted.place, `The tag ${quote(tag.name)} is left off ${quote(chain.at(-1))}: ${why}.`);
       refused.add(wanted);
     }

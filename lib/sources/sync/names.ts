@@ -25,7 +25,7 @@ function* ownerTypesIn(state: State): Generator<string> {
 }
 
 /** Our names for the tags, people and collections that an import mentions. What does not exist yet is created. */
-export class Names {
+export class NameResolver {
   /** These changes create each entity with only its name, so that entities can refer to one another in any order. */
   readonly creations: Change[] = [];
   private readonly spellings = new Map<EntityKind, Spellings>();
@@ -43,7 +43,7 @@ export class Names {
   /** Our spelling of a name. Nothing is created. */
   spell(kind: EntityKind, { name, place }: Mention, isExact = false): string | undefined {
     const valid = this.report.checked(validName, name, kind, place);
-    return valid && this.spellingsOf(kind).settle(valid, place, isExact);
+    return valid && this.spellingsOf(kind).resolve(valid, place, isExact);
   }
 
   person(kind: 'user' | 'group' | 'role', mention: Mention, isExact = false): string | undefined {
@@ -110,7 +110,7 @@ export class Names {
     }
     this.ownerTypes ??= new Spellings(this.report, (name) => `type of owner ${quote(name)}`, ownerTypesIn(this.state));
     const valid = this.report.checked(validName, type, 'owner', place);
-    return valid && this.ownerTypes.settle(valid, place);
+    return valid && this.ownerTypes.resolve(valid, place);
   }
 
   owner(mention: OwnerMention): Item | undefined {

@@ -21,12 +21,12 @@ function columnsFor(node: SourceNode | undefined, old: readonly ColumnDef[] = []
   const named = [...(node?.columns.keys() ?? [])];
   const leads = node?.hasAllColumns && named.some((name) => !own.has(name));
   const columns = [...new Set(leads ? [...named, ...own.keys()] : [...own.keys(), ...named])].map((name) => {
-    const { dataType, isFirm, engineId } = node?.columns.get(name) ?? {};
+    const { dataType, overridesType, engineId } = node?.columns.get(name) ?? {};
     const column = own.get(name);
     return {
       name,
       ...column,
-      dataType: isFirm ? (dataType ?? column?.dataType) : (column?.dataType ?? dataType),
+      dataType: overridesType ? (dataType ?? column?.dataType) : (column?.dataType ?? dataType),
       // A column that has gone loses its id, which a rebuilt table gives to another.
       engineId: node?.engineId === undefined ? column?.engineId : engineId,
     };

@@ -3,9 +3,9 @@ import type { Change } from '../../model/change';
 import type { DataObject, State } from '../../model/state';
 import type { Area, Inventory } from '../inventory';
 import { warnOfNewNames, warnOfNewSources } from './warnings';
-import { Entities } from './entities';
-import { settleLocks } from './locks';
-import { Names } from './names';
+import { EntityChanges } from './entities';
+import { enforceLocks } from './locks';
+import { NameResolver } from './names';
 import { ObjectChanges } from './objects';
 import { Policies } from './policies';
 import { readViews } from './reads';
@@ -35,7 +35,7 @@ export class Pass {
   readonly tree: Tree;
   /** Every source lists what exists. */
   readonly isSure: boolean;
-  private readonly entities: Entities;
+  private readonly entities: EntityChanges;
   private readonly policies: Policies;
   private policyChanges: Change[] = [];
   private readonly unchanged = new Set<DataObject>();
@@ -47,7 +47,7 @@ export class Pass {
     settings: SyncSettings,
   ) {
     const report = new SyncReport(parts.flatMap(({ inventory }) => inventory.notes));
-    const names = new Names(state, report);
+    const names = new NameResolver(state, report);
     const shared = { ...settings, state, report, names, tagging: new Tagging(state, names, report) };
     const withdrawals = new Withdrawals(parts);
     // Of files under one name, one that cannot be read in full may be the one that gave a thing.
@@ -59,7 +59,7 @@ export class Pass {
     this.run = runIn('objects');
     this.tree = new Tree(this.run);
     this.isSure = parts.every(({ inventory }) => inventory.listsObjects);
-    this.entities = new Entities(runIn('people'), runIn('collections'));
+    this.entities = new EntityChanges(runIn('people'), runIn('collections'));
     this.policies = new Policies(runIn('policies'), this.tree);
   }
 
@@ -84,7 +84,7 @@ export class Pass {
 
   *changes(dropMissing: boolean): Task<PassResult> {
     const { run, tree, isSure, unchanged } = this;
-    const unlocking = settleLocks(run, tree);
+    const unlocking = enforceLocks(run, tree);
     const report = run.report.copy();
     const objects = new ObjectChanges({ ...run, report }, tree, { dropMissing, isSure, unchanged });
     yield* objects.make();

@@ -20,7 +20,7 @@ import {
   tagTextOf,
 } from '../../model/origins';
 import { compact, distinct, type Mapping, quote } from '../../model/values';
-import type { Holder } from './kept/holds';
+import type { ItemHolder } from './kept/holds';
 import type { SyncContext } from './context';
 import type { DesiredState } from './desired-state';
 
@@ -50,7 +50,7 @@ class ItemSources {
     }
   }
 
-  grant({ list }: DesiredState, holder: Holder): void {
+  grant({ list }: DesiredState, holder: ItemHolder): void {
     const read = new Set<string>();
     for (const { item, source, isPassing } of list) {
       const key = keyOf(item);
@@ -101,7 +101,7 @@ function tagTexts({ state }: SyncContext, items: readonly Item[] | undefined): s
   return texts.length > 0 ? texts : undefined;
 }
 
-export interface Reconciling<Def> extends Holder {
+export interface Reconciling<Def> extends ItemHolder {
   /** The current definition, if there is one. */
   readonly old?: Def;
   /** The next definition's fields that have no origin, such as its name and its columns. Its `reads` are those that may stay. */

@@ -4,7 +4,7 @@ import { foldCase } from '../spellings';
 import type { SyncReport } from './report';
 
 /** The names that differ from another of them only in letter case. */
-export function twinsAmong(names: Iterable<string>): Set<string> {
+export function caseVariantsAmong(names: Iterable<string>): Set<string> {
   const alike = new Map<string, string[]>();
   for (const name of new Set(names)) append(alike, foldCase(name), name);
   return new Set([...alike.values()].filter((group) => group.length > 1).flat());
@@ -35,11 +35,11 @@ export class Spellings {
     const alike = this.byFold.get(foldCase(name)) ?? [];
     const others = alike.filter((other) => other !== name);
     if (others.length > 0 && (isExact || others.length < alike.length)) {
-      const twins = listed(others.map(quote));
+      const caseVariants = listed(others.map(quote));
       this.report.tell(
         'warning',
         place,
-        `The ${this.label(name)} is kept apart from ${twins}, which differs only in letter case.`,
+        `The ${this.label(name)} is kept apart from ${caseVariants}, which differs only in letter case.`,
       );
     } else if (others.length > 0) {
       if (others.length === 1)
@@ -55,7 +55,7 @@ export class Spellings {
   }
 
   /** The one name that this stands for. One that could be several is skipped. */
-  settle(name: string, place: string, isExact = false): string | undefined {
+  resolve(name: string, place: string, isExact = false): string | undefined {
     const names = this.candidates(name, place, isExact);
     if (names.length === 1) return names[0];
     const which = `it could be ${names.map(quote).join(' or ')}, which differ only in letter case`;

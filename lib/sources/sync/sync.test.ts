@@ -241,16 +241,16 @@ describe('names that differ only in letter case', () => {
   });
 
   const live = inventoryOf('postgresql', 'pg', { [`${T}.email`]: {}, [`${T}.EMAIL`]: {}, 'c.s.T': {} });
-  const twins = imported(world, live);
+  const caseVariants = imported(world, live);
 
   it('are kept apart, with a warning, where a database has both', () => {
-    expect(thingIn(twins.state, T).columns.map(({ name }) => name)).toEqual(['id', 'email', 'EMAIL']);
-    expect(said(twins)).toContainEqual(expect.stringMatching(/^warning .*"c.s.T" is kept apart from "t"/));
-    expect(imported(twins.state, live).changes).toEqual([]);
+    expect(thingIn(caseVariants.state, T).columns.map(({ name }) => name)).toEqual(['id', 'email', 'EMAIL']);
+    expect(said(caseVariants)).toContainEqual(expect.stringMatching(/^warning .*"c.s.T" is kept apart from "t"/));
+    expect(imported(caseVariants.state, live).changes).toEqual([]);
   });
 
   it('tag every column that could be meant, and no table', () => {
-    const result = imported(twins.state, sheet({ [`${T}.Email`]: { tags: ['pii'] } }));
+    const result = imported(caseVariants.state, sheet({ [`${T}.Email`]: { tags: ['pii'] } }));
     expect([tagsOn(result.state, `${T}.email`), tagsOn(result.state, `${T}.EMAIL`)]).toEqual([['pii'], ['pii']]);
     const two = apply(
       world,

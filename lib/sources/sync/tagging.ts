@@ -3,12 +3,12 @@ import { tagUses } from '../../engine';
 import { name as validName } from '../../model/definitions/fields';
 import { isRefusal } from '../../model/faults';
 import { remember } from '../../model/maps';
-import { Place } from '../../model/place';
+import { InputNode } from '../../model/input-node';
 import { type Id, nameOf, type State, type Tag } from '../../model/state';
 import { walk } from '../../model/tree';
 import { quote } from '../../model/values';
 import type { TagMention } from '../inventory';
-import type { Names } from './names';
+import type { NameResolver } from './names';
 import type { SyncReport } from './report';
 import { Spellings } from './spellings';
 import type { DesiredState } from './desired-state';
@@ -24,7 +24,7 @@ function* valuesInUse(state: State): Generator<{ tag: Id; value?: string }> {
 
 /** Why the tag cannot be assigned so, in the words that a form would get. */
 function faultOf(tag: Tag, value: string | undefined): string {
-  const node = new Place();
+  const node = new InputNode();
   if (value === undefined) checkBare(tag, node);
   else checkValue(tag, value, node);
   try {
@@ -44,7 +44,7 @@ export class Tagging {
 
   constructor(
     private readonly state: State,
-    private readonly names: Names,
+    private readonly names: NameResolver,
     private readonly report: SyncReport,
   ) {}
 
@@ -69,7 +69,7 @@ export class Tagging {
     if (!valid) return undefined;
     const known = this.valuesOf(tag);
     const isListed = this.state.tags.byName.get(tag)?.allowedValues !== undefined;
-    return isListed && known.like(valid).length === 0 ? valid : known.settle(valid, place);
+    return isListed && known.like(valid).length === 0 ? valid : known.resolve(valid, place);
   }
 
   private valuesOf(tag: string): Spellings {

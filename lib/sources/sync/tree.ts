@@ -15,13 +15,13 @@ import { linkTo } from './entities';
 import { PARENT, unlistedMark } from './marks';
 import type { DesiredView } from './reads';
 import type { SyncContext } from './context';
-import { Spellings, twinsAmong } from './spellings';
+import { Spellings, caseVariantsAmong } from './spellings';
 import { DesiredState } from './desired-state';
 
 export interface NamedColumn {
   dataType?: string;
   /** Its type comes from a source that lists objects, and replaces the one that is there. */
-  isFirm?: boolean;
+  overridesType?: boolean;
   /** A source that says what exists has it, and not only a sheet. */
   isListed?: boolean;
   /** A source's list of all the columns has it. */
@@ -64,7 +64,7 @@ export const hasColumn = ({ columns, hasAllColumns }: SourceNode, name: string):
 export const isNewTo = ({ desired }: SourceNode, sourceNames: readonly string[]): boolean =>
   !desired.list.some(({ item, source, isPassing }) => item === ITSELF && !isPassing && sourceNames.includes(source));
 
-const NO_TWINS: ReadonlySet<string> = new Set();
+const NO_VARIANTS: ReadonlySet<string> = new Set();
 
 const otherCase = (ours: string, theirs = ours): string | undefined =>
   ours !== normalize(theirs) && foldCase(ours) === foldCase(theirs) ? normalize(theirs) : undefined;
@@ -83,11 +83,11 @@ export class Tree {
 
   *read(inventory: Inventory, source: string): Generator<void> {
     const paths = inventory.isExact ? Array.from(inventory.objects.values(), ({ path }) => lineage(path)) : [];
-    const twins = twinsAmong(paths.flat());
+    const caseVariants = caseVariantsAmong(paths.flat());
     const named = new Set<SourceNode>();
     const nodes = new Map<string, SourceNode>();
     for (const [theirs, object] of inventory.objects) {
-      const chain = this.nodesFor(object, twins);
+      const chain = this.nodesFor(object, caseVariants);
       for (const { desired } of chain.filter((each) => !named.has(each)))
         desired.add(ITSELF, source, object.place, !inventory.listsObjects);
       for (const each of chain) {
@@ -152,7 +152,11 @@ export class Tree {
   }
 
   /** Our names for the objects on a path, with those that exist. It is undefined if a part is skipped. */
-  spell(path: ObjectPath, place: string, twins = NO_TWINS): Pick<SourceNode, 'fullName' | 'existing'>[] | undefined {
+  spell(
+    path: ObjectPath,
+    place: string,
+    caseVariants = NO_VARIANTS,
+  ): Pick<SourceNode, 'fullName' | 'existing'>[] | undefined {
     const { state, report } = this.run;
     if (path.schemas.length > LIMITS.schemaDepth)
       return report.skip(
@@ -160,7 +164,7 @@ export class Tree {
         `${quote(formatName(path))} is left out: it nests more than ${LIMITS.schemaDepth} schemas.`,
       );
     const parts = [path.catalog, ...path.schemas, ...(path.leaf === undefined ? [] : [path.leaf])];
-    const theirs = twins.size > 0 ? lineage(path) : [];
+    const theirs = caseVariants.size > 0 ? lineage(path) : [];
     const chain: Pick<SourceNode, 'fullName' | 'existing'>[] = [];
     for (const [depth, given] of parts.entries()) {
       const above = chain.at(-1);
@@ -168,7 +172,7 @@ export class Tree {
       const siblings = above ? above.existing?.children : state.catalogs;
       const level = this.levelAt(prefix, siblings);
       const valid = report.checked(validName, given, 'object', place);
-      const part = valid && level.settle(valid, place, twins.has(theirs[depth] ?? ''));
+      const part = valid && level.resolve(valid, place, caseVariants.has(theirs[depth] ?? ''));
       if (!part) {
         for (const like of level.like(given)) this.unread.add(prefix + quotePart(like));
         return undefined;
@@ -187,8 +191,8 @@ export class Tree {
     });
   }
 
-  private nodesFor({ path, place }: SourceObject, twins: ReadonlySet<string>): SourceNode[] {
-    return (this.spell(path, place, twins) ?? []).map(({ fullName, existing }, depth) => {
+  private nodesFor({ path, place }: SourceObject, caseVariants: ReadonlySet<string>): SourceNode[] {
+    return (this.spell(path, place, caseVariants) ?? []).map(({ fullName, existing }, depth) => {
       const type = existing?.type ?? (depth === 0 ? 'CATALOG' : depth <= path.schemas.length ? 'SCHEMA' : undefined);
       return remember(this.nodes, fullName, () => ({
         fullName,
@@ -246,7 +250,7 @@ export class Tree {
     const label = (name: string): string => `column ${quote(columnName(node.fullName, name))}`;
     const known = [...(node.existing?.columns.map(({ name }) => name) ?? []), ...node.columns.keys()];
     const spellings = new Spellings(report, label, known);
-    const twins = inventory.isExact ? twinsAmong(columns.keys()) : NO_TWINS;
+    const caseVariants = inventory.isExact ? caseVariantsAmong(columns.keys()) : NO_VARIANTS;
     const fillColumn = (name: string, column: SourceColumn): void => {
       const named = remember(node.columns, name, (): NamedColumn => ({}));
       named.isListed ||= inventory.listsObjects;
@@ -256,7 +260,7 @@ export class Tree {
       else if (hasAllColumns) named.isSeen = true;
       if (column.dataType?.trim() && named.dataType === undefined) {
         named.dataType = report.checked(text, column.dataType, 'data type', column.place);
-        named.isFirm = inventory.listsObjects;
+        named.overridesType = inventory.listsObjects;
       }
       node.desired.add({ list: 'columns', ref: name }, source, column.place, !inventory.listsObjects);
       node.desired.describe(report, column, source, name);
@@ -265,7 +269,7 @@ export class Tree {
     for (const column of columns.values()) {
       const { place } = column;
       const valid = report.checked(validName, column.name, 'column', place);
-      const names = valid ? spellings.candidates(valid, place, twins.has(valid)) : [];
+      const names = valid ? spellings.candidates(valid, place, caseVariants.has(valid)) : [];
       // A tag on a column opens nothing, so to give it to all of them is the reading with less access.
       if (names.length > 1)
         report.tell(

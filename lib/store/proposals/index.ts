@@ -4,13 +4,13 @@ import type { DraftHead } from '../../changes/draft';
 import { planToken } from '../../changes/plan-token';
 import {
   alreadyClosed,
-  type Asked,
-  type Opened,
-  type Pending,
+  type ProposalInput,
+  type VisibleProposal,
+  type PendingProposal,
   pendingIn,
   type Proposal,
   readRequest,
-  standingOf,
+  statusOf,
 } from '../../changes/proposals';
 import { runInSlices } from '../../changes/slices';
 import { restore } from '../../changes/undo';
@@ -177,7 +177,7 @@ export class Proposals {
     actor: Actor,
     live: Member,
     proposal: Proposal,
-    { writer, first, changes }: Pending,
+    { writer, first, changes }: PendingProposal,
     comment: string,
   ): Promise<Snapshot> {
     const { id, message, request } = proposal;
@@ -207,12 +207,12 @@ export class Proposals {
   /** Gives its id. A dry run makes every check, stores nothing and gives 0. */
   private async create(
     { metalakeId, state, user }: Member,
-    asked: Pick<Asked, 'changes' | 'request'>,
+    asked: Pick<ProposalInput, 'changes' | 'request'>,
     fields: Pick<Prisma.ProposalCreateManyInput, 'message' | 'reason'> & Partial<Prisma.ProposalCreateManyInput>,
     dryRun = false,
   ): Promise<number> {
     await loadSqlParser();
-    const standing = await runInSlices(standingOf(state, { id: 0, proposer: user, ...asked }, Date.now()));
+    const standing = await runInSlices(statusOf(state, { id: 0, proposer: user, ...asked }, Date.now()));
     if (standing.lapsed !== undefined) throw new Refusal('invalid', standing.lapsed);
     const changes = JSON.stringify(asked.changes);
     if (Buffer.byteLength(changes) > LIMITS.proposalBytes)
@@ -249,13 +249,13 @@ export class Proposals {
     return { ...live, user };
   }
 
-  private async stillOpen(actor: Actor, live: Snapshot, id: number): Promise<Opened> {
+  private async stillOpen(actor: Actor, live: Snapshot, id: number): Promise<VisibleProposal> {
     const opened = await this.seenBy(actor, live).one(id);
     if (opened.proposal.outcome) throw alreadyClosed(opened.proposal.outcome);
     return opened;
   }
 
-  private async toDecide(actor: Actor, live: Snapshot, id: number, verb: string): Promise<Opened> {
+  private async toDecide(actor: Actor, live: Snapshot, id: number, verb: string): Promise<VisibleProposal> {
     const opened = await this.stillOpen(actor, live, id);
     if (opened.part === 'approver') return opened;
     const why = opened.part === 'proposer' ? 'what you sent yourself' : 'this';

@@ -1,5 +1,5 @@
 import { loadSqlParser, type Rights } from '../../changes';
-import { type Opened, partIn, type Proposal, type ProposalsSeen, standingOf } from '../../changes/proposals';
+import { type VisibleProposal, roleIn, type Proposal, type ProposalsSeen, statusOf } from '../../changes/proposals';
 import { runInSlices } from '../../changes/slices';
 import { epochOf } from '../../engine';
 import type { Change } from '../../model/change';
@@ -12,7 +12,7 @@ import { headOf, type HeadRow, OPEN } from './rows';
 
 const MARKS = { id: true, authorId: true, until: true } as const;
 type Marks = Pick<HeadRow, keyof typeof MARKS>;
-type Remade = Required<Omit<Opened, 'part'>>;
+type Remade = Required<Omit<VisibleProposal, 'part'>>;
 
 const remade = new WeakMap<State, Map<string, Promise<Remade>>>();
 
@@ -31,7 +31,7 @@ export class ProposalReader implements ProposalsSeen {
   ) {}
 
   /** Every tab polls this, so it reads only what tells whether the memory of each proposal still holds. */
-  async open(): Promise<Opened[]> {
+  async open(): Promise<VisibleProposal[]> {
     const id = this.rights.user?.id;
     if (id === undefined) return [];
     // Most people could approve nothing, and need not wait for the proposals of others to be made anew.
@@ -40,7 +40,7 @@ export class ProposalReader implements ProposalsSeen {
     const rows = await this.database.use((prisma) =>
       prisma.proposal.findMany({ where, select: MARKS, orderBy: { id: 'asc' } }),
     );
-    const seen: Opened[] = [];
+    const seen: VisibleProposal[] = [];
     for (const row of rows) {
       const opened = this.withPart(await this.remade(row));
       if (opened) seen.push(opened);
@@ -68,7 +68,7 @@ export class ProposalReader implements ProposalsSeen {
     });
   }
 
-  async one(id: number): Promise<Opened> {
+  async one(id: number): Promise<VisibleProposal> {
     const where = { metalakeId: this.live.metalakeId, id };
     const row = await this.database.use((prisma) => prisma.proposal.findFirst({ where, omit: { changes: true } }));
     const opened = row && this.withPart(row.status === OPEN ? await this.remade(row) : { proposal: headOf(row) });
@@ -82,8 +82,8 @@ export class ProposalReader implements ProposalsSeen {
     return (this.resetUsers ??= this.database.use((prisma) => recentlyReset(prisma, metalakeId, this.now)));
   }
 
-  private withPart({ proposal, standing }: Omit<Opened, 'part'>): Opened | undefined {
-    const part = partIn(this.rights, proposal, standing);
+  private withPart({ proposal, standing }: Omit<VisibleProposal, 'part'>): VisibleProposal | undefined {
+    const part = roleIn(this.rights, proposal, standing);
     return part && { proposal, standing, part };
   }
 
@@ -99,7 +99,7 @@ export class ProposalReader implements ProposalsSeen {
       if (!row) throw missing(id);
       await loadSqlParser();
       const [proposal, changes] = [headOf(row), JSON.parse(row.changes) as Change[]];
-      return { proposal, standing: await runInSlices(standingOf(state, { ...proposal, changes, reset }, now)) };
+      return { proposal, standing: await runInSlices(statusOf(state, { ...proposal, changes, reset }, now)) };
     };
     return remember(known, key, () =>
       work().catch((error: unknown) => {

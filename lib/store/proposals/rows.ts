@@ -1,4 +1,4 @@
-import type { Outcome, Proposal } from '../../changes/proposals';
+import type { ProposalOutcome, Proposal } from '../../changes/proposals';
 import { Refusal, type Need } from '../../model/faults';
 import type { User } from '../../model/state';
 import type { Transaction } from '../database';
@@ -28,7 +28,7 @@ export function headOf(row: HeadRow): Proposal {
         : undefined,
     outcome: isClosed
       ? {
-          status: row.status as Outcome['status'],
+          status: row.status as ProposalOutcome['status'],
           by: { id: closedById, name: closedBy },
           at: closedAt.getTime(),
           comment: row.comment ?? undefined,
@@ -48,7 +48,7 @@ export async function updateOpen(
   if (count === 0) throw new Refusal('stale', 'Someone else has just decided or withdrawn this. Look at it again.');
 }
 
-export const closing = (status: Outcome['status'], by: User, comment = ''): Partial<HeadRow> => ({
+export const closing = (status: ProposalOutcome['status'], by: User, comment = ''): Partial<HeadRow> => ({
   status,
   closedBy: by.name,
   closedById: by.id,

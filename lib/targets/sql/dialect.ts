@@ -5,7 +5,7 @@ import type { NamedMask } from '../../model/vocabulary';
  * What an expression can do with a type. A `label` (an enum, a UUID) compares as its text, but takes no text mask.
  * An `instant` is a timestamp with a time zone. An `other` can only be tested for NULL.
  */
-export type Kind =
+export type SqlKind =
   'text' | 'label' | 'integer' | 'decimal' | 'float' | 'boolean' | 'date' | 'timestamp' | 'instant' | 'other';
 
 /** A column as the engine has it. */
@@ -13,13 +13,13 @@ export interface EngineColumn {
   readonly name: string;
   /** In the engine's own words, fit to follow `CAST(… AS`. */
   readonly type: string;
-  readonly kind: Kind;
+  readonly kind: SqlKind;
 }
 
 /** SQL that needs no brackets around it. */
 export interface Typed {
   readonly sql: string;
-  readonly kind: Kind | 'null';
+  readonly kind: SqlKind | 'null';
 }
 
 /** The engine cannot do this as it is meant. The message is a clause, such as `it compares text with a number`. */

@@ -7,7 +7,7 @@ import { type Dialect, type EngineColumn, Inexpressible, type Typed } from './di
 import { familyOf, literalAs } from './kinds';
 import { Printer } from './printer';
 
-export type { Dialect, EngineColumn, Kind } from './dialect';
+export type { Dialect, EngineColumn, SqlKind } from './dialect';
 
 export interface Printed {
   /** Always safe to use: with a `problem`, a filter is false and a mask is NULL. */

@@ -23,9 +23,10 @@ export class CandidatePolicies {
     const mayDiffer = (policy: SystemPolicy, other: State): boolean =>
       other.policies.byId.get(policy.id) !== policy ||
       [policy.subjects, policy.except].some(
-        (party) =>
-          (party.owners.length > 0 && ownersMove) ||
-          (peopleMove && principalDiff.differ(principalDiff.old.members(party), principalDiff.now.members(party))),
+        (subjects) =>
+          (subjects.owners.length > 0 && ownersMove) ||
+          (peopleMove &&
+            principalDiff.differ(principalDiff.old.members(subjects), principalDiff.now.members(subjects))),
       );
     const opening = engineOf(after).root.policyIndex.policies.filter(
       (policy) => opens(policy) && mayDiffer(policy, before),

@@ -1,7 +1,7 @@
 import type { Assignment, State } from '../../../model/state';
 import { findObject } from '../../../model/tree';
 import { NONE } from '../../resolve/objects';
-import { Forest } from '../../workspace/forest';
+import { MutableTree } from '../../workspace/tree';
 import { columnVersions, type ObjectDiff } from '../object-diff';
 import { differ } from '../differences';
 
@@ -16,7 +16,7 @@ export function withoutDelegatedChanges({ before, after, differing }: ObjectDiff
     const [was, is] = [delegatedAmong(before, old?.tags), delegatedAmong(before, now.tags)];
     return differ(was, is) ? { ...now, tags: [...now.tags.filter((tag) => !is.includes(tag)), ...was] } : now;
   };
-  const forest = new Forest(after.catalogs);
+  const forest = new MutableTree(after.catalogs);
   // Parents come first, so a parent is never put back over a child that was restored already.
   for (const { old, now } of differing) {
     if (!now) continue;

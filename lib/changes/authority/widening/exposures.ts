@@ -17,7 +17,7 @@ import { reachable, remember } from '../../../model/maps';
 import type { DataObject, State, SystemPolicy } from '../../../model/state';
 import { distinct } from '../../../model/values';
 import { hasColumns, LEAF_TYPES, type NodeType, readActionOf } from '../../../model/vocabulary';
-import { hypothetical, siteAt, UNTAGGED } from './pairs';
+import { hypothetical, contextAt, UNTAGGED } from './pairs';
 
 /** A restriction on something that a view reads, which nothing clears. */
 export interface Exposure {
@@ -62,7 +62,7 @@ export class Exposures {
   private own(view: DataObject): Exposure[] {
     if (!view.reads) return [];
     const { state, people } = this;
-    const { filters } = siteAt(state, view.fullName, view).matches;
+    const { filters } = contextAt(state, view.fullName, view).matches;
     const existing = new Map(sourcesOf(engineOf(state), view).map((source) => [source.object.fullName, source]));
     const exposures: Exposure[] = [];
     for (const { object: source, columns: named } of view.reads) {
@@ -88,7 +88,7 @@ export class Exposures {
 
   private onNewLeaf(fullName: string): readonly Match[] {
     const ofType = (type: NodeType): Match[] => {
-      const context = siteAt(this.state, fullName, hypothetical(type));
+      const context = contextAt(this.state, fullName, hypothetical(type));
       return [...this.onLeaf(context, type), ...(hasColumns(type) ? this.onColumn(context, type) : [])];
     };
     return remember(this.newLeaves, fullName, () => distinct(LEAF_TYPES.flatMap(ofType)));
@@ -103,7 +103,7 @@ export class Exposures {
   }
 
   private among(policyGroups: Matches, type: NodeType): readonly Match[] {
-    const byBlocs = remember(this.restrictions, type, () => new Map<Matches, readonly Match[]>());
-    return remember(byBlocs, policyGroups, () => restrictionsOf(policyGroups, type));
+    const byMatches = remember(this.restrictions, type, () => new Map<Matches, readonly Match[]>());
+    return remember(byMatches, policyGroups, () => restrictionsOf(policyGroups, type));
   }
 }

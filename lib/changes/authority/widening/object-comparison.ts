@@ -9,7 +9,7 @@ import { demandLifting } from './lifting';
 import { demandGains, essential, type Gain, hasFull } from './gains';
 import { demandUndenying } from './grants';
 import { columnsByName, reusedColumnNames, readsOtherColumns, type NameReuse } from './names';
-import { columnsOf, type ObjectPair, siteAt } from './pairs';
+import { columnsOf, type ObjectPair, contextAt } from './pairs';
 import { allowsGained, grantsOver, ownersGained, unmatched } from './relocation';
 import { outcomesGained } from './matches';
 import { type LostExposure, ViewDiff } from './views';
@@ -80,7 +80,7 @@ export class ObjectComparison {
   /** A renamed leaf is compared with itself, under all that stands above it on either side. */
   move({ old, now }: Move): void {
     const { before, after } = this.diff;
-    const contexts = [siteAt(before, old.fullName, old), siteAt(after, now.fullName, now)] as const;
+    const contexts = [contextAt(before, old.fullName, old), contextAt(after, now.fullName, now)] as const;
     const [was, is] = [grantsOver(before, old.fullName), grantsOver(after, now.fullName)];
     for (const rule of unmatched(was, is)) if (rule.effect === 'DENY') demandUndenying(this.demands, before, rule);
     const known = [...allowsGained(now.type, was, is, this.policyDiff), ...ownersGained(contexts, this.policyDiff)];
@@ -92,7 +92,7 @@ export class ObjectComparison {
     const { demands, policyDiff } = this;
     const { before, after } = this.write;
     const { old, now, isRenamed } = reuse;
-    const contexts = [siteAt(before, old.fullName, old), siteAt(after, now.fullName, now)] as const;
+    const contexts = [contextAt(before, old.fullName, old), contextAt(after, now.fullName, now)] as const;
     const [was, is] = [grantsOver(before, old.fullName), grantsOver(after, now.fullName)];
     // A rule that the former holder came under by moving to another schema never stood on the name.
     const guardedName = (place?: string): boolean => place === old.fullName || inScope(place, now.fullName);

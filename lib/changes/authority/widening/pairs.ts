@@ -38,7 +38,7 @@ const unchanged = (shape: ObjectShape): ObjectPair => ({ old: shape, now: shape,
 const NEW_LEAVES = LEAF_TYPES.map((type) => unchanged(hypothetical(type)));
 
 /** The site that a leaf would have under this name. The schemas that it lacks are taken to be bare. */
-export function siteAt(state: State, fullName: string, leaf: ResourceAttributes): ResourceContext {
+export function contextAt(state: State, fullName: string, leaf: ResourceAttributes): ResourceContext {
   const engine = engineOf(state);
   const enter = (above: ContextNode, name: string, depth: number): ContextNode =>
     engine.locate(name)?.context ?? above.child(hypothetical(depth === 0 ? 'CATALOG' : 'SCHEMA', name));

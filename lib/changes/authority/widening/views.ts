@@ -53,8 +53,8 @@ export class ViewDiff {
     }
     for (const { old, now } of differing) {
       if (old || !now?.reads || !hasFilter(after, now.fullName)) continue;
-      const born = this.now.of({ ...bare(now, before), reviewed: now.reviewed });
-      found.push(this.lost(now, born, this.now.of(now), after, undefined));
+      const bareExposures = this.now.of({ ...bare(now, before), reviewed: now.reviewed });
+      found.push(this.lost(now, bareExposures, this.now.of(now), after, undefined));
       yield;
     }
     return found.flat();

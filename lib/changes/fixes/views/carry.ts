@@ -20,14 +20,14 @@ import { apply } from '../../apply';
 import { few, type Fix, type Left } from '../fix';
 import { Correspondence } from './correspondence';
 import { keyOf, placeOf, reviewing, viewsBehind } from './review';
-import { heldBy, momentsFor, standingAt, standsAsWidely } from './standing';
+import { restrictedUsers, momentsFor, restrictionsAt, restrictsAsWidely } from './restrictions';
 import { assignmentsFor, matchingTags } from './tags';
 
 /** What can be done for one view. */
 interface Step {
   readonly changes: readonly Change[];
   /** Why it still would show something of its own sources. */
-  readonly doubt?: string;
+  readonly warning?: string;
 }
 
 const isShown = ({ clearedBy }: SourceRestriction): boolean => !clearedBy;
@@ -85,7 +85,9 @@ function* newError(before: State, after: State, name: string, at: number): Task<
 function* stepFor(state: State, name: string, coversComputed: boolean, at: number): Task<Step> {
   const engine = engineOf(state);
   const view = requireObject(engine, name).object;
-  const shown = momentsFor(state, name, at).flatMap((moment) => standingAt(state, name, moment).under.filter(isShown));
+  const shown = momentsFor(state, name, at).flatMap((moment) =>
+    restrictionsAt(state, name, moment).under.filter(isShown),
+  );
   if (shown.length === 0) return { changes: [] };
   const correspondence = new Correspondence(engine, view, coversComputed);
   const counterparts = new Map(shown.map((each) => [keyOf(each), correspondence.of(each, shown)]));
@@ -98,33 +100,40 @@ function* stepFor(state: State, name: string, coversComputed: boolean, at: numbe
   const tagged = apply(state, tags);
 
   // A restriction is reviewed only if it holds on the view for the same people at every moment.
-  const doubts = new Map([...counterparts].flatMap(([key, { doubt }]) => (doubt ? [[key, doubt]] : [])));
+  const warnings = new Map([...counterparts].flatMap(([key, { warning }]) => (warning ? [[key, warning]] : [])));
   for (const moment of new Set([...momentsFor(state, name, at), ...momentsFor(tagged, name, at)])) {
-    const [was, is] = [standingAt(state, name, moment), standingAt(tagged, name, moment)];
-    const lifted = was.on.find((each) => !standsAsWidely(is, each, each.column));
-    if (lifted) return { changes: [], doubt: `The tags would take ${lifted.policy.name} off ${placeOf(lifted)}.` };
+    const [was, is] = [restrictionsAt(state, name, moment), restrictionsAt(tagged, name, moment)];
+    const lifted = was.on.find((each) => !restrictsAsWidely(is, each, each.column));
+    if (lifted) return { changes: [], warning: `The tags would take ${lifted.policy.name} off ${placeOf(lifted)}.` };
     for (const restriction of was.under.filter(isShown)) {
-      const { places = [], doubt } = counterparts.get(keyOf(restriction)) ?? {};
+      const { places = [], warning } = counterparts.get(keyOf(restriction)) ?? {};
       const { policy } = restriction;
       // The tags of another restriction can make a filter stand on the view, which would clear it unreviewed.
-      if (doubt && policy.type === 'system_row_filter' && heldBy(is, policy) !== heldBy(was, policy))
-        return { changes: [], doubt };
-      if (!doubt && !places.every((place) => standsAsWidely(is, restriction, place?.name)))
-        doubts.set(keyOf(restriction), `${policy.name} would not hold on it for the same people, even with the tags.`);
+      if (
+        warning &&
+        policy.type === 'system_row_filter' &&
+        restrictedUsers(is, policy) !== restrictedUsers(was, policy)
+      )
+        return { changes: [], warning };
+      if (!warning && !places.every((place) => restrictsAsWidely(is, restriction, place?.name)))
+        warnings.set(
+          keyOf(restriction),
+          `${policy.name} would not hold on it for the same people, even with the tags.`,
+        );
     }
   }
   // A pair that names a leaf stands for its columns too, so a doubt about one of them keeps the whole pair back.
-  const doubted = shown.filter((each) => doubts.has(keyOf(each)));
+  const withWarning = shown.filter((each) => warnings.has(keyOf(each)));
   const sure = shown.filter(
     ({ policy, source, column }) =>
       policy.type !== 'system_row_filter' &&
-      !doubted.some(
+      !withWarning.some(
         (other) => other.policy === policy && other.source === source && (column ?? other.column) === other.column,
       ),
   );
   const changes = [...tags, ...(sure.length > 0 ? [reviewing(state, view, sure)] : [])];
   const error = yield* newError(state, apply(state, changes), name, at);
-  return error ? { changes: [], doubt: error } : { changes, doubt: [...doubts.values()][0] };
+  return error ? { changes: [], warning: error } : { changes, warning: [...warnings.values()][0] };
 }
 
 interface Carried {
@@ -144,7 +153,7 @@ function* carrying(start: State, finding: Finding, coversComputed: boolean, at: 
       steps.set(name, step);
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      steps.set(name, { changes: [], doubt: error.faults[0]?.message ?? error.message });
+      steps.set(name, { changes: [], warning: error.faults[0]?.message ?? error.message });
     }
     yield;
   }
@@ -153,7 +162,7 @@ function* carrying(start: State, finding: Finding, coversComputed: boolean, at: 
     const step = steps.get(object);
     const inner = restrictionsShown(state, object, at)[0]?.view.fullName;
     const through = step ? `It reads ${inner}, which stays refused.` : 'It reads views that read one another.';
-    if (inner !== undefined) leaves.push({ object, why: step?.doubt ?? through });
+    if (inner !== undefined) leaves.push({ object, why: step?.warning ?? through });
     yield;
   }
   const changed = [...steps].filter(([, { changes }]) => changes.length > 0);

@@ -9,7 +9,7 @@ export interface Counterpart {
   /** `undefined` is the view itself. */
   readonly places: readonly (Column | undefined)[];
   /** Why it would not be enough that the restriction stands there. */
-  readonly doubt?: string;
+  readonly warning?: string;
 }
 
 const isAlike = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();
@@ -45,14 +45,14 @@ export class Correspondence {
   of(restriction: SourceRestriction, all: readonly SourceRestriction[]): Counterpart {
     const { policy, isOnColumn, source } = restriction;
     if (policy.type === 'system_access_control' && !lists(policy, 'SELECT_VIEW'))
-      return { places: [], doubt: `${policy.name} does not deny SELECT_VIEW, so no tag can make it hold on a view.` };
+      return { places: [], warning: `${policy.name} does not deny SELECT_VIEW, so no tag can make it hold on a view.` };
     const isLeafDenied = all.some((each) => each.policy === policy && each.source === source && !each.isOnColumn);
     if (policy.type === 'system_access_control' && isLeafDenied) return { places: [undefined] };
-    if (this.view.columns.length === 0) return { places: [], doubt: 'It lists no columns.' };
+    if (this.view.columns.length === 0) return { places: [], warning: 'It lists no columns.' };
     if (isOnColumn || policy.type !== 'system_row_filter') return this.ofColumn(restriction);
-    const doubt = this.doubtAbout(policy, source, all);
+    const warning = this.warningFor(policy, source, all);
     // The tag alone would clear a filter, so in doubt it must not be given.
-    return { places: doubt ? [] : [undefined], doubt };
+    return { places: warning ? [] : [undefined], warning };
   }
 
   private ofColumn(restriction: SourceRestriction): Counterpart {
@@ -62,12 +62,12 @@ export class Correspondence {
     const same = view.columns.filter(({ name }) => isAlike(name, column));
     const places = coversComputed ? [...new Set([...same, ...computed])] : same;
     const other = computed.find((each) => !places.includes(each));
-    if (other) return { places, doubt: `Its column ${other.name} may be computed from ${placeOf(restriction)}.` };
+    if (other) return { places, warning: `Its column ${other.name} may be computed from ${placeOf(restriction)}.` };
     if (places.length > 0) return { places };
-    return { places, doubt: `It reads ${placeOf(restriction)}, and may show that under the name of another column.` };
+    return { places, warning: `It reads ${placeOf(restriction)}, and may show that under the name of another column.` };
   }
 
-  private doubtAbout(filter: FilterPolicy, source: DataObject, all: readonly SourceRestriction[]): string | undefined {
+  private warningFor(filter: FilterPolicy, source: DataObject, all: readonly SourceRestriction[]): string | undefined {
     const [missing] = missingColumns(filter, this.view.columns);
     if (missing !== undefined) return `It has no column ${missing}, which ${filter.name} filters on.`;
     const second = all.find((each) => each.policy === filter && each.source !== source)?.source;

@@ -2,28 +2,28 @@ import type { Task } from '../../../engine';
 import { LIMITS } from '../../../model/limits';
 import { append } from '../../../model/maps';
 import { counted, listed, quote } from '../../../model/values';
-import type { Intended, Outcome } from '../../../targets/intended';
+import type { Intended, AudienceAccess } from '../../../targets/intended';
 import type { Dialect } from '../../../targets/sql';
 import { postgresqlDialect } from '../dialect';
 import { type Case, caseOf } from './cases';
 import { hashKeyFor } from './hash-key';
-import { type Held, isUsableLogin } from './held';
-import { type Located, locator } from './locate';
+import { type Installed, isUsableLogin } from './installed';
+import { type LocatedTable, locator } from './locate';
 import { isSchemaMark, isSystemSchema, qualified } from './names';
 import { isHashed, Narrower } from './narrow';
-import type { Note } from './notes';
-import { oddities, shortfalls } from './shortfalls';
+import type { RolloutNote } from './notes';
+import { mismatchNotes, lessAccessNotes } from './table-notes';
 import { userNameSql } from './user-name';
 
 /** One of our tables, with the relation that it stands for. */
-export interface Bound extends Located {
+export interface BoundTable extends LocatedTable {
   readonly cases: readonly Case[];
   readonly needsView: boolean;
 }
 
-export interface Binding {
-  readonly tables: readonly Bound[];
-  readonly notes: readonly Note[];
+export interface BoundTables {
+  readonly tables: readonly BoundTable[];
+  readonly notes: readonly RolloutNote[];
   /** The mapped logins that the database has. */
   readonly logins: readonly string[];
   readonly dialect: Dialect;
@@ -32,20 +32,20 @@ export interface Binding {
 }
 
 /** By oid. What is not found gets a note, and so do two of ours that are one relation, which nobody may then use. */
-function* locateAll({ tables }: Intended, held: Held, notes: Note[]): Task<Map<number, Located>> {
-  const locate = locator(tables, held);
-  const found = new Map<number, Located[]>();
+function* locateAll({ tables }: Intended, installed: Installed, notes: RolloutNote[]): Task<Map<number, LocatedTable>> {
+  const locate = locator(tables, installed);
+  const found = new Map<number, LocatedTable[]>();
   for (const table of tables) {
     const [object, isUsed, located] = [table.fullName, table.outcomes.length > 0, locate(table)];
     const { schema } = typeof located === 'string' ? table : located.relation;
-    if (isSystemSchema(schema) || isSchemaMark(held.schemas.get(schema)?.comment)) {
+    if (isSystemSchema(schema) || isSchemaMark(installed.schemas.get(schema)?.comment)) {
       const message = `The schema ${quote(schema)} is PostgreSQL's or Tagwarden's own, so nobody is granted anything there.`;
       if (isUsed) notes.push({ severity: 'warning', object, message });
     } else if (typeof located !== 'string') append(found, located.relation.oid, located);
     else notes.push({ severity: isUsed ? 'error' : 'warning', object, message: located });
     yield;
   }
-  const byOid = new Map<number, Located>();
+  const byOid = new Map<number, LocatedTable>();
   for (const [oid, [first, ...others]] of found) {
     if (!first) continue;
     byOid.set(oid, others.length === 0 ? first : { ...first, table: { ...first.table, outcomes: [] } });
@@ -58,24 +58,24 @@ function* locateAll({ tables }: Intended, held: Held, notes: Note[]): Task<Map<n
 }
 
 /** Finds each of our tables in the database, and prints its filters and masks for the columns that it really has. */
-export function* bind(intended: Intended, held: Held): Task<Binding> {
-  const notes: Note[] = [];
-  const logins = intended.logins.filter((login) => isUsableLogin(held, login));
-  const gone = intended.logins.filter((login) => !isUsableLogin(held, login));
+export function* bind(intended: Intended, installed: Installed): Task<BoundTables> {
+  const notes: RolloutNote[] = [];
+  const logins = intended.logins.filter((login) => isUsableLogin(installed, login));
+  const gone = intended.logins.filter((login) => !isUsableLogin(installed, login));
   if (gone.length > 0) notes.push({ message: `The database has no login ${listed(gone.map(quote))}.`, logins: gone });
 
-  const key = hashKeyFor(held, logins);
-  const dialect = postgresqlDialect(held.caseCollation, key);
-  const user = userNameSql(held);
-  const narrower = new Narrower(held, intended.logins);
-  const located = yield* locateAll(intended, held, notes);
-  const outcomesOf = (oids: readonly number[]): (readonly Outcome[])[] =>
+  const key = hashKeyFor(installed, logins);
+  const dialect = postgresqlDialect(installed.caseCollation, key);
+  const user = userNameSql(installed);
+  const narrower = new Narrower(installed, intended.logins);
+  const located = yield* locateAll(intended, installed, notes);
+  const outcomesOf = (oids: readonly number[]): (readonly AudienceAccess[])[] =>
     oids.flatMap((oid) => located.get(oid) ?? []).map(({ table }) => table.outcomes);
-  const [tables, guessable]: [Bound[], string[]] = [[], []];
+  const [tables, guessable]: [BoundTable[], string[]] = [[], []];
 
   for (const [oid, one] of located) {
     const { table, relation } = one;
-    const found: Note[] = [];
+    const found: RolloutNote[] = [];
     const listed = narrower.without(table.outcomes, gone);
     const own = narrower.underTakenNames(listed, one);
     if (own !== listed) {
@@ -84,14 +84,14 @@ export function* bind(intended: Intended, held: Held): Task<Binding> {
       found.push({ severity: 'warning', message });
     }
     let shared = own;
-    for (const ancestor of outcomesOf(held.links.ancestorsOf(oid))) shared = narrower.under(shared, ancestor);
-    for (const child of outcomesOf(held.links.descendantsOf(oid))) shared = narrower.limitedAs(shared, child);
+    for (const ancestor of outcomesOf(installed.links.ancestorsOf(oid))) shared = narrower.under(shared, ancestor);
+    for (const child of outcomesOf(installed.links.descendantsOf(oid))) shared = narrower.limitedAs(shared, child);
     if (shared !== own) {
       const message =
         'It shares rows with a parent or child table that gives some logins less, so it gives them less too.';
       found.push({ severity: 'warning', message });
     }
-    let outcomes = narrower.withoutGuessers(shared, relation, located);
+    let outcomes = narrower.withoutHashesForWriters(shared, relation, located);
     if (outcomes !== shared) guessable.push(qualified(relation));
     if (outcomes.length > LIMITS.postgresGrantees) {
       const message = `${qualified(relation)} has ${counted(outcomes.length, 'distinct decision')}, and PostgreSQL holds grants for at most ${counted(LIMITS.postgresGrantees, 'role')} on one table, so nobody gets access to it.`;
@@ -103,7 +103,7 @@ export function* bind(intended: Intended, held: Held): Task<Binding> {
     const needsView = relation.isManageable && cases.some(({ visible, direct }) => direct.length < visible.length);
     const bound = { ...one, cases, needsView };
     tables.push(bound);
-    found.push(...oddities(bound, held), ...cases.flatMap((each) => [...shortfalls(each, intended)]));
+    found.push(...mismatchNotes(bound, installed), ...cases.flatMap((each) => [...lessAccessNotes(each, intended)]));
     for (const note of found) notes.push({ ...note, object: table.fullName });
     yield;
   }
@@ -113,6 +113,7 @@ export function* bind(intended: Intended, held: Held): Task<Binding> {
       message: `HASH gives NULL to logins that can write to the same data, as they could write a guess and read its hash: in ${listed(guessable)}. Take away their right to write, or give them another mask.`,
     });
   }
-  const isKeyed = ({ needsView, cases }: Bound): boolean => needsView && cases.some(({ outcome }) => isHashed(outcome));
+  const isKeyed = ({ needsView, cases }: BoundTable): boolean =>
+    needsView && cases.some(({ outcome }) => isHashed(outcome));
   return { tables, notes, logins, dialect, needsKey: 'table' in key && tables.some(isKeyed) };
 }

@@ -1,22 +1,22 @@
-import type { Outcome } from '../../../targets/intended';
+import type { AudienceAccess } from '../../../targets/intended';
 import { type Dialect, type EngineColumn, type Printed, printFilter, printMask } from '../../../targets/sql';
-import type { Privilege } from './grants';
-import { type HeldColumn, takesRowSecurity, WRITES } from './held';
-import { type Located, ourName } from './locate';
+import type { PgPrivilege } from './grants';
+import { type PgColumn, takesRowSecurity, WRITES } from './installed';
+import { type LocatedTable, ourName } from './locate';
 
-export interface Filter extends Printed {
+export interface PrintedFilter extends Printed {
   /** Those that it names. */
-  readonly columns: readonly HeldColumn[];
+  readonly columns: readonly PgColumn[];
 }
 
 /** One outcome, in the terms of the real table. */
 export interface Case {
-  readonly outcome: Outcome;
-  readonly filter: Filter | undefined;
-  readonly masks: ReadonlyMap<HeldColumn, Printed>;
+  readonly outcome: AudienceAccess;
+  readonly filter: PrintedFilter | undefined;
+  readonly masks: ReadonlyMap<PgColumn, Printed>;
   /** What it reads through the masking view, and what from the table itself. */
-  readonly visible: readonly HeldColumn[];
-  readonly direct: readonly HeldColumn[];
+  readonly visible: readonly PgColumn[];
+  readonly direct: readonly PgColumn[];
   readonly writes: boolean;
 }
 
@@ -25,18 +25,18 @@ export type RoleOf = (one: Case) => string;
 export const usesUser = ({ filter, masks }: Case): boolean => [filter, ...masks.values()].some((sql) => sql?.usesUser);
 
 /** A filter names columns as our catalog does, and is printed with the names that they have now. */
-function filterOf(dialect: Dialect, located: Located, text: string, user: string): Filter {
-  const real = new Map<EngineColumn, HeldColumn>(
+function filterOf(dialect: Dialect, located: LocatedTable, text: string, user: string): PrintedFilter {
+  const real = new Map<EngineColumn, PgColumn>(
     located.columns.map((column) => [
       located.renamed.has(column) ? { ...column, name: ourName(located, column) } : column,
       column,
     ]),
   );
-  const named = new Set<HeldColumn>();
+  const named = new Set<PgColumn>();
   const read = (column: EngineColumn): string => {
-    const held = real.get(column);
-    if (held) named.add(held);
-    return dialect.read(held ?? column);
+    const installed = real.get(column);
+    if (installed) named.add(installed);
+    return dialect.read(installed ?? column);
   };
   const printed = printFilter({ ...dialect, read }, text, [...real.keys()], user);
   const sql = printed.usesUser ? `(${user} IS NOT NULL AND ${printed.sql})` : printed.sql;
@@ -44,13 +44,13 @@ function filterOf(dialect: Dialect, located: Located, text: string, user: string
 }
 
 /** `user` is SQL for the user's name. Where that is NULL, what depends on it gives nothing. */
-export function caseOf(dialect: Dialect, located: Located, outcome: Outcome, user: string): Case {
+export function caseOf(dialect: Dialect, located: LocatedTable, outcome: AudienceAccess, user: string): Case {
   const { relation, columns } = located;
   const filter = outcome.filter === null ? undefined : filterOf(dialect, located, outcome.filter, user);
   const hidden = new Set(outcome.hidden);
-  const isVisible = (column: HeldColumn): boolean => !hidden.has(ourName(located, column));
+  const isVisible = (column: PgColumn): boolean => !hidden.has(ourName(located, column));
   const visible = !outcome.read ? [] : hidden.size === 0 ? columns : columns.filter(isVisible);
-  const masks = new Map<HeldColumn, Printed>();
+  const masks = new Map<PgColumn, Printed>();
   for (const column of outcome.masks.size > 0 ? visible : []) {
     const mask = outcome.masks.get(ourName(located, column));
     if (!mask) continue;
@@ -66,10 +66,10 @@ export function caseOf(dialect: Dialect, located: Located, outcome: Outcome, use
   return { outcome, filter, masks, visible, direct, writes: outcome.write && !isClosed };
 }
 
-const WRITING: readonly Privilege[] = WRITES.map((privilege) => ({ privilege }));
+const WRITING: readonly PgPrivilege[] = WRITES.map((privilege) => ({ privilege }));
 
 /** On the table itself. Always by column, so that a column that is added later is nobody's. */
-export function privilegesOf({ direct, writes }: Case): Privilege[] {
+export function privilegesOf({ direct, writes }: Case): PgPrivilege[] {
   const reads = direct.length > 0 ? [{ privilege: 'SELECT', columns: direct.map(({ name }) => name) }] : [];
   return [...reads, ...(writes ? WRITING : [])];
 }

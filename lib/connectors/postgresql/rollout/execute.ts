@@ -3,7 +3,7 @@ import { isRefusal, Refusal } from '../../../model/faults';
 import { quote } from '../../../model/values';
 import { inDoubt } from '../../../targets/target';
 import { type PostgresSession, sqlStateOf } from '../session';
-import type { Part, Setbacks, Step } from './steps';
+import type { RolloutPart, FailedParts, RolloutStep } from './steps';
 
 export const LOCK_TIMED_OUT = '55P03';
 const OUT_OF_LOCKS = '53200';
@@ -26,7 +26,7 @@ const ADVICE = new Map([
 const GENERAL = /^(08|25|53|57|58)/;
 
 /** Something has gone or changed since the system catalog was read. */
-const OVERTAKEN = /^(3F000|42P01|42703|42704|XX000)$/;
+const CONCURRENT_CHANGE = /^(3F000|42P01|42703|42704|XX000)$/;
 
 const OTHERS_LOCKS = `
   SELECT relation AS oid, virtualtransaction AS holder, mode = 'AccessExclusiveLock' AS "isExclusive" FROM pg_locks
@@ -42,7 +42,7 @@ interface Lock {
 const keyOf = ({ oid, holder }: Lock): string => `${oid} ${holder}`;
 
 /** Changes of membership are never among them, as those carry the revocations. */
-const laterParts = (steps: readonly Step[], failed: Step): Part[] =>
+const laterParts = (steps: readonly RolloutStep[], failed: RolloutStep): RolloutPart[] =>
   steps
     .slice(Math.floor(steps.indexOf(failed) * SHARE_KEPT))
     .flatMap(({ parts }) => parts.filter((part) => !part.startsWith('role ')));
@@ -51,15 +51,15 @@ const laterParts = (steps: readonly Step[], failed: Step): Part[] =>
 export class Execution {
   private readonly retried = new Set<string>();
 
-  /** Without `setbacks`, any failure ends it. What `isUrgent` goes out even if there are locks for only a part of it. */
+  /** Without `failures`, any failure ends it. What `isUrgent` goes out even if there are locks for only a part of it. */
   constructor(
     private readonly session: PostgresSession,
-    private readonly setbacks: Setbacks | undefined,
+    private readonly failures: FailedParts | undefined,
     private readonly isUrgent = false,
   ) {}
 
   /** False if it has undone the steps, and noted why. A failure that cannot be worked round is thrown. */
-  async attempt(steps: readonly Step[]): Promise<boolean> {
+  async attempt(steps: readonly RolloutStep[]): Promise<boolean> {
     if (steps.length === 0) return true;
     const { session } = this;
     const before = await session.query<Lock>(OTHERS_LOCKS);
@@ -76,27 +76,32 @@ export class Execution {
     return true;
   }
 
-  private async recover(step: Step, steps: readonly Step[], error: Refusal, before: readonly Lock[]): Promise<void> {
+  private async recover(
+    step: RolloutStep,
+    steps: readonly RolloutStep[],
+    error: Refusal,
+    before: readonly Lock[],
+  ): Promise<void> {
     const [{ sql }, state] = [step, sqlStateOf(error)];
     const isTooLarge = state === OUT_OF_LOCKS && this.isUrgent;
     const parts = isTooLarge ? laterParts(steps, step) : step.parts;
     const said = [error.message, `It was ${quote(sql)}.`];
     const advice = ADVICE.get(state ?? '') ?? [];
     const refusal = new Refusal(error.kind, [...said, 'Nothing was changed.'].concat(advice).join(' '));
-    if (!this.setbacks || state === undefined || (GENERAL.test(state) && !isTooLarge)) throw refusal;
-    const isOvertaken = OVERTAKEN.test(state) && !this.retried.has(sql);
+    if (!this.failures || state === undefined || (GENERAL.test(state) && !isTooLarge)) throw refusal;
+    const isConcurrentChange = CONCURRENT_CHANGE.test(state) && !this.retried.has(sql);
     this.retried.add(sql);
-    if (!isOvertaken && !this.setbacks.add(parts, said.concat(advice).join(' '))) throw refusal;
+    if (!isConcurrentChange && !this.failures.add(parts, said.concat(advice).join(' '))) throw refusal;
     await this.session.query('ROLLBACK TO attempt');
-    if (state === LOCK_TIMED_OUT) this.setbacks.add(await this.lockedSince(before), LOCKED);
+    if (state === LOCK_TIMED_OUT) this.failures.add(await this.lockedSince(before), LOCKED);
   }
 
   /** A lock that has outlasted one wait would cost another, so all such relations are given up at once. */
-  private async lockedSince(before: readonly Lock[]): Promise<Part[]> {
+  private async lockedSince(before: readonly Lock[]): Promise<RolloutPart[]> {
     const earlier = new Set(before.map(keyOf));
     return (await this.session.query<Lock>(OTHERS_LOCKS))
       .filter((lock) => earlier.has(keyOf(lock)))
-      .map(({ oid, isExclusive }): Part => `${isExclusive ? 'grants' : 'definition'} ${oid}`);
+      .map(({ oid, isExclusive }): RolloutPart => `${isExclusive ? 'grants' : 'definition'} ${oid}`);
   }
 
   async commit(): Promise<void> {

@@ -1,15 +1,15 @@
 import { append, remember } from '../../../model/maps';
-import { type Grant, grantLists, type GrantLists, type Relation, type Schema, WHOLE } from './held';
+import { type PgGrant, grantLists, type GrantLists, type PgRelation, type PgSchema, WHOLE } from './installed';
 import { granteeList, nameList } from './names';
 
 /** A privilege on the whole object, or on some of its columns. */
-export interface Privilege {
+export interface PgPrivilege {
   readonly privilege: string;
   readonly columns?: readonly string[];
 }
 
 /** By role. */
-export type Wanted = ReadonlyMap<string, readonly Privilege[]>;
+export type Wanted = ReadonlyMap<string, readonly PgPrivilege[]>;
 
 /** For each privilege, its columns. */
 type Rights = Map<string, readonly string[]>;
@@ -30,7 +30,7 @@ const NONE: Rights = new Map();
 const JUST_WHOLE = [WHOLE];
 
 /** Nearly every object is as it should be, and counting tells that without building anything. */
-function isInPlace(wanted: Wanted, lists: GrantLists, isChangeable: (grant: Grant) => boolean): boolean {
+function isInPlace(wanted: Wanted, lists: GrantLists, isChangeable: (grant: PgGrant) => boolean): boolean {
   let missing = 0;
   for (const privileges of wanted.values())
     for (const { columns = JUST_WHOLE } of privileges) missing += columns.length;
@@ -53,10 +53,10 @@ function isInPlace(wanted: Wanted, lists: GrantLists, isChangeable: (grant: Gran
 export function regrant(
   on: string,
   wanted: Wanted,
-  object?: Schema | Relation,
+  object?: PgSchema | PgRelation,
   isOurs: (role: string) => boolean = () => true,
 ): string[] {
-  const isChangeable = ({ grantee, grantor }: Grant): boolean =>
+  const isChangeable = ({ grantee, grantor }: PgGrant): boolean =>
     grantor === object?.owner && grantee !== grantor && isOurs(grantee);
   const lists: GrantLists = object ? grantLists(object) : new Map();
   if (isInPlace(wanted, lists, isChangeable)) return [];

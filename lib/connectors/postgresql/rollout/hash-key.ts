@@ -7,7 +7,7 @@ import { listed, quote } from '../../../model/values';
 import { type HashKey, identifier } from '../dialect';
 import type { PostgresSession } from '../session';
 import { regrant, withoutDefaults } from './grants';
-import type { Held, Relation, Role } from './held';
+import type { Installed, PgRelation, PgRole } from './installed';
 import { qualified } from './names';
 import { ownSchema } from './schemas';
 
@@ -20,20 +20,23 @@ const [INNER, OUTER] = [0x36, 0x5c];
 
 const [ONE_TIME_PAD, WRAPPED_KEY] = ["'tagwarden.one_time_pad'", "'tagwarden.wrapped_key'"];
 
-const tableOf = (held: Pick<Held, 'prefix'>): string => qualified({ schema: ownSchema(held), name: TABLE });
+const tableOf = (installed: Pick<Installed, 'prefix'>): string =>
+  qualified({ schema: ownSchema(installed), name: TABLE });
 
 const xored = (key: Buffer, byteAt: (i: number) => number): Buffer =>
   Buffer.from(Array.from({ length: BLOCK_BYTES }, (_, i) => (key[i] ?? 0) ^ byteAt(i)));
 
-export function keyTableIn(held: Pick<Held, 'prefix' | 'schemas' | 'relations'>): Relation | undefined {
-  const schema = ownSchema(held);
-  if (held.schemas.get(schema)?.serves === undefined) return undefined;
-  return [...held.relations.values()].find((one) => one.schema === schema && one.name === TABLE && one.kind === 'r');
+export function keyTableIn(installed: Pick<Installed, 'prefix' | 'schemas' | 'relations'>): PgRelation | undefined {
+  const schema = ownSchema(installed);
+  if (installed.schemas.get(schema)?.serves === undefined) return undefined;
+  return [...installed.relations.values()].find(
+    (one) => one.schema === schema && one.name === TABLE && one.kind === 'r',
+  );
 }
 
-const isInShape = ({ columns }: Relation): boolean => columns.map(({ name }) => name).join() === COLUMNS.join();
+const isInShape = ({ columns }: PgRelation): boolean => columns.map(({ name }) => name).join() === COLUMNS.join();
 
-export async function holdsKey(session: PostgresSession, table: Relation | undefined, key: Buffer): Promise<boolean> {
+export async function holdsKey(session: PostgresSession, table: PgRelation | undefined, key: Buffer): Promise<boolean> {
   if (!table?.isManageable || !isInShape(table)) return false;
   const rows = await session.query<{ digest: Buffer }>(
     `SELECT sha256(${COLUMNS.join(' || ')}) AS digest FROM ${qualified(table)}`,
@@ -57,28 +60,28 @@ export async function sendKey(session: PostgresSession, key: Buffer): Promise<vo
 }
 
 /** The roles that reach the table past its grants and its row security, or whose members can. */
-function canReadKey(role: Role, held: Held): boolean {
-  if (role.name === held.self || role.isSuperuser || role.replicates) return true;
+function canReadKey(role: PgRole, installed: Installed): boolean {
+  if (role.name === installed.self || role.isSuperuser || role.replicates) return true;
   if (['pg_read_server_files', 'pg_execute_server_program'].includes(role.name)) return true;
-  if (role.createsRoles && !held.hasRoleAdministrators) return true;
-  return role.bypassesRowSecurity && held.membersOf('pg_read_all_data').has(role.name);
+  if (role.createsRoles && !installed.hasRoleAdministrators) return true;
+  return role.bypassesRowSecurity && installed.membersOf('pg_read_all_data').has(role.name);
 }
 
 /** Superusers and the target's own login are the engine's administrators, from whom nothing can be kept. */
-export function hashKeyFor(held: Held, logins: readonly string[]): HashKey {
-  if (held.key === 'absent') return { problem: 'the target has no key for HASH' };
-  if (held.publicationsOfAll.length > 0) {
+export function hashKeyFor(installed: Installed, logins: readonly string[]): HashKey {
+  if (installed.key === 'absent') return { problem: 'the target has no key for HASH' };
+  if (installed.publicationsOfAll.length > 0) {
     return {
-      problem: `the publication ${listed(held.publicationsOfAll.map(quote))} is FOR ALL TABLES, and would send the key of HASH to its subscribers. Publish named tables or schemas instead`,
+      problem: `the publication ${listed(installed.publicationsOfAll.map(quote))} is FOR ALL TABLES, and would send the key of HASH to its subscribers. Publish named tables or schemas instead`,
     };
   }
-  const users = new Set(logins.filter((login) => login !== held.self && !held.roles.get(login)?.isSuperuser));
-  const readers = [...held.roles.values()]
-    .filter((role) => canReadKey(role, held))
-    .flatMap(({ name }) => [...held.membersOf(name)].filter((member) => users.delete(member)));
-  if (readers.length === 0) return { table: tableOf(held) };
+  const users = new Set(logins.filter((login) => login !== installed.self && !installed.roles.get(login)?.isSuperuser));
+  const readers = [...installed.roles.values()]
+    .filter((role) => canReadKey(role, installed))
+    .flatMap(({ name }) => [...installed.membersOf(name)].filter((member) => users.delete(member)));
+  if (readers.length === 0) return { table: tableOf(installed) };
   return {
-    problem: `${listed(readers.map(quote))} could read the key of HASH. Leave such a login out of the mapping, or take away what gives it that: membership of ${quote(held.self)} or a superuser, REPLICATION, the server's files, BYPASSRLS with pg_read_all_data, or CREATEROLE before version 16`,
+    problem: `${listed(readers.map(quote))} could read the key of HASH. Leave such a login out of the mapping, or take away what gives it that: membership of ${quote(installed.self)} or a superuser, REPLICATION, the server's files, BYPASSRLS with pg_read_all_data, or CREATEROLE before version 16`,
   };
 }
 
@@ -89,28 +92,29 @@ const padSql = (byte: number): string =>
   `substr(bit_send(key # ${bits(`repeat('${byte.toString(16)}', ${BLOCK_BYTES})`)}), 5)`;
 
 /** The statements that make the table what it should be. Where `held.key` is not in place, `sendKey` must come first. */
-export function defineKeyTable(held: Held): string[] {
-  const name = tableOf(held);
-  const found = keyTableIn(held);
+export function defineKeyTable(installed: Installed): string[] {
+  const name = tableOf(installed);
+  const found = keyTableIn(installed);
   const kept = found && isInShape(found) ? found : undefined;
   const unwrapped = [ONE_TIME_PAD, WRAPPED_KEY].map((setting) => bits(`current_setting(${setting})`)).join(' # ');
-  const isTrusted = (role: string): boolean => role === held.self || Boolean(held.roles.get(role)?.isSuperuser);
+  const isTrusted = (role: string): boolean =>
+    role === installed.self || Boolean(installed.roles.get(role)?.isSuperuser);
   const made = kept
     ? [
         ...kept.policies.map((policy) => `DROP POLICY ${identifier(policy.name)} ON ${name}`),
         ...regrant(`TABLE ${name}`, new Map(), kept),
-        ...(isTrusted(kept.owner) ? [] : [`ALTER TABLE ${name} OWNER TO ${identifier(held.self)}`]),
+        ...(isTrusted(kept.owner) ? [] : [`ALTER TABLE ${name} OWNER TO ${identifier(installed.self)}`]),
       ]
     : [
         ...(found ? [`DROP TABLE ${name}`] : []),
         `CREATE TABLE ${name} (${COLUMNS.map((column) => `${column} bytea`).join(', ')})`,
         // Members of pg_read_all_data can read pg_statistic.
         `ALTER TABLE ${name} ${COLUMNS.map((column) => `ALTER ${column} SET STATISTICS 0`).join(', ')}`,
-        ...withoutDefaults(`TABLE ${name}`, held.defaultGrantees),
+        ...withoutDefaults(`TABLE ${name}`, installed.defaultGrantees),
       ];
   // Row security with no policy binds pg_read_all_data too.
   if (!kept?.hasRowSecurity) made.push(`ALTER TABLE ${name} ENABLE ROW LEVEL SECURITY`);
-  if (held.key === 'held') return made;
+  if (installed.key === 'installed') return made;
   return [
     ...made,
     ...(kept ? [`DELETE FROM ${name}`] : []),
@@ -118,4 +122,5 @@ export function defineKeyTable(held: Held): string[] {
   ];
 }
 
-export const dropKeyTable = (held: Held): string[] => (keyTableIn(held) ? [`DROP TABLE ${tableOf(held)}`] : []);
+export const dropKeyTable = (installed: Installed): string[] =>
+  keyTableIn(installed) ? [`DROP TABLE ${tableOf(installed)}`] : [];

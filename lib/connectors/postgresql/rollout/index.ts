@@ -11,13 +11,13 @@ import { cutOff } from './cut-off';
 import { Execution, LOCK_TIMED_OUT } from './execute';
 import { fingerprintOf } from './fingerprint';
 import { sendKey } from './hash-key';
-import type { Role } from './held';
+import type { PgRole } from './installed';
 import { isOfAnyTarget } from './names';
 import { asReport } from './notes';
-import { type Plan, planRollout } from './plan';
+import { type RolloutPlan, planRollout } from './plan';
 import { RELATION_NAMES, ROLES } from './queries';
-import { readHeld } from './read';
-import { Setbacks } from './steps';
+import { readInstalled } from './read';
+import { FailedParts } from './steps';
 import { verify } from './verify';
 
 export interface PostgresqlOptions {
@@ -32,12 +32,12 @@ export const ADVISORY_LOCK = '8386097743574230126';
 
 const NOTHING: Intended = { tables: [], logins: [], usersOf: new Map(), skipped: [], reports: [] };
 
-const isLogin = ({ canLogin, name }: Role): boolean => canLogin && !isOfAnyTarget(name);
+const isLogin = ({ canLogin, name }: PgRole): boolean => canLogin && !isOfAnyTarget(name);
 
 /** After one part has waited in vain, each other gets this share of the time. */
 const LATER_WAITS = 1 / 4;
 
-const rolloutOf = ({ steps, rowSecurity, notes, viewSchemas }: Plan): Rollout => ({
+const rolloutOf = ({ steps, rowSecurity, notes, viewSchemas }: RolloutPlan): Rollout => ({
   steps: steps.map(({ sql }) => sql),
   rowSecurity,
   reports: notes.map(asReport),
@@ -79,23 +79,25 @@ export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}
   const preview = (intended: Intended): Promise<Rollout> =>
     connected(true, async (session) => {
       await session.query('BEGIN ISOLATION LEVEL REPEATABLE READ');
-      const held = await readHeld(session, target, intended);
-      return rolloutOf(await runInSlices(planRollout(intended, held, { isRemoval: intended === NOTHING }), signal));
+      const installed = await readInstalled(session, target, intended);
+      return rolloutOf(
+        await runInSlices(planRollout(intended, installed, { isRemoval: intended === NOTHING }), signal),
+      );
     });
 
   /** `approve` sees the first plan. A later one leaves out what has failed, and closes it. A removal is whole or not at all. */
   const rollOut = (intended: Intended, approve?: (rollout: Rollout) => void): Promise<Rollout> =>
     connected(false, async (session) => {
       await takeTurn(session);
-      const [isRemoval, setbacks] = [intended === NOTHING, new Setbacks()];
-      const execution = new Execution(session, isRemoval ? undefined : setbacks, intended.isUrgent);
+      const [isRemoval, failures] = [intended === NOTHING, new FailedParts()];
+      const execution = new Execution(session, isRemoval ? undefined : failures, intended.isUrgent);
       const seconds = intended.isUrgent ? Math.min(lockSeconds, LIMITS.urgentLockSeconds) : lockSeconds;
       for (let isFirst = true; ; isFirst = false) {
         await setSeconds(session, 'lock_timeout', isFirst ? seconds : seconds * LATER_WAITS);
-        const held = await readHeld(session, target, intended);
-        const plan = await runInSlices(planRollout(intended, held, { isRemoval, setbacks }), signal);
+        const installed = await readInstalled(session, target, intended);
+        const plan = await runInSlices(planRollout(intended, installed, { isRemoval, failures }), signal);
         if (isFirst) approve?.(rolloutOf(plan));
-        if (plan.needsKey && held.key === 'missing' && target.hashKey) await sendKey(session, target.hashKey);
+        if (plan.needsKey && installed.key === 'missing' && target.hashKey) await sendKey(session, target.hashKey);
         if (!(await execution.attempt(plan.steps))) continue;
         await execution.commit();
         return rolloutOf(plan);
@@ -106,7 +108,7 @@ export function postgresqlDriver(target: Target, options: PostgresqlOptions = {}
     survey: () =>
       connected(true, async (session) => {
         await session.query('BEGIN ISOLATION LEVEL REPEATABLE READ');
-        const logins = (await session.query<Role>(ROLES)).filter(isLogin);
+        const logins = (await session.query<PgRole>(ROLES)).filter(isLogin);
         const superusers = logins.filter(({ isSuperuser }) => isSuperuser).map(({ name }) => name);
         const views = await readPostgresViews(session);
         return {

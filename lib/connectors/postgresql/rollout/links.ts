@@ -2,7 +2,7 @@ import { append, reachable } from '../../../model/maps';
 import type { PostgresSession } from '../session';
 
 /** Another relation that shows some or all of a table's rows. */
-export interface Window {
+export interface ExposingRelation {
   readonly oid: number;
   readonly how: 'child' | 'parent' | 'view';
 }
@@ -64,8 +64,9 @@ export class Links {
   }
 
   /** At any depth. The table's own masking view binds the views on it, but not a copy, which holds what its owner saw. */
-  onto(table: number, maskingView: number | undefined): Window[] {
-    const as = (how: Window['how'], oids: readonly number[]): Window[] => oids.map((oid) => ({ oid, how }));
+  onto(table: number, maskingView: number | undefined): ExposingRelation[] {
+    const as = (how: ExposingRelation['how'], oids: readonly number[]): ExposingRelation[] =>
+      oids.map((oid) => ({ oid, how }));
     const copies = this.viewsOn(maskingView === undefined ? [] : [maskingView]).filter((oid) => this.copies.has(oid));
     const starts = [
       ...as('child', this.descendantsOf(table)),

@@ -2,21 +2,21 @@
 import { append } from '../../../model/maps';
 import { normalize } from '../../../model/names';
 import type { IntendedTable } from '../../../targets/intended';
-import type { Held, HeldColumn, Relation } from './held';
+import type { Installed, PgColumn, PgRelation } from './installed';
 import { qualified, type Qualified } from './names';
 
-export interface Located {
+export interface LocatedTable {
   readonly table: IntendedTable;
-  readonly relation: Relation;
+  readonly relation: PgRelation;
   /** The relation's columns that our catalog knows. */
-  readonly columns: readonly HeldColumn[];
+  readonly columns: readonly PgColumn[];
   /** Our names for those of them that have been renamed. */
-  readonly renamed: ReadonlyMap<HeldColumn, string>;
+  readonly renamed: ReadonlyMap<PgColumn, string>;
   /** Another of our tables, whose name the relation has taken. */
-  readonly namesake?: IntendedTable;
+  readonly formerHolder?: IntendedTable;
 }
 
-export const ourName = ({ renamed }: Pick<Located, 'renamed'>, column: HeldColumn): string =>
+export const ourName = ({ renamed }: Pick<LocatedTable, 'renamed'>, column: PgColumn): string =>
   renamed.get(column) ?? normalize(column.name);
 
 /** Our names are in NFC, and the database's may not be. Of two that are then the same, neither is found. */
@@ -48,12 +48,16 @@ function pair<Ours, Theirs>(
   return pairs;
 }
 
-const NONE_RENAMED: Located['renamed'] = new Map();
+const NONE_RENAMED: LocatedTable['renamed'] = new Map();
 
 /** All of them, if our catalog lists none. Their ids count only in the very table that was imported. */
-function columnsOf(table: IntendedTable, { columns }: Relation, hasIds: boolean): Pick<Located, 'columns' | 'renamed'> {
+function columnsOf(
+  table: IntendedTable,
+  { columns }: PgRelation,
+  hasIds: boolean,
+): Pick<LocatedTable, 'columns' | 'renamed'> {
   const listed = table.columns;
-  const isInPlace = ({ name, position }: HeldColumn, i: number): boolean =>
+  const isInPlace = ({ name, position }: PgColumn, i: number): boolean =>
     name === listed[i]?.name && (!hasIds || listed[i].engineId === String(position));
   if (listed.length === 0 || columns.every(isInPlace)) return { columns, renamed: NONE_RENAMED };
   const named = byNormalName(columns, ({ name }) => name);
@@ -78,15 +82,18 @@ export const coveredSchemas = (tables: readonly IntendedTable[]): Set<string> =>
  * Gives each table's relation, or why it has none. While the database has a table's former name, its new name may be
  * that of some other table, so only its id counts.
  */
-export function locator(tables: readonly IntendedTable[], held: Held): (table: IntendedTable) => Located | string {
+export function locator(
+  tables: readonly IntendedTable[],
+  installed: Installed,
+): (table: IntendedTable) => LocatedTable | string {
   const covered = coveredSchemas(tables);
-  const candidates = [...held.relations.values()].filter(
+  const candidates = [...installed.relations.values()].filter(
     ({ kind, schema }) => kind !== 'S' && covered.has(normalize(schema)),
   );
   const keyOf = ({ schema, name }: Qualified): string => `${schema}\0${name}`;
   const named = byNormalName(candidates, keyOf);
-  const identified = new Map(candidates.map((relation) => [held.idPrefix + relation.oid, relation]));
-  const byId = ({ engineId = '' }: IntendedTable): Relation | undefined => identified.get(engineId);
+  const identified = new Map(candidates.map((relation) => [installed.idPrefix + relation.oid, relation]));
+  const byId = ({ engineId = '' }: IntendedTable): PgRelation | undefined => identified.get(engineId);
   const formerOf = ({ formerNames }: IntendedTable): Qualified | undefined =>
     formerNames?.find((one) => named(keyOf(one)));
   const pairs = pair(tables, (table) => (formerOf(table) ? undefined : named(keyOf(table))), byId);
@@ -94,9 +101,9 @@ export function locator(tables: readonly IntendedTable[], held: Held): (table: I
   return (table) => {
     const relation = pairs.get(table);
     if (relation) {
-      const namesake = byOurName.get(relation);
+      const formerHolder = byOurName.get(relation);
       const columns = columnsOf(table, relation, byId(table) === relation);
-      return { table, relation, ...columns, ...(namesake !== table && { namesake }) };
+      return { table, relation, ...columns, ...(formerHolder !== table && { formerHolder }) };
     }
     const former = formerOf(table);
     if (!former && named(keyOf(table)))

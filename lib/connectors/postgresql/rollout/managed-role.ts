@@ -5,40 +5,40 @@
 import { byText, freeName } from '../../../model/names';
 import type { Intended } from '../../../targets/intended';
 import { identifier } from '../dialect';
-import type { Held, OurRole } from './held';
+import type { Installed, OurRole } from './installed';
 import { changeMembers, isUsable, without } from './roles';
-import { type Setbacks, type Step, stepsOf } from './steps';
+import { type FailedParts, type RolloutStep, stepsOf } from './steps';
 
 export const managedRoleOf = (prefix: string): string => `${prefix}managed`;
 
 export interface ManagedRole {
   readonly name: string;
   readonly logins: ReadonlySet<string>;
-  readonly steps: readonly Step[];
+  readonly steps: readonly RolloutStep[];
   /** The one that is there and can be kept. */
   readonly kept: OurRole | undefined;
 }
 
 export function managedRole(
-  held: Held,
+  installed: Installed,
   { skipped }: Intended,
   mapped: readonly string[],
-  setbacks: Setbacks,
+  failures: FailedParts,
 ): ManagedRole {
   // The first release had no such role, and managed the members of its others.
-  const former = (held.managed.length > 0 ? held.managed : held.ours).map(({ members }) => members);
+  const former = (installed.managed.length > 0 ? installed.managed : installed.ours).map(({ members }) => members);
   const logins = new Set<string>();
   for (const members of new Set(former)) for (const login of members) logins.add(login);
   for (const { user, login, reason } of skipped) if (login === null || reason) logins.delete(login ?? user);
   for (const login of mapped) logins.add(login);
-  logins.delete(held.self);
+  logins.delete(installed.self);
 
-  const kept = held.managed.find((role) => isUsable(role, setbacks));
-  const name = kept?.name ?? freeName(managedRoleOf(held.prefix), (taken) => held.roles.has(taken));
+  const kept = installed.managed.find((role) => isUsable(role, failures));
+  const name = kept?.name ?? freeName(managedRoleOf(installed.prefix), (taken) => installed.roles.has(taken));
   const members = [...logins].sort(byText);
   const steps = [
     ...stepsOf(kept ? [] : [`CREATE ROLE ${identifier(name)} NOLOGIN`]),
-    ...changeMembers(held, name, without(kept?.members ?? [], members), without(members, kept?.members ?? [])),
+    ...changeMembers(installed, name, without(kept?.members ?? [], members), without(members, kept?.members ?? [])),
   ];
   return { name, logins, steps, kept };
 }

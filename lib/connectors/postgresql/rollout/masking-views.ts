@@ -1,18 +1,18 @@
-import type { Bound } from './bind';
-import type { Held, Relation } from './held';
+import type { BoundTable } from './bind';
+import type { Installed, PgRelation } from './installed';
 import { isSeal, qualified } from './names';
 
 /** The views in our schemas that we made, or that stand in the place of one that we need. */
 export class MaskingViews {
   /** Each with its table, if that is still the target's. */
-  readonly all = new Map<Relation, Bound | undefined>();
+  readonly all = new Map<PgRelation, BoundTable | undefined>();
   /** The one that each table has now, wanted or not. */
-  readonly byTable = new Map<Bound, Relation>();
+  readonly byTable = new Map<BoundTable, PgRelation>();
 
-  constructor(held: Held, tables: readonly Bound[]) {
+  constructor(installed: Installed, tables: readonly BoundTable[]) {
     const named = new Map(tables.map((bound) => [qualified(bound.relation), bound]));
-    for (const view of held.relations.values()) {
-      const serves = held.schemas.get(view.schema)?.serves;
+    for (const view of installed.relations.values()) {
+      const serves = installed.schemas.get(view.schema)?.serves;
       if (!serves || view.kind !== 'v') continue;
       const bound = named.get(qualified({ schema: serves, name: view.name }));
       if (!bound?.needsView && !isSeal(view.comment)) continue;
@@ -22,7 +22,7 @@ export class MaskingViews {
   }
 
   /** The table that still needs this view. */
-  wantedFor(view: Relation): Bound | undefined {
+  wantedFor(view: PgRelation): BoundTable | undefined {
     const bound = this.all.get(view);
     return bound?.needsView ? bound : undefined;
   }

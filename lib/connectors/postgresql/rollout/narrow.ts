@@ -4,9 +4,9 @@ import { remember } from '../../../model/maps';
 import { maskKey } from '../../../model/masks';
 import { normalize } from '../../../model/names';
 import { Audiences } from '../../../targets/audiences';
-import type { Access, Audience, Outcome } from '../../../targets/intended';
-import { grantLists, type Held, type Relation, takesRowSecurity } from './held';
-import type { Located } from './locate';
+import type { Access, Audience, AudienceAccess } from '../../../targets/intended';
+import { grantLists, type Installed, type PgRelation, takesRowSecurity } from './installed';
+import type { LocatedTable } from './locate';
 
 const isLimited = ({ filter, masks, hidden }: Access): boolean => filter !== null || masks.size + hidden.length > 0;
 
@@ -14,10 +14,10 @@ export const isHashed = ({ masks }: Access): boolean => masks.size > 0 && [...ma
 
 /** Nothing, if `own` has all the limits of `other` already. Two different masks hide the column. */
 function limitsAdded(own: Access, other: Access): Partial<Access> | undefined {
-  const isTorn = (name: string): boolean =>
+  const isAmbiguous = (name: string): boolean =>
     maskKey(own.masks.get(name) ?? 'NULLIFY') !== maskKey(other.masks.get(name) ?? 'NULLIFY');
-  const torn = [...other.masks.keys()].filter((name) => own.masks.has(name) && isTorn(name));
-  const hidden = [...new Set([...own.hidden, ...other.hidden, ...torn])];
+  const ambiguous = [...other.masks.keys()].filter((name) => own.masks.has(name) && isAmbiguous(name));
+  const hidden = [...new Set([...own.hidden, ...other.hidden, ...ambiguous])];
   const masks = new Map([...own.masks, ...other.masks].filter(([name]) => !hidden.includes(name)));
   const filter =
     own.filter === null || other.filter === null || own.filter === other.filter
@@ -40,19 +40,19 @@ export class Narrower {
   private readonly mapped: ReadonlySet<string>;
 
   constructor(
-    private readonly held: Held,
+    private readonly installed: Installed,
     logins: readonly string[],
   ) {
     this.audiences = new Audiences([...logins]);
     this.mapped = new Set(logins);
   }
 
-  without(outcomes: readonly Outcome[], logins: readonly string[]): readonly Outcome[] {
+  without(outcomes: readonly AudienceAccess[], logins: readonly string[]): readonly AudienceAccess[] {
     return logins.length === 0 ? outcomes : this.close(outcomes, this.audiences.setOf(logins));
   }
 
   /** A child gives nobody more than its ancestor does. */
-  under(outcomes: readonly Outcome[], ancestor: readonly Outcome[]): readonly Outcome[] {
+  under(outcomes: readonly AudienceAccess[], ancestor: readonly AudienceAccess[]): readonly AudienceAccess[] {
     let narrowed = this.close(outcomes, minus(this.allIn(outcomes), this.allIn(ancestor)));
     for (const other of ancestor) {
       const set = this.setOf(other.audience);
@@ -63,15 +63,18 @@ export class Narrower {
   }
 
   /** Readers also get the filters, masks and hidden columns that they have on a table with some of the same rows. */
-  limitedAs(outcomes: readonly Outcome[], others: readonly Outcome[]): readonly Outcome[] {
-    const add = (narrowed: readonly Outcome[], other: Outcome): readonly Outcome[] =>
+  limitedAs(outcomes: readonly AudienceAccess[], others: readonly AudienceAccess[]): readonly AudienceAccess[] {
+    const add = (narrowed: readonly AudienceAccess[], other: AudienceAccess): readonly AudienceAccess[] =>
       this.change(narrowed, this.setOf(other.audience), (own) => (own.read ? limitsAdded(own, other) : undefined));
     return others.filter(isLimited).reduce(add, outcomes);
   }
 
   /** What takes the name of another table or column of ours may be its rebuilt self, so it gets that one's limits too. */
-  underTakenNames(outcomes: readonly Outcome[], { namesake, renamed }: Located): readonly Outcome[] {
-    const narrowed = namesake ? this.under(outcomes, namesake.outcomes) : outcomes;
+  underTakenNames(
+    outcomes: readonly AudienceAccess[],
+    { formerHolder, renamed }: LocatedTable,
+  ): readonly AudienceAccess[] {
+    const narrowed = formerHolder ? this.under(outcomes, formerHolder.outcomes) : outcomes;
     if (renamed.size === 0) return narrowed;
     const ours = new Map(Array.from(renamed, ([{ name }, our]) => [normalize(name), our]));
     const moved = narrowed.map(({ masks, hidden, ...outcome }) => ({
@@ -84,13 +87,13 @@ export class Narrower {
   }
 
   /** Whoever can put a value into a relation could read the hash of a guess there, so they get NULL. */
-  withoutGuessers(
-    outcomes: readonly Outcome[],
-    relation: Relation,
-    located: ReadonlyMap<number, Located>,
-  ): readonly Outcome[] {
+  withoutHashesForWriters(
+    outcomes: readonly AudienceAccess[],
+    relation: PgRelation,
+    located: ReadonlyMap<number, LocatedTable>,
+  ): readonly AudienceAccess[] {
     if (!outcomes.some(isHashed)) return outcomes;
-    const { links, relations } = this.held;
+    const { links, relations } = this.installed;
     const feeding = links.feeding(relation.oid);
     const writers = [
       this.inRole('pg_write_all_data'),
@@ -106,23 +109,23 @@ export class Narrower {
       }),
     ];
     // Most often the only writers are those of the table's own outcomes, and no set of logins need be worked out.
-    const isGuesser = (outcome: Outcome): boolean => outcome.write && isHashed(outcome);
-    const own = outcomes.some(isGuesser)
-      ? outcomes.map((outcome) => (isGuesser(outcome) ? { ...outcome, ...withoutHash(outcome) } : outcome))
+    const isWriter = (outcome: AudienceAccess): boolean => outcome.write && isHashed(outcome);
+    const own = outcomes.some(isWriter)
+      ? outcomes.map((outcome) => (isWriter(outcome) ? { ...outcome, ...withoutHash(outcome) } : outcome))
       : outcomes;
     return this.change(own, writers.reduce(either), (access) => (isHashed(access) ? withoutHash(access) : undefined));
   }
 
-  private handWriters(relation: Relation): string[] {
+  private handWriters(relation: PgRelation): string[] {
     return [...grantLists(relation).keys()]
       .flat()
       .filter(({ privilege }) => privilege === 'INSERT' || privilege === 'UPDATE')
       .map(({ grantee }) => grantee)
-      .filter((grantee) => grantee !== relation.owner && !grantee.startsWith(this.held.prefix));
+      .filter((grantee) => grantee !== relation.owner && !grantee.startsWith(this.installed.prefix));
   }
 
   private inRole(role: string): UserSet {
-    const logins = (): string[] => [...this.held.membersOf(role)].filter((login) => this.mapped.has(login));
+    const logins = (): string[] => [...this.installed.membersOf(role)].filter((login) => this.mapped.has(login));
     return remember(this.sets, role, () => this.audiences.setOf(logins()));
   }
 
@@ -130,19 +133,19 @@ export class Narrower {
     return remember(this.sets, audience, () => this.audiences.setOf(audience.logins));
   }
 
-  private allIn(outcomes: readonly Outcome[]): UserSet {
+  private allIn(outcomes: readonly AudienceAccess[]): UserSet {
     return outcomes.map(({ audience }) => this.setOf(audience)).reduce(either, NOBODY);
   }
 
-  private close(outcomes: readonly Outcome[], logins: UserSet): readonly Outcome[] {
+  private close(outcomes: readonly AudienceAccess[], logins: UserSet): readonly AudienceAccess[] {
     return this.change(outcomes, logins, () => ({ read: false, write: false }));
   }
 
   private change(
-    outcomes: readonly Outcome[],
+    outcomes: readonly AudienceAccess[],
     logins: UserSet,
     changeOf: (access: Access) => Partial<Access> | undefined,
-  ): readonly Outcome[] {
+  ): readonly AudienceAccess[] {
     if (!logins) return outcomes;
     const next = outcomes.flatMap((outcome) => {
       const all = this.setOf(outcome.audience);

@@ -4,44 +4,44 @@ import { byText } from '../../../model/names';
 import { listed, quote } from '../../../model/values';
 import type { Intended } from '../../../targets/intended';
 import type { RowSecurity } from '../../../targets/target';
-import { bind, type Binding, type Bound } from './bind';
+import { bind, type BoundTables, type BoundTable } from './bind';
 import { type Case, type RoleOf, usesUser } from './cases';
 import { defineKeyTable, dropKeyTable, keyTableIn } from './hash-key';
-import { getsRoles, type Held, type Relation } from './held';
+import { getsRoles, type Installed, type PgRelation } from './installed';
 import { managedRole } from './managed-role';
 import { MaskingViews } from './masking-views';
 import { isHashed } from './narrow';
-import type { Note } from './notes';
-import { overreaching } from './outstanding';
+import type { RolloutNote } from './notes';
+import { overprivileged } from './overprivileged';
 import { Planner, type PlannerContext } from './planner';
 import { assignRoles, isUsable, type Members, retireRoles, type Roles } from './roles';
 import { createSchema, foreignSchemaNotes, ownSchema, viewSchemasFor } from './schemas';
-import { type Part, Setbacks, type Step } from './steps';
+import { type RolloutPart, FailedParts, type RolloutStep } from './steps';
 import { defineUserFunction, dropUserFunction } from './user-name';
 
 /** The difference between what a database holds and what it should. */
-export interface Plan extends Binding {
-  readonly steps: readonly Step[];
+export interface RolloutPlan extends BoundTables {
+  readonly steps: readonly RolloutStep[];
   readonly rowSecurity: readonly RowSecurity[];
   /** The logins that the target manages, those of deleted users too. */
   readonly managed: ReadonlySet<string>;
   /** By the schema whose masking views each holds. */
   readonly viewSchemas: ReadonlyMap<string, string>;
   /** The masking view that each table has now, wanted or not. */
-  readonly views: ReadonlyMap<Bound, Relation>;
+  readonly views: ReadonlyMap<BoundTable, PgRelation>;
   /** The tables whose filters or masks it would write anew. */
-  readonly outdated: ReadonlySet<Bound>;
+  readonly outdated: ReadonlySet<BoundTable>;
 }
 
 export interface PlanOptions {
   readonly isRemoval?: boolean;
-  readonly setbacks?: Setbacks;
+  readonly failures?: FailedParts;
 }
 
 const membersOf = ({ outcome }: Case): Members => outcome.audience.logins;
 
 /** Everyone who uses something in each schema. */
-function* usersBySchema(tables: readonly Bound[]): Task<Map<string, Members>> {
+function* usersBySchema(tables: readonly BoundTable[]): Task<Map<string, Members>> {
   const lists = new Map<string, Set<Members>>();
   for (const { relation, cases } of tables) {
     for (const one of cases) remember(lists, relation.schema, () => new Set()).add(membersOf(one));
@@ -56,25 +56,25 @@ function* usersBySchema(tables: readonly Bound[]): Task<Map<string, Members>> {
   return users;
 }
 
-function loginNotes(logins: readonly string[], held: Held, users: readonly Members[]): Note[] {
-  const barred = logins.filter((login) => !getsRoles(held, login) && users.some((some) => some.includes(login)));
+function loginNotes(logins: readonly string[], installed: Installed, users: readonly Members[]): RolloutNote[] {
+  const barred = logins.filter((login) => !getsRoles(installed, login) && users.some((some) => some.includes(login)));
   const message = `A NOINHERIT login gets none of its roles' rights: ${listed(barred.map(quote))}. Make it INHERIT.`;
   return barred.length > 0 ? [{ severity: 'error', message, logins: barred }] : [];
 }
 
 /** A role that would keep too much on something that cannot be changed is given up, which may change the others. */
 function* chooseRoles(
-  { held, tables, views, setbacks }: Pick<PlannerContext, 'held' | 'tables' | 'views' | 'setbacks'>,
+  { installed, tables, views, failures }: Pick<PlannerContext, 'installed' | 'tables' | 'views' | 'failures'>,
   schemaUsers: ReadonlyMap<string, Members>,
 ): Task<{ roles: Roles; roleOf: RoleOf; givenUp: ReadonlySet<string> }> {
   const places = new Map<Members, number[]>();
   for (const [oid, { cases }] of tables) for (const one of cases) append(places, membersOf(one), oid);
-  for (const [schema, members] of schemaUsers) append(places, members, held.schemas.get(schema)?.oid ?? 0);
+  for (const [schema, members] of schemaUsers) append(places, members, installed.schemas.get(schema)?.oid ?? 0);
   const givenUp = new Set<string>();
   for (;;) {
-    const roles = yield* assignRoles(places, held, (role) => isUsable(role, setbacks) && !givenUp.has(role.name));
+    const roles = yield* assignRoles(places, installed, (role) => isUsable(role, failures) && !givenUp.has(role.name));
     const roleOf: RoleOf = (one) => roles.nameOf(membersOf(one));
-    const excess = overreaching(held, tables, views, roleOf, setbacks).filter((role) => !givenUp.has(role));
+    const excess = overprivileged(installed, tables, views, roleOf, failures).filter((role) => !givenUp.has(role));
     if (excess.length === 0) return { roles, roleOf, givenUp };
     for (const role of excess) givenUp.add(role);
   }
@@ -83,35 +83,36 @@ function* chooseRoles(
 /** Makes our schemas, with the function and the key. Returns those that are new, each with the parts that need it. */
 function makeOwn(
   planner: Planner,
-  { held, setbacks }: PlannerContext,
+  { installed, failures }: PlannerContext,
   intended: Intended,
-  { tables, needsKey }: Binding,
+  { tables, needsKey }: BoundTables,
   viewSchemas: ReadonlyMap<string, string>,
-): { made: Map<string, Part[]>; needsFunction: boolean } {
-  const made = new Map<string, Part[]>();
+): { made: Map<string, RolloutPart[]>; needsFunction: boolean } {
+  const made = new Map<string, RolloutPart[]>();
   /** What is missing is made only for the parts that have had no setback. */
-  const create = (name: string, serves: string, parts: readonly Part[]): boolean => {
-    const statements = createSchema(held, name, serves);
-    const live = parts.filter((part) => setbacks.causeOf(part) === undefined);
+  const create = (name: string, serves: string, parts: readonly RolloutPart[]): boolean => {
+    const statements = createSchema(installed, name, serves);
+    const live = parts.filter((part) => failures.causeOf(part) === undefined);
     if (statements.length === 0 || live.length === 0) return statements.length === 0;
     planner.run(statements, ...live);
     made.set(name, live);
     return true;
   };
-  const viewOf = ({ relation }: Bound): Part => `view ${relation.oid}`;
-  const masked = new Map<string, Part[]>();
+  const viewOf = ({ relation }: BoundTable): RolloutPart => `view ${relation.oid}`;
+  const masked = new Map<string, RolloutPart[]>();
   for (const bound of tables) if (bound.needsView) append(masked, bound.relation.schema, viewOf(bound));
   for (const [schema, views] of viewSchemas) create(views, schema, masked.get(schema) ?? []);
 
   const naming = tables.filter(({ cases }) => cases.some(usesUser));
-  const functionParts = naming.flatMap((bound): Part[] => [viewOf(bound), `definition ${bound.relation.oid}`]);
+  const functionParts = naming.flatMap((bound): RolloutPart[] => [viewOf(bound), `definition ${bound.relation.oid}`]);
   const keyParts = needsKey
     ? tables.filter(({ cases }) => cases.some(({ outcome }) => isHashed(outcome))).map(viewOf)
     : [];
-  if (create(ownSchema(held), '', [...functionParts, ...keyParts])) {
+  if (create(ownSchema(installed), '', [...functionParts, ...keyParts])) {
     const named = new Set([...new Set(naming.flatMap(({ cases }) => cases.filter(usesUser).map(membersOf)))].flat());
-    if (named.size > 0) planner.run(defineUserFunction(held, intended, named), ...functionParts);
-    if (keyParts.some((part) => setbacks.causeOf(part) === undefined)) planner.run(defineKeyTable(held), ...keyParts);
+    if (named.size > 0) planner.run(defineUserFunction(installed, intended, named), ...functionParts);
+    if (keyParts.some((part) => failures.causeOf(part) === undefined))
+      planner.run(defineKeyTable(installed), ...keyParts);
   }
   return { made, needsFunction: naming.length > 0 };
 }
@@ -119,48 +120,48 @@ function makeOwn(
 /** What takes a table's strongest lock comes late, so that its queries wait for as short a time as can be. */
 export function* planRollout(
   intended: Intended,
-  held: Held,
-  { isRemoval = false, setbacks = new Setbacks() }: PlanOptions = {},
-): Task<Plan> {
-  const binding = yield* bind(intended, held);
+  installed: Installed,
+  { isRemoval = false, failures = new FailedParts() }: PlanOptions = {},
+): Task<RolloutPlan> {
+  const binding = yield* bind(intended, installed);
   const { logins, needsKey } = binding;
   const schemaUsers = yield* usersBySchema(binding.tables);
   const tables = new Map(binding.tables.map((bound) => [bound.relation.oid, bound]));
-  const views = new MaskingViews(held, binding.tables);
-  const { roles, roleOf, givenUp } = yield* chooseRoles({ held, tables, views, setbacks }, schemaUsers);
+  const views = new MaskingViews(installed, binding.tables);
+  const { roles, roleOf, givenUp } = yield* chooseRoles({ installed, tables, views, failures }, schemaUsers);
   const hasAccess = (login: string): boolean => [...schemaUsers.values()].some((users) => users.includes(login));
   const governed = logins.filter((login) => !intended.unmanaged?.has(login) || hasAccess(login));
-  const managed = managedRole(held, intended, governed, setbacks);
-  const context = { held, tables, views, setbacks, roleOf, managed, isRemoval };
+  const managed = managedRole(installed, intended, governed, failures);
+  const context = { installed, tables, views, failures, roleOf, managed, isRemoval };
   const planner = new Planner(context);
 
   const masked = binding.tables.filter(({ needsView }) => needsView).map(({ relation }) => relation.schema);
-  const viewSchemas = viewSchemasFor(new Set(masked), held);
+  const viewSchemas = viewSchemasFor(new Set(masked), installed);
   const { made, needsFunction } = makeOwn(planner, context, intended, binding, viewSchemas);
   const schemaRoles = new Map<string, string>();
   for (const [schema, members] of schemaUsers)
     for (const name of [schema, viewSchemas.get(schema) ?? schema]) schemaRoles.set(name, roles.nameOf(members));
   planner.grantSchemas(schemaRoles, made);
-  yield* planner.grantTables(keyTableIn(held));
+  yield* planner.grantTables(keyTableIn(installed));
   yield* planner.defineViews(viewSchemas);
   yield* planner.secureRows();
 
-  const own = ownSchema(held);
-  if (!needsFunction) planner.drop(own, dropUserFunction(held), 'drop function');
-  if (!needsKey) planner.drop(own, dropKeyTable(held), 'drop key');
+  const own = ownSchema(installed);
+  if (!needsFunction) planner.drop(own, dropUserFunction(installed), 'drop function');
+  if (!needsKey) planner.drop(own, dropKeyTable(installed), 'drop key');
   planner.dropSchemas(new Set([...viewSchemas.values(), ...(needsFunction || needsKey ? [own] : [])]));
 
   const { namesManaged, isManagedFixed, isViewLeft, fixedRoles, rowSecurity, outdated } = planner;
   // It is kept without a filter too, as the only record of the logins of deleted users.
   const isKept = namesManaged || (!isRemoval && (schemaUsers.size > 0 || managed.kept !== undefined));
   const needsManaged = isKept || isManagedFixed;
-  const spareManaged = isManagedFixed ? [] : held.managed.filter((role) => !isKept || role !== managed.kept);
+  const spareManaged = isManagedFixed ? [] : installed.managed.filter((role) => !isKept || role !== managed.kept);
   const isNamed = (role: string): boolean => isViewLeft || fixedRoles.has(role) || givenUp.has(role);
-  const retired = retireRoles([...roles.spare, ...spareManaged], held, setbacks, isNamed);
+  const retired = retireRoles([...roles.spare, ...spareManaged], installed, failures, isNamed);
 
   const notes = [
-    ...loginNotes(logins, held, [...schemaUsers.values()]),
-    ...foreignSchemaNotes(held),
+    ...loginNotes(logins, installed, [...schemaUsers.values()]),
+    ...foreignSchemaNotes(installed),
     ...binding.notes,
     ...planner.notes,
     ...retired.notes,

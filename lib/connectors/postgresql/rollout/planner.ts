@@ -3,34 +3,34 @@ import { remember } from '../../../model/maps';
 import { counted, quote } from '../../../model/values';
 import type { RowSecurity } from '../../../targets/target';
 import { identifier } from '../dialect';
-import type { Bound } from './bind';
+import type { BoundTable } from './bind';
 import { privilegesOf } from './cases';
-import { type Privilege, regrant, type Wanted } from './grants';
-import { granteesOf, type Relation, type Schema } from './held';
+import { type PgPrivilege, regrant, type Wanted } from './grants';
+import { granteesOf, type PgRelation, type PgSchema } from './installed';
 import type { MaskingViews } from './masking-views';
 import { PUBLIC, qualified } from './names';
-import type { Note } from './notes';
-import { isPastRevoking, rolesOn } from './outstanding';
+import type { RolloutNote } from './notes';
+import { isPastRevoking, rolesOn } from './overprivileged';
 import { changeRowSecurity, concernsUs, isFilterInForce, isMarker, type RowSecurityContext } from './row-security';
-import { type Part, type Setbacks, type Step, stepsOf } from './steps';
+import { type RolloutPart, type FailedParts, type RolloutStep, stepsOf } from './steps';
 import { defineView, emptyView, servedBy, viewGrants } from './views';
 
-const USAGE: readonly Privilege[] = [{ privilege: 'USAGE' }];
+const USAGE: readonly PgPrivilege[] = [{ privilege: 'USAGE' }];
 
 export interface PlannerContext extends RowSecurityContext {
   /** By oid. */
-  readonly tables: ReadonlyMap<number, Bound>;
+  readonly tables: ReadonlyMap<number, BoundTable>;
   readonly views: MaskingViews;
-  readonly setbacks: Setbacks;
+  readonly failures: FailedParts;
 }
 
 /** Works out the steps for schemas, tables and views. What has had a setback is left as it is, and closed by grants. */
 export class Planner {
-  readonly steps: Step[] = [];
-  readonly notes: Note[] = [];
+  readonly steps: RolloutStep[] = [];
+  readonly notes: RolloutNote[] = [];
   readonly rowSecurity: RowSecurity[] = [];
   /** The tables whose filters or masks differ from the wanted ones. */
-  readonly outdated = new Set<Bound>();
+  readonly outdated = new Set<BoundTable>();
   /** Some policy names the role of the managed logins, and some such policy cannot be changed now. */
   namesManaged = false;
   isManagedFixed = false;
@@ -38,21 +38,21 @@ export class Planner {
   isViewLeft = false;
   /** The roles in grants and policies that cannot be changed now. */
   readonly fixedRoles = new Set<string>();
-  private readonly faults = new Map<Relation | Schema, Note>();
+  private readonly faults = new Map<PgRelation | PgSchema, RolloutNote>();
   /** How many things leave each schema of ours. */
   private readonly leaving = new Map<string, number>();
 
   constructor(private readonly context: PlannerContext) {}
 
-  run(statements: readonly string[], ...parts: readonly Part[]): void {
+  run(statements: readonly string[], ...parts: readonly RolloutPart[]): void {
     for (const step of stepsOf(statements, ...parts)) this.steps.push(step);
   }
 
   /** One note for each table, however many of its parts are left. */
-  private leave(relation: Relation, cause: string, bound = this.context.tables.get(relation.oid)): void {
+  private leave(relation: PgRelation, cause: string, bound = this.context.tables.get(relation.oid)): void {
     const subject = bound?.relation ?? relation;
     const message = `${qualified(subject)} could not be brought up to date, so it is closed to those whose access to it changes. ${cause}`;
-    const note = (): Note => ({
+    const note = (): RolloutNote => ({
       severity: 'error',
       isFault: true,
       message,
@@ -62,21 +62,21 @@ export class Planner {
   }
 
   /** On what is not ours, only the grants to our roles are ours to change. */
-  private regrant(on: string, object: Schema | Relation, wanted: Wanted, isOurs = false): string[] {
-    return regrant(on, wanted, object, (role) => isOurs || role.startsWith(this.context.held.prefix));
+  private regrant(on: string, object: PgSchema | PgRelation, wanted: Wanted, isOurs = false): string[] {
+    return regrant(on, wanted, object, (role) => isOurs || role.startsWith(this.context.installed.prefix));
   }
 
   /** `roles`: by schema, the one role that may use it. `made`: our schemas that this rollout creates. */
-  grantSchemas(roles: ReadonlyMap<string, string>, made: ReadonlyMap<string, readonly Part[]>): void {
-    const { held, setbacks } = this.context;
+  grantSchemas(roles: ReadonlyMap<string, string>, made: ReadonlyMap<string, readonly RolloutPart[]>): void {
+    const { installed, failures } = this.context;
     const wantedOn = (name: string): Wanted => {
       const role = roles.get(name);
       return new Map(role === undefined ? [] : [[role, USAGE]]);
     };
-    for (const schema of held.schemas.values()) {
+    for (const schema of installed.schemas.values()) {
       const { name, serves, oid, grants } = schema;
       const statements = this.regrant(`SCHEMA ${identifier(name)}`, schema, wantedOn(name), serves !== undefined);
-      const cause = setbacks.ofGrants(schema);
+      const cause = failures.ofGrants(schema);
       if (cause === undefined) {
         this.run(statements, `grants ${oid}`);
         continue;
@@ -93,25 +93,27 @@ export class Planner {
   }
 
   /** Also takes our grants off whatever is no longer the target's. `keyTable` is left to others. */
-  *grantTables(keyTable: Relation | undefined): Task<void> {
-    const { held, tables, views, roleOf, setbacks } = this.context;
+  *grantTables(keyTable: PgRelation | undefined): Task<void> {
+    const { installed, tables, views, roleOf, failures } = this.context;
     const wanted = new Map<number, Wanted>();
     for (const bound of tables.values()) {
       const { relation } = bound;
-      const isFixed = setbacks.ofDefinition(relation) !== undefined && setbacks.ofGrants(relation) === undefined;
-      const cases = isFixed ? bound.cases.filter((one) => isFilterInForce(held, bound, one, roleOf(one))) : bound.cases;
+      const isFixed = failures.ofDefinition(relation) !== undefined && failures.ofGrants(relation) === undefined;
+      const cases = isFixed
+        ? bound.cases.filter((one) => isFilterInForce(installed, bound, one, roleOf(one)))
+        : bound.cases;
       wanted.set(relation.oid, new Map(cases.map((one) => [roleOf(one), privilegesOf(one)])));
       const writers = cases.filter(({ writes }) => writes);
       for (const oid of relation.sequences) wanted.set(oid, new Map(writers.map((one) => [roleOf(one), USAGE])));
     }
-    for (const relation of held.relations.values()) {
+    for (const relation of installed.relations.values()) {
       if (views.all.has(relation) || relation === keyTable) continue;
       const on = `${relation.kind === 'S' ? 'SEQUENCE' : 'TABLE'} ${qualified(relation)}`;
       const statements = this.regrant(on, relation, wanted.get(relation.oid) ?? new Map());
-      const cause = setbacks.ofGrants(relation);
+      const cause = failures.ofGrants(relation);
       if (cause === undefined) this.run(statements, `grants ${relation.oid}`);
       else {
-        for (const role of rolesOn(held, relation)) this.fixedRoles.add(role);
+        for (const role of rolesOn(installed, relation)) this.fixedRoles.add(role);
         const lacksView = !relation.isManageable && tables.get(relation.oid)?.cases.some(({ masks }) => masks.size > 0);
         const isCovered = relation.kind === 'S' && !relation.isManageable;
         if ((statements.length > 0 || lacksView) && !isCovered) this.leave(relation, cause);
@@ -122,15 +124,15 @@ export class Planner {
 
   /** `schemas`: by the schema whose masking views each holds. */
   *defineViews(schemas: ReadonlyMap<string, string>): Task<void> {
-    const { held, tables, views, roleOf, setbacks, isRemoval } = this.context;
+    const { installed, tables, views, roleOf, failures, isRemoval } = this.context;
     for (const bound of tables.values()) {
       const { relation } = bound;
       const schema = schemas.get(relation.schema);
       if (!bound.needsView || schema === undefined) continue;
       const view = views.byTable.get(bound);
-      const { statements, isOutdated } = defineView(held, bound, { schema, name: relation.name }, view, roleOf);
+      const { statements, isOutdated } = defineView(installed, bound, { schema, name: relation.name }, view, roleOf);
       if (isOutdated) this.outdated.add(bound);
-      const cause = statements.length > 0 ? setbacks.ofView(relation, view) : undefined;
+      const cause = statements.length > 0 ? failures.ofView(relation, view) : undefined;
       if (cause === undefined) this.run(statements, `view ${relation.oid}`);
       else this.leaveView(view, cause, bound);
       yield;
@@ -138,8 +140,8 @@ export class Planner {
     for (const view of views.all.keys()) {
       if (views.wantedFor(view)) continue;
       const isKept = view.hasDependents && !isRemoval;
-      const statements = isKept ? emptyView(held, view) : [`DROP VIEW ${qualified(view)}`];
-      const cause = statements.length > 0 ? setbacks.ofView(undefined, view) : undefined;
+      const statements = isKept ? emptyView(installed, view) : [`DROP VIEW ${qualified(view)}`];
+      const cause = statements.length > 0 ? failures.ofView(undefined, view) : undefined;
       if (cause !== undefined) this.leaveView(view, cause);
       else if (isKept) {
         this.run(statements, `definition ${view.oid}`);
@@ -150,23 +152,23 @@ export class Planner {
   }
 
   /** Only the roles that it already gives the right rows and values keep their grants on it. */
-  private leaveView(view: Relation | undefined, cause: string, bound?: Bound): void {
-    const { held, views, roleOf, setbacks } = this.context;
+  private leaveView(view: PgRelation | undefined, cause: string, bound?: BoundTable): void {
+    const { installed, views, roleOf, failures } = this.context;
     const subject = bound?.relation ?? view;
     if (subject) this.leave(subject, cause, bound ?? (view && views.all.get(view)));
     if (!view) return;
     this.isViewLeft = true;
-    if (isPastRevoking(view, bound?.relation, setbacks)) return;
-    const served = bound && servedBy(held, bound, view, roleOf);
+    if (isPastRevoking(view, bound?.relation, failures)) return;
+    const served = bound && servedBy(installed, bound, view, roleOf);
     const wanted = bound ? [...viewGrants(bound, roleOf)].filter(([role]) => served?.has(role)) : [];
     this.run(regrant(`TABLE ${qualified(view)}`, new Map(wanted), view), `grants ${view.oid}`);
   }
 
   *secureRows(): Task<void> {
-    const { held, tables, setbacks } = this.context;
-    for (const relation of held.relations.values()) {
+    const { installed, tables, failures } = this.context;
+    for (const relation of installed.relations.values()) {
       const bound = tables.get(relation.oid);
-      if (!concernsUs(held, relation, bound)) continue;
+      if (!concernsUs(installed, relation, bound)) continue;
       const { statements, turnsOn, isOutdated, namesManaged, remarks } = changeRowSecurity(
         this.context,
         relation,
@@ -174,7 +176,7 @@ export class Planner {
       );
       const object = bound?.table.fullName;
       if (bound && isOutdated) this.outdated.add(bound);
-      const cause = statements.length > 0 ? setbacks.ofDefinition(relation) : undefined;
+      const cause = statements.length > 0 ? failures.ofDefinition(relation) : undefined;
       if (cause !== undefined) {
         for (const role of relation.policies.flatMap(({ roles }) => roles)) this.fixedRoles.add(role);
         this.isManagedFixed ||= relation.policies.some(isMarker);
@@ -191,14 +193,14 @@ export class Planner {
   }
 
   /** Each statement drops one thing from a schema of ours. */
-  drop(schema: string, statements: readonly string[], part: Part): void {
-    if (this.context.setbacks.causeOf(part) !== undefined) return;
+  drop(schema: string, statements: readonly string[], part: RolloutPart): void {
+    if (this.context.failures.causeOf(part) !== undefined) return;
     this.run(statements, part);
     this.leaving.set(schema, (this.leaving.get(schema) ?? 0) + statements.length);
   }
 
   dropSchemas(wanted: ReadonlySet<string>): void {
-    for (const { name, serves, contents } of this.context.held.schemas.values()) {
+    for (const { name, serves, contents } of this.context.installed.schemas.values()) {
       if (serves === undefined || wanted.has(name)) continue;
       const left = contents - (this.leaving.get(name) ?? 0);
       if (left === 0) this.drop(name, [`DROP SCHEMA ${identifier(name)}`], `drop schema ${name}`);

@@ -1,8 +1,8 @@
 /** The policies that a table with row security should have. Each is what follows `CREATE POLICY name ON table`. */
 import { identifier, literal } from '../dialect';
-import type { Bound } from './bind';
+import type { BoundTable } from './bind';
 import type { Case, RoleOf } from './cases';
-import { granteesOf, type Held, type Relation } from './held';
+import { granteesOf, type Installed, type PgRelation } from './installed';
 import { hashOf, nameList, PUBLIC, qualified, sealOf } from './names';
 import { rolesBySql } from './views';
 
@@ -19,14 +19,14 @@ export const filterDefinition = (sql: string, roles: readonly string[]): string 
   `AS RESTRICTIVE ${holding(sql, roles)}`;
 
 /** After a rename, the same names can mean other columns. */
-export const policySeal = (definition: string, bound: Bound | undefined): string =>
+export const policySeal = (definition: string, bound: BoundTable | undefined): string =>
   sealOf(
     definition,
     bound?.columns.map(({ name, position }) => [name, position]),
   );
 
 /** A privilege on a dropped column is NULL. This names columns by number, so that it is not dropped with one. */
-function guardOf(relation: Relation, cases: readonly Case[]): string | undefined {
+function guardOf(relation: PgRelation, cases: readonly Case[]): string | undefined {
   const positions = new Set(cases.flatMap(({ filter }) => filter?.columns.map(({ position }) => position) ?? []));
   const table = `CAST(${literal(qualified(relation))} AS regclass)`;
   const tests = [...positions]
@@ -41,7 +41,7 @@ function guardOf(relation: Relation, cases: readonly Case[]): string | undefined
  */
 export function policiesFor(
   prefix: string,
-  relation: Relation,
+  relation: PgRelation,
   cases: readonly Case[],
   roleOf: RoleOf,
   { isNeeded, hasWiderPolicies }: { isNeeded: boolean; hasWiderPolicies: boolean },
@@ -69,7 +69,7 @@ const roleSql = (role: string): string => `to_regrole(${literal(identifier(role)
  * are in those too, and are told apart by being in the owner. Roles with policies of their own are `excepted`.
  */
 export function everyoneElse(
-  { owner }: Relation,
+  { owner }: PgRelation,
   managed: readonly string[],
   prefixes: readonly string[],
   excepted: readonly string[],
@@ -89,7 +89,7 @@ export function everyoneElse(
 }
 
 /** The roles that have a privilege on the table from someone else than Tagwarden, but for its owner. */
-export const handGrantees = (relation: Relation, isOurs: (role: string) => boolean): string[] => [
+export const handGrantees = (relation: PgRelation, isOurs: (role: string) => boolean): string[] => [
   ...granteesOf(relation).filter((role) => !isOurs(role)),
   'pg_read_all_data',
   'pg_write_all_data',
@@ -99,10 +99,10 @@ export const handGrantees = (relation: Relation, isOurs: (role: string) => boole
  * A view or a `SECURITY DEFINER` function reads as its owner, also when a managed login uses it. These are such owners
  * that can use the table, and that no managed login can become.
  */
-export function definersOn(held: Held, grantees: readonly string[], managed: ReadonlySet<string>): string[] {
-  return held.definers.filter(
+export function definersOn(installed: Installed, grantees: readonly string[], managed: ReadonlySet<string>): string[] {
+  return installed.definers.filter(
     (role) =>
-      grantees.some((grantee) => held.membersOf(grantee).has(role)) &&
-      ![...held.membersOf(role)].some((member) => managed.has(member)),
+      grantees.some((grantee) => installed.membersOf(grantee).has(role)) &&
+      ![...installed.membersOf(role)].some((member) => managed.has(member)),
   );
 }

@@ -1,12 +1,12 @@
 import { append, remember } from '../../../model/maps';
 import { distinct, quote } from '../../../model/values';
-import type { Kind } from '../../../targets/sql';
+import type { SqlKind } from '../../../targets/sql';
 import type { PostgresSession } from '../session';
-import { belongsToAnother, type Grant, type HeldColumn, type Policy, type Relation } from './held';
+import { belongsToAnother, type PgGrant, type PgColumn, type PgPolicy, type PgRelation } from './installed';
 import { qualified } from './names';
 import * as ask from './queries';
 
-const KINDS = new Map<string | null, Kind>([
+const KINDS = new Map<string | null, SqlKind>([
   ['text', 'text'],
   ['varchar', 'text'],
   ['bpchar', 'text'],
@@ -29,13 +29,13 @@ const KINDS = new Map<string | null, Kind>([
 export type RoleName = (oid: number) => string;
 
 type ColumnRow = [position: number, name: string, type: number, modifier: number, collation: number];
-type RelationRow = Omit<Relation, 'grants' | 'columns' | 'policies' | 'sequences' | 'isManageable' | 'obstacle'> & {
+type RelationRow = Omit<PgRelation, 'grants' | 'columns' | 'policies' | 'sequences' | 'isManageable' | 'obstacle'> & {
   hasOwnersRights: boolean;
   isReachable: boolean;
   columns: ColumnRow[] | null;
 };
 
-const NO_GRANTS: readonly Grant[] = [];
+const NO_GRANTS: readonly PgGrant[] = [];
 
 /** By an object's oid, and a column's position. What has the same grants has the same list. */
 export async function readGrants(
@@ -43,9 +43,9 @@ export async function readGrants(
   query: string,
   oids: readonly number[],
   roleName: RoleName,
-): Promise<(oid: number, position?: number) => readonly Grant[]> {
+): Promise<(oid: number, position?: number) => readonly PgGrant[]> {
   type Row = { oids: number[]; positions: number[]; grants: [number, number, string, boolean][] };
-  const lists = new Map<number, (readonly Grant[])[]>();
+  const lists = new Map<number, (readonly PgGrant[])[]>();
   for (const row of await session.query<Row>(query, [oids])) {
     const grants = row.grants.map(([grantee, grantor, privilege, isGrantable]) => ({
       grantee: roleName(grantee),
@@ -61,7 +61,7 @@ export async function readGrants(
 async function readColumns(
   session: PostgresSession,
   rows: readonly ColumnRow[],
-): Promise<(row: ColumnRow, grants: readonly Grant[]) => HeldColumn> {
+): Promise<(row: ColumnRow, grants: readonly PgGrant[]) => PgColumn> {
   const used = [...new Map(rows.map(([, , oid, modifier]) => [`${oid} ${modifier}`, { oid, modifier }])).values()];
   type TypeRow = { oid: number; modifier: number; declared: string; type: string; base: string | null };
   const found = await session.query<TypeRow>(ask.TYPES, [
@@ -88,7 +88,7 @@ async function readColumns(
   };
 }
 
-export interface Reach {
+export interface RelationScope {
   readonly schemas: readonly number[];
   readonly relations: readonly number[];
   readonly prefix: string;
@@ -103,9 +103,9 @@ function obstacleTo(row: RelationRow, self: string): string | undefined {
 
 export async function readRelations(
   session: PostgresSession,
-  { schemas, relations, prefix, ourSchemas, self }: Reach,
+  { schemas, relations, prefix, ourSchemas, self }: RelationScope,
   roleName: RoleName,
-): Promise<Map<number, Relation>> {
+): Promise<Map<number, PgRelation>> {
   const rows = await session.query<RelationRow>(ask.RELATIONS, [schemas, relations, prefix, ourSchemas]);
   const columnRows = rows.flatMap(({ columns }) => columns ?? []);
   const oids = rows.map(({ oid }) => oid);
@@ -113,8 +113,8 @@ export async function readRelations(
   const columnGrantsOf = await readGrants(session, ask.COLUMN_GRANTS, oids, roleName);
   const columnOf = await readColumns(session, columnRows);
 
-  const policies = new Map<number, Policy[]>();
-  type PolicyRow = Omit<Policy, 'roles'> & { relation: number; roles: number[] };
+  const policies = new Map<number, PgPolicy[]>();
+  type PolicyRow = Omit<PgPolicy, 'roles'> & { relation: number; roles: number[] };
   for (const { relation, roles, ...policy } of await session.query<PolicyRow>(ask.POLICIES)) {
     append(policies, relation, { ...policy, roles: roles.map(roleName) });
   }
@@ -123,7 +123,7 @@ export async function readRelations(
     append(sequences, relation, oid);
   }
 
-  const relationOf = (row: RelationRow): Relation =>
+  const relationOf = (row: RelationRow): PgRelation =>
     Object.assign(row, {
       isManageable: row.hasOwnersRights && row.isReachable,
       obstacle: obstacleTo(row, self),

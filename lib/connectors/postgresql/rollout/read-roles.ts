@@ -3,7 +3,7 @@ import { reachable, remember } from '../../../model/maps';
 import { byText } from '../../../model/names';
 import type { Intended } from '../../../targets/intended';
 import type { PostgresSession } from '../session';
-import type { Held, OurRole, Role } from './held';
+import type { Installed, OurRole, PgRole } from './installed';
 import { isOfAnyTarget, PUBLIC } from './names';
 import * as ask from './queries';
 import type { RoleName } from './read-relations';
@@ -35,9 +35,9 @@ function bySum(
 /** One that does not inherit counts, as it can still `SET ROLE`. */
 export async function readMemberships(
   session: PostgresSession,
-  roles: Held['roles'],
+  roles: Installed['roles'],
   roleName: RoleName,
-): Promise<Held['membersOf']> {
+): Promise<Installed['membersOf']> {
   const foreign = [...roles.values()].filter(({ name }) => !isOfAnyTarget(name));
   const rows = await session.query<{ oid: number; members: number[] }>(ask.MEMBERS_OF, [foreign.map(({ oid }) => oid)]);
   const direct = new Map(rows.map(({ oid, members }) => [roleName(oid), members.map(roleName)]));
@@ -46,7 +46,7 @@ export async function readMemberships(
   return (role) => remember(found, role, () => new Set(reachable([role], (name) => direct.get(name) ?? []).keys()));
 }
 
-const hasPowers = (role: Role): boolean =>
+const hasAttributes = (role: PgRole): boolean =>
   role.canLogin ||
   role.isSuperuser ||
   role.bypassesRowSecurity ||
@@ -60,7 +60,12 @@ const hasPowers = (role: Role): boolean =>
  */
 export async function readOurRoles(
   session: PostgresSession,
-  { prefix, self, roles, hasRoleAdministrators }: Pick<Held, 'prefix' | 'self' | 'roles' | 'hasRoleAdministrators'>,
+  {
+    prefix,
+    self,
+    roles,
+    hasRoleAdministrators,
+  }: Pick<Installed, 'prefix' | 'self' | 'roles' | 'hasRoleAdministrators'>,
   intended: Intended,
   pinned: ReadonlySet<string>,
 ): Promise<OurRole[]> {
@@ -90,7 +95,7 @@ export async function readOurRoles(
       members: (summary && audiences.get(summary.sum)) ?? listed.get(role.oid)?.members.sort(byText) ?? [],
       uninherited: summary?.uninherited?.flatMap((oid) => names.get(oid) ?? []).sort(byText) ?? [],
       isAdministered: administered?.has(role.oid) ?? true,
-      isAltered: Boolean(summary?.isAltered) || inOthers.has(role.oid) || hasPowers(role),
+      isAltered: Boolean(summary?.isAltered) || inOthers.has(role.oid) || hasAttributes(role),
       isPinned: pinned.has(role.name),
     };
   });

@@ -9,13 +9,13 @@ import { holdsKey, keyTableIn } from './hash-key';
 import {
   belongsToAnother,
   grantLists,
-  type Held,
+  type Installed,
   type OurRole,
-  type Relation,
-  type Role,
-  type Schema,
+  type PgRelation,
+  type PgRole,
+  type PgSchema,
   type Sealed,
-} from './held';
+} from './installed';
 import { Links } from './links';
 import { coveredSchemas } from './locate';
 import { managedRoleOf } from './managed-role';
@@ -41,11 +41,11 @@ type Use = { role: number; relation: number | null; isForeign: boolean };
 /** Anyone who may create a schema can copy our comment, and its owner can replace what it holds. So the owner counts too. */
 async function readSchemas(
   session: PostgresSession,
-  { prefix, self, roles }: Pick<Held, 'prefix' | 'self' | 'roles'>,
+  { prefix, self, roles }: Pick<Installed, 'prefix' | 'self' | 'roles'>,
   roleName: RoleName,
-): Promise<Schema[]> {
+): Promise<PgSchema[]> {
   const mark = schemaMark(prefix);
-  const rows = await session.query<Omit<Schema, 'grants' | 'serves' | 'obstacle'>>(ask.SCHEMAS, [mark]);
+  const rows = await session.query<Omit<PgSchema, 'grants' | 'serves' | 'obstacle'>>(ask.SCHEMAS, [mark]);
   const oids = rows.map(({ oid }) => oid);
   const grantsOf = await readGrants(session, ask.SCHEMA_GRANTS, oids, roleName);
   return rows.map((row) => {
@@ -60,7 +60,7 @@ async function readSchemas(
 }
 
 /** The roles in the grants that only someone else than the owner can take back. */
-function granteesOfOthers(objects: Iterable<Schema | Relation>): Set<string> {
+function granteesOfOthers(objects: Iterable<PgSchema | PgRelation>): Set<string> {
   const found = new Set<string>();
   for (const object of objects) {
     for (const grants of grantLists(object).keys())
@@ -70,19 +70,19 @@ function granteesOfOthers(objects: Iterable<Schema | Relation>): Set<string> {
 }
 
 /** Reads all that a rollout of these tables builds on. `everything` adds the relations that could be a way round it. */
-export async function readHeld(
+export async function readInstalled(
   session: PostgresSession,
   target: Target,
   intended: Intended,
   scope: 'rollout' | 'everything' = 'rollout',
-): Promise<Held> {
+): Promise<Installed> {
   const [server] = await session.query<Server>(ask.SERVER);
   if (!server || server.version < OLDEST_VERSION)
     throw new Refusal('invalid', 'A rollout needs PostgreSQL 14 or later.');
   const { self, version } = server;
   const prefix = prefixOf(target, server.database);
 
-  const everyone = (await session.query<Role>(ask.ROLES)).sort((a, b) => byText(a.name, b.name));
+  const everyone = (await session.query<PgRole>(ask.ROLES)).sort((a, b) => byText(a.name, b.name));
   const roles = new Map(everyone.map((role) => [role.name, role]));
   const names = new Map(everyone.map(({ oid, name }) => [oid, name])).set(0, PUBLIC);
   const roleName: RoleName = (oid) => names.get(oid) ?? String(oid);
@@ -118,7 +118,7 @@ export async function readHeld(
   const isManaged = ({ name }: OurRole): boolean => name.startsWith(managedRoleOf(prefix));
   const hasIds = intended.tables.some(({ engineId }) => engineId !== undefined);
   const [ids] = hasIds ? await session.query<{ start: string }>(`SELECT ${relationIdSql("''")} AS start`) : [];
-  const isKeyHeld = target.hashKey && (await holdsKey(session, keyTableIn(found), target.hashKey));
+  const isKeyInstalled = target.hashKey && (await holdsKey(session, keyTableIn(found), target.hashKey));
   return {
     ...found,
     caseCollation: server.caseCollation ?? undefined,
@@ -129,7 +129,7 @@ export async function readHeld(
     defaultGrantees: await named(ask.DEFAULT_GRANTEES, ourSchemas),
     definers: (await named(ask.DEFINERS)).sort(byText),
     publicationsOfAll: server.publicationsOfAll,
-    key: !target.hashKey ? 'absent' : isKeyHeld ? 'held' : 'missing',
+    key: !target.hashKey ? 'absent' : isKeyInstalled ? 'installed' : 'missing',
     userFunction: (await session.query<Sealed>(ask.USER_FUNCTION, [ourSchemas, USER_FUNCTION]))[0],
   };
 }

@@ -3,10 +3,10 @@ import { append, remember } from '../../../model/maps';
 import { freeName } from '../../../model/names';
 import { counted, listed, quote } from '../../../model/values';
 import { identifier } from '../dialect';
-import { granteesOf, type Held, type OurRole } from './held';
+import { granteesOf, type Installed, type OurRole } from './installed';
 import { hashOf, nameList } from './names';
-import type { Note } from './notes';
-import { type Setbacks, type Step, stepsOf } from './steps';
+import type { RolloutNote } from './notes';
+import { type FailedParts, type RolloutStep, stepsOf } from './steps';
 
 /** Some logins, in order. The same logins are the same list, so that it can key a `Map`. */
 export type Members = readonly string[];
@@ -14,7 +14,7 @@ export type Members = readonly string[];
 export interface Roles {
   nameOf(members: Members): string;
   /** To run before the grants. */
-  readonly steps: readonly Step[];
+  readonly steps: readonly RolloutStep[];
   /** Those that are there, and that nothing needs. */
   readonly spare: readonly OurRole[];
 }
@@ -26,15 +26,15 @@ export function without(members: Members, others: Members): string[] {
   return members.filter((member) => !excluded.has(member));
 }
 
-const isAdministered = (role: OurRole, setbacks: Setbacks): boolean =>
-  role.isAdministered && setbacks.causeOf(`role ${role.name}`) === undefined;
+const isAdministered = (role: OurRole, failures: FailedParts): boolean =>
+  role.isAdministered && failures.causeOf(`role ${role.name}`) === undefined;
 
-export const isUsable = (role: OurRole, setbacks: Setbacks): boolean =>
-  isAdministered(role, setbacks) && !role.isAltered && !role.isPinned;
+export const isUsable = (role: OurRole, failures: FailedParts): boolean =>
+  isAdministered(role, failures) && !role.isAltered && !role.isPinned;
 
 /** From version 16 each membership says whether it is inherited, and the default is the login's `INHERIT`. */
-export function changeMembers(held: Held, role: string, leaving: Members, joining: Members): Step[] {
-  const option = held.hasRoleAdministrators ? ' WITH INHERIT TRUE' : '';
+export function changeMembers(installed: Installed, role: string, leaving: Members, joining: Members): RolloutStep[] {
+  const option = installed.hasRoleAdministrators ? ' WITH INHERIT TRUE' : '';
   return stepsOf(
     [
       ...(leaving.length > 0 ? [`REVOKE ${identifier(role)} FROM ${nameList(leaving)}`] : []),
@@ -65,10 +65,10 @@ function closest(members: Members, places: readonly number[], free: (oid: number
  */
 export function* assignRoles(
   wanted: ReadonlyMap<Members, readonly number[]>,
-  held: Held,
+  installed: Installed,
   mayKeep: (role: OurRole) => boolean,
 ): Task<Roles> {
-  const unclaimed = new Set(held.ours.filter(mayKeep));
+  const unclaimed = new Set(installed.ours.filter(mayKeep));
   const names = new Map<Members, string>();
   const kept = new Set<OurRole>();
   const keep = (role: OurRole): string => (unclaimed.delete(role), kept.add(role), role.name);
@@ -90,15 +90,15 @@ export function* assignRoles(
   }
 
   const byName = new Map([...unclaimed].map((role) => [role.name, role]));
-  const schemas = new Map([...held.schemas.values()].map((schema) => [schema.oid, schema]));
+  const schemas = new Map([...installed.schemas.values()].map((schema) => [schema.oid, schema]));
   const free = (oid: number): OurRole[] => {
-    const place = unclaimed.size > 0 ? (held.relations.get(oid) ?? schemas.get(oid)) : undefined;
+    const place = unclaimed.size > 0 ? (installed.relations.get(oid) ?? schemas.get(oid)) : undefined;
     return (place ? granteesOf(place) : [])
       .flatMap((name) => byName.get(name) ?? [])
       .filter((role) => unclaimed.has(role));
   };
 
-  const steps = [...kept].flatMap(({ name, uninherited }) => changeMembers(held, name, [], uninherited));
+  const steps = [...kept].flatMap(({ name, uninherited }) => changeMembers(installed, name, [], uninherited));
   const needs = [...unmatched.values()].map((lists) => ({
     lists,
     places: lists.flatMap((list) => wanted.get(list) ?? []),
@@ -106,10 +106,10 @@ export function* assignRoles(
   for (const { lists, places } of needs.sort((a, b) => b.places.length - a.places.length)) {
     const [members = []] = lists;
     const role = closest(members, places, free);
-    const name = role ? keep(role) : freeName(held.prefix + hashOf(members), (name) => held.roles.has(name));
+    const name = role ? keep(role) : freeName(installed.prefix + hashOf(members), (name) => installed.roles.has(name));
     if (!role) steps.push(...stepsOf([`CREATE ROLE ${identifier(name)} NOLOGIN`]));
-    const heirs = role ? without(role.members, role.uninherited) : [];
-    steps.push(...changeMembers(held, name, without(role?.members ?? [], members), without(members, heirs)));
+    const successors = role ? without(role.members, role.uninherited) : [];
+    steps.push(...changeMembers(installed, name, without(role?.members ?? [], members), without(members, successors)));
     for (const list of lists) names.set(list, name);
     yield;
   }
@@ -120,24 +120,24 @@ export function* assignRoles(
         throw new Error('No role was asked for these logins.');
       }),
     steps,
-    spare: held.ours.filter((role) => !kept.has(role)),
+    spare: installed.ours.filter((role) => !kept.has(role)),
   };
 }
 
 /** A spare role is dropped, last of all. One that `isNamed` by what cannot be changed now only loses its members. */
 export function retireRoles(
   spare: readonly OurRole[],
-  held: Held,
-  setbacks: Setbacks,
+  installed: Installed,
+  failures: FailedParts,
   isNamed: (role: string) => boolean,
-): { steps: Step[]; notes: Note[] } {
-  const steps: Step[] = [];
-  const notes: Note[] = [];
+): { steps: RolloutStep[]; notes: RolloutNote[] } {
+  const steps: RolloutStep[] = [];
+  const notes: RolloutNote[] = [];
   for (const role of spare) {
     const { name, members, isPinned } = role;
-    if (!isAdministered(role, setbacks)) continue;
-    if (isPinned || isNamed(name) || setbacks.causeOf(`drop ${name}`))
-      steps.push(...changeMembers(held, name, members, []));
+    if (!isAdministered(role, failures)) continue;
+    if (isPinned || isNamed(name) || failures.causeOf(`drop ${name}`))
+      steps.push(...changeMembers(installed, name, members, []));
     else steps.push(...stepsOf([`DROP ROLE ${identifier(name)}`], `drop ${name}`));
     if (!isPinned) continue;
     const message = `Our role ${quote(name)} holds something that Tagwarden did not give it, so a rollout leaves it, with no members. DROP OWNED BY, in each database that names it, lets the next rollout drop it.`;
@@ -145,7 +145,7 @@ export function retireRoles(
   }
 
   for (const { name } of spare) {
-    const cause = setbacks.causeOf(`role ${name}`);
+    const cause = failures.causeOf(`role ${name}`);
     const message = `The members of our role ${quote(name)} could not be changed, so it loses its grants instead. ${cause}`;
     if (cause) notes.push({ severity: 'warning', message });
   }
@@ -153,7 +153,7 @@ export function retireRoles(
   if (foreign.length > 0) {
     notes.push({
       severity: 'warning',
-      message: `${quote(held.self)} lacks ADMIN on ${counted(foreign.length, 'role')} of ours, as after an upgrade to version 16 or later, so a rollout revokes their grants and leaves them. To have them dropped, run as a superuser: GRANT ${listed(foreign.map(identifier))} TO ${identifier(held.self)} WITH ADMIN TRUE, INHERIT FALSE, SET FALSE`,
+      message: `${quote(installed.self)} lacks ADMIN on ${counted(foreign.length, 'role')} of ours, as after an upgrade to version 16 or later, so a rollout revokes their grants and leaves them. To have them dropped, run as a superuser: GRANT ${listed(foreign.map(identifier))} TO ${identifier(installed.self)} WITH ADMIN TRUE, INHERIT FALSE, SET FALSE`,
     });
   }
   return { steps, notes };

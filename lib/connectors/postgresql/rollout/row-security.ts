@@ -1,9 +1,9 @@
 import { byText } from '../../../model/names';
 import { distinct, listed, quote } from '../../../model/values';
 import { identifier, literal } from '../dialect';
-import type { Bound } from './bind';
+import type { BoundTable } from './bind';
 import type { Case, RoleOf } from './cases';
-import { granteesOf, type Held, type Policy, type Relation, takesRowSecurity } from './held';
+import { granteesOf, type Installed, type PgPolicy, type PgRelation, takesRowSecurity } from './installed';
 import { type ManagedRole, managedRoleOf } from './managed-role';
 import { hashOf, isOfAnyTarget, nameList, OURS, qualified, sealOf } from './names';
 import {
@@ -23,18 +23,18 @@ import {
  */
 const MARKER = `${OURS}turned_on_`;
 
-export const isMarker = ({ name }: Policy): boolean => name.startsWith(MARKER);
+export const isMarker = ({ name }: PgPolicy): boolean => name.startsWith(MARKER);
 
-export const foreignPolicies = ({ policies }: Relation): Policy[] =>
+export const foreignPolicies = ({ policies }: PgRelation): PgPolicy[] =>
   policies.filter((policy) => !isMarker(policy) && !isOfAnyTarget(policy.name));
 
-const markerFor = (relation: Relation): string => MARKER + hashOf(foreignPolicies(relation).map(({ name }) => name));
+const markerFor = (relation: PgRelation): string => MARKER + hashOf(foreignPolicies(relation).map(({ name }) => name));
 
-export const isFiltered = (bound: Bound): boolean =>
+export const isFiltered = (bound: BoundTable): boolean =>
   takesRowSecurity(bound.relation) && bound.cases.some(({ filter }) => filter);
 
 /** Whether the table, as it is, shows this role no more rows than this case has. */
-export function isFilterInForce({ prefix }: Held, bound: Bound, { filter }: Case, role: string): boolean {
+export function isFilterInForce({ prefix }: Installed, bound: BoundTable, { filter }: Case, role: string): boolean {
   if (!filter || !takesRowSecurity(bound.relation)) return true;
   const policy = bound.relation.policies.find(({ name }) => name === filterPolicy(prefix, filter.sql));
   if (!bound.relation.hasRowSecurity || !policy?.roles.includes(role)) return false;
@@ -42,7 +42,7 @@ export function isFilterInForce({ prefix }: Held, bound: Bound, { filter }: Case
 }
 
 /** Whether there can be anything to do about its row security. */
-export function concernsUs({ prefix }: Held, relation: Relation, bound: Bound | undefined): boolean {
+export function concernsUs({ prefix }: Installed, relation: PgRelation, bound: BoundTable | undefined): boolean {
   const { policies, hasRowSecurity } = relation;
   if (bound) return hasRowSecurity || policies.length > 0 || isFiltered(bound);
   if (policies.some(({ name }) => name.startsWith(prefix))) return true;
@@ -60,7 +60,7 @@ export interface RowSecurityChange {
 }
 
 export interface RowSecurityContext {
-  readonly held: Held;
+  readonly installed: Installed;
   readonly roleOf: RoleOf;
   readonly managed: ManagedRole;
   readonly isRemoval: boolean;
@@ -68,11 +68,11 @@ export interface RowSecurityContext {
 
 /** What to do about a table's row security. It has no `bound` if it is no longer one of the target's. */
 export function changeRowSecurity(
-  { held, roleOf, managed, isRemoval }: RowSecurityContext,
-  relation: Relation,
-  bound: Bound | undefined,
+  { installed, roleOf, managed, isRemoval }: RowSecurityContext,
+  relation: PgRelation,
+  bound: BoundTable | undefined,
 ): RowSecurityChange {
-  const { prefix } = held;
+  const { prefix } = installed;
   const table = qualified(relation);
   const ours = relation.policies.filter(({ name }) => name.startsWith(prefix));
   const others = relation.policies.filter((policy) => isOfAnyTarget(policy.name) && !ours.includes(policy));
@@ -84,7 +84,7 @@ export function changeRowSecurity(
 
   // Were it turned off when the last filtered user left, a grant made by hand would show them every row.
   const isHandGranted = (): boolean =>
-    grantees.some((role) => [...held.membersOf(role)].some((login) => managed.logins.has(login)));
+    grantees.some((role) => [...installed.membersOf(role)].some((login) => managed.logins.has(login)));
   const isNeeded =
     (bound !== undefined && isFiltered(bound)) || (marker !== undefined && !isRemoval && isHandGranted());
   const othersNeed = others.some(({ name, isPermissive }) => !isPermissive || name.endsWith(NEEDED));
@@ -104,14 +104,14 @@ export function changeRowSecurity(
   const namesManaged = isMarked && wanted.size > 0;
 
   const excepted = isReliedOn ? distinct(admitting.flatMap(({ roles }) => roles)).sort(byText) : [];
-  const isExcepted = (role: string): boolean => excepted.some((other) => held.membersOf(other).has(role));
+  const isExcepted = (role: string): boolean => excepted.some((other) => installed.membersOf(other).has(role));
   const definers =
-    isMarked && isNeeded ? definersOn(held, grantees, managed.logins).filter((role) => !isExcepted(role)) : [];
+    isMarked && isNeeded ? definersOn(installed, grantees, managed.logins).filter((role) => !isExcepted(role)) : [];
   if (definers.length > 0) want(`${prefix}definers`, `TO ${nameList(definers)} USING (TRUE)`);
   if (isMarked) {
     const prefixes = distinct(others.map(({ name }) => name.slice(0, prefix.length)));
     const roles = prefixes.flatMap((other) =>
-      [...held.roles.keys()].filter((name) => name.startsWith(managedRoleOf(other))),
+      [...installed.roles.keys()].filter((name) => name.startsWith(managedRoleOf(other))),
     );
     if (namesManaged) {
       prefixes.push(prefix);
@@ -137,13 +137,13 @@ export function changeRowSecurity(
       `It has policies of its own: ${listed(foreign.map(({ name }) => quote(name)))}. The permissive ones no longer limit or widen the rows of mapped users. The restrictive ones still limit them, but not in a masking view.`,
     );
   }
-  const losers = isMarked && isNeeded ? losersOf(held, relation, managed, cases, turnsOn) : [];
-  if (losers.length > 0) {
+  const losing = isMarked && isNeeded ? losingLogins(installed, relation, managed, cases, turnsOn) : [];
+  if (losing.length > 0) {
     remarks.push(
-      `The policies give ${listed(losers.map(quote))} nothing here, so under row security a grant made by hand gives them no more rows. Leave a loader out of the target's users.`,
+      `The policies give ${listed(losing.map(quote))} nothing here, so under row security a grant made by hand gives them no more rows. Leave a loader out of the target's users.`,
     );
   }
-  const loaders = turnsOn ? loadersOf(held, relation) : [];
+  const loaders = turnsOn ? loadersOf(installed, relation) : [];
   if (loaders.length > 0) {
     remarks.push(
       `Under row security PostgreSQL takes INSERT, but not COPY FROM. If ${listed(loaders.map(quote))} loads it with COPY, give that login BYPASSRLS.`,
@@ -153,21 +153,21 @@ export function changeRowSecurity(
 }
 
 /** The managed logins that have all rows by a grant made by hand, and will have none. */
-function losersOf(
-  held: Held,
-  relation: Relation,
+function losingLogins(
+  installed: Installed,
+  relation: PgRelation,
   managed: ManagedRole,
   cases: readonly Case[],
   turnsOn: boolean,
 ): string[] {
-  const granted = handGrantees(relation, isOfAnyTarget).flatMap((role) => [...held.membersOf(role)]);
+  const granted = handGrantees(relation, isOfAnyTarget).flatMap((role) => [...installed.membersOf(role)]);
   const bound = new Set(turnsOn || granted.length === 0 ? [] : managed.kept?.members);
   const candidates = distinct(granted).filter((login) => managed.logins.has(login) && !bound.has(login));
   const given = new Set(candidates.length > 0 ? cases.flatMap(({ outcome }) => outcome.audience.logins) : []);
   return candidates.filter((login) => !given.has(login)).sort(byText);
 }
 
-const loadersOf = ({ roles }: Held, { grants, owner }: Relation): string[] =>
+const loadersOf = ({ roles }: Installed, { grants, owner }: PgRelation): string[] =>
   grants
     .filter(({ grantee, privilege }) => privilege === 'INSERT' && grantee !== owner && !isOfAnyTarget(grantee))
     .map(({ grantee }) => grantee)

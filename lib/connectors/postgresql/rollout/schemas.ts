@@ -2,15 +2,15 @@ import { freeName } from '../../../model/names';
 import { quote } from '../../../model/values';
 import { identifier, literal } from '../dialect';
 import { withoutDefaults } from './grants';
-import type { Held } from './held';
+import type { Installed } from './installed';
 import { hashOf, NAME_BYTES, OURS, schemaMark } from './names';
-import type { Note } from './notes';
+import type { RolloutNote } from './notes';
 
 /** It holds the function for `current_user`, and the key of `HASH`. */
-export const ownSchema = ({ prefix }: Pick<Held, 'prefix'>): string => `${prefix}users`;
+export const ownSchema = ({ prefix }: Pick<Installed, 'prefix'>): string => `${prefix}users`;
 
 /** A schema that bears our mark but is another's is treated as anyone's. */
-export const foreignSchemaNotes = ({ schemas, prefix, self }: Held): Note[] =>
+export const foreignSchemaNotes = ({ schemas, prefix, self }: Installed): RolloutNote[] =>
   [...schemas.values()]
     .filter(({ serves, comment }) => serves === undefined && comment?.startsWith(schemaMark(prefix)))
     .map(({ name, owner }) => ({
@@ -32,13 +32,13 @@ function shortened(name: string, bytes: number): string {
  * For each of these schemas, the one of ours that holds its masking views: `tagwarden_sales` for `sales`, with a hash
  * if that is too long or another's. Once made, it keeps its name.
  */
-export function viewSchemasFor(schemas: Iterable<string>, held: Held): Map<string, string> {
-  const existing = new Map([...held.schemas.values()].map(({ serves, name }) => [serves, name]));
-  const taken = new Set(held.schemas.keys());
+export function viewSchemasFor(schemas: Iterable<string>, installed: Installed): Map<string, string> {
+  const existing = new Map([...installed.schemas.values()].map(({ serves, name }) => [serves, name]));
+  const taken = new Set(installed.schemas.keys());
   const names = new Map<string, string>();
   for (const schema of schemas) {
     const plain = OURS + schema;
-    const hashed = `${shortened(plain, NAME_BYTES - HASH_LENGTH - 1 - SPARE_BYTES)}_${hashOf([held.prefix, schema], HASH_LENGTH)}`;
+    const hashed = `${shortened(plain, NAME_BYTES - HASH_LENGTH - 1 - SPARE_BYTES)}_${hashOf([installed.prefix, schema], HASH_LENGTH)}`;
     const fits = Buffer.byteLength(plain) <= NAME_BYTES && !taken.has(plain);
     const name = existing.get(schema) ?? (fits ? plain : freeName(hashed, (name) => taken.has(name)));
     names.set(schema, name);
@@ -48,12 +48,12 @@ export function viewSchemasFor(schemas: Iterable<string>, held: Held): Map<strin
 }
 
 /** Nothing, if it is there. */
-export function createSchema(held: Held, name: string, serves: string): string[] {
-  if (held.schemas.get(name)?.serves === serves) return [];
+export function createSchema(installed: Installed, name: string, serves: string): string[] {
+  if (installed.schemas.get(name)?.serves === serves) return [];
   const schema = `SCHEMA ${identifier(name)}`;
   return [
     `CREATE ${schema}`,
-    `COMMENT ON ${schema} IS ${literal(schemaMark(held.prefix) + serves)}`,
-    ...withoutDefaults(schema, held.defaultGrantees),
+    `COMMENT ON ${schema} IS ${literal(schemaMark(installed.prefix) + serves)}`,
+    ...withoutDefaults(schema, installed.defaultGrantees),
   ];
 }

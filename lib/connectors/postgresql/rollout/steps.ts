@@ -1,32 +1,32 @@
-import type { Owned, Relation } from './held';
+import type { Owned, PgRelation } from './installed';
 
 /**
  * A part of a rollout that can fail while the rest goes out: the grants on a relation or schema, a table's policies
  * or a view's definition, the masking view of a table, a role's members, or the dropping of something of ours.
  */
-export type Part = `${'grants' | 'definition' | 'view'} ${number}` | `${'role' | 'drop'} ${string}`;
+export type RolloutPart = `${'grants' | 'definition' | 'view'} ${number}` | `${'role' | 'drop'} ${string}`;
 
-export interface Step {
+export interface RolloutStep {
   readonly sql: string;
   /** What is given up if it fails. With none, the whole rollout is. */
-  readonly parts: readonly Part[];
+  readonly parts: readonly RolloutPart[];
 }
 
-export const stepsOf = (statements: readonly string[], ...parts: readonly Part[]): Step[] =>
+export const stepsOf = (statements: readonly string[], ...parts: readonly RolloutPart[]): RolloutStep[] =>
   statements.map((sql) => ({ sql, parts }));
 
 /** The parts that the database has refused in this rollout, each with sentences that say why. */
-export class Setbacks {
-  private readonly causes = new Map<Part, string>();
+export class FailedParts {
+  private readonly causes = new Map<RolloutPart, string>();
 
   /** Whether any of them is new. */
-  add(parts: readonly Part[], cause: string): boolean {
+  add(parts: readonly RolloutPart[], cause: string): boolean {
     const added = parts.filter((part) => !this.causes.has(part));
     for (const part of added) this.causes.set(part, cause);
     return added.length > 0;
   }
 
-  causeOf(...parts: readonly Part[]): string | undefined {
+  causeOf(...parts: readonly RolloutPart[]): string | undefined {
     if (this.causes.size === 0) return undefined;
     return parts.map((part) => this.causes.get(part)).find((cause) => cause !== undefined);
   }
@@ -37,12 +37,12 @@ export class Setbacks {
   }
 
   /** Why a table's policies, or a view's definition, cannot be changed. */
-  ofDefinition(relation: Relation): string | undefined {
+  ofDefinition(relation: PgRelation): string | undefined {
     return this.ofGrants(relation) ?? this.causeOf(`definition ${relation.oid}`);
   }
 
   /** Why a masking view cannot be made, changed or dropped. `table` is given if the view is wanted. */
-  ofView(table: Relation | undefined, view: Relation | undefined): string | undefined {
+  ofView(table: PgRelation | undefined, view: PgRelation | undefined): string | undefined {
     return (view && this.ofDefinition(view)) ?? (table && this.causeOf(`view ${table.oid}`, `grants ${table.oid}`));
   }
 }

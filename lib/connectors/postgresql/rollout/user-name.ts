@@ -1,17 +1,18 @@
 import { byText } from '../../../model/names';
 import type { Intended } from '../../../targets/intended';
 import { literal } from '../dialect';
-import type { Held } from './held';
+import type { Installed } from './installed';
 import { qualified, sealOf } from './names';
 import { ownSchema } from './schemas';
 
 /** `current_user` in a filter or mask is the Tagwarden user's name. One function looks it up, for all the tables. */
 export const USER_FUNCTION = 'user_name';
 
-const functionOf = (held: Held): string => `${qualified({ schema: ownSchema(held), name: USER_FUNCTION })}()`;
+const functionOf = (installed: Installed): string =>
+  `${qualified({ schema: ownSchema(installed), name: USER_FUNCTION })}()`;
 
 /** NULL for any role but a login with one user, and so after `SET ROLE` to a role of ours. Evaluated once per query. */
-export const userNameSql = (held: Held): string => `(SELECT ${functionOf(held)})`;
+export const userNameSql = (installed: Installed): string => `(SELECT ${functionOf(installed)})`;
 
 export function onlyUser({ usersOf }: Pick<Intended, 'usersOf'>, login: string): string | undefined {
   const users = usersOf.get(login);
@@ -19,16 +20,16 @@ export function onlyUser({ usersOf }: Pick<Intended, 'usersOf'>, login: string):
 }
 
 /** Makes the function know these logins. */
-export function defineUserFunction(held: Held, intended: Intended, logins: ReadonlySet<string>): string[] {
+export function defineUserFunction(installed: Installed, intended: Intended, logins: ReadonlySet<string>): string[] {
   const pairs = [...logins].sort(byText).flatMap((login) => {
     const user = onlyUser(intended, login);
     return user === undefined ? [] : `${JSON.stringify(login)}: ${JSON.stringify(user)}`;
   });
-  const name = functionOf(held);
+  const name = functionOf(installed);
   // A body after RETURN is bound now, and not by each caller's search_path.
   const body = `RETURN CAST(${literal(`{${pairs.join(', ')}}`)} AS jsonb) ->> CAST(CURRENT_USER AS text)`;
   const seal = sealOf(body);
-  if (held.userFunction?.seal === seal) return [];
+  if (installed.userFunction?.seal === seal) return [];
   return [
     `CREATE OR REPLACE FUNCTION ${name} RETURNS text LANGUAGE sql STABLE PARALLEL SAFE ${body}`,
     `GRANT EXECUTE ON FUNCTION ${name} TO PUBLIC`,
@@ -36,5 +37,5 @@ export function defineUserFunction(held: Held, intended: Intended, logins: Reado
   ];
 }
 
-export const dropUserFunction = (held: Held): string[] =>
-  held.userFunction ? [`DROP FUNCTION ${functionOf(held)}`] : [];
+export const dropUserFunction = (installed: Installed): string[] =>
+  installed.userFunction ? [`DROP FUNCTION ${functionOf(installed)}`] : [];

@@ -1,9 +1,9 @@
 import { append } from '../../../model/maps';
 import { identifier, literal } from '../dialect';
-import type { Bound } from './bind';
+import type { BoundTable } from './bind';
 import type { Case, RoleOf } from './cases';
 import { regrant, type Wanted, withoutDefaults } from './grants';
-import type { Held, HeldColumn, Relation } from './held';
+import type { Installed, PgColumn, PgRelation } from './installed';
 import { hashOf, qualified, type Qualified, sealOf } from './names';
 
 /** In a subquery, so that it is asked once and not for each row. */
@@ -25,7 +25,7 @@ export function rolesBySql(
 }
 
 /** Masks come first, so that someone who has got into two roles sees the mask. Anyone in neither sees NULL. */
-function columnSql(column: HeldColumn, readers: readonly Case[], roleOf: RoleOf): string {
+function columnSql(column: PgColumn, readers: readonly Case[], roleOf: RoleOf): string {
   const name = identifier(column.name);
   const masks = rolesBySql(readers, roleOf, ({ masks }) => masks.get(column)?.sql);
   // Column grants alone would not hide it: a view that is built on ours reads with its owner's.
@@ -39,7 +39,7 @@ function columnSql(column: HeldColumn, readers: readonly Case[], roleOf: RoleOf)
 }
 
 /** One view serves all the table's readers. It reads as its owner, past row security, so it holds the filters too. */
-function queryOf({ relation, columns }: Bound, readers: readonly Case[], roleOf: RoleOf): string {
+function queryOf({ relation, columns }: BoundTable, readers: readonly Case[], roleOf: RoleOf): string {
   const conditions = [
     isInAny(readers.map(roleOf).sort()),
     ...rolesBySql(readers, roleOf, ({ filter }) => filter?.sql).map(
@@ -51,28 +51,28 @@ function queryOf({ relation, columns }: Bound, readers: readonly Case[], roleOf:
 }
 
 /** A view that something is built on cannot be dropped, and can be replaced only by one with the same columns first. */
-function inShapeOf(view: Relation, source: (name: string) => string): string[] {
+function inShapeOf(view: PgRelation, source: (name: string) => string): string[] {
   return view.columns.map(({ name, declared, collation, kind }) => {
     const collate = collation ?? (kind === 'text' ? '"default"' : undefined);
     return `CAST(${source(name)} AS ${declared})${collate ? ` COLLATE ${collate}` : ''} AS ${identifier(name)}`;
   });
 }
 
-function reshaped(view: Relation, query: string, { columns }: Bound): string {
+function reshaped(view: PgRelation, query: string, { columns }: BoundTable): string {
   const added = new Set(columns.map(({ name }) => name));
   const kept = inShapeOf(view, (name) => (added.delete(name) ? identifier(name) : 'NULL'));
   return `SELECT ${[...kept, ...Array.from(added, identifier)].join(', ')} FROM (${query}) AS masked`;
 }
 
-export const isIntact = (view: Relation, held: Held): boolean =>
+export const isIntact = (view: PgRelation, installed: Installed): boolean =>
   view.seal !== null &&
   view.options.join() === 'security_barrier=true' &&
-  view.owner === held.schemas.get(view.schema)?.owner;
+  view.owner === installed.schemas.get(view.schema)?.owner;
 
 /** A view's comment is its seal, and then a digest of what it gives each role. */
-const isSealed = (view: Relation | undefined, seal: string): boolean => view?.seal?.startsWith(seal) ?? false;
+const isSealed = (view: PgRelation | undefined, seal: string): boolean => view?.seal?.startsWith(seal) ?? false;
 
-const digestOf = ({ relation }: Bound, { filter, visible, masks }: Case, role: string): string =>
+const digestOf = ({ relation }: BoundTable, { filter, visible, masks }: Case, role: string): string =>
   hashOf([
     role,
     relation.oid,
@@ -80,17 +80,17 @@ const digestOf = ({ relation }: Bound, { filter, visible, masks }: Case, role: s
     visible.map((column) => [column.name, column.position, masks.get(column)?.sql]),
   ]);
 
-const readersOf = ({ cases }: Bound): Case[] => cases.filter(({ visible }) => visible.length > 0);
+const readersOf = ({ cases }: BoundTable): Case[] => cases.filter(({ visible }) => visible.length > 0);
 
 /** After a rename, the same names can mean another table or other columns. */
-const viewSeal = ({ relation, columns }: Bound, query: string): string =>
+const viewSeal = ({ relation, columns }: BoundTable, query: string): string =>
   sealOf(
     query,
     relation.oid,
     columns.map(({ position }) => position),
   );
 
-export const viewGrants = (bound: Bound, roleOf: RoleOf): Wanted =>
+export const viewGrants = (bound: BoundTable, roleOf: RoleOf): Wanted =>
   new Map(
     readersOf(bound).map((one) => [
       roleOf(one),
@@ -99,8 +99,8 @@ export const viewGrants = (bound: Bound, roleOf: RoleOf): Wanted =>
   );
 
 /** The roles to which the view, as it is, gives the right rows and values. */
-export function servedBy(held: Held, bound: Bound, view: Relation, roleOf: RoleOf): Set<string> {
-  const readers = isIntact(view, held) ? readersOf(bound) : [];
+export function servedBy(installed: Installed, bound: BoundTable, view: PgRelation, roleOf: RoleOf): Set<string> {
+  const readers = isIntact(view, installed) ? readersOf(bound) : [];
   const isCurrent = isSealed(view, viewSeal(bound, queryOf(bound, readers, roleOf)));
   return new Set(
     readers.filter((one) => isCurrent || view.seal?.includes(digestOf(bound, one, roleOf(one)))).map(roleOf),
@@ -108,9 +108,9 @@ export function servedBy(held: Held, bound: Bound, view: Relation, roleOf: RoleO
 }
 
 function define(
-  held: Held,
+  installed: Installed,
   place: Qualified,
-  view: Relation | undefined,
+  view: PgRelation | undefined,
   query: string,
   seal: string,
   wanted: Wanted,
@@ -118,12 +118,12 @@ function define(
 ): string[] {
   const name = qualified(place);
   const on = `TABLE ${name}`;
-  if (view && isSealed(view, seal) && isIntact(view, held)) return regrant(on, wanted, view);
+  if (view && isSealed(view, seal) && isIntact(view, installed)) return regrant(on, wanted, view);
 
-  const owner = held.schemas.get(place.schema)?.owner ?? held.self;
+  const owner = installed.schemas.get(place.schema)?.owner ?? installed.self;
   const definition = `VIEW ${name} WITH (security_barrier = true) AS ${query}`;
   const finish = [
-    ...((view?.hasDependents ? view.owner : held.self) === owner
+    ...((view?.hasDependents ? view.owner : installed.self) === owner
       ? []
       : [`ALTER VIEW ${name} OWNER TO ${identifier(owner)}`]),
     `COMMENT ON VIEW ${name} IS ${literal([seal, ...digests()].join(' '))}`,
@@ -133,17 +133,17 @@ function define(
     ...(view ? [`DROP VIEW ${name}`] : []),
     `CREATE ${definition}`,
     ...finish,
-    ...withoutDefaults(on, held.defaultGrantees),
+    ...withoutDefaults(on, installed.defaultGrantees),
     ...regrant(on, wanted),
   ];
 }
 
 /** The statements that make a table's masking view, at `place`, what it should be. */
 export function defineView(
-  held: Held,
-  bound: Bound,
+  installed: Installed,
+  bound: BoundTable,
   place: Qualified,
-  view: Relation | undefined,
+  view: PgRelation | undefined,
   roleOf: RoleOf,
 ): { statements: string[]; isOutdated: boolean } {
   const readers = readersOf(bound);
@@ -151,12 +151,12 @@ export function defineView(
   const seal = viewSeal(bound, query);
   const digests = (): string[] => readers.map((one) => digestOf(bound, one, roleOf(one)));
   const shaped = view?.hasDependents ? reshaped(view, query, bound) : query;
-  const statements = define(held, place, view, shaped, seal, viewGrants(bound, roleOf), digests);
+  const statements = define(installed, place, view, shaped, seal, viewGrants(bound, roleOf), digests);
   return { statements, isOutdated: !isSealed(view, seal) };
 }
 
 /** For a view that is no longer wanted, but cannot be dropped: nobody can hold up a revocation by building on it. */
-export function emptyView(held: Held, view: Relation): string[] {
+export function emptyView(installed: Installed, view: PgRelation): string[] {
   const query = `SELECT ${inShapeOf(view, () => 'NULL').join(', ')} WHERE FALSE`;
-  return define(held, view, view, query, sealOf(query), new Map());
+  return define(installed, view, view, query, sealOf(query), new Map());
 }

@@ -8,11 +8,11 @@ import { Listing } from '../listing';
 import { inTurns, trinoName, type TrinoSession, unless } from '../session';
 import { readTrinoViews } from '../views';
 import { fold, tableKey } from './catalog';
-import type { Compiled } from './compile';
+import type { CompiledRules } from './compile';
 import { KEY_CATALOG } from './key';
 import { restrictsColumns } from './limits';
 import type { Pair } from './match';
-import { objectionTo } from './probe';
+import { errorNameOf } from './probe';
 
 /** How many of a login's extra tables get a drift of their own. One more names the rest. */
 const MOST_SINGLED_OUT = 10;
@@ -29,7 +29,7 @@ export class Bypasses {
 
   constructor(
     private readonly session: TrinoSession,
-    private readonly compiled: Compiled,
+    private readonly compiled: CompiledRules,
     private readonly has: (audience: Audience, login: string) => boolean,
     /** The logins that Trino can be asked as. */
     private readonly askable: ReadonlySet<string>,
@@ -45,7 +45,7 @@ export class Bypasses {
       this.askable.has(login)
         ? { severity: 'error', logins: [login], object, givesMore, message: `${quote(login)} ${clause}.` }
         : { severity: 'warning', object, message: `Any name that no user maps to ${clause}.` };
-    const can = async (sql: string): Promise<boolean> => !(await objectionTo(session, sql, login));
+    const can = async (sql: string): Promise<boolean> => !(await errorNameOf(session, sql, login));
     const extra = (await new Listing(session, catalog, login).tables())
       .map(([schema, name]) => ({ schema, name, ours: this.byKey.get(tableKey({ schema, name }))?.ours }))
       .filter(({ ours }) => !ours?.outcomes.some(({ audience }) => this.has(audience, login)));
@@ -98,7 +98,7 @@ export class Bypasses {
       const login = restricts(access, source)
         ? access.audience.logins.find((name) => this.askable.has(name))
         : undefined;
-      if (login && !(await objectionTo(this.session, `SELECT 1 FROM ${trinoName(...view)}`, login))) logins.push(login);
+      if (login && !(await errorNameOf(this.session, `SELECT 1 FROM ${trinoName(...view)}`, login))) logins.push(login);
     }
     if (!ours || logins.length === 0) return [];
     const message = `The view ${quote(view.join('.'))} shows ${listed(logins.map(quote))} what is restricted in ${quote(ours.fullName)}. Link a target for its catalog, or make it SECURITY INVOKER.`;

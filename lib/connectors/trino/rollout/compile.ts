@@ -13,10 +13,10 @@ import { type Hashing, NO_KEY } from './key';
 import { bodyOf, type Limits, limitsOf } from './limits';
 import type { Matching, Pair } from './match';
 import { anyNewUser, anyOf, exactly } from './patterns';
-import { NO_ROWS, type Part, type Rule, viewerRule } from './rules';
+import { NO_ROWS, type TargetRules, type TrinoRule, viewerRule } from './rules';
 
-export interface Compiled extends Matching {
-  readonly part: Part;
+export interface CompiledRules extends Matching {
+  readonly part: TargetRules;
   /** Of the access that the rules give. */
   readonly fingerprint: string;
   /** SQL for the key of the `HASH` mask, if Trino has it. */
@@ -62,7 +62,7 @@ function byUserSql(intended: Intended, logins: readonly string[]): [logins: read
 }
 
 /** A rule covers each of its tables in each of its schemas, so schemas share one only if they have the same tables. */
-function placesOf(tables: readonly EngineTable[]): Rule[] {
+function placesOf(tables: readonly EngineTable[]): TrinoRule[] {
   const schemas = new Map<string, string[]>();
   for (const [schema, inside] of groupBy(tables, ({ schema }) => schema)) {
     append(schemas, anyOf(inside.map(({ name }) => name)), schema);
@@ -71,7 +71,7 @@ function placesOf(tables: readonly EngineTable[]): Rule[] {
 }
 
 /** What Trino does with a decision, though the rules say it as it is. Each has a report for all its tables together. */
-const QUIRKS: readonly (readonly [applies: (pair: Pair, access: Access, limits: Limits) => boolean, words: string])[] =
+const CAVEATS: readonly (readonly [applies: (pair: Pair, access: Access, limits: Limits) => boolean, words: string])[] =
   [
     [
       (_, { write }, { masks }) => write && masks.size > 0,
@@ -98,10 +98,10 @@ const noteOn = (words: string, tables: ReadonlySet<string>, what: string): strin
 function* groupsOf(pairs: readonly Pair[], filterUser: string, hashing: Hashing, reports: Drift[]): Task<Group[]> {
   const keyless = new Set<string>();
   const groups = new Map<string, Group>();
-  const quirks = new Map<string, Set<string>>();
+  const caveats = new Map<string, Set<string>>();
   for (const pair of pairs) {
     const object = pair.ours.fullName;
-    const losers = new Map<string, (readonly string[])[]>();
+    const losing = new Map<string, (readonly string[])[]>();
     for (const access of pair.ours.outcomes) {
       const { audience } = access;
       const limits = limitsOf(pair, access, { user: 'current_user', key: hashing.key });
@@ -110,16 +110,19 @@ function* groupsOf(pairs: readonly Pair[], filterUser: string, hashing: Hashing,
       const group = groups.get(key);
       if (group) group.pairs.push(pair);
       else groups.set(key, { audience, access, limits, pairs: [pair] });
-      for (const loss of limits.losses) append(losers, loss, audience.logins);
-      for (const [applies, words] of QUIRKS)
-        if (applies(pair, access, limits)) remember(quirks, words, () => new Set()).add(object);
+      for (const loss of limits.losses) append(losing, loss, audience.logins);
+      for (const [applies, words] of CAVEATS)
+        if (applies(pair, access, limits)) remember(caveats, words, () => new Set()).add(object);
     }
-    for (const [message, logins] of losers) reports.push({ severity: 'error', message, object, logins: logins.flat() });
+    for (const [message, logins] of losing) reports.push({ severity: 'error', message, object, logins: logins.flat() });
     yield;
   }
   if (keyless.size > 0)
-    reports.push({ severity: 'error', message: noteOn(`The HASH mask gives NULL. ${hashing.cure}`, keyless, 'table') });
-  for (const [words, tables] of quirks) reports.push({ severity: 'warning', message: noteOn(words, tables, 'table') });
+    reports.push({
+      severity: 'error',
+      message: noteOn(`The HASH mask gives NULL. ${hashing.advice}`, keyless, 'table'),
+    });
+  for (const [words, tables] of caveats) reports.push({ severity: 'warning', message: noteOn(words, tables, 'table') });
   return [...groups.values()];
 }
 
@@ -133,16 +136,16 @@ const tooLarge = (catalog: string): Refusal =>
 export function* compile(
   intended: Intended,
   matching: Matching,
-  { catalog, login }: Pick<Part, 'catalog' | 'login'>,
+  { catalog, login }: Pick<TargetRules, 'catalog' | 'login'>,
   hashing = NO_KEY,
-): Task<Compiled> {
+): Task<CompiledRules> {
   const { key } = hashing;
   const identities = identitiesFor(catalog);
   const whole = { catalog: exactly(catalog) };
   const reports = [...matching.reports];
   const groups = yield* groupsOf(matching.pairs, identities.filter, hashing, reports);
 
-  const rules: Rule[] = [];
+  const rules: TrinoRule[] = [];
   let bytes = 0;
   const patterns = new Map<Audience, string | false>();
   const patternOf = (logins: readonly string[]): string | false => {
@@ -187,7 +190,8 @@ export function* compile(
     const message = `Tagwarden itself uses the login ${quote(name)}, so it gets no user's access. Give the two different logins.`;
     reports.push({ severity: 'error', message, logins: [name] });
   }
-  const allowing = (allow: string, user: string | false): Rule[] => (user === false ? [] : [{ user, ...whole, allow }]);
+  const allowing = (allow: string, user: string | false): TrinoRule[] =>
+    user === false ? [] : [{ user, ...whole, allow }];
   const catalogs = [
     ...allowing('read-only', anyOf([login, identities.reader, identities.filter, identities.viewer])),
     ...allowing('read-only', patternOf([...users].filter((name) => !writers.has(name)))),

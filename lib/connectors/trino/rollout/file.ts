@@ -22,7 +22,7 @@ import {
 } from './folder';
 import { closedPart, compose, isClosed, originOf, type OwnRules, partIn, printRules, rulesShape } from './rules';
 
-export interface Installment {
+export interface RulesUpdate {
   readonly metalake: string;
   /** The target's name. */
   readonly target: string;
@@ -33,7 +33,7 @@ export interface Installment {
   readonly rulesFile: string;
 }
 
-export interface Written {
+export interface InstallResult {
   /** False if the file was already as it should be. */
   readonly changed: boolean;
   /** What the operator must be told, such as where rules that were not ours have gone. */
@@ -109,8 +109,8 @@ function checkSize(file: string, entries: readonly Entry[]): void {
 /** Puts one target's rules into Trino's file. Rules older than those it holds are refused as `stale`. */
 export function installRules(
   path: string,
-  { rulesFile, metalake, target, revision, at }: Installment,
-): Promise<Written> {
+  { rulesFile, metalake, target, revision, at }: RulesUpdate,
+): Promise<InstallResult> {
   return locked(path, async (file, assertHeld) => {
     const entry = { metalake, target, revision, at, part: partIn(rulesFile) };
     const [entries, old] = await Promise.all([readEntries(file), textOf(file), readOwn(file)]);
@@ -129,33 +129,36 @@ export function installRules(
 }
 
 /** Without `metalake`, every target of that name. */
-interface Whose {
+interface TargetSelector {
   readonly metalake?: string;
   readonly target: string;
 }
 
 const isOf =
-  ({ metalake, target }: Whose) =>
+  ({ metalake, target }: TargetSelector) =>
   (entry: Entry): boolean =>
     entry.target === target && entry.metalake === (metalake ?? entry.metalake);
 
-export const holdsRules = async (path: string, whose: Whose): Promise<boolean> =>
-  (await readEntries(await realFile(path))).some(isOf(whose));
+export const holdsRules = async (path: string, selector: TargetSelector): Promise<boolean> =>
+  (await readEntries(await realFile(path))).some(isOf(selector));
 
 /**
  * Takes away all the access that a target gave, with no help from the server.
  * A damaged file in the folder does not stop it: the operator's rules are then left out, which closes their catalogs too.
  */
-export function closeRules(path: string, whose: Whose): Promise<Written> {
+export function closeRules(path: string, selector: TargetSelector): Promise<InstallResult> {
   return locked(path, async (file, assertHeld) => {
     const faults: string[] = [];
     const note = ({ message }: Error): undefined =>
       void faults.push(`${message} Your own rules are left out until it is mended.`);
     const found = await Promise.all((await entryFiles(file)).map((name) => readEntry(name).catch(note)));
     const entries = found.flatMap((entry) => entry ?? []);
-    const isMeant = isOf(whose);
+    const isMeant = isOf(selector);
     if (!entries.some(isMeant) && faults.length === 0) {
-      return { changed: false, notes: [`${quote(file)} has no rules of the target ${quote(whose.target)} to close.`] };
+      return {
+        changed: false,
+        notes: [`${quote(file)} has no rules of the target ${quote(selector.target)} to close.`],
+      };
     }
     const own = await readOwn(file).catch(note);
     const old = await textOf(file);

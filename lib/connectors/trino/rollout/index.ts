@@ -12,10 +12,10 @@ import { Listing } from '../listing';
 import { connectTrino, type TrinoOptions } from '../session';
 import { readStoredViews, readTrinoViews } from '../views';
 import { readTables } from './catalog';
-import { compile, type Compiled } from './compile';
+import { compile, type CompiledRules } from './compile';
 import { KEY_CATALOG, KeyTable, NO_KEY } from './key';
 import { match } from './match';
-import { closedPart, compose, type Part, printRules } from './rules';
+import { closedPart, compose, type TargetRules, printRules } from './rules';
 import { withSpellings } from './spelling';
 import { decisionsOn, notGoverned, Verifier } from './verify';
 
@@ -29,7 +29,7 @@ const NO_PASSWORD: Drift = {
   message: 'Trino asks for no password, so anyone who can reach it can call themselves any user.',
 };
 
-export function rolloutOf(part: Part, reports: readonly Report[]): Rollout {
+export function rolloutOf(part: TargetRules, reports: readonly Report[]): Rollout {
   const rules = compose([part]);
   const steps = Object.values(rules).flatMap((list) => list.map((rule) => JSON.stringify(rule)));
   const slow =
@@ -60,7 +60,7 @@ export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): D
     intended: Intended,
     listing: Listing,
     withoutViews = false,
-  ): Promise<Compiled & { needsRules: boolean }> {
+  ): Promise<CompiledRules & { needsRules: boolean }> {
     await loadSqlParser();
     const { user } = listing;
     const tables = (await readTables(listing)).filter(({ isView }) => !(isView && withoutViews));

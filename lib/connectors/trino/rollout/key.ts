@@ -16,10 +16,10 @@ export const keyPrefix = (catalog: string): string => `key_${digest(catalog)}_`;
 
 /** SQL that gives the key, or else a sentence that says what to set up. `isEarly` means that the next rules mend it. */
 export type Hashing =
-  | { readonly key: string; readonly cure?: undefined; readonly isEarly?: undefined }
-  | { readonly key?: undefined; readonly cure: string; readonly isEarly?: boolean };
+  | { readonly key: string; readonly advice?: undefined; readonly isEarly?: undefined }
+  | { readonly key?: undefined; readonly advice: string; readonly isEarly?: boolean };
 
-export const NO_KEY: Hashing = { cure: 'Tagwarden has no key for it' };
+export const NO_KEY: Hashing = { advice: 'Tagwarden has no key for it' };
 
 const WORD_BYTES = 8;
 const SAMPLE = 'Is this the key?';
@@ -40,10 +40,10 @@ export class KeyTable {
     const { hashKey, password } = this.target;
     if (!hashKey) return NO_KEY;
     if (!password && !isLoopback(new URL(this.session.address.url).hostname.replace(/[[\]]/g, ''))) {
-      return { cure: 'A Trino that asks for no password cannot keep the key: give the target an https URL and one' };
+      return { advice: 'A Trino that asks for no password cannot keep the key: give the target an https URL and one' };
     }
     if (!(await isGoverned(this.session, this.catalog)) || !(await canImpersonate(this.session, this.keeper))) {
-      return { cure: 'The next rollout, once Trino has loaded these rules, stores its key', isEarly: true };
+      return { advice: 'The next rollout, once Trino has loaded these rules, stores its key', isEarly: true };
     }
     const key = `(SELECT secret FROM ${this.tableOf(hashKey)})`;
     try {
@@ -53,7 +53,7 @@ export class KeyTable {
       if (!trinoErrorOf(error)) throw error;
       if (trinoErrorOf(error) !== 'CATALOG_NOT_FOUND') return undefined;
       return {
-        cure: `Trino needs a place for its key: put connector.name=memory in etc/catalog/${KEY_CATALOG}.properties on each node, and restart Trino`,
+        advice: `Trino needs a place for its key: put connector.name=memory in etc/catalog/${KEY_CATALOG}.properties on each node, and restart Trino`,
       };
     }
   }
@@ -64,7 +64,7 @@ export class KeyTable {
     if (found || !this.target.hashKey) return found ?? NO_KEY;
     const fault = await this.store(this.target.hashKey).catch((error) => trinoErrorOf(error) ?? Promise.reject(error));
     // Another rollout may have stored it at the same moment.
-    return (await this.look()) ?? { cure: `Trino did not store its key in ${KEY_CATALOG} (${fault ?? 'no row'})` };
+    return (await this.look()) ?? { advice: `Trino did not store its key in ${KEY_CATALOG} (${fault ?? 'no row'})` };
   }
 
   private tableOf(key: Buffer): string {

@@ -9,7 +9,7 @@ import { trinoName } from '../session';
 import { fold } from './catalog';
 import { countGuard, namesGuard, NO_PROCEDURES, NO_STATISTICS, orderGuard } from './guards';
 import type { Pair } from './match';
-import type { Rule } from './rules';
+import type { TrinoRule } from './rules';
 
 /** A read, in Trino's names and SQL. */
 export interface Limits {
@@ -107,7 +107,7 @@ export function limitsOf(pair: Pair, access: Access, { user, key }: Given): Limi
 }
 
 /** A rule's privileges, filter and columns. Trino checks what a filter or mask may not show as `filterUser`. */
-export function bodyOf(pair: Pair, access: Access, limits: Limits, filterUser: string): Rule {
+export function bodyOf(pair: Pair, access: Access, limits: Limits, filterUser: string): TrinoRule {
   const { ours, theirs, columns, spellings } = pair;
   const { read, write } = access;
   const { filter, guards, masks, hashed, denied } = limits;

@@ -3,29 +3,29 @@ import { isEqual, listed, quote } from '../../../model/values';
 import type { Access } from '../../../targets/intended';
 import { identitiesFor } from '../identities';
 import { trinoErrorOf, trinoName, trinoText, type TrinoSession, VALIDATE } from '../session';
-import type { Compiled } from './compile';
+import type { CompiledRules } from './compile';
 import { type Limits, limitsOf } from './limits';
 import type { Pair } from './match';
 
-export interface Difference {
+export interface Mismatch {
   /** It says what differs, and follows the login's name. */
   readonly clause: string;
   readonly givesMore?: boolean;
 }
 
-const more = (clause: string): Difference => ({ clause, givesMore: true });
+const more = (clause: string): Mismatch => ({ clause, givesMore: true });
 
 /** The name of the error, if Trino refused the statement itself. */
-function objectionIn(error: unknown): string | undefined {
+function errorNameIn(error: unknown): string | undefined {
   const name = trinoErrorOf(error);
   return isRefusal(error) && error.kind === 'invalid' && name !== 'CANNOT_IMPERSONATE' ? name : undefined;
 }
 
 /** Nothing if the user could run the statement, or else the name of Trino's error. */
-export const objectionTo = (session: TrinoSession, sql: string, user: string): Promise<string | undefined> =>
+export const errorNameOf = (session: TrinoSession, sql: string, user: string): Promise<string | undefined> =>
   session.query(`${VALIDATE} ${sql}`, { user, readsRows: true }).then(
     () => undefined,
-    (error) => objectionIn(error) ?? Promise.reject(error),
+    (error) => errorNameIn(error) ?? Promise.reject(error),
   );
 
 const columnsText = (names: readonly string[]): string =>
@@ -41,7 +41,7 @@ export class Probe {
   /** `user` is the Tagwarden user who has the login, if just one has. */
   constructor(
     private readonly session: TrinoSession,
-    { part: { catalog }, key }: Compiled,
+    { part: { catalog }, key }: CompiledRules,
     private readonly pair: Pair,
     private readonly access: Access,
     private readonly login: string,
@@ -53,10 +53,10 @@ export class Probe {
     this.limits = limitsOf(pair, access, { user: user && `CAST(${trinoText(user)} AS varchar)`, key });
   }
 
-  async reading(): Promise<Difference[]> {
+  async reading(): Promise<Mismatch[]> {
     const { table, limits } = this;
     if (!this.access.read)
-      return (await this.objection(`SELECT 1 FROM ${this.from}`))
+      return (await this.errorName(`SELECT 1 FROM ${this.from}`))
         ? []
         : [more(`can read ${table}, which the simulator refuses`)];
     const denied = new Set(limits.denied);
@@ -71,35 +71,35 @@ export class Probe {
       : differences;
   }
 
-  async writing(): Promise<Difference[]> {
+  async writing(): Promise<Mismatch[]> {
     const { from, table } = this;
     if (this.pair.theirs.isView && !this.access.write) return [];
     const column = trinoName(this.pair.theirs.columns[0]?.name ?? '');
     const insert = `INSERT INTO ${from} (${column}) VALUES (NULL)`;
     if (this.access.write) {
-      return (await this.objection(insert)) === 'PERMISSION_DENIED'
+      return (await this.errorName(insert)) === 'PERMISSION_DENIED'
         ? [{ clause: `cannot write to ${table}, which the simulator allows` }]
         : [];
     }
     for (const sql of [insert, `UPDATE ${from} SET ${column} = NULL`, `DELETE FROM ${from}`]) {
-      const objection = await this.objection(sql);
+      const errorName = await this.errorName(sql);
       // Trino looks at the privilege before it says that a write is not supported, except on a view.
       const hasPrivilege =
-        objection === undefined ||
-        (objection === 'NOT_SUPPORTED' && (await objectionTo(this.session, sql, this.reader)) === 'PERMISSION_DENIED');
+        errorName === undefined ||
+        (errorName === 'NOT_SUPPORTED' && (await errorNameOf(this.session, sql, this.reader)) === 'PERMISSION_DENIED');
       if (hasPrivilege) return [{ clause: `can write to ${table}, which the simulator refuses` }];
     }
     return [];
   }
 
-  private objection(sql: string): Promise<string | undefined> {
-    return objectionTo(this.session, sql, this.login);
+  private errorName(sql: string): Promise<string | undefined> {
+    return errorNameOf(this.session, sql, this.login);
   }
 
   private async columnsWhere(isReadable: boolean, names: readonly string[]): Promise<string[]> {
     const found: string[] = [];
     for (const name of names) {
-      if (!(await this.objection(`SELECT ${trinoName(name)} FROM ${this.from}`)) === isReadable) found.push(name);
+      if (!(await this.errorName(`SELECT ${trinoName(name)} FROM ${this.from}`)) === isReadable) found.push(name);
     }
     return found;
   }
@@ -117,26 +117,26 @@ export class Probe {
     return row;
   }
 
-  private async refused(names: readonly string[], cause: string): Promise<Difference> {
+  private async refused(names: readonly string[], cause: string): Promise<Mismatch> {
     const allows = `${this.table}, which the simulator allows`;
     if (!['PERMISSION_DENIED', 'INVALID_VIEW'].includes(cause)) {
       // A table that fails for the reader too says nothing about the rules.
       await this.summary(names, true);
       return { clause: `cannot read ${allows}: ${cause}` };
     }
-    if (!(await this.objection(`SELECT 1 FROM ${this.from}`)))
+    if (!(await this.errorName(`SELECT 1 FROM ${this.from}`)))
       return { clause: `cannot read ${columnsText(await this.columnsWhere(false, names))} of ${allows}` };
     const hint = this.pair.theirs.isView ? ". A view needs its owner's or its user's rights on its tables" : '';
     return { clause: `cannot read ${allows}${hint}` };
   }
 
-  private async rows(names: readonly string[]): Promise<Difference[]> {
+  private async rows(names: readonly string[]): Promise<Mismatch[]> {
     const { table } = this;
     let seen: unknown[];
     try {
       seen = await this.summary(names, false);
     } catch (error) {
-      const cause = objectionIn(error);
+      const cause = errorNameIn(error);
       if (!cause) throw error;
       return [await this.refused(names, cause)];
     }

@@ -20,7 +20,7 @@ const SECTIONS = [
 ] as const;
 
 const ruleList = z.array(z.record(z.string(), z.unknown()));
-export type Rule = z.output<typeof ruleList>[number];
+export type TrinoRule = z.output<typeof ruleList>[number];
 
 /** A file of Trino's system access control. In each section the first rule that matches wins. */
 export const rulesShape = z.partialRecord(z.enum(SECTIONS), ruleList);
@@ -35,7 +35,7 @@ export const partShape = z.object({
   tables: ruleList,
   impersonation: ruleList,
 });
-export type Part = z.output<typeof partShape>;
+export type TargetRules = z.output<typeof partShape>;
 
 /** The operator's own rules: those that go before ours, and those for all the other catalogs. */
 export interface OwnRules {
@@ -47,7 +47,7 @@ export interface OwnRules {
 export const NO_ROWS = { privileges: ['SELECT'], filter: 'false' };
 
 /** The `viewer` cannot query what this rule covers, and Trino's error tells whether a view passed the filter to its tables. */
-export const viewerRule = (catalog: string): Rule => ({
+export const viewerRule = (catalog: string): TrinoRule => ({
   user: identitiesFor(catalog).viewer,
   catalog: exactly(catalog),
   privileges: ['SELECT'],
@@ -55,7 +55,7 @@ export const viewerRule = (catalog: string): Rule => ({
 });
 
 /** Nobody reads a row. Tagwarden can still list the tables, which the next rollout needs. */
-export function closedPart({ catalog, login }: Pick<Part, 'catalog' | 'login'>): Part {
+export function closedPart({ catalog, login }: Pick<TargetRules, 'catalog' | 'login'>): TargetRules {
   const { reader, viewer, keeper, stranger } = identitiesFor(catalog);
   const whole = { catalog: exactly(catalog) };
   return {
@@ -73,11 +73,11 @@ export function closedPart({ catalog, login }: Pick<Part, 'catalog' | 'login'>):
 }
 
 /** Whether nobody reads a row, not even the `reader`. */
-export const isClosed = ({ catalog, tables }: Part): boolean =>
+export const isClosed = ({ catalog, tables }: TargetRules): boolean =>
   tables.every(({ user, filter }) => !user || filter === NO_ROWS.filter || user === identitiesFor(catalog).viewer);
 
 /** These go before the operator's rules, so that no exception of theirs reaches the keys. */
-function keyRules(parts: readonly Part[]): Required<Pick<Rules, 'catalogs' | 'schemas' | 'tables'>> {
+function keyRules(parts: readonly TargetRules[]): Required<Pick<Rules, 'catalogs' | 'schemas' | 'tables'>> {
   const keys = { catalog: KEY_CATALOG };
   const tables = parts.flatMap(({ catalog }) => {
     const { keeper, filter, reader } = identitiesFor(catalog);
@@ -109,9 +109,10 @@ const READERS = { user: `${RESERVED}.*:reader`, catalog: 'system' };
 const SEAL = `${RESERVED}seal:`;
 
 /** The rules of a whole file. */
-export function compose(parts: readonly Part[], { first = {}, rest: given }: OwnRules = {}): Rules {
+export function compose(parts: readonly TargetRules[], { first = {}, rest: given }: OwnRules = {}): Rules {
   const rest: Rules = given ? { ...ALLOW_ALL, ...given } : NOTHING_ELSE;
-  const refusing = (rule: Rule): Rule[] => parts.map(({ catalog }) => ({ catalog: exactly(catalog), ...rule }));
+  const refusing = (rule: TrinoRule): TrinoRule[] =>
+    parts.map(({ catalog }) => ({ catalog: exactly(catalog), ...rule }));
   const between: Rules = {
     catalogs: [
       ...parts.flatMap(({ catalogs }) => catalogs),
@@ -170,19 +171,19 @@ export function printRules(rules: Rules): string {
 export function originOf(rules: Rules): 'ours' | 'edited' | 'foreign' {
   const [seal, ...queries] = rules.queries ?? [];
   if (seal?.user === sealOf({ ...rules, queries })) return 'ours';
-  const isMarked = (rule: Rule): boolean => Object.values(rule).some((value) => String(value).includes(RESERVED));
+  const isMarked = (rule: TrinoRule): boolean => Object.values(rule).some((value) => String(value).includes(RESERVED));
   return Object.values(rules).flat().some(isMarked) ? 'edited' : 'foreign';
 }
 
 /** The part from which `printRules(compose([part]))` was made. */
-export function partIn(rulesFile: string): Part {
+export function partIn(rulesFile: string): TargetRules {
   const rules = rulesShape.parse(JSON.parse(rulesFile || '{}'));
   const pattern = rules.catalogs?.find(({ catalog }) => catalog !== KEY_CATALOG)?.catalog;
   const [own] = rules.impersonation ?? [];
   if (originOf(rules) !== 'ours' || typeof pattern !== 'string' || typeof own?.original_user !== 'string') {
     throw new Refusal('invalid', 'The rules from the server are damaged, or are from another version of Tagwarden.');
   }
-  const within = (list: Rule[] = []): Rule[] => list.filter(({ catalog }) => catalog === pattern);
+  const within = (list: TrinoRule[] = []): TrinoRule[] => list.filter(({ catalog }) => catalog === pattern);
   return {
     catalog: nameIn(pattern),
     login: nameIn(own.original_user),

@@ -10,7 +10,7 @@ import type { Drift, Verification } from '../../../targets/target';
 import { canImpersonate, identitiesFor, isGoverned } from '../identities';
 import { canActAs, inTurns, trinoErrorOf, type TrinoSession } from '../session';
 import { Bypasses } from './bypasses';
-import { type Compiled, isOurs, userOf } from './compile';
+import { type CompiledRules, isOurs, userOf } from './compile';
 import type { Pair } from './match';
 import { Probe } from './probe';
 
@@ -47,7 +47,7 @@ export class Verifier {
   constructor(
     private readonly session: TrinoSession,
     private readonly intended: Intended,
-    private readonly compiled: Compiled,
+    private readonly compiled: CompiledRules,
   ) {
     this.catalog = compiled.part.catalog;
     this.askable = new Set(intended.logins.filter((login) => canActAs(login) && !isOurs(login, compiled.part.login)));
@@ -70,7 +70,7 @@ export class Verifier {
       const message = `Trino cannot be asked as ${listed(unaskable.map(quote))}: it takes names in Latin-1, with no space at an end.`;
       drift.push({ severity: 'warning', logins: unaskable, message });
     }
-    const checks = [...this.decisions(), ...(await this.sweep()), ...(await this.waysRound())];
+    const checks = [...this.decisions(), ...(await this.sweep()), ...(await this.bypassChecks())];
     const found = (await inTurns(checks, (check) => check())).flat();
     return { checked: this.checked, unchecked: this.unchecked, drift: [...drift, ...found, ...compiled.reports] };
   }
@@ -172,7 +172,7 @@ export class Verifier {
     return logins.length > most ? [...checks, async () => [{ severity: 'warning', message }]] : checks;
   }
 
-  private async waysRound(): Promise<Check[]> {
+  private async bypassChecks(): Promise<Check[]> {
     const { bypasses } = this;
     return [
       ...(await bypasses.otherCatalogs()).map(

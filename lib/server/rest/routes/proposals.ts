@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Opened } from '../../../changes/proposals';
+import type { VisibleProposal } from '../../../changes/proposals';
 import { LIMITS } from '../../../model/limits';
 import { formatTime } from '../../../model/time';
 import type { State } from '../../../model/state';
@@ -28,7 +28,7 @@ const Proposal = named(
   'A write, or a request to read, that was sent for approval.',
 );
 
-function toWire(state: State, opened: Omit<Opened, 'part'>): z.output<typeof Proposal> {
+function toWire(state: State, opened: Omit<VisibleProposal, 'part'>): z.output<typeof Proposal> {
   const { sentAt, request, outcome, ...row } = rowOf(state, opened);
   return {
     ...row,

@@ -2,7 +2,14 @@ import { z } from 'zod';
 import { text } from '../../../model/definitions/fields';
 import { LIMITS } from '../../../model/limits';
 import { formatTime } from '../../../model/time';
-import { CAUSES, SKIP_REASONS, STANDINGS, TargetDef, type TargetSummary, type Verified } from '../../../model/targets';
+import {
+  CAUSES,
+  SKIP_REASONS,
+  TARGET_STATUSES,
+  TargetDef,
+  type TargetSummary,
+  type Verified,
+} from '../../../model/targets';
 import { getStore } from '../../../store';
 import { flag } from '../../request';
 import {
@@ -50,7 +57,7 @@ const Target = named(
     hasPassword: z.boolean(),
     mayRollOut: z.boolean().describe('Whether the caller may.'),
     standing: z
-      .enum(STANDINGS)
+      .enum(TARGET_STATUSES)
       .describe(
         '`overdue`: pending, and a policy has started or run out since the last rollout. ' +
           '`unknown`: nothing is pending, but a rollout has failed, or the engine has not been seen lately.',

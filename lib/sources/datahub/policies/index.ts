@@ -7,14 +7,14 @@ import { compact, distinct, listed, quote } from '../../../model/values';
 import { actionsOf, isDataAction, type NodeType, type PolicyAction } from '../../../model/vocabulary';
 import type { ObjectPath } from '../../inventory';
 import { flawOf } from '../../salvage';
-import type { Entity } from '../entities';
+import type { DataHubEntity } from '../entities';
 import { tagOf } from '../labels';
-import type { Layout } from '../layout';
-import { present, type Reading } from '../reading';
+import type { DataHubLayout } from '../layout';
+import { present, type DataHubContext } from '../context';
 import { unwrapUnions } from '../records';
 import { idOf } from '../urn';
 import { Inexact, PolicyInfo, type Criterion } from './info';
-import { intersect, PLACE_FIELDS, Places, type Scopes } from './scopes';
+import { intersect, PLACE_FIELDS, ScopeResolver, type Scopes } from './scopes';
 import { subjectsOf } from './subjects';
 import { bindingsOf, TagUses } from './tags';
 
@@ -61,7 +61,7 @@ function typesOf(criteria: readonly Criterion[]): NodeType[] | undefined {
 }
 
 interface Survey {
-  readonly places: Places;
+  readonly places: ScopeResolver;
   readonly tags: TagUses;
 }
 
@@ -104,7 +104,11 @@ function definitionsOf(id: string, info: PolicyInfo, actions: PolicyAction[], { 
   return definitions;
 }
 
-function addPolicy({ inventory }: Reading, { id, aspects, flawed, place: first }: Entity, survey: Survey): void {
+function addPolicy(
+  { inventory }: DataHubContext,
+  { id, aspects, flawed, place: first }: DataHubEntity,
+  survey: Survey,
+): void {
   const { info: given, place = first } = aspects.dataHubPolicyInfo ?? {};
   const title = `The policy ${quote(typeof given?.displayName === 'string' ? given.displayName : id)}`;
   try {
@@ -147,10 +151,10 @@ function addPolicy({ inventory }: Reading, { id, aspects, flawed, place: first }
   }
 }
 
-export function* addPolicies(reading: Reading, layout: Layout): Task<void> {
+export function* addPolicies(reading: DataHubContext, layout: DataHubLayout): Task<void> {
   const policies = present(reading, 'dataHubPolicy');
   if (policies.length === 0) return;
-  const survey = { places: new Places(reading, layout), tags: new TagUses(reading, layout) };
+  const survey = { places: new ScopeResolver(reading, layout), tags: new TagUses(reading, layout) };
   for (const policy of policies) {
     addPolicy(reading, policy, survey);
     yield;

@@ -4,8 +4,8 @@ import { quote } from '../../../model/values';
 import { isLeafType, type NodeType } from '../../../model/vocabulary';
 import type { ObjectPath } from '../../inventory';
 import { foldCase } from '../../spellings';
-import type { Layout, Spot } from '../layout';
-import type { Reading } from '../reading';
+import type { DataHubLayout, Placement } from '../layout';
+import type { DataHubContext } from '../context';
 import { catalogName, instanceOf, leafName, leafOf, parseUrn, urnKey } from '../urn';
 import { Inexact, type Criterion } from './info';
 
@@ -20,22 +20,23 @@ export const PLACE_FIELDS: ReadonlyMap<string, readonly string[]> = new Map([
 export type Scopes = ReadonlyMap<string, ObjectPath>;
 
 /** Turns urns into scopes that hold the same entities here as the urns do in DataHub. */
-export class Places {
+export class ScopeResolver {
   /** By the key of what holds them in DataHub. */
-  private readonly members = new Map<string, Spot[]>();
+  private readonly members = new Map<string, Placement[]>();
   /** By each full name on their chain, in one letter case, as `sync` may join names that differ only in that. */
-  private readonly residents = new Map<string, Spot[]>();
+  private readonly byAncestor = new Map<string, Placement[]>();
   private readonly ownedInstances = new Set<string>();
   private readonly settled = new Map<string, readonly ObjectPath[] | string>();
 
   constructor(
-    private readonly reading: Reading,
-    { spots }: Layout,
+    private readonly reading: DataHubContext,
+    { placements }: DataHubLayout,
   ) {
-    for (const spot of spots) {
-      if (spot.path.schemas.length === 0 && spot.entity.aspects.ownership) this.ownedInstances.add(spot.entity.urn);
-      for (const key of spot.within) append(this.members, key, spot);
-      for (const name of lineage(spot.path)) append(this.residents, foldCase(name), spot);
+    for (const placement of placements) {
+      if (placement.path.schemas.length === 0 && placement.entity.aspects.ownership)
+        this.ownedInstances.add(placement.entity.urn);
+      for (const key of placement.within) append(this.members, key, placement);
+      for (const name of lineage(placement.path)) append(this.byAncestor, foldCase(name), placement);
     }
   }
 
@@ -66,11 +67,11 @@ export class Places {
   }
 
   /** The paths, or a clause that says why there are none. */
-  private settle(urn: string, key: string): readonly ObjectPath[] | string {
+  private resolve(urn: string, key: string): readonly ObjectPath[] | string {
     const paths = this.pathsOf(urn, key);
     if (paths.length === 0) return `${quote(urn)} has no place of its own in these files or an earlier import`;
     for (const name of paths.map(formatName)) {
-      const stranger = this.residents.get(foldCase(name))?.find(({ within }) => !within.includes(key));
+      const stranger = this.byAncestor.get(foldCase(name))?.find(({ within }) => !within.includes(key));
       if (stranger) return `${quote(urn)} is ${quote(name)} here, which also holds ${quote(stranger.entity.urn)}`;
     }
     return paths;
@@ -82,7 +83,7 @@ export class Places {
       if (!PLACE_FIELDS.get(field)?.includes(parseUrn(urn)?.type ?? ''))
         throw new Inexact(`no scope holds just what its ${field} ${quote(urn)} matches`);
       const key = urnKey(urn);
-      const paths = this.settled.get(key) ?? this.settle(urn, key);
+      const paths = this.settled.get(key) ?? this.resolve(urn, key);
       this.settled.set(key, paths);
       if (typeof paths === 'string') throw new Inexact(paths);
       for (const path of paths) scopes.set(formatName(path), path);
@@ -93,9 +94,9 @@ export class Places {
   /** Those of the types that a selector must still tell apart in this scope. Undefined stands for "no selector". */
   typesIn(path: ObjectPath, types: readonly NodeType[]): (NodeType | undefined)[] {
     if (path.leaf === undefined) return types.filter((type) => type !== 'CATALOG' || path.schemas.length === 0);
-    const [spot] = this.residents.get(foldCase(formatName(path))) ?? [];
-    if (!spot) return types.filter(isLeafType);
-    return types.includes(spot.type ?? 'TABLE') ? [undefined] : [];
+    const [placement] = this.byAncestor.get(foldCase(formatName(path))) ?? [];
+    if (!placement) return types.filter(isLeafType);
+    return types.includes(placement.type ?? 'TABLE') ? [undefined] : [];
   }
 
   /** Refuses if the owners of a catalog would be those of another instance too. */

@@ -7,8 +7,8 @@ import type { ObjectType } from '../../../model/vocabulary';
 import type { TagMention } from '../../inventory';
 import { foldCase } from '../../spellings';
 import { tagOf } from '../labels';
-import type { Layout } from '../layout';
-import type { Reading } from '../reading';
+import type { DataHubLayout } from '../layout';
+import type { DataHubContext } from '../context';
 import { idOf } from '../urn';
 import { Inexact, type Criterion } from './info';
 
@@ -32,8 +32,8 @@ export class TagUses {
   /** By the tag's name here, in one letter case. */
   private readonly uses = new Map<string, Use[]>();
 
-  constructor({ options }: Reading, { spots }: Layout) {
-    for (const { entity, path } of spots) {
+  constructor({ options }: DataHubContext, { placements }: DataHubLayout) {
+    for (const { entity, path } of placements) {
       for (const { tag } of entity.aspects.globalTags?.tags ?? []) {
         const id = idOf('tag', tag) ?? '';
         const { name, value } = tagOf(id, '');

@@ -25,7 +25,7 @@ function whyTagged(
 }
 
 /** The object's own site, then the sites of its columns or, for a catalog or a schema, of a table that it could hold. */
-function sitesOf(context: ResourceContext, { type, columns }: DataObject): [ResourceContext, ...ResourceContext[]] {
+function contextsOf(context: ResourceContext, { type, columns }: DataObject): [ResourceContext, ...ResourceContext[]] {
   if (isLeafType(type) && !hasColumns(type)) return [context];
   const leaf = isLeafType(type) ? context : context.child({ type: 'TABLE', tags: NONE, owners: NONE, in: NONE });
   const tagged = columns.filter(({ tags }) => tags.length > 0);
@@ -63,7 +63,7 @@ export function* holdDrops(trial: TrialImport): Task<void> {
     keep(fullName, denying && `${DENYING_GRANT} is on it`);
     const context = isDroppingSafe ? undefined : engine.locate(fullName)?.context;
     if (!context) continue;
-    keep(fullName, whyTagged(trial, sitesOf(context, object)));
+    keep(fullName, whyTagged(trial, contextsOf(context, object)));
     const column = object.columns.find((each) => whyColumnTagged(context, each));
     keep(fullName, column && `its column ${quote(column.name)} has a restricting tag`);
     yield;

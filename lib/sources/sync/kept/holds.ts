@@ -5,18 +5,18 @@ import { listed, quote } from '../../../model/values';
 import type { Note, Withdrawal } from '../../inventory';
 
 /** The thing that has an item, by its name. */
-export interface Holder {
+export interface ItemHolder {
   readonly kind: Withdrawal['from'];
   readonly name: string;
 }
 
-interface Hold extends Holder {
+interface Hold extends ItemHolder {
   readonly item: Item;
   /** The restrictions that the item is kept for, each as a sentence names it. */
   readonly restrictions: Set<string>;
 }
 
-const keyFor = ({ kind, name }: Holder, item: Item): string => `${kind}\0${name}\0${keyOf(item)}`;
+const keyFor = ({ kind, name }: ItemHolder, item: Item): string => `${kind}\0${name}\0${keyOf(item)}`;
 
 const wholeTag = ({ ref, column }: Item): Item => ({ list: 'tags', ref, column });
 
@@ -57,21 +57,21 @@ export class Holds {
     return this.items.size + this.frozen.size + this.undropped.size;
   }
 
-  keep(holder: Holder, item: Item, restriction: string): void {
+  keep(holder: ItemHolder, item: Item, restriction: string): void {
     const hold = remember(this.items, keyFor(holder, item), () => ({ ...holder, item, restrictions: new Set() }));
     hold.restrictions.add(restriction);
   }
 
-  keeps(holder: Holder, item: Item): boolean {
+  keeps(holder: ItemHolder, item: Item): boolean {
     return this.items.size > 0 && this.items.has(keyFor(holder, item));
   }
 
   /** The tag also takes no new value there, since the new value is what would lift the restriction. */
-  freeze(holder: Holder, tag: Item): void {
+  freeze(holder: ItemHolder, tag: Item): void {
     this.frozen.add(keyFor(holder, wholeTag(tag)));
   }
 
-  isFrozen(holder: Holder, item: Item): boolean {
+  isFrozen(holder: ItemHolder, item: Item): boolean {
     return this.frozen.size > 0 && item.list === 'tags' && this.frozen.has(keyFor(holder, wholeTag(item)));
   }
 

@@ -19,12 +19,12 @@ import { byName, type Item } from '../../../model/origins';
 import type { Assignment, Collection, Column, DataObject, Id, SystemPolicy } from '../../../model/state';
 import { hasColumns, isLeafType, LEAF_TYPES } from '../../../model/vocabulary';
 import { isRestriction, restrictionName, restrictionsAmong, restrictionsIn, usesOn } from '../restrictions';
-import type { Holder } from './holds';
+import type { ItemHolder } from './holds';
 import type { TrialImport } from './trial';
 
 /** An assignment that goes, or loses a value. */
 interface Retagging {
-  readonly holder: Holder;
+  readonly holder: ItemHolder;
   readonly column?: string;
   readonly old: Assignment;
   readonly now?: Assignment;
@@ -32,7 +32,7 @@ interface Retagging {
 
 /** An owner or a place in a collection that goes. */
 interface Unlinking {
-  readonly holder: Holder;
+  readonly holder: ItemHolder;
   readonly from: DataObject | Collection;
   readonly item: Item<Id>;
 }
@@ -44,7 +44,7 @@ interface Chain {
   readonly unlinkings: readonly Unlinking[];
 }
 
-function unlinkingsOf<T extends DataObject | Collection>(holder: Holder, old: T, now: T): Unlinking[] {
+function unlinkingsOf<T extends DataObject | Collection>(holder: ItemHolder, old: T, now: T): Unlinking[] {
   const owners = old.owners
     .filter(({ id, type }) => !now.owners.some((owner) => owner.id === id && owner.type === type))
     .map(({ kind, id, type }): Item<Id> => ({ list: 'owners', kind, ref: id, detail: type }));
@@ -54,15 +54,15 @@ function unlinkingsOf<T extends DataObject | Collection>(holder: Holder, old: T,
 
 /** Each policy that starts to set a restriction aside, with that restriction. */
 function newlySuperseded(old: Matches, now: Matches, at: number): [SystemPolicy, SystemPolicy][] {
-  const rivalsIn = ({ all }: Matches): SystemPolicy[] =>
+  const competitorsIn = ({ all }: Matches): SystemPolicy[] =>
     all.flatMap(({ policy, supersedesAny, matchesAsAllow }) => (supersedesAny && matchesAsAllow ? policy : []));
-  const known = rivalsIn(old).map(({ id }) => id);
-  return rivalsIn(now)
+  const known = competitorsIn(old).map(({ id }) => id);
+  return competitorsIn(now)
     .filter(({ id }) => !known.includes(id))
-    .flatMap((rival) =>
+    .flatMap((competitor) =>
       restrictionsAmong(old, at)
-        .filter(({ id }) => rival.supersedes.includes(id))
-        .map((policy): [SystemPolicy, SystemPolicy] => [rival, policy]),
+        .filter(({ id }) => competitor.supersedes.includes(id))
+        .map((policy): [SystemPolicy, SystemPolicy] => [competitor, policy]),
     );
 }
 
@@ -76,8 +76,12 @@ class LabelRemovals {
 
   constructor(private readonly trial: TrialImport) {
     const restrictions = restrictionsIn(trial.before, trial.at);
-    const rivals = engineOf(trial.before).root.policyIndex.policies.filter(({ supersedes }) => supersedes.length > 0);
-    this.watched = new Set([...restrictions, ...rivals].flatMap(({ bindings }) => bindings.flatMap(tagsOfBinding)));
+    const competitors = engineOf(trial.before).root.policyIndex.policies.filter(
+      ({ supersedes }) => supersedes.length > 0,
+    );
+    this.watched = new Set(
+      [...restrictions, ...competitors].flatMap(({ bindings }) => bindings.flatMap(tagsOfBinding)),
+    );
     this.namesOwners = restrictions.some(({ subjects }) => subjects.owners.length > 0);
     this.principalDiff = new PrincipalDiff(trial.after, trial.after);
   }
@@ -99,7 +103,7 @@ class LabelRemovals {
     for (const [name, old] of olds) {
       const now = nows.get(name);
       if (!now || (old === now && above.retaggings.length + above.unlinkings.length === 0)) continue;
-      const holder: Holder = { kind: 'object', name };
+      const holder: ItemHolder = { kind: 'object', name };
       const chain: Chain = {
         objects: [old, ...above.objects],
         retaggings: [...above.retaggings, ...this.retaggings(holder, old.tags, now.tags)],
@@ -124,7 +128,7 @@ class LabelRemovals {
   }
 
   private retaggings(
-    holder: Holder,
+    holder: ItemHolder,
     was: readonly Assignment[],
     is: readonly Assignment[],
     column?: string,
@@ -144,7 +148,7 @@ class LabelRemovals {
   }
 
   private compareColumns(
-    holder: Holder,
+    holder: ItemHolder,
     [was, is]: readonly [readonly Column[], readonly Column[]],
     [old, now]: readonly [ResourceContext, ResourceContext],
     chain: Chain,
@@ -179,8 +183,8 @@ class LabelRemovals {
       if (now.perPolicy().all.some((match) => match.policy.id === policy.id)) this.holdOwners(policy, chain);
       else for (const retagging of chain.retaggings) this.holdTag(policy, uses, retagging);
     }
-    for (const [rival, policy] of this.superseded.get([old, now], () => newlySuperseded(old, now, at)))
-      for (const retagging of chain.retaggings) this.holdTag(policy, rival.bindings.flatMap(tagUses), retagging);
+    for (const [competitor, policy] of this.superseded.get([old, now], () => newlySuperseded(old, now, at)))
+      for (const retagging of chain.retaggings) this.holdTag(policy, competitor.bindings.flatMap(tagUses), retagging);
   }
 
   /** Keeps the removed values that the policy names. If it names none of them, it needs the tag itself. */

@@ -33,12 +33,12 @@ import {
   TRAVERSAL_PRIVILEGES,
 } from '../../../model/vocabulary';
 import { DENYING_GRANT, momentsOf, restrictionName } from '../restrictions';
-import type { Holder } from './holds';
+import type { ItemHolder } from './holds';
 import type { TrialImport } from './trial';
 
 /** A membership or a role that goes. */
 interface Link {
-  readonly holder: Holder;
+  readonly holder: ItemHolder;
   readonly item: Item<Id>;
   /** The group or the role that it puts people in. Ids are unique across kinds. */
   readonly into: Id;
@@ -48,7 +48,7 @@ interface Link {
 /** A restriction or a denying grant, with the users who leave it. */
 interface LeftRestriction {
   readonly name: string;
-  readonly party: ResolvedSubjects;
+  readonly subjects: ResolvedSubjects;
   readonly users: UserSet;
   /** The objects that it restricts. They are absent for the deny of an administrative privilege. */
   readonly objects?: DataObject[];
@@ -64,13 +64,13 @@ function linksLost({ before, after }: TrialImport, { old: people }: PrincipalDif
   const user = (id: Id): UserSet => people.members({ ...NO_SUBJECTS, users: [id] });
   for (const { old, now } of editedIn(before.users, after.users)) {
     if (!old || !now) continue;
-    const holder: Holder = { kind: 'user', name: old.name };
+    const holder: ItemHolder = { kind: 'user', name: old.name };
     for (const ref of lost(old.roles, now.roles))
       links.push({ holder, item: { list: 'roles', ref }, into: ref, users: user(old.id) });
   }
   for (const { old, now } of editedIn(before.groups, after.groups)) {
     if (!old || !now) continue;
-    const holder: Holder = { kind: 'group', name: old.name };
+    const holder: ItemHolder = { kind: 'group', name: old.name };
     for (const ref of lost(old.users, now.users))
       links.push({ holder, item: { list: 'users', ref }, into: old.id, users: user(ref) });
     for (const ref of lost(old.groups, now.groups))
@@ -82,10 +82,10 @@ function linksLost({ before, after }: TrialImport, { old: people }: PrincipalDif
 }
 
 /** The groups and roles whose people are in one of these parties. */
-function waysInto({ groups }: State, parties: readonly ResolvedSubjects[]): Set<Id> {
-  const roles = new Set(parties.flatMap((party) => party.roles));
+function membershipsInto({ groups }: State, subjectSets: readonly ResolvedSubjects[]): Set<Id> {
+  const roles = new Set(subjectSets.flatMap((subjects) => subjects.roles));
   const holding = [...groups.byId.values()].filter((group) => group.roles.some((role) => roles.has(role)));
-  const named = [...parties.flatMap((party) => party.groups), ...holding.map(({ id }) => id)];
+  const named = [...subjectSets.flatMap((subjects) => subjects.groups), ...holding.map(({ id }) => id)];
   return new Set([...roles, ...reachable(named, (id) => groups.byId.get(id)?.groups ?? NONE).keys()]);
 }
 
@@ -108,9 +108,9 @@ class Memberships {
     const { before, holds } = this.trial;
     yield* this.findPolicies();
     this.findGrants();
-    const giving = waysInto(before, [...this.allowed]);
+    const giving = membershipsInto(before, [...this.allowed]);
     for (const left of this.restrictionsLeft) {
-      const ways = waysInto(before, [left.party]);
+      const ways = membershipsInto(before, [left.subjects]);
       const leading = links.filter(({ into, users }) => ways.has(into) && (users & left.users) !== NOBODY);
       const exposed = leading.some(({ into }) => giving.has(into)) ? yield* this.exposedBy(left) : NOBODY;
       for (const { holder, item, into, users } of leading)
@@ -128,14 +128,14 @@ class Memberships {
     const { old, now } = principalDiff;
     const isAllow = readingOf(policy) === 'allow';
     if (isAllow) this.allowed.add(subjects);
-    const party = isAllow ? except : subjects;
-    const leaving = principalDiff.leaving(old.members(party), now.members(party));
+    const restricted = isAllow ? except : subjects;
+    const leaving = principalDiff.leaving(old.members(restricted), now.members(restricted));
     const users = isAllow ? leaving & now.members(subjects) : minus(leaving, old.members(except));
     if (users === NOBODY || trial.at >= (policy.validUntil ?? Infinity)) return [];
     const restricts = (action: Action): boolean =>
       policy.type === 'system_access_control' ? lists(policy, action) : isDataAction(action);
     const name = isAllow ? `an exception to the allow ${quote(policy.name)}` : restrictionName(policy);
-    const left = { name, party, users, objects: [], restricts };
+    const left = { name, subjects: restricted, users, objects: [], restricts };
     this.restrictionsLeft.push(left);
     return [left];
   }
@@ -166,8 +166,8 @@ class Memberships {
     const { before } = this.trial;
     const { old, now } = this.principalDiff;
     for (const { id, grants } of before.roles.byId.values()) {
-      const party = { ...NO_SUBJECTS, roles: [id] };
-      if (grants.some(({ allow }) => allow.length > 0)) this.allowed.add(party);
+      const subjects = { ...NO_SUBJECTS, roles: [id] };
+      if (grants.some(({ allow }) => allow.length > 0)) this.allowed.add(subjects);
       const users = this.principalDiff.leaving(old.holding(id), now.holding(id));
       for (const { on, deny } of users === NOBODY ? [] : grants) {
         if (deny.length === 0) continue;
@@ -176,7 +176,7 @@ class Memberships {
         const objects = isAdministrative ? undefined : top ? [top, ...walk(top.children)] : [...walk(before.catalogs)];
         const barsEntry = deny.some((privilege) => isOneOf(TRAVERSAL_PRIVILEGES, privilege));
         const restricts = (action: Action): boolean => deny.includes(action) || (barsEntry && isDataAction(action));
-        this.restrictionsLeft.push({ name: DENYING_GRANT, party, users, objects, restricts });
+        this.restrictionsLeft.push({ name: DENYING_GRANT, subjects, users, objects, restricts });
       }
     }
   }
@@ -189,7 +189,7 @@ class Memberships {
     const principals: Principals = {
       all: now.all,
       enabled: now.all,
-      members: (party) => now.members(party),
+      members: (subjects) => now.members(subjects),
       reach: (match) => reachOf(match, now),
     };
     let exposed = NOBODY;

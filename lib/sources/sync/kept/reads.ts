@@ -7,19 +7,19 @@ import { type TrialImport, versionsOf } from './trial';
 
 /** Asks what the views show before an import, now or at any later date. */
 export class ViewRestrictions {
-  private readonly judges: readonly ObjectEvaluator[];
+  private readonly evaluators: readonly ObjectEvaluator[];
 
   constructor({ before, at }: TrialImport) {
     const engine = engineOf(before);
     const moments = momentsOf(restrictionsIn(before, at), at);
-    this.judges = moments.map((moment) => new ObjectEvaluator(engine, engine.people, moment));
+    this.evaluators = moments.map((moment) => new ObjectEvaluator(engine, engine.people, moment));
   }
 
   /** The restrictions that a view would show through one source. With `isLost`, only those on the columns that it picks. */
   through(view: DataObject, source: ViewSource, isLost?: (column?: string) => boolean): string[] {
     const object = { ...view, reads: [source] };
     return distinct(
-      this.judges.flatMap((evaluator) => {
+      this.evaluators.flatMap((evaluator) => {
         const context = evaluator.engine.locate(view.fullName)?.context;
         if (!context) return [];
         const names = evaluator

@@ -9,7 +9,7 @@ import type { Predecessor, PredecessorColumn } from './succession';
 type DroppedColumn = PredecessorColumn & Pick<Dropped, 'isRenamed'>;
 
 /** What was dropped before this import. Names are looked up in any letter case, as an import matches them. */
-export class DroppedObjects {
+export class DroppedIndex {
   readonly objects = new Map<string, Dropped>();
   private readonly columns = new Map<string, DroppedColumn[]>();
 
@@ -34,7 +34,7 @@ export class DroppedObjects {
   }
 
   /** The object as today's rules would see it, in schemas that may have been dropped with it. */
-  revived({ fullName, type, tags, columns }: Dropped): Predecessor {
+  asPredecessor({ fullName, type, tags, columns }: Dropped): Predecessor {
     const engine = engineOf(this.state);
     let node: ContextNode = engine.root;
     for (const [depth, name] of lineageOf(fullName).slice(0, -1).entries()) {

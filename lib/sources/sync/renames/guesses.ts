@@ -10,10 +10,10 @@ import { hasMark, unlistedMark } from '../marks';
 import type { SyncContext } from '../context';
 import { hasColumn, isNewTo, type SourceNode, type Tree } from '../tree';
 import { leafSuccessions } from './leaves';
-import { DroppedObjects } from './dropped-objects';
+import { DroppedIndex } from './dropped-objects';
 import { predecessorOf, type Succession } from './succession';
 
-function* columnSuccessions(run: SyncContext, node: SourceNode, droppedObjects: DroppedObjects): Generator<Succession> {
+function* columnSuccessions(run: SyncContext, node: SourceNode, droppedObjects: DroppedIndex): Generator<Succession> {
   const { fullName: successor, existing, columns } = node;
   const remembered = droppedObjects.columnsOf(successor);
   const missing = existing?.columns.filter(({ name, tags }) => tags.length > 0 && !hasColumn(node, name)) ?? [];
@@ -48,7 +48,7 @@ export function* guessedSuccessions(
   dropped: readonly Dropped[] = [],
 ): Task<Succession[]> {
   const { state } = run;
-  const droppedObjects = new DroppedObjects(state, dropped);
+  const droppedObjects = new DroppedIndex(state, dropped);
   const successions = yield* leafSuccessions(run, tree, droppedObjects);
   const renamedFrom = new Map<string, DataObject>();
   for (const object of walk(state.catalogs)) if (object.originalName) renamedFrom.set(object.originalName, object);
@@ -58,7 +58,7 @@ export function* guessedSuccessions(
     for (const succession of columnSuccessions(run, node, droppedObjects)) successions.push(succession);
     if (existing) continue;
     const entry = droppedObjects.objects.size > 0 ? droppedObjects.objects.get(foldCase(successor)) : undefined;
-    if (entry) successions.push({ successor, of: droppedObjects.revived(entry) });
+    if (entry) successions.push({ successor, of: droppedObjects.asPredecessor(entry) });
     // The scopes and the denying grants that named it have followed the leaf that had this name.
     const renamed = renamedFrom.get(successor);
     if (renamed) successions.push({ successor, of: predecessorOf(state, renamed) });

@@ -66,9 +66,9 @@ export function* followLeaves(state: State, tree: Tree, step: Restructuring): Ta
   const known = new Set(moved.values());
   /** Whether another table has taken the leaf's name, as in dbt's rebuild. People then mean the table with that name. */
   const isRebuilt = (leaf: DataObject): boolean => {
-    const namesake = tree.nodes.get(leaf.fullName);
-    if (!namesake) return false;
-    return !known.has(namesake) || (isAlike(leaf.columns, namesake.columns.keys()) && !isInCycle(leaf, moved));
+    const sameNamed = tree.nodes.get(leaf.fullName);
+    if (!sameNamed) return false;
+    return !known.has(sameNamed) || (isAlike(leaf.columns, sameNamed.columns.keys()) && !isInCycle(leaf, moved));
   };
   const moves = new Map<DataObject, DataObject | undefined>();
   for (const [leaf, node] of moved)

@@ -12,7 +12,7 @@ import { hasMark, PARENT } from '../marks';
 import { isFromCompleteSource, type SyncContext } from '../context';
 import { isNewTo, type SourceNode, type Tree } from '../tree';
 import { isAlike, likesAmong } from './likeness';
-import type { DroppedObjects } from './dropped-objects';
+import type { DroppedIndex } from './dropped-objects';
 import { byNameOrPlace } from './neighbours';
 import { type Predecessor, predecessorOf, type Succession, unlikeInRules } from './succession';
 
@@ -60,21 +60,21 @@ function* byColumns(
   predecessors: readonly Predecessor[],
   mayReplace: (predecessor: Predecessor, node: SourceNode) => boolean,
 ): Task<Map<SourceNode, Predecessor[]>> {
-  const namesakes = new Map<string, Predecessor[]>();
-  for (const predecessor of predecessors) append(namesakes, shortName(predecessor.fullName), predecessor);
+  const sameNamed = new Map<string, Predecessor[]>();
+  for (const predecessor of predecessors) append(sameNamed, shortName(predecessor.fullName), predecessor);
   const likesOf = likesAmong(predecessors);
   const known = new Map<string, Predecessor[]>();
   const found = new Map<SourceNode, Predecessor[]>();
   for (const node of newLeaves) {
     const names = [...node.columns.keys()];
-    const rivals = (among: readonly Predecessor[]): Predecessor[] =>
+    const competitors = (among: readonly Predecessor[]): Predecessor[] =>
       unlikeInRules(among.filter((each) => mayReplace(each, node)));
     // When a schema is renamed, tables that are all alike still have their names.
-    const named = rivals(
-      namesakes.get(shortName(node.fullName))?.filter(({ columns }) => isAlike(columns, names)) ?? [],
+    const named = competitors(
+      sameNamed.get(shortName(node.fullName))?.filter(({ columns }) => isAlike(columns, names)) ?? [],
     );
     const key = `${!node.existing}\0${names.join('\0')}`;
-    found.set(node, named.length > 0 ? named : remember(known, key, () => rivals(likesOf(names))));
+    found.set(node, named.length > 0 ? named : remember(known, key, () => competitors(likesOf(names))));
     yield;
   }
   return found;
@@ -104,7 +104,7 @@ function* detached(run: SyncContext, { nodes }: Tree, newLeaves: readonly Source
   return successions;
 }
 
-export function* leafSuccessions(run: SyncContext, tree: Tree, droppedObjects: DroppedObjects): Task<Succession[]> {
+export function* leafSuccessions(run: SyncContext, tree: Tree, droppedObjects: DroppedIndex): Task<Succession[]> {
   const { state } = run;
   const newLeaves = [...tree.nodes.values()].filter(isNewLeaf);
   if (newLeaves.length === 0) return [];
@@ -114,7 +114,7 @@ export function* leafSuccessions(run: SyncContext, tree: Tree, droppedObjects: D
     (entry) =>
       !entry.isRenamed && isLeafType(entry.type) && tree.nodes.has(catalogOf(entry)) && !tree.nodes.has(entry.fullName),
   );
-  const predecessors = [...gone, ...dropped.map((entry) => droppedObjects.revived(entry))];
+  const predecessors = [...gone, ...dropped.map((entry) => droppedObjects.asPredecessor(entry))];
   if (predecessors.length === 0) return successions;
 
   const given = new Set([...gone].filter(({ fullName }) => wasGiven(run, engineOf(state).locate(fullName)?.object)));

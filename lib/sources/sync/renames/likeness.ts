@@ -15,13 +15,13 @@ export const isAlike = (predecessor: Columns, names: Iterable<string>): boolean 
   hasColumnsOf(predecessor, new Set(Array.from(names, foldCase)));
 
 /** Below this many, two lists of only some columns can be of one table and have nothing in common. */
-const TELLING = 3;
+const ENOUGH_COLUMNS = 3;
 
 /** Whether two lists that may each lack columns could be of one table. */
 export function mayBeAlike(predecessor: Columns, names: Iterable<string>): boolean {
   const folded = new Set(Array.from(names, foldCase));
   const fewer = Math.min(predecessor.length, folded.size);
-  return fewer < TELLING || predecessor.filter(({ name }) => folded.has(foldCase(name))).length * 2 >= fewer;
+  return fewer < ENOUGH_COLUMNS || predecessor.filter(({ name }) => folded.has(foldCase(name))).length * 2 >= fewer;
 }
 
 /** Finds the predecessors whose columns a table has, without trying each. */

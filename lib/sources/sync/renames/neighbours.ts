@@ -77,11 +77,11 @@ function* byName(
     append(byStem, words.join(' '), node);
     for (const word of distinct(words)) append(byWord, word, node);
   }
-  const namesakes = new Map<string, Predecessor[]>();
-  for (const predecessor of predecessors) append(namesakes, wordsOf(predecessor.fullName).join(' '), predecessor);
+  const sameNamed = new Map<string, Predecessor[]>();
+  for (const predecessor of predecessors) append(sameNamed, wordsOf(predecessor.fullName).join(' '), predecessor);
   // Where each of thousands of tenants has a table of one name, a few stand for all.
   const representatives = new Set(
-    [...namesakes.values()].flatMap((all) => (all.length > MOST_SUCCESSORS ? unlikeInRules(all) : all)),
+    [...sameNamed.values()].flatMap((all) => (all.length > MOST_SUCCESSORS ? unlikeInRules(all) : all)),
   );
   const settled = new Set<Predecessor>();
   for (const predecessor of predecessors) {
@@ -125,16 +125,16 @@ export function* byNameOrPlace(
       append(went, placeOf(predecessor.fullName), predecessor);
 
   for (const [place, predecessors] of went) {
-    const newcomers = came.get(place) ?? [];
+    const newInPlace = came.get(place) ?? [];
     const unsettled: string[] = [];
     for (const predecessor of predecessors) {
-      const successors = fewAmong(newcomers, (node) => isUndecided(predecessor, node));
+      const successors = fewAmong(newInPlace, (node) => isUndecided(predecessor, node));
       if (successors) for (const node of successors) append(found, node, predecessor);
       else if (isRestricted(run, predecessor)) unsettled.push(quote(predecessor.fullName));
       yield;
     }
     if (unsettled.length === 0) continue;
-    const warning = `Neither names nor columns tell which of ${counted(newcomers.length, 'new object')} may replace the restricted ${listed(unsettled, 3)}.`;
+    const warning = `Neither names nor columns tell which of ${counted(newInPlace.length, 'new object')} may replace the restricted ${listed(unsettled, 3)}.`;
     run.report.tell('warning', place, `${warning} Tag those that do, or import them with all their columns.`);
   }
   return found;

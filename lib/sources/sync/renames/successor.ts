@@ -64,7 +64,7 @@ export class Successor {
   }
 
   /** The site of the object or of a column. The empty name, which no column has, gives that of an untagged column. */
-  siteAt(column?: string): ResourceContext {
+  contextAt(column?: string): ResourceContext {
     return column === undefined ? this.context : this.context.column(this.tagsAt(column));
   }
 

@@ -140,15 +140,15 @@ class TakeOver {
     const policy = this.state.policies.byId.get(old.id);
     if (!policy || policy.type === 'custom') return;
     const { fullName, type } = successor.object;
-    const leafSite = context.type === 'COLUMN' ? (context.parent as ResourceContext) : context;
+    const leafContext = context.type === 'COLUMN' ? (context.parent as ResourceContext) : context;
     // A table and a view are read by different actions.
-    const [was, is] = [readActionOf(leafSite.type), readActionOf(type)];
+    const [was, is] = [readActionOf(leafContext.type), readActionOf(type)];
     const action =
       policy.type === 'system_access_control' && was && is && lists(policy, was) && !lists(policy, is) && is;
     const copyName = `${policy.name} on ${fullName}`.slice(0, LIMITS.nameLength - 10);
     const holds = (): boolean =>
       successor
-        .siteAt(column)
+        .contextAt(column)
         .matches.all.some(({ policy: { id, name } }) => (id === policy.id && !action) || name.startsWith(copyName));
     if (holds()) return;
 
@@ -158,13 +158,13 @@ class TakeOver {
     for (const [at, { tag, values }] of context.assignments.entries()) {
       const isOnColumn = at < onColumn.length;
       // The nearest assignments come first, and one further up is needed only if those are not enough.
-      if (!isOnColumn && anyBindingMatches(policy, successor.siteAt(column))) break;
+      if (!isOnColumn && anyBindingMatches(policy, successor.contextAt(column))) break;
       if (!uses.some((use) => use.tag === tag)) continue;
       const named = values.filter((value) => uses.some((use) => use.tag === tag && use.value === value));
       const assignment = { tag, values: named.length > 0 ? named : values };
       if (!successor.take(assignment, from, isOnColumn ? column : undefined)) isWithheld = true;
     }
-    const isOutOfReach = isWithheld || action || !inScope(policy.scope, fullName) || leafSite.type !== type;
+    const isOutOfReach = isWithheld || action || !inScope(policy.scope, fullName) || leafContext.type !== type;
     if (holds() || !isLeafType(type) || !(isSure || isOutOfReach)) return;
     this.copy(policy, copyName, part, successor, action || undefined);
   }
@@ -178,7 +178,7 @@ class TakeOver {
   ): void {
     const { state, run } = this;
     const { fullName } = successor.object;
-    const isBound = anyBindingMatches(policy, successor.siteAt(part.column));
+    const isBound = anyBindingMatches(policy, successor.contextAt(part.column));
     // One that is bound to `system_all` covers every column, and one with the policy's bindings all that it would.
     if (this.copies.has(`${wanted}\0false`) || this.copies.has(`${wanted}\0${isBound}`)) return;
     const name = freeName(wanted, (each) => state.policies.byName.has(each) || this.copies.has(each));

@@ -6,27 +6,27 @@ import type { Intended } from '../../../../targets/intended';
 import type { Drift, Verification } from '../../../../targets/target';
 import { identifier, literal } from '../../dialect';
 import type { PostgresSession } from '../../session';
-import type { Bound } from '../bind';
+import type { BoundTable } from '../bind';
 import { caseOf } from '../cases';
-import { getsRoles, granteesOf, type Relation } from '../held';
+import { getsRoles, granteesOf, type PgRelation } from '../installed';
 import { onlyUser } from '../user-name';
-import { type Difference, Probe } from './probe';
-import type { Scene } from './scene';
-import { POWERFUL } from './ways-round';
+import { type Mismatch, Probe } from './probe';
+import type { VerifyContext } from './context';
+import { PRIVILEGED_ROLES } from './bypasses';
 
 /** $1: logins. $2: what lets us `SET ROLE`. */
 const WITHIN_REACH = 'SELECT login FROM unnest($1::name[]) login WHERE pg_has_role(login, $2)';
 
 /** A table, and the logins for whom one of them answers. */
-interface Errand {
-  readonly bound: Bound;
+interface ProbeTask {
+  readonly bound: BoundTable;
   readonly logins: readonly string[];
 }
 
 /** Every role whose members the database may treat differently on this table. */
-function rolesThatCount({ held, plan }: Scene, bound: Bound, special: readonly string[]): string[] {
+function rolesThatCount({ installed, plan }: VerifyContext, bound: BoundTable, special: readonly string[]): string[] {
   const relations = [bound.relation, plan.views.get(bound) ?? bound.relation];
-  const schemas = relations.flatMap(({ schema }) => held.schemas.get(schema) ?? []);
+  const schemas = relations.flatMap(({ schema }) => installed.schemas.get(schema) ?? []);
   return distinct([
     ...special,
     ...relations.flatMap((relation) => [relation.owner, ...granteesOf(relation)]),
@@ -36,54 +36,61 @@ function rolesThatCount({ held, plan }: Scene, bound: Bound, special: readonly s
 }
 
 /** By the login to ask as, because the server works out all of a login's roles each time that we change. */
-async function errandsOf(
-  scene: Scene,
+async function tasksOf(
+  context: VerifyContext,
   intended: Intended,
   withinReach: ReadonlySet<string>,
-): Promise<Map<string, Errand[]>> {
-  const { held, plan, people } = scene;
+): Promise<Map<string, ProbeTask[]>> {
+  const { installed, plan, people } = context;
   // A superuser or a NOINHERIT login has one finding for all the tables.
-  const isAsked = (login: string): boolean => getsRoles(held, login) && !held.roles.get(login)?.isSuperuser;
-  const special = [...POWERFUL.keys(), ...plan.logins.filter((login) => held.roles.get(login)?.bypassesRowSecurity)];
+  const isAsked = (login: string): boolean => getsRoles(installed, login) && !installed.roles.get(login)?.isSuperuser;
+  const special = [
+    ...PRIVILEGED_ROLES.keys(),
+    ...plan.logins.filter((login) => installed.roles.get(login)?.bypassesRowSecurity),
+  ];
   const asked = new Map<readonly string[], readonly string[]>();
   const chosen = new Map<readonly string[], string | undefined>();
-  const errands = new Map<string, Errand[]>();
+  const tasks = new Map<string, ProbeTask[]>();
   for (const bound of plan.tables) {
-    for (const group of people.alike(bound, rolesThatCount(scene, bound, special))) {
+    for (const group of people.alike(bound, rolesThatCount(context, bound, special))) {
       const logins = remember(asked, group, () => group.filter(isAsked));
       const login = remember(chosen, group, () => {
         const reached = logins.filter((login) => withinReach.has(login));
         return reached.find((login) => onlyUser(intended, login)) ?? reached[0] ?? logins[0];
       });
-      if (login !== undefined) append(errands, login, { bound, logins });
+      if (login !== undefined) append(tasks, login, { bound, logins });
     }
     await setImmediate();
   }
-  return errands;
+  return tasks;
 }
 
-const NO_VIEW: Difference = {
+const NO_VIEW: Mismatch = {
   severity: 'error',
   message: 'cannot read its masked values or filtered rows, because it has no masking view',
 };
 
 /** Queries every table as one login of each group that has one decision on it. */
-export async function askAsUsers(session: PostgresSession, scene: Scene, intended: Intended): Promise<Verification> {
-  const { held, plan, people } = scene;
-  const how = held.hasRoleAdministrators ? 'SET' : 'MEMBER';
+export async function askAsUsers(
+  session: PostgresSession,
+  context: VerifyContext,
+  intended: Intended,
+): Promise<Verification> {
+  const { installed, plan, people } = context;
+  const how = installed.hasRoleAdministrators ? 'SET' : 'MEMBER';
   const reached = await session.query<{ login: string }>(WITHIN_REACH, [plan.logins, how]);
-  const found = new Map<string, { difference: Difference; errands: Errand[] }>();
-  const [locked, outOfReach] = [new Set<Relation>(), new Set<string>()];
+  const found = new Map<string, { difference: Mismatch; tasks: ProbeTask[] }>();
+  const [locked, outOfReach] = [new Set<PgRelation>(), new Set<string>()];
   let [checked, unchecked] = [0, 0];
-  for (const [login, errands] of await errandsOf(scene, intended, new Set(reached.map((row) => row.login)))) {
-    const oids = errands.flatMap(({ bound }) => [bound.relation.oid, plan.views.get(bound)?.oid ?? 0]);
+  for (const [login, tasks] of await tasksOf(context, intended, new Set(reached.map((row) => row.login)))) {
+    const oids = tasks.flatMap(({ bound }) => [bound.relation.oid, plan.views.get(bound)?.oid ?? 0]);
     const probe = await Probe.become(session, login, oids, locked);
     if (!probe.canAct) outOfReach.add(login);
     // The name itself, so that the function that looks it up is checked too.
     const user = onlyUser(intended, login);
     const userSql = `CAST(${user === undefined ? 'NULL' : literal(user)} AS text)`;
-    for (const errand of errands) {
-      const { bound } = errand;
+    for (const task of tasks) {
+      const { bound } = task;
       const outcome = people.caseOf(bound, login)?.outcome;
       const expected = outcome && caseOf(plan.dialect, bound, outcome, userSql);
       const view = plan.views.get(bound);
@@ -92,7 +99,7 @@ export async function askAsUsers(session: PostgresSession, scene: Scene, intende
       else if (expected && expected.direct.length < expected.visible.length) differences.push(NO_VIEW);
       for (const difference of differences) {
         const key = `${bound.table.fullName}\0${difference.message}`;
-        remember(found, key, () => ({ difference, errands: [] })).errands.push(errand);
+        remember(found, key, () => ({ difference, tasks: [] })).tasks.push(task);
       }
       if (probe.canAct && differences.every(({ severity }) => severity === 'error')) checked++;
       else unchecked++;
@@ -100,15 +107,15 @@ export async function askAsUsers(session: PostgresSession, scene: Scene, intende
   }
 
   const drift = [...found.keys()].sort(byText).flatMap((key): Drift[] => {
-    const { difference, errands = [] } = found.get(key) ?? {};
-    const logins = errands.flatMap((errand) => errand.logins).sort(byText);
+    const { difference, tasks = [] } = found.get(key) ?? {};
+    const logins = tasks.flatMap((task) => task.logins).sort(byText);
     const who = logins.length === 1 ? quote(logins[0]) : `Each of ${listed(logins.map(quote), 3)}`;
-    const object = errands[0]?.bound.table.fullName;
+    const object = tasks[0]?.bound.table.fullName;
     return difference ? [{ ...difference, object, message: `${who} ${difference.message}.`, logins }] : [];
   });
   const logins = [...outOfReach].sort(byText);
   if (logins.length > 0) {
-    const message = `${quote(held.self)} cannot SET ROLE to ${listed(logins.map(quote))}, so their grants were checked, but not their rows. Run: GRANT ${listed(logins.map(identifier))} TO ${identifier(held.self)}. On Amazon RDS, leave out a login that is in rds_iam, or ${quote(held.self)} can no longer sign in with its password.`;
+    const message = `${quote(installed.self)} cannot SET ROLE to ${listed(logins.map(quote))}, so their grants were checked, but not their rows. Run: GRANT ${listed(logins.map(identifier))} TO ${identifier(installed.self)}. On Amazon RDS, leave out a login that is in rds_iam, or ${quote(installed.self)} can no longer sign in with its password.`;
     drift.push({ severity: 'warning', message });
   }
   return { checked, unchecked, drift };

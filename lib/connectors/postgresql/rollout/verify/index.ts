@@ -3,36 +3,36 @@ import { counted, listed, quote } from '../../../../model/values';
 import type { Intended } from '../../../../targets/intended';
 import type { Drift, Target, Verification } from '../../../../targets/target';
 import type { PostgresSession } from '../../session';
-import { isUsableLogin } from '../held';
+import { isUsableLogin } from '../installed';
 import { asDrift } from '../notes';
 import { planRollout } from '../plan';
-import { readHeld } from '../read';
+import { readInstalled } from '../read';
 import { askAsUsers } from './as-users';
-import { People } from './people';
+import { RoleMembers } from './role-members';
 import { SNAPSHOT } from './probe';
-import type { Scene } from './scene';
+import type { VerifyContext } from './context';
 import { uncatalogued } from './uncatalogued';
-import { waysRound } from './ways-round';
+import { bypasses } from './bypasses';
 
 const SHUT_OUT = `
   SELECT login FROM unnest($1::text[]) login WHERE NOT has_database_privilege(login, current_database(), 'CONNECT')`;
 
 /** `SET ROLE` would not show it. */
-function* unableToConnect({ plan, people }: Scene, shutOut: readonly string[]): Generator<Drift> {
+function* unableToConnect({ plan, people }: VerifyContext, shutOut: readonly string[]): Generator<Drift> {
   const logins = shutOut.filter((login) => plan.tables.some((bound) => people.caseOf(bound, login)));
   const message = `These logins lack CONNECT on the database: ${listed(logins.map(quote))}.`;
   if (logins.length > 0) yield { severity: 'error', message, logins };
 }
 
 /** Rows prove nothing where a table is empty or too large to read, or where two filters happen to agree today. */
-function* outdated({ plan }: Scene, found: readonly Drift[]): Generator<Drift> {
+function* outdated({ plan }: VerifyContext, found: readonly Drift[]): Generator<Drift> {
   const explained = new Set(found.filter(({ severity }) => severity === 'error').map(({ object }) => object));
   const message = 'Its policies or its masking view are not those that the decisions need. A rollout mends that.';
   for (const { table } of plan.outdated)
     if (!explained.has(table.fullName)) yield { severity: 'error', object: table.fullName, message };
 }
 
-function* pending({ plan: { steps } }: Scene): Generator<Drift> {
+function* pending({ plan: { steps } }: VerifyContext): Generator<Drift> {
   const message = `A rollout would run ${counted(steps.length, 'statement')}.`;
   if (steps.length > 0) yield { severity: 'warning', message };
 }
@@ -45,23 +45,23 @@ export async function verify(
   signal?: AbortSignal,
 ): Promise<Verification> {
   await session.query(SNAPSHOT);
-  const held = await readHeld(session, target, intended, 'everything');
-  const logins = intended.logins.filter((login) => isUsableLogin(held, login));
-  const people = await People.read(session, held, logins);
+  const installed = await readInstalled(session, target, intended, 'everything');
+  const logins = intended.logins.filter((login) => isUsableLogin(installed, login));
+  const people = await RoleMembers.read(session, installed, logins);
   const shutOut = (await session.query<{ login: string }>(SHUT_OUT, [logins])).map(({ login }) => login);
   await session.query('ROLLBACK');
 
-  const plan = await runInSlices(planRollout(intended, held), signal);
-  const scene = { held, plan, people };
-  const { checked, unchecked, drift: differences } = await askAsUsers(session, scene, intended);
+  const plan = await runInSlices(planRollout(intended, installed), signal);
+  const context = { installed, plan, people };
+  const { checked, unchecked, drift: differences } = await askAsUsers(session, context, intended);
   const found = [
     ...plan.notes.flatMap(asDrift),
-    ...(await runInSlices(waysRound(scene), signal)),
-    ...(await runInSlices(uncatalogued(scene, target), signal)),
-    ...unableToConnect(scene, shutOut),
+    ...(await runInSlices(bypasses(context), signal)),
+    ...(await runInSlices(uncatalogued(context, target), signal)),
+    ...unableToConnect(context, shutOut),
     ...differences,
   ];
-  const drift = [...found, ...outdated(scene, found), ...pending(scene)];
+  const drift = [...found, ...outdated(context, found), ...pending(context)];
   return {
     checked,
     unchecked,

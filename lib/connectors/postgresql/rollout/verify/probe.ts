@@ -3,13 +3,13 @@ import { familyOf } from '../../../../targets/sql/kinds';
 import type { Drift } from '../../../../targets/target';
 import { identifier } from '../../dialect';
 import { type PostgresSession, sqlStateOf } from '../../session';
-import type { Bound } from '../bind';
+import type { BoundTable } from '../bind';
 import type { Case } from '../cases';
-import { type HeldColumn, type Relation, WRITES } from '../held';
+import { type PgColumn, type PgRelation, WRITES } from '../installed';
 import { qualified } from '../names';
 
 /** Its message goes on from a login's name. A warning says that something was not checked. */
-export type Difference = Pick<Drift, 'severity' | 'message' | 'givesMore'>;
+export type Mismatch = Pick<Drift, 'severity' | 'message' | 'givesMore'>;
 
 export const SNAPSHOT = 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY';
 
@@ -33,12 +33,12 @@ const EXPECTED = "'tagwarden.expected'";
 
 const isOfConnection = (failure: unknown): boolean => /^(08|57P|$)/.test(sqlStateOf(failure) ?? '');
 
-const error = (message: string): Difference => ({ severity: 'error', message });
-const excess = (message: string): Difference => ({ ...error(message), givesMore: true });
+const error = (message: string): Mismatch => ({ severity: 'error', message });
+const excess = (message: string): Mismatch => ({ ...error(message), givesMore: true });
 const names = (columns: readonly string[]): string => listed(columns.map(quote));
 
 /** Sums that no order of rows changes: their count, a hash of whole rows, and one of each column. */
-function digest(columns: readonly HeldColumn[], from: string): string {
+function digest(columns: readonly PgColumn[], from: string): string {
   // A masked column may have a wider type in the view.
   const values = columns.map((column) => {
     const name = identifier(column.name);
@@ -51,8 +51,8 @@ function digest(columns: readonly HeldColumn[], from: string): string {
 
 /** One table, or its masking view, and what a login should get from it. */
 export interface Question {
-  readonly bound: Bound;
-  readonly relation: Relation;
+  readonly bound: BoundTable;
+  readonly relation: PgRelation;
   readonly expected: Case | undefined;
 }
 
@@ -60,7 +60,7 @@ const isTable = ({ bound, relation }: Question): boolean => relation === bound.r
 const placeOf = (question: Question): string =>
   isTable(question) ? 'it' : `its masking view ${qualified(question.relation)}`;
 
-function unchecked(question: Question, why: string): Difference {
+function unchecked(question: Question, why: string): Mismatch {
   return { severity: 'warning', message: `was not checked for the rows of ${placeOf(question)}, because ${why}` };
 }
 
@@ -75,7 +75,7 @@ export class Probe {
     private readonly session: PostgresSession,
     private readonly login: string,
     private readonly rights: ReadonlyMap<number, Rights>,
-    private readonly locked: Set<Relation>,
+    private readonly locked: Set<PgRelation>,
     readonly canAct: boolean,
   ) {}
 
@@ -84,7 +84,7 @@ export class Probe {
     session: PostgresSession,
     login: string,
     oids: readonly number[],
-    locked: Set<Relation>,
+    locked: Set<PgRelation>,
   ): Promise<Probe> {
     const canAct = await session.query(`SET ROLE ${identifier(login)}`).then(
       () => true,
@@ -94,7 +94,7 @@ export class Probe {
     return new Probe(session, login, new Map(rights.map((row) => [row.oid, row])), locked, canAct);
   }
 
-  async ask(question: Question): Promise<Difference[]> {
+  async ask(question: Question): Promise<Mismatch[]> {
     const { bound, relation, expected } = question;
     const place = placeOf(question);
     const rights = this.rights.get(relation.oid);
@@ -103,7 +103,7 @@ export class Probe {
     const failure = this.canAct ? await this.attempt(question, query) : undefined;
     const readable = new Set(typeof failure === 'string' && failure !== LOCKED ? [] : granted);
 
-    const found: Difference[] = [];
+    const found: Mismatch[] = [];
     const wanted = (isTable(question) ? expected?.direct : expected?.visible) ?? [];
     const wantedNames = new Set(wanted.map(({ name }) => name));
     const extra = [...readable].filter((name) => !wantedNames.has(name));
@@ -148,7 +148,7 @@ export class Probe {
    * Whether each number of the digest of `from`, read as `role`, is lower (-1), the same or higher than that of the
    * expected rows, read as ourselves. Both are read in one snapshot, so others' writes make no difference.
    */
-  private async signs(question: Question, wanted: string, found: string, role: string): Promise<number[] | Difference> {
+  private async signs(question: Question, wanted: string, found: string, role: string): Promise<number[] | Mismatch> {
     const place = placeOf(question);
     const act = (as: string, rowSecurity: string): Promise<unknown> =>
       this.session.query("SELECT set_config('role', $1, true), set_config('row_security', $2, true)", [
@@ -180,7 +180,7 @@ export class Probe {
     }
   }
 
-  private async compareRows(question: Question, columns: readonly HeldColumn[]): Promise<Difference | undefined> {
+  private async compareRows(question: Question, columns: readonly PgColumn[]): Promise<Mismatch | undefined> {
     const { bound, relation, expected } = question;
     const list = columns.map((column) => {
       const name = identifier(column.name);

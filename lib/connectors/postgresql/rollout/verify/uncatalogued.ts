@@ -2,12 +2,12 @@ import type { Task } from '../../../../engine';
 import { formatName, normalize, parseName, shortName } from '../../../../model/names';
 import { distinct } from '../../../../model/values';
 import type { Drift, Target } from '../../../../targets/target';
-import { granteesOf, type Relation, runsAsInvoker } from '../held';
+import { granteesOf, type PgRelation, runsAsInvoker } from '../installed';
 import { isOfAnyTarget, isSeal, isSystemSchema, qualified } from '../names';
-import { byGrantee, described, drift, isRead, type Scene } from './scene';
+import { byGrantee, described, drift, isRead, type VerifyContext } from './context';
 
 /** Gives the full name that a relation would have in our catalog. */
-function namer({ plan }: Scene, { catalog, under }: Target): (relation: Relation) => string {
+function namer({ plan }: VerifyContext, { catalog, under }: Target): (relation: PgRelation) => string {
   const siblings = new Map(plan.tables.map(({ table }) => [table.schema, table.fullName]));
   return ({ schema, name }) => {
     const sibling = parseName(siblings.get(schema) ?? '');
@@ -17,32 +17,33 @@ function namer({ plan }: Scene, { catalog, under }: Target): (relation: Relation
 }
 
 /** The simulator gives nothing on a table that the catalog lacks, so any grant there that reaches a user gives more. */
-export function* uncatalogued(scene: Scene, target: Target): Task<Drift[]> {
-  const { held, plan, people } = scene;
+export function* uncatalogued(context: VerifyContext, target: Target): Task<Drift[]> {
+  const { installed, plan, people } = context;
   const covered = new Set(
     [...plan.tables.map(({ relation }) => relation), ...plan.views.values()].map(({ oid }) => oid),
   );
-  const nameOf = namer(scene, target);
+  const nameOf = namer(context, target);
   const found: Drift[] = [];
-  for (const relation of held.relations.values()) {
+  for (const relation of installed.relations.values()) {
     if (relation.kind === 'S' || covered.has(relation.oid)) continue;
     const object = nameOf(relation);
-    const roles = granteesOf(relation).filter((role) => role.startsWith(held.prefix));
+    const roles = granteesOf(relation).filter((role) => role.startsWith(installed.prefix));
     const members = distinct(roles.flatMap((role) => people.mappedIn(role)));
     const message = `Our roles have privileges on ${qualified(relation)}, where the simulator gives none.`;
     if (members.length > 0) found.push({ ...drift(message, members), object });
 
     // What shows the rows of one of our tables is judged with that table.
-    const isWindow = held.links.feeding(relation.oid).some((oid) => covered.has(oid));
+    const isExposing = installed.links.feeding(relation.oid).some((oid) => covered.has(oid));
     const isBuiltIn = relation.isOfExtension || isSystemSchema(relation.schema) || isSeal(relation.comment);
-    if (isWindow || isBuiltIn || runsAsInvoker(relation)) continue;
-    const schema = held.schemas.get(relation.schema);
+    if (isExposing || isBuiltIn || runsAsInvoker(relation)) continue;
+    const schema = installed.schemas.get(relation.schema);
     const usage = schema?.grants.filter(({ privilege }) => privilege === 'USAGE').map(({ grantee }) => grantee) ?? [];
     const reaching = new Set([...usage, schema?.owner ?? []].flat().flatMap((role) => people.mappedIn(role)));
     for (const [grantee, grants] of byGrantee(relation, ({ grantee }) => isOfAnyTarget(grantee))) {
-      const gainers = people.mappedIn(grantee).filter((login) => reaching.has(login));
+      const gainingLogins = people.mappedIn(grantee).filter((login) => reaching.has(login));
       const what = `${described(grantee, grants, relation)} on ${qualified(relation)}, which the catalog lacks.`;
-      if (gainers.length > 0) found.push({ ...drift(what, gainers, grants.some(isRead) ? gainers : []), object });
+      if (gainingLogins.length > 0)
+        found.push({ ...drift(what, gainingLogins, grants.some(isRead) ? gainingLogins : []), object });
     }
     yield;
   }

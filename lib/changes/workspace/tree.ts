@@ -3,7 +3,7 @@ import type { DataObject } from '../../model/state';
 type Objects = ReadonlyMap<string, DataObject>;
 
 /** The tree of objects while it is being changed. Each map on the way to a change is copied once. */
-export class Forest {
+export class MutableTree {
   private readonly copies = new Set<Objects>();
 
   constructor(public catalogs: Objects) {}

@@ -25,14 +25,14 @@ export function momentsFor(state: State, view: string, at: number): number[] {
   return distinct([at, ...dates.filter((date) => date > at)]);
 }
 
-export interface Standing {
+export interface EffectiveRestrictions {
   /** On the view's own sources. */
   readonly under: readonly SourceRestriction[];
   /** On the view itself, and on its columns. */
   readonly on: readonly SourceRestriction[];
 }
 
-export function standingAt(state: State, view: string, at: number): Standing {
+export function restrictionsAt(state: State, view: string, at: number): EffectiveRestrictions {
   const engine = engineOf(state);
   const evaluator = new ObjectEvaluator(engine, engine.people, at);
   const { context, object } = requireObject(engine, view);
@@ -43,12 +43,15 @@ export function standingAt(state: State, view: string, at: number): Standing {
 }
 
 /** Those for whom a policy stands on the view, or on this column of it. */
-export const heldBy = ({ on }: Standing, policy: SystemPolicy, column?: string): UserSet =>
+export const restrictedUsers = ({ on }: EffectiveRestrictions, policy: SystemPolicy, column?: string): UserSet =>
   on.reduce(
     (users, each) => (each.policy === policy && each.column === column ? either(users, each.users) : users),
     NOBODY,
   );
 
 /** Whether it stands there for all the people for whom it stands elsewhere. */
-export const standsAsWidely = (standing: Standing, { policy, users }: SourceRestriction, column?: string): boolean =>
-  minus(users, heldBy(standing, policy, column)) === NOBODY;
+export const restrictsAsWidely = (
+  restrictions: EffectiveRestrictions,
+  { policy, users }: SourceRestriction,
+  column?: string,
+): boolean => minus(users, restrictedUsers(restrictions, policy, column)) === NOBODY;

@@ -10,16 +10,16 @@ import type { SourceFile } from '../inventory';
 import { checkExtent, refusal, UNCALCULATED } from './grid';
 
 /** Both counted from 1. */
-export interface Address {
+export interface CellAddress {
   readonly row: number;
   readonly column: number;
 }
 
-export interface Survey {
+export interface WorksheetScan {
   readonly isHidden: boolean;
-  readonly errors: (Address & { readonly text: string })[];
+  readonly errors: (CellAddress & { readonly text: string })[];
   /** The first column of each merged range. */
-  readonly merges: (Address & { readonly lastRow: number })[];
+  readonly merges: (CellAddress & { readonly lastRow: number })[];
 }
 
 type Attributes = Record<string, string | undefined>;
@@ -34,7 +34,7 @@ const local = (name: string): string => name.slice(name.indexOf(':') + 1);
 
 const ADDRESS = /^([A-Z]+)(\d+)$/;
 
-function addressOf(reference = ''): Address {
+function addressOf(reference = ''): CellAddress {
   const [, letters = '', digits = '0'] = ADDRESS.exec(reference) ?? [];
   let column = 0;
   for (const letter of letters) column = column * 26 + letter.charCodeAt(0) - 64;
@@ -54,7 +54,7 @@ async function scan(zip: ZipFile, entry: Entry, listener?: Listener): Promise<vo
 }
 
 /** Fills in `survey`, and gives the reach of the cells that hold something to `reach`. */
-function worksheetListener({ errors, merges }: Survey, reach: (address: Address) => void): Listener {
+function worksheetListener({ errors, merges }: WorksheetScan, reach: (address: CellAddress) => void): Listener {
   let cell: Attributes = {};
   let row = 0;
   let [isFormula, inValue, value] = [false, false, ''];
@@ -101,7 +101,7 @@ async function entriesOf(name: string, zip: ZipFile): Promise<Map<string, Entry>
 }
 
 /** One for each worksheet, in the workbook's order. Throws a `Refusal` past a limit, and another error for damage. */
-export async function surveyWorkbook({ name, bytes }: SourceFile): Promise<Survey[]> {
+export async function scanWorkbook({ name, bytes }: SourceFile): Promise<WorksheetScan[]> {
   const zip = await fromBufferPromise(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
   const entries = await entriesOf(name, zip);
   const [workbook, relations] = [entries.get('xl/workbook.xml'), entries.get('xl/_rels/workbook.xml.rels')];
@@ -115,7 +115,7 @@ export async function surveyWorkbook({ name, bytes }: SourceFile): Promise<Surve
       paths.set(Id, Target.startsWith('/') ? Target.slice(1) : `xl/${Target}`);
     },
   });
-  const sheets: { path?: string; survey: Survey }[] = [];
+  const sheets: { path?: string; survey: WorksheetScan }[] = [];
   await scan(zip, workbook, {
     open(element, attributes) {
       if (element !== 'sheet' || !attributes().name) return;
@@ -131,7 +131,7 @@ export async function surveyWorkbook({ name, bytes }: SourceFile): Promise<Surve
   for (const [path, entry] of entries) {
     const survey = surveys.get(path);
     let [rows, columns] = [0, 0];
-    const reach = ({ row, column }: Address): void => {
+    const reach = ({ row, column }: CellAddress): void => {
       // Rows that are only formatted often run to the end of the worksheet. Each costs as much as one cell.
       if (column > 0) [rows, columns] = [Math.max(rows, row), Math.max(columns, column)];
       checkExtent(name, { rows: row, columns, cells: cells + Math.max(row, rows * columns) });

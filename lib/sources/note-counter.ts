@@ -1,7 +1,7 @@
 import type { Inventory, Note } from './inventory';
 
 /** Notes that would repeat by the thousand. Each is made once, at its first place, with a count. */
-export class Tally {
+export class NoteCounter {
   private readonly counts = new Map<string, { kind: Note['kind']; place: string; count: number }>();
 
   skip(place: string, reason: string): void {

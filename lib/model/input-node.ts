@@ -1,27 +1,27 @@
 import { Refusal, type Fault, type Path, type RefusalKind } from './faults';
 import { LIMITS } from './limits';
 
-interface Report {
+interface FaultLog {
   readonly faults: Fault[];
   /** Paths, as JSON, whose value was unusable and has a stand-in. */
-  readonly spoiled: Set<string>;
+  readonly invalidPaths: Set<string>;
   /** Faults inside stand-ins, which are not told. */
-  echoes: number;
+  suppressed: number;
   kind?: RefusalKind;
 }
 
-const MOST_ECHOES = 20 * LIMITS.faults;
+const MOST_SUPPRESSED = 20 * LIMITS.faults;
 
 /** A position in an input that is being checked. All the places of one input collect their faults together. */
-export class Place {
+export class InputNode {
   constructor(
-    private readonly report: Report = { faults: [], spoiled: new Set(), echoes: 0 },
-    private readonly parent?: Place,
+    private readonly report: FaultLog = { faults: [], invalidPaths: new Set(), suppressed: 0 },
+    private readonly parent?: InputNode,
     private readonly steps: Path = [],
   ) {}
 
-  at(...steps: Path): Place {
-    return new Place(this.report, this, steps);
+  at(...steps: Path): InputNode {
+    return new InputNode(this.report, this, steps);
   }
 
   get path(): Path {
@@ -29,22 +29,24 @@ export class Place {
   }
 
   /** False for a stand-in, and inside one. A rule that joins two fields asks this of the other field. */
-  get sound(): boolean {
-    const { spoiled } = this.report;
-    if (spoiled.size === 0) return true;
-    return !spoiled.has('[]') && !this.path.some((_, i, path) => spoiled.has(JSON.stringify(path.slice(0, i + 1))));
+  get isValid(): boolean {
+    const { invalidPaths } = this.report;
+    if (invalidPaths.size === 0) return true;
+    return (
+      !invalidPaths.has('[]') && !this.path.some((_, i, path) => invalidPaths.has(JSON.stringify(path.slice(0, i + 1))))
+    );
   }
 
   /** Marks the value here as a stand-in, so that its first fault has no echoes. */
-  spoil(): void {
-    this.report.spoiled.add(JSON.stringify(this.path));
+  markInvalid(): void {
+    this.report.invalidPaths.add(JSON.stringify(this.path));
   }
 
   /** Returns nothing, so that a look-up can `return place.fault(...)`. */
   fault(message: string, kind: RefusalKind = 'invalid'): undefined {
     const { report } = this;
-    if (!this.sound && ++report.echoes < MOST_ECHOES) return;
-    if (report.faults.length === LIMITS.faults || report.echoes >= MOST_ECHOES) {
+    if (!this.isValid && ++report.suppressed < MOST_SUPPRESSED) return;
+    if (report.faults.length === LIMITS.faults || report.suppressed >= MOST_SUPPRESSED) {
       const last = `There are more faults: the search stopped after ${report.faults.length}.`;
       throw new Refusal('invalid', [...report.faults, { message: last, path: [] }]);
     }

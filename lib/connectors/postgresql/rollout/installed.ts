@@ -5,7 +5,7 @@ import type { Links } from './links';
 import { isOfAnyTarget, type Qualified } from './names';
 
 /** What the database really holds, as far as a rollout cares. */
-export interface Held {
+export interface Installed {
   /** Of this target's roles and policies. */
   readonly prefix: string;
   /** The role that we are connected as. */
@@ -13,7 +13,7 @@ export interface Held {
   readonly caseCollation: string | undefined;
   /** From version 16, CREATEROLE reaches only the roles that its holder administers. */
   readonly hasRoleAdministrators: boolean;
-  readonly roles: ReadonlyMap<string, Role>;
+  readonly roles: ReadonlyMap<string, PgRole>;
   readonly ours: readonly OurRole[];
   /** The roles of ours that mark the managed logins, which `ours` leaves out. There is one, unless it had to be replaced. */
   readonly managed: readonly OurRole[];
@@ -22,9 +22,9 @@ export interface Held {
   /** A relation's `engineId` is this and its oid. */
   readonly idPrefix: string;
   readonly links: Links;
-  readonly schemas: ReadonlyMap<string, Schema>;
+  readonly schemas: ReadonlyMap<string, PgSchema>;
   /** By oid: those in the target's schemas and ours, and any other that names a role or has a policy of ours. */
-  readonly relations: ReadonlyMap<number, Relation>;
+  readonly relations: ReadonlyMap<number, PgRelation>;
   /** Who would get privileges on a new view or schema through `ALTER DEFAULT PRIVILEGES`. */
   readonly defaultGrantees: readonly string[];
   /** The owners of views and `SECURITY DEFINER` functions, but for ourselves and those whom row security never binds. */
@@ -32,12 +32,12 @@ export interface Held {
   /** The publications that are `FOR ALL TABLES`. */
   readonly publicationsOfAll: readonly string[];
   /** Whether the database holds the target's key for `HASH`. It is `absent` if the target has none. */
-  readonly key: 'held' | 'missing' | 'absent';
+  readonly key: 'installed' | 'missing' | 'absent';
   /** The function that gives `current_user` its meaning. */
   readonly userFunction: Sealed | undefined;
 }
 
-export interface Role {
+export interface PgRole {
   readonly oid: number;
   readonly name: string;
   readonly canLogin: boolean;
@@ -63,7 +63,7 @@ export interface OurRole {
   readonly isPinned: boolean;
 }
 
-export interface Grant {
+export interface PgGrant {
   readonly grantee: string;
   readonly grantor: string;
   readonly privilege: string;
@@ -76,7 +76,7 @@ export interface Owned {
   /** We have its owner's rights, and the use of its schema. Otherwise `obstacle` says what to do. */
   readonly isManageable: boolean;
   readonly obstacle: string | undefined;
-  readonly grants: readonly Grant[];
+  readonly grants: readonly PgGrant[];
   readonly comment: string | null;
 }
 
@@ -85,7 +85,7 @@ export interface Sealed {
   readonly seal: string | null;
 }
 
-export interface Schema extends Owned {
+export interface PgSchema extends Owned {
   readonly name: string;
   /** For one of this target's: the schema whose masking views it holds, or '' for that of the function. */
   readonly serves: string | undefined;
@@ -93,29 +93,29 @@ export interface Schema extends Owned {
   readonly contents: number;
 }
 
-export interface HeldColumn extends EngineColumn {
+export interface PgColumn extends EngineColumn {
   readonly position: number;
   /** `type` is that of a domain's base; this one is as declared. */
   readonly declared: string;
   /** Quoted. Null for the default one, or none. */
   readonly collation: string | null;
-  readonly grants: readonly Grant[];
+  readonly grants: readonly PgGrant[];
 }
 
-export interface Policy extends Sealed {
+export interface PgPolicy extends Sealed {
   readonly name: string;
   readonly isPermissive: boolean;
   readonly roles: readonly string[];
 }
 
-export interface Relation extends Owned, Qualified, Sealed {
+export interface PgRelation extends Owned, Qualified, Sealed {
   /** `pg_class.relkind`: table, partitioned table, view, materialized view, foreign table, sequence. */
   readonly kind: 'r' | 'p' | 'v' | 'm' | 'f' | 'S';
   readonly options: readonly string[];
   readonly hasRowSecurity: boolean;
   readonly forcesRowSecurity: boolean;
-  readonly columns: readonly HeldColumn[];
-  readonly policies: readonly Policy[];
+  readonly columns: readonly PgColumn[];
+  readonly policies: readonly PgPolicy[];
   /** Those of its serial columns. */
   readonly sequences: readonly number[];
   /** For a view of ours: something else is built on it. */
@@ -127,16 +127,16 @@ export const belongsToAnother = (what: string, owner: string, self: string): str
   `${what} belongs to ${quote(owner)}. To grant on it, ${quote(self)} must be a member of that role, or a superuser.`;
 
 /** To PostgreSQL, "public" is everyone, and a long name is whichever role has its first 63 bytes. */
-export const isUsableLogin = ({ roles }: Pick<Held, 'roles'>, login: string): boolean =>
+export const isUsableLogin = ({ roles }: Pick<Installed, 'roles'>, login: string): boolean =>
   roles.has(login) && !isOfAnyTarget(login);
 
 /** Whether a login has the rights of the roles that we put it in. */
-export const getsRoles = ({ roles, hasRoleAdministrators }: Held, login: string): boolean =>
+export const getsRoles = ({ roles, hasRoleAdministrators }: Installed, login: string): boolean =>
   hasRoleAdministrators || roles.get(login)?.inherits === true;
 
-export const takesRowSecurity = ({ kind }: Relation): boolean => kind === 'r' || kind === 'p';
+export const takesRowSecurity = ({ kind }: PgRelation): boolean => kind === 'r' || kind === 'p';
 
-export const runsAsInvoker = ({ options }: Pick<Relation, 'options'>): boolean =>
+export const runsAsInvoker = ({ options }: Pick<PgRelation, 'options'>): boolean =>
   options.some((option) => /^security_invoker=(t|y|on|1)/i.test(option));
 
 /** What a writer gets. Not TRUNCATE, which goes past row security. */
@@ -145,17 +145,17 @@ export const WRITES = ['INSERT', 'UPDATE', 'DELETE'] as const;
 /** In a list of columns, the object as a whole. No column can have this name. */
 export const WHOLE = '';
 
-export type GrantLists = ReadonlyMap<readonly Grant[], readonly string[]>;
+export type GrantLists = ReadonlyMap<readonly PgGrant[], readonly string[]>;
 
 /** Each distinct list of grants on an object, with the columns that have it. */
-export function grantLists(object: Schema | Relation): GrantLists {
+export function grantLists(object: PgSchema | PgRelation): GrantLists {
   const lists = new Map([[object.grants, [WHOLE]]]);
   if ('columns' in object) for (const { name, grants } of object.columns) append(lists, grants, name);
   return lists;
 }
 
 /** Each once, without the owner. */
-export function granteesOf(object: Schema | Relation): string[] {
+export function granteesOf(object: PgSchema | PgRelation): string[] {
   const found = new Set<string>();
   for (const grants of grantLists(object).keys()) for (const { grantee } of grants) found.add(grantee);
   found.delete(object.owner);

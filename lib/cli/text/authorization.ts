@@ -8,15 +8,15 @@ function outcome(user: string, { authorized, proposable }: Authorization): strin
   return `${quote(user)} may not make this change${proposable ? ', but can propose it' : ''}.`;
 }
 
-export const verdictText = (user: string, verdict: Authorization): string[] => [
-  outcome(user, verdict),
-  ...indented(verdict.refusal),
+export const authorizationText = (user: string, authorization: Authorization): string[] => [
+  outcome(user, authorization),
+  ...indented(authorization.refusal),
 ];
 
-export const verdictMarkdown = (user: string, verdict: Authorization): string[] => [
+export const authorizationMarkdown = (user: string, authorization: Authorization): string[] => [
   '### Authority',
   '',
-  prose(outcome(user, verdict)),
+  prose(outcome(user, authorization)),
   '',
-  ...verdict.refusal.map((sentence) => `- ${prose(sentence)}`),
+  ...authorization.refusal.map((sentence) => `- ${prose(sentence)}`),
 ];

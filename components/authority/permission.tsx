@@ -8,21 +8,21 @@ import { count } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import type { Change } from '@/lib/model/change';
 import type { ParamsOf } from '@/lib/services/console';
-import type { Verdict } from '@/lib/services/access/authority';
+import type { WritePermission } from '@/lib/services/access/authority';
 import { Lacks } from './lacks';
 
-const ALLOWED: Verdict = { outcome: 'allowed', missing: [], more: 0 };
+const ALLOWED: WritePermission = { outcome: 'allowed', missing: [], more: 0 };
 
 /** What the server would say to a write. Undefined until that is known. */
-export function useVerdict(of: ParamsOf<'verdict'> | undefined): Verdict | undefined {
+export function usePermission(of: ParamsOf<'verdict'> | undefined): WritePermission | undefined {
   const { isChecked } = useConsole().viewer;
   const { data } = useView('verdict', isChecked ? of : undefined);
   return isChecked ? of && data : ALLOWED;
 }
 
 /** Says nothing of a write that would go through. */
-export function VerdictNotice({ of }: { of: ParamsOf<'verdict'> | undefined }): ReactNode {
-  const { outcome, sentence, missing, more } = useVerdict(of) ?? ALLOWED;
+export function PermissionNotice({ of }: { of: ParamsOf<'verdict'> | undefined }): ReactNode {
+  const { outcome, sentence, missing, more } = usePermission(of) ?? ALLOWED;
   if (outcome !== 'approval' && outcome !== 'refused') return null;
   return (
     <Notice tone={outcome === 'approval' ? 'accent' : 'warn'}>
@@ -39,7 +39,7 @@ export function VerdictNotice({ of }: { of: ParamsOf<'verdict'> | undefined }): 
 }
 
 /** For a form, as it is typed in. No changes: it is not filled in yet. */
-export function TypedVerdict({ changes }: { changes: readonly Change[] | undefined }): ReactNode {
+export function TypedPermission({ changes }: { changes: readonly Change[] | undefined }): ReactNode {
   const { settled } = useSettled(changes);
-  return <VerdictNotice of={settled && { changes: settled }} />;
+  return <PermissionNotice of={settled && { changes: settled }} />;
 }

@@ -1,20 +1,20 @@
 import type * as z from 'zod';
 import type { Inventory } from '../inventory';
 import { salvage } from '../salvage';
-import type { Tally } from '../tally';
+import type { NoteCounter } from '../note-counter';
 import type { Project } from './artifacts';
 
 /** One project while it is read. */
-export interface Reading {
+export interface DbtContext {
   readonly project: Project;
   readonly inventory: Inventory;
-  readonly tally: Tally;
+  readonly tally: NoteCounter;
   readonly catalog: string;
 }
 
 /** What can be read of an entry. What cannot may have held a tag, so the import then removes nothing. */
 export function read<T extends z.ZodType>(
-  { inventory }: Reading,
+  { inventory }: DbtContext,
   schema: T,
   value: unknown,
   place: string,

@@ -6,12 +6,12 @@ import { formatTime } from '../../model/time';
 import { quote } from '../../model/values';
 import { apply } from '../apply';
 import { assess, type Assessment, holdersOf, requireOwners } from '../authority';
-import { type Parties, type Step, stepOf } from './approvers';
+import { type Participants, type ApprovalStep, stepOf } from './approvers';
 import type { Proposal } from './proposal';
 import { changesGranting } from './request';
 
 /** An open proposal, made anew on a state. */
-export interface Pending extends Step {
+export interface PendingProposal extends ApprovalStep {
   readonly proposer: User;
   readonly changes: readonly Change[];
   readonly after: State;
@@ -25,10 +25,10 @@ export interface Pending extends Step {
 }
 
 /** `lapsed` says why it no longer applies. */
-export type Standing = Pending | { readonly lapsed: string };
+export type ProposalStatus = PendingProposal | { readonly lapsed: string };
 
 /** A request has no changes of its own: its policy is made anew each time. */
-export type Asked = Pick<Proposal, 'id' | 'proposer'> & Parties & { readonly changes: readonly Change[] };
+export type ProposalInput = Pick<Proposal, 'id' | 'proposer'> & Participants & { readonly changes: readonly Change[] };
 
 /** Having an `EDIT_*` action lets someone pass it on, but not read the plan of that, so it makes no approver. */
 const overseersOf = (state: State, { widening }: Assessment, at: number): UserList =>
@@ -41,7 +41,7 @@ const overseersOf = (state: State, { widening }: Assessment, at: number): UserLi
 const lapse = (why: string): Refusal => new Refusal('invalid', why);
 
 /** What a proposal comes to on this state, by the rights that people have in it. Needs `loadSqlParser()`. */
-export function* standingOf(state: State, proposal: Asked, at: number): Task<Standing> {
+export function* statusOf(state: State, proposal: ProposalInput, at: number): Task<ProposalStatus> {
   try {
     return yield* pendingOf(state, proposal, at);
   } catch (error) {
@@ -50,7 +50,7 @@ export function* standingOf(state: State, proposal: Asked, at: number): Task<Sta
   }
 }
 
-function* pendingOf(state: State, proposal: Asked, at: number): Task<Pending> {
+function* pendingOf(state: State, proposal: ProposalInput, at: number): Task<PendingProposal> {
   const { request } = proposal;
   const proposer = state.users.byId.get(proposal.proposer.id);
   if (!proposer?.enabled)

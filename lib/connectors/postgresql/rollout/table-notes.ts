@@ -2,20 +2,24 @@
 import { normalize } from '../../../model/names';
 import { counted, listed, quote } from '../../../model/values';
 import type { Intended } from '../../../targets/intended';
-import type { Bound } from './bind';
+import type { BoundTable } from './bind';
 import { type Case, usesUser } from './cases';
-import { type Held, runsAsInvoker, takesRowSecurity } from './held';
+import { type Installed, runsAsInvoker, takesRowSecurity } from './installed';
 import { ourName } from './locate';
 import { qualified } from './names';
-import type { Note } from './notes';
+import type { RolloutNote } from './notes';
 import { onlyUser } from './user-name';
 
 const names = (columns: readonly { name: string }[]): string => listed(columns.map(({ name }) => quote(name)));
 
 /** Where one case gets less than the simulator gives. */
-export function* shortfalls(one: Case, intended: Intended): Generator<Note> {
+export function* lessAccessNotes(one: Case, intended: Intended): Generator<RolloutNote> {
   const { outcome, filter, masks, visible, writes } = one;
-  const less = (message: string, logins = outcome.audience.logins): Note => ({ severity: 'error', message, logins });
+  const less = (message: string, logins = outcome.audience.logins): RolloutNote => ({
+    severity: 'error',
+    message,
+    logins,
+  });
   if (filter?.problem) yield less(`The filter ${quote(outcome.filter)} gives no rows, because ${filter.problem}.`);
   for (const [{ name }, { problem }] of masks) {
     if (problem) yield less(`The mask on ${quote(name)} gives NULL, because ${problem}.`);
@@ -29,9 +33,9 @@ export function* shortfalls(one: Case, intended: Intended): Generator<Note> {
 }
 
 /** How the relation differs from what our catalog says, or from what a masking view needs. */
-export function* oddities(bound: Bound, held: Held): Generator<Note> {
+export function* mismatchNotes(bound: BoundTable, installed: Installed): Generator<RolloutNote> {
   const { table, relation, columns, renamed, cases, needsView } = bound;
-  const warning = (message: string): Note => ({ severity: 'warning', message });
+  const warning = (message: string): RolloutNote => ({ severity: 'warning', message });
   const moved = Array.from(renamed, ([{ name }, ours]) => `its column ${quote(ours)} is ${quote(name)}`);
   if (normalize(relation.schema) !== normalize(table.schema) || normalize(relation.name) !== table.name)
     moved.unshift(`it is ${qualified(relation)}`);
@@ -53,8 +57,10 @@ export function* oddities(bound: Bound, held: Held): Generator<Note> {
   if (!takesRowSecurity(relation) && cases.some(({ filter }) => filter)) {
     yield { message: 'It takes no row security, so readers with a filter get their rows only from its masking view.' };
   }
-  const self = held.roles.get(held.self);
+  const self = installed.roles.get(installed.self);
   if (needsView && relation.forcesRowSecurity && !self?.isSuperuser && !self?.bypassesRowSecurity) {
-    yield warning(`It forces row security, so its masking view shows only rows that ${quote(held.self)} may read too.`);
+    yield warning(
+      `It forces row security, so its masking view shows only rows that ${quote(installed.self)} may read too.`,
+    );
   }
 }

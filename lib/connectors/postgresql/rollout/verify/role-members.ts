@@ -1,15 +1,15 @@
 import { append, reachable, remember } from '../../../../model/maps';
 import type { Audience } from '../../../../targets/intended';
 import type { PostgresSession } from '../../session';
-import type { Bound } from '../bind';
+import type { BoundTable } from '../bind';
 import type { Case } from '../cases';
-import type { Held } from '../held';
+import type { Installed } from '../installed';
 import { PUBLIC } from '../names';
 
 const MEMBERSHIPS = 'SELECT roleid AS role, json_agg(member::int8) AS members FROM pg_auth_members GROUP BY roleid';
 
 /** Who can act as which role. */
-export class People {
+export class RoleMembers {
   readonly mapped: ReadonlySet<string>;
   private readonly found = new Map<string, readonly string[]>();
   private readonly foundMapped = new Map<string, readonly string[]>();
@@ -18,26 +18,32 @@ export class People {
   private readonly groupings = new Map<string, readonly (readonly string[])[]>();
 
   private constructor(
-    private readonly held: Held,
+    private readonly installed: Installed,
     private readonly members: ReadonlyMap<string, readonly string[]>,
     private readonly logins: readonly string[],
   ) {
     this.mapped = new Set(logins);
   }
 
-  static async read(session: PostgresSession, held: Held, logins: readonly string[]): Promise<People> {
+  static async read(session: PostgresSession, installed: Installed, logins: readonly string[]): Promise<RoleMembers> {
     const rows = await session.query<{ role: number; members: number[] }>(MEMBERSHIPS);
-    const names = new Map([...held.roles.values()].map(({ oid, name }) => [oid, name]));
+    const names = new Map([...installed.roles.values()].map(({ oid, name }) => [oid, name]));
     const nameOf = (oid: number): string => names.get(oid) ?? String(oid);
-    return new People(held, new Map(rows.map(({ role, members }) => [nameOf(role), members.map(nameOf)])), logins);
+    return new RoleMembers(
+      installed,
+      new Map(rows.map(({ role, members }) => [nameOf(role), members.map(nameOf)])),
+      logins,
+    );
   }
 
   /** The logins that are this role or its members, at any depth. One that does not inherit can still `SET ROLE`. */
   loginsIn(role: string): readonly string[] {
     return remember(this.found, role, () => {
       const all =
-        role === PUBLIC ? this.held.roles.keys() : reachable([role], (name) => this.members.get(name) ?? []).keys();
-      return [...all].filter((name) => this.held.roles.get(name)?.canLogin);
+        role === PUBLIC
+          ? this.installed.roles.keys()
+          : reachable([role], (name) => this.members.get(name) ?? []).keys();
+      return [...all].filter((name) => this.installed.roles.get(name)?.canLogin);
     });
   }
 
@@ -46,7 +52,7 @@ export class People {
   }
 
   /** None, for a login that may do nothing with the table. */
-  caseOf({ cases }: Bound, login: string): Case | undefined {
+  caseOf({ cases }: BoundTable, login: string): Case | undefined {
     return cases.find(({ outcome: { audience } }) =>
       remember(this.sets, audience, () => new Set(audience.logins)).has(login),
     );
@@ -56,7 +62,7 @@ export class People {
    * The mapped logins in groups that should have one decision on a table, and that are in the same ones of `roles`.
    * The database cannot tell two of one group apart, so asking as one of them answers for all.
    */
-  alike({ cases }: Bound, roles: readonly string[]): readonly (readonly string[])[] {
+  alike({ cases }: BoundTable, roles: readonly string[]): readonly (readonly string[])[] {
     const audiences = cases.map(({ outcome }) => outcome.audience);
     const numbers = audiences.map((audience) => remember(this.numbers, audience, () => this.numbers.size));
     const key = JSON.stringify([numbers, roles.toSorted()]);

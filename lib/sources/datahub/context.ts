@@ -1,15 +1,15 @@
 import type { Inventory, ReadOptions } from '../inventory';
-import type { Tally } from '../tally';
-import type { Entities, Entity } from './entities';
+import type { NoteCounter } from '../note-counter';
+import type { DataHubEntities, DataHubEntity } from './entities';
 
 /** DataHub's files while they are read. */
-export interface Reading {
-  readonly entities: Entities;
+export interface DataHubContext {
+  readonly entities: DataHubEntities;
   readonly options: ReadOptions;
   readonly inventory: Inventory;
-  readonly tally: Tally;
+  readonly tally: NoteCounter;
 }
 
 /** Those of these types that are not removed. */
-export const present = ({ entities }: Reading, ...types: string[]): Entity[] =>
+export const present = ({ entities }: DataHubContext, ...types: string[]): DataHubEntity[] =>
   [...entities.values()].filter(({ type, isRemoved }) => types.includes(type) && !isRemoved);

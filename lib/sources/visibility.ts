@@ -7,7 +7,7 @@ import { factIn } from './sync/kept/holds';
  * An import that changes nothing has no write to refuse, and yet its report says who exists, who is disabled and who is
  * in which group. So whoever imports people must be one who may see them.
  */
-export function requireSight(rights: Rights, inventories: readonly Inventory[]): void {
+export function requirePeopleVisible(rights: Rights, inventories: readonly Inventory[]): void {
   for (const { users, groups, roles } of inventories) {
     if (users.size > 0) requireKnowing(rights, 'user');
     if (groups.size > 0) requireKnowing(rights, 'members');
@@ -18,6 +18,6 @@ export function requireSight(rights: Rights, inventories: readonly Inventory[]):
 }
 
 /** An empty file under another source's name would otherwise have that source's memberships and roles listed as kept. */
-export function requireSightOfKept(rights: Rights, notes: readonly Note[]): void {
+export function requireKeptVisible(rights: Rights, notes: readonly Note[]): void {
   for (const fact of new Set(notes.flatMap((note) => factIn(note) ?? []))) requireKnowing(rights, fact);
 }

@@ -2,7 +2,7 @@ import type { Entity, Id, Registry } from '../../model/state';
 import { isEqual } from '../../model/values';
 
 /** A registry that is being changed. It copies its maps at the first real change, and never again. */
-export class Table<T extends Entity> {
+export class MutableRegistry<T extends Entity> {
   edits = 0;
   private copy?: { byId: Map<Id, T>; byName: Map<string, T> };
 

@@ -2,41 +2,45 @@
 import { append } from '../../../../model/maps';
 import { distinct, listed, quote } from '../../../../model/values';
 import type { Drift } from '../../../../targets/target';
-import type { Bound } from '../bind';
+import type { BoundTable } from '../bind';
 import type { Case } from '../cases';
-import type { Grant, Held, Relation } from '../held';
+import type { PgGrant, Installed, PgRelation } from '../installed';
 import { PUBLIC } from '../names';
-import type { Plan } from '../plan';
-import type { People } from './people';
+import type { RolloutPlan } from '../plan';
+import type { RoleMembers } from './role-members';
 
-export interface Scene {
-  readonly held: Held;
-  readonly plan: Plan;
-  readonly people: People;
+export interface VerifyContext {
+  readonly installed: Installed;
+  readonly plan: RolloutPlan;
+  readonly people: RoleMembers;
 }
 
-export interface ColumnGrant extends Grant {
+export interface ColumnGrant extends PgGrant {
   /** Absent: on the whole object. */
   readonly column?: string;
 }
 
-export const readsAll = ({ columns }: Bound, one: Case | undefined): boolean =>
+export const readsAll = ({ columns }: BoundTable, one: Case | undefined): boolean =>
   one !== undefined && !one.filter && one.outcome.read && one.direct.length === columns.length;
 export const writesAll = (one: Case | undefined): boolean => one !== undefined && one.writes && !one.filter;
-export const doesAll = (bound: Bound, one: Case | undefined): boolean => readsAll(bound, one) && writesAll(one);
+export const doesAll = (bound: BoundTable, one: Case | undefined): boolean => readsAll(bound, one) && writesAll(one);
 
-export const isRead = ({ privilege }: Grant): boolean => privilege === 'SELECT';
+export const isRead = ({ privilege }: PgGrant): boolean => privilege === 'SELECT';
 
 /** An error if mapped logins gain by it, and otherwise a warning. `readers` are those who can read more by it. */
-export function drift(message: string, gainers: readonly string[], readers: readonly string[] = gainers): Drift {
-  if (gainers.length === 0) return { severity: 'warning', message };
-  const gain = `That gives more than the simulator does to ${listed(gainers.map(quote))}.`;
-  const who = readers.length > 0 ? { logins: readers, givesMore: true } : { logins: gainers };
+export function drift(
+  message: string,
+  gainingLogins: readonly string[],
+  readers: readonly string[] = gainingLogins,
+): Drift {
+  if (gainingLogins.length === 0) return { severity: 'warning', message };
+  const gain = `That gives more than the simulator does to ${listed(gainingLogins.map(quote))}.`;
+  const who = readers.length > 0 ? { logins: readers, givesMore: true } : { logins: gainingLogins };
   return { severity: 'error', message: `${message} ${gain}`, ...who };
 }
 
 /** Without the owner's, and those that `isOurs`. */
-export function byGrantee(relation: Relation, isOurs: (grant: ColumnGrant) => boolean): Map<string, ColumnGrant[]> {
+export function byGrantee(relation: PgRelation, isOurs: (grant: ColumnGrant) => boolean): Map<string, ColumnGrant[]> {
   const onColumns = relation.columns.flatMap(({ name, grants }) => grants.map((grant) => ({ ...grant, column: name })));
   const found = new Map<string, ColumnGrant[]>();
   for (const grant of [...relation.grants, ...onColumns])
@@ -44,7 +48,7 @@ export function byGrantee(relation: Relation, isOurs: (grant: ColumnGrant) => bo
   return found;
 }
 
-export function described(grantee: string, grants: readonly ColumnGrant[], { owner }: Relation): string {
+export function described(grantee: string, grants: readonly ColumnGrant[], { owner }: PgRelation): string {
   const what = distinct(
     grants.map(({ privilege, column }) => (column ? `${privilege} (${quote(column)})` : privilege)),
   );

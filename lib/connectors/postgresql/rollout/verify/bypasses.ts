@@ -3,11 +3,11 @@ import { append } from '../../../../model/maps';
 import { distinct, listed, quote } from '../../../../model/values';
 import { isOneOf } from '../../../../model/vocabulary';
 import type { Drift } from '../../../../targets/target';
-import type { Bound } from '../bind';
+import type { BoundTable } from '../bind';
 import { type Case, usesUser } from '../cases';
 import { defineKeyTable, keyTableIn } from '../hash-key';
-import { type Role, runsAsInvoker, WRITES } from '../held';
-import type { Window } from '../links';
+import { type PgRole, runsAsInvoker, WRITES } from '../installed';
+import type { ExposingRelation } from '../links';
 import { isSeal, PUBLIC, qualified } from '../names';
 import { foreignPolicies, isFiltered } from '../row-security';
 import { isIntact } from '../views';
@@ -19,12 +19,12 @@ import {
   drift,
   isRead,
   readsAll,
-  type Scene,
+  type VerifyContext,
   writesAll,
-} from './scene';
+} from './context';
 
 /** Predefined roles that reach every table. */
-export const POWERFUL = new Map([
+export const PRIVILEGED_ROLES = new Map([
   ['pg_read_all_data', 'can read every table'],
   ['pg_write_all_data', 'can write to every table'],
   ['pg_read_server_files', "can read the server's files"],
@@ -32,20 +32,23 @@ export const POWERFUL = new Map([
   ['pg_execute_server_program', 'can run programs on the server'],
 ]);
 
-const HOW: Record<Window['how'], string> = {
+const HOW: Record<ExposingRelation['how'], string> = {
   child: 'holds some of its rows, as a partition or child',
   parent: 'shows its rows, as its parent',
   view: 'reads it with the rights of its own owner',
 };
 
 /** Those of the logins who may not read the whole of one of the tables. */
-const limitedOn = ({ people }: Scene, tables: readonly Bound[], logins: readonly string[]): string[] =>
+const limitedOn = ({ people }: VerifyContext, tables: readonly BoundTable[], logins: readonly string[]): string[] =>
   logins.filter((login) => tables.some((bound) => !readsAll(bound, people.caseOf(bound, login))));
 
-type Suffices = (bound: Bound, one: Case | undefined) => boolean;
+type Suffices = (bound: BoundTable, one: Case | undefined) => boolean;
 
-function powerOf(role: Role, createRoleReachesAll: boolean): [what: string, suffices: Suffices] | undefined {
-  const predefined = POWERFUL.get(role.name);
+function bypassAttributeOf(
+  role: PgRole,
+  createRoleReachesAll: boolean,
+): [what: string, suffices: Suffices] | undefined {
+  const predefined = PRIVILEGED_ROLES.get(role.name);
   if (role.name === 'pg_read_all_data') return [`${predefined}`, readsAll];
   if (role.name === 'pg_write_all_data') return [`${predefined}`, (_, one) => Boolean(one?.writes)];
   if (predefined) return [predefined, doesAll];
@@ -58,31 +61,31 @@ function powerOf(role: Role, createRoleReachesAll: boolean): [what: string, suff
 }
 
 /** Roles whose attributes go past every table's grants or filters. */
-function* powers(scene: Scene): Generator<Drift> {
-  const { held, plan, people } = scene;
-  for (const role of held.roles.values()) {
-    const [what, suffices] = powerOf(role, !held.hasRoleAdministrators) ?? [];
+function* privilegedRoles(context: VerifyContext): Generator<Drift> {
+  const { installed, plan, people } = context;
+  for (const role of installed.roles.values()) {
+    const [what, suffices] = bypassAttributeOf(role, !installed.hasRoleAdministrators) ?? [];
     const logins = what ? people.loginsIn(role.name) : [];
     if (!suffices || logins.length === 0) continue;
-    const gainers = people
+    const gainingLogins = people
       .mappedIn(role.name)
       .filter((login) => plan.tables.some((bound) => !suffices(bound, people.caseOf(bound, login))));
     const members = logins.filter((login) => login !== role.name).map(quote);
     yield drift(
       `${quote(role.name)} ${what}.${members.length > 0 ? ` Its members: ${listed(members)}.` : ''}`,
-      gainers,
-      role.name === 'pg_write_all_data' ? [] : limitedOn(scene, plan.tables, gainers),
+      gainingLogins,
+      role.name === 'pg_write_all_data' ? [] : limitedOn(context, plan.tables, gainingLogins),
     );
   }
 }
 
 /** Access through our own roles that no query as a user shows: that of a login that is no user's. */
-function* leftovers({ held, people }: Scene): Generator<Drift> {
+function* unmappedMembers({ installed, people }: VerifyContext): Generator<Drift> {
   const strangers = distinct(
-    held.ours.flatMap(({ name }) => people.loginsIn(name).filter((login) => !people.mapped.has(login))),
-  ).filter((login) => login !== held.self);
+    installed.ours.flatMap(({ name }) => people.loginsIn(name).filter((login) => !people.mapped.has(login))),
+  ).filter((login) => login !== installed.self);
   // A user who was deleted or left out is a member in their own right. Others have it from a user's login.
-  const isDirect = (login: string): boolean => held.ours.some(({ members }) => members.includes(login));
+  const isDirect = (login: string): boolean => installed.ours.some(({ members }) => members.includes(login));
   for (const severity of ['error', 'warning'] as const) {
     const logins = strangers.filter((login) => isDirect(login) === (severity === 'error'));
     const message = `Logins that no user is mapped to are members of our roles: ${listed(logins.map(quote))}.`;
@@ -91,26 +94,26 @@ function* leftovers({ held, people }: Scene): Generator<Drift> {
 }
 
 /** A user who is a member of another's login can `SET ROLE` to it, which no query as the user shows. */
-function* impersonators({ plan, people }: Scene): Generator<Drift> {
+function* impersonators({ plan, people }: VerifyContext): Generator<Drift> {
   for (const login of people.mapped) {
     const members = people.mappedIn(login).filter((member) => member !== login);
-    const gains = (member: string, bound: Bound): boolean => {
+    const gains = (member: string, bound: BoundTable): boolean => {
       const [own, other] = [people.caseOf(bound, member), people.caseOf(bound, login)];
       if (!other || doesAll(bound, own) || (readsAll(bound, own) && !other.writes)) return false;
       return own !== other || usesUser(other);
     };
-    const gainers = members.filter((member) => plan.tables.some((bound) => gains(member, bound)));
-    if (members.length > 0) yield drift(`${listed(members.map(quote))} can act as ${quote(login)}.`, gainers);
+    const gainingLogins = members.filter((member) => plan.tables.some((bound) => gains(member, bound)));
+    if (members.length > 0) yield drift(`${listed(members.map(quote))} can act as ${quote(login)}.`, gainingLogins);
   }
 }
 
 /** One finding for each owner, however many tables they have. */
-function* owners(scene: Scene): Generator<Drift> {
-  const { plan, people } = scene;
-  const owned = new Map<string, Bound[]>();
+function* owners(context: VerifyContext): Generator<Drift> {
+  const { plan, people } = context;
+  const owned = new Map<string, BoundTable[]>();
   for (const bound of plan.tables) append(owned, bound.relation.owner, bound);
   for (const [owner, tables] of owned) {
-    const gainers = people
+    const gainingLogins = people
       .mappedIn(owner)
       .filter((login) => tables.some((bound) => !doesAll(bound, people.caseOf(bound, login))));
     const names = listed(
@@ -118,14 +121,14 @@ function* owners(scene: Scene): Generator<Drift> {
       3,
     );
     const message = `${quote(owner)} owns ${names}. No grant, filter or mask binds an owner or its members.`;
-    const object = tables.length === 1 && gainers.length > 0 ? tables[0]?.table.fullName : undefined;
-    yield { ...drift(message, gainers, limitedOn(scene, tables, gainers)), ...(object && { object }) };
+    const object = tables.length === 1 && gainingLogins.length > 0 ? tables[0]?.table.fullName : undefined;
+    yield { ...drift(message, gainingLogins, limitedOn(context, tables, gainingLogins)), ...(object && { object }) };
   }
 }
 
 /** Whether a grant on the table itself gives a login more than its case. */
 function exceeds(
-  { relation }: Bound,
+  { relation }: BoundTable,
   one: Case | undefined,
   { privilege, column }: ColumnGrant,
   isUnfiltered: boolean,
@@ -138,10 +141,10 @@ function exceeds(
   return column ? !one.direct.some(({ name }) => name === column) : one.direct.length < relation.columns.length;
 }
 
-function* handGrants({ held, plan, people }: Scene, bound: Bound): Generator<Drift> {
+function* handGrants({ installed, plan, people }: VerifyContext, bound: BoundTable): Generator<Drift> {
   const { relation } = bound;
   const isOurs = ({ grantee, grantor }: ColumnGrant): boolean =>
-    grantee.startsWith(held.prefix) && grantor === relation.owner;
+    grantee.startsWith(installed.prefix) && grantor === relation.owner;
   for (const [grantee, grants] of byGrantee(relation, isOurs)) {
     // After SET ROLE to the grantee our filters do not apply, and any policy that admits it does.
     const admits = foreignPolicies(relation).some(
@@ -149,91 +152,96 @@ function* handGrants({ held, plan, people }: Scene, bound: Bound): Generator<Dri
     );
     const escapes = (login: string): boolean =>
       !relation.hasRowSecurity ||
-      Boolean(held.roles.get(grantee)?.bypassesRowSecurity) ||
+      Boolean(installed.roles.get(grantee)?.bypassesRowSecurity) ||
       (admits && grantee !== login && grantee !== PUBLIC);
     const logins = people.loginsIn(grantee).filter((login) => people.mapped.has(login) || plan.managed.has(login));
-    const gainersBy = (some: readonly ColumnGrant[]): string[] =>
+    const gainingBy = (some: readonly ColumnGrant[]): string[] =>
       logins.filter((login) =>
         some.some((grant) => exceeds(bound, people.caseOf(bound, login), grant, escapes(login))),
       );
     const message = `${described(grantee, grants, relation)} on it, which this target did not grant.`;
-    const found = drift(message, gainersBy(grants), gainersBy(grants.filter(isRead)));
+    const found = drift(message, gainingBy(grants), gainingBy(grants.filter(isRead)));
     // A warning names all its readers, mapped or not, as the grant outlasts their access and their users.
-    const isOrdinary = (login: string): boolean => login !== held.self && !held.roles.get(login)?.isSuperuser;
+    const isOrdinary = (login: string): boolean => login !== installed.self && !installed.roles.get(login)?.isSuperuser;
     const readers = grants.some(isRead) ? people.loginsIn(grantee).filter(isOrdinary) : [];
     yield { ...(readers.length > 0 && { logins: readers }), ...found };
   }
 }
 
 /** What someone has done to our own objects. The rows may happen to be right today. */
-function* tampering({ held, plan }: Scene, bound: Bound): Generator<Drift> {
+function* tampering({ installed, plan }: VerifyContext, bound: BoundTable): Generator<Drift> {
   const error = (what: string): Drift => ({ severity: 'error', message: `${what}. A rollout mends that.` });
-  const ours = bound.relation.policies.filter(({ name }) => name.startsWith(held.prefix));
+  const ours = bound.relation.policies.filter(({ name }) => name.startsWith(installed.prefix));
   if (ours.length > 0 && isFiltered(bound) && !bound.relation.hasRowSecurity)
     yield error('Its row security has been turned off');
   for (const { name, seal } of ours) if (seal === null) yield error(`Our policy ${quote(name)} has been changed`);
   const view = plan.views.get(bound);
   if (!view) return;
-  if (!isIntact(view, held)) yield error(`Our view ${qualified(view)} has been changed`);
+  if (!isIntact(view, installed)) yield error(`Our view ${qualified(view)} has been changed`);
   const isOurs = ({ grantee, privilege }: ColumnGrant): boolean =>
-    grantee.startsWith(held.prefix) && privilege === 'SELECT';
+    grantee.startsWith(installed.prefix) && privilege === 'SELECT';
   for (const [grantee, grants] of byGrantee(view, isOurs)) {
     yield drift(`${described(grantee, grants, view)} on our view ${qualified(view)}. A rollout takes that back.`, []);
   }
 }
 
 /** Partitions, parents and views, which have grants of their own and none of the table's filters or masks. */
-function* throughWindows(
-  scene: Scene,
-  bound: Bound,
-  windows: readonly Window[],
+function* throughOtherRelations(
+  context: VerifyContext,
+  bound: BoundTable,
+  exposingRelations: readonly ExposingRelation[],
   catalogued: ReadonlySet<number>,
 ): Generator<Drift> {
-  const { held, people } = scene;
-  for (const { oid, how } of windows) {
-    const other = held.relations.get(oid);
+  const { installed, people } = context;
+  for (const { oid, how } of exposingRelations) {
+    const other = installed.relations.get(oid);
     // The evaluator has judged what the catalog has, `reviewed` included. Only our own views have their comment read.
     if (!other || catalogued.has(oid) || runsAsInvoker(other) || isSeal(other.comment)) continue;
     const isLimited = (login: string): boolean => !readsAll(bound, people.caseOf(bound, login));
-    const window = `${qualified(other)} ${HOW[how]}`;
+    const exposing = `${qualified(other)} ${HOW[how]}`;
     for (const [grantee, grants] of byGrantee(other, () => false)) {
       const reads = grants.some(isRead);
       const writes = grants.some(({ privilege }) =>
         how === 'view' ? other.kind === 'v' && isOneOf(WRITES, privilege) : privilege !== 'SELECT',
       );
-      const gainers = people
+      const gainingLogins = people
         .mappedIn(grantee)
         .filter((login) => (reads && isLimited(login)) || (writes && !writesAll(people.caseOf(bound, login))));
       yield drift(
-        `${window}, and ${described(grantee, grants, other)} on it.`,
-        gainers,
-        reads ? gainers.filter(isLimited) : [],
+        `${exposing}, and ${described(grantee, grants, other)} on it.`,
+        gainingLogins,
+        reads ? gainingLogins.filter(isLimited) : [],
       );
     }
     // A view gives its owner no more than they have; a table or a materialized view holds the rows itself.
-    const keepers =
+    const holders =
       other.kind === 'v' || other.owner === bound.relation.owner ? [] : people.mappedIn(other.owner).filter(isLimited);
-    if (keepers.length > 0) yield drift(`${window}, and ${quote(other.owner)} owns it.`, keepers);
+    if (holders.length > 0) yield drift(`${exposing}, and ${quote(other.owner)} owns it.`, holders);
   }
 }
 
 /** Every way to the tables that does not go through our roles, from the system catalog alone. */
-export function* waysRound(scene: Scene): Task<Drift[]> {
-  const { plan, held } = scene;
-  const found = [...powers(scene), ...leftovers(scene), ...impersonators(scene), ...owners(scene)];
-  if (held.userFunction?.seal === null) {
+export function* bypasses(context: VerifyContext): Task<Drift[]> {
+  const { plan, installed } = context;
+  const found = [
+    ...privilegedRoles(context),
+    ...unmappedMembers(context),
+    ...impersonators(context),
+    ...owners(context),
+  ];
+  if (installed.userFunction?.seal === null) {
     found.push({ severity: 'error', message: 'Our function for current_user has been changed. A rollout mends that.' });
   }
-  if (plan.needsKey && keyTableIn(held) && defineKeyTable(held).length > 0) {
+  if (plan.needsKey && keyTableIn(installed) && defineKeyTable(installed).length > 0) {
     found.push({ severity: 'error', message: 'Our table for the key of HASH has been changed. A rollout mends that.' });
   }
   const catalogued = new Set(plan.tables.map(({ relation }) => relation.oid));
   for (const bound of plan.tables) {
-    const onto = held.links.onto(bound.relation.oid, plan.views.get(bound)?.oid);
+    const onto = installed.links.onto(bound.relation.oid, plan.views.get(bound)?.oid);
     for (const one of [
-      ...handGrants(scene, bound),
-      ...tampering(scene, bound),
-      ...throughWindows(scene, bound, onto, catalogued),
+      ...handGrants(context, bound),
+      ...tampering(context, bound),
+      ...throughOtherRelations(context, bound, onto, catalogued),
     ]) {
       found.push({ ...one, object: bound.table.fullName });
     }

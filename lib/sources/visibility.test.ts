@@ -3,7 +3,7 @@ import { imported, importing, members, restriction, sheet } from '../../test/imp
 import { stateOf } from '../../test/load';
 import { apply } from '../changes';
 import { rightsOf } from '../changes/authority';
-import { requireSight, requireSightOfKept } from './sight';
+import { requirePeopleVisible, requireKeptVisible } from './visibility';
 
 const state = await stateOf(`
 version: 1
@@ -17,7 +17,7 @@ roles:
 
 function may(name, inventory) {
   try {
-    requireSight(rightsOf(state, { userId: state.users.byName.get(name).id }, 0), [inventory]);
+    requirePeopleVisible(rightsOf(state, { userId: state.users.byName.get(name).id }, 0), [inventory]);
     return true;
   } catch (error) {
     expect(error).toMatchObject({ kind: 'forbidden' });
@@ -40,7 +40,7 @@ it('the members that an import keeps are only for those who may see them', () =>
     { op: 'policy.create', value: restriction('m', 'HASH', 'system_all', { subjects }) },
   ]);
   const asking = (name) => () =>
-    requireSightOfKept(
+    requireKeptVisible(
       rightsOf(masked, { userId: state.users.byName.get(name).id }, 0),
       imported(masked, sheet()).notes,
     );
