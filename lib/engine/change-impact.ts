@@ -3,7 +3,7 @@ import { NONE } from '../model/maps';
 import { isWithin, lineageOf } from '../model/names';
 import type { DataObject, Grant, Group, Registry, State, SystemPolicy, Entity } from '../model/state';
 import { hasColumns, isLeafType } from '../model/vocabulary';
-import { type ResourceClass, columnClassesOf } from './resource-class';
+import { columnClassesOf } from './resource-class';
 import { engineOf } from './engine';
 import { readersBySource, viewsIn, viewsOver } from './lineage/graph';
 import { MembershipDelta } from './membership-delta';
@@ -11,7 +11,7 @@ import { People } from './people';
 import { inScope } from './request';
 import { isEvaluated } from './policy-index';
 import { anyBindingMatches, columnOf, readingOf } from './selector';
-import type { ContextNode, ResourceAttributes } from './resource-context';
+import type { ContextNode, ResourceAttributes, ResourceClass } from './resource-context';
 import { UserIndex } from './user-set';
 import { isInForce } from './policy-result';
 

@@ -1,12 +1,10 @@
-import { NONE } from '../model/maps';
-import type { AccessRequest, Column, Decision, State } from '../model/state';
+import type { AccessRequest, Decision, State } from '../model/state';
 import type { Action, Mask, Reason } from '../model/vocabulary';
 import { engineOf, type Located } from './engine';
 import { readsRows } from './evaluator';
-import { NO_MATCHES } from './match';
 import { ObjectEvaluator } from './object-evaluator';
 import { actionOn } from './request';
-import type { ColumnClass, ResourceContext } from './resource-context';
+import { ruledColumns } from './resource-class';
 import type { ColumnVerdict } from './verdict';
 
 /** The engine has no clock, so a request must say when it is made. */
@@ -23,22 +21,6 @@ export function check(state: State, request: TimedRequest): Decision {
   if (!person) return denial('UNKNOWN_USER');
   if (!located || !action) return denial('UNKNOWN_OBJECT');
   return decide(new ObjectEvaluator(engine, person, request.at), located, action);
-}
-
-export interface RuledColumn {
-  readonly name: string;
-  readonly columnClass: ColumnClass;
-}
-
-/** The columns of a leaf that any policy matches, in order. The other columns are clear. */
-export function ruledColumns(leaf: ResourceContext, columns: readonly Column[]): readonly RuledColumn[] {
-  const untagged = leaf.columnClass();
-  let ruled: RuledColumn[] | undefined;
-  for (const { name, tags } of columns) {
-    const columnClass = tags.length > 0 ? leaf.columnClass(tags) : untagged;
-    if (columnClass.policyGroups !== NO_MATCHES) (ruled ??= []).push({ name, columnClass });
-  }
-  return ruled?.slice() ?? NONE;
 }
 
 /** Why a column is hidden, given a verdict for one person. */

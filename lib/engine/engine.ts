@@ -3,14 +3,12 @@ import { normalize } from '../model/names';
 import type { DataObject, Id, State } from '../model/state';
 import { findObject, type Found } from '../model/tree';
 import { isLeafType } from '../model/vocabulary';
-import type { RuledColumn } from './check';
-import type { ResourceClass } from './resource-class';
-import type { ResolvedSource } from './lineage/sources';
+import type { RuledColumn } from './resource-class';
 import type { Principals } from './principals';
 import { People } from './people';
 import type { Person } from './person';
 import { PolicyIndex } from './policy-index';
-import { ContextNode, type ResourceContext } from './resource-context';
+import { ContextNode, type ResourceClass, type ResourceContext } from './resource-context';
 
 export interface Located extends Found {
   /** The engine of the state in which the object was found. */
@@ -24,8 +22,6 @@ export interface Located extends Found {
 /** An object or column, with all that a decision needs. */
 export type Resource = Omit<Located, 'engine' | 'path' | 'ruled'>;
 
-export type { ResourceClass };
-
 const engines = new WeakMap<State, Engine>();
 const peoples = new IdentityCache<People>();
 const roots = new IdentityCache<ContextNode>();
@@ -36,8 +32,6 @@ export const engineOf = (state: State): Engine => remember(engines, state, () =>
 export class Engine {
   readonly people: People;
   readonly root: ContextNode;
-  /** The cache of `sourcesOf`. */
-  readonly sources = new WeakMap<DataObject, readonly ResolvedSource[]>();
   /** Keyed by canonical name and without columns, so that no requests can grow it beyond the number of objects. */
   private readonly located = new Map<string, Located>();
 

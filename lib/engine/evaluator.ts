@@ -13,7 +13,8 @@ import {
 } from '../model/vocabulary';
 import { type PrivilegeGrants, grantedBy } from './grants';
 import { ANY_ACTION, bitOf, type Match, type Matches, NO_MATCHES } from './match';
-import { type Principals, NO_SUBJECTS, type ResolvedSubjects } from './principals';
+import type { Principals } from './principals';
+import { NO_SUBJECTS, type ResolvedSubjects } from './subjects';
 import type { Rule } from './policy-index';
 import type { ColumnClass, ContextNode, ResourceContext } from './resource-context';
 import { both, either, minus, NOBODY, type UserSet } from './user-set';

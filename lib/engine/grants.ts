@@ -2,7 +2,7 @@ import { NONE } from '../model/maps';
 import type { Role } from '../model/state';
 import type { Effect, Privilege } from '../model/vocabulary';
 import { bitOf } from './match';
-import { NO_SUBJECTS, type ResolvedSubjects, compactSubjects } from './principals';
+import { compactSubjects, NO_SUBJECTS, type ResolvedSubjects } from './subjects';
 
 /** One privilege, allowed or denied to one role, on the metalake or an object. */
 export interface GrantRule {

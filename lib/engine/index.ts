@@ -5,7 +5,7 @@ export { Comparison } from './comparison';
 export { columnsBefore, renamesBetween, requestBefore } from './counterparts';
 export { bearsOn, bearsOnColumn, coverageOf } from './coverage';
 export { sameAttributes } from './change-impact';
-export { type ResourceClass, Engine, engineOf, type Located, type Resource } from './engine';
+export { Engine, engineOf, type Located, type Resource } from './engine';
 export { epochOf } from './epoch';
 export { explain } from './explain/explain';
 export type * from './explain/explanation';
@@ -38,7 +38,8 @@ export { Match, Matches, partsOf, textOf } from './match';
 export { effectiveTags, policyMatches, contextOf, startsAt, startsOf } from './matching';
 export { isReviewed, ObjectEvaluator, type SourceRestriction } from './object-evaluator';
 export { collectionsOf, ownersNamed } from './ownership';
-export { type Principals, NO_SUBJECTS, type ResolvedSubjects, subjectsOfOwners } from './principals';
+export type { Principals } from './principals';
+export { NO_SUBJECTS, type ResolvedSubjects, subjectsOfOwners } from './subjects';
 export { People } from './people';
 export {
   CHANGE_KINDS,
@@ -72,7 +73,13 @@ export {
   type TagUse,
   tagUses,
 } from './selector';
-export { type ColumnClass, ContextNode, ResourceContext, type ResourceAttributes } from './resource-context';
+export {
+  type ColumnClass,
+  ContextNode,
+  type ResourceAttributes,
+  type ResourceClass,
+  ResourceContext,
+} from './resource-context';
 export { type LimitedColumn, type TableVerdict, tableVerdicts } from './table-verdicts';
 export { finish, sortInSteps, type Task } from './task';
 export {

@@ -2,7 +2,7 @@ import { NONE } from '../model/maps';
 import { maskKey } from '../model/masks';
 import type { AccessPolicy, FilterPolicy, MaskPolicy, SystemPolicy } from '../model/state';
 import { ACTIONS, type Privilege } from '../model/vocabulary';
-import type { ResolvedSubjects } from './principals';
+import type { ResolvedSubjects } from './subjects';
 import { type Reading, readingOf } from './selector';
 
 const BITS = new Map<Privilege, number>(ACTIONS.map((action, at) => [action, 1 << at]));

@@ -1,9 +1,10 @@
 import { Memo } from '../model/maps';
-import { type ResourceClass, columnClassesOf } from './resource-class';
+import { columnClassesOf } from './resource-class';
 import type { Grants } from './grants';
 import { type Match, type Matches, NO_MATCHES, partsOf } from './match';
-import { type Principals, NO_SUBJECTS, type ResolvedSubjects } from './principals';
-import type { ContextNode } from './resource-context';
+import type { Principals } from './principals';
+import { NO_SUBJECTS, type ResolvedSubjects } from './subjects';
+import type { ContextNode, ResourceClass } from './resource-context';
 
 /** `access`: who is allowed may differ, but not the filters, masks and hidden columns of those who stay so. */
 export type MembershipEffect = 'nothing' | 'access' | 'anything';

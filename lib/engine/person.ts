@@ -1,6 +1,7 @@
 import type { Id, User } from '../model/state';
 import type { Match } from './match';
-import { type Principals, NO_SUBJECTS, type ResolvedSubjects, type RoleUse } from './principals';
+import type { Principals, RoleUse } from './principals';
+import { NO_SUBJECTS, type ResolvedSubjects } from './subjects';
 import { NOBODY, type UserSet } from './user-set';
 import { reachOf } from './policy-result';
 

@@ -3,7 +3,7 @@ import type { Binding, Collection, Id, Owner, Policy, Registry, Role, State, Sys
 import { type Effect, OWNER, type Privilege } from '../model/vocabulary';
 import type { GrantRule } from './grants';
 import { Match, Matches, NO_MATCHES } from './match';
-import { NO_SUBJECTS, type ResolvedSubjects, subjectsOfOwners, compactSubjects, withOwners } from './principals';
+import { compactSubjects, NO_SUBJECTS, type ResolvedSubjects, subjectsOfOwners, withOwners } from './subjects';
 import { tagsOfBinding } from './selector';
 
 export type Rule = SystemPolicy | GrantRule;

@@ -1,16 +1,9 @@
 import { NONE } from '../model/maps';
 import { columnName } from '../model/names';
-import type { DataObject } from '../model/state';
+import type { Column, DataObject } from '../model/state';
 import { hasColumns } from '../model/vocabulary';
-import type { ColumnClass, ResourceContext } from './resource-context';
-
-/** Objects that share one context: a catalog, a schema, or some leaves of one schema. */
-export interface ResourceClass {
-  readonly context: ResourceContext;
-  readonly objects: readonly DataObject[];
-  /** The cache of `columnClassesOf`. */
-  columnClasses?: readonly ColumnClass[];
-}
+import { NO_MATCHES } from './match';
+import type { ColumnClass, ResourceClass, ResourceContext } from './resource-context';
 
 /** The column classes of some leaves of one context. A table or view that lists no columns has the untagged class. */
 export function columnClassesIn(
@@ -47,4 +40,20 @@ export function columnsOfClass({ context, objects }: ResourceClass, columnClass:
     }
   }
   return names;
+}
+
+export interface RuledColumn {
+  readonly name: string;
+  readonly columnClass: ColumnClass;
+}
+
+/** The columns of a leaf that any policy matches, in order. The other columns are clear. */
+export function ruledColumns(leaf: ResourceContext, columns: readonly Column[]): readonly RuledColumn[] {
+  const untagged = leaf.columnClass();
+  let ruled: RuledColumn[] | undefined;
+  for (const { name, tags } of columns) {
+    const columnClass = tags.length > 0 ? leaf.columnClass(tags) : untagged;
+    if (columnClass.policyGroups !== NO_MATCHES) (ruled ??= []).push({ name, columnClass });
+  }
+  return ruled?.slice() ?? NONE;
 }

@@ -9,11 +9,10 @@ import {
   type SystemPolicy,
 } from '../model/state';
 import { isLeafType, type ObjectType, type Privilege } from '../model/vocabulary';
-import type { ResourceClass } from './resource-class';
 import { type PrivilegeGrants, Grants } from './grants';
 import type { Match, Matches } from './match';
 import { ownersNamed } from './ownership';
-import { type ResolvedSubjects, withOwners } from './principals';
+import { type ResolvedSubjects, withOwners } from './subjects';
 import type { PoliciesByTag, PolicyIndex } from './policy-index';
 import { anyBindingMatches, bindingMatches, type Tagged } from './selector';
 
@@ -32,6 +31,14 @@ export interface ResourceAttributes {
 export interface ColumnClass {
   readonly tags: readonly Assignment[];
   readonly policyGroups: Matches;
+}
+
+/** Objects that share one context: a catalog, a schema, or some leaves of one schema. */
+export interface ResourceClass {
+  readonly context: ResourceContext;
+  readonly objects: readonly DataObject[];
+  /** The cache of `columnClassesOf`. */
+  columnClasses?: readonly ColumnClass[];
 }
 
 /** No name or value holds a NUL, so NUL can separate them. */

@@ -1,6 +1,6 @@
 import type { DataObject, State } from '../model/state';
 import { hasColumns, type Mask, readActionOf } from '../model/vocabulary';
-import { ruledColumns } from './check';
+import { ruledColumns } from './resource-class';
 import { engineOf } from './engine';
 import { ObjectEvaluator } from './object-evaluator';
 import { both, NOBODY, type UserSet } from './user-set';

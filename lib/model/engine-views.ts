@@ -24,3 +24,15 @@ export interface EngineView extends EngineRelation {
   /** Changes when the definition does. */
   readonly definitionHash: string;
 }
+
+/** What must be known of an engine to work out the access that it should give. */
+export interface Survey {
+  /** The names that can sign in. Absent where any name can, as in Trino. */
+  readonly logins?: ReadonlySet<string>;
+  /** Superusers and the target's own login. A user has one of these only if someone pairs them. */
+  readonly privileged: ReadonlySet<string>;
+  /** All but our own masking views. */
+  readonly views: readonly EngineView[];
+  /** Every table and view, if a view reads any. */
+  readonly relations?: readonly EngineRelation[];
+}

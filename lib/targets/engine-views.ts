@@ -2,7 +2,7 @@
 import { apply } from '../changes';
 import { MutableTree } from '../changes/workspace/tree';
 import type { Change } from '../model/change';
-import type { EngineRelation, EngineSource, EngineView } from '../model/engine-views';
+import type { EngineRelation, EngineSource, EngineView, Survey } from '../model/engine-views';
 import { append, remember } from '../model/maps';
 import { byText, formatName, parseName, shortName } from '../model/names';
 import { NO_CHILDREN, type DataObject, type State, type ViewSource } from '../model/state';
@@ -12,7 +12,6 @@ import { compact, distinct, isEqual } from '../model/values';
 import { isRedefined, mergedSources } from '../model/view-sources';
 import { hasColumns } from '../model/vocabulary';
 import { schemaNamer } from './schemas';
-import type { Survey } from './target';
 
 /** Things by name. Trino ignores letter case, so a name that nothing has exactly stands for all that differ only in case. */
 class ByName<T> {

@@ -11,7 +11,7 @@ import { withEngineViews } from './engine-views';
 import { Logins, type Unmapped } from './logins';
 import { type AudienceAccess, outcomesOf } from './outcomes';
 import { type SchemaMapping, schemaNamer } from './schemas';
-import type { Survey } from './target';
+import type { Survey } from '../model/engine-views';
 
 export type { Audience } from './audiences';
 export type { Access, AudienceAccess } from './outcomes';

@@ -1,5 +1,5 @@
 import type { Login } from '../model/connections';
-import type { EngineRelation, EngineView } from '../model/engine-views';
+import type { Survey } from '../model/engine-views';
 import type { EngineKind } from '../model/engines';
 import { isRefusal, type Refusal } from '../model/faults';
 import type { TargetMapping, Rollout, Verification } from '../model/targets';
@@ -22,18 +22,6 @@ export interface Target extends TargetMapping, Login {
 /** Marks the one failure that may not have left the engine as it was: the answer to its commit did not come. */
 export const inDoubt = (refusal: Refusal): Refusal => Object.assign(refusal, { isInDoubt: true });
 export const isInDoubt = (error: unknown): boolean => isRefusal(error) && 'isInDoubt' in error;
-
-/** What must be known of an engine to work out the access that it should give. */
-export interface Survey {
-  /** The names that can sign in. Absent where any name can, as in Trino. */
-  readonly logins?: ReadonlySet<string>;
-  /** Superusers and the target's own login. A user has one of these only if someone pairs them. */
-  readonly privileged: ReadonlySet<string>;
-  /** All but our own masking views. */
-  readonly views: readonly EngineView[];
-  /** Every table and view, if a view reads any. */
-  readonly relations?: readonly EngineRelation[];
-}
 
 /**
  * One kind of engine. Each call connects and disconnects by itself. What goes wrong in the engine is thrown as a

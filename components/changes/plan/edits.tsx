@@ -5,7 +5,7 @@ import { ListCard, Rows } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
 import { useListing, useView } from '@/components/console/use-view';
 import { number } from '@/components/ui/format';
-import type { FieldEdit } from '@/lib/services/plans/edits';
+import type { FieldEdit } from '@/lib/services/plans/origin-edits';
 import type { PlanSource } from '@/lib/services/plans/source';
 
 const SHOWN = 4;

@@ -1,7 +1,8 @@
 import { byText } from '../../model/names';
 import type { Decision, State } from '../../model/state';
 import { LEAVES, type LeafType } from '../../model/vocabulary';
-import { check, ruledColumns } from '../check';
+import { check } from '../check';
+import { ruledColumns } from '../resource-class';
 import { engineOf } from '../engine';
 import { impliedBy, Evaluator, readsRows } from '../evaluator';
 import { requireObject, requirePerson } from '../request';

@@ -1,12 +1,12 @@
 import { append } from '../../model/maps';
 import type { State, SystemPolicy } from '../../model/state';
-import { type ResourceClass, columnClassesOf } from '../resource-class';
+import { columnClassesOf } from '../resource-class';
 import { bearsOn, bearsOnColumn } from '../coverage';
 import { type Engine, engineOf } from '../engine';
 import { viewsIn } from '../lineage/graph';
 import { sourcesOf } from '../lineage/sources';
 import { type Match, partsOf } from '../match';
-import type { ResourceContext } from '../resource-context';
+import type { ResourceClass, ResourceContext } from '../resource-context';
 import type { Task } from '../task';
 import { both } from '../user-set';
 

@@ -1,6 +1,7 @@
 import { type Assignment, nameOf, type State } from '../../model/state';
 import type { ObjectType } from '../../model/vocabulary';
-import { type ResourceClass, columnsOfClass, columnClassesOf, namesOf } from '../resource-class';
+import { columnClassesOf, columnsOfClass, namesOf } from '../resource-class';
+import type { ResourceClass } from '../resource-context';
 import { engineOf } from '../engine';
 import { type Matches, partsOf } from '../match';
 import { anyBindingMatches, tagsOfBinding } from '../selector';

@@ -1,5 +1,5 @@
 import type { State, SystemPolicy } from '../../model/state';
-import type { ResourceClass } from '../resource-class';
+import type { ResourceClass } from '../resource-context';
 import { engineOf } from '../engine';
 import { ObjectEvaluator } from '../object-evaluator';
 import type { Task } from '../task';

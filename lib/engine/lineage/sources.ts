@@ -26,9 +26,14 @@ function columnsRead({ type, columns }: DataObject, names: readonly string[] | u
   return names.map((name) => listed.get(name) ?? { name, tags: NONE });
 }
 
-/** A view outlives the state in which its sources were looked up, so they are kept with the engine. */
+type SourceCache = WeakMap<DataObject, readonly ResolvedSource[]>;
+
+const caches = new WeakMap<Engine, SourceCache>();
+const cacheOf = (engine: Engine): SourceCache => remember(caches, engine, () => new WeakMap());
+
+/** A view outlives the state in which its sources were looked up, so they are cached for each engine. */
 export const sourcesOf = (engine: Engine, view: DataObject): readonly ResolvedSource[] =>
-  remember(engine.sources, view, () =>
+  remember(cacheOf(engine), view, () =>
     (view.reads ?? NONE).flatMap(({ object: name, columns }) => {
       const located = engine.locate(name);
       const action = located && readActionOf(located.object.type);

@@ -7,16 +7,10 @@ import type { ObjectDef } from '../../model/definitions';
 import { distinct, isMapping, type Mapping } from '../../model/values';
 import { listParams, mapPage, searched } from '../paging';
 import { view } from '../view';
-import { originEdits } from './origin-edits';
+import { type FieldEdit, originEdits } from './origin-edits';
 import { PlanSource, sidesFor } from './source';
 
 /** One field of a definition, or one item of a list in it. */
-export interface FieldEdit {
-  readonly field: string;
-  readonly was?: string;
-  readonly is?: string;
-}
-
 /** As a bundle would have it on one line, without the quotes. */
 function spelled(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(spelled).join(', ')}]`;

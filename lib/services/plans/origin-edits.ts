@@ -10,7 +10,12 @@ import {
   tagTextOf,
 } from '../../model/origins';
 import { listed } from '../../model/values';
-import type { FieldEdit } from './edits';
+
+export interface FieldEdit {
+  readonly field: string;
+  readonly was?: string;
+  readonly is?: string;
+}
 
 function labelOf(item: Item): string {
   const { list, ref, detail, column } = item;

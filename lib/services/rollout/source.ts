@@ -12,7 +12,7 @@ import { digestOf } from '../../targets/digest';
 import { hashOf } from '../../targets/hash';
 import { type Granted, grantedOf } from '../../targets/granted';
 import { intendedAccess, type TargetAccess } from '../../targets/intended';
-import type { Survey } from '../../targets/target';
+import type { Survey } from '../../model/engine-views';
 import type { Opened } from './opening';
 
 /** The part of a survey that decides access. It is kept, so that a revision can be judged without the engine. */

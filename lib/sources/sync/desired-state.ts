@@ -2,6 +2,7 @@ import { text } from '../../model/definitions/fields';
 import { type Item, keyOf } from '../../model/origins';
 import type { Placed } from '../inventory';
 import type { SyncReport } from './report';
+import type { ViewSource } from '../../model/state';
 
 export interface DesiredItem extends Placed {
   readonly item: Item;
@@ -48,4 +49,15 @@ export class DesiredState {
   holds({ list, ref, column }: Item): boolean {
     return list === 'tags' && (this.held?.has(tagKey(ref, column)) ?? false);
   }
+}
+
+/** What one source says of a view, in our names. */
+export interface DesiredView {
+  readonly source: string;
+  readonly reads: readonly ViewSource[];
+  /** `reads` is the whole list. Otherwise it adds to what the source gave before, and `removed` is taken back. */
+  readonly isWhole: boolean;
+  readonly removed: readonly string[];
+  readonly definitionHash?: string;
+  readonly isExact: boolean;
 }

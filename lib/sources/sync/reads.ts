@@ -9,23 +9,13 @@ import { isRedefined, mergedSources } from '../../model/view-sources';
 import type { Inventory, SourceObject } from '../inventory';
 import { spellingsAmong } from '../spellings';
 import type { SyncContext } from './context';
+import type { DesiredView } from './desired-state';
 import type { SourceNode, Tree } from './tree';
 
 /** A source's hash of a view's definition is among the ids that it gives the view, behind this word. */
 const DEFINITION = 'definition ';
 
 const isDefinition = ({ list, ref }: Item): boolean => list === 'ids' && ref.startsWith(DEFINITION);
-
-/** What one source says of a view, in our names. */
-export interface DesiredView {
-  readonly source: string;
-  readonly reads: readonly ViewSource[];
-  /** `reads` is the whole list. Otherwise it adds to what the source gave before, and `removed` is taken back. */
-  readonly isWhole: boolean;
-  readonly removed: readonly string[];
-  readonly definitionHash?: string;
-  readonly isExact: boolean;
-}
 
 /** To be called once the tree has every object of the import, so that a source is spelled as it is there. */
 export function* readViews({ report }: SyncContext, tree: Tree, inventory: Inventory, source: string): Generator<void> {

@@ -13,10 +13,9 @@ import type { Inventory, ObjectPath, SourceColumn, SourceObject } from '../inven
 import { foldCase } from '../spellings';
 import { linkTo } from './entities';
 import { PARENT, unlistedMark } from './marks';
-import type { DesiredView } from './reads';
 import type { SyncContext } from './context';
 import { Spellings, caseVariantsAmong } from './spellings';
-import { DesiredState } from './desired-state';
+import { DesiredState, type DesiredView } from './desired-state';
 
 export interface NamedColumn {
   dataType?: string;

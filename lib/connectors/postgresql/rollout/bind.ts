@@ -5,7 +5,7 @@ import { counted, listed, quote } from '../../../model/values';
 import type { Intended, AudienceAccess } from '../../../targets/intended';
 import type { Dialect } from '../../../targets/sql';
 import { postgresqlDialect } from '../dialect';
-import { type Case, caseOf } from './cases';
+import { type BoundTable, caseOf } from './cases';
 import { hashKeyFor } from './hash-key';
 import { type Installed, isUsableLogin } from './installed';
 import { type LocatedTable, locator } from './locate';
@@ -14,12 +14,6 @@ import { isHashed, Narrower } from './narrow';
 import type { RolloutNote } from './notes';
 import { mismatchNotes, lessAccessNotes } from './table-notes';
 import { userNameSql } from './user-name';
-
-/** One of our tables, with the relation that it stands for. */
-export interface BoundTable extends LocatedTable {
-  readonly cases: readonly Case[];
-  readonly needsView: boolean;
-}
 
 export interface BoundTables {
   readonly tables: readonly BoundTable[];

@@ -24,6 +24,12 @@ export type RoleOf = (one: Case) => string;
 
 export const usesUser = ({ filter, masks }: Case): boolean => [filter, ...masks.values()].some((sql) => sql?.usesUser);
 
+/** One of our tables, with the relation that it stands for. */
+export interface BoundTable extends LocatedTable {
+  readonly cases: readonly Case[];
+  readonly needsView: boolean;
+}
+
 /** A filter names columns as our catalog does, and is printed with the names that they have now. */
 function filterOf(dialect: Dialect, located: LocatedTable, text: string, user: string): PrintedFilter {
   const real = new Map<EngineColumn, PgColumn>(

@@ -1,4 +1,4 @@
-import type { BoundTable } from './bind';
+import type { BoundTable } from './cases';
 import type { Installed, PgRelation } from './installed';
 import { isSeal, qualified } from './names';
 

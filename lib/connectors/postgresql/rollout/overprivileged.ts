@@ -1,7 +1,6 @@
 /** What cannot be changed now may still give a role more than it should have. */
 import { append } from '../../../model/maps';
-import type { BoundTable } from './bind';
-import { privilegesOf, type RoleOf } from './cases';
+import { type BoundTable, privilegesOf, type RoleOf } from './cases';
 import { granteesOf, grantLists, type Installed, type PgRelation, WHOLE } from './installed';
 import type { MaskingViews } from './masking-views';
 import { isFilterInForce } from './row-security';

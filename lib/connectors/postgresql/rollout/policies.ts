@@ -1,7 +1,6 @@
 /** The policies that a table with row security should have. Each is what follows `CREATE POLICY name ON table`. */
 import { identifier, literal } from '../dialect';
-import type { BoundTable } from './bind';
-import type { Case, RoleOf } from './cases';
+import type { BoundTable, Case, RoleOf } from './cases';
 import { granteesOf, type Installed, type PgRelation } from './installed';
 import { hashOf, nameList, PUBLIC, qualified, sealOf } from './names';
 import { rolesBySql } from './views';

@@ -1,8 +1,7 @@
 import { byText } from '../../../model/names';
 import { distinct, listed, quote } from '../../../model/values';
 import { identifier, literal } from '../dialect';
-import type { BoundTable } from './bind';
-import type { Case, RoleOf } from './cases';
+import type { BoundTable, Case, RoleOf } from './cases';
 import { granteesOf, type Installed, type PgPolicy, type PgRelation, takesRowSecurity } from './installed';
 import { type ManagedRole, managedRoleOf } from './managed-role';
 import { hashOf, isOfAnyTarget, nameList, OURS, qualified, sealOf } from './names';

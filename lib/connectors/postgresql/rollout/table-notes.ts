@@ -2,8 +2,7 @@
 import { normalize } from '../../../model/names';
 import { counted, listed, quote } from '../../../model/values';
 import type { Intended } from '../../../targets/intended';
-import type { BoundTable } from './bind';
-import { type Case, usesUser } from './cases';
+import { type BoundTable, type Case, usesUser } from './cases';
 import { type Installed, runsAsInvoker, takesRowSecurity } from './installed';
 import { ourName } from './locate';
 import { qualified } from './names';

@@ -1,7 +1,6 @@
 import { append } from '../../../model/maps';
 import { identifier, literal } from '../dialect';
-import type { BoundTable } from './bind';
-import type { Case, RoleOf } from './cases';
+import type { BoundTable, Case, RoleOf } from './cases';
 import { regrant, type Wanted, withoutDefaults } from './grants';
 import type { Installed, PgColumn, PgRelation } from './installed';
 import { hashOf, qualified, type Qualified, sealOf } from './names';

@@ -2,8 +2,7 @@
 import { append } from '../../../../model/maps';
 import { distinct, listed, quote } from '../../../../model/values';
 import type { Drift } from '../../../../targets/target';
-import type { BoundTable } from '../bind';
-import type { Case } from '../cases';
+import type { BoundTable, Case } from '../cases';
 import type { PgGrant, Installed, PgRelation } from '../installed';
 import { PUBLIC } from '../names';
 import type { RolloutPlan } from '../plan';

@@ -3,8 +3,7 @@ import { familyOf } from '../../../../targets/sql/kinds';
 import type { Drift } from '../../../../targets/target';
 import { identifier } from '../../dialect';
 import { type PostgresSession, sqlStateOf } from '../../session';
-import type { BoundTable } from '../bind';
-import type { Case } from '../cases';
+import type { BoundTable, Case } from '../cases';
 import { type PgColumn, type PgRelation, WRITES } from '../installed';
 import { qualified } from '../names';
 

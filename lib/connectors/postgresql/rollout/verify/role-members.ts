@@ -1,8 +1,7 @@
 import { append, reachable, remember } from '../../../../model/maps';
 import type { Audience } from '../../../../targets/intended';
 import type { PostgresSession } from '../../session';
-import type { BoundTable } from '../bind';
-import type { Case } from '../cases';
+import type { BoundTable, Case } from '../cases';
 import type { Installed } from '../installed';
 import { PUBLIC } from '../names';
 
