@@ -56,6 +56,7 @@ if (!process.env.TEST_PACKAGE) notes.push('Skipped installing the package, which
 await Promise.all([
   step('Format', () => runTool('prettier', ['--check', '.'], { quiet: true })),
   step('Lint', () => runTool('eslint', ['--max-warnings=0'], { quiet: true })),
+  step('Imports', () => runTool('dependency-cruiser', ['app', 'components', 'lib'], { quiet: true })),
   step('Types', () => runTool('typescript', [], { quiet: true })),
 ]);
 await step(

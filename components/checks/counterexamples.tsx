@@ -2,7 +2,8 @@
 
 import type { ReactNode } from 'react';
 import { NameLink } from '@/components/console/name-link';
-import { Loaded, type ViewQuery } from '@/components/console/use-view';
+import { Loaded } from '@/components/console/loaded';
+import { type ViewQuery } from '@/components/console/use-view';
 import { Pager } from '@/components/ui/pager';
 import type { Counterexample } from '@/lib/services/findings/checks';
 import type { Page } from '@/lib/services/paging';

@@ -3,7 +3,8 @@
 import { type ReactNode, useId, useMemo } from 'react';
 import { useConsole } from '@/components/console/context';
 import { KindIcon, kindLabel } from '@/components/console/name-link';
-import { Loaded, useView } from '@/components/console/use-view';
+import { Loaded } from '@/components/console/loaded';
+import { useView } from '@/components/console/use-view';
 import { Card } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';

@@ -14,7 +14,8 @@ import { Paged, SideLink } from './lists';
 import { KindIcon, kindLabel, Name } from './name-link';
 import { useChosen } from './use-chosen';
 import { useUrlListing } from './use-url';
-import { Loaded, useView } from './use-view';
+import { Loaded } from './loaded';
+import { useView } from './use-view';
 
 interface DirectoryProps {
   readonly kind: EntityKind;

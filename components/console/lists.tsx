@@ -9,7 +9,8 @@ import { Pager } from '@/components/ui/pager';
 import { SearchBox } from '@/components/ui/search-box';
 import type { Page } from '@/lib/services/paging';
 import { Name } from './name-link';
-import { type Listing, Loaded, type ViewQuery } from './use-view';
+import { Loaded } from './loaded';
+import { type Listing, type ViewQuery } from './use-view';
 
 interface PagedProps<T> {
   readonly page: Page<T>;

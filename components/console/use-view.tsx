@@ -2,16 +2,14 @@
 
 import { useQuery } from '@tanstack/react-query';
 
-import { type ReactNode, use, useState } from 'react';
-import { Skeleton } from '@/components/ui/notice';
-import { Together, useAwaited } from '@/components/ui/together';
+import { use, useState } from 'react';
+import { useAwaited } from '@/components/ui/together';
 import { useDebounced } from '@/components/ui/use-debounced';
 import { isEqual } from '@/lib/model/values';
 import type { AnswerOf, ParamsOf, ViewName } from '@/lib/services/console';
 import { useConsole } from './context';
 import { LensContext } from './lens';
 import { read, type ReadError } from './read';
-import { Refusal } from './refusal';
 
 const AGEING_MS = 10_000;
 
@@ -64,26 +62,4 @@ export function useListing(): Listing {
     search: (typed) => set({ text: typed, page: 1 }),
     turn: (wanted) => set({ text, page: wanted }),
   };
-}
-
-interface LoadedProps<T> {
-  readonly query: ViewQuery<T>;
-  /** Wraps an error or the placeholder, where the content brings its own frame. */
-  readonly framed?: boolean;
-  readonly children: (answer: T) => ReactNode;
-}
-
-/** The answer; until then a placeholder; or the refusal. An outage keeps the last answer, under the shell's banner. */
-export function Loaded<T>({ query: { data, error }, framed, children }: LoadedProps<T>): ReactNode {
-  const kind = error?.failure.kind;
-  const shown = data !== undefined && (!kind || kind === 'unavailable' || kind === 'unauthenticated');
-  const instead = !shown && (error ? <Refusal error={error} /> : <Skeleton />);
-  if (!framed) return shown ? children(data) : instead;
-  return (
-    <>
-      {instead && <div className={error ? 'rounded-lg border bg-surface' : undefined}>{instead}</div>}
-      {/* Hidden, not gone: a dialog that is open on something that has just been renamed keeps what was typed. */}
-      {data !== undefined && <Together className={shown ? 'space-y-4' : 'hidden'}>{children(data)}</Together>}
-    </>
-  );
 }

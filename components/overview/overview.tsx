@@ -3,7 +3,8 @@
 import type { ReactNode } from 'react';
 import { PartialNote } from '@/components/authority/partial';
 import { useConsole } from '@/components/console/context';
-import { Loaded, useView } from '@/components/console/use-view';
+import { Loaded } from '@/components/console/loaded';
+import { useView } from '@/components/console/use-view';
 import { WaitingCards } from '@/components/proposals/lists';
 import { TargetTrouble } from '@/components/rollout/elsewhere';
 import { count } from '@/components/ui/format';

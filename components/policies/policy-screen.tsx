@@ -2,7 +2,8 @@
 
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { Loaded, useView } from '@/components/console/use-view';
+import { Loaded } from '@/components/console/loaded';
+import { useView } from '@/components/console/use-view';
 import { Screen } from '@/components/ui/screen';
 import { PolicyEditor } from './policy-editor';
 

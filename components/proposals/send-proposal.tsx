@@ -2,7 +2,8 @@
 
 import type { ReactNode } from 'react';
 import { messageOf } from '@/components/console/read';
-import { Loaded, useView } from '@/components/console/use-view';
+import { Loaded } from '@/components/console/loaded';
+import { useView } from '@/components/console/use-view';
 import { TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Notice } from '@/components/ui/notice';

@@ -1,7 +1,8 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
-import { Loaded, useView } from '@/components/console/use-view';
+import { Loaded } from '@/components/console/loaded';
+import { useView } from '@/components/console/use-view';
 import { Question, Reasons } from '@/components/simulator/explanation';
 import { Dialog } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/notice';

@@ -3,7 +3,8 @@
 import type { ReactNode } from 'react';
 import { Paged } from '@/components/console/lists';
 import { KindIcon, Name, NameLink } from '@/components/console/name-link';
-import { Loaded, useListing, useView } from '@/components/console/use-view';
+import { Loaded } from '@/components/console/loaded';
+import { useListing, useView } from '@/components/console/use-view';
 import { CHANGE_LOOKS } from '@/components/preview/preview';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';

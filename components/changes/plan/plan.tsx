@@ -2,7 +2,8 @@
 
 import type { ReactNode } from 'react';
 import { PartialNote } from '@/components/authority/partial';
-import { Loaded, useView } from '@/components/console/use-view';
+import { Loaded } from '@/components/console/loaded';
+import { useView } from '@/components/console/use-view';
 import { TouchedTargets } from '@/components/rollout/elsewhere';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
