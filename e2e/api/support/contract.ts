@@ -1,12 +1,15 @@
 import Ajv from 'ajv/dist/2020.js';
 import { expect } from '@playwright/test';
+import { z } from 'zod';
 
 const pointer = (...steps) => steps.map((step) => encodeURIComponent(step.replaceAll('/', '~1'))).join('/');
+
+const FORMATS = { 'date-time': (text) => z.iso.datetime().safeParse(text).success };
 
 /** The served OpenAPI document, and what has been seen of each of its operations. */
 export class Contract {
   readonly operations;
-  private readonly ajv = new Ajv({ strict: false, validateFormats: false, allErrors: true, inlineRefs: false });
+  private readonly ajv = new Ajv({ strict: false, formats: FORMATS, allErrors: true, inlineRefs: false });
 
   constructor(readonly document) {
     this.ajv.addSchema(document, 'api');

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { BundleDef, MaskDef, SelectorDef } from '../definitions';
+import { BundleDef, MaskDef } from '../definitions';
 import { name, time } from '../definitions/fields';
 import { ExpectedMasks } from '../definitions/request';
 import { LIMITS } from '../limits';
@@ -18,7 +18,7 @@ const definition = (id: string): JsonSchema => ({ $ref: `#/definitions/${id}` })
 
 /** What stands for a schema that is repeated, or whose rule is code that zod cannot convert. */
 function standIn(schema: unknown, converted: JsonSchema): JsonSchema | undefined {
-  if (schema instanceof z.ZodLazy) return definition('condition');
+  if (schema instanceof z.ZodLazy) return definition('Condition');
   if (schema === ExpectedMasks) return { type: 'object', additionalProperties: definition('mask') };
   if (schema === name) return definition('name');
   if (schema === time) return definition('time');
@@ -59,11 +59,13 @@ function asInFiles(_key: string, schema: JsonSchema): JsonSchema {
 export function editorSchema(): JsonSchema {
   // Where text belongs, a number or a boolean is read as it is typed.
   const text = { type: ['string', 'number', 'boolean'] };
+  const { definitions, ...bundle } = convert(BundleDef);
   const schema = {
     $schema: 'http://json-schema.org/draft-07/schema#',
     title: 'Tagwarden bundle',
-    ...convert(BundleDef),
+    ...bundle,
     definitions: {
+      ...(definitions as object),
       text,
       name: { ...text, pattern: '\\S', maxLength: LIMITS.nameLength },
       time: {
@@ -72,7 +74,6 @@ export function editorSchema(): JsonSchema {
         pattern: '^\\d{4}-\\d\\d-\\d\\d',
       },
       mask: convert(MaskDef),
-      condition: convert(SelectorDef.options[2].shape.expression),
     },
   };
   return JSON.parse(JSON.stringify(schema), asInFiles);

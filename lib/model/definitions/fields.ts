@@ -52,7 +52,8 @@ function isJson(value: unknown, depth: number): boolean {
 }
 
 /** Not `z.json()`, which has no limit of depth and drops a key named `__proto__`. */
-export const json = z.custom<unknown>((value) => isJson(value, LIMITS.contentDepth), {
+export const json = z.unknown().refine((value) => isJson(value, LIMITS.contentDepth), {
+  abort: true,
   error: `This must be JSON that nests at most ${LIMITS.contentDepth} levels deep, with finite numbers and no NUL.`,
 });
 

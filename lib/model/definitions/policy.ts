@@ -27,7 +27,9 @@ function condition(depth: number): z.ZodType<ConditionDef, ConditionDef> {
   if (depth > LIMITS.selectorDepth) {
     return z.custom<ConditionDef>(() => false, `A selector can nest at most ${LIMITS.selectorDepth} levels deep.`);
   }
-  const conditions = z.array(z.lazy(() => condition(depth + 1))).min(1, '"conditions" cannot be empty.');
+  // In the OpenAPI document, the first level stands for them all.
+  const inner = z.lazy(() => condition(depth + 1)).meta({ type: 'object', $ref: '#/components/schemas/Condition' });
+  const conditions = z.array(inner).min(1, '"conditions" cannot be empty.');
   return z.discriminatedUnion('operator', [
     mapping({ operator: z.enum(['ALL_OF', 'ANY_OF']), conditions }),
     mapping({ operator: z.enum(['CONTAINS', 'NOT_CONTAINS']), attribute: compound, value: name }),
@@ -35,12 +37,14 @@ function condition(depth: number): z.ZodType<ConditionDef, ConditionDef> {
   ]);
 }
 
-export const SelectorDef = z.discriminatedUnion('type', [
-  mapping({ type: z.enum(['TAG_VALUE']), value: name }),
-  mapping({ type: z.enum(['OBJECT_TYPE']), value: z.enum(OBJECT_TYPES) }),
-  mapping({ type: z.enum(['EXPRESSION']), expression: condition(0) }),
-  mapping({ type: z.enum(['ALL_VALUES']) }),
-]);
+export const SelectorDef = z
+  .discriminatedUnion('type', [
+    mapping({ type: z.enum(['TAG_VALUE']), value: name }),
+    mapping({ type: z.enum(['OBJECT_TYPE']), value: z.enum(OBJECT_TYPES) }),
+    mapping({ type: z.enum(['EXPRESSION']), expression: condition(0).meta({ id: 'Condition' }) }),
+    mapping({ type: z.enum(['ALL_VALUES']) }),
+  ])
+  .meta({ id: 'Selector', description: 'Which of the objects that have the tag a binding matches.' });
 export type SelectorDef = z.infer<typeof SelectorDef>;
 
 export const BindingDef = mapping({ tag: name, selector: SelectorDef.optional() });
@@ -67,19 +71,24 @@ export const AccessContentDef = SystemContentDef.extend({
   action: action.optional(),
   actions: z.array(action).min(1, 'List at least one action.').optional(),
   effect: z.enum(EFFECTS).optional(),
-});
+}).meta({ id: 'AccessContent', description: 'The content of a system_access_control policy.' });
 export type AccessContentDef = z.infer<typeof AccessContentDef>;
+
+const FilterContentDef = SystemContentDef.extend({ filter: text }).meta({
+  id: 'FilterContent',
+  description: 'The content of a system_row_filter policy.',
+});
+const MaskContentDef = SystemContentDef.extend({ mask: MaskDef }).meta({
+  id: 'MaskContent',
+  description: 'The content of a system_column_mask policy.',
+});
 
 const common = { name, enabled: z.boolean().optional(), bindings: z.array(BindingDef).optional(), origins };
 
 export const PolicyDef = z.discriminatedUnion('policyType', [
   mapping({ ...common, policyType: z.enum(['system_access_control', 'access_control']), content: AccessContentDef }),
-  mapping({ ...common, policyType: z.enum(['system_row_filter']), content: SystemContentDef.extend({ filter: text }) }),
-  mapping({
-    ...common,
-    policyType: z.enum(['system_column_mask']),
-    content: SystemContentDef.extend({ mask: MaskDef }),
-  }),
+  mapping({ ...common, policyType: z.enum(['system_row_filter']), content: FilterContentDef }),
+  mapping({ ...common, policyType: z.enum(['system_column_mask']), content: MaskContentDef }),
   mapping({ ...common, policyType: z.enum(['custom']), content: json.optional(), gravitino }),
 ]);
 export type PolicyDef = z.infer<typeof PolicyDef>;

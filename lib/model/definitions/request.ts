@@ -42,7 +42,8 @@ export const ExpectedMasks = z
       const message = `The mask of the column ${quote(column)} must be ${NAMED_MASKS.join(', ')} or { expression }, not ${quote(mask)}.`;
       context.issues.push({ code: 'custom', input: mask, path: [column], message });
     }
-  });
+  })
+  .meta({ type: 'object' });
 
 export const TestDef = RequestDef.extend({
   name,

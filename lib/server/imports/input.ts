@@ -29,7 +29,7 @@ export const ImportJson = z.strictObject({
 });
 
 export const ImportForm = z.strictObject({
-  file: z.array(z.file()).describe('A part for each file.'),
+  file: z.array(z.file().meta({ type: 'string', format: 'binary' })).describe('A part for each file.'),
   mapping: z.string().optional().describe('As in the JSON body, written as JSON.'),
 });
 

@@ -72,10 +72,8 @@ export const success = <Fields extends Shape>(
 ): z.ZodObject<{ code: z.ZodLiteral<0> } & Fields, z.core.$strict> => z.strictObject({ code: z.literal(0), ...fields });
 
 /** Gives a schema a name in the OpenAPI document, where it then stands once. */
-export function named<T extends z.ZodType>(id: string, schema: T, description?: string): T {
-  z.globalRegistry.add(schema as z.ZodType, { id, description });
-  return schema;
-}
+export const named = <T extends z.ZodType>(id: string, schema: T, description?: string): T =>
+  schema.meta({ id, description });
 
 const paramsIn = (path: string): string[] => path.match(/(?<=\{)\w+/g) ?? [];
 

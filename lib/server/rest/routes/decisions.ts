@@ -15,9 +15,11 @@ const AccessRequest = named('AccessRequest', RequestDef);
 const Json = z.unknown();
 /** Its requests are counted first, and then parsed one by one, so that a wrong one does not fail the others. */
 const Batch = z.strictObject({
-  requests: z.custom<unknown[]>(Array.isArray, {
-    error: ({ input }) => `Expected a list in "requests", but found ${quote(input)}.`,
-  }),
+  requests: z
+    .custom<unknown[]>(Array.isArray, {
+      error: ({ input }) => `Expected a list in "requests", but found ${quote(input)}.`,
+    })
+    .meta({ type: 'array' }),
 });
 
 const cursor = z.string().optional().describe('The "next" of the page before.');

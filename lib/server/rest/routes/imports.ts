@@ -12,7 +12,9 @@ const Import = named(
     sources: strings.describe('The names under which it is remembered.'),
     hasChanges: z.boolean(),
     digest: z.string().describe('Of its changes. Send it back as ?digest, with ?revision, to apply just this plan.'),
-    counts: z.record(z.enum(COUNTED), z.object({ read: z.int(), added: z.int(), removed: z.int() })),
+    counts: z
+      .record(z.enum(COUNTED), z.object({ read: z.int(), added: z.int(), removed: z.int() }))
+      .meta({ required: COUNTED }),
     notes: z.array(z.object({ kind: z.enum(NOTE_KINDS), place: z.string(), reason: z.string() })),
     gone: z
       .array(

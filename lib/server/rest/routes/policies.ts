@@ -39,9 +39,6 @@ const Created = z.discriminatedUnion('policyType', [
 ]);
 
 const content = z.union([ACCESS.shape.content, FILTER.shape.content, MASK.shape.content, CustomContent]);
-named('AccessContent', ACCESS.shape.content, 'The content of a system_access_control policy.');
-named('FilterContent', FILTER.shape.content, 'The content of a system_row_filter policy.');
-named('MaskContent', MASK.shape.content, 'The content of a system_column_mask policy.');
 
 export const WirePolicy = named(
   'Policy',

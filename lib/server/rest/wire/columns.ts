@@ -59,7 +59,10 @@ export function columnToWire(column: Omit<Column, 'tags'>): WireColumn {
   return { name, type, comment, ...keptFor(KEPT, column, DEFAULTS) };
 }
 
-const fieldName = z.array(name).length(1, '"fieldName" takes one name: only a whole column can be changed.');
+const fieldName = z
+  .array(name)
+  .length(1, '"fieldName" takes one name: only a whole column can be changed.')
+  .meta({ minItems: 1, maxItems: 1 });
 const Position = z.union([z.enum(['first', 'default']), z.strictObject({ after: name })]);
 
 function indexOf(columns: readonly ColumnDef[], wanted = ''): number {
