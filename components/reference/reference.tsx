@@ -1,110 +1,60 @@
-import Form from 'next/form';
+'use client';
+
+import { Download } from 'lucide-react';
+import type {} from 'rapidoc/react';
 import type { ReactNode } from 'react';
 import { buttonClass } from '@/components/ui/button';
-import { Card, Code } from '@/components/ui/card';
-import { Input } from '@/components/ui/inputs';
-import { Link } from '@/components/ui/link';
-import { Logo } from '@/components/ui/logo';
-import { Screen } from '@/components/ui/screen';
-import type { OpenApiDocument } from '@/lib/server/rest/openapi';
-import { byText } from '@/lib/model/names';
-import { OperationRow, type Entry } from './operation';
-import { Schema, sectionHref, SHAPES } from './schema';
 
-interface ReferenceProps {
-  readonly document: OpenApiDocument;
-  readonly section: string;
-  readonly search: string;
+const DOCUMENT = '/api/openapi.json';
+
+/** RapiDoc's arrows are `data:` images, which the content security policy refuses, and its grey text is too faint. */
+const CORRECTIONS = `
+  [class*='-icon']::after, select::picker-icon {
+    mask-image: none !important;
+    clip-path: polygon(20% 35%, 80% 35%, 50% 70%);
+  }
+  select { background-image: none !important }
+  .nav-bar-header { background: var(--background) }
+  :host { --muted-foreground: var(--faint) !important }`;
+
+/** The module defines the element as it loads, which only a browser can do. */
+function load(element: HTMLElement | null): void {
+  void import('rapidoc').then(() => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(CORRECTIONS);
+    element?.shadowRoot?.adoptedStyleSheets.push(sheet);
+  });
 }
 
-function Routes({ document, section, search }: ReferenceProps): ReactNode {
-  const words = search.toLowerCase().split(/\s+/);
-  const isWanted = ({ method, path, summary, tags }: Entry): boolean =>
-    search
-      ? words.every((word) => `${method} ${path} ${summary}`.toLowerCase().includes(word))
-      : tags.includes(section);
-  const entries = Object.entries(document.paths)
-    .flatMap(([path, methods]) =>
-      Object.entries(methods).map(([method, rest]) => ({ ...rest, method: method.toUpperCase(), path })),
-    )
-    .filter(isWanted);
+/** RapiDoc on the served OpenAPI document. It cannot try a route, as that would write with the reader's session. */
+export function Reference(): ReactNode {
   return (
-    <Card className="overflow-hidden">
-      {entries.map((entry) => (
-        <OperationRow key={entry.operationId} entry={entry} />
-      ))}
-      {entries.length === 0 && <p className="p-4 text-muted">No route has all of these words.</p>}
-    </Card>
-  );
-}
-
-function Shapes({ document }: Pick<ReferenceProps, 'document'>): ReactNode {
-  return Object.entries(document.components.schemas)
-    .sort(([a], [b]) => byText(a, b))
-    .map(([name, schema]) => (
-      <Card key={name} id={name} title={name} hint={schema.description} className="scroll-mt-4">
-        <div className="px-4 py-2">
-          <Schema schema={schema} />
-        </div>
-      </Card>
-    ));
-}
-
-/** The OpenAPI document, for people. */
-export function Reference({ document, section: asked, search }: ReferenceProps): ReactNode {
-  const sections = [...document.tags.map(({ name }) => name), SHAPES];
-  const section = search ? '' : (sections.find((name) => name === asked) ?? sections[0] ?? '');
-  return (
-    <div className="md:flex">
-      <aside className="top-0 flex shrink-0 flex-col gap-3 overflow-y-auto border-b bg-surface p-3 md:sticky md:h-screen md:w-50 md:border-r md:border-b-0">
-        <Link href="/" className="flex px-1.5 pt-1.5">
-          <Logo />
-        </Link>
-        <Form action="/reference">
-          <Input
-            key={search}
-            name="q"
-            type="search"
-            aria-label="Find a route"
-            placeholder="Find a route"
-            defaultValue={search}
-          />
-        </Form>
-        <nav aria-label="Sections" className="flex flex-wrap gap-px md:flex-col">
-          {sections.map((name) => (
-            <Link
-              key={name}
-              href={sectionHref(name)}
-              aria-current={name === section ? 'page' : undefined}
-              className="flex h-7 items-center rounded-md px-2.5 font-medium text-muted hover:bg-raised hover:text-ink aria-[current]:bg-accent/10 aria-[current]:text-accent"
-            >
-              {name}
-            </Link>
-          ))}
-        </nav>
-      </aside>
-      <main className="max-w-6xl min-w-0 flex-1">
-        <Screen
-          title={`API reference: ${section || `“${search}”`}`}
-          lead={
-            <>
-              Send <Code>Authorization: Bearer TOKEN</Code>. In a path, <Code>…</Code> stands for{' '}
-              <Code>{'/api/metalakes/{metalake}'}</Code>.
-            </>
-          }
-          actions={
-            <a href="/api/openapi.json" download className={buttonClass({})}>
-              Download OpenAPI 3.1
-            </a>
-          }
-        >
-          {section === SHAPES ? (
-            <Shapes document={document} />
-          ) : (
-            <Routes document={document} section={section} search={search} />
-          )}
-        </Screen>
-      </main>
+    <div className="flex h-screen flex-col">
+      <header className="flex items-center justify-between border-b bg-surface px-4 py-2">
+        <h1 className="text-lg font-semibold tracking-tight">API reference</h1>
+        <a href={DOCUMENT} download className={buttonClass({})}>
+          <Download className="size-3.5" />
+          OpenAPI
+        </a>
+      </header>
+      <rapi-doc
+        ref={load}
+        className="min-h-0 flex-1 [--font-mono:inherit] [--font-sans:inherit]"
+        spec-url={DOCUMENT}
+        render-style="focused"
+        theme="indigo"
+        color-scheme="auto"
+        show-header="false"
+        show-components="true"
+        nav-item-overflow="wrap"
+        sort-endpoints-by="none"
+        default-schema-tab="schema"
+        schema-expand-level={2}
+        schema-description-expanded="true"
+        allow-try="false"
+        allow-authentication="false"
+        allow-server-selection="false"
+      />
     </div>
   );
 }

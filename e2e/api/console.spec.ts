@@ -13,16 +13,20 @@ test('the reference needs a sign-in, is linked from the console, and loads nothi
   await new Operator(page, server).signInByForm();
 
   const origins = new Set();
+  const errors = [];
+  page.context().on('console', (message) => message.type() === 'error' && errors.push(message.text()));
   page.context().on('request', (request) => origins.add(new URL(request.url()).origin));
   const [reference] = await Promise.all([
     page.waitForEvent('popup'),
     page.getByRole('link', { name: 'API reference' }).click(),
   ]);
-  await reference.getByLabel('Find a route').fill('put bind tag');
+  await reference.getByRole('textbox', { name: 'Filter' }).fill('bind a policy');
   await reference.keyboard.press('Enter');
-  await reference.getByText('Bind a policy to a tag', { exact: true }).click();
-  await reference.getByRole('link', { name: 'Selector' }).first().click();
-  await expect(reference.getByRole('region', { name: 'Selector' })).toContainText('"TAG_VALUE"');
+  await expect(reference.locator('#link-list-catalogs')).toBeHidden();
+  await reference.locator('#link-bind-a-policy-to-a-tag').click();
+  await expect(reference.getByText('/api/metalakes/{metalake}/tags/{tag}/policies/{policy}').first()).toBeVisible();
+  await expect(reference.getByText('TAG_VALUE').filter({ visible: true }).first()).toBeVisible();
+  expect(errors).toEqual([]);
   expect([...origins]).toEqual([server.url]);
 });
 

@@ -56,7 +56,8 @@ test('the pages outside a metalake, and the console of someone with no privilege
   const invitation = await me.dialog.getByLabel('Link').inputValue();
   await inspector.inspect('a secret', DIALOG);
   for (const path of OUTSIDE.signedIn.filter((path) => path !== '/')) await inspector.visit(path);
-  await page.locator('summary').first().click();
+  await page.locator('#link-bind-a-policy-to-a-tag').click();
+  await expect(page.getByText('TAG_VALUE').filter({ visible: true }).first()).toBeVisible();
   await inspector.inspect('a route of the reference');
   await page.goto('/');
   await me.openPalette();
