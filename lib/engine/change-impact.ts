@@ -1,21 +1,31 @@
 import { editedIn } from '../model/edited';
-import { NONE } from '../model/maps';
+import { IdentityCache, NONE, remember } from '../model/maps';
 import { isWithin, lineageOf } from '../model/names';
-import type { DataObject, Grant, Group, Registry, State, SystemPolicy, Entity } from '../model/state';
+import type { Assignment, DataObject, Grant, Group, Registry, State, SystemPolicy, Entity } from '../model/state';
+import { distinct } from '../model/values';
 import { hasColumns, isLeafType } from '../model/vocabulary';
 import { columnClassesOf } from './resource-class';
 import { engineOf } from './engine';
 import { readersBySource, viewsIn, viewsOver } from './lineage/graph';
+import { type Matches, partsOf } from './match';
 import { MembershipDelta } from './membership-delta';
 import { People } from './people';
 import { inScope } from './request';
+import type { StateAt } from './review/state-at';
 import { isEvaluated } from './policy-index';
-import { anyBindingMatches, columnOf, readingOf } from './selector';
+import { anyBindingMatches, columnOf, nearestFirst, readingOf } from './selector';
 import type { ContextNode, ResourceAttributes, ResourceClass } from './resource-context';
 import { UserIndex } from './user-set';
 import { isInForce } from './policy-result';
 
 type Objects = ReadonlyMap<string, DataObject>;
+
+/** Some of the children of one node. */
+interface Level {
+  readonly node: ContextNode;
+  readonly children: Objects;
+  readonly objects: readonly DataObject[];
+}
 
 /** With more changed policies than this, testing each on an object is slower than evaluating the object. */
 const MOST_TESTED = 32;
@@ -53,6 +63,8 @@ function movedUsers(before: State, after: State): Set<string> {
   return names;
 }
 
+const impacts = new IdentityCache<ChangeImpact>();
+
 /** The users and objects that the differences between two states and two times can affect. A plan skips the rest. */
 export class ChangeImpact {
   /** The users whose memberships changed. Where no rule differs, only their outcomes can. */
@@ -66,10 +78,19 @@ export class ChangeImpact {
   private readonly scopes: readonly (string | undefined)[];
   /** The views whose sources, at any depth, may be restricted otherwise, and the catalogs and schemas that hold those. */
   private readonly affectedViews = new Set<string>();
+  // Every part of a review selects the same children, so the selections are kept.
+  private readonly edited = new Map<Objects, readonly DataObject[]>();
+  private readonly moved = new Map<Objects, DataObject[]>();
+  private onEditedObjects: Set<SystemPolicy> | undefined;
   private viewsDiffer: boolean | undefined;
   private delta: MembershipDelta | undefined;
 
-  constructor(
+  static between(before: StateAt, after: StateAt): ChangeImpact {
+    const make = (): ChangeImpact => new ChangeImpact(before.state, after.state, before.at, after.at);
+    return before.at === after.at ? impacts.get([before.state, after.state], make) : make();
+  }
+
+  private constructor(
     private readonly before: State,
     private readonly after: State,
     at: number,
@@ -103,29 +124,17 @@ export class ChangeImpact {
   }
 
   /**
-   * The objects of a class that differ in the other state, or on which a rule differs, be it on a column or on a
+   * The children of a node that differ in the other state, or on which a rule differs, be it on a column or on a
    * source. `counterparts` are the other state's children of the same parent, if they inherit the same.
    */
-  touched(resourceClass: ResourceClass, children: Objects, counterparts: Objects | undefined): readonly DataObject[] {
-    if (!counterparts || this.everywhere) return resourceClass.objects;
-    const { places, policies, affectedViews } = this;
-    const isAffectedView = ({ reads, fullName }: DataObject): boolean => !!reads && affectedViews.has(fullName);
-    const isTested = policies.length > 0 && policies.length <= MOST_TESTED;
-    const matching = isTested ? policies.filter((policy) => mayMatch(policy, resourceClass)) : policies;
-    if (counterparts === children && matching.length + places.size === 0)
-      return affectedViews.size > 0 ? resourceClass.objects.filter(isAffectedView) : NONE;
-    // Each object is tested alone, because the two states must agree on it although their classes differ.
-    const { context, objects } = resourceClass;
-    const isMatched = (policy: SystemPolicy, object: DataObject): boolean =>
-      inScope(policy.scope, object.fullName) &&
-      (!isTested || objects.length === 1 || mayMatch(policy, { context, objects: [object] }));
-    return objects.filter(
-      (object) =>
-        (counterparts !== children && counterparts.get(object.fullName) !== object) ||
-        places.has(object.fullName) ||
-        isAffectedView(object) ||
-        matching.some((policy) => isMatched(policy, object)),
+  touched({ assignments }: ContextNode, children: Objects, counterparts: Objects | undefined): readonly DataObject[] {
+    if (!counterparts || this.everywhere) return [...children.values()];
+    const edited = remember(this.edited, children, () => this.editedAmong(assignments, children, counterparts));
+    if (this.affectedViews.size === 0) return edited;
+    const views = viewsIn(children).filter(
+      ({ fullName }) => this.affectedViews.has(fullName) && children.has(fullName),
     );
+    return views.length > 0 ? distinct([...edited, ...views]) : edited;
   }
 
   /** Whether a policy may match other objects, or take in other people, in one state than in the other. */
@@ -133,61 +142,76 @@ export class ChangeImpact {
     if (this.everywhere || this.users.size > 0 || this.policies.includes(policy)) return true;
     // A view anywhere can name a column that a source in the policy's scope does not list.
     if (this.hasOtherViews && readingOf(policy) === 'restriction') return true;
-    let [old, now] = [this.before.catalogs, this.after.catalogs];
-    for (const name of policy.scope === undefined ? NONE : lineageOf(policy.scope)) {
-      const [was, is] = [old.get(name), now.get(name)];
-      if (was === is) return false;
-      if (!was || !is || !sameAttributes(was, is) || was.columns !== is.columns) return true;
-      [old, now] = [was.children, is.children];
-    }
-    return old !== now;
-  }
-
-  /** The objects of the state after on which anything can differ, including the set of users. */
-  everyClass(): Iterable<ResourceClass> {
-    return this.users.size > 0 ? engineOf(this.after).classes() : this.classes('after');
+    return (this.onEditedObjects ??= this.policiesOnEditedObjects()).has(policy);
   }
 
   /** The objects of one of the two states that differ, or on which a rule does or takes in other people. */
-  classes(side: 'before' | 'after'): Iterable<ResourceClass> {
+  *classes(side: 'before' | 'after'): Generator<ResourceClass> {
     const [state, other] = side === 'before' ? [this.before, this.after] : [this.after, this.before];
-    return this.classesBelow(engineOf(state).root, state.catalogs, other.catalogs, engineOf(this.before).root);
+    for (const { node, children, objects } of this.levels(state, other, this.users.size > 0))
+      yield* objects.length === children.size ? node.classesOf(children) : node.classesAmong(objects);
   }
 
-  /**
-   * `guide` is the same node in the state before, whose contexts are mostly built already. Objects that both states
-   * share are selected with those contexts, so new rules need new contexts only where they matter. With `asSources`,
-   * moved users count only where they matter to the views over a leaf.
-   */
-  private *classesBelow(
-    node: ContextNode,
-    children: Objects,
-    counterparts: Objects | undefined,
-    guide: ContextNode,
-    asSources = false,
-  ): Generator<ResourceClass> {
-    const isAffectedByMove = (resourceClass: ResourceClass): boolean =>
-      asSources
-        ? this.membership.bearsOnViewsOver(resourceClass)
-        : this.membership.effectOn(resourceClass) !== 'nothing';
-    const isShared = counterparts === children;
-    const picker = isShared ? guide : node;
-    for (const resourceClass of picker.classesOf(children)) {
-      const { context, objects } = resourceClass;
-      const isMoved = this.users.size > 0 && (!isShared || isAffectedByMove(resourceClass));
-      const touched = isMoved ? objects : this.touched(resourceClass, children, counterparts);
-      if (picker !== node) yield* node.classesAmong(touched);
-      else if (touched.length > 0)
-        yield touched.length === objects.length ? resourceClass : { context, objects: touched };
-      for (const object of isLeafType(context.type) ? NONE : objects) {
+  /** It builds no contexts, so a change of rules needs new ones only on the objects that it selects. */
+  private editedAmong(above: readonly Assignment[], children: Objects, counterparts: Objects): DataObject[] {
+    const { places, policies } = this;
+    const found: DataObject[] = [];
+    if (counterparts === children && policies.length + places.size === 0) return found;
+    const isMatched = (object: DataObject): boolean => {
+      for (const policy of policies) {
+        if (
+          inScope(policy.scope, object.fullName) &&
+          (policies.length > MOST_TESTED || mayMatch(policy, above, object))
+        )
+          return true;
+      }
+      return false;
+    };
+    for (const object of children.values()) {
+      const isEdited = counterparts !== children && counterparts.get(object.fullName) !== object;
+      if (isEdited || (places.size > 0 && places.has(object.fullName)) || isMatched(object)) found.push(object);
+    }
+    return found;
+  }
+
+  /** The touched children of each node of `state`. `withMoved` adds those on which a rule takes in other people. */
+  private *levels(state: State, other: State, withMoved: boolean): Generator<Level> {
+    // `guide` is the same node in the state before, whose contexts are mostly built already.
+    type Pending = [node: ContextNode, children: Objects, counterparts: Objects | undefined, guide: ContextNode];
+    const pending: Pending[] = [[engineOf(state).root, state.catalogs, other.catalogs, engineOf(this.before).root]];
+    for (const [node, children, counterparts, guide] of pending) {
+      let objects = this.touched(node, children, withMoved && counterparts !== children ? undefined : counterparts);
+      if (withMoved && objects.length < children.size)
+        objects = distinct([...objects, ...this.movedAmong(guide, children)]);
+      yield { node, children, objects };
+      for (const object of containersAmong(children)) {
         const counterpart = counterparts?.get(object.fullName);
         if (counterpart === object && !this.reaches(object)) continue;
         const kept = counterpart && this.keeps(object, counterpart) ? counterpart : undefined;
         const below = node.child(object);
-        const guideBelow = kept && guide !== node ? guide.child(kept) : below;
-        yield* this.classesBelow(below, object.children, kept?.children, guideBelow, asSources);
+        pending.push([below, object.children, kept?.children, kept && withMoved ? guide.child(kept) : below]);
       }
     }
+  }
+
+  private movedAmong(node: ContextNode, children: Objects): DataObject[] {
+    return remember(this.moved, children, () =>
+      node.classesOf(children).flatMap((each) => (this.membership.effectOn(each) === 'nothing' ? NONE : each.objects)),
+    );
+  }
+
+  /** A policy that stayed the same can match other objects only where the objects differ. */
+  private policiesOnEditedObjects(): Set<SystemPolicy> {
+    const lists = new Set<Matches>();
+    for (const side of this.before.catalogs === this.after.catalogs ? NONE : (['before', 'after'] as const)) {
+      for (const resourceClass of this.classes(side)) {
+        const { context } = resourceClass;
+        for (const { policyGroups } of [context, context.columnClass(), ...columnClassesOf(resourceClass)])
+          lists.add(policyGroups);
+      }
+    }
+    const matches = distinct([...lists].flatMap(({ all }) => all));
+    return new Set(matches.flatMap(partsOf).map(({ policy }) => policy));
   }
 
   /** Call this while `affectedViews` is empty, so that it starts only from the leaves that differ themselves. */
@@ -196,10 +220,11 @@ export class ChangeImpact {
     if (this.everywhere || viewsIn(before.catalogs).length + viewsIn(after.catalogs).length === 0) return NONE;
     const [old, now] = [readersBySource(before), readersBySource(after)];
     const sources = new Set<string>();
-    for (const [state, other] of [[before, after] as const, [after, before] as const]) {
-      const { root } = engineOf(state);
-      for (const { objects } of this.classesBelow(root, state.catalogs, other.catalogs, engineOf(before).root, true))
-        for (const { fullName } of objects) if (old.has(fullName) || now.has(fullName)) sources.add(fullName);
+    for (const { objects } of [...this.levels(before, after, false), ...this.levels(after, before, false)])
+      for (const { fullName } of objects) if (old.has(fullName) || now.has(fullName)) sources.add(fullName);
+    for (const name of this.users.size > 0 ? old.keys() : NONE) {
+      const source = engineOf(before).locate(name);
+      if (source && this.membership.bearsOnViewsOver(source)) sources.add(name);
     }
     return viewsOver([before, after], sources);
   }
@@ -217,14 +242,18 @@ export class ChangeImpact {
   }
 }
 
-/** Whether a policy matches the class or one of its columns by tags alone, whatever its scope. */
-function mayMatch(policy: SystemPolicy, resourceClass: ResourceClass): boolean {
-  const { context } = resourceClass;
-  if (anyBindingMatches(policy, context)) return true;
-  if (readingOf(policy) === 'allow' || policy.type === 'system_row_filter') return false;
+/** Siblings are either all leaves, or none is. */
+export function containersAmong(children: Objects): Iterable<DataObject> {
+  const [first] = children.values();
+  return first && !isLeafType(first.type) ? children.values() : NONE;
+}
+
+/** Whether a policy matches an object or one of its columns by tags alone, whatever its scope. */
+function mayMatch(policy: SystemPolicy, above: readonly Assignment[], { type, tags, columns }: DataObject): boolean {
+  const object = { type, assignments: nearestFirst(tags, above) };
+  if (anyBindingMatches(policy, object)) return true;
+  if (!hasColumns(type) || readingOf(policy) === 'allow' || policy.type === 'system_row_filter') return false;
   // A view can name a column that its source does not list, and that counts as an untagged one.
-  if (hasColumns(context.type) && anyBindingMatches(policy, columnOf(context, NONE))) return true;
-  return columnClassesOf(resourceClass).some(
-    ({ tags }) => tags.length > 0 && anyBindingMatches(policy, columnOf(context, tags)),
-  );
+  if (anyBindingMatches(policy, columnOf(object, NONE))) return true;
+  return columns.some((column) => column.tags.length > 0 && anyBindingMatches(policy, columnOf(object, column.tags)));
 }

@@ -1,11 +1,11 @@
 import { append, NONE, remember } from '../model/maps';
 import type { Renames } from '../model/renames';
-import { type DataObject, NO_CHILDREN, type State } from '../model/state';
+import { type DataObject, type State } from '../model/state';
 import { distinct } from '../model/values';
 import { type Action, actionsOf, isDataAction, isLeafType, readActionOf } from '../model/vocabulary';
 import { renamesBetween } from './counterparts';
 import { CHANGE_KINDS, type ChangeKind, differenceOf, objectVerdict } from './difference';
-import { ChangeImpact } from './change-impact';
+import { ChangeImpact, containersAmong } from './change-impact';
 import { engineOf } from './engine';
 import { bitOf } from './match';
 import { type MembershipEffect, MembershipDelta } from './membership-delta';
@@ -59,7 +59,7 @@ export class Comparison {
   ) {
     const [old, now] = [UserIndex.of(before.state.users), UserIndex.of(after.state.users)];
     this.userIndex = old.equals(now) ? now : new UserIndex([...old.names, ...now.names]);
-    this.impact = new ChangeImpact(before.state, after.state, before.at, after.at);
+    this.impact = ChangeImpact.between(before, after);
     this.renames = renamesBetween(before.state, after.state);
   }
 
@@ -96,23 +96,12 @@ export class Comparison {
       old,
       now: isShared ? old : hasArrived(old.fullName) ? undefined : after?.children.get(old.fullName),
     });
-    for (const resourceClass of before?.node.classesOf(before.children) ?? []) {
-      const { context, objects } = resourceClass;
-      if (!isLeafType(context.type)) containers.push(...objects.map(pairOf));
-      const touched = impact.touched(
-        resourceClass,
-        before?.children ?? NO_CHILDREN,
-        sameAbove ? after?.children : undefined,
-      );
-      for (const old of touched) if (!hasLeft(old.fullName)) compare(context, pairOf(old));
-      // On the other objects the rules are the same, so one context serves both states, and only moved users are
-      // evaluated.
-      if (impact.users.size === 0 || touched.length === objects.length) continue;
-      const moved = this.forMovedUsers();
-      const effect = moved.membership.effectOn(resourceClass);
-      if (effect === 'nothing') continue;
-      const untouched = (): ObjectVersions[] => without(objects, touched).map(pairOf);
-      this.resourceClass(moved, context, context, untouched, effect);
+    if (before) {
+      const { node, children } = before;
+      for (const old of containersAmong(children)) containers.push(pairOf(old));
+      const touched = impact.touched(node, children, sameAbove ? after?.children : undefined);
+      for (const old of touched) if (!hasLeft(old.fullName)) compare(node.child(old), pairOf(old));
+      if (impact.users.size > 0 && touched.length < children.size) this.compareMoved(before, new Set(touched));
     }
     for (const [fullName, now] of isShared ? [] : (after?.children ?? [])) {
       if ((before?.children.has(fullName) && !hasLeft(fullName)) || hasArrived(fullName)) continue;
@@ -133,6 +122,19 @@ export class Comparison {
         now && after && { node: after.node.child(now), children: now.children },
         sameAbove && !!old && !!now && impact.keeps(old, now),
       );
+    }
+  }
+
+  /** On untouched objects the rules are the same, so one context serves both states, and only moved users count. */
+  private compareMoved({ node, children }: Siblings, touched: ReadonlySet<DataObject>): void {
+    const moved = this.forMovedUsers();
+    for (const resourceClass of node.classesOf(children)) {
+      const effect = moved.membership.effectOn(resourceClass);
+      if (effect === 'nothing') continue;
+      const { context, objects } = resourceClass;
+      const untouched = (): ObjectVersions[] =>
+        objects.filter((old) => !touched.has(old)).map((old) => ({ fullName: old.fullName, old, now: old }));
+      this.resourceClass(moved, context, context, untouched, effect);
     }
   }
 
@@ -190,12 +192,6 @@ export class Comparison {
       few ? remember(widened, users, () => userIndex.setOf(few.namesIn(users))) : users;
     return (this.moved = { old, now, widen, membership: new MembershipDelta(old.principals, now.principals) });
   }
-}
-
-function without<T>(items: readonly T[], others: readonly T[]): readonly T[] {
-  if (others.length === 0) return items;
-  const left = new Set(others);
-  return items.filter((item) => !left.has(item));
 }
 
 /** Most actions are allowed to owners only, and need no verdict while the owners stay the same. */

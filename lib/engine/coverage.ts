@@ -4,7 +4,7 @@ import type { Assignment, DataObject, State, SystemPolicy } from '../model/state
 import { hasColumns, type ObjectType, readActionOf } from '../model/vocabulary';
 import { lists } from './evaluator';
 import { fits, inScope } from './request';
-import { anyBindingMatches, columnOf, readingOf, type Tagged } from './selector';
+import { anyBindingMatches, columnOf, nearestFirst, readingOf, type Tagged } from './selector';
 import type { Task } from './task';
 
 /** Whether a policy that matches an object of this type can affect a decision on it. */
@@ -40,7 +40,7 @@ function* cover(
 ): Task<void> {
   for (const object of objects.values()) {
     const { type, fullName, tags, children } = object;
-    const tagged = { type, assignments: tags.length > 0 ? tags.concat(above) : above };
+    const tagged = { type, assignments: nearestFirst(tags, above) };
     const isInScope = inScope(policy.scope, fullName);
     if (isInScope && anyBindingMatches(policy, tagged) && bearsOn(policy, type)) found.push(fullName);
     else if (isInScope && bearsOnColumn(policy, type)) coverColumns(policy, object, tagged, found);

@@ -1,5 +1,5 @@
-import { NONE } from '../model/maps';
-import type { Role } from '../model/state';
+import { append, NONE, remember } from '../model/maps';
+import type { Registry, Role } from '../model/state';
 import type { Effect, Privilege } from '../model/vocabulary';
 import { bitOf } from './match';
 import { compactSubjects, NO_SUBJECTS, type ResolvedSubjects } from './subjects';
@@ -13,6 +13,34 @@ export interface GrantRule {
   /** Absent: the metalake. */
   readonly fullName?: string;
 }
+
+export interface GrantIndex {
+  /** By the full name of the object. `undefined` is the metalake. */
+  readonly grantsOn: ReadonlyMap<string | undefined, readonly GrantRule[]>;
+  /** The objects on which `MANAGE_GRANTS` is denied: only there can someone lack it who has it further up. */
+  readonly managingDenied: readonly string[];
+}
+
+const indexes = new WeakMap<Registry<Role>, GrantIndex>();
+
+export const grantIndexOf = (roles: Registry<Role>): GrantIndex =>
+  remember(indexes, roles, () => {
+    const grantsOn = new Map<string | undefined, GrantRule[]>();
+    const managingDenied: string[] = [];
+    for (const role of roles.byId.values()) {
+      const holders = compactSubjects({ ...NO_SUBJECTS, roles: [role.id] });
+      for (const { on, allow, deny } of role.grants) {
+        if ('id' in on) continue;
+        const fullName = on.type === 'METALAKE' ? undefined : on.fullName;
+        for (const privilege of allow)
+          append(grantsOn, fullName, { role, holders, privilege, effect: 'ALLOW', fullName });
+        for (const privilege of deny)
+          append(grantsOn, fullName, { role, holders, privilege, effect: 'DENY', fullName });
+        if (fullName !== undefined && deny.includes('MANAGE_GRANTS')) managingDenied.push(fullName);
+      }
+    }
+    return { grantsOn, managingDenied };
+  });
 
 /** The grants of one privilege that reach an object. */
 export interface PrivilegeGrants {

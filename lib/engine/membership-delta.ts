@@ -1,5 +1,6 @@
 import { Memo } from '../model/maps';
-import { columnClassesOf } from './resource-class';
+import { columnClassesIn, columnClassesOf } from './resource-class';
+import type { Resource } from './engine';
 import type { Grants } from './grants';
 import { type Match, type Matches, NO_MATCHES, partsOf } from './match';
 import type { Principals } from './principals';
@@ -51,9 +52,8 @@ export class MembershipDelta {
   }
 
   /** Whether a policy takes in other people on this leaf, or on any column that a view could name. */
-  bearsOnViewsOver(resourceClass: ResourceClass): boolean {
-    const { context } = resourceClass;
-    return [context, context.columnClass(), ...columnClassesOf(resourceClass)].some(({ policyGroups }) =>
+  bearsOnViewsOver({ context, object }: Resource): boolean {
+    return [context, context.columnClass(), ...columnClassesIn(context, [object])].some(({ policyGroups }) =>
       this.isAmong(policyGroups),
     );
   }

@@ -1,7 +1,7 @@
 import { append, remember } from '../model/maps';
-import type { Binding, Collection, Id, Owner, Policy, Registry, Role, State, SystemPolicy } from '../model/state';
-import { type Effect, OWNER, type Privilege } from '../model/vocabulary';
-import type { GrantRule } from './grants';
+import type { Binding, Collection, Id, Owner, Policy, Registry, State, SystemPolicy } from '../model/state';
+import { OWNER } from '../model/vocabulary';
+import { type GrantIndex, grantIndexOf, type GrantRule } from './grants';
 import { Match, Matches, NO_MATCHES } from './match';
 import { compactSubjects, NO_SUBJECTS, type ResolvedSubjects, subjectsOfOwners, withOwners } from './subjects';
 import { tagsOfBinding } from './selector';
@@ -34,17 +34,23 @@ const namesOwners = ({ subjects, except }: SystemPolicy): boolean => subjects.ow
 const isLocal = (policy: SystemPolicy): boolean => namesOwners(policy) || policy.supersedes.length > 0;
 const idsOf = (owners: readonly Owner[]): string => owners.map(({ id }) => id).join();
 
+// A write replaces few policies, and a check waits for the next index, so what is known of the others is kept.
+const described = new WeakMap<SystemPolicy, { match: Match; kind: string }>();
+
+function describe(policy: SystemPolicy): { match: Match; kind: string } {
+  const { scope, bindings, validFrom, validUntil } = policy;
+  const match = new Match(policy, compactSubjects(policy.subjects), compactSubjects(policy.except));
+  const { type, reading, actions, text } = match;
+  return { match, kind: JSON.stringify([type, reading, actions, text, scope, bindings, validFrom, validUntil]) };
+}
+
 /** Groups the policies that differ only in whom they name. A policy that takes part in precedence stays alone. */
 function groupPolicies(policies: readonly SystemPolicy[]): Match[] {
   const superseded = new Set(policies.flatMap(({ supersedes }) => supersedes));
   const policyGroups = new Map<string | Id, Match[]>();
   for (const policy of policies) {
-    const { id, scope, bindings, validFrom, validUntil } = policy;
-    const match = new Match(policy, compactSubjects(policy.subjects), compactSubjects(policy.except));
-    const { type, reading, actions, text } = match;
-    const isSeparate = isLocal(policy) || superseded.has(id);
-    const kind = [type, reading, actions, text, scope, bindings, validFrom, validUntil];
-    append(policyGroups, isSeparate ? id : JSON.stringify(kind), match);
+    const { match, kind } = remember(described, policy, () => describe(policy));
+    append(policyGroups, isLocal(policy) || superseded.has(policy.id) ? policy.id : kind, match);
   }
   return Array.from(policyGroups.values(), (parts) => {
     const [first] = parts as [Match];
@@ -56,14 +62,11 @@ function groupPolicies(policies: readonly SystemPolicy[]): Match[] {
 export class PolicyIndex {
   readonly policies: readonly SystemPolicy[];
   readonly scopedTo = new Map<string | undefined, Map<Id, TagCandidates>>();
-  readonly grantsOn = new Map<string | undefined, GrantRule[]>();
-  /** The objects that a scope or a grant names. */
-  readonly named: ReadonlySet<string | undefined>;
+  readonly grantsOn: GrantIndex['grantsOn'];
 
   /** The attributes that the policies on columns depend on. */
   readonly onColumns = { tags: new Set<Id>(), owners: false };
-  /** The objects on which `MANAGE_GRANTS` is denied: only there can someone lack it who has it further up. */
-  readonly managingDenied: string[] = [];
+  readonly managingDenied: GrantIndex['managingDenied'];
   readonly metalakeOwners: ResolvedSubjects;
   readonly collections: Registry<Collection>;
 
@@ -77,8 +80,12 @@ export class PolicyIndex {
     this.metalakeOwners = this.ownersAmong(owners);
     this.policies = [...policies.byId.values()].filter(isEvaluated);
     for (const match of groupPolicies(this.policies)) this.addMatch(match);
-    for (const role of roles.byId.values()) this.addGrants(role);
-    this.named = new Set([...this.scopedTo.keys(), ...this.grantsOn.keys()]);
+    ({ grantsOn: this.grantsOn, managingDenied: this.managingDenied } = grantIndexOf(roles));
+  }
+
+  /** Whether a scope or a grant names this object. */
+  names(fullName: string): boolean {
+    return this.grantsOn.has(fullName) || this.scopedTo.has(fullName);
   }
 
   /** The interned `subjectsOfOwners`. */
@@ -123,19 +130,6 @@ export class PolicyIndex {
       bound.onColumns.push(candidate);
       for (const tag of tagsOfBinding(binding)) this.onColumns.tags.add(tag);
       this.onColumns.owners ||= namesOwners(policy);
-    }
-  }
-
-  private addGrants(role: Role): void {
-    const holders = compactSubjects({ ...NO_SUBJECTS, roles: [role.id] });
-    for (const { on, allow, deny } of role.grants) {
-      if ('id' in on) continue;
-      const fullName = on.type === 'METALAKE' ? undefined : on.fullName;
-      const add = (effect: Effect) => (privilege: Privilege) =>
-        append(this.grantsOn, fullName, { role, holders, privilege, effect, fullName });
-      allow.forEach(add('ALLOW'));
-      deny.forEach(add('DENY'));
-      if (fullName !== undefined && deny.includes('MANAGE_GRANTS')) this.managingDenied.push(fullName);
     }
   }
 }

@@ -14,7 +14,7 @@ import type { Match, Matches } from './match';
 import { ownersNamed } from './ownership';
 import { type ResolvedSubjects, withOwners } from './subjects';
 import type { PoliciesByTag, PolicyIndex } from './policy-index';
-import { anyBindingMatches, bindingMatches, type Tagged } from './selector';
+import { anyBindingMatches, bindingMatches, nearestFirst, type Tagged } from './selector';
 
 export type { Match };
 
@@ -96,7 +96,7 @@ export class ContextNode {
   /** The context of a child. Leaves that no rule can tell apart get the same context. */
   child(object: ResourceAttributes): ResourceContext {
     const { type, fullName, tags, owners } = object;
-    const named = fullName !== undefined && this.policyIndex.named.has(fullName);
+    const named = fullName !== undefined && this.policyIndex.names(fullName);
     const make = (): ResourceContext =>
       new ResourceContext(this, { type, tags, owners, in: object.in }, named ? fullName : undefined);
     return named || !isLeafType(type)
@@ -146,11 +146,7 @@ export class ResourceContext extends ContextNode implements Tagged {
       parent.policyIndex,
       parent,
       namedAs,
-      own.tags.length === 0
-        ? parent.assignments
-        : parent.assignments.length === 0
-          ? own.tags
-          : own.tags.concat(parent.assignments),
+      nearestFirst(own.tags, parent.assignments),
       parent.policyIndex.ownersAmong(own.owners),
       scoped ? [...parent.scopes, scoped] : parent.scopes,
     );

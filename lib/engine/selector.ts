@@ -8,10 +8,14 @@ export interface Tagged {
   readonly assignments: readonly Assignment[];
 }
 
+/** The assignments on the chain of an object that has these of its own. */
+export const nearestFirst = (own: readonly Assignment[], above: readonly Assignment[]): readonly Assignment[] =>
+  own.length === 0 ? above : above.length === 0 ? own : [...own, ...above];
+
 /** A column of a leaf, with these tags of its own. */
 export const columnOf = ({ assignments }: Tagged, own: readonly Assignment[]): Tagged => ({
   type: 'COLUMN',
-  assignments: own.length > 0 ? own.concat(assignments) : assignments,
+  assignments: nearestFirst(own, assignments),
 });
 
 /** An allow sees the nearest value; a restriction sees every one, so that re-tagging a child cannot undo it. */

@@ -70,7 +70,7 @@ export function* diffFindings(before: readonly Finding[], after: readonly Findin
 /** The errors and warnings that appear and go. At a single moment, only the objects that the change can affect are evaluated. */
 export function* findingsDiff(earlier: StateAt, after: StateAt, find = problems): Task<FindingsDiff> {
   const before = alignedWith(after, earlier);
-  const impact = new ChangeImpact(before.state, after.state, before.at, after.at);
+  const impact = ChangeImpact.between(before, after);
   const within = (side: 'before' | 'after'): ProblemFocus | undefined =>
     before.at === after.at
       ? { classes: impact.classes(side), policies: (policy) => impact.bearsOn(policy) }

@@ -144,9 +144,8 @@ function* brokenGuardrails(before: StateAt, after: StateAt, keep: UserFilter): T
   if (versions.length === 0) return [];
   const [oldEngine, newEngine] = [engineOf(before.state), engineOf(after.state)];
   const { people } = newEngine;
-  const oldReader = new ReadEvaluator(
-    new ObjectEvaluator(oldEngine, formerPeople(before.state, after.state), before.at),
-  );
+  const former = formerPeople(before.state, after.state);
+  const oldReader = new ReadEvaluator(new ObjectEvaluator(oldEngine, former, before.at));
   const newReader = new ReadEvaluator(new ObjectEvaluator(newEngine, people, after.at));
   const checks = versions.map((version) => {
     const [old, now] = [carriedTo(before.state, version), carriedTo(after.state, version)];
@@ -155,12 +154,18 @@ function* brokenGuardrails(before: StateAt, after: StateAt, keep: UserFilter): T
       ...version,
       was: new GuardrailChecker(oldReader, old),
       is: new GuardrailChecker(newReader, now, guarded),
+      exceptsOthers: now.except.owners.length > 0 || former.members(old.except) !== people.members(now.except),
       found: new Map<string, UserSet>(),
     };
   });
 
-  const impact = new ChangeImpact(before.state, after.state, before.at, after.at);
-  for (const { context, objects } of impact.everyClass()) {
+  const impact = ChangeImpact.between(before, after);
+  // Someone who is new, or who is an exception no longer, can violate a guardrail where no decision differs.
+  const isEverywhere =
+    impact.users.size > 0 &&
+    (editedIn(before.state.users, after.state.users).some(({ old, now }) => old?.name !== now?.name) ||
+      checks.some(({ exceptsOthers }) => exceptsOthers));
+  for (const { context, objects } of isEverywhere ? newEngine.classes() : impact.classes('after')) {
     for (const { was, is, found } of checks) {
       for (const leaf of objects) {
         for (const violation of is.violationsOn(context, leaf)) {
