@@ -1,17 +1,17 @@
-import { byText } from '../model/names';
+import { NONE } from '../model/maps';
 import type { DataObject, State } from '../model/state';
 import { fullNameOf } from '../model/tree';
-import { type Action, readActionOf, type Reason } from '../model/vocabulary';
-import { columnClassesIn } from './resource-class';
+import { type Action, readActionOf } from '../model/vocabulary';
+import { columnClassesIn, columnClassesOf } from './resource-class';
 import { engineOf, type Located, type Resource } from './engine';
 import { readsRows } from './evaluator';
 import { ObjectEvaluator } from './object-evaluator';
 import type { Principals } from './principals';
 import { actionOn, fits, type Moment, requireObject, requirePerson } from './request';
-import type { ResourceClass, ResourceContext } from './resource-context';
+import type { ColumnClass, ResourceContext } from './resource-context';
 import type { Task } from './task';
-import { both, either, minus, NOBODY, type UserList, type UserSet } from './user-set';
-import { refusedBy, type Verdict } from './verdict';
+import { both, either, NOBODY, type UserList, type UserSet } from './user-set';
+import { DecisionBuilder, type Rejection, type Verdict } from './verdict';
 import { effectiveUsersOf } from './policy-result';
 
 /** The decisions of some principals on one object or column. */
@@ -21,48 +21,46 @@ export interface Outcome {
   readonly limited: UserSet;
   /** The allowed users who get a mask. */
   readonly masked: UserSet;
-  readonly refused: ReadonlyMap<Reason, UserSet>;
+  readonly rejection: Rejection | undefined;
 }
 
+/** Pass `columnClasses` if the object's are known already. */
 export function outcomeOf(
   evaluator: ObjectEvaluator,
   { context, object, column }: Resource,
   action: Action,
   access?: Verdict,
+  columnClasses?: readonly ColumnClass[],
 ): Outcome {
   const verdict = evaluator.verdictOn(context, object, action, access);
-  const refused = refusedBy(verdict);
-  let { allowed } = verdict;
-  if (!allowed || !readsRows(object.type, action)) return { allowed, refused, limited: NOBODY, masked: NOBODY };
-
-  let limited = effectiveUsersOf(verdict.filters);
-  let masked = NOBODY;
-  for (const columnClass of column ? [context.columnClass(column.tags)] : columnClassesIn(context, [object])) {
-    const onColumn = evaluator.column(columnClass, verdict);
-    limited = either(limited, onColumn.obscured);
-    masked = either(masked, onColumn.masked);
-    if (!column) continue;
-    refused.set('DENIED', either(refused.get('DENIED') ?? NOBODY, both(allowed, onColumn.denied)));
-    refused.set('AMBIGUOUS_MASK', both(allowed, onColumn.ambiguous));
-    allowed = minus(allowed, onColumn.hidden);
+  const builder = new DecisionBuilder(verdict.allowed, verdict.rejection);
+  let [limited, masked] = [NOBODY, NOBODY];
+  if (verdict.allowed && readsRows(object.type, action)) {
+    limited = effectiveUsersOf(verdict.filters);
+    for (const each of columnClasses ?? columnClassesIn(context, [column ? { columns: [column] } : object])) {
+      const onColumn = evaluator.column(each, verdict);
+      limited = either(limited, onColumn.obscured);
+      masked = either(masked, onColumn.masked);
+      if (!column) continue;
+      builder.refuse('DENIED', onColumn.denied);
+      builder.refuse('AMBIGUOUS_MASK', onColumn.ambiguous);
+    }
   }
-  return { allowed, refused, limited: both(limited, allowed), masked: both(masked, allowed) };
+  const { allowed, rejection } = builder;
+  return { allowed, rejection, limited: both(limited, allowed), masked: both(masked, allowed) };
 }
 
 /** Throws a `Refusal` if the action does not fit the object. */
 export const outcomeOn = (principals: Principals, at: number, located: Located, action?: Action): Outcome =>
   outcomeOf(new ObjectEvaluator(located.engine, principals, at), located, actionOn(located, action));
 
-/** The objects under `top` that an action fits, by default each leaf's read, with the verdict that they share. */
-function* fitting(
+/** The verdict that a context's objects share on an action, by default a leaf's read. Absent if it does not fit. */
+function accessOn(
   evaluator: ObjectEvaluator,
-  action: Action | undefined,
-  top: Located | undefined,
-): Generator<ResourceClass & { access: Verdict }> {
-  for (const { context, objects } of evaluator.engine.classes(top)) {
-    const asked = action ?? readActionOf(context.type);
-    if (asked && fits(asked, context)) yield { context, objects, access: evaluator.access(context, asked) };
-  }
+  context: ResourceContext,
+  action: Action | undefined = readActionOf(context.type),
+): Verdict | undefined {
+  return action && fits(action, context) ? evaluator.access(context, action) : undefined;
 }
 
 /** Visits every object under `top` that the action fits, with the principals' outcome on it. */
@@ -72,14 +70,14 @@ export function* survey(
   visit: (object: DataObject, outcome: Outcome, context: ResourceContext) => void,
 ): Task<void> {
   const evaluator = new ObjectEvaluator(engineOf(state), principals, at);
-  for (const { context, objects, access } of fitting(evaluator, action, top)) {
-    // If everyone is refused before the columns count, the whole resource class shares one outcome.
-    let refusal: Outcome | undefined;
-    for (const object of objects) {
-      const outcome = refusal ?? outcomeOf(evaluator, { context, object }, access.action, access);
-      if (!access.allowed) refusal = outcome;
-      visit(object, outcome, context);
-    }
+  for (const resourceClass of evaluator.engine.classes(top)) {
+    const { context, objects } = resourceClass;
+    const access = accessOn(evaluator, context, action);
+    if (!access) continue;
+    const ofAll = access.allowed ? columnClassesOf(resourceClass) : NONE;
+    const ofEach = objects.length === 1 || ofAll.length <= 1 ? ofAll : undefined;
+    for (const object of objects)
+      visit(object, outcomeOf(evaluator, { context, object }, access.action, access, ofEach), context);
     yield;
   }
 }
@@ -113,11 +111,12 @@ export function whatCan(state: State, { user, action, under, at, activeRoles }: 
   if (top?.column) return outcomeOf(evaluator, top, actionOn(top, action)).allowed === NOBODY ? [] : [fullNameOf(top)];
 
   const names: string[] = [];
-  for (const { context, objects, access } of fitting(evaluator, action, top)) {
-    if (!access.allowed) continue;
+  for (const { context, objects } of engine.classes(top)) {
+    const access = accessOn(evaluator, context, action);
+    if (!access?.allowed) continue;
     for (const object of objects) {
       if (evaluator.verdictOn(context, object, access.action, access).allowed) names.push(object.fullName);
     }
   }
-  return names.sort(byText);
+  return names.sort();
 }

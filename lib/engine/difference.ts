@@ -70,28 +70,31 @@ const sameResults = (before: readonly PolicyResult<Rewrite>[], after: readonly P
       match.text === after[at]?.match.text && effectiveUsers === after[at].effectiveUsers,
   );
 
+/** An evaluator shares one result among many leaves and columns, so the same pair is compared repeatedly. */
+function remembering<T extends object>(compare: (old: T, now: T) => UserSet): (old: T, now: T) => UserSet {
+  const lastCompared = new WeakMap<T, { now: T; users: UserSet }>();
+  return (old, now) => {
+    if (old === now) return NOBODY;
+    let last = lastCompared.get(old);
+    if (last?.now !== now) lastCompared.set(old, (last = { now, users: compare(old, now) }));
+    return last.users;
+  };
+}
+
 /** The users for whom some filter or mask is effective in one state only. */
-function rewritten(before: readonly PolicyResult<Rewrite>[], after: readonly PolicyResult<Rewrite>[]): UserSet {
+const rewritten = remembering<readonly PolicyResult<Rewrite>[]>((before, after) => {
   if (sameResults(before, after)) return NOBODY;
   const [was, is] = [byRewrite(before), byRewrite(after)];
   let users = NOBODY;
   for (const text of new Set([...was.keys(), ...is.keys()]))
     users = either(users, differing(was.get(text) ?? NOBODY, is.get(text) ?? NOBODY));
   return users;
-}
-
-/** An evaluator shares one verdict among many columns, so the same pair is compared repeatedly. */
-const lastCompared = new WeakMap<ColumnVerdict, { now: ColumnVerdict; users: UserSet }>();
+});
 
 /** The users for whom one column is hidden or masked differently. */
-function changedOnColumn(old: ColumnVerdict, now: ColumnVerdict): UserSet {
-  if (old === now) return NOBODY;
-  const last = lastCompared.get(old);
-  if (last?.now === now) return last.users;
-  const users = either(differing(old.hidden, now.hidden), minus(rewritten(old.masks, now.masks), old.hidden));
-  lastCompared.set(old, { now, users });
-  return users;
-}
+const changedOnColumn = remembering<ColumnVerdict>((old, now) =>
+  either(differing(old.hidden, now.hidden), minus(rewritten(old.masks, now.masks), old.hidden)),
+);
 
 /** The users for whom any column of a leaf is hidden or masked differently. A missing column counts as clear. */
 function changedOnColumns(before: ObjectVerdict, after: ObjectVerdict, renamed: Renamed): UserSet {

@@ -97,3 +97,4 @@ export {
   type UserSet,
 } from './user-set';
 export { isInForce, missingColumns, reachOf } from './policy-result';
+export { refusedFor } from './verdict';

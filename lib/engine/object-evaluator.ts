@@ -11,7 +11,7 @@ import type { Rule } from './policy-index';
 import type { ResourceContext } from './resource-context';
 import { both, either, minus, NOBODY, type UserSet } from './user-set';
 import { DecisionBuilder, type Verdict } from './verdict';
-import type { PolicyResult } from './policy-result';
+import { effectiveUsersOf, type PolicyResult } from './policy-result';
 
 /** `FILTER`: it is a row filter that also stands on the view. */
 export type Clearance = 'REVIEWED' | 'FILTER';
@@ -74,9 +74,13 @@ export class ObjectEvaluator extends Evaluator {
       this.engine,
       (each) => {
         let shown = NOBODY;
-        // Only `reviewed` can tell the policies of a group apart.
-        for (const { users, clearedBy } of this.restrictionsUnder(each, !!each.object.reviewed))
-          if (!clearedBy) shown = either(shown, users);
+        if (each.object.reviewed || this.filtersOn(each.context).length > 0) {
+          for (const { users, clearedBy } of this.restrictionsUnder(each)) if (!clearedBy) shown = either(shown, users);
+        } else {
+          // Nothing can clear a restriction, so the policies need not be told apart.
+          for (const source of sourcesOf(this.engine, each.object))
+            this.visitResults(source, (results) => (shown = either(shown, effectiveUsersOf(results))));
+        }
         return shown;
       },
       either,
@@ -84,13 +88,13 @@ export class ObjectEvaluator extends Evaluator {
     return this.shown.of(view);
   }
 
-  /** The restrictions on a view's own sources. Unless `isSeparate`, the first policy of a group represents the group. */
-  restrictionsUnder({ context, object: view }: Resource, isSeparate = true): SourceRestriction[] {
+  /** The restrictions on a view's own sources. */
+  restrictionsUnder({ context, object: view }: Resource): SourceRestriction[] {
     const found: SourceRestriction[] = [];
     const split = (results: readonly PolicyResult[]): readonly PolicyResult[] =>
-      isSeparate ? this.perPolicy(results).toSorted((a, b) => byText(a.policy.name, b.policy.name)) : results;
-    const ownFilters = new Map(
-      split(this.filtersOn(context)).map(({ policy, effectiveUsers }) => [policy, effectiveUsers]),
+      this.perPolicy(results).toSorted((a, b) => byText(a.policy.name, b.policy.name));
+    const ownFilters = new Map<SystemPolicy, UserSet>(
+      this.perPolicy(this.filtersOn(context)).map(({ policy, effectiveUsers }) => [policy, effectiveUsers]),
     );
     for (const read of sourcesOf(this.engine, view)) {
       const source = read.object;

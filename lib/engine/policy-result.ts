@@ -75,10 +75,17 @@ export function setAside<V extends PolicyResult>(
   });
 }
 
+/** An evaluator gives the same list of filters for many leaves, and there can be hundreds in it. */
+const ofLongLists = new WeakMap<readonly PolicyResult[], UserSet>();
+const LONG = 8;
+
 /** The users for whom any of these results is effective. */
 export function effectiveUsersOf(results: readonly PolicyResult[]): UserSet {
-  let users = NOBODY;
+  let users = results.length > LONG ? ofLongLists.get(results) : undefined;
+  if (users !== undefined) return users;
+  users = NOBODY;
   for (const { effectiveUsers } of results) users = either(users, effectiveUsers);
+  if (results.length > LONG) ofLongLists.set(results, users);
   return users;
 }
 

@@ -62,6 +62,7 @@ interface ChildContexts {
   /** Catalogs, schemas, and the leaves that a scope or a grant names. */
   readonly byObject: WeakMap<ResourceAttributes, ResourceContext>;
   readonly bySignature: Map<string, ResourceContext>;
+  readonly columnClasses: Map<string, Map<string, ColumnClass>>;
   readonly classes: WeakMap<object, readonly ResourceClass[]>;
   /** The matches of policies that name owners, on the leaves that have no owners and are in no collection. */
   readonly onUnowned: Map<SystemPolicy, Match>;
@@ -122,6 +123,7 @@ export class ContextNode {
     return (this.children ??= {
       byObject: new WeakMap(),
       bySignature: new Map(),
+      columnClasses: new Map(),
       classes: new WeakMap(),
       onUnowned: new Map(),
     });
@@ -216,13 +218,13 @@ export class ResourceContext extends ContextNode implements Tagged {
     const { own, parent } = this;
     const { onColumns } = this.policyIndex;
     if (!isLeafType(own.type) || this.scopes !== parent.scopes) return new Map();
-    const counterpart = parent.child({
+    const signature = leafSignature({
       type: own.type,
       tags: own.tags.filter(({ tag }) => onColumns.tags.has(tag)),
       owners: onColumns.owners ? own.owners : NONE,
       in: onColumns.owners ? own.in : NONE,
     });
-    return (counterpart.columnClasses ??= new Map());
+    return remember(parent.below.columnClasses, signature, () => new Map<string, ColumnClass>());
   }
 
   private ownersIn({ owners: entries }: Subjects): Owner[] {

@@ -1,7 +1,7 @@
 import { NONE } from '../model/maps';
 import type { AccessPolicy, FilterPolicy, MaskPolicy } from '../model/state';
 import type { Action, Reason } from '../model/vocabulary';
-import { both, differing, minus, NOBODY, type UserSet } from './user-set';
+import { both, differing, either, minus, NOBODY, type UserSet } from './user-set';
 import type { PolicyResult } from './policy-result';
 
 /** One step that refused some users. Most callers never ask which, so that set is computed on demand. */
@@ -44,11 +44,17 @@ export interface Verdict {
   readonly filters: readonly PolicyResult<FilterPolicy>[];
 }
 
-/** Everyone who is not allowed, under the first reason that holds for them. */
-export function refusedBy({ rejection: last }: Pick<Verdict, 'rejection'>): Map<Reason, UserSet> {
-  const refused = new Map<Reason, UserSet>();
-  for (let at = last; at; at = at.earlier) refused.set(at.reason, differing(at.before, at.after));
-  return refused;
+/** The users who are not allowed, and whose first reason for that passes the test. */
+export function refusedFor(
+  { rejection: last }: Pick<Verdict, 'rejection'>,
+  test: Reason | ((reason: Reason) => boolean),
+): UserSet {
+  let users = NOBODY;
+  for (let at = last; at; at = at.earlier) {
+    if (typeof test === 'string' ? at.reason === test : test(at.reason))
+      users = either(users, differing(at.before, at.after));
+  }
+  return users;
 }
 
 /** Whether a column is hidden or masked, for the users who may read its leaf. */

@@ -27,11 +27,14 @@ export function nearMisses(
   for (const policy of state.policies.byId.values()) {
     if (policy.type !== 'system_access_control' || policy.effect !== 'ALLOW') continue;
     if (!lists(policy, action) && !(write && lists(policy, write))) continue;
+    // Most policies fail on both scope and tag, and then the slower tests are left out.
+    const [isInScope, isTagged] = [inScope(policy.scope, object.fullName), anyBindingMatches(policy, context)];
+    if (!isInScope && !isTagged) continue;
     const tests: [NearMiss['failedOn'], boolean, () => string][] = [
       ['enabled', policy.enabled, () => 'It is disabled.'],
-      ['scope', inScope(policy.scope, object.fullName), () => `Its scope is ${policy.scope}.`],
+      ['scope', isInScope, () => `Its scope is ${policy.scope}.`],
       ['date', isInForce(policy, evaluator.at), () => dateDetail(policy, evaluator.at)],
-      ['tag', anyBindingMatches(policy, context), () => tagDetail(state, tracer, context, policy)],
+      ['tag', isTagged, () => tagDetail(state, tracer, context, policy)],
       [
         'subject',
         reachOf(context.resolve(policy), evaluator.principals) !== NOBODY,

@@ -11,7 +11,7 @@ import type { ObjectEvaluator } from '../object-evaluator';
 import type { ColumnClass, ResourceClass, ResourceContext } from '../resource-context';
 import type { Task } from '../task';
 import { both, minus, NOBODY, type UserSet } from '../user-set';
-import { refusedBy, type Verdict } from '../verdict';
+import { refusedFor, type Verdict } from '../verdict';
 import { missingColumns, type PolicyResult } from '../policy-result';
 import { RuleOverlaps } from './rule-overlaps';
 import { Disagreements } from './disagreements';
@@ -123,22 +123,21 @@ export class RefusalTracer {
     const { action } = access;
     const verdict = evaluator.verdictOn(context, leaf, action, access);
     if (verdict.rejection !== access.rejection) {
-      const refused = refusedBy(verdict);
       const hit = { objects: collector.numbered([fullName]), action };
-      const refusedViews = refused.get('RESTRICTED_SOURCE') ?? NOBODY;
+      const refusedViews = refusedFor(verdict, 'RESTRICTED_SOURCE');
       for (const [policy, shownTo] of refusedViews ? this.shown.of({ context, object: leaf }) : []) {
         const users = both(shownTo, refusedViews);
         if (users) collector.add('RESTRICTED_SOURCE', [policy], { ...hit, users });
       }
-      const ambiguous = refused.get('AMBIGUOUS_FILTER');
+      const ambiguous = refusedFor(verdict, 'AMBIGUOUS_FILTER');
       if (ambiguous) this.filters.note(verdict.filters, action, ambiguous, hit.objects);
-      const broken = refused.get('BROKEN_FILTER') ?? NOBODY;
+      const broken = refusedFor(verdict, 'BROKEN_FILTER');
       for (const { policy, effectiveUsers } of broken ? evaluator.perPolicy(verdict.filters) : []) {
         const details = missingColumns(policy, columns);
         const users = details.length > 0 ? both(effectiveUsers, broken) : NOBODY;
         if (users) collector.add('BROKEN_FILTER', [policy], { ...hit, details, users });
       }
-      const unknown = refused.get('UNKNOWN_COLUMNS') ?? NOBODY;
+      const unknown = refusedFor(verdict, 'UNKNOWN_COLUMNS');
       const { denies, masks } = evaluator.column(context.columnClass(), access);
       for (const result of [...denies, ...masks]) {
         this.overlapsOf('UNKNOWN_COLUMNS', action).note(

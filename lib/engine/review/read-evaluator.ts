@@ -3,7 +3,7 @@ import { readActionOf } from '../../model/vocabulary';
 import type { ObjectEvaluator } from '../object-evaluator';
 import type { ResourceContext } from '../resource-context';
 import { both, minus, NOBODY, type UserSet } from '../user-set';
-import { refusedBy, type Verdict } from '../verdict';
+import { refusedFor, type Verdict } from '../verdict';
 import { effectiveUsersOf } from '../policy-result';
 
 /** The principals' access to reading one leaf. */
@@ -39,7 +39,7 @@ export class ReadEvaluator {
     const { allowed, filters, rejection } = this.evaluator.verdictOn(context, leaf, action, access);
     return {
       allowed,
-      refusedForSources: () => refusedBy({ rejection }).get('RESTRICTED_SOURCE') ?? NOBODY,
+      refusedForSources: () => refusedFor({ rejection }, 'RESTRICTED_SOURCE'),
       filtered: () => both(allowed, effectiveUsersOf(filters)),
       inClear: ({ tags }) => minus(allowed, this.evaluator.column(context.columnClass(tags), access).obscured),
     };

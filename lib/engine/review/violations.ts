@@ -12,7 +12,7 @@ import type { People } from '../people';
 import { actionOn, inScope, requireObject } from '../request';
 import type { ResourceContext } from '../resource-context';
 import type { Task } from '../task';
-import { both, either, minus, NOBODY, sizeOf, type UserList, type UserSet } from '../user-set';
+import { both, either, minus, NOBODY, sizeOf, type UserFilter, type UserList, type UserSet } from '../user-set';
 import { effectiveUsersOf } from '../policy-result';
 import { type Guarded, guardedBy, type GuardedPart } from './guarded';
 import { ReadEvaluator } from './read-evaluator';
@@ -47,9 +47,10 @@ export class GuardrailChecker {
   }
 
   /** One violation for a leaf that is guarded whole or reads something guarded, and one for each other guarded column. */
-  violationsOn(context: ResourceContext, leaf: DataObject): LeafViolation[] {
-    if (!isLeafType(leaf.type)) return [];
+  violationsOn(context: ResourceContext, leaf: DataObject): readonly LeafViolation[] {
+    if (!isLeafType(leaf.type)) return NONE;
     const part = this.guarded({ context, object: leaf });
+    if (part !== 'whole' && part.length === 0 && !leaf.reads) return NONE;
     const found: LeafViolation[] = [
       { users: this.violatorsOn(context, leaf, part) },
       ...(part === 'whole' ? NONE : part).map((column) => ({
@@ -125,8 +126,17 @@ export const toViolations = (found: ReadonlyMap<string, UserSet>, people: People
     byText(a.object, b.object),
   );
 
-/** Every counterexample of a guardrail, by object, with all held roles active. A row filter excuses nothing. */
-export function* violations(state: State, guardrail: Guardrail, at: number): Task<Violation[]> {
+/**
+ * The counterexamples of a guardrail, by object, with all held roles active. A row filter excuses nothing. Only those
+ * that `keep` keeps count, and the search ends once it has `enough` objects.
+ */
+export function* violations(
+  state: State,
+  guardrail: Guardrail,
+  at: number,
+  keep: UserFilter = (_object, users) => users,
+  enough = Infinity,
+): Task<Violation[]> {
   const engine = engineOf(state);
   const scope = guardrail.scope === undefined ? undefined : engine.locate(guardrail.scope);
   if (guardrail.scope !== undefined && !scope) return [];
@@ -134,11 +144,15 @@ export function* violations(state: State, guardrail: Guardrail, at: number): Tas
   const checker = new GuardrailChecker(new ReadEvaluator(new ObjectEvaluator(engine, engine.people, at)), guardrail);
   const found = new Map<string, UserSet>();
   const inspect = (context: ResourceContext, leaf: DataObject): void => {
-    for (const violation of checker.violationsOn(context, leaf))
-      found.set(violationName(leaf, violation), violation.users);
+    for (const violation of checker.violationsOn(context, leaf)) {
+      const name = violationName(leaf, violation);
+      const { set } = keep(name, engine.people.list(violation.users));
+      if (set) found.set(name, set);
+    }
   };
   for (const { context, objects } of engine.classes(scope)) {
     for (const leaf of objects) inspect(context, leaf);
+    if (found.size >= enough) break;
     yield;
   }
   // A view outside the scope can read what is inside it.

@@ -7,7 +7,6 @@ import {
   engineOf,
   fits,
   type Located,
-  NOBODY,
   numbersIn,
   requireObject,
   setOfNumbers,
@@ -15,11 +14,12 @@ import {
   survey,
   type UserSet,
 } from '../../engine';
+import { NONE } from '../../model/maps';
 import type { DataObject, State } from '../../model/state';
 import { isLeafType } from '../../model/vocabulary';
 import { byName, itsName, mapPage, type Page, pageNumber, searched, searchText } from '../paging';
 import { named, objectRef, type Ref } from '../refs';
-import { type Brief, briefOf, byStatus, circumstances } from './status';
+import { type Brief, briefOf, circumstances, withStatus } from './status';
 import { type Context, view } from '../view';
 
 const params = z.object({
@@ -103,34 +103,26 @@ async function cellsUnder(
     return rows.map(({ name }) => briefOf(check(state, { ...request, user: name })));
   }
 
-  const tallies = rows.map(({ users }) => ({
-    users,
-    few: firstOf(users),
-    allowed: 0,
-    limited: 0,
-    denied: 0,
-    conflict: 0,
-  }));
+  const tallies = rows.map(({ users }) => ({ users, few: firstOf(users), counts: COUNTED.map(() => 0) }));
   const oversees = overseesIn(rights, state);
   let objects = 0;
   await run(
     survey(state, { principals: engineOf(state).everyone(activeRoles), at, action, top }, (object, outcome) => {
       if (!oversees(object.fullName)) return;
       objects++;
-      const { allowed, limited } = outcome;
-      const { denied, conflict } = byStatus({ ...outcome, allowed: NOBODY });
-      const sets = { allowed, limited, denied, conflict };
-      for (const status of COUNTED) {
-        const set = sets[status];
-        for (const tally of set ? tallies : []) {
-          tally[status] += isLeaf ? sizeOf(set & tally.users) : Number(!!(set & tally.few || set & tally.users));
+      COUNTED.forEach((status, which) => {
+        const set = status === 'allowed' ? outcome.allowed : withStatus(outcome, status);
+        for (const { users, few, counts } of set ? tallies : NONE) {
+          const count = isLeaf ? sizeOf(set & users) : set & few || set & users ? 1 : 0;
+          counts[which] = (counts[which] ?? 0) + count;
         }
-      }
+      });
     }),
   );
-  return tallies.map(({ users, few, ...tally }) =>
-    objects === 0 ? null : { ...tally, unit: isLeaf ? 'people' : 'objects', total: isLeaf ? sizeOf(users) : objects },
-  );
+  return tallies.map(({ users, counts: [allowed = 0, limited = 0, denied = 0, conflict = 0] }) => {
+    const total = isLeaf ? sizeOf(users) : objects;
+    return objects === 0 ? null : { allowed, limited, denied, conflict, unit: isLeaf ? 'people' : 'objects', total };
+  });
 }
 
 const leadsToOverseen = (oversees: (fullName: string) => boolean, object: DataObject): boolean =>

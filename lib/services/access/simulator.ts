@@ -24,7 +24,7 @@ import { findObject, fullNameOf } from '../../model/tree';
 import { readActionOf } from '../../model/vocabulary';
 import { listParams, mapPage, type Page, pageNumber, paged, searched } from '../paging';
 import { objectRef, type Ref } from '../refs';
-import { type Brief, briefOf, byStatus, circumstances, type Status, STATUSES, statusOfOne } from './status';
+import { type Brief, briefOf, circumstances, type Status, STATUSES, statusOfOne, withStatus } from './status';
 import { view } from '../view';
 
 const ROWS = 25;
@@ -90,9 +90,9 @@ export const objectAccess = view(
     const located = requireObject(engine, object);
     requireOversightIn(state, rights, object);
     const action = actionOn(located, asked.action);
-    const sets = byStatus(outcomeOn(engine.everyone(activeRoles), at, located, action));
+    const outcome = outcomeOn(engine.everyone(activeRoles), at, located, action);
     const users: Listed<string> = {
-      byStatus: perStatus((status) => engine.people.userIndex.namesIn(sets[status])),
+      byStatus: perStatus((status) => engine.people.userIndex.namesIn(withStatus(outcome, status))),
       nameOf: String,
       refOf: (name) => ({ kind: 'user', name }),
       requestFor: (user) => ({ user, action, object, at, activeRoles }),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { either, minus, NOBODY, type Outcome, SEVERITY_OF, type UserSet } from '../../engine';
+import { minus, type Outcome, refusedFor, SEVERITY_OF, type UserSet } from '../../engine';
 import type { Decision } from '../../model/state';
 import { ACTIONS, type Reason } from '../../model/vocabulary';
 
@@ -15,19 +15,16 @@ export function statusOf({ allowed, reason, filter, masks, hidden }: Decision): 
   return filter !== null || hidden.length + Object.keys(masks).length > 0 ? 'limited' : 'allowed';
 }
 
-/** The users of an outcome, parted by status. */
-export function byStatus({ allowed, limited, refused }: Outcome): Record<Status, UserSet> {
-  const sets = { allowed: minus(allowed, limited), limited, conflict: NOBODY, denied: NOBODY, none: NOBODY };
-  for (const [reason, users] of refused) sets[statusOfRefusal(reason)] = either(sets[statusOfRefusal(reason)], users);
-  return sets;
+/** The users of an outcome who have this status. */
+export function withStatus(outcome: Outcome, status: Status): UserSet {
+  if (status === 'limited') return outcome.limited;
+  if (status === 'allowed') return minus(outcome.allowed, outcome.limited);
+  return refusedFor(outcome, (reason) => statusOfRefusal(reason) === status);
 }
 
 /** The outcome must be for one person. */
-export function statusOfOne({ allowed, limited, refused }: Outcome): Status {
-  if (allowed) return limited ? 'limited' : 'allowed';
-  for (const [reason, users] of refused) if (users) return statusOfRefusal(reason);
-  return 'none';
-}
+export const statusOfOne = ({ allowed, limited, rejection }: Outcome): Status =>
+  rejection && !allowed ? statusOfRefusal(rejection.reason) : limited ? 'limited' : 'allowed';
 
 /** A decision cut down to what a row or a cell shows. */
 export interface Brief {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { seesDecision, visibleUsers } from '../../changes/visibility';
-import { NOBODY, runTest, type Violation, violations } from '../../engine';
+import { runTest, type Violation, violations } from '../../engine';
 import { describeGuardrail, describeTest } from '../../model/describe';
 import { Refusal } from '../../model/faults';
 import { notFound } from '../../model/nearest';
@@ -25,12 +25,11 @@ export const tests = view('managers', z.object(listParams), ({ rights, state, no
   return { ...rows, failing: results.filter(({ passed }) => !passed).length };
 });
 
-async function visibleViolations({ rights, state, now, run }: Context, guardrail: Guardrail): Promise<Violation[]> {
-  const keep = visibleUsers(rights, state);
-  return (await run(violations(state, guardrail, now)))
-    .map(({ object, users }) => ({ object, users: keep(object, users) }))
-    .filter(({ users }) => users.set !== NOBODY);
-}
+const visibleViolations = (
+  { rights, state, now, run }: Context,
+  guardrail: Guardrail,
+  enough?: number,
+): Promise<Violation[]> => run(violations(state, guardrail, now, visibleUsers(rights, state), enough));
 
 export const guardrails = view('managers', z.object({ page: pageNumber }), async (context, { page }) => {
   const { state } = context;
@@ -39,7 +38,7 @@ export const guardrails = view('managers', z.object({ page: pageNumber }), async
   for (const guardrail of rows.items) {
     items.push({
       ...editable(describeGuardrail(state, guardrail)),
-      holds: (await visibleViolations(context, guardrail)).length === 0,
+      holds: (await visibleViolations(context, guardrail, 1)).length === 0,
     });
   }
   return { ...rows, items };

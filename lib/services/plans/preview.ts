@@ -14,6 +14,8 @@ import {
 } from '../../engine';
 import type { Change } from '../../model/change';
 import { byText } from '../../model/names';
+import type { State } from '../../model/state';
+import { isEqual } from '../../model/values';
 import { differencesOf, effectsOf, type Names, namesIn, objectsIn, objectsOf, totalsOf, usersOf } from './effects';
 import { shiftRows } from '../findings/views';
 import { listParams, mapPage, pageNumber, paged, searched } from '../paging';
@@ -27,14 +29,19 @@ export const changes = z.array(z.custom<Change>());
 
 const ROWS = 6;
 
+/** A form asks several views about the same changes. They get one state, so that what the engine works out is shared. */
+const lastPreviewed = new WeakMap<State, { changes: readonly Change[]; after: State }>();
+
 async function sidesOf(
   context: Context,
   asked: readonly Change[],
 ): Promise<ComparedStates & { needsApproval: boolean }> {
   const { before, after, refusal } = await context.preview(asked);
+  let last = lastPreviewed.get(before);
+  if (!last || !isEqual(last.changes, asked)) lastPreviewed.set(before, (last = { changes: asked, after }));
   return {
     before: { state: before, at: context.now },
-    after: { state: after, at: context.now },
+    after: { state: last.after, at: context.now },
     needsApproval: refusal !== undefined,
   };
 }
