@@ -6,6 +6,8 @@ import { openSync, readFileSync } from 'node:fs';
 import { Agent, type IncomingMessage, request } from 'node:http';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
+import { createDraft } from '@/lib/services/drafts';
+import { Requester } from '@/lib/services/requester';
 import { ADMINISTRATOR } from '@/lib/store';
 import { COMMAND } from './command';
 import { filledDatabase, withStore } from './database';
@@ -37,12 +39,13 @@ export interface Material {
 /** Only the console's own actions make drafts, so these are put straight into the store. */
 const prepare = (url: string, drafts: number): Promise<Material> =>
   withStore({ url }, async (store) => {
-    const live = await store.current(METALAKE);
+    const requester = await Requester.open(ADMINISTRATOR, METALAKE, store);
+    const { live } = requester;
     const edits = Object.entries(editsOf(live.state));
     const made: Material['drafts'] = [];
     while (made.length < drafts) {
       for (const [edit, changes] of edits.slice(0, drafts - made.length))
-        made.push({ edit, id: await store.drafts.create(ADMINISTRATOR, live, edit, { message: edit, changes }) });
+        made.push({ edit, id: await createDraft(requester, edit, { message: edit, changes }) });
     }
     // The first of each is in the drafts.
     return { drafts: made, untagged: untaggedTables(live.state).slice(1), joinings: joinings(live.state).slice(1) };

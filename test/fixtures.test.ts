@@ -5,6 +5,12 @@ import { digest, verifyPassword } from '../lib/auth/hash';
 import { actorOfProof } from '../lib/auth/sessions';
 import { loadBundle } from '../lib/changes';
 import { exportBundle } from '../lib/model/export';
+import { refuseIfStale } from '../lib/services/bundles';
+import { listDrafts, openDraft } from '../lib/services/drafts';
+import { openConnection } from '../lib/services/imports/connections';
+import { listImports } from '../lib/services/imports/reports';
+import { ProposalReader } from '../lib/services/proposals/reader';
+import { Requester } from '../lib/services/requester';
 import { ADMINISTRATOR as admin } from '../lib/store/actor';
 import { restore } from '../lib/store/backup';
 import { readBackup } from '../lib/store/backup/format';
@@ -47,18 +53,19 @@ describe.each(RELEASES)('what was written with the migrations up to %s', (releas
     expect(await database.use((prisma) => replay(prisma, beginning(metalakeId), revision))).toStrictEqual(live);
     expect((await store.history.stateAt(live, 2)).state.users.byName.has('leaver')).toBe(true);
 
-    const draft = (await store.drafts.list(admin, live)).find(({ name }) => name === 'A joiner');
-    expect((await store.drafts.open(admin, live, draft.id)).state.users.byName.has('joiner')).toBe(true);
-    expect(await store.proposals.seenBy(admin, live).open()).toMatchObject([{ proposal: { reason: 'A report' } }]);
+    const requester = await Requester.open(admin, SAMPLE.metalake);
+    const draft = (await listDrafts(requester)).find(({ name }) => name === 'A joiner');
+    expect((await openDraft(requester, draft.id)).state.users.byName.has('joiner')).toBe(true);
+    expect(await new ProposalReader(requester).open()).toMatchObject([{ proposal: { reason: 'A report' } }]);
     const [{ hash }] = await store.credentials.passwords(SAMPLE.user);
     expect(await verifyPassword(SAMPLE.password, hash)).toBe(true);
     expect(await store.tokens.use(digest(SAMPLE.token))).toMatchObject({ name: SAMPLE.user });
     const password = SAMPLE.connectionPassword;
-    expect((await store.connections.open(admin, live, 'shop')).login).toMatchObject({ password });
+    expect((await openConnection(requester, 'shop')).login).toMatchObject({ password });
     expect(await store.secrets.open((await store.targets.find(metalakeId, 'shop')).login)).toMatchObject({
       password,
     });
-    expect(await store.imports.seenBy(admin, live).list()).toMatchObject([{ name: 'Import' }]);
+    expect(await listImports(requester)).toMatchObject([{ name: 'Import' }]);
 
     const { session, target, targetPassword } = JSON.parse(readFileSync(more, 'utf8'));
     expect(await actorOfProof(session)).toMatchObject({ name: SAMPLE.user });
@@ -73,7 +80,7 @@ describe.each(RELEASES)('what was written with the migrations up to %s', (releas
     // It takes writes, and still knows the file that it exported.
     await store.write(admin, SAMPLE.metalake, [{ op: 'user.create', value: { name: 'later' } }], { route: 'test' });
     const file = [{ op: 'bundle.load', bundle: { fingerprint, ...written } }];
-    await expect(store.bundles.refuseIfStale(admin, SAMPLE.metalake, file)).rejects.toThrow(`revision ${revision}:`);
+    await expect(refuseIfStale(await requester.reopen(), file)).rejects.toThrow(`revision ${revision}:`);
     expect((await store.createMetalake(admin, 'fourth')).metalakeId).toBe(4);
   }
 

@@ -2,6 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { digest, hashPassword } from '@/lib/auth/hash';
 import { loadBundle } from '@/lib/changes';
+import { createDraft } from '@/lib/services/drafts';
+import { saveConnection } from '@/lib/services/imports/connections';
+import { saveImport } from '@/lib/services/imports/reports';
+import { requestAccess } from '@/lib/services/proposals';
+import { Requester } from '@/lib/services/requester';
 import { ADMINISTRATOR as admin } from '@/lib/store/actor';
 
 export const SAMPLE = {
@@ -62,14 +67,15 @@ async function addAccounts(store, accountOf) {
   });
 }
 
-async function addEngines(store, live) {
+async function addEngines(requester) {
+  const { store, live } = requester;
   const { metalakeId } = live;
   const login = { url: 'postgresql://reader@db.example.com/shop', password: SAMPLE.connectionPassword };
-  await store.connections.save(admin, live, { name: 'shop', ...login });
+  await saveConnection(requester, 'shop', login, { check: false });
   const report = { sources: ['shop'], counts: {}, notes: [], gone: [] };
-  await store.imports.create(admin, live, { name: 'Import', report, changes: [addUser('imported')], extras: {} });
+  await saveImport(requester, { name: 'Import', report, changes: [addUser('imported')], extras: {} });
   const pattern = { label: 'Handy', value: 'phone', names: ['handy'], except: [], types: ['text'] };
-  await store.patterns.save(admin, live, [pattern], 0);
+  await store.patterns.save(live, [pattern], 0);
   const mapping = { catalog: 'warehouse', users: [] };
   const settings = { kind: 'postgresql', linkedIn: SAMPLE.metalake, mapping, operators: [], automatic: false };
   const event = { kind: 'TARGET_LINKED', metalakeId, actor: admin, detail: 'Linked' };
@@ -82,9 +88,10 @@ export async function fillStore(store, bundleFile = 'public/sample-company.yaml'
   const live = await addHistory(store, bundleFile);
   const accountOf = (name) => ({ metalakeId: live.metalakeId, userId: live.state.users.byName.get(name).id });
   await addAccounts(store, accountOf);
-  await store.drafts.create(admin, live, 'A joiner', { message: 'Add her', changes: [addUser('joiner')] });
+  const requester = await Requester.open(admin, SAMPLE.metalake, store);
+  await createDraft(requester, 'A joiner', { message: 'Add her', changes: [addUser('joiner')] });
   const asker = { name: 'NULL', isAdministrator: false, accounts: [accountOf('NULL')] };
   const request = { object: 'lakehouse.finance.orders', until: inDays(30).toISOString(), reason: 'A report' };
-  await store.proposals.request(asker, SAMPLE.metalake, request);
-  await addEngines(store, live);
+  await requestAccess(await Requester.open(asker, SAMPLE.metalake, store), request);
+  await addEngines(requester);
 }

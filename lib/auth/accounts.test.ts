@@ -10,6 +10,8 @@ import { setPassword } from './passwords';
 import { actorOfProof, endSession } from './sessions';
 import { checkPassword } from './sign-in';
 import { actorOfToken, createToken, revokeToken } from './tokens';
+import { exportMetalake } from '../services/bundles';
+import { Requester } from '../services/requester';
 
 const server = serverWith({
   version: 1,
@@ -111,7 +113,7 @@ describe('the security log', () => {
     const zoe = await actorOfProof(session);
     const { id, token } = await createToken(zoe, 'prod', 'Zoë', { name: 'ci' });
     await revokeToken(zoe, 'prod', 'Zoë', id);
-    await server.store.bundles.export(await sessionOf('aud'), 'prod');
+    await exportMetalake(await Requester.open(await sessionOf('aud'), 'prod'));
     await endSession(session);
     await invite(admin, 'prod', 'Zoë');
     expect(await lines(await sessionOf('aud'))).toEqual([

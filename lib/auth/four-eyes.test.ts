@@ -12,6 +12,9 @@ import { invite } from './invitations';
 import { linkIdentity, unlinkIdentity } from './oidc/linking';
 import { setPassword } from './passwords';
 import { actorOfToken, createToken } from './tokens';
+import * as proposals from '../services/proposals';
+import { ProposalReader } from '../services/proposals/reader';
+import { Requester } from '../services/requester';
 
 const server = serverWith(
   {
@@ -28,16 +31,17 @@ const CERTIFY = [{ op: 'tag.assign', object, tag: 'certified', values: [] }];
 const live = () => server.store.current('prod');
 const as = (name) => (name === 'admin' ? admin : sessionOf(name));
 const tokenFor = async (user, maker) => actorOfToken((await createToken(maker, 'prod', user, { name: 'ci' })).token);
-const send = (actor) =>
-  server.store.proposals.send(actor, 'prod', { changes: CERTIFY, message: 'Certify', reason: 'Audited' });
-const pending = async (id) => pendingIn(await server.store.proposals.seenBy(admin, await live()).one(id));
+const inProd = (actor) => Requester.open(actor, 'prod');
+const send = async (actor) =>
+  proposals.sendProposal(await inProd(actor), { changes: CERTIFY, message: 'Certify', reason: 'Audited' });
+const pending = async (id) => pendingIn(await new ProposalReader(await inProd(admin)).one(id));
 const approvers = async (id) => (await pending(id)).approvers.names();
 const isMade = async () => check((await live()).state, { user: 'ana', object, action: 'SELECT_TABLE', at: 0 }).allowed;
 
 async function approve(name, id) {
   const [actor, snapshot, { after, needs }, at] = [await as(name), await live(), await pending(id), Date.now()];
   const review = finish(visibleReview(rightsIn(actor, snapshot), { state: snapshot.state, at }, { state: after, at }));
-  return server.store.proposals.approve(actor, 'prod', { id, comment: '', token: await planToken(review, needs) });
+  return proposals.approve(await inProd(actor), { id, comment: '', token: await planToken(review, needs) });
 }
 
 test.each(['olga', 'admin'])("a service user's proposal takes two people, though %s made its token", async (maker) => {

@@ -6,6 +6,8 @@ import { DAY_MS, formatTime } from '../model/time';
 import { ADMINISTRATOR as admin } from '../store';
 import { metalakesOf, openMetalake } from './metalakes';
 import { actorOfToken, createToken, listTokens, revokeToken } from './tokens';
+import { exportMetalake } from '../services/bundles';
+import { Requester } from '../services/requester';
 
 const bundle = {
   version: 1,
@@ -130,5 +132,8 @@ test('no write turns a person into a service user, or back', async () => {
     write({ op: 'user.delete', name: 'admin' }, { op: 'user.update', name: 'bot', value: { name: 'admin' } }),
   ).rejects.toThrow('cannot be named "admin"');
   server.database.snapshots.clear();
-  expect((await server.store.bundles.export(admin, 'prod')).users).toContainEqual({ name: 'bot', service: true });
+  expect((await exportMetalake(await Requester.open(admin, 'prod'))).users).toContainEqual({
+    name: 'bot',
+    service: true,
+  });
 });

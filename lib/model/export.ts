@@ -68,7 +68,7 @@ function tidy(value: unknown, field = ''): unknown {
 
 /**
  * Sorted and without defaults: the same content gives the same bundle, whatever its ids or order. It has no
- * `fingerprint`. For a file that will come back, use `store.bundles.export`, which adds one and notes it in the log.
+ * `fingerprint`. For a file that will come back, use `exportMetalake`, which adds one and notes it in the log.
  */
 export const exportBundle = (state: State): BundleDef => tidy(toBundle(state)) as BundleDef;
 

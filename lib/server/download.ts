@@ -2,11 +2,12 @@ import { z } from 'zod';
 import type { Actor } from '../auth';
 import { parseOrRefuse } from '../model/definitions';
 import { bundleYaml } from '../model/bundle/write';
-import { planCsv, planMarkdown } from '../reports';
-import { getStore } from '../store';
-import { PlanSource, reviewFor } from '../services/plans/source';
-import { attachment } from './attachment';
+import { exportMetalake } from '../services/bundles';
 import { contextFor, Lens } from '../services/console/context';
+import { exportPlan } from '../services/plans/export';
+import { PlanSource } from '../services/plans/source';
+import { Requester } from '../services/requester';
+import { attachment } from './attachment';
 import { parseJson } from './request';
 
 const Asked = Lens.extend({
@@ -22,17 +23,9 @@ export async function download(actor: Actor, query: unknown): Promise<Response> 
   const { metalake, format, source, ...lens } = parseOrRefuse(Asked, query);
   const file = (name: string, body: string | Iterable<string>): Response =>
     attachment(`${name}.${format}`, `${TYPES[format]}; charset=utf-8`, body);
-  if (format === 'yaml') return file(metalake, bundleYaml(await (await getStore()).bundles.export(actor, metalake)));
+  if (format === 'yaml') return file(metalake, bundleYaml(await exportMetalake(await Requester.open(actor, metalake))));
 
   const context = await contextFor(actor, metalake, undefined, lens);
-  const planSource = parseOrRefuse(PlanSource, parseJson(source));
-  const review = await reviewFor(context, planSource);
-  const name = `${metalake}-${review.partial ? 'partial-plan' : 'plan'}`;
-  const store = await getStore();
-  const { metalakeId } = await store.current(metalake);
-  const detail = `${review.partial ? 'Part of a plan' : 'A plan'}, as ${format === 'md' ? 'Markdown' : 'CSV'}: ${JSON.stringify(planSource)}`;
-  await store.securityLog.record({ kind: 'EXPORTED', metalakeId, actor, detail });
-  if (format === 'md') return file(name, planMarkdown(review));
-  // A row for each person and object can be gigabytes, so it is written as it is read.
-  return file(name, planCsv(review));
+  const { partial, body } = await exportPlan(context, parseOrRefuse(PlanSource, parseJson(source)), format);
+  return file(`${metalake}-${partial ? 'partial-plan' : 'plan'}`, body);
 }

@@ -1,7 +1,6 @@
 import type { z } from 'zod';
 import type { Rights } from '../changes/authority';
 import type { Draft, DraftHead } from '../changes/draft';
-import type { ProposalsSeen } from '../changes/proposals';
 import { hasOnMetalake, isPartial, requireOversight, requireViewAccess } from '../changes/visibility';
 import { knows, type PeopleFact } from '../changes/visible-definitions';
 import type { Task } from '../engine';
@@ -13,7 +12,8 @@ import type { HistoryPage, HistoryQuery } from '../model/history';
 import type { Id, State } from '../model/state';
 import type { StoredPatterns } from '../model/tag-patterns';
 import type { TargetsSeen } from '../model/targets';
-import type { ImportsSeen } from '../sources/report';
+import type { ProposalReader } from './proposals/reader';
+import type { Requester } from './requester';
 
 /** What the browser is told of its own user, to choose what to draw. The views decide for themselves, by `rights`. */
 export interface Viewer {
@@ -55,6 +55,8 @@ export const viewerOf = (rights: Rights, actor: Pick<Viewer, 'name' | 'isAdminis
 
 /** What a view reads from. The state stays on the server: a view answers with one page. */
 export interface Context {
+  /** For calling other services. */
+  readonly requester: Requester;
   /** Live, or else the draft or the past revision that was asked for. */
   readonly state: State;
   readonly live: State;
@@ -74,8 +76,7 @@ export interface Context {
   /** Only those that the caller may see. Likewise `draft`. */
   drafts(): Promise<(DraftHead & { steps: number })[]>;
   draft(id: number): Promise<Draft>;
-  readonly proposals: ProposalsSeen;
-  readonly imports: ImportsSeen;
+  readonly proposals: ProposalReader;
   /** Refuses anyone but the administrator and the metalake's owners. */
   connections(): Promise<ConnectionSummary[]>;
   readonly targets: TargetsSeen;

@@ -1,7 +1,6 @@
 import type { NoteCounts } from '../model/import-notes';
 import type { SheetDescription, SheetMapping } from '../model/sheet-mapping';
-import type { Note } from './inventory';
-import type { Gone, SyncResult } from './sync/result';
+import type { SyncResult } from './sync/result';
 
 /** What an import says of itself, beside its changes. */
 export type ImportReport = Omit<SyncResult, 'changes'>;
@@ -48,13 +47,4 @@ export interface ImportHead extends ImportChoices {
   readonly draft?: number;
   readonly appliedAs?: number;
   readonly mayChange: boolean;
-}
-
-/** As with drafts: someone's own, or everyone's for those who see everyone. */
-export interface ImportsSeen {
-  /** The latest first. */
-  list(): Promise<ImportHead[]>;
-  one(id: number): Promise<ImportHead>;
-  notes(id: number): Promise<Note[]>;
-  gone(id: number): Promise<Gone[]>;
 }

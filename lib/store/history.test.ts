@@ -6,19 +6,18 @@ import { actionsFor } from '@/test/reference';
 import { loadBundle } from '../changes';
 import { keysFor } from '../changes/touched';
 import { check } from '../engine';
+import { refuseIfStale } from '../services/bundles';
+import { Requester } from '../services/requester';
 import { ADMINISTRATOR as admin } from './actor';
-import { claim } from './drafts';
 import { openDatabase } from './open';
 import { Store } from './store';
 
 const via = { route: 'test' };
 const SECRETS = 'lakehouse.finance.secrets';
 const certify = (object) => [{ op: 'tag.assign', object, tag: 'certified', values: [] }];
-const closing = (draft) => (tx, revision) => claim(tx, draft, revision);
-const addUser = (name) => [{ op: 'user.create', value: { name } }];
 
 for (const { kind, isAvailable, newLocation } of DATABASES) {
-  describe.skipIf(!isAvailable)(`drafts and history on ${kind}`, () => {
+  describe.skipIf(!isAvailable)(`the history on ${kind}`, () => {
     let location, database, store;
     const open = async () => (store = new Store((database = await openDatabase(location))));
     const restart = () => database.close().then(open);
@@ -63,105 +62,6 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       await expect(store.history.stateAt(live, live.revision + 1)).rejects.toThrow(`The latest is ${live.revision}.`);
     });
 
-    test('a draft changes nothing live, survives a restart, and names the step that no longer fits', async () => {
-      const first = await company('drafted');
-      const id = await store.drafts.create(admin, first, 'Open up', { message: 'Certify', changes: certify(SECRETS) });
-      await store.drafts.addStep(admin, first, id, { message: 'Add Zoë', changes: addUser('Zoë') });
-      expect((await store.current('drafted')).revision).toBe(1);
-      await store.write(admin, 'drafted', [{ op: 'object.delete', name: SECRETS }], { ...via, reason: 'Unused' });
-
-      await restart();
-      const live = await store.current('drafted');
-      const draft = await store.drafts.open(admin, live, id);
-      expect([...draft.stale]).toEqual([
-        [draft.steps[0].id, expect.stringContaining(`There is no object "${SECRETS}"`)],
-      ]);
-      expect(draft.state.users.byName.has('Zoë')).toBe(true);
-
-      await store.drafts.removeStep(admin, live, id, draft.steps[0].id);
-      expect((await store.drafts.open(admin, live, id)).stale.size).toBe(0);
-      await expect(store.drafts.open(admin, await company('other'), id)).rejects.toThrow('no such draft');
-    });
-
-    test('a draft holds what its author has the privileges for, and is theirs by identity', async () => {
-      await company('guarded');
-      const grant = (role, privileges) => ({ op: 'grant.add', role, type: 'METALAKE', effect: 'ALLOW', privileges });
-      const live = await store.write(
-        admin,
-        'guarded',
-        [
-          ...['hiring', 'audit'].map((name) => ({ op: 'role.create', value: { name } })),
-          grant('hiring', ['MANAGE_USERS']),
-          grant('audit', ['VIEW_ACCESS', 'MANAGE_USERS']),
-          { op: 'role.give', role: 'hiring', kind: 'user', name: 'alice' },
-          { op: 'role.give', role: 'hiring', kind: 'user', name: 'bob' },
-          { op: 'role.give', role: 'audit', kind: 'user', name: 'dan' },
-        ],
-        via,
-      );
-      const [alice, bob, auditor] = ['alice', 'bob', 'dan'].map((name) => ({
-        name,
-        isAdministrator: false,
-        accounts: [{ metalakeId: live.metalakeId, userId: live.state.users.byName.get(name).id }],
-      }));
-      const { drafts } = store;
-      const step = { message: 'Add y', changes: addUser('y') };
-      const id = await drafts.create(alice, live, 'Hers', { message: 'Add x', changes: addUser('x') });
-      await expect(drafts.addStep(alice, live, id, { message: 'Certify', changes: certify(SECRETS) })).rejects.toThrow(
-        'APPLY_TAG on the tag "certified"',
-      );
-
-      const listed = async (actor, at = live) => (await drafts.list(actor, at)).map(({ name }) => name);
-      expect([await listed(alice), await listed(auditor), await listed(bob)]).toEqual([['Hers'], ['Hers'], []]);
-      await expect(drafts.open(bob, live, id)).rejects.toThrow('There is no such draft');
-      for (const [actor, kind] of [
-        [bob, 'missing'],
-        [auditor, 'forbidden'],
-      ]) {
-        await expect(drafts.addStep(actor, live, id, step)).rejects.toMatchObject({ kind });
-        await expect(drafts.removeStep(actor, live, id, 1)).rejects.toMatchObject({ kind });
-        await expect(drafts.discard(actor, live, id)).rejects.toMatchObject({ kind });
-      }
-      await drafts.addStep(admin, live, id, step);
-      expect((await drafts.open(alice, live, id)).steps.map(({ author }) => author)).toEqual(['alice', 'admin']);
-
-      const rename = (name, to) => ({ op: 'user.update', name, value: { name: to } });
-      const swapped = await store.write(admin, 'guarded', [rename('alice', 'alicia'), rename('bob', 'alice')], {
-        ...via,
-        reason: 'Renamed',
-      });
-      expect([await listed(alice, swapped), await listed(bob, swapped)]).toEqual([['Hers'], []]);
-    });
-
-    test('of two applies of one draft at once, one makes a revision and the other is refused', async () => {
-      const live = await company('raced');
-      const draft = await store.drafts.open(
-        admin,
-        live,
-        await store.drafts.create(admin, live, 'Race', { message: 'Add x', changes: addUser('x') }),
-      );
-      const applying = () =>
-        store.write(admin, 'raced', draft.steps[0].changes, { ...via, atRevision: 1 }, closing(draft));
-      const results = await Promise.allSettled([applying(), applying()]);
-      expect(results.map((result) => result.value?.revision ?? result.reason.kind).sort()).toEqual([2, 'stale']);
-      expect((await store.drafts.open(admin, await store.current('raced'), draft.id)).appliedAs).toBe(2);
-    });
-
-    test('an apply is refused whole if its draft gained a step meanwhile', async () => {
-      const live = await company('grown');
-      const draft = await store.drafts.open(
-        admin,
-        live,
-        await store.drafts.create(admin, live, 'Grows', { message: 'Add x', changes: addUser('x') }),
-      );
-      await store.drafts.addStep(admin, live, draft.id, { message: 'Add y', changes: addUser('y') });
-      await expect(store.write(admin, 'grown', draft.steps[0].changes, via, closing(draft))).rejects.toMatchObject({
-        kind: 'stale',
-      });
-      await restart();
-      expect((await store.current('grown')).state.users.byName.has('x')).toBe(false);
-    });
-
     test('breaking a test takes a reason, which the history keeps', async () => {
       await company('reasoned');
       await expect(store.write(admin, 'reasoned', certify(SECRETS), { ...via, reason: ' ' })).rejects.toThrow(
@@ -195,7 +95,9 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       expect((await store.history.entries(live, { take: 1 })).entries[0].broken).toEqual([
         'test bob reads no salaries',
       ]);
-      await expect(store.bundles.refuseIfStale(manny, 'discreet', changes)).rejects.toThrow('VIEW_ACCESS');
+      await expect(refuseIfStale(await Requester.open(manny, 'discreet', store), changes)).rejects.toThrow(
+        'VIEW_ACCESS',
+      );
     });
 
     test('the history is filtered by person, object, tag and policy, under earlier names too', async () => {

@@ -49,6 +49,22 @@ export class History {
     });
   }
 
+  async noteExport({ metalakeId, revision }: Snapshot, exportedAs: string): Promise<void> {
+    await this.database.use((prisma) =>
+      prisma.logEntry.updateMany({ where: { metalakeId, revision }, data: { exportedAs } }),
+    );
+  }
+
+  /** The revisions that were exported under a fingerprint, and those that a file with it made, the oldest first. */
+  async revisionsOf(live: Snapshot, fingerprint: string): Promise<{ exports: number[]; applies: number[] }> {
+    const find = async (mark: { exportedAs: string } | { basis: string }): Promise<number[]> => {
+      const where = { metalakeId: live.metalakeId, revision: { lte: live.revision }, ...mark };
+      const query = { where, select: { revision: true }, orderBy: { revision: 'asc' } } as const;
+      return (await this.database.use((prisma) => prisma.logEntry.findMany(query))).map(({ revision }) => revision);
+    };
+    return { exports: await find({ exportedAs: fingerprint }), applies: await find({ basis: fingerprint }) };
+  }
+
   /** For entities and objects by their ids, and for the metalake itself by 0. */
   audits(metalakeId: number, ids: readonly Id[]): Promise<Map<Id, Audit>> {
     return this.database.use((prisma) => auditsOf(prisma, metalakeId, ids));

@@ -7,7 +7,6 @@ import { loadSqlParser } from '../model/sql';
 import type { State, User } from '../model/state';
 import { notAMember, requireAdministrator, rightsIn, userOf, type Actor } from './actor';
 import { Attempts } from './attempts';
-import { Bundles } from './bundles';
 import { checkName, commit, prepare, rehearse } from './commit';
 import { Connections } from './connections';
 import { Credentials } from './credentials';
@@ -47,10 +46,11 @@ export interface Rehearsal extends Preview {
   readonly changes: readonly Change[];
 }
 
+/** A metalake at its current revision, and the caller's user in it. */
+export type Live = Snapshot & { readonly user: User | undefined };
+
 /** A list, or a way to work one out from the state that it will be applied to. */
-type Changes =
-  | readonly Change[]
-  | ((before: Snapshot & { user: User | undefined }) => readonly Change[] | Promise<readonly Change[]>);
+export type Changes = readonly Change[] | ((before: Live) => readonly Change[] | Promise<readonly Change[]>);
 
 const listOf = async (changes: Changes, before: Snapshot, user: User | undefined): Promise<readonly Change[]> =>
   typeof changes === 'function' ? changes({ ...before, user }) : changes;
@@ -68,7 +68,6 @@ const missing = (name: string, known: readonly MetalakeSummary[] = []): Refusal 
 /** Every call asks the database for the current revision, so that no answer is older than an acknowledged write. */
 export class Store {
   readonly attempts: Attempts;
-  readonly bundles: Bundles;
   readonly connections: Connections;
   readonly credentials: Credentials;
   readonly drafts: Drafts;
@@ -87,19 +86,18 @@ export class Store {
 
   constructor(private readonly database: Database) {
     this.attempts = new Attempts(database);
-    this.bundles = new Bundles(database, this);
-    this.connections = new Connections(database, this);
     this.credentials = new Credentials(database);
     this.drafts = new Drafts(database);
     this.dropped = new DroppedObjects(database);
     this.history = new History(database);
-    this.proposals = new Proposals(database, this);
+    this.proposals = new Proposals(database);
     this.identities = new Identities(database);
-    this.imports = new Imports(database, this);
+    this.imports = new Imports(database);
     this.passwordLinks = new PasswordLinks(database);
     this.patterns = new Patterns(database);
     this.secrets = new Secrets(database);
     this.securityLog = new SecurityLog(database);
+    this.connections = new Connections(database, this.securityLog);
     this.sessions = new Sessions(database);
     this.targets = new Targets(database, this.securityLog);
     this.tokens = new Tokens(database);
@@ -142,7 +140,7 @@ export class Store {
   }
 
   /** Refuses anyone but the administrator and the metalake's enabled users, without telling them whether it exists. */
-  async open(actor: Actor, name: string): Promise<Snapshot & { user: User | undefined }> {
+  async open(actor: Actor, name: string): Promise<Live> {
     const snapshot = await this.current(name).catch((error: unknown) => {
       const isSecret = !actor.isAdministrator && isRefusal(error) && error.kind === 'missing';
       throw isSecret ? notAMember(name) : error;
@@ -188,8 +186,9 @@ export class Store {
   }
 
   /** What `write` would do. Throws its refusal, unless the write could be proposed. */
-  async preview(actor: Actor, name: string, asked: Changes): Promise<Rehearsal> {
+  async preview(actor: Actor, name: string, asked: Changes, atRevision?: number): Promise<Rehearsal> {
     const before = await this.open(actor, name);
+    requireRevision(atRevision, before.revision);
     await loadSqlParser();
     const changes = await listOf(asked, before, before.user);
     const { after, refusal } = await rehearse(actor, before, changes);

@@ -1,8 +1,5 @@
-import { hasOnMetalake, lacking, needOn } from '../changes';
-import { parseOrRefuse } from '../model/definitions';
 import { Refusal } from '../model/faults';
-import { TagPatterns, USUAL_PATTERNS, type StoredPatterns } from '../model/tag-patterns';
-import { type Actor, rightsIn } from './actor';
+import { type StoredPatterns, type TagPattern, USUAL_PATTERNS } from '../model/tag-patterns';
 import type { Database, Snapshot } from './database';
 
 /** What tags are suggested by. They decide nothing, so they are no part of a state, and changing them makes no revision. */
@@ -17,11 +14,8 @@ export class Patterns {
   }
 
   /** `version` is the one that was edited. */
-  async save(actor: Actor, live: Snapshot, given: unknown, version: number): Promise<void> {
-    if (!hasOnMetalake(rightsIn(actor, live), 'CREATE_TAG'))
-      throw lacking('change the patterns of suggested tags', needOn(live.state, 'CREATE_TAG'));
-    const { metalakeId } = live;
-    const data = { metalakeId, patterns: JSON.stringify(parseOrRefuse(TagPatterns, given)), version: version + 1 };
+  async save({ metalakeId }: Snapshot, patterns: readonly TagPattern[], version: number): Promise<void> {
+    const data = { metalakeId, patterns: JSON.stringify(patterns), version: version + 1 };
     const { count } = await this.database.use((prisma) =>
       version === 0
         ? prisma.tagPatterns.createMany({ data, skipDuplicates: true })

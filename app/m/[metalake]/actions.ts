@@ -1,11 +1,10 @@
 'use server';
 
-import { asText, parseJson } from '@/lib/server/request';
-import { attempt } from '@/lib/server/failure';
-import * as rollout from '@/lib/services/rollout';
-import * as auth from '@/lib/auth';
 import type { Change } from '@/lib/model/change';
 import type { Result } from '@/lib/model/faults';
+import { action } from '@/lib/server/action';
+import { asText, parseJson } from '@/lib/server/request';
+import * as rollout from '@/lib/services/rollout';
 import { getStore } from '@/lib/store';
 
 /**
@@ -13,23 +12,13 @@ import { getStore } from '@/lib/store';
  * action's arguments. Answers with the metalake's name, which a write can change.
  */
 export async function write(metalake: string, json: string, message: string, reason = ''): Promise<Result<string>> {
-  return attempt(async () => {
-    const actor = await auth.requireActor();
+  return action(async (actor) => {
     const changes = parseJson(json) as Change[];
-    const store = await getStore();
-    return (
-      await store.write(actor, asText(metalake), changes, {
-        route: 'console',
-        message: asText(message),
-        reason: asText(reason),
-      })
-    ).state.name;
+    const provenance = { route: 'console', message: asText(message), reason: asText(reason) };
+    return (await getStore().write(actor, asText(metalake), changes, provenance)).state.name;
   });
 }
 
 export async function deleteMetalake(metalake: string): Promise<Result<void>> {
-  return attempt(async () => {
-    const actor = await auth.requireActor();
-    await rollout.deleteMetalake(await getStore(), actor, asText(metalake));
-  });
+  return action(async (actor) => void (await rollout.deleteMetalake(getStore(), actor, asText(metalake))));
 }

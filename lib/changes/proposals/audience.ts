@@ -1,6 +1,5 @@
 import { NOBODY } from '../../engine';
 import { Refusal } from '../../model/faults';
-import type { Id } from '../../model/state';
 import { quote } from '../../model/values';
 import type { Rights } from '../authority';
 import type { ProposalOutcome, Proposal } from './proposal';
@@ -42,16 +41,4 @@ export function roleIn(
   }
   if (rights.isOwner || needed.every((need) => rights.has(need))) return standing ? 'approver' : 'witness';
   return hasDecided ? 'witness' : undefined;
-}
-
-/** The proposals in which one user has a part. */
-export interface ProposalsSeen {
-  /** The oldest first. */
-  open(): Promise<VisibleProposal[]>;
-  /** Those that the user sent or decided, the latest first. */
-  closed(range: { skip?: number; take: number }): Promise<{ heads: Proposal[]; total: number }>;
-  /** The same refusal whether it does not exist or is not for this user. */
-  one(id: number): Promise<VisibleProposal>;
-  /** The users who cannot approve for now, as the administrator has replaced their password or identity. */
-  reset(): Promise<Id[]>;
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
 import type { DryRun } from '../../services/plans/dry-run';
-import type { Imported } from '../../server/imports/rest';
+import type { Imported } from '../../services/imports/apply';
 import { Refusal } from '../../model/faults';
 import { quote } from '../../model/values';
 import { readMapping, readSourceFiles } from '../files';

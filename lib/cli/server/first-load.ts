@@ -1,5 +1,6 @@
 import { loadBundle } from '../../changes';
-import { ADMINISTRATOR, basisOf, type Store } from '../../store';
+import { basisOf } from '../../services/bundles';
+import { ADMINISTRATOR, type Store } from '../../store';
 import { readText } from '../files';
 
 /** What `serve --bundle` does. Answers with a sentence that says whether it loaded the file. */

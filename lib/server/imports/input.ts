@@ -1,16 +1,13 @@
 /** From a request to what is to be imported. */
 import { z } from 'zod';
-import { requireImporter } from '../../changes/importer';
-import { runInSlices } from '../../changes/slices';
-import { readLive } from '../../connectors';
 import { name } from '../../model/definitions/fields';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { SheetMapping } from '../../model/sheet-mapping';
 import { mebibytes, quote } from '../../model/values';
-import { type Inventory, readFiles, type SourceFile } from '../../sources';
-import { requirePeopleVisible } from '../../sources/visibility';
-import { type Actor, getStore, rightsIn, type Snapshot } from '../../store';
+import { admitInput, type ImportInput } from '../../services/imports/read';
+import type { Requester } from '../../services/requester';
+import type { SourceFile } from '../../sources';
 import { bytesBody, parseJson, textBody } from '../request';
 import { parseWire } from '../rest/input';
 
@@ -33,13 +30,7 @@ export const ImportForm = z.strictObject({
   mapping: z.string().optional().describe('As in the JSON body, written as JSON.'),
 });
 
-export interface Input {
-  readonly files: readonly SourceFile[];
-  readonly connection?: string;
-  readonly mapping?: SheetMapping;
-}
-
-async function formIn(request: Request, type: string): Promise<Input> {
+async function formIn(request: Request, type: string): Promise<ImportInput> {
   // The limit is on the files, so the parts' headers and the mapping get room of their own.
   const body = await bytesBody(request, LIMITS.importBytes + LIMITS.requestBytes).catch((error: unknown) => {
     if (request.signal.aborted) throw error;
@@ -59,35 +50,13 @@ async function formIn(request: Request, type: string): Promise<Input> {
   return { files, mapping: parseWire(ImportJson, { mapping }).mapping };
 }
 
-async function jsonIn(request: Request): Promise<Input> {
+async function jsonIn(request: Request): Promise<ImportInput> {
   const json = parseJson((await textBody(request, LIMITS.requestBytes)) || '{}');
   const { files = [], ...rest } = parseWire(ImportJson, json);
   return { ...rest, files: files.map(({ name, text }) => ({ name, bytes: Buffer.from(text) })) };
 }
 
-/** Someone who could make no part of an import is refused before the body is read. */
-export async function inputOf(actor: Actor, live: Snapshot, request: Request): Promise<Input> {
-  await runInSlices(requireImporter(rightsIn(actor, live)));
+export function inputOf(requester: Requester, request: Request): Promise<ImportInput> {
   const type = request.headers.get('content-type') ?? '';
-  const input = await (/^multipart\/form-data/i.test(type) ? formIn(request, type) : jsonIn(request));
-  if (input.files.length > 0 === (input.connection !== undefined))
-    throw new Refusal('invalid', 'Give either files or the name of a connection.');
-  if (input.connection !== undefined && input.mapping)
-    throw new Refusal('invalid', 'A mapping is for sheets, not for a connection.');
-  return input;
-}
-
-export async function inventoriesOf(
-  actor: Actor,
-  live: Snapshot,
-  { files, connection: wanted, mapping }: Input,
-  { catalog, signal }: { readonly catalog?: string; readonly signal: AbortSignal },
-): Promise<Inventory[]> {
-  if (wanted === undefined) {
-    const inventories = await readFiles(files, { catalog, mapping, into: live.state });
-    requirePeopleVisible(rightsIn(actor, live), inventories);
-    return inventories;
-  }
-  const { connection, login } = await (await getStore()).connections.open(actor, live, wanted);
-  return [await readLive(login, { name: connection.name, catalog: catalog ?? connection.catalog, signal })];
+  return admitInput(requester, () => (/^multipart\/form-data/i.test(type) ? formIn(request, type) : jsonIn(request)));
 }

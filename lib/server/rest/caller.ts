@@ -1,8 +1,8 @@
 import { currentActor, type Actor } from '../../auth';
+import { ApiRefusal } from '../../model/api-refusal';
 import { Refusal } from '../../model/faults';
 import { normalize } from '../../model/names';
 import { distinct, quote } from '../../model/values';
-import { ApiRefusal } from './errors';
 
 export const ACTIVE_ROLES = 'X-Gravitino-Active-Roles';
 

@@ -1,4 +1,5 @@
 /** Answers every request under /api that has no file of its own in app/api. */
+import { ApiRefusal } from '../../model/api-refusal';
 import { byText } from '../../model/names';
 import { distinct, quote } from '../../model/values';
 import { noteRequest } from '../../operations';
@@ -6,7 +7,6 @@ import { getStore, type Actor } from '../../store';
 import { respond } from '../failure';
 import { flag } from '../request';
 import { requireCaller } from './caller';
-import { ApiRefusal } from './errors';
 import type { Route } from './route';
 import { ROUTES } from './table';
 import { requestLineOf, unescaped } from './request-line';

@@ -1,25 +1,6 @@
 /** The one place where a failure becomes Gravitino's error reply. */
-import { formatFault, NAME_TAKEN, Refusal, type Failure, type Fault } from '../../model/faults';
-
-type Thing = 'Metalake' | 'Catalog' | 'Schema' | 'Tag' | 'Policy' | 'User' | 'Group' | 'Role' | 'Collection';
-type Leaf = 'Table' | 'View' | 'Topic' | 'Fileset' | 'Model' | 'Function';
-
-/** What has an exception of its own for being missing, or there already. */
-export type Noun = Thing | Leaf;
-
-/** A name of Gravitino's, without its ending `Exception`. */
-export type Exception =
-  | `Illegal${'Argument' | 'Privilege' | 'MetadataObject' | 'Role' | 'ActiveRoles'}`
-  | `NoSuch${Noun | 'MetadataObject'}`
-  | `${Noun}AlreadyExists`
-  | `NonEmpty${'Metalake' | 'Catalog' | 'Schema'}`
-  | 'TagAlreadyAssociated'
-  | 'NotFound'
-  | 'Unauthorized'
-  | 'Forbidden'
-  | 'UnsupportedOperation'
-  | 'OptimisticLock'
-  | 'Runtime';
+import { ApiRefusal, type Exception } from '../../model/api-refusal';
+import { formatFault, NAME_TAKEN, type Failure, type Fault } from '../../model/faults';
 
 const FAMILIES: readonly (readonly [names: RegExp, status: number, code: number])[] = [
   [/^Illegal/, 400, 1001],
@@ -31,18 +12,6 @@ const FAMILIES: readonly (readonly [names: RegExp, status: number, code: number]
   [/^NonEmpty/, 409, 1005],
   [/^OptimisticLock/, 409, 1012],
 ];
-
-/** A refusal for which clients know a more exact exception than its kind gives. */
-export class ApiRefusal extends Refusal {
-  constructor(
-    readonly exception: Exception,
-    faults: string | readonly Fault[],
-    /** If it is not the exception's usual one. */
-    readonly status?: number,
-  ) {
-    super('invalid', faults);
-  }
-}
 
 const PRIVILEGE_LISTS = new Set<unknown>(['privileges', 'allow', 'deny']);
 

@@ -1,9 +1,10 @@
 /** For the routes that have a file of their own in app/api, so that they fail as the table's do. */
+import { ApiRefusal } from '../../model/api-refusal';
 import type { Failure } from '../../model/faults';
 import { isMapping } from '../../model/values';
 import { respond } from '../failure';
 import { requireCaller } from './caller';
-import { ApiRefusal, errorOf } from './errors';
+import { errorOf } from './errors';
 
 /** For the methods that a route lacks, as Next's own 405 has no body. */
 export const unsupported = (request: Request): Promise<Response> =>

@@ -1,9 +1,9 @@
 /** An entry of the route table. Its schemas parse the request, type the handler and make the OpenAPI document. */
 import { z } from 'zod';
+import { ApiRefusal } from '../../model/api-refusal';
 import { compound } from '../../model/definitions/fields';
 import { isRefusal } from '../../model/faults';
-import { getStore, type Actor, type Store } from '../../store';
-import { ApiRefusal } from './errors';
+import { getStore, type Actor, type Live } from '../../store';
 import { parseBody, parseQuery, parseWire } from './input';
 import { requestLineOf } from './request-line';
 
@@ -107,8 +107,7 @@ export function route<
   return { ...spec, params, query, run };
 }
 
-/** A metalake at its current revision, and the caller's user in it. */
-export type Live = Awaited<ReturnType<Store['open']>>;
+export type { Live };
 
 /** `store.open`, with Gravitino's exception for a metalake that is missing. */
 export async function open(actor: Actor, metalake: string): Promise<Live> {

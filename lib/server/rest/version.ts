@@ -1,5 +1,5 @@
+import { ApiRefusal } from '../../model/api-refusal';
 import { quote } from '../../model/values';
-import { ApiRefusal } from './errors';
 
 export const V2 = 'application/vnd.gravitino.v2+json';
 

@@ -1,17 +1,15 @@
-/** What every write shares: `?dryRun`, `?message`, `?reason`, `?propose` and `?revision`, and the way through the store. */
+/** What every write shares: `?dryRun`, `?message`, `?reason`, `?propose` and `?revision`, and the replies to them. */
 import { z } from 'zod';
 import type { Change } from '../../model/change';
 import { text } from '../../model/definitions/fields';
 import { isRefusal, Refusal } from '../../model/faults';
-import { LIMITS } from '../../model/limits';
 import type { State } from '../../model/state';
-import type { TagPattern } from '../../model/tag-patterns';
 import { reviewJsonLines } from '../../reports';
-import { getStore, requireRevision, rightsIn, type Preview } from '../../store';
+import { Requester } from '../../services/requester';
+import { planOf, submit, type Submitted, type WriteOptions } from '../../services/write';
+import { type Preview, rightsIn } from '../../store';
 import { paced } from '../attachment';
-import { dryRunOf } from '../../services/plans/dry-run';
 import { flag, wholeNumber } from '../request';
-import { touchedBy } from '../../services/rollout';
 import { metalakeIn, open, route } from './route';
 import type { Answer, Call, Description, Live, MetalakePath, NoFields, Route, Schemas } from './route';
 
@@ -23,53 +21,55 @@ export const WRITE_QUERY = {
   revision: wholeNumber.optional().describe('Refuse the write unless the metalake is at this revision.'),
 };
 
-/** Absent if there are none. A metalake that is being made has none. */
-async function touchedIn({ before, after, revision, rights }: Preview): Promise<string[] | undefined> {
-  if (revision === 0 || before === after) return undefined;
-  const [store, at] = [await getStore(), Date.now()];
-  const { metalakeId } = await store.current(before.name);
-  const names = await touchedBy(store, metalakeId, rights, { state: before, at }, { state: after, at });
-  return names.length > 0 ? names : undefined;
-}
+type WriteQuery = z.output<z.ZodObject<typeof WRITE_QUERY>>;
 
-/** Absent where no column can be new. A metalake that is being made has no leaves to gain one. */
-async function patternsIn({ before, after, revision }: Preview): Promise<readonly TagPattern[] | undefined> {
-  if (revision === 0 || before.catalogs === after.catalogs) return undefined;
-  const store = await getStore();
-  return (await store.patterns.of(await store.current(before.name))).patterns;
+export const writeOptions = (
+  route: string,
+  { dryRun, message, reason, propose, revision }: WriteQuery,
+): WriteOptions => ({
+  ...{ route, dryRun, message, reason, propose },
+  atRevision: revision,
+});
+
+export const SHORTEN = { shorten: flag.describe("Leave out a plan's lists if they are very long.") };
+
+interface ReplyOptions {
+  readonly shorten?: boolean;
+  /** Fields that the reply has beside its own. */
+  readonly beside?: object;
 }
 
 /** A whole plan can be gigabytes, so it is written as it is read. */
 export async function planReply(
   preview: Preview,
-  signal: AbortSignal,
-  shorten = false,
-  beside = {},
+  { signal }: Request,
+  { shorten, beside }: ReplyOptions = {},
 ): Promise<Response> {
-  const mostNames = shorten ? LIMITS.planNames : undefined;
-  const [targets, patterns] = [await touchedIn(preview), await patternsIn(preview)];
-  const plan = { code: 0, ...beside, targets, ...(await dryRunOf(preview, { signal, mostNames, patterns })) };
-  const body = paced(reviewJsonLines(plan));
-  return new Response(body, { headers: { 'Content-Type': 'application/json' } });
+  const plan = { code: 0, ...beside, ...(await planOf(preview, signal, shorten)) };
+  return new Response(paced(reviewJsonLines(plan)), { headers: { 'Content-Type': 'application/json' } });
+}
+
+/** The reply to a write that was only planned or proposed. */
+export async function unwrittenReply(
+  submitted: Exclude<Submitted, { written: unknown }>,
+  request: Request,
+  options?: ReplyOptions,
+): Promise<Response> {
+  if ('preview' in submitted) return planReply(submitted.preview, request, options);
+  return Response.json({ code: 0, ...submitted, ...options?.beside }, { status: 202 });
 }
 
 /** For a write that makes no revision, such as that of a token. */
 export const DRY_RUN = { dryRun: flag.describe('Check it, and change nothing. The plan is empty.') };
 
-export const emptyPlan = (
+export function emptyPlan(
   { actor, request }: Pick<Call<''>, 'actor' | 'request'>,
   live: Live,
-  beside = {},
-): Promise<Response> =>
-  planReply(
-    { before: live.state, after: live.state, revision: live.revision, rights: rightsIn(actor, live) },
-    request.signal,
-    false,
-    beside,
-  );
-
-export const proposedReply = (proposal: number, beside = {}): Response =>
-  Response.json({ code: 0, proposal, ...beside }, { status: 202 });
+  beside?: object,
+): Promise<Response> {
+  const { state, revision } = live;
+  return planReply({ before: state, after: state, revision, rights: rightsIn(actor, live) }, request, { beside });
+}
 
 /** How the history names a route, such as `PUT /tags/{tag}`. */
 export const routeName = ({ method, path }: Description): string =>
@@ -104,23 +104,14 @@ export function write<
 ): Route {
   return route({ ...spec, query: { ...spec.query, ...WRITE_QUERY } }, async (asked): Promise<Answer<Reply>> => {
     const call = asked as Call<Path, Params, Query, Body>;
-    const { dryRun, message, reason, propose, revision } = asked.query as z.output<z.ZodObject<typeof WRITE_QUERY>>;
-    const { actor, request } = call;
-    const [store, metalake] = [await getStore(), metalakeIn(call)];
-    let before = await open(actor, metalake);
-    const changes = (current: Live): readonly Change[] => {
-      requireRevision(revision, current.revision);
-      return writing.changes(call, (before = current));
-    };
-    if (dryRun || propose !== undefined) {
-      const preview = await store.preview(actor, metalake, changes).catch(withoutSteps);
-      if (dryRun) return planReply(preview, request.signal);
-      const words = { message: message ?? routeName(spec), reason: propose ?? '' };
-      if (preview.refusal) return proposedReply(await store.proposals.sendRehearsed(actor, metalake, preview, words));
-    }
-    const after = await store
-      .write(actor, metalake, changes, { route: routeName(spec), message, reason })
-      .catch(withoutSteps);
+    let before = await open(call.actor, metalakeIn(call));
+    const submitted = await submit(
+      new Requester(call.actor, before),
+      (current) => writing.changes(call, (before = current)),
+      writeOptions(routeName(spec), asked.query as WriteQuery),
+    ).catch(withoutSteps);
+    if (!('written' in submitted)) return unwrittenReply(submitted, call.request);
+    const after = submitted.written;
     return writing.reply(
       call,
       { ...after, user: before.user && after.state.users.byId.get(before.user.id) },

@@ -1,11 +1,14 @@
 import { z } from 'zod';
-import { type Actor, credentialsOf, hasPassword, openMetalake, readSecurityLog } from '../../auth';
+import { type Actor, credentialsOf, hasPassword, readSecurityLog } from '../../auth';
 import { requireViewAccess } from '../../changes';
-import { getStore, rightsIn } from '../../store';
 import { runInSlices } from '../../changes/slices';
+import { listDrafts, openDraft, previewStep } from '../drafts';
 import { entryOf } from '../history/views';
-import { type Context, viewerOf } from '../view';
+import { listConnections } from '../imports/connections';
+import { ProposalReader } from '../proposals/reader';
+import { Requester } from '../requester';
 import { targetsSeenBy } from '../rollout';
+import { type Context, viewerOf } from '../view';
 
 /** What to look at in place of the live state. */
 export const Lens = z.object({
@@ -13,21 +16,14 @@ export const Lens = z.object({
   revision: z.coerce.number().pipe(z.int32()).optional(),
 });
 
-/** What the views may read on this actor's behalf. Refuses someone who is not an enabled user of the metalake. */
-export async function contextFor(
-  actor: Actor,
-  metalake: string,
-  signal?: AbortSignal,
-  lens: z.output<typeof Lens> = {},
-): Promise<Context> {
-  const live = await openMetalake(actor, metalake);
-  const { state, revision } = live;
-  const rights = rightsIn(actor, live);
-  const store = await getStore();
-  const context: Context = {
-    state,
-    live: state,
-    revision,
+/** What the views may read of the live state on a requester's behalf. */
+export function liveContext(requester: Requester, signal?: AbortSignal): Context {
+  const { store, actor, metalake, live, rights } = requester;
+  return {
+    requester,
+    state: live.state,
+    live: live.state,
+    revision: live.revision,
     now: Date.now(),
     rights,
     viewer: viewerOf(rights, actor),
@@ -35,26 +31,31 @@ export async function contextFor(
     preview: (changes) => store.preview(actor, metalake, changes),
     history: (query) => store.history.entries(live, query),
     stateAt: async (past) => (await store.history.stateAt(live, past)).state,
-    drafts: () => store.drafts.list(actor, live),
-    draft: (id) => store.drafts.open(actor, live, id),
-    proposals: store.proposals.seenBy(actor, live),
-    imports: store.imports.seenBy(actor, live),
-    connections: () => store.connections.list(actor, live),
-    targets: targetsSeenBy(store, actor, state.name),
+    drafts: () => listDrafts(requester),
+    draft: (id) => openDraft(requester, id),
+    proposals: new ProposalReader(requester),
+    connections: () => listConnections(requester),
+    targets: targetsSeenBy(store, actor, metalake),
     tagPatterns: () => store.patterns.of(live),
     hasPassword: (id) => hasPassword(metalake, id),
     credentials: (user) => credentialsOf(actor, metalake, user),
     securityLog: (query) => readSecurityLog(actor, metalake, query),
   };
-  if (lens.revision !== undefined) {
-    requireViewAccess(rights, 'see the history');
-    return { ...context, state: await context.stateAt(lens.revision), now: (await entryOf(context, lens.revision)).at };
+}
+
+/** The same through a lens. Refuses an actor who is not an enabled user of the metalake. */
+export async function contextFor(
+  actor: Actor,
+  metalake: string,
+  signal?: AbortSignal,
+  { draft, revision }: z.output<typeof Lens> = {},
+): Promise<Context> {
+  const context = liveContext(await Requester.open(actor, metalake), signal);
+  if (revision !== undefined) {
+    requireViewAccess(context.rights, 'see the history');
+    return { ...context, state: await context.stateAt(revision), now: (await entryOf(context, revision)).at };
   }
-  if (lens.draft === undefined) return context;
-  const before = (await context.draft(lens.draft)).state;
-  return {
-    ...context,
-    state: before,
-    preview: async (changes) => ({ before, ...(await store.drafts.preview(actor, live, before, changes)) }),
-  };
+  if (draft === undefined) return context;
+  const { state } = await context.draft(draft);
+  return { ...context, state, preview: (changes) => previewStep(context.requester, state, changes) };
 }

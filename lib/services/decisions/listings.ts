@@ -1,6 +1,8 @@
 /** Who-can, what-can, findings and the history, each cut to what its caller may see. */
 import { isPartial, isSelf, overseesAll, requireOversight, requireViewAccess } from '../../changes/visibility';
 import { engineOf, type Finding, type Severity, whatCan, type WhatQuery, whoCan } from '../../engine';
+import { ApiRefusal } from '../../model/api-refusal';
+import { notFound } from '../../model/nearest';
 import { timed } from '../../model/definitions';
 import type { HistoryEntry } from '../../model/history';
 import { LIMITS } from '../../model/limits';
@@ -13,8 +15,6 @@ import { findingJson, type FindingJson } from '../../reports/json';
 import { getStore } from '../../store';
 import { filtersFor, type HistoryFilters } from '../history/views';
 import { problemsOf, redundanciesOf } from '../cache';
-import { ApiRefusal } from '../../server/rest/errors';
-import { requireEntity } from '../../server/rest/wire/lookup';
 import type { Asker } from './asker';
 import { type PageFields, type PageQuery, Pager } from './pager';
 
@@ -27,7 +27,8 @@ interface MaybePartial {
 
 /** The engine would refuse these too, but not with the exceptions that Gravitino's clients know. */
 function requireKnown(state: State, { user, object }: { user?: string; object?: string }): void {
-  if (user !== undefined) requireEntity(state, 'user', user);
+  if (user !== undefined && !state.users.byName.has(user))
+    throw new ApiRefusal('NoSuchUser', notFound('user', user, []));
   if (object !== undefined && !engineOf(state).locate(object)) {
     throw new ApiRefusal('NoSuchMetadataObject', objectNotFound(state, object));
   }
@@ -114,7 +115,7 @@ export async function listHistory(
   const pager = new Pager(asker, ['history', asked], cursor);
   const { revision, offset } = pager.position;
   const query = { filters: filtersFor(await pager.state(), asked), skip: offset, take: limit };
-  const { entries, total } = await (await getStore()).history.entries({ ...asker.live, revision }, query);
+  const { entries, total } = await getStore().history.entries({ ...asker.live, revision }, query);
   return {
     entries: entries.map((entry) => ({ ...entry, at: formatTime(entry.at) })),
     ...pager.fields(entries.length, total),

@@ -37,7 +37,7 @@ export class Pager {
   }
 
   async state(): Promise<State> {
-    return (await (await getStore()).history.stateAt(this.asker.live, this.position.revision)).state;
+    return (await getStore().history.stateAt(this.asker.live, this.position.revision)).state;
   }
 
   /** For a page of `count` items. */

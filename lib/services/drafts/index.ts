@@ -1,113 +1,110 @@
-import { z } from 'zod';
-import type { Actor } from '../../auth';
-import { loadBundle, loadSqlParser, requireViewAccess } from '../../changes';
-import type { Draft } from '../../changes/draft';
-import { restore, revert } from '../../changes/undo';
+/** Who may see a draft, and which steps may go into it. */
+import { apply, lacking, loadSqlParser, needOn, requirePrivileges } from '../../changes';
+import { changesDraft, type Draft, type DraftHead, rebase, seesDraft, type DraftStep } from '../../changes/draft';
+import { runInSlices } from '../../changes/slices';
 import type { Change } from '../../model/change';
-import { Refusal } from '../../model/faults';
+import { parseOrRefuse } from '../../model/definitions';
+import { name as validName, text } from '../../model/definitions/fields';
+import { isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
+import { remember } from '../../model/maps';
 import type { State } from '../../model/state';
-import { getStore, rightsIn, type Snapshot } from '../../store';
-import { claim } from '../../store/drafts';
-import { tokenOf } from '../plans/source';
-import { contextFor } from '../console/context';
+import { approvalWanted } from '../../store/commit';
+import type { Requester } from '../requester';
 
-/** `token` is that of the plan on screen. */
-export const Applying = z.object({ draft: z.int32(), token: z.string(), message: z.string(), reason: z.string() });
-export type Applying = z.output<typeof Applying>;
+type NewStep = Pick<DraftStep, 'message' | 'changes'>;
 
-/** A draft that is fit to go live, if its plan on today's state is the one that was seen. */
-async function asSeen(
-  actor: Actor,
-  metalake: string,
-  { token, message, ...asked }: Applying,
-): Promise<{ draft: Draft; changes: Change[]; atRevision: number }> {
-  const store = await getStore();
-  const live = await store.open(actor, metalake);
-  const draft = await store.drafts.openForChange(actor, live, asked.draft);
-  const stale = draft.steps.filter(({ id }) => draft.stale.has(id));
-  const faults = stale.map(({ id, message }) => ({
-    path: [],
-    message: `The step "${message}" no longer fits: ${draft.stale.get(id)}`,
-  }));
-  if (faults.length > 0) throw new Refusal('stale', faults);
-  if (draft.state === live.state) throw new Refusal('invalid', 'This draft changes nothing.');
-  if (!message.trim()) throw new Refusal('invalid', [{ path: ['message'], message: 'Say what this is for.' }]);
+/** Each draft as it was last applied to a live state, by its id. */
+const rebased = new WeakMap<State, Map<number, Draft>>();
 
-  const context = {
-    ...(await contextFor(actor, metalake)),
-    live: live.state,
-    rights: rightsIn(actor, live),
-    draft: async () => draft,
-  };
-  if ((await tokenOf(context, { draft: draft.id })) !== token) {
-    throw new Refusal('stale', 'The plan is no longer the one that you saw. Close this, and read the new one first.');
-  }
-  return { draft, changes: draft.steps.flatMap((step) => step.changes), atRevision: live.revision };
+const GONE = 'There is no such draft. It may have been discarded.';
+
+/** The drafts that the requester may see and that have not been applied, the latest first. */
+export async function listDrafts({ store, live, rights }: Requester): Promise<(DraftHead & { steps: number })[]> {
+  return rights.user ? store.drafts.list(live.metalakeId, rights.seesEveryone ? undefined : rights.user.id) : [];
 }
 
-/** Commits a draft as one revision. */
-export async function applyDraft(actor: Actor, metalake: string, applying: Applying): Promise<Snapshot> {
-  const store = await getStore();
-  const seen = (): ReturnType<typeof asSeen> => asSeen(actor, metalake, applying);
-  const { draft, changes, atRevision } = await store.securityLog.watch(actor, metalake, 'draft', seen);
-  const provenance = { route: 'draft', message: applying.message, reason: applying.reason, atRevision };
-  return store.write(actor, metalake, changes, provenance, (tx, revision) => claim(tx, draft, revision));
-}
+/** A draft that the requester may not see is refused as one that does not exist. */
+export async function openDraft({ store, live, rights }: Requester, id: number): Promise<Draft> {
+  const head = await store.drafts.head(live.metalakeId, id);
+  if (!head || !seesDraft(rights, head)) throw new Refusal('missing', GONE);
+  const known = remember(rebased, live.state, () => new Map<number, Draft>());
+  const last = known.get(id);
+  if (last?.version === head.version) return last;
 
-/** Sends a draft's steps, as they are now, for approval. Answers with the proposal's id. */
-export async function proposeDraft(actor: Actor, metalake: string, applying: Applying): Promise<number> {
-  const seen = await asSeen(actor, metalake, applying);
-  const { message, reason } = applying;
-  return (await getStore()).proposals.send(actor, metalake, { ...seen, message, reason });
-}
-
-/** Starts a draft of one step, whose changes are worked out from the live state. Answers with its id. */
-async function draftFrom(
-  actor: Actor,
-  metalake: string,
-  name: string,
-  changesFor: (live: Snapshot) => Promise<Change[]>,
-): Promise<number> {
-  const store = await getStore();
-  const live = await store.open(actor, metalake);
-  requireViewAccess(rightsIn(actor, live), 'start a draft from the history or a bundle');
+  const stored = await store.drafts.withSteps(id);
+  if (!stored) throw new Refusal('missing', GONE);
   await loadSqlParser();
-  return store.drafts.create(actor, live, name, { message: name, changes: await changesFor(live) });
+  const draft = { ...stored, ...rebase(live.state, stored.appliedAs === undefined ? stored.steps : []) };
+  known.set(id, draft);
+  return draft;
 }
 
-export async function draftUndo(
-  actor: Actor,
-  metalake: string,
-  how: 'revert' | 'restore',
-  revision: number,
-): Promise<number> {
-  const store = await getStore();
-  // The draft undoes what there is now, not what comes before it is applied, and its name says so.
-  const latest = (await store.open(actor, metalake)).revision;
-  const name =
-    how === 'revert' ? `Revert revision ${revision}` : `Restore revision ${revision}, undoing those up to ${latest}`;
-  return draftFrom(actor, metalake, name, async (live) => {
-    const stateAt = async (past: number): Promise<State> => (await store.history.stateAt(live, past)).state;
-    return how === 'revert'
-      ? revert(live.state, await stateAt(revision - 1), await stateAt(revision))
-      : restore(live.state, await stateAt(revision));
+export async function openToChange(requester: Requester, id: number): Promise<Draft> {
+  const draft = await openDraft(requester, id);
+  if (!changesDraft(requester.rights, draft))
+    throw lacking("change someone else's draft", needOn(requester.live.state, 'OWNER'));
+  if (draft.appliedAs === undefined) return draft;
+  throw new Refusal('stale', `The draft "${draft.name}" has been applied already, as revision ${draft.appliedAs}.`);
+}
+
+async function applyStep(onto: State, changes: readonly Change[]): Promise<State> {
+  await loadSqlParser();
+  return apply(onto, changes);
+}
+
+/** The requester's privileges in the live state must cover all that the draft would do. Approval is judged later. */
+const requirePrivilegesFor = ({ live, rights }: Requester, after: State, changes: readonly Change[]): Promise<void> =>
+  runInSlices(requirePrivileges({ before: live.state, after, changes, at: Date.now(), actor: rights.caller }));
+
+const authorOf = ({ actor, live }: Requester): string => live.user?.name ?? actor.name;
+
+async function checkedStep(
+  requester: Requester,
+  onto: State,
+  { message, changes }: NewStep,
+): Promise<Omit<DraftStep, 'id'>> {
+  const after = await applyStep(onto, changes).catch((error: unknown) => {
+    if (onto === requester.live.state || !isRefusal(error) || error.kind !== 'stale') throw error;
+    throw new Refusal('stale', 'In the draft this is not as you opened it. Show the draft, and make the edit there.');
   });
+  await requirePrivilegesFor(requester, after, changes);
+  if (after === onto) throw new Refusal('invalid', 'This changes nothing, so there is nothing to put in a draft.');
+  return { author: authorOf(requester), message: parseOrRefuse(text, message), changes };
 }
 
-export interface Upload {
-  readonly file: string;
-  readonly text: string;
-  readonly force: boolean;
+/** Answers with the draft's id. A first step that does not fit leaves no draft behind. */
+export async function createDraft(requester: Requester, name: string, step?: NewStep): Promise<number> {
+  const { store, live } = requester;
+  await requirePrivilegesFor(requester, live.state, []);
+  const head = { name: parseOrRefuse(validName, name).trim(), author: authorOf(requester), authorId: live.user?.id };
+  const first = step && (await checkedStep(requester, live.state, step));
+  if ((await store.drafts.list(live.metalakeId, head.authorId)).length >= LIMITS.openDrafts)
+    throw new Refusal('invalid', `One person can have ${LIMITS.openDrafts} open drafts. Apply or discard one first.`);
+  return store.drafts.create(live.metalakeId, head, first);
 }
 
-/** The draft holds the file's differences, not the file, so that it undoes nothing that is done before it is applied. */
-export async function draftUpload(actor: Actor, metalake: string, { file, text, force }: Upload): Promise<number> {
-  const store = await getStore();
-  return draftFrom(actor, metalake, `Upload ${file}`.slice(0, LIMITS.nameLength), async (live) => {
-    const loaded = await loadBundle(text, file);
-    const changes: Change[] = [...loaded.changes, { op: 'metalake.update', value: { name: live.state.name } }];
-    await store.bundles.refuseIfStale(actor, metalake, changes, { force });
-    return restore(live.state, (await store.preview(actor, metalake, changes)).after);
-  });
+export async function addStep(requester: Requester, id: number, step: NewStep): Promise<void> {
+  const draft = await openToChange(requester, id);
+  if (draft.steps.length >= LIMITS.draftSteps)
+    throw new Refusal('invalid', `A draft can have ${LIMITS.draftSteps} steps. Apply it, and start another.`);
+  await requester.store.drafts.addStep(draft, await checkedStep(requester, draft.state, step));
+}
+
+export async function removeStep(requester: Requester, id: number, step: number): Promise<void> {
+  await requester.store.drafts.removeStep(await openToChange(requester, id), step);
+}
+
+export async function discardDraft(requester: Requester, id: number): Promise<void> {
+  await requester.store.drafts.delete(await openToChange(requester, id));
+}
+
+/** The state that one more step would give, and why the draft could then only be proposed. */
+export async function previewStep(
+  { actor, live }: Requester,
+  before: State,
+  changes: readonly Change[],
+): Promise<{ before: State; after: State; refusal?: Refusal }> {
+  const after = await applyStep(before, changes);
+  return { before, after, refusal: await approvalWanted({ actor, before: live, after, changes }) };
 }

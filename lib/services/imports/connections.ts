@@ -1,9 +1,42 @@
+/** The server's administrator sets connections up. The administrator and the metalake's owners may see and use them. */
 import { z } from 'zod';
+import { lacking, needOn } from '../../changes';
 import { checkLogin } from '../../connectors';
-import { type ConnectionInput, type ConnectionSummary, loginInput } from '../../model/connections';
+import { addressOf, type ConnectionSummary, type Login, loginInput } from '../../model/connections';
+import { parseOrRefuse } from '../../model/definitions';
+import { name as validName } from '../../model/definitions/fields';
 import { Refusal } from '../../model/faults';
-import { isMapping } from '../../model/values';
-import { type Actor, getStore, requireAdministrator, type Snapshot } from '../../store';
+import { LIMITS } from '../../model/limits';
+import { normalize } from '../../model/names';
+import { notFound } from '../../model/nearest';
+import { compact, isMapping, quote } from '../../model/values';
+import { requireAdministrator, shownLogin } from '../../store';
+import type { StoredConnection } from '../../store/connections';
+import type { Requester } from '../requester';
+
+const summaryOf = (row: StoredConnection): ConnectionSummary =>
+  compact({ name: row.name, kind: addressOf(row).kind, ...shownLogin(row), catalog: row.catalog ?? undefined });
+
+/** An import shows every name that the login can see, which no privilege short of ownership covers. */
+async function visibleRows({ store, actor, live, rights }: Requester): Promise<StoredConnection[]> {
+  if (!actor.isAdministrator && !rights.isOwner) throw lacking('see or use a connection', needOn(live.state, 'OWNER'));
+  return store.connections.list(live.metalakeId);
+}
+
+export const listConnections = async (requester: Requester): Promise<ConnectionSummary[]> =>
+  (await visibleRows(requester)).map(summaryOf);
+
+/** The login has its password in the clear, for a connector. */
+export async function openConnection(
+  requester: Requester,
+  name: string,
+): Promise<{ connection: ConnectionSummary; login: Login }> {
+  const rows = await visibleRows(requester);
+  const row = rows.find((row) => row.name === normalize(name));
+  if (row) return { connection: summaryOf(row), login: await requester.store.secrets.open(row) };
+  const known = rows.map((row) => row.name);
+  throw new Refusal('missing', notFound('connection', name, known));
+}
 
 export const ConnectionBody = z.strictObject({
   ...loginInput.shape,
@@ -11,7 +44,7 @@ export const ConnectionBody = z.strictObject({
 });
 
 /** Unlike other input, a body with a fault is not quoted: any part of it may be the password. */
-function parsed(body: unknown): ConnectionInput {
+function parsed(body: unknown): z.output<typeof ConnectionBody> {
   const given = isMapping(body) && Object.fromEntries(Object.entries(body).filter(([, value]) => value !== null));
   const { data } = ConnectionBody.safeParse(given);
   if (data) return data;
@@ -19,15 +52,52 @@ function parsed(body: unknown): ConnectionInput {
   throw new Refusal('invalid', `A connection takes "url", and optionally ${others}, each as text.`);
 }
 
-/** With `check`, only a connection that works is saved. */
+const Names = z.object({ name: validName, catalog: validName.optional() });
+
+function passwordOf({ sealedPassword, passwordVariable }: StoredConnection): string {
+  if (passwordVariable !== null) return `the password in ${passwordVariable}`;
+  return sealedPassword === null ? 'no password' : 'an encrypted password';
+}
+
+/** Makes a connection, or replaces the one of that name. With `check`, only a login that works is saved. */
 export async function saveConnection(
-  actor: Actor,
-  live: Snapshot,
-  name: string,
+  requester: Requester,
+  wanted: string,
   body: unknown,
-  { dryRun, check = true }: { readonly dryRun?: boolean; readonly check?: boolean },
+  { dryRun, check = true }: { readonly dryRun?: boolean; readonly check?: boolean } = {},
 ): Promise<ConnectionSummary> {
+  const { store, actor, live } = requester;
   requireAdministrator(actor, 'set up a connection');
-  const options = { dryRun, check: check ? checkLogin : undefined };
-  return (await getStore()).connections.save(actor, live, { ...parsed(body), name }, options);
+  const given = parsed(body);
+  // A name is shown and logged, and a URL in its place may hold a password.
+  if (/:\/\//.test(`${wanted} ${given.catalog}`))
+    throw new Refusal('invalid', 'A URL cannot be the name of a connection or of its catalog.');
+  const { name, catalog = null } = parseOrRefuse(Names, { name: wanted, catalog: given.catalog || undefined });
+  if (/^\.\.?$/.test(name)) throw new Refusal('invalid', `A connection cannot be named ${quote(name)}.`);
+  const rows = await visibleRows(requester);
+  const old = rows.find((row) => row.name === name);
+  if (!old && rows.length >= LIMITS.connections)
+    throw new Refusal('invalid', `A metalake can have ${LIMITS.connections} connections. Delete one first.`);
+
+  const { metalakeId } = live;
+  const row = { metalakeId, name, catalog, ...(await store.secrets.seal(given, { old })) };
+  if (catalog !== null && !addressOf(row).database) {
+    const message = 'To give a Trino catalog another name here, end the URL with its name there.';
+    throw new Refusal('invalid', [{ message, path: ['catalog'] }]);
+  }
+  if (check) await checkLogin(await store.secrets.open(row));
+  const detail = `${old ? 'Changed' : 'Made'} ${quote(name)}: ${row.url}, with ${passwordOf(row)}`;
+  if (!dryRun) await store.connections.save(row, { kind: 'CONNECTION_SET', metalakeId, actor, detail });
+  return summaryOf(row);
+}
+
+/** Answers whether there was such a connection. What was imported from it stays. */
+export async function deleteConnection(requester: Requester, name: string, dryRun?: boolean): Promise<boolean> {
+  const { store, actor } = requester;
+  requireAdministrator(actor, 'delete a connection');
+  const row = (await visibleRows(requester)).find((row) => row.name === normalize(name));
+  if (!row || dryRun) return row !== undefined;
+  const detail = `${quote(row.name)}: ${row.url}`;
+  await store.connections.delete(row, { kind: 'CONNECTION_DELETED', metalakeId: row.metalakeId, actor, detail });
+  return true;
 }

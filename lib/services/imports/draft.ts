@@ -1,50 +1,19 @@
-import { apply, loadSqlParser } from '../../changes';
-import { runInSlices } from '../../changes/slices';
-import { LIMITS } from '../../model/limits';
+import { apply } from '../../changes';
 import type { State } from '../../model/state';
-import { listed } from '../../model/values';
-import { type Note, syncing, type SyncOptions, type SyncResult } from '../../sources';
-import type { ImportStage } from '../../sources/report';
+import type { Note, SyncOptions, SyncResult } from '../../sources';
 import { requireKeptVisible } from '../../sources/visibility';
-import { type Actor, getStore, rightsIn } from '../../store';
-import { type Input, inventoriesOf } from '../../server/imports/input';
-
-export interface DraftOptions {
-  readonly source?: string;
-  readonly catalog?: string;
-  readonly signal: AbortSignal;
-  readonly onStage: (stage: ImportStage) => Promise<void>;
-}
-
-/** For the draft and the history. */
-export function importName({ files, connection }: Input): string {
-  const names = files.map(({ name }) => name);
-  const name = connection === undefined ? `Import ${listed(names, 3)}` : `Import from ${connection}`;
-  return name.length > LIMITS.nameLength ? 'Import' : name;
-}
+import type { Requester } from '../requester';
+import { type ImportInput, importName, type ImportOptions, readImport } from './read';
+import { saveImport } from './reports';
 
 /** Reads the input into a draft and its report. Answers with the import's id. */
-export async function draftImport(
-  actor: Actor,
-  metalake: string,
-  input: Input,
-  options: DraftOptions,
-): Promise<number> {
-  const { source, signal, onStage } = options;
-  const store = await getStore();
-  await onStage('reading');
-  const inventories = await inventoriesOf(actor, await store.open(actor, metalake), input, options);
-
-  await onStage('comparing');
-  await loadSqlParser();
-  const live = await store.open(actor, metalake);
-  const dropped = await store.dropped.list(live.metalakeId);
-  const compare = (state: State, choices?: SyncOptions): Promise<SyncResult> =>
-    runInSlices(syncing(state, inventories, { source, dropped, ...choices }), signal);
+export async function draftImport(reader: Requester, input: ImportInput, options: ImportOptions): Promise<number> {
+  const { requester, compare } = await readImport(reader, input, options);
+  const { live, rights } = requester;
   const { changes, ...report } = await compare(live.state);
-  requireKeptVisible(rightsIn(actor, live), report.notes);
+  requireKeptVisible(rights, report.notes);
 
-  // These are kept with the report, so that they can be asked for once its lists have been read, without the files.
+  // Each choice's changes are kept with the report, so that the choice can be made later, without the files.
   let imported: State | undefined;
   const extra = (choices: SyncOptions): Promise<SyncResult> =>
     compare((imported ??= apply(live.state, changes)), choices);
@@ -65,13 +34,8 @@ export async function draftImport(
     report.gone = drop.gone;
   }
 
-  await onStage('checking');
-  signal.throwIfAborted();
-  return store.imports.create(actor, live, {
-    name: importName(input),
-    mapping: input.mapping,
-    report,
-    changes,
-    extras: { drop, lift, both },
-  });
+  await options.onStage?.('checking');
+  options.signal.throwIfAborted();
+  const extras = { drop, lift, both };
+  return saveImport(requester, { name: importName(input), mapping: input.mapping, report, changes, extras });
 }

@@ -9,6 +9,7 @@ import { walk } from '../../model/tree';
 import { byName, listParams, matcher, pageNumber, paged } from '../paging';
 import { shared } from '../cache';
 import { view } from '../view';
+import { importList, listImports, openImport } from './reports';
 
 const id = z.int32();
 
@@ -17,17 +18,19 @@ export const importer = view('members', z.object({}), async ({ run, rights }) =>
 }));
 
 export const imports = view('members', z.object({ page: pageNumber }), async (context, { page }) =>
-  paged(await context.imports.list(), page, 8),
+  paged(await listImports(context.requester), page, 8),
 );
 
-export const importReport = view('members', z.object({ id }), (context, asked) => context.imports.one(asked.id));
+export const importReport = view('members', z.object({ id }), (context, asked) =>
+  openImport(context.requester, asked.id),
+);
 
 export const importNotes = view(
   'members',
   z.object({ id, kind: z.enum(NOTE_KINDS), ...listParams }),
   async (context, asked) => {
     const matches = matcher(asked.q);
-    const notes = await context.imports.notes(asked.id);
+    const notes = await importList(context.requester, asked.id, 'notes');
     const found = notes.filter(({ kind, place, reason }) => kind === asked.kind && matches(`${place} ${reason}`));
     return paged(found, asked.page, 8);
   },
@@ -35,7 +38,7 @@ export const importNotes = view(
 
 export const importGone = view('members', z.object({ id, ...listParams }), async (context, asked) => {
   const matches = matcher(asked.q);
-  const found = (await context.imports.gone(asked.id)).filter(({ fullName }) => matches(fullName));
+  const found = (await importList(context.requester, asked.id, 'gone')).filter(({ fullName }) => matches(fullName));
   return paged(found, asked.page, 8);
 });
 

@@ -1,20 +1,23 @@
 import { z } from 'zod';
-import type { Actor } from '../../auth';
+import { hasOnMetalake, lacking, needOn } from '../../changes';
 import { changesFor } from '../../changes/suggestions';
+import { parseOrRefuse } from '../../model/definitions';
 import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
+import { TagPatterns } from '../../model/tag-patterns';
 import { counted } from '../../model/values';
-import { getStore } from '../../store';
+import { liveContext } from '../console/context';
+import { createDraft } from '../drafts';
+import type { Requester } from '../requester';
 import { SuggestionFilter, suggestionsFor } from './views';
-import { contextFor } from '../console/context';
 
 /** With `allOf`, every suggestion that passes that filter but for `columns`. Otherwise those of `columns` alone. */
 export const Picked = z.object({ allOf: SuggestionFilter.optional(), columns: z.array(z.string()) });
 export type Picked = z.output<typeof Picked>;
 
 /** Starts a draft that tags the picked columns. Answers with its id. */
-export async function draftSuggestions(actor: Actor, metalake: string, { allOf, columns }: Picked): Promise<number> {
-  const context = await contextFor(actor, metalake);
+export async function draftSuggestions(requester: Requester, { allOf, columns }: Picked): Promise<number> {
+  const context = liveContext(requester);
   const named = new Set(columns);
   const { found } = await suggestionsFor(context, allOf ?? { q: '' });
   const kept = found.filter(({ name, values }) => values && named.has(name) === !allOf);
@@ -24,10 +27,13 @@ export async function draftSuggestions(actor: Actor, metalake: string, { allOf, 
     const most = counted(LIMITS.suggestionsInDraft, 'suggestion');
     throw new Refusal('invalid', `One draft takes ${most}, not ${counted(kept.length, 'column')}. Narrow the scope.`);
   }
-  const store = await getStore();
-  const step = {
-    message: `Tag ${counted(kept.length, 'column')} as suggested`,
-    changes: changesFor(context.state, kept),
-  };
-  return store.drafts.create(actor, await store.open(actor, metalake), 'Suggested tags', step);
+  const message = `Tag ${counted(kept.length, 'column')} as suggested`;
+  return createDraft(requester, 'Suggested tags', { message, changes: changesFor(context.state, kept) });
+}
+
+/** `version` is that of the patterns that were edited. */
+export async function savePatterns({ store, live, rights }: Requester, given: unknown, version: number): Promise<void> {
+  if (!hasOnMetalake(rights, 'CREATE_TAG'))
+    throw lacking('change the patterns of suggested tags', needOn(live.state, 'CREATE_TAG'));
+  await store.patterns.save(live, parseOrRefuse(TagPatterns, given), version);
 }

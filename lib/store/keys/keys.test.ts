@@ -17,6 +17,8 @@ import { QUICK_WASM } from '@/test/node-flags.js';
 import { databaseOf, fixtureOf, folderOf, KEYS_INSIDE, textOfBackup } from '@/test/releases';
 import { SAMPLE } from '@/test/sample-store';
 import { keyWarnings } from '../../cli/text/keys';
+import { openConnection, saveConnection } from '../../services/imports/connections';
+import { Requester } from '../../services/requester';
 import { ADMINISTRATOR as admin } from '../actor';
 import { backUp, restore } from '../backup';
 import { keyFileOf } from '../location';
@@ -36,9 +38,9 @@ async function asServer(location, env, work) {
 }
 
 const passwordIn = async (store, metalake = 'm') =>
-  (await store.connections.open(admin, await store.current(metalake), 'shop')).login.password;
+  (await openConnection(await Requester.open(admin, metalake, store), 'shop')).login.password;
 const enterPassword = async (store) =>
-  store.connections.save(admin, await store.current('m'), { name: 'shop', ...LOGIN });
+  saveConnection(await Requester.open(admin, 'm', store), 'shop', LOGIN, { check: false });
 
 const secretsOf = async (store) => ({ password: await passwordIn(store), hashKey: await store.secrets.hashKey(1) });
 

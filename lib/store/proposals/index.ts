@@ -1,265 +1,187 @@
-import { z } from 'zod';
-import { loadSqlParser } from '../../changes';
 import type { DraftHead } from '../../changes/draft';
-import { planToken } from '../../changes/plan-token';
-import {
-  alreadyClosed,
-  type ProposalInput,
-  type VisibleProposal,
-  type PendingProposal,
-  pendingIn,
-  type Proposal,
-  readRequest,
-  statusOf,
-} from '../../changes/proposals';
-import { runInSlices } from '../../changes/slices';
-import { restore } from '../../changes/undo';
-import { visibleReview } from '../../changes/visibility';
+import type { ProposalOutcome, Proposal } from '../../changes/proposals';
 import type { Change } from '../../model/change';
-import { parseOrRefuse } from '../../model/definitions';
-import { text } from '../../model/definitions/fields';
-import { isRefusal, Refusal } from '../../model/faults';
-import { LIMITS } from '../../model/limits';
-import type { User } from '../../model/state';
-import { formatTime } from '../../model/time';
-import { type Actor, ADMINISTRATOR_NAME, notAMember, rightsIn } from '../actor';
-import type { Database, Snapshot, Transaction } from '../database';
-import type { Prisma } from '../generated/client';
-import { LOG_FORMAT, requireRevision } from '../log';
-import type { Rehearsal, Store } from '../store';
-import { ProposalReader } from './reader';
-import { closing, OPEN, updateOpen } from './rows';
+import { type Need, Refusal } from '../../model/faults';
+import type { Id, User } from '../../model/state';
+import type { Database, Transaction } from '../database';
+import type { Proposal as Row } from '../generated/client';
+import { LOG_FORMAT } from '../log';
+import { recentlyReset } from './resets';
 
-export interface NewProposal {
-  readonly changes: readonly Change[];
-  /** What it does, for the history. */
-  readonly message: string;
-  readonly reason: string;
-  /** The `fingerprint` in the file that it comes from. */
+const OPEN = 'open';
+
+/** A row without its changes, which can be megabytes. */
+type HeadRow = Omit<Row, 'changes'>;
+
+/** Where a proposal came from: the `fingerprint` in a file, or a draft. */
+export interface ProposalOrigin {
   readonly basis?: string;
-  /** The revision that the sender planned on. */
-  readonly atRevision?: number;
-  /** The draft that it comes from, which approving closes unless it has been edited since. */
-  readonly draft?: DraftHead;
+  readonly draft?: Pick<DraftHead, 'id' | 'version'>;
 }
 
-export interface NewRequest {
-  readonly object: string;
-  readonly until: string;
-  readonly reason: string;
+export interface ProposalRecord extends ProposalOrigin, Omit<Proposal, 'id' | 'sentAt' | 'author' | 'outcome'> {
+  /** The list of changes, as JSON. */
+  readonly changes: string;
 }
 
-export interface Approval {
+/** What can change about an open proposal, and so tells whether a remembered evaluation of it still holds. */
+export interface ProposalVersion {
   readonly id: number;
-  /** That of the plan on screen. */
-  readonly token: string;
-  readonly comment: string;
+  readonly authorId?: Id;
+  readonly until?: number;
 }
 
-const BREAKS = {
-  message: 'This breaks a test or a guardrail. To approve it all the same, say why in the comment.',
-  path: ['comment'],
-};
-
-type Member = Snapshot & { readonly user: User };
-
-/** Text from a form's field, trimmed. `ifEmpty` makes it required. */
-function field(name: string, value: string, ifEmpty?: string): string {
-  const schema = text.trim();
-  const shape = z.object({ [name]: ifEmpty === undefined ? schema : schema.min(1, ifEmpty) });
-  return parseOrRefuse(shape, { [name]: value })[name] ?? '';
+function headOf(row: HeadRow): Proposal {
+  const { id, message, reason, object, objectId, until, author, authorId, closedBy, closedById, closedAt } = row;
+  const isRequest = object !== null && objectId !== null && until !== null;
+  const isClosed = closedBy !== null && closedById !== null && closedAt !== null;
+  return {
+    id,
+    message,
+    reason,
+    proposer: { id: row.proposerId, name: row.proposer },
+    sentAt: row.sentAt.getTime(),
+    viaAdministrator: row.viaAdministrator,
+    needed: JSON.parse(row.needed) as Need[],
+    request: isRequest ? { object, objectId, until: until.getTime() } : undefined,
+    author:
+      author !== null && authorId !== null
+        ? { id: authorId, name: author, comment: isClosed ? undefined : (row.comment ?? undefined) }
+        : undefined,
+    outcome: isClosed
+      ? {
+          status: row.status as ProposalOutcome['status'],
+          by: { id: closedById, name: closedBy },
+          at: closedAt.getTime(),
+          comment: row.comment ?? undefined,
+          revision: row.appliedAs ?? undefined,
+        }
+      : undefined,
+  };
 }
 
-/** Someone who is not calling, as the actor of the write that they asked for. */
-const actorFor = ({ metalakeId }: Snapshot, { id, name }: User): Actor => ({
-  name,
-  isAdministrator: false,
-  accounts: [{ metalakeId, userId: id, asAdministrator: name === ADMINISTRATOR_NAME }],
-  viaToken: false,
+/** Of two people who decide a proposal at once, the later is refused. */
+async function updateOpen(tx: Transaction, { id, author }: Proposal, data: Partial<HeadRow>): Promise<void> {
+  const { count } = await tx.proposal.updateMany({ where: { id, status: OPEN, authorId: author?.id ?? null }, data });
+  if (count === 0) throw new Refusal('stale', 'Someone else has just decided or withdrawn this. Look at it again.');
+}
+
+const closing = (status: ProposalOutcome['status'], by: User, comment = ''): Partial<HeadRow> => ({
+  status,
+  closedBy: by.name,
+  closedById: by.id,
+  closedAt: new Date(),
+  comment: comment || null,
 });
 
-/** Proposals are no part of a state. Only approving one makes a revision, through the one write path. */
+/** Proposals are no part of a state, so storing one makes no revision. */
 export class Proposals {
-  constructor(
-    private readonly database: Database,
-    private readonly store: Store,
-  ) {}
+  constructor(private readonly database: Database) {}
 
-  seenBy(actor: Actor, live: Snapshot, now = Date.now()): ProposalReader {
-    return new ProposalReader(this.database, live, rightsIn(actor, live), now);
-  }
-
-  /** Sends a write that the actor lacks only the authority for. Answers with its id. */
-  async send(actor: Actor, metalake: string, { changes, ...proposal }: NewProposal): Promise<number> {
-    return this.sendRehearsed(actor, metalake, await this.store.preview(actor, metalake, changes), proposal);
-  }
-
-  /** For a caller who has the actor's `Store.preview` of the write already. */
-  async sendRehearsed(
-    actor: Actor,
-    metalake: string,
-    { changes: asked, before, after, revision, refusal }: Rehearsal,
-    { basis, draft, atRevision, ...words }: Omit<NewProposal, 'changes'>,
-  ): Promise<number> {
-    const live = await this.member(actor, metalake);
-    requireRevision(atRevision, revision);
-    if (!refusal) throw new Refusal('invalid', 'This needs no approval. Make the write yourself.');
-    const message = field('message', words.message, 'Say what this does.');
-    const reason = field('reason', words.reason, 'Say why, for whoever approves it.');
-    // The file's differences, not the file, so that approving it undoes nothing that is done meanwhile.
-    const changes = asked.some(({ op }) => op === 'bundle.load') ? restore(before, after) : asked;
-    const origin = { basis, draftId: draft?.id, draftVersion: draft?.version };
-    const viaAdministrator = await this.isViaAdministrator(actor, live);
-    return this.create(live, { changes }, { message, reason, viaAdministrator, ...origin });
-  }
-
-  /** Asks to read a leaf until a time. Answers with the request's id. */
-  async request(actor: Actor, metalake: string, asked: NewRequest, { dryRun = false } = {}): Promise<number> {
-    const live = await this.member(actor, metalake);
-    const request = readRequest(live.state, live.user, asked, Date.now());
-    const reason = field('reason', asked.reason, 'Say why, for whoever approves it.');
-    const message = `Let ${live.user.name} read ${request.object} until ${formatTime(request.until)}`;
-    return this.create(
-      live,
-      { changes: [], request },
-      { message, reason, ...request, until: new Date(request.until) },
-      dryRun,
+  /** The open proposals, the oldest first. With `userId`, only those that this user sent or gave a first approval. */
+  async open(metalakeId: number, userId?: Id): Promise<ProposalVersion[]> {
+    const own = userId !== undefined && { OR: [{ proposerId: userId }, { authorId: userId }] };
+    const rows = await this.database.use((prisma) =>
+      prisma.proposal.findMany({
+        where: { metalakeId, status: OPEN, ...own },
+        select: { id: true, authorId: true, until: true },
+        orderBy: { id: 'asc' },
+      }),
     );
+    return rows.map(({ id, authorId, until }) => ({ id, authorId: authorId ?? undefined, until: until?.getTime() }));
   }
 
-  /**
-   * Makes the write anew, and closes the proposal in the same transaction. Where four eyes takes two approvals the
-   * first is only noted, and the answer is nothing.
-   */
-  async approve(actor: Actor, metalake: string, approval: Approval): Promise<Snapshot | undefined> {
-    if (actor.viaToken) throw new Refusal('forbidden', "Approving takes a person's session, not a token.");
-    const comment = field('comment', approval.comment);
-    const live = await this.member(actor, metalake);
-    const at = Date.now();
-    const { proposal, standing } = await this.toDecide(actor, live, approval.id, 'approve');
-    const pending = pendingIn({ proposal, standing });
-
-    const reviewed = await runInSlices(
-      visibleReview(rightsIn(actor, live), { state: live.state, at }, { state: pending.after, at }),
-    );
-    if ((await planToken(reviewed, pending.needs)) !== approval.token)
-      throw new Refusal('stale', 'The plan is no longer the one that you saw. Read the new one first.');
-    if (pending.takesSecond) {
-      const first = { author: live.user.name, authorId: live.user.id, comment: comment || null };
-      await this.database.use((prisma) => updateOpen(prisma, proposal, first));
-      return undefined;
-    }
-    return this.write(actor, live, proposal, pending, comment).catch(async (error: unknown) => {
-      // Of two who approve at once, the later is told who was first, not only that the revision has moved.
-      if (isRefusal(error) && error.kind === 'stale') await this.stillOpen(actor, live, proposal.id);
-      // The write's own words on what it breaks are for its author, who may see other things.
-      throw isRefusal(error) && error.faults.some(({ path }) => path[0] === 'reason')
-        ? new Refusal('invalid', [BREAKS])
-        : error;
+  /** The closed proposals that a user sent or decided, the latest first. */
+  closed(
+    metalakeId: number,
+    userId: Id,
+    range: { skip?: number; take: number },
+  ): Promise<{ heads: Proposal[]; total: number }> {
+    const own = [{ proposerId: userId }, { closedById: userId }, { authorId: userId }];
+    const where = { metalakeId, status: { not: OPEN }, OR: own };
+    return this.database.use(async ({ proposal }) => {
+      const orderBy = [{ closedAt: 'desc' as const }, { id: 'desc' as const }];
+      const rows = await proposal.findMany({ where, omit: { changes: true }, orderBy, ...range });
+      return { heads: rows.map(headOf), total: await proposal.count({ where }) };
     });
   }
 
-  async reject(actor: Actor, metalake: string, id: number, comment: string): Promise<void> {
-    const live = await this.member(actor, metalake);
-    const { proposal } = await this.toDecide(actor, live, id, 'reject');
-    const closed = closing('rejected', live.user, field('comment', comment, 'Say why, for whoever sent it.'));
-    await this.database.use((prisma) => updateOpen(prisma, proposal, closed));
+  async head(metalakeId: number, id: number): Promise<Proposal | null> {
+    const query = { where: { metalakeId, id }, omit: { changes: true } } as const;
+    const row = await this.database.use((prisma) => prisma.proposal.findFirst(query));
+    return row && headOf(row);
   }
 
-  async withdraw(actor: Actor, metalake: string, id: number, { dryRun = false } = {}): Promise<void> {
-    const live = await this.member(actor, metalake);
-    const { proposal, part } = await this.stillOpen(actor, live, id);
-    if (part !== 'proposer') throw new Refusal('forbidden', 'Only whoever sent this can withdraw it.');
-    if (!dryRun) await this.database.use((prisma) => updateOpen(prisma, proposal, closing('withdrawn', live.user)));
+  async withChanges(id: number): Promise<{ proposal: Proposal; changes: Change[] } | null> {
+    const row = await this.database.use((prisma) => prisma.proposal.findUnique({ where: { id } }));
+    return row && { proposal: headOf(row), changes: JSON.parse(row.changes) };
   }
 
-  private async write(
-    actor: Actor,
-    live: Member,
-    proposal: Proposal,
-    { writer, first, changes }: PendingProposal,
-    comment: string,
-  ): Promise<Snapshot> {
-    const { id, message, request } = proposal;
+  async origin(id: number): Promise<ProposalOrigin> {
     const { basis, draftId, draftVersion } = await this.database.use((prisma) =>
       prisma.proposal.findUniqueOrThrow({ where: { id }, select: { basis: true, draftId: true, draftVersion: true } }),
     );
-    const provenance = {
-      route: request ? 'access request' : 'proposal',
-      // The history has a place for one approver. The first of a request is its author there.
-      message: first && !request ? `${message} (first approved by ${first.name})` : message,
-      reason: comment,
-      basis: basis ?? undefined,
-      atRevision: live.revision,
-      approver: writer && actor,
-    };
-    const close = async (tx: Transaction, appliedAs: number): Promise<void> => {
-      await updateOpen(tx, proposal, { ...closing('approved', live.user, comment), appliedAs });
-      if (draftId === null || draftVersion === null) return;
-      await tx.draft.updateMany({
-        where: { id: draftId, version: draftVersion, appliedAs: null },
-        data: { version: draftVersion + 1, appliedAs },
-      });
-    };
-    return this.store.write(writer ? actorFor(live, writer) : actor, live.state.name, changes, provenance, close);
+    const draft = draftId === null || draftVersion === null ? undefined : { id: draftId, version: draftVersion };
+    return { basis: basis ?? undefined, draft };
   }
 
-  /** Gives its id. A dry run makes every check, stores nothing and gives 0. */
-  private async create(
-    { metalakeId, state, user }: Member,
-    asked: Pick<ProposalInput, 'changes' | 'request'>,
-    fields: Pick<Prisma.ProposalCreateManyInput, 'message' | 'reason'> & Partial<Prisma.ProposalCreateManyInput>,
-    dryRun = false,
-  ): Promise<number> {
-    await loadSqlParser();
-    const standing = await runInSlices(statusOf(state, { id: 0, proposer: user, ...asked }, Date.now()));
-    if (standing.lapsed !== undefined) throw new Refusal('invalid', standing.lapsed);
-    const changes = JSON.stringify(asked.changes);
-    if (Buffer.byteLength(changes) > LIMITS.proposalBytes)
-      throw new Refusal('invalid', `A proposal can hold ${LIMITS.proposalBytes} bytes of changes. Send it in parts.`);
-    const own = { metalakeId, proposerId: user.id, status: OPEN };
-    const needed = JSON.stringify(standing.needs.map(({ privilege, on }) => ({ privilege, on })));
-    const data = { ...fields, ...own, proposer: user.name, sentAt: new Date(), format: LOG_FORMAT, changes, needed };
+  /** The users whose password or identity the administrator has lately replaced. */
+  resetUsers(metalakeId: number, now: number): Promise<Id[]> {
+    return this.database.use((prisma) => recentlyReset(prisma, metalakeId, now));
+  }
 
+  /**
+   * Stores a proposal and answers with its id, or with 0 if `shouldStore` says no. That is told how many open proposals
+   * the proposer has, and the id of one that asks the same. Each proposer's calls take turns, so both stay true.
+   */
+  add(
+    metalakeId: number,
+    { proposer, request, draft, needed, ...fields }: ProposalRecord,
+    shouldStore: (open: number, duplicate?: number) => boolean,
+  ): Promise<number> {
+    const own = { metalakeId, proposerId: proposer.id, status: OPEN };
+    const data = {
+      ...fields,
+      ...own,
+      ...(request && { ...request, until: new Date(request.until) }),
+      proposer: proposer.name,
+      sentAt: new Date(),
+      format: LOG_FORMAT,
+      needed: JSON.stringify(needed),
+      draftId: draft?.id,
+      draftVersion: draft?.version,
+    };
+    const same = request ? { objectId: request.objectId, until: { gt: data.sentAt } } : { changes: fields.changes };
     return this.database.use((prisma) =>
       prisma.$transaction(async (tx) => {
-        // One at a time for each person, so that sending at once gets round neither check.
-        await tx.$executeRaw`SELECT pg_advisory_xact_lock(${metalakeId}::int, ${user.id}::int)`;
-        if ((await tx.proposal.count({ where: own })) >= LIMITS.openProposals) {
-          const most = `You can have ${LIMITS.openProposals} proposals and requests waiting.`;
-          throw new Refusal('invalid', `${most} Withdraw one first.`);
-        }
-        const same = asked.request ? { objectId: asked.request.objectId, until: { gt: data.sentAt } } : { changes };
-        const twin = await tx.proposal.findFirst({ where: { ...own, ...same }, select: { id: true } });
-        if (twin) throw new Refusal('invalid', `You have sent this already: it is waiting as proposal ${twin.id}.`);
-        return dryRun ? 0 : (await tx.proposal.create({ data, select: { id: true } })).id;
+        await tx.$executeRaw`SELECT pg_advisory_xact_lock(${metalakeId}::int, ${proposer.id}::int)`;
+        const duplicate = await tx.proposal.findFirst({ where: { ...own, ...same }, select: { id: true } });
+        if (!shouldStore(await tx.proposal.count({ where: own }), duplicate?.id)) return 0;
+        return (await tx.proposal.create({ data, select: { id: true } })).id;
       }),
     );
   }
 
-  /** Whether the administrator could be the one who acts as this user. */
-  private async isViaAdministrator(actor: Actor, live: Member): Promise<boolean> {
-    if (actor.token && (await this.store.tokens.isFromAdministrator(actor.token.id))) return true;
-    return (await this.seenBy(actor, live).reset()).includes(live.user.id);
+  noteFirstApproval(proposal: Proposal, by: User, comment: string): Promise<void> {
+    const data = { author: by.name, authorId: by.id, comment: comment || null };
+    return this.database.use((prisma) => updateOpen(prisma, proposal, data));
   }
 
-  private async member(actor: Actor, metalake: string): Promise<Member> {
-    const { user, ...live } = await this.store.open(actor, metalake);
-    if (!user?.enabled) throw notAMember(metalake);
-    return { ...live, user };
+  close(proposal: Proposal, status: 'rejected' | 'withdrawn', by: User, comment?: string): Promise<void> {
+    return this.database.use((prisma) => updateOpen(prisma, proposal, closing(status, by, comment)));
   }
 
-  private async stillOpen(actor: Actor, live: Snapshot, id: number): Promise<VisibleProposal> {
-    const opened = await this.seenBy(actor, live).one(id);
-    if (opened.proposal.outcome) throw alreadyClosed(opened.proposal.outcome);
-    return opened;
-  }
-
-  private async toDecide(actor: Actor, live: Snapshot, id: number, verb: string): Promise<VisibleProposal> {
-    const opened = await this.stillOpen(actor, live, id);
-    if (opened.part === 'approver') return opened;
-    const why = opened.part === 'proposer' ? 'what you sent yourself' : 'this';
-    const barred = opened.standing?.lapsed === undefined ? (opened.standing?.barred ?? []) : [];
-    throw new Refusal('forbidden', [`You cannot ${verb} ${why}: that takes someone else.`, ...barred].join(' '));
+  /** For the transaction of the approved write. It closes the draft too, unless that has been edited since. */
+  async closeApproved(
+    tx: Transaction,
+    proposal: Proposal,
+    { by, comment, draft, appliedAs }: ProposalOrigin & { by: User; comment: string; appliedAs: number },
+  ): Promise<void> {
+    await updateOpen(tx, proposal, { ...closing('approved', by, comment), appliedAs });
+    if (draft)
+      await tx.draft.updateMany({
+        where: { ...draft, appliedAs: null },
+        data: { version: draft.version + 1, appliedAs },
+      });
   }
 }

@@ -1,28 +1,25 @@
 'use server';
 
 import { asId, asSecret, asText } from '@/lib/server/request';
-import { attempt } from '@/lib/server/failure';
+import { action } from '@/lib/server/action';
 import * as auth from '@/lib/auth';
 import type { Invitation } from '@/lib/model/accounts';
 import type { Result } from '@/lib/model/faults';
 
-const signedIn = <T>(work: (actor: auth.Actor) => Promise<T>): Promise<Result<T>> =>
-  attempt(async () => work(await auth.requireActor()));
-
 export async function changePassword(current: string, password: string): Promise<Result<string>> {
-  return signedIn((actor) => auth.changePassword(actor, asSecret(current), asSecret(password)));
+  return action((actor) => auth.changePassword(actor, asSecret(current), asSecret(password)));
 }
 
 export async function setPassword(metalake: string, user: string, password: string): Promise<Result<void>> {
-  return signedIn((actor) => auth.setPassword(actor, asText(metalake), asText(user), asSecret(password)));
+  return action((actor) => auth.setPassword(actor, asText(metalake), asText(user), asSecret(password)));
 }
 
 export async function invite(metalake: string, user: string): Promise<Result<Invitation>> {
-  return signedIn((actor) => auth.invite(actor, asText(metalake), asText(user)));
+  return action((actor) => auth.invite(actor, asText(metalake), asText(user)));
 }
 
 export async function makeUnlockLink(metalake: string, user: string): Promise<Result<Invitation>> {
-  return signedIn((actor) => auth.makeUnlockLink(actor, asText(metalake), asText(user)));
+  return action((actor) => auth.makeUnlockLink(actor, asText(metalake), asText(user)));
 }
 
 export async function createToken(
@@ -30,21 +27,21 @@ export async function createToken(
   user: string,
   token: { name: string; expiresAt: string },
 ): Promise<Result<{ token: string; expiresAt: number }>> {
-  return signedIn((actor) => auth.createToken(actor, asText(metalake), asText(user), token));
+  return action((actor) => auth.createToken(actor, asText(metalake), asText(user), token));
 }
 
 export async function revokeToken(metalake: string, user: string, id: number): Promise<Result<boolean>> {
-  return signedIn((actor) => auth.revokeToken(actor, asText(metalake), asText(user), asId(id)));
+  return action((actor) => auth.revokeToken(actor, asText(metalake), asText(user), asId(id)));
 }
 
 export async function startLinking(current: string): Promise<Result<void>> {
-  return signedIn(async (actor) => auth.startLinking(actor, await auth.currentProof(), asSecret(current)));
+  return action(async (actor) => auth.startLinking(actor, await auth.currentProof(), asSecret(current)));
 }
 
 export async function linkIdentity(metalake: string, user: string, subject: string): Promise<Result<void>> {
-  return signedIn((actor) => auth.linkIdentity(actor, asText(metalake), asText(user), subject));
+  return action((actor) => auth.linkIdentity(actor, asText(metalake), asText(user), subject));
 }
 
 export async function unlinkIdentity(metalake: string, user: string): Promise<Result<void>> {
-  return signedIn((actor) => auth.unlinkIdentity(actor, asText(metalake), asText(user)));
+  return action((actor) => auth.unlinkIdentity(actor, asText(metalake), asText(user)));
 }

@@ -2,24 +2,16 @@
 
 import { z } from 'zod';
 import { asText } from '@/lib/server/request';
-import { attempt } from '@/lib/server/failure';
+import { action } from '@/lib/server/action';
 import * as rollout from '@/lib/services/rollout';
-import { type Actor, requireActor } from '@/lib/auth';
 import { parseOrRefuse } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';
-import { getStore, type Store } from '@/lib/store';
+import { type Actor, getStore, type Store } from '@/lib/store';
 
 const asFlag = (value: boolean): boolean => parseOrRefuse(z.boolean(), value);
 
-/** Checks who is calling, and keeps a refusal for want of authority in the security log. */
-const acting = <T>(
-  metalake: string,
-  work: (store: Store, actor: Actor, metalake: string) => Promise<T>,
-): Promise<Result<T>> =>
-  attempt(async () => {
-    const [actor, store, name] = [await requireActor(), await getStore(), asText(metalake)];
-    return store.securityLog.watch(actor, name, 'console', () => work(store, actor, name));
-  });
+const acting = <T>(metalake: string, work: (...on: [Store, Actor, string]) => Promise<T>): Promise<Result<T>> =>
+  action((actor) => work(getStore(), actor, asText(metalake)), { metalake, route: 'console' });
 
 export async function linkTarget(metalake: string, name: string, def: unknown, isNew: boolean): Promise<Result<void>> {
   return acting(metalake, (...on) => rollout.linkTarget(...on, { name, def, isNew: asFlag(isNew) }));

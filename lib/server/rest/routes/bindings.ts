@@ -2,11 +2,11 @@
 import { z } from 'zod';
 import { runInSlices } from '../../../changes/slices';
 import { policyMatches, contextOf, startsAt, startsOf } from '../../../engine';
+import { ApiRefusal } from '../../../model/api-refusal';
 import { SelectorDef } from '../../../model/definitions';
 import { describeSelector } from '../../../model/describe';
 import { nameOf, type Policy, type State } from '../../../model/state';
 import { quote } from '../../../model/values';
-import { ApiRefusal } from '../errors';
 import { METALAKE, named, read, success, type Frozen, type Route } from '../route';
 import { OBJECT, OBJECT_PARAMS, requireEntity, requireObject, requireTag, type Reference } from '../wire/lookup';
 import {

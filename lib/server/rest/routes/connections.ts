@@ -1,8 +1,13 @@
 import { z } from 'zod';
 import { ENGINE_KINDS } from '../../../model/engines';
 import { LIMITS } from '../../../model/limits';
-import { getStore } from '../../../store';
-import { ConnectionBody, saveConnection } from '../../../services/imports/connections';
+import {
+  ConnectionBody,
+  deleteConnection,
+  listConnections,
+  saveConnection,
+} from '../../../services/imports/connections';
+import { Requester } from '../../../services/requester';
 import { flag, parseJson, textBody } from '../../request';
 import { METALAKE, named, read, success } from '../route';
 import { DRY_RUN, emptyPlan } from '../write';
@@ -33,7 +38,7 @@ export const CONNECTION_ROUTES = [
       description: "For the server's administrator and the metalake's OWNERs.",
       reply: success({ connections: z.array(Connection) }),
     },
-    async ({ actor }, live) => ({ connections: await (await getStore()).connections.list(actor, live) }),
+    async ({ actor }, live) => ({ connections: await listConnections(new Requester(actor, live)) }),
   ),
   read(
     {
@@ -48,7 +53,7 @@ export const CONNECTION_ROUTES = [
     async (call, live) => {
       const { actor, request, params, query } = call;
       const body = parseJson(await textBody(request, LIMITS.requestBytes));
-      const connection = await saveConnection(actor, live, params.connection, body, query);
+      const connection = await saveConnection(new Requester(actor, live), params.connection, body, query);
       return query.dryRun ? emptyPlan(call, live) : { connection };
     },
   ),
@@ -63,7 +68,7 @@ export const CONNECTION_ROUTES = [
     },
     async (call, live) => {
       const { actor, params, query } = call;
-      const deleted = await (await getStore()).connections.delete(actor, live, params.connection, query);
+      const deleted = await deleteConnection(new Requester(actor, live), params.connection, query.dryRun);
       return query.dryRun ? emptyPlan(call, live) : { deleted };
     },
   ),

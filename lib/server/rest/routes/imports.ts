@@ -1,10 +1,13 @@
 import { z } from 'zod';
 import { NOTE_KINDS } from '../../../model/import-notes';
+import { applyImport } from '../../../services/imports/apply';
+import { Requester } from '../../../services/requester';
 import { COUNTED } from '../../../sources';
-import { ImportForm, ImportJson } from '../../imports/input';
-import { IMPORT_QUERY, postImport } from '../../imports/rest';
+import { ImportForm, ImportJson, inputOf, NAMING } from '../../imports/input';
+import { flag } from '../../request';
 import { strings } from '../common-replies';
 import { METALAKE, named, read, success } from '../route';
+import { SHORTEN, unwrittenReply, WRITE_QUERY, writeOptions } from '../write';
 
 const Import = named(
   'Import',
@@ -38,11 +41,27 @@ export const IMPORT_ROUTES = [
       summary: 'Import files, or from a connection',
       description:
         'Sheets, dbt or DataHub files, recognised by their content, as one revision. What the source gave before and gives no longer is removed, unless that lifts a restriction. A dry run and a proposal have "import" too.',
-      query: IMPORT_QUERY,
+      query: {
+        ...NAMING,
+        dropMissing: flag.describe('Drop the objects and columns that have gone from the source.'),
+        liftRestrictions: flag.describe('Also remove what is otherwise kept because that lifts a restriction.'),
+        digest: z
+          .string()
+          .optional()
+          .describe('Refuse it unless its changes are those of the dry run with this digest.'),
+        ...WRITE_QUERY,
+        ...SHORTEN,
+      },
       upload: ImportJson,
       form: ImportForm,
       reply: success({ revision: z.int(), import: Import }),
     },
-    postImport,
+    async ({ actor, request, query }, live) => {
+      const requester = new Requester(actor, live);
+      const [input, options] = [await inputOf(requester, request), { ...query, signal: request.signal }];
+      const [submitted, imported] = await applyImport(requester, input, options, writeOptions('POST /imports', query));
+      if ('written' in submitted) return { revision: submitted.written.revision, import: imported };
+      return unwrittenReply(submitted, request, { shorten: query.shorten, beside: { import: imported } });
+    },
   ),
 ];

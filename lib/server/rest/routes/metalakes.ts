@@ -4,16 +4,14 @@ import type { Change } from '../../../model/change';
 import type { MetalakeDef } from '../../../model/definitions';
 import { name, text } from '../../../model/definitions/fields';
 import { describeMetalake } from '../../../model/describe';
-import { emptyState, type State } from '../../../model/state';
-import { compact, listed, quote } from '../../../model/values';
-import { getStore, requireAdministrator, requireRevision, rightsIn } from '../../../store';
-import { beginning } from '../../../store/log';
+import type { State } from '../../../model/state';
+import { compact } from '../../../model/values';
+import { getStore } from '../../../store';
 import { THE_METALAKE } from '../../../store/tables';
 import { flag } from '../../request';
-import { deleteMetalake } from '../../../services/rollout';
+import { dropMetalake } from '../../../services/metalakes';
 import { strings } from '../common-replies';
-import { ApiRefusal } from '../errors';
-import { METALAKE, named, open, read, route, success, type Route } from '../route';
+import { METALAKE, named, read, route, success, type Route } from '../route';
 import { keep, Properties, propertiesOf } from '../wire/kept';
 import { auditedOne, Dropped, ENTITY } from '../wire/replies';
 import { COMMENT, PROPERTIES, RENAME, update, Updates } from '../wire/updates';
@@ -46,11 +44,11 @@ const CREATE = {
 } as const;
 
 const create = route(CREATE, async ({ actor, request, query, body: { name, comment, properties } }) => {
-  const store = await getStore();
+  const store = getStore();
   const changes: Change[] = [
     { op: 'metalake.update', value: compact({ name, comment, gravitino: keep({ properties }) }) },
   ];
-  if (query.dryRun) return planReply(await store.previewMetalake(actor, changes), request.signal);
+  if (query.dryRun) return planReply(await store.previewMetalake(actor, changes), request);
   const { metalakeId, state } = await store.createMetalake(actor, name, changes, {
     route: routeName(CREATE),
     message: query.message,
@@ -75,29 +73,11 @@ const drop = route(
         .describe('The targets whose access stays in their engines, and no longer runs out.'),
     }),
   },
-  async ({ actor, request, params: { metalake }, query: { force, dryRun, revision: wanted } }) => {
-    requireAdministrator(actor, 'delete a metalake');
-    const store = await getStore();
-    const live = (await store.listMetalakes()).some(({ name }) => name === metalake)
-      ? await open(actor, metalake)
-      : undefined;
-    const snapshot = live ?? beginning(0);
-    const { state, revision } = snapshot;
-    requireRevision(wanted, revision);
-    if (state.catalogs.size > 0 && !force) {
-      const catalogs = listed([...state.catalogs.keys()].map(quote));
-      throw new ApiRefusal(
-        'NonEmptyMetalake',
-        `The metalake has catalogs: ${catalogs}. Drop them first, or add force=true.`,
-      );
-    }
-    const left = live
-      ? await deleteMetalake(store, actor, metalake, { revision: force ? wanted : revision, force, dryRun })
-      : [];
-    const warning = left.length > 0 ? { accessLeftIn: left } : {};
-    if (!dryRun) return { dropped: live !== undefined, ...warning };
-    const preview = { before: state, after: emptyState(state.name), revision, rights: rightsIn(actor, snapshot) };
-    return planReply(preview, request.signal, false, warning);
+  async ({ actor, request, params, query }) => {
+    const { dropped, preview, accessLeftIn } = await dropMetalake(actor, params.metalake, query);
+    return query.dryRun
+      ? planReply(preview, request, { beside: accessLeftIn && { accessLeftIn } })
+      : { dropped, accessLeftIn };
   },
 );
 

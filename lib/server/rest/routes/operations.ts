@@ -14,7 +14,7 @@ export const OPERATIONS_ROUTES = [
       reply: success({ status: z.literal('ready') }),
     },
     async () => {
-      await (await getStore()).requireReady();
+      await getStore().requireReady();
       return { status: 'ready' as const };
     },
   ),

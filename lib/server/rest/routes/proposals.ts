@@ -3,8 +3,10 @@ import type { VisibleProposal } from '../../../changes/proposals';
 import { LIMITS } from '../../../model/limits';
 import { formatTime } from '../../../model/time';
 import type { State } from '../../../model/state';
-import { getStore } from '../../../store';
+import { NewRequest, requestAccess, withdraw } from '../../../services/proposals';
+import { ProposalReader } from '../../../services/proposals/reader';
 import { PROPOSAL_STATUSES, rowOf } from '../../../services/proposals/views';
+import { Requester } from '../../../services/requester';
 import { flag, wholeNumber } from '../../request';
 import { ProposedReply } from '../common-replies';
 import { METALAKE, named, read, success } from '../route';
@@ -57,7 +59,7 @@ export const PROPOSAL_ROUTES = [
       reply: success({ proposals: z.array(Proposal), total: z.int() }),
     },
     async ({ actor, query: { closed, offset } }, live) => {
-      const seen = (await getStore()).proposals.seenBy(actor, live);
+      const seen = new ProposalReader(new Requester(actor, live));
       if (!closed) {
         const open = await seen.open();
         return { proposals: open.map((opened) => toWire(live.state, opened)), total: open.length };
@@ -74,7 +76,7 @@ export const PROPOSAL_ROUTES = [
       reply: success({ proposal: Proposal, approvers: z.array(z.string()) }),
     },
     async ({ actor, params }, live) => {
-      const opened = await (await getStore()).proposals.seenBy(actor, live).one(params.proposal);
+      const opened = await new ProposalReader(new Requester(actor, live)).one(params.proposal);
       const { standing } = opened;
       const approvers = standing && standing.lapsed === undefined ? standing.approvers.names() : [];
       return { proposal: toWire(live.state, opened), approvers };
@@ -84,7 +86,7 @@ export const PROPOSAL_ROUTES = [
     { method: 'DELETE', ...one, summary: 'Withdraw your proposal', query: DRY_RUN, reply: success({}) },
     async (call, live) => {
       const { actor, params, query } = call;
-      await (await getStore()).proposals.withdraw(actor, params.metalake, params.proposal, query);
+      await withdraw(new Requester(actor, live), params.proposal, query.dryRun);
       return query.dryRun ? emptyPlan(call, live) : {};
     },
   ),
@@ -94,12 +96,12 @@ export const PROPOSAL_ROUTES = [
       path: `${METALAKE}/access-requests`,
       summary: 'Ask to read a table or another leaf until a time',
       query: DRY_RUN,
-      body: z.strictObject({ object: z.string(), until: z.string(), reason: z.string() }),
+      body: NewRequest,
       reply: ProposedReply,
     },
     async (call, live) => {
-      const { actor, params, query, body } = call;
-      const proposal = await (await getStore()).proposals.request(actor, params.metalake, body, query);
+      const { actor, query, body } = call;
+      const proposal = await requestAccess(new Requester(actor, live), body, query.dryRun);
       return query.dryRun ? emptyPlan(call, live) : { proposal };
     },
   ),

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { securableKey } from '../../../changes/resolve/grants';
 import { lacking, needOn } from '../../../changes/visibility';
 import { holdsRole, seesGrant } from '../../../changes/visible-definitions';
+import type { Exception } from '../../../model/api-refusal';
 import type { GrantDef, RoleDef } from '../../../model/definitions';
 import { compound, name, text } from '../../../model/definitions/fields';
 import { describeGrant, securableName } from '../../../model/describe';
@@ -20,7 +21,6 @@ import {
 } from '../../../model/vocabulary';
 import { rightsIn } from '../../../store';
 import { flag } from '../../request';
-import type { Exception } from '../errors';
 import { METALAKE, named, read, type Route } from '../route';
 import { EntityRoutes } from '../wire/entity-routes';
 import { keep, Properties, propertiesOf } from '../wire/kept';

@@ -1,6 +1,7 @@
 /** The tags of one object. */
 import { z } from 'zod';
 import { effectiveTags, type Located, contextOf } from '../../../engine';
+import { ApiRefusal } from '../../../model/api-refusal';
 import type { Change } from '../../../model/change';
 import { name } from '../../../model/definitions/fields';
 import { Refusal } from '../../../model/faults';
@@ -8,7 +9,6 @@ import { nameOf, type State, type Tag } from '../../../model/state';
 import { fullNameOf } from '../../../model/tree';
 import { distinct, quote } from '../../../model/values';
 import { strings } from '../common-replies';
-import { ApiRefusal } from '../errors';
 import { named, read, success, type Frozen, type Route } from '../route';
 import { V2, versionIn } from '../version';
 import { OBJECT, OBJECT_PARAMS, requireEntity, requireObject, requireTag } from '../wire/lookup';

@@ -160,7 +160,7 @@ export const TARGET_ROUTES = [
       reply: success({ targets: z.array(Target) }),
     },
     async ({ actor, params }) => ({
-      targets: (await targetsSeenBy(await getStore(), actor, params.metalake).list()).map(onWire),
+      targets: (await targetsSeenBy(getStore(), actor, params.metalake).list()).map(onWire),
     }),
   ),
   read(
@@ -172,7 +172,7 @@ export const TARGET_ROUTES = [
       reply: success({ target: Target, revision: z.int().describe("The metalake's.") }),
     },
     async ({ actor, params }, { revision }) => ({
-      target: onWire(await targetsSeenBy(await getStore(), actor, params.metalake).one(params.name)),
+      target: onWire(await targetsSeenBy(getStore(), actor, params.metalake).one(params.name)),
       revision,
     }),
   ),
@@ -188,7 +188,7 @@ export const TARGET_ROUTES = [
     },
     async (call, live) => {
       const { actor, params, query, body } = call;
-      const store = await getStore();
+      const store = getStore();
       await linkTarget(store, actor, params.metalake, { name: params.name, def: body, dryRun: query.dryRun });
       if (query.dryRun) return emptyPlan(call, live);
       return { target: onWire(await targetsSeenBy(store, actor, params.metalake).one(params.name)) };
@@ -205,7 +205,7 @@ export const TARGET_ROUTES = [
     },
     async (call, live) => {
       const { actor, params, query } = call;
-      await unlinkTarget(await getStore(), actor, params.metalake, { name: params.name, ...query });
+      await unlinkTarget(getStore(), actor, params.metalake, { name: params.name, ...query });
       return query.dryRun ? emptyPlan(call, live) : {};
     },
   ),
@@ -227,7 +227,7 @@ export const TARGET_ROUTES = [
     },
     async (call, live) => {
       const { actor, params, query } = call;
-      const rollout = timed(await rollOut(await getStore(), actor, params.metalake, { name: params.name, ...query }));
+      const rollout = timed(await rollOut(getStore(), actor, params.metalake, { name: params.name, ...query }));
       return query.dryRun ? emptyPlan(call, live, { rollout }) : { rollout };
     },
   ),
@@ -260,7 +260,7 @@ export const TARGET_ROUTES = [
     async (call, live) => {
       const { actor, params, query, body } = call;
       const written = { ...body, ...query, name: params.name, at: Date.parse(body.at) };
-      await noteWritten(await getStore(), actor, params.metalake, written);
+      await noteWritten(getStore(), actor, params.metalake, written);
       return query.dryRun ? emptyPlan(call, live) : {};
     },
   ),
@@ -276,7 +276,7 @@ export const TARGET_ROUTES = [
     },
     async (call, live) => {
       const { actor, params, query, body } = call;
-      await noteFailure(await getStore(), actor, params.metalake, { ...body, ...query, name: params.name });
+      await noteFailure(getStore(), actor, params.metalake, { ...body, ...query, name: params.name });
       return query.dryRun ? emptyPlan(call, live) : {};
     },
   ),
@@ -289,7 +289,7 @@ export const TARGET_ROUTES = [
       reply: success({ verification: z.strictObject({ ...VERIFIED, drift }) }),
     },
     async ({ actor, params }) => ({
-      verification: timed(await verifyTarget(await getStore(), actor, params.metalake, params.name)),
+      verification: timed(await verifyTarget(getStore(), actor, params.metalake, params.name)),
     }),
   ),
 ];

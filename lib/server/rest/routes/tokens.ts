@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { checkNewToken, createToken, listTokens, NewToken, revokeToken } from '../../../auth';
+import { ApiRefusal } from '../../../model/api-refusal';
 import type { TokenSummary } from '../../../model/accounts';
 import { isRefusal } from '../../../model/faults';
 import { formatTime } from '../../../model/time';
 import { wholeNumber } from '../../request';
-import { ApiRefusal } from '../errors';
 import { METALAKE, named, read, success } from '../route';
 import { DRY_RUN, emptyPlan } from '../write';
 

@@ -1,5 +1,6 @@
 /** Catalogs, schemas and leaves: the same five routes at each level. */
 import { z } from 'zod';
+import { ApiRefusal } from '../../../model/api-refusal';
 import type { ObjectDef } from '../../../model/definitions';
 import { compound, name, text } from '../../../model/definitions/fields';
 import { describeView } from '../../../model/describe';
@@ -8,7 +9,6 @@ import type { DataObject, State } from '../../../model/state';
 import { compact, quote } from '../../../model/values';
 import { hasColumns, isLeafType, type NodeType } from '../../../model/vocabulary';
 import { strings } from '../common-replies';
-import { ApiRefusal } from '../errors';
 import { named, read, success, type Live, type Route } from '../route';
 import { columnDefinition, columnToWire, WireColumn } from '../wire/columns';
 import { keep, keptFor, Properties, propertiesOf } from '../wire/kept';

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { registryFor } from '../../../changes/edits';
 import type { Entities } from '../../../changes/workspace';
 import { engineOf, type Located } from '../../../engine';
+import { ApiRefusal, type Exception, type Noun } from '../../../model/api-refusal';
 import { type EntityKind, isPerson } from '../../../model/change';
 import { notAName, objectNotFound } from '../../../model/lookup';
 import { parseName } from '../../../model/names';
@@ -10,7 +11,6 @@ import { notFound } from '../../../model/nearest';
 import { SYSTEM_ALL, type State, type Tag } from '../../../model/state';
 import { quote } from '../../../model/values';
 import { OBJECT_TYPES } from '../../../model/vocabulary';
-import { ApiRefusal, type Exception, type Noun } from '../errors';
 import { METALAKE } from '../route';
 
 export const nounOf = (kind: string): Noun => (kind.charAt(0).toUpperCase() + kind.slice(1).toLowerCase()) as Noun;

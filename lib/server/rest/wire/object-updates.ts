@@ -1,5 +1,6 @@
 /** The `updates` of a catalog, a schema or a leaf, as changes. A rename is a change of its own, so that it keeps the identity. */
 import { z } from 'zod';
+import { ApiRefusal } from '../../../model/api-refusal';
 import type { Change } from '../../../model/change';
 import { type ObjectDef, ReviewedDef, ViewSourceDef } from '../../../model/definitions';
 import { compound, name } from '../../../model/definitions/fields';
@@ -8,7 +9,6 @@ import { columnName } from '../../../model/names';
 import type { State } from '../../../model/state';
 import { quote } from '../../../model/values';
 import { hasColumns, isLeafType, type NodeType } from '../../../model/vocabulary';
-import { ApiRefusal } from '../errors';
 import { COLUMN_UPDATES } from './columns';
 import { nounOf } from './lookup';
 import { lower } from './replies';

@@ -1,6 +1,7 @@
 /** Parts that many replies share. */
 import { z } from 'zod';
 import { listedFor } from '../../../changes/listing';
+import { ApiRefusal } from '../../../model/api-refusal';
 import { byText } from '../../../model/names';
 import type { DataObject, Id } from '../../../model/state';
 import { fullNameOf, type Found } from '../../../model/tree';
@@ -9,7 +10,6 @@ import { getStore, type Actor } from '../../../store';
 import { callerOf } from '../../../store/actor';
 import { flag } from '../../request';
 import { strings } from '../common-replies';
-import { ApiRefusal } from '../errors';
 import { named, success, type Live } from '../route';
 
 export const lower = <T extends string>(word: T): Lowercase<T> => word.toLowerCase() as Lowercase<T>;
@@ -41,7 +41,7 @@ export async function audited<T extends { id: Id }, Wire extends object>(
   toWire: (thing: T) => Wire,
 ): Promise<(Wire & { audit: Audit })[]> {
   const ids = things.map(({ id }) => id);
-  const audits = await (await getStore()).history.audits(metalakeId, ids);
+  const audits = await getStore().history.audits(metalakeId, ids);
   return things.map((thing) => {
     const audit = audits.get(thing.id);
     if (!audit) throw new ApiRefusal('NoSuchMetalake', 'The metalake has just been deleted.');

@@ -1,4 +1,5 @@
 /** Names in the tree's routes stand as they are typed, without backticks. Only a schema's is split, at its colons. */
+import { ApiRefusal } from '../../../model/api-refusal';
 import { Refusal } from '../../../model/faults';
 import { objectNotFound } from '../../../model/lookup';
 import { formatName, parseName, quotePart, shortName } from '../../../model/names';
@@ -6,7 +7,6 @@ import type { DataObject, State } from '../../../model/state';
 import { findObject } from '../../../model/tree';
 import { isEqual, quote } from '../../../model/values';
 import type { NodeType } from '../../../model/vocabulary';
-import { ApiRefusal } from '../errors';
 import { nounOf } from './lookup';
 
 export interface TreePath {

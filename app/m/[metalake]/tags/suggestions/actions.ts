@@ -1,29 +1,18 @@
 'use server';
 
-import { asId, asText } from '@/lib/server/request';
-import { attempt } from '@/lib/server/failure';
-import * as suggestions from '@/lib/services/suggestions';
-import { requireActor } from '@/lib/auth';
 import { parseOrRefuse } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';
-import type { TagPattern } from '@/lib/model/tag-patterns';
-import { getStore } from '@/lib/store';
+import { actionIn } from '@/lib/server/action';
+import { asId } from '@/lib/server/request';
+import * as suggestions from '@/lib/services/suggestions';
 
 /** Answers with the new draft's id. */
-export async function draftSuggestions(metalake: string, picked: suggestions.Picked): Promise<Result<number>> {
-  return attempt(async () =>
-    suggestions.draftSuggestions(await requireActor(), asText(metalake), parseOrRefuse(suggestions.Picked, picked)),
+export async function draftSuggestions(metalake: string, picked: unknown): Promise<Result<number>> {
+  return actionIn(metalake, (requester) =>
+    suggestions.draftSuggestions(requester, parseOrRefuse(suggestions.Picked, picked)),
   );
 }
 
-export async function savePatterns(
-  metalake: string,
-  patterns: readonly TagPattern[],
-  version: number,
-): Promise<Result<void>> {
-  return attempt(async () => {
-    const actor = await requireActor();
-    const store = await getStore();
-    await store.patterns.save(actor, await store.open(actor, asText(metalake)), patterns, asId(version));
-  });
+export async function savePatterns(metalake: string, patterns: unknown, version: number): Promise<Result<void>> {
+  return actionIn(metalake, (requester) => suggestions.savePatterns(requester, patterns, asId(version)));
 }

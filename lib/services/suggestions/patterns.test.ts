@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DATABASES } from '@/test/databases';
-import { loadBundle } from '../changes';
-import { USUAL_PATTERNS } from '../model/tag-patterns';
-import { ADMINISTRATOR as admin } from './actor';
-import { openDatabase } from './open';
-import { Store } from './store';
+import { loadBundle } from '../../changes';
+import { USUAL_PATTERNS } from '../../model/tag-patterns';
+import { ADMINISTRATOR as admin } from '../../store/actor';
+import { openDatabase } from '../../store/open';
+import { Store } from '../../store/store';
+import { Requester } from '../requester';
+import { savePatterns } from '.';
 
 const MINE = [{ label: 'Handy', value: 'phone', names: ['handy'], except: [], types: ['text'] }];
 
@@ -25,12 +27,12 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       ];
       const accounts = [{ metalakeId: one.metalakeId, userId: one.state.users.byName.get('ann').id }];
       const ann = { name: 'ann', isAdministrator: false, accounts };
-      await expect(store.patterns.save(ann, one, MINE, 0)).rejects.toThrow('CREATE_TAG');
+      await expect(savePatterns(new Requester(ann, one, store), MINE, 0)).rejects.toThrow('CREATE_TAG');
 
-      await store.patterns.save(admin, one, [], 0);
-      await expect(store.patterns.save(admin, one, MINE, 0)).rejects.toMatchObject({ kind: 'stale' });
-      await store.patterns.save(admin, one, MINE, 1);
-      await expect(store.patterns.save(admin, one, [], 1)).rejects.toMatchObject({ kind: 'stale' });
+      await savePatterns(new Requester(admin, one, store), [], 0);
+      await expect(savePatterns(new Requester(admin, one, store), MINE, 0)).rejects.toMatchObject({ kind: 'stale' });
+      await savePatterns(new Requester(admin, one, store), MINE, 1);
+      await expect(savePatterns(new Requester(admin, one, store), [], 1)).rejects.toMatchObject({ kind: 'stale' });
       expect(await store.patterns.of(one)).toEqual({ patterns: MINE, version: 2 });
       expect(await store.patterns.of(other)).toEqual({ patterns: USUAL_PATTERNS, version: 0 });
 

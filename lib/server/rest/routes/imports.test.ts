@@ -1,15 +1,18 @@
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { hasLocalPostgres, newFolder, newPostgresServer, query } from '@/test/databases';
 import { placesOf, readable, restriction, seenBy, tagsOn, thingIn } from '@/test/importing';
-import { revert } from '../../changes/undo';
-import { exportBundle } from '../../model/export';
-import { ADMINISTRATOR as admin, getStore } from '../../store';
-import { shareDatabase } from '../../store/database';
-import { openDatabase } from '../../store/open';
-import { Store } from '../../store/store';
-import { IMPORT_ROUTES } from '../rest/routes/imports';
-import { saveConnection } from '../../services/imports/connections';
-import { draftImport } from '../../services/imports/draft';
+import { revert } from '../../../changes/undo';
+import { exportBundle } from '../../../model/export';
+import { ADMINISTRATOR as admin, getStore } from '../../../store';
+import { shareDatabase } from '../../../store/database';
+import { openDatabase } from '../../../store/open';
+import { Store } from '../../../store/store';
+import { IMPORT_ROUTES } from './imports';
+import { saveConnection } from '../../../services/imports/connections';
+import { draftImport } from '../../../services/imports/draft';
+import { openDraft } from '../../../services/drafts';
+import { chooseRemovals, openImport } from '../../../services/imports/reports';
+import { Requester } from '../../../services/requester';
 
 const database = await openDatabase(newFolder());
 shareDatabase(database);
@@ -84,13 +87,8 @@ test("the console's two choices give the draft one step, in any order", async ()
   const { post } = await masking('choices');
   await post({ files: [sheetOf('c.s.t,id,open', 'c.s.t,email,pii', 'c.s.plain,id,open', 'c.s.hidden,email,pii')] });
   const files = [{ name: 'tags.csv', bytes: Buffer.from(sheetOf('c.s.t,id,open', 'c.s.t,email,open').text) }];
-  const id = await draftImport(
-    admin,
-    'choices',
-    { files },
-    { signal: new AbortController().signal, onStage: async () => {} },
-  );
-  const live = await store.open(admin, 'choices');
+  const requester = await Requester.open(admin, 'choices');
+  const id = await draftImport(requester, { files }, { signal: new AbortController().signal, onStage: async () => {} });
   const outcomes = [];
   for (const [drops, lifts] of [
     [true, false],
@@ -98,9 +96,9 @@ test("the console's two choices give the draft one step, in any order", async ()
     [false, true],
     [false, false],
   ]) {
-    await store.imports.choose(admin, live, id, { drops, lifts });
-    const head = await store.imports.seenBy(admin, live).one(id);
-    const { state } = await store.drafts.open(admin, live, head.draft);
+    await chooseRemovals(requester, id, { drops, lifts });
+    const head = await openImport(requester, id);
+    const { state } = await openDraft(requester, head.draft);
     expect(head).toMatchObject({ drops, lifts });
     outcomes.push([
       seenBy(state, 'ann', 'c.s.t'),
@@ -117,7 +115,7 @@ test.skipIf(!hasLocalPostgres)(
     const { url } = await newPostgresServer();
     const { password } = new URL(url);
     const body = { url: url.replace(`:${password}@`, '@'), password, catalog: 'db' };
-    await saveConnection(admin, await store.open(admin, 'live'), 'pg', body, {});
+    await saveConnection(await Requester.open(admin, 'live'), 'pg', body, {});
     const after = async (sql) => {
       await query(url, sql);
       await post({ connection: 'pg' }, 'dropMissing=true');

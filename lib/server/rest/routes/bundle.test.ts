@@ -1,12 +1,12 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { newFolder } from '@/test/databases';
 import { dice, randomWorld, reordered } from '@/test/random-world';
-import { LIMITS } from '../model/limits';
-import { ADMINISTRATOR as admin, getStore } from '../store';
-import { shareDatabase } from '../store/database';
-import { openDatabase } from '../store/open';
-import { dryRunOf } from '../services/plans/dry-run';
-import { BUNDLE_ROUTES } from './rest/routes/bundle';
+import { LIMITS } from '../../../model/limits';
+import { ADMINISTRATOR as admin, getStore } from '../../../store';
+import { shareDatabase } from '../../../store/database';
+import { openDatabase } from '../../../store/open';
+import { dryRunOf } from '../../../services/plans/dry-run';
+import { BUNDLE_ROUTES } from './bundle';
 
 const [getBundle, putBundle] = BUNDLE_ROUTES.map(({ run }) => run);
 

@@ -7,9 +7,13 @@ import { visibleReview } from '../../changes/visibility';
 import { check, finish } from '../../engine';
 import { exportBundle } from '../../model/export';
 import { LIMITS } from '../../model/limits';
-import { ADMINISTRATOR as admin, rightsIn } from '../actor';
-import { openDatabase } from '../open';
-import { Store } from '../store';
+import { ADMINISTRATOR as admin, rightsIn } from '../../store/actor';
+import { openDatabase } from '../../store/open';
+import { Store } from '../../store/store';
+import { addStep, createDraft, openDraft } from '../drafts';
+import { Requester } from '../requester';
+import { approve, reject, requestAccess, sendProposal, withdraw } from '.';
+import { ProposalReader } from './reader';
 
 const ORDERS = 'snow.sales.orders';
 const DAY = 86_400_000;
@@ -49,7 +53,8 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
               accounts: [{ metalakeId, userId: state.users.byName.get(user).id }],
             };
       const live = () => store.current(name);
-      const seen = async (user) => store.proposals.seenBy(as(user), await live());
+      const by = (user) => Requester.open(as(user), name, store);
+      const seen = async (user) => new ProposalReader(await by(user));
       const read = async (user, id) => (await seen(user)).one(id);
       const token = async (user, id) => {
         const { after, needs } = pendingIn(await read(user, id));
@@ -62,14 +67,14 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
         );
       };
       return {
-        ...{ name, as, live, seen, read, token },
+        ...{ name, as, by, live, seen, read, token },
         write: (changes, user = 'admin') => store.write(as(user), name, changes, via),
-        send: (user = 'tess', changes = certify(), more = {}) =>
-          store.proposals.send(as(user), name, { changes, message: 'Certify', reason: 'Audited', ...more }),
-        ask: (user = 'ana', more = {}) =>
-          store.proposals.request(as(user), name, { object: ORDERS, until: inDays(7), reason: 'A report', ...more }),
+        send: async (user = 'tess', changes = certify(), more = {}) =>
+          sendProposal(await by(user), { changes, message: 'Certify', reason: 'Audited', ...more }),
+        ask: async (user = 'ana', more = {}) =>
+          requestAccess(await by(user), { object: ORDERS, until: inDays(7), reason: 'A report', ...more }),
         approve: async (user, id, more = {}) =>
-          store.proposals.approve(as(user), name, {
+          approve(await by(user), {
             id,
             comment: '',
             ...more,
@@ -116,7 +121,11 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const token = await w.token('gil', id);
       await w.write([{ op: 'role.give', role: 'snow_governor', kind: 'user', name: 'tess' }]);
       await refused(w.approve('tess', id), 'forbidden', 'what you sent yourself');
-      const byToken = store.proposals.approve({ ...w.as('gil'), viaToken: true }, w.name, { id, token, comment: '' });
+      const byToken = approve(await Requester.open({ ...w.as('gil'), viaToken: true }, w.name, store), {
+        id,
+        token,
+        comment: '',
+      });
       await refused(byToken, 'forbidden', 'not a token');
       await refused(w.approve('kay', id, { token }), 'missing', `no proposal ${id}`);
       await w.write([{ op: 'role.take', role: 'snow_governor', kind: 'user', name: 'gil' }]);
@@ -135,8 +144,8 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
           const seen = await w.seen(user);
           expect([await seen.open(), (await seen.closed({ take: 5 })).total]).toEqual([[], 0]);
           await refused(seen.one(id), 'missing', `no proposal ${id}`);
-          await refused(store.proposals.reject(w.as(user), w.name, id, 'No'), 'missing', `no proposal ${id}`);
-          await refused(store.proposals.withdraw(w.as(user), w.name, id), 'missing', `no proposal ${id}`);
+          await refused(reject(await w.by(user), id, 'No'), 'missing', `no proposal ${id}`);
+          await refused(withdraw(await w.by(user), id), 'missing', `no proposal ${id}`);
         }
         await refused(other.read('olga', id), 'missing', `no proposal ${id}`);
       };
@@ -184,7 +193,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       expect((await w.read('gil', id)).standing.lapsed).toContain(words);
       await refused(w.read('kay', id), 'missing', 'no proposal');
       await refused(w.approve('gil', id, { token }), 'stale', 'no longer applies');
-      await store.proposals.reject(w.as('gil'), w.name, id, 'Gone');
+      await reject(await w.by('gil'), id, 'Gone');
       expect([(await w.live()).revision, await (await w.seen('gil')).open()]).toEqual([2, []]);
     });
 
@@ -212,8 +221,8 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const w = await world();
       const id = await w.send();
       const write = store.write.bind(store);
-      vi.spyOn(store, 'write').mockImplementationOnce((...args) =>
-        store.proposals.withdraw(w.as('tess'), w.name, id).then(() => write(...args)),
+      vi.spyOn(store, 'write').mockImplementationOnce(async (...args) =>
+        withdraw(await w.by('tess'), id).then(() => write(...args)),
       );
       await refused(w.approve('gil', id), 'stale', 'withdrawn already');
       expect([(await w.live()).revision, await w.reads('ana')]).toEqual([1, false]);
@@ -223,13 +232,13 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const w = await world();
       const id = await w.send();
       const token = await w.token('gil', id);
-      await refused(store.proposals.withdraw(w.as('olga'), w.name, id), 'forbidden', 'Only whoever sent');
-      await refused(store.proposals.reject(w.as('gil'), w.name, id, ' '), 'invalid', 'Say why');
-      await store.proposals.reject(w.as('gil'), w.name, id, 'Not audited');
+      await refused(withdraw(await w.by('olga'), id), 'forbidden', 'Only whoever sent');
+      await refused(reject(await w.by('gil'), id, ' '), 'invalid', 'Say why');
+      await reject(await w.by('gil'), id, 'Not audited');
       expect((await w.read('tess', id)).proposal.outcome).toMatchObject({ status: 'rejected', comment: 'Not audited' });
       await refused(w.approve('gus', id, { token }), 'stale', 'rejected already');
       const again = await w.send();
-      await store.proposals.withdraw(w.as('tess'), w.name, again);
+      await withdraw(await w.by('tess'), again);
       await refused(w.approve('gus', again, { token }), 'stale', 'withdrawn already');
     });
 
@@ -251,17 +260,15 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
         ['snow.sales.refunds', true],
       ]) {
         const step = { message: 'Certify', changes: certify(object) };
-        const draftId = await store.drafts.create(admin, await w.live(), 'A draft', step);
+        const draftId = await createDraft(await w.by('admin'), 'A draft', step);
         const id = await w.send('admin', step.changes, {
-          draft: await store.drafts.open(admin, await w.live(), draftId),
+          draft: await openDraft(await w.by('admin'), draftId),
         });
         const more = { message: 'More', changes: [{ op: 'tag.create', value: { name: 'more' } }] };
-        if (isEdited) await store.drafts.addStep(admin, await w.live(), draftId, more);
+        if (isEdited) await addStep(await w.by('admin'), draftId, more);
         const { revision, state } = await w.approve('olga', id);
         expect(state.tags.byName.has('more')).toBe(false);
-        expect((await store.drafts.open(admin, await w.live(), draftId)).appliedAs).toBe(
-          isEdited ? undefined : revision,
-        );
+        expect((await openDraft(await w.by('admin'), draftId)).appliedAs).toBe(isEdited ? undefined : revision);
       }
     });
 
@@ -313,7 +320,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       for (const object of tables) ids.push(await w.ask('ana', { object }));
       await refused(w.ask(), 'invalid', `${LIMITS.openProposals} proposals`);
       await w.ask('cy');
-      await store.proposals.withdraw(w.as('ana'), w.name, ids[0]);
+      await withdraw(await w.by('ana'), ids[0]);
       await w.ask();
     });
 
@@ -361,7 +368,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const w = await world();
       const id = await w.ask();
       await w.token('gil', id);
-      const later = store.proposals.seenBy(w.as('gil'), await w.live(), Date.now() + 8 * DAY);
+      const later = new ProposalReader(await w.by('gil'), Date.now() + 8 * DAY);
       expect((await later.one(id)).standing.lapsed).toContain('ended at');
       await w.write([{ op: 'object.delete', name: ORDERS }]);
       await w.write([{ op: 'object.create', value: { type: 'TABLE', fullName: ORDERS } }]);

@@ -1,9 +1,12 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { newFolder } from '@/test/databases';
-import { LIMITS } from '../model/limits';
-import { ADMINISTRATOR as admin } from './actor';
-import { openDatabase } from './open';
-import { Store } from './store';
+import { LIMITS } from '../../model/limits';
+import { ADMINISTRATOR as admin } from '../../store/actor';
+import { openDatabase } from '../../store/open';
+import { Store } from '../../store/store';
+import { discardDraft, listDrafts, openDraft } from '../drafts';
+import { Requester } from '../requester';
+import { chooseRemovals, importList, listImports, openImport, saveImport } from './reports';
 
 const NOTE = { kind: 'skipped', place: 'tags.csv, row 2', reason: 'It is "<odd>".' };
 const REPORT = { sources: ['s'], counts: {}, notes: [NOTE], gone: [{ fullName: 'c.s.old', type: 'TABLE' }] };
@@ -25,13 +28,22 @@ beforeAll(async () => {
 });
 afterAll(() => database.close());
 
-const as = (name) => ({
-  name,
-  accounts: [{ metalakeId: live.metalakeId, userId: live.state.users.byName.get(name).id }],
+const as = (name) => {
+  const user = live.state.users.byName.get(name);
+  return new Requester(
+    { name, accounts: [{ metalakeId: live.metalakeId, userId: user.id }] },
+    { ...live, user },
+    store,
+  );
+};
+const seenBy = (name) => ({
+  list: () => listImports(as(name)),
+  one: (id) => openImport(as(name), id),
+  notes: (id) => importList(as(name), id, 'notes'),
+  gone: (id) => importList(as(name), id, 'gone'),
 });
-const seenBy = (name) => store.imports.seenBy(as(name), live);
 const create = (name, changes) =>
-  store.imports.create(as(name), live, {
+  saveImport(as(name), {
     name: 'Import',
     report: REPORT,
     changes,
@@ -46,7 +58,7 @@ test('a report is for its author and those who see everyone, and only its author
     summary: { gone: 1, notes: { skipped: 1 } },
   });
   expect(await seenBy('audrey').notes(id)).toEqual([NOTE]);
-  await expect(store.imports.choose(as('audrey'), live, id, { drops: true, lifts: false })).rejects.toMatchObject({
+  await expect(chooseRemovals(as('audrey'), id, { drops: true, lifts: false })).rejects.toMatchObject({
     kind: 'forbidden',
   });
   expect(await seenBy('bob').list()).toEqual([]);
@@ -56,9 +68,9 @@ test('a report is for its author and those who see everyone, and only its author
 
 test('an import that its author lacks a privilege for leaves neither a draft nor a report', async () => {
   await expect(create('bob', CREATE)).rejects.toMatchObject({ kind: 'forbidden' });
-  expect([await seenBy('bob').list(), await store.drafts.list(as('bob'), live)]).toEqual([[], []]);
+  expect([await seenBy('bob').list(), await listDrafts(as('bob'))]).toEqual([[], []]);
   const id = await create('bob', []);
-  await expect(store.imports.choose(as('bob'), live, id, { drops: true, lifts: false })).rejects.toMatchObject({
+  await expect(chooseRemovals(as('bob'), id, { drops: true, lifts: false })).rejects.toMatchObject({
     kind: 'forbidden',
   });
 });
@@ -68,20 +80,18 @@ test.each([
   ['unchanged', []],
 ])('dropping is added to an import that is %s, and taken out again', async (status, changes) => {
   const id = await create('ed', changes);
-  for (let times = 0; times < 2; times++) await store.imports.choose(as('ed'), live, id, { drops: true, lifts: false });
+  for (let times = 0; times < 2; times++) await chooseRemovals(as('ed'), id, { drops: true, lifts: false });
   const { draft, drops } = await seenBy('ed').one(id);
-  const { steps } = await store.drafts.open(as('ed'), live, draft);
+  const { steps } = await openDraft(as('ed'), draft);
   expect([drops, steps.flatMap((step) => step.changes)]).toEqual([true, [...changes, ...DROP]]);
-  await store.imports.choose(as('ed'), live, id, { drops: false, lifts: false });
+  await chooseRemovals(as('ed'), id, { drops: false, lifts: false });
   expect(await seenBy('ed').one(id)).toMatchObject({ status, drops: false });
 });
 
 test('a discarded import cannot be brought back by dropping', async () => {
   const id = await create('ed', CREATE);
-  await store.drafts.discard(as('ed'), live, (await seenBy('ed').one(id)).draft);
-  await expect(store.imports.choose(as('ed'), live, id, { drops: true, lifts: false })).rejects.toThrow(
-    'has been discarded',
-  );
+  await discardDraft(as('ed'), (await seenBy('ed').one(id)).draft);
+  await expect(chooseRemovals(as('ed'), id, { drops: true, lifts: false })).rejects.toThrow('has been discarded');
 });
 
 test("one person's many imports push out only their own oldest", async () => {
@@ -95,9 +105,9 @@ test('the counts include what is dropped, for as long as it is', async () => {
   const counts = (read, removed) => ({ objects: { read, added: 0, removed } });
   const report = { ...REPORT, counts: counts(5, 0) };
   const made = { name: 'Import', report, changes: CREATE, extras: { drop: { changes: DROP, counts: counts(5, 1) } } };
-  const id = await store.imports.create(as('ed'), live, made);
+  const id = await saveImport(as('ed'), made);
   for (const drops of [true, false]) {
-    await store.imports.choose(as('ed'), live, id, { drops, lifts: false });
+    await chooseRemovals(as('ed'), id, { drops, lifts: false });
     expect((await seenBy('ed').one(id)).summary.counts).toEqual(counts(5, Number(drops)));
   }
 });

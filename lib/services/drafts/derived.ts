@@ -1,0 +1,43 @@
+/** Drafts of one step, whose changes are worked out from the history or from a bundle. Each answers with its id. */
+import { z } from 'zod';
+import { loadBundle, loadSqlParser, requireViewAccess } from '../../changes';
+import { restore, revert } from '../../changes/undo';
+import type { Change } from '../../model/change';
+import { LIMITS } from '../../model/limits';
+import type { State } from '../../model/state';
+import { createDraft } from '.';
+import { refuseIfStale, underName } from '../bundles';
+import type { Requester } from '../requester';
+
+async function draftFrom(requester: Requester, name: string, changes: () => Promise<Change[]>): Promise<number> {
+  requireViewAccess(requester.rights, 'start a draft from the history or a bundle');
+  await loadSqlParser();
+  return createDraft(requester, name, { message: name, changes: await changes() });
+}
+
+export const Undo = z.enum(['revert', 'restore']);
+
+export function draftUndo(requester: Requester, how: z.output<typeof Undo>, revision: number): Promise<number> {
+  const { store, live } = requester;
+  const stateAt = async (past: number): Promise<State> => (await store.history.stateAt(live, past)).state;
+  if (how === 'revert') {
+    return draftFrom(requester, `Revert revision ${revision}`, async () =>
+      revert(live.state, await stateAt(revision - 1), await stateAt(revision)),
+    );
+  }
+  // The draft does not undo revisions that are made before it is applied, and its name says so.
+  const name = `Restore revision ${revision}, undoing those up to ${live.revision}`;
+  return draftFrom(requester, name, async () => restore(live.state, await stateAt(revision)));
+}
+
+export const Upload = z.object({ file: z.string(), text: z.string(), force: z.boolean() });
+
+/** The draft holds the file's differences, not the file, so that it undoes nothing that is done before it is applied. */
+export function draftUpload(requester: Requester, { file, text, force }: z.output<typeof Upload>): Promise<number> {
+  const { store, actor, metalake, live } = requester;
+  return draftFrom(requester, `Upload ${file}`.slice(0, LIMITS.nameLength), async () => {
+    const changes = underName((await loadBundle(text, file)).changes, metalake);
+    await refuseIfStale(await requester.reopen(), changes, force);
+    return restore(live.state, (await store.preview(actor, metalake, changes)).after);
+  });
+}

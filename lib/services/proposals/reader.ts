@@ -1,0 +1,91 @@
+import { loadSqlParser } from '../../changes';
+import { type VisibleProposal, roleIn, type Proposal, statusOf } from '../../changes/proposals';
+import { runInSlices } from '../../changes/slices';
+import { epochOf } from '../../engine';
+import { Refusal } from '../../model/faults';
+import { remember } from '../../model/maps';
+import type { Id, State } from '../../model/state';
+import type { ProposalVersion } from '../../store/proposals';
+import type { Requester } from '../requester';
+
+type Evaluated = Required<Omit<VisibleProposal, 'part'>>;
+
+const evaluations = new WeakMap<State, Map<string, Promise<Evaluated>>>();
+
+const missing = (id: number): Refusal =>
+  new Refusal('missing', `There is no proposal ${id} that you sent or could decide.`);
+
+/** Reads the proposals in which the requester has a part. */
+export class ProposalReader {
+  private epoch: number | undefined;
+  private resetUsers: Promise<Id[]> | undefined;
+
+  constructor(
+    private readonly requester: Requester,
+    private readonly now = Date.now(),
+  ) {}
+
+  /** The oldest first. */
+  async open(): Promise<VisibleProposal[]> {
+    const { store, live, rights } = this.requester;
+    if (!rights.user) return [];
+    const seen: VisibleProposal[] = [];
+    // Most people could approve nothing, and need not wait for the proposals of others to be evaluated.
+    for (const version of await store.proposals.open(
+      live.metalakeId,
+      rights.overseesAny ? undefined : rights.user.id,
+    )) {
+      const opened = this.withPart(await this.evaluate(version));
+      if (opened) seen.push(opened);
+    }
+    return seen;
+  }
+
+  /** The proposals that the requester sent or decided, the latest first. */
+  async closed(range: { skip?: number; take: number }): Promise<{ heads: Proposal[]; total: number }> {
+    const { store, live, rights } = this.requester;
+    return rights.user ? store.proposals.closed(live.metalakeId, rights.user.id, range) : { heads: [], total: 0 };
+  }
+
+  /** A proposal in which the requester has no part is refused as one that does not exist. */
+  async one(id: number): Promise<VisibleProposal> {
+    const proposal = await this.requester.store.proposals.head(this.requester.live.metalakeId, id);
+    if (!proposal) throw missing(id);
+    const version = { id, authorId: proposal.author?.id, until: proposal.request?.until };
+    const opened = this.withPart(proposal.outcome ? { proposal } : await this.evaluate(version));
+    if (!opened) throw missing(id);
+    return opened;
+  }
+
+  /** The users who cannot approve for now, because the administrator has replaced their password or identity. */
+  async reset(): Promise<Id[]> {
+    const { store, live } = this.requester;
+    return live.state.fourEyes ? (this.resetUsers ??= store.proposals.resetUsers(live.metalakeId, this.now)) : [];
+  }
+
+  private withPart({ proposal, standing }: Omit<VisibleProposal, 'part'>): VisibleProposal | undefined {
+    const part = roleIn(this.requester.rights, proposal, standing);
+    return part && { proposal, standing, part };
+  }
+
+  /** Applies an open proposal to the live state, once for all who ask, until the state changes or a date passes. */
+  private async evaluate({ id, authorId, until }: ProposalVersion): Promise<Evaluated> {
+    const { store, live } = this.requester;
+    const [now, reset] = [this.now, await this.reset()];
+    const known = remember(evaluations, live.state, () => new Map<string, Promise<Evaluated>>());
+    const key = [id, authorId, (this.epoch ??= epochOf(live.state, now)), until && until <= now, reset].join();
+    const work = async (): Promise<Evaluated> => {
+      const stored = await store.proposals.withChanges(id);
+      if (!stored) throw missing(id);
+      const { proposal, changes } = stored;
+      await loadSqlParser();
+      return { proposal, standing: await runInSlices(statusOf(live.state, { ...proposal, changes, reset }, now)) };
+    };
+    return remember(known, key, () =>
+      work().catch((error: unknown) => {
+        known.delete(key);
+        throw error;
+      }),
+    );
+  }
+}
