@@ -65,11 +65,10 @@ function accessOn(
 
 /** Visits every object under `top` that the action fits, with the principals' outcome on it. */
 export function* survey(
-  state: State,
-  { principals, at, action, top }: { principals: Principals; at: number; action?: Action; top?: Located },
+  evaluator: ObjectEvaluator,
+  { action, top }: { action?: Action; top?: Located },
   visit: (object: DataObject, outcome: Outcome, context: ResourceContext) => void,
 ): Task<void> {
-  const evaluator = new ObjectEvaluator(engineOf(state), principals, at);
   for (const resourceClass of evaluator.engine.classes(top)) {
     const { context, objects } = resourceClass;
     const access = accessOn(evaluator, context, action);

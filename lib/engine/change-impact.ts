@@ -139,7 +139,8 @@ export class ChangeImpact {
 
   /** Whether a policy may match other objects, or take in other people, in one state than in the other. */
   bearsOn(policy: SystemPolicy): boolean {
-    if (this.everywhere || this.users.size > 0 || this.policies.includes(policy)) return true;
+    if (this.everywhere || this.policies.includes(policy)) return true;
+    if (this.users.size > 0 && this.membership.bearsOn(policy)) return true;
     // A view anywhere can name a column that a source in the policy's scope does not list.
     if (this.hasOtherViews && readingOf(policy) === 'restriction') return true;
     return (this.onEditedObjects ??= this.policiesOnEditedObjects()).has(policy);
@@ -242,11 +243,11 @@ export class ChangeImpact {
   }
 }
 
-/** Siblings are either all leaves, or none is. */
-export function containersAmong(children: Objects): Iterable<DataObject> {
-  const [first] = children.values();
-  return first && !isLeafType(first.type) ? children.values() : NONE;
-}
+const containers = new WeakMap<Objects, readonly DataObject[]>();
+
+/** The catalogs or schemas among some siblings. States share most lists of siblings, so each is searched once. */
+export const containersAmong = (children: Objects): readonly DataObject[] =>
+  remember(containers, children, () => [...children.values()].filter(({ type }) => !isLeafType(type)));
 
 /** Whether a policy matches an object or one of its columns by tags alone, whatever its scope. */
 function mayMatch(policy: SystemPolicy, above: readonly Assignment[], { type, tags, columns }: DataObject): boolean {

@@ -1,4 +1,5 @@
 import { Memo } from '../model/maps';
+import type { SystemPolicy } from '../model/state';
 import { columnClassesIn, columnClassesOf } from './resource-class';
 import type { Resource } from './engine';
 import type { Grants } from './grants';
@@ -49,6 +50,11 @@ export class MembershipDelta {
       isMoved = true;
     }
     return isMoved || this.inPlace.of(context.parent) || this.at(context) ? 'access' : 'nothing';
+  }
+
+  /** Whether a policy may take in other enabled people, on any object. */
+  bearsOn({ subjects, except }: SystemPolicy): boolean {
+    return this.isEverywhere || [subjects, except].some((each) => each.owners.length > 0 || this.inSubjects.of(each));
   }
 
   /** Whether a policy takes in other people on this leaf, or on any column that a view could name. */

@@ -15,3 +15,11 @@ test('a plan that allows writing shows the reading that comes with it', async ()
     ],
   });
 });
+
+test('a plan reaches a nested schema that follows a table of its parent', async () => {
+  const objects = { 'c.s.t': [], 'c.s:nested.t': ['open'] };
+  const before = await smallWorld({ objects });
+  const after = await smallWorld({ objects, policies: [allow('read', 'open')] }, before);
+  expect([...before.catalogs.get('c').children.get('c.s').children.keys()]).toEqual(['c.s.t', 'c.s:nested']);
+  expect(finish(plan(before, after, NOW)).changes.flatMap(({ objects }) => objects)).toEqual(['c.s:nested.t']);
+});

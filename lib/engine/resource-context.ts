@@ -185,7 +185,7 @@ export class ResourceContext extends ContextNode implements Tagged {
 
   /** These subjects, with their `owners` entries resolved for this context. */
   resolveSubjects(subjects: Subjects): ResolvedSubjects {
-    return withOwners(subjects, this.ownersIn(subjects));
+    return subjects.owners.length > 0 ? withOwners(subjects, this.ownersIn(subjects)) : subjects;
   }
 
   private match(): Matches {

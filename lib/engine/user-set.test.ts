@@ -58,3 +58,8 @@ describe('principals', () => {
     expect(explain(state, { ...request, user: 'cy' }).allowed).toBe(true);
   });
 });
+
+test('a set is counted rightly when it is full, however many users there are', () => {
+  for (const size of [0, 1, 255, 256, 32_767, 32_768, 32_769, 65_535, 100_000])
+    expect(sizeOf((1n << BigInt(size)) - 1n)).toBe(size);
+});

@@ -8,6 +8,7 @@ import {
   fits,
   type Located,
   numbersIn,
+  ObjectEvaluator,
   requireObject,
   setOfNumbers,
   sizeOf,
@@ -90,16 +91,17 @@ const COUNTED = ['allowed', 'limited', 'denied', 'conflict'] as const;
 const firstOf = (users: UserSet): UserSet => setOfNumbers(numbersIn(users).slice(0, 6));
 
 async function cellsUnder(
-  { rights, state, now, run }: Context,
+  { rights, state, run }: Context,
+  evaluator: ObjectEvaluator,
   asked: Params,
   top: Located,
   rows: readonly Row[],
 ): Promise<Cell[]> {
-  const { at = now, activeRoles, action } = asked;
+  const { activeRoles, action } = asked;
   const isLeaf = isLeafType(top.object.type);
   if (isLeaf && asked.by === 'user') {
     if (action && !fits(action, top.object)) return rows.map(() => null);
-    const request = { object: top.object.fullName, action: actionOn(top, action), at, activeRoles };
+    const request = { object: top.object.fullName, action: actionOn(top, action), at: evaluator.at, activeRoles };
     return rows.map(({ name }) => briefOf(check(state, { ...request, user: name })));
   }
 
@@ -107,7 +109,7 @@ async function cellsUnder(
   const oversees = overseesIn(rights, state);
   let objects = 0;
   await run(
-    survey(state, { principals: engineOf(state).everyone(activeRoles), at, action, top }, (object, outcome) => {
+    survey(evaluator, { action, top }, (object, outcome) => {
       if (!oversees(object.fullName)) return;
       objects++;
       COUNTED.forEach((status, which) => {
@@ -143,9 +145,10 @@ export const grid = view('managers', params, async (context, given): Promise<Gri
     .sort(byName);
   const columns = searched(children, itsName, { q: asked.columnSearch, page: asked.columnPage }, asked.columns);
   const rows = rowsOf(state, asked);
+  const evaluator = new ObjectEvaluator(engine, engine.everyone(asked.activeRoles), asked.at ?? context.now);
   const cells: Cell[][] = [];
   for (const { name } of columns.items)
-    cells.push(await cellsUnder(context, asked, requireObject(engine, name), rows.items));
+    cells.push(await cellsUnder(context, evaluator, asked, requireObject(engine, name), rows.items));
   return {
     by: asked.by,
     path: parent?.path.map(objectRef) ?? [],

@@ -1,6 +1,15 @@
 /** What the caller has themselves. */
 import { z } from 'zod';
-import { check, engineOf, explain, type ResourceContext, sortInSteps, survey, type Task } from '../../engine';
+import {
+  check,
+  engineOf,
+  explain,
+  ObjectEvaluator,
+  type ResourceContext,
+  sortInSteps,
+  survey,
+  type Task,
+} from '../../engine';
 
 import { Refusal } from '../../model/faults';
 import { byText } from '../../model/names';
@@ -47,9 +56,10 @@ interface Lists extends Record<MyList, DataObject[]> {
 
 function* listsOf(state: State, user: User, now: number): Task<Lists> {
   const lists: Lists = { readable: [], limited: [], ending: [], closed: [], ends: new Map() };
+  const engine = engineOf(state);
   yield* survey(
-    state,
-    { principals: engineOf(state).people.person(user), at: now },
+    new ObjectEvaluator(engine, engine.people.person(user), now),
+    {},
     (leaf, { allowed, limited }, context) => {
       lists[allowed ? 'readable' : 'closed'].push(leaf);
       if (limited) lists.limited.push(leaf);

@@ -8,6 +8,7 @@ import {
   explain,
   type Explanation,
   type NearMiss,
+  ObjectEvaluator,
   outcomeOn,
   requireObject,
   requirePerson,
@@ -126,7 +127,7 @@ export const personAccess = view(
     };
     const oversees = overseesIn(rights, state);
     await run(
-      survey(state, { principals, at, action, top }, (object, outcome) => {
+      survey(new ObjectEvaluator(engine, principals, at), { action, top }, (object, outcome) => {
         if (isOwn || oversees(object.fullName)) objects.byStatus[statusOfOne(outcome)].push(object);
       }),
     );
