@@ -1,8 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { PHASE_PRODUCTION_SERVER } from 'next/constants.js';
-// Bundled from lib/model/limits.ts by every script that starts Next.
-import { LIMITS } from './dist/cli/limits.js';
 
 const ROOT = fileURLToPath(new URL('.', import.meta.url));
 
@@ -10,8 +8,8 @@ const ROOT = fileURLToPath(new URL('.', import.meta.url));
 const config = {
   distDir: process.env.NEXT_DIST_DIR || '.next',
   turbopack: { root: ROOT },
-  // It reads its WebAssembly from beside its own source.
-  serverExternalPackages: ['libpg-query'],
+  // Turbopack reaches a package that it does not bundle through a symbolic link, and npm packs no links.
+  transpilePackages: ['pg', 'pino'],
   // `npm test` checks the types. Next rewrites a tsconfig unless it extends another, so it gets one that does.
   typescript: { ignoreBuildErrors: true, tsconfigPath: 'tsconfig.next.json' },
   agentRules: false,
@@ -23,7 +21,8 @@ const config = {
     agentUpgrade: false,
     // An installed package's folder is not ours to write to.
     isrFlushToDisk: false,
-    serverActions: { bodySizeLimit: LIMITS.requestBytes },
+    // `requestBytes` in lib/model/limits.ts, which this file cannot import. A test compares the two.
+    serverActions: { bodySizeLimit: 16 * 2 ** 20 },
   },
 };
 

@@ -1,6 +1,6 @@
 // The steps from a fresh clone to a running console. Each does nothing while its result is up to date.
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ROOT, run, runTool, whenStale } from './project.js';
 
 /** Standard output belongs to the command that the user asked for. */
@@ -38,8 +38,8 @@ async function bundleCommand() {
   const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json')));
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
-    // next.config.js reads the limits, and the library is what package.json exports.
-    entryPoints: { main: 'lib/cli/main.ts', limits: 'lib/model/limits.ts', library: 'lib/library/index.ts' },
+    // The library is what package.json exports.
+    entryPoints: { main: 'lib/cli/main.ts', library: 'lib/library/index.ts' },
     // As deep as lib/store and lib/cli, so that `../..` is the project's folder in the source and in the bundle.
     outdir: 'dist/cli',
     bundle: true,
@@ -90,32 +90,12 @@ const CONSOLE_SOURCES = [
 
 const filesUnder = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
 
-/**
- * Turbopack reaches each package that it does not bundle through a link, named as the package with a hash after it.
- * npm packs no links, so the build is made to ask for the packages by their own names.
- */
-function unlinkPackages(output) {
-  const links = join(output, 'node_modules');
-  const scopes = readdirSync(links).filter((name) => name.startsWith('@'));
-  const linked = ['.', ...scopes]
-    .flatMap((scope) => readdirSync(join(links, scope)))
-    .filter((name) => !scopes.includes(name));
-  for (const file of filesUnder(join(output, 'server')).filter((path) => path.endsWith('.js'))) {
-    const built = readFileSync(file, 'utf8');
-    const plain = linked.reduce((text, name) => text.replaceAll(name, name.replace(/-[0-9a-f]+$/, '')), built);
-    if (plain !== built) writeFileSync(file, plain);
-  }
-  rmSync(links, { recursive: true });
-}
-
 export async function buildConsole() {
   await buildCommand();
   const output = process.env.NEXT_DIST_DIR || '.next';
-  await whenStale({ output, sources: CONSOLE_SOURCES }, async () => {
+  await whenStale({ output, sources: CONSOLE_SOURCES }, () => {
     console.error('Building the console. This takes a minute or two…');
-    const isBuilt = await runTool('next', ['build'], { quiet: true, env: { NODE_ENV: 'production' } });
-    if (isBuilt) unlinkPackages(resolve(ROOT, output));
-    return isBuilt;
+    return runTool('next', ['build'], { quiet: true, env: { NODE_ENV: 'production' } });
   });
 }
 

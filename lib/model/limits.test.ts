@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import nextConfig from '../../next.config.js';
 import { LIMITS } from './limits';
 
 /** By the ending of a limit's name: the units that its row may use. */
@@ -27,4 +28,8 @@ it('has each limit once in docs/limits.md, with its value', () => {
     else if (valueOf(name, row.cell) !== value) toDo.push(`Mend ${name}: "${row.cell}" is not ${value}.`);
   }
   expect(toDo, 'Edit the table in docs/limits.md, then run "npm run format"').toEqual([]);
+});
+
+it('gives server actions the limit of a request', () => {
+  expect(nextConfig.experimental.serverActions.bodySizeLimit).toBe(LIMITS.requestBytes);
 });

@@ -14,7 +14,8 @@ let parser: typeof PgQuery | undefined;
 
 /** Must have finished once before any expression is checked. */
 export async function loadSqlParser(): Promise<void> {
-  const loaded = await import('libpg-query');
+  // It reads its WebAssembly from beside its own source, so it must not be bundled.
+  const loaded = await import(/* turbopackIgnore: true */ 'libpg-query');
   await loaded.loadModule();
   parser = loaded;
 }
