@@ -30,13 +30,15 @@ const PORTABLE = '^lib/(model|engine|library)/';
 /** @param {string[]} paths */
 const within = (paths) => `^(${paths.join('|')})(/|$)`;
 
-/** @type {import('dependency-cruiser').IForbiddenRuleType[]} */
+/** @type {import('dependency-cruiser').IRegularForbiddenRuleType[]} */
 const rules = [
   ...Object.entries(LAYERS).flatMap(([folder, { to, typesFrom = [] }]) => {
-    const layer = { name: 'layers', from: { path: within([folder]) } };
-    const outside = { pathNot: [within([folder, ...to, ...typesFrom]), 'node_modules/'], dependencyTypesNot: ['core'] };
-    const values = { path: within(typesFrom), dependencyTypesNot: ['type-only'] };
-    return [outside, ...(typesFrom.length > 0 ? [values] : [])].map((to) => ({ ...layer, to }));
+    /** @type {import('dependency-cruiser').IRegularForbiddenRuleType['to'][]} */
+    const refused = [
+      { pathNot: [within([folder, ...to, ...typesFrom]), 'node_modules/'], dependencyTypesNot: ['core'] },
+    ];
+    if (typesFrom.length > 0) refused.push({ path: within(typesFrom), dependencyTypesNot: ['type-only'] });
+    return refused.map((to) => ({ name: 'layers', from: { path: within([folder]) }, to }));
   }),
   { name: 'portable', from: { path: PORTABLE }, to: { dependencyTypes: ['core'] } },
   {

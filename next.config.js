@@ -32,6 +32,7 @@ const provenance = () => ({
   BUILD_COMMIT: spawnSync('git', ['rev-parse', 'HEAD'], { cwd: ROOT, encoding: 'utf8' }).stdout?.trim() || 'unknown',
 });
 
+/** @param {string} phase */
 export default function configFor(phase) {
   return phase === PHASE_PRODUCTION_SERVER ? config : { ...config, env: provenance() };
 }

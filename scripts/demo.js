@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { TOURS } from '../e2e/demos/tours.js';
 import { ensureChromium } from './chromium.js';
-import { findProgram, runTool } from './project.js';
+import { findProgram, refuse, runTool } from './project.js';
 import { buildConsole, install } from './steps.js';
 
 const USAGE = `Usage: npm run demo -- [TOUR...] [--record [--out FOLDER]]
@@ -16,17 +16,14 @@ ${Object.entries(TOURS)
 With no name, all of them play. --record shows no window: it writes a video of each to
 FOLDER (recording), and the pictures of the docs to docs/pictures.`;
 
-function refuse(message) {
-  console.error(message);
-  process.exit(2);
-}
-
 function readArguments() {
-  const options = { record: { type: 'boolean' }, out: { type: 'string' }, help: { type: 'boolean', short: 'h' } };
   try {
-    return parseArgs({ options, allowPositionals: true });
+    return parseArgs({
+      options: { record: { type: 'boolean' }, out: { type: 'string' }, help: { type: 'boolean', short: 'h' } },
+      allowPositionals: true,
+    });
   } catch (error) {
-    return refuse(`${error.message}\n\n${USAGE}`);
+    return refuse(`${/** @type {Error} */ (error).message}\n\n${USAGE}`);
   }
 }
 

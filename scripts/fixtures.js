@@ -7,19 +7,21 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { buildSync } from 'esbuild';
-import { findPostgres, startPostgres } from './postgres.js';
-import { ROOT } from './project.js';
+import { startPostgres } from './postgres.js';
+import { refuse, ROOT } from './project.js';
 
 const { values, positionals } = parseArgs({ options: { folder: { type: 'boolean' } }, allowPositionals: true });
 
 // The fixtures must need none of the user's secrets, and never touch their database.
-const env = { PATH: process.env.PATH, CHECKPOINT_DISABLE: '1', PRISMA_SCHEMA_ENGINE_BINARY: process.execPath };
+/** @type {NodeJS.ProcessEnv} */
+const env = {
+  NODE_ENV: 'production',
+  PATH: process.env.PATH,
+  CHECKPOINT_DISABLE: '1',
+  PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+};
+/** @type {(cwd: string, program: string, args: string[], input?: Buffer) => Buffer} */
 const call = (cwd, program, args, input) => execFileSync(program, args, { cwd, env, input, maxBuffer: 2 ** 30 });
-
-function refuse(message) {
-  console.error(message);
-  process.exit(1);
-}
 
 const commit = String(call(ROOT, 'git', ['rev-parse', '--short=7', positionals[0] ?? 'HEAD'])).trim();
 const release = mkdtempSync(join(tmpdir(), 'tagwarden-release-'));
@@ -28,21 +30,21 @@ call(release, 'tar', ['-x'], call(ROOT, 'git', ['archive', commit]));
 symlinkSync(join(ROOT, 'node_modules'), join(release, 'node_modules'));
 
 const migrations = readdirSync(join(release, 'prisma/migrations')).filter((name) => /^\d/.test(name));
-const fixtures = join(ROOT, 'test/fixtures', `${migrations.sort().at(-1).slice(0, 4)}-${commit}`);
+const fixtures = join(ROOT, 'test/fixtures', `${migrations.sort().at(-1)?.slice(0, 4)}-${commit}`);
 if (existsSync(fixtures)) refuse(`${fixtures} exists. What a release has written is never written again.`);
 const engine = (await startPostgres()) ?? refuse('Install PostgreSQL: the sample store rolls out to one.');
 
 call(release, process.execPath, [join(ROOT, 'node_modules/prisma/build/index.js'), 'generate']);
-const [data, output] = ['data', 'output'].map((name) => join(release, name));
+const [data, output] = [join(release, 'data'), join(release, 'output')];
 // As deep as lib/store, so that it finds that release's migrations.
 const outfile = join(release, 'dist/cli/write-fixtures.mjs');
-const bundling = { bundle: true, packages: 'external', platform: 'node', format: 'esm' };
+const bundling = /** @type {const} */ ({ bundle: true, packages: 'external', platform: 'node', format: 'esm' });
 buildSync({ entryPoints: [join(ROOT, 'test/fixtures/write.ts')], outfile, alias: { '@': release }, ...bundling });
 mkdirSync(output);
 call(release, process.execPath, [outfile, data, output, engine.url]);
 
 env.PGPASSWORD = new URL(engine.url).password;
-const dump = call(release, join(findPostgres(), 'pg_dumpall'), ['--no-role-passwords', '--dbname', engine.url]);
+const dump = call(release, join(engine.programs, 'pg_dumpall'), ['--no-role-passwords', '--dbname', engine.url]);
 writeFileSync(join(output, 'engine.sql'), dump);
 if (existsSync(join(data, 'secret.key'))) cpSync(join(data, 'secret.key'), join(output, 'secret.key'));
 if (values.folder) {

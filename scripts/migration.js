@@ -1,14 +1,11 @@
 // `npm run migration -- NAME` writes the SQL for what changed in prisma/schema.prisma since the last migration.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ROOT } from './project.js';
+import { refuse, ROOT } from './project.js';
 import { diffSchemas } from './schema-diff.js';
 
 const name = process.argv[2] ?? '';
-if (!/^[a-z0-9_]+$/.test(name)) {
-  console.error('Usage: npm run migration -- NAME (lower-case letters, digits and _)');
-  process.exit(2);
-}
+if (!/^[a-z0-9_]+$/.test(name)) refuse('Usage: npm run migration -- NAME (lower-case letters, digits and _)');
 
 const migrations = join(ROOT, 'prisma/migrations');
 const snapshot = join(ROOT, 'prisma/migrated.snapshot');

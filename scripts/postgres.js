@@ -21,7 +21,7 @@ export const POSTGRES_CACHE = join(caches, 'tagwarden', `postgresql-${NEWEST_POS
 
 /** The folders of PostgreSQL's server programs, which Debian keeps off PATH. The first is the default. */
 function installations() {
-  const debian = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => b - a) : [];
+  const debian = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => Number(b) - Number(a)) : [];
   const onPath = findProgram(['initdb']);
   return [
     ...debian.map((version) => join(DEBIAN, version, 'bin')),
@@ -30,19 +30,26 @@ function installations() {
   ].filter((folder) => existsSync(join(folder, 'initdb')));
 }
 
-const versionIn = (folder) => Number(/\d+/.exec(execFileSync(join(folder, 'initdb'), ['--version']))[0]);
+/** @param {string} folder */
+const versionIn = (folder) => Number(/\d+/.exec(String(execFileSync(join(folder, 'initdb'), ['--version']))));
 
-/** The major versions that are installed, oldest first. */
-export const postgresVersions = () => [...new Set(installations().map(versionIn))].sort((a, b) => a - b);
+/** The major versions to test on: the oldest that is installed, or all of them in a thorough run. */
+export function postgresVersions() {
+  const installed = [...new Set(installations().map(versionIn))].sort((a, b) => a - b);
+  return process.env.TEST_THOROUGH ? installed : installed.slice(0, 1);
+}
 
-/** The folder of the server programs of this major version, or of any. */
+/**
+ * The folder of the server programs of this major version, or of any.
+ * @param {number} [version]
+ */
 export const findPostgres = (version) =>
   installations().find((folder) => version === undefined || versionIn(folder) === version);
 
 export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const { port } = server.address();
+  const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
   await once(server.close(), 'close');
   return port;
 }
@@ -50,18 +57,24 @@ export async function freePort() {
 /** PostgreSQL refuses to run as root. */
 export function unprivileged() {
   if (!isRoot) return {};
+  /** @param {string} option */
   const id = (option) => Number(execFileSync('id', [option, 'nobody']));
   return { uid: id('-u'), gid: id('-g') };
 }
 
-/** Gives its `url`, `stop` and `start` to interrupt it, and `remove`. Nothing if PostgreSQL is not installed. */
-export async function startPostgres({ durable = false, within = tmpdir(), version = undefined } = {}) {
+/**
+ * Gives its `url`, `stop` and `start` to interrupt it, and `remove`. Nothing if PostgreSQL is not installed.
+ * @param {{ durable?: boolean, within?: string, version?: number }} options
+ */
+export async function startPostgres({ durable = false, within = tmpdir(), version } = {}) {
   const programs = findPostgres(version);
   if (!programs) return undefined;
   const folder = mkdtempSync(join(within, 'tagwarden-postgres-'));
   const user = unprivileged();
   if (user.uid) chownSync(folder, user.uid, user.gid);
-  const options = { ...user, cwd: folder, env: { PATH: process.env.PATH, PGDATA: join(folder, 'data'), LC_ALL: 'C' } };
+  const { PATH, NODE_ENV } = process.env;
+  const options = { ...user, cwd: folder, env: { PATH, NODE_ENV, PGDATA: join(folder, 'data'), LC_ALL: 'C' } };
+  /** @type {(program: string, ...args: string[]) => void} */
   const call = (program, ...args) => void execFileSync(join(programs, program), args, options);
 
   const password = randomBytes(16).toString('hex');
@@ -78,5 +91,5 @@ export async function startPostgres({ durable = false, within = tmpdir(), versio
   };
   process.once('exit', remove);
   start();
-  return { url: `postgresql://postgres:${password}@127.0.0.1:${port}/postgres`, start, stop, remove };
+  return { url: `postgresql://postgres:${password}@127.0.0.1:${port}/postgres`, programs, start, stop, remove };
 }

@@ -7,11 +7,23 @@ import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
+/** @param {string} path */
+export const readJson = (path) => JSON.parse(readFileSync(resolve(ROOT, path), 'utf8'));
+
+/** @type {(message: string, status?: number) => never} */
+export function refuse(message, status = 2) {
+  console.error(message);
+  process.exit(status);
+}
+
 const NO_TELEMETRY = { NEXT_TELEMETRY_DISABLED: '1', CHECKPOINT_DISABLE: '1' };
+
+/** @typedef {Omit<import('node:child_process').SpawnOptions, 'env'> & { env?: object, quiet?: boolean }} RunOptions */
 
 /**
  * Runs a program in the project's folder, and resolves to whether it succeeded. It ends when this process does.
  * A `quiet` one shows its output only if it fails.
+ * @type {(program: string, args: string[], options?: RunOptions) => Promise<boolean>}
  */
 export function run(program, args, { env, quiet, ...options } = {}) {
   const child = spawn(program, args, {
@@ -20,8 +32,9 @@ export function run(program, args, { env, quiet, ...options } = {}) {
     env: { ...process.env, ...NO_TELEMETRY, ...env },
     ...options,
   });
+  /** @type {Buffer[]} */
   const said = [];
-  if (quiet) for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => said.push(chunk));
+  if (quiet) for (const stream of [child.stdout, child.stderr]) stream?.on('data', (chunk) => said.push(chunk));
   const stop = () => child.kill();
   process.once('exit', stop);
   return new Promise((done) => {
@@ -34,15 +47,21 @@ export function run(program, args, { env, quiet, ...options } = {}) {
   });
 }
 
-/** Runs the command of an installed package. */
+/**
+ * Runs the command of an installed package.
+ * @type {typeof run}
+ */
 export function runTool(packageName, args, options) {
   const folder = join(ROOT, 'node_modules', packageName);
-  const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const { bin } = readJson(join(folder, 'package.json'));
   const script = typeof bin === 'string' ? bin : Object.values(bin)[0];
   return run(process.execPath, [join(folder, script), ...args], options);
 }
 
-/** The path of the first of `names` that is in one of `folders`, or else on PATH. */
+/**
+ * The path of the first of `names` that is in one of `folders`, or else on PATH.
+ * @type {(names: string[], folders?: string[]) => string | undefined}
+ */
 export function findProgram(names, folders = []) {
   const places = [...folders, ...(process.env.PATH ?? '').split(delimiter)];
   return names.flatMap((name) => places.map((folder) => join(folder, name))).find(existsSync);
@@ -51,6 +70,7 @@ export function findProgram(names, folders = []) {
 /** Tests reach no build, and the generated client is large and follows from the schema. */
 const NOT_A_SOURCE = /\.test\.tsx?$|^lib.store.generated$/;
 
+/** @type {(path: string) => Generator<string>} */
 function* filesAt(path) {
   if (NOT_A_SOURCE.test(path)) return;
   const found = statSync(join(ROOT, path), { throwIfNoEntry: false });
@@ -58,6 +78,7 @@ function* filesAt(path) {
   else if (found) yield path;
 }
 
+/** @param {string[]} paths */
 function hashOf(paths) {
   const hash = createHash('sha256');
   for (const file of paths.flatMap((path) => [...filesAt(path)])) {
@@ -66,16 +87,16 @@ function hashOf(paths) {
   return hash.digest('hex');
 }
 
-/** Calls `make` unless the folder `output` was made from `sources` as they are now. Exits if `make` gives false. */
+/**
+ * Calls `make` unless the folder `output` was made from `sources` as they are now. Exits if `make` gives false.
+ * @type {(step: { output: string, sources: string[] }, make: () => Promise<boolean>) => Promise<void>}
+ */
 export async function whenStale({ output, sources }, make) {
   const stamp = resolve(ROOT, output, '.sources');
   const hash = hashOf(sources);
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === hash) return;
   // Half a result must not pass for the old one.
   rmSync(stamp, { force: true });
-  if (!(await make())) {
-    console.error(`Could not make ${output}.`);
-    process.exit(1);
-  }
+  if (!(await make())) refuse(`Could not make ${output}.`, 1);
   writeFileSync(stamp, hash);
 }

@@ -9,7 +9,7 @@ const { instance } = await WebAssembly.instantiate(readFileSync(bindingsFile.rep
   './schema_engine_bg.js': bindings,
 });
 bindings.__wbg_set_wasm(instance.exports);
-instance.exports.__wbindgen_start();
+/** @type {() => void} */ (instance.exports.__wbindgen_start)();
 
 // To compare two schemas, all that the engine asks a database is its version. This is the oldest that we test on.
 const queryRaw = async () => ({
@@ -17,25 +17,30 @@ const queryRaw = async () => ({
   columnTypes: [ColumnTypeEnum.Boolean, ColumnTypeEnum.Text, ColumnTypeEnum.Int32],
   rows: [[true, 'PostgreSQL 15.0', 150000]],
 });
-const about = { provider: 'postgres', adapterName: 'none' };
+const about = /** @type {const} */ ({ provider: 'postgres', adapterName: 'none' });
+const unused = () => Promise.reject(new Error('There is no database.'));
 const nothing = async () => {};
 const connect = async () => ({
   ...about,
   queryRaw,
-  executeRaw: nothing,
+  executeRaw: unused,
   executeScript: nothing,
-  startTransaction: nothing,
+  startTransaction: unused,
   dispose: nothing,
 });
 const adapter = bindMigrationAwareSqlAdapterFactory({ ...about, connect, connectToShadowDb: connect });
 
+/** @type {(content?: string) => import('@prisma/schema-engine-wasm').DiffTarget} */
 const target = (content) =>
   content ? { tag: 'schemaDatamodel', files: [{ path: 'schema.prisma', content }] } : { tag: 'empty' };
 
-/** The SQL that leads from one Prisma schema (or from none) to another. */
+/**
+ * The SQL that leads from one Prisma schema (or from none) to another.
+ * @type {(from: string | undefined, to: string) => Promise<string>}
+ */
 export async function diffSchemas(from, to) {
   const engine = await bindings.SchemaEngine.new({ datamodels: [['schema.prisma', to]] }, () => {}, adapter);
   const filters = { externalTables: [], externalEnums: [] };
   const { stdout } = await engine.diff({ from: target(from), to: target(to), script: true, exitCode: null, filters });
-  return stdout;
+  return stdout ?? '';
 }

@@ -1,18 +1,20 @@
 // The steps from a fresh clone to a running console. Each does nothing while its result is up to date.
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ROOT, run, runTool, whenStale } from './project.js';
+import { readJson, ROOT, run, runTool, whenStale } from './project.js';
 
 /** Standard output belongs to the command that the user asked for. */
-const TO_STDERR = ['ignore', 2, 2];
+const TO_STDERR = /** @type {['ignore', 2, 2]} */ (['ignore', 2, 2]);
 
-const packagesIn = (lock) => (existsSync(join(ROOT, lock)) ? JSON.parse(readFileSync(join(ROOT, lock))).packages : {});
+/** @type {(lock: string) => Record<string, { version?: string, optional?: boolean }>} */
+const packagesIn = (lock) => (existsSync(join(ROOT, lock)) ? readJson(lock).packages : {});
 
 export async function install() {
   const installed = packagesIn('node_modules/.package-lock.json');
-  const isInstalled = ([path, { version, optional }]) =>
-    !path || (installed[path] ? installed[path].version === version : optional);
-  if (Object.entries(packagesIn('package-lock.json')).every(isInstalled)) return;
+  const isInstalled = Object.entries(packagesIn('package-lock.json')).every(
+    ([path, { version, optional }]) => !path || (installed[path] ? installed[path].version === version : optional),
+  );
+  if (isInstalled) return;
   console.error('Installing packages. This takes a minute or two, once…');
   const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
   // These two would be inherited from `npm install --global` and `npm pack --dry-run`.
@@ -35,7 +37,7 @@ const BUNDLED = ['commander', 'fastest-levenshtein', 'jsonc-parser', 'yaml', 'zo
 /** Gives the paths of the files that it wrote. */
 async function bundleCommand() {
   const { build } = await import('esbuild');
-  const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json')));
+  const { dependencies } = readJson('package.json');
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
     // The library is what package.json exports.
@@ -55,6 +57,7 @@ async function bundleCommand() {
     write: false,
   });
   // Another command may be starting now: each file appears whole, and chunks before the entry that needs them.
+  /** @param {{ path: string }} file */
   const isEntry = ({ path }) => Number(/(main|library)\.js$/.test(path));
   for (const { path, contents } of outputFiles.sort((a, b) => isEntry(a) - isEntry(b))) {
     mkdirSync(dirname(path), { recursive: true });
@@ -88,8 +91,6 @@ const CONSOLE_SOURCES = [
   'tsconfig.json',
 ];
 
-const filesUnder = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
-
 export async function buildConsole() {
   await buildCommand();
   const output = process.env.NEXT_DIST_DIR || '.next';
@@ -106,5 +107,6 @@ export async function buildPackage() {
   await buildConsole();
   // The chunks of earlier bundles are otherwise kept, for a server that is still running on them.
   const current = await bundleCommand();
-  for (const file of filesUnder(join(ROOT, 'dist/cli'))) if (!current.includes(file)) rmSync(file);
+  const files = readdirSync(join(ROOT, 'dist/cli')).map((name) => join(ROOT, 'dist/cli', name));
+  for (const file of files) if (!current.includes(file)) rmSync(file);
 }

@@ -38,16 +38,18 @@ export function findTrino() {
   const places = process.env.TRINO_HOME
     ? [process.env.TRINO_HOME]
     : [TRINO_CACHE, launcher && dirname(dirname(launcher))];
-  for (const place of places.filter(Boolean).map((place) => resolve(place))) {
+  for (const place of places.flatMap((place) => (place ? resolve(place) : []))) {
     const home = [join(place, 'opt', 'trino-server'), place].find((home) => existsSync(join(home, 'plugin', 'memory')));
     const java = findProgram(['java'], [join(place, 'bin')]);
     if (home && java) return { home, java };
   }
 }
 
+/** @type {(folder: string, home: string, port: number) => void} */
 function configure(folder, home, port) {
   for (const made of ['etc', 'plugin', 'rules']) mkdirSync(join(folder, made));
   for (const plugin of PLUGINS) symlinkSync(join(home, 'plugin', plugin), join(folder, 'plugin', plugin));
+  /** @type {(name: string, ...lines: string[]) => void} */
   const write = (name, ...lines) => writeFileSync(join(folder, name), `${lines.join('\n')}\n`);
   write(
     'etc/config.properties',
@@ -84,15 +86,22 @@ function configure(folder, home, port) {
   write('url', `http://127.0.0.1:${port}`);
 }
 
-/** The address and the rules file of the Trino that runs in `folder`. */
+/**
+ * The address and the rules file of the Trino that runs in `folder`.
+ * @param {string} folder
+ */
 export const trinoIn = (folder) => ({
   url: readFileSync(join(folder, 'url'), 'utf8').trim(),
   rulesFile: join(folder, 'rules', 'rules.json'),
 });
 
-/** It takes queries a moment before it has a node to run them on. */
+/**
+ * It takes queries a moment before it has a node to run them on.
+ * @param {string} url
+ */
 async function canRun(url) {
   const headers = { 'X-Trino-User': 'admin' };
+  /** @type {(address: string, init?: RequestInit) => Promise<{ starting?: boolean, nextUri?: string, error?: object }>} */
   const get = (address, init) => fetch(address, { headers, ...init }).then((response) => response.json());
   try {
     if ((await get(`${url}/v1/info`)).starting) return false;
