@@ -7,8 +7,17 @@ const TESTS = ['**/*.test.ts', 'e2e/**', 'test/**'];
 const NO_CLOCK = 'The engine has no clock: take the time as an argument.';
 
 export default defineConfig(
-  globalIgnores(['.next*/', 'dist/', 'data/', 'lib/store/generated/', 'test-results/', 'playwright-report/']),
-  next,
+  globalIgnores([
+    '.next*/',
+    'dist/',
+    'data/',
+    'lib/store/generated/',
+    'test-results/',
+    'playwright-report/',
+    'next-env.d.ts',
+  ]),
+  // React's and Next's rules take half of the time, and have nothing to say elsewhere.
+  { files: ['{app,components}/**', 'instrumentation*.ts'], extends: [next] },
   typescript.configs.recommended,
   {
     rules: {
@@ -38,6 +47,4 @@ export default defineConfig(
     ignores: ['components/ui/link.tsx'],
     rules: { 'no-restricted-imports': ['error', { name: 'next/link', message: 'Use components/ui/link.' }] },
   },
-  // Playwright's fixtures call a function named `use`.
-  { files: ['e2e/**'], rules: { 'react-hooks/rules-of-hooks': 'off' } },
 );

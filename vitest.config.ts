@@ -15,7 +15,8 @@ export default defineConfig({
       { extends: true, test: { name: 'server', include: ['{lib,app,test}/**/*.test.ts'], exclude: [STATELESS] } },
     ],
     maxWorkers: Math.min(availableParallelism(), 8),
-    execArgv: QUICK_WASM,
+    // The properties make much short-lived garbage, which a larger young generation collects less often.
+    execArgv: [...QUICK_WASM, '--max-semi-space-size=64'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

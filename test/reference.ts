@@ -13,7 +13,7 @@ export const LEAVES = {
 export const STEWARDSHIP = ['EDIT_TAGS', 'EDIT_OWNERS', 'EDIT_METADATA', 'EDIT_STRUCTURE', 'MANAGE_GRANTS'];
 export const actionsFor = (object) => [...(LEAVES[object.type] ?? []), ...STEWARDSHIP];
 
-const under = (name, above) => name === above || name.startsWith(`${above}.`) || name.startsWith(`${above}:`);
+const under = (name, above) => name.startsWith(above) && ['', '.', ':'].includes(name.charAt(above.length));
 
 /** Nearest first. */
 export const chainOf = (world, object) =>
@@ -41,12 +41,13 @@ const isOwner = (me, thing, types) =>
 export function isIn(world, me, subjects, chain, roles) {
   const objects = chain.filter((o) => o.type !== 'COLUMN');
   const named = (name) => world.collections.find((c) => c.name === name);
-  const collections = closure(
-    objects.flatMap((o) => o.in),
-    (name) => named(name).in,
-  ).map(named);
+  const collections = () =>
+    closure(
+      objects.flatMap((o) => o.in),
+      (name) => named(name).in,
+    ).map(named);
   const owned = (of) =>
-    of === 'SELF' ? [objects[0]] : [...objects, ...collections].filter((thing) => thing.type === of);
+    of === 'SELF' ? [objects[0]] : [...objects, ...collections()].filter((thing) => thing.type === of);
   return Boolean(
     subjects.everyone ||
     subjects.users?.includes(me.name) ||
@@ -57,11 +58,10 @@ export function isIn(world, me, subjects, chain, roles) {
 }
 
 export function matches(policy, chain, asAllow) {
-  const assignments = (tag) =>
-    chain
-      .map((o) => o.tags.filter((text) => text.split('=')[0] === tag).map((text) => text.split('=')[1]))
-      .filter((values) => values.length > 0);
-  const exists = (tag) => tag === 'system_all' || assignments(tag).length > 0;
+  const isOf = (tag) => (text) => text.startsWith(tag) && (text.length === tag.length || text[tag.length] === '=');
+  const carriers = (tag) => chain.filter((o) => o.tags.some(isOf(tag)));
+  const assignments = (tag) => carriers(tag).map((o) => o.tags.filter(isOf(tag)).map((text) => text.split('=')[1]));
+  const exists = (tag) => tag === 'system_all' || carriers(tag).length > 0;
   const has = (tag, v) => (asAllow ? assignments(tag).slice(0, 1) : assignments(tag)).some((a) => a.includes(v));
   const lacks = (tag, v) =>
     asAllow
@@ -94,10 +94,10 @@ export function rulesFor(world, me, at) {
   const applies = (policy, on, action, asAllow = policy.content.effect === 'ALLOW') => {
     const { actions, subjects, except = {}, validFrom, validUntil } = policy.content;
     return (
-      matches(policy, on, asAllow) &&
-      !(at < Date.parse(validFrom)) &&
-      !(at >= Date.parse(validUntil)) &&
       (actions?.includes(action) ?? true) &&
+      matches(policy, on, asAllow) &&
+      !(validFrom && at < Date.parse(validFrom)) &&
+      !(validUntil && at >= Date.parse(validUntil)) &&
       isIn(world, me, subjects, on, asAllow ? me.active : me.held) &&
       !isIn(world, me, except, on, asAllow ? me.held : me.active)
     );
@@ -105,13 +105,17 @@ export function rulesFor(world, me, at) {
   const applying = (type, on, action?) => world.policies.filter((p) => p.policyType === type && applies(p, on, action));
   const notSetAside = (policies, by) =>
     policies.filter((p) => !by.some((other) => other.content.supersedes.includes(p.name)));
-  const rewrites = (type) => (on) =>
-    notSetAside(
-      applying(type, on),
-      applying(type, on).filter((p) => applies(p, on, undefined, true)),
+  const rewrites = (type) => (on) => {
+    const policies = applying(type, on);
+    return notSetAside(
+      policies,
+      policies.filter((p) => applies(p, on, undefined, true)),
     );
-  const access = (on, action, leaf = on) =>
-    notSetAside(applying('system_access_control', on, action), applying('system_access_control', leaf, action));
+  };
+  const access = (on, action, leaf = on) => {
+    const policies = applying('system_access_control', on, action);
+    return notSetAside(policies, leaf === on ? policies : applying('system_access_control', leaf, action));
+  };
   return {
     access,
     denies: (on, action, leaf = on) => access(on, action, leaf).filter((p) => p.content.effect === 'DENY'),
@@ -168,9 +172,9 @@ export function decide(world, request) {
   const { action, at } = request;
   const user = world.users.find((u) => u.name === request.user);
   if (!user) return refused('UNKNOWN_USER');
-  const object = world.objects.find(
-    (o) => o.fullName === request.object || o.columns?.some((c) => `${o.fullName}.${c.name}` === request.object),
-  );
+  const object =
+    objectNamed(world, request.object) ??
+    world.objects.find((o) => o.columns?.some((c) => `${o.fullName}.${c.name}` === request.object));
   if (!object) return refused('UNKNOWN_OBJECT');
   if (!user.enabled) return refused('USER_DISABLED');
 
@@ -181,8 +185,11 @@ export function decide(world, request) {
   const granted = (privilege, side, on) =>
     world.roles
       .filter((role) => (side === 'allow' ? me.active : me.held).includes(role.name))
-      .flatMap((role) => role.grants)
-      .some((g) => g[side].includes(privilege) && (g.type === 'METALAKE' || on.some((o) => o.fullName === g.fullName)));
+      .some((role) =>
+        role.grants.some(
+          (g) => g[side].includes(privilege) && (g.type === 'METALAKE' || on.some((o) => o.fullName === g.fullName)),
+        ),
+      );
   const owns = (on) => [world, ...on].some((thing) => isOwner(me, thing, ['OWNER']));
   const passes = (privilege, on) => (granted(privilege, 'allow', on) || owns(on)) && !granted(privilege, 'deny', on);
 

@@ -1,5 +1,6 @@
 import { expect, test } from '@playwright/test';
 import { findPostgres, startPostgres } from '../../scripts/postgres.js';
+import { IS_THOROUGH } from '../../test/effort';
 import { startRelay } from '../../test/relay';
 import { startServer } from '../support/server';
 import { ADMIN_TOKEN, connect } from './support';
@@ -62,14 +63,16 @@ test.describe('two server processes on one PostgreSQL', () => {
     expect((await fetch(`${api.origin}/api/health`)).status).toBe(503);
   }
 
-  test('500 rounds of untagging on one and checking on the other show no stale allow, and reload nothing', async () => {
+  const ROUNDS = IS_THOROUGH ? 500 : 50;
+
+  test(`${ROUNDS} rounds of untagging on one and checking on the other show no stale allow, and reload nothing`, async () => {
     test.setTimeout(600_000);
     const [rows, log] = [await catchUps('rows'), await catchUps('log')];
     const seen = [];
-    for (let number = 0; number < 500; number++) seen.push(await round(number));
-    expect(seen).toEqual(Array(500).fill('NO_ALLOW, ALLOWED'));
+    for (let number = 0; number < ROUNDS; number++) seen.push(await round(number));
+    expect(seen).toEqual(Array(ROUNDS).fill('NO_ALLOW, ALLOWED'));
     expect(await catchUps('rows')).toEqual(rows);
-    expect(await catchUps('log')).toEqual(log.map((count) => count + 500));
+    expect(await catchUps('log')).toEqual(log.map((count) => count + ROUNDS));
   });
 
   test('nor do rounds with the database restarted between the write and the check', async () => {

@@ -1,4 +1,5 @@
 /** At full speed, as tests. `npm run demo` sets DEMO, which slows them down for an audience. */
+import { IS_THOROUGH } from '../../test/effort';
 import { test } from '../support/sample';
 import { Presenter } from './presenter';
 import { Recorder } from './recorder';
@@ -6,6 +7,8 @@ import { Stage } from './stage';
 import { TOURS } from './tours.js';
 
 const { DEMO, DEMO_RECORDING } = process.env;
+
+test.skip(!IS_THOROUGH && !DEMO, 'The tours repeat what other tests do: set TEST_THOROUGH=1.');
 
 for (const [name, title] of Object.entries(TOURS)) {
   test(title, { tag: `@${name}` }, async ({ sample: _loaded, page, server }, testInfo) => {

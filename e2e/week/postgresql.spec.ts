@@ -2,7 +2,10 @@ import { createHash } from 'node:crypto';
 import { expect, test } from '@playwright/test';
 import pg from 'pg';
 import { postgresVersions, startPostgres } from '../../scripts/postgres.js';
+import { IS_THOROUGH } from '../../test/effort';
 import { EVE, orders, people, products, REFUSED, SHEET, soon, startCompany } from './company';
+
+test.skip(!IS_THOROUGH, 'A drill: set TEST_THOROUGH=1.');
 
 const PASSWORD = 'a-password';
 const login = (name) => `CREATE ROLE ${name} LOGIN PASSWORD '${PASSWORD}'`;

@@ -12,6 +12,7 @@ import {
   urlWith,
 } from '../../../../test/rollout-postgresql';
 import { inOrder } from '../../../../test/rollout-rows';
+import { repeats } from '../../../../test/effort';
 import { allWorlds, canonicalRows, expectedOf, quoted, selectList } from '../../../../test/rollout-worlds';
 
 const worlds = await allWorlds();
@@ -103,7 +104,7 @@ describe.skipIf(!hasLocalPostgres)('on a PostgreSQL server', () => {
   });
   afterAll(() => client?.end());
 
-  test.each(worlds.map((world) => [world.name, world]))(
+  test.each(worlds.slice(0, repeats(worlds.length)).map((world) => [world.name, world]))(
     'in %s every user gets what the simulator decides, a second rollout is empty, and removal leaves nothing',
     async (_, world) => {
       for (const catalog of world.catalogs) {
