@@ -5,7 +5,7 @@ import { PHASE_PRODUCTION_SERVER } from 'next/constants.js';
 const ROOT = fileURLToPath(new URL('.', import.meta.url));
 
 /** @type {import('next').NextConfig} */
-const config = {
+export const config = {
   distDir: process.env.NEXT_DIST_DIR || '.next',
   turbopack: { root: ROOT },
   // Turbopack reaches a package that it does not bundle through a symbolic link, and npm packs no links.
