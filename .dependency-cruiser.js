@@ -35,7 +35,7 @@ const rules = [
   ...Object.entries(LAYERS).flatMap(([folder, { to, typesFrom = [] }]) => {
     /** @type {import('dependency-cruiser').IRegularForbiddenRuleType['to'][]} */
     const refused = [
-      { pathNot: [within([folder, ...to, ...typesFrom]), 'node_modules/'], dependencyTypesNot: ['core'] },
+      { pathNot: [within([folder, ...to, ...typesFrom]), 'node_modules/'], dependencyTypesNot: ['core', 'unknown'] },
     ];
     if (typesFrom.length > 0) refused.push({ path: within(typesFrom), dependencyTypesNot: ['type-only'] });
     return refused.map((to) => ({ name: 'layers', from: { path: within([folder]) }, to }));
