@@ -5,7 +5,7 @@ import { epochOf, type Finding, redundancies, type Task } from '../engine';
 import { IdentityCache, remember } from '../model/maps';
 import type { State } from '../model/state';
 
-/** Does a whole-state task once for all who ask, until the state changes or a policy starts or ends. */
+/** Caches a task over a whole state for all callers, until the state changes or a policy starts or ends. */
 export function shared<T>(task: (state: State, now: number) => Task<T>): (state: State, now: number) => Promise<T> {
   const results = new WeakMap<State, { epoch: number; result: Promise<T> }>();
   return (state, now) => {
@@ -18,7 +18,7 @@ export function shared<T>(task: (state: State, now: number) => Task<T>): (state:
   };
 }
 
-/** Tells apart the callers who may see different parts of a state. Those who see all of it are alike. */
+/** The part of a cache key that depends on the caller. All callers who see the whole state share one. */
 export const sightOf = (rights: Rights): { readonly of: object[]; readonly key: string } =>
   isPartial(rights) ? { of: [rights.state], key: JSON.stringify(rights.caller) } : { of: [], key: '' };
 

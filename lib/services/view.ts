@@ -57,23 +57,23 @@ export const viewerOf = (rights: Rights, actor: Pick<Viewer, 'name' | 'isAdminis
 export interface Context {
   /** For calling other services. */
   readonly requester: Requester;
-  /** Live, or else the draft or the past revision that was asked for. */
+  /** The live state, or else that of the draft or the past revision that was asked for. */
   readonly state: State;
   readonly live: State;
-  /** That of `live`. */
+  /** The revision of `live`. */
   readonly revision: number;
-  /** For a past revision, the moment at which it was made. */
+  /** The present, or for a past revision the moment at which it was made. */
   readonly now: number;
   readonly viewer: Viewer;
-  /** The caller's in `live`, now: never those that a draft or a past revision would give them. */
+  /** The caller's rights in `live`, never those that a draft or a past revision would give them. */
   readonly rights: Rights;
   /** Runs long work in slices, and gives up when nobody waits for the answer any more. */
   run<T>(task: Task<T>): Promise<T>;
-  /** The write path, stopped before it commits. `refusal`: it could only be proposed. */
+  /** The write path, stopped before it commits. With a `refusal`, the write could only be proposed. */
   preview(changes: readonly Change[]): Promise<{ before: State; after: State; refusal?: Refusal }>;
   history(query: HistoryQuery): Promise<HistoryPage>;
   stateAt(revision: number): Promise<State>;
-  /** Only those that the caller may see. Likewise `draft`. */
+  /** These two give only the drafts that the caller may see. */
   drafts(): Promise<(DraftHead & { steps: number })[]>;
   draft(id: number): Promise<Draft>;
   readonly proposals: ProposalReader;
@@ -89,8 +89,8 @@ export interface Context {
 
 /**
  * - `members`: any enabled user of the metalake.
- * - `managers`: those who oversee some object. Like the former, they must get only what `rights` may see.
- * - `overseers`: those who see everyone.
+ * - `managers`: users who oversee some object. Like members, they must get only what `rights` may see.
+ * - `overseers`: users who may see everyone's access.
  */
 export type Audience = 'members' | 'managers' | 'overseers';
 

@@ -2,7 +2,7 @@ import { Refusal } from '../model/faults';
 import { type StoredPatterns, type TagPattern, USUAL_PATTERNS } from '../model/tag-patterns';
 import type { Database, Snapshot } from './database';
 
-/** What tags are suggested by. They decide nothing, so they are no part of a state, and changing them makes no revision. */
+/** The patterns by which tags are suggested. They decide nothing, so they are no part of a state, and changing them makes no revision. */
 export class Patterns {
   constructor(private readonly database: Database) {}
 
@@ -13,7 +13,7 @@ export class Patterns {
       : { patterns: USUAL_PATTERNS, version: 0 };
   }
 
-  /** `version` is the one that was edited. */
+  /** `version` is that of the patterns that were edited. */
   async save({ metalakeId }: Snapshot, patterns: readonly TagPattern[], version: number): Promise<void> {
     const data = { metalakeId, patterns: JSON.stringify(patterns), version: version + 1 };
     const { count } = await this.database.use((prisma) =>

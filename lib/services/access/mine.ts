@@ -1,4 +1,4 @@
-/** What the caller has themselves. */
+/** The caller's own access. */
 import { z } from 'zod';
 import {
   check,

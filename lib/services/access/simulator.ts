@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { Rights } from '../../changes/authority';
-import { isSelf, overseesIn, requireOversight, requireViewAccess } from '../../changes/visibility';
+import { isSelf } from '../../changes/visibility';
 import {
   actionOn,
   type ColumnOutcome,
@@ -21,12 +20,12 @@ import type { TestDef } from '../../model/definitions';
 import { describeTest } from '../../model/describe';
 import { byText, freeName } from '../../model/names';
 import type { DataObject, State } from '../../model/state';
-import { findObject, fullNameOf } from '../../model/tree';
 import { readActionOf } from '../../model/vocabulary';
 import { listParams, mapPage, type Page, pageNumber, paged, searched } from '../paging';
 import { objectRef, type Ref } from '../refs';
 import { type Brief, briefOf, circumstances, type Status, STATUSES, statusOfOne, withStatus } from './status';
 import { view } from '../view';
+import { requireWhatCan, requireWhoCan } from './visibility';
 
 const ROWS = 25;
 const listed = { ...circumstances, ...listParams, status: z.enum(STATUSES).optional() };
@@ -73,14 +72,6 @@ function* accessList<T>(
 const perStatus = <T>(make: (status: Status) => T): Record<Status, T> =>
   Object.fromEntries(STATUSES.map((status) => [status, make(status)])) as Record<Status, T>;
 
-/** A draft that moves a table into a schema of the caller's does not show them who reads it. */
-function requireOversightIn(state: State, rights: Rights, object: string): void {
-  requireOversight(rights, object);
-  const found = findObject(state, object);
-  if (found && !overseesIn(rights, state)(fullNameOf(found)))
-    requireViewAccess(rights, "see other people's access to an object that this draft moves");
-}
-
 /** Everyone's decision on one object or column. */
 export const objectAccess = view(
   'managers',
@@ -89,7 +80,7 @@ export const objectAccess = view(
     const engine = engineOf(state);
     const { at = now, activeRoles, object } = asked;
     const located = requireObject(engine, object);
-    requireOversightIn(state, rights, object);
+    requireWhoCan(rights, object, state);
     const action = actionOn(located, asked.action);
     const outcome = outcomeOn(engine.everyone(activeRoles), at, located, action);
     const users: Listed<string> = {
@@ -102,14 +93,13 @@ export const objectAccess = view(
   },
 );
 
-/** One person's decision on every object that the action fits. Someone else's: on those that the caller oversees. */
+/** One person's decision on every object that the action fits. For someone else, only on the objects that the caller oversees. */
 export const personAccess = view(
   'members',
   z.object({ user: z.string(), under: z.string().optional(), ...listed }),
   async ({ rights, state, now, run }, asked) => {
     const { at = now, activeRoles, user, action, under } = asked;
-    const isOwn = isSelf(rights, user, state);
-    if (!isOwn) requireOversight(rights);
+    const { shows } = requireWhatCan(rights, state, asked);
     const engine = engineOf(state);
     const principals = requirePerson(engine, user, activeRoles);
     const top = under === undefined ? undefined : requireObject(engine, under);
@@ -125,10 +115,9 @@ export const personAccess = view(
         activeRoles,
       }),
     };
-    const oversees = overseesIn(rights, state);
     await run(
       survey(new ObjectEvaluator(engine, principals, at), { action, top }, (object, outcome) => {
-        if (isOwn || oversees(object.fullName)) objects.byStatus[statusOfOne(outcome)].push(object);
+        if (shows(object.fullName)) objects.byStatus[statusOfOne(outcome)].push(object);
       }),
     );
     return run(accessList(state, objects, asked));
@@ -186,6 +175,6 @@ export function explanationOf(state: State, now: number, asked: z.output<typeof 
 }
 
 export const explanation = view('members', explained, ({ rights, state, now }, asked) => {
-  if (!isSelf(rights, asked.user, state)) requireOversightIn(state, rights, asked.object);
+  if (!isSelf(rights, asked.user, state)) requireWhoCan(rights, asked.object, state);
   return explanationOf(state, now, asked);
 });

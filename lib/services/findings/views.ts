@@ -61,7 +61,7 @@ const indexOf = (all: readonly Finding[]): Map<string, Finding> =>
 
 const byIdentities = new WeakMap<readonly Finding[], Map<string, Finding>>();
 
-/** Those that appear or grow come first. */
+/** A page of the findings that a change affects. Findings that appear or grow come first. */
 export async function shiftRows(
   rights: Rights,
   before: StateAt,
@@ -124,7 +124,7 @@ function* widestFirst(all: readonly Finding[]): Task<Finding[]> {
   return sorted;
 }
 
-/** Those that touch the most come first. */
+/** The findings that touch the most users and objects come first. */
 export const findings = view(
   'managers',
   z.object({ severity: z.enum(['error', 'warning', 'info']), size: pageSize(20), ...listParams }),

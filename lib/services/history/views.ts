@@ -6,7 +6,7 @@ import type { State } from '../../model/state';
 import { type Page, pageNumber, pageSize, pageWithin } from '../paging';
 import { type Context, view } from '../view';
 
-export const HISTORY_FILTERS = ['user', 'object', 'tag', 'policy'] as const;
+const HISTORY_FILTERS = ['user', 'object', 'tag', 'policy'] as const;
 
 export async function entryOf(context: Context, revision: number): Promise<HistoryEntry> {
   const [entry] = (await context.history({ revision, take: 1 })).entries;

@@ -56,7 +56,7 @@ type LongList = (typeof LONG_LISTS)[number];
 interface Options {
   readonly signal?: AbortSignal;
   readonly mostNames?: number;
-  /** The metalake's. */
+  /** The metalake's tag patterns. */
   readonly patterns?: readonly TagPattern[];
 }
 

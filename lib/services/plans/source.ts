@@ -44,7 +44,7 @@ export async function sidesFor(context: Context, source: PlanSource): Promise<Co
 
 export type ReviewedChange = VisibleReview & ComparedStates;
 
-/** Stays the same while the plan does, and a draft has the same steps, or approving a proposal takes the same. */
+/** A token for the plan on screen. It changes with the plan, with a draft's steps, and with what approving a proposal takes. */
 export async function tokenOf(context: Context, source: PlanSource): Promise<string> {
   if ('draft' in source)
     return planToken(await reviewFor(context, source), (await context.draft(source.draft)).version);
@@ -71,7 +71,7 @@ async function withPatterns(context: Context, plain: ReviewedChange): Promise<Re
   return known.reviewed;
 }
 
-/** As much as the caller may see, worked out once for all of a plan's lists and pages. */
+/** As much of a plan as the caller may see, worked out once for all of its lists and pages. */
 export async function reviewFor(context: Context, source: PlanSource): Promise<ReviewedChange> {
   const sides = await sidesFor(context, source);
   const { before, after } = sides;

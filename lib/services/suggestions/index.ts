@@ -11,7 +11,7 @@ import { createDraft } from '../drafts';
 import type { Requester } from '../requester';
 import { SuggestionFilter, suggestionsFor } from './views';
 
-/** With `allOf`, every suggestion that passes that filter but for `columns`. Otherwise those of `columns` alone. */
+/** With `allOf`, every suggestion that passes that filter, except on `columns`. Otherwise only those on `columns`. */
 export const Picked = z.object({ allOf: SuggestionFilter.optional(), columns: z.array(z.string()) });
 export type Picked = z.output<typeof Picked>;
 

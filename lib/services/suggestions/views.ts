@@ -11,7 +11,7 @@ import { type Context, view } from '../view';
 export const SuggestionFilter = z.object({ scope: z.string().optional(), label: z.string().optional(), q: searchText });
 type Filter = z.output<typeof SuggestionFilter>;
 
-/** Found once for all who ask, until the state or the patterns change. */
+/** Suggestions are found once for all callers, until the state or the patterns change. */
 const known = new WeakMap<State, { version: number; all: Promise<Suggestion[]> }>();
 
 function allOf(state: State, { patterns, version }: StoredPatterns): Promise<Suggestion[]> {
@@ -24,9 +24,9 @@ function allOf(state: State, { patterns, version }: StoredPatterns): Promise<Sug
 
 interface Listed {
   readonly found: Suggestion[];
-  /** By pattern, whichever one is chosen. */
+  /** The number of suggestions for each pattern, whichever pattern is chosen. */
   readonly counts: Map<string, number>;
-  /** On tables whose tags the caller may not edit. */
+  /** The number of suggestions on tables whose tags the caller may not edit. */
   readonly beyond: number;
 }
 
@@ -48,7 +48,7 @@ function* filtered({ state, rights }: Context, all: readonly Suggestion[], { sco
   return listed;
 }
 
-/** Those that pass the filter, on tables whose tags the caller may edit. */
+/** The suggestions that pass the filter, on tables whose tags the caller may edit. */
 export async function suggestionsFor(context: Context, filter: Filter): Promise<Listed> {
   return context.run(filtered(context, await allOf(context.state, await context.tagPatterns()), filter));
 }

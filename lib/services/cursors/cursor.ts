@@ -4,7 +4,7 @@ import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { quote } from '../../model/values';
 
-/** Where a listing goes on. It is all in the cursor, so any server can give the next page. */
+/** Where a listing continues. The cursor holds all of it, so any server can give the next page. */
 export interface Position {
   readonly revision: number;
   /** When the first page was asked for. */
@@ -14,7 +14,7 @@ export interface Position {
   readonly seen?: string;
 }
 
-/** Signed, or anyone could read any past revision. It fits only `listing`: one question, by one caller. */
+/** A cursor is signed, or anyone could read any past revision. It fits only `listing`: one question by one caller. */
 export class Cursors {
   constructor(
     private readonly secret: string,

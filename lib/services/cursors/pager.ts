@@ -3,7 +3,7 @@ import { signInSetup } from '../../auth/setup';
 import { LIMITS } from '../../model/limits';
 import type { State } from '../../model/state';
 import { getStore } from '../../store';
-import type { Asker } from './asker';
+import type { Asker } from '../decisions/asker';
 import { Cursors, type Position, startAgain } from './cursor';
 
 export interface PageQuery {
@@ -17,7 +17,7 @@ export interface PageFields {
   readonly next?: string;
 }
 
-/** One page of a listing that stays on the revision and the moment of its first. */
+/** One page of a listing that stays on the revision and the moment of its first page. */
 export class Pager {
   readonly position: Position;
   private readonly cursors: Cursors;
@@ -40,7 +40,7 @@ export class Pager {
     return (await getStore().history.stateAt(this.asker.live, this.position.revision)).state;
   }
 
-  /** For a page of `count` items. */
+  /** The fields of a reply whose page holds `count` items. */
   fields(count: number, total: number, seen?: string): PageFields {
     const { revision, started } = this.position;
     const offset = this.position.offset + count;

@@ -1,0 +1,49 @@
+/** Everything that the console reads. Each name is that of a view, in `useView` and in the route. */
+export { holders, lacks, verdict } from '../access/authority';
+export { grid } from '../access/grid';
+export { myAccess } from '../access/mine';
+export { accessReview } from '../access/review';
+export { explanation, objectAccess, personAccess } from '../access/simulator';
+export { credentials, securityLog } from '../accounts/views';
+export { collectionGraph } from '../catalog/collection-graph';
+export {
+  collection,
+  dependents,
+  grants,
+  group,
+  metalake,
+  objectDefinition,
+  policy,
+  role,
+  tag,
+  user,
+} from '../catalog/definitions';
+export { names } from '../catalog/names';
+export { children, columns, grantsOn, object, policiesInForce } from '../catalog/objects';
+export { catalogOwners, myOwnerships, ownerTypes, stewards } from '../catalog/ownership';
+export { policies } from '../catalog/policies';
+export { related } from '../catalog/related';
+export { viewSources, viewsReading } from '../catalog/view-sources';
+export { draft, drafts } from '../drafts/views';
+export { counterexamples, guardrails, tests } from '../findings/checks';
+export { fixChanges, fixes, fixLeaves } from '../findings/fixes';
+export { finding, findingCounts, findingHits, findings, findingSources } from '../findings/views';
+export { history, revision } from '../history/views';
+export { connections, importer, importGone, importNotes, importReport, imports, sources } from '../imports/views';
+export { planEdits } from '../plans/edits';
+export { planExplanations, planFacet, planPairs } from '../plans/entries';
+export { future } from '../plans/future';
+export { coverage, preview, previewBroken, previewFindings, previewNewColumns } from '../plans/preview';
+export {
+  planBroken,
+  planCounterexamples,
+  planFindings,
+  planNewColumns,
+  planRisks,
+  planSummary,
+} from '../plans/summary';
+export { inbox, proposal, proposalProspect, proposals, requestProspect } from '../proposals/views';
+export * from '../rollout/views';
+export { suggestions, tagPatterns } from '../suggestions/views';
+export { expiring, exposures, tagCoverage, totals } from './overview';
+export { pulse } from './pulse';
