@@ -54,9 +54,17 @@ export const BLANK: PolicyForm = {
 };
 
 export function kindOf(policy: PolicyDef): PolicyKind {
-  if (policy.policyType === 'custom') return 'CUSTOM';
-  if (policy.policyType === 'system_row_filter') return 'FILTER';
-  return policy.policyType === 'system_column_mask' ? 'MASK' : (policy.content.effect ?? 'ALLOW');
+  switch (policy.policyType) {
+    case 'system_access_control':
+    case 'access_control':
+      return policy.content.effect ?? 'ALLOW';
+    case 'system_row_filter':
+      return 'FILTER';
+    case 'system_column_mask':
+      return 'MASK';
+    case 'custom':
+      return 'CUSTOM';
+  }
 }
 
 export const scopeName = ({ catalog, schema, table }: ScopeDef): string =>
@@ -114,7 +122,8 @@ export function fromDraft({
       return { ...head, policyType: 'system_row_filter', content: { ...shared, filter } };
     case 'MASK':
       return { ...head, policyType: 'system_column_mask', content: { ...shared, mask } };
-    default:
+    case 'ALLOW':
+    case 'DENY':
       return { ...head, policyType: 'system_access_control', content: { ...shared, actions, effect: kind } };
   }
 }

@@ -19,16 +19,19 @@ import { Screen } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
 import type { PolicyDef } from '@/lib/model/definitions';
-import { POLICY_TYPES } from '@/lib/model/vocabulary';
+import { POLICY_TYPES, type PolicyType } from '@/lib/model/vocabulary';
 import { PolicyLine } from './badges';
 
+const TYPE_LABELS: Readonly<Record<PolicyType, string>> = {
+  system_access_control: 'Allow and deny',
+  system_row_filter: 'Row filters',
+  system_column_mask: 'Masks',
+  custom: 'Custom',
+};
 const TYPES = [
-  { value: 'all', label: 'All' },
-  { value: 'system_access_control', label: 'Allow and deny' },
-  { value: 'system_row_filter', label: 'Row filters' },
-  { value: 'system_column_mask', label: 'Masks' },
-  { value: 'custom', label: 'Custom' },
-] as const;
+  { value: 'all', label: 'All' } as const,
+  ...POLICY_TYPES.map((value) => ({ value, label: TYPE_LABELS[value] })),
+];
 
 function Switch({ policy: { name, enabled } }: { policy: PolicyDef }): ReactNode {
   const verb = enabled ? 'Disable' : 'Enable';

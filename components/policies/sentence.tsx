@@ -154,7 +154,7 @@ function doing(actions: readonly Action[], word: 'and' | 'or'): string {
   return clauses.length > 1 ? `${clauses.join(`, ${word} `)},` : (clauses[0] ?? '… objects');
 }
 
-function access(content: AccessContentDef, bindings: readonly BindingDef[]): ReactNode {
+function access(content: AccessContentDef, bindings: readonly BindingDef[]): NonNullable<ReactNode> {
   const denies = content.effect === 'DENY';
   const may = denies ? <span className="font-medium text-bad">may not</span> : 'may';
   return (
@@ -165,7 +165,7 @@ function access(content: AccessContentDef, bindings: readonly BindingDef[]): Rea
   );
 }
 
-function mainClause(policy: PolicyDef): ReactNode {
+function mainClause(policy: PolicyDef): NonNullable<ReactNode> {
   const bindings = policy.bindings ?? [];
   switch (policy.policyType) {
     case 'custom':
@@ -185,7 +185,8 @@ function mainClause(policy: PolicyDef): ReactNode {
           for {who(policy.content, ',')} columns{where(bindings, policy.content)} are {maskText(policy.content.mask)}
         </>
       );
-    default:
+    case 'system_access_control':
+    case 'access_control':
       return access(policy.content, bindings);
   }
 }

@@ -5,6 +5,7 @@ import { isRefusal, Refusal, type Fault } from '../model/faults';
 import { loadSqlParser } from '../model/sql';
 import { emptyState, type State } from '../model/state';
 import { isMapping, type Mapping } from '../model/values';
+import { POLICY_TYPES, type PolicyType } from '../model/vocabulary';
 import { apply } from './apply';
 
 /**
@@ -35,11 +36,17 @@ export async function loadBundle(
   );
 }
 
+const TAKES_SQL: Readonly<Record<PolicyType, (content: unknown) => boolean>> = {
+  system_access_control: () => false,
+  system_row_filter: () => true,
+  system_column_mask: (content) => !(isMapping(content) && typeof content.mask === 'string'),
+  custom: () => false,
+};
+
 /** The parser is slow to load. Every list is searched, since one under a misspelt key is still checked. */
 function mayHoldSql(bundle: unknown): boolean {
   const takesSql = ({ policyType, content }: Mapping): boolean =>
-    policyType === 'system_row_filter' ||
-    (policyType === 'system_column_mask' && !(isMapping(content) && typeof content.mask === 'string'));
+    POLICY_TYPES.some((type) => type === policyType && TAKES_SQL[type](content));
   const lists = isMapping(bundle) ? Object.values(bundle).filter(Array.isArray) : [];
   return lists.some((list) => list.some((item) => isMapping(item) && takesSql(item)));
 }

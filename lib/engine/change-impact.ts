@@ -13,7 +13,8 @@ import { People } from './people';
 import { inScope } from './request';
 import type { StateAt } from './review/state-at';
 import { isEvaluated } from './policy-index';
-import { anyBindingMatches, columnOf, nearestFirst, readingOf } from './selector';
+import { anyBindingMatches, columnOf, nearestFirst } from './selector';
+import { readingOf, restrictsColumns } from './policy-types';
 import type { ContextNode, ResourceAttributes, ResourceClass } from './resource-context';
 import { UserIndex } from './user-set';
 import { isInForce } from './policy-result';
@@ -253,7 +254,7 @@ export const containersAmong = (children: Objects): readonly DataObject[] =>
 function mayMatch(policy: SystemPolicy, above: readonly Assignment[], { type, tags, columns }: DataObject): boolean {
   const object = { type, assignments: nearestFirst(tags, above) };
   if (anyBindingMatches(policy, object)) return true;
-  if (!hasColumns(type) || readingOf(policy) === 'allow' || policy.type === 'system_row_filter') return false;
+  if (!hasColumns(type) || !restrictsColumns(policy)) return false;
   // A view can name a column that its source does not list, and that counts as an untagged one.
   if (anyBindingMatches(policy, columnOf(object, NONE))) return true;
   return columns.some((column) => column.tags.length > 0 && anyBindingMatches(policy, columnOf(object, column.tags)));

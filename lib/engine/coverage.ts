@@ -3,21 +3,16 @@ import { byText, columnName, isWithin } from '../model/names';
 import type { Assignment, DataObject, State, SystemPolicy } from '../model/state';
 import { hasColumns, type ObjectType, readActionOf } from '../model/vocabulary';
 import { lists } from './evaluator';
-import { fits, inScope } from './request';
-import { anyBindingMatches, columnOf, nearestFirst, readingOf, type Tagged } from './selector';
+import { bearsOn, restrictsColumns } from './policy-types';
+import { inScope } from './request';
+import { anyBindingMatches, columnOf, nearestFirst, type Tagged } from './selector';
 import type { Task } from './task';
-
-/** Whether a policy that matches an object of this type can affect a decision on it. */
-export function bearsOn(policy: SystemPolicy, type: ObjectType): boolean {
-  if (policy.type === 'system_row_filter') return hasColumns(type);
-  return policy.type === 'system_access_control' && policy.actions.some((action) => fits(action, { type }));
-}
 
 /** Whether a policy that matches a column of a leaf of this type can affect a decision on it. */
 export function bearsOnColumn(policy: SystemPolicy, leaf: ObjectType): boolean {
   const read = hasColumns(leaf) ? readActionOf(leaf) : undefined;
-  if (!read || policy.type === 'system_row_filter') return false;
-  return policy.type === 'system_column_mask' || (readingOf(policy) === 'restriction' && lists(policy, read));
+  if (!read || !restrictsColumns(policy)) return false;
+  return policy.type !== 'system_access_control' || lists(policy, read);
 }
 
 /**

@@ -2,7 +2,7 @@ import type { Column, DataObject } from '../model/state';
 import type { Action } from '../model/vocabulary';
 import { columnsBefore } from './counterparts';
 import { type Evaluator, readsRows } from './evaluator';
-import type { Rewrite } from './match';
+import type { Rewrite } from './policy-types';
 import type { ObjectEvaluator } from './object-evaluator';
 import type { ResourceContext } from './resource-context';
 import { both, differing, either, minus, NOBODY, type UserSet } from './user-set';

@@ -3,7 +3,7 @@ export { check, type TimedRequest } from './check';
 export { columnClassesIn, columnClassesOf } from './resource-class';
 export { Comparison } from './comparison';
 export { columnsBefore, renamesBetween, requestBefore } from './counterparts';
-export { bearsOn, bearsOnColumn, coverageOf } from './coverage';
+export { bearsOnColumn, coverageOf } from './coverage';
 export { sameAttributes } from './change-impact';
 export { Engine, engineOf, type Located, type Resource } from './engine';
 export { epochOf } from './epoch';
@@ -34,7 +34,7 @@ export { Evaluator, lists } from './evaluator';
 export { readersBySource, viewsIn, viewsOver } from './lineage/graph';
 export { restrictionsShown } from './lineage/restrictions';
 export { sourcesOf, viewsReadBy } from './lineage/sources';
-export { Match, Matches, partsOf, textOf } from './match';
+export { Match, Matches, partsOf } from './match';
 export { effectiveTags, policyMatches, contextOf, startsAt, startsOf } from './matching';
 export { isReviewed, ObjectEvaluator, type SourceRestriction } from './object-evaluator';
 export { collectionsOf, ownersNamed } from './ownership';
@@ -67,12 +67,12 @@ export {
   anyBindingMatches,
   bindingMatches,
   columnOf,
-  readingOf,
   type Tagged,
   tagsOfBinding,
   type TagUse,
   tagUses,
 } from './selector';
+export { bearsOn, readingOf, type Rewrite, textOf } from './policy-types';
 export {
   type ColumnClass,
   ContextNode,

@@ -1,9 +1,8 @@
 import { NONE } from '../model/maps';
-import { maskKey } from '../model/masks';
 import type { AccessPolicy, FilterPolicy, MaskPolicy, SystemPolicy } from '../model/state';
 import { ACTIONS, type Privilege } from '../model/vocabulary';
 import type { ResolvedSubjects } from './subjects';
-import { type Reading, readingOf } from './selector';
+import { type Reading, readingOf, textOf } from './policy-types';
 
 const BITS = new Map<Privilege, number>(ACTIONS.map((action, at) => [action, 1 << at]));
 
@@ -12,13 +11,6 @@ export const bitOf = (privilege: Privilege): number => BITS.get(privilege) ?? 0;
 
 /** The bits of all actions. */
 export const ANY_ACTION = -1;
-
-export type Rewrite = FilterPolicy | MaskPolicy;
-
-/** Equal for two filters, or two masks, exactly when they count as the same. */
-export function textOf(policy: Rewrite): string {
-  return policy.type === 'system_row_filter' ? policy.filter : maskKey(policy.mask);
-}
 
 let made = 0;
 
@@ -65,8 +57,15 @@ export class Match<P extends SystemPolicy = SystemPolicy> {
 
 export const partsOf = <P extends SystemPolicy>(match: Match<P>): readonly Match<P>[] => match.parts ?? [match];
 
+/** The list of `Matches` that holds each type. The `Evaluator` combines every list. */
+interface ListNames {
+  system_access_control: 'access';
+  system_row_filter: 'filters';
+  system_column_mask: 'masks';
+}
+
 /** All the policies that match one context, by type. */
-export class Matches {
+export class Matches implements Record<ListNames[SystemPolicy['type']], readonly Match[]> {
   readonly access: readonly Match<AccessPolicy>[];
   readonly filters: readonly Match<FilterPolicy>[];
   readonly masks: readonly Match<MaskPolicy>[];

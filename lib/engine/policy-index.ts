@@ -4,6 +4,7 @@ import { OWNER } from '../model/vocabulary';
 import { type GrantIndex, grantIndexOf, type GrantRule } from './grants';
 import { Match, Matches, NO_MATCHES } from './match';
 import { compactSubjects, NO_SUBJECTS, type ResolvedSubjects, subjectsOfOwners, withOwners } from './subjects';
+import { restrictsColumns } from './policy-types';
 import { tagsOfBinding } from './selector';
 
 export type Rule = SystemPolicy | GrantRule;
@@ -21,7 +22,6 @@ export interface IndexedBinding {
 
 interface TagCandidates {
   readonly all: IndexedBinding[];
-  /** A tag on a column opens nothing, and filters no rows. */
   readonly onColumns: IndexedBinding[];
 }
 
@@ -126,7 +126,7 @@ export class PolicyIndex {
       };
       const bound = remember(byTag, binding.tag, (): TagCandidates => ({ all: [], onColumns: [] }));
       bound.all.push(candidate);
-      if (match.reading === 'allow' || policy.type === 'system_row_filter') continue;
+      if (!restrictsColumns(policy)) continue;
       bound.onColumns.push(candidate);
       for (const tag of tagsOfBinding(binding)) this.onColumns.tags.add(tag);
       this.onColumns.owners ||= namesOwners(policy);

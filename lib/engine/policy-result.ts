@@ -1,8 +1,8 @@
 import { append } from '../model/maps';
 import type { Column, FilterPolicy, Id, SystemPolicy } from '../model/state';
-import type { Match, Rewrite } from './match';
+import type { Match } from './match';
 import type { Principals } from './principals';
-import type { Reading } from './selector';
+import type { Reading, Rewrite } from './policy-types';
 import { both, either, inAtLeast, minus, NOBODY, type UserSet } from './user-set';
 
 /** The result of one matching policy for some principals. */

@@ -1,5 +1,6 @@
 import { type Assignment, type Binding, type Condition, type Id, SYSTEM_ALL, type SystemPolicy } from '../model/state';
 import type { ObjectType } from '../model/vocabulary';
+import { type Reading, readingOf } from './policy-types';
 
 /** What a selector can see of an object. */
 export interface Tagged {
@@ -17,12 +18,6 @@ export const columnOf = ({ assignments }: Tagged, own: readonly Assignment[]): T
   type: 'COLUMN',
   assignments: nearestFirst(own, assignments),
 });
-
-/** An allow sees the nearest value; a restriction sees every one, so that re-tagging a child cannot undo it. */
-export type Reading = 'allow' | 'restriction';
-
-export const readingOf = (policy: SystemPolicy): Reading =>
-  policy.type === 'system_access_control' && policy.effect === 'ALLOW' ? 'allow' : 'restriction';
 
 function exists({ assignments }: Tagged, tag: Id): boolean {
   for (const assignment of assignments) if (assignment.tag === tag) return true;

@@ -7,6 +7,7 @@ import type {
   ObjectType,
   OwnedThing,
   PolicyAction,
+  PolicyType,
   Privilege,
   Reason,
 } from './vocabulary';
@@ -265,8 +266,15 @@ export interface CustomPolicy extends PolicyBase, Kept {
   readonly content: unknown;
 }
 
-export type SystemPolicy = AccessPolicy | FilterPolicy | MaskPolicy;
-export type Policy = SystemPolicy | CustomPolicy;
+interface PolicyByType {
+  system_access_control: AccessPolicy;
+  system_row_filter: FilterPolicy;
+  system_column_mask: MaskPolicy;
+  custom: CustomPolicy;
+}
+
+export type Policy = PolicyByType[PolicyType];
+export type SystemPolicy = Exclude<Policy, CustomPolicy>;
 
 export interface AccessRequest {
   readonly user: string;

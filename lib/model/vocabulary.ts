@@ -84,6 +84,7 @@ export const OWNER = 'OWNER';
 export const COMMON_OWNER_TYPES = [OWNER, 'TECHNICAL_OWNER', 'BUSINESS_OWNER', 'DATA_STEWARD'] as const;
 
 export const POLICY_TYPES = ['system_access_control', 'system_row_filter', 'system_column_mask', 'custom'] as const;
+export type PolicyType = (typeof POLICY_TYPES)[number];
 
 export const EFFECTS = ['ALLOW', 'DENY'] as const;
 export type Effect = (typeof EFFECTS)[number];

@@ -2,12 +2,12 @@ import { runInSlices } from '../changes/slices';
 import { parseOrRefuse } from '../model/definitions';
 import { name as validName } from '../model/definitions/fields';
 import { type Fault, isRefusal, Refusal } from '../model/faults';
+import { append } from '../model/maps';
 import { SheetMapping } from '../model/sheet-mapping';
 import { emptyState, type State } from '../model/state';
 import { quote } from '../model/values';
-import { readDataHub } from './datahub';
-import { readDbt } from './dbt';
-import type { Inventory, JsonDocument, SourceFile } from './inventory';
+import { JSON_FORMATS, JSON_READERS } from './formats';
+import type { Inventory, JsonDocument, JsonFormat, SourceFile } from './inventory';
 import { knownIn, locatedIn } from './known';
 import { recognise } from './recognise';
 import { readSheet } from './sheets';
@@ -42,25 +42,25 @@ export async function readFiles(files: readonly SourceFile[], options: FileOptio
     }
   }
 
-  const documents = { dbt: new Array<JsonDocument>(), datahub: new Array<JsonDocument>() };
+  const documents = new Map<JsonFormat, JsonDocument[]>();
   const sheets: SourceFile[] = [];
   for (const file of files) {
     const found = await attempt(() => whileReading(file.name, () => recognise(file)));
     if (found?.format === 'sheet') sheets.push(file);
-    else if (found) documents[found.format].push({ name: file.name, value: found.value });
+    else if (found) append(documents, found.format, { name: file.name, value: found.value });
   }
   // What is left might be faulted for lacking the file that could not be read.
   if (faults.length > 0) throw new Refusal('invalid', faults);
 
   const located = locatedIn(into);
   const shared = { catalog, known: knownIn(into, located) };
-  const inventories = (await attempt(() => runInSlices(readDbt(documents.dbt, shared)))) ?? [];
-  const hub =
-    documents.datahub.length > 0 && (await attempt(() => runInSlices(readDataHub(documents.datahub, shared))));
-  if (hub) {
-    inventories.push(hub);
-    for (const [id, path] of hub.located) located.set(id, path);
+  const inventories: Inventory[] = [];
+  for (const format of JSON_FORMATS) {
+    const found = documents.get(format);
+    const read = found && (await attempt(() => runInSlices(JSON_READERS[format].read(found, shared))));
+    inventories.push(...[read ?? []].flat());
   }
+  for (const inventory of inventories) for (const [id, path] of inventory.located) located.set(id, path);
   const unused = new Set(mapping);
   for (const file of sheets) {
     const sheet = await attempt(() =>

@@ -10,7 +10,8 @@ import type { NoteKind } from '../model/import-notes';
 import type { Item } from '../model/origins';
 import type { CollectionType, NodeType } from '../model/vocabulary';
 
-export type Format = 'sheet' | 'dbt' | 'datahub' | EngineKind;
+export type JsonFormat = 'dbt' | 'datahub';
+export type Format = 'sheet' | JsonFormat | EngineKind;
 
 export type Area = 'objects' | 'people' | 'collections' | 'policies';
 

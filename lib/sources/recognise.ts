@@ -2,12 +2,11 @@
 import { readJson, refuseJson } from '../model/bundle/json';
 import { isRefusal, Refusal } from '../model/faults';
 import { isMapping, listed, quote } from '../model/values';
-import { isDataHub } from './datahub';
-import { isDbt } from './dbt';
-import type { SourceFile } from './inventory';
+import { JSON_FORMATS, JSON_READERS } from './formats';
+import type { JsonFormat, SourceFile } from './inventory';
 
 /** A sheet is looked at no further here: its reader says what is wrong with one. */
-export type Recognised = { readonly format: 'sheet' } | { readonly format: 'dbt' | 'datahub'; readonly value: unknown };
+export type Recognised = { readonly format: 'sheet' } | { readonly format: JsonFormat; readonly value: unknown };
 
 const HEAD_BYTES = 2 ** 16;
 
@@ -54,8 +53,8 @@ function parse(bytes: Uint8Array): unknown {
 }
 
 function recogniseJson(value: unknown): Recognised {
-  if (isDbt(value)) return { format: 'dbt', value };
-  if (isDataHub(value)) return { format: 'datahub', value };
+  const format = JSON_FORMATS.find((each) => JSON_READERS[each].recognises(value));
+  if (format) return { format, value };
   if (isMapping(value) && 'metalake' in value && 'version' in value) throw refusal(BUNDLE);
   const keys = Object.keys(value as object);
   if (keys.length === 0) throw refusal(`The file is empty but for its brackets.`);

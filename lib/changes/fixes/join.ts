@@ -1,5 +1,6 @@
-import { type Combination, combinationsIn, type Finding, inScope, type Task } from '../../engine';
+import { type Combination, combinationsIn, type Finding, inScope, type Task, type Rewrite } from '../../engine';
 import type { Change } from '../../model/change';
+import type { PolicyDef } from '../../model/definitions';
 import { describeScope, describeSelector } from '../../model/describe';
 import { LIMITS } from '../../model/limits';
 import { freeName } from '../../model/names';
@@ -52,7 +53,6 @@ function replacement(state: State, name: string, combination: Combination, small
   );
   const from = policies.reduce((latest, { validFrom = -Infinity }) => Math.max(latest, validFrom), -Infinity);
   const until = policies.reduce((earliest, { validUntil = Infinity }) => Math.min(earliest, validUntil), Infinity);
-  const filter = joinedFilter(combination);
   const content = {
     subjects: { users: users.names() },
     supersedes: [...names, ...smaller],
@@ -65,10 +65,17 @@ function replacement(state: State, name: string, combination: Combination, small
     selector: describeSelector(state, selector),
   }));
   const comment = `For those who come under ${names.length === 2 ? 'both' : 'all of'} ${inWords(names)}`;
-  const typed = filter
-    ? ({ policyType: 'system_row_filter', content: { filter, ...content } } as const)
-    : ({ policyType: 'system_column_mask', content: { mask: 'NULLIFY', ...content } } as const);
-  return { op: 'policy.create', value: { name, comment, ...typed, bindings } };
+  const creation = (value: PolicyDef): Change => ({ op: 'policy.create', value: { ...value, comment, bindings } });
+  switch ((policies[0] as Rewrite).type) {
+    case 'system_row_filter':
+      return creation({
+        name,
+        policyType: 'system_row_filter',
+        content: { filter: joinedFilter(combination), ...content },
+      });
+    case 'system_column_mask':
+      return creation({ name, policyType: 'system_column_mask', content: { mask: 'NULLIFY', ...content } });
+  }
 }
 
 /**

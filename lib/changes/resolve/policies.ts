@@ -125,7 +125,8 @@ export function resolvePolicy(ws: Workspace, id: Id, def: PolicyDef, node: Input
       if (typeof sql === 'string') at.at('mask', 'expression').fault(sql);
       return { ...system, type: def.policyType, mask: trimMask(mask) };
     }
-    default:
+    case 'system_access_control':
+    case 'access_control':
       return {
         ...system,
         type: 'system_access_control',

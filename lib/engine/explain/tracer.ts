@@ -15,7 +15,8 @@ import { lists } from '../evaluator';
 import { ownersNamed } from '../ownership';
 import type { RoleUse } from '../principals';
 import type { Person } from '../person';
-import { bindingMatches, readingOf, tagsOfBinding } from '../selector';
+import { bindingMatches, tagsOfBinding } from '../selector';
+import { readingOf } from '../policy-types';
 import type { Match, ContextNode, ResourceContext } from '../resource-context';
 import { NOBODY } from '../user-set';
 import { isInForce, supersedersAmong, type PolicyResult } from '../policy-result';
@@ -183,8 +184,12 @@ export class Tracer {
 }
 
 function effectOf(policy: SystemPolicy, action?: Action): Pick<PolicyStep, 'effect' | 'action' | 'filter' | 'mask'> {
-  if (policy.type === 'system_access_control') return { effect: policy.effect, action };
-  return policy.type === 'system_row_filter'
-    ? { effect: 'FILTER', filter: policy.filter }
-    : { effect: 'MASK', mask: policy.mask };
+  switch (policy.type) {
+    case 'system_access_control':
+      return { effect: policy.effect, action };
+    case 'system_row_filter':
+      return { effect: 'FILTER', filter: policy.filter };
+    case 'system_column_mask':
+      return { effect: 'MASK', mask: policy.mask };
+  }
 }

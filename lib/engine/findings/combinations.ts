@@ -1,7 +1,7 @@
 import { byText } from '../../model/names';
 import type { State } from '../../model/state';
 import { engineOf } from '../engine';
-import type { Rewrite } from '../match';
+import type { Rewrite } from '../policy-types';
 import { ObjectEvaluator } from '../object-evaluator';
 import { actionOn, requireObject } from '../request';
 import type { Task } from '../task';

@@ -1,7 +1,8 @@
 import { append } from '../../model/maps';
 import type { State, SystemPolicy } from '../../model/state';
 import { columnClassesOf } from '../resource-class';
-import { bearsOn, bearsOnColumn } from '../coverage';
+import { bearsOnColumn } from '../coverage';
+import { bearsOn } from '../policy-types';
 import { type Engine, engineOf } from '../engine';
 import { viewsIn } from '../lineage/graph';
 import { sourcesOf } from '../lineage/sources';

@@ -20,6 +20,7 @@ import { type Match, type Matches, partsOf } from '../match';
 import { ObjectEvaluator } from '../object-evaluator';
 import type { Rule } from '../policy-index';
 import type { ContextNode, ResourceContext } from '../resource-context';
+import { restrictsColumns } from '../policy-types';
 import type { Task } from '../task';
 import { both, inAtLeast, minus, NOBODY, type UserSet } from '../user-set';
 import type { Finding } from './finding';
@@ -40,8 +41,8 @@ function rulesOn(context: ResourceContext, object: DataObject, action: Action): 
 
 /** Whether a rule can hide or mask a column of a leaf that may be read, or set aside a rule that does. */
 function affectsColumns(rule: Rule): boolean {
-  if ('privilege' in rule || rule.type === 'system_row_filter') return false;
-  return rule.type === 'system_column_mask' || rule.effect === 'DENY' || rule.supersedes.length > 0;
+  if ('privilege' in rule) return false;
+  return restrictsColumns(rule) || (rule.type === 'system_access_control' && rule.supersedes.length > 0);
 }
 
 /** Removes from the candidates the rules that matter only to a view, through its sources at any depth. */

@@ -3,14 +3,16 @@ import { append, remember } from '../../model/maps';
 import { columnClassesIn } from '../resource-class';
 import type { ObjectVerdict } from '../difference';
 import type { Evaluator } from '../evaluator';
-import type { Rewrite } from '../match';
+import type { Rewrite } from '../policy-types';
 import type { Rule } from '../policy-index';
 import { both, inAtLeast, minus, NOBODY, type UserSet } from '../user-set';
 import { byRewrite, type PolicyResult } from '../policy-result';
 
 /** Whether a rule is a filter or mask that supersedes none, so that removing it leaves the other results as they are. */
 export const isPlainRewrite = (rule: Rule): rule is Rewrite =>
-  !('privilege' in rule) && rule.type !== 'system_access_control' && rule.supersedes.length === 0;
+  !('privilege' in rule) &&
+  (rule.type === 'system_row_filter' || rule.type === 'system_column_mask') &&
+  rule.supersedes.length === 0;
 
 const decisive = new WeakMap<readonly PolicyResult<Rewrite>[], Map<Rewrite, UserSet>>();
 

@@ -85,10 +85,18 @@ const MaskContentDef = SystemContentDef.extend({ mask: MaskDef }).meta({
 
 const common = { name, enabled: z.boolean().optional(), bindings: z.array(BindingDef).optional(), origins };
 
-export const PolicyDef = z.discriminatedUnion('policyType', [
+export const SYSTEM_POLICY_DEFS = [
   mapping({ ...common, policyType: z.enum(['system_access_control', 'access_control']), content: AccessContentDef }),
   mapping({ ...common, policyType: z.enum(['system_row_filter']), content: FilterContentDef }),
   mapping({ ...common, policyType: z.enum(['system_column_mask']), content: MaskContentDef }),
-  mapping({ ...common, policyType: z.enum(['custom']), content: json.optional(), gravitino }),
-]);
+] as const;
+
+export const CustomPolicyDef = mapping({
+  ...common,
+  policyType: z.enum(['custom']),
+  content: json.optional(),
+  gravitino,
+});
+
+export const PolicyDef = z.discriminatedUnion('policyType', [...SYSTEM_POLICY_DEFS, CustomPolicyDef]);
 export type PolicyDef = z.infer<typeof PolicyDef>;

@@ -1,5 +1,6 @@
 /** What views would show, by the rules: dates are ignored, nothing is set aside, and a missing source is an untagged leaf. */
 import {
+  bearsOn,
   engineOf,
   isReviewed,
   lists,
@@ -37,9 +38,9 @@ export interface Exposure {
 
 function restrictionsOf(policyGroups: Matches, type: NodeType): Match[] {
   const action = readActionOf(type);
-  const { access, filters, masks } = policyGroups.perPolicy();
-  const denies = access.filter(({ policy }) => policy.effect === 'DENY' && action && lists(policy, action));
-  return hasColumns(type) ? [...denies, ...filters, ...masks] : denies;
+  const isRelevant = (policy: SystemPolicy): boolean =>
+    policy.type === 'system_access_control' ? !!action && lists(policy, action) : hasColumns(type);
+  return policyGroups.perPolicy().all.filter(({ policy, reading }) => reading === 'restriction' && isRelevant(policy));
 }
 
 export class Exposures {
@@ -95,7 +96,7 @@ export class Exposures {
   }
 
   private onLeaf({ policyGroups }: ResourceContext, type: NodeType): Match[] {
-    return this.among(policyGroups, type).filter((match) => match.type !== 'system_column_mask');
+    return this.among(policyGroups, type).filter(({ policy }) => bearsOn(policy, type));
   }
 
   private onColumn(context: ResourceContext, type: NodeType, tags = UNTAGGED.tags): readonly Match[] {

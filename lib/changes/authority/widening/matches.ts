@@ -20,7 +20,7 @@ import type { Gain } from './gains';
 
 /** Whether a policy can give access: it is an allow, or a filter or mask that supersedes another. */
 export const opens = (policy: SystemPolicy): boolean =>
-  policy.type === 'system_access_control' ? policy.effect === 'ALLOW' : policy.supersedes.length > 0;
+  readingOf(policy) === 'allow' || (policy.type !== 'system_access_control' && policy.supersedes.length > 0);
 
 const byPolicyId = ({ all }: Matches): Map<number, Match> => new Map(all.map((match) => [match.policy.id, match]));
 

@@ -49,7 +49,8 @@ export class Correspondence {
     const isLeafDenied = all.some((each) => each.policy === policy && each.source === source && !each.isOnColumn);
     if (policy.type === 'system_access_control' && isLeafDenied) return { places: [undefined] };
     if (this.view.columns.length === 0) return { places: [], warning: 'It lists no columns.' };
-    if (isOnColumn || policy.type !== 'system_row_filter') return this.ofColumn(restriction);
+    if (isOnColumn || policy.type === 'system_access_control' || policy.type === 'system_column_mask')
+      return this.ofColumn(restriction);
     const warning = this.warningFor(policy, source, all);
     // The tag alone would clear a filter, so in doubt it must not be given.
     return { places: warning ? [] : [undefined], warning };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { PolicyDef } from '../../../model/definitions';
 import { json, name } from '../../../model/definitions/fields';
+import { CustomPolicyDef, type PolicyDef, SYSTEM_POLICY_DEFS } from '../../../model/definitions/policy';
 import { describePolicy } from '../../../model/describe';
 import { Refusal } from '../../../model/faults';
 import type { Id, Policy, State } from '../../../model/state';
@@ -19,8 +19,6 @@ import { write } from '../write';
 const COMPACTION = 'system_iceberg_compaction';
 const TYPES = [...POLICY_TYPES, COMPACTION] as const;
 
-const [ACCESS, FILTER, MASK, CUSTOM] = PolicyDef.options;
-
 const objectTypesIn = (content: unknown): unknown => (isMapping(content) ? content.supportedObjectTypes : undefined);
 const ObjectTypes = z.array(z.string()).min(1);
 
@@ -32,13 +30,14 @@ const CustomContent = json
   .meta({ description: 'Any JSON. It is never evaluated.' });
 
 const Created = z.discriminatedUnion('policyType', [
-  ACCESS,
-  FILTER,
-  MASK,
-  CUSTOM.omit({ gravitino: true }).extend({ policyType: z.enum(['custom', COMPACTION]), content: CustomContent }),
+  ...SYSTEM_POLICY_DEFS,
+  CustomPolicyDef.omit({ gravitino: true }).extend({
+    policyType: z.enum(['custom', COMPACTION]),
+    content: CustomContent,
+  }),
 ]);
 
-const content = z.union([ACCESS.shape.content, FILTER.shape.content, MASK.shape.content, CustomContent]);
+const content = z.union([...SYSTEM_POLICY_DEFS.map(({ shape }) => shape.content), CustomContent]);
 
 export const WirePolicy = named(
   'Policy',
