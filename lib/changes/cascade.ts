@@ -1,4 +1,4 @@
-/** What deleting takes along. Each function gives a thing without its references to what is gone. */
+/** The cascade of a deletion. Each function returns a thing without its references to what was removed. */
 import { ENTITY_KINDS, type EntityKind } from '../model/change';
 import { withPrunedOrigins } from '../model/origins';
 import type { DataObject, Guardrail, Id, Owner, Role, Subjects } from '../model/state';
@@ -8,7 +8,7 @@ import type { Entities, Workspace } from './workspace';
 /** The entities that were deleted, and the objects that were dropped. */
 export type Removed = Pick<Workspace, 'deleted' | 'dropped'>;
 
-/** The same list if nothing in it is gone. */
+/** Returns the same list if nothing in it was removed. */
 const without = <T>(list: readonly T[], gone: (item: T) => boolean): readonly T[] =>
   list.some(gone) ? list.filter((item) => !gone(item)) : list;
 
@@ -61,7 +61,7 @@ export const pruneGuardrail = (ws: Removed, guardrail: Guardrail): Guardrail => 
   except: pruneMembers(ws, guardrail.except),
 });
 
-/** Leaves its children as they are. */
+/** Does not prune the object's children. */
 export function pruneObject(ws: Removed, object: DataObject): DataObject {
   const isGone = ({ tag }: { tag: Id }): boolean => ws.deleted.has(tag);
   const columns = object.columns.some(({ tags }) => tags.some(isGone))

@@ -12,9 +12,9 @@ export interface DraftStep {
 }
 
 export interface Rebased {
-  /** With every step that fits. */
+  /** The live state after every step that still applies. */
   readonly state: State;
-  /** Why each of the others no longer does, by its id. */
+  /** Why each other step no longer applies, by the step's id. */
   readonly stale: ReadonlyMap<number, string>;
 }
 
@@ -29,7 +29,7 @@ export interface DraftHead {
   readonly appliedAs?: number;
 }
 
-/** A draft, made anew on the live state. Once applied, it adds nothing to it. */
+/** A draft, rebased on the live state. An applied draft adds nothing to that state. */
 export interface Draft extends DraftHead, Rebased {
   readonly steps: readonly DraftStep[];
 }
@@ -45,7 +45,7 @@ export const changesDraft = (rights: Rights, draft: Authored): boolean => rights
 
 const MOVED = 'What it edits is no longer as it was then: it has changed live, or an earlier step was taken out.';
 
-/** Makes a draft anew on a state. Needs `loadSqlParser()`. */
+/** Applies a draft's steps to a state. Needs `loadSqlParser()`. */
 export function rebase(live: State, steps: readonly DraftStep[]): Rebased {
   const stale = new Map<number, string>();
   let state = live;

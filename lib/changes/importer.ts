@@ -6,7 +6,7 @@ import { hasSomewhere } from './visible-definitions';
 const ON_METALAKE = ['MANAGE_USERS', 'MANAGE_GROUPS', 'CREATE_TAG', 'CREATE_POLICY', 'CREATE_ROLE'] as const;
 const ON_OBJECTS = ['EDIT_TAGS', 'EDIT_STRUCTURE', 'EDIT_OWNERS', 'EDIT_METADATA'] as const;
 
-/** Whether they could make any part of an import. Its changes are then judged as any write's are. */
+/** Whether the caller could make any part of an import. Its changes are then authorized like any other write. */
 export function* mayImport(rights: Rights): Task<boolean> {
   if (ON_METALAKE.some((privilege) => hasOnMetalake(rights, privilege))) return true;
   for (const privilege of ON_OBJECTS) if (yield* hasSomewhere(rights, privilege)) return true;

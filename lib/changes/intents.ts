@@ -1,4 +1,4 @@
-/** What it takes, at the least, to start on a kind of write. What is then typed may take more: a preview tells. */
+/** The least privileges needed to start a kind of write. What is then typed may need more, which a preview shows. */
 import { z } from 'zod';
 import type { Task } from '../engine';
 import type { Need } from '../model/faults';
@@ -14,7 +14,7 @@ export interface Lack extends Demand {
 }
 
 interface Asked {
-  /** Of the thing; for a new object its parent's, for tagging the object's. Absent: not chosen yet. */
+  /** The thing's name. For a new object it is the parent's, and for tagging the object's. Absent if not chosen yet. */
   readonly name?: string;
   readonly tag?: string;
 }
@@ -36,7 +36,7 @@ const onObject =
     return needs.add(privilege, on, toDo, others);
   };
 
-/** What only a draft has yet is judged as on the metalake. */
+/** A tag that exists only in a draft is checked against the rights on the metalake. */
 function onTag(needs: Privileges, name: string, toDo: string): void {
   const tag = needs.before.tags.byName.get(name);
   return tag ? needs.applyTag(tag.id, toDo) : needs.onMetalake('APPLY_TAG', toDo);
@@ -106,7 +106,7 @@ function* hasAnywhere(rights: Rights, privilege: Privilege): Task<boolean> {
   return ['', ...rights.state.tags.byName.keys()].some((name) => rights.has({ privilege, on: { type: 'TAG', name } }));
 }
 
-/** Empty if the caller may start. */
+/** The privileges that the caller lacks to start the write. */
 export function* lacksFor(rights: Rights, { to, ...asked }: Intent): Task<Lack[]> {
   const needs = new Privileges(rights.state);
   const toDo = 'do this';

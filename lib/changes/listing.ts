@@ -12,7 +12,7 @@ export function listedFor(state: State, caller: Caller, at: number): (object: Da
   if (seesEveryone || !person) return () => seesEveryone;
 
   const evaluator = new ObjectEvaluator(engine, person, at);
-  /** What a site allows before a leaf's columns are looked at. Most leaves share theirs with many others. */
+  /** The actions that a context allows before a leaf's columns count. Most leaves share their context with many others. */
   const candidates = new Map<ContextNode, Action[]>();
   function reaches(parent: ContextNode, object: DataObject): boolean {
     const context = parent.child(object);

@@ -5,8 +5,8 @@ import { byText } from '../model/names';
 import { runInSlices } from './slices';
 
 /**
- * Hashes parts whose users share one roster. Its numbers shift when anyone is added, and names would take seconds, so
- * each set is written as a flag for each of the users whom any of these parts names.
+ * Hashes parts whose users share one index. Its numbers shift when anyone is added, and names would take seconds, so
+ * each set is written as a flag for each user whom any of these parts names.
  */
 function* addParts(hash: Hash, parts: readonly { readonly users: UserList }[]): Task<void> {
   const userIndex = parts[0]?.users.userIndex;
@@ -44,7 +44,7 @@ function* digestOf({ plan, risks, newColumns, findings, broken }: Review): Task<
 
 const digests = new WeakMap<Review, Promise<string>>();
 
-/** Stays the same for as long as a plan does, and `also`, so that a write can be tied to what someone has read. */
+/** A token that stays the same while the plan and `also` do, so that a write can be tied to what someone has read. */
 export async function planToken(review: Review, also: unknown): Promise<string> {
   const digest = await remember(digests, review, () => runInSlices(digestOf(review)));
   return createHash('sha256')

@@ -29,7 +29,7 @@ function shareObjects(before: Objects, after: Objects): Objects {
   return same ? before : shared;
 }
 
-/** `after`, with each part that equals its like in `before` replaced by that very part; `before` itself if all do. */
+/** `after`, with each part that equals its counterpart in `before` replaced by that counterpart. Returns `before` if all do. */
 export function share(before: State, after: State): State {
   const shared: State = {
     ...after,

@@ -25,7 +25,7 @@ function referencesOf(thing: unknown): Map<string, Id> {
   for (const column of columns) if (column.tags?.length) addTags(column.tags, column.name);
 
   const policy = thing as Policy | undefined;
-  // Any edit of a policy touches the tags that it hangs on.
+  // Any edit of a policy touches the tags that it is bound to.
   for (const tag of policy?.bindings?.flatMap(tagsOfBinding) ?? []) add(tag, policy);
   for (const side of policy && 'subjects' in policy ? (['subjects', 'except'] as const) : []) {
     const named = (policy as Exclude<Policy, { type: 'custom' }>)[side];
@@ -34,7 +34,7 @@ function referencesOf(thing: unknown): Map<string, Id> {
   return references;
 }
 
-/** The keys under which the history finds a revision: all that it edited, and all that it tied or untied. */
+/** The keys under which the history finds a revision: all that it edited, linked or unlinked. */
 export function touchedBetween(before: State, after: State): string[] {
   const keys = new Set<string>();
   const ids = new Set<Id>();

@@ -44,7 +44,7 @@ export const needOn = (state: State, privilege: Need['privilege'], fullName?: st
 export const hasOnMetalake = (rights: Rights, privilege: Privilege): boolean =>
   rights.has(needOn(rights.state, privilege));
 
-/** Whether they oversee a scope and all below it. No scope: the metalake. */
+/** Whether the caller oversees a scope and all below it. No scope means the metalake. */
 export function overseesAll(rights: Rights, scope?: string): boolean {
   if (rights.seesEveryone) return true;
   if (!(scope === undefined ? hasOnMetalake(rights, 'MANAGE_GRANTS') : rights.oversees(scope))) return false;
@@ -53,8 +53,8 @@ export function overseesAll(rights: Rights, scope?: string): boolean {
 }
 
 /**
- * Whether they oversee an object under the name that it has in the last of these states, and under those that it has
- * in the others and live. Else a preview of a move into their own schema would tell them who reads any table.
+ * Whether the caller oversees an object under its name in each of these states and in the live state. Otherwise a
+ * preview of a move into their own schema would tell them who reads any table.
  */
 export function overseesIn(rights: Rights, ...states: State[]): (fullName: string) => boolean {
   if (rights.seesEveryone) return () => true;
@@ -72,7 +72,7 @@ export function isSelf({ user }: Rights, name: string, ...states: State[]): bool
   return states.every(({ users }) => (users.byName.get(user.name) ?? user).id === user.id);
 }
 
-/** Whether they may see one person's decisions on one object, in these states. */
+/** Whether the caller may see one person's decisions on one object, in these states. */
 export const seesDecision = (rights: Rights, asked: { user: string; object: string }, ...states: State[]): boolean =>
   overseesIn(rights, ...states)(asked.object) || isSelf(rights, asked.user, ...states);
 
@@ -107,7 +107,10 @@ export function overseesRules(rights: Rights, state: State, { policies, grants }
   return [...scopes, ...places].every((scope) => overseesAll(rights, scope));
 }
 
-/** Found on the overseen objects alone. Cutting the whole list would leave the users that other objects brought in. */
+/**
+ * The problems are found on the overseen objects alone. Filtering the whole list would leave the users that other
+ * objects brought in.
+ */
 export function* visibleProblems(rights: Rights, state: State, at: number, focus: ProblemFocus = {}): Task<Finding[]> {
   if (!isPartial(rights)) return yield* problems(state, at, focus);
   if (!rights.overseesAny) return [];
@@ -147,7 +150,7 @@ export function* visibleReview(rights: Rights, before: StateAt, after: StateAt):
   };
 }
 
-/** Says that any one of these would do. */
+/** A refusal that says that any one of these privileges would be enough. */
 export function lacking(toDo: string, need: Need, ...or: Need[]): Refusal {
   const missing = [or.length > 0 ? { ...need, or } : need];
   return new Refusal('forbidden', demandSentence({ ...need, toDo, or }), { missing });

@@ -13,7 +13,10 @@ import { hasOnMetalake, isSelf, lacking, needOn, seesDecision } from './visibili
 /** Who there is of each kind, who is in which group (`members`), and who holds which role (`holders`). */
 export type PeopleFact = 'user' | 'group' | 'role' | 'members' | 'holders';
 
-/** Besides these, whoever oversees anything knows it all: a preview of one grant would tell them anyway. */
+/**
+ * The privileges that reveal each fact. Whoever oversees anything knows all of them, as a preview of one grant would
+ * tell them anyway.
+ */
 const KNOWN_THROUGH: Readonly<Record<PeopleFact, readonly Privilege[]>> = {
   user: ['MANAGE_USERS', 'MANAGE_GROUPS'],
   group: ['MANAGE_GROUPS'],
@@ -97,7 +100,7 @@ export function visiblePairings(rights: Rights, before: State, after: State): Pa
   );
 }
 
-/** Whether they have a privilege on any object at all. */
+/** Whether the caller has a privilege on any object at all. */
 export function* hasSomewhere(rights: Rights, privilege: Privilege): Task<boolean> {
   if (hasOnMetalake(rights, privilege)) return true;
   for (const { objects } of engineOf(rights.state).classes()) {
@@ -108,7 +111,7 @@ export function* hasSomewhere(rights: Rights, privilege: Privilege): Task<boolea
   return false;
 }
 
-/** Whether they can make someone the owner of anything, and so must find users and groups by name. */
+/** Whether the caller can make someone the owner of anything, and so must find users and groups by name. */
 export function* choosesOwners(rights: Rights): Task<boolean> {
   const owns = (name: string): boolean => rights.has({ privilege: OWNER, on: { type: 'COLLECTION', name } });
   if (hasOnMetalake(rights, 'EDIT_METADATA') || [...rights.state.collections.byName.keys()].some(owns)) return true;

@@ -295,7 +295,7 @@ describe.each([
     return whole.appear.length + whole.go.length;
   }
 
-  test('appear and go alike whether every object is judged or only those that the edit can reach', async () => {
+  test('appear and go alike whether every object is evaluated or only those that the edit can reach', async () => {
     let shifts = 0;
     await forWorlds(250, async ({ d, world, state, seed }) => {
       shifts += expectSameShift(state, await stateOf(edited(d, d.chance(0.5) ? world : edited(d, world)), state), seed);

@@ -32,7 +32,7 @@ describe('principals', () => {
   const request = { action: 'SELECT_TABLE', object: 'c.s.t', at: NOW };
   const objects = { 'c.s.t': ['open'] };
 
-  test('of hundreds is judged as each of them is alone', async () => {
+  test('by the hundred are evaluated as each of them is alone', async () => {
     const world = (users) => ({
       objects,
       users: users.map((name) => ({ name })),

@@ -41,7 +41,7 @@ export interface SecurityEvent {
   /** Absent when nobody has proved who they are. */
   readonly actor?: string;
   readonly viaToken: boolean;
-  /** Whose credential it is about. */
+  /** The user whose credential the event is about. */
   readonly user?: string;
   readonly detail: string;
   /** It belongs to no metalake, and only the server's administrator sees it. */
@@ -83,19 +83,19 @@ export const unlockPath = (secret: string): string => `/signin#${secret}`;
 
 /** The secret part of a link. */
 export interface Invitation {
-  /** It cannot be read again. */
+  /** The secret cannot be read again. */
   readonly secret: string;
   readonly expiresAt: number;
 }
 
-/** The ways in that one user has. */
+/** The credentials that one user has. */
 export interface CredentialsSummary {
   readonly kind: 'person' | 'service' | 'administrator';
   readonly enabled: boolean;
   readonly hasPassword: boolean;
-  /** By the server's environment. */
+  /** The server's environment sets the password. */
   readonly isPasswordFixed: boolean;
-  /** Of an invitation or a reset that has not been used. */
+  /** When an unused invitation or reset link expires. */
   readonly linkExpiresAt?: number;
   /** The label of the server's single sign-on, if it has one. */
   readonly provider?: string;

@@ -29,7 +29,7 @@ export const isPerson = (kind: string): kind is 'user' | 'group' | 'role' =>
   kind === 'user' || kind === 'group' || kind === 'role';
 
 export type Kind = EntityKind | 'object';
-/** What is checked against the decisions, and has no say in them. */
+/** The things that are checked against decisions, and do not affect them. */
 export type CheckKind = 'test' | 'guardrail';
 
 type Op<Name extends string, Shape extends z.ZodRawShape> = z.ZodObject<

@@ -10,7 +10,7 @@ export interface Dropped {
   readonly fullName: string;
   readonly type: ObjectType;
   readonly tags: readonly Assignment[];
-  /** A leaf's. */
+  /** The columns of a leaf. */
   readonly columns: readonly { readonly name: string; readonly tags: readonly Assignment[] }[];
   /** It was not dropped, and goes on under another name. */
   readonly isRenamed?: boolean;

@@ -21,6 +21,6 @@ function compare<T extends Entity>({ byId: before }: Registry<T>, { byId: after 
   return edited;
 }
 
-/** The entities that are not the very same in both, those that went last. Each stage of a write asks, so it is kept. */
+/** The entities that differ by reference, with the deleted ones last. Each stage of a write needs them, so they are cached. */
 export const editedIn = <T extends Entity>(before: Registry<T>, after: Registry<T>): readonly Versions<T>[] =>
   before === after ? NONE : (known.get([before, after], () => compare(before, after)) as readonly Versions<T>[]);

@@ -47,7 +47,7 @@ export interface MissingAuthority {
   readonly proposable?: boolean;
 }
 
-/** An expected "no", fit to show to the caller. Any other error is a fault of ours. */
+/** An expected error, fit to show to the caller. Any other error is a bug. */
 export class Refusal extends Error {
   override readonly name = 'Refusal';
   readonly faults: readonly Fault[];
@@ -70,7 +70,7 @@ export class Refusal extends Error {
 export const faultIn = (file: string | undefined, message: string): Refusal =>
   new Refusal('invalid', [{ message, path: [], file }]);
 
-/** `code` is the system's. */
+/** `code` is the operating system's error code. */
 export const unwritable = (file: string, { code }: { readonly code?: string }): Refusal =>
   faultIn(file, `Cannot write this file: ${code === 'ENOENT' ? 'its folder does not exist' : code}.`);
 

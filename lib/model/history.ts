@@ -16,7 +16,7 @@ export interface HistoryQuery {
   /** An entry must meet each: it has one of the keys, or was made or approved by the actor. */
   readonly filters?: readonly { readonly keys: readonly string[]; readonly actor?: string }[];
   readonly revision?: number;
-  /** Only those made at or before this time. */
+  /** Only the entries made at or before this time. */
   readonly until?: number;
   readonly skip?: number;
   readonly take: number;

@@ -3,16 +3,16 @@ import { LIMITS } from './limits';
 
 interface FaultLog {
   readonly faults: Fault[];
-  /** Paths, as JSON, whose value was unusable and has a stand-in. */
+  /** Paths, as JSON, whose value was invalid and has a placeholder. */
   readonly invalidPaths: Set<string>;
-  /** Faults inside stand-ins, which are not told. */
+  /** The number of faults inside placeholders, which are not reported. */
   suppressed: number;
   kind?: RefusalKind;
 }
 
 const MOST_SUPPRESSED = 20 * LIMITS.faults;
 
-/** A position in an input that is being checked. All the places of one input collect their faults together. */
+/** A position in an input that is being checked. All the nodes of one input collect their faults together. */
 export class InputNode {
   constructor(
     private readonly report: FaultLog = { faults: [], invalidPaths: new Set(), suppressed: 0 },
@@ -28,7 +28,7 @@ export class InputNode {
     return [...(this.parent?.path ?? []), ...this.steps];
   }
 
-  /** False for a stand-in, and inside one. A rule that joins two fields asks this of the other field. */
+  /** False for a placeholder, and inside one. A rule that joins two fields tests this on the other field. */
   get isValid(): boolean {
     const { invalidPaths } = this.report;
     if (invalidPaths.size === 0) return true;
@@ -37,12 +37,12 @@ export class InputNode {
     );
   }
 
-  /** Marks the value here as a stand-in, so that its first fault has no echoes. */
+  /** Marks the value here as a placeholder, so that its first fault causes no further ones. */
   markInvalid(): void {
     this.report.invalidPaths.add(JSON.stringify(this.path));
   }
 
-  /** Returns nothing, so that a look-up can `return place.fault(...)`. */
+  /** Returns undefined, so that a look-up can `return node.fault(...)`. */
   fault(message: string, kind: RefusalKind = 'invalid'): undefined {
     const { report } = this;
     if (!this.isValid && ++report.suppressed < MOST_SUPPRESSED) return;
@@ -54,7 +54,7 @@ export class InputNode {
     report.kind = (report.kind ?? kind) === kind ? kind : 'invalid';
   }
 
-  /** Anywhere in the input. */
+  /** Whether there is a fault anywhere in the input. */
   get anyFault(): boolean {
     return this.report.kind !== undefined;
   }

@@ -31,10 +31,10 @@ export const LIMITS = {
   /** A CSV, TSV or XLSX file as it is sent; and what an XLSX file unpacks to. */
   sheetBytes: 128 * 2 ** 20,
   unpackedSheetBytes: 256 * 2 ** 20,
-  /** Of one CSV file or worksheet. */
+  /** Rows of one CSV file or worksheet. */
   sheetRows: 2_000_000,
   sheetColumns: 2_000,
-  /** Of one file: for a workbook, each worksheet's rows times its columns, all together. */
+  /** Cells of one file: for a workbook, each worksheet's rows times its columns, all together. */
   sheetCells: 20_000_000,
   /** Characters in one row of a CSV file. */
   sheetRowLength: 1_000_000,
@@ -134,7 +134,7 @@ export const LIMITS = {
   searchLength: 1_000,
   /** How long after its first page a listing can be continued. */
   cursorSeconds: 60 * 60,
-  /** Of one person in one metalake. */
+  /** Open drafts of one person in one metalake. */
   openDrafts: 200,
   draftSteps: 1_000,
   /** Collections, and links between them, in one drawing. It says how many more there are. */
@@ -164,7 +164,7 @@ export const LIMITS = {
   /** Under four eyes, how long someone cannot approve after the administrator has replaced their password or identity. */
   resetHours: 72,
   sessionSeconds: 7 * 24 * 60 * 60,
-  /** Shorter, as groups are synced only at sign-in. */
+  /** A single sign-on session is shorter, as groups are synced only at sign-in. */
   signOnSessionSeconds: 12 * 60 * 60,
   /** From asking to link an identity to coming back from the provider. */
   linkingSeconds: 10 * 60,
@@ -185,7 +185,7 @@ export const LIMITS = {
   securityEventsPerKind: 20_000,
   /** Characters of an event's detail. A longer one ends in "…". */
   securityDetailLength: 1_000,
-  /** Of one metalake. */
+  /** Targets of one metalake. */
   targets: 100,
   /** Of a verification's differences, errors first, this many are kept. All are counted. */
   keptDrift: 1_000,

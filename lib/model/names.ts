@@ -18,7 +18,7 @@ const PLAIN_LEAF = /^([^.:`]+)\.([^.:`]+)\.([^.:`]+)$/;
 /** The parts of a full name, or a sentence that says why it is not one. */
 export function parseName(fullName: string): NameParts | string {
   const text = normalize(fullName);
-  // Nearly every name of a large bundle.
+  // This fast path takes nearly every name of a large bundle.
   const plain = PLAIN_LEAF.exec(text);
   if (plain) return { catalog: plain[1] ?? '', schemas: [plain[2] ?? ''], leaf: plain[3], column: undefined };
   const levels: string[][] = [[]];
@@ -46,7 +46,7 @@ export function lineage({ catalog, schemas, leaf, column }: NameParts): string[]
   return names;
 }
 
-/** Those of the objects on a name's chain, without a column. None for what is not a name. */
+/** The full names of the objects on a name's chain, without a column. Empty for an invalid name. */
 export function lineageOf(fullName: string): string[] {
   const parts = parseName(fullName);
   return typeof parts === 'string' ? [] : lineage({ ...parts, column: undefined });

@@ -67,7 +67,7 @@ export class Renames {
     return this.leafNames.oldByNew.get(newLeaf);
   }
 
-  /** These two take the names as the renames so far have left them. */
+  /** `addLeaf` and `addColumn` take the names as the earlier renames have left them. */
   addLeaf(from: string, to: string): void {
     this.leafNames.add(from, to);
   }
@@ -82,7 +82,7 @@ export class Renames {
     return names;
   }
 
-  /** In either direction of time. What the two states share is not looked at. */
+  /** Works in either direction of time. What the two states share is skipped. */
   static between(before: State, after: State): Renames {
     const renames = new Renames();
     const [olds, nows] = [unshared(before.catalogs, after.catalogs), unshared(after.catalogs, before.catalogs)];

@@ -249,7 +249,7 @@ export interface AccessPolicy extends SystemPolicyBase {
 
 export interface FilterPolicy extends SystemPolicyBase {
   readonly type: 'system_row_filter';
-  /** Trimmed. */
+  /** The filter's SQL, trimmed. */
   readonly filter: string;
   readonly columns: readonly ColumnRef[];
 }
@@ -306,11 +306,11 @@ export interface Guardrail extends Commented {
   /** Absent: any value or none. */
   readonly value?: string;
   readonly except: Subjects;
-  /** As a policy's. */
+  /** The same as a policy's scope. */
   readonly scope?: string;
 }
 
-/** On every object, and in no registry. */
+/** The built-in tag. It is on every object, and in no registry. */
 export const SYSTEM_ALL: Tag = { id: 0, name: 'system_all', allowedValues: [], locked: false, delegated: false };
 
 export function registryOf<T extends Entity>(entities: readonly T[]): Registry<T> {

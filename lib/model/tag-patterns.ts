@@ -20,12 +20,12 @@ function problemWith(phrase: string): string | undefined {
 const phrase = z.string().refine((text) => !problemWith(text), { error: ({ input }) => problemWith(String(input)) });
 
 export const TagPattern = z.strictObject({
-  /** What it finds, for people. */
+  /** What the pattern finds, as the console shows it. */
   label: name,
   value: name,
   /** A column's name must end in one of these. */
   names: z.array(phrase).min(1, 'Give at least one name.'),
-  /** And hold none of these. */
+  /** A column's name must hold none of these. */
   except: z.array(phrase),
   /** A column of no stated type fits any. */
   types: z.array(z.enum(TYPE_CLASSES)).min(1, 'Choose at least one type.'),
@@ -65,7 +65,7 @@ const pattern = (label: string, value: string, types: TypeClass[], names: string
   types,
 });
 
-/** Until a metalake has its own. They rather miss a column than raise a false alarm: a bare `name` is rarely a person's. */
+/** The default patterns. They rather miss a column than raise a false alarm: a bare `name` is rarely a person's. */
 export const USUAL_PATTERNS: readonly TagPattern[] = [
   pattern(
     'E-mail',

@@ -92,7 +92,7 @@ export interface Compiled extends Rollout {
   readonly skipped: readonly Skipped[];
 }
 
-/** A difference between the engine and the simulator, or a way round us. */
+/** A difference between the engine and the simulator, or a bypass of the rollout. */
 export interface Drift extends Report {
   /** An error when a mapped user's access differs. */
   readonly severity: 'error' | 'warning';
@@ -111,7 +111,7 @@ export interface Verification {
 export interface Verified {
   readonly at: number;
   readonly by: string;
-  /** That of the simulator's decisions. */
+  /** The revision of the simulator's decisions. */
   readonly revision: number;
   readonly checked: number;
   readonly errors: number;
@@ -168,10 +168,10 @@ export interface TargetSummary extends TargetMapping, ShownLogin {
   readonly rulesFile?: string;
   readonly operators: readonly string[];
   readonly automatic: boolean;
-  /** Whether the caller may. */
+  /** Whether the caller may roll the target out. */
   readonly mayRollOut: boolean;
   readonly standing: TargetStatus;
-  /** Of the access that it should give now. */
+  /** The digest of the access that the target should give now. */
   readonly digest: string;
   /** Revisions since the last rollout. */
   readonly behind?: number;
@@ -187,7 +187,7 @@ export interface TargetSummary extends TargetMapping, ShownLogin {
   readonly unreachable?: Problem;
   /** `isOutdated`: the engine has changed since, or it is too old to count. */
   readonly verified?: Verified & { readonly isOutdated: boolean };
-  /** Of the last verification, if it did not finish. */
+  /** The failure of the last verification, if it did not finish. */
   readonly verifyFailure?: Problem;
   /** Trino: when a `rollout --watch` last confirmed its file. */
   readonly watchedAt?: number;
@@ -228,16 +228,16 @@ interface Timed {
 /** The targets that one caller may see. */
 export interface TargetsSeen {
   list(): Promise<TargetSummary[]>;
-  /** Those with drift, a failure of any kind or a partial verification, or that are overdue. */
+  /** The targets that have drift, a failure of any kind or a partial verification, or that are overdue. */
   troubled(): Promise<TargetSummary[]>;
   one(name: string): Promise<TargetSummary>;
   /** Asks the engine, unless `digest` is that of a preview that was just made, whose pages are being turned. */
   pending(name: string, options: { readonly remove?: boolean; readonly digest?: string }): Promise<Compiled>;
-  /** Those of all targets, whoever asks: the caller cuts them down to the access that may be seen. */
+  /** The discrepancies of all targets. This does no authorization: the caller must filter them. */
   discrepancies(): Promise<Discrepancy[]>;
-  /** As much as was kept of the last verification's. */
+  /** The stored part of the last verification's drift. */
   drift(name: string): Promise<readonly Displayed<Drift>[]>;
-  /** The names of those whose access differs between two states. */
+  /** The names of the targets whose access differs between two states. */
   touched(before: Timed, after: Timed): Promise<string[]>;
   /** Changes whenever any target does. */
   stamp(): Promise<string>;
@@ -258,7 +258,7 @@ export function skippedBecause({ login, reason }: Skipped): string {
 /** A report as people read it. */
 export type Displayed<T extends Report> = Omit<T, 'logins'> & { readonly who?: string };
 
-/** Its logins in a few words, unless its message names them itself. */
+/** The report with its logins summarised, unless its message names them itself. */
 export function shown<T extends Report>({ logins = [], ...report }: T): Displayed<T> {
   const [first] = logins;
   if (first === undefined || report.message.includes(quote(first))) return report;

@@ -17,7 +17,7 @@ export interface FileOptions {
   readonly catalog?: string;
   /** A `SheetMapping`, which is checked here. */
   readonly mapping?: unknown;
-  /** What the files are imported into. By it a patch finds its dataset, and a policy is kept from matching more. */
+  /** The state that the files are imported into. It lets a patch find its dataset, and keeps a policy from matching more. */
   readonly into?: State;
   /** Wraps each step that reads one file alone. */
   readonly whileReading?: <T>(file: string, read: () => T | Promise<T>) => T | Promise<T>;

@@ -21,7 +21,7 @@ export interface SourceFile {
 }
 
 export interface JsonDocument {
-  /** The file's. */
+  /** The file's name. */
   readonly name: string;
   readonly value: unknown;
 }
@@ -94,7 +94,7 @@ export interface SourceView {
 
 export interface SourceObject extends Placed {
   readonly path: ObjectPath;
-  /** Of a leaf, if the source knows it. Otherwise one that exists keeps its type, and a new one is a `TABLE`. */
+  /** The type of a leaf, if the source knows it. Otherwise an existing leaf keeps its type, and a new one is a `TABLE`. */
   type?: NodeType;
   comment?: string;
   platform?: string;
@@ -177,7 +177,7 @@ export class Inventory {
   readonly partitions: { readonly part: ObjectPath; readonly whole: ObjectPath }[] = [];
   /** The input only adds to what its source gave before, as when a part of it cannot be read. Nothing is removed. */
   isPartial = false;
-  /** Likewise, in these areas only. */
+  /** The same as `isPartial`, for these areas only. */
   readonly silentOn = new Set<Area>();
   readonly withdrawals: Withdrawal[] = [];
 
@@ -245,7 +245,7 @@ export class Inventory {
   }
 }
 
-/** What a file that says only part of the story needs to know of the state that it is imported into. */
+/** What a partial file needs to know of the state that it is imported into. */
 export interface Known {
   /** The object that exists for one of DataHub's urns, given as its `urnKey`. */
   readonly locate: (key: string) => ObjectPath | undefined;

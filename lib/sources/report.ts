@@ -10,7 +10,7 @@ export type ImportStage = 'reading' | 'comparing' | 'checking';
 
 export interface DescribedSheets {
   readonly sheets: readonly SheetDescription[];
-  /** Under which they are described. */
+  /** The mapping under which the sheets are described. */
   readonly mapping: SheetMapping;
 }
 
@@ -18,7 +18,7 @@ export interface ImportSummary extends Pick<SyncResult, 'sources' | 'counts'> {
   readonly notes: NoteCounts;
   readonly mapping: SheetMapping;
   readonly gone: number;
-  /** How many of those that have gone can be dropped. */
+  /** How many of the missing objects can be dropped. */
   readonly droppable: number;
   /** How many more can be dropped if restrictions are lifted. */
   readonly restricted?: number;

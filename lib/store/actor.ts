@@ -21,7 +21,7 @@ export interface Actor {
   readonly accounts: readonly Account[];
   /** They sent a token, which a script can do. Otherwise this is a person's session. */
   readonly viaToken: boolean;
-  /** Which one, unless it is the administrator's from the environment. */
+  /** The token that was sent, unless it is the administrator's from the environment. */
   readonly token?: { readonly id: number; readonly expiresAt: number };
   /** Makes this single sign-on, acting for whoever signs in there. See `authorizeSync` for all that it may do. */
   readonly syncs?: { readonly metalakeId: number; readonly arrival: SigningIn };
@@ -56,7 +56,7 @@ export const callerOf = (actor: Actor, snapshot: Snapshot): Caller => ({
 export const rightsIn = (actor: Actor, snapshot: Snapshot): Rights =>
   rightsOf(snapshot.state, callerOf(actor, snapshot), Date.now());
 
-/** The same whether or not the metalake exists. */
+/** The refusal is the same whether or not the metalake exists. */
 export const notAMember = (metalake: string): Refusal =>
   new Refusal('forbidden', `There is no metalake ${JSON.stringify(metalake)} in which you are an enabled user.`);
 

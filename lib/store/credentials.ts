@@ -20,7 +20,7 @@ export class Credentials {
     return (await this.database.use((prisma) => prisma.setting.findUnique({ where: { name } })))?.value;
   }
 
-  /** Whether this call set it. Of several processes that try at once, one does. */
+  /** Returns whether this call set the value. Of several processes that try at once, one does. */
   async initializeSetting(name: SettingName, value: string): Promise<boolean> {
     const data = { name, value };
     return (await this.database.use((prisma) => prisma.setting.createMany({ data, skipDuplicates: true }))).count > 0;
@@ -30,7 +30,7 @@ export class Credentials {
     await tx.setting.upsert({ where: { name }, create: { name, value }, update: { value } });
   }
 
-  /** In any metalake. */
+  /** Searches every metalake. */
   async usersNamed(name: string): Promise<{ metalakeId: number; enabled: boolean }[]> {
     if (!validName.safeParse(name).success) return [];
     return this.database.use((prisma) => prisma.user.findMany({ where: { name } }));

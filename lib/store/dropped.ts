@@ -78,7 +78,7 @@ export async function noteDropped(tx: Transaction, before: Snapshot, after: Stat
     await tx.$executeRaw`INSERT INTO dropped SELECT * FROM json_populate_recordset(NULL::dropped, ${JSON.stringify(rows)}::json)`;
 }
 
-/** Who may read these is the caller's to decide. */
+/** This class does no authorization. */
 export class DroppedObjects {
   constructor(private readonly database: Database) {}
 

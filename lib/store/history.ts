@@ -9,11 +9,11 @@ import { beginning, replay } from './log';
 const KEPT = 8;
 const rebuilt = new WeakMap<Database, Set<Snapshot>>();
 
-/** Reading the history is the caller's to allow. */
+/** This class does no authorization. */
 export class History {
   constructor(private readonly database: Database) {}
 
-  /** None later than `live`. */
+  /** Gives no entries later than `live`. */
   async entries(
     live: Omit<Snapshot, 'state'>,
     { filters = [], revision, until, skip, take }: HistoryQuery,

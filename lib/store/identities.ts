@@ -41,7 +41,7 @@ export class Identities {
     return rows.map(({ name }) => name);
   }
 
-  /** In place of the user's last one. */
+  /** Replaces the user's previous identity. */
   async link(tx: Transaction, { metalakeId, userId }: Account, { issuer, subject }: Identity): Promise<void> {
     await holdUser(tx, { metalakeId, userId });
     await this.unlink(tx, { metalakeId, userId });
@@ -51,7 +51,7 @@ export class Identities {
     throw new Refusal('invalid', [{ message, path: ['subject'] }]);
   }
 
-  /** Whether they had one. */
+  /** Returns whether the user had an identity. */
   async unlink(tx: Transaction, { metalakeId, userId }: Account): Promise<boolean> {
     return (await tx.identity.deleteMany({ where: { metalakeId, userId } })).count > 0;
   }

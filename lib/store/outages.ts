@@ -14,7 +14,7 @@ function* causesOf(error: unknown): Generator<DriverError> {
   for (let at = error as DriverError | undefined; at; at = at.cause ?? at.meta?.driverAdapterError) yield at;
 }
 
-/** The codes are PostgreSQL's and the system's. */
+/** The codes are PostgreSQL's and the operating system's. */
 const hasCode = (error: unknown, codes: RegExp): boolean =>
   [...causesOf(error)].some(({ code, originalCode }) => codes.test(String(originalCode ?? code)));
 
@@ -34,7 +34,7 @@ export const unavailable = (): Refusal =>
 export const diskFull = (): Refusal =>
   new Refusal('unavailable', "The database's disk is full. Free some space on it, then try again.");
 
-/** As it reads after a colon. */
+/** Why the database failed, as a clause that follows a colon. */
 export function reasonOf(error: unknown): string {
   const { message, code } = error as NodeJS.ErrnoException;
   return isDiskFull(error) ? 'its disk is full' : String(message || code).replace(/\.$/, '');

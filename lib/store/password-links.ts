@@ -36,7 +36,7 @@ export class PasswordLinks {
     };
   }
 
-  /** Whether it was still there. Of several who try at once, one is told so. */
+  /** Returns whether the link still existed. Of several callers at once, only one gets true. */
   async useUp(tx: Transaction, account: Account, hash: string): Promise<boolean> {
     await holdUser(tx, account);
     return (await tx.passwordLink.deleteMany({ where: { hash, ...unexpired() } })).count > 0;

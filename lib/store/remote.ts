@@ -39,7 +39,8 @@ export class Remote implements Connection {
       keepAliveInitialDelayMillis: CONNECT_MS,
     };
     this.pool = new pg.Pool({ ...settings, stream: () => this.socketForWork() });
-    // Never closed for idleness, so that what befalls the server's older connections befalls this one too.
+    // This pool is never closed for idleness, so that whatever breaks the server's older connections breaks this one
+    // too.
     this.probes = new pg.Pool({ ...settings, max: 1, idleTimeoutMillis: 0, stream: () => this.socket() });
     this.locks = new pg.Pool({ ...settings, max: LIMITS.targets, stream: () => this.socketForWork() });
     this.probes.on('connect', () => this.interruptions++);

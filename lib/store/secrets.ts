@@ -44,7 +44,7 @@ export class Secrets {
     if (kind && kind !== given)
       throw refuse('url', `This is a URL for ${ENGINES[given].name}, not for ${ENGINES[kind].name}.`);
     if (password && passwordVariable) throw refuse('password', 'Give a password or the name of a variable, not both.');
-    // Not quoted: it may be the password, typed in the wrong field.
+    // The variable's name is not quoted, as it may be the password, typed in the wrong field.
     if (passwordVariable && !PASSWORD_VARIABLE.test(passwordVariable)) {
       const rule = 'must be in capitals and end in _PASSWORD, as WAREHOUSE_PASSWORD does';
       throw refuse('passwordVariable', `The variable's name ${rule}, and cannot be TAGWARDEN_ADMIN_PASSWORD.`);

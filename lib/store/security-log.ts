@@ -22,7 +22,7 @@ export interface NewEvent {
 const PRUNE_EVERY = 500;
 const recorded = new WeakMap<Database, number>();
 
-/** On the refusal itself, which can pass from one of the server's bundles to another. */
+/** The mark is on the refusal itself, which can pass from one of the server's bundles to another. */
 const RECORDED = Symbol.for('tagwarden.recorded');
 
 const oldestKept = (): Date => new Date(Date.now() - LIMITS.securityLogDays * DAY_MS);
@@ -33,7 +33,7 @@ function storable(detail: string): string {
   return (detail.length > most ? `${detail.slice(0, most)}…` : detail).replace(/[\0\p{Cs}]/gu, '\uFFFD');
 }
 
-/** Reading it is the caller's to allow. */
+/** This class does no authorization. */
 export class SecurityLog {
   constructor(private readonly database: Database) {}
 

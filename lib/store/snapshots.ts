@@ -3,7 +3,7 @@ import type { Database, Snapshot, Transaction } from './database';
 import { loadSnapshot } from './load';
 import { replay } from './log';
 
-/** Past either, reading the rows is quicker than replaying the log. Each bundle that was applied is in it whole. */
+/** Past either limit, reading the rows is quicker than replaying the log. The log holds each applied bundle whole. */
 const MOST_REPLAYED = { entries: 2_000, bytes: 32 * 2 ** 20 };
 
 export interface Head {
@@ -24,7 +24,7 @@ export function remember(database: Database, snapshot: Snapshot): void {
   const last = anchors.at(-1);
   const isDue = !last || now - last.until > LIMITS.cursorSeconds * 1000;
   database.anchors.set(snapshot, isDue ? [...anchors.slice(-1), { snapshot: known, until: now }] : anchors);
-  // Or each anchor would keep its own alive.
+  // Otherwise each anchor would keep its own anchors alive.
   database.anchors.delete(known);
 }
 

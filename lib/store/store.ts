@@ -34,9 +34,9 @@ export type MetalakeSummary = Head & Pick<State, 'name' | 'comment' | 'fourEyes'
 export interface Preview {
   readonly before: State;
   readonly after: State;
-  /** That of `before`. */
+  /** The revision of `before`. */
   readonly revision: number;
-  /** The actor's in `before`. */
+  /** The actor's rights in `before`. */
   readonly rights: Rights;
   /** Why the write could only be proposed. */
   readonly refusal?: Refusal;
@@ -111,7 +111,7 @@ export class Store {
     return requireReady(this.database);
   }
 
-  /** All of them, by name, whoever asks. */
+  /** All the metalakes, by name. Does no authorization. */
   async listMetalakes(): Promise<MetalakeSummary[]> {
     const known = [...this.database.snapshots.values()];
     const rows = await this.database.use((prisma) => prisma.metalake.findMany());
@@ -132,7 +132,7 @@ export class Store {
       .sort((a, b) => byText(a.name, b.name));
   }
 
-  /** Whoever asks. Use `open` on a caller's behalf. */
+  /** Does no authorization. Use `open` on a caller's behalf. */
   async current(name: string): Promise<Snapshot> {
     const snapshot = await snapshotAt(this.database, await this.find(name));
     if (!snapshot) throw missing(name);
@@ -233,7 +233,7 @@ export class Store {
     return snapshot;
   }
 
-  /** With its log and its users' passwords. Refused as stale if it is no longer at `revision`. */
+  /** Deletes the metalake with its log and its users' passwords. Refused as stale if it is no longer at `revision`. */
   async deleteMetalake(actor: Actor, name: string, revision?: number): Promise<void> {
     const toDo = 'delete a metalake';
     await this.securityLog.watch(actor, name, toDo, () => requireAdministrator(actor, toDo));

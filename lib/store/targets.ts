@@ -42,7 +42,7 @@ export interface InForce extends Basis, RolledOut {
   readonly asOf: number;
   /** When a policy of its revision next starts or runs out. */
   readonly dueAt?: number;
-  /** Trino: of the rules that were written. */
+  /** Trino: the digest of the rules that were written. */
   readonly rulesDigest?: string;
 }
 
@@ -51,7 +51,7 @@ export interface Approved extends Basis {
   /** The moment up to which the dates of its revision have been followed, and the next of them. */
   readonly asOf: number;
   readonly dueAt?: number;
-  /** Of that access, less what has been revoked since. */
+  /** The digest of that access, less what has been revoked since. */
   readonly digest: string;
 }
 
@@ -82,7 +82,7 @@ export interface Checked {
 }
 
 export interface StoredVerified extends Verified {
-  /** The engine's, just before. */
+  /** The engine's fingerprint just before the verification. */
   readonly fingerprint?: string;
 }
 
@@ -128,7 +128,7 @@ function fromRow({
   };
 }
 
-/** Who may do what is the caller's to decide. Settings and progress change only inside `exclusively`. */
+/** This class does no authorization. Settings and progress change only inside `exclusively`. */
 export class Targets {
   constructor(
     private readonly database: Database,
@@ -196,7 +196,7 @@ export class Targets {
     return this.update(id, { survey: JSON.stringify(survey), surveyDigest, version });
   }
 
-  /** A look that finds nothing new leaves the version, so that open screens are not all read again. */
+  /** A check that finds nothing new keeps the version, so that open screens are not all read again. */
   noteChecked({ id, checked: last }: StoredTarget, checked: Checked): Promise<void> {
     const isNews = checked.fingerprint !== last?.fingerprint || checked.problem?.message !== last?.problem?.message;
     return this.update(id, { checked: JSON.stringify(checked), ...(isNews && { version }) });

@@ -133,7 +133,7 @@ export class RowSet {
     ].forEach((named, at) => this.add('guardrail_exceptions', { guardrailPosition: position, position: at, ...named }));
   }
 
-  /** Without its children and its columns. */
+  /** Adds an object's rows, without its children and its columns. */
   object(object: DataObject, parentId: Id | undefined): void {
     const { id, type, fullName, platform, comment, gravitino, origins } = object;
     const { originalName, formerNames, engineId, reads, reviewed, definitionHash } = object;

@@ -29,11 +29,11 @@ const USED = `SELECT tokens.id, tokens."metalakeId", "userId", "asAdministrator"
   FROM tokens JOIN users ON (users."metalakeId", users.id) = (tokens."metalakeId", tokens."userId")
   WHERE hash = $1 AND enabled`;
 
-/** Only a token's hash is stored. Who may make, list or revoke one is the caller's to decide. */
+/** Only a token's hash is stored. This class does no authorization. */
 export class Tokens {
   constructor(private readonly database: Database) {}
 
-  /** Also clears away the user's expired ones. */
+  /** Also deletes the user's expired tokens. */
   async add(
     tx: Transaction,
     maker: Actor,
@@ -62,14 +62,14 @@ export class Tokens {
     return rows.map(summaryOf);
   }
 
-  /** With the tokens that it made. Gives its name, if it was there. */
+  /** Removes a token and the tokens that it made. Returns its name, if it existed. */
   async remove(tx: Transaction, { metalakeId, userId }: Account, id: number): Promise<string | undefined> {
     const [removed] = await tx.$queryRaw<{ name: string }[]>`DELETE FROM tokens
       WHERE id = ${id} AND "metalakeId" = ${metalakeId} AND "userId" = ${userId} RETURNING name`;
     return removed?.name;
   }
 
-  /** All of a user's, with the tokens that they made. Gives their names. */
+  /** Removes all of a user's tokens and the tokens that they made. Returns their names. */
   async removeAll(tx: Transaction, { metalakeId, userId }: Account): Promise<string[]> {
     const removed = await tx.$queryRaw<{ name: string }[]>`DELETE FROM tokens
       WHERE "metalakeId" = ${metalakeId} AND "userId" = ${userId} RETURNING name`;

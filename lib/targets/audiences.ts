@@ -8,7 +8,7 @@ export interface Audience {
   /** Counts from 0. It means nothing in another `Intended`, and nor does `set`. */
   readonly id: number;
   readonly set: UserSet;
-  /** In order. */
+  /** The logins, in order. */
   readonly logins: readonly string[];
   /** The same for the same logins, in any `Intended`. Much quicker to work out than `logins`. */
   digest(): string;

@@ -22,7 +22,7 @@ export interface EngineName {
 }
 
 export interface IntendedTable {
-  /** Ours. */
+  /** The table's full name in our catalog. */
   readonly fullName: string;
   readonly type: 'TABLE' | 'VIEW';
   /** The engine's names, unquoted. No two tables have the same pair, but two may differ only in letter case. */
@@ -66,7 +66,7 @@ export interface TableAccess extends IntendedTable, Pick<DataObject, 'id' | 'rea
 }
 
 export interface ComparedColumn extends Pick<Column, 'name' | 'dataType' | 'engineId' | 'originalName'> {
-  /** As for a table. */
+  /** The column came into the catalog after the last rollout, and waits for the next. */
   readonly isNew?: boolean;
 }
 

@@ -9,7 +9,7 @@ import { type Access, NO_ACCESS } from './outcomes';
 
 const SHOWS_WHAT_IS_NULL: readonly Mask[] = ['REDACT', 'HASH', 'LAST_4'];
 
-/** It shows nothing that either mask keeps back, and the column stays readable, so that no query breaks. */
+/** A mask that shows nothing that either mask hides. The column stays readable, so that no query breaks. */
 export function leastMask(one: Mask, other: Mask): Mask {
   if (maskKey(one) === maskKey(other)) return other;
   return SHOWS_WHAT_IS_NULL.includes(one) && SHOWS_WHAT_IS_NULL.includes(other) ? 'REDACT' : 'NULLIFY';

@@ -11,7 +11,7 @@ const RULES: Record<LoginRule, (name: string) => string> = {
   lowerCase: (name) => name.toLowerCase(),
 };
 
-/** Who is mapped only by a pair. */
+/** The users who get a login only through an explicit pair. */
 export interface Unmapped {
   /** The engine's superusers and the target's own login, from `Driver.survey`. */
   readonly privileged?: ReadonlySet<string>;

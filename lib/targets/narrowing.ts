@@ -15,7 +15,7 @@ export interface Narrowed {
   readonly access: TargetAccess;
   /** Where the latest access is more, and waits. */
   readonly gains: readonly AccessDifference[];
-  /** Where it is less than was given. Those of `Granted.revoked` are among them. */
+  /** Where the latest access is less than was given. The entries of `Granted.revoked` are among these. */
   readonly losses: readonly AccessDifference[];
 }
 
@@ -59,7 +59,7 @@ interface ColumnChanges {
   /** The latest columns, of which the new ones are marked. */
   readonly columns: readonly ComparedColumn[];
   readonly added: readonly string[];
-  /** These two are by the names that the columns had. */
+  /** This field and the next use the columns' former names. */
   readonly dropped: ReadonlySet<string>;
   readonly renamed: ReadonlyMap<string, string>;
 }
@@ -90,7 +90,7 @@ function columnChanges(given: readonly ComparedColumn[], latest: readonly Compar
 interface Compared {
   readonly table: TableAccess;
   readonly gaining: UserSet;
-  /** Those of `gaining` who gain more than new columns or a new table. */
+  /** The logins in `gaining` that gain more than new columns or a new table. */
   readonly freed: UserSet;
   readonly losing: UserSet;
 }
@@ -148,8 +148,8 @@ function asNew(latest: TableAccess): Compared {
 }
 
 /**
- * The latest rules judge what a view reads, and a restriction that they have lifted may still be in force. So a view that
- * has come to read something else is withheld from the logins that wait for a gain on any of its sources.
+ * The latest rules decide on what a view reads, but a restriction that they have lifted may still be in force. So a
+ * view that has come to read something else is withheld from the logins that wait for a gain on any of its sources.
  */
 function* withholdChangedViews(
   all: Map<string, Compared>,

@@ -23,11 +23,11 @@ export interface Access {
 }
 
 export interface AudienceAccess extends Access {
-  /** Never empty. */
+  /** The logins that have this access. It is never empty. */
   readonly audience: Audience;
 }
 
-/** Logins, and what has been settled for them so far. */
+/** Some logins, and the access that has been worked out for them so far. */
 export interface LoginAccess {
   readonly set: UserSet;
   readonly access: Access;

@@ -29,7 +29,7 @@ export const isInDoubt = (error: unknown): boolean => isRefusal(error) && 'isInD
  */
 export interface Driver {
   survey(): Promise<Survey>;
-  /** Cheap. It changes when the engine's tables, columns, views, logins or rights do, and not when rows do. */
+  /** A cheap digest that changes when the engine's tables, columns, views, logins or rights do, and not when rows do. */
   fingerprint(): Promise<string>;
   /** What `apply` would do now. Changes nothing. */
   preview(intended: Intended): Promise<Rollout>;

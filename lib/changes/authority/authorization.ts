@@ -10,7 +10,7 @@ export interface Authorization {
   readonly missing: readonly Need[];
   /** The write lacks only an approval. */
   readonly proposable: boolean;
-  /** A sentence for each thing that stands in the way. */
+  /** A sentence for each reason to refuse the write. */
   readonly refusal: readonly string[];
 }
 
@@ -21,7 +21,7 @@ export function* authorizationOf(attempt: Attempt): Task<Authorization> {
     return { authorized: true, missing: [], proposable: false, refusal: [] };
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    // A refusal stops at the first check that fails, and one run of the command should tell all.
+    // A refusal stops at the first check that fails, but one run of the command should report both checks.
     const { privileges, widening } = (yield* assess(attempt, known)).missingFor(attempt.actor);
     const missing = outermost([...privileges, ...widening]);
     return {

@@ -1,4 +1,4 @@
-/** What a claim of groups says of each synced group, and what it leaves in doubt. */
+/** Reads a claim of groups: which synced groups it names, and which it leaves ambiguous. */
 import { readingOf } from '../../engine';
 import { claimedAs } from '../../model/claim-value';
 import { reachable } from '../../model/maps';
@@ -76,14 +76,17 @@ export class ClaimedGroups {
     return this.texts.has(text);
   }
 
-  /** Whether someone who is not in a group may well belong under its restrictions. A value such as a GUID was given on purpose. */
+  /**
+   * Whether a user who is not in a group may nevertheless belong under its restrictions. A value such as a GUID is
+   * taken as deliberate.
+   */
   mayRestrict(group: Group, text: string): boolean {
     const stems = [stemOf(text), stemOf(group.name)];
     const isLikely = (value: string): boolean => formOf(text) === 'name' || stems.includes(stemOf(value));
     return this.ambiguousValues(group, text, false).some(isLikely) && restricts(this.state, group);
   }
 
-  /** The values that put in doubt whether someone belongs in a group whose own value, `text`, the claim lacks. */
+  /** The claim's values that make a membership ambiguous, when the claim lacks the group's own value, `text`. */
   ambiguousValues(group: Group, text: string, isMember: boolean): string[] {
     const [form, stems] = [formOf(text), [stemOf(text), stemOf(group.name)]];
     const alike = this.unknown.filter(({ stem }) => stems.includes(stem));

@@ -1,4 +1,4 @@
-/** Who may make a write. Everything is judged by the rights that people had before it. */
+/** Who may make a write. Every check uses the rights that people had before the write. */
 import type { Task, UserList } from '../../engine';
 import type { Change } from '../../model/change';
 import { type Missing, Refusal } from '../../model/faults';
@@ -83,7 +83,7 @@ function refusal(lead: string, missing: readonly Demand[], proposable: boolean):
 
 export interface Attempt extends Write {
   readonly actor: Caller;
-  /** Stands in for the actor in the second check. */
+  /** The second check uses the approver's rights in place of the actor's. */
   readonly approver?: Caller;
 }
 

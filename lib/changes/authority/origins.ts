@@ -28,9 +28,9 @@ import { differ, entitiesDiffering } from './differences';
 /** An item that a write keeps, but whose sources it changes. */
 export interface OriginChange {
   readonly item: Item<Id>;
-  /** Some import could now remove it that could not before. */
+  /** Some import can now remove the item that could not before. */
   readonly isWeaker: boolean;
-  /** Some import could remove it before that cannot now. */
+  /** Some import could remove the item before that cannot now. */
   readonly isStronger: boolean;
 }
 
@@ -81,7 +81,7 @@ export function originChangesBetween(old: Holder | undefined, written: Holder | 
   });
 }
 
-/** What sources call a thing is nowhere but in its origins. */
+/** A thing's ids in its sources are stored only in its origins. */
 export function idsDiffer(old: Holder | undefined, now: Holder | undefined): boolean {
   const ids = ({ origins }: Holder): unknown => [...claimsOf(origins)].filter(([key]) => isIdKey(key));
   return !!old && !!now && old.origins !== now.origins && differ(ids(old), ids(now));

@@ -240,7 +240,7 @@ describe('the first check', () => {
     ]);
   });
 
-  it('judges by the rights before the write', () => {
+  it('goes by the rights before the write', () => {
     const steward = update('object', BARE, { owners: [{ user: 'me', type: 'DATA_STEWARD' }] });
     const grants = ['EDIT_OWNERS', 'APPLY_TAG', 'MANAGE_GRANTS'];
     expect(missing(grants, steward, tagBare)).toEqual([`EDIT_TAGS TABLE ${BARE}`]);

@@ -23,7 +23,7 @@ import { Privileges } from './rules';
 export function* privilegesFor(before: State, after: State): Task<Demand[]> {
   const write = new ObjectDiff(before, after);
   const needs = new Privileges(before, write);
-  // What follows a rename or goes with a deletion is no part of its own, so each thing is compared with itself after that.
+  // What follows from a rename or a deletion needs no privilege of its own, so things are compared after those effects.
   const base = withFollowers(write);
   const gone: Removed = { deleted: deletedBetween(before, after), dropped: new Set() };
 
@@ -79,7 +79,7 @@ function entityParts<K extends EntityKind>(needs: Privileges, base: State, after
     const stored = was.get(id);
     const old = stored && gone.deleted.size > 0 ? pruneEntity(gone, kind, stored) : stored;
     const content = (entity?: object): unknown => entity && 'content' in entity && entity.content;
-    // The order of a custom policy's content is its own.
+    // Order counts in a custom policy's content.
     if (differ(old, now) || !isEqual(content(old), content(now))) PARTS[kind](needs, old, now, after);
   }
 }

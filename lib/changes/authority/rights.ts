@@ -29,7 +29,7 @@ export interface Caller {
 
 type Wanted = Omit<Demand, 'toDo'>;
 
-/** Which of a crowd have a privilege. A disabled user has none, and an `OWNER` of the metalake has all. */
+/** Finds the principals who have a privilege. A disabled user has none, and an `OWNER` of the metalake has all. */
 class Holders {
   readonly owners: UserSet;
   private readonly evaluator: Evaluator;
@@ -95,7 +95,7 @@ class Holders {
 
 const containers = new WeakMap<State['catalogs'], string[]>();
 
-/** Every open tab asks about these each second, so the tree is walked once. */
+/** Every open tab asks for the owned catalogs and schemas, so the tree is walked once and the result cached. */
 const ownedContainers = ({ catalogs }: State): string[] =>
   remember(containers, catalogs, () =>
     [...walk(catalogs)]
@@ -109,7 +109,7 @@ const STRANGER: Principals = { all: NOBODY, enabled: NOBODY, members: () => NOBO
 export class Rights {
   /** An enabled `OWNER` of the metalake, directly or through groups. */
   readonly isOwner: boolean;
-  /** May see everyone's decisions on everything, the bundle and the history. */
+  /** The caller may see everyone's decisions on everything, the bundle and the history. */
   readonly seesEveryone: boolean;
   readonly user: User | undefined;
   private readonly holders: Holders;
@@ -128,7 +128,7 @@ export class Rights {
     this.seesEveryone = this.has({ privilege: 'VIEW_ACCESS', on: metalakeOf(state) });
   }
 
-  /** An object that does not exist is judged by its nearest ancestor that does. */
+  /** An object that does not exist has the rights of its nearest ancestor that does. */
   has(need: Need): boolean {
     return this.isOwner || this.holders.of(need) !== NOBODY;
   }
@@ -137,7 +137,7 @@ export class Rights {
     return this.isOwner || this.holders.meeting(demand) !== NOBODY;
   }
 
-  /** Whether they may see other people's decisions on this object or column. */
+  /** Whether the caller may see other people's decisions on this object or column. */
   oversees(fullName: string): boolean {
     return this.seesEveryone || this.has({ privilege: 'MANAGE_GRANTS', on: { type: 'TABLE', name: fullName } });
   }

@@ -21,7 +21,10 @@ export class Privileges extends Demands {
     this.newNames = new Set([...created, ...(write?.moves.map(({ old }) => old.fullName) ?? [])]);
   }
 
-  /** Where rights are judged on what has this name after the write: for a new object, on its nearest ancestor that existed. */
+  /**
+   * Where rights are checked for the object that has this name after the write. For a new object, this is its nearest
+   * existing ancestor.
+   */
   object(fullName: string | undefined): Where {
     const oldName = fullName && this.write?.oldName(fullName);
     return oldName && oldName !== fullName

@@ -4,17 +4,17 @@ import { describePolicy, fingerprint } from '../../model/describe';
 import type { State, SystemPolicy } from '../../model/state';
 import { inWords } from '../../model/values';
 
-/** One way to mend a finding, as an ordinary write. */
+/** One way to resolve a finding, as an ordinary write. */
 export interface Fix {
   readonly kind:
     'supersede' | 'join' | 'except' | 'scope' | 'untag' | 'grant' | 'disable' | 'remove' | 'carry' | 'review';
   readonly title: string;
   readonly detail: string;
-  /** Empty if it is there only to say why it leaves every object. */
+  /** Empty if the fix only explains why it can resolve no object. */
   readonly changes: readonly Change[];
-  /** What whoever applies it gives their word for, since nothing in the catalog can show it. */
+  /** What the person who applies the fix must confirm, because the catalog cannot show it. */
   readonly vouchesFor?: string;
-  /** The objects of the finding that it does not mend. */
+  /** The finding's objects that the fix does not resolve. */
   readonly leaves?: readonly Left[];
 }
 

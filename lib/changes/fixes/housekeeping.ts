@@ -29,7 +29,7 @@ export function revoke(state: State, { role, fullName, onMetalake, privilege, ef
   };
 }
 
-/** Takes off the children's own values, which promise an openness that they do not have. */
+/** Removes the children's own tag values, which look as if they lifted a restriction and do not. */
 export const dropRetags = ({ objects, details }: Finding): Fix => ({
   kind: 'untag',
   title: `Remove ${details.join(' and ')} from ${few(objects, 'objects')}`,
@@ -37,7 +37,7 @@ export const dropRetags = ({ objects, details }: Finding): Fix => ({
   changes: objects.flatMap((object) => details.map((tag): Change => ({ op: 'tag.unassign', object, tag }))),
 });
 
-/** Gives the roles that an allow names the way to its objects. */
+/** Grants traversal to the allow's objects to the roles that the allow names. */
 export function grantTraversal(state: State, { objects }: Finding, policy: SystemPolicy): Fix[] {
   const roles = policy.subjects.roles.map((id) => nameOf(state.roles, id));
   const paths = objects.map((name) => findObject(state, name)?.path ?? []);

@@ -58,7 +58,7 @@ function* candidates(state: State, finding: Finding, at: number): Task<Fix[]> {
   return [...fixes, ...revocations];
 }
 
-/** Whether the write is accepted, and the cause then no longer hits the finding's objects, but for those that the fix names. */
+/** Whether the write is accepted and removes the cause from the finding's objects, except those that the fix leaves. */
 function* resolves(state: State, finding: Finding, { changes, leaves }: Fix, at: number): Task<boolean> {
   const left = new Set(leaves?.map(({ object }) => object));
   const objects = finding.objects.filter((name) => !left.has(name));
@@ -77,7 +77,7 @@ function* resolves(state: State, finding: Finding, { changes, leaves }: Fix, at:
   }
 }
 
-/** The writes that mend a finding, each of them tried first. Needs `loadSqlParser()`. */
+/** The writes that resolve a finding. Each is tried before it is offered. Needs `loadSqlParser()`. */
 export function* fixesFor(state: State, finding: Finding, at: number): Task<Fix[]> {
   const fixes = new Map<string, Fix>();
   for (const fix of yield* candidates(state, finding, at)) {

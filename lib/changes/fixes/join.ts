@@ -17,13 +17,13 @@ function conditionOf({ tag, selector }: Binding): Condition[] {
   return selector.type === 'ALL_VALUES' ? [exists] : [];
 }
 
-/** Whether a policy matches wherever this binding does. It may say no when it does. */
+/** Whether a policy matches wherever this binding does. It may give a false negative. */
 const follows = ({ bindings }: SystemPolicy, { tag, selector }: Binding): boolean =>
   bindings.some((own) => own.tag === tag && (own.selector.type === 'ALL_VALUES' || isEqual(own.selector, selector)));
 
 /** Bindings that match only where all the policies do. */
 function commonBindings(policies: readonly SystemPolicy[]): Binding[] {
-  // Starting from one that asks for more than a tag often spares an expression.
+  // Starting from a policy with a selector often avoids an expression.
   const first = policies.find(({ bindings: [only, more] }) => !more && only?.selector.type !== 'ALL_VALUES');
   return ((first ?? policies[0])?.bindings ?? []).flatMap((binding): Binding[] => {
     const others = policies

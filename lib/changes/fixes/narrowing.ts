@@ -7,7 +7,7 @@ import { findObject, fullNameOf } from '../../model/tree';
 import { distinct } from '../../model/values';
 import { amend, few, fewPolicies, type Fix } from './fix';
 
-/** Excepts the people who are hit, or, against a denying grant, the role that carries it. */
+/** Excepts the affected users or, against a denying grant, the role that carries the grant. */
 export function except(state: State, { users, grants }: Finding, policies: readonly SystemPolicy[]): Fix {
   const roles = grants.map(({ role }) => role);
   const [key, names] = roles.length > 0 ? (['roles', roles] as const) : (['users', users.names()] as const);
@@ -25,7 +25,7 @@ export function except(state: State, { users, grants }: Finding, policies: reado
   };
 }
 
-/** Narrows a policy to the place that keeps most of what it matches and holds nothing that is hit. */
+/** Narrows a policy to the scope that keeps most of what it matches and holds no affected object. */
 export function* narrow(state: State, { objects }: Finding, policy: SystemPolicy): Task<Fix[]> {
   const hit = new Set(objects.flatMap(lineageOf));
   const matched = yield* coverageOf(state, policy.name);
@@ -47,7 +47,7 @@ export function* narrow(state: State, { objects }: Finding, policy: SystemPolicy
   ];
 }
 
-/** What stands on an object's chain, with the name of each carrier. */
+/** The assignments on an object's chain, each with the name of the object that carries it. */
 function assignmentsOver(state: State, fullName: string): { object: string; assignment: Assignment }[] {
   const found = findObject(state, fullName);
   const carriers = found?.path.map(({ fullName, tags }) => ({ object: fullName, tags })) ?? [];
@@ -55,7 +55,7 @@ function assignmentsOver(state: State, fullName: string): { object: string; assi
   return carriers.flatMap(({ object, tags }) => tags.map((assignment) => ({ object, assignment })));
 }
 
-/** Takes off the tag, or the one value, through which a policy matches the objects that are hit. */
+/** Removes the tag, or the one value, through which a policy matches the affected objects. */
 export function untag(state: State, { objects }: Finding, policy: SystemPolicy): Fix[] {
   const changes = new Map<string, Change>();
   const labels = new Set<string>();

@@ -22,7 +22,7 @@ export interface Participants extends Pick<Proposal, 'request' | 'author' | 'via
   readonly reset?: readonly Id[];
 }
 
-/** Those who have the authority: `overseers` to approve last, and `authors` to approve first or to grant a request. */
+/** The users who have the authority: `overseers` to approve last, and `authors` to approve first or to grant a request. */
 interface Authorities {
   readonly overseers: UserList;
   readonly authors: UserList;

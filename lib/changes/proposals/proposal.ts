@@ -1,13 +1,13 @@
 import type { Need } from '../../model/faults';
 import type { Id } from '../../model/state';
 
-/** Someone by identity, and by the name that they had then. */
+/** A user by id, with the name that they had at the time. */
 export interface Participant {
   readonly id: Id;
   readonly name: string;
 }
 
-/** To read one leaf, until a time. */
+/** A request to read one leaf until a time. */
 export interface ReadRequest {
   readonly object: string;
   /** A leaf that is dropped and made again is another leaf. */

@@ -88,7 +88,8 @@ export function remainingLimitsOf(
       (step) =>
         step.kind !== 'ownership' && step.effect === 'DENY' && (step.kind === 'grant' || step.status === 'COUNTED'),
     );
-    // A decision has one reason, and missing traversal comes before a deny. The request's own allow is no news.
+    // A decision has one reason, and missing traversal hides a deny, so the deny is reported too. The request's own
+    // allow is left out.
     const deny = denies ? [summarize({ ...asked, at }, { ...decision, reason: 'DENIED' }, explanation, [])] : [];
     return decision.reason === 'CONFLICT' ? deny : [explanation.summary, ...deny];
   };

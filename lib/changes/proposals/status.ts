@@ -10,15 +10,15 @@ import { type Participants, type ApprovalStep, stepOf } from './approvers';
 import type { Proposal } from './proposal';
 import { changesGranting } from './request';
 
-/** An open proposal, made anew on a state. */
+/** An open proposal, rebased on a state. */
 export interface PendingProposal extends ApprovalStep {
   readonly proposer: User;
   readonly changes: readonly Change[];
   readonly after: State;
-  /** All that its approver must have. */
+  /** The privileges that the proposal's approver must have. */
   readonly needs: readonly Missing[];
 
-  /** Whose write it is. Absent: a request, which is written as whoever approves it first. */
+  /** The user whose write it is. Absent for a request, which is written as its first approver. */
   readonly writer?: User;
 
   readonly lapsed?: undefined;
@@ -40,7 +40,7 @@ const overseersOf = (state: State, { widening }: Assessment, at: number): UserLi
 
 const lapse = (why: string): Refusal => new Refusal('invalid', why);
 
-/** What a proposal comes to on this state, by the rights that people have in it. Needs `loadSqlParser()`. */
+/** The status of a proposal on this state, by the rights that people have in it. Needs `loadSqlParser()`. */
 export function* statusOf(state: State, proposal: ProposalInput, at: number): Task<ProposalStatus> {
   try {
     return yield* pendingOf(state, proposal, at);

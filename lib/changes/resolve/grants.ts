@@ -34,7 +34,7 @@ export function resolveSecurable(
   if (object.type !== type && !ws.withInvalidType.has(object.id)) {
     return node.at('type').fault(`${quote(fullName)} is a ${object.type}, not a ${type}.`);
   }
-  // It was dropped and made again: the old grants must go before a new one comes.
+  // The object was dropped and made again, so the old grants must go before a new one is added.
   if (ws.dropped.has(object.fullName)) sweepGrantsOnDropped(ws);
   return { type, fullName: object.fullName };
 }

@@ -21,7 +21,7 @@ export function carriersBelow(object: Pick<DataObject, 'fullName' | 'columns' | 
   return names;
 }
 
-/** A locked tag is about to stand between the objects `above` and the carriers `below`. */
+/** Checks a locked tag that is about to be assigned between the objects `above` and the carriers `below`. */
 export function checkLock(
   tag: Tag,
   above: readonly Pick<DataObject, 'fullName' | 'tags'>[],

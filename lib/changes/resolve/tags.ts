@@ -93,7 +93,7 @@ export function resolveAssignments(
     if (tag.locked) onLocked(tag, at);
     return { tag: tag.id, values: values.size > 0 ? [...values] : NO_VALUES };
   });
-  // A fault is told at every place that has it, and a lock depends on the place.
+  // A fault is reported wherever it occurs, and a lock depends on the object, so neither case is cached.
   if (!node.anyFault && ![...found.keys()].some(({ locked }) => locked)) ws.assignments.set(key, assignments);
   return assignments;
 }

@@ -16,7 +16,7 @@ function toggled(ids: readonly Id[], id: Id, wanted: boolean): readonly Id[] {
   return wanted ? [...ids, id] : ids.filter((other) => other !== id);
 }
 
-/** The list with `item` in the seat of the one that matches, or else at the end. With no `item`, the match goes. */
+/** The list with `item` replacing the entry that matches, or else appended. Without `item`, the match is removed. */
 export function replaced<T>(list: readonly T[], matches: (item: T) => boolean, item: T | undefined): readonly T[] {
   const index = list.findIndex(matches);
   if (item === undefined) return index < 0 ? list : list.toSpliced(index, 1);

@@ -82,7 +82,7 @@ export function addObject(
     columns,
   });
   if (type !== def.type || !node.at('type').isValid) ws.withInvalidType.add(frame.id);
-  // One that cannot be added is still searched for faults.
+  // An object that cannot be added is still checked for faults.
   const object = resolveObject(ws, frame, ancestors, def, node);
   if (fullName !== undefined && !taken) ws.forest.put(ancestors, object);
 }

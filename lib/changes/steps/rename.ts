@@ -15,7 +15,7 @@ import { resolveName } from '../resolve/names';
 import type { Workspace } from '../workspace';
 import { find } from './objects';
 
-/** Neither field ever holds the name that the thing has. */
+/** Neither `originalName` nor `formerNames` ever holds the thing's current name. */
 function earlierNames({ originalName, formerNames = [] }: Renamable, from: string, to: string): Renamable {
   const original = originalName ?? from;
   return {
@@ -85,7 +85,7 @@ function followInView(view: DataObject, renames: Renames): DataObject {
   );
 }
 
-/** Has the grants, scopes, views and tests that name a renamed thing name it anew. One pass serves a run of renames. */
+/** Updates the grants, scopes, views and tests that name a renamed thing. One pass serves a series of renames. */
 export function followRenames(ws: Workspace): void {
   const renames = ws.renamed;
   if (renames.isEmpty) return;

@@ -13,11 +13,11 @@ export interface Suggestion extends Hit {
   readonly name: string;
   readonly leaf: string;
   readonly dataType?: string;
-  /** Those to assign. Absent if the tag allows none that fits the pattern. */
+  /** The values to assign. Absent if the tag allows none that fits the pattern. */
   readonly values?: readonly string[];
 }
 
-/** In whatever letter case the metalake spells it, so that no twin is made. */
+/** Finds the tag in any letter case, so that no near-duplicate is created. */
 export const piiTag = ({ tags }: State): Tag | undefined =>
   tags.byName.get(PII) ?? [...tags.byName.values()].find(({ name }) => name.toLowerCase() === PII);
 
@@ -31,7 +31,7 @@ function valuesFor(tag: Tag | undefined, pattern: TagPattern): readonly string[]
   return value === undefined ? undefined : [value];
 }
 
-/** For the columns that do not have the tag, in order of name. */
+/** The suggestions for the columns that lack the tag, in order of name. */
 export function* suggestionsOf(state: State, patterns: readonly TagPattern[]): Task<Suggestion[]> {
   const tag = piiTag(state);
   const match = matcherOf(patterns);

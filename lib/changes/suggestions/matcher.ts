@@ -12,7 +12,7 @@ const wordsOf = (name: string): string[] =>
 const LEADING = new Set(
   'is has have can allow allows use uses send show hide num count total n pct percent avg no'.split(' '),
 );
-/** These say which one it is, or in what form, and not what. */
+/** These words say which value it is, or in what form, but not what kind of data. */
 const TRAILING = new Set(
   'raw text txt str string value primary secondary alt home work personal old new clean normalized'.split(' '),
 );

@@ -49,7 +49,7 @@ function movesOf({ base, target, live }: MergeStates): Edit[] {
   throw new Refusal('stale', `Later revisions have changed the same parts of ${listed([...clashes])}. ${advice}`);
 }
 
-/** Just enough to be referred to, so that things which name each other can all be made. */
+/** A definition with just enough to be referred to, so that things which name each other can all be created. */
 function placeholder({ kind, name, to }: Edit): Mapping {
   return kind === 'policy'
     ? { name, policyType: 'custom' }
@@ -118,5 +118,5 @@ function threeWayChanges(states: MergeStates): Change[] {
 export const revert = (live: State, before: State, after: State): Change[] =>
   threeWayChanges({ base: after, target: before, live });
 
-/** Makes `live` say what another state of the metalake says. */
+/** The changes that make `live` equal to another state of the metalake. */
 export const restore = (live: State, target: State): Change[] => threeWayChanges({ base: live, target, live });

@@ -1,4 +1,4 @@
-/** Renames of leaves and columns in an undo. As those of entities, they come first, so that all else matches by name. */
+/** Renames of leaves and columns in an undo. Like the renames of entities they come first, so that all else matches by name. */
 import type { Change } from '../../model/change';
 import { Refusal } from '../../model/faults';
 import { columnName, lineageOf, shortName } from '../../model/names';

@@ -43,7 +43,7 @@ export class Workspace {
   readonly deleted = new Set<Id>();
   /** Full names of dropped objects, on which there may still be grants. */
   readonly dropped = new Set<string>();
-  /** Renames that what names those objects has yet to follow. */
+  /** Renames that grants, scopes, views and tests have yet to follow. */
   renamed = new Renames();
   readonly writtenPolicies = new Map<Id, InputNode>();
   /** Tags whose `allowedValues` or `locked` changed, by the place of that field. */
@@ -53,12 +53,15 @@ export class Workspace {
   /** While a bundle is loaded: the origins of the things that it replaces, for those of which it names none. */
   readonly formerOrigins = new Map<Id, readonly Origin[]>();
 
-  /** Objects and policies whose type is a stand-in, so that it is not held against anything else. */
+  /** Objects and policies whose type is invalid, so that it causes no further faults. */
   readonly withInvalidType = new Set<Id>();
 
   constructor(
     readonly base: State,
-    /** It holds only what the writer sent. Otherwise a fault offers no person's name: not every writer may know them. */
+    /**
+     * The workspace holds only what the writer sent. Otherwise a fault suggests no person's name, as not every writer
+     * may know them.
+     */
     private readonly isWritersOwn = false,
   ) {
     this.tables = {
@@ -74,7 +77,7 @@ export class Workspace {
     this.nextId = base.nextId;
   }
 
-  /** As things stand. Later changes may alter it in place. */
+  /** The current state. Later changes may alter it in place. */
   get state(): State {
     const { name, comment, fourEyes, gravitino, owners, tests, guardrails } = this.head;
     const { user, group, role, tag, collection, policy } = this.tables;
@@ -107,7 +110,7 @@ export class Workspace {
     for (const { fullName } of [object, ...walk(object.children)]) this.dropped.add(fullName);
   }
 
-  /** What lists of `tag=value` have come to, for as long as the tags stay as they are. Objects repeat the same few. */
+  /** A cache of resolved lists of `tag=value`, valid while the tags stay the same. Objects repeat the same few lists. */
   get assignments(): Map<string, readonly Assignment[]> {
     const { edits } = this.tables.tag;
     if (this.resolved.edits !== edits) this.resolved = { edits, lists: new Map() };

@@ -6,7 +6,7 @@ import type { PostgresSession } from './session';
 export interface Reader {
   /** Relations, each with a column's number, or 0 for all of them. */
   readonly uses: readonly (readonly [oid: number, column: number])[];
-  /** Functions. */
+  /** The oids of the functions that it calls. */
   readonly calls: readonly number[];
   /** Texts that it may run as queries, with the rights of the current user. */
   readonly queries?: readonly string[];
@@ -21,7 +21,7 @@ export const USED_BY = (catalog: string, oid: string): string => `
     WHERE classid = '${catalog}'::regclass AND objid = ${oid}
       AND refclassid IN ('pg_proc'::regclass, 'pg_operator'::regclass)) AS calls`;
 
-/** Those of an extension are taken to read none of the database's own tables. */
+/** An extension's functions are taken to read none of the database's own tables. */
 const FUNCTIONS = `
   SELECT p.oid, proname AS name, prosecdef AS "isDefiner", lanname AS language, prosrc AS source,
     md5(coalesce(prosqlbody::text, prosrc)) AS hash, ${USED_BY('pg_proc', 'p.oid')}

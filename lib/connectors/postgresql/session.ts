@@ -7,7 +7,7 @@ import { Client, type ClientConfig } from './client';
 
 export interface PostgresOptions {
   readonly connectSeconds?: number;
-  /** For each statement. */
+  /** The time limit of each statement. */
   readonly statementSeconds?: number;
   readonly readOnly?: boolean;
   /** Cuts the connection, which rolls back its transaction. */
@@ -44,7 +44,7 @@ export async function connectPostgres(login: Login, options: PostgresOptions = {
   const cut = (): void => void client?.connection.stream.destroy();
   const close = async (): Promise<void> => {
     signal?.removeEventListener('abort', cut);
-    // A server that hangs would never acknowledge the goodbye.
+    // A server that hangs would never acknowledge the end of the connection.
     const timer = setTimeout(cut, 1000);
     await client?.end();
     clearTimeout(timer);

@@ -70,7 +70,7 @@ export function waysOf(host: string, settings: TlsSettings): (ConnectionOptions 
   return mode === 'prefer' ? [tls, false] : [tls];
 }
 
-/** These are `pg`'s words. */
+/** These messages are `pg`'s own. */
 export const NO_TLS = 'The server does not support SSL connections';
 
 const UNTRUSTED = /SELF_SIGNED|^UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)|^CERT_(UNTRUSTED|SIGNATURE_FAILURE)/;

@@ -47,7 +47,7 @@ interface Definition extends Reader {
   readonly hash: string;
 }
 
-/** In a column's place, the whole relation. */
+/** Used as a column's number, this means the whole relation. */
 const ALL = 0;
 
 /** In a stored query, `selectedCols` holds each column's number plus this, so the number itself is the whole row. */

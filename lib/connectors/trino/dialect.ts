@@ -14,7 +14,7 @@ const KINDS: readonly (readonly [RegExp, SqlKind])[] = [
   [/^timestamp(\(\d+\))? with time zone$/, 'instant'],
 ];
 
-/** Of a type as `information_schema.columns` spells it. */
+/** The kind of a type as `information_schema.columns` spells it. */
 export const kindOf = (type: string): SqlKind => KINDS.find(([pattern]) => pattern.test(type))?.[1] ?? 'other';
 
 const MOST_DIGITS = 38;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type TrinoSession, unless } from './session';
 
-/** Names that begin so are ours. With the colon, nobody can send one with a password. */
+/** Names with this prefix are Tagwarden's. Because of the colon, nobody can send one with a password. */
 export const RESERVED = 'tagwarden:';
 
 /** No table has a column of this name. The `viewer`'s filter names it, so Trino's error tells where that filter applied. */

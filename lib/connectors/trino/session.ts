@@ -8,7 +8,7 @@ import { counted, quote } from '../../model/values';
 import { causeOf } from '../causes';
 
 export interface TrinoOptions {
-  /** For each answer. Trino sends one every second or so, however long a statement takes. */
+  /** The time limit of each answer. Trino sends one every second or so, however long a statement takes. */
   readonly connectSeconds?: number;
   readonly statementSeconds?: number;
   /** Cancels the statements that are running. */

@@ -10,7 +10,7 @@ import { inTurns, trinoErrorOf, trinoName, type TrinoSession, trinoText, VALIDAT
 export interface StoredView {
   readonly schema: string;
   readonly name: string;
-  /** It is empty if Trino does not tell it. */
+  /** The view's SQL, which is empty if Trino does not reveal it. */
   readonly sql: string;
   readonly isMaterialized: boolean;
   /** It is known to read with its reader's rights. */

@@ -9,7 +9,7 @@ export type { ParsedFile } from './source';
 
 const empty = (): Error => unreadable('The file is empty. A bundle starts with "version: 1" and "metalake: NAME".', 1);
 
-/** It starts with a key or a comment, so it should be judged by YAML's limits alone. */
+/** A text that starts with a key or a comment is YAML, so only YAML's limits apply to it. */
 const isPlainlyYaml = (text: string): boolean => /^(#|---|\w+:)/.test(text);
 
 /** Parses a bundle's YAML or JSON. Its value is not checked yet. Throws a Refusal if it cannot be parsed. */

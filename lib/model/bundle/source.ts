@@ -8,12 +8,12 @@ export interface SourcePosition {
   readonly typed?: string;
 }
 
-/** A parsed file that can say where its values stand. */
+/** A parsed file that can give the position of each value. */
 export interface ParsedFile {
   readonly value: unknown;
   /** Faults that leave the file readable. */
   readonly faults: readonly Fault[];
-  /** For each path, its spot, or that of its nearest ancestor in the file. */
+  /** For each path, its position, or that of its nearest ancestor in the file. */
   locate(paths: readonly Path[]): SourcePosition[];
 }
 

@@ -53,7 +53,8 @@ export function readYaml(text: string): ParsedFile {
     return { message: `This is not valid YAML: ${why}.`, path: [], line: lineAt(pos[0]) };
   });
   if (problems.length > 0) {
-    // It comes with text pasted from a page, and neither an editor nor the library's message shows it.
+    // A non-breaking space comes with text pasted from a page, and neither an editor nor the library's message shows
+    // it.
     const at = text.search(/(^ *|[:-])\u00a0/m);
     const message = 'This line has a no-break space where YAML needs an ordinary one.';
     throw new Refusal('invalid', at < 0 ? problems : [{ message, path: [], line: lineAt(at) }, ...problems]);

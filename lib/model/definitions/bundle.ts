@@ -11,7 +11,7 @@ import { TestDef } from './request';
 export const BundleDef = mapping({
   version: z.literal(1, { error: ({ input }) => `"version" must be the number 1, not ${quote(input)}.` }),
   metalake: name,
-  /** Of the content when it was exported. It is no part of the state. */
+  /** The fingerprint of the content when it was exported. It is no part of the state. */
   fingerprint: name.optional(),
   fourEyes: z.boolean().optional(),
   gravitino,

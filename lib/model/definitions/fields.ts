@@ -7,7 +7,7 @@ import { isMapping, quote } from '../values';
 /** No NUL and no half of a surrogate pair: a database can hold neither. */
 const isStorable = (text: string): boolean => !/[\0\p{Cs}]/u.test(text);
 
-/** Text of which `problem` has nothing to say. */
+/** Text in which the given function finds no problem. */
 const textUnless = (problem: (text: string) => string | undefined): z.ZodString =>
   z
     .string()
@@ -73,7 +73,7 @@ function problemWithKept(value: string): string | undefined {
     )
       return;
   } catch {
-    // Told below, as any other text that will not do.
+    // The check below reports this, like any other invalid text.
   }
   return `${quote(value)} must be a mapping written as JSON, with no NUL, in which any "properties" map text to text.`;
 }

@@ -9,8 +9,8 @@ type Schema = z.core.$ZodType;
 const FIRST_FAULT: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
 
 /**
- * Parses `input`. Each fault goes to its place, and a stand-in of the right kind takes the faulty value's seat, so that
- * the caller can go on to find the faults that only it can see.
+ * Parses `input`. Each fault is reported at its node, and a placeholder of the right kind replaces the faulty value, so
+ * that the caller can go on to find the faults that only it can see.
  */
 export function readShape<T extends z.ZodType>(schema: T, input: unknown, node: InputNode): z.output<T> {
   const parsed = schema.safeParse(input, FIRST_FAULT);
@@ -57,7 +57,7 @@ function salvage(schema: Schema, input: unknown, node: InputNode): unknown {
       checkWhole(chosen, input, node);
       return salvageMapping(chosen, input, node);
     }
-    // Which keys belong here depends on the kind, so none of them can be judged.
+    // Which keys belong here depends on the kind, so none of them can be checked.
     salvage(z.enum(kindsOf(schema, key)), input[key], node.at(key));
     const known = Object.keys(chosen.shape).map((field) => {
       if (input[field] === undefined) node.at(field).markInvalid();

@@ -13,7 +13,7 @@ export interface Item<Ref = string> {
   readonly detail?: string;
   /** The column that a tag is on. */
   readonly column?: string;
-  /** Of an owner. */
+  /** The kind of an owner. */
   readonly kind?: 'user' | 'group';
   /** A tag without a value, where it also has values. It does not show, and counts only if someone gives it. */
   readonly isCovered?: boolean;
@@ -26,13 +26,13 @@ export const commentItem = (comment: string, column?: string): Item<never> => ({
   ref: fingerprint({ comment, column }),
 });
 
-/** The database holds these, so their form must stay. */
+/** The database holds these keys, so their form must stay. */
 export const keyOf = ({ list, ref, detail, column, kind }: Item<unknown>): string =>
   detail === undefined && column === undefined
     ? `${list} ${ref}`
     : JSON.stringify([kind ?? list, ref, detail ?? null, column ?? null]);
 
-/** Who gives each item, by its key. */
+/** The sources of each item, by the item's key. */
 export type Claims = ReadonlyMap<string, readonly string[]>;
 
 export const isIdKey = (key: string): boolean => key.startsWith('ids ');
@@ -43,7 +43,7 @@ export const idsAmong = (claims: Claims): Item<never>[] =>
 
 const A_PERSON = [BY_HAND];
 
-/** What no source claims, a person gave. */
+/** An item that no source claims was given by a person. */
 export const sourceNamesOf = (item: Item<unknown>, claims: Claims): readonly string[] =>
   claims.get(keyOf(item)) ?? (item.isCovered ? [] : A_PERSON);
 

@@ -63,7 +63,7 @@ function parse({ parseSync, scanSync }: typeof PgQuery, text: string): CheckedSq
   if (text.length > LIMITS.sqlLength) throw new NotAllowed(`it is longer than ${LIMITS.sqlLength} characters`);
   // The parser would stop reading at a NUL.
   if (/(?![\t\n\r])\p{Cc}/u.test(text)) throw new NotAllowed('it holds a control character');
-  // It reads a run of them again from each one.
+  // The parser rescans a run of operator characters from each one, which is quadratic.
   if (
     withoutQuoted(text)
       .match(/[-+*/<>=~!@#%^&|`?]+/g)

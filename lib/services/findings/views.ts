@@ -72,7 +72,7 @@ export async function shiftRows(
   const all = appear.length + go.length > 0 ? await problemsOf(rights, before.state, before.at) : [];
   const known = remember(byIdentities, all, () => byIdentity(all));
   const held = new Set(holding);
-  // What a cause hits beyond the objects that were judged, it still hits.
+  // What a cause hits beyond the objects that were evaluated, it still hits.
   const stays = (finding: Finding): boolean =>
     identitiesOf(finding).some((id) => held.has(id) || (known.get(id)?.objects.length ?? 0) > finding.objects.length);
   const isKnown = (finding: Finding): boolean => identitiesOf(finding).some((id) => known.has(id));

@@ -15,7 +15,7 @@ import { intendedAccess, type TargetAccess } from '../../targets/intended';
 import type { Survey } from '../../model/engine-views';
 import type { Opened } from './opening';
 
-/** The part of a survey that decides access. It is kept, so that a revision can be judged without the engine. */
+/** The part of a survey that decides access. It is kept, so that a revision can be evaluated without the engine. */
 interface KeptSurvey extends Pick<Survey, 'views' | 'relations'> {
   readonly digest?: string;
   readonly privileged: readonly string[];

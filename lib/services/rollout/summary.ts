@@ -84,7 +84,7 @@ export function targetsSeenBy(store: Store, actor: Actor, metalake: string): Tar
   return {
     list: () => list(() => true),
     async troubled() {
-      // A summary judges the whole catalog, so a target that nothing has happened to gets none.
+      // A summary evaluates the whole catalog, so a target that nothing has happened to gets none.
       const isUsed = ({ target: { progress, verified, verifyFailure } }: Opened): unknown =>
         progress.inForce ?? progress.failure ?? verified ?? verifyFailure;
       return (await list(isUsed)).filter(isTroubled);

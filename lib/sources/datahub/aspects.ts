@@ -64,7 +64,7 @@ export const ASPECTS = {
 export type AspectName = keyof typeof ASPECTS;
 
 export interface AspectOrigin {
-  /** Of the last record that changed it. */
+  /** The place of the last record that changed the aspect. */
   readonly place: string;
   /** Some record gave all of it. Otherwise there were only patches. */
   readonly isWhole: boolean;

@@ -75,12 +75,12 @@ export class Collections {
     return { name, place };
   }
 
-  /** Those that the entity is in. */
+  /** The collections that the entity is in. */
   around(entity: DataHubEntity): Mention[] {
     return linksOf(entity).flatMap(({ urn, place }) => this.mention(urn, place) ?? []);
   }
 
-  /** Adds those that the files describe. */
+  /** Adds the collections that the files describe. */
   addDescribed(): void {
     const { reading } = this;
     for (const entity of present(reading, ...ENTITY_TYPES)) {

@@ -10,7 +10,7 @@ export interface Container {
   readonly parent?: Container;
   /** Outermost first, its own name last. */
   readonly schemas: readonly string[];
-  /** The top container's. */
+  /** The home of the top container. */
   readonly home: Home;
   readonly env?: string;
 }

@@ -10,6 +10,6 @@ export interface DataHubContext {
   readonly tally: NoteCounter;
 }
 
-/** Those of these types that are not removed. */
+/** The entities of these types that are not removed. */
 export const present = ({ entities }: DataHubContext, ...types: string[]): DataHubEntity[] =>
   [...entities.values()].filter(({ type, isRemoved }) => types.includes(type) && !isRemoved);

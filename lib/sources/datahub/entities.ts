@@ -16,7 +16,7 @@ export interface DataHubEntity {
   readonly key: string;
   readonly type: string;
   readonly id: string;
-  /** Of its first record. */
+  /** The place of the entity's first record. */
   readonly place: string;
   readonly aspects: Aspects;
   /** The aspects that could not be read in full. */

@@ -12,7 +12,7 @@ import { catalogName, fieldOf, instanceKey, instanceOf, leafName, leafOf, leafTy
 export interface Placement {
   readonly entity: DataHubEntity;
   readonly path: ObjectPath;
-  /** Of a leaf, unless it is only taken for a table. */
+  /** The type of a leaf, unless it is only assumed to be a table. */
   readonly type?: NodeType;
   readonly platform?: string;
   /** The keys of what holds it in DataHub, itself included: its containers and its platform instance. */
@@ -39,7 +39,7 @@ const DEFINING_ASPECTS = [
   'ownership',
 ] as const;
 
-/** Less than that can still be said of an object that exists. */
+/** Fewer aspects can still add to an object that exists. */
 const addsToKnown = ({ options }: DataHubContext, { key, aspects, removals }: DataHubEntity): boolean =>
   Boolean(
     (aspects.domains ||

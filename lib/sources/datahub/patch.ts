@@ -71,7 +71,7 @@ function hasType(owner: unknown, wanted: string): boolean {
 export interface Removal {
   readonly list: string;
   readonly urn: string;
-  /** Of an owner. */
+  /** The type of an owner. */
   readonly type?: string;
 }
 

@@ -32,7 +32,7 @@ function addMemberships(
 
 const STATUS_ASPECTS: readonly string[] = ['status', 'corpUserInfo', 'corpUserStatus'];
 
-/** Undefined if the files do not say. One whose standing cannot be read is disabled. */
+/** Undefined if the files do not say. A user whose status cannot be read is disabled. */
 function isEnabled({ aspects, isRemoved, flawed }: DataHubEntity): boolean | undefined {
   const isSuspended = aspects.corpUserStatus?.status.toUpperCase() === 'SUSPENDED';
   if (isRemoved || isSuspended || flawed.some((aspect) => STATUS_ASPECTS.includes(aspect))) return false;

@@ -70,7 +70,7 @@ export function leafOf(text: string): LeafUrn | undefined {
   return platform && name && env ? { isModel: urn.type === 'mlModel', platform, name, env } : undefined;
 }
 
-/** Of `urn:li:dataPlatformInstance:(PLATFORM,INSTANCE)`. */
+/** Parses `urn:li:dataPlatformInstance:(PLATFORM,INSTANCE)`. */
 export function instanceOf(text: string): { platform: string; instance: string } | undefined {
   const urn = parseUrn(text);
   if (urn?.type !== 'dataPlatformInstance') return undefined;
@@ -81,7 +81,7 @@ export function instanceOf(text: string): { platform: string; instance: string }
 export const instanceKey = (platform: string, instance: string): string =>
   `urn:li:dataPlatformInstance:(urn:li:dataPlatform:${platform},${instance})`;
 
-/** Of `urn:li:schemaField:(DATASET,PATH)`. The dataset is an urn. */
+/** Parses `urn:li:schemaField:(DATASET,PATH)`. The dataset is an urn. */
 export function fieldOf(text: string): { dataset: string; path: string } | undefined {
   const urn = parseUrn(text);
   const [dataset, ...path] = urn?.type === 'schemaField' ? urn.parts : [];

@@ -1,4 +1,4 @@
-/** What files that give no object whole still take back of what their source gave before. */
+/** The items that partial files withdraw from what their source gave before. */
 import { append } from '../../model/maps';
 import { formatName } from '../../model/names';
 import type { Area, Withdrawal } from '../inventory';
@@ -17,7 +17,7 @@ type Taken = NonNullable<Withdrawal['item']>;
 const gives = ({ aspects }: DataHubEntity, ...names: AspectName[]): boolean =>
   names.some((name) => aspects[name]?.isWhole);
 
-/** A file of these alone does not list what exists. */
+/** A file of these aspects alone does not list what exists. */
 const PARTIAL_ASPECTS: readonly string[] = ['status', 'upstreamLineage', 'viewProperties'] satisfies AspectName[];
 
 const givesObject = ({ type, aspects }: DataHubEntity): boolean =>

@@ -28,7 +28,7 @@ function textOf({ name, bytes }: SourceFile): string {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
     if (!text.includes('\0')) return text;
   } catch {
-    // Told below.
+    // The error is reported below.
   }
   throw refusal(
     name,

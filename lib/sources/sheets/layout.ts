@@ -25,7 +25,7 @@ export interface Layout {
   readonly titles: readonly SheetRow[];
   readonly header: SheetRow;
   readonly rows: readonly SheetRow[];
-  /** Those that have a header. */
+  /** The columns that have a header. */
   readonly columns: readonly SheetColumn[];
   readonly form: SheetForm;
   /** No column names an object or a person, as on a worksheet of instructions. */

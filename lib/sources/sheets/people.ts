@@ -27,7 +27,7 @@ function isEnabled(sheet: SheetReader): boolean | undefined {
   return answers.length > 0 ? answers.every(Boolean) : undefined;
 }
 
-/** A comma parts nothing here: a member of "Admins, read only" must not join "Admins". */
+/** A comma is no separator here: a member of "Admins, read only" must not join "Admins". */
 function groupsIn(sheet: SheetReader): string[] {
   const names = listIn(sheet.cell('group'), /[;|\r\n]/);
   for (const name of names.filter((name) => name.includes(',')))

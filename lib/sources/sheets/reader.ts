@@ -13,9 +13,9 @@ const CELL_ERROR = /^#(N\/A|REF!|VALUE!|NAME\?|DIV\/0!|NULL!|NUM!|SPILL!|CALC!|E
 const SQL_NULL = /^(null|\\{1,2}N)$/i;
 const ON_ONE_LINE: readonly SheetField[] = [...NAME_FIELDS, 'urn', 'tag', 'value', 'tagColumn'];
 
-/** Walks the rows of one sheet for the reader of its form. A fault is kept, so that all are told at once. */
+/** Walks the rows of one sheet for the reader of its form. Faults are collected, so that all are reported at once. */
 export class SheetReader {
-  /** Of the row that is being read. */
+  /** The place of the row that is being read. */
   place = '';
   private cells: Cells = [];
   private readonly byField = new Map<SheetField, SheetColumn[]>();
@@ -60,7 +60,7 @@ export class SheetReader {
     this.inventory.skip(this.place, reason);
   }
 
-  /** At the first row to which it applies. */
+  /** Warns at the first row to which the reason applies. */
   warnOnce(reason: string): void {
     if (!this.said.has(reason)) this.inventory.warn(this.place, reason);
     this.said.add(reason);

@@ -10,7 +10,7 @@ import { keyOf } from './headers';
 import type { SheetReader } from './reader';
 
 export interface Subject extends NameParts {
-  /** Of the leaf, if the row says. */
+  /** The type of the leaf, if the row gives it. */
   readonly type?: LeafType;
   readonly platform?: string;
   /** The `type` of a column's row, where that is no type of object. */

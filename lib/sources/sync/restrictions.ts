@@ -26,7 +26,7 @@ export function canRestrict(state: State, at: number): boolean {
   );
 }
 
-/** The tags and values that the bindings name through which a policy matches a site. */
+/** The tags and values named by the bindings through which a policy matches a context. */
 export const usesOn = (policy: SystemPolicy, context: Tagged): TagUse[] =>
   policy.bindings.filter((binding) => bindingMatches(binding, context, 'restriction')).flatMap(tagUses);
 

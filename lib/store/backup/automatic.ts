@@ -15,7 +15,7 @@ const MOST_MINUTES = 7 * 24 * 60;
 /** The number that the next transaction to write will get. An empty store has none: it must not push out good backups. */
 const PROGRESS = `SELECT pg_snapshot_xmax(pg_current_snapshot())::text AS progress WHERE EXISTS (SELECT FROM metalakes)`;
 
-/** There are none unless one of the two settings asks for them. */
+/** There are no automatic backups unless one of the two settings asks for them. */
 function minutesIn({ TAGWARDEN_BACKUP_MINUTES: given, TAGWARDEN_BACKUPS: folder }: Environment): number {
   if (!given) return folder ? USUAL_MINUTES : 0;
   if (/^\d+(\.\d+)?$/.test(given) && Number(given) <= MOST_MINUTES) return Number(given);
@@ -53,7 +53,7 @@ export class AutomaticBackups {
         });
       }
     };
-    // Only stopping makes it fail.
+    // The loop fails only when it is stopped.
     this.running = keepUp().catch(() => {});
   }
 

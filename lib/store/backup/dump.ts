@@ -27,7 +27,7 @@ async function countersOf(client: ClientBase, { columns }: StoredTable): Promise
 
 /** All that is in the tables. The client's transaction must see one moment throughout. */
 export async function* dump(client: ClientBase, tables: readonly StoredTable[]): AsyncIterable<Part> {
-  // Or a newer server could migrate a table before its turn.
+  // Without the lock, a newer server could migrate a table before it is dumped.
   await client.query(`LOCK ${tables.map(({ name }) => quoted(name)).join(', ')} IN ACCESS SHARE MODE`);
   for (const table of tables) {
     const { name, columns } = table;

@@ -1,7 +1,7 @@
 /** The names of automatic backups, and which of them are kept. */
 import { LIMITS } from '../../model/limits';
 
-/** Begins the ending of the folder in which a backup is made, beside its file. */
+/** The start of the suffix of the folder in which a backup is made, beside its file. */
 export const UNFINISHED = '.part-';
 
 const NAME = /^tagwarden-(\d{4}-\d\d-\d\d)T\d{6}\.\d{3}Z\.backup/;

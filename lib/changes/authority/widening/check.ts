@@ -31,7 +31,7 @@ interface ParentPair {
   readonly name?: string;
   readonly places: readonly [ContextNode, ContextNode];
   readonly children: readonly [Objects, Objects];
-  /** Where rights on something new below it are judged. */
+  /** Where rights on a new child are checked. */
   readonly on: Where;
   /** The gains through grants and owners here and above. */
   readonly gains: readonly Gain[];
@@ -41,7 +41,7 @@ interface ParentPair {
   readonly isSame: boolean;
 }
 
-/** Walks the two trees side by side, and compares once for each pair of sites. */
+/** Walks the two trees side by side, and compares once for each pair of contexts. */
 export class WideningCheck {
   private readonly principalDiff: PrincipalDiff;
   private readonly pairs: ObjectPairs;

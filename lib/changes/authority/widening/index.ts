@@ -1,4 +1,4 @@
-/** The second check: where a write widens access. It reads rules, so that access which would wake up later counts. */
+/** The second check: where a write widens access. It compares rules, so access that would only begin later counts too. */
 import type { Task } from '../../../engine';
 import type { State } from '../../../model/state';
 import { ObjectDiff } from '../object-diff';

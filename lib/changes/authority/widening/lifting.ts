@@ -20,7 +20,10 @@ export function demandLifting(
 const namedBy = ({ subjects, except }: SystemPolicy, people: People): UserSet =>
   minus(people.members(subjects), people.members(except));
 
-/** A restriction that matches nothing today holds for whatever is tagged tomorrow, so nobody may slip out meanwhile. */
+/**
+ * A restriction that matches nothing today applies to whatever is tagged tomorrow, so leaving its subjects counts as
+ * widening.
+ */
 export function restrictionsLeft(before: State, after: State, principalDiff: PrincipalDiff, demands: Demands): void {
   for (const old of engineOf(before).root.policyIndex.policies) {
     const now = after.policies.byId.get(old.id);

@@ -37,7 +37,7 @@ const unchanged = (shape: ObjectShape): ObjectPair => ({ old: shape, now: shape,
 
 const NEW_LEAVES = LEAF_TYPES.map((type) => unchanged(hypothetical(type)));
 
-/** The site that a leaf would have under this name. The schemas that it lacks are taken to be bare. */
+/** The context that a leaf would have under this name. Missing schemas are taken to be bare. */
 export function contextAt(state: State, fullName: string, leaf: ResourceAttributes): ResourceContext {
   const engine = engineOf(state);
   const enter = (above: ContextNode, name: string, depth: number): ContextNode =>

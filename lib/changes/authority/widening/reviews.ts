@@ -20,7 +20,10 @@ function widerSources(old: DataObject, now: DataObject, renames: Renames): ViewS
   });
 }
 
-/** Whether a record changes by which an import tells a new definition. A file's hash is among the ids that it gives. */
+/**
+ * Whether the write changes a hash by which an import recognises a new definition. A file's hash is among the ids that
+ * it gives.
+ */
 function isRecordedAnew(old: DataObject, now: DataObject): boolean {
   if (old.definitionHash !== undefined && old.definitionHash !== now.definitionHash) return true;
   return (old.origins ?? []).some(({ source, gives }) => {

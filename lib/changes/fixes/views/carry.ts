@@ -26,7 +26,7 @@ import { assignmentsFor, matchingTags } from './tags';
 /** What can be done for one view. */
 interface Step {
   readonly changes: readonly Change[];
-  /** Why it still would show something of its own sources. */
+  /** Why the view would still show restricted data of its own sources. */
   readonly warning?: string;
 }
 
@@ -122,7 +122,7 @@ function* stepFor(state: State, name: string, coversComputed: boolean, at: numbe
         );
     }
   }
-  // A pair that names a leaf stands for its columns too, so a doubt about one of them keeps the whole pair back.
+  // A pair that names a leaf covers its columns too, so a warning about one column holds back the whole pair.
   const withWarning = shown.filter((each) => warnings.has(keyOf(each)));
   const sure = shown.filter(
     ({ policy, source, column }) =>
@@ -137,7 +137,7 @@ function* stepFor(state: State, name: string, coversComputed: boolean, at: numbe
 }
 
 interface Carried {
-  /** The views that it changes. */
+  /** The views that the fix changes. */
   readonly names: readonly string[];
   readonly changes: readonly Change[];
   readonly leaves: readonly Left[];
@@ -182,7 +182,7 @@ const WITH_COMPUTED = {
   vouchesFor: `${BY_NAME.vouchesFor} A row is computed only from rows that the same filter lets through.`,
 };
 
-/** The second fix is offered only where it mends more views. If neither changes anything, one is there to say why. */
+/** The second fix is offered only if it resolves more views. If neither changes anything, one is offered to say why. */
 export function* carryTags(state: State, finding: Finding, at: number): Task<Fix[]> {
   const byName = yield* carrying(state, finding, false, at);
   const further = byName.leaves.length > 0 ? yield* carrying(state, finding, true, at) : byName;

@@ -4,11 +4,11 @@ import { append } from '../../../model/maps';
 import type { Column, DataObject, FilterPolicy } from '../../../model/state';
 import { placeOf } from './review';
 
-/** Where on the view a restriction must stand. */
+/** Where on the view a restriction must be effective. */
 export interface Counterpart {
   /** `undefined` is the view itself. */
   readonly places: readonly (Column | undefined)[];
-  /** Why it would not be enough that the restriction stands there. */
+  /** Why the restriction on those places would not be enough. */
   readonly warning?: string;
 }
 
@@ -52,7 +52,7 @@ export class Correspondence {
     if (isOnColumn || policy.type === 'system_access_control' || policy.type === 'system_column_mask')
       return this.ofColumn(restriction);
     const warning = this.warningFor(policy, source, all);
-    // The tag alone would clear a filter, so in doubt it must not be given.
+    // The tag alone would clear a filter, so it is not assigned if there is a warning.
     return { places: warning ? [] : [undefined], warning };
   }
 

@@ -1,4 +1,4 @@
-/** What stands on a view and on its sources, now and at every later date, as the engine decides it. */
+/** The restrictions that are effective on a view and on its sources, now and at every later date. */
 import {
   either,
   engineOf,
@@ -26,9 +26,9 @@ export function momentsFor(state: State, view: string, at: number): number[] {
 }
 
 export interface EffectiveRestrictions {
-  /** On the view's own sources. */
+  /** The restrictions on the view's own sources. */
   readonly under: readonly SourceRestriction[];
-  /** On the view itself, and on its columns. */
+  /** The restrictions on the view itself and on its columns. */
   readonly on: readonly SourceRestriction[];
 }
 
@@ -36,20 +36,20 @@ export function restrictionsAt(state: State, view: string, at: number): Effectiv
   const engine = engineOf(state);
   const evaluator = new ObjectEvaluator(engine, engine.people, at);
   const { context, object } = requireObject(engine, view);
-  // What stands on a view is what another view that read all of it would have under it.
+  // The restrictions on a view are those that another view would find if it read all of this one.
   const on = evaluator.restrictionsUnder({ context, object: { ...object, reads: [{ object: view }] } });
   const named = on.filter(({ column, isOnColumn }) => column !== undefined || !isOnColumn);
   return { under: evaluator.restrictionsUnder({ context, object }), on: named };
 }
 
-/** Those for whom a policy stands on the view, or on this column of it. */
+/** The users for whom a policy is effective on the view, or on this column of it. */
 export const restrictedUsers = ({ on }: EffectiveRestrictions, policy: SystemPolicy, column?: string): UserSet =>
   on.reduce(
     (users, each) => (each.policy === policy && each.column === column ? either(users, each.users) : users),
     NOBODY,
   );
 
-/** Whether it stands there for all the people for whom it stands elsewhere. */
+/** Whether a restriction is effective on the view or its column for all the users whom it restricts elsewhere. */
 export const restrictsAsWidely = (
   restrictions: EffectiveRestrictions,
   { policy, users }: SourceRestriction,

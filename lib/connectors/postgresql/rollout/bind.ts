@@ -25,7 +25,10 @@ export interface BoundTables {
   readonly needsKey: boolean;
 }
 
-/** By oid. What is not found gets a note, and so do two of ours that are one relation, which nobody may then use. */
+/**
+ * The located tables by oid. A table that is not found gets a note. So do two tables that are one relation, which
+ * nobody may then use.
+ */
 function* locateAll({ tables }: Intended, installed: Installed, notes: RolloutNote[]): Task<Map<number, LocatedTable>> {
   const locate = locator(tables, installed);
   const found = new Map<number, LocatedTable[]>();

@@ -5,7 +5,7 @@ import { type PgColumn, takesRowSecurity, WRITES } from './installed';
 import { type LocatedTable, ourName } from './locate';
 
 export interface PrintedFilter extends Printed {
-  /** Those that it names. */
+  /** The columns that the filter names. */
   readonly columns: readonly PgColumn[];
 }
 
@@ -14,7 +14,7 @@ export interface Case {
   readonly outcome: AudienceAccess;
   readonly filter: PrintedFilter | undefined;
   readonly masks: ReadonlyMap<PgColumn, Printed>;
-  /** What it reads through the masking view, and what from the table itself. */
+  /** The columns that the audience reads through the masking view, and those that it reads from the table itself. */
   readonly visible: readonly PgColumn[];
   readonly direct: readonly PgColumn[];
   readonly writes: boolean;
@@ -74,7 +74,7 @@ export function caseOf(dialect: Dialect, located: LocatedTable, outcome: Audienc
 
 const WRITING: readonly PgPrivilege[] = WRITES.map((privilege) => ({ privilege }));
 
-/** On the table itself. Always by column, so that a column that is added later is nobody's. */
+/** The privileges on the table itself. They are always by column, so that nobody can read a column that is added later. */
 export function privilegesOf({ direct, writes }: Case): PgPrivilege[] {
   const reads = direct.length > 0 ? [{ privilege: 'SELECT', columns: direct.map(({ name }) => name) }] : [];
   return [...reads, ...(writes ? WRITING : [])];

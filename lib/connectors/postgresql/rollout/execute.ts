@@ -41,24 +41,27 @@ interface Lock {
 
 const keyOf = ({ oid, holder }: Lock): string => `${oid} ${holder}`;
 
-/** Changes of membership are never among them, as those carry the revocations. */
+/** Changes of membership are never given up, because they carry the revocations. */
 const laterParts = (steps: readonly RolloutStep[], failed: RolloutStep): RolloutPart[] =>
   steps
     .slice(Math.floor(steps.indexOf(failed) * SHARE_KEPT))
     .flatMap(({ parts }) => parts.filter((part) => !part.startsWith('role ')));
 
-/** Tries within one transaction, whose advisory lock it keeps. */
+/** Runs a rollout's attempts within one transaction, which keeps the advisory lock. */
 export class Execution {
   private readonly retried = new Set<string>();
 
-  /** Without `failures`, any failure ends it. What `isUrgent` goes out even if there are locks for only a part of it. */
+  /**
+   * Without `failures`, any failure ends the rollout. An urgent rollout is applied even if there are locks for only a
+   * part of it.
+   */
   constructor(
     private readonly session: PostgresSession,
     private readonly failures: FailedParts | undefined,
     private readonly isUrgent = false,
   ) {}
 
-  /** False if it has undone the steps, and noted why. A failure that cannot be worked round is thrown. */
+  /** Returns false if it has rolled the steps back and recorded why. A failure that cannot be worked round is thrown. */
   async attempt(steps: readonly RolloutStep[]): Promise<boolean> {
     if (steps.length === 0) return true;
     const { session } = this;

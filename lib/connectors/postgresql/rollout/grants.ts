@@ -8,7 +8,7 @@ export interface PgPrivilege {
   readonly columns?: readonly string[];
 }
 
-/** By role. */
+/** The wanted privileges, by role. */
 export type Wanted = ReadonlyMap<string, readonly PgPrivilege[]>;
 
 /** For each privilege, its columns. */

@@ -27,7 +27,7 @@ export interface PostgresqlOptions {
   readonly signal?: AbortSignal;
 }
 
-/** One for all the targets of a database, as two may share a table. It spells "tagwardn". */
+/** One lock serves all the targets of a database, as two may share a table. It spells "tagwardn". */
 export const ADVISORY_LOCK = '8386097743574230126';
 
 const NOTHING: Intended = { tables: [], logins: [], usersOf: new Map(), skipped: [], reports: [] };

@@ -4,9 +4,9 @@ import type { EngineColumn } from '../../../targets/sql';
 import type { Links } from './links';
 import { isOfAnyTarget, type Qualified } from './names';
 
-/** What the database really holds, as far as a rollout cares. */
+/** What is installed in the database, as far as a rollout depends on it. */
 export interface Installed {
-  /** Of this target's roles and policies. */
+  /** The prefix of this target's roles and policies. */
   readonly prefix: string;
   /** The role that we are connected as. */
   readonly self: string;
@@ -23,7 +23,7 @@ export interface Installed {
   readonly idPrefix: string;
   readonly links: Links;
   readonly schemas: ReadonlyMap<string, PgSchema>;
-  /** By oid: those in the target's schemas and ours, and any other that names a role or has a policy of ours. */
+  /** By oid: the relations in the target's schemas and ours, and any other that names a role or has a policy of ours. */
   readonly relations: ReadonlyMap<number, PgRelation>;
   /** Who would get privileges on a new view or schema through `ALTER DEFAULT PRIVILEGES`. */
   readonly defaultGrantees: readonly string[];
@@ -51,7 +51,7 @@ export interface PgRole {
 
 export interface OurRole {
   readonly name: string;
-  /** In order. If they are those of an audience, it is that audience's own list. */
+  /** The members in order. If they are an audience's logins, this is that audience's own list. */
   readonly members: readonly string[];
   /** The members whose membership is not inherited, as can be from version 16. */
   readonly uninherited: readonly string[];
@@ -116,7 +116,7 @@ export interface PgRelation extends Owned, Qualified, Sealed {
   readonly forcesRowSecurity: boolean;
   readonly columns: readonly PgColumn[];
   readonly policies: readonly PgPolicy[];
-  /** Those of its serial columns. */
+  /** The sequences of its serial columns. */
   readonly sequences: readonly number[];
   /** For a view of ours: something else is built on it. */
   readonly hasDependents: boolean;
@@ -154,7 +154,7 @@ export function grantLists(object: PgSchema | PgRelation): GrantLists {
   return lists;
 }
 
-/** Each once, without the owner. */
+/** The distinct grantees, without the owner. */
 export function granteesOf(object: PgSchema | PgRelation): string[] {
   const found = new Set<string>();
   for (const grants of grantLists(object).keys()) for (const { grantee } of grants) found.add(grantee);

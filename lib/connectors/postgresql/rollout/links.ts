@@ -30,7 +30,7 @@ export class Links {
   private readonly parents = new Map<number, number[]>();
   private readonly views = new Map<number, number[]>();
   private readonly sources = new Map<number, number[]>();
-  /** Materialized views. */
+  /** The oids of the materialized views. */
   private readonly copies = new Set<number>();
   readonly oids = new Set<number>();
 
@@ -63,7 +63,10 @@ export class Links {
     return beyond(relations, this.views);
   }
 
-  /** At any depth. The table's own masking view binds the views on it, but not a copy, which holds what its owner saw. */
+  /**
+   * The relations that show the table's rows, at any depth. The table's masking view binds the views on it, but not a
+   * materialized view, which holds what its owner saw.
+   */
   onto(table: number, maskingView: number | undefined): ExposingRelation[] {
     const as = (how: ExposingRelation['how'], oids: readonly number[]): ExposingRelation[] =>
       oids.map((oid) => ({ oid, how }));

@@ -30,8 +30,8 @@ function byNormalName<T>(items: Iterable<T>, nameOf: (item: T) => string): (name
 }
 
 /**
- * Each of ours is what bears its name, so that a rebuilt table keeps its access and the backup gets none. Where nothing
- * does, or that thing is another of ours by its id, it is what has its own id.
+ * Pairs by name, so that a rebuilt table keeps its access and its backup gets none. Where nothing has the name, or the
+ * thing that has it is another of ours by its id, it pairs by id.
  */
 function pair<Ours, Theirs>(
   ours: readonly Ours[],
@@ -50,7 +50,7 @@ function pair<Ours, Theirs>(
 
 const NONE_RENAMED: LocatedTable['renamed'] = new Map();
 
-/** All of them, if our catalog lists none. Their ids count only in the very table that was imported. */
+/** Gives all the relation's columns if our catalog lists none. Column ids count only in the very table that was imported. */
 function columnsOf(
   table: IntendedTable,
   { columns }: PgRelation,
@@ -74,7 +74,7 @@ function columnsOf(
   };
 }
 
-/** Those of the target's tables, now or before they were renamed. A table is followed only within them. */
+/** The schemas of the target's tables, now or before they were renamed. A table is followed only within these schemas. */
 export const coveredSchemas = (tables: readonly IntendedTable[]): Set<string> =>
   new Set(tables.flatMap((table) => [table, ...(table.formerNames ?? [])]).map(({ schema }) => normalize(schema)));
 

@@ -15,7 +15,7 @@ export interface ManagedRole {
   readonly name: string;
   readonly logins: ReadonlySet<string>;
   readonly steps: readonly RolloutStep[];
-  /** The one that is there and can be kept. */
+  /** The existing role, if it can be kept. */
   readonly kept: OurRole | undefined;
 }
 

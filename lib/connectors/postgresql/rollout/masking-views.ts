@@ -4,9 +4,9 @@ import { isSeal, qualified } from './names';
 
 /** The views in our schemas that we made, or that stand in the place of one that we need. */
 export class MaskingViews {
-  /** Each with its table, if that is still the target's. */
+  /** Each view with its table, if that table is still the target's. */
   readonly all = new Map<PgRelation, BoundTable | undefined>();
-  /** The one that each table has now, wanted or not. */
+  /** The view that each table has now, wanted or not. */
   readonly byTable = new Map<BoundTable, PgRelation>();
 
   constructor(installed: Installed, tables: readonly BoundTable[]) {

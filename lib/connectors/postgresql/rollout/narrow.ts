@@ -12,7 +12,7 @@ const isLimited = ({ filter, masks, hidden }: Access): boolean => filter !== nul
 
 export const isHashed = ({ masks }: Access): boolean => masks.size > 0 && [...masks.values()].includes('HASH');
 
-/** Nothing, if `own` has all the limits of `other` already. Two different masks hide the column. */
+/** The limits that `other` adds to `own`, if any. Two different masks hide the column. */
 function limitsAdded(own: Access, other: Access): Partial<Access> | undefined {
   const isAmbiguous = (name: string): boolean =>
     maskKey(own.masks.get(name) ?? 'NULLIFY') !== maskKey(other.masks.get(name) ?? 'NULLIFY');
@@ -69,7 +69,7 @@ export class Narrower {
     return others.filter(isLimited).reduce(add, outcomes);
   }
 
-  /** What takes the name of another table or column of ours may be its rebuilt self, so it gets that one's limits too. */
+  /** A table or column that takes another's name may be a rebuild of it, so it gets that one's limits too. */
   underTakenNames(
     outcomes: readonly AudienceAccess[],
     { formerHolder, renamed }: LocatedTable,

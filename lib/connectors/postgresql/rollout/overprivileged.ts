@@ -7,7 +7,7 @@ import { isFilterInForce } from './row-security';
 import type { FailedParts } from './steps';
 import { servedBy } from './views';
 
-/** Those of our roles that have a grant or a policy on the relation. */
+/** Our roles that have a grant or a policy on the relation. */
 export const rolesOn = ({ prefix }: Installed, relation: PgRelation): string[] =>
   [...granteesOf(relation), ...relation.policies.flatMap(({ roles }) => roles)].filter((role) =>
     role.startsWith(prefix),

@@ -25,7 +25,7 @@ export interface RolloutPlan extends BoundTables {
   readonly rowSecurity: readonly RowSecurity[];
   /** The logins that the target manages, those of deleted users too. */
   readonly managed: ReadonlySet<string>;
-  /** By the schema whose masking views each holds. */
+  /** Our schemas, by the schema whose masking views each holds. */
   readonly viewSchemas: ReadonlyMap<string, string>;
   /** The masking view that each table has now, wanted or not. */
   readonly views: ReadonlyMap<BoundTable, PgRelation>;
@@ -89,7 +89,7 @@ function makeOwn(
   viewSchemas: ReadonlyMap<string, string>,
 ): { made: Map<string, RolloutPart[]>; needsFunction: boolean } {
   const made = new Map<string, RolloutPart[]>();
-  /** What is missing is made only for the parts that have had no setback. */
+  /** A missing schema is made only for the parts that have not failed. */
   const create = (name: string, serves: string, parts: readonly RolloutPart[]): boolean => {
     const statements = createSchema(installed, name, serves);
     const live = parts.filter((part) => failures.causeOf(part) === undefined);

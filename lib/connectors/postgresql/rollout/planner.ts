@@ -17,13 +17,13 @@ import { defineView, emptyView, servedBy, viewGrants } from './views';
 const USAGE: readonly PgPrivilege[] = [{ privilege: 'USAGE' }];
 
 export interface PlannerContext extends RowSecurityContext {
-  /** By oid. */
+  /** The tables by oid. */
   readonly tables: ReadonlyMap<number, BoundTable>;
   readonly views: MaskingViews;
   readonly failures: FailedParts;
 }
 
-/** Works out the steps for schemas, tables and views. What has had a setback is left as it is, and closed by grants. */
+/** Works out the steps for schemas, tables and views. A part that has failed is left as it is, and closed by grants. */
 export class Planner {
   readonly steps: RolloutStep[] = [];
   readonly notes: RolloutNote[] = [];

@@ -32,7 +32,7 @@ function bySum(
   return found;
 }
 
-/** One that does not inherit counts, as it can still `SET ROLE`. */
+/** A member that does not inherit counts, as it can still `SET ROLE`. */
 export async function readMemberships(
   session: PostgresSession,
   roles: Installed['roles'],

@@ -69,7 +69,7 @@ function granteesOfOthers(objects: Iterable<PgSchema | PgRelation>): Set<string>
   return found;
 }
 
-/** Reads all that a rollout of these tables builds on. `everything` adds the relations that could be a way round it. */
+/** Reads all that a rollout of these tables depends on. `everything` adds the relations that could bypass it. */
 export async function readInstalled(
   session: PostgresSession,
   target: Target,

@@ -13,9 +13,9 @@ export type Members = readonly string[];
 
 export interface Roles {
   nameOf(members: Members): string;
-  /** To run before the grants. */
+  /** The steps to run before the grants. */
   readonly steps: readonly RolloutStep[];
-  /** Those that are there, and that nothing needs. */
+  /** The existing roles that nothing needs. */
   readonly spare: readonly OurRole[];
 }
 

@@ -40,7 +40,7 @@ export function isFilterInForce({ prefix }: Installed, bound: BoundTable, { filt
   return policy.seal === policySeal(filterDefinition(filter.sql, policy.roles.toSorted()), bound);
 }
 
-/** Whether there can be anything to do about its row security. */
+/** Whether a rollout may have to change the relation's row security. */
 export function concernsUs({ prefix }: Installed, relation: PgRelation, bound: BoundTable | undefined): boolean {
   const { policies, hasRowSecurity } = relation;
   if (bound) return hasRowSecurity || policies.length > 0 || isFiltered(bound);

@@ -6,7 +6,7 @@ import type { Installed } from './installed';
 import { hashOf, NAME_BYTES, OURS, schemaMark } from './names';
 import type { RolloutNote } from './notes';
 
-/** It holds the function for `current_user`, and the key of `HASH`. */
+/** The schema that holds the function for `current_user`, and the key of `HASH`. */
 export const ownSchema = ({ prefix }: Pick<Installed, 'prefix'>): string => `${prefix}users`;
 
 /** A schema that bears our mark but is another's is treated as anyone's. */
@@ -47,7 +47,7 @@ export function viewSchemasFor(schemas: Iterable<string>, installed: Installed):
   return names;
 }
 
-/** Nothing, if it is there. */
+/** Gives no statements if the schema exists. */
 export function createSchema(installed: Installed, name: string, serves: string): string[] {
   if (installed.schemas.get(name)?.serves === serves) return [];
   const schema = `SCHEMA ${identifier(name)}`;

@@ -8,7 +8,7 @@ export type RolloutPart = `${'grants' | 'definition' | 'view'} ${number}` | `${'
 
 export interface RolloutStep {
   readonly sql: string;
-  /** What is given up if it fails. With none, the whole rollout is. */
+  /** The parts that are given up if the step fails. With none, the whole rollout fails. */
   readonly parts: readonly RolloutPart[];
 }
 
@@ -19,7 +19,7 @@ export const stepsOf = (statements: readonly string[], ...parts: readonly Rollou
 export class FailedParts {
   private readonly causes = new Map<RolloutPart, string>();
 
-  /** Whether any of them is new. */
+  /** Returns whether any of the parts is newly failed. */
   add(parts: readonly RolloutPart[], cause: string): boolean {
     const added = parts.filter((part) => !this.causes.has(part));
     for (const part of added) this.causes.set(part, cause);
@@ -31,7 +31,7 @@ export class FailedParts {
     return parts.map((part) => this.causes.get(part)).find((cause) => cause !== undefined);
   }
 
-  /** Why its grants, and so anything else about it, cannot be changed. */
+  /** Why an object's grants, and so anything else about it, cannot be changed. */
   ofGrants({ oid, obstacle }: Owned): string | undefined {
     return obstacle ?? this.causeOf(`grants ${oid}`);
   }

@@ -1,4 +1,4 @@
-/* The ways round the rules that no decision on one table shows. */
+/* The bypasses of the rules that no decision on one table shows. */
 import type { EngineSource, EngineView } from '../../../model/engine-views';
 import { listed, quote } from '../../../model/values';
 import type { Access, Audience } from '../../../targets/intended';

@@ -7,9 +7,9 @@ import type { Listing } from '../listing';
 export interface EngineTable {
   readonly schema: string;
   readonly name: string;
-  /** A materialized one too. */
+  /** True for a materialized view too. */
   readonly isView: boolean;
-  /** In order. There are none if Trino lists the table and cannot load it. */
+  /** The columns in order. There are none if Trino lists the table and cannot load it. */
   readonly columns: readonly EngineColumn[];
 }
 

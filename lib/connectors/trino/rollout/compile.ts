@@ -17,7 +17,7 @@ import { NO_ROWS, type TargetRules, type TrinoRule, viewerRule } from './rules';
 
 export interface CompiledRules extends Matching {
   readonly part: TargetRules;
-  /** Of the access that the rules give. */
+  /** The fingerprint of the access that the rules give. */
   readonly fingerprint: string;
   /** SQL for the key of the `HASH` mask, if Trino has it. */
   readonly key?: string;
@@ -27,7 +27,7 @@ export interface CompiledRules extends Matching {
 interface Group {
   readonly audience: Audience;
   readonly pairs: [Pair, ...Pair[]];
-  /** On the first of them. */
+  /** The access to the first of the tables. */
   readonly access: Access;
   readonly limits: Limits;
 }
@@ -70,7 +70,7 @@ function placesOf(tables: readonly EngineTable[]): TrinoRule[] {
   return [...schemas].map(([table, names]) => ({ schema: anyOf(names), table }));
 }
 
-/** What Trino does with a decision, though the rules say it as it is. Each has a report for all its tables together. */
+/** Where Trino departs from a decision although the rules state it exactly. Each caveat has one report for all its tables. */
 const CAVEATS: readonly (readonly [applies: (pair: Pair, access: Access, limits: Limits) => boolean, words: string])[] =
   [
     [

@@ -53,7 +53,7 @@ async function read<T extends object>(shape: z.ZodType<T>, file: string): Promis
   return value;
 }
 
-/** Whole or not at all, with the mode and owner that the file had, and on the disk when it returns. */
+/** Writes atomically, keeps the file's mode and owner, and returns once the file is on the disk. */
 export async function write(file: string, text: string): Promise<void> {
   await writeFileAtomic(file, text);
   await syncFolder(dirname(file));

@@ -35,7 +35,7 @@ export class KeyTable {
     this.keeper = identitiesFor(catalog).keeper;
   }
 
-  /** Changes nothing. It gives nothing where the key could be stored, and is not. */
+  /** Changes nothing. Returns undefined where the key could be stored, but is not yet. */
   async look(): Promise<Hashing | undefined> {
     const { hashKey, password } = this.target;
     if (!hashKey) return NO_KEY;

@@ -17,9 +17,9 @@ export interface Pair {
 
 export interface Matching {
   readonly pairs: readonly Pair[];
-  /** Those that someone may use, and that Trino does not list. */
+  /** The tables that someone may use, and that Trino does not list. */
   readonly missing: readonly IntendedTable[];
-  /** Those that someone may use, and that Trino lists and cannot load. */
+  /** The tables that someone may use, and that Trino lists but cannot load. */
   readonly unloadable: readonly IntendedTable[];
   readonly reports: readonly Drift[];
 }

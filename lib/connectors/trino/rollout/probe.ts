@@ -8,7 +8,7 @@ import { type Limits, limitsOf } from './limits';
 import type { Pair } from './match';
 
 export interface Mismatch {
-  /** It says what differs, and follows the login's name. */
+  /** A clause that says what differs, and follows the login's name. */
   readonly clause: string;
   readonly givesMore?: boolean;
 }

@@ -29,7 +29,7 @@ export type Rules = z.output<typeof rulesShape>;
 /** What one target adds to the file. Its `catalogs` and `tables` end in a rule that refuses the rest of its catalog. */
 export const partShape = z.object({
   catalog: z.string(),
-  /** Tagwarden's own. */
+  /** Tagwarden's own login. */
   login: z.string(),
   catalogs: ruleList,
   tables: ruleList,

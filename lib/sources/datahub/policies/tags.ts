@@ -14,7 +14,7 @@ import { Inexact, type Criterion } from './info';
 
 /** A tag on an object. */
 interface Use {
-  /** DataHub's, if these files put it there. */
+  /** DataHub's id of the tag, if these files put it there. */
   readonly id?: string;
   readonly name: string;
   readonly value?: string;

@@ -10,7 +10,7 @@ import { DENYING_GRANT, restrictionName, restrictionsAmong, usesOn } from '../re
 import { ViewRestrictions } from './reads';
 import { type TrialImport, versionsOf } from './trial';
 
-/** Says which restriction on one of the sites needs a tag that is assigned to the first site. */
+/** Says which restriction on one of the contexts needs a tag that is assigned in the first context. */
 function whyTagged(
   { before, at }: TrialImport,
   contexts: readonly [ResourceContext, ...ResourceContext[]],
@@ -24,7 +24,7 @@ function whyTagged(
   }
 }
 
-/** The object's own site, then the sites of its columns or, for a catalog or a schema, of a table that it could hold. */
+/** The object's own context, then those of its columns or, for a catalog or a schema, of a table that it could hold. */
 function contextsOf(context: ResourceContext, { type, columns }: DataObject): [ResourceContext, ...ResourceContext[]] {
   if (isLeafType(type) && !hasColumns(type)) return [context];
   const leaf = isLeafType(type) ? context : context.child({ type: 'TABLE', tags: NONE, owners: NONE, in: NONE });

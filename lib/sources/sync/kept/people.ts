@@ -81,7 +81,7 @@ function linksLost({ before, after }: TrialImport, { old: people }: PrincipalDif
   return links;
 }
 
-/** The groups and roles whose people are in one of these parties. */
+/** The groups and roles whose members are among these subjects. */
 function membershipsInto({ groups }: State, subjectSets: readonly ResolvedSubjects[]): Set<Id> {
   const roles = new Set(subjectSets.flatMap((subjects) => subjects.roles));
   const holding = [...groups.byId.values()].filter((group) => group.roles.some((role) => roles.has(role)));

@@ -29,7 +29,7 @@ function wasGiven(run: SyncContext, leaf: DataObject | undefined): boolean {
   );
 }
 
-/** The leaves that the sources no longer have. A database's word counts also for those that it did not give. */
+/** The leaves that the sources no longer have. A database's listing also counts for leaves that it did not give. */
 function* leavesGone(run: SyncContext, tree: Tree): Task<DataObject[]> {
   const gone: DataObject[] = [];
   for (const catalog of run.state.catalogs.values()) {

@@ -105,7 +105,7 @@ export function* byNameOrPlace(
   { nodes }: Tree,
   candidates: Candidates,
 ): Task<Map<SourceNode, Predecessor[]>> {
-  // A leaf whose columns were known before has been judged by them.
+  // A leaf whose columns were known before has already been matched by them.
   const newLeaves = candidates.newLeaves.filter(({ existing }) => !existing?.columns.length);
   const found = new Map<SourceNode, Predecessor[]>();
   const settled = yield* byName({ ...candidates, newLeaves }, found);
@@ -118,7 +118,7 @@ export function* byNameOrPlace(
   const [came, went] = [new Map<string, SourceNode[]>(), new Map<string, Predecessor[]>()];
   for (const node of newLeaves) if (!node.existing && !found.has(node)) append(came, placeOf(node.fullName), node);
   if (came.size === 0 || candidates.given.size === 0) return found;
-  // A leaf is listed as gone until it is dropped, and must not restrict every later newcomer.
+  // A leaf is listed as gone until it is dropped, and must not restrict every leaf that is added later.
   const hasSuccessor = succeededIn(run);
   for (const predecessor of candidates.given)
     if (!settled.has(predecessor) && !hasSuccessor(predecessor))

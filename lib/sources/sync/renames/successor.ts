@@ -63,7 +63,7 @@ export class Successor {
     this.context = located.context;
   }
 
-  /** The site of the object or of a column. The empty name, which no column has, gives that of an untagged column. */
+  /** The context of the object or of a column. The empty name, which no column has, gives that of an untagged column. */
   contextAt(column?: string): ResourceContext {
     return column === undefined ? this.context : this.context.column(this.tagsAt(column));
   }

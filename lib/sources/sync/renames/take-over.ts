@@ -27,7 +27,7 @@ import { DesiredState } from '../desired-state';
 import { Successor } from './successor';
 import type { Predecessor, PredecessorColumn, Succession } from './succession';
 
-/** The site of a predecessor or of its column, with the successor's column that replaces it. */
+/** The context of a predecessor or of its column, with the successor's column that replaces it. */
 interface PredecessorPart {
   readonly context: ResourceContext;
   readonly from: string;

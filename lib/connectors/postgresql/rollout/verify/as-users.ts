@@ -16,7 +16,7 @@ import { PRIVILEGED_ROLES } from './bypasses';
 /** $1: logins. $2: what lets us `SET ROLE`. */
 const WITHIN_REACH = 'SELECT login FROM unnest($1::name[]) login WHERE pg_has_role(login, $2)';
 
-/** A table, and the logins for whom one of them answers. */
+/** A table, and a group of logins of which one is queried for all. */
 interface ProbeTask {
   readonly bound: BoundTable;
   readonly logins: readonly string[];
@@ -34,7 +34,7 @@ function rolesThatCount({ installed, plan }: VerifyContext, bound: BoundTable, s
   ]);
 }
 
-/** By the login to ask as, because the server works out all of a login's roles each time that we change. */
+/** The tasks by the login to query as, because the server works out all of a login's roles at each change of login. */
 async function tasksOf(
   context: VerifyContext,
   intended: Intended,

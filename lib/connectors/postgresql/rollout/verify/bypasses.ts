@@ -37,7 +37,7 @@ const HOW: Record<ExposingRelation['how'], string> = {
   view: 'reads it with the rights of its own owner',
 };
 
-/** Those of the logins who may not read the whole of one of the tables. */
+/** The logins that may not read the whole of one of the tables. */
 const limitedOn = ({ people }: VerifyContext, tables: readonly BoundTable[], logins: readonly string[]): string[] =>
   logins.filter((login) => tables.some((bound) => !readsAll(bound, people.caseOf(bound, login))));
 
@@ -59,7 +59,7 @@ function bypassAttributeOf(
   return undefined;
 }
 
-/** Roles whose attributes go past every table's grants or filters. */
+/** Roles whose attributes bypass every table's grants or filters. */
 function* privilegedRoles(context: VerifyContext): Generator<Drift> {
   const { installed, plan, people } = context;
   for (const role of installed.roles.values()) {
@@ -194,7 +194,8 @@ function* throughOtherRelations(
   const { installed, people } = context;
   for (const { oid, how } of exposingRelations) {
     const other = installed.relations.get(oid);
-    // The evaluator has judged what the catalog has, `reviewed` included. Only our own views have their comment read.
+    // The engine has evaluated the views in the catalog, `reviewed` included. Only our own views have their comment
+    // read.
     if (!other || catalogued.has(oid) || runsAsInvoker(other) || isSeal(other.comment)) continue;
     const isLimited = (login: string): boolean => !readsAll(bound, people.caseOf(bound, login));
     const exposing = `${qualified(other)} ${HOW[how]}`;
@@ -219,7 +220,7 @@ function* throughOtherRelations(
   }
 }
 
-/** Every way to the tables that does not go through our roles, from the system catalog alone. */
+/** Every bypass of our roles, found from the system catalog alone. */
 export function* bypasses(context: VerifyContext): Task<Drift[]> {
   const { plan, installed } = context;
   const found = [

@@ -38,7 +38,7 @@ export function drift(
   return { severity: 'error', message: `${message} ${gain}`, ...who };
 }
 
-/** Without the owner's, and those that `isOurs`. */
+/** The grants by grantee, without the owner's and those that `isOurs` selects. */
 export function byGrantee(relation: PgRelation, isOurs: (grant: ColumnGrant) => boolean): Map<string, ColumnGrant[]> {
   const onColumns = relation.columns.flatMap(({ name, grants }) => grants.map((grant) => ({ ...grant, column: name })));
   const found = new Map<string, ColumnGrant[]>();

@@ -17,7 +17,7 @@ import { bypasses } from './bypasses';
 const SHUT_OUT = `
   SELECT login FROM unnest($1::text[]) login WHERE NOT has_database_privilege(login, current_database(), 'CONNECT')`;
 
-/** `SET ROLE` would not show it. */
+/** The logins that cannot connect, which a query after `SET ROLE` would not show. */
 function* unableToConnect({ plan, people }: VerifyContext, shutOut: readonly string[]): Generator<Drift> {
   const logins = shutOut.filter((login) => plan.tables.some((bound) => people.caseOf(bound, login)));
   const message = `These logins lack CONNECT on the database: ${listed(logins.map(quote))}.`;

@@ -7,7 +7,7 @@ import type { BoundTable, Case } from '../cases';
 import { type PgColumn, type PgRelation, WRITES } from '../installed';
 import { qualified } from '../names';
 
-/** Its message goes on from a login's name. A warning says that something was not checked. */
+/** The message follows a login's name. A warning says that something was not checked. */
 export type Mismatch = Pick<Drift, 'severity' | 'message' | 'givesMore'>;
 
 export const SNAPSHOT = 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY';

@@ -50,7 +50,7 @@ export class RoleMembers {
     return remember(this.foundMapped, role, () => this.loginsIn(role).filter((login) => this.mapped.has(login)));
   }
 
-  /** None, for a login that may do nothing with the table. */
+  /** Undefined for a login that may do nothing with the table. */
   caseOf({ cases }: BoundTable, login: string): Case | undefined {
     return cases.find(({ outcome: { audience } }) =>
       remember(this.sets, audience, () => new Set(audience.logins)).has(login),

@@ -32,7 +32,7 @@ export function* uncatalogued(context: VerifyContext, target: Target): Task<Drif
     const message = `Our roles have privileges on ${qualified(relation)}, where the simulator gives none.`;
     if (members.length > 0) found.push({ ...drift(message, members), object });
 
-    // What shows the rows of one of our tables is judged with that table.
+    // A relation that shows the rows of one of our tables is checked with that table.
     const isExposing = installed.links.feeding(relation.oid).some((oid) => covered.has(oid));
     const isBuiltIn = relation.isOfExtension || isSystemSchema(relation.schema) || isSeal(relation.comment);
     if (isExposing || isBuiltIn || runsAsInvoker(relation)) continue;
