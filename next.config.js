@@ -1,6 +1,4 @@
-import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { PHASE_PRODUCTION_SERVER } from 'next/constants.js';
 
 const ROOT = fileURLToPath(new URL('.', import.meta.url));
 
@@ -26,13 +24,4 @@ export const config = {
   },
 };
 
-/** Written into the build, for /api/version. */
-const provenance = () => ({
-  BUILD_DATE: new Date().toISOString(),
-  BUILD_COMMIT: spawnSync('git', ['rev-parse', 'HEAD'], { cwd: ROOT, encoding: 'utf8' }).stdout?.trim() || 'unknown',
-});
-
-/** @param {string} phase */
-export default function configFor(phase) {
-  return phase === PHASE_PRODUCTION_SERVER ? config : { ...config, env: provenance() };
-}
+export default config;

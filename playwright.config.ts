@@ -2,7 +2,7 @@ import { defineConfig } from '@playwright/test';
 import { findChromium, findHeadlessShell } from './scripts/chromium.js';
 
 /** These start their own servers. The others share their worker's: see e2e/support. */
-const ON_THEIR_OWN = ['e2e/{accounts,backups,limits,package,server}.spec.ts', '{security,week}/*.spec.ts'];
+const ON_THEIR_OWN = ['e2e/{accounts,backups,limits,package,server,worker}.spec.ts', '{security,week}/*.spec.ts'];
 
 export default defineConfig({
   testDir: 'e2e',

@@ -1,4 +1,4 @@
-// `npm start` and `npm run dev`. The server runs in this process, so that signals reach it.
+// `npm start`. The server runs in this process, so that signals reach it.
 import { install } from './steps.js';
 
 // npm passes a signal on to the shell that it ran this in. Some shells then end alone, and would leave the server behind.

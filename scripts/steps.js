@@ -1,4 +1,5 @@
 // The steps from a fresh clone to a running console. Each does nothing while its result is up to date.
+import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readJson, ROOT, run, runTool, whenStale } from './project.js';
@@ -38,10 +39,22 @@ const BUNDLED = ['commander', 'fastest-levenshtein', 'jsonc-parser', 'yaml', 'zo
 async function bundleCommand() {
   const { build } = await import('esbuild');
   const { dependencies } = readJson('package.json');
+  const commit = spawnSync('git', ['rev-parse', 'HEAD'], { cwd: ROOT, encoding: 'utf8' }).stdout?.trim();
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
-    // The library is what package.json exports.
-    entryPoints: { main: 'lib/cli/main.ts', library: 'lib/library/index.ts' },
+    // The library is what package.json exports. The last three are started by their paths.
+    entryPoints: {
+      main: 'lib/cli/main.ts',
+      library: 'lib/library/index.ts',
+      worker: 'lib/cli/server/worker.ts',
+      'embedded-thread': 'lib/store/embedded-thread.ts',
+      development: 'lib/server/development.ts',
+    },
+    // For /api/version.
+    define: {
+      'process.env.BUILD_DATE': JSON.stringify(new Date().toISOString()),
+      'process.env.BUILD_COMMIT': JSON.stringify(commit || 'unknown'),
+    },
     // As deep as lib/store and lib/cli, so that `../..` is the project's folder in the source and in the bundle.
     outdir: 'dist/cli',
     bundle: true,
@@ -58,7 +71,7 @@ async function bundleCommand() {
   });
   // Another command may be starting now: each file appears whole, and chunks before the entry that needs them.
   /** @param {{ path: string }} file */
-  const isEntry = ({ path }) => Number(/(main|library)\.js$/.test(path));
+  const isEntry = ({ path }) => Number(!/-[A-Z\d]{8}\.js$/.test(path));
   for (const { path, contents } of outputFiles.sort((a, b) => isEntry(a) - isEntry(b))) {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(`${path}.${process.pid}`, contents);
@@ -85,6 +98,7 @@ const CONSOLE_SOURCES = [
   'components',
   ...LIB_SOURCES,
   'public',
+  'instrumentation.ts',
   'instrumentation-client.ts',
   'next.config.js',
   'postcss.config.js',

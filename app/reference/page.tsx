@@ -2,7 +2,7 @@ import type { Metadata } from 'next';
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Reference } from '@/components/reference/reference';
-import { currentActor } from '@/lib/auth';
+import { currentActor } from '@/lib/server/sign-in/current-actor';
 
 export const metadata: Metadata = { title: 'API reference' };
 

@@ -2,7 +2,8 @@ import type { Metadata } from 'next';
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Welcome } from '@/components/lobby/welcome';
-import { currentActor, metalakesOf } from '@/lib/auth';
+import { metalakesOf } from '@/lib/auth';
+import { currentActor } from '@/lib/server/sign-in/current-actor';
 import { createMetalake } from './actions';
 
 export const metadata: Metadata = { title: 'New metalake' };

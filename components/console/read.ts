@@ -19,7 +19,10 @@ export const UNREACHABLE: Failure = {
 
 /** A server action that cannot be reached throws. Here that is one more failure, so that a form keeps its input. */
 export const reaching = <T>(action: Promise<Result<T>>): Promise<Result<T>> =>
-  action.catch(() => ({ failure: UNREACHABLE }));
+  action.catch(({ message }: Error) => ({
+    // What the server refuses in an action's place, such as work that outgrew its memory, arrives as the message.
+    failure: message.startsWith('{"code":') ? (JSON.parse(message) as Failure) : UNREACHABLE,
+  }));
 
 export async function read<Name extends ViewName>(
   metalake: string,

@@ -1,13 +1,14 @@
 /** Whatever is added to the server is found here, and must ask for a sign-in unless it is named below. */
 import { readdirSync, readFileSync } from 'node:fs';
 import ts from 'typescript';
+import { api } from '../../lib/server/api';
 import { VIEWS } from '../../lib/services/console';
 import { expect, test } from './support';
 import { exchange } from './support/client';
 
 const OPEN = [
   'app/api/auth/[...nextauth]/route.ts',
-  'app/api/health/route.ts',
+  'GET /api/health',
   'GET /api/health/ready',
   'app/invitation/actions.ts acceptInvitation',
   'app/invitation/actions.ts readInvitation',
@@ -71,6 +72,7 @@ test('no route file, and no view of the console, answers without a sign-in', asy
       expect(methods, file).not.toEqual([]);
       return methods.map((method) => `${method} ${pathOf(file, metalake)}`);
     }),
+    ...closed(api.routes.map(({ method, path }) => `${method} ${path.replace(/:[^/]+/g, 'x')}`)),
     ...Object.keys(VIEWS).map((view) => `POST /api/console/${view}`),
   ];
   expect(requests).toContain('GET /api/console/download');

@@ -1,7 +1,7 @@
 // Preloaded into a server under test: prints a line whenever it opens a connection, sends a datagram or starts a program.
 import { subscribe } from 'node:diagnostics_channel';
 import { writeSync } from 'node:fs';
-import { Socket } from 'node:net';
+import { Server, Socket } from 'node:net';
 
 const tell = (what) => writeSync(2, `outgoing: ${what}\n`);
 
@@ -14,4 +14,13 @@ Socket.prototype.connect = function (...args) {
   return connect.apply(this, args);
 };
 subscribe('udp.socket', () => tell('a datagram'));
-subscribe('child_process', () => tell('a program'));
+subscribe('child_process', ({ process: child }) =>
+  child.once('spawn', () => child.spawnargs.at(-1).endsWith('dist/cli/worker.js') || tell('a program')),
+);
+
+// The server's two processes talk to each other, so each says where it listens.
+const { listen } = Server.prototype;
+Server.prototype.listen = function (...args) {
+  this.once('listening', () => writeSync(2, `listening: 127.0.0.1:${this.address().port}\n`));
+  return listen.apply(this, args);
+};

@@ -1,4 +1,4 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -80,6 +80,11 @@ export class TestServer {
     if ((await this.launch(env)) !== 'ready') throw new Error(`The server did not start:\n${this.output}`);
   }
 
+  /** The id of the worker process. */
+  get worker(): number {
+    return Number(execFileSync('pgrep', ['-P', String(this.child.pid), '-f', 'worker.js']));
+  }
+
   /** Gives the exit status. The data stays. */
   stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {
     this.child?.kill(signal);
@@ -127,4 +132,6 @@ export async function act(request: APIRequestContext, pageUrl: string, name: str
 /** Settings under which a server reports what it reaches for, and the distinct things that it has reported. */
 export const WATCH_OUTGOING = { NODE_OPTIONS: `--import=${new URL('outgoing.js', import.meta.url)}` };
 export const outgoingOf = ({ output }: TestServer): string[] =>
-  [...new Set(output.match(/(?<=^outgoing: ).*/gm))].sort();
+  [...new Set(output.match(/(?<=^outgoing: ).*/gm))]
+    .filter((place) => !output.includes(`listening: ${place}\n`))
+    .sort();

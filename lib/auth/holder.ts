@@ -22,7 +22,7 @@ export interface CredentialHolder {
 
 /** Refuses an actor who has no say over that user's credentials. */
 export async function holderFor(actor: Actor, metalake: string, userName: string): Promise<CredentialHolder> {
-  const live = await (await getStore()).open(actor, metalake);
+  const live = await getStore().open(actor, metalake);
   const { metalakeId, state } = live;
   const user = state.users.byName.get(normalize(userName));
   const rights = rightsIn(actor, live);
@@ -60,7 +60,7 @@ export async function asAdministrator<T>(
   toDo: string,
   work: () => Promise<T>,
 ): Promise<T> {
-  return (await getStore()).securityLog.watch(actor, metalake, toDo, () => {
+  return getStore().securityLog.watch(actor, metalake, toDo, () => {
     requireAdministrator(actor, toDo);
     requireSession(actor, toDo);
     return work();

@@ -20,7 +20,7 @@ export function invite(actor: Actor, metalake: string, userName: string): Promis
     requireEnabled(user);
     const secret = randomText(32);
     const expiresAt = Date.now() + LIMITS.invitationHours * 60 * 60 * 1000;
-    const { passwordLinks, securityLog } = await getStore();
+    const { passwordLinks, securityLog } = getStore();
     await securityLog.recording(async (tx) => {
       await noteReset(tx, account);
       const isReset = await passwordLinks.issue(tx, account, digest(secret), new Date(expiresAt));
@@ -47,7 +47,7 @@ const spent = (): Refusal =>
   );
 
 async function linkOf(secret: string): Promise<PasswordLink> {
-  const link = await (await getStore()).passwordLinks.find(digest(secret));
+  const link = await getStore().passwordLinks.find(digest(secret));
   if (!link) throw spent();
   return link;
 }
@@ -63,7 +63,7 @@ export async function acceptInvitation(secret: string, password: string, browser
   const link = await linkOf(secret);
   const { user, metalakeId } = link;
   const hash = await hashNewPassword(password);
-  const { credentials, passwordLinks, securityLog } = await getStore();
+  const { credentials, passwordLinks, securityLog } = getStore();
   await securityLog.recording(async (tx) => {
     if (!(await passwordLinks.useUp(tx, link, digest(secret)))) throw spent();
     await credentials.setPassword(tx, link, hash);

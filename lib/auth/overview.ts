@@ -7,7 +7,7 @@ import { signInSetup } from './setup';
 
 export async function credentialsOf(actor: Actor, metalake: string, userName: string): Promise<CredentialsSummary> {
   const { user, account } = await holderFor(actor, metalake, userName);
-  const { credentials, identities, passwordLinks, tokens } = await getStore();
+  const { credentials, identities, passwordLinks, tokens } = getStore();
   const { provider, isAdministratorPasswordFixed } = signInSetup();
   const isAdministrator = user.name === ADMINISTRATOR_NAME;
   const [linked] = await identities.linked([account]);
@@ -24,7 +24,7 @@ export async function credentialsOf(actor: Actor, metalake: string, userName: st
 }
 
 export async function readSecurityLog(actor: Actor, metalake: string, query: SecurityQuery): Promise<SecurityPage> {
-  const store = await getStore();
+  const store = getStore();
   const live = await store.open(actor, metalake);
   if (!actor.isAdministrator) requireViewAccess(rightsIn(actor, live), 'read the security log');
   return store.securityLog.page(live.metalakeId, actor.isAdministrator, query);

@@ -30,7 +30,7 @@ export async function changePassword(actor: Actor, current: string, password: st
   }
   const confirmed = await confirmPassword(actor, current, 'change a password');
   const hash = await hashNewPassword(password);
-  const { credentials, securityLog } = await getStore();
+  const { credentials, securityLog } = getStore();
   await securityLog.recording(async (tx) => {
     if (actor.isAdministrator) await credentials.changeSetting(tx, 'administratorPassword', hash);
     // Each metalake that the old one opened: otherwise it would still open the others.
@@ -46,7 +46,7 @@ export function setPassword(actor: Actor, metalake: string, userName: string, pa
   return asAdministrator(actor, metalake, 'set a password', async () => {
     const { user, account } = await personFor(actor, metalake, userName);
     const hash = await hashNewPassword(password);
-    const { credentials, securityLog } = await getStore();
+    const { credentials, securityLog } = getStore();
     const isReset = await credentials.hasPassword(account);
     await securityLog.recording(async (tx) => {
       await noteReset(tx, account);
@@ -61,7 +61,7 @@ export function setPassword(actor: Actor, metalake: string, userName: string, pa
 }
 
 export async function hasPassword(metalake: string, userId: Id): Promise<boolean> {
-  const store = await getStore();
+  const store = getStore();
   const { metalakeId, state } = await store.current(metalake);
   if (state.users.byId.get(userId)?.name === ADMINISTRATOR_NAME) return true;
   return store.credentials.hasPassword({ metalakeId, userId });

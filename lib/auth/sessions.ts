@@ -25,7 +25,7 @@ async function stampsNow(
   by: 'password' | 'identity',
   accounts: readonly Account[],
 ): Promise<(Account & { name: string; stamp: string })[]> {
-  const { credentials, identities } = await getStore();
+  const { credentials, identities } = getStore();
   if (by === 'password') return (await credentials.passwords(accounts)).map((row) => ({ ...row, stamp: stampOf(row) }));
   const issuer = signInSetup().provider?.issuer;
   return (await identities.linked(accounts)).filter((row) => row.enabled && row.issuer === issuer);
@@ -33,7 +33,7 @@ async function stampsNow(
 
 async function actorOfStamps(stamps: Stamps): Promise<Actor | undefined> {
   if ('administratorStamp' in stamps) {
-    const hash = await (await getStore()).credentials.setting('administratorPassword');
+    const hash = await getStore().credentials.setting('administratorPassword');
     return hash && digest(hash) === stamps.administratorStamp ? ADMINISTRATOR : undefined;
   }
   const proved = new Set(stamps.accounts.map(({ stamp }) => stamp));
@@ -46,14 +46,14 @@ async function actorOfStamps(stamps: Stamps): Promise<Actor | undefined> {
 
 /** Who a session stands for now: it loses each user that has since been disabled, deleted or given a new password. */
 export async function actorOfProof(proof: Proof): Promise<Actor | undefined> {
-  return (await (await getStore()).sessions.isOpen(digest(proof.session))) ? actorOfStamps(proof) : undefined;
+  return (await getStore().sessions.isOpen(digest(proof.session))) ? actorOfStamps(proof) : undefined;
 }
 
 /** Nothing if the stamps stand for nobody. */
 export async function beginSession(stamps: Stamps, seconds: number, how: string): Promise<Proof | undefined> {
   const actor = await actorOfStamps(stamps);
   if (!actor) return undefined;
-  const { securityLog, sessions } = await getStore();
+  const { securityLog, sessions } = getStore();
   const session = randomText(32);
   await securityLog.recording(async (tx) => {
     await sessions.begin(tx, digest(session), new Date(Date.now() + seconds * 1000));
@@ -65,7 +65,7 @@ export async function beginSession(stamps: Stamps, seconds: number, how: string)
 /** Voids every copy of the cookie. */
 export async function endSession(proof: Proof): Promise<void> {
   const actor = await actorOfProof(proof);
-  const { securityLog, sessions } = await getStore();
+  const { securityLog, sessions } = getStore();
   await securityLog.recording(async (tx) => {
     await sessions.end(tx, digest(proof.session));
     return actor ? eventsOf(actor, 'SIGNED_OUT', '') : [];

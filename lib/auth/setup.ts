@@ -19,19 +19,25 @@ export function signInSetup(): SignInSetup {
   throw new Error('Sign-in is not set up. Start the console with `npm start` or `npm run dev`.');
 }
 
-/** Run once, as the server starts. Gives the administrator's password if it was generated now: no one can read it later. */
-export async function setUpSignIn(env: Environment): Promise<string | undefined> {
-  const { credentials, secrets, securityLog } = await getStore();
-  await securityLog.prune();
-
-  const fixed = env.TAGWARDEN_ADMIN_PASSWORD;
+/** Each process of a server calls this as it starts. */
+export async function configureSignIn(env: Environment): Promise<void> {
+  // Unless NEXTAUTH_URL is set, next-auth answers to whatever host and port the browser asked for.
+  process.env.AUTH_TRUST_HOST = '1';
   shared.tagwardenSignIn = {
-    secret: env.NEXTAUTH_SECRET || secrets.sessionSecret,
+    secret: env.NEXTAUTH_SECRET || getStore().secrets.sessionSecret,
     administratorToken: env.TAGWARDEN_ADMIN_TOKEN || undefined,
-    isAdministratorPasswordFixed: Boolean(fixed),
+    isAdministratorPasswordFixed: Boolean(env.TAGWARDEN_ADMIN_PASSWORD),
     provider: providerIn(env),
   };
+}
 
+/** Run once, as the server starts. Gives the administrator's password if it was generated now: no one can read it later. */
+export async function setUpSignIn(env: Environment): Promise<string | undefined> {
+  const { credentials, securityLog } = getStore();
+  await securityLog.prune();
+  await configureSignIn(env);
+
+  const fixed = env.TAGWARDEN_ADMIN_PASSWORD;
   const stored = await credentials.setting('administratorPassword');
   if (fixed) {
     // A new hash of the same password would end the administrator's sessions.

@@ -15,7 +15,7 @@ let database, store;
 beforeAll(async () => {
   database = await openDatabase(newFolder());
   shareDatabase(database);
-  store = await getStore();
+  store = getStore();
 });
 afterAll(() => database.close());
 beforeEach(() =>

@@ -77,7 +77,7 @@ function stampsOf(opened: readonly Candidate[]): Stamps {
 async function failuresUnder(user: string): Promise<NewEvent[]> {
   const kind = 'SIGN_IN_FAILED';
   if (user === ADMINISTRATOR_NAME) return [{ kind, user, detail: 'Wrong password' }];
-  const users = await (await getStore()).credentials.usersNamed(user);
+  const users = await getStore().credentials.usersNamed(user);
   if (users.length === 0) return [{ kind, detail: 'No user has that name' }];
   return users.map(({ metalakeId, enabled }) => ({
     kind,
@@ -96,7 +96,7 @@ export async function checkPassword(
   const name = normalize(username);
   const opened = await prove(name, password, browser);
   if (opened.length === 0) {
-    await (await getStore()).securityLog.record(...(await failuresUnder(name)));
+    await getStore().securityLog.record(...(await failuresUnder(name)));
     return undefined;
   }
   remember(
@@ -118,6 +118,6 @@ export async function confirmPassword(actor: Actor, current: string, toDo: strin
   }
   const confirmed = openedBy(outcomes);
   if (confirmed.length > 0) return confirmed.flatMap(({ row }) => row ?? []);
-  await (await getStore()).securityLog.record(...eventsOf(actor, 'SIGN_IN_FAILED', `Wrong password, to ${toDo}`));
+  await getStore().securityLog.record(...eventsOf(actor, 'SIGN_IN_FAILED', `Wrong password, to ${toDo}`));
   throw new Refusal('invalid', [{ message: 'This is not your current password.', path: ['current'] }]);
 }

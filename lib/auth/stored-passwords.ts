@@ -13,7 +13,7 @@ export interface Candidate {
 
 /** Those of one name in any metalake, or those of given accounts. */
 export async function storedPasswords(of: string | readonly Account[]): Promise<Candidate[]> {
-  const { credentials } = await getStore();
+  const { credentials } = getStore();
   if (of !== ADMINISTRATOR_NAME) {
     return (await credentials.passwords(of)).map((row) => ({ hash: row.hash, stamp: stampOf(row), row }));
   }

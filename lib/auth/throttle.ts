@@ -52,7 +52,7 @@ function tooMany({ where }: Allowance, until: Date): Refusal {
  * refusal if an allowance is used up.
  */
 export async function spend(allowances: readonly Allowance[]): Promise<Refusal | undefined> {
-  const { attempts } = await getStore();
+  const { attempts } = getStore();
   for (const each of allowances) {
     const { count, until } = await attempts.add(each.key, each.seconds);
     if (count > each.most) return tooMany(each, until);
@@ -62,7 +62,6 @@ export async function spend(allowances: readonly Allowance[]): Promise<Refusal |
 
 /** For a try that has succeeded. Earlier failures still count, as they may be someone else's. */
 export const refund = async (allowances: readonly Allowance[]): Promise<void> =>
-  (await getStore()).attempts.takeBack(allowances.map(({ key }) => key));
+  getStore().attempts.takeBack(allowances.map(({ key }) => key));
 
-export const forgetFailures = async (name: string): Promise<void> =>
-  (await getStore()).attempts.forget(hidden(`name ${name}`));
+export const forgetFailures = async (name: string): Promise<void> => getStore().attempts.forget(hidden(`name ${name}`));

@@ -58,7 +58,7 @@ export async function createToken(
   userName: string,
   input: z.input<typeof NewToken>,
 ): Promise<TokenSummary & { token: string }> {
-  const { securityLog, tokens } = await getStore();
+  const { securityLog, tokens } = getStore();
   const { user, account, name, expiresAt } = await securityLog.watch(actor, metalake, 'make a token', () =>
     checkNewToken(actor, metalake, userName, input),
   );
@@ -74,12 +74,12 @@ export async function createToken(
 
 export async function listTokens(actor: Actor, metalake: string, userName: string): Promise<TokenSummary[]> {
   const { account } = await holderFor(actor, metalake, userName);
-  return (await getStore()).tokens.list(account);
+  return getStore().tokens.list(account);
 }
 
 /** Whether the user had such a token. Those that it made go with it. */
 export async function revokeToken(actor: Actor, metalake: string, userName: string, id: number): Promise<boolean> {
-  const { securityLog, tokens } = await getStore();
+  const { securityLog, tokens } = getStore();
   const { user, account } = await securityLog.watch(actor, metalake, 'revoke a token', () =>
     holderFor(actor, metalake, userName),
   );
@@ -98,7 +98,7 @@ export async function revokeAllTokens(
   actor: Actor,
   { user, account }: CredentialHolder,
 ): Promise<NewEvent[]> {
-  const names = await (await getStore()).tokens.removeAll(tx, account);
+  const names = await getStore().tokens.removeAll(tx, account);
   const event = { kind: 'TOKEN_REVOKED', metalakeId: account.metalakeId, actor, user: user.name } as const;
   return names.map((name) => ({ ...event, detail: `${quote(name)}, with the password` }));
 }
@@ -107,5 +107,5 @@ export async function actorOfToken(token: string): Promise<Actor | undefined> {
   const { administratorToken } = signInSetup();
   if (administratorToken && sameSecret(token, administratorToken)) return { ...ADMINISTRATOR, viaToken: true };
   // 256 random bits need no slow hash.
-  return token.startsWith(PREFIX) ? (await getStore()).tokens.use(digest(token)) : undefined;
+  return token.startsWith(PREFIX) ? getStore().tokens.use(digest(token)) : undefined;
 }

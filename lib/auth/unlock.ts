@@ -16,7 +16,7 @@ export function linkFor(stamp: string): Invitation {
 
 /** For one's own password, or by the administrator for anyone's. */
 export async function makeUnlockLink(actor: Actor, metalake: string, userName: string): Promise<Invitation> {
-  const { securityLog } = await getStore();
+  const { securityLog } = getStore();
   const toDo = 'make an unlock link';
   const { user, account } = await securityLog.watch(actor, metalake, toDo, () => {
     requireSession(actor, toDo);
@@ -38,7 +38,7 @@ export async function makeUnlockLink(actor: Actor, metalake: string, userName: s
 
 /** The administrator has nobody to ask for a link, so whoever runs the server finds one in its log, once an hour. */
 export async function logUnlockLink(stamp: string): Promise<void> {
-  if ((await (await getStore()).attempts.add('unlock link in the log', 60 * 60)).count > 1) return;
+  if ((await getStore().attempts.add('unlock link in the log', 60 * 60)).count > 1) return;
   const { secret, expiresAt } = linkFor(stamp);
   console.warn(
     `Too many sign-ins as ${ADMINISTRATOR_NAME} have failed. Until ${formatTime(expiresAt)}, a browser that is ` +

@@ -19,7 +19,6 @@ export function registerServe(program: Command): void {
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .addOption(dataOption())
     .option('--bundle <file>', 'load this bundle if the store is empty')
-    .addOption(new Option('--dev', 'reload the console when its source changes').hideHelp())
     // Imported late, so that commands on files load neither Next nor the database.
     .action(async (options: ServeOptions) => (await import('./server/start')).serve(options));
 }

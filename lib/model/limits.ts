@@ -65,6 +65,12 @@ export const LIMITS = {
   headerBytes: 64 * 2 ** 10,
   /** The body of a request from the console, or to any route but the bundle's. */
   requestBytes: 16 * 2 ** 20,
+  /** A body from someone who may change and oversee nothing. */
+  memberBytes: 4 * 2 ** 20,
+  /** Checks up to this size never wait for the worker. One caller's larger bodies are read one at a time. */
+  smallBodyBytes: 64 * 2 ** 10,
+  /** Requests that one caller can have under way in the worker. */
+  requestsPerCaller: 1_000,
   /** A bundle loaded through the console. Half a request, as escaping can double it. */
   uploadBytes: 8 * 2 ** 20,
   /** The files of one import, and their bytes all together. */

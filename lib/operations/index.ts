@@ -1,7 +1,9 @@
 /** What routes tell the logs and the metrics. The server sets both up before Next starts, and its bundles share them. */
-import type { AsyncLocalStorage } from 'node:async_hooks';
 import type { TimedRequest } from '../engine';
 import type { Decision } from '../model/state';
+
+/** The header in which a request and its reply carry the id that the server gave it. */
+export const REQUEST_ID = 'x-request-id';
 
 /** What is logged of a request. Its URL, headers and body never are: each can hold a secret. */
 export interface RequestNote {
@@ -13,6 +15,7 @@ export interface RequestNote {
 }
 
 export interface Decisions {
+  readonly requestId?: string;
   readonly metalake: string;
   readonly revision: number;
   readonly caller: string;
@@ -20,11 +23,10 @@ export interface Decisions {
 }
 
 export interface Operations {
-  readonly requests: AsyncLocalStorage<RequestNote>;
   /** Throws a Refusal if they cannot be logged. They must then not be sent. */
   record(decisions: Decisions): void;
   /** In Prometheus's text format. */
-  metrics(): Promise<Response>;
+  metrics(): Promise<string>;
 }
 
 const shared = globalThis as { tagwardenOperations?: Operations };
@@ -36,9 +38,4 @@ export function shareOperations(operations: Operations): void {
 export function operations(): Operations {
   if (shared.tagwardenOperations) return shared.tagwardenOperations;
   throw new Error('Logs and metrics are not set up. Start the console with `npm start` or `npm run dev`.');
-}
-
-/** Adds to the note of the request that is being answered, if there is one. */
-export function noteRequest(fields: Partial<Omit<RequestNote, 'requestId'>>): void {
-  Object.assign(shared.tagwardenOperations?.requests.getStore() ?? {}, fields);
 }

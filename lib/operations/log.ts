@@ -7,7 +7,7 @@ import { secretsHider } from './secrets';
 const LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
 
 /** One JSON object a line. `context` gives the fields of the request under way. */
-export function createLog(env: Environment, stream: DestinationStream, context: () => object | undefined): Logger {
+export function createLog(env: Environment, stream: DestinationStream, context?: () => object | undefined): Logger {
   const level = env.TAGWARDEN_LOG_LEVEL || 'info';
   if (!LEVELS.includes(level)) {
     throw new Refusal('invalid', `TAGWARDEN_LOG_LEVEL is ${quote(level)}. It takes one of ${LEVELS.join(', ')}.`);
@@ -29,19 +29,20 @@ export function createLog(env: Environment, stream: DestinationStream, context: 
         msg: hide,
         metalake: (name?: string) => name && hide(name),
       },
-      mixin: () => ({ ...context() }),
+      mixin: () => ({ ...context?.() }),
     },
     stream,
   );
 }
 
-/** Next, next-auth and our own modules report faults to the console. Of what they pass, only text and errors are kept. */
+/** Next, next-auth and our own modules report faults to the console. Of what they pass, only text, errors and a request's id are kept. */
 export function captureConsole(log: Logger, target: Pick<Console, 'warn' | 'error'> = console): void {
   for (const level of ['warn', 'error'] as const) {
     target[level] = (...parts: unknown[]): void => {
       const err = parts.map((part) => (isMapping(part) && part.error) || part).find((part) => part instanceof Error);
       const text = parts.filter((part) => typeof part === 'string').join(' ');
-      log[level]({ err }, stripVTControlCharacters(text).trim() || 'fault');
+      const requestId = parts.map((part) => isMapping(part) && part.requestId).find(Boolean);
+      log[level](requestId ? { err, requestId } : { err }, stripVTControlCharacters(text).trim() || 'fault');
     };
   }
 }

@@ -1,11 +1,11 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';
-import type { RequestListener } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Logger } from 'pino';
+import type { Decision } from '../model/state';
 import type { Environment } from '../model/values';
 import type { Database } from '../store/database';
-import type { Decisions, Operations, RequestNote } from '.';
-import { openDecisionLog } from './decision-log';
+import { type Operations, REQUEST_ID, type RequestNote } from '.';
+import { recorder } from './decision-log';
 import { createLog } from './log';
 import { Metrics } from './metrics';
 
@@ -23,45 +23,40 @@ function levelOf(method: string, route: string, status: number): 'debug' | 'info
   return isRead && (status < 400 || status === HUNG_UP) ? 'debug' : 'info';
 }
 
-/** The logs and metrics of one server process. */
+/** The logs and metrics of a server, which its front process keeps. */
 export class Observer implements Operations {
-  readonly requests = new AsyncLocalStorage<RequestNote>();
   readonly log: Logger;
+  readonly record: Operations['record'];
   private readonly measures: Metrics;
-  private readonly decisionLog?: ReturnType<typeof openDecisionLog>;
 
   /** Throws a Refusal for a setting that is wrong. */
   constructor(env: Environment, database: Database) {
-    this.log = createLog(env, process.stderr, () => this.requests.getStore());
-    this.decisionLog = env.TAGWARDEN_DECISION_LOG ? openDecisionLog(env.TAGWARDEN_DECISION_LOG) : undefined;
+    this.log = createLog(env, process.stderr);
+    this.record = recorder(env, (reasons) => this.count(reasons));
     this.measures = new Metrics(database);
   }
 
-  /** Gives each request an id, a line in the log and a place in the metrics. */
-  observing(handle: RequestListener): RequestListener {
-    return (request, response) => {
-      const start = performance.now();
-      const method = METHODS.find((known) => known === request.method) ?? 'OTHER';
-      const note: RequestNote = { requestId: randomUUID(), route: routeOf(request.url ?? '') };
-      response.setHeader('X-Request-Id', note.requestId);
-      response.once('close', () => {
-        const ms = performance.now() - start;
-        const status = response.headersSent ? response.statusCode : HUNG_UP;
-        this.measures.requests.observe({ method, route: note.route, status }, ms / 1000);
-        const level = levelOf(method, note.route, status);
-        this.requests.run(note, () => this.log[level]({ method, status, ms: Math.round(ms) }, 'request'));
-      });
-      this.requests.run(note, handle, request, response);
-    };
+  /** Gives a request an id, a line in the log and a place in the metrics. Whoever answers it adds to the note. */
+  observe(request: IncomingMessage, response: ServerResponse): RequestNote {
+    const start = performance.now();
+    const method = METHODS.find((known) => known === request.method) ?? 'OTHER';
+    const note: RequestNote = { requestId: randomUUID(), route: routeOf(request.url ?? '') };
+    request.headers[REQUEST_ID] = note.requestId;
+    response.setHeader('X-Request-Id', note.requestId).on('close', () => {
+      const ms = performance.now() - start;
+      const status = response.headersSent ? response.statusCode : HUNG_UP;
+      this.measures.requests.observe({ method, route: note.route, status }, ms / 1000);
+      const level = levelOf(method, note.route, status);
+      if (this.log.isLevelEnabled(level)) this.log[level]({ ...note, method, status, ms: Math.round(ms) }, 'request');
+    });
+    return note;
   }
 
-  record(decisions: Decisions): void {
-    this.decisionLog?.(decisions, this.requests.getStore()?.requestId);
-    for (const { decision } of decisions.decided) this.measures.decisions.inc({ reason: decision.reason });
+  count(reasons: readonly Decision['reason'][]): void {
+    for (const reason of reasons) this.measures.decisions.inc({ reason });
   }
 
-  async metrics(): Promise<Response> {
-    const { registry } = this.measures;
-    return new Response(await registry.metrics(), { headers: { 'Content-Type': registry.contentType } });
+  metrics(): Promise<string> {
+    return this.measures.registry.metrics();
   }
 }

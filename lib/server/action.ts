@@ -1,10 +1,10 @@
 /** What every server action does first: it checks who is calling. Its refusal then reaches the browser as a `Result`. */
-import { requireActor } from '../auth';
 import type { Result } from '../model/faults';
 import { Requester } from '../services/requester';
 import { type Actor, getStore } from '../store';
 import { attempt } from './failure';
 import { asText } from './request';
+import { requireActor } from './sign-in/current-actor';
 
 /** With `logged`, the security log records a refusal for want of authority under that route's name. */
 export const action = <T>(

@@ -1,4 +1,4 @@
-import type { RequestListener } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import { isIPv4, isIPv6 } from 'node:net';
 import { ADDRESS_HEADER } from '../model/accounts';
 import { Refusal } from '../model/faults';
@@ -29,11 +29,9 @@ export function addressOf(peer: string, forwardedFor: string, proxies: number): 
 }
 
 /** Tells sign-in where a request comes from, as Next gives a route no socket. It replaces a caller's own such header. */
-export const withAddress =
-  (handle: RequestListener, proxies: number): RequestListener =>
-  (request, response) => {
-    const { headers, socket, url } = request;
-    if (!url?.startsWith('/api/auth/')) delete headers[ADDRESS_HEADER];
-    else headers[ADDRESS_HEADER] = addressOf(socket.remoteAddress ?? '', String(headers['x-forwarded-for']), proxies);
-    handle(request, response);
-  };
+export function setAddress({ headers, socket, url }: IncomingMessage, proxies: number): void {
+  const isSignIn = url?.startsWith('/api/auth/');
+  headers[ADDRESS_HEADER] = isSignIn
+    ? addressOf(socket.remoteAddress ?? '', String(headers['x-forwarded-for']), proxies)
+    : '';
+}

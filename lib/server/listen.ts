@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, STATUS_CODES, type RequestListener, type Server } from 'node:http';
+import { createServer, STATUS_CODES, type RequestListener } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { errorOf } from './rest/errors';
@@ -10,8 +10,6 @@ import { LIMITS } from '../model/limits';
 const GRACE_MS = 3000;
 
 export interface Listener {
-  readonly server: Server;
-  readonly port: number;
   readonly url: string;
   answerWith(handle: RequestListener): void;
   close(): Promise<void>;
@@ -33,11 +31,12 @@ function refuseUnreadable({ code, message }: NodeJS.ErrnoException, socket: Dupl
 
 /** Takes the port at once. Requests wait until `answerWith` is called. */
 export async function listen(host: string, wantedPort: number): Promise<Listener> {
-  let answerWith!: Listener['answerWith'];
-  const handler = new Promise<RequestListener>((resolve) => (answerWith = resolve));
-  const server = createServer({ maxHeaderSize: LIMITS.headerBytes }, async (request, response) =>
-    (await handler)(request, response),
-  );
+  const early: Parameters<RequestListener>[] = [];
+  const server = createServer({ maxHeaderSize: LIMITS.headerBytes }, (...request) => early.push(request));
+  const answerWith = (handle: RequestListener): void => {
+    server.removeAllListeners('request').on('request', handle);
+    for (const request of early.splice(0)) handle(...request);
+  };
   server.on('clientError', refuseUnreadable);
   try {
     await once(server.listen(wantedPort, host), 'listening');
@@ -60,5 +59,5 @@ export async function listen(host: string, wantedPort: number): Promise<Listener
         resolve();
       }, GRACE_MS);
     });
-  return { server, port, url: `http://${isIPv6(host) ? `[${host}]` : host}:${port}`, answerWith, close };
+  return { url: `http://${isIPv6(host) ? `[${host}]` : host}:${port}`, answerWith, close };
 }

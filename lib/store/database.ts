@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import type { Pool } from 'pg';
 import { isRefusal } from '../model/faults';
 import type { State } from '../model/state';
@@ -15,6 +16,8 @@ export interface Connection {
   readonly patience: number;
   /** Rises whenever the database may have been away. */
   readonly interruptions: number;
+  /** Changes before any write is acknowledged. Absent where another process can write without this one seeing it. */
+  readonly version?: () => number;
   isUp(): Promise<boolean>;
   /** Runs `work`, and makes it fail if the database hangs. */
   watch<T>(work: () => Promise<T>): Promise<T>;
@@ -51,7 +54,10 @@ export class Database {
   readonly anchors = new WeakMap<Snapshot, readonly { snapshot: Snapshot; until: number }[]>();
   /** Since the process started: look-ups of a revision, and states made from the log and from the rows. */
   readonly counts = { lookUps: 0, replays: 0, loads: 0 };
+  /** Told of each newer state that this process comes to hold, and of a deleted metalake as revision 0. */
+  readonly events = new EventEmitter<{ head: [id: number, revision: number] }>();
   private readonly lookUps = new LookUps();
+  private found = { version: NaN, results: new Map<string, unknown>() };
   private readonly queues = new Map<string, Promise<unknown>>();
 
   constructor(
@@ -76,10 +82,15 @@ export class Database {
 
   /**
    * For the reads that every request makes. Callers with one `key` share a read that begins after they all asked. It
-   * goes straight to the driver, as Prisma costs several times the query, and is refused if it is slow.
+   * goes straight to the driver, as Prisma costs several times the query, and is refused if it is slow. Where every
+   * write is seen, what a read has found stands until the next write, so `read` must depend on the database alone.
    */
-  lookUp<T>(key: string, read: (pool: Pool) => Promise<T>): Promise<T> {
+  lookUp<T>(key: string, read: (pool: Pool) => Promise<T>): T | Promise<T> {
     const { pool, patience } = this.connection;
+    const version = this.connection.version?.() ?? NaN;
+    if (version !== this.found.version) this.found = { version, results: new Map() };
+    const { results } = this.found;
+    if (results.has(key)) return results.get(key) as T;
     return this.lookUps.share(key, async () => {
       // The first try may only find that its connection has been lost.
       const result = await within(
@@ -87,6 +98,8 @@ export class Database {
         this.use(() => read(pool).catch(() => read(pool))),
       );
       if (result === LATE) throw unavailable();
+      // What is missing is not kept, as a stranger can ask for any number of names and tokens.
+      if (result !== undefined) results.set(key, result);
       return result;
     });
   }

@@ -1,14 +1,12 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
-import pg from 'pg';
 import { makeFolder, syncFolder, syncTree } from '../disk/sync';
-import { answers, type Connection } from './database';
 import { databaseIn } from './location';
 import { lockFolder } from './lock';
 import { isDiskFull, reasonOf } from './outages';
 import { Run } from './pglite';
-import { Pipe } from './pipe';
+import { simpleQuery } from './pipe';
 
-/** A start holds up the process, so after one has failed, requests are refused at once for this long. */
+/** A start holds up the thread, so after one has failed, requests are refused at once for this long. */
 const RETRY_MS = 2000;
 
 /** PGlite makes no checkpoint while it runs, so its write-ahead log would grow for ever. */
@@ -40,50 +38,77 @@ async function resume(path: string, isScratch: boolean): Promise<Run> {
   }
 }
 
-/** It runs in this process, so it cannot hang. If it crashes, the next query starts it again, and it recovers from its log. */
-class Embedded implements Connection {
-  readonly patience = Infinity;
-  readonly pool: pg.Pool;
-  interruptions = 0;
+/** The last byte of a reply says whether a transaction is open. */
+const IDLE = 0x49;
+
+/** It changes whenever a transaction that wrote has ended. */
+const NEXT_TRANSACTION = simpleQuery('SELECT pg_snapshot_xmax(pg_current_snapshot())');
+
+/**
+ * The embedded database has one session, which its clients take in turns: each keeps it to the end of its transaction.
+ * If the database crashes, the next client starts it again, and it recovers from its log.
+ */
+export class Embedded {
   // A failure is met again by the next write, which reports it.
   private readonly checkpoints = setInterval(
-    () => this.pool.query('CHECKPOINT').catch(() => {}),
+    () => this.exchange('checkpoints', simpleQuery('CHECKPOINT')).catch(() => {}),
     CHECKPOINT_MS,
   ).unref();
   private failedStart?: { readonly error: unknown; readonly at: number };
+  private holder?: { readonly client: string; readonly end: () => void };
+  private lastTurn = Promise.resolve();
+  private nextTransaction = '';
+  /** Rises with each write that is committed, and each crash. */
+  version = 0;
 
   constructor(
     private readonly path: string,
     private run: Run,
     private readonly unlock: () => Promise<void>,
-  ) {
-    const stream = (): Pipe => new Pipe(() => this.running());
-    this.pool = new pg.Pool({ max: 1, idleTimeoutMillis: 0, user: 'postgres', ssl: false, stream });
-    this.pool.on('error', () => {}).on('connect', (client) => client.on('error', () => this.interruptions++));
-  }
+  ) {}
 
-  isUp(): Promise<boolean> {
-    return answers(this.pool);
-  }
-
-  watch<T>(work: () => Promise<T>): Promise<T> {
-    return work();
+  /** A client waits for each reply before it sends more. */
+  async exchange(client: string, messages: readonly Uint8Array[]): Promise<Uint8Array> {
+    let isOpen = false;
+    try {
+      if (this.holder?.client !== client) await this.takeTurn(client);
+      const reply = await this.run.exchange(messages);
+      isOpen = reply.at(-1) !== IDLE;
+      if (!isOpen) await this.noteWrites();
+      return reply;
+    } catch (error) {
+      this.version++;
+      throw error;
+    } finally {
+      if (!isOpen && this.holder?.client === client) {
+        this.holder.end();
+        this.holder = undefined;
+      }
+    }
   }
 
   async close(): Promise<void> {
     clearInterval(this.checkpoints);
-    await this.pool.end();
     await this.run.close().finally(this.unlock);
   }
 
-  /** The pool has one connection, so no two of these overlap. */
-  private async running(): Promise<Run> {
-    if (!this.run.crash) return this.run;
+  private async noteWrites(): Promise<void> {
+    const next = String(await this.run.exchange(NEXT_TRANSACTION));
+    if (next !== this.nextTransaction) this.version++;
+    this.nextTransaction = next;
+  }
+
+  private async takeTurn(client: string): Promise<void> {
+    const earlier = this.lastTurn;
+    let end!: () => void;
+    this.lastTurn = new Promise<void>((resolve) => (end = resolve));
+    await earlier;
+    this.holder = { client, end };
+    if (!this.run.crash) return;
     if (this.failedStart && performance.now() - this.failedStart.at < RETRY_MS) throw this.failedStart.error;
     try {
       this.run = await Run.start(this.path);
       this.failedStart = undefined;
-      return this.run;
     } catch (error) {
       this.failedStart = { error, at: performance.now() };
       throw error;
@@ -91,7 +116,7 @@ class Embedded implements Connection {
   }
 }
 
-export async function connectEmbedded(folder: string, isScratch = false): Promise<Connection> {
+export async function openEmbedded(folder: string, isScratch = false): Promise<Embedded> {
   await makeFolder(folder);
   const unlock = await lockFolder(folder);
   try {

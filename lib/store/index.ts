@@ -1,4 +1,5 @@
-import { sharedDatabase } from './database';
+import { remember } from '../model/maps';
+import { type Database, sharedDatabase } from './database';
 import { Store } from './store';
 
 export {
@@ -18,7 +19,10 @@ export { HASH_KEY_LOCKED, shownLogin, type SealedLogin } from './secrets';
 export type { Basis, InForce, Progress, StoredTarget, TargetSettings } from './targets';
 export type { Changes, Live, MetalakeSummary, Preview, Rehearsal, Store } from './store';
 
+const stores = new WeakMap<Database, Store>();
+
 /** The store on the database that this server opened. */
 export function getStore(): Store {
-  return new Store(sharedDatabase());
+  const database = sharedDatabase();
+  return remember(stores, database, () => new Store(database));
 }

@@ -8,6 +8,7 @@ import { adoptKeys, discardLog, noteKey } from './keys';
 import type { Location } from './location';
 import { applyMigrations, lockMigrations } from './migrate';
 import { reasonOf } from './outages';
+import { PipeConnection } from './pipe';
 import { Remote } from './remote';
 import { inTransaction } from './transaction';
 
@@ -18,14 +19,22 @@ const TRANSACTION_MS = LIMITS.transactionSeconds * 1000;
 /** Without migrating. */
 export async function connect(location: Location): Promise<Connection> {
   if ('url' in location) return new Remote(location.url);
-  return (await import('./embedded')).connectEmbedded(location.folder, location.isScratch);
+  const embedded = await (await import('./embedded')).openEmbedded(location.folder, location.isScratch);
+  return new PipeConnection(
+    (messages) => embedded.exchange('only', messages),
+    () => embedded.close(),
+  );
 }
 
 /** Connects and migrates. Any failure is a Refusal, which never quotes the URL: it may hold a password. */
-export async function openDatabase(location: Location, env: Environment = process.env): Promise<Database> {
+export async function openDatabase(
+  location: Location,
+  env: Environment = process.env,
+  connectTo: (location: Location) => Connection | Promise<Connection> = connect,
+): Promise<Database> {
   let connection: Connection | undefined;
   try {
-    connection = await connect(location);
+    connection = await connectTo(location);
     // All of it happens or none, and servers that start together take turns.
     const keys = await inTransaction(connection.pool, async (client) => {
       await lockMigrations(client);

@@ -30,7 +30,7 @@ export class Remote implements Connection {
   private isClosed = false;
   interruptions = 0;
 
-  constructor(url: string) {
+  constructor(url: string, connections = 10) {
     const settings = {
       ...splitTls(url, process.env),
       Client: Client as unknown as pg.PoolConfig['Client'],
@@ -38,7 +38,7 @@ export class Remote implements Connection {
       keepAlive: true,
       keepAliveInitialDelayMillis: CONNECT_MS,
     };
-    this.pool = new pg.Pool({ ...settings, stream: () => this.socketForWork() });
+    this.pool = new pg.Pool({ ...settings, max: connections, stream: () => this.socketForWork() });
     // This pool is never closed for idleness, so that whatever breaks the server's older connections breaks this one
     // too.
     this.probes = new pg.Pool({ ...settings, max: 1, idleTimeoutMillis: 0, stream: () => this.socket() });

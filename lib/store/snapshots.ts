@@ -19,6 +19,7 @@ export function remember(database: Database, snapshot: Snapshot): void {
   const known = database.snapshots.get(snapshot.metalakeId);
   if (known && known.revision >= snapshot.revision) return;
   database.snapshots.set(snapshot.metalakeId, snapshot);
+  database.events.emit('head', snapshot.metalakeId, snapshot.revision);
   if (!known) return;
   const [anchors = [], now] = [database.anchors.get(known), Date.now()];
   const last = anchors.at(-1);
@@ -37,26 +38,34 @@ async function isNear(tx: Transaction, known: Snapshot, head: Head): Promise<boo
   return (size?.bytes ?? 0) <= MOST_REPLAYED.bytes;
 }
 
-/** The state at `head` or later, from memory, the log or the rows. Nothing if the metalake has been deleted. */
-export async function catchUp(database: Database, tx: Transaction, head: Head): Promise<Snapshot | undefined> {
+/**
+ * The state at `head` or later, from memory, the log or the rows. Nothing if the metalake has been deleted.
+ * It counts as a catch-up if a request waits for it.
+ */
+export async function catchUp(
+  database: Database,
+  tx: Transaction,
+  head: Head,
+  isAsked = true,
+): Promise<Snapshot | undefined> {
   const known = database.snapshots.get(head.id);
   if (known && known.revision >= head.revision) return known;
   const replayed = known && (await isNear(tx, known, head)) ? await replay(tx, known, head.revision) : undefined;
   const snapshot = replayed ?? (await loadSnapshot(tx, head.id));
-  database.counts[replayed ? 'replays' : 'loads']++;
+  if (isAsked) database.counts[replayed ? 'replays' : 'loads']++;
   if (snapshot) remember(database, snapshot);
   return snapshot;
 }
 
 /** `catchUp` outside a write. Callers that arrive together share the work of the first. */
-export async function snapshotAt(database: Database, head: Head): Promise<Snapshot | undefined> {
+export async function snapshotAt(database: Database, head: Head, isAsked = true): Promise<Snapshot | undefined> {
   const remembered = (): Snapshot | undefined => {
     const known = database.snapshots.get(head.id);
     return known && known.revision >= head.revision ? known : undefined;
   };
   const read = (): Promise<Snapshot | undefined> =>
     database.use((prisma) =>
-      prisma.$transaction((tx) => catchUp(database, tx, head), { isolationLevel: 'RepeatableRead' }),
+      prisma.$transaction((tx) => catchUp(database, tx, head, isAsked), { isolationLevel: 'RepeatableRead' }),
     );
   return remembered() ?? database.inTurn(`read ${head.id}`, async () => remembered() ?? read());
 }

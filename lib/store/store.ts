@@ -247,6 +247,7 @@ export class Store {
       }),
     );
     this.database.snapshots.delete(id);
+    this.database.events.emit('head', id, 0);
   }
 
   private async find(name: string): Promise<Head> {

@@ -149,7 +149,7 @@ export class Targets {
   }
 
   /** Every target of the server, with its version and its metalake's revision. Cheap enough to poll. */
-  heads(): Promise<{ id: number; name: string; version: number; metalake: string; revision: number }[]> {
+  async heads(): Promise<{ id: number; name: string; version: number; metalake: string; revision: number }[]> {
     return this.database.lookUp('targets', async (pool) => {
       const { rows } = await pool.query(`SELECT t.id, t.name, t.version, m.name AS metalake, m.revision
         FROM targets t JOIN metalakes m ON m.id = t."metalakeId"`);

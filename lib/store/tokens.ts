@@ -4,6 +4,7 @@ import { LIMITS } from '../model/limits';
 import { ADMINISTRATOR_NAME, type Account, type Actor } from './actor';
 import { holdUser } from './credentials';
 import type { Database, Transaction } from './database';
+import { within } from './deadline';
 import type { TokenModel } from './generated/models';
 
 const summaryOf = ({ id, name, createdBy, createdAt, expiresAt, lastUsedAt }: TokenModel): TokenSummary => ({
@@ -19,8 +20,10 @@ interface Used extends Required<Account> {
   readonly id: number;
   readonly user: string;
   readonly expiresAt: number;
-  readonly lastUsedAt: number | null;
+  lastUsedAt: number | null;
 }
+
+const NOTING_SECONDS = 0.1;
 
 /** Times come as milliseconds, as the driver would read them in the local zone. */
 const USED = `SELECT tokens.id, tokens."metalakeId", "userId", "asAdministrator", users.name AS "user",
@@ -89,27 +92,29 @@ export class Tokens {
   }
 
   /** Whom the token stands for now. One read, and a write only if its last use is no longer recent. */
-  use(hash: string): Promise<Actor | undefined> {
-    return this.database.lookUp(`token ${hash}`, async (pool) => {
-      const now = new Date();
-      const [row] = (await pool.query<Used>(USED, [hash])).rows;
-      if (!row || row.expiresAt <= now.getTime()) return undefined;
-      const { id, metalakeId, userId, asAdministrator, lastUsedAt, user } = row;
-      if ((user === ADMINISTRATOR_NAME) !== asAdministrator) return undefined;
-      if (!lastUsedAt || now.getTime() - lastUsedAt >= LIMITS.tokenUseSeconds * 1000) {
-        // It never waits for a long write that holds the row.
-        await this.database.use(
-          (prisma) => prisma.$executeRaw`UPDATE tokens SET "lastUsedAt" = ${now}
+  async use(hash: string): Promise<Actor | undefined> {
+    const { database } = this;
+    const row = await database.lookUp(`token ${hash}`, async (pool) => (await pool.query<Used>(USED, [hash])).rows[0]);
+    const now = Date.now();
+    if (!row || row.expiresAt <= now) return undefined;
+    const { id, metalakeId, userId, asAdministrator, lastUsedAt, user } = row;
+    if ((user === ADMINISTRATOR_NAME) !== asAdministrator) return undefined;
+    if (!lastUsedAt || now - lastUsedAt >= LIMITS.tokenUseSeconds * 1000) {
+      // Those who share the row then leave the write to this caller.
+      row.lastUsedAt = now;
+      // A long write may hold the token's row, or the embedded database's one session. The caller waits for neither.
+      const noted = database.use(
+        (prisma) => prisma.$executeRaw`UPDATE tokens SET "lastUsedAt" = ${new Date(now)}
           WHERE id = (SELECT id FROM tokens WHERE id = ${id} FOR NO KEY UPDATE SKIP LOCKED)`,
-        );
-      }
-      return {
-        name: user,
-        isAdministrator: false,
-        accounts: [{ metalakeId, userId, asAdministrator }],
-        viaToken: true,
-        token: { id, expiresAt: row.expiresAt },
-      };
-    });
+      );
+      await within(NOTING_SECONDS, noted);
+    }
+    return {
+      name: user,
+      isAdministrator: false,
+      accounts: [{ metalakeId, userId, asAdministrator }],
+      viaToken: true,
+      token: { id, expiresAt: row.expiresAt },
+    };
   }
 }

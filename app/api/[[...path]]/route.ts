@@ -1,13 +1,8 @@
-import { dispatch } from '@/lib/server/rest/dispatch';
+import { api } from '@/lib/server/api';
 
 export const dynamic = 'force-dynamic';
 
-export {
-  dispatch as DELETE,
-  dispatch as GET,
-  dispatch as HEAD,
-  dispatch as OPTIONS,
-  dispatch as PATCH,
-  dispatch as POST,
-  dispatch as PUT,
-};
+/** For `next dev`. Under `serve`, the router answers before Next sees the request. */
+const handle = async (request: Request): Promise<Response> => api.fetch(request);
+
+export { handle as DELETE, handle as GET, handle as PATCH, handle as POST, handle as PUT };

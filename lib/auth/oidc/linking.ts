@@ -28,7 +28,7 @@ export function linkIdentity(actor: Actor, metalake: string, userName: string, s
     const identity = { issuer: requireIssuer(), ...parseOrRefuse(z.object({ subject: Subject }), { subject }) };
     const { user, account } = await personFor(actor, metalake, userName);
     requireEnabled(user);
-    const { identities, securityLog } = await getStore();
+    const { identities, securityLog } = getStore();
     await securityLog.recording(async (tx) => {
       await noteReset(tx, account);
       await identities.link(tx, account, identity);
@@ -47,12 +47,12 @@ export async function startLinking(actor: Actor, proof: Proof | undefined, passw
     throw new Refusal('invalid', 'Sign in with your password first, then link.');
   }
   const until = new Date(Date.now() + LIMITS.linkingSeconds * 1000);
-  await (await getStore()).sessions.allowLinking(digest(proof.session), until);
+  await getStore().sessions.allowLinking(digest(proof.session), until);
 }
 
 /** Does nothing unless the session asked for it. */
 export async function finishLinking(proof: Proof, identity: Identity): Promise<void> {
-  const { identities, securityLog, sessions } = await getStore();
+  const { identities, securityLog, sessions } = getStore();
   const actor = await actorOfProof(proof);
   if (!actor || !(await sessions.takeLinking(digest(proof.session)))) return;
   await securityLog.recording(async (tx) => {
@@ -63,7 +63,7 @@ export async function finishLinking(proof: Proof, identity: Identity): Promise<v
 
 /** Ends the sessions that the identity began. */
 export async function unlinkIdentity(actor: Actor, metalake: string, userName: string): Promise<void> {
-  const { credentials, identities, securityLog } = await getStore();
+  const { credentials, identities, securityLog } = getStore();
   await securityLog.watch(actor, metalake, 'unlink an identity', async () => {
     requireSession(actor, 'unlink an identity');
     const { user, account } = await personFor(actor, metalake, userName);

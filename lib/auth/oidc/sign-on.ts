@@ -33,12 +33,12 @@ async function sync(
     reason: "The identity provider's groups changed.",
   };
 
-  await (await getStore()).write(syncActor(live.metalakeId, arrival), live.state.name, changes, provenance, then);
+  await getStore().write(syncActor(live.metalakeId, arrival), live.state.name, changes, provenance, then);
 }
 
 /** Where a newcomer is expected: the metalake in the settings, and each that syncs one of their groups. */
 async function welcoming({ metalake }: Provider, { groups = [] }: IdentityClaims): Promise<Snapshot[]> {
-  const store = await getStore();
+  const store = getStore();
   const claimed = new Set<string | undefined>(groups);
   const open = (await store.listMetalakes()).flatMap(({ name }) => (name === normalize(metalake ?? '') ? name : []));
   const found = [];
@@ -59,7 +59,7 @@ async function enrol(live: Snapshot, claims: IdentityClaims): Promise<TurnedAway
   if (name === undefined) return new TurnedAway('NoName', 'the provider gave no name that can be used');
   const taken = new TurnedAway('NameTaken', `the name ${quote(name)} is taken in ${quote(state.name)}, and not linked`);
   if (name === ADMINISTRATOR_NAME || state.users.byName.has(name)) return taken;
-  const { identities } = await getStore();
+  const { identities } = getStore();
   try {
     await sync(live, { name }, name, claims, async (tx) => {
       const { id } = await tx.user.findUniqueOrThrow({ where: { name_metalakeId: { name, metalakeId } } });
@@ -80,7 +80,7 @@ function unexpected({ groupsClaim }: Provider, { groups, unread }: IdentityClaim
 }
 
 async function admit(provider: Provider, claims: IdentityClaims): Promise<Proof> {
-  const store = await getStore();
+  const store = getStore();
   const { identity } = claims;
   const known = new Set((await store.identities.linked(identity)).map(({ metalakeId }) => metalakeId));
   let obstacle: TurnedAway | undefined;
@@ -119,7 +119,7 @@ export async function signOn(provider: Provider, verified: Mapping, current?: Pr
     return await admit(provider, claims);
   } catch (error) {
     if (!(error instanceof TurnedAway)) throw error;
-    await (await getStore()).securityLog.record({ kind: 'SIGN_IN_FAILED', detail: error.message });
+    await getStore().securityLog.record({ kind: 'SIGN_IN_FAILED', detail: error.message });
     return error.fault;
   }
 }

@@ -7,13 +7,13 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { newFolder } from '../../../test/databases';
 import { startTrino } from '../../../test/trino';
 import { refusedOr } from '../../../test/trino-worlds';
-import { dispatch } from '../../server/rest/dispatch';
+import { api } from '../../server/api';
 import { ADMINISTRATOR } from '../../store';
 import { shareDatabase } from '../../store/database';
 import { openDatabase } from '../../store/open';
 
 // Signing in needs Next. The routes, the store, the command and Trino are real.
-vi.mock('../../auth/current-actor', () => ({ currentActor: async () => ADMINISTRATOR }));
+vi.mock('../../auth/tokens', async (actual) => ({ ...(await actual()), actorOfToken: async () => ADMINISTRATOR }));
 
 const trino = await startTrino();
 
@@ -40,7 +40,7 @@ async function startServer() {
   const server = createServer(async (request, response) => {
     const { method, url, headers } = request;
     const body = (await text(request)) || undefined;
-    const reply = await dispatch(new Request(`http://${headers.host}${url}`, { method, headers, body }));
+    const reply = await api.fetch(new Request(`http://${headers.host}${url}`, { method, headers, body }));
     response.writeHead(reply.status).end(await reply.text());
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

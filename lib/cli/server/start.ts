@@ -1,32 +1,33 @@
 import { inspect } from 'node:util';
-import { Scheduler } from '../../services/rollout';
 import { setUpSignIn } from '../../auth/setup';
 import { formatFault, isRefusal } from '../../model/faults';
 import { shareOperations } from '../../operations';
 import { captureConsole } from '../../operations/log';
 import { Observer } from '../../operations/observer';
 import { secretsHider } from '../../operations/secrets';
-import { ADMINISTRATOR_NAME, getStore } from '../../store';
+import { frontListener } from '../../server/front';
+import { listen } from '../../server/listen';
+import { Supervisor } from '../../server/worker/supervisor';
+import { ADMINISTRATOR_NAME } from '../../store';
 import { AutomaticBackups } from '../../store/backup/automatic';
 import { shareDatabase } from '../../store/database';
 import type { KeyStatus } from '../../store/keys';
 import { type Location, locationOf } from '../../store/location';
 import { openDatabase } from '../../store/open';
+import { Remote } from '../../store/remote';
+import { SharedEmbedded } from '../../store/shared-embedded';
 import { EXIT, printable, warn } from '../output';
 import { keyLines, keyWarnings } from '../text/keys';
-import { proxiesIn, withAddress } from '../../server/address';
-import { loadIntoEmptyStore } from './first-load';
-import { withSecurityHeaders } from '../../server/headers';
-import { listen } from '../../server/listen';
-import { buildIfStale, startNext } from '../../server/next';
 
 export interface ServeOptions {
   readonly port: number;
   readonly host: string;
   readonly data: string;
   readonly bundle?: string;
-  readonly dev?: boolean;
 }
+
+/** The front process only looks up tokens and revisions, and loads them. */
+const FRONT_CONNECTIONS = 4;
 
 function storageLines(location: Location, keys: KeyStatus, backups?: AutomaticBackups): string[] {
   return [
@@ -48,7 +49,7 @@ function announce(url: string, storage: readonly string[], password: string | un
 }
 
 /** Runs until a signal ends it. Exit status 2 if it cannot start, as for any bad input. */
-export async function serve({ port, host, data, bundle, dev = false }: ServeOptions): Promise<void> {
+export async function serve({ port, host, data, bundle }: ServeOptions): Promise<void> {
   const closers: (() => Promise<void>)[] = [];
   let stopping: Promise<never> | undefined;
   const stop = (status: number): Promise<never> =>
@@ -63,31 +64,29 @@ export async function serve({ port, host, data, bundle, dev = false }: ServeOpti
   try {
     // What can fail comes before what takes long.
     const listener = await listen(host, port);
-    // A copy, because Next adds any .env file to the environment, too late for the database to heed it.
     const env = { ...process.env };
-    const proxies = proxiesIn(env);
+    const worker = new Supervisor();
+    closers.push(() => worker.stop());
     const location = locationOf(env, data);
-    const database = await openDatabase(location, env);
-    closers.push(() => database.close());
+    const embedded = 'folder' in location ? new SharedEmbedded() : undefined;
+    const database = await openDatabase(location, env, () =>
+      'url' in location ? new Remote(location.url, FRONT_CONNECTIONS) : embedded!.connect(location.folder),
+    );
+    closers.unshift(() => database.close());
     shareDatabase(database);
     const backups = 'folder' in location ? new AutomaticBackups(database, location.folder, env) : undefined;
     closers.push(async () => backups?.stop());
     const observer = new Observer(env, database);
     shareOperations(observer);
-    if (bundle !== undefined) console.log(await loadIntoEmptyStore(await getStore(), bundle));
-    // Before what takes long, as an expiry may have been missed while no server ran.
-    const scheduler = new Scheduler(await getStore());
-    void scheduler.start();
-    closers.push(async () => scheduler.stop());
-    if (!dev) await buildIfStale();
+    const handle = frontListener(worker, observer, env);
 
-    const app = await startNext(listener, dev);
+    const loaded = await worker.start({ location, database, embedded, observer }, bundle);
+    if (loaded) console.log(loaded);
     // Last, so that a start that fails does not use up the one showing of the password.
     const password = await setUpSignIn(env);
-    // Next's own reports are easier to read while developing.
-    if (!dev) captureConsole(observer.log);
-    listener.answerWith(observer.observing(withSecurityHeaders(withAddress(app.handle, proxies), env, dev)));
-    closers.push(app.close, listener.close);
+    captureConsole(observer.log);
+    listener.answerWith(handle);
+    closers.push(listener.close, async () => worker.endStreams());
     backups?.start();
     announce(listener.url, storageLines(location, database.keys.status, backups), password);
   } catch (error) {

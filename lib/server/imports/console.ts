@@ -13,10 +13,10 @@ import type { DescribedSheets, ImportStage } from '../../sources/report';
 import { type Actor, getStore } from '../../store';
 import { attachment } from '../attachment';
 import { attempt } from '../failure';
+import { queryOf } from '../request';
 import { inputOf, NAMING } from './input';
 
 const Asked = z.object({ metalake: z.string(), ...NAMING });
-const queryOf = ({ url }: Request): unknown => Object.fromEntries(new URL(url).searchParams);
 
 export async function describeUpload(actor: Actor, request: Request): Promise<DescribedSheets> {
   const requester = await Requester.open(actor, parseOrRefuse(Asked, queryOf(request)).metalake);

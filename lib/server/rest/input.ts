@@ -6,7 +6,6 @@ import { type Fault, isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { isMapping, quote } from '../../model/values';
 import { textBody } from '../request';
-import { unescaped } from './request-line';
 
 const spelling = (options: Iterable<unknown>, value: unknown): unknown =>
   [...options].find((option) => typeof value === 'string' && String(option).toLowerCase() === value.toLowerCase()) ??
@@ -53,17 +52,6 @@ export function parseWire<T extends z.ZodType>(schema: T, input: unknown): z.out
   } catch (error) {
     throw isRefusal(error) ? new Refusal(error.kind, error.faults.map(placed)) : error;
   }
-}
-
-/** A parameter that is unknown or given twice is refused: a misspelt `dryRun` must not write. */
-export function parseQuery(schema: z.ZodType, search: string): unknown {
-  unescaped(search);
-  const given = new Map<string, string>();
-  for (const [key, value] of new URLSearchParams(search)) {
-    if (given.has(key)) throw new Refusal('invalid', `The parameter ${quote(key)} is given twice.`);
-    given.set(key, value);
-  }
-  return parseWire(schema, Object.fromEntries(given));
 }
 
 /** No body at all counts as `{}`. */

@@ -52,7 +52,7 @@ async function expectAllIn(metalake) {
 
 beforeAll(async () => {
   shareDatabase((database = await openDatabase(await newFolder())));
-  store = await getStore();
+  store = getStore();
   await store.createMetalake(admin, 'm');
   await call('m', 'PUT', '', {}, { updates: [{ '@type': 'setProperty', property: 'k', value: 'v' }] });
   for (const [path, params, , fields] of THINGS) await call('m', 'POST', path, params, { name: 'x', ...fields });

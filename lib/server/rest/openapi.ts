@@ -2,7 +2,7 @@
 import { createRoute, OpenAPIHono, type RouteConfig } from '@hono/zod-openapi';
 import { z } from 'zod';
 import packageJson from '../../../package.json';
-import { ACTIVE_ROLES } from './caller';
+import { ACTIVE_ROLES } from '../caller';
 import { ErrorReply, PlanReply, ProposedReply } from './common-replies';
 import type { Route } from './route';
 

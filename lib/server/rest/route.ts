@@ -4,8 +4,8 @@ import { ApiRefusal } from '../../model/api-refusal';
 import { compound } from '../../model/definitions/fields';
 import { isRefusal } from '../../model/faults';
 import { getStore, type Actor, type Live } from '../../store';
-import { parseBody, parseQuery, parseWire } from './input';
-import { requestLineOf } from './request-line';
+import { queryOf } from '../request';
+import { parseBody, parseWire } from './input';
 
 export const METALAKE = '/api/metalakes/{metalake}';
 
@@ -92,13 +92,14 @@ export function route<
     ...Object.fromEntries(paramsIn(spec.path).map((name) => [name, compound])),
     ...spec.params,
   });
+  // An unknown parameter is refused, as a misspelt `dryRun` must not write.
   const query = z.strictObject({ ...spec.query });
   async function run(actor: Actor, request: Request, given: object): Promise<Response> {
     const answer = await handle({
       actor,
       request,
       params: parseWire(params, given),
-      query: parseQuery(query, requestLineOf(request).search),
+      query: parseWire(query, queryOf(request)),
       body: spec.body && (await parseBody(spec.body, request)),
     } as Call<Path, Params, Query, Body>);
     if (answer instanceof Response) return answer;
@@ -111,9 +112,11 @@ export type { Live };
 
 /** `store.open`, with Gravitino's exception for a metalake that is missing. */
 export async function open(actor: Actor, metalake: string): Promise<Live> {
-  return (await getStore()).open(actor, metalake).catch((error: unknown) => {
-    throw isRefusal(error) && error.kind === 'missing' ? new ApiRefusal('NoSuchMetalake', error.faults) : error;
-  });
+  return getStore()
+    .open(actor, metalake)
+    .catch((error: unknown) => {
+      throw isRefusal(error) && error.kind === 'missing' ? new ApiRefusal('NoSuchMetalake', error.faults) : error;
+    });
 }
 
 export type MetalakePath = `${typeof METALAKE}${string}`;

@@ -12,7 +12,7 @@ import { OWNER_ROUTES } from './routes/owners';
 import { GROUP_ROUTES, USER_ROUTES } from './routes/people';
 import { POLICY_ROUTES } from './routes/policies';
 import { PROPOSAL_ROUTES } from './routes/proposals';
-import { OPERATIONS_ROUTES } from './routes/operations';
+import { METRICS, READY } from './routes/operations';
 import { ROLE_ROUTES } from './routes/roles';
 import { SERVER_ROUTES } from './routes/server';
 import { TAGGING_ROUTES } from './routes/tagging';
@@ -49,7 +49,7 @@ const SECTIONS: Readonly<Record<string, readonly Route[]>> = {
   Tokens: TOKEN_ROUTES,
   Decisions: DECISION_ROUTES,
   'Access review': ACCESS_REVIEW_ROUTES,
-  Operations: OPERATIONS_ROUTES,
+  Operations: [READY, METRICS],
 };
 
 export const ROUTES: readonly Route[] = Object.values(SECTIONS).flat();

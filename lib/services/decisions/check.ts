@@ -1,41 +1,48 @@
+import type { z } from 'zod';
 import { runInSlices } from '../../changes/slices';
 import { requireOversight, seesDecision } from '../../changes/visibility';
 import { check, explain, type Task } from '../../engine';
-import { RequestDef, timed } from '../../model/definitions';
+import { type RequestDef, timed } from '../../model/definitions';
 import { isRefusal, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { Decision } from '../../model/state';
 import { type Decisions, operations } from '../../operations';
-import { parseWire } from '../../server/rest/input';
 import type { Asker } from './asker';
 
 type Decided = Decisions['decided'][number];
 type Outcome = Decided | { readonly error: string };
 
-function decide(asker: Asker, input: unknown, isExplained: boolean): Decided {
+export interface Checking {
+  readonly isExplained: boolean;
+  /** For the decision log. */
+  readonly requestId?: string;
+  /** Reads one request, or refuses it. */
+  parse(input: unknown): z.output<typeof RequestDef>;
+}
+
+function decide(asker: Asker, input: unknown, { isExplained, parse }: Checking): Decided {
   const { rights, live, now } = asker;
-  // Most requests need none of the tolerance, which costs more than deciding.
-  const asked = timed(RequestDef.safeParse(input).data ?? parseWire(RequestDef, input), now);
+  const asked = timed(parse(input), now);
   if (!seesDecision(rights, asked)) requireOversight(rights, asked.object);
   const request = asker.narrowed(asked, live.state);
   return { request, decision: (isExplained ? explain : check)(live.state, request) };
 }
 
-function record({ actor, live }: Asker, decided: readonly Decided[]): void {
-  operations().record({ metalake: live.state.name, revision: live.revision, caller: actor.name, decided });
+function record({ actor, live }: Asker, { requestId }: Checking, decided: readonly Decided[]): void {
+  operations().record({ requestId, metalake: live.state.name, revision: live.revision, caller: actor.name, decided });
 }
 
-export function checkOne(asker: Asker, input: unknown, isExplained: boolean): Decision {
-  const decided = decide(asker, input, isExplained);
-  record(asker, [decided]);
+export function checkOne(asker: Asker, input: unknown, checking: Checking): Decision {
+  const decided = decide(asker, input, checking);
+  record(asker, checking, [decided]);
   return decided.decision;
 }
 
-function* decideAll(asker: Asker, inputs: readonly unknown[], isExplained: boolean): Task<Outcome[]> {
+function* decideAll(asker: Asker, inputs: readonly unknown[], checking: Checking): Task<Outcome[]> {
   const outcomes: Outcome[] = [];
   for (const input of inputs) {
     try {
-      outcomes.push(decide(asker, input, isExplained));
+      outcomes.push(decide(asker, input, checking));
     } catch (error) {
       if (!isRefusal(error)) throw error;
       outcomes.push({ error: error.faults.map(({ message }) => message).join(' ') });
@@ -49,17 +56,19 @@ function* decideAll(asker: Asker, inputs: readonly unknown[], isExplained: boole
 export async function checkAll(
   asker: Asker,
   inputs: readonly unknown[],
-  isExplained: boolean,
+  checking: Checking,
   signal: AbortSignal,
 ): Promise<(Decision | { readonly error: string })[]> {
+  const { isExplained } = checking;
   const most = isExplained ? LIMITS.explainedRequests : LIMITS.batchRequests;
   if (inputs.length > most) {
     const message = `A batch ${isExplained ? 'with explanations ' : ''}holds at most ${most} requests, not ${inputs.length}.`;
     throw new Refusal('invalid', [{ message, path: ['requests'] }]);
   }
-  const outcomes = await runInSlices(decideAll(asker, inputs, isExplained), signal);
+  const outcomes = await runInSlices(decideAll(asker, inputs, checking), signal);
   record(
     asker,
+    checking,
     outcomes.filter((outcome) => 'decision' in outcome),
   );
   return outcomes.map((outcome) => ('decision' in outcome ? outcome.decision : outcome));

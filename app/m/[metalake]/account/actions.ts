@@ -5,6 +5,7 @@ import { action } from '@/lib/server/action';
 import * as auth from '@/lib/auth';
 import type { Invitation } from '@/lib/model/accounts';
 import type { Result } from '@/lib/model/faults';
+import { currentProof } from '@/lib/server/sign-in/current-actor';
 
 export async function changePassword(current: string, password: string): Promise<Result<string>> {
   return action((actor) => auth.changePassword(actor, asSecret(current), asSecret(password)));
@@ -35,7 +36,7 @@ export async function revokeToken(metalake: string, user: string, id: number): P
 }
 
 export async function startLinking(current: string): Promise<Result<void>> {
-  return action(async (actor) => auth.startLinking(actor, await auth.currentProof(), asSecret(current)));
+  return action(async (actor) => auth.startLinking(actor, await currentProof(), asSecret(current)));
 }
 
 export async function linkIdentity(metalake: string, user: string, subject: string): Promise<Result<void>> {

@@ -13,7 +13,7 @@ const [getBundle, putBundle] = BUNDLE_ROUTES.map(({ run }) => run);
 let database, store;
 beforeAll(async () => {
   shareDatabase((database = await openDatabase(newFolder())));
-  store = await getStore();
+  store = getStore();
 }, 120_000);
 afterAll(() => database.close());
 

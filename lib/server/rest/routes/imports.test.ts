@@ -17,7 +17,7 @@ import { Requester } from '../../../services/requester';
 const database = await openDatabase(newFolder());
 shareDatabase(database);
 afterAll(() => database.close());
-const store = await getStore();
+const store = getStore();
 
 const BY_HAND = [
   { op: 'tag.create', value: { name: 'gold' } },

@@ -1,8 +1,13 @@
-import { currentActor, type Actor } from '../../auth';
-import { ApiRefusal } from '../../model/api-refusal';
-import { Refusal } from '../../model/faults';
-import { normalize } from '../../model/names';
-import { distinct, quote } from '../../model/values';
+import { parse } from 'hono/utils/cookie';
+import { getToken, type GetTokenParams } from 'next-auth/jwt';
+import { actorOfProof, type Proof } from '../auth/sessions';
+import { signInSetup } from '../auth/setup';
+import { actorOfToken } from '../auth/tokens';
+import { ApiRefusal } from '../model/api-refusal';
+import { Refusal } from '../model/faults';
+import { normalize } from '../model/names';
+import { distinct, quote } from '../model/values';
+import type { Actor } from '../store';
 
 export const ACTIVE_ROLES = 'X-Gravitino-Active-Roles';
 
@@ -22,7 +27,8 @@ function refuseOtherSites({ method, headers }: Request): void {
 
 /** Gravitino's syntax: names with commas between them, `NONE`, or `ALL`, which an empty header means too. */
 function activeRolesIn(header: string | null): string[] | undefined {
-  const text = Buffer.from(header ?? '', 'latin1').toString();
+  if (!header) return undefined;
+  const text = Buffer.from(header, 'latin1').toString();
   const roles = text.split(',').map((role) => normalize(role.trim()));
   if (roles.length === 1 && (roles[0] === '' || roles[0] === 'ALL')) return undefined;
   if (roles.length === 1 && roles[0] === 'NONE') return [];
@@ -31,10 +37,35 @@ function activeRolesIn(header: string | null): string[] | undefined {
   throw new ApiRefusal('IllegalActiveRoles', `The header ${ACTIVE_ROLES} ${rule}, not ${quote(text)}.`);
 }
 
+/** Whether cookies are for TLS alone, by next-auth's rule. */
+export function hasSecureCookies(headers: Headers): boolean {
+  const { NEXTAUTH_URL } = process.env;
+  return NEXTAUTH_URL ? NEXTAUTH_URL.startsWith('https:') : (headers.get('x-forwarded-proto') ?? 'http') !== 'http';
+}
+
+/** What a request's cookie holds. Whether that still counts is for `actorOfProof` to say. */
+export async function proofIn(headers: Headers): Promise<Proof | undefined> {
+  // Given the headers, next-auth would take a bearer token for a cookie.
+  const req = { cookies: parse(headers.get('cookie') ?? ''), headers: {} } as GetTokenParams['req'];
+  return (await getToken({ req, secret: signInSetup().secret, secureCookie: hasSecureCookies(headers) }))?.proof;
+}
+
+/** A bearer token decides alone: a wrong one is not saved by a cookie. */
+export async function actorOf(headers: Headers): Promise<Actor | undefined> {
+  const [, scheme, value = ''] = /^(Bearer|Basic) +(.+)$/i.exec(headers.get('authorization') ?? '') ?? [];
+  if (scheme?.toLowerCase() === 'bearer') return actorOfToken(value);
+  // A Basic password that is no token may be meant for a proxy in front, and then the cookie counts.
+  const password = String(Buffer.from(value, 'base64')).replace(/^[^:]*:/, '');
+  const byBasic = scheme && (await actorOfToken(password));
+  if (byBasic) return byBasic;
+  const proof = await proofIn(headers);
+  return proof && actorOfProof(proof);
+}
+
 /** Who is calling, with the roles that they ask to have active. */
 export async function requireCaller(request: Request): Promise<Actor> {
   refuseOtherSites(request);
-  const actor = await currentActor();
+  const actor = await actorOf(request.headers);
   if (!actor) {
     throw new Refusal(
       'unauthenticated',

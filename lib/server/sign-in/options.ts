@@ -1,31 +1,29 @@
-import { getServerSession, type NextAuthOptions, type User } from 'next-auth';
+import type { NextAuthOptions, User } from 'next-auth';
 import CredentialsProvider from 'next-auth/providers/credentials';
 import type { OAuthConfig } from 'next-auth/providers/oauth';
-import { SIGN_ON_PROVIDER, type SignOnFault } from '../model/accounts';
-import { isRefusal } from '../model/faults';
-import { LIMITS } from '../model/limits';
-import type { Mapping } from '../model/values';
+import { SIGN_ON_PROVIDER, type SignOnFault } from '../../model/accounts';
+import { isRefusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
+import type { Mapping } from '../../model/values';
+import { currentProof } from './current-actor';
 import { currentBrowser } from './current-browser';
-import { mergeClaims } from './oidc/claims';
-import type { Provider } from './oidc/settings';
-import { signOn } from './oidc/sign-on';
-import { actorOfProof, endSession, type Proof } from './sessions';
-import { signInSetup } from './setup';
-import { checkPassword } from './sign-in';
+import { mergeClaims } from '../../auth/oidc/claims';
+import type { Provider } from '../../auth/oidc/settings';
+import { signOn } from '../../auth/oidc/sign-on';
+import { actorOfProof, endSession, type Proof } from '../../auth/sessions';
+import { signInSetup } from '../../auth/setup';
+import { checkPassword } from '../../auth/sign-in';
 
 declare module 'next-auth' {
   interface User {
     proof?: Proof;
   }
-  interface Session {
-    proof?: Proof;
-  }
 }
 
-/** A cookie from a release that stored no sessions proves nothing. */
-function proofIn(token: Mapping | null): Proof | undefined {
-  const proof = token?.proof as Proof | undefined;
-  return proof?.session ? proof : undefined;
+declare module 'next-auth/jwt' {
+  interface JWT {
+    proof?: Proof;
+  }
 }
 
 const byPassword = CredentialsProvider({
@@ -100,8 +98,7 @@ export function authOptions(): NextAuthOptions {
     callbacks: {
       signIn: ({ user, profile }) => (provider && profile ? admit(provider, user, { ...profile }) : true),
       jwt: ({ token, user }) => (user ? { ...token, proof: user.proof } : token),
-      session: async ({ session, token }) => {
-        const proof = proofIn(token);
+      session: async ({ session, token: { proof } }) => {
         // If this threw, next-auth would drop the cookie: an outage would sign everybody out.
         const actor = proof && (await actorOfProof(proof).catch(() => undefined));
         return { expires: session.expires, user: actor && { name: actor.name } };
@@ -109,8 +106,7 @@ export function authOptions(): NextAuthOptions {
     },
     events: {
       signOut: async ({ token }) => {
-        const proof = proofIn(token);
-        if (proof) await endSession(proof);
+        if (token?.proof) await endSession(token.proof);
       },
     },
     logger: {
@@ -120,13 +116,4 @@ export function authOptions(): NextAuthOptions {
         code === 'JWT_SESSION_ERROR' || console.error(code, ('error' in details ? details.error : details).message),
     },
   };
-}
-
-/** What this request's cookie holds. Whether that still counts is for `actorOfProof` to say. */
-export async function currentProof(): Promise<Proof | undefined> {
-  const options: NextAuthOptions = {
-    ...authOptions(),
-    callbacks: { session: ({ session, token }) => ({ ...session, proof: proofIn(token) }) },
-  };
-  return (await getServerSession(options))?.proof;
 }

@@ -1,14 +1,14 @@
 import { cookies, headers } from 'next/headers';
-import { ADDRESS_HEADER } from '../model/accounts';
-import { LIMITS } from '../model/limits';
-import { DAY_MS } from '../model/time';
-import type { Browser } from './browser';
+import { ADDRESS_HEADER } from '../../model/accounts';
+import { LIMITS } from '../../model/limits';
+import { DAY_MS } from '../../model/time';
+import type { Browser } from '../../auth/browser';
+import { hasSecureCookies } from '../caller';
 
 /** The browser that calls this action or route. Its cookie is for TLS alone whenever the session's is. */
 export async function currentBrowser(): Promise<Browser> {
   const [sent, jar] = [await headers(), await cookies()];
-  const { NEXTAUTH_URL } = process.env;
-  const secure = NEXTAUTH_URL ? NEXTAUTH_URL.startsWith('https:') : sent.get('x-forwarded-proto') !== 'http';
+  const secure = hasSecureCookies(sent);
   const name = `${secure ? '__Host-' : ''}tagwarden.browser`;
   const maxAge = (LIMITS.knownBrowserDays * DAY_MS) / 1000;
   return {

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { RequestDef } from '../../../model/definitions';
+import { LIMITS } from '../../../model/limits';
+import { isMapping, quote } from '../../../model/values';
+import { REQUEST_ID } from '../../../operations';
+import { Asker } from '../../../services/decisions/asker';
+import { checkAll, type Checking, checkOne } from '../../../services/decisions/check';
+import { flag } from '../../request';
+import { parseBody, parseWire } from '../input';
+import { METALAKE, named, open, route } from '../route';
+import { CheckReply } from './decision-replies';
+
+const AccessRequest = named('AccessRequest', RequestDef);
+const Json = z.unknown();
+/** Its requests are counted first, and then parsed one by one, so that a wrong one does not fail the others. */
+const Batch = z.strictObject({
+  requests: z
+    .custom<unknown[]>(Array.isArray, {
+      error: ({ input }) => `Expected a list in "requests", but found ${quote(input)}.`,
+    })
+    .meta({ type: 'array' }),
+});
+
+/** Most requests need none of the tolerance, which costs more than deciding. */
+const parse: Checking['parse'] = (input) => RequestDef.safeParse(input).data ?? parseWire(RequestDef, input);
+
+export const CHECK_ROUTE = route(
+  {
+    method: 'POST',
+    path: `${METALAKE}/access/check`,
+    summary: 'Decide a request, or a batch',
+    description: `A batch holds at most ${LIMITS.batchRequests} requests, or ${LIMITS.explainedRequests} with explanations. One that is wrong or forbidden gets an error in its place.`,
+    query: { explain: flag },
+    upload: z.union([AccessRequest, z.strictObject({ requests: z.array(AccessRequest).max(LIMITS.batchRequests) })]),
+    reply: CheckReply,
+  },
+  async ({ actor, request, params, query: { explain = false } }) => {
+    // The body comes first, or a slow sender would be answered from an old revision.
+    const body = await parseBody(Json, request);
+    const asker = new Asker(actor, await open(actor, params.metalake));
+    const { revision } = asker.live;
+    const checking = { isExplained: explain, requestId: request.headers.get(REQUEST_ID) ?? undefined, parse };
+    if (!isMapping(body) || !('requests' in body)) return { ...checkOne(asker, body, checking), revision };
+    return { decisions: await checkAll(asker, parseWire(Batch, body).requests, checking, request.signal), revision };
+  },
+);

@@ -1,0 +1,148 @@
+/** One run of the worker process, as the front process sees it. */
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { Agent, type IncomingMessage, request as send, type ServerResponse } from 'node:http';
+import { join } from 'node:path';
+import { randomText } from '../../auth/hash';
+import { Refusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
+import type { RequestNote } from '../../operations';
+import type { Observer } from '../../operations/observer';
+import type { Database } from '../../store/database';
+import { LATE, within } from '../../store/deadline';
+import type { Location } from '../../store/location';
+import { ROOT } from '../../store/root';
+import { rpc } from '../../store/rpc';
+import type { SharedEmbedded } from '../../store/shared-embedded';
+import { type Head, snapshotAt } from '../../store/snapshots';
+import { sendError } from '../failure';
+import { outOfMemory } from '../out-of-memory';
+import { type Front, KEY_HEADER, type Served } from './protocol';
+
+/** What the front process has open. */
+export interface Host {
+  readonly location: Location;
+  readonly database: Database;
+  readonly embedded?: SharedEmbedded;
+  readonly observer: Observer;
+}
+
+/** V8 aborts or traps when its heap is full, and the system kills. Windows has a status in the place of a signal. */
+const OUT_OF_MEMORY = new Set<unknown>(['SIGABRT', 'SIGTRAP', 'SIGKILL', 134]);
+
+/** These are about one connection, so a proxy does not pass them on. */
+const HOP_BY_HOP = new Set(['connection', 'keep-alive', 'expect', 'upgrade']);
+
+const endToEnd = ({ headers }: IncomingMessage): [string, string | string[]][] =>
+  Object.entries(headers).filter((header): header is [string, string | string[]] => !HOP_BY_HOP.has(header[0]));
+
+export class WorkerProcess {
+  private readonly child = fork(join(ROOT, 'dist/cli/worker.js'), {
+    serialization: 'advanced',
+    stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
+  });
+  /** Resolves when it has exited, with the signal or the status. */
+  readonly exited = once(this.child, 'exit').then(([status, signal]) => (signal ?? status) as string | number);
+  private readonly key = randomText(32);
+  private readonly agent = new Agent({ keepAlive: true, maxFreeSockets: 32 });
+  /** The requests under way, by their ids. Streams of events are not among them, as those take no memory to speak of. */
+  private readonly jobs = new Map<string | undefined, RequestNote>();
+  private readonly streams = new Set<ServerResponse>();
+  private newRevisions = 0;
+  private port = 0;
+  /** Whether it reaches the database. */
+  isUp = async (): Promise<boolean> => false;
+
+  /** Answers with what came of loading `bundle`. Only a server's first worker builds the console. */
+  async start(host: Host, first?: { bundle?: string }): Promise<string | undefined> {
+    const { child } = this;
+    const lent = host.embedded?.lend();
+    void this.exited.then(() => lent?.end());
+    const front: Front = {
+      exchange: (messages) => lent!.exchange(messages),
+      follow: (head) => this.follow(host.database, head),
+      note: (note) => void Object.assign(this.jobs.get(note.requestId) ?? {}, note),
+      count: (reasons) => host.observer.count(reasons),
+      metrics: () => host.observer.metrics(),
+    };
+    const worker = rpc<Served>(child, (message) => child.send(message, () => {}), front);
+    try {
+      const loaded = await worker.open(host.location, first?.bundle);
+      if (first) await worker.build();
+      this.port = await worker.listen(this.key);
+      this.isUp = worker.isUp;
+      return loaded;
+    } catch (error) {
+      const wasTooLarge = OUT_OF_MEMORY.has(child.signalCode ?? child.exitCode);
+      await this.stop();
+      throw wasTooLarge ? new Refusal('invalid', [{ message: outOfMemory(), path: [], file: first?.bundle }]) : error;
+    }
+  }
+
+  /** It holds nothing that must be saved. A rollout that is cut short is taken up again by the next. */
+  async stop(): Promise<void> {
+    this.child.kill('SIGKILL');
+    await this.exited;
+  }
+
+  /** A stream of events never ends by itself, so it would hold up a shutdown. */
+  endStreams(): void {
+    for (const stream of this.streams) stream.destroy();
+  }
+
+  forward(request: IncomingMessage, response: ServerResponse, note: RequestNote): void {
+    if (response.destroyed) return;
+    const { agent, port, jobs, streams, newRevisions } = this;
+    const headers = { ...Object.fromEntries(endToEnd(request)), [KEY_HEADER]: this.key };
+    const { method, url: path } = request;
+    const sent = send({ agent, host: '127.0.0.1', port, method, path, headers, maxHeaderSize: LIMITS.headerBytes * 4 });
+    let reply: IncomingMessage | undefined;
+    const fail = async (): Promise<void> => {
+      if (reply?.complete || response.destroyed) return;
+      const refusal = await this.explainLoss(newRevisions);
+      if (!response.writableEnded) sendError(response, refusal);
+    };
+    jobs.set(note.requestId, note);
+    sent.on('error', fail).once('response', (replied) => {
+      reply = replied.on('error', fail);
+      response.setHeaders(new Map(endToEnd(reply))).writeHead(reply.statusCode!);
+      if (!reply.headers['content-length']) response.flushHeaders();
+      reply.pipe(response);
+      if (!reply.headers['content-type']?.startsWith('text/event-stream')) return;
+      jobs.delete(note.requestId);
+      streams.add(response);
+    });
+    response.once('close', () => {
+      jobs.delete(note.requestId);
+      streams.delete(response);
+      if (reply?.complete && request.readableEnded) return;
+      // The caller has hung up, or was refused before the body was read.
+      request.unpipe(sent).resume();
+      sent.destroy();
+    });
+    sent.flushHeaders();
+    request.pipe(sent);
+  }
+
+  /** The front process takes up each revision at once, so that the next decision need not wait for it. */
+  private follow(database: Database, head: Head): void {
+    if (head.revision === (database.snapshots.get(head.id)?.revision ?? 0)) return;
+    this.newRevisions++;
+    if (head.revision === 0) database.snapshots.delete(head.id);
+    // The next decision meets a failure again, and reports it.
+    else snapshotAt(database, head, false).catch(() => {});
+  }
+
+  /** A request is blamed only if it was alone, and if no revision has been made since it began. */
+  private async explainLoss(revisionsBefore: number): Promise<Refusal> {
+    const isAlone = this.jobs.size === 1;
+    const end = await within(1, this.exited);
+    const unsure = 'A write is whole or absent, and the history tells which.';
+    if (end === LATE || !OUT_OF_MEMORY.has(end)) {
+      return new Refusal('unavailable', `The server's worker stopped before it had answered. Try again. ${unsure}`);
+    }
+    if (isAlone && revisionsBefore === this.newRevisions) return new Refusal('invalid', outOfMemory());
+    const cause = 'The server ran out of memory on this request, or on another that was under way.';
+    return new Refusal('unavailable', `${cause} ${unsure} If it happens again: ${outOfMemory()}`);
+  }
+}

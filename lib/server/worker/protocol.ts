@@ -1,0 +1,30 @@
+import type { Decision } from '../../model/state';
+import type { Operations, RequestNote } from '../../operations';
+import type { Location } from '../../store/location';
+import type { Exchange } from '../../store/pipe';
+import type { Head } from '../../store/snapshots';
+
+/** Holds a secret, so that no other program on the machine can use the worker's port. */
+export const KEY_HEADER = 'x-tagwarden-worker';
+
+/** What the front process does for the worker. */
+export interface Front {
+  /** Reaches the embedded database. */
+  readonly exchange: Exchange;
+  /** The worker has come to this revision, or has deleted the metalake if it is 0. */
+  follow(head: Head): void;
+  /** Adds to what is logged of a request. */
+  note(note: Partial<RequestNote>): void;
+  count(reasons: readonly Decision['reason'][]): void;
+  readonly metrics: Operations['metrics'];
+}
+
+/** What the worker does for the front process, which starts it by the first three. */
+export interface Served {
+  /** Opens the database, which the front process has migrated. Answers with what came of loading `bundle`. */
+  open(location: Location, bundle?: string): Promise<string | undefined>;
+  build(): Promise<void>;
+  /** Answers with its port on loopback, where it takes only requests that carry `key`. */
+  listen(key: string): Promise<number>;
+  isUp(): Promise<boolean>;
+}
