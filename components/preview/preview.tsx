@@ -62,7 +62,7 @@ export function Preview({ changes }: { changes: readonly Change[] | undefined })
         </Notice>
       )}
       {settled && query.data && !query.error && (
-        <Warnings changes={settled} hasNewColumns={query.data.newColumns > 0} />
+        <Warnings changes={query.isPlaceholderData ? undefined : settled} hasNewColumns={query.data.newColumns > 0} />
       )}
       <Card title="Who gains and loses">
         <Pending query={query} idle={!settled} behind={behind}>

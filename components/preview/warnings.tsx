@@ -8,9 +8,14 @@ import { Pager } from '@/components/ui/pager';
 import type { Change } from '@/lib/model/change';
 import { NewColumnRows } from './new-columns';
 
-function BrokenChecks({ changes }: { changes: Change[] }): ReactNode {
+/** `changes` is absent while the gains and losses are worked out, as those come first. The last answers then stay. */
+interface Asked {
+  readonly changes: Change[] | undefined;
+}
+
+function BrokenChecks({ changes }: Asked): ReactNode {
   const [page, turn] = useState(1);
-  const { data } = useView('previewBroken', { changes, page });
+  const { data } = useView('previewBroken', changes && { changes, page });
   if (!data?.total) return null;
   return (
     <Card title="Tests and guardrails that break">
@@ -26,9 +31,9 @@ function BrokenChecks({ changes }: { changes: Change[] }): ReactNode {
   );
 }
 
-function NewColumns({ changes }: { changes: Change[] }): ReactNode {
+function NewColumns({ changes }: Asked): ReactNode {
   const [page, turn] = useState(1);
-  const { data } = useView('previewNewColumns', { changes, page });
+  const { data } = useView('previewNewColumns', changes && { changes, page });
   if (!data?.total) return null;
   return (
     <Card title="New columns that become readable">
@@ -38,9 +43,9 @@ function NewColumns({ changes }: { changes: Change[] }): ReactNode {
   );
 }
 
-function Findings({ changes }: { changes: Change[] }): ReactNode {
+function Findings({ changes }: Asked): ReactNode {
   const [page, turn] = useState(1);
-  const { data } = useView('previewFindings', { changes, page });
+  const { data } = useView('previewFindings', changes && { changes, page });
   if (!data?.total) return null;
   return (
     <Card title="Findings that appear and go">
@@ -51,7 +56,7 @@ function Findings({ changes }: { changes: Change[] }): ReactNode {
 }
 
 /** What a preview says first, and only when there is something to say. */
-export function Warnings({ changes, hasNewColumns }: { changes: Change[]; hasNewColumns: boolean }): ReactNode {
+export function Warnings({ changes, hasNewColumns }: Asked & { hasNewColumns: boolean }): ReactNode {
   return (
     <>
       <BrokenChecks changes={changes} />

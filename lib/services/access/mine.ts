@@ -3,6 +3,7 @@ import { z } from 'zod';
 import {
   check,
   engineOf,
+  epochOf,
   explain,
   ObjectEvaluator,
   type ResourceContext,
@@ -57,6 +58,7 @@ interface Lists extends Record<MyList, DataObject[]> {
 function* listsOf(state: State, user: User, now: number): Task<Lists> {
   const lists: Lists = { readable: [], limited: [], ending: [], closed: [], ends: new Map() };
   const engine = engineOf(state);
+  const anyComing = epochOf(state, Infinity) > epochOf(state, now);
   yield* survey(
     new ObjectEvaluator(engine, engine.people.person(user), now),
     {},
@@ -64,7 +66,9 @@ function* listsOf(state: State, user: User, now: number): Task<Lists> {
       lists[allowed ? 'readable' : 'closed'].push(leaf);
       if (limited) lists.limited.push(leaf);
       const until =
-        allowed && comingDates(context, now).find((at) => !check(state, { ...readOf(user, leaf), at }).allowed);
+        allowed &&
+        anyComing &&
+        comingDates(context, now).find((at) => !check(state, { ...readOf(user, leaf), at }).allowed);
       if (!until) return;
       lists.ending.push(leaf);
       lists.ends.set(leaf, until);
