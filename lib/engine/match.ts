@@ -12,15 +12,11 @@ export const bitOf = (privilege: Privilege): number => BITS.get(privilege) ?? 0;
 /** The bits of all actions. */
 export const ANY_ACTION = -1;
 
-let made = 0;
-
 /**
  * A policy that matches a context, whatever the date and whoever asks. It copies the fields that every decision reads,
  * because policies have too many shapes for fast property access.
  */
 export class Match<P extends SystemPolicy = SystemPolicy> {
-  /** Tells matches apart in a key. */
-  readonly serial = made++;
   readonly type: P['type'];
   readonly reading: Reading;
   /** A bit for each action that it lists. A filter or mask has them all. */

@@ -25,6 +25,14 @@ interface TagCandidates {
   readonly onColumns: IndexedBinding[];
 }
 
+/** A trie of lists of matches. */
+interface ListNode {
+  list: Matches | undefined;
+  longer: Map<Match, ListNode> | undefined;
+}
+
+const emptyNode = (): ListNode => ({ list: undefined, longer: undefined });
+
 export type PoliciesByTag = ReadonlyMap<Id, TagCandidates>;
 
 export const isEvaluated = (policy: Policy | undefined): policy is SystemPolicy =>
@@ -73,7 +81,7 @@ export class PolicyIndex {
   // Equal values are interned, so that what is computed for one context serves the others.
   private readonly ownerSets = new Map<string, ResolvedSubjects>();
   private readonly locals = new Map<string, Match>();
-  private readonly lists = new Map<string, Matches>([['', NO_MATCHES]]);
+  private readonly lists: ListNode = { list: NO_MATCHES, longer: undefined };
 
   constructor({ policies, roles, collections, owners }: Pick<State, 'policies' | 'roles' | 'collections' | 'owners'>) {
     this.collections = collections;
@@ -107,10 +115,13 @@ export class PolicyIndex {
     ) as Match<P>;
   }
 
+  /** The interned list of these matches. */
   listOf(matches: readonly Match[]): Matches {
-    let key = '';
-    for (const { serial } of matches) key += `${serial} `;
-    return remember(this.lists, key, () => new Matches(matches.slice(), (filters) => this.listOf(filters)));
+    let node = this.lists;
+    for (const match of matches) {
+      node = remember((node.longer ??= new Map<Match, ListNode>()), match, emptyNode);
+    }
+    return (node.list ??= new Matches(matches.slice(), (filters) => this.listOf(filters)));
   }
 
   private addMatch(match: Match): void {
