@@ -30,7 +30,7 @@ import {
 import { signOut } from 'next-auth/react';
 import { useTheme } from 'next-themes';
 import { usePathname, useRouter } from 'next/navigation';
-import { type ReactNode, use, useEffect, useState } from 'react';
+import { type ReactNode, use } from 'react';
 import { DraftBanner } from '@/components/changes/banner';
 import { mayLeave } from '@/components/form/use-leave-guard';
 import { useInbox } from '@/components/proposals/use-inbox';
@@ -43,7 +43,7 @@ import { Logo } from '@/components/ui/logo';
 import { Together } from '@/components/ui/together';
 import type { Viewer } from '@/lib/services/view';
 import { useConsole } from './context';
-import { LensContext } from './lens';
+import { LensContext, LIVE } from './lens';
 import { Palette } from './palette';
 import { metalakePath } from './paths';
 import { useView } from './use-view';
@@ -140,26 +140,12 @@ function Switcher({ metalakes }: { metalakes: readonly string[] }): ReactNode {
   );
 }
 
-/** A screen's reads follow one another, so they are over only once none has been under way for this long. */
-const QUIET_MS = 300;
-
-/** Counting a draft's errors judges the whole draft, so it waits until the screen has what it shows. */
-function useErrorCount(): number {
-  const { viewer } = useConsole();
-  const lens = JSON.stringify(use(LensContext));
-  const [counted, setCounted] = useState(lens);
-  const isReading = useIsFetching({ queryKey: ['view'] }) > 0;
-  useEffect(() => {
-    const timer = isReading ? undefined : setTimeout(() => setCounted(lens), QUIET_MS);
-    return () => clearTimeout(timer);
-  }, [isReading, lens]);
-  return useView('findingCounts', viewer.overseesAny && counted === lens ? {} : undefined).data?.error ?? 0;
-}
-
 function Navigation(): ReactNode {
   const { pathTo, viewer } = useConsole();
   const current = usePathname().split('/')[3] ?? '';
-  const errors = useErrorCount();
+  // Counting a draft's errors would judge all of it after each step, ahead of the screen. Its plan lists those that differ.
+  const isCounted = use(LensContext) === LIVE && viewer.overseesAny;
+  const errors = useView('findingCounts', isCounted ? {} : undefined).data?.error ?? 0;
   const toDecide = useInbox({ polls: true })?.toDecide ?? 0;
   return (
     <nav aria-label="Screens" className="flex flex-wrap gap-px md:flex-col">

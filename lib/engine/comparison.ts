@@ -11,7 +11,7 @@ import { bitOf } from './match';
 import { type MembershipEffect, MembershipDelta } from './membership-delta';
 import type { ObjectEvaluator } from './object-evaluator';
 import { fits } from './request';
-import { evaluatorOf, type StateAt } from './review/state-at';
+import { evaluatorOf, sharedEvaluator, type StateAt } from './review/state-at';
 import type { ContextNode, ResourceContext } from './resource-context';
 import type { Task } from './task';
 import { both, either, minus, NOBODY, UserIndex, type UserSet } from './user-set';
@@ -176,7 +176,9 @@ export class Comparison {
   private forEveryone(): EvaluatorPair {
     const { before, after, userIndex } = this;
     return (this.everyone ??= {
-      old: evaluatorOf(before, userIndex),
+      old: UserIndex.of(before.state.users).equals(userIndex)
+        ? sharedEvaluator(before)
+        : evaluatorOf(before, userIndex),
       now: evaluatorOf(after, userIndex),
       widen: (users) => users,
     });

@@ -61,7 +61,7 @@ export { type NewColumn, newColumnsOf } from './review/new-columns';
 export { ReadEvaluator } from './review/read-evaluator';
 export { review, type Review } from './review/review';
 export { type Risk, RISK_KINDS, RISK_TITLES, type RiskKind, risksOf } from './review/risks';
-export type { StateAt } from './review/state-at';
+export { sharedEvaluator, type StateAt } from './review/state-at';
 export { type Violation, violations, violationSentence } from './review/violations';
 export {
   anyBindingMatches,

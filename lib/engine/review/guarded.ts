@@ -11,11 +11,18 @@ export type GuardedPart = 'whole' | readonly Column[];
 export type Guarded = (leaf: Resource) => GuardedPart;
 
 /** It reads a tag as a restriction does, so that re-tagging a child hides nothing. */
-export function guardedBy({ tag, value, scope }: Guardrail): Guarded {
-  const selector: Binding['selector'] = value === undefined ? { type: 'ALL_VALUES' } : { type: 'TAG_VALUE', value };
-  const covers = (object: Tagged): boolean => bindingMatches({ tag, selector }, object, 'restriction');
+export function coveredBy({ tag, value }: Guardrail): (object: Tagged) => boolean {
+  const binding: Binding = {
+    tag,
+    selector: value === undefined ? { type: 'ALL_VALUES' } : { type: 'TAG_VALUE', value },
+  };
+  return (object) => bindingMatches(binding, object, 'restriction');
+}
+
+export function guardedBy(guardrail: Guardrail): Guarded {
+  const covers = coveredBy(guardrail);
   return ({ context, object: { fullName, columns } }) => {
-    if (!inScope(scope, fullName)) return NONE;
+    if (!inScope(guardrail.scope, fullName)) return NONE;
     return covers(context) ? 'whole' : columns.filter(({ tags }) => tags.length > 0 && covers(columnOf(context, tags)));
   };
 }

@@ -1,6 +1,7 @@
 import type { State } from '../../model/state';
 import { withLaterUserNames } from '../counterparts';
 import { engineOf } from '../engine';
+import { epochOf } from '../epoch';
 import { ObjectEvaluator } from '../object-evaluator';
 import { People } from '../people';
 import type { UserIndex } from '../user-set';
@@ -26,4 +27,18 @@ export function evaluatorOf({ state, at }: StateAt, userIndex: UserIndex): Objec
     ? engine.people
     : new People(state.users, state.groups, userIndex);
   return new ObjectEvaluator(engine, people, at);
+}
+
+const evaluators = new WeakMap<State, { epoch: number; evaluator: ObjectEvaluator }>();
+
+/**
+ * An evaluator for all users that keeps its results for as long as the state lives, so it suits one that is asked
+ * often. Its `at` may be another moment at which every decision is the same.
+ */
+export function sharedEvaluator({ state, at }: StateAt): ObjectEvaluator {
+  const [engine, epoch] = [engineOf(state), epochOf(state, at)];
+  let known = evaluators.get(state);
+  if (known?.epoch !== epoch)
+    evaluators.set(state, (known = { epoch, evaluator: new ObjectEvaluator(engine, engine.people, at) }));
+  return known.evaluator;
 }

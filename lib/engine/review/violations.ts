@@ -7,15 +7,17 @@ import { engineOf, type Resource } from '../engine';
 import { ViewClosure } from '../lineage/closure';
 import { viewsIn } from '../lineage/graph';
 import { sourcesOf } from '../lineage/sources';
-import { ObjectEvaluator } from '../object-evaluator';
 import type { People } from '../people';
-import { actionOn, inScope, requireObject } from '../request';
+import { actionOn, requireObject } from '../request';
 import type { ResourceContext } from '../resource-context';
+import { columnClassesOf } from '../resource-class';
+import { columnOf } from '../selector';
 import type { Task } from '../task';
 import { both, either, minus, NOBODY, sizeOf, type UserFilter, type UserList, type UserSet } from '../user-set';
 import { effectiveUsersOf } from '../policy-result';
-import { type Guarded, guardedBy, type GuardedPart } from './guarded';
+import { coveredBy, type Guarded, guardedBy, type GuardedPart } from './guarded';
 import { ReadEvaluator } from './read-evaluator';
+import { sharedEvaluator } from './state-at';
 
 /** Each of these users reads this leaf or column in clear, and is no exception. */
 export interface Violation {
@@ -141,7 +143,7 @@ export function* violations(
   const scope = guardrail.scope === undefined ? undefined : engine.locate(guardrail.scope);
   if (guardrail.scope !== undefined && !scope) return [];
 
-  const checker = new GuardrailChecker(new ReadEvaluator(new ObjectEvaluator(engine, engine.people, at)), guardrail);
+  const checker = new GuardrailChecker(new ReadEvaluator(sharedEvaluator({ state, at })), guardrail);
   const found = new Map<string, UserSet>();
   const inspect = (context: ResourceContext, leaf: DataObject): void => {
     for (const violation of checker.violationsOn(context, leaf)) {
@@ -150,14 +152,20 @@ export function* violations(
       if (set) found.set(name, set);
     }
   };
-  for (const { context, objects } of engine.classes(scope)) {
-    for (const leaf of objects) inspect(context, leaf);
+  const covers = coveredBy(guardrail);
+  for (const resourceClass of engine.classes(scope)) {
+    const { context, objects } = resourceClass;
+    const isTagged =
+      covers(context) ||
+      columnClassesOf(resourceClass).some(({ tags }) => tags.length > 0 && covers(columnOf(context, tags)));
+    for (const leaf of isTagged ? objects : NONE) if (!leaf.reads) inspect(context, leaf);
     if (found.size >= enough) break;
     yield;
   }
-  // A view outside the scope can read what is inside it.
+  // Any view can read what is guarded, even one that is outside the scope.
   for (const view of viewsIn(state.catalogs)) {
-    if (!inScope(guardrail.scope, view.fullName)) inspect(requireObject(engine, view.fullName).context, view);
+    if (found.size >= enough) break;
+    inspect(requireObject(engine, view.fullName).context, view);
     yield;
   }
   return toViolations(found, engine.people);

@@ -11,6 +11,7 @@ import {
   ObjectEvaluator,
   requireObject,
   setOfNumbers,
+  sharedEvaluator,
   sizeOf,
   survey,
   type UserSet,
@@ -145,7 +146,10 @@ export const grid = view('managers', params, async (context, given): Promise<Gri
     .sort(byName);
   const columns = searched(children, itsName, { q: asked.columnSearch, page: asked.columnPage }, asked.columns);
   const rows = rowsOf(state, asked);
-  const evaluator = new ObjectEvaluator(engine, engine.everyone(asked.activeRoles), asked.at ?? context.now);
+  const { activeRoles, at = context.now } = asked;
+  const evaluator = activeRoles
+    ? new ObjectEvaluator(engine, engine.everyone(activeRoles), at)
+    : sharedEvaluator({ state, at });
   const cells: Cell[][] = [];
   for (const { name } of columns.items)
     cells.push(await cellsUnder(context, evaluator, asked, requireObject(engine, name), rows.items));
