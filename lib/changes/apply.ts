@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { finish, type Task } from '../engine';
 import { Change, type EntityKind } from '../model/change';
 import { readShape } from '../model/definitions';
 import { InputNode } from '../model/input-node';
@@ -14,28 +15,37 @@ import { changeAssignment, createObject, deleteObject, updateObject } from './st
 import { followRenames, renameObject } from './steps/rename';
 import { Workspace } from './workspace';
 
-const Changes = z.array(Change);
+const List = z.array(z.unknown());
 
 /**
  * The state after these changes, each seeing those before it; the same state if they change nothing. The input is not
  * trusted. Throws a Refusal with every fault, whose paths start with the change's index. Needs `loadSqlParser()` first.
  */
-export function apply(state: State, changes: readonly Change[]): State {
+export const apply = (state: State, changes: readonly Change[]): State => finish(applying(state, changes));
+
+/** As `apply`, with a pause after each change. */
+export function* applying(state: State, changes: readonly Change[]): Task<State> {
   const root = new InputNode();
+  const parsed: Change[] = [];
+  for (const change of readShape(List, changes, root)) {
+    parsed.push(readShape(Change, change, root.at(parsed.length)));
+    yield;
+  }
   let ws = new Workspace(state);
-  readShape(Changes, changes, root).forEach((change, index) => {
+  for (const [index, change] of parsed.entries()) {
     const node = root.at(index);
-    if (!node.at('op').isValid) return;
+    if (!node.at('op').isValid) continue;
     if (change.op !== 'object.rename') followRenames(ws);
-    if (change.op === 'bundle.load') ws = new Workspace(replaceState(finish(ws), change.bundle, node.at('bundle')));
+    if (change.op === 'bundle.load') ws = new Workspace(replaceState(settle(ws), change.bundle, node.at('bundle')));
     else step(ws, change, node);
-  });
-  const next = finish(ws);
+    yield;
+  }
+  const next = settle(ws);
   root.refuseIfFaulty();
   return isEqual(state, next) ? state : next;
 }
 
-function finish(ws: Workspace): State {
+function settle(ws: Workspace): State {
   followRenames(ws);
   sweep(ws);
   checkInvariants(ws);

@@ -1,4 +1,4 @@
-import { apply } from '../changes';
+import { applying } from '../changes/apply';
 import { runInSlices } from '../changes/slices';
 import type { Task } from '../engine';
 import { Refusal } from '../model/faults';
@@ -35,10 +35,7 @@ export function requireRevision(planned: number | undefined, current = 0): void 
 export const beginning = (metalakeId: number): Snapshot => ({ metalakeId, revision: 0, state: emptyState('') });
 
 function* applyAll(state: State, entries: readonly { changes: string }[]): Task<State> {
-  for (const { changes } of entries) {
-    state = apply(state, JSON.parse(changes));
-    yield;
-  }
+  for (const { changes } of entries) state = yield* applying(state, JSON.parse(changes));
   return state;
 }
 

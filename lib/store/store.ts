@@ -22,6 +22,7 @@ import { Proposals } from './proposals';
 import { PasswordLinks } from './password-links';
 import { Secrets } from './secrets';
 import { SecurityLog } from './security-log';
+import { textsOf } from './replica';
 import { requireReady } from './readiness';
 import { Sessions } from './sessions';
 import { catchUp, remember, snapshotAt, type Head } from './snapshots';
@@ -163,7 +164,8 @@ export class Store {
     await loadSqlParser();
     return watched(() =>
       database.inTurn(`write ${metalakeId}`, async () => {
-        const snapshot = await database.use((prisma) =>
+        let isNew = false;
+        const committing = database.use((prisma) =>
           prisma.$transaction(async (tx) => {
             const [head] = await tx.$queryRaw<
               Head[]
@@ -174,11 +176,20 @@ export class Store {
             requireRevision(provenance.atRevision, before.revision);
             const write = await prepare(actor, before, await listOf(changes, before, user), provenance.approver);
             if (write.after.name !== before.state.name) await checkName(tx, write.after.name);
+            // If the replica fails, it replays the write from the log later.
+            const copied = database.replica?.prepare(head, textsOf(write.changes)).catch(() => {});
             const committed = await commit(tx, write, provenance);
             await close?.(tx, committed.revision);
+            await copied;
+            isNew = committed !== before;
             return committed;
           }),
         );
+        const snapshot = await committing.catch((error: unknown) => {
+          void database.replica?.settle(metalakeId, false);
+          throw error;
+        });
+        void database.replica?.settle(metalakeId, isNew);
         remember(database, snapshot);
         return snapshot;
       }),

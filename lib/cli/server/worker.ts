@@ -30,6 +30,7 @@ const served: Served = {
       'url' in location ? connect : () => new PipeConnection(front.exchange),
     );
     shareDatabase(database);
+    database.replica = front;
     database.events.on('head', (id, revision) => void front.follow({ id, revision }));
     shareOperations({ record: recorder(env, (reasons) => void front.count(reasons)), metrics: front.metrics });
     await configureSignIn(env);

@@ -11,10 +11,10 @@ import type { Observer } from '../../operations/observer';
 import type { Database } from '../../store/database';
 import { LATE, within } from '../../store/deadline';
 import type { Location } from '../../store/location';
+import { Replica } from '../../store/replica';
 import { ROOT } from '../../store/root';
 import { rpc } from '../../store/rpc';
 import type { SharedEmbedded } from '../../store/shared-embedded';
-import { type Head, snapshotAt } from '../../store/snapshots';
 import { sendError } from '../failure';
 import { outOfMemory } from '../out-of-memory';
 import { type Front, KEY_HEADER, type Served } from './protocol';
@@ -48,7 +48,7 @@ export class WorkerProcess {
   /** The requests under way, by their ids. Streams of events are not among them, as those take no memory to speak of. */
   private readonly jobs = new Map<string | undefined, RequestNote>();
   private readonly streams = new Set<ServerResponse>();
-  private newRevisions = 0;
+  private replica?: Replica;
   private port = 0;
   /** Whether it reaches the database. */
   isUp = async (): Promise<boolean> => false;
@@ -57,10 +57,16 @@ export class WorkerProcess {
   async start(host: Host, first?: { bundle?: string }): Promise<string | undefined> {
     const { child } = this;
     const lent = host.embedded?.lend();
-    void this.exited.then(() => lent?.end());
+    const replica = (this.replica = new Replica(host.database));
+    void this.exited.then(() => {
+      replica.abandon();
+      return lent?.end();
+    });
     const front: Front = {
       exchange: (messages) => lent!.exchange(messages),
-      follow: (head) => this.follow(host.database, head),
+      prepare: (from, texts) => replica.prepare(from, texts),
+      settle: (id, isCommitted) => replica.settle(id, isCommitted),
+      follow: (head) => replica.follow(head),
       note: (note) => void Object.assign(this.jobs.get(note.requestId) ?? {}, note),
       count: (reasons) => host.observer.count(reasons),
       metrics: () => host.observer.metrics(),
@@ -92,14 +98,15 @@ export class WorkerProcess {
 
   forward(request: IncomingMessage, response: ServerResponse, note: RequestNote): void {
     if (response.destroyed) return;
-    const { agent, port, jobs, streams, newRevisions } = this;
+    const { agent, port, jobs, streams } = this;
+    const revisions = this.replica?.revisions;
     const headers = { ...Object.fromEntries(endToEnd(request)), [KEY_HEADER]: this.key };
     const { method, url: path } = request;
     const sent = send({ agent, host: '127.0.0.1', port, method, path, headers, maxHeaderSize: LIMITS.headerBytes * 4 });
     let reply: IncomingMessage | undefined;
     const fail = async (): Promise<void> => {
       if (reply?.complete || response.destroyed) return;
-      const refusal = await this.explainLoss(newRevisions);
+      const refusal = await this.explainLoss(revisions);
       if (!response.writableEnded) sendError(response, refusal);
     };
     jobs.set(note.requestId, note);
@@ -124,24 +131,15 @@ export class WorkerProcess {
     request.pipe(sent);
   }
 
-  /** The front process takes up each revision at once, so that the next decision need not wait for it. */
-  private follow(database: Database, head: Head): void {
-    if (head.revision === (database.snapshots.get(head.id)?.revision ?? 0)) return;
-    this.newRevisions++;
-    if (head.revision === 0) database.snapshots.delete(head.id);
-    // The next decision meets a failure again, and reports it.
-    else snapshotAt(database, head, false).catch(() => {});
-  }
-
   /** A request is blamed only if it was alone, and if no revision has been made since it began. */
-  private async explainLoss(revisionsBefore: number): Promise<Refusal> {
+  private async explainLoss(revisionsBefore?: number): Promise<Refusal> {
     const isAlone = this.jobs.size === 1;
     const end = await within(1, this.exited);
     const unsure = 'A write is whole or absent, and the history tells which.';
     if (end === LATE || !OUT_OF_MEMORY.has(end)) {
       return new Refusal('unavailable', `The server's worker stopped before it had answered. Try again. ${unsure}`);
     }
-    if (isAlone && revisionsBefore === this.newRevisions) return new Refusal('invalid', outOfMemory());
+    if (isAlone && revisionsBefore === this.replica?.revisions) return new Refusal('invalid', outOfMemory());
     const cause = 'The server ran out of memory on this request, or on another that was under way.';
     return new Refusal('unavailable', `${cause} ${unsure} If it happens again: ${outOfMemory()}`);
   }

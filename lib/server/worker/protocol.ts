@@ -2,17 +2,15 @@ import type { Decision } from '../../model/state';
 import type { Operations, RequestNote } from '../../operations';
 import type { Location } from '../../store/location';
 import type { Exchange } from '../../store/pipe';
-import type { Head } from '../../store/snapshots';
+import type { Replica } from '../../store/replica';
 
 /** Holds a secret, so that no other program on the machine can use the worker's port. */
 export const KEY_HEADER = 'x-tagwarden-worker';
 
 /** What the front process does for the worker. */
-export interface Front {
+export interface Front extends Pick<Replica, 'prepare' | 'settle' | 'follow'> {
   /** Reaches the embedded database. */
   readonly exchange: Exchange;
-  /** The worker has come to this revision, or has deleted the metalake if it is 0. */
-  follow(head: Head): void;
   /** Adds to what is logged of a request. */
   note(note: Partial<RequestNote>): void;
   count(reasons: readonly Decision['reason'][]): void;
