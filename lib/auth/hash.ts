@@ -1,4 +1,4 @@
-import { createHash, createHmac, randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
+import { createHmac, hash, randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
 
 /** One of OWASP's equivalent settings for scrypt; it takes 32 MB. A hash records its own, so these can be raised. */
 const COST = [2 ** 15, 8, 3];
@@ -13,7 +13,7 @@ function derive(password: string, salt: string, [N, r, p]: readonly number[]): P
 
 export const randomText = (bytes: number): string => randomBytes(bytes).toString('base64url');
 
-export const digest = (text: string): string => createHash('sha256').update(text).digest('base64url');
+export const digest = (text: string): string => hash('sha256', text, 'base64url');
 
 export const keyedDigest = (key: string, text: string): string =>
   createHmac('sha256', key).update(text).digest('base64url');
@@ -28,7 +28,7 @@ export async function hashPassword(password: string): Promise<string> {
 }
 
 /** Without a hash the answer is no, but takes as long. */
-export async function verifyPassword(password: string, hash: string | undefined): Promise<boolean> {
-  const [, cost = COST.join(), salt = '', key = ''] = hash?.split('$') ?? [];
+export async function verifyPassword(password: string, stored: string | undefined): Promise<boolean> {
+  const [, cost = COST.join(), salt = '', key = ''] = stored?.split('$') ?? [];
   return sameSecret(await derive(password, salt, cost.split(',').map(Number)), key);
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { name } from '../../model/definitions/fields';
 import { errorOf } from './errors';
-import { parseBody, parseWire } from './input';
+import { jsonBody, parseWire } from './input';
 
 function messageFor(shape, input) {
   try {
@@ -24,7 +24,9 @@ test.each(['{ "password": hunter22 }', '{ "password": 20270122 }'])(
   'the refusal of %s holds no password',
   async (body) => {
     const request = new Request('http://localhost', { method: 'PUT', body });
-    const { kind, message } = await parseBody(z.object({ password: z.string() }), request).catch((refusal) => refusal);
+    const { kind, message } = await jsonBody(request)
+      .then((json) => parseWire(z.object({ password: z.string() }), json))
+      .catch((refusal) => refusal);
     expect([kind, /22/.test(message)]).toEqual(['invalid', false]);
   },
 );

@@ -54,16 +54,18 @@ export function parseWire<T extends z.ZodType>(schema: T, input: unknown): z.out
   }
 }
 
+/** As `parseWire`, for a schema that takes no `null`. Most input needs none of the tolerance, which costs more than a decision. */
+export const parseQuickly = <T extends z.ZodType>(schema: T, input: unknown): z.output<T> =>
+  schema.safeParse(input).data ?? parseWire(schema, input);
+
 /** No body at all counts as `{}`. */
-export async function parseBody(schema: z.ZodType, request: Request): Promise<unknown> {
+export async function jsonBody(request: Request): Promise<unknown> {
   const text = await textBody(request, LIMITS.requestBytes);
-  let json: unknown;
   try {
-    json = JSON.parse(text || '{}');
+    return JSON.parse(text || '{}');
   } catch (error) {
     // V8 may quote a stretch of the body, which can hold a password.
     const { message } = error as Error;
     throw new Refusal('invalid', `The body is not JSON${message.includes('"') ? '' : `: ${message}`}.`);
   }
-  return parseWire(schema, json);
 }

@@ -1,7 +1,7 @@
 /** The route table as an OpenAPI 3.1 document. */
 import { createRoute, OpenAPIHono, type RouteConfig } from '@hono/zod-openapi';
 import { z } from 'zod';
-import packageJson from '../../../package.json';
+import packageJson from '../../../package.json' with { type: 'json' };
 import { ACTIVE_ROLES } from '../caller';
 import { ErrorReply, PlanReply, ProposedReply } from './common-replies';
 import type { Route } from './route';

@@ -5,7 +5,7 @@ import { compound } from '../../model/definitions/fields';
 import { isRefusal } from '../../model/faults';
 import { getStore, type Actor, type Live } from '../../store';
 import { queryOf } from '../request';
-import { parseBody, parseWire } from './input';
+import { jsonBody, parseQuickly, parseWire } from './input';
 
 export const METALAKE = '/api/metalakes/{metalake}';
 
@@ -98,9 +98,9 @@ export function route<
     const answer = await handle({
       actor,
       request,
-      params: parseWire(params, given),
-      query: parseWire(query, queryOf(request)),
-      body: spec.body && (await parseBody(spec.body, request)),
+      params: parseQuickly(params, given),
+      query: parseQuickly(query, queryOf(request)),
+      body: spec.body && parseWire(spec.body, await jsonBody(request)),
     } as Call<Path, Params, Query, Body>);
     if (answer instanceof Response) return answer;
     return spec.status ? new Response(null, { status: spec.status }) : Response.json({ code: 0, ...answer });

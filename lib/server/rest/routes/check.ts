@@ -6,12 +6,11 @@ import { REQUEST_ID } from '../../../operations';
 import { Asker } from '../../../services/decisions/asker';
 import { checkAll, type Checking, checkOne } from '../../../services/decisions/check';
 import { flag } from '../../request';
-import { parseBody, parseWire } from '../input';
+import { jsonBody, parseQuickly, parseWire } from '../input';
 import { METALAKE, named, open, route } from '../route';
 import { CheckReply } from './decision-replies';
 
 const AccessRequest = named('AccessRequest', RequestDef);
-const Json = z.unknown();
 /** Its requests are counted first, and then parsed one by one, so that a wrong one does not fail the others. */
 const Batch = z.strictObject({
   requests: z
@@ -21,8 +20,7 @@ const Batch = z.strictObject({
     .meta({ type: 'array' }),
 });
 
-/** Most requests need none of the tolerance, which costs more than deciding. */
-const parse: Checking['parse'] = (input) => RequestDef.safeParse(input).data ?? parseWire(RequestDef, input);
+const parse: Checking['parse'] = (input) => parseQuickly(RequestDef, input);
 
 export const CHECK_ROUTE = route(
   {
@@ -36,7 +34,7 @@ export const CHECK_ROUTE = route(
   },
   async ({ actor, request, params, query: { explain = false } }) => {
     // The body comes first, or a slow sender would be answered from an old revision.
-    const body = await parseBody(Json, request);
+    const body = await jsonBody(request);
     const asker = new Asker(actor, await open(actor, params.metalake));
     const { revision } = asker.live;
     const checking = { isExplained: explain, requestId: request.headers.get(REQUEST_ID) ?? undefined, parse };
