@@ -3,18 +3,17 @@ import { IdentityCache, NONE, remember } from '../model/maps';
 import { isWithin, lineageOf } from '../model/names';
 import type { Assignment, DataObject, Grant, Group, Registry, State, SystemPolicy, Entity } from '../model/state';
 import { distinct } from '../model/values';
-import { hasColumns, isLeafType } from '../model/vocabulary';
+import { isLeafType } from '../model/vocabulary';
+import { ChangedPolicies } from './changed-policies';
 import { columnClassesOf } from './resource-class';
 import { engineOf } from './engine';
 import { readersBySource, viewsIn, viewsOver } from './lineage/graph';
 import { type Matches, partsOf } from './match';
 import { MembershipDelta } from './membership-delta';
 import { People } from './people';
-import { inScope } from './request';
 import type { StateAt } from './review/state-at';
 import { isEvaluated } from './policy-index';
-import { anyBindingMatches, columnOf, nearestFirst } from './selector';
-import { readingOf, restrictsColumns } from './policy-types';
+import { readingOf } from './policy-types';
 import type { ContextNode, ResourceAttributes, ResourceClass } from './resource-context';
 import { UserIndex } from './user-set';
 import { isInForce } from './policy-result';
@@ -27,9 +26,6 @@ interface Level {
   readonly children: Objects;
   readonly objects: readonly DataObject[];
 }
-
-/** With more changed policies than this, testing each on an object is slower than evaluating the object. */
-const MOST_TESTED = 32;
 
 const sameList = (a: readonly unknown[], b: readonly unknown[]): boolean => a === b || a.length + b.length === 0;
 
@@ -72,11 +68,9 @@ export class ChangeImpact {
   readonly users: ReadonlySet<string>;
   /** Whether the rules may differ on every object. */
   readonly everywhere: boolean;
-  private readonly policies: readonly SystemPolicy[];
+  private readonly policies: ChangedPolicies;
   /** The full names of the objects on which grants differ. */
   private readonly places: ReadonlySet<string | undefined>;
-  /** The outermost names under which a rule differs. `undefined` is the metalake. */
-  private readonly scopes: readonly (string | undefined)[];
   /** The views whose sources, at any depth, may be restricted otherwise, and the catalogs and schemas that hold those. */
   private readonly affectedViews = new Set<string>();
   // Every part of a review selects the same children, so the selections are kept.
@@ -108,15 +102,16 @@ export class ChangeImpact {
 
     const edited = editedIn(before.policies, after.policies).flatMap(({ old, now }) => [old, now].filter(isEvaluated));
     const timed = at === afterAt ? [] : engineOf(after).root.policyIndex.policies;
-    this.policies = [...edited, ...timed.filter((policy) => isInForce(policy, at) !== isInForce(policy, afterAt))];
-    this.scopes = [...new Set([...this.policies.map(({ scope }) => scope), ...this.places])];
+    const dated = timed.filter((policy) => isInForce(policy, at) !== isInForce(policy, afterAt));
+    this.policies = new ChangedPolicies([...edited, ...dated]);
     for (const view of this.viewsReached()) for (const name of lineageOf(view)) this.affectedViews.add(name);
   }
 
   /** Whether any outcome can differ on this catalog or schema, or below it. */
   reaches({ fullName }: DataObject): boolean {
     if (this.everywhere || this.users.size > 0 || this.affectedViews.has(fullName)) return true;
-    return this.scopes.some((scope) => inScope(scope, fullName) || isWithin(scope ?? '', fullName));
+    const isOnPath = (place = ''): boolean => isWithin(fullName, place) || isWithin(place, fullName);
+    return this.policies.reaches(fullName) || [...this.places].some(isOnPath);
   }
 
   /** Whether an object passes on to its children the same tags, owners and grants as before. */
@@ -140,7 +135,7 @@ export class ChangeImpact {
 
   /** Whether a policy may match other objects, or take in other people, in one state than in the other. */
   bearsOn(policy: SystemPolicy): boolean {
-    if (this.everywhere || this.policies.includes(policy)) return true;
+    if (this.everywhere || this.policies.all.includes(policy)) return true;
     if (this.users.size > 0 && this.membership.bearsOn(policy)) return true;
     // A view anywhere can name a column that a source in the policy's scope does not list.
     if (this.hasOtherViews && readingOf(policy) === 'restriction') return true;
@@ -158,20 +153,15 @@ export class ChangeImpact {
   private editedAmong(above: readonly Assignment[], children: Objects, counterparts: Objects): DataObject[] {
     const { places, policies } = this;
     const found: DataObject[] = [];
-    if (counterparts === children && policies.length + places.size === 0) return found;
-    const isMatched = (object: DataObject): boolean => {
-      for (const policy of policies) {
-        if (
-          inScope(policy.scope, object.fullName) &&
-          (policies.length > MOST_TESTED || mayMatch(policy, above, object))
-        )
-          return true;
-      }
-      return false;
-    };
+    if (counterparts === children && policies.all.length + places.size === 0) return found;
     for (const object of children.values()) {
       const isEdited = counterparts !== children && counterparts.get(object.fullName) !== object;
-      if (isEdited || (places.size > 0 && places.has(object.fullName)) || isMatched(object)) found.push(object);
+      if (
+        isEdited ||
+        (places.size > 0 && places.has(object.fullName)) ||
+        policies.mayMatch(object.fullName, above, object)
+      )
+        found.push(object);
     }
     return found;
   }
@@ -249,13 +239,3 @@ const containers = new WeakMap<Objects, readonly DataObject[]>();
 /** The catalogs or schemas among some siblings. States share most lists of siblings, so each is searched once. */
 export const containersAmong = (children: Objects): readonly DataObject[] =>
   remember(containers, children, () => [...children.values()].filter(({ type }) => !isLeafType(type)));
-
-/** Whether a policy matches an object or one of its columns by tags alone, whatever its scope. */
-function mayMatch(policy: SystemPolicy, above: readonly Assignment[], { type, tags, columns }: DataObject): boolean {
-  const object = { type, assignments: nearestFirst(tags, above) };
-  if (anyBindingMatches(policy, object)) return true;
-  if (!hasColumns(type) || !restrictsColumns(policy)) return false;
-  // A view can name a column that its source does not list, and that counts as an untagged one.
-  if (anyBindingMatches(policy, columnOf(object, NONE))) return true;
-  return columns.some((column) => column.tags.length > 0 && anyBindingMatches(policy, columnOf(object, column.tags)));
-}

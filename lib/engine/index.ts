@@ -1,4 +1,5 @@
 export { type Outcome, outcomeOn, survey, whatCan, type WhatQuery, whoCan, type WhoQuery } from './access';
+export { ChangedPolicies } from './changed-policies';
 export { check, type TimedRequest } from './check';
 export { columnClassesIn, columnClassesOf } from './resource-class';
 export { Comparison } from './comparison';
@@ -96,5 +97,5 @@ export {
   UserList,
   type UserSet,
 } from './user-set';
-export { isInForce, missingColumns, reachOf } from './policy-result';
+export { datesAfter, isInForce, missingColumns, reachOf } from './policy-result';
 export { refusedFor } from './verdict';

@@ -15,7 +15,7 @@ const eachApart = (world) => ({
   })),
 });
 
-const blocsIn = (state) =>
+const groupsIn = (state) =>
   [...engineOf(state).classes()].filter(({ context }) => context.policyGroups.all.some(({ parts }) => parts)).length;
 
 function answersOf(state) {
@@ -27,14 +27,14 @@ function answersOf(state) {
 }
 
 test('policies in a group give the findings and explanations that they give each by itself', async () => {
-  let withBlocs = 0;
+  let withGroups = 0;
   for (const seed of seeds(120)) {
     const world = randomWorld(dice(seed));
     const [together, apart] = [await stateOf(world), await stateOf(eachApart(world))];
-    expect(blocsIn(apart)).toBe(0);
-    if (blocsIn(together) === 0) continue;
-    withBlocs++;
+    expect(groupsIn(apart)).toBe(0);
+    if (groupsIn(together) === 0) continue;
+    withGroups++;
     expect(answersOf(together), `seed ${seed}`).toBe(answersOf(apart));
   }
-  expect(withBlocs).toBeGreaterThan(enough(30));
+  expect(withGroups).toBeGreaterThan(enough(30));
 });

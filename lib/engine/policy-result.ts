@@ -16,10 +16,16 @@ export interface PolicyResult<P extends SystemPolicy = SystemPolicy> {
   readonly effectiveUsers: UserSet;
 }
 
-export const isInForce = (
-  { validFrom, validUntil }: Pick<SystemPolicy, 'validFrom' | 'validUntil'>,
-  at: number,
-): boolean => (validFrom === undefined || validFrom <= at) && (validUntil === undefined || at < validUntil);
+type Dated = Pick<SystemPolicy, 'validFrom' | 'validUntil'>;
+
+export const isInForce = ({ validFrom, validUntil }: Dated, at: number): boolean =>
+  (validFrom === undefined || validFrom <= at) && (validUntil === undefined || at < validUntil);
+
+/** The moments after `at`, in order, at which one of these policies starts or ends. */
+export function datesAfter(policies: readonly Dated[], at: number): number[] {
+  const dates = policies.flatMap(({ validFrom = at, validUntil = at }) => [validFrom, validUntil]);
+  return [...new Set(dates.filter((date) => date > at))].sort((a, b) => a - b);
+}
 
 /** The users in the subjects and not in the exceptions, whatever the date. */
 export function reachOf(match: Match, principals: Principals, reading: Reading = match.reading): UserSet {

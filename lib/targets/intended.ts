@@ -1,4 +1,4 @@
-import { both, engineOf, minus, NOBODY, tableVerdicts, type Task, type UserSet } from '../engine';
+import { datesAfter, both, engineOf, minus, NOBODY, tableVerdicts, type Task, type UserSet } from '../engine';
 import type { Dropped } from '../model/dropped';
 import { append, remember } from '../model/maps';
 import { byText, formatName, isWithin, parseName } from '../model/names';
@@ -210,12 +210,9 @@ export function withFormerColumns(access: TargetAccess, dropped: readonly Droppe
 
 /** The first moment after `after` at which a policy that can reach the catalog starts or runs out. */
 export function nextChange(state: State, catalog: string, after: number): number | undefined {
-  let next = Infinity;
-  for (const { scope, validFrom, validUntil } of engineOf(state).root.policyIndex.policies) {
-    if (scope !== undefined && !isWithin(scope, catalog)) continue;
-    for (const date of [validFrom, validUntil]) if (date !== undefined && date > after) next = Math.min(next, date);
-  }
-  return next === Infinity ? undefined : next;
+  const { policies } = engineOf(state).root.policyIndex;
+  const reaching = policies.filter(({ scope }) => scope === undefined || isWithin(scope, catalog));
+  return datesAfter(reaching, after)[0];
 }
 
 /** The logins in groups that have the same outcome on every table. Each login is in one, and each is in order. */

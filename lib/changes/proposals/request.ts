@@ -1,4 +1,4 @@
-import { check, explain, summarize } from '../../engine';
+import { check, datesAfter, engineOf, explain, summarize } from '../../engine';
 import type { Change } from '../../model/change';
 import { describeScope } from '../../model/describe';
 import { Refusal } from '../../model/faults';
@@ -7,7 +7,7 @@ import { freeName } from '../../model/names';
 import { type AccessRequest, type DataObject, type State, SYSTEM_ALL, type User } from '../../model/state';
 import { DAY_MS, formatTime, parseTime } from '../../model/time';
 import { findObject } from '../../model/tree';
-import { counted, distinct, quote } from '../../model/values';
+import { counted, quote } from '../../model/values';
 import { type DataAction, readActionOf } from '../../model/vocabulary';
 import type { ReadRequest } from './proposal';
 
@@ -23,10 +23,8 @@ function leafNamed(state: State, name: string): { leaf: DataObject; action: Data
 
 /** Only a policy that starts or ends can change a decision, so no other moments need be tried. */
 function firstRefusal(state: State, asked: AccessRequest, now: number, until: number): number | undefined {
-  const dates = [...state.policies.byId.values()]
-    .flatMap((policy) => (policy.type === 'custom' ? [] : [policy.validFrom ?? now, policy.validUntil ?? now]))
-    .filter((date) => date > now && date < until);
-  return [now, ...distinct(dates).sort((a, b) => a - b)].find((at) => !check(state, { ...asked, at }).allowed);
+  const dates = datesAfter(engineOf(state).root.policyIndex.policies, now).filter((date) => date < until);
+  return [now, ...dates].find((at) => !check(state, { ...asked, at }).allowed);
 }
 
 /** What someone asked for, checked. Access that would end sooner can be asked for again. */

@@ -13,12 +13,13 @@ import {
   type State,
 } from '../../model/state';
 import { formatTime } from '../../model/time';
-import { distinct, isEqual, quote } from '../../model/values';
+import { isEqual, quote } from '../../model/values';
 import { formerSelf, renamesBetween, requestBefore } from '../counterparts';
 import { ChangeImpact } from '../change-impact';
 import { engineOf } from '../engine';
 import { ObjectEvaluator } from '../object-evaluator';
 import { People } from '../people';
+import { datesAfter } from '../policy-result';
 import { runTest } from '../policy-test';
 import { isEvaluated } from '../policy-index';
 import type { Task } from '../task';
@@ -60,10 +61,10 @@ export function* brokenChecks(
 
 /** The coming moments, in order, at which a policy that differs between two states starts or ends in either. */
 export function laterMoments(before: State, after: State, now: number): number[] {
-  const dates = editedIn(before.policies, after.policies)
-    .flatMap(({ old, now: counterpart }) => (isEqual(old, counterpart) ? [] : [old, counterpart].filter(isEvaluated)))
-    .flatMap(({ validFrom = now, validUntil = now }) => [validFrom, validUntil]);
-  return distinct(dates.filter((date) => date > now)).sort((a, b) => a - b);
+  const policies = editedIn(before.policies, after.policies).flatMap(({ old, now: counterpart }) =>
+    isEqual(old, counterpart) ? [] : [old, counterpart].filter(isEvaluated),
+  );
+  return datesAfter(policies, now);
 }
 
 export const brokenSentence = ({ kind, name, sentence }: Broken): string =>

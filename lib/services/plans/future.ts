@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { engineOf } from '../../engine';
-import { distinct } from '../../model/values';
+import { datesAfter, engineOf } from '../../engine';
 import { pageNumber, paged } from '../paging';
 import { reviewFor } from './source';
 import { view } from '../view';
@@ -8,12 +7,7 @@ import { view } from '../view';
 /** Each coming moment at which a policy starts or ends, with what that will do. */
 export const future = view('members', z.object({ page: pageNumber }), async (context, { page }) => {
   const { policies } = engineOf(context.state).root.policyIndex;
-  const dates = policies.flatMap(({ validFrom, validUntil }) => [validFrom ?? -Infinity, validUntil ?? -Infinity]);
-  const moments = paged(
-    distinct(dates.filter((date) => date > context.now)).sort((a, b) => a - b),
-    page,
-    8,
-  );
+  const moments = paged(datesAfter(policies, context.now), page, 8);
   const items = [];
   for (const moment of moments.items) {
     const namesWhere = (field: 'validFrom' | 'validUntil'): string[] =>

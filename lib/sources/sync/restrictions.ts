@@ -1,7 +1,16 @@
 /** What the sync asks the engine about restrictions. */
-import { bindingMatches, engineOf, type Matches, readingOf, type Tagged, type TagUse, tagUses } from '../../engine';
+import {
+  datesAfter,
+  bindingMatches,
+  engineOf,
+  type Matches,
+  readingOf,
+  type Tagged,
+  type TagUse,
+  tagUses,
+} from '../../engine';
 import type { Policy, State, SystemPolicy } from '../../model/state';
-import { distinct, quote } from '../../model/values';
+import { quote } from '../../model/values';
 
 /** An enabled deny, filter or mask that has not expired. One that is not in force yet counts. */
 export const isRestriction = (policy: Policy, at: number): policy is SystemPolicy =>
@@ -31,10 +40,7 @@ export const usesOn = (policy: SystemPolicy, context: Tagged): TagUse[] =>
   policy.bindings.filter((binding) => bindingMatches(binding, context, 'restriction')).flatMap(tagUses);
 
 /** `at`, and each later moment at which one of these policies starts or ends. */
-export const momentsOf = (policies: readonly SystemPolicy[], at: number): number[] =>
-  distinct([at, ...policies.flatMap(({ validFrom = at, validUntil = at }) => [validFrom, validUntil])]).filter(
-    (moment) => moment >= at,
-  );
+export const momentsOf = (policies: readonly SystemPolicy[], at: number): number[] => [at, ...datesAfter(policies, at)];
 
 const KINDS = { system_access_control: 'deny', system_row_filter: 'row filter', system_column_mask: 'mask' } as const;
 

@@ -29,7 +29,7 @@ import { ViewDiff } from './views';
 /** The metalake, a catalog or a schema, before and after the write. */
 interface ParentPair {
   readonly name?: string;
-  readonly places: readonly [ContextNode, ContextNode];
+  readonly nodes: readonly [ContextNode, ContextNode];
   readonly children: readonly [Objects, Objects];
   /** Where rights on a new child are checked. */
   readonly on: Where;
@@ -74,9 +74,9 @@ export class WideningCheck {
     const gains = essential([...this.owned(before.owners, after.owners), ...(this.granted.get(undefined) ?? [])]);
     demandGains(this.demands, on, gains);
     if (this.covers(on)) return;
-    const places = [engineOf(before).root, engineOf(after).root] as const;
+    const nodes = [engineOf(before).root, engineOf(after).root] as const;
     yield* this.level({
-      places,
+      nodes,
       children: [before.catalogs, after.catalogs],
       on,
       gains,
@@ -96,7 +96,7 @@ export class WideningCheck {
   private *level(above: ParentPair): Task<void> {
     const { principalDiff, candidates, comparison } = this;
     const isQuiet = above.isCovered
-      ? !candidates.hasRestrictions
+      ? candidates.restricting.all.length === 0
       : principalDiff.old === principalDiff.now &&
         this.granted.size === 0 &&
         above.gains.length === 0 &&
@@ -104,21 +104,19 @@ export class WideningCheck {
     for (const pair of this.pairs.below(above.name, ...above.children)) {
       const { old, now, existed } = pair;
       const name = now.fullName;
+      const nearest = name ?? above.name ?? '';
       const isUntouched = above.isSame && old === now;
-      if (isUntouched && isQuiet && (above.isCovered || !candidates.reach(name ?? above.name ?? ''))) continue;
+      if (isUntouched && isQuiet && (above.isCovered || !candidates.all.reaches(nearest))) continue;
 
       const on = existed && name !== undefined ? { type: old.type, name } : above.on;
       const granted = name === undefined ? [] : (this.granted.get(name) ?? []);
       const gains = essential([...above.gains, ...this.owned(old.owners, now.owners), ...granted]);
-      const contexts = (): [ResourceContext, ResourceContext] => [
-        above.places[0].child(old),
-        above.places[1].child(now),
-      ];
+      const contexts = (): [ResourceContext, ResourceContext] => [above.nodes[0].child(old), above.nodes[1].child(now)];
       const isFull = above.isCovered || hasFull(gains);
       const isClear =
         isUntouched &&
         (isFull || !comparison.affectsAnyObject) &&
-        !candidates.mayMatch(now, above.places[1].assignments, isFull);
+        !(isFull ? candidates.restricting : candidates.all).mayMatch(nearest, above.nodes[1].assignments, now);
       const all = isClear ? gains : comparison.compare(pair, contexts(), gains, isFull);
       if (!above.isCovered) demandGains(this.demands, on, all);
       yield;
@@ -127,7 +125,7 @@ export class WideningCheck {
       const isSame = above.isSame && (sameAttributes(old, now) || (isCovered && candidates.restrictAlike(old, now)));
       yield* this.level({
         name,
-        places: contexts(),
+        nodes: contexts(),
         children: [old.children, now.children],
         on,
         gains,

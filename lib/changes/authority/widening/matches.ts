@@ -1,5 +1,6 @@
 /** What widens on one object or column, given what matches it before and after. */
 import {
+  datesAfter,
   type Principals,
   Evaluator,
   lists,
@@ -13,7 +14,7 @@ import {
   type UserSet,
 } from '../../../engine';
 import type { Column, SystemPolicy } from '../../../model/state';
-import { distinct, quote } from '../../../model/values';
+import { quote } from '../../../model/values';
 import { actionsOf, type NodeType } from '../../../model/vocabulary';
 import type { PrincipalDiff } from './principal-diff';
 import type { Gain } from './gains';
@@ -98,12 +99,10 @@ export function outcomesGained(
   principalDiff: PrincipalDiff,
   at: number,
 ): Gain[] {
-  const dates = [old, now]
+  const policies = [old, now]
     .flatMap(({ context, columns }) => (columns.length > 0 ? [context] : [context, context.columnClass()]))
-    .flatMap(({ policyGroups }) =>
-      policyGroups.all.flatMap(({ policy }) => [policy.validFrom ?? at, policy.validUntil ?? at]),
-    );
-  const moments = distinct([at, ...dates.filter((date) => date > at)]);
+    .flatMap(({ policyGroups }) => policyGroups.all);
+  const moments = [at, ...datesAfter(policies, at)];
   return actionsOf(type)
     .filter((action) =>
       moments.some((moment) => {

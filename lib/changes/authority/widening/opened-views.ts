@@ -1,17 +1,11 @@
-import { Comparison, engineOf, lists, readingOf, type Task, viewsIn } from '../../../engine';
-import type { State, SystemPolicy } from '../../../model/state';
-import { distinct } from '../../../model/values';
+import { datesAfter, Comparison, engineOf, lists, readingOf, type Task, viewsIn } from '../../../engine';
+import type { SystemPolicy } from '../../../model/state';
 import type { ObjectDiff } from '../object-diff';
 
 const bearsOnViews = (policy: SystemPolicy): boolean =>
   readingOf(policy) === 'restriction' ||
   policy.supersedes.length > 0 ||
   (policy.type === 'system_access_control' && lists(policy, 'SELECT_VIEW'));
-
-const datesIn = (state: State): number[] =>
-  engineOf(state)
-    .root.policyIndex.policies.filter(bearsOnViews)
-    .flatMap(({ validFrom, validUntil }) => [validFrom ?? [], validUntil ?? []].flat());
 
 /**
  * The old names of the views with sources that someone can newly read, now or on a later date. What opens such a view
@@ -21,7 +15,8 @@ export function* viewsOpened(diff: ObjectDiff, at: number): Task<Set<string>> {
   const { before, after } = diff;
   const opened = new Set<string>();
   if (viewsIn(before.catalogs).length === 0) return opened;
-  for (const moment of distinct([at, ...datesIn(before), ...datesIn(after)]).filter((date) => date >= at)) {
+  const policies = [before, after].flatMap((state) => engineOf(state).root.policyIndex.policies.filter(bearsOnViews));
+  for (const moment of [at, ...datesAfter(policies, at)]) {
     yield* new Comparison(
       { state: before, at: moment },
       { state: after, at: moment },

@@ -1,5 +1,6 @@
 /** The restrictions that are effective on a view and on its sources, now and at every later date. */
 import {
+  datesAfter,
   either,
   engineOf,
   minus,
@@ -17,12 +18,12 @@ import { distinct } from '../../../model/values';
 export function momentsFor(state: State, view: string, at: number): number[] {
   const engine = engineOf(state);
   const { context, object } = requireObject(engine, view);
-  const dates = [{ context, columns: object.columns }, ...sourcesOf(engine, object)]
+  const policies = [{ context, columns: object.columns }, ...sourcesOf(engine, object)]
     .flatMap(({ context, columns }) =>
       distinct([context.policyGroups, ...columns.map(({ tags }) => context.columnClass(tags).policyGroups)]),
     )
-    .flatMap(({ all }) => all.flatMap(({ validFrom = at, validUntil = at }) => [validFrom, validUntil]));
-  return distinct([at, ...dates.filter((date) => date > at)]);
+    .flatMap(({ all }) => all);
+  return [at, ...datesAfter(policies, at)];
 }
 
 export interface EffectiveRestrictions {
