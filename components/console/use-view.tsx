@@ -9,6 +9,7 @@ import { isEqual } from '@/lib/model/values';
 import type { AnswerOf, ParamsOf, ViewName } from '@/lib/services/console';
 import { useConsole } from './context';
 import { LensContext } from './lens';
+import { usePrefetch } from './prefetch';
 import { read, type ReadError } from './read';
 
 const AGEING_MS = 10_000;
@@ -22,17 +23,27 @@ export interface ViewQuery<T> {
   readonly isCurrent: boolean;
 }
 
+interface ViewOptions {
+  /** For what a form starts from: never an answer kept from an earlier visit. */
+  readonly fresh?: boolean;
+  /** The answer changes with no write. */
+  readonly ages?: boolean;
+  /** False where the server cannot know the parameters. */
+  readonly prefetch?: boolean;
+}
+
 /** Reads a view, live. While new parameters are answered the last answer stays. No parameters: nothing is read. */
 export function useView<Name extends ViewName>(
   view: Name,
   params: ParamsOf<Name> | undefined,
-  /** `fresh`, for what a form starts from: never an answer kept from an earlier visit. `ages`: it changes with no write. */
-  { fresh = false, ages = false } = {},
+  { fresh = false, ages = false, prefetch = !fresh }: ViewOptions = {},
 ): ViewQuery<AnswerOf<Name>> {
   const { metalake } = useConsole();
   const lens = use(LensContext);
+  const queryKey = ['view', metalake, lens, view, params];
+  usePrefetch(queryKey, view, prefetch ? params : undefined);
   const { data, error, isPlaceholderData, isFetching, isLoading } = useQuery<AnswerOf<Name>, ReadError>({
-    queryKey: ['view', metalake, lens, view, params],
+    queryKey,
     queryFn: ({ signal }) => read(metalake, lens, view, params as ParamsOf<Name>, signal),
     enabled: params !== undefined,
     // Never the live answer under a draft's banner, or the other way round.

@@ -146,18 +146,22 @@ export function Grid(): ReactNode {
   const { url, set, circumstances } = useSimulation();
   const down = useUrlListing();
   const across = useUrlListing({ q: 'objectQ', page: 'objectPage' });
-  const query = useView('grid', {
-    ...circumstances,
-    by: url.by ?? undefined,
-    group: url.group ?? undefined,
-    role: url.role ?? undefined,
-    under: url.under ?? undefined,
-    rowSearch: down.params.q,
-    rowPage: down.params.page,
-    columnSearch: across.params.q,
-    columnPage: across.params.page,
-    columns: useSyncExternalStore(onResize, fittingColumns, () => 8),
-  });
+  const query = useView(
+    'grid',
+    {
+      ...circumstances,
+      by: url.by ?? undefined,
+      group: url.group ?? undefined,
+      role: url.role ?? undefined,
+      under: url.under ?? undefined,
+      rowSearch: down.params.q,
+      rowPage: down.params.page,
+      columnSearch: across.params.q,
+      columnPage: across.params.page,
+      columns: useSyncExternalStore(onResize, fittingColumns, () => 8),
+    },
+    { prefetch: false },
+  );
   const within = url.group ?? url.role;
   const noObjects = (
     <Empty

@@ -180,10 +180,12 @@ test('suggested tags', async ({ server, inspector }) => {
   await inspector.visit('/m/prod/tags/suggestions');
 });
 
-test('a page that breaks', async ({ api, page, inspector }) => {
+test('a page that breaks', async ({ api, me, page, inspector }) => {
   await api('PUT', '/bare/bundle', { version: 1, metalake: 'bare' });
-  await page.route(/\/api\/console\/(?!pulse|inbox)/, (route) => route.fulfill({ json: { total: 1 } }));
-  await page.goto('/m/bare/policies');
+  await page.goto('/m/bare/settings');
+  await me.settled();
+  await page.route(/\/api\/console\/(?!pulse|inbox|events)/, (route) => route.fulfill({ json: { total: 1 } }));
+  await page.getByRole('navigation').getByRole('link', { name: 'Policies' }).click();
   await expect(page.getByRole('heading', { name: 'This page could not be shown' })).toBeVisible();
   await inspector.inspect('a page that breaks', { expected: /TypeError/ });
 });

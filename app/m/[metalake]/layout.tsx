@@ -1,8 +1,13 @@
+import { randomUUID } from 'node:crypto';
+import { after } from 'next/server';
 import type { ReactNode } from 'react';
 import { ConsoleProvider } from '@/components/console/context';
+import { Prefetch } from '@/components/console/prefetch';
+import { readers } from '@/components/console/readers';
 import { Shell } from '@/components/console/shell';
 import { Refused } from '@/components/lobby/refused';
 import { SignInRedirect } from '@/components/lobby/sign-in';
+import { answer } from '@/lib/services/console';
 import { contextFor } from '@/lib/services/console/context';
 import { attempt } from '@/lib/server/failure';
 import { metalakesOf } from '@/lib/auth';
@@ -20,13 +25,20 @@ interface Props {
   readonly children: ReactNode;
 }
 
-/** The pages below hold no data: they read through the console's route, which checks the caller each time. */
+/** The pages below read only through views, which check the caller: first here, and then by the console's route. */
 export default async function MetalakeLayout({ params, children }: Props): Promise<ReactNode> {
   const actor = await currentActor();
   if (!actor) return <SignInRedirect />;
-  const opened = await attempt(async () => contextFor(actor, decodeURIComponent((await params).metalake)));
+  const sent = new AbortController();
+  const opened = await attempt(async () => contextFor(actor, decodeURIComponent((await params).metalake), sent.signal));
   if (opened.failure) return <Refused failure={opened.failure} />;
 
+  const reader = randomUUID();
+  readers.set(reader, (view, asked) => answer(opened.value, view, asked));
+  after(() => {
+    readers.delete(reader);
+    sent.abort();
+  });
   const metalakes = (await metalakesOf(actor)).map(({ name }) => name);
   return (
     <ConsoleProvider
@@ -34,7 +46,9 @@ export default async function MetalakeLayout({ params, children }: Props): Promi
       start={await pulseOf(opened.value)}
       actions={{ write, deleteMetalake, ...account, ...drafting, ...proposing, ...importing, ...rollout }}
     >
-      <Shell metalakes={metalakes}>{children}</Shell>
+      <Prefetch reader={reader}>
+        <Shell metalakes={metalakes}>{children}</Shell>
+      </Prefetch>
     </ConsoleProvider>
   );
 }
