@@ -5,6 +5,7 @@ import { findPostgres, startPostgres } from '../scripts/postgres.js';
 import { STEWARDED } from './api/support/stewarded';
 import { expect, test } from './support/console';
 import type { Operator } from './support/operator';
+import { textOf } from './support/server';
 
 const ORDERS = 'lake.sales.orders';
 
@@ -158,12 +159,7 @@ withFullLog(
     const postgres = await startPostgres();
     const { password } = new URL(postgres.url);
     const seen = [];
-    page.on('response', (response) =>
-      seen.push(
-        response.url(),
-        response.text().catch(() => ''),
-      ),
-    );
+    page.on('response', (response) => seen.push(response.url(), textOf(response)));
     try {
       await withPostgres(postgres, (session) => session.query('CREATE TABLE public.customers (email text)'));
       await me.signIn();

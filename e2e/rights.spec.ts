@@ -1,4 +1,5 @@
 import { expect, test } from './support/console';
+import { textOf } from './support/server';
 
 test.use({ bundle: 'test/two-catalogs.yaml' });
 
@@ -24,7 +25,7 @@ test('a plain user gets their own access, and nobody else’s reaches their brow
   const paula = await signedIn('paula');
   const received = [];
   paula.page.on('response', (response) => {
-    if (!response.url().includes('/_next/static/')) received.push(response.text().catch(() => ''));
+    if (!response.url().includes('/_next/static/')) received.push(textOf(response));
   });
 
   await paula.page.reload();

@@ -11,7 +11,8 @@ import type { Ref } from '@/lib/services/refs';
 import type { Viewer } from '@/lib/services/view';
 import { LensContext, LIVE } from './lens';
 import { type Query, refPath, screenPath } from './paths';
-import { read, type ReadError } from './read';
+import { read, readAgain, type ReadError } from './read';
+import { RETRY_MS, useEvents } from './use-events';
 import { type OpenDraft, useOpenDraft } from './use-open-draft';
 
 type Action<Args extends unknown[], T = void> = (metalake: string, ...args: Args) => Promise<Result<T>>;
@@ -75,9 +76,7 @@ export function useConsole(): Console {
   return value;
 }
 
-const PULSE_MS = 700;
-
-/** Keeps a metalake's screens live: it polls for a stamp, and when that moves, every view is read again. */
+/** Keeps a metalake's screens live: it reads the pulse when the server says so, and if its stamp has moved, every view is read again. */
 export function ConsoleProvider({
   start,
   children,
@@ -89,19 +88,15 @@ export function ConsoleProvider({
   const [interjection, setInterjection] = useState<ReactNode>();
   const [writes, setWrites] = useState(0);
   const stamp = useRef<string | undefined>(start.stamp);
-  const readAgain = async (): Promise<void> => {
-    // A first read that is still under way would not be restarted, and may be of the older revision.
-    await client.cancelQueries({ queryKey: ['view', metalake] });
-    void client.invalidateQueries({ queryKey: ['view', metalake] });
-  };
+  useEvents(metalake);
 
   const pulse = useQuery<Pulse, ReadError>({
     queryKey: ['pulse', metalake, open?.id],
     staleTime: 0,
     gcTime: 0,
     placeholderData: (last) => last ?? start,
-    refetchInterval: PULSE_MS,
-    refetchIntervalInBackground: true,
+    refetchInterval: ({ state }) => state.error !== null && RETRY_MS,
+    refetchOnWindowFocus: 'always',
     queryFn: async ({ signal }) => {
       const now = await read(metalake, LIVE, 'pulse', { draft: open?.id }, signal).catch((error: unknown) => {
         // What failed meanwhile is read again once the server is back.
@@ -109,7 +104,7 @@ export function ConsoleProvider({
         throw error;
       });
 
-      if (stamp.current !== now.stamp) await readAgain();
+      if (stamp.current !== now.stamp) await readAgain(client, ['view', metalake]);
       stamp.current = now.stamp;
       return now;
     },
@@ -128,7 +123,7 @@ export function ConsoleProvider({
     setDraft,
     writes,
     refresh: async (wrote) => {
-      await readAgain();
+      await readAgain(client, ['view', metalake]);
       if (wrote) setWrites((count) => count + 1);
       void pulse.refetch();
     },

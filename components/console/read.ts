@@ -1,3 +1,4 @@
+import type { QueryClient, QueryKey } from '@tanstack/react-query';
 import type { Failure, Result } from '@/lib/model/faults';
 import type { AnswerOf, ParamsOf, ViewName } from '@/lib/services/console';
 
@@ -23,6 +24,12 @@ export const reaching = <T>(action: Promise<Result<T>>): Promise<Result<T>> =>
     // What the server refuses in an action's place, such as work that outgrew its memory, arrives as the message.
     failure: message.startsWith('{"code":') ? (JSON.parse(message) as Failure) : UNREACHABLE,
   }));
+
+export async function readAgain(client: QueryClient, queryKey: QueryKey): Promise<void> {
+  // A first read that is still under way would not be restarted, and may be of the older revision.
+  await client.cancelQueries({ queryKey });
+  void client.invalidateQueries({ queryKey });
+}
 
 export async function read<Name extends ViewName>(
   metalake: string,

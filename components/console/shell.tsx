@@ -146,7 +146,7 @@ function Navigation(): ReactNode {
   // Counting a draft's errors would judge all of it after each step, ahead of the screen. Its plan lists those that differ.
   const isCounted = use(LensContext) === LIVE && viewer.overseesAny;
   const errors = useView('findingCounts', isCounted ? {} : undefined).data?.error ?? 0;
-  const toDecide = useInbox({ polls: true })?.toDecide ?? 0;
+  const toDecide = useInbox()?.toDecide ?? 0;
   return (
     <nav aria-label="Screens" className="flex flex-wrap gap-px md:flex-col">
       <Palette />

@@ -53,6 +53,19 @@ test.describe('two server processes on one PostgreSQL', () => {
     return `${untagged}, ${await reasonOn(checker)}`;
   }
 
+  test("the console's events on one server tell of a write on the other", async () => {
+    const headers = { Authorization: `Bearer ${ADMIN_TOKEN}` };
+    const { body } = await fetch(`${servers[1].url}/api/console/events?metalake=prod`, { headers });
+    let [received, hasWritten] = ['', false];
+    for await (const text of body.pipeThrough(new TextDecoderStream())) {
+      const pulses = (received += text).match(/^event: pulse$/gm)?.length;
+      if (pulses === 1 && !hasWritten) hasWritten = await retag(servers[0], 'tagsToRemove');
+      if (pulses === 2) break;
+    }
+    expect(received.match(/^event: pulse$/gm)).toHaveLength(2);
+    await retag(servers[0], 'tagsToAdd');
+  });
+
   async function expectOutage(api) {
     const asked = [
       ['POST', '/access/check', READ],

@@ -21,7 +21,7 @@ test('each screen shows that it loads, says why it failed, and on a second try w
   let answer: Promise<(route: Route) => Promise<void>>;
   await page.goto('/m/bare/policies/edit');
   await expect(main.getByText('This shows as you fill in the form.').first()).toBeVisible();
-  await page.route(/\/api\/console\/(?!pulse|inbox)/, async (route) => (await answer)(route));
+  await page.route(/\/api\/console\/(?!pulse|inbox|events)/, async (route) => (await answer)(route));
 
   for (const [path, { empty }] of Object.entries(PAGES)) {
     await test.step(path || '/', async () => {

@@ -5,7 +5,7 @@ import { expect, test } from '@playwright/test';
 import { findPostgres } from '../../scripts/postgres.js';
 import { Operator } from '../support/operator';
 import { startProvider } from '../support/provider';
-import { ADMIN_PASSWORD, outgoingOf, TestServer, WATCH_OUTGOING } from '../support/server';
+import { ADMIN_PASSWORD, outgoingOf, TestServer, WATCH_OUTGOING, textOf } from '../support/server';
 import { SHOP, startShop } from '../support/shop';
 
 const SECRETS = {
@@ -128,7 +128,7 @@ test('no secret is in a log, an export, a metric, an error or a page, or stored 
   await me.save('Set password');
   await page.request.get(`${server.url}/api/auth/callback/oidc?code=made-up&state=made-up`);
   const replies = [];
-  page.on('response', (response) => replies.push(response.text().catch(() => '')));
+  page.on('response', (response) => replies.push(textOf(response)));
   const main = page.getByRole('main');
   await me.go('Import');
   await me.click('Database');

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { APIRequestContext } from '@playwright/test';
+import type { APIRequestContext, Response } from '@playwright/test';
 import { copyEmptyDatabase } from '../../test/empty-database';
 import { QUICK_WASM } from '../../test/node-flags.js';
 
@@ -120,6 +120,10 @@ export async function sendPassword(request: APIRequestContext, url: string, pass
     form: { csrfToken, username, password, json: 'true' },
   });
 }
+
+/** Empty for a reply that was cut short, and for the event stream, which never ends. */
+export const textOf = async (response: Response): Promise<string> =>
+  response.request().resourceType() === 'eventsource' ? '' : response.text().catch(() => '');
 
 /** Calls a server action as a page would, with the session that `request` keeps. Gives the reply's text. */
 export async function act(request: APIRequestContext, pageUrl: string, name: string, ...args: unknown[]) {

@@ -140,6 +140,8 @@ export const LIMITS = {
   searchLength: 1_000,
   /** How long after its first page a listing can be continued. */
   cursorSeconds: 60 * 60,
+  /** The longest silence on the console's event stream. After three times as long, the browser connects again. */
+  keepAliveSeconds: 5,
   /** Open drafts of one person in one metalake. */
   openDrafts: 200,
   draftSteps: 1_000,

@@ -5,6 +5,7 @@ import { answer } from '../services/console';
 import { contextFor, Lens } from '../services/console/context';
 import { getStore } from '../store';
 import { download } from './download';
+import { streamEvents } from './events';
 import { describeUpload, downloadNotes, startImport } from './imports/console';
 import { rationed } from './ration';
 import { flag, parseJson, queryOf, textBody } from './request';
@@ -53,6 +54,7 @@ const CONSOLE: readonly Endpoint[] = [
 
 export const api = routerOf([
   HEALTH,
+  { method: 'GET', path: '/api/console/events', run: streamEvents },
   ...ROUTES.map((route) => watched(route, ration(route))),
   ...CONSOLE.map((endpoint) => ration({ ...endpoint, path: `/api/console/${endpoint.path}`, label: '/api/console' })),
 ]);

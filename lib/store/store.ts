@@ -6,6 +6,7 @@ import { notFound } from '../model/nearest';
 import { loadSqlParser } from '../model/sql';
 import type { State, User } from '../model/state';
 import { notAMember, requireAdministrator, rightsIn, userOf, type Actor } from './actor';
+import { Activity } from './activity';
 import { Attempts } from './attempts';
 import { checkName, commit, prepare, rehearse } from './commit';
 import { Connections } from './connections';
@@ -102,6 +103,10 @@ export class Store {
     this.sessions = new Sessions(database);
     this.targets = new Targets(database, this.securityLog);
     this.tokens = new Tokens(database);
+  }
+
+  get activity(): Activity {
+    return Activity.of(this.database);
   }
 
   isUp(): Promise<boolean> {

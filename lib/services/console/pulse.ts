@@ -34,7 +34,6 @@ export async function pulseOf(context: Context, id?: number): Promise<Pulse> {
   };
 }
 
-/** Polled by every open tab. */
 export const pulse = view('members', z.object({ draft: z.int32().optional() }), (context, { draft }) =>
   pulseOf(context, draft),
 );

@@ -64,7 +64,7 @@ export function rowOf(
 
 const isToDecide = ({ part }: VisibleProposal): boolean => part === 'approver';
 
-/** Polled by every open tab. The stamp moves only with what this person may see. */
+/** The stamp moves only with what this person may see. */
 export const inbox = view('members', z.object({}), async ({ proposals }) => {
   const open = await proposals.open();
   return {

@@ -8,7 +8,7 @@ import type { Proposal as Row } from '../generated/client';
 import { LOG_FORMAT } from '../log';
 import { recentlyReset } from './resets';
 
-const OPEN = 'open';
+export const OPEN = 'open';
 
 /** A row without its changes, which can be megabytes. */
 type HeadRow = Omit<Row, 'changes'>;
