@@ -18,7 +18,7 @@ const LAYERS = {
   'lib/sources': { to: RULES },
   'lib/targets': { to: RULES },
   'lib/connectors': { to: [...RULES, 'lib/sources', 'lib/targets', 'lib/disk'] },
-  'lib/services': { to: ['lib/(?!cli/)[^/]+'] },
+  'lib/services': { to: ['lib/(?!cli/|server/)[^/]+'] },
   'lib/server': { to: ['lib/(?!cli/)[^/]+', 'package.json'] },
   'lib/cli': { to: ['lib', 'package.json'] },
   components: { to: ['lib/model'], typesFrom: ['lib/engine', 'lib/services', 'lib/sources', 'lib/server/rest'] },

@@ -18,6 +18,7 @@ const REFUSED = [
   ['lib/store/x.ts', `import '../auth';`, 'layers'],
   ['lib/auth/x.ts', `import '../engine';`, 'layers'],
   ['lib/services/x.ts', `import '../cli/output';`, 'layers'],
+  ['lib/services/x.ts', `import '../server/failure';`, 'layers'],
   ['lib/server/x.ts', `import '../cli/output';`, 'layers'],
   ['lib/cli/x.ts', `import '@/app/layout';`, 'layers'],
   ['components/ui/x.tsx', `import '@/lib/store';`, 'layers'],
@@ -38,7 +39,7 @@ const ALLOWED = [
 
 /** What the cases import. */
 const MODULES = `app/layout lib/auth/index lib/changes/index lib/cli/output lib/engine/check lib/engine/index
-  lib/model/state lib/services/paging lib/store/index lib/store/store`.split(/\s+/);
+  lib/model/state lib/server/failure lib/services/paging lib/store/index lib/store/store`.split(/\s+/);
 
 const CASES = [...REFUSED, ...ALLOWED];
 

@@ -25,7 +25,7 @@ export const sightOf = (rights: Rights): { readonly of: object[]; readonly key: 
 type ForCaller<T> = (rights: Rights, state: State, now: number) => T;
 
 /** As `shared`, for a task whose answer depends on what its caller oversees. */
-export function sharedBySight<T>(task: ForCaller<Task<T>>): ForCaller<Promise<T>> {
+function sharedBySight<T>(task: ForCaller<Task<T>>): ForCaller<Promise<T>> {
   const tasks = new IdentityCache<Map<string, (state: State, now: number) => Promise<T>>>();
   return (rights, state, now) => {
     const { of, key } = sightOf(rights);

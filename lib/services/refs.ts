@@ -1,9 +1,17 @@
 import { registryFor } from '../changes/edits';
 import { ENTITY_KINDS, type EntityKind, type Kind } from '../model/change';
 import { Refusal } from '../model/faults';
-import { normalize } from '../model/names';
+import { columnName, normalize } from '../model/names';
 import { notFound } from '../model/nearest';
-import { type DataObject, type Entity, nameOf, type Owner, type Registry, type State } from '../model/state';
+import {
+  type Column,
+  type DataObject,
+  type Entity,
+  nameOf,
+  type Owner,
+  type Registry,
+  type State,
+} from '../model/state';
 import { findObject } from '../model/tree';
 
 export const KINDS = [...ENTITY_KINDS, 'object'] as const;
@@ -23,6 +31,12 @@ export function named<T extends Entity>(registry: Registry<T>, kind: EntityKind,
 }
 
 export const objectRef = ({ fullName, type }: DataObject): Ref => ({ kind: 'object', name: fullName, type });
+
+export const columnRef = (leaf: DataObject, { name }: Column): Ref => ({
+  kind: 'object',
+  name: columnName(leaf.fullName, name),
+  type: 'COLUMN',
+});
 
 /** For the name of an object or a column in any of these states. */
 export function refByName(name: string, ...states: State[]): Ref {

@@ -5,7 +5,6 @@ import { Store } from './store';
 export {
   ADMINISTRATOR,
   ADMINISTRATOR_NAME,
-  callerOf,
   notAMember,
   requireAdministrator,
   requireSession,
@@ -15,7 +14,7 @@ export {
 } from './actor';
 export type { Snapshot } from './database';
 export { requireRevision, type Provenance } from './log';
-export { HASH_KEY_LOCKED, shownLogin, type SealedLogin } from './secrets';
+export { HASH_KEY_LOCKED, shownLogin } from './secrets';
 export type { Basis, InForce, Progress, StoredTarget, TargetSettings } from './targets';
 export type { Changes, Live, MetalakeSummary, Preview, Rehearsal, Store } from './store';
 

@@ -5,12 +5,13 @@ import { type PeopleFact, requireKnowing } from '../../changes/visible-definitio
 import { engineOf, tagsOfBinding } from '../../engine';
 import { isPerson, ENTITY_KINDS, type EntityKind } from '../../model/change';
 import { reachable } from '../../model/maps';
-import { byText, columnName } from '../../model/names';
-import { type Assignment, type Group, type Id, nameOf, type State, type Subjects, SYSTEM_ALL } from '../../model/state';
+import { byText } from '../../model/names';
+import { type Group, type Id, nameOf, type State, type Subjects, SYSTEM_ALL } from '../../model/state';
 import { walk } from '../../model/tree';
+import { assignmentsOf } from './assignments';
 import { ownedThings } from './ownership';
 import { listParams, searched } from '../paging';
-import { named, objectRef, type Ref } from '../refs';
+import { columnRef, named, objectRef, type Ref } from '../refs';
 import { view } from '../view';
 
 export interface RelatedRow {
@@ -96,20 +97,6 @@ function* owned({ state, id }: Subject): Generator<RelatedRow> {
     for (const owner of owners) if (owner.id === id) yield { ref, note: owner.type };
 }
 
-/** Where a tag is assigned, with its values. */
-function* assignmentsOf(state: State, id: Id): Generator<{ ref: Ref; values: readonly string[] }> {
-  const isIt = ({ tag }: Assignment): boolean => tag === id;
-  for (const object of walk(state.catalogs)) {
-    const own = object.tags.find(isIt);
-    if (own) yield { ref: objectRef(object), values: own.values };
-    for (const column of object.columns) {
-      const values = column.tags.find(isIt)?.values;
-      if (values)
-        yield { ref: { kind: 'object', name: columnName(object.fullName, column.name), type: 'COLUMN' }, values };
-    }
-  }
-}
-
 function* contents({ state, id }: Subject): Generator<RelatedRow> {
   for (const { name, type, in: within } of state.collections.byId.values()) {
     if (within.includes(id)) yield { ref: { kind: 'collection', name, type } };
@@ -139,7 +126,10 @@ const RELATIONS = {
     return withInnerUsers(state, given(state.users.byId.values()), given(state.groups.byId.values()));
   },
   assignments: ({ state, id }: Subject) =>
-    Array.from(assignmentsOf(state, id), ({ ref, values }) => ({ ref, note: values.join(', ') })),
+    Array.from(assignmentsOf(state, id), ({ object, column, values }) => ({
+      ref: column ? columnRef(object, column) : objectRef(object),
+      note: values.join(', '),
+    })),
   policies: policiesNaming,
   owned,
   contents,

@@ -38,7 +38,7 @@ export interface FindingRow {
   readonly objects: number;
 }
 
-export const findingRow = (finding: Finding): FindingRow => ({
+const findingRow = (finding: Finding): FindingRow => ({
   key: finding.key,
   kind: finding.kind,
   severity: finding.severity,

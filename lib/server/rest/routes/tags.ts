@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { TagDef } from '../../../model/definitions';
 import { name, text } from '../../../model/definitions/fields';
 import { LIMITS } from '../../../model/limits';
-import type { Assignment, Tag } from '../../../model/state';
-import { walk, type Found } from '../../../model/tree';
+import type { Tag } from '../../../model/state';
 import { compact, quote } from '../../../model/values';
+import { assignmentsOf } from '../../../services/catalog/assignments';
 import { strings } from '../common-replies';
 import { METALAKE, named, read, type Frozen, type Route } from '../route';
 import { EntityRoutes } from '../wire/entity-routes';
@@ -75,13 +75,9 @@ const objects = read(
   },
   ({ actor, params, query: { value } }, live) => {
     const { id } = requireEntity(live.state, 'tag', params.tag);
-    const fits = ({ tag, values }: Assignment): boolean =>
-      tag === id && (value === undefined || values.includes(value));
-    const found: Omit<Found, 'path'>[] = [];
-    for (const object of walk(live.state.catalogs)) {
-      if (object.tags.some(fits)) found.push({ object });
-      for (const column of object.columns) if (column.tags.some(fits)) found.push({ object, column });
-    }
+    const found = [...assignmentsOf(live.state, id)].filter(
+      ({ values }) => value === undefined || values.includes(value),
+    );
     return metadataObjects(actor, live, found);
   },
 );
