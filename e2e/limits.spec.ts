@@ -17,6 +17,8 @@ test.skip(!IS_THOROUGH, 'A drill: set TEST_THOROUGH=1.');
 test('a server with a heap of 512 MB refuses what is past each limit, and goes on answering', async ({
   request: browser,
 }) => {
+  // Five of its inputs fill the worker's heap, and each ends a process.
+  test.slow();
   const server = await startServer({
     bundle: 'cases/denies.yaml',
     env: { TAGWARDEN_ADMIN_TOKEN: ADMIN_TOKEN, NODE_OPTIONS: SMALL_HEAP },

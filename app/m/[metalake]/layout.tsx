@@ -7,11 +7,10 @@ import { readers } from '@/components/console/readers';
 import { Shell } from '@/components/console/shell';
 import { Refused } from '@/components/lobby/refused';
 import { SignInRedirect } from '@/components/lobby/sign-in';
-import { answer } from '@/lib/services/console';
-import { contextFor } from '@/lib/services/console/context';
 import { attempt } from '@/lib/server/failure';
 import { metalakesOf } from '@/lib/auth';
 import { pulseOf } from '@/lib/services/console/pulse';
+import { views } from '@/lib/server/shared-views';
 import { currentActor } from '@/lib/server/sign-in/current-actor';
 import * as account from './account/actions';
 import { deleteMetalake, write } from './actions';
@@ -29,6 +28,7 @@ interface Props {
 export default async function MetalakeLayout({ params, children }: Props): Promise<ReactNode> {
   const actor = await currentActor();
   if (!actor) return <SignInRedirect />;
+  const { contextFor, answer } = views();
   const sent = new AbortController();
   const opened = await attempt(async () => contextFor(actor, decodeURIComponent((await params).metalake), sent.signal));
   if (opened.failure) return <Refused failure={opened.failure} />;

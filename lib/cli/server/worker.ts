@@ -9,6 +9,7 @@ import { shareOperations } from '../../operations';
 import { recorder } from '../../operations/decision-log';
 import { captureConsole, createLog } from '../../operations/log';
 import { buildIfStale, startNext } from '../../server/next';
+import { shareViews } from '../../server/shared-views';
 import { requests, workerListener } from '../../server/worker/listener';
 import type { Front, Served } from '../../server/worker/protocol';
 import { Scheduler } from '../../services/rollout';
@@ -30,6 +31,7 @@ const served: Served = {
       'url' in location ? connect : () => new PipeConnection(front.exchange),
     );
     shareDatabase(database);
+    shareViews();
     database.replica = front;
     database.events.on('head', (id, revision) => void front.follow({ id, revision }));
     shareOperations({ record: recorder(env, (reasons) => void front.count(reasons)), metrics: front.metrics });
