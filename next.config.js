@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 const ROOT = fileURLToPath(new URL('.', import.meta.url));
 
 /** @type {import('next').NextConfig} */
-export const config = {
+const config = {
   distDir: process.env.NEXT_DIST_DIR || '.next',
   turbopack: { root: ROOT },
   // Turbopack reaches a package that it does not bundle through a symbolic link, and npm packs no links.

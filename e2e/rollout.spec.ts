@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { findPostgres, freePort, startPostgres } from '../scripts/postgres.js';
+import { IS_THOROUGH } from '../test/effort';
 import { connect } from './api/support';
 import { expect, test } from './support/console';
 import { SHOP, startShop } from './support/shop';
@@ -115,6 +116,7 @@ test.describe('PostgreSQL', () => {
   });
 
   test('the recipe in the manual goes from nothing to a masked SELECT in psql', async ({}, testInfo) => {
+    test.skip(!IS_THOROUGH, 'It repeats a rollout by the manual: set TEST_THOROUGH=1.');
     const recipe = /## Try it\n([^]*?)\n## /.exec(readFileSync('docs/rollout.md', 'utf8'))[1];
     const [, script, output] = [...recipe.matchAll(/```\w*\n([^]*?)```/g)].map(([, block]) => block);
     const postgres = await startPostgres();

@@ -65,6 +65,7 @@ const CHECKS = [
   'Format prettier --check --cache .',
   'Lint eslint --max-warnings=0 --cache --cache-strategy=content --cache-location=node_modules/.cache/eslint/',
   'Imports dependency-cruiser app components lib',
+  'Unused knip --no-progress',
 ];
 
 /** These speak only if they fail. Gives whether the console was built. */

@@ -8,7 +8,7 @@ import { TOURS } from './tours.js';
 
 const { DEMO, DEMO_RECORDING } = process.env;
 
-test.skip(!IS_THOROUGH && !DEMO, 'The tours repeat what other tests do: set TEST_THOROUGH=1.');
+test.skip(!IS_THOROUGH && !DEMO, 'The tours are slow: set TEST_THOROUGH=1.');
 
 for (const [name, title] of Object.entries(TOURS)) {
   test(title, { tag: `@${name}` }, async ({ sample: _loaded, page, server }, testInfo) => {

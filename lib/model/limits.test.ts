@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { config as nextConfig } from '../../next.config.js';
+import nextConfig from '../../next.config.js';
 import { LIMITS } from './limits';
 
 /** By the ending of a limit's name: the units that its row may use. */
