@@ -312,7 +312,7 @@ const leafScope = (fullName) => {
 };
 
 /** The world with a leaf or a column renamed, and all that names it. The thing keeps its first name in `was`. */
-export function renamedIn(world, from, to) {
+function renamedIn(world, from, to) {
   const follow = (name) => (name === from || name.startsWith(`${from}.`) ? to + name.slice(from.length) : name);
   const columnOf = (leaf, name) => follow(`${leaf}.${name}`).split('.').at(-1);
   const rescoped = (rule) =>

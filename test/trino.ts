@@ -7,7 +7,7 @@ import { afterAll } from 'vitest';
 import { connectTrino, trinoName, trinoText } from '../lib/connectors/trino/session';
 import { findTrino, launchTrino, REFRESH_MS, trinoIn } from '../scripts/trino.js';
 
-export const hasTrino = Boolean(process.env.TEST_TRINO || findTrino());
+const hasTrino = Boolean(process.env.TEST_TRINO || findTrino());
 
 /** Everyone may do everything, and `admin` may create catalogs. */
 export const OPEN_RULES = { catalogs: [{ user: 'admin', allow: 'owner' }, { allow: 'all' }] };

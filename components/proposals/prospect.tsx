@@ -6,7 +6,7 @@ import { moment, number } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import type { Approvers, Prospect } from '@/lib/services/proposals/views';
 
-export function ApproverNames({ first, total }: Approvers): ReactNode {
+function ApproverNames({ first, total }: Approvers): ReactNode {
   const more = total - first.length;
   return (
     <span className="wrap-anywhere">

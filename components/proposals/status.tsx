@@ -4,7 +4,7 @@ import { Badge, type BadgeLook } from '@/components/ui/badge';
 import { moment } from '@/components/ui/format';
 import type { ProposalRow, ProposalStatus } from '@/lib/services/proposals/views';
 
-export const STATUSES: Readonly<Record<ProposalStatus, BadgeLook & { word: string }>> = {
+const STATUSES: Readonly<Record<ProposalStatus, BadgeLook & { word: string }>> = {
   waiting: { word: 'Waiting', tone: 'accent', icon: Clock },
   lapsed: { word: 'No longer applies', tone: 'warn', icon: Ban },
   approved: { word: 'Approved', tone: 'good', icon: Check },

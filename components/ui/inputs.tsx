@@ -23,7 +23,7 @@ export function Textarea({ className, ...rest }: ComponentProps<'textarea'>): Re
 
 export type Option<T extends string = string> = T | { readonly value: T; readonly label: string };
 
-export const optionOf = <T extends string>(option: Option<T>): { value: T; label: string } =>
+const optionOf = <T extends string>(option: Option<T>): { value: T; label: string } =>
   typeof option === 'string' ? { value: option, label: option } : option;
 
 type SelectProps<T extends string> = Omit<ComponentProps<'select'>, 'value' | 'onChange'> & {

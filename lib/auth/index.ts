@@ -1,6 +1,6 @@
 export type { Actor } from '../store';
 export { makeUnlockLink } from './unlock';
-export { metalakesOf, openMetalake } from './metalakes';
+export { metalakesOf } from './metalakes';
 export { acceptInvitation, invite, readInvitation } from './invitations';
 export { linkIdentity, startLinking, unlinkIdentity } from './oidc/linking';
 export { credentialsOf, readSecurityLog } from './overview';

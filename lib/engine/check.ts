@@ -10,7 +10,7 @@ import type { ColumnVerdict } from './verdict';
 /** The engine has no clock, so a request must say when it is made. */
 export type TimedRequest = AccessRequest & { readonly at: number };
 
-export const denial = (reason: Reason): Decision => ({ allowed: false, reason, filter: null, masks: {}, hidden: [] });
+const denial = (reason: Reason): Decision => ({ allowed: false, reason, filter: null, masks: {}, hidden: [] });
 
 /** Decides one request. Throws a `Refusal` if the action does not fit the object. */
 export function check(state: State, request: TimedRequest): Decision {

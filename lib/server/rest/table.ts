@@ -56,4 +56,4 @@ export const ROUTES: readonly Route[] = Object.values(SECTIONS).flat();
 
 let document: OpenApiDocument | undefined;
 
-export const apiDocument = (): OpenApiDocument => (document ??= openApiDocument(SECTIONS));
+const apiDocument = (): OpenApiDocument => (document ??= openApiDocument(SECTIONS));
