@@ -4,7 +4,7 @@ import { newFolder } from '@/test/databases';
 import { ADMINISTRATOR as admin, getStore } from '../store';
 import { shareDatabase } from '../store/database';
 import { openDatabase } from '../store/open';
-import { metalakesOf, openMetalake } from './metalakes';
+import { metalakesOf } from './metalakes';
 import { changePassword, hasPassword, setPassword } from './passwords';
 import { actorOfProof, endSession } from './sessions';
 import { setUpSignIn, signInSetup } from './setup';
@@ -89,8 +89,8 @@ describe('a user', () => {
     await setPassword(admin, 'other', 'Zoë', 'a different person');
     const actor = await actorOfProof(await checkPassword('Zoë', PASSWORD));
     expect((await metalakesOf(actor)).map(({ name }) => name)).toEqual(['prod', 'same']);
-    expect((await openMetalake(actor, 'same')).user.name).toBe('Zoë');
-    await expect(openMetalake(actor, 'other')).rejects.toMatchObject({ kind: 'forbidden' });
+    expect((await getStore().open(actor, 'same')).user.name).toBe('Zoë');
+    await expect(getStore().open(actor, 'other')).rejects.toMatchObject({ kind: 'forbidden' });
   });
 
   test('keeps password and session through a rename', async () => {

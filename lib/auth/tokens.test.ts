@@ -4,7 +4,7 @@ import { serverWith, travelTo, write } from '@/test/accounts';
 import { LIMITS } from '../model/limits';
 import { DAY_MS, formatTime } from '../model/time';
 import { ADMINISTRATOR as admin } from '../store';
-import { metalakesOf, openMetalake } from './metalakes';
+import { metalakesOf } from './metalakes';
 import { actorOfToken, createToken, listTokens, revokeToken } from './tokens';
 import { exportMetalake } from '../services/bundles';
 import { Requester } from '../services/requester';
@@ -27,7 +27,7 @@ test('a token stands for its user in its own metalake only, and is stored as a h
   const actor = await actorOfToken(token);
   expect(actor).toMatchObject({ name: 'Zoë', isAdministrator: false, viaToken: true });
   expect((await metalakesOf(actor)).map(({ name }) => name)).toEqual(['prod']);
-  await expect(openMetalake(actor, 'other')).rejects.toMatchObject({ kind: 'forbidden' });
+  await expect(getStore().open(actor, 'other')).rejects.toMatchObject({ kind: 'forbidden' });
   expect(await actorOfToken(`${token}x`)).toBeUndefined();
   const stored = await server.database.use(
     (prisma) => prisma.$queryRaw`SELECT t::text FROM tokens t UNION SELECT e::text FROM security_events e`,
