@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { serverWith, travelTo, write } from '@/test/accounts';
 import { LIMITS } from '../model/limits';
 import { DAY_MS, formatTime } from '../model/time';
-import { ADMINISTRATOR as admin } from '../store';
+import { ADMINISTRATOR as admin, getStore } from '../store';
 import { metalakesOf } from './metalakes';
 import { actorOfToken, createToken, listTokens, revokeToken } from './tokens';
 import { exportMetalake } from '../services/bundles';

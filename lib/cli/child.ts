@@ -19,9 +19,7 @@ export interface Read {
 }
 
 const { TAGWARDEN_CHILD } = process.env;
-const settings = TAGWARDEN_CHILD && process.send ? (JSON.parse(TAGWARDEN_CHILD) as ChildSettings) : undefined;
-
-export const isChild = settings !== undefined;
+const settings = TAGWARDEN_CHILD ? (JSON.parse(TAGWARDEN_CHILD) as ChildSettings) : undefined;
 
 /** A pipe may be full, so it needs a stream that waits. A file or a terminal takes each write at once. */
 function streamOn(fd: number): Writable {
@@ -30,8 +28,10 @@ function streamOn(fd: number): Writable {
   return new Writable({ write: (chunk: Buffer, _, done) => (writeFileSync(fd, chunk), done()) });
 }
 
+/** Does nothing in a process that is no such child. */
 export function joinParent(): void {
-  Object.defineProperty(process, 'stderr', { value: streamOn(settings!.stderr) });
+  if (!settings) return;
+  Object.defineProperty(process, 'stderr', { value: streamOn(settings.stderr) });
   // A parent that is killed outright cannot pass the signal on.
   process.once('disconnect', () => process.kill(process.pid, 'SIGKILL'));
   process.channel?.unref();

@@ -5,10 +5,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
-import { formatFault } from '../model/faults';
-import { outOfMemory } from '../server/out-of-memory';
 import type { ChildSettings, Read } from './child';
-import { EXIT, warn } from './output';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 const V8_OUT_OF_MEMORY = /out of memory|\bOOM\b|invalid size error/;
@@ -41,9 +38,10 @@ export async function runInChild(script: URL, tooLarge: readonly number[] = []):
   const [status, signal] = (await once(child, 'close')) as [number | null, NodeJS.Signals | null];
   for (const signal of SIGNALS) process.off(signal, passOn);
 
-  if (status === EXIT.yes || !V8_OUT_OF_MEMORY.test(crashReport)) {
+  if (status === 0 || !V8_OUT_OF_MEMORY.test(crashReport)) {
     if (crashReport) process.stderr.write(crashReport);
-    process.exitCode = status ?? EXIT.badInput;
+    // A signal that this process ignores must not leave it with the status of a yes.
+    process.exitCode = status ?? 2;
     if (signal) process.kill(process.pid, signal);
     return;
   }
@@ -52,6 +50,7 @@ export async function runInChild(script: URL, tooLarge: readonly number[] = []):
   const isPipe = (read: Read | null): boolean =>
     read !== null && existsSync(read.file) && !statSync(read.file).isFile();
   if (last && !reads.some(isPipe)) return runInChild(script, [...tooLarge, last.number]);
-  warn(formatFault({ file: last?.file, message: outOfMemory(), path: [] }));
+  const [{ EXIT, warn }, { outOfMemory }] = await Promise.all([import('./output'), import('../server/out-of-memory')]);
+  warn(last ? `${last.file}: ${outOfMemory()}` : outOfMemory());
   process.exitCode = EXIT.badInput;
 }

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { formatFault, isRefusal } from '../model/faults';
+import { joinParent } from './child';
 import { registerAccess } from './commands/access';
 import { registerAccessReview } from './commands/access-review';
 import { registerApply } from './commands/apply';
@@ -18,6 +19,8 @@ import { registerTest } from './commands/test';
 import { registerVerify } from './commands/verify';
 import { EXIT, warn } from './output';
 import { registerServe } from './serve';
+
+joinParent();
 
 const program = new Command('tagwarden')
   .description(description)
