@@ -1,4 +1,4 @@
-export { type Outcome, outcomeOn, survey, whatCan, type WhatQuery, whoCan, type WhoQuery } from './access';
+export { type Outcome, outcomeOn, survey, whatCan, type WhatQuery, whoCan } from './access';
 export { ChangedPolicies } from './changed-policies';
 export { check, type TimedRequest } from './check';
 export { columnClassesIn, columnClassesOf } from './resource-class';
@@ -32,7 +32,7 @@ export { findingsDiff, type FindingsDiff, diffFindings } from './findings/diff';
 export { FINDING_TITLES, findingSentence } from './findings/wording';
 export type { GrantRule } from './grants';
 export { Evaluator, lists } from './evaluator';
-export { readersBySource, viewsIn, viewsOver } from './lineage/graph';
+export { readersBySource, viewsIn } from './lineage/graph';
 export { restrictionsShown } from './lineage/restrictions';
 export { sourcesOf, viewsReadBy } from './lineage/sources';
 export { Match, Matches, partsOf } from './match';
@@ -53,7 +53,7 @@ export {
   planSummary,
   type PlanSummary,
 } from './plan';
-export { runTest, type TestResult } from './policy-test';
+export { runTest } from './policy-test';
 export { type Focus, type Readers, readersOf } from './readers';
 export { actionOn, fits, inScope, type Moment, requireObject, requirePerson } from './request';
 export { type Broken, brokenChecks, brokenSentence, laterMoments } from './review/broken';
@@ -61,7 +61,7 @@ export { headlineOf } from './review/headline';
 export { type NewColumn, newColumnsOf } from './review/new-columns';
 export { ReadEvaluator } from './review/read-evaluator';
 export { review, type Review } from './review/review';
-export { type Risk, RISK_KINDS, RISK_TITLES, type RiskKind, risksOf } from './review/risks';
+export { type Risk, RISK_KINDS, RISK_TITLES, risksOf } from './review/risks';
 export { sharedEvaluator, type StateAt } from './review/state-at';
 export { type Violation, violations, violationSentence } from './review/violations';
 export {
@@ -81,7 +81,7 @@ export {
   type ResourceClass,
   ResourceContext,
 } from './resource-context';
-export { type LimitedColumn, type TableVerdict, tableVerdicts } from './table-verdicts';
+export { type TableVerdict, tableVerdicts } from './table-verdicts';
 export { finish, sortInSteps, type Task } from './task';
 export {
   both,
