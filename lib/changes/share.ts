@@ -21,8 +21,8 @@ function shareObjects(before: Objects, after: Objects): Objects {
   let same = before.size === after.size;
   for (const [name, object] of after) {
     const old = before.get(name);
-    const next =
-      old && old !== object ? kept(old, { ...object, children: shareObjects(old.children, object.children) }) : object;
+    const children = old ? shareObjects(old.children, object.children) : object.children;
+    const next = kept(old, children === object.children ? object : { ...object, children });
     shared.set(name, next);
     same &&= next === old;
   }

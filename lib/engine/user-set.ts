@@ -73,9 +73,13 @@ const DECODER = new TextDecoder();
 export function setOfNumbers(numbers: readonly number[]): UserSet {
   if (numbers.length < 16) return numbers.reduce((set, number) => either(set, 1n << BigInt(number)), NOBODY);
   // Each `|` copies the whole set, so many users are written as digits and parsed once.
-  const digits = new Uint8Array((numbers.reduce((most, number) => Math.max(most, number)) >> 2) + 1);
-  for (const number of numbers) digits[number >> 2] = (digits[number >> 2] ?? 0) | (1 << (number & 3));
-  return BigInt(`0x${DECODER.decode(digits.reverse().map((digit) => HEX.charCodeAt(digit)))}`);
+  const last = numbers.reduce((most, number) => Math.max(most, number)) >> 2;
+  const digits = new Uint8Array(last + 1).fill(HEX.charCodeAt(0));
+  for (const number of numbers) {
+    const at = last - (number >> 2);
+    digits[at] = HEX.charCodeAt((VALUES[digits[at] ?? 0] ?? 0) | (1 << (number & 3)));
+  }
+  return BigInt(`0x${DECODER.decode(digits)}`);
 }
 
 /** The numbers of a set's users, in ascending order. */

@@ -68,7 +68,8 @@ function addObjects(ws: Workspace, before: State, inputs: readonly unknown[], no
   const identityFor = (names: readonly string[]): ObjectIdentity => {
     let object: DataObject | undefined;
     for (const name of names) if (!(object = (object?.children ?? before.catalogs).get(name))) break;
-    return { ...object, id: inPlaceOf(ws, object) };
+    const { originalName, formerNames, columns } = object ?? {};
+    return { id: inPlaceOf(ws, object), originalName, formerNames, columns };
   };
   const read = (input: unknown, i: number): { def: ObjectDef; parts?: NameParts; at: InputNode } => {
     const at = node.at(i);

@@ -1,7 +1,7 @@
-import type { Task } from '../../../engine';
+import { minus, NOBODY, type Task, type UserSet } from '../../../engine';
 import { append, remember } from '../../../model/maps';
 import { byText } from '../../../model/names';
-import { listed, quote } from '../../../model/values';
+import { distinct, listed, quote } from '../../../model/values';
 import type { Intended } from '../../../targets/intended';
 import type { RowSecurity } from '../../../targets/target';
 import { bind, type BoundTables } from './bind';
@@ -42,18 +42,20 @@ const membersOf = ({ outcome }: Case): Members => outcome.audience.logins;
 
 /** Everyone who uses something in each schema. */
 function* usersBySchema(tables: readonly BoundTable[]): Task<Map<string, Members>> {
-  const lists = new Map<string, Set<Members>>();
+  const users = new Map<string, { set: UserSet; logins: string[] }>();
   for (const { relation, cases } of tables) {
-    for (const one of cases) remember(lists, relation.schema, () => new Set()).add(membersOf(one));
-  }
-  const users = new Map<string, Members>();
-  for (const [schema, audiences] of lists) {
-    const logins = new Set<string>();
-    for (const members of audiences) for (const login of members) logins.add(login);
-    users.set(schema, [...logins].sort(byText));
+    for (const {
+      outcome: { audience },
+    } of cases) {
+      const known = remember(users, relation.schema, () => ({ set: NOBODY, logins: [] as string[] }));
+      // Most audiences add nobody, which their sets tell far sooner than their names.
+      if (!minus(audience.set, known.set)) continue;
+      known.set |= audience.set;
+      known.logins = distinct([...known.logins, ...audience.logins]);
+    }
     yield;
   }
-  return users;
+  return new Map(Array.from(users, ([schema, { logins }]) => [schema, logins.sort(byText)]));
 }
 
 function loginNotes(logins: readonly string[], installed: Installed, users: readonly Members[]): RolloutNote[] {
