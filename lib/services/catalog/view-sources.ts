@@ -1,9 +1,9 @@
 /** What a view reads, and which views read a leaf. */
 import { z } from 'zod';
-import { engineOf, requireObject } from '../../engine';
+import { engineOf, requireObject, viewsIn } from '../../engine';
 import { isWithin } from '../../model/names';
 import { nameOf } from '../../model/state';
-import { findObject, walk } from '../../model/tree';
+import { findObject } from '../../model/tree';
 import { byName, itsName, listParams, searched } from '../paging';
 import { objectRef, refByName } from '../refs';
 import { view } from '../view';
@@ -29,7 +29,7 @@ export const viewSources = view('members', ofObject, ({ state }, asked) => {
 export const viewsReading = view('members', ofObject, ({ state }, asked) => {
   const { fullName } = requireObject(engineOf(state), asked.object).object;
   const rows = [];
-  for (const object of walk(state.catalogs)) {
+  for (const object of viewsIn(state.catalogs)) {
     const source = object.reads?.find((each) => each.object === fullName);
     if (source) rows.push({ ...objectRef(object), columns: source.columns });
   }
