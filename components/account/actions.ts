@@ -1,6 +1,3 @@
-import { toast } from 'sonner';
-import { useConsole } from '@/components/console/context';
-import { reaching } from '@/components/console/read';
 import type { Invitation } from '@/lib/model/accounts';
 import type { Result } from '@/lib/model/faults';
 
@@ -17,15 +14,4 @@ export interface AccountActions {
   readonly revokeToken: OnUser<[id: number], boolean>;
   readonly linkIdentity: OnUser<[subject: string]>;
   readonly unlinkIdentity: OnUser<[]>;
-}
-
-/** Awaits an action and reads the screen again: credentials make no revision that would bring that about. */
-export function useSettle(): <T>(action: Promise<Result<T>>, done?: string) => Promise<Result<T>> {
-  const { refresh } = useConsole();
-  return async (action, done) => {
-    const result = await reaching(action);
-    if (!result.failure && done) toast.success(done);
-    await refresh();
-    return result;
-  };
 }

@@ -10,7 +10,7 @@ import { QUIETLY } from '@/components/lobby/sign-in';
 import { moment } from '@/components/ui/format';
 import { SIGN_ON_PROVIDER, unlockPath } from '@/lib/model/accounts';
 import { LIMITS } from '@/lib/model/limits';
-import { useSettle } from './actions';
+import { useSettle } from '../console/use-settle';
 import { type NewPassword, NewPasswordField, NewPasswordFields, unlessMistyped } from './new-password';
 import { SecretDialog } from './secret-dialog';
 import type { DialogProps } from './tokens';

@@ -15,7 +15,7 @@ import { actionsColumn, Table } from '@/components/ui/table';
 import type { CredentialsSummary, TokenSummary } from '@/lib/model/accounts';
 import { LIMITS } from '@/lib/model/limits';
 import { DAY_MS, formatTime } from '@/lib/model/time';
-import { useSettle } from './actions';
+import { useSettle } from '../console/use-settle';
 import { SecretDialog } from './secret-dialog';
 
 const LIFETIMES = [1, 7, 30, LIMITS.tokenDays, 365].map((days) => ({ value: String(days), label: count(days, 'day') }));

@@ -3,7 +3,7 @@
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
-import { useSettle } from '@/components/account/actions';
+import { useSettle } from '@/components/console/use-settle';
 import { useConsole } from '@/components/console/context';
 import { useView } from '@/components/console/use-view';
 import { FormDialog } from '@/components/form/form-dialog';

@@ -2,7 +2,7 @@
 
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { useSettle } from '@/components/account/actions';
+import { useSettle } from '@/components/console/use-settle';
 import { useConsole } from '@/components/console/context';
 import { UnreadDialog } from '@/components/console/unread-dialog';
 import { useView } from '@/components/console/use-view';

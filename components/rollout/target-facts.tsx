@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
-import { useSettle } from '@/components/account/actions';
+import { useSettle } from '@/components/console/use-settle';
 import { useConsole } from '@/components/console/context';
 import { Name, NameLink } from '@/components/console/name-link';
 import { messageOf } from '@/components/console/read';

@@ -3,7 +3,7 @@
 import { ShieldCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
-import { useSettle } from '@/components/account/actions';
+import { useSettle } from '@/components/console/use-settle';
 import { useConsole } from '@/components/console/context';
 import { ListCard } from '@/components/console/lists';
 import { messageOf } from '@/components/console/read';
