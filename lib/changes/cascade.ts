@@ -95,7 +95,7 @@ export function sweep(ws: Workspace): void {
   sweepGrantsOnDropped(ws);
   if (ws.deleted.size === 0) return;
   for (const kind of ENTITY_KINDS) sweepTable(ws, kind);
-  ws.forest.editAll((object) => pruneObject(ws, object));
+  ws.tree.editAll((object) => pruneObject(ws, object));
   ws.head = { ...ws.head, owners: livingOwners(ws, ws.head.owners) };
   const guardrails = ws.head.guardrails.map((guardrail) => pruneGuardrail(ws, guardrail));
   if (!isEqual(guardrails, ws.head.guardrails)) ws.head = { ...ws.head, guardrails };

@@ -55,7 +55,7 @@ function checkAllowedValues(ws: Workspace): void {
 }
 
 function checkNewLock(ws: Workspace, tag: Tag, node: InputNode): void {
-  const pairs = [...walk(ws.forest.catalogs)]
+  const pairs = [...walk(ws.tree.catalogs)]
     .filter((object) => carries(object, tag.id))
     .flatMap((object) =>
       carriersBelow(object, tag.id).map((inner) => `${quote(inner)} under ${quote(object.fullName)}`),

@@ -19,22 +19,22 @@ export function shared<T>(task: (state: State, now: number) => Task<T>): (state:
 }
 
 /** The part of a cache key that depends on the caller. All callers who see the whole state share one. */
-export const sightOf = (rights: Rights): { readonly of: object[]; readonly key: string } =>
+export const visibilityKeyOf = (rights: Rights): { readonly of: object[]; readonly key: string } =>
   isPartial(rights) ? { of: [rights.state], key: JSON.stringify(rights.caller) } : { of: [], key: '' };
 
 type ForCaller<T> = (rights: Rights, state: State, now: number) => T;
 
 /** As `shared`, for a task whose answer depends on what its caller oversees. */
-function sharedBySight<T>(task: ForCaller<Task<T>>): ForCaller<Promise<T>> {
+function sharedByVisibility<T>(task: ForCaller<Task<T>>): ForCaller<Promise<T>> {
   const tasks = new IdentityCache<Map<string, (state: State, now: number) => Promise<T>>>();
   return (rights, state, now) => {
-    const { of, key } = sightOf(rights);
+    const { of, key } = visibilityKeyOf(rights);
     const known = tasks.get([state, ...of], () => new Map());
     return remember(known, key, () => shared((seen, at) => task(rights, seen, at)))(state, now);
   };
 }
 
-export const problemsOf = sharedBySight<Finding[]>(visibleProblems);
+export const problemsOf = sharedByVisibility<Finding[]>(visibleProblems);
 
 const allRedundancies = shared<Finding[]>(redundancies);
 

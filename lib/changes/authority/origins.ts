@@ -118,9 +118,9 @@ function lacking(state: State, changed: ChangedOrigins, pick: (change: OriginCha
     if (items.length === 0) continue;
     ws ??= new Workspace(state);
     if ('fullName' in holder) {
-      const ancestors = findObject(ws.forest, holder.fullName)?.path.slice(0, -1);
+      const ancestors = findObject(ws.tree, holder.fullName)?.path.slice(0, -1);
       if (ancestors && items.some(({ list }) => list === 'itself')) ws.drop(ancestors, holder);
-      else if (ancestors) ws.forest.put(ancestors, stripped(holder, items));
+      else if (ancestors) ws.tree.put(ancestors, stripped(holder, items));
     } else if ('bindings' in holder) ws.delete('policy', holder);
     else if ('enabled' in holder) ws.tables.user.put(stripped(holder, items));
     else if ('users' in holder) ws.tables.group.put(stripped(holder, items));

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { allow, deny, filter, mask, NOW, only, smallWorld } from '@/test/small-world';
 import { finish } from '../../engine';
 import { formatTime } from '../../model/time';
-import { remainingLimitsOf, readRequest, statusOf } from '.';
+import { remainingLimitsOf, readRequest, evaluateProposal } from '.';
 
 const DAY = 86_400_000;
 const TABLE = { tags: ['open'], columns: [{ name: 'id' }, { name: 'email', tags: ['pii'] }] };
@@ -11,8 +11,8 @@ async function asking(name, world = {}, object = 'c.s.t') {
   const state = await smallWorld({ objects: { 'c.s.t': TABLE }, owners: [{ user: 'bob' }], ...world });
   const proposer = state.users.byName.get(name);
   const request = readRequest(state, proposer, { object, until: formatTime(NOW + 10 * DAY) }, NOW);
-  const standing = finish(statusOf(state, { id: 1, proposer, request, changes: [] }, NOW));
-  return { ...standing, ...remainingLimitsOf(standing.after, proposer, request, NOW) };
+  const evaluation = finish(evaluateProposal(state, { id: 1, proposer, request, changes: [] }, NOW));
+  return { ...evaluation, ...remainingLimitsOf(evaluation.after, proposer, request, NOW) };
 }
 
 test('nothing stands in the way of someone who only lacks an allow', async () => {

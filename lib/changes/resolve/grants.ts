@@ -18,7 +18,7 @@ export function resolveSecurable(
   if (!node.at('type').isValid) return undefined;
   const at = node.at('fullName');
   if (type === 'METALAKE') {
-    // A metalake's name is empty only as a stand-in.
+    // A metalake's name is empty only as a placeholder.
     const fits = fullName === undefined || fullName === ws.head.name || ws.head.name === '';
     return fits ? { type } : at.fault(`${notFound('metalake', fullName, [])} This one is ${quote(ws.head.name)}.`);
   }
@@ -27,8 +27,8 @@ export function resolveSecurable(
     const entity = type === 'TAG' ? findOwnTag(ws, fullName, at) : ws.find('policy', fullName, at);
     return entity && { type, id: entity.id };
   }
-  const found = findObject(ws.forest, fullName);
-  if (!found) return at.fault(objectNotFound(ws.forest, fullName));
+  const found = findObject(ws.tree, fullName);
+  if (!found) return at.fault(objectNotFound(ws.tree, fullName));
   if (found.column) return at.fault(`${quote(fullName)} is a column. A grant is on a catalog, a schema or a leaf.`);
   const { object } = found;
   if (object.type !== type && !ws.withInvalidType.has(object.id)) {

@@ -13,7 +13,7 @@ export function resolveGuardrail(def: GuardrailDef, ws: Workspace, node: InputNo
   return compact({
     name,
     comment,
-    // An unknown tag is a fault already. With a stand-in, later changes still find the guardrail.
+    // An unknown tag is a fault already. With a placeholder, later changes still find the guardrail.
     tag: (tag ?? SYSTEM_ALL).id,
     value: tag && value,
     except: resolveSubjects(ws, def.except ?? {}, node.at('except')),

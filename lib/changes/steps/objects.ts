@@ -30,7 +30,7 @@ const bare = (id: Id, type: NodeType, fullName: string): DataObject => ({
   children: NO_CHILDREN,
 });
 
-/** The type that was asked for, if the name has its form; otherwise a stand-in that has. */
+/** The type that was asked for, if the name has its form; otherwise a placeholder that has. */
 function typeFor({ type, fullName }: ObjectDef, parts: NameParts, node: InputNode): NodeType {
   const level = parts.leaf !== undefined ? 'TABLE' : parts.schemas.length > 0 ? 'SCHEMA' : 'CATALOG';
   if (parts.column === undefined && (level === 'TABLE' ? isLeafType(type) : type === level)) return type;
@@ -60,13 +60,13 @@ export function addObject(
   const type = parts && typeFor(def, parts, node);
   const names = parts && parts.column === undefined ? lineage(parts) : [];
   const ancestors: DataObject[] = [];
-  let level = ws.forest.catalogs;
+  let level = ws.tree.catalogs;
   for (const name of names.slice(0, -1)) {
     let parent = level.get(name);
     if (!parent) {
       const { id } = identityFor(names.slice(0, ancestors.length + 1));
       parent = resolveOrigins(ws, bare(id, ancestors.length === 0 ? 'CATALOG' : 'SCHEMA', name), undefined, node);
-      ws.forest.put(ancestors, parent);
+      ws.tree.put(ancestors, parent);
     }
     ancestors.push(parent);
     level = parent.children;
@@ -84,7 +84,7 @@ export function addObject(
   if (type !== def.type || !node.at('type').isValid) ws.withInvalidType.add(frame.id);
   // An object that cannot be added is still checked for faults.
   const object = resolveObject(ws, frame, ancestors, def, node);
-  if (fullName !== undefined && !taken) ws.forest.put(ancestors, object);
+  if (fullName !== undefined && !taken) ws.tree.put(ancestors, object);
 }
 
 export function createObject(ws: Workspace, def: ObjectDef, node: InputNode): void {
@@ -92,11 +92,11 @@ export function createObject(ws: Workspace, def: ObjectDef, node: InputNode): vo
 }
 
 export function find(ws: Workspace, fullName: string, node: InputNode, as?: 'missing'): Found | undefined {
-  return findObject(ws.forest, fullName) ?? node.fault(objectNotFound(ws.forest, fullName), as);
+  return findObject(ws.tree, fullName) ?? node.fault(objectNotFound(ws.tree, fullName), as);
 }
 
 function replace(ws: Workspace, { path, object }: Found, next: DataObject): void {
-  if (!isEqual(object, next)) ws.forest.put(path.slice(0, -1), next);
+  if (!isEqual(object, next)) ws.tree.put(path.slice(0, -1), next);
 }
 
 export function updateObject(ws: Workspace, change: ChangeOf<'object.update'>, node: InputNode): void {
@@ -116,7 +116,7 @@ export function updateObject(ws: Workspace, change: ChangeOf<'object.update'>, n
   const at = node.at('value');
   if (def.type !== object.type)
     at.at('type').fault(`A ${object.type} cannot become a ${def.type}. Drop it and create another.`);
-  const named = findObject(ws.forest, def.fullName);
+  const named = findObject(ws.tree, def.fullName);
   if (named?.object !== object || named.column) {
     at.at('fullName').fault(
       `An object cannot be renamed to ${quote(def.fullName)} by an edit. That is a change of its own.`,

@@ -43,7 +43,7 @@ function renameColumn(ws: Workspace, { object, path }: Found, column: Column, to
     return node.fault(`There is already a column ${quote(name)}.`);
   const renamed = compact({ ...column, name, ...earlierNames(column, column.name, name) });
   const columns = object.columns.map((other) => (other === column ? renamed : other));
-  ws.forest.put(path.slice(0, -1), withColumnRenamed(object, { ...object, columns }, column.name, name));
+  ws.tree.put(path.slice(0, -1), withColumnRenamed(object, { ...object, columns }, column.name, name));
   ws.renamed.addColumn(object.fullName, column.name, name);
 }
 
@@ -55,8 +55,8 @@ function renameLeaf(ws: Workspace, { object, path }: Found, to: NameParts, node:
     return node.fault(`${quote(object.fullName)} can be renamed only within its catalog, not to ${quote(fullName)}.`);
   if (fullName === object.fullName) return;
   const schemaName = names.at(-2) ?? '';
-  const schema = findObject(ws.forest, schemaName);
-  if (!schema) return node.fault(objectNotFound(ws.forest, schemaName));
+  const schema = findObject(ws.tree, schemaName);
+  if (!schema) return node.fault(objectNotFound(ws.tree, schemaName));
   if (schema.object.children.has(fullName)) return node.fault(`There is already an object ${quote(fullName)}.`);
   for (const id of distinct([object, ...object.columns].flatMap(({ tags }) => tags.map(({ tag }) => tag)))) {
     const tag = ws.tables.tag.registry.byId.get(id);
@@ -64,8 +64,8 @@ function renameLeaf(ws: Workspace, { object, path }: Found, to: NameParts, node:
   }
   // The grants of an object that had this name must not pass to this one.
   sweepGrantsOnDropped(ws);
-  ws.forest.remove(path.slice(0, -1), object);
-  ws.forest.put(schema.path, compact({ ...object, fullName, ...earlierNames(object, object.fullName, fullName) }));
+  ws.tree.remove(path.slice(0, -1), object);
+  ws.tree.put(schema.path, compact({ ...object, fullName, ...earlierNames(object, object.fullName, fullName) }));
   ws.renamed.addLeaf(object.fullName, fullName);
 }
 
@@ -101,7 +101,7 @@ export function followRenames(ws: Workspace): void {
     roles.put({ ...role, grants });
   }
   for (const policy of policies.registry.byId.values()) if (policy.type !== 'custom') policies.put(rescoped(policy));
-  ws.forest.editAll((object) => followInView(object, renames));
+  ws.tree.editAll((object) => followInView(object, renames));
   const guardrails = ws.head.guardrails.map(rescoped);
   const tests = ws.head.tests.map((test) => followInTest(test, renames));
   if (!isEqual(guardrails, ws.head.guardrails)) ws.head = { ...ws.head, guardrails };

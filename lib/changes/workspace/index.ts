@@ -32,7 +32,7 @@ export interface Entities {
 /** A state while a list of changes is applied to it. The state that it starts from is never touched. */
 export class Workspace {
   readonly tables: { readonly [K in EntityKind]: MutableRegistry<Entities[K]> };
-  readonly forest: MutableTree;
+  readonly tree: MutableTree;
   readonly plainColumns = new PlainColumns();
   private resolved = { edits: 0, lists: new Map<string, readonly Assignment[]>() };
   head: Pick<State, 'name' | 'comment' | 'fourEyes' | 'gravitino' | 'owners' | 'tests' | 'guardrails'>;
@@ -72,7 +72,7 @@ export class Workspace {
       collection: new MutableRegistry(base.collections),
       policy: new MutableRegistry(base.policies),
     };
-    this.forest = new MutableTree(base.catalogs);
+    this.tree = new MutableTree(base.catalogs);
     this.head = base;
     this.nextId = base.nextId;
   }
@@ -94,7 +94,7 @@ export class Workspace {
       tags: tag.registry,
       collections: collection.registry,
       policies: policy.registry,
-      catalogs: this.forest.catalogs,
+      catalogs: this.tree.catalogs,
       tests,
       guardrails,
     };
@@ -106,7 +106,7 @@ export class Workspace {
   }
 
   drop(ancestors: readonly DataObject[], object: DataObject): void {
-    this.forest.remove(ancestors, object);
+    this.tree.remove(ancestors, object);
     for (const { fullName } of [object, ...walk(object.children)]) this.dropped.add(fullName);
   }
 

@@ -30,7 +30,7 @@ export class Watcher {
   private isClosed = false;
   private fetchedAt = 0;
   /** Why the rules could not be compared with Trino's columns, until they have been. */
-  private doubt: string | undefined;
+  private warning: string | undefined;
   /** The fetch under way of rules for the same access, which a revision never waits for. */
   private refreshing: Promise<WireRollout | undefined> | undefined;
   /** The last such fetch gave the rules that were there already. */
@@ -116,14 +116,14 @@ export class Watcher {
     [this.rules, this.isClosed, this.trust] = [rules, false, trustAt(now, target.nextChange)];
     await this.file.keep(this.trust);
     await this.target.written(latest, { watching: true, signal: this.deadline(PATIENCE_MS) });
-    if (this.doubt) await this.target.failed(this.doubt);
+    if (this.warning) await this.target.failed(this.warning);
     this.told = { at: now, revision };
   }
 
   private async fetch(): Promise<WireRollout> {
     [this.fetchedAt, this.refreshing] = [Date.now(), undefined];
     const rules = await this.target.rollout({ dryRun: true }, this.deadline(REFRESH_MS));
-    this.doubt = undefined;
+    this.warning = undefined;
     return rules;
   }
 
@@ -133,11 +133,11 @@ export class Watcher {
    */
   private async refreshed(isBehind: boolean): Promise<WireRollout | undefined> {
     this.wasInVain &&= isBehind;
-    const pause = this.doubt || this.wasInVain ? REPEAT_MS : isBehind ? 0 : REFRESH_MS;
+    const pause = this.warning || this.wasInVain ? REPEAT_MS : isBehind ? 0 : REFRESH_MS;
     if (!this.refreshing && Date.now() - this.fetchedAt < pause) return undefined;
     this.refreshing ??= this.fetch().catch(({ message }: Error) => {
-      this.doubt = `The rules cannot be compared with Trino's tables. ${message}`;
-      this.tell({ event: 'failed', message: this.doubt });
+      this.warning = `The rules cannot be compared with Trino's tables. ${message}`;
+      this.tell({ event: 'failed', message: this.warning });
       return undefined;
     });
     const rules = await Promise.race([this.refreshing, setTimeout(POLL_MS, 'late' as const, { ref: false })]);

@@ -16,7 +16,7 @@ import { compound, name } from '../../model/definitions/fields';
 import { IdentityCache, remember } from '../../model/maps';
 import { type ReviewRow, rowOf } from '../../reports/access/rows';
 import { type Page, pageNumber, pageWithin } from '../paging';
-import { sightOf } from '../cache';
+import { visibilityKeyOf } from '../cache';
 import { type Context, view } from '../view';
 
 export const FOCUS = {
@@ -110,9 +110,9 @@ export const accessReview = view(
   async (context, { at = context.now, page, ...focus }) => {
     const { state, rights, run } = context;
     const leaves = (): Iterable<Readers> => visibleReaders(context, at, focus);
-    const [first, sight] = [leaves(), sightOf(rights)];
-    const key = JSON.stringify([sight.key, epochOf(state, at), focus]);
-    const last = tallies.get([state, ...sight.of], () => ({}));
+    const [first, visibilityKey] = [leaves(), visibilityKeyOf(rights)];
+    const key = JSON.stringify([visibilityKey.key, epochOf(state, at), focus]);
+    const last = tallies.get([state, ...visibilityKey.of], () => ({}));
     const tally = (last.key === key && last.tally) || (await run(tallyOf(context, first)));
     Object.assign(last, { key, tally });
     const rows = await run(pageOf(context, at, leaves(), tally, page));

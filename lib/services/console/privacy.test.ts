@@ -4,7 +4,7 @@ import { NOW } from '../../../test/random-world';
 import { contextOf } from '../../../test/views';
 import { dryRunOf } from '../plans/dry-run';
 import { apply } from '../../changes';
-import { statusOf } from '../../changes/proposals';
+import { evaluateProposal } from '../../changes/proposals';
 import { fixesFor } from '../../changes/fixes';
 import { finish, problems } from '../../engine';
 import { fingerprint } from '../../model/describe';
@@ -119,7 +119,7 @@ const OF_STATE = Object.fromEntries(Object.entries(OTHERS).filter(([name]) => !(
 function contextsOf(live, name) {
   const state = apply(live, DRAFT);
   const proposal = { id: 1, proposer: live.users.byName.get('manny'), changes: WRITES[1], needed: [] };
-  const opened = { proposal, standing: finish(statusOf(live, proposal, NOW)), part: 'proposer' };
+  const opened = { proposal, evaluation: finish(evaluateProposal(live, proposal, NOW)), part: 'proposer' };
   const context = {
     ...contextOf(live, name),
     draft: async () => ({ id: 1, version: 1, state, steps: [], stale: new Map() }),

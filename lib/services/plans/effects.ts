@@ -83,10 +83,10 @@ export function effectsOf(
   for (const alike of byRight.values()) {
     const [{ kind, action }] = alike as [PlanEntry];
     const names = namesOf(alike);
-    const twin = merged.find(
+    const counterpart = merged.find(
       (other) => other.kind === kind && other.names.count === names.count && isEqual(other.names.all(), names.all()),
     );
-    if (twin) twin.rights.push(rightOf(action));
+    if (counterpart) counterpart.rights.push(rightOf(action));
     else merged.push({ kind, names, rights: [rightOf(action)] });
   }
   return merged.map(({ kind, names: { first, count }, rights }) => ({

@@ -7,7 +7,7 @@ import { requireViewAccess, type VisibleReview, visibleReview } from '../../chan
 import { epochOf, type StateAt } from '../../engine';
 import { IdentityCache } from '../../model/maps';
 import { entryOf } from '../history/views';
-import { sightOf } from '../cache';
+import { visibilityKeyOf } from '../cache';
 import type { Context } from '../view';
 
 /** What a plan is of: a draft or a proposal against live, two revisions, or a moment at which policies start or end. */
@@ -75,9 +75,9 @@ async function withPatterns(context: Context, plain: ReviewedChange): Promise<Re
 export async function reviewFor(context: Context, source: PlanSource): Promise<ReviewedChange> {
   const sides = await sidesFor(context, source);
   const { before, after } = sides;
-  const sight = sightOf(context.rights);
-  const known = reviews.get([before.state, after.state, ...sight.of], () => new Map());
-  const key = [epochOf(before.state, before.at), epochOf(after.state, after.at), sight.key].join();
+  const visibilityKey = visibilityKeyOf(context.rights);
+  const known = reviews.get([before.state, after.state, ...visibilityKey.of], () => new Map());
+  const key = [epochOf(before.state, before.at), epochOf(after.state, after.at), visibilityKey.key].join();
   const reviewed =
     known.get(key) ??
     runInSlices(visibleReview(context.rights, before, after)).then((result) => ({

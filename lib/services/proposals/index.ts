@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { loadSqlParser } from '../../changes';
 import { planToken } from '../../changes/plan-token';
-import { alreadyClosed, type VisibleProposal, pendingIn, readRequest, statusOf } from '../../changes/proposals';
+import { alreadyClosed, type VisibleProposal, pendingIn, readRequest, evaluateProposal } from '../../changes/proposals';
 import { runInSlices } from '../../changes/slices';
 import { restore } from '../../changes/undo';
 import { visibleReview } from '../../changes/visibility';
@@ -45,12 +45,12 @@ async function create(
   const [{ store, live }, proposer] = [requester, userOf(requester)];
   await loadSqlParser();
   const asked = { id: 0, proposer, changes, request: fields.request };
-  const standing = await runInSlices(statusOf(live.state, asked, Date.now()));
-  if (standing.lapsed !== undefined) throw new Refusal('invalid', standing.lapsed);
+  const evaluation = await runInSlices(evaluateProposal(live.state, asked, Date.now()));
+  if (evaluation.lapsed !== undefined) throw new Refusal('invalid', evaluation.lapsed);
   const json = JSON.stringify(changes);
   if (Buffer.byteLength(json) > LIMITS.proposalBytes)
     throw new Refusal('invalid', `A proposal can hold ${LIMITS.proposalBytes} bytes of changes. Send it in parts.`);
-  const needed = standing.needs.map(({ privilege, on }) => ({ privilege, on }));
+  const needed = evaluation.needs.map(({ privilege, on }) => ({ privilege, on }));
   return store.proposals.add(live.metalakeId, { ...fields, proposer, needed, changes: json }, (open, duplicate) => {
     const most = `You can have ${LIMITS.openProposals} proposals and requests waiting. Withdraw one first.`;
     if (open >= LIMITS.openProposals) throw new Refusal('invalid', most);
@@ -111,7 +111,7 @@ async function openToDecide(requester: Requester, id: number, verb: string): Pro
   const opened = await stillOpen(requester, id);
   if (opened.part === 'approver') return opened;
   const what = opened.part === 'proposer' ? 'what you sent yourself' : 'this';
-  const barred = opened.standing?.lapsed === undefined ? (opened.standing?.barred ?? []) : [];
+  const barred = opened.evaluation?.lapsed === undefined ? (opened.evaluation?.barred ?? []) : [];
   throw new Refusal('forbidden', [`You cannot ${verb} ${what}: that takes someone else.`, ...barred].join(' '));
 }
 

@@ -190,7 +190,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const id = await w.send();
       const token = await w.token('gil', id);
       await w.write(changes);
-      expect((await w.read('gil', id)).standing.lapsed).toContain(words);
+      expect((await w.read('gil', id)).evaluation.lapsed).toContain(words);
       await refused(w.read('kay', id), 'missing', 'no proposal');
       await refused(w.approve('gil', id, { token }), 'stale', 'no longer applies');
       await reject(await w.by('gil'), id, 'Gone');
@@ -369,7 +369,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       const id = await w.ask();
       await w.token('gil', id);
       const later = new ProposalReader(await w.by('gil'), Date.now() + 8 * DAY);
-      expect((await later.one(id)).standing.lapsed).toContain('ended at');
+      expect((await later.one(id)).evaluation.lapsed).toContain('ended at');
       await w.write([{ op: 'object.delete', name: ORDERS }]);
       await w.write([{ op: 'object.create', value: { type: 'TABLE', fullName: ORDERS } }]);
       await refused(w.approve('gil', id, { token: '' }), 'stale', 'dropped and made again');

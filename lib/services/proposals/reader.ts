@@ -1,5 +1,5 @@
 import { loadSqlParser } from '../../changes';
-import { type VisibleProposal, roleIn, type Proposal, statusOf } from '../../changes/proposals';
+import { type VisibleProposal, roleIn, type Proposal, evaluateProposal } from '../../changes/proposals';
 import { runInSlices } from '../../changes/slices';
 import { epochOf } from '../../engine';
 import { Refusal } from '../../model/faults';
@@ -63,9 +63,9 @@ export class ProposalReader {
     return live.state.fourEyes ? (this.resetUsers ??= store.proposals.resetUsers(live.metalakeId, this.now)) : [];
   }
 
-  private withPart({ proposal, standing }: Omit<VisibleProposal, 'part'>): VisibleProposal | undefined {
-    const part = roleIn(this.requester.rights, proposal, standing);
-    return part && { proposal, standing, part };
+  private withPart({ proposal, evaluation }: Omit<VisibleProposal, 'part'>): VisibleProposal | undefined {
+    const part = roleIn(this.requester.rights, proposal, evaluation);
+    return part && { proposal, evaluation, part };
   }
 
   /** Applies an open proposal to the live state, once for all who ask, until the state changes or a date passes. */
@@ -79,7 +79,10 @@ export class ProposalReader {
       if (!stored) throw missing(id);
       const { proposal, changes } = stored;
       await loadSqlParser();
-      return { proposal, standing: await runInSlices(statusOf(live.state, { ...proposal, changes, reset }, now)) };
+      return {
+        proposal,
+        evaluation: await runInSlices(evaluateProposal(live.state, { ...proposal, changes, reset }, now)),
+      };
     };
     return remember(known, key, () =>
       work().catch((error: unknown) => {

@@ -7,7 +7,7 @@ import {
   type PendingProposal,
   type Proposal,
   readRequest,
-  statusOf,
+  evaluateProposal,
 } from '../../changes/proposals';
 import { loadSqlParser } from '../../changes';
 import type { UserList } from '../../engine';
@@ -49,10 +49,10 @@ const approversOf = (users: UserList): Approvers => ({
 
 export function rowOf(
   state: State,
-  { proposal, standing }: { proposal: Proposal; standing?: VisibleProposal['standing'] },
+  { proposal, evaluation }: { proposal: Proposal; evaluation?: VisibleProposal['evaluation'] },
 ): ProposalRow {
   const { id, message, reason, sentAt, proposer, request, outcome } = proposal;
-  const lapsed = standing?.lapsed;
+  const lapsed = evaluation?.lapsed;
   return {
     ...{ id, message, reason, sentAt, lapsed },
     proposer: state.users.byId.get(proposer.id)?.name ?? proposer.name,
@@ -70,7 +70,7 @@ export const inbox = view('members', z.object({}), async ({ proposals }) => {
   return {
     toDecide: open.filter(isToDecide).length,
     waiting: open.filter((each) => !isToDecide(each)).length,
-    stamp: open.map(({ proposal, standing }) => [proposal.id, proposal.author?.id, !standing?.lapsed]).join(),
+    stamp: open.map(({ proposal, evaluation }) => [proposal.id, proposal.author?.id, !evaluation?.lapsed]).join(),
   };
 });
 
@@ -113,8 +113,8 @@ export const proposal = view(
   z.object({ id: z.int32(), page: pageNumber }),
   async (context, { id, page }) => {
     const opened = await context.proposals.one(id);
-    const { proposal, standing, part } = opened;
-    const pending = standing?.lapsed === undefined ? standing : undefined;
+    const { proposal, evaluation, part } = opened;
+    const pending = evaluation?.lapsed === undefined ? evaluation : undefined;
     return {
       ...rowOf(context.live, opened),
       part,
@@ -135,11 +135,11 @@ async function prospectFor(context: Context, asked: Pick<ProposalInput, 'changes
   await loadSqlParser();
   const [proposer, reset] = [selfOf(context), await context.proposals.reset()];
   const viaAdministrator = reset.includes(proposer.id);
-  const standing = await context.run(
-    statusOf(context.live, { id: 0, proposer, reset, viaAdministrator, ...asked }, context.now),
+  const evaluation = await context.run(
+    evaluateProposal(context.live, { id: 0, proposer, reset, viaAdministrator, ...asked }, context.now),
   );
-  if (standing.lapsed !== undefined) throw new Refusal('invalid', standing.lapsed);
-  return prospectOf(standing, asked.request, context.now);
+  if (evaluation.lapsed !== undefined) throw new Refusal('invalid', evaluation.lapsed);
+  return prospectOf(evaluation, asked.request, context.now);
 }
 
 /** Who could approve a write or a draft, before it is sent. */

@@ -30,7 +30,7 @@ function leavers(state: State, { object }: Report, concerned: readonly AffectedU
   return concerned.filter(({ user }) => user === undefined || !check(state, { user, object, action, at }).allowed);
 }
 
-function doubtOf({ standing, failure, unreachable, verifyFailure, verified }: TargetState): string | undefined {
+function uncertaintyOf({ standing, failure, unreachable, verifyFailure, verified }: TargetState): string | undefined {
   if (unreachable) return `The engine cannot be reached. ${unreachable.message}`;
   if (failure) return `Its rollout is failing. ${failure.message}`;
   if (verifyFailure) return `Its last verification failed. ${verifyFailure.message}`;
@@ -75,7 +75,7 @@ export async function discrepanciesOf(opened: Opened, isSeen: boolean): Promise<
   const found = `A verification found drift on ${formatTime(target.verified?.at ?? 0)
     .slice(0, 16)
     .replace('T', ' at ')} UTC.`;
-  const doubt = doubtOf(status);
+  const doubt = uncertaintyOf(status);
   const unconfirmed = `It is not known what the engine gives.${isSeen ? ` ${doubt}` : ''}`;
   return [
     ...drift.flatMap((one) => {

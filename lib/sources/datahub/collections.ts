@@ -53,8 +53,8 @@ function namesOf({ entities }: DataHubContext): Map<string, string> {
 export class Collections {
   private readonly names: ReadonlyMap<string, string>;
 
-  constructor(private readonly reading: DataHubContext) {
-    this.names = namesOf(reading);
+  constructor(private readonly context: DataHubContext) {
+    this.names = namesOf(context);
   }
 
   nameOf(urn: string): string | undefined {
@@ -63,7 +63,7 @@ export class Collections {
 
   /** Lists the collection of this urn in the inventory. */
   mention(urn: string, place: string): Mention | undefined {
-    const { inventory, entities } = this.reading;
+    const { inventory, entities } = this.context;
     const [found, name] = [collectionOf(urn), this.nameOf(urn)];
     if (!found || name === undefined)
       return void inventory.skip(place, `${quote(urn)} is no domain, data product or glossary term.`);
@@ -82,10 +82,10 @@ export class Collections {
 
   /** Adds the collections that the files describe. */
   addDescribed(): void {
-    const { reading } = this;
-    for (const entity of present(reading, ...ENTITY_TYPES)) {
+    const { context } = this;
+    for (const entity of present(context, ...ENTITY_TYPES)) {
       const { aspects } = entity;
-      const collection = reading.inventory.collections.get(this.mention(entity.urn, entity.place)?.name ?? '');
+      const collection = context.inventory.collections.get(this.mention(entity.urn, entity.place)?.name ?? '');
       if (!collection) continue;
       const [glossary, other] = [
         aspects.glossaryTermInfo ?? aspects.glossaryNodeInfo,
@@ -96,10 +96,10 @@ export class Collections {
       const lines = [title === entity.id ? undefined : title, glossary?.definition ?? other?.description];
       collection.comment = lines.filter(Boolean).join(': ') || undefined;
       for (const mention of this.around(entity)) collection.in.push(mention);
-      for (const owner of ownersOf(reading, aspects)) collection.owners.push(owner);
-      for (const { name, place } of tagsOf(reading, aspects.globalTags, aspects.globalTags?.place ?? '')) {
-        reading.inventory.tag(name, place);
-        reading.inventory.skip(
+      for (const owner of ownersOf(context, aspects)) collection.owners.push(owner);
+      for (const { name, place } of tagsOf(context, aspects.globalTags, aspects.globalTags?.place ?? '')) {
+        context.inventory.tag(name, place);
+        context.inventory.skip(
           place,
           `The tag ${quote(name)} is not put on ${quote(collection.name)}: a collection carries no tags.`,
         );

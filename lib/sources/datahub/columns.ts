@@ -35,14 +35,14 @@ const isTagged = ({ field }: Entry): boolean =>
 
 /** For a leaf that has no columns. On the leaf itself, its fields' tags could open access. */
 export function skipFields(
-  { inventory, tally }: DataHubContext,
+  { inventory, noteCounter }: DataHubContext,
   object: SourceObject,
   entity: DataHubEntity,
   fieldEntities: readonly DataHubEntity[],
 ): void {
   const { listed, edited } = fieldsOf(entity, fieldEntities);
   const kind = object.type?.toLowerCase();
-  if (listed[0]) tally.skip(listed[0].place, `A ${kind} has no columns here, so its fields are left out.`);
+  if (listed[0]) noteCounter.skip(listed[0].place, `A ${kind} has no columns here, so its fields are left out.`);
   for (const { field, place } of [...listed, ...edited].filter(isTagged)) {
     const name = quote(fieldNames(field.fieldPath).join('.'));
     inventory.skip(
@@ -53,12 +53,12 @@ export function skipFields(
 }
 
 export function addColumns(
-  reading: DataHubContext,
+  context: DataHubContext,
   object: SourceObject,
   entity: DataHubEntity,
   fieldEntities: readonly DataHubEntity[],
 ): void {
-  const { inventory } = reading;
+  const { inventory } = context;
   const { listed, edited } = fieldsOf(entity, fieldEntities);
   const [topLevel, outer] = [new Set<string>(), new Map<string, Entry>()];
   for (const entry of listed) {
@@ -97,8 +97,8 @@ export function addColumns(
     if (spellings.length > 0 && spellings[0] !== name)
       inventory.matched(place, `The field ${quote(name)} is taken for ${spellings.map(quote).join(' and ')}.`);
     // A column is in no collection, so a term on it becomes a tag.
-    const terms = idsOf(reading, 'glossaryTerm', field.glossaryTerms?.terms.map(({ urn }) => urn) ?? [], place);
-    const tags = [...tagsOf(reading, field.globalTags, place), ...terms.map((name) => ({ name, place }))];
+    const terms = idsOf(context, 'glossaryTerm', field.glossaryTerms?.terms.map(({ urn }) => urn) ?? [], place);
+    const tags = [...tagsOf(context, field.globalTags, place), ...terms.map((name) => ({ name, place }))];
     for (const spelling of spellings.length > 0 ? spellings : [name]) {
       const column = inventory.column(object, spelling, place);
       if (spellings.length === 0) column.isOnlyDocumented = true;

@@ -38,19 +38,19 @@ const parentKey = ({ aspects }: DataHubEntity): string | undefined =>
   aspects.container && urnKey(aspects.container.container);
 
 /** Gives the container of a key, from the files or else from an earlier import. */
-export function containersOf(reading: DataHubContext): (key: string) => Container | undefined {
-  const { inventory, options } = reading;
+export function containersOf(context: DataHubContext): (key: string) => Container | undefined {
+  const { inventory, options } = context;
   const usable = new Map<string, { entity: DataHubEntity; name: string; home: Home }>();
   const placed = new Map<string, Container | undefined>();
 
   function containerAt(key: string): Container | undefined {
-    if (placed.has(key) || reading.entities.get(key)?.isRemoved) return placed.get(key);
+    if (placed.has(key) || context.entities.get(key)?.isRemoved) return placed.get(key);
     const path = options.known?.locate(key);
     if (!path || path.leaf !== undefined) return undefined;
     return placed.set(key, { key, schemas: path.schemas, home: { catalog: path.catalog } }).get(key);
   }
 
-  for (const entity of present(reading, 'container')) {
+  for (const entity of present(context, 'container')) {
     const [name, { platform, instance }] = [entity.aspects.containerProperties?.name, platformOf(entity)];
     if (name && platform) usable.set(entity.key, { entity, name, home: { platform, instance } });
     else if (!containerAt(entity.key)) {

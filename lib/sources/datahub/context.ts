@@ -7,7 +7,7 @@ export interface DataHubContext {
   readonly entities: DataHubEntities;
   readonly options: ReadOptions;
   readonly inventory: Inventory;
-  readonly tally: NoteCounter;
+  readonly noteCounter: NoteCounter;
 }
 
 /** The entities of these types that are not removed. */

@@ -39,7 +39,7 @@ class Replay {
 
   constructor(
     private readonly inventory: Inventory,
-    private readonly tally: NoteCounter,
+    private readonly noteCounter: NoteCounter,
   ) {}
 
   /** What cannot be read may have held a tag, and a tag that goes can unmask a column. */
@@ -71,7 +71,7 @@ class Replay {
       this.drafts.set(key, { entity, raw: new Map() });
     } else {
       this.unmapped.add(key);
-      this.tally.skip(place, `An entity of type ${quote(type)} has no counterpart here.`);
+      this.noteCounter.skip(place, `An entity of type ${quote(type)} has no counterpart here.`);
     }
     return this.drafts.get(key);
   }
@@ -84,7 +84,7 @@ class Replay {
       return;
     }
     const aspect = MAPPED.get(entity.type)?.find((name) => name.toLowerCase() === wanted);
-    if (!aspect) return this.tally.skip(place, `The aspect ${quote(given)} has no counterpart here.`);
+    if (!aspect) return this.noteCounter.skip(place, `The aspect ${quote(given)} has no counterpart here.`);
     if (change === 'DELETE') return void raw.delete(aspect);
     entity.isRemoved = false;
     if (change === 'PATCH') {
@@ -125,9 +125,9 @@ export const recordsOf = (value: unknown): readonly unknown[] => (Array.isArray(
 export function* gather(
   documents: readonly JsonDocument[],
   inventory: Inventory,
-  tally: NoteCounter,
+  noteCounter: NoteCounter,
 ): Task<DataHubEntities> {
-  const replay = new Replay(inventory, tally);
+  const replay = new Replay(inventory, noteCounter);
   for (const { name, value } of documents) {
     for (const [index, record] of recordsOf(value).entries()) {
       replay.record(record, `${name}, record ${index + 1}`);

@@ -15,10 +15,10 @@ import { addWithdrawals, silentAreas } from './withdrawals';
 
 export const isDataHub = (value: unknown): boolean => recordsOf(value).some(isRecord);
 
-function addTags(reading: DataHubContext): void {
-  for (const { id, place, aspects } of present(reading, 'tag')) {
+function addTags(context: DataHubContext): void {
+  for (const { id, place, aspects } of present(context, 'tag')) {
     const { name, value } = tagOf(id, place);
-    const tag = reading.inventory.tag(name, place);
+    const tag = context.inventory.tag(name, place);
     // The description of `priority:high` is not that of `priority`.
     if (value === undefined) tag.comment ||= aspects.tagProperties?.description || undefined;
   }
@@ -26,18 +26,18 @@ function addTags(reading: DataHubContext): void {
 
 /** All of DataHub's files in an import are one source: a record may refer to one in another file. */
 export function* readDataHub(documents: readonly JsonDocument[], options: ReadOptions = {}): Task<Inventory> {
-  const [inventory, tally] = [new Inventory('datahub'), new NoteCounter()];
-  const reading = { entities: yield* gather(documents, inventory, tally), options, inventory, tally };
-  for (const { urn, type, place, isRemoved } of reading.entities.values())
+  const [inventory, noteCounter] = [new Inventory('datahub'), new NoteCounter()];
+  const context = { entities: yield* gather(documents, inventory, noteCounter), options, inventory, noteCounter };
+  for (const { urn, type, place, isRemoved } of context.entities.values())
     if (isRemoved && type !== 'corpuser') inventory.skip(place, `${quote(urn)} is removed in DataHub.`);
-  const [layout, collections] = [yield* layOut(reading), new Collections(reading)];
-  addTags(reading);
-  addPeople(reading);
+  const [layout, collections] = [yield* layOut(context), new Collections(context)];
+  addTags(context);
+  addPeople(context);
   collections.addDescribed();
-  yield* addObjects(reading, layout, collections);
-  yield* addPolicies(reading, layout);
-  for (const area of silentAreas(reading)) inventory.silentOn.add(area);
-  if (inventory.silentOn.size > 0 && !inventory.isPartial) addWithdrawals(reading, layout, collections);
-  tally.addTo(inventory);
+  yield* addObjects(context, layout, collections);
+  yield* addPolicies(context, layout);
+  for (const area of silentAreas(context)) inventory.silentOn.add(area);
+  if (inventory.silentOn.size > 0 && !inventory.isPartial) addWithdrawals(context, layout, collections);
+  noteCounter.addTo(inventory);
   return inventory;
 }

@@ -18,9 +18,9 @@ export function idsOf({ inventory }: DataHubContext, type: string, urns: readonl
   });
 }
 
-export function tagsOf(reading: DataHubContext, aspect: Field['globalTags'], place: string): TagMention[] {
+export function tagsOf(context: DataHubContext, aspect: Field['globalTags'], place: string): TagMention[] {
   const urns = aspect?.tags.map(({ tag }) => tag) ?? [];
-  return idsOf(reading, 'tag', urns, place).map((id) => tagOf(id, place));
+  return idsOf(context, 'tag', urns, place).map((id) => tagOf(id, place));
 }
 
 export function ownersOf({ inventory }: DataHubContext, { ownership }: Aspects): OwnerMention[] {

@@ -108,25 +108,25 @@ export function unlistedPath(
 }
 
 /** The `schemaField` entities that carry something, by dataset. A dataset that only they name gets an entity. */
-function fieldsOf(reading: DataHubContext): { fields: Map<string, DataHubEntity[]>; implied: DataHubEntity[] } {
+function fieldsOf(context: DataHubContext): { fields: Map<string, DataHubEntity[]>; implied: DataHubEntity[] } {
   const [fields, implied] = [new Map<string, DataHubEntity[]>(), new Array<DataHubEntity>()];
-  for (const field of present(reading, 'schemaField')) {
+  for (const field of present(context, 'schemaField')) {
     if (!field.aspects.globalTags && !field.aspects.glossaryTerms) continue;
     const urn = fieldOf(field.urn)?.dataset ?? '';
     const key = urnKey(urn);
-    if (!leafOf(urn)) reading.inventory.skip(field.place, `${quote(field.urn)} is not a field of a dataset.`);
+    if (!leafOf(urn)) context.inventory.skip(field.place, `${quote(field.urn)} is not a field of a dataset.`);
     else if (!fields.get(key)?.push(field)) {
       fields.set(key, [field]);
-      if (!reading.entities.has(key)) implied.push({ ...field, urn, key, type: 'dataset', aspects: {}, removals: [] });
+      if (!context.entities.has(key)) implied.push({ ...field, urn, key, type: 'dataset', aspects: {}, removals: [] });
     }
   }
   return { fields, implied };
 }
 
-export function* layOut(reading: DataHubContext): Task<DataHubLayout> {
-  const { inventory, tally, options } = reading;
-  const containerAt = containersOf(reading);
-  const { fields, implied } = fieldsOf(reading);
+export function* layOut(context: DataHubContext): Task<DataHubLayout> {
+  const { inventory, noteCounter, options } = context;
+  const containerAt = containersOf(context);
+  const { fields, implied } = fieldsOf(context);
   const placements: Placement[] = [];
   /** The catalogs in which each container and instance has something. */
   const served = new Map<string, Set<string>>();
@@ -139,21 +139,21 @@ export function* layOut(reading: DataHubContext): Task<DataHubLayout> {
       catalog,
     );
 
-  for (const entity of [...present(reading, 'dataset', 'mlModel'), ...implied]) {
+  for (const entity of [...present(context, 'dataset', 'mlModel'), ...implied]) {
     yield;
     const { aspects, place, key } = entity;
     const [urn, subTypes] = [leafOf(entity.urn), aspects.subTypes?.typeNames];
     if (!urn) inventory.skip(place, `${quote(entity.urn)} does not name a platform, a name and an environment.`);
     else if (subTypes?.includes('Schema'))
       inventory.skip(place, `${quote(entity.urn)} is a schema's definition, not data.`);
-    else if (!DEFINING_ASPECTS.some((name) => aspects[name]) && !fields.has(key) && !addsToKnown(reading, entity))
+    else if (!DEFINING_ASPECTS.some((name) => aspects[name]) && !fields.has(key) && !addsToKnown(context, entity))
       inventory.skip(place, `${quote(entity.urn)} has no properties, schema, subtype, tags or owners.`);
     else {
       const container = aspects.container && containerAt(urnKey(aspects.container.container));
       if (aspects.container && !container)
-        tally.warn(place, "This dataset's container is not imported, so its name gives its schemas.");
+        noteCounter.warn(place, "This dataset's container is not imported, so its name gives its schemas.");
       const type = leafType(urn, subTypes);
-      const path = leafPath(reading, entity, urn, type, container);
+      const path = leafPath(context, entity, urn, type, container);
       const known = type === 'TABLE' && !subTypes ? undefined : type;
       placements.push({ entity, path, type: known, platform: urn.platform, within: within(entity, container) });
       serveAbove(container, path.catalog);
@@ -162,7 +162,7 @@ export function* layOut(reading: DataHubContext): Task<DataHubLayout> {
     }
   }
 
-  const containers = present(reading, 'container').flatMap((entity) => {
+  const containers = present(context, 'container').flatMap((entity) => {
     const container = containerAt(entity.key);
     return container ? [{ entity, container }] : [];
   });
@@ -188,7 +188,7 @@ export function* layOut(reading: DataHubContext): Task<DataHubLayout> {
       });
   }
 
-  for (const entity of present(reading, 'dataPlatformInstance')) {
+  for (const entity of present(context, 'dataPlatformInstance')) {
     const named = instanceOf(entity.urn);
     if (!named) inventory.skip(entity.place, `${quote(entity.urn)} does not name a platform and an instance.`);
     else

@@ -28,7 +28,7 @@ export class Lineage {
   private readonly paths = new Map<string, ObjectPath[]>();
 
   constructor(
-    private readonly reading: DataHubContext,
+    private readonly context: DataHubContext,
     { placements }: DataHubLayout,
   ) {
     for (const { entity, path } of placements) append(this.paths, entity.key, path);
@@ -40,7 +40,7 @@ export class Lineage {
     const logic = viewProperties?.viewLogic;
     if (!lineage && !logic && removed.length === 0) return undefined;
     const pathsOf = (urn: string): readonly ObjectPath[] => {
-      const path = this.paths.has(urnKey(urn)) ? undefined : unlistedPath(this.reading, urn, entity, at);
+      const path = this.paths.has(urnKey(urn)) ? undefined : unlistedPath(this.context, urn, entity, at);
       return path ? [path] : (this.paths.get(urnKey(urn)) ?? []);
     };
     const readers = [...reachable([entity], (reader) => this.dbtNodesBehind(reader, entity)).keys()];
@@ -62,6 +62,6 @@ export class Lineage {
   private dbtNodesBehind(reader: DataHubEntity, view: DataHubEntity): DataHubEntity[] {
     const isDbt = (urn: string): boolean => leafOf(urn)?.platform === 'dbt';
     if (isDbt(view.urn)) return [];
-    return upstreamsOf(reader).flatMap(({ urn }) => (isDbt(urn) && this.reading.entities.get(urnKey(urn))) || []);
+    return upstreamsOf(reader).flatMap(({ urn }) => (isDbt(urn) && this.context.entities.get(urnKey(urn))) || []);
   }
 }

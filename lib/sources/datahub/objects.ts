@@ -25,30 +25,30 @@ const DESCRIBING = [
 ] as const;
 
 function describe(
-  reading: DataHubContext,
+  context: DataHubContext,
   object: SourceObject,
   entity: DataHubEntity,
   collections: Collections,
 ): void {
   const { aspects } = entity;
   object.comment = DESCRIBING.map((name) => aspects[name]?.description).find(Boolean) || object.comment;
-  for (const tag of tagsOf(reading, aspects.globalTags, aspects.globalTags?.place ?? '')) object.tags.push(tag);
-  for (const owner of ownersOf(reading, aspects)) object.owners.push(owner);
+  for (const tag of tagsOf(context, aspects.globalTags, aspects.globalTags?.place ?? '')) object.tags.push(tag);
+  for (const owner of ownersOf(context, aspects)) object.owners.push(owner);
   for (const collection of collections.around(entity)) object.in.push(collection);
   if (aspects.datasetProperties?.tags?.length)
-    reading.tally.skip(
+    context.noteCounter.skip(
       aspects.datasetProperties.place,
       '"datasetProperties.tags" is outdated in DataHub. Only "globalTags" is read.',
     );
 }
 
 function* addAssets(
-  reading: DataHubContext,
+  context: DataHubContext,
   byKey: ReadonlyMap<string, SourceObject[]>,
   collections: Collections,
 ): Task<void> {
-  const { inventory, entities, options } = reading;
-  for (const product of present(reading, 'dataProduct')) {
+  const { inventory, entities, options } = context;
+  for (const product of present(context, 'dataProduct')) {
     const { assets, place = '' } = product.aspects.dataProductProperties ?? {};
     const mention = collections.mention(product.urn, place);
     for (const { destinationUrn: urn } of assets ?? []) {
@@ -63,10 +63,10 @@ function* addAssets(
   }
 }
 
-export function* addObjects(reading: DataHubContext, layout: DataHubLayout, collections: Collections): Task<void> {
-  const { inventory } = reading;
+export function* addObjects(context: DataHubContext, layout: DataHubLayout, collections: Collections): Task<void> {
+  const { inventory } = context;
   const { placements, fields } = layout;
-  const lineage = new Lineage(reading, layout);
+  const lineage = new Lineage(context, layout);
   const byKey = new Map<string, SourceObject[]>();
   const firstAt = new Map<SourceObject, DataHubEntity>();
   for (const { entity, path, type, platform } of placements) {
@@ -82,11 +82,11 @@ export function* addObjects(reading: DataHubContext, layout: DataHubLayout, coll
     if (!inventory.located.has(entity.key)) inventory.located.set(entity.key, path);
     if (platform) inventory.object({ catalog: path.catalog, schemas: [] }, entity.place).platform ??= platform;
     object.type ??= type;
-    describe(reading, object, entity, collections);
+    describe(context, object, entity, collections);
     if (path.leaf === undefined) continue;
     if ((object.type ?? 'VIEW') === 'VIEW') object.view ??= lineage.viewOf(entity, path);
     const add = hasColumns(object.type ?? 'TABLE') ? addColumns : skipFields;
-    add(reading, object, entity, fields.get(entity.key) ?? []);
+    add(context, object, entity, fields.get(entity.key) ?? []);
   }
-  yield* addAssets(reading, byKey, collections);
+  yield* addAssets(context, byKey, collections);
 }

@@ -6,28 +6,28 @@ import { present, type DataHubContext } from './context';
 import { actorOf, urnKey } from './urn';
 
 /** The groups or roles at these urns. A removed one would give its members access again, and so takes none. */
-function joined(reading: DataHubContext, type: string, urns: readonly string[] = [], place = ''): Mention[] {
+function joined(context: DataHubContext, type: string, urns: readonly string[] = [], place = ''): Mention[] {
   const standing = urns.filter((urn) => {
-    const isRemoved = reading.entities.get(urnKey(urn))?.isRemoved;
-    if (isRemoved) reading.tally.skip(place, `${quote(urn)} is removed, so it takes no members.`);
+    const isRemoved = context.entities.get(urnKey(urn))?.isRemoved;
+    if (isRemoved) context.noteCounter.skip(place, `${quote(urn)} is removed, so it takes no members.`);
     return !isRemoved;
   });
-  return idsOf(reading, type, standing, place).map((name) => ({ name, place }));
+  return idsOf(context, type, standing, place).map((name) => ({ name, place }));
 }
 
 function addMemberships(
-  reading: DataHubContext,
+  context: DataHubContext,
   { id, aspects }: DataHubEntity,
   as: 'users' | 'groups',
   roles: Mention[],
 ): void {
   const { groupMembership: synced, nativeGroupMembership: native, roleMembership: held } = aspects;
   const groups = [
-    ...joined(reading, 'corpGroup', synced?.groups, synced?.place),
-    ...joined(reading, 'corpGroup', native?.nativeGroups, native?.place),
+    ...joined(context, 'corpGroup', synced?.groups, synced?.place),
+    ...joined(context, 'corpGroup', native?.nativeGroups, native?.place),
   ];
-  for (const { name, place } of groups) reading.inventory.group(name, place)[as].push({ name: id, place });
-  for (const role of joined(reading, 'dataHubRole', held?.roles, held?.place)) roles.push(role);
+  for (const { name, place } of groups) context.inventory.group(name, place)[as].push({ name: id, place });
+  for (const role of joined(context, 'dataHubRole', held?.roles, held?.place)) roles.push(role);
 }
 
 const STATUS_ASPECTS: readonly string[] = ['status', 'corpUserInfo', 'corpUserStatus'];
@@ -39,10 +39,10 @@ function isEnabled({ aspects, isRemoved, flawed }: DataHubEntity): boolean | und
   return aspects.corpUserInfo?.active ?? undefined;
 }
 
-function addGroup(reading: DataHubContext, entity: DataHubEntity): void {
-  const { inventory } = reading;
+function addGroup(context: DataHubContext, entity: DataHubEntity): void {
+  const { inventory } = context;
   const group = inventory.group(entity.id, entity.place);
-  addMemberships(reading, entity, 'groups', group.roles);
+  addMemberships(context, entity, 'groups', group.roles);
   const info = entity.aspects.corpGroupInfo;
   if (!info) return;
   const { place } = info;
@@ -63,15 +63,15 @@ function addGroup(reading: DataHubContext, entity: DataHubEntity): void {
   }
 }
 
-export function addPeople(reading: DataHubContext): void {
-  const { inventory, entities } = reading;
+export function addPeople(context: DataHubContext): void {
+  const { inventory, entities } = context;
   for (const entity of entities.values()) {
     if (entity.type !== 'corpuser') continue;
     const user = inventory.user(entity.id, entity.place);
     user.enabled = isEnabled(entity);
-    addMemberships(reading, entity, 'users', user.roles);
+    addMemberships(context, entity, 'users', user.roles);
   }
-  for (const entity of present(reading, 'corpGroup')) addGroup(reading, entity);
-  for (const { id, place, aspects } of present(reading, 'dataHubRole'))
+  for (const entity of present(context, 'corpGroup')) addGroup(context, entity);
+  for (const { id, place, aspects } of present(context, 'dataHubRole'))
     inventory.role(id, place).comment = aspects.dataHubRoleInfo?.description || undefined;
 }

@@ -8,7 +8,7 @@ import type { Project } from './artifacts';
 export interface DbtContext {
   readonly project: Project;
   readonly inventory: Inventory;
-  readonly tally: NoteCounter;
+  readonly noteCounter: NoteCounter;
   readonly catalog: string;
 }
 

@@ -30,19 +30,19 @@ function pathOf({ catalog }: DbtContext, database: Name, schema: Name, leaf: str
 }
 
 /** The entries that are relations in the warehouse, and the models that are not, by id. */
-function* relationsOf(reading: DbtContext): Task<Record<'nodes' | 'ephemeral', Map<string, Node>>> {
-  const { project, inventory, tally } = reading;
+function* relationsOf(context: DbtContext): Task<Record<'nodes' | 'ephemeral', Map<string, Node>>> {
+  const { project, inventory, noteCounter } = context;
   const [nodes, ephemeral] = [new Map<string, Node>(), new Map<string, Node>()];
   for (const [id, value] of project.entries) {
     yield;
     const place = `${project.file}, ${id}`;
-    const kind = read(reading, Kind, value, place)?.resource_type;
+    const kind = read(context, Kind, value, place)?.resource_type;
     if (kind === undefined) continue;
     if (!RELATIONS.has(kind)) {
-      tally.skip(place, `A node of type ${quote(kind)} is no table or view.`);
+      noteCounter.skip(place, `A node of type ${quote(kind)} is no table or view.`);
       continue;
     }
-    const node = read(reading, Node, value, place);
+    const node = read(context, Node, value, place);
     if (node?.config?.materialized === 'ephemeral') {
       inventory.skip(place, `${quote(node.name)} is ephemeral, so it is not in the warehouse.`);
       ephemeral.set(id, node);
@@ -53,8 +53,8 @@ function* relationsOf(reading: DbtContext): Task<Record<'nodes' | 'ephemeral', M
 }
 
 /** The objects that the catalog has, by id. */
-function* addCatalog(reading: DbtContext, nodes: ReadonlyMap<string, Node>): Task<Map<string, SourceObject>> {
-  const { project, inventory, tally } = reading;
+function* addCatalog(context: DbtContext, nodes: ReadonlyMap<string, Node>): Task<Map<string, SourceObject>> {
+  const { project, inventory, noteCounter } = context;
   const objects = new Map<string, SourceObject>();
   if (!project.catalog) {
     const reason = 'A manifest lists only the documented columns. Give catalog.json with it for all of them.';
@@ -67,39 +67,39 @@ function* addCatalog(reading: DbtContext, nodes: ReadonlyMap<string, Node>): Tas
     yield;
     const place = `${file}, ${id}`;
     if (!nodes.has(id)) {
-      tally.skip(place, 'The manifest has no table or view with this id.');
+      noteCounter.skip(place, 'The manifest has no table or view with this id.');
       continue;
     }
-    const relation = read(reading, DbtRelation, value, place);
+    const relation = read(context, DbtRelation, value, place);
     if (!relation) continue;
     const { database, schema, name, type, comment } = relation.metadata;
-    const object = inventory.object(pathOf(reading, database, schema, name), place);
+    const object = inventory.object(pathOf(context, database, schema, name), place);
     object.type = typeOf(type);
     object.comment ||= comment || undefined;
-    addListedColumns(reading, object, relation.columns, place);
+    addListedColumns(context, object, relation.columns, place);
     objects.set(id, object);
   }
   return objects;
 }
 
-function describe(reading: DbtContext, object: SourceObject, node: Node, place: string): void {
-  const { inventory, tally } = reading;
+function describe(context: DbtContext, object: SourceObject, node: Node, place: string): void {
+  const { inventory, noteCounter } = context;
   object.type ??= typeOf(node.config?.materialized);
   object.comment = node.description || object.comment;
   const meta = metaOf(node);
-  const owner = meta.has('owner') ? scalarOf('owner', meta.get('owner'), place, tally) : undefined;
+  const owner = meta.has('owner') ? scalarOf('owner', meta.get('owner'), place, noteCounter) : undefined;
   if (owner !== undefined) object.owners.push({ kind: 'user', name: owner, type: 'DATAOWNER', place });
   meta.delete('owner');
-  for (const tag of tagsOf(node, meta, place, tally)) object.tags.push(tag);
+  for (const tag of tagsOf(node, meta, place, noteCounter)) object.tags.push(tag);
   const group = node.config?.group || node.group;
   if (group) object.in.push({ name: inventory.collection(group, 'DOMAIN', place).name, place });
-  addDocumentedColumns(reading, object, node.columns ?? {}, place);
+  addDocumentedColumns(context, object, node.columns ?? {}, place);
 }
 
-function* addNodes(reading: DbtContext): Task<void> {
-  const { project, inventory, tally } = reading;
-  const { nodes, ephemeral } = yield* relationsOf(reading);
-  const listed = yield* addCatalog(reading, nodes);
+function* addNodes(context: DbtContext): Task<void> {
+  const { project, inventory, noteCounter } = context;
+  const { nodes, ephemeral } = yield* relationsOf(context);
+  const listed = yield* addCatalog(context, nodes);
   // A source often names a model's relation, and the catalog may have only one of the two ids.
   const byFoldedName = new Map<string, SourceObject | undefined>();
   for (const [name, object] of inventory.objects)
@@ -109,29 +109,32 @@ function* addNodes(reading: DbtContext): Task<void> {
   for (const [id, node] of nodes) {
     yield;
     const place = `${project.file}, ${id}`;
-    const path = pathOf(reading, node.database, node.schema, node.identifier || node.alias || node.name);
+    const path = pathOf(context, node.database, node.schema, node.identifier || node.alias || node.name);
     const known = listed.get(id) ?? byFoldedName.get(foldCase(formatName(path)));
     if (known && formatName(known.path) !== formatName(path))
-      tally.matched(place, 'This table or view takes the name that it has in the warehouse.');
+      noteCounter.matched(place, 'This table or view takes the name that it has in the warehouse.');
     if (!known && project.catalog)
-      tally.warn(place, 'The catalog does not have this table or view, so only its documented columns are known.');
+      noteCounter.warn(
+        place,
+        'The catalog does not have this table or view, so only its documented columns are known.',
+      );
     const object = known ?? inventory.object(path, place);
     objects.set(id, object);
-    describe(reading, object, node, place);
+    describe(context, object, node, place);
   }
   for (const [id, node] of nodes) {
     yield;
     const object = objects.get(id);
     if (object?.type === 'VIEW' && node.resource_type === 'model')
-      object.view ??= viewOf(reading, node, `${project.file}, ${id}`, { objects, ephemeral });
+      object.view ??= viewOf(context, node, `${project.file}, ${id}`, { objects, ephemeral });
   }
 }
 
-function addGroups(reading: DbtContext): void {
-  const { project, inventory } = reading;
+function addGroups(context: DbtContext): void {
+  const { project, inventory } = context;
   for (const [id, value] of Object.entries(project.manifest.groups ?? {})) {
     const place = `${project.file}, ${id}`;
-    const group = read(reading, Group, value, place);
+    const group = read(context, Group, value, place);
     if (!group) continue;
     const domain = inventory.collection(group.name, 'DOMAIN', place);
     domain.comment = group.description || undefined;
@@ -151,16 +154,16 @@ function* readProject(project: Project, options: ReadOptions): Task<Inventory> {
   const { data: source = '', error } = validName.safeParse(name === undefined ? 'dbt' : `dbt:${name}`);
   if (error) refuse(file, `The project's name cannot name a source: ${error.issues[0]?.message}`);
   const inventory = new Inventory('dbt', source);
-  const reading = { project, inventory, catalog, tally: new NoteCounter() };
-  addGroups(reading);
-  yield* addNodes(reading);
+  const context = { project, inventory, catalog, noteCounter: new NoteCounter() };
+  addGroups(context);
+  yield* addNodes(context);
   if (inventory.objects.size > 0) inventory.object({ catalog, schemas: [] }, file).platform = platform;
   for (const key of UNMAPPED) {
     const count = Object.keys(manifest[key] ?? {}).length;
     if (count > 0)
       inventory.skip(file, `${quote(key)} has ${counted(count, 'entry', 'entries')}, with no table or view.`);
   }
-  reading.tally.addTo(inventory);
+  context.noteCounter.addTo(inventory);
   return inventory;
 }
 

@@ -17,22 +17,22 @@ function problemWith(value: unknown): string | undefined {
   return text === '' ? 'empty' : text.toLowerCase() === 'false' ? 'false' : undefined;
 }
 
-export function scalarOf(key: string, value: unknown, place: string, tally: NoteCounter): string | undefined {
+export function scalarOf(key: string, value: unknown, place: string, noteCounter: NoteCounter): string | undefined {
   const problem = problemWith(value);
   if (problem === undefined) return String(value);
-  tally.skip(place, `The meta key ${quote(key)} is ${problem}, and so gives nothing.`);
+  noteCounter.skip(place, `The meta key ${quote(key)} is ${problem}, and so gives nothing.`);
 }
 
 export function tagsOf(
   { tags, config }: Node | DbtColumn,
   meta: Meta,
   place: string,
-  tally: NoteCounter,
+  noteCounter: NoteCounter,
 ): TagMention[] {
   const found: TagMention[] = [];
   for (const tag of new Set([tags ?? [], config?.tags ?? []].flat())) {
     if (typeof tag !== 'string' && typeof tag !== 'number') {
-      tally.skip(place, `A tag must be text, not ${quote(tag)}.`);
+      noteCounter.skip(place, `A tag must be text, not ${quote(tag)}.`);
       continue;
     }
     // No tag's name holds "=", so such a text can only mean what it does in a bundle.
@@ -40,7 +40,7 @@ export function tagsOf(
     found.push({ name, value: value.join('=') || undefined, place });
   }
   for (const [name, given] of meta) {
-    const value = scalarOf(name, given, place, tally);
+    const value = scalarOf(name, given, place, noteCounter);
     if (value !== undefined) found.push({ name, value, place });
   }
   return found;

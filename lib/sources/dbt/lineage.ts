@@ -22,7 +22,7 @@ function macrosOf({ project }: DbtContext, nodes: readonly Node[]): unknown[] {
 
 /** `objects` has the tables and views by their ids, and `ephemeral` the models that are compiled into their readers. */
 export function viewOf(
-  reading: DbtContext,
+  context: DbtContext,
   node: Node,
   place: string,
   { objects, ephemeral }: { objects: ReadonlyMap<string, SourceObject>; ephemeral: ReadonlyMap<string, Node> },
@@ -33,8 +33,8 @@ export function viewOf(
   const ids = inlined.flatMap(idsIn).filter((id) => !ephemeral.has(id) && !id.startsWith('function.'));
   const unknown = ids.filter((id) => !objects.has(id));
   for (const id of unknown)
-    reading.inventory.warn(place, `This view reads ${quote(id)}, which is no table or view of the manifest.`);
-  const code = JSON.stringify([inlined.map(codeOf), macrosOf(reading, inlined)]).replaceAll('\\r\\n', '\\n');
+    context.inventory.warn(place, `This view reads ${quote(id)}, which is no table or view of the manifest.`);
+  const code = JSON.stringify([inlined.map(codeOf), macrosOf(context, inlined)]).replaceAll('\\r\\n', '\\n');
   const hash = createHash('sha256').update(code).digest('hex').slice(0, 32);
   return {
     reads: ids.flatMap((id) => objects.get(id) ?? []).map(({ path }) => ({ path })),

@@ -53,7 +53,7 @@ async function scan(zip: ZipFile, entry: Entry, listener?: Listener): Promise<vo
   }
 }
 
-/** Fills in `survey`, and gives the reach of the cells that hold something to `reach`. */
+/** Fills in `scanned`, and gives the reach of the cells that hold something to `reach`. */
 function worksheetListener({ errors, merges }: WorksheetScan, reach: (address: CellAddress) => void): Listener {
   let cell: Attributes = {};
   let row = 0;
@@ -115,31 +115,31 @@ export async function scanWorkbook({ name, bytes }: SourceFile): Promise<Workshe
       paths.set(Id, Target.startsWith('/') ? Target.slice(1) : `xl/${Target}`);
     },
   });
-  const sheets: { path?: string; survey: WorksheetScan }[] = [];
+  const sheets: { path?: string; scanned: WorksheetScan }[] = [];
   await scan(zip, workbook, {
     open(element, attributes) {
       if (element !== 'sheet' || !attributes().name) return;
       const { state = 'visible', ...rest } = attributes();
       const id = Object.entries(rest).find(([key]) => local(key) === 'id')?.[1];
-      sheets.push({ path: paths.get(id), survey: { isHidden: state !== 'visible', errors: [], merges: [] } });
+      sheets.push({ path: paths.get(id), scanned: { isHidden: state !== 'visible', errors: [], merges: [] } });
     },
   });
-  const surveys = new Map(sheets.map(({ path, survey }) => [path, survey]));
-  if (surveys.size < sheets.length) throw new Error('Two worksheets share a part.');
+  const scans = new Map(sheets.map(({ path, scanned }) => [path, scanned]));
+  if (scans.size < sheets.length) throw new Error('Two worksheets share a part.');
 
   let cells = 0;
   for (const [path, entry] of entries) {
-    const survey = surveys.get(path);
+    const scanned = scans.get(path);
     let [rows, columns] = [0, 0];
     const reach = ({ row, column }: CellAddress): void => {
       // Rows that are only formatted often run to the end of the worksheet. Each costs as much as one cell.
       if (column > 0) [rows, columns] = [Math.max(rows, row), Math.max(columns, column)];
       checkExtent(name, { rows: row, columns, cells: cells + Math.max(row, rows * columns) });
     };
-    await scan(zip, entry, survey && worksheetListener(survey, reach));
+    await scan(zip, entry, scanned && worksheetListener(scanned, reach));
     cells += rows * columns;
-    for (const { row, lastRow } of survey?.merges ?? []) cells += Math.max(0, Math.min(lastRow, rows) - row);
+    for (const { row, lastRow } of scanned?.merges ?? []) cells += Math.max(0, Math.min(lastRow, rows) - row);
     checkExtent(name, { rows, columns, cells });
   }
-  return sheets.map(({ survey }) => survey);
+  return sheets.map(({ scanned }) => scanned);
 }

@@ -42,18 +42,18 @@ function* rowsOf(data: readonly (readonly unknown[])[], { errors, merges }: Work
 /** A grid for each worksheet. A cell that is merged downwards counts in each of its rows. */
 export async function readXlsx(file: SourceFile): Promise<Grid[]> {
   try {
-    const surveys = await scanWorkbook(file);
+    const scans = await scanWorkbook(file);
     const sheets = await readWorkbook(new Blob([file.bytes as Uint8Array<ArrayBuffer>]), { parseNumber: numberText });
     const grids: Grid[] = [];
     let characters = 0;
-    for (const [at, survey] of surveys.entries()) {
+    for (const [at, scanned] of scans.entries()) {
       const { sheet, data = [] } = sheets[at] ?? {};
-      const rows = await runInSlices(rowsOf(data, survey));
+      const rows = await runInSlices(rowsOf(data, scanned));
       // One shared or merged text can stand in every cell.
       for (const { cells } of rows) for (const cell of cells) characters += cell.length;
       if (characters > LIMITS.unpackedSheetBytes)
         throw refusal(file.name, `Its cells hold more than ${mebibytes(LIMITS.unpackedSheetBytes)} of text. Split it.`);
-      grids.push({ name: `${file.name} [${sheet}]`, rows, isHidden: survey.isHidden });
+      grids.push({ name: `${file.name} [${sheet}]`, rows, isHidden: scanned.isHidden });
     }
     return grids;
   } catch (error) {

@@ -16,7 +16,7 @@ export function withoutDelegatedChanges({ before, after, differing }: ObjectDiff
     const [was, is] = [delegatedAmong(before, old?.tags), delegatedAmong(before, now.tags)];
     return differ(was, is) ? { ...now, tags: [...now.tags.filter((tag) => !is.includes(tag)), ...was] } : now;
   };
-  const forest = new MutableTree(after.catalogs);
+  const tree = new MutableTree(after.catalogs);
   // Parents come first, so a parent is never put back over a child that was restored already.
   for (const { old, now } of differing) {
     if (!now) continue;
@@ -26,7 +26,7 @@ export function withoutDelegatedChanges({ before, after, differing }: ObjectDiff
     const object = restored(old, now);
     if (object === now && !hasOtherColumns) continue;
     const ancestors = findObject(after, now.fullName)?.path.slice(0, -1) ?? [];
-    forest.put(ancestors, { ...object, columns: now.columns.map((column) => columns.get(column) ?? column) });
+    tree.put(ancestors, { ...object, columns: now.columns.map((column) => columns.get(column) ?? column) });
   }
-  return forest.catalogs === after.catalogs ? after : { ...after, catalogs: forest.catalogs };
+  return tree.catalogs === after.catalogs ? after : { ...after, catalogs: tree.catalogs };
 }

@@ -77,8 +77,8 @@ export const PROPOSAL_ROUTES = [
     },
     async ({ actor, params }, live) => {
       const opened = await new ProposalReader(new Requester(actor, live)).one(params.proposal);
-      const { standing } = opened;
-      const approvers = standing && standing.lapsed === undefined ? standing.approvers.names() : [];
+      const { evaluation } = opened;
+      const approvers = evaluation && evaluation.lapsed === undefined ? evaluation.approvers.names() : [];
       return { proposal: toWire(live.state, opened), approvers };
     },
   ),

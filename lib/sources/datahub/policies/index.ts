@@ -60,12 +60,17 @@ function typesOf(criteria: readonly Criterion[]): NodeType[] | undefined {
   return [...OBJECT_TYPES].flatMap(([entity, types]) => (lists.every((list) => list.has(entity)) ? types : []));
 }
 
-interface Survey {
+interface PolicyContext {
   readonly places: ScopeResolver;
   readonly tags: TagUses;
 }
 
-function definitionsOf(id: string, info: PolicyInfo, actions: PolicyAction[], { places, tags }: Survey): PolicyDef[] {
+function definitionsOf(
+  id: string,
+  info: PolicyInfo,
+  actions: PolicyAction[],
+  { places, tags }: PolicyContext,
+): PolicyDef[] {
   const subjects = subjectsOf(info.actors);
   if (subjects.owners?.some(({ of }) => of === 'CATALOG')) places.checkInstances();
   const criteria = criteriaOf(info);
@@ -107,7 +112,7 @@ function definitionsOf(id: string, info: PolicyInfo, actions: PolicyAction[], { 
 function addPolicy(
   { inventory }: DataHubContext,
   { id, aspects, flawed, place: first }: DataHubEntity,
-  survey: Survey,
+  policyContext: PolicyContext,
 ): void {
   const { info: given, place = first } = aspects.dataHubPolicyInfo ?? {};
   const title = `The policy ${quote(typeof given?.displayName === 'string' ? given.displayName : id)}`;
@@ -126,7 +131,8 @@ function addPolicy(
     const held = PRIVILEGES.filter(([needed]) => needed.every((privilege) => info.privileges.includes(privilege)));
     if (held.length === 0) throw new Inexact('none of its privileges is an action here');
     const actions = distinct(held.flatMap(([, actions]) => actions));
-    for (const definition of definitionsOf(id, info, actions, survey)) inventory.policies.push({ definition, place });
+    for (const definition of definitionsOf(id, info, actions, policyContext))
+      inventory.policies.push({ definition, place });
     // A selector can name only tags that exist.
     for (const { field, values } of criteriaOf(info))
       for (const urn of field === 'TAG' ? values : []) inventory.tag(tagOf(idOf('tag', urn) ?? '', place).name, place);
@@ -151,12 +157,12 @@ function addPolicy(
   }
 }
 
-export function* addPolicies(reading: DataHubContext, layout: DataHubLayout): Task<void> {
-  const policies = present(reading, 'dataHubPolicy');
+export function* addPolicies(context: DataHubContext, layout: DataHubLayout): Task<void> {
+  const policies = present(context, 'dataHubPolicy');
   if (policies.length === 0) return;
-  const survey = { places: new ScopeResolver(reading, layout), tags: new TagUses(reading, layout) };
+  const policyContext = { places: new ScopeResolver(context, layout), tags: new TagUses(context, layout) };
   for (const policy of policies) {
-    addPolicy(reading, policy, survey);
+    addPolicy(context, policy, policyContext);
     yield;
   }
 }

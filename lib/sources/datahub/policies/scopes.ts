@@ -29,7 +29,7 @@ export class ScopeResolver {
   private readonly settled = new Map<string, readonly ObjectPath[] | string>();
 
   constructor(
-    private readonly reading: DataHubContext,
+    private readonly context: DataHubContext,
     { placements }: DataHubLayout,
   ) {
     for (const placement of placements) {
@@ -41,7 +41,7 @@ export class ScopeResolver {
   }
 
   private pathsOf(urn: string, key: string): ObjectPath[] {
-    const { options, entities } = this.reading;
+    const { options, entities } = this.context;
     const members = this.members.get(key) ?? [];
     const instance = instanceOf(urn);
     if (instance && members.length > 0) {

@@ -40,7 +40,7 @@ async function tasksOf(
   intended: Intended,
   withinReach: ReadonlySet<string>,
 ): Promise<Map<string, ProbeTask[]>> {
-  const { installed, plan, people } = context;
+  const { installed, plan, roleMembers } = context;
   // A superuser or a NOINHERIT login has one finding for all the tables.
   const isAsked = (login: string): boolean => getsRoles(installed, login) && !installed.roles.get(login)?.isSuperuser;
   const special = [
@@ -51,7 +51,7 @@ async function tasksOf(
   const chosen = new Map<readonly string[], string | undefined>();
   const tasks = new Map<string, ProbeTask[]>();
   for (const bound of plan.tables) {
-    for (const group of people.alike(bound, rolesThatCount(context, bound, special))) {
+    for (const group of roleMembers.alike(bound, rolesThatCount(context, bound, special))) {
       const logins = remember(asked, group, () => group.filter(isAsked));
       const login = remember(chosen, group, () => {
         const reached = logins.filter((login) => withinReach.has(login));
@@ -75,7 +75,7 @@ export async function askAsUsers(
   context: VerifyContext,
   intended: Intended,
 ): Promise<Verification> {
-  const { installed, plan, people } = context;
+  const { installed, plan, roleMembers } = context;
   const how = installed.hasRoleAdministrators ? 'SET' : 'MEMBER';
   const reached = await session.query<{ login: string }>(WITHIN_REACH, [plan.logins, how]);
   const found = new Map<string, { difference: Mismatch; tasks: ProbeTask[] }>();
@@ -90,7 +90,7 @@ export async function askAsUsers(
     const userSql = `CAST(${user === undefined ? 'NULL' : literal(user)} AS text)`;
     for (const task of tasks) {
       const { bound } = task;
-      const outcome = people.caseOf(bound, login)?.outcome;
+      const outcome = roleMembers.caseOf(bound, login)?.outcome;
       const expected = outcome && caseOf(plan.dialect, bound, outcome, userSql);
       const view = plan.views.get(bound);
       const differences = await probe.ask({ bound, relation: bound.relation, expected });

@@ -38,8 +38,11 @@ const HOW: Record<ExposingRelation['how'], string> = {
 };
 
 /** The logins that may not read the whole of one of the tables. */
-const limitedOn = ({ people }: VerifyContext, tables: readonly BoundTable[], logins: readonly string[]): string[] =>
-  logins.filter((login) => tables.some((bound) => !readsAll(bound, people.caseOf(bound, login))));
+const limitedOn = (
+  { roleMembers }: VerifyContext,
+  tables: readonly BoundTable[],
+  logins: readonly string[],
+): string[] => logins.filter((login) => tables.some((bound) => !readsAll(bound, roleMembers.caseOf(bound, login))));
 
 type Suffices = (bound: BoundTable, one: Case | undefined) => boolean;
 
@@ -61,14 +64,14 @@ function bypassAttributeOf(
 
 /** Roles whose attributes bypass every table's grants or filters. */
 function* privilegedRoles(context: VerifyContext): Generator<Drift> {
-  const { installed, plan, people } = context;
+  const { installed, plan, roleMembers } = context;
   for (const role of installed.roles.values()) {
     const [what, suffices] = bypassAttributeOf(role, !installed.hasRoleAdministrators) ?? [];
-    const logins = what ? people.loginsIn(role.name) : [];
+    const logins = what ? roleMembers.loginsIn(role.name) : [];
     if (!suffices || logins.length === 0) continue;
-    const gainingLogins = people
+    const gainingLogins = roleMembers
       .mappedIn(role.name)
-      .filter((login) => plan.tables.some((bound) => !suffices(bound, people.caseOf(bound, login))));
+      .filter((login) => plan.tables.some((bound) => !suffices(bound, roleMembers.caseOf(bound, login))));
     const members = logins.filter((login) => login !== role.name).map(quote);
     yield drift(
       `${quote(role.name)} ${what}.${members.length > 0 ? ` Its members: ${listed(members)}.` : ''}`,
@@ -79,9 +82,9 @@ function* privilegedRoles(context: VerifyContext): Generator<Drift> {
 }
 
 /** Access through our own roles that no query as a user shows: that of a login that is no user's. */
-function* unmappedMembers({ installed, people }: VerifyContext): Generator<Drift> {
+function* unmappedMembers({ installed, roleMembers }: VerifyContext): Generator<Drift> {
   const strangers = distinct(
-    installed.ours.flatMap(({ name }) => people.loginsIn(name).filter((login) => !people.mapped.has(login))),
+    installed.ours.flatMap(({ name }) => roleMembers.loginsIn(name).filter((login) => !roleMembers.mapped.has(login))),
   ).filter((login) => login !== installed.self);
   // A user who was deleted or left out is a member in their own right. Others have it from a user's login.
   const isDirect = (login: string): boolean => installed.ours.some(({ members }) => members.includes(login));
@@ -93,11 +96,11 @@ function* unmappedMembers({ installed, people }: VerifyContext): Generator<Drift
 }
 
 /** A user who is a member of another's login can `SET ROLE` to it, which no query as the user shows. */
-function* impersonators({ plan, people }: VerifyContext): Generator<Drift> {
-  for (const login of people.mapped) {
-    const members = people.mappedIn(login).filter((member) => member !== login);
+function* impersonators({ plan, roleMembers }: VerifyContext): Generator<Drift> {
+  for (const login of roleMembers.mapped) {
+    const members = roleMembers.mappedIn(login).filter((member) => member !== login);
     const gains = (member: string, bound: BoundTable): boolean => {
-      const [own, other] = [people.caseOf(bound, member), people.caseOf(bound, login)];
+      const [own, other] = [roleMembers.caseOf(bound, member), roleMembers.caseOf(bound, login)];
       if (!other || doesAll(bound, own) || (readsAll(bound, own) && !other.writes)) return false;
       return own !== other || usesUser(other);
     };
@@ -108,13 +111,13 @@ function* impersonators({ plan, people }: VerifyContext): Generator<Drift> {
 
 /** One finding for each owner, however many tables they have. */
 function* owners(context: VerifyContext): Generator<Drift> {
-  const { plan, people } = context;
+  const { plan, roleMembers } = context;
   const owned = new Map<string, BoundTable[]>();
   for (const bound of plan.tables) append(owned, bound.relation.owner, bound);
   for (const [owner, tables] of owned) {
-    const gainingLogins = people
+    const gainingLogins = roleMembers
       .mappedIn(owner)
-      .filter((login) => tables.some((bound) => !doesAll(bound, people.caseOf(bound, login))));
+      .filter((login) => tables.some((bound) => !doesAll(bound, roleMembers.caseOf(bound, login))));
     const names = listed(
       tables.map(({ relation }) => qualified(relation)),
       3,
@@ -140,7 +143,7 @@ function exceeds(
   return column ? !one.direct.some(({ name }) => name === column) : one.direct.length < relation.columns.length;
 }
 
-function* handGrants({ installed, plan, people }: VerifyContext, bound: BoundTable): Generator<Drift> {
+function* handGrants({ installed, plan, roleMembers }: VerifyContext, bound: BoundTable): Generator<Drift> {
   const { relation } = bound;
   const isOurs = ({ grantee, grantor }: ColumnGrant): boolean =>
     grantee.startsWith(installed.prefix) && grantor === relation.owner;
@@ -153,16 +156,18 @@ function* handGrants({ installed, plan, people }: VerifyContext, bound: BoundTab
       !relation.hasRowSecurity ||
       Boolean(installed.roles.get(grantee)?.bypassesRowSecurity) ||
       (admits && grantee !== login && grantee !== PUBLIC);
-    const logins = people.loginsIn(grantee).filter((login) => people.mapped.has(login) || plan.managed.has(login));
+    const logins = roleMembers
+      .loginsIn(grantee)
+      .filter((login) => roleMembers.mapped.has(login) || plan.managed.has(login));
     const gainingBy = (some: readonly ColumnGrant[]): string[] =>
       logins.filter((login) =>
-        some.some((grant) => exceeds(bound, people.caseOf(bound, login), grant, escapes(login))),
+        some.some((grant) => exceeds(bound, roleMembers.caseOf(bound, login), grant, escapes(login))),
       );
     const message = `${described(grantee, grants, relation)} on it, which this target did not grant.`;
     const found = drift(message, gainingBy(grants), gainingBy(grants.filter(isRead)));
     // A warning names all its readers, mapped or not, as the grant outlasts their access and their users.
     const isOrdinary = (login: string): boolean => login !== installed.self && !installed.roles.get(login)?.isSuperuser;
-    const readers = grants.some(isRead) ? people.loginsIn(grantee).filter(isOrdinary) : [];
+    const readers = grants.some(isRead) ? roleMembers.loginsIn(grantee).filter(isOrdinary) : [];
     yield { ...(readers.length > 0 && { logins: readers }), ...found };
   }
 }
@@ -191,22 +196,22 @@ function* throughOtherRelations(
   exposingRelations: readonly ExposingRelation[],
   catalogued: ReadonlySet<number>,
 ): Generator<Drift> {
-  const { installed, people } = context;
+  const { installed, roleMembers } = context;
   for (const { oid, how } of exposingRelations) {
     const other = installed.relations.get(oid);
     // The engine has evaluated the views in the catalog, `reviewed` included. Only our own views have their comment
     // read.
     if (!other || catalogued.has(oid) || runsAsInvoker(other) || isSeal(other.comment)) continue;
-    const isLimited = (login: string): boolean => !readsAll(bound, people.caseOf(bound, login));
+    const isLimited = (login: string): boolean => !readsAll(bound, roleMembers.caseOf(bound, login));
     const exposing = `${qualified(other)} ${HOW[how]}`;
     for (const [grantee, grants] of byGrantee(other, () => false)) {
       const reads = grants.some(isRead);
       const writes = grants.some(({ privilege }) =>
         how === 'view' ? other.kind === 'v' && isOneOf(WRITES, privilege) : privilege !== 'SELECT',
       );
-      const gainingLogins = people
+      const gainingLogins = roleMembers
         .mappedIn(grantee)
-        .filter((login) => (reads && isLimited(login)) || (writes && !writesAll(people.caseOf(bound, login))));
+        .filter((login) => (reads && isLimited(login)) || (writes && !writesAll(roleMembers.caseOf(bound, login))));
       yield drift(
         `${exposing}, and ${described(grantee, grants, other)} on it.`,
         gainingLogins,
@@ -215,7 +220,9 @@ function* throughOtherRelations(
     }
     // A view gives its owner no more than they have; a table or a materialized view holds the rows itself.
     const holders =
-      other.kind === 'v' || other.owner === bound.relation.owner ? [] : people.mappedIn(other.owner).filter(isLimited);
+      other.kind === 'v' || other.owner === bound.relation.owner
+        ? []
+        : roleMembers.mappedIn(other.owner).filter(isLimited);
     if (holders.length > 0) yield drift(`${exposing}, and ${quote(other.owner)} owns it.`, holders);
   }
 }

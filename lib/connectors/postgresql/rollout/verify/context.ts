@@ -11,7 +11,7 @@ import type { RoleMembers } from './role-members';
 export interface VerifyContext {
   readonly installed: Installed;
   readonly plan: RolloutPlan;
-  readonly people: RoleMembers;
+  readonly roleMembers: RoleMembers;
 }
 
 export interface ColumnGrant extends PgGrant {

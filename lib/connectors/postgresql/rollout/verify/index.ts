@@ -18,8 +18,8 @@ const SHUT_OUT = `
   SELECT login FROM unnest($1::text[]) login WHERE NOT has_database_privilege(login, current_database(), 'CONNECT')`;
 
 /** The logins that cannot connect, which a query after `SET ROLE` would not show. */
-function* unableToConnect({ plan, people }: VerifyContext, shutOut: readonly string[]): Generator<Drift> {
-  const logins = shutOut.filter((login) => plan.tables.some((bound) => people.caseOf(bound, login)));
+function* unableToConnect({ plan, roleMembers }: VerifyContext, shutOut: readonly string[]): Generator<Drift> {
+  const logins = shutOut.filter((login) => plan.tables.some((bound) => roleMembers.caseOf(bound, login)));
   const message = `These logins lack CONNECT on the database: ${listed(logins.map(quote))}.`;
   if (logins.length > 0) yield { severity: 'error', message, logins };
 }
@@ -47,12 +47,12 @@ export async function verify(
   await session.query(SNAPSHOT);
   const installed = await readInstalled(session, target, intended, 'everything');
   const logins = intended.logins.filter((login) => isUsableLogin(installed, login));
-  const people = await RoleMembers.read(session, installed, logins);
+  const roleMembers = await RoleMembers.read(session, installed, logins);
   const shutOut = (await session.query<{ login: string }>(SHUT_OUT, [logins])).map(({ login }) => login);
   await session.query('ROLLBACK');
 
   const plan = await runInSlices(planRollout(intended, installed), signal);
-  const context = { installed, plan, people };
+  const context = { installed, plan, roleMembers };
   const { checked, unchecked, drift: differences } = await askAsUsers(session, context, intended);
   const found = [
     ...plan.notes.flatMap(asDrift),

@@ -18,7 +18,7 @@ function namer({ plan }: VerifyContext, { catalog, under }: Target): (relation: 
 
 /** The simulator gives nothing on a table that the catalog lacks, so any grant there that reaches a user gives more. */
 export function* uncatalogued(context: VerifyContext, target: Target): Task<Drift[]> {
-  const { installed, plan, people } = context;
+  const { installed, plan, roleMembers } = context;
   const covered = new Set(
     [...plan.tables.map(({ relation }) => relation), ...plan.views.values()].map(({ oid }) => oid),
   );
@@ -28,7 +28,7 @@ export function* uncatalogued(context: VerifyContext, target: Target): Task<Drif
     if (relation.kind === 'S' || covered.has(relation.oid)) continue;
     const object = nameOf(relation);
     const roles = granteesOf(relation).filter((role) => role.startsWith(installed.prefix));
-    const members = distinct(roles.flatMap((role) => people.mappedIn(role)));
+    const members = distinct(roles.flatMap((role) => roleMembers.mappedIn(role)));
     const message = `Our roles have privileges on ${qualified(relation)}, where the simulator gives none.`;
     if (members.length > 0) found.push({ ...drift(message, members), object });
 
@@ -38,9 +38,9 @@ export function* uncatalogued(context: VerifyContext, target: Target): Task<Drif
     if (isExposing || isBuiltIn || runsAsInvoker(relation)) continue;
     const schema = installed.schemas.get(relation.schema);
     const usage = schema?.grants.filter(({ privilege }) => privilege === 'USAGE').map(({ grantee }) => grantee) ?? [];
-    const reaching = new Set([...usage, schema?.owner ?? []].flat().flatMap((role) => people.mappedIn(role)));
+    const reaching = new Set([...usage, schema?.owner ?? []].flat().flatMap((role) => roleMembers.mappedIn(role)));
     for (const [grantee, grants] of byGrantee(relation, ({ grantee }) => isOfAnyTarget(grantee))) {
-      const gainingLogins = people.mappedIn(grantee).filter((login) => reaching.has(login));
+      const gainingLogins = roleMembers.mappedIn(grantee).filter((login) => reaching.has(login));
       const what = `${described(grantee, grants, relation)} on ${qualified(relation)}, which the catalog lacks.`;
       if (gainingLogins.length > 0)
         found.push({ ...drift(what, gainingLogins, grants.some(isRead) ? gainingLogins : []), object });

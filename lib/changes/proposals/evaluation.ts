@@ -25,7 +25,7 @@ export interface PendingProposal extends ApprovalStep {
 }
 
 /** `lapsed` says why it no longer applies. */
-export type ProposalStatus = PendingProposal | { readonly lapsed: string };
+export type ProposalEvaluation = PendingProposal | { readonly lapsed: string };
 
 /** A request has no changes of its own: its policy is made anew each time. */
 export type ProposalInput = Pick<Proposal, 'id' | 'proposer'> & Participants & { readonly changes: readonly Change[] };
@@ -41,7 +41,7 @@ const overseersOf = (state: State, { widening }: Assessment, at: number): UserLi
 const lapse = (why: string): Refusal => new Refusal('invalid', why);
 
 /** The status of a proposal on this state, by the rights that people have in it. Needs `loadSqlParser()`. */
-export function* statusOf(state: State, proposal: ProposalInput, at: number): Task<ProposalStatus> {
+export function* evaluateProposal(state: State, proposal: ProposalInput, at: number): Task<ProposalEvaluation> {
   try {
     return yield* pendingOf(state, proposal, at);
   } catch (error) {
