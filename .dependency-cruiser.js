@@ -51,8 +51,7 @@ const rules = [
     from: { pathNot: '^lib/engine/' },
     to: { path: '^lib/engine/', pathNot: '^lib/engine/index\\.ts$' },
   },
-  // A type leaves no trace in the running program, so a circle through one does no harm.
-  { name: 'no-circular', from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } } },
+  { name: 'no-circular', from: {}, to: { circular: true } },
 ];
 
 /** @type {import('dependency-cruiser').IConfiguration} */

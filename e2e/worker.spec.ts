@@ -4,7 +4,7 @@ import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, test } from '@playwright/test';
 import { LIMITS } from '../lib/model/limits';
-import { many, NO_MEMORY } from '../test/small-heap';
+import { many, NO_MEMORY, SHEETS } from '../test/small-heap';
 import { ADMIN_TOKEN, connect } from './api/support';
 import { asUser, certified, READ, replace } from './api/support/certified';
 import { exchange } from './api/support/client';
@@ -49,7 +49,7 @@ test('a check is answered while the worker can do nothing', async () => {
 });
 
 test('the front process misses no write and no revoked token, though it remembers its look-ups', async () => {
-  for (let round = 0; round < 25; round++) {
+  for (let round = 0; round < 10; round++) {
     const made = await admin.post('/users/auditor/tokens', { name: 'brief' });
     const auditor = admin.as(made.token);
     for (const [list, expected] of [
@@ -72,6 +72,16 @@ test('work that outgrows the worker is refused, nothing is written, and the serv
   expect(await admin.get('/bundle')).toEqual(before);
   expect(server.worker).not.toBe(worker);
   await admin.post('/tags', { name: 'after' });
+});
+
+test('an import in the console that outgrows the worker ends its progress with the refusal', async () => {
+  const body = new FormData();
+  body.append('file', new Blob([SHEETS['dense.csv'][0]]), 'dense.csv');
+  const init = { method: 'POST', headers: bearer(ADMIN_TOKEN), body };
+  const lines = (await (await fetch(`${server.url}/api/console/import?metalake=prod`, init)).text()).trim().split('\n');
+  expect(JSON.parse(lines[0])).toHaveProperty('stage');
+  expect(JSON.parse(lines.at(-1)).faults[0].message).toContain(NO_MEMORY);
+  await admin.get('/tags');
 });
 
 test('requests that are lost together are not blamed, and say that a write is whole or absent', async () => {

@@ -7,8 +7,6 @@ import type { Prisma, PrismaClient } from './generated/client';
 import type { Keys } from './keys';
 import { LookUps } from './look-ups';
 import { diskFull, isConnectionLost, isDiskFull, unavailable } from './outages';
-import type { Replica } from './replica';
-import type { Client } from './rpc';
 
 export type Transaction = Prisma.TransactionClient;
 
@@ -58,8 +56,11 @@ export class Database {
   readonly counts = { lookUps: 0, replays: 0, loads: 0 };
   /** Told of each newer state that this process comes to hold, and of a deleted metalake as revision 0. */
   readonly events = new EventEmitter<{ head: [id: number, revision: number] }>();
-  /** In a server's worker, the front process's copy of the states. */
-  replica?: Client<Pick<Replica, 'prepare' | 'settle'>>;
+  /** In a server's worker, the front process's copy of the states. See `Replica`. */
+  replica?: {
+    prepare(from: { id: number; revision: number }, texts: readonly string[]): Promise<void>;
+    settle(id: number, isCommitted: boolean): unknown;
+  };
   private readonly lookUps = new LookUps();
   private found = { version: NaN, results: new Map<string, unknown>() };
   private readonly queues = new Map<string, Promise<unknown>>();

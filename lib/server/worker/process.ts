@@ -41,8 +41,11 @@ export class WorkerProcess {
     serialization: 'advanced',
     stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
   });
-  /** Resolves when it has exited, with the signal or the status. */
-  readonly exited = once(this.child, 'exit').then(([status, signal]) => (signal ?? status) as string | number);
+  /** Resolves when it has exited or could not be spawned, with the signal, the status or the error's code. */
+  readonly exited: Promise<unknown> = once(this.child, 'exit').then(
+    ([status, signal]) => signal ?? status,
+    ({ code }: NodeJS.ErrnoException) => code,
+  );
   private readonly key = randomText(32);
   private readonly agent = new Agent({ keepAlive: true, maxFreeSockets: 32 });
   /** The requests under way, by their ids. Streams of events are not among them, as those take no memory to speak of. */
@@ -73,6 +76,7 @@ export class WorkerProcess {
     };
     const worker = rpc<Served>(child, (message) => child.send(message, () => {}), front);
     try {
+      if (!child.pid) throw new Error(`The worker cannot be spawned: ${await this.exited}.`);
       const loaded = await worker.open(host.location, first?.bundle);
       if (first) await worker.build();
       this.port = await worker.listen(this.key);
