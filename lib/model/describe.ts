@@ -48,7 +48,7 @@ import {
 } from './state';
 import { formatTime } from './time';
 import { walk } from './tree';
-import { compact } from './values';
+import { compact, unlessEmpty } from './values';
 
 export { fingerprint } from './fingerprint';
 
@@ -56,7 +56,6 @@ export { fingerprint } from './fingerprint';
 type With<Def, Keys extends keyof Def> = Def & Required<Pick<Def, Keys>>;
 
 const namesOf = (registry: Registry<Entity>, ids: readonly Id[]): string[] => ids.map((id) => nameOf(registry, id));
-const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
 const timeOf = (time?: number): string | undefined => (time === undefined ? undefined : formatTime(time));
 
 export function describeUser(state: State, user: User): With<UserDef, 'enabled' | 'roles'> {
@@ -187,12 +186,19 @@ export function describeSelector(state: State, selector: Selector): SelectorDef 
   return { ...selector, expression: describeCondition(state, selector.expression) };
 }
 
+/** The fields that narrow a policy or a guardrail. */
+function describeLimits(state: State, rule: SystemPolicy | Guardrail): Pick<SystemContentDef, 'except' | 'scope'> {
+  const except = describeSubjects(state, rule.except);
+  return {
+    except: Object.keys(except).length > 0 ? except : undefined,
+    scope: rule.scope === undefined ? undefined : describeScope(rule.scope),
+  };
+}
+
 function describeContent(state: State, policy: SystemPolicy): SystemContentDef {
-  const except = describeSubjects(state, policy.except);
   return compact({
     subjects: describeSubjects(state, policy.subjects),
-    except: Object.keys(except).length > 0 ? except : undefined,
-    scope: policy.scope === undefined ? undefined : describeScope(policy.scope),
+    ...describeLimits(state, policy),
     validFrom: timeOf(policy.validFrom),
     validUntil: timeOf(policy.validUntil),
     supersedes: unlessEmpty(namesOf(state.policies, policy.supersedes)),
@@ -207,13 +213,7 @@ export function describePolicy(state: State, policy: Policy): PolicyDef & { enab
     compact({ tag: nameOf(state.tags, tag), selector: describeSelector(state, selector), comment }),
   );
   if (policy.type === 'custom')
-    return compact({
-      ...head,
-      policyType: policy.type,
-      content: policy.content,
-      bindings,
-      gravitino: policy.gravitino,
-    });
+    return compact({ ...head, policyType: 'custom', content: policy.content, bindings, gravitino: policy.gravitino });
   const content = describeContent(state, policy);
   switch (policy.type) {
     case 'system_access_control': {
@@ -241,16 +241,9 @@ export function describeTest({ activeRoles, at, expect, ...rest }: PolicyTest): 
   });
 }
 
-export function describeGuardrail(state: State, { name, comment, tag, value, except, scope }: Guardrail): GuardrailDef {
-  const excepted = describeSubjects(state, except);
-  return compact({
-    name,
-    comment,
-    tag: nameOf(state.tags, tag),
-    value,
-    except: Object.keys(excepted).length > 0 ? excepted : undefined,
-    scope: scope === undefined ? undefined : describeScope(scope),
-  });
+export function describeGuardrail(state: State, guardrail: Guardrail): GuardrailDef {
+  const { name, comment, tag, value } = guardrail;
+  return compact({ name, comment, tag: nameOf(state.tags, tag), value, ...describeLimits(state, guardrail) });
 }
 
 export function toBundle(state: State): BundleDef {

@@ -54,9 +54,9 @@ export class InputNode {
     report.kind = (report.kind ?? kind) === kind ? kind : 'invalid';
   }
 
-  /** Whether there is a fault anywhere in the input. */
-  get anyFault(): boolean {
-    return this.report.kind !== undefined;
+  /** The faults of the whole input. */
+  get faults(): readonly Fault[] {
+    return this.report.faults;
   }
 
   refuseIfFaulty(): void {

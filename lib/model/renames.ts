@@ -2,6 +2,7 @@
  * Leaves and columns across renames. A renamed one keeps its `originalName`, so that any two revisions can be compared.
  * Ids alone would not do: a column has none, and two states that were loaded apart use the same ids for other things.
  */
+import { remember } from './maps';
 import { columnName, formatName, freeName, lineageOf, parseName } from './names';
 import { NO_CHILDREN, type Column, type DataObject, type Id, type PolicyTest, type State } from './state';
 import { compact } from './values';
@@ -77,9 +78,7 @@ export class Renames {
   }
 
   private namesIn(oldLeaf: string): NameMap {
-    let names = this.columnNames.get(oldLeaf);
-    if (!names) this.columnNames.set(oldLeaf, (names = new NameMap()));
-    return names;
+    return remember(this.columnNames, oldLeaf, () => new NameMap());
   }
 
   /** Works in either direction of time. What the two states share is skipped. */

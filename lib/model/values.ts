@@ -8,6 +8,8 @@ export const isMapping = (value: unknown): value is Mapping =>
 
 export const distinct = <T>(items: readonly T[]): T[] => [...new Set(items)];
 
+export const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
+
 /** Without the keys whose value is undefined, so that equal things look equal. */
 export function compact<T extends object>(value: T): T {
   const kept: Partial<T> = {};

@@ -5,6 +5,7 @@
  */
 import type { PolicyDef } from '../model/definitions';
 import { type EngineKind, ENGINES, isEngineKind } from '../model/engines';
+import { remember } from '../model/maps';
 import { formatName, normalize } from '../model/names';
 import type { NoteKind } from '../model/import-notes';
 import type { Item } from '../model/origins';
@@ -151,15 +152,35 @@ export const withoutFolder = (file: string): string => file.split(/[\\/]/).at(-1
 /** Without its folder, so that a file is the same source from wherever it is imported. */
 export const sheetSource = (file: string): string => `sheet:${withoutFolder(file)}`;
 
+/** What there is to say of an input. */
+export class Notes {
+  constructor(readonly notes: Note[] = []) {}
+
+  /** Returns nothing, so that a look-up can `return notes.skip(...)`. */
+  skip(place: string, reason: string): undefined {
+    this.add({ kind: 'skipped', place, reason });
+  }
+
+  warn(place: string, reason: string): void {
+    this.add({ kind: 'warning', place, reason });
+  }
+
+  matched(place: string, reason: string): void {
+    this.add({ kind: 'matched', place, reason });
+  }
+
+  protected add(note: Note): void {
+    this.notes.push(note);
+  }
+}
+
 function entryOf<T>(entries: Map<string, T>, name: string, make: (name: string) => T): T {
   const key = normalize(name);
-  let entry = entries.get(key);
-  if (!entry) entries.set(key, (entry = make(key)));
-  return entry;
+  return remember(entries, key, () => make(key));
 }
 
 /** Each method gives the entry of that name, which its first mention makes. So repeated mentions merge. */
-export class Inventory {
+export class Inventory extends Notes {
   /** By full name. An object's parents need no entry. */
   readonly objects = new Map<string, SourceObject>();
   readonly tags = new Map<string, Described>();
@@ -168,7 +189,6 @@ export class Inventory {
   readonly groups = new Map<string, SourceGroup>();
   readonly roles = new Map<string, Described>();
   readonly policies: SourcePolicy[] = [];
-  readonly notes: Note[] = [];
   /** Where the objects with these ids (DataHub's urns) are, for the other files of the import. */
   readonly located = new Map<string, ObjectPath>();
   /** What the source has but could not be read. Nothing at or below these counts as gone. */
@@ -185,7 +205,9 @@ export class Inventory {
     readonly format: Format,
     /** The source's name unless the user gives one: `datahub`, `dbt:jaffle_shop`, `sheet:tags.csv`. */
     public source: string = format,
-  ) {}
+  ) {
+    super();
+  }
 
   /** It says what exists. A sheet only names the objects and columns that it has something to say about. */
   get listsObjects(): boolean {
@@ -232,16 +254,10 @@ export class Inventory {
     return entryOf(this.roles, name, (name) => ({ name, place }));
   }
 
-  skip(place: string, reason: string): void {
-    this.notes.push({ kind: 'skipped', place, reason });
-  }
-
-  warn(place: string, reason: string): void {
-    this.notes.push({ kind: 'warning', place, reason });
-  }
-
-  matched(place: string, reason: string): void {
-    this.notes.push({ kind: 'matched', place, reason });
+  /** What cannot be read may have held a tag, and a tag that goes can unmask a column. */
+  unreadable(place: string, what: string, flaw: string): undefined {
+    this.skip(place, `${what} cannot be read in full: ${flaw}. So the import removes nothing.`);
+    this.isPartial = true;
   }
 }
 

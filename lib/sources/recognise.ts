@@ -1,4 +1,5 @@
 /** What a file is, by its content alone. */
+import { isUtf8 } from 'node:buffer';
 import { readJson, refuseJson } from '../model/bundle/json';
 import { isRefusal, Refusal } from '../model/faults';
 import { isMapping, listed, quote } from '../model/values';
@@ -35,12 +36,8 @@ const WRONG_KINDS: readonly (readonly [start: RegExp, message: string])[] = [
 const refusal = (message: string): Refusal => new Refusal('invalid', message);
 
 function parse(bytes: Uint8Array): unknown {
-  let text: string;
-  try {
-    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw refusal('This is not UTF-8 text, or it is cut off. Save it as UTF-8.');
-  }
+  if (!isUtf8(bytes)) throw refusal('This is not UTF-8 text, or it is cut off. Save it as UTF-8.');
+  const text = new TextDecoder().decode(bytes);
   const source = readJson(text);
   if (source?.faults.length) throw new Refusal('invalid', source.faults);
   try {
@@ -74,9 +71,7 @@ export function recognise({ name, bytes }: SourceFile): Recognised {
     return { format: 'sheet' };
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    throw new Refusal(
-      'invalid',
-      error.faults.map((fault) => ({ ...fault, file: name })),
-    );
+    const faults = error.faults.map((fault) => ({ ...fault, file: name }));
+    throw new Refusal('invalid', faults);
   }
 }

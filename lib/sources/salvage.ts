@@ -57,10 +57,8 @@ export function salvage<T extends z.ZodType>(
   for (const issue of parsed.error?.issues ?? []) report(flawOf(issue, input));
   // Each round takes away a level of the schema at least.
   for (let rest = input; !parsed.success; parsed = schema.safeParse(rest)) {
-    rest = without(
-      rest,
-      parsed.error.issues.map(({ path }) => path),
-    );
+    const paths = parsed.error.issues.map(({ path }) => path);
+    rest = without(rest, paths);
     if (rest === undefined) return undefined;
   }
   return parsed.data;

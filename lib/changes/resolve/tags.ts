@@ -94,6 +94,6 @@ export function resolveAssignments(
     return { tag: tag.id, values: values.size > 0 ? [...values] : NO_VALUES };
   });
   // A fault is reported wherever it occurs, and a lock depends on the object, so neither case is cached.
-  if (!node.anyFault && ![...found.keys()].some(({ locked }) => locked)) ws.assignments.set(key, assignments);
+  if (!node.faults.length && ![...found.keys()].some(({ locked }) => locked)) ws.assignments.set(key, assignments);
   return assignments;
 }

@@ -1,9 +1,7 @@
-import { printParseErrorCode, visit } from 'jsonc-parser';
+import { type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser';
 import type { Fault, Path } from '../faults';
 import { LIMITS } from '../limits';
 import { duplicateKey, tooDeep, unreadable, type ParsedFile, type SourcePosition } from './source';
-
-const STRICT = { disallowComments: true };
 
 /** Undefined if the text is not JSON. Only `JSON.parse` and two quick counts run unless something is wrong. */
 export function readJson(text: string): ParsedFile | undefined {
@@ -14,7 +12,7 @@ export function readJson(text: string): ParsedFile | undefined {
     return undefined;
   }
   // JSON.parse keeps the last of two equal keys in silence, which leaves fewer keys than the text has.
-  const faults = keysInValue(value, 0) === keysInText(text) ? [] : duplicateKeys(text);
+  const faults = keysInValue(value, 0) === keysInText(text) ? [] : faultsIn(text);
   return { value, faults, locate: (paths) => locate(text, paths) };
 }
 
@@ -43,53 +41,37 @@ function keysInText(text: string): number {
   return count;
 }
 
-/** Visitors that keep the parser, which recurses, within the limit of depth. */
-function depthGuard(): Record<'onObjectBegin' | 'onObjectEnd' | 'onArrayBegin' | 'onArrayEnd', () => void> {
-  let depth = 0;
-  const begin = (): void => {
-    if (++depth > LIMITS.fileDepth + 1) throw tooDeep();
-  };
-  const end = (): void => void depth--;
-  return { onObjectBegin: begin, onArrayBegin: begin, onObjectEnd: end, onArrayEnd: end };
-}
-
-function duplicateKeys(text: string): Fault[] {
+/** The keys that a text has twice. Throws at a syntax error, and before the parser, which recurses, goes too deep. */
+function faultsIn(text: string): Fault[] {
   const faults: Fault[] = [];
-  const open: Set<string>[] = [];
-  const guard = depthGuard();
-  visit(text, {
-    ...guard,
-    onObjectBegin: () => {
-      guard.onObjectBegin();
-      open.push(new Set());
-    },
-    onObjectEnd: () => {
-      guard.onObjectEnd();
-      open.pop();
-    },
+  /** The keys so far of each mapping or list that is open. */
+  const open: (Set<string> | undefined)[] = [];
+  const begin = (): void => {
+    if (open.push(undefined) > LIMITS.fileDepth + 1) throw tooDeep();
+  };
+  const end = (): void => void open.pop();
+  const visitor: JSONVisitor = {
+    onObjectBegin: begin,
+    onArrayBegin: begin,
+    onObjectEnd: end,
+    onArrayEnd: end,
     onObjectProperty: (key, _offset, _length, line) => {
-      if (open.at(-1)?.has(key)) faults.push(duplicateKey(key, line + 1));
-      open.at(-1)?.add(key);
+      const keys = (open[open.length - 1] ??= new Set());
+      if (keys.has(key)) faults.push(duplicateKey(key, line + 1));
+      keys.add(key);
     },
-  });
+    onError: (code, _offset, _length, line, column) => {
+      const words = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
+      throw unreadable(`This is not valid JSON: ${words.toLowerCase()} at column ${column + 1}.`, line + 1);
+    },
+  };
+  visit(text, visitor, { disallowComments: true });
   return faults;
 }
 
 /** Throws the first syntax error of a text that is not JSON. */
 export function refuseJson(text: string): never {
-  visit(
-    text,
-    {
-      ...depthGuard(),
-      onError: (code, _offset, _length, line, column) => {
-        const words = printParseErrorCode(code)
-          .replace(/\B[A-Z]/g, ' $&')
-          .toLowerCase();
-        throw unreadable(`This is not valid JSON: ${words} at column ${column + 1}.`, line + 1);
-      },
-    },
-    STRICT,
-  );
+  faultsIn(text);
   throw unreadable('This is not valid JSON.');
 }
 

@@ -2,9 +2,8 @@ import { Document, isMap, isScalar, isSeq, visit } from 'yaml';
 import type { BundleDef } from '../definitions';
 import { Refusal } from '../faults';
 import { LIMITS } from '../limits';
+import { unicodeEscape } from '../printable';
 import { mebibytes, quote } from '../values';
-
-const unicodeEscape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** A line for each column and owner, and no folded lines. Refuses a bundle that could not be read back as YAML. */
 export function bundleYaml(bundle: BundleDef): string {

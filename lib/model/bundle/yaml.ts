@@ -24,9 +24,11 @@ interface Entry {
 }
 
 /** The library tells of most nesting that overflows the stack, but lets some through. */
-function parse(...args: Parameters<typeof parseDocument>): Document {
+function parse(text: string, lineCounter: LineCounter): Document {
+  // Keys are compared in `readYaml`, as the library's own check is quadratic.
+  const options = { schema: 'core', resolveKnownTags: false, stringKeys: true, uniqueKeys: false, prettyErrors: false };
   try {
-    return parseDocument(...args);
+    return parseDocument(text, { ...options, lineCounter });
   } catch (error) {
     throw error instanceof RangeError ? tooDeep() : error;
   }
@@ -34,16 +36,7 @@ function parse(...args: Parameters<typeof parseDocument>): Document {
 
 export function readYaml(text: string): ParsedFile {
   const lineCounter = new LineCounter();
-  // Keys are compared below, as the library's own check is quadratic.
-  const options = {
-    lineCounter,
-    schema: 'core',
-    resolveKnownTags: false,
-    stringKeys: true,
-    uniqueKeys: false,
-    prettyErrors: false,
-  };
-  const document = parse(text, options);
+  const document = parse(text, lineCounter);
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
   const lineOf = (node: unknown): number => lineAt(isNode(node) ? node.range?.[0] : 0);
 
@@ -86,11 +79,8 @@ export function readYaml(text: string): ParsedFile {
       const items = node.items.map((item) => read(item, lineOf(item), depth + 1, alias));
       return { value: items.map(({ value }) => value), position: { line }, inside: new Map(items.entries()) };
     }
-    if (!isMap(node))
-      return {
-        value: isScalar(node) ? node.value : null,
-        position: { line, typed: isScalar(node) ? node.source : '' },
-      };
+    if (isScalar(node)) return { value: node.value, position: { line, typed: node.source } };
+    if (!isMap(node)) return { value: null, position: { line, typed: '' } };
 
     const own = new Map<string, Entry>();
     const merged: Entry[] = [];
@@ -98,12 +88,8 @@ export function readYaml(text: string): ParsedFile {
       const name = String(isScalar(key) ? (key.source ?? key.value) : '');
       const entry = read(value, lineOf(key), depth + 1, alias);
       const mergeSources = Array.isArray(entry.value) ? [...(entry.inside?.values() ?? [])] : [entry];
-      if (
-        name === '<<' &&
-        isScalar(key) &&
-        key.type === 'PLAIN' &&
-        mergeSources.every((source) => isMapping(source.value))
-      ) {
+      const isMergeKey = name === '<<' && isScalar(key) && key.type === 'PLAIN';
+      if (isMergeKey && mergeSources.every((source) => isMapping(source.value))) {
         for (const source of mergeSources) merged.push(source);
       } else {
         if (own.has(name) && !alias) faults.push(duplicateKey(name, entry.position.line));

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { COLLECTION_TYPES, NODE_TYPES } from '../vocabulary';
-import { compound, gravitino, mapping, name, names, text } from './fields';
+import { compound, gravitino, mapping, name, names, tags, text } from './fields';
 import { origins } from './origins';
 import { owners } from './owners';
 
@@ -15,9 +15,6 @@ export type TagDef = z.infer<typeof TagDef>;
 
 export const CollectionDef = mapping({ name, type: z.enum(COLLECTION_TYPES), in: names.optional(), owners, origins });
 export type CollectionDef = z.infer<typeof CollectionDef>;
-
-/** Each is `tag` or `tag=value`. */
-const tags = z.array(compound).optional();
 
 const engineId = name.optional();
 

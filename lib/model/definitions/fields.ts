@@ -30,6 +30,9 @@ export const names = z.array(name);
 /** Text that holds names: a full name, `tag=value`, an attribute. It is taken apart where it is resolved. */
 export const compound = filled(LIMITS.textLength);
 
+/** Each is `tag` or `tag=value`. */
+export const tags = z.array(compound).optional();
+
 export const time = textUnless((value) => {
   const parsed = parseTime(value);
   return typeof parsed === 'string' ? parsed : undefined;

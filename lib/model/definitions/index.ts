@@ -5,16 +5,6 @@ export { GuardrailDef } from './guardrail';
 export { OriginDef } from './origins';
 export { OwnerDef } from './owners';
 export { GrantDef, GroupDef, RoleDef, UserDef } from './people';
-export {
-  AccessContentDef,
-  BindingDef,
-  MaskDef,
-  PolicyDef,
-  ScopeDef,
-  SelectorDef,
-  SubjectsDef,
-  SystemContentDef,
-} from './policy';
-export type { ConditionDef } from './policy';
+export * from './policy';
 export { RequestDef, TestDef, timed, toRequest, WhatDef, WhoDef } from './request';
 export { parseOrRefuse, readShape } from './shape';

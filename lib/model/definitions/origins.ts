@@ -1,8 +1,6 @@
 import * as z from 'zod';
-import { compound, mapping, name, names } from './fields';
+import { compound, mapping, name, names, tags } from './fields';
 import { owners } from './owners';
-
-const tags = z.array(compound).optional();
 
 /** What one source gives of a thing, or with `byHand`, what a person gives as well as a source. */
 export const OriginDef = mapping({

@@ -14,14 +14,12 @@ const ENTITY_TYPES = ['domain', 'glossaryTerm', 'glossaryNode', 'dataProduct'];
 function linksOf({ aspects }: DataHubEntity): { urn: string; place: string }[] {
   const { domains, glossaryTerms, domainProperties, glossaryTermInfo, glossaryNodeInfo } = aspects;
   const glossary = glossaryTermInfo ?? glossaryNodeInfo;
+  const terms = glossaryTerms?.terms.map(({ urn }) => urn);
   const links = (place = '', urns: readonly (string | null | undefined)[] = []): { urn: string; place: string }[] =>
     urns.flatMap((urn) => (urn ? [{ urn, place }] : []));
   return [
     ...links(domains?.place, domains?.domains),
-    ...links(
-      glossaryTerms?.place,
-      glossaryTerms?.terms.map(({ urn }) => urn),
-    ),
+    ...links(glossaryTerms?.place, terms),
     ...links(domainProperties?.place, [domainProperties?.parentDomain]),
     ...links(glossary?.place, [glossary?.parentNode]),
   ];
@@ -66,9 +64,9 @@ export class Collections {
     const { inventory, entities } = this.context;
     const [found, name] = [collectionOf(urn), this.nameOf(urn)];
     if (!found || name === undefined)
-      return void inventory.skip(place, `${quote(urn)} is no domain, data product or glossary term.`);
+      return inventory.skip(place, `${quote(urn)} is no domain, data product or glossary term.`);
     if (entities.get(urnKey(urn))?.isRemoved)
-      return void inventory.skip(place, `${quote(urn)} is removed, so nothing is in it.`);
+      return inventory.skip(place, `${quote(urn)} is removed, so nothing is in it.`);
     if (name !== found.name && !inventory.collections.has(name))
       inventory.warn(place, `${quote(urn)} is named ${quote(name)}, as a collection of another type has its id.`);
     inventory.collection(name, found.type, place);
@@ -83,14 +81,13 @@ export class Collections {
   /** Adds the collections that the files describe. */
   addDescribed(): void {
     const { context } = this;
+    const { inventory } = context;
     for (const entity of present(context, ...ENTITY_TYPES)) {
       const { aspects } = entity;
-      const collection = context.inventory.collections.get(this.mention(entity.urn, entity.place)?.name ?? '');
+      const collection = inventory.collections.get(this.mention(entity.urn, entity.place)?.name ?? '');
       if (!collection) continue;
-      const [glossary, other] = [
-        aspects.glossaryTermInfo ?? aspects.glossaryNodeInfo,
-        aspects.domainProperties ?? aspects.dataProductProperties,
-      ];
+      const glossary = aspects.glossaryTermInfo ?? aspects.glossaryNodeInfo;
+      const other = aspects.domainProperties ?? aspects.dataProductProperties;
       // An id is often a generated one, and then only the title says what the collection is.
       const title = (glossary ?? other)?.name;
       const lines = [title === entity.id ? undefined : title, glossary?.definition ?? other?.description];
@@ -98,8 +95,8 @@ export class Collections {
       for (const mention of this.around(entity)) collection.in.push(mention);
       for (const owner of ownersOf(context, aspects)) collection.owners.push(owner);
       for (const { name, place } of tagsOf(context, aspects.globalTags, aspects.globalTags?.place ?? '')) {
-        context.inventory.tag(name, place);
-        context.inventory.skip(
+        inventory.tag(name, place);
+        inventory.skip(
           place,
           `The tag ${quote(name)} is not put on ${quote(collection.name)}: a collection carries no tags.`,
         );

@@ -15,10 +15,14 @@ interface Entry {
 const entriesOf = (fields: readonly Field[] = [], place = ''): Entry[] => fields.map((field) => ({ field, place }));
 
 /** The three places where DataHub keeps what it knows of a field. Only the first lists the columns. */
-function fieldsOf(
-  { aspects }: DataHubEntity,
-  fieldEntities: readonly DataHubEntity[],
-): { listed: Entry[]; edited: Entry[] } {
+interface Fields {
+  readonly listed: readonly Entry[];
+  readonly edited: readonly Entry[];
+  /** Otherwise patches have added fields to a list that these files may not hold. */
+  readonly isWhole: boolean;
+}
+
+export function fieldsOf({ aspects }: DataHubEntity, fieldEntities: readonly DataHubEntity[]): Fields {
   const { schemaMetadata: schema, editableSchemaMetadata: edits } = aspects;
   const own = fieldEntities.map(({ urn, aspects: { globalTags, glossaryTerms }, place }) => ({
     field: { fieldPath: fieldOf(urn)?.path ?? '', globalTags, glossaryTerms },
@@ -27,6 +31,7 @@ function fieldsOf(
   return {
     listed: entriesOf(schema?.fields, schema?.place),
     edited: [...entriesOf(edits?.editableSchemaFieldInfo, edits?.place), ...own],
+    isWhole: schema?.isWhole ?? false,
   };
 }
 
@@ -34,13 +39,8 @@ const isTagged = ({ field }: Entry): boolean =>
   Boolean(field.globalTags?.tags.length || field.glossaryTerms?.terms.length);
 
 /** For a leaf that has no columns. On the leaf itself, its fields' tags could open access. */
-export function skipFields(
-  { inventory, noteCounter }: DataHubContext,
-  object: SourceObject,
-  entity: DataHubEntity,
-  fieldEntities: readonly DataHubEntity[],
-): void {
-  const { listed, edited } = fieldsOf(entity, fieldEntities);
+export function skipFields(context: DataHubContext, object: SourceObject, { listed, edited }: Fields): void {
+  const { inventory, noteCounter } = context;
   const kind = object.type?.toLowerCase();
   if (listed[0]) noteCounter.skip(listed[0].place, `A ${kind} has no columns here, so its fields are left out.`);
   for (const { field, place } of [...listed, ...edited].filter(isTagged)) {
@@ -52,14 +52,8 @@ export function skipFields(
   }
 }
 
-export function addColumns(
-  context: DataHubContext,
-  object: SourceObject,
-  entity: DataHubEntity,
-  fieldEntities: readonly DataHubEntity[],
-): void {
+export function addColumns(context: DataHubContext, object: SourceObject, { listed, edited, isWhole }: Fields): void {
   const { inventory } = context;
-  const { listed, edited } = fieldsOf(entity, fieldEntities);
   const [topLevel, outer] = [new Set<string>(), new Map<string, Entry>()];
   for (const entry of listed) {
     const [name, ...inner] = fieldNames(entry.field.fieldPath);
@@ -77,8 +71,7 @@ export function addColumns(
     const reason = `${quote(field.fieldPath)} is read as a field inside the column ${quote(name)}, which the schema does not list.`;
     inventory.warn(place, reason);
   }
-  // Patches add fields to a list that these files may not hold.
-  if (listed.length > 0 && entity.aspects.schemaMetadata?.isWhole) object.hasAllColumns = true;
+  if (listed.length > 0 && isWhole) object.hasAllColumns = true;
 
   const spellingsOf = spellingsAmong(object.columns.keys());
   for (const entry of [...listed, ...edited]) {

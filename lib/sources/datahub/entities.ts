@@ -1,5 +1,4 @@
 import type { Task } from '../../engine';
-
 import { quote } from '../../model/values';
 import type { Inventory, JsonDocument } from '../inventory';
 import { salvage } from '../salvage';
@@ -32,8 +31,10 @@ interface Draft {
   readonly raw: Map<AspectName, AspectOrigin & { value: unknown }>;
 }
 
-/** Replays the records in order, as DataHub would. */
-class Replay {
+export const recordsOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : [value]);
+
+/** Replays the records in order, as DataHub would: a later aspect replaces an earlier one. */
+export class Replay {
   private readonly drafts = new Map<string, Draft>();
   private readonly unmapped = new Set<string>();
 
@@ -42,20 +43,14 @@ class Replay {
     private readonly noteCounter: NoteCounter,
   ) {}
 
-  /** What cannot be read may have held a tag, and a tag that goes can unmask a column. */
-  private unreadable(place: string, what: string, flaw: string): void {
-    this.inventory.skip(place, `${what} cannot be read in full: ${flaw}. So the import removes nothing.`);
-    this.inventory.isPartial = true;
-  }
-
   private flaw(entity: DataHubEntity, aspect: AspectName, place: string, flaw: string): void {
-    this.unreadable(place, `The aspect ${quote(aspect)} of ${quote(entity.urn)}`, flaw);
+    this.inventory.unreadable(place, `The aspect ${quote(aspect)} of ${quote(entity.urn)}`, flaw);
     if (!entity.flawed.includes(aspect)) entity.flawed.push(aspect);
   }
 
-  record(record: unknown, place: string): void {
+  private record(record: unknown, place: string): void {
     const proposals = aspectChangesOf(record);
-    if (typeof proposals === 'string') return this.unreadable(place, 'This record', proposals);
+    if (typeof proposals === 'string') return this.inventory.unreadable(place, 'This record', proposals);
     const draft = proposals[0] && this.draftOf(proposals[0].urn, place);
     if (draft) for (const proposal of proposals) this.apply(draft, proposal, place);
   }
@@ -64,7 +59,7 @@ class Replay {
     const key = urnKey(urn);
     if (this.drafts.has(key) || this.unmapped.has(key)) return this.drafts.get(key);
     const parsed = parseUrn(urn);
-    if (!parsed) return void this.unreadable(place, 'This record', `${quote(urn)} is not an urn`);
+    if (!parsed) return this.inventory.unreadable(place, 'This record', `${quote(urn)} is not an urn`);
     const { type, id } = parsed;
     if (MAPPED.has(type)) {
       const entity = { urn, key, type, id, place, aspects: {}, flawed: [], removals: [], isRemoved: false };
@@ -101,7 +96,14 @@ class Replay {
     } else if (!change.startsWith('CREATE') || !raw.has(aspect)) raw.set(aspect, { value, place, isWhole: true });
   }
 
-  *finish(): Task<DataHubEntities> {
+  /** The entities of the types that are read, by `urnKey`. */
+  *gather(documents: readonly JsonDocument[]): Task<DataHubEntities> {
+    for (const { name, value } of documents) {
+      for (const [index, record] of recordsOf(value).entries()) {
+        this.record(record, `${name}, record ${index + 1}`);
+        yield;
+      }
+    }
     const entities = new Map<string, DataHubEntity>();
     for (const { entity, raw } of this.drafts.values()) {
       yield;
@@ -117,22 +119,4 @@ class Replay {
     }
     return entities;
   }
-}
-
-export const recordsOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : [value]);
-
-/** The entities of the types that are read, by `urnKey`. A later aspect replaces an earlier one. */
-export function* gather(
-  documents: readonly JsonDocument[],
-  inventory: Inventory,
-  noteCounter: NoteCounter,
-): Task<DataHubEntities> {
-  const replay = new Replay(inventory, noteCounter);
-  for (const { name, value } of documents) {
-    for (const [index, record] of recordsOf(value).entries()) {
-      replay.record(record, `${name}, record ${index + 1}`);
-      yield;
-    }
-  }
-  return yield* replay.finish();
 }

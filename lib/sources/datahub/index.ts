@@ -3,7 +3,7 @@ import { quote } from '../../model/values';
 import { Inventory, type JsonDocument, type ReadOptions } from '../inventory';
 import { NoteCounter } from '../note-counter';
 import { Collections } from './collections';
-import { gather, recordsOf } from './entities';
+import { recordsOf, Replay } from './entities';
 import { tagOf } from './labels';
 import { layOut } from './layout';
 import { addObjects } from './objects';
@@ -27,17 +27,18 @@ function addTags(context: DataHubContext): void {
 /** All of DataHub's files in an import are one source: a record may refer to one in another file. */
 export function* readDataHub(documents: readonly JsonDocument[], options: ReadOptions = {}): Task<Inventory> {
   const [inventory, noteCounter] = [new Inventory('datahub'), new NoteCounter()];
-  const context = { entities: yield* gather(documents, inventory, noteCounter), options, inventory, noteCounter };
-  for (const { urn, type, place, isRemoved } of context.entities.values())
+  const entities = yield* new Replay(inventory, noteCounter).gather(documents);
+  const context = { entities, options, inventory, noteCounter };
+  for (const { urn, type, place, isRemoved } of entities.values())
     if (isRemoved && type !== 'corpuser') inventory.skip(place, `${quote(urn)} is removed in DataHub.`);
-  const [layout, collections] = [yield* layOut(context), new Collections(context)];
+  const placed = { ...context, layout: yield* layOut(context), collections: new Collections(context) };
   addTags(context);
   addPeople(context);
-  collections.addDescribed();
-  yield* addObjects(context, layout, collections);
-  yield* addPolicies(context, layout);
+  placed.collections.addDescribed();
+  yield* addObjects(placed);
+  yield* addPolicies(context, placed.layout);
   for (const area of silentAreas(context)) inventory.silentOn.add(area);
-  if (inventory.silentOn.size > 0 && !inventory.isPartial) addWithdrawals(context, layout, collections);
+  if (inventory.silentOn.size > 0 && !inventory.isPartial) addWithdrawals(placed);
   noteCounter.addTo(inventory);
   return inventory;
 }

@@ -30,11 +30,8 @@ export function ownersOf({ inventory }: DataHubContext, { ownership }: Aspects):
   for (const { owner, type: given, typeUrn } of ownership.owners) {
     // `NONE` is DataHub's own word for an owner without a type.
     const [actor, type] = [actorOf(owner), ownerType(given ?? undefined, typeUrn ?? undefined) ?? 'NONE'];
-    if (!actor) inventory.skip(place, `The owner ${quote(owner)} is neither a user nor a group.`);
-    else {
-      const [kind, name] = 'user' in actor ? (['user', actor.user] as const) : (['group', actor.group] as const);
-      owners.set(JSON.stringify([kind, name, type]), { kind, name, type, place });
-    }
+    if (actor) owners.set(JSON.stringify([actor, type]), { ...actor, type, place });
+    else inventory.skip(place, `The owner ${quote(owner)} is neither a user nor a group.`);
   }
   return [...owners.values()];
 }

@@ -1,4 +1,5 @@
 import type { Task } from '../../engine';
+import { append, remember } from '../../model/maps';
 import { quote } from '../../model/values';
 import type { NodeType } from '../../model/vocabulary';
 import type { ObjectPath } from '../inventory';
@@ -22,6 +23,8 @@ export interface Placement {
 export interface DataHubLayout {
   /** A container or an instance has one in each environment that it serves. */
   readonly placements: readonly Placement[];
+  /** The paths of the placements, by their entity's key. */
+  readonly paths: ReadonlyMap<string, readonly ObjectPath[]>;
   /** The `schemaField` entities, by their dataset's key. */
   readonly fields: ReadonlyMap<string, readonly DataHubEntity[]>;
 }
@@ -71,13 +74,9 @@ function dottedName({ aspects }: DataHubEntity, urn: LeafUrn, { schemas }: Conta
   return urn.name.slice(-name.length);
 }
 
-function leafPath(
-  { options }: DataHubContext,
-  entity: DataHubEntity,
-  urn: LeafUrn,
-  type: NodeType,
-  container?: Container,
-): ObjectPath {
+function leafPath(context: DataHubContext, entity: DataHubEntity, urn: LeafUrn, container?: Container): ObjectPath {
+  const { options } = context;
+  const type = leafType(urn, entity.aspects.subTypes?.typeNames);
   const instance =
     container?.home.catalog === undefined && container ? container.home.instance : platformOf(entity).instance;
   const named = leafName(urn, type, instance);
@@ -130,14 +129,10 @@ export function* layOut(context: DataHubContext): Task<DataHubLayout> {
   const placements: Placement[] = [];
   /** The catalogs in which each container and instance has something. */
   const served = new Map<string, Set<string>>();
-  const serve = (keys: readonly string[], catalog: string): void => {
-    for (const key of keys) served.set(key, (served.get(key) ?? new Set<string>()).add(catalog));
+  const serve = (key: string, catalog: string): void => void remember(served, key, () => new Set()).add(catalog);
+  const serveAbove = (container: Container | undefined, catalog: string): void => {
+    for (const { key } of chainOf(container)) serve(key, catalog);
   };
-  const serveAbove = (container: Container | undefined, catalog: string): void =>
-    serve(
-      chainOf(container).map(({ key }) => key),
-      catalog,
-    );
 
   for (const entity of [...present(context, 'dataset', 'mlModel'), ...implied]) {
     yield;
@@ -153,12 +148,12 @@ export function* layOut(context: DataHubContext): Task<DataHubLayout> {
       if (aspects.container && !container)
         noteCounter.warn(place, "This dataset's container is not imported, so its name gives its schemas.");
       const type = leafType(urn, subTypes);
-      const path = leafPath(context, entity, urn, type, container);
+      const path = leafPath(context, entity, urn, container);
       const known = type === 'TABLE' && !subTypes ? undefined : type;
       placements.push({ entity, path, type: known, platform: urn.platform, within: within(entity, container) });
       serveAbove(container, path.catalog);
       const instance = container ? container.home.instance : platformOf(entity).instance;
-      if (instance !== undefined) serve([instanceKey(urn.platform, instance)], path.catalog);
+      if (instance !== undefined) serve(instanceKey(urn.platform, instance), path.catalog);
     }
   }
 
@@ -174,18 +169,14 @@ export function* layOut(context: DataHubContext): Task<DataHubLayout> {
     const own = home.catalog === undefined ? catalogName(home.platform, home.instance, env) : home.catalog;
     for (const catalog of [...(served.get(beside?.key ?? '') ?? [options.catalog ?? own])]) {
       serveAbove(container, catalog);
-      if (home.instance !== undefined) serve([instanceKey(home.platform, home.instance)], catalog);
+      if (home.instance !== undefined) serve(instanceKey(home.platform, home.instance), catalog);
     }
   }
   for (const { entity, container } of containers) {
     const { platform } = platformOf(entity);
+    const placed = { entity, platform, within: within(entity, container) };
     for (const catalog of served.get(entity.key) ?? [])
-      placements.push({
-        entity,
-        path: { catalog, schemas: container.schemas },
-        platform,
-        within: within(entity, container),
-      });
+      placements.push({ ...placed, path: { catalog, schemas: container.schemas } });
   }
 
   for (const entity of present(context, 'dataPlatformInstance')) {
@@ -195,5 +186,7 @@ export function* layOut(context: DataHubContext): Task<DataHubLayout> {
       for (const catalog of served.get(entity.key) ?? [options.catalog ?? catalogName(named.platform, named.instance)])
         placements.push({ entity, path: { catalog, schemas: [] }, platform: named.platform, within: [entity.key] });
   }
-  return { placements, fields };
+  const paths = new Map<string, ObjectPath[]>();
+  for (const { entity, path } of placements) append(paths, entity.key, path);
+  return { placements, paths, fields };
 }

@@ -1,17 +1,22 @@
 import type { Task } from '../../engine';
-import { append } from '../../model/maps';
 import { formatName } from '../../model/names';
 import { quote } from '../../model/values';
 import { hasColumns } from '../../model/vocabulary';
 import type { SourceObject } from '../inventory';
 import type { Collections } from './collections';
-import { addColumns, skipFields } from './columns';
+import { addColumns, fieldsOf, skipFields } from './columns';
 import type { DataHubEntity } from './entities';
 import { ownersOf, tagsOf } from './labels';
 import type { DataHubLayout } from './layout';
-import { Lineage } from './lineage';
+import { viewOf } from './lineage';
 import { present, type DataHubContext } from './context';
 import { urnKey } from './urn';
+
+/** The context once every object has its place and every collection its name. */
+export interface ObjectContext extends DataHubContext {
+  readonly layout: DataHubLayout;
+  readonly collections: Collections;
+}
 
 /** What a person wrote in DataHub wins over what was ingested. */
 const DESCRIBING = [
@@ -24,17 +29,12 @@ const DESCRIBING = [
   'dataPlatformInstanceProperties',
 ] as const;
 
-function describe(
-  context: DataHubContext,
-  object: SourceObject,
-  entity: DataHubEntity,
-  collections: Collections,
-): void {
+function describe(context: ObjectContext, object: SourceObject, entity: DataHubEntity): void {
   const { aspects } = entity;
   object.comment = DESCRIBING.map((name) => aspects[name]?.description).find(Boolean) || object.comment;
   for (const tag of tagsOf(context, aspects.globalTags, aspects.globalTags?.place ?? '')) object.tags.push(tag);
   for (const owner of ownersOf(context, aspects)) object.owners.push(owner);
-  for (const collection of collections.around(entity)) object.in.push(collection);
+  for (const collection of context.collections.around(entity)) object.in.push(collection);
   if (aspects.datasetProperties?.tags?.length)
     context.noteCounter.skip(
       aspects.datasetProperties.place,
@@ -42,20 +42,16 @@ function describe(
     );
 }
 
-function* addAssets(
-  context: DataHubContext,
-  byKey: ReadonlyMap<string, SourceObject[]>,
-  collections: Collections,
-): Task<void> {
-  const { inventory, entities, options } = context;
+function* addAssets(context: ObjectContext): Task<void> {
+  const { inventory, entities, options, layout, collections } = context;
   for (const product of present(context, 'dataProduct')) {
     const { assets, place = '' } = product.aspects.dataProductProperties ?? {};
     const mention = collections.mention(product.urn, place);
     for (const { destinationUrn: urn } of assets ?? []) {
       yield;
       const key = urnKey(urn);
-      const known = byKey.has(key) || entities.get(key)?.isRemoved ? undefined : options.known?.locate(key);
-      const objects = known ? [inventory.object(known, place)] : byKey.get(key);
+      const known = layout.paths.has(key) || entities.get(key)?.isRemoved ? undefined : options.known?.locate(key);
+      const objects = (known ? [known] : layout.paths.get(key))?.map((path) => inventory.object(path, place));
       if (!objects)
         inventory.skip(place, `The asset ${quote(urn)} is no object of these files or of an earlier import.`);
       else if (mention) for (const object of objects) object.in.push(mention);
@@ -63,14 +59,12 @@ function* addAssets(
   }
 }
 
-export function* addObjects(context: DataHubContext, layout: DataHubLayout, collections: Collections): Task<void> {
-  const { inventory } = context;
-  const { placements, fields } = layout;
-  const lineage = new Lineage(context, layout);
-  const byKey = new Map<string, SourceObject[]>();
+export function* addObjects(context: ObjectContext): Task<void> {
+  const { inventory, layout } = context;
   const firstAt = new Map<SourceObject, DataHubEntity>();
-  for (const { entity, path, type, platform } of placements) {
+  for (const placement of layout.placements) {
     yield;
+    const { entity, path, type, platform } = placement;
     const object = inventory.object(path, entity.place);
     const first = firstAt.get(object);
     if (!first) firstAt.set(object, entity);
@@ -78,15 +72,14 @@ export function* addObjects(context: DataHubContext, layout: DataHubLayout, coll
       const reason = `${quote(entity.urn)} and ${quote(first.urn)} are both ${quote(formatName(path))}, which gets what either has.`;
       inventory.warn(entity.place, reason);
     }
-    append(byKey, entity.key, object);
     if (!inventory.located.has(entity.key)) inventory.located.set(entity.key, path);
     if (platform) inventory.object({ catalog: path.catalog, schemas: [] }, entity.place).platform ??= platform;
     object.type ??= type;
-    describe(context, object, entity, collections);
+    describe(context, object, entity);
     if (path.leaf === undefined) continue;
-    if ((object.type ?? 'VIEW') === 'VIEW') object.view ??= lineage.viewOf(entity, path);
+    if ((object.type ?? 'VIEW') === 'VIEW') object.view ??= viewOf(context, layout, placement);
     const add = hasColumns(object.type ?? 'TABLE') ? addColumns : skipFields;
-    add(context, object, entity, fields.get(entity.key) ?? []);
+    add(context, object, fieldsOf(entity, layout.fields.get(entity.key) ?? []));
   }
-  yield* addAssets(context, byKey, collections);
+  yield* addAssets(context);
 }

@@ -133,7 +133,7 @@ function patchFields(fields: Fields, [name = '', ...path]: readonly string[], st
   return inner instanceof KeyedList ? patchList(inner, name, path, step) : patchFields(inner, path, step);
 }
 
-export interface PatchReport {
+interface PatchReport {
   readonly flaw: (flaw: string) => void;
   readonly removed: (removal: Removal) => void;
   /** Any other `remove` of something that the files did not give. */

@@ -49,17 +49,13 @@ function addGroup(context: DataHubContext, entity: DataHubEntity): void {
   group.comment = info.description || undefined;
   for (const urn of info.members ?? []) {
     const member = actorOf(urn);
-    if (!member) inventory.skip(place, `The member ${quote(urn)} is neither a user nor a group.`);
-    else if ('user' in member) group.users.push({ name: member.user, place });
-    else group.groups.push({ name: member.group, place });
+    if (member) group[`${member.kind}s`].push({ name: member.name, place });
+    else inventory.skip(place, `The member ${quote(urn)} is neither a user nor a group.`);
   }
   for (const list of ['admins', 'groups'] as const) {
-    const count = counted(info[list]?.length ?? 0, 'name');
-    if (info[list]?.length)
-      inventory.skip(
-        place,
-        `${quote(list)} of the group ${quote(entity.id)} (${count}) makes no members in DataHub, nor here.`,
-      );
+    if (!info[list]?.length) continue;
+    const what = `${quote(list)} of the group ${quote(entity.id)} (${counted(info[list].length, 'name')})`;
+    inventory.skip(place, `${what} makes no members in DataHub, nor here.`);
   }
 }
 

@@ -27,10 +27,7 @@ export const isRecord = (value: unknown): value is Mapping =>
 
 /** `com.linkedin.pegasus2avro.common.GlobalTags` is `globalTags`. */
 const aspectOfClass = (name: string): string =>
-  name
-    .slice(name.lastIndexOf('.') + 1)
-
-    .replace(/^./, (first) => first.toLowerCase());
+  name.slice(name.lastIndexOf('.') + 1).replace(/^./, (first) => first.toLowerCase());
 
 const flawIn = ({ issues }: z.ZodError, input: unknown): string =>
   issues.map((issue) => flawOf(issue, input))[0] ?? 'it has the wrong shape';

@@ -138,12 +138,10 @@ export function tagText(id: string): string {
     .replace(/^([^=]*)=$/, '$1');
 }
 
-export type DataHubActor = { readonly user: string } | { readonly group: string };
-
-export function actorOf(text: string): DataHubActor | undefined {
+export function actorOf(text: string): { kind: 'user' | 'group'; name: string } | undefined {
   const urn = parseUrn(text);
-  if (urn?.type === 'corpuser') return { user: urn.id };
-  return urn?.type === 'corpGroup' ? { group: urn.id } : undefined;
+  if (urn?.type === 'corpuser') return { kind: 'user', name: urn.id };
+  return urn?.type === 'corpGroup' ? { kind: 'group', name: urn.id } : undefined;
 }
 
 /** `typeUrn` wins, as `type` is then only `CUSTOM` or an echo of it. */

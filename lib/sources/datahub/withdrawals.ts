@@ -1,15 +1,14 @@
 /** The items that partial files withdraw from what their source gave before. */
-import { append } from '../../model/maps';
 import { formatName } from '../../model/names';
 import type { Area, Withdrawal } from '../inventory';
 import type { AspectName } from './aspects';
 import type { Collections } from './collections';
 import type { DataHubEntity } from './entities';
 import { tagOf } from './labels';
-import type { DataHubLayout } from './layout';
 import type { Removal } from './patch';
 import type { DataHubContext } from './context';
 import { actorOf, ownerType, parseUrn, urnKey } from './urn';
+import type { ObjectContext } from './objects';
 
 type Holder = Pick<Withdrawal, 'from' | 'name'>;
 type Taken = NonNullable<Withdrawal['item']>;
@@ -50,27 +49,22 @@ function itemOf({ list, urn, type }: Removal, collections: Collections): Taken |
     return { list, ref: name, detail: value };
   }
   const actor = actorOf(urn);
-  if (list === 'members') return { list: actor && 'user' in actor ? 'users' : 'groups', ref: id };
+  if (list === 'members') return { list: actor?.kind === 'user' ? 'users' : 'groups', ref: id };
   if (list !== 'owners' || !actor) return undefined;
   // `CUSTOM` stands for any type but DataHub's own, so the owner loses them all.
   const detail = type === 'CUSTOM' ? undefined : ownerType(undefined, type);
-  return { list, kind: 'user' in actor ? 'user' : 'group', ref: id, detail };
+  return { list, kind: actor.kind, ref: id, detail };
 }
 
-export function addWithdrawals(
-  { entities, inventory, options }: DataHubContext,
-  { placements }: DataHubLayout,
-  collections: Collections,
-): void {
+export function addWithdrawals({ entities, inventory, options, layout, collections }: ObjectContext): void {
   const { withdrawals } = inventory;
-  const objects = new Map<string, Holder[]>();
-  for (const { entity, path } of placements) append(objects, entity.key, { from: 'object', name: formatName(path) });
 
   function holdersOf(urn: string): Holder[] {
     const [actor, collection, known] = [actorOf(urn), collections.nameOf(urn), options.known?.locate(urnKey(urn))];
-    if (actor) return ['user' in actor ? { from: 'user', name: actor.user } : { from: 'group', name: actor.group }];
+    if (actor) return [{ from: actor.kind, name: actor.name }];
     if (collection !== undefined) return [{ from: 'collection', name: collection }];
-    return objects.get(urnKey(urn)) ?? (known ? [{ from: 'object', name: formatName(known) }] : []);
+    const paths = layout.paths.get(urnKey(urn)) ?? (known ? [known] : []);
+    return paths.map((path) => ({ from: 'object', name: formatName(path) }));
   }
 
   for (const entity of entities.values()) {

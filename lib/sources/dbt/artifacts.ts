@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type * as z from 'zod';
-import { Refusal } from '../../model/faults';
+import { faultIn } from '../../model/faults';
 import { isMapping, quote } from '../../model/values';
 import type { JsonDocument } from '../inventory';
 import { flawOf } from '../salvage';
@@ -36,7 +36,7 @@ function artifactOf(value: unknown): string | undefined {
 export const isDbt = (value: unknown): boolean => artifactOf(value) !== undefined;
 
 export function refuse(file: string, message: string): never {
-  throw new Refusal('invalid', [{ file, message, path: [] }]);
+  throw faultIn(file, message);
 }
 
 function parsed<T extends z.ZodType>(schema: T, { name, value }: JsonDocument): z.output<T> {
@@ -53,7 +53,7 @@ const entriesOf = ({ nodes, sources }: Pick<Manifest, 'nodes' | 'sources'>): Map
 function projectName({ metadata }: Manifest, ids: Iterable<string>): string | undefined {
   if (metadata?.project_name) return metadata.project_name;
   const packages = [...new Set(Array.from(ids, (id) => id.split('.')[1] ?? ''))].filter(Boolean).sort();
-  return packages.find((name) => createHash('md5').update(name).digest('hex') === metadata?.project_id) ?? packages[0];
+  return packages.find((name) => hash('md5', name) === metadata?.project_id) ?? packages[0];
 }
 
 function addCatalog(document: JsonDocument, projects: readonly Project[]): void {

@@ -34,7 +34,7 @@ export function addDocumentedColumns(context: DbtContext, object: SourceObject, 
     const place = `${at}, column ${key}`;
     const documented = read(context, DbtColumn, value, place) ?? {};
     const name = unquoted(documented.name || key);
-    const tags = tagsOf(documented, metaOf(documented), place, noteCounter);
+    const tags = tagsOf(noteCounter, documented, metaOf(documented), place);
     const listed = spellingsOf(name);
     if (listed.length > 1)
       inventory.warn(place, `${quote(name)} fits ${listed.map(quote).join(' and ')}, so each of them gets its tags.`);

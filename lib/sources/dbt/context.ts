@@ -12,15 +12,10 @@ export interface DbtContext {
   readonly catalog: string;
 }
 
-/** What can be read of an entry. What cannot may have held a tag, so the import then removes nothing. */
-export function read<T extends z.ZodType>(
+/** What can be read of an entry. */
+export const read = <T extends z.ZodType>(
   { inventory }: DbtContext,
   schema: T,
   value: unknown,
   place: string,
-): z.output<T> | undefined {
-  return salvage(schema, value, (flaw) => {
-    inventory.skip(place, `This cannot be read in full: ${flaw}. So the import removes nothing.`);
-    inventory.isPartial = true;
-  });
-}
+): z.output<T> | undefined => salvage(schema, value, (flaw) => inventory.unreadable(place, 'This', flaw));

@@ -90,7 +90,7 @@ function describe(context: DbtContext, object: SourceObject, node: Node, place: 
   const owner = meta.has('owner') ? scalarOf('owner', meta.get('owner'), place, noteCounter) : undefined;
   if (owner !== undefined) object.owners.push({ kind: 'user', name: owner, type: 'DATAOWNER', place });
   meta.delete('owner');
-  for (const tag of tagsOf(node, meta, place, noteCounter)) object.tags.push(tag);
+  for (const tag of tagsOf(noteCounter, node, meta, place)) object.tags.push(tag);
   const group = node.config?.group || node.group;
   if (group) object.in.push({ name: inventory.collection(group, 'DOMAIN', place).name, place });
   addDocumentedColumns(context, object, node.columns ?? {}, place);

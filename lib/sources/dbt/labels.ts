@@ -3,12 +3,12 @@ import type { TagMention } from '../inventory';
 import type { NoteCounter } from '../note-counter';
 import type { DbtColumn, Node } from './shapes';
 
-/** The later of the three places wins. */
-export function metaOf({ source_meta, meta, config }: Partial<Node> | (DbtColumn & { source_meta?: never })): Meta {
-  return new Map([source_meta, meta, config?.meta].flatMap((keys) => Object.entries(keys ?? {})));
-}
-
+type Labelled = Pick<Node, 'tags' | 'meta' | 'source_meta'> & Pick<DbtColumn, 'config'>;
 type Meta = Map<string, unknown>;
+
+/** The later of the three places wins. */
+export const metaOf = ({ source_meta, meta, config }: Labelled): Meta =>
+  new Map([source_meta, meta, config?.meta].flatMap((keys) => Object.entries(keys ?? {})));
 
 /** Why a value of `meta` gives nothing. `certified: false` must not certify, and Jinja turns it into the text `False`. */
 function problemWith(value: unknown): string | undefined {
@@ -23,12 +23,7 @@ export function scalarOf(key: string, value: unknown, place: string, noteCounter
   noteCounter.skip(place, `The meta key ${quote(key)} is ${problem}, and so gives nothing.`);
 }
 
-export function tagsOf(
-  { tags, config }: Node | DbtColumn,
-  meta: Meta,
-  place: string,
-  noteCounter: NoteCounter,
-): TagMention[] {
+export function tagsOf(noteCounter: NoteCounter, { tags, config }: Labelled, meta: Meta, place: string): TagMention[] {
   const found: TagMention[] = [];
   for (const tag of new Set([tags ?? [], config?.tags ?? []].flat())) {
     if (typeof tag !== 'string' && typeof tag !== 'number') {

@@ -1,5 +1,5 @@
 /** What the models that are views read. A manifest does not say which columns. */
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { reachable } from '../../model/maps';
 import { isMapping, quote } from '../../model/values';
 import type { SourceObject, SourceView } from '../inventory';
@@ -35,10 +35,9 @@ export function viewOf(
   for (const id of unknown)
     context.inventory.warn(place, `This view reads ${quote(id)}, which is no table or view of the manifest.`);
   const code = JSON.stringify([inlined.map(codeOf), macrosOf(context, inlined)]).replaceAll('\\r\\n', '\\n');
-  const hash = createHash('sha256').update(code).digest('hex').slice(0, 32);
   return {
     reads: ids.flatMap((id) => objects.get(id) ?? []).map(({ path }) => ({ path })),
     isPartial: unknown.length > 0,
-    definitionHash: codeOf(node) === undefined ? undefined : `dbt:${hash}`,
+    definitionHash: codeOf(node) === undefined ? undefined : `dbt:${hash('sha256', code).slice(0, 32)}`,
   };
 }

@@ -66,6 +66,5 @@ export const DbtRelation = z.object({
   metadata: z.object({ type: text, database: text, schema: text, name: z.string().min(1), comment: text }),
   columns: anyMapping,
 });
-export type DbtRelation = z.infer<typeof DbtRelation>;
 
 export const RelationColumn = z.object({ name: text, type: text, index: z.number().nullish(), comment: text });

@@ -29,7 +29,7 @@ export interface Principal {
 
 export function principalOf(text: string): Principal {
   const actor = actorOf(text);
-  if (actor) return 'user' in actor ? { kind: 'user', name: actor.user } : { kind: 'group', name: actor.group };
+  if (actor) return actor;
   const [, kind, name] = /^(user|group):\s*(.+)$/i.exec(text) ?? [];
   return name ? { name, kind: kindOf(kind ?? '') } : { name: text };
 }

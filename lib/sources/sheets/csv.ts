@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { CsvError, parse, type Options } from 'csv-parse';
@@ -24,16 +25,10 @@ const OPTIONS: Options = {
 };
 
 function textOf({ name, bytes }: SourceFile): string {
-  try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    if (!text.includes('\0')) return text;
-  } catch {
-    // The error is reported below.
-  }
-  throw refusal(
-    name,
-    'It is not UTF-8 text, or it is cut off. Save it as "CSV UTF-8" or as an Excel workbook (.xlsx).',
-  );
+  const text = new TextDecoder().decode(bytes);
+  if (isUtf8(bytes) && !text.includes('\0')) return text;
+  const advice = 'Save it as "CSV UTF-8" or as an Excel workbook (.xlsx).';
+  throw refusal(name, `It is not UTF-8 text, or it is cut off. ${advice}`);
 }
 
 /** The separator that shows the most usual headers in one row; failing that, the one that gives the most even rows. */

@@ -42,9 +42,7 @@ function readRow(sheet: SheetReader, tagsIn: () => TagMention[], strays: StrayOw
   const deleted = sheet.cell('deleted');
   if (!/^(no|n|false|0|)$/i.test(deleted))
     return sheet.skip(`The row's object is marked as deleted: ${quote(deleted)}.`);
-  const subject: (Subject & { isNested?: boolean }) | undefined = sheet.has('urn')
-    ? urnSubjectOf(sheet)
-    : subjectOf(sheet);
+  const subject = sheet.has('urn') ? urnSubjectOf(sheet) : subjectOf(sheet);
   if (!subject) return;
   const object = objectFor(sheet, subject);
   const [tags, owners, description] = [tagsIn(), ownersIn(sheet), sheet.cell('description')];

@@ -74,7 +74,11 @@ export class SheetReader {
       this.cells = row.cells;
       // Exports that were joined repeat their header.
       const isHeader = this.used.every(({ at }) => row.cells[at] === header.cells[at]);
-      if (!isHeader && this.isData() && this.isSound(row)) read();
+      if (!isHeader && this.isData()) {
+        const flaw = this.flawOfShape(row) ?? this.flawOfCells();
+        if (flaw) this.fault(flaw);
+        else read();
+      }
       yield;
     }
   }
@@ -112,12 +116,6 @@ export class SheetReader {
     if (!isAlone || !(isRule || remark.test(first))) return true;
     this.skip(`${quote(first)} stands alone in its row, and is taken for a remark.`);
     return false;
-  }
-
-  private isSound(row: SheetRow): boolean {
-    const cause = this.flawOfShape(row) ?? this.flawOfCells();
-    if (cause) this.fault(cause);
-    return !cause;
   }
 
   private flawOfShape(row: SheetRow): string | undefined {

@@ -15,6 +15,8 @@ export interface Subject extends NameParts {
   readonly platform?: string;
   /** The `type` of a column's row, where that is no type of object. */
   readonly dataType?: string;
+  /** The row is about a field inside the column. */
+  readonly isNested?: boolean;
 }
 
 type Kind = ObjectType | 'DATABASE';

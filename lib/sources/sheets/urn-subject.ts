@@ -3,13 +3,8 @@ import { fieldNames, fieldOf, leafName, leafOf, leafType, parseUrn, urnKey } fro
 import type { SheetReader } from './reader';
 import type { Subject } from './subject';
 
-export interface UrnSubject extends Subject {
-  /** The row is about a field inside the column. */
-  readonly isNested: boolean;
-}
-
 /** What a row of DataHub's csv-enricher is about. The DataHub files of the same import know more than an urn says. */
-export function urnSubjectOf(sheet: SheetReader): UrnSubject | undefined {
+export function urnSubjectOf(sheet: SheetReader): Subject | undefined {
   const resource = sheet.cell('urn');
   const { dataset = resource, path = sheet.cell('column') } = fieldOf(resource) ?? {};
   const urn = parseUrn(dataset);

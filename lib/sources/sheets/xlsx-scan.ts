@@ -25,7 +25,7 @@ export interface WorksheetScan {
 type Attributes = Record<string, string | undefined>;
 
 interface Listener {
-  open(name: string, attributes: () => Attributes, decode: (text: string) => string): void;
+  open(name: string, attributes: () => Attributes): void;
   text?(text: string): void;
   close?(name: string): void;
 }
@@ -44,7 +44,7 @@ function addressOf(reference = ''): CellAddress {
 /** yauzl fails as soon as an entry gives more than its stated size. */
 async function scan(zip: ZipFile, entry: Entry, listener?: Listener): Promise<void> {
   const parser = new Parser()
-    .on('openTag', (name, attributes, decode) => listener?.open(local(name), attributes, decode))
+    .on('openTag', (name, attributes) => listener?.open(local(name), attributes))
     .on('closeTag', (name) => listener?.close?.(local(name)))
     .on('text', (text) => listener?.text?.(text));
   const decoder = new TextDecoder();

@@ -88,7 +88,7 @@ export class EntityChanges {
   private readEnabled(name: string, { enabled, place }: SourceUser): void {
     const { state, report } = this.run;
     if (enabled === true && state.users.byName.get(name)?.enabled === false)
-      report.tell('warning', place, `The user ${quote(name)} stays disabled: no import enables a user.`);
+      report.warn(place, `The user ${quote(name)} stays disabled: no import enables a user.`);
     else if (enabled === false && name === ADMINISTRATOR)
       report.skip(place, `The user ${quote(name)} is not disabled: that is the server's administrator.`);
     else if (enabled === false) this.disabled.add(name);
@@ -105,7 +105,7 @@ export class EntityChanges {
         .find((sourceName) => completeSources.has(sourceName));
       if (source === undefined) continue;
       const advice = 'They keep their access until someone disables or deletes them.';
-      report.tell('warning', source, `The user ${quote(name)} has gone from the source that made them. ${advice}`);
+      report.warn(source, `The user ${quote(name)} has gone from the source that made them. ${advice}`);
     }
   }
 

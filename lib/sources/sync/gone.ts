@@ -31,12 +31,11 @@ export const isOurs = ({ completeSources }: SyncContext, item: Item<unknown>, cl
 export const hasOurTag = (run: SyncContext, tags: readonly Assignment[], claims: Claims, column?: string): boolean =>
   [...tagItems(tags, column)].some((item) => isOurs(run, item, claims));
 
+/** An item, the claims of its object, and the object as a sentence names it. */
+type Part = readonly [Item<Id>, Claims, string];
+
 /** With `isSure` the source lists what exists, so a person's tags or owners do not keep an object that it lacks. */
-function checkDrop(
-  { completeSources }: SyncContext,
-  parts: Iterable<[Item<Id>, Claims, string]>,
-  isSure: boolean,
-): DropCheck {
+function checkDrop({ completeSources }: SyncContext, parts: Iterable<Part>, isSure: boolean): DropCheck {
   let isTouched = false;
   for (const [item, claims, what] of parts) {
     const sourceNames = sourceNamesOf(item, claims).filter(
@@ -52,7 +51,7 @@ function checkDrop(
 }
 
 export function checkObjectDrop(run: SyncContext, top: DataObject, isSure: boolean): DropCheck {
-  function* parts(): Generator<[Item<Id>, Claims, string]> {
+  function* parts(): Generator<Part> {
     yield [ITSELF, claimsOf(top.origins), 'it'];
     for (const object of walk(new Map([[top.fullName, top]]))) {
       const claims = claimsOf(object.origins);
@@ -71,9 +70,6 @@ export function checkColumnDrop(
 ): DropCheck {
   const alone = { ...leaf, comment: undefined, tags: [], owners: [], in: [], reads: undefined, columns: [column] };
   const items = [...itemsOf(alone)].filter((item) => item !== ITSELF);
-  return checkDrop(
-    run,
-    items.map((item) => [item, claims, 'it']),
-    isSure,
-  );
+  const parts = items.map((item): Part => [item, claims, 'it']);
+  return checkDrop(run, parts, isSure);
 }

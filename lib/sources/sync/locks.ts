@@ -2,7 +2,7 @@
 import type { Change } from '../../model/change';
 import { columnName, lineageOf } from '../../model/names';
 import { claimsOf, sourceNamesOf, tagItems } from '../../model/origins';
-import type { DataObject, Tag } from '../../model/state';
+import { type Assignment, type DataObject, nameOf, type Tag } from '../../model/state';
 import { walk } from '../../model/tree';
 import { quote } from '../../model/values';
 import { isFromCompleteSource, type SyncContext } from './context';
@@ -32,30 +32,17 @@ const chainOf = (fullName: string, column?: string): string[] => [
   ...(column === undefined ? [] : [columnName(fullName, column)]),
 ];
 
-function stays(
-  run: SyncContext,
-  tree: Tree,
-  object: DataObject,
-  tag: Tag,
-  carrier: Pick<DataObject, 'tags'>,
-  column?: string,
-): boolean {
+function stays(run: SyncContext, tree: Tree, object: DataObject, own: Assignment, column?: string): boolean {
+  const ref = nameOf(run.state.tags, own.tag);
   const { desired } = tree.nodes.get(object.fullName) ?? {};
   if (!isFromCompleteSource(run, object) || tree.isUnread(object.fullName)) return true;
-  if (desired?.holds({ list: 'tags', ref: tag.name, column })) return true;
-  if (desired?.list.some(({ item }) => item.list === 'tags' && item.ref === tag.name && item.column === column))
-    return true;
+  if (desired?.holds({ list: 'tags', ref, column })) return true;
+  if (desired?.list.some(({ item }) => item.list === 'tags' && item.ref === ref && item.column === column)) return true;
   const claims = claimsOf(object.origins);
-  const items = [
-    ...tagItems(
-      carrier.tags.filter((own) => own.tag === tag.id),
-      column,
-    ),
-  ];
-  return items.some(
+  return [...tagItems([own], column)].some(
     (item) =>
       sourceNamesOf(item, claims).some((sourceName) => !run.completeSources.has(sourceName)) ||
-      run.holds.keeps({ kind: 'object', name: object.fullName }, { ...item, ref: tag.name }),
+      run.holds.keeps({ kind: 'object', name: object.fullName }, { ...item, ref }),
   );
 }
 
@@ -74,10 +61,12 @@ export function enforceLocks(run: SyncContext, tree: Tree): Change[] {
   for (const object of walk(run.state.catalogs)) {
     for (const carrier of [object, ...object.columns]) {
       const column = 'name' in carrier ? carrier.name : undefined;
-      for (const { tag, carriers } of carrier.tags.flatMap((own) => locks.get(own.tag) ?? [])) {
+      for (const own of carrier.tags) {
+        const lock = locks.get(own.tag);
+        if (!lock) continue;
         const chain = chainOf(object.fullName, column);
-        if (stays(run, tree, object, tag, carrier, column)) carriers.add(chain);
-        else changes.push({ op: 'tag.unassign', object: chain.at(-1) ?? '', tag: tag.name });
+        if (stays(run, tree, object, own, column)) lock.carriers.add(chain);
+        else changes.push({ op: 'tag.unassign', object: chain.at(-1) ?? '', tag: lock.tag.name });
       }
     }
   }

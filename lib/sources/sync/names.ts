@@ -67,8 +67,7 @@ export class NameResolver {
     const meant = this.tagsLike(stem.trim()).find((like) => this.state.tags.byName.has(like));
     if (meant === undefined) return;
     const advice = `If that is meant, write ${quote(meant)}, or ${quote(`${meant}=value`)}.`;
-    this.report.tell(
-      'warning',
+    this.report.warn(
       place,
       `${quote(name)} becomes a new tag, which policies on ${quote(meant)} do not see. ${advice}`,
     );
@@ -90,19 +89,14 @@ export class NameResolver {
     const ours = this.spell('collection', { name: isTaken ? `${name}_${type}` : name, place });
     if (ours === undefined) return undefined;
     if (isTaken)
-      this.report.tell(
-        'matched',
-        place,
-        `The ${type} ${quote(name)} is named ${quote(ours)}, as a ${types[0]} has its name.`,
-      );
+      this.report.matched(place, `The ${type} ${quote(name)} is named ${quote(ours)}, as a ${types[0]} has its name.`);
     if (type && !this.collectionTypes.has(ours)) this.collectionTypes.set(ours, type);
     return this.ensure('collection', ours, { type });
   }
 
   ownerType(type: string, place: string): string | undefined {
     if (foldCase(type) === foldCase(OWNER)) {
-      this.report.tell(
-        'warning',
+      this.report.warn(
         place,
         `No import gives the type ${OWNER}, which may do everything: it becomes ${IMPORTED_OWNER}.`,
       );

@@ -6,7 +6,7 @@ import { columnName } from '../../model/names';
 import { type Claims, claimsOf, sourceNamesOf, type Item, itemsOf, ITSELF, keyOf } from '../../model/origins';
 import type { DataObject } from '../../model/state';
 import { walk } from '../../model/tree';
-import { compact, quote } from '../../model/values';
+import { compact, quote, unlessEmpty } from '../../model/values';
 import { isOurs, type DropCheck, checkColumnDrop, checkObjectDrop, TAKEN_OVER } from './gone';
 import { readsFor, takesBackOfView, withDefinition } from './reads';
 import { reconciled, updateOf } from './reconcile';
@@ -31,7 +31,7 @@ function columnsFor(node: SourceNode | undefined, old: readonly ColumnDef[] = []
       engineId: node?.engineId === undefined ? column?.engineId : engineId,
     };
   });
-  return columns.length > 0 ? columns : undefined;
+  return unlessEmpty(columns);
 }
 
 interface Options {
@@ -104,11 +104,7 @@ export class ObjectChanges {
     const keptBecause = check.keptBecause ?? restriction;
     this.gone.push(compact({ ...thing, keptBecause, isRestricted: restriction ? true : undefined }));
     if (this.options.dropMissing && !keptBecause && check.isTouched)
-      this.run.report.tell(
-        'warning',
-        thing.fullName,
-        `Dropping ${quote(thing.fullName)} takes along what people put on it.`,
-      );
+      this.run.report.warn(thing.fullName, `Dropping ${quote(thing.fullName)} takes along what people put on it.`);
     return !keptBecause;
   }
 
@@ -144,10 +140,7 @@ export class ObjectChanges {
     }
 
     const old = describeObject(run.state, object);
-    const columns = columnsFor(
-      node,
-      old.columns.filter(({ name }) => !dropped.has(name)),
-    );
+    const staying = old.columns.filter(({ name }) => !dropped.has(name));
     // An id that the source has under another name is no longer this object's.
     const engineId = node?.engineId ?? (this.tree.hasEngineId(object) ? undefined : old.engineId);
     const reads = readsFor(run, node, old);
@@ -155,7 +148,7 @@ export class ObjectChanges {
       kind: 'object',
       name: object.fullName,
       old,
-      frame: { ...old, platform: old.platform ?? node?.platform, engineId, columns, reads },
+      frame: { ...old, platform: old.platform ?? node?.platform, engineId, columns: columnsFor(node, staying), reads },
       desired: node?.desired ?? new DesiredState(),
       isTakenBack: (item, usually, sourceName) =>
         takesBackOfView(node, item, sourceName) ??

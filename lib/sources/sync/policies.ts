@@ -73,7 +73,7 @@ export class Policies {
       if (update && this.keeps(name, tried)) continue;
       if (!old) yield { op: 'policy.create', value: next };
       else if (update) yield { op: 'policy.update', name, ...update };
-      if (update) report.tell('warning', place, `The policy ${quote(name)} is changed to what the source says.`);
+      if (update) report.warn(place, `The policy ${quote(name)} is changed to what the source says.`);
     }
     for (const { name, origins } of state.policies.byId.values()) {
       if (requested.has(name) || !origins?.every(({ source }) => run.completeSources.has(source)) || this.keeps(name))

@@ -48,7 +48,7 @@ export function* readViews({ report }: SyncContext, tree: Tree, inventory: Inven
     for (const { object: ref } of reads) {
       node.desired.add({ list: 'reads', ref }, source, place);
       if (!tree.nodes.has(ref) && !tree.exists(ref))
-        report.tell('warning', place, `A view reads ${quote(ref)}, which is not known here, and so restricts nothing.`);
+        report.warn(place, `A view reads ${quote(ref)}, which is not known here, and so restricts nothing.`);
     }
     if (definitionHash) node.desired.add({ list: 'ids', ref: DEFINITION + definitionHash }, source, place);
     yield;
@@ -111,8 +111,7 @@ export function withDefinition(
   if (!readsOthers && !hasNewDefinition(old, views)) return hashed;
   const policies = distinct(old.reviewed.map(({ policy }) => quote(policy))).join(', ');
   const what = readsOthers ? 'reads other things' : 'has another definition';
-  run.report.tell(
-    'warning',
+  run.report.warn(
     old.fullName,
     `The view ${quote(old.fullName)} ${what}, so it must be reviewed again for ${policies}.`,
   );

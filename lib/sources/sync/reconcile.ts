@@ -40,12 +40,10 @@ class ItemSources {
   ) {
     const claims = claimsIn(def?.origins);
     for (const item of def ? [...itemsIn(def), ...idsAmong(claims)] : []) {
-      const [key, sourceNames] = [keyOf(item), sourceNamesOf(item, claims)];
+      const key = keyOf(item);
+      const giving = sourceNamesOf(item, claims).filter((sourceName) => !isTakenBack(item, sourceName));
       this.items.set(key, item);
-      this.sourceNames.set(
-        key,
-        sourceNames.filter((sourceName) => !isTakenBack(item, sourceName)),
-      );
+      this.sourceNames.set(key, giving);
       if (!item.isCovered) this.shown.set(key, item);
     }
   }

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import type { Item } from '../../model/origins';
-import type { Note } from '../inventory';
+import { type Note, Notes } from '../inventory';
 import { type Count, COUNTED, type Counted } from './result';
 
 const COUNTED_AS: Readonly<Record<Item['list'], Counted | undefined>> = {
@@ -18,7 +18,7 @@ const COUNTED_AS: Readonly<Record<Item['list'], Counted | undefined>> = {
 };
 
 /** What a sync has to say beside its changes. */
-export class SyncReport {
+export class SyncReport extends Notes {
   readonly counts = Object.fromEntries(COUNTED.map((what) => [what, { read: 0, added: 0, removed: 0 }])) as Record<
     Counted,
     Record<keyof Count, number>
@@ -27,23 +27,17 @@ export class SyncReport {
   removesAny = false;
   private readonly said = new Set<string>();
 
-  constructor(readonly notes: Note[]) {}
-
   copy(): SyncReport {
     const copy = new SyncReport([...this.notes]);
     for (const what of COUNTED) Object.assign(copy.counts[what], this.counts[what]);
     return copy;
   }
 
-  /** Returns nothing, so that a look-up can `return report.skip(...)`. */
-  skip(place: string, reason: string): undefined {
-    this.notes.push({ kind: 'skipped', place, reason });
-  }
-
-  /** Each note is kept once, at its first place, since a name can stand in every row of a sheet. */
-  tell(kind: 'warning' | 'matched', place: string, reason: string): void {
-    if (!this.said.has(reason)) this.notes.push({ kind, place, reason });
-    this.said.add(reason);
+  /** Each warning or match is kept once, at its first place, since a name can stand in every row of a sheet. */
+  protected override add(note: Note): void {
+    if (note.kind === 'skipped') return super.add(note);
+    if (!this.said.has(note.reason)) super.add(note);
+    this.said.add(note.reason);
   }
 
   /** The text as a state holds it. One that it cannot hold is skipped. */

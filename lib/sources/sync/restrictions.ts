@@ -9,8 +9,10 @@ import {
   type TagUse,
   tagUses,
 } from '../../engine';
+import { NONE } from '../../model/maps';
 import type { Policy, State, SystemPolicy } from '../../model/state';
 import { quote } from '../../model/values';
+import { LEAF_TYPES } from '../../model/vocabulary';
 
 /** An enabled deny, filter or mask that has not expired. One that is not in force yet counts. */
 export const isRestriction = (policy: Policy, at: number): policy is SystemPolicy =>
@@ -24,6 +26,9 @@ export const restrictionsIn = (state: State, at: number): SystemPolicy[] =>
 
 export const restrictionsAmong = (matches: Matches, at: number): SystemPolicy[] =>
   matches.perPolicy().all.flatMap(({ policy }) => (isRestriction(policy, at) ? policy : []));
+
+/** A leaf of each type as it could be made tomorrow. */
+export const NEW_LEAVES = LEAF_TYPES.map((type) => ({ type, tags: NONE, owners: NONE, in: NONE }));
 
 /** Whether any rule keeps something from anyone. */
 export function canRestrict(state: State, at: number): boolean {

@@ -36,15 +36,13 @@ export class Spellings {
     const others = alike.filter((other) => other !== name);
     if (others.length > 0 && (isExact || others.length < alike.length)) {
       const caseVariants = listed(others.map(quote));
-      this.report.tell(
-        'warning',
+      this.report.warn(
         place,
         `The ${this.label(name)} is kept apart from ${caseVariants}, which differs only in letter case.`,
       );
     } else if (others.length > 0) {
       if (others.length === 1)
-        this.report.tell(
-          'matched',
+        this.report.matched(
           place,
           `${quote(name)} is taken for the ${this.label(others[0] ?? '')}, which differs only in letter case.`,
         );

@@ -1,7 +1,7 @@
 import { checkBare, checkValue } from '../../changes/resolve/tags';
 import { tagUses } from '../../engine';
 import { name as validName } from '../../model/definitions/fields';
-import { isRefusal } from '../../model/faults';
+import { formatFault } from '../../model/faults';
 import { remember } from '../../model/maps';
 import { InputNode } from '../../model/input-node';
 import { type Id, nameOf, type State, type Tag } from '../../model/state';
@@ -27,13 +27,7 @@ function faultOf(tag: Tag, value: string | undefined): string {
   const node = new InputNode();
   if (value === undefined) checkBare(tag, node);
   else checkValue(tag, value, node);
-  try {
-    node.refuseIfFaulty();
-    return '';
-  } catch (error) {
-    if (isRefusal(error)) return error.message;
-    throw error;
-  }
+  return node.faults.map(formatFault).join('\n');
 }
 
 /** Turns the tags that a source mentions into ours, with values that they allow. */

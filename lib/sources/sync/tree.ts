@@ -55,6 +55,9 @@ export interface SourceNode {
   hasSomeColumns?: boolean;
 }
 
+/** Our name for an object, and the object if it exists. */
+type Spelled = Pick<SourceNode, 'fullName' | 'existing'>;
+
 /** Whether the sources have this column. Beside a list of all the columns, it is not enough to be documented. */
 export const hasColumn = ({ columns, hasAllColumns }: SourceNode, name: string): boolean =>
   hasAllColumns ? columns.get(name)?.isSeen === true : columns.has(name);
@@ -120,7 +123,7 @@ export class Tree {
   }
 
   /** The object that a path names, which the import need not have. */
-  find(path: ObjectPath, place: string): Pick<SourceNode, 'fullName' | 'existing'> | undefined {
+  find(path: ObjectPath, place: string): Spelled | undefined {
     return this.nodes.get(normalize(formatName(path))) ?? this.spell(path, place)?.at(-1);
   }
 
@@ -151,11 +154,7 @@ export class Tree {
   }
 
   /** Our names for the objects on a path, with those that exist. It is undefined if a part is skipped. */
-  spell(
-    path: ObjectPath,
-    place: string,
-    caseVariants = NO_VARIANTS,
-  ): Pick<SourceNode, 'fullName' | 'existing'>[] | undefined {
+  spell(path: ObjectPath, place: string, caseVariants = NO_VARIANTS): Spelled[] | undefined {
     const { state, report } = this.run;
     if (path.schemas.length > LIMITS.schemaDepth)
       return report.skip(
@@ -164,7 +163,7 @@ export class Tree {
       );
     const parts = [path.catalog, ...path.schemas, ...(path.leaf === undefined ? [] : [path.leaf])];
     const theirs = caseVariants.size > 0 ? lineage(path) : [];
-    const chain: Pick<SourceNode, 'fullName' | 'existing'>[] = [];
+    const chain: Spelled[] = [];
     for (const [depth, given] of parts.entries()) {
       const above = chain.at(-1);
       const prefix = above ? above.fullName + (depth > 1 && depth <= path.schemas.length ? ':' : '.') : '';
@@ -212,11 +211,7 @@ export class Tree {
     const becomesView = node.isView && type === 'VIEW' && Boolean(object.view?.reads?.length);
     if (type && isLeafType(type) && (node.type ??= type) !== type && !becomesView) {
       const advice = 'To change its type, drop it and import again.';
-      report.tell(
-        'warning',
-        place,
-        `${quote(node.fullName)} stays a ${node.type}, though the source has a ${type}. ${advice}`,
-      );
+      report.warn(place, `${quote(node.fullName)} stays a ${node.type}, though the source has a ${type}. ${advice}`);
     }
     if (platform) node.platform ??= report.checked(text, platform, 'platform', place);
     if (object.isParent) {
@@ -239,12 +234,8 @@ export class Tree {
       );
   }
 
-  private fillColumns(
-    node: SourceNode,
-    { columns, hasAllColumns }: SourceObject,
-    inventory: Inventory,
-    source: string,
-  ): void {
+  private fillColumns(node: SourceNode, object: SourceObject, inventory: Inventory, source: string): void {
+    const { columns, hasAllColumns } = object;
     const { tagging, report } = this.run;
     const label = (name: string): string => `column ${quote(columnName(node.fullName, name))}`;
     const known = [...(node.existing?.columns.map(({ name }) => name) ?? []), ...node.columns.keys()];
@@ -271,8 +262,7 @@ export class Tree {
       const names = valid ? spellings.candidates(valid, place, caseVariants.has(valid)) : [];
       // A tag on a column opens nothing, so to give it to all of them is the reading with less access.
       if (names.length > 1)
-        report.tell(
-          'matched',
+        report.matched(
           place,
           `The ${label(column.name)} is taken for each of ${listed(names.map(quote))}, which differ only in letter case.`,
         );

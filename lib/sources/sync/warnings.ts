@@ -30,7 +30,7 @@ function warnOfAdditions(
     return quote(name) + (like === undefined ? '' : ` (did you mean ${quote(like)}?)`);
   });
   const risk = 'If the sheet misspells a name, what it means stays untagged.';
-  report.tell('warning', added[0]?.place ?? parent, `New in ${quote(parent)}: ${listed(shown, SHOWN)}. ${risk}`);
+  report.warn(added[0]?.place ?? parent, `New in ${quote(parent)}: ${listed(shown, SHOWN)}. ${risk}`);
 }
 
 const tagsOf = ({ desired }: SourceNode): DesiredItem[] => desired.list.filter(({ item }) => item.list === 'tags');
@@ -85,21 +85,18 @@ export function* warnOfNewSources({ state, report, completeSources }: SyncContex
     if (!node) continue;
     const claims = claimsOf(object.origins);
     for (const wanted of tagsOf(node)) {
+      const byOther = remember(shared, wanted.source, () => new Map());
       const ref = state.tags.byName.get(wanted.item.ref)?.id;
       for (const sourceName of ref === undefined ? [] : sourceNamesOf({ ...wanted.item, ref }, claims))
         if (sourceName.startsWith(sheetSource('')) && !completeSources.has(sourceName))
-          append(
-            remember(shared, wanted.source, () => new Map()),
-            sourceName,
-            wanted,
-          );
+          append(byOther, sourceName, wanted);
     }
   }
   for (const source of fresh) {
     for (const [other, desired] of shared.get(source) ?? []) {
       const overlap = `${quote(other)} already gives ${counted(desired.length, 'tag')} of the new source ${quote(source)}.`;
       const advice = `If this is a newer copy, name the source ${quote(other)}: only then is what it has lost removed.`;
-      report.tell('warning', desired[0]?.place ?? source, `${overlap} ${advice}`);
+      report.warn(desired[0]?.place ?? source, `${overlap} ${advice}`);
     }
   }
 }

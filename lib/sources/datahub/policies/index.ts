@@ -60,7 +60,7 @@ function typesOf(criteria: readonly Criterion[]): NodeType[] | undefined {
   return [...OBJECT_TYPES].flatMap(([entity, types]) => (lists.every((list) => list.has(entity)) ? types : []));
 }
 
-interface PolicyContext {
+interface PolicyContext extends DataHubContext {
   readonly places: ScopeResolver;
   readonly tags: TagUses;
 }
@@ -109,48 +109,37 @@ function definitionsOf(
   return definitions;
 }
 
-function addPolicy(
-  { inventory }: DataHubContext,
-  { id, aspects, flawed, place: first }: DataHubEntity,
-  policyContext: PolicyContext,
-): void {
+function addPolicy(context: PolicyContext, { id, aspects, flawed, place: first }: DataHubEntity): void {
+  const { inventory } = context;
   const { info: given, place = first } = aspects.dataHubPolicyInfo ?? {};
   const title = `The policy ${quote(typeof given?.displayName === 'string' ? given.displayName : id)}`;
   try {
     if (!given || flawed.length > 0) throw new Inexact('the files do not give all of it');
     const json = unwrapUnions(given);
     const { data: info, error } = PolicyInfo.safeParse(json);
-    if (!info)
-      throw new Inexact(
-        listed(
-          error.issues.map((issue) => flawOf(issue, json)),
-          3,
-        ),
-      );
+    if (!info) {
+      const flaws = error.issues.map((issue) => flawOf(issue, json));
+      throw new Inexact(listed(flaws, 3));
+    }
     if (info.type !== 'METADATA') throw new Inexact(`it is of type ${quote(info.type)}, which is about DataHub itself`);
     const held = PRIVILEGES.filter(([needed]) => needed.every((privilege) => info.privileges.includes(privilege)));
     if (held.length === 0) throw new Inexact('none of its privileges is an action here');
     const actions = distinct(held.flatMap(([, actions]) => actions));
-    for (const definition of definitionsOf(id, info, actions, policyContext))
-      inventory.policies.push({ definition, place });
+    for (const definition of definitionsOf(id, info, actions, context)) inventory.policies.push({ definition, place });
+    const valuesOf = (wanted: string): string[] =>
+      criteriaOf(info).flatMap(({ field, values }) => (field === wanted ? values : []));
     // A selector can name only tags that exist.
-    for (const { field, values } of criteriaOf(info))
-      for (const urn of field === 'TAG' ? values : []) inventory.tag(tagOf(idOf('tag', urn) ?? '', place).name, place);
+    for (const urn of valuesOf('TAG')) inventory.tag(tagOf(idOf('tag', urn) ?? '', place).name, place);
 
+    const skipAll = (what: string, names: readonly string[], taken: readonly string[]): void => {
+      const left = distinct(names)
+        .filter((name) => !taken.includes(name))
+        .map(quote);
+      if (left.length > 0) inventory.skip(place, `${title} is imported without the ${what}: ${listed(left, 4)}.`);
+    };
     const mapped = held.flatMap(([privileges]) => privileges);
-    const unmapped = distinct(info.privileges).filter((privilege) => !mapped.includes(privilege));
-    if (unmapped.length > 0)
-      inventory.skip(
-        place,
-        `${title} is imported without the privileges that are no action here: ${listed(unmapped.map(quote), 4)}.`,
-      );
-    const types = criteriaOf(info).flatMap(({ field, values }) => (field === 'TYPE' ? values : []));
-    const foreign = distinct(types).filter((type) => !OBJECT_TYPES.has(type));
-    if (foreign.length > 0)
-      inventory.skip(
-        place,
-        `${title} is imported without the types that are no object here: ${listed(foreign.map(quote), 4)}.`,
-      );
+    skipAll('privileges that are no action here', info.privileges, mapped);
+    skipAll('types that are no object here', valuesOf('TYPE'), [...OBJECT_TYPES.keys()]);
   } catch (error) {
     if (!(error instanceof Inexact)) throw error;
     inventory.skip(place, `${title} is not imported: ${error.message}.`);
@@ -160,9 +149,9 @@ function addPolicy(
 export function* addPolicies(context: DataHubContext, layout: DataHubLayout): Task<void> {
   const policies = present(context, 'dataHubPolicy');
   if (policies.length === 0) return;
-  const policyContext = { places: new ScopeResolver(context, layout), tags: new TagUses(context, layout) };
+  const policyContext = { ...context, places: new ScopeResolver(context, layout), tags: new TagUses(context, layout) };
   for (const policy of policies) {
-    addPolicy(context, policy, policyContext);
+    addPolicy(policyContext, policy);
     yield;
   }
 }

@@ -1,4 +1,4 @@
-import { append } from '../../../model/maps';
+import { append, remember } from '../../../model/maps';
 import { formatName, lineage, lineageOf } from '../../../model/names';
 import { quote } from '../../../model/values';
 import { isLeafType, type NodeType } from '../../../model/vocabulary';
@@ -59,11 +59,8 @@ export class ScopeResolver {
     // Under a catalog of the user's choosing, an urn of another platform or environment would name the wrong object.
     if (options.catalog !== undefined) return [];
     const leaf = leafOf(urn);
-    return leaf
-      ? [leafName(leaf)]
-      : instance
-        ? [{ catalog: catalogName(instance.platform, instance.instance), schemas: [] }]
-        : [];
+    if (leaf) return [leafName(leaf)];
+    return instance ? [{ catalog: catalogName(instance.platform, instance.instance), schemas: [] }] : [];
   }
 
   /** The paths, or a clause that says why there are none. */
@@ -83,8 +80,7 @@ export class ScopeResolver {
       if (!PLACE_FIELDS.get(field)?.includes(parseUrn(urn)?.type ?? ''))
         throw new Inexact(`no scope holds just what its ${field} ${quote(urn)} matches`);
       const key = urnKey(urn);
-      const paths = this.settled.get(key) ?? this.resolve(urn, key);
-      this.settled.set(key, paths);
+      const paths = remember(this.settled, key, () => this.resolve(urn, key));
       if (typeof paths === 'string') throw new Inexact(paths);
       for (const path of paths) scopes.set(formatName(path), path);
     }

@@ -1,6 +1,5 @@
 import type { SubjectsDef } from '../../../model/definitions';
-import { compact, distinct, quote } from '../../../model/values';
-
+import { compact, distinct, quote, unlessEmpty } from '../../../model/values';
 import { idOf, ownerType } from '../urn';
 import { Inexact, type PolicyInfo } from './info';
 
@@ -17,12 +16,8 @@ function ids(type: string, urns: Urns): string[] | undefined {
 }
 
 /** Without types any owner; with an empty list of them, nobody. */
-function owners(
-  of: 'SELF' | 'CATALOG',
-  isOn: boolean | null | undefined,
-  urns: Urns,
-): NonNullable<SubjectsDef['owners']> {
-  if (!isOn || urns?.length === 0) return [];
+function owners(of: 'SELF' | 'CATALOG', urns: Urns): NonNullable<SubjectsDef['owners']> {
+  if (urns?.length === 0) return [];
   if (!urns) return [{ of }];
   const types = urns.map((urn) => ownerType(undefined, urn) ?? '');
   return [{ of, types: distinct(types) }];
@@ -31,14 +26,14 @@ function owners(
 export function subjectsOf(actors: PolicyInfo['actors']): SubjectsDef {
   if (actors.allGroups) throw new Inexact('"allGroups" takes in whoever is in any group, which cannot be said here');
   const owning = [
-    ...owners('SELF', actors.resourceOwners, actors.resourceOwnersTypes),
-    ...owners('CATALOG', actors.platformInstanceOwners, actors.platformInstanceOwnersTypes),
+    ...(actors.resourceOwners ? owners('SELF', actors.resourceOwnersTypes) : []),
+    ...(actors.platformInstanceOwners ? owners('CATALOG', actors.platformInstanceOwnersTypes) : []),
   ];
   return compact({
     everyone: actors.allUsers || undefined,
     users: ids('corpuser', actors.users),
     groups: ids('corpGroup', actors.groups),
     roles: ids('dataHubRole', actors.roles),
-    owners: owning.length > 0 ? owning : undefined,
+    owners: unlessEmpty(owning),
   });
 }

@@ -17,8 +17,8 @@ import { editedIn } from '../../../model/edited';
 import { IdentityCache, NONE } from '../../../model/maps';
 import { byName, type Item } from '../../../model/origins';
 import type { Assignment, Collection, Column, DataObject, Id, SystemPolicy } from '../../../model/state';
-import { hasColumns, isLeafType, LEAF_TYPES } from '../../../model/vocabulary';
-import { isRestriction, restrictionName, restrictionsAmong, restrictionsIn, usesOn } from '../restrictions';
+import { hasColumns, isLeafType } from '../../../model/vocabulary';
+import { isRestriction, NEW_LEAVES, restrictionName, restrictionsAmong, restrictionsIn, usesOn } from '../restrictions';
 import type { ItemHolder } from './holds';
 import type { TrialImport } from './trial';
 
@@ -114,12 +114,9 @@ class LabelRemovals {
       if (isLeafType(old.type)) this.compareColumns(holder, [old.columns, now.columns], contexts, chain);
       else {
         // A schema that is empty today holds a table tomorrow.
-        for (const type of LEAF_TYPES) {
-          const leaf = { type, tags: NONE, owners: NONE, in: NONE };
-          this.compareObject(contexts[0].child(leaf), contexts[1].child(leaf), {
-            ...chain,
-            objects: [{ ...old, ...leaf }, ...chain.objects],
-          });
+        for (const leaf of NEW_LEAVES) {
+          const objects = [{ ...old, ...leaf }, ...chain.objects];
+          this.compareObject(contexts[0].child(leaf), contexts[1].child(leaf), { ...chain, objects });
         }
         yield* this.visit([old.children, now.children], contexts, chain);
       }
@@ -158,16 +155,9 @@ class LabelRemovals {
       const twin = tags.length > 0 && (left ??= new Map(is.map((column) => [column.name, column]))).get(name);
       if (!twin) continue;
       const retaggings = [...chain.retaggings, ...this.retaggings(holder, tags, twin.tags, name)];
-      if (retaggings.length + chain.unlinkings.length > 0)
-        this.compare(
-          old.columnClass(tags).policyGroups,
-          now.columnClass(twin.tags).policyGroups,
-          () => old.column(tags),
-          {
-            ...chain,
-            retaggings,
-          },
-        );
+      if (retaggings.length + chain.unlinkings.length === 0) continue;
+      const [before, after] = [old.columnClass(tags), now.columnClass(twin.tags)];
+      this.compare(before.policyGroups, after.policyGroups, () => old.column(tags), { ...chain, retaggings });
     }
   }
 

@@ -20,12 +20,10 @@ export class DroppedIndex {
     for (const entry of dropped) {
       const { fullName, type, tags, isRenamed } = entry;
       if (type !== 'COLUMN') this.objects.set(foldCase(fullName), entry);
-      else if (tags.length > 0)
-        append(this.columns, foldCase(lineageOf(fullName).at(-1) ?? ''), {
-          name: shortName(fullName),
-          tags,
-          isRenamed,
-        });
+      else if (tags.length > 0) {
+        const leaf = foldCase(lineageOf(fullName).at(-1) ?? '');
+        append(this.columns, leaf, { name: shortName(fullName), tags, isRenamed });
+      }
     }
   }
 
@@ -39,14 +37,8 @@ export class DroppedIndex {
     let node: ContextNode = engine.root;
     for (const [depth, name] of lineageOf(fullName).slice(0, -1).entries()) {
       const own = this.objects.get(foldCase(name))?.tags ?? NONE;
-      const traits = {
-        type: depth === 0 ? 'CATALOG' : 'SCHEMA',
-        fullName: name,
-        tags: own,
-        owners: NONE,
-        in: NONE,
-      } as const;
-      node = engine.locate(name)?.context ?? node.child(traits);
+      const traits = { fullName: name, tags: own, owners: NONE, in: NONE };
+      node = engine.locate(name)?.context ?? node.child({ type: depth === 0 ? 'CATALOG' : 'SCHEMA', ...traits });
     }
     return { fullName, columns, context: node.child({ type, fullName, tags, owners: NONE, in: NONE }) };
   }

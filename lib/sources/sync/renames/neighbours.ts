@@ -135,7 +135,7 @@ export function* byNameOrPlace(
     }
     if (unsettled.length === 0) continue;
     const warning = `Neither names nor columns tell which of ${counted(newInPlace.length, 'new object')} may replace the restricted ${listed(unsettled, 3)}.`;
-    run.report.tell('warning', place, `${warning} Tag those that do, or import them with all their columns.`);
+    run.report.warn(place, `${warning} Tag those that do, or import them with all their columns.`);
   }
   return found;
 }

@@ -6,7 +6,8 @@ import { NONE } from '../../../model/maps';
 import type { Item } from '../../../model/origins';
 import type { Assignment, DataObject, State, SystemPolicy } from '../../../model/state';
 import { distinct } from '../../../model/values';
-import { isLeafType, LEAF_TYPES } from '../../../model/vocabulary';
+import { isLeafType } from '../../../model/vocabulary';
+import { NEW_LEAVES } from '../restrictions';
 
 const policiesIn = (matches: Matches): Set<SystemPolicy> =>
   new Set(matches.perPolicy().all.map(({ policy }) => policy));
@@ -17,13 +18,6 @@ function widens(old: Matches, now: Matches): boolean {
   const [was, is] = [policiesIn(old), policiesIn(now)];
   return [...was, ...is].some((policy) => !(readingOf(policy) === 'allow' ? was : is).has(policy));
 }
-
-const NEW_LEAVES: readonly ResourceAttributes[] = LEAF_TYPES.map((type) => ({
-  type,
-  tags: NONE,
-  owners: NONE,
-  in: NONE,
-}));
 
 /** Whether access widens on an object, or on anything that is or could be below it. */
 function widensBelow(

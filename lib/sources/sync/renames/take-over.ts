@@ -14,7 +14,7 @@ import { type Item, tagTextOf } from '../../../model/origins';
 import { type State, SYSTEM_ALL, type SystemPolicy } from '../../../model/state';
 import { compact, distinct, listed, quote } from '../../../model/values';
 import { actionsOf, hasColumns, isDataAction, isLeafType, readActionOf } from '../../../model/vocabulary';
-import { type Action, TRAVERSAL_PRIVILEGES } from '../../../model/vocabulary';
+import { type Action, type Privilege, TRAVERSAL_PRIVILEGES } from '../../../model/vocabulary';
 import { foldCase, spellingsAmong } from '../../spellings';
 import { TAKEN_OVER } from '../gone';
 import { successorMark } from '../marks';
@@ -87,11 +87,8 @@ function* predecessorParts(
 ): Generator<PredecessorPart> {
   if ('column' in succession) {
     const { column, ofColumn } = succession;
-    return yield {
-      context: successor.context.column(ofColumn.tags),
-      from: columnName(succession.successor, ofColumn.name),
-      column,
-    };
+    const from = columnName(succession.successor, ofColumn.name);
+    return yield { context: successor.context.column(ofColumn.tags), from, column };
   }
   const { of: predecessor, isSure } = succession;
   const { context, fullName: from } = predecessor;
@@ -207,16 +204,12 @@ class TakeOver {
   }
 
   /** Copies the denying grants that reached the predecessor and do not reach the successor. */
-  private deny(
-    { context, fullName: from }: Predecessor,
-    { context: own, object }: Successor,
-    denied: Set<string>,
-  ): void {
-    const { type, fullName } = object;
+  private deny({ context, fullName: from }: Predecessor, successor: Successor, denied: Set<string>): void {
+    const { type, fullName } = successor.object;
     const data = actionsOf(type).filter(isDataAction);
     const read = readActionOf(context.type);
-    const isDenied = (role: number, privilege: Parameters<ResourceContext['grants']['of']>[0]): boolean =>
-      own.grants.of(privilege).deny.roles.includes(role);
+    const isDenied = (role: number, privilege: Privilege): boolean =>
+      successor.context.grants.of(privilege).deny.roles.includes(role);
     for (const privilege of [...TRAVERSAL_PRIVILEGES, ...actionsOf(context.type as typeof type).filter(isDataAction)]) {
       for (const { role, effect } of context.grants.of(privilege).rules) {
         const isTraversal = !isDataAction(privilege);
@@ -248,7 +241,7 @@ class TakeOver {
     const frame =
       added.length > 0 ? { ...old, columns: [...(old.columns ?? []), ...added.map((name) => ({ name }))] } : old;
     const task = { kind: 'object', name, old, frame, desired, isTakenBack: () => false } as const;
-    const update = updateOf(old, reconciled<ObjectDef>({ ...run, state, report: new SyncReport([]) }, task));
+    const update = updateOf(old, reconciled<ObjectDef>({ ...run, state, report: new SyncReport() }, task));
     if (update) this.changes.push({ op: 'object.update', name, ...update });
     run.report.counts.assignments.added += taken.length;
     run.report.counts.columns.added += added.length;
