@@ -62,12 +62,12 @@ function Password({ user, of }: WayProps): ReactNode {
     <Way label="Password" status={passwordStatus(of)}>
       {of.hasPassword && of.enabled && (
         <Opens label="Unlock a browser" icon={LockOpen} small>
-          {(close) => <UnlockDialog user={user} onClose={close} />}
+          <UnlockDialog user={user} />
         </Opens>
       )}
       {isOwn && of.hasPassword && !of.isPasswordFixed && (
         <Opens label="Change password" icon={KeyRound} small>
-          {(close) => <ChangePasswordDialog user={user} onClose={close} />}
+          <ChangePasswordDialog user={user} />
         </Opens>
       )}
       {!isOwn && (
@@ -76,13 +76,12 @@ function Password({ user, of }: WayProps): ReactNode {
             label={of.hasPassword ? 'Reset password' : 'Invite'}
             icon={of.hasPassword ? RotateCcw : Send}
             small
-
             disabled={!of.enabled}
           >
-            {(close) => <InviteDialog user={user} isReset={of.hasPassword} onClose={close} />}
+            <InviteDialog user={user} isReset={of.hasPassword} />
           </Opens>
           <Opens label="Set password" icon={KeyRound} small>
-            {(close) => <SetPasswordDialog user={user} onClose={close} />}
+            <SetPasswordDialog user={user} />
           </Opens>
         </>
       )}
@@ -105,18 +104,12 @@ function SignOn({ user, of: { provider, identity, hasPassword, enabled } }: WayP
     <Way label="Single sign-on" status={status}>
       {identity && (isAdministrator || hasPassword) && (
         <Opens label="Unlink" icon={Link2Off} small>
-          {(close) => <UnlinkDialog user={user} onClose={close} />}
+          <UnlinkDialog user={user} />
         </Opens>
       )}
       {!identity && provider && (
         <Opens label="Link" icon={Link2} small disabled={!enabled}>
-          {(close) =>
-            isAdministrator ? (
-              <LinkDialog user={user} onClose={close} />
-            ) : (
-              <LinkSelfDialog provider={provider} onClose={close} />
-            )
-          }
+          {isAdministrator ? <LinkDialog user={user} /> : <LinkSelfDialog provider={provider} />}
         </Opens>
       )}
     </Way>

@@ -13,7 +13,6 @@ import { LIMITS } from '@/lib/model/limits';
 import { useSettle } from '../console/use-settle';
 import { type NewPassword, NewPasswordField, NewPasswordFields, unlessMistyped } from './new-password';
 import { SecretDialog } from './secret-dialog';
-import type { DialogProps } from './tokens';
 
 const UNDER_FOUR_EYES = `Under four eyes they then cannot approve for ${LIMITS.resetHours} hours.`;
 
@@ -21,7 +20,7 @@ function CurrentPassword(): ReactNode {
   return <TextField name="current" label="Current password" type="password" autoComplete="current-password" />;
 }
 
-export function ChangePasswordDialog({ user, onClose }: DialogProps): ReactNode {
+export function ChangePasswordDialog({ user }: { user: string }): ReactNode {
   const { actions } = useConsole();
   const settle = useSettle();
   const submit = unlessMistyped<NewPassword & { current: string }>(async ({ current, password }) => {
@@ -37,7 +36,6 @@ export function ChangePasswordDialog({ user, onClose }: DialogProps): ReactNode 
       verb="Change password"
       initial={{ current: '', password: '', again: '' }}
       submit={submit}
-      onClose={onClose}
     >
       <CurrentPassword />
       <NewPasswordFields />
@@ -46,7 +44,7 @@ export function ChangePasswordDialog({ user, onClose }: DialogProps): ReactNode 
   );
 }
 
-export function SetPasswordDialog({ user, onClose }: DialogProps): ReactNode {
+export function SetPasswordDialog({ user }: { user: string }): ReactNode {
   const { metalake, actions } = useConsole();
   const settle = useSettle();
   return (
@@ -55,7 +53,6 @@ export function SetPasswordDialog({ user, onClose }: DialogProps): ReactNode {
       verb="Set password"
       initial={{ password: '' }}
       submit={({ password }) => settle(actions.setPassword(metalake, user, password), `Set the password of ${user}`)}
-      onClose={onClose}
     >
       <NewPasswordField />
       <p className="text-muted">
@@ -65,7 +62,7 @@ export function SetPasswordDialog({ user, onClose }: DialogProps): ReactNode {
   );
 }
 
-export function InviteDialog({ user, onClose, ...props }: DialogProps & { isReset: boolean }): ReactNode {
+export function InviteDialog({ user, ...props }: { user: string; isReset: boolean }): ReactNode {
   const { metalake, actions } = useConsole();
   const settle = useSettle();
   const [isReset] = useState(props.isReset);
@@ -74,14 +71,12 @@ export function InviteDialog({ user, onClose, ...props }: DialogProps & { isRese
       title={isReset ? `Reset the password of ${user}` : `Invite ${user}`}
       verb={isReset ? 'Reset password' : 'Create link'}
       danger={isReset}
-      initial={{}}
       make={() => settle(actions.invite(metalake, user))}
       secretOf={({ secret, expiresAt }) => ({
         label: 'Link',
         text: `${location.origin}/invitation#${secret}`,
         advice: `Send it to ${user} privately: whoever opens it chooses their password. It works once, until ${moment(expiresAt)}.`,
       })}
-      onClose={onClose}
     >
       <p>
         {isReset
@@ -94,20 +89,18 @@ export function InviteDialog({ user, onClose, ...props }: DialogProps & { isRese
   );
 }
 
-export function UnlockDialog({ user, onClose }: DialogProps): ReactNode {
+export function UnlockDialog({ user }: { user: string }): ReactNode {
   const { metalake, actions } = useConsole();
   return (
     <SecretDialog
       title={`Unlock a new browser for ${user}`}
       verb="Create link"
-      initial={{}}
       make={() => reaching(actions.makeUnlockLink(metalake, user))}
       secretOf={({ secret, expiresAt }) => ({
         label: 'Link',
         text: location.origin + unlockPath(secret),
         advice: `Open it in the new browser, and sign in as ${user} with the password. It works until ${moment(expiresAt)}.`,
       })}
-      onClose={onClose}
     >
       <p>
         When too many sign-ins under a name have failed, a browser that has never signed in must wait. With this link it
@@ -117,7 +110,7 @@ export function UnlockDialog({ user, onClose }: DialogProps): ReactNode {
   );
 }
 
-export function LinkSelfDialog({ provider, onClose }: { provider: string; onClose: () => void }): ReactNode {
+export function LinkSelfDialog({ provider }: { provider: string }): ReactNode {
   const { actions, pathTo } = useConsole();
   return (
     <FormDialog
@@ -129,7 +122,6 @@ export function LinkSelfDialog({ provider, onClose }: { provider: string; onClos
         if (!result.failure) await signIn(SIGN_ON_PROVIDER, { callbackUrl: pathTo('account') }, { prompt: 'login' });
         return result;
       }}
-      onClose={onClose}
     >
       <p>Confirm your password, then sign in at the provider. From then on, either way signs you in here.</p>
       <CurrentPassword />
@@ -137,7 +129,7 @@ export function LinkSelfDialog({ provider, onClose }: { provider: string; onClos
   );
 }
 
-export function LinkDialog({ user, onClose }: DialogProps): ReactNode {
+export function LinkDialog({ user }: { user: string }): ReactNode {
   const { metalake, actions } = useConsole();
   const settle = useSettle();
   return (
@@ -146,7 +138,6 @@ export function LinkDialog({ user, onClose }: DialogProps): ReactNode {
       verb="Link"
       initial={{ subject: '' }}
       submit={({ subject }) => settle(actions.linkIdentity(metalake, user, subject), `Linked ${user}`)}
-      onClose={onClose}
     >
       <TextField
         name="subject"
@@ -157,7 +148,7 @@ export function LinkDialog({ user, onClose }: DialogProps): ReactNode {
   );
 }
 
-export function UnlinkDialog({ user, onClose }: DialogProps): ReactNode {
+export function UnlinkDialog({ user }: { user: string }): ReactNode {
   const { metalake, actions } = useConsole();
   const settle = useSettle();
   return (
@@ -165,9 +156,7 @@ export function UnlinkDialog({ user, onClose }: DialogProps): ReactNode {
       title={`Unlink ${user}?`}
       verb="Unlink"
       danger
-      initial={{}}
       submit={() => settle(actions.unlinkIdentity(metalake, user), `Unlinked ${user}`)}
-      onClose={onClose}
     >
       <p>The sessions that single sign-on began end now. Groups stay as they are, and are no longer synced.</p>
     </FormDialog>

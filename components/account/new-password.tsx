@@ -4,6 +4,7 @@ import { Dices } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useFormContext, useWatch } from 'react-hook-form';
 import { TextField } from '@/components/form/fields';
+import { invalidAt } from '@/components/form/form';
 import { Button } from '@/components/ui/button';
 import type { Result } from '@/lib/model/faults';
 import { generatePassword } from '@/lib/model/generated-password';
@@ -57,6 +58,4 @@ export function NewPasswordFields(): ReactNode {
 export const unlessMistyped =
   <Values extends NewPassword>(submit: (values: Values) => Promise<Result<unknown>>) =>
   async (values: Values): Promise<Result<unknown>> =>
-    values.password === values.again
-      ? submit(values)
-      : { failure: { kind: 'invalid', faults: [{ path: ['again'], message: 'The two passwords differ.' }] } };
+    values.password === values.again ? submit(values) : invalidAt('again', 'The two passwords differ.');

@@ -1,12 +1,12 @@
 'use client';
 
 import { Copy } from 'lucide-react';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, use, useRef, useState } from 'react';
 import type { FieldValues } from 'react-hook-form';
 import { toast } from 'sonner';
 import { FormDialog, type FormDialogProps } from '@/components/form/form-dialog';
 import { Button } from '@/components/ui/button';
-import { Dialog } from '@/components/ui/dialog';
+import { CloseContext, Dialog } from '@/components/ui/dialog';
 import { Input } from '@/components/ui/inputs';
 import { Notice } from '@/components/ui/notice';
 import type { Result } from '@/lib/model/faults';
@@ -62,17 +62,22 @@ type SecretDialogProps<Values extends FieldValues, Made> = Omit<FormDialogProps<
 
 /** A form that makes a secret, and then the one showing of it. */
 export function SecretDialog<Values extends FieldValues, Made>(props: SecretDialogProps<Values, Made>): ReactNode {
-  const { make, secretOf, onClose, ...form } = props;
+  const { make, secretOf, ...form } = props;
+  const close = use(CloseContext);
   // What it was opened for: making the secret can change what the screen would call it.
   const [title] = useState(form.title);
   const [secret, setSecret] = useState<Secret>();
   const isMade = useRef(false);
-  if (secret) return <Shown title={title} secret={secret} onClose={onClose} />;
+  if (secret) return <Shown title={title} secret={secret} onClose={close} />;
   const submit = async (values: Values): Promise<Result<Made>> => {
     const result = await make(values);
     isMade.current = !result.failure;
     if (!result.failure) setSecret(secretOf(result.value));
     return result;
   };
-  return <FormDialog {...form} title={title} submit={submit} onClose={() => isMade.current || onClose()} />;
+  return (
+    <CloseContext value={() => isMade.current || close()}>
+      <FormDialog {...form} title={title} submit={submit} />
+    </CloseContext>
+  );
 }

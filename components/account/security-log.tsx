@@ -4,11 +4,8 @@ import { RefreshCw } from 'lucide-react';
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
-import { Paged } from '@/components/console/lists';
+import { Listed, useUrlList } from '@/components/console/lists';
 import { Name } from '@/components/console/name-link';
-import { useUrlListing } from '@/components/console/use-url';
-import { Loaded } from '@/components/console/loaded';
-import { useView } from '@/components/console/use-view';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card, Nothing } from '@/components/ui/card';
@@ -78,8 +75,7 @@ const COLUMNS: TableColumn<SecurityEvent>[] = [
 export function SecurityLog(): ReactNode {
   const { refresh } = useConsole();
   const [{ kind }, set] = useQueryStates(PARSERS);
-  const listing = useUrlListing();
-  const query = useView('securityLog', { kind: kind ?? undefined, ...listing.params }, { fresh: true });
+  const query = useUrlList('securityLog', { kind: kind ?? undefined }, { fresh: true });
   const kept = `Kept for ${LIMITS.securityLogDays} days, and at most ${number(LIMITS.securityEventsPerKind)} of a kind.`;
   return (
     <Screen
@@ -100,19 +96,11 @@ export function SecurityLog(): ReactNode {
             options={OPTIONS}
             onChange={(next) => void set({ kind: next || null, page: null })}
           />
-          <SearchBox label="Search names and details" className="w-64" value={listing.text} onChange={listing.search} />
+          <SearchBox label="Search names and details" className="w-64" of={query} />
         </div>
-        <Loaded query={query}>
-          {(page) => (
-            <Paged
-              page={page}
-              listing={listing}
-              empty={kind ? 'Nothing of this kind has happened.' : 'Nothing has happened yet.'}
-            >
-              {(rows) => <Table rows={rows} keyOf={({ id }) => id} columns={COLUMNS} />}
-            </Paged>
-          )}
-        </Loaded>
+        <Listed query={query} empty={kind ? 'Nothing of this kind has happened.' : 'Nothing has happened yet.'}>
+          {(rows) => <Table rows={rows} keyOf={({ id }) => id} columns={COLUMNS} />}
+        </Listed>
       </Card>
     </Screen>
   );

@@ -20,12 +20,7 @@ import { SecretDialog } from './secret-dialog';
 
 const LIFETIMES = [1, 7, 30, LIMITS.tokenDays, 365].map((days) => ({ value: String(days), label: count(days, 'day') }));
 
-export interface DialogProps {
-  readonly user: string;
-  readonly onClose: () => void;
-}
-
-function NewTokenDialog({ user, onClose }: DialogProps): ReactNode {
+function NewTokenDialog({ user }: { user: string }): ReactNode {
   const { metalake, actions } = useConsole();
   const settle = useSettle();
   return (
@@ -46,7 +41,6 @@ function NewTokenDialog({ user, onClose }: DialogProps): ReactNode {
           </>
         ),
       })}
-      onClose={onClose}
     >
       <div className="grid gap-3 sm:grid-cols-[2fr_1fr]">
         <TextField name="name" label="Name" hint="What will use it, such as nightly-import." />
@@ -56,7 +50,7 @@ function NewTokenDialog({ user, onClose }: DialogProps): ReactNode {
   );
 }
 
-function RevokeDialog({ user, token, onClose }: DialogProps & { token: TokenSummary }): ReactNode {
+function RevokeDialog({ user, token }: { user: string; token: TokenSummary }): ReactNode {
   const { metalake, actions } = useConsole();
   const settle = useSettle();
   return (
@@ -64,9 +58,7 @@ function RevokeDialog({ user, token, onClose }: DialogProps & { token: TokenSumm
       title={`Revoke the token ${token.name}?`}
       verb="Revoke"
       danger
-      initial={{}}
       submit={() => settle(actions.revokeToken(metalake, user, token.id), `Revoked the token ${token.name}`)}
-      onClose={onClose}
     >
       <p>Whatever uses it is refused from its next request, and so is any token that it made.</p>
     </FormDialog>
@@ -77,7 +69,7 @@ export function TokensCard({ user, of: { tokens, enabled } }: { user: string; of
   const [now] = useState(() => Date.now());
   const create = (
     <Opens label="New token" icon={Plus} small disabled={!enabled}>
-      {(close) => <NewTokenDialog user={user} onClose={close} />}
+      <NewTokenDialog user={user} />
     </Opens>
   );
   return (
@@ -107,7 +99,7 @@ export function TokensCard({ user, of: { tokens, enabled } }: { user: string; of
             },
             actionsColumn((token: TokenSummary) => (
               <Opens label={`Revoke ${token.name}`} icon={Trash2} iconOnly>
-                {(close) => <RevokeDialog user={user} token={token} onClose={close} />}
+                <RevokeDialog user={user} token={token} />
               </Opens>
             )),
           ]}

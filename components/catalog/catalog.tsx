@@ -41,7 +41,7 @@ export function Catalog(): ReactNode {
   const chosen = useSearchParams().get('object') ?? undefined;
   const create = (
     <Opens intent={{ to: 'object.create' }} label="New object" look="primary" icon={Plus}>
-      {(close) => <NewObjectDialog onClose={close} />}
+      <NewObjectDialog />
     </Opens>
   );
   return (

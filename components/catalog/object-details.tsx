@@ -56,7 +56,7 @@ function TagsCard({ details: { ref, tags } }: { details: Details }): ReactNode {
                   <TagObjectsButton iconOnly label={`Change ${tag}`} objects={[ref]} tag={tag} values={values} />
                 )}
                 <Opens intent={{ to: 'tag.assign', name: ref.name, tag }} iconOnly icon={X} label={`Remove ${tag}`}>
-                  {(close) => <ConfirmChange {...untagging(ref.name, tag)} onClose={close} />}
+                  <ConfirmChange {...untagging(ref.name, tag)} />
                 </Opens>
               </span>
             )}
@@ -90,11 +90,11 @@ function Summary({ details }: { details: Details }): ReactNode {
         </ButtonLink>
       )}
       <Opens intent={{ to: 'object.update', name: ref.name }} label="Edit" icon={Pencil}>
-        {(close) => <EditObjectDialog name={ref.name} onClose={close} />}
+        <EditObjectDialog name={ref.name} />
       </Opens>
       {parent && !isContainer && (
         <Opens intent={{ to: 'object.delete', name: ref.name }} label="Rename" icon={TextCursorInput}>
-          {(close) => <RenameDialog of={ref} parent={parent} onClose={close} />}
+          <RenameDialog of={ref} parent={parent} />
         </Opens>
       )}
       <DeleteButton of={ref} then={parent ? pathOf(parent) : pathTo('catalog')} />

@@ -82,7 +82,7 @@ function canonical(typed: string): string {
   return typeof parts === 'string' ? typed : formatName(parts);
 }
 
-export function NewObjectDialog({ parent, onClose }: { parent?: Ref; onClose: () => void }): ReactNode {
+export function NewObjectDialog({ parent }: { parent?: Ref }): ReactNode {
   const { pathOf } = useConsole();
   return (
     <ChangeDialog<ObjectDef>
@@ -95,7 +95,6 @@ export function NewObjectDialog({ parent, onClose }: { parent?: Ref; onClose: ()
       ready={({ fullName }) => !/^$|[.:]$/.test(fullName)}
       message={({ type, fullName }) => `Created ${lower(type)} ${canonical(fullName)}`}
       destination={({ fullName }) => pathOf({ kind: 'object', name: canonical(fullName) })}
-      onClose={onClose}
     >
       <NameFields />
       <ObjectFields />
@@ -103,7 +102,7 @@ export function NewObjectDialog({ parent, onClose }: { parent?: Ref; onClose: ()
   );
 }
 
-function Editor({ editing, onClose }: { editing: Editable<ObjectDef>; onClose: () => void }): ReactNode {
+function Editor({ editing }: { editing: Editable<ObjectDef> }): ReactNode {
   const [{ definition, seen }] = useState(editing);
   const what = `${lower(definition.type)} ${definition.fullName}`;
   return (
@@ -113,14 +112,13 @@ function Editor({ editing, onClose }: { editing: Editable<ObjectDef>; onClose: (
       initial={toValues(definition)}
       changes={(values) => editChanges(definition, described(values), seen)}
       message={() => `Changed ${what}`}
-      onClose={onClose}
     >
       <ObjectFields />
     </ChangeDialog>
   );
 }
 
-export function EditObjectDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
+export function EditObjectDialog({ name }: { name: string }): ReactNode {
   const { data, error } = useView('objectDefinition', { name }, { fresh: true });
-  return data ? <Editor editing={data} onClose={onClose} /> : <UnreadDialog error={error} onClose={onClose} />;
+  return data ? <Editor editing={data} /> : <UnreadDialog error={error} />;
 }

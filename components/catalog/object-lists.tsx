@@ -3,9 +3,8 @@
 import { EyeOff, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { GrantSentence } from '@/components/conflicts/finding-details';
-import { ListCard, Row, Rows } from '@/components/console/lists';
+import { ListCard, Row, RowsCard, useList, usePages } from '@/components/console/lists';
 import { kindLabel, NameLink, TagChips } from '@/components/console/name-link';
-import { useListing, useView } from '@/components/console/use-view';
 import { Opens } from '@/components/form/opens';
 import { PolicyLine } from '@/components/policies/badges';
 import { actionsColumn, Table, type TableColumn } from '@/components/ui/table';
@@ -76,21 +75,14 @@ function Taggable<T extends Item>({
 }
 
 export function Contents({ parent }: { parent?: Ref }): ReactNode {
-  const listing = useListing();
-  const query = useView('children', { parent: parent?.name, size: 15, ...listing.params });
+  const query = useList('children', { parent: parent?.name, size: 15 });
   const add = parent && (
     <Opens intent={{ to: 'object.create', name: parent.name }} label="Add" small icon={Plus}>
-      {(close) => <NewObjectDialog parent={parent} onClose={close} />}
+      <NewObjectDialog parent={parent} />
     </Opens>
   );
   return (
-    <ListCard
-      title={parent ? 'Contents' : 'Catalogs'}
-      actions={add}
-      query={query}
-      listing={listing}
-      empty="Nothing is in here yet."
-    >
+    <ListCard title={parent ? 'Contents' : 'Catalogs'} actions={add} query={query} empty="Nothing is in here yet.">
       {(rows) => (
         <Taggable
           rows={rows}
@@ -102,13 +94,11 @@ export function Contents({ parent }: { parent?: Ref }): ReactNode {
 }
 
 export function Columns({ object }: { object: string }): ReactNode {
-  const listing = useListing();
-  const query = useView('columns', { object, ...listing.params });
+  const query = useList('columns', { object });
   return (
     <ListCard
       title="Columns"
       query={query}
-      listing={listing}
       empty="No columns are listed. Where a mask would cover them, reading is refused until they are."
     >
       {(rows) => (
@@ -132,41 +122,23 @@ export function Columns({ object }: { object: string }): ReactNode {
 }
 
 export function PoliciesInForce({ object }: { object: string }): ReactNode {
-  const listing = useListing();
-  const query = useView('policiesInForce', { object, page: listing.params.page });
+  const query = usePages('policiesInForce', { object });
   return (
-    <ListCard title="Policies in force" unsearched query={query} listing={listing} empty="No policy matches it.">
-      {(rows) => (
-        <Rows>
-          {rows.map((row) => (
-            <PolicyLine key={row.definition.name} {...row} />
-          ))}
-        </Rows>
-      )}
-    </ListCard>
+    <RowsCard title="Policies in force" query={query} empty="No policy matches it.">
+      {(row) => <PolicyLine key={row.definition.name} {...row} />}
+    </RowsCard>
   );
 }
 
 export function GrantsOn({ object }: { object: string }): ReactNode {
-  const listing = useListing();
-  const query = useView('grantsOn', { object, page: listing.params.page });
+  const query = usePages('grantsOn', { object });
   return (
-    <ListCard
-      title="Grants here and above"
-      unsearched
-      query={query}
-      listing={listing}
-      empty="No role has a grant that reaches it."
-    >
-      {(grants) => (
-        <Rows>
-          {grants.map((grant) => (
-            <Row key={JSON.stringify(grant)}>
-              <GrantSentence grant={grant} />
-            </Row>
-          ))}
-        </Rows>
+    <RowsCard title="Grants here and above" query={query} empty="No role has a grant that reaches it.">
+      {(grant) => (
+        <Row key={JSON.stringify(grant)}>
+          <GrantSentence grant={grant} />
+        </Row>
       )}
-    </ListCard>
+    </RowsCard>
   );
 }

@@ -29,15 +29,12 @@ export function KeepButton({ what, origins, intent, change }: KeepProps): ReactN
   if (origins.every(({ byHand }) => byHand)) return null;
   return (
     <Opens intent={intent} iconOnly icon={Pin} label={`Keep ${what}`}>
-      {(close) => (
-        <ConfirmChange
-          title={`Keep ${what}, even if its source no longer gives it?`}
-          verb="Keep"
-          message={`Kept ${what}`}
-          changes={[change]}
-          onClose={close}
-        />
-      )}
+      <ConfirmChange
+        title={`Keep ${what}, even if its source no longer gives it?`}
+        verb="Keep"
+        message={`Kept ${what}`}
+        changes={[change]}
+      />
     </Opens>
   );
 }

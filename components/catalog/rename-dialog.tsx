@@ -17,7 +17,7 @@ interface Values {
 const fullNameOf = ({ parent, to }: Values): string => `${parent}.${quotePart(to.trim())}`;
 
 /** For a leaf or a column. `parent` is its schema, or its leaf. */
-export function RenameDialog({ of, parent, onClose }: { of: Ref; parent: Ref; onClose: () => void }): ReactNode {
+export function RenameDialog({ of, parent }: { of: Ref; parent: Ref }): ReactNode {
   const { pathOf } = useConsole();
   const what = `${lower(of.type ?? 'object')} ${of.name}`;
   return (
@@ -30,7 +30,6 @@ export function RenameDialog({ of, parent, onClose }: { of: Ref; parent: Ref; on
       objections={({ to }) => (to.trim() === '' ? [{ message: 'Give it a name.', path: ['to'] }] : [])}
       message={(values) => `Renamed ${what} to ${fullNameOf(values)}`}
       destination={(values) => pathOf({ kind: 'object', name: fullNameOf(values) })}
-      onClose={onClose}
     >
       <TextField
         name="to"

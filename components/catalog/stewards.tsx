@@ -2,9 +2,8 @@
 
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
-import { ListCard, Rows } from '@/components/console/lists';
+import { RowsCard, usePages } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
-import { useListing, useView } from '@/components/console/use-view';
 import { Badge } from '@/components/ui/badge';
 import { lower } from '@/components/ui/format';
 import type { Step } from '@/lib/engine';
@@ -55,37 +54,30 @@ function Why({ step }: { step: Step }): ReactNode {
 
 export function Stewards({ object }: { object: string }): ReactNode {
   const { viewer } = useConsole();
-  const listing = useListing();
-  const query = useView('stewards', { object, page: listing.params.page });
+  const query = usePages('stewards', { object });
   const partial = query.data?.partial;
   return (
-    <ListCard
+    <RowsCard
       title="Who may steward it"
       hint={partial && 'Only your own rights. Seeing other people’s takes MANAGE_GRANTS here, or VIEW_ACCESS.'}
-      unsearched
       query={query}
-      listing={listing}
       empty={partial ? 'You may not tag, describe or otherwise change it.' : 'Nobody.'}
     >
-      {(rows) => (
-        <Rows>
-          {rows.map(({ user, by }) => (
-            <li key={user} aria-label={user} className="flex flex-wrap gap-x-3 px-4 py-2">
-              <span className="flex w-48 items-start gap-1.5">
-                <NameLink to={{ kind: 'user', name: user }} />
-                {user === viewer.name && <Badge tone="accent">You</Badge>}
-              </span>
-              <div className="min-w-0 flex-1 basis-64 space-y-1">
-                {by.map(({ actions, step }, at) => (
-                  <p key={at} className="flex flex-wrap items-center gap-1">
-                    <ActionBadges actions={actions} /> <Why step={step} />
-                  </p>
-                ))}
-              </div>
-            </li>
-          ))}
-        </Rows>
+      {({ user, by }) => (
+        <li key={user} aria-label={user} className="flex flex-wrap gap-x-3 px-4 py-2">
+          <span className="flex w-48 items-start gap-1.5">
+            <NameLink to={{ kind: 'user', name: user }} />
+            {user === viewer.name && <Badge tone="accent">You</Badge>}
+          </span>
+          <div className="min-w-0 flex-1 basis-64 space-y-1">
+            {by.map(({ actions, step }, at) => (
+              <p key={at} className="flex flex-wrap items-center gap-1">
+                <ActionBadges actions={actions} /> <Why step={step} />
+              </p>
+            ))}
+          </div>
+        </li>
       )}
-    </ListCard>
+    </RowsCard>
   );
 }

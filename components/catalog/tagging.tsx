@@ -31,10 +31,7 @@ interface Tagging {
   values: string[];
 }
 
-const MODES = [
-  { value: 'assign', label: 'Add or change a tag' },
-  { value: 'unassign', label: 'Remove a tag' },
-] as const;
+const MODES = { assign: 'Add or change a tag', unassign: 'Remove a tag' };
 
 function TaggingFields(): ReactNode {
   const [mode, setMode] = useValue<Tagging['mode']>('mode');
@@ -106,20 +103,17 @@ export function TagObjectsButton({
       icon={values.length > 0 ? Pencil : Tag}
       {...button}
     >
-      {(close) => (
-        <ChangeDialog<Tagging>
-          title="Tag objects"
-          verb="Save"
-          initial={{ mode: 'assign', objects: [...objects], tag, values: [...values] }}
-          changes={changesOf}
-          message={messageOf}
-          ready={(tagging) => tagging.tag !== '' && tagging.objects.length > 0}
-          onDone={onDone}
-          onClose={close}
-        >
-          <TaggingFields />
-        </ChangeDialog>
-      )}
+      <ChangeDialog<Tagging>
+        title="Tag objects"
+        verb="Save"
+        initial={{ mode: 'assign', objects: [...objects], tag, values: [...values] }}
+        changes={changesOf}
+        message={messageOf}
+        ready={(tagging) => tagging.tag !== '' && tagging.objects.length > 0}
+        onDone={onDone}
+      >
+        <TaggingFields />
+      </ChangeDialog>
     </Opens>
   );
 }

@@ -114,7 +114,7 @@ export function Tree({ chosen = '' }: { chosen?: string }): ReactNode {
   return (
     <>
       <div className="border-b p-2">
-        <SearchBox label="Search objects and columns" value={listing.text} onChange={listing.search} />
+        <SearchBox label="Search objects and columns" of={listing} />
       </div>
       {listing.params.q ? (
         <Results listing={listing} chosen={chosen} />

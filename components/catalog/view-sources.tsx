@@ -1,13 +1,12 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { ListCard } from '@/components/console/lists';
+import { TableCard, useList } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
-import { useListing, useView } from '@/components/console/use-view';
 import { ChipsField, NameField } from '@/components/form/fields';
 import { RowsField } from '@/components/form/rows-field';
 import { Badge } from '@/components/ui/badge';
-import { Table, type TableColumn } from '@/components/ui/table';
+import type { TableColumn } from '@/components/ui/table';
 import type { ReviewedDef, ViewSourceDef } from '@/lib/model/definitions';
 import { shortName } from '@/lib/model/names';
 
@@ -22,68 +21,57 @@ const COLUMNS_READ: TableColumn<{ columns?: readonly string[] }> = {
 };
 
 export function ViewSources({ object }: { object: string }): ReactNode {
-  const listing = useListing();
-  const query = useView('viewSources', { object, ...listing.params });
+  const query = useList('viewSources', { object });
   return (
-    <ListCard
+    <TableCard
       title="Reads"
       hint="Whoever is denied, filtered or masked on these is refused this view, unless that policy is reviewed here."
       query={query}
-      listing={listing}
       empty="No sources are listed. An import from PostgreSQL, Trino, dbt or DataHub fills them in."
-    >
-      {(rows) => (
-        <Table
-          rows={rows}
-          keyOf={({ name }) => name}
-          columns={[
-            {
-              head: 'Source',
-              cell: (row) => (
-                <span className="flex flex-wrap items-center gap-1.5">
-                  {row.exists ? <NameLink to={row} /> : <Name>{row.name}</Name>}
-                  {!row.exists && <Badge>Not in the catalog</Badge>}
-                </span>
-              ),
-            },
-            COLUMNS_READ,
-            {
-              head: 'Reviewed',
-              cell: ({ reviewed }) =>
-                reviewed.map(({ policy, column }) => (
-                  <p key={`${policy} ${column}`} className="text-xs text-muted">
-                    <NameLink to={{ kind: 'policy', name: policy }} bare />
-                    {column !== undefined && (
-                      <>
-                        {' '}
-                        on <Name>{shortName(column)}</Name>
-                      </>
-                    )}
-                  </p>
-                )),
-            },
-          ]}
-        />
-      )}
-    </ListCard>
+      keyOf={({ name }) => name}
+      columns={[
+        {
+          head: 'Source',
+          cell: (row) => (
+            <span className="flex flex-wrap items-center gap-1.5">
+              {row.exists ? <NameLink to={row} /> : <Name>{row.name}</Name>}
+              {!row.exists && <Badge>Not in the catalog</Badge>}
+            </span>
+          ),
+        },
+        COLUMNS_READ,
+        {
+          head: 'Reviewed',
+          cell: ({ reviewed }) =>
+            reviewed.map(({ policy, column }) => (
+              <p key={`${policy} ${column}`} className="text-xs text-muted">
+                <NameLink to={{ kind: 'policy', name: policy }} bare />
+                {column !== undefined && (
+                  <>
+                    {' '}
+                    on <Name>{shortName(column)}</Name>
+                  </>
+                )}
+              </p>
+            )),
+        },
+      ]}
+    />
   );
 }
 
 /** Nothing is shown for a leaf that no view reads, as most are. */
 export function ViewsReading({ object }: { object: string }): ReactNode {
-  const listing = useListing();
-  const query = useView('viewsReading', { object, ...listing.params });
-  if (!query.data?.total && !listing.text) return null;
+  const query = useList('viewsReading', { object });
+  if (!query.data?.total && !query.text) return null;
   return (
-    <ListCard title="Read by views" query={query} listing={listing} empty="No view reads it.">
-      {(rows) => (
-        <Table
-          rows={rows}
-          keyOf={({ name }) => name}
-          columns={[{ head: 'View', cell: (row) => <NameLink to={row} /> }, COLUMNS_READ]}
-        />
-      )}
-    </ListCard>
+    <TableCard
+      title="Read by views"
+      query={query}
+      empty="No view reads it."
+      keyOf={({ name }) => name}
+      columns={[{ head: 'View', cell: (row) => <NameLink to={row} /> }, COLUMNS_READ]}
+    />
   );
 }
 

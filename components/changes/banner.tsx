@@ -10,10 +10,7 @@ import { Button, ButtonLink, IconButton } from '@/components/ui/button';
 import { count } from '@/components/ui/format';
 import { Segmented } from '@/components/ui/segmented';
 
-const SIDES = [
-  { value: 'live', label: 'Live' },
-  { value: 'draft', label: 'Draft' },
-] as const;
+const SIDES = { live: 'Live', draft: 'Draft' };
 
 /** Over every screen for as long as a draft is open. */
 export function DraftBanner(): ReactNode {

@@ -12,7 +12,7 @@ import { Opens } from '@/components/form/opens';
 import { DownloadLink } from './download-link';
 import { useNewDraft } from './use-new-draft';
 
-function UploadDialog({ onClose }: { onClose: () => void }): ReactNode {
+function UploadDialog(): ReactNode {
   const { metalake, actions } = useConsole();
   const [file, setFile] = useState<File>();
   const goTo = useNewDraft();
@@ -24,7 +24,6 @@ function UploadDialog({ onClose }: { onClose: () => void }): ReactNode {
       submit={({ force }) =>
         withBundleFile(file, (bundle) => goTo(actions.draftUpload(metalake, { ...bundle, force })))
       }
-      onClose={onClose}
     >
       <p className="text-muted">
         It becomes a draft that makes this metalake say just what the file says. Nothing changes until you apply it.
@@ -45,7 +44,7 @@ export function BundleButtons(): ReactNode {
         <GuardedButton label="Download the bundle" lacks={lacks} />
       )}
       <Opens intent={{ to: 'bundle.load' }} label="Upload a bundle" icon={Upload}>
-        {(close) => <UploadDialog onClose={close} />}
+        <UploadDialog />
       </Opens>
     </>
   );

@@ -1,10 +1,9 @@
 'use client';
 
-import { Download } from 'lucide-react';
 import { type ReactNode, use } from 'react';
 import { useConsole } from '@/components/console/context';
 import { LensContext } from '@/components/console/lens';
-import { buttonClass } from '@/components/ui/button';
+import { DownloadAnchor } from '@/components/ui/button';
 import type { PlanSource } from '@/lib/services/plans/source';
 
 interface DownloadLinkProps {
@@ -23,9 +22,8 @@ export function DownloadLink({ format, source, children }: DownloadLinkProps): R
     ...(source && { source: JSON.stringify(source), ...(draft !== undefined && { draft: String(draft) }) }),
   });
   return (
-    <a download href={`/api/console/download?${query}`} className={buttonClass({ small: source !== undefined })}>
-      <Download className="size-3.5" />
+    <DownloadAnchor href={`/api/console/download?${query}`} small={source !== undefined}>
       {children}
-    </a>
+    </DownloadAnchor>
   );
 }

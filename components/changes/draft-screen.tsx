@@ -6,11 +6,11 @@ import { type ReactNode, useEffectEvent, useLayoutEffect, useState } from 'react
 import { toast } from 'sonner';
 import { PermissionNotice } from '@/components/authority/permission';
 import { useConsole } from '@/components/console/context';
-import { ListCard, Row, Rows } from '@/components/console/lists';
+import { Row, RowsCard, usePages } from '@/components/console/lists';
 import { screenPath } from '@/components/console/paths';
 import { messageOf, reaching } from '@/components/console/read';
 import { Loaded } from '@/components/console/loaded';
-import { useListing, useView } from '@/components/console/use-view';
+import { useView } from '@/components/console/use-view';
 import { TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
@@ -24,17 +24,16 @@ import type { Result } from '@/lib/model/faults';
 import type { AnswerOf } from '@/lib/services/console';
 import type { Intent } from '@/lib/services/access/authority';
 import { Plan } from './plan/plan';
-import { PlanMoved, useSeenPlan } from './plan/seen';
+import { PlanMoved, type SeenPlan, useSeenPlan } from './plan/seen';
 import { ReasonField } from './questions';
 
 interface ApplyProps {
   readonly id: number;
   readonly name: string;
   readonly summary: AnswerOf<'planSummary'>;
-  readonly onClose: () => void;
 }
 
-export function ApplyDialog({ id, name, onClose, ...props }: ApplyProps): ReactNode {
+function ApplyDialog({ id, name, ...props }: ApplyProps): ReactNode {
   const { metalake, actions, setDraft, refresh, pathTo } = useConsole();
   const router = useRouter();
   const propose = usePropose();
@@ -70,7 +69,6 @@ export function ApplyDialog({ id, name, onClose, ...props }: ApplyProps): ReactN
       danger={broken > 0}
       initial={{ message: name, reason: '' }}
       submit={submit}
-      onClose={onClose}
     >
       <p className="font-medium">{headline}</p>
       <TextField name="message" label="Message" prose multiline hint="For the history." />
@@ -82,18 +80,22 @@ export function ApplyDialog({ id, name, onClose, ...props }: ApplyProps): ReactN
   );
 }
 
-interface DiscardProps {
+interface DraftButtonsProps {
   readonly id: number;
   readonly name: string;
-  readonly intent?: Intent;
-  /** The screen to go to afterwards. */
-  readonly leaveTo?: string;
+  readonly mayChange: boolean;
+  readonly plan: SeenPlan;
+  /** Whether its steps are fit to apply. */
+  readonly isFit: boolean;
+  /** The screen to go to once it is discarded. */
+  readonly leaveTo: string;
 }
 
-export function DiscardButton({ id, name, intent, leaveTo = 'changes' }: DiscardProps): ReactNode {
+export function DraftButtons({ id, name, mayChange, plan, isFit, leaveTo }: DraftButtonsProps): ReactNode {
   const { metalake, actions, setDraft, pathTo, refresh } = useConsole();
   const router = useRouter();
-  const submit = async (): Promise<Result<unknown>> => {
+  const intent: Intent | undefined = mayChange ? undefined : { to: 'metalake.own' };
+  const discard = async (): Promise<Result<unknown>> => {
     const result = await reaching(actions.discardDraft(metalake, id));
     if (result.failure) return result;
     setDraft(undefined);
@@ -102,20 +104,41 @@ export function DiscardButton({ id, name, intent, leaveTo = 'changes' }: Discard
     return result;
   };
   return (
-    <Opens intent={intent} label="Discard" icon={Trash2}>
-      {(close) => (
-        <FormDialog title={`Discard ${name}?`} verb="Discard" danger initial={{}} submit={submit} onClose={close}>
+    <>
+      <Opens intent={intent} label="Discard" icon={Trash2}>
+        <FormDialog title={`Discard ${name}?`} verb="Discard" danger submit={discard}>
           <p>Its steps are lost, for everyone who has it open. The live state stays as it is.</p>
         </FormDialog>
-      )}
-    </Opens>
+      </Opens>
+      <Opens
+        intent={intent}
+        label="Apply…"
+        look="primary"
+        icon={Check}
+        disabled={!plan.summary || plan.moved || !isFit}
+      >
+        {plan.summary && <ApplyDialog id={id} name={name} summary={plan.summary} />}
+      </Opens>
+    </>
+  );
+}
+
+export function AppliedNotice({ what, revision }: { what: string; revision: number | undefined }): ReactNode {
+  return (
+    <Notice tone="neutral">
+      <p>
+        This {what} was applied as revision {revision}.
+      </p>
+      <ButtonLink small className="text-ink" href={useConsole().pathTo('changes', { revision: String(revision) })}>
+        See it in the history
+      </ButtonLink>
+    </Notice>
   );
 }
 
 function Steps({ id, onRemoved }: { id: number; onRemoved: () => void }): ReactNode {
   const { metalake, actions, refresh } = useConsole();
-  const listing = useListing();
-  const query = useView('draft', { id, page: listing.params.page });
+  const query = usePages('draft', { id });
   const remove = async (step: number): Promise<void> => {
     const { failure } = await reaching(actions.removeStep(metalake, id, step));
     if (failure) toast.error(messageOf(failure));
@@ -123,34 +146,28 @@ function Steps({ id, onRemoved }: { id: number; onRemoved: () => void }): ReactN
     await refresh();
   };
   return (
-    <ListCard
+    <RowsCard
       title="Steps"
-      unsearched
       query={{ ...query, data: query.data?.steps }}
-      listing={listing}
       empty="None yet. Go to any screen and make an edit: it lands here."
     >
-      {(steps) => (
-        <Rows>
-          {steps.map((step) => (
-            <Row key={step.id}>
-              <Badge tone={step.stale ? 'bad' : 'neutral'}>{step.number}</Badge>
-              <div className="min-w-0 flex-1 py-1 wrap-anywhere">
-                {step.message}
-                <p className="name text-xs text-faint">{step.author}</p>
-                {step.stale && (
-                  <p className="text-xs whitespace-pre-line text-bad">Stale, and left out of the plan: {step.stale}</p>
-                )}
-              </div>
+      {(step) => (
+        <Row key={step.id}>
+          <Badge tone={step.stale ? 'bad' : 'neutral'}>{step.number}</Badge>
+          <div className="min-w-0 flex-1 py-1 wrap-anywhere">
+            {step.message}
+            <p className="name text-xs text-faint">{step.author}</p>
+            {step.stale && (
+              <p className="text-xs whitespace-pre-line text-bad">Stale, and left out of the plan: {step.stale}</p>
+            )}
+          </div>
 
-              {query.data?.mayChange && (
-                <IconButton label={`Take out step ${step.number}`} icon={X} onClick={() => remove(step.id)} />
-              )}
-            </Row>
-          ))}
-        </Rows>
+          {query.data?.mayChange && (
+            <IconButton label={`Take out step ${step.number}`} icon={X} onClick={() => remove(step.id)} />
+          )}
+        </Row>
       )}
-    </ListCard>
+    </RowsCard>
   );
 }
 
@@ -166,29 +183,13 @@ function OpenDraft({
   useLayoutEffect(() => void openIt(), []);
 
   const plan = useSeenPlan({ draft: id });
-  const { summary, moved } = plan;
-
-  const intent: Intent | undefined = mayChange ? undefined : { to: 'metalake.own' };
-  const actions = (
-    <>
-      <DiscardButton id={id} name={name} intent={intent} />
-      <Opens
-        intent={intent}
-        label="Apply…"
-        look="primary"
-        icon={Check}
-        disabled={!summary || moved || stale > 0 || steps.total === 0}
-      >
-        {(close) => summary && <ApplyDialog id={id} name={name} summary={summary} onClose={close} />}
-      </Opens>
-    </>
-  );
+  const isFit = stale === 0 && steps.total > 0;
   return (
     <Screen
       title={name}
       lead={`A draft by ${author}. Those with VIEW_ACCESS can open it at this address.`}
       back={{ label: 'Drafts', href: pathTo('changes') }}
-      actions={actions}
+      actions={<DraftButtons {...{ id, name, mayChange, plan, isFit }} leaveTo="changes" />}
     >
       <PlanMoved plan={plan} because="the live state or the draft" />
       {stale > 0 && (
@@ -213,14 +214,7 @@ export function DraftScreen({ id }: { id: number }): ReactNode {
   return (
     <Screen title={query.data?.name ?? 'Draft'} back={{ label: 'Drafts', href: pathTo('changes') }}>
       <Loaded query={query} framed>
-        {({ appliedAs }) => (
-          <Notice tone="neutral">
-            <p>This draft was applied as revision {appliedAs}.</p>
-            <ButtonLink small className="text-ink" href={pathTo('changes', { revision: String(appliedAs) })}>
-              See it in the history
-            </ButtonLink>
-          </Notice>
-        )}
+        {({ appliedAs }) => <AppliedNotice what="draft" revision={appliedAs} />}
       </Loaded>
     </Screen>
   );

@@ -3,35 +3,28 @@
 import { FilePen, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
-import { ListCard } from '@/components/console/lists';
-import { useUrlListing } from '@/components/console/use-url';
-import { useView } from '@/components/console/use-view';
+import { TableCard, useUrlList } from '@/components/console/lists';
 import { TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
 import { moment, number } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import { Empty } from '@/components/ui/notice';
-import { Table } from '@/components/ui/table';
 import { useNewDraft } from './use-new-draft';
 
 export function Drafts(): ReactNode {
   const { metalake, actions, pathTo } = useConsole();
-  const listing = useUrlListing();
   const goTo = useNewDraft();
   const create = (
     <Opens label="New draft" look="primary" small icon={Plus}>
-      {(close) => (
-        <FormDialog
-          title="New draft"
-          verb="Start the draft"
-          initial={{ name: '' }}
-          submit={({ name }) => goTo(actions.startDraft(metalake, name))}
-          onClose={close}
-        >
-          <TextField name="name" label="Name" prose placeholder="Such as Open up finance" />
-        </FormDialog>
-      )}
+      <FormDialog
+        title="New draft"
+        verb="Start the draft"
+        initial={{ name: '' }}
+        submit={({ name }) => goTo(actions.startDraft(metalake, name))}
+      >
+        <TextField name="name" label="Name" prose placeholder="Such as Open up finance" />
+      </FormDialog>
     </Opens>
   );
   const empty = (
@@ -40,36 +33,30 @@ export function Drafts(): ReactNode {
       Add to draft in any form.
     </Empty>
   );
+  const query = useUrlList('drafts', {});
   return (
-    <ListCard
+    <TableCard
       title="Open drafts"
       actions={create}
-      query={useView('drafts', listing.params)}
-      listing={listing}
+      query={query}
       empty={empty}
-    >
-      {(rows) => (
-        <Table
-          rows={rows}
-          keyOf={({ id }) => id}
-          columns={[
-            {
-              head: 'Name',
-              cell: ({ id, name }) => (
-                <Link
-                  href={pathTo('changes', { draft: String(id) })}
-                  className="font-medium wrap-anywhere hover:text-accent hover:underline"
-                >
-                  {name}
-                </Link>
-              ),
-            },
-            { head: 'Steps', className: 'w-24', cell: ({ steps }) => number(steps) },
-            { head: 'Started by', className: 'w-48', cell: ({ author }) => <span className="name">{author}</span> },
-            { head: 'Last changed', className: 'w-48 text-muted', cell: ({ updatedAt }) => moment(updatedAt) },
-          ]}
-        />
-      )}
-    </ListCard>
+      keyOf={({ id }) => id}
+      columns={[
+        {
+          head: 'Name',
+          cell: ({ id, name }) => (
+            <Link
+              href={pathTo('changes', { draft: String(id) })}
+              className="font-medium wrap-anywhere hover:text-accent hover:underline"
+            >
+              {name}
+            </Link>
+          ),
+        },
+        { head: 'Steps', className: 'w-24', cell: ({ steps }) => number(steps) },
+        { head: 'Started by', className: 'w-48', cell: ({ author }) => <span className="name">{author}</span> },
+        { head: 'Last changed', className: 'w-48 text-muted', cell: ({ updatedAt }) => moment(updatedAt) },
+      ]}
+    />
   );
 }

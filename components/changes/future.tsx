@@ -3,10 +3,8 @@
 import { CalendarClock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
-import { ListCard } from '@/components/console/lists';
+import { ListCard, useUrlPages } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
-import { useUrlListing } from '@/components/console/use-url';
-import { useView } from '@/components/console/use-view';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { count, moment as when } from '@/components/ui/format';
@@ -23,21 +21,14 @@ function Policies({ verb, names }: { verb: string; names: readonly string[] }): 
 
 export function Future(): ReactNode {
   const { pathTo } = useConsole();
-  const listing = useUrlListing();
   const empty = (
     <Empty icon={CalendarClock} title="Nothing is scheduled">
       Give a policy a date on which it starts or ends, and this shows what will happen then.
     </Empty>
   );
+  const query = useUrlPages('future', {});
   return (
-    <ListCard
-      title="What the dates will do"
-      hint="If nothing else changes before then."
-      unsearched
-      query={useView('future', { page: listing.params.page })}
-      listing={listing}
-      empty={empty}
-    >
+    <ListCard title="What the dates will do" hint="If nothing else changes before then." query={query} empty={empty}>
       {(moments) => (
         <ol className="px-4 py-2">
           {moments.map(({ moment, starts, ends, headline, broken }) => (

@@ -4,11 +4,8 @@ import { GitCompareArrows } from 'lucide-react';
 import { parseAsString, useQueryStates } from 'nuqs';
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
-import { Paged } from '@/components/console/lists';
+import { Listed, useUrlPages } from '@/components/console/lists';
 import { NamePicker } from '@/components/console/pickers';
-import { useUrlListing } from '@/components/console/use-url';
-import { Loaded } from '@/components/console/loaded';
-import { useView } from '@/components/console/use-view';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -63,9 +60,8 @@ function Authors({ entry: { actor, approver } }: { entry: HistoryEntry }): React
 export function History(): ReactNode {
   const { pathTo } = useConsole();
   const [url, set] = useQueryStates(PARSERS);
-  const listing = useUrlListing();
   const filters = Object.fromEntries(FILTERS.map(({ kind }) => [kind, url[kind] ?? undefined]));
-  const query = useView('history', { ...filters, page: listing.params.page });
+  const query = useUrlPages('history', filters);
   const [ticked, setTicked] = useState<number[]>([]);
   const [from, to] = ticked.toSorted((a, b) => a - b).map(String);
 
@@ -95,38 +91,34 @@ export function History(): ReactNode {
           )}
         </span>
       </div>
-      <Loaded query={query}>
-        {(page) => (
-          <Paged page={page} listing={listing} empty="No revision concerns all of these.">
-            {(rows) => (
-              <Table
-                rows={rows}
-                keyOf={({ revision }) => revision}
-                columns={[
-                  {
-                    head: 'Revision',
-                    className: 'w-24 tabular-nums',
-                    cell: ({ revision }) => (
-                      <Checkbox
-                        aria-label={`Revision ${revision}`}
-                        className="flex!"
-                        checked={ticked.includes(revision)}
-                        onChange={(on) => setTicked(toggled(ticked, revision, on).slice(-2))}
-                      >
-                        {revision}
-                      </Checkbox>
-                    ),
-                  },
-                  { head: 'Message', cell: (entry) => <RevisionLink entry={entry} /> },
-                  { head: 'Who', className: 'xl:w-40', cell: (entry) => <Authors entry={entry} /> },
-                  { head: 'Route', className: 'xl:w-32', cell: ({ route }) => <Badge>{route}</Badge> },
-                  { head: 'When', className: 'w-48 whitespace-nowrap text-muted', cell: ({ at }) => moment(at) },
-                ]}
-              />
-            )}
-          </Paged>
+      <Listed query={query} empty="No revision concerns all of these.">
+        {(rows) => (
+          <Table
+            rows={rows}
+            keyOf={({ revision }) => revision}
+            columns={[
+              {
+                head: 'Revision',
+                className: 'w-24 tabular-nums',
+                cell: ({ revision }) => (
+                  <Checkbox
+                    aria-label={`Revision ${revision}`}
+                    className="flex!"
+                    checked={ticked.includes(revision)}
+                    onChange={(on) => setTicked(toggled(ticked, revision, on).slice(-2))}
+                  >
+                    {revision}
+                  </Checkbox>
+                ),
+              },
+              { head: 'Message', cell: (entry) => <RevisionLink entry={entry} /> },
+              { head: 'Who', className: 'xl:w-40', cell: (entry) => <Authors entry={entry} /> },
+              { head: 'Route', className: 'xl:w-32', cell: ({ route }) => <Badge>{route}</Badge> },
+              { head: 'When', className: 'w-48 whitespace-nowrap text-muted', cell: ({ at }) => moment(at) },
+            ]}
+          />
         )}
-      </Loaded>
+      </Listed>
     </Card>
   );
 }

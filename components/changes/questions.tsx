@@ -9,7 +9,6 @@ import type { Fault, Result } from '@/lib/model/faults';
 
 interface Question<T> {
   readonly submit: (answer: T) => Promise<Result<unknown>>;
-  readonly onClose: () => void;
 }
 
 function DraftFields(): ReactNode {
@@ -32,14 +31,13 @@ function DraftFields(): ReactNode {
 }
 
 /** Answers with a draft's id, or the name of a new one. */
-export function ChooseDraft({ submit, onClose }: Question<number | string>): ReactNode {
+export function ChooseDraft({ submit }: Question<number | string>): ReactNode {
   return (
     <FormDialog
       title="Add to a draft"
       verb="Add"
       initial={{ draft: '', draftName: '' }}
       submit={({ draft, draftName }) => submit(draft ? Number(draft) : draftName)}
-      onClose={onClose}
     >
       <DraftFields />
     </FormDialog>
@@ -50,7 +48,7 @@ export function ReasonField(): ReactNode {
   return <TextField name="reason" label="Reason for breaking them" prose multiline hint="The history keeps it." />;
 }
 
-export function GiveReason({ broken, submit, onClose }: Question<string> & { broken: readonly Fault[] }): ReactNode {
+export function GiveReason({ broken, submit }: Question<string> & { broken: readonly Fault[] }): ReactNode {
   return (
     <FormDialog
       title="This breaks a test or a guardrail"
@@ -58,7 +56,6 @@ export function GiveReason({ broken, submit, onClose }: Question<string> & { bro
       danger
       initial={{ reason: '' }}
       submit={({ reason }) => submit(reason)}
-      onClose={onClose}
     >
       <Notice tone="warn">{broken.map(({ message }) => message).join('\n')}</Notice>
       <ReasonField />

@@ -1,13 +1,11 @@
 'use client';
 
 import { Check, Pencil, Plus, Trash2, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { PartialNote } from '@/components/authority/partial';
 import { useConsole } from '@/components/console/context';
-import { ListCard, Rows } from '@/components/console/lists';
+import { RowsCard, usePages, useUrlList } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
-import { useUrlListing } from '@/components/console/use-url';
-import { useListing, useView } from '@/components/console/use-view';
 import { ConfirmChange } from '@/components/form/confirm';
 import { Opens } from '@/components/form/opens';
 import { GuardrailSentence } from '@/components/policies/sentence';
@@ -24,7 +22,7 @@ interface CheckRowProps {
   readonly name: string;
   readonly holds: boolean;
   readonly extra?: ReactNode;
-  readonly editor: (close: () => void) => ReactNode;
+  readonly editor: ReactNode;
   readonly children: ReactNode;
 }
 
@@ -46,15 +44,12 @@ function CheckRow({ kind, name, holds, extra, editor, children }: CheckRowProps)
           {editor}
         </Opens>
         <Opens intent={{ to: 'check.update' }} iconOnly icon={Trash2} label={`Delete ${name}`}>
-          {(close) => (
-            <ConfirmChange
-              title={`Delete the ${kind} ${name}?`}
-              verb="Delete"
-              message={`Deleted ${kind} ${name}`}
-              changes={[{ op: `${kind}.delete`, name }]}
-              onClose={close}
-            />
-          )}
+          <ConfirmChange
+            title={`Delete the ${kind} ${name}?`}
+            verb="Delete"
+            message={`Deleted ${kind} ${name}`}
+            changes={[{ op: `${kind}.delete`, name }]}
+          />
         </Opens>
       </span>
     </li>
@@ -62,44 +57,36 @@ function CheckRow({ kind, name, holds, extra, editor, children }: CheckRowProps)
 }
 
 function Violations({ name }: { name: string }): ReactNode {
-  const [page, turn] = useState(1);
-  return <Counterexamples query={useView('counterexamples', { name, page })} onPage={turn} />;
+  return <Counterexamples query={usePages('counterexamples', { name })} />;
 }
 
 function Guardrails(): ReactNode {
-  const listing = useListing();
   const create = (
     <Opens intent={{ to: 'check.update' }} label="New guardrail" small icon={Plus}>
-      {(close) => <GuardrailDialog onClose={close} />}
+      <GuardrailDialog />
     </Opens>
   );
   return (
-    <ListCard
+    <RowsCard
       title="Guardrails"
       hint="Promises about everyone and everything."
-      unsearched
       actions={create}
-      query={useView('guardrails', { page: listing.params.page })}
-      listing={listing}
+      query={usePages('guardrails', {})}
       empty="None yet. A first one might be: nobody but payroll reads anything tagged salary in clear."
     >
-      {(rows) => (
-        <Rows>
-          {rows.map(({ holds, ...editable }) => (
-            <CheckRow
-              key={editable.definition.name}
-              kind="guardrail"
-              name={editable.definition.name}
-              holds={holds}
-              editor={(close) => <GuardrailDialog editing={editable} onClose={close} />}
-            >
-              <GuardrailSentence guardrail={editable.definition} />
-              {!holds && <Violations name={editable.definition.name} />}
-            </CheckRow>
-          ))}
-        </Rows>
+      {({ holds, ...editable }) => (
+        <CheckRow
+          key={editable.definition.name}
+          kind="guardrail"
+          name={editable.definition.name}
+          holds={holds}
+          editor={<GuardrailDialog editing={editable} />}
+        >
+          <GuardrailSentence guardrail={editable.definition} />
+          {!holds && <Violations name={editable.definition.name} />}
+        </CheckRow>
       )}
-    </ListCard>
+    </RowsCard>
   );
 }
 
@@ -118,67 +105,61 @@ function expected({ allowed, reason, filter, masks, hidden }: TestDef['expect'])
 
 function Tests(): ReactNode {
   const { pathTo } = useConsole();
-  const listing = useUrlListing();
-  const query = useView('tests', listing.params);
+  const query = useUrlList('tests', {});
   const create = (
     <Opens intent={{ to: 'check.update' }} label="New test" small icon={Plus}>
-      {(close) => <TestDialog onClose={close} />}
+      <TestDialog />
     </Opens>
   );
   const failing = query.data?.failing;
   return (
-    <ListCard
+    <RowsCard
       title="Tests"
       hint={failing ? `${count(failing, 'test fails', 'tests fail')}.` : 'Single decisions that must stay as they are.'}
       actions={create}
       query={query}
-      listing={listing}
       empty="None yet. Open any decision in the simulator, and choose Pin as a test."
     >
-      {(rows) => (
-        <Rows>
-          {rows.map(({ definition, seen, passed, problems }) => {
-            const { name, user, action, object, at, activeRoles } = definition;
-            const explain = pathTo('simulator', {
-              view: 'object',
-              object,
-              who: user,
-              what: object,
-              action,
-              at,
-              roles: activeRoles && JSON.stringify(activeRoles),
-            });
-            return (
-              <CheckRow
-                key={name}
-                kind="test"
-                name={name}
-                holds={passed}
-                editor={(close) => <TestDialog editing={{ definition, seen }} onClose={close} />}
-                extra={
-                  <ButtonLink look="quiet" small href={explain}>
-                    Explain
-                  </ButtonLink>
-                }
-              >
-                <p className="text-muted">
-                  <NameLink to={{ kind: 'user', name: user }} bare /> asks for <Name>{action}</Name> on{' '}
-                  <NameLink to={{ kind: 'object', name: object }} bare />
-                  {at && `, as of ${moment(at)}`}
-                  {activeRoles && `, with ${activeRoles.join(', ') || 'no role'} active`}:{' '}
-                  <Name>{expected(definition.expect)}</Name>
-                </p>
-                {problems.map((problem) => (
-                  <p key={problem} className="name text-xs text-bad">
-                    {problem}
-                  </p>
-                ))}
-              </CheckRow>
-            );
-          })}
-        </Rows>
-      )}
-    </ListCard>
+      {({ definition, seen, passed, problems }) => {
+        const { name, user, action, object, at, activeRoles } = definition;
+        const explain = pathTo('simulator', {
+          view: 'object',
+          object,
+          who: user,
+          what: object,
+          action,
+          at,
+          roles: activeRoles && JSON.stringify(activeRoles),
+        });
+        return (
+          <CheckRow
+            key={name}
+            kind="test"
+            name={name}
+            holds={passed}
+            editor={<TestDialog editing={{ definition, seen }} />}
+            extra={
+              <ButtonLink look="quiet" small href={explain}>
+                Explain
+              </ButtonLink>
+            }
+          >
+            <p className="text-muted">
+              <NameLink to={{ kind: 'user', name: user }} bare /> asks for <Name>{action}</Name> on{' '}
+              <NameLink to={{ kind: 'object', name: object }} bare />
+              {at && `, as of ${moment(at)}`}
+              {activeRoles && `, with ${activeRoles.join(', ') || 'no role'} active`}:{' '}
+              <Name>{expected(definition.expect)}</Name>
+            </p>
+            {problems.map((problem) => (
+              <p key={problem} className="name text-xs text-bad">
+                {problem}
+              </p>
+            ))}
+          </CheckRow>
+        );
+      }}
+    </RowsCard>
   );
 }
 

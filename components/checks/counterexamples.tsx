@@ -1,20 +1,14 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import type { ListQuery } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
 import { Loaded } from '@/components/console/loaded';
-import { type ViewQuery } from '@/components/console/use-view';
 import { Pager } from '@/components/ui/pager';
 import type { Counterexample } from '@/lib/services/findings/checks';
 import type { Page } from '@/lib/services/paging';
 
-export function Counterexamples({
-  query,
-  onPage,
-}: {
-  query: ViewQuery<Page<Counterexample>>;
-  onPage: (page: number) => void;
-}): ReactNode {
+export function Counterexamples({ query }: { query: ListQuery<Page<Counterexample>> }): ReactNode {
   return (
     <div className="rounded-md border bg-canvas/60">
       <Loaded query={query}>
@@ -28,7 +22,7 @@ export function Counterexamples({
                 </li>
               ))}
             </ul>
-            <Pager of={page} noun="counterexamples" onPage={onPage} />
+            <Pager of={page} noun="counterexamples" onPage={query.turn} />
           </>
         )}
       </Loaded>

@@ -1,14 +1,12 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
-import { ChangeDialog, doneTo, tidy } from '@/components/form/change-dialog';
+import { ChangeDialog, changeTo, doneTo, tidy } from '@/components/form/change-dialog';
 import { CommentField, NameField, SelectField, TextField, useValue } from '@/components/form/fields';
 import { scopeName, scopeOf } from '@/components/policies/draft';
 import { SubjectsField } from '@/components/policies/subjects-field';
 import { useAllowedValues } from '@/components/tags/values-field';
-import type { Change } from '@/lib/model/change';
 import type { GuardrailDef, TestDef } from '@/lib/model/definitions';
-import { patchFor } from '@/lib/model/values';
 import { ACTIONS, NODE_TYPES, OBJECT_TYPES, REASONS } from '@/lib/model/vocabulary';
 import type { Editable } from '@/lib/services/catalog/definitions';
 
@@ -17,7 +15,6 @@ interface CheckDialogProps<Definition, Values> {
   readonly editing?: Editable<Definition>;
   readonly initial: Values;
   readonly definition: (values: Values) => Definition;
-  readonly onClose: () => void;
   readonly children: ReactNode;
 }
 
@@ -26,23 +23,13 @@ function CheckDialog<Definition extends { name: string }, Values extends { name:
 ): ReactNode {
   const { kind, definition, children } = props;
   const [editing] = useState(props.editing);
-  const changes = (values: Values): Change[] => {
-    const value = tidy(definition(values), true);
-    const update = editing && {
-      op: `${kind}.update`,
-      name: editing.definition.name,
-      value: patchFor(editing.definition, value),
-      seen: editing.seen,
-    };
-    return [(update ?? { op: `${kind}.create`, value }) as Change];
-  };
   return (
     <ChangeDialog
       {...props}
       title={`${editing ? 'Edit' : 'New'} ${kind}`}
       verb={editing ? 'Save' : `Create ${kind}`}
       noPreview
-      changes={changes}
+      changes={(values) => [changeTo(kind, tidy(definition(values), true), editing)]}
       message={({ name }) => doneTo(kind, editing?.definition.name, name)}
     >
       <TextField name="name" label="Name" prose />
@@ -65,13 +52,7 @@ function ValueField(): ReactNode {
 
 type GuardrailValues = Omit<GuardrailDef, 'scope'> & { scope: string };
 
-export function GuardrailDialog({
-  editing,
-  onClose,
-}: {
-  editing?: Editable<GuardrailDef>;
-  onClose: () => void;
-}): ReactNode {
+export function GuardrailDialog({ editing }: { editing?: Editable<GuardrailDef> }): ReactNode {
   const { scope, ...rest } = editing?.definition ?? { name: '', tag: '' };
   return (
     <CheckDialog<GuardrailDef, GuardrailValues>
@@ -83,7 +64,6 @@ export function GuardrailDialog({
         value: values.value || undefined,
         scope: values.scope ? scopeOf(values.scope) : undefined,
       })}
-      onClose={onClose}
     >
       <div className="grid gap-3 sm:grid-cols-2">
         <NameField
@@ -123,7 +103,7 @@ function expectation(outcome: string, old: TestDef['expect']): TestDef['expect']
     : { reason: outcome as (typeof REASONS)[number] };
 }
 
-export function TestDialog({ editing, onClose }: { editing?: Editable<TestDef>; onClose: () => void }): ReactNode {
+export function TestDialog({ editing }: { editing?: Editable<TestDef> }): ReactNode {
   const { expect, ...rest }: TestDef = editing?.definition ?? {
     name: '',
     user: '',
@@ -137,7 +117,6 @@ export function TestDialog({ editing, onClose }: { editing?: Editable<TestDef>; 
       editing={editing}
       initial={{ ...rest, outcome: outcomeOf(expect) }}
       definition={({ outcome, ...values }) => ({ ...values, expect: expectation(outcome, expect) })}
-      onClose={onClose}
     >
       <div className="grid gap-3 sm:grid-cols-2">
         <NameField name="user" label="Person" source={{ kinds: ['user'], orNew: 'Does not exist yet' }} />

@@ -23,14 +23,13 @@ import { Graph } from './graph';
 
 const TYPES = COLLECTION_TYPES.map((value) => ({ value, label: capital(lower(value)) }));
 
-function CollectionDialog({ editing, onClose }: { editing?: Editable<CollectionDef>; onClose: () => void }): ReactNode {
+function CollectionDialog({ editing }: { editing?: Editable<CollectionDef> }): ReactNode {
   return (
     <EntityDialog<CollectionDef, CollectionDef>
       kind="collection"
       editing={editing}
       initial={editing?.definition ?? { name: '', type: 'DOMAIN' }}
       noPreview={!editing}
-      onClose={onClose}
     >
       <div className="grid gap-3 sm:grid-cols-2">
         <TextField name="name" label="Name" />
@@ -53,7 +52,7 @@ function CollectionDetails({ name }: { name: string }): ReactNode {
         const actions = (
           <>
             <Opens intent={{ to: 'collection.update', name }} label="Edit" icon={Pencil}>
-              {(close) => <CollectionDialog editing={editable} onClose={close} />}
+              <CollectionDialog editing={editable} />
             </Opens>
             <DeleteButton of={of} then={pathTo('collections')} />
           </>
@@ -98,7 +97,7 @@ const EMPTY = {
 export function Collections(): ReactNode {
   const create = (
     <Opens intent={{ to: 'collection.create' }} label="New collection" look="primary" icon={Plus}>
-      {(close) => <CollectionDialog onClose={close} />}
+      <CollectionDialog />
     </Opens>
   );
   return (

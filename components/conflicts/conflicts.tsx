@@ -5,9 +5,8 @@ import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { PartialNote } from '@/components/authority/partial';
 import { useConsole } from '@/components/console/context';
-import { Paged, SideLink } from '@/components/console/lists';
+import { Paged, SideLink, useUrlList } from '@/components/console/lists';
 import { useChosen } from '@/components/console/use-chosen';
-import { useUrlListing } from '@/components/console/use-url';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
 import { Card } from '@/components/ui/card';
@@ -39,15 +38,14 @@ const ALL_CLEAR = {
 export function Conflicts(): ReactNode {
   const { pathTo, viewer } = useConsole();
   const [{ severity }, set] = useQueryStates(PARSERS);
-  const listing = useUrlListing();
   const counts = useView('findingCounts', {}).data;
-  const query = useView('findings', { severity, ...listing.params });
+  const query = useUrlList('findings', { severity });
   const current = query.data?.items.every((row) => row.severity === severity) ? query : { ...query, data: undefined };
   const chosen = useChosen('finding', { first: current.data?.items[0]?.key, isCurrent: query.isCurrent }, severity);
   const kept = {
     severity,
-    q: listing.text || undefined,
-    page: listing.params.page > 1 ? String(listing.params.page) : undefined,
+    q: query.text || undefined,
+    page: query.params.page > 1 ? String(query.params.page) : undefined,
   };
 
   const tabs = (
@@ -72,7 +70,7 @@ export function Conflicts(): ReactNode {
       <PartialNote />
       <Loaded query={current} framed>
         {(page) =>
-          page.total === 0 && !listing.text && !listing.params.q && !query.isPlaceholderData ? (
+          page.total === 0 && !query.text && !query.params.q && !query.isPlaceholderData ? (
             <Card>
               <Empty
                 icon={ShieldCheck}
@@ -85,13 +83,8 @@ export function Conflicts(): ReactNode {
             <Split
               list={
                 <>
-                  <SearchBox
-                    label="Search by rule or object"
-                    className="m-2"
-                    value={listing.text}
-                    onChange={listing.search}
-                  />
-                  <Paged page={page} listing={listing} empty="None.">
+                  <SearchBox label="Search by rule or object" className="m-2" of={query} />
+                  <Paged page={page} listing={query} empty="None.">
                     {(rows) => (
                       <nav aria-label="Findings" className="space-y-px overflow-y-auto border-t p-1.5 *:py-1.5">
                         {rows.map((row) => (

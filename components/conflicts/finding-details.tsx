@@ -3,10 +3,9 @@
 import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
-import { ListCard, Row, Rows } from '@/components/console/lists';
+import { Row, RowsCard, useList } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
 import { Loaded } from '@/components/console/loaded';
-import { useListing, useView } from '@/components/console/use-view';
 import { PolicyKindBadge } from '@/components/policies/badges';
 import { Sentence } from '@/components/policies/sentence';
 import { Badge } from '@/components/ui/badge';
@@ -47,8 +46,7 @@ function Hits({
   list: 'users' | 'objects';
 }): ReactNode {
   const { pathTo } = useConsole();
-  const listing = useListing();
-  const query = useView('findingHits', { key: findingKey, list, ...listing.params });
+  const query = useList('findingHits', { key: findingKey, list });
   const simulate = (name: string): string =>
     pathTo(
       'simulator',
@@ -57,35 +55,30 @@ function Hits({
         : { view: 'object', object: name, action: finding.action },
     );
   return (
-    <ListCard
+    <RowsCard
       title={`Hits ${list === 'users' ? people(finding.users) : count(finding.objects, 'object')}`}
       query={query}
-      listing={listing}
       empty="Nobody."
     >
-      {(refs) => (
-        <Rows>
-          {refs.map((ref) => (
-            <Row key={ref.name}>
-              <span className="min-w-0 flex-1">
-                <NameLink to={ref} />
-              </span>
-              <ButtonLink look="quiet" small href={simulate(ref.name)}>
-                Simulate
-              </ButtonLink>
-            </Row>
-          ))}
-        </Rows>
+      {(ref) => (
+        <Row key={ref.name}>
+          <span className="min-w-0 flex-1">
+            <NameLink to={ref} />
+          </span>
+          <ButtonLink look="quiet" small href={simulate(ref.name)}>
+            Simulate
+          </ButtonLink>
+        </Row>
       )}
-    </ListCard>
+    </RowsCard>
   );
 }
 
 export function FindingDetails({ findingKey, onMended }: { findingKey: string; onMended: () => void }): ReactNode {
   const { pathOf } = useConsole();
-  const listing = useListing();
+  const query = useList('finding', { key: findingKey });
   return (
-    <Loaded query={useView('finding', { key: findingKey, ...listing.params })} framed>
+    <Loaded query={query} framed>
       {(finding) => (
         <>
           <Card padded>
@@ -106,14 +99,9 @@ export function FindingDetails({ findingKey, onMended }: { findingKey: string; o
             </div>
             {finding.policies.length > finding.rules.size && (
               <div className="flex flex-wrap items-center gap-3">
-                <SearchBox
-                  label="Search these policies"
-                  className="w-56"
-                  value={listing.text}
-                  onChange={listing.search}
-                />
-                {finding.rules.total === 0 && <p className="text-muted">Nothing matches “{listing.params.q}”.</p>}
-                <Pager of={finding.rules} onPage={listing.turn} noun="policies" className="ml-auto" />
+                <SearchBox label="Search these policies" className="w-56" of={query} />
+                {finding.rules.total === 0 && <p className="text-muted">Nothing matches “{query.params.q}”.</p>}
+                <Pager of={finding.rules} onPage={query.turn} noun="policies" className="ml-auto" />
               </div>
             )}
             <div className="flex flex-wrap gap-3">

@@ -2,10 +2,8 @@
 
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
-import { ListCard, Paged, Rows } from '@/components/console/lists';
+import { Listed, RowsCard, useList } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
-import { Loaded } from '@/components/console/loaded';
-import { useListing, useView } from '@/components/console/use-view';
 import { ButtonLink } from '@/components/ui/button';
 import { count } from '@/components/ui/format';
 import type { AnswerOf } from '@/lib/services/console';
@@ -15,83 +13,72 @@ const PAIR = 'grid items-start gap-x-4 gap-y-1 md:grid-cols-[2fr_3fr]';
 /** The views of a finding, each with the tables and columns on which the policy stands. */
 export function RefusedViews({ finding }: { finding: AnswerOf<'finding'> }): ReactNode {
   const { pathTo } = useConsole();
-  const listing = useListing();
-  const query = useView('findingSources', { key: finding.key, ...listing.params });
+  const query = useList('findingSources', { key: finding.key });
   return (
     <div id="hits">
-      <ListCard
+      <RowsCard
         title={`Refuses ${count(finding.objects, 'view')}`}
         hint="A view runs with its owner’s rights, so the policy would not hold on what it reads."
         query={query}
-        listing={listing}
         empty="None."
       >
-        {(rows) => (
-          <Rows>
-            {rows.map(({ view, sources, more }) => (
-              <li key={view.name} aria-label={view.name} className="flex items-start gap-3 px-4 py-2">
-                <div className={`${PAIR} min-w-0 flex-1`}>
-                  <div>
-                    <NameLink to={view} />
-                  </div>
-                  <ul className="space-y-1">
-                    {sources.map(({ source, through }) => (
-                      <li key={source.name} className="text-muted">
-                        reads <NameLink to={source} bare />
-                        {through && (
-                          <>
-                            {' through '}
-                            <NameLink to={through} bare short />
-                          </>
-                        )}
-                      </li>
-                    ))}
-                    {more > 0 && <li className="text-muted">and {more.toLocaleString('en-US')} more</li>}
-                  </ul>
-                </div>
-                <ButtonLink
-                  look="quiet"
-                  small
-                  className="-my-1"
-                  href={pathTo('simulator', { view: 'object', object: view.name, action: finding.action })}
-                >
-                  Simulate
-                </ButtonLink>
-              </li>
-            ))}
-          </Rows>
+        {({ view, sources, more }) => (
+          <li key={view.name} aria-label={view.name} className="flex items-start gap-3 px-4 py-2">
+            <div className={`${PAIR} min-w-0 flex-1`}>
+              <div>
+                <NameLink to={view} />
+              </div>
+              <ul className="space-y-1">
+                {sources.map(({ source, through }) => (
+                  <li key={source.name} className="text-muted">
+                    reads <NameLink to={source} bare />
+                    {through && (
+                      <>
+                        {' through '}
+                        <NameLink to={through} bare short />
+                      </>
+                    )}
+                  </li>
+                ))}
+                {more > 0 && <li className="text-muted">and {more.toLocaleString('en-US')} more</li>}
+              </ul>
+            </div>
+            <ButtonLink
+              look="quiet"
+              small
+              className="-my-1"
+              href={pathTo('simulator', { view: 'object', object: view.name, action: finding.action })}
+            >
+              Simulate
+            </ButtonLink>
+          </li>
         )}
-      </ListCard>
+      </RowsCard>
     </div>
   );
 }
 
 /** The views that a fix does not mend, and why. */
 export function LeftViews({ findingKey, id, total }: { findingKey: string; id: string; total: number }): ReactNode {
-  const listing = useListing();
-  const query = useView('fixLeaves', { key: findingKey, id, ...listing.params });
+  const query = useList('fixLeaves', { key: findingKey, id });
   const title = `${count(total, 'view')} ${total === 1 ? 'stays' : 'stay'} refused`;
   return (
     <section aria-label={title} className="rounded-lg border bg-canvas/60 text-xs leading-5">
       <p className="px-3 pt-2 font-medium">{title}</p>
-      <Loaded query={query}>
-        {(page) => (
-          <Paged page={page} listing={listing} empty="None.">
-            {(rows) => (
-              <ul className="space-y-1 px-3 pt-1 pb-2">
-                {rows.map(({ ref, why }) => (
-                  <li key={ref.name} className={PAIR}>
-                    <div>
-                      <NameLink to={ref} />
-                    </div>
-                    <p className="wrap-anywhere text-muted">{why}</p>
-                  </li>
-                ))}
-              </ul>
-            )}
-          </Paged>
+      <Listed query={query} empty="None.">
+        {(rows) => (
+          <ul className="space-y-1 px-3 pt-1 pb-2">
+            {rows.map(({ ref, why }) => (
+              <li key={ref.name} className={PAIR}>
+                <div>
+                  <NameLink to={ref} />
+                </div>
+                <p className="wrap-anywhere text-muted">{why}</p>
+              </li>
+            ))}
+          </ul>
         )}
-      </Loaded>
+      </Listed>
     </section>
   );
 }

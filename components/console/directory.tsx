@@ -1,7 +1,6 @@
 'use client';
 
 import type { LucideIcon } from 'lucide-react';
-
 import { Fragment, type ReactNode } from 'react';
 import { Card } from '@/components/ui/card';
 import { Empty } from '@/components/ui/notice';
@@ -10,12 +9,9 @@ import { SearchBox } from '@/components/ui/search-box';
 import type { EntityKind } from '@/lib/model/change';
 import type { Ref } from '@/lib/services/refs';
 import { useConsole } from './context';
-import { Paged, SideLink } from './lists';
+import { Listed, SideLink, useUrlList } from './lists';
 import { KindIcon, kindLabel, Name } from './name-link';
 import { useChosen } from './use-chosen';
-import { useUrlListing } from './use-url';
-import { Loaded } from './loaded';
-import { useView } from './use-view';
 
 interface DirectoryProps {
   readonly kind: EntityKind;
@@ -27,51 +23,46 @@ interface DirectoryProps {
 /** All the names of one kind, beside the details of the one in the URL, or else of the first. */
 export function Directory({ kind, above, empty, children }: DirectoryProps): ReactNode {
   const { pathOf } = useConsole();
-  const listing = useUrlListing();
-  const query = useView('names', { kinds: [kind], size: 50, ...listing.params });
+  const query = useUrlList('names', { kinds: [kind], size: 50 });
   const first = query.data?.items.find((ref) => ref.kind === kind);
   const chosen = useChosen('name', { first: first?.name, isCurrent: query.isCurrent });
   const kept = new URLSearchParams({
-    ...(listing.text && { q: listing.text }),
-    ...(listing.params.page > 1 && { page: String(listing.params.page) }),
+    ...(query.text && { q: query.text }),
+    ...(query.params.page > 1 && { page: String(query.params.page) }),
   });
 
   const list = (
     <>
       <div className="space-y-2 border-b p-2">
         {above}
-        <SearchBox label={`Search ${kind}s`} value={listing.text} onChange={listing.search} />
+        <SearchBox label={`Search ${kind}s`} of={query} />
       </div>
-      <Loaded query={query}>
-        {(page) => (
-          <Paged page={page} listing={listing} empty={`No ${kind}s yet.`}>
-            {(items) => (
-              <nav aria-label={`${kind}s`} className="overflow-y-auto p-1.5">
-                {page.similar && <p className="p-2 text-xs text-muted">No such name. Did you mean:</p>}
-                {items.map((ref) => (
-                  <SideLink
-                    key={ref.name}
-                    href={pathOf(ref) + (kept.size > 0 ? `&${kept}` : '')}
-                    current={ref.name === chosen}
-                  >
-                    <KindIcon of={ref} />
-                    <span title={ref.name} className="name truncate">
-                      {ref.name}
-                    </span>
-                  </SideLink>
-                ))}
-              </nav>
-            )}
-          </Paged>
+      <Listed query={query} empty={`No ${kind}s yet.`}>
+        {(items) => (
+          <nav aria-label={`${kind}s`} className="overflow-y-auto p-1.5">
+            {query.data?.similar && <p className="p-2 text-xs text-muted">No such name. Did you mean:</p>}
+            {items.map((ref) => (
+              <SideLink
+                key={ref.name}
+                href={pathOf(ref) + (kept.size > 0 ? `&${kept}` : '')}
+                current={ref.name === chosen}
+              >
+                <KindIcon of={ref} />
+                <span title={ref.name} className="name truncate">
+                  {ref.name}
+                </span>
+              </SideLink>
+            ))}
+          </nav>
         )}
-      </Loaded>
+      </Listed>
     </>
   );
 
   return (
     <Split list={list}>
       {chosen !== undefined && <Fragment key={`${kind} ${chosen}`}>{children(chosen)}</Fragment>}
-      {chosen === undefined && query.data?.total === 0 && !listing.params.q && (
+      {chosen === undefined && query.data?.total === 0 && !query.params.q && (
         <Card>
           <Empty icon={empty.icon} title={empty.title}>
             {empty.text}

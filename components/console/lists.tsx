@@ -7,10 +7,42 @@ import { Link } from '@/components/ui/link';
 import { Blank } from '@/components/ui/notice';
 import { Pager } from '@/components/ui/pager';
 import { SearchBox } from '@/components/ui/search-box';
+import { Table, type TableProps } from '@/components/ui/table';
+import type { AnswerOf, ParamsOf, ViewName } from '@/lib/services/console';
 import type { Page } from '@/lib/services/paging';
 import { Name } from './name-link';
 import { Loaded } from './loaded';
-import { type Listing, type ViewQuery } from './use-view';
+import { useUrlListing } from './use-url';
+import { type Listing, useListing, useView, type ViewOptions, type ViewQuery } from './use-view';
+
+/** A view's answer, with the search and the page that it was asked for. */
+export interface ListQuery<T> extends ViewQuery<T>, Listing {
+  readonly takesSearch: boolean;
+}
+
+type Asked<Name extends ViewName> = [
+  view: Name,
+  params: Omit<ParamsOf<Name>, 'q' | 'page'> | undefined,
+  options?: ViewOptions,
+];
+type UseList = <Name extends ViewName>(...asked: Asked<Name>) => ListQuery<AnswerOf<Name>>;
+
+function useListed<Name extends ViewName>(
+  listing: Listing,
+  takesSearch: boolean,
+  [view, params, options]: Asked<Name>,
+): ListQuery<AnswerOf<Name>> {
+  const asked = params && { ...params, ...(takesSearch ? listing.params : { page: listing.params.page }) };
+  return { ...useView(view, asked as ParamsOf<Name> | undefined, options), ...listing, takesSearch };
+}
+
+/** Reads a view that is searched and paged. */
+export const useList: UseList = (...asked) => useListed(useListing(), true, asked);
+/** Reads a view that is paged, and takes no search. */
+export const usePages: UseList = (...asked) => useListed(useListing(), false, asked);
+/** The same two for a screen's main list, whose search and page are kept in the URL. */
+export const useUrlList: UseList = (...asked) => useListed(useUrlListing(), true, asked);
+export const useUrlPages: UseList = (...asked) => useListed(useUrlListing(), false, asked);
 
 interface PagedProps<T> {
   readonly page: Page<T>;
@@ -47,36 +79,48 @@ export function Paged<T>({ page, listing, empty, children }: PagedProps<T>): Rea
   );
 }
 
-interface ListCardProps<T> extends Omit<PagedProps<T>, 'page'> {
+interface ListedProps<T> extends Pick<PagedProps<T>, 'empty' | 'children'> {
+  readonly query: ListQuery<Page<T>>;
+}
+
+export function Listed<T>({ query, ...paged }: ListedProps<T>): ReactNode {
+  return <Loaded query={query}>{(page) => <Paged page={page} listing={query} {...paged} />}</Loaded>;
+}
+
+interface ListCardProps<T> extends ListedProps<T> {
   readonly title: string;
   readonly hint?: ReactNode;
   readonly actions?: ReactNode;
-  readonly query: ViewQuery<Page<T>>;
-  /** For views that take no search. */
-  readonly unsearched?: boolean;
 }
 
 /** A card around a paged list. The search appears once there is more than a page. */
-export function ListCard<T>({ title, hint, actions, query, unsearched, ...paged }: ListCardProps<T>): ReactNode {
-  const { listing } = paged;
-  const isLong = query.data !== undefined && query.data.total > query.data.size;
-  const search = !unsearched && (isLong || listing.text || listing.params.q || query.isPlaceholderData) && (
-    <SearchBox label="Search" className="w-32 2xl:w-48" value={listing.text} onChange={listing.search} />
+export function ListCard<T>({ title, hint, actions, ...listed }: ListCardProps<T>): ReactNode {
+  const { data, takesSearch, text, params, isPlaceholderData } = listed.query;
+  const isLong = data !== undefined && data.total > data.size;
+  const controls = (
+    <>
+      {takesSearch && (isLong || text || params.q || isPlaceholderData) && (
+        <SearchBox label="Search" className="w-32 2xl:w-48" of={listed.query} />
+      )}
+      {actions}
+    </>
   );
   return (
-    <Card
-      title={title}
-      hint={hint}
-      actions={
-        <>
-          {search}
-          {actions}
-        </>
-      }
-    >
-      <Loaded query={query}>{(page) => <Paged page={page} {...paged} />}</Loaded>
+    <Card title={title} hint={hint} actions={controls}>
+      <Listed {...listed} />
     </Card>
   );
+}
+
+type CardOf<T, Content> = Omit<ListCardProps<T>, 'children'> & Content;
+
+/** `children` draws one item, with its key. */
+export function RowsCard<T>(props: CardOf<T, { children: (item: T, at: number) => ReactNode }>): ReactNode {
+  return <ListCard {...props}>{(items) => <Rows>{items.map(props.children)}</Rows>}</ListCard>;
+}
+
+export function TableCard<T>({ keyOf, columns, ...card }: CardOf<T, Omit<TableProps<T>, 'rows'>>): ReactNode {
+  return <ListCard {...card}>{(rows) => <Table rows={rows} keyOf={keyOf} columns={columns} />}</ListCard>;
 }
 
 export function Rows({ children }: { children: ReactNode }): ReactNode {

@@ -9,9 +9,8 @@ import type { EntityKind } from '@/lib/model/change';
 import type { Intent } from '@/lib/services/access/authority';
 import type { Ref } from '@/lib/services/refs';
 import type { Relation } from '@/lib/services/catalog/related';
-import { ListCard, Row, Rows } from './lists';
+import { Row, RowsCard, useList } from './lists';
 import { NameLink } from './name-link';
-import { useListing, useView } from './use-view';
 
 interface RelatedCardProps {
   readonly kind: EntityKind;
@@ -25,32 +24,27 @@ interface RelatedCardProps {
 }
 
 export function RelatedCard({ kind, name, relation, removal, ...card }: RelatedCardProps): ReactNode {
-  const listing = useListing();
-  const query = useView('related', { kind, name, relation, ...listing.params });
+  const query = useList('related', { kind, name, relation });
   return (
-    <ListCard {...card} query={query} listing={listing}>
-      {(rows) => (
-        <Rows>
-          {rows.map(({ ref, note, via }) => (
-            <Row key={JSON.stringify([ref, note])}>
-              <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 py-1">
-                <NameLink to={ref} />
-                {note && <Badge>{note}</Badge>}
-                {via && (
-                  <span className="text-xs text-muted">
-                    through {via.kind} <NameLink to={via} bare />
-                  </span>
-                )}
+    <RowsCard {...card} query={query}>
+      {({ ref, note, via }) => (
+        <Row key={JSON.stringify([ref, note])}>
+          <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 py-1">
+            <NameLink to={ref} />
+            {note && <Badge>{note}</Badge>}
+            {via && (
+              <span className="text-xs text-muted">
+                through {via.kind} <NameLink to={via} bare />
               </span>
-              {removal && !via && (
-                <Opens intent={removal.intent(ref)} iconOnly icon={X} label={`Remove ${ref.name}`}>
-                  {(close) => <ConfirmChange {...removal.write(ref)} onClose={close} />}
-                </Opens>
-              )}
-            </Row>
-          ))}
-        </Rows>
+            )}
+          </span>
+          {removal && !via && (
+            <Opens intent={removal.intent(ref)} iconOnly icon={X} label={`Remove ${ref.name}`}>
+              <ConfirmChange {...removal.write(ref)} />
+            </Opens>
+          )}
+        </Row>
       )}
-    </ListCard>
+    </RowsCard>
   );
 }

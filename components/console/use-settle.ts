@@ -3,7 +3,7 @@ import type { Result } from '@/lib/model/faults';
 import { useConsole } from './context';
 import { reaching } from './read';
 
-/** Awaits an action and reads the screen again: credentials make no revision that would bring that about. */
+/** Awaits an action and reads the screen again: the action may make no revision that would bring that about. */
 export function useSettle(): <T>(action: Promise<Result<T>>, done?: string) => Promise<Result<T>> {
   const { refresh } = useConsole();
   return async (action, done) => {

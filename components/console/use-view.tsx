@@ -1,7 +1,6 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-
 import { use, useState } from 'react';
 import { useAwaited } from '@/components/ui/together';
 import { useDebounced } from '@/components/ui/use-debounced';
@@ -23,7 +22,7 @@ export interface ViewQuery<T> {
   readonly isCurrent: boolean;
 }
 
-interface ViewOptions {
+export interface ViewOptions {
   /** For what a form starts from: never an answer kept from an earlier visit. */
   readonly fresh?: boolean;
   /** The answer changes with no write. */

@@ -24,8 +24,8 @@ export function useWrite(): Write {
   const stage = async (json: string, message: string): Promise<Result<string>> => {
     const result = draft
       ? await reaching(actions.stage(metalake, draft.id, json, message))
-      : await through<number>((report, close) => (
-          <ChooseDraft submit={(to) => report(actions.stage(metalake, to, json, message))} onClose={close} />
+      : await through<number>((report) => (
+          <ChooseDraft submit={(to) => report(actions.stage(metalake, to, json, message))} />
         ));
     if (result.failure) return result;
     toast.success(`In the draft: ${message}`);
@@ -42,11 +42,10 @@ export function useWrite(): Write {
     }
     const broken = result.failure?.faults.filter(({ path }) => path[0] === 'reason') ?? [];
     if (broken.length > 0) {
-      result = await through<string>((report, close) => (
+      result = await through<string>((report) => (
         <GiveReason
           broken={broken.slice(0, -1)}
           submit={(reason) => report(actions.write(metalake, json, message, reason))}
-          onClose={close}
         />
       ));
     }

@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import type { Result } from '@/lib/model/faults';
 import { LIMITS } from '@/lib/model/limits';
-import { Field } from './form';
+import { Field, invalidAt } from './form';
 
 export function BundleFileField({
   className,
@@ -27,9 +27,7 @@ export function BundleFileField({
   );
 }
 
-const refusal = (message: string): Result<never> => ({
-  failure: { kind: 'invalid', faults: [{ path: ['file'], message }] },
-});
+const refusal = (message: string): Result<never> => invalidAt('file', message);
 
 /** Sends the chosen file's text, unless there is none or it is too large. */
 export async function withBundleFile<T>(

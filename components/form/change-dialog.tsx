@@ -46,12 +46,9 @@ export function ChangeDialog<Values extends FieldValues>(props: ChangeDialogProp
     if (path) router.push(path);
     return result;
   };
-  const aside = (values: Values): ReactNode => (
-    <Preview changes={(ready?.(values) ?? true) ? changes(values) : undefined} />
-  );
-  const foot = (values: Values): ReactNode => (
-    <TypedPermission changes={(ready?.(values) ?? true) ? changes(values) : undefined} />
-  );
+  const typed = (values: Values): Change[] | undefined => ((ready?.(values) ?? true) ? changes(values) : undefined);
+  const aside = (values: Values): ReactNode => <Preview changes={typed(values)} />;
+  const foot = (values: Values): ReactNode => <TypedPermission changes={typed(values)} />;
   return <FormDialog {...props} writes submit={submit} foot={foot} aside={noPreview ? undefined : aside} />;
 }
 
@@ -69,6 +66,17 @@ export function tidy<T>(value: T, trimName = false): T {
   return Object.fromEntries(entries.map(([key, field]) => [key, tidied(key, field)])) as T;
 }
 
+/** Creates what a form describes, or else updates what the form started from. */
+export function changeTo(
+  kind: Kind | 'test' | 'guardrail',
+  value: object,
+  editing?: Editable<{ name: string }>,
+): Change {
+  if (!editing) return { op: `${kind}.create`, value } as Change;
+  const { definition, seen } = editing;
+  return { op: `${kind}.update`, name: definition.name, value: patchFor(definition, value), seen } as Change;
+}
+
 /** For the log. */
 export const doneTo = (kind: string, was: string | undefined, is: string): string =>
   was === undefined
@@ -77,10 +85,7 @@ export const doneTo = (kind: string, was: string | undefined, is: string): strin
       ? `Changed ${kind} ${is}`
       : `Renamed ${kind} ${was} to ${is}`;
 
-interface EntityDialogProps<Definition, Values> extends Pick<
-  ChangeDialogProps<FieldValues>,
-  'noPreview' | 'onClose' | 'children'
-> {
+interface EntityDialogProps<Definition, Values> extends Pick<ChangeDialogProps<FieldValues>, 'noPreview' | 'children'> {
   readonly kind: Exclude<Kind, 'object' | 'policy'>;
   /** Absent: a new one. */
   readonly editing?: Editable<Definition>;
@@ -104,15 +109,7 @@ export function EntityDialog<Definition extends { name: string }, Values extends
     tidy(definition?.(values) ?? values, values.name !== editing?.definition.name);
   const changes = (values: Values): Change[] => {
     const value = described(values);
-    const change = editing
-      ? {
-          op: `${kind}.update`,
-          name: editing.definition.name,
-          value: patchFor(editing.definition, value),
-          seen: editing.seen,
-        }
-      : { op: `${kind}.create`, value };
-    return [change as Change, ...(value.name ? (also?.(values, value.name) ?? []) : [])];
+    return [changeTo(kind, value, editing), ...(value.name ? (also?.(values, value.name) ?? []) : [])];
   };
   return (
     <ChangeDialog

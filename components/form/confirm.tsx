@@ -3,9 +3,8 @@
 import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
-import { ListCard, Row, Rows } from '@/components/console/lists';
+import { Row, RowsCard, usePages } from '@/components/console/lists';
 import { kindLabel, Name, NameLink } from '@/components/console/name-link';
-import { useListing, useView } from '@/components/console/use-view';
 import { Notice } from '@/components/ui/notice';
 import type { Change } from '@/lib/model/change';
 import type { Ref } from '@/lib/services/refs';
@@ -20,8 +19,8 @@ export interface Confirmation {
   readonly changes: Change[];
 }
 
-export function ConfirmChange({ changes, message, ...dialog }: Confirmation & { onClose: () => void }): ReactNode {
-  return <ChangeDialog {...dialog} initial={{}} changes={() => changes} message={() => message} />;
+export function ConfirmChange({ changes, message, ...dialog }: Confirmation): ReactNode {
+  return <ChangeDialog {...dialog} changes={() => changes} message={() => message} />;
 }
 
 interface DeleteProps {
@@ -30,10 +29,9 @@ interface DeleteProps {
   readonly then?: string;
 }
 
-function DeleteDialog({ of, then, onClose }: DeleteProps & { onClose: () => void }): ReactNode {
+function DeleteDialog({ of, then }: DeleteProps): ReactNode {
   const { kind, name } = of;
-  const listing = useListing();
-  const query = useView('dependents', { kind, name, page: listing.params.page });
+  const query = usePages('dependents', { kind, name });
   const blocked = query.data?.blocked;
   const what = `${kindLabel(of).toLowerCase()} ${name}`;
   return (
@@ -42,36 +40,28 @@ function DeleteDialog({ of, then, onClose }: DeleteProps & { onClose: () => void
       verb="Delete"
       danger
       disabled={blocked !== false}
-      initial={{}}
       noPreview={blocked}
       ready={() => blocked === false}
       changes={() => [{ op: `${kind}.delete`, name }]}
       message={() => `Deleted ${what}`}
       destination={() => then}
-      onClose={onClose}
     >
       {blocked && <Notice>It cannot be deleted while a policy or a guardrail names it. Change those first.</Notice>}
-      <ListCard
+      <RowsCard
         title="What depends on it"
         hint={!useConsole().viewer.seesEveryone && 'As far as you may see.'}
-        unsearched
         query={{ ...query, data: query.data?.rows }}
-        listing={listing}
         empty="Nothing depends on it."
       >
-        {(rows) => (
-          <Rows>
-            {rows.map(({ ref, name, phrase, blocking }, at) => (
-              <Row key={at}>
-                <span className="flex flex-wrap gap-x-1.5 py-1">
-                  {ref ? <NameLink to={ref} /> : <Name>{name}</Name>}{' '}
-                  <span className={blocking ? 'text-bad' : 'text-muted'}>{phrase}</span>
-                </span>
-              </Row>
-            ))}
-          </Rows>
+        {({ ref, name, phrase, blocking }, at) => (
+          <Row key={at}>
+            <span className="flex flex-wrap gap-x-1.5 py-1">
+              {ref ? <NameLink to={ref} /> : <Name>{name}</Name>}{' '}
+              <span className={blocking ? 'text-bad' : 'text-muted'}>{phrase}</span>
+            </span>
+          </Row>
         )}
-      </ListCard>
+      </RowsCard>
     </ChangeDialog>
   );
 }
@@ -85,7 +75,7 @@ export function DeleteButton({ iconOnly, ...props }: DeleteProps & { iconOnly?: 
       icon={Trash2}
       iconOnly={iconOnly}
     >
-      {(close) => <DeleteDialog {...props} onClose={close} />}
+      <DeleteDialog {...props} />
     </Opens>
   );
 }

@@ -5,7 +5,7 @@ import { useFormContext, useWatch } from 'react-hook-form';
 import type { NameSource } from '@/components/console/name-search';
 import { NamePicker, NamesPicker } from '@/components/console/pickers';
 import { ChipsInput } from '@/components/ui/chips';
-import { Checkbox, Input, type Option, Select, Textarea } from '@/components/ui/inputs';
+import { Checkbox, Input, type Options, Select, Textarea } from '@/components/ui/inputs';
 import { MomentInput } from '@/components/ui/moment-input';
 import type { Kind } from '@/lib/model/change';
 import { Field, type FieldProps } from './form';
@@ -80,7 +80,7 @@ export function CommentField({ name = 'comment', ...rest }: Partial<TextFieldPro
   );
 }
 
-export function SelectField({ name, options, ...field }: NamedField & { options: readonly Option[] }): ReactNode {
+export function SelectField({ name, options, ...field }: NamedField & { options: Options }): ReactNode {
   const [value, set] = useValue<string>(name);
   return (
     <Field path={name} {...field}>

@@ -1,10 +1,10 @@
 'use client';
 
-import type { ComponentProps, ReactNode } from 'react';
+import { type ComponentProps, type ReactNode, use } from 'react';
 import { type DefaultValues, type FieldValues, useForm, useWatch } from 'react-hook-form';
 import { useConsole } from '@/components/console/context';
 import { Button } from '@/components/ui/button';
-import { Dialog } from '@/components/ui/dialog';
+import { CloseContext, Dialog } from '@/components/ui/dialog';
 import type { Result } from '@/lib/model/faults';
 import { Form, FormFaults, useIsSubmitting } from './form';
 import { useLeaveGuard } from './use-leave-guard';
@@ -16,7 +16,7 @@ export interface FormDialogProps<Values extends FieldValues> {
   readonly danger?: boolean;
   readonly disabled?: boolean;
   readonly wide?: boolean;
-  readonly initial: Values;
+  readonly initial?: Values;
   /** Makes a write, which can also go into a draft. */
   readonly writes?: boolean;
   readonly submit: (values: Values, toDraft: boolean) => Promise<Result<unknown>>;
@@ -24,7 +24,6 @@ export interface FormDialogProps<Values extends FieldValues> {
   readonly aside?: (values: Values) => ReactNode;
   /** Drawn above the buttons. */
   readonly foot?: (values: Values) => ReactNode;
-  readonly onClose: () => void;
   readonly children?: ReactNode;
 }
 
@@ -57,13 +56,14 @@ function Aside<Values>({ draw }: { draw: (values: Values) => ReactNode }): React
 
 /** Closes once the server has taken it. */
 export function FormDialog<Values extends FieldValues>(props: FormDialogProps<Values>): ReactNode {
-  const { title, initial, submit, aside, foot, onClose, children } = props;
+  const { title, initial = {}, submit, aside, foot, children } = props;
+  const close = use(CloseContext);
   const form = useForm<Values>({ defaultValues: initial as DefaultValues<Values> });
   const { isDirty, isSubmitting } = form.formState;
   useLeaveGuard(isDirty && !isSubmitting);
   const send = async (values: Values, toDraft: boolean): Promise<Result<unknown>> => {
     const result = await submit(values, toDraft);
-    if (!result.failure) onClose();
+    if (!result.failure) close();
     return result;
   };
   return (
@@ -72,7 +72,7 @@ export function FormDialog<Values extends FieldValues>(props: FormDialogProps<Va
       shape={props.wide || (aside && children) ? 'wide' : 'narrow'}
       sticky
       unsaved={isDirty}
-      onClose={onClose}
+      onClose={close}
     >
       <Form form={form} submit={send} className="flex min-h-0 flex-col">
         <div className="flex min-h-0 max-lg:flex-col max-lg:overflow-y-auto">
@@ -89,7 +89,7 @@ export function FormDialog<Values extends FieldValues>(props: FormDialogProps<Va
           {foot && <Aside draw={foot} />}
           <FormFaults />
           <div className="flex justify-end gap-2">
-            <Button onClick={onClose}>Cancel</Button>
+            <Button onClick={close}>Cancel</Button>
             {props.writes ? <WriteButtons {...props} /> : <Submit {...props} />}
           </div>
         </footer>

@@ -30,6 +30,11 @@ function placeFaults(faults: readonly Fault[], fields: ReadonlySet<string>): Map
   return messages;
 }
 
+/** What a form answers when it finds a fault in one field by itself. */
+export const invalidAt = (field: string, message: string): Result<never> => ({
+  failure: { kind: 'invalid', faults: [{ path: [field], message }] },
+});
+
 interface FormProps<Values extends FieldValues> {
   readonly form: UseFormReturn<Values>;
   /** `toDraft`: the button named `draft` sent it. */

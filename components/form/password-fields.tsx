@@ -6,11 +6,7 @@ import { SelectField, TextField, useValue } from './fields';
 
 type Keeping = 'encrypted' | 'variable' | 'none';
 
-const KEEPING = [
-  { value: 'encrypted', label: 'Kept here, encrypted' },
-  { value: 'variable', label: 'In a variable of the server' },
-  { value: 'none', label: 'None is needed' },
-];
+const KEEPING = { encrypted: 'Kept here, encrypted', variable: 'In a variable of the server', none: 'None is needed' };
 
 export interface PasswordValues {
   readonly keeping: Keeping;

@@ -3,10 +3,11 @@
 import { Database, Pencil, Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
-import { reaching } from '@/components/console/read';
 import { Loaded } from '@/components/console/loaded';
+import { useSettle } from '@/components/console/use-settle';
 import { useView } from '@/components/console/use-view';
 import { TextField } from '@/components/form/fields';
+import { invalidAt } from '@/components/form/form';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
 import { PasswordFields, passwordValues, secretOf } from '@/components/form/password-fields';
@@ -22,11 +23,11 @@ interface DialogProps {
   readonly old?: ConnectionSummary;
   readonly taken?: readonly ConnectionSummary[];
   readonly onSaved?: (name: string) => void;
-  readonly onClose: () => void;
 }
 
-function ConnectionDialog({ old, taken = [], onSaved, onClose }: DialogProps): ReactNode {
-  const { metalake, actions, refresh } = useConsole();
+function ConnectionDialog({ old, taken = [], onSaved }: DialogProps): ReactNode {
+  const { metalake, actions } = useConsole();
+  const settle = useSettle();
   const initial = {
     name: old?.name ?? '',
     url: old?.url ?? '',
@@ -35,15 +36,9 @@ function ConnectionDialog({ old, taken = [], onSaved, onClose }: DialogProps): R
   };
   const submit = async ({ name, url, catalog, ...password }: typeof initial): Promise<Result<unknown>> => {
     if (taken.some((other) => other.name === name))
-      return {
-        failure: {
-          kind: 'invalid',
-          faults: [{ path: ['name'], message: `There is a connection ${quote(name)} already.` }],
-        },
-      };
-    const result = await reaching(actions.saveConnection(metalake, name, { url, catalog, ...secretOf(password) }));
+      return invalidAt('name', `There is a connection ${quote(name)} already.`);
+    const result = await settle(actions.saveConnection(metalake, name, { url, catalog, ...secretOf(password) }));
     if (!result.failure) onSaved?.(name.normalize());
-    await refresh();
     return result;
   };
   return (
@@ -52,7 +47,6 @@ function ConnectionDialog({ old, taken = [], onSaved, onClose }: DialogProps): R
       verb="Test and save"
       initial={initial}
       submit={submit}
-      onClose={onClose}
     >
       {!old && <TextField name="name" label="Name" placeholder="warehouse" />}
       <TextField
@@ -73,25 +67,23 @@ function ConnectionDialog({ old, taken = [], onSaved, onClose }: DialogProps): R
 }
 
 function Manage({ connection, onDeleted }: { connection: ConnectionSummary; onDeleted: () => void }): ReactNode {
-  const { metalake, actions, refresh } = useConsole();
+  const { metalake, actions } = useConsole();
+  const settle = useSettle();
   const { name } = connection;
   const remove = async (): Promise<Result<unknown>> => {
-    const result = await reaching(actions.deleteConnection(metalake, name));
+    const result = await settle(actions.deleteConnection(metalake, name));
     if (!result.failure) onDeleted();
-    await refresh();
     return result;
   };
   return (
     <>
       <Opens label={`Edit ${name}`} icon={Pencil} iconOnly>
-        {(close) => <ConnectionDialog old={connection} onClose={close} />}
+        <ConnectionDialog old={connection} />
       </Opens>
       <Opens label={`Delete ${name}`} icon={Trash2} iconOnly>
-        {(close) => (
-          <FormDialog title={`Delete ${name}?`} verb="Delete" danger initial={{}} submit={remove} onClose={close}>
-            <p>Its address and password are forgotten. What was imported from it stays.</p>
-          </FormDialog>
-        )}
+        <FormDialog title={`Delete ${name}?`} verb="Delete" danger submit={remove}>
+          <p>Its address and password are forgotten. What was imported from it stays.</p>
+        </FormDialog>
       </Opens>
     </>
   );
@@ -102,9 +94,7 @@ export function Connections({ choice: { connection: chosen, change } }: { choice
   const query = useView('connections', {});
   const add = isAdministrator && (
     <Opens label="New connection" icon={Plus}>
-      {(close) => (
-        <ConnectionDialog taken={query.data} onSaved={(connection) => change({ connection })} onClose={close} />
-      )}
+      <ConnectionDialog taken={query.data} onSaved={(connection) => change({ connection })} />
     </Opens>
   );
   const row = (connection: ConnectionSummary): ReactNode => {

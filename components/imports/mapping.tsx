@@ -1,12 +1,11 @@
 'use client';
 
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { ReadError } from '@/components/console/read';
 import { Badge } from '@/components/ui/badge';
-import { buttonClass } from '@/components/ui/button';
+import { DownloadAnchor } from '@/components/ui/button';
 import { Card, Nothing } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
 import { Input, Select } from '@/components/ui/inputs';
@@ -179,10 +178,9 @@ export function Mapping({
         <Sheet key={sheet.name} sheet={sheet} choice={choice} saved={mapping} />
       ))}
       {mapping.length > 0 && (
-        <a download="mapping.json" href={file} className={buttonClass({ look: 'quiet', small: true })}>
-          <Download className="size-3.5" />
+        <DownloadAnchor download="mapping.json" href={file} look="quiet" small>
           Download this mapping, for the command line
-        </a>
+        </DownloadAnchor>
       )}
     </>
   );

@@ -2,8 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
-import { ListCard, Row, Rows } from '@/components/console/lists';
-import { useListing, useView } from '@/components/console/use-view';
+import { Row, RowsCard, usePages } from '@/components/console/lists';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { count, moment } from '@/components/ui/format';
@@ -18,70 +17,54 @@ function Status({ of: { status, appliedAs } }: { of: ImportHead }): ReactNode {
 
 export function RecentImports(): ReactNode {
   const { pathTo } = useConsole();
-  const listing = useListing();
-  const query = useView('imports', { page: listing.params.page }, { fresh: true });
+  const query = usePages('imports', {}, { fresh: true });
   return (
-    <ListCard title="Recent imports" unsearched query={query} listing={listing} empty="None yet in the console.">
-      {(heads) => (
-        <Rows>
-          {heads.map((head) => (
-            <Row key={head.id}>
-              <div className="min-w-0 flex-1 py-1">
-                <Link
-                  href={pathTo('import', { import: String(head.id) })}
-                  className="font-medium wrap-anywhere hover:text-accent hover:underline"
-                >
-                  {head.name}
-                </Link>
-                <p className="text-xs text-muted">
-                  <span className="name">{head.author}</span> · {moment(head.at)}
-                </p>
-              </div>
-              <Status of={head} />
-            </Row>
-          ))}
-        </Rows>
+    <RowsCard title="Recent imports" query={query} empty="None yet in the console.">
+      {(head) => (
+        <Row key={head.id}>
+          <div className="min-w-0 flex-1 py-1">
+            <Link
+              href={pathTo('import', { import: String(head.id) })}
+              className="font-medium wrap-anywhere hover:text-accent hover:underline"
+            >
+              {head.name}
+            </Link>
+            <p className="text-xs text-muted">
+              <span className="name">{head.author}</span> · {moment(head.at)}
+            </p>
+          </div>
+          <Status of={head} />
+        </Row>
       )}
-    </ListCard>
+    </RowsCard>
   );
 }
 
 export function Sources({ onPick }: { onPick?: (source: string) => void }): ReactNode {
-  const listing = useListing();
-  const query = useView('sources', { page: listing.params.page });
+  const query = usePages('sources', {});
   return (
-    <ListCard
-      title="Sources"
-      unsearched
-      query={query}
-      listing={listing}
-      empty="Each source is listed here, with what it gave."
-    >
-      {(sources) => (
-        <Rows>
-          {sources.map(({ name, objects, tags, owners }) => (
-            <Row key={name}>
-              <div className="min-w-0 flex-1 py-1">
-                <p className="name font-medium">{name}</p>
-                <p className="text-xs text-muted">
-                  {count(objects, 'object')} · {count(tags, 'tag')} · {count(owners, 'owner')}
-                </p>
-              </div>
-              {onPick && (
-                <Button
-                  small
-                  look="quiet"
-                  aria-label={`Import as ${name}`}
-                  title="Import under this source’s name"
-                  onClick={() => onPick(name)}
-                >
-                  Use name
-                </Button>
-              )}
-            </Row>
-          ))}
-        </Rows>
+    <RowsCard title="Sources" query={query} empty="Each source is listed here, with what it gave.">
+      {({ name, objects, tags, owners }) => (
+        <Row key={name}>
+          <div className="min-w-0 flex-1 py-1">
+            <p className="name font-medium">{name}</p>
+            <p className="text-xs text-muted">
+              {count(objects, 'object')} · {count(tags, 'tag')} · {count(owners, 'owner')}
+            </p>
+          </div>
+          {onPick && (
+            <Button
+              small
+              look="quiet"
+              aria-label={`Import as ${name}`}
+              title="Import under this source’s name"
+              onClick={() => onPick(name)}
+            >
+              Use name
+            </Button>
+          )}
+        </Row>
       )}
-    </ListCard>
+    </RowsCard>
   );
 }

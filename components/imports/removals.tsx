@@ -2,10 +2,10 @@
 
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
-import { ListCard, Row, Rows } from '@/components/console/lists';
+import { ListCard, Row, RowsCard, useList } from '@/components/console/lists';
 import { KindIcon, Name } from '@/components/console/name-link';
-import { messageOf, reaching } from '@/components/console/read';
-import { useListing, useView } from '@/components/console/use-view';
+import { messageOf } from '@/components/console/read';
+import { useSettle } from '@/components/console/use-settle';
 import { number } from '@/components/ui/format';
 import { Checkbox } from '@/components/ui/inputs';
 import { Notice } from '@/components/ui/notice';
@@ -18,55 +18,50 @@ interface ListProps {
 }
 
 function Kept({ head: { id, lifts }, actions }: ListProps): ReactNode {
-  const listing = useListing();
-  const query = useView('importNotes', { id, kind: 'kept', ...listing.params });
+  const query = useList('importNotes', { id, kind: 'kept' });
   const title = lifts ? 'Removed, lifting restrictions' : 'Kept, so that no restriction is lifted';
   const hint = lifts
     ? 'This import removes what it would otherwise keep for the reasons below.'
     : 'The source no longer gives these. Check that it is complete before you remove them.';
   return (
-    <ListCard title={title} hint={hint} actions={actions} query={query} listing={listing} empty="None.">
+    <ListCard title={title} hint={hint} actions={actions} query={query} empty="None.">
       {(notes) => <NoteTable notes={notes} />}
     </ListCard>
   );
 }
 
 function Gone({ head: { id, drops, lifts }, actions }: ListProps): ReactNode {
-  const listing = useListing();
-  const query = useView('importGone', { id, ...listing.params });
+  const query = useList('importGone', { id });
   const hint = drops
     ? 'Dropped by this import, with all that is in them.'
     : 'The source gave these before. They stay unless you drop them.';
   return (
-    <ListCard title="Gone from the source" hint={hint} actions={actions} query={query} listing={listing} empty="None.">
-      {(gone) => (
-        <Rows>
-          {gone.map(({ fullName, type, keptBecause, isRestricted }) => {
-            const stays = keptBecause !== undefined && !(lifts && isRestricted);
-            return (
-              <Row key={fullName}>
-                <KindIcon of={{ kind: 'object', type }} />
-                <span className={drops && !stays ? 'flex-1 text-muted line-through' : 'flex-1'}>
-                  <Name>{fullName}</Name>
-                </span>
-                {stays && (
-                  <span className="text-xs text-muted">
-                    Stays{isRestricted && ' unless restrictions are lifted'}: {keptBecause}
-                  </span>
-                )}
-              </Row>
-            );
-          })}
-        </Rows>
-      )}
-    </ListCard>
+    <RowsCard title="Gone from the source" hint={hint} actions={actions} query={query} empty="None.">
+      {({ fullName, type, keptBecause, isRestricted }) => {
+        const stays = keptBecause !== undefined && !(lifts && isRestricted);
+        return (
+          <Row key={fullName}>
+            <KindIcon of={{ kind: 'object', type }} />
+            <span className={drops && !stays ? 'flex-1 text-muted line-through' : 'flex-1'}>
+              <Name>{fullName}</Name>
+            </span>
+            {stays && (
+              <span className="text-xs text-muted">
+                Stays{isRestricted && ' unless restrictions are lifted'}: {keptBecause}
+              </span>
+            )}
+          </Row>
+        );
+      }}
+    </RowsCard>
   );
 }
 
 /** What an import leaves unless it is told otherwise. `onChanged`: this person has changed the plan, so the new one is no surprise. */
 export function Removals({ head, onChanged }: { head: ImportHead; onChanged: () => void }): ReactNode {
   const { id, status, mayChange, summary } = head;
-  const { metalake, actions, refresh } = useConsole();
+  const { metalake, actions } = useConsole();
+  const settle = useSettle();
   const [refusal, setRefusal] = useState<string>();
   // Shown until the server's answer says the same.
   const [wanted, setWanted] = useState<ImportChoices>();
@@ -77,9 +72,8 @@ export function Removals({ head, onChanged }: { head: ImportHead; onChanged: () 
 
   const choose = async (choices: ImportChoices): Promise<void> => {
     setWanted(choices);
-    const { failure } = await reaching(actions.chooseRemovals(metalake, id, choices.drops, choices.lifts));
+    const { failure } = await settle(actions.chooseRemovals(metalake, id, choices.drops, choices.lifts));
     setRefusal(failure && messageOf(failure));
-    await refresh();
     if (failure) setWanted(undefined);
     else onChanged();
   };

@@ -1,15 +1,14 @@
 'use client';
 
-import { Check, CircleCheck, Eye } from 'lucide-react';
+import { CircleCheck, Eye } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { PermissionNotice } from '@/components/authority/permission';
-import { ApplyDialog, DiscardButton } from '@/components/changes/draft-screen';
+import { AppliedNotice, DraftButtons } from '@/components/changes/draft-screen';
 import { Plan } from '@/components/changes/plan/plan';
 import { PlanMoved, useSeenPlan } from '@/components/changes/plan/seen';
 import { useConsole } from '@/components/console/context';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
-import { Opens } from '@/components/form/opens';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { moment } from '@/components/ui/format';
@@ -18,12 +17,10 @@ import { Screen } from '@/components/ui/screen';
 import { safeguardSentence } from '@/lib/model/import-notes';
 import { listed } from '@/lib/model/values';
 import type { ImportHead } from '@/lib/sources/report';
-import type { Intent } from '@/lib/services/access/authority';
 import { Removals } from './removals';
 import { Counts, Notes } from './report';
 
 function Outcome({ head: { status, appliedAs, summary } }: { head: ImportHead }): ReactNode {
-  const { pathTo } = useConsole();
   if (status === 'draft') return null;
   if (status === 'discarded') return <Notice tone="neutral">This import was discarded, and changed nothing.</Notice>;
   if (status === 'unchanged') {
@@ -37,14 +34,7 @@ function Outcome({ head: { status, appliedAs, summary } }: { head: ImportHead })
       </Card>
     );
   }
-  return (
-    <Notice tone="neutral">
-      <p>This import was applied as revision {appliedAs}.</p>
-      <ButtonLink small className="text-ink" href={pathTo('changes', { revision: String(appliedAs) })}>
-        See it in the history
-      </ButtonLink>
-    </Notice>
-  );
+  return <AppliedNotice what="import" revision={appliedAs} />;
 }
 
 function Report({ head }: { head: ImportHead }): ReactNode {
@@ -54,23 +44,13 @@ function Report({ head }: { head: ImportHead }): ReactNode {
   const source = draft === undefined ? undefined : { draft };
   const plan = useSeenPlan(source);
   const isStale = Boolean(useView('draft', source && { id: source.draft, page: 1 }).data?.stale);
-  const intent: Intent | undefined = mayChange ? undefined : { to: 'metalake.own' };
   const safeguards = safeguardSentence({ ...summary.notes, ...(head.lifts && { kept: 0 }) });
   const actions = draft !== undefined && (
     <>
       <ButtonLink icon={Eye} href={pathTo('changes', { draft: String(draft) })}>
         Open as a draft
       </ButtonLink>
-      <DiscardButton id={draft} name={name} intent={intent} leaveTo="import" />
-      <Opens
-        intent={intent}
-        label="Apply…"
-        look="primary"
-        icon={Check}
-        disabled={!plan.summary || plan.moved || isStale}
-      >
-        {(close) => plan.summary && <ApplyDialog id={draft} name={name} summary={plan.summary} onClose={close} />}
-      </Opens>
+      <DraftButtons id={draft} name={name} mayChange={mayChange} plan={plan} isFit={!isStale} leaveTo="import" />
     </>
   );
   return (

@@ -1,12 +1,10 @@
 'use client';
 
-import { Download } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
-import { ListCard } from '@/components/console/lists';
+import { ListCard, useList } from '@/components/console/lists';
 import { Name } from '@/components/console/name-link';
-import { useListing, useView } from '@/components/console/use-view';
-import { buttonClass } from '@/components/ui/button';
+import { DownloadAnchor } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { number } from '@/components/ui/format';
 import { Segmented } from '@/components/ui/segmented';
@@ -77,24 +75,18 @@ export function Notes({ head: { id, summary } }: { head: ImportHead }): ReactNod
     ({ value, count }) => count > 0 || (value !== 'taken-over' && value !== 'renamed'),
   );
   const [kind, setKind] = useState(options.find(({ count }) => count > 0)?.value);
-  const listing = useListing();
-  const query = useView('importNotes', kind && { id, kind, ...listing.params });
+  const query = useList('importNotes', kind && { id, kind });
   if (!kind) return null;
   const choose = (next: typeof kind): void => {
     setKind(next);
-    listing.turn(1);
+    query.turn(1);
   };
   const actions = (
     <>
       <Segmented label="Notes to show" value={kind} options={options} onChange={choose} />
-      <a
-        download
-        href={`/api/console/import?${new URLSearchParams({ metalake, id: String(id) })}`}
-        className={buttonClass({})}
-      >
-        <Download className="size-3.5" />
+      <DownloadAnchor href={`/api/console/import?${new URLSearchParams({ metalake, id: String(id) })}`}>
         All as CSV
-      </a>
+      </DownloadAnchor>
     </>
   );
   return (
@@ -103,7 +95,6 @@ export function Notes({ head: { id, summary } }: { head: ImportHead }): ReactNod
       hint={options.find(({ value }) => value === kind)?.hint}
       actions={actions}
       query={query}
-      listing={listing}
       empty="None."
     >
       {(notes) => <NoteTable notes={notes} />}

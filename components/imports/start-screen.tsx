@@ -22,10 +22,7 @@ import { RecentImports, Sources } from './past';
 import { Stages } from './stages';
 import { type Choice, useChoice } from './use-choice';
 
-const FROM = [
-  { value: 'files', label: 'Files' },
-  { value: 'connection', label: 'Database' },
-] as const;
+const FROM = { files: 'Files', connection: 'Database' };
 
 const SHOWN_FAULTS = 8;
 

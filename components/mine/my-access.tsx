@@ -4,11 +4,8 @@ import { Clock, EyeOff, Filter, Grid3x3 } from 'lucide-react';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
-import { Paged } from '@/components/console/lists';
+import { Listed, useUrlList } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
-import { useUrlListing } from '@/components/console/use-url';
-import { Loaded } from '@/components/console/loaded';
-import { useView } from '@/components/console/use-view';
 import { maskText } from '@/components/policies/sentence';
 import { RequestAccess } from '@/components/proposals/request-access';
 import { ExplanationDrawer } from '@/components/simulator/explanation';
@@ -71,9 +68,8 @@ function Terms({ row }: { row: AccessRow }): ReactNode {
 export function MyAccess(): ReactNode {
   const { pathTo, viewer } = useConsole();
   const { url, explain } = useSimulation();
-  const listing = useUrlListing();
   const [list, setList] = useQueryState('list', parseAsStringLiteral(NAMES).withDefault('readable'));
-  const query = useView('myAccess', { list, ...listing.params });
+  const query = useUrlList('myAccess', { list });
   const user = query.data?.user ?? viewer.name;
   const buttons = (row: AccessRow): ReactNode => (
     <span className="flex justify-end gap-2">
@@ -101,29 +97,25 @@ export function MyAccess(): ReactNode {
             options={NAMES.map((value) => ({ value, label: LISTS[value].label, count: query.data?.counts[value] }))}
             onChange={(next) => {
               void setList(next);
-              listing.turn(1);
+              query.turn(1);
             }}
           />
-          <SearchBox label="Search" className="w-60" value={listing.text} onChange={listing.search} />
+          <SearchBox label="Search" className="w-60" of={query} />
         </div>
-        <Loaded query={query}>
-          {({ rows }) => (
-            <Paged page={rows} listing={listing} empty={LISTS[list].empty}>
-              {(items) => (
-                <Table<AccessRow>
-                  rows={items}
-                  keyOf={({ ref }) => ref.name}
-                  columns={[
-                    { head: 'Object', className: 'w-1/3', cell: ({ ref }) => <NameLink to={ref} /> },
-                    { head: 'Decision', className: 'w-28', cell: (row) => <StatusBadge of={row} /> },
-                    { head: 'Why, and how', cell: (row) => <Terms row={row} /> },
-                    actionsColumn(buttons),
-                  ]}
-                />
-              )}
-            </Paged>
+        <Listed query={{ ...query, data: query.data?.rows }} empty={LISTS[list].empty}>
+          {(items) => (
+            <Table<AccessRow>
+              rows={items}
+              keyOf={({ ref }) => ref.name}
+              columns={[
+                { head: 'Object', className: 'w-1/3', cell: ({ ref }) => <NameLink to={ref} /> },
+                { head: 'Decision', className: 'w-28', cell: (row) => <StatusBadge of={row} /> },
+                { head: 'Why, and how', cell: (row) => <Terms row={row} /> },
+                actionsColumn(buttons),
+              ]}
+            />
           )}
-        </Loaded>
+        </Listed>
       </Card>
       {url.who !== null && url.what !== null && <ExplanationDrawer key={url.what} user={url.who} object={url.what} />}
     </Screen>

@@ -3,16 +3,13 @@
 import { Crown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ActionBadges } from '@/components/catalog/stewards';
-import { ListCard } from '@/components/console/lists';
+import { TableCard, useUrlList } from '@/components/console/lists';
 import { kindLabel, NameLink } from '@/components/console/name-link';
-import { useUrlListing } from '@/components/console/use-url';
-import { useView } from '@/components/console/use-view';
 import { Sentence } from '@/components/policies/sentence';
 import { Badge } from '@/components/ui/badge';
 import { count } from '@/components/ui/format';
 import { Empty } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
-import { Table } from '@/components/ui/table';
 import { isLeafType } from '@/lib/model/vocabulary';
 import type { AnswerOf } from '@/lib/services/console';
 import type { Ref } from '@/lib/services/refs';
@@ -74,32 +71,29 @@ const NOTHING = (
 );
 
 export function MyOwnerships(): ReactNode {
-  const listing = useUrlListing();
-  const query = useView('myOwnerships', listing.params);
+  const query = useUrlList('myOwnerships', {});
   return (
     <Screen title="What I own" lead="Directly or through your groups, and what that lets you do.">
-      <ListCard title="Objects and collections" query={query} listing={listing} empty={NOTHING}>
-        {(rows) => (
-          <Table<Ownership>
-            rows={rows}
-            keyOf={({ ref, type, via }) => JSON.stringify([ref, type, via])}
-            columns={[
-              {
-                head: 'Name',
-                className: 'w-1/4',
-                cell: ({ ref }) => (
-                  <>
-                    <NameLink to={ref} />
-                    <p className="pl-5 text-xs text-faint">{kindLabel(ref)}</p>
-                  </>
-                ),
-              },
-              { head: 'Owned as', className: 'w-1/5', cell: (row) => <OwnedAs ownership={row} /> },
-              { head: 'What it lets me do', cell: (row) => <Brings ownership={row} /> },
-            ]}
-          />
-        )}
-      </ListCard>
+      <TableCard
+        title="Objects and collections"
+        query={query}
+        empty={NOTHING}
+        keyOf={({ ref, type, via }) => JSON.stringify([ref, type, via])}
+        columns={[
+          {
+            head: 'Name',
+            className: 'w-1/4',
+            cell: ({ ref }) => (
+              <>
+                <NameLink to={ref} />
+                <p className="pl-5 text-xs text-faint">{kindLabel(ref)}</p>
+              </>
+            ),
+          },
+          { head: 'Owned as', className: 'w-1/5', cell: (row) => <OwnedAs ownership={row} /> },
+          { head: 'What it lets me do', cell: (row) => <Brings ownership={row} /> },
+        ]}
+      />
     </Screen>
   );
 }

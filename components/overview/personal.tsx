@@ -1,9 +1,8 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { ListCard, Row, Rows } from '@/components/console/lists';
+import { Row, RowsCard, usePages } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
-import { useListing, useView } from '@/components/console/use-view';
 import { Until } from '@/components/mine/my-access';
 import { OwnedAs } from '@/components/mine/my-ownerships';
 import { WaitingCards } from '@/components/proposals/lists';
@@ -12,9 +11,8 @@ import { Figure } from './figure';
 
 /** The Overview of someone who does not govern the whole metalake. */
 export function Personal(): ReactNode {
-  const [endingList, ownedList] = [useListing(), useListing()];
-  const access = useView('myAccess', { list: 'ending', size: 5, page: endingList.params.page });
-  const owned = useView('myOwnerships', { size: 5, page: ownedList.params.page });
+  const access = usePages('myAccess', { list: 'ending', size: 5 });
+  const owned = usePages('myOwnerships', { size: 5 });
   const counts = access.data?.counts;
   return (
     <>
@@ -36,40 +34,30 @@ export function Personal(): ReactNode {
       </div>
       <WaitingCards />
       <div className="grid items-start gap-4 xl:grid-cols-[3fr_2fr]">
-        <ListCard
+        <RowsCard
           title="Your access that ends"
-          unsearched
           query={{ ...access, data: access.data?.rows }}
-          listing={endingList}
           empty="None of your access has an end date."
         >
-          {(rows) => (
-            <Rows>
-              {rows.map(({ ref, until }) => (
-                <Row key={ref.name}>
-                  <span className="flex min-w-0 flex-1">
-                    <NameLink to={ref} />
-                  </span>
-                  {until !== undefined && <Until at={until} />}
-                </Row>
-              ))}
-            </Rows>
+          {({ ref, until }) => (
+            <Row key={ref.name}>
+              <span className="flex min-w-0 flex-1">
+                <NameLink to={ref} />
+              </span>
+              {until !== undefined && <Until at={until} />}
+            </Row>
           )}
-        </ListCard>
-        <ListCard title="What you own" unsearched query={owned} listing={ownedList} empty="Nothing.">
-          {(rows) => (
-            <Rows>
-              {rows.map((row, at) => (
-                <Row key={at}>
-                  <span className="flex min-w-0 flex-1">
-                    <NameLink to={row.ref} />
-                  </span>
-                  <OwnedAs ownership={row} />
-                </Row>
-              ))}
-            </Rows>
+        </RowsCard>
+        <RowsCard title="What you own" query={owned} empty="Nothing.">
+          {(row, at) => (
+            <Row key={at}>
+              <span className="flex min-w-0 flex-1">
+                <NameLink to={row.ref} />
+              </span>
+              <OwnedAs ownership={row} />
+            </Row>
           )}
-        </ListCard>
+        </RowsCard>
       </div>
     </>
   );

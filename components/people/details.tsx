@@ -28,7 +28,7 @@ interface ProfileProps {
   readonly of: Someone;
   readonly comment?: string;
   readonly badges?: ReactNode;
-  readonly editor: (close: () => void) => ReactNode;
+  readonly editor: ReactNode;
   /** Spans the width, above the smaller cards. */
   readonly wide?: ReactNode;
   readonly children: ReactNode;
@@ -91,7 +91,7 @@ export function UserDetails({ name }: { name: string }): ReactNode {
             </>
           }
           wide={user.managesCredentials && <Credentials user={name} />}
-          editor={(close) => <UserDialog editing={user} onClose={close} />}
+          editor={<UserDialog editing={user} />}
         >
           <TiesCard of={of} relation="groups" />
           <TiesCard of={of} relation="roles" />
@@ -109,7 +109,7 @@ export function GroupDetails({ name }: { name: string }): ReactNode {
         <Profile
           of={of}
           comment={group.definition.comment}
-          editor={(close) => <GroupDialog editing={group} onClose={close} />}
+          editor={<GroupDialog editing={group} />}
           badges={
             group.definition.synced && (
               <Badge tone="accent" icon={RefreshCw}>
@@ -148,7 +148,7 @@ export function RoleDetails({ name }: { name: string }): ReactNode {
         <Profile
           of={of}
           comment={role.definition.comment}
-          editor={(close) => <RoleDialog editing={role} onClose={close} />}
+          editor={<RoleDialog editing={role} />}
           wide={<GrantsCard role={role} />}
         >
           <div className="col-span-full">

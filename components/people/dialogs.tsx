@@ -11,7 +11,6 @@ import type { Editable } from '@/lib/services/catalog/definitions';
 
 interface DialogProps<Definition> {
   readonly editing?: Editable<Definition>;
-  readonly onClose: () => void;
 }
 
 function Identity(): ReactNode {
@@ -23,7 +22,7 @@ function Identity(): ReactNode {
   );
 }
 
-export function UserDialog({ editing, onClose }: DialogProps<UserDef>): ReactNode {
+export function UserDialog({ editing }: DialogProps<UserDef>): ReactNode {
   const { managesGrants, knows } = useConsole().viewer;
   return (
     <EntityDialog<UserDef, UserDef & { groups?: string[] }>
@@ -32,7 +31,6 @@ export function UserDialog({ editing, onClose }: DialogProps<UserDef>): ReactNod
       initial={editing?.definition ?? { name: '', enabled: true }}
       definition={({ groups, ...user }) => user}
       also={({ groups = [] }, name) => groups.map((group) => ({ op: 'group.addMember', group, kind: 'user', name }))}
-      onClose={onClose}
     >
       <Identity />
       {managesGrants && <NamesField name="roles" kind="role" label="Roles" />}
@@ -61,7 +59,7 @@ function ClaimValueField(): ReactNode {
 }
 
 /** An existing group's members can be thousands, so they are changed in its paged list instead. */
-export function GroupDialog({ editing, onClose }: DialogProps<GroupDef>): ReactNode {
+export function GroupDialog({ editing }: DialogProps<GroupDef>): ReactNode {
   const { managesGrants } = useConsole().viewer;
   const old = editing?.definition;
   // The form starts with the value that the group follows, so that a new name leaves that value as it is.
@@ -71,13 +69,7 @@ export function GroupDialog({ editing, onClose }: DialogProps<GroupDef>): ReactN
       ? group
       : { ...group, claimValue };
   return (
-    <EntityDialog<GroupDef, GroupDef>
-      kind="group"
-      editing={editing}
-      initial={initial}
-      definition={definition}
-      onClose={onClose}
-    >
+    <EntityDialog<GroupDef, GroupDef> kind="group" editing={editing} initial={initial} definition={definition}>
       <Identity />
       {managesGrants && (
         <NamesField name="roles" kind="role" label="Roles" hint="Every member holds them, at any depth." />
@@ -94,14 +86,13 @@ export function GroupDialog({ editing, onClose }: DialogProps<GroupDef>): ReactN
   );
 }
 
-export function RoleDialog({ editing, onClose }: DialogProps<RoleDef>): ReactNode {
+export function RoleDialog({ editing }: DialogProps<RoleDef>): ReactNode {
   return (
     <EntityDialog<RoleDef, RoleDef>
       kind="role"
       editing={editing}
       initial={editing?.definition ?? { name: '' }}
       noPreview
-      onClose={onClose}
     >
       <Identity />
     </EntityDialog>

@@ -2,10 +2,9 @@
 
 import { Pencil, Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { ListCard } from '@/components/console/lists';
+import { TableCard, useList } from '@/components/console/lists';
 import { KindIcon, NameLink } from '@/components/console/name-link';
 import { NamePicker } from '@/components/console/pickers';
-import { useListing, useView } from '@/components/console/use-view';
 import { ChangeDialog, tidy } from '@/components/form/change-dialog';
 import { ConfirmChange } from '@/components/form/confirm';
 import { CommentField, useValue } from '@/components/form/fields';
@@ -13,7 +12,7 @@ import { Field } from '@/components/form/form';
 import { Opens } from '@/components/form/opens';
 import { Badge } from '@/components/ui/badge';
 import { Checkbox, toggled } from '@/components/ui/inputs';
-import { actionsColumn, Table } from '@/components/ui/table';
+import { actionsColumn } from '@/components/ui/table';
 import type { Change } from '@/lib/model/change';
 import type { GrantDef, RoleDef } from '@/lib/model/definitions';
 import {
@@ -131,15 +130,7 @@ function regrant(
   return [{ op: 'role.update', name, value: { grants: next ? [...kept, tidy(next)] : kept }, seen }];
 }
 
-function GrantDialog({
-  grant,
-  onClose,
-  ...props
-}: {
-  role: Editable<RoleDef>;
-  grant?: GrantDef;
-  onClose: () => void;
-}): ReactNode {
+function GrantDialog({ grant, ...props }: { role: Editable<RoleDef>; grant?: GrantDef }): ReactNode {
   const [role] = useState(props.role);
   const { name } = role.definition;
   return (
@@ -152,7 +143,6 @@ function GrantDialog({
         allow.length + deny.length > 0 ? [] : [{ path: [], message: 'Allow or deny at least one privilege.' }]
       }
       message={() => `Changed the grants of role ${name}`}
-      onClose={onClose}
     >
       <GrantFields commented={role.seen !== undefined} />
     </ChangeDialog>
@@ -178,12 +168,11 @@ function Securable({ grant }: { grant: GrantDef }): ReactNode {
 
 export function GrantsCard({ role }: { role: Editable<RoleDef> }): ReactNode {
   const { name } = role.definition;
-  const listing = useListing();
   const isPartial = role.seen === undefined;
-  const query = useView('grants', { name, ...listing.params });
+  const query = useList('grants', { name });
   const add = (
     <Opens intent={{ to: 'grant.add' }} label="Add grant" small icon={Plus}>
-      {(close) => <GrantDialog role={role} onClose={close} />}
+      <GrantDialog role={role} />
     </Opens>
   );
   const privileges = ({ allow = [], deny = [] }: GrantDef): ReactNode => (
@@ -203,41 +192,31 @@ export function GrantsCard({ role }: { role: Editable<RoleDef> }): ReactNode {
   const buttons = (grant: GrantDef): ReactNode => (
     <>
       <Opens intent={intentOn(grant)} iconOnly icon={Pencil} label={`Change the grant on ${grant.fullName}`}>
-        {(close) => <GrantDialog role={role} grant={grant} onClose={close} />}
+        <GrantDialog role={role} grant={grant} />
       </Opens>
       <Opens intent={intentOn(grant)} iconOnly icon={X} label={`Revoke the grant on ${grant.fullName}`}>
-        {(close) => (
-          <ConfirmChange
-            title={`Revoke the grant of ${name} on ${grant.fullName}?`}
-            verb="Revoke"
-            message={`Revoked the grant of role ${name} on ${grant.fullName}`}
-            changes={regrant(role, grant)}
-            onClose={close}
-          />
-        )}
+        <ConfirmChange
+          title={`Revoke the grant of ${name} on ${grant.fullName}?`}
+          verb="Revoke"
+          message={`Revoked the grant of role ${name} on ${grant.fullName}`}
+          changes={regrant(role, grant)}
+        />
       </Opens>
     </>
   );
   return (
-    <ListCard
+    <TableCard
       title="Grants"
       hint={isPartial && 'Only those on objects where you have MANAGE_GRANTS.'}
       actions={add}
       query={query}
-      listing={listing}
       empty={`${isPartial ? 'None there' : 'No grants yet'}. Policies cannot give the way to a table: grant USE_CATALOG and USE_SCHEMA here.`}
-    >
-      {(rows) => (
-        <Table<GrantDef>
-          rows={rows}
-          keyOf={({ type, fullName }) => `${type} ${fullName}`}
-          columns={[
-            { head: 'On', className: 'w-2/5', cell: (grant) => <Securable grant={grant} /> },
-            { head: 'Privileges', cell: privileges },
-            actionsColumn(buttons),
-          ]}
-        />
-      )}
-    </ListCard>
+      keyOf={({ type, fullName }) => `${type} ${fullName}`}
+      columns={[
+        { head: 'On', className: 'w-2/5', cell: (grant) => <Securable grant={grant} /> },
+        { head: 'Privileges', cell: privileges },
+        actionsColumn(buttons),
+      ]}
+    />
   );
 }

@@ -53,7 +53,7 @@ export function People(): ReactNode {
   const { Details, Dialog, icon, text } = KINDS[kind];
   const create = (
     <Opens intent={{ to: `${kind}.create` }} label={`New ${kind}`} look="primary" icon={Plus}>
-      {(close) => <Dialog onClose={close} />}
+      <Dialog />
     </Opens>
   );
   const tabs = (

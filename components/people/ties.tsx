@@ -70,19 +70,16 @@ export function TiesCard({ of, relation }: { of: Ref & { kind: PersonKind }; rel
   };
   const adder = (
     <Opens intent={intent} label={add} small icon={Plus}>
-      {(close) => (
-        <ChangeDialog<{ refs: Ref[] }>
-          title={`${of.name}: ${add.toLowerCase()}`}
-          verb="Save"
-          initial={{ refs: [] }}
-          changes={({ refs }) => refs.map((other) => tie(...pair(other), true))}
-          ready={({ refs }) => refs.length > 0}
-          message={({ refs }) => capital(listed(refs.map(added))) || 'Nothing was changed'}
-          onClose={close}
-        >
-          <Chosen kinds={kinds} />
-        </ChangeDialog>
-      )}
+      <ChangeDialog<{ refs: Ref[] }>
+        title={`${of.name}: ${add.toLowerCase()}`}
+        verb="Save"
+        initial={{ refs: [] }}
+        changes={({ refs }) => refs.map((other) => tie(...pair(other), true))}
+        ready={({ refs }) => refs.length > 0}
+        message={({ refs }) => capital(listed(refs.map(added))) || 'Nothing was changed'}
+      >
+        <Chosen kinds={kinds} />
+      </ChangeDialog>
     </Opens>
   );
   return (

@@ -1,9 +1,8 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Paged, Row, Rows } from '@/components/console/lists';
+import { Paged, Row, Rows, useList } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
-import { useListing, useView } from '@/components/console/use-view';
 import { Pending, useSettled } from '@/components/preview/preview';
 import { Card } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
@@ -15,25 +14,21 @@ import type { Change } from '@/lib/model/change';
 export function Matches({ policy, changes }: { policy: string; changes: readonly Change[] | undefined }): ReactNode {
   const { behind } = useSettled(changes);
   const asked = useDebounced(changes && { policy, changes: [...changes] }, 250);
-  const listing = useListing();
-  const query = useView('coverage', asked && { ...asked, ...listing.params });
+  const query = useList('coverage', asked);
   const answer = asked && !query.error ? query.data : undefined;
   return (
     <Card
       title="Objects that match"
-      hint={answer && !listing.params.q && count(answer.total, 'object')}
+      hint={answer && !query.params.q && count(answer.total, 'object')}
       actions={
-        answer &&
-        (answer.total > answer.size || listing.text) && (
-          <SearchBox label="Search" className="w-32" value={listing.text} onChange={listing.search} />
-        )
+        answer && (answer.total > answer.size || query.text) && <SearchBox label="Search" className="w-32" of={query} />
       }
     >
       <Pending query={query} idle={!asked} behind={behind}>
         {(page) => (
           <Paged
             page={page}
-            listing={listing}
+            listing={query}
             empty="Nothing matches yet. It takes hold when an object in its scope gets the tag."
           >
             {(refs) => (

@@ -68,14 +68,14 @@ const objections = ({ tags, policy, role }: OwnersTag): Fault[] => [
 ];
 
 /** The template that takes more than a policy: one write makes the policy and a role, and gives the role out. */
-export function OwnersTagDialog(dialog: { onDone: () => void; onClose: () => void }): ReactNode {
+export function OwnersTagDialog({ onDone }: { onDone: () => void }): ReactNode {
   const { pathTo } = useConsole();
   const [catalog, setCatalog] = useState('');
   const query = useView('catalogOwners', { type: TECHNICAL_OWNER, catalog: catalog || undefined });
   const owners = query.isPlaceholderData ? undefined : query.data;
   return (
     <ChangeDialog<OwnersTag>
-      {...dialog}
+      onDone={onDone}
       title={OWNERS_TAG}
       verb="Create policy and role"
       initial={INITIAL}

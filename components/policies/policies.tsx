@@ -6,10 +6,7 @@ import type { ReactNode } from 'react';
 import { GuardedButton } from '@/components/authority/guarded-button';
 import { useLacks } from '@/components/authority/lacks';
 import { useConsole } from '@/components/console/context';
-import { Paged } from '@/components/console/lists';
-import { useUrlListing } from '@/components/console/use-url';
-import { Loaded } from '@/components/console/loaded';
-import { useView } from '@/components/console/use-view';
+import { Listed, Rows, useUrlList } from '@/components/console/lists';
 import { ConfirmChange } from '@/components/form/confirm';
 import { Opens } from '@/components/form/opens';
 import { ButtonLink } from '@/components/ui/button';
@@ -22,39 +19,32 @@ import type { PolicyDef } from '@/lib/model/definitions';
 import { POLICY_TYPES, type PolicyType } from '@/lib/model/vocabulary';
 import { PolicyLine } from './badges';
 
-const TYPE_LABELS: Readonly<Record<PolicyType, string>> = {
+const TYPES: Readonly<Record<PolicyType | 'all', string>> = {
+  all: 'All',
   system_access_control: 'Allow and deny',
   system_row_filter: 'Row filters',
   system_column_mask: 'Masks',
   custom: 'Custom',
 };
-const TYPES = [
-  { value: 'all', label: 'All' } as const,
-  ...POLICY_TYPES.map((value) => ({ value, label: TYPE_LABELS[value] })),
-];
 
 function Switch({ policy: { name, enabled } }: { policy: PolicyDef }): ReactNode {
   const verb = enabled ? 'Disable' : 'Enable';
   return (
     <Opens intent={{ to: 'policy.update', name }} label={verb} look="quiet" small icon={enabled ? Pause : Play}>
-      {(close) => (
-        <ConfirmChange
-          title={`${verb} ${name}?`}
-          verb={verb}
-          message={`${verb}d policy ${name}`}
-          changes={[{ op: 'policy.update', name, value: { enabled: !enabled } }]}
-          onClose={close}
-        />
-      )}
+      <ConfirmChange
+        title={`${verb} ${name}?`}
+        verb={verb}
+        message={`${verb}d policy ${name}`}
+        changes={[{ op: 'policy.update', name, value: { enabled: !enabled } }]}
+      />
     </Opens>
   );
 }
 
 export function Policies(): ReactNode {
   const { pathTo } = useConsole();
-  const listing = useUrlListing();
   const [type, setType] = useQueryState('type', parseAsStringLiteral(POLICY_TYPES));
-  const query = useView('policies', { type: type ?? undefined, ...listing.params });
+  const query = useUrlList('policies', { type: type ?? undefined });
   const lacks = useLacks({ to: 'policy.create' });
   const create =
     lacks?.length === 0 ? (
@@ -80,23 +70,19 @@ export function Policies(): ReactNode {
             options={TYPES}
             onChange={(next) => void setType(next === 'all' ? null : next)}
           />
-          <SearchBox label="Search policies" className="w-60" value={listing.text} onChange={listing.search} />
+          <SearchBox label="Search policies" className="w-60" of={query} />
         </div>
-        <Loaded query={query}>
-          {(page) => (
-            <Paged page={page} listing={listing} empty={empty}>
-              {(rows) => (
-                <ul className="divide-y">
-                  {rows.map((row) => (
-                    <PolicyLine key={row.definition.name} {...row}>
-                      <Switch policy={row.definition} />
-                    </PolicyLine>
-                  ))}
-                </ul>
-              )}
-            </Paged>
+        <Listed query={query} empty={empty}>
+          {(rows) => (
+            <Rows>
+              {rows.map((row) => (
+                <PolicyLine key={row.definition.name} {...row}>
+                  <Switch policy={row.definition} />
+                </PolicyLine>
+              ))}
+            </Rows>
           )}
-        </Loaded>
+        </Listed>
       </Card>
     </Screen>
   );

@@ -8,21 +8,21 @@ import { TypedPermission } from '@/components/authority/permission';
 import { useConsole } from '@/components/console/context';
 import { Name } from '@/components/console/name-link';
 import { useWrite } from '@/components/console/use-write';
-
-import { doneTo } from '@/components/form/change-dialog';
+import { changeTo, doneTo } from '@/components/form/change-dialog';
 import { DeleteButton } from '@/components/form/confirm';
 import { Form, FormFaults } from '@/components/form/form';
 import { WriteButtons } from '@/components/form/form-dialog';
 import { mayLeave, useLeaveGuard } from '@/components/form/use-leave-guard';
 import { Preview } from '@/components/preview/preview';
 import { Button, ButtonLink } from '@/components/ui/button';
+import { CloseContext } from '@/components/ui/dialog';
 import { Select } from '@/components/ui/inputs';
 import { Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import type { Change } from '@/lib/model/change';
 import type { PolicyDef } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';
-import { isEqual, patchFor } from '@/lib/model/values';
+import { isEqual } from '@/lib/model/values';
 import type { Editable } from '@/lib/services/catalog/definitions';
 import { BLANK, type PolicyForm, fromDraft, toDraft } from './draft';
 import { treeFaults } from './json-tree';
@@ -36,10 +36,9 @@ import { TEMPLATES } from './templates';
 /** Stands in for the name while none is typed, so that the preview need not wait for one. */
 const UNNAMED = '(this policy)';
 
-function changeTo(value: PolicyDef, base: Editable<PolicyDef> | undefined, seen?: string): Change {
-  if (!base) return { op: 'policy.create', value };
-  return { op: 'policy.update', name: base.definition.name, value: patchFor(base.definition, value), seen };
-}
+/** Without `seen`, so that a preview is not refused as stale. */
+const previewChange = (value: PolicyDef, base: Editable<PolicyDef> | undefined): Change =>
+  changeTo('policy', value, base && { ...base, seen: undefined });
 
 /** The policy as far as it is filled in. Undefined while that is too little to preview. */
 function previewable(draft: PolicyForm, base: Editable<PolicyDef> | undefined): PolicyDef | undefined {
@@ -62,10 +61,10 @@ function Consequences({ draft, base, mayEdit }: ConsequencesProps): ReactNode {
       {draft.kind !== 'CUSTOM' && (
         <Matches
           policy={policy?.name ?? UNNAMED}
-          changes={policy && (mayEdit ? [changeTo({ ...policy, enabled: true }, base)] : [])}
+          changes={policy && (mayEdit ? [previewChange({ ...policy, enabled: true }, base)] : [])}
         />
       )}
-      {mayEdit && <Preview changes={policy && [changeTo(policy, base)]} />}
+      {mayEdit && <Preview changes={policy && [previewChange(policy, base)]} />}
     </>
   );
 }
@@ -92,7 +91,7 @@ export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; g
     const name = values.name === base?.definition.name ? values.name : values.name.trim();
     setSaving(true);
     const result = await write(
-      [changeTo(fromDraft({ ...values, name }), base, base?.seen)],
+      [changeTo('policy', fromDraft({ ...values, name }), base)],
       doneTo('policy', base?.definition.name, name),
       toDraft,
     );
@@ -125,7 +124,11 @@ export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; g
 
   return (
     <Screen title={base ? <Name>{base.definition.name}</Name> : 'New policy'} actions={actions}>
-      {askingTags && <OwnersTagDialog onDone={() => setSaving(true)} onClose={() => askTags(false)} />}
+      {askingTags && (
+        <CloseContext value={() => askTags(false)}>
+          <OwnersTagDialog onDone={() => setSaving(true)} />
+        </CloseContext>
+      )}
       <Form form={form} submit={submit} className="space-y-4">
         <section
           aria-label="In words"
@@ -139,7 +142,7 @@ export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; g
             <WriteButtons verb={base ? 'Save' : 'Create policy'} disabled={!mayEdit || saving} />
           </div>
           <FormFaults />
-          <TypedPermission changes={typed && [changeTo(typed, base)]} />
+          <TypedPermission changes={typed && [previewChange(typed, base)]} />
           {gone && base && !saving && (
             <Notice tone="warn">
               <p className="font-medium">This policy has been deleted or renamed since you opened it.</p>

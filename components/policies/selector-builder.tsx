@@ -18,24 +18,16 @@ type Leaf = Exclude<ConditionDef, Group>;
 
 const TAGS = { kinds: ['tag'], builtIn: true } as const;
 
-const SELECTORS = [
-  { value: 'ALL_VALUES', label: 'with any value' },
-  { value: 'TAG_VALUE', label: 'with the value' },
-  { value: 'OBJECT_TYPE', label: 'on one type' },
-  { value: 'EXPRESSION', label: 'under conditions' },
-] as const;
+const SELECTORS = {
+  ALL_VALUES: 'with any value',
+  TAG_VALUE: 'with the value',
+  OBJECT_TYPE: 'on one type',
+  EXPRESSION: 'under conditions',
+};
 
-const TESTS = [
-  { value: 'CONTAINS', label: 'has value' },
-  { value: 'NOT_CONTAINS', label: 'lacks value' },
-  { value: 'EXISTS', label: 'is there' },
-  { value: 'NOT_EXISTS', label: 'is absent' },
-] as const;
+const TESTS = { CONTAINS: 'has value', NOT_CONTAINS: 'lacks value', EXISTS: 'is there', NOT_EXISTS: 'is absent' };
 
-const JOINS = [
-  { value: 'ALL_OF', label: 'All of these' },
-  { value: 'ANY_OF', label: 'Any of these' },
-] as const;
+const JOINS = { ALL_OF: 'All of these', ANY_OF: 'Any of these' };
 
 function leafOf(operator: Leaf['operator'], tag: string, value = ''): Leaf {
   if (operator === 'EXISTS' || operator === 'NOT_EXISTS') return { operator, attribute: attributeOf(tag, false) };

@@ -3,16 +3,14 @@
 import clsx from 'clsx';
 import { Minus, Pencil, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-
 import { PartialNote } from '@/components/authority/partial';
-import { Paged } from '@/components/console/lists';
+import { Paged, useList } from '@/components/console/lists';
 import { KindIcon, Name } from '@/components/console/name-link';
-import { useListing, useView, type ViewQuery } from '@/components/console/use-view';
+import type { ViewQuery } from '@/components/console/use-view';
 import { Card } from '@/components/ui/card';
 import { Chip } from '@/components/ui/chips';
 import { count, number, people } from '@/components/ui/format';
 import { Blank, Notice, Skeleton } from '@/components/ui/notice';
-
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
 import { useDebounced } from '@/components/ui/use-debounced';
@@ -46,12 +44,11 @@ export function useSettled(changes: readonly Change[] | undefined): { settled: C
 /** Who would gain and lose, and the findings that would appear and go. No changes: the form is not filled in yet. */
 export function Preview({ changes }: { changes: readonly Change[] | undefined }): ReactNode {
   const { settled, behind } = useSettled(changes);
-  const listing = useListing();
   const [{ list, focus }, show] = useState<{ list: List; focus?: string }>({ list: 'users' });
-  const query = useView('preview', settled && { changes: settled, list, focus, ...listing.params });
+  const query = useList('preview', settled && { changes: settled, list, focus });
   const turnTo = (next: List, on?: string): void => {
     show({ list: next, focus: on });
-    listing.search('');
+    query.search('');
   };
 
   return (
@@ -77,20 +74,12 @@ export function Preview({ changes }: { changes: readonly Change[] | undefined })
                       label="List by"
                       value={list}
                       onChange={(next) => turnTo(next)}
-                      options={[
-                        { value: 'users', label: 'People' },
-                        { value: 'objects', label: 'Objects' },
-                      ]}
+                      options={{ users: 'People', objects: 'Objects' }}
                     />
-                    <SearchBox
-                      label="Search"
-                      className="min-w-24 flex-1"
-                      value={listing.text}
-                      onChange={listing.search}
-                    />
+                    <SearchBox label="Search" className="min-w-24 flex-1" of={query} />
                     {focus !== undefined && <Chip label={focus} onRemove={() => turnTo(list)} />}
                   </div>
-                  <Paged page={answer.rows} listing={listing} empty="No change here.">
+                  <Paged page={answer.rows} listing={query} empty="No change here.">
                     {(rows) => (
                       <ul className="divide-y">
                         {rows.map(({ ref, effects }) => (

@@ -1,11 +1,12 @@
 'use client';
 
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { ShiftRows } from '@/components/conflicts/finding-line';
-import { useView } from '@/components/console/use-view';
+import { type ListQuery, Rows, usePages } from '@/components/console/lists';
 import { Card } from '@/components/ui/card';
 import { Pager } from '@/components/ui/pager';
 import type { Change } from '@/lib/model/change';
+import type { Page } from '@/lib/services/paging';
 import { NewColumnRows } from './new-columns';
 
 /** `changes` is absent while the gains and losses are worked out, as those come first. The last answers then stay. */
@@ -13,45 +14,27 @@ interface Asked {
   readonly changes: Change[] | undefined;
 }
 
-function BrokenChecks({ changes }: Asked): ReactNode {
-  const [page, turn] = useState(1);
-  const { data } = useView('previewBroken', changes && { changes, page });
+interface WarningProps<T> {
+  readonly title: string;
+  readonly query: ListQuery<Page<T>>;
+  readonly children: (items: readonly T[]) => ReactNode;
+}
+
+function Warning<T>({ title, query: { data, turn }, children }: WarningProps<T>): ReactNode {
   if (!data?.total) return null;
   return (
-    <Card title="Tests and guardrails that break">
-      <ul className="divide-y">
-        {data.items.map((sentence) => (
-          <li key={sentence} className="px-4 py-2 text-xs leading-5 wrap-anywhere text-bad">
-            {sentence}
-          </li>
-        ))}
-      </ul>
+    <Card title={title}>
+      {children(data.items)}
       <Pager of={data} onPage={turn} />
     </Card>
   );
 }
 
 function NewColumns({ changes }: Asked): ReactNode {
-  const [page, turn] = useState(1);
-  const { data } = useView('previewNewColumns', changes && { changes, page });
-  if (!data?.total) return null;
   return (
-    <Card title="New columns that become readable">
-      <NewColumnRows rows={data.items} />
-      <Pager of={data} onPage={turn} />
-    </Card>
-  );
-}
-
-function Findings({ changes }: Asked): ReactNode {
-  const [page, turn] = useState(1);
-  const { data } = useView('previewFindings', changes && { changes, page });
-  if (!data?.total) return null;
-  return (
-    <Card title="Findings that appear and go">
-      <ShiftRows rows={data.items} />
-      <Pager of={data} onPage={turn} />
-    </Card>
+    <Warning title="New columns that become readable" query={usePages('previewNewColumns', changes && { changes })}>
+      {(rows) => <NewColumnRows rows={rows} />}
+    </Warning>
   );
 }
 
@@ -59,9 +42,21 @@ function Findings({ changes }: Asked): ReactNode {
 export function Warnings({ changes, hasNewColumns }: Asked & { hasNewColumns: boolean }): ReactNode {
   return (
     <>
-      <BrokenChecks changes={changes} />
+      <Warning title="Tests and guardrails that break" query={usePages('previewBroken', changes && { changes })}>
+        {(sentences) => (
+          <Rows>
+            {sentences.map((sentence) => (
+              <li key={sentence} className="px-4 py-2 text-xs leading-5 wrap-anywhere text-bad">
+                {sentence}
+              </li>
+            ))}
+          </Rows>
+        )}
+      </Warning>
       {hasNewColumns && <NewColumns changes={changes} />}
-      <Findings changes={changes} />
+      <Warning title="Findings that appear and go" query={usePages('previewFindings', changes && { changes })}>
+        {(rows) => <ShiftRows rows={rows} />}
+      </Warning>
     </>
   );
 }

@@ -4,9 +4,8 @@ import { Inbox } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { LensContext, LIVE } from '@/components/console/lens';
-import { ListCard, Rows } from '@/components/console/lists';
+import { RowsCard, usePages } from '@/components/console/lists';
 import { Name } from '@/components/console/name-link';
-import { useListing, useView } from '@/components/console/use-view';
 import { moment } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import { Empty } from '@/components/ui/notice';
@@ -42,18 +41,11 @@ interface BoxProps extends Pick<ParamsOf<'proposals'>, 'box' | 'size'> {
 }
 
 function Box({ title, empty, ...params }: BoxProps): ReactNode {
-  const listing = useListing();
-  const query = useView('proposals', { ...params, page: listing.params.page }, { fresh: true });
+  const query = usePages('proposals', params, { fresh: true });
   return (
-    <ListCard title={title} unsearched query={query} listing={listing} empty={empty}>
-      {(rows) => (
-        <Rows>
-          {rows.map((row) => (
-            <ProposalLine key={row.id} row={row} />
-          ))}
-        </Rows>
-      )}
-    </ListCard>
+    <RowsCard title={title} query={query} empty={empty}>
+      {(row) => <ProposalLine key={row.id} row={row} />}
+    </RowsCard>
   );
 }
 

@@ -5,10 +5,11 @@ import type { ReactNode } from 'react';
 import { Plan } from '@/components/changes/plan/plan';
 import { PlanMoved, useSeenPlan } from '@/components/changes/plan/seen';
 import { useConsole } from '@/components/console/context';
+import { usePages } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
-import { reaching } from '@/components/console/read';
 import { Loaded } from '@/components/console/loaded';
-import { type Listing, useListing, useView } from '@/components/console/use-view';
+import { useSettle } from '@/components/console/use-settle';
+import type { Listing } from '@/components/console/use-view';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
 import { Card, Fact, Facts } from '@/components/ui/card';
@@ -27,19 +28,14 @@ import { StatusBadge, titleOf } from './status';
 type Shown = AnswerOf<'proposal'>;
 
 function WithdrawButton({ id }: { id: number }): ReactNode {
-  const { metalake, actions, refresh } = useConsole();
-  const submit = async (): Promise<Result<unknown>> => {
-    const result = await reaching(actions.withdrawProposal(metalake, id));
-    await refresh();
-    return result;
-  };
+  const { metalake, actions } = useConsole();
+  const settle = useSettle();
+  const submit = (): Promise<Result<unknown>> => settle(actions.withdrawProposal(metalake, id));
   return (
     <Opens label="Withdraw" icon={Undo2}>
-      {(close) => (
-        <FormDialog title="Withdraw this?" verb="Withdraw" danger initial={{}} submit={submit} onClose={close}>
-          <p>Nobody can approve it afterwards. You can send it again.</p>
-        </FormDialog>
-      )}
+      <FormDialog title="Withdraw this?" verb="Withdraw" danger submit={submit}>
+        <p>Nobody can approve it afterwards. You can send it again.</p>
+      </FormDialog>
     </Opens>
   );
 }
@@ -142,8 +138,7 @@ function Body({ shown, listing }: { shown: Shown; listing: Listing }): ReactNode
 
 export function ProposalScreen({ id }: { id: number }): ReactNode {
   const { pathTo } = useConsole();
-  const listing = useListing();
-  const query = useView('proposal', { id, page: listing.params.page }, { fresh: true });
+  const query = usePages('proposal', { id }, { fresh: true });
   const shown = query.data;
   return (
     <Screen
@@ -153,7 +148,7 @@ export function ProposalScreen({ id }: { id: number }): ReactNode {
       actions={shown?.part === 'proposer' && !shown.outcome && <WithdrawButton id={id} />}
     >
       <Loaded query={query} framed>
-        {(loaded) => <Body shown={loaded} listing={listing} />}
+        {(loaded) => <Body shown={loaded} listing={query} />}
       </Loaded>
     </Screen>
   );

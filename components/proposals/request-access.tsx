@@ -5,11 +5,12 @@ import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
 import { LensContext, LIVE } from '@/components/console/lens';
 import { Name } from '@/components/console/name-link';
-import { reaching } from '@/components/console/read';
+import { useSettle } from '@/components/console/use-settle';
 import { useView } from '@/components/console/use-view';
 import { MomentField, useValue } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
-import { Button, type ButtonProps } from '@/components/ui/button';
+import { Opens } from '@/components/form/opens';
+import type { ButtonProps } from '@/components/ui/button';
 import { Notice, Skeleton } from '@/components/ui/notice';
 import type { Result } from '@/lib/model/faults';
 import { formatTime } from '@/lib/model/time';
@@ -38,14 +39,14 @@ function Prospects({ object }: { object: string }): ReactNode {
   );
 }
 
-function RequestDialog({ object, onClose }: { object: string; onClose: () => void }): ReactNode {
-  const { metalake, actions, refresh } = useConsole();
+function RequestDialog({ object }: { object: string }): ReactNode {
+  const { metalake, actions } = useConsole();
+  const settle = useSettle();
   const [until] = useState(usualEnd);
   const sent = useSent();
   const submit = async (values: { until: string; reason: string }): Promise<Result<unknown>> => {
-    const result = await reaching(actions.requestAccess(metalake, { object, ...values }));
+    const result = await settle(actions.requestAccess(metalake, { object, ...values }));
     if (!result.failure) sent(result.value);
-    await refresh();
     return result;
   };
   return (
@@ -58,7 +59,6 @@ function RequestDialog({ object, onClose }: { object: string; onClose: () => voi
       verb="Send the request"
       initial={{ until, reason: '' }}
       submit={submit}
-      onClose={onClose}
     >
       <WhyField />
       <MomentField name="until" label="Until" hint="The access ends by itself at this time, in UTC." />
@@ -72,13 +72,11 @@ export function RequestAccess({
   object,
   ...button
 }: { object: string } & Pick<ButtonProps, 'look' | 'small'>): ReactNode {
-  const [open, setOpen] = useState(false);
   return (
     <LensContext value={LIVE}>
-      <Button icon={KeyRound} aria-haspopup="dialog" {...button} onClick={() => setOpen(true)}>
-        Request access
-      </Button>
-      {open && <RequestDialog object={object} onClose={() => setOpen(false)} />}
+      <Opens label="Request access" icon={KeyRound} {...button}>
+        <RequestDialog object={object} />
+      </Opens>
     </LensContext>
   );
 }

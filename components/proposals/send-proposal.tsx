@@ -20,17 +20,15 @@ interface SendProposalProps {
   /** Says what is missing, and where. */
   readonly refusal: Failure;
   readonly submit: (reason: string) => Promise<Result<unknown>>;
-  readonly onClose: () => void;
 }
 
-export function SendProposal({ of, refusal, submit, onClose }: SendProposalProps): ReactNode {
+export function SendProposal({ of, refusal, submit }: SendProposalProps): ReactNode {
   return (
     <FormDialog
       title="This needs approval"
       verb="Send for approval"
       initial={{ reason: '' }}
       submit={({ reason }) => submit(reason)}
-      onClose={onClose}
     >
       <Notice tone="warn">{messageOf(refusal)}</Notice>
       <Loaded query={useView('proposalProspect', of, { fresh: true })}>

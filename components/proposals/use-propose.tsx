@@ -15,8 +15,8 @@ export function usePropose(): Propose {
   const through = useThrough();
   const sent = useSent();
   return async (of, refusal, send) => {
-    const result = await through<number>((report, close) => (
-      <SendProposal of={of} refusal={refusal} submit={(reason) => report(send(reason))} onClose={close} />
+    const result = await through<number>((report) => (
+      <SendProposal of={of} refusal={refusal} submit={(reason) => report(send(reason))} />
     ));
     if (result.failure) return { failure: refusal };
     sent(result.value);

@@ -1,9 +1,8 @@
 'use client';
 
-import { Download } from 'lucide-react';
 import type {} from 'rapidoc/react';
 import type { ReactNode } from 'react';
-import { buttonClass } from '@/components/ui/button';
+import { DownloadAnchor } from '@/components/ui/button';
 
 const DOCUMENT = '/api/openapi.json';
 
@@ -32,10 +31,7 @@ export function Reference(): ReactNode {
     <div className="flex h-screen flex-col">
       <header className="flex items-center justify-between border-b bg-surface px-4 py-2">
         <h1 className="text-lg font-semibold tracking-tight">API reference</h1>
-        <a href={DOCUMENT} download className={buttonClass({})}>
-          <Download className="size-3.5" />
-          OpenAPI
-        </a>
+        <DownloadAnchor href={DOCUMENT}>OpenAPI</DownloadAnchor>
       </header>
       <rapi-doc
         ref={load}

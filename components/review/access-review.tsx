@@ -11,7 +11,7 @@ import { type Discrepancies, DiscrepancyCard, useDiscrepancies } from '@/compone
 import { ExplanationDrawer } from '@/components/simulator/explanation';
 import { AsOfInput, Past, RevisionInput } from '@/components/simulator/past';
 import { useSimulation } from '@/components/simulator/use-simulation';
-import { Button, buttonClass } from '@/components/ui/button';
+import { Button, DownloadAnchor } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { count, moment, number, people } from '@/components/ui/format';
 import { Empty, Notice, Skeleton } from '@/components/ui/notice';
@@ -34,15 +34,14 @@ function DownloadButton({ format, disabled }: { format: 'csv' | 'xlsx'; disabled
       {label}
     </Button>
   ) : (
-    <a download href={href} className={buttonClass({ look })}>
-      <Download className="size-3.5" />
+    <DownloadAnchor href={href} look={look}>
       {label}
-    </a>
+    </DownloadAnchor>
   );
 }
 
 /** It says "nobody" only once it is known that no engine says otherwise. `engines` is absent for another time than now. */
-function NoRows({ engines }: { engines: Discrepancies['query'] | undefined }): ReactNode {
+function NoRows({ engines }: { engines: Discrepancies | undefined }): ReactNode {
   const known = engines?.isPlaceholderData ? undefined : engines?.data;
   if (engines && !known && !engines.error) return <Skeleton />;
   if (engines && known?.givesMore !== false) {
@@ -101,9 +100,9 @@ function Review(): ReactNode {
                   className="flex flex-wrap items-baseline justify-between gap-x-4 border-b px-4 py-2.5"
                 >
                   <p className="font-semibold">
-                    {people(totals.people)} {discrepancies.query.data?.givesMore ? 'may' : 'can'} read{' '}
+                    {people(totals.people)} {discrepancies.data?.givesMore ? 'may' : 'can'} read{' '}
                     {count(totals.objects, 'object')}
-                    {discrepancies.query.data?.givesMore && ' by the policies'}
+                    {discrepancies.data?.givesMore && ' by the policies'}
                     <span className="ml-2 font-normal text-muted">{count(rows.total, 'row')}</span>
                   </p>
                   <p className="text-muted">
@@ -118,7 +117,7 @@ function Review(): ReactNode {
                   )}
                 </div>
                 {rows.total === 0 ? (
-                  <NoRows engines={isLive ? discrepancies.query : undefined} />
+                  <NoRows engines={isLive ? discrepancies : undefined} />
                 ) : (
                   <ReviewRows rows={rows.items} />
                 )}

@@ -17,7 +17,6 @@ import { Steps } from './pending';
 
 interface DialogProps {
   readonly target: TargetRow;
-  readonly onClose: () => void;
 }
 
 interface StepsDialogProps extends DialogProps {
@@ -50,7 +49,7 @@ function StepsDialog({ target: { name }, remove, done, empty, children, ...dialo
     return result;
   };
   return (
-    <FormDialog {...dialog} wide danger={remove} disabled={!shown} initial={{}} submit={submit}>
+    <FormDialog {...dialog} wide danger={remove} disabled={!shown} submit={submit}>
       {!shown && (error ? <Notice>{error.message}</Notice> : <Skeleton />)}
       {shown && children(shown)}
       {shown && shown.faults > 0 && (
@@ -82,16 +81,14 @@ export function RollOutDialog(props: DialogProps): ReactNode {
   );
 }
 
-export function AutomaticDialog({ target, onClose }: DialogProps): ReactNode {
+export function AutomaticDialog({ target }: DialogProps): ReactNode {
   const { metalake, actions } = useConsole();
   const settle = useSettle();
   return (
     <FormDialog
       title={`Roll out to ${target.name} automatically?`}
       verb="Turn on"
-      initial={{}}
       submit={() => settle(actions.setAutomatic(metalake, target.name, true))}
-      onClose={onClose}
     >
       <p>
         Revocations go out by themselves already. With this on, gains do too: those that are pending now, and from then
@@ -122,7 +119,7 @@ export function RemoveDialog(props: DialogProps): ReactNode {
   );
 }
 
-export function UnlinkDialog({ target, onClose }: DialogProps): ReactNode {
+export function UnlinkDialog({ target }: DialogProps): ReactNode {
   const { metalake, actions, pathTo } = useConsole();
   const [settle, router] = [useSettle(), useRouter()];
   const isOut = target.standing !== 'new';
@@ -131,13 +128,11 @@ export function UnlinkDialog({ target, onClose }: DialogProps): ReactNode {
       title={`Unlink ${target.name}?`}
       verb={isOut ? 'Unlink, and leave its access' : 'Unlink'}
       danger
-      initial={{}}
       submit={async () => {
         const result = await settle(actions.unlinkTarget(metalake, target.name, isOut), `Unlinked ${target.name}`);
         if (!result.failure) router.push(pathTo('rollout'));
         return result;
       }}
-      onClose={onClose}
     >
       <p>Tagwarden forgets this target and its password. The engine is not touched.</p>
       {isOut && (

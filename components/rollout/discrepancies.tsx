@@ -1,10 +1,9 @@
 'use client';
 
 /** What the access review and the simulator say of engines that differ from them. */
-import { type ReactNode, useState } from 'react';
-import { Rows } from '@/components/console/lists';
+import type { ReactNode } from 'react';
+import { type ListQuery, Rows, usePages } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
-import { useView, type ViewQuery } from '@/components/console/use-view';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { number } from '@/components/ui/format';
@@ -22,16 +21,12 @@ const KINDS: Record<DiscrepancyKind, { label: string; tone: Tone }> = {
 
 type Answer = AnswerOf<'discrepancies'>;
 
-export interface Discrepancies {
-  readonly query: ViewQuery<Answer>;
-  turn(page: number): void;
-}
+export type Discrepancies = ListQuery<Answer>;
 
 /** Engines are known only as they are now, so a past revision or another date has no `focus`. */
 export function useDiscrepancies(focus: Omit<ParamsOf<'discrepancies'>, 'page'> | undefined): Discrepancies {
-  const [page, turn] = useState(1);
-  const query = useView('discrepancies', focus && { ...focus, page }, { ages: true });
-  return { query: focus && !query.error ? query : { ...query, data: undefined }, turn };
+  const query = usePages('discrepancies', focus, { ages: true });
+  return focus && !query.error ? query : { ...query, data: undefined };
 }
 
 function People({ row: { who, more } }: { row: Answer['rows']['items'][number] }): ReactNode {
@@ -53,8 +48,8 @@ function People({ row: { who, more } }: { row: Answer['rows']['items'][number] }
 }
 
 /** Shown only while there are some. */
-export function DiscrepancyCard({ of: { query, turn } }: { of: Discrepancies }): ReactNode {
-  const rows = query.data?.rows;
+export function DiscrepancyCard({ of: { data, turn } }: { of: Discrepancies }): ReactNode {
+  const rows = data?.rows;
   if (!rows?.total) return null;
   return (
     <Card

@@ -2,8 +2,8 @@
 
 /** What other screens say of targets. */
 import type { ReactNode } from 'react';
-import { ListCard, Rows } from '@/components/console/lists';
-import { useListing, useView } from '@/components/console/use-view';
+import { RowsCard, usePages } from '@/components/console/lists';
+import { useView } from '@/components/console/use-view';
 import { count, moment } from '@/components/ui/format';
 import type { PlanSource } from '@/lib/services/plans/source';
 import type { TargetRow } from '@/lib/services/rollout/views';
@@ -20,35 +20,28 @@ function troubleText({ failure, unreachable, standing, verified, verifyFailure }
 
 /** Shown only while there is some. */
 export function TargetTrouble(): ReactNode {
-  const listing = useListing();
-  const query = useView('targetTrouble', { page: listing.params.page }, { ages: true });
+  const query = usePages('targetTrouble', {}, { ages: true });
   if (!query.data?.total) return null;
   return (
-    <ListCard
+    <RowsCard
       title="Drift and failed rollouts"
       hint="These engines may not be doing what the simulator says."
-      unsearched
       query={query}
-      listing={listing}
       empty=""
     >
-      {(rows) => (
-        <Rows>
-          {rows.map((row) => (
-            <li key={row.name} className="space-y-0.5 px-4 py-2.5">
-              <div className="flex flex-wrap items-center gap-2 font-medium">
-                <TargetLink name={row.name} />
-                {row.standing !== 'current' && <StatusBadges of={row} />}
-                {Boolean(row.verifyFailure || row.verified?.errors || row.verified?.unchecked) && (
-                  <VerifiedBadges of={row} />
-                )}
-              </div>
-              <p className="wrap-anywhere text-muted">{troubleText(row)}</p>
-            </li>
-          ))}
-        </Rows>
+      {(row) => (
+        <li key={row.name} className="space-y-0.5 px-4 py-2.5">
+          <div className="flex flex-wrap items-center gap-2 font-medium">
+            <TargetLink name={row.name} />
+            {row.standing !== 'current' && <StatusBadges of={row} />}
+            {Boolean(row.verifyFailure || row.verified?.errors || row.verified?.unchecked) && (
+              <VerifiedBadges of={row} />
+            )}
+          </div>
+          <p className="wrap-anywhere text-muted">{troubleText(row)}</p>
+        </li>
       )}
-    </ListCard>
+    </RowsCard>
   );
 }
 

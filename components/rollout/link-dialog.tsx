@@ -127,7 +127,7 @@ function Names(): ReactNode {
   );
 }
 
-export function LinkDialog({ old, onClose }: { old?: TargetSummary; onClose: () => void }): ReactNode {
+export function LinkDialog({ old }: { old?: TargetSummary }): ReactNode {
   const { metalake, actions, pathTo } = useConsole();
   const [settle, router] = [useSettle(), useRouter()];
   return (
@@ -143,7 +143,6 @@ export function LinkDialog({ old, onClose }: { old?: TargetSummary; onClose: () 
           folded.setAttribute('open', '');
         return result;
       }}
-      onClose={onClose}
     >
       {!old && <TextField name="name" label="Name" placeholder="warehouse" />}
       <div className="grid gap-3 sm:grid-cols-2">
@@ -166,7 +165,7 @@ export function LinkDialog({ old, onClose }: { old?: TargetSummary; onClose: () 
   );
 }
 
-export function EditDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
+export function EditDialog({ name }: { name: string }): ReactNode {
   const { data, error } = useView('targetDefinition', { name }, { fresh: true });
-  return data ? <LinkDialog old={data} onClose={onClose} /> : <UnreadDialog error={error} onClose={onClose} />;
+  return data ? <LinkDialog old={data} /> : <UnreadDialog error={error} />;
 }

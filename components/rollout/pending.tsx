@@ -1,11 +1,9 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { ListCard, Row, Rows } from '@/components/console/lists';
+import { ListCard, Row, RowsCard, TableCard, useList } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
-import { useListing, useView } from '@/components/console/use-view';
 import { count, number } from '@/components/ui/format';
-import { Table } from '@/components/ui/table';
 import { skippedBecause } from '@/lib/model/targets';
 import type { ParamsOf } from '@/lib/services/console';
 import { ReportRows } from './reports';
@@ -21,9 +19,9 @@ export function Steps({
   asked,
   ...card
 }: Props & { title: string; hint?: ReactNode; actions?: ReactNode; empty: string }): ReactNode {
-  const listing = useListing();
+  const query = useList('pendingSteps', asked);
   return (
-    <ListCard {...card} query={useView('pendingSteps', { ...asked, ...listing.params })} listing={listing}>
+    <ListCard {...card} query={query}>
       {(rows) => (
         <ol tabIndex={0} aria-label={card.title} className="max-h-[32rem] overflow-y-auto py-2 text-xs">
           {rows.map(({ number: line, text, more }) => (
@@ -46,36 +44,28 @@ export function Steps({
 }
 
 export function RowSecurity({ asked }: Props): ReactNode {
-  const listing = useListing();
   return (
-    <ListCard
+    <RowsCard
       title="Row security is turned on"
       hint="The one change to something that is not Tagwarden’s. Roles that it does not manage keep their rows."
-      query={useView('pendingRowSecurity', { ...asked, ...listing.params })}
-      listing={listing}
+      query={useList('pendingRowSecurity', asked)}
       empty="For no table."
     >
-      {(rows) => (
-        <Rows>
-          {rows.map((name) => (
-            <Row key={name}>
-              <NameLink to={{ kind: 'object', type: 'TABLE', name }} />
-            </Row>
-          ))}
-        </Rows>
+      {(name) => (
+        <Row key={name}>
+          <NameLink to={{ kind: 'object', type: 'TABLE', name }} />
+        </Row>
       )}
-    </ListCard>
+    </RowsCard>
   );
 }
 
 export function Reports({ asked }: Props): ReactNode {
-  const listing = useListing();
   return (
     <ListCard
       title="Reports"
       hint="What the engine cannot express gets less access, never more."
-      query={useView('pendingReports', { ...asked, ...listing.params })}
-      listing={listing}
+      query={useList('pendingReports', asked)}
       empty="None."
     >
       {(rows) => <ReportRows rows={rows} />}
@@ -84,48 +74,31 @@ export function Reports({ asked }: Props): ReactNode {
 }
 
 export function Skipped({ asked }: Props): ReactNode {
-  const listing = useListing();
+  const query = useList('pendingSkipped', asked);
   return (
-    <ListCard
-      title="Skipped users"
-      query={useView('pendingSkipped', { ...asked, ...listing.params })}
-      listing={listing}
-      empty="None."
-    >
-      {(rows) => (
-        <Rows>
-          {rows.map((row) => (
-            <Row key={row.user}>
-              <NameLink to={{ kind: 'user', name: row.user }} />
-              <span className="ml-auto text-right text-xs wrap-anywhere text-muted">{skippedBecause(row)}</span>
-            </Row>
-          ))}
-        </Rows>
+    <RowsCard title="Skipped users" query={query} empty="None.">
+      {(row) => (
+        <Row key={row.user}>
+          <NameLink to={{ kind: 'user', name: row.user }} />
+          <span className="ml-auto text-right text-xs wrap-anywhere text-muted">{skippedBecause(row)}</span>
+        </Row>
       )}
-    </ListCard>
+    </RowsCard>
   );
 }
 
 export function ViewSchemas({ asked }: Props): ReactNode {
-  const listing = useListing();
   return (
-    <ListCard
+    <TableCard
       title="Masking views"
       hint="A table refuses a masked column. Its view of the same name gives the masked values."
-      query={useView('pendingViewSchemas', { ...asked, ...listing.params })}
-      listing={listing}
+      query={useList('pendingViewSchemas', asked)}
       empty="None."
-    >
-      {(rows) => (
-        <Table
-          rows={rows}
-          keyOf={({ schema }) => schema}
-          columns={[
-            { head: 'For the schema', cell: ({ schema }) => <Name>{schema}</Name> },
-            { head: 'Query', cell: ({ views }) => <Name>{views}</Name> },
-          ]}
-        />
-      )}
-    </ListCard>
+      keyOf={({ schema }) => schema}
+      columns={[
+        { head: 'For the schema', cell: ({ schema }) => <Name>{schema}</Name> },
+        { head: 'Query', cell: ({ views }) => <Name>{views}</Name> },
+      ]}
+    />
   );
 }

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Rows } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
+import { capital } from '@/components/ui/format';
 import type { Drift, Report, Displayed } from '@/lib/model/targets';
 
 type ReportRow = Displayed<Report> & Partial<Pick<Drift, 'severity'>>;
@@ -13,14 +14,9 @@ export function ReportRows({ rows }: { rows: readonly ReportRow[] }): ReactNode 
     <Rows>
       {rows.map(({ severity, isFault, object, message, who }, at) => (
         <li key={at} className="flex items-start gap-3 px-4 py-2">
-          {isFault && !severity && (
+          {(severity || isFault) && (
             <span className="flex w-16 shrink-0">
-              <Badge tone="bad">Fault</Badge>
-            </span>
-          )}
-          {severity && (
-            <span className="flex w-16 shrink-0">
-              <Badge tone={severity === 'error' ? 'bad' : 'warn'}>{severity === 'error' ? 'Error' : 'Warning'}</Badge>
+              <Badge tone={severity === 'warning' ? 'warn' : 'bad'}>{capital(severity ?? 'fault')}</Badge>
             </span>
           )}
           <div className="min-w-0 space-y-0.5 wrap-anywhere">

@@ -7,6 +7,7 @@ import { useConsole } from '@/components/console/context';
 import { Name, NameLink } from '@/components/console/name-link';
 import { messageOf } from '@/components/console/read';
 import { Card, Fact, Facts, Nothing } from '@/components/ui/card';
+import { CloseContext } from '@/components/ui/dialog';
 import { count, moment, number } from '@/components/ui/format';
 import { ENGINES, isAppliedByServer } from '@/lib/model/engines';
 import { quotePart } from '@/lib/model/names';
@@ -49,7 +50,11 @@ function Switch({ target }: { target: TargetRow }): ReactNode {
         <span className="block size-3.5 rounded-full bg-surface shadow-xs transition group-aria-checked:translate-x-3.5" />
       </button>
       <span className="text-muted">{target.automatic ? 'Every revision goes out.' : 'Off. Only gains wait.'}</span>
-      {isAsking && <AutomaticDialog target={target} onClose={() => ask(false)} />}
+      {isAsking && (
+        <CloseContext value={() => ask(false)}>
+          <AutomaticDialog target={target} />
+        </CloseContext>
+      )}
     </>
   );
 }

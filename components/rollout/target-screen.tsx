@@ -31,22 +31,22 @@ function Actions({ target, pending: { data, error } }: { target: TargetRow; pend
       {isAdministrator && (
         <>
           <Opens label="Edit" icon={Pencil} look="quiet">
-            {(close) => <EditDialog name={target.name} onClose={close} />}
+            <EditDialog name={target.name} />
           </Opens>
           {isOurs && target.rolledOut && (
             <Opens label="Remove access" icon={Eraser} look="quiet">
-              {(close) => <RemoveDialog target={target} onClose={close} />}
+              <RemoveDialog target={target} />
             </Opens>
           )}
           <Opens label="Unlink" icon={Unlink} look="quiet">
-            {(close) => <UnlinkDialog target={target} onClose={close} />}
+            <UnlinkDialog target={target} />
           </Opens>
         </>
       )}
       <VerifyButton name={target.name} />
       {isOurs && target.mayRollOut && (
         <Opens label="Roll out" icon={Rocket} look="primary" disabled={!data || error !== null}>
-          {(close) => <RollOutDialog target={target} onClose={close} />}
+          <RollOutDialog target={target} />
         </Opens>
       )}
     </>

@@ -5,9 +5,8 @@ import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { useSettle } from '@/components/console/use-settle';
 import { useConsole } from '@/components/console/context';
-import { ListCard } from '@/components/console/lists';
+import { ListCard, useList } from '@/components/console/lists';
 import { messageOf } from '@/components/console/read';
-import { useListing, useView } from '@/components/console/use-view';
 import { Button } from '@/components/ui/button';
 import { count, moment, number } from '@/components/ui/format';
 import { LIMITS } from '@/lib/model/limits';
@@ -51,15 +50,9 @@ function emptyText({ verified }: TargetRow): string {
 }
 
 export function Verification({ target }: { target: TargetRow }): ReactNode {
-  const listing = useListing();
+  const query = useList('targetDrift', { name: target.name });
   return (
-    <ListCard
-      title="Last verification"
-      hint={hintOf(target)}
-      query={useView('targetDrift', { name: target.name, ...listing.params })}
-      listing={listing}
-      empty={emptyText(target)}
-    >
+    <ListCard title="Last verification" hint={hintOf(target)} query={query} empty={emptyText(target)}>
       {(rows) => <ReportRows rows={rows} />}
     </ListCard>
   );

@@ -10,6 +10,7 @@ import { useView } from '@/components/console/use-view';
 import { reaching } from '@/components/console/read';
 import { ChangeDialog, tidy } from '@/components/form/change-dialog';
 import { CheckField, CommentField, TextField } from '@/components/form/fields';
+import { invalidAt } from '@/components/form/form';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
 import { OwnerList, OwnersField } from '@/components/form/owners-field';
@@ -25,7 +26,7 @@ import type { Editable } from '@/lib/services/catalog/definitions';
 const FOUR_EYES =
   "Every write that widens access, an owner's too, must be approved by a second person, and so must turning this off. It takes two or more owners.";
 
-function MetalakeDialog({ editing, onClose }: { editing: Editable<MetalakeDef>; onClose: () => void }): ReactNode {
+function MetalakeDialog({ editing }: { editing: Editable<MetalakeDef> }): ReactNode {
   const [{ definition, seen }] = useState(editing);
   return (
     <ChangeDialog<MetalakeDef>
@@ -41,7 +42,6 @@ function MetalakeDialog({ editing, onClose }: { editing: Editable<MetalakeDef>; 
           : `Turned four eyes ${fourEyes ? 'on' : 'off'}`
       }
       destination={(_, name) => (name === definition.name ? undefined : `${metalakePath(name)}/settings`)}
-      onClose={onClose}
     >
       <TextField name="name" label="Name" />
       <CommentField />
@@ -51,12 +51,11 @@ function MetalakeDialog({ editing, onClose }: { editing: Editable<MetalakeDef>; 
   );
 }
 
-function DeleteDialog({ onClose }: { onClose: () => void }): ReactNode {
+function DeleteDialog(): ReactNode {
   const { metalake, actions } = useConsole();
   const totals = useView('totals', {}).data;
   const submit = async ({ name }: { name: string }): Promise<Result<unknown>> => {
-    if (name !== metalake)
-      return { failure: { kind: 'invalid', faults: [{ path: ['name'], message: 'That is not its name.' }] } };
+    if (name !== metalake) return invalidAt('name', 'That is not its name.');
     const result = await reaching(actions.deleteMetalake(metalake));
     if (!result.failure) location.assign(location.origin);
     return result;
@@ -68,7 +67,6 @@ function DeleteDialog({ onClose }: { onClose: () => void }): ReactNode {
       danger
       initial={{ name: '' }}
       submit={submit}
-      onClose={onClose}
     >
       <Notice tone="warn">
         This cannot be undone.{' '}
@@ -92,7 +90,7 @@ export function Settings(): ReactNode {
               comment={editable.definition.comment}
               actions={
                 <Opens intent={{ to: 'metalake.update' }} label="Edit" icon={Pencil}>
-                  {(close) => <MetalakeDialog editing={editable} onClose={close} />}
+                  <MetalakeDialog editing={editable} />
                 </Opens>
               }
             >
@@ -117,7 +115,7 @@ export function Settings(): ReactNode {
                 <p className="text-muted">With everything in it. The data that it describes is not touched.</p>
               </div>
               <Opens label="Delete metalake" icon={Trash2}>
-                {(close) => <DeleteDialog onClose={close} />}
+                <DeleteDialog />
               </Opens>
             </div>
           </Card>

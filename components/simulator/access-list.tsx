@@ -3,12 +3,11 @@
 import { Table2, User } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
-import { Paged } from '@/components/console/lists';
+import { type ListQuery, Paged, useUrlList } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
 import { NamePicker } from '@/components/console/pickers';
-import { useUrlListing } from '@/components/console/use-url';
 import { Loaded } from '@/components/console/loaded';
-import { type Listing, useView, type ViewQuery } from '@/components/console/use-view';
+import type { ViewQuery } from '@/components/console/use-view';
 import { verbOf } from '@/components/preview/wording';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -34,13 +33,12 @@ const limits = ({ filtered, masked, hidden }: AccessRow): string[] =>
   ].filter((text) => text !== false);
 
 interface DecisionsProps {
-  readonly query: ViewQuery<AccessList>;
-  readonly listing: Listing;
+  readonly query: ListQuery<AccessList>;
   readonly head: string;
   readonly onExplain: (name: string) => void;
 }
 
-function Decisions({ query, listing, head, onExplain }: DecisionsProps): ReactNode {
+function Decisions({ query, head, onExplain }: DecisionsProps): ReactNode {
   const { url, set } = useSimulation();
   return (
     <Loaded query={query}>
@@ -60,9 +58,9 @@ function Decisions({ query, listing, head, onExplain }: DecisionsProps): ReactNo
                 })),
               ]}
             />
-            <SearchBox label="Search" className="w-52" value={listing.text} onChange={listing.search} />
+            <SearchBox label="Search" className="w-52" of={query} />
           </div>
-          <Paged page={rows} listing={listing} empty="None.">
+          <Paged page={rows} listing={query} empty="None.">
             {(items) => (
               <Table
                 rows={items}
@@ -112,11 +110,10 @@ const QUESTION = 'flex flex-wrap items-center gap-2 border-b px-4 py-3 font-medi
 
 export function ByObject(): ReactNode {
   const { url, set, circumstances, explain } = useSimulation();
-  const listing = useUrlListing();
   const object = url.object ?? undefined;
-  const query = useView(
+  const query = useUrlList(
     'objectAccess',
-    object === undefined ? undefined : { object, status: url.status ?? undefined, ...circumstances, ...listing.params },
+    object === undefined ? undefined : { object, status: url.status ?? undefined, ...circumstances },
   );
   const types = url.action && !isDataAction(url.action) ? OBJECT_TYPES : [...LEAF_TYPES, 'COLUMN'];
   return (
@@ -139,7 +136,7 @@ export function ByObject(): ReactNode {
           You will see everyone’s decision on it, each with its reason.
         </Empty>
       ) : (
-        <Decisions query={query} listing={listing} head="Person" onExplain={(user) => explain(user, object)} />
+        <Decisions query={query} head="Person" onExplain={(user) => explain(user, object)} />
       )}
     </Card>
   );
@@ -148,14 +145,11 @@ export function ByObject(): ReactNode {
 export function ByPerson(): ReactNode {
   const { viewer } = useConsole();
   const { url, set, circumstances, explain } = useSimulation();
-  const listing = useUrlListing();
   const user = url.user ?? (viewer.overseesAny ? undefined : viewer.name);
   const under = url.under ?? undefined;
-  const query = useView(
+  const query = useUrlList(
     'personAccess',
-    user === undefined
-      ? undefined
-      : { user, under, status: url.status ?? undefined, ...circumstances, ...listing.params },
+    user === undefined ? undefined : { user, under, status: url.status ?? undefined, ...circumstances },
   );
   return (
     <Card>
@@ -187,7 +181,7 @@ export function ByPerson(): ReactNode {
           You will see their decision on every object, each with its reason.
         </Empty>
       ) : (
-        <Decisions query={query} listing={listing} head="Object" onExplain={(object) => explain(user, object)} />
+        <Decisions query={query} head="Object" onExplain={(object) => explain(user, object)} />
       )}
     </Card>
   );

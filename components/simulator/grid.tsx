@@ -26,11 +26,7 @@ import { STATUS_LOOKS } from './status';
 import { useRovingFocus } from './use-roving-focus';
 import { type Simulation, useSimulation } from './use-simulation';
 
-const ROLL_UPS = [
-  { value: 'user', label: 'People' },
-  { value: 'group', label: 'Groups' },
-  { value: 'role', label: 'Roles' },
-] as const;
+const ROLL_UPS = { user: 'People', group: 'Groups', role: 'Roles' };
 
 function onResize(notify: () => void): () => void {
   addEventListener('resize', notify);
@@ -65,7 +61,7 @@ function Cells({ grid: { by, rows, columns, cells } }: { grid: GridAnswer }): Re
         <thead>
           <tr>
             <th scope="col" className="w-50 pb-1.5 pl-4 text-left align-bottom text-xs font-medium text-muted">
-              {ROLL_UPS.find(({ value }) => value === by)?.label}
+              {ROLL_UPS[by]}
             </th>
             {columns.items.map((column) => (
               <th
@@ -182,13 +178,13 @@ export function Grid(): ReactNode {
           options={ROLL_UPS}
           onChange={(by) => set({ by, group: null, role: null, q: null, page: null })}
         />
-        <SearchBox label="Search rows" className="w-44" value={down.text} onChange={down.search} />
+        <SearchBox label="Search rows" className="w-44" of={down} />
         {within !== null && (
           <Chip label={within} onRemove={() => set({ group: null, role: null })}>
             <KindIcon of={{ kind: url.group === null ? 'role' : 'group' }} />
           </Chip>
         )}
-        <SearchBox label="Search objects" className="ml-auto w-44" value={across.text} onChange={across.search} />
+        <SearchBox label="Search objects" className="ml-auto w-44" of={across} />
       </div>
       <div className="flex items-center border-b bg-canvas/60">
         <Trail path={query.data?.path ?? []} />

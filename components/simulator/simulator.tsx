@@ -17,11 +17,7 @@ import { Grid } from './grid';
 import { AsOfInput, Past, RevisionInput } from './past';
 import { useSimulation } from './use-simulation';
 
-const VIEWS = [
-  { value: 'grid', label: 'Grid' },
-  { value: 'object', label: 'By object' },
-  { value: 'person', label: 'By person' },
-] as const;
+const VIEWS = { grid: 'Grid', object: 'By object', person: 'By person' };
 
 function Circumstances(): ReactNode {
   const { url, set } = useSimulation();

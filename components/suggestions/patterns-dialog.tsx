@@ -81,10 +81,9 @@ function Fields(): ReactNode {
 
 interface Props {
   readonly save: SavePatterns;
-  readonly onClose: () => void;
 }
 
-function Editor({ opened, save, onClose }: Props & { opened: StoredPatterns }): ReactNode {
+function Editor({ opened, save }: Props & { opened: StoredPatterns }): ReactNode {
   const { metalake, refresh } = useConsole();
   const [{ patterns, version }] = useState(opened);
   const submit = async (values: { patterns: readonly TagPattern[] }): Promise<Result<void>> => {
@@ -101,14 +100,7 @@ function Editor({ opened, save, onClose }: Props & { opened: StoredPatterns }): 
     };
   };
   return (
-    <FormDialog
-      title="Patterns for suggested tags"
-      verb="Save"
-      wide
-      initial={{ patterns }}
-      submit={submit}
-      onClose={onClose}
-    >
+    <FormDialog title="Patterns for suggested tags" verb="Save" wide initial={{ patterns }} submit={submit}>
       <Fields />
     </FormDialog>
   );
@@ -116,5 +108,5 @@ function Editor({ opened, save, onClose }: Props & { opened: StoredPatterns }): 
 
 export function PatternsDialog(props: Props): ReactNode {
   const { data, error } = useView('tagPatterns', {}, { fresh: true });
-  return data ? <Editor opened={data} {...props} /> : <UnreadDialog error={error} onClose={props.onClose} />;
+  return data ? <Editor opened={data} {...props} /> : <UnreadDialog error={error} />;
 }

@@ -96,7 +96,7 @@ function Suggested({ draftSuggestions, savePatterns }: Props): ReactNode {
       actions={
         <>
           <Opens intent={{ to: 'tag.create' }} label="Edit patterns" icon={SlidersHorizontal}>
-            {(close) => <PatternsDialog save={savePatterns} onClose={close} />}
+            <PatternsDialog save={savePatterns} />
           </Opens>
           <GuardedButton
             label={kept > 0 ? `Make a draft of ${number(kept)}` : 'Make a draft'}
@@ -137,7 +137,7 @@ function Suggested({ draftSuggestions, savePatterns }: Props): ReactNode {
               Clear the selection
             </Button>
           )}
-          <SearchBox label="Search" className="ml-auto w-60" value={listing.text} onChange={listing.search} />
+          <SearchBox label="Search" className="ml-auto w-60" of={listing} />
         </div>
         <Loaded query={query}>
           {(answer) => (

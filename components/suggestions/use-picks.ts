@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { toggled } from '@/components/ui/inputs';
 import { isEqual } from '@/lib/model/values';
 
 export interface Filter {
@@ -30,10 +31,7 @@ export function usePicks(filter: Filter): Picks {
   return {
     picked,
     has: (column) => named.has(column) === !picked.allOf,
-    set: (column, on) => {
-      const others = picked.columns.filter((other) => other !== column);
-      setPicked({ ...picked, columns: on === !picked.allOf ? [...others, column] : others });
-    },
+    set: (column, on) => setPicked({ ...picked, columns: toggled(picked.columns, column, on === !picked.allOf) }),
     setAll: (on) => setPicked(on ? { allOf: filter, columns: [] } : NONE),
   };
 }

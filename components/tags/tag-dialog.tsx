@@ -6,20 +6,20 @@ import { CheckField, ChipsField, CommentField, SelectField, TextField, useValue 
 import type { TagDef } from '@/lib/model/definitions';
 import type { Editable } from '@/lib/services/catalog/definitions';
 
-const TAKES = [
-  { value: 'none', label: 'No value, like certified' },
-  { value: 'list', label: 'Values from a list, like sensitivity=public' },
-  { value: 'any', label: 'Any value, or none' },
-] as const;
+const TAKES = {
+  none: 'No value, like certified',
+  list: 'Values from a list, like sensitivity=public',
+  any: 'Any value, or none',
+};
 
-type Values = TagDef & { takes: (typeof TAKES)[number]['value'] };
+type Values = TagDef & { takes: keyof typeof TAKES };
 
 function AllowedValues(): ReactNode {
   const [takes] = useValue<Values['takes']>('takes');
   return takes === 'list' && <ChipsField name="allowedValues" label="Allowed values" hint="One at a time." />;
 }
 
-export function TagDialog({ editing, onClose }: { editing?: Editable<TagDef>; onClose: () => void }): ReactNode {
+export function TagDialog({ editing }: { editing?: Editable<TagDef> }): ReactNode {
   const tag = editing?.definition ?? { name: '', allowedValues: [] };
   const takes = !tag.allowedValues ? 'any' : tag.allowedValues.length > 0 ? 'list' : 'none';
   return (
@@ -37,7 +37,6 @@ export function TagDialog({ editing, onClose }: { editing?: Editable<TagDef>; on
           : []
       }
       noPreview
-      onClose={onClose}
     >
       <TextField name="name" label="Name" />
       <CommentField />

@@ -50,7 +50,7 @@ function TagDetails({ name }: { name: string }): ReactNode {
               actions={
                 <>
                   <Opens intent={{ to: 'tag.update', name }} label="Edit" icon={Pencil}>
-                    {(close) => <TagDialog editing={editable} onClose={close} />}
+                    <TagDialog editing={editable} />
                   </Opens>
                   <DeleteButton of={of} then={pathTo('tags')} />
                 </>
@@ -97,7 +97,7 @@ export function Tags(): ReactNode {
   const { pathTo } = useConsole();
   const create = (
     <Opens intent={{ to: 'tag.create' }} label="New tag" look="primary" icon={Plus}>
-      {(close) => <TagDialog onClose={close} />}
+      <TagDialog />
     </Opens>
   );
   return (

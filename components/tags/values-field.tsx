@@ -21,7 +21,7 @@ const REPLACES = 'They replace the values that an object has for this tag now.';
 export function ValuesField({ name, tag }: { name: string; tag: string }): ReactNode {
   const allowed = useAllowedValues(tag);
   const [values, set] = useValue<string[]>(name);
-  const [search, setSearch] = useState('');
+  const [text, search] = useState('');
   if (!allowed)
     return <ChipsField name={name} label="Values" hint={`This tag takes any values, or none. ${REPLACES}`} />;
   if (allowed.length === 0) return <p className="text-xs text-muted">This tag takes no value.</p>;
@@ -29,10 +29,10 @@ export function ValuesField({ name, tag }: { name: string; tag: string }): React
     <Field path={name} label="Values" hint={REPLACES}>
       {() => (
         <div className="space-y-2">
-          {allowed.length > 20 && <SearchBox label="Search values" value={search} onChange={setSearch} />}
+          {allowed.length > 20 && <SearchBox label="Search values" of={{ text, search }} />}
           <div className="flex max-h-48 flex-wrap gap-x-5 gap-y-1.5 overflow-y-auto">
             {allowed
-              .filter((value) => values.includes(value) || value.toLowerCase().includes(search.toLowerCase()))
+              .filter((value) => values.includes(value) || value.toLowerCase().includes(text.toLowerCase()))
               .map((value) => (
                 <Checkbox
                   key={value}

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { LoaderCircle, type LucideIcon } from 'lucide-react';
+import { Download, LoaderCircle, type LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { Link } from './link';
 
@@ -16,7 +16,7 @@ interface Styled {
   readonly icon?: LucideIcon;
 }
 
-export const buttonClass = ({ look = 'plain', small }: Styled, className?: string): string =>
+const buttonClass = ({ look = 'plain', small }: Styled, className?: string): string =>
   clsx(
     'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap transition',
     'disabled:cursor-not-allowed disabled:opacity-50',
@@ -58,6 +58,15 @@ export function ButtonLink({
       {Icon && <Icon className="size-3.5" />}
       {children}
     </Link>
+  );
+}
+
+export function DownloadAnchor({ look, small, children, ...rest }: ComponentProps<'a'> & Styled): ReactNode {
+  return (
+    <a download className={buttonClass({ look, small })} {...rest}>
+      <Download className="size-3.5" />
+      {children}
+    </a>
   );
 }
 

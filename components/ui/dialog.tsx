@@ -3,7 +3,7 @@
 import * as Radix from '@radix-ui/react-dialog';
 import clsx from 'clsx';
 import { X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { createContext, type ReactNode, useState } from 'react';
 import { IconButton } from './button';
 
 const CENTRED = 'top-[7vh] left-1/2 max-h-[86vh] w-[calc(100vw-2rem)] -translate-x-1/2 rounded-xl border';
@@ -28,6 +28,11 @@ interface DialogProps {
 export const LOSE_INPUT = 'What you typed is not saved. Discard it?';
 
 export const OVERLAY = 'fixed inset-0 z-40 bg-black/35 dark:bg-black/60';
+
+/** Closes the dialog below. Whatever opens a form in a dialog provides it. */
+export const CloseContext = createContext((): void => {
+  throw new Error('This dialog needs a CloseContext above it.');
+});
 
 /** Open for as long as it is rendered. */
 export function Dialog({ title, shape = 'narrow', sticky, unsaved, onClose, children }: DialogProps): ReactNode {

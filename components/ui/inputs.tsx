@@ -21,14 +21,25 @@ export function Textarea({ className, ...rest }: ComponentProps<'textarea'>): Re
   );
 }
 
-export type Option<T extends string = string> = T | { readonly value: T; readonly label: string };
+export type Option<T extends string = string> = T | Labelled<T>;
 
-const optionOf = <T extends string>(option: Option<T>): { value: T; label: string } =>
-  typeof option === 'string' ? { value: option, label: option } : option;
+interface Labelled<T> {
+  readonly value: T;
+  readonly label: string;
+  readonly count?: number;
+}
+
+/** A list, or the label of each value in the order to show. */
+export type Options<T extends string = string> = readonly Option<T>[] | Readonly<Record<T, string>>;
+
+export const labelled = <T extends string>(options: Options<T>): Labelled<T>[] =>
+  Array.isArray(options)
+    ? options.map((option: Option<T>) => (typeof option === 'string' ? { value: option, label: option } : option))
+    : (Object.entries(options) as [T, string][]).map(([value, label]) => ({ value, label }));
 
 type SelectProps<T extends string> = Omit<ComponentProps<'select'>, 'value' | 'onChange'> & {
   readonly value: T;
-  readonly options: readonly Option<T>[];
+  readonly options: Options<T>;
   readonly onChange: (value: T) => void;
 };
 
@@ -40,7 +51,7 @@ export function Select<T extends string>({ options, onChange, className, ...rest
         onChange={(event) => onChange(event.target.value as T)}
         {...rest}
       >
-        {options.map(optionOf).map(({ value, label }) => (
+        {labelled(options).map(({ value, label }) => (
           <option key={value} value={value}>
             {label}
           </option>

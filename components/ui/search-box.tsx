@@ -5,12 +5,11 @@ import { Input } from './inputs';
 
 interface SearchBoxProps {
   readonly label: string;
-  readonly value: string;
-  readonly onChange: (value: string) => void;
+  readonly of: { readonly text: string; search(text: string): void };
   readonly className?: string;
 }
 
-export function SearchBox({ label, value, onChange, className }: SearchBoxProps): ReactNode {
+export function SearchBox({ label, of: { text, search }, className }: SearchBoxProps): ReactNode {
   return (
     <span className={clsx('relative block', className)}>
       <Search className="pointer-events-none absolute top-2.5 left-2.5 size-3.5 text-faint" />
@@ -19,8 +18,8 @@ export function SearchBox({ label, value, onChange, className }: SearchBoxProps)
         aria-label={label}
         placeholder={label}
         className="pl-8"
-        value={value}
-        onChange={(event) => onChange(event.target.value)}
+        value={text}
+        onChange={(event) => search(event.target.value)}
         onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
       />
     </span>

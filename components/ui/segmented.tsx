@@ -1,11 +1,12 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { number } from './format';
+import { labelled, type Options } from './inputs';
 
 interface SegmentedProps<T extends string> {
   readonly label: string;
   readonly value: T;
-  readonly options: readonly { value: T; label: string; count?: number }[];
+  readonly options: Options<T>;
   readonly onChange: (value: T) => void;
   readonly className?: string;
 }
@@ -23,7 +24,7 @@ export function Segmented<T extends string>({
       aria-label={label}
       className={clsx('inline-flex max-w-full shrink-0 flex-wrap rounded-md border bg-raised p-0.5', className)}
     >
-      {options.map((option) => (
+      {labelled(options).map((option) => (
         <button
           key={option.value}
           type="button"

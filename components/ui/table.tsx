@@ -7,7 +7,7 @@ export interface TableColumn<T> {
   readonly className?: string;
 }
 
-interface TableProps<T> {
+export interface TableProps<T> {
   readonly rows: readonly T[];
   readonly columns: readonly (TableColumn<T> | false)[];
   readonly keyOf: (row: T, index: number) => string | number;

@@ -1,9 +1,8 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { ListCard, Rows } from '@/components/console/lists';
+import { RowsCard, useList } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
-import { useListing, useView } from '@/components/console/use-view';
 import { number } from '@/components/ui/format';
 import type { FieldEdit } from '@/lib/services/plans/origin-edits';
 import type { PlanSource } from '@/lib/services/plans/source';
@@ -26,39 +25,30 @@ function Fields({ fields }: { fields: readonly FieldEdit[] }): ReactNode {
 }
 
 export function Edits({ source }: { source: PlanSource }): ReactNode {
-  const listing = useListing();
+  const query = useList('planEdits', { source });
   return (
-    <ListCard
-      title="What is edited"
-      query={useView('planEdits', { source, ...listing.params })}
-      listing={listing}
-      empty="Nothing."
-    >
-      {(rows) => (
-        <Rows>
-          {rows.map(({ kind, name, verb, fields }) => (
-            <li key={`${verb} ${kind} ${name}`} className="space-y-0.5 px-4 py-2">
-              <p className="text-xs text-muted first-letter:uppercase">
-                {kind} {verb}
-              </p>
-              <p>
-                {verb === 'deleted' || kind === 'metalake' || kind === 'test' || kind === 'guardrail' ? (
-                  <Name>{name}</Name>
-                ) : (
-                  <NameLink to={{ kind, name }} bare />
-                )}
-              </p>
-              <Fields fields={fields.slice(0, SHOWN)} />
-              {fields.length > SHOWN && (
-                <details className="space-y-0.5">
-                  <summary className="text-xs text-muted">{number(fields.length - SHOWN)} more</summary>
-                  <Fields fields={fields.slice(SHOWN)} />
-                </details>
-              )}
-            </li>
-          ))}
-        </Rows>
+    <RowsCard title="What is edited" query={query} empty="Nothing.">
+      {({ kind, name, verb, fields }) => (
+        <li key={`${verb} ${kind} ${name}`} className="space-y-0.5 px-4 py-2">
+          <p className="text-xs text-muted first-letter:uppercase">
+            {kind} {verb}
+          </p>
+          <p>
+            {verb === 'deleted' || kind === 'metalake' || kind === 'test' || kind === 'guardrail' ? (
+              <Name>{name}</Name>
+            ) : (
+              <NameLink to={{ kind, name }} bare />
+            )}
+          </p>
+          <Fields fields={fields.slice(0, SHOWN)} />
+          {fields.length > SHOWN && (
+            <details className="space-y-0.5">
+              <summary className="text-xs text-muted">{number(fields.length - SHOWN)} more</summary>
+              <Fields fields={fields.slice(SHOWN)} />
+            </details>
+          )}
+        </li>
       )}
-    </ListCard>
+    </RowsCard>
   );
 }

@@ -1,10 +1,10 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Paged } from '@/components/console/lists';
+import { Listed, useList } from '@/components/console/lists';
 import { KindIcon, Name, NameLink } from '@/components/console/name-link';
 import { Loaded } from '@/components/console/loaded';
-import { useListing, useView } from '@/components/console/use-view';
+import { useView } from '@/components/console/use-view';
 import { CHANGE_LOOKS } from '@/components/preview/preview';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -33,38 +33,34 @@ interface FacetProps {
 
 /** The plan summed up one way. Choosing a row narrows the other list, and the pairs below. */
 function Facet({ narrowing, by, heading, chosen, onChoose }: FacetProps): ReactNode {
-  const listing = useListing();
+  const query = useList('planFacet', { ...narrowing, by });
   return (
     <section aria-label={`By ${by}`} className="flex min-w-0 flex-col">
       <header className="flex min-h-11 flex-wrap items-center justify-between gap-x-2 gap-y-1 px-4 py-1.5">
         {heading}
-        <SearchBox label="Search" className="w-28 2xl:w-44" value={listing.text} onChange={listing.search} />
+        <SearchBox label="Search" className="w-28 2xl:w-44" of={query} />
       </header>
-      <Loaded query={useView('planFacet', { ...narrowing, by, ...listing.params })}>
-        {(page) => (
-          <Paged page={page} listing={listing} empty="Nothing changes here.">
-            {(rows) => (
-              <div className="flex-1 px-2 pb-2">
-                {rows.map(({ ref, totals }) => (
-                  <button
-                    key={ref.name}
-                    type="button"
-                    aria-pressed={ref.name === chosen}
-                    onClick={() => onChoose(ref.name === chosen ? null : ref.name)}
-                    className="flex w-full items-start gap-2 rounded-md px-2 py-1.5 text-left hover:bg-raised aria-pressed:bg-accent/10"
-                  >
-                    <KindIcon of={ref} className="mt-[3px]" />
-                    <span className="min-w-0 flex-1">
-                      {ref.name ? <Name>{ref.name}</Name> : <span className="text-muted">People with no {by}</span>}
-                    </span>
-                    <ShortTotals totals={totals} />
-                  </button>
-                ))}
-              </div>
-            )}
-          </Paged>
+      <Listed query={query} empty="Nothing changes here.">
+        {(rows) => (
+          <div className="flex-1 px-2 pb-2">
+            {rows.map(({ ref, totals }) => (
+              <button
+                key={ref.name}
+                type="button"
+                aria-pressed={ref.name === chosen}
+                onClick={() => onChoose(ref.name === chosen ? null : ref.name)}
+                className="flex w-full items-start gap-2 rounded-md px-2 py-1.5 text-left hover:bg-raised aria-pressed:bg-accent/10"
+              >
+                <KindIcon of={ref} className="mt-[3px]" />
+                <span className="min-w-0 flex-1">
+                  {ref.name ? <Name>{ref.name}</Name> : <span className="text-muted">People with no {by}</span>}
+                </span>
+                <ShortTotals totals={totals} />
+              </button>
+            ))}
+          </div>
         )}
-      </Loaded>
+      </Listed>
     </section>
   );
 }
@@ -85,23 +81,11 @@ function Change({ pair: { kind, right, differences } }: { pair: Pair }): ReactNo
   );
 }
 
-const WHO = [
-  { value: 'group', label: 'Groups' },
-  { value: 'role', label: 'Roles' },
-  { value: 'user', label: 'People' },
-] as const;
+const WHO = { group: 'Groups', role: 'Roles', user: 'People' };
 
-const KINDS = [
-  { value: '', label: 'Every change' },
-  { value: 'GAINED', label: 'Gained' },
-  { value: 'LOST', label: 'Lost' },
-  { value: 'CHANGED', label: 'Changed' },
-] as const;
+const KINDS = { '': 'Every change', GAINED: 'Gained', LOST: 'Lost', CHANGED: 'Changed' };
 
-const ACTIONS = [
-  { value: 'data', label: 'Data' },
-  { value: 'stewardship', label: 'Stewardship' },
-] as const;
+const ACTIONS = { data: 'Data', stewardship: 'Stewardship' };
 
 export function Entries({
   source,

@@ -7,7 +7,7 @@ import { Notice } from '@/components/ui/notice';
 import type { AnswerOf } from '@/lib/services/console';
 import type { PlanSource } from '@/lib/services/plans/source';
 
-interface SeenPlan {
+export interface SeenPlan {
   readonly summary: AnswerOf<'planSummary'> | undefined;
   /** It is no longer the plan that this person is known to have seen. */
   readonly moved: boolean;

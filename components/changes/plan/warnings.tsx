@@ -1,11 +1,10 @@
 'use client';
 
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Counterexamples } from '@/components/checks/counterexamples';
 import { ShiftRows } from '@/components/conflicts/finding-line';
-import { ListCard, Row, Rows } from '@/components/console/lists';
+import { ListCard, Row, RowsCard, usePages } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
-import { useListing, useView } from '@/components/console/use-view';
 import { NewColumnRows } from '@/components/preview/new-columns';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -18,35 +17,24 @@ interface OfPlan {
 }
 
 function NewCounterexamples({ source, index }: OfPlan & { index: number }): ReactNode {
-  const [page, turn] = useState(1);
-  return <Counterexamples query={useView('planCounterexamples', { source, index, page })} onPage={turn} />;
+  return <Counterexamples query={usePages('planCounterexamples', { source, index })} />;
 }
 
 export function BrokenChecks({ source }: OfPlan): ReactNode {
-  const listing = useListing();
+  const query = usePages('planBroken', { source });
   return (
-    <ListCard
-      title="Tests and guardrails that break"
-      unsearched
-      query={useView('planBroken', { source, page: listing.params.page })}
-      listing={listing}
-      empty="None."
-    >
-      {(rows) => (
-        <Rows>
-          {rows.map(({ index, kind, name, sentence }) => (
-            <li key={index} className="space-y-1.5 px-4 py-2.5">
-              <p className="flex items-start gap-2 wrap-anywhere">
-                <Badge tone="bad">{capital(kind)}</Badge>
-                <b className="font-medium">{name}</b>
-              </p>
-              <p className="wrap-anywhere text-muted">{sentence}</p>
-              {kind === 'guardrail' && <NewCounterexamples source={source} index={index} />}
-            </li>
-          ))}
-        </Rows>
+    <RowsCard title="Tests and guardrails that break" query={query} empty="None.">
+      {({ index, kind, name, sentence }) => (
+        <li key={index} className="space-y-1.5 px-4 py-2.5">
+          <p className="flex items-start gap-2 wrap-anywhere">
+            <Badge tone="bad">{capital(kind)}</Badge>
+            <b className="font-medium">{name}</b>
+          </p>
+          <p className="wrap-anywhere text-muted">{sentence}</p>
+          {kind === 'guardrail' && <NewCounterexamples source={source} index={index} />}
+        </li>
       )}
-    </ListCard>
+    </RowsCard>
   );
 }
 
@@ -58,69 +46,59 @@ const RISKS = {
 };
 
 export function Risks({ source }: OfPlan): ReactNode {
-  const listing = useListing();
   const { compare, narrow } = usePlanUrl();
   return (
-    <ListCard
+    <RowsCard
       title="Laid bare"
       hint="Sensitive columns that become readable in clear, row filters that are lifted, and refused views that open."
-      unsearched
-      query={useView('planRisks', { source, page: listing.params.page })}
-      listing={listing}
+      query={usePages('planRisks', { source })}
       empty="Nothing."
     >
-      {(rows) => (
-        <Rows>
-          {rows.map(({ kind, object, leaf, action, first, users }) => (
-            <Row key={`${kind} ${object.name}`}>
-              <span className="w-22 shrink-0">
-                <Badge tone="warn">{RISKS[kind]}</Badge>
-              </span>
-              <span className="flex min-w-0 flex-1 flex-wrap gap-x-2 py-1">
-                <NameLink to={object} />
-                <span className="text-muted">
-                  for <Name>{first}</Name>
-                  {users > 1 && (
-                    <>
-                      {' and '}
-                      <a
-                        href="#entries"
-                        className="text-accent underline underline-offset-3"
-                        onClick={() =>
-                          narrow({
-                            where: leaf,
-                            kind: kind === 'EXPOSED' || kind === 'VIEW_OPENED' ? 'GAINED' : 'CHANGED',
-                            among: null,
-                            stewardship: null,
-                          })
-                        }
-                      >
-                        {number(users - 1)} more
-                      </a>
-                    </>
-                  )}
-                </span>
-              </span>
-              <Button look="quiet" small onClick={() => compare({ who: first, what: object.name, action })}>
-                Why?
-              </Button>
-            </Row>
-          ))}
-        </Rows>
+      {({ kind, object, leaf, action, first, users }) => (
+        <Row key={`${kind} ${object.name}`}>
+          <span className="w-22 shrink-0">
+            <Badge tone="warn">{RISKS[kind]}</Badge>
+          </span>
+          <span className="flex min-w-0 flex-1 flex-wrap gap-x-2 py-1">
+            <NameLink to={object} />
+            <span className="text-muted">
+              for <Name>{first}</Name>
+              {users > 1 && (
+                <>
+                  {' and '}
+                  <a
+                    href="#entries"
+                    className="text-accent underline underline-offset-3"
+                    onClick={() =>
+                      narrow({
+                        where: leaf,
+                        kind: kind === 'EXPOSED' || kind === 'VIEW_OPENED' ? 'GAINED' : 'CHANGED',
+                        among: null,
+                        stewardship: null,
+                      })
+                    }
+                  >
+                    {number(users - 1)} more
+                  </a>
+                </>
+              )}
+            </span>
+          </span>
+          <Button look="quiet" small onClick={() => compare({ who: first, what: object.name, action })}>
+            Why?
+          </Button>
+        </Row>
       )}
-    </ListCard>
+    </RowsCard>
   );
 }
 
 export function NewColumns({ source }: OfPlan): ReactNode {
-  const listing = useListing();
   return (
     <ListCard
       title="New columns that become readable"
       hint="Whoever reads a table reads a new column in clear until a tag restricts it."
-      unsearched
-      query={useView('planNewColumns', { source, page: listing.params.page })}
-      listing={listing}
+      query={usePages('planNewColumns', { source })}
       empty="None."
     >
       {(rows) => <NewColumnRows rows={rows} />}
@@ -129,15 +107,9 @@ export function NewColumns({ source }: OfPlan): ReactNode {
 }
 
 export function Findings({ source }: OfPlan): ReactNode {
-  const listing = useListing();
+  const query = usePages('planFindings', { source });
   return (
-    <ListCard
-      title="Findings that appear and go"
-      unsearched
-      query={useView('planFindings', { source, page: listing.params.page })}
-      listing={listing}
-      empty="None."
-    >
+    <ListCard title="Findings that appear and go" query={query} empty="None.">
       {(rows) => <ShiftRows rows={rows} />}
     </ListCard>
   );
