@@ -34,7 +34,8 @@ base('every page under app/ is among those that are visited', () => {
 
 test('each screen of the sample company, with its dialogs', async ({ sample: _loaded, server, inspector }) => {
   test.slow();
-  server.output = '';
+  // Earlier tests have had this server connect to their databases.
+  server.output = server.output.replace(/^outgoing: .*/gm, '');
   for (const path of Object.keys(PAGES).flatMap((page) => screensOf(page).slice(0, IS_THOROUGH ? undefined : 1))) {
     await inspector.visit(path);
     await inspector.inspectDialogs(dialogsSeen);
