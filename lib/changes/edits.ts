@@ -1,6 +1,6 @@
 import { ENTITY_KINDS, type EntityKind, type Kind } from '../model/change';
 import * as describe from '../model/describe';
-import { editedIn } from '../model/edited';
+import { editedIn, type Versions } from '../model/edited';
 import { NO_CHILDREN, type DataObject, type Entity, type Registry, type State } from '../model/state';
 import { Renames } from '../model/renames';
 import { findObject } from '../model/tree';
@@ -10,10 +10,8 @@ import { isSame } from './undo/merge';
 export type EditKind = Kind | 'metalake' | 'test' | 'guardrail';
 
 /** One thing as it is in two states. It is missing from the one that lacks it. */
-export interface Pairing<T = unknown> {
+export interface Pairing<T = unknown> extends Versions<T> {
   readonly kind: EditKind;
-  readonly old?: T;
-  readonly now?: T;
 }
 
 const REGISTRIES = {
@@ -41,9 +39,12 @@ const DESCRIBERS = {
   metalake: describe.describeMetalake,
 };
 
+export const describeThing = (state: State, kind: EditKind, thing: unknown): Mapping =>
+  (DESCRIBERS[kind] as (state: State, thing: unknown) => Mapping)(state, thing);
+
 /** The definition of a thing of any kind, if it is there. */
 export const definitionOf = (state: State, kind: EditKind, thing: unknown): Mapping | undefined =>
-  thing === undefined ? undefined : (DESCRIBERS[kind] as (state: State, thing: unknown) => Mapping)(state, thing);
+  thing === undefined ? undefined : describeThing(state, kind, thing);
 
 export const nameIn = (thing: unknown): string => (thing as DataObject).fullName ?? (thing as Entity).name;
 
@@ -80,14 +81,8 @@ function* objectsDiffering(before: State, after: State): Generator<Pairing<DataO
 }
 
 function* candidatesBetween(before: State, after: State): Generator<Pairing> {
-  const head = ({ name, comment, fourEyes, gravitino, owners }: State): object => ({
-    name,
-    comment,
-    fourEyes,
-    gravitino,
-    owners,
-  });
-  if (!isEqual(head(before), head(after))) yield { kind: 'metalake', old: before, now: after };
+  const head = ['name', 'comment', 'fourEyes', 'gravitino', 'owners'] as const;
+  if (head.some((field) => !isEqual(before[field], after[field]))) yield { kind: 'metalake', old: before, now: after };
   const lists = [
     ...ENTITY_KINDS.map((kind) =>
       editedIn(registryFor(before, kind), registryFor(after, kind)).map((versions) => ({ kind, ...versions })),

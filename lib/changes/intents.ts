@@ -29,12 +29,8 @@ const onMetalake =
 
 const onObject =
   (privilege: Privilege, ...or: Privilege[]): Rule =>
-  (needs, { name }, toDo) => {
-    if (name === undefined) return [privilege];
-    const on = needs.object(name);
-    const others = or.map((other) => ({ privilege: other, on }));
-    return needs.add(privilege, on, toDo, others);
-  };
+  (needs, { name }, toDo) =>
+    name === undefined ? [privilege] : needs.anyOf(privilege, needs.object(name), toDo, or);
 
 /** A tag that exists only in a draft is checked against the rights on the metalake. */
 function onTag(needs: Privileges, name: string, toDo: string): void {

@@ -1,7 +1,5 @@
-import { registryOf, type DataObject, type Entity, type Registry, type State } from '../model/state';
+import { type Objects, registryOf, type DataObject, type Entity, type Registry, type State } from '../model/state';
 import { isEqual } from '../model/values';
-
-type Objects = ReadonlyMap<string, DataObject>;
 
 const kept = <T>(before: T | undefined, after: T): T =>
   before !== undefined && isEqual(before, after) ? before : after;

@@ -14,32 +14,24 @@ import { hasOnMetalake, isSelf, lacking, needOn, seesDecision } from './visibili
 export type PeopleFact = 'user' | 'group' | 'role' | 'members' | 'holders';
 
 /**
- * The privileges that reveal each fact. Whoever oversees anything knows all of them, as a preview of one grant would
- * tell them anyway.
+ * Each fact in words, and the privileges that reveal it. Whoever oversees anything knows all of them, as a preview of
+ * one grant would tell them anyway.
  */
-const KNOWN_THROUGH: Readonly<Record<PeopleFact, readonly Privilege[]>> = {
-  user: ['MANAGE_USERS', 'MANAGE_GROUPS'],
-  group: ['MANAGE_GROUPS'],
-  role: ['CREATE_ROLE'],
-  members: ['MANAGE_GROUPS'],
-  holders: [],
-};
-
-const FACT_WORDS: Readonly<Record<PeopleFact, string>> = {
-  user: 'other users',
-  group: 'groups',
-  role: 'roles',
-  members: 'who is in which group',
-  holders: 'who holds which role',
+const FACTS: Readonly<Record<PeopleFact, { words: string; knownThrough: readonly Privilege[] }>> = {
+  user: { words: 'other users', knownThrough: ['MANAGE_USERS', 'MANAGE_GROUPS'] },
+  group: { words: 'groups', knownThrough: ['MANAGE_GROUPS'] },
+  role: { words: 'roles', knownThrough: ['CREATE_ROLE'] },
+  members: { words: 'who is in which group', knownThrough: ['MANAGE_GROUPS'] },
+  holders: { words: 'who holds which role', knownThrough: [] },
 };
 
 export const knows = (rights: Rights, fact: PeopleFact): boolean =>
-  rights.overseesAny || KNOWN_THROUGH[fact].some((privilege) => hasOnMetalake(rights, privilege));
+  rights.overseesAny || FACTS[fact].knownThrough.some((privilege) => hasOnMetalake(rights, privilege));
 
 export function requireKnowing(rights: Rights, fact: PeopleFact): void {
   if (knows(rights, fact)) return;
   const need = (privilege: Privilege): Need => needOn(rights.state, privilege);
-  throw lacking(`see ${FACT_WORDS[fact]}`, need('VIEW_ACCESS'), ...KNOWN_THROUGH[fact].map(need));
+  throw lacking(`see ${FACTS[fact].words}`, need('VIEW_ACCESS'), ...FACTS[fact].knownThrough.map(need));
 }
 
 export function seesGrant(rights: Rights, { type, fullName = '' }: Pick<GrantDef, 'type' | 'fullName'>): boolean {

@@ -23,6 +23,7 @@ export function reachable<T>(starts: Iterable<T>, next: (node: T) => Iterable<T>
   return found;
 }
 
+/** One empty list for all, such as the million columns that have no tag. */
 export const NONE: readonly never[] = [];
 
 /** `remember` for a hot path: it makes no closure for each call. */

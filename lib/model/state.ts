@@ -183,7 +183,10 @@ export interface DataObject extends Commented, Kept, Sourced, Renamable {
 }
 
 /** Shared by all the leaves. */
-export const NO_CHILDREN: DataObject['children'] = new Map();
+/** Sibling objects, by full name. */
+export type Objects = DataObject['children'];
+
+export const NO_CHILDREN: Objects = new Map();
 
 export interface OwnersEntry extends Commented {
   readonly of: OwnedThing;

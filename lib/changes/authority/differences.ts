@@ -1,6 +1,6 @@
 import { ENTITY_KINDS } from '../../model/change';
 import { editedIn, type Versions } from '../../model/edited';
-import type { DataObject, Entity, Id, State } from '../../model/state';
+import { type DataObject, type Entity, type Id, NO_CHILDREN, type Objects, type State } from '../../model/state';
 import { isEqual, isMapping } from '../../model/values';
 import { registryFor } from '../edits';
 
@@ -41,17 +41,8 @@ export function deletedBetween(before: State, after: State): Set<Id> {
   return new Set(entitiesDiffering(before, after).flatMap(({ old, now }) => (old && !now ? old.id : [])));
 }
 
-export type Objects = ReadonlyMap<string, DataObject>;
-export const NO_OBJECTS: Objects = new Map();
-
-/** One object before and after a write. A new object has no `old`, and a dropped one has no `now`. */
-export interface ObjectVersions {
-  readonly old?: DataObject;
-  readonly now?: DataObject;
-}
-
 /** The children of one object. A child that was dropped and made again comes twice, as two objects. */
-export function* versionsIn(before = NO_OBJECTS, after = NO_OBJECTS): Generator<ObjectVersions> {
+export function* versionsIn(before = NO_CHILDREN, after = NO_CHILDREN): Generator<Versions<DataObject>> {
   const isOne = (old?: DataObject, now?: DataObject): boolean => old?.id === now?.id && old?.type === now?.type;
   for (const [name, old] of before) {
     const now = after.get(name);
@@ -61,7 +52,7 @@ export function* versionsIn(before = NO_OBJECTS, after = NO_OBJECTS): Generator<
 }
 
 /** The objects that differ at any depth, with their ancestors, parents first. */
-export function* versionsDiffering(before?: Objects, after?: Objects): Generator<ObjectVersions> {
+export function* versionsDiffering(before?: Objects, after?: Objects): Generator<Versions<DataObject>> {
   if (before === after) return;
   for (const versions of versionsIn(before, after)) {
     if (versions.old === versions.now) continue;

@@ -47,9 +47,10 @@ export class Assessment {
     return { privileges: unprivileged(rights, this.privileges, this.write), widening: unmet(rights, this.widening) };
   }
 
-  /** The users who pass the second check. */
+  /** Having an `EDIT_*` action lets someone pass it on, but not read the plan of that, so it makes no approver. */
   approvers(): UserList {
-    return holdersOf(this.write.before, this.write.at, this.widening);
+    const needs = this.widening.map(({ privilege, on }) => ({ privilege, on }));
+    return holdersOf(this.write.before, this.write.at, needs);
   }
 
   /** The users who pass both checks. */

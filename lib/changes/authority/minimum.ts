@@ -84,9 +84,7 @@ function askIdle(needs: Privileges, change: Change): void {
       return needs.add('EDIT_STRUCTURE', needs.object(change.name), `rename ${quote(change.name)}`);
     case 'object.update': {
       const on = needs.object(findObject(before, change.name)?.object.fullName);
-      const others = EDIT_ACTIONS.filter((action) => action !== 'EDIT_METADATA');
-      const or = others.map((privilege) => ({ privilege, on }));
-      return needs.add('EDIT_METADATA', on, `change ${quote(on.name)}`, or);
+      return needs.anyOf('EDIT_METADATA', on, `change ${quote(on.name)}`, EDIT_ACTIONS);
     }
   }
 }

@@ -1,18 +1,19 @@
 /** Pairs each object and column after a write with its version before the write, across renames. */
 import { columnsBefore, renamesBetween } from '../../engine';
+import type { Versions } from '../../model/edited';
 import { renamedColumns, type Renames } from '../../model/renames';
-import type { Column, State } from '../../model/state';
+import type { Column, DataObject, State } from '../../model/state';
 import { findObject } from '../../model/tree';
-import { type ObjectVersions, versionsDiffering } from './differences';
+import { versionsDiffering } from './differences';
 
 /** A leaf that has another full name after the write. */
-export type Move = Required<ObjectVersions>;
+export type Move = Required<Versions<DataObject>>;
 
 export class ObjectDiff {
   readonly renames: Renames;
   readonly moves: readonly Move[];
   /** The objects that differ, with their ancestors. A renamed leaf comes once, in both its versions. */
-  readonly differing: readonly ObjectVersions[];
+  readonly differing: readonly Versions<DataObject>[];
   private readonly newNames: ReadonlyMap<string, string>;
   private readonly oldNames: ReadonlyMap<string, string>;
 
@@ -32,7 +33,7 @@ export class ObjectDiff {
   }
 
   /** Whether this is one half of a move, which a comparison by name takes for a dropped object or a new one. */
-  isMoved({ old, now }: ObjectVersions): boolean {
+  isMoved({ old, now }: Versions<DataObject>): boolean {
     return old ? !now && this.newNames.has(old.fullName) : !!now && this.oldNames.has(now.fullName);
   }
 
@@ -45,13 +46,7 @@ export class ObjectDiff {
   }
 }
 
-/** One column before and after a write. A new column has no `old`, and a dropped one has no `now`. */
-export interface ColumnVersions {
-  readonly old?: Column;
-  readonly now?: Column;
-}
-
-export function columnVersions(before: readonly Column[], after: readonly Column[]): ColumnVersions[] {
+export function columnVersions(before: readonly Column[], after: readonly Column[]): Versions<Column>[] {
   const columnBefore = columnsBefore(before, renamedColumns(before, after));
   const present = after.map((now) => ({ old: columnBefore(now), now }));
   const kept = new Set(present.map(({ old }) => old));

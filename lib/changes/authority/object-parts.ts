@@ -38,11 +38,8 @@ export function objectParts(needs: Privileges, old: DataObject | undefined, now:
     if (item.list === 'tags') needs.tagging(Number(item.ref), on);
     else if (item.list === 'owners') needs.add('EDIT_OWNERS', on, toDo);
     else if (item.list === 'in' || item.list === 'comments') needs.add('EDIT_METADATA', on, toDo);
-    else {
-      // Whoever may import a table's tags may also say that their source has the table.
-      const others = EDIT_ACTIONS.filter((action) => action !== 'EDIT_STRUCTURE');
-      needs.add('EDIT_STRUCTURE', on, toDo, isWeaker ? undefined : others.map((privilege) => ({ privilege, on })));
-    }
+    // Whoever may import a table's tags may also say that their source has the table.
+    else needs.anyOf('EDIT_STRUCTURE', on, toDo, isWeaker ? [] : EDIT_ACTIONS);
   }
 }
 

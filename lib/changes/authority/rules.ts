@@ -32,9 +32,14 @@ export class Privileges extends Demands {
       : nearestIn(this.before, fullName, this.newNames);
   }
 
+  /** Any one of `or` in the same place is enough instead. */
+  anyOf(privilege: Need['privilege'], on: Where, toDo: string, or: readonly Need['privilege'][]): void {
+    const others = or.filter((other) => other !== privilege).map((other) => ({ privilege: other, on }));
+    this.add(privilege, on, toDo, others.length > 0 ? others : undefined);
+  }
+
   onMetalake(privilege: Need['privilege'], toDo: string, or: readonly Need['privilege'][] = []): void {
-    const others = or.map((other) => ({ privilege: other, on: this.metalake }));
-    this.add(privilege, this.metalake, toDo, others.length > 0 ? others : undefined);
+    this.anyOf(privilege, this.metalake, toDo, or);
   }
 
   applyTag(id: Id, toDo: string): void {

@@ -43,23 +43,11 @@ export function grantTraversal(state: State, { objects }: Finding, policy: Syste
   const paths = objects.map((name) => findObject(state, name)?.path ?? []);
   const catalogs = distinct(paths.flatMap((path) => path[0]?.fullName ?? []));
   const schemas = distinct(paths.flatMap((path) => path.at(-2)?.fullName ?? []));
+  const granting = (role: string, type: 'CATALOG' | 'SCHEMA', names: readonly string[]): Change[] =>
+    names.map((fullName) => ({ op: 'grant.add', role, type, fullName, effect: 'ALLOW', privileges: [`USE_${type}`] }));
   const changes = roles.flatMap((role) => [
-    ...catalogs.map((fullName): Change => ({
-      op: 'grant.add',
-      role,
-      type: 'CATALOG',
-      fullName,
-      effect: 'ALLOW',
-      privileges: ['USE_CATALOG'],
-    })),
-    ...schemas.map((fullName): Change => ({
-      op: 'grant.add',
-      role,
-      type: 'SCHEMA',
-      fullName,
-      effect: 'ALLOW',
-      privileges: ['USE_SCHEMA'],
-    })),
+    ...granting(role, 'CATALOG', catalogs),
+    ...granting(role, 'SCHEMA', schemas),
   ]);
   const title = `Let ${few(roles, 'roles')} into ${few(schemas, 'schemas')}`;
   return roles.length > 0

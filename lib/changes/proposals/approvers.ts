@@ -28,7 +28,8 @@ interface Authorities {
   readonly authors: UserList;
 }
 
-const includes = ({ set, userIndex }: UserList, { name }: User): boolean => (set & userIndex.setOf([name])) !== NOBODY;
+export const includes = ({ set, userIndex }: UserList, { name }: User): boolean =>
+  (set & userIndex.setOf([name])) !== NOBODY;
 
 const without = ({ set, userIndex }: UserList, users: readonly User[]): UserList =>
   new UserList(minus(set, userIndex.setOf(users.map(({ name }) => name))), userIndex);

@@ -1,7 +1,7 @@
-import { NOBODY } from '../../engine';
 import { Refusal } from '../../model/faults';
 import { quote } from '../../model/values';
 import type { Rights } from '../authority';
+import { includes } from './approvers';
 import type { ProposalOutcome, Proposal } from './proposal';
 import type { PendingProposal, ProposalEvaluation } from './evaluation';
 
@@ -35,8 +35,7 @@ export function roleIn(
   if (user.id === proposer.id) return 'proposer';
   const hasDecided = user.id === author?.id || user.id === outcome?.by.id;
   if (evaluation && evaluation.lapsed === undefined) {
-    const { set, userIndex } = evaluation.approvers;
-    if ((set & userIndex.setOf([user.name])) !== NOBODY) return 'approver';
+    if (includes(evaluation.approvers, user)) return 'approver';
     return hasDecided || rights.isOwner ? 'witness' : undefined;
   }
   if (rights.isOwner || needed.every((need) => rights.has(need))) return evaluation ? 'approver' : 'witness';

@@ -1,11 +1,11 @@
-import type { Task, UserList } from '../../engine';
+import type { Task } from '../../engine';
 import type { Change } from '../../model/change';
 import { isRefusal, type Missing, Refusal } from '../../model/faults';
 import type { State, User } from '../../model/state';
 import { formatTime } from '../../model/time';
 import { quote } from '../../model/values';
 import { apply } from '../apply';
-import { assess, type Assessment, holdersOf, requireOwners } from '../authority';
+import { assess, requireOwners } from '../authority';
 import { type Participants, type ApprovalStep, stepOf } from './approvers';
 import type { Proposal } from './proposal';
 import { changesGranting } from './request';
@@ -17,10 +17,8 @@ export interface PendingProposal extends ApprovalStep {
   readonly after: State;
   /** The privileges that the proposal's approver must have. */
   readonly needs: readonly Missing[];
-
   /** The user whose write it is. Absent for a request, which is written as its first approver. */
   readonly writer?: User;
-
   readonly lapsed?: undefined;
 }
 
@@ -29,14 +27,6 @@ export type ProposalEvaluation = PendingProposal | { readonly lapsed: string };
 
 /** A request has no changes of its own: its policy is made anew each time. */
 export type ProposalInput = Pick<Proposal, 'id' | 'proposer'> & Participants & { readonly changes: readonly Change[] };
-
-/** Having an `EDIT_*` action lets someone pass it on, but not read the plan of that, so it makes no approver. */
-const overseersOf = (state: State, { widening }: Assessment, at: number): UserList =>
-  holdersOf(
-    state,
-    at,
-    widening.map(({ privilege, on }) => ({ privilege, on })),
-  );
 
 const lapse = (why: string): Refusal => new Refusal('invalid', why);
 
@@ -63,7 +53,7 @@ function* pendingOf(state: State, proposal: ProposalInput, at: number): Task<Pen
   requireOwners(after);
   const assessment = yield* assess({ before: state, after, changes, at });
   const made = { proposer, changes, after, needs: assessment.missingFor({ userId: undefined }).widening };
-  const overseers = overseersOf(state, assessment, at);
+  const overseers = assessment.approvers();
   const step = stepOf(state, proposer, proposal, { overseers, authors: request ? assessment.authors() : overseers });
   if (request) return { ...made, ...step, writer: step.first };
 

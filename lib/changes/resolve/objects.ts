@@ -1,5 +1,6 @@
 import type { CollectionDef, ColumnDef, ObjectDef } from '../../model/definitions';
 import type { InputNode } from '../../model/input-node';
+import { NONE } from '../../model/maps';
 import { withOriginalNames } from '../../model/renames';
 import type { Collection, Column, DataObject, Id } from '../../model/state';
 import { compact, quote } from '../../model/values';
@@ -10,9 +11,6 @@ import { resolveOrigins } from './origins';
 import { resolveOwners } from './people';
 import { resolveAssignments } from './tags';
 import { resolveView } from './views';
-
-/** Shared by the million columns that have no tag. */
-export const NONE: readonly never[] = [];
 
 export function resolveCollection(ws: Workspace, id: Id, def: CollectionDef, node: InputNode): Collection {
   return compact({

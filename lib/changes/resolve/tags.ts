@@ -1,6 +1,6 @@
 import type { TagDef } from '../../model/definitions';
 import { LIMITS } from '../../model/limits';
-import { remember } from '../../model/maps';
+import { NONE, remember } from '../../model/maps';
 import { nearest, notFound } from '../../model/nearest';
 import type { InputNode } from '../../model/input-node';
 import { SYSTEM_ALL, type Assignment, type Id, type Tag } from '../../model/state';
@@ -62,8 +62,6 @@ export function checkBare(tag: Tag, node: InputNode): void {
     node.fault(`The tag ${quote(tag.name)} needs a value: ${listed(tag.allowedValues?.map(quote) ?? [])}.`);
 }
 
-const NO_VALUES: readonly string[] = [];
-
 /** From `tag` and `tag=value`. `onLocked` hears of each locked tag, once. */
 export function resolveAssignments(
   ws: Workspace,
@@ -80,8 +78,7 @@ export function resolveAssignments(
     const split = text.indexOf('=');
     const tag = findOwnTag(ws, split < 0 ? text : text.slice(0, split), at);
     if (!tag) return;
-    const entry = found.get(tag) ?? { at, values: new Set() };
-    found.set(tag, entry);
+    const entry = remember(found, tag, () => ({ at, values: new Set<string>() }));
     if (split < 0) return;
     const value = text.slice(split + 1);
     checkValue(tag, value, at);
@@ -91,7 +88,7 @@ export function resolveAssignments(
   const assignments = [...found].map(([tag, { at, values }]) => {
     if (values.size === 0) checkBare(tag, at);
     if (tag.locked) onLocked(tag, at);
-    return { tag: tag.id, values: values.size > 0 ? [...values] : NO_VALUES };
+    return { tag: tag.id, values: values.size > 0 ? [...values] : NONE };
   });
   // A fault is reported wherever it occurs, and a lock depends on the object, so neither case is cached.
   if (!node.faults.length && ![...found.keys()].some(({ locked }) => locked)) ws.assignments.set(key, assignments);

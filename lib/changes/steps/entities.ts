@@ -2,20 +2,13 @@
 import type * as z from 'zod';
 import type { ChangeOf, EntityKind } from '../../model/change';
 import { CollectionDef, GroupDef, MetalakeDef, PolicyDef, RoleDef, TagDef, UserDef } from '../../model/definitions';
-import {
-  describeCollection,
-  describeGroup,
-  describeMetalake,
-  describePolicy,
-  describeRole,
-  describeTag,
-  describeUser,
-} from '../../model/describe';
+import { describeMetalake } from '../../model/describe';
 import type { Holder, HolderDef } from '../../model/origins';
 import type { InputNode } from '../../model/input-node';
-import { SYSTEM_ALL, type Id, type State } from '../../model/state';
+import { SYSTEM_ALL, type Id } from '../../model/state';
 import { isEqual, listed, quote } from '../../model/values';
 import { livingOwners, pruneEntity } from '../cascade';
+import { definitionOf, describeThing, registryFor } from '../edits';
 import { policiesUsingTag } from '../resolve/bindings';
 import { resolveRole } from '../resolve/grants';
 import { guardrailsOnTag } from '../resolve/guardrails';
@@ -39,7 +32,6 @@ export interface Defs {
 interface Handling<Entity, Def> {
   readonly schema: z.ZodType<Def>;
   resolve(ws: Workspace, id: Id, def: Def, node: InputNode): Entity;
-  describe(state: State, entity: Entity): Def;
 }
 
 const sourced =
@@ -50,12 +42,12 @@ const sourced =
     resolveOrigins(ws, resolve(ws, id, def, node), def.origins, node);
 
 const KINDS: { readonly [K in EntityKind]: Handling<Entities[K], Defs[K]> } = {
-  user: { schema: UserDef, resolve: sourced(resolveUser), describe: describeUser },
-  group: { schema: GroupDef, resolve: sourced(resolveGroup), describe: describeGroup },
-  role: { schema: RoleDef, resolve: resolveRole, describe: describeRole },
-  tag: { schema: TagDef, resolve: resolveTag, describe: describeTag },
-  collection: { schema: CollectionDef, resolve: sourced(resolveCollection), describe: describeCollection },
-  policy: { schema: PolicyDef, resolve: sourced(resolvePolicy), describe: describePolicy },
+  user: { schema: UserDef, resolve: sourced(resolveUser) },
+  group: { schema: GroupDef, resolve: sourced(resolveGroup) },
+  role: { schema: RoleDef, resolve: resolveRole },
+  tag: { schema: TagDef, resolve: resolveTag },
+  collection: { schema: CollectionDef, resolve: sourced(resolveCollection) },
+  policy: { schema: PolicyDef, resolve: sourced(resolvePolicy) },
 };
 
 function isFree(ws: Workspace, kind: EntityKind, id: Id, name: string, node: InputNode): boolean {
@@ -107,12 +99,10 @@ export function updateEntity<K extends EntityKind>(
 ): void {
   const current = findTarget(ws, kind, change.name, node);
   if (!current) return;
-  const { schema, resolve, describe } = KINDS[kind];
-  const atStart = (): object | undefined => {
-    const entity = new Workspace(ws.base).tables[kind].registry.byId.get(current.id);
-    return entity && describe(ws.base, entity);
-  };
-  const now = describe(ws.state, pruneEntity(ws, kind, current));
+  const { schema, resolve } = KINDS[kind];
+  const atStart = (): object | undefined =>
+    definitionOf(ws.base, kind, registryFor(ws.base, kind).byId.get(current.id));
+  const now = describeThing(ws.state, kind, pruneEntity(ws, kind, current));
   const def = patched(schema, `the ${kind} ${quote(current.name)}`, { now, atStart }, change, node);
   const free = isFree(ws, kind, current.id, def.name, node.at('value'));
   const entity = resolve(ws, current.id, def, node.at('value'));
@@ -122,32 +112,22 @@ export function updateEntity<K extends EntityKind>(
 export function deleteEntity<K extends EntityKind>(ws: Workspace, kind: K, name: string, node: InputNode): void {
   const entity = findTarget(ws, kind, name, node);
   if (!entity) return;
-  const users = kind === 'tag' ? policiesUsingTag(ws.state, entity.id).map((policy) => quote(policy.name)) : [];
-  if (users.length > 0) {
-    return node
-      .at('name')
-      .fault(`The tag ${quote(name)} cannot be deleted while a policy is bound to it or names it: ${listed(users)}.`);
-  }
-  const guardrails = guardrailsOnTag(ws.head, entity.id).map((guardrail) => quote(guardrail.name));
-  if (guardrails.length > 0) {
-    return node
-      .at('name')
-      .fault(`The tag ${quote(name)} cannot be deleted while a guardrail names it: ${listed(guardrails)}.`);
-  }
-  ws.delete(kind, entity);
+  const refuse = (why: string, users: readonly { name: string }[]): void => {
+    const names = listed(users.map((user) => quote(user.name)));
+    node.at('name').fault(`The tag ${quote(name)} cannot be deleted while ${why}: ${names}.`);
+  };
+  const policies = kind === 'tag' ? policiesUsingTag(ws.state, entity.id) : [];
+  const guardrails = guardrailsOnTag(ws.head, entity.id);
+  if (policies.length > 0) refuse('a policy is bound to it or names it', policies);
+  else if (guardrails.length > 0) refuse('a guardrail names it', guardrails);
+  else ws.delete(kind, entity);
 }
 
 export function updateMetalake(ws: Workspace, change: ChangeOf<'metalake.update'>, node: InputNode): void {
   const now = describeMetalake({ ...ws.state, owners: livingOwners(ws, ws.head.owners) });
   const def = patched(MetalakeDef, 'the metalake', { now, atStart: () => describeMetalake(ws.base) }, change, node);
   const owners = resolveOwners(ws, def.owners, node.at('value', 'owners'));
-  ws.head = {
-    name: def.name,
-    comment: def.comment,
-    fourEyes: def.fourEyes,
-    gravitino: def.gravitino,
-    owners: isEqual(owners, ws.head.owners) ? ws.head.owners : owners,
-    tests: ws.head.tests,
-    guardrails: ws.head.guardrails,
-  };
+  const { name, comment, fourEyes, gravitino } = def;
+  ws.head = { ...ws.head, name, comment, fourEyes, gravitino };
+  if (!isEqual(owners, ws.head.owners)) ws.head = { ...ws.head, owners };
 }

@@ -2,6 +2,7 @@ import type { ChangeOf } from '../../model/change';
 import { ObjectDef } from '../../model/definitions';
 import { describeObject } from '../../model/describe';
 import { objectNotFound } from '../../model/lookup';
+import { NONE } from '../../model/maps';
 import { lineage, type NameParts } from '../../model/names';
 import { type Item, withPrunedOrigins } from '../../model/origins';
 import type { InputNode } from '../../model/input-node';
@@ -12,7 +13,7 @@ import { isLeafType, type NodeType } from '../../model/vocabulary';
 import { pruneObject } from '../cascade';
 import { carriersBelow, checkLock } from '../resolve/locks';
 import { resolveName } from '../resolve/names';
-import { NONE, resolveObject } from '../resolve/objects';
+import { resolveObject } from '../resolve/objects';
 import { resolveOrigins } from '../resolve/origins';
 import { checkBare, checkValue, findOwnTag } from '../resolve/tags';
 import type { Workspace } from '../workspace';
@@ -129,13 +130,8 @@ export function deleteObject(ws: Workspace, name: string, node: InputNode): void
   const found = find(ws, name, node.at('name'), 'missing');
   if (!found) return;
   const { object, path, column } = found;
-  if (column)
-    return replace(
-      ws,
-      found,
-      withPrunedOrigins({ ...object, columns: object.columns.filter((other) => other !== column) }),
-    );
-  ws.drop(path.slice(0, -1), object);
+  if (!column) return ws.drop(path.slice(0, -1), object);
+  replace(ws, found, withPrunedOrigins({ ...object, columns: object.columns.filter((other) => other !== column) }));
 }
 
 export function changeAssignment(

@@ -22,14 +22,9 @@ interface Edit {
 function lookUp(state: State, kind: EditKind, name: string): Mapping | undefined {
   if (kind === 'metalake') return definitionOf(state, kind, state);
   if (kind === 'object') return definitionOf(state, kind, findObject(state, name)?.object);
-  return definitionOf(
-    state,
-    kind,
-    (kind === 'test' || kind === 'guardrail'
-      ? byItsName<{ name: string }>(state[`${kind}s`])
-      : registryFor(state, kind).byName
-    ).get(name),
-  );
+  if (kind === 'test' || kind === 'guardrail')
+    return definitionOf(state, kind, byItsName<{ name: string }>(state[`${kind}s`]).get(name));
+  return definitionOf(state, kind, registryFor(state, kind).byName.get(name));
 }
 
 function movesOf({ base, target, live }: MergeStates): Edit[] {
@@ -51,11 +46,8 @@ function movesOf({ base, target, live }: MergeStates): Edit[] {
 
 /** A definition with just enough to be referred to, so that things which name each other can all be created. */
 function placeholder({ kind, name, to }: Edit): Mapping {
-  return kind === 'policy'
-    ? { name, policyType: 'custom' }
-    : kind === 'collection'
-      ? { name, type: to?.type }
-      : { name };
+  if (kind === 'policy') return { name, policyType: 'custom' };
+  return kind === 'collection' ? { name, type: to?.type } : { name };
 }
 
 /** In an order in which each change finds what it refers to, and nothing is deleted while it is in use. */

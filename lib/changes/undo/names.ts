@@ -1,7 +1,7 @@
 import { type Change, ENTITY_KINDS, type EntityKind } from '../../model/change';
 import { Refusal } from '../../model/faults';
 import { quote } from '../../model/values';
-import { type Entity, type Id, registryOf, type State } from '../../model/state';
+import { type Entity, registryOf, type State } from '../../model/state';
 import { registryFor, registryKey } from '../edits';
 
 export interface MergeStates {
@@ -59,23 +59,14 @@ export function renames(states: MergeStates): Change[] {
 export function inNamesOf(live: State, earlier: State): State {
   const renamed = ENTITY_KINDS.map((kind) => {
     const [own, present] = [registryFor(earlier, kind), registryFor(live, kind)];
-    const nameOf = (entity: Entity): string => {
-      const holder: Id | undefined = present.byName.get(entity.name)?.id;
-      return (
-        present.byId.get(entity.id)?.name ??
-        (holder !== undefined && own.byId.has(holder) ? aside(entity) : entity.name)
-      );
-    };
-    const entities = [...own.byId.values()];
-    const same = entities.every((entity) => nameOf(entity) === entity.name);
-    return [
-      registryKey(kind),
-      same
-        ? own
-        : registryOf(
-            entities.map((entity) => (nameOf(entity) === entity.name ? entity : { ...entity, name: nameOf(entity) })),
-          ),
-    ];
+    const entities = Array.from(own.byId.values(), (entity) => {
+      const holder = present.byName.get(entity.name);
+      const isTaken = holder !== undefined && own.byId.has(holder.id);
+      const name = present.byId.get(entity.id)?.name ?? (isTaken ? aside(entity) : entity.name);
+      return name === entity.name ? entity : { ...entity, name };
+    });
+    const isSame = entities.every((entity) => own.byId.get(entity.id) === entity);
+    return [registryKey(kind), isSame ? own : registryOf(entities)];
   });
   return { ...earlier, ...Object.fromEntries(renamed), name: live.name };
 }

@@ -1,6 +1,4 @@
-import type { DataObject } from '../../model/state';
-
-type Objects = ReadonlyMap<string, DataObject>;
+import type { DataObject, Objects } from '../../model/state';
 
 /** The tree of objects while it is being changed. Each map on the way to a change is copied once. */
 export class MutableTree {

@@ -10,7 +10,7 @@ import type { Verdict } from '../verdict';
 import type { PolicyResult } from '../policy-result';
 import type { SubjectRoute, Step } from './explanation';
 import { summarize } from './summary';
-import { Tracer } from './tracer';
+import { countedStep, Tracer } from './tracer';
 
 /** An allowed read, with as much of its explanation as a list of millions needs. */
 export interface BriefExplanation extends Decision {
@@ -28,7 +28,8 @@ export function explainBriefly(state: State, at: number, user: string, fullName:
   const { read: action } = LEAVES[object.type as LeafType];
   const request = { user, action, object: fullName, at };
   const decision = check(state, request);
-  const [evaluator, tracer] = [new Evaluator(person, at), new Tracer(state, person, at, path)];
+  const evaluator = new Evaluator(person, at);
+  const tracer = new Tracer(state, person, evaluator, path);
 
   const effective = (results: readonly PolicyResult[]): PolicyResult['policy'][] =>
     evaluator
@@ -43,19 +44,9 @@ export function explainBriefly(state: State, at: number, user: string, fullName:
   for (const { action, results } of [verdict, write && evaluator.access(context, write)].filter(
     (each): each is Verdict => !!each?.allowed,
   )) {
-    for (const { name: policy, subjects } of effective(results)) {
-      const route = tracer.route(subjects, 'active');
-      if (route)
-        steps.push({
-          kind: 'policy',
-          policy,
-          effect: 'ALLOW',
-          action,
-          status: 'COUNTED',
-          setAsideBy: [],
-          route,
-          tags: [],
-        });
+    for (const policy of effective(results)) {
+      const route = tracer.route(policy.subjects, 'active');
+      if (route) steps.push(countedStep(policy, action, route, []));
     }
     steps.push(...tracer.grants(context, action));
   }

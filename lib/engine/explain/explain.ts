@@ -4,7 +4,7 @@ import type { Column, State } from '../../model/state';
 import { type Action, isDataAction, isLeafType } from '../../model/vocabulary';
 import { check, hiddenBecause, maskOn, type TimedRequest } from '../check';
 import { engineOf, type Located } from '../engine';
-import { impliedBy, type Evaluator, readsRows } from '../evaluator';
+import { impliedBy, readsRows } from '../evaluator';
 import { ObjectEvaluator } from '../object-evaluator';
 import type { ResourceContext } from '../resource-context';
 import { NOBODY } from '../user-set';
@@ -35,28 +35,23 @@ export function explain(state: State, request: TimedRequest): ExplainedDecision 
   const { action, at } = request;
   const { context, object, column } = located;
   const evaluator = new ObjectEvaluator(engine, person, at);
-  const tracer = new Tracer(state, person, at, located.path);
+  const tracer = new Tracer(state, person, evaluator, located.path);
   const verdict = evaluator.verdictOn(context, object, action);
   const reads = readsRows(object.type, action);
 
-  const steps = accessSteps(evaluator, tracer, located, action, verdict);
-  if (reads)
-    steps.push(
-      ...tracer.policies({ context, matches: context.matches.filters, results: evaluator.perPolicy(verdict.filters) }),
-    );
-  if (decision.reason === 'UNKNOWN_COLUMNS') steps.push(...columnSteps(evaluator, tracer, context, verdict));
+  const steps = accessSteps(tracer, located, action, verdict);
+  if (reads) steps.push(...tracer.policies({ context, matches: context.matches.filters, results: verdict.filters }));
+  if (decision.reason === 'UNKNOWN_COLUMNS') steps.push(...columnSteps(tracer, context, verdict));
 
   const shown = reads && verdict.allowed !== NOBODY ? (column ? [column] : object.columns) : [];
   const evidence = {
-    traversal: isDataAction(action) ? traversalChecks(evaluator, tracer, located) : [],
+    traversal: isDataAction(action) ? traversalChecks(tracer, located) : [],
     steps,
-    columns: shown.map((each) => columnOutcome(evaluator, tracer, context, verdict, each)),
+    columns: shown.map((each) => columnOutcome(tracer, context, verdict, each)),
     ...(reads && object.reads ? explainSources(evaluator, person, located) : { sources: [] }),
     // A view that is refused for its sources lacks no allow.
     nearMisses:
-      verdict.allowed === NOBODY && decision.reason !== 'RESTRICTED_SOURCE'
-        ? nearMisses(state, evaluator, tracer, located, action)
-        : [],
+      verdict.allowed === NOBODY && decision.reason !== 'RESTRICTED_SOURCE' ? nearMisses(tracer, located, action) : [],
   };
   const missing = verdict.filters.flatMap(({ policy, effectiveUsers }) =>
     effectiveUsers ? missingColumns(policy, object.columns) : [],
@@ -65,24 +60,18 @@ export function explain(state: State, request: TimedRequest): ExplainedDecision 
   return { ...decision, explanation: { summary, ...evidence } };
 }
 
-function accessSteps(
-  evaluator: Evaluator,
-  tracer: Tracer,
-  { context, path }: Located,
-  action: Action,
-  verdict: Verdict,
-): Step[] {
+function accessSteps(tracer: Tracer, { context, path }: Located, action: Action, verdict: Verdict): Step[] {
   const rulesFor = ({ action, results }: Verdict): Step[] => [
-    ...tracer.policies({ context, action, matches: context.matches.access, results: evaluator.perPolicy(results) }),
+    ...tracer.policies({ context, action, matches: context.matches.access, results }),
     ...tracer.grants(context, action),
   ];
   const write = impliedBy(context.type, action);
-  const implying = write && evaluator.access(context, write);
+  const implying = write && tracer.evaluator.access(context, write);
   const ownedDepth = action === 'MANAGE_GRANTS' && isLeafType(context.type) ? path.length - 1 : path.length;
   return [...rulesFor(verdict), ...(implying?.allowed ? rulesFor(implying) : []), ...tracer.ownerships(ownedDepth)];
 }
 
-function traversalChecks(evaluator: Evaluator, tracer: Tracer, { context, path }: Located): TraversalCheck[] {
+function traversalChecks(tracer: Tracer, { context, path }: Located): TraversalCheck[] {
   const gates = [
     { privilege: 'USE_CATALOG', place: context.catalog, depth: 1 },
     { privilege: 'USE_SCHEMA', place: context.parent, depth: path.length - 1 },
@@ -91,43 +80,24 @@ function traversalChecks(evaluator: Evaluator, tracer: Tracer, { context, path }
     path.slice(depth - 1, depth).map((object) => ({
       privilege,
       on: thingOf(object),
-      passed: evaluator.traversers(place, privilege) !== NOBODY,
+      passed: tracer.evaluator.traversers(place, privilege) !== NOBODY,
       steps: [...tracer.grants(place, privilege), ...tracer.ownerships(depth)],
     })),
   );
 }
 
-function columnSteps(
-  evaluator: Evaluator,
-  tracer: Tracer,
-  leaf: ResourceContext,
-  read: Verdict,
-  column?: Column,
-): PolicyStep[] {
+function columnSteps(tracer: Tracer, leaf: ResourceContext, read: Verdict, column?: Column): PolicyStep[] {
   const context = leaf.column(column?.tags);
-  const { denies, masks } = evaluator.column(leaf.columnClass(column?.tags), read);
+  const { denies, masks } = tracer.evaluator.column(leaf.columnClass(column?.tags), read);
   const { action, results: competing } = read;
   return [
-    ...tracer.policies({
-      context,
-      column,
-      action,
-      matches: context.matches.access,
-      results: evaluator.perPolicy(denies),
-      competing,
-    }),
-    ...tracer.policies({ context, column, matches: context.matches.masks, results: evaluator.perPolicy(masks) }),
+    ...tracer.policies({ context, column, action, matches: context.matches.access, results: denies, competing }),
+    ...tracer.policies({ context, column, matches: context.matches.masks, results: masks }),
   ];
 }
 
-function columnOutcome(
-  evaluator: Evaluator,
-  tracer: Tracer,
-  leaf: ResourceContext,
-  read: Verdict,
-  column: Column,
-): ColumnOutcome {
-  const onColumn = evaluator.column(leaf.columnClass(column.tags), read);
+function columnOutcome(tracer: Tracer, leaf: ResourceContext, read: Verdict, column: Column): ColumnOutcome {
+  const onColumn = tracer.evaluator.column(leaf.columnClass(column.tags), read);
   const [reason, mask] = [hiddenBecause(onColumn), maskOn(onColumn)];
   return {
     name: column.name,
@@ -135,6 +105,6 @@ function columnOutcome(
     outcome: reason ? 'HIDDEN' : mask ? 'MASKED' : 'CLEAR',
     mask,
     reason,
-    steps: columnSteps(evaluator, tracer, leaf, read, column),
+    steps: columnSteps(tracer, leaf, read, column),
   };
 }

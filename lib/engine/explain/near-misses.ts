@@ -1,10 +1,10 @@
 import { byText } from '../../model/names';
-import { type AccessPolicy, type Condition, type Id, nameOf, type State } from '../../model/state';
+import { type AccessPolicy, type Condition, type Id, nameOf } from '../../model/state';
 import { formatTime } from '../../model/time';
 import { distinct } from '../../model/values';
 import type { Action } from '../../model/vocabulary';
 import type { Located } from '../engine';
-import { impliedBy, type Evaluator, lists } from '../evaluator';
+import { impliedBy, lists } from '../evaluator';
 import { inScope } from '../request';
 import { anyBindingMatches, holds } from '../selector';
 import type { ResourceContext } from '../resource-context';
@@ -14,14 +14,8 @@ import type { NearMiss } from './explanation';
 import type { Tracer } from './tracer';
 
 /** The allows for this action that fail on exactly one of scope, tag, subject, date and being enabled. */
-export function nearMisses(
-  state: State,
-  evaluator: Evaluator,
-  tracer: Tracer,
-  located: Located,
-  action: Action,
-): NearMiss[] {
-  const { context, object } = located;
+export function nearMisses(tracer: Tracer, { context, object }: Located, action: Action): NearMiss[] {
+  const { state, evaluator } = tracer;
   const write = impliedBy(object.type, action);
   const misses: NearMiss[] = [];
   for (const policy of state.policies.byId.values()) {
@@ -30,16 +24,13 @@ export function nearMisses(
     // Most policies fail on both scope and tag, and then the slower tests are left out.
     const [isInScope, isTagged] = [inScope(policy.scope, object.fullName), anyBindingMatches(policy, context)];
     if (!isInScope && !isTagged) continue;
+    const isSubject = reachOf(context.resolve(policy), evaluator.principals) !== NOBODY;
     const tests: [NearMiss['failedOn'], boolean, () => string][] = [
       ['enabled', policy.enabled, () => 'It is disabled.'],
       ['scope', isInScope, () => `Its scope is ${policy.scope}.`],
       ['date', isInForce(policy, evaluator.at), () => dateDetail(policy, evaluator.at)],
-      ['tag', isTagged, () => tagDetail(state, tracer, context, policy)],
-      [
-        'subject',
-        reachOf(context.resolve(policy), evaluator.principals) !== NOBODY,
-        () => subjectDetail(state, tracer, policy),
-      ],
+      ['tag', isTagged, () => tagDetail(tracer, context, policy)],
+      ['subject', isSubject, () => subjectDetail(tracer, policy)],
     ];
     const [failed, ...others] = tests.filter(([, passed]) => !passed);
     if (failed && others.length === 0) misses.push({ policy: policy.name, failedOn: failed[0], detail: failed[2]() });
@@ -57,10 +48,10 @@ function unmet(condition: Condition, context: ResourceContext): Exclude<Conditio
   return 'conditions' in condition ? condition.conditions.flatMap((inner) => unmet(inner, context)) : [condition];
 }
 
-function tagDetail(state: State, tracer: Tracer, context: ResourceContext, { bindings }: AccessPolicy): string {
+function tagDetail(tracer: Tracer, context: ResourceContext, { bindings }: AccessPolicy): string {
   if (bindings.length === 0) return 'It is bound to no tag.';
   const needs = (tag: Id, value: string | undefined, wanted: boolean): string => {
-    const name = nameOf(state.tags, tag);
+    const name = nameOf(tracer.state.tags, tag);
     const all = tracer.assignmentsOf(tag);
     const found = wanted || value === undefined ? all[0] : all.find(({ values }) => values.includes(value));
     const values = found?.values.length ? `=${found.values.join(', ')}` : '';
@@ -82,10 +73,11 @@ function tagDetail(state: State, tracer: Tracer, context: ResourceContext, { bin
   return distinct(sentences).join(' ');
 }
 
-function subjectDetail(state: State, tracer: Tracer, { subjects }: AccessPolicy): string {
+function subjectDetail(tracer: Tracer, { subjects }: AccessPolicy): string {
   if (tracer.route(subjects, 'active')) return 'The user is among its exceptions.';
   const inactive = tracer.route(subjects, 'held')?.role;
   if (inactive !== undefined) return `It needs role ${inactive}, which is held but not active.`;
+  const { state } = tracer;
   const names = [
     ...subjects.roles.map((id) => `role ${nameOf(state.roles, id)}`),
     ...subjects.groups.map((id) => `group ${nameOf(state.groups, id)}`),

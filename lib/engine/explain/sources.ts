@@ -27,7 +27,7 @@ export function explainSources(
   person: Person,
   view: Located,
 ): Pick<Explanation, 'sources' | 'moreSources'> {
-  const { engine, at } = evaluator;
+  const { engine } = evaluator;
   const behind = restrictionsBehind(evaluator, view);
   const all = withoutRepeats(behind.restrictions).sort((a, b) => Number(!!a.clearedBy) - Number(!!b.clearedBy));
   const sources = all.slice(0, LIMITS.explainedSources).map((restriction): SourceOutcome => {
@@ -35,10 +35,11 @@ export function explainSources(
     const leaf = requireObject(engine, source.fullName);
     const column = source.columns.find((each) => each.name === name);
     const context = isOnColumn ? leaf.context.column(column?.tags ?? NONE) : leaf.context;
+    const tracer = new Tracer(engine.state, person, evaluator, leaf.path);
     return compact({
       source: name === undefined ? thingOf(source) : { type: 'COLUMN', name: columnName(source.fullName, name) },
       through: behind.chainTo(restriction.view),
-      step: new Tracer(engine.state, person, at, leaf.path).effectiveStep(policy, context, actionOn(leaf), column),
+      step: tracer.effectiveStep(policy, context, actionOn(leaf), column),
       clearedBy,
     });
   });

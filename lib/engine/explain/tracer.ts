@@ -11,7 +11,7 @@ import {
   type SystemPolicy,
 } from '../../model/state';
 import { type Action, OWNER, type Privilege } from '../../model/vocabulary';
-import { lists } from '../evaluator';
+import { type Evaluator, lists } from '../evaluator';
 import { ownersNamed } from '../ownership';
 import type { RoleUse } from '../principals';
 import type { Person } from '../person';
@@ -39,9 +39,10 @@ export class Tracer {
   private readonly chain: readonly DataObject[];
 
   constructor(
-    private readonly state: State,
+    readonly state: State,
     private readonly person: Person,
-    private readonly at: number,
+    /** It evaluates for that person alone. */
+    readonly evaluator: Evaluator,
     /** From the catalog down to the object. */
     private readonly path: readonly DataObject[],
   ) {
@@ -75,7 +76,8 @@ export class Tracer {
   }
 
   policies(evidence: PolicyEvidence): PolicyStep[] {
-    const { matches, results, competing = results, action } = evidence;
+    const results = this.evaluator.perPolicy(evidence.results);
+    const { matches, competing = results, action } = evidence;
     const resultsOf = new Map(results.map((result) => [result.policy, result]));
     const superseders = supersedersAmong(competing);
     const steps = matches.flatMap(({ policy }): PolicyStep[] => {
@@ -83,7 +85,7 @@ export class Tracer {
       const [forSubjects, forExcept]: [RoleUse, RoleUse] =
         readingOf(policy) === 'allow' ? ['active', 'held'] : ['held', 'active'];
       const result = resultsOf.get(policy);
-      const subject = isInForce(policy, this.at) ? this.route(policy.subjects, forSubjects) : undefined;
+      const subject = isInForce(policy, this.evaluator.at) ? this.route(policy.subjects, forSubjects) : undefined;
       const route = result ? subject : subject && this.route(policy.except, forExcept);
       if (!route) return [];
       return [
@@ -105,15 +107,8 @@ export class Tracer {
 
   /** The step of a restriction that is known to be effective. */
   effectiveStep(policy: SystemPolicy, context: ResourceContext, action: Action, column?: Column): PolicyStep {
-    return {
-      kind: 'policy',
-      policy: policy.name,
-      ...effectOf(policy, action),
-      status: 'COUNTED',
-      setAsideBy: [],
-      route: this.route(policy.subjects, 'held') ?? { groups: [] },
-      tags: this.origins(policy, { context, column }),
-    };
+    const route = this.route(policy.subjects, 'held') ?? { groups: [] };
+    return countedStep(policy, action, route, this.origins(policy, { context, column }));
   }
 
   /** The first way in which these subjects take the person in, the most particular first. */
@@ -181,6 +176,11 @@ export class Tracer {
   private metalake(): Thing {
     return { type: 'METALAKE', name: this.state.name };
   }
+}
+
+export function countedStep(policy: SystemPolicy, action: Action, route: SubjectRoute, tags: TagOrigin[]): PolicyStep {
+  const effect = effectOf(policy, action);
+  return { kind: 'policy', policy: policy.name, ...effect, status: 'COUNTED', setAsideBy: [], route, tags };
 }
 
 function effectOf(policy: SystemPolicy, action?: Action): Pick<PolicyStep, 'effect' | 'action' | 'filter' | 'mask'> {

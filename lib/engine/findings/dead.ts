@@ -1,12 +1,13 @@
 import { append } from '../../model/maps';
 import type { State, SystemPolicy } from '../../model/state';
+import type { ObjectType } from '../../model/vocabulary';
 import { columnClassesOf } from '../resource-class';
 import { bearsOnColumn } from '../coverage';
 import { bearsOn } from '../policy-types';
 import { type Engine, engineOf } from '../engine';
 import { viewsIn } from '../lineage/graph';
 import { sourcesOf } from '../lineage/sources';
-import { type Match, partsOf } from '../match';
+import { type Match, type Matches, partsOf } from '../match';
 import type { ResourceClass, ResourceContext } from '../resource-context';
 import type { Task } from '../task';
 import { both } from '../user-set';
@@ -52,29 +53,26 @@ export function* deadPolicies(
   for (const [scope, policies] of byScope) {
     const candidates = new Map<SystemPolicy, DeadReason>(policies.map((policy) => [policy, 'NO_OBJECT']));
     const visited = new Set<Match>();
-    const visit = (policyGroup: Match): void => {
-      visited.add(policyGroup);
-      for (const match of partsOf(policyGroup)) {
-        if (!candidates.has(match.policy)) continue;
-        if (both(people.reach(match), people.enabled)) candidates.delete(match.policy);
-        else candidates.set(match.policy, 'NO_USER');
+    const visit = ({ all }: Matches, bears: typeof bearsOn, type: ObjectType): void => {
+      for (const policyGroup of all) {
+        if (visited.has(policyGroup) || !bears(policyGroup.policy, type)) continue;
+        visited.add(policyGroup);
+        for (const match of partsOf(policyGroup)) {
+          if (!candidates.has(match.policy)) continue;
+          if (both(people.reach(match), people.enabled)) candidates.delete(match.policy);
+          else candidates.set(match.policy, 'NO_USER');
+        }
       }
     };
     for (const resourceClass of classesInScope(engine, scope)) {
       const { type, policyGroups } = resourceClass.context;
-      for (const policyGroup of policyGroups.all)
-        if (!visited.has(policyGroup) && bearsOn(policyGroup.policy, type)) visit(policyGroup);
-      for (const columnClass of columnClassesOf(resourceClass)) {
-        for (const policyGroup of columnClass.policyGroups.all)
-          if (!visited.has(policyGroup) && bearsOnColumn(policyGroup.policy, type)) visit(policyGroup);
-      }
+      visit(policyGroups, bearsOn, type);
+      for (const columnClass of columnClassesOf(resourceClass)) visit(columnClass.policyGroups, bearsOnColumn, type);
       if (candidates.size === 0) break;
       yield;
     }
-    for (const context of candidates.size > 0 ? (readUntagged ??= yield* contextsReadUntagged(engine)) : []) {
-      for (const policyGroup of context.columnClass().policyGroups.all)
-        if (!visited.has(policyGroup) && bearsOnColumn(policyGroup.policy, context.type)) visit(policyGroup);
-    }
+    for (const context of candidates.size > 0 ? (readUntagged ??= yield* contextsReadUntagged(engine)) : [])
+      visit(context.columnClass().policyGroups, bearsOnColumn, context.type);
     for (const [policy, why] of candidates) dead.set(policy, why);
   }
   return dead;

@@ -15,22 +15,16 @@ export interface FindingsDiff {
   readonly holding: readonly string[];
 }
 
-function without(names: readonly string[], others: readonly (readonly string[])[]): string[] {
-  if (others.some((other) => isEqual(names, other))) return [];
-  const known = new Set(others.flat());
-  return names.filter((name) => !known.has(name));
-}
-
 /**
  * A known cause that adds only objects, or only users, is cut down to those. `others` are its versions in the other
  * state: several, where sets that disagree merge or split.
  */
 function additionsTo(finding: Finding, others: readonly Finding[]): Finding | undefined {
-  const added = (field: 'actions' | 'objects'): string[] =>
-    without(
-      finding[field],
-      others.map((other) => other[field]),
-    );
+  const added = (field: 'actions' | 'objects'): string[] => {
+    if (others.some((other) => isEqual(finding[field], other[field]))) return [];
+    const known = new Set<string>(others.flatMap((other) => other[field]));
+    return finding[field].filter((name) => !known.has(name));
+  };
   if (others.length === 0 || added('actions').length > 0) return finding;
   const objects = added('objects');
   const { userIndex } = finding.users;

@@ -13,6 +13,7 @@ interface Child {
   readonly own: readonly Assignment[];
   readonly above: readonly Assignment[];
   readonly policyGroups: Matches;
+  readonly names: readonly string[];
 }
 
 const retags = (own: readonly Assignment[], above: readonly Assignment[]): boolean =>
@@ -22,26 +23,23 @@ const retags = (own: readonly Assignment[], above: readonly Assignment[]): boole
 export function traceOverrides(collector: FindingCollector, state: State, resourceClass: ResourceClass): void {
   const { type, own, parent, assignments, policyGroups } = resourceClass.context;
   if (retags(own.tags, parent.assignments)) {
-    trace(collector, state, { type, own: own.tags, above: parent.assignments, policyGroups }, namesOf(resourceClass));
+    trace(collector, state, {
+      type,
+      own: own.tags,
+      above: parent.assignments,
+      policyGroups,
+      names: namesOf(resourceClass),
+    });
   }
   for (const columnClass of columnClassesOf(resourceClass)) {
     if (!retags(columnClass.tags, assignments)) continue;
-    const column: Child = {
-      type: 'COLUMN',
-      own: columnClass.tags,
-      above: assignments,
-      policyGroups: columnClass.policyGroups,
-    };
-    trace(collector, state, column, columnsOfClass(resourceClass, columnClass));
+    const { tags, policyGroups } = columnClass;
+    const names = columnsOfClass(resourceClass, columnClass);
+    trace(collector, state, { type: 'COLUMN', own: tags, above: assignments, policyGroups, names });
   }
 }
 
-function trace(
-  collector: FindingCollector,
-  state: State,
-  { type, own, above, policyGroups }: Child,
-  names: readonly string[],
-): void {
+function trace(collector: FindingCollector, state: State, { type, own, above, policyGroups, names }: Child): void {
   const objects = collector.numbered(names);
   const { people } = engineOf(state);
   const retagged = own.map(({ tag }) => tag).filter((tag) => above.some((assignment) => assignment.tag === tag));

@@ -59,16 +59,13 @@ export class RefusalTracer {
       const hasDifferent = columnClassesOf(resourceClass).some(hasDifferentMasks);
       let access: Verdict | undefined;
       for (const leaf of objects) {
-        if (
-          !isFiltered &&
-          !leaf.reads &&
-          leaf.columns.length > 0 &&
-          !(
-            hasDifferent && leaf.columns.some(({ tags }) => tags.length > 0 || hasDifferentMasks(context.columnClass()))
-          )
-        )
-          continue;
-        this.traceRead(context, (access ??= this.evaluator.access(context, action)), leaf);
+        const mayFail =
+          isFiltered ||
+          leaf.reads ||
+          leaf.columns.length === 0 ||
+          (hasDifferent &&
+            leaf.columns.some(({ tags }) => tags.length > 0 || hasDifferentMasks(context.columnClass())));
+        if (mayFail) this.traceRead(context, (access ??= this.evaluator.access(context, action)), leaf);
       }
     }
   }
@@ -139,14 +136,9 @@ export class RefusalTracer {
       }
       const unknown = refusedFor(verdict, 'UNKNOWN_COLUMNS');
       const { denies, masks } = evaluator.column(context.columnClass(), access);
-      for (const result of [...denies, ...masks]) {
-        this.overlapsOf('UNKNOWN_COLUMNS', action).note(
-          result.match,
-          result.match,
-          effectiveAmong(unknown, result),
-          hit.objects,
-        );
-      }
+      const overlaps = this.overlapsOf('UNKNOWN_COLUMNS', action);
+      for (const result of [...denies, ...masks])
+        overlaps.note(result.match, result.match, effectiveAmong(unknown, result), hit.objects);
     }
 
     const untagged = context.columnClass();

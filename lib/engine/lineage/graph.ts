@@ -1,8 +1,6 @@
 /** Which leaves read which. A view is any leaf with `reads`, since a rollout lays an engine's views over tables too. */
 import { append, NONE, reachable, remember } from '../../model/maps';
-import type { DataObject, State } from '../../model/state';
-
-type Objects = State['catalogs'];
+import type { DataObject, Objects, State } from '../../model/state';
 
 const viewLists = new WeakMap<Objects, readonly DataObject[]>();
 const readerIndexes = new WeakMap<readonly DataObject[], ReadonlyMap<string, readonly string[]>>();

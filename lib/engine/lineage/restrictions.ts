@@ -2,9 +2,10 @@ import type { DataObject, State, SystemPolicy } from '../../model/state';
 import { engineOf, type Resource } from '../engine';
 import { ObjectEvaluator, type SourceRestriction } from '../object-evaluator';
 import type { Principals } from '../principals';
+import { requireObject } from '../request';
 import { either, NOBODY, type UserSet } from '../user-set';
 import { ViewClosure } from './closure';
-import { viewsReadBy } from './sources';
+import { viewsFrom } from './sources';
 
 /** For each restriction, the users to whom a view would show what it restricts. */
 export type ShownPolicies = ReadonlyMap<SystemPolicy, UserSet>;
@@ -40,15 +41,9 @@ export interface RestrictionsBehind {
 }
 
 export function restrictionsBehind(evaluator: ObjectEvaluator, start: Resource): RestrictionsBehind {
-  const views = [start];
-  const readers = new Map<DataObject, DataObject | undefined>([[start.object, undefined]]);
-  for (const { object } of views) {
-    for (const source of viewsReadBy(evaluator.engine, object)) {
-      if (readers.has(source.object)) continue;
-      readers.set(source.object, object);
-      views.push(source);
-    }
-  }
+  const { engine } = evaluator;
+  const readers = viewsFrom(engine, [start.object]);
+  const views = Array.from(readers.keys(), ({ fullName }) => requireObject(engine, fullName));
   return {
     restrictions: views.flatMap((view) => evaluator.restrictionsUnder(view)),
     chainTo(view) {

@@ -1,4 +1,4 @@
-import { NONE, remember } from '../../model/maps';
+import { NONE, reachable, remember } from '../../model/maps';
 import type { Column, DataObject } from '../../model/state';
 import { type Action, hasColumns, readActionOf } from '../../model/vocabulary';
 import type { Engine, Resource } from '../engine';
@@ -26,27 +26,26 @@ function columnsRead({ type, columns }: DataObject, names: readonly string[] | u
   return names.map((name) => listed.get(name) ?? { name, tags: NONE });
 }
 
-type SourceCache = WeakMap<DataObject, readonly ResolvedSource[]>;
-
-const caches = new WeakMap<Engine, SourceCache>();
-const cacheOf = (engine: Engine): SourceCache => remember(caches, engine, () => new WeakMap());
+const caches = new WeakMap<Engine, WeakMap<DataObject, readonly ResolvedSource[]>>();
 
 /** A view outlives the state in which its sources were looked up, so they are cached for each engine. */
-export const sourcesOf = (engine: Engine, view: DataObject): readonly ResolvedSource[] =>
-  remember(cacheOf(engine), view, () =>
+export function sourcesOf(engine: Engine, view: DataObject): readonly ResolvedSource[] {
+  const cache = remember(caches, engine, () => new WeakMap());
+  return remember(cache, view, () =>
     (view.reads ?? NONE).flatMap(({ object: name, columns }) => {
       const located = engine.locate(name);
       const action = located && readActionOf(located.object.type);
       if (!action) return [];
-      return {
-        context: located.context,
-        object: located.object,
-        action,
-        columns: columnsRead(located.object, columns),
-      };
+      const { context, object } = located;
+      return { context, object, action, columns: columnsRead(object, columns) };
     }),
   );
+}
 
 /** The sources of a view that are views themselves. */
 export const viewsReadBy = (engine: Engine, view: DataObject): ResolvedSource[] =>
   sourcesOf(engine, view).filter(({ object }) => object.reads);
+
+/** These views, and then all that they read through, nearest first. Each comes with the view that reads it. */
+export const viewsFrom = (engine: Engine, starts: readonly DataObject[]): Map<DataObject, DataObject | undefined> =>
+  reachable(starts, (view) => viewsReadBy(engine, view).map(({ object }) => object));

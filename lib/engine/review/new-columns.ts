@@ -1,5 +1,5 @@
 import { byText, columnName } from '../../model/names';
-import type { DataObject } from '../../model/state';
+import type { DataObject, Objects } from '../../model/state';
 import { formerSelf, renamesBetween } from '../counterparts';
 import { engineOf } from '../engine';
 import { ObjectEvaluator } from '../object-evaluator';
@@ -18,8 +18,6 @@ export interface NewColumn {
   readonly looksLike?: string;
   readonly users: UserList;
 }
-
-type Objects = DataObject['children'];
 
 /** In order of name. A renamed column is not new, and the columns of a new leaf are in the plan with that leaf. */
 export function* newColumnsOf(

@@ -1,5 +1,5 @@
 import { ChangedPolicies, engineOf, readingOf, sameAttributes, tagsOfBinding } from '../../../engine';
-import type { Id, State, SystemPolicy } from '../../../model/state';
+import type { Id, State, Subjects, SystemPolicy } from '../../../model/state';
 import { changedItems } from '../differences';
 import type { PrincipalDiff } from './principal-diff';
 import type { ObjectShape } from './pairs';
@@ -15,14 +15,14 @@ export class CandidatePolicies {
   constructor(before: State, after: State, principalDiff: PrincipalDiff) {
     const peopleMove = principalDiff.old !== principalDiff.now;
     const ownersMove = peopleMove || before.collections !== after.collections;
+    const takesInOthers = (subjects: Subjects): boolean => {
+      if (subjects.owners.length > 0 && ownersMove) return true;
+      if (!peopleMove) return false;
+      const [was, is] = [principalDiff.old.members(subjects), principalDiff.now.members(subjects)];
+      return principalDiff.anyEnter(was, is) || principalDiff.anyLeave(was, is);
+    };
     const mayDiffer = (policy: SystemPolicy, other: State): boolean =>
-      other.policies.byId.get(policy.id) !== policy ||
-      [policy.subjects, policy.except].some(
-        (subjects) =>
-          (subjects.owners.length > 0 && ownersMove) ||
-          (peopleMove &&
-            principalDiff.differ(principalDiff.old.members(subjects), principalDiff.now.members(subjects))),
-      );
+      other.policies.byId.get(policy.id) !== policy || [policy.subjects, policy.except].some(takesInOthers);
     const opening = engineOf(after).root.policyIndex.policies.filter(
       (policy) => opens(policy) && mayDiffer(policy, before),
     );

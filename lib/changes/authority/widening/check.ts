@@ -8,15 +8,14 @@ import {
   type Task,
 } from '../../../engine';
 import { isWithin } from '../../../model/names';
-import type { Owner } from '../../../model/state';
+import type { Objects, Owner } from '../../../model/state';
 import { isLeafType } from '../../../model/vocabulary';
 import { ObjectDiff } from '../object-diff';
 import { type Demands, metalakeOf, type Where } from '../demand';
-import type { Objects } from '../differences';
 import { PrincipalDiff } from './principal-diff';
 import { withoutDelegatedChanges } from './delegation';
 import { restrictionsLeft } from './lifting';
-import { demandGains, essential, type Gain, hasFull } from './gains';
+import { demandGains, essential, type Gain, hasFull, OWNING } from './gains';
 import { deniesLifted, grantsGained } from './grants';
 import { ObjectComparison } from './object-comparison';
 import { reusedLeafNames } from './names';
@@ -142,13 +141,10 @@ export class WideningCheck {
     return !isDeniedBelow && this.demands.has({ privilege: 'MANAGE_GRANTS', on });
   }
 
-  private owned(old: readonly Owner[], now: readonly Owner[]): Gain[] {
-    const { principalDiff } = this;
-    if (now.length === 0 || (old === now && principalDiff.old === principalDiff.now)) return [];
-    const gained = principalDiff.entering(
-      principalDiff.old.members(subjectsOfOwners(old)),
-      principalDiff.now.members(subjectsOfOwners(now)),
-    );
-    return gained === NOBODY ? [] : [{ toDo: 'make someone an OWNER' }];
+  private owned(was: readonly Owner[], is: readonly Owner[]): Gain[] {
+    const { old, now } = this.principalDiff;
+    if (is.length === 0 || (was === is && old === now)) return [];
+    const isGained = this.principalDiff.anyEnter(old.members(subjectsOfOwners(was)), now.members(subjectsOfOwners(is)));
+    return isGained ? [OWNING] : [];
   }
 }

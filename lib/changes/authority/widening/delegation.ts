@@ -1,6 +1,6 @@
+import { NONE } from '../../../model/maps';
 import type { Assignment, State } from '../../../model/state';
 import { findObject } from '../../../model/tree';
-import { NONE } from '../../resolve/objects';
 import { MutableTree } from '../../workspace/tree';
 import { columnVersions, type ObjectDiff } from '../object-diff';
 import { differ } from '../differences';

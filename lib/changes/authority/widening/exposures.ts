@@ -12,9 +12,9 @@ import {
   type ResourceContext,
   sourcesOf,
   type UserSet,
-  viewsReadBy,
+  viewsFrom,
 } from '../../../engine';
-import { reachable, remember } from '../../../model/maps';
+import { remember } from '../../../model/maps';
 import type { DataObject, State, SystemPolicy } from '../../../model/state';
 import { distinct } from '../../../model/values';
 import { hasColumns, LEAF_TYPES, type NodeType, readActionOf } from '../../../model/vocabulary';
@@ -55,8 +55,7 @@ export class Exposures {
 
   /** Through sources at any depth. The view itself need not be in the state. */
   of(view: DataObject): Exposure[] {
-    const engine = engineOf(this.state);
-    const views = reachable([view], (each) => viewsReadBy(engine, each).map(({ object }) => object));
+    const views = viewsFrom(engineOf(this.state), [view]);
     return [...views.keys()].flatMap((each) => remember(this.known, each, () => this.own(each)));
   }
 

@@ -8,6 +8,8 @@ export interface Gain {
   readonly privilege?: Privilege;
 }
 
+export const OWNING: Gain = { toDo: 'make someone an OWNER' };
+
 const isFull = ({ privilege }: Gain): boolean => !privilege || !isOneOf(EDIT_ACTIONS, privilege);
 
 /** Whether the gains demand `MANAGE_GRANTS` already, so that no other gain on the object could ask for more. */

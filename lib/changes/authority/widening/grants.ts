@@ -44,7 +44,7 @@ export function grantsGained(
     if (old === role && principalDiff.old === principalDiff.now) continue;
     const holders = principalDiff.now.holding(role.id);
     if (holders === NOBODY) continue;
-    const hasNewHolder = principalDiff.entering(principalDiff.old.holding(role.id), holders) !== NOBODY;
+    const hasNewHolder = principalDiff.anyEnter(principalDiff.old.holding(role.id), holders);
     if (hasNewHolder) demands.add('MANAGE_GRANTS', metalakeOf(before), `give someone the role ${quote(role.name)}`);
 
     if (old === role && !hasNewHolder && principalDiff.newlyEnabled === NOBODY) continue;
@@ -66,27 +66,25 @@ export function grantsGained(
 /** Demands authority over each denying grant that someone comes out from under, or that goes with a dropped object. Says whether there is any. */
 export function deniesLifted(write: ObjectDiff, principalDiff: PrincipalDiff, demands: Demands): boolean {
   const { before, after } = write;
+  const isDropped = (name: string): boolean =>
+    findObject(before, name)?.object.id !== findObject(after, write.newName(name))?.object.id;
   let any = false;
   for (const role of before.roles.byId.values()) {
     const now = after.roles.byId.get(role.id);
-    if (
-      now === role &&
-      (principalDiff.old === principalDiff.now ||
-        !principalDiff.leaving(principalDiff.old.holding(role.id), principalDiff.now.holding(role.id)))
-    )
-      continue;
+    if (now === role && principalDiff.old === principalDiff.now) continue;
+    const isLeft = (): boolean =>
+      principalDiff.anyLeave(principalDiff.old.holding(role.id), principalDiff.now.holding(role.id));
+    if (now === role && !isLeft()) continue;
     const newGrants = grantsOf(now);
     for (const { on, deny } of role.grants) {
       const fullName = 'fullName' in on ? on.fullName : undefined;
       for (const privilege of deny) {
         const stays = newGrants.get(securableKey(followed(write, on)))?.deny.includes(privilege);
-        const freed = principalDiff.leaving(
-          principalDiff.old.holding(role.id),
-          stays ? principalDiff.now.holding(role.id) : NOBODY,
-        );
-        const isDropped = (name: string): boolean =>
-          findObject(before, name)?.object.id !== findObject(after, write.newName(name))?.object.id;
-        if (freed === NOBODY && (stays || fullName === undefined || !isDropped(fullName))) continue;
+        const isLifted = stays
+          ? isLeft()
+          : principalDiff.anyLeave(principalDiff.old.holding(role.id), NOBODY) ||
+            (fullName !== undefined && isDropped(fullName));
+        if (!isLifted) continue;
         demandUndenying(demands, before, { role, privilege, fullName });
         any = true;
       }

@@ -1,4 +1,4 @@
-import { engineOf, minus, NOBODY, type People, readingOf, type UserSet } from '../../../engine';
+import { engineOf, minus, type People, readingOf, type UserSet } from '../../../engine';
 import type { State, SystemPolicy } from '../../../model/state';
 import { quote } from '../../../model/values';
 import { type Demands, nearestIn } from '../demand';
@@ -29,7 +29,7 @@ export function restrictionsLeft(before: State, after: State, principalDiff: Pri
     const now = after.policies.byId.get(old.id);
     if (readingOf(old) !== 'restriction' || !now || now.type === 'custom') continue;
     if (old === now && principalDiff.old === principalDiff.now) continue;
-    if (principalDiff.leaving(namedBy(old, principalDiff.old), namedBy(now, principalDiff.now)) !== NOBODY)
+    if (principalDiff.anyLeave(namedBy(old, principalDiff.old), namedBy(now, principalDiff.now)))
       demandLifting(demands, before, old);
   }
 }

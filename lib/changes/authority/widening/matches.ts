@@ -1,21 +1,19 @@
 /** What widens on one object or column, given what matches it before and after. */
 import {
   datesAfter,
-  type Principals,
   Evaluator,
   lists,
   type Match,
   type Matches,
-  NOBODY,
   reachOf,
   readingOf,
-  type ResourceContext,
   textOf,
   type UserSet,
 } from '../../../engine';
-import type { Column, SystemPolicy } from '../../../model/state';
+import type { SystemPolicy } from '../../../model/state';
 import { quote } from '../../../model/values';
-import { actionsOf, type NodeType } from '../../../model/vocabulary';
+import { type Action, actionsOf } from '../../../model/vocabulary';
+import type { Contexts, ObjectPair } from './pairs';
 import type { PrincipalDiff } from './principal-diff';
 import type { Gain } from './gains';
 
@@ -47,8 +45,7 @@ export function policiesGained(old: Matches, now: Matches, principalDiff: Princi
       policy.supersedes.every((id) => was.supersedes.includes(id)) &&
       (counterpart.matchesAsAllow || !match.matchesAsAllow);
     const takesIn =
-      isKept &&
-      principalDiff.entering(reachOf(counterpart, principalDiff.old), reachOf(match, principalDiff.now)) !== NOBODY;
+      isKept && principalDiff.anyEnter(reachOf(counterpart, principalDiff.old), reachOf(match, principalDiff.now));
     const name = quote(policy.name);
     const toDo = takesIn ? `bring someone under the policy ${name}` : `give access through the policy ${name}`;
     if (policy.type !== 'system_access_control') return !isKept || takesIn ? [{ toDo }] : [];
@@ -73,43 +70,36 @@ export function restrictionsLifted(
   const counterparts = byPolicyId(now);
   const isLifted = (match: Match): boolean => {
     const counterpart = counterparts.get(match.policy.id);
-    if (
+    return (
       !counterpart ||
       !restrictsAsMuch(match.policy, counterpart.policy) ||
-      !outlasts(counterpart.policy, match.policy, at)
-    )
-      return true;
-    return principalDiff.leaving(reachOf(match, principalDiff.old), reachOf(counterpart, principalDiff.now)) !== NOBODY;
+      !outlasts(counterpart.policy, match.policy, at) ||
+      principalDiff.anyLeave(reachOf(match, principalDiff.old), reachOf(counterpart, principalDiff.now))
+    );
   };
   return old.all
     .filter((match) => readingOf(match.policy) === 'restriction' && isLifted(match))
     .map(({ policy }) => policy);
 }
 
-export interface WithColumns {
-  readonly context: ResourceContext;
-  readonly columns: readonly Column[];
-}
-
 /** The actions that someone is newly allowed, now or at any later date on which a policy here starts or ends. */
 export function outcomesGained(
-  type: NodeType,
-  old: WithColumns,
-  now: WithColumns,
+  pair: Pick<ObjectPair, 'old' | 'now'>,
+  contexts: Contexts,
   principalDiff: PrincipalDiff,
   at: number,
 ): Gain[] {
+  const old = { context: contexts[0], columns: pair.old.columns, people: principalDiff.old };
+  const now = { context: contexts[1], columns: pair.now.columns, people: principalDiff.now };
   const policies = [old, now]
     .flatMap(({ context, columns }) => (columns.length > 0 ? [context] : [context, context.columnClass()]))
     .flatMap(({ policyGroups }) => policyGroups.all);
   const moments = [at, ...datesAfter(policies, at)];
-  return actionsOf(type)
+  const allowed = ({ context, columns, people }: typeof old, action: Action, moment: number): UserSet =>
+    new Evaluator(people, moment).verdict(context, columns, action).allowed;
+  return actionsOf(pair.now.type)
     .filter((action) =>
-      moments.some((moment) => {
-        const allowed = (principals: Principals, { context, columns }: WithColumns): UserSet =>
-          new Evaluator(principals, moment).verdict(context, columns, action).allowed;
-        return principalDiff.entering(allowed(principalDiff.old, old), allowed(principalDiff.now, now)) !== NOBODY;
-      }),
+      moments.some((moment) => principalDiff.anyEnter(allowed(old, action, moment), allowed(now, action, moment))),
     )
     .map((privilege) => ({ toDo: `let someone gain ${privilege}`, privilege }));
 }

@@ -4,10 +4,9 @@
  */
 import { missingColumns } from '../../../engine';
 import { append, NONE, remember } from '../../../model/maps';
-import type { Column, DataObject, FilterPolicy, Renamable, State } from '../../../model/state';
+import type { Column, DataObject, FilterPolicy, Objects, Renamable, State } from '../../../model/state';
 import { findObject } from '../../../model/tree';
 import { columnVersions, type ObjectDiff } from '../object-diff';
-import type { Objects } from '../differences';
 import { bare, bareColumn, type ColumnPair, UNTAGGED } from './pairs';
 
 /** `now` has a name that `old` has or had. */

@@ -3,14 +3,14 @@ import { findObject } from '../../../model/tree';
 import { quote } from '../../../model/values';
 import type { ObjectDiff, Move } from '../object-diff';
 import type { Demands } from '../demand';
-import { PolicyDiff, type Contexts } from './policy-diff';
+import { PolicyDiff } from './policy-diff';
 import type { PrincipalDiff } from './principal-diff';
 import { demandLifting } from './lifting';
 import { demandGains, essential, type Gain, hasFull } from './gains';
 import { demandUndenying } from './grants';
 import { columnsByName, reusedColumnNames, readsOtherColumns, type NameReuse } from './names';
-import { columnsOf, type ObjectPair, contextAt } from './pairs';
-import { allowsGained, grantsOver, ownersGained, unmatched } from './relocation';
+import { columnsOf, type Contexts, type ObjectPair } from './pairs';
+import { relocation } from './relocation';
 import { outcomesGained } from './matches';
 import { type LostExposure, ViewDiff } from './views';
 
@@ -49,15 +49,7 @@ export class ObjectComparison {
     // Access that no allow explains comes from a restriction that goes, a user who is enabled, other columns or a move.
     if (isFull || hasFull(gains) || !(this.affectsAnyObject || was !== is || lifted.length > 0 || hasMoved))
       return gains;
-    return essential([...gains, ...this.outcomes(pair, contexts)]);
-  }
-
-  private outcomes({ old, now }: Pick<ObjectPair, 'old' | 'now'>, contexts: Contexts): Gain[] {
-    const sides = [
-      { context: contexts[0], columns: old.columns },
-      { context: contexts[1], columns: now.columns },
-    ] as const;
-    return outcomesGained(now.type, ...sides, this.principalDiff, this.at);
+    return essential([...gains, ...outcomesGained(pair, contexts, this.principalDiff, this.at)]);
   }
 
   /** Adds a demand for each restriction that a column's new name lifts, and returns the gains from new names. */
@@ -79,37 +71,27 @@ export class ObjectComparison {
 
   /** A renamed leaf is compared with itself, under all that stands above it on either side. */
   move({ old, now }: Move): void {
-    const { before, after } = this.diff;
-    const contexts = [contextAt(before, old.fullName, old), contextAt(after, now.fullName, now)] as const;
-    const [was, is] = [grantsOver(before, old.fullName), grantsOver(after, now.fullName)];
-    for (const rule of unmatched(was, is)) if (rule.effect === 'DENY') demandUndenying(this.demands, before, rule);
-    const known = [...allowsGained(now.type, was, is, this.policyDiff), ...ownersGained(contexts, this.policyDiff)];
+    const { contexts, undenied, gains: known } = relocation(this.diff, { old, now }, this.principalDiff, this.at);
+    for (const rule of undenied) demandUndenying(this.demands, this.diff.before, rule);
     const gains = this.compare({ old, now, existed: true }, contexts, known, false, true);
     demandGains(this.demands, { type: old.type, name: old.fullName }, gains);
   }
 
   reuse(reuse: NameReuse): void {
-    const { demands, policyDiff } = this;
-    const { before, after } = this.write;
+    const { demands, write, principalDiff, at } = this;
     const { old, now, isRenamed } = reuse;
-    const contexts = [contextAt(before, old.fullName, old), contextAt(after, now.fullName, now)] as const;
-    const [was, is] = [grantsOver(before, old.fullName), grantsOver(after, now.fullName)];
+    const { contexts, undenied, gains: known } = relocation(write, reuse, principalDiff, at);
     // A rule that the former holder came under by moving to another schema never stood on the name.
     const guardedName = (place?: string): boolean => place === old.fullName || inScope(place, now.fullName);
-    const changes = policyDiff.of(contexts, columnsByName(reuse, before));
+    const changes = this.policyDiff.of(contexts, columnsByName(reuse, write.before));
     for (const policy of changes.flatMap(({ lifted }) => lifted))
-      if (guardedName(policy.scope)) demandLifting(demands, before, policy, REUSING);
-    for (const rule of unmatched(was, is))
-      if (rule.effect === 'DENY' && guardedName(rule.fullName)) demandUndenying(demands, before, rule);
+      if (guardedName(policy.scope)) demandLifting(demands, write.before, policy, REUSING);
+    for (const rule of undenied) if (guardedName(rule.fullName)) demandUndenying(demands, write.before, rule);
     this.demandForLost(this.writtenViews.between(old, now));
     if (!isRenamed) return;
-    const gains = [
-      ...allowsGained(now.type, was, is, policyDiff),
-      ...ownersGained(contexts, policyDiff),
-      ...changes.flatMap((change) => change.gains),
-      ...this.outcomes(reuse, contexts),
-    ];
-    demandGains(demands, { type: old.type, name: old.fullName }, essential(gains));
+    const outcomes = outcomesGained(reuse, contexts, principalDiff, at);
+    const gains = essential([...known, ...changes.flatMap((change) => change.gains), ...outcomes]);
+    demandGains(demands, { type: old.type, name: old.fullName }, gains);
   }
 
   demandForLost(lost: readonly LostExposure[]): void {

@@ -1,12 +1,12 @@
 /** What the second check compares: each object before and after, and the objects that could be made later. */
 import { engineOf, type ContextNode, type ResourceContext, type ResourceAttributes } from '../../../engine';
-import { append } from '../../../model/maps';
+import type { Versions } from '../../../model/edited';
+import { append, NONE } from '../../../model/maps';
 import { lineageOf, parseName } from '../../../model/names';
-import type { Column, DataObject, State } from '../../../model/state';
+import { type Column, type DataObject, NO_CHILDREN, type Objects, type State } from '../../../model/state';
 import { hasColumns, LEAF_TYPES, type NodeType } from '../../../model/vocabulary';
-import { NONE } from '../../resolve/objects';
 import { columnVersions, type ObjectDiff } from '../object-diff';
-import { NO_OBJECTS, type Objects, type ObjectVersions, versionsIn } from '../differences';
+import { versionsIn } from '../differences';
 import { delegatedAmong } from './delegation';
 
 export interface ObjectShape extends ResourceAttributes {
@@ -22,6 +22,9 @@ export interface ObjectPair {
   readonly existed: boolean;
 }
 
+/** An object's context before and after. */
+export type Contexts = readonly [ResourceContext, ResourceContext];
+
 /** A column before and after. */
 export type ColumnPair = readonly [Column, Column];
 
@@ -30,7 +33,7 @@ const ONE_COLUMN: readonly Column[] = [UNTAGGED];
 
 export function hypothetical(type: NodeType, fullName?: string): ObjectShape {
   const columns = hasColumns(type) ? ONE_COLUMN : NONE;
-  return { type, fullName, tags: NONE, owners: NONE, in: NONE, columns, children: NO_OBJECTS };
+  return { type, fullName, tags: NONE, owners: NONE, in: NONE, columns, children: NO_CHILDREN };
 }
 
 const unchanged = (shape: ObjectShape): ObjectPair => ({ old: shape, now: shape, existed: false });
@@ -55,7 +58,7 @@ export const bare = (object: DataObject, before: State): DataObject => ({
   owners: NONE,
   in: NONE,
   columns: object.columns.map((column) => bareColumn(column, before)),
-  children: NO_OBJECTS,
+  children: NO_CHILDREN,
 });
 
 export const bareColumn = (column: Column, before: State): Column =>
@@ -101,7 +104,7 @@ export class ObjectPairs {
   }
 
   /** A new object is compared with itself bare, and a dropped one counts as made bare. */
-  private pairOf(versions: ObjectVersions): ObjectPair[] {
+  private pairOf(versions: Versions<DataObject>): ObjectPair[] {
     const { before } = this.diff;
     const old = versions.old ?? (versions.now && bare(versions.now, before));
     const now = versions.now ?? (versions.old && bare(versions.old, before));

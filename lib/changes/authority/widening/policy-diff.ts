@@ -1,9 +1,9 @@
-import type { Matches, ResourceContext } from '../../../engine';
+import type { Matches } from '../../../engine';
 import { IdentityCache } from '../../../model/maps';
 import type { SystemPolicy } from '../../../model/state';
 import type { PrincipalDiff } from './principal-diff';
 import { essential, type Gain } from './gains';
-import type { ColumnPair } from './pairs';
+import type { ColumnPair, Contexts } from './pairs';
 import { policiesGained, restrictionsLifted } from './matches';
 
 /** What the policies on an object or column give, and which stop restricting. */
@@ -12,15 +12,13 @@ export interface PolicyChange {
   readonly lifted: readonly SystemPolicy[];
 }
 
-export type Contexts = readonly [ResourceContext, ResourceContext];
-
 /** Compares the policies that match before and after, once for each pair of lists. */
 export class PolicyDiff {
   private readonly changes = new IdentityCache<PolicyChange>();
 
   constructor(
-    readonly principalDiff: PrincipalDiff,
-    readonly at: number,
+    private readonly principalDiff: PrincipalDiff,
+    private readonly at: number,
   ) {}
 
   /** The change on the object, and then each distinct change on its columns. */

@@ -30,13 +30,13 @@ export class PrincipalDiff {
     return minus(this.now.enabled & this.old.all, this.old.enabled);
   }
 
-  /** The users who are in a set after the write, and were not before. */
-  entering(was: UserSet, is: UserSet): UserSet {
-    return minus(is, was & this.unrenamed);
+  /** Whether anyone is in a set after the write who was not before. */
+  anyEnter(was: UserSet, is: UserSet): boolean {
+    return minus(is, was & this.unrenamed) !== NOBODY;
   }
 
-  differ(was: UserSet, is: UserSet): boolean {
-    return (this.entering(was, is) | this.leaving(was, is)) !== NOBODY;
+  anyLeave(was: UserSet, is: UserSet): boolean {
+    return this.leaving(was, is) !== NOBODY;
   }
 
   /** The users who were in a set, and are not now. A deleted user has not come out from under anything. */

@@ -89,7 +89,7 @@ export class ViewDiff {
       const column = exposure.column && (renames?.columnsOf(exposure.source).get(exposure.column) ?? exposure.column);
       const [exact, whole] = [column, undefined].map((name) => kept.get(keyOf({ ...exposure, source, column: name })));
       const users = exact ?? whole;
-      return users === undefined || this.principalDiff.leaving(exposure.users, users) !== NOBODY;
+      return users === undefined || this.principalDiff.anyLeave(exposure.users, users);
     };
     return was.filter(isLost).map((exposure) => ({ ...exposure, view: view.fullName }));
   }

@@ -5,11 +5,11 @@ import {
   type SourceRestriction,
   type Resource,
   type Task,
-  viewsReadBy,
+  viewsFrom,
 } from '../../../engine';
 import type { Change } from '../../../model/change';
 import { describeObject, fingerprint } from '../../../model/describe';
-import { reachable, remember } from '../../../model/maps';
+import { remember } from '../../../model/maps';
 import { columnName } from '../../../model/names';
 import type { DataObject, State } from '../../../model/state';
 import { few, type Fix } from '../fix';
@@ -24,8 +24,7 @@ export const keyOf = (restriction: SourceRestriction): string => `${restriction.
 export function viewsBehind(state: State, names: readonly string[]): Resource[] {
   const engine = engineOf(state);
   const starts = names.flatMap((name) => engine.locate(name)?.object ?? []);
-  const views = reachable(starts, (view) => viewsReadBy(engine, view).map(({ object }) => object));
-  return [...views.keys()].flatMap(({ fullName }) => engine.locate(fullName) ?? []);
+  return [...viewsFrom(engine, starts).keys()].flatMap(({ fullName }) => engine.locate(fullName) ?? []);
 }
 
 /** Without a restriction on a column whose leaf has it too, and without repeats. */
@@ -45,23 +44,18 @@ export function reviewing(state: State, view: DataObject, restrictions: readonly
   return { op: 'object.update', name: view.fullName, value, seen: fingerprint(definition) };
 }
 
-/** For each view behind a finding, the places on its own sources where the finding's policy stands and nothing clears it. */
-function* causesOf(state: State, finding: Finding, at: number): Task<Map<DataObject, SourceRestriction[]>> {
+/** Reviews, on each view behind a finding, the places on its own sources where the finding's policy stands uncleared. */
+export function* markReviewed(state: State, finding: Finding, at: number): Task<Fix> {
   const engine = engineOf(state);
   const evaluator = new ObjectEvaluator(engine, engine.people, at);
-  const causes = new Map<DataObject, SourceRestriction[]>();
+  const causes: [DataObject, SourceRestriction[]][] = [];
   for (const view of viewsBehind(state, finding.objects)) {
     const shown = evaluator
       .restrictionsUnder(view)
       .filter(({ policy, clearedBy }) => !clearedBy && finding.policies.includes(policy.name));
-    if (shown.length > 0) causes.set(view.object, shown);
+    if (shown.length > 0) causes.push([view.object, shown]);
     yield;
   }
-  return causes;
-}
-
-export function* markReviewed(state: State, finding: Finding, at: number): Task<Fix> {
-  const causes = [...(yield* causesOf(state, finding, at))];
   const names = causes.map(([{ fullName }]) => fullName);
   const policy = finding.policies.join(' and ');
   return {
