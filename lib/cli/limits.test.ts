@@ -40,8 +40,9 @@ describe.runIf(IS_THOROUGH)('with a heap of 512 MB, the command', () => {
     ['convert', 'huge.csv', LIMITS.sheetBytes, 'larger than 128 MiB'],
     ['convert', 'huger.csv', LIMITS.importBytes, 'larger than 256 MiB together'],
   ])('%s refuses %s by its size', (command, name, most, refusal) => {
-    // The zeros that fill the file up would be refused at once as no JSON, so it starts with a long list.
-    expect(run(command, file(name, `[${'{},'.repeat(10_000_000)}`, most + 1))).toMatchObject({
+    // Zeros fill the file up. To outgrow the heap before those are refused as no JSON, it starts with a long list.
+    const start = refusal === NO_MEMORY ? `[${'{},'.repeat(10_000_000)}` : '';
+    expect(run(command, file(name, start, most + 1))).toMatchObject({
       status: 2,
       stderr: expect.stringContaining(refusal),
     });
