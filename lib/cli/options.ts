@@ -5,7 +5,7 @@ import { normalize } from '../model/names';
 import type { State } from '../model/state';
 import { parseTime } from '../model/time';
 import { ACTIONS, isOneOf, type Action } from '../model/vocabulary';
-import { warn } from './output';
+import { type Answer, respond, warn } from './output';
 
 export interface FileOptions {
   readonly at: number;
@@ -37,6 +37,11 @@ export const withFileOptions = (command: Command): Command =>
         .default(Date.now(), 'now'),
     )
     .option('--json', 'print JSON, for programs');
+
+/** Makes it a command on files that prints what `answer` gives for its arguments and options. */
+export function answerWith<Args extends unknown[]>(command: Command, answer: (...args: Args) => Promise<Answer>): void {
+  withFileOptions(command).action(async (...args) => respond(await answer(...(args as Args)), command.opts()));
+}
 
 export const actionOption = (description: string): Option =>
   new Option('--action <action>', description).argParser(parseAction);

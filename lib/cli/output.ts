@@ -1,8 +1,7 @@
 import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import type { BundleDef } from '../model/definitions';
 import { printable } from '../model/printable';
-import { save } from './save';
+import { save, toStdout } from './save';
 
 export { printable };
 
@@ -24,10 +23,10 @@ export function warn(line: string): void {
 
 const CHUNK = 65_536;
 
-function* chunks(pieces: Iterable<string>): Generator<string> {
+function* chunks(lines: Iterable<string>): Generator<string> {
   let chunk = '';
-  for (const piece of pieces) {
-    chunk += piece;
+  for (const line of lines) {
+    chunk += `${printable(line)}\n`;
     if (chunk.length < CHUNK) continue;
     yield chunk;
     chunk = '';
@@ -35,18 +34,13 @@ function* chunks(pieces: Iterable<string>): Generator<string> {
   yield chunk;
 }
 
-function* ended(lines: Iterable<string>): Generator<string> {
-  for (const line of lines) yield `${printable(line)}\n`;
-}
+/** Prints at the reader's pace. */
+export const say = (lines: Iterable<string>): Promise<void> => toStdout(Readable.from(chunks(lines)));
 
-/** Sets the exit status and prints at the reader's pace. A reader that leaves early, as `head` does, is no error. */
+/** Sets the exit status, and prints the form that was asked for. */
 export async function respond(answer: Answer, { json }: { readonly json?: boolean }): Promise<void> {
   process.exitCode = answer.yes === false ? EXIT.no : answer.isPartial ? EXIT.badInput : EXIT.yes;
-  try {
-    await pipeline(Readable.from(chunks(ended(json ? answer.json() : answer.text()))), process.stdout, { end: false });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
-  }
+  await say(json ? answer.json() : answer.text());
 }
 
 /** To the file `output`, or else to standard output. */
@@ -59,6 +53,6 @@ export async function writeBundle(
   // A file named .json is read as JSON only.
   const text = json || /\.json$/i.test(output ?? '') ? JSON.stringify(bundle, null, 2) : bundleYaml(bundle);
   const lines = text.replace(/\n$/, '').split('\n');
-  if (output === undefined) return respond({ json: () => lines, text: () => lines }, {});
-  await save(Readable.from(chunks(ended(lines))), output);
+  if (output === undefined) return say(lines);
+  await save(Readable.from(chunks(lines)), output);
 }

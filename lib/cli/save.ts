@@ -15,9 +15,10 @@ async function* forTerminal(pieces: Pieces): AsyncIterable<string> {
   }
 }
 
-async function print(pieces: Pieces): Promise<void> {
+/** A reader that leaves early, as `head` does, is no error. */
+export async function toStdout(pieces: Pieces): Promise<void> {
   try {
-    await pipeline(process.stdout.isTTY ? forTerminal(pieces) : pieces, process.stdout, { end: false });
+    await pipeline(pieces, process.stdout, { end: false });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
   }
@@ -25,7 +26,7 @@ async function print(pieces: Pieces): Promise<void> {
 
 /** Writes at the reader's pace, by default to standard output. A file appears only once it is whole, and no more open than the one that it replaces. */
 export async function save(pieces: Pieces, file?: string): Promise<void> {
-  if (file === undefined) return print(pieces);
+  if (file === undefined) return toStdout(process.stdout.isTTY ? forTerminal(pieces) : pieces);
   // A device, a pipe or a link is written to, and never replaced.
   const old = await lstat(file).catch(() => undefined);
   const isPlain = old?.isFile() ?? true;

@@ -15,6 +15,13 @@ export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
   else lists.set(key, [value]);
 }
 
+/** The items by key, each list in their order. It stands in for `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K, V[]> {
+  const groups = new Map<K, V[]>();
+  for (const item of items) append(groups, keyOf(item), item);
+  return groups;
+}
+
 /** Everything reachable from `starts` in a graph that may loop, each with the node it was first reached from. */
 export function reachable<T>(starts: Iterable<T>, next: (node: T) => Iterable<T>): Map<T, T | undefined> {
   const found = new Map<T, T | undefined>();

@@ -24,7 +24,7 @@ export const prose = (sentence: string): string =>
     return PLAIN_WORD.test(stem) ? word : code(stem) + word.slice(stem.length);
   });
 
-/** Lines that belong together. A blank line follows each. */
+/** Lines that belong together. A blank line stands before each. */
 type Block = readonly string[];
 
 /** The summary is HTML, so no user's text may stand in it. */
@@ -65,9 +65,8 @@ const findingBlocks = (finding: FindingJson): Block[] => [
   ...reachBlocks(finding),
 ];
 
-function* blocks(review: ReviewJson, title: string): Generator<Block> {
+function* blocks(review: ReviewJson): Generator<Block> {
   const { summary, headline, broken, risks, newColumns, findings, changes } = review;
-  yield [`## ${prose(title)}`];
   yield [`**${headline}.**`];
   if (changes.length > 0) yield [summarySentence(summary)];
   yield* section('Checks that break', broken, function* ({ kind, name, sentence, violations }) {
@@ -86,10 +85,9 @@ function* blocks(review: ReviewJson, title: string): Generator<Block> {
 
 /** `planMarkdown` a line at a time, since the whole may be too long for one string. */
 export function* markdownLines(review: ReviewJson, title = 'Access plan'): Generator<string> {
-  let first = true;
-  for (const block of blocks(review, title)) {
-    if (!first) yield '';
-    first = false;
+  yield `## ${prose(title)}`;
+  for (const block of blocks(review)) {
+    yield '';
     yield* block;
   }
 }

@@ -1,6 +1,6 @@
 /** How every report for people arranges a review. */
 import { type PlanSummary, RISK_KINDS, RISK_TITLES } from '../engine';
-import { append, remember } from '../model/maps';
+import { groupBy, remember } from '../model/maps';
 import type { ReviewJson, Users } from './json';
 
 /** Each of these users on each of these objects. */
@@ -29,9 +29,7 @@ export const riskGroups = (risks: ReviewJson['risks']): (Reach & { readonly titl
 
 /** In the order given, so that what a tag pattern recognises stays first. */
 export function newColumnGroups(columns: ReviewJson['newColumns']): (Reach & { readonly title: string })[] {
-  const byLabel = new Map<string | undefined, ReviewJson['newColumns'][number][]>();
-  for (const column of columns) append(byLabel, column.looksLike, column);
-  return [...byLabel].flatMap(([label, alike]) => {
+  return [...groupBy(columns, ({ looksLike }) => looksLike)].flatMap(([label, alike]) => {
     const title = label === undefined ? 'Recognised by no tag pattern' : `Recognised as ${label}`;
     return byUsers(alike).map((reach) => ({ ...reach, title }));
   });

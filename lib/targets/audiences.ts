@@ -10,6 +10,7 @@ export interface Audience {
   readonly set: UserSet;
   /** The logins, in order. */
   readonly logins: readonly string[];
+  has(login: string): boolean;
   /** The same for the same logins, in any `Intended`. Much quicker to work out than `logins`. */
   digest(): string;
 }
@@ -42,10 +43,12 @@ export class Audiences {
     const found = alike.find((audience) => audience.set === set);
     if (found) return found;
     let logins: string[] | undefined;
+    let members: Set<string> | undefined;
     const spell = (): string[] => numbersIn(set).map((number) => this.names[number] ?? '');
     const audience: Audience = {
       id: this.made++,
       set,
+      has: (login) => (members ??= new Set(audience.logins)).has(login),
       digest: () => (this.digester ??= setDigester(this.names))(set),
       get logins() {
         return (logins ??= spell().sort(byText));

@@ -1,6 +1,6 @@
 import { datesAfter, both, engineOf, minus, NOBODY, tableVerdicts, type Task, type UserSet } from '../engine';
 import type { Dropped } from '../model/dropped';
-import { append, remember } from '../model/maps';
+import { append, groupBy, remember } from '../model/maps';
 import { byText, formatName, isWithin, parseName } from '../model/names';
 import type { Column, DataObject, State } from '../model/state';
 import type { TargetMapping, Report, Skipped } from '../model/targets';
@@ -9,7 +9,7 @@ import { quote } from '../model/values';
 import type { Audience, Audiences } from './audiences';
 import { withEngineViews } from './engine-views';
 import { Logins, type Unmapped } from './logins';
-import { type AudienceAccess, outcomesOf } from './outcomes';
+import { type AudienceAccess, isHashed, outcomesOf } from './outcomes';
 import { type SchemaMapping, schemaNamer } from './schemas';
 import type { Survey } from '../model/engine-views';
 
@@ -81,10 +81,17 @@ export interface AccessOptions extends Partial<Survey>, Unmapped {
   readonly at: number;
 }
 
+export const usesHash = ({ outcomes }: IntendedTable): boolean => outcomes.some(isHashed);
+
+/** The user who has a login, unless several share it. */
+export function onlyUser({ usersOf }: Intended, login: string): string | undefined {
+  const users = usersOf.get(login);
+  return users?.length === 1 ? users[0] : undefined;
+}
+
 /** Tables that the mapping gives one name become one table, which nobody may use. */
 function withoutCollisions(tables: readonly TableAccess[], reports: Report[]): TableAccess[] {
-  const byName = new Map<string, TableAccess[]>();
-  for (const table of tables) append(byName, `${table.schema}\0${table.name}`, table);
+  const byName = groupBy(tables, ({ schema, name }) => `${schema}\0${name}`);
   return [...byName.values()].flatMap(([first, ...others]) => {
     if (!first || others.length === 0) return first ?? [];
     const names = [first, ...others].map(({ fullName }) => quote(fullName)).join(' and ');
@@ -230,7 +237,5 @@ export function* loginsAlike({ tables, logins }: Intended): Task<string[][]> {
       );
     yield;
   }
-  const members = new Map<number, string[]>();
-  for (const [login, group] of groupOf) append(members, group, login);
-  return [...members.values()];
+  return [...groupBy(groupOf.keys(), (login) => groupOf.get(login)).values()];
 }

@@ -1,6 +1,6 @@
 /** Takes from what an engine was given all that the latest revision takes away, and adds nothing. */
 import { both, either, minus, NOBODY, type Task, type UserSet } from '../engine';
-import { append, reachable, remember } from '../model/maps';
+import { groupBy, reachable, remember } from '../model/maps';
 import { byText, parseName } from '../model/names';
 import { isEqual } from '../model/values';
 import type { Audience, Audiences } from './audiences';
@@ -45,10 +45,8 @@ function* crossJoin(
 
 /** One outcome for each distinct access, in an order that does not depend on that of the parts. */
 function outcomesFrom(parts: readonly LoginAccess[], audiences: Audiences): AudienceAccess[] {
-  const alike = new Map<string, LoginAccess[]>();
-  for (const part of parts)
-    if (part.set && (part.access.read || part.access.write)) append(alike, accessKey(part.access), part);
-  return [...alike]
+  const giving = parts.filter(({ set, access }) => set && (access.read || access.write));
+  return [...groupBy(giving, ({ access }) => accessKey(access))]
     .sort(([a], [b]) => byText(a, b))
     .map(([, some]) => ({ ...(some[0]?.access ?? NO_ACCESS), audience: audiences.of(unionOf(some)) }));
 }

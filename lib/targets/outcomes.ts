@@ -35,6 +35,11 @@ export interface LoginAccess {
 
 export const NO_ACCESS: Access = { read: false, write: false, filter: null, masks: new Map(), hidden: [] };
 
+export const isLimited = ({ filter, masks, hidden }: Access): boolean =>
+  filter !== null || masks.size + hidden.length > 0;
+
+export const isHashed = ({ masks }: Access): boolean => masks.size > 0 && [...masks.values()].includes('HASH');
+
 /** `current_user` is our name for the user, so renaming one changes what it gives, even if the login stays. */
 export const namesUser = ({ filter, masks }: Access): boolean =>
   [filter ?? '', ...Array.from(masks.values(), maskKey)].some((text) => /current_user/i.test(text));

@@ -1,11 +1,12 @@
 import { Option, type Command } from 'commander';
 import { whatCan, whoCan } from '../../engine';
 import { Refusal } from '../../model/faults';
+import { counted } from '../../model/values';
 import type { Action } from '../../model/vocabulary';
 import { loadFile } from '../files';
-import { actionOption, activeRolesOf, examples, rolesOption, withFileOptions, type FileOptions } from '../options';
-import { respond, type Answer } from '../output';
-import { counted, indented } from '../text/words';
+import { actionOption, activeRolesOf, answerWith, examples, type FileOptions, rolesOption } from '../options';
+import type { Answer } from '../output';
+import { indented } from '../text/words';
 
 interface Options extends FileOptions {
   readonly user?: string;
@@ -57,7 +58,5 @@ export function registerAccess(program: Command): void {
         'access prod.yaml --user alice --action MODIFY_TABLE --under lakehouse',
       ),
     );
-  withFileOptions(command).action(async (file: string, options: Options) =>
-    respond(await answer(file, options), options),
-  );
+  answerWith(command, answer);
 }

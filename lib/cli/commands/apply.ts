@@ -25,7 +25,8 @@ async function applyFile(file: string, options: Options): Promise<void> {
   const { text, state } = await readBundleFile(file);
   const metalake = options.metalake ?? (await targetOf(client, file, state.name));
   return planThenWrite<DryRun>(client, metalake, options, {
-    send: (expected, query) => client.bundle(metalake, expected, { force: options.force, ...query }, text),
+    send: (expected, query) =>
+      client.within(metalake, 'PUT', '/bundle', expected, { force: options.force, ...query }, text),
     hasChanges: ({ edits }) => Object.values(edits).some((parts) => parts.length > 0),
     unchanged: ({ revision }) => `Nothing to apply: at revision ${revision}, ${quote(metalake)} is as the file says.`,
     whereOmitted: '"tagwarden plan" lists them, from an export and this file.',

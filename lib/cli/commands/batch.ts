@@ -4,11 +4,10 @@ import { readJson } from '../../model/bundle/json';
 import { parseOrRefuse, RequestDef, toRequest } from '../../model/definitions';
 import { isRefusal, Refusal } from '../../model/faults';
 import type { AccessRequest, Decision, State } from '../../model/state';
-import { quote } from '../../model/values';
+import { counted, quote } from '../../model/values';
 import { warnIfNoRole } from '../options';
 import { warn, type Answer } from '../output';
 import { decisionLine } from '../text/decision';
-import { counted } from '../text/words';
 
 const Request = z.compile(RequestDef);
 

@@ -4,8 +4,8 @@ import { Refusal } from '../../model/faults';
 import type { Action } from '../../model/vocabulary';
 import { whileReading } from '../child';
 import { loadFile, readText } from '../files';
-import { actionOption, activeRolesOf, examples, rolesOption, withFileOptions, type FileOptions } from '../options';
-import { respond, type Answer } from '../output';
+import { actionOption, activeRolesOf, answerWith, examples, type FileOptions, rolesOption } from '../options';
+import type { Answer } from '../output';
 import { explanationLines } from '../text/decision';
 import { answerBatch } from './batch';
 
@@ -66,7 +66,5 @@ export function registerCheck(program: Command): void {
         'check prod.yaml --batch requests.jsonl --json',
       ),
     );
-  withFileOptions(command).action(async (file: string, options: Options) =>
-    respond(await answer(file, options), options),
-  );
+  answerWith(command, answer);
 }

@@ -6,14 +6,9 @@ import { Refusal } from '../../model/faults';
 import { quote } from '../../model/values';
 import { examples } from '../options';
 import { respond } from '../output';
-import { Client, metalakeOption, type Query, SETTINGS_HELP } from '../remote/client';
+import { Client, type Query, type ServerOptions, withServerOptions } from '../remote/client';
 
-interface Options {
-  readonly metalake?: string;
-  readonly json?: boolean;
-}
-
-interface SetOptions extends Options {
+interface SetOptions extends ServerOptions {
   readonly passwordStdin?: boolean;
   readonly passwordVariable?: string;
   readonly catalog?: string;
@@ -32,7 +27,7 @@ function routeOf(name: string): string {
 }
 
 async function call<T>(
-  options: Options,
+  options: ServerOptions,
   method: string,
   route: string,
   field: string,
@@ -44,7 +39,7 @@ async function call<T>(
   return (await client.within<Record<string, T>>(metalake, method, route, [field], query, body))[field] as T;
 }
 
-async function list(options: Options): Promise<void> {
+async function list(options: ServerOptions): Promise<void> {
   const connections = await call<ConnectionSummary[]>(options, 'GET', '/connections', 'connections');
   const lines = connections.length > 0 ? connections.map(lineOf) : ['There is no connection.'];
   return respond({ json: () => [JSON.stringify({ connections })], text: () => lines }, options);
@@ -62,7 +57,7 @@ async function set(name: string, url: string, options: SetOptions): Promise<void
   );
 }
 
-async function remove(name: string, options: Options): Promise<void> {
+async function remove(name: string, options: ServerOptions): Promise<void> {
   const deleted = await call<boolean>(options, 'DELETE', routeOf(name), 'deleted');
   const line = deleted ? `Deleted the connection ${quote(name)}.` : `There is no connection ${quote(name)}.`;
   return respond({ yes: deleted, json: () => [JSON.stringify({ deleted })], text: () => [line] }, options);
@@ -77,12 +72,7 @@ export function registerConnection(program: Command): void {
       examples('connection set shop postgresql://reader@db/shop --password-stdin', 'connection list'),
     );
   const verb = (usage: string, description: string): Command =>
-    parent
-      .command(usage)
-      .description(description)
-      .option('--json', 'print JSON, for programs')
-      .addOption(metalakeOption())
-      .addHelpText('after', SETTINGS_HELP);
+    withServerOptions(parent.command(usage).description(description));
   verb('list', 'list them, without their passwords').action(list);
   verb('set <name> <url>', 'try a PostgreSQL or Trino URL, and save it under a name')
     .option('--password-stdin', 'read the password from standard input')

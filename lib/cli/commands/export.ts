@@ -2,18 +2,12 @@ import type { Command } from 'commander';
 import type { BundleDef } from '../../model/definitions';
 import { examples } from '../options';
 import { writeBundle } from '../output';
-import { Client, metalakeOption, SETTINGS_HELP } from '../remote/client';
+import { Client, metalakeOption, type ServerOptions, SETTINGS_HELP } from '../remote/client';
 
-interface Options {
-  readonly metalake?: string;
-  readonly output?: string;
-  readonly json?: boolean;
-}
-
-async function run({ metalake: named, output, json }: Options): Promise<void> {
+async function run({ metalake: named, output, json }: ServerOptions & { readonly output?: string }): Promise<void> {
   const client = new Client();
   const metalake = await client.metalake(named);
-  const bundle = await client.bundle<BundleDef>(metalake, ['metalake']);
+  const bundle = await client.within<BundleDef>(metalake, 'GET', '/bundle', ['metalake']);
   await writeBundle(bundle, { output, json });
 }
 

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { allFindings, finish, type Severity } from '../../engine';
+import { counted } from '../../model/values';
 import { findingJson, jsonWithList } from '../../reports';
 import { loadFile } from '../files';
-import { examples, withFileOptions, type FileOptions } from '../options';
-import { respond, type Answer } from '../output';
+import { answerWith, examples, type FileOptions } from '../options';
+import type { Answer } from '../output';
 import { findingLines } from '../text/findings';
-import { counted } from '../text/words';
 
 async function answer(file: string, { at }: FileOptions): Promise<Answer> {
   const state = await loadFile(file);
@@ -31,7 +31,5 @@ export function registerFindings(program: Command): void {
     .description('List what fails closed and what has no effect, each cause once. Exits with 1 if there is an error.')
     .argument('<file>', 'a bundle, in YAML or JSON')
     .addHelpText('after', examples('findings prod.yaml', 'findings prod.yaml --at 2027-06-01 --json'));
-  withFileOptions(command).action(async (file: string, options: FileOptions) =>
-    respond(await answer(file, options), options),
-  );
+  answerWith(command, answer);
 }

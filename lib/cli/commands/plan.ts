@@ -7,8 +7,8 @@ import type { State } from '../../model/state';
 import { USUAL_PATTERNS } from '../../model/tag-patterns';
 import { markdownLines, reviewJson, reviewJsonLines, summarySentence } from '../../reports';
 import { loadFiles } from '../files';
-import { examples, withFileOptions, type FileOptions } from '../options';
-import { respond, type Answer } from '../output';
+import { answerWith, examples, type FileOptions } from '../options';
+import type { Answer } from '../output';
 import { reviewLines } from '../text/review';
 import { authorizationMarkdown, authorizationText } from '../text/authorization';
 
@@ -25,9 +25,9 @@ function authorizationFor(user: string, before: State, after: State, at: number)
   return finish(authorizationOf({ before, after, at, actor: { userId: before.users.byName.get(name)?.id } }));
 }
 
-async function answer(files: readonly [string, string], { at, ...options }: Options): Promise<Answer> {
+async function answer(oldFile: string, newFile: string, { at, ...options }: Options): Promise<Answer> {
   // Loaded onto the old state, the new one shares what is unchanged, and the plan skips that.
-  const [before, after] = (await loadFiles(files, { chained: true })) as [State, State];
+  const [before, after] = (await loadFiles([oldFile, newFile], { chained: true })) as [State, State];
   const user = options.as;
   const authorization = user === undefined ? undefined : authorizationFor(user, before, after, at);
   const yes = authorization?.authorized;
@@ -75,7 +75,5 @@ export function registerPlan(program: Command): void {
         'plan prod.yaml proposed.yaml --summary --json',
       ),
     );
-  withFileOptions(command).action(async (before: string, after: string, options: Options) =>
-    respond(await answer([before, after], options), options),
-  );
+  answerWith(command, answer);
 }

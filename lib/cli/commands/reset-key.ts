@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { quote } from '../../model/values';
 import { locationOf, placeOf } from '../../store/location';
 import { examples } from '../options';
-import { EXIT, respond, warn } from '../output';
+import { EXIT, say, warn } from '../output';
 import { confirm } from '../remote/confirm';
 import { dataOption } from '../serve';
 import { lockedLine } from '../text/keys';
@@ -37,7 +37,7 @@ async function reset(options: Options): Promise<void> {
       lines = ["The key here is now the store's key.", ...renewed];
     }
     if (passwords.length > 0) lines.push('Enter these again:', ...passwords.map(lockedLine));
-    await respond({ json: () => [], text: () => lines }, {});
+    await say(lines);
   } finally {
     await database.close();
   }

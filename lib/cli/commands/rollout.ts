@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { examples } from '../options';
-import { metalakeOption, SETTINGS_HELP } from '../remote/client';
+import { withServerOptions } from '../remote/client';
 import type { RolloutOptions } from '../rollout/options';
 
 function parseSeconds(text: string): number {
@@ -9,7 +9,7 @@ function parseSeconds(text: string): number {
 }
 
 export function registerRollout(program: Command): void {
-  program
+  const command = program
     .command('rollout')
     .summary('make an engine enforce the policies')
     .description(
@@ -27,10 +27,8 @@ export function registerRollout(program: Command): void {
       new Option('--max-age <seconds>', 'with --watch: close access when the rules have been unconfirmed this long')
         .argParser(parseSeconds)
         .default(300),
-    )
-    .option('--json', 'print JSON, for programs')
-    .addOption(metalakeOption())
-    .addHelpText('after', SETTINGS_HELP)
+    );
+  withServerOptions(command)
     .addHelpText(
       'after',
       examples('rollout warehouse --dry-run', 'rollout lake --watch --yes --rules-file /etc/trino/rules.json'),

@@ -2,12 +2,13 @@ import type { Command } from 'commander';
 import { explain, finish, runTest, violations, violationSentence, type Violation } from '../../engine';
 import type { CheckKind } from '../../model/change';
 import type { Decision, State } from '../../model/state';
+import { counted } from '../../model/values';
 import { jsonWithList } from '../../reports/json-lines';
 import { loadFiles } from '../files';
-import { examples, withFileOptions, type FileOptions } from '../options';
-import { respond, type Answer } from '../output';
+import { answerWith, examples, type FileOptions } from '../options';
+import type { Answer } from '../output';
 import { counterexampleLines } from '../text/review';
-import { counted, indented } from '../text/words';
+import { indented } from '../text/words';
 
 interface Failure {
   readonly kind: CheckKind;
@@ -75,7 +76,5 @@ export function registerTest(program: Command): void {
     .description('Run the tests and guardrails of each bundle against that bundle. Exits with 1 if one fails.')
     .argument('<files...>', 'bundles, in YAML or JSON')
     .addHelpText('after', examples('test prod.yaml staging.yaml'));
-  withFileOptions(command).action(async (files: string[], options: FileOptions) =>
-    respond(await answer(files, options), options),
-  );
+  answerWith(command, answer);
 }

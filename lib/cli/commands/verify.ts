@@ -2,16 +2,11 @@ import type { Command } from 'commander';
 import { jsonWithList } from '../../reports/json-lines';
 import { examples } from '../options';
 import { respond } from '../output';
-import { metalakeOption, SETTINGS_HELP } from '../remote/client';
+import { type ServerOptions, withServerOptions } from '../remote/client';
 import { RemoteTarget } from '../rollout/remote';
 import { verificationLines } from '../rollout/text';
 
-interface Options {
-  readonly metalake?: string;
-  readonly json?: boolean;
-}
-
-async function run(name: string, options: Options): Promise<void> {
+async function run(name: string, options: ServerOptions): Promise<void> {
   const remote = new RemoteTarget(name, options.metalake);
   const { target } = await remote.get();
   const verification = await remote.verify();
@@ -28,16 +23,12 @@ async function run(name: string, options: Options): Promise<void> {
 }
 
 export function registerVerify(program: Command): void {
-  program
+  const command = program
     .command('verify')
     .summary('compare an engine with the simulator')
     .description(
       "Query a target's engine as its users, and report every difference. Exit status 1 if a user's access differs, and 2 if not all could be checked.",
     )
-    .argument('<target>', 'the name of a target')
-    .option('--json', 'print JSON, for programs')
-    .addOption(metalakeOption())
-    .addHelpText('after', SETTINGS_HELP)
-    .addHelpText('after', examples('verify warehouse'))
-    .action(run);
+    .argument('<target>', 'the name of a target');
+  withServerOptions(command).addHelpText('after', examples('verify warehouse')).action(run);
 }

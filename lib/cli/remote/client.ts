@@ -1,4 +1,4 @@
-import { Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { ErrorBody } from '../../server/rest/errors';
 import { Refusal } from '../../model/faults';
 import { isMapping, listed, quote } from '../../model/values';
@@ -9,6 +9,15 @@ export const metalakeOption = (): Option =>
   new Option('--metalake <name>', 'which metalake, if the server has several');
 
 export const SETTINGS_HELP = '\nTAGWARDEN_URL names the server, and TAGWARDEN_TOKEN is the token to send.';
+
+export interface ServerOptions {
+  readonly metalake?: string;
+  readonly json?: boolean;
+}
+
+/** Adds what the commands that answer from a server share. */
+export const withServerOptions = (command: Command): Command =>
+  command.option('--json', 'print JSON, for programs').addOption(metalakeOption()).addHelpText('after', SETTINGS_HELP);
 
 type Body = string | FormData;
 export type Query = Readonly<Record<string, string | number | boolean | undefined>>;
@@ -47,11 +56,6 @@ export class Client {
     const metalake = chosen ?? (await this.onlyMetalake());
     if (metalake === undefined) throw new Refusal('missing', `The server at ${this.url} has no metalake yet.`);
     return metalake;
-  }
-
-  /** GETs the bundle, or PUTs `body`. The reply must have one of the fields `expected`. */
-  bundle<T>(metalake: string, expected: readonly (keyof T & string)[], query: Query = {}, body?: string): Promise<T> {
-    return this.within(metalake, body === undefined ? 'GET' : 'PUT', '/bundle', expected, query, body);
   }
 
   /** Calls any route of a metalake. The reply must have one of the fields `expected`. */

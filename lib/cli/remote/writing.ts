@@ -4,31 +4,28 @@ import type { DryRun } from '../../services/plans/dry-run';
 import { isRefusal, Refusal } from '../../model/faults';
 import { counted, listed, quote } from '../../model/values';
 import { reviewJsonLines } from '../../reports/json-lines';
-import { respond, warn } from '../output';
+import { respond, say, warn } from '../output';
 import { reviewLines } from '../text/review';
-import { type Client, metalakeOption, type Query, SETTINGS_HELP } from './client';
+import { type Client, type Query, type ServerOptions, withServerOptions } from './client';
 import { confirm } from './confirm';
 
-export interface WriteOptions {
-  readonly metalake?: string;
+export interface WriteOptions extends ServerOptions {
   readonly dryRun?: boolean;
   readonly yes?: boolean;
   readonly message?: string;
   readonly reason?: string;
   readonly propose?: string;
-  readonly json?: boolean;
 }
 
 export const withWriteOptions = (command: Command): Command =>
-  command
-    .option('--dry-run', 'only show the plan')
-    .option('--yes', 'do not ask')
-    .option('--message <text>', 'what this is for, for the history')
-    .option('--reason <text>', 'why it may break tests or guardrails')
-    .option('--propose <reason>', 'if it needs approval, send it as a proposal with this reason')
-    .option('--json', 'print JSON, for programs')
-    .addOption(metalakeOption())
-    .addHelpText('after', SETTINGS_HELP);
+  withServerOptions(
+    command
+      .option('--dry-run', 'only show the plan')
+      .option('--yes', 'do not ask')
+      .option('--message <text>', 'what this is for, for the history')
+      .option('--reason <text>', 'why it may break tests or guardrails')
+      .option('--propose <reason>', 'if it needs approval, send it as a proposal with this reason'),
+  );
 
 export interface Writing<Plan extends DryRun> {
   /** Sends it, as a dry run and then in earnest. */
@@ -86,7 +83,7 @@ export async function planThenWrite<Plan extends DryRun>(
   };
   const isLast = dryRun || !writing.hasChanges(plan);
   // With --json, standard output is for programs, and whoever is asked reads the plan on standard error.
-  if (!json) await respond({ json: () => [], text: () => planLines(metalake, plan, writing) }, {});
+  if (!json) await say(planLines(metalake, plan, writing));
   else if (!isLast && !options.yes) for (const line of planLines(metalake, plan, writing)) warn(line);
   if (isLast) return conclude({ applied: false }, []);
 

@@ -4,12 +4,12 @@ import { Refusal } from '../../model/faults';
 import { stepNoun } from '../../model/targets';
 import { counted } from '../../model/values';
 import { jsonWithList } from '../../reports/json-lines';
-import { respond, warn } from '../output';
+import { respond, say, warn } from '../output';
 import { confirm } from '../remote/confirm';
 import { fileFor, type RolloutOptions } from './options';
 import { RemoteTarget } from './remote';
 import { READ_WITHIN_MS, RulesFile, trustAt } from './rules-file';
-import { faultLines, faultsOf, noticeLines, previewLines, say, viewLines } from './text';
+import { faultLines, faultsOf, noticeLines, previewLines, viewLines } from './text';
 
 async function install(remote: RemoteTarget, file: RulesFile, rollout: WireRollout): Promise<void> {
   const { notes } = await file.install(rollout).catch(async (error: Error) => {

@@ -3,13 +3,12 @@ import type { WireTarget } from '../../server/rest/routes/targets';
 import { ENGINES, isAppliedByServer } from '../../model/engines';
 import { Refusal } from '../../model/faults';
 import { quote } from '../../model/values';
+import type { ServerOptions } from '../remote/client';
 
-export interface RolloutOptions {
-  readonly metalake?: string;
+export interface RolloutOptions extends ServerOptions {
   readonly dryRun?: boolean;
   readonly remove?: boolean;
   readonly yes?: boolean;
-  readonly json?: boolean;
   readonly rulesFile?: string;
   readonly watch?: boolean;
   readonly maxAge: number;

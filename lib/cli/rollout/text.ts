@@ -2,10 +2,7 @@ import type { WireRollout, WireTarget, WireVerification } from '../../server/res
 import { ENGINES } from '../../model/engines';
 import { type Report, shown, skippedBecause, stepNoun } from '../../model/targets';
 import { counted, quote } from '../../model/values';
-import { respond } from '../output';
 import { section } from '../text/words';
-
-export const say = (lines: Iterable<string>): Promise<void> => respond({ json: () => [], text: () => lines }, {});
 
 function reportLines(report: Report): string[] {
   const { message, object, who } = shown(report);

@@ -39,7 +39,7 @@ export class Watcher {
   /** For Trino to read the provisional rules. */
   private waitingSince: number | undefined;
   private told: { readonly at: number; readonly revision: number } | undefined;
-  private complaint: { readonly at: number } | undefined;
+  private complainedAt: number | undefined;
 
   constructor(
     private readonly target: RemoteTarget,
@@ -53,7 +53,7 @@ export class Watcher {
       await this.round();
       const left = this.closesAt - Date.now();
       // Working out rules is heavy for the server, so a failure slows it down.
-      const pause = this.complaint ? 2 * POLL_MS : POLL_MS;
+      const pause = this.complainedAt === undefined ? POLL_MS : 2 * POLL_MS;
       await setTimeout(left > 0 ? Math.min(left, pause) : pause);
     }
   }
@@ -62,7 +62,7 @@ export class Watcher {
     if (this.trust.confirmedAt === 0) this.trust = await this.file.trust();
     try {
       await this.follow();
-      this.complaint = undefined;
+      this.complainedAt = undefined;
     } catch (error) {
       const isNews = this.complain(error);
       const { changesAt = Infinity } = this.trust;
@@ -161,8 +161,8 @@ export class Watcher {
   /** At once, and then every few seconds. Tells whether it did. */
   private complain(error: unknown): boolean {
     const at = Date.now();
-    if (this.complaint && at - this.complaint.at < REPEAT_MS) return false;
-    this.complaint = { at };
+    if (at - (this.complainedAt ?? -Infinity) < REPEAT_MS) return false;
+    this.complainedAt = at;
     const closesAt = this.isClosed ? undefined : formatTime(Math.max(this.closesAt, at));
     this.tell({ event: 'failed', message: (error as Error).message, closesAt });
     return true;

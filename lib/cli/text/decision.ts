@@ -1,8 +1,8 @@
 import type { ColumnOutcome, ExplainedDecision, PolicyStep, SourceOutcome, Step, TagOrigin } from '../../engine';
 import type { AccessRequest, Decision } from '../../model/state';
 import { counted } from '../../model/values';
-import { routeSteps, thingText } from '../../reports/wording';
-import { indented, maskText, section } from './words';
+import { maskText, routeSteps, thingText } from '../../reports/wording';
+import { indented, section } from './words';
 
 const tagText = ({ tag, values, from }: TagOrigin): string =>
   `tag ${tag}${values.length > 0 ? `=${values.join(',')}` : ''}${from ? ` on ${thingText(from)}` : ''}`;

@@ -1,7 +1,7 @@
 import { FINDING_TITLES } from '../../engine';
-import { listed } from '../../model/values';
+import { counted, listed } from '../../model/values';
 import { namesIn, type FindingJson } from '../../reports';
-import { counted, indented } from './words';
+import { indented } from './words';
 
 /** Who and what something touches. Only the first few of each are named. */
 export function reachLines(users: readonly string[], objects: readonly string[]): string[] {

@@ -1,6 +1,3 @@
-export { counted } from '../../model/values';
-export { maskText } from '../../reports/wording';
-
 export function* indented(lines: Iterable<string>): Generator<string> {
   for (const line of lines) yield `  ${line}`;
 }

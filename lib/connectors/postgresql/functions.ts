@@ -1,5 +1,5 @@
 /** What the functions that PostgreSQL's views call may read. */
-import { append, reachable } from '../../model/maps';
+import { groupBy, reachable } from '../../model/maps';
 import type { PostgresSession } from './session';
 
 /** A view's query, or a function's body. */
@@ -46,8 +46,7 @@ interface Named {
 /** Finds the things whose name is among the words of a text, in any letter case. */
 export function mentionFinder(things: readonly Named[]): (text: string) => number[] {
   const WORD = /[\p{L}\p{N}_$]+/gu;
-  const byFirstWord = new Map<string, Named[]>();
-  for (const thing of things) append(byFirstWord, thing.name.toLowerCase().match(WORD)?.[0] ?? '', thing);
+  const byFirstWord = groupBy(things, ({ name }) => name.toLowerCase().match(WORD)?.[0] ?? '');
   return (text) => {
     const lower = text.toLowerCase();
     return [...new Set(['', ...(lower.match(WORD) ?? [])])]

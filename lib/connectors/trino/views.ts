@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import type { EngineSource, EngineView } from '../../model/engine-views';
+import { groupBy } from '../../model/maps';
 import { byText } from '../../model/names';
 import { type Definition, readDefinition } from './definition';
 import { identitiesFor, INVOKER_MARK, isGoverned } from './identities';
@@ -105,7 +106,7 @@ async function sameNamedTables({ session, catalog }: Listing, names: ReadonlySet
 
 /** Turns the names in definitions into the tables and columns that they can mean. */
 class Resolver {
-  private readonly byName = new Map<string, TableName[]>();
+  private readonly byName: ReadonlyMap<string, TableName[]>;
   private readonly own: readonly TableName[];
   private readonly columns: ReadonlyMap<string, readonly string[]>;
 
@@ -117,8 +118,7 @@ class Resolver {
   ) {
     this.own = tables.map(([schema, name]) => [catalog, schema, name]);
     this.columns = new Map(columns.map(([schema, name, names]) => [keyOf(catalog, schema, name), names]));
-    for (const node of [...this.own, ...elsewhere])
-      this.byName.set(node[2], [...(this.byName.get(node[2]) ?? []), node]);
+    this.byName = groupBy([...this.own, ...elsewhere], ([, , name]) => name);
   }
 
   /** Trino does not tell in which catalog and schema a view was created, so a short name stands for every table that has it. */

@@ -4,10 +4,8 @@ import { Refusal } from '../../model/faults';
 import { hashOf } from '../../targets/hash';
 import { connect, fingerprintOf, preview } from './compile';
 import { follow } from './follow';
-import { inTurn, type Opened } from './opening';
+import { inTurn, type Open } from './opening';
 import { messageOf } from './progress';
-
-type Open = () => Promise<Opened>;
 
 /** The preview also brings the engine's views up to date, and gives a restarted Trino its key for `HASH`. */
 async function compareRules(open: Open, fingerprint: string): Promise<void> {

@@ -6,7 +6,7 @@ import { loadSqlParser } from '../../model/sql';
 import type { Compiled, Rollout } from '../../model/targets';
 import { HASH_KEY_LOCKED } from '../../store';
 import { hashOf } from '../../targets/hash';
-import { forLogins, type Intended, type TargetAccess, withFormerColumns } from '../../targets/intended';
+import { forLogins, type Intended, type TargetAccess, usesHash, withFormerColumns } from '../../targets/intended';
 import type { Driver } from '../../targets/target';
 import type { InTurn, Opened } from './opening';
 import { accessAt, digestAt, liveSource, withSurvey } from './source';
@@ -36,9 +36,6 @@ export interface Surveyed<O> extends Connected {
   intend(access: TargetAccess): Promise<Intended>;
 }
 
-const hashes = ({ tables }: Intended): boolean =>
-  tables.some(({ outcomes }) => outcomes.some(({ masks }) => [...masks.values()].includes('HASH')));
-
 /** Every rollout, preview and verification starts here, so each knows the engine's logins and views as they are. */
 export async function survey<O extends InTurn>(opened: O): Promise<Surveyed<O>> {
   const connected = await connect(opened);
@@ -49,7 +46,7 @@ export async function survey<O extends InTurn>(opened: O): Promise<Surveyed<O>> 
     async intend(access) {
       const dropped = await opened.store.dropped.list(opened.target.metalakeId);
       const intended = withFormerColumns(await runInSlices(forLogins(access, found.logins)), dropped);
-      if (connected.hashKey || !hashes(intended)) return intended;
+      if (connected.hashKey || !intended.tables.some(usesHash)) return intended;
       return { ...intended, reports: [...intended.reports, { message: HASH_KEY_LOCKED }] };
     },
   };

@@ -13,7 +13,7 @@ import { TargetDef } from '../../model/targets';
 import { findObject } from '../../model/tree';
 import { compact, distinct, listed, quote } from '../../model/values';
 import { type Actor, requireAdministrator, type Store, type StoredTarget, type TargetSettings } from '../../store';
-import { inTurn, type Opened, openTarget } from './opening';
+import { inTurn, type Open, type Opened, openTarget } from './opening';
 import { isOut } from './progress';
 
 export function onlyByCommand(kind: EngineKind, command: string): string {
@@ -130,13 +130,7 @@ export async function saveSwitch({ store, target }: Opened, actor: Actor, automa
   await store.targets.save(metalakeId, name, login, { ...settings, automatic }, event);
 }
 
-function administering(
-  store: Store,
-  actor: Actor,
-  metalake: string,
-  name: string,
-  toDo: string,
-): () => Promise<Opened> {
+function administering(store: Store, actor: Actor, metalake: string, name: string, toDo: string): Open {
   requireAdministrator(actor, toDo);
   return () => openTarget(store, actor, metalake, name);
 }

@@ -14,6 +14,9 @@ export interface Opened {
   readonly target: StoredTarget;
 }
 
+/** Reads a target anew. */
+export type Open = () => Promise<Opened>;
+
 /** `lost` fires if the target's turn passes to another process. */
 export interface InTurn extends Opened {
   readonly lost?: AbortSignal;

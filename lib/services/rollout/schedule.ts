@@ -8,7 +8,7 @@ import { nextChange } from '../../targets/intended';
 import { check } from './check';
 import { connect } from './compile';
 import { follow, isFollowed } from './follow';
-import { inTurn, type Opened, openTarget } from './opening';
+import { inTurn, type Open, type Opened, openTarget } from './opening';
 import { isRetried } from './progress';
 import { needsVerifying, verifyInForce } from './verify';
 import { isOwedNoted, noteOwed } from './written';
@@ -18,8 +18,6 @@ const POLL_MS = 500;
 const CLAIM_MS = 10_000;
 /** How long a process that lacks a target's password or key leaves its rollouts to the others. */
 const YIELD_MS = 2000;
-
-type Open = () => Promise<Opened>;
 
 /** The next moment at which a target needs the server, if nothing is written meanwhile. */
 function nextMoment({ live, target }: Opened, after: number): number {
@@ -130,12 +128,8 @@ export class Scheduler {
     if (!opened.target.progress.inForce) return;
     const patience = (await hasSecrets(opened)) ? 1 : 2;
     const { targets } = this.store;
-    if (
-      !(await targets.claim(id, 'checkBegunAt', LIMITS.catalogCheckSeconds * patience)) &&
-      !forced.check &&
-      !forced.verify
-    )
-      return;
+    const isClaimed = await targets.claim(id, 'checkBegunAt', LIMITS.catalogCheckSeconds * patience);
+    if (!isClaimed && !forced.check && !forced.verify) return;
     await check(open);
     const isDue = needsVerifying((await open()).target, Date.now());
     if (forced.verify || (isDue && (await targets.claim(id, 'verifyBegunAt', LIMITS.reverifySeconds * patience))))

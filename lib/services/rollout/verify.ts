@@ -8,7 +8,7 @@ import type { TargetAccess } from '../../targets/intended';
 import { narrowed } from '../../targets/narrowing';
 import { givenTo } from './approved';
 import { fingerprintOf, survey } from './compile';
-import { type Opened, openTarget } from './opening';
+import { type Open, type Opened, openTarget } from './opening';
 import { isRetried, messageOf } from './progress';
 import { accessAt, liveSource } from './source';
 
@@ -63,7 +63,7 @@ export async function verifyTarget(
 }
 
 /** The server's own verification leaves out the gains that wait: they are no drift. */
-export async function verifyInForce(open: () => Promise<Opened>): Promise<void> {
+export async function verifyInForce(open: Open): Promise<void> {
   const opened = await open();
   const result = await verify(opened, 'the server', async (surveyed, at) => {
     const [given, access] = [await givenTo(surveyed), await latestAccess(surveyed, at)];

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { type Report, shown, type Displayed, type TargetSummary } from '../../model/targets';
+import { type Compiled, type Displayed, type Report, shown, type TargetSummary } from '../../model/targets';
 import { findObject } from '../../model/tree';
 import { FOCUS } from '../access/review';
 import { visibleDiscrepancies } from './visible-discrepancies';
 import { listParams, mapPage, matcher, type Page, pageNumber, paged, searched } from '../paging';
 import { PlanSource, sidesFor } from '../plans/source';
-import { view } from '../view';
+import { view, type View } from '../view';
 
 const SIZE = 10;
 const STEPS = 50;
@@ -54,14 +54,8 @@ export const pendingRollout = view(
   'members',
   ofPending.extend({ look: z.int().optional() }),
   async (context, { name, remove }) => {
-    const {
-      digest,
-      steps,
-      rowSecurity,
-      skipped,
-      reports,
-      viewSchemas = [],
-    } = await context.targets.pending(name, { remove });
+    const pending = await context.targets.pending(name, { remove });
+    const { digest, steps, rowSecurity, skipped, reports, viewSchemas = [] } = pending;
     return {
       digest,
       steps: steps.length,
@@ -77,40 +71,38 @@ export const pendingRollout = view(
 /** `digest` is that of the preview whose list it is. */
 const ofPendingList = ofPending.extend({ digest: z.string().optional(), ...listParams });
 
-export const pendingSteps = view('members', ofPendingList, async (context, { name, q, page, ...options }) => {
-  const matches = matcher(q);
-  const steps = (await context.targets.pending(name, options)).steps.map((text, at) => ({ number: at + 1, text }));
-  return mapPage(
-    paged(
-      steps.filter(({ text }) => matches(text)),
-      page,
-      STEPS,
-    ),
-    ({ number, text }) => ({
-      number,
-      text: text.slice(0, STEP_LENGTH),
-      more: Math.max(0, text.length - STEP_LENGTH),
-    }),
+const pendingList = <Row>(
+  pageOf: (pending: Compiled, asked: { q: string; page: number }) => Page<Row>,
+): View<typeof ofPendingList, Page<Row>> =>
+  view('members', ofPendingList, async (context, { name, q, page, ...options }) =>
+    pageOf(await context.targets.pending(name, options), { q, page }),
   );
+
+export const pendingSteps = pendingList(({ steps }, { q, page }) => {
+  const matches = matcher(q);
+  const found = steps.flatMap((text, at) => (matches(text) ? { number: at + 1, text } : []));
+  return mapPage(paged(found, page, STEPS), ({ number, text }) => ({
+    number,
+    text: text.slice(0, STEP_LENGTH),
+    more: Math.max(0, text.length - STEP_LENGTH),
+  }));
 });
 
-export const pendingRowSecurity = view('members', ofPendingList, async (context, { name, q, page, ...options }) => {
-  const tables = (await context.targets.pending(name, options)).rowSecurity.map(({ object }) => object);
-  return searched(tables, (object) => object, { q, page }, SIZE);
+export const pendingRowSecurity = pendingList(({ rowSecurity }, asked) => {
+  const tables = rowSecurity.map(({ object }) => object);
+  return searched(tables, (object) => object, asked, SIZE);
 });
 
-export const pendingSkipped = view('members', ofPendingList, async (context, { name, q, page, ...options }) =>
-  searched((await context.targets.pending(name, options)).skipped, ({ user }) => user, { q, page }, SIZE),
-);
+export const pendingSkipped = pendingList(({ skipped }, asked) => searched(skipped, ({ user }) => user, asked, SIZE));
 
 const faultsFirst = (a: Report, b: Report): number => Number(Boolean(b.isFault)) - Number(Boolean(a.isFault));
 
-export const pendingReports = view('members', ofPendingList, async (context, { name, q, page, ...options }) =>
-  reportRows((await context.targets.pending(name, options)).reports.toSorted(faultsFirst).map(shown), { q, page }),
+export const pendingReports = pendingList(({ reports }, asked) =>
+  reportRows(reports.toSorted(faultsFirst).map(shown), asked),
 );
 
-export const pendingViewSchemas = view('members', ofPendingList, async (context, { name, q, page, ...options }) =>
-  searched((await context.targets.pending(name, options)).viewSchemas ?? [], ({ schema }) => schema, { q, page }, SIZE),
+export const pendingViewSchemas = pendingList(({ viewSchemas = [] }, asked) =>
+  searched(viewSchemas, ({ schema }) => schema, asked, SIZE),
 );
 
 export const targetDrift = view('members', named.extend(listParams), async (context, { name, ...asked }) =>

@@ -1,8 +1,9 @@
 import { append } from '../../../model/maps';
 import { quote } from '../../../model/values';
+import type { EngineName } from '../../../targets/intended';
 import type { EngineColumn } from '../../../targets/sql';
 import type { Links } from './links';
-import { isOfAnyTarget, type Qualified } from './names';
+import { isOfAnyTarget } from './names';
 
 /** What is installed in the database, as far as a rollout depends on it. */
 export interface Installed {
@@ -14,6 +15,7 @@ export interface Installed {
   /** From version 16, CREATEROLE reaches only the roles that its holder administers. */
   readonly hasRoleAdministrators: boolean;
   readonly roles: ReadonlyMap<string, PgRole>;
+  roleName(oid: number): string;
   readonly ours: readonly OurRole[];
   /** The roles of ours that mark the managed logins, which `ours` leaves out. There is one, unless it had to be replaced. */
   readonly managed: readonly OurRole[];
@@ -108,7 +110,7 @@ export interface PgPolicy extends Sealed {
   readonly roles: readonly string[];
 }
 
-export interface PgRelation extends Owned, Qualified, Sealed {
+export interface PgRelation extends Owned, EngineName, Sealed {
   /** `pg_class.relkind`: table, partitioned table, view, materialized view, foreign table, sequence. */
   readonly kind: 'r' | 'p' | 'v' | 'm' | 'f' | 'S';
   readonly options: readonly string[];

@@ -1,9 +1,9 @@
 /** Finds our tables and columns in the database, where they may have been renamed or rebuilt since the last import. */
-import { append } from '../../../model/maps';
+import { groupBy } from '../../../model/maps';
 import { normalize } from '../../../model/names';
-import type { IntendedTable } from '../../../targets/intended';
+import type { EngineName, IntendedTable } from '../../../targets/intended';
 import type { Installed, PgColumn, PgRelation } from './installed';
-import { qualified, type Qualified } from './names';
+import { qualified } from './names';
 
 export interface LocatedTable {
   readonly table: IntendedTable;
@@ -21,8 +21,7 @@ export const ourName = ({ renamed }: Pick<LocatedTable, 'renamed'>, column: PgCo
 
 /** Our names are in NFC, and the database's may not be. Of two that are then the same, neither is found. */
 function byNormalName<T>(items: Iterable<T>, nameOf: (item: T) => string): (name: string) => T | undefined {
-  const alike = new Map<string, T[]>();
-  for (const item of items) append(alike, normalize(nameOf(item)), item);
+  const alike = groupBy(items, (item) => normalize(nameOf(item)));
   return (name) => {
     const found = alike.get(normalize(name));
     return found?.length === 1 ? found[0] : undefined;
@@ -90,11 +89,11 @@ export function locator(
   const candidates = [...installed.relations.values()].filter(
     ({ kind, schema }) => kind !== 'S' && covered.has(normalize(schema)),
   );
-  const keyOf = ({ schema, name }: Qualified): string => `${schema}\0${name}`;
+  const keyOf = ({ schema, name }: EngineName): string => `${schema}\0${name}`;
   const named = byNormalName(candidates, keyOf);
   const identified = new Map(candidates.map((relation) => [installed.idPrefix + relation.oid, relation]));
   const byId = ({ engineId = '' }: IntendedTable): PgRelation | undefined => identified.get(engineId);
-  const formerOf = ({ formerNames }: IntendedTable): Qualified | undefined =>
+  const formerOf = ({ formerNames }: IntendedTable): EngineName | undefined =>
     formerNames?.find((one) => named(keyOf(one)));
   const pairs = pair(tables, (table) => (formerOf(table) ? undefined : named(keyOf(table))), byId);
   const byOurName = new Map(tables.map((table) => [named(keyOf(table)), table]));

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { EngineName } from '../../../targets/intended';
 import type { Target } from '../../../targets/target';
 import { identifier } from '../dialect';
 import { MADE_BY, OURS } from '../marks';
@@ -18,12 +19,7 @@ export const hashOf = (parts: readonly unknown[], length = 10): string =>
 export const prefixOf = ({ metalake, name }: Pick<Target, 'metalake' | 'name'>, database: string): string =>
   `${OURS}${hashOf([metalake, name, database])}_`;
 
-export interface Qualified {
-  readonly schema: string;
-  readonly name: string;
-}
-
-export const qualified = ({ schema, name }: Qualified): string => `${identifier(schema)}.${identifier(name)}`;
+export const qualified = ({ schema, name }: EngineName): string => `${identifier(schema)}.${identifier(name)}`;
 
 export const nameList = (names: Iterable<string>): string => Array.from(names, identifier).join(', ');
 

@@ -5,12 +5,9 @@ import { maskKey } from '../../../model/masks';
 import { normalize } from '../../../model/names';
 import { Audiences } from '../../../targets/audiences';
 import type { Access, Audience, AudienceAccess } from '../../../targets/intended';
+import { isHashed, isLimited } from '../../../targets/outcomes';
 import { grantLists, type Installed, type PgRelation, takesRowSecurity } from './installed';
 import type { LocatedTable } from './locate';
-
-const isLimited = ({ filter, masks, hidden }: Access): boolean => filter !== null || masks.size + hidden.length > 0;
-
-export const isHashed = ({ masks }: Access): boolean => masks.size > 0 && [...masks.values()].includes('HASH');
 
 /** The limits that `other` adds to `own`, if any. Two different masks hide the column. */
 function limitsAdded(own: Access, other: Access): Partial<Access> | undefined {

@@ -7,6 +7,15 @@ import { isFilterInForce } from './row-security';
 import type { FailedParts } from './steps';
 import { servedBy } from './views';
 
+/** What is known before the roles are chosen. */
+export interface Situation {
+  readonly installed: Installed;
+  /** The tables by oid. */
+  readonly tables: ReadonlyMap<number, BoundTable>;
+  readonly views: MaskingViews;
+  readonly failures: FailedParts;
+}
+
 /** Our roles that have a grant or a policy on the relation. */
 export const rolesOn = ({ prefix }: Installed, relation: PgRelation): string[] =>
   [...granteesOf(relation), ...relation.policies.flatMap(({ roles }) => roles)].filter((role) =>
@@ -32,13 +41,7 @@ export const isPastRevoking = (view: PgRelation, table: PgRelation | undefined, 
   failures.ofGrants(view) !== undefined || (view.hasDependents && failures.ofView(table, view) !== undefined);
 
 /** The roles from which no grant can take the excess away. They must lose their members, whom new roles then serve. */
-export function overprivileged(
-  installed: Installed,
-  tables: ReadonlyMap<number, BoundTable>,
-  views: MaskingViews,
-  roleOf: RoleOf,
-  failures: FailedParts,
-): string[] {
+export function overprivileged({ installed, tables, views, failures }: Situation, roleOf: RoleOf): string[] {
   return [...installed.relations.values()].flatMap((relation) => {
     const isView = views.all.has(relation);
     const bound = isView ? views.wantedFor(relation) : tables.get(relation.oid);

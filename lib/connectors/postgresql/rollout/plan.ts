@@ -3,6 +3,7 @@ import { append, remember } from '../../../model/maps';
 import { byText } from '../../../model/names';
 import { distinct, listed, quote } from '../../../model/values';
 import type { Intended } from '../../../targets/intended';
+import { isHashed } from '../../../targets/outcomes';
 import type { RowSecurity } from '../../../targets/target';
 import { bind, type BoundTables } from './bind';
 import { type BoundTable, type Case, type RoleOf, usesUser } from './cases';
@@ -10,9 +11,8 @@ import { defineKeyTable, dropKeyTable, keyTableIn } from './hash-key';
 import { getsRoles, type Installed, type PgRelation } from './installed';
 import { managedRole } from './managed-role';
 import { MaskingViews } from './masking-views';
-import { isHashed } from './narrow';
 import type { RolloutNote } from './notes';
-import { overprivileged } from './overprivileged';
+import { overprivileged, type Situation } from './overprivileged';
 import { Planner, type PlannerContext } from './planner';
 import { assignRoles, isUsable, type Members, retireRoles, type Roles } from './roles';
 import { createSchema, foreignSchemaNotes, ownSchema, viewSchemasFor } from './schemas';
@@ -44,9 +44,8 @@ const membersOf = ({ outcome }: Case): Members => outcome.audience.logins;
 function* usersBySchema(tables: readonly BoundTable[]): Task<Map<string, Members>> {
   const users = new Map<string, { set: UserSet; logins: string[] }>();
   for (const { relation, cases } of tables) {
-    for (const {
-      outcome: { audience },
-    } of cases) {
+    for (const { outcome } of cases) {
+      const { audience } = outcome;
       const known = remember(users, relation.schema, () => ({ set: NOBODY, logins: [] as string[] }));
       // Most audiences add nobody, which their sets tell far sooner than their names.
       if (!minus(audience.set, known.set)) continue;
@@ -66,9 +65,10 @@ function loginNotes(logins: readonly string[], installed: Installed, users: read
 
 /** A role that would keep too much on something that cannot be changed is given up, which may change the others. */
 function* chooseRoles(
-  { installed, tables, views, failures }: Pick<PlannerContext, 'installed' | 'tables' | 'views' | 'failures'>,
+  situation: Situation,
   schemaUsers: ReadonlyMap<string, Members>,
 ): Task<{ roles: Roles; roleOf: RoleOf; givenUp: ReadonlySet<string> }> {
+  const { installed, tables, failures } = situation;
   const places = new Map<Members, number[]>();
   for (const [oid, { cases }] of tables) for (const one of cases) append(places, membersOf(one), oid);
   for (const [schema, members] of schemaUsers) append(places, members, installed.schemas.get(schema)?.oid ?? 0);
@@ -76,7 +76,7 @@ function* chooseRoles(
   for (;;) {
     const roles = yield* assignRoles(places, installed, (role) => isUsable(role, failures) && !givenUp.has(role.name));
     const roleOf: RoleOf = (one) => roles.nameOf(membersOf(one));
-    const excess = overprivileged(installed, tables, views, roleOf, failures).filter((role) => !givenUp.has(role));
+    const excess = overprivileged(situation, roleOf).filter((role) => !givenUp.has(role));
     if (excess.length === 0) return { roles, roleOf, givenUp };
     for (const role of excess) givenUp.add(role);
   }

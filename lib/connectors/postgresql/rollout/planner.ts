@@ -1,27 +1,20 @@
 import type { Task } from '../../../engine';
-import { remember } from '../../../model/maps';
 import { counted, quote } from '../../../model/values';
 import type { RowSecurity } from '../../../targets/target';
 import { identifier } from '../dialect';
 import { type BoundTable, privilegesOf } from './cases';
 import { type PgPrivilege, regrant, type Wanted } from './grants';
 import { granteesOf, type PgRelation, type PgSchema } from './installed';
-import type { MaskingViews } from './masking-views';
 import { PUBLIC, qualified } from './names';
 import type { RolloutNote } from './notes';
-import { isPastRevoking, rolesOn } from './overprivileged';
+import { isPastRevoking, rolesOn, type Situation } from './overprivileged';
 import { changeRowSecurity, concernsUs, isFilterInForce, isMarker, type RowSecurityContext } from './row-security';
-import { type RolloutPart, type FailedParts, type RolloutStep, stepsOf } from './steps';
+import { type RolloutPart, type RolloutStep, stepsOf } from './steps';
 import { defineView, emptyView, servedBy, viewGrants } from './views';
 
 const USAGE: readonly PgPrivilege[] = [{ privilege: 'USAGE' }];
 
-export interface PlannerContext extends RowSecurityContext {
-  /** The tables by oid. */
-  readonly tables: ReadonlyMap<number, BoundTable>;
-  readonly views: MaskingViews;
-  readonly failures: FailedParts;
-}
+export type PlannerContext = Situation & RowSecurityContext;
 
 /** Works out the steps for schemas, tables and views. A part that has failed is left as it is, and closed by grants. */
 export class Planner {
@@ -37,7 +30,7 @@ export class Planner {
   isViewLeft = false;
   /** The roles in grants and policies that cannot be changed now. */
   readonly fixedRoles = new Set<string>();
-  private readonly faults = new Map<PgRelation | PgSchema, RolloutNote>();
+  private readonly noted = new Set<PgRelation>();
   /** How many things leave each schema of ours. */
   private readonly leaving = new Map<string, number>();
 
@@ -51,13 +44,9 @@ export class Planner {
   private leave(relation: PgRelation, cause: string, bound = this.context.tables.get(relation.oid)): void {
     const subject = bound?.relation ?? relation;
     const message = `${qualified(subject)} could not be brought up to date, so it is closed to those whose access to it changes. ${cause}`;
-    const note = (): RolloutNote => ({
-      severity: 'error',
-      isFault: true,
-      message,
-      ...(bound && { object: bound.table.fullName }),
-    });
-    if (!this.faults.has(subject)) this.notes.push(remember(this.faults, subject, note));
+    if (this.noted.has(subject)) return;
+    this.noted.add(subject);
+    this.notes.push({ severity: 'error', isFault: true, message, ...(bound && { object: bound.table.fullName }) });
   }
 
   /** On what is not ours, only the grants to our roles are ours to change. */

@@ -2,7 +2,7 @@
 import { identifier, literal } from '../dialect';
 import type { BoundTable, Case, RoleOf } from './cases';
 import { granteesOf, type Installed, type PgRelation } from './installed';
-import { hashOf, nameList, PUBLIC, qualified, sealOf } from './names';
+import { hashOf, isOfAnyTarget, nameList, PUBLIC, qualified, sealOf } from './names';
 import { rolesBySql } from './views';
 
 /** The policy for a target's users without a filter has this name while the target needs row security to stay on. */
@@ -88,8 +88,8 @@ export function everyoneElse(
 }
 
 /** The roles that have a privilege on the table from someone else than Tagwarden, but for its owner. */
-export const handGrantees = (relation: PgRelation, isOurs: (role: string) => boolean): string[] => [
-  ...granteesOf(relation).filter((role) => !isOurs(role)),
+export const handGrantees = (relation: PgRelation): string[] => [
+  ...granteesOf(relation).filter((role) => !isOfAnyTarget(role)),
   'pg_read_all_data',
   'pg_write_all_data',
 ];

@@ -76,15 +76,7 @@ async function readColumns(
   return ([position, name, oid, modifier, collation], grants) => {
     const { declared = 'text', type = 'text', base = null } = types.get(`${oid} ${modifier}`) ?? {};
     const kind = KINDS.get(base) ?? 'other';
-    return {
-      position,
-      name,
-      declared,
-      type,
-      kind,
-      collation: collations.get(collation) ?? null,
-      grants,
-    };
+    return { position, name, declared, type, kind, collation: collations.get(collation) ?? null, grants };
   };
 }
 

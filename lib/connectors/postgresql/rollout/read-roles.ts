@@ -60,15 +60,11 @@ const hasAttributes = (role: PgRole): boolean =>
  */
 export async function readOurRoles(
   session: PostgresSession,
-  {
-    prefix,
-    self,
-    roles,
-    hasRoleAdministrators,
-  }: Pick<Installed, 'prefix' | 'self' | 'roles' | 'hasRoleAdministrators'>,
+  known: Pick<Installed, 'prefix' | 'self' | 'roles' | 'hasRoleAdministrators'>,
   intended: Intended,
   pinned: ReadonlySet<string>,
 ): Promise<OurRole[]> {
+  const { prefix, self, roles, hasRoleAdministrators } = known;
   const ours = [...roles.values()].filter(({ name }) => name.startsWith(prefix));
   if (ours.length === 0) return [];
   const byOid = async <Row extends { oid: number }>(query: string, ...values: unknown[]): Promise<Map<number, Row>> =>

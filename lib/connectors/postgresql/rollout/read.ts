@@ -1,7 +1,7 @@
 import { Refusal } from '../../../model/faults';
 import { byText, normalize } from '../../../model/names';
 import { distinct, quote } from '../../../model/values';
-import type { Intended } from '../../../targets/intended';
+import { type Intended, usesHash } from '../../../targets/intended';
 import type { Target } from '../../../targets/target';
 import { relationIdSql } from '../ids';
 import type { PostgresSession } from '../session';
@@ -20,7 +20,6 @@ import { Links } from './links';
 import { coveredSchemas } from './locate';
 import { managedRoleOf } from './managed-role';
 import { prefixOf, PUBLIC, schemaMark } from './names';
-import { isHashed } from './narrow';
 import * as ask from './queries';
 import { readGrants, readRelations, type RoleName } from './read-relations';
 import { readMemberships, readOurRoles } from './read-roles';
@@ -94,9 +93,8 @@ export async function readInstalled(
   const ourSchemas = marked.map(({ oid }) => oid);
   const covered = coveredSchemas(intended.tables);
   const links = await Links.read(session);
-  const usesHash = intended.tables.some(({ outcomes }) => outcomes.some(isHashed));
   const further = [
-    ...(usesHash || scope === 'everything' ? links.oids : []),
+    ...(intended.tables.some(usesHash) || scope === 'everything' ? links.oids : []),
     ...(scope === 'everything' ? await session.query<{ oid: number }>(ask.GRANTED_BY_HAND) : []).map(({ oid }) => oid),
   ];
   const reach = {
@@ -121,6 +119,7 @@ export async function readInstalled(
   const isKeyInstalled = target.hashKey && (await holdsKey(session, keyTableIn(found), target.hashKey));
   return {
     ...found,
+    roleName,
     caseCollation: server.caseCollation ?? undefined,
     idPrefix: ids?.start ?? '',
     ours: ours.filter((role) => !isManaged(role)),

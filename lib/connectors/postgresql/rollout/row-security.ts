@@ -78,7 +78,7 @@ export function changeRowSecurity(
   const marker = relation.policies.find(isMarker);
   const foreign = foreignPolicies(relation);
   const cases = bound?.cases ?? [];
-  const grantees = handGrantees(relation, isOfAnyTarget);
+  const grantees = handGrantees(relation);
   const [statements, remarks]: [string[], string[]] = [[], []];
 
   // Were it turned off when the last filtered user left, a grant made by hand would show them every row.
@@ -159,7 +159,7 @@ function losingLogins(
   cases: readonly Case[],
   turnsOn: boolean,
 ): string[] {
-  const granted = handGrantees(relation, isOfAnyTarget).flatMap((role) => [...installed.membersOf(role)]);
+  const granted = handGrantees(relation).flatMap((role) => [...installed.membersOf(role)]);
   const bound = new Set(turnsOn || granted.length === 0 ? [] : managed.kept?.members);
   const candidates = distinct(granted).filter((login) => managed.logins.has(login) && !bound.has(login));
   const given = new Set(candidates.length > 0 ? cases.flatMap(({ outcome }) => outcome.audience.logins) : []);

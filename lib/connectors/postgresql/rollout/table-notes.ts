@@ -1,13 +1,12 @@
 /** What a rollout reports about one table. */
 import { normalize } from '../../../model/names';
 import { counted, listed, quote } from '../../../model/values';
-import type { Intended } from '../../../targets/intended';
+import { type Intended, onlyUser } from '../../../targets/intended';
 import { type BoundTable, type Case, usesUser } from './cases';
 import { type Installed, runsAsInvoker, takesRowSecurity } from './installed';
 import { ourName } from './locate';
 import { qualified } from './names';
 import type { RolloutNote } from './notes';
-import { onlyUser } from './user-name';
 
 const names = (columns: readonly { name: string }[]): string => listed(columns.map(({ name }) => quote(name)));
 

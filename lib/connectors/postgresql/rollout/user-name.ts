@@ -1,5 +1,5 @@
 import { byText } from '../../../model/names';
-import type { Intended } from '../../../targets/intended';
+import { type Intended, onlyUser } from '../../../targets/intended';
 import { literal } from '../dialect';
 import type { Installed } from './installed';
 import { qualified, sealOf } from './names';
@@ -13,11 +13,6 @@ const functionOf = (installed: Installed): string =>
 
 /** NULL for any role but a login with one user, and so after `SET ROLE` to a role of ours. Evaluated once per query. */
 export const userNameSql = (installed: Installed): string => `(SELECT ${functionOf(installed)})`;
-
-export function onlyUser({ usersOf }: Pick<Intended, 'usersOf'>, login: string): string | undefined {
-  const users = usersOf.get(login);
-  return users?.length === 1 ? users[0] : undefined;
-}
 
 /** Makes the function know these logins. */
 export function defineUserFunction(installed: Installed, intended: Intended, logins: ReadonlySet<string>): string[] {

@@ -1,9 +1,10 @@
 import { append } from '../../../model/maps';
+import type { EngineName } from '../../../targets/intended';
 import { identifier, literal } from '../dialect';
 import type { BoundTable, Case, RoleOf } from './cases';
 import { regrant, type Wanted, withoutDefaults } from './grants';
 import type { Installed, PgColumn, PgRelation } from './installed';
-import { hashOf, qualified, type Qualified, sealOf } from './names';
+import { hashOf, qualified, sealOf } from './names';
 
 /** In a subquery, so that it is asked once and not for each row. */
 const isInAny = (roles: readonly string[]): string =>
@@ -108,7 +109,7 @@ export function servedBy(installed: Installed, bound: BoundTable, view: PgRelati
 
 function define(
   installed: Installed,
-  place: Qualified,
+  place: EngineName,
   view: PgRelation | undefined,
   query: string,
   seal: string,
@@ -141,7 +142,7 @@ function define(
 export function defineView(
   installed: Installed,
   bound: BoundTable,
-  place: Qualified,
+  place: EngineName,
   view: PgRelation | undefined,
   roleOf: RoleOf,
 ): { statements: string[]; isOutdated: boolean } {

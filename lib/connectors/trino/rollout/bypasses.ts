@@ -1,7 +1,8 @@
 /* The bypasses of the rules that no decision on one table shows. */
 import type { EngineSource, EngineView } from '../../../model/engine-views';
+import { reachable } from '../../../model/maps';
 import { listed, quote } from '../../../model/values';
-import type { Access, Audience } from '../../../targets/intended';
+import type { Access } from '../../../targets/intended';
 import type { Drift } from '../../../targets/target';
 import { identitiesFor, isGoverned } from '../identities';
 import { Listing } from '../listing';
@@ -30,7 +31,6 @@ export class Bypasses {
   constructor(
     private readonly session: TrinoSession,
     private readonly compiled: CompiledRules,
-    private readonly has: (audience: Audience, login: string) => boolean,
     /** The logins that Trino can be asked as. */
     private readonly askable: ReadonlySet<string>,
   ) {
@@ -48,7 +48,7 @@ export class Bypasses {
     const can = async (sql: string): Promise<boolean> => !(await errorNameOf(session, sql, login));
     const extra = (await new Listing(session, catalog, login).tables())
       .map(([schema, name]) => ({ schema, name, ours: this.byKey.get(tableKey({ schema, name }))?.ours }))
-      .filter(({ ours }) => !ours?.outcomes.some(({ audience }) => this.has(audience, login)));
+      .filter(({ ours }) => !ours?.outcomes.some(({ audience }) => audience.has(login)));
     const given = (tables: typeof extra): string =>
       `has privileges that no rollout gave, on ${listed(tables.map(({ schema, name }) => quote(`${schema}.${name}`)).sort())}`;
 
@@ -79,12 +79,11 @@ export class Bypasses {
   async viewsIn(other: string): Promise<Drift[]> {
     const views = await readTrinoViews(this.session, other);
     const byKey = new Map(views.map((view) => [tableKey(view), view]));
+    const viewsRead = ({ reads }: EngineView): EngineView[] =>
+      reads.flatMap((source) => (source.catalog ? [] : (byKey.get(tableKey(source)) ?? [])));
     const drift: Drift[] = [];
     for (const view of views) {
-      const reached = new Set<EngineView | undefined>([view]);
-      for (const next of reached)
-        for (const source of next?.reads ?? []) if (!source.catalog) reached.add(byKey.get(tableKey(source)));
-      const sources = [...reached].flatMap((next) => next?.reads ?? []);
+      const sources = [...reachable([view], viewsRead).keys()].flatMap(({ reads }) => reads);
       for (const source of sources.filter(({ catalog }) => catalog === this.catalog))
         drift.push(...(await this.through([other, view.schema, view.name], source)));
     }

@@ -1,4 +1,4 @@
-import { append, remember } from '../../../model/maps';
+import { remember } from '../../../model/maps';
 import { normalize } from '../../../model/names';
 import type { EngineColumn } from '../../../targets/sql';
 import { kindOf } from '../dialect';
@@ -18,12 +18,6 @@ export const fold = (name: string): string => normalize(name.toLowerCase());
 
 export const tableKey = ({ schema, name }: Pick<EngineTable, 'schema' | 'name'>): string =>
   `${fold(schema)}\0${fold(name)}`;
-
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) append(groups, keyOf(item), item);
-  return groups;
-}
 
 /** SQL for all of a table's columns, each as its name and its type. */
 const COLUMNS = 'array_agg(ARRAY[column_name, data_type] ORDER BY ordinal_position)';

@@ -1,13 +1,13 @@
 import type { Task } from '../../../engine';
 import { Refusal } from '../../../model/faults';
 import { LIMITS } from '../../../model/limits';
-import { append, remember } from '../../../model/maps';
+import { append, groupBy, remember } from '../../../model/maps';
 import { counted, listed, mebibytes, quote } from '../../../model/values';
-import type { Access, Audience, Intended } from '../../../targets/intended';
+import { type Access, type Audience, type Intended, onlyUser } from '../../../targets/intended';
 import type { Drift } from '../../../targets/target';
 import { digest, identitiesFor, RESERVED } from '../identities';
 import { trinoText } from '../session';
-import { type EngineTable, groupBy } from './catalog';
+import type { EngineTable } from './catalog';
 import { NO_PROCEDURES } from './guards';
 import { type Hashing, NO_KEY } from './key';
 import { bodyOf, type Limits, limitsOf } from './limits';
@@ -38,16 +38,10 @@ const CASE_LENGTH = 100;
 /** Tagwarden's own names get no user's access. */
 export const isOurs = (name: string, login: string): boolean => name === login || name.startsWith(RESERVED);
 
-/** The one user who has a login. */
-export function userOf({ usersOf }: Intended, login: string): string | undefined {
-  const [user, other] = usersOf.get(login) ?? [];
-  return other === undefined ? user : undefined;
-}
-
 /** The logins in lists, each with the SQL for its user's name. Trino's `current_user` is the login, even in another's environment. */
 function byUserSql(intended: Intended, logins: readonly string[]): [logins: readonly string[], user?: string][] {
   const kindOf = (login: string): string => {
-    const user = userOf(intended, login);
+    const user = onlyUser(intended, login);
     return user === undefined ? 'shared' : user === login ? 'same' : 'renamed';
   };
   const kinds = groupBy(logins, kindOf);
@@ -55,7 +49,7 @@ function byUserSql(intended: Intended, logins: readonly string[]): [logins: read
   const renamed = kinds.get('renamed') ?? [];
   for (let from = 0; from < renamed.length; from += CASE_LENGTH) {
     const some = renamed.slice(from, from + CASE_LENGTH);
-    const cases = some.map((login) => `WHEN ${trinoText(login)} THEN ${trinoText(userOf(intended, login) ?? '')}`);
+    const cases = some.map((login) => `WHEN ${trinoText(login)} THEN ${trinoText(onlyUser(intended, login) ?? '')}`);
     lists.push([some, `CAST(CASE current_user ${cases.join(' ')} END AS varchar)`]);
   }
   return lists.filter(([{ length }]) => length > 0);

@@ -22,13 +22,7 @@ import {
 } from './folder';
 import { closedPart, compose, isClosed, originOf, type OwnRules, partIn, printRules, rulesShape } from './rules';
 
-export interface RulesUpdate {
-  readonly metalake: string;
-  /** The target's name. */
-  readonly target: string;
-  /** What the rules were made from: a revision, and a time by the server's clock. */
-  readonly revision: number;
-  readonly at: number;
+export interface RulesUpdate extends Omit<Entry, 'part'> {
   /** `Rollout.rulesFile`. */
   readonly rulesFile: string;
 }
@@ -39,6 +33,15 @@ export interface InstallResult {
   /** What the operator must be told, such as where rules that were not ours have gone. */
   readonly notes: readonly string[];
 }
+
+/** Without `metalake`, every target of that name. */
+interface TargetSelector {
+  readonly metalake?: string;
+  readonly target: string;
+}
+
+const isOf = (entry: Entry, { metalake = entry.metalake, target }: TargetSelector): boolean =>
+  entry.target === target && entry.metalake === metalake;
 
 const closed = (entry: Entry): Entry => ({ ...entry, part: closedPart(entry.part) });
 
@@ -85,7 +88,7 @@ const textFor = (entries: readonly Entry[], own: OwnRules): string =>
 
 function checkSuccession(file: string, held: Entry, next: Entry): void {
   const remove = `delete ${quote(entryFile(file, held.part.catalog))}`;
-  if (held.metalake !== next.metalake || held.target !== next.target) {
+  if (!isOf(held, next)) {
     if (isClosed(held.part)) return;
     throw new Refusal(
       'invalid',
@@ -118,8 +121,8 @@ export function installRules(
     if (held) checkSuccession(file, held, entry);
     const others = entries.filter((other) => other !== held);
     // If the target was linked to another catalog before, nothing would keep that one's rules fresh.
-    const left = others.filter((other) => other.metalake === metalake && other.target === target).map(closed);
-    const kept = others.filter((other) => other.metalake !== metalake || other.target !== target);
+    const left = others.filter((other) => isOf(other, entry)).map(closed);
+    const kept = others.filter((other) => !isOf(other, entry));
     checkSize(file, [...kept, entry]);
     const notes = await keepForeign(file, old, entries.length === 0);
     const text = textFor([...kept, ...left, entry], await readOwn(file));
@@ -128,19 +131,8 @@ export function installRules(
   });
 }
 
-/** Without `metalake`, every target of that name. */
-interface TargetSelector {
-  readonly metalake?: string;
-  readonly target: string;
-}
-
-const isOf =
-  ({ metalake, target }: TargetSelector) =>
-  (entry: Entry): boolean =>
-    entry.target === target && entry.metalake === (metalake ?? entry.metalake);
-
 export const holdsRules = async (path: string, selector: TargetSelector): Promise<boolean> =>
-  (await readEntries(await realFile(path))).some(isOf(selector));
+  (await readEntries(await realFile(path))).some((entry) => isOf(entry, selector));
 
 /**
  * Takes away all the access that a target gave, with no help from the server.
@@ -153,8 +145,8 @@ export function closeRules(path: string, selector: TargetSelector): Promise<Inst
       void faults.push(`${message} Your own rules are left out until it is mended.`);
     const found = await Promise.all((await entryFiles(file)).map((name) => readEntry(name).catch(note)));
     const entries = found.flatMap((entry) => entry ?? []);
-    const isMeant = isOf(selector);
-    if (!entries.some(isMeant) && faults.length === 0) {
+    const shut = entries.filter((entry) => isOf(entry, selector)).map(closed);
+    if (shut.length === 0 && faults.length === 0) {
       return {
         changed: false,
         notes: [`${quote(file)} has no rules of the target ${quote(selector.target)} to close.`],
@@ -163,11 +155,8 @@ export function closeRules(path: string, selector: TargetSelector): Promise<Inst
     const own = await readOwn(file).catch(note);
     const old = await textOf(file);
     const notes = await keepForeign(file, old, false);
-    const shut = entries.filter(isMeant).map(closed);
-    const text = textFor(
-      [...entries.filter((entry) => !isMeant(entry)), ...shut],
-      faults.length === 0 && own ? own : {},
-    );
+    const kept = entries.filter((entry) => !isOf(entry, selector));
+    const text = textFor([...kept, ...shut], faults.length === 0 && own ? own : {});
     assertHeld();
     return { changed: await save(file, shut, text, old), notes: [...faults, ...notes] };
   });

@@ -16,7 +16,9 @@ import { type OwnRules, partShape, rulesShape } from './rules';
 
 const entryShape = z.object({
   metalake: z.string(),
+  /** The target's name. */
   target: z.string(),
+  /** What the rules were made from: a revision, and a time by the server's clock. */
   revision: z.number(),
   at: z.number(),
   part: partShape,

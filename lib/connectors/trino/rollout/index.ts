@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
 import { runInSlices } from '../../../changes/slices';
 import { Refusal } from '../../../model/faults';
 import { LIMITS } from '../../../model/limits';
 import { byText, shortName } from '../../../model/names';
 import { loadSqlParser } from '../../../model/sql';
 import { counted, quote } from '../../../model/values';
-import type { Intended } from '../../../targets/intended';
+import { hashOf } from '../../../targets/hash';
+import { type Intended, usesHash } from '../../../targets/intended';
 import type { Drift, Driver, Report, Rollout, Target } from '../../../targets/target';
 import { identitiesFor, isGoverned } from '../identities';
 import { Listing } from '../listing';
@@ -66,10 +66,7 @@ export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): D
     const tables = (await readTables(listing)).filter(({ isView }) => !(isView && withoutViews));
     const matching = await runInSlices(match(intended.tables, tables), options.signal);
     const { unspelled, ...spelled } = await withSpellings(session, catalog, matching, user);
-    const hashes = spelled.pairs.some(({ ours }) =>
-      ours.outcomes.some(({ masks }) => [...masks.values()].includes('HASH')),
-    );
-    const hashing = hashes ? await keyTable.ensure() : NO_KEY;
+    const hashing = spelled.pairs.some(({ ours }) => usesHash(ours)) ? await keyTable.ensure() : NO_KEY;
     const result = await runInSlices(compile(intended, spelled, { catalog, login }, hashing), options.signal);
     const isPartial = (!user || withoutViews) && unspelled + result.missing.length > 0;
     return { ...result, needsRules: isPartial || Boolean(hashing.isEarly) };
@@ -116,9 +113,7 @@ export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): D
         keyTable.look(),
       ]);
       const lines = [...tables, ...columns.rows, ...views].map((row) => JSON.stringify(row)).sort();
-      return createHash('sha256')
-        .update(JSON.stringify([listing.user, hashing, lines]))
-        .digest('base64url');
+      return hashOf([listing.user, hashing, lines]);
     },
     preview,
     apply: async (intended, approve) => approved(await preview(intended), approve),

@@ -1,9 +1,10 @@
 import type { Task } from '../../../engine';
+import { groupBy } from '../../../model/maps';
 import { listed, quote } from '../../../model/values';
 import type { IntendedTable } from '../../../targets/intended';
 import type { EngineColumn } from '../../../targets/sql';
 import type { Drift } from '../../../targets/target';
-import { type EngineTable, fold, groupBy, tableKey } from './catalog';
+import { type EngineTable, fold, tableKey } from './catalog';
 
 /** One of our tables, and Trino's. */
 export interface Pair {

@@ -154,12 +154,9 @@ export class Probe {
       return [{ clause: `sees ${givesMore ? 'more' : 'fewer'} rows of ${table} than the simulator gives`, givesMore }];
     }
     const differing = names.filter((_, i) => seen[i + 1] !== expected[i + 1]);
+    const where = `${columnsText(differing)} of ${table}`;
     return differing.every((name) => this.limits.masks.has(name))
-      ? [more(`does not get the simulator's mask on ${columnsText(differing)} of ${table}`)]
-      : [
-          more(
-            `gets other values than the simulator gives in ${columnsText(differing)} of ${table}: a mask or the filter differs`,
-          ),
-        ];
+      ? [more(`does not get the simulator's mask on ${where}`)]
+      : [more(`gets other values than the simulator gives in ${where}: a mask or the filter differs`)];
   }
 }

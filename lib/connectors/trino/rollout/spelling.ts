@@ -2,11 +2,12 @@
  * A view keeps the letter case of its columns, though `information_schema` shows them in lower case. A column rule
  * must have the view's own spelling, or Trino ignores it. Only a query on the view tells what that is.
  */
+import { groupBy } from '../../../model/maps';
 import { quote } from '../../../model/values';
 import type { Access } from '../../../targets/intended';
 import type { Drift } from '../../../targets/target';
 import { inTurns, trinoErrorOf, trinoName, type TrinoSession } from '../session';
-import { fold, groupBy } from './catalog';
+import { fold } from './catalog';
 import type { Matching, Pair } from './match';
 
 const hasColumnRules = ({ theirs, columns }: Pair, { read, masks, hidden }: Access): boolean =>

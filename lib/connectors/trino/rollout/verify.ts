@@ -4,13 +4,20 @@ import { isRefusal } from '../../../model/faults';
 import { LIMITS } from '../../../model/limits';
 import { remember } from '../../../model/maps';
 import { counted, listed, quote } from '../../../model/values';
-import { type Access, type Audience, type Intended, type IntendedTable, loginsAlike } from '../../../targets/intended';
-import { NO_ACCESS } from '../../../targets/outcomes';
+import {
+  type Access,
+  type Audience,
+  type Intended,
+  type IntendedTable,
+  loginsAlike,
+  onlyUser,
+} from '../../../targets/intended';
+import { isLimited, NO_ACCESS } from '../../../targets/outcomes';
 import type { Drift, Verification } from '../../../targets/target';
 import { canImpersonate, identitiesFor, isGoverned } from '../identities';
 import { canActAs, inTurns, trinoErrorOf, type TrinoSession } from '../session';
 import { Bypasses } from './bypasses';
-import { type CompiledRules, isOurs, userOf } from './compile';
+import { type CompiledRules, isOurs } from './compile';
 import type { Pair } from './match';
 import { Probe } from './probe';
 
@@ -36,7 +43,6 @@ export async function notGoverned(session: TrinoSession, catalog: string, second
 
 export class Verifier {
   private readonly catalog: string;
-  private readonly members = new Map<Audience, ReadonlySet<string>>();
   /** The logins that Trino can be asked as. */
   private readonly askable: ReadonlySet<string>;
   private readonly impersonable = new Map<string, Promise<boolean>>();
@@ -51,7 +57,7 @@ export class Verifier {
   ) {
     this.catalog = compiled.part.catalog;
     this.askable = new Set(intended.logins.filter((login) => canActAs(login) && !isOurs(login, compiled.part.login)));
-    this.bypasses = new Bypasses(session, compiled, (audience, login) => this.has(audience, login), this.askable);
+    this.bypasses = new Bypasses(session, compiled, this.askable);
     this.unchecked = decisionsOn(compiled.unloadable);
   }
 
@@ -75,10 +81,6 @@ export class Verifier {
     return { checked: this.checked, unchecked: this.unchecked, drift: [...drift, ...found, ...compiled.reports] };
   }
 
-  private has(audience: Audience, login: string): boolean {
-    return remember(this.members, audience, () => new Set(audience.logins)).has(login);
-  }
-
   /** One login for each decision on each table, "nothing" included: another from table to table, so that many have a turn. */
   private *decisions(): Generator<Check> {
     const askable = new Map<Audience, string[]>();
@@ -96,7 +98,7 @@ export class Verifier {
         }
         yield () => this.decision(pair, access, chosen);
         // An exception made by hand for one of the others would show nowhere else.
-        if (access.filter === null && access.masks.size + access.hidden.length === 0) continue;
+        if (!isLimited(access)) continue;
         for (const login of logins.slice(0, Math.max(spare, 0))) {
           if (login === chosen) continue;
           spare--;
@@ -112,37 +114,29 @@ export class Verifier {
   /** A new user who has no access calls for no rollout, so the rules may not let us act as them yet. `extras` warns of that. */
   private async probeOutsider(pair: Pair): Promise<Drift[]> {
     for (const login of this.askable) {
-      if (pair.ours.outcomes.some(({ audience }) => this.has(audience, login))) continue;
+      if (pair.ours.outcomes.some(({ audience }) => audience.has(login))) continue;
       if (!(await remember(this.impersonable, login, () => canImpersonate(this.session, login)))) continue;
       return this.decision(pair, NO_ACCESS, login);
     }
     return [];
   }
 
-  private async probe(pair: Pair, access: Access, login: string, withWrites: boolean): Promise<Drift[]> {
-    const probe = new Probe(this.session, this.compiled, pair, access, login, userOf(this.intended, login));
-    const differences = [...(await probe.reading()), ...(withWrites ? await probe.writing() : [])];
-    return differences.map(({ clause, givesMore }) => ({
-      severity: 'error',
-      object: pair.ours.fullName,
-      logins: [login],
-      message: `${quote(login)} ${clause}.`,
-      ...(givesMore && { givesMore }),
-    }));
-  }
-
-  /** A decision counts as checked only once Trino has answered every question on it. */
+  /** A decision counts as checked only once Trino has answered every question on it. A spare one only tries reading. */
   private decision(pair: Pair, access: Access, login: string, isSpare = false): Promise<Drift[]> {
-    const object = pair.ours.fullName;
-    if (!isSpare) this.unchecked++;
-    const work = this.probe(pair, access, login, !isSpare).then((drift) => {
+    const where = { object: pair.ours.fullName, logins: [login] };
+    const ask = async (): Promise<Drift[]> => {
+      if (!isSpare) this.unchecked++;
+      const probe = new Probe(this.session, this.compiled, pair, access, login, onlyUser(this.intended, login));
+      const differences = [...(await probe.reading()), ...(isSpare ? [] : await probe.writing())];
       if (!isSpare) [this.checked, this.unchecked] = [this.checked + 1, this.unchecked - 1];
-      return drift;
-    });
-    return this.orWarning(work, `${quote(login)} could not be checked on ${quote(object)}`, {
-      object,
-      logins: [login],
-    });
+      return differences.map(({ clause, givesMore }) => ({
+        severity: 'error',
+        ...where,
+        message: `${quote(login)} ${clause}.`,
+        ...(givesMore && { givesMore }),
+      }));
+    };
+    return this.orWarning(ask(), `${quote(login)} could not be checked on ${quote(where.object)}`, where);
   }
 
   /** A failure in one table or login is a warning. Only a Trino that answers nothing ends the verification. */

@@ -1,5 +1,5 @@
 import type { Task } from '../../../../engine';
-import { append } from '../../../../model/maps';
+import { groupBy } from '../../../../model/maps';
 import { distinct, listed, quote } from '../../../../model/values';
 import { isOneOf } from '../../../../model/vocabulary';
 import type { Drift } from '../../../../targets/target';
@@ -112,9 +112,7 @@ function* impersonators({ plan, roleMembers }: VerifyContext): Generator<Drift> 
 /** One finding for each owner, however many tables they have. */
 function* owners(context: VerifyContext): Generator<Drift> {
   const { plan, roleMembers } = context;
-  const owned = new Map<string, BoundTable[]>();
-  for (const bound of plan.tables) append(owned, bound.relation.owner, bound);
-  for (const [owner, tables] of owned) {
+  for (const [owner, tables] of groupBy(plan.tables, ({ relation }) => relation.owner)) {
     const gainingLogins = roleMembers
       .mappedIn(owner)
       .filter((login) => tables.some((bound) => !doesAll(bound, roleMembers.caseOf(bound, login))));

@@ -1,5 +1,5 @@
 /** What the checks of the system catalog share. */
-import { append } from '../../../../model/maps';
+import { groupBy } from '../../../../model/maps';
 import { distinct, listed, quote } from '../../../../model/values';
 import type { Drift } from '../../../../targets/target';
 import type { BoundTable, Case } from '../cases';
@@ -41,10 +41,8 @@ export function drift(
 /** The grants by grantee, without the owner's and those that `isOurs` selects. */
 export function byGrantee(relation: PgRelation, isOurs: (grant: ColumnGrant) => boolean): Map<string, ColumnGrant[]> {
   const onColumns = relation.columns.flatMap(({ name, grants }) => grants.map((grant) => ({ ...grant, column: name })));
-  const found = new Map<string, ColumnGrant[]>();
-  for (const grant of [...relation.grants, ...onColumns])
-    if (grant.grantee !== relation.owner && !isOurs(grant)) append(found, grant.grantee, grant);
-  return found;
+  const others = [...relation.grants, ...onColumns].filter((one) => one.grantee !== relation.owner && !isOurs(one));
+  return groupBy(others, ({ grantee }) => grantee);
 }
 
 export function described(grantee: string, grants: readonly ColumnGrant[], { owner }: PgRelation): string {

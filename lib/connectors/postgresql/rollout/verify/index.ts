@@ -32,11 +32,6 @@ function* outdated({ plan }: VerifyContext, found: readonly Drift[]): Generator<
     if (!explained.has(table.fullName)) yield { severity: 'error', object: table.fullName, message };
 }
 
-function* pending({ plan: { steps } }: VerifyContext): Generator<Drift> {
-  const message = `A rollout would run ${counted(steps.length, 'statement')}.`;
-  if (steps.length > 0) yield { severity: 'warning', message };
-}
-
 /** Compares the database with the simulator: by its catalog for every login, and by queries as real users. */
 export async function verify(
   session: PostgresSession,
@@ -61,7 +56,9 @@ export async function verify(
     ...unableToConnect(context, shutOut),
     ...differences,
   ];
-  const drift = [...found, ...outdated(context, found), ...pending(context)];
+  const drift = [...found, ...outdated(context, found)];
+  if (plan.steps.length > 0)
+    drift.push({ severity: 'warning', message: `A rollout would run ${counted(plan.steps.length, 'statement')}.` });
   return {
     checked,
     unchecked,

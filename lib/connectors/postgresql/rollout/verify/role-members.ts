@@ -1,4 +1,4 @@
-import { append, reachable, remember } from '../../../../model/maps';
+import { groupBy, reachable, remember } from '../../../../model/maps';
 import type { Audience } from '../../../../targets/intended';
 import type { PostgresSession } from '../../session';
 import type { BoundTable, Case } from '../cases';
@@ -12,7 +12,6 @@ export class RoleMembers {
   readonly mapped: ReadonlySet<string>;
   private readonly found = new Map<string, readonly string[]>();
   private readonly foundMapped = new Map<string, readonly string[]>();
-  private readonly sets = new Map<Audience, ReadonlySet<string>>();
   private readonly numbers = new Map<Audience, number>();
   private readonly groupings = new Map<string, readonly (readonly string[])[]>();
 
@@ -26,13 +25,9 @@ export class RoleMembers {
 
   static async read(session: PostgresSession, installed: Installed, logins: readonly string[]): Promise<RoleMembers> {
     const rows = await session.query<{ role: number; members: number[] }>(MEMBERSHIPS);
-    const names = new Map([...installed.roles.values()].map(({ oid, name }) => [oid, name]));
-    const nameOf = (oid: number): string => names.get(oid) ?? String(oid);
-    return new RoleMembers(
-      installed,
-      new Map(rows.map(({ role, members }) => [nameOf(role), members.map(nameOf)])),
-      logins,
-    );
+    const { roleName } = installed;
+    const members = new Map(rows.map((row) => [roleName(row.role), row.members.map(roleName)]));
+    return new RoleMembers(installed, members, logins);
   }
 
   /** The logins that are this role or its members, at any depth. One that does not inherit can still `SET ROLE`. */
@@ -52,9 +47,7 @@ export class RoleMembers {
 
   /** Undefined for a login that may do nothing with the table. */
   caseOf({ cases }: BoundTable, login: string): Case | undefined {
-    return cases.find(({ outcome: { audience } }) =>
-      remember(this.sets, audience, () => new Set(audience.logins)).has(login),
-    );
+    return cases.find(({ outcome }) => outcome.audience.has(login));
   }
 
   /**
@@ -70,9 +63,7 @@ export class RoleMembers {
       [...audiences.map(({ logins }) => logins), ...roles.map((role) => this.mappedIn(role))].forEach((logins, i) => {
         for (const login of logins) marks.set(login, `${marks.get(login)} ${i}`);
       });
-      const groups = new Map<string, string[]>();
-      for (const [login, mark] of marks) append(groups, mark, login);
-      return [...groups.values()];
+      return [...groupBy(marks.keys(), (login) => marks.get(login)).values()];
     });
   }
 }
