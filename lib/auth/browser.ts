@@ -37,9 +37,9 @@ export function shownBy({ marks, link }: Browser, stamp: string): Carrier[] {
   return (['browser', 'link'] as const).filter((carrier) => held[carrier].some((mark) => fits(mark, stamp, carrier)));
 }
 
-export function remember(browser: Browser, stamps: readonly string[]): void {
+export function remember(browser: Browser, passwords: readonly { stamp: string }[]): void {
   const expiresAt = Date.now() + LIMITS.knownBrowserDays * DAY_MS;
-  const others = browser.marks.filter((mark) => !stamps.some((stamp) => fits(mark, stamp, 'browser')));
-  const marks = [...stamps.map((stamp) => markFor(stamp, 'browser', expiresAt)), ...others];
+  const others = browser.marks.filter((mark) => !passwords.some(({ stamp }) => fits(mark, stamp, 'browser')));
+  const marks = [...passwords.map(({ stamp }) => markFor(stamp, 'browser', expiresAt)), ...others];
   browser.keep(marks.slice(0, LIMITS.knownBrowserPasswords));
 }

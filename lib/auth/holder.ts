@@ -1,4 +1,5 @@
 import { managesCredentials } from '../changes/authority/credentials';
+import type { SecurityKind } from '../model/accounts';
 import { Refusal } from '../model/faults';
 import { normalize } from '../model/names';
 import { notFound } from '../model/nearest';
@@ -13,11 +14,14 @@ import {
   type Account,
   type Actor,
 } from '../store';
+import type { NewEvent } from '../store/security-log';
 
 /** The user whose credentials are at hand. */
 export interface CredentialHolder {
   readonly user: User;
   readonly account: Account;
+  /** For the security log: what the actor did to this user's credentials. */
+  event(kind: SecurityKind, detail: string): NewEvent;
 }
 
 /** Refuses an actor who has no say over that user's credentials. */
@@ -34,7 +38,8 @@ export async function holderFor(actor: Actor, metalake: string, userName: string
     const who = "that user, the server's administrator, or for a service user an OWNER of the metalake";
     throw new Refusal('forbidden', `Managing the credentials of ${quote(userName)} takes ${who}.`);
   }
-  return { user, account: { metalakeId, userId: user.id, asAdministrator: user.name === ADMINISTRATOR_NAME } };
+  const account = { metalakeId, userId: user.id, asAdministrator: user.name === ADMINISTRATOR_NAME };
+  return { user, account, event: (kind, detail) => ({ kind, metalakeId, actor, user: user.name, detail }) };
 }
 
 export function requireEnabled({ name, enabled }: User): void {

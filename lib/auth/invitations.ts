@@ -16,7 +16,8 @@ import { revokeAllTokens } from './tokens';
 /** A one-time link by which a person chooses a password. If they have one it is a reset: it and their tokens end now. */
 export function invite(actor: Actor, metalake: string, userName: string): Promise<Invitation> {
   return asAdministrator(actor, metalake, 'invite someone or reset a password', async () => {
-    const { user, account } = await personFor(actor, metalake, userName);
+    const holder = await personFor(actor, metalake, userName);
+    const { user, account, event } = holder;
     requireEnabled(user);
     const secret = randomText(32);
     const expiresAt = Date.now() + LIMITS.invitationHours * 60 * 60 * 1000;
@@ -25,16 +26,9 @@ export function invite(actor: Actor, metalake: string, userName: string): Promis
       await noteReset(tx, account);
       const isReset = await passwordLinks.issue(tx, account, digest(secret), new Date(expiresAt));
       const detail = `A link until ${formatTime(expiresAt)}`;
-      return [
-        {
-          kind: isReset ? 'PASSWORD_RESET' : 'INVITED',
-          metalakeId: account.metalakeId,
-          actor,
-          user: user.name,
-          detail,
-        },
-        ...(isReset ? await revokeAllTokens(tx, actor, { user, account }) : []),
-      ];
+      return isReset
+        ? [event('PASSWORD_RESET', detail), ...(await revokeAllTokens(tx, holder))]
+        : [event('INVITED', detail)];
     });
     return { secret, expiresAt };
   });
@@ -71,9 +65,6 @@ export async function acceptInvitation(secret: string, password: string, browser
     return [{ kind: 'PASSWORD_SET', metalakeId, actor, user, detail: 'Chosen through a one-time link' }];
   });
   await forgetFailures(user);
-  remember(
-    browser,
-    (await storedPasswords([link])).map(({ stamp }) => stamp),
-  );
+  remember(browser, await storedPasswords([link]));
   return user;
 }

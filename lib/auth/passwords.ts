@@ -1,4 +1,4 @@
-import { Refusal } from '../model/faults';
+import { Refusal, refusalAt } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import type { Id } from '../model/state';
 import { ADMINISTRATOR_NAME, getStore, type Actor } from '../store';
@@ -17,7 +17,7 @@ export function hashNewPassword(password: string): Promise<string> {
   const { shortestPassword, longestPassword } = LIMITS;
   if (password.length >= shortestPassword && password.length <= longestPassword) return hashPassword(password);
   const message = `A password has ${shortestPassword} to ${longestPassword} characters; this one has ${password.length}.`;
-  throw new Refusal('invalid', [{ message, path: ['password'] }]);
+  throw refusalAt('password', message);
 }
 
 /**
@@ -44,18 +44,16 @@ export async function changePassword(actor: Actor, current: string, password: st
 /** For someone else's. If they had one, that ends the sessions that it began, and their tokens. */
 export function setPassword(actor: Actor, metalake: string, userName: string, password: string): Promise<void> {
   return asAdministrator(actor, metalake, 'set a password', async () => {
-    const { user, account } = await personFor(actor, metalake, userName);
+    const holder = await personFor(actor, metalake, userName);
+    const { account, event } = holder;
     const hash = await hashNewPassword(password);
     const { credentials, securityLog } = getStore();
     const isReset = await credentials.hasPassword(account);
     await securityLog.recording(async (tx) => {
       await noteReset(tx, account);
       await credentials.setPassword(tx, account, hash);
-      const detail = "Set by the server's administrator";
-      return [
-        { kind: 'PASSWORD_SET', metalakeId: account.metalakeId, actor, user: user.name, detail },
-        ...(isReset ? await revokeAllTokens(tx, actor, { user, account }) : []),
-      ];
+      const revoked = isReset ? await revokeAllTokens(tx, holder) : [];
+      return [event('PASSWORD_SET', "Set by the server's administrator"), ...revoked];
     });
   });
 }

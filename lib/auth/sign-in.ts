@@ -1,4 +1,4 @@
-import { Refusal } from '../model/faults';
+import { Refusal, refusalAt } from '../model/faults';
 import { isGeneratedPassword } from '../model/generated-password';
 import { LIMITS } from '../model/limits';
 import { normalize } from '../model/names';
@@ -99,10 +99,7 @@ export async function checkPassword(
     await getStore().securityLog.record(...(await failuresUnder(name)));
     return undefined;
   }
-  remember(
-    browser,
-    opened.map(({ stamp }) => stamp),
-  );
+  remember(browser, opened);
   return beginSession(stampsOf(opened), LIMITS.sessionSeconds, 'With a password');
 }
 
@@ -119,5 +116,5 @@ export async function confirmPassword(actor: Actor, current: string, toDo: strin
   const confirmed = openedBy(outcomes);
   if (confirmed.length > 0) return confirmed.flatMap(({ row }) => row ?? []);
   await getStore().securityLog.record(...eventsOf(actor, 'SIGN_IN_FAILED', `Wrong password, to ${toDo}`));
-  throw new Refusal('invalid', [{ message: 'This is not your current password.', path: ['current'] }]);
+  throw refusalAt('current', 'This is not your current password.');
 }

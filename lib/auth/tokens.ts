@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { TokenSummary } from '../model/accounts';
 import { parseOrRefuse } from '../model/definitions';
 import { name as validName, time } from '../model/definitions/fields';
-import { Refusal } from '../model/faults';
+import { type Refusal, refusalAt } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import { DAY_MS, formatTime, parseTime } from '../model/time';
 import { quote } from '../model/values';
@@ -23,19 +23,12 @@ function expiryOf({ token }: Actor, asked: string | undefined): Date {
   const now = Date.now();
   const latest = token?.expiresAt ?? now + LIMITS.longestTokenDays * DAY_MS;
   if (asked === undefined) return new Date(Math.min(now + LIMITS.tokenDays * DAY_MS, latest));
-  const refuse = (why: string): never => {
-    throw new Refusal('invalid', [
-      { message: `A token cannot expire at ${quote(asked)}: ${why}.`, path: ['expiresAt'] },
-    ]);
-  };
+  const refusal = (why: string): Refusal => refusalAt('expiresAt', `A token cannot expire at ${quote(asked)}: ${why}.`);
   const wanted = Number(parseTime(asked));
-  if (wanted <= now) refuse('that is past');
+  if (wanted <= now) throw refusal('that is past');
   if (wanted <= latest) return new Date(wanted);
-  return refuse(
-    token
-      ? `the one that makes it expires at ${formatTime(latest)}`
-      : `it lasts at most ${LIMITS.longestTokenDays} days`,
-  );
+  if (token) throw refusal(`the one that makes it expires at ${formatTime(latest)}`);
+  throw refusal(`it lasts at most ${LIMITS.longestTokenDays} days`);
 }
 
 /** Throws whatever `createToken` would refuse. */
@@ -59,15 +52,14 @@ export async function createToken(
   input: z.input<typeof NewToken>,
 ): Promise<TokenSummary & { token: string }> {
   const { securityLog, tokens } = getStore();
-  const { user, account, name, expiresAt } = await securityLog.watch(actor, metalake, 'make a token', () =>
+  const { account, event, name, expiresAt } = await securityLog.watch(actor, metalake, 'make a token', () =>
     checkNewToken(actor, metalake, userName, input),
   );
   const token = PREFIX + randomText(32);
   let made!: TokenSummary;
   await securityLog.recording(async (tx) => {
     made = await tokens.add(tx, actor, account, { name, hash: digest(token), expiresAt });
-    const detail = `${quote(name)}, until ${formatTime(made.expiresAt)}`;
-    return [{ kind: 'TOKEN_MADE', metalakeId: account.metalakeId, actor, user: user.name, detail }];
+    return [event('TOKEN_MADE', `${quote(name)}, until ${formatTime(made.expiresAt)}`)];
   });
   return { ...made, token };
 }
@@ -78,29 +70,30 @@ export async function listTokens(actor: Actor, metalake: string, userName: strin
 }
 
 /** Whether the user had such a token. Those that it made go with it. */
-export async function revokeToken(actor: Actor, metalake: string, userName: string, id: number): Promise<boolean> {
+export async function revokeToken(
+  actor: Actor,
+  metalake: string,
+  userName: string,
+  id: number,
+  dryRun?: boolean,
+): Promise<boolean> {
+  if (dryRun) return (await listTokens(actor, metalake, userName)).some((token) => token.id === id);
   const { securityLog, tokens } = getStore();
-  const { user, account } = await securityLog.watch(actor, metalake, 'revoke a token', () =>
+  const { account, event } = await securityLog.watch(actor, metalake, 'revoke a token', () =>
     holderFor(actor, metalake, userName),
   );
   let name: string | undefined;
   await securityLog.recording(async (tx) => {
     name = await tokens.remove(tx, account, parseOrRefuse(z.int32(), id));
-    if (name === undefined) return [];
-    return [{ kind: 'TOKEN_REVOKED', metalakeId: account.metalakeId, actor, user: user.name, detail: quote(name) }];
+    return name === undefined ? [] : [event('TOKEN_REVOKED', quote(name))];
   });
   return name !== undefined;
 }
 
 /** For when a password is taken from its user: whoever knew it could have made these. Gives the events to record. */
-export async function revokeAllTokens(
-  tx: Transaction,
-  actor: Actor,
-  { user, account }: CredentialHolder,
-): Promise<NewEvent[]> {
+export async function revokeAllTokens(tx: Transaction, { account, event }: CredentialHolder): Promise<NewEvent[]> {
   const names = await getStore().tokens.removeAll(tx, account);
-  const event = { kind: 'TOKEN_REVOKED', metalakeId: account.metalakeId, actor, user: user.name } as const;
-  return names.map((name) => ({ ...event, detail: `${quote(name)}, with the password` }));
+  return names.map((name) => event('TOKEN_REVOKED', `${quote(name)}, with the password`));
 }
 
 export async function actorOfToken(token: string): Promise<Actor | undefined> {

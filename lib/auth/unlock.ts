@@ -18,21 +18,14 @@ export function linkFor(stamp: string): Invitation {
 export async function makeUnlockLink(actor: Actor, metalake: string, userName: string): Promise<Invitation> {
   const { securityLog } = getStore();
   const toDo = 'make an unlock link';
-  const { user, account } = await securityLog.watch(actor, metalake, toDo, () => {
+  const { user, account, event } = await securityLog.watch(actor, metalake, toDo, () => {
     requireSession(actor, toDo);
     return holderFor(actor, metalake, userName);
   });
   const [stored] = await storedPasswords(user.name === ADMINISTRATOR_NAME ? user.name : [account]);
   if (!stored) throw new Refusal('invalid', `${quote(user.name)} has no password to sign in with.`);
   const link = linkFor(stored.stamp);
-  const detail = `A link until ${formatTime(link.expiresAt)}`;
-  await securityLog.record({
-    kind: 'UNLOCK_LINK_MADE',
-    metalakeId: account.metalakeId,
-    actor,
-    user: user.name,
-    detail,
-  });
+  await securityLog.record(event('UNLOCK_LINK_MADE', `A link until ${formatTime(link.expiresAt)}`));
   return link;
 }
 

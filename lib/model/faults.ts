@@ -67,6 +67,10 @@ export class Refusal extends Error {
   }
 }
 
+/** Refuses one field of an input. */
+export const refusalAt = (field: string, message: string): Refusal =>
+  new Refusal('invalid', [{ message, path: [field] }]);
+
 export const faultIn = (file: string | undefined, message: string): Refusal =>
   new Refusal('invalid', [{ message, path: [], file }]);
 

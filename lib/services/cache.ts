@@ -5,17 +5,21 @@ import { epochOf, type Finding, redundancies, type Task } from '../engine';
 import { IdentityCache, remember } from '../model/maps';
 import type { State } from '../model/state';
 
+/** Remembers one value for each object, which is made again whenever another version of it is asked for. */
+export class VersionedCache<V> {
+  private readonly known = new WeakMap<object, { version: number; value: V }>();
+
+  get(key: object, version: number, make: () => V): V {
+    let last = this.known.get(key);
+    if (last?.version !== version) this.known.set(key, (last = { version, value: make() }));
+    return last.value;
+  }
+}
+
 /** Caches a task over a whole state for all callers, until the state changes or a policy starts or ends. */
 export function shared<T>(task: (state: State, now: number) => Task<T>): (state: State, now: number) => Promise<T> {
-  const results = new WeakMap<State, { epoch: number; result: Promise<T> }>();
-  return (state, now) => {
-    const epoch = epochOf(state, now);
-    const known = results.get(state);
-    if (known?.epoch === epoch) return known.result;
-    const result = runInSlices(task(state, now));
-    results.set(state, { epoch, result });
-    return result;
-  };
+  const results = new VersionedCache<Promise<T>>();
+  return (state, now) => results.get(state, epochOf(state, now), () => runInSlices(task(state, now)));
 }
 
 /** The part of a cache key that depends on the caller. All callers who see the whole state share one. */

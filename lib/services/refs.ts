@@ -44,10 +44,5 @@ export function refByName(name: string, ...states: State[]): Ref {
   return { kind: 'object', name, type: found?.column ? 'COLUMN' : found?.object.type };
 }
 
-export interface OwnerRow {
-  readonly ref: Ref;
-  readonly type: string;
-}
-
-export const ownerRows = (state: State, owners: readonly Owner[]): OwnerRow[] =>
+export const ownerRows = (state: State, owners: readonly Owner[]): { ref: Ref; type: string }[] =>
   owners.map(({ kind, id, type }) => ({ ref: { kind, name: nameOf(registryFor(state, kind), id) }, type }));

@@ -1,17 +1,25 @@
-import type { Rights } from '../changes';
-import { type Actor, getStore, type Live, rightsIn } from '../store';
+import { type Rights, rightsOf } from '../changes';
+import { isSelf } from '../changes/visibility';
+import type { Moment } from '../engine';
+import type { State } from '../model/state';
+import { type Actor, getStore, type Snapshot } from '../store';
+import { callerOf } from '../store/actor';
 
 /** An actor who has been let into a metalake, and its revision at that moment. Most services take one first. */
 export class Requester {
+  readonly now = Date.now();
+  /** Their rights are those of `now`, whatever revision or moment they ask about. */
   readonly rights: Rights;
+  private readonly activeRoles: ReadonlySet<string>;
 
-  /** `live` must come from `store.open` for this actor. */
+  /** The store must have admitted this actor to `live`. */
   constructor(
     readonly actor: Actor,
-    readonly live: Live,
+    readonly live: Snapshot,
     readonly store = getStore(),
   ) {
-    this.rights = rightsIn(actor, live);
+    this.rights = rightsOf(live.state, callerOf(actor, live), this.now);
+    this.activeRoles = new Set(actor.activeRoles);
   }
 
   /** Refuses anyone but the administrator and the metalake's enabled users. */
@@ -19,8 +27,27 @@ export class Requester {
     return new Requester(actor, await store.open(actor, metalake), store);
   }
 
+  get state(): State {
+    return this.live.state;
+  }
+
+  get metalakeId(): number {
+    return this.live.metalakeId;
+  }
+
   get metalake(): string {
-    return this.live.state.name;
+    return this.state.name;
+  }
+
+  async stateAt(revision: number): Promise<State> {
+    return (await this.store.history.stateAt(this.live, revision)).state;
+  }
+
+  /** A question about the caller has only those roles active that their header names too. */
+  narrowed<Question extends Moment & { readonly user: string }>(question: Question, state: State): Question {
+    const mine = this.actor.activeRoles;
+    if (!mine || !isSelf(this.rights, question.user, state)) return question;
+    return { ...question, activeRoles: question.activeRoles?.filter((role) => this.activeRoles.has(role)) ?? mine };
   }
 
   /** The same actor at the current revision, for work that may have been overtaken by a write. */
@@ -35,11 +62,7 @@ export class Requester {
 
   /** Records in the security log that the actor took a file off the server. */
   recordExport(detail: string): Promise<void> {
-    return this.store.securityLog.record({
-      kind: 'EXPORTED',
-      metalakeId: this.live.metalakeId,
-      actor: this.actor,
-      detail,
-    });
+    const { store, metalakeId, actor } = this;
+    return store.securityLog.record({ kind: 'EXPORTED', metalakeId, actor, detail });
   }
 }

@@ -4,9 +4,7 @@ import type { Draft, DraftHead } from '../changes/draft';
 import { hasOnMetalake, isPartial, requireOversight, requireViewAccess } from '../changes/visibility';
 import { knows, type PeopleFact } from '../changes/visible-definitions';
 import type { Task } from '../engine';
-import type { CredentialsSummary, SecurityPage, SecurityQuery } from '../model/accounts';
 import type { Change } from '../model/change';
-import type { ConnectionSummary } from '../model/connections';
 import type { Refusal } from '../model/faults';
 import type { HistoryPage, HistoryQuery } from '../model/history';
 import type { Id, State } from '../model/state';
@@ -77,14 +75,9 @@ export interface Context {
   drafts(): Promise<(DraftHead & { steps: number })[]>;
   draft(id: number): Promise<Draft>;
   readonly proposals: ProposalReader;
-  /** Refuses anyone but the administrator and the metalake's owners. */
-  connections(): Promise<ConnectionSummary[]>;
   readonly targets: TargetsSeen;
   tagPatterns(): Promise<StoredPatterns>;
   hasPassword(user: Id): Promise<boolean>;
-  /** These two refuse a caller who may not see them. */
-  credentials(user: string): Promise<CredentialsSummary>;
-  securityLog(query: SecurityQuery): Promise<SecurityPage>;
 }
 
 /**

@@ -33,7 +33,7 @@ export async function submit(
 }
 
 /** The answer to a dry run, with the targets that the write would touch. `shorten` leaves out very long lists. */
-export async function planOf(preview: Preview, signal: AbortSignal, shorten?: boolean): Promise<DryRun> {
+export async function planOf(preview: Preview, signal?: AbortSignal, shorten?: boolean): Promise<DryRun> {
   const { before, after, revision, rights } = preview;
   const [store, at] = [getStore(), Date.now()];
   // A metalake that is being created has neither targets nor patterns.

@@ -1,4 +1,3 @@
-import { remember } from '../model/maps';
 import type { Database } from './database';
 import { OPEN } from './proposals';
 
@@ -30,22 +29,17 @@ async function read(database: Database): Promise<Fingerprints> {
 
 /** Watches the database with one query for all who wait, and with none while nobody does. */
 export class Activity {
-  private static readonly all = new WeakMap<Database, Activity>();
   private pending: Promise<Fingerprints> | undefined;
   private readNow: (() => void) | undefined;
   private hurriedAt = -Infinity;
 
-  private constructor(private readonly database: Database) {
+  constructor(private readonly database: Database) {
     // In a run of writes only the first is hurried, or a screen would never finish reading.
     database.events.on('head', () => {
       if (!this.readNow || performance.now() - this.hurriedAt < INTERVAL_MS) return;
       this.hurriedAt = performance.now();
       this.readNow();
     });
-  }
-
-  static of(database: Database): Activity {
-    return remember(Activity.all, database, () => new Activity(database));
   }
 
   /** The result of the next query, which is made after the interval, or as soon as this process has a new revision. */

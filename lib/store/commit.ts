@@ -14,7 +14,7 @@ import { brokenChecks, brokenSentence } from '../engine';
 import type { Change } from '../model/change';
 import { text } from '../model/definitions/fields';
 import { sameContent } from '../model/export';
-import { isRefusal, NAME_TAKEN, Refusal } from '../model/faults';
+import { isRefusal, NAME_TAKEN, Refusal, refusalAt } from '../model/faults';
 import type { State } from '../model/state';
 import { distinct, isEqual } from '../model/values';
 import { callerOf, rightsIn, userOf, type Actor } from './actor';
@@ -23,6 +23,7 @@ import { endSessions } from './credentials';
 import type { Snapshot, Transaction } from './database';
 import { diffStates } from './diff';
 import { noteDropped } from './dropped';
+import type { OwnFields } from './from-rows';
 import type { Metalake } from './generated/client';
 import { LOG_FORMAT, type Provenance } from './log';
 import { saveDiff } from './save';
@@ -50,7 +51,7 @@ export async function checkName(tx: Transaction, name: string): Promise<void> {
 }
 
 /** The administrator becomes an `OWNER` of what they create or load. */
-function applied(actor: Actor, before: Snapshot, asked: readonly Change[]): Prepared {
+export function applied(actor: Actor, before: Snapshot, asked: readonly Change[]): Prepared {
   const isNew = before.revision === 0;
   let changes = actor.isAdministrator && !isNew && Array.isArray(asked) ? asked.map(keepingAdministrator) : asked;
   let after = apply(before.state, changes);
@@ -84,16 +85,6 @@ export async function prepare(
   return write;
 }
 
-/** As `prepare`, but a write that could be proposed comes back with its refusal. */
-export async function rehearse(
-  actor: Actor,
-  before: Snapshot,
-  asked: readonly Change[],
-): Promise<{ after: State; refusal?: Refusal }> {
-  const write = applied(actor, before, asked);
-  return { after: write.after, refusal: await approvalWanted(write) };
-}
-
 /** The refusal of a write that could only be proposed. Any other is thrown. */
 export async function approvalWanted(write: Prepared): Promise<Refusal | undefined> {
   try {
@@ -106,6 +97,12 @@ export async function approvalWanted(write: Prepared): Promise<Refusal | undefin
 }
 
 const UNSEEN_BREAK = 'A test or guardrail breaks on access that you may not see.';
+const GIVE_A_REASON = 'To apply it all the same, give a reason.';
+
+function requireText(field: string, value: string | undefined): void {
+  const objection = text.optional().safeParse(value).error?.issues[0];
+  if (objection) throw refusalAt(field, objection.message);
+}
 
 /** The tests and guardrails that a write breaks. Breaking any takes a written reason. */
 async function brokenBy({ actor, before, after }: Prepared, { reason, approver }: Provenance): Promise<string[]> {
@@ -116,35 +113,23 @@ async function brokenBy({ actor, before, after }: Prepared, { reason, approver }
     { state: after, at },
   ] as const;
   const broken = await runInSlices(brokenChecks(...sides));
-  const refuse = (messages: string[]): never => {
-    throw new Refusal(
-      'invalid',
-      messages.map((message) => ({ message, path: ['reason'] })),
-    );
-  };
   if (broken.length > 0 && !reason?.trim()) {
     const rights = rightsIn(approver ?? actor, before);
     const shown = isPartial(rights) ? await runInSlices(visibleBroken(rights, ...sides)) : broken;
-    refuse([
-      ...(shown.length > 0 ? shown.map(brokenSentence) : [UNSEEN_BREAK]),
-      'To apply it all the same, give a reason.',
-    ]);
+    const sentences = shown.length > 0 ? shown.map(brokenSentence) : [UNSEEN_BREAK];
+    const faults = [...sentences, GIVE_A_REASON].map((message) => ({ message, path: ['reason'] }));
+    throw new Refusal('invalid', faults);
   }
-  const objection = text.optional().safeParse(reason).error?.issues[0];
-  return objection ? refuse([objection.message]) : distinct(broken.map(({ kind, name }) => `${kind} ${name}`));
+  requireText('reason', reason);
+  return distinct(broken.map(({ kind, name }) => `${kind} ${name}`));
 }
 
 /** What of a state is in the metalake's own row. */
-const headOf = ({
-  name,
-  comment,
-  fourEyes = false,
-  gravitino,
-}: State): Pick<Metalake, 'name' | 'comment' | 'fourEyes' | 'gravitino'> => ({
-  name,
-  comment: comment ?? null,
-  fourEyes,
-  gravitino: gravitino ?? null,
+const headOf = (state: State): Pick<Metalake, keyof OwnFields> => ({
+  name: state.name,
+  comment: state.comment ?? null,
+  fourEyes: state.fourEyes ?? false,
+  gravitino: state.gravitino ?? null,
 });
 
 /** Stores rows, log entry and revision, unless nothing differs. The caller holds the lock on the metalake's row. */
@@ -152,8 +137,7 @@ export async function commit(tx: Transaction, write: Prepared, provenance: Prove
   const { route, message } = provenance;
   const { actor, before, after } = write;
   const { metalakeId, state } = before;
-  const objection = text.optional().safeParse(message).error?.issues[0];
-  if (objection) throw new Refusal('invalid', [{ message: objection.message, path: ['message'] }]);
+  requireText('message', message);
   const diff = diffStates(state, after);
   if (diff.length === 0 && isEqual(headOf(state), headOf(after))) return before;
 

@@ -85,6 +85,10 @@ export class Database {
     }
   }
 
+  transaction<T>(work: (tx: Transaction) => Promise<T>, isolationLevel?: 'RepeatableRead'): Promise<T> {
+    return this.use((prisma) => prisma.$transaction(work, { isolationLevel }));
+  }
+
   /**
    * For the reads that every request makes. Callers with one `key` share a read that begins after they all asked. It
    * goes straight to the driver, as Prisma costs several times the query, and is refused if it is slow. Where every

@@ -49,9 +49,7 @@ export class Drafts {
 
   async withSteps(id: number): Promise<(DraftHead & { steps: DraftStep[] }) | null> {
     const query = { where: { id }, include: { steps: { orderBy: { id: 'asc' } } } } as const;
-    const row = await this.database.use((prisma) =>
-      prisma.$transaction((tx) => tx.draft.findFirst(query), { isolationLevel: 'RepeatableRead' }),
-    );
+    const row = await this.database.transaction((tx) => tx.draft.findFirst(query), 'RepeatableRead');
     if (!row) return null;
     const steps = row.steps.map(({ id, author, message, changes }) => ({
       ...{ id, author, message },
@@ -83,6 +81,6 @@ export class Drafts {
   }
 
   private async change(draft: DraftHead, work: (tx: Transaction) => Promise<unknown>): Promise<void> {
-    await this.database.use((prisma) => prisma.$transaction((tx) => claim(tx, draft).then(() => work(tx))));
+    await this.database.transaction((tx) => claim(tx, draft).then(() => work(tx)));
   }
 }

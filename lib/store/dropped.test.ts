@@ -21,7 +21,7 @@ test('a name that has gone is remembered with its tags until something has it ag
   const pii = [{ tag: state.tags.byName.get('pii').id, values: [] }];
   async function after(...changes) {
     await store.write(admin, 'm', changes, { route: 'test' });
-    return Object.fromEntries((await store.dropped.list(metalakeId)).map(({ fullName, ...rest }) => [fullName, rest]));
+    return Object.fromEntries((await store.listDropped(metalakeId)).map(({ fullName, ...rest }) => [fullName, rest]));
   }
 
   const phone = { type: 'COLUMN', tags: pii, columns: [], revision: 2 };

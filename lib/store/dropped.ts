@@ -7,7 +7,7 @@ import { Renames } from '../model/renames';
 import type { DataObject, State } from '../model/state';
 import { findObject } from '../model/tree';
 import { isEqual } from '../model/values';
-import type { Database, Snapshot, Transaction } from './database';
+import type { Snapshot, Transaction } from './database';
 
 const keyOf = (fullName: string): string => createHash('sha256').update(fullName).digest('base64url');
 
@@ -44,7 +44,7 @@ export function droppedBetween(before: Snapshot, after: State, changed = namesCh
   return changed.flatMap((pairing) => [...droppedBy(pairing, renames, before.revision + 1)]);
 }
 
-async function readAll(tx: Transaction, metalakeId: number): Promise<Dropped[]> {
+export async function readDropped(tx: Transaction, metalakeId: number): Promise<Dropped[]> {
   const rows = await tx.dropped.findMany({ where: { metalakeId } });
   return rows.map(({ fullName, content }) => ({ ...JSON.parse(content), fullName }));
 }
@@ -56,7 +56,7 @@ export async function noteDropped(tx: Transaction, before: Snapshot, after: Stat
   if (changed.length === 0) return;
 
   const renames = Renames.between(state, after);
-  const stored = await readAll(tx, metalakeId);
+  const stored = await readDropped(tx, metalakeId);
   const followed = stored.map((dropped) => {
     const fullName = dropped.type === 'COLUMN' ? renames.follow(dropped.fullName) : dropped.fullName;
     return fullName === dropped.fullName ? dropped : { ...dropped, fullName };
@@ -76,14 +76,4 @@ export async function noteDropped(tx: Transaction, before: Snapshot, after: Stat
     await tx.$executeRaw`DELETE FROM dropped WHERE "metalakeId" = ${metalakeId} AND key = ANY(${outdated}::text[])`;
   if (rows.length > 0)
     await tx.$executeRaw`INSERT INTO dropped SELECT * FROM json_populate_recordset(NULL::dropped, ${JSON.stringify(rows)}::json)`;
-}
-
-/** This class does no authorization. */
-export class DroppedObjects {
-  constructor(private readonly database: Database) {}
-
-  /** Do not call it inside a write's transaction: the embedded database has one connection. */
-  list(metalakeId: number): Promise<Dropped[]> {
-    return this.database.use((prisma) => readAll(prisma, metalakeId));
-  }
 }

@@ -1,3 +1,4 @@
+import { append } from '../model/maps';
 import { PlainColumns } from '../model/plain-columns';
 import { NO_CHILDREN, registryOf, SYSTEM_ALL } from '../model/state';
 import type {
@@ -23,6 +24,8 @@ import { THE_METALAKE, type LinkTable, type Row, type Table } from './tables';
 /** Each in the order of its key. The columns are read once, so their million rows need never be held together. */
 export type TableRows = { readonly [T in Table]: T extends 'columns' ? Iterable<Row<T>> : readonly Row<T>[] };
 
+export type OwnFields = Pick<State, 'name' | 'comment' | 'fourEyes' | 'gravitino'>;
+
 type Lists<K, V> = (key: K) => readonly V[];
 
 /** Shared by a million columns that have no tags. */
@@ -30,15 +33,12 @@ const EMPTY: readonly never[] = [];
 
 function listsBy<R, K, V>(rows: Iterable<R>, keyOf: (row: R) => K, valueOf: (row: R) => V): Lists<K, V> {
   const lists = new Map<K, V[]>();
-  for (const row of rows) {
-    const key = keyOf(row);
-    const list = lists.get(key);
-    if (list) list.push(valueOf(row));
-    else lists.set(key, [valueOf(row)]);
-  }
+  for (const row of rows) append(lists, keyOf(row), valueOf(row));
   // A list that was pushed to keeps room to grow. Its copy does not.
   return (key) => lists.get(key)?.slice() ?? EMPTY;
 }
+
+const rowsBy = <R, K>(rows: Iterable<R>, keyOf: (row: R) => K): Lists<K, R> => listsBy(rows, keyOf, (row) => row);
 
 const linksIn = (rows: readonly Row<LinkTable>[]): Lists<Id, Id> =>
   listsBy(
@@ -71,11 +71,7 @@ const namedIn = (
 });
 
 function guardrailsFrom(rows: TableRows): Guardrail[] {
-  const exceptions = listsBy(
-    rows.guardrail_exceptions,
-    (row) => row.guardrailPosition,
-    (row) => row,
-  );
+  const exceptions = rowsBy(rows.guardrail_exceptions, (row) => row.guardrailPosition);
   return rows.guardrails.map(({ position, name, comment, tagId, value, scope, content }) => {
     const except = { ...(content as Subjects), ...namedIn(exceptions(position)) };
     return compact({ name, comment, tag: tagId ?? SYSTEM_ALL.id, value, except, scope });
@@ -84,11 +80,7 @@ function guardrailsFrom(rows: TableRows): Guardrail[] {
 
 function policiesFrom(rows: TableRows): Policy[] {
   const supersedes = linksIn(rows.supersedes);
-  const subjects = listsBy(
-    rows.subjects,
-    (row) => row.policyId,
-    (row) => row,
-  );
+  const subjects = rowsBy(rows.subjects, (row) => row.policyId);
   const bindings = listsBy(
     rows.bindings,
     (row) => row.policyId,
@@ -125,11 +117,7 @@ function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalog
     return compact({ name, dataType, gravitino, comment, originalName, formerNames, engineId, tags });
   };
   const columns = listsBy(rows.columns, (row) => row.objectId, toColumn);
-  const children = listsBy(
-    rows.objects,
-    (row) => row.parentId,
-    (row) => row,
-  );
+  const children = rowsBy(rows.objects, (row) => row.parentId);
 
   const toObject = (row: Row<'objects'>): DataObject =>
     compact({
@@ -160,10 +148,7 @@ function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalog
 }
 
 /** The inverse of `to-rows.ts`. Lists keep their order; maps come in the order of ids. */
-export function stateFromRows(
-  metalake: Pick<State, 'name' | 'comment' | 'fourEyes' | 'gravitino' | 'nextId'>,
-  rows: TableRows,
-): State {
+export function stateFromRows(metalake: OwnFields & Pick<State, 'nextId'>, rows: TableRows): State {
   const owners = listsBy(rows.owners, (row) => row.ownedId, toOwner);
   const grants = listsBy(rows.grants, (row) => row.roleId, toGrant);
   const userRoles = linksIn(rows.user_roles);
@@ -175,58 +160,27 @@ export function stateFromRows(
     ...metalake,
     owners: owners(THE_METALAKE),
     users: registryOf(
-      rows.users.map(({ id, name, comment, gravitino, enabled, service, origins }) =>
-        compact({
-          id,
-          name,
-          comment,
-          gravitino,
-          enabled,
-          service: service || undefined,
-          roles: userRoles(id),
-          origins,
-        }),
-      ),
+      rows.users.map((row) => compact({ ...row, service: row.service || undefined, roles: userRoles(row.id) })),
     ),
     groups: registryOf(
-      rows.groups.map(({ id, name, comment, gravitino, synced, claimValue, origins }) =>
+      rows.groups.map((row) =>
         compact({
-          id,
-          name,
-          comment,
-          gravitino,
-          synced: synced || undefined,
-          claimValue,
-          users: groupUsers(id),
-          groups: groupGroups(id),
-          roles: groupRoles(id),
-          origins,
+          ...row,
+          synced: row.synced || undefined,
+          users: groupUsers(row.id),
+          groups: groupGroups(row.id),
+          roles: groupRoles(row.id),
         }),
       ),
     ),
-    roles: registryOf(
-      rows.roles.map(({ id, name, comment, gravitino }) =>
-        compact({ id, name, comment, gravitino, grants: grants(id) }),
-      ),
-    ),
+    roles: registryOf(rows.roles.map((row) => compact({ ...row, grants: grants(row.id) }))),
     tags: registryOf(
-      rows.tags.map(({ id, name, comment, gravitino, anyValue, allowedValues, locked, delegated }) =>
-        compact({
-          id,
-          name,
-          comment,
-          gravitino,
-          allowedValues: anyValue ? undefined : allowedValues,
-          locked,
-          delegated,
-        }),
+      rows.tags.map(({ anyValue, ...row }) =>
+        compact({ ...row, allowedValues: anyValue ? undefined : row.allowedValues }),
       ),
     ),
     collections: registryOf(
-      rows.collections.map(
-        ({ id, name, comment, type, origins }) =>
-          compact({ id, name, comment, type, in: edges(id), owners: owners(id), origins }) as Collection,
-      ),
+      rows.collections.map((row) => compact({ ...row, in: edges(row.id), owners: owners(row.id) }) as Collection),
     ),
     policies: registryOf(policiesFrom(rows)),
     catalogs: catalogsFrom(rows, owners),

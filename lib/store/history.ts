@@ -5,12 +5,13 @@ import { auditsOf, type Audit } from './audit';
 import type { Database, Snapshot } from './database';
 import { beginning, replay } from './log';
 
-/** Past states are rebuilt from the log. The latest few are kept, the one used last at the end. */
 const KEPT = 8;
-const rebuilt = new WeakMap<Database, Set<Snapshot>>();
 
 /** This class does no authorization. */
 export class History {
+  /** Past states are rebuilt from the log. The latest few are kept, the one used last at the end. */
+  private readonly kept = new Set<Snapshot>();
+
   constructor(private readonly database: Database) {}
 
   /** Gives no entries later than `live`. */
@@ -76,9 +77,7 @@ export class History {
     if (!Number.isInteger(revision) || revision < 0 || revision > live.revision) {
       throw new Refusal('missing', `There is no revision ${revision}. The latest is ${live.revision}.`);
     }
-    const { database } = this;
-    const kept = rebuilt.get(database) ?? new Set();
-    rebuilt.set(database, kept);
+    const { database, kept } = this;
     return database.inTurn(`history ${live.metalakeId}`, async () => {
       const newest = database.snapshots.get(live.metalakeId) ?? live;
       const anchors = database.anchors.get(newest)?.map(({ snapshot }) => snapshot) ?? [];

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Identity } from '../model/accounts';
-import { Refusal } from '../model/faults';
+import { refusalAt } from '../model/faults';
 import { quote } from '../model/values';
 import type { Account } from './actor';
 import { holdUser } from './credentials';
@@ -48,7 +48,7 @@ export class Identities {
     const data = { metalakeId, userId, issuer, subject, stamp: randomUUID() };
     if ((await tx.identity.createMany({ data, skipDuplicates: true })).count > 0) return;
     const message = `The subject ${quote(subject)} is linked to another user of this metalake. Unlink it there first.`;
-    throw new Refusal('invalid', [{ message, path: ['subject'] }]);
+    throw refusalAt('subject', message);
   }
 
   /** Returns whether the user had an identity. */

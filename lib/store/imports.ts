@@ -8,6 +8,8 @@ import type { Import as Row } from './generated/client';
 const LISTS = { notes: true, gone: true, dropping: true } as const;
 export type ImportList = keyof typeof LISTS;
 
+type ImportRecord = { name: string; draftId?: number; summary: ImportSummary } & Record<ImportList, unknown>;
+
 export interface StoredImport extends Omit<Row, ImportList | 'summary'> {
   readonly summary: ImportSummary;
   /** Absent if the import has no draft, or its draft was discarded. */
@@ -19,15 +21,7 @@ export class Imports {
   constructor(private readonly database: Database) {}
 
   /** Answers with the report's id. Only each author's latest reports are kept. */
-  add(
-    metalakeId: number,
-    author: User,
-    {
-      name,
-      draftId,
-      ...json
-    }: { name: string; draftId?: number; summary: ImportSummary } & Record<ImportList, unknown>,
-  ): Promise<number> {
+  add(metalakeId: number, author: User, { name, draftId, ...json }: ImportRecord): Promise<number> {
     const own = { metalakeId, authorId: author.id };
     const data = {
       ...{ ...own, name, draftId, author: author.name, at: new Date() },

@@ -16,7 +16,7 @@ export type { Snapshot } from './database';
 export { requireRevision, type Provenance } from './log';
 export { HASH_KEY_LOCKED, shownLogin } from './secrets';
 export type { Basis, InForce, Progress, StoredTarget, TargetSettings } from './targets';
-export type { Changes, Live, MetalakeSummary, Preview, Rehearsal, Store } from './store';
+export type { Changes, MetalakeSummary, Preview, Rehearsal, Store } from './store';
 
 const stores = new WeakMap<Database, Store>();
 

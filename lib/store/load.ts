@@ -1,5 +1,6 @@
 import { preferIndexes, type Snapshot, type Transaction } from './database';
-import { stateFromRows, type TableRows } from './from-rows';
+import { type OwnFields, stateFromRows, type TableRows } from './from-rows';
+import type { Metalake } from './generated/client';
 import { columnList, KEYS, TABLES, type AnyRow, type Table } from './tables';
 
 const PAGE_ROWS = 20_000;
@@ -46,6 +47,14 @@ function* rowsIn(pages: readonly Page[]): Generator<AnyRow> {
   }
 }
 
+/** What of a state is in the metalake's own row. */
+export const ownFieldsOf = ({ name, comment, fourEyes, gravitino }: Metalake): OwnFields => ({
+  name,
+  comment: comment ?? undefined,
+  fourEyes: fourEyes || undefined,
+  gravitino: gravitino ?? undefined,
+});
+
 /** Reads a whole metalake from its rows. The transaction must see one revision throughout. */
 export async function loadSnapshot(tx: Transaction, metalakeId: number): Promise<Snapshot | undefined> {
   const metalake = await tx.metalake.findUnique({ where: { id: metalakeId } });
@@ -56,14 +65,6 @@ export async function loadSnapshot(tx: Transaction, metalakeId: number): Promise
     const read = rowsIn(await readPages(tx, metalakeId, table));
     rows[table] = table === 'columns' ? read : [...read];
   }
-  const { name, comment, fourEyes, gravitino, nextId, revision } = metalake;
-  const head = {
-    name,
-    comment: comment ?? undefined,
-    fourEyes: fourEyes || undefined,
-    gravitino: gravitino ?? undefined,
-    nextId,
-  };
-  const state = stateFromRows(head, rows as TableRows);
-  return { metalakeId, revision, state };
+  const state = stateFromRows({ ...ownFieldsOf(metalake), nextId: metalake.nextId }, rows as TableRows);
+  return { metalakeId, revision: metalake.revision, state };
 }

@@ -28,12 +28,8 @@ export class PasswordLinks {
       prisma.passwordLink.findFirst({ where: { hash, ...unexpired() }, include }),
     );
     if (!link) return undefined;
-    return {
-      metalakeId: link.metalakeId,
-      userId: link.userId,
-      user: link.user.name,
-      metalake: link.user.metalake.name,
-    };
+    const { metalakeId, userId, user } = link;
+    return { metalakeId, userId, user: user.name, metalake: user.metalake.name };
   }
 
   /** Returns whether the link still existed. Of several callers at once, only one gets true. */

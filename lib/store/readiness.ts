@@ -1,5 +1,6 @@
 import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
+import { remember } from '../model/maps';
 import type { Database } from './database';
 import { LATE, within } from './deadline';
 import { type Head, snapshotAt } from './snapshots';
@@ -21,8 +22,7 @@ async function warmUp(database: Database, heads: readonly Head[]): Promise<void>
  */
 export async function requireReady(database: Database): Promise<void> {
   const { rows } = await database.lookUp('heads', (pool) => pool.query<Head>('SELECT id, revision FROM metalakes'));
-  const warm = warmUps.get(database) ?? warmUp(database, rows);
-  warmUps.set(database, warm);
+  const warm = remember(warmUps, database, () => warmUp(database, rows));
   if ((await within(LIMITS.databaseSeconds, warm)) === LATE) {
     throw new Refusal('unavailable', 'The server is still loading its metalakes.');
   }

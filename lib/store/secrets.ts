@@ -1,6 +1,6 @@
 import { addressOf, type Login, type LoginInput, type ShownLogin } from '../model/connections';
 import { type EngineKind, ENGINES } from '../model/engines';
-import { Refusal } from '../model/faults';
+import { Refusal, refusalAt } from '../model/faults';
 import { compact, type Environment, quote } from '../model/values';
 import type { Database } from './database';
 import { newSecret } from './keys/key-file';
@@ -39,25 +39,25 @@ export class Secrets {
   async seal(input: LoginInput, { kind, old }: { kind?: EngineKind; old?: SealedLogin } = {}): Promise<SealedLogin> {
     const { url, password, kind: given } = addressOf(input);
     const passwordVariable = input.passwordVariable?.trim() || null;
-    const refuse = (field: keyof LoginInput, message: string): Refusal =>
-      new Refusal('invalid', [{ message, path: [field] }]);
     if (kind && kind !== given)
-      throw refuse('url', `This is a URL for ${ENGINES[given].name}, not for ${ENGINES[kind].name}.`);
-    if (password && passwordVariable) throw refuse('password', 'Give a password or the name of a variable, not both.');
+      throw refusalAt('url', `This is a URL for ${ENGINES[given].name}, not for ${ENGINES[kind].name}.`);
+    if (password && passwordVariable)
+      throw refusalAt('password', 'Give a password or the name of a variable, not both.');
     // The variable's name is not quoted, as it may be the password, typed in the wrong field.
     if (passwordVariable && !PASSWORD_VARIABLE.test(passwordVariable)) {
       const rule = 'must be in capitals and end in _PASSWORD, as WAREHOUSE_PASSWORD does';
-      throw refuse('passwordVariable', `The variable's name ${rule}, and cannot be TAGWARDEN_ADMIN_PASSWORD.`);
+      throw refusalAt('passwordVariable', `The variable's name ${rule}, and cannot be TAGWARDEN_ADMIN_PASSWORD.`);
     }
     if ((password || passwordVariable) && url.startsWith('http:'))
-      throw refuse('url', 'Trino takes a password only over https.');
+      throw refusalAt('url', 'Trino takes a password only over https.');
     // The URL is authenticated with the password, which therefore opens for no other host or user.
     if (password) return { url, passwordVariable, sealedPassword: this.database.keys.keyring.seal(url, password) };
 
     const isKept = old && input.password === undefined && !passwordVariable;
     if (!isKept || !(old.sealedPassword ?? old.passwordVariable))
       return { url, passwordVariable, sealedPassword: null };
-    if (old.url !== url) throw refuse('password', 'The URL has changed, so give the password or its variable again.');
+    if (old.url !== url)
+      throw refusalAt('password', 'The URL has changed, so give the password or its variable again.');
     return { url, sealedPassword: old.sealedPassword, passwordVariable: old.passwordVariable };
   }
 

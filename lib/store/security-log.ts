@@ -20,7 +20,6 @@ export interface NewEvent {
 
 /** Each process prunes as it starts, and then after this many events. */
 const PRUNE_EVERY = 500;
-const recorded = new WeakMap<Database, number>();
 
 /** The mark is on the refusal itself, which can pass from one of the server's bundles to another. */
 const RECORDED = Symbol.for('tagwarden.recorded');
@@ -35,6 +34,8 @@ function storable(detail: string): string {
 
 /** This class does no authorization. */
 export class SecurityLog {
+  private sincePruned = 0;
+
   constructor(private readonly database: Database) {}
 
   record(...events: readonly NewEvent[]): Promise<void> {
@@ -43,20 +44,18 @@ export class SecurityLog {
 
   /** Does `work`, and stores the events that it gives in the same transaction: a credential never changes unrecorded. */
   async recording(work: (tx: Transaction) => Promise<readonly NewEvent[]>): Promise<void> {
-    const { count } = await this.database.use((prisma) =>
-      prisma.$transaction(async (tx) => {
-        const data = (await work(tx)).map(({ actor, detail, ...event }) => ({
-          ...event,
-          at: new Date(),
-          actor: actor?.name,
-          viaToken: actor?.viaToken ?? false,
-          detail: storable(detail),
-        }));
-        return tx.securityEvent.createMany({ data });
-      }),
-    );
-    const since = (recorded.get(this.database) ?? 0) + count;
-    recorded.set(this.database, since % PRUNE_EVERY);
+    const { count } = await this.database.transaction(async (tx) => {
+      const data = (await work(tx)).map(({ actor, detail, ...event }) => ({
+        ...event,
+        at: new Date(),
+        actor: actor?.name,
+        viaToken: actor?.viaToken ?? false,
+        detail: storable(detail),
+      }));
+      return tx.securityEvent.createMany({ data });
+    });
+    const since = this.sincePruned + count;
+    this.sincePruned = since % PRUNE_EVERY;
     if (since >= PRUNE_EVERY) await this.prune();
   }
 

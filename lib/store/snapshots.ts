@@ -64,8 +64,6 @@ export async function snapshotAt(database: Database, head: Head, isAsked = true)
     return known && known.revision >= head.revision ? known : undefined;
   };
   const read = (): Promise<Snapshot | undefined> =>
-    database.use((prisma) =>
-      prisma.$transaction((tx) => catchUp(database, tx, head, isAsked), { isolationLevel: 'RepeatableRead' }),
-    );
+    database.transaction((tx) => catchUp(database, tx, head, isAsked), 'RepeatableRead');
   return remembered() ?? database.inTurn(`read ${head.id}`, async () => remembered() ?? read());
 }

@@ -1,5 +1,6 @@
 import type { Rights } from '../changes';
 import type { Change } from '../model/change';
+import type { Dropped } from '../model/dropped';
 import { isRefusal, Refusal } from '../model/faults';
 import { byText, normalize } from '../model/names';
 import { notFound } from '../model/nearest';
@@ -8,16 +9,18 @@ import type { State, User } from '../model/state';
 import { notAMember, requireAdministrator, rightsIn, userOf, type Actor } from './actor';
 import { Activity } from './activity';
 import { Attempts } from './attempts';
-import { checkName, commit, prepare, rehearse } from './commit';
+import { applied, approvalWanted, checkName, commit, prepare } from './commit';
 import { Connections } from './connections';
 import { Credentials } from './credentials';
 import { preferIndexes, type Database, type Snapshot, type Transaction } from './database';
 import { Drafts } from './drafts';
-import { DroppedObjects } from './dropped';
+import { readDropped } from './dropped';
+import type { OwnFields } from './from-rows';
 import { headOf } from './heads';
 import { History } from './history';
 import { Identities } from './identities';
 import { Imports } from './imports';
+import { ownFieldsOf } from './load';
 import { beginning, requireRevision, type Provenance } from './log';
 import { Proposals } from './proposals';
 import { PasswordLinks } from './password-links';
@@ -31,7 +34,7 @@ import { Targets } from './targets';
 import { Patterns } from './tag-patterns';
 import { Tokens } from './tokens';
 
-export type MetalakeSummary = Head & Pick<State, 'name' | 'comment' | 'fourEyes' | 'gravitino'>;
+export type MetalakeSummary = Head & OwnFields;
 
 export interface Preview {
   readonly before: State;
@@ -48,24 +51,14 @@ export interface Rehearsal extends Preview {
   readonly changes: readonly Change[];
 }
 
-/** A metalake at its current revision, and the caller's user in it. */
-export type Live = Snapshot & { readonly user: User | undefined };
-
 /** A list, or a way to work one out from the state that it will be applied to. */
-export type Changes = readonly Change[] | ((before: Live) => readonly Change[] | Promise<readonly Change[]>);
+export type Changes = readonly Change[] | ((before: Snapshot) => readonly Change[] | Promise<readonly Change[]>);
 
-const listOf = async (changes: Changes, before: Snapshot, user: User | undefined): Promise<readonly Change[]> =>
-  typeof changes === 'function' ? changes({ ...before, user }) : changes;
+const listOf = async (changes: Changes, before: Snapshot): Promise<readonly Change[]> =>
+  typeof changes === 'function' ? changes(before) : changes;
 
-const missing = (name: string, known: readonly MetalakeSummary[] = []): Refusal =>
-  new Refusal(
-    'missing',
-    notFound(
-      'metalake',
-      name,
-      known.map(({ name }) => name),
-    ),
-  );
+const missing = (name: string, known: readonly string[] = []): Refusal =>
+  new Refusal('missing', notFound('metalake', name, known));
 
 /** Every call asks the database for the current revision, so that no answer is older than an acknowledged write. */
 export class Store {
@@ -73,7 +66,6 @@ export class Store {
   readonly connections: Connections;
   readonly credentials: Credentials;
   readonly drafts: Drafts;
-  readonly dropped: DroppedObjects;
   readonly history: History;
   readonly proposals: Proposals;
   readonly identities: Identities;
@@ -85,12 +77,12 @@ export class Store {
   readonly sessions: Sessions;
   readonly targets: Targets;
   readonly tokens: Tokens;
+  private watcher?: Activity;
 
   constructor(private readonly database: Database) {
     this.attempts = new Attempts(database);
     this.credentials = new Credentials(database);
     this.drafts = new Drafts(database);
-    this.dropped = new DroppedObjects(database);
     this.history = new History(database);
     this.proposals = new Proposals(database);
     this.identities = new Identities(database);
@@ -106,7 +98,7 @@ export class Store {
   }
 
   get activity(): Activity {
-    return Activity.of(this.database);
+    return (this.watcher ??= new Activity(this.database));
   }
 
   isUp(): Promise<boolean> {
@@ -127,15 +119,13 @@ export class Store {
       if ((revisions.get(metalakeId) ?? 0) < revision) this.database.snapshots.delete(metalakeId);
     }
     return rows
-      .map(({ id, name, comment, fourEyes, gravitino, revision }) => ({
-        id,
-        name,
-        comment: comment ?? undefined,
-        fourEyes: fourEyes || undefined,
-        gravitino: gravitino ?? undefined,
-        revision,
-      }))
+      .map((row) => ({ id: row.id, revision: row.revision, ...ownFieldsOf(row) }))
       .sort((a, b) => byText(a.name, b.name));
+  }
+
+  /** Does no authorization. Do not call it inside a write's transaction: the embedded database has one connection. */
+  listDropped(metalakeId: number): Promise<Dropped[]> {
+    return this.database.use((prisma) => readDropped(prisma, metalakeId));
   }
 
   /** Does no authorization. Use `open` on a caller's behalf. */
@@ -146,7 +136,7 @@ export class Store {
   }
 
   /** Refuses anyone but the administrator and the metalake's enabled users, without telling them whether it exists. */
-  async open(actor: Actor, name: string): Promise<Live> {
+  async open(actor: Actor, name: string): Promise<Snapshot & { readonly user: User | undefined }> {
     const snapshot = await this.current(name).catch((error: unknown) => {
       const isSecret = !actor.isAdministrator && isRefusal(error) && error.kind === 'missing';
       throw isSecret ? notAMember(name) : error;
@@ -163,33 +153,29 @@ export class Store {
     close?: (tx: Transaction, revision: number) => Promise<void>,
   ): Promise<Snapshot> {
     const { database } = this;
-    const watched = <T>(work: () => Promise<T>): Promise<T> =>
-      this.securityLog.watch(provenance.approver ?? actor, name, provenance.route, work);
-    const { metalakeId } = await watched(() => this.open(actor, name));
-    await loadSqlParser();
-    return watched(() =>
-      database.inTurn(`write ${metalakeId}`, async () => {
+    return this.securityLog.watch(provenance.approver ?? actor, name, provenance.route, async () => {
+      const { metalakeId } = await this.open(actor, name);
+      await loadSqlParser();
+      return database.inTurn(`write ${metalakeId}`, async () => {
         let isNew = false;
-        const committing = database.use((prisma) =>
-          prisma.$transaction(async (tx) => {
-            const [head] = await tx.$queryRaw<
-              Head[]
-            >`SELECT id, revision FROM metalakes WHERE id = ${metalakeId} FOR UPDATE`;
-            const before = head && (await catchUp(database, tx, head));
-            if (!before) throw missing(name);
-            const user = admit(actor, name, before);
-            requireRevision(provenance.atRevision, before.revision);
-            const write = await prepare(actor, before, await listOf(changes, before, user), provenance.approver);
-            if (write.after.name !== before.state.name) await checkName(tx, write.after.name);
-            // If the replica fails, it replays the write from the log later.
-            const copied = database.replica?.prepare(head, textsOf(write.changes)).catch(() => {});
-            const committed = await commit(tx, write, provenance);
-            await close?.(tx, committed.revision);
-            await copied;
-            isNew = committed !== before;
-            return committed;
-          }),
-        );
+        const committing = database.transaction(async (tx) => {
+          const [head] = await tx.$queryRaw<
+            Head[]
+          >`SELECT id, revision FROM metalakes WHERE id = ${metalakeId} FOR UPDATE`;
+          const before = head && (await catchUp(database, tx, head));
+          if (!before) throw missing(name);
+          admit(actor, name, before);
+          requireRevision(provenance.atRevision, before.revision);
+          const write = await prepare(actor, before, await listOf(changes, before), provenance.approver);
+          if (write.after.name !== before.state.name) await checkName(tx, write.after.name);
+          // If the replica fails, it replays the write from the log later.
+          const copied = database.replica?.prepare(head, textsOf(write.changes)).catch(() => {});
+          const committed = await commit(tx, write, provenance);
+          await close?.(tx, committed.revision);
+          await copied;
+          isNew = committed !== before;
+          return committed;
+        });
         const snapshot = await committing.catch((error: unknown) => {
           void database.replica?.settle(metalakeId, false);
           throw error;
@@ -197,8 +183,8 @@ export class Store {
         void database.replica?.settle(metalakeId, isNew);
         remember(database, snapshot);
         return snapshot;
-      }),
-    );
+      });
+    });
   }
 
   /** What `write` would do. Throws its refusal, unless the write could be proposed. */
@@ -206,17 +192,13 @@ export class Store {
     const before = await this.open(actor, name);
     requireRevision(atRevision, before.revision);
     await loadSqlParser();
-    const changes = await listOf(asked, before, before.user);
-    const { after, refusal } = await rehearse(actor, before, changes);
+    const changes = await listOf(asked, before);
+    const write = applied(actor, before, changes);
+    const { after } = write;
+    const refusal = await approvalWanted(write);
     if (after.name !== before.state.name) await this.database.use((prisma) => checkName(prisma, after.name));
-    return {
-      before: before.state,
-      after,
-      revision: before.revision,
-      rights: rightsIn(actor, before),
-      refusal,
-      changes,
-    };
+    const { state, revision } = before;
+    return { before: state, after, revision, rights: rightsIn(actor, before), refusal, changes };
   }
 
   /** What `createMetalake` would do. Whoever creates a metalake owns it, and so sees all of it. */
@@ -238,13 +220,11 @@ export class Store {
     await this.securityLog.watch(actor, name, provenance.route, () => requireAdministrator(actor, 'create a metalake'));
     await loadSqlParser();
     const write = await prepare(actor, beginning(0), [...changes, { op: 'metalake.update', value: { name } }]);
-    const snapshot = await this.database.use((prisma) =>
-      prisma.$transaction(async (tx) => {
-        await checkName(tx, write.after.name);
-        const { id } = await tx.metalake.create({ data: { name: write.after.name, revision: 0, nextId: 0 } });
-        return commit(tx, { ...write, before: beginning(id) }, provenance);
-      }),
-    );
+    const snapshot = await this.database.transaction(async (tx) => {
+      await checkName(tx, write.after.name);
+      const { id } = await tx.metalake.create({ data: { name: write.after.name, revision: 0, nextId: 0 } });
+      return commit(tx, { ...write, before: beginning(id) }, provenance);
+    });
     remember(this.database, snapshot);
     return snapshot;
   }
@@ -254,22 +234,21 @@ export class Store {
     const toDo = 'delete a metalake';
     await this.securityLog.watch(actor, name, toDo, () => requireAdministrator(actor, toDo));
     const { id } = await this.find(name);
-    await this.database.use((prisma) =>
-      prisma.$transaction(async (tx) => {
-        await preferIndexes(tx);
-        const { count } = await tx.metalake.deleteMany({ where: { id, revision } });
-        if (count === 0 && revision !== undefined)
-          throw new Refusal('stale', `The metalake has changed since revision ${revision}. Try again.`);
-      }),
-    );
+    await this.database.transaction(async (tx) => {
+      await preferIndexes(tx);
+      const { count } = await tx.metalake.deleteMany({ where: { id, revision } });
+      if (count === 0 && revision !== undefined)
+        throw new Refusal('stale', `The metalake has changed since revision ${revision}. Try again.`);
+    });
     this.database.snapshots.delete(id);
     this.database.events.emit('head', id, 0);
   }
 
   private async find(name: string): Promise<Head> {
     const head = await headOf(this.database, normalize(name));
-    if (!head) throw missing(name, await this.listMetalakes());
-    return head;
+    if (head) return head;
+    const known = (await this.listMetalakes()).map(({ name }) => name);
+    throw missing(name, known);
   }
 }
 

@@ -1,3 +1,4 @@
+import { append, NONE } from '../model/maps';
 import { SYSTEM_ALL } from '../model/state';
 import type {
   Assignment,
@@ -15,8 +16,6 @@ import type {
   User,
 } from '../model/state';
 import { THE_METALAKE, type AnyRow, type LinkTable, type Row, type Table } from './tables';
-
-const NONE: readonly string[] = [];
 
 /** The built-in tag has no row to refer to. */
 const tagRef = (id: Id): Id | undefined => (id === SYSTEM_ALL.id ? undefined : id);
@@ -72,17 +71,8 @@ export class RowSet {
   }
 
   tag({ id, name, comment, gravitino, allowedValues, locked, delegated }: Tag): void {
-    const anyValue = allowedValues === undefined;
-    this.add('tags', {
-      id,
-      name,
-      comment,
-      gravitino,
-      anyValue,
-      allowedValues: allowedValues ?? NONE,
-      locked,
-      delegated,
-    });
+    const values = { anyValue: allowedValues === undefined, allowedValues: allowedValues ?? NONE };
+    this.add('tags', { id, name, comment, gravitino, ...values, locked, delegated });
   }
 
   collection(collection: Collection): void {
@@ -99,13 +89,8 @@ export class RowSet {
       this.add('bindings', { policyId: id, position, tagId: tagRef(tag), selector, comment }),
     );
     if (!('subjects' in rest)) {
-      return this.add('policies', {
-        ...row,
-        scope: undefined,
-        validFrom: undefined,
-        validUntil: undefined,
-        content: rest,
-      });
+      const unlimited = { scope: undefined, validFrom: undefined, validUntil: undefined };
+      return this.add('policies', { ...row, ...unlimited, content: rest });
     }
     const { scope, validFrom, validUntil, supersedes, subjects, except, ...rule } = rest;
     let position = 0;
@@ -178,8 +163,6 @@ export class RowSet {
   }
 
   private add<T extends Table>(table: T, row: Row<T>): void {
-    const rows = this.rows.get(table);
-    if (rows) rows.push(row);
-    else this.rows.set(table, [row]);
+    append<Table, AnyRow>(this.rows, table, row);
   }
 }

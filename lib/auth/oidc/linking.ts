@@ -26,14 +26,13 @@ function requireIssuer(): string {
 export function linkIdentity(actor: Actor, metalake: string, userName: string, subject: string): Promise<void> {
   return asAdministrator(actor, metalake, 'link an identity', async () => {
     const identity = { issuer: requireIssuer(), ...parseOrRefuse(z.object({ subject: Subject }), { subject }) };
-    const { user, account } = await personFor(actor, metalake, userName);
+    const { user, account, event } = await personFor(actor, metalake, userName);
     requireEnabled(user);
     const { identities, securityLog } = getStore();
     await securityLog.recording(async (tx) => {
       await noteReset(tx, account);
       await identities.link(tx, account, identity);
-      const detail = describeIdentity(identity);
-      return [{ kind: 'IDENTITY_LINKED', metalakeId: account.metalakeId, actor, user: user.name, detail }];
+      return [event('IDENTITY_LINKED', describeIdentity(identity))];
     });
   });
 }
@@ -66,16 +65,14 @@ export async function unlinkIdentity(actor: Actor, metalake: string, userName: s
   const { credentials, identities, securityLog } = getStore();
   await securityLog.watch(actor, metalake, 'unlink an identity', async () => {
     requireSession(actor, 'unlink an identity');
-    const { user, account } = await personFor(actor, metalake, userName);
+    const { account, event } = await personFor(actor, metalake, userName);
     if (!actor.isAdministrator && !(await credentials.hasPassword(account))) {
       throw new Refusal('invalid', 'You have no password, so you could not sign in again.');
     }
     await securityLog.recording(async (tx) => {
       // Otherwise an invitation after this would pass for the user's first.
       if (actor.isAdministrator) await noteReset(tx, account);
-      return (await identities.unlink(tx, account))
-        ? [{ kind: 'IDENTITY_UNLINKED', metalakeId: account.metalakeId, actor, user: user.name, detail: '' }]
-        : [];
+      return (await identities.unlink(tx, account)) ? [event('IDENTITY_UNLINKED', '')] : [];
     });
   });
 }

@@ -1,15 +1,10 @@
 /** Tells the security log what a sync did not understand. */
 import type { UncertainMembership } from '../../changes/authority/sync';
-import { distinct, quote } from '../../model/values';
+import { distinct, listed, quote } from '../../model/values';
 import type { IdentityClaims } from './claims';
 import type { Provider } from './settings';
 
-const NAMED = 4;
-
-export function sampleOf(values: readonly string[]): string {
-  const named = values.slice(0, NAMED).map((value) => quote(value));
-  return named.join(', ') + (values.length > NAMED ? ` and ${values.length - NAMED} more` : '');
-}
+export const sampleOf = (values: readonly string[]): string => listed(values.map(quote), 4);
 
 /** Nothing if every synced group was settled. */
 export function describeUncertain(

@@ -1,7 +1,7 @@
 import { check, datesAfter, engineOf, explain, summarize } from '../../engine';
 import type { Change } from '../../model/change';
 import { describeScope } from '../../model/describe';
-import { Refusal } from '../../model/faults';
+import { refusalAt } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { freeName } from '../../model/names';
 import { type AccessRequest, type DataObject, type State, SYSTEM_ALL, type User } from '../../model/state';
@@ -10,8 +10,6 @@ import { findObject } from '../../model/tree';
 import { counted, quote } from '../../model/values';
 import { type DataAction, readActionOf } from '../../model/vocabulary';
 import type { ReadRequest } from './proposal';
-
-const refusalAt = (field: string, message: string): Refusal => new Refusal('invalid', [{ path: [field], message }]);
 
 function leafNamed(state: State, name: string): { leaf: DataObject; action: DataAction } {
   const found = findObject(state, name);

@@ -1,9 +1,10 @@
 /** An entry of the route table. Its schemas parse the request, type the handler and make the OpenAPI document. */
 import { z } from 'zod';
-import { ApiRefusal } from '../../model/api-refusal';
+import { ApiRefusal, type Exception } from '../../model/api-refusal';
 import { compound } from '../../model/definitions/fields';
 import { isRefusal } from '../../model/faults';
-import { getStore, type Actor, type Live } from '../../store';
+import { Requester } from '../../services/requester';
+import type { Actor } from '../../store';
 import { queryOf } from '../request';
 import { jsonBody, parseQuickly, parseWire } from './input';
 
@@ -56,6 +57,7 @@ type WithoutCode<T> = T extends object ? Omit<T, 'code'> : NoFields;
 
 /** What a handler gives: the reply's fields but `code`, or else the whole response. */
 export type Answer<Reply extends z.ZodType> = Frozen<WithoutCode<z.output<Reply>>> | Response;
+export type Answered<Reply extends z.ZodType> = Answer<Reply> | Promise<Answer<Reply>>;
 
 export interface Route extends Description {
   readonly params: z.ZodObject;
@@ -86,7 +88,7 @@ export function route<
   Body extends z.ZodType = z.ZodUndefined,
 >(
   spec: Description<Path> & Schemas<Params, Query, Body, Reply>,
-  handle: (call: Call<Path, Params, Query, Body>) => NoInfer<Answer<Reply> | Promise<Answer<Reply>>>,
+  handle: (call: Call<Path, Params, Query, Body>) => NoInfer<Answered<Reply>>,
 ): Route {
   const params = z.strictObject({
     ...Object.fromEntries(paramsIn(spec.path).map((name) => [name, compound])),
@@ -108,16 +110,16 @@ export function route<
   return { ...spec, params, query, run };
 }
 
-export type { Live };
+/** Handles a failure by giving a refusal of the kind `missing` a more exact exception. */
+export const missingAs =
+  (exception: Exception) =>
+  (error: unknown): never => {
+    throw isRefusal(error) && error.kind === 'missing' ? new ApiRefusal(exception, error.faults) : error;
+  };
 
-/** `store.open`, with Gravitino's exception for a metalake that is missing. */
-export async function open(actor: Actor, metalake: string): Promise<Live> {
-  return getStore()
-    .open(actor, metalake)
-    .catch((error: unknown) => {
-      throw isRefusal(error) && error.kind === 'missing' ? new ApiRefusal('NoSuchMetalake', error.faults) : error;
-    });
-}
+/** `Requester.open`, with Gravitino's exception for a metalake that is missing. */
+export const open = (actor: Actor, metalake: string): Promise<Requester> =>
+  Requester.open(actor, metalake).catch(missingAs('NoSuchMetalake'));
 
 export type MetalakePath = `${typeof METALAKE}${string}`;
 
@@ -132,7 +134,9 @@ export function read<
   Body extends z.ZodType = z.ZodUndefined,
 >(
   spec: Description<Path> & Schemas<Params, Query, Body, Reply>,
-  handle: (call: Call<Path, Params, Query, Body>, live: Live) => NoInfer<Answer<Reply> | Promise<Answer<Reply>>>,
+  handle: (call: Call<Path, Params, Query, Body>, requester: Requester) => NoInfer<Answered<Reply>>,
 ): Route {
-  return route(spec, (call) => open(call.actor, metalakeIn(call)).then<Answer<Reply>>((live) => handle(call, live)));
+  return route(spec, (call) =>
+    open(call.actor, metalakeIn(call)).then<Answer<Reply>>((opened) => handle(call, opened)),
+  );
 }

@@ -7,11 +7,11 @@ import type { State } from '../../model/state';
 import { reviewJsonLines } from '../../reports';
 import { Requester } from '../../services/requester';
 import { planOf, submit, type Submitted, type WriteOptions } from '../../services/write';
-import { type Preview, rightsIn } from '../../store';
+import type { Preview } from '../../store';
 import { paced } from '../attachment';
 import { flag, wholeNumber } from '../request';
 import { metalakeIn, open, route } from './route';
-import type { Answer, Call, Description, Live, MetalakePath, NoFields, Route, Schemas } from './route';
+import type { Answer, Answered, Call, Description, MetalakePath, NoFields, Route, Schemas } from './route';
 
 export const WRITE_QUERY = {
   dryRun: flag.describe('Answer with the plan, and change nothing.'),
@@ -40,12 +40,8 @@ interface ReplyOptions {
 }
 
 /** A whole plan can be gigabytes, so it is written as it is read. */
-export async function planReply(
-  preview: Preview,
-  { signal }: Request,
-  { shorten, beside }: ReplyOptions = {},
-): Promise<Response> {
-  const plan = { code: 0, ...beside, ...(await planOf(preview, signal, shorten)) };
+export async function planReply(preview: Preview, request?: Request, options: ReplyOptions = {}): Promise<Response> {
+  const plan = { code: 0, ...options.beside, ...(await planOf(preview, request?.signal, options.shorten)) };
   return new Response(paced(reviewJsonLines(plan)), { headers: { 'Content-Type': 'application/json' } });
 }
 
@@ -62,13 +58,8 @@ export async function unwrittenReply(
 /** For a write that makes no revision, such as that of a token. */
 export const DRY_RUN = { dryRun: flag.describe('Check it, and change nothing. The plan is empty.') };
 
-export function emptyPlan(
-  { actor, request }: Pick<Call<''>, 'actor' | 'request'>,
-  live: Live,
-  beside?: object,
-): Promise<Response> {
-  const { state, revision } = live;
-  return planReply({ before: state, after: state, revision, rights: rightsIn(actor, live) }, request, { beside });
+export function emptyPlan({ state, live, rights }: Requester, beside?: object): Promise<Response> {
+  return planReply({ before: state, after: state, revision: live.revision, rights }, undefined, { beside });
 }
 
 /** How the history names a route, such as `PUT /tags/{tag}`. */
@@ -87,8 +78,8 @@ function withoutSteps(error: unknown): never {
 
 export interface Writing<Asked, Reply extends z.ZodType> {
   /** Called within the write's turn, so that nothing changes between reading `before` and writing. */
-  changes(call: Asked, before: Live): readonly Change[];
-  reply(call: Asked, after: Live, before: State): Answer<Reply> | Promise<Answer<Reply>>;
+  changes(call: Asked, before: State): readonly Change[];
+  reply(call: Asked, after: Requester, before: State): Answered<Reply>;
 }
 
 /** A route that changes a metalake. */
@@ -104,18 +95,14 @@ export function write<
 ): Route {
   return route({ ...spec, query: { ...spec.query, ...WRITE_QUERY } }, async (asked): Promise<Answer<Reply>> => {
     const call = asked as Call<Path, Params, Query, Body>;
-    let before = await open(call.actor, metalakeIn(call));
+    const requester = await open(call.actor, metalakeIn(call));
+    let before = requester.state;
     const submitted = await submit(
-      new Requester(call.actor, before),
-      (current) => writing.changes(call, (before = current)),
+      requester,
+      ({ state }) => writing.changes(call, (before = state)),
       writeOptions(routeName(spec), asked.query as WriteQuery),
     ).catch(withoutSteps);
     if (!('written' in submitted)) return unwrittenReply(submitted, call.request);
-    const after = submitted.written;
-    return writing.reply(
-      call,
-      { ...after, user: before.user && after.state.users.byId.get(before.user.id) },
-      before.state,
-    );
+    return writing.reply(call, new Requester(call.actor, submitted.written), before);
   });
 }

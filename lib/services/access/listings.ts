@@ -9,7 +9,7 @@ import { notFound } from '../../model/nearest';
 import type { State } from '../../model/state';
 import type { Action } from '../../model/vocabulary';
 import { type PageFields, type PageQuery, Pager } from '../cursors/pager';
-import type { Asker } from '../decisions/asker';
+import type { Requester } from '../requester';
 import { requireWhatCan, requireWhoCan } from './visibility';
 
 type Asking<Fields> = PageQuery & Fields & { readonly action?: Action; readonly at?: string };
@@ -24,12 +24,12 @@ function requireKnown(state: State, { user, object }: { user?: string; object?: 
 }
 
 export async function listUsers(
-  asker: Asker,
+  requester: Requester,
   { limit = LIMITS.usualPageNames, cursor, ...asked }: Asking<{ object: string }>,
 ): Promise<PageFields & { users: string[] }> {
-  const { rights, actor } = asker;
+  const { rights, actor } = requester;
   requireWhoCan(rights, asked.object);
-  const pager = new Pager(asker, ['users', asked], cursor);
+  const pager = new Pager(requester, ['users', asked], cursor);
   const state = await pager.state();
   requireKnown(state, asked);
   const query = timed(asked, pager.position.started);
@@ -53,15 +53,15 @@ function rememberedWhatCan(state: State, query: WhatQuery): string[] {
 }
 
 export async function listObjects(
-  asker: Asker,
+  requester: Requester,
   { limit = LIMITS.usualPageNames, cursor, ...asked }: Asking<{ user: string; under?: string }>,
 ): Promise<PageFields & { objects: string[]; partial: boolean }> {
-  const { rights } = asker;
-  const pager = new Pager(asker, ['objects', asked], cursor);
+  const { rights } = requester;
+  const pager = new Pager(requester, ['objects', asked], cursor);
   const state = await pager.state();
   const { shows, partial } = requireWhatCan(rights, state, asked, rights.state);
   requireKnown(state, { user: asked.user, object: asked.under });
-  const all = rememberedWhatCan(state, asker.narrowed(timed(asked, pager.position.started), state));
+  const all = rememberedWhatCan(state, requester.narrowed(timed(asked, pager.position.started), state));
   const { items, ...page } = pager.cut(partial ? all.filter(shows) : all, limit);
   return { objects: items, partial, ...page };
 }

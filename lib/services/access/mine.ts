@@ -11,11 +11,9 @@ import {
   survey,
   type Task,
 } from '../../engine';
-
 import { Refusal } from '../../model/faults';
 import { byText } from '../../model/names';
 import type { DataObject, Id, State, User } from '../../model/state';
-
 import { type Action, readActionOf } from '../../model/vocabulary';
 import { listParams, mapPage, pageSize, searched } from '../paging';
 import { objectRef } from '../refs';

@@ -66,19 +66,12 @@ export interface ShownRow extends ReviewRow {
 }
 
 function shown(row: ReviewRow): ShownRow {
-  const [masks, hidden, taggedInClear] = [
-    row.masks.slice(0, SHOWN),
-    row.hidden.slice(0, SHOWN),
-    row.taggedInClear.slice(0, SHOWN),
-  ];
+  const masks = row.masks.slice(0, SHOWN);
+  const hidden = row.hidden.slice(0, SHOWN);
+  const taggedInClear = row.taggedInClear.slice(0, SHOWN);
   const limited = row.masks.length + row.hidden.length - masks.length - hidden.length;
-  return {
-    ...row,
-    masks,
-    hidden,
-    taggedInClear,
-    more: { limited, inClear: row.taggedInClear.length - taggedInClear.length },
-  };
+  const inClear = row.taggedInClear.length - taggedInClear.length;
+  return { ...row, masks, hidden, taggedInClear, more: { limited, inClear } };
 }
 
 function* pageOf(

@@ -103,8 +103,7 @@ export async function refuseIfStale(
   if (known === undefined && fingerprintOf(exportBundle(live.state)) === basis) return passed;
 
   const { after } = await store.preview(actor, metalake, changes);
-  const stateAt = async (revision = 0): Promise<State> => (await store.history.stateAt(live, revision)).state;
-  const lost = wipedOut(await stateAt(exported), await stateAt(known), live.state, after);
+  const lost = wipedOut(await requester.stateAt(exported ?? 0), await requester.stateAt(known ?? 0), live.state, after);
   if (lost.length === 0) return passed;
 
   const since = live.revision - (exported ?? 0);
@@ -140,9 +139,8 @@ export async function applyBundle(
   const changes = underName(loaded, metalake);
   if (!opened) {
     if (options.dryRun) return { preview: await getStore().previewMetalake(actor, changes) };
-    return {
-      written: await getStore().createMetalake(actor, metalake, loaded, { ...options, basis: basisOf(loaded) }),
-    };
+    const provenance = { ...options, basis: basisOf(loaded) };
+    return { written: await getStore().createMetalake(actor, metalake, loaded, provenance) };
   }
   const requester = await opened.reopen();
   const { basis, atRevision = options.atRevision } = await refuseIfStale(requester, changes, force);

@@ -95,12 +95,8 @@ export const role = view('members', byItsName, (context, { name }) => {
 
 export const grants = view('managers', byItsName.extend(listParams), ({ rights, state }, asked) => {
   const all = named(state.roles, 'role', asked.name).grants.map((grant) => describe.describeGrant(state, grant));
-  return searched(
-    all.filter((grant) => seesGrant(rights, grant)).sort((a, b) => byText(a.fullName, b.fullName)),
-    ({ fullName }) => fullName,
-    asked,
-    10,
-  );
+  const visible = all.filter((grant) => seesGrant(rights, grant)).sort((a, b) => byText(a.fullName, b.fullName));
+  return searched(visible, ({ fullName }) => fullName, asked, 10);
 });
 
 /** A user, group or role depends on a thing by a membership, a role that is held, or a grant. */
@@ -120,12 +116,8 @@ export const dependents = view(
     const all = dependentsOf(state, asked.kind, asked.name).sort((a, b) => Number(b.blocking) - Number(a.blocking));
     const visible = all.filter((each) => seesDependent(rights, asked, each));
     const rows = mapPage(paged(visible, asked.page, 8), ({ kind, name, phrase, blocking }) => {
-      const ref: Ref | undefined =
-        kind === 'metalake' || kind === 'guardrail'
-          ? undefined
-          : kind === 'object'
-            ? refByName(name, state)
-            : { kind, name };
+      if (kind === 'metalake' || kind === 'guardrail') return { name, phrase, blocking };
+      const ref: Ref = kind === 'object' ? refByName(name, state) : { kind, name };
       return { ref, name, phrase, blocking };
     });
     return { rows, blocked: all.some(({ blocking }) => blocking) };

@@ -51,17 +51,8 @@ function ownRefs({ rights: { user }, live }: Context, kind: 'user' | 'group' | '
 
 /** Exact names first, then those that end or start with the search, and columns after the rest. */
 function rankOf({ name, type }: Ref, q: string): number {
-  const text = name.toLowerCase();
-  const rank =
-    name === q
-      ? 0
-      : text === q.toLowerCase()
-        ? 1
-        : text.endsWith(`.${q.toLowerCase()}`)
-          ? 2
-          : text.startsWith(q.toLowerCase())
-            ? 3
-            : 4;
+  const [text, wanted] = [name.toLowerCase(), q.toLowerCase()];
+  const rank = [name === q, text === wanted, text.endsWith(`.${wanted}`), text.startsWith(wanted), true].indexOf(true);
   return type === 'COLUMN' && rank > 1 ? rank + 3 : rank;
 }
 

@@ -13,7 +13,7 @@ import {
   type Matches,
   requireObject,
 } from '../../engine';
-import { columnName, isWithin } from '../../model/names';
+import { isWithin } from '../../model/names';
 import { ITSELF } from '../../model/origins';
 import { type Assignment, nameOf, type State, type SystemPolicy } from '../../model/state';
 import { fullNameOf } from '../../model/tree';
@@ -21,7 +21,7 @@ import { ADMIN_PRIVILEGES, isOneOf } from '../../model/vocabulary';
 import { Origins, type ValueOrigin } from './origins';
 import { byName, itsName, listParams, mapPage, pageNumber, paged, pageSize, searched } from '../paging';
 import { policyRow } from './policies';
-import { objectRef, ownerRows, type Ref, refByName } from '../refs';
+import { columnRef, objectRef, ownerRows, type Ref, refByName } from '../refs';
 import { view } from '../view';
 
 export interface TagValue {
@@ -113,12 +113,12 @@ export const object = view('members', ofObject, ({ rights, state }, asked) => {
 export const columns = view('members', ofObject.extend(listParams), ({ state }, asked) => {
   const { object: leaf, context } = requireObject(engineOf(state), asked.object);
   const origins = new Origins(leaf);
-  return mapPage(searched(leaf.columns, itsName, asked, 25), ({ name, dataType, comment, tags }) => ({
-    ...({ kind: 'object', name: columnName(leaf.fullName, name), type: 'COLUMN' } satisfies Ref),
-    dataType,
-    comment,
-    tags: tagValues(state, tags, origins, name),
-    masks: context.column(tags).matches.masks.map(({ policy }) => policy.name),
+  return mapPage(searched(leaf.columns, itsName, asked, 25), (column) => ({
+    ...columnRef(leaf, column),
+    dataType: column.dataType,
+    comment: column.comment,
+    tags: tagValues(state, column.tags, origins, column.name),
+    masks: context.column(column.tags).matches.masks.map(({ policy }) => policy.name),
   }));
 });
 
@@ -148,12 +148,8 @@ export const policiesInForce = view('members', ofObject.extend({ page: pageNumbe
 export const grantsOn = view('managers', ofObject.extend({ page: pageNumber }), ({ rights, state }, asked) => {
   requireOversight(rights, asked.object);
   const engine = engineOf(state);
-  const places = [
-    ...requireObject(engine, asked.object)
-      .path.map(({ fullName }) => fullName)
-      .reverse(),
-    undefined,
-  ];
+  const { path } = requireObject(engine, asked.object);
+  const places = [...path.map(({ fullName }) => fullName).reverse(), undefined];
   const seesAll = seesGrant(rights, { type: 'METALAKE' });
   const rules = places
     .flatMap((place) => engine.root.policyIndex.grantsOn.get(place) ?? [])

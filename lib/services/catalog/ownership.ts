@@ -85,13 +85,13 @@ export const myOwnerships = view('members', z.object({ size: pageSize(15), ...li
 });
 
 export interface Stewardship {
-  readonly actions: readonly Action[];
+  readonly actions: Action[];
   readonly step: Step;
 }
 
 /** Each rule that lets a user steward an object, with the actions that it gives. */
 function stewardshipsOf(state: State, at: number, user: string, object: string): Stewardship[] {
-  const byRule = new Map<string, Stewardship & { actions: Action[] }>();
+  const byRule = new Map<string, Stewardship>();
   for (const action of STEWARDSHIP_ACTIONS) {
     const { allowed, explanation } = explain(state, { user, action, object, at });
     for (const step of allowed ? explanation.steps : []) {

@@ -55,6 +55,9 @@ function rolesHeld(subject: Subject): Map<Id, Id | undefined> {
   return new Map<Id, Id | undefined>([...given.reverse(), ...own.map((role) => [role, undefined] as const)]);
 }
 
+const rowsThroughGroups = (state: State, kind: EntityKind, found: ReadonlyMap<Id, Id | undefined>): RelatedRow[] =>
+  Array.from(found, ([id, via]) => ({ ref: refTo(state, kind, id), via: viaGroup(state, via) }));
+
 /** Direct members first, then the users who come through a member group. */
 function withInnerUsers(state: State, users: readonly Id[], groups: readonly Id[]): RelatedRow[] {
   const { people } = engineOf(state);
@@ -73,10 +76,8 @@ function policiesNaming(subject: Subject): RelatedRow[] {
   const [groups, roles] = [groupsAround(subject), rolesHeld(subject)];
   const rowsFor = (ref: Ref, subjects: Subjects, note: string): RelatedRow[] => {
     if ([...subjects.users, ...subjects.groups, ...subjects.roles].includes(id)) return [{ ref, note }];
-    const [role, group] = [
-      subjects.roles.find((each) => roles.has(each)),
-      subjects.groups.find((each) => groups.has(each)),
-    ];
+    const role = subjects.roles.find((each) => roles.has(each));
+    const group = subjects.groups.find((each) => groups.has(each));
     const via = role === undefined ? viaGroup(state, group) : refTo(state, 'role', role);
     return via ? [{ ref, note, via }] : [];
   };
@@ -106,16 +107,8 @@ function* contents({ state, id }: Subject): Generator<RelatedRow> {
 
 /** Ids are unique across kinds, so a relation that does not suit a kind finds nothing. */
 const RELATIONS = {
-  groups: (subject: Subject) =>
-    Array.from(groupsAround(subject), ([id, via]) => ({
-      ref: refTo(subject.state, 'group', id),
-      via: viaGroup(subject.state, via),
-    })),
-  roles: (subject: Subject) =>
-    Array.from(rolesHeld(subject), ([id, via]) => ({
-      ref: refTo(subject.state, 'role', id),
-      via: viaGroup(subject.state, via),
-    })),
+  groups: (subject: Subject) => rowsThroughGroups(subject.state, 'group', groupsAround(subject)),
+  roles: (subject: Subject) => rowsThroughGroups(subject.state, 'role', rolesHeld(subject)),
   members: ({ state, id }: Subject) => {
     const { users = [], groups = [] } = state.groups.byId.get(id) ?? {};
     return withInnerUsers(state, users, groups);

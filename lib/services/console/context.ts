@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { type Actor, credentialsOf, hasPassword, readSecurityLog } from '../../auth';
+import { type Actor, hasPassword } from '../../auth';
 import { requireViewAccess } from '../../changes';
 import { runInSlices } from '../../changes/slices';
 import { listDrafts, openDraft, previewStep } from '../drafts';
 import { entryOf } from '../history/views';
-import { listConnections } from '../imports/connections';
 import { ProposalReader } from '../proposals/reader';
 import { Requester } from '../requester';
 import { targetsSeenBy } from '../rollout';
@@ -30,16 +29,13 @@ export function liveContext(requester: Requester, signal?: AbortSignal): Context
     run: (task) => runInSlices(task, signal),
     preview: (changes) => store.preview(actor, metalake, changes),
     history: (query) => store.history.entries(live, query),
-    stateAt: async (past) => (await store.history.stateAt(live, past)).state,
+    stateAt: (past) => requester.stateAt(past),
     drafts: () => listDrafts(requester),
     draft: (id) => openDraft(requester, id),
     proposals: new ProposalReader(requester),
-    connections: () => listConnections(requester),
     targets: targetsSeenBy(store, actor, metalake),
     tagPatterns: () => store.patterns.of(live),
     hasPassword: (id) => hasPassword(metalake, id),
-    credentials: (user) => credentialsOf(actor, metalake, user),
-    securityLog: (query) => readSecurityLog(actor, metalake, query),
   };
 }
 

@@ -12,6 +12,7 @@ import {
 } from '../../engine';
 import { byText, columnName } from '../../model/names';
 import type { State } from '../../model/state';
+import { DAY_MS } from '../../model/time';
 import { isLeafType } from '../../model/vocabulary';
 import { byName, mapPage, pageNumber, paged } from '../paging';
 import { policyRow } from '../catalog/policies';
@@ -19,7 +20,6 @@ import { objectRef, type Ref } from '../refs';
 import { shared } from '../cache';
 import { view } from '../view';
 
-const DAY = 86_400_000;
 const EXPIRY_DAYS = 30;
 const ROWS = 6;
 const onePage = z.object({ page: pageNumber });
@@ -73,11 +73,11 @@ export const expiring = view('members', onePage, ({ state, now }, { page }) => {
     .root.policyIndex.policies.flatMap((policy) =>
       policy.validUntil === undefined ? [] : [{ policy, left: policy.validUntil - now }],
     )
-    .filter(({ left }) => left > 0 && left <= EXPIRY_DAYS * DAY)
+    .filter(({ left }) => left > 0 && left <= EXPIRY_DAYS * DAY_MS)
     .sort((a, b) => a.left - b.left);
   return mapPage(paged(soon, page, 3), ({ policy, left }) => ({
     ...policyRow(state, policy, now),
-    days: Math.ceil(left / DAY),
+    days: Math.ceil(left / DAY_MS),
   }));
 });
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Draft } from '../../changes/draft';
 import { epochOf } from '../../engine';
 import { type Context, view, type Viewer } from '../view';
 
@@ -8,12 +9,7 @@ export interface Pulse {
   readonly stamp: string;
   readonly viewer: Viewer;
   /** The draft that was asked about; `null` if it is no longer open. */
-  readonly draft?: {
-    readonly id: number;
-    readonly name: string;
-    readonly steps: number;
-    readonly stale: number;
-  } | null;
+  readonly draft?: (Pick<Draft, 'id' | 'name'> & { readonly steps: number; readonly stale: number }) | null;
 }
 
 export async function pulseOf(context: Context, id?: number): Promise<Pulse> {
@@ -22,16 +18,9 @@ export async function pulseOf(context: Context, id?: number): Promise<Pulse> {
   const open = id !== undefined && drafts.some((each) => each.id === id) ? await context.draft(id) : undefined;
   const versions = drafts.reduce((sum, { version }) => sum + version, 0);
   const targets = viewer.overseesAny || viewer.isAdministrator ? await context.targets.stamp() : '';
-  return {
-    revision,
-    stamp: [revision, epochOf(live, now), drafts.length, versions, drafts[0]?.updatedAt, targets].join(),
-    viewer,
-    draft: open
-      ? { id: open.id, name: open.name, steps: open.steps.length, stale: open.stale.size }
-      : id === undefined
-        ? undefined
-        : null,
-  };
+  const stamp = [revision, epochOf(live, now), drafts.length, versions, drafts[0]?.updatedAt, targets].join();
+  const draft = open ? { id: open.id, name: open.name, steps: open.steps.length, stale: open.stale.size } : null;
+  return { revision, stamp, viewer, draft: id === undefined ? undefined : draft };
 }
 
 export const pulse = view('members', z.object({ draft: z.int32().optional() }), (context, { draft }) =>

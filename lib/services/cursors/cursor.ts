@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { sameSecret } from '../../auth/hash';
-import { Refusal } from '../../model/faults';
+import { Refusal, refusalAt } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { quote } from '../../model/values';
 
@@ -29,7 +29,7 @@ export class Cursors {
     const [payload = ''] = cursor.split('.');
     if (!sameSecret(cursor, this.signed(payload))) {
       const message = `${quote(cursor)} is not a cursor of this listing. Pass "next" as it came, as the same user and with the same parameters.`;
-      throw new Refusal('invalid', [{ message, path: ['cursor'] }]);
+      throw refusalAt('cursor', message);
     }
     const position: Position = JSON.parse(Buffer.from(payload, 'base64url').toString());
     if (now - position.started <= LIMITS.cursorSeconds * 1000) return position;

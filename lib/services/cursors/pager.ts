@@ -2,8 +2,7 @@ import { digest } from '../../auth/hash';
 import { signInSetup } from '../../auth/setup';
 import { LIMITS } from '../../model/limits';
 import type { State } from '../../model/state';
-import { getStore } from '../../store';
-import type { Asker } from '../decisions/asker';
+import type { Requester } from '../requester';
 import { Cursors, type Position, startAgain } from './cursor';
 
 export interface PageQuery {
@@ -24,11 +23,11 @@ export class Pager {
 
   /** `question` is all that the listing depends on, beside its caller. */
   constructor(
-    private readonly asker: Asker,
+    private readonly requester: Requester,
     question: unknown,
     cursor: string | undefined,
   ) {
-    const { actor, live, rights, now } = asker;
+    const { actor, live, rights, now } = requester;
     // Loading a bundle can give the administrator a new user.
     const caller = actor.isAdministrator ? actor.name : rights.user?.id;
     this.cursors = new Cursors(signInSetup().secret, [live.metalakeId, caller, actor.activeRoles, question]);
@@ -36,8 +35,8 @@ export class Pager {
       cursor === undefined ? { revision: live.revision, started: now, offset: 0 } : this.cursors.read(cursor, now);
   }
 
-  async state(): Promise<State> {
-    return (await getStore().history.stateAt(this.asker.live, this.position.revision)).state;
+  state(): Promise<State> {
+    return this.requester.stateAt(this.position.revision);
   }
 
   /** The fields of a reply whose page holds `count` items. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Draft } from '../../changes/draft';
 import type { Change } from '../../model/change';
-import { Refusal } from '../../model/faults';
+import { Refusal, refusalAt } from '../../model/faults';
 import { claim } from '../../store/drafts';
 import { openToChange } from '.';
 import { liveContext } from '../console/context';
@@ -25,7 +25,7 @@ async function reviewedDraft(
     .map(({ id, message }) => ({ path: [], message: `The step "${message}" no longer fits: ${draft.stale.get(id)}` }));
   if (faults.length > 0) throw new Refusal('stale', faults);
   if (draft.state === live.state) throw new Refusal('invalid', 'This draft changes nothing.');
-  if (!message.trim()) throw new Refusal('invalid', [{ path: ['message'], message: 'Say what this is for.' }]);
+  if (!message.trim()) throw refusalAt('message', 'Say what this is for.');
   if ((await tokenOf({ ...liveContext(requester), draft: async () => draft }, { draft: id })) !== token)
     throw new Refusal('stale', 'The plan is no longer the one that you saw. Close this, and read the new one first.');
   return { draft, changes: draft.steps.flatMap((step) => step.changes), atRevision: live.revision };

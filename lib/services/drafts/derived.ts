@@ -4,7 +4,6 @@ import { loadBundle, loadSqlParser, requireViewAccess } from '../../changes';
 import { restore, revert } from '../../changes/undo';
 import type { Change } from '../../model/change';
 import { LIMITS } from '../../model/limits';
-import type { State } from '../../model/state';
 import { createDraft } from '.';
 import { refuseIfStale, underName } from '../bundles';
 import type { Requester } from '../requester';
@@ -18,16 +17,15 @@ async function draftFrom(requester: Requester, name: string, changes: () => Prom
 export const Undo = z.enum(['revert', 'restore']);
 
 export function draftUndo(requester: Requester, how: z.output<typeof Undo>, revision: number): Promise<number> {
-  const { store, live } = requester;
-  const stateAt = async (past: number): Promise<State> => (await store.history.stateAt(live, past)).state;
+  const { live } = requester;
   if (how === 'revert') {
     return draftFrom(requester, `Revert revision ${revision}`, async () =>
-      revert(live.state, await stateAt(revision - 1), await stateAt(revision)),
+      revert(live.state, await requester.stateAt(revision - 1), await requester.stateAt(revision)),
     );
   }
   // The draft does not undo revisions that are made before it is applied, and its name says so.
   const name = `Restore revision ${revision}, undoing those up to ${live.revision}`;
-  return draftFrom(requester, name, async () => restore(live.state, await stateAt(revision)));
+  return draftFrom(requester, name, async () => restore(live.state, await requester.stateAt(revision)));
 }
 
 export const Upload = z.object({ file: z.string(), text: z.string(), force: z.boolean() });

@@ -43,7 +43,7 @@ export async function openDraft({ store, live, rights }: Requester, id: number):
 export async function openToChange(requester: Requester, id: number): Promise<Draft> {
   const draft = await openDraft(requester, id);
   if (!changesDraft(requester.rights, draft))
-    throw lacking("change someone else's draft", needOn(requester.live.state, 'OWNER'));
+    throw lacking("change someone else's draft", needOn(requester.state, 'OWNER'));
   if (draft.appliedAs === undefined) return draft;
   throw new Refusal('stale', `The draft "${draft.name}" has been applied already, as revision ${draft.appliedAs}.`);
 }
@@ -57,7 +57,7 @@ async function applyStep(onto: State, changes: readonly Change[]): Promise<State
 const requirePrivilegesFor = ({ live, rights }: Requester, after: State, changes: readonly Change[]): Promise<void> =>
   runInSlices(requirePrivileges({ before: live.state, after, changes, at: Date.now(), actor: rights.caller }));
 
-const authorOf = ({ actor, live }: Requester): string => live.user?.name ?? actor.name;
+const authorOf = ({ actor, rights }: Requester): string => rights.user?.name ?? actor.name;
 
 async function checkedStep(
   requester: Requester,
@@ -65,7 +65,7 @@ async function checkedStep(
   { message, changes }: NewStep,
 ): Promise<Omit<DraftStep, 'id'>> {
   const after = await applyStep(onto, changes).catch((error: unknown) => {
-    if (onto === requester.live.state || !isRefusal(error) || error.kind !== 'stale') throw error;
+    if (onto === requester.state || !isRefusal(error) || error.kind !== 'stale') throw error;
     throw new Refusal('stale', 'In the draft this is not as you opened it. Show the draft, and make the edit there.');
   });
   await requirePrivilegesFor(requester, after, changes);
@@ -75,9 +75,9 @@ async function checkedStep(
 
 /** Answers with the draft's id. A first step that does not fit leaves no draft behind. */
 export async function createDraft(requester: Requester, name: string, step?: NewStep): Promise<number> {
-  const { store, live } = requester;
+  const { store, live, rights } = requester;
   await requirePrivilegesFor(requester, live.state, []);
-  const head = { name: parseOrRefuse(validName, name).trim(), author: authorOf(requester), authorId: live.user?.id };
+  const head = { name: parseOrRefuse(validName, name).trim(), author: authorOf(requester), authorId: rights.user?.id };
   const first = step && (await checkedStep(requester, live.state, step));
   if ((await store.drafts.list(live.metalakeId, head.authorId)).length >= LIMITS.openDrafts)
     throw new Refusal('invalid', `One person can have ${LIMITS.openDrafts} open drafts. Apply or discard one first.`);

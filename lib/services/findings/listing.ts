@@ -5,16 +5,16 @@ import { LIMITS } from '../../model/limits';
 import { findingJson, type FindingJson } from '../../reports/json';
 import { problemsOf, redundanciesOf } from '../cache';
 import { type PageFields, type PageQuery, Pager } from '../cursors/pager';
-import type { Asker } from '../decisions/asker';
+import type { Requester } from '../requester';
 
 /** The findings on the objects that the caller oversees, in pages that a cursor ties together. */
 export async function listFindings(
-  asker: Asker,
+  requester: Requester,
   { limit = LIMITS.usualPageEntries, cursor, ...asked }: PageQuery & { severity?: Severity; at?: string },
 ): Promise<PageFields & { partial: boolean; findings: (FindingJson & { users: string[] })[] }> {
-  const { rights } = asker;
+  const { rights } = requester;
   requireOversight(rights);
-  const pager = new Pager(asker, ['findings', asked], cursor);
+  const pager = new Pager(requester, ['findings', asked], cursor);
   const state = await pager.state();
   const { severity, at } = timed(asked, pager.position.started);
   const all: Finding[] = [

@@ -5,14 +5,11 @@ import {
   byIdentity,
   type Finding,
   FINDING_TITLES,
-  type FindingKind,
   findingSentence,
   type FindingsDiff,
-  type GrantRef,
   identitiesOf,
   isInForce,
   restrictionsShown,
-  type Severity,
   type StateAt,
   sortInSteps,
   type Task,
@@ -26,14 +23,9 @@ import { named, objectRef, type Ref, refByName } from '../refs';
 import { problemsOf, redundanciesOf } from '../cache';
 import { type Context, view } from '../view';
 
-export interface FindingRow {
-  readonly key: string;
-  readonly kind: FindingKind;
-  readonly severity: Severity;
+export interface FindingRow extends Pick<Finding, 'key' | 'kind' | 'severity' | 'policies' | 'grants'> {
   readonly title: string;
   readonly sentence: string;
-  readonly policies: readonly string[];
-  readonly grants: readonly GrantRef[];
   readonly users: number;
   readonly objects: number;
 }
@@ -56,9 +48,6 @@ export interface ShiftRow extends FindingRow, Pick<Finding, 'joining' | 'leaving
 }
 
 const byKeys = new WeakMap<readonly Finding[], Map<string, Finding>>();
-const indexOf = (all: readonly Finding[]): Map<string, Finding> =>
-  remember(byKeys, all, () => new Map(all.map((finding) => [finding.key, finding])));
-
 const byIdentities = new WeakMap<readonly Finding[], Map<string, Finding>>();
 
 /** A page of the findings that a change affects. Findings that appear or grow come first. */
@@ -143,7 +132,7 @@ export const findings = view(
 
 export async function findingBy({ rights, state, now }: Context, key: string): Promise<Finding> {
   const all = await (key.startsWith('REDUNDANT') ? redundanciesOf : problemsOf)(rights, state, now);
-  const finding = indexOf(all).get(key);
+  const finding = remember(byKeys, all, () => new Map(all.map((each) => [each.key, each]))).get(key);
   if (!finding) throw new Refusal('missing', 'This finding no longer holds.');
   return finding;
 }

@@ -5,7 +5,7 @@ import { checkLogin } from '../../connectors';
 import { addressOf, type ConnectionSummary, type Login, loginInput } from '../../model/connections';
 import { parseOrRefuse } from '../../model/definitions';
 import { name as validName } from '../../model/definitions/fields';
-import { Refusal } from '../../model/faults';
+import { Refusal, refusalAt } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { normalize } from '../../model/names';
 import { notFound } from '../../model/nearest';
@@ -66,7 +66,7 @@ export async function saveConnection(
   body: unknown,
   { dryRun, check = true }: { readonly dryRun?: boolean; readonly check?: boolean } = {},
 ): Promise<ConnectionSummary> {
-  const { store, actor, live } = requester;
+  const { store, actor, metalakeId } = requester;
   requireAdministrator(actor, 'set up a connection');
   const given = parsed(body);
   // A name is shown and logged, and a URL in its place may hold a password.
@@ -79,12 +79,9 @@ export async function saveConnection(
   if (!old && rows.length >= LIMITS.connections)
     throw new Refusal('invalid', `A metalake can have ${LIMITS.connections} connections. Delete one first.`);
 
-  const { metalakeId } = live;
   const row = { metalakeId, name, catalog, ...(await store.secrets.seal(given, { old })) };
-  if (catalog !== null && !addressOf(row).database) {
-    const message = 'To give a Trino catalog another name here, end the URL with its name there.';
-    throw new Refusal('invalid', [{ message, path: ['catalog'] }]);
-  }
+  if (catalog !== null && !addressOf(row).database)
+    throw refusalAt('catalog', 'To give a Trino catalog another name here, end the URL with its name there.');
   if (check) await checkLogin(await store.secrets.open(row));
   const detail = `${old ? 'Changed' : 'Made'} ${quote(name)}: ${row.url}, with ${passwordOf(row)}`;
   if (!dryRun) await store.connections.save(row, { kind: 'CONNECTION_SET', metalakeId, actor, detail });

@@ -51,7 +51,7 @@ async function inventoriesOf(
   { catalog, signal }: ImportOptions,
 ): Promise<Inventory[]> {
   if (name === undefined) {
-    const inventories = await readFiles(files, { catalog, mapping, into: requester.live.state });
+    const inventories = await readFiles(files, { catalog, mapping, into: requester.state });
     requirePeopleVisible(requester.rights, inventories);
     return inventories;
   }
@@ -73,7 +73,7 @@ export async function readImport(reader: Requester, input: ImportInput, options:
   await onStage?.('comparing');
   await loadSqlParser();
   const requester = await reader.reopen();
-  const remembered = await requester.store.dropped.list(requester.live.metalakeId);
+  const remembered = await requester.store.listDropped(requester.metalakeId);
   return {
     requester,
     compare: (state, { dropped = [], ...choices } = {}) =>

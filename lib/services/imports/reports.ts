@@ -63,10 +63,10 @@ function withRemoved(summary: ImportSummary, extra: Extra): ImportSummary {
 
 /** Answers with the import's id. An import that the requester lacks a privilege for leaves nothing behind. */
 export async function saveImport(requester: Requester, made: NewImport): Promise<number> {
-  const { store, live } = requester;
+  const { store, live, rights } = requester;
   const { name, report, changes, extras } = made;
-  if (!live.user) throw notAMember(requester.metalake);
-  return store.imports.add(live.metalakeId, live.user, {
+  if (!rights.user) throw notAMember(requester.metalake);
+  return store.imports.add(live.metalakeId, rights.user, {
     name,
     draftId: changes.length > 0 ? await createDraft(requester, name, { message: name, changes }) : undefined,
     summary: summaryOf(made),

@@ -9,6 +9,7 @@ import { walk } from '../../model/tree';
 import { byName, listParams, matcher, pageNumber, paged } from '../paging';
 import { shared } from '../cache';
 import { view } from '../view';
+import { listConnections } from './connections';
 import { importList, listImports, openImport } from './reports';
 
 const id = z.int32();
@@ -17,13 +18,11 @@ export const importer = view('members', z.object({}), async ({ run, rights }) =>
   may: await run(mayImport(rights)),
 }));
 
-export const imports = view('members', z.object({ page: pageNumber }), async (context, { page }) =>
-  paged(await listImports(context.requester), page, 8),
+export const imports = view('members', z.object({ page: pageNumber }), async ({ requester }, { page }) =>
+  paged(await listImports(requester), page, 8),
 );
 
-export const importReport = view('members', z.object({ id }), (context, asked) =>
-  openImport(context.requester, asked.id),
-);
+export const importReport = view('members', z.object({ id }), ({ requester }, { id }) => openImport(requester, id));
 
 export const importNotes = view(
   'members',
@@ -42,7 +41,7 @@ export const importGone = view('members', z.object({ id, ...listParams }), async
   return paged(found, asked.page, 8);
 });
 
-export const connections = view('members', z.object({}), (context) => context.connections());
+export const connections = view('members', z.object({}), ({ requester }) => listConnections(requester));
 
 /** What one source gave that is still there. */
 interface Given {
@@ -55,8 +54,8 @@ interface Given {
 function* sourcesIn(state: State): Task<Given[]> {
   const all = new Map<string, Given>();
   for (const object of walk(state.catalogs)) {
-    for (const { source: name, itself, tags = [], columnTags = [], owners = [] } of describeOrigins(state, object) ??
-      []) {
+    const origins = describeOrigins(state, object) ?? [];
+    for (const { source: name, itself, tags = [], columnTags = [], owners = [] } of origins) {
       if (name === undefined) continue;
       const given = remember(all, name, () => ({ name, objects: 0, tags: 0, owners: 0 }));
       if (itself) given.objects++;

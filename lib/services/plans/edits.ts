@@ -10,7 +10,6 @@ import { view } from '../view';
 import { type FieldEdit, originEdits } from './origin-edits';
 import { PlanSource, sidesFor } from './source';
 
-/** One field of a definition, or one item of a list in it. */
 /** As a bundle would have it on one line, without the quotes. */
 function spelled(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(spelled).join(', ')}]`;
@@ -23,12 +22,10 @@ function spelled(value: unknown): string {
 function fieldEdits(field: string, was: unknown, is: unknown): FieldEdit[] {
   if (field === 'origins' || isSame(was, is, field)) return [];
   const present = [was, is].filter((value) => value !== undefined);
-  const whole = [
-    { field, was: was === undefined ? undefined : spelled(was), is: is === undefined ? undefined : spelled(is) },
-  ];
+  const text = (item: unknown): string | undefined => (item === undefined ? undefined : spelled(item));
+  const whole = [{ field, was: text(was), is: text(is) }];
   if (present.every(Array.isArray)) {
     const [old, now] = [itemsOf(field, was), itemsOf(field, is)];
-    const text = (item: unknown): string | undefined => (item === undefined ? undefined : spelled(item));
     const items = distinct([...old.keys(), ...now.keys()]).filter((id) => !isSame(old.get(id), now.get(id)));
     if (items.length === 0) return field === 'allowedValues' || present.length === 2 ? whole : [];
     return items.map((id) => ({ field, was: text(old.get(id)), is: text(now.get(id)) }));

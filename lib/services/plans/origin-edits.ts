@@ -11,6 +11,7 @@ import {
 } from '../../model/origins';
 import { listed } from '../../model/values';
 
+/** One field of a definition, or one item of a list in it. */
 export interface FieldEdit {
   readonly field: string;
   readonly was?: string;

@@ -5,9 +5,9 @@ import { runInSlices } from '../../changes/slices';
 import { recognisedFirst } from '../../changes/suggestions';
 import { requireViewAccess, type VisibleReview, visibleReview } from '../../changes/visibility';
 import { epochOf, type StateAt } from '../../engine';
-import { IdentityCache } from '../../model/maps';
+import { IdentityCache, remember } from '../../model/maps';
 import { entryOf } from '../history/views';
-import { visibilityKeyOf } from '../cache';
+import { VersionedCache, visibilityKeyOf } from '../cache';
 import type { Context } from '../view';
 
 /** What a plan is of: a draft or a proposal against live, two revisions, or a moment at which policies start or end. */
@@ -54,21 +54,16 @@ export async function tokenOf(context: Context, source: PlanSource): Promise<str
 
 const reviews = new IdentityCache<Map<string, Promise<ReviewedChange>>>();
 
-const recognised = new WeakMap<ReviewedChange, { version: number; reviewed: Promise<ReviewedChange> }>();
+const recognised = new VersionedCache<Promise<ReviewedChange>>();
 
 /** The tag patterns can change while the states stay the same. */
 async function withPatterns(context: Context, plain: ReviewedChange): Promise<ReviewedChange> {
   if (plain.newColumns.length === 0) return plain;
   const { patterns, version } = await context.tagPatterns();
-  let known = recognised.get(plain);
-  if (known?.version !== version) {
-    const reviewed = runInSlices(recognisedFirst(plain.newColumns, patterns)).then((newColumns) => ({
-      ...plain,
-      newColumns,
-    }));
-    recognised.set(plain, (known = { version, reviewed }));
-  }
-  return known.reviewed;
+  return recognised.get(plain, version, async () => ({
+    ...plain,
+    newColumns: await runInSlices(recognisedFirst(plain.newColumns, patterns)),
+  }));
 }
 
 /** As much of a plan as the caller may see, worked out once for all of its lists and pages. */
@@ -78,12 +73,9 @@ export async function reviewFor(context: Context, source: PlanSource): Promise<R
   const visibilityKey = visibilityKeyOf(context.rights);
   const known = reviews.get([before.state, after.state, ...visibilityKey.of], () => new Map());
   const key = [epochOf(before.state, before.at), epochOf(after.state, after.at), visibilityKey.key].join();
-  const reviewed =
-    known.get(key) ??
-    runInSlices(visibleReview(context.rights, before, after)).then((result) => ({
-      ...result,
-      ...sides,
-    }));
-  known.set(key, reviewed);
-  return withPatterns(context, await reviewed);
+  const review = async (): Promise<ReviewedChange> => ({
+    ...(await runInSlices(visibleReview(context.rights, before, after))),
+    ...sides,
+  });
+  return withPatterns(context, await remember(known, key, review));
 }

@@ -65,12 +65,8 @@ export const planNewColumns = view('members', ofPlan, async (context, { source, 
 });
 
 export const planBroken = view('members', ofPlan, async (context, { source, page }) => {
-  const rows = (await reviewFor(context, source)).broken.map(({ kind, name, sentence }, index) => ({
-    index,
-    kind,
-    name,
-    sentence,
-  }));
+  const { broken } = await reviewFor(context, source);
+  const rows = broken.map(({ kind, name, sentence }, index) => ({ index, kind, name, sentence }));
   return paged(rows, page, 5);
 });
 

@@ -9,7 +9,7 @@ import { visibleReview } from '../../changes/visibility';
 import type { Change } from '../../model/change';
 import { parseOrRefuse } from '../../model/definitions';
 import { text } from '../../model/definitions/fields';
-import { isRefusal, Refusal } from '../../model/faults';
+import { isRefusal, Refusal, refusalAt } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import type { User } from '../../model/state';
 import { formatTime } from '../../model/time';
@@ -31,9 +31,9 @@ function field(name: string, value: string, ifEmpty?: string): string {
 }
 
 /** Even the administrator takes part in a proposal only as an enabled user. */
-function userOf({ live, metalake }: Requester): User {
-  if (!live.user?.enabled) throw notAMember(metalake);
-  return live.user;
+function userOf({ rights, metalake }: Requester): User {
+  if (!rights.user?.enabled) throw notAMember(metalake);
+  return rights.user;
 }
 
 /** Answers with the proposal's id. A dry run makes every check, stores nothing and answers with 0. */
@@ -96,7 +96,7 @@ export async function requestAccess(
   dryRun?: boolean,
 ): Promise<number> {
   const user = userOf(requester);
-  const request = readRequest(requester.live.state, user, asked, Date.now());
+  const request = readRequest(requester.state, user, asked, Date.now());
   const message = `Let ${user.name} read ${request.object} until ${formatTime(request.until)}`;
   return create(requester, { changes: [], request, message, reason: field('reason', asked.reason, SAY_WHY) }, dryRun);
 }
@@ -164,7 +164,7 @@ export async function approve(requester: Requester, asked: z.output<typeof Appro
     if (error.kind === 'stale') await stillOpen(requester, id);
     // The write's own refusal names what it breaks for its author, who may see other things than the approver.
     const breaks = error.faults.some(({ path }) => path[0] === 'reason');
-    throw breaks ? new Refusal('invalid', [{ message: BREAKS, path: ['comment'] }]) : error;
+    throw breaks ? refusalAt('comment', BREAKS) : error;
   }
 }
 

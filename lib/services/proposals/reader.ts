@@ -31,10 +31,8 @@ export class ProposalReader {
     if (!rights.user) return [];
     const seen: VisibleProposal[] = [];
     // Most people could approve nothing, and need not wait for the proposals of others to be evaluated.
-    for (const version of await store.proposals.open(
-      live.metalakeId,
-      rights.overseesAny ? undefined : rights.user.id,
-    )) {
+    const own = rights.overseesAny ? undefined : rights.user.id;
+    for (const version of await store.proposals.open(live.metalakeId, own)) {
       const opened = this.withPart(await this.evaluate(version));
       if (opened) seen.push(opened);
     }
@@ -49,7 +47,7 @@ export class ProposalReader {
 
   /** A proposal in which the requester has no part is refused as one that does not exist. */
   async one(id: number): Promise<VisibleProposal> {
-    const proposal = await this.requester.store.proposals.head(this.requester.live.metalakeId, id);
+    const proposal = await this.requester.store.proposals.head(this.requester.metalakeId, id);
     if (!proposal) throw missing(id);
     const version = { id, authorId: proposal.author?.id, until: proposal.request?.until };
     const opened = this.withPart(proposal.outcome ? { proposal } : await this.evaluate(version));
@@ -79,10 +77,8 @@ export class ProposalReader {
       if (!stored) throw missing(id);
       const { proposal, changes } = stored;
       await loadSqlParser();
-      return {
-        proposal,
-        evaluation: await runInSlices(evaluateProposal(live.state, { ...proposal, changes, reset }, now)),
-      };
+      const evaluation = await runInSlices(evaluateProposal(live.state, { ...proposal, changes, reset }, now));
+      return { proposal, evaluation };
     };
     return remember(known, key, () =>
       work().catch((error: unknown) => {

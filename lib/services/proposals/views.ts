@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import {
-  type ProposalInput,
-  type VisibleProposal,
-  type RemainingLimits,
-  remainingLimitsOf,
+  evaluateProposal,
   type PendingProposal,
   type Proposal,
+  type ProposalInput,
+  type ProposalOutcome,
   readRequest,
-  evaluateProposal,
+  type RemainingLimits,
+  remainingLimitsOf,
+  type VisibleProposal,
 } from '../../changes/proposals';
 import { loadSqlParser } from '../../changes';
-import type { UserList } from '../../engine';
 import type { Change } from '../../model/change';
 import { type Missing, Refusal } from '../../model/faults';
 import type { State, User } from '../../model/state';
@@ -32,25 +32,12 @@ export interface ProposalRow extends Pick<Proposal, 'id' | 'message' | 'reason' 
   readonly proposer: string;
   readonly status: ProposalStatus;
   readonly request?: { readonly object: string; readonly until: number };
-  readonly outcome?: {
-    readonly by: string;
-    readonly at: number;
-    readonly comment?: string;
-    readonly revision?: number;
-  };
+  readonly outcome?: Pick<ProposalOutcome, 'at' | 'comment' | 'revision'> & { readonly by: string };
   /** Why it no longer applies. */
   readonly lapsed?: string;
 }
 
-const approversOf = (users: UserList): Approvers => ({
-  first: users.names().slice(0, NAMED_APPROVERS),
-  total: users.size,
-});
-
-export function rowOf(
-  state: State,
-  { proposal, evaluation }: { proposal: Proposal; evaluation?: VisibleProposal['evaluation'] },
-): ProposalRow {
+export function rowOf(state: State, { proposal, evaluation }: Omit<VisibleProposal, 'part'>): ProposalRow {
   const { id, message, reason, sentAt, proposer, request, outcome } = proposal;
   const lapsed = evaluation?.lapsed;
   return {
@@ -101,7 +88,7 @@ export interface Prospect {
 function prospectOf(pending: PendingProposal, request: Proposal['request'], now: number, page = 1): Prospect {
   return {
     needs: mapPage(paged(pending.needs, page, 5), ({ privilege, on, toDo }) => ({ privilege, on, toDo })),
-    approvers: approversOf(pending.approvers),
+    approvers: { first: pending.approvers.names().slice(0, NAMED_APPROVERS), total: pending.approvers.size },
     takesSecond: pending.takesSecond,
     barred: pending.barred,
     outlook: request && remainingLimitsOf(pending.after, pending.proposer, request, now),

@@ -44,7 +44,7 @@ export async function survey<O extends InTurn>(opened: O): Promise<Surveyed<O>> 
     ...connected,
     opened: await withSurvey(opened, found),
     async intend(access) {
-      const dropped = await opened.store.dropped.list(opened.target.metalakeId);
+      const dropped = await opened.store.listDropped(opened.target.metalakeId);
       const intended = withFormerColumns(await runInSlices(forLogins(access, found.logins)), dropped);
       if (connected.hashKey || !intended.tables.some(usesHash)) return intended;
       return { ...intended, reports: [...intended.reports, { message: HASH_KEY_LOCKED }] };

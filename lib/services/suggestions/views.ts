@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { runInSlices } from '../../changes/slices';
 import { piiTag, type Suggestion, suggestionsOf } from '../../changes/suggestions';
 import { engineOf, inScope, requireObject, type Task } from '../../engine';
-import type { State } from '../../model/state';
-import { PII, type StoredPatterns } from '../../model/tag-patterns';
+import { PII } from '../../model/tag-patterns';
 import { fullNameOf } from '../../model/tree';
+import { VersionedCache } from '../cache';
 import { listParams, mapPage, matcher, paged, searchText } from '../paging';
 import { type Context, view } from '../view';
 
@@ -12,15 +12,7 @@ export const SuggestionFilter = z.object({ scope: z.string().optional(), label: 
 type Filter = z.output<typeof SuggestionFilter>;
 
 /** Suggestions are found once for all callers, until the state or the patterns change. */
-const known = new WeakMap<State, { version: number; all: Promise<Suggestion[]> }>();
-
-function allOf(state: State, { patterns, version }: StoredPatterns): Promise<Suggestion[]> {
-  const last = known.get(state);
-  if (last?.version === version) return last.all;
-  const all = runInSlices(suggestionsOf(state, patterns));
-  known.set(state, { version, all });
-  return all;
-}
+const known = new VersionedCache<Promise<Suggestion[]>>();
 
 interface Listed {
   readonly found: Suggestion[];
@@ -50,7 +42,9 @@ function* filtered({ state, rights }: Context, all: readonly Suggestion[], { sco
 
 /** The suggestions that pass the filter, on tables whose tags the caller may edit. */
 export async function suggestionsFor(context: Context, filter: Filter): Promise<Listed> {
-  return context.run(filtered(context, await allOf(context.state, await context.tagPatterns()), filter));
+  const { patterns, version } = await context.tagPatterns();
+  const all = await known.get(context.state, version, () => runInSlices(suggestionsOf(context.state, patterns)));
+  return context.run(filtered(context, all, filter));
 }
 
 export const suggestions = view(

@@ -152,14 +152,12 @@ export class Proposals {
       draftVersion: draft?.version,
     };
     const same = request ? { objectId: request.objectId, until: { gt: data.sentAt } } : { changes: fields.changes };
-    return this.database.use((prisma) =>
-      prisma.$transaction(async (tx) => {
-        await tx.$executeRaw`SELECT pg_advisory_xact_lock(${metalakeId}::int, ${proposer.id}::int)`;
-        const duplicate = await tx.proposal.findFirst({ where: { ...own, ...same }, select: { id: true } });
-        if (!shouldStore(await tx.proposal.count({ where: own }), duplicate?.id)) return 0;
-        return (await tx.proposal.create({ data, select: { id: true } })).id;
-      }),
-    );
+    return this.database.transaction(async (tx) => {
+      await tx.$executeRaw`SELECT pg_advisory_xact_lock(${metalakeId}::int, ${proposer.id}::int)`;
+      const duplicate = await tx.proposal.findFirst({ where: { ...own, ...same }, select: { id: true } });
+      if (!shouldStore(await tx.proposal.count({ where: own }), duplicate?.id)) return 0;
+      return (await tx.proposal.create({ data, select: { id: true } })).id;
+    });
   }
 
   noteFirstApproval(proposal: Proposal, by: User, comment: string): Promise<void> {

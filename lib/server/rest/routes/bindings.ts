@@ -41,7 +41,7 @@ const bind = write(
     reply: success({ policy: z.string(), tag: z.string(), selector: SelectorDef.optional() }),
   },
   {
-    changes: ({ params, body }, { state }) => [{ op: 'policy.bind', ...pairIn(state, params), ...body }],
+    changes: ({ params, body }, state) => [{ op: 'policy.bind', ...pairIn(state, params), ...body }],
     reply: ({ params: { policy, tag }, body }) => ({ policy, tag, ...body }),
   },
 );
@@ -55,7 +55,7 @@ const unbind = write(
     status: 204,
     reply: success({}),
   },
-  { changes: ({ params }, { state }) => [{ op: 'policy.unbind', ...pairIn(state, params) }], reply: () => ({}) },
+  { changes: ({ params }, state) => [{ op: 'policy.unbind', ...pairIn(state, params) }], reply: () => ({}) },
 );
 
 const policiesOfTag = read(
@@ -69,15 +69,15 @@ const policiesOfTag = read(
       success({ associations: z.array(z.strictObject({ policy: WirePolicy, selector: SelectorDef })) }),
     ]),
   },
-  async ({ params, query }, live) => {
-    const { state } = live;
+  async ({ params, query }, requester) => {
+    const { state } = requester;
     const { id } = requireTag(state, params.tag);
     const bound = sortedByName(state.policies.byId.values()).flatMap((policy) =>
       policy.bindings.filter(({ tag }) => tag === id).map(({ selector }) => ({ ...policy, selector })),
     );
     if (!query.details) return namesOf(bound);
-    const all = await audited(live, bound, (each) => ({
-      ...policyToWire(each, live),
+    const all = await audited(requester, bound, (each) => ({
+      ...policyToWire(each, requester),
       selector: describeSelector(state, each.selector),
     }));
     return { associations: all.map(({ selector, ...policy }) => ({ policy, selector })) };
@@ -95,14 +95,14 @@ const tagsOfPolicy = read(
       success({ associations: z.array(z.strictObject({ tag: WireTag, selector: SelectorDef })) }),
     ]),
   },
-  async ({ params, query }, live) => {
-    const { state } = live;
+  async ({ params, query }, requester) => {
+    const { state } = requester;
     const { bindings } = requireEntity(state, 'policy', params.policy);
     const bound = sortedByName(
       bindings.map(({ tag, selector }) => ({ ...requireTag(state, nameOf(state.tags, tag)), selector })),
     );
     if (!query.details) return namesOf(bound);
-    const all = await audited(live, bound, (each) => ({
+    const all = await audited(requester, bound, (each) => ({
       ...tagToWire(each),
       selector: describeSelector(state, each.selector),
     }));
@@ -119,9 +119,9 @@ const objectsOfPolicy = read(
       "Those that carry one of its tags, or whose parent it does not match. Only what the caller's listings hold.",
     reply: MetadataObjects,
   },
-  async ({ actor, request, params }, live) => {
-    const policy = requireEntity(live.state, 'policy', params.policy);
-    return metadataObjects(actor, live, await runInSlices(startsOf(live.state, policy), request.signal));
+  async ({ request, params }, requester) => {
+    const policy = requireEntity(requester.state, 'policy', params.policy);
+    return metadataObjects(requester, await runInSlices(startsOf(requester.state, policy), request.signal));
   },
 );
 
@@ -156,9 +156,10 @@ const ofObject = [
       query: DETAILS,
       reply: z.union([Names, success({ policies: z.array(ObjectPolicy) })]),
     },
-    async ({ params, query }, live) => {
-      const policies = derivedFor(live.state, params);
-      return query.details ? { policies: await audited(live, policies, derivedToWire(live.state)) } : namesOf(policies);
+    async ({ params, query }, requester) => {
+      const policies = derivedFor(requester.state, params);
+      if (!query.details) return namesOf(policies);
+      return { policies: await audited(requester, policies, derivedToWire(requester.state)) };
     },
   ),
   read(
@@ -169,13 +170,13 @@ const ofObject = [
       params,
       reply: success({ policy: ObjectPolicy }),
     },
-    async ({ params }, live) => {
-      const derived = derivedFor(live.state, params);
-      const { id, name } = requireEntity(live.state, 'policy', params.policy);
+    async ({ params }, requester) => {
+      const derived = derivedFor(requester.state, params);
+      const { id, name } = requireEntity(requester.state, 'policy', params.policy);
       const policy = derived.find((policy) => policy.id === id);
       if (!policy)
         throw new ApiRefusal('NoSuchPolicy', `The policy ${quote(name)} does not match ${quote(params.fullName)}.`);
-      return { policy: await auditedOne(live, policy, derivedToWire(live.state)) };
+      return { policy: await auditedOne(requester, policy, derivedToWire(requester.state)) };
     },
   ),
   read(

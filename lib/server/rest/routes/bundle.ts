@@ -6,7 +6,6 @@ import { isRefusal, Refusal } from '../../../model/faults';
 import { LIMITS } from '../../../model/limits';
 import type { State } from '../../../model/state';
 import { applyBundle, exportMetalake } from '../../../services/bundles';
-import { Requester } from '../../../services/requester';
 import { flag, textBody } from '../../request';
 import { METALAKE, named, read, route, success } from '../route';
 import { SHORTEN, unwrittenReply, WRITE_QUERY, writeOptions } from '../write';
@@ -23,10 +22,8 @@ async function changesIn(request: Request, onto: State | undefined): Promise<Cha
     return (await loadBundle(body, /json/i.test(type) ? 'body.json' : 'body', onto)).changes;
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    throw new Refusal(
-      error.kind,
-      error.faults.map(({ file, ...fault }) => fault),
-    );
+    const faults = error.faults.map(({ file, ...fault }) => fault);
+    throw new Refusal(error.kind, faults);
   }
 }
 
@@ -40,8 +37,8 @@ export const BUNDLE_ROUTES = [
       reply: Bundle,
       gives: YAML,
     },
-    async ({ actor, query }, live) => {
-      const bundle = await exportMetalake(new Requester(actor, live));
+    async ({ query }, requester) => {
+      const bundle = await exportMetalake(requester);
       if (query.format !== 'yaml') return Response.json(bundle);
       return new Response(bundleYaml(bundle), { headers: { 'Content-Type': 'application/yaml; charset=utf-8' } });
     },

@@ -3,7 +3,6 @@ import { RequestDef } from '../../../model/definitions';
 import { LIMITS } from '../../../model/limits';
 import { isMapping, quote } from '../../../model/values';
 import { REQUEST_ID } from '../../../operations';
-import { Asker } from '../../../services/decisions/asker';
 import { checkAll, type Checking, checkOne } from '../../../services/decisions/check';
 import { flag } from '../../request';
 import { jsonBody, parseQuickly, parseWire } from '../input';
@@ -35,10 +34,11 @@ export const CHECK_ROUTE = route(
   async ({ actor, request, params, query: { explain = false } }) => {
     // The body comes first, or a slow sender would be answered from an old revision.
     const body = await jsonBody(request);
-    const asker = new Asker(actor, await open(actor, params.metalake));
-    const { revision } = asker.live;
+    const requester = await open(actor, params.metalake);
+    const { revision } = requester.live;
     const checking = { isExplained: explain, requestId: request.headers.get(REQUEST_ID) ?? undefined, parse };
-    if (!isMapping(body) || !('requests' in body)) return { ...checkOne(asker, body, checking), revision };
-    return { decisions: await checkAll(asker, parseWire(Batch, body).requests, checking, request.signal), revision };
+    if (!isMapping(body) || !('requests' in body)) return { ...checkOne(requester, body, checking), revision };
+    const decisions = await checkAll(requester, parseWire(Batch, body).requests, checking, request.signal);
+    return { decisions, revision };
   },
 );

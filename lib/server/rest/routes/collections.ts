@@ -48,13 +48,9 @@ const path = `${OBJECT}/collections`;
 const params = { type: z.enum([...NODE_TYPES, 'COLLECTION']) };
 
 export const COLLECTION_ROUTES: readonly Route[] = [
-  collections.list(
-    { type: type.optional() },
-    (_state, { type }) =>
-      (collection) =>
-        collection.type === (type ?? collection.type),
+  ...collections.routes({ type: type.optional() }, (all, { type }) =>
+    all.filter((each) => !type || each.type === type),
   ),
-  ...collections.others(),
   read(
     {
       method: 'GET',
@@ -63,14 +59,11 @@ export const COLLECTION_ROUTES: readonly Route[] = [
       description: "Only what the caller's listings hold.",
       reply: MetadataObjects,
     },
-    ({ actor, params }, live) => {
-      const { id } = requireEntity(live.state, 'collection', params.collection);
-      const members = [...walk(live.state.catalogs)].filter((object) => object.in.includes(id));
-      return metadataObjects(
-        actor,
-        live,
-        members.map((object) => ({ object })),
-      );
+    ({ params }, requester) => {
+      const { id } = requireEntity(requester.state, 'collection', params.collection);
+      const members = [...walk(requester.state.catalogs)].filter((object) => object.in.includes(id));
+      const found = members.map((object) => ({ object }));
+      return metadataObjects(requester, found);
     },
   ),
   read(
@@ -94,7 +87,7 @@ export const COLLECTION_ROUTES: readonly Route[] = [
       reply: Names,
     },
     {
-      changes({ params, body: { collectionsToAdd: add = [], collectionsToRemove: remove = [] } }, { state }) {
+      changes({ params, body: { collectionsToAdd: add = [], collectionsToRemove: remove = [] } }, state) {
         if (add.length + remove.length === 0)
           throw new Refusal('invalid', 'Name at least one collection to add or remove.');
         const within = new Set(collectionsAt(state, params).names);

@@ -7,7 +7,6 @@ import {
   listConnections,
   saveConnection,
 } from '../../../services/imports/connections';
-import { Requester } from '../../../services/requester';
 import { flag, parseJson, textBody } from '../../request';
 import { METALAKE, named, read, success } from '../route';
 import { DRY_RUN, emptyPlan } from '../write';
@@ -38,7 +37,7 @@ export const CONNECTION_ROUTES = [
       description: "For the server's administrator and the metalake's OWNERs.",
       reply: success({ connections: z.array(Connection) }),
     },
-    async ({ actor }, live) => ({ connections: await listConnections(new Requester(actor, live)) }),
+    async (_call, requester) => ({ connections: await listConnections(requester) }),
   ),
   read(
     {
@@ -50,11 +49,10 @@ export const CONNECTION_ROUTES = [
       upload: ConnectionBody,
       reply: success({ connection: Connection }),
     },
-    async (call, live) => {
-      const { actor, request, params, query } = call;
+    async ({ request, params, query }, requester) => {
       const body = parseJson(await textBody(request, LIMITS.requestBytes));
-      const connection = await saveConnection(new Requester(actor, live), params.connection, body, query);
-      return query.dryRun ? emptyPlan(call, live) : { connection };
+      const connection = await saveConnection(requester, params.connection, body, query);
+      return query.dryRun ? emptyPlan(requester) : { connection };
     },
   ),
   read(
@@ -66,10 +64,9 @@ export const CONNECTION_ROUTES = [
       query: DRY_RUN,
       reply: success({ deleted: z.boolean().describe('False if there is no such connection.') }),
     },
-    async (call, live) => {
-      const { actor, params, query } = call;
-      const deleted = await deleteConnection(new Requester(actor, live), params.connection, query.dryRun);
-      return query.dryRun ? emptyPlan(call, live) : { deleted };
+    async ({ params, query }, requester) => {
+      const deleted = await deleteConnection(requester, params.connection, query.dryRun);
+      return query.dryRun ? emptyPlan(requester) : { deleted };
     },
   ),
 ];

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { WhatDef, WhoDef } from '../../../model/definitions';
 import { compound, name, time } from '../../../model/definitions/fields';
 import { LIMITS } from '../../../model/limits';
-import { Asker } from '../../../services/decisions/asker';
 import { listObjects, listUsers } from '../../../services/access/listings';
 import { listFindings } from '../../../services/findings/listing';
 import { listHistory } from '../../../services/history/listing';
@@ -33,7 +32,7 @@ export const DECISION_ROUTES = [
       query: { ...WhoDef.omit({ activeRoles: true }).shape, ...pageOfNames },
       reply: UsersReply,
     },
-    ({ actor, query }, live) => listUsers(new Asker(actor, live), query),
+    ({ query }, requester) => listUsers(requester, query),
   ),
   read(
     {
@@ -44,7 +43,7 @@ export const DECISION_ROUTES = [
       query: { ...WhatDef.omit({ activeRoles: true }).shape, ...pageOfNames },
       reply: ObjectsReply,
     },
-    ({ actor, query }, live) => listObjects(new Asker(actor, live), query),
+    ({ query }, requester) => listObjects(requester, query),
   ),
   read(
     {
@@ -54,7 +53,7 @@ export const DECISION_ROUTES = [
       query: { severity: z.enum(SEVERITIES).optional(), at: time.optional(), ...pageOfEntries },
       reply: FindingsReply,
     },
-    ({ actor, query }, live) => listFindings(new Asker(actor, live), query),
+    ({ query }, requester) => listFindings(requester, query),
   ),
   read(
     {
@@ -71,6 +70,6 @@ export const DECISION_ROUTES = [
       },
       reply: HistoryReply,
     },
-    ({ actor, query }, live) => listHistory(new Asker(actor, live), query),
+    ({ query }, requester) => listHistory(requester, query),
   ),
 ];

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { NOTE_KINDS } from '../../../model/import-notes';
 import { applyImport } from '../../../services/imports/apply';
-import { Requester } from '../../../services/requester';
 import { COUNTED } from '../../../sources';
 import { ImportForm, ImportJson, inputOf, NAMING } from '../../imports/input';
 import { flag } from '../../request';
@@ -56,8 +55,7 @@ export const IMPORT_ROUTES = [
       form: ImportForm,
       reply: success({ revision: z.int(), import: Import }),
     },
-    async ({ actor, request, query }, live) => {
-      const requester = new Requester(actor, live);
+    async ({ request, query }, requester) => {
       const [input, options] = [await inputOf(requester, request), { ...query, signal: request.signal }];
       const [submitted, imported] = await applyImport(requester, input, options, writeOptions('POST /imports', query));
       if ('written' in submitted) return { revision: submitted.written.revision, import: imported };

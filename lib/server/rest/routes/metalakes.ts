@@ -4,9 +4,9 @@ import type { Change } from '../../../model/change';
 import type { MetalakeDef } from '../../../model/definitions';
 import { name, text } from '../../../model/definitions/fields';
 import { describeMetalake } from '../../../model/describe';
-import type { State } from '../../../model/state';
 import { compact } from '../../../model/values';
-import { getStore } from '../../../store';
+import { getStore, type Snapshot } from '../../../store';
+import type { OwnFields } from '../../../store/from-rows';
 import { THE_METALAKE } from '../../../store/tables';
 import { flag } from '../../request';
 import { dropMetalake } from '../../../services/metalakes';
@@ -23,15 +23,15 @@ const Metalake = named(
 );
 const reply = success({ metalake: Metalake });
 
-type Head = Pick<State, 'name' | 'comment' | 'gravitino' | 'fourEyes'>;
+async function toWire(metalakeId: number, head: OwnFields): Promise<z.output<typeof Metalake>> {
+  const { name, comment, fourEyes } = head;
+  const wire = { name, comment, properties: propertiesOf(head), fourEyes: fourEyes || undefined };
+  return auditedOne({ metalakeId }, { id: THE_METALAKE }, () => wire);
+}
 
-const toWire = (metalakeId: number, head: Head): Promise<z.output<typeof Metalake>> =>
-  auditedOne({ metalakeId }, { id: THE_METALAKE }, () => ({
-    name: head.name,
-    comment: head.comment,
-    properties: propertiesOf(head),
-    fourEyes: head.fourEyes || undefined,
-  }));
+const replyFor = async ({ metalakeId, state }: Snapshot): Promise<{ metalake: z.output<typeof Metalake> }> => ({
+  metalake: await toWire(metalakeId, state),
+});
 
 const CREATE = {
   method: 'POST',
@@ -49,11 +49,8 @@ const create = route(CREATE, async ({ actor, request, query, body: { name, comme
     { op: 'metalake.update', value: compact({ name, comment, gravitino: keep({ properties }) }) },
   ];
   if (query.dryRun) return planReply(await store.previewMetalake(actor, changes), request);
-  const { metalakeId, state } = await store.createMetalake(actor, name, changes, {
-    route: routeName(CREATE),
-    message: query.message,
-  });
-  return { metalake: await toWire(metalakeId, state) };
+  const provenance = { route: routeName(CREATE), message: query.message };
+  return replyFor(await store.createMetalake(actor, name, changes, provenance));
 });
 
 const drop = route(
@@ -101,16 +98,12 @@ export const METALAKE_ROUTES: readonly Route[] = [
     }),
   ),
   create,
-  read({ method: 'GET', path: METALAKE, summary: 'Get a metalake', reply }, async (_call, { metalakeId, state }) => ({
-    metalake: await toWire(metalakeId, state),
-  })),
+  read({ method: 'GET', path: METALAKE, summary: 'Get a metalake', reply }, (_call, { live }) => replyFor(live)),
   write(
     { method: 'PUT', path: METALAKE, summary: 'Change a metalake', body: UPDATES.body, reply },
     {
-      changes: ({ body }, { state }) => [
-        { op: 'metalake.update', value: UPDATES.patch(describeMetalake(state), body) },
-      ],
-      reply: async (_call, { metalakeId, state }) => ({ metalake: await toWire(metalakeId, state) }),
+      changes: ({ body }, state) => [{ op: 'metalake.update', value: UPDATES.patch(describeMetalake(state), body) }],
+      reply: (_call, { live }) => replyFor(live),
     },
   ),
   drop,

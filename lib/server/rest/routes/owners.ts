@@ -85,13 +85,11 @@ export const OWNER_ROUTES: readonly Route[] = [
       body: NewOwner,
       reply: success({ set: z.literal(true) }),
     },
-    { changes: ({ params, body }, { state }) => replacing(state, params, OWNER, [body]), reply: () => ({ set: true }) },
+    { changes: ({ params, body }, state) => replacing(state, params, OWNER, [body]), reply: () => ({ set: true }) },
   ),
   read(
     { method: 'GET', path: OWNERSHIPS, summary: 'List the owners of every type', params, reply: Ownerships },
-    ({ params }, { state }) => ({
-      owners: ownershipsAt(state, params),
-    }),
+    ({ params }, { state }) => ({ owners: ownershipsAt(state, params) }),
   ),
   write(
     {
@@ -105,7 +103,7 @@ export const OWNER_ROUTES: readonly Route[] = [
       reply: Ownerships,
     },
     {
-      changes: ({ params, body }, { state }) => replacing(state, params, params.ownershipType, body.owners),
+      changes: ({ params, body }, state) => replacing(state, params, params.ownershipType, body.owners),
       reply: ({ params }, { state }) => ({ owners: ownershipsAt(state, params) }),
     },
   ),

@@ -12,9 +12,9 @@ import { Refusal } from '../../../model/faults';
 import { byText } from '../../../model/names';
 import type { Kept } from '../../../model/state';
 import { compact } from '../../../model/values';
-import { rightsIn } from '../../../store';
+import type { Requester } from '../../../services/requester';
 import { strings } from '../common-replies';
-import { METALAKE, named, read, route, success, type Live, type Route } from '../route';
+import { METALAKE, named, read, route, success, type Route } from '../route';
 import { EntityRoutes } from '../wire/entity-routes';
 import { keep, keptIn } from '../wire/kept';
 import { requireEntity } from '../wire/lookup';
@@ -42,15 +42,8 @@ const users = new EntityRoutes({
   schema: named('User', z.strictObject({ ...HOLDER, enabled: z.boolean(), service: z.boolean().optional() })),
   toWire(user, { state, rights }) {
     const { id, name, comment, enabled, service } = user;
-    return {
-      id,
-      name,
-      comment,
-      externalId: externalIdOf(user),
-      enabled,
-      service,
-      roles: visibleUser(rights, state, describeUser(state, user)).roles?.sort(byText),
-    };
+    const roles = visibleUser(rights, state, describeUser(state, user)).roles?.sort(byText);
+    return { id, name, comment, externalId: externalIdOf(user), enabled, service, roles };
   },
   isOwn: (name, rights) => isSelf(rights, name),
   body: z.strictObject({
@@ -77,15 +70,8 @@ const groups = new EntityRoutes({
   schema: named('Group', z.strictObject({ ...HOLDER, synced: synced.optional(), claimValue: z.string().optional() })),
   toWire(group, { state, rights }) {
     const { id, name, comment, synced, claimValue } = group;
-    return {
-      id,
-      name,
-      comment,
-      externalId: externalIdOf(group),
-      synced,
-      claimValue,
-      roles: visibleGroup(rights, describeGroup(state, { ...group, users: [] })).roles?.sort(byText),
-    };
+    const roles = visibleGroup(rights, describeGroup(state, { ...group, users: [] })).roles?.sort(byText);
+    return { id, name, comment, externalId: externalIdOf(group), synced, claimValue, roles };
   },
   body: z.strictObject({ ...CREATED, synced: synced.optional(), claimValue }),
   toDefinition,
@@ -110,7 +96,7 @@ function roleRoutes(kind: 'user' | 'group', holders: typeof users | typeof group
         reply: holders.reply,
       },
       {
-        changes({ params, body }, { state }) {
+        changes({ params, body }, state) {
           const { name } = requireEntity(state, kind, params.name);
           return body.roleNames.map((role) => ({
             op,
@@ -119,7 +105,7 @@ function roleRoutes(kind: 'user' | 'group', holders: typeof users | typeof group
             role: requireEntity(state, 'role', role, 'IllegalRole').name,
           }));
         },
-        reply: (call, after) => holders.one(call, after, call.params.name),
+        reply: (call, after) => holders.one(after, call.params.name),
       },
     );
   return [
@@ -138,16 +124,16 @@ const MemberChanges = z.strictObject({
   groupsToRemove: some,
 });
 
-function membersOf({ state }: Live, name: string): { users: string[]; groups: string[] } {
+function membersOf({ state }: Requester, name: string): { users: string[]; groups: string[] } {
   const { users, groups } = describeGroup(state, requireEntity(state, 'group', name));
   return { users: users.sort(byText), groups: groups.sort(byText) };
 }
 
 const listMembers = read(
   { method: 'GET', path: MEMBERS, summary: 'List the users and groups that are directly in a group', reply: Members },
-  ({ actor, params }, live) => {
-    requireKnowing(rightsIn(actor, live), 'members');
-    return membersOf(live, params.group);
+  ({ params }, requester) => {
+    requireKnowing(requester.rights, 'members');
+    return membersOf(requester, params.group);
   },
 );
 
@@ -161,7 +147,7 @@ const changeMembers = write(
     reply: Members,
   },
   {
-    changes({ params, body }, { state }) {
+    changes({ params, body }, state) {
       const group = requireEntity(state, 'group', params.group).name;
       const each = (
         op: 'group.addMember' | 'group.removeMember',
@@ -199,11 +185,10 @@ const changeMembersAsIdp = route(
   },
 );
 
-export const USER_ROUTES: readonly Route[] = [users.list(), ...users.others(), ...roleRoutes('user', users)];
+export const USER_ROUTES: readonly Route[] = [...users.routes(), ...roleRoutes('user', users)];
 
 export const GROUP_ROUTES: readonly Route[] = [
-  groups.list(),
-  ...groups.others(),
+  ...groups.routes(),
   listMembers,
   changeMembers,
   changeMembersAsIdp,

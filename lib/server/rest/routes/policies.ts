@@ -102,14 +102,13 @@ const namesRole = (policy: Policy, role: Id): boolean =>
   policy.type !== 'custom' && [policy.subjects, policy.except].some(({ roles }) => roles.includes(role));
 
 export const POLICY_ROUTES: readonly Route[] = [
-  policies.list(
+  ...policies.routes(
     { role: name.optional().describe('Only those that name this role, in "subjects" or in "except".') },
-    (state, { role }) => {
+    (all, { role }, state) => {
       const id = role === undefined ? undefined : requireEntity(state, 'role', role).id;
-      return (policy) => id === undefined || namesRole(policy, id);
+      return all.filter((policy) => id === undefined || namesRole(policy, id));
     },
   ),
-  ...policies.others(),
   write(
     {
       method: 'PATCH',
@@ -119,13 +118,10 @@ export const POLICY_ROUTES: readonly Route[] = [
       reply: success({}),
     },
     {
-      changes: ({ params, body }, { state }) => [
-        {
-          op: 'policy.update',
-          name: requireEntity(state, 'policy', params.policy).name,
-          value: { enabled: body.enable },
-        },
-      ],
+      changes({ params, body }, state) {
+        const { name } = requireEntity(state, 'policy', params.policy);
+        return [{ op: 'policy.update', name, value: { enabled: body.enable } }];
+      },
       reply: () => ({}),
     },
   ),

@@ -6,7 +6,6 @@ import type { State } from '../../../model/state';
 import { NewRequest, requestAccess, withdraw } from '../../../services/proposals';
 import { ProposalReader } from '../../../services/proposals/reader';
 import { PROPOSAL_STATUSES, rowOf } from '../../../services/proposals/views';
-import { Requester } from '../../../services/requester';
 import { flag, wholeNumber } from '../../request';
 import { ProposedReply } from '../common-replies';
 import { METALAKE, named, read, success } from '../route';
@@ -58,14 +57,14 @@ export const PROPOSAL_ROUTES = [
       },
       reply: success({ proposals: z.array(Proposal), total: z.int() }),
     },
-    async ({ actor, query: { closed, offset } }, live) => {
-      const seen = new ProposalReader(new Requester(actor, live));
+    async ({ query: { closed, offset } }, requester) => {
+      const seen = new ProposalReader(requester);
       if (!closed) {
         const open = await seen.open();
-        return { proposals: open.map((opened) => toWire(live.state, opened)), total: open.length };
+        return { proposals: open.map((opened) => toWire(requester.state, opened)), total: open.length };
       }
       const { heads, total } = await seen.closed({ skip: offset, take: LIMITS.usualPageEntries });
-      return { proposals: heads.map((proposal) => toWire(live.state, { proposal })), total };
+      return { proposals: heads.map((proposal) => toWire(requester.state, { proposal })), total };
     },
   ),
   read(
@@ -75,19 +74,18 @@ export const PROPOSAL_ROUTES = [
       summary: 'Get a proposal, and who could approve it',
       reply: success({ proposal: Proposal, approvers: z.array(z.string()) }),
     },
-    async ({ actor, params }, live) => {
-      const opened = await new ProposalReader(new Requester(actor, live)).one(params.proposal);
+    async ({ params }, requester) => {
+      const opened = await new ProposalReader(requester).one(params.proposal);
       const { evaluation } = opened;
       const approvers = evaluation && evaluation.lapsed === undefined ? evaluation.approvers.names() : [];
-      return { proposal: toWire(live.state, opened), approvers };
+      return { proposal: toWire(requester.state, opened), approvers };
     },
   ),
   read(
     { method: 'DELETE', ...one, summary: 'Withdraw your proposal', query: DRY_RUN, reply: success({}) },
-    async (call, live) => {
-      const { actor, params, query } = call;
-      await withdraw(new Requester(actor, live), params.proposal, query.dryRun);
-      return query.dryRun ? emptyPlan(call, live) : {};
+    async ({ params, query }, requester) => {
+      await withdraw(requester, params.proposal, query.dryRun);
+      return query.dryRun ? emptyPlan(requester) : {};
     },
   ),
   read(
@@ -99,10 +97,9 @@ export const PROPOSAL_ROUTES = [
       body: NewRequest,
       reply: ProposedReply,
     },
-    async (call, live) => {
-      const { actor, query, body } = call;
-      const proposal = await requestAccess(new Requester(actor, live), body, query.dryRun);
-      return query.dryRun ? emptyPlan(call, live) : { proposal };
+    async ({ query, body }, requester) => {
+      const proposal = await requestAccess(requester, body, query.dryRun);
+      return query.dryRun ? emptyPlan(requester) : { proposal };
     },
   ),
 ];

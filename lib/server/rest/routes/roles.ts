@@ -19,7 +19,6 @@ import {
   type GrantType,
   type Privilege,
 } from '../../../model/vocabulary';
-import { rightsIn } from '../../../store';
 import { flag } from '../../request';
 import { METALAKE, named, read, type Route } from '../route';
 import { EntityRoutes } from '../wire/entity-routes';
@@ -103,7 +102,7 @@ const roles = new EntityRoutes({
   kind: 'role',
   schema: WireRole,
   query: EXTENDED,
-  toWire(role, { state, rights, query }) {
+  toWire(role, { state, rights }, query) {
     const isHeld = holdsRole(rights, role.name);
     const shown = <Condition>(
       names: readonly Privilege[],
@@ -152,7 +151,7 @@ const grantRoute = (verb: 'grant' | 'revoke', op: 'grant.add' | 'grant.remove', 
       ...REPLY,
     },
     {
-      changes({ params, body }, { state }) {
+      changes({ params, body }, state) {
         const { type, fullName } = params;
         const role = requireEntity(state, 'role', params.role).name;
         requireSecurable(state, params, 'NoSuchMetadataObject');
@@ -165,7 +164,7 @@ const grantRoute = (verb: 'grant' | 'revoke', op: 'grant.add' | 'grant.remove', 
           privileges: withEffect(body.privileges, effect),
         })).filter(({ privileges }) => privileges.length > 0);
       },
-      reply: (call, after) => roles.one(call, after, call.params.role),
+      reply: ({ params, query }, after) => roles.one(after, params.role, query),
     },
   );
 
@@ -179,17 +178,12 @@ const override = write(
     ...REPLY,
   },
   {
-    changes({ params, body }, { state }) {
+    changes({ params, body }, state) {
       const role = requireEntity(state, 'role', params.role);
-      return [
-        {
-          op: 'role.update',
-          name: role.name,
-          value: { grants: overridden(state, role, grantsIn(state, body.overrides)) },
-        },
-      ];
+      const grants = overridden(state, role, grantsIn(state, body.overrides));
+      return [{ op: 'role.update', name: role.name, value: { grants } }];
     },
-    reply: (call, after) => roles.one(call, after, call.params.role),
+    reply: ({ params, query }, after) => roles.one(after, params.role, query),
   },
 );
 
@@ -201,22 +195,20 @@ const rolesOfObject = read(
     params: { type },
     reply: Names,
   },
-  ({ actor, params }, live) => {
-    const on = requireSecurable(live.state, params, 'NoSuchMetadataObject');
-    const rights = rightsIn(actor, live);
+  ({ params }, { state, rights }) => {
+    const on = requireSecurable(state, params, 'NoSuchMetadataObject');
     if (!seesGrant(rights, params)) {
-      const managing = needOn(live.state, 'MANAGE_GRANTS', 'fullName' in on ? on.fullName : undefined);
-      throw lacking(`see the grants on ${quote(params.fullName)}`, managing, needOn(live.state, 'VIEW_ACCESS'));
+      const managing = needOn(state, 'MANAGE_GRANTS', 'fullName' in on ? on.fullName : undefined);
+      throw lacking(`see the grants on ${quote(params.fullName)}`, managing, needOn(state, 'VIEW_ACCESS'));
     }
     return namesOf(
-      [...live.state.roles.byId.values()].filter(({ grants }) => grants.some((grant) => isEqual(grant.on, on))),
+      [...state.roles.byId.values()].filter(({ grants }) => grants.some((grant) => isEqual(grant.on, on))),
     );
   },
 );
 
 export const ROLE_ROUTES: readonly Route[] = [
-  roles.list(),
-  ...roles.others(),
+  ...roles.routes(),
   grantRoute('grant', 'grant.add', 'Grant privileges to a role'),
   grantRoute('revoke', 'grant.remove', 'Revoke privileges from a role'),
   override,

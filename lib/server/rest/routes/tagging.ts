@@ -30,15 +30,9 @@ function effectiveOn(state: State, located: Located): Effective[] {
   }));
 }
 
-const toWire = ({
-  inherited,
-  assignmentValues,
-  ...tag
-}: Effective): Frozen<Omit<z.output<typeof ObjectTag>, 'audit'>> => ({
-  ...tagToWire(tag),
-  inherited,
-  assignmentValues,
-});
+function toWire(tag: Effective): Frozen<Omit<z.output<typeof ObjectTag>, 'audit'>> {
+  return { ...tagToWire(tag), inherited: tag.inherited, assignmentValues: tag.assignmentValues };
+}
 
 const items = (value: z.ZodString): z.ZodOptional<z.ZodArray<z.ZodType<Item>>> =>
   z.array(z.union([name, z.strictObject({ name, value: value.optional() })])).optional();
@@ -112,9 +106,9 @@ export const TAGGING_ROUTES: readonly Route[] = [
       query: DETAILS,
       reply: z.union([Names, success({ tags: z.array(ObjectTag) })]),
     },
-    async ({ params, query }, live) => {
-      const tags = sortedByName(effectiveOn(live.state, requireObject(live.state, params)));
-      return query.details ? { tags: await audited(live, tags, toWire) } : namesOf(tags);
+    async ({ params, query }, requester) => {
+      const tags = sortedByName(effectiveOn(requester.state, requireObject(requester.state, params)));
+      return query.details ? { tags: await audited(requester, tags, toWire) } : namesOf(tags);
     },
   ),
   read(
@@ -125,13 +119,13 @@ export const TAGGING_ROUTES: readonly Route[] = [
       params,
       reply: success({ tag: ObjectTag }),
     },
-    async ({ params }, live) => {
-      const effective = effectiveOn(live.state, requireObject(live.state, params));
-      const { id } = requireEntity(live.state, 'tag', params.tag);
+    async ({ params }, requester) => {
+      const effective = effectiveOn(requester.state, requireObject(requester.state, params));
+      const { id } = requireEntity(requester.state, 'tag', params.tag);
       const tag = effective.find((tag) => tag.id === id);
       if (!tag)
         throw new ApiRefusal('NoSuchTag', `${quote(params.fullName)} does not have the tag ${quote(params.tag)}.`);
-      return { tag: await auditedOne(live, tag, toWire) };
+      return { tag: await auditedOne(requester, tag, toWire) };
     },
   ),
   write(
@@ -149,7 +143,7 @@ export const TAGGING_ROUTES: readonly Route[] = [
       reply: Names,
     },
     {
-      changes({ request, params, body }, { state }) {
+      changes({ request, params, body }, state) {
         const lists = listsOf(body, isV2(request));
         const located = requireObject(state, params);
         for (const item of body.tagsToAdd ?? []) requireTag(state, pairOf(item).name);

@@ -73,13 +73,13 @@ const objects = read(
     query: { value: name.optional().describe('Only where it has this value.') },
     reply: MetadataObjects,
   },
-  ({ actor, params, query: { value } }, live) => {
-    const { id } = requireEntity(live.state, 'tag', params.tag);
-    const found = [...assignmentsOf(live.state, id)].filter(
+  ({ params, query: { value } }, requester) => {
+    const { id } = requireEntity(requester.state, 'tag', params.tag);
+    const found = [...assignmentsOf(requester.state, id)].filter(
       ({ values }) => value === undefined || values.includes(value),
     );
-    return metadataObjects(actor, live, found);
+    return metadataObjects(requester, found);
   },
 );
 
-export const TAG_ROUTES: readonly Route[] = [tags.list(), ...tags.others(), objects];
+export const TAG_ROUTES: readonly Route[] = [...tags.routes(), objects];

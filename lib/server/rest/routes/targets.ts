@@ -171,9 +171,9 @@ export const TARGET_ROUTES = [
       description: SEE,
       reply: success({ target: Target, revision: z.int().describe("The metalake's.") }),
     },
-    async ({ actor, params }, { revision }) => ({
+    async ({ actor, params }, { live }) => ({
       target: onWire(await targetsSeenBy(getStore(), actor, params.metalake).one(params.name)),
-      revision,
+      revision: live.revision,
     }),
   ),
   read(
@@ -186,11 +186,10 @@ export const TARGET_ROUTES = [
       body: TargetDef,
       reply: success({ target: Target }),
     },
-    async (call, live) => {
-      const { actor, params, query, body } = call;
+    async ({ actor, params, query, body }, requester) => {
       const store = getStore();
       await linkTarget(store, actor, params.metalake, { name: params.name, def: body, dryRun: query.dryRun });
-      if (query.dryRun) return emptyPlan(call, live);
+      if (query.dryRun) return emptyPlan(requester);
       return { target: onWire(await targetsSeenBy(store, actor, params.metalake).one(params.name)) };
     },
   ),
@@ -203,10 +202,9 @@ export const TARGET_ROUTES = [
       query: { ...DRY_RUN, force: flag.describe('Even if it is rolled out. Its access then stays in the engine.') },
       reply: success({}),
     },
-    async (call, live) => {
-      const { actor, params, query } = call;
+    async ({ actor, params, query }, requester) => {
       await unlinkTarget(getStore(), actor, params.metalake, { name: params.name, ...query });
-      return query.dryRun ? emptyPlan(call, live) : {};
+      return query.dryRun ? emptyPlan(requester) : {};
     },
   ),
   read(
@@ -225,10 +223,9 @@ export const TARGET_ROUTES = [
       },
       reply: success({ rollout: Rollout }),
     },
-    async (call, live) => {
-      const { actor, params, query } = call;
+    async ({ actor, params, query }, requester) => {
       const rollout = timed(await rollOut(getStore(), actor, params.metalake, { name: params.name, ...query }));
-      return query.dryRun ? emptyPlan(call, live, { rollout }) : { rollout };
+      return query.dryRun ? emptyPlan(requester, { rollout }) : { rollout };
     },
   ),
   read(
@@ -257,11 +254,10 @@ export const TARGET_ROUTES = [
       }),
       reply: success({}),
     },
-    async (call, live) => {
-      const { actor, params, query, body } = call;
+    async ({ actor, params, query, body }, requester) => {
       const written = { ...body, ...query, name: params.name, at: Date.parse(body.at) };
       await noteWritten(getStore(), actor, params.metalake, written);
-      return query.dryRun ? emptyPlan(call, live) : {};
+      return query.dryRun ? emptyPlan(requester) : {};
     },
   ),
   read(
@@ -274,10 +270,9 @@ export const TARGET_ROUTES = [
       body: z.strictObject({ message: text }),
       reply: success({}),
     },
-    async (call, live) => {
-      const { actor, params, query, body } = call;
+    async ({ actor, params, query, body }, requester) => {
       await noteFailure(getStore(), actor, params.metalake, { ...body, ...query, name: params.name });
-      return query.dryRun ? emptyPlan(call, live) : {};
+      return query.dryRun ? emptyPlan(requester) : {};
     },
   ),
   read(

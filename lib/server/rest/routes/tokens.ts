@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { checkNewToken, createToken, listTokens, NewToken, revokeToken } from '../../../auth';
-import { ApiRefusal } from '../../../model/api-refusal';
 import type { TokenSummary } from '../../../model/accounts';
-import { isRefusal } from '../../../model/faults';
 import { formatTime } from '../../../model/time';
 import { wholeNumber } from '../../request';
-import { METALAKE, named, read, success } from '../route';
+import { METALAKE, missingAs, named, read, success } from '../route';
 import { DRY_RUN, emptyPlan } from '../write';
 
 const path = `${METALAKE}/users/{user}/tokens`;
@@ -30,10 +28,7 @@ const onWire = ({ id, name, createdBy, createdAt, expiresAt, lastUsedAt }: Token
   lastUsedAt: lastUsedAt === undefined ? undefined : formatTime(lastUsedAt),
 });
 
-/** Gives a missing user Gravitino's exception. */
-const noSuchUser = (error: unknown): never => {
-  throw isRefusal(error) && error.kind === 'missing' ? new ApiRefusal('NoSuchUser', error.faults) : error;
-};
+const noSuchUser = missingAs('NoSuchUser');
 
 /** Tokens are no part of the state: these make no revision. */
 export const TOKEN_ROUTES = [
@@ -47,11 +42,10 @@ export const TOKEN_ROUTES = [
       body: NewToken,
       reply: success({ token: z.string().describe('Shown only here. Valid in this metalake only.'), ...FIELDS }),
     },
-    async (call, live) => {
-      const { actor, params, query, body } = call;
+    async ({ actor, params, query, body }, requester) => {
       if (query.dryRun) {
         await checkNewToken(actor, params.metalake, params.user, body).catch(noSuchUser);
-        return emptyPlan(call, live);
+        return emptyPlan(requester);
       }
       const made = await createToken(actor, params.metalake, params.user, body).catch(noSuchUser);
       return { token: made.token, ...onWire(made) };
@@ -79,13 +73,9 @@ export const TOKEN_ROUTES = [
       query: DRY_RUN,
       reply: success({ revoked: z.boolean().describe('False if the user has no such token.') }),
     },
-    async (call, live) => {
-      const { actor, params, query } = call;
-      if (!query.dryRun)
-        return { revoked: await revokeToken(actor, params.metalake, params.user, params.id).catch(noSuchUser) };
-      // Whoever may list a user's tokens may revoke them.
-      await listTokens(actor, params.metalake, params.user).catch(noSuchUser);
-      return emptyPlan(call, live);
+    async ({ actor, params, query }, requester) => {
+      const revoked = await revokeToken(actor, params.metalake, params.user, params.id, query.dryRun).catch(noSuchUser);
+      return query.dryRun ? emptyPlan(requester) : { revoked };
     },
   ),
 ];

@@ -8,15 +8,24 @@ import { byText } from '../../../model/names';
 import type { DataObject, State } from '../../../model/state';
 import { compact, quote } from '../../../model/values';
 import { hasColumns, isLeafType, type NodeType } from '../../../model/vocabulary';
+import type { Requester } from '../../../services/requester';
 import { strings } from '../common-replies';
-import { named, read, success, type Live, type Route } from '../route';
+import { named, read, success, type Route } from '../route';
 import { columnDefinition, columnToWire, WireColumn } from '../wire/columns';
 import { keep, keptFor, Properties, propertiesOf } from '../wire/kept';
 import { LEVELS, type Level } from '../wire/levels';
 import { nounOf } from '../wire/lookup';
 import { changesFor, pathAfter, updatesOf, VIEW_FIELDS } from '../wire/object-updates';
 import { audited, auditedOne, Dropped, ENTITY, listedTo, lower } from '../wire/replies';
-import { childrenAt, fullNameAt, objectAt, ownName, requireObjectAt, type TreePath } from '../wire/tree-path';
+import {
+  childrenAt,
+  fullNameAt,
+  objectAt,
+  ownName,
+  refuseIfOccupied,
+  requireObjectAt,
+  type TreePath,
+} from '../wire/tree-path';
 import { write } from '../write';
 
 const Identifiers = success({ identifiers: z.array(z.strictObject({ namespace: strings, name: z.string() })) });
@@ -30,7 +39,7 @@ interface Created extends Pick<ObjectDef, 'reads' | 'reviewed'> {
 
 function routesOf(type: NodeType, level: Level): Route[] {
   const { kept = {}, defaults = {}, dropFlag } = level;
-  const [noun, key] = [nounOf(type), lower(type)];
+  const key = lower(type);
   const plural = `${key}s`;
   const path = `${level.under}/${plural}` as const;
   const ownPath = `${path}/{${key}}` as const;
@@ -41,7 +50,7 @@ function routesOf(type: NodeType, level: Level): Route[] {
     ...(hasColumns(type) && { columns: z.array(WireColumn).optional() }),
     ...(type === 'VIEW' && VIEW_FIELDS),
   };
-  const Wire = named(noun, z.strictObject({ ...ENTITY, properties: Properties, ...fields, ...level.replied }));
+  const Wire = named(nounOf(type), z.strictObject({ ...ENTITY, properties: Properties, ...fields, ...level.replied }));
   const reply: z.ZodType<object> = success({ [key]: Wire });
   const own = {
     name: type === 'SCHEMA' ? compound : name,
@@ -60,8 +69,10 @@ function routesOf(type: NodeType, level: Level): Route[] {
     ...(hasColumns(type) && { columns: object.columns.map(columnToWire) }),
     ...describeView(state, object),
   });
-  const one = async (live: Live, at: TreePath): Promise<object> => ({
-    [key]: await auditedOne(live, requireObjectAt(live.state, type, at), (object) => toWire(live.state, object)),
+  const one = async (requester: Requester, at: TreePath): Promise<object> => ({
+    [key]: await auditedOne(requester, requireObjectAt(requester.state, type, at), (object) =>
+      toWire(requester.state, object),
+    ),
   });
   const pathOf = ({ params }: { params: object }, name?: string): TreePath => {
     const given = { ...params, ...(name !== undefined && { [key]: name }) } as Record<string, string | undefined>;
@@ -84,15 +95,15 @@ function routesOf(type: NodeType, level: Level): Route[] {
       query: { ...level.listQuery },
       reply: listing,
     },
-    async (call, live) => {
+    async (call, requester) => {
       const { details, parentSchema } = call.query as { details?: boolean; parentSchema?: string };
       const at = pathOf(call);
-      const isListed = listedTo(call.actor, live);
-      const objects = [...childrenAt(live.state, { ...at, schema: at.schema ?? parentSchema }).values()]
+      const isListed = listedTo(requester);
+      const objects = [...childrenAt(requester.state, { ...at, schema: at.schema ?? parentSchema }).values()]
         .filter((object) => object.type === type && isListed(object))
         .sort((a, b) => byText(a.fullName, b.fullName));
-      if (details) return { [plural]: await audited(live, objects, (object) => toWire(live.state, object)) };
-      const namespace = [live.state.name, at.catalog, at.schema].filter((part) => part !== undefined);
+      if (details) return { [plural]: await audited(requester, objects, (object) => toWire(requester.state, object)) };
+      const namespace = [requester.state.name, at.catalog, at.schema].filter((part) => part !== undefined);
       return { identifiers: objects.map((object) => ({ namespace, name: ownName(object) })) };
     },
   );
@@ -100,15 +111,10 @@ function routesOf(type: NodeType, level: Level): Route[] {
   const create = write(
     { method: 'POST', path, summary: `Create a ${key}`, description: level.onCreate, body, reply },
     {
-      changes(call, { state }) {
+      changes(call, state) {
         const { name, comment, provider, columns, reads, reviewed, ...rest } = call.body;
         const at = pathOf(call, name);
-        const taken = objectAt(state, at);
-        if (taken)
-          throw new ApiRefusal(
-            `${noun}AlreadyExists`,
-            `There is already a ${lower(taken.type)} ${quote(taken.fullName)}.`,
-          );
+        refuseIfOccupied(state, type, at);
         const value = compact({
           type,
           fullName: fullNameAt(at),
@@ -137,7 +143,7 @@ function routesOf(type: NodeType, level: Level): Route[] {
       reply,
     },
     {
-      changes: (call, { state }) => changesFor(state, type, pathOf(call), updates, call.body),
+      changes: (call, state) => changesFor(state, type, pathOf(call), updates, call.body),
       reply: (call, after) => one(after, call.body.updates.reduce(pathAfter, pathOf(call))),
     },
   );
@@ -152,7 +158,7 @@ function routesOf(type: NodeType, level: Level): Route[] {
       reply: Dropped,
     },
     {
-      changes(call, { state }) {
+      changes(call, state) {
         const object = objectAt(state, pathOf(call));
         if (object?.type !== type) return [];
         const [flag = ''] = Object.keys(dropFlag ?? {});
@@ -169,8 +175,8 @@ function routesOf(type: NodeType, level: Level): Route[] {
     },
   );
 
-  const load = read({ method: 'GET', path: ownPath, summary: `Get a ${key}`, reply }, (call, live) =>
-    one(live, pathOf(call)),
+  const load = read({ method: 'GET', path: ownPath, summary: `Get a ${key}`, reply }, (call, requester) =>
+    one(requester, pathOf(call)),
   );
   return [list, create, load, alter, drop];
 }

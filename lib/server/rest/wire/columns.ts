@@ -93,16 +93,8 @@ const setting = (type: string, from: string, schema: z.ZodType, to: keyof WireCo
 
 export const COLUMN_UPDATES: readonly Update<ObjectDef>[] = [
   update('addColumn', { fieldName, ...FIELDS, position: Position.optional() }, ({ columns = [] }: ObjectDef, asked) => {
-    const {
-      fieldName: [name = ''],
-      type,
-      comment,
-      nullable,
-      autoIncrement,
-      defaultValue,
-      position,
-    } = asked;
-    return placed(columns, columnDefinition({ name, type, comment, nullable, autoIncrement, defaultValue }), position);
+    const { fieldName, position, ...column } = asked;
+    return placed(columns, columnDefinition({ ...column, name: fieldName[0] ?? '' }), position);
   }),
   update(
     'deleteColumn',

@@ -7,19 +7,12 @@ import { knows, requireKnowing } from '../../../changes/visible-definitions';
 import type { Entities } from '../../../changes/workspace';
 import { type Change, type EntityKind, isPerson } from '../../../model/change';
 import { nameOf, SYSTEM_ALL, type State } from '../../../model/state';
-import { rightsIn, type Actor } from '../../../store';
-import { METALAKE, read, success, type Frozen, type Live, type NoFields, type Route } from '../route';
+import type { Requester } from '../../../services/requester';
+import { METALAKE, read, success, type Frozen, type NoFields, type Route } from '../route';
 import { write } from '../write';
 import { refuseIfTaken, requireEntity } from './lookup';
 import { audited, auditedOne, DETAILS, Names, namesOf, sortedByName } from './replies';
 import type { Updates } from './updates';
-
-/** What a reply depends on, beside the thing itself. */
-export interface View<Query = NoFields> {
-  readonly state: State;
-  readonly rights: Rights;
-  readonly query: Query;
-}
 
 type Parsed<Query extends z.ZodRawShape> = Partial<z.output<z.ZodObject<Query>>>;
 
@@ -33,7 +26,7 @@ export interface EntityWire<
   readonly schema: Wire;
   /** Parameters that shape a reply. */
   readonly query?: Query;
-  toWire(entity: Entities[K], view: View<Parsed<Query>>): Frozen<Omit<z.output<Wire>, 'audit'>>;
+  toWire(entity: Entities[K], requester: Requester, query: Parsed<Query>): Frozen<Omit<z.output<Wire>, 'audit'>>;
   /** For people: whether this one is the caller's own, which they may read even if they may not know the others. */
   isOwn?(name: string, rights: Rights): boolean;
   readonly body: Body;
@@ -51,73 +44,65 @@ export class EntityRoutes<
 > {
   /** The schema of a reply that holds one. */
   readonly reply: z.ZodObject;
-  private readonly plural: string;
-  private readonly path: `${typeof METALAKE}/${string}`;
 
   constructor(private readonly wire: EntityWire<K, Wire, Body, Query>) {
-    this.plural = registryKey(wire.kind);
-    this.path = `${METALAKE}/${this.plural}`;
     this.reply = success({ [wire.kind]: wire.schema });
   }
 
   /** The reply that holds the one of this name. */
-  async one(
-    { actor, query }: { actor: Actor; query: object },
-    live: Live,
-    name: string,
-  ): Promise<Record<string, object>> {
-    const entity = requireEntity(live.state, this.wire.kind, name);
-    return { [this.wire.kind]: await auditedOne(live, entity, this.converter(actor, live, query)) };
+  async one(requester: Requester, name: string, query: object = {}): Promise<Record<string, object>> {
+    const entity = requireEntity(requester.state, this.wire.kind, name);
+    return { [this.wire.kind]: await auditedOne(requester, entity, this.converter(requester, query)) };
   }
 
-  /** `filter` adds parameters that narrow the list. */
-  list<Filter extends z.ZodRawShape = NoFields>(
+  /** List, create, get, update and delete. `filter` adds parameters that narrow the list. */
+  routes<Filter extends z.ZodRawShape = NoFields>(
     filter?: Filter,
-    select?: (state: State, query: Parsed<Filter>) => (entity: Entities[K]) => boolean,
-  ): Route {
-    const { plural, path, wire } = this;
-    const reply: z.ZodType<object> = z.union([Names, success({ [plural]: z.array(wire.schema) })]);
-    const query: typeof DETAILS = { ...DETAILS, ...wire.query, ...filter };
-    return read({ method: 'GET', path, summary: `List ${plural}`, query, reply }, async ({ actor, query }, live) => {
-      const rights = rightsIn(actor, live);
-      const all = sortedByName(registryFor(live.state, wire.kind).byId.values()) as Entities[K][];
-      const known =
-        !isPerson(wire.kind) || knows(rights, wire.kind) ? all : all.filter(({ name }) => wire.isOwn?.(name, rights));
-      const shown = select ? known.filter(select(live.state, query as Parsed<Filter>)) : known;
-      if (!query.details) return namesOf(shown);
-      return { [plural]: await audited(live, shown, this.converter(actor, live, query)) };
-    });
-  }
-
-  /** Create, get, update and delete. */
-  others(): Route[] {
+    select?: (all: Entities[K][], query: Parsed<Filter>, state: State) => Entities[K][],
+  ): Route[] {
     const { wire, reply } = this;
     const { kind, updates } = wire;
+    const plural: string = registryKey(kind);
+    const all = `${METALAKE}/${plural}` as const;
+    const path = `${all}/{${kind}}` as const;
     const query: NoFields | undefined = wire.query;
-    const path = `${this.path}/{${kind}}` as const;
+    const listQuery: typeof DETAILS = { ...DETAILS, ...query, ...filter };
+    const listing: z.ZodType<object> = z.union([Names, success({ [plural]: z.array(wire.schema) })]);
+    const gone = success(Object.fromEntries(wire.gone.map((key) => [key, z.boolean()])));
     const nameIn = ({ params }: { params: object }): string => (params as Record<K, string>)[kind];
     const has = (state: State, name: string): boolean => registryFor(state, kind).byName.has(name);
-    const gone = success(Object.fromEntries(wire.gone.map((key) => [key, z.boolean()])));
     return [
+      read(
+        { method: 'GET', path: all, summary: `List ${plural}`, query: listQuery, reply: listing },
+        async ({ query }, requester) => {
+          const { state, rights } = requester;
+          const sorted = sortedByName(registryFor(state, kind).byId.values()) as Entities[K][];
+          const knowsAll = !isPerson(kind) || knows(rights, kind);
+          const known = knowsAll ? sorted : sorted.filter(({ name }) => wire.isOwn?.(name, rights));
+          const shown = select?.(known, query as Parsed<Filter>, state) ?? known;
+          if (!query.details) return namesOf(shown);
+          return { [plural]: await audited(requester, shown, this.converter(requester, query)) };
+        },
+      ),
       write(
-        { method: 'POST', path: this.path, summary: `Create a ${kind}`, query, body: wire.body, reply },
+        { method: 'POST', path: all, summary: `Create a ${kind}`, query, body: wire.body, reply },
         {
-          changes({ body }, { state }) {
+          changes({ body }, state) {
             refuseIfTaken(state, kind, body.name);
             return [{ op: `${kind}.create`, value: wire.toDefinition(body, state) } as Change];
           },
-          reply: (call, after) => this.one(call, after, call.body.name),
+          reply: ({ body, query }, after) => this.one(after, body.name, query),
         },
       ),
-      read({ method: 'GET', path, summary: `Get a ${kind}`, query, reply }, (call, live) => {
-        const rights = rightsIn(call.actor, live);
+      read({ method: 'GET', path, summary: `Get a ${kind}`, query, reply }, (call, requester) => {
+        const { rights } = requester;
         if (isPerson(kind) && !wire.isOwn?.(nameIn(call), rights)) requireKnowing(rights, kind);
-        return this.one(call, live, nameIn(call));
+        return this.one(requester, nameIn(call), call.query);
       }),
       write(
         { method: 'PUT', path, summary: `Change a ${kind}`, query, body: updates.body, reply },
         {
-          changes(call, { state }) {
+          changes(call, state) {
             const entity = requireEntity(state, kind, nameIn(call));
             const value = updates.patch(definitionOf(state, kind, entity) as Defs[K], call.body);
             refuseIfTaken(state, kind, value.name);
@@ -125,7 +110,7 @@ export class EntityRoutes<
           },
           reply: (call, after, before) => {
             const { id } = requireEntity(before, kind, nameIn(call));
-            return this.one(call, after, nameOf(registryFor(after.state, kind), id));
+            return this.one(after, nameOf(registryFor(after.state, kind), id), call.query);
           },
         },
       ),
@@ -138,7 +123,7 @@ export class EntityRoutes<
           reply: gone,
         },
         {
-          changes: (call, { state }) =>
+          changes: (call, state) =>
             has(state, nameIn(call)) || (kind === 'tag' && nameIn(call) === SYSTEM_ALL.name)
               ? [{ op: `${kind}.delete`, name: nameIn(call) } as Change]
               : [],
@@ -148,8 +133,7 @@ export class EntityRoutes<
     ];
   }
 
-  private converter(actor: Actor, live: Live, query: object): (entity: Entities[K]) => object {
-    const view = { state: live.state, rights: rightsIn(actor, live), query: query as Parsed<Query> };
-    return (entity) => this.wire.toWire(entity, view) as object;
+  private converter(requester: Requester, query: object): (entity: Entities[K]) => object {
+    return (entity) => this.wire.toWire(entity, requester, query as Parsed<Query>) as object;
   }
 }

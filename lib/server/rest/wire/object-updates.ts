@@ -7,12 +7,10 @@ import { compound, name } from '../../../model/definitions/fields';
 import { describeObject } from '../../../model/describe';
 import { columnName } from '../../../model/names';
 import type { State } from '../../../model/state';
-import { quote } from '../../../model/values';
 import { hasColumns, isLeafType, type NodeType } from '../../../model/vocabulary';
 import { COLUMN_UPDATES } from './columns';
-import { nounOf } from './lookup';
 import { lower } from './replies';
-import { fullNameAt, objectAt, requireObjectAt, type TreePath } from './tree-path';
+import { fullNameAt, refuseIfOccupied, requireObjectAt, type TreePath } from './tree-path';
 import { type Asked, COMMENT, PROPERTIES, update, Updates } from './updates';
 
 const reads = z.array(ViewSourceDef).describe('The tables and views that it reads.');
@@ -73,10 +71,8 @@ export function changesFor(
     }
     flush();
     patchOf([step]);
-    const [from, to] = [step.oldFieldName?.[0], step.newFieldName].map((name = '') =>
-      columnName(object.fullName, name),
-    );
-    changes.push({ op: 'object.rename', name: from ?? '', to: to ?? '' });
+    const inLeaf = (column = ''): string => columnName(object.fullName, column);
+    changes.push({ op: 'object.rename', name: inLeaf(step.oldFieldName?.[0]), to: inLeaf(step.newFieldName) });
   }
   flush();
   const moved = body.updates.reduce(pathAfter, at);
@@ -89,11 +85,6 @@ function leafRename(state: State, type: NodeType, name: string, to: TreePath): C
       'UnsupportedOperation',
       `A ${lower(type)} cannot be renamed. Create another, and move its objects there.`,
     );
-  const taken = objectAt(state, to);
-  if (taken && taken.fullName !== name)
-    throw new ApiRefusal(
-      `${nounOf(type)}AlreadyExists`,
-      `There is already a ${lower(taken.type)} ${quote(taken.fullName)}.`,
-    );
+  refuseIfOccupied(state, type, to, name);
   return { op: 'object.rename', name, to: fullNameAt(to) };
 }

@@ -6,11 +6,11 @@ import { byText } from '../../../model/names';
 import type { DataObject, Id } from '../../../model/state';
 import { fullNameOf, type Found } from '../../../model/tree';
 import { OBJECT_TYPES } from '../../../model/vocabulary';
-import { getStore, type Actor } from '../../../store';
-import { callerOf } from '../../../store/actor';
+import type { Requester } from '../../../services/requester';
+import { getStore } from '../../../store';
 import { flag } from '../../request';
 import { strings } from '../common-replies';
-import { named, success, type Live } from '../route';
+import { named, success } from '../route';
 
 export const lower = <T extends string>(word: T): Lowercase<T> => word.toLowerCase() as Lowercase<T>;
 
@@ -36,7 +36,7 @@ export const ENTITY = { name: z.string(), comment: z.string().optional(), audit:
 
 /** Each thing on the wire, with its `audit`. One query serves them all. */
 export async function audited<T extends { id: Id }, Wire extends object>(
-  { metalakeId }: Pick<Live, 'metalakeId'>,
+  { metalakeId }: Pick<Requester, 'metalakeId'>,
   things: readonly T[],
   toWire: (thing: T) => Wire,
 ): Promise<(Wire & { audit: Audit })[]> {
@@ -50,11 +50,11 @@ export async function audited<T extends { id: Id }, Wire extends object>(
 }
 
 export async function auditedOne<T extends { id: Id }, Wire extends object>(
-  live: Pick<Live, 'metalakeId'>,
+  within: Pick<Requester, 'metalakeId'>,
   thing: T,
   toWire: (thing: T) => Wire,
 ): Promise<Wire & { audit: Audit }> {
-  return (await audited(live, [thing], toWire))[0] as Wire & { audit: Audit };
+  return (await audited(within, [thing], toWire))[0] as Wire & { audit: Audit };
 }
 
 export const sortedByName = <T extends { name: string }>(things: Iterable<T>): T[] =>
@@ -70,8 +70,8 @@ export const DETAILS = { details: flag.describe('Give the things themselves, not
 
 export const Dropped = success({ dropped: z.boolean().describe('False if it was gone already.') });
 
-export const listedTo = (actor: Actor, live: Live): ((object: DataObject) => boolean) =>
-  listedFor(live.state, callerOf(actor, live), Date.now());
+export const listedTo = ({ state, rights, now }: Requester): ((object: DataObject) => boolean) =>
+  listedFor(state, rights.caller, now);
 
 export const MetadataObjects = success({
   metadataObjects: z.array(z.strictObject({ type: lowerEnum(OBJECT_TYPES), fullName: z.string() })),
@@ -79,11 +79,10 @@ export const MetadataObjects = success({
 
 /** Those of them that the caller's listings hold. A column goes with its leaf. */
 export function metadataObjects(
-  actor: Actor,
-  live: Live,
+  requester: Requester,
   found: readonly Omit<Found, 'path'>[],
 ): Omit<z.output<typeof MetadataObjects>, 'code'> {
-  const isListed = listedTo(actor, live);
+  const isListed = listedTo(requester);
   const listed = found
     .filter(({ object }) => isListed(object))
     .map((each) => ({ type: lower(each.column ? 'COLUMN' : each.object.type), fullName: fullNameOf(each) }));

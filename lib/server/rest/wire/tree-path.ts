@@ -54,6 +54,14 @@ export function requireObjectAt(state: State, type: NodeType, at: TreePath): Dat
   throw new ApiRefusal(`NoSuch${nounOf(type)}`, why);
 }
 
+/** `own` is the full name of the object that would move there. */
+export function refuseIfOccupied(state: State, type: NodeType, at: TreePath, own?: string): void {
+  const taken = objectAt(state, at);
+  if (!taken || taken.fullName === own) return;
+  const message = `There is already a ${taken.type.toLowerCase()} ${quote(taken.fullName)}.`;
+  throw new ApiRefusal(`${nounOf(type)}AlreadyExists`, message);
+}
+
 export function childrenAt(state: State, at: TreePath): DataObject['children'] {
   if (at.catalog === undefined) return state.catalogs;
   return requireObjectAt(state, at.schema === undefined ? 'CATALOG' : 'SCHEMA', at).children;

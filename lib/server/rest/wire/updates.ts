@@ -61,9 +61,9 @@ export class Updates<Def extends object> {
 
   /** Each update sees those before it. The patch holds only the fields that end up different. */
   patch(def: Def, { updates }: Asked): Mapping {
-    const next = updates.reduce<Def>((edited, asked) => {
-      const kind = this.kinds.find(({ type }) => type === asked['@type']);
-      return { ...edited, ...kind?.edit(edited, asked as never) };
+    const next = updates.reduce<Def>((edited, { '@type': wanted, ...fields }) => {
+      const kind = this.kinds.find(({ type }) => type === wanted);
+      return { ...edited, ...kind?.edit(edited, fields as never) };
     }, def);
     const changed = Object.entries(next).filter(([key, value]) => !isEqual(value, (def as Mapping)[key]));
     return Object.fromEntries(changed.map(([key, value]) => [key, value ?? null]));
