@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { parseOrRefuse } from '../model/definitions';
 import { text } from '../model/definitions/fields';
 import { Refusal } from '../model/faults';
-import { LIMITS } from '../model/limits';
 import { mebibytes, quote } from '../model/values';
 
 /** `true` or `false`, in any letter case. */

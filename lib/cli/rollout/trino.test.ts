@@ -50,7 +50,7 @@ async function startServer() {
   onTestFinished(() => stop() ?? database.close());
   const url = `http://127.0.0.1:${port}`;
   async function put(path, value) {
-    const headers = { 'Content-Type': 'application/json' };
+    const headers = { Authorization: 'Bearer token', 'Content-Type': 'application/json' };
     const reply = await fetch(`${url}/api/metalakes/prod/${path}`, {
       method: 'PUT',
       headers,

@@ -89,6 +89,6 @@ it.skipIf(!trino)('hashes with a key that no user can read', { timeout: 600_000 
 it('sends the key to no other machine that asks for no password', async () => {
   const session = { address: { url: 'http://tagwarden@trino.invalid:8080' } };
   expect(await new KeyTable(session, 'lake', { hashKey: HASH_KEY }).ensure()).toEqual({
-    cure: saying('asks for no password')[0],
+    advice: saying('asks for no password')[0],
   });
 });
