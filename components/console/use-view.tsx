@@ -7,7 +7,7 @@ import { useDebounced } from '@/components/ui/use-debounced';
 import { isEqual } from '@/lib/model/values';
 import type { AnswerOf, ParamsOf, ViewName } from '@/lib/services/console';
 import { useConsole } from './context';
-import { LensContext } from './lens';
+import { LensContext, LIVE } from './lens';
 import { usePrefetch } from './prefetch';
 import { read, type ReadError } from './read';
 
@@ -40,7 +40,8 @@ export function useView<Name extends ViewName>(
   const { metalake } = useConsole();
   const lens = use(LensContext);
   const queryKey = ['view', metalake, lens, view, params];
-  usePrefetch(queryKey, view, prefetch ? params : undefined);
+  // The server reads only the live state for a page.
+  usePrefetch(queryKey, view, prefetch && isEqual(lens, LIVE) ? params : undefined);
   const { data, error, isPlaceholderData, isFetching, isLoading } = useQuery<AnswerOf<Name>, ReadError>({
     queryKey,
     queryFn: ({ signal }) => read(metalake, lens, view, params as ParamsOf<Name>, signal),

@@ -108,7 +108,12 @@ export class Inspector {
     await this.me.settled();
     await this.page.evaluate(async () => {
       await document.fonts.ready;
-      const ending = document.getAnimations().filter(({ effect }) => effect.getTiming().iterations !== Infinity);
+      // The API reference draws in shadow trees, whose transitions the document does not list.
+      const animationsIn = (root) => [
+        ...root.getAnimations(),
+        ...[...root.querySelectorAll('*')].flatMap(({ shadowRoot }) => (shadowRoot ? animationsIn(shadowRoot) : [])),
+      ];
+      const ending = animationsIn(document).filter(({ effect }) => effect.getTiming().iterations !== Infinity);
       await Promise.allSettled(ending.map(({ finished }) => finished));
       await new Promise(requestAnimationFrame);
     });
