@@ -17,7 +17,7 @@ test.skip(!IS_THOROUGH, 'A drill: set TEST_THOROUGH=1.');
 test('a server with a heap of 512 MB refuses what is past each limit, and goes on answering', async ({
   request: browser,
 }) => {
-  // Five of its inputs fill the worker's heap, and each ends a process.
+  // Several of its inputs fill the worker's heap, and each ends a process.
   test.slow();
   const server = await startServer({
     bundle: 'cases/denies.yaml',
@@ -70,7 +70,7 @@ test('a server with a heap of 512 MB refuses what is past each limit, and goes o
       await refuses('POST', '/tags', { name: 'a'.repeat(LIMITS.nameLength + 1) }, 'longer than 800 characters');
       await refuses('PUT', '/tags/a/policies/b', `{ "selector": ${selector(50_000)} }`, 'at most 32 levels');
       await refuses('POST', '/tags', values('1', 4_000_000), 'the search stopped after 2000');
-      await refuses('POST', '/tags', values('{}', 5_000_000), NO_MEMORY);
+      await refuses('POST', '/tags', values(`${'['.repeat(50)}${']'.repeat(50)}`, 165_000), NO_MEMORY);
       expect((await send('GET', `/tags/${'a'.repeat(LIMITS.headerBytes)}`)).status).toBe(431);
     });
 
