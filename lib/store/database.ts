@@ -94,13 +94,14 @@ export class Database {
    * goes straight to the driver, as Prisma costs several times the query, and is refused if it is slow. Where every
    * write is seen, what a read has found stands until the next write, so `read` must depend on the database alone.
    */
-  lookUp<T>(key: string, read: (pool: Pool) => Promise<T>): T | Promise<T> {
+  lookUp<T>(key: string, read: (pool: Pool) => Promise<T>): Promise<T> {
     const { pool, patience } = this.connection;
-    const version = this.connection.version?.() ?? NaN;
-    if (version !== this.found.version) this.found = { version, results: new Map() };
-    const { results } = this.found;
-    if (results.has(key)) return results.get(key) as T;
     return this.lookUps.share(key, async () => {
+      // A kept result waits for the others too: requests that take each step together are answered twice as fast.
+      const version = this.connection.version?.() ?? NaN;
+      if (version !== this.found.version) this.found = { version, results: new Map() };
+      const { results } = this.found;
+      if (results.has(key)) return results.get(key) as T;
       // The first try may only find that its connection has been lost.
       const result = await within(
         patience,

@@ -4,9 +4,9 @@ import type { Head } from './snapshots';
 const HEAD = 'SELECT id, revision FROM metalakes WHERE name = $1';
 
 /** A metalake's current revision, as of a moment after this call. Nothing if there is none of that name. */
-export function headOf(database: Database, name: string): Head | undefined | Promise<Head | undefined> {
+export function headOf(database: Database, name: string): Promise<Head | undefined> {
   // PostgreSQL would take it for a broken query.
-  if (name.includes('\0')) return undefined;
+  if (name.includes('\0')) return Promise.resolve(undefined);
   return database.lookUp(`head ${name}`, async (pool) => {
     const known = new Map(database.snapshots);
     database.counts.lookUps++;
