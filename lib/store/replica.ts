@@ -11,7 +11,9 @@ import type { State } from '../model/state';
 import type { Database } from './database';
 import { type Head, remember, snapshotAt } from './snapshots';
 
-const CHANGES_IN_TEXT = 500;
+const CHANGES_IN_TEXT = 50;
+/** A check takes six or more turns of the event loop, and waits for a slice in each. */
+const SLICE_MS = 0.5;
 
 /** Changes as several lists in JSON, each of which is quick to parse. */
 export const textsOf = (changes: readonly Change[]): string[] =>
@@ -43,7 +45,7 @@ export class Replica {
     if (known?.revision !== from.revision) return;
     const outcome = new Promise<boolean>((settle) => this.outcomes.set(from.id, settle));
     await loadSqlParser();
-    const state = await runInSlices(applyTexts(known.state, texts));
+    const state = await runInSlices(applyTexts(known.state, texts), undefined, SLICE_MS);
     // Whoever finds the new revision in the database before the worker has told of it waits behind this.
     void database.inTurn(`read ${from.id}`, async () => {
       if (await outcome) remember(database, { metalakeId: from.id, revision: from.revision + 1, state });
