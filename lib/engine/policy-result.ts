@@ -131,7 +131,7 @@ export function combineFilters(results: readonly PolicyResult<FilterPolicy>[]): 
 }
 
 /** The columns that a filter names and the leaf lacks. A leaf that lists no columns is not checked. */
-export function missingColumns(policy: FilterPolicy, columns: readonly Column[]): string[] {
+export function missingColumns(policy: Pick<FilterPolicy, 'columns'>, columns: readonly Column[]): string[] {
   if (columns.length === 0) return [];
   const fold = (name: string, quoted: boolean): string => (quoted ? name : name.toLowerCase());
   return policy.columns

@@ -12,8 +12,9 @@ import type { ColumnClass, ResourceClass, ResourceContext } from '../resource-co
 import type { Task } from '../task';
 import { both, minus, NOBODY, type UserSet } from '../user-set';
 import { refusedFor, type Verdict } from '../verdict';
-import { missingColumns, type PolicyResult } from '../policy-result';
+import type { PolicyResult } from '../policy-result';
 import { RuleOverlaps } from './rule-overlaps';
+import { BrokenFilters } from './broken-filters';
 import { Disagreements } from './disagreements';
 import type { FindingKind } from './finding';
 import type { FindingCollector } from './collector';
@@ -36,6 +37,7 @@ const effectiveAmong = (users: UserSet, { applicableUsers, effectiveUsers }: Pol
 export class RefusalTracer {
   private readonly overlaps = new Map<FindingKind, Map<Action, RuleOverlaps>>();
   private readonly filters = new Disagreements('AMBIGUOUS_FILTER');
+  private readonly brokenFilters = new BrokenFilters();
   private readonly masks = new Disagreements('AMBIGUOUS_MASK');
   /** The traversal of the last schema. */
   private lastTraversal: Traversal | undefined;
@@ -76,6 +78,7 @@ export class RefusalTracer {
       for (const overlaps of byAction.values()) yield* overlaps.reportTo(this.collector, this.evaluator.principals);
     }
     yield* this.filters.reportTo(this.collector, this.evaluator);
+    yield* this.brokenFilters.reportTo(this.collector, this.evaluator);
     yield* this.masks.reportTo(this.collector, this.evaluator);
   }
 
@@ -129,11 +132,7 @@ export class RefusalTracer {
       const ambiguous = refusedFor(verdict, 'AMBIGUOUS_FILTER');
       if (ambiguous) this.filters.note(verdict.filters, action, ambiguous, hit.objects);
       const broken = refusedFor(verdict, 'BROKEN_FILTER');
-      for (const { policy, effectiveUsers } of broken ? evaluator.perPolicy(verdict.filters) : []) {
-        const details = missingColumns(policy, columns);
-        const users = details.length > 0 ? both(effectiveUsers, broken) : NOBODY;
-        if (users) collector.add('BROKEN_FILTER', [policy], { ...hit, details, users });
-      }
+      if (broken) this.brokenFilters.note(verdict.filters, columns, action, broken, hit.objects[0]!);
       const unknown = refusedFor(verdict, 'UNKNOWN_COLUMNS');
       const { denies, masks } = evaluator.column(context.columnClass(), access);
       const overlaps = this.overlapsOf('UNKNOWN_COLUMNS', action);

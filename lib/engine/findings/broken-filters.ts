@@ -1,0 +1,53 @@
+import { remember } from '../../model/maps';
+import type { Column, FilterPolicy } from '../../model/state';
+import type { Action } from '../../model/vocabulary';
+import type { Evaluator } from '../evaluator';
+import { missingColumns, type PolicyResult } from '../policy-result';
+import type { Task } from '../task';
+import { both, either, NOBODY, type UserSet } from '../user-set';
+import type { FindingCollector } from './collector';
+
+type Filters = readonly PolicyResult<FilterPolicy>[];
+
+/** Leaves under the same filters that lack the same of the columns that those name. `columns` are the first leaf's. */
+interface Alike {
+  readonly columns: readonly Column[];
+  readonly action: Action;
+  readonly leaves: { readonly users: UserSet; readonly object: number }[];
+}
+
+/** Gathers the leaves on which filters are broken, so that a filter's columns are looked for once for all that are alike. */
+export class BrokenFilters {
+  private readonly found = new Map<Filters, { named: FilterPolicy['columns']; alike: Map<string, Alike> }>();
+
+  note(filters: Filters, columns: readonly Column[], action: Action, users: UserSet, object: number): void {
+    const { named, alike } = remember(this.found, filters, () => {
+      const all = filters.flatMap(({ policy }) => policy.columns);
+      return { named: [...new Map(all.map((ref) => [JSON.stringify(ref), ref])).values()], alike: new Map() };
+    });
+    const key = JSON.stringify([action, missingColumns({ columns: named }, columns)]);
+    remember(alike, key, (): Alike => ({ columns, action, leaves: [] })).leaves.push({ users, object });
+  }
+
+  *reportTo(collector: FindingCollector, evaluator: Evaluator): Task<void> {
+    for (const [filters, { alike }] of this.found) {
+      for (const { columns, action, leaves } of alike.values()) {
+        const refused = leaves.reduce((all, { users }) => either(all, users), NOBODY);
+        // A user who is refused on every leaf spares the search for the leaves of each filter that they are under.
+        const refusedOnAll = leaves.reduce((all, { users }) => both(all, users), refused);
+        const objectsOf = (some: Alike['leaves']): number[] => some.map(({ object }) => object);
+        const everywhere = objectsOf(leaves);
+        for (const { policy, effectiveUsers } of evaluator.perPolicy(filters)) {
+          const details = missingColumns(policy, columns);
+          const users = details.length > 0 ? both(effectiveUsers, refused) : NOBODY;
+          if (!users) continue;
+          const objects = both(users, refusedOnAll)
+            ? everywhere
+            : objectsOf(leaves.filter((leaf) => both(leaf.users, users)));
+          collector.add('BROKEN_FILTER', [policy], { action, details, users, objects });
+          yield;
+        }
+      }
+    }
+  }
+}
