@@ -28,7 +28,7 @@ const reason = async (api = admin) => (await api.post('/access/check', READ)).re
 /** Sends the head of a request and one byte of its body. */
 function begin(path, headers, length) {
   const sized = { ...headers, 'Content-Length': length };
-  const sent = request(server.url + path, { method: 'POST', headers: sized, agent: false }).on('error', () => {});
+  const sent = request(server.url, { path, method: 'POST', headers: sized, agent: false }).on('error', () => {});
   sent.write(' ');
   const reply = new Promise((resolve) => sent.once('response', resolve));
   return { sent, reply };
@@ -103,6 +103,7 @@ test('32 bodies of 15 MiB from a member with no privilege are refused unread, wh
     ['/api/console/preview?metalake=prod', bearer(token), 'takes a privilege'],
     ['/m/prod', { ...bearer(token), 'next-action': 'any' }, 'takes a privilege'],
     ['/m/prod', { 'next-action': 'any' }, 'sign in'],
+    ['/api/auth/../../m/prod', { 'next-action': 'any' }, 'sign in'],
   ]) {
     for (const { sent, reply } of Array.from({ length: 32 }, () => begin(path, headers, 15 * 2 ** 20))) {
       expect((await json(await reply)).message, path).toContain(refusal);
@@ -128,6 +129,12 @@ test("one caller's large bodies take turns, so 32 of them fit where one does", a
   const replies = await Promise.all(Array.from({ length: 32 }, () => admin.send('POST', TABLES, body)));
   for (const { body } of replies) expect(body.message).toContain('Unknown key "unknown"');
   expect(server.worker).toBe(worker);
+});
+
+test('a large body is answered when only Next resolves its URL to the API', async () => {
+  const body = ' '.repeat(2 * LIMITS.smallBodyBytes) + JSON.stringify(READ);
+  const url = `/page/..${LAKE}/access/check`;
+  expect((await exchange(server.url, 'POST', url, bearer(ADMIN_TOKEN), body)).body.reason).toBe('ALLOWED');
 });
 
 test('past the requests that one caller may have under way, that caller alone is refused', async () => {

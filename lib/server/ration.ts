@@ -36,8 +36,13 @@ async function admit(actor: Actor, request: Request): Promise<Request> {
   return new Request(url, { method, headers, signal, body: await bytesBody(request, LIMITS.memberBytes, refusal) });
 }
 
-/** A caller's large bodies take turns, and each waits unread. */
-export async function rationed<T>(actor: Actor, request: Request, work: (admitted: Request) => Promise<T>): Promise<T> {
+/** A caller's large bodies take turns in their queue, and each waits unread. */
+export async function rationed<T>(
+  actor: Actor,
+  request: Request,
+  work: (admitted: Request) => Promise<T>,
+  queue = 'route',
+): Promise<T> {
   const caller = JSON.stringify([actor.isAdministrator, actor.accounts[0]?.metalakeId, actor.accounts[0]?.userId]);
   const count = underWay.get(caller) ?? 0;
   if (count >= LIMITS.requestsPerCaller) {
@@ -46,7 +51,7 @@ export async function rationed<T>(actor: Actor, request: Request, work: (admitte
   underWay.set(caller, count + 1);
   try {
     if (lengthOf(request) <= LIMITS.smallBodyBytes) return await work(request);
-    return await sharedDatabase().inTurn(`body ${caller}`, async () => work(await admit(actor, request)));
+    return await sharedDatabase().inTurn(`${queue} body ${caller}`, async () => work(await admit(actor, request)));
   } finally {
     const left = underWay.get(caller)! - 1;
     if (left > 0) underWay.set(caller, left);

@@ -21,7 +21,8 @@ async function admitted(request: IncomingMessage, response: ServerResponse, hand
   const head = new Request('http://localhost', { headers: request.headers as Record<string, string> });
   if (lengthOf(head) <= LIMITS.smallBodyBytes) return handle();
   const work = async (): Promise<unknown> => Promise.allSettled([handle(), finished(response)]);
-  return rationed(await requireCaller(head), head, work);
+  // Next hands a URL that it resolves to the API on to the router, which must not wait for this turn.
+  return rationed(await requireCaller(head), head, work, 'page');
 }
 
 export function workerListener(key: string, toNext: RequestListener, tell: Front['note']): RequestListener {
@@ -37,8 +38,8 @@ export function workerListener(key: string, toNext: RequestListener, tell: Front
     requests.run(note, () => {
       const url = request.url ?? '';
       const handle = (): unknown => toNext(request, response);
-      // next-auth's routes have a smaller limit of their own.
-      if (/^\/api\/auth\//.test(url)) return handle();
+      // next-auth's routes have a smaller limit of their own. Next would resolve a `..` in the path to any page.
+      if (/^\/api\/auth(\/[\w-]+)+(\?|$)/.test(url)) return handle();
       if (!/^\/api([/?]|$)/.test(url))
         return admitted(request, response, handle).catch((error) => sendError(response, error));
       toApi(request, response, (fields) => tell(Object.assign(note, fields)));
