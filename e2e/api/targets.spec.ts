@@ -1,9 +1,11 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { findPostgres } from '../../scripts/postgres.js';
 import { startCommand } from '../support/command';
 import { SHOP, startShop } from '../support/shop';
 import { ADMIN_TOKEN, covers, expect, test } from './support';
 
-/** Nothing calls it: linking does not reach the engine. */
+/** Nothing calls these: the server reaches an engine only once something has been rolled out to it. */
 const LINK = { kind: 'postgresql', catalog: 'shop', url: 'postgresql://owner:hunter22@127.0.0.1:5432/shop' };
 const TRINO = { kind: 'trino', catalog: 'shop', url: 'http://127.0.0.1:8080' };
 const tokenOf = async (api, user) => (await api.send('POST', `/users/${user}/tokens`, { name: 'ci' })).body.token;
@@ -70,7 +72,11 @@ test('a plan names the targets that it touches', async ({ load }) => {
 
 test("an operator says what became of Trino's rules, and older word changes nothing", async ({ load }) => {
   const api = await load(SHOP);
-  const { digest } = (await api.put('/targets/lake', { ...TRINO, operators: ['bot'] })).target;
+  // The server may check on Trino as soon as it has rules. A refused call would make the standing unknown, so it waits.
+  const silent = createServer((socket) => socket.unref().on('error', () => {})).unref();
+  await once(silent.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${silent.address().port}`;
+  const { digest } = (await api.put('/targets/lake', { ...TRINO, url, operators: ['bot'] })).target;
   const [bot, ann] = [api.as(await tokenOf(api, 'bot')), api.as(await tokenOf(api, 'ann'))];
   const written = { revision: 1, at: new Date().toISOString(), digest, rules: 7 };
   await bot.put('/targets/lake/failure', { message: 'The disk is full.' });
@@ -89,6 +95,7 @@ test("an operator says what became of Trino's rules, and older word changes noth
   expect((await api.delete('?force=true&dryRun=true')).accessLeftIn).toEqual(['lake']);
   await api.fails('400 IllegalArgument', 'DELETE', '/targets/lake');
   await api.delete('/targets/lake?force=true');
+  silent.close();
 });
 
 test.describe('with PostgreSQL', () => {
