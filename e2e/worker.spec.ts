@@ -9,6 +9,7 @@ import { ADMIN_TOKEN, connect } from './api/support';
 import { asUser, certified, READ, replace } from './api/support/certified';
 import { exchange } from './api/support/client';
 import { startServer } from './support/server';
+import { listenSilently } from './support/silent';
 
 const LAKE = '/api/metalakes/prod';
 const TABLES = '/catalogs/lakehouse/schemas/finance/tables';
@@ -90,10 +91,38 @@ test('requests that are lost together are not blamed, and say that a write is wh
   process.kill(server.worker, 'SIGKILL');
   for (const { sent, reply } of waiting) {
     expect((await reply).statusCode).toBe(503);
-    expect((await json(await reply)).message).toMatch(/or on another that was under way.*whole or absent/);
+    expect((await json(await reply)).message).toMatch(/or on other work that was under way.*whole or absent/);
     sent.destroy();
   }
   expect((await admin.get('/tags')).names).toContain('certified');
+});
+
+/** Ends the worker under one request, and gives that request's status. */
+async function statusOfLost() {
+  const { sent, reply } = begin(`${LAKE}/tags`, bearer(ADMIN_TOKEN), 100);
+  await admin.get('/tags');
+  process.kill(server.worker, 'SIGKILL');
+  const { statusCode } = await reply;
+  sent.destroy();
+  return statusCode;
+}
+
+test('nor is a request blamed after another was abandoned, or beside a rollout, whose target says so', async () => {
+  const abandoned = begin(`${LAKE}/tags`, bearer(ADMIN_TOKEN), 100);
+  await admin.get('/tags');
+  abandoned.sent.destroy();
+  expect(await statusOfLost()).toBe(503);
+  expect(await statusOfLost()).toBe(400);
+
+  const { silent, host } = await listenSilently();
+  const called = once(silent, 'connection');
+  const url = `postgresql://owner@${host}/lake`;
+  await admin.put('/targets/db', { kind: 'postgresql', catalog: 'lake', url, automatic: true });
+  await called;
+  expect(await statusOfLost()).toBe(503);
+  const failure = async () => (await admin.get('/targets/db')).target.failure?.message;
+  await expect.poll(failure).toMatch(/out of memory on this target's rollout/);
+  silent.close();
 });
 
 test('32 bodies of 15 MiB from a member with no privilege are refused unread, wherever they are sent', async () => {

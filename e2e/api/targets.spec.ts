@@ -1,8 +1,7 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { findPostgres } from '../../scripts/postgres.js';
 import { startCommand } from '../support/command';
 import { SHOP, startShop } from '../support/shop';
+import { listenSilently } from '../support/silent';
 import { ADMIN_TOKEN, covers, expect, test } from './support';
 
 /** Nothing calls these: the server reaches an engine only once something has been rolled out to it. */
@@ -73,9 +72,8 @@ test('a plan names the targets that it touches', async ({ load }) => {
 test("an operator says what became of Trino's rules, and older word changes nothing", async ({ load }) => {
   const api = await load(SHOP);
   // The server may check on Trino as soon as it has rules. A refused call would make the standing unknown, so it waits.
-  const silent = createServer((socket) => socket.unref().on('error', () => {})).unref();
-  await once(silent.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${silent.address().port}`;
+  const { silent, host } = await listenSilently();
+  const url = `http://${host}`;
   const { digest } = (await api.put('/targets/lake', { ...TRINO, url, operators: ['bot'] })).target;
   const [bot, ann] = [api.as(await tokenOf(api, 'bot')), api.as(await tokenOf(api, 'ann'))];
   const written = { revision: 1, at: new Date().toISOString(), digest, rules: 7 };

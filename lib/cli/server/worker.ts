@@ -9,6 +9,7 @@ import { shareOperations } from '../../operations';
 import { recorder } from '../../operations/decision-log';
 import { captureConsole, createLog } from '../../operations/log';
 import { buildIfStale, startNext } from '../../server/next';
+import { sharedBlame } from '../../server/out-of-memory';
 import { shareViews } from '../../server/shared-views';
 import { requests, workerListener } from '../../server/worker/listener';
 import type { Front, Served } from '../../server/worker/protocol';
@@ -24,7 +25,7 @@ import { loadIntoEmptyStore } from './first-load';
 const env = { ...process.env };
 
 const served: Served = {
-  async open(location, bundle) {
+  async open(location, losses, bundle) {
     const database = await openDatabase(
       location,
       env,
@@ -39,7 +40,9 @@ const served: Served = {
     const store = getStore();
     const loaded = bundle === undefined ? undefined : await loadIntoEmptyStore(store, bundle);
     // Before what takes long, as an expiry may have been missed while no server ran.
-    void new Scheduler(store).start();
+    const scheduler = new Scheduler(store, (targets) => void front.schedule(targets));
+    scheduler.pause(losses, sharedBlame("this target's rollout")).catch(console.error);
+    void scheduler.start();
     return loaded;
   },
 

@@ -9,15 +9,15 @@ import { LIMITS } from '../../model/limits';
 import type { RequestNote } from '../../operations';
 import type { Observer } from '../../operations/observer';
 import type { Database } from '../../store/database';
-import { LATE, within } from '../../store/deadline';
+import { within } from '../../store/deadline';
 import type { Location } from '../../store/location';
 import { Replica } from '../../store/replica';
 import { ROOT } from '../../store/root';
 import { rpc } from '../../store/rpc';
 import type { SharedEmbedded } from '../../store/shared-embedded';
 import { sendError } from '../failure';
-import { outOfMemory } from '../out-of-memory';
-import { type Front, KEY_HEADER, type Served } from './protocol';
+import { outOfMemory, sharedBlame } from '../out-of-memory';
+import { type Front, KEY_HEADER, type Losses, type Served } from './protocol';
 
 /** What the front process has open. */
 export interface Host {
@@ -29,6 +29,9 @@ export interface Host {
 
 /** V8 aborts or traps when its heap is full, and the system kills. Windows has a status in the place of a signal. */
 const OUT_OF_MEMORY = new Set<unknown>(['SIGABRT', 'SIGTRAP', 'SIGKILL', 134]);
+
+/** The worker may go on with a request whose caller has hung up, as with an import that it has begun to store. */
+const ABANDONED_MS = 60_000;
 
 /** These are about one connection, so a proxy does not pass them on. */
 const HOP_BY_HOP = new Set(['connection', 'keep-alive', 'expect', 'upgrade']);
@@ -51,10 +54,25 @@ export class WorkerProcess {
   /** The requests under way, by their ids. Streams of events are not among them, as those take no memory to speak of. */
   private readonly jobs = new Map<string | undefined, RequestNote>();
   private readonly streams = new Set<ServerResponse>();
+  /** The ids of the targets that its scheduler is working on. */
+  private scheduled: readonly number[] = [];
+  private abandonedAt = -Infinity;
   private replica?: Replica;
   private port = 0;
   /** Whether it reaches the database. */
   isUp = async (): Promise<boolean> => false;
+
+  constructor(private readonly earlierLosses: Losses = new Map()) {}
+
+  /** For the next worker, once this one has ended. */
+  get losses(): Losses {
+    const lost = this.ranOutOfMemory ? this.scheduled : [];
+    return new Map(lost.map((id) => [id, (this.earlierLosses.get(id) ?? 0) + 1]));
+  }
+
+  private get ranOutOfMemory(): boolean {
+    return OUT_OF_MEMORY.has(this.child.signalCode ?? this.child.exitCode);
+  }
 
   /** Answers with what came of loading `bundle`. Only a server's first worker builds the console. */
   async start(host: Host, first?: { bundle?: string }): Promise<string | undefined> {
@@ -71,19 +89,20 @@ export class WorkerProcess {
       settle: (id, isCommitted) => replica.settle(id, isCommitted),
       follow: (head) => replica.follow(head),
       note: (note) => void Object.assign(this.jobs.get(note.requestId) ?? {}, note),
+      schedule: (targets) => void (this.scheduled = targets),
       count: (reasons) => host.observer.count(reasons),
       metrics: () => host.observer.metrics(),
     };
     const worker = rpc<Served>(child, (message) => child.send(message, () => {}), front);
     try {
       if (!child.pid) throw new Error(`The worker cannot be spawned: ${await this.exited}.`);
-      const loaded = await worker.open(host.location, first?.bundle);
+      const loaded = await worker.open(host.location, this.earlierLosses, first?.bundle);
       if (first) await worker.build();
       this.port = await worker.listen(this.key);
       this.isUp = worker.isUp;
       return loaded;
     } catch (error) {
-      const wasTooLarge = OUT_OF_MEMORY.has(child.signalCode ?? child.exitCode);
+      const wasTooLarge = this.ranOutOfMemory;
       await this.stop();
       throw wasTooLarge ? new Refusal('invalid', [{ message: outOfMemory(), path: [], file: first?.bundle }]) : error;
     }
@@ -124,7 +143,7 @@ export class WorkerProcess {
       streams.add(response);
     });
     response.once('close', () => {
-      jobs.delete(note.requestId);
+      if (jobs.delete(note.requestId) && !reply?.complete) this.abandonedAt = Date.now();
       streams.delete(response);
       if (reply?.complete && request.readableEnded) return;
       // The caller has hung up, or was refused before the body was read.
@@ -135,16 +154,15 @@ export class WorkerProcess {
     request.pipe(sent);
   }
 
-  /** A request is blamed only if it was alone, and if no revision has been made since it began. */
+  /** A request is blamed only if it was the worker's only work, and if no revision has been made since it began. */
   private async explainLoss(revisionsBefore?: number): Promise<Refusal> {
-    const isAlone = this.jobs.size === 1;
-    const end = await within(1, this.exited);
+    const isAlone = this.jobs.size + this.scheduled.length === 1 && Date.now() - this.abandonedAt > ABANDONED_MS;
+    await within(1, this.exited);
     const unsure = 'A write is whole or absent, and the history tells which.';
-    if (end === LATE || !OUT_OF_MEMORY.has(end)) {
+    if (!this.ranOutOfMemory) {
       return new Refusal('unavailable', `The server's worker stopped before it had answered. Try again. ${unsure}`);
     }
     if (isAlone && revisionsBefore === this.replica?.revisions) return new Refusal('invalid', outOfMemory());
-    const cause = 'The server ran out of memory on this request, or on another that was under way.';
-    return new Refusal('unavailable', `${cause} ${unsure} If it happens again: ${outOfMemory()}`);
+    return sharedBlame('this request', unsure);
   }
 }

@@ -56,7 +56,7 @@ export class Supervisor {
   private async keepRunning(host: Host): Promise<void> {
     for (let end = await this.worker.exited; !this.isStopping; end = await this.worker.exited) {
       console.error(`The worker has ended with ${end}, and is started again.`);
-      this.started = Promise.resolve().then(() => (this.worker = new WorkerProcess()).start(host));
+      this.started = Promise.resolve().then(() => (this.worker = new WorkerProcess(this.worker.losses)).start(host));
       await this.started.catch(async (error: unknown) => {
         console.error('The worker cannot start.', error);
         await setTimeout(RETRY_MS);

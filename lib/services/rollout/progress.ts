@@ -24,10 +24,12 @@ export function isRetried({ settings, progress: { begun, owed, faults, failure }
 export const messageOf = (error: unknown): string =>
   isRefusal(error) ? error.message : 'The server ran into a fault. Its log has the details.';
 
+export const retryAfter = (attempts: number): number =>
+  Date.now() + Math.min(LIMITS.firstRetrySeconds * 2 ** (attempts - 1), LIMITS.longestRetrySeconds) * 1000;
+
 export function failed(message: string, { failure }: Progress): Failed {
-  const [at, attempts] = [Date.now(), (failure?.attempts ?? 0) + 1];
-  const seconds = Math.min(LIMITS.firstRetrySeconds * 2 ** (attempts - 1), LIMITS.longestRetrySeconds);
-  return { at, message, attempts, retryAt: at + seconds * 1000 };
+  const attempts = (failure?.attempts ?? 0) + 1;
+  return { at: Date.now(), message, attempts, retryAt: retryAfter(attempts) };
 }
 
 export const approvedAt = (

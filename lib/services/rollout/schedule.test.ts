@@ -18,6 +18,7 @@ import {
   world,
 } from '@/test/target-world';
 import { contextOf } from '@/test/views';
+import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { formatTime } from '../../model/time';
 import { reviewRows } from '../../reports/access/rows';
@@ -73,6 +74,26 @@ describe.skipIf(!hasPostgres)('with the switch off', () => {
     await link({ users: [{ user: BOB }] });
     await eventually(async () => expect(await reads(BOB)).toBe(''));
     await eventually(async () => expect(await status()).toMatchObject({ standing: 'current', behind: 0 }));
+  });
+
+  test('a target on which processes ran out of memory says so, waits longer each time, and then goes on', async () => {
+    const { roll, reads, status, write, metalakeId } = await world();
+    await roll();
+    await write(untag('a'));
+    const [{ id }] = await store.targets.list(metalakeId);
+    const worked = [];
+    const scheduler = new Scheduler(other, (ids) => worked.push(...ids));
+    await scheduler.pause(new Map([[id, 6]]), new Refusal('unavailable', 'Out of memory.'));
+    travelTo(Date.now() + 2 ** 4 * LIMITS.firstRetrySeconds * 1000);
+    await scheduler.settle();
+    expect([await reads(), worked.includes(id), (await status()).failure.message]).toEqual([
+      'a',
+      false,
+      'Out of memory.',
+    ]);
+    travelTo(Date.now() + 2 ** 4 * LIMITS.firstRetrySeconds * 1000);
+    await scheduler.settle();
+    expect([await reads(), worked.includes(id), (await status()).failure]).toEqual(['', true, undefined]);
   });
 
   test('what is revoked and given again waits, through later revocations, checks and other servers', async () => {

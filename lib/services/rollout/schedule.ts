@@ -1,15 +1,15 @@
 /** The work that nobody asks for: revocations, dates and the switch, the look at each system catalog, and verifying. */
 import { setTimeout } from 'node:timers/promises';
 import { isAppliedByServer } from '../../model/engines';
-import { isRefusal } from '../../model/faults';
+import { isRefusal, type Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { ADMINISTRATOR, type Store } from '../../store';
 import { nextChange } from '../../targets/intended';
 import { check } from './check';
 import { connect } from './compile';
 import { follow, isFollowed } from './follow';
-import { inTurn, type Open, type Opened, openTarget } from './opening';
-import { isRetried } from './progress';
+import { type InTurn, inTurn, type Open, type Opened, openTarget } from './opening';
+import { isOut, isRetried, noteFailed, retryAfter } from './progress';
 import { needsVerifying, verifyInForce } from './verify';
 import { isOwedNoted, noteOwed } from './written';
 
@@ -36,6 +36,14 @@ const hasSecrets = (opened: Opened): Promise<boolean> =>
     () => false,
   );
 
+/** The engine may have been left half changed, so the next rollout compares it again, and clears the failure. */
+async function noteInterrupted(opened: InTurn, cause: Refusal): Promise<void> {
+  const { settings, progress } = opened.target;
+  if (!isAppliedByServer(settings)) return;
+  const owed = progress.owed ?? (isOut(opened.target) ? { since: Date.now(), cause: 'restore' as const } : undefined);
+  await noteFailed(opened, cause, { ...progress, owed });
+}
+
 /** What to do at once, whether or not its time has come. */
 export interface Forced {
   readonly check?: boolean;
@@ -48,10 +56,28 @@ export class Scheduler {
   private plans = new Map<number, { stamp: string; at: number }>();
   private claims = new Map<number, number>();
   /** Each kind of work on each target goes on apart, so that a slow one holds up no other. */
-  private readonly working = new Map<string, Promise<void>>();
+  private readonly working = new Map<string, { id: number; done: Promise<void> }>();
+  /** By target: until when it is left alone. */
+  private readonly paused = new Map<number, number>();
   private readonly stopped = new AbortController();
 
-  constructor(private readonly store: Store) {}
+  /** `onWork` is told the ids of the targets that are being worked on, whenever work begins or ends. */
+  constructor(
+    private readonly store: Store,
+    private readonly onWork?: (ids: number[]) => void,
+  ) {}
+
+  /**
+   * `losses` has, by target, how many processes in a row ran out of memory while they worked on it. Each such target
+   * waits for a retry, so that work which never fits does not end every process as soon as it starts.
+   */
+  async pause(losses: ReadonlyMap<number, number>, cause: Refusal): Promise<void> {
+    for (const [id, count] of losses) this.paused.set(id, retryAfter(count));
+    for (const { name, metalake } of (await this.store.targets.heads()).filter(({ id }) => losses.has(id))) {
+      const open: Open = () => openTarget(this.store, ADMINISTRATOR, metalake, name);
+      await inTurn(open, (opened) => noteInterrupted(opened, cause));
+    }
+  }
 
   async start(): Promise<void> {
     const { signal } = this.stopped;
@@ -76,16 +102,16 @@ export class Scheduler {
   }
 
   private async idle(): Promise<void> {
-    while (this.working.size > 0) await Promise.all(this.working.values());
+    while (this.working.size > 0) await Promise.all([...this.working.values()].map(({ done }) => done));
   }
 
-  private begin(key: string, work: () => Promise<void>): void {
+  private begin(kind: string, id: number, work: () => Promise<void>): void {
+    const key = `${kind} ${id}`;
     if (this.working.has(key)) return;
+    const tell = (): void => this.onWork?.([...this.working.values()].map((job) => job.id));
     const done = work().catch(report);
-    this.working.set(
-      key,
-      done.finally(() => this.working.delete(key)),
-    );
+    this.working.set(key, { id, done: done.then(() => this.working.delete(key)).then(tell) });
+    tell();
   }
 
   /** It waits for no target. */
@@ -97,9 +123,10 @@ export class Scheduler {
     for (const { id, name, version, metalake, revision } of heads) {
       const open: Open = () => openTarget(this.store, ADMINISTRATOR, metalake, name);
       const [plan, stamp, now] = [this.plans.get(id), `${version} ${revision}`, Date.now()];
-      if (plan?.stamp !== stamp || plan.at <= now) this.begin(`follow ${id}`, () => this.follow(open, stamp));
+      if (now < (this.paused.get(id) ?? 0)) continue;
+      if (plan?.stamp !== stamp || plan.at <= now) this.begin('follow', id, () => this.follow(open, stamp));
       if (forced.check || forced.verify || Math.abs(now - (this.claims.get(id) ?? 0)) >= CLAIM_MS)
-        this.begin(`check ${id}`, () => this.check(open, id, forced));
+        this.begin('check', id, () => this.check(open, id, forced));
     }
   }
 
@@ -133,7 +160,7 @@ export class Scheduler {
     await check(open);
     const isDue = needsVerifying((await open()).target, Date.now());
     if (forced.verify || (isDue && (await targets.claim(id, 'verifyBegunAt', LIMITS.reverifySeconds * patience))))
-      this.begin(`verify ${id}`, () => verifyInForce(open));
+      this.begin('verify', id, () => verifyInForce(open));
   }
 }
 
