@@ -201,7 +201,7 @@ const importRows = (format: string) => [
 
 const overlapRow = (kind: string, name: string, show: Show, aside: Required<Aside>): Row => ({
   name: `findings-${kind}-${name}`,
-  what: `all findings with 300 overlapping ${kind}, against none: ${name}`,
+  what: `all findings with 300 overlapping ${kind.replace('-', ' ')}, against none: ${name}`,
   target: under(3, '×'),
   async measure(figure) {
     const both = async (of: string): Promise<[number, number]> => [
@@ -276,7 +276,7 @@ export const ROWS: Row[] = [
   planRow('deny-everywhere', 1),
   timed('findings-problems', 'all error and warning findings', 2, ['findings', 'problems']),
   timed('findings-redundant', '`REDUNDANT`', 20, ['findings', 'redundant']),
-  ...['filters', 'masks'].flatMap(overlapRows),
+  ...['filters', 'broken-filters', 'masks'].flatMap(overlapRows),
   timed('start-file', 'from bundle file to first decision', 5, ['load']),
   timed('start-database', 'from a filled database to first decision', 10, ['reopen']),
   timed('command-plan', '`tagwarden plan OLD NEW --summary`, whole process', 12, ['plan-command']),
