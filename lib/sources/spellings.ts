@@ -1,4 +1,4 @@
-import { append } from '../model/maps';
+import { groupBy } from '../model/maps';
 import { normalize } from '../model/names';
 
 /** The same for names that differ only in letter case. */
@@ -7,8 +7,7 @@ export const foldCase = (name: string): string => normalize(name).toLowerCase();
 /** Gives what a name stands for among `names`: itself if it is there, else those that differ from it only in case. */
 export function spellingsAmong(names: Iterable<string>): (name: string) => readonly string[] {
   const exact = new Set(names);
-  const folded = new Map<string, string[]>();
-  for (const name of exact) append(folded, foldCase(name), name);
+  const folded = groupBy(exact, foldCase);
   return (name) => (exact.has(normalize(name)) ? [normalize(name)] : (folded.get(foldCase(name)) ?? []));
 }
 

@@ -2,13 +2,14 @@ import type { Sourced, State } from '../../model/state';
 import type { Holds } from './kept/holds';
 import type { NameResolver } from './names';
 import type { SyncReport } from './report';
+import type { SyncOptions } from './result';
 import type { Tagging } from './tagging';
 import type { Withdrawals } from './withdrawals';
 
 /** What the passes of one sync share. */
-export interface SyncSettings {
-  readonly at: number;
-  readonly liftRestrictions: boolean;
+export interface SyncSettings extends Required<Pick<SyncOptions, 'at' | 'dropMissing' | 'liftRestrictions'>> {
+  /** Every source lists what exists, so what they lack is known to have gone. */
+  readonly isSure: boolean;
   readonly holds: Holds;
 }
 

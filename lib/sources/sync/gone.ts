@@ -34,8 +34,8 @@ export const hasOurTag = (run: SyncContext, tags: readonly Assignment[], claims:
 /** An item, the claims of its object, and the object as a sentence names it. */
 type Part = readonly [Item<Id>, Claims, string];
 
-/** With `isSure` the source lists what exists, so a person's tags or owners do not keep an object that it lacks. */
-function checkDrop({ completeSources }: SyncContext, parts: Iterable<Part>, isSure: boolean): DropCheck {
+/** A person's tags or owners do not keep an object that is known to have gone. */
+function checkDrop({ completeSources, isSure }: SyncContext, parts: Iterable<Part>): DropCheck {
   let isTouched = false;
   for (const [item, claims, what] of parts) {
     const sourceNames = sourceNamesOf(item, claims).filter(
@@ -50,7 +50,7 @@ function checkDrop({ completeSources }: SyncContext, parts: Iterable<Part>, isSu
   return isTouched && !isSure ? { keptBecause: 'a person gave a part of it', isTouched } : { isTouched };
 }
 
-export function checkObjectDrop(run: SyncContext, top: DataObject, isSure: boolean): DropCheck {
+export function checkObjectDrop(run: SyncContext, top: DataObject): DropCheck {
   function* parts(): Generator<Part> {
     yield [ITSELF, claimsOf(top.origins), 'it'];
     for (const object of walk(new Map([[top.fullName, top]]))) {
@@ -58,18 +58,12 @@ export function checkObjectDrop(run: SyncContext, top: DataObject, isSure: boole
       for (const item of itemsOf(object)) yield [item, claims, quote(object.fullName)];
     }
   }
-  return checkDrop(run, parts(), isSure);
+  return checkDrop(run, parts());
 }
 
-export function checkColumnDrop(
-  run: SyncContext,
-  leaf: DataObject,
-  column: Column,
-  claims: Claims,
-  isSure: boolean,
-): DropCheck {
+export function checkColumnDrop(run: SyncContext, leaf: DataObject, column: Column, claims: Claims): DropCheck {
   const alone = { ...leaf, comment: undefined, tags: [], owners: [], in: [], reads: undefined, columns: [column] };
   const items = [...itemsOf(alone)].filter((item) => item !== ITSELF);
   const parts = items.map((item): Part => [item, claims, 'it']);
-  return checkDrop(run, parts, isSure);
+  return checkDrop(run, parts);
 }

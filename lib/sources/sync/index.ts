@@ -6,10 +6,12 @@ import { name as validName } from '../../model/definitions/fields';
 import type { State } from '../../model/state';
 import { distinct } from '../../model/values';
 import type { Inventory } from '../inventory';
-import { findHolds, Holds } from './kept';
-import { Pass } from './pass';
-import { restructured } from './renames';
+import { findHolds } from './kept';
+import { Holds } from './kept/holds';
+import { readSources } from './pass';
+import { restructure } from './renames';
 import { guessedSuccessions } from './renames/guesses';
+import { Restructuring } from './renames/restructuring';
 import { takeOver } from './renames/take-over';
 import { canRestrict } from './restrictions';
 import type { SyncOptions, SyncResult } from './result';
@@ -25,21 +27,22 @@ export function* syncing(start: State, inventories: readonly Inventory[], option
     .toSorted((a, b) => Number(b.listsObjects) - Number(a.listsObjects))
     .map((inventory) => ({ inventory, source: parseOrRefuse(validName, options.source ?? inventory.source).trim() }));
   const holds = new Holds();
-  const read = (state: State): Task<Pass> => new Pass(state, parts, { at, holds, liftRestrictions }).read();
+  const isSure = inventories.every(({ listsObjects }) => listsObjects);
+  const settings = { at, holds, dropMissing, liftRestrictions, isSure };
 
-  const structure = yield* restructured(start, read);
-  const { pass } = structure;
+  const structure = new Restructuring();
+  const pass = yield* restructure(start, structure, (state) => readSources(state, parts, settings));
   const before = pass.run.state;
   const isRestricted = canRestrict(before, at);
-  let made = yield* pass.changes(dropMissing);
+  let made = yield* pass.compare();
   let after: State | undefined;
   while (!liftRestrictions && made.report.removesAny && isRestricted) {
     const known = holds.size;
     after = apply(before, made.changes);
-    const isDroppingSafe = pass.isSure && dropped !== undefined;
+    const isDroppingSafe = isSure && dropped !== undefined;
     yield* findHolds({ before, after, at, holds, isDroppingSafe, exactViews: pass.tree.exactViews() });
     if (holds.size === known) break;
-    [made, after] = [yield* pass.changes(dropMissing), undefined];
+    [made, after] = [yield* pass.compare(), undefined];
   }
 
   const { report } = made;
@@ -53,7 +56,7 @@ export function* syncing(start: State, inventories: readonly Inventory[], option
     sources: distinct(parts.map(({ source }) => source)),
     changes: [...structure.changes, ...made.changes, ...taken],
     notes: [...structure.notes, ...report.notes, ...holds.notes()],
-    gone: made.gone,
+    gone: report.gone,
     counts: report.counts,
   };
 }

@@ -34,25 +34,18 @@ function columnsFor(node: SourceNode | undefined, old: readonly ColumnDef[] = []
   return unlessEmpty(columns);
 }
 
-interface Options {
-  readonly dropMissing: boolean;
-  readonly isSure: boolean;
-  /** The objects that are as the sources say and have nothing to report. They are added here, and not looked at again. */
-  readonly unchanged: Set<DataObject>;
-}
-
 /** The changes to catalogs, schemas, leaves and columns. */
 export class ObjectChanges {
-  readonly changes: Change[] = [];
-  readonly gone: Gone[] = [];
+  private readonly changes: Change[] = [];
 
   constructor(
     private readonly run: SyncContext,
     private readonly tree: Tree,
-    private readonly options: Options,
+    /** The objects that are as the sources say and have nothing to report. They are added here, and not looked at again. */
+    private readonly unchanged: Set<DataObject>,
   ) {}
 
-  *make(): Task<void> {
+  *make(): Task<Change[]> {
     yield* this.visit(this.run.state.catalogs, false);
     for (const node of this.tree.nodes.values()) {
       if (node.existing) continue;
@@ -64,34 +57,32 @@ export class ObjectChanges {
       this.changes.push({ op: 'object.create', value: type === 'VIEW' ? withDefinition(this.run, node, def) : def });
       yield;
     }
+    return this.changes;
   }
 
   private get said(): number {
-    return this.changes.length + this.gone.length + this.run.report.notes.length;
+    return this.changes.length + this.run.report.gone.length + this.run.report.notes.length;
   }
 
   /** With `isListed`, an ancestor is already listed as gone, which covers all below it. */
   private *visit(objects: DataObject['children'], isListed: boolean): Task<void> {
-    const { run, tree, options } = this;
+    const { run, tree, unchanged } = this;
     for (const object of objects.values()) {
       const { fullName, type } = object;
       const node = tree.nodes.get(fullName);
       const takesBack = isFromCompleteSource(run, object) && !tree.isUnread(fullName);
       const claims = claimsOf(takesBack ? object.origins : []);
       const isGone = !node && isOurs(run, ITSELF, claims);
-      const check = isGone && !isListed ? checkObjectDrop(run, object, options.isSure) : undefined;
+      const check = isGone && !isListed ? checkObjectDrop(run, object) : undefined;
       const listed = check && this.list({ fullName, type }, check);
-      if (listed && options.dropMissing) {
+      if (listed && run.dropMissing) {
         this.drop(object);
         continue;
       }
-      if (
-        !options.unchanged.has(object) &&
-        (node || takesBack || run.withdrawals.reaches('object', fullName, object))
-      ) {
+      if (!unchanged.has(object) && (node || takesBack || run.withdrawals.reaches('object', fullName, object))) {
         const said = this.said;
         this.update(object, node, claims, { takesBack, isGone });
-        if (this.said === said) options.unchanged.add(object);
+        if (this.said === said) unchanged.add(object);
       }
       yield;
       if (object.children.size > 0) yield* this.visit(object.children, isListed || !!listed);
@@ -102,8 +93,8 @@ export class ObjectChanges {
   private list(thing: Gone, check: DropCheck): boolean {
     const restriction = check.keptBecause ? undefined : this.run.holds.whyNotDropped(thing.fullName);
     const keptBecause = check.keptBecause ?? restriction;
-    this.gone.push(compact({ ...thing, keptBecause, isRestricted: restriction ? true : undefined }));
-    if (this.options.dropMissing && !keptBecause && check.isTouched)
+    this.run.report.gone.push(compact({ ...thing, keptBecause, isRestricted: restriction ? true : undefined }));
+    if (this.run.dropMissing && !keptBecause && check.isTouched)
       this.run.report.warn(thing.fullName, `Dropping ${quote(thing.fullName)} takes along what people put on it.`);
     return !keptBecause;
   }
@@ -120,12 +111,12 @@ export class ObjectChanges {
     claims: Claims,
     is: { takesBack: boolean; isGone: boolean },
   ): void {
-    const { run, options } = this;
+    const { run } = this;
     const dropped = new Set<string>();
     /** On request, the source lets go of what it no longer has and someone else gives. */
     const released = new Set<string>();
     const release = (item: Item): void => {
-      if (options.dropMissing && sourceNamesOf(item, claims).some((sourceName) => !run.completeSources.has(sourceName)))
+      if (run.dropMissing && sourceNamesOf(item, claims).some((sourceName) => !run.completeSources.has(sourceName)))
         released.add(keyOf(item));
     };
     if (is.isGone) release(ITSELF);
@@ -135,8 +126,8 @@ export class ObjectChanges {
       if (node?.columns.has(column.name) || !(isDisproved || isOurs(run, item, claims))) continue;
       release(item);
       const thing: Gone = { fullName: columnName(object.fullName, column.name), type: 'COLUMN' };
-      const isListed = !is.isGone && this.list(thing, checkColumnDrop(run, object, column, claims, options.isSure));
-      if (isListed && options.dropMissing) dropped.add(column.name);
+      const isListed = !is.isGone && this.list(thing, checkColumnDrop(run, object, column, claims));
+      if (isListed && run.dropMissing) dropped.add(column.name);
     }
 
     const old = describeObject(run.state, object);

@@ -10,7 +10,7 @@ import { ObjectChanges } from './objects';
 import { Policies } from './policies';
 import { readViews } from './reads';
 import { SyncReport } from './report';
-import { COUNTED, type Gone } from './result';
+import { COUNTED } from './result';
 import type { SyncContext, SyncSettings } from './context';
 import { Tagging } from './tagging';
 import { Tree } from './tree';
@@ -22,77 +22,55 @@ export interface NamedInventory {
   readonly source: string;
 }
 
-export interface PassResult {
-  readonly changes: Change[];
-  readonly gone: Gone[];
-  /** The report includes the notes and counts from reading the sources. */
-  readonly report: SyncReport;
-}
-
-/** One comparison of the sources with a state, by name. After `read`, `changes` can be asked anew whenever more is held. */
-export class Pass {
+/** One comparison of the sources with a state, by name. */
+export interface Pass {
   readonly run: SyncContext;
   readonly tree: Tree;
-  /** Every source lists what exists. */
-  readonly isSure: boolean;
-  private readonly entities: EntityChanges;
-  private readonly policies: Policies;
-  private policyChanges: Change[] = [];
-  private readonly unchanged = new Set<DataObject>();
-  private first?: SyncReport;
+  /** It can be asked anew whenever more is held. The report includes the notes and counts from reading the sources. */
+  compare(): Task<{ changes: Change[]; report: SyncReport }>;
+}
 
-  constructor(
-    state: State,
-    private readonly parts: readonly NamedInventory[],
-    settings: SyncSettings,
-  ) {
-    const report = new SyncReport(parts.flatMap(({ inventory }) => inventory.notes));
-    const names = new NameResolver(state, report);
-    const shared = { ...settings, state, report, names, tagging: new Tagging(state, names, report) };
-    const withdrawals = new Withdrawals(parts);
-    // Of files under one name, one that cannot be read in full may be the one that gave a thing.
-    const partial = new Set(parts.filter(({ inventory }) => inventory.isPartial).map(({ source }) => source));
-    const runIn = (area: Area): SyncContext => {
-      const whole = parts.filter(({ inventory, source }) => !partial.has(source) && !inventory.silentOn.has(area));
-      return { ...shared, withdrawals, completeSources: new Set(whole.map(({ source }) => source)) };
-    };
-    this.run = runIn('objects');
-    this.tree = new Tree(this.run);
-    this.isSure = parts.every(({ inventory }) => inventory.listsObjects);
-    this.entities = new EntityChanges(runIn('people'), runIn('collections'));
-    this.policies = new Policies(runIn('policies'), this.tree);
+export function* readSources(state: State, parts: readonly NamedInventory[], settings: SyncSettings): Task<Pass> {
+  const report = new SyncReport(parts.flatMap(({ inventory }) => inventory.notes));
+  const names = new NameResolver(state, report);
+  const shared = { ...settings, state, report, names, tagging: new Tagging(state, names, report) };
+  const withdrawals = new Withdrawals(parts);
+  // Of files under one name, one that cannot be read in full may be the one that gave a thing.
+  const partial = new Set(parts.filter(({ inventory }) => inventory.isPartial).map(({ source }) => source));
+  const runIn = (area: Area): SyncContext => {
+    const whole = parts.filter(({ inventory, source }) => !partial.has(source) && !inventory.silentOn.has(area));
+    return { ...shared, withdrawals, completeSources: new Set(whole.map(({ source }) => source)) };
+  };
+  const run = runIn('objects');
+  const tree = new Tree(run);
+  const entities = new EntityChanges(runIn('people'), runIn('collections'));
+  const policies = new Policies(runIn('policies'), tree);
+  for (const { inventory, source } of parts) {
+    entities.read(inventory, source);
+    yield* tree.read(inventory, source);
   }
-
-  *read(): Task<this> {
-    const { run, tree, parts } = this;
-    for (const { inventory, source } of parts) {
-      this.entities.read(inventory, source);
-      yield* tree.read(inventory, source);
-    }
-    for (const { inventory, source } of parts) {
-      yield* readViews(run, tree, inventory, source);
-      this.policies.read(inventory, source);
-    }
-    if (!this.isSure) {
-      yield* warnOfNewNames(run, tree);
-      yield* warnOfNewSources(run, tree);
-    }
-    this.entities.warnOfLeavers();
-    this.policyChanges = [...this.policies.changes()];
-    return this;
+  for (const { inventory, source } of parts) {
+    yield* readViews(run, tree, inventory, source);
+    policies.read(inventory, source);
   }
+  if (!run.isSure) {
+    yield* warnOfNewNames(run, tree);
+    yield* warnOfNewSources(run, tree);
+  }
+  entities.warnOfLeavers();
+  const ofPolicies = [...policies.changes()];
 
-  *changes(dropMissing: boolean): Task<PassResult> {
-    const { run, tree, isSure, unchanged } = this;
+  const unchanged = new Set<DataObject>();
+  let first: SyncReport | undefined;
+  function* compare(): ReturnType<Pass['compare']> {
     const unlocking = enforceLocks(run, tree);
     const report = run.report.copy();
-    const objects = new ObjectChanges({ ...run, report }, tree, { dropMissing, isSure, unchanged });
-    yield* objects.make();
-    const entities = [...this.entities.changes(report)];
+    const ofObjects = yield* new ObjectChanges({ ...run, report }, tree, unchanged).make();
+    const changes = [...names.creations, ...entities.changes(report), ...unlocking, ...ofObjects, ...ofPolicies];
     // Only the first time are all the objects looked at.
-    this.first ??= report;
-    for (const what of COUNTED) report.counts[what].read = this.first.counts[what].read;
-    const changes = [...run.names.creations, ...entities, ...unlocking, ...objects.changes, ...this.policyChanges];
-    return { changes, gone: objects.gone, report };
+    first ??= report;
+    for (const what of COUNTED) report.counts[what].read = first.counts[what].read;
+    return { changes, report };
   }
+  return { run, tree, compare };
 }

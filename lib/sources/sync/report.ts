@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { Item } from '../../model/origins';
 import { type Note, Notes } from '../inventory';
-import { type Count, COUNTED, type Counted } from './result';
+import { type Count, COUNTED, type Counted, type Gone } from './result';
 
 const COUNTED_AS: Readonly<Record<Item['list'], Counted | undefined>> = {
   itself: 'objects',
@@ -17,12 +17,12 @@ const COUNTED_AS: Readonly<Record<Item['list'], Counted | undefined>> = {
   roles: 'members',
 };
 
+type Counts = Record<Counted, Record<keyof Count, number>>;
+
 /** What a sync has to say beside its changes. */
 export class SyncReport extends Notes {
-  readonly counts = Object.fromEntries(COUNTED.map((what) => [what, { read: 0, added: 0, removed: 0 }])) as Record<
-    Counted,
-    Record<keyof Count, number>
-  >;
+  readonly counts = Object.fromEntries(COUNTED.map((what) => [what, { read: 0, added: 0, removed: 0 }])) as Counts;
+  readonly gone: Gone[] = [];
   /** Whether anything is taken back or dropped, or a view reads other things than before. */
   removesAny = false;
   private readonly said = new Set<string>();

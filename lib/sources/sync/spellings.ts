@@ -1,13 +1,11 @@
-import { append } from '../../model/maps';
+import { append, groupBy } from '../../model/maps';
 import { listed, quote } from '../../model/values';
 import { foldCase } from '../spellings';
 import type { SyncReport } from './report';
 
 /** The names that differ from another of them only in letter case. */
 export function caseVariantsAmong(names: Iterable<string>): Set<string> {
-  const alike = new Map<string, string[]>();
-  for (const name of new Set(names)) append(alike, foldCase(name), name);
-  return new Set([...alike.values()].filter((group) => group.length > 1).flat());
+  return new Set([...groupBy(new Set(names), foldCase).values()].filter((group) => group.length > 1).flat());
 }
 
 /** The known names of one kind in one place, by which a name in another letter case is recognised. */

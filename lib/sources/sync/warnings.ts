@@ -6,24 +6,14 @@ import { nearest } from '../../model/nearest';
 import { type Claims, claimsOf, sourceNamesOf, type Item, ITSELF } from '../../model/origins';
 import { walk } from '../../model/tree';
 import { counted, distinct, listed, quote } from '../../model/values';
-import { sheetSource } from '../inventory';
+import { type Mention, sheetSource } from '../inventory';
 import type { SyncContext } from './context';
 import type { SourceNode, Tree } from './tree';
 import type { DesiredItem } from './desired-state';
 
 const SHOWN = 3;
 
-interface Addition {
-  readonly name: string;
-  readonly place: string;
-}
-
-function warnOfAdditions(
-  { report }: SyncContext,
-  parent: string,
-  added: readonly Addition[],
-  known: readonly string[],
-): void {
+function warnOfAdditions({ report }: SyncContext, parent: string, added: Mention[], known: readonly string[]): void {
   const names = distinct(added.map(({ name }) => name));
   const shown = names.map((name, at) => {
     const [like] = at < SHOWN ? nearest(name, known, 1) : [];
@@ -39,7 +29,7 @@ const tagsOf = ({ desired }: SourceNode): DesiredItem[] => desired.list.filter((
 export function* warnOfNewNames(run: SyncContext, { nodes }: Tree): Task<void> {
   const isOthers = (item: Item, claims: Claims): boolean =>
     sourceNamesOf(item, claims).some((sourceName) => !run.completeSources.has(sourceName));
-  const added = new Map<string, Addition[]>();
+  const added = new Map<string, Mention[]>();
   for (const node of nodes.values()) {
     yield;
     const { existing, fullName } = node;

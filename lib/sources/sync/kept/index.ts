@@ -5,8 +5,6 @@ import { holdMemberships } from './people';
 import { holdReads } from './reads';
 import type { TrialImport } from './trial';
 
-export { Holds } from './holds';
-
 /** Adds to `holds` each removal from `before` to `after` that lifts a restriction. */
 export function* findHolds(trial: TrialImport): Task<void> {
   yield* holdLabels(trial);

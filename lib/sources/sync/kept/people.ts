@@ -19,7 +19,7 @@ import {
 import { editedIn } from '../../../model/edited';
 import { append, NONE, reachable, remember } from '../../../model/maps';
 import { byName, type Item } from '../../../model/origins';
-import type { DataObject, Id, State, SystemPolicy } from '../../../model/state';
+import type { DataObject, Group, Id, State, SystemPolicy } from '../../../model/state';
 import { findObject, walk } from '../../../model/tree';
 import { quote } from '../../../model/values';
 import {
@@ -56,27 +56,23 @@ interface LeftRestriction {
 }
 
 function linksLost({ before, after }: TrialImport, { old: people }: PrincipalDiff): Link[] {
-  const lost = (old: readonly Id[], now: readonly Id[]): Id[] => {
-    const kept = new Set(now);
-    return old.filter((id) => !kept.has(id));
-  };
   const links: Link[] = [];
-  const user = (id: Id): UserSet => people.members({ ...NO_SUBJECTS, users: [id] });
-  for (const { old, now } of editedIn(before.users, after.users)) {
-    if (!old || !now) continue;
-    const holder: ItemHolder = { kind: 'user', name: old.name };
-    for (const ref of lost(old.roles, now.roles))
-      links.push({ holder, item: { list: 'roles', ref }, into: ref, users: user(old.id) });
-  }
-  for (const { old, now } of editedIn(before.groups, after.groups)) {
-    if (!old || !now) continue;
-    const holder: ItemHolder = { kind: 'group', name: old.name };
-    for (const ref of lost(old.users, now.users))
-      links.push({ holder, item: { list: 'users', ref }, into: old.id, users: user(ref) });
-    for (const ref of lost(old.groups, now.groups))
-      links.push({ holder, item: { list: 'groups', ref }, into: old.id, users: people.inGroup(ref) });
-    for (const ref of lost(old.roles, now.roles))
-      links.push({ holder, item: { list: 'roles', ref }, into: ref, users: people.inGroup(old.id) });
+  const usersOf = (id: Id): UserSet =>
+    before.users.byId.has(id) ? people.members({ ...NO_SUBJECTS, users: [id] }) : people.inGroup(id);
+  for (const kind of ['user', 'group'] as const) {
+    for (const { old, now } of editedIn<Pick<Group, 'id' | 'name'> & Partial<Group>>(
+      before[`${kind}s`],
+      after[`${kind}s`],
+    )) {
+      if (!old || !now) continue;
+      for (const list of ['users', 'groups', 'roles'] as const) {
+        const kept = new Set(now[list]);
+        for (const ref of old[list]?.filter((id) => !kept.has(id)) ?? []) {
+          const [member, into] = list === 'roles' ? [old.id, ref] : [ref, old.id];
+          links.push({ holder: { kind, name: old.name }, item: { list, ref }, into, users: usersOf(member) });
+        }
+      }
+    }
   }
   return links;
 }

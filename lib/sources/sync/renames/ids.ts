@@ -1,11 +1,10 @@
 /** Follows leaves and columns by the ids that their database gives them. */
-import { renameChanges, type RenamePair } from '../../../changes/renaming';
 import { carries } from '../../../changes/resolve/locks';
 import type { Task } from '../../../engine';
-import { columnName, lineageOf } from '../../../model/names';
+import { lineageOf } from '../../../model/names';
 import type { DataObject, State } from '../../../model/state';
 import { findObject, walk } from '../../../model/tree';
-import { distinct, quote } from '../../../model/values';
+import { distinct } from '../../../model/values';
 import { isLeafType } from '../../../model/vocabulary';
 import type { SourceNode, Tree } from '../tree';
 import { isAlike } from './likeness';
@@ -75,25 +74,20 @@ export function* followLeaves(state: State, tree: Tree, step: Restructuring): Ta
     if (!isRebuilt(leaf) && !meetsLock(state, leaf, node.fullName)) moves.set(leaf, node.existing);
   withoutBlocked(moves);
 
-  const pairs: RenamePair[] = [];
   for (const [leaf, { fullName }] of moved) {
     const predecessor = predecessorOf(state, leaf);
     step.successions.push({ successor: fullName, of: predecessor, isSure: true });
     if (!moves.has(leaf)) continue;
     // Whoever may edit ids could otherwise have an import move the restrictions off a name.
     if (tree.nodes.has(leaf.fullName)) step.successions.push({ successor: leaf.fullName, of: predecessor });
-    pairs.push([leaf.fullName, fullName]);
-    const reason = `It was ${quote(leaf.fullName)}, and keeps its tags, owners and grants.`;
-    step.notes.push({ kind: 'renamed', place: fullName, reason });
+    step.renameLeaf(leaf.fullName, fullName);
     yield;
   }
-  for (const fullName of distinct(pairs.flatMap(([, to]) => lineageOf(to).slice(1, -1))))
+  for (const fullName of distinct(step.renames.flatMap(([, to]) => lineageOf(to).slice(1, -1))))
     if (!findObject(state, fullName)) step.changes.push({ op: 'object.create', value: tree.bareSchema(fullName) });
-  for (const change of renameChanges(state, pairs)) step.changes.push(change);
 }
 
-export function* followColumns(state: State, { nodes }: Tree, step: Restructuring): Task<void> {
-  const pairs: RenamePair[] = [];
+export function* followColumns(_state: State, { nodes }: Tree, step: Restructuring): Task<void> {
   for (const { fullName: successor, existing, engineId, columns } of nodes.values()) {
     // A column's id is its number in one table.
     if (engineId === undefined || existing?.engineId !== engineId) continue;
@@ -115,10 +109,7 @@ export function* followColumns(state: State, { nodes }: Tree, step: Restructurin
         continue;
       }
       if (columns.has(column.name)) step.successions.push({ successor, column: column.name, ofColumn: column });
-      pairs.push([columnName(successor, column.name), columnName(successor, name)]);
-      const reason = `It was ${quote(column.name)}, and keeps its tags.`;
-      step.notes.push({ kind: 'renamed', place: columnName(successor, name), reason });
+      step.renameColumn(successor, column.name, name);
     }
   }
-  for (const change of renameChanges(state, pairs)) step.changes.push(change);
 }

@@ -1,6 +1,6 @@
 /** Which new leaves may hold the data of one that has gone, or of a table that they were a part of. */
-import { engineOf, type Task } from '../../../engine';
-import { append, remember } from '../../../model/maps';
+import type { Task } from '../../../engine';
+import { groupBy, remember } from '../../../model/maps';
 import { lineageOf, shortName } from '../../../model/names';
 import { claimsOf, ITSELF } from '../../../model/origins';
 import type { DataObject } from '../../../model/state';
@@ -14,13 +14,13 @@ import { isNewTo, type SourceNode, type Tree } from '../tree';
 import { isAlike, likesAmong } from './likeness';
 import type { DroppedIndex } from './dropped-objects';
 import { byNameOrPlace } from './neighbours';
-import { type Predecessor, predecessorOf, type Succession, unlikeInRules } from './succession';
+import { mayReplace, type Predecessor, predecessorOf, type Succession, unlikeInRules } from './succession';
 
 const catalogOf = ({ fullName }: { fullName: string }): string => lineageOf(fullName)[0] ?? '';
 
 /** A sheet gives only the leaves that it created, so its tag on any other is all that it has of that one. */
-function wasGiven(run: SyncContext, leaf: DataObject | undefined): boolean {
-  if (!leaf || !isFromCompleteSource(run, leaf)) return false;
+function wasGiven(run: SyncContext, leaf: DataObject): boolean {
+  if (!isFromCompleteSource(run, leaf)) return false;
   const claims = claimsOf(leaf.origins);
   return (
     isOurs(run, ITSELF, claims) ||
@@ -30,13 +30,14 @@ function wasGiven(run: SyncContext, leaf: DataObject | undefined): boolean {
 }
 
 /** The leaves that the sources no longer have. A database's listing also counts for leaves that it did not give. */
-function* leavesGone(run: SyncContext, tree: Tree): Task<DataObject[]> {
-  const gone: DataObject[] = [];
+function* leavesGone(run: SyncContext, tree: Tree): Task<Predecessor[]> {
+  const gone: Predecessor[] = [];
   for (const catalog of run.state.catalogs.values()) {
     const isWhole = tree.nodes.get(catalog.fullName)?.isExact;
     for (const leaf of walk(catalog.children)) {
       if (!isLeafType(leaf.type) || tree.nodes.has(leaf.fullName) || tree.isUnread(leaf.fullName)) continue;
-      if (isWhole || wasGiven(run, leaf)) gone.push(leaf);
+      const isGiven = wasGiven(run, leaf);
+      if (isWhole || isGiven) gone.push({ ...predecessorOf(run.state, leaf), isGiven });
       yield;
     }
   }
@@ -54,30 +55,22 @@ function isNewLeaf(node: SourceNode): boolean {
   return showsColumns || isNewTo(node, sourceNames);
 }
 
-/** For each new leaf, the predecessors whose columns it has. */
-function* byColumns(
-  newLeaves: readonly SourceNode[],
-  predecessors: readonly Predecessor[],
-  mayReplace: (predecessor: Predecessor, node: SourceNode) => boolean,
-): Task<Map<SourceNode, Predecessor[]>> {
-  const sameNamed = new Map<string, Predecessor[]>();
-  for (const predecessor of predecessors) append(sameNamed, shortName(predecessor.fullName), predecessor);
+/** Finds the predecessors whose columns a new leaf has. */
+function byColumns(predecessors: readonly Predecessor[]): (node: SourceNode) => Predecessor[] {
+  const sameNamed = groupBy(predecessors, ({ fullName }) => shortName(fullName));
   const likesOf = likesAmong(predecessors);
   const known = new Map<string, Predecessor[]>();
-  const found = new Map<SourceNode, Predecessor[]>();
-  for (const node of newLeaves) {
+  return (node) => {
     const names = [...node.columns.keys()];
-    const competitors = (among: readonly Predecessor[]): Predecessor[] =>
+    const competitors = (among: readonly Predecessor[] = []): Predecessor[] =>
       unlikeInRules(among.filter((each) => mayReplace(each, node)));
     // When a schema is renamed, tables that are all alike still have their names.
     const named = competitors(
-      sameNamed.get(shortName(node.fullName))?.filter(({ columns }) => isAlike(columns, names)) ?? [],
+      sameNamed.get(shortName(node.fullName))?.filter(({ columns }) => isAlike(columns, names)),
     );
     const key = `${!node.existing}\0${names.join('\0')}`;
-    found.set(node, named.length > 0 ? named : remember(known, key, () => competitors(likesOf(names))));
-    yield;
-  }
-  return found;
+    return named.length > 0 ? named : remember(known, key, () => competitors(likesOf(names)));
+  };
 }
 
 /**
@@ -105,11 +98,10 @@ function* detached(run: SyncContext, { nodes }: Tree, newLeaves: readonly Source
 }
 
 export function* leafSuccessions(run: SyncContext, tree: Tree, droppedObjects: DroppedIndex): Task<Succession[]> {
-  const { state } = run;
   const newLeaves = [...tree.nodes.values()].filter(isNewLeaf);
   if (newLeaves.length === 0) return [];
   const successions = yield* detached(run, tree, newLeaves);
-  const gone = new Set((yield* leavesGone(run, tree)).map((leaf) => predecessorOf(state, leaf)));
+  const gone = yield* leavesGone(run, tree);
   const dropped = [...droppedObjects.objects.values()].filter(
     (entry) =>
       !entry.isRenamed && isLeafType(entry.type) && tree.nodes.has(catalogOf(entry)) && !tree.nodes.has(entry.fullName),
@@ -117,14 +109,12 @@ export function* leafSuccessions(run: SyncContext, tree: Tree, droppedObjects: D
   const predecessors = [...gone, ...dropped.map((entry) => droppedObjects.asPredecessor(entry))];
   if (predecessors.length === 0) return successions;
 
-  const given = new Set([...gone].filter(({ fullName }) => wasGiven(run, engineOf(state).locate(fullName)?.object)));
-  // A leaf that was here beside another has not replaced it, unless this source gave the other and not it.
-  const mayReplace = (predecessor: Predecessor, { existing }: SourceNode): boolean =>
-    !existing || given.has(predecessor);
-  const alike = yield* byColumns(newLeaves, predecessors, mayReplace);
-  const near = yield* byNameOrPlace(run, tree, { newLeaves, predecessors, given, mayReplace });
-  for (const node of newLeaves)
-    for (const of of distinct([...(alike.get(node) ?? []), ...unlikeInRules(near.get(node) ?? [])]))
-      successions.push({ successor: node.fullName, of, isRecorded: given.has(of) });
+  const alike = byColumns(predecessors);
+  const near = yield* byNameOrPlace(run, tree, newLeaves, predecessors);
+  for (const node of newLeaves) {
+    for (const of of distinct([...alike(node), ...unlikeInRules(near.get(node) ?? [])]))
+      successions.push({ successor: node.fullName, of });
+    yield;
+  }
   return successions;
 }

@@ -1,6 +1,6 @@
 /** Where columns cannot tell which new leaf replaces one that has gone, its name and its schema must. */
 import type { Task } from '../../../engine';
-import { append } from '../../../model/maps';
+import { append, groupBy } from '../../../model/maps';
 import { lineageOf, shortName } from '../../../model/names';
 import { keyOf } from '../../../model/origins';
 import { walk } from '../../../model/tree';
@@ -13,7 +13,7 @@ import { restrictionsAmong } from '../restrictions';
 import type { SyncContext } from '../context';
 import type { SourceNode, Tree } from '../tree';
 import { mayBeAlike } from './likeness';
-import { type Predecessor, unlikeInRules } from './succession';
+import { mayReplace, type Predecessor, unlikeInRules } from './succession';
 
 /** A word or a schema that more new leaves share than this points at none of them. */
 const MOST_SUCCESSORS = 10;
@@ -50,35 +50,24 @@ const isRestricted = ({ at }: SyncContext, { context, columns }: Predecessor): b
     ({ policyGroups }) => restrictionsAmong(policyGroups, at).length > 0,
   );
 
-/** Tells whether an earlier import has found a successor for a leaf. */
-function succeededIn({ state }: SyncContext): (predecessor: Predecessor) => boolean {
+/** The predecessors for which no earlier import has found a successor. */
+function withoutSuccessor({ state }: SyncContext, predecessors: readonly Predecessor[]): Predecessor[] {
   const keys = new Set<string>();
   for (const { origins } of walk(state.catalogs))
     for (const key of origins?.find(({ source }) => source === TAKEN_OVER)?.gives ?? []) keys.add(key);
-  return ({ fullName }) => keys.has(keyOf(successorMark(fullName)));
-}
-
-interface Candidates {
-  readonly newLeaves: readonly SourceNode[];
-  readonly predecessors: readonly Predecessor[];
-  /** The predecessors that this import's sources gave, and that are still in the catalog. */
-  readonly given: ReadonlySet<Predecessor>;
-  readonly mayReplace: (predecessor: Predecessor, node: SourceNode) => boolean;
+  return predecessors.filter(({ fullName }) => !keys.has(keyOf(successorMark(fullName))));
 }
 
 /** Adds to `found`, and returns the predecessors whose name a new leaf has, apart from affixes. */
 function* byName(
-  { newLeaves, predecessors, mayReplace }: Candidates,
+  newLeaves: readonly SourceNode[],
+  predecessors: readonly Predecessor[],
   found: Map<SourceNode, Predecessor[]>,
 ): Task<Set<Predecessor>> {
-  const [byStem, byWord] = [new Map<string, SourceNode[]>(), new Map<string, SourceNode[]>()];
-  for (const node of newLeaves) {
-    const words = wordsOf(node.fullName);
-    append(byStem, words.join(' '), node);
-    for (const word of distinct(words)) append(byWord, word, node);
-  }
-  const sameNamed = new Map<string, Predecessor[]>();
-  for (const predecessor of predecessors) append(sameNamed, wordsOf(predecessor.fullName).join(' '), predecessor);
+  const stemOf = ({ fullName }: SourceNode | Predecessor): string => wordsOf(fullName).join(' ');
+  const [byStem, sameNamed] = [groupBy(newLeaves, stemOf), groupBy(predecessors, stemOf)];
+  const byWord = new Map<string, SourceNode[]>();
+  for (const node of newLeaves) for (const word of distinct(wordsOf(node.fullName))) append(byWord, word, node);
   // Where each of thousands of tenants has a table of one name, a few stand for all.
   const representatives = new Set(
     [...sameNamed.values()].flatMap((all) => (all.length > MOST_SUCCESSORS ? unlikeInRules(all) : all)),
@@ -103,28 +92,25 @@ function* byName(
 export function* byNameOrPlace(
   run: SyncContext,
   { nodes }: Tree,
-  candidates: Candidates,
+  allNew: readonly SourceNode[],
+  all: readonly Predecessor[],
 ): Task<Map<SourceNode, Predecessor[]>> {
   // A leaf whose columns were known before has already been matched by them.
-  const newLeaves = candidates.newLeaves.filter(({ existing }) => !existing?.columns.length);
+  const newLeaves = allNew.filter(({ existing }) => !existing?.columns.length);
   const found = new Map<SourceNode, Predecessor[]>();
-  const settled = yield* byName({ ...candidates, newLeaves }, found);
+  const settled = yield* byName(newLeaves, all, found);
 
   /** The schemas of a catalog that come or go count as one, since one may be another renamed. */
-  const placeOf = (fullName: string): string => {
+  const placeOf = ({ fullName }: SourceNode | Predecessor): string => {
     const names = lineageOf(fullName);
     return names.at(nodes.get(names.at(-2) ?? '')?.existing ? -2 : 0) ?? '';
   };
-  const [came, went] = [new Map<string, SourceNode[]>(), new Map<string, Predecessor[]>()];
-  for (const node of newLeaves) if (!node.existing && !found.has(node)) append(came, placeOf(node.fullName), node);
-  if (came.size === 0 || candidates.given.size === 0) return found;
+  const unmatched = newLeaves.filter((node) => !node.existing && !found.has(node));
+  const given = all.filter((predecessor) => predecessor.isGiven && !settled.has(predecessor));
+  if (unmatched.length === 0 || given.length === 0) return found;
+  const came = groupBy(unmatched, placeOf);
   // A leaf is listed as gone until it is dropped, and must not restrict every leaf that is added later.
-  const hasSuccessor = succeededIn(run);
-  for (const predecessor of candidates.given)
-    if (!settled.has(predecessor) && !hasSuccessor(predecessor))
-      append(went, placeOf(predecessor.fullName), predecessor);
-
-  for (const [place, predecessors] of went) {
+  for (const [place, predecessors] of groupBy(withoutSuccessor(run, given), placeOf)) {
     const newInPlace = came.get(place) ?? [];
     const unsettled: string[] = [];
     for (const predecessor of predecessors) {

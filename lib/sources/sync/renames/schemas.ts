@@ -5,7 +5,6 @@ import type { Change } from '../../../model/change';
 import { describeObject, describePolicy, describeScope } from '../../../model/describe';
 import { isWithin } from '../../../model/names';
 import type { DataObject, State } from '../../../model/state';
-import { quote } from '../../../model/values';
 import { isLeafType } from '../../../model/vocabulary';
 import type { Tree } from '../tree';
 import { grantsAnew } from './grants';
@@ -38,8 +37,7 @@ export function renameSchema(state: State, schema: DataObject, fullName: string,
     { op: 'object.delete', name: schema.fullName },
   ];
   for (const change of changes) step.changes.push(change);
-  const reason = `It was ${quote(schema.fullName)}, and keeps its tags, owners, grants, scopes and all that is in it.`;
-  step.notes.push({ kind: 'renamed', place: fullName, reason });
+  step.noteRename(fullName, schema.fullName, 'tags, owners, grants, scopes and all that is in it');
 }
 
 export function* followSchemas(state: State, tree: Tree, step: Restructuring): Task<void> {

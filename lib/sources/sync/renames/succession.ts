@@ -1,6 +1,7 @@
 import { engineOf, type ResourceContext } from '../../../engine';
 import { remember } from '../../../model/maps';
 import type { Column, DataObject, State } from '../../../model/state';
+import type { SourceNode } from '../tree';
 
 export type PredecessorColumn = Pick<Column, 'name' | 'tags' | 'engineId'>;
 
@@ -8,6 +9,8 @@ export type PredecessorColumn = Pick<Column, 'name' | 'tags' | 'engineId'>;
 export interface Predecessor extends Pick<DataObject, 'fullName' | 'engineId'> {
   readonly context: ResourceContext;
   readonly columns: readonly PredecessorColumn[];
+  /** This import's sources gave it, and it has gone from them but not from the catalog. Its successor is recorded. */
+  readonly isGiven?: boolean;
 }
 
 /** Something holds, or may hold, the data that another thing held, and must not be less restricted than that was. */
@@ -19,11 +22,12 @@ export type Succession = {
       readonly of: Predecessor;
       /** It is known to be the same data, so no tag that the successor has exempts it. */
       readonly isSure?: boolean;
-      /** The predecessor has gone and is still in the catalog, so later imports must know that it has a successor. */
-      readonly isRecorded?: boolean;
     }
   | { readonly column: string; readonly ofColumn: PredecessorColumn }
 );
+
+/** A leaf that was here beside another has not replaced it, unless this source gave the other and not it. */
+export const mayReplace = ({ isGiven = false }: Predecessor, { existing }: SourceNode): boolean => !existing || isGiven;
 
 /** Keeps only the predecessors that have a rule which the earlier ones lack, since daily tables come in thousands. */
 export function unlikeInRules(predecessors: readonly Predecessor[]): Predecessor[] {

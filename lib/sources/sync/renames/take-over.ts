@@ -8,7 +8,7 @@ import type { Change } from '../../../model/change';
 import type { ObjectDef, PolicyDef } from '../../../model/definitions';
 import { describeObject, describePolicy, describeScope } from '../../../model/describe';
 import { LIMITS } from '../../../model/limits';
-import { append, remember } from '../../../model/maps';
+import { groupBy } from '../../../model/maps';
 import { columnName, freeName, lineageOf } from '../../../model/names';
 import { type Item, tagTextOf } from '../../../model/origins';
 import { type State, SYSTEM_ALL, type SystemPolicy } from '../../../model/state';
@@ -114,8 +114,8 @@ class TakeOver {
     const successor = new Successor(this.state, located);
     const denied = new Set<string>();
     const before = this.changes.length;
-    const leaves = successions.filter((succession) => 'of' in succession);
-    for (const { of: predecessor } of node && !node.hasAllColumns ? leaves : [])
+    const predecessors = successions.flatMap((succession) => ('of' in succession ? succession.of : []));
+    for (const predecessor of node && !node.hasAllColumns ? predecessors : [])
       for (const name of unlistedColumns(predecessor, successor, located.object.columns.length === 0, this.run.at))
         successor.addColumn(name);
     for (const succession of successions) {
@@ -126,9 +126,8 @@ class TakeOver {
     }
     const isChanged = successor.taken.length + successor.added.length > 0;
     const hasTaken = isChanged || this.changes.length > before;
-    const marks = leaves
-      .filter(({ of: predecessor, isRecorded }) => isRecorded && (hasTaken || isTagged(predecessor)))
-      .map(({ of: predecessor }) => successorMark(predecessor.fullName));
+    const recorded = predecessors.filter((predecessor) => predecessor.isGiven && (hasTaken || isTagged(predecessor)));
+    const marks = recorded.map((predecessor) => successorMark(predecessor.fullName));
     if (isChanged || marks.length > 0) this.assign(describeObject(this.state, located.object), successor, marks);
   }
 
@@ -230,12 +229,7 @@ class TakeOver {
     const { run, state } = this;
     const { fullName: name } = old;
     const desired = new DesiredState();
-    const byPlace = new Map<string, Successor['taken']>();
-    for (const entry of taken) {
-      const { item, from } = entry;
-      desired.add(item, TAKEN_OVER, from);
-      append(byPlace, item.column === undefined ? name : columnName(name, item.column), entry);
-    }
+    for (const { item, from } of taken) desired.add(item, TAKEN_OVER, from);
     for (const mark of marks) desired.add(mark, TAKEN_OVER, name);
     for (const ref of added) desired.add({ list: 'columns', ref }, TAKEN_OVER, name);
     const frame =
@@ -249,7 +243,8 @@ class TakeOver {
       const reason = `Its source does not list all its columns, so it gets ${listed(added.map(quote), 3)} from what it may replace.`;
       run.report.notes.push({ kind: 'taken-over', place: name, reason });
     }
-    for (const [place, entries] of byPlace) {
+    for (const [column, entries] of groupBy(taken, ({ item }) => item.column)) {
+      const place = column === undefined ? name : columnName(name, column);
       const tags = listed(distinct(entries.map(({ item }) => quote(tagTextOf(item)))));
       const others = distinct(entries.map(({ from }) => from)).filter((from) => from !== place);
       const from = others.length > 0 ? `from ${listed(others.map(quote), 3)}` : 'as it had before';
@@ -266,17 +261,13 @@ export function* takeOver(
   after: State,
   successions: readonly Succession[],
 ): Task<Change[]> {
-  const levels = new Map<number, Map<string, Succession[]>>();
-  for (const succession of successions) {
-    const successors = remember(levels, lineageOf(succession.successor).length, () => new Map());
-    append(successors, succession.successor, succession);
-  }
+  const levels = groupBy(successions, ({ successor }) => lineageOf(successor).length);
   let [state, changes, last]: [State, Change[], Change[]] = [after, [], []];
   // Outermost first, so that a leaf inherits what its schema has taken.
-  for (const [, successors] of [...levels].sort(([a], [b]) => a - b)) {
+  for (const [, level] of [...levels].sort(([a], [b]) => a - b)) {
     if (last.length > 0) state = apply(state, last);
     const takingOver = new TakeOver(run, state);
-    for (const [name, own] of successors) {
+    for (const [name, own] of groupBy(level, ({ successor }) => successor)) {
       takingOver.add(name, own, nodes.get(name));
       yield;
     }
