@@ -306,6 +306,31 @@ export function edited(d, world) {
   ])();
 }
 
+/** The world without one catalog or schema, all that it holds, and the grants on those. */
+export function withoutContainer(d, world) {
+  const container = d.pick(CONTAINERS);
+  const stays = ({ fullName }) => !new RegExp(`^${container}($|[.:])`).test(fullName);
+  return {
+    ...world,
+    objects: world.objects.filter(stays),
+    roles: world.roles.map((role) => ({ ...role, grants: role.grants.filter(stays) })),
+  };
+}
+
+/**
+ * The same state with its siblings in any order, as a history of writes leaves them. Loading a bundle alone would
+ * always put a nested schema before the leaves beside it.
+ */
+export function withSiblingsShuffled(d, state) {
+  const shuffled = (objects) =>
+    new Map(
+      d
+        .shuffled([...objects])
+        .map(([name, o]) => [name, o.children.size > 0 ? { ...o, children: shuffled(o.children) } : o]),
+    );
+  return { ...state, catalogs: shuffled(state.catalogs) };
+}
+
 const leafScope = (fullName) => {
   const [catalog, schema, table] = fullName.split('.');
   return { catalog, schema, table };

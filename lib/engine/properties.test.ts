@@ -12,6 +12,7 @@ import {
   ROLES,
   TIMES,
   viewWorld,
+  withoutContainer,
   withPolicy,
 } from '../../test/random-world';
 import { actionsFor, bruteForcePlan, decide, disagreementsAmong, LEAVES } from '../../test/reference';
@@ -206,6 +207,15 @@ describe('a plan', () => {
       for (const kind of await expectExact(world, state, next, await stateOf(next, state), seed)) kinds.add(kind);
     });
     expect([...kinds].sort()).toEqual(['CHANGED', 'GAINED', 'LOST']);
+  });
+
+  test('covers all that is in a catalog or schema which only one state has', async () => {
+    await forWorlds(40, async ({ d, world, state, seed }) => {
+      const next = withoutContainer(d, d.chance(0.3) ? edited(d, world) : world);
+      const nextState = await stateOf(next, state);
+      await expectExact(world, state, next, nextState, seed);
+      await expectExact(next, nextState, world, state, seed);
+    });
   });
 
   test('matches leaves and columns across renames', async () => {

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { enough, seeds } from '../../../test/effort';
 import { stateOf } from '../../../test/load';
 import { randomSurgery } from '../../../test/random-draft';
-import { dice, NOW, randomWorld, TIMES, viewWorld } from '../../../test/random-world';
+import { dice, NOW, randomWorld, TIMES, viewWorld, withSiblingsShuffled } from '../../../test/random-world';
 import { check, finish } from '../../engine';
 import { describeObject } from '../../model/describe';
 import { isRefusal } from '../../model/faults';
@@ -194,7 +194,7 @@ async function play(seed, isAboutViews, managing, counts, tally) {
   const write = (state) =>
     isAboutViews && d.chance(0.8) ? randomRearrangement(d, state, dropped) : randomWrite(d, state, dropped, history);
   const grants = [{ type: 'METALAKE', allow: [...ADMIN_PRIVILEGES, ...EDIT_ACTIONS] }, ...managing];
-  const start = await stateOf({
+  const loaded = await stateOf({
     ...world,
     owners: [...world.owners, { user: 'root' }],
     users: [...world.users, { name: 'root' }, { name: 'eve', roles: ['steward'] }],
@@ -202,6 +202,7 @@ async function play(seed, isAboutViews, managing, counts, tally) {
     objects: world.objects.map((object) => ({ ...object, reviewed: object.reviewed?.filter(isKept) })),
     policies: [...policies, ...d.some(COMMON, isAboutViews ? 0.8 : 0.5)],
   });
+  const start = withSiblingsShuffled(dice(-seed), loaded);
   const actor = { userId: start.users.byName.get('eve').id };
   const [history, dropped] = [[start], []];
   for (let step = 0; step < 40; step++) {
