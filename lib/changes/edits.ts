@@ -1,7 +1,7 @@
-import { ENTITY_KINDS, type EntityKind, type Kind } from '../model/change';
+import { type CheckKind, ENTITY_KINDS, type EntityKind, type Kind } from '../model/change';
 import * as describe from '../model/describe';
-import { editedIn, type Versions } from '../model/edited';
-import { NO_CHILDREN, type DataObject, type Entity, type Registry, type State } from '../model/state';
+import { editedAmong, editedIn, editedObjects, type Versions } from '../model/edited';
+import type { DataObject, Entity, Registry, State } from '../model/state';
 import { Renames } from '../model/renames';
 import { findObject } from '../model/tree';
 import { isEqual, type Mapping } from '../model/values';
@@ -48,27 +48,17 @@ export const definitionOf = (state: State, kind: EditKind, thing: unknown): Mapp
 
 export const nameIn = (thing: unknown): string => (thing as DataObject).fullName ?? (thing as Entity).name;
 
-export const byItsName = <T extends { name: string }>(list: readonly T[]): Map<string, T> =>
-  new Map(list.map((item) => [item.name, item]));
-
-function* differing<K, T>(kind: EditKind, before: ReadonlyMap<K, T>, after: ReadonlyMap<K, T>): Generator<Pairing<T>> {
-  if (before === after) return;
-  for (const [key, now] of after) if (before.get(key) !== now) yield { kind, old: before.get(key), now };
-  for (const [key, old] of before) if (!after.has(key)) yield { kind, old };
-}
-
-function* objectsByName(before = NO_CHILDREN, after = NO_CHILDREN): Generator<Pairing<DataObject>> {
-  for (const pairing of differing('object', before, after)) {
-    const { old, now } = pairing;
-    if (!old || !now || !isEqual({ ...old, children: 0 }, { ...now, children: 0 })) yield pairing;
-    yield* objectsByName(old?.children, now?.children);
-  }
-}
+/** The tests or the guardrails, by name. */
+export const checksOf = (state: State, kind: CheckKind): Map<string, unknown> =>
+  new Map(state[`${kind}s`].map((check) => [check.name, check]));
 
 function* objectsDiffering(before: State, after: State): Generator<Pairing<DataObject>> {
   const renames = Renames.between(before, after);
-  for (const pairing of objectsByName(before.catalogs, after.catalogs)) {
-    const { kind, now } = pairing;
+  const kind = 'object';
+  for (const pairing of editedObjects(before.catalogs, after.catalogs)) {
+    const { now } = pairing;
+    // An ancestor of an edited object differs only in its children.
+    if (pairing.old && now && isEqual({ ...pairing.old, children: 0 }, { ...now, children: 0 })) continue;
     const old = pairing.old && !renames.leaves.has(pairing.old.fullName) ? pairing.old : undefined;
     const former = now && renames.formerName(now.fullName);
     if (former === undefined) {
@@ -83,14 +73,12 @@ function* objectsDiffering(before: State, after: State): Generator<Pairing<DataO
 function* candidatesBetween(before: State, after: State): Generator<Pairing> {
   const head = ['name', 'comment', 'fourEyes', 'gravitino', 'owners'] as const;
   if (head.some((field) => !isEqual(before[field], after[field]))) yield { kind: 'metalake', old: before, now: after };
-  const lists = [
-    ...ENTITY_KINDS.map((kind) =>
-      editedIn(registryFor(before, kind), registryFor(after, kind)).map((versions) => ({ kind, ...versions })),
-    ),
-    differing('guardrail', byItsName(before.guardrails), byItsName(after.guardrails)),
-    differing('test', byItsName(before.tests), byItsName(after.tests)),
-  ];
-  for (const list of lists) for (const pairing of list) if (!isEqual(pairing.old, pairing.now)) yield pairing;
+  const editedOf = (kind: EntityKind | CheckKind): readonly Versions<unknown>[] =>
+    kind === 'test' || kind === 'guardrail'
+      ? editedAmong(checksOf(before, kind), checksOf(after, kind))
+      : editedIn(registryFor(before, kind), registryFor(after, kind));
+  for (const kind of [...ENTITY_KINDS, 'guardrail', 'test'] as const)
+    for (const { old, now } of editedOf(kind)) if (!isEqual(old, now)) yield { kind, old, now };
   yield* objectsDiffering(before, after);
 }
 

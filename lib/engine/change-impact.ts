@@ -1,12 +1,23 @@
 import { editedIn } from '../model/edited';
 import { IdentityCache, NONE, remember } from '../model/maps';
 import { isWithin, lineageOf } from '../model/names';
-import type { Assignment, DataObject, Grant, Group, Registry, State, SystemPolicy, Entity } from '../model/state';
+import {
+  type DataObject,
+  type Entity,
+  type Grant,
+  type Group,
+  NO_CHILDREN,
+  type Objects,
+  type Registry,
+  type State,
+  type SystemPolicy,
+} from '../model/state';
 import { distinct } from '../model/values';
 import { isLeafType } from '../model/vocabulary';
 import { ChangedPolicies } from './changed-policies';
 import { columnClassesOf } from './resource-class';
 import { engineOf } from './engine';
+import { Level, sameAttributes, sameList, type Siblings } from './level';
 import { readersBySource, viewsIn, viewsOver } from './lineage/graph';
 import { type Matches, partsOf } from './match';
 import { MembershipDelta } from './membership-delta';
@@ -14,24 +25,12 @@ import { People } from './people';
 import type { StateAt } from './review/state-at';
 import { isEvaluated } from './policy-index';
 import { readingOf } from './policy-types';
-import type { ContextNode, ResourceAttributes, ResourceClass } from './resource-context';
+import type { ResourceClass } from './resource-context';
 import { UserIndex } from './user-set';
 import { isInForce } from './policy-result';
 
-type Objects = ReadonlyMap<string, DataObject>;
-
-/** Some of the children of one node. */
-interface Level {
-  readonly node: ContextNode;
-  readonly children: Objects;
-  readonly objects: readonly DataObject[];
-}
-
-const sameList = (a: readonly unknown[], b: readonly unknown[]): boolean => a === b || a.length + b.length === 0;
-
-/** Whether the children of two versions of an object inherit the same. It may give a false negative. */
-export const sameAttributes = (a: ResourceAttributes, b: ResourceAttributes): boolean =>
-  a.type === b.type && sameList(a.tags, b.tags) && sameList(a.owners, b.owners) && sameList(a.in, b.in);
+const SIDES = ['before', 'after'] as const;
+type Side = (typeof SIDES)[number];
 
 /** Each version of each edited entity, paired with its other version. */
 const changed = <T extends Entity>(before: Registry<T>, after: Registry<T>): [T, T | undefined][] =>
@@ -107,25 +106,24 @@ export class ChangeImpact {
     for (const view of this.viewsReached()) for (const name of lineageOf(view)) this.affectedViews.add(name);
   }
 
-  /** Whether any outcome can differ on this catalog or schema, or below it. */
-  reaches({ fullName }: DataObject): boolean {
-    if (this.everywhere || this.users.size > 0 || this.affectedViews.has(fullName)) return true;
-    const isOnPath = (place = ''): boolean => isWithin(fullName, place) || isWithin(place, fullName);
-    return this.policies.reaches(fullName) || [...this.places].some(isOnPath);
+  /** The levels on which an outcome can differ, parents first. */
+  *levels(): Generator<Level> {
+    const pending = [Level.top(this.before, this.after)];
+    for (const level of pending) {
+      yield level;
+      for (const [old, now] of containersOn(level)) {
+        if (level.isSame && old === now && !this.reaches(old)) continue;
+        pending.push(level.below(old, now, sameAttributes(old, now) && !this.places.has(old.fullName)));
+      }
+    }
   }
 
-  /** Whether an object passes on to its children the same tags, owners and grants as before. */
-  keeps(old: DataObject, now: DataObject): boolean {
-    return sameAttributes(old, now) && !this.places.has(old.fullName);
-  }
-
-  /**
-   * The children of a node that differ in the other state, or on which a rule differs, be it on a column or on a
-   * source. `counterparts` are the other state's children of the same parent, if they inherit the same.
-   */
-  touched({ assignments }: ContextNode, children: Objects, counterparts: Objects | undefined): readonly DataObject[] {
-    if (!counterparts || this.everywhere) return [...children.values()];
-    const edited = remember(this.edited, children, () => this.editedAmong(assignments, children, counterparts));
+  /** The children on one side that differ on the other, or on which a rule differs, be it on a column or on a source. */
+  touched(level: Level, side: Side): readonly DataObject[] {
+    const { children } = level[side];
+    if (!level.isSame || this.everywhere) return [...children.values()];
+    const counterparts = level[side === 'before' ? 'after' : 'before'].children;
+    const edited = remember(this.edited, children, () => this.editedAmong(level[side], counterparts));
     if (this.affectedViews.size === 0) return edited;
     const views = viewsIn(children).filter(
       ({ fullName }) => this.affectedViews.has(fullName) && children.has(fullName),
@@ -143,14 +141,23 @@ export class ChangeImpact {
   }
 
   /** The objects of one of the two states that differ, or on which a rule does or takes in other people. */
-  *classes(side: 'before' | 'after'): Generator<ResourceClass> {
-    const [state, other] = side === 'before' ? [this.before, this.after] : [this.after, this.before];
-    for (const { node, children, objects } of this.levels(state, other, this.users.size > 0))
+  *classes(side: Side): Generator<ResourceClass> {
+    for (const level of this.levels()) {
+      const { node, children } = level[side];
+      const objects = this.users.size > 0 ? this.touchedOrMoved(level, side) : this.touched(level, side);
       yield* objects.length === children.size ? node.classesOf(children) : node.classesAmong(objects);
+    }
+  }
+
+  /** Whether any outcome can differ on this catalog or schema, or below it. */
+  private reaches({ fullName }: DataObject): boolean {
+    if (this.everywhere || this.users.size > 0 || this.affectedViews.has(fullName)) return true;
+    const isOnPath = (place = ''): boolean => isWithin(fullName, place) || isWithin(place, fullName);
+    return this.policies.reaches(fullName) || [...this.places].some(isOnPath);
   }
 
   /** It builds no contexts, so a change of rules needs new ones only on the objects that it selects. */
-  private editedAmong(above: readonly Assignment[], children: Objects, counterparts: Objects): DataObject[] {
+  private editedAmong({ node, children }: Siblings, counterparts: Objects): DataObject[] {
     const { places, policies } = this;
     const found: DataObject[] = [];
     if (counterparts === children && policies.all.length + places.size === 0) return found;
@@ -159,43 +166,29 @@ export class ChangeImpact {
       if (
         isEdited ||
         (places.size > 0 && places.has(object.fullName)) ||
-        policies.mayMatch(object.fullName, above, object)
+        policies.mayMatch(object.fullName, node.assignments, object)
       )
         found.push(object);
     }
     return found;
   }
 
-  /** The touched children of each node of `state`. `withMoved` adds those on which a rule takes in other people. */
-  private *levels(state: State, other: State, withMoved: boolean): Generator<Level> {
-    // `guide` is the same node in the state before, whose contexts are mostly built already.
-    type Pending = [node: ContextNode, children: Objects, counterparts: Objects | undefined, guide: ContextNode];
-    const pending: Pending[] = [[engineOf(state).root, state.catalogs, other.catalogs, engineOf(this.before).root]];
-    for (const [node, children, counterparts, guide] of pending) {
-      let objects = this.touched(node, children, withMoved && counterparts !== children ? undefined : counterparts);
-      if (withMoved && objects.length < children.size)
-        objects = distinct([...objects, ...this.movedAmong(guide, children)]);
-      yield { node, children, objects };
-      for (const object of containersAmong(children)) {
-        const counterpart = counterparts?.get(object.fullName);
-        if (counterpart === object && !this.reaches(object)) continue;
-        const kept = counterpart && this.keeps(object, counterpart) ? counterpart : undefined;
-        const below = node.child(object);
-        pending.push([below, object.children, kept?.children, kept && withMoved ? guide.child(kept) : below]);
-      }
-    }
-  }
-
-  private movedAmong(node: ContextNode, children: Objects): DataObject[] {
-    return remember(this.moved, children, () =>
+  /** Adds the children on which a rule takes in other people. It asks the state before, whose contexts are mostly built. */
+  private touchedOrMoved(level: Level, side: Side): readonly DataObject[] {
+    const { node, children } = level.before;
+    if (children !== level.after.children) return [...level[side].children.values()];
+    const touched = this.touched(level, side);
+    if (touched.length === children.size) return touched;
+    const moved = remember(this.moved, children, () =>
       node.classesOf(children).flatMap((each) => (this.membership.effectOn(each) === 'nothing' ? NONE : each.objects)),
     );
+    return distinct([...touched, ...moved]);
   }
 
   /** A policy that stayed the same can match other objects only where the objects differ. */
   private policiesOnEditedObjects(): Set<SystemPolicy> {
     const lists = new Set<Matches>();
-    for (const side of this.before.catalogs === this.after.catalogs ? NONE : (['before', 'after'] as const)) {
+    for (const side of this.before.catalogs === this.after.catalogs ? NONE : SIDES) {
       for (const resourceClass of this.classes(side)) {
         const { context } = resourceClass;
         for (const { policyGroups } of [context, context.columnClass(), ...columnClassesOf(resourceClass)])
@@ -212,7 +205,7 @@ export class ChangeImpact {
     if (this.everywhere || viewsIn(before.catalogs).length + viewsIn(after.catalogs).length === 0) return NONE;
     const [old, now] = [readersBySource(before), readersBySource(after)];
     const sources = new Set<string>();
-    for (const { objects } of [...this.levels(before, after, false), ...this.levels(after, before, false)])
+    for (const objects of [...this.levels()].flatMap((level) => SIDES.map((side) => this.touched(level, side))))
       for (const { fullName } of objects) if (old.has(fullName) || now.has(fullName)) sources.add(fullName);
     for (const name of this.users.size > 0 ? old.keys() : NONE) {
       const source = engineOf(before).locate(name);
@@ -237,5 +230,12 @@ export class ChangeImpact {
 const containers = new WeakMap<Objects, readonly DataObject[]>();
 
 /** The catalogs or schemas among some siblings. States share most lists of siblings, so each is searched once. */
-export const containersAmong = (children: Objects): readonly DataObject[] =>
+const containersAmong = (children: Objects): readonly DataObject[] =>
   remember(containers, children, () => [...children.values()].filter(({ type }) => !isLeafType(type)));
+
+/** Each catalog or schema of a level in both states. In a state that lacks it, it is taken to be there and empty. */
+function* containersOn({ before, after }: Level): Generator<[old: DataObject, now: DataObject]> {
+  const emptied = (object: DataObject): DataObject => ({ ...object, children: NO_CHILDREN });
+  for (const old of containersAmong(before.children)) yield [old, after.children.get(old.fullName) ?? emptied(old)];
+  for (const now of containersAmong(after.children)) if (!before.children.has(now.fullName)) yield [emptied(now), now];
+}

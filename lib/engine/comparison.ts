@@ -1,26 +1,21 @@
 import { append, NONE, remember } from '../model/maps';
 import type { Renames } from '../model/renames';
-import { type DataObject, type State } from '../model/state';
+import type { DataObject } from '../model/state';
 import { distinct } from '../model/values';
-import { type Action, actionsOf, isDataAction, isLeafType, readActionOf } from '../model/vocabulary';
+import { type Action, actionsOf, isDataAction, readActionOf } from '../model/vocabulary';
 import { renamesBetween } from './counterparts';
 import { CHANGE_KINDS, type ChangeKind, differenceOf, objectVerdict } from './difference';
-import { ChangeImpact, containersAmong } from './change-impact';
+import { ChangeImpact } from './change-impact';
 import { engineOf } from './engine';
+import type { Level, Siblings } from './level';
 import { bitOf } from './match';
 import { type MembershipEffect, MembershipDelta } from './membership-delta';
 import type { ObjectEvaluator } from './object-evaluator';
 import { fits } from './request';
 import { evaluatorOf, sharedEvaluator, type StateAt } from './review/state-at';
-import type { ContextNode, ResourceContext } from './resource-context';
+import type { ResourceContext } from './resource-context';
 import type { Task } from './task';
 import { both, either, minus, NOBODY, UserIndex, type UserSet } from './user-set';
-
-/** The objects directly below one node, in one state. */
-interface Siblings {
-  readonly node: ContextNode;
-  readonly children: ReadonlyMap<string, DataObject>;
-}
 
 /** One object in both states. A renamed object goes by its new name. */
 interface ObjectVersions {
@@ -28,6 +23,9 @@ interface ObjectVersions {
   readonly old?: DataObject;
   readonly now?: DataObject;
 }
+
+/** An object has no context in a state that lacks it. */
+type ByContext<V> = Map<ResourceContext | undefined, V>;
 
 /** The evaluators of the two states. `widen` turns their sets into sets over the index of all users. */
 interface EvaluatorPair {
@@ -41,7 +39,7 @@ const FEW = 64;
 
 export type ChangeListener = (kind: ChangeKind, action: Action, users: UserSet, object: string) => void;
 
-/** Walks two trees side by side, and compares once for each pair of contexts. */
+/** Compares the outcomes on the objects that a change can affect, once for each pair of contexts. */
 export class Comparison {
   readonly userIndex: UserIndex;
   private readonly impact: ChangeImpact;
@@ -70,58 +68,38 @@ export class Comparison {
       this.resourceClass(this.forEveryone(), old?.context, now?.context, () => [pair]);
       yield;
     }
-    const top = (state: State): Siblings => ({ node: engineOf(state).root, children: state.catalogs });
-    yield* this.level(top(this.before.state), top(this.after.state), true);
+    for (const level of this.impact.levels()) yield* this.level(level);
   }
 
-  private *level(before: Siblings | undefined, after: Siblings | undefined, sameAbove: boolean): Task<void> {
+  private *level(level: Level): Task<void> {
     const { impact, renames } = this;
+    const { before, after } = level;
     // A renamed leaf has been compared already, so it counts as missing under both of its names.
     const hasLeft = (fullName: string): boolean => renames.leaves.has(fullName);
     const hasArrived = (fullName: string): boolean => renames.formerName(fullName) !== undefined;
-    const byContexts = new Map<ResourceContext | undefined, Map<ResourceContext | undefined, ObjectVersions[]>>();
-    const containers: ObjectVersions[] = [];
-    const compare = (oldContext: ResourceContext | undefined, pair: ObjectVersions): void => {
-      const byNewContext = remember(
-        byContexts,
-        oldContext,
-        () => new Map<ResourceContext | undefined, ObjectVersions[]>(),
-      );
-      append(byNewContext, pair.now && after?.node.child(pair.now), pair);
+    const byContexts: ByContext<ByContext<ObjectVersions[]>> = new Map();
+    const compare = (fullName: string, old?: DataObject, now?: DataObject): void => {
+      const byNewContext = remember(byContexts, old && before.node.child(old), () => new Map());
+      append(byNewContext, now && after.node.child(now), { fullName, old, now });
     };
 
-    const isShared = before?.children === after?.children;
-    const pairOf = (old: DataObject): ObjectVersions => ({
-      fullName: old.fullName,
-      old,
-      now: isShared ? old : hasArrived(old.fullName) ? undefined : after?.children.get(old.fullName),
-    });
-    if (before) {
-      const { node, children } = before;
-      for (const old of containersAmong(children)) containers.push(pairOf(old));
-      const touched = impact.touched(node, children, sameAbove ? after?.children : undefined);
-      for (const old of touched) if (!hasLeft(old.fullName)) compare(node.child(old), pairOf(old));
-      if (impact.users.size > 0 && touched.length < children.size) this.compareMoved(before, new Set(touched));
+    const isShared = before.children === after.children;
+    const touched = impact.touched(level, 'before');
+    for (const old of touched) {
+      const { fullName } = old;
+      if (hasLeft(fullName)) continue;
+      compare(fullName, old, isShared ? old : hasArrived(fullName) ? undefined : after.children.get(fullName));
     }
-    for (const [fullName, now] of isShared ? [] : (after?.children ?? [])) {
-      if ((before?.children.has(fullName) && !hasLeft(fullName)) || hasArrived(fullName)) continue;
-      compare(undefined, { fullName, now });
-      if (!isLeafType(now.type)) containers.push({ fullName, now });
-    }
+    if (impact.users.size > 0 && touched.length < before.children.size) this.compareMoved(before, new Set(touched));
+    for (const [fullName, now] of isShared ? NONE : after.children)
+      if ((!before.children.has(fullName) || hasLeft(fullName)) && !hasArrived(fullName))
+        compare(fullName, undefined, now);
     yield;
 
     for (const [oldContext, byNewContext] of byContexts) {
       for (const [newContext, pairs] of byNewContext)
         this.resourceClass(this.forEveryone(), oldContext, newContext, () => pairs);
       yield;
-    }
-    for (const { old, now } of containers) {
-      if (sameAbove && old && old === now && !impact.reaches(old)) continue;
-      yield* this.level(
-        old && before && { node: before.node.child(old), children: old.children },
-        now && after && { node: after.node.child(now), children: now.children },
-        sameAbove && !!old && !!now && impact.keeps(old, now),
-      );
     }
   }
 

@@ -1,8 +1,16 @@
 /** What became of a user, a leaf or a column through a write, which may have renamed it. */
 import { editedIn, type Versions } from '../model/edited';
 import { IdentityCache } from '../model/maps';
-import { Renames } from '../model/renames';
-import { type AccessRequest, type Column, type DataObject, registryOf, type State, type User } from '../model/state';
+import { columnVersions, Renames } from '../model/renames';
+import {
+  type AccessRequest,
+  type Column,
+  type DataObject,
+  type Registry,
+  registryOf,
+  type State,
+  type User,
+} from '../model/state';
 import { engineOf, type Located } from './engine';
 
 const known = new IdentityCache<Renames>();
@@ -17,31 +25,16 @@ export interface Former extends Located {
   columnBefore(column: Column): Column | undefined;
 }
 
-/** Finds, for each column after a change, the column before that it was. `renamed` holds new names by old ones. */
-export function columnsBefore(
-  old: readonly Column[],
-  renamed: ReadonlyMap<string, string>,
-): (column: Column) => Column | undefined {
-  let byNewName: Map<string, Column> | undefined;
-  const index = (): Map<string, Column> => {
-    const found = new Map(old.filter(({ name }) => !renamed.has(name)).map((column) => [column.name, column]));
-    // A renamed column wins over a dropped one whose name it takes.
-    for (const column of old) if (renamed.has(column.name)) found.set(renamed.get(column.name) ?? '', column);
-    return found;
-  };
-  return ({ name }) => (byNewName ??= index()).get(name);
-}
-
 /** What a leaf of the state after was in the state before: the one that was renamed to it, or else that of its name. */
-export function formerSelf(
-  before: State,
-  after: State,
-  { fullName }: Pick<DataObject, 'fullName'>,
-): Former | undefined {
+export function formerSelf(before: State, after: State, { fullName, columns }: DataObject): Former | undefined {
   const renames = renamesBetween(before, after);
   const name = renames.formerName(fullName) ?? (renames.leaves.has(fullName) ? undefined : fullName);
   const old = name === undefined ? undefined : engineOf(before).locate(name);
-  return old && { ...old, columnBefore: columnsBefore(old.object.columns, renames.columnsOf(old.object.fullName)) };
+  if (!old) return undefined;
+  if (old.object.columns === columns) return { ...old, columnBefore: (column) => column };
+  const versions = columnVersions(old.object.columns, columns, renames.columnsOf(old.object.fullName));
+  const formerColumns = new Map(versions.map((each) => [each.now, each.old]));
+  return { ...old, columnBefore: (column) => formerColumns.get(column) };
 }
 
 /** Translates a request about `after` into the names of `before`. One state must be made from the other. */
@@ -55,6 +48,11 @@ export function requestBefore<R extends Pick<AccessRequest, 'user' | 'object'>>(
   return { ...request, user, object: renamesBetween(after, before).follow(request.object) };
 }
 
+export const withUserNames = ({ byId }: Registry<User>, nameOf: (user: User) => string): Registry<User> =>
+  registryOf(
+    Array.from(byId.values(), (user) => (nameOf(user) === user.name ? user : { ...user, name: nameOf(user) })),
+  );
+
 const realigned = new IdentityCache<State>();
 
 /**
@@ -65,11 +63,7 @@ export function withLaterUserNames(before: State, after: State): State {
   const isRenamed = ({ old, now }: Versions<User>): boolean => !!old && !!now && old.name !== now.name;
   if (!editedIn(before.users, after.users).some(isRenamed)) return before;
   return realigned.get([before, after.users], () => {
-    const renamed = (user: User): User => {
-      const name = after.users.byId.get(user.id)?.name ?? user.name;
-      return name === user.name ? user : { ...user, name };
-    };
-    const users = registryOf(Array.from(before.users.byId.values(), renamed));
+    const users = withUserNames(before.users, ({ id, name }) => after.users.byId.get(id)?.name ?? name);
     return users.byName.size === users.byId.size ? { ...before, users } : before;
   });
 }

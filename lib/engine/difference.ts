@@ -1,6 +1,6 @@
+import { columnVersions } from '../model/renames';
 import type { Column, DataObject } from '../model/state';
 import type { Action } from '../model/vocabulary';
-import { columnsBefore } from './counterparts';
 import { type Evaluator, readsRows } from './evaluator';
 import type { Rewrite } from './policy-types';
 import type { ObjectEvaluator } from './object-evaluator';
@@ -111,17 +111,7 @@ function changedOnColumns(before: ObjectVerdict, after: ObjectVerdict, renamed: 
     users = either(users, changedOnColumn(evaluateColumn(before, was), evaluateColumn(after, is)));
   };
 
-  if (before.columns === after.columns) {
-    for (const column of before.columns) compare(column, column);
-    return users;
-  }
-  const columnBefore = columnsBefore(before.columns, renamed);
-  const left = new Set(before.columns);
-  for (const column of after.columns) {
-    const old = columnBefore(column);
-    compare(old, column);
-    if (old) left.delete(old);
-  }
-  for (const column of left) compare(column, undefined);
+  if (before.columns === after.columns) for (const column of before.columns) compare(column, column);
+  else for (const { old, now } of columnVersions(before.columns, after.columns, renamed)) compare(old, now);
   return users;
 }

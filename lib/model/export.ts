@@ -1,6 +1,7 @@
 /** A metalake as a file that a team keeps in git. */
 import type { BundleDef } from './definitions';
 import { toBundle } from './describe';
+import { editedObjects } from './edited';
 import { byText } from './names';
 import type { DataObject, State } from './state';
 import { isEqual, isMapping, type Mapping } from './values';
@@ -96,18 +97,10 @@ export function unshared(a: State, b: State): [State, State] {
   ];
 }
 
-function sameNames(ours: State['catalogs'], theirs?: State['catalogs']): boolean {
-  if (ours === theirs) return true;
-  return (
-    ours.size === theirs?.size &&
-    [...ours].every(([name, { children }]) => sameNames(children, theirs.get(name)?.children))
-  );
-}
-
 /** Whether two states differ in nothing but ids and order. */
 export function sameContent(a: State, b: State): boolean {
   // Spares a first load the export of all that it brings.
-  if (!sameNames(a.catalogs, b.catalogs)) return false;
+  if (editedObjects(a.catalogs, b.catalogs).some(({ old, now }) => !old || !now)) return false;
   const [ours, theirs] = unshared(a, b);
   return isEqual(exportBundle(ours), exportBundle(theirs));
 }

@@ -2,45 +2,27 @@
  * Leaves and columns across renames. A renamed one keeps its `originalName`, so that any two revisions can be compared.
  * Ids alone would not do: a column has none, and two states that were loaded apart use the same ids for other things.
  */
-import { remember } from './maps';
+import { editedObjects, type Versions } from './edited';
 import { columnName, formatName, freeName, lineageOf, parseName } from './names';
-import { NO_CHILDREN, type Column, type DataObject, type Id, type PolicyTest, type State } from './state';
+import type { Column, PolicyTest, State } from './state';
 import { compact } from './values';
-
-/** Old names and new ones, of things that may be renamed more than once. */
-class NameMap {
-  readonly newByOld = new Map<string, string>();
-  readonly oldByNew = new Map<string, string>();
-
-  set(old: string, now: string): void {
-    this.newByOld.set(old, now);
-    this.oldByNew.set(now, old);
-  }
-
-  /** `from` is the name that the thing has after the renames so far. */
-  add(from: string, to: string): void {
-    const old = this.oldByNew.get(from) ?? from;
-    this.oldByNew.delete(from);
-    if (old === to) this.newByOld.delete(old);
-    else this.set(old, to);
-  }
-}
 
 const NO_NAMES: ReadonlyMap<string, string> = new Map();
 
 /** The renames from one state to another. All full names are canonical. */
 export class Renames {
-  private readonly leafNames = new NameMap();
+  private readonly newNames = new Map<string, string>();
+  private readonly oldNames = new Map<string, string>();
   /** By the leaf's old full name. */
-  private readonly columnNames = new Map<string, NameMap>();
+  private readonly columnNames = new Map<string, ReadonlyMap<string, string>>();
 
   get isEmpty(): boolean {
-    return this.leafNames.newByOld.size === 0 && this.columnNames.size === 0;
+    return this.newNames.size === 0 && this.columnNames.size === 0;
   }
 
   /** New full names, by old ones. */
   get leaves(): ReadonlyMap<string, string> {
-    return this.leafNames.newByOld;
+    return this.newNames;
   }
 
   /** The old full names of the leaves that have a renamed column. */
@@ -50,7 +32,7 @@ export class Renames {
 
   /** The new names of a leaf's renamed columns, by their old ones. */
   columnsOf(oldLeaf: string): ReadonlyMap<string, string> {
-    return this.columnNames.get(oldLeaf)?.newByOld ?? NO_NAMES;
+    return this.columnNames.get(oldLeaf) ?? NO_NAMES;
   }
 
   /** The new full name for an old one, of an object or a column. It is the same unless that or its leaf was renamed. */
@@ -65,45 +47,25 @@ export class Renames {
 
   /** The old full name of a leaf, if it was renamed to this one. */
   formerName(newLeaf: string): string | undefined {
-    return this.leafNames.oldByNew.get(newLeaf);
-  }
-
-  /** `addLeaf` and `addColumn` take the names as the earlier renames have left them. */
-  addLeaf(from: string, to: string): void {
-    this.leafNames.add(from, to);
-  }
-
-  addColumn(leaf: string, from: string, to: string): void {
-    this.namesIn(this.formerName(leaf) ?? leaf).add(from, to);
-  }
-
-  private namesIn(oldLeaf: string): NameMap {
-    return remember(this.columnNames, oldLeaf, () => new NameMap());
+    return this.oldNames.get(newLeaf);
   }
 
   /** Works in either direction of time. What the two states share is skipped. */
-  static between(before: State, after: State): Renames {
+  static between(before: Pick<State, 'catalogs'>, after: Pick<State, 'catalogs'>): Renames {
     const renames = new Renames();
-    const [olds, nows] = [unshared(before.catalogs, after.catalogs), unshared(after.catalogs, before.catalogs)];
-    for (const [id, now] of nows) {
-      const old = olds.get(id);
+    const edited = editedObjects(before.catalogs, after.catalogs);
+    const olds = new Map(edited.map(({ old }) => [old?.id, old]));
+    for (const { now } of edited) {
+      const old = now && olds.get(now.id);
       if (!old || (old.originalName ?? old.fullName) !== (now.originalName ?? now.fullName)) continue;
-      if (old.fullName !== now.fullName) renames.leafNames.set(old.fullName, now.fullName);
-      for (const [from, to] of renamedColumns(old.columns, now.columns)) renames.namesIn(old.fullName).set(from, to);
+      const columns = renamedColumns(old.columns, now.columns);
+      if (columns.size > 0) renames.columnNames.set(old.fullName, columns);
+      if (old.fullName === now.fullName) continue;
+      renames.newNames.set(old.fullName, now.fullName);
+      renames.oldNames.set(now.fullName, old.fullName);
     }
     return renames;
   }
-}
-
-function unshared(ours: State['catalogs'], theirs = NO_CHILDREN, found = new Map<Id, DataObject>()): typeof found {
-  if (ours === theirs) return found;
-  for (const [name, object] of ours) {
-    const counterpart = theirs.get(name);
-    if (counterpart === object) continue;
-    found.set(object.id, object);
-    unshared(object.children, counterpart?.children, found);
-  }
-  return found;
 }
 
 const identityOf = ({ name, originalName }: Column): string => originalName ?? name;
@@ -119,6 +81,20 @@ export function renamedColumns(old: readonly Column[], now: readonly Column[]): 
       return name === undefined || name === column.name ? [] : [[column.name, name] as const];
     }),
   );
+}
+
+/** Each column in both versions of a leaf, with the dropped ones last. A renamed column wins a name over a dropped one. */
+export function columnVersions(
+  before: readonly Column[],
+  after: readonly Column[],
+  renamed = renamedColumns(before, after),
+): Versions<Column>[] {
+  const byNewName = new Map<string | undefined, Column>();
+  for (const column of before) if (!renamed.has(column.name)) byNewName.set(column.name, column);
+  for (const column of before) if (renamed.has(column.name)) byNewName.set(renamed.get(column.name), column);
+  const present = after.map((now) => ({ old: byNewName.get(now.name), now }));
+  const kept = new Set(present.map(({ old }) => old));
+  return [...present, ...before.filter((old) => !kept.has(old)).map((old) => ({ old }))];
 }
 
 /** `columns` replace `former`. Each is the former column of its name, and a new one is never taken for a renamed one. */

@@ -1,8 +1,8 @@
-/** Pairs each object and column after a write with its version before the write, across renames. */
-import { columnsBefore, renamesBetween } from '../../engine';
+/** Pairs each object after a write with its version before the write, across renames. */
+import { renamesBetween } from '../../engine';
 import type { Versions } from '../../model/edited';
-import { renamedColumns, type Renames } from '../../model/renames';
-import type { Column, DataObject, State } from '../../model/state';
+import type { Renames } from '../../model/renames';
+import type { DataObject, State } from '../../model/state';
 import { findObject } from '../../model/tree';
 import { versionsDiffering } from './differences';
 
@@ -44,11 +44,4 @@ export class ObjectDiff {
   oldName(newName: string): string {
     return this.oldNames.get(newName) ?? newName;
   }
-}
-
-export function columnVersions(before: readonly Column[], after: readonly Column[]): Versions<Column>[] {
-  const columnBefore = columnsBefore(before, renamedColumns(before, after));
-  const present = after.map((now) => ({ old: columnBefore(now), now }));
-  const kept = new Set(present.map(({ old }) => old));
-  return [...present, ...before.flatMap((old) => (kept.has(old) ? [] : { old }))];
 }

@@ -1,8 +1,8 @@
 import { lineageOf } from '../../model/names';
+import { columnVersions } from '../../model/renames';
 import type { Assignment, Column, DataObject } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
 import { EDIT_ACTIONS } from '../../model/vocabulary';
-import { columnVersions } from './object-diff';
 import type { Where } from './demand';
 import { changedItems, differ, without } from './differences';
 import { idsDiffer, originChangesBetween } from './origins';

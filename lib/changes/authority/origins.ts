@@ -16,13 +16,13 @@ import {
   withClaims,
   withColumnRenamed,
 } from '../../model/origins';
-import { renamedColumns } from '../../model/renames';
+import { columnVersions, renamedColumns } from '../../model/renames';
 import type { Assignment, DataObject, Group, Id, State } from '../../model/state';
 import { findObject } from '../../model/tree';
 import { distinct } from '../../model/values';
 import { sweep } from '../cascade';
 import { Workspace } from '../workspace';
-import { columnVersions, type ObjectDiff } from './object-diff';
+import type { ObjectDiff } from './object-diff';
 import { differ, entitiesDiffering } from './differences';
 
 /** An item that a write keeps, but whose sources it changes. */

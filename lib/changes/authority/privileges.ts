@@ -1,6 +1,5 @@
 /** The first check: the privilege for each part of a write, read from the difference that it makes. */
 import type { Task } from '../../engine';
-
 import { ENTITY_KINDS, type EntityKind } from '../../model/change';
 import { claimedAs } from '../../model/claim-value';
 import type { Collection, Group, Id, Policy, Role, State, Tag, User } from '../../model/state';
@@ -41,8 +40,7 @@ function withFollowers({ before, differing, renames }: ObjectDiff): State {
   const ws = new Workspace(before);
   for (const { old, now } of differing) if (old && !now) ws.dropped.add(old.fullName);
   sweepGrantsOnDropped(ws);
-  ws.renamed = renames;
-  followRenames(ws);
+  followRenames(ws, renames);
   return ws.state;
 }
 

@@ -28,6 +28,7 @@ export function renameObject(ws: Workspace, change: ChangeOf<'object.rename'>, n
   const found = find(ws, change.name, node.at('name'), 'missing');
   const to = resolveName(change.to, node.at('to'));
   if (!found || !to) return;
+  ws.beforeRenames ??= ws.tree.snapshot();
   if (found.column) renameColumn(ws, found, found.column, to, node.at('to'));
   else if (isLeafType(found.object.type)) renameLeaf(ws, found, to, node.at('to'));
   else node.at('name').fault(`A ${found.object.type} cannot be renamed. Create another, and move its objects there.`);
@@ -44,7 +45,6 @@ function renameColumn(ws: Workspace, { object, path }: Found, column: Column, to
   const renamed = compact({ ...column, name, ...earlierNames(column, column.name, name) });
   const columns = object.columns.map((other) => (other === column ? renamed : other));
   ws.tree.put(path.slice(0, -1), withColumnRenamed(object, { ...object, columns }, column.name, name));
-  ws.renamed.addColumn(object.fullName, column.name, name);
 }
 
 function renameLeaf(ws: Workspace, { object, path }: Found, to: NameParts, node: InputNode): void {
@@ -66,7 +66,6 @@ function renameLeaf(ws: Workspace, { object, path }: Found, to: NameParts, node:
   sweepGrantsOnDropped(ws);
   ws.tree.remove(path.slice(0, -1), object);
   ws.tree.put(schema.path, compact({ ...object, fullName, ...earlierNames(object, object.fullName, fullName) }));
-  ws.renamed.addLeaf(object.fullName, fullName);
 }
 
 function followInView(view: DataObject, renames: Renames): DataObject {
@@ -86,10 +85,12 @@ function followInView(view: DataObject, renames: Renames): DataObject {
 }
 
 /** Updates the grants, scopes, views and tests that name a renamed thing. One pass serves a series of renames. */
-export function followRenames(ws: Workspace): void {
-  const renames = ws.renamed;
-  if (renames.isEmpty) return;
-  ws.renamed = new Renames();
+export function followRenames(
+  ws: Workspace,
+  renames = ws.beforeRenames && Renames.between(ws.beforeRenames, ws.tree),
+): void {
+  ws.beforeRenames = undefined;
+  if (!renames || renames.isEmpty) return;
   const rescoped = <T extends { readonly scope?: string }>(rule: T): T =>
     rule.scope === undefined ? rule : { ...rule, scope: renames.follow(rule.scope) };
   const { role: roles, policy: policies } = ws.tables;

@@ -6,7 +6,7 @@ import type { State } from '../../model/state';
 import { findObject, walk } from '../../model/tree';
 import { listed, type Mapping, patchFor, quote } from '../../model/values';
 import { apply } from '../apply';
-import { byItsName, definitionOf, type EditKind, nameIn, pairingsBetween, registryFor } from '../edits';
+import { checksOf, definitionOf, type EditKind, nameIn, pairingsBetween, registryFor } from '../edits';
 import { CLASH, isSame, merge } from './merge';
 import { inNamesOf, renames, type MergeStates } from './names';
 import { inObjectNamesOf, objectRenames } from './object-names';
@@ -22,8 +22,7 @@ interface Edit {
 function lookUp(state: State, kind: EditKind, name: string): Mapping | undefined {
   if (kind === 'metalake') return definitionOf(state, kind, state);
   if (kind === 'object') return definitionOf(state, kind, findObject(state, name)?.object);
-  if (kind === 'test' || kind === 'guardrail')
-    return definitionOf(state, kind, byItsName<{ name: string }>(state[`${kind}s`]).get(name));
+  if (kind === 'test' || kind === 'guardrail') return definitionOf(state, kind, checksOf(state, kind).get(name));
   return definitionOf(state, kind, registryFor(state, kind).byName.get(name));
 }
 

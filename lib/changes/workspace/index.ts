@@ -2,7 +2,6 @@ import { type EntityKind, isPerson } from '../../model/change';
 import { notFound } from '../../model/nearest';
 import type { InputNode } from '../../model/input-node';
 import { PlainColumns } from '../../model/plain-columns';
-import { Renames } from '../../model/renames';
 import type {
   Assignment,
   Collection,
@@ -43,8 +42,8 @@ export class Workspace {
   readonly deleted = new Set<Id>();
   /** Full names of dropped objects, on which there may still be grants. */
   readonly dropped = new Set<string>();
-  /** Renames that grants, scopes, views and tests have yet to follow. */
-  renamed = new Renames();
+  /** The tree before a series of renames that grants, scopes, views and tests have yet to follow. */
+  beforeRenames: Pick<State, 'catalogs'> | undefined;
   readonly writtenPolicies = new Map<Id, InputNode>();
   /** Tags whose `allowedValues` or `locked` changed, by the place of that field. */
   readonly revaluedTags = new Map<Id, InputNode>();

@@ -15,6 +15,12 @@ export class MutableTree {
     this.writableBelow(ancestors).delete(object.fullName);
   }
 
+  /** The tree as it is now, which later changes leave alone. */
+  snapshot(): { readonly catalogs: Objects } {
+    this.copies.clear();
+    return { catalogs: this.catalogs };
+  }
+
   /** Puts in each object's place what `edit` gives for it, which has the same name and children. */
   editAll(edit: (object: DataObject) => DataObject, objects = this.catalogs, ancestors: DataObject[] = []): void {
     for (const object of objects.values()) {

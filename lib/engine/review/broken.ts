@@ -9,12 +9,11 @@ import {
   nameOf,
   type PolicyTest,
   type Registry,
-  registryOf,
   type State,
 } from '../../model/state';
 import { formatTime } from '../../model/time';
 import { isEqual, quote } from '../../model/values';
-import { formerSelf, renamesBetween, requestBefore } from '../counterparts';
+import { formerSelf, renamesBetween, requestBefore, withUserNames } from '../counterparts';
 import { ChangeImpact } from '../change-impact';
 import { engineOf } from '../engine';
 import { ObjectEvaluator } from '../object-evaluator';
@@ -133,11 +132,8 @@ function carriedTo(state: State, { guardrail, home }: Version): Guardrail {
 function formerPeople(before: State, after: State): People {
   if (before.users === after.users) return engineOf(before).people;
   // No user has the empty name, so those who are gone are in no set.
-  const users = Array.from(before.users.byId.values(), (user) => ({
-    ...user,
-    name: after.users.byId.get(user.id)?.name ?? '',
-  }));
-  return new People(registryOf(users), before.groups, engineOf(after).people.userIndex);
+  const users = withUserNames(before.users, ({ id }) => after.users.byId.get(id)?.name ?? '');
+  return new People(users, before.groups, engineOf(after).people.userIndex);
 }
 
 function* brokenGuardrails(before: StateAt, after: StateAt, keep: UserFilter): Task<Broken[]> {

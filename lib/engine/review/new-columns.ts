@@ -1,9 +1,9 @@
+import { editedObjects } from '../../model/edited';
 import { byText, columnName } from '../../model/names';
-import type { DataObject, Objects } from '../../model/state';
 import { formerSelf, renamesBetween } from '../counterparts';
 import { engineOf } from '../engine';
 import { ObjectEvaluator } from '../object-evaluator';
-import type { ContextNode } from '../resource-context';
+import { requireObject } from '../request';
 import { sortInSteps, type Task } from '../task';
 import type { UserFilter, UserList } from '../user-set';
 import { ReadEvaluator } from './read-evaluator';
@@ -29,30 +29,19 @@ export function* newColumnsOf(
   const reader = new ReadEvaluator(new ObjectEvaluator(engine, engine.people, after.at));
   const hasRenames = !renamesBetween(before.state, after.state).isEmpty;
   const found: NewColumn[] = [];
-
-  function gather(node: ContextNode, leaf: DataObject): void {
+  for (const { old, now: leaf } of editedObjects(before.state.catalogs, after.state.catalogs)) {
+    if (!leaf?.columns.length || (!old && !hasRenames)) continue;
+    yield;
     const former = formerSelf(before.state, after.state, leaf);
-    if (!former || former.object.columns === leaf.columns) return;
+    if (!former || former.object.columns === leaf.columns) continue;
     const added = leaf.columns.filter((column) => !former.columnBefore(column));
-    const read = added.length > 0 && reader.read(node.child(leaf), leaf);
-    for (const column of read ? added : []) {
+    if (added.length === 0) continue;
+    const read = reader.read(requireObject(engine, leaf.fullName).context, leaf);
+    for (const column of added) {
       const object = columnName(leaf.fullName, column.name);
-      const users = read && keep(object, engine.people.list(read.inClear(column)));
-      if (users && users.set) found.push({ object, dataType: column.dataType, users });
+      const users = keep(object, engine.people.list(read.inClear(column)));
+      if (users.set) found.push({ object, dataType: column.dataType, users });
     }
   }
-
-  function* search(node: ContextNode, objects: Objects, counterparts: Objects | undefined): Task<void> {
-    if (objects === counterparts) return;
-    for (const object of objects.values()) {
-      const counterpart = counterparts?.get(object.fullName);
-      if (counterpart === object || (!counterpart && !hasRenames)) continue;
-      if (object.columns.length > 0) gather(node, object);
-      else if (object.children.size > 0) yield* search(node.child(object), object.children, counterpart?.children);
-      yield;
-    }
-  }
-
-  yield* search(engine.root, after.state.catalogs, before.state.catalogs);
   return yield* sortInSteps(found, (a, b) => byText(a.object, b.object));
 }

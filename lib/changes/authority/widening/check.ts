@@ -1,14 +1,6 @@
-import {
-  engineOf,
-  NOBODY,
-  subjectsOfOwners,
-  type ContextNode,
-  sameAttributes,
-  type ResourceContext,
-  type Task,
-} from '../../../engine';
+import { engineOf, Level, NOBODY, subjectsOfOwners, sameAttributes, type Task } from '../../../engine';
 import { isWithin } from '../../../model/names';
-import type { Objects, Owner } from '../../../model/state';
+import type { Owner } from '../../../model/state';
 import { isLeafType } from '../../../model/vocabulary';
 import { ObjectDiff } from '../object-diff';
 import { type Demands, metalakeOf, type Where } from '../demand';
@@ -28,16 +20,14 @@ import { ViewDiff } from './views';
 /** The metalake, a catalog or a schema, before and after the write. */
 interface ParentPair {
   readonly name?: string;
-  readonly nodes: readonly [ContextNode, ContextNode];
-  readonly children: readonly [Objects, Objects];
+  /** If it is covered, `isSame` counts only what restrictions look at. */
+  readonly level: Level;
   /** Where rights on a new child are checked. */
   readonly on: Where;
   /** The gains through grants and owners here and above. */
   readonly gains: readonly Gain[];
   /** `MANAGE_GRANTS` is demanded here or above and denied nowhere below, so below only restrictions can ask for more. */
   readonly isCovered: boolean;
-  /** Whether its children inherit the same as before. If it is covered, only what restrictions look at counts. */
-  readonly isSame: boolean;
 }
 
 /** Walks the two trees side by side, and compares once for each pair of contexts. */
@@ -73,15 +63,7 @@ export class WideningCheck {
     const gains = essential([...this.owned(before.owners, after.owners), ...(this.granted.get(undefined) ?? [])]);
     demandGains(this.demands, on, gains);
     if (this.covers(on)) return;
-    const nodes = [engineOf(before).root, engineOf(after).root] as const;
-    yield* this.level({
-      nodes,
-      children: [before.catalogs, after.catalogs],
-      on,
-      gains,
-      isCovered: false,
-      isSame: true,
-    });
+    yield* this.level({ level: Level.top(before, after), on, gains, isCovered: false });
     for (const move of moves) yield this.comparison.move(move);
     for (const reuse of reusedLeafNames(this.write)) yield this.comparison.reuse(reuse);
     reviewsMade(this.write, this.demands);
@@ -94,43 +76,35 @@ export class WideningCheck {
 
   private *level(above: ParentPair): Task<void> {
     const { principalDiff, candidates, comparison } = this;
+    const { level } = above;
     const isQuiet = above.isCovered
       ? candidates.restricting.all.length === 0
       : principalDiff.old === principalDiff.now &&
         this.granted.size === 0 &&
         above.gains.length === 0 &&
         !comparison.affectsAnyObject;
-    for (const pair of this.pairs.below(above.name, ...above.children)) {
+    for (const pair of this.pairs.below(above.name, level)) {
       const { old, now, existed } = pair;
       const name = now.fullName;
       const nearest = name ?? above.name ?? '';
-      const isUntouched = above.isSame && old === now;
+      const isUntouched = level.isSame && old === now;
       if (isUntouched && isQuiet && (above.isCovered || !candidates.all.reaches(nearest))) continue;
 
       const on = existed && name !== undefined ? { type: old.type, name } : above.on;
       const granted = name === undefined ? [] : (this.granted.get(name) ?? []);
       const gains = essential([...above.gains, ...this.owned(old.owners, now.owners), ...granted]);
-      const contexts = (): [ResourceContext, ResourceContext] => [above.nodes[0].child(old), above.nodes[1].child(now)];
       const isFull = above.isCovered || hasFull(gains);
       const isClear =
         isUntouched &&
         (isFull || !comparison.affectsAnyObject) &&
-        !(isFull ? candidates.restricting : candidates.all).mayMatch(nearest, above.nodes[1].assignments, now);
-      const all = isClear ? gains : comparison.compare(pair, contexts(), gains, isFull);
+        !(isFull ? candidates.restricting : candidates.all).mayMatch(nearest, level.after.node.assignments, now);
+      const all = isClear ? gains : comparison.compare(pair, level.contextsOf(old, now), gains, isFull);
       if (!above.isCovered) demandGains(this.demands, on, all);
       yield;
       if (isLeafType(now.type)) continue;
       const isCovered = above.isCovered || this.covers(on);
-      const isSame = above.isSame && (sameAttributes(old, now) || (isCovered && candidates.restrictAlike(old, now)));
-      yield* this.level({
-        name,
-        nodes: contexts(),
-        children: [old.children, now.children],
-        on,
-        gains,
-        isCovered,
-        isSame,
-      });
+      const addsSame = sameAttributes(old, now) || (isCovered && level.isSame && candidates.restrictAlike(old, now));
+      yield* this.level({ name, level: level.below(old, now, addsSame), on, gains, isCovered });
     }
   }
 

@@ -1,8 +1,9 @@
 import { NONE } from '../../../model/maps';
+import { columnVersions } from '../../../model/renames';
 import type { Assignment, State } from '../../../model/state';
 import { findObject } from '../../../model/tree';
 import { MutableTree } from '../../workspace/tree';
-import { columnVersions, type ObjectDiff } from '../object-diff';
+import type { ObjectDiff } from '../object-diff';
 import { differ } from '../differences';
 
 /** The assignments of the tags that a state has marked as delegated. */

@@ -4,9 +4,10 @@
  */
 import { missingColumns } from '../../../engine';
 import { append, NONE, remember } from '../../../model/maps';
+import { columnVersions } from '../../../model/renames';
 import type { Column, DataObject, FilterPolicy, Objects, Renamable, State } from '../../../model/state';
 import { findObject } from '../../../model/tree';
-import { columnVersions, type ObjectDiff } from '../object-diff';
+import type { ObjectDiff } from '../object-diff';
 import { bare, bareColumn, type ColumnPair, UNTAGGED } from './pairs';
 
 /** `now` has a name that `old` has or had. */

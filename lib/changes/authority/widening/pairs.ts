@@ -1,11 +1,12 @@
 /** What the second check compares: each object before and after, and the objects that could be made later. */
-import { engineOf, type ContextNode, type ResourceContext, type ResourceAttributes } from '../../../engine';
+import { engineOf, type ContextNode, type Level, type ResourceContext, type ResourceAttributes } from '../../../engine';
 import type { Versions } from '../../../model/edited';
 import { append, NONE } from '../../../model/maps';
 import { lineageOf, parseName } from '../../../model/names';
+import { columnVersions } from '../../../model/renames';
 import { type Column, type DataObject, NO_CHILDREN, type Objects, type State } from '../../../model/state';
 import { hasColumns, LEAF_TYPES, type NodeType } from '../../../model/vocabulary';
-import { columnVersions, type ObjectDiff } from '../object-diff';
+import type { ObjectDiff } from '../object-diff';
 import { versionsIn } from '../differences';
 import { delegatedAmong } from './delegation';
 
@@ -91,7 +92,8 @@ export class ObjectPairs {
   }
 
   /** What is directly below a catalog or a schema, or below the metalake, which has no name. Renamed leaves are left out. */
-  *below(name: string | undefined, before: Objects, after: Objects): Generator<ObjectPair> {
+  *below(name: string | undefined, level: Level): Generator<ObjectPair> {
+    const [before, after] = [level.before.children, level.after.children];
     for (const versions of versionsIn(before, after)) if (!this.diff.isMoved(versions)) yield* this.pairOf(versions);
     if (name !== undefined) yield* NEW_LEAVES;
     for (const scope of this.scopesIn.get(name) ?? []) {

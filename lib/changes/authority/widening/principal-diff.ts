@@ -1,5 +1,5 @@
-import { engineOf, minus, NOBODY, People, UserIndex, type UserSet } from '../../../engine';
-import { registryOf, type State, type User } from '../../../model/state';
+import { engineOf, minus, NOBODY, People, UserIndex, type UserSet, withUserNames } from '../../../engine';
+import type { State, User } from '../../../model/state';
 
 /** The users before and after a write. They are numbered by id on both sides, since sessions and tokens follow the id. */
 export class PrincipalDiff {
@@ -17,10 +17,12 @@ export class PrincipalDiff {
       return;
     }
     const userIndex = new UserIndex([...before.users.byId.keys(), ...after.users.byId.keys()].map(String));
-    const byId = ({ users, groups }: State): People => {
-      const numbered = Array.from(users.byId.values(), (user) => ({ ...user, name: String(user.id) }));
-      return new People(registryOf(numbered), groups, userIndex);
-    };
+    const byId = ({ users, groups }: State): People =>
+      new People(
+        withUserNames(users, ({ id }) => String(id)),
+        groups,
+        userIndex,
+      );
     [this.old, this.now] = [byId(before), byId(after)];
     this.unrenamed = userIndex.setOf(users.filter(keepsName).map(({ id }) => String(id)));
   }

@@ -2,10 +2,10 @@
 import { inScope } from '../../../engine';
 import { isWithin } from '../../../model/names';
 import { isIdKey } from '../../../model/origins';
-import type { Renames } from '../../../model/renames';
+import { columnVersions, type Renames } from '../../../model/renames';
 import type { DataObject, Reviewed, ViewSource } from '../../../model/state';
 import { quote } from '../../../model/values';
-import { columnVersions, type ObjectDiff } from '../object-diff';
+import type { ObjectDiff } from '../object-diff';
 import { type Demands, nearestIn } from '../demand';
 import { differ } from '../differences';
 
