@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHmac } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
+import { Requester } from '../lib/services/requester';
 import { linkTarget, rollOut, Scheduler, verifyTarget } from '../lib/services/rollout';
 import { ADMINISTRATOR as admin } from '../lib/store/actor';
 import { openDatabase } from '../lib/store/open';
@@ -27,7 +28,8 @@ test.skipIf(!hasLocalPostgres)(
     // Only the target on this test's engine may be reached, and it has another port than when the fixture was written.
     await store.deleteMetalake(admin, 'larkspur');
     const def = { kind: 'postgresql', catalog: 'db', url, users: [{ user: 'admin' }] };
-    await linkTarget(store, admin, 'second', { name: 'db', def });
+    const requester = () => Requester.open(admin, 'second', store);
+    await linkTarget(await requester(), { name: 'db', def });
     expect(await phonesOf('bob')).toEqual(['555 0101']);
 
     const disable = { op: 'user.update', name: 'bob', value: { enabled: false } };
@@ -36,10 +38,10 @@ test.skipIf(!hasLocalPostgres)(
     expect(await phonesOf('bob')).toBe('42501');
     expect(await phonesOf('ann')).toHaveLength(1);
 
-    await rollOut(store, admin, 'second', { name: 'db' });
+    await rollOut(await requester(), { name: 'db' });
     const key = await store.secrets.hashKey(metalakeId);
     expect(await phonesOf('ann')).toEqual([createHmac('sha256', key).update('555 0101').digest('hex')]);
-    const { drift } = await verifyTarget(store, admin, 'second', 'db');
+    const { drift } = await verifyTarget(await requester(), 'db');
     expect(drift.filter(({ severity }) => severity === 'error')).toEqual([]);
 
     // All of the store goes into its backups.

@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
-import { linkTarget, rollOut, Scheduler, targetsSeenBy } from '../lib/services/rollout';
+import { Requester } from '../lib/services/requester';
+import { linkTarget, rollOut, Scheduler, targetSummary } from '../lib/services/rollout';
 import { loadBundle } from '../lib/changes';
 import { ADMINISTRATOR as admin } from '../lib/store';
 import { openDatabase } from '../lib/store/open';
@@ -89,8 +90,9 @@ export async function world(policies = [allow('ann_reads', ANN, 'open')], def = 
     metalake,
     (await loadBundle(JSON.stringify(bundle), 'b.json')).changes,
   );
-  const link = (more = {}, actor = admin) =>
-    linkTarget(store, actor, metalake, {
+  const requester = (actor = admin, on = store) => Requester.open(actor, metalake, on);
+  const link = async (more = {}, actor = admin) =>
+    linkTarget(await requester(actor), {
       name: 't',
       def: { kind: 'postgresql', catalog: 'db', url, ...def, ...more },
     });
@@ -107,8 +109,9 @@ export async function world(policies = [allow('ann_reads', ANN, 'open')], def = 
       accounts: [{ metalakeId, userId: state.users.byName.get(name).id }],
     }),
     write: (...changes) => store.write(admin, metalake, changes, { route: 'test' }),
-    roll: (asked = {}, on = store, actor = admin) => rollOut(on, actor, metalake, { name: 't', ...asked }),
-    status: () => targetsSeenBy(store, admin, metalake).one('t'),
+    roll: async (asked = {}, on = store, actor = admin) => rollOut(await requester(actor, on), { name: 't', ...asked }),
+    requester,
+    status: async () => targetSummary(await requester(), 't'),
     /** The tables on which a SELECT as that login is not refused. */
     async reads(login = ANN) {
       const tables = [];

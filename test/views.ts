@@ -30,20 +30,22 @@ function rehearsed(before, changes, rights) {
 /** A state as views get it, seen by one of its users, or else by an owner. Bob made its one revision and one draft. */
 export function contextOf(state, name) {
   const rights = name === undefined ? almighty(state) : rightsNamed(state, name);
+  const entry = { revision: 1, actor: 'bob', at: NOW };
+  const store = {
+    history: { entries: async () => ({ entries: [entry], total: 1 }) },
+    drafts: { list: async () => [{ id: 1, name: 'A draft', author: 'bob', version: 1 }] },
+    targets: { heads: async () => [] },
+  };
   return {
+    requester: { store, rights, live: { state, revision: 1 }, stateAt: async () => state, entryAt: async () => entry },
     state,
-    revision: 1,
     now: NOW,
     rights,
     viewer: viewerOf(rights, { name, isAdministrator: false }),
     run: async (task) => finish(task),
     preview: async (changes) => rehearsed(state, changes, rights),
     live: state,
-    history: async () => ({ entries: [{ revision: 1, actor: 'bob', at: NOW }], total: 1 }),
-    stateAt: async () => state,
-    drafts: async () => [{ id: 1, name: 'A draft', author: 'bob', version: 1 }],
     draft: async () => ({ id: 1, author: 'bob', state, steps: [], stale: new Map() }),
-    targets: { stamp: async () => '' },
     tagPatterns: async () => ({ patterns: USUAL_PATTERNS, version: 0 }),
     hasPassword: async () => false,
   };

@@ -1,5 +1,6 @@
 /** Through the server's own service, from the store to the commit in the engine. Each catalog is a target, in a database of its own. */
 import { setTimeout } from 'node:timers/promises';
+import { Requester } from '@/lib/services/requester';
 import { linkTarget, rollOut, Scheduler } from '@/lib/services/rollout';
 import { withPostgres } from '@/lib/connectors/postgresql/session';
 import { finish } from '@/lib/engine';
@@ -29,7 +30,8 @@ await withStore({ url: await filledDatabase() }, async (store) => {
   const timed = async (name: string): Promise<{ time: number; steps: number }> => {
     let steps = 0;
     const time = await waitFor(
-      async () => (steps = (await rollOut(store, ADMINISTRATOR, METALAKE, { name })).steps.length),
+      async () =>
+        (steps = (await rollOut(await Requester.open(ADMINISTRATOR, METALAKE, store), { name })).steps.length),
     );
     return { time, steps };
   };
@@ -52,7 +54,10 @@ await withStore({ url: await filledDatabase() }, async (store) => {
     const login = readers.findLast((name) => places.every((place) => place.login !== name));
     if (table && login) places.push({ url, table, login });
     await report(`${catalog} tables`, tables.length);
-    await linkTarget(store, ADMINISTRATOR, METALAKE, { name: catalog, def: { kind: 'postgresql', catalog, url } });
+    await linkTarget(await Requester.open(ADMINISTRATOR, METALAKE, store), {
+      name: catalog,
+      def: { kind: 'postgresql', catalog, url },
+    });
     first.push(await timed(catalog));
     await report('first', first);
     // As autovacuum would within a minute.

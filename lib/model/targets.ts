@@ -3,7 +3,6 @@ import * as z from 'zod';
 import { loginInput, type ShownLogin } from './connections';
 import { compound, name, names } from './definitions/fields';
 import { ENGINE_KINDS, type EngineKind, ENGINES } from './engines';
-import type { State } from './state';
 import { listed, quote } from './values';
 
 /** What turns our name for a user into the engine's, where no pair names them. */
@@ -218,29 +217,6 @@ export interface AffectedUser {
   readonly login: string;
   /** Absent for a login that no user has. */
   readonly user?: string;
-}
-
-interface Timed {
-  readonly state: State;
-  readonly at: number;
-}
-
-/** The targets that one caller may see. */
-export interface TargetsSeen {
-  list(): Promise<TargetSummary[]>;
-  /** The targets that have drift, a failure of any kind or a partial verification, or that are overdue. */
-  troubled(): Promise<TargetSummary[]>;
-  one(name: string): Promise<TargetSummary>;
-  /** Asks the engine, unless `digest` is that of a preview that was just made, whose pages are being turned. */
-  pending(name: string, options: { readonly remove?: boolean; readonly digest?: string }): Promise<Compiled>;
-  /** The discrepancies of all targets. This does no authorization: the caller must filter them. */
-  discrepancies(): Promise<Discrepancy[]>;
-  /** The stored part of the last verification's drift. */
-  drift(name: string): Promise<readonly Displayed<Drift>[]>;
-  /** The names of the targets whose access differs between two states. */
-  touched(before: Timed, after: Timed): Promise<string[]>;
-  /** Changes whenever any target does. */
-  stamp(): Promise<string>;
 }
 
 export const stepNoun = (kind: EngineKind): string => ENGINES[kind].step.noun;

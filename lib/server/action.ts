@@ -6,25 +6,20 @@ import { attempt } from './failure';
 import { asText } from './request';
 import { requireActor } from './sign-in/current-actor';
 
-/** With `logged`, the security log records a refusal for want of authority under that route's name. */
-export const action = <T>(
-  work: (actor: Actor) => Promise<T>,
-  logged?: { readonly metalake: string; readonly route: string },
-): Promise<Result<T>> =>
-  attempt(async () => {
-    const actor = await requireActor();
-    return logged
-      ? getStore().securityLog.watch(actor, asText(logged.metalake), logged.route, () => work(actor))
-      : work(actor);
-  });
+export const action = <T>(work: (actor: Actor) => Promise<T>): Promise<Result<T>> =>
+  attempt(async () => work(await requireActor()));
 
-/** An `action` for the administrator and the enabled users of a metalake. */
+/**
+ * An `action` for the administrator and the enabled users of a metalake. With `route`, the security log records a
+ * refusal for want of authority under that name, a stranger's too.
+ */
 export const actionIn = <T>(
   metalake: string,
   work: (requester: Requester) => Promise<T>,
   route?: string,
 ): Promise<Result<T>> =>
-  action(
-    async (actor) => work(await Requester.open(actor, asText(metalake))),
-    route === undefined ? undefined : { metalake, route },
-  );
+  action((actor) => {
+    const name = asText(metalake);
+    const run = async (): Promise<T> => work(await Requester.open(actor, name));
+    return route === undefined ? run() : getStore().securityLog.watch(actor, name, route, run);
+  });

@@ -18,6 +18,7 @@ export const pageSize = (usual: number): z.ZodDefault<z.ZodInt> =>
   z.int().min(1).max(LIMITS.consolePageRows).default(usual);
 export const searchText = z.string().max(LIMITS.searchLength).default('');
 export const listParams = { q: searchText, page: pageNumber };
+export type Search = z.output<z.ZodObject<typeof listParams>>;
 
 export const pageWithin = (wanted: number, total: number, size: number): number =>
   Math.min(wanted, Math.max(1, Math.ceil(total / size)));
@@ -33,15 +34,21 @@ export function matcher(q: string): (text: string) => boolean {
   return (text) => words.every((word) => text.toLowerCase().includes(word));
 }
 
-export function searched<T>(
+/** A page of the items whose text matches the search. */
+export function filtered<T>(
   all: readonly T[],
-  nameOf: (item: T) => string,
-  { q, page }: { q: string; page: number },
+  textOf: (item: T) => string,
+  { q, page }: Search,
   size: number,
 ): Page<T> {
   const matches = matcher(q);
-  const found = !q ? all : all.filter((item) => matches(nameOf(item)));
-  return { ...paged(found, page, size), ...(q && found.length === 0 && { nearest: nearest(q, all.map(nameOf)) }) };
+  return paged(q ? all.filter((item) => matches(textOf(item))) : all, page, size);
+}
+
+/** As `filtered`, for names: a search that finds none is offered the nearest. */
+export function searched<T>(all: readonly T[], nameOf: (item: T) => string, search: Search, size: number): Page<T> {
+  const found = filtered(all, nameOf, search, size);
+  return search.q && found.total === 0 ? { ...found, nearest: nearest(search.q, all.map(nameOf)) } : found;
 }
 
 export const mapPage = <T, U>(page: Page<T>, map: (item: T) => U): Page<U> => ({ ...page, items: page.items.map(map) });

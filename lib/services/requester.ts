@@ -1,6 +1,8 @@
 import { type Rights, rightsOf } from '../changes';
 import { isSelf } from '../changes/visibility';
 import type { Moment } from '../engine';
+import { Refusal } from '../model/faults';
+import type { HistoryEntry } from '../model/history';
 import type { State } from '../model/state';
 import { type Actor, getStore, type Snapshot } from '../store';
 import { callerOf } from '../store/actor';
@@ -43,6 +45,12 @@ export class Requester {
     return (await this.store.history.stateAt(this.live, revision)).state;
   }
 
+  async entryAt(revision: number): Promise<HistoryEntry> {
+    const [entry] = (await this.store.history.entries(this.live, { revision, take: 1 })).entries;
+    if (!entry) throw new Refusal('missing', `There is no revision ${revision}. The latest is ${this.live.revision}.`);
+    return entry;
+  }
+
   /** A question about the caller has only those roles active that their header names too. */
   narrowed<Question extends Moment & { readonly user: string }>(question: Question, state: State): Question {
     const mine = this.actor.activeRoles;
@@ -53,11 +61,6 @@ export class Requester {
   /** The same actor at the current revision, for work that may have been overtaken by a write. */
   reopen(): Promise<Requester> {
     return Requester.open(this.actor, this.metalake, this.store);
-  }
-
-  /** Does `work`. If it is forbidden, the security log records that under the name `route`. */
-  watch<T>(route: string, work: () => Promise<T>): Promise<T> {
-    return this.store.securityLog.watch(this.actor, this.metalake, route, work);
   }
 
   /** Records in the security log that the actor took a file off the server. */

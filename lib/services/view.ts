@@ -1,15 +1,13 @@
 import type { z } from 'zod';
 import type { Rights } from '../changes/authority';
-import type { Draft, DraftHead } from '../changes/draft';
+import type { Draft } from '../changes/draft';
 import { hasOnMetalake, isPartial, requireOversight, requireViewAccess } from '../changes/visibility';
 import { knows, type PeopleFact } from '../changes/visible-definitions';
 import type { Task } from '../engine';
 import type { Change } from '../model/change';
 import type { Refusal } from '../model/faults';
-import type { HistoryPage, HistoryQuery } from '../model/history';
 import type { Id, State } from '../model/state';
 import type { StoredPatterns } from '../model/tag-patterns';
-import type { TargetsSeen } from '../model/targets';
 import type { ProposalReader } from './proposals/reader';
 import type { Requester } from './requester';
 
@@ -53,13 +51,11 @@ export const viewerOf = (rights: Rights, actor: Pick<Viewer, 'name' | 'isAdminis
 
 /** What a view reads from. The state stays on the server: a view answers with one page. */
 export interface Context {
-  /** For calling other services. */
+  /** The caller at the live revision, for the store's records and for other services. */
   readonly requester: Requester;
   /** The live state, or else that of the draft or the past revision that was asked for. */
   readonly state: State;
   readonly live: State;
-  /** The revision of `live`. */
-  readonly revision: number;
   /** The present, or for a past revision the moment at which it was made. */
   readonly now: number;
   readonly viewer: Viewer;
@@ -69,13 +65,9 @@ export interface Context {
   run<T>(task: Task<T>): Promise<T>;
   /** The write path, stopped before it commits. With a `refusal`, the write could only be proposed. */
   preview(changes: readonly Change[]): Promise<{ before: State; after: State; refusal?: Refusal }>;
-  history(query: HistoryQuery): Promise<HistoryPage>;
-  stateAt(revision: number): Promise<State>;
-  /** These two give only the drafts that the caller may see. */
-  drafts(): Promise<(DraftHead & { steps: number })[]>;
+  /** Only a draft that the caller may see. */
   draft(id: number): Promise<Draft>;
   readonly proposals: ProposalReader;
-  readonly targets: TargetsSeen;
   tagPatterns(): Promise<StoredPatterns>;
   hasPassword(user: Id): Promise<boolean>;
 }

@@ -16,15 +16,16 @@ export async function exportReview(
   { format, revision, at: asked, ...focus }: Focus & { format: 'csv' | 'xlsx'; revision?: number; at?: string },
 ): Promise<{ head: ReviewHead; body: ReturnType<typeof reviewFile> }> {
   const context = await contextFor(actor, metalake, undefined, { revision });
+  const latest = context.requester.live.revision;
   const at = asked === undefined ? context.now : Number(parseTime(asked));
   const leaves = visibleReaders(context, at, focus);
-  const isLive = asked === undefined && (revision ?? context.revision) === context.revision;
+  const isLive = asked === undefined && (revision ?? latest) === latest;
   const discrepancies = isLive ? await visibleDiscrepancies(context, focus) : undefined;
   const rows = reviewRows(context.state, at, leaves, discrepancies);
   const head: ReviewHead = {
     ...{ at, focus, discrepancies },
     metalake: context.live.name,
-    revision: revision ?? context.revision,
+    revision: revision ?? latest,
     partial: isPartial(context.rights),
     madeAt: Date.now(),
     madeBy: context.viewer.name,

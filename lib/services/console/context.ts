@@ -2,11 +2,9 @@ import { z } from 'zod';
 import { type Actor, hasPassword } from '../../auth';
 import { requireViewAccess } from '../../changes';
 import { runInSlices } from '../../changes/slices';
-import { listDrafts, openDraft, previewStep } from '../drafts';
-import { entryOf } from '../history/views';
+import { openDraft, previewStep } from '../drafts';
 import { ProposalReader } from '../proposals/reader';
 import { Requester } from '../requester';
-import { targetsSeenBy } from '../rollout';
 import { type Context, viewerOf } from '../view';
 
 /** What to look at in place of the live state. */
@@ -22,18 +20,13 @@ export function liveContext(requester: Requester, signal?: AbortSignal): Context
     requester,
     state: live.state,
     live: live.state,
-    revision: live.revision,
     now: Date.now(),
     rights,
     viewer: viewerOf(rights, actor),
     run: (task) => runInSlices(task, signal),
     preview: (changes) => store.preview(actor, metalake, changes),
-    history: (query) => store.history.entries(live, query),
-    stateAt: (past) => requester.stateAt(past),
-    drafts: () => listDrafts(requester),
     draft: (id) => openDraft(requester, id),
     proposals: new ProposalReader(requester),
-    targets: targetsSeenBy(store, actor, metalake),
     tagPatterns: () => store.patterns.of(live),
     hasPassword: (id) => hasPassword(metalake, id),
   };
@@ -46,12 +39,13 @@ export async function contextFor(
   signal?: AbortSignal,
   { draft, revision }: z.output<typeof Lens> = {},
 ): Promise<Context> {
-  const context = liveContext(await Requester.open(actor, metalake), signal);
+  const requester = await Requester.open(actor, metalake);
+  const context = liveContext(requester, signal);
   if (revision !== undefined) {
     requireViewAccess(context.rights, 'see the history');
-    return { ...context, state: await context.stateAt(revision), now: (await entryOf(context, revision)).at };
+    return { ...context, state: await requester.stateAt(revision), now: (await requester.entryAt(revision)).at };
   }
   if (draft === undefined) return context;
   const { state } = await context.draft(draft);
-  return { ...context, state, preview: (changes) => previewStep(context.requester, state, changes) };
+  return { ...context, state, preview: (changes) => previewStep(requester, state, changes) };
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { Draft } from '../../changes/draft';
 import { epochOf } from '../../engine';
+import { listDrafts } from '../drafts';
+import { targetsStamp } from '../rollout';
 import { type Context, view, type Viewer } from '../view';
 
 export interface Pulse {
@@ -13,11 +15,12 @@ export interface Pulse {
 }
 
 export async function pulseOf(context: Context, id?: number): Promise<Pulse> {
-  const { live, revision, now, viewer } = context;
-  const drafts = await context.drafts();
+  const { requester, live, now, viewer } = context;
+  const { revision } = requester.live;
+  const drafts = await listDrafts(requester);
   const open = id !== undefined && drafts.some((each) => each.id === id) ? await context.draft(id) : undefined;
   const versions = drafts.reduce((sum, { version }) => sum + version, 0);
-  const targets = viewer.overseesAny || viewer.isAdministrator ? await context.targets.stamp() : '';
+  const targets = viewer.overseesAny || viewer.isAdministrator ? await targetsStamp(requester) : '';
   const stamp = [revision, epochOf(live, now), drafts.length, versions, drafts[0]?.updatedAt, targets].join();
   const draft = open ? { id: open.id, name: open.name, steps: open.steps.length, stale: open.stale.size } : null;
   return { revision, stamp, viewer, draft: id === undefined ? undefined : draft };

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { changesDraft } from '../../changes/draft';
 import { itsName, listParams, pageNumber, paged, searched } from '../paging';
 import { view } from '../view';
+import { listDrafts } from '.';
 
-export const drafts = view('members', z.object(listParams), async (context, asked) =>
-  searched(await context.drafts(), itsName, asked, 20),
+export const drafts = view('members', z.object(listParams), async ({ requester }, asked) =>
+  searched(await listDrafts(requester), itsName, asked, 20),
 );
 
 export const draft = view('members', z.object({ id: z.int32(), page: pageNumber }), async (context, { id, page }) => {

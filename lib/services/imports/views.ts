@@ -6,7 +6,7 @@ import { remember } from '../../model/maps';
 import { describeOrigins } from '../../model/origins';
 import type { State } from '../../model/state';
 import { walk } from '../../model/tree';
-import { byName, listParams, matcher, pageNumber, paged } from '../paging';
+import { byName, filtered, listParams, pageNumber, paged } from '../paging';
 import { shared } from '../cache';
 import { view } from '../view';
 import { listConnections } from './connections';
@@ -27,19 +27,15 @@ export const importReport = view('members', z.object({ id }), ({ requester }, { 
 export const importNotes = view(
   'members',
   z.object({ id, kind: z.enum(NOTE_KINDS), ...listParams }),
-  async (context, asked) => {
-    const matches = matcher(asked.q);
-    const notes = await importList(context.requester, asked.id, 'notes');
-    const found = notes.filter(({ kind, place, reason }) => kind === asked.kind && matches(`${place} ${reason}`));
-    return paged(found, asked.page, 8);
+  async ({ requester }, asked) => {
+    const notes = (await importList(requester, asked.id, 'notes')).filter(({ kind }) => kind === asked.kind);
+    return filtered(notes, ({ place, reason }) => `${place} ${reason}`, asked, 8);
   },
 );
 
-export const importGone = view('members', z.object({ id, ...listParams }), async (context, asked) => {
-  const matches = matcher(asked.q);
-  const found = (await importList(context.requester, asked.id, 'gone')).filter(({ fullName }) => matches(fullName));
-  return paged(found, asked.page, 8);
-});
+export const importGone = view('members', z.object({ id, ...listParams }), async ({ requester }, asked) =>
+  filtered(await importList(requester, asked.id, 'gone'), ({ fullName }) => fullName, asked, 8),
+);
 
 export const connections = view('members', z.object({}), ({ requester }) => listConnections(requester));
 

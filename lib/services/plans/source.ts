@@ -6,7 +6,6 @@ import { recognisedFirst } from '../../changes/suggestions';
 import { requireViewAccess, type VisibleReview, visibleReview } from '../../changes/visibility';
 import { epochOf, type StateAt } from '../../engine';
 import { IdentityCache, remember } from '../../model/maps';
-import { entryOf } from '../history/views';
 import { VersionedCache, visibilityKeyOf } from '../cache';
 import type { Context } from '../view';
 
@@ -26,7 +25,7 @@ export interface ComparedStates {
 
 /** Two revisions are both read at the moment when the later was made, so that only their edits differ. */
 export async function sidesFor(context: Context, source: PlanSource): Promise<ComparedStates> {
-  const { state, live, now } = context;
+  const { requester, state, live, now } = context;
   if ('moment' in source) return { before: { state, at: source.moment - 1 }, after: { state, at: source.moment } };
   if ('draft' in source)
     return { before: { state: live, at: now }, after: { state: (await context.draft(source.draft)).state, at: now } };
@@ -35,10 +34,10 @@ export async function sidesFor(context: Context, source: PlanSource): Promise<Co
     return { before: { state: live, at: now }, after: { state: after, at: now } };
   }
   requireViewAccess(context.rights, 'see the history');
-  const { at } = await entryOf(context, Math.max(source.from, source.to));
+  const { at } = await requester.entryAt(Math.max(source.from, source.to));
   return {
-    before: { state: await context.stateAt(source.from), at },
-    after: { state: await context.stateAt(source.to), at },
+    before: { state: await requester.stateAt(source.from), at },
+    after: { state: await requester.stateAt(source.to), at },
   };
 }
 

@@ -2,7 +2,7 @@
 import { isAppliedByServer } from '../../model/engines';
 import { Refusal } from '../../model/faults';
 import type { Compiled } from '../../model/targets';
-import type { Actor, Store } from '../../store';
+import type { Requester } from '../requester';
 import { preview } from './compile';
 import { onlyByCommand, saveSwitch } from './link';
 import { inTurn, openTarget, openToChange } from './opening';
@@ -16,11 +16,12 @@ export interface RolloutRequest {
   readonly digest?: string;
 }
 
-export async function rollOut(store: Store, actor: Actor, metalake: string, asked: RolloutRequest): Promise<Compiled> {
+export async function rollOut(requester: Requester, asked: RolloutRequest): Promise<Compiled> {
+  const { actor } = requester;
   const { name, dryRun, digest } = asked;
-  if (dryRun) return preview(await openTarget(store, actor, metalake, name), asked.remove);
+  if (dryRun) return preview(await openTarget(requester, name), asked.remove);
   return inTurn(
-    () => openToChange(store, actor, metalake, name, asked.remove),
+    () => openToChange(requester, name, asked.remove),
     async (opened) => {
       const { settings } = opened.target;
       if (!isAppliedByServer(settings)) throw new Refusal('invalid', onlyByCommand(settings.kind, 'rollout'));

@@ -8,8 +8,9 @@ import { findObject } from '../../model/tree';
 import { readActionOf } from '../../model/vocabulary';
 import type { AccessDifference } from '../../targets/granted';
 import { Logins } from '../../targets/logins';
+import type { Requester } from '../requester';
 import { waitingOn } from './approved';
-import type { Opened } from './opening';
+import { allTargets, type Opened, seesTarget } from './opening';
 import { liveSource, mappingIn, reportsAt } from './source';
 import { type TargetState, statusOf } from './standing';
 
@@ -39,7 +40,7 @@ function uncertaintyOf({ standing, failure, unreachable, verifyFailure, verified
 }
 
 /** Messages name hosts and other people's logins, so without `isSeen` they say only what kind of thing is known. */
-export async function discrepanciesOf(opened: Opened, isSeen: boolean): Promise<Discrepancy[]> {
+async function discrepanciesOf(opened: Opened, isSeen: boolean): Promise<Discrepancy[]> {
   const { store, target } = opened;
   const { catalog } = target.settings.mapping;
   if (!target.progress.inForce && !target.verified) return [];
@@ -97,4 +98,10 @@ export async function discrepanciesOf(opened: Opened, isSeen: boolean): Promise<
       : [{ kind: 'unconfirmed', target: name, object: catalog, message: unconfirmed, givesMore: true } as const]),
     ...gains.map((gain) => waiting('gain_waiting', 'The engine gives less until someone rolls out.', gain)),
   ];
+}
+
+/** The discrepancies of all targets, even of those that the requester may not see. The caller must filter them. */
+export async function allDiscrepancies(requester: Requester): Promise<Discrepancy[]> {
+  const all = await allTargets(requester);
+  return (await Promise.all(all.map((each) => discrepanciesOf(each, seesTarget(requester, each.target))))).flat();
 }

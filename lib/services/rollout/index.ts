@@ -1,6 +1,6 @@
 export { rollOut } from './asked';
 export { deleteMetalake, linkTarget, setAutomatic, unlinkTarget } from './link';
 export { Scheduler } from './schedule';
-export { targetsSeenBy, touchedBy } from './summary';
+export { listTargets, targetsStamp, targetSummary, touchedBy } from './summary';
 export { verifyTarget } from './verify';
 export { noteFailure, noteWritten } from './written';

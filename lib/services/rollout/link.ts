@@ -3,7 +3,7 @@ import { addressOf, withDefaultUser } from '../../model/connections';
 import { parseOrRefuse } from '../../model/definitions';
 import { name as nameField } from '../../model/definitions/fields';
 import { type EngineKind, ENGINES, enginesAppliedBy, isAppliedByServer } from '../../model/engines';
-import { type Fault, type Path, Refusal } from '../../model/faults';
+import { type Fault, type Path, Refusal, refusalAt } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { objectNotFound } from '../../model/lookup';
 import { byText, quotePart, shortName } from '../../model/names';
@@ -13,6 +13,7 @@ import { TargetDef } from '../../model/targets';
 import { findObject } from '../../model/tree';
 import { compact, distinct, listed, quote } from '../../model/values';
 import { type Actor, requireAdministrator, type Store, type StoredTarget, type TargetSettings } from '../../store';
+import type { Requester } from '../requester';
 import { inTurn, type Open, type Opened, openTarget } from './opening';
 import { isOut } from './progress';
 
@@ -39,10 +40,7 @@ function settingsOf(state: State, def: TargetDef, database: string, old?: Target
   };
 
   const found = state.catalogs.get(quotePart(def.catalog)) ?? findObject(state, def.catalog)?.object;
-  if (found?.type !== 'CATALOG') {
-    const message = notFound('catalog', def.catalog, state.catalogs.keys());
-    throw new Refusal('invalid', [{ message, path: ['catalog'] }]);
-  }
+  if (found?.type !== 'CATALOG') throw refusalAt('catalog', notFound('catalog', def.catalog, state.catalogs.keys()));
   const catalog = found.fullName;
   const schemaOf = (schema: string, ...path: Path): string => {
     const { object } = findObject(state, `${catalog}.${schema}`) ?? {};
@@ -81,28 +79,24 @@ function settingsOf(state: State, def: TargetDef, database: string, old?: Target
 function refuseMove(old: StoredTarget, kind: EngineKind, database: string): void {
   if (!isOut(old) || (old.settings.kind === kind && addressOf(old.login).database === database)) return;
   const message = `${quote(old.name)} is rolled out to ${old.login.url}. Remove its access there before you point it at another database or catalog.`;
-  throw new Refusal('invalid', [{ message, path: ['url'] }]);
+  throw refusalAt('url', message);
 }
 
 export async function linkTarget(
-  store: Store,
-  actor: Actor,
-  metalake: string,
+  { store, actor, metalake, metalakeId }: Requester,
   given: { name: string; def: unknown; dryRun?: boolean; isNew?: boolean },
 ): Promise<void> {
-  const { metalakeId } = await store.open(actor, metalake);
   requireAdministrator(actor, 'link or change a target');
-  const refuseName = (message: string): Refusal => new Refusal('invalid', [{ message, path: ['name'] }]);
   // A name is shown and logged, and a URL in its place may hold a password.
-  if (/:\/\//.test(given.name)) throw refuseName('A URL cannot be the name of a target.');
+  if (/:\/\//.test(given.name)) throw refusalAt('name', 'A URL cannot be the name of a target.');
   const name = parseOrRefuse(nameField, given.name);
   const def = parseOrRefuse(TargetDef, given.def);
-  if (/^\.\.?$/.test(name)) throw refuseName(`A target cannot be named ${quote(name)}.`);
+  if (/^\.\.?$/.test(name)) throw refusalAt('name', `A target cannot be named ${quote(name)}.`);
   await store.targets.exclusively(metalakeId, name, async () => {
     const all = await store.targets.list(metalakeId);
     const old = all.find((target) => target.name === name);
-    if (old && given.isNew) throw refuseName(`There is a target ${quote(name)} already.`);
-    if (!old && all.length >= LIMITS.targets) throw refuseName(`A metalake can have ${LIMITS.targets} targets.`);
+    if (old && given.isNew) throw refusalAt('name', `There is a target ${quote(name)} already.`);
+    if (!old && all.length >= LIMITS.targets) throw refusalAt('name', `A metalake can have ${LIMITS.targets} targets.`);
     const login = await store.secrets.seal(
       { ...def, url: withDefaultUser(def.url) },
       { kind: def.kind, old: old?.login },
@@ -130,13 +124,13 @@ export async function saveSwitch({ store, target }: Opened, actor: Actor, automa
   await store.targets.save(metalakeId, name, login, { ...settings, automatic }, event);
 }
 
-function administering(store: Store, actor: Actor, metalake: string, name: string, toDo: string): Open {
-  requireAdministrator(actor, toDo);
-  return () => openTarget(store, actor, metalake, name);
+function administering(requester: Requester, name: string, toDo: string): Open {
+  requireAdministrator(requester.actor, toDo);
+  return async () => openTarget(await requester.reopen(), name);
 }
 
-export const setAutomatic = (store: Store, actor: Actor, metalake: string, name: string, on: boolean): Promise<void> =>
-  inTurn(administering(store, actor, metalake, name, 'change a target'), (opened) => saveSwitch(opened, actor, on));
+export const setAutomatic = (requester: Requester, name: string, on: boolean): Promise<void> =>
+  inTurn(administering(requester, name, 'change a target'), (opened) => saveSwitch(opened, requester.actor, on));
 
 const LEFT_BEHIND = 'would stay in the engine, and no longer be revoked or run out';
 
@@ -145,19 +139,17 @@ const unlinking = (target: StoredTarget): string =>
 
 /** `force`: even if its access is still in the engine. */
 export function unlinkTarget(
-  store: Store,
-  actor: Actor,
-  metalake: string,
+  requester: Requester,
   { name, force, dryRun }: { name: string; force?: boolean; dryRun?: boolean },
 ): Promise<void> {
-  return inTurn(administering(store, actor, metalake, name, 'unlink a target'), async ({ target }) => {
+  const { store, actor, metalakeId } = requester;
+  return inTurn(administering(requester, name, 'unlink a target'), async ({ target }) => {
     if (isOut(target) && !force) {
       const advice = 'Remove that first, or unlink it by force.';
       throw new Refusal('invalid', `${quote(name)} is rolled out: its access ${LEFT_BEHIND}. ${advice}`);
     }
     const detail = unlinking(target);
-    if (!dryRun)
-      await store.targets.remove(target.id, { kind: 'TARGET_UNLINKED', metalakeId: target.metalakeId, actor, detail });
+    if (!dryRun) await store.targets.remove(target.id, { kind: 'TARGET_UNLINKED', metalakeId, actor, detail });
   });
 }
 

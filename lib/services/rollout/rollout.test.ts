@@ -24,6 +24,7 @@ import { LIMITS } from '../../model/limits';
 import { shown } from '../../model/targets';
 import { formatTime } from '../../model/time';
 import { ADMINISTRATOR as admin } from '../../store';
+import { Requester } from '../requester';
 import {
   deleteMetalake,
   linkTarget,
@@ -31,11 +32,11 @@ import {
   rollOut,
   Scheduler,
   setAutomatic,
-  targetsSeenBy,
   unlinkTarget,
   verifyTarget,
 } from '.';
 import { inTurn, openTarget } from './opening';
+import { driftOf, listTargets, pendingRolloutOf, targetSummary, touchedBy, troubledTargets } from './summary';
 import { noteOwed } from './written';
 
 describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
@@ -61,14 +62,13 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
   });
 
   test('only the statements that were shown run', async () => {
-    const { metalake, url, roll, reads, status } = await world();
+    const { requester, url, roll, reads, status } = await world();
     await roll();
-    const seen = targetsSeenBy(store, admin, metalake);
-    const { digest, steps } = await seen.pending('t', {});
+    const { digest, steps } = await pendingRolloutOf(await requester(), { name: 't' });
     await query(url, 'DROP TABLE a; CREATE TABLE a (id int)');
     for (const remove of [false, true]) await expect(roll({ digest, remove })).rejects.toMatchObject({ kind: 'stale' });
     expect([steps, await reads(), (await status()).failure]).toEqual([[], '', undefined]);
-    const again = await seen.pending('t', {});
+    const again = await pendingRolloutOf(await requester(), { name: 't' });
     expect([(await roll({ digest: again.digest })).steps, await reads()]).toEqual([again.steps, 'a']);
     expect((await roll({ digest: (await status()).digest })).steps).toEqual([]);
   });
@@ -87,8 +87,8 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
   });
 
   test('with the switch on, every revision goes out, and removing turns it off', async () => {
-    const { metalake, roll, reads, status, write } = await world();
-    await setAutomatic(store, admin, metalake, 't', true);
+    const { requester, roll, reads, status, write } = await world();
+    await setAutomatic(await requester(), 't', true);
     const scheduler = new Scheduler(other);
     void scheduler.start();
     await eventually(async () => expect(await reads()).toBe('a'));
@@ -105,7 +105,7 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
 
   test('a policy starts and runs out by itself, with no write, also if no server ran at that moment', async () => {
     const dates = { validFrom: formatTime(SOON), validUntil: formatTime(SOON + HOUR) };
-    const { metalake, roll, reads, status } = await world([allow('for_an_hour', ANN, 'open', dates)]);
+    const { requester, roll, reads, status } = await world([allow('for_an_hour', ANN, 'open', dates)]);
     await roll();
     const scheduler = new Scheduler(store);
     await scheduler.settle();
@@ -115,7 +115,7 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
     expect(await reads()).toBe('a');
 
     travelTo(SOON + 5 * HOUR);
-    expect(await targetsSeenBy(store, admin, metalake).troubled()).toMatchObject([{ standing: 'overdue' }]);
+    expect(await troubledTargets(await requester())).toMatchObject([{ standing: 'overdue' }]);
     await Promise.all([tick(), tick(other)]);
     expect([await reads(), await status()]).toMatchObject([
       '',
@@ -152,9 +152,9 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
   });
 
   test('an engine that is down is a clear failure, which a rollout that was asked for leaves to its asker', async () => {
-    const { metalake, url, link, roll, reads, status } = await world();
+    const { requester, url, link, roll, reads, status } = await world();
     const misplaced = { name: url, def: { kind: 'postgresql', catalog: 'db', url } };
-    await expect(linkTarget(store, admin, metalake, misplaced)).rejects.toThrow('A URL cannot be the name');
+    await expect(linkTarget(await requester(), misplaced)).rejects.toThrow('A URL cannot be the name');
     await link({ url: Object.assign(new URL(url), { password: 'not-the-password' }).href });
     await expect(roll()).rejects.toThrow('Cannot connect to postgresql://');
     const { failure } = await status();
@@ -244,27 +244,26 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
     const { roll, write } = await world();
     await roll();
     await write({ op: 'metalake.update', value: { name: 'renamed' } });
-    expect((await rollOut(store, admin, 'renamed', { name: 't' })).steps).toEqual([]);
+    expect((await rollOut(await Requester.open(admin, 'renamed', store), { name: 't' })).steps).toEqual([]);
   });
 
   test('a verification is kept, with its drift', async () => {
-    const { metalake, url, roll, status } = await world();
+    const { requester, url, roll, status } = await world();
     await roll();
-    expect(await verifyTarget(store, admin, metalake, 't')).toMatchObject({ errors: 0 });
+    expect(await verifyTarget(await requester(), 't')).toMatchObject({ errors: 0 });
     await query(url, `GRANT SELECT ON c TO ${BOB}`);
-    const { drift, errors } = await verifyTarget(store, admin, metalake, 't');
+    const { drift, errors } = await verifyTarget(await requester(), 't');
     expect(drift[0]).toMatchObject({ severity: 'error', object: 'db.public.c' });
     expect((await status()).verified).toMatchObject({ errors, revision: 1, by: 'admin' });
-    expect(await targetsSeenBy(other, admin, metalake).drift('t')).toEqual(drift.map(shown));
+    expect(await driftOf(await requester(admin, other), 't')).toEqual(drift.map(shown));
   });
 
   test('a revocation that nobody delivers to Trino is a failure at once, and so are gains whose watch has died', async () => {
-    const { metalake, status, write } = await world(undefined, { kind: 'trino', url: 'http://127.0.0.1:8080' });
-    const troubles = async () =>
-      (await targetsSeenBy(store, admin, metalake).troubled()).map(({ failure }) => failure.message);
+    const { requester, status, write } = await world(undefined, { kind: 'trino', url: 'http://127.0.0.1:8080' });
+    const troubles = async () => (await troubledTargets(await requester())).map(({ failure }) => failure.message);
     const written = async (revision, watching) => {
       const { digest } = await status();
-      await noteWritten(store, admin, metalake, { name: 't', revision, at: Date.now(), digest, rules: 1, watching });
+      await noteWritten(await requester(), { name: 't', revision, at: Date.now(), digest, rules: 1, watching });
     };
     const undelivered = [expect.stringContaining('nothing has written the new rules')];
     await written(1, false);
@@ -275,7 +274,7 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
 
     await written(3, true);
     await write(untag('b'));
-    await inTurn(() => openTarget(store, admin, metalake, 't'), noteOwed);
+    await inTurn(async () => openTarget(await requester(), 't'), noteOwed);
     expect(await troubles()).toEqual([]);
     travelTo(Date.now() + LIMITS.watchGraceSeconds * 1000);
     expect(await troubles()).toEqual(undelivered);
@@ -288,7 +287,7 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
   });
 
   test('who may see, verify, roll out, remove and change a target', async () => {
-    const { metalake, as, roll, link, write } = await world(undefined, { operators: ['bot'] });
+    const { metalake, requester, as, roll, link, write } = await world(undefined, { operators: ['bot'] });
     await write({ op: 'metalake.update', value: { owners: [{ user: 'admin' }, { user: BOB }] } });
     const live = await store.current(metalake);
     const sides = [live.state, (await store.preview(admin, metalake, [tag('b')])).after].map((state) => ({
@@ -296,19 +295,19 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
       at: 0,
     }));
     async function may(name) {
-      const [actor, seen] = [as(name), targetsSeenBy(store, as(name), metalake)];
+      const [actor, asker] = [as(name), await requester(as(name))];
       const deeds = {
-        list: async () => (await seen.list()).length > 0,
-        plan: async () => (await seen.touched(...sides)).length > 0,
-        get: () => seen.one('t'),
-        preview: () => seen.pending('t', {}),
-        drift: () => seen.drift('t'),
-        verify: () => verifyTarget(store, actor, metalake, 't'),
+        list: async () => (await listTargets(asker)).length > 0,
+        plan: async () => (await touchedBy(store, live.metalakeId, asker.rights, ...sides)).length > 0,
+        get: () => targetSummary(asker, 't'),
+        preview: () => pendingRolloutOf(asker, { name: 't' }),
+        drift: () => driftOf(asker, 't'),
+        verify: () => verifyTarget(asker, 't'),
         roll: () => roll({}, store, actor),
         remove: () => roll({ remove: true }, store, actor),
         link: () => link({}, actor),
-        flip: async () => setAutomatic(store, actor, metalake, 't', true),
-        unlink: async () => unlinkTarget(store, actor, metalake, { name: 't', force: true }),
+        flip: async () => setAutomatic(asker, 't', true),
+        unlink: async () => unlinkTarget(asker, { name: 't', force: true }),
       };
       const done = [];
       for (const [deed, work] of Object.entries(deeds)) {
@@ -338,13 +337,13 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
   });
 
   test('a target that is rolled out is not moved or unlinked by a slip, and the security log has it all', async () => {
-    const { metalake, metalakeId, url, link, roll, reads } = await world();
+    const { requester, metalakeId, url, link, roll, reads } = await world();
     await roll();
     await expect(link({ url: Object.assign(new URL(url), { pathname: 'another' }).href })).rejects.toThrow(
       'Remove its access',
     );
-    await expect(unlinkTarget(store, admin, metalake, { name: 't' })).rejects.toThrow('is rolled out');
-    await unlinkTarget(store, admin, metalake, { name: 't', force: true });
+    await expect(unlinkTarget(await requester(), { name: 't' })).rejects.toThrow('is rolled out');
+    await unlinkTarget(await requester(), { name: 't', force: true });
     expect(await reads()).toBe('a');
     const { events } = await store.securityLog.page(metalakeId, false, { skip: 0, take: 10 });
     expect(events.map(({ kind }) => kind)).toEqual(['TARGET_UNLINKED', 'ROLLED_OUT', 'TARGET_LINKED']);

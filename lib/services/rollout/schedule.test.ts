@@ -22,9 +22,10 @@ import { Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { formatTime } from '../../model/time';
 import { reviewRows } from '../../reports/access/rows';
-import { ADMINISTRATOR as admin } from '../../store';
 import { visibleDiscrepancies } from './visible-discrepancies';
-import { Scheduler, targetsSeenBy, verifyTarget } from '.';
+import { Scheduler, verifyTarget } from '.';
+import { allDiscrepancies } from './discrepancies';
+import { troubledTargets } from './summary';
 
 const BOTH = [allow('ann_reads', ANN, 'open'), allow('bob_reads', BOB, 'open')];
 const enable = (name, enabled) => ({ op: 'user.update', name, value: { enabled } });
@@ -142,7 +143,7 @@ describe.skipIf(!hasPostgres)('with the switch off', () => {
   });
 
   test('a failure is retried later and later, and a new revocation does not wait for that', async () => {
-    const { metalake, url, roll, reads, status, write } = await world(BOTH);
+    const { requester, url, roll, reads, status, write } = await world(BOTH);
     await roll();
     const reopen = await close(url);
     await write(enable(ANN, false));
@@ -159,7 +160,7 @@ describe.skipIf(!hasPostgres)('with the switch off', () => {
       if (attempts < 3) vi.setSystemTime(failure.retryAt);
     }
     expect(waits).toEqual([2000, 4000, 8000]);
-    expect(await targetsSeenBy(store, admin, metalake).troubled()).toMatchObject([{ revoking: true }]);
+    expect(await troubledTargets(await requester())).toMatchObject([{ revoking: true }]);
     await reopen();
     await write(enable(BOB, false));
     await tick();
@@ -205,7 +206,7 @@ describe.skipIf(!hasPostgres)('with the switch off', () => {
 
   test('a view is withdrawn when it comes to read restricted data, and when what it reads becomes restricted', async () => {
     const viewing = allow('views', ANN, 'open', { action: 'SELECT_VIEW' });
-    const { url, roll, write, metalake } = await world([viewing]);
+    const { url, roll, write, requester } = await world([viewing]);
     const view = (name) => ({
       op: 'object.create',
       value: { type: 'VIEW', fullName: `db.public.${name}`, tags: ['open'] },
@@ -236,7 +237,7 @@ describe.skipIf(!hasPostgres)('with the switch off', () => {
       logins: [ANN],
       message: expect.stringContaining('Import'),
     });
-    expect(await targetsSeenBy(store, admin, metalake).discrepancies()).toContainEqual(
+    expect(await allDiscrepancies(await requester())).toContainEqual(
       expect.objectContaining({ kind: 'drift', object: 'db.public.v', givesMore: false }),
     );
     await write(tag('b', 'other'));
@@ -262,7 +263,7 @@ describe.skipIf(!hasPostgres)('with the switch off', () => {
   });
 
   test('"up to date" and "no drift" hold only while they are known, and a failed verification stays', async () => {
-    const { metalake, url, roll, status, write } = await world();
+    const { requester, url, roll, status, write } = await world();
     await roll();
     await write(tag('b'));
     await tick(store, { verify: true });
@@ -276,9 +277,9 @@ describe.skipIf(!hasPostgres)('with the switch off', () => {
 
     const reopen = await close(url);
     await look();
-    await expect(verifyTarget(store, admin, metalake, 't')).rejects.toThrow();
+    await expect(verifyTarget(await requester(), 't')).rejects.toThrow();
     const down = { message: expect.stringContaining('Cannot connect') };
-    expect(await targetsSeenBy(store, admin, metalake).troubled()).toMatchObject([
+    expect(await troubledTargets(await requester())).toMatchObject([
       { standing: 'unknown', unreachable: down, verifyFailure: down },
     ]);
     await reopen();
@@ -315,13 +316,13 @@ describe.skipIf(!hasPostgres)('with the switch off', () => {
   });
 
   test('the access review has known drift and waiting rollouts, for those who may see them', async () => {
-    const { metalake, url, as, roll, write } = await world(BOTH);
+    const { metalake, requester, url, as, roll, write } = await world(BOTH);
     await roll();
     await query(url, `GRANT SELECT ON a TO ${BOB}`);
     await write(enable(BOB, false), tag('b'));
     async function known(focus, name = 'auditor') {
       const { state } = await store.current(metalake);
-      const context = { ...contextOf(state, name), targets: targetsSeenBy(store, as(name), metalake) };
+      const context = { ...contextOf(state, name), requester: await requester(as(name)) };
       const rows = [...reviewRows(state, Date.now(), [], await visibleDiscrepancies(context, focus))];
       return [
         ...new Set(
@@ -342,7 +343,7 @@ describe.skipIf(!hasPostgres)('with the switch off', () => {
 
     await write({ op: 'user.delete', name: BOB });
     await tick(store, { verify: true });
-    const left = (await targetsSeenBy(store, admin, metalake).discrepancies()).filter(({ givesMore }) => givesMore);
+    const left = (await allDiscrepancies(await requester())).filter(({ givesMore }) => givesMore);
     expect(left.map(({ object, who }) => [object, who()])).toEqual([['db.public.a', [{ login: BOB }]]]);
   });
 });

@@ -5,6 +5,7 @@ import { isRefusal, type Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
 import { ADMINISTRATOR, type Store } from '../../store';
 import { nextChange } from '../../targets/intended';
+import { Requester } from '../requester';
 import { check } from './check';
 import { connect } from './compile';
 import { follow, isFollowed } from './follow';
@@ -74,7 +75,7 @@ export class Scheduler {
   async pause(losses: ReadonlyMap<number, number>, cause: Refusal): Promise<void> {
     for (const [id, count] of losses) this.paused.set(id, retryAfter(count));
     for (const { name, metalake } of (await this.store.targets.heads()).filter(({ id }) => losses.has(id))) {
-      const open: Open = () => openTarget(this.store, ADMINISTRATOR, metalake, name);
+      const open: Open = async () => openTarget(await Requester.open(ADMINISTRATOR, metalake, this.store), name);
       await inTurn(open, (opened) => noteInterrupted(opened, cause));
     }
   }
@@ -121,7 +122,7 @@ export class Scheduler {
     this.plans = new Map([...this.plans].filter(([id]) => ids.has(id)));
     this.claims = new Map([...this.claims].filter(([id]) => ids.has(id)));
     for (const { id, name, version, metalake, revision } of heads) {
-      const open: Open = () => openTarget(this.store, ADMINISTRATOR, metalake, name);
+      const open: Open = async () => openTarget(await Requester.open(ADMINISTRATOR, metalake, this.store), name);
       const [plan, stamp, now] = [this.plans.get(id), `${version} ${revision}`, Date.now()];
       if (now < (this.paused.get(id) ?? 0)) continue;
       if (plan?.stamp !== stamp || plan.at <= now) this.begin('follow', id, () => this.follow(open, stamp));

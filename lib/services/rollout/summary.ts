@@ -1,17 +1,18 @@
+/** What a requester may read of the targets. Only a preview calls the engine. */
 import type { Rights } from '../../changes';
+import type { StateAt } from '../../engine';
 import { byText } from '../../model/names';
-import type { State } from '../../model/state';
-import { type Compiled, shown, type TargetsSeen, type TargetSummary } from '../../model/targets';
+import { type Compiled, type Displayed, type Drift, shown, type TargetSummary } from '../../model/targets';
 import { compact } from '../../model/values';
-import { type Actor, rightsIn, shownLogin, type Store } from '../../store';
+import { shownLogin, type Store } from '../../store';
 import { nextChange } from '../../targets/intended';
+import type { Requester } from '../requester';
 import { preview } from './compile';
-import { discrepanciesOf } from './discrepancies';
-import { type Asker, mayRollOut, maySee, openAll, type Opened, openTarget } from './opening';
+import { mayRollOut, maySee, type Opened, openTarget, visibleTargets } from './opening';
 import { digestAt, mappingIn, sourceIn } from './source';
 import { isTroubled, statusOf } from './standing';
 
-async function summaryOf(opened: Opened, asker: Asker): Promise<TargetSummary> {
+async function summaryOf(opened: Opened, requester: Requester): Promise<TargetSummary> {
   const { live, target } = opened;
   const { kind, mapping, rulesFile, operators, automatic } = target.settings;
   const { inForce } = target.progress;
@@ -24,7 +25,7 @@ async function summaryOf(opened: Opened, asker: Asker): Promise<TargetSummary> {
     rulesFile,
     operators: operators.flatMap((id) => live.state.users.byId.get(id)?.name ?? []),
     automatic,
-    mayRollOut: mayRollOut(asker, target),
+    mayRollOut: mayRollOut(requester, target),
     ...(await statusOf(opened, now)),
     behind: inForce && live.revision - inForce.revision,
     nextChange: nextChange(live.state, mapping.catalog, now),
@@ -45,7 +46,7 @@ export async function touchedBy(
   store: Store,
   metalakeId: number,
   rights: Rights,
-  ...sides: [before: { state: State; at: number }, after: { state: State; at: number }]
+  ...sides: [before: StateAt, after: StateAt]
 ): Promise<string[]> {
   const touched: string[] = [];
   for (const target of await store.targets.list(metalakeId)) {
@@ -63,7 +64,11 @@ const PREVIEW_MS = 60_000;
 const previews = new Map<string, Compiled>();
 
 /** Only a caller who names a preview by its digest is given it again, so that turning its pages does not ask the engine. */
-async function pagedPreview(opened: Opened, remove = false, digest?: string): Promise<Compiled> {
+export async function pendingRolloutOf(
+  requester: Requester,
+  { name, remove = false, digest }: { name: string; remove?: boolean; digest?: string },
+): Promise<Compiled> {
+  const opened = await openTarget(requester, name);
   const key = `${opened.target.id} ${remove}`;
   const last = previews.get(key);
   if (last && last.digest === digest) return last;
@@ -74,40 +79,30 @@ async function pagedPreview(opened: Opened, remove = false, digest?: string): Pr
   return made;
 }
 
-export function targetsSeenBy(store: Store, actor: Actor, metalake: string): TargetsSeen {
-  const open = (name: string): Promise<Opened & Asker> => openTarget(store, actor, metalake, name);
-  async function list(isWanted: (opened: Opened) => unknown): Promise<TargetSummary[]> {
-    const { asker, all } = await openAll(store, actor, metalake);
-    const summaries = await Promise.all(all.filter(isWanted).map((opened) => summaryOf(opened, asker)));
-    return summaries.sort((a, b) => byText(a.name, b.name));
-  }
-  return {
-    list: () => list(() => true),
-    async troubled() {
-      // A summary evaluates the whole catalog, so a target that nothing has happened to gets none.
-      const isUsed = ({ target: { progress, verified, verifyFailure } }: Opened): unknown =>
-        progress.inForce ?? progress.failure ?? verified ?? verifyFailure;
-      return (await list(isUsed)).filter(isTroubled);
-    },
-    one: (name) => open(name).then((opened) => summaryOf(opened, opened)),
-    pending: async (name, { remove, digest }) => pagedPreview(await open(name), remove, digest),
-    drift: async (name) => (await store.targets.drift((await open(name)).target.id)).map(shown),
-    async discrepancies() {
-      const live = await store.open(actor, metalake);
-      const rights = rightsIn(actor, live);
-      const targets = (await store.targets.list(live.metalakeId)).sort((a, b) => byText(a.name, b.name));
-      const found = targets.map((target) =>
-        discrepanciesOf({ store, live, target }, actor.isAdministrator || maySee(rights, target)),
-      );
-      return (await Promise.all(found)).flat();
-    },
-    async touched(before, after) {
-      const live = await store.open(actor, metalake);
-      return touchedBy(store, live.metalakeId, rightsIn(actor, live), before, after);
-    },
-    async stamp() {
-      const heads = (await store.targets.heads()).filter((head) => head.metalake === metalake);
-      return [heads.length, heads.reduce((sum, { id, version }) => sum + id + version, 0)].join();
-    },
-  };
+export const targetSummary = async (requester: Requester, name: string): Promise<TargetSummary> =>
+  summaryOf(await openTarget(requester, name), requester);
+
+export const listTargets = async (requester: Requester): Promise<TargetSummary[]> =>
+  Promise.all((await visibleTargets(requester)).map((opened) => summaryOf(opened, requester)));
+
+/** The targets that have drift, a failure of any kind or a partial verification, or that are overdue. */
+export async function troubledTargets(requester: Requester): Promise<TargetSummary[]> {
+  // A summary evaluates the whole catalog, so a target that nothing has happened to gets none.
+  const used = (await visibleTargets(requester)).filter(
+    ({ target: { progress, verified, verifyFailure } }) =>
+      progress.inForce ?? progress.failure ?? verified ?? verifyFailure,
+  );
+  return (await Promise.all(used.map((opened) => summaryOf(opened, requester)))).filter(isTroubled);
+}
+
+/** The stored part of the last verification's drift. */
+export async function driftOf(requester: Requester, name: string): Promise<Displayed<Drift>[]> {
+  const { store, target } = await openTarget(requester, name);
+  return (await store.targets.drift(target.id)).map(shown);
+}
+
+/** It changes whenever any target of the metalake does. */
+export async function targetsStamp({ store, metalake }: Requester): Promise<string> {
+  const heads = (await store.targets.heads()).filter((head) => head.metalake === metalake);
+  return [heads.length, heads.reduce((sum, { id, version }) => sum + id + version, 0)].join();
 }

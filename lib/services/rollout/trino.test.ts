@@ -6,7 +6,8 @@ import { ADMINISTRATOR as admin } from '../../store';
 import { openDatabase } from '../../store/open';
 import { Store } from '../../store/store';
 import { hashOf } from '../../targets/hash';
-import { linkTarget, noteWritten, rollOut, Scheduler, targetsSeenBy } from '.';
+import { Requester } from '../requester';
+import { linkTarget, noteWritten, rollOut, Scheduler, targetSummary } from '.';
 
 const trino = await startTrino();
 
@@ -31,15 +32,16 @@ test.skipIf(!trino)("rules that Trino's tables have outgrown are a failure, unti
   onTestFinished(() => database.close());
   const store = new Store(database);
   await store.createMetalake(admin, 'm', (await loadBundle(JSON.stringify(BUNDLE), 'b.json')).changes);
-  await linkTarget(store, admin, 'm', {
+  const requester = await Requester.open(admin, 'm', store);
+  await linkTarget(requester, {
     name: 't',
     def: { kind: 'trino', catalog: 'lake', url: trino.urlOf('tagwarden') },
   });
 
   async function writeRules() {
-    const { revision, at, digest, steps, rulesFile } = await rollOut(store, admin, 'm', { name: 't', dryRun: true });
+    const { revision, at, digest, steps, rulesFile } = await rollOut(requester, { name: 't', dryRun: true });
     await trino.setRules(rulesFile);
-    await noteWritten(store, admin, 'm', {
+    await noteWritten(requester, {
       name: 't',
       revision,
       at,
@@ -51,7 +53,7 @@ test.skipIf(!trino)("rules that Trino's tables have outgrown are a failure, unti
   }
   async function looked() {
     await new Scheduler(store).settle({ check: true });
-    const { standing, failure, unreachable } = await targetsSeenBy(store, admin, 'm').one('t');
+    const { standing, failure, unreachable } = await targetSummary(requester, 't');
     return [standing, (failure ?? unreachable)?.message];
   }
   const written = await writeRules();

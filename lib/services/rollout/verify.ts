@@ -3,9 +3,10 @@ import { runInSlices } from '../../changes/slices';
 import { LIMITS } from '../../model/limits';
 import type { Drift, Verification, Verified } from '../../model/targets';
 import { compact } from '../../model/values';
-import type { Actor, Store, StoredTarget } from '../../store';
+import type { StoredTarget } from '../../store';
 import type { TargetAccess } from '../../targets/intended';
 import { narrowed } from '../../targets/narrowing';
+import type { Requester } from '../requester';
 import { givenTo } from './approved';
 import { fingerprintOf, survey } from './compile';
 import { type Open, type Opened, openTarget } from './opening';
@@ -49,14 +50,9 @@ const latestAccess = async (opened: Opened, at: number): Promise<TargetAccess> =
   accessAt(await liveSource(opened), at);
 
 /** Against the current revision, whichever is rolled out. */
-export async function verifyTarget(
-  store: Store,
-  actor: Actor,
-  metalake: string,
-  name: string,
-): Promise<Verified & Verification> {
-  const opened = await openTarget(store, actor, metalake, name);
-  const result = await verify(opened, actor.name, latestAccess);
+export async function verifyTarget(requester: Requester, name: string): Promise<Verified & Verification> {
+  const opened = await openTarget(requester, name);
+  const result = await verify(opened, requester.actor.name, latestAccess);
   await keep(opened, result);
   const { fingerprint: _fingerprint, ...verification } = result;
   return verification;

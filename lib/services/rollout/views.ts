@@ -3,9 +3,10 @@ import { type Compiled, type Displayed, type Report, shown, type TargetSummary }
 import { findObject } from '../../model/tree';
 import { FOCUS } from '../access/review';
 import { visibleDiscrepancies } from './visible-discrepancies';
-import { listParams, mapPage, matcher, type Page, pageNumber, paged, searched } from '../paging';
+import { filtered, itsName, listParams, mapPage, type Page, pageNumber, paged, type Search, searched } from '../paging';
 import { PlanSource, sidesFor } from '../plans/source';
 import { view, type View } from '../view';
+import { driftOf, listTargets, pendingRolloutOf, targetSummary, touchedBy, troubledTargets } from './summary';
 
 const SIZE = 10;
 const STEPS = 50;
@@ -24,37 +25,30 @@ const rowOf = ({ users = [], schemas = [], ...target }: TargetSummary): TargetRo
 });
 export type TargetRow = Omit<TargetSummary, 'users' | 'schemas'> & { readonly pairs: number; readonly now: number };
 
-function reportRows<T extends Displayed<Report>>(all: readonly T[], asked: { q: string; page: number }): Page<T> {
-  const matches = matcher(asked.q);
-  return paged(
-    all.filter(({ message, object = '', who = '' }) => matches(`${message} ${object} ${who}`)),
-    asked.page,
-    SIZE,
-  );
-}
+const reportRows = <T extends Displayed<Report>>(all: readonly T[], asked: Search): Page<T> =>
+  filtered(all, ({ message, object = '', who = '' }) => `${message} ${object} ${who}`, asked, SIZE);
 
-export const targets = view('members', z.object(listParams), async (context, asked) =>
-  mapPage(
-    searched(await context.targets.list(), ({ name }) => name, asked, 20),
-    rowOf,
-  ),
+export const targets = view('members', z.object(listParams), async ({ requester }, asked) =>
+  mapPage(searched(await listTargets(requester), itsName, asked, 20), rowOf),
 );
 
-export const target = view('members', named, async (context, { name }) => rowOf(await context.targets.one(name)));
+export const target = view('members', named, async ({ requester }, { name }) =>
+  rowOf(await targetSummary(requester, name)),
+);
 
 /** What its form starts from. */
-export const targetDefinition = view('members', named, (context, { name }) => context.targets.one(name));
+export const targetDefinition = view('members', named, ({ requester }, { name }) => targetSummary(requester, name));
 
-export const targetTrouble = view('members', z.object({ page: pageNumber }), async (context, { page }) =>
-  mapPage(paged(await context.targets.troubled(), page, 5), rowOf),
+export const targetTrouble = view('members', z.object({ page: pageNumber }), async ({ requester }, { page }) =>
+  mapPage(paged(await troubledTargets(requester), page, 5), rowOf),
 );
 
 /** It always asks the engine. `look` only makes the browser ask again. */
 export const pendingRollout = view(
   'members',
   ofPending.extend({ look: z.int().optional() }),
-  async (context, { name, remove }) => {
-    const pending = await context.targets.pending(name, { remove });
+  async ({ requester }, asked) => {
+    const pending = await pendingRolloutOf(requester, asked);
     const { digest, steps, rowSecurity, skipped, reports, viewSchemas = [] } = pending;
     return {
       digest,
@@ -72,16 +66,16 @@ export const pendingRollout = view(
 const ofPendingList = ofPending.extend({ digest: z.string().optional(), ...listParams });
 
 const pendingList = <Row>(
-  pageOf: (pending: Compiled, asked: { q: string; page: number }) => Page<Row>,
+  pageOf: (pending: Compiled, asked: Search) => Page<Row>,
 ): View<typeof ofPendingList, Page<Row>> =>
-  view('members', ofPendingList, async (context, { name, q, page, ...options }) =>
-    pageOf(await context.targets.pending(name, options), { q, page }),
+  view('members', ofPendingList, async ({ requester }, asked) =>
+    pageOf(await pendingRolloutOf(requester, asked), asked),
   );
 
-export const pendingSteps = pendingList(({ steps }, { q, page }) => {
-  const matches = matcher(q);
-  const found = steps.flatMap((text, at) => (matches(text) ? { number: at + 1, text } : []));
-  return mapPage(paged(found, page, STEPS), ({ number, text }) => ({
+export const pendingSteps = pendingList(({ steps }, asked) => {
+  const numbered = steps.map((text, at) => ({ number: at + 1, text }));
+  const page = filtered(numbered, ({ text }) => text, asked, STEPS);
+  return mapPage(page, ({ number, text }) => ({
     number,
     text: text.slice(0, STEP_LENGTH),
     more: Math.max(0, text.length - STEP_LENGTH),
@@ -90,7 +84,7 @@ export const pendingSteps = pendingList(({ steps }, { q, page }) => {
 
 export const pendingRowSecurity = pendingList(({ rowSecurity }, asked) => {
   const tables = rowSecurity.map(({ object }) => object);
-  return searched(tables, (object) => object, asked, SIZE);
+  return searched(tables, String, asked, SIZE);
 });
 
 export const pendingSkipped = pendingList(({ skipped }, asked) => searched(skipped, ({ user }) => user, asked, SIZE));
@@ -105,13 +99,14 @@ export const pendingViewSchemas = pendingList(({ viewSchemas = [] }, asked) =>
   searched(viewSchemas, ({ schema }) => schema, asked, SIZE),
 );
 
-export const targetDrift = view('members', named.extend(listParams), async (context, { name, ...asked }) =>
-  reportRows(await context.targets.drift(name), asked),
+export const targetDrift = view('members', named.extend(listParams), async ({ requester }, asked) =>
+  reportRows(await driftOf(requester, asked.name), asked),
 );
 
 export const planTargets = view('members', z.object({ source: PlanSource }), async (context, { source }) => {
   const { before, after } = await sidesFor(context, source);
-  return context.targets.touched(before, after);
+  const { store, metalakeId, rights } = context.requester;
+  return touchedBy(store, metalakeId, rights, before, after);
 });
 
 /** For the access review and the simulator. `givesMore`: somebody may read more than they say. */

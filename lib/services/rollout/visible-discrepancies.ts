@@ -7,6 +7,7 @@ import { findObject, fullNameOf } from '../../model/tree';
 import { isLeafType } from '../../model/vocabulary';
 import { visibleReaders } from '../access/review';
 import type { Context } from '../view';
+import { allDiscrepancies } from './discrepancies';
 
 /** Tells whether a table or catalog may hold something in focus. One that the catalog lacks has no known tags, and counts. */
 function* objectTest(context: Context, focus: Focus): Task<(object: string) => boolean> {
@@ -62,6 +63,6 @@ function* cutDown(context: Context, all: readonly Discrepancy[], focus: Focus): 
 
 /** For the people and objects in focus, as far as the caller may see their access. Those that give more come first. */
 export async function visibleDiscrepancies(context: Context, focus: Focus): Promise<Discrepancy[]> {
-  const all = await context.targets.discrepancies();
+  const all = await allDiscrepancies(context.requester);
   return all.length === 0 ? [] : context.run(cutDown({ ...context, state: context.live }, all, focus));
 }

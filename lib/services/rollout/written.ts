@@ -3,7 +3,8 @@ import { enginesAppliedBy, isAppliedByServer } from '../../model/engines';
 import { Refusal } from '../../model/faults';
 import type { Report } from '../../model/targets';
 import { quote } from '../../model/values';
-import type { Actor, Store, StoredTarget } from '../../store';
+import type { Actor, StoredTarget } from '../../store';
+import type { Requester } from '../requester';
 import { givenTo, waitingOn } from './approved';
 import { type Made, REMOVAL } from './compile';
 import { type InTurn, inTurn, type Opened, openToChange } from './opening';
@@ -59,35 +60,33 @@ async function noteRules(opened: InTurn, actor: Actor, written: Written): Promis
 }
 
 /** The command's word that it has written Trino's rules. Word of older rules than those known changes nothing. */
-export function noteWritten(store: Store, actor: Actor, metalake: string, written: Written): Promise<void> {
+export function noteWritten(requester: Requester, written: Written): Promise<void> {
   const { name, revision, at, digest } = written;
   return inTurn(
-    () => openToChange(store, actor, metalake, name, digest === REMOVAL),
+    () => openToChange(requester, name, digest === REMOVAL),
     async (opened) => {
-      const { target, live } = opened;
+      const { store, target, live } = opened;
       const { inForce } = target.progress;
       requireRulesFile(target);
       if (revision > live.revision || at > Date.now() + 60_000)
         throw new Refusal('invalid', `The server gave no rules of revision ${revision} at that time.`);
       if (written.dryRun) return;
       if (written.watching) await store.targets.noteWatched(target.id);
-      if (digest === REMOVAL) return noteRemoved(opened, actor);
+      if (digest === REMOVAL) return noteRemoved(opened, requester.actor);
       if (inForce && (revision < inForce.revision || (revision === inForce.revision && at < inForce.asOf))) return;
-      await noteRules(opened, actor, written);
+      await noteRules(opened, requester.actor, written);
     },
   );
 }
 
 /** The command's word that it could not. It stands until the next word that it could. */
 export function noteFailure(
-  store: Store,
-  actor: Actor,
-  metalake: string,
+  requester: Requester,
   told: { name: string; message: string; dryRun?: boolean },
 ): Promise<void> {
   return inTurn(
-    () => openToChange(store, actor, metalake, told.name),
-    async ({ target }) => {
+    () => openToChange(requester, told.name),
+    async ({ store, target }) => {
       requireRulesFile(target);
       if (!told.dryRun)
         await store.targets.note(target.id, { ...target.progress, failure: failed(told.message, target.progress) });

@@ -7,15 +7,19 @@ import * as connections from '@/lib/services/imports/connections';
 import * as reports from '@/lib/services/imports/reports';
 
 export async function saveConnection(metalake: string, name: string, input: unknown): Promise<Result<void>> {
-  return actionIn(metalake, async (requester) => {
-    await requester.watch('connection', () => connections.saveConnection(requester, asSecret(name), input));
-  });
+  return actionIn(
+    metalake,
+    async (requester) => void (await connections.saveConnection(requester, asSecret(name), input)),
+    'connection',
+  );
 }
 
 export async function deleteConnection(metalake: string, name: string): Promise<Result<void>> {
-  return actionIn(metalake, async (requester) => {
-    await requester.watch('connection', () => connections.deleteConnection(requester, asText(name)));
-  });
+  return actionIn(
+    metalake,
+    async (requester) => void (await connections.deleteConnection(requester, asText(name))),
+    'connection',
+  );
 }
 
 /** Whether an import's draft also drops what has gone from its source, and removes what lifts a restriction. */
@@ -26,7 +30,5 @@ export async function chooseRemovals(
   lifts: boolean,
 ): Promise<Result<void>> {
   const choices = { drops: drops === true, lifts: lifts === true };
-  return actionIn(metalake, (requester) =>
-    requester.watch('import', () => reports.chooseRemovals(requester, asId(id), choices)),
-  );
+  return actionIn(metalake, (requester) => reports.chooseRemovals(requester, asId(id), choices), 'import');
 }

@@ -2,27 +2,27 @@
 
 import { z } from 'zod';
 import { asText } from '@/lib/server/request';
-import { action } from '@/lib/server/action';
+import { actionIn } from '@/lib/server/action';
 import * as rollout from '@/lib/services/rollout';
 import { parseOrRefuse } from '@/lib/model/definitions';
 import type { Result } from '@/lib/model/faults';
-import { type Actor, getStore, type Store } from '@/lib/store';
+import type { Requester } from '@/lib/services/requester';
 
 const asFlag = (value: boolean): boolean => parseOrRefuse(z.boolean(), value);
 
-const acting = <T>(metalake: string, work: (...on: [Store, Actor, string]) => Promise<T>): Promise<Result<T>> =>
-  action((actor) => work(getStore(), actor, asText(metalake)), { metalake, route: 'console' });
+const acting = <T>(metalake: string, work: (requester: Requester) => Promise<T>): Promise<Result<T>> =>
+  actionIn(metalake, work, 'console');
 
 export async function linkTarget(metalake: string, name: string, def: unknown, isNew: boolean): Promise<Result<void>> {
-  return acting(metalake, (...on) => rollout.linkTarget(...on, { name, def, isNew: asFlag(isNew) }));
+  return acting(metalake, (requester) => rollout.linkTarget(requester, { name, def, isNew: asFlag(isNew) }));
 }
 
 export async function unlinkTarget(metalake: string, name: string, force: boolean): Promise<Result<void>> {
-  return acting(metalake, (...on) => rollout.unlinkTarget(...on, { name: asText(name), force: asFlag(force) }));
+  return acting(metalake, (requester) => rollout.unlinkTarget(requester, { name: asText(name), force: asFlag(force) }));
 }
 
 export async function setAutomatic(metalake: string, name: string, isOn: boolean): Promise<Result<void>> {
-  return acting(metalake, (...on) => rollout.setAutomatic(...on, asText(name), asFlag(isOn)));
+  return acting(metalake, (requester) => rollout.setAutomatic(requester, asText(name), asFlag(isOn)));
 }
 
 /** Gives the number of parts that the engine refused. */
@@ -32,12 +32,12 @@ export async function rollOut(
   digest: string,
   remove: boolean,
 ): Promise<Result<number>> {
-  return acting(metalake, async (...on) => {
+  return acting(metalake, async (requester) => {
     const asked = { name: asText(name), digest: asText(digest), remove: asFlag(remove) };
-    return (await rollout.rollOut(...on, asked)).reports.filter(({ isFault }) => isFault).length;
+    return (await rollout.rollOut(requester, asked)).reports.filter(({ isFault }) => isFault).length;
   });
 }
 
 export async function verifyTarget(metalake: string, name: string): Promise<Result<void>> {
-  return acting(metalake, async (...on) => void (await rollout.verifyTarget(...on, asText(name))));
+  return acting(metalake, async (requester) => void (await rollout.verifyTarget(requester, asText(name))));
 }

@@ -10,14 +10,14 @@ import {
   type TargetSummary,
   type Verified,
 } from '../../../model/targets';
-import { getStore } from '../../../store';
 import { flag } from '../../request';
 import {
   linkTarget,
   noteFailure,
   noteWritten,
   rollOut,
-  targetsSeenBy,
+  listTargets,
+  targetSummary,
   unlinkTarget,
   verifyTarget,
 } from '../../../services/rollout';
@@ -159,9 +159,7 @@ export const TARGET_ROUTES = [
       description: 'Those that the caller may see.',
       reply: success({ targets: z.array(Target) }),
     },
-    async ({ actor, params }) => ({
-      targets: (await targetsSeenBy(getStore(), actor, params.metalake).list()).map(onWire),
-    }),
+    async (_call, requester) => ({ targets: (await listTargets(requester)).map(onWire) }),
   ),
   read(
     {
@@ -171,9 +169,9 @@ export const TARGET_ROUTES = [
       description: SEE,
       reply: success({ target: Target, revision: z.int().describe("The metalake's.") }),
     },
-    async ({ actor, params }, { live }) => ({
-      target: onWire(await targetsSeenBy(getStore(), actor, params.metalake).one(params.name)),
-      revision: live.revision,
+    async ({ params }, requester) => ({
+      target: onWire(await targetSummary(requester, params.name)),
+      revision: requester.live.revision,
     }),
   ),
   read(
@@ -186,11 +184,10 @@ export const TARGET_ROUTES = [
       body: TargetDef,
       reply: success({ target: Target }),
     },
-    async ({ actor, params, query, body }, requester) => {
-      const store = getStore();
-      await linkTarget(store, actor, params.metalake, { name: params.name, def: body, dryRun: query.dryRun });
+    async ({ params, query, body }, requester) => {
+      await linkTarget(requester, { name: params.name, def: body, dryRun: query.dryRun });
       if (query.dryRun) return emptyPlan(requester);
-      return { target: onWire(await targetsSeenBy(store, actor, params.metalake).one(params.name)) };
+      return { target: onWire(await targetSummary(await requester.reopen(), params.name)) };
     },
   ),
   read(
@@ -202,8 +199,8 @@ export const TARGET_ROUTES = [
       query: { ...DRY_RUN, force: flag.describe('Even if it is rolled out. Its access then stays in the engine.') },
       reply: success({}),
     },
-    async ({ actor, params, query }, requester) => {
-      await unlinkTarget(getStore(), actor, params.metalake, { name: params.name, ...query });
+    async ({ params, query }, requester) => {
+      await unlinkTarget(requester, { name: params.name, ...query });
       return query.dryRun ? emptyPlan(requester) : {};
     },
   ),
@@ -223,8 +220,8 @@ export const TARGET_ROUTES = [
       },
       reply: success({ rollout: Rollout }),
     },
-    async ({ actor, params, query }, requester) => {
-      const rollout = timed(await rollOut(getStore(), actor, params.metalake, { name: params.name, ...query }));
+    async ({ params, query }, requester) => {
+      const rollout = timed(await rollOut(requester, { name: params.name, ...query }));
       return query.dryRun ? emptyPlan(requester, { rollout }) : { rollout };
     },
   ),
@@ -254,9 +251,9 @@ export const TARGET_ROUTES = [
       }),
       reply: success({}),
     },
-    async ({ actor, params, query, body }, requester) => {
+    async ({ params, query, body }, requester) => {
       const written = { ...body, ...query, name: params.name, at: Date.parse(body.at) };
-      await noteWritten(getStore(), actor, params.metalake, written);
+      await noteWritten(requester, written);
       return query.dryRun ? emptyPlan(requester) : {};
     },
   ),
@@ -270,8 +267,8 @@ export const TARGET_ROUTES = [
       body: z.strictObject({ message: text }),
       reply: success({}),
     },
-    async ({ actor, params, query, body }, requester) => {
-      await noteFailure(getStore(), actor, params.metalake, { ...body, ...query, name: params.name });
+    async ({ params, query, body }, requester) => {
+      await noteFailure(requester, { ...body, ...query, name: params.name });
       return query.dryRun ? emptyPlan(requester) : {};
     },
   ),
@@ -283,8 +280,8 @@ export const TARGET_ROUTES = [
       description: `${SEE} It queries the engine as its users, and writes nothing there.`,
       reply: success({ verification: z.strictObject({ ...VERIFIED, drift }) }),
     },
-    async ({ actor, params }) => ({
-      verification: timed(await verifyTarget(getStore(), actor, params.metalake, params.name)),
+    async ({ params }, requester) => ({
+      verification: timed(await verifyTarget(requester, params.name)),
     }),
   ),
 ];
