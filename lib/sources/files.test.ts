@@ -73,6 +73,7 @@ describe('the files of an import', () => {
     ['[]', /is empty/],
     [JSON.stringify(MANIFEST, null, 1).slice(0, -30), /^x:\d+: This is not valid JSON.*may be cut off/],
     ['[', /may be cut off/],
+    ['{"a": [1,\n]}', /^x:2: This is not valid JSON: a comma before the bracket at column 1\.$/],
     ['{\n"a": 1,,\n"b": 2\n}', /^x:2: This is not valid JSON: [^.]*\.$/],
     ['{"nodes": {}, "nodes": {}}', /"nodes" is there twice/],
     [{ name: 'left-pad' }, /a mapping with the keys "name"\. An import reads/],

@@ -63,9 +63,7 @@ export async function readFiles(files: readonly SourceFile[], options: FileOptio
   for (const inventory of inventories) for (const [id, path] of inventory.located) located.set(id, path);
   const unused = new Set(mapping);
   for (const file of sheets) {
-    const sheet = await attempt(() =>
-      whileReading(file.name, () => readSheet(file, { ...shared, located, mapping, unused })),
-    );
+    const sheet = await attempt(() => whileReading(file.name, () => readSheet(file, { ...shared, mapping, unused })));
     if (sheet) inventories.push(sheet);
   }
   if (faults.length > 0) throw new Refusal('invalid', faults);

@@ -261,18 +261,22 @@ export class Inventory extends Notes {
   }
 }
 
+/** A tag, or one of its values. */
+export interface TagOnObject extends Pick<TagMention, 'name' | 'value'> {
+  readonly fullName: string;
+  /** The object is a catalog or a schema. */
+  readonly isInherited: boolean;
+}
+
 /** What a partial file needs to know of the state that it is imported into. */
 export interface Known {
-  /** The object that exists for one of DataHub's urns, given as its `urnKey`. */
+  /** The object for one of DataHub's urns, given as its `urnKey`. A sheet also finds those of the same import. */
   readonly locate: (key: string) => ObjectPath | undefined;
-  /** The tags on objects, a value at a time. Those on catalogs and schemas are inherited. */
-  readonly tags: () => Iterable<{ name: string; value?: string; fullName: string; isInherited: boolean }>;
+  readonly tags: () => Iterable<TagOnObject>;
 }
 
 export interface ReadOptions {
   readonly known?: Known;
   /** Stands for the catalog that the input names or implies. */
   readonly catalog?: string;
-  /** `located` of the DataHub files of the same import. */
-  readonly located?: ReadonlyMap<string, ObjectPath>;
 }

@@ -1,7 +1,7 @@
 import { nameOf, type State } from '../model/state';
-import { lineage, parseName } from '../model/names';
+import { formatName, parseName } from '../model/names';
 import { claimsOf, idsAmong } from '../model/origins';
-import { walk } from '../model/tree';
+import { findObject, walk } from '../model/tree';
 import { isLeafType } from '../model/vocabulary';
 import { leafName, leafOf } from './datahub/urn';
 import type { Known, ObjectPath } from './inventory';
@@ -21,12 +21,10 @@ export function locatedIn(state: State): Map<string, ObjectPath> {
 }
 
 /** The leaf that an urn names by itself, which another source may have made. */
-function leafNamed({ catalogs }: State, key: string): ObjectPath | undefined {
+function leafNamed(state: State, key: string): ObjectPath | undefined {
   const urn = leafOf(key);
   const path = urn && leafName(urn);
-  let level: State['catalogs'] | undefined = catalogs;
-  for (const name of path ? lineage(path) : []) level = level?.get(name)?.children;
-  return level && path;
+  return path && findObject(state, formatName(path)) ? path : undefined;
 }
 
 export const knownIn = (state: State, located: ReadonlyMap<string, ObjectPath>): Known => ({

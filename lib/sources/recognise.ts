@@ -40,13 +40,7 @@ function parse(bytes: Uint8Array): unknown {
   const text = new TextDecoder().decode(bytes);
   const source = readJson(text);
   if (source?.faults.length) throw new Refusal('invalid', source.faults);
-  try {
-    return source ? source.value : refuseJson(text);
-  } catch (error) {
-    const [fault] = isRefusal(error) ? error.faults : [];
-    if (!fault?.line || text.trimEnd().split('\n', fault.line + 1).length > fault.line) throw error;
-    throw new Refusal('invalid', [{ ...fault, message: `${fault.message} The file may be cut off.` }]);
-  }
+  return source ? source.value : refuseJson(text);
 }
 
 function recogniseJson(value: unknown): Recognised {

@@ -19,7 +19,7 @@ const childOf = (value: unknown, step: PropertyKey): unknown =>
   typeof value === 'object' && value !== null && Object.hasOwn(value, step) ? Reflect.get(value, step) : undefined;
 
 /** What is wrong, as a clause: `"tags[2].tag" must be text, not 7`. */
-export function flawOf(issue: z.core.$ZodIssue, input: unknown): string {
+function flawOf(issue: z.core.$ZodIssue, input: unknown): string {
   const found = issue.path.reduce(childOf, input);
   const subject = issue.path.length > 0 ? quote(z.core.toDotPath(issue.path)) : 'it';
   if (issue.code === 'unrecognized_keys') return `${subject} has the unknown key ${quote(issue.keys[0])}`;
@@ -27,6 +27,8 @@ export function flawOf(issue: z.core.$ZodIssue, input: unknown): string {
   const kind = KINDS.get('expected' in issue ? issue.expected : issue.code === 'custom' && issue.params?.expected);
   return kind ? `${subject} must be ${kind}, not ${quote(found)}` : `${subject} cannot be ${quote(found)}`;
 }
+
+export const flawsIn = ({ issues }: z.ZodError, input: unknown): string[] => issues.map((one) => flawOf(one, input));
 
 /** A copy without the values at these paths. Undefined if the value itself goes, or lacks something that it needs. */
 function without(value: unknown, paths: readonly Path[], depth = 0): unknown {

@@ -60,9 +60,11 @@ function faultsIn(text: string): Fault[] {
       if (keys.has(key)) faults.push(duplicateKey(key, line + 1));
       keys.add(key);
     },
-    onError: (code, _offset, _length, line, column) => {
-      const words = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
-      throw unreadable(`This is not valid JSON: ${words.toLowerCase()} at column ${column + 1}.`, line + 1);
+    onError: (code, offset, length, line, column) => {
+      const isStrayComma = /[\]}]/.test(text.charAt(offset)) && text.slice(0, offset).trimEnd().endsWith(',');
+      const what = isStrayComma ? 'a comma before the bracket' : printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
+      const hint = !isStrayComma && offset + length >= text.trimEnd().length ? ' The file may be cut off.' : '';
+      throw unreadable(`This is not valid JSON: ${what.toLowerCase()} at column ${column + 1}.${hint}`, line + 1);
     },
   };
   visit(text, visitor, { disallowComments: true });

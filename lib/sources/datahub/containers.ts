@@ -6,8 +6,8 @@ import { idOf, instanceOf, urnKey } from './urn';
 
 /** A container that is a schema here. */
 export interface Container {
-  readonly key: string;
-  readonly parent?: Container;
+  /** Its own key, and then those of the containers around it. */
+  readonly keys: readonly [string, ...string[]];
   /** Outermost first, its own name last. */
   readonly schemas: readonly string[];
   /** The home of the top container. */
@@ -47,7 +47,7 @@ export function containersOf(context: DataHubContext): (key: string) => Containe
     if (placed.has(key) || context.entities.get(key)?.isRemoved) return placed.get(key);
     const path = options.known?.locate(key);
     if (!path || path.leaf !== undefined) return undefined;
-    return placed.set(key, { key, schemas: path.schemas, home: { catalog: path.catalog } }).get(key);
+    return placed.set(key, { keys: [key], schemas: path.schemas, home: { catalog: path.catalog } }).get(key);
   }
 
   for (const entity of present(context, 'container')) {
@@ -78,8 +78,7 @@ export function containersOf(context: DataHubContext): (key: string) => Containe
       if (above !== undefined && !parent && standIn === undefined)
         inventory.warn(entity.place, `The parent of the container ${quote(name)} is not in these files, nor its name.`);
       placed.set(entity.key, {
-        key: entity.key,
-        parent,
+        keys: [entity.key, ...(parent?.keys ?? [])],
         schemas: [...(parent?.schemas ?? (standIn === undefined ? [] : [standIn])), name],
         home: parent?.home ?? home,
         env: entity.aspects.containerProperties?.env || property(entity, 'env') || parent?.env,

@@ -35,8 +35,8 @@ export const recordsOf = (value: unknown): readonly unknown[] => (Array.isArray(
 
 /** Replays the records in order, as DataHub would: a later aspect replaces an earlier one. */
 export class Replay {
-  private readonly drafts = new Map<string, Draft>();
-  private readonly unmapped = new Set<string>();
+  /** An entity of a type that is not read has none. */
+  private readonly drafts = new Map<string, Draft | undefined>();
 
   constructor(
     private readonly inventory: Inventory,
@@ -57,18 +57,13 @@ export class Replay {
 
   private draftOf(urn: string, place: string): Draft | undefined {
     const key = urnKey(urn);
-    if (this.drafts.has(key) || this.unmapped.has(key)) return this.drafts.get(key);
+    if (this.drafts.has(key)) return this.drafts.get(key);
     const parsed = parseUrn(urn);
     if (!parsed) return this.inventory.unreadable(place, 'This record', `${quote(urn)} is not an urn`);
     const { type, id } = parsed;
-    if (MAPPED.has(type)) {
-      const entity = { urn, key, type, id, place, aspects: {}, flawed: [], removals: [], isRemoved: false };
-      this.drafts.set(key, { entity, raw: new Map() });
-    } else {
-      this.unmapped.add(key);
-      this.noteCounter.skip(place, `An entity of type ${quote(type)} has no counterpart here.`);
-    }
-    return this.drafts.get(key);
+    const entity = { urn, key, type, id, place, aspects: {}, flawed: [], removals: [], isRemoved: false };
+    if (!MAPPED.has(type)) this.noteCounter.skip(place, `An entity of type ${quote(type)} has no counterpart here.`);
+    return this.drafts.set(key, MAPPED.has(type) ? { entity, raw: new Map() } : undefined).get(key);
   }
 
   private apply({ entity, raw }: Draft, { aspect: given, change, value }: AspectChange, place: string): void {
@@ -105,7 +100,7 @@ export class Replay {
       }
     }
     const entities = new Map<string, DataHubEntity>();
-    for (const { entity, raw } of this.drafts.values()) {
+    for (const { entity, raw } of [...this.drafts.values()].filter((draft) => draft !== undefined)) {
       yield;
       for (const [name, { value, place, isWhole }] of raw) {
         const [schema, json] = [ASPECTS[name], closed(value)];

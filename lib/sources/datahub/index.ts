@@ -31,12 +31,12 @@ export function* readDataHub(documents: readonly JsonDocument[], options: ReadOp
   const context = { entities, options, inventory, noteCounter };
   for (const { urn, type, place, isRemoved } of entities.values())
     if (isRemoved && type !== 'corpuser') inventory.skip(place, `${quote(urn)} is removed in DataHub.`);
-  const placed = { ...context, layout: yield* layOut(context), collections: new Collections(context) };
+  const placed = { ...(yield* layOut(context)), collections: new Collections(context) };
   addTags(context);
   addPeople(context);
   placed.collections.addDescribed();
   yield* addObjects(placed);
-  yield* addPolicies(context, placed.layout);
+  yield* addPolicies(placed);
   for (const area of silentAreas(context)) inventory.silentOn.add(area);
   if (inventory.silentOn.size > 0 && !inventory.isPartial) addWithdrawals(placed);
   noteCounter.addTo(inventory);

@@ -20,7 +20,8 @@ export interface Placement {
   readonly within: readonly string[];
 }
 
-export interface DataHubLayout {
+/** The context once every entity has its place. */
+export interface PlacedContext extends DataHubContext {
   /** A container or an instance has one in each environment that it serves. */
   readonly placements: readonly Placement[];
   /** The paths of the placements, by their entity's key. */
@@ -53,17 +54,11 @@ const addsToKnown = ({ options }: DataHubContext, { key, aspects, removals }: Da
     options.known?.locate(key),
   );
 
-function chainOf(container?: Container): Container[] {
-  const chain = [];
-  for (let at = container; at; at = at.parent) chain.push(at);
-  return chain;
-}
-
 function within(entity: DataHubEntity, container?: Container): string[] {
   const { home } = container ?? {};
   const inherited = home?.instance === undefined ? undefined : instanceKey(home.platform, home.instance);
   const own = entity.aspects.dataPlatformInstance?.instance;
-  const keys = [entity.key, ...chainOf(container).map(({ key }) => key), own ? urnKey(own) : inherited];
+  const keys = [entity.key, ...(container?.keys ?? []), own ? urnKey(own) : inherited];
   return [...new Set(keys)].filter((key) => key !== undefined);
 }
 
@@ -91,21 +86,6 @@ function leafPath(context: DataHubContext, entity: DataHubEntity, urn: LeafUrn, 
     : { ...named, catalog };
 }
 
-/** Where a dataset stands that only a view's lineage names. On the view's platform, it is taken to be in its instance. */
-export function unlistedPath(
-  { options }: DataHubContext,
-  text: string,
-  view: DataHubEntity,
-  at: ObjectPath,
-): ObjectPath | undefined {
-  const [urn, own] = [leafOf(text), leafOf(view.urn)];
-  const known = options.known?.locate(urnKey(text));
-  const isBeside = urn?.platform === own?.platform && urn?.env === own?.env;
-  if (!urn || (known && !(isBeside && options.catalog !== undefined && known.catalog !== options.catalog)))
-    return known;
-  return isBeside ? { ...leafName(urn, undefined, platformOf(view).instance), catalog: at.catalog } : leafName(urn);
-}
-
 /** The `schemaField` entities that carry something, by dataset. A dataset that only they name gets an entity. */
 function fieldsOf(context: DataHubContext): { fields: Map<string, DataHubEntity[]>; implied: DataHubEntity[] } {
   const [fields, implied] = [new Map<string, DataHubEntity[]>(), new Array<DataHubEntity>()];
@@ -122,16 +102,15 @@ function fieldsOf(context: DataHubContext): { fields: Map<string, DataHubEntity[
   return { fields, implied };
 }
 
-export function* layOut(context: DataHubContext): Task<DataHubLayout> {
+export function* layOut(context: DataHubContext): Task<PlacedContext> {
   const { inventory, noteCounter, options } = context;
   const containerAt = containersOf(context);
   const { fields, implied } = fieldsOf(context);
   const placements: Placement[] = [];
   /** The catalogs in which each container and instance has something. */
   const served = new Map<string, Set<string>>();
-  const serve = (key: string, catalog: string): void => void remember(served, key, () => new Set()).add(catalog);
-  const serveAbove = (container: Container | undefined, catalog: string): void => {
-    for (const { key } of chainOf(container)) serve(key, catalog);
+  const serve = (catalog: string, keys: readonly string[] = []): void => {
+    for (const key of keys) remember(served, key, () => new Set()).add(catalog);
   };
 
   for (const entity of [...present(context, 'dataset', 'mlModel'), ...implied]) {
@@ -151,9 +130,9 @@ export function* layOut(context: DataHubContext): Task<DataHubLayout> {
       const path = leafPath(context, entity, urn, container);
       const known = type === 'TABLE' && !subTypes ? undefined : type;
       placements.push({ entity, path, type: known, platform: urn.platform, within: within(entity, container) });
-      serveAbove(container, path.catalog);
+      serve(path.catalog, container?.keys);
       const instance = container ? container.home.instance : platformOf(entity).instance;
-      if (instance !== undefined) serve(instanceKey(urn.platform, instance), path.catalog);
+      if (instance !== undefined) serve(path.catalog, [instanceKey(urn.platform, instance)]);
     }
   }
 
@@ -163,13 +142,13 @@ export function* layOut(context: DataHubContext): Task<DataHubLayout> {
   });
   // An empty container stands beside its siblings, unless it names its environment.
   for (const { container } of containers.toSorted((a, b) => b.container.schemas.length - a.container.schemas.length)) {
-    if (served.has(container.key)) continue;
-    const { home, env } = container;
-    const beside = env ? undefined : chainOf(container).find(({ key }) => served.has(key));
+    const { keys, home, env } = container;
+    if (served.has(keys[0])) continue;
+    const beside = env ? undefined : keys.find((key) => served.has(key));
     const own = home.catalog === undefined ? catalogName(home.platform, home.instance, env) : home.catalog;
-    for (const catalog of [...(served.get(beside?.key ?? '') ?? [options.catalog ?? own])]) {
-      serveAbove(container, catalog);
-      if (home.instance !== undefined) serve(instanceKey(home.platform, home.instance), catalog);
+    for (const catalog of [...(served.get(beside ?? '') ?? [options.catalog ?? own])]) {
+      serve(catalog, keys);
+      if (home.instance !== undefined) serve(catalog, [instanceKey(home.platform, home.instance)]);
     }
   }
   for (const { entity, container } of containers) {
@@ -188,5 +167,5 @@ export function* layOut(context: DataHubContext): Task<DataHubLayout> {
   }
   const paths = new Map<string, ObjectPath[]>();
   for (const { entity, path } of placements) append(paths, entity.key, path);
-  return { placements, paths, fields };
+  return { ...context, placements, paths, fields };
 }

@@ -2,10 +2,11 @@
 import { hash } from 'node:crypto';
 import { reachable, remember } from '../../model/maps';
 import type { ObjectPath, SourceView } from '../inventory';
+import { platformOf } from './containers';
 import type { DataHubEntity } from './entities';
-import { type DataHubLayout, type Placement, unlistedPath } from './layout';
+import type { PlacedContext, Placement } from './layout';
 import type { DataHubContext } from './context';
-import { fieldNames, fieldOf, leafOf, urnKey } from './urn';
+import { fieldNames, fieldOf, leafName, leafOf, urnKey } from './urn';
 
 /** The datasets that an entity's lineage names, by their urns, each with its columns if any are given. */
 function upstreamsOf({ aspects }: DataHubEntity): { urn: string; columns?: string[] }[] {
@@ -24,6 +25,17 @@ function upstreamsOf({ aspects }: DataHubEntity): { urn: string; columns?: strin
   return Array.from(found.values(), ({ urn, columns, isWhole }) => ({ urn, columns: isWhole ? undefined : columns }));
 }
 
+/** Where a dataset stands that only a view's lineage names. On the view's platform, it is taken to be in its instance. */
+function unlistedPath({ options }: DataHubContext, text: string, view: Placement): ObjectPath | undefined {
+  const [urn, own] = [leafOf(text), leafOf(view.entity.urn)];
+  const known = options.known?.locate(urnKey(text));
+  const isBeside = urn?.platform === own?.platform && urn?.env === own?.env;
+  if (!urn || (known && !(isBeside && options.catalog !== undefined && known.catalog !== options.catalog)))
+    return known;
+  if (!isBeside) return leafName(urn);
+  return { ...leafName(urn, undefined, platformOf(view.entity).instance), catalog: view.path.catalog };
+}
+
 /**
  * DataHub gives a view that dbt builds only its dbt model as an upstream, and that model has the real ones. A dbt
  * source or an ephemeral model stands between in the same way.
@@ -34,14 +46,14 @@ function dbtNodesBehind({ entities }: DataHubContext, reader: DataHubEntity, vie
   return upstreamsOf(reader).flatMap(({ urn }) => (isDbt(urn) && entities.get(urnKey(urn))) || []);
 }
 
-export function viewOf(context: DataHubContext, layout: DataHubLayout, placement: Placement): SourceView | undefined {
-  const { entity, path: at } = placement;
+export function viewOf(context: PlacedContext, placement: Placement): SourceView | undefined {
+  const { entity } = placement;
   const { upstreamLineage: lineage, viewProperties } = entity.aspects;
   const removed = entity.removals.filter(({ list }) => list === 'upstreams');
   const logic = viewProperties?.viewLogic;
   if (!lineage && !logic && removed.length === 0) return undefined;
   const pathsOf = (urn: string): readonly ObjectPath[] =>
-    layout.paths.get(urnKey(urn)) ?? [unlistedPath(context, urn, entity, at) ?? []].flat();
+    context.paths.get(urnKey(urn)) ?? [unlistedPath(context, urn, placement) ?? []].flat();
   const readers = [...reachable([entity], (reader) => dbtNodesBehind(context, reader, entity)).keys()];
   const reads = readers
     .flatMap(upstreamsOf)

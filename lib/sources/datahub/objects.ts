@@ -7,14 +7,13 @@ import type { Collections } from './collections';
 import { addColumns, fieldsOf, skipFields } from './columns';
 import type { DataHubEntity } from './entities';
 import { ownersOf, tagsOf } from './labels';
-import type { DataHubLayout } from './layout';
+import type { PlacedContext } from './layout';
 import { viewOf } from './lineage';
-import { present, type DataHubContext } from './context';
+import { present } from './context';
 import { urnKey } from './urn';
 
-/** The context once every object has its place and every collection its name. */
-export interface ObjectContext extends DataHubContext {
-  readonly layout: DataHubLayout;
+/** The context once every collection has its name too. */
+export interface ObjectContext extends PlacedContext {
   readonly collections: Collections;
 }
 
@@ -43,15 +42,15 @@ function describe(context: ObjectContext, object: SourceObject, entity: DataHubE
 }
 
 function* addAssets(context: ObjectContext): Task<void> {
-  const { inventory, entities, options, layout, collections } = context;
+  const { inventory, entities, options, paths, collections } = context;
   for (const product of present(context, 'dataProduct')) {
     const { assets, place = '' } = product.aspects.dataProductProperties ?? {};
     const mention = collections.mention(product.urn, place);
     for (const { destinationUrn: urn } of assets ?? []) {
       yield;
       const key = urnKey(urn);
-      const known = layout.paths.has(key) || entities.get(key)?.isRemoved ? undefined : options.known?.locate(key);
-      const objects = (known ? [known] : layout.paths.get(key))?.map((path) => inventory.object(path, place));
+      const known = paths.has(key) || entities.get(key)?.isRemoved ? undefined : options.known?.locate(key);
+      const objects = (known ? [known] : paths.get(key))?.map((path) => inventory.object(path, place));
       if (!objects)
         inventory.skip(place, `The asset ${quote(urn)} is no object of these files or of an earlier import.`);
       else if (mention) for (const object of objects) object.in.push(mention);
@@ -60,9 +59,9 @@ function* addAssets(context: ObjectContext): Task<void> {
 }
 
 export function* addObjects(context: ObjectContext): Task<void> {
-  const { inventory, layout } = context;
+  const { inventory, placements, fields } = context;
   const firstAt = new Map<SourceObject, DataHubEntity>();
-  for (const placement of layout.placements) {
+  for (const placement of placements) {
     yield;
     const { entity, path, type, platform } = placement;
     const object = inventory.object(path, entity.place);
@@ -77,9 +76,9 @@ export function* addObjects(context: ObjectContext): Task<void> {
     object.type ??= type;
     describe(context, object, entity);
     if (path.leaf === undefined) continue;
-    if ((object.type ?? 'VIEW') === 'VIEW') object.view ??= viewOf(context, layout, placement);
+    if ((object.type ?? 'VIEW') === 'VIEW') object.view ??= viewOf(context, placement);
     const add = hasColumns(object.type ?? 'TABLE') ? addColumns : skipFields;
-    add(context, object, fieldsOf(entity, layout.fields.get(entity.key) ?? []));
+    add(context, object, fieldsOf(entity, fields.get(entity.key) ?? []));
   }
   yield* addAssets(context);
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { LIMITS } from '../../model/limits';
 import { append } from '../../model/maps';
 import { isMapping, quote } from '../../model/values';
-import { anyMapping, flawOf } from '../salvage';
+import { anyMapping, flawsIn } from '../salvage';
 import { ownerType, urnKey } from './urn';
 
 const Operation = z.object({
@@ -15,8 +15,10 @@ type Operation = z.infer<typeof Operation>;
 /** The newer form of a patch, which says by which fields its paths name a list's entries. */
 const KeyedPatch = z.object({ patch: z.array(z.unknown()), arrayPrimaryKeys: anyMapping.nullish() });
 
+const LISTS_OF_URNS = ['domains', 'groups', 'nativeGroups', 'roles', 'members', 'typeNames'];
+
 /** The fields that a path names a list's entries by, the main one first. None where the entries are urns. */
-const KEYS: ReadonlyMap<string, readonly string[]> = new Map([
+const KEYS = new Map<string, readonly string[]>([
   ['tags', ['tag']],
   ['terms', ['urn']],
   ['owners', ['owner', 'type']],
@@ -24,10 +26,7 @@ const KEYS: ReadonlyMap<string, readonly string[]> = new Map([
   ['upstreams', ['dataset']],
   ['fields', ['fieldPath']],
   ['editableSchemaFieldInfo', ['fieldPath']],
-  ...['domains', 'groups', 'nativeGroups', 'roles', 'members', 'typeNames'].map((list): [string, string[]] => [
-    list,
-    [],
-  ]),
+  ...LISTS_OF_URNS.map((list) => [list, []] as const),
 ]);
 
 /** A list by its entries' main key, so that a long run of operations takes linear time. */
@@ -107,18 +106,6 @@ function patchList(list: KeyedList, name: string, path: readonly string[], step:
   return removed !== undefined || kept.length < found.length;
 }
 
-/**
- * A path names the operation, the downstream field, the query and then the upstream field. Only the last is read. One that
- * is removed may still feed another field, so it stays.
- */
-function patchFineGrained(fields: Fields, name: string, path: readonly string[], { op, value }: Step): boolean {
-  const field = fields.get(name);
-  const list = field instanceof KeyedList ? field : new KeyedList(undefined, field);
-  fields.set(name, list);
-  if (op !== 'remove') list.add(path.length > 3 ? { upstreams: path.slice(-1) } : value);
-  return true;
-}
-
 /** False if there was nothing to remove, here or by a `Removal`. */
 function patchFields(fields: Fields, [name = '', ...path]: readonly string[], step: Step): boolean {
   const field = fields.get(name);
@@ -126,11 +113,19 @@ function patchFields(fields: Fields, [name = '', ...path]: readonly string[], st
     fields.set(name, step.op !== 'remove' ? step.value : KEYS.has(name) ? [] : undefined);
     return step.op !== 'remove' || field !== undefined;
   }
-  if (name === 'fineGrainedLineages') return patchFineGrained(fields, name, path, step);
-  const keys = KEYS.get(name);
-  const inner = keys ? (field instanceof KeyedList ? field : new KeyedList(keys[0], field)) : opened(field);
-  fields.set(name, inner);
-  return inner instanceof KeyedList ? patchList(inner, name, path, step) : patchFields(inner, path, step);
+  const isFineGrained = name === 'fineGrainedLineages';
+  if (!isFineGrained && !KEYS.has(name)) {
+    const inner = opened(field);
+    fields.set(name, inner);
+    return patchFields(inner, path, step);
+  }
+  const list = field instanceof KeyedList ? field : new KeyedList(KEYS.get(name)?.[0], field);
+  fields.set(name, list);
+  if (!isFineGrained) return patchList(list, name, path, step);
+  // The path names the operation, the downstream field, the query and then the upstream field, of which only the last
+  // is read. One that is removed may still feed another field, so it stays.
+  if (step.op !== 'remove') list.add(path.length > 3 ? { upstreams: path.slice(-1) } : step.value);
+  return true;
 }
 
 interface PatchReport {
@@ -153,7 +148,7 @@ export function patched(aspect: unknown, patch: unknown, report: PatchReport): u
   let result = aspect;
   for (const operation of data.patch) {
     const { data: step, error } = Operation.safeParse(operation);
-    for (const issue of error?.issues ?? []) report.flaw(`in an operation, ${flawOf(issue, operation)}`);
+    if (error) for (const flaw of flawsIn(error, operation)) report.flaw(`in an operation, ${flaw}`);
     if (!step) continue;
     const [root, ...path] = step.path.split('/').map((part) => part.replaceAll('~1', '/').replaceAll('~0', '~'));
     if (root !== '' || path.length === 0 || path.length > LIMITS.patchSteps) {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { isMapping, quote, type Mapping } from '../../model/values';
-import { anyMapping, flawOf } from '../salvage';
+import { anyMapping, flawsIn } from '../salvage';
 
 /** One change to one aspect, whichever form of record made it. */
 export interface AspectChange {
@@ -29,14 +29,11 @@ export const isRecord = (value: unknown): value is Mapping =>
 const aspectOfClass = (name: string): string =>
   name.slice(name.lastIndexOf('.') + 1).replace(/^./, (first) => first.toLowerCase());
 
-const flawIn = ({ issues }: z.ZodError, input: unknown): string =>
-  issues.map((issue) => flawOf(issue, input))[0] ?? 'it has the wrong shape';
-
 function fromSnapshot(byClass: unknown): AspectChange[] | string {
   const [snapshot] = isMapping(byClass) ? Object.values(byClass) : [];
   if (!isMapping(snapshot)) return '"proposedSnapshot" holds no snapshot';
   const { data, error } = Snapshot.safeParse(snapshot);
-  if (error) return flawIn(error, snapshot);
+  if (error) return flawsIn(error, snapshot)[0]!;
   const { urn, aspects } = data;
   const changes = aspects.flatMap((aspect) => Object.entries(aspect));
   if (changes.length === 0) return [{ urn, change: 'UPSERT' }];
@@ -45,7 +42,7 @@ function fromSnapshot(byClass: unknown): AspectChange[] | string {
 
 function fromMcp(record: Mapping): AspectChange[] | string {
   const { data, error } = Mcp.safeParse(record);
-  if (error) return flawIn(error, record);
+  if (error) return flawsIn(error, record)[0]!;
   const { entityUrn: urn, changeType, aspectName, aspect } = data;
   if (!aspectName && changeType !== 'DELETE') return '"aspectName" is missing';
   try {

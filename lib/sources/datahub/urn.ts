@@ -1,5 +1,6 @@
-import { normalize, type NameParts } from '../../model/names';
+import { normalize } from '../../model/names';
 import type { CollectionType, LeafType, NodeType } from '../../model/vocabulary';
+import type { ObjectPath } from '../inventory';
 
 /** `urn:li:TYPE:ID`, or `urn:li:TYPE:(PART,PART…)`. */
 export interface Urn {
@@ -10,8 +11,8 @@ export interface Urn {
   readonly parts: readonly string[];
 }
 
-/** A `%` that starts no escape, as in `100%`, is part of the name. */
-function decoded(text: string): string {
+/** One spelling for all the ways in which an urn, or a part of one, can be escaped. The `%` of `100%` is no escape. */
+export function urnKey(text: string): string {
   const plain = text.replace(/(?:%[0-9a-f]{2})+/gi, (escapes) => {
     try {
       return decodeURIComponent(escapes);
@@ -42,7 +43,7 @@ export function parseUrn(text: string): Urn | undefined {
   const [, type, rest] = /^urn:li:(\w+):(.+)$/s.exec(text) ?? [];
   if (type === undefined || rest === undefined) return undefined;
   const isTuple = rest.startsWith('(') && rest.endsWith(')');
-  return { type, id: decoded(rest), parts: isTuple ? splitOutside(rest.slice(1, -1), ',', '()') : [] };
+  return { type, id: urnKey(rest), parts: isTuple ? splitOutside(rest.slice(1, -1), ',', '()') : [] };
 }
 
 /** The id of an urn of this type. */
@@ -50,9 +51,6 @@ export function idOf(type: string, text: string): string | undefined {
   const urn = parseUrn(text);
   return urn?.type === type ? urn.id : undefined;
 }
-
-/** One spelling for all the ways in which an urn can be escaped. */
-export const urnKey = decoded;
 
 /** What the urn of a dataset or an ML model says. */
 export interface LeafUrn {
@@ -66,7 +64,7 @@ export function leafOf(text: string): LeafUrn | undefined {
   const urn = parseUrn(text);
   if ((urn?.type !== 'dataset' && urn?.type !== 'mlModel') || urn.parts.length < 3) return undefined;
   const platform = idOf('dataPlatform', urn.parts[0] ?? '');
-  const [name, env] = [decoded(urn.parts.slice(1, -1).join(',')), urn.parts.at(-1)?.trim()];
+  const [name, env] = [urnKey(urn.parts.slice(1, -1).join(',')), urn.parts.at(-1)?.trim()];
   return platform && name && env ? { isModel: urn.type === 'mlModel', platform, name, env } : undefined;
 }
 
@@ -74,7 +72,7 @@ export function leafOf(text: string): LeafUrn | undefined {
 export function instanceOf(text: string): { platform: string; instance: string } | undefined {
   const urn = parseUrn(text);
   if (urn?.type !== 'dataPlatformInstance') return undefined;
-  const [platform, instance] = [idOf('dataPlatform', urn.parts[0] ?? ''), decoded(urn.parts.slice(1).join(','))];
+  const [platform, instance] = [idOf('dataPlatform', urn.parts[0] ?? ''), urnKey(urn.parts.slice(1).join(','))];
   return platform && instance ? { platform, instance } : undefined;
 }
 
@@ -85,7 +83,7 @@ export const instanceKey = (platform: string, instance: string): string =>
 export function fieldOf(text: string): { dataset: string; path: string } | undefined {
   const urn = parseUrn(text);
   const [dataset, ...path] = urn?.type === 'schemaField' ? urn.parts : [];
-  return dataset && path.length > 0 ? { dataset, path: decoded(path.join(',')) } : undefined;
+  return dataset && path.length > 0 ? { dataset, path: urnKey(path.join(',')) } : undefined;
 }
 
 const FILE_PLATFORMS: ReadonlySet<string> = new Set(['s3', 'gcs', 'abs', 'hdfs', 'file']);
@@ -107,11 +105,7 @@ export function catalogName(platform: string, instance?: string, env = 'PROD'): 
 export const DEFAULT_SCHEMA = 'default';
 
 /** Where a leaf stands by its urn alone. Its containers, if they are known, give the schemas instead. */
-export function leafName(
-  urn: LeafUrn,
-  type: NodeType = leafType(urn),
-  instance?: string,
-): NameParts & { leaf: string } {
+export function leafName(urn: LeafUrn, type: NodeType = leafType(urn), instance?: string): Required<ObjectPath> {
   // Sources that write urns in lower case do so with the instance too.
   const hasInstance = instance && urn.name.slice(0, instance.length + 1).toLowerCase() === `${instance.toLowerCase()}.`;
   const name = hasInstance ? urn.name.slice(instance.length + 1) : urn.name;

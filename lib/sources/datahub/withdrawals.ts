@@ -56,15 +56,14 @@ function itemOf({ list, urn, type }: Removal, collections: Collections): Taken |
   return { list, kind: actor.kind, ref: id, detail };
 }
 
-export function addWithdrawals({ entities, inventory, options, layout, collections }: ObjectContext): void {
+export function addWithdrawals({ entities, inventory, options, paths, collections }: ObjectContext): void {
   const { withdrawals } = inventory;
 
   function holdersOf(urn: string): Holder[] {
     const [actor, collection, known] = [actorOf(urn), collections.nameOf(urn), options.known?.locate(urnKey(urn))];
     if (actor) return [{ from: actor.kind, name: actor.name }];
     if (collection !== undefined) return [{ from: 'collection', name: collection }];
-    const paths = layout.paths.get(urnKey(urn)) ?? (known ? [known] : []);
-    return paths.map((path) => ({ from: 'object', name: formatName(path) }));
+    return (paths.get(urnKey(urn)) ?? (known ? [known] : [])).map((at) => ({ from: 'object', name: formatName(at) }));
   }
 
   for (const entity of entities.values()) {

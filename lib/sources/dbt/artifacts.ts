@@ -3,7 +3,7 @@ import type * as z from 'zod';
 import { faultIn } from '../../model/faults';
 import { isMapping, quote } from '../../model/values';
 import type { JsonDocument } from '../inventory';
-import { flawOf } from '../salvage';
+import { flawsIn } from '../salvage';
 import { Catalog, Manifest } from './shapes';
 
 export interface CatalogFile {
@@ -35,15 +35,10 @@ function artifactOf(value: unknown): string | undefined {
 
 export const isDbt = (value: unknown): boolean => artifactOf(value) !== undefined;
 
-export function refuse(file: string, message: string): never {
-  throw faultIn(file, message);
-}
-
 function parsed<T extends z.ZodType>(schema: T, { name, value }: JsonDocument): z.output<T> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const flaws = result.error.issues.map((issue) => flawOf(issue, value));
-  return refuse(name, `This is not a whole dbt ${artifactOf(value)}: ${flaws.join('; ')}.`);
+  throw faultIn(name, `This is not a whole dbt ${artifactOf(value)}: ${flawsIn(result.error, value).join('; ')}.`);
 }
 
 const entriesOf = ({ nodes, sources }: Pick<Manifest, 'nodes' | 'sources'>): Map<string, unknown> =>
@@ -57,18 +52,17 @@ function projectName({ metadata }: Manifest, ids: Iterable<string>): string | un
 }
 
 function addCatalog(document: JsonDocument, projects: readonly Project[]): void {
-  const catalog = parsed(Catalog, document);
+  const [file, catalog] = [document.name, parsed(Catalog, document)];
   const relations = entriesOf(catalog);
   const shared = projects.map(({ entries }) => [...relations.keys()].filter((id) => entries.has(id)).length);
   const most = Math.max(...shared);
   const project = projects[shared.indexOf(most)];
-  if (!project)
-    refuse(document.name, 'A dbt catalog holds no tags or owners. Give it together with its manifest.json.');
+  if (!project) throw faultIn(file, 'A dbt catalog holds no tags or owners. Give it together with its manifest.json.');
   if (most === 0 && relations.size > 0)
-    refuse(document.name, `This dbt catalog is of another project: ${project.file} has none of its nodes.`);
+    throw faultIn(file, `This dbt catalog is of another project: ${project.file} has none of its nodes.`);
   if (project.catalog)
-    refuse(document.name, `${project.file} has the catalog ${project.catalog.file} already. Give only one of the two.`);
-  project.catalog = { file: document.name, relations, errors: catalog.errors ?? [] };
+    throw faultIn(file, `${project.file} has the catalog ${project.catalog.file} already. Give only one of the two.`);
+  project.catalog = { file, relations, errors: catalog.errors ?? [] };
 }
 
 /** Each manifest, with the catalog that has most of its ids. */
@@ -79,13 +73,13 @@ export function projectsOf(documents: readonly JsonDocument[]): Project[] {
     if (artifact === 'catalog') continue;
     if (artifact !== 'manifest') {
       const found = artifact ? `dbt's ${quote(artifact)} artifact` : 'no dbt artifact';
-      refuse(file, `This is ${found}. Give manifest.json, and catalog.json if you have it.`);
+      throw faultIn(file, `This is ${found}. Give manifest.json, and catalog.json if you have it.`);
     }
     const manifest = parsed(Manifest, document);
     const entries = entriesOf(manifest);
     const name = projectName(manifest, entries.keys());
     const twin = projects.find((project) => project.name === name);
-    if (twin) refuse(file, `${twin.file} is a manifest of the same dbt project. Give only one of the two.`);
+    if (twin) throw faultIn(file, `${twin.file} is a manifest of the same dbt project. Give only one of the two.`);
     projects.push({ file, name, manifest, entries });
   }
   for (const document of documents) if (artifactOf(document.value) === 'catalog') addCatalog(document, projects);

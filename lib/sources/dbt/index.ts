@@ -1,5 +1,7 @@
 import type { Task } from '../../engine';
 import { name as validName } from '../../model/definitions/fields';
+import { faultIn } from '../../model/faults';
+import { groupBy } from '../../model/maps';
 import { formatName } from '../../model/names';
 import { counted, quote } from '../../model/values';
 import type { LeafType } from '../../model/vocabulary';
@@ -7,7 +9,7 @@ import { DEFAULT_SCHEMA } from '../datahub/urn';
 import { Inventory, type JsonDocument, type ObjectPath, type ReadOptions, type SourceObject } from '../inventory';
 import { foldCase } from '../spellings';
 import { NoteCounter } from '../note-counter';
-import { projectsOf, refuse, type Project } from './artifacts';
+import { projectsOf, type Project } from './artifacts';
 import { addDocumentedColumns, addListedColumns } from './columns';
 import { metaOf, scalarOf, tagsOf } from './labels';
 import { viewOf } from './lineage';
@@ -18,6 +20,8 @@ export { isDbt } from './artifacts';
 
 const RELATIONS: ReadonlySet<string> = new Set(['model', 'seed', 'snapshot', 'source']);
 const UNMAPPED = ['exposures', 'metrics', 'semantic_models', 'saved_queries', 'functions', 'disabled'] as const;
+
+const NO_ADAPTER = 'This manifest has no "metadata.adapter_type" to name the catalog after. Name the catalog yourself.';
 
 const typeOf = (kind?: string | null): LeafType | undefined =>
   kind ? (/view/i.test(kind) ? 'VIEW' : 'TABLE') : undefined;
@@ -101,16 +105,15 @@ function* addNodes(context: DbtContext): Task<void> {
   const { nodes, ephemeral } = yield* relationsOf(context);
   const listed = yield* addCatalog(context, nodes);
   // A source often names a model's relation, and the catalog may have only one of the two ids.
-  const byFoldedName = new Map<string, SourceObject | undefined>();
-  for (const [name, object] of inventory.objects)
-    byFoldedName.set(foldCase(name), byFoldedName.has(foldCase(name)) ? undefined : object);
+  const byFoldedName = groupBy(inventory.objects.values(), ({ path }) => foldCase(formatName(path)));
 
   const objects = new Map<string, SourceObject>();
   for (const [id, node] of nodes) {
     yield;
     const place = `${project.file}, ${id}`;
     const path = pathOf(context, node.database, node.schema, node.identifier || node.alias || node.name);
-    const known = listed.get(id) ?? byFoldedName.get(foldCase(formatName(path)));
+    const alike = byFoldedName.get(foldCase(formatName(path)));
+    const known = listed.get(id) ?? (alike?.length === 1 ? alike[0] : undefined);
     if (known && formatName(known.path) !== formatName(path))
       noteCounter.matched(place, 'This table or view takes the name that it has in the warehouse.');
     if (!known && project.catalog)
@@ -147,12 +150,10 @@ function addGroups(context: DbtContext): void {
 function* readProject(project: Project, options: ReadOptions): Task<Inventory> {
   const { file, name, manifest } = project;
   const platform = manifest.metadata?.adapter_type || undefined;
-  const catalog =
-    options.catalog ??
-    platform ??
-    refuse(file, 'This manifest has no "metadata.adapter_type" to name the catalog after. Name the catalog yourself.');
+  const catalog = options.catalog ?? platform;
+  if (catalog === undefined) throw faultIn(file, NO_ADAPTER);
   const { data: source = '', error } = validName.safeParse(name === undefined ? 'dbt' : `dbt:${name}`);
-  if (error) refuse(file, `The project's name cannot name a source: ${error.issues[0]?.message}`);
+  if (error) throw faultIn(file, `The project's name cannot name a source: ${error.issues[0]?.message}`);
   const inventory = new Inventory('dbt', source);
   const context = { project, inventory, catalog, noteCounter: new NoteCounter() };
   addGroups(context);

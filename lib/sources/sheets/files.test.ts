@@ -37,6 +37,7 @@ describe('a text file', () => {
       'empty columns': joined(',', ',,\n').replace(/^(?=.)/gm, ','),
       'a repeated header': `${HEADER}\n${LINES.join(`\n${HEADER}\n`)}\n`,
       'a count of rows at the end': `${joined()}(2 rows)`,
+      'a row of totals': `${joined()}Total,,,,,"1,595.5"\n`,
       'a Markdown fence': `\`\`\`csv\n${joined()}\`\`\`\n`,
       'short rows': joined().replace(/,$/m, ''),
       'decomposed letters': joined().normalize('NFD'),
@@ -49,6 +50,18 @@ describe('a text file', () => {
     const text = 'object,description,value,tag\nc.s.t,"a, ""b""\nc",,\n\nc.s.u,5" disk,,\n';
     expect(await factsIn(text)).toEqual(['c.s.t "a, \\"b\\"\\nc"', 'c.s.u "5\\" disk"']);
     await expect(factsIn(`${text}c.s.v,,x,\n`)).rejects.toThrow('tags.csv, row 5: The value "x"');
+  });
+
+  it('lists a row of totals as skipped, but not a catalog of that name', async () => {
+    const text = 'catalog,schema,days\ntotal,s,30\nGrand total,,30\n';
+    expect(await factsIn(text)).toEqual(['total.s #days=30']);
+    expect(await notesIn(text)).toEqual(['skipped tags.csv, row 3: "Grand total" is taken for a row of totals.']);
+  });
+
+  it('warns of a column of remarks that becomes a tag, unless it is mapped so', async () => {
+    const text = 'object,tier,Remarks\nc.s.t,gold,ask Ann\n';
+    expect(await notesIn(text)).toEqual([expect.stringMatching(/^warning .*"Remarks" is read as a tag/)]);
+    expect(await notesIn(text, { mapping: [{ header: 'Remarks', field: 'tagColumn' }] })).toEqual([]);
   });
 
   it('is named after the file, without its folder', async () => {

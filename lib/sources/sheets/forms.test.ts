@@ -211,7 +211,7 @@ urn:li:container:abc,,,[urn:li:tag:old]
 
   it('puts a resource where the metadata files of the same import have it', async () => {
     const located = new Map([['urn:li:container:abc', { catalog: 'hive', schemas: ['db'] }]]);
-    expect(await factsIn(sheet, { located })).toContain('hive.db #old');
+    expect(await factsIn(sheet, { known: { locate: (key) => located.get(key) } })).toContain('hive.db #old');
   });
 
   it('refuses a resource that is no urn', async () => {

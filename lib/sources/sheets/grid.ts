@@ -23,14 +23,7 @@ export interface Grid {
 export const UNCALCULATED = '#UNCALCULATED!';
 
 /** Text pasted from a web page or a chat often ends in characters of no width, which `trim` leaves. */
-const isBlank = (char = ''): boolean => /[\s\u200b\u2060]/.test(char);
-
-export function trimmed(cell: string): string {
-  let [start, end] = [0, cell.length];
-  while (start < end && isBlank(cell[start])) start++;
-  while (end > start && isBlank(cell[end - 1])) end--;
-  return cell.slice(start, end);
-}
+export const trimmed = (cell: string): string => /[^\s\u200b\u2060](?:.*[^\s\u200b\u2060])?/s.exec(cell)?.[0] ?? '';
 
 export const filledIn = (cells: Cells): number => cells.reduce((count, cell) => (cell ? count + 1 : count), 0);
 

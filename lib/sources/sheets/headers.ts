@@ -7,15 +7,13 @@ export const keyOf = (header: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{M}\p{N}]/gu, '');
 
-export interface Meaning {
+interface Meaning {
   readonly field: SheetField;
   /** Of two headers for one field, that of the lower rank has it. */
   readonly rank: number;
 }
 
-export type Vocabulary = ReadonlyMap<string, Meaning>;
-
-function vocabulary(...parts: Partial<Record<SheetField, string>>[]): Vocabulary {
+function vocabulary(...parts: Partial<Record<SheetField, string>>[]): ReadonlyMap<string, Meaning> {
   const meanings = new Map<string, Meaning>();
   for (const [field, headers] of parts.flatMap((part) => Object.entries(part) as [SheetField, string][])) {
     headers.split(' ').forEach((header, rank) => meanings.set(keyOf(header), { field, rank }));
@@ -47,29 +45,7 @@ const OBJECT_HEADERS = {
     'numeric_precision_radix numeric_scale datetime_precision',
 };
 
-export const OBJECTS = vocabulary(OBJECT_HEADERS);
-
-export const SNOWFLAKE = vocabulary(OBJECT_HEADERS, {
-  type: 'domain',
-  deleted: 'object_deleted',
-  ignore: 'tag_database tag_schema tag_id object_id column_id apply_method level',
-});
-
-export const DATABRICKS = vocabulary(OBJECT_HEADERS, { database: 'catalog_name' });
-
-export const ENRICHER = vocabulary({
-  urn: 'resource',
-  column: 'subresource',
-  tags: 'tags',
-  terms: 'glossary_terms',
-  owner: 'owners',
-  ownerType: 'ownership_type',
-  ownerTypeUrn: 'ownership_type_urn',
-  domain: 'domain',
-  description: 'description',
-});
-
-export const PEOPLE = vocabulary({
+const PEOPLE_HEADERS = {
   user: 'user user_name login login_name user_principal_name sam_account_name users email email_address user_email mail user_id',
   group: 'group group_name team team_name',
   groups: 'groups member_of teams',
@@ -79,28 +55,39 @@ export const PEOPLE = vocabulary({
   parentGroup: 'parent_group parent_groups parent',
   enabled: 'enabled active is_active is_enabled account_enabled status',
   disabled: 'disabled suspended is_disabled',
-  description: 'description comment display_name full_name',
-});
+};
 
-export function isUsualHeader(header: string): boolean {
-  const key = keyOf(header);
-  return [OBJECTS, SNOWFLAKE, ENRICHER, PEOPLE].some((known) => known.has(key));
-}
+/** What the headers mean in each form. A `long` sheet has those of a `wide` one. */
+export const VOCABULARIES = {
+  wide: vocabulary(OBJECT_HEADERS),
+  snowflake: vocabulary(OBJECT_HEADERS, {
+    type: 'domain',
+    deleted: 'object_deleted',
+    ignore: 'tag_database tag_schema tag_id object_id column_id apply_method level',
+  }),
+  databricks: vocabulary(OBJECT_HEADERS, { database: 'catalog_name' }),
+  'csv-enricher': vocabulary({
+    urn: 'resource',
+    column: 'subresource',
+    tags: 'tags',
+    terms: 'glossary_terms',
+    owner: 'owners',
+    ownerType: 'ownership_type',
+    ownerTypeUrn: 'ownership_type_urn',
+    domain: 'domain',
+    description: 'description',
+  }),
+  people: vocabulary(PEOPLE_HEADERS, { description: 'description comment display_name full_name' }),
+};
+
+const USUAL_HEADERS = new Set(Object.values(VOCABULARIES).flatMap((known) => [...known.keys()]));
+
+export const isUsualHeader = (header: string): boolean => USUAL_HEADERS.has(keyOf(header));
 
 /** The fields that say which object a row is about. */
 export const NAME_FIELDS: readonly SheetField[] = ['catalog', 'database', 'schema', 'table', 'column', 'fullName'];
 
-export const PEOPLE_FIELDS: readonly SheetField[] = [
-  'user',
-  'group',
-  'groups',
-  'member',
-  'memberType',
-  'memberGroup',
-  'parentGroup',
-  'enabled',
-  'disabled',
-];
+export const PEOPLE_FIELDS = Object.keys(PEOPLE_HEADERS) as readonly SheetField[];
 
 /** The fields that several columns of a sheet can hold. */
 export const REPEATABLE: readonly SheetField[] = [

@@ -20,19 +20,15 @@ export interface SheetOptions extends ReadOptions {
 }
 
 const PREVIEW_ROWS = 5;
-
-const startsWith = ({ bytes }: SourceFile, ...magic: number[]): boolean =>
-  magic.every((byte, at) => bytes[at] === byte);
+const [OLE_MAGIC, ZIP_MAGIC] = ['d0cf11e0', '504b0304'];
 
 async function gridsOf(file: SourceFile): Promise<Grid[]> {
   if (file.bytes.length > LIMITS.sheetBytes)
     throw refusal(file.name, `It is larger than ${mebibytes(LIMITS.sheetBytes)}. Split it.`);
-  if (startsWith(file, 0xd0, 0xcf, 0x11, 0xe0))
-    throw refusal(
-      file.name,
-      'It is an old Excel file (.xls), or has a password. Save it as .xlsx without one, or as CSV.',
-    );
-  return startsWith(file, 0x50, 0x4b, 0x03, 0x04) ? readXlsx(file) : [await readCsv(file)];
+  const magic = Buffer.from(file.bytes.subarray(0, 4)).toString('hex');
+  const advice = 'Save it as .xlsx without one, or as CSV.';
+  if (magic === OLE_MAGIC) throw refusal(file.name, `It is an old Excel file (.xls), or has a password. ${advice}`);
+  return magic === ZIP_MAGIC ? readXlsx(file) : [await readCsv(file)];
 }
 
 async function layoutsOf(file: SourceFile, mapping: SheetMapping): Promise<Layout[]> {
@@ -53,8 +49,9 @@ function* inventoryOf(name: string, layouts: readonly Layout[], options: ReadOpt
     else faults.fault(`${placeOf(grid.name, header.number)}: ${problem}`);
   }
   for (const sheet of sheets) yield* sheet.noteTheRest();
-  yield* readPeople(sheets.filter(({ layout }) => layout.form === 'people'));
-  yield* readObjects(sheets.filter(({ layout }) => layout.form !== 'people'));
+  const people = sheets.filter(({ layout }) => layout.form === 'people');
+  yield* readPeople(inventory, people);
+  yield* readObjects(sheets.filter((sheet) => !people.includes(sheet)));
   faults.refuseIfFaulty();
   return inventory;
 }

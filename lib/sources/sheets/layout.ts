@@ -10,8 +10,7 @@ import {
 import { listed, quote } from '../../model/values';
 import { withoutFolder } from '../inventory';
 import { filledIn, type Grid, type SheetRow } from './grid';
-import * as headers from './headers';
-import { isUsualHeader, keyOf, NAME_FIELDS, PEOPLE_FIELDS, REPEATABLE, type Vocabulary } from './headers';
+import { isUsualHeader, keyOf, NAME_FIELDS, PEOPLE_FIELDS, REPEATABLE, VOCABULARIES } from './headers';
 
 export interface SheetColumn extends Omit<MappedColumn, 'sheet'> {
   /** Its position among a row's cells. */
@@ -34,6 +33,9 @@ export interface Layout {
 }
 
 type Chosen = (header: string) => MappedColumn | undefined;
+type HeaderStyle = keyof typeof VOCABULARIES;
+
+const { wide: OBJECTS, people: PEOPLE } = VOCABULARIES;
 
 const folded = (header: string): string => normalize(header).trim().toLowerCase();
 
@@ -63,7 +65,7 @@ function choicesFor(sheet: string, mapping: SheetMapping): Chosen {
 function headerIndex(rows: readonly SheetRow[], chosen: Chosen): number {
   const top = rows.slice(0, LIMITS.sheetTitleRows + 1).map(({ cells }, index) => {
     const known = new Set(cells.filter((cell) => cell && (isUsualHeader(cell) || chosen(cell)))).size;
-    const ofObjects = new Set(cells.filter((cell) => cell && (headers.OBJECTS.has(keyOf(cell)) || chosen(cell)))).size;
+    const ofObjects = new Set(cells.filter((cell) => cell && (OBJECTS.has(keyOf(cell)) || chosen(cell)))).size;
     return { index, filled: filledIn(cells), known, ofObjects };
   });
   const widest = top.reduce((best, row) => (row.filled > best.filled ? row : best));
@@ -78,38 +80,36 @@ function headerIndex(rows: readonly SheetRow[], chosen: Chosen): number {
   return candidates.reduce((best, row) => (isBetter(row, best) ? row : best)).index;
 }
 
-function vocabularyOf(names: readonly string[], first: SheetRow | undefined, chosen: Chosen): Vocabulary {
+function styleOf(names: readonly string[], first: SheetRow | undefined, chosen: Chosen): HeaderStyle {
   const keys = new Set(names.map(keyOf));
   const mapped = names.flatMap((name) => chosen(name)?.field ?? []);
-  if (mapped.some((field) => PEOPLE_FIELDS.includes(field))) return headers.PEOPLE;
+  if (mapped.some((field) => PEOPLE_FIELDS.includes(field))) return 'people';
   const naming = names.filter((name) => {
-    const field = chosen(name)?.field ?? headers.OBJECTS.get(keyOf(name))?.field;
+    const field = chosen(name)?.field ?? OBJECTS.get(keyOf(name))?.field;
     return field && NAME_FIELDS.includes(field);
   });
-  if (mapped.includes('urn') || (keys.has('resource') && naming.length === 0)) return headers.ENRICHER;
-  if (['objectdatabase', 'objectname', 'tagname'].every((key) => keys.has(key))) return headers.SNOWFLAKE;
+  if (mapped.includes('urn') || (keys.has('resource') && naming.length === 0)) return 'csv-enricher';
+  if (['objectdatabase', 'objectname', 'tagname'].every((key) => keys.has(key))) return 'snowflake';
   // Only in Databricks' own spelling: in a sheet that a person made, "Catalog Name" is the catalog.
   const spelled = new Set(names.map(folded));
   const isDatabricks = ['catalog_name', 'tag_name', 'tag_value'].every((name) => spelled.has(name));
-  if (isDatabricks && !keys.has('database') && !keys.has('databasename')) return headers.DATABRICKS;
+  if (isDatabricks && !keys.has('database') && !keys.has('databasename')) return 'databricks';
 
   // "Full name" is a person's as often as an object's.
   const [only = '', ...others] = naming;
   const isPersons =
     keyOf(only) === 'fullname' && !chosen(only) && !/\S\.\S/.test(first?.cells[names.indexOf(only)] ?? '');
-  const hasPeople = names.some(
-    (name) => !chosen(name) && headers.PEOPLE.has(keyOf(name)) && keyOf(name) !== 'fullname',
-  );
-  return hasPeople && (!only || (isPersons && others.length === 0)) ? headers.PEOPLE : headers.OBJECTS;
+  const hasPeople = names.some((name) => !chosen(name) && PEOPLE.has(keyOf(name)) && keyOf(name) !== 'fullname');
+  return hasPeople && (!only || (isPersons && others.length === 0)) ? 'people' : 'wide';
 }
 
 /** `Tag 1` and `Tag 2` hold tags, and are none themselves. A `Value 2` is then refused, as nothing says whose it is. */
 const unnumbered = (key: string): string => key.replace(/^tag\d+$/, 'tags').replace(/^(?:tag)?value\d+$/, 'value');
 
-function columnsOf(names: readonly string[], vocabulary: Vocabulary, chosen: Chosen): SheetColumn[] {
+function columnsOf(names: readonly string[], style: HeaderStyle, chosen: Chosen): SheetColumn[] {
   const columns = names.flatMap((header, at) => {
     const choice = chosen(header);
-    const meaning = choice ? { field: choice.field, rank: -1 } : vocabulary.get(unnumbered(keyOf(header)));
+    const meaning = choice ? { field: choice.field, rank: -1 } : VOCABULARIES[style].get(unnumbered(keyOf(header)));
     return header ? { header, at, tag: choice?.tag, field: meaning?.field, rank: meaning?.rank ?? Infinity } : [];
   });
   const has = (field: SheetField): boolean => columns.some((column) => column.field === field);
@@ -119,7 +119,7 @@ function columnsOf(names: readonly string[], vocabulary: Vocabulary, chosen: Cho
     if (has('table')) column.field = key === 'dataset' && !has('schema') ? 'schema' : 'ignore';
     else if (has('schema') && ['object', 'dataset', 'asset'].includes(key)) column.field = 'table';
   }
-  const isWide = vocabulary !== headers.PEOPLE && vocabulary !== headers.ENRICHER && !has('tag');
+  const isWide = style !== 'people' && style !== 'csv-enricher' && !has('tag');
   const best = new Map<SheetField | undefined, number>();
   for (const { field, rank } of columns) best.set(field, Math.min(rank, best.get(field) ?? rank));
   return columns.map(({ field, rank, ...column }) => {
@@ -128,14 +128,6 @@ function columnsOf(names: readonly string[], vocabulary: Vocabulary, chosen: Cho
     const isTag = isWide && field !== 'description' && keyOf(column.header) !== '';
     return { ...column, field: isTag ? 'tagColumn' : 'ignore', known: false };
   });
-}
-
-function formOf(vocabulary: Vocabulary, fields: ReadonlySet<SheetField>): SheetForm {
-  if (vocabulary === headers.PEOPLE) return 'people';
-  if (vocabulary === headers.ENRICHER) return 'csv-enricher';
-  if (vocabulary === headers.SNOWFLAKE) return 'snowflake';
-  if (vocabulary === headers.DATABRICKS) return 'databricks';
-  return fields.has('tag') ? 'long' : 'wide';
 }
 
 function fitsForm(field: SheetField, form: SheetForm): boolean {
@@ -176,13 +168,10 @@ export function layoutOf(grid: Grid, mapping: SheetMapping): Layout | undefined 
   const chosen = choicesFor(grid.name, mapping);
   const index = headerIndex(grid.rows, chosen);
   const [titles, header, rows] = [grid.rows.slice(0, index), grid.rows[index] as SheetRow, grid.rows.slice(index + 1)];
-  const vocabulary = vocabularyOf(header.cells, rows[0], chosen);
-  const columns = columnsOf(header.cells, vocabulary, chosen);
-  const fields = new Set(columns.map(({ field }) => field));
-  const form = formOf(vocabulary, fields);
-  const isForeign = ![...NAME_FIELDS, 'urn', 'user', 'group', 'member'].some((field) =>
-    fields.has(field as SheetField),
-  );
+  const style = styleOf(header.cells, rows[0], chosen);
+  const columns = columnsOf(header.cells, style, chosen);
+  const form = style === 'wide' && columns.some(({ field }) => field === 'tag') ? 'long' : style;
+  const isForeign = !columns.some(({ field }) => [...NAME_FIELDS, 'urn', 'user', 'group', 'member'].includes(field));
   const problem = isForeign
     ? `None of the headers ${listed(columns.map(({ header }) => quote(header)))} names an object or a person. ` +
       'Use headers such as catalog, schema, table and column, or user and group, or map yours to them.'

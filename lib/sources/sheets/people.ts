@@ -2,6 +2,7 @@ import type { Task } from '../../engine';
 import { normalize } from '../../model/names';
 import type { SheetField } from '../../model/sheet-mapping';
 import { quote } from '../../model/values';
+import type { Inventory } from '../inventory';
 import { kindOf, listIn, namesIn, principalOf, type Principal } from './cells';
 import type { SheetReader } from './reader';
 
@@ -10,8 +11,8 @@ const NO = /^(no|n|false|0)$/i;
 const ACTIVE = /^(active|enabled)$/i;
 const INACTIVE = /^(inactive|disabled|suspended|locked|deactivated|deprovisioned|terminated|deleted)$/i;
 
-/** A member of whom the sheet does not say whether it is a user or a group. */
-export interface Undecided extends Principal {
+/** A member waits until all the groups are known, since the sheet need not say whether it is a user or a group. */
+interface Undecided extends Principal {
   readonly group: string;
   readonly place: string;
 }
@@ -67,11 +68,9 @@ function readRow(sheet: SheetReader, undecided: Undecided[]): void {
 }
 
 /** Reads sheets of users and groups. They are read together, as a member can be a group that another one names. */
-export function* readPeople(sheets: readonly SheetReader[]): Task<void> {
+export function* readPeople(inventory: Inventory, sheets: readonly SheetReader[]): Task<void> {
   const undecided: Undecided[] = [];
   for (const sheet of sheets) yield* sheet.each(() => readRow(sheet, undecided));
-  const inventory = sheets[0]?.inventory;
-  if (!inventory) return;
   const users = new Set(inventory.users.keys());
   for (const { name, kind, group, place } of undecided) {
     const isGroup = kind ? kind === 'group' : name !== group && inventory.groups.has(name) && !users.has(name);

@@ -1,4 +1,5 @@
 import type { Task } from '../../engine';
+import { groupBy } from '../../model/maps';
 import { normalize } from '../../model/names';
 import type { InputNode } from '../../model/input-node';
 import type { SheetField } from '../../model/sheet-mapping';
@@ -12,13 +13,15 @@ const CELL_ERROR = /^#(N\/A|REF!|VALUE!|NAME\?|DIV\/0!|NULL!|NUM!|SPILL!|CALC!|E
 /** How the warehouses' exports write SQL's NULL. */
 const SQL_NULL = /^(null|\\{1,2}N)$/i;
 const ON_ONE_LINE: readonly SheetField[] = [...NAME_FIELDS, 'urn', 'tag', 'value', 'tagColumn'];
+const TOTALS = /^(grand )?totals?:?$/i;
+const FREE_TEXT = /^(notes?|remarks?|comments)$/i;
 
 /** Walks the rows of one sheet for the reader of its form. Faults are collected, so that all are reported at once. */
 export class SheetReader {
   /** The place of the row that is being read. */
   place = '';
   private cells: Cells = [];
-  private readonly byField = new Map<SheetField, SheetColumn[]>();
+  private readonly byField: ReadonlyMap<SheetField, SheetColumn[]>;
   private readonly used: readonly SheetColumn[];
   private readonly said = new Set<string>();
 
@@ -29,7 +32,7 @@ export class SheetReader {
     private readonly faults: InputNode,
   ) {
     this.used = layout.columns.filter(({ field }) => field !== 'ignore');
-    for (const column of this.used) this.byField.set(column.field, [...this.columns(column.field), column]);
+    this.byField = groupBy(this.used, ({ field }) => field);
   }
 
   columns(field: SheetField): readonly SheetColumn[] {
@@ -74,7 +77,9 @@ export class SheetReader {
       this.cells = row.cells;
       // Exports that were joined repeat their header.
       const isHeader = this.used.every(({ at }) => row.cells[at] === header.cells[at]);
-      if (!isHeader && this.isData()) {
+      const remark = isHeader ? undefined : this.whyNoData();
+      if (remark) this.skip(remark);
+      else if (!isHeader) {
         const flaw = this.flawOfShape(row) ?? this.flawOfCells();
         if (flaw) this.fault(flaw);
         else read();
@@ -91,6 +96,9 @@ export class SheetReader {
     if (rows.length === 0) this.inventory.warn(place, 'There are no rows below the header.');
     for (const { number, cells } of titles)
       this.inventory.skip(placeOf(grid.name, number), `${quote(cells.find(Boolean))} stands above the header.`);
+    for (const { header: name, known } of this.columns('tagColumn'))
+      if (!known && FREE_TEXT.test(name))
+        this.inventory.warn(place, `The column ${quote(name)} is read as a tag. If it holds none, map it otherwise.`);
 
     const filled: number[] = [];
     for (const { cells } of rows) {
@@ -108,14 +116,15 @@ export class SheetReader {
   }
 
   /** A remark such as `(12 rows)` would otherwise become a catalog, or a user. */
-  private isData(): boolean {
+  private whyNoData(): string | undefined {
     const [first = ''] = this.cells;
     const isAlone = this.layout.columns.length > 1 && filledIn(this.cells) === 1;
     const remark = this.layout.form === 'people' ? /^[#(]|^total\b/i : /^[#(]|^total$|^[^.]*\s/i;
     const isRule = first !== '' && !/[\p{L}\p{N}]/u.test(first);
-    if (!isAlone || !(isRule || remark.test(first))) return true;
-    this.skip(`${quote(first)} stands alone in its row, and is taken for a remark.`);
-    return false;
+    if (isAlone && (isRule || remark.test(first)))
+      return `${quote(first)} stands alone in its row, and is taken for a remark.`;
+    const isTotals = TOTALS.test(first) && this.cells.slice(1).every((cell) => !/\p{L}/u.test(cell));
+    return isTotals && this.layout.columns.length > 1 ? `${quote(first)} is taken for a row of totals.` : undefined;
   }
 
   private flawOfShape(row: SheetRow): string | undefined {

@@ -12,8 +12,7 @@ export function urnSubjectOf(sheet: SheetReader): Subject | undefined {
     return sheet.fault(`${quote(resource)} is not an urn, such as urn:li:dataset:(urn:li:dataPlatform:hive,a.b,PROD).`);
 
   const leaf = leafOf(dataset);
-  const located = sheet.options.located?.get(urnKey(dataset));
-  const place = located ?? (leaf && leafName(leaf));
+  const place = sheet.options.known?.locate(urnKey(dataset)) ?? (leaf && leafName(leaf));
   if (!place && urn.type === 'dataset')
     return sheet.fault(`The urn ${quote(resource)} lacks its platform, name or environment.`);
   if (!place && urn.type === 'container')

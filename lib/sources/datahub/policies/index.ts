@@ -6,10 +6,10 @@ import { LIMITS } from '../../../model/limits';
 import { compact, distinct, listed, quote } from '../../../model/values';
 import { actionsOf, isDataAction, type NodeType, type PolicyAction } from '../../../model/vocabulary';
 import type { ObjectPath } from '../../inventory';
-import { flawOf } from '../../salvage';
+import { flawsIn } from '../../salvage';
 import type { DataHubEntity } from '../entities';
 import { tagOf } from '../labels';
-import type { DataHubLayout } from '../layout';
+import type { PlacedContext } from '../layout';
 import { present, type DataHubContext } from '../context';
 import { unwrapUnions } from '../records';
 import { idOf } from '../urn';
@@ -65,12 +65,8 @@ interface PolicyContext extends DataHubContext {
   readonly tags: TagUses;
 }
 
-function definitionsOf(
-  id: string,
-  info: PolicyInfo,
-  actions: PolicyAction[],
-  { places, tags }: PolicyContext,
-): PolicyDef[] {
+function definitionsOf(id: string, info: PolicyInfo, actions: PolicyAction[], context: PolicyContext): PolicyDef[] {
+  const { places, tags } = context;
   const subjects = subjectsOf(info.actors);
   if (subjects.owners?.some(({ of }) => of === 'CATALOG')) places.checkInstances();
   const criteria = criteriaOf(info);
@@ -117,10 +113,7 @@ function addPolicy(context: PolicyContext, { id, aspects, flawed, place: first }
     if (!given || flawed.length > 0) throw new Inexact('the files do not give all of it');
     const json = unwrapUnions(given);
     const { data: info, error } = PolicyInfo.safeParse(json);
-    if (!info) {
-      const flaws = error.issues.map((issue) => flawOf(issue, json));
-      throw new Inexact(listed(flaws, 3));
-    }
+    if (!info) throw new Inexact(listed(flawsIn(error, json), 3));
     if (info.type !== 'METADATA') throw new Inexact(`it is of type ${quote(info.type)}, which is about DataHub itself`);
     const held = PRIVILEGES.filter(([needed]) => needed.every((privilege) => info.privileges.includes(privilege)));
     if (held.length === 0) throw new Inexact('none of its privileges is an action here');
@@ -146,10 +139,10 @@ function addPolicy(context: PolicyContext, { id, aspects, flawed, place: first }
   }
 }
 
-export function* addPolicies(context: DataHubContext, layout: DataHubLayout): Task<void> {
+export function* addPolicies(context: PlacedContext): Task<void> {
   const policies = present(context, 'dataHubPolicy');
   if (policies.length === 0) return;
-  const policyContext = { ...context, places: new ScopeResolver(context, layout), tags: new TagUses(context, layout) };
+  const policyContext = { ...context, places: new ScopeResolver(context), tags: new TagUses(context) };
   for (const policy of policies) {
     addPolicy(policyContext, policy);
     yield;

@@ -4,8 +4,7 @@ import { quote } from '../../../model/values';
 import { isLeafType, type NodeType } from '../../../model/vocabulary';
 import type { ObjectPath } from '../../inventory';
 import { foldCase } from '../../spellings';
-import type { DataHubLayout, Placement } from '../layout';
-import type { DataHubContext } from '../context';
+import type { PlacedContext, Placement } from '../layout';
 import { catalogName, instanceOf, leafName, leafOf, parseUrn, urnKey } from '../urn';
 import { Inexact, type Criterion } from './info';
 
@@ -28,11 +27,8 @@ export class ScopeResolver {
   private readonly ownedInstances = new Set<string>();
   private readonly settled = new Map<string, readonly ObjectPath[] | string>();
 
-  constructor(
-    private readonly context: DataHubContext,
-    { placements }: DataHubLayout,
-  ) {
-    for (const placement of placements) {
+  constructor(private readonly context: PlacedContext) {
+    for (const placement of context.placements) {
       if (placement.path.schemas.length === 0 && placement.entity.aspects.ownership)
         this.ownedInstances.add(placement.entity.urn);
       for (const key of placement.within) append(this.members, key, placement);

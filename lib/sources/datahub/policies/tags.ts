@@ -1,25 +1,19 @@
 import type { BindingDef, ConditionDef } from '../../../model/definitions';
-import { append } from '../../../model/maps';
+import { append, groupBy } from '../../../model/maps';
 import { formatName, isWithin } from '../../../model/names';
 import { SYSTEM_ALL } from '../../../model/state';
 import { quote } from '../../../model/values';
 import type { ObjectType } from '../../../model/vocabulary';
-import type { TagMention } from '../../inventory';
+import type { TagMention, TagOnObject } from '../../inventory';
 import { foldCase } from '../../spellings';
 import { tagOf } from '../labels';
-import type { DataHubLayout } from '../layout';
-import type { DataHubContext } from '../context';
+import type { PlacedContext } from '../layout';
 import { idOf } from '../urn';
 import { Inexact, type Criterion } from './info';
 
-/** A tag on an object. */
-interface Use {
+interface Use extends TagOnObject {
   /** DataHub's id of the tag, if these files put it there. */
   readonly id?: string;
-  readonly name: string;
-  readonly value?: string;
-  readonly fullName: string;
-  readonly isInherited: boolean;
 }
 
 const textOf = ({ name, value }: Pick<Use, 'name' | 'value'>): string =>
@@ -32,7 +26,7 @@ export class TagUses {
   /** By the tag's name here, in one letter case. */
   private readonly uses = new Map<string, Use[]>();
 
-  constructor({ options }: DataHubContext, { placements }: DataHubLayout) {
+  constructor({ options, placements }: PlacedContext) {
     for (const { entity, path } of placements) {
       for (const { tag } of entity.aspects.globalTags?.tags ?? []) {
         const id = idOf('tag', tag) ?? '';
@@ -88,8 +82,7 @@ const anyOf = (tags: readonly TagMention[]): ConditionDef => ({
 /** Bindings for objects of `type`, if one is given, that have a tag of each list. */
 export function bindingsOf([first, ...others]: readonly TagMention[][], type?: ObjectType): BindingDef[] {
   const ofType = type && ({ type: 'OBJECT_TYPE', value: type } as const);
-  const byName = new Map<string, TagMention[]>();
-  for (const tag of first ?? [{ name: SYSTEM_ALL.name, place: '' }]) append(byName, tag.name, tag);
+  const byName = groupBy<string, TagMention>(first ?? [{ name: SYSTEM_ALL.name, place: '' }], ({ name }) => name);
   return Array.from(byName, ([tag, mentions]): BindingDef => {
     const valued = mentions.some(({ value }) => value === undefined) ? [] : mentions;
     if (valued.length === 0 && others.length === 0) return ofType ? { tag, selector: ofType } : { tag };
