@@ -21,7 +21,10 @@ const LAYERS = {
   'lib/services': { to: ['lib/(?!cli/|server/)[^/]+'] },
   'lib/server': { to: ['lib/(?!cli/)[^/]+', 'package.json'] },
   'lib/cli': { to: ['lib', 'package.json'] },
-  components: { to: ['lib/model'], typesFrom: ['lib/engine', 'lib/services', 'lib/sources', 'lib/server/rest'] },
+  components: {
+    to: ['lib/model'],
+    typesFrom: ['lib/engine', 'lib/services', 'lib/sources', 'lib/server/rest', 'app/.+actions\\.ts'],
+  },
 };
 
 /** These run in a browser as well as on the server. */

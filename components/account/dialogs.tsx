@@ -3,14 +3,12 @@
 import { signIn } from 'next-auth/react';
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
-import { reaching } from '@/components/console/read';
 import { TextField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { QUIETLY } from '@/components/lobby/sign-in';
 import { moment } from '@/components/ui/format';
 import { SIGN_ON_PROVIDER, unlockPath } from '@/lib/model/accounts';
 import { LIMITS } from '@/lib/model/limits';
-import { useSettle } from '../console/use-settle';
 import { type NewPassword, NewPasswordField, NewPasswordFields, unlessMistyped } from './new-password';
 import { SecretDialog } from './secret-dialog';
 
@@ -21,10 +19,9 @@ function CurrentPassword(): ReactNode {
 }
 
 export function ChangePasswordDialog({ user }: { user: string }): ReactNode {
-  const { actions } = useConsole();
-  const settle = useSettle();
+  const { actions, settle } = useConsole();
   const submit = unlessMistyped<NewPassword & { current: string }>(async ({ current, password }) => {
-    const result = await reaching(actions.changePassword(current, password));
+    const result = await actions.changePassword(current, password);
     // The change has ended this session too. If signing in fails, the shell says that it has.
     if (!result.failure)
       await signIn('credentials', { username: user, password, unlock: result.value, ...QUIETLY }).catch(() => {});
@@ -45,8 +42,7 @@ export function ChangePasswordDialog({ user }: { user: string }): ReactNode {
 }
 
 export function SetPasswordDialog({ user }: { user: string }): ReactNode {
-  const { metalake, actions } = useConsole();
-  const settle = useSettle();
+  const { metalake, actions, settle } = useConsole();
   return (
     <FormDialog
       title={`Set the password of ${user}`}
@@ -63,15 +59,14 @@ export function SetPasswordDialog({ user }: { user: string }): ReactNode {
 }
 
 export function InviteDialog({ user, ...props }: { user: string; isReset: boolean }): ReactNode {
-  const { metalake, actions } = useConsole();
-  const settle = useSettle();
+  const { metalake, actions, settle } = useConsole();
   const [isReset] = useState(props.isReset);
   return (
     <SecretDialog
       title={isReset ? `Reset the password of ${user}` : `Invite ${user}`}
       verb={isReset ? 'Reset password' : 'Create link'}
       danger={isReset}
-      make={() => settle(actions.invite(metalake, user))}
+      submit={() => settle(actions.invite(metalake, user))}
       secretOf={({ secret, expiresAt }) => ({
         label: 'Link',
         text: `${location.origin}/invitation#${secret}`,
@@ -95,7 +90,7 @@ export function UnlockDialog({ user }: { user: string }): ReactNode {
     <SecretDialog
       title={`Unlock a new browser for ${user}`}
       verb="Create link"
-      make={() => reaching(actions.makeUnlockLink(metalake, user))}
+      submit={() => actions.makeUnlockLink(metalake, user)}
       secretOf={({ secret, expiresAt }) => ({
         label: 'Link',
         text: location.origin + unlockPath(secret),
@@ -118,7 +113,7 @@ export function LinkSelfDialog({ provider }: { provider: string }): ReactNode {
       verb="Continue"
       initial={{ current: '' }}
       submit={async ({ current }) => {
-        const result = await reaching(actions.startLinking(current));
+        const result = await actions.startLinking(current);
         if (!result.failure) await signIn(SIGN_ON_PROVIDER, { callbackUrl: pathTo('account') }, { prompt: 'login' });
         return result;
       }}
@@ -130,8 +125,7 @@ export function LinkSelfDialog({ provider }: { provider: string }): ReactNode {
 }
 
 export function LinkDialog({ user }: { user: string }): ReactNode {
-  const { metalake, actions } = useConsole();
-  const settle = useSettle();
+  const { metalake, actions, settle } = useConsole();
   return (
     <FormDialog
       title={`Link ${user} to an identity`}
@@ -149,8 +143,7 @@ export function LinkDialog({ user }: { user: string }): ReactNode {
 }
 
 export function UnlinkDialog({ user }: { user: string }): ReactNode {
-  const { metalake, actions } = useConsole();
-  const settle = useSettle();
+  const { metalake, actions, settle } = useConsole();
   return (
     <FormDialog
       title={`Unlink ${user}?`}

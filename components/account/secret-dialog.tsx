@@ -9,7 +9,6 @@ import { Button } from '@/components/ui/button';
 import { CloseContext, Dialog } from '@/components/ui/dialog';
 import { Input } from '@/components/ui/inputs';
 import { Notice } from '@/components/ui/notice';
-import type { Result } from '@/lib/model/faults';
 
 interface Secret {
   readonly label: string;
@@ -55,29 +54,26 @@ function Shown({ secret, title, onClose }: { secret: Secret; title: ReactNode; o
   );
 }
 
-type SecretDialogProps<Values extends FieldValues, Made> = Omit<FormDialogProps<Values>, 'submit'> & {
-  readonly make: (values: Values) => Promise<Result<Made>>;
+interface SecretDialogProps<Values extends FieldValues, Made> extends FormDialogProps<Values, Made> {
   readonly secretOf: (made: Made) => Secret;
-};
+}
 
 /** A form that makes a secret, and then the one showing of it. */
 export function SecretDialog<Values extends FieldValues, Made>(props: SecretDialogProps<Values, Made>): ReactNode {
-  const { make, secretOf, ...form } = props;
+  const { secretOf, ...form } = props;
   const close = use(CloseContext);
   // What it was opened for: making the secret can change what the screen would call it.
   const [title] = useState(form.title);
   const [secret, setSecret] = useState<Secret>();
   const isMade = useRef(false);
   if (secret) return <Shown title={title} secret={secret} onClose={close} />;
-  const submit = async (values: Values): Promise<Result<Made>> => {
-    const result = await make(values);
-    isMade.current = !result.failure;
-    if (!result.failure) setSecret(secretOf(result.value));
-    return result;
+  const show = (made: Made): void => {
+    isMade.current = true;
+    setSecret(secretOf(made));
   };
   return (
     <CloseContext value={() => isMade.current || close()}>
-      <FormDialog {...form} title={title} submit={submit} />
+      <FormDialog {...form} title={title} onDone={show} />
     </CloseContext>
   );
 }

@@ -15,20 +15,18 @@ import { actionsColumn, Table } from '@/components/ui/table';
 import type { CredentialsSummary, TokenSummary } from '@/lib/model/accounts';
 import { LIMITS } from '@/lib/model/limits';
 import { DAY_MS, formatTime } from '@/lib/model/time';
-import { useSettle } from '../console/use-settle';
 import { SecretDialog } from './secret-dialog';
 
 const LIFETIMES = [1, 7, 30, LIMITS.tokenDays, 365].map((days) => ({ value: String(days), label: count(days, 'day') }));
 
 function NewTokenDialog({ user }: { user: string }): ReactNode {
-  const { metalake, actions } = useConsole();
-  const settle = useSettle();
+  const { metalake, actions, settle } = useConsole();
   return (
     <SecretDialog
       title={`New token for ${user}`}
       verb="Create token"
       initial={{ name: '', days: String(LIMITS.tokenDays) }}
-      make={({ name, days }) =>
+      submit={({ name, days }) =>
         settle(actions.createToken(metalake, user, { name, expiresAt: formatTime(Date.now() + Number(days) * DAY_MS) }))
       }
       secretOf={({ token, expiresAt }) => ({
@@ -51,8 +49,7 @@ function NewTokenDialog({ user }: { user: string }): ReactNode {
 }
 
 function RevokeDialog({ user, token }: { user: string; token: TokenSummary }): ReactNode {
-  const { metalake, actions } = useConsole();
-  const settle = useSettle();
+  const { metalake, actions, settle } = useConsole();
   return (
     <FormDialog
       title={`Revoke the token ${token.name}?`}

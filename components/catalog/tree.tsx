@@ -90,10 +90,7 @@ function Results({ listing, chosen }: { listing: Listing; chosen: string }): Rea
               {refs.map((ref) => (
                 <div key={ref.name} className="flex items-center gap-1 pl-1.5">
                   <Tick refs={[ref]} label={`Select ${ref.name}`} />
-                  <SideLink
-                    href={pathTo('catalog', { object: ref.name, q, page: String(page) })}
-                    current={ref.name === chosen}
-                  >
+                  <SideLink href={pathTo('catalog', { object: ref.name, q, page })} current={ref.name === chosen}>
                     <KindIcon of={ref} />
                     <span className="py-1 text-xs">
                       <Name>{ref.name}</Name>

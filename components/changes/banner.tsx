@@ -1,7 +1,7 @@
 'use client';
 
 import { FilePen, X } from 'lucide-react';
-import { usePathname, useRouter } from 'next/navigation';
+import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { mayLeave } from '@/components/form/use-leave-guard';
@@ -14,15 +14,14 @@ const SIDES = { live: 'Live', draft: 'Draft' };
 
 /** Over every screen for as long as a draft is open. */
 export function DraftBanner(): ReactNode {
-  const { draft, setDraft, pathTo } = useConsole();
-  const router = useRouter();
+  const { draft, setDraft, pathTo, goTo } = useConsole();
   const onChanges = usePathname().split('/')[3] === 'changes';
   if (!draft) return null;
   const { id, shown, name = '…', steps, stale } = draft;
   const close = (): void => {
     if (!mayLeave()) return;
     setDraft(undefined);
-    if (onChanges) router.push(pathTo('changes'));
+    if (onChanges) goTo('changes');
   };
   if (draft.gone) {
     return (
@@ -65,7 +64,7 @@ export function DraftBanner(): ReactNode {
           options={SIDES}
           onChange={(side) => mayLeave() && setDraft({ id, shown: side === 'draft' })}
         />
-        <ButtonLink href={pathTo('changes', { draft: String(id) })}>Review the plan</ButtonLink>
+        <ButtonLink href={pathTo('changes', { draft: id })}>Review the plan</ButtonLink>
       </div>
       <IconButton label="Close the draft" icon={X} className="text-inherit! hover:bg-black/10!" onClick={close} />
     </section>

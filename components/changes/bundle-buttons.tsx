@@ -10,20 +10,17 @@ import { CheckField } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
 import { DownloadLink } from './download-link';
-import { useNewDraft } from './use-new-draft';
 
 function UploadDialog(): ReactNode {
-  const { metalake, actions } = useConsole();
+  const { metalake, actions, goTo } = useConsole();
   const [file, setFile] = useState<File>();
-  const goTo = useNewDraft();
   return (
     <FormDialog
       title="Upload a bundle"
       verb="See the plan"
       initial={{ force: false }}
-      submit={({ force }) =>
-        withBundleFile(file, (bundle) => goTo(actions.draftUpload(metalake, { ...bundle, force })))
-      }
+      submit={({ force }) => withBundleFile(file, (bundle) => actions.draftUpload(metalake, { ...bundle, force }))}
+      onDone={(draft) => goTo('changes', { draft })}
     >
       <p className="text-muted">
         It becomes a draft that makes this metalake say just what the file says. Nothing changes until you apply it.

@@ -1,7 +1,6 @@
 'use client';
 
 import { parseAsInteger, parseAsStringLiteral, useQueryStates } from 'nuqs';
-import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { LensContext, LIVE } from '@/components/console/lens';
@@ -38,8 +37,7 @@ const PARSERS = {
 
 export function Changes(): ReactNode {
   const [{ tab, draft, proposal, revision, from, to, moment }] = useQueryStates(PARSERS);
-  const { pathTo } = useConsole();
-  const router = useRouter();
+  const { pathTo, goTo } = useConsole();
   const toDecide = useInbox()?.toDecide || undefined;
   if (moment !== null) {
     return (
@@ -75,7 +73,7 @@ export function Changes(): ReactNode {
         label="List"
         value={tab}
         options={TABS.map((each) => (each.value === 'proposals' ? { ...each, count: toDecide } : each))}
-        onChange={(next) => router.push(pathTo('changes', { tab: next }))}
+        onChange={(next) => goTo('changes', { tab: next })}
       />
       {tab === 'future' ? (
         <Future />

@@ -5,10 +5,10 @@ import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffectEvent, useLayoutEffect, useState } from 'react';
 import { toast } from 'sonner';
 import { PermissionNotice } from '@/components/authority/permission';
+import { toastFailure } from '@/components/console/actions';
 import { useConsole } from '@/components/console/context';
 import { Row, RowsCard, usePages } from '@/components/console/lists';
 import { screenPath } from '@/components/console/paths';
-import { messageOf, reaching } from '@/components/console/read';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
 import { TextField } from '@/components/form/fields';
@@ -34,7 +34,7 @@ interface ApplyProps {
 }
 
 function ApplyDialog({ id, name, ...props }: ApplyProps): ReactNode {
-  const { metalake, actions, setDraft, refresh, pathTo } = useConsole();
+  const { metalake, actions, setDraft, refresh, goTo } = useConsole();
   const router = useRouter();
   const propose = usePropose();
   // The plan that was on screen when this opened, not one that arrives behind it.
@@ -43,7 +43,7 @@ function ApplyDialog({ id, name, ...props }: ApplyProps): ReactNode {
   const [takesReason, setTakesReason] = useState(broken > 0);
   const submit = async (values: { message: string; reason: string }): Promise<Result<unknown>> => {
     const applying = { draft: id, token, ...values };
-    const result = await reaching(actions.applyDraft(metalake, applying));
+    const result = await actions.applyDraft(metalake, applying);
     if (result.failure?.faults.some(({ path }) => path[0] === 'reason')) setTakesReason(true);
     if (result.failure?.proposable) {
       const sent = await propose({ draft: id }, result.failure, (reason) =>
@@ -51,13 +51,13 @@ function ApplyDialog({ id, name, ...props }: ApplyProps): ReactNode {
       );
       if (sent.failure) return sent;
       setDraft(undefined);
-      router.push(pathTo('changes', { proposal: String(sent.value) }));
+      goTo('changes', { proposal: sent.value });
       return sent;
     }
     if (!result.failure) {
       toast.success(`Applied as revision ${result.value.revision}`);
       setDraft(undefined);
-      router.push(screenPath(result.value.metalake, 'changes', { revision: String(result.value.revision) }));
+      router.push(screenPath(result.value.metalake, 'changes', { revision: result.value.revision }));
     }
     await refresh();
     return result;
@@ -92,14 +92,13 @@ interface DraftButtonsProps {
 }
 
 export function DraftButtons({ id, name, mayChange, plan, isFit, leaveTo }: DraftButtonsProps): ReactNode {
-  const { metalake, actions, setDraft, pathTo, refresh } = useConsole();
-  const router = useRouter();
+  const { metalake, actions, setDraft, goTo, refresh } = useConsole();
   const intent: Intent | undefined = mayChange ? undefined : { to: 'metalake.own' };
   const discard = async (): Promise<Result<unknown>> => {
-    const result = await reaching(actions.discardDraft(metalake, id));
+    const result = await actions.discardDraft(metalake, id);
     if (result.failure) return result;
     setDraft(undefined);
-    router.push(pathTo(leaveTo));
+    goTo(leaveTo);
     await refresh();
     return result;
   };
@@ -129,7 +128,7 @@ export function AppliedNotice({ what, revision }: { what: string; revision: numb
       <p>
         This {what} was applied as revision {revision}.
       </p>
-      <ButtonLink small className="text-ink" href={useConsole().pathTo('changes', { revision: String(revision) })}>
+      <ButtonLink small className="text-ink" href={useConsole().pathTo('changes', { revision })}>
         See it in the history
       </ButtonLink>
     </Notice>
@@ -140,9 +139,7 @@ function Steps({ id, onRemoved }: { id: number; onRemoved: () => void }): ReactN
   const { metalake, actions, refresh } = useConsole();
   const query = usePages('draft', { id });
   const remove = async (step: number): Promise<void> => {
-    const { failure } = await reaching(actions.removeStep(metalake, id, step));
-    if (failure) toast.error(messageOf(failure));
-    else onRemoved();
+    if (await toastFailure(actions.removeStep(metalake, id, step))) onRemoved();
     await refresh();
   };
   return (

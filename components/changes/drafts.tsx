@@ -10,18 +10,17 @@ import { Opens } from '@/components/form/opens';
 import { moment, number } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import { Empty } from '@/components/ui/notice';
-import { useNewDraft } from './use-new-draft';
 
 export function Drafts(): ReactNode {
-  const { metalake, actions, pathTo } = useConsole();
-  const goTo = useNewDraft();
+  const { metalake, actions, pathTo, goTo } = useConsole();
   const create = (
     <Opens label="New draft" look="primary" small icon={Plus}>
       <FormDialog
         title="New draft"
         verb="Start the draft"
         initial={{ name: '' }}
-        submit={({ name }) => goTo(actions.startDraft(metalake, name))}
+        submit={({ name }) => actions.startDraft(metalake, name)}
+        onDone={(draft) => goTo('changes', { draft })}
       >
         <TextField name="name" label="Name" prose placeholder="Such as Open up finance" />
       </FormDialog>
@@ -46,7 +45,7 @@ export function Drafts(): ReactNode {
           head: 'Name',
           cell: ({ id, name }) => (
             <Link
-              href={pathTo('changes', { draft: String(id) })}
+              href={pathTo('changes', { draft: id })}
               className="font-medium wrap-anywhere hover:text-accent hover:underline"
             >
               {name}

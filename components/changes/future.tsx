@@ -42,7 +42,7 @@ export function Future(): ReactNode {
                 <Policies verb="Starts" names={starts} />
                 <Policies verb="Ends" names={ends} />
               </div>
-              <ButtonLink small className="mt-2.5" href={pathTo('changes', { moment: String(moment) })}>
+              <ButtonLink small className="mt-2.5" href={pathTo('changes', { moment })}>
                 See the plan
               </ButtonLink>
             </li>

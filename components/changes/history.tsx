@@ -34,7 +34,7 @@ export function RevisionLink({ entry: { revision, message, route, broken } }: { 
   return (
     <>
       <Link
-        href={useConsole().pathTo('changes', { revision: String(revision) })}
+        href={useConsole().pathTo('changes', { revision })}
         className="mr-2 wrap-anywhere hover:text-accent hover:underline"
       >
         {message || `Written by ${route}`}
@@ -63,7 +63,7 @@ export function History(): ReactNode {
   const filters = Object.fromEntries(FILTERS.map(({ kind }) => [kind, url[kind] ?? undefined]));
   const query = useUrlPages('history', filters);
   const [ticked, setTicked] = useState<number[]>([]);
-  const [from, to] = ticked.toSorted((a, b) => a - b).map(String);
+  const [from, to] = ticked.toSorted((a, b) => a - b);
 
   return (
     <Card>

@@ -12,28 +12,27 @@ import { Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import type { Failure } from '@/lib/model/faults';
 import { Plan } from './plan/plan';
-import { useNewDraft } from './use-new-draft';
 
 export function RevisionScreen({ revision }: { revision: number }): ReactNode {
-  const { metalake, actions, pathTo, revision: latest } = useConsole();
+  const { metalake, actions, pathTo, goTo, revision: latest } = useConsole();
   const query = useView('revision', { revision });
   const entry = query.data;
-  const goTo = useNewDraft();
   const [{ busy, failure }, setProgress] = useState<{ busy?: string; failure?: Failure }>({});
   const undo = async (how: 'revert' | 'restore'): Promise<void> => {
     setProgress({ busy: how });
-    const result = await goTo(actions.draftUndo(metalake, how, revision));
+    const result = await actions.draftUndo(metalake, how, revision);
     if (result.failure) setProgress({ failure: result.failure });
+    else goTo('changes', { draft: result.value });
   };
 
   const buttons = entry && (
     <>
       {revision > 1 && (
-        <ButtonLink icon={Grid3x3} href={pathTo('simulator', { revision: String(revision - 1) })}>
+        <ButtonLink icon={Grid3x3} href={pathTo('simulator', { revision: revision - 1 })}>
           Simulate before
         </ButtonLink>
       )}
-      <ButtonLink icon={Grid3x3} href={pathTo('simulator', { revision: String(revision) })}>
+      <ButtonLink icon={Grid3x3} href={pathTo('simulator', { revision })}>
         Simulate after
       </ButtonLink>
       {revision < latest && (
@@ -88,7 +87,7 @@ export function RevisionScreen({ revision }: { revision: number }): ReactNode {
 export function ComparisonScreen({ from, to }: { from: number; to: number }): ReactNode {
   const { pathTo } = useConsole();
   const swap = (
-    <ButtonLink icon={ArrowLeftRight} href={pathTo('changes', { from: String(to), to: String(from) })}>
+    <ButtonLink icon={ArrowLeftRight} href={pathTo('changes', { from: to, to: from })}>
       Swap
     </ButtonLink>
   );

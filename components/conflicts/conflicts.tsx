@@ -45,7 +45,7 @@ export function Conflicts(): ReactNode {
   const kept = {
     severity,
     q: query.text || undefined,
-    page: query.params.page > 1 ? String(query.params.page) : undefined,
+    page: query.params.page > 1 ? query.params.page : undefined,
   };
 
   const tabs = (

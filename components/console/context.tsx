@@ -1,56 +1,29 @@
 'use client';
 
 import { useQuery, useQueryClient } from '@tanstack/react-query';
+import { useRouter } from 'next/navigation';
 import { createContext, type ReactNode, use, useRef, useState } from 'react';
-import type { AccountActions } from '@/components/account/actions';
-import type { RolloutActions } from '@/components/rollout/actions';
-import type { ConnectionInput } from '@/lib/model/connections';
+import { toast } from 'sonner';
+import { CloseContext } from '@/components/ui/dialog';
 import type { Result } from '@/lib/model/faults';
 import type { Pulse } from '@/lib/services/console/pulse';
 import type { Ref } from '@/lib/services/refs';
 import type { Viewer } from '@/lib/services/view';
+import { type Actions, withoutThrowing } from './actions';
 import { LensContext, LIVE } from './lens';
 import { type Query, refPath, screenPath } from './paths';
 import { read, readAgain, type ReadError } from './read';
 import { RETRY_MS, useEvents } from './use-events';
 import { type OpenDraft, useOpenDraft } from './use-open-draft';
 
-type Action<Args extends unknown[], T = void> = (metalake: string, ...args: Args) => Promise<Result<T>>;
+/** The user has closed the dialog: there is nothing to say, and the form below it stays. */
+const WITHDRAWN = { failure: { kind: 'invalid', faults: [] } } as const;
 
-/** The server actions, which `app` hands down. */
-export interface Actions extends AccountActions, RolloutActions {
-  readonly write: Action<[changesAsJson: string, message: string, reason?: string], string>;
-  readonly deleteMetalake: Action<[]>;
-  readonly startDraft: Action<[name: string], number>;
-  readonly stage: Action<[idOrNewName: number | string, changesAsJson: string, message: string], number>;
-  readonly removeStep: Action<[draft: number, step: number]>;
-  readonly discardDraft: Action<[draft: number]>;
-  readonly applyDraft: Action<
-    [{ draft: number; token: string; message: string; reason: string }],
-    { metalake: string; revision: number }
-  >;
-  readonly propose: Action<[changesAsJson: string, message: string, reason: string], number>;
-  readonly proposeDraft: Action<[{ draft: number; token: string; message: string; reason: string }], number>;
-  readonly requestAccess: Action<[{ object: string; until: string; reason: string }], number>;
-  readonly approveProposal: Action<
-    [{ id: number; token: string; comment: string }],
-    { metalake: string; revision: number } | undefined
-  >;
-  readonly rejectProposal: Action<[id: number, comment: string]>;
-  readonly withdrawProposal: Action<[id: number]>;
-  readonly draftUndo: Action<[how: 'revert' | 'restore', revision: number], number>;
-  readonly chooseRemovals: Action<[importId: number, drops: boolean, lifts: boolean]>;
-  readonly saveConnection: Action<[name: string, input: ConnectionInput]>;
-  readonly deleteConnection: Action<[name: string]>;
-  readonly draftUpload: Action<[{ file: string; text: string; force: boolean }], number>;
-}
+type Call<T> = Promise<Result<T>>;
 
-interface Given {
+interface Console {
   readonly metalake: string;
   readonly actions: Actions;
-}
-
-interface Console extends Given {
   readonly viewer: Viewer;
   readonly revision: number;
   /** Its name and counts follow a moment after it is opened. `gone`: applied or discarded by someone else. */
@@ -62,8 +35,11 @@ interface Console extends Given {
   refresh(wrote?: boolean): Promise<void>;
   /** How many writes this tab has made. */
   readonly writes: number;
-  /** Draws a dialog over everything, until it calls `close`. */
-  interject(draw: (close: () => void) => ReactNode): Promise<void>;
+  /** Awaits an action and reads the screen again, as the action may make no revision. A toast says `done`. */
+  settle<T>(action: Call<T>, done?: string): Call<T>;
+  /** Draws a dialog over everything, which makes the call. Once it closes, answers with the last result reported. */
+  through<T>(draw: (report: (action: Call<T>) => Call<T>) => ReactNode): Call<T>;
+  goTo(screen: string, query?: Query): void;
   pathTo(screen: string, query?: Query): string;
   pathOf(ref: Ref): string;
 }
@@ -76,16 +52,14 @@ export function useConsole(): Console {
   return value;
 }
 
+type ProviderProps = Pick<Console, 'metalake' | 'actions'> & { start: Pulse; children: ReactNode };
+
 /** Keeps a metalake's screens live: it reads the pulse when the server says so, and if its stamp has moved, every view is read again. */
-export function ConsoleProvider({
-  start,
-  children,
-  ...given
-}: Given & { start: Pulse; children: ReactNode }): ReactNode {
-  const { metalake } = given;
+export function ConsoleProvider({ metalake, actions, start, children }: ProviderProps): ReactNode {
+  const router = useRouter();
   const client = useQueryClient();
   const [open, setDraft] = useOpenDraft(metalake);
-  const [interjection, setInterjection] = useState<ReactNode>();
+  const [dialog, setDialog] = useState<ReactNode>();
   const [writes, setWrites] = useState(0);
   const stamp = useRef<string | undefined>(start.stamp);
   useEvents(metalake);
@@ -115,7 +89,8 @@ export function ConsoleProvider({
   const gone = open !== undefined && draft === null && !pulse.isPlaceholderData;
 
   const value: Console = {
-    ...given,
+    metalake,
+    actions: withoutThrowing(actions),
     viewer,
     revision,
     draft: open && { ...(draft?.id === open.id && draft), ...open, gone },
@@ -127,22 +102,29 @@ export function ConsoleProvider({
       if (wrote) setWrites((count) => count + 1);
       void pulse.refetch();
     },
-    interject: (draw) =>
-      new Promise((resolve) =>
-        setInterjection(
-          draw(() => {
-            setInterjection(undefined);
-            resolve();
-          }),
-        ),
-      ),
+    settle: async (action, done) => {
+      const result = await action;
+      if (!result.failure && done) toast.success(done);
+      await value.refresh();
+      return result;
+    },
+    through: (draw) =>
+      new Promise((resolve) => {
+        let last: Parameters<typeof resolve>[0] = WITHDRAWN;
+        const close = (): void => {
+          setDialog(undefined);
+          resolve(last);
+        };
+        setDialog(<CloseContext value={close}>{draw(async (action) => (last = await action))}</CloseContext>);
+      }),
+    goTo: (screen, query) => router.push(screenPath(metalake, screen, query)),
     pathTo: (screen, query) => screenPath(metalake, screen, query),
     pathOf: (ref) => refPath(metalake, ref),
   };
   return (
     <Context value={value}>
       <LensContext value={open?.shown && !gone ? { draft: open.id } : LIVE}>{children}</LensContext>
-      {interjection}
+      {dialog}
     </Context>
   );
 }

@@ -2,11 +2,11 @@ import type { Ref } from '@/lib/services/refs';
 
 export const metalakePath = (metalake: string): string => `/m/${encodeURIComponent(metalake)}`;
 
-export type Query = Readonly<Record<string, string | undefined>>;
+export type Query = Readonly<Record<string, string | number | undefined>>;
 
 /** Names go in the query, where any text can stand: a path would lose `..` and split at `/`. */
 export function screenPath(metalake: string, screen: string, query: Query = {}): string {
-  const given = Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  const given = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
   const search = new URLSearchParams(given).toString();
   return metalakePath(metalake) + (screen && `/${screen}`) + (search && `?${search}`);
 }

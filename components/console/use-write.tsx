@@ -4,8 +4,6 @@ import { usePropose } from '@/components/proposals/use-propose';
 import type { Change } from '@/lib/model/change';
 import type { Result } from '@/lib/model/faults';
 import { useConsole } from './context';
-import { reaching } from './read';
-import { useThrough } from './use-through';
 
 /** `proposed`: nothing was written, but it was sent for approval. */
 type Written = Result<string> & { readonly proposed?: boolean };
@@ -17,13 +15,12 @@ type Write = (changes: readonly Change[], message: string, toDraft?: boolean) =>
  * `message` says what was done, to the user and in the log. Answers with the metalake's name, which a write can change.
  */
 export function useWrite(): Write {
-  const { metalake, actions, draft, setDraft, refresh } = useConsole();
-  const through = useThrough();
+  const { metalake, actions, draft, setDraft, refresh, through } = useConsole();
   const propose = usePropose();
 
   const stage = async (json: string, message: string): Promise<Result<string>> => {
     const result = draft
-      ? await reaching(actions.stage(metalake, draft.id, json, message))
+      ? await actions.stage(metalake, draft.id, json, message)
       : await through<number>((report) => (
           <ChooseDraft submit={(to) => report(actions.stage(metalake, to, json, message))} />
         ));
@@ -34,7 +31,7 @@ export function useWrite(): Write {
   };
 
   const commit = async (json: string, message: string): Promise<Written> => {
-    let result = await reaching(actions.write(metalake, json, message));
+    let result = await actions.write(metalake, json, message);
     if (result.failure?.proposable) {
       const of = { changes: JSON.parse(json) as Change[] };
       const sent = await propose(of, result.failure, (reason) => actions.propose(metalake, json, message, reason));

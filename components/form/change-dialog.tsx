@@ -26,23 +26,20 @@ export interface ChangeDialogProps<Values extends FieldValues> extends Omit<
   readonly ready?: (values: Values) => boolean;
   /** For what cannot change anyone's access. */
   readonly noPreview?: boolean;
-  readonly onDone?: () => void;
   /** Where to go afterwards. */
   readonly destination?: (values: Values, metalake: string) => string | undefined;
 }
 
 /** A form that makes a write, beside what that write would do. */
 export function ChangeDialog<Values extends FieldValues>(props: ChangeDialogProps<Values>): ReactNode {
-  const { changes, message, objections, ready, noPreview, onDone, destination } = props;
+  const { changes, message, objections, ready, noPreview, destination } = props;
   const write = useWrite();
   const router = useRouter();
   const submit = async (values: Values, toDraft: boolean): Promise<Result<unknown>> => {
     const faults = objections?.(values) ?? [];
     if (faults.length > 0) return { failure: { kind: 'invalid', faults } };
     const result = await write(changes(values), message(values), toDraft);
-    if (result.failure) return result;
-    onDone?.();
-    const path = !result.proposed && destination?.(values, result.value);
+    const path = !result.failure && !result.proposed && destination?.(values, result.value);
     if (path) router.push(path);
     return result;
   };

@@ -9,7 +9,7 @@ import type { Result } from '@/lib/model/faults';
 import { Form, FormFaults, useIsSubmitting } from './form';
 import { useLeaveGuard } from './use-leave-guard';
 
-export interface FormDialogProps<Values extends FieldValues> {
+export interface FormDialogProps<Values extends FieldValues, Answer = unknown> {
   readonly title: ReactNode;
   /** On the button that sends it. */
   readonly verb: string;
@@ -19,7 +19,9 @@ export interface FormDialogProps<Values extends FieldValues> {
   readonly initial?: Values;
   /** Makes a write, which can also go into a draft. */
   readonly writes?: boolean;
-  readonly submit: (values: Values, toDraft: boolean) => Promise<Result<unknown>>;
+  readonly submit: (values: Values, toDraft: boolean) => Promise<Result<Answer>>;
+  /** Called once the server has taken it. */
+  readonly onDone?: (answer: Answer, values: Values) => void;
   /** Drawn beside the fields. */
   readonly aside?: (values: Values) => ReactNode;
   /** Drawn above the buttons. */
@@ -55,15 +57,17 @@ function Aside<Values>({ draw }: { draw: (values: Values) => ReactNode }): React
 }
 
 /** Closes once the server has taken it. */
-export function FormDialog<Values extends FieldValues>(props: FormDialogProps<Values>): ReactNode {
-  const { title, initial = {}, submit, aside, foot, children } = props;
+export function FormDialog<Values extends FieldValues, Answer>(props: FormDialogProps<Values, Answer>): ReactNode {
+  const { title, initial = {}, submit, onDone, aside, foot, children } = props;
   const close = use(CloseContext);
   const form = useForm<Values>({ defaultValues: initial as DefaultValues<Values> });
   const { isDirty, isSubmitting } = form.formState;
   useLeaveGuard(isDirty && !isSubmitting);
-  const send = async (values: Values, toDraft: boolean): Promise<Result<unknown>> => {
-    const result = await submit(values, toDraft);
-    if (!result.failure) close();
+  const send = async (values: Values, button?: string): Promise<Result<unknown>> => {
+    const result = await submit(values, button === 'draft');
+    if (result.failure) return result;
+    onDone?.(result.value, values);
+    close();
     return result;
   };
   return (

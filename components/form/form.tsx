@@ -37,8 +37,8 @@ export const invalidAt = (field: string, message: string): Result<never> => ({
 
 interface FormProps<Values extends FieldValues> {
   readonly form: UseFormReturn<Values>;
-  /** `toDraft`: the button named `draft` sent it. */
-  readonly submit: (values: Values, toDraft: boolean) => Promise<Result<unknown>>;
+  /** `button` is the name of the button that sent it. */
+  readonly submit: (values: Values, button?: string) => Promise<Result<unknown>>;
   readonly className?: string;
   readonly children: ReactNode;
 }
@@ -48,7 +48,7 @@ export function Form<Values extends FieldValues>({ form, submit, className, chil
   const [faults, setFaults] = useState<Faults>(() => ({ fields: new Set(), messages: new Map() }));
   const send = form.handleSubmit(async (values, event) => {
     const { submitter } = event?.nativeEvent as SubmitEvent;
-    const { failure } = await submit(values, submitter?.getAttribute('name') === 'draft');
+    const { failure } = await submit(values, submitter?.getAttribute('name') ?? undefined);
     setFaults({ ...faults, messages: placeFaults(failure?.faults ?? [], faults.fields) });
   });
   // A fault is about what was sent. Once that field, or the list around it, is edited, it no longer holds.

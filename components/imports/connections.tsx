@@ -4,7 +4,6 @@ import { Database, Pencil, Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Loaded } from '@/components/console/loaded';
-import { useSettle } from '@/components/console/use-settle';
 import { useView } from '@/components/console/use-view';
 import { TextField } from '@/components/form/fields';
 import { invalidAt } from '@/components/form/form';
@@ -26,8 +25,7 @@ interface DialogProps {
 }
 
 function ConnectionDialog({ old, taken = [], onSaved }: DialogProps): ReactNode {
-  const { metalake, actions } = useConsole();
-  const settle = useSettle();
+  const { metalake, actions, settle } = useConsole();
   const initial = {
     name: old?.name ?? '',
     url: old?.url ?? '',
@@ -37,9 +35,7 @@ function ConnectionDialog({ old, taken = [], onSaved }: DialogProps): ReactNode 
   const submit = async ({ name, url, catalog, ...password }: typeof initial): Promise<Result<unknown>> => {
     if (taken.some((other) => other.name === name))
       return invalidAt('name', `There is a connection ${quote(name)} already.`);
-    const result = await settle(actions.saveConnection(metalake, name, { url, catalog, ...secretOf(password) }));
-    if (!result.failure) onSaved?.(name.normalize());
-    return result;
+    return settle(actions.saveConnection(metalake, name, { url, catalog, ...secretOf(password) }));
   };
   return (
     <FormDialog
@@ -47,6 +43,7 @@ function ConnectionDialog({ old, taken = [], onSaved }: DialogProps): ReactNode 
       verb="Test and save"
       initial={initial}
       submit={submit}
+      onDone={(_, { name }) => onSaved?.(name.normalize())}
     >
       {!old && <TextField name="name" label="Name" placeholder="warehouse" />}
       <TextField
@@ -67,21 +64,16 @@ function ConnectionDialog({ old, taken = [], onSaved }: DialogProps): ReactNode 
 }
 
 function Manage({ connection, onDeleted }: { connection: ConnectionSummary; onDeleted: () => void }): ReactNode {
-  const { metalake, actions } = useConsole();
-  const settle = useSettle();
+  const { metalake, actions, settle } = useConsole();
   const { name } = connection;
-  const remove = async (): Promise<Result<unknown>> => {
-    const result = await settle(actions.deleteConnection(metalake, name));
-    if (!result.failure) onDeleted();
-    return result;
-  };
+  const remove = (): Promise<Result<void>> => settle(actions.deleteConnection(metalake, name));
   return (
     <>
       <Opens label={`Edit ${name}`} icon={Pencil} iconOnly>
         <ConnectionDialog old={connection} />
       </Opens>
       <Opens label={`Delete ${name}`} icon={Trash2} iconOnly>
-        <FormDialog title={`Delete ${name}?`} verb="Delete" danger submit={remove}>
+        <FormDialog title={`Delete ${name}?`} verb="Delete" danger submit={remove} onDone={onDeleted}>
           <p>Its address and password are forgotten. What was imported from it stays.</p>
         </FormDialog>
       </Opens>

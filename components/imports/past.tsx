@@ -24,7 +24,7 @@ export function RecentImports(): ReactNode {
         <Row key={head.id}>
           <div className="min-w-0 flex-1 py-1">
             <Link
-              href={pathTo('import', { import: String(head.id) })}
+              href={pathTo('import', { import: head.id })}
               className="font-medium wrap-anywhere hover:text-accent hover:underline"
             >
               {head.name}

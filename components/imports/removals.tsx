@@ -5,7 +5,6 @@ import { useConsole } from '@/components/console/context';
 import { ListCard, Row, RowsCard, useList } from '@/components/console/lists';
 import { KindIcon, Name } from '@/components/console/name-link';
 import { messageOf } from '@/components/console/read';
-import { useSettle } from '@/components/console/use-settle';
 import { number } from '@/components/ui/format';
 import { Checkbox } from '@/components/ui/inputs';
 import { Notice } from '@/components/ui/notice';
@@ -60,8 +59,7 @@ function Gone({ head: { id, drops, lifts }, actions }: ListProps): ReactNode {
 /** What an import leaves unless it is told otherwise. `onChanged`: this person has changed the plan, so the new one is no surprise. */
 export function Removals({ head, onChanged }: { head: ImportHead; onChanged: () => void }): ReactNode {
   const { id, status, mayChange, summary } = head;
-  const { metalake, actions } = useConsole();
-  const settle = useSettle();
+  const { metalake, actions, settle } = useConsole();
   const [refusal, setRefusal] = useState<string>();
   // Shown until the server's answer says the same.
   const [wanted, setWanted] = useState<ImportChoices>();

@@ -47,7 +47,7 @@ function Report({ head }: { head: ImportHead }): ReactNode {
   const safeguards = safeguardSentence({ ...summary.notes, ...(head.lifts && { kept: 0 }) });
   const actions = draft !== undefined && (
     <>
-      <ButtonLink icon={Eye} href={pathTo('changes', { draft: String(draft) })}>
+      <ButtonLink icon={Eye} href={pathTo('changes', { draft })}>
         Open as a draft
       </ButtonLink>
       <DraftButtons id={draft} name={name} mayChange={mayChange} plan={plan} isFit={!isStale} leaveTo="import" />

@@ -1,7 +1,6 @@
 'use client';
 
 import { ArrowRight, Lock } from 'lucide-react';
-import { useRouter } from 'next/navigation';
 import { type FormEvent, type ReactNode, useId } from 'react';
 import { Lacks } from '@/components/authority/lacks';
 import { useConsole } from '@/components/console/context';
@@ -71,8 +70,7 @@ function Failed({ failure: { faults, missing } }: { failure: Failure }): ReactNo
 }
 
 function NewImport({ choice }: { choice: Choice }): ReactNode {
-  const { viewer, pathTo, refresh } = useConsole();
-  const router = useRouter();
+  const { viewer, goTo, refresh } = useConsole();
   const { from, files, connection, progress, failure, excess } = choice;
   const sheets = useSheets(choice);
   const isChosen = from === 'files' ? files.length > 0 && !excess : connection !== '';
@@ -80,7 +78,7 @@ function NewImport({ choice }: { choice: Choice }): ReactNode {
     event.preventDefault();
     const id = await choice.start(sheets.mapping);
     if (id === undefined) return;
-    router.push(pathTo('import', { import: String(id) }));
+    goTo('import', { import: id });
     await refresh();
   };
   const switcher = (viewer.isOwner || viewer.isAdministrator) && (

@@ -1,6 +1,5 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { useForm, useWatch } from 'react-hook-form';
 import { Lacks, useLacks } from '@/components/authority/lacks';
@@ -71,7 +70,7 @@ function Consequences({ draft, base, mayEdit }: ConsequencesProps): ReactNode {
 
 /** `latest` follows the server. The form stays on the version that it started from until its user decides otherwise. */
 export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; gone?: boolean }): ReactNode {
-  const { pathTo } = useConsole();
+  const { pathTo, goTo } = useConsole();
   const [base, setBase] = useState(latest);
   const [saving, setSaving] = useState(false);
   const form = useForm<PolicyForm>({ defaultValues: base ? toDraft(base.definition) : BLANK });
@@ -81,10 +80,9 @@ export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; g
   const typed = mayEdit && !saving ? previewable(draft, base) : undefined;
   const [askingTags, askTags] = useState(false);
   const write = useWrite();
-  const router = useRouter();
   useLeaveGuard(!saving && !isEqual(draft, base ? toDraft(base.definition) : BLANK));
 
-  const submit = async (values: PolicyForm, toDraft: boolean): Promise<Result<unknown>> => {
+  const submit = async (values: PolicyForm, button?: string): Promise<Result<unknown>> => {
     const faults =
       values.kind === 'CUSTOM' ? treeFaults(values.custom).map((message) => ({ message, path: ['content'] })) : [];
     if (faults.length > 0) return { failure: { kind: 'invalid', faults } };
@@ -93,10 +91,10 @@ export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; g
     const result = await write(
       [changeTo('policy', fromDraft({ ...values, name }), base)],
       doneTo('policy', base?.definition.name, name),
-      toDraft,
+      button === 'draft',
     );
     if (result.failure) setSaving(false);
-    else router.push(pathTo('policies'));
+    else goTo('policies');
     return result;
   };
   const takeTheirs = (theirs: Editable<PolicyDef>): void => {

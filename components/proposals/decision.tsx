@@ -2,14 +2,13 @@
 
 import { Check, X } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { type ReactNode, useRef } from 'react';
+import type { ReactNode } from 'react';
 import { useForm } from 'react-hook-form';
 import { toast } from 'sonner';
 import { useConsole } from '@/components/console/context';
 import { screenPath } from '@/components/console/paths';
-import { reaching } from '@/components/console/read';
 import { TextField } from '@/components/form/fields';
-import { Form, FormFaults, useIsSubmitting } from '@/components/form/form';
+import { Form, FormFaults } from '@/components/form/form';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import type { Result } from '@/lib/model/faults';
@@ -20,49 +19,23 @@ interface DecisionProps {
   readonly token: string | undefined;
 }
 
-function Buttons({
-  token,
-  onChoose,
-}: Pick<DecisionProps, 'token'> & { onChoose: (approves: boolean) => void }): ReactNode {
-  const busy = useIsSubmitting();
-  return (
-    <div className="flex justify-end gap-2">
-      <Button type="submit" onClick={() => onChoose(false)} icon={X} disabled={busy}>
-        Reject
-      </Button>
-      <Button
-        type="submit"
-        onClick={() => onChoose(true)}
-        look="primary"
-        icon={Check}
-        disabled={token === undefined || busy}
-      >
-        Approve
-      </Button>
-    </div>
-  );
-}
-
 export function Decision({ id, token }: DecisionProps): ReactNode {
   const { metalake, actions, refresh } = useConsole();
   const router = useRouter();
   const form = useForm({ defaultValues: { comment: '' } });
-
-  const approves = useRef(false);
+  const { isSubmitting } = form.formState;
 
   const approve = async (comment: string): Promise<Result<unknown>> => {
-    const result = await reaching(actions.approveProposal(metalake, { id, token: token ?? '', comment }));
+    const result = await actions.approveProposal(metalake, { id, token: token ?? '', comment });
     if (result.failure) return result;
     const written = result.value;
     toast.success(written ? `Approved, as revision ${written.revision}` : 'Approved. It now waits for a second person');
     if (written && written.metalake !== metalake)
-      router.push(screenPath(written.metalake, 'changes', { proposal: String(id) }));
+      router.push(screenPath(written.metalake, 'changes', { proposal: id }));
     return result;
   };
-  const submit = async ({ comment }: { comment: string }): Promise<Result<unknown>> => {
-    const result = await (approves.current
-      ? approve(comment)
-      : reaching(actions.rejectProposal(metalake, id, comment)));
+  const submit = async ({ comment }: { comment: string }, button?: string): Promise<Result<unknown>> => {
+    const result = await (button === 'approve' ? approve(comment) : actions.rejectProposal(metalake, id, comment));
     await refresh(!result.failure);
     return result;
   };
@@ -71,7 +44,20 @@ export function Decision({ id, token }: DecisionProps): ReactNode {
       <Form form={form} submit={submit} className="space-y-3 p-4">
         <TextField name="comment" label="Comment" prose multiline hint="For whoever sent it. A rejection needs one." />
         <FormFaults />
-        <Buttons token={token} onChoose={(chosen) => (approves.current = chosen)} />
+        <div className="flex justify-end gap-2">
+          <Button type="submit" icon={X} disabled={isSubmitting}>
+            Reject
+          </Button>
+          <Button
+            type="submit"
+            name="approve"
+            look="primary"
+            icon={Check}
+            disabled={token === undefined || isSubmitting}
+          >
+            Approve
+          </Button>
+        </div>
       </Form>
     </Card>
   );

@@ -19,7 +19,7 @@ function ProposalLine({ row }: { row: ProposalRow }): ReactNode {
   return (
     <li>
       <Link
-        href={useConsole().pathTo('changes', { proposal: String(id) })}
+        href={useConsole().pathTo('changes', { proposal: id })}
         className="flex items-start gap-3 px-4 py-2.5 hover:bg-raised/50"
       >
         <span className="min-w-0 flex-1 wrap-anywhere">

@@ -8,7 +8,6 @@ import { useConsole } from '@/components/console/context';
 import { usePages } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
 import { Loaded } from '@/components/console/loaded';
-import { useSettle } from '@/components/console/use-settle';
 import type { Listing } from '@/components/console/use-view';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
@@ -18,7 +17,6 @@ import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { Pager } from '@/components/ui/pager';
 import { Screen } from '@/components/ui/screen';
-import type { Result } from '@/lib/model/faults';
 import type { AnswerOf } from '@/lib/services/console';
 import type { Prospect } from '@/lib/services/proposals/views';
 import { Decision } from './decision';
@@ -28,12 +26,15 @@ import { StatusBadge, titleOf } from './status';
 type Shown = AnswerOf<'proposal'>;
 
 function WithdrawButton({ id }: { id: number }): ReactNode {
-  const { metalake, actions } = useConsole();
-  const settle = useSettle();
-  const submit = (): Promise<Result<unknown>> => settle(actions.withdrawProposal(metalake, id));
+  const { metalake, actions, settle } = useConsole();
   return (
     <Opens label="Withdraw" icon={Undo2}>
-      <FormDialog title="Withdraw this?" verb="Withdraw" danger submit={submit}>
+      <FormDialog
+        title="Withdraw this?"
+        verb="Withdraw"
+        danger
+        submit={() => settle(actions.withdrawProposal(metalake, id))}
+      >
         <p>Nobody can approve it afterwards. You can send it again.</p>
       </FormDialog>
     </Opens>
@@ -92,10 +93,7 @@ function Details({ shown, listing }: { shown: Shown; listing: Listing }): ReactN
               {capital(status)} by <Name>{outcome.by}</Name> on {moment(outcome.at)}
             </span>
             {outcome.revision !== undefined && viewer.seesEveryone && (
-              <Link
-                href={pathTo('changes', { revision: String(outcome.revision) })}
-                className="text-accent hover:underline"
-              >
+              <Link href={pathTo('changes', { revision: outcome.revision })} className="text-accent hover:underline">
                 Revision {outcome.revision}
               </Link>
             )}

@@ -5,18 +5,16 @@ import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
 import { LensContext, LIVE } from '@/components/console/lens';
 import { Name } from '@/components/console/name-link';
-import { useSettle } from '@/components/console/use-settle';
 import { useView } from '@/components/console/use-view';
 import { MomentField, useValue } from '@/components/form/fields';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
 import type { ButtonProps } from '@/components/ui/button';
 import { Notice, Skeleton } from '@/components/ui/notice';
-import type { Result } from '@/lib/model/faults';
 import { formatTime } from '@/lib/model/time';
 import { StillInTheWay, WhoCouldApprove } from './prospect';
 import { WhyField } from './send-proposal';
-import { useSent } from './use-sent';
+import { useSent } from './use-propose';
 
 const USUAL_DAYS = 30;
 
@@ -40,15 +38,8 @@ function Prospects({ object }: { object: string }): ReactNode {
 }
 
 function RequestDialog({ object }: { object: string }): ReactNode {
-  const { metalake, actions } = useConsole();
-  const settle = useSettle();
+  const { metalake, actions, settle } = useConsole();
   const [until] = useState(usualEnd);
-  const sent = useSent();
-  const submit = async (values: { until: string; reason: string }): Promise<Result<unknown>> => {
-    const result = await settle(actions.requestAccess(metalake, { object, ...values }));
-    if (!result.failure) sent(result.value);
-    return result;
-  };
   return (
     <FormDialog
       title={
@@ -58,7 +49,8 @@ function RequestDialog({ object }: { object: string }): ReactNode {
       }
       verb="Send the request"
       initial={{ until, reason: '' }}
-      submit={submit}
+      submit={(values) => settle(actions.requestAccess(metalake, { object, ...values }))}
+      onDone={useSent()}
     >
       <WhyField />
       <MomentField name="until" label="Until" hint="The access ends by itself at this time, in UTC." />

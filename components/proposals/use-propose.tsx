@@ -1,8 +1,15 @@
-import { useThrough } from '@/components/console/use-through';
+import { toast } from 'sonner';
+import { useConsole } from '@/components/console/context';
 import type { Failure, Result } from '@/lib/model/faults';
 import type { ParamsOf } from '@/lib/services/console';
 import { SendProposal } from './send-proposal';
-import { useSent } from './use-sent';
+
+/** Says that a proposal or a request is on its way, and offers to show it. */
+export function useSent(): (proposal: number) => void {
+  const { goTo } = useConsole();
+  return (proposal) =>
+    toast.success('Sent for approval', { action: { label: 'Show', onClick: () => goTo('changes', { proposal }) } });
+}
 
 type Propose = (
   of: ParamsOf<'proposalProspect'>,
@@ -12,7 +19,7 @@ type Propose = (
 
 /** Offers to send a refused write for approval. If it is not sent, the answer is the refusal, for the form to show. */
 export function usePropose(): Propose {
-  const through = useThrough();
+  const { through } = useConsole();
   const sent = useSent();
   return async (of, refusal, send) => {
     const result = await through<number>((report) => (

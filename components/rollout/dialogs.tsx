@@ -1,9 +1,7 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
-import { useSettle } from '@/components/console/use-settle';
 import { useConsole } from '@/components/console/context';
 import { useView } from '@/components/console/use-view';
 import { FormDialog } from '@/components/form/form-dialog';
@@ -30,8 +28,7 @@ interface StepsDialogProps extends DialogProps {
 
 /** Asks the engine as it opens, and runs only the statements that it shows. If the server has others, it shows those. */
 function StepsDialog({ target: { name }, remove, done, empty, children, ...dialog }: StepsDialogProps): ReactNode {
-  const { metalake, actions } = useConsole();
-  const settle = useSettle();
+  const { metalake, actions, settle } = useConsole();
   const [look, setLook] = useState(Date.now);
   const [shown, show] = useState<AnswerOf<'pendingRollout'>>();
   const { data, error, isPlaceholderData } = useView('pendingRollout', shown ? undefined : { name, remove, look }, {
@@ -82,8 +79,7 @@ export function RollOutDialog(props: DialogProps): ReactNode {
 }
 
 export function AutomaticDialog({ target }: DialogProps): ReactNode {
-  const { metalake, actions } = useConsole();
-  const settle = useSettle();
+  const { metalake, actions, settle } = useConsole();
   return (
     <FormDialog
       title={`Roll out to ${target.name} automatically?`}
@@ -120,19 +116,15 @@ export function RemoveDialog(props: DialogProps): ReactNode {
 }
 
 export function UnlinkDialog({ target }: DialogProps): ReactNode {
-  const { metalake, actions, pathTo } = useConsole();
-  const [settle, router] = [useSettle(), useRouter()];
+  const { metalake, actions, settle, goTo } = useConsole();
   const isOut = target.standing !== 'new';
   return (
     <FormDialog
       title={`Unlink ${target.name}?`}
       verb={isOut ? 'Unlink, and leave its access' : 'Unlink'}
       danger
-      submit={async () => {
-        const result = await settle(actions.unlinkTarget(metalake, target.name, isOut), `Unlinked ${target.name}`);
-        if (!result.failure) router.push(pathTo('rollout'));
-        return result;
-      }}
+      submit={() => settle(actions.unlinkTarget(metalake, target.name, isOut), `Unlinked ${target.name}`)}
+      onDone={() => goTo('rollout')}
     >
       <p>Tagwarden forgets this target and its password. The engine is not touched.</p>
       {isOut && (

@@ -1,8 +1,6 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { useSettle } from '@/components/console/use-settle';
 import { useConsole } from '@/components/console/context';
 import { UnreadDialog } from '@/components/console/unread-dialog';
 import { useView } from '@/components/console/use-view';
@@ -128,8 +126,7 @@ function Names(): ReactNode {
 }
 
 export function LinkDialog({ old }: { old?: TargetSummary }): ReactNode {
-  const { metalake, actions, pathTo } = useConsole();
-  const [settle, router] = [useSettle(), useRouter()];
+  const { metalake, actions, settle, goTo } = useConsole();
   return (
     <FormDialog
       title={old ? `Edit the target ${old.name}` : 'Link a target'}
@@ -137,7 +134,7 @@ export function LinkDialog({ old }: { old?: TargetSummary }): ReactNode {
       initial={valuesOf(old)}
       submit={async (values) => {
         const result = await settle(actions.linkTarget(metalake, values.name, defOf(values, old), !old));
-        if (!result.failure && !old) router.push(pathTo('rollout', { target: values.name }));
+        if (!result.failure && !old) goTo('rollout', { target: values.name });
         // A fault of one of the folded fields must not go unseen.
         for (const folded of result.failure ? document.querySelectorAll('form details') : [])
           folded.setAttribute('open', '');

@@ -1,11 +1,9 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
-import { toast } from 'sonner';
-import { useSettle } from '@/components/console/use-settle';
+import { toastFailure } from '@/components/console/actions';
 import { useConsole } from '@/components/console/context';
 import { Name, NameLink } from '@/components/console/name-link';
-import { messageOf } from '@/components/console/read';
 import { Card, Fact, Facts, Nothing } from '@/components/ui/card';
 import { CloseContext } from '@/components/ui/dialog';
 import { count, moment, number } from '@/components/ui/format';
@@ -28,13 +26,9 @@ const CAUSES: Record<Exclude<RolloutCause, 'asked'>, string> = {
 const causeText = ({ cause, by }: RolledOut): string => (cause === 'asked' ? `by ${by}` : CAUSES[cause]);
 
 function Switch({ target }: { target: TargetRow }): ReactNode {
-  const { metalake, actions, viewer } = useConsole();
-  const settle = useSettle();
+  const { metalake, actions, viewer, settle } = useConsole();
   const [isAsking, ask] = useState(false);
-  const turnOff = async (): Promise<void> => {
-    const { failure } = await settle(actions.setAutomatic(metalake, target.name, false));
-    if (failure) toast.error(messageOf(failure));
-  };
+  const turnOff = (): unknown => toastFailure(settle(actions.setAutomatic(metalake, target.name, false)));
   return (
     <>
       <button

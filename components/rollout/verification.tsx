@@ -2,11 +2,9 @@
 
 import { ShieldCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { toast } from 'sonner';
-import { useSettle } from '@/components/console/use-settle';
+import { toastFailure } from '@/components/console/actions';
 import { useConsole } from '@/components/console/context';
 import { ListCard, useList } from '@/components/console/lists';
-import { messageOf } from '@/components/console/read';
 import { Button } from '@/components/ui/button';
 import { count, moment, number } from '@/components/ui/format';
 import { LIMITS } from '@/lib/model/limits';
@@ -14,13 +12,11 @@ import type { TargetRow } from '@/lib/services/rollout/views';
 import { ReportRows } from './reports';
 
 export function VerifyButton({ name }: { name: string }): ReactNode {
-  const { metalake, actions } = useConsole();
-  const settle = useSettle();
+  const { metalake, actions, settle } = useConsole();
   const [busy, setBusy] = useState(false);
   const verify = async (): Promise<void> => {
     setBusy(true);
-    const { failure } = await settle(actions.verifyTarget(metalake, name));
-    if (failure) toast.error(messageOf(failure));
+    await toastFailure(settle(actions.verifyTarget(metalake, name)));
     setBusy(false);
   };
   return (

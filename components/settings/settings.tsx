@@ -7,7 +7,6 @@ import { Headline } from '@/components/console/directory';
 import { metalakePath } from '@/components/console/paths';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
-import { reaching } from '@/components/console/read';
 import { ChangeDialog, tidy } from '@/components/form/change-dialog';
 import { CheckField, CommentField, TextField } from '@/components/form/fields';
 import { invalidAt } from '@/components/form/form';
@@ -19,7 +18,6 @@ import { count } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import type { MetalakeDef } from '@/lib/model/definitions';
-import type { Result } from '@/lib/model/faults';
 import { patchFor } from '@/lib/model/values';
 import type { Editable } from '@/lib/services/catalog/definitions';
 
@@ -54,19 +52,16 @@ function MetalakeDialog({ editing }: { editing: Editable<MetalakeDef> }): ReactN
 function DeleteDialog(): ReactNode {
   const { metalake, actions } = useConsole();
   const totals = useView('totals', {}).data;
-  const submit = async ({ name }: { name: string }): Promise<Result<unknown>> => {
-    if (name !== metalake) return invalidAt('name', 'That is not its name.');
-    const result = await reaching(actions.deleteMetalake(metalake));
-    if (!result.failure) location.assign(location.origin);
-    return result;
-  };
   return (
     <FormDialog
       title={`Delete metalake ${metalake}?`}
       verb="Delete for good"
       danger
       initial={{ name: '' }}
-      submit={submit}
+      submit={async ({ name }) =>
+        name === metalake ? actions.deleteMetalake(metalake) : invalidAt('name', 'That is not its name.')
+      }
+      onDone={() => location.assign(location.origin)}
     >
       <Notice tone="warn">
         This cannot be undone.{' '}

@@ -3,13 +3,12 @@
 import clsx from 'clsx';
 import { Check, Pin as PinIcon, X } from 'lucide-react';
 import { type ReactNode, use, useState } from 'react';
-import { toast } from 'sonner';
 import { GuardedButton } from '@/components/authority/guarded-button';
 import { useLacks } from '@/components/authority/lacks';
+import { toastFailure } from '@/components/console/actions';
 import { useConsole } from '@/components/console/context';
 import { LensContext } from '@/components/console/lens';
 import { Name, NameLink } from '@/components/console/name-link';
-import { messageOf } from '@/components/console/read';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
 import { useWrite } from '@/components/console/use-write';
@@ -167,9 +166,8 @@ function Pin({ test }: { test: TestDef }): ReactNode {
   const [progress, setProgress] = useState<'busy' | 'done'>();
   const pin = async (): Promise<void> => {
     setProgress('busy');
-    const { failure } = await write([{ op: 'test.create', value: test }], `Pinned the test “${test.name}”`);
-    if (failure?.faults.length) toast.error(messageOf(failure));
-    setProgress(failure ? undefined : 'done');
+    const written = write([{ op: 'test.create', value: test }], `Pinned the test “${test.name}”`);
+    setProgress((await toastFailure(written)) ? 'done' : undefined);
   };
   return (
     <GuardedButton

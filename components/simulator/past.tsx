@@ -64,7 +64,7 @@ function PastRevision({ revision }: { revision: number }): ReactNode {
         {entry?.revision === revision &&
           `, made by ${entry.actor} on ${moment(entry.at)}${entry.message ? `: ${entry.message}` : '.'}`}
       </p>
-      <ButtonLink small className="text-ink" href={pathTo('changes', { revision: String(revision) })}>
+      <ButtonLink small className="text-ink" href={pathTo('changes', { revision })}>
         Its plan
       </ButtonLink>
       <Button small className="text-ink" onClick={() => set({ revision: null })}>

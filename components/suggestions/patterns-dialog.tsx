@@ -3,7 +3,6 @@
 import { RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
-import { reaching } from '@/components/console/read';
 import { UnreadDialog } from '@/components/console/unread-dialog';
 import { useView } from '@/components/console/use-view';
 import { ChipsField, TextField, useValue } from '@/components/form/fields';
@@ -22,12 +21,6 @@ import {
   type TypeClass,
   USUAL_PATTERNS,
 } from '@/lib/model/tag-patterns';
-
-export type SavePatterns = (
-  metalake: string,
-  patterns: readonly TagPattern[],
-  version: number,
-) => Promise<Result<void>>;
 
 const BLANK: TagPattern = { label: '', value: '', names: [], except: [], types: ['text'] };
 
@@ -79,25 +72,16 @@ function Fields(): ReactNode {
   );
 }
 
-interface Props {
-  readonly save: SavePatterns;
-}
-
-function Editor({ opened, save }: Props & { opened: StoredPatterns }): ReactNode {
-  const { metalake, refresh } = useConsole();
+function Editor({ opened }: { opened: StoredPatterns }): ReactNode {
+  const { metalake, actions, refresh } = useConsole();
   const [{ patterns, version }] = useState(opened);
   const submit = async (values: { patterns: readonly TagPattern[] }): Promise<Result<void>> => {
-    const { failure } = await reaching(save(metalake, values.patterns, version));
+    const { failure } = await actions.savePatterns(metalake, values.patterns, version);
     if (!failure) return { value: await refresh() };
-    return {
-      failure: {
-        ...failure,
-        faults: failure.faults.map((fault) => ({
-          ...fault,
-          path: fault.path.length > 0 ? ['patterns', ...fault.path] : [],
-        })),
-      },
-    };
+    const faults = failure.faults.map((fault) =>
+      fault.path.length > 0 ? { ...fault, path: ['patterns', ...fault.path] } : fault,
+    );
+    return { failure: { ...failure, faults } };
   };
   return (
     <FormDialog title="Patterns for suggested tags" verb="Save" wide initial={{ patterns }} submit={submit}>
@@ -106,7 +90,7 @@ function Editor({ opened, save }: Props & { opened: StoredPatterns }): ReactNode
   );
 }
 
-export function PatternsDialog(props: Props): ReactNode {
+export function PatternsDialog(): ReactNode {
   const { data, error } = useView('tagPatterns', {}, { fresh: true });
-  return data ? <Editor opened={data} {...props} /> : <UnreadDialog error={error} />;
+  return data ? <Editor opened={data} /> : <UnreadDialog error={error} />;
 }

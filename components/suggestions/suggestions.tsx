@@ -6,7 +6,6 @@ import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { GuardedButton } from '@/components/authority/guarded-button';
 import { useLacks } from '@/components/authority/lacks';
-import { useNewDraft } from '@/components/changes/use-new-draft';
 import { useConsole } from '@/components/console/context';
 import { LensContext, LIVE } from '@/components/console/lens';
 import { Paged } from '@/components/console/lists';
@@ -24,17 +23,11 @@ import { Select } from '@/components/ui/inputs';
 import { Empty, Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
-import type { Result } from '@/lib/model/faults';
 import { listed } from '@/lib/model/values';
 import type { AnswerOf } from '@/lib/services/console';
 import { SuggestionList } from './list';
-import { PatternsDialog, type SavePatterns } from './patterns-dialog';
-import { type Picked, usePicks } from './use-picks';
-
-interface Props {
-  readonly draftSuggestions: (metalake: string, picked: Picked) => Promise<Result<number>>;
-  readonly savePatterns: SavePatterns;
-}
+import { PatternsDialog } from './patterns-dialog';
+import { usePicks } from './use-picks';
 
 function Notices({ answer: { tag, lacking, beyond, rows } }: { answer: AnswerOf<'suggestions'> }): ReactNode {
   return (
@@ -62,8 +55,8 @@ function Notices({ answer: { tag, lacking, beyond, rows } }: { answer: AnswerOf<
   );
 }
 
-function Suggested({ draftSuggestions, savePatterns }: Props): ReactNode {
-  const { metalake, pathTo } = useConsole();
+function Suggested(): ReactNode {
+  const { metalake, actions, pathTo, goTo } = useConsole();
   const listing = useUrlListing();
   const [{ scope, label }, set] = useQueryStates({ scope: parseAsString, label: parseAsString });
   const filter = { scope: scope ?? undefined, label: label ?? undefined, q: listing.params.q };
@@ -73,7 +66,6 @@ function Suggested({ draftSuggestions, savePatterns }: Props): ReactNode {
   const { allOf, columns } = picks.picked;
   const kept = allOf ? Math.max(0, fitting - columns.length) : columns.length;
   const lacks = useLacks(tag && (tag.exists ? { to: 'tag.assign', tag: tag.name } : { to: 'tag.create' }));
-  const newDraft = useNewDraft();
   const [busy, setBusy] = useState(false);
 
   const narrow = (values: { scope?: string | null; label?: string | null }): void => {
@@ -82,10 +74,10 @@ function Suggested({ draftSuggestions, savePatterns }: Props): ReactNode {
   };
   const makeDraft = async (): Promise<void> => {
     setBusy(true);
-    const { failure } = await newDraft(draftSuggestions(metalake, picks.picked));
-    if (!failure) return;
+    const result = await actions.draftSuggestions(metalake, picks.picked);
+    if (!result.failure) return goTo('changes', { draft: result.value });
     setBusy(false);
-    toast.error(messageOf(failure));
+    toast.error(messageOf(result.failure));
   };
   const labels = kinds.some((kind) => kind.label === label) || !label ? kinds : [...kinds, { label, count: 0 }];
   return (
@@ -96,7 +88,7 @@ function Suggested({ draftSuggestions, savePatterns }: Props): ReactNode {
       actions={
         <>
           <Opens intent={{ to: 'tag.create' }} label="Edit patterns" icon={SlidersHorizontal}>
-            <PatternsDialog save={savePatterns} />
+            <PatternsDialog />
           </Opens>
           <GuardedButton
             label={kept > 0 ? `Make a draft of ${number(kept)}` : 'Make a draft'}
@@ -161,10 +153,10 @@ function Suggested({ draftSuggestions, savePatterns }: Props): ReactNode {
 }
 
 /** Of what is live, as they make a draft of their own. */
-export function Suggestions(props: Props): ReactNode {
+export function Suggestions(): ReactNode {
   return (
     <LensContext value={LIVE}>
-      <Suggested {...props} />
+      <Suggested />
     </LensContext>
   );
 }

@@ -1,20 +1,12 @@
 import { useState } from 'react';
 import { toggled } from '@/components/ui/inputs';
 import { isEqual } from '@/lib/model/values';
+import type { Picked } from '@/lib/services/suggestions';
 
-export interface Filter {
-  readonly scope?: string;
-  readonly label?: string;
-  readonly q: string;
-}
-
-/** With `allOf`, all that passes that filter but for `columns`. Otherwise `columns` alone. */
-export interface Picked {
-  readonly allOf?: Filter;
-  readonly columns: string[];
-}
+type Filter = NonNullable<Picked['allOf']>;
 
 export interface Picks {
+  /** With `allOf`, all that passes that filter but for `columns`. Otherwise `columns` alone. */
   readonly picked: Picked;
   has(column: string): boolean;
   set(column: string, on: boolean): void;

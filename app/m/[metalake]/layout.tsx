@@ -18,6 +18,7 @@ import * as drafting from './changes/actions';
 import * as proposing from './changes/proposal-actions';
 import * as importing from './import/actions';
 import * as rollout from './rollout/actions';
+import * as suggesting from './tags/suggestions/actions';
 
 interface Props {
   readonly params: Promise<{ metalake: string }>;
@@ -44,7 +45,16 @@ export default async function MetalakeLayout({ params, children }: Props): Promi
     <ConsoleProvider
       metalake={opened.value.state.name}
       start={await pulseOf(opened.value)}
-      actions={{ write, deleteMetalake, ...account, ...drafting, ...proposing, ...importing, ...rollout }}
+      actions={{
+        write,
+        deleteMetalake,
+        ...account,
+        ...drafting,
+        ...proposing,
+        ...importing,
+        ...rollout,
+        ...suggesting,
+      }}
     >
       <Prefetch reader={reader}>
         <Shell metalakes={metalakes}>{children}</Shell>

@@ -15,8 +15,9 @@ async function draftFrom(requester: Requester, name: string, changes: () => Prom
 }
 
 export const Undo = z.enum(['revert', 'restore']);
+export type Undo = z.output<typeof Undo>;
 
-export function draftUndo(requester: Requester, how: z.output<typeof Undo>, revision: number): Promise<number> {
+export function draftUndo(requester: Requester, how: Undo, revision: number): Promise<number> {
   const { live } = requester;
   if (how === 'revert') {
     return draftFrom(requester, `Revert revision ${revision}`, async () =>
@@ -29,9 +30,10 @@ export function draftUndo(requester: Requester, how: z.output<typeof Undo>, revi
 }
 
 export const Upload = z.object({ file: z.string(), text: z.string(), force: z.boolean() });
+export type Upload = z.output<typeof Upload>;
 
 /** The draft holds the file's differences, not the file, so that it undoes nothing that is done before it is applied. */
-export function draftUpload(requester: Requester, { file, text, force }: z.output<typeof Upload>): Promise<number> {
+export function draftUpload(requester: Requester, { file, text, force }: Upload): Promise<number> {
   const { store, actor, metalake, live } = requester;
   return draftFrom(requester, `Upload ${file}`.slice(0, LIMITS.nameLength), async () => {
     const changes = underName((await loadBundle(text, file)).changes, metalake);

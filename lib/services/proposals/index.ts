@@ -88,13 +88,10 @@ export async function sendRehearsed(sender: Requester, preview: Rehearsal, words
 }
 
 export const NewRequest = z.strictObject({ object: z.string(), until: z.string(), reason: z.string() });
+export type NewRequest = z.output<typeof NewRequest>;
 
 /** Asks to read a leaf until a time. Answers with the request's id. */
-export async function requestAccess(
-  requester: Requester,
-  asked: z.output<typeof NewRequest>,
-  dryRun?: boolean,
-): Promise<number> {
+export async function requestAccess(requester: Requester, asked: NewRequest, dryRun?: boolean): Promise<number> {
   const user = userOf(requester);
   const request = readRequest(requester.state, user, asked, Date.now());
   const message = `Let ${user.name} read ${request.object} until ${formatTime(request.until)}`;
@@ -125,6 +122,7 @@ const actorFor = ({ metalakeId }: Snapshot, { id, name }: User): Actor => ({
 
 /** `token` is that of the plan on screen. */
 export const Approval = z.object({ id: z.int32(), token: z.string(), comment: z.string() });
+export type Approval = z.output<typeof Approval>;
 
 const BREAKS = 'This breaks a test or a guardrail. To approve it all the same, say why in the comment.';
 
@@ -132,7 +130,7 @@ const BREAKS = 'This breaks a test or a guardrail. To approve it all the same, s
  * Makes the write, and closes the proposal in the same transaction. Where four eyes takes two approvals, the first is
  * only noted, and the answer is nothing.
  */
-export async function approve(requester: Requester, asked: z.output<typeof Approval>): Promise<Snapshot | undefined> {
+export async function approve(requester: Requester, asked: Approval): Promise<Snapshot | undefined> {
   const { store, actor, metalake, live, rights } = requester;
   if (actor.viaToken) throw new Refusal('forbidden', "Approving takes a person's session, not a token.");
   const [comment, by, at] = [field('comment', asked.comment), userOf(requester), Date.now()];

@@ -37,7 +37,7 @@ export async function discardDraft(metalake: string, draft: number): Promise<Res
   return actionIn(metalake, (requester) => drafts.discardDraft(requester, asId(draft)));
 }
 
-export async function applyDraft(metalake: string, asked: unknown): Promise<Result<applying.Written>> {
+export async function applyDraft(metalake: string, asked: applying.Applying): Promise<Result<applying.Written>> {
   return actionIn(
     metalake,
     (requester) => applying.applyDraft(requester, parseOrRefuse(applying.Applying, asked)),
@@ -46,13 +46,13 @@ export async function applyDraft(metalake: string, asked: unknown): Promise<Resu
 }
 
 /** Answers with the id of a draft that would revert or restore a revision. */
-export async function draftUndo(metalake: string, how: string, revision: number): Promise<Result<number>> {
+export async function draftUndo(metalake: string, how: derived.Undo, revision: number): Promise<Result<number>> {
   return actionIn(metalake, (requester) =>
     derived.draftUndo(requester, parseOrRefuse(derived.Undo, how), asId(revision)),
   );
 }
 
 /** Answers with the id of a draft that would make the metalake say what the file says. */
-export async function draftUpload(metalake: string, upload: unknown): Promise<Result<number>> {
+export async function draftUpload(metalake: string, upload: derived.Upload): Promise<Result<number>> {
   return actionIn(metalake, (requester) => derived.draftUpload(requester, parseOrRefuse(derived.Upload, upload)));
 }

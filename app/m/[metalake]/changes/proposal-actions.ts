@@ -20,11 +20,11 @@ export async function propose(
   );
 }
 
-export async function proposeDraft(metalake: string, asked: unknown): Promise<Result<number>> {
+export async function proposeDraft(metalake: string, asked: drafts.Applying): Promise<Result<number>> {
   return actionIn(metalake, (requester) => drafts.proposeDraft(requester, parseOrRefuse(drafts.Applying, asked)));
 }
 
-export async function requestAccess(metalake: string, request: unknown): Promise<Result<number>> {
+export async function requestAccess(metalake: string, request: proposals.NewRequest): Promise<Result<number>> {
   return actionIn(metalake, (requester) =>
     proposals.requestAccess(requester, parseOrRefuse(proposals.NewRequest.strip(), request)),
   );
@@ -33,7 +33,7 @@ export async function requestAccess(metalake: string, request: unknown): Promise
 /** Answers with nothing if it takes a second approver. */
 export async function approveProposal(
   metalake: string,
-  approval: unknown,
+  approval: proposals.Approval,
 ): Promise<Result<drafts.Written | undefined>> {
   return actionIn(
     metalake,

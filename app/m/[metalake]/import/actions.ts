@@ -1,12 +1,13 @@
 'use server';
 
+import type { ConnectionInput } from '@/lib/model/connections';
 import type { Result } from '@/lib/model/faults';
 import { actionIn } from '@/lib/server/action';
 import { asId, asSecret, asText } from '@/lib/server/request';
 import * as connections from '@/lib/services/imports/connections';
 import * as reports from '@/lib/services/imports/reports';
 
-export async function saveConnection(metalake: string, name: string, input: unknown): Promise<Result<void>> {
+export async function saveConnection(metalake: string, name: string, input: ConnectionInput): Promise<Result<void>> {
   return actionIn(
     metalake,
     async (requester) => void (await connections.saveConnection(requester, asSecret(name), input)),

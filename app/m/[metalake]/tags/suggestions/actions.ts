@@ -7,7 +7,7 @@ import { asId } from '@/lib/server/request';
 import * as suggestions from '@/lib/services/suggestions';
 
 /** Answers with the new draft's id. */
-export async function draftSuggestions(metalake: string, picked: unknown): Promise<Result<number>> {
+export async function draftSuggestions(metalake: string, picked: suggestions.Picked): Promise<Result<number>> {
   return actionIn(metalake, (requester) =>
     suggestions.draftSuggestions(requester, parseOrRefuse(suggestions.Picked, picked)),
   );
