@@ -4,7 +4,7 @@ import { RefreshCw } from 'lucide-react';
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
-import { Listed, useUrlList } from '@/components/console/lists';
+import { ListedTable, useUrlList } from '@/components/console/lists';
 import { Name } from '@/components/console/name-link';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -13,7 +13,7 @@ import { moment, number } from '@/components/ui/format';
 import { type Option, Select } from '@/components/ui/inputs';
 import { Screen } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
-import { Table, type TableColumn } from '@/components/ui/table';
+import type { TableColumn } from '@/components/ui/table';
 import { SECURITY_KINDS, type SecurityEvent, type SecurityKind } from '@/lib/model/accounts';
 import { LIMITS } from '@/lib/model/limits';
 
@@ -98,9 +98,12 @@ export function SecurityLog(): ReactNode {
           />
           <SearchBox label="Search names and details" className="w-64" of={query} />
         </div>
-        <Listed query={query} empty={kind ? 'Nothing of this kind has happened.' : 'Nothing has happened yet.'}>
-          {(rows) => <Table rows={rows} keyOf={({ id }) => id} columns={COLUMNS} />}
-        </Listed>
+        <ListedTable
+          query={query}
+          empty={kind ? 'Nothing of this kind has happened.' : 'Nothing has happened yet.'}
+          keyOf={({ id }) => id}
+          columns={COLUMNS}
+        />
       </Card>
     </Screen>
   );

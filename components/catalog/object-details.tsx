@@ -5,14 +5,14 @@ import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Headline } from '@/components/console/directory';
 import { Row, Rows } from '@/components/console/lists';
-import { Ancestry, NameLink, TagChip } from '@/components/console/name-link';
+import { Ancestry, NameLink, NameLinks, TagChip } from '@/components/console/name-link';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
-import { ConfirmChange, DeleteButton } from '@/components/form/confirm';
+import { ConfirmButton, DeleteButton } from '@/components/form/confirm';
 import { Opens } from '@/components/form/opens';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
-import { Card, Fact, Facts, Nothing } from '@/components/ui/card';
+import { Card, Facts, Nothing } from '@/components/ui/card';
 import { capital } from '@/components/ui/format';
 import { Blank } from '@/components/ui/notice';
 import { shortName } from '@/lib/model/names';
@@ -55,9 +55,13 @@ function TagsCard({ details: { ref, tags } }: { details: Details }): ReactNode {
                 {values.length > 0 && (
                   <TagObjectsButton iconOnly label={`Change ${tag}`} objects={[ref]} tag={tag} values={values} />
                 )}
-                <Opens intent={{ to: 'tag.assign', name: ref.name, tag }} iconOnly icon={X} label={`Remove ${tag}`}>
-                  <ConfirmChange {...untagging(ref.name, tag)} />
-                </Opens>
+                <ConfirmButton
+                  intent={{ to: 'tag.assign', name: ref.name, tag }}
+                  iconOnly
+                  icon={X}
+                  label={`Remove ${tag}`}
+                  {...untagging(ref.name, tag)}
+                />
               </span>
             )}
           </Row>
@@ -65,6 +69,33 @@ function TagsCard({ details: { ref, tags } }: { details: Details }): ReactNode {
       </Rows>
     </Card>
   );
+}
+
+function Owners({ object, owners }: { object: string; owners: Details['owners'] }): ReactNode {
+  if (owners.length === 0) return <Nothing />;
+  return owners.map(({ ref: owner, type, of, origin: given }, at) => (
+    <span key={at} className="inline-flex flex-wrap items-center gap-1.5">
+      <NameLink to={owner} />
+      <Badge>
+        {type}
+        {of && ` of ${shortName(of.name)}`}
+      </Badge>
+      {given && <span className="text-xs wrap-anywhere text-muted">{originText([given])}</span>}
+      {given && !of && (
+        <KeepButton
+          what={`${owner.name} as ${type}`}
+          origins={[given]}
+          intent={{ to: 'object.owners', name: object }}
+          change={{
+            op: 'object.update',
+            name: object,
+            value: {},
+            given: { owners: [{ [owner.kind]: owner.name, type }] },
+          }}
+        />
+      )}
+    </span>
+  ));
 }
 
 function Summary({ details }: { details: Details }): ReactNode {
@@ -109,42 +140,13 @@ function Summary({ details }: { details: Details }): ReactNode {
       comment={comment}
       actions={actions}
     >
-      <Facts>
-        <Fact label="Owners">
-          {owners.length === 0 && <Nothing />}
-          {owners.map(({ ref: owner, type, of, origin: given }, at) => (
-            <span key={at} className="inline-flex flex-wrap items-center gap-1.5">
-              <NameLink to={owner} />
-              <Badge>
-                {type}
-                {of && ` of ${shortName(of.name)}`}
-              </Badge>
-              {given && <span className="text-xs wrap-anywhere text-muted">{originText([given])}</span>}
-              {given && !of && (
-                <KeepButton
-                  what={`${owner.name} as ${type}`}
-                  origins={[given]}
-                  intent={{ to: 'object.owners', name: ref.name }}
-                  change={{
-                    op: 'object.update',
-                    name: ref.name,
-                    value: {},
-                    given: { owners: [{ [owner.kind]: owner.name, type }] },
-                  }}
-                />
-              )}
-            </span>
-          ))}
-        </Fact>
-        <Fact label="Collections">
-          {collections.length === 0 ? <Nothing /> : collections.map((each) => <NameLink key={each.name} to={each} />)}
-        </Fact>
-        {origin && (
-          <Fact label="Origin">
-            <span className="wrap-anywhere">{capital(originText([origin]))}</span>
-          </Fact>
-        )}
-      </Facts>
+      <Facts
+        of={{
+          Owners: <Owners object={ref.name} owners={owners} />,
+          Collections: <NameLinks to={collections} />,
+          Origin: origin && <span className="wrap-anywhere">{capital(originText([origin]))}</span>,
+        }}
+      />
     </Headline>
   );
 }

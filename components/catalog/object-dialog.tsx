@@ -54,15 +54,9 @@ function ObjectFields(): ReactNode {
         <RowsField<ColumnDef> name="columns" label="Columns" noun="column" blank={{ name: '' }} ordered>
           {(path) => (
             <>
-              <TextField name={`${path}.name`} label="Column name" placeholder="Name" unlabelled className="flex-3" />
-              <TextField
-                name={`${path}.dataType`}
-                label="Data type"
-                placeholder="Data type"
-                unlabelled
-                className="flex-2"
-              />
-              <CommentField name={`${path}.comment`} unlabelled className="flex-3" />
+              <TextField name={`${path}.name`} label="Column name" placeholder="Name" className="flex-3" />
+              <TextField name={`${path}.dataType`} label="Data type" placeholder="Data type" className="flex-2" />
+              <CommentField name={`${path}.comment`} className="flex-3" />
             </>
           )}
         </RowsField>

@@ -2,8 +2,7 @@
 
 import { Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ConfirmChange } from '@/components/form/confirm';
-import { Opens } from '@/components/form/opens';
+import { ConfirmButton } from '@/components/form/confirm';
 import type { Change } from '@/lib/model/change';
 import type { Intent } from '@/lib/services/access/authority';
 import type { ValueOrigin } from '@/lib/services/catalog/origins';
@@ -28,13 +27,15 @@ interface KeepProps {
 export function KeepButton({ what, origins, intent, change }: KeepProps): ReactNode {
   if (origins.every(({ byHand }) => byHand)) return null;
   return (
-    <Opens intent={intent} iconOnly icon={Pin} label={`Keep ${what}`}>
-      <ConfirmChange
-        title={`Keep ${what}, even if its source no longer gives it?`}
-        verb="Keep"
-        message={`Kept ${what}`}
-        changes={[change]}
-      />
-    </Opens>
+    <ConfirmButton
+      intent={intent}
+      iconOnly
+      icon={Pin}
+      label={`Keep ${what}`}
+      title={`Keep ${what}, even if its source no longer gives it?`}
+      verb="Keep"
+      message={`Kept ${what}`}
+      changes={[change]}
+    />
   );
 }

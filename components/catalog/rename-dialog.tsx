@@ -37,9 +37,7 @@ export function RenameDialog({ of, parent }: { of: Ref; parent: Ref }): ReactNod
         autoFocus
         hint="It keeps its tags, owners and grants, and whatever names it follows. Nothing is renamed in your database."
       />
-      {of.type !== 'COLUMN' && (
-        <NameField name="parent" label="Schema" source={{ kinds: ['object'], types: ['SCHEMA'] }} />
-      )}
+      {of.type !== 'COLUMN' && <NameField name="parent" label="Schema" kinds={['object']} types={['SCHEMA']} />}
     </ChangeDialog>
   );
 }

@@ -62,13 +62,12 @@ export function ViewSources({ object }: { object: string }): ReactNode {
 
 /** Nothing is shown for a leaf that no view reads, as most are. */
 export function ViewsReading({ object }: { object: string }): ReactNode {
-  const query = useList('viewsReading', { object });
-  if (!query.data?.total && !query.text) return null;
   return (
     <TableCard
       title="Read by views"
-      query={query}
+      query={useList('viewsReading', { object })}
       empty="No view reads it."
+      onlyIfAny
       keyOf={({ name }) => name}
       columns={[{ head: 'View', cell: (row) => <NameLink to={row} /> }, COLUMNS_READ]}
     />
@@ -93,11 +92,11 @@ export function ViewFields(): ReactNode {
               name={`${path}.object`}
               label="Source"
               placeholder="Table or view"
-              source={{ kinds: ['object'], types: ['TABLE', 'VIEW'], orNew: NOT_LISTED }}
-              unlabelled
-              className="flex-1"
+              kinds={['object']}
+              types={['TABLE', 'VIEW']}
+              orNew={NOT_LISTED}
             />
-            <ChipsField name={`${path}.columns`} label="Columns read" unlabelled className="flex-1" />
+            <ChipsField name={`${path}.columns`} label="Columns read" />
           </>
         )}
       </RowsField>
@@ -110,21 +109,14 @@ export function ViewFields(): ReactNode {
       >
         {(path) => (
           <>
-            <NameField
-              name={`${path}.policy`}
-              label="Policy"
-              placeholder="Policy"
-              source={{ kinds: ['policy'] }}
-              unlabelled
-              className="flex-1"
-            />
+            <NameField name={`${path}.policy`} label="Policy" placeholder="Policy" kinds={['policy']} />
             <NameField
               name={`${path}.source`}
               label="On source"
               placeholder="Table, view or column"
-              source={{ kinds: ['object'], types: ['TABLE', 'VIEW', 'COLUMN'], orNew: NOT_LISTED }}
-              unlabelled
-              className="flex-1"
+              kinds={['object']}
+              types={['TABLE', 'VIEW', 'COLUMN']}
+              orNew={NOT_LISTED}
             />
           </>
         )}

@@ -4,7 +4,7 @@ import { GitCompareArrows } from 'lucide-react';
 import { parseAsString, useQueryStates } from 'nuqs';
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
-import { Listed, useUrlPages } from '@/components/console/lists';
+import { ListedTable, useUrlPages } from '@/components/console/lists';
 import { NamePicker } from '@/components/console/pickers';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
@@ -12,7 +12,6 @@ import { Card } from '@/components/ui/card';
 import { moment } from '@/components/ui/format';
 import { Checkbox, toggled } from '@/components/ui/inputs';
 import { Link } from '@/components/ui/link';
-import { Table } from '@/components/ui/table';
 import type { HistoryEntry } from '@/lib/model/history';
 
 const FILTERS = [
@@ -91,34 +90,31 @@ export function History(): ReactNode {
           )}
         </span>
       </div>
-      <Listed query={query} empty="No revision concerns all of these.">
-        {(rows) => (
-          <Table
-            rows={rows}
-            keyOf={({ revision }) => revision}
-            columns={[
-              {
-                head: 'Revision',
-                className: 'w-24 tabular-nums',
-                cell: ({ revision }) => (
-                  <Checkbox
-                    aria-label={`Revision ${revision}`}
-                    className="flex!"
-                    checked={ticked.includes(revision)}
-                    onChange={(on) => setTicked(toggled(ticked, revision, on).slice(-2))}
-                  >
-                    {revision}
-                  </Checkbox>
-                ),
-              },
-              { head: 'Message', cell: (entry) => <RevisionLink entry={entry} /> },
-              { head: 'Who', className: 'xl:w-40', cell: (entry) => <Authors entry={entry} /> },
-              { head: 'Route', className: 'xl:w-32', cell: ({ route }) => <Badge>{route}</Badge> },
-              { head: 'When', className: 'w-48 whitespace-nowrap text-muted', cell: ({ at }) => moment(at) },
-            ]}
-          />
-        )}
-      </Listed>
+      <ListedTable
+        query={query}
+        empty="No revision concerns all of these."
+        keyOf={({ revision }) => revision}
+        columns={[
+          {
+            head: 'Revision',
+            className: 'w-24 tabular-nums',
+            cell: ({ revision }) => (
+              <Checkbox
+                aria-label={`Revision ${revision}`}
+                className="flex!"
+                checked={ticked.includes(revision)}
+                onChange={(on) => setTicked(toggled(ticked, revision, on).slice(-2))}
+              >
+                {revision}
+              </Checkbox>
+            ),
+          },
+          { head: 'Message', cell: (entry) => <RevisionLink entry={entry} /> },
+          { head: 'Who', className: 'xl:w-40', cell: (entry) => <Authors entry={entry} /> },
+          { head: 'Route', className: 'xl:w-32', cell: ({ route }) => <Badge>{route}</Badge> },
+          { head: 'When', className: 'w-48 whitespace-nowrap text-muted', cell: ({ at }) => moment(at) },
+        ]}
+      />
     </Card>
   );
 }

@@ -6,7 +6,7 @@ import { PartialNote } from '@/components/authority/partial';
 import { useConsole } from '@/components/console/context';
 import { RowsCard, usePages, useUrlList } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
-import { ConfirmChange } from '@/components/form/confirm';
+import { ConfirmButton } from '@/components/form/confirm';
 import { Opens } from '@/components/form/opens';
 import { GuardrailSentence } from '@/components/policies/sentence';
 import { Badge } from '@/components/ui/badge';
@@ -43,14 +43,16 @@ function CheckRow({ kind, name, holds, extra, editor, children }: CheckRowProps)
         <Opens intent={{ to: 'check.update' }} iconOnly icon={Pencil} label={`Edit ${name}`}>
           {editor}
         </Opens>
-        <Opens intent={{ to: 'check.update' }} iconOnly icon={Trash2} label={`Delete ${name}`}>
-          <ConfirmChange
-            title={`Delete the ${kind} ${name}?`}
-            verb="Delete"
-            message={`Deleted ${kind} ${name}`}
-            changes={[{ op: `${kind}.delete`, name }]}
-          />
-        </Opens>
+        <ConfirmButton
+          intent={{ to: 'check.update' }}
+          iconOnly
+          icon={Trash2}
+          label={`Delete ${name}`}
+          title={`Delete the ${kind} ${name}?`}
+          verb="Delete"
+          message={`Deleted ${kind} ${name}`}
+          changes={[{ op: `${kind}.delete`, name }]}
+        />
       </span>
     </li>
   );

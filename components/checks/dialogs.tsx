@@ -2,12 +2,12 @@
 
 import { type ReactNode, useState } from 'react';
 import { ChangeDialog, changeTo, doneTo, tidy } from '@/components/form/change-dialog';
-import { CommentField, NameField, SelectField, TextField, useValue } from '@/components/form/fields';
+import { CommentField, NameField, ScopeField, SelectField, TextField, useValue } from '@/components/form/fields';
 import { scopeName, scopeOf } from '@/components/policies/draft';
 import { SubjectsField } from '@/components/policies/subjects-field';
 import { useAllowedValues } from '@/components/tags/values-field';
 import type { GuardrailDef, TestDef } from '@/lib/model/definitions';
-import { ACTIONS, NODE_TYPES, OBJECT_TYPES, REASONS } from '@/lib/model/vocabulary';
+import { ACTIONS, OBJECT_TYPES, REASONS } from '@/lib/model/vocabulary';
 import type { Editable } from '@/lib/services/catalog/definitions';
 
 interface CheckDialogProps<Definition, Values> {
@@ -66,22 +66,11 @@ export function GuardrailDialog({ editing }: { editing?: Editable<GuardrailDef> 
       })}
     >
       <div className="grid gap-3 sm:grid-cols-2">
-        <NameField
-          name="tag"
-          label="Nobody reads in clear what is tagged"
-          source={{ kinds: ['tag'] }}
-          placeholder="Choose a tag"
-        />
+        <NameField name="tag" label="Nobody reads in clear what is tagged" kinds={['tag']} placeholder="Choose a tag" />
         <ValueField />
       </div>
       <SubjectsField name="except" label="Except" />
-      <NameField
-        name="scope"
-        label="Scope"
-        optional
-        placeholder="The whole metalake"
-        source={{ kinds: ['object'], types: NODE_TYPES, orNew: 'Does not exist yet' }}
-      />
+      <ScopeField name="scope" />
     </CheckDialog>
   );
 }
@@ -119,14 +108,10 @@ export function TestDialog({ editing }: { editing?: Editable<TestDef> }): ReactN
       definition={({ outcome, ...values }) => ({ ...values, expect: expectation(outcome, expect) })}
     >
       <div className="grid gap-3 sm:grid-cols-2">
-        <NameField name="user" label="Person" source={{ kinds: ['user'], orNew: 'Does not exist yet' }} />
+        <NameField name="user" label="Person" kinds={['user']} orNew="Does not exist yet" />
         <SelectField name="action" label="Action" options={ACTIONS} />
       </div>
-      <NameField
-        name="object"
-        label="Object"
-        source={{ kinds: ['object'], types: OBJECT_TYPES, orNew: 'Does not exist yet' }}
-      />
+      <NameField name="object" label="Object" kinds={['object']} types={OBJECT_TYPES} orNew="Does not exist yet" />
       <SelectField
         name="outcome"
         label="Must be"

@@ -1,10 +1,10 @@
 'use client';
 
-import { Layers, Pencil, Plus } from 'lucide-react';
+import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Directory, Headline } from '@/components/console/directory';
-import { NameLink } from '@/components/console/name-link';
+import { NameLinks } from '@/components/console/name-link';
 import { RelatedCard } from '@/components/console/related-card';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
@@ -13,9 +13,8 @@ import { DeleteButton } from '@/components/form/confirm';
 import { CommentField, NamesField, SelectField, TextField } from '@/components/form/fields';
 import { Opens } from '@/components/form/opens';
 import { OwnerList, OwnersField } from '@/components/form/owners-field';
-import { Fact, Facts, Nothing } from '@/components/ui/card';
+import { Facts } from '@/components/ui/card';
 import { capital, lower } from '@/components/ui/format';
-import { Screen } from '@/components/ui/screen';
 import type { CollectionDef } from '@/lib/model/definitions';
 import { COLLECTION_TYPES } from '@/lib/model/vocabulary';
 import type { Editable } from '@/lib/services/catalog/definitions';
@@ -49,6 +48,7 @@ function CollectionDetails({ name }: { name: string }): ReactNode {
       {(editable) => {
         const { type, comment, owners, in: within } = editable.definition;
         const of = { kind: 'collection', name, type } as const;
+        const outer = within.map((other) => ({ kind: of.kind, name: other }));
         const actions = (
           <>
             <Opens intent={{ to: 'collection.update', name }} label="Edit" icon={Pencil}>
@@ -60,23 +60,11 @@ function CollectionDetails({ name }: { name: string }): ReactNode {
         return (
           <>
             <Headline of={of} comment={comment} actions={actions}>
-              <Facts>
-                <Fact label="Owners">
-                  <OwnerList owners={owners} />
-                </Fact>
-                <Fact label="Is in">
-                  {within.length === 0 ? (
-                    <Nothing />
-                  ) : (
-                    within.map((other) => <NameLink key={other} to={{ kind: 'collection', name: other }} />)
-                  )}
-                </Fact>
-              </Facts>
+              <Facts of={{ Owners: <OwnerList owners={owners} />, 'Is in': <NameLinks to={outer} /> }} />
             </Headline>
             <Graph around={name} />
             <RelatedCard
-              kind="collection"
-              name={name}
+              {...of}
               relation="contents"
               title="What is in it"
               empty="Nothing yet. Edit an object in the catalog to put it here, with all below it."
@@ -88,27 +76,16 @@ function CollectionDetails({ name }: { name: string }): ReactNode {
   );
 }
 
-const EMPTY = {
-  icon: Layers,
-  title: 'No collections yet',
-  text: 'Make a domain, give it a steward, and a policy can give that steward rights over everything in it.',
-};
-
 export function Collections(): ReactNode {
-  const create = (
-    <Opens intent={{ to: 'collection.create' }} label="New collection" look="primary" icon={Plus}>
-      <CollectionDialog />
-    </Opens>
-  );
   return (
-    <Screen
+    <Directory
+      kind="collection"
       title="Collections"
       lead="Domains, data products, glossary terms and platforms group objects across the tree."
-      actions={create}
+      creator={<CollectionDialog />}
+      empty="Make a domain, give it a steward, and a policy can give that steward rights over everything in it."
     >
-      <Directory kind="collection" empty={EMPTY}>
-        {(name) => <CollectionDetails name={name} />}
-      </Directory>
-    </Screen>
+      {(name) => <CollectionDetails name={name} />}
+    </Directory>
   );
 }

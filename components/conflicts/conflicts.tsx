@@ -84,7 +84,7 @@ export function Conflicts(): ReactNode {
               list={
                 <>
                   <SearchBox label="Search by rule or object" className="m-2" of={query} />
-                  <Paged page={page} listing={query} empty="None.">
+                  <Paged page={page} listing={query}>
                     {(rows) => (
                       <nav aria-label="Findings" className="space-y-px overflow-y-auto border-t p-1.5 *:py-1.5">
                         {rows.map((row) => (

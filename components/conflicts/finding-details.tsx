@@ -6,6 +6,7 @@ import { useConsole } from '@/components/console/context';
 import { Row, RowsCard, useList } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
 import { Loaded } from '@/components/console/loaded';
+import type { Query } from '@/components/console/paths';
 import { PolicyKindBadge } from '@/components/policies/badges';
 import { Sentence } from '@/components/policies/sentence';
 import { Badge } from '@/components/ui/badge';
@@ -36,24 +37,11 @@ export function GrantSentence({
   );
 }
 
-function Hits({
-  findingKey,
-  finding,
-  list,
-}: {
-  findingKey: string;
-  finding: AnswerOf<'finding'>;
-  list: 'users' | 'objects';
-}): ReactNode {
+function Hits({ finding, list }: { finding: AnswerOf<'finding'>; list: 'users' | 'objects' }): ReactNode {
   const { pathTo } = useConsole();
-  const query = useList('findingHits', { key: findingKey, list });
-  const simulate = (name: string): string =>
-    pathTo(
-      'simulator',
-      list === 'users'
-        ? { view: 'person', user: name, action: finding.action }
-        : { view: 'object', object: name, action: finding.action },
-    );
+  const query = useList('findingHits', { key: finding.key, list });
+  const viewOf = (name: string): Query =>
+    list === 'users' ? { view: 'person', user: name } : { view: 'object', object: name };
   return (
     <RowsCard
       title={`Hits ${list === 'users' ? people(finding.users) : count(finding.objects, 'object')}`}
@@ -65,7 +53,7 @@ function Hits({
           <span className="min-w-0 flex-1">
             <NameLink to={ref} />
           </span>
-          <ButtonLink look="quiet" small href={simulate(ref.name)}>
+          <ButtonLink look="quiet" small href={pathTo('simulator', { ...viewOf(ref.name), action: finding.action })}>
             Simulate
           </ButtonLink>
         </Row>
@@ -139,11 +127,11 @@ export function FindingDetails({ findingKey, onMended }: { findingKey: string; o
           </Card>
           {finding.kind === 'RESTRICTED_SOURCE' && <RefusedViews finding={finding} />}
           <Fixes finding={finding} onMended={onMended} />
-          {finding.kind === 'RESTRICTED_SOURCE' && <Hits findingKey={findingKey} finding={finding} list="users" />}
+          {finding.kind === 'RESTRICTED_SOURCE' && <Hits finding={finding} list="users" />}
           {finding.kind !== 'RESTRICTED_SOURCE' && finding.objects > 0 && (
             <div id="hits" className="grid items-start gap-4 xl:grid-cols-[2fr_3fr]">
-              <Hits findingKey={findingKey} finding={finding} list="users" />
-              <Hits findingKey={findingKey} finding={finding} list="objects" />
+              <Hits finding={finding} list="users" />
+              <Hits finding={finding} list="objects" />
             </div>
           )}
         </>

@@ -54,14 +54,8 @@ export function FindingLine({ finding }: { finding: FindingRow & Partial<ShiftRo
   );
 }
 
-export function ShiftRows({ rows }: { rows: readonly ShiftRow[] }): ReactNode {
-  return (
-    <ul className="divide-y">
-      {rows.map((row) => (
-        <li key={`${row.shift} ${row.key}`} className="px-4 py-2">
-          <FindingLine finding={row} />
-        </li>
-      ))}
-    </ul>
-  );
-}
+export const shiftRow = (row: ShiftRow): ReactNode => (
+  <li key={`${row.shift} ${row.key}`} className="px-4 py-2">
+    <FindingLine finding={row} />
+  </li>
+);

@@ -5,7 +5,7 @@ import { useConsole } from '@/components/console/context';
 import { Listed, RowsCard, useList } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
 import { ButtonLink } from '@/components/ui/button';
-import { count } from '@/components/ui/format';
+import { count, number } from '@/components/ui/format';
 import type { AnswerOf } from '@/lib/services/console';
 
 const PAIR = 'grid items-start gap-x-4 gap-y-1 md:grid-cols-[2fr_3fr]';
@@ -20,7 +20,6 @@ export function RefusedViews({ finding }: { finding: AnswerOf<'finding'> }): Rea
         title={`Refuses ${count(finding.objects, 'view')}`}
         hint="A view runs with its owner’s rights, so the policy would not hold on what it reads."
         query={query}
-        empty="None."
       >
         {({ view, sources, more }) => (
           <li key={view.name} aria-label={view.name} className="flex items-start gap-3 px-4 py-2">
@@ -40,7 +39,7 @@ export function RefusedViews({ finding }: { finding: AnswerOf<'finding'> }): Rea
                     )}
                   </li>
                 ))}
-                {more > 0 && <li className="text-muted">and {more.toLocaleString('en-US')} more</li>}
+                {more > 0 && <li className="text-muted">and {number(more)} more</li>}
               </ul>
             </div>
             <ButtonLink
@@ -65,7 +64,7 @@ export function LeftViews({ findingKey, id, total }: { findingKey: string; id: s
   return (
     <section aria-label={title} className="rounded-lg border bg-canvas/60 text-xs leading-5">
       <p className="px-3 pt-2 font-medium">{title}</p>
-      <Listed query={query} empty="None.">
+      <Listed query={query}>
         {(rows) => (
           <ul className="space-y-1 px-3 pt-1 pb-2">
             {rows.map(({ ref, why }) => (

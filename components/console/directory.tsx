@@ -1,27 +1,34 @@
 'use client';
 
-import type { LucideIcon } from 'lucide-react';
+import { Plus } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
+import { Opens } from '@/components/form/opens';
 import { Card } from '@/components/ui/card';
 import { Empty } from '@/components/ui/notice';
-import { Split } from '@/components/ui/screen';
+import { Screen, Split } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
 import type { EntityKind } from '@/lib/model/change';
 import type { Ref } from '@/lib/services/refs';
 import { useConsole } from './context';
 import { Listed, SideLink, useUrlList } from './lists';
-import { KindIcon, kindLabel, Name } from './name-link';
+import { KIND_ICONS, KindIcon, kindLabel, Name } from './name-link';
 import { useChosen } from './use-chosen';
 
 interface DirectoryProps {
-  readonly kind: EntityKind;
+  readonly kind: Exclude<EntityKind, 'policy'>;
+  readonly title: string;
+  readonly lead: string;
+  /** The dialog that creates one. */
+  readonly creator: ReactNode;
+  readonly actions?: ReactNode;
   readonly above?: ReactNode;
-  readonly empty: { readonly icon: LucideIcon; readonly title: string; readonly text: string };
+  /** What to do first, while there are none. */
+  readonly empty: string;
   readonly children: (name: string) => ReactNode;
 }
 
-/** All the names of one kind, beside the details of the one in the URL, or else of the first. */
-export function Directory({ kind, above, empty, children }: DirectoryProps): ReactNode {
+/** A screen with all the names of one kind, beside the details of the one in the URL, or else of the first. */
+export function Directory({ kind, creator, actions, above, empty, children, ...screen }: DirectoryProps): ReactNode {
   const { pathOf } = useConsole();
   const query = useUrlList('names', { kinds: [kind], size: 50 });
   const first = query.data?.items.find((ref) => ref.kind === kind);
@@ -59,17 +66,27 @@ export function Directory({ kind, above, empty, children }: DirectoryProps): Rea
     </>
   );
 
+  const buttons = (
+    <>
+      {actions}
+      <Opens intent={{ to: `${kind}.create` }} label={`New ${kind}`} look="primary" icon={Plus}>
+        {creator}
+      </Opens>
+    </>
+  );
   return (
-    <Split list={list}>
-      {chosen !== undefined && <Fragment key={`${kind} ${chosen}`}>{children(chosen)}</Fragment>}
-      {chosen === undefined && query.data?.total === 0 && !query.params.q && (
-        <Card>
-          <Empty icon={empty.icon} title={empty.title}>
-            {empty.text}
-          </Empty>
-        </Card>
-      )}
-    </Split>
+    <Screen {...screen} actions={buttons}>
+      <Split list={list}>
+        {chosen !== undefined && <Fragment key={`${kind} ${chosen}`}>{children(chosen)}</Fragment>}
+        {chosen === undefined && query.data?.total === 0 && !query.params.q && (
+          <Card>
+            <Empty icon={KIND_ICONS[kind]} title={`No ${kind}s yet`}>
+              {empty}
+            </Empty>
+          </Card>
+        )}
+      </Split>
+    </Screen>
   );
 }
 

@@ -1,7 +1,7 @@
 'use client';
 
 import clsx from 'clsx';
-import type { ReactNode } from 'react';
+import type { PropsWithChildren, ReactNode } from 'react';
 import { Card } from '@/components/ui/card';
 import { Link } from '@/components/ui/link';
 import { Blank } from '@/components/ui/notice';
@@ -48,12 +48,12 @@ interface PagedProps<T> {
   readonly page: Page<T>;
   readonly listing: Listing;
   /** Shown when there is nothing, and nothing was searched for. */
-  readonly empty: ReactNode;
+  readonly empty?: ReactNode;
   readonly children: (items: readonly T[]) => ReactNode;
 }
 
 /** One page with its pager, or what to try instead. */
-export function Paged<T>({ page, listing, empty, children }: PagedProps<T>): ReactNode {
+export function Paged<T>({ page, listing, empty = 'None.', children }: PagedProps<T>): ReactNode {
   if (page.total > 0) {
     return (
       <>
@@ -87,15 +87,24 @@ export function Listed<T>({ query, ...paged }: ListedProps<T>): ReactNode {
   return <Loaded query={query}>{(page) => <Paged page={page} listing={query} {...paged} />}</Loaded>;
 }
 
+type TableOf<T> = Omit<ListedProps<T>, 'children'> & Omit<TableProps<T>, 'rows'>;
+
+export function ListedTable<T>({ keyOf, columns, ...listed }: TableOf<T>): ReactNode {
+  return <Listed {...listed}>{(rows) => <Table rows={rows} keyOf={keyOf} columns={columns} />}</Listed>;
+}
+
 interface ListCardProps<T> extends ListedProps<T> {
   readonly title: string;
   readonly hint?: ReactNode;
   readonly actions?: ReactNode;
+  /** There is no card until the list is known to hold something. */
+  readonly onlyIfAny?: boolean;
 }
 
 /** A card around a paged list. The search appears once there is more than a page. */
-export function ListCard<T>({ title, hint, actions, ...listed }: ListCardProps<T>): ReactNode {
+export function ListCard<T>({ title, hint, actions, onlyIfAny, ...listed }: ListCardProps<T>): ReactNode {
   const { data, takesSearch, text, params, isPlaceholderData } = listed.query;
+  if (onlyIfAny && !data?.total && !text) return null;
   const isLong = data !== undefined && data.total > data.size;
   const controls = (
     <>
@@ -119,7 +128,7 @@ export function RowsCard<T>(props: CardOf<T, { children: (item: T, at: number) =
   return <ListCard {...props}>{(items) => <Rows>{items.map(props.children)}</Rows>}</ListCard>;
 }
 
-export function TableCard<T>({ keyOf, columns, ...card }: CardOf<T, Omit<TableProps<T>, 'rows'>>): ReactNode {
+export function TableCard<T>({ keyOf, columns, ...card }: CardOf<T, TableOf<T>>): ReactNode {
   return <ListCard {...card}>{(rows) => <Table rows={rows} keyOf={keyOf} columns={columns} />}</ListCard>;
 }
 
@@ -146,11 +155,7 @@ export function SideLink({
   href,
   current,
   children,
-}: {
-  href: string;
-  current: boolean;
-  children: ReactNode;
-}): ReactNode {
+}: PropsWithChildren<{ href: string; current: boolean }>): ReactNode {
   return (
     <Link
       href={href}

@@ -25,14 +25,16 @@ import {
   Users,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Nothing } from '@/components/ui/card';
 import { capital, lower } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
+import type { EntityKind } from '@/lib/model/change';
 import { shortName } from '@/lib/model/names';
 import type { TagValue } from '@/lib/services/catalog/objects';
 import type { Ref } from '@/lib/services/refs';
 import { useConsole } from './context';
 
-const ICONS: Readonly<Record<string, LucideIcon>> = {
+export const KIND_ICONS: Readonly<Record<string, LucideIcon> & Record<EntityKind, LucideIcon>> = {
   user: User,
   group: Users,
   role: IdCard,
@@ -55,7 +57,7 @@ const ICONS: Readonly<Record<string, LucideIcon>> = {
 };
 
 export function KindIcon({ of, className }: { of: Omit<Ref, 'name'>; className?: string }): ReactNode {
-  const Icon = ICONS[of.type ?? ''] ?? ICONS[of.kind] ?? Box;
+  const Icon = KIND_ICONS[of.type ?? ''] ?? KIND_ICONS[of.kind] ?? Box;
   return <Icon aria-hidden className={clsx('size-3.5 shrink-0 text-faint', className)} />;
 }
 
@@ -106,6 +108,10 @@ export function NameLink({ to, bare, short }: NameLinkProps): ReactNode {
       {name}
     </Link>
   );
+}
+
+export function NameLinks({ to }: { to: readonly Ref[] }): ReactNode {
+  return to.length === 0 ? <Nothing /> : to.map((ref) => <NameLink key={ref.name} to={ref} />);
 }
 
 export const tagText = ({ tag, values }: TagValue): string => (values.length > 0 ? `${tag}=${values.join(', ')}` : tag);

@@ -2,8 +2,7 @@
 
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ConfirmChange, type Confirmation } from '@/components/form/confirm';
-import { Opens } from '@/components/form/opens';
+import { type Confirmation, ConfirmButton } from '@/components/form/confirm';
 import { Badge } from '@/components/ui/badge';
 import type { EntityKind } from '@/lib/model/change';
 import type { Intent } from '@/lib/services/access/authority';
@@ -39,9 +38,13 @@ export function RelatedCard({ kind, name, relation, removal, ...card }: RelatedC
             )}
           </span>
           {removal && !via && (
-            <Opens intent={removal.intent(ref)} iconOnly icon={X} label={`Remove ${ref.name}`}>
-              <ConfirmChange {...removal.write(ref)} />
-            </Opens>
+            <ConfirmButton
+              intent={removal.intent(ref)}
+              iconOnly
+              icon={X}
+              label={`Remove ${ref.name}`}
+              {...removal.write(ref)}
+            />
           )}
         </Row>
       )}

@@ -1,5 +1,6 @@
 import { useQueryClient } from '@tanstack/react-query';
-import { useEffect, useSyncExternalStore } from 'react';
+import { useEffect } from 'react';
+import { useWindow } from '@/components/ui/use-window';
 import { LIMITS } from '@/lib/model/limits';
 import type { Stamped } from '@/lib/services/console/stamps';
 import { readAgain } from './read';
@@ -33,22 +34,13 @@ function listen(url: string, report: (views: readonly Stamped[]) => void, signal
   });
 }
 
-function onVisibilityChange(listener: () => void): () => void {
-  document.addEventListener('visibilitychange', listener);
-  return () => document.removeEventListener('visibilitychange', listener);
-}
-
 /**
  * Reads the pulse and the inbox again whenever the server says so. A browser has only six HTTP/1 connections to a
  * host, so a hidden tab does not listen, and of the visible ones just one does, for all.
  */
 export function useEvents(metalake: string): void {
   const client = useQueryClient();
-  const isHidden = useSyncExternalStore(
-    onVisibilityChange,
-    () => document.hidden,
-    () => false,
-  );
+  const isHidden = useWindow('visibilitychange', () => document.hidden, false);
   useEffect(() => {
     if (isHidden) return;
     const url = `/api/console/events?${new URLSearchParams({ metalake })}`;

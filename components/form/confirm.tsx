@@ -9,7 +9,7 @@ import { Notice } from '@/components/ui/notice';
 import type { Change } from '@/lib/model/change';
 import type { Ref } from '@/lib/services/refs';
 import { ChangeDialog } from './change-dialog';
-import { Opens } from './opens';
+import { Opens, type OpensProps } from './opens';
 
 /** A write that needs no input. */
 export interface Confirmation {
@@ -19,8 +19,14 @@ export interface Confirmation {
   readonly changes: Change[];
 }
 
-export function ConfirmChange({ changes, message, ...dialog }: Confirmation): ReactNode {
-  return <ChangeDialog {...dialog} changes={() => changes} message={() => message} />;
+/** A button that asks first, beside what the write would do. */
+export function ConfirmButton(props: Confirmation & Omit<OpensProps, 'children'>): ReactNode {
+  const { title, verb, changes, message, ...button } = props;
+  return (
+    <Opens {...button}>
+      <ChangeDialog title={title} verb={verb} changes={() => changes} message={() => message} />
+    </Opens>
+  );
 }
 
 interface DeleteProps {
@@ -67,14 +73,9 @@ function DeleteDialog({ of, then }: DeleteProps): ReactNode {
 }
 
 /** Says first what depends on the thing, and who would lose access. */
-export function DeleteButton({ iconOnly, ...props }: DeleteProps & { iconOnly?: boolean }): ReactNode {
+export function DeleteButton(props: DeleteProps): ReactNode {
   return (
-    <Opens
-      intent={{ to: `${props.of.kind}.delete`, name: props.of.name }}
-      label={iconOnly ? `Delete ${props.of.name}` : 'Delete'}
-      icon={Trash2}
-      iconOnly={iconOnly}
-    >
+    <Opens intent={{ to: `${props.of.kind}.delete`, name: props.of.name }} label="Delete" icon={Trash2}>
       <DeleteDialog {...props} />
     </Opens>
   );

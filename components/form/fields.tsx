@@ -1,6 +1,6 @@
 'use client';
 
-import { type ChangeEvent, type ComponentProps, type ReactNode, useRef } from 'react';
+import { type ChangeEvent, type ComponentProps, type ReactNode, use, useRef } from 'react';
 import { useFormContext, useWatch } from 'react-hook-form';
 import type { NameSource } from '@/components/console/name-search';
 import { NamePicker, NamesPicker } from '@/components/console/pickers';
@@ -8,7 +8,8 @@ import { ChipsInput } from '@/components/ui/chips';
 import { Checkbox, Input, type Options, Select, Textarea } from '@/components/ui/inputs';
 import { MomentInput } from '@/components/ui/moment-input';
 import type { Kind } from '@/lib/model/change';
-import { Field, type FieldProps } from './form';
+import { NODE_TYPES } from '@/lib/model/vocabulary';
+import { Field, type FieldProps, InRowContext } from './form';
 
 /** A form's value by its path, which is also the path of its faults. */
 export function useValue<T>(name: string): [T, (value: T) => void] {
@@ -18,7 +19,6 @@ export function useValue<T>(name: string): [T, (value: T) => void] {
 
 export interface NamedField extends FieldProps {
   readonly name: string;
-  readonly unlabelled?: boolean;
 }
 
 interface TextFieldProps
@@ -28,16 +28,7 @@ interface TextFieldProps
   readonly multiline?: boolean;
 }
 
-export function TextField({
-  name,
-  label,
-  hint,
-  className,
-  unlabelled,
-  prose,
-  multiline,
-  ...input
-}: TextFieldProps): ReactNode {
+export function TextField({ name, label, hint, className, prose, multiline, ...input }: TextFieldProps): ReactNode {
   const [value, set] = useValue<string | undefined>(name);
   const typed = useRef(false);
   const type = (event: ChangeEvent<HTMLInputElement>): void => {
@@ -50,7 +41,7 @@ export function TextField({
   };
   const shared = { value: value ?? '', className: prose ? undefined : 'name' };
   return (
-    <Field path={name} {...{ label, hint, className, unlabelled }}>
+    <Field path={name} {...{ label, hint, className }}>
       {(control) =>
         multiline ? (
           <Textarea
@@ -68,16 +59,8 @@ export function TextField({
 }
 
 export function CommentField({ name = 'comment', ...rest }: Partial<TextFieldProps>): ReactNode {
-  return (
-    <TextField
-      name={name}
-      label="Comment"
-      placeholder={rest.unlabelled ? 'Comment' : 'Optional'}
-      prose
-      multiline={!rest.unlabelled}
-      {...rest}
-    />
-  );
+  const look = use(InRowContext) ? { placeholder: 'Comment' } : { placeholder: 'Optional', multiline: true };
+  return <TextField name={name} label="Comment" prose {...look} {...rest} />;
 }
 
 export function SelectField({ name, options, ...field }: NamedField & { options: Options }): ReactNode {
@@ -123,21 +106,19 @@ export function ChipsField({ name, ...field }: NamedField): ReactNode {
   );
 }
 
-interface NameFieldProps extends NamedField {
-  readonly source: NameSource;
+interface NameFieldProps extends NamedField, NameSource {
   readonly placeholder?: string;
   readonly optional?: boolean;
 }
 
-export function NameField({ name, source, placeholder, optional, ...field }: NameFieldProps): ReactNode {
+export function NameField({ name, label, hint, className, optional, ...picker }: NameFieldProps): ReactNode {
   const [value, set] = useValue<string | undefined>(name);
   return (
-    <Field path={name} blank={!value && 'Choose one.'} {...field}>
+    <Field path={name} blank={!value && 'Choose one.'} {...{ label, hint, className }}>
       {(control) => (
         <NamePicker
           {...control}
-          {...source}
-          placeholder={placeholder}
+          {...picker}
           value={value}
           onPick={(ref) => set(ref.name)}
           onClear={optional ? () => set('') : undefined}
@@ -145,6 +126,11 @@ export function NameField({ name, source, placeholder, optional, ...field }: Nam
       )}
     </Field>
   );
+}
+
+export function ScopeField({ name }: { name: string }): ReactNode {
+  const source = { kinds: ['object'], types: NODE_TYPES, orNew: 'Does not exist yet' } as const;
+  return <NameField name={name} label="Scope" optional placeholder="The whole metalake" {...source} />;
 }
 
 /** A list of names of one kind. */

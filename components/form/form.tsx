@@ -110,14 +110,19 @@ export interface ControlProps {
 interface LabelledProps extends FieldProps {
   /** The path of the faults that show here. */
   readonly path: string;
-  /** In a row of like fields, where the label would only repeat. */
+  /** Only a screen reader is given the label. In a row, that is the default. */
   readonly unlabelled?: boolean;
   /** Given while nothing is chosen in a picker: what to say in place of any fault. */
   readonly blank?: string | false;
   readonly children: (control: ControlProps) => ReactNode;
 }
 
-export function Field({ path, label, hint, unlabelled, blank, className, children }: LabelledProps): ReactNode {
+/** True inside one of many like rows, whose fields share its width and whose labels would only repeat. */
+export const InRowContext = createContext(false);
+
+export function Field(props: LabelledProps): ReactNode {
+  const inRow = use(InRowContext);
+  const { path, label, hint, unlabelled = inRow, blank, className = inRow ? 'flex-1' : '', children } = props;
   const id = useId();
   const { fields, messages } = use(FaultContext);
   useEffect(() => {
@@ -126,7 +131,7 @@ export function Field({ path, label, hint, unlabelled, blank, className, childre
   }, [fields, path]);
   const faults = blank && messages.has(path) ? [blank] : messages.get(path);
   return (
-    <div className={`min-w-0 ${className ?? ''}`}>
+    <div className={`min-w-0 ${className}`}>
       <label htmlFor={id} className={unlabelled ? 'sr-only' : 'mb-1 block text-xs font-medium'}>
         {label}
       </label>

@@ -7,7 +7,7 @@ import { useLacks } from '@/components/authority/lacks';
 import { CloseContext } from '@/components/ui/dialog';
 import type { Intent } from '@/lib/services/access/authority';
 
-interface OpensProps extends Pick<GuardedButtonProps, 'label' | 'iconOnly' | 'look' | 'small' | 'disabled'> {
+export interface OpensProps extends Pick<GuardedButtonProps, 'label' | 'iconOnly' | 'look' | 'small' | 'disabled'> {
   readonly icon: LucideIcon;
   /** What the dialog is for. Absent: it takes no privilege. */
   readonly intent?: Intent;

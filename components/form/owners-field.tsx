@@ -31,13 +31,7 @@ function OwnerRow({ path }: { path: string }): ReactNode {
   const meant = COMMON_OWNER_TYPES.find((type) => type !== rest.type && type === rest.type?.toUpperCase());
   return (
     <>
-      <Field
-        path={path}
-        blank={!user && !group && 'Choose a user or a group.'}
-        label="Owner"
-        unlabelled
-        className="flex-3"
-      >
+      <Field path={path} blank={!user && !group && 'Choose a user or a group.'} label="Owner" className="flex-3">
         {(control) => (
           <NamePicker
             {...control}
@@ -52,7 +46,6 @@ function OwnerRow({ path }: { path: string }): ReactNode {
         path={`${path}.type`}
         label="Ownership type"
         hint={meant && `A custom type. Did you mean ${meant}?`}
-        unlabelled
         className="flex-3"
       >
         {(control) => (
@@ -67,7 +60,7 @@ function OwnerRow({ path }: { path: string }): ReactNode {
         )}
       </Field>
       <OwnerTypeOptions id={types} />
-      <CommentField name={`${path}.comment`} unlabelled className="flex-2" />
+      <CommentField name={`${path}.comment`} className="flex-2" />
     </>
   );
 }

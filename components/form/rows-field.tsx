@@ -4,7 +4,7 @@ import { ArrowUp, Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/button';
 import { type NamedField, useValue } from './fields';
-import { Field } from './form';
+import { Field, InRowContext } from './form';
 
 interface RowsFieldProps<T> extends NamedField {
   /** What one row is, for the buttons' labels. */
@@ -12,12 +12,15 @@ interface RowsFieldProps<T> extends NamedField {
   readonly blank: T;
   /** The order means something. */
   readonly ordered?: boolean;
+  /** Each row is a small form, whose fields show their labels. */
+  readonly labelled?: boolean;
   /** Draws the fields of the row at a path. */
   readonly children: (path: string, row: T) => ReactNode;
 }
 
 /** A list of like rows that can grow and shrink. */
-export function RowsField<T>({ name, noun, blank, ordered, children, ...field }: RowsFieldProps<T>): ReactNode {
+export function RowsField<T>(props: RowsFieldProps<T>): ReactNode {
+  const { name, noun, blank, ordered, labelled, children, ...field } = props;
   const [value, set] = useValue<T[] | undefined>(name);
   const rows = value ?? [];
   return (
@@ -26,7 +29,7 @@ export function RowsField<T>({ name, noun, blank, ordered, children, ...field }:
         <div className="space-y-2">
           {rows.map((row, at) => (
             <div key={at} role="group" aria-label={`${noun} ${at + 1}`} className="flex items-start gap-1.5">
-              {children(`${name}.${at}`, row)}
+              <InRowContext value={!labelled}>{children(`${name}.${at}`, row)}</InRowContext>
               <span className="mt-0.5 flex">
                 {ordered && (
                   <IconButton

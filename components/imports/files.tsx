@@ -3,7 +3,7 @@
 import clsx from 'clsx';
 import { FileText, FileUp, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Fact, Facts } from '@/components/ui/card';
+import { Facts } from '@/components/ui/card';
 import { IconButton } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { type Choice, MOST_BYTES } from './use-choice';
@@ -11,17 +11,11 @@ import { type Choice, MOST_BYTES } from './use-choice';
 const sizeOf = (bytes: number): string =>
   bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
 
-function Formats(): ReactNode {
-  return (
-    <Facts>
-      <Fact label="Sheets">
-        CSV, TSV or XLSX: tables and columns with their tags and owners, or users and their groups.
-      </Fact>
-      <Fact label="dbt">manifest.json, best together with catalog.json, which has every column.</Fact>
-      <Fact label="DataHub">Metadata files, with domains, glossary terms, people and policies.</Fact>
-    </Facts>
-  );
-}
+const FORMATS = {
+  Sheets: 'CSV, TSV or XLSX: tables and columns with their tags and owners, or users and their groups.',
+  dbt: 'manifest.json, best together with catalog.json, which has every column.',
+  DataHub: 'Metadata files, with domains, glossary terms, people and policies.',
+};
 
 export function Files({ choice: { files, excess, change } }: { choice: Choice }): ReactNode {
   const [isOver, setIsOver] = useState(false);
@@ -62,7 +56,7 @@ export function Files({ choice: { files, excess, change } }: { choice: Choice })
       </div>
       {excess && <Notice>{excess}</Notice>}
       {files.length === 0 ? (
-        <Formats />
+        <Facts of={FORMATS} />
       ) : (
         <ul aria-label="Chosen files" className="max-h-56 divide-y overflow-y-auto rounded-md border">
           {files.map((file, at) => (

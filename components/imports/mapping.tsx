@@ -53,20 +53,10 @@ export function useSheets({ files, excess, ...choice }: Choice): Sheets {
   const { metalake } = useConsole();
   const typed = JSON.stringify(choice.mapping.map((column) => ({ ...column, tag: column.tag?.trim() || undefined })));
   const settled = useDebounced(typed);
-  const {
-    data = NONE,
-    error,
-    isFetching,
-  } = useQuery<DescribedSheets, ReadError>({
-    queryKey: [
-      'sheets',
-      metalake,
-      files.map(({ name, size, lastModified }) => [name, size, lastModified]),
-      excess,
-      settled,
-    ],
+  const versions = files.map(({ name, size, lastModified }) => [name, size, lastModified]);
+  const query = useQuery<DescribedSheets, ReadError>({
+    queryKey: ['sheets', metalake, versions, excess, settled],
     gcTime: 0,
-    retry: false,
     placeholderData: keepPreviousData,
     async queryFn({ signal }) {
       const isJson = await Promise.all(files.map((file) => looksLikeJson(file).catch(() => false)));
@@ -78,7 +68,7 @@ export function useSheets({ files, excess, ...choice }: Choice): Sheets {
       return result.value;
     },
   });
-  return { ...data, error, isReading: isFetching || typed !== settled };
+  return { ...(query.data ?? NONE), error: query.error, isReading: query.isFetching || typed !== settled };
 }
 
 function Sheet({ sheet, choice, saved }: { sheet: SheetDescription; choice: Choice; saved: SheetMapping }): ReactNode {

@@ -23,7 +23,7 @@ function Kept({ head: { id, lifts }, actions }: ListProps): ReactNode {
     ? 'This import removes what it would otherwise keep for the reasons below.'
     : 'The source no longer gives these. Check that it is complete before you remove them.';
   return (
-    <ListCard title={title} hint={hint} actions={actions} query={query} empty="None.">
+    <ListCard title={title} hint={hint} actions={actions} query={query}>
       {(notes) => <NoteTable notes={notes} />}
     </ListCard>
   );
@@ -35,7 +35,7 @@ function Gone({ head: { id, drops, lifts }, actions }: ListProps): ReactNode {
     ? 'Dropped by this import, with all that is in them.'
     : 'The source gave these before. They stay unless you drop them.';
   return (
-    <RowsCard title="Gone from the source" hint={hint} actions={actions} query={query} empty="None.">
+    <RowsCard title="Gone from the source" hint={hint} actions={actions} query={query}>
       {({ fullName, type, keptBecause, isRestricted }) => {
         const stays = keptBecause !== undefined && !(lifts && isRestricted);
         return (

@@ -95,7 +95,6 @@ export function Notes({ head: { id, summary } }: { head: ImportHead }): ReactNod
       hint={options.find(({ value }) => value === kind)?.hint}
       actions={actions}
       query={query}
-      empty="None."
     >
       {(notes) => <NoteTable notes={notes} />}
     </ListCard>

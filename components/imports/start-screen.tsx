@@ -1,11 +1,12 @@
 'use client';
 
 import { ArrowRight, Lock } from 'lucide-react';
-import { type FormEvent, type ReactNode, useId } from 'react';
+import type { FormEvent, ReactNode } from 'react';
 import { Lacks } from '@/components/authority/lacks';
 import { useConsole } from '@/components/console/context';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
+import { Field, type FieldProps } from '@/components/form/form';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Input } from '@/components/ui/inputs';
@@ -25,35 +26,19 @@ const FROM = { files: 'Files', connection: 'Database' };
 
 const SHOWN_FAULTS = 8;
 
-function Naming({
-  choice,
-  of,
-  label,
-  hint,
-}: {
-  choice: Choice;
-  of: 'source' | 'catalog';
-  label: string;
-  hint: string;
-}): ReactNode {
-  const id = useId();
+function Naming({ choice, of, ...field }: FieldProps & { choice: Choice; of: 'source' | 'catalog' }): ReactNode {
   return (
-    <div className="min-w-0">
-      <label htmlFor={id} className="mb-1 block text-xs font-medium">
-        {label}
-      </label>
-      <Input
-        id={id}
-        className="name"
-        placeholder="Optional"
-        aria-describedby={`${id}-note`}
-        value={choice[of]}
-        onChange={(event) => choice.change({ [of]: event.target.value })}
-      />
-      <p id={`${id}-note`} className="mt-1 text-xs text-muted">
-        {hint}
-      </p>
-    </div>
+    <Field path={of} {...field}>
+      {(control) => (
+        <Input
+          {...control}
+          className="name"
+          placeholder="Optional"
+          value={choice[of]}
+          onChange={(event) => choice.change({ [of]: event.target.value })}
+        />
+      )}
+    </Field>
   );
 }
 

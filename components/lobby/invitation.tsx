@@ -2,7 +2,7 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { Link2Off } from 'lucide-react';
-import { type ReactNode, useSyncExternalStore } from 'react';
+import type { ReactNode } from 'react';
 import { useForm } from 'react-hook-form';
 import { type NewPassword, NewPasswordFields, unlessMistyped } from '@/components/account/new-password';
 import { messageOf, reaching } from '@/components/console/read';
@@ -13,6 +13,7 @@ import { Code } from '@/components/ui/card';
 import { Logo } from '@/components/ui/logo';
 import { Empty, Skeleton } from '@/components/ui/notice';
 import { Lobby } from '@/components/ui/screen';
+import { useWindow } from '@/components/ui/use-window';
 import type { Result } from '@/lib/model/faults';
 import { enter, PANEL } from './sign-in';
 
@@ -21,23 +22,13 @@ interface InvitationProps {
   readonly accept: (secret: string, password: string) => Promise<Result<string>>;
 }
 
-function onHashChange(listener: () => void): () => void {
-  addEventListener('hashchange', listener);
-  return () => removeEventListener('hashchange', listener);
-}
-
 /** The secret is in the URL's fragment, which reaches no log of a server or proxy. */
 export function Invitation({ read, accept }: InvitationProps): ReactNode {
-  const secret = useSyncExternalStore(
-    onHashChange,
-    () => location.hash.slice(1),
-    () => undefined,
-  );
+  const secret = useWindow('hashchange', () => location.hash.slice(1), undefined);
   const { data } = useQuery({
     queryKey: ['invitation', secret],
     queryFn: () => reaching(read(secret ?? '')),
     enabled: secret !== undefined,
-    staleTime: Infinity,
   });
   const form = useForm<NewPassword>({ defaultValues: { password: '', again: '' } });
   const submit = unlessMistyped(async ({ password }) => {

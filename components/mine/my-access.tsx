@@ -4,7 +4,7 @@ import { Clock, EyeOff, Filter, Grid3x3 } from 'lucide-react';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
-import { Listed, useUrlList } from '@/components/console/lists';
+import { ListedTable, useUrlList } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
 import { maskText } from '@/components/policies/sentence';
 import { RequestAccess } from '@/components/proposals/request-access';
@@ -18,7 +18,7 @@ import { count, moment } from '@/components/ui/format';
 import { Screen } from '@/components/ui/screen';
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
-import { actionsColumn, Table } from '@/components/ui/table';
+import { actionsColumn } from '@/components/ui/table';
 import type { AnswerOf } from '@/lib/services/console';
 import type { MyList } from '@/lib/services/access/mine';
 
@@ -67,7 +67,7 @@ function Terms({ row }: { row: AccessRow }): ReactNode {
 
 export function MyAccess(): ReactNode {
   const { pathTo, viewer } = useConsole();
-  const { url, explain } = useSimulation();
+  const { explain } = useSimulation();
   const [list, setList] = useQueryState('list', parseAsStringLiteral(NAMES).withDefault('readable'));
   const query = useUrlList('myAccess', { list });
   const user = query.data?.user ?? viewer.name;
@@ -102,22 +102,19 @@ export function MyAccess(): ReactNode {
           />
           <SearchBox label="Search" className="w-60" of={query} />
         </div>
-        <Listed query={{ ...query, data: query.data?.rows }} empty={LISTS[list].empty}>
-          {(items) => (
-            <Table<AccessRow>
-              rows={items}
-              keyOf={({ ref }) => ref.name}
-              columns={[
-                { head: 'Object', className: 'w-1/3', cell: ({ ref }) => <NameLink to={ref} /> },
-                { head: 'Decision', className: 'w-28', cell: (row) => <StatusBadge of={row} /> },
-                { head: 'Why, and how', cell: (row) => <Terms row={row} /> },
-                actionsColumn(buttons),
-              ]}
-            />
-          )}
-        </Listed>
+        <ListedTable
+          query={{ ...query, data: query.data?.rows }}
+          empty={LISTS[list].empty}
+          keyOf={({ ref }) => ref.name}
+          columns={[
+            { head: 'Object', className: 'w-1/3', cell: ({ ref }) => <NameLink to={ref} /> },
+            { head: 'Decision', className: 'w-28', cell: (row) => <StatusBadge of={row} /> },
+            { head: 'Why, and how', cell: (row) => <Terms row={row} /> },
+            actionsColumn(buttons),
+          ]}
+        />
       </Card>
-      {url.who !== null && url.what !== null && <ExplanationDrawer key={url.what} user={url.who} object={url.what} />}
+      <ExplanationDrawer />
     </Screen>
   );
 }

@@ -64,7 +64,6 @@ export function Exposures(): ReactNode {
       title="Sensitive columns readable in clear"
       hint="Columns that carry a tag on which a mask or a deny hangs."
       query={query}
-      empty="None."
     >
       {(row) => (
         <Row key={row.name}>

@@ -6,7 +6,7 @@ import { TableCard, useList } from '@/components/console/lists';
 import { KindIcon, NameLink } from '@/components/console/name-link';
 import { NamePicker } from '@/components/console/pickers';
 import { ChangeDialog, tidy } from '@/components/form/change-dialog';
-import { ConfirmChange } from '@/components/form/confirm';
+import { ConfirmButton } from '@/components/form/confirm';
 import { CommentField, useValue } from '@/components/form/fields';
 import { Field } from '@/components/form/form';
 import { Opens } from '@/components/form/opens';
@@ -194,14 +194,16 @@ export function GrantsCard({ role }: { role: Editable<RoleDef> }): ReactNode {
       <Opens intent={intentOn(grant)} iconOnly icon={Pencil} label={`Change the grant on ${grant.fullName}`}>
         <GrantDialog role={role} grant={grant} />
       </Opens>
-      <Opens intent={intentOn(grant)} iconOnly icon={X} label={`Revoke the grant on ${grant.fullName}`}>
-        <ConfirmChange
-          title={`Revoke the grant of ${name} on ${grant.fullName}?`}
-          verb="Revoke"
-          message={`Revoked the grant of role ${name} on ${grant.fullName}`}
-          changes={regrant(role, grant)}
-        />
-      </Opens>
+      <ConfirmButton
+        intent={intentOn(grant)}
+        iconOnly
+        icon={X}
+        label={`Revoke the grant on ${grant.fullName}`}
+        title={`Revoke the grant of ${name} on ${grant.fullName}?`}
+        verb="Revoke"
+        message={`Revoked the grant of role ${name} on ${grant.fullName}`}
+        changes={regrant(role, grant)}
+      />
     </>
   );
   return (

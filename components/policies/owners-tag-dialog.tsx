@@ -6,7 +6,7 @@ import { KindIcon, Name } from '@/components/console/name-link';
 import { useView } from '@/components/console/use-view';
 import { ChangeDialog } from '@/components/form/change-dialog';
 import { NameField, NamesField, TextField, useValue } from '@/components/form/fields';
-import { Fact, Facts, Nothing } from '@/components/ui/card';
+import { Facts, Nothing } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import type { Fault } from '@/lib/model/faults';
 import type { Ref } from '@/lib/services/refs';
@@ -23,6 +23,12 @@ function Fields({ owners, onCatalog }: { owners?: readonly Ref[]; onCatalog: (na
   const [catalog] = useValue<string>('catalog');
   const [role] = useValue<string>('role');
   useEffect(() => onCatalog(catalog), [catalog, onCatalog]);
+  const nobody = <Nothing>Nobody yet: there is no {TECHNICAL_OWNER} to give it to.</Nothing>;
+  const holders = (owners ?? []).map((owner) => (
+    <span key={`${owner.kind} ${owner.name}`} className="inline-flex items-center gap-1.5">
+      <KindIcon of={owner} /> <Name>{owner.name}</Name>
+    </span>
+  ));
   return (
     <>
       <NamesField
@@ -36,22 +42,14 @@ function Fields({ owners, onCatalog }: { owners?: readonly Ref[]; onCatalog: (na
         label="Platform instance"
         optional
         placeholder="Every catalog, each for its own technical owners"
-        source={{ kinds: ['object'], types: ['CATALOG'] }}
+        kinds={['object']}
+        types={['CATALOG']}
       />
       <div className="grid gap-3 sm:grid-cols-2">
         <TextField name="policy" label="New policy" hint="Gives EDIT_TAGS on everything in the catalog." />
         <TextField name="role" label="New role" hint="Is granted APPLY_TAG on those tags." />
       </div>
-      <Facts>
-        <Fact label="The role goes to">
-          {owners?.length === 0 && <Nothing>Nobody yet: there is no {TECHNICAL_OWNER} to give it to.</Nothing>}
-          {owners?.map((owner) => (
-            <span key={`${owner.kind} ${owner.name}`} className="inline-flex items-center gap-1.5">
-              <KindIcon of={owner} /> <Name>{owner.name}</Name>
-            </span>
-          ))}
-        </Fact>
-      </Facts>
+      <Facts of={{ 'The role goes to': owners?.length === 0 ? nobody : holders }} />
       <Notice tone="neutral">
         Someone who becomes a technical owner later comes under the policy at once, but cannot tag until they are given
         the role <Name>{role}</Name>, or join a group that has it. Someone who stops being one keeps the role, which by

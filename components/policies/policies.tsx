@@ -7,8 +7,7 @@ import { GuardedButton } from '@/components/authority/guarded-button';
 import { useLacks } from '@/components/authority/lacks';
 import { useConsole } from '@/components/console/context';
 import { Listed, Rows, useUrlList } from '@/components/console/lists';
-import { ConfirmChange } from '@/components/form/confirm';
-import { Opens } from '@/components/form/opens';
+import { ConfirmButton } from '@/components/form/confirm';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Empty } from '@/components/ui/notice';
@@ -30,14 +29,17 @@ const TYPES: Readonly<Record<PolicyType | 'all', string>> = {
 function Switch({ policy: { name, enabled } }: { policy: PolicyDef }): ReactNode {
   const verb = enabled ? 'Disable' : 'Enable';
   return (
-    <Opens intent={{ to: 'policy.update', name }} label={verb} look="quiet" small icon={enabled ? Pause : Play}>
-      <ConfirmChange
-        title={`${verb} ${name}?`}
-        verb={verb}
-        message={`${verb}d policy ${name}`}
-        changes={[{ op: 'policy.update', name, value: { enabled: !enabled } }]}
-      />
-    </Opens>
+    <ConfirmButton
+      intent={{ to: 'policy.update', name }}
+      label={verb}
+      look="quiet"
+      small
+      icon={enabled ? Pause : Play}
+      title={`${verb} ${name}?`}
+      verb={verb}
+      message={`${verb}d policy ${name}`}
+      changes={[{ op: 'policy.update', name, value: { enabled: !enabled } }]}
+    />
   );
 }
 

@@ -5,8 +5,8 @@ import {
   CheckField,
   CommentField,
   MomentField,
-  NameField,
   NamesField,
+  ScopeField,
   TextField,
   useValue,
 } from '@/components/form/fields';
@@ -15,7 +15,7 @@ import { Card } from '@/components/ui/card';
 import { Checkbox, Select, toggled } from '@/components/ui/inputs';
 import { Segmented } from '@/components/ui/segmented';
 import type { MaskDef } from '@/lib/model/definitions';
-import { EDIT_ACTIONS, NAMED_MASKS, NODE_TYPES, POLICY_ACTIONS, type PolicyAction } from '@/lib/model/vocabulary';
+import { EDIT_ACTIONS, NAMED_MASKS, POLICY_ACTIONS, type PolicyAction } from '@/lib/model/vocabulary';
 import { POLICY_KINDS } from './badges';
 import { CustomField } from './custom-field';
 import type { PolicyKind } from './draft';
@@ -122,15 +122,7 @@ export function PolicyFields(): ReactNode {
       )}
       <Card padded>
         <BindingsField />
-        {evaluated && (
-          <NameField
-            name="content.scope"
-            label="Scope"
-            optional
-            placeholder="The whole metalake"
-            source={{ kinds: ['object'], types: NODE_TYPES, orNew: 'Does not exist yet' }}
-          />
-        )}
+        {evaluated && <ScopeField name="content.scope" />}
       </Card>
       {evaluated && (
         <Card padded>

@@ -44,7 +44,7 @@ function blankSelector(type: SelectorDef['type'], first: Leaf): SelectorDef {
 function ValueField({ name, tag }: { name: string; tag: string }): ReactNode {
   const allowed = useAllowedValues(tag);
   const [value] = useValue<string>(name);
-  const field = { name, label: 'Value', unlabelled: true, className: 'flex-1 basis-24' };
+  const field = { name, label: 'Value', className: 'flex-1 basis-24' };
   if (!allowed?.length) return <TextField {...field} placeholder={allowed ? 'It takes no value' : 'Value'} />;
   return (
     <SelectField
@@ -61,7 +61,7 @@ function LeafEditor({ path, leaf }: { path: string; leaf: Leaf }): ReactNode {
     set({ ...leafOf(operator, name, 'value' in leaf && name === tag ? leaf.value : ''), comment: leaf.comment });
   return (
     <div role="group" aria-label="Condition" className="flex min-w-0 flex-1 flex-wrap items-start gap-1.5">
-      <Field path={path} label="Condition on tag" unlabelled className="flex-1 basis-28">
+      <Field path={path} label="Condition on tag" className="flex-1 basis-28">
         {(control) => (
           <NamePicker
             {...control}
@@ -148,14 +148,7 @@ function BindingEditor({
   return (
     <div className="min-w-0 flex-1 space-y-1.5">
       <div className="flex flex-wrap items-start gap-1.5">
-        <NameField
-          name={`${path}.tag`}
-          label="Tag"
-          unlabelled
-          className="flex-1 basis-32"
-          source={TAGS}
-          placeholder="Choose a tag"
-        />
+        <NameField name={`${path}.tag`} label="Tag" className="flex-1 basis-32" {...TAGS} placeholder="Choose a tag" />
         <Select
           aria-label="Selector"
           className="w-38"
@@ -168,12 +161,11 @@ function BindingEditor({
           <SelectField
             name={`${path}.selector.value`}
             label="Object type"
-            unlabelled
             className="flex-1 basis-24"
             options={OBJECT_TYPES}
           />
         )}
-        <CommentField name={`${path}.comment`} unlabelled className={comment ? 'basis-full' : 'w-24'} />
+        <CommentField name={`${path}.comment`} className={comment ? 'basis-full' : 'w-24'} />
       </div>
       {expression &&
         ('conditions' in expression ? (

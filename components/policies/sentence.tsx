@@ -4,6 +4,7 @@ import { NameLink, TagChip } from '@/components/console/name-link';
 import { ACTION_WORDS, listed } from '@/components/preview/wording';
 import { Code } from '@/components/ui/card';
 import { lower, moment, number } from '@/components/ui/format';
+import { joined } from '@/components/ui/joined';
 import type {
   AccessContentDef,
   BindingDef,
@@ -43,14 +44,6 @@ export const OWNED_WORDS: Readonly<Record<OwnedThing, string>> = {
   GLOSSARY_TERM: 'the glossary term',
   PLATFORM: 'the platform',
 };
-
-const joined = (parts: readonly ReactNode[], word: string): ReactNode =>
-  parts.map((part, at) => (
-    <Fragment key={at}>
-      {at > 0 && (at === parts.length - 1 ? ` ${word} ` : ', ')}
-      {part}
-    </Fragment>
-  ));
 
 const NAMES_SHOWN = 5;
 

@@ -4,7 +4,7 @@ import clsx from 'clsx';
 import { Minus, Pencil, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { PartialNote } from '@/components/authority/partial';
-import { Paged, useList } from '@/components/console/lists';
+import { Paged, Rows, useList } from '@/components/console/lists';
 import { KindIcon, Name } from '@/components/console/name-link';
 import type { ViewQuery } from '@/components/console/use-view';
 import { Card } from '@/components/ui/card';
@@ -81,7 +81,7 @@ export function Preview({ changes }: { changes: readonly Change[] | undefined })
                   </div>
                   <Paged page={answer.rows} listing={query} empty="No change here.">
                     {(rows) => (
-                      <ul className="divide-y">
+                      <Rows>
                         {rows.map(({ ref, effects }) => (
                           <li key={ref.name} className="px-4 py-1.5">
                             <span className="flex items-start gap-1.5">
@@ -98,7 +98,7 @@ export function Preview({ changes }: { changes: readonly Change[] | undefined })
                             ))}
                           </li>
                         ))}
-                      </ul>
+                      </Rows>
                     )}
                   </Paged>
                 </>

@@ -11,7 +11,7 @@ import { Loaded } from '@/components/console/loaded';
 import type { Listing } from '@/components/console/use-view';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
-import { Card, Fact, Facts } from '@/components/ui/card';
+import { Card, Facts } from '@/components/ui/card';
 import { capital, moment } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
@@ -67,44 +67,32 @@ function Details({ shown, listing }: { shown: Shown; listing: Listing }): ReactN
   return (
     <Card title={leaf ? 'The request' : 'The proposal'} actions={<StatusBadge status={status} />} padded>
       {lapsed !== undefined && <Notice tone="warn">This no longer applies. {lapsed}</Notice>}
-      <Facts>
-        {leaf && (
-          <Fact label="To read">
-            <NameLink to={leaf} />
-          </Fact>
-        )}
-        <Fact label="Reason">
-          <Words>{reason}</Words>
-        </Fact>
-        {prospect && (
-          <Fact label="Approving takes">
-            <Needs needs={prospect.needs} listing={listing} />
-          </Fact>
-        )}
-        {firstApproval && (
-          <Fact label="First approved by">
-            <Name>{firstApproval.name}</Name>
-            {firstApproval.comment && <Words>{firstApproval.comment}</Words>}
-          </Fact>
-        )}
-        {outcome && (
-          <Fact label="Outcome">
-            <span>
-              {capital(status)} by <Name>{outcome.by}</Name> on {moment(outcome.at)}
-            </span>
-            {outcome.revision !== undefined && viewer.seesEveryone && (
-              <Link href={pathTo('changes', { revision: outcome.revision })} className="text-accent hover:underline">
-                Revision {outcome.revision}
-              </Link>
-            )}
-          </Fact>
-        )}
-        {outcome?.comment && (
-          <Fact label="Comment">
-            <Words>{outcome.comment}</Words>
-          </Fact>
-        )}
-      </Facts>
+      <Facts
+        of={{
+          'To read': leaf && <NameLink to={leaf} />,
+          Reason: <Words>{reason}</Words>,
+          'Approving takes': prospect && <Needs needs={prospect.needs} listing={listing} />,
+          'First approved by': firstApproval && (
+            <>
+              <Name>{firstApproval.name}</Name>
+              {firstApproval.comment && <Words>{firstApproval.comment}</Words>}
+            </>
+          ),
+          Outcome: outcome && (
+            <>
+              <span>
+                {capital(status)} by <Name>{outcome.by}</Name> on {moment(outcome.at)}
+              </span>
+              {outcome.revision !== undefined && viewer.seesEveryone && (
+                <Link href={pathTo('changes', { revision: outcome.revision })} className="text-accent hover:underline">
+                  Revision {outcome.revision}
+                </Link>
+              )}
+            </>
+          ),
+          Comment: outcome?.comment && <Words>{outcome.comment}</Words>,
+        }}
+      />
       {prospect && <StillInTheWay prospect={prospect} />}
       {prospect && <WhoCouldApprove prospect={prospect} />}
     </Card>

@@ -1,24 +1,16 @@
 'use client';
 
-import { Fragment, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Name } from '@/components/console/name-link';
 import { moment, number } from '@/components/ui/format';
+import { joined } from '@/components/ui/joined';
 import { Notice } from '@/components/ui/notice';
 import type { Approvers, Prospect } from '@/lib/services/proposals/views';
 
 function ApproverNames({ first, total }: Approvers): ReactNode {
-  const more = total - first.length;
-  return (
-    <span className="wrap-anywhere">
-      {first.map((name, at) => (
-        <Fragment key={name}>
-          {at > 0 && (more === 0 && at === total - 1 ? ' or ' : ', ')}
-          <Name>{name}</Name>
-        </Fragment>
-      ))}
-      {more > 0 && ` or one of ${number(more)} more`}
-    </span>
-  );
+  const names = first.map((name) => <Name key={name}>{name}</Name>);
+  const more = total > first.length ? [`one of ${number(total - first.length)} more`] : [];
+  return <span className="wrap-anywhere">{joined([...names, ...more], 'or')}</span>;
 }
 
 export function WhoCouldApprove({ prospect: { approvers, takesSecond, barred } }: { prospect: Prospect }): ReactNode {

@@ -127,9 +127,7 @@ function Review(): ReactNode {
           </Loaded>
         </Card>
       )}
-      {url.who !== null && url.what !== null && !badDate && (
-        <ExplanationDrawer key={JSON.stringify([url.who, url.what])} user={url.who} object={url.what} />
-      )}
+      <ExplanationDrawer />
     </Screen>
   );
 }

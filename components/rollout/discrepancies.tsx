@@ -2,12 +2,10 @@
 
 /** What the access review and the simulator say of engines that differ from them. */
 import type { ReactNode } from 'react';
-import { type ListQuery, Rows, usePages } from '@/components/console/lists';
+import { type ListQuery, RowsCard, usePages } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
 import { Badge, type Tone } from '@/components/ui/badge';
-import { Card } from '@/components/ui/card';
 import { number } from '@/components/ui/format';
-import { Pager } from '@/components/ui/pager';
 import type { DiscrepancyKind } from '@/lib/model/targets';
 import type { AnswerOf, ParamsOf } from '@/lib/services/console';
 import { TargetLink } from './status';
@@ -47,37 +45,33 @@ function People({ row: { who, more } }: { row: Answer['rows']['items'][number] }
   );
 }
 
-/** Shown only while there are some. */
-export function DiscrepancyCard({ of: { data, turn } }: { of: Discrepancies }): ReactNode {
-  const rows = data?.rows;
-  if (!rows?.total) return null;
+export function DiscrepancyCard({ of: query }: { of: Discrepancies }): ReactNode {
   return (
-    <Card
+    <RowsCard
       title="Where the engines differ"
       hint="The policies decide one thing, and an engine is known to do another, or may."
+      query={{ ...query, data: query.data?.rows }}
+      onlyIfAny
     >
-      <Rows>
-        {rows.items.map((row, at) => (
-          <li key={at} className="flex items-start gap-3 px-4 py-2">
-            <span className="flex w-28 shrink-0">
-              <Badge tone={KINDS[row.kind].tone}>{KINDS[row.kind].label}</Badge>
-            </span>
-            <div className="min-w-0 flex-1 space-y-0.5 wrap-anywhere">
-              <p className="flex flex-wrap items-center justify-between gap-x-3">
-                {row.type ? (
-                  <NameLink to={{ kind: 'object', type: row.type, name: row.object }} />
-                ) : (
-                  <Name>{row.object}</Name>
-                )}
-                {row.target !== undefined && <TargetLink name={row.target} />}
-              </p>
-              <People row={row} />
-              <p className="text-muted">{row.message}</p>
-            </div>
-          </li>
-        ))}
-      </Rows>
-      <Pager of={rows} onPage={turn} />
-    </Card>
+      {(row, at) => (
+        <li key={at} className="flex items-start gap-3 px-4 py-2">
+          <span className="flex w-28 shrink-0">
+            <Badge tone={KINDS[row.kind].tone}>{KINDS[row.kind].label}</Badge>
+          </span>
+          <div className="min-w-0 flex-1 space-y-0.5 wrap-anywhere">
+            <p className="flex flex-wrap items-center justify-between gap-x-3">
+              {row.type ? (
+                <NameLink to={{ kind: 'object', type: row.type, name: row.object }} />
+              ) : (
+                <Name>{row.object}</Name>
+              )}
+              {row.target !== undefined && <TargetLink name={row.target} />}
+            </p>
+            <People row={row} />
+            <p className="text-muted">{row.message}</p>
+          </div>
+        </li>
+      )}
+    </RowsCard>
   );
 }

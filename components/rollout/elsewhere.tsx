@@ -18,16 +18,14 @@ function troubleText({ failure, unreachable, standing, verified, verifyFailure }
   return `On ${moment(at)} its users’ access was not what the simulator gives.`;
 }
 
-/** Shown only while there is some. */
 export function TargetTrouble(): ReactNode {
   const query = usePages('targetTrouble', {}, { ages: true });
-  if (!query.data?.total) return null;
   return (
     <RowsCard
       title="Drift and failed rollouts"
       hint="These engines may not be doing what the simulator says."
       query={query}
-      empty=""
+      onlyIfAny
     >
       {(row) => (
         <li key={row.name} className="space-y-0.5 px-4 py-2.5">

@@ -71,41 +71,16 @@ function Names(): ReactNode {
       <RowsField name="users" label="Users with another login" noun="user" blank={{ user: '', login: '' }}>
         {(path) => (
           <>
-            <NameField
-              name={`${path}.user`}
-              label="User"
-              unlabelled
-              className="flex-1"
-              placeholder="User"
-              source={{ kinds: ['user'] }}
-            />
-            <TextField
-              name={`${path}.login`}
-              label="Login"
-              unlabelled
-              className="flex-1"
-              placeholder="Login; empty leaves them out"
-            />
+            <NameField name={`${path}.user`} label="User" placeholder="User" kinds={['user']} />
+            <TextField name={`${path}.login`} label="Login" placeholder="Login; empty leaves them out" />
           </>
         )}
       </RowsField>
       <RowsField name="schemas" label="Schemas with another name" noun="schema" blank={{ schema: '', as: '' }}>
         {(path) => (
           <>
-            <TextField
-              name={`${path}.schema`}
-              label="Our schema"
-              unlabelled
-              className="flex-1"
-              placeholder="Ours, such as finance:eu"
-            />
-            <TextField
-              name={`${path}.as`}
-              label="In the engine"
-              unlabelled
-              className="flex-1"
-              placeholder="The engine’s"
-            />
+            <TextField name={`${path}.schema`} label="Our schema" placeholder="Ours, such as finance:eu" />
+            <TextField name={`${path}.as`} label="In the engine" placeholder="The engine’s" />
           </>
         )}
       </RowsField>
@@ -147,7 +122,8 @@ export function LinkDialog({ old }: { old?: TargetSummary }): ReactNode {
           name="catalog"
           label="Catalog"
           placeholder="Choose a catalog"
-          source={{ kinds: ['object'], types: ['CATALOG'] }}
+          kinds={['object']}
+          types={['CATALOG']}
         />
         <SelectField name="kind" label="Engine" options={KINDS} />
       </div>

@@ -6,7 +6,7 @@ import { Name, NameLink } from '@/components/console/name-link';
 import { count, number } from '@/components/ui/format';
 import { skippedBecause } from '@/lib/model/targets';
 import type { ParamsOf } from '@/lib/services/console';
-import { ReportRows } from './reports';
+import { reportRow } from './reports';
 
 /** One preview, which its digest names. */
 export type Previewed = Pick<ParamsOf<'pendingSteps'>, 'name' | 'remove' | 'digest'>;
@@ -62,21 +62,20 @@ export function RowSecurity({ asked }: Props): ReactNode {
 
 export function Reports({ asked }: Props): ReactNode {
   return (
-    <ListCard
+    <RowsCard
       title="Reports"
       hint="What the engine cannot express gets less access, never more."
       query={useList('pendingReports', asked)}
-      empty="None."
     >
-      {(rows) => <ReportRows rows={rows} />}
-    </ListCard>
+      {reportRow}
+    </RowsCard>
   );
 }
 
 export function Skipped({ asked }: Props): ReactNode {
   const query = useList('pendingSkipped', asked);
   return (
-    <RowsCard title="Skipped users" query={query} empty="None.">
+    <RowsCard title="Skipped users" query={query}>
       {(row) => (
         <Row key={row.user}>
           <NameLink to={{ kind: 'user', name: row.user }} />
@@ -93,7 +92,6 @@ export function ViewSchemas({ asked }: Props): ReactNode {
       title="Masking views"
       hint="A table refuses a masked column. Its view of the same name gives the masked values."
       query={useList('pendingViewSchemas', asked)}
-      empty="None."
       keyOf={({ schema }) => schema}
       columns={[
         { head: 'For the schema', cell: ({ schema }) => <Name>{schema}</Name> },

@@ -3,8 +3,8 @@
 import { type ReactNode, useState } from 'react';
 import { toastFailure } from '@/components/console/actions';
 import { useConsole } from '@/components/console/context';
-import { Name, NameLink } from '@/components/console/name-link';
-import { Card, Fact, Facts, Nothing } from '@/components/ui/card';
+import { Name, NameLink, NameLinks } from '@/components/console/name-link';
+import { Card, Facts, Nothing } from '@/components/ui/card';
 import { CloseContext } from '@/components/ui/dialog';
 import { count, moment, number } from '@/components/ui/format';
 import { ENGINES, isAppliedByServer } from '@/lib/model/engines';
@@ -56,64 +56,29 @@ function Switch({ target }: { target: TargetRow }): ReactNode {
 export function TargetFacts({ target }: { target: TargetRow }): ReactNode {
   const { kind, rolledOut, nextChange, watchedAt, loginRules = [], pairs, under, rulesFile, operators } = target;
   const names = ['The same as ours', ...loginRules.map((rule) => RULES[rule])].join(', ');
+  const watcher = watchedAt ? `Last heard from on ${moment(watchedAt)}` : <Nothing>None has run</Nothing>;
+  const state = {
+    State: <StatusBadges of={target} />,
+    Verification: <VerifiedBadges of={target} />,
+    Revision: rolledOut ? `${number(rolledOut.revision)}, ${behindText(target)}` : <Nothing />,
+    'Last rollout':
+      rolledOut && `${moment(rolledOut.at)}, ${causeText(rolledOut)}: ${count(rolledOut.steps, stepNoun(kind))}`,
+    'Next date': nextChange !== undefined && `${moment(nextChange)}, when a policy starts or runs out`,
+    ...(isAppliedByServer(target) ? { Automatic: <Switch target={target} /> } : { Watcher: watcher }),
+  };
+  const covered = under ? `${target.catalog}.${quotePart(under)}` : target.catalog;
+  const setup = {
+    Catalog: <NameLink to={{ kind: 'object', type: under ? 'SCHEMA' : 'CATALOG', name: covered }} />,
+    [ENGINES[kind].name]: <Name>{target.url}</Name>,
+    'Rules file': rulesFile && <Name>{rulesFile}</Name>,
+    Names: names + (pairs > 0 ? `, but for ${count(pairs, 'pair')}` : ''),
+    Operators: operators.length > 0 && <NameLinks to={operators.map((name) => ({ kind: 'user', name }))} />,
+  };
   return (
     <Card padded>
       <div className="grid items-start gap-x-8 gap-y-2 lg:grid-cols-2">
-        <Facts>
-          <Fact label="State">
-            <StatusBadges of={target} />
-          </Fact>
-          <Fact label="Verification">
-            <VerifiedBadges of={target} />
-          </Fact>
-          <Fact label="Revision">
-            {rolledOut ? `${number(rolledOut.revision)}, ${behindText(target)}` : <Nothing />}
-          </Fact>
-          {rolledOut && (
-            <Fact label="Last rollout">
-              {moment(rolledOut.at)}, {causeText(rolledOut)}: {count(rolledOut.steps, stepNoun(kind))}
-            </Fact>
-          )}
-          {nextChange !== undefined && (
-            <Fact label="Next date">{moment(nextChange)}, when a policy starts or runs out</Fact>
-          )}
-          {isAppliedByServer(target) ? (
-            <Fact label="Automatic">
-              <Switch target={target} />
-            </Fact>
-          ) : (
-            <Fact label="Watcher">
-              {watchedAt ? `Last heard from on ${moment(watchedAt)}` : <Nothing>None has run</Nothing>}
-            </Fact>
-          )}
-        </Facts>
-        <Facts>
-          <Fact label="Catalog">
-            <NameLink
-              to={{
-                kind: 'object',
-                type: under ? 'SCHEMA' : 'CATALOG',
-                name: under ? `${target.catalog}.${quotePart(under)}` : target.catalog,
-              }}
-            />
-          </Fact>
-          <Fact label={ENGINES[kind].name}>
-            <Name>{target.url}</Name>
-          </Fact>
-          {rulesFile && (
-            <Fact label="Rules file">
-              <Name>{rulesFile}</Name>
-            </Fact>
-          )}
-          <Fact label="Names">{names + (pairs > 0 ? `, but for ${count(pairs, 'pair')}` : '')}</Fact>
-          {operators.length > 0 && (
-            <Fact label="Operators">
-              {operators.map((name) => (
-                <NameLink key={name} to={{ kind: 'user', name }} />
-              ))}
-            </Fact>
-          )}
-        </Facts>
+        <Facts of={state} />
+        <Facts of={setup} />
       </div>
     </Card>
   );

@@ -4,12 +4,12 @@ import { ShieldCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toastFailure } from '@/components/console/actions';
 import { useConsole } from '@/components/console/context';
-import { ListCard, useList } from '@/components/console/lists';
+import { RowsCard, useList } from '@/components/console/lists';
 import { Button } from '@/components/ui/button';
 import { count, moment, number } from '@/components/ui/format';
 import { LIMITS } from '@/lib/model/limits';
 import type { TargetRow } from '@/lib/services/rollout/views';
-import { ReportRows } from './reports';
+import { reportRow } from './reports';
 
 export function VerifyButton({ name }: { name: string }): ReactNode {
   const { metalake, actions, settle } = useConsole();
@@ -48,8 +48,8 @@ function emptyText({ verified }: TargetRow): string {
 export function Verification({ target }: { target: TargetRow }): ReactNode {
   const query = useList('targetDrift', { name: target.name });
   return (
-    <ListCard title="Last verification" hint={hintOf(target)} query={query} empty={emptyText(target)}>
-      {(rows) => <ReportRows rows={rows} />}
-    </ListCard>
+    <RowsCard title="Last verification" hint={hintOf(target)} query={query} empty={emptyText(target)}>
+      {reportRow}
+    </RowsCard>
   );
 }

@@ -13,7 +13,7 @@ import { invalidAt } from '@/components/form/form';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
 import { OwnerList, OwnersField } from '@/components/form/owners-field';
-import { Card, Fact, Facts } from '@/components/ui/card';
+import { Card, Facts } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
 import { Screen } from '@/components/ui/screen';
@@ -89,16 +89,14 @@ export function Settings(): ReactNode {
                 </Opens>
               }
             >
-              <Facts>
-                <Fact label="Owners">
-                  <OwnerList owners={editable.definition.owners} />
-                </Fact>
-                <Fact label="Four eyes">
-                  {editable.definition.fourEyes
+              <Facts
+                of={{
+                  Owners: <OwnerList owners={editable.definition.owners} />,
+                  'Four eyes': editable.definition.fourEyes
                     ? 'On: a second person approves every write that widens access.'
-                    : 'Off'}
-                </Fact>
-              </Facts>
+                    : 'Off',
+                }}
+              />
             </Headline>
           )}
         </Loaded>

@@ -60,7 +60,7 @@ function Decisions({ query, head, onExplain }: DecisionsProps): ReactNode {
             />
             <SearchBox label="Search" className="w-52" of={query} />
           </div>
-          <Paged page={rows} listing={query} empty="None.">
+          <Paged page={rows} listing={query}>
             {(items) => (
               <Table
                 rows={items}

@@ -181,7 +181,7 @@ function Pin({ test }: { test: TestDef }): ReactNode {
   );
 }
 
-export function ExplanationDrawer(asked: Asked): ReactNode {
+function Drawer(asked: Asked): ReactNode {
   const { overseesAny, name } = useConsole().viewer;
   const { url, set, circumstances } = useSimulation();
   const [pages, turn] = useState({ page: 1, missPage: 1 });
@@ -213,9 +213,16 @@ export function ExplanationDrawer(asked: Asked): ReactNode {
         <p className="flex-1 text-muted">
           {conditions.filter(Boolean).join(' ') || 'Live, now, with every held role active.'}
         </p>
-        {query.data && !query.error && overseesAny && url.revision === null && <Pin test={query.data.pin} />}
+        {answer && overseesAny && url.revision === null && <Pin test={answer.pin} />}
         {isOwnDenial && <RequestAccess object={answer.leaf} look="primary" />}
       </footer>
     </Dialog>
   );
+}
+
+/** The explanation of the decision that the URL names, if it names one. */
+export function ExplanationDrawer(): ReactNode {
+  const { url, badDate } = useSimulation();
+  if (url.who === null || url.what === null || badDate) return null;
+  return <Drawer key={JSON.stringify([url.who, url.what])} user={url.who} object={url.what} />;
 }

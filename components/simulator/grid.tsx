@@ -1,7 +1,7 @@
 'use client';
 
 import { ChevronRight, Grid3x3 } from 'lucide-react';
-import { Fragment, type ReactNode, useSyncExternalStore } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Paged } from '@/components/console/lists';
 import { KindIcon, Name, NameLink } from '@/components/console/name-link';
@@ -17,6 +17,7 @@ import { Empty } from '@/components/ui/notice';
 import { Pager } from '@/components/ui/pager';
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
+import { useWindow } from '@/components/ui/use-window';
 import { shortName } from '@/lib/model/names';
 import { isLeafType } from '@/lib/model/vocabulary';
 import type { Grid as GridAnswer } from '@/lib/services/access/grid';
@@ -27,11 +28,6 @@ import { useRovingFocus } from './use-roving-focus';
 import { type Simulation, useSimulation } from './use-simulation';
 
 const ROLL_UPS = { user: 'People', group: 'Groups', role: 'Roles' };
-
-function onResize(notify: () => void): () => void {
-  addEventListener('resize', notify);
-  return () => removeEventListener('resize', notify);
-}
 
 /** As many columns as fit beside the navigation and the row names. */
 const fittingColumns = (): number => Math.max(3, Math.min(12, Math.floor((innerWidth - 450) / 102)));
@@ -154,7 +150,7 @@ export function Grid(): ReactNode {
       rowPage: down.params.page,
       columnSearch: across.params.q,
       columnPage: across.params.page,
-      columns: useSyncExternalStore(onResize, fittingColumns, () => 8),
+      columns: useWindow('resize', fittingColumns, 8),
     },
     { prefetch: false },
   );

@@ -92,9 +92,7 @@ export function Simulator(): ReactNode {
       <DiscrepancyCard of={discrepancies} />
       <LensContext value={url.revision === null ? lens : { revision: url.revision }}>
         {badDate ? <Notice tone="warn">{badDate}</Notice> : <Answer />}
-        {url.who !== null && url.what !== null && !badDate && (
-          <ExplanationDrawer key={JSON.stringify([url.who, url.what])} user={url.who} object={url.what} />
-        )}
+        <ExplanationDrawer />
       </LensContext>
     </Screen>
   );

@@ -55,7 +55,7 @@ function Fields(): ReactNode {
           Use the built-in patterns
         </Button>
       </div>
-      <RowsField name="patterns" label="Patterns" noun="pattern" blank={BLANK}>
+      <RowsField name="patterns" label="Patterns" noun="pattern" blank={BLANK} labelled>
         {(path) => (
           <div className="grid min-w-0 flex-1 gap-3 rounded-lg border p-3 md:grid-cols-[13.5rem_3fr_2fr]">
             <div className="space-y-2">

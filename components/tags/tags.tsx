@@ -1,6 +1,6 @@
 'use client';
 
-import { Lock, Pencil, Plus, ScanSearch, Tag } from 'lucide-react';
+import { Lock, Pencil, ScanSearch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { TagObjectsButton, untagging } from '@/components/catalog/tagging';
 import { useConsole } from '@/components/console/context';
@@ -12,8 +12,7 @@ import { DeleteButton } from '@/components/form/confirm';
 import { Opens } from '@/components/form/opens';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
-import { Code, Fact, Facts, Nothing } from '@/components/ui/card';
-import { Screen } from '@/components/ui/screen';
+import { Code, Facts, Nothing } from '@/components/ui/card';
 import { SYSTEM_ALL } from '@/lib/model/state';
 import { TagDialog } from './tag-dialog';
 
@@ -26,6 +25,17 @@ function Policies({ name }: { name: string }): ReactNode {
       title="Policies"
       empty="No policy is bound to this tag, so it changes nobody’s access."
     />
+  );
+}
+
+function Values({ allowed }: { allowed: readonly string[] | undefined }): ReactNode {
+  return (
+    <span className="flex max-h-32 flex-wrap gap-1.5 overflow-y-auto">
+      {allowed?.map((value) => (
+        <Code key={value}>{value}</Code>
+      ))}
+      {!allowed?.length && <Nothing>{allowed ? 'It takes no value' : 'Any value, or none'}</Nothing>}
+    </span>
   );
 }
 
@@ -56,17 +66,7 @@ function TagDetails({ name }: { name: string }): ReactNode {
                 </>
               }
             >
-              <Facts>
-                <Fact label="Values">
-                  <span className="flex max-h-32 flex-wrap gap-1.5 overflow-y-auto">
-                    {allowedValues?.length ? (
-                      allowedValues.map((value) => <Code key={value}>{value}</Code>)
-                    ) : (
-                      <Nothing>{allowedValues ? 'It takes no value' : 'Any value, or none'}</Nothing>
-                    )}
-                  </span>
-                </Fact>
-              </Facts>
+              <Facts of={{ Values: <Values allowed={allowedValues} /> }} />
             </Headline>
             <Policies name={name} />
             <RelatedCard
@@ -87,48 +87,35 @@ function TagDetails({ name }: { name: string }): ReactNode {
   );
 }
 
-const EMPTY = {
-  icon: Tag,
-  title: 'No tags yet',
-  text: 'Policies hang on tags. Make one, such as certified, then put it on a table or a whole schema.',
-};
+function BuiltIn(): ReactNode {
+  return (
+    <>
+      <Headline
+        of={{ kind: 'tag', name: SYSTEM_ALL.name }}
+        badges={<Badge>Built in</Badge>}
+        comment="It is on every object, and cannot be assigned or changed. Bind a policy to it when the policy depends on no tag."
+      />
+      <Policies name={SYSTEM_ALL.name} />
+    </>
+  );
+}
 
 export function Tags(): ReactNode {
   const { pathTo } = useConsole();
-  const create = (
-    <Opens intent={{ to: 'tag.create' }} label="New tag" look="primary" icon={Plus}>
-      <TagDialog />
-    </Opens>
-  );
   return (
-    <Screen
+    <Directory
+      kind="tag"
       title="Tags"
       lead="What data is marked with. A tag reaches everything below the object that carries it."
+      creator={<TagDialog />}
       actions={
-        <>
-          <ButtonLink icon={ScanSearch} href={pathTo('tags/suggestions')}>
-            Suggested tags
-          </ButtonLink>
-          {create}
-        </>
+        <ButtonLink icon={ScanSearch} href={pathTo('tags/suggestions')}>
+          Suggested tags
+        </ButtonLink>
       }
+      empty="Policies hang on tags. Make one, such as certified, then put it on a table or a whole schema."
     >
-      <Directory kind="tag" empty={EMPTY}>
-        {(name) =>
-          name === SYSTEM_ALL.name ? (
-            <>
-              <Headline
-                of={{ kind: 'tag', name }}
-                badges={<Badge>Built in</Badge>}
-                comment="It is on every object, and cannot be assigned or changed. Bind a policy to it when the policy depends on no tag."
-              />
-              <Policies name={name} />
-            </>
-          ) : (
-            <TagDetails name={name} />
-          )
-        }
-      </Directory>
-    </Screen>
+      {(name) => (name === SYSTEM_ALL.name ? <BuiltIn /> : <TagDetails name={name} />)}
+    </Directory>
   );
 }

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 
 interface CardProps {
   readonly id?: string;
@@ -31,16 +31,18 @@ export function Card({ id, role, title, hint, actions, padded, className, childr
   );
 }
 
-export function Facts({ children }: { children: ReactNode }): ReactNode {
-  return <dl className="grid grid-cols-[minmax(5rem,max-content)_minmax(0,1fr)] gap-x-6 gap-y-2">{children}</dl>;
-}
-
-export function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
+/** Each key is a label. One whose value is absent or false is left out. */
+export function Facts({ of }: { of: Readonly<Record<string, ReactNode>> }): ReactNode {
+  const facts = Object.entries(of).filter(([, value]) => value);
   return (
-    <>
-      <dt className="text-muted">{label}</dt>
-      <dd className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1">{children}</dd>
-    </>
+    <dl className="grid grid-cols-[minmax(5rem,max-content)_minmax(0,1fr)] gap-x-6 gap-y-2">
+      {facts.map(([label, value]) => (
+        <Fragment key={label}>
+          <dt className="text-muted">{label}</dt>
+          <dd className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1">{value}</dd>
+        </Fragment>
+      ))}
+    </dl>
   );
 }
 

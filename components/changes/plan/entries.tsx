@@ -1,20 +1,16 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Listed, useList } from '@/components/console/lists';
+import { Listed, ListedTable, useList, useUrlPages } from '@/components/console/lists';
 import { KindIcon, Name, NameLink } from '@/components/console/name-link';
-import { Loaded } from '@/components/console/loaded';
-import { useView } from '@/components/console/use-view';
 import { CHANGE_LOOKS } from '@/components/preview/preview';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Chip } from '@/components/ui/chips';
 import { Select } from '@/components/ui/inputs';
-import { Blank } from '@/components/ui/notice';
-import { Pager } from '@/components/ui/pager';
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
-import { actionsColumn, Table } from '@/components/ui/table';
+import { actionsColumn } from '@/components/ui/table';
 import type { AnswerOf, ParamsOf } from '@/lib/services/console';
 import type { PlanSource } from '@/lib/services/plans/source';
 import { ShortTotals } from './totals';
@@ -87,15 +83,13 @@ const KINDS = { '': 'Every change', GAINED: 'Gained', LOST: 'Lost', CHANGED: 'Ch
 
 const ACTIONS = { data: 'Data', stewardship: 'Stewardship' };
 
-export function Entries({
-  source,
-  hasData,
-  hasStewardship,
-}: {
-  source: PlanSource;
-  hasData: boolean;
-  hasStewardship: boolean;
-}): ReactNode {
+interface EntriesProps {
+  readonly source: PlanSource;
+  readonly hasData: boolean;
+  readonly hasStewardship: boolean;
+}
+
+export function Entries({ source, hasData, hasStewardship }: EntriesProps): ReactNode {
   const { url, narrow, compare } = usePlanUrl();
   const { by, among, where, kind } = url;
   const stewardship = hasStewardship && (!hasData || url.stewardship === true);
@@ -106,6 +100,7 @@ export function Entries({
     where: where ?? undefined,
     who: among === null ? undefined : { kind: by, name: among },
   };
+  const pairs = useUrlPages('planPairs', narrowing);
   const filters = (
     <>
       {among !== null && <Chip label={among || `no ${by}`} onRemove={() => narrow({ among: null })} />}
@@ -153,36 +148,26 @@ export function Entries({
           heading={<h3 className="font-medium text-muted">Schemas</h3>}
         />
       </div>
-      <Loaded query={useView('planPairs', { ...narrowing, page: Math.max(1, url.page) })}>
-        {(pairs) =>
-          pairs.total === 0 ? (
-            <Blank>Nothing changes for this choice.</Blank>
-          ) : (
-            <>
-              <Table
-                rows={pairs.items}
-                keyOf={(_, at) => at}
-                columns={[
-                  { head: 'Person', cell: ({ user }) => <NameLink to={{ kind: 'user', name: user }} /> },
-                  { head: 'Change', cell: (pair) => <Change pair={pair} /> },
-                  { head: 'Object', cell: ({ object }) => <NameLink to={object} /> },
-                  actionsColumn<Pair>(({ user, object, action }) => (
-                    <Button
-                      look="quiet"
-                      small
-                      aria-label={`Why, for ${user} on ${object.name}?`}
-                      onClick={() => compare({ who: user, what: object.name, action })}
-                    >
-                      Why?
-                    </Button>
-                  )),
-                ]}
-              />
-              <Pager of={pairs} onPage={(page) => narrow({ page })} />
-            </>
-          )
-        }
-      </Loaded>
+      <ListedTable
+        query={pairs}
+        empty="Nothing changes for this choice."
+        keyOf={(_, at) => at}
+        columns={[
+          { head: 'Person', cell: ({ user }) => <NameLink to={{ kind: 'user', name: user }} /> },
+          { head: 'Change', cell: (pair) => <Change pair={pair} /> },
+          { head: 'Object', cell: ({ object }) => <NameLink to={object} /> },
+          actionsColumn<Pair>(({ user, object, action }) => (
+            <Button
+              look="quiet"
+              small
+              aria-label={`Why, for ${user} on ${object.name}?`}
+              onClick={() => compare({ who: user, what: object.name, action })}
+            >
+              Why?
+            </Button>
+          )),
+        ]}
+      />
     </Card>
   );
 }

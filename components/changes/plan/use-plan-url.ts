@@ -1,11 +1,4 @@
-import {
-  parseAsBoolean,
-  parseAsInteger,
-  parseAsString,
-  parseAsStringLiteral,
-  useQueryStates,
-  type UseQueryStatesReturn,
-} from 'nuqs';
+import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates, type UseQueryStatesReturn } from 'nuqs';
 import { type Action, ACTIONS } from '@/lib/model/vocabulary';
 
 const PARSERS = {
@@ -15,7 +8,8 @@ const PARSERS = {
   /** The group, role or person chosen. Empty: the people with no group, or no role. */
   among: parseAsString,
   where: parseAsString,
-  page: parseAsInteger.withDefault(1),
+  /** That of the list of pairs, so that narrowing can clear it. */
+  page: parseAsString,
   /** The decision that is open, before and after. */
   who: parseAsString,
   what: parseAsString,

@@ -2,10 +2,10 @@
 
 import type { ReactNode } from 'react';
 import { Counterexamples } from '@/components/checks/counterexamples';
-import { ShiftRows } from '@/components/conflicts/finding-line';
-import { ListCard, Row, RowsCard, usePages } from '@/components/console/lists';
+import { shiftRow } from '@/components/conflicts/finding-line';
+import { Row, RowsCard, usePages } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';
-import { NewColumnRows } from '@/components/preview/new-columns';
+import { newColumnRow } from '@/components/preview/new-columns';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { capital, number } from '@/components/ui/format';
@@ -23,7 +23,7 @@ function NewCounterexamples({ source, index }: OfPlan & { index: number }): Reac
 export function BrokenChecks({ source }: OfPlan): ReactNode {
   const query = usePages('planBroken', { source });
   return (
-    <RowsCard title="Tests and guardrails that break" query={query} empty="None.">
+    <RowsCard title="Tests and guardrails that break" query={query}>
       {({ index, kind, name, sentence }) => (
         <li key={index} className="space-y-1.5 px-4 py-2.5">
           <p className="flex items-start gap-2 wrap-anywhere">
@@ -95,22 +95,21 @@ export function Risks({ source }: OfPlan): ReactNode {
 
 export function NewColumns({ source }: OfPlan): ReactNode {
   return (
-    <ListCard
+    <RowsCard
       title="New columns that become readable"
       hint="Whoever reads a table reads a new column in clear until a tag restricts it."
       query={usePages('planNewColumns', { source })}
-      empty="None."
     >
-      {(rows) => <NewColumnRows rows={rows} />}
-    </ListCard>
+      {newColumnRow}
+    </RowsCard>
   );
 }
 
 export function Findings({ source }: OfPlan): ReactNode {
   const query = usePages('planFindings', { source });
   return (
-    <ListCard title="Findings that appear and go" query={query} empty="None.">
-      {(rows) => <ShiftRows rows={rows} />}
-    </ListCard>
+    <RowsCard title="Findings that appear and go" query={query}>
+      {shiftRow}
+    </RowsCard>
   );
 }
