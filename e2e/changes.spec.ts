@@ -202,6 +202,31 @@ test('a decision is pinned as a test in one click, and breaking it takes a reaso
   await expect(page.getByText('The reason given: Finance has signed it off')).toBeVisible();
 });
 
+test('the menu counts the errors of the draft that is shown', async ({ me, page }) => {
+  const conflicts = page.getByRole('navigation', { name: 'Screens' }).getByRole('link', { name: 'Conflicts' });
+  await me.newPolicy('hash_certified', 'Mask');
+  await me.check('Everyone');
+  await me.pick('Tag', 'certified');
+  await me.click('Add to draft');
+  await me.fill('Name of the draft', 'Mask tables that list no columns');
+  await me.save('Add');
+  await expect(conflicts).toHaveText('Conflicts1');
+  await me.click('Live');
+  await expect(conflicts).toHaveText('Conflicts');
+});
+
+test('discarding an import leaves another draft open', async ({ me, page }) => {
+  await certifyInNewDraft(me, 'Certify');
+  await me.go('Import');
+  const buffer = Buffer.from('Catalog;Schema;Table;Tag\nlakehouse;sales;leads;certified');
+  await page.getByLabel('Files to import').setInputFiles({ name: 'tags.csv', mimeType: 'text/csv', buffer });
+  await me.click('See the plan');
+  await me.click('Discard', page.getByRole('main'));
+  await me.save('Discard');
+  await expect(me.card('Recent imports')).toContainText('Discarded');
+  await expect(me.card('Open draft')).toContainText('Draft: Certify');
+});
+
 test('the future shows what a date will do, as a plan', async ({ me }) => {
   await me.find('analyst_read_certified_finance');
   await me.fill('Valid until (UTC)', '2999-03-01');

@@ -204,6 +204,14 @@ test.describe('on a small company', () => {
     await expect(page.getByRole('button', { name: 'Edit' })).toBeFocused();
   });
 
+  test('choosing a type of policy starts the list at its first page', async ({ me, page }) => {
+    await me.go('Policies');
+    await page.goto(`${page.url()}?page=2`);
+    await me.settled();
+    await me.click('Masks');
+    await expect(page).toHaveURL(/policies\?type=system_column_mask$/);
+  });
+
   test('a name that is not found offers the nearest ones', async ({ me, page, server }) => {
     await page.goto(`${server.url}/m/prod/catalog?object=lakehouse.Finance`);
     await expect(page.getByText('Did you mean "lakehouse.finance"?')).toBeVisible();

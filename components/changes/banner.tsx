@@ -14,13 +14,13 @@ const SIDES = { live: 'Live', draft: 'Draft' };
 
 /** Over every screen for as long as a draft is open. */
 export function DraftBanner(): ReactNode {
-  const { draft, setDraft, pathTo, goTo } = useConsole();
+  const { draft, setDraft, closeDraft, pathTo, goTo } = useConsole();
   const onChanges = usePathname().split('/')[3] === 'changes';
   if (!draft) return null;
   const { id, shown, name = '…', steps, stale } = draft;
   const close = (): void => {
     if (!mayLeave()) return;
-    setDraft(undefined);
+    closeDraft(id);
     if (onChanges) goTo('changes');
   };
   if (draft.gone) {

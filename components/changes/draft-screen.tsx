@@ -34,7 +34,7 @@ interface ApplyProps {
 }
 
 function ApplyDialog({ id, name, ...props }: ApplyProps): ReactNode {
-  const { metalake, actions, setDraft, refresh, goTo } = useConsole();
+  const { metalake, actions, closeDraft, refresh, goTo } = useConsole();
   const router = useRouter();
   const propose = usePropose();
   // The plan that was on screen when this opened, not one that arrives behind it.
@@ -50,13 +50,13 @@ function ApplyDialog({ id, name, ...props }: ApplyProps): ReactNode {
         actions.proposeDraft(metalake, { ...applying, reason }),
       );
       if (sent.failure) return sent;
-      setDraft(undefined);
+      closeDraft(id);
       goTo('changes', { proposal: sent.value });
       return sent;
     }
     if (!result.failure) {
       toast.success(`Applied as revision ${result.value.revision}`);
-      setDraft(undefined);
+      closeDraft(id);
       router.push(screenPath(result.value.metalake, 'changes', { revision: result.value.revision }));
     }
     await refresh();
@@ -92,12 +92,12 @@ interface DraftButtonsProps {
 }
 
 export function DraftButtons({ id, name, mayChange, plan, isFit, leaveTo }: DraftButtonsProps): ReactNode {
-  const { metalake, actions, setDraft, goTo, refresh } = useConsole();
+  const { metalake, actions, closeDraft, goTo, refresh } = useConsole();
   const intent: Intent | undefined = mayChange ? undefined : { to: 'metalake.own' };
   const discard = async (): Promise<Result<unknown>> => {
     const result = await actions.discardDraft(metalake, id);
     if (result.failure) return result;
-    setDraft(undefined);
+    closeDraft(id);
     goTo(leaveTo);
     await refresh();
     return result;

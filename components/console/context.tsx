@@ -30,7 +30,9 @@ interface Console {
   readonly draft: (OpenDraft & Partial<NonNullable<Pulse['draft']>> & { gone: boolean }) | undefined;
   /** Why what is on screen may be out of date. */
   readonly trouble: ReadError | null;
-  setDraft(draft: OpenDraft | undefined): void;
+  setDraft(draft: OpenDraft): void;
+  /** Any other draft that is open stays open, or the next edit would go live. */
+  closeDraft(id: number): void;
   /** Reads everything on screen again. `wrote`: because of a write from this tab. */
   refresh(wrote?: boolean): Promise<void>;
   /** How many writes this tab has made. */
@@ -96,6 +98,7 @@ export function ConsoleProvider({ metalake, actions, start, children }: Provider
     draft: open && { ...(draft?.id === open.id && draft), ...open, gone },
     trouble: pulse.error,
     setDraft,
+    closeDraft: (id) => id === open?.id && setDraft(undefined),
     writes,
     refresh: async (wrote) => {
       await readAgain(client, ['view', metalake]);

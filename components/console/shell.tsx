@@ -46,7 +46,7 @@ import { useConsole } from './context';
 import { LensContext, LIVE } from './lens';
 import { Palette } from './palette';
 import { metalakePath } from './paths';
-import { useView } from './use-view';
+import { FOREGROUND, useView } from './use-view';
 
 interface Destination {
   readonly screen: string;
@@ -143,9 +143,9 @@ function Switcher({ metalakes }: { metalakes: readonly string[] }): ReactNode {
 function Navigation(): ReactNode {
   const { pathTo, viewer } = useConsole();
   const current = usePathname().split('/')[3] ?? '';
-  // Counting a draft's errors would judge all of it after each step, ahead of the screen. Its plan lists those that differ.
-  const isCounted = use(LensContext) === LIVE && viewer.overseesAny;
-  const errors = useView('findingCounts', isCounted ? {} : undefined).data?.error ?? 0;
+  // Counting a draft's errors evaluates all of it after each step, which must not hold up the screen.
+  const background = use(LensContext) !== LIVE;
+  const errors = useView('findingCounts', viewer.overseesAny ? {} : undefined, { background }).data?.error ?? 0;
   const toDecide = useInbox()?.toDecide ?? 0;
   return (
     <nav aria-label="Screens" className="flex flex-wrap gap-px md:flex-col">
@@ -205,7 +205,7 @@ function Footer(): ReactNode {
 
 /** Appears when any read takes a noticeable time. */
 function Progress(): ReactNode {
-  if (useIsFetching({ queryKey: ['view'] }) === 0) return null;
+  if (useIsFetching(FOREGROUND) === 0) return null;
   return (
     <div
       role="progressbar"

@@ -1,6 +1,6 @@
 'use client';
 
-import { useQuery } from '@tanstack/react-query';
+import { type QueryClient, type QueryFilters, useQuery } from '@tanstack/react-query';
 import { use, useState } from 'react';
 import { useAwaited } from '@/components/ui/together';
 import { useDebounced } from '@/components/ui/use-debounced';
@@ -12,6 +12,15 @@ import { usePrefetch } from './prefetch';
 import { read, type ReadError } from './read';
 
 const AGEING_MS = 10_000;
+const POLL_MS = 100;
+
+/** The reads that a screen waits for. */
+export const FOREGROUND: QueryFilters = { queryKey: ['view'], predicate: ({ meta }) => !meta?.background };
+
+async function afterForeground(client: QueryClient, signal: AbortSignal): Promise<void> {
+  do await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  while (client.isFetching(FOREGROUND) > 0 && !signal.aborted);
+}
 
 export interface ViewQuery<T> {
   readonly data: T | undefined;
@@ -29,22 +38,28 @@ export interface ViewOptions {
   readonly ages?: boolean;
   /** False where the server cannot know the parameters. */
   readonly prefetch?: boolean;
+  /** It starts only once the screen's other reads are answered, and shows no progress. */
+  readonly background?: boolean;
 }
 
 /** Reads a view, live. While new parameters are answered the last answer stays. No parameters: nothing is read. */
 export function useView<Name extends ViewName>(
   view: Name,
   params: ParamsOf<Name> | undefined,
-  { fresh = false, ages = false, prefetch = !fresh }: ViewOptions = {},
+  { fresh = false, ages = false, prefetch = !fresh, background = false }: ViewOptions = {},
 ): ViewQuery<AnswerOf<Name>> {
   const { metalake } = useConsole();
   const lens = use(LensContext);
-  const queryKey = ['view', metalake, lens, view, params];
+  const queryKey = ['view', metalake, lens, view, params, background];
   // The server reads only the live state for a page.
   usePrefetch(queryKey, view, prefetch && isEqual(lens, LIVE) ? params : undefined);
   const { data, error, isPlaceholderData, isFetching, isLoading } = useQuery<AnswerOf<Name>, ReadError>({
     queryKey,
-    queryFn: ({ signal }) => read(metalake, lens, view, params as ParamsOf<Name>, signal),
+    meta: { background },
+    queryFn: async ({ client, signal }): Promise<AnswerOf<Name>> => {
+      if (background) await afterForeground(client, signal);
+      return read(metalake, lens, view, params as ParamsOf<Name>, signal);
+    },
     enabled: params !== undefined,
     // Never the live answer under a draft's banner, or the other way round.
     placeholderData: (last, query) => (isEqual(query?.queryKey[2], lens) ? last : undefined),

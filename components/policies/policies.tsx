@@ -1,7 +1,7 @@
 'use client';
 
 import { Pause, Play, Plus, ScrollText } from 'lucide-react';
-import { parseAsStringLiteral, useQueryState } from 'nuqs';
+import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { GuardedButton } from '@/components/authority/guarded-button';
 import { useLacks } from '@/components/authority/lacks';
@@ -45,7 +45,7 @@ function Switch({ policy: { name, enabled } }: { policy: PolicyDef }): ReactNode
 
 export function Policies(): ReactNode {
   const { pathTo } = useConsole();
-  const [type, setType] = useQueryState('type', parseAsStringLiteral(POLICY_TYPES));
+  const [{ type }, set] = useQueryStates({ type: parseAsStringLiteral(POLICY_TYPES), page: parseAsString });
   const query = useUrlList('policies', { type: type ?? undefined });
   const lacks = useLacks({ to: 'policy.create' });
   const create =
@@ -70,7 +70,7 @@ export function Policies(): ReactNode {
             label="Type"
             value={type ?? 'all'}
             options={TYPES}
-            onChange={(next) => void setType(next === 'all' ? null : next)}
+            onChange={(next) => void set({ type: next === 'all' ? null : next, page: null })}
           />
           <SearchBox label="Search policies" className="w-60" of={query} />
         </div>

@@ -20,7 +20,7 @@ export function useAwaited(isPending: boolean): void {
  * longer than `--patience`, and never hides again. A part that comes later holds up the `Together` above instead.
  */
 export function Together({ className, children }: { className?: string; children: ReactNode }): ReactNode {
-  // It starts at one, which is taken off once the parts have had their say.
+  // It starts at one, which is taken off once the parts' own effects have counted them in.
   const [pending, count] = useReducer((sum: number, change: number) => sum + change, 1);
   const [isShown, show] = useReducer(() => true, false);
   useLayoutEffect(() => {

@@ -146,7 +146,7 @@ export const finding = view('managers', byKey.extend(listParams), async (context
   const rules = mapPage(searched(found.policies, String, asked, 4), (name) =>
     policyRow(state, named(state.policies, 'policy', name), now),
   );
-  return { ...findingRow(found), rules, action: found.actions[0], firstObject: found.objects[0] };
+  return { ...findingRow(found), rules, action: found.actions[0] };
 });
 
 const NAMED_SOURCES = 4;
