@@ -1,5 +1,3 @@
-'use client';
-
 import { KeyRound, Link2, Link2Off, LockOpen, RotateCcw, Send } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';

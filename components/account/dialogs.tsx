@@ -1,5 +1,3 @@
-'use client';
-
 import { signIn } from 'next-auth/react';
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Dices } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useFormContext, useWatch } from 'react-hook-form';

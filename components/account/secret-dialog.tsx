@@ -1,5 +1,3 @@
-'use client';
-
 import { Copy } from 'lucide-react';
 import { type ReactNode, use, useRef, useState } from 'react';
 import type { FieldValues } from 'react-hook-form';

@@ -1,5 +1,3 @@
-'use client';
-
 import * as Popover from '@radix-ui/react-popover';
 import { Lock, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';

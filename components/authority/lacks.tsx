@@ -1,5 +1,3 @@
-'use client';
-
 import { Fragment, type ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Name } from '@/components/console/name-link';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Grid3x3, KeyRound, Pencil, TextCursorInput, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';

@@ -1,5 +1,3 @@
-'use client';
-
 import { EyeOff, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { GrantSentence } from '@/components/conflicts/finding-details';

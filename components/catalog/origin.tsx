@@ -1,5 +1,3 @@
-'use client';
-
 import { Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ConfirmButton } from '@/components/form/confirm';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Pencil, Tag } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { tagText } from '@/components/console/name-link';

@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, use } from 'react';
 import { useConsole } from '@/components/console/context';
 import { LensContext } from '@/components/console/lens';

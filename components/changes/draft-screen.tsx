@@ -1,5 +1,3 @@
-'use client';
-
 import { Check, Trash2, X } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffectEvent, useLayoutEffect, useState } from 'react';

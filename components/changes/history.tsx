@@ -1,5 +1,3 @@
-'use client';
-
 import { GitCompareArrows } from 'lucide-react';
 import { parseAsString, useQueryStates } from 'nuqs';
 import { type ReactNode, useState } from 'react';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { useView } from '@/components/console/use-view';
 import { SelectField, TextField, useValue } from '@/components/form/fields';

@@ -1,5 +1,3 @@
-'use client';
-
 import { ArrowLeftRight, Grid3x3, History, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import type { ListQuery } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';

@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, useState } from 'react';
 import { ChangeDialog, changeTo, doneTo, tidy } from '@/components/form/change-dialog';
 import { CommentField, NameField, ScopeField, SelectField, TextField, useValue } from '@/components/form/fields';

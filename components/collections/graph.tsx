@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, useId, useMemo } from 'react';
 import { useConsole } from '@/components/console/context';
 import { KindIcon, kindLabel } from '@/components/console/name-link';

@@ -1,5 +1,3 @@
-'use client';
-
 import { FilePen, TriangleAlert } from 'lucide-react';
 import { type ReactNode, use, useState } from 'react';
 import { GuardedButton } from '@/components/authority/guarded-button';

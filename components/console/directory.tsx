@@ -1,5 +1,3 @@
-'use client';
-
 import { Plus } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { Opens } from '@/components/form/opens';

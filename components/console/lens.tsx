@@ -1,5 +1,3 @@
-'use client';
-
 import { createContext } from 'react';
 
 /** What the views below show in place of the live state. */

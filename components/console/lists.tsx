@@ -1,5 +1,3 @@
-'use client';
-
 import clsx from 'clsx';
 import type { PropsWithChildren, ReactNode } from 'react';
 import { Card } from '@/components/ui/card';

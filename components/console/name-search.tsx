@@ -1,5 +1,3 @@
-'use client';
-
 import { Command } from 'cmdk';
 import { Plus, Search } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';

@@ -1,5 +1,3 @@
-'use client';
-
 import * as Popover from '@radix-ui/react-popover';
 import clsx from 'clsx';
 import { ChevronsUpDown, Plus, X } from 'lucide-react';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Lock, SearchX, Unplug } from 'lucide-react';
 import { usePathname, useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';

@@ -1,5 +1,3 @@
-'use client';
-
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Confirmation, ConfirmButton } from '@/components/form/confirm';

@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, use } from 'react';
 import { CloseContext, Dialog } from '@/components/ui/dialog';
 import type { ReadError } from './read';

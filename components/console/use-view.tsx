@@ -1,5 +1,3 @@
-'use client';
-
 import { type QueryClient, type QueryFilters, useQuery } from '@tanstack/react-query';
 import { use, useState } from 'react';
 import { useAwaited } from '@/components/ui/together';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import type { Result } from '@/lib/model/faults';
 import { LIMITS } from '@/lib/model/limits';

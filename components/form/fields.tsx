@@ -1,5 +1,3 @@
-'use client';
-
 import { type ChangeEvent, type ComponentProps, type ReactNode, use, useRef } from 'react';
 import { useFormContext, useWatch } from 'react-hook-form';
 import type { NameSource } from '@/components/console/name-search';

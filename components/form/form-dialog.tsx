@@ -1,5 +1,3 @@
-'use client';
-
 import { type ComponentProps, type ReactNode, use } from 'react';
 import { type DefaultValues, type FieldValues, useForm, useWatch } from 'react-hook-form';
 import { useConsole } from '@/components/console/context';

@@ -1,5 +1,3 @@
-'use client';
-
 import { createContext, type ReactNode, use, useEffect, useId, useState } from 'react';
 import { type FieldValues, FormProvider, useFormState, type UseFormReturn } from 'react-hook-form';
 import { Notice } from '@/components/ui/notice';

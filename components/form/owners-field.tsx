@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, useId } from 'react';
 import { NameLink } from '@/components/console/name-link';
 import { NamePicker } from '@/components/console/pickers';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import type { LoginInput, ShownLogin } from '@/lib/model/connections';
 import { SelectField, TextField, useValue } from './fields';

@@ -1,5 +1,3 @@
-'use client';
-
 import { ArrowUp, Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/button';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { Row, RowsCard, usePages } from '@/components/console/lists';

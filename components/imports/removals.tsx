@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
 import { ListCard, Row, RowsCard, useList } from '@/components/console/lists';

@@ -1,5 +1,3 @@
-'use client';
-
 import { CircleCheck, Eye } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { PermissionNotice } from '@/components/authority/permission';

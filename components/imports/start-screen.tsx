@@ -1,5 +1,3 @@
-'use client';
-
 import { ArrowRight, Lock } from 'lucide-react';
 import type { FormEvent, ReactNode } from 'react';
 import { Lacks } from '@/components/authority/lacks';

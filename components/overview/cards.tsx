@@ -1,5 +1,3 @@
-'use client';
-
 import { Clock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { RevisionLink } from '@/components/changes/history';

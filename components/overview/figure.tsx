@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import type { Query } from '@/components/console/paths';

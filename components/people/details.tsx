@@ -1,5 +1,3 @@
-'use client';
-
 import { Bot, Grid3x3, Pencil, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Credentials } from '@/components/account/credentials';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { useWatch } from 'react-hook-form';
 import { useConsole } from '@/components/console/context';

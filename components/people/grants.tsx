@@ -1,5 +1,3 @@
-'use client';
-
 import { Pencil, Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { TableCard, useList } from '@/components/console/lists';

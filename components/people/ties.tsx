@@ -1,5 +1,3 @@
-'use client';
-
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';

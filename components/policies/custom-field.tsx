@@ -1,5 +1,3 @@
-'use client';
-
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useValue } from '@/components/form/fields';

@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, useEffect, useState } from 'react';
 import { useConsole } from '@/components/console/context';
 import { KindIcon, Name } from '@/components/console/name-link';

@@ -1,5 +1,3 @@
-'use client';
-
 import { ListPlus, Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { NamePicker } from '@/components/console/pickers';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
 import { NamesPicker } from '@/components/console/pickers';

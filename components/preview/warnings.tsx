@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { shiftRow } from '@/components/conflicts/finding-line';
 import { RowsCard, usePages } from '@/components/console/lists';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Plan } from '@/components/changes/plan/plan';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { Name } from '@/components/console/name-link';
 import { moment, number } from '@/components/ui/format';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { messageOf } from '@/components/console/read';
 import { Loaded } from '@/components/console/loaded';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Eye, EyeOff, Filter, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Name, NameLink } from '@/components/console/name-link';

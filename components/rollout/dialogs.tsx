@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { useConsole } from '@/components/console/context';

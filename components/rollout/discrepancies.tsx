@@ -1,5 +1,3 @@
-'use client';
-
 /** What the access review and the simulator say of engines that differ from them. */
 import type { ReactNode } from 'react';
 import { type ListQuery, RowsCard, usePages } from '@/components/console/lists';

@@ -1,5 +1,3 @@
-'use client';
-
 /** What other screens say of targets. */
 import type { ReactNode } from 'react';
 import { RowsCard, usePages } from '@/components/console/lists';

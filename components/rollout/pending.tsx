@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { ListCard, Row, RowsCard, TableCard, useList } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { NameLink } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';

@@ -1,5 +1,3 @@
-'use client';
-
 import { CircleAlert, CircleCheck, CircleDashed, CircleHelp, Clock, Server, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';

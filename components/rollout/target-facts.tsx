@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, useState } from 'react';
 import { toastFailure } from '@/components/console/actions';
 import { useConsole } from '@/components/console/context';

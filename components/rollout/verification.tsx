@@ -1,5 +1,3 @@
-'use client';
-
 import { ShieldCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toastFailure } from '@/components/console/actions';

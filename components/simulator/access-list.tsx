@@ -1,5 +1,3 @@
-'use client';
-
 import { Table2, User } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';

@@ -1,5 +1,3 @@
-'use client';
-
 import clsx from 'clsx';
 import { Check, Pin as PinIcon, X } from 'lucide-react';
 import { type ReactNode, use, useState } from 'react';

@@ -1,5 +1,3 @@
-'use client';
-
 import { ChevronRight, Grid3x3 } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Ban, Check, EyeOff, Filter, TriangleAlert } from 'lucide-react';
 import { Fragment, type ReactNode, useState } from 'react';
 import { Name } from '@/components/console/name-link';

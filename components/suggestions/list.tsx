@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { Name, NameLink, TagChip, tagText } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';

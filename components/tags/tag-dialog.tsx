@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { EntityDialog } from '@/components/form/change-dialog';
 import { CheckField, ChipsField, CommentField, SelectField, TextField, useValue } from '@/components/form/fields';

@@ -1,5 +1,3 @@
-'use client';
-
 import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useState } from 'react';

@@ -1,5 +1,3 @@
-'use client';
-
 import clsx from 'clsx';
 import { createContext, type ReactNode, use, useLayoutEffect, useReducer } from 'react';
 

@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, useState } from 'react';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { RowsCard, useList } from '@/components/console/lists';
 import { Name, NameLink } from '@/components/console/name-link';

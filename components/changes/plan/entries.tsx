@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { Listed, ListedTable, useList, useUrlPages } from '@/components/console/lists';
 import { KindIcon, Name, NameLink } from '@/components/console/name-link';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { PartialNote } from '@/components/authority/partial';
 import { Loaded } from '@/components/console/loaded';

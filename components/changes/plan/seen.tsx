@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, useState } from 'react';
 import { useView } from '@/components/console/use-view';
 import { Button } from '@/components/ui/button';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { Counterexamples } from '@/components/checks/counterexamples';
 import { shiftRow } from '@/components/conflicts/finding-line';
