@@ -1,11 +1,11 @@
 import { setFlagsFromString } from 'node:v8';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { nearest, notFound } from '../model/nearest';
 import { normalize } from '../model/names';
 import type { State } from '../model/state';
 import { parseTime } from '../model/time';
 import { ACTIONS, isOneOf, type Action } from '../model/vocabulary';
-import { type Answer, respond, warn } from './output';
+import { warn } from './output';
 
 export interface FileOptions {
   readonly at: number;
@@ -24,24 +24,18 @@ function parseAction(text: string): Action {
   throw new InvalidArgumentError(notFound('action', text, ACTIONS) + hint);
 }
 
-/** Node would optimize the SQL parser in the background, and not exit until done. The embedded database needs that. */
-export const skipWasmOptimizer = (): void => setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
-
-/** Adds what every command on files shares. */
-export const withFileOptions = (command: Command): Command =>
-  command
-    .hook('preAction', skipWasmOptimizer)
-    .addOption(
-      new Option('--at <time>', 'decide as of a date (2027-01-31) or a time with its zone')
-        .argParser(parseAt)
-        .default(Date.now(), 'now'),
-    )
-    .option('--json', 'print JSON, for programs');
-
-/** Makes it a command on files that prints what `answer` gives for its arguments and options. */
-export function answerWith<Args extends unknown[]>(command: Command, answer: (...args: Args) => Promise<Answer>): void {
-  withFileOptions(command).action(async (...args) => respond(await answer(...(args as Args)), command.opts()));
+export function wholeNumber(least: number, most: number, refusal: string): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(refusal);
+  };
 }
+
+/**
+ * Node would optimize the SQL parser's WebAssembly in the background, and not exit until that is done. Commands that
+ * open the embedded database keep the optimizer, as the database is slow without it.
+ */
+export const skipWasmOptimizer = (): void => setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
 
 export const actionOption = (description: string): Option =>
   new Option('--action <action>', description).argParser(parseAction);
@@ -65,6 +59,3 @@ export function activeRolesOf({ roles }: State, given: readonly string[] | undef
   for (const name of active ?? []) warnIfNoRole(roles, name);
   return active;
 }
-
-export const examples = (...lines: string[]): string =>
-  `\nExamples:\n${lines.map((line) => `  tagwarden ${line}`).join('\n')}`;

@@ -1,7 +1,8 @@
-import { Command, CommanderError } from 'commander';
+import { CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { formatFault, isRefusal } from '../model/faults';
 import { joinParent } from './child';
+import { Command } from './command';
 import { registerAccess } from './commands/access';
 import { registerAccessReview } from './commands/access-review';
 import { registerApply } from './commands/apply';
@@ -30,25 +31,22 @@ const program = new Command('tagwarden')
   .showHelpAfterError('Add --help to see the usage.')
   .addHelpText('after', '\nExit status: 0 yes, 1 no, 2 bad input or usage.');
 
-for (const register of [
-  registerCheck,
-  registerAccess,
-  registerAccessReview,
-  registerFindings,
-  registerTest,
-  registerPlan,
-  registerServe,
-  registerConvert,
-  registerExport,
-  registerApply,
-  registerImport,
-  registerConnection,
-  registerRollout,
-  registerVerify,
-  registerBackup,
-  registerResetKey,
-])
-  register(program);
+registerCheck(program);
+registerAccess(program);
+registerAccessReview(program);
+registerFindings(program);
+registerTest(program);
+registerPlan(program);
+registerServe(program);
+registerConvert(program);
+registerExport(program);
+registerApply(program);
+registerImport(program);
+registerConnection(program);
+registerRollout(program);
+registerVerify(program);
+registerBackup(program);
+registerResetKey(program);
 
 // Standard error has nowhere to report that its own reader has left.
 process.stderr.on('error', () => {});

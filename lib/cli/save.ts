@@ -24,7 +24,10 @@ export async function toStdout(pieces: Pieces): Promise<void> {
   }
 }
 
-/** Writes at the reader's pace, by default to standard output. A file appears only once it is whole, and no more open than the one that it replaces. */
+/**
+ * Writes at the reader's pace, by default to standard output. A file appears only once it is whole, and with no more
+ * permissions than the one that it replaces.
+ */
 export async function save(pieces: Pieces, file?: string): Promise<void> {
   if (file === undefined) return toStdout(process.stdout.isTTY ? forTerminal(pieces) : pieces);
   // A device, a pipe or a link is written to, and never replaced.

@@ -1,15 +1,16 @@
 import { basename } from 'node:path';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option } from 'commander';
 import { inBatches } from '../../changes/slices';
 import { readersOf, type Focus } from '../../engine';
 import { Refusal } from '../../model/faults';
 import { formatTime } from '../../model/time';
 import { counted } from '../../model/values';
 import type { ReviewFormat } from '../../reports/access/files';
+import type { Command } from '../command';
 import { loadFile } from '../files';
-import { examples, parseAt, skipWasmOptimizer } from '../options';
+import { parseAt, skipWasmOptimizer, wholeNumber } from '../options';
 import { warn } from '../output';
-import { Client, metalakeOption, SETTINGS_HELP } from '../remote/client';
+import { Client } from '../remote/client';
 import { save, type Pieces } from '../save';
 
 interface Options extends Focus {
@@ -39,11 +40,10 @@ async function fromFile(file: string, format: ReviewFormat, options: Options): P
 }
 
 async function fromServer(format: ReviewFormat, { metalake: named, at, ...rest }: Options): Promise<Pieces> {
-  const client = new Client();
-  const metalake = await client.metalake(named);
+  const client = new Client(named);
   const query = { ...rest, format, at: at === undefined ? undefined : formatTime(at) };
-  const { headers, body } = await client.download(metalake, '/access/review', query);
-  warn(`Revision ${headers.get('Tagwarden-Revision')} of ${metalake}, as of ${headers.get('Tagwarden-As-Of')}.`);
+  const { headers, body } = await client.download('/access/review', query);
+  warn(`Revision ${headers.get('Tagwarden-Revision')} of ${client.chosen}, as of ${headers.get('Tagwarden-As-Of')}.`);
   if (headers.get('Tagwarden-Partial') === 'true')
     warn('warning: Partial: it holds only the access that you may see. All of it takes VIEW_ACCESS.');
   const differences = Number(headers.get('Tagwarden-Discrepancies'));
@@ -61,10 +61,7 @@ async function run(file: string | undefined, { output, format: chosen, ...option
   await save(await (file === undefined ? fromServer(format, options) : fromFile(file, format, options)), output);
 }
 
-function parseRevision(text: string): number {
-  if (/^\d{1,9}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('A revision is a whole number.');
-}
+const parseRevision = wholeNumber(0, 999_999_999, 'A revision is a whole number.');
 
 export function registerAccessReview(program: Command): void {
   program
@@ -86,14 +83,10 @@ export function registerAccessReview(program: Command): void {
     .option('--revision <number>', 'on a server: a past revision', parseRevision)
     .addOption(new Option('--format <format>', 'by default csv, or as --output ends').choices(['csv', 'xlsx']))
     .option('--output <file>', 'write to this file, and only if the review is whole')
-    .addOption(metalakeOption())
-    .addHelpText('after', SETTINGS_HELP)
-    .addHelpText(
-      'after',
-      examples(
-        'access-review prod.yaml --tag pii --output pii.xlsx',
-        'access-review --group finance --revision 120 > finance.csv',
-      ),
+    .withMetalakeOption()
+    .examples(
+      'access-review prod.yaml --tag pii --output pii.xlsx',
+      'access-review --group finance --revision 120 > finance.csv',
     )
     .action(run);
 }

@@ -1,10 +1,11 @@
-import { Option, type Command } from 'commander';
+import { Option } from 'commander';
 import { whatCan, whoCan } from '../../engine';
 import { Refusal } from '../../model/faults';
 import { counted } from '../../model/values';
 import type { Action } from '../../model/vocabulary';
+import type { Command } from '../command';
 import { loadFile } from '../files';
-import { actionOption, activeRolesOf, answerWith, examples, type FileOptions, rolesOption } from '../options';
+import { actionOption, activeRolesOf, type FileOptions, rolesOption } from '../options';
 import type { Answer } from '../output';
 import { indented } from '../text/words';
 
@@ -41,7 +42,7 @@ async function answer(file: string, { user, object, action, under, roles, at }: 
 }
 
 export function registerAccess(program: Command): void {
-  const command = program
+  program
     .command('access')
     .summary('list who can reach an object, or what a user can reach')
     .description('List the users who are allowed on an object, or the objects on which a user is allowed.')
@@ -51,12 +52,9 @@ export function registerAccess(program: Command): void {
     .addOption(actionOption("the action (default: each leaf's read)"))
     .option('--under <fullName>', 'with --user: only this object and those below it')
     .addOption(rolesOption())
-    .addHelpText(
-      'after',
-      examples(
-        'access prod.yaml --object lakehouse.finance.orders',
-        'access prod.yaml --user alice --action MODIFY_TABLE --under lakehouse',
-      ),
-    );
-  answerWith(command, answer);
+    .examples(
+      'access prod.yaml --object lakehouse.finance.orders',
+      'access prod.yaml --user alice --action MODIFY_TABLE --under lakehouse',
+    )
+    .answerWith(answer);
 }

@@ -1,11 +1,10 @@
-import type { Command } from 'commander';
 import type { DryRun } from '../../services/plans/dry-run';
 import { isRefusal, Refusal, type Fault } from '../../model/faults';
 import { quote } from '../../model/values';
+import type { Command } from '../command';
 import { readBundleFile } from '../files';
-import { examples } from '../options';
 import { Client } from '../remote/client';
-import { planThenWrite, withWriteOptions, type WriteOptions } from '../remote/writing';
+import { planThenWrite, type WriteOptions } from '../remote/writing';
 
 interface Options extends WriteOptions {
   readonly force?: boolean;
@@ -21,14 +20,14 @@ async function targetOf(client: Client, file: string, own: string): Promise<stri
 }
 
 async function applyFile(file: string, options: Options): Promise<void> {
-  const client = new Client();
+  const client = new Client(options.metalake);
   const { text, state } = await readBundleFile(file);
-  const metalake = options.metalake ?? (await targetOf(client, file, state.name));
-  return planThenWrite<DryRun>(client, metalake, options, {
-    send: (expected, query) =>
-      client.within(metalake, 'PUT', '/bundle', expected, { force: options.force, ...query }, text),
+  client.chosen ??= await targetOf(client, file, state.name);
+  return planThenWrite<DryRun>(client, options, {
+    send: (expected, query) => client.call('PUT', '/bundle', expected, { force: options.force, ...query }, text),
     hasChanges: ({ edits }) => Object.values(edits).some((parts) => parts.length > 0),
-    unchanged: ({ revision }) => `Nothing to apply: at revision ${revision}, ${quote(metalake)} is as the file says.`,
+    unchanged: ({ revision }, metalake) =>
+      `Nothing to apply: at revision ${revision}, ${quote(metalake)} is as the file says.`,
     whereOmitted: '"tagwarden plan" lists them, from an export and this file.',
     ifLost: 'The answer was lost, so the file may have been applied. Applying it again is safe.',
   });
@@ -45,12 +44,14 @@ function inOwnTerms({ faults }: Refusal, file: string): Fault[] {
 }
 
 export function registerApply(program: Command): void {
-  withWriteOptions(program.command('apply'))
+  program
+    .command('apply')
+    .withWriteOptions()
     .summary("make a server's metalake as a bundle says")
     .description("Show the plan, ask, and replace a server's metalake by the bundle, as one revision.")
     .argument('<file>', 'a bundle, in YAML or JSON')
     .option('--force', 'overwrite what was changed on the server since the file was exported')
-    .addHelpText('after', examples('apply prod.yaml --dry-run', 'apply prod.yaml --yes --message "Open up finance"'))
+    .examples('apply prod.yaml --dry-run', 'apply prod.yaml --yes --message "Open up finance"')
     .action((file: string, options: Options) =>
       applyFile(file, options).catch((error: unknown) => {
         throw isRefusal(error) ? new Refusal(error.kind, inOwnTerms(error, file)) : error;

@@ -1,10 +1,8 @@
-import type { Command } from 'commander';
 import { quote } from '../../model/values';
 import type { Backup } from '../../store/backup';
 import { locationOf, placeOf } from '../../store/location';
-import { examples } from '../options';
+import type { Command } from '../command';
 import { EXIT, respond } from '../output';
-import { dataOption } from '../serve';
 import { keyLines, keyWarnings } from '../text/keys';
 
 interface Options {
@@ -56,18 +54,18 @@ export function registerBackup(program: Command): void {
     .command('backup')
     .description('write all that a store holds to one file, but for its encryption key; a server may be running')
     .argument('<file>', 'the file to write')
-    .addOption(dataOption())
+    .withDataOption()
     .option('--force', 'replace the file if it exists')
     .option('--json', 'print JSON')
-    .addHelpText('after', examples('backup store.backup', 'backup store.backup --data ./data --force'))
+    .examples('backup store.backup', 'backup store.backup --data ./data --force')
     .action(backUp);
   program
     .command('restore')
     .description('make a store from a backup, in a new folder or an empty PostgreSQL database')
     .argument('<file>', 'a file that `backup` wrote, from either kind of database')
-    .addOption(dataOption())
+    .withDataOption()
     .option('--json', 'print JSON')
     .addHelpText('after', RESTORE_HELP)
-    .addHelpText('after', examples('restore store.backup --data ./restored'))
+    .examples('restore store.backup --data ./restored')
     .action(restore);
 }

@@ -1,10 +1,11 @@
-import { Option, type Command } from 'commander';
+import { Option } from 'commander';
 import { explain } from '../../engine';
 import { Refusal } from '../../model/faults';
 import type { Action } from '../../model/vocabulary';
 import { whileReading } from '../child';
+import type { Command } from '../command';
 import { loadFile, readText } from '../files';
-import { actionOption, activeRolesOf, answerWith, examples, type FileOptions, rolesOption } from '../options';
+import { actionOption, activeRolesOf, type FileOptions, rolesOption } from '../options';
 import type { Answer } from '../output';
 import { explanationLines } from '../text/decision';
 import { answerBatch } from './batch';
@@ -42,7 +43,7 @@ async function answer(file: string, { user, action, object, roles, batch, at }: 
 }
 
 export function registerCheck(program: Command): void {
-  const command = program
+  program
     .command('check')
     .summary('decide one request, and say why')
     .description('Decide whether a user may take an action on an object, and say why. Exits with 1 if not.')
@@ -59,12 +60,9 @@ export function registerCheck(program: Command): void {
         'roles',
       ]),
     )
-    .addHelpText(
-      'after',
-      examples(
-        'check prod.yaml --user alice --action SELECT_TABLE --object lakehouse.finance.orders',
-        'check prod.yaml --batch requests.jsonl --json',
-      ),
-    );
-  answerWith(command, answer);
+    .examples(
+      'check prod.yaml --user alice --action SELECT_TABLE --object lakehouse.finance.orders',
+      'check prod.yaml --batch requests.jsonl --json',
+    )
+    .answerWith(answer);
 }

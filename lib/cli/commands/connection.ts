@@ -1,12 +1,11 @@
 import { text } from 'node:stream/consumers';
-import type { Command } from 'commander';
 import type { ConnectionSummary } from '../../model/connections';
 import { ENGINES } from '../../model/engines';
 import { Refusal } from '../../model/faults';
 import { quote } from '../../model/values';
-import { examples } from '../options';
+import type { Command } from '../command';
 import { respond } from '../output';
-import { Client, type Query, type ServerOptions, withServerOptions } from '../remote/client';
+import { Client, type ServerOptions } from '../remote/client';
 
 interface SetOptions extends ServerOptions {
   readonly passwordStdin?: boolean;
@@ -26,21 +25,9 @@ function routeOf(name: string): string {
   return `/connections/${encodeURIComponent(name)}`;
 }
 
-async function call<T>(
-  options: ServerOptions,
-  method: string,
-  route: string,
-  field: string,
-  query?: Query,
-  body?: string,
-): Promise<T> {
-  const client = new Client();
-  const metalake = await client.metalake(options.metalake);
-  return (await client.within<Record<string, T>>(metalake, method, route, [field], query, body))[field] as T;
-}
-
 async function list(options: ServerOptions): Promise<void> {
-  const connections = await call<ConnectionSummary[]>(options, 'GET', '/connections', 'connections');
+  const client = new Client(options.metalake);
+  const connections = await client.field<ConnectionSummary[]>('GET', '/connections', 'connections');
   const lines = connections.length > 0 ? connections.map(lineOf) : ['There is no connection.'];
   return respond({ json: () => [JSON.stringify({ connections })], text: () => lines }, options);
 }
@@ -50,7 +37,8 @@ async function set(name: string, url: string, options: SetOptions): Promise<void
   const route = routeOf(name);
   const password = passwordStdin ? (await text(process.stdin)).replace(/\r?\n$/, '') : undefined;
   const body = JSON.stringify({ url, password, passwordVariable, catalog });
-  const connection = await call<ConnectionSummary>(options, 'PUT', route, 'connection', { check }, body);
+  const client = new Client(options.metalake);
+  const connection = await client.field<ConnectionSummary>('PUT', route, 'connection', { check }, body);
   return respond(
     { json: () => [JSON.stringify({ connection })], text: () => [`Saved ${lineOf(connection)}`] },
     options,
@@ -58,7 +46,8 @@ async function set(name: string, url: string, options: SetOptions): Promise<void
 }
 
 async function remove(name: string, options: ServerOptions): Promise<void> {
-  const deleted = await call<boolean>(options, 'DELETE', routeOf(name), 'deleted');
+  const route = routeOf(name);
+  const deleted = await new Client(options.metalake).field<boolean>('DELETE', route, 'deleted');
   const line = deleted ? `Deleted the connection ${quote(name)}.` : `There is no connection ${quote(name)}.`;
   return respond({ yes: deleted, json: () => [JSON.stringify({ deleted })], text: () => [line] }, options);
 }
@@ -67,12 +56,9 @@ export function registerConnection(program: Command): void {
   const parent = program
     .command('connection')
     .description('set up the databases that a server imports from')
-    .addHelpText(
-      'after',
-      examples('connection set shop postgresql://reader@db/shop --password-stdin', 'connection list'),
-    );
+    .examples('connection set shop postgresql://reader@db/shop --password-stdin', 'connection list');
   const verb = (usage: string, description: string): Command =>
-    withServerOptions(parent.command(usage).description(description));
+    parent.command(usage).description(description).withServerOptions();
   verb('list', 'list them, without their passwords').action(list);
   verb('set <name> <url>', 'try a PostgreSQL or Trino URL, and save it under a name')
     .option('--password-stdin', 'read the password from standard input')

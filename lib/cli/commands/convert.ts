@@ -1,23 +1,20 @@
-import type { Command } from 'commander';
 import { apply } from '../../changes';
 import type { BundleDef } from '../../model/definitions';
 import { exportBundle } from '../../model/export';
 import { emptyState, type State } from '../../model/state';
 import { compact } from '../../model/values';
+import type { SyncOptions } from '../../sources';
 import { whileReading } from '../child';
+import type { Command } from '../command';
 import { readBundleFile, readMapping, readSourceFiles } from '../files';
-import { examples, withFileOptions } from '../options';
 import { warn, writeBundle } from '../output';
 import { reportLines } from '../text/import';
 
-interface Options {
+interface Options extends Omit<SyncOptions, 'dropped'> {
   readonly into?: string;
-  readonly source?: string;
   readonly catalog?: string;
   readonly mapping?: string;
   readonly metalake?: string;
-  readonly dropMissing?: boolean;
-  readonly liftRestrictions?: boolean;
   readonly output?: string;
   readonly json?: boolean;
 }
@@ -48,7 +45,7 @@ async function run(names: string[], options: Options): Promise<void> {
 }
 
 export function registerConvert(program: Command): void {
-  const command = program
+  program
     .command('convert')
     .summary('turn sheets, dbt artifacts or DataHub files into a bundle')
     .description('Print the bundle that an import of these files gives. What was skipped goes to standard error.')
@@ -64,12 +61,10 @@ export function registerConvert(program: Command): void {
     .option('--lift-restrictions', 'also remove what is otherwise kept because that lifts a restriction')
     .option('--metalake <name>', 'the name of the metalake; by default that in --into, or "imported"')
     .option('--output <file>', 'write to this file, which may be that of --into; as JSON if its name ends in .json')
-    .addHelpText(
-      'after',
-      examples(
-        'convert target/manifest.json target/catalog.json > prod.yaml',
-        'convert tags.xlsx --into prod.yaml --output prod.yaml',
-      ),
-    );
-  withFileOptions(command).action(run);
+    .examples(
+      'convert target/manifest.json target/catalog.json > prod.yaml',
+      'convert tags.xlsx --into prod.yaml --output prod.yaml',
+    )
+    .withFileOptions()
+    .action(run);
 }

@@ -1,13 +1,10 @@
-import type { Command } from 'commander';
 import type { BundleDef } from '../../model/definitions';
-import { examples } from '../options';
+import type { Command } from '../command';
 import { writeBundle } from '../output';
-import { Client, metalakeOption, type ServerOptions, SETTINGS_HELP } from '../remote/client';
+import { Client, type ServerOptions } from '../remote/client';
 
-async function run({ metalake: named, output, json }: ServerOptions & { readonly output?: string }): Promise<void> {
-  const client = new Client();
-  const metalake = await client.metalake(named);
-  const bundle = await client.within<BundleDef>(metalake, 'GET', '/bundle', ['metalake']);
+async function run({ metalake, output, json }: ServerOptions & { readonly output?: string }): Promise<void> {
+  const bundle = await new Client(metalake).call<BundleDef>('GET', '/bundle', ['metalake']);
   await writeBundle(bundle, { output, json });
 }
 
@@ -17,8 +14,7 @@ export function registerExport(program: Command): void {
     .description("print a server's metalake as a bundle, sorted so that it diffs well")
     .option('--output <file>', 'write to this file; as JSON if its name ends in .json')
     .option('--json', 'JSON in place of YAML')
-    .addOption(metalakeOption())
-    .addHelpText('after', SETTINGS_HELP)
-    .addHelpText('after', examples('export --output prod.yaml', 'export --metalake staging --json'))
+    .withMetalakeOption()
+    .examples('export --output prod.yaml', 'export --metalake staging --json')
     .action(run);
 }

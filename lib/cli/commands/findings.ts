@@ -1,9 +1,9 @@
-import type { Command } from 'commander';
 import { allFindings, finish, type Severity } from '../../engine';
 import { counted } from '../../model/values';
 import { findingJson, jsonWithList } from '../../reports';
+import type { Command } from '../command';
 import { loadFile } from '../files';
-import { answerWith, examples, type FileOptions } from '../options';
+import type { FileOptions } from '../options';
 import type { Answer } from '../output';
 import { findingLines } from '../text/findings';
 
@@ -25,11 +25,11 @@ async function answer(file: string, { at }: FileOptions): Promise<Answer> {
 }
 
 export function registerFindings(program: Command): void {
-  const command = program
+  program
     .command('findings')
     .summary('list conflicts, and rules that do nothing')
     .description('List what fails closed and what has no effect, each cause once. Exits with 1 if there is an error.')
     .argument('<file>', 'a bundle, in YAML or JSON')
-    .addHelpText('after', examples('findings prod.yaml', 'findings prod.yaml --at 2027-06-01 --json'));
-  answerWith(command, answer);
+    .examples('findings prod.yaml', 'findings prod.yaml --at 2027-06-01 --json')
+    .answerWith(answer);
 }

@@ -1,22 +1,19 @@
 import { basename } from 'node:path';
-import type { Command } from 'commander';
 import type { DryRun } from '../../services/plans/dry-run';
 import type { Imported } from '../../services/imports/apply';
 import { Refusal } from '../../model/faults';
 import { quote } from '../../model/values';
+import type { SyncOptions } from '../../sources';
+import type { Command } from '../command';
 import { readMapping, readSourceFiles } from '../files';
-import { examples } from '../options';
 import { Client } from '../remote/client';
-import { planThenWrite, withWriteOptions, type WriteOptions } from '../remote/writing';
+import { planThenWrite, type WriteOptions } from '../remote/writing';
 import { reportLines } from '../text/import';
 
-interface Options extends WriteOptions {
+interface Options extends WriteOptions, Omit<SyncOptions, 'dropped'> {
   readonly connection?: string;
-  readonly source?: string;
   readonly catalog?: string;
   readonly mapping?: string;
-  readonly dropMissing?: boolean;
-  readonly liftRestrictions?: boolean;
 }
 
 type Plan = DryRun & { readonly import: Imported };
@@ -42,21 +39,13 @@ async function bodyOf(files: readonly string[], { connection, mapping }: Options
 
 async function importInto(files: readonly string[], options: Options): Promise<void> {
   const { source, catalog, dropMissing, liftRestrictions } = options;
-  const client = new Client();
+  const client = new Client(options.metalake);
   const body = await bodyOf(files, options);
-  const metalake = await client.metalake(options.metalake);
-  return planThenWrite<Plan>(client, metalake, options, {
+  return planThenWrite<Plan>(client, options, {
     send: (expected, query) =>
-      client.within(
-        metalake,
-        'POST',
-        '/imports',
-        expected,
-        { source, catalog, dropMissing, liftRestrictions, ...query },
-        body,
-      ),
+      client.call('POST', '/imports', expected, { source, catalog, dropMissing, liftRestrictions, ...query }, body),
     hasChanges: (plan) => plan.import.hasChanges,
-    unchanged: ({ revision, import: { notes } }) => {
+    unchanged: ({ revision, import: { notes } }, metalake) => {
       const but = notes.some(({ kind }) => kind === 'kept') ? ', but for what is kept' : '';
       return `Nothing to import: at revision ${revision}, ${quote(metalake)} is in step with this${but}.`;
     },
@@ -68,7 +57,7 @@ async function importInto(files: readonly string[], options: Options): Promise<v
 }
 
 export function registerImport(program: Command): void {
-  const command = program
+  program
     .command('import')
     .summary('bring sheets, dbt, DataHub or a database into a server')
     .description('Show the plan and what is skipped, ask, and import as one revision. Importing again is a sync.')
@@ -78,15 +67,12 @@ export function registerImport(program: Command): void {
     .option('--catalog <name>', 'in place of the catalog that the source names or implies')
     .option('--mapping <file>', "what the sheets' headers mean")
     .option('--drop-missing', 'drop the objects and columns that have gone from the source')
-    .option('--lift-restrictions', 'also remove what is otherwise kept because that lifts a restriction');
-  withWriteOptions(command)
-    .addHelpText(
-      'after',
-      examples(
-        'import tags.csv --dry-run',
-        'import target/manifest.json target/catalog.json --yes',
-        'import --connection warehouse --drop-missing',
-      ),
+    .option('--lift-restrictions', 'also remove what is otherwise kept because that lifts a restriction')
+    .withWriteOptions()
+    .examples(
+      'import tags.csv --dry-run',
+      'import target/manifest.json target/catalog.json --yes',
+      'import --connection warehouse --drop-missing',
     )
     .action(importInto);
 }

@@ -1,4 +1,4 @@
-import { Option, type Command } from 'commander';
+import { Option } from 'commander';
 import { type Authorization, authorizationOf } from '../../changes/authority/authorization';
 import { recognisedFirst } from '../../changes/suggestions';
 import { engineOf, finish, planSummary, requirePerson, review } from '../../engine';
@@ -6,8 +6,9 @@ import { normalize } from '../../model/names';
 import type { State } from '../../model/state';
 import { USUAL_PATTERNS } from '../../model/tag-patterns';
 import { markdownLines, reviewJson, reviewJsonLines, summarySentence } from '../../reports';
+import type { Command } from '../command';
 import { loadFiles } from '../files';
-import { answerWith, examples, type FileOptions } from '../options';
+import type { FileOptions } from '../options';
 import type { Answer } from '../output';
 import { reviewLines } from '../text/review';
 import { authorizationMarkdown, authorizationText } from '../text/authorization';
@@ -55,7 +56,7 @@ async function answer(oldFile: string, newFile: string, { at, ...options }: Opti
 }
 
 export function registerPlan(program: Command): void {
-  const command = program
+  program
     .command('plan')
     .summary('show who gains and loses access between two bundles')
     .description(
@@ -66,14 +67,11 @@ export function registerPlan(program: Command): void {
     .option('--as <user>', 'also say whether this user may make the change; exit 1 if not')
     .option('--summary', 'only count the changes')
     .addOption(new Option('--markdown', 'print a comment for a pull request').conflicts(['json', 'summary']))
-    .addHelpText(
-      'after',
-      examples(
-        'plan prod.yaml proposed.yaml',
-        'plan prod.yaml proposed.yaml --markdown',
-        'plan prod.yaml proposed.yaml --as alice',
-        'plan prod.yaml proposed.yaml --summary --json',
-      ),
-    );
-  answerWith(command, answer);
+    .examples(
+      'plan prod.yaml proposed.yaml',
+      'plan prod.yaml proposed.yaml --markdown',
+      'plan prod.yaml proposed.yaml --as alice',
+      'plan prod.yaml proposed.yaml --summary --json',
+    )
+    .answerWith(answer);
 }

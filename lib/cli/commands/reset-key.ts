@@ -1,10 +1,8 @@
-import type { Command } from 'commander';
 import { quote } from '../../model/values';
 import { locationOf, placeOf } from '../../store/location';
-import { examples } from '../options';
+import type { Command } from '../command';
 import { EXIT, say, warn } from '../output';
 import { confirm } from '../remote/confirm';
-import { dataOption } from '../serve';
 import { lockedLine } from '../text/keys';
 
 interface Options {
@@ -47,9 +45,9 @@ export function registerResetKey(program: Command): void {
   program
     .command('reset-key')
     .description('give up an encryption key that is lost, and go on with the current one')
-    .addOption(dataOption())
+    .withDataOption()
     .option('--yes', 'do not ask first')
     .addHelpText('after', HELP)
-    .addHelpText('after', examples('reset-key --data ./data'))
+    .examples('reset-key --data ./data')
     .action(reset);
 }

@@ -1,15 +1,10 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { examples } from '../options';
-import { withServerOptions } from '../remote/client';
+import { Option } from 'commander';
+import type { Command } from '../command';
+import { wholeNumber } from '../options';
 import type { RolloutOptions } from '../rollout/options';
 
-function parseSeconds(text: string): number {
-  if (/^[1-9]\d{0,6}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('An age is a whole number of seconds, from 1.');
-}
-
 export function registerRollout(program: Command): void {
-  const command = program
+  program
     .command('rollout')
     .summary('make an engine enforce the policies')
     .description(
@@ -25,14 +20,11 @@ export function registerRollout(program: Command): void {
     )
     .addOption(
       new Option('--max-age <seconds>', 'with --watch: close access when the rules have been unconfirmed this long')
-        .argParser(parseSeconds)
+        .argParser(wholeNumber(1, 9_999_999, 'An age is a whole number of seconds, from 1.'))
         .default(300),
-    );
-  withServerOptions(command)
-    .addHelpText(
-      'after',
-      examples('rollout warehouse --dry-run', 'rollout lake --watch --yes --rules-file /etc/trino/rules.json'),
     )
+    .withServerOptions()
+    .examples('rollout warehouse --dry-run', 'rollout lake --watch --yes --rules-file /etc/trino/rules.json')
     // Imported late, so that commands on files load no driver.
     .action(async (name: string, options: RolloutOptions) =>
       options.watch

@@ -1,11 +1,11 @@
-import type { Command } from 'commander';
 import { explain, finish, runTest, violations, violationSentence, type Violation } from '../../engine';
 import type { CheckKind } from '../../model/change';
 import type { Decision, State } from '../../model/state';
 import { counted } from '../../model/values';
 import { jsonWithList } from '../../reports/json-lines';
+import type { Command } from '../command';
 import { loadFiles } from '../files';
-import { answerWith, examples, type FileOptions } from '../options';
+import type { FileOptions } from '../options';
 import type { Answer } from '../output';
 import { counterexampleLines } from '../text/review';
 import { indented } from '../text/words';
@@ -70,11 +70,11 @@ async function answer(files: readonly string[], { at }: FileOptions): Promise<An
 }
 
 export function registerTest(program: Command): void {
-  const command = program
+  program
     .command('test')
     .summary('run the tests and guardrails in bundles')
     .description('Run the tests and guardrails of each bundle against that bundle. Exits with 1 if one fails.')
     .argument('<files...>', 'bundles, in YAML or JSON')
-    .addHelpText('after', examples('test prod.yaml staging.yaml'));
-  answerWith(command, answer);
+    .examples('test prod.yaml staging.yaml')
+    .answerWith(answer);
 }

@@ -1,8 +1,7 @@
-import type { Command } from 'commander';
 import { jsonWithList } from '../../reports/json-lines';
-import { examples } from '../options';
+import type { Command } from '../command';
 import { respond } from '../output';
-import { type ServerOptions, withServerOptions } from '../remote/client';
+import type { ServerOptions } from '../remote/client';
 import { RemoteTarget } from '../rollout/remote';
 import { verificationLines } from '../rollout/text';
 
@@ -23,12 +22,14 @@ async function run(name: string, options: ServerOptions): Promise<void> {
 }
 
 export function registerVerify(program: Command): void {
-  const command = program
+  program
     .command('verify')
     .summary('compare an engine with the simulator')
     .description(
       "Query a target's engine as its users, and report every difference. Exit status 1 if a user's access differs, and 2 if not all could be checked.",
     )
-    .argument('<target>', 'the name of a target');
-  withServerOptions(command).addHelpText('after', examples('verify warehouse')).action(run);
+    .argument('<target>', 'the name of a target')
+    .withServerOptions()
+    .examples('verify warehouse')
+    .action(run);
 }

@@ -1,23 +1,13 @@
-import { type Command, Option } from 'commander';
 import type { ErrorBody } from '../../server/rest/errors';
 import { Refusal } from '../../model/faults';
 import { isMapping, listed, quote } from '../../model/values';
 
 const badInput = (message: string): Refusal => new Refusal('invalid', message);
 
-export const metalakeOption = (): Option =>
-  new Option('--metalake <name>', 'which metalake, if the server has several');
-
-export const SETTINGS_HELP = '\nTAGWARDEN_URL names the server, and TAGWARDEN_TOKEN is the token to send.';
-
 export interface ServerOptions {
   readonly metalake?: string;
   readonly json?: boolean;
 }
-
-/** Adds what the commands that answer from a server share. */
-export const withServerOptions = (command: Command): Command =>
-  command.option('--json', 'print JSON, for programs').addOption(metalakeOption()).addHelpText('after', SETTINGS_HELP);
 
 type Body = string | FormData;
 export type Query = Readonly<Record<string, string | number | boolean | undefined>>;
@@ -28,9 +18,11 @@ export class Client {
   private readonly token: string;
 
   constructor(
-    { TAGWARDEN_URL: address = '', TAGWARDEN_TOKEN: token = '' } = process.env,
+    /** Without one, the server's only metalake is taken. */
+    public chosen: string | undefined,
     private readonly signal?: AbortSignal,
   ) {
+    const { TAGWARDEN_URL: address = '', TAGWARDEN_TOKEN: token = '' } = process.env;
     const url = URL.canParse(address) ? new URL(address) : undefined;
     // Neither value is quoted, as either may hold a secret.
     if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
@@ -45,38 +37,31 @@ export class Client {
 
   /** The name of the server's only metalake, or nothing if it has none. */
   async onlyMetalake(): Promise<string | undefined> {
-    const { metalakes } = await this.call<{ metalakes: { name: string }[] }>(['metalakes'], 'GET', '');
+    const { metalakes } = await this.exchange<{ metalakes: { name: string }[] }>(['metalakes'], 'GET', '');
     const names = metalakes.map(({ name }) => name);
     if (names.length <= 1) return names[0];
     throw badInput(`The server has several metalakes: ${listed(names.map(quote))}. Choose one with --metalake.`);
   }
 
-  /** `chosen`, or else the server's only one. */
-  async metalake(chosen: string | undefined): Promise<string> {
-    const metalake = chosen ?? (await this.onlyMetalake());
-    if (metalake === undefined) throw new Refusal('missing', `The server at ${this.url} has no metalake yet.`);
-    return metalake;
+  async metalake(): Promise<string> {
+    this.chosen ??= await this.onlyMetalake();
+    if (this.chosen === undefined) throw new Refusal('missing', `The server at ${this.url} has no metalake yet.`);
+    return this.chosen;
   }
 
-  /** Calls any route of a metalake. The reply must have one of the fields `expected`. */
-  within<T>(
-    metalake: string,
-    method: string,
-    route: string,
-    expected: readonly (keyof T & string)[],
-    query: Query = {},
-    body?: Body,
-  ): Promise<T> {
-    return this.call(expected, method, pathOf(metalake, route, query), body);
+  /** Calls any route of the metalake. The reply must have one of the fields `expected`. */
+  async call<T>(method: string, route: string, expected: readonly string[], query?: Query, body?: Body): Promise<T> {
+    return this.exchange(expected, method, await this.pathOf(route, query), body);
+  }
+
+  /** As `call`, for the one field that is wanted of the reply. */
+  async field<T>(method: string, route: string, field: string, query?: Query, body?: Body): Promise<T> {
+    return (await this.call<Record<string, T>>(method, route, [field], query, body))[field] as T;
   }
 
   /** GETs a file, whose body comes at the pace at which it is read. */
-  async download(
-    metalake: string,
-    route: string,
-    query: Query,
-  ): Promise<{ headers: Headers; body: AsyncIterable<Uint8Array> }> {
-    const response = await this.send('GET', pathOf(metalake, route, query));
+  async download(route: string, query: Query): Promise<{ headers: Headers; body: AsyncIterable<Uint8Array> }> {
+    const response = await this.send('GET', await this.pathOf(route, query));
     const { status, headers } = response;
     if (status !== 200 || !headers.has('Content-Disposition'))
       throw this.refusalOf(status, await this.replyIn(response));
@@ -91,7 +76,14 @@ export class Client {
     return { headers, body: body() };
   }
 
-  private async call<T>(expected: readonly string[], method: string, path: string, body?: Body): Promise<T> {
+  private async pathOf(route: string, query: Query = {}): Promise<string> {
+    const metalake = await this.metalake();
+    if (/^\.{0,2}$/.test(metalake)) throw badInput(`A metalake cannot be named ${quote(metalake)}.`);
+    const given = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
+    return `/${encodeURIComponent(metalake)}${route}?${new URLSearchParams(given)}`;
+  }
+
+  private async exchange<T>(expected: readonly string[], method: string, path: string, body?: Body): Promise<T> {
     const response = await this.send(method, path, body);
     const [{ status }, reply] = [response, await this.replyIn(response)];
     if ([200, 202].includes(status) && isMapping(reply) && expected.some((field) => field in reply)) return reply as T;
@@ -108,9 +100,7 @@ export class Client {
       );
     }
     if (status === 401) return badInput(`The server at ${this.url} does not accept the token in TAGWARDEN_TOKEN.`);
-    return new Refusal(kind, reply.faults as ErrorBody['faults'], {
-      proposable: reply.proposable === true,
-    });
+    return new Refusal(kind, reply.faults as ErrorBody['faults'], { proposable: reply.proposable === true });
   }
 
   private send(method: string, path: string, body?: Body): Promise<Response> {
@@ -132,12 +122,6 @@ export class Client {
       throw new Refusal('unavailable', `Cannot reach the server at ${this.url} (${message || code}).`);
     }
   }
-}
-
-function pathOf(metalake: string, route: string, query: Query): string {
-  if (/^\.{0,2}$/.test(metalake)) throw badInput(`A metalake cannot be named ${quote(metalake)}.`);
-  const given = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
-  return `/${encodeURIComponent(metalake)}${route}?${new URLSearchParams(given)}`;
 }
 
 function parsed(text: string): unknown {

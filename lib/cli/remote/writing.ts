@@ -1,12 +1,11 @@
 /** What the commands that change a server share: show the plan, ask, and write just what was shown. */
-import type { Command } from 'commander';
 import type { DryRun } from '../../services/plans/dry-run';
 import { isRefusal, Refusal } from '../../model/faults';
 import { counted, listed, quote } from '../../model/values';
 import { reviewJsonLines } from '../../reports/json-lines';
 import { respond, say, warn } from '../output';
 import { reviewLines } from '../text/review';
-import { type Client, type Query, type ServerOptions, withServerOptions } from './client';
+import type { Client, Query, ServerOptions } from './client';
 import { confirm } from './confirm';
 
 export interface WriteOptions extends ServerOptions {
@@ -17,22 +16,12 @@ export interface WriteOptions extends ServerOptions {
   readonly propose?: string;
 }
 
-export const withWriteOptions = (command: Command): Command =>
-  withServerOptions(
-    command
-      .option('--dry-run', 'only show the plan')
-      .option('--yes', 'do not ask')
-      .option('--message <text>', 'what this is for, for the history')
-      .option('--reason <text>', 'why it may break tests or guardrails')
-      .option('--propose <reason>', 'if it needs approval, send it as a proposal with this reason'),
-  );
-
 export interface Writing<Plan extends DryRun> {
   /** Sends it, as a dry run and then in earnest. */
   send<T>(expected: readonly (keyof T & string)[], query: Query): Promise<T>;
   hasChanges(plan: Plan): boolean;
   /** Said when it has none. */
-  unchanged(plan: Plan): string;
+  unchanged(plan: Plan, metalake: string): string;
   /** Shown above the plan. */
   preface?(plan: Plan): Iterable<string>;
   /** What, beside the revision, ties the write to the plan. */
@@ -50,7 +39,7 @@ interface Written {
 function* planLines<Plan extends DryRun>(metalake: string, plan: Plan, writing: Writing<Plan>): Generator<string> {
   const { revision, edits } = plan;
   yield* writing.preface?.(plan) ?? [];
-  if (!writing.hasChanges(plan)) return yield writing.unchanged(plan);
+  if (!writing.hasChanges(plan)) return yield writing.unchanged(plan, metalake);
   yield revision === 0
     ? `This creates the metalake ${quote(metalake)}.`
     : `This changes the metalake ${quote(metalake)}, now at revision ${revision}.`;
@@ -66,11 +55,11 @@ const PROPOSE = { message: 'To send it for approval, give --propose and a reason
 
 export async function planThenWrite<Plan extends DryRun>(
   client: Client,
-  metalake: string,
   options: WriteOptions,
   writing: Writing<Plan>,
 ): Promise<void> {
   const { dryRun, message, reason, propose, json } = options;
+  const metalake = await client.metalake();
   const plan = await writing.send<Plan>(['edits'], { message, reason, dryRun: true, shorten: true });
   for (const list of plan.omitted ?? [])
     warn(

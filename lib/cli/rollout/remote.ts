@@ -11,7 +11,6 @@ export class RemoteTarget {
     readonly name: string,
     /** Known after the first answer, if it was not given. */
     public metalake: string | undefined,
-    private readonly env = process.env,
   ) {
     if (/^\.{0,2}$/.test(name)) throw new Refusal('invalid', `A target cannot be named ${quote(name)}.`);
   }
@@ -55,9 +54,9 @@ export class RemoteTarget {
     field: keyof T & string,
     { query, body, signal }: { query?: Query; body?: object; signal?: AbortSignal } = {},
   ): Promise<T> {
-    const client = new Client(this.env, signal);
-    this.metalake = await client.metalake(this.metalake);
+    const client = new Client(this.metalake, signal);
+    this.metalake = await client.metalake();
     const path = `/targets/${encodeURIComponent(this.name)}${route}`;
-    return client.within<T>(this.metalake, method, path, [field], query, body && JSON.stringify(body));
+    return client.call<T>(method, path, [field], query, body && JSON.stringify(body));
   }
 }
