@@ -55,10 +55,10 @@ export async function beginSession(stamps: Stamps, seconds: number, how: string)
   if (!actor) return undefined;
   const { securityLog, sessions } = getStore();
   const session = randomText(32);
-  await securityLog.recording(async (tx) => {
-    await sessions.begin(tx, digest(session), new Date(Date.now() + seconds * 1000));
-    return eventsOf(actor, 'SIGNED_IN', how);
-  });
+  const expiresAt = new Date(Date.now() + seconds * 1000);
+  await securityLog.recordWith(eventsOf(actor, 'SIGNED_IN', how), (tx) =>
+    sessions.begin(tx, digest(session), expiresAt),
+  );
   return { ...stamps, session };
 }
 
@@ -66,8 +66,6 @@ export async function beginSession(stamps: Stamps, seconds: number, how: string)
 export async function endSession(proof: Proof): Promise<void> {
   const actor = await actorOfProof(proof);
   const { securityLog, sessions } = getStore();
-  await securityLog.recording(async (tx) => {
-    await sessions.end(tx, digest(proof.session));
-    return actor ? eventsOf(actor, 'SIGNED_OUT', '') : [];
-  });
+  const events = actor ? eventsOf(actor, 'SIGNED_OUT', '') : [];
+  await securityLog.recordWith(events, (tx) => sessions.end(tx, digest(proof.session)));
 }

@@ -1,5 +1,5 @@
 import '@/test/cheap-hashes.js';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { serverWith, travelTo, write } from '@/test/accounts';
 import { LIMITS } from '../model/limits';
 import { DAY_MS, formatTime } from '../model/time';
@@ -84,6 +84,14 @@ test('a token ends at its expiry, and its last use is stored once a minute', asy
   expect(await usedAt(createdAt + 60_001)).toBe(60_001);
   travelTo(expiresAt);
   expect(await actorOfToken(token)).toBeUndefined();
+});
+
+test('a token works while its last use cannot be stored', async () => {
+  const { token } = await make('bot');
+  const { prisma } = server.database;
+  await prisma.$executeRaw`ALTER TABLE tokens ADD CONSTRAINT unwritable CHECK (false) NOT VALID`;
+  onTestFinished(() => prisma.$executeRaw`ALTER TABLE tokens DROP CONSTRAINT unwritable`);
+  expect(await actorOfToken(token)).toMatchObject({ name: 'bot' });
 });
 
 test('a token that a token made expires no later, and is revoked with it', async () => {

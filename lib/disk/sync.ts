@@ -8,7 +8,7 @@ async function sync(path: string): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
-/** Or a power cut could undo a renaming in it. Windows cannot open a folder, and has no need to. */
+/** Makes a renaming in the folder outlast a power cut. Windows cannot open a folder, and has no need to. */
 export async function syncFolder(folder: string): Promise<void> {
   if (IS_WINDOWS) return;
   await sync(folder).catch((error: NodeJS.ErrnoException) => {

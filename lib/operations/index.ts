@@ -1,6 +1,7 @@
 /** What routes tell the logs and the metrics. The server sets both up before Next starts, and its bundles share them. */
 import type { TimedRequest } from '../engine';
 import type { Decision } from '../model/state';
+import { processWide } from '../store/process-wide';
 
 /** The header in which a request and its reply carry the id that the server gave it. */
 export const REQUEST_ID = 'x-request-id';
@@ -29,13 +30,7 @@ export interface Operations {
   metrics(): Promise<string>;
 }
 
-const shared = globalThis as { tagwardenOperations?: Operations };
-
-export function shareOperations(operations: Operations): void {
-  shared.tagwardenOperations = operations;
-}
-
-export function operations(): Operations {
-  if (shared.tagwardenOperations) return shared.tagwardenOperations;
-  throw new Error('Logs and metrics are not set up. Start the console with `npm start` or `npm run dev`.');
-}
+export const [operations, shareOperations] = processWide<Operations>(
+  'tagwardenOperations',
+  'Logs and metrics are not set up.',
+);

@@ -13,8 +13,7 @@ type Fingerprints = ReadonlyMap<string, string>;
 async function read(database: Database): Promise<Fingerprints> {
   const now = new Date();
   // Whatever ends a session or a token early is in the security log, whose ids may be committed out of order.
-  const rows = await database.use(
-    (prisma) => prisma.$queryRaw<{ name: string; fingerprint: string }[]>`
+  const rows = await database.prisma.$queryRaw<{ name: string; fingerprint: string }[]>`
       SELECT m.name, md5(ROW(m.id, m.revision,
         ARRAY(SELECT (id, version) FROM drafts WHERE "metalakeId" = m.id AND "appliedAs" IS NULL ORDER BY id),
         ARRAY(SELECT (id, "authorId", until > ${now}) FROM proposals WHERE "metalakeId" = m.id AND status = ${OPEN} ORDER BY id),
@@ -22,8 +21,7 @@ async function read(database: Database): Promise<Fingerprints> {
         ARRAY(SELECT id FROM security_events ORDER BY id DESC LIMIT 100),
         (SELECT min("expiresAt") FROM sessions WHERE "expiresAt" > ${now}),
         (SELECT min("expiresAt") FROM tokens WHERE "expiresAt" > ${now})
-      )::text) AS fingerprint FROM metalakes m`,
-  );
+      )::text) AS fingerprint FROM metalakes m`;
   return new Map(rows.map(({ name, fingerprint }) => [name, fingerprint]));
 }
 

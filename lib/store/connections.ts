@@ -1,32 +1,30 @@
 import { byText } from '../model/names';
-import type { Database } from './database';
+import { type Database, Records } from './database';
 import type { Connection } from './generated/client';
 import type { NewEvent, SecurityLog } from './security-log';
 
 export type { Connection as StoredConnection };
 
 /** Each change is stored in one transaction with its entry in the security log. */
-export class Connections {
+export class Connections extends Records {
   constructor(
-    private readonly database: Database,
+    database: Database,
     private readonly securityLog: SecurityLog,
-  ) {}
+  ) {
+    super(database);
+  }
 
   async list(metalakeId: number): Promise<Connection[]> {
-    const rows = await this.database.use((prisma) => prisma.connection.findMany({ where: { metalakeId } }));
+    const rows = await this.prisma.connection.findMany({ where: { metalakeId } });
     return rows.sort((a, b) => byText(a.name, b.name));
   }
 
   save(row: Connection, event: NewEvent): Promise<void> {
     const where = { metalakeId_name: { metalakeId: row.metalakeId, name: row.name } };
-    return this.securityLog.recording((tx) =>
-      tx.connection.upsert({ where, create: row, update: row }).then(() => [event]),
-    );
+    return this.securityLog.recordWith([event], (tx) => tx.connection.upsert({ where, create: row, update: row }));
   }
 
   delete({ metalakeId, name }: Connection, event: NewEvent): Promise<void> {
-    return this.securityLog.recording((tx) =>
-      tx.connection.deleteMany({ where: { metalakeId, name } }).then(() => [event]),
-    );
+    return this.securityLog.recordWith([event], (tx) => tx.connection.deleteMany({ where: { metalakeId, name } }));
   }
 }

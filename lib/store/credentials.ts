@@ -1,7 +1,7 @@
 import { name as validName } from '../model/definitions/fields';
 import { Refusal } from '../model/faults';
 import type { Account } from './actor';
-import type { Database, Transaction } from './database';
+import { Records, type Transaction } from './database';
 import type { TableDiff } from './diff';
 
 export type SettingName = 'administratorPassword';
@@ -13,17 +13,15 @@ export interface StoredPassword extends Account {
 }
 
 /** Password hashes. They are no part of a state, so changing one makes no revision. */
-export class Credentials {
-  constructor(private readonly database: Database) {}
-
+export class Credentials extends Records {
   async setting(name: SettingName): Promise<string | undefined> {
-    return (await this.database.use((prisma) => prisma.setting.findUnique({ where: { name } })))?.value;
+    return (await this.prisma.setting.findUnique({ where: { name } }))?.value;
   }
 
   /** Returns whether this call set the value. Of several processes that try at once, one does. */
   async initializeSetting(name: SettingName, value: string): Promise<boolean> {
     const data = { name, value };
-    return (await this.database.use((prisma) => prisma.setting.createMany({ data, skipDuplicates: true }))).count > 0;
+    return (await this.prisma.setting.createMany({ data, skipDuplicates: true })).count > 0;
   }
 
   async changeSetting(tx: Transaction, name: SettingName, value: string): Promise<void> {
@@ -33,7 +31,7 @@ export class Credentials {
   /** Searches every metalake. */
   async usersNamed(name: string): Promise<{ metalakeId: number; enabled: boolean }[]> {
     if (!validName.safeParse(name).success) return [];
-    return this.database.use((prisma) => prisma.user.findMany({ where: { name } }));
+    return this.prisma.user.findMany({ where: { name } });
   }
 
   /** The passwords of enabled users: those of one name in any metalake, or those of given accounts. */
@@ -41,18 +39,16 @@ export class Credentials {
     if (typeof of === 'string' && !validName.safeParse(of).success) return [];
     const which =
       typeof of === 'string' ? { name: of } : { OR: of.map(({ metalakeId, userId }) => ({ metalakeId, id: userId })) };
-    const users = await this.database.use((prisma) =>
-      prisma.user.findMany({
-        where: { enabled: true, ...which },
-        orderBy: { metalakeId: 'asc' },
-        select: { name: true, password: true },
-      }),
-    );
+    const users = await this.prisma.user.findMany({
+      where: { enabled: true, ...which },
+      orderBy: { metalakeId: 'asc' },
+      select: { name: true, password: true },
+    });
     return users.flatMap(({ name, password }) => (password ? { name, ...password } : []));
   }
 
   async hasPassword({ metalakeId, userId }: Account): Promise<boolean> {
-    return (await this.database.use((prisma) => prisma.password.count({ where: { metalakeId, userId } }))) > 0;
+    return (await this.prisma.password.count({ where: { metalakeId, userId } })) > 0;
   }
 
   /** It also voids the user's one-time link. */

@@ -7,6 +7,7 @@ import type { Prisma, PrismaClient } from './generated/client';
 import type { Keys } from './keys';
 import { LookUps } from './look-ups';
 import { diskFull, isConnectionLost, isDiskFull, unavailable } from './outages';
+import { processWide } from './process-wide';
 
 export type Transaction = Prisma.TransactionClient;
 
@@ -61,22 +62,28 @@ export class Database {
     prepare(from: { id: number; revision: number }, texts: readonly string[]): Promise<void>;
     settle(id: number, isCommitted: boolean): unknown;
   };
+  /** Makes each query through `use`. Never call it inside a transaction: the embedded database has one connection. */
+  readonly prisma: Transaction;
   private readonly lookUps = new LookUps();
   private found = { version: NaN, results: new Map<string, unknown>() };
   private readonly queues = new Map<string, Promise<unknown>>();
 
   constructor(
-    private readonly prisma: PrismaClient,
+    private readonly client: PrismaClient,
     private readonly connection: Connection,
     readonly keys: Keys,
-  ) {}
+  ) {
+    this.prisma = client.$extends({
+      query: { $allOperations: ({ args, query }) => this.use(() => query(args)) },
+    }) as unknown as Transaction;
+  }
 
-  /** The only way to the client, so that a database that is down or full is always the same Refusal. */
+  /** All work on the client goes through here, so that a database that is down or full is always the same Refusal. */
   async use<T>(work: (prisma: PrismaClient) => Promise<T>): Promise<T> {
     const { connection } = this;
     const { interruptions } = connection;
     try {
-      return await connection.watch(() => work(this.prisma));
+      return await connection.watch(() => work(this.client));
     } catch (error) {
       if (isRefusal(error)) throw error;
       if (isDiskFull(error)) throw diskFull();
@@ -134,19 +141,18 @@ export class Database {
   }
 
   async close(): Promise<void> {
-    await this.prisma.$disconnect();
+    await this.client.$disconnect();
     await this.connection.close();
   }
 }
 
-/** The server opens the database before Next starts. Next's bundles each have their own modules, but share this. */
-const shared = globalThis as { tagwardenDatabase?: Database };
+/** The base of the classes that read and write records. */
+export abstract class Records {
+  protected readonly prisma: Transaction;
 
-export function shareDatabase(database: Database): void {
-  shared.tagwardenDatabase = database;
+  constructor(protected readonly database: Database) {
+    this.prisma = database.prisma;
+  }
 }
 
-export function sharedDatabase(): Database {
-  if (shared.tagwardenDatabase) return shared.tagwardenDatabase;
-  throw new Error('No database is open. Start the console with `npm start` or `npm run dev`.');
-}
+export const [sharedDatabase, shareDatabase] = processWide<Database>('tagwardenDatabase', 'No database is open.');

@@ -2,7 +2,7 @@ import type { DraftHead, DraftStep } from '../changes/draft';
 import type { Change } from '../model/change';
 import { Refusal } from '../model/faults';
 import type { Id } from '../model/state';
-import type { Database, Transaction } from './database';
+import { Records, type Transaction } from './database';
 import type { Draft as Row, Prisma } from './generated/client';
 import { LOG_FORMAT } from './log';
 
@@ -27,23 +27,19 @@ export async function claim(tx: Transaction, { id, version }: DraftHead, applied
 }
 
 /** Drafts are no part of a state, so changing one makes no revision. */
-export class Drafts {
-  constructor(private readonly database: Database) {}
-
+export class Drafts extends Records {
   /** The drafts that have not been applied, of one author or of all, the latest first. */
   async list(metalakeId: number, authorId?: Id): Promise<(DraftHead & { steps: number })[]> {
-    const rows = await this.database.use((prisma) =>
-      prisma.draft.findMany({
-        where: { metalakeId, authorId, appliedAs: null },
-        orderBy: { updatedAt: 'desc' },
-        include: { _count: { select: { steps: true } } },
-      }),
-    );
+    const rows = await this.prisma.draft.findMany({
+      where: { metalakeId, authorId, appliedAs: null },
+      orderBy: { updatedAt: 'desc' },
+      include: { _count: { select: { steps: true } } },
+    });
     return rows.map((row) => ({ ...headOf(row), steps: row._count.steps }));
   }
 
   async head(metalakeId: number, id: number): Promise<DraftHead | null> {
-    const row = await this.database.use((prisma) => prisma.draft.findFirst({ where: { metalakeId, id } }));
+    const row = await this.prisma.draft.findFirst({ where: { metalakeId, id } });
     return row && headOf(row);
   }
 
@@ -65,7 +61,7 @@ export class Drafts {
     step?: Omit<DraftStep, 'id'>,
   ): Promise<number> {
     const data = { metalakeId, ...head, updatedAt: new Date(), version: 1, steps: { create: step && rowOf(step) } };
-    return (await this.database.use((prisma) => prisma.draft.create({ data }))).id;
+    return (await this.prisma.draft.create({ data })).id;
   }
 
   addStep(draft: DraftHead, step: Omit<DraftStep, 'id'>): Promise<void> {

@@ -119,21 +119,10 @@ function catalogsFrom(rows: TableRows, owners: Lists<Id, Owner>): State['catalog
   const columns = listsBy(rows.columns, (row) => row.objectId, toColumn);
   const children = rowsBy(rows.objects, (row) => row.parentId);
 
-  const toObject = (row: Row<'objects'>): DataObject =>
+  const toObject = ({ parentId, ...row }: Row<'objects'>): DataObject =>
     compact({
-      id: row.id,
+      ...row,
       type: row.type as NodeType,
-      fullName: row.fullName,
-      platform: row.platform,
-      gravitino: row.gravitino,
-      comment: row.comment,
-      origins: row.origins,
-      originalName: row.originalName,
-      formerNames: row.formerNames,
-      engineId: row.engineId,
-      reads: row.reads,
-      reviewed: row.reviewed,
-      definitionHash: row.definitionHash,
       tags: tags(row.id),
       owners: owners(row.id),
       in: collections(row.id),

@@ -2,17 +2,15 @@ import { Refusal } from '../model/faults';
 import type { HistoryPage, HistoryQuery } from '../model/history';
 import type { Id } from '../model/state';
 import { auditsOf, type Audit } from './audit';
-import type { Database, Snapshot } from './database';
+import { Records, type Snapshot } from './database';
 import { beginning, replay } from './log';
 
 const KEPT = 8;
 
 /** This class does no authorization. */
-export class History {
+export class History extends Records {
   /** Past states are rebuilt from the log. The latest few are kept, the one used last at the end. */
   private readonly kept = new Set<Snapshot>();
-
-  constructor(private readonly database: Database) {}
 
   /** Gives no entries later than `live`. */
   async entries(
@@ -37,23 +35,19 @@ export class History {
       reason: true,
       broken: true,
     };
-    return this.database.use(async (prisma) => {
-      const rows = await prisma.logEntry.findMany({ where, select, skip, take, orderBy: { revision: 'desc' } });
-      const entries = rows.map((row) => ({
-        ...row,
-        at: row.at.getTime(),
-        approver: row.approver ?? undefined,
-        message: row.message ?? undefined,
-        reason: row.reason ?? undefined,
-      }));
-      return { entries, total: await prisma.logEntry.count({ where }) };
-    });
+    const rows = await this.prisma.logEntry.findMany({ where, select, skip, take, orderBy: { revision: 'desc' } });
+    const entries = rows.map((row) => ({
+      ...row,
+      at: row.at.getTime(),
+      approver: row.approver ?? undefined,
+      message: row.message ?? undefined,
+      reason: row.reason ?? undefined,
+    }));
+    return { entries, total: await this.prisma.logEntry.count({ where }) };
   }
 
   async noteExport({ metalakeId, revision }: Snapshot, exportedAs: string): Promise<void> {
-    await this.database.use((prisma) =>
-      prisma.logEntry.updateMany({ where: { metalakeId, revision }, data: { exportedAs } }),
-    );
+    await this.prisma.logEntry.updateMany({ where: { metalakeId, revision }, data: { exportedAs } });
   }
 
   /** The revisions that were exported under a fingerprint, and those that a file with it made, the oldest first. */
@@ -61,14 +55,14 @@ export class History {
     const find = async (mark: { exportedAs: string } | { basis: string }): Promise<number[]> => {
       const where = { metalakeId: live.metalakeId, revision: { lte: live.revision }, ...mark };
       const query = { where, select: { revision: true }, orderBy: { revision: 'asc' } } as const;
-      return (await this.database.use((prisma) => prisma.logEntry.findMany(query))).map(({ revision }) => revision);
+      return (await this.prisma.logEntry.findMany(query)).map(({ revision }) => revision);
     };
     return { exports: await find({ exportedAs: fingerprint }), applies: await find({ basis: fingerprint }) };
   }
 
   /** For entities and objects by their ids, and for the metalake itself by 0. */
   audits(metalakeId: number, ids: readonly Id[]): Promise<Map<Id, Audit>> {
-    return this.database.use((prisma) => auditsOf(prisma, metalakeId, ids));
+    return auditsOf(this.prisma, metalakeId, ids);
   }
 
   /** Revision 0 is the empty state that a metalake starts from. */
@@ -85,8 +79,7 @@ export class History {
         (known) => known.metalakeId === live.metalakeId && known.revision <= revision,
       );
       const from = earlier.sort((a, b) => b.revision - a.revision)[0] ?? beginning(live.metalakeId);
-      const snapshot =
-        from.revision === revision ? from : await database.use((prisma) => replay(prisma, from, revision));
+      const snapshot = from.revision === revision ? from : await replay(this.prisma, from, revision);
       if (!snapshot) throw new Refusal('missing', `Revision ${revision} cannot be rebuilt: the log is not whole.`);
       kept.delete(snapshot);
       for (const oldest of [...kept.add(snapshot)].slice(0, -KEPT)) kept.delete(oldest);

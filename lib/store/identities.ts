@@ -4,7 +4,7 @@ import { refusalAt } from '../model/faults';
 import { quote } from '../model/values';
 import type { Account } from './actor';
 import { holdUser } from './credentials';
-import type { Database, Transaction } from './database';
+import { Records, type Transaction } from './database';
 
 export interface LinkedUser extends Account, Identity {
   readonly name: string;
@@ -15,9 +15,7 @@ export interface LinkedUser extends Account, Identity {
 }
 
 /** Which user an identity at an OpenID Connect provider is, in each metalake. */
-export class Identities {
-  constructor(private readonly database: Database) {}
-
+export class Identities extends Records {
   /** The users of one identity, or those of these accounts that have any. */
   async linked(of: Identity | readonly Account[]): Promise<LinkedUser[]> {
     const where =
@@ -25,9 +23,7 @@ export class Identities {
         ? { issuer: of.issuer, subject: of.subject }
         : { OR: of.map(({ metalakeId, userId }) => ({ metalakeId, userId })) };
     const include = { user: { select: { name: true, enabled: true, metalake: { select: { name: true } } } } };
-    const rows = await this.database.use((prisma) =>
-      prisma.identity.findMany({ where, include, orderBy: { metalakeId: 'asc' } }),
-    );
+    const rows = await this.prisma.identity.findMany({ where, include, orderBy: { metalakeId: 'asc' } });
     return rows.map(({ user, ...row }) => ({ ...row, ...user, metalake: user.metalake.name }));
   }
 
@@ -37,7 +33,7 @@ export class Identities {
     const where = {
       groups: { some: { synced: true, OR: [{ claimValue: among }, { claimValue: null, name: among }] } },
     };
-    const rows = await this.database.use((prisma) => prisma.metalake.findMany({ where, select: { name: true } }));
+    const rows = await this.prisma.metalake.findMany({ where, select: { name: true } });
     return rows.map(({ name }) => name);
   }
 

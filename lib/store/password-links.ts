@@ -1,6 +1,6 @@
 import type { Account } from './actor';
 import { holdUser } from './credentials';
-import type { Database, Transaction } from './database';
+import { Records, type Transaction } from './database';
 
 export interface PasswordLink extends Account {
   readonly user: string;
@@ -10,9 +10,7 @@ export interface PasswordLink extends Account {
 const unexpired = (): { expiresAt: { gt: Date } } => ({ expiresAt: { gt: new Date() } });
 
 /** The one-time links of invitations and resets, each by the hash of its secret. A user has at most one. */
-export class PasswordLinks {
-  constructor(private readonly database: Database) {}
-
+export class PasswordLinks extends Records {
   /** It takes the place of the user's last link, and of their password. Gives whether they had a password. */
   async issue(tx: Transaction, { metalakeId, userId }: Account, hash: string, expiresAt: Date): Promise<boolean> {
     const where = { metalakeId, userId };
@@ -24,9 +22,7 @@ export class PasswordLinks {
 
   async find(hash: string): Promise<PasswordLink | undefined> {
     const include = { user: { select: { name: true, metalake: { select: { name: true } } } } };
-    const link = await this.database.use((prisma) =>
-      prisma.passwordLink.findFirst({ where: { hash, ...unexpired() }, include }),
-    );
+    const link = await this.prisma.passwordLink.findFirst({ where: { hash, ...unexpired() }, include });
     if (!link) return undefined;
     const { metalakeId, userId, user } = link;
     return { metalakeId, userId, user: user.name, metalake: user.metalake.name };
@@ -41,6 +37,6 @@ export class PasswordLinks {
   /** When the user's link expires, if they have one that works. */
   async expiryOf({ metalakeId, userId }: Account): Promise<number | undefined> {
     const where = { metalakeId, userId, ...unexpired() };
-    return (await this.database.use((prisma) => prisma.passwordLink.findFirst({ where })))?.expiresAt.getTime();
+    return (await this.prisma.passwordLink.findFirst({ where }))?.expiresAt.getTime();
   }
 }

@@ -15,7 +15,10 @@ interface NodeFiles {
   readonly NODEFS: { readonly stream_ops: { fsync?(stream: { nfd: number }): number } };
 }
 
-/** Emscripten's `fsync` calls this undocumented hook if it is there, and otherwise reports success. A test pins it. */
+/**
+ * Emscripten's `fsync` calls this undocumented hook if it is there, and otherwise reports success. A test pins it.
+ * PGlite has no supported way: its interface for file systems has no call that syncs a file.
+ */
 export function hookSync(module: PGlite['Module']): void {
   (module as unknown as NodeFiles).NODEFS.stream_ops.fsync = ({ nfd }) => {
     try {

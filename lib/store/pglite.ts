@@ -57,6 +57,7 @@ export class Run {
     if (!this.crash) await this.database.close();
   }
 
+  /** PGlite has no option or event for a crash, and a trap prints nothing, so this wraps the call that it guards. */
   private catchCrashes(module: Module): void {
     const step = module._PostgresMainLoopOnce;
     module._PostgresMainLoopOnce = () => {

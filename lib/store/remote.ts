@@ -39,8 +39,7 @@ export class Remote implements Connection {
       keepAliveInitialDelayMillis: CONNECT_MS,
     };
     this.pool = new pg.Pool({ ...settings, max: connections, stream: () => this.socketForWork() });
-    // This pool is never closed for idleness, so that whatever breaks the server's older connections breaks this one
-    // too.
+    // It is never closed for idleness, so that whatever breaks the server's older connections breaks this one too.
     this.probes = new pg.Pool({ ...settings, max: 1, idleTimeoutMillis: 0, stream: () => this.socket() });
     this.locks = new pg.Pool({ ...settings, max: LIMITS.targets, stream: () => this.socketForWork() });
     this.probes.on('connect', () => this.interruptions++);

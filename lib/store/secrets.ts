@@ -2,7 +2,7 @@ import { addressOf, type Login, type LoginInput, type ShownLogin } from '../mode
 import { type EngineKind, ENGINES } from '../model/engines';
 import { Refusal, refusalAt } from '../model/faults';
 import { compact, type Environment, quote } from '../model/values';
-import type { Database } from './database';
+import { type Database, Records } from './database';
 import { newSecret } from './keys/key-file';
 import { hashKeyContext } from './keys/sealed';
 
@@ -26,11 +26,13 @@ export const shownLogin = ({ url, sealedPassword, passwordVariable }: SealedLogi
   compact({ url, hasPassword: sealedPassword !== null, passwordVariable: passwordVariable ?? undefined });
 
 /** Seals and opens the logins of connections and targets, and the keys of masks. Call nothing here inside a transaction. */
-export class Secrets {
+export class Secrets extends Records {
   constructor(
-    private readonly database: Database,
+    database: Database,
     private readonly env: Environment = process.env,
-  ) {}
+  ) {
+    super(database);
+  }
 
   /**
    * Where a login replaces `old` and says nothing of a password, the old one stays, but only for the same URL.
@@ -81,16 +83,16 @@ export class Secrets {
   async hashKey(metalakeId: number): Promise<Buffer | undefined> {
     const { keyring } = this.database.keys;
     const context = hashKeyContext(metalakeId);
-    const sealed = await this.database.use(async ({ metalake }) => {
-      const read = async (): Promise<string | undefined> =>
-        (await metalake.findUnique({ where: { id: metalakeId } }))?.sealedHashKey ?? undefined;
-      const stored = await read();
-      if (stored) return stored;
+    const { metalake } = this.prisma;
+    const read = async (): Promise<string | null | undefined> =>
+      (await metalake.findUnique({ where: { id: metalakeId } }))?.sealedHashKey;
+    let sealed = await read();
+    if (!sealed) {
       // Of several processes that make one at once, the first wins.
       const data = { sealedHashKey: keyring.seal(context, newSecret()) };
       await metalake.updateMany({ where: { id: metalakeId, sealedHashKey: null }, data });
-      return read();
-    });
+      sealed = await read();
+    }
     const key = sealed && keyring.open(context, sealed);
     return key ? Buffer.from(key, 'hex') : undefined;
   }

@@ -5,7 +5,7 @@ import { normalize } from '../model/names';
 import { DAY_MS } from '../model/time';
 import { quote } from '../model/values';
 import type { Actor } from './actor';
-import type { Database, Transaction } from './database';
+import { Records, type Transaction } from './database';
 import { headOf } from './heads';
 
 export interface NewEvent {
@@ -33,13 +33,16 @@ function storable(detail: string): string {
 }
 
 /** This class does no authorization. */
-export class SecurityLog {
+export class SecurityLog extends Records {
   private sincePruned = 0;
-
-  constructor(private readonly database: Database) {}
 
   record(...events: readonly NewEvent[]): Promise<void> {
     return this.recording(async () => events);
+  }
+
+  /** As `recording`, where the events are known beforehand. */
+  recordWith(events: readonly NewEvent[], work: (tx: Transaction) => Promise<unknown>): Promise<void> {
+    return this.recording((tx) => work(tx).then(() => events));
   }
 
   /** Does `work`, and stores the events that it gives in the same transaction: a credential never changes unrecorded. */
@@ -77,22 +80,18 @@ export class SecurityLog {
   }
 
   /** Each kind has its own allowance, so that a flood of failures pushes out nothing else. */
-  prune(): Promise<void> {
+  async prune(): Promise<void> {
+    const { securityEvent } = this.prisma;
     const most = LIMITS.securityEventsPerKind;
-    return this.database.use(async ({ securityEvent }) => {
-      await securityEvent.deleteMany({ where: { at: { lt: oldestKept() } } });
-      const full = await securityEvent.groupBy({
-        by: ['metalakeId', 'kind'],
-        having: { id: { _count: { gt: most } } },
-      });
-      for (const where of full) {
-        const first = await securityEvent.findFirst({ where, orderBy: { id: 'desc' }, skip: most });
-        if (first) await securityEvent.deleteMany({ where: { ...where, id: { lte: first.id } } });
-      }
-    });
+    await securityEvent.deleteMany({ where: { at: { lt: oldestKept() } } });
+    const full = await securityEvent.groupBy({ by: ['metalakeId', 'kind'], having: { id: { _count: { gt: most } } } });
+    for (const where of full) {
+      const first = await securityEvent.findFirst({ where, orderBy: { id: 'desc' }, skip: most });
+      if (first) await securityEvent.deleteMany({ where: { ...where, id: { lte: first.id } } });
+    }
   }
 
-  page(
+  async page(
     metalakeId: number,
     withServerWide: boolean,
     { kind, search, skip, take }: SecurityQuery,
@@ -107,18 +106,16 @@ export class SecurityLog {
         search ? { OR: [{ actor: holds }, { user: holds }, { detail: holds }] } : {},
       ],
     };
-    return this.database.use(async ({ securityEvent }) => {
-      const rows = await securityEvent.findMany({ where, skip, take, orderBy: { id: 'desc' } });
-      const events = rows.map(({ metalakeId, ...row }) => ({
-        ...row,
-        id: Number(row.id),
-        at: row.at.getTime(),
-        kind: row.kind as SecurityKind,
-        actor: row.actor ?? undefined,
-        user: row.user ?? undefined,
-        isServerWide: metalakeId === null,
-      }));
-      return { events, total: await securityEvent.count({ where }) };
-    });
+    const rows = await this.prisma.securityEvent.findMany({ where, skip, take, orderBy: { id: 'desc' } });
+    const events = rows.map(({ metalakeId, ...row }) => ({
+      ...row,
+      id: Number(row.id),
+      at: row.at.getTime(),
+      kind: row.kind as SecurityKind,
+      actor: row.actor ?? undefined,
+      user: row.user ?? undefined,
+      isServerWide: metalakeId === null,
+    }));
+    return { events, total: await this.prisma.securityEvent.count({ where }) };
   }
 }

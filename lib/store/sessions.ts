@@ -1,9 +1,7 @@
-import type { Database, Transaction } from './database';
+import { Records, type Transaction } from './database';
 
 /** The sessions that have begun and not ended, each by the hash of the id in its cookie. */
-export class Sessions {
-  constructor(private readonly database: Database) {}
-
+export class Sessions extends Records {
   async begin(tx: Transaction, hash: string, expiresAt: Date): Promise<void> {
     await tx.session.deleteMany({ where: { expiresAt: { lte: new Date() } } });
     await tx.session.createMany({ data: { hash, expiresAt } });
@@ -11,7 +9,7 @@ export class Sessions {
 
   async isOpen(hash: string): Promise<boolean> {
     const where = { hash, expiresAt: { gt: new Date() } };
-    return (await this.database.use((prisma) => prisma.session.count({ where }))) > 0;
+    return (await this.prisma.session.count({ where })) > 0;
   }
 
   async end(tx: Transaction, hash: string): Promise<void> {
@@ -19,14 +17,12 @@ export class Sessions {
   }
 
   async allowLinking(hash: string, linkUntil: Date): Promise<void> {
-    await this.database.use((prisma) => prisma.session.updateMany({ where: { hash }, data: { linkUntil } }));
+    await this.prisma.session.updateMany({ where: { hash }, data: { linkUntil } });
   }
 
   /** Whether the session had asked to link an identity. Asking holds once. */
   async takeLinking(hash: string): Promise<boolean> {
     const where = { hash, linkUntil: { gt: new Date() } };
-    return (
-      (await this.database.use((prisma) => prisma.session.updateMany({ where, data: { linkUntil: null } }))).count > 0
-    );
+    return (await this.prisma.session.updateMany({ where, data: { linkUntil: null } })).count > 0;
   }
 }

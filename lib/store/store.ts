@@ -12,7 +12,7 @@ import { Attempts } from './attempts';
 import { applied, approvalWanted, checkName, commit, prepare } from './commit';
 import { Connections } from './connections';
 import { Credentials } from './credentials';
-import { preferIndexes, type Database, type Snapshot, type Transaction } from './database';
+import { preferIndexes, Records, type Snapshot, type Transaction } from './database';
 import { Drafts } from './drafts';
 import { readDropped } from './dropped';
 import type { OwnFields } from './from-rows';
@@ -61,41 +61,23 @@ const missing = (name: string, known: readonly string[] = []): Refusal =>
   new Refusal('missing', notFound('metalake', name, known));
 
 /** Every call asks the database for the current revision, so that no answer is older than an acknowledged write. */
-export class Store {
-  readonly attempts: Attempts;
-  readonly connections: Connections;
-  readonly credentials: Credentials;
-  readonly drafts: Drafts;
-  readonly history: History;
-  readonly proposals: Proposals;
-  readonly identities: Identities;
-  readonly imports: Imports;
-  readonly passwordLinks: PasswordLinks;
-  readonly patterns: Patterns;
-  readonly secrets: Secrets;
-  readonly securityLog: SecurityLog;
-  readonly sessions: Sessions;
-  readonly targets: Targets;
-  readonly tokens: Tokens;
+export class Store extends Records {
+  readonly securityLog = new SecurityLog(this.database);
+  readonly attempts = new Attempts(this.database);
+  readonly connections = new Connections(this.database, this.securityLog);
+  readonly credentials = new Credentials(this.database);
+  readonly drafts = new Drafts(this.database);
+  readonly history = new History(this.database);
+  readonly proposals = new Proposals(this.database);
+  readonly identities = new Identities(this.database);
+  readonly imports = new Imports(this.database);
+  readonly passwordLinks = new PasswordLinks(this.database);
+  readonly patterns = new Patterns(this.database);
+  readonly secrets = new Secrets(this.database);
+  readonly sessions = new Sessions(this.database);
+  readonly targets = new Targets(this.database, this.securityLog);
+  readonly tokens = new Tokens(this.database);
   private watcher?: Activity;
-
-  constructor(private readonly database: Database) {
-    this.attempts = new Attempts(database);
-    this.credentials = new Credentials(database);
-    this.drafts = new Drafts(database);
-    this.history = new History(database);
-    this.proposals = new Proposals(database);
-    this.identities = new Identities(database);
-    this.imports = new Imports(database);
-    this.passwordLinks = new PasswordLinks(database);
-    this.patterns = new Patterns(database);
-    this.secrets = new Secrets(database);
-    this.securityLog = new SecurityLog(database);
-    this.connections = new Connections(database, this.securityLog);
-    this.sessions = new Sessions(database);
-    this.targets = new Targets(database, this.securityLog);
-    this.tokens = new Tokens(database);
-  }
 
   get activity(): Activity {
     return (this.watcher ??= new Activity(this.database));
@@ -112,7 +94,7 @@ export class Store {
   /** All the metalakes, by name. Does no authorization. */
   async listMetalakes(): Promise<MetalakeSummary[]> {
     const known = [...this.database.snapshots.values()];
-    const rows = await this.database.use((prisma) => prisma.metalake.findMany());
+    const rows = await this.prisma.metalake.findMany();
     const revisions = new Map(rows.map(({ id, revision }) => [id, revision]));
     // Forget what another process has deleted, or a restored backup has taken back.
     for (const { metalakeId, revision } of known) {
@@ -125,7 +107,7 @@ export class Store {
 
   /** Does no authorization. Do not call it inside a write's transaction: the embedded database has one connection. */
   listDropped(metalakeId: number): Promise<Dropped[]> {
-    return this.database.use((prisma) => readDropped(prisma, metalakeId));
+    return readDropped(this.prisma, metalakeId);
   }
 
   /** Does no authorization. Use `open` on a caller's behalf. */
@@ -196,7 +178,7 @@ export class Store {
     const write = applied(actor, before, changes);
     const { after } = write;
     const refusal = await approvalWanted(write);
-    if (after.name !== before.state.name) await this.database.use((prisma) => checkName(prisma, after.name));
+    if (after.name !== before.state.name) await checkName(this.prisma, after.name);
     const { state, revision } = before;
     return { before: state, after, revision, rights: rightsIn(actor, before), refusal, changes };
   }
@@ -206,7 +188,7 @@ export class Store {
     requireAdministrator(actor, 'create a metalake');
     await loadSqlParser();
     const { before, after } = await prepare(actor, beginning(0), changes);
-    await this.database.use((prisma) => checkName(prisma, after.name));
+    await checkName(this.prisma, after.name);
     return { before: before.state, after, revision: 0, rights: rightsIn(actor, { ...before, state: after }) };
   }
 

@@ -1,35 +1,42 @@
 import type { DataObject } from '../model/state';
 import type * as Models from './generated/models';
 
-/** The rows that make up a state. */
-interface Rows {
-  users: Models.UserModel;
-  groups: Models.GroupModel;
-  roles: Models.RoleModel;
-  tags: Models.TagModel;
-  collections: Models.CollectionModel;
-  policies: Models.PolicyModel;
-  objects: Models.DataObjectModel;
-  columns: Models.ColumnModel;
-  group_users: Models.GroupUserModel;
-  group_groups: Models.GroupGroupModel;
-  user_roles: Models.UserRoleModel;
-  group_roles: Models.GroupRoleModel;
-  collection_edges: Models.CollectionEdgeModel;
-  object_collections: Models.ObjectCollectionModel;
-  supersedes: Models.SupersessionModel;
-  grants: Models.GrantModel;
-  assignments: Models.AssignmentModel;
-  column_assignments: Models.ColumnAssignmentModel;
-  owners: Models.OwnerModel;
-  subjects: Models.SubjectModel;
-  bindings: Models.BindingModel;
-  tests: Models.PolicyTestModel;
-  guardrails: Models.GuardrailModel;
-  guardrail_exceptions: Models.GuardrailExceptionModel;
-}
+/** The columns of a table's primary key after `metalakeId`. `model` is never set: it only carries the rows' type. */
+type Key<Model> = readonly string[] & { readonly model?: Model };
 
-export type Table = keyof Rows;
+const keyOf = <Model>(...columns: (keyof Model & string)[]): Key<Model> => columns;
+
+/** The tables that make up a state. A table comes after those that it refers to. */
+export const KEYS = {
+  users: keyOf<Models.UserModel>('id'),
+  groups: keyOf<Models.GroupModel>('id'),
+  roles: keyOf<Models.RoleModel>('id'),
+  tags: keyOf<Models.TagModel>('id'),
+  collections: keyOf<Models.CollectionModel>('id'),
+  policies: keyOf<Models.PolicyModel>('id'),
+  objects: keyOf<Models.DataObjectModel>('id'),
+  columns: keyOf<Models.ColumnModel>('objectId', 'position'),
+  group_users: keyOf<Models.GroupUserModel>('fromId', 'position'),
+  group_groups: keyOf<Models.GroupGroupModel>('fromId', 'position'),
+  user_roles: keyOf<Models.UserRoleModel>('fromId', 'position'),
+  group_roles: keyOf<Models.GroupRoleModel>('fromId', 'position'),
+  collection_edges: keyOf<Models.CollectionEdgeModel>('fromId', 'position'),
+  object_collections: keyOf<Models.ObjectCollectionModel>('fromId', 'position'),
+  supersedes: keyOf<Models.SupersessionModel>('fromId', 'position'),
+  grants: keyOf<Models.GrantModel>('roleId', 'position'),
+  assignments: keyOf<Models.AssignmentModel>('objectId', 'position'),
+  column_assignments: keyOf<Models.ColumnAssignmentModel>('objectId', 'columnPosition', 'position'),
+  owners: keyOf<Models.OwnerModel>('ownedId', 'position'),
+  subjects: keyOf<Models.SubjectModel>('policyId', 'position'),
+  bindings: keyOf<Models.BindingModel>('policyId', 'position'),
+  tests: keyOf<Models.PolicyTestModel>('position'),
+  guardrails: keyOf<Models.GuardrailModel>('position'),
+  guardrail_exceptions: keyOf<Models.GuardrailExceptionModel>('guardrailPosition', 'position'),
+};
+
+export type Table = keyof typeof KEYS;
+
+type Rows = { [T in Table]: NonNullable<(typeof KEYS)[T]['model']> };
 
 /** Without its metalake, and with `undefined` for NULL, as in the state. */
 export type Row<T extends Table> = {
@@ -46,37 +53,6 @@ export type AnyRow = Readonly<Record<string, unknown>>;
 
 /** Tables that hold one list of ids for each `fromId`. */
 export type LinkTable = { [T in Table]: 'toId' extends keyof Rows[T] ? T : never }[Table];
-
-const ID = ['id'] as const;
-const LINK = ['fromId', 'position'] as const;
-
-/** Each table's primary key after `metalakeId`. A table comes after those that it refers to. */
-export const KEYS: { readonly [T in Table]: readonly (keyof Row<T> & string)[] } = {
-  users: ID,
-  groups: ID,
-  roles: ID,
-  tags: ID,
-  collections: ID,
-  policies: ID,
-  objects: ID,
-  columns: ['objectId', 'position'],
-  group_users: LINK,
-  group_groups: LINK,
-  user_roles: LINK,
-  group_roles: LINK,
-  collection_edges: LINK,
-  object_collections: LINK,
-  supersedes: LINK,
-  grants: ['roleId', 'position'],
-  assignments: ['objectId', 'position'],
-  column_assignments: ['objectId', 'columnPosition', 'position'],
-  owners: ['ownedId', 'position'],
-  subjects: ['policyId', 'position'],
-  bindings: ['policyId', 'position'],
-  tests: ['position'],
-  guardrails: ['position'],
-  guardrail_exceptions: ['guardrailPosition', 'position'],
-};
 
 export const TABLES = Object.keys(KEYS) as Table[];
 

@@ -10,7 +10,7 @@ import type {
   RolledOut,
   Verified,
 } from '../model/targets';
-import type { Database } from './database';
+import { type Database, Records } from './database';
 import type { TargetModel, TargetUpdateManyMutationInput } from './generated/models';
 import type { SealedLogin } from './secrets';
 import type { NewEvent, SecurityLog } from './security-log';
@@ -129,22 +129,24 @@ function fromRow({
 }
 
 /** This class does no authorization. Settings and progress change only inside `exclusively`. */
-export class Targets {
+export class Targets extends Records {
   constructor(
-    private readonly database: Database,
+    database: Database,
     private readonly log: SecurityLog,
-  ) {}
+  ) {
+    super(database);
+  }
 
   exclusively<T>(metalakeId: number, name: string, work: (lost?: AbortSignal) => Promise<T>): Promise<T> {
     return this.database.exclusively(`target ${metalakeId} ${name}`, work);
   }
 
   async list(metalakeId: number): Promise<StoredTarget[]> {
-    return (await this.database.use(({ target }) => target.findMany({ where: { metalakeId }, omit }))).map(fromRow);
+    return (await this.prisma.target.findMany({ where: { metalakeId }, omit })).map(fromRow);
   }
 
   async find(metalakeId: number, name: string): Promise<StoredTarget | undefined> {
-    const row = await this.database.use(({ target }) => target.findFirst({ where: { metalakeId, name }, omit }));
+    const row = await this.prisma.target.findFirst({ where: { metalakeId, name }, omit });
     return row ? fromRow(row) : undefined;
   }
 
@@ -159,33 +161,20 @@ export class Targets {
 
   save(metalakeId: number, name: string, login: SealedLogin, settings: TargetSettings, event: NewEvent): Promise<void> {
     const data = { ...login, settings: JSON.stringify(settings) };
-    return this.log.recording(async ({ target }) => {
-      await target.upsert({
-        where: { metalakeId_name: { metalakeId, name } },
-        create: { metalakeId, name, ...data },
-        update: { ...data, version },
-      });
-      return [event];
-    });
+    const key = { metalakeId, name };
+    const query = { where: { metalakeId_name: key }, create: { ...key, ...data }, update: { ...data, version } };
+    return this.log.recordWith([event], (tx) => tx.target.upsert(query));
   }
 
   remove(id: number, event: NewEvent): Promise<void> {
-    return this.log.recording(async ({ target }) => {
-      await target.deleteMany({ where: { id } });
-      return [event];
-    });
+    return this.log.recordWith([event], (tx) => tx.target.deleteMany({ where: { id } }));
   }
 
   /** `granted` replaces the stored access. Progress with nothing approved has none. */
   note(id: number, progress: Progress, { granted, event }: { granted?: object; event?: NewEvent } = {}): Promise<void> {
     const access = progress.approved ? granted && JSON.stringify(granted) : null;
-    return this.log.recording(async ({ target }) => {
-      await target.updateMany({
-        where: { id },
-        data: { progress: JSON.stringify(progress), granted: access, version },
-      });
-      return event ? [event] : [];
-    });
+    const data = { progress: JSON.stringify(progress), granted: access, version };
+    return this.log.recordWith(event ? [event] : [], (tx) => tx.target.updateMany({ where: { id }, data }));
   }
 
   noteWatched(id: number): Promise<void> {
@@ -218,9 +207,10 @@ export class Targets {
     const [now, gap] = [Date.now(), seconds * 1000];
     // A time far ahead comes from a clock that has been set back since.
     const isFree = [null, { lte: new Date(now - gap) }, { gt: new Date(now + gap) }].map((is) => ({ [work]: is }));
-    const { count } = await this.database.use(({ target }) =>
-      target.updateMany({ where: { id, OR: isFree }, data: { [work]: new Date(now) } }),
-    );
+    const { count } = await this.prisma.target.updateMany({
+      where: { id, OR: isFree },
+      data: { [work]: new Date(now) },
+    });
     return count > 0;
   }
 
@@ -231,11 +221,11 @@ export class Targets {
   /** One of the columns that lists leave out. Their shapes are those of `lib/targets`. */
   async large<T>(id: number, column: 'drift' | 'granted' | 'survey'): Promise<T | undefined> {
     const select = { drift: column === 'drift', granted: column === 'granted', survey: column === 'survey' };
-    const row = await this.database.use(({ target }) => target.findUnique({ where: { id }, select }));
+    const row = await this.prisma.target.findUnique({ where: { id }, select });
     return parsed(row?.[column]);
   }
 
   private async update(id: number, data: TargetUpdateManyMutationInput): Promise<void> {
-    await this.database.use(({ target }) => target.updateMany({ where: { id }, data }));
+    await this.prisma.target.updateMany({ where: { id }, data });
   }
 }

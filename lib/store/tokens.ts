@@ -3,7 +3,7 @@ import { Refusal } from '../model/faults';
 import { LIMITS } from '../model/limits';
 import { ADMINISTRATOR_NAME, type Account, type Actor } from './actor';
 import { holdUser } from './credentials';
-import type { Database, Transaction } from './database';
+import { Records, type Transaction } from './database';
 import { within } from './deadline';
 import type { TokenModel } from './generated/models';
 
@@ -33,9 +33,7 @@ const USED = `SELECT tokens.id, tokens."metalakeId", "userId", "asAdministrator"
   WHERE hash = $1 AND enabled`;
 
 /** Only a token's hash is stored. This class does no authorization. */
-export class Tokens {
-  constructor(private readonly database: Database) {}
-
+export class Tokens extends Records {
   /** Also deletes the user's expired tokens. */
   async add(
     tx: Transaction,
@@ -59,9 +57,7 @@ export class Tokens {
 
   /** The newest first. */
   async list({ metalakeId, userId }: Account): Promise<TokenSummary[]> {
-    const rows = await this.database.use((prisma) =>
-      prisma.token.findMany({ where: { metalakeId, userId }, orderBy: { id: 'desc' } }),
-    );
+    const rows = await this.prisma.token.findMany({ where: { metalakeId, userId }, orderBy: { id: 'desc' } });
     return rows.map(summaryOf);
   }
 
@@ -81,12 +77,10 @@ export class Tokens {
 
   /** Whether the administrator made it, or made the token that it comes from. */
   async isFromAdministrator(id: number): Promise<boolean> {
-    const found = await this.database.use(
-      (prisma) => prisma.$queryRaw<unknown[]>`WITH RECURSIVE chain AS (
-          SELECT * FROM tokens WHERE id = ${id}
-          UNION ALL SELECT tokens.* FROM tokens JOIN chain ON tokens.id = chain."parentId"
-        ) SELECT id FROM chain WHERE "createdBy" <> ${ADMINISTRATOR_NAME} AND "parentId" IS NULL`,
-    );
+    const found = await this.prisma.$queryRaw<unknown[]>`WITH RECURSIVE chain AS (
+        SELECT * FROM tokens WHERE id = ${id}
+        UNION ALL SELECT tokens.* FROM tokens JOIN chain ON tokens.id = chain."parentId"
+      ) SELECT id FROM chain WHERE "createdBy" <> ${ADMINISTRATOR_NAME} AND "parentId" IS NULL`;
     // A token that has just been revoked is not found, and so cannot pass for its user's own.
     return found.length === 0;
   }
@@ -103,11 +97,10 @@ export class Tokens {
       // Those who share the row then leave the write to this caller.
       row.lastUsedAt = now;
       // A long write may hold the token's row, or the embedded database's one session. The caller waits for neither.
-      const noted = database.use(
-        (prisma) => prisma.$executeRaw`UPDATE tokens SET "lastUsedAt" = ${new Date(now)}
-          WHERE id = (SELECT id FROM tokens WHERE id = ${id} FOR NO KEY UPDATE SKIP LOCKED)`,
-      );
-      await within(NOTING_SECONDS, noted);
+      const noted = this.prisma.$executeRaw`UPDATE tokens SET "lastUsedAt" = ${new Date(now)}
+        WHERE id = (SELECT id FROM tokens WHERE id = ${id} FOR NO KEY UPDATE SKIP LOCKED)`;
+      // A database that takes no writes, as on a full disk, must still answer those who read.
+      await within(NOTING_SECONDS, noted).catch(() => {});
     }
     return {
       name: user,

@@ -65,7 +65,7 @@ export class AutomaticBackups {
   /** Gives the file, if it made one. Older ones go only after that. */
   async backUpIfChanged(): Promise<string | undefined> {
     const { database, folder } = this;
-    const [now] = await database.use((prisma) => prisma.$queryRawUnsafe<{ progress: string }[]>(PROGRESS));
+    const [now] = await database.prisma.$queryRawUnsafe<{ progress: string }[]>(PROGRESS);
     if (!now || now.progress === this.backedUp) return undefined;
     const remove = async (choose: (entries: string[]) => string[]): Promise<void> => {
       for (const name of choose(await readdir(folder))) await rm(join(folder, name), { recursive: true, force: true });

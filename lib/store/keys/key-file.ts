@@ -1,6 +1,6 @@
 /** The key file has one secret a line. Its first is the generated one, and an operator may add earlier ones. */
 import { randomBytes } from 'node:crypto';
-import { open, readFile } from 'node:fs/promises';
+import { appendFile, chmod, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { makeFolder, syncFolder } from '../../disk/sync';
 import { faultIn } from '../../model/faults';
@@ -23,14 +23,10 @@ export async function secretsIn(file: string): Promise<string[]> {
 export async function generateSecret(file: string): Promise<string> {
   try {
     await makeFolder(dirname(file));
-    const handle = await open(file, 'a', 0o600);
-    try {
-      await handle.chmod(0o600);
-      await handle.appendFile(`${newSecret()}\n`);
-      await handle.sync();
-    } finally {
-      await handle.close();
-    }
+    // A file that is there already is closed to others before it gets the secret.
+    await appendFile(file, '', { mode: 0o600 });
+    await chmod(file, 0o600);
+    await appendFile(file, `${newSecret()}\n`, { flush: true });
     await syncFolder(dirname(file));
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;

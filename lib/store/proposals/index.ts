@@ -2,11 +2,11 @@ import type { DraftHead } from '../../changes/draft';
 import type { ProposalOutcome, Proposal } from '../../changes/proposals';
 import type { Change } from '../../model/change';
 import { type Need, Refusal } from '../../model/faults';
+import { LIMITS } from '../../model/limits';
 import type { Id, User } from '../../model/state';
-import type { Database, Transaction } from '../database';
+import { Records, type Transaction } from '../database';
 import type { Proposal as Row } from '../generated/client';
 import { LOG_FORMAT } from '../log';
-import { recentlyReset } from './resets';
 
 export const OPEN = 'open';
 
@@ -75,59 +75,56 @@ const closing = (status: ProposalOutcome['status'], by: User, comment = ''): Par
 });
 
 /** Proposals are no part of a state, so storing one makes no revision. */
-export class Proposals {
-  constructor(private readonly database: Database) {}
-
+export class Proposals extends Records {
   /** The open proposals, the oldest first. With `userId`, only those that this user sent or gave a first approval. */
   async open(metalakeId: number, userId?: Id): Promise<ProposalVersion[]> {
     const own = userId !== undefined && { OR: [{ proposerId: userId }, { authorId: userId }] };
-    const rows = await this.database.use((prisma) =>
-      prisma.proposal.findMany({
-        where: { metalakeId, status: OPEN, ...own },
-        select: { id: true, authorId: true, until: true },
-        orderBy: { id: 'asc' },
-      }),
-    );
+    const rows = await this.prisma.proposal.findMany({
+      where: { metalakeId, status: OPEN, ...own },
+      select: { id: true, authorId: true, until: true },
+      orderBy: { id: 'asc' },
+    });
     return rows.map(({ id, authorId, until }) => ({ id, authorId: authorId ?? undefined, until: until?.getTime() }));
   }
 
   /** The closed proposals that a user sent or decided, the latest first. */
-  closed(
+  async closed(
     metalakeId: number,
     userId: Id,
     range: { skip?: number; take: number },
   ): Promise<{ heads: Proposal[]; total: number }> {
     const own = [{ proposerId: userId }, { closedById: userId }, { authorId: userId }];
     const where = { metalakeId, status: { not: OPEN }, OR: own };
-    return this.database.use(async ({ proposal }) => {
-      const orderBy = [{ closedAt: 'desc' as const }, { id: 'desc' as const }];
-      const rows = await proposal.findMany({ where, omit: { changes: true }, orderBy, ...range });
-      return { heads: rows.map(headOf), total: await proposal.count({ where }) };
-    });
+    const orderBy = [{ closedAt: 'desc' as const }, { id: 'desc' as const }];
+    const rows = await this.prisma.proposal.findMany({ where, omit: { changes: true }, orderBy, ...range });
+    return { heads: rows.map(headOf), total: await this.prisma.proposal.count({ where }) };
   }
 
   async head(metalakeId: number, id: number): Promise<Proposal | null> {
     const query = { where: { metalakeId, id }, omit: { changes: true } } as const;
-    const row = await this.database.use((prisma) => prisma.proposal.findFirst(query));
+    const row = await this.prisma.proposal.findFirst(query);
     return row && headOf(row);
   }
 
   async withChanges(id: number): Promise<{ proposal: Proposal; changes: Change[] } | null> {
-    const row = await this.database.use((prisma) => prisma.proposal.findUnique({ where: { id } }));
+    const row = await this.prisma.proposal.findUnique({ where: { id } });
     return row && { proposal: headOf(row), changes: JSON.parse(row.changes) };
   }
 
   async origin(id: number): Promise<ProposalOrigin> {
-    const { basis, draftId, draftVersion } = await this.database.use((prisma) =>
-      prisma.proposal.findUniqueOrThrow({ where: { id }, select: { basis: true, draftId: true, draftVersion: true } }),
-    );
+    const { basis, draftId, draftVersion } = await this.prisma.proposal.findUniqueOrThrow({
+      where: { id },
+      select: { basis: true, draftId: true, draftVersion: true },
+    });
     const draft = draftId === null || draftVersion === null ? undefined : { id: draftId, version: draftVersion };
     return { basis: basis ?? undefined, draft };
   }
 
-  /** The users whose password or identity the administrator has lately replaced. */
-  resetUsers(metalakeId: number, now: number): Promise<Id[]> {
-    return this.database.use((prisma) => recentlyReset(prisma, metalakeId, now));
+  /** The users whose password or identity the administrator has lately replaced. See `noteReset`. */
+  async resetUsers(metalakeId: number, now: number): Promise<Id[]> {
+    const at = { gt: new Date(now - LIMITS.resetHours * 60 * 60 * 1000) };
+    const rows = await this.prisma.reset.findMany({ where: { metalakeId, at }, orderBy: { userId: 'asc' } });
+    return rows.map(({ userId }) => userId);
   }
 
   /**
@@ -162,11 +159,11 @@ export class Proposals {
 
   noteFirstApproval(proposal: Proposal, by: User, comment: string): Promise<void> {
     const data = { author: by.name, authorId: by.id, comment: comment || null };
-    return this.database.use((prisma) => updateOpen(prisma, proposal, data));
+    return updateOpen(this.prisma, proposal, data);
   }
 
   close(proposal: Proposal, status: 'rejected' | 'withdrawn', by: User, comment?: string): Promise<void> {
-    return this.database.use((prisma) => updateOpen(prisma, proposal, closing(status, by, comment)));
+    return updateOpen(this.prisma, proposal, closing(status, by, comment));
   }
 
   /** For the transaction of the approved write. It closes the draft too, unless that has been edited since. */
