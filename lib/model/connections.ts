@@ -19,12 +19,12 @@ export interface Login {
 }
 
 /** All that may be shown of a login. */
-export interface ShownLogin {
-  readonly url: string;
-  /** A password is kept, encrypted. */
-  readonly hasPassword: boolean;
-  readonly passwordVariable?: string;
-}
+const ShownLogin = z.object({
+  url: z.string().describe('Without the password.'),
+  hasPassword: z.boolean().describe('A password is kept, encrypted.'),
+  passwordVariable: z.string().optional(),
+});
+export type ShownLogin = Readonly<z.output<typeof ShownLogin>>;
 
 export interface Address {
   readonly kind: EngineKind;
@@ -125,12 +125,14 @@ export function addressOf(login: Login): Address {
 }
 
 /** A connection, as it may be shown. */
-export interface ConnectionSummary extends ShownLogin {
-  readonly name: string;
-  readonly kind: EngineKind;
+export const ConnectionSummary = z.strictObject({
+  name: z.string(),
+  kind: z.enum(ENGINE_KINDS),
+  ...ShownLogin.shape,
   /** Our name for the database, or for the one Trino catalog that the URL names. Absent: its own. */
-  readonly catalog?: string;
-}
+  catalog: z.string().optional(),
+});
+export type ConnectionSummary = Readonly<z.output<typeof ConnectionSummary>>;
 
 export interface ConnectionInput extends LoginInput {
   readonly catalog?: string;

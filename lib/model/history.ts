@@ -1,16 +1,19 @@
-export interface HistoryEntry {
-  readonly revision: number;
-  readonly actor: string;
+import * as z from 'zod';
+import { instant } from './time';
+import type { Frozen } from './values';
+
+export const HistoryEntry = z.object({
+  revision: z.int(),
+  actor: z.string(),
   /** The second person, if it was a proposal. */
-  readonly approver?: string;
-  readonly route: string;
-  /** Milliseconds since the epoch. */
-  readonly at: number;
-  readonly message?: string;
-  readonly reason?: string;
-  /** The tests and guardrails that it broke. */
-  readonly broken: readonly string[];
-}
+  approver: z.string().optional(),
+  route: z.string(),
+  at: instant(z.string()),
+  message: z.string().optional(),
+  reason: z.string().optional().describe('Why the tests and guardrails in "broken" were broken.'),
+  broken: z.array(z.string()),
+});
+export type HistoryEntry = Frozen<z.output<typeof HistoryEntry>>;
 
 export interface HistoryQuery {
   /** An entry must meet each: it has one of the keys, or was made or approved by the actor. */

@@ -1,9 +1,10 @@
-/** A catalog's link to an engine, and what may be shown of it. Times are milliseconds since the epoch. */
+/** A catalog's link to an engine, and what may be shown of it. The schemas are also those of the REST API's replies. */
 import * as z from 'zod';
 import { loginInput, type ShownLogin } from './connections';
 import { compound, name, names } from './definitions/fields';
 import { ENGINE_KINDS, type EngineKind, ENGINES } from './engines';
-import { listed, quote } from './values';
+import { instant } from './time';
+import { type Frozen, listed, quote } from './values';
 
 /** What turns our name for a user into the engine's, where no pair names them. */
 export const LOGIN_RULES = ['dropDomain', 'lowerCase'] as const;
@@ -29,168 +30,143 @@ export const TargetDef = z.strictObject({
 });
 export type TargetDef = z.output<typeof TargetDef>;
 
-/** Which of our things a target covers, and what the engine calls them. */
-export interface TargetMapping {
-  /** The full name of our catalog. */
-  readonly catalog: string;
-  /** A user who is not listed has their own name, after `loginRules`. A pair with no login leaves the user out. */
-  readonly users?: readonly { readonly user: string; readonly login?: string | null }[];
-  readonly loginRules?: readonly LoginRule[];
-  /** For schemas named `database:schema`: only those inside this outer schema are covered, and it is dropped from their names. */
-  readonly under?: string;
-  /** `schema` is ours as it stands in a full name, such as `finance:eu`. One that is not listed has that name, without backticks. */
-  readonly schemas?: readonly { readonly schema: string; readonly as: string }[];
-}
+/**
+ * Which of our things a target covers, and what the engine calls them. `catalog` is a full name. A `schema` is ours as
+ * it stands in a full name, such as `finance:eu`. The name of the schema `under` is dropped from those inside it.
+ */
+export type TargetMapping = Frozen<Pick<TargetDef, 'catalog' | 'users' | 'loginRules' | 'under' | 'schemas'>>;
+
+const time = instant();
 
 /** Something that an operator should know, such as what the engine cannot express and so gives less access. */
-export interface Report {
+export const Report = z.strictObject({
   /** A sentence. Never a row's value. */
-  readonly message: string;
+  message: z.string(),
   /** Our full name of the table or view. */
-  readonly object?: string;
-  readonly logins?: readonly string[];
-  /** The engine refused a part of the rollout, so somebody's access there is not what it should be. The rest went out. */
-  readonly isFault?: boolean;
-}
+  object: z.string().optional(),
+  logins: z.array(z.string()).optional(),
+  isFault: z.boolean().optional().describe('The engine refuses this part of a rollout. The rest goes out.'),
+});
+export type Report = Frozen<z.output<typeof Report>>;
 
-export const SKIP_REASONS = ['administrator', 'privileged'] as const;
-
-export interface Skipped {
-  readonly user: string;
-  /** `null` for a user who is mapped to none. */
-  readonly login: string | null;
-  /** Why only a pair would map the user. Absent: the engine lacks the login. */
-  readonly reason?: (typeof SKIP_REASONS)[number];
-}
-
-/** Turning on row security for a table, the one change to something that is not ours. */
-export interface RowSecurity {
-  readonly object: string;
-}
-
-/** What a rollout would do, or did. */
-export interface Rollout {
-  /** PostgreSQL: the statements, in order, and none if nothing differs. Trino: every rule, each as one line of JSON. */
-  readonly steps: readonly string[];
-  readonly rowSecurity: readonly RowSecurity[];
-  readonly reports: readonly Report[];
-  /** PostgreSQL: for each of the engine's schemas that has masking views, the schema of ours that holds them. */
-  readonly viewSchemas?: readonly { readonly schema: string; readonly views: string }[];
-  /** Trino: the whole rules file, the same text for the same access. The command writes it, beside Trino. */
-  readonly rulesFile?: string;
-  /** Trino: these rules only let Tagwarden see the tables. Write them, do not count them as a rollout, and ask again. */
-  readonly isProvisional?: boolean;
-}
+/** A user who gets nothing: one who is mapped to no login, or has a `reason`, or else whose login the engine lacks. */
+const Skipped = z.strictObject({
+  user: z.string(),
+  login: z.string().nullable(),
+  reason: z.enum(['administrator', 'privileged']).optional().describe('Why only a pair would map the user.'),
+});
+export type Skipped = Frozen<z.output<typeof Skipped>>;
 
 /** A rollout, with what it was worked out from. */
-export interface Compiled extends Rollout {
-  readonly revision: number;
-  readonly at: number;
-  /** Stays the same while the access that the target should give does, and for PostgreSQL the statements too. */
-  readonly digest: string;
-  readonly skipped: readonly Skipped[];
-}
+export const Compiled = z.strictObject({
+  revision: z.int(),
+  at: time,
+  digest: z.string().describe('Stands for its access, and for PostgreSQL for its statements too.'),
+  /** The statements are in order, and there are none if nothing differs. Each rule is one line of JSON. */
+  steps: z.array(z.string()).describe("PostgreSQL's statements, or Trino's rules."),
+  /** The tables whose row security is turned on, which is the one change to something that is not ours. */
+  rowSecurity: z.array(z.strictObject({ object: z.string() })),
+  skipped: z.array(Skipped),
+  reports: z.array(Report),
+  /** PostgreSQL: for each of the engine's schemas that has masking views, the schema of ours that holds them. */
+  viewSchemas: z.array(z.strictObject({ schema: z.string(), views: z.string() })).optional(),
+  /** The same access gives the same text. The command writes it, beside Trino. */
+  rulesFile: z.string().optional().describe("The text of Trino's rules file."),
+  /** Such rules are written, but do not count as a rollout. */
+  isProvisional: z.boolean().optional().describe('The rules only let Tagwarden list the tables: ask again after them.'),
+});
+export type Compiled = Frozen<z.output<typeof Compiled>>;
+
+/** What a driver would do, or did. */
+export type Rollout = Omit<Compiled, 'revision' | 'at' | 'digest' | 'skipped'>;
+export type RowSecurity = Rollout['rowSecurity'][number];
 
 /** A difference between the engine and the simulator, or a bypass of the rollout. */
-export interface Drift extends Report {
+export const Drift = z.strictObject({
   /** An error when a mapped user's access differs. */
-  readonly severity: 'error' | 'warning';
-  /** Its logins can read more of its object than the simulator says; without an object, of any. */
-  readonly givesMore?: boolean;
-}
+  severity: z.enum(['error', 'warning']),
+  ...Report.shape,
+  /** Without an `object`, this holds for any object. */
+  givesMore: z.boolean().optional().describe('Its logins can read more than the simulator says.'),
+});
+export type Drift = Frozen<z.output<typeof Drift>>;
 
-export interface Verification {
-  /** How many distinct decisions were tried as a real user. */
-  readonly checked: number;
-  readonly drift: readonly Drift[];
-  /** How many decisions could not be tried. Each cause is a warning in `drift`. */
-  readonly unchecked?: number;
-}
-
-export interface Verified {
-  readonly at: number;
-  readonly by: string;
+export const Verified = z.strictObject({
+  at: time,
+  by: z.string(),
   /** The revision of the simulator's decisions. */
-  readonly revision: number;
-  readonly checked: number;
-  readonly errors: number;
-  readonly warnings: number;
-  /** How many decisions could not be tried. */
-  readonly unchecked?: number;
+  revision: z.int(),
+  /** How many distinct decisions were tried as a real user. */
+  checked: z.int(),
+  unchecked: z.int().optional().describe('Decisions that could not be tried.'),
+  errors: z.int(),
+  warnings: z.int(),
+});
+export type Verified = Frozen<z.output<typeof Verified>>;
+
+/** What a driver found. Each cause of an unchecked decision is a warning in `drift`. */
+export interface Verification extends Pick<Verified, 'checked' | 'unchecked'> {
+  readonly drift: readonly Drift[];
 }
 
 /** Why something could not be done, and when. */
-export interface Problem {
-  readonly at: number;
-  readonly message: string;
-}
+const Problem = z.strictObject({ at: time, message: z.string() });
+export type Problem = Frozen<z.output<typeof Problem>>;
 
-/**
- * Why the server rolled out: someone asked, a revision came with the switch on, a policy started or ran out, a change
- * took access away, or the engine no longer had what the last rollout gave.
- */
-export const CAUSES = ['asked', 'revision', 'time', 'revocation', 'restore'] as const;
-export type RolloutCause = (typeof CAUSES)[number];
+/** `attempts` counts the failures in a row. `retryAt` is absent if the server has no reason of its own to try again. */
+const Failed = Problem.extend({ attempts: z.int(), retryAt: time.optional() });
+export type Failed = Frozen<z.output<typeof Failed>>;
 
-export interface RolledOut {
-  readonly revision: number;
-  readonly at: number;
-  readonly cause: RolloutCause;
-  /** Who asked. */
-  readonly by?: string;
-  /** Statements run, or rules written. */
-  readonly steps: number;
-  /** While gains wait: the moment of the last rollout that gave any. */
-  readonly heldAt?: number;
-}
+const RolledOut = z.strictObject({
+  revision: z.int(),
+  at: time,
+  /**
+   * Someone asked, a revision came with the switch on, a policy started or ran out, a change took access away, or the
+   * engine no longer had what the last rollout gave.
+   */
+  cause: z.enum(['asked', 'revision', 'time', 'revocation', 'restore']),
+  by: z.string().optional(),
+  /** How many statements were run, or rules written. */
+  steps: z.int(),
+  heldAt: time.optional().describe('While gains wait: it gives no more than it did then.'),
+});
+export type RolledOut = Frozen<z.output<typeof RolledOut>>;
+export type RolloutCause = RolledOut['cause'];
 
-export interface Failed extends Problem {
-  /** Failures in a row. */
-  readonly attempts: number;
-  /** Absent if the server has no reason of its own to try again. */
-  readonly retryAt?: number;
-}
+/** What is known of a target, beside its definition. */
+export const TargetFacts = z.object({
+  mayRollOut: z.boolean().describe('Whether the caller may.'),
+  /** `new`: never rolled out, or removed. `current`: it gives what the simulator gives now. `pending`: it does not. */
+  standing: z
+    .enum(['new', 'current', 'pending', 'overdue', 'unknown'])
+    .describe(
+      '`overdue`: pending, and a policy has started or run out since the last rollout. ' +
+        '`unknown`: nothing is pending, but a rollout has failed, or the engine has not been seen lately.',
+    ),
+  revoking: z.boolean().describe('Access has been taken away, and the engine still gives it.'),
+  checkedAt: time.optional().describe("When the server last read the engine's system catalog."),
+  unreachable: Problem.optional().describe('Why it has not been read since.'),
+  digest: z.string().describe('Changes whenever the access that it should give does.'),
+  behind: z.int().optional().describe('Revisions since the last rollout.'),
+  nextChange: time.optional().describe('When a policy next starts or runs out.'),
+  rolledOut: RolledOut.optional(),
+  failure: Failed.optional(),
+  verified: Verified.extend({
+    isOutdated: z.boolean().describe('The engine has changed since, or it is over a day old.'),
+  }).optional(),
+  verifyFailure: Problem.optional().describe('Of the last verification, if it did not finish.'),
+  /** Trino: when a `rollout --watch` last confirmed its file. */
+  watchedAt: time.optional(),
+});
 
-/**
- * - `new`: never rolled out, or removed.
- * - `current`: it gives what the simulator gives now, though revisions that do not touch it may have come.
- * - `pending`: a rollout would change access.
- * - `overdue`: so too, and a policy has started or run out since the last one.
- * - `unknown`: no change waits, but a rollout has failed, or the engine has not been seen lately.
- */
-export const TARGET_STATUSES = ['new', 'current', 'pending', 'overdue', 'unknown'] as const;
-export type TargetStatus = (typeof TARGET_STATUSES)[number];
-
-export interface TargetSummary extends TargetMapping, ShownLogin {
+export interface TargetSummary extends TargetMapping, ShownLogin, Frozen<z.output<typeof TargetFacts>> {
   readonly name: string;
   readonly kind: EngineKind;
   readonly rulesFile?: string;
   readonly operators: readonly string[];
   readonly automatic: boolean;
-  /** Whether the caller may roll the target out. */
-  readonly mayRollOut: boolean;
-  readonly standing: TargetStatus;
-  /** The digest of the access that the target should give now. */
-  readonly digest: string;
-  /** Revisions since the last rollout. */
-  readonly behind?: number;
-  /** When a policy next starts or runs out. */
-  readonly nextChange?: number;
-  readonly rolledOut?: RolledOut;
-  readonly failure?: Failed;
-  /** Access that was rolled out has been taken away, and the engine still gives it. */
-  readonly revoking: boolean;
-  /** When the engine's system catalog was last read. */
-  readonly checkedAt?: number;
-  /** Why it has not been read since. */
-  readonly unreachable?: Problem;
-  /** `isOutdated`: the engine has changed since, or it is too old to count. */
-  readonly verified?: Verified & { readonly isOutdated: boolean };
-  /** The failure of the last verification, if it did not finish. */
-  readonly verifyFailure?: Problem;
-  /** Trino: when a `rollout --watch` last confirmed its file. */
-  readonly watchedAt?: number;
 }
+export type TargetStatus = TargetSummary['standing'];
 
 /**
  * - `drift`: a verification found it, or the engine refused that part of a rollout.

@@ -17,4 +17,8 @@ export function parseTime(text: string): number | string {
 
 export const formatTime = (time: number): string => new Date(time).toISOString().replace('.000Z', 'Z');
 
+/** A time in a reply: milliseconds since the epoch in our types, and text once it is encoded. */
+export const instant = (text: z.ZodType<string, string> = z.iso.datetime()): z.ZodType<number, string> =>
+  z.codec(text, z.number(), { decode: Date.parse, encode: formatTime });
+
 export const DAY_MS = 24 * 60 * 60 * 1000;

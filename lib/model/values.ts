@@ -69,3 +69,6 @@ export const patchFor = (old: object, next: object): object => ({
   ...Object.fromEntries(Object.keys(old).map((key) => [key, null])),
   ...next,
 });
+
+/** Read-only at every depth. */
+export type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T;

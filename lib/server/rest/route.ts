@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { ApiRefusal, type Exception } from '../../model/api-refusal';
 import { compound } from '../../model/definitions/fields';
 import { isRefusal } from '../../model/faults';
+import type { Frozen } from '../../model/values';
 import { Requester } from '../../services/requester';
 import type { Actor } from '../../store';
 import { queryOf } from '../request';
@@ -14,10 +15,10 @@ type Shape = z.ZodRawShape;
 export type NoFields = Record<never, never>;
 
 /** What the reference says of a route. */
-export interface Description<Path extends string = string> {
+export interface Description {
   readonly method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   /** With `{name}` for each parameter. */
-  readonly path: Path;
+  readonly path: string;
   readonly summary: string;
   readonly description?: string;
   /** It answers without a sign-in. */
@@ -33,31 +34,31 @@ export interface Description<Path extends string = string> {
   readonly form?: z.ZodType;
 }
 
-export interface Schemas<Params extends Shape, Query extends Shape, Body extends z.ZodType, Reply extends z.ZodType> {
+export interface Spec extends Description {
   /** Those of the path's parameters that are more than a name. */
-  readonly params?: Params;
-  readonly query?: Query;
-  readonly body?: Body;
-  readonly reply: Reply;
+  readonly params?: Shape;
+  readonly query?: Shape;
+  readonly body?: z.ZodType;
+  readonly reply: z.ZodType;
 }
 
 type NamesIn<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | NamesIn<Rest> : never;
-type Parsed<Fields extends Shape> = keyof Fields extends never ? NoFields : z.output<z.ZodObject<Fields>>;
+export type Parsed<Fields> = Fields extends Shape ? z.output<z.ZodObject<Fields>> : NoFields;
 
-export interface Call<Path, Params extends Shape = NoFields, Query extends Shape = NoFields, Body = z.ZodUndefined> {
+/** A request, as its route's schemas have parsed it. */
+export interface Call<S extends Pick<Spec, 'path' | 'params' | 'query' | 'body'>> {
   readonly actor: Actor;
   readonly request: Request;
-  readonly params: Record<Exclude<NamesIn<Path>, keyof Params>, string> & Parsed<Params>;
-  readonly query: Parsed<Query>;
-  readonly body: z.output<Body>;
+  readonly params: Record<Exclude<NamesIn<S['path']>, keyof S['params']>, string> & Parsed<S['params']>;
+  readonly query: Parsed<S['query']>;
+  readonly body: z.output<S['body']>;
 }
 
-export type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T;
 type WithoutCode<T> = T extends object ? Omit<T, 'code'> : NoFields;
 
 /** What a handler gives: the reply's fields but `code`, or else the whole response. */
-export type Answer<Reply extends z.ZodType> = Frozen<WithoutCode<z.output<Reply>>> | Response;
-export type Answered<Reply extends z.ZodType> = Answer<Reply> | Promise<Answer<Reply>>;
+export type Answer<S extends Spec> = Frozen<WithoutCode<z.input<S['reply']>>> | Response;
+export type Answered<S extends Spec> = Answer<S> | Promise<Answer<S>>;
 
 export interface Route extends Description {
   readonly params: z.ZodObject;
@@ -80,16 +81,7 @@ export const named = <T extends z.ZodType>(id: string, schema: T, description?: 
 const paramsIn = (path: string): string[] => path.match(/(?<=\{)\w+/g) ?? [];
 
 /** Any route. For one within a metalake, `read` and `write` do more of the work. */
-export function route<
-  const Path extends string,
-  Reply extends z.ZodType,
-  Params extends Shape = NoFields,
-  Query extends Shape = NoFields,
-  Body extends z.ZodType = z.ZodUndefined,
->(
-  spec: Description<Path> & Schemas<Params, Query, Body, Reply>,
-  handle: (call: Call<Path, Params, Query, Body>) => NoInfer<Answered<Reply>>,
-): Route {
+export function route<const S extends Spec>(spec: S, handle: (call: Call<S>) => NoInfer<Answered<S>>): Route {
   const params = z.strictObject({
     ...Object.fromEntries(paramsIn(spec.path).map((name) => [name, compound])),
     ...spec.params,
@@ -103,7 +95,7 @@ export function route<
       params: parseQuickly(params, given),
       query: parseQuickly(query, queryOf(request)),
       body: spec.body && parseWire(spec.body, await jsonBody(request)),
-    } as Call<Path, Params, Query, Body>);
+    } as Call<S>);
     if (answer instanceof Response) return answer;
     return spec.status ? new Response(null, { status: spec.status }) : Response.json({ code: 0, ...answer });
   }
@@ -122,21 +114,12 @@ export const open = (actor: Actor, metalake: string): Promise<Requester> =>
   Requester.open(actor, metalake).catch(missingAs('NoSuchMetalake'));
 
 export type MetalakePath = `${typeof METALAKE}${string}`;
+export type MetalakeSpec = Spec & { readonly path: MetalakePath };
 
 export const metalakeIn = ({ params }: { params: object }): string => (params as { metalake: string }).metalake;
 
 /** A route that reads a metalake, for its enabled users and the server's administrator. */
-export function read<
-  const Path extends MetalakePath,
-  Reply extends z.ZodType,
-  Params extends Shape = NoFields,
-  Query extends Shape = NoFields,
-  Body extends z.ZodType = z.ZodUndefined,
->(
-  spec: Description<Path> & Schemas<Params, Query, Body, Reply>,
-  handle: (call: Call<Path, Params, Query, Body>, requester: Requester) => NoInfer<Answered<Reply>>,
-): Route {
-  return route(spec, (call) =>
-    open(call.actor, metalakeIn(call)).then<Answer<Reply>>((opened) => handle(call, opened)),
-  );
-}
+export const read = <const S extends MetalakeSpec>(
+  spec: S,
+  handle: (call: Call<S>, requester: Requester) => NoInfer<Answered<S>>,
+): Route => route(spec, (call) => open(call.actor, metalakeIn(call)).then<Answer<S>>((opened) => handle(call, opened)));

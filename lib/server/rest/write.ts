@@ -10,8 +10,8 @@ import { planOf, submit, type Submitted, type WriteOptions } from '../../service
 import type { Preview } from '../../store';
 import { paced } from '../attachment';
 import { flag, wholeNumber } from '../request';
-import { metalakeIn, open, route } from './route';
-import type { Answer, Answered, Call, Description, MetalakePath, NoFields, Route, Schemas } from './route';
+import type { Answer, Answered, Call, Description, MetalakeSpec, Route, Spec } from './route';
+import { metalakeIn, open, read, route } from './route';
 
 export const WRITE_QUERY = {
   dryRun: flag.describe('Answer with the plan, and change nothing.'),
@@ -55,9 +55,6 @@ export async function unwrittenReply(
   return Response.json({ code: 0, ...submitted, ...options?.beside }, { status: 202 });
 }
 
-/** For a write that makes no revision, such as that of a token. */
-export const DRY_RUN = { dryRun: flag.describe('Check it, and change nothing. The plan is empty.') };
-
 export function emptyPlan({ state, live, rights }: Requester, beside?: object): Promise<Response> {
   return planReply({ before: state, after: state, revision: live.revision, rights }, undefined, { beside });
 }
@@ -76,25 +73,16 @@ function withoutSteps(error: unknown): never {
   throw new Refusal(error.kind, faults);
 }
 
-export interface Writing<Asked, Reply extends z.ZodType> {
+export interface Writing<S extends MetalakeSpec> {
   /** Called within the write's turn, so that nothing changes between reading `before` and writing. */
-  changes(call: Asked, before: State): readonly Change[];
-  reply(call: Asked, after: Requester, before: State): Answered<Reply>;
+  changes(call: Call<S>, before: State): readonly Change[];
+  reply(call: Call<S>, after: Requester, before: State): Answered<S>;
 }
 
 /** A route that changes a metalake. */
-export function write<
-  const Path extends MetalakePath,
-  Reply extends z.ZodType,
-  Params extends z.ZodRawShape = NoFields,
-  Query extends z.ZodRawShape = NoFields,
-  Body extends z.ZodType = z.ZodUndefined,
->(
-  spec: Description<Path> & Schemas<Params, Query, Body, Reply>,
-  writing: NoInfer<Writing<Call<Path, Params, Query, Body>, Reply>>,
-): Route {
-  return route({ ...spec, query: { ...spec.query, ...WRITE_QUERY } }, async (asked): Promise<Answer<Reply>> => {
-    const call = asked as Call<Path, Params, Query, Body>;
+export function write<const S extends MetalakeSpec>(spec: S, writing: NoInfer<Writing<S>>): Route {
+  return route<Spec>({ ...spec, query: { ...spec.query, ...WRITE_QUERY } }, async (asked) => {
+    const call = asked as Call<S>;
     const requester = await open(call.actor, metalakeIn(call));
     let before = requester.state;
     const submitted = await submit(
@@ -106,3 +94,15 @@ export function write<
     return writing.reply(call, new Requester(call.actor, submitted.written), before);
   });
 }
+
+const DRY_RUN = { dryRun: flag.describe('Check it, and change nothing. The plan is empty.') };
+
+/** A route that changes what is no part of the state, such as a token, and so makes no revision. `handle` must heed `dryRun`. */
+export const writeRecord = <const S extends MetalakeSpec>(
+  spec: S,
+  handle: (call: Call<S & { query: typeof DRY_RUN }>, requester: Requester) => NoInfer<Promise<Answer<S> | void>>,
+): Route =>
+  read<MetalakeSpec>({ ...spec, query: { ...DRY_RUN, ...spec.query } }, async (call, requester) => {
+    const answer = await handle(call as unknown as Call<S & { query: typeof DRY_RUN }>, requester);
+    return (call.query as WriteQuery).dryRun ? emptyPlan(requester) : (answer ?? {});
+  });

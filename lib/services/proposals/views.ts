@@ -4,7 +4,6 @@ import {
   type PendingProposal,
   type Proposal,
   type ProposalInput,
-  type ProposalOutcome,
   readRequest,
   type RemainingLimits,
   remainingLimitsOf,
@@ -14,6 +13,7 @@ import { loadSqlParser } from '../../changes';
 import type { Change } from '../../model/change';
 import { type Missing, Refusal } from '../../model/faults';
 import type { State, User } from '../../model/state';
+import { instant } from '../../model/time';
 import { mapPage, type Page, paged, pageNumber, pageSize, pageWithin } from '../paging';
 import { refByName } from '../refs';
 import { type Context, view } from '../view';
@@ -25,17 +25,26 @@ export interface Approvers {
   readonly total: number;
 }
 
-export const PROPOSAL_STATUSES = ['waiting', 'lapsed', 'approved', 'rejected', 'withdrawn'] as const;
-export type ProposalStatus = (typeof PROPOSAL_STATUSES)[number];
+const time = instant(z.string());
 
-export interface ProposalRow extends Pick<Proposal, 'id' | 'message' | 'reason' | 'sentAt'> {
-  readonly proposer: string;
-  readonly status: ProposalStatus;
-  readonly request?: { readonly object: string; readonly until: number };
-  readonly outcome?: Pick<ProposalOutcome, 'at' | 'comment' | 'revision'> & { readonly by: string };
-  /** Why it no longer applies. */
-  readonly lapsed?: string;
-}
+/** A proposal as the console's lists and the REST API show it. */
+export const ProposalRow = z.strictObject({
+  id: z.int(),
+  status: z
+    .enum(['waiting', 'lapsed', 'approved', 'rejected', 'withdrawn'])
+    .describe('"lapsed": it is still open, but no longer applies.'),
+  message: z.string(),
+  reason: z.string(),
+  proposer: z.string(),
+  sentAt: time,
+  request: z.strictObject({ object: z.string(), until: time }).optional(),
+  lapsed: z.string().optional().describe('Why it no longer applies.'),
+  outcome: z
+    .strictObject({ by: z.string(), at: time, comment: z.string().optional(), revision: z.int().optional() })
+    .optional(),
+});
+export type ProposalRow = z.output<typeof ProposalRow>;
+export type ProposalStatus = ProposalRow['status'];
 
 export function rowOf(state: State, { proposal, evaluation }: Omit<VisibleProposal, 'part'>): ProposalRow {
   const { id, message, reason, sentAt, proposer, request, outcome } = proposal;

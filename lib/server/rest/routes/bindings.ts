@@ -6,8 +6,8 @@ import { ApiRefusal } from '../../../model/api-refusal';
 import { SelectorDef } from '../../../model/definitions';
 import { describeSelector } from '../../../model/describe';
 import { nameOf, type Policy, type State } from '../../../model/state';
-import { quote } from '../../../model/values';
-import { METALAKE, named, read, success, type Frozen, type Route } from '../route';
+import { type Frozen, quote } from '../../../model/values';
+import { METALAKE, named, read, success, type Route } from '../route';
 import { OBJECT, OBJECT_PARAMS, requireEntity, requireObject, requireTag, type Reference } from '../wire/lookup';
 import {
   audited,

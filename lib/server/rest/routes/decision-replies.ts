@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { FINDING_KINDS } from '../../../engine';
+import { HistoryEntry } from '../../../model/history';
 import { ACTIONS, NAMED_MASKS, REASONS } from '../../../model/vocabulary';
 import { strings } from '../common-replies';
 import { named, success } from '../route';
@@ -69,14 +70,4 @@ const Finding = z.strictObject({
 });
 export const FindingsReply = success({ findings: z.array(Finding), partial, ...page });
 
-const Revision = z.object({
-  revision: z.int(),
-  actor: z.string(),
-  approver: z.string().optional(),
-  route: z.string(),
-  at: z.string(),
-  message: z.string().optional(),
-  reason: z.string().optional().describe('Why the tests and guardrails in "broken" were broken.'),
-  broken: strings,
-});
-export const HistoryReply = success({ entries: z.array(Revision), ...page });
+export const HistoryReply = success({ entries: z.array(HistoryEntry), ...page });

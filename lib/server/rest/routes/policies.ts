@@ -4,10 +4,10 @@ import { CustomPolicyDef, type PolicyDef, SYSTEM_POLICY_DEFS } from '../../../mo
 import { describePolicy } from '../../../model/describe';
 import { Refusal } from '../../../model/faults';
 import type { Id, Policy, State } from '../../../model/state';
-import { isMapping, quote } from '../../../model/values';
+import { type Frozen, isMapping, quote } from '../../../model/values';
 import { POLICY_TYPES } from '../../../model/vocabulary';
 import { parseWire } from '../input';
-import { METALAKE, named, success, type Frozen, type Route } from '../route';
+import { METALAKE, named, success, type Route } from '../route';
 import { EntityRoutes } from '../wire/entity-routes';
 import { keep, keptIn } from '../wire/kept';
 import { requireEntity } from '../wire/lookup';

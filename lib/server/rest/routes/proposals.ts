@@ -1,43 +1,19 @@
 import { z } from 'zod';
 import type { VisibleProposal } from '../../../changes/proposals';
 import { LIMITS } from '../../../model/limits';
-import { formatTime } from '../../../model/time';
 import type { State } from '../../../model/state';
 import { NewRequest, requestAccess, withdraw } from '../../../services/proposals';
 import { ProposalReader } from '../../../services/proposals/reader';
-import { PROPOSAL_STATUSES, rowOf } from '../../../services/proposals/views';
+import { ProposalRow, rowOf } from '../../../services/proposals/views';
 import { flag, wholeNumber } from '../../request';
 import { ProposedReply } from '../common-replies';
 import { METALAKE, named, read, success } from '../route';
-import { DRY_RUN, emptyPlan } from '../write';
+import { writeRecord } from '../write';
 
-const Proposal = named(
-  'Proposal',
-  z.strictObject({
-    id: z.int(),
-    status: z.enum(PROPOSAL_STATUSES).describe('"lapsed": it is still open, but no longer applies.'),
-    message: z.string(),
-    reason: z.string(),
-    proposer: z.string(),
-    sentAt: z.string(),
-    request: z.strictObject({ object: z.string(), until: z.string() }).optional(),
-    lapsed: z.string().optional().describe('Why it no longer applies.'),
-    outcome: z
-      .strictObject({ by: z.string(), at: z.string(), comment: z.string().optional(), revision: z.int().optional() })
-      .optional(),
-  }),
-  'A write, or a request to read, that was sent for approval.',
-);
+const Proposal = named('Proposal', ProposalRow, 'A write, or a request to read, that was sent for approval.');
 
-function toWire(state: State, opened: Omit<VisibleProposal, 'part'>): z.output<typeof Proposal> {
-  const { sentAt, request, outcome, ...row } = rowOf(state, opened);
-  return {
-    ...row,
-    sentAt: formatTime(sentAt),
-    request: request && { ...request, until: formatTime(request.until) },
-    outcome: outcome && { ...outcome, at: formatTime(outcome.at) },
-  };
-}
+const toWire = (state: State, opened: Omit<VisibleProposal, 'part'>): z.input<typeof Proposal> =>
+  Proposal.encode(rowOf(state, opened));
 
 const all = `${METALAKE}/proposals` as const;
 const one = { path: `${all}/{proposal}`, params: { proposal: wholeNumber } } as const;
@@ -81,25 +57,18 @@ export const PROPOSAL_ROUTES = [
       return { proposal: toWire(requester.state, opened), approvers };
     },
   ),
-  read(
-    { method: 'DELETE', ...one, summary: 'Withdraw your proposal', query: DRY_RUN, reply: success({}) },
-    async ({ params, query }, requester) => {
-      await withdraw(requester, params.proposal, query.dryRun);
-      return query.dryRun ? emptyPlan(requester) : {};
-    },
+  writeRecord(
+    { method: 'DELETE', ...one, summary: 'Withdraw your proposal', reply: success({}) },
+    ({ params, query }, requester) => withdraw(requester, params.proposal, query.dryRun),
   ),
-  read(
+  writeRecord(
     {
       method: 'POST',
       path: `${METALAKE}/access-requests`,
       summary: 'Ask to read a table or another leaf until a time',
-      query: DRY_RUN,
       body: NewRequest,
       reply: ProposedReply,
     },
-    async ({ query, body }, requester) => {
-      const proposal = await requestAccess(requester, body, query.dryRun);
-      return query.dryRun ? emptyPlan(requester) : { proposal };
-    },
+    async ({ query, body }, requester) => ({ proposal: await requestAccess(requester, body, query.dryRun) }),
   ),
 ];
