@@ -9,7 +9,7 @@ export { Level, sameAttributes } from './level';
 export { Engine, engineOf, type Located, type Resource } from './engine';
 export { epochOf } from './epoch';
 export { explain } from './explain/explain';
-export type * from './explain/explanation';
+export type * from '../model/answers';
 export { explainBriefly } from './explain/brief';
 export { summarize } from './explain/summary';
 export { allFindings } from './findings/all';
@@ -42,17 +42,8 @@ export { collectionsOf, ownersNamed } from './ownership';
 export type { Principals } from './principals';
 export { NO_SUBJECTS, type ResolvedSubjects, subjectsOfOwners } from './subjects';
 export { People } from './people';
-export {
-  CHANGE_KINDS,
-  type ChangeKind,
-  narrowPlan,
-  plan,
-  type Plan,
-  planBetween,
-  type PlanEntry,
-  planSummary,
-  type PlanSummary,
-} from './plan';
+export { CHANGE_KINDS, type ChangeKind } from './difference';
+export { narrowPlan, plan, type Plan, planBetween, type PlanEntry, planSummary } from './plan';
 export { runTest } from './policy-test';
 export { type Focus, type Readers, readersOf } from './readers';
 export { actionOn, fits, inScope, type Moment, requireObject, requirePerson } from './request';

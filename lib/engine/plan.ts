@@ -1,3 +1,4 @@
+import type { PlanSummary } from '../model/answers';
 import { remember } from '../model/maps';
 import { byText } from '../model/names';
 import type { State } from '../model/state';
@@ -8,21 +9,12 @@ import { alignedWith, type StateAt } from './review/state-at';
 import { sortInSteps, type Task } from './task';
 import { hashOf, type UserFilter, NOBODY, type UserIndex, UserList, type UserSet } from './user-set';
 
-export { CHANGE_KINDS, type ChangeKind };
-
 /** Stands for every one of its users on every one of its objects. Entries do not overlap. */
 export interface PlanEntry {
   readonly kind: ChangeKind;
   readonly action: Action;
   readonly users: UserList;
   readonly objects: readonly string[];
-}
-
-/** Counts (user, leaf, data action) triples. */
-export interface PlanSummary {
-  readonly gained: number;
-  readonly lost: number;
-  readonly changed: number;
 }
 
 export interface Plan {
@@ -44,8 +36,8 @@ export function* planBetween(before: StateAt, after: StateAt): Task<Plan> {
 }
 
 /** The summary of `plan`, and nothing else. */
-export function* planSummary(before: State, after: State, at: number, afterAt = at): Task<PlanSummary> {
-  return yield* (yield* entriesBetween({ state: before, at }, { state: after, at: afterAt }, isDataAction)).summary();
+export function* planSummary(before: State, after: State, at: number): Task<PlanSummary> {
+  return yield* (yield* entriesBetween({ state: before, at }, { state: after, at }, isDataAction)).summary();
 }
 
 function* entriesBetween(before: StateAt, after: StateAt, counts: (action: Action) => boolean): Task<Entries> {

@@ -140,7 +140,9 @@ describe('a project that depends on the package', () => {
        const count: number = plan(prod, prod).summary.gained + findings(prod).findings.length;
        const lineOf = (error: unknown): number | undefined => (isRefusal(error) ? error.faults[0].line : undefined);
        explain(prod, { user: 'a', action: 'SELECT', object: 'c.s.t' });
-       whoCan({ name: 'prod' }, { object: 'c' });`,
+       whoCan({ name: 'prod' }, { object: 'c' });
+       const { steps } = explain(prod, { user: 'a', action: 'SELECT_TABLE', object: 'c.s.t' }).explanation;
+       const rules: (string | undefined)[] = steps.map((step) => step.policy ?? step.privilege ?? step.effect);`,
     );
     const options = ['--noEmit', '--strict', '--module', 'nodenext', '--lib', 'es2022', '--pretty', 'false', 'use.mts'];
     const { stdout } = spawnSync(process.execPath, [join(ROOT, 'node_modules/typescript/bin/tsc'), ...options], {

@@ -1,38 +1,8 @@
 // What `import … from 'tagwarden'` gives. It is written out, not generated, so that no change inside the engine can
 // alter it unseen. Fields and members of unions may be added; nothing here is removed or changes its meaning.
+import type { Action, Decision, ExplainedDecision, Fault, PlanSummary } from '../model/answers.js';
 
-export type Action =
-  | 'SELECT_TABLE'
-  | 'MODIFY_TABLE'
-  | 'SELECT_VIEW'
-  | 'CONSUME_TOPIC'
-  | 'PRODUCE_TOPIC'
-  | 'READ_FILESET'
-  | 'WRITE_FILESET'
-  | 'USE_MODEL'
-  | 'EXECUTE_FUNCTION'
-  | 'EDIT_TAGS'
-  | 'EDIT_OWNERS'
-  | 'EDIT_METADATA'
-  | 'EDIT_STRUCTURE'
-  | 'MANAGE_GRANTS';
-
-export type Reason =
-  | 'ALLOWED'
-  | 'UNKNOWN_USER'
-  | 'UNKNOWN_OBJECT'
-  | 'USER_DISABLED'
-  | 'NO_TRAVERSAL'
-  | 'CONFLICT'
-  | 'DENIED'
-  | 'NO_ALLOW'
-  | 'RESTRICTED_SOURCE'
-  | 'AMBIGUOUS_FILTER'
-  | 'BROKEN_FILTER'
-  | 'UNKNOWN_COLUMNS'
-  | 'AMBIGUOUS_MASK';
-
-export type Mask = 'NULLIFY' | 'REDACT' | 'HASH' | 'LAST_4' | 'YEAR' | { readonly expression: string };
+export * from '../model/answers.js';
 
 declare const loaded: unique symbol;
 
@@ -73,79 +43,6 @@ export interface WhatQuery extends Circumstances {
   readonly under?: string;
 }
 
-/** Whoever enforces an allowed read must apply `filter`, `masks` and `hidden`. */
-export interface Decision {
-  readonly allowed: boolean;
-  readonly reason: Reason;
-  readonly filter: string | null;
-  readonly masks: Readonly<Record<string, Mask>>;
-  readonly hidden: readonly string[];
-}
-
-export interface Thing {
-  /** `METALAKE`, or the type of an object or collection. */
-  readonly type: string;
-  readonly name: string;
-}
-
-/** A grant, ownership or policy that bears on a decision. */
-export interface Step {
-  readonly kind: 'grant' | 'ownership' | 'policy';
-  /** How it takes the user in: through these groups, innermost first, and then a role or an ownership. */
-  readonly route: {
-    readonly groups: readonly string[];
-    readonly role?: string;
-    readonly owner?: { readonly type: string; readonly of: Thing };
-    readonly everyone?: true;
-  };
-  readonly effect?: 'ALLOW' | 'DENY' | 'FILTER' | 'MASK';
-  /** Of a grant. */
-  readonly privilege?: string;
-  readonly on?: Thing;
-  /** Of a policy. */
-  readonly policy?: string;
-  readonly status?: 'COUNTED' | 'SET_ASIDE' | 'EXCEPTED';
-  readonly setAsideBy?: readonly string[];
-  readonly tags?: readonly { readonly tag: string; readonly values: readonly string[]; readonly from?: Thing }[];
-}
-
-export interface Explanation {
-  /** For people. Its wording may change. */
-  readonly summary: string;
-  readonly traversal: readonly {
-    readonly privilege: 'USE_CATALOG' | 'USE_SCHEMA';
-    readonly on: Thing;
-    readonly passed: boolean;
-    readonly steps: readonly Step[];
-  }[];
-  readonly steps: readonly Step[];
-  readonly columns: readonly {
-    readonly name: string;
-    readonly outcome: 'CLEAR' | 'MASKED' | 'HIDDEN';
-    readonly mask?: Mask;
-    readonly reason?: Reason;
-    readonly steps: readonly Step[];
-  }[];
-  /** For a read of a view: the restrictions on what it reads, those that it would show first. */
-  readonly sources: readonly {
-    /** The leaf or the column that it stands on. */
-    readonly source: Thing;
-    /** The views that lead there: first the one asked about, and last the one that reads the source. */
-    readonly through: readonly string[];
-    readonly step: Step;
-    /** The last view has it in `reviewed`, or stands under the same filter. Absent: the view would show it. */
-    readonly clearedBy?: 'REVIEWED' | 'FILTER';
-  }[];
-  /** How many more there are than `sources` holds. Absent if it holds all. */
-  readonly moreSources?: number;
-  /** The allows that would have applied but for one thing. */
-  readonly nearMisses: readonly {
-    readonly policy: string;
-    readonly failedOn: 'scope' | 'tag' | 'subject' | 'date' | 'enabled';
-    readonly detail: string;
-  }[];
-}
-
 export interface Finding {
   readonly kind:
     | 'CONFLICT'
@@ -169,8 +66,7 @@ export interface Finding {
 }
 
 export interface Plan {
-  /** Counts (user, leaf, data action) triples. */
-  readonly summary: { readonly gained: number; readonly lost: number; readonly changed: number };
+  readonly summary: PlanSummary;
   /** Each entry stands for every one of its users on every one of its objects. Entries do not overlap. */
   readonly changes: readonly {
     readonly kind: 'GAINED' | 'LOST' | 'CHANGED';
@@ -178,14 +74,6 @@ export interface Plan {
     readonly users: readonly string[];
     readonly objects: readonly string[];
   }[];
-}
-
-export interface Fault {
-  readonly message: string;
-  /** The keys and indexes that lead to it in the input. */
-  readonly path: readonly (string | number)[];
-  readonly file?: string;
-  readonly line?: number;
 }
 
 /** What every function throws for bad input. */
@@ -205,7 +93,7 @@ export function load(bundle: string | object, options?: { readonly file?: string
 export function check(metalake: Metalake, request: AccessRequest): Decision;
 
 /** The same decision, and why. */
-export function explain(metalake: Metalake, request: AccessRequest): Decision & { readonly explanation: Explanation };
+export function explain(metalake: Metalake, request: AccessRequest): ExplainedDecision;
 
 /** The users who are allowed, by name. */
 export function whoCan(metalake: Metalake, query: WhoQuery): { readonly users: readonly string[] };

@@ -1,16 +1,8 @@
+import type { Fault } from './answers';
 import type { GrantType, Privilege } from './vocabulary';
 
-export type Path = readonly (string | number)[];
-
-/** One thing that is wrong with an input. */
-export interface Fault {
-  /** A sentence that quotes the offending value and, for an unknown name, offers the nearest known ones. */
-  readonly message: string;
-  /** Where in the input: for a list of changes it starts with the change's index. */
-  readonly path: Path;
-  readonly file?: string;
-  readonly line?: number;
-}
+export type { Fault };
+export type Path = Fault['path'];
 
 /**
  * - `invalid`: the input is wrong.

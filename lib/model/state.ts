@@ -1,3 +1,4 @@
+import type { Decision } from './answers';
 import type {
   Action,
   CollectionType,
@@ -9,7 +10,6 @@ import type {
   PolicyAction,
   PolicyType,
   Privilege,
-  Reason,
 } from './vocabulary';
 
 /**
@@ -182,10 +182,10 @@ export interface DataObject extends Commented, Kept, Sourced, Renamable {
   readonly children: ReadonlyMap<string, DataObject>;
 }
 
-/** Shared by all the leaves. */
 /** Sibling objects, by full name. */
 export type Objects = DataObject['children'];
 
+/** Shared by all the leaves. */
 export const NO_CHILDREN: Objects = new Map();
 
 export interface OwnersEntry extends Commented {
@@ -288,13 +288,7 @@ export interface AccessRequest {
   readonly at?: number;
 }
 
-export interface Decision {
-  readonly allowed: boolean;
-  readonly reason: Reason;
-  readonly filter: string | null;
-  readonly masks: Readonly<Record<string, Mask>>;
-  readonly hidden: readonly string[];
-}
+export type { Decision };
 
 /** Names things by text, so that it can ask about what does not exist. */
 export interface PolicyTest extends AccessRequest, Commented {

@@ -1,3 +1,4 @@
+import type { SubjectRoute, Step } from '../../model/answers';
 import { byText } from '../../model/names';
 import type { Decision, State } from '../../model/state';
 import { LEAVES, type LeafType } from '../../model/vocabulary';
@@ -8,7 +9,6 @@ import { impliedBy, Evaluator, readsRows } from '../evaluator';
 import { requireObject, requirePerson } from '../request';
 import type { Verdict } from '../verdict';
 import type { PolicyResult } from '../policy-result';
-import type { SubjectRoute, Step } from './explanation';
 import { summarize } from './summary';
 import { countedStep, Tracer } from './tracer';
 

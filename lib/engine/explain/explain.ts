@@ -1,3 +1,4 @@
+import type { ColumnOutcome, ExplainedDecision, PolicyStep, Step, TraversalCheck } from '../../model/answers';
 import { objectNotFound } from '../../model/lookup';
 import { notFound } from '../../model/nearest';
 import type { Column, State } from '../../model/state';
@@ -10,7 +11,6 @@ import type { ResourceContext } from '../resource-context';
 import { NOBODY } from '../user-set';
 import type { Verdict } from '../verdict';
 import { missingColumns } from '../policy-result';
-import type { ColumnOutcome, ExplainedDecision, PolicyStep, Step, TraversalCheck } from './explanation';
 import { nearMisses } from './near-misses';
 import { explainSources } from './sources';
 import { summarize } from './summary';

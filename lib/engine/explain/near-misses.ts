@@ -1,3 +1,4 @@
+import type { NearMiss } from '../../model/answers';
 import { byText } from '../../model/names';
 import { type AccessPolicy, type Condition, type Id, nameOf } from '../../model/state';
 import { formatTime } from '../../model/time';
@@ -10,7 +11,6 @@ import { anyBindingMatches, holds } from '../selector';
 import type { ResourceContext } from '../resource-context';
 import { NOBODY } from '../user-set';
 import { isInForce, reachOf } from '../policy-result';
-import type { NearMiss } from './explanation';
 import type { Tracer } from './tracer';
 
 /** The allows for this action that fail on exactly one of scope, tag, subject, date and being enabled. */

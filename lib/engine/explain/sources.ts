@@ -1,3 +1,4 @@
+import type { Explanation, SourceOutcome } from '../../model/answers';
 import { LIMITS } from '../../model/limits';
 import { NONE } from '../../model/maps';
 import { columnName } from '../../model/names';
@@ -8,7 +9,6 @@ import { restrictionsBehind } from '../lineage/restrictions';
 import type { ObjectEvaluator, SourceRestriction } from '../object-evaluator';
 import type { Person } from '../person';
 import { actionOn, requireObject } from '../request';
-import type { Explanation, SourceOutcome } from './explanation';
 import { thingOf, Tracer } from './tracer';
 
 /** A deny on a leaf stands on each of its columns too, and saying so once is enough. A leaf comes before its columns. */

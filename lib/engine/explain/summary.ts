@@ -1,8 +1,8 @@
+import type { Explanation, Step } from '../../model/answers';
 import type { Decision } from '../../model/state';
 import { distinct, inWords } from '../../model/values';
 import { isDataAction } from '../../model/vocabulary';
 import type { TimedRequest } from '../check';
-import type { Explanation, Step } from './explanation';
 
 type Evidence = Omit<Explanation, 'summary'>;
 

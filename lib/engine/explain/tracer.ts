@@ -1,3 +1,4 @@
+import type { GrantStep, OwnershipStep, PolicyStep, SubjectRoute, TagOrigin, Thing } from '../../model/answers';
 import { byText, columnName } from '../../model/names';
 import {
   type Column,
@@ -20,7 +21,6 @@ import { readingOf } from '../policy-types';
 import type { Match, ContextNode, ResourceContext } from '../resource-context';
 import { NOBODY } from '../user-set';
 import { isInForce, supersedersAmong, type PolicyResult } from '../policy-result';
-import type { GrantStep, OwnershipStep, PolicyStep, SubjectRoute, TagOrigin, Thing } from './explanation';
 
 export const thingOf = ({ type, fullName }: DataObject): Thing => ({ type, name: fullName });
 

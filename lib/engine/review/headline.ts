@@ -1,7 +1,8 @@
 import { formatName, parseName } from '../../model/names';
 import { counted, distinct } from '../../model/values';
 import { type Action, actionsOf, isDataAction, LEAF_TYPES, LEAVES } from '../../model/vocabulary';
-import type { ChangeKind, Plan } from '../plan';
+import type { ChangeKind } from '../difference';
+import type { Plan } from '../plan';
 import { minus, NOBODY, sizeOf, type UserSet } from '../user-set';
 import type { NewColumn } from './new-columns';
 import type { Risk, RiskKind } from './risks';

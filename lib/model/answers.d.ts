@@ -1,17 +1,51 @@
-import type { Decision } from '../../model/state';
-import type {
-  Action,
-  CollectionType,
-  Effect,
-  Mask,
-  ObjectType,
-  Privilege,
-  Reason,
-  TraversalPrivilege,
-} from '../../model/vocabulary';
+// The answers that the engine and the package's library share. The package ships this file, so it imports nothing, and
+// the promise of lib/library/tagwarden.d.ts holds here too: nothing is removed or changes its meaning.
+
+export type Action =
+  | 'SELECT_TABLE'
+  | 'MODIFY_TABLE'
+  | 'SELECT_VIEW'
+  | 'CONSUME_TOPIC'
+  | 'PRODUCE_TOPIC'
+  | 'READ_FILESET'
+  | 'WRITE_FILESET'
+  | 'USE_MODEL'
+  | 'EXECUTE_FUNCTION'
+  | 'EDIT_TAGS'
+  | 'EDIT_OWNERS'
+  | 'EDIT_METADATA'
+  | 'EDIT_STRUCTURE'
+  | 'MANAGE_GRANTS';
+
+export type Reason =
+  | 'ALLOWED'
+  | 'UNKNOWN_USER'
+  | 'UNKNOWN_OBJECT'
+  | 'USER_DISABLED'
+  | 'NO_TRAVERSAL'
+  | 'CONFLICT'
+  | 'DENIED'
+  | 'NO_ALLOW'
+  | 'RESTRICTED_SOURCE'
+  | 'AMBIGUOUS_FILTER'
+  | 'BROKEN_FILTER'
+  | 'UNKNOWN_COLUMNS'
+  | 'AMBIGUOUS_MASK';
+
+export type Mask = 'NULLIFY' | 'REDACT' | 'HASH' | 'LAST_4' | 'YEAR' | { readonly expression: string };
+
+/** Whoever enforces an allowed read must apply `filter`, `masks` and `hidden`. */
+export interface Decision {
+  readonly allowed: boolean;
+  readonly reason: Reason;
+  readonly filter: string | null;
+  readonly masks: Readonly<Record<string, Mask>>;
+  readonly hidden: readonly string[];
+}
 
 export interface Thing {
-  readonly type: 'METALAKE' | ObjectType | CollectionType;
+  /** `METALAKE`, or the type of an object or collection. */
+  readonly type: string;
   readonly name: string;
 }
 
@@ -30,24 +64,13 @@ export interface TagOrigin {
   readonly from?: Thing;
 }
 
-export interface GrantStep {
-  readonly kind: 'grant';
-  readonly effect: Effect;
-  readonly privilege: Privilege;
+interface OfGrant {
+  readonly privilege: string;
   readonly on: Thing;
-  readonly route: SubjectRoute;
 }
 
-/** Being an `OWNER`; `route.owner` says of what. */
-export interface OwnershipStep {
-  readonly kind: 'ownership';
-  readonly route: SubjectRoute;
-}
-
-export interface PolicyStep {
-  readonly kind: 'policy';
+interface OfPolicy {
   readonly policy: string;
-  readonly effect: Effect | 'FILTER' | 'MASK';
   /** For an access policy: the action asked for, or the write action that implies it. */
   readonly action?: Action;
   readonly filter?: string;
@@ -55,14 +78,33 @@ export interface PolicyStep {
   /** `EXCEPTED`: the user is in its subjects but also in `except`, and `route` leads to the exception. */
   readonly status: 'COUNTED' | 'SET_ASIDE' | 'EXCEPTED';
   readonly setAsideBy: readonly string[];
-  readonly route: SubjectRoute;
   readonly tags: readonly TagOrigin[];
 }
 
+export interface GrantStep extends OfGrant, Partial<OfPolicy> {
+  readonly kind: 'grant';
+  readonly effect: 'ALLOW' | 'DENY';
+  readonly route: SubjectRoute;
+}
+
+/** Being an `OWNER`; `route.owner` says of what. */
+export interface OwnershipStep extends Partial<OfGrant & OfPolicy> {
+  readonly kind: 'ownership';
+  readonly effect?: undefined;
+  readonly route: SubjectRoute;
+}
+
+export interface PolicyStep extends OfPolicy, Partial<OfGrant> {
+  readonly kind: 'policy';
+  readonly effect: 'ALLOW' | 'DENY' | 'FILTER' | 'MASK';
+  readonly route: SubjectRoute;
+}
+
+/** A grant, ownership or policy that bears on a decision. A field of another kind of step is absent. */
 export type Step = GrantStep | OwnershipStep | PolicyStep;
 
 export interface TraversalCheck {
-  readonly privilege: TraversalPrivilege;
+  readonly privilege: 'USE_CATALOG' | 'USE_SCHEMA';
   readonly on: Thing;
   readonly passed: boolean;
   readonly steps: readonly Step[];
@@ -97,6 +139,7 @@ export interface NearMiss {
 }
 
 export interface Explanation {
+  /** For people. Its wording may change. */
   readonly summary: string;
   /** Empty for a stewardship action. */
   readonly traversal: readonly TraversalCheck[];
@@ -114,3 +157,23 @@ export interface Explanation {
 export interface ExplainedDecision extends Decision {
   readonly explanation: Explanation;
 }
+
+/** Counts (user, leaf, data action) triples. */
+export interface PlanSummary {
+  readonly gained: number;
+  readonly lost: number;
+  readonly changed: number;
+}
+
+/** One thing that is wrong with an input. */
+export interface Fault {
+  /** A sentence that quotes the offending value and, for an unknown name, offers the nearest known ones. */
+  readonly message: string;
+  /** The keys and indexes that lead to it in the input. For a list of changes, the first is the change's index. */
+  readonly path: readonly (string | number)[];
+  readonly file?: string;
+  readonly line?: number;
+}
+
+// Without this, `OfGrant` and `OfPolicy` would be exported too.
+export {};
