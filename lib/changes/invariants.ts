@@ -5,7 +5,6 @@ import type { InputNode } from '../model/input-node';
 import { nameOf, type Assignment, type Id, type Policy, type Tag } from '../model/state';
 import { walk } from '../model/tree';
 import { distinct, listed, quote } from '../model/values';
-
 import { carriersBelow, carries } from './resolve/locks';
 import { allowsValue, needsValue } from './resolve/tags';
 import type { Workspace } from './workspace';

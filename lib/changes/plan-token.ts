@@ -33,10 +33,10 @@ function* digestOf({ plan, risks, newColumns, findings, broken }: Review): Task<
     columns.sort((a, b) => byText(a.object, b.object)),
   );
   for (const { violations, ...check } of broken) yield* addParts(hash.update(JSON.stringify(check)), violations);
-  for (const shifted of [findings.appear, findings.go]) {
+  for (const side of [findings.appear, findings.go]) {
     yield* addParts(
       hash,
-      shifted.map(({ key, policyIds, objects, users }) => ({ key, policyIds, objects, users })),
+      side.map(({ key, policyIds, objects, users }) => ({ key, policyIds, objects, users })),
     );
   }
   return hash.digest('hex');

@@ -119,7 +119,7 @@ export function* visibleProblems(rights: Rights, state: State, at: number, focus
   return found.filter((finding) => finding.kind !== 'DEAD_POLICY' || overseesRules(rights, state, finding));
 }
 
-export const visibleShift = (rights: Rights, before: StateAt, after: StateAt): Task<FindingsDiff> =>
+export const visibleFindingsDiff = (rights: Rights, before: StateAt, after: StateAt): Task<FindingsDiff> =>
   findingsDiff(before, after, (state, at, focus) => visibleProblems(rights, state, at, focus));
 
 /** Guardrails are for those who oversee something. Others are told only of the tests of their own access. */
@@ -144,7 +144,7 @@ export function* visibleReview(rights: Rights, before: StateAt, after: StateAt):
     headline: `${headlineOf(plan, risks, newColumns)}, as far as you may see`,
     risks,
     newColumns,
-    findings: yield* visibleShift(rights, before, after),
+    findings: yield* visibleFindingsDiff(rights, before, after),
     broken: yield* visibleBroken(rights, before, after),
     partial: true,
   };

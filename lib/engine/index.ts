@@ -34,7 +34,7 @@ export type { GrantRule } from './grants';
 export { Evaluator, lists } from './evaluator';
 export { readersBySource, viewsIn } from './lineage/graph';
 export { restrictionsShown } from './lineage/restrictions';
-export { sourcesOf, viewsFrom, viewsReadBy } from './lineage/sources';
+export { sourcesOf, viewsBehind, viewsFrom, viewsReadBy } from './lineage/sources';
 export { Match, Matches, partsOf } from './match';
 export { effectiveTags, policyMatches, contextOf, startsAt, startsOf } from './matching';
 export { isReviewed, ObjectEvaluator, type SourceRestriction } from './object-evaluator';

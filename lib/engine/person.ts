@@ -44,11 +44,4 @@ export class Person implements Principals {
   reach(match: Match): UserSet {
     return reachOf(match, this);
   }
-
-  /** The shortest chain of groups from the user to this one, which ends it. */
-  pathTo(group: Id | undefined): Id[] {
-    const path: Id[] = [];
-    for (let id = group; id !== undefined; id = this.groups.get(id)) path.push(id);
-    return path.reverse();
-  }
 }

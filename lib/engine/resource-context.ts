@@ -16,8 +16,6 @@ import { type ResolvedSubjects, withOwners } from './subjects';
 import type { PoliciesByTag, PolicyIndex } from './policy-index';
 import { anyBindingMatches, bindingMatches, nearestFirst, type Tagged } from './selector';
 
-export type { Match };
-
 /** The attributes of one object that decisions depend on, without its ancestors'. The object need not exist. */
 export interface ResourceAttributes {
   readonly type: ObjectType;

@@ -1,4 +1,4 @@
-import { isMapping } from './values';
+import { isEqual, isMapping } from './values';
 
 /** The same text for equal definitions. Order counts only in columns and in a custom policy's content. */
 function canonical(value: unknown, ordered: boolean): string {
@@ -17,7 +17,8 @@ function canonical(value: unknown, ordered: boolean): string {
 }
 
 /** What `fingerprint` would tell, without hashing. */
-export const isSameDefinition = (a: object, b: object): boolean => canonical(a, false) === canonical(b, false);
+export const isSameDefinition = (a: unknown, b: unknown): boolean =>
+  isEqual(a, b) || canonical(a, false) === canonical(b, false);
 
 /** A short hash (64-bit FNV-1a) that tells whether a description has changed. It is not proof against forgery. */
 export function fingerprint(def: object): string {

@@ -30,6 +30,13 @@ export function reachable<T>(starts: Iterable<T>, next: (node: T) => Iterable<T>
   return found;
 }
 
+/** The shortest path from a start to one of the nodes that `reachable` found, both included. */
+export function pathTo<T>(reached: ReadonlyMap<T, T | undefined>, node: T | undefined): T[] {
+  const path: T[] = [];
+  for (let at = node; at !== undefined; at = reached.get(at)) path.push(at);
+  return path.reverse();
+}
+
 /** One empty list for all, such as the million columns that have no tag. */
 export const NONE: readonly never[] = [];
 

@@ -112,7 +112,7 @@ export function withOriginalNames(former: readonly Column[], columns: readonly C
   });
 }
 
-/** The name that a leaf or a column has, and the one that it is to have. */
+/** The name that a thing has, and the one that it is to have. */
 export type RenamePair = readonly [from: string, to: string];
 
 /** Simultaneous renames, one after another. Names can be swapped, so one that another is waiting for is given up first. */

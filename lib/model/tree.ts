@@ -1,5 +1,6 @@
+import { NONE, remember } from './maps';
 import { columnName, lineage, parseName } from './names';
-import type { Column, DataObject, State } from './state';
+import type { Column, DataObject, Objects, State } from './state';
 
 export interface Found {
   /** From the catalog down to the object; for a column, down to its leaf. */
@@ -28,6 +29,21 @@ export function findObject(state: Pick<State, 'catalogs'>, fullName: string): Fo
 
 export const fullNameOf = ({ object, column }: Omit<Found, 'path'>): string =>
   column ? columnName(object.fullName, column.name) : object.fullName;
+
+/** Makes a search for the objects that pass a test, at any depth. A catalog or schema that states share is searched once. */
+export function cachedSearch(test: (object: DataObject) => boolean): (objects: Objects) => readonly DataObject[] {
+  const known = new WeakMap<Objects, readonly DataObject[]>();
+  const search = (objects: Objects): readonly DataObject[] =>
+    remember(known, objects, () => {
+      const found: DataObject[] = [];
+      for (const object of objects.values()) {
+        if (test(object)) found.push(object);
+        if (object.children.size > 0) for (const inner of search(object.children)) found.push(inner);
+      }
+      return found.length > 0 ? found : NONE;
+    });
+  return search;
+}
 
 /** These objects and all below them, parents first. */
 export function* walk(objects: ReadonlyMap<string, DataObject>): Generator<DataObject> {

@@ -1,22 +1,11 @@
 import { ENTITY_KINDS } from '../../model/change';
 import { editedIn, type Versions } from '../../model/edited';
+import { isSameDefinition } from '../../model/fingerprint';
 import { type DataObject, type Entity, type Id, NO_CHILDREN, type Objects, type State } from '../../model/state';
-import { isEqual, isMapping } from '../../model/values';
 import { registryFor } from '../edits';
 
-/** Equal for two values exactly when they differ at most in the order of their lists and keys. */
-function canonical(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(canonical).sort().join()}]`;
-  if (!isMapping(value)) return JSON.stringify(value);
-  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
-  return `{${fields
-    .map(([key, field]) => `${JSON.stringify(key)}:${canonical(field)}`)
-    .sort()
-    .join()}}`;
-}
-
 /** A bundle may list the same things in another order, and that is no change. */
-export const differ = (a: unknown, b: unknown): boolean => !isEqual(a, b) && canonical(a) !== canonical(b);
+export const differ = (a: unknown, b: unknown): boolean => !isSameDefinition(a, b);
 
 /** Leaves out these fields, so that a field which is added later is checked as part of the description. */
 export const without = <T extends object>(thing: T, ...keys: (keyof T)[]): object =>

@@ -15,8 +15,8 @@ import {
 import type { Need } from '../../model/faults';
 import { remember } from '../../model/maps';
 import type { Id, State, User } from '../../model/state';
-import { walk } from '../../model/tree';
-import { type Action, ACTIONS, isOneOf, OWNER, type Privilege } from '../../model/vocabulary';
+import { cachedSearch } from '../../model/tree';
+import { type Action, ACTIONS, isLeafType, isOneOf, OWNER, type Privilege } from '../../model/vocabulary';
 import { type Demand, metalakeOf, nearestIn } from './demand';
 
 /** Who is asking, as a state knows them. */
@@ -41,7 +41,7 @@ class Holders {
     at: number,
   ) {
     this.evaluator = new Evaluator(principals, at);
-    this.owners = principals.enabled & principals.members(engineOf(state).root.policyIndex.metalakeOwners, 'active');
+    this.owners = this.evaluator.administrators(engineOf(state).root);
   }
 
   of(need: Need): UserSet {
@@ -93,15 +93,8 @@ class Holders {
   }
 }
 
-const containers = new WeakMap<State['catalogs'], string[]>();
-
-/** Every open tab asks for the owned catalogs and schemas, so the tree is walked once and the result cached. */
-const ownedContainers = ({ catalogs }: State): string[] =>
-  remember(containers, catalogs, () =>
-    [...walk(catalogs)]
-      .filter(({ type, owners }) => owners.length > 0 && (type === 'CATALOG' || type === 'SCHEMA'))
-      .map(({ fullName }) => fullName),
-  );
+/** Every open tab asks for the owned catalogs and schemas, so they are cached. */
+const ownedContainersIn = cachedSearch(({ type, owners }) => owners.length > 0 && !isLeafType(type));
 
 const STRANGER: Principals = { all: NOBODY, enabled: NOBODY, members: () => NOBODY, reach: () => NOBODY };
 
@@ -154,7 +147,7 @@ export class Rights {
       const grantsIt = rules.some(({ privilege }) => privilege === 'MANAGE_GRANTS');
       if (name !== undefined && grantsIt && this.oversees(name)) return true;
     }
-    return ownedContainers(state).some((name) => this.oversees(name));
+    return ownedContainersIn(state.catalogs).some(({ fullName }) => this.oversees(fullName));
   }
 }
 

@@ -1,12 +1,10 @@
 /** What single sign-on may do to a metalake. It is no user, and neither check of a write applies to it: only this rule. */
-
 import type { Change } from '../../model/change';
 import { claimedAs } from '../../model/claim-value';
 import { Refusal } from '../../model/faults';
 import { withPrunedOrigins } from '../../model/origins';
 import type { Group, Id, State, User } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
-
 import { ADMINISTRATOR } from '../administrator';
 import { nameIn, pairingsBetween, type Pairing } from '../edits';
 import { ClaimedGroups } from './claimed-groups';

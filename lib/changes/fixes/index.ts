@@ -1,7 +1,7 @@
 import { type Finding, identitiesOf, isDisagreement, refusalsOn, type Task, textOf } from '../../engine';
 import { isRefusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
-import { append } from '../../model/maps';
+import { groupBy } from '../../model/maps';
 import type { State, SystemPolicy } from '../../model/state';
 import { apply } from '../apply';
 import type { Fix } from './fix';
@@ -16,9 +16,9 @@ export type { Fix } from './fix';
 
 /** The ways to divide a finding's policies: those that say the same against the rest, and the reverse. Too many stay whole. */
 function partsToFix(policies: SystemPolicy[]): { part: SystemPolicy[]; rest: SystemPolicy[] }[] {
-  const alike = new Map<string, SystemPolicy[]>();
-  for (const policy of policies)
-    append(alike, policy.type === 'system_access_control' ? policy.effect : textOf(policy), policy);
+  const alike = groupBy(policies, (policy) =>
+    policy.type === 'system_access_control' ? policy.effect : textOf(policy),
+  );
   if (alike.size > LIMITS.separatelyFixed) return [{ part: policies, rest: [] }];
   const groups = [...alike.values()];
   const parts = groups.map((part) => ({ part, rest: groups.filter((other) => other !== part).flat() }));

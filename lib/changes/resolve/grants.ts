@@ -79,11 +79,5 @@ export function resolveRole(ws: Workspace, id: Id, def: RoleDef, node: InputNode
     }
     if (on) grants.set(securableKey(on), mergeGrants(grants.get(securableKey(on)), { on, allow, deny, comment }));
   });
-  return compact({
-    id,
-    name: def.name,
-    comment: def.comment,
-    gravitino: def.gravitino,
-    grants: [...grants.values()].filter((grant) => !isEmptyGrant(grant)),
-  });
+  return compact({ id, ...def, grants: [...grants.values()].filter((grant) => !isEmptyGrant(grant)) });
 }

@@ -6,7 +6,7 @@ import type { Workspace } from '../workspace';
 import { resolveScope, resolveSubjects } from './policies';
 import { checkValue, findAnyTag } from './tags';
 
-export function resolveGuardrail(def: GuardrailDef, ws: Workspace, node: InputNode): Guardrail {
+export function resolveGuardrail(ws: Workspace, def: GuardrailDef, node: InputNode): Guardrail {
   const { name, comment, value } = def;
   const tag = findAnyTag(ws, def.tag, node.at('tag'));
   if (tag && value !== undefined) checkValue(tag, value, node.at('value'));

@@ -7,20 +7,14 @@ import { compact, quote } from '../../model/values';
 import { hasColumns } from '../../model/vocabulary';
 import type { Workspace } from '../workspace';
 import { carriersBelow, checkLock } from './locks';
-import { resolveOrigins } from './origins';
+import { resolveOrigins, type Unsourced } from './origins';
 import { resolveOwners } from './people';
 import { resolveAssignments } from './tags';
 import { resolveView } from './views';
 
-export function resolveCollection(ws: Workspace, id: Id, def: CollectionDef, node: InputNode): Collection {
-  return compact({
-    id,
-    name: def.name,
-    comment: def.comment,
-    type: def.type,
-    in: ws.ids('collection', def.in, node.at('in')),
-    owners: resolveOwners(ws, def.owners, node.at('owners')),
-  });
+export function resolveCollection(ws: Workspace, id: Id, def: Unsourced<CollectionDef>, node: InputNode): Collection {
+  const collections = ws.ids('collection', def.in, node.at('in'));
+  return compact({ id, ...def, in: collections, owners: resolveOwners(ws, def.owners, node.at('owners')) });
 }
 
 /** `frame`, which gives the identity (its columns' too) and the children, filled with what `def` says. */

@@ -3,6 +3,9 @@ import { byName, claimsIn, claimsOf, type Holder, withClaims } from '../../model
 import type { InputNode } from '../../model/input-node';
 import type { Workspace } from '../workspace';
 
+/** A definition without its origins, which are resolved once the thing has been. */
+export type Unsourced<Def> = Def & { origins?: undefined };
+
 /** An origin of what the holder lacks is dropped, so that whoever edits a tag or an owner need not look at the origins. */
 export function resolveOrigins<T extends Holder>(
   ws: Workspace,

@@ -5,6 +5,7 @@ import { compact, quote } from '../../model/values';
 import { OWNER } from '../../model/vocabulary';
 import { ADMINISTRATOR } from '../administrator';
 import type { Workspace } from '../workspace';
+import type { Unsourced } from './origins';
 
 /** An owner may make a service user's tokens, so turning a person into one would hand over that person's access. */
 export function keepKind(was: User | undefined, { name, service = false }: UserDef, node: InputNode): void {
@@ -13,31 +14,20 @@ export function keepKind(was: User | undefined, { name, service = false }: UserD
   node.at('service').fault(`${quote(name)} is ${change}. Delete the user first, or make one of another name.`);
 }
 
-export function resolveUser(ws: Workspace, id: Id, def: UserDef, node: InputNode): User {
-  const { name, comment, enabled = true, gravitino } = def;
+export function resolveUser(ws: Workspace, id: Id, def: Unsourced<UserDef>, node: InputNode): User {
+  const { name, enabled = true } = def;
   const service = def.service || undefined;
   keepKind(ws.base.users.byId.get(id), def, node);
   if (service && name === ADMINISTRATOR)
     node.at('name').fault(`A service user cannot be named ${quote(name)}: that is the server's administrator.`);
-  return compact({
-    id,
-    name,
-    comment,
-    enabled,
-    service,
-    gravitino,
-    roles: ws.ids('role', def.roles, node.at('roles')),
-  });
+  return compact({ id, ...def, enabled, service, roles: ws.ids('role', def.roles, node.at('roles')) });
 }
 
-export function resolveGroup(ws: Workspace, id: Id, def: GroupDef, node: InputNode): Group {
+export function resolveGroup(ws: Workspace, id: Id, def: Unsourced<GroupDef>, node: InputNode): Group {
   return compact({
     id,
-    name: def.name,
-    comment: def.comment,
-    gravitino: def.gravitino,
+    ...def,
     synced: def.synced || undefined,
-    claimValue: def.claimValue,
     users: ws.ids('user', def.users, node.at('users')),
     groups: ws.ids('group', def.groups, node.at('groups')),
     roles: ws.ids('role', def.roles, node.at('roles')),

@@ -94,13 +94,8 @@ export const trimMask = (mask: MaskDef): Mask =>
 
 export function resolvePolicy(ws: Workspace, id: Id, def: PolicyDef, node: InputNode): Policy {
   const { name, comment, enabled = true } = def;
-  const base = compact({
-    id,
-    name,
-    comment,
-    enabled,
-    bindings: resolveBindings(ws, def.bindings ?? [], node.at('bindings')),
-  });
+  const bindings = resolveBindings(ws, def.bindings ?? [], node.at('bindings'));
+  const base = compact({ id, name, comment, enabled, bindings });
   const at = node.at('content');
   ws.writtenPolicies.set(id, node);
   if (!node.at('policyType').isValid || !at.at('effect').isValid) ws.withInvalidType.add(id);
@@ -112,12 +107,8 @@ export function resolvePolicy(ws: Workspace, id: Id, def: PolicyDef, node: Input
     case 'system_row_filter': {
       const sql = checkFilter(def.content.filter);
       if (typeof sql === 'string') at.at('filter').fault(sql);
-      return {
-        ...system,
-        type: def.policyType,
-        filter: def.content.filter.trim(),
-        columns: typeof sql === 'string' ? [] : sql.columns,
-      };
+      const columns = typeof sql === 'string' ? [] : sql.columns;
+      return { ...system, type: def.policyType, filter: def.content.filter.trim(), columns };
     }
     case 'system_column_mask': {
       const { mask } = def.content;

@@ -2,15 +2,15 @@
 import type { z } from 'zod';
 import type { CheckKind } from '../../model/change';
 import { GuardrailDef, TestDef } from '../../model/definitions';
-import { describeGuardrail, describeTest } from '../../model/describe';
 import { notFound } from '../../model/nearest';
 import type { InputNode } from '../../model/input-node';
 import type { Guardrail, PolicyTest } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
 import { pruneGuardrail } from '../cascade';
+import { checksOf, definitionOf, describeThing } from '../edits';
 import { resolveGuardrail } from '../resolve/guardrails';
 import { resolveTest } from '../resolve/tests';
-import { Workspace } from '../workspace';
+import type { Workspace } from '../workspace';
 import { patched, type PatchChange } from './patch';
 
 interface Checks {
@@ -25,24 +25,12 @@ interface Defs {
 
 interface Handling<Check, Def> {
   readonly schema: z.ZodType<Def>;
-  list(ws: Workspace): readonly Check[];
-  resolve(def: Def, ws: Workspace, node: InputNode): Check;
-  describe(check: Check, ws: Workspace): Def;
+  resolve(ws: Workspace, def: Def, node: InputNode): Check;
 }
 
 const KINDS: { readonly [K in CheckKind]: Handling<Checks[K], Defs[K]> } = {
-  test: {
-    schema: TestDef,
-    list: (ws) => ws.head.tests,
-    resolve: (def, _ws, node) => resolveTest(def, node),
-    describe: describeTest,
-  },
-  guardrail: {
-    schema: GuardrailDef,
-    list: (ws) => ws.head.guardrails,
-    resolve: resolveGuardrail,
-    describe: (guardrail, ws) => describeGuardrail(ws.state, pruneGuardrail(ws, guardrail)),
-  },
+  test: { schema: TestDef, resolve: (_ws, def, node) => resolveTest(def, node) },
+  guardrail: { schema: GuardrailDef, resolve: resolveGuardrail },
 };
 
 const taken = (kind: CheckKind, name: string, node: InputNode): undefined =>
@@ -59,7 +47,7 @@ export function resolveChecks<K extends CheckKind>(
   return defs.map((def, i) => {
     if (names.has(def.name)) taken(kind, def.name, node.at(i));
     names.add(def.name);
-    return KINDS[kind].resolve(def, ws, node.at(i));
+    return KINDS[kind].resolve(ws, def, node.at(i));
   });
 }
 
@@ -71,13 +59,13 @@ export function changeCheck<K extends CheckKind>(
   change: CheckChange<Defs[K]>,
   node: InputNode,
 ): void {
-  const { schema, list, resolve, describe } = KINDS[kind];
-  const checks = list(ws);
-  const keep = (next: readonly Checks[K][]): void => {
+  const { schema, resolve } = KINDS[kind];
+  const checks: readonly Checks[CheckKind][] = ws.head[`${kind}s`];
+  const keep = (next: typeof checks): void => {
     if (!isEqual(next, checks)) ws.head = { ...ws.head, [`${kind}s`]: next };
   };
   const put = (at: number, def: Defs[K]): void => {
-    const check = resolve(def, ws, node.at('value'));
+    const check = resolve(ws, def, node.at('value'));
     if (checks.some(({ name }, other) => name === def.name && other !== at)) taken(kind, def.name, node.at('value'));
     else keep(checks.toSpliced(at, 1, check));
   };
@@ -91,10 +79,7 @@ export function changeCheck<K extends CheckKind>(
   }
   if (!('value' in change)) return keep(checks.toSpliced(at, 1));
 
-  const atStart = (): object | undefined => {
-    const start = new Workspace(ws.base);
-    const check = list(start).find(({ name }) => name === current.name);
-    return check && describe(check, start);
-  };
-  put(at, patched(schema, `the ${kind} ${quote(current.name)}`, { now: describe(current, ws), atStart }, change, node));
+  const atStart = (): object | undefined => definitionOf(ws.base, kind, checksOf(ws.base, kind).get(current.name));
+  const now = describeThing(ws.state, kind, 'except' in current ? pruneGuardrail(ws, current) : current);
+  put(at, patched(schema, `the ${kind} ${quote(current.name)}`, { now, atStart }, change, node));
 }

@@ -13,7 +13,7 @@ import { policiesUsingTag } from '../resolve/bindings';
 import { resolveRole } from '../resolve/grants';
 import { guardrailsOnTag } from '../resolve/guardrails';
 import { resolveCollection } from '../resolve/objects';
-import { resolveOrigins } from '../resolve/origins';
+import { resolveOrigins, type Unsourced } from '../resolve/origins';
 import { resolveGroup, resolveOwners, resolveUser } from '../resolve/people';
 import { resolvePolicy } from '../resolve/policies';
 import { BUILT_IN, resolveTag } from '../resolve/tags';
@@ -36,10 +36,10 @@ interface Handling<Entity, Def> {
 
 const sourced =
   <Entity extends Holder, Def extends Pick<HolderDef, 'origins'>>(
-    resolve: Handling<Entity, Def>['resolve'],
+    resolve: Handling<Entity, Unsourced<Def>>['resolve'],
   ): Handling<Entity, Def>['resolve'] =>
   (ws, id, def, node) =>
-    resolveOrigins(ws, resolve(ws, id, def, node), def.origins, node);
+    resolveOrigins(ws, resolve(ws, id, { ...def, origins: undefined }, node), def.origins, node);
 
 const KINDS: { readonly [K in EntityKind]: Handling<Entities[K], Defs[K]> } = {
   user: { schema: UserDef, resolve: sourced(resolveUser) },

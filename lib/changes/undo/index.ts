@@ -26,8 +26,8 @@ function lookUp(state: State, kind: EditKind, name: string): Mapping | undefined
   return definitionOf(state, kind, registryFor(state, kind).byName.get(name));
 }
 
-function movesOf({ base, target, live }: MergeStates): Edit[] {
-  const moves = new Map<string, Edit>();
+function editsOf({ base, target, live }: MergeStates): Edit[] {
+  const edits = new Map<string, Edit>();
   const clashes = new Set<string>();
   for (const { kind, old, now } of pairingsBetween(base, target)) {
     const name = nameIn(now ?? old);
@@ -36,9 +36,9 @@ function movesOf({ base, target, live }: MergeStates): Edit[] {
     const below = kind === 'object' && !to ? [...walk(findObject(live, name)?.object.children ?? new Map())] : [];
     if (to === CLASH || below.some(({ fullName }) => !findObject(base, fullName)))
       clashes.add(`the ${kind} ${quote(name)}`);
-    else if (!isSame(from, to)) moves.set(`${kind} ${name}`, { kind, name, from, to });
+    else if (!isSame(from, to)) edits.set(`${kind} ${name}`, { kind, name, from, to });
   }
-  if (clashes.size === 0) return [...moves.values()];
+  if (clashes.size === 0) return [...edits.values()];
   const advice = 'Filter the history by it and revert those first, or restore an earlier revision whole.';
   throw new Refusal('stale', `Later revisions have changed the same parts of ${listed([...clashes])}. ${advice}`);
 }
@@ -50,7 +50,7 @@ function placeholder({ kind, name, to }: Edit): Mapping {
 }
 
 /** In an order in which each change finds what it refers to, and nothing is deleted while it is in use. */
-function changesOf(moves: readonly Edit[], live: State): Change[] {
+function changesOf(edits: readonly Edit[], live: State): Change[] {
   const create = ({ kind }: Edit, value: unknown): unknown => ({ op: `${kind}.create`, value });
   const remove = ({ kind, name }: Edit): unknown => ({ op: `${kind}.delete`, name });
   const update = ({ kind, name }: Edit, from: Mapping, to: Mapping, seen?: string): unknown => ({
@@ -59,13 +59,13 @@ function changesOf(moves: readonly Edit[], live: State): Change[] {
     value: patchFor(from, to),
     seen,
   });
-  const settle = (move: Edit, made?: Mapping): unknown[] => {
-    const { from, to } = move;
+  const settle = (edit: Edit, made?: Mapping): unknown[] => {
+    const { from, to } = edit;
     if (!to) return [];
-    if (from) return [update(move, from, to, fingerprint(from))];
-    return [made ? update(move, made, to) : create(move, to)];
+    if (from) return [update(edit, from, to, fingerprint(from))];
+    return [made ? update(edit, made, to) : create(edit, to)];
   };
-  const of = (...kinds: EditKind[]): Edit[] => kinds.flatMap((kind) => moves.filter((move) => move.kind === kind));
+  const of = (...kinds: EditKind[]): Edit[] => kinds.flatMap((kind) => edits.filter((edit) => edit.kind === kind));
   const named = of('user', 'group', 'role', 'collection', 'policy');
   const isRetyped = ({ from, to }: Edit): boolean => from !== undefined && from.type !== to?.type;
   const dropped = of('object').filter(isRetyped);
@@ -83,14 +83,14 @@ function changesOf(moves: readonly Edit[], live: State): Change[] {
   const lock = (on: boolean): unknown[] => locked.map((name) => ({ op: 'tag.update', name, value: { locked: on } }));
 
   return [
-    ...named.filter(({ from }) => !from).map((move) => create(move, placeholder(move))),
-    ...of('tag').flatMap((move) => settle(move)),
+    ...named.filter(({ from }) => !from).map((edit) => create(edit, placeholder(edit))),
+    ...of('tag').flatMap((edit) => settle(edit)),
     ...lock(false),
     ...dropped.filter(isOutermost).map(remove),
-    ...of('object').flatMap((move) => settle(isRetyped(move) ? { ...move, from: undefined } : move)),
+    ...of('object').flatMap((edit) => settle(isRetyped(edit) ? { ...edit, from: undefined } : edit)),
     ...lock(true),
-    ...named.flatMap((move) => settle(move, placeholder(move))),
-    ...of('metalake', 'guardrail', 'test').flatMap((move) => settle(move)),
+    ...named.flatMap((edit) => settle(edit, placeholder(edit))),
+    ...of('metalake', 'guardrail', 'test').flatMap((edit) => settle(edit)),
     ...of('test', 'guardrail', 'policy', 'collection', 'role', 'group', 'user', 'tag')
       .filter(({ to }) => !to)
       .map(remove),
@@ -102,7 +102,7 @@ function threeWayChanges(states: MergeStates): Change[] {
   const first = [...renames(states), ...objectRenames(states)];
   const live = apply(states.live, first);
   const alike = inObjectNamesOf({ base: inNamesOf(live, states.base), target: inNamesOf(live, states.target), live });
-  return [...first, ...changesOf(movesOf(alike), live)];
+  return [...first, ...changesOf(editsOf(alike), live)];
 }
 
 /** Undoes one revision, and keeps all that came after it. Refused if something later changed the same parts. */

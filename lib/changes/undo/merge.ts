@@ -1,11 +1,11 @@
 import { isSameDefinition } from '../../model/fingerprint';
-import { append } from '../../model/maps';
-import { distinct, isEqual, isMapping, type Mapping } from '../../model/values';
+import { groupBy } from '../../model/maps';
+import { distinct, isMapping, type Mapping } from '../../model/values';
 import { withMergedOrigins } from './origins';
 
 /** Equal as definitions are: the order of a list counts only where it means something. */
 export const isSame = (a: unknown, b: unknown, key = ''): boolean =>
-  isEqual(a, b) || (a !== undefined && b !== undefined && isSameDefinition({ [key]: a }, { [key]: b }));
+  a === undefined || b === undefined ? a === b : isSameDefinition({ [key]: a }, { [key]: b });
 
 /** What makes an item of a list the same item, whatever else about it changes. */
 function identityOf(list: string, item: unknown): string {
@@ -17,8 +17,7 @@ function identityOf(list: string, item: unknown): string {
 
 /** A list's items by identity. The values of one tag stay together, as one item. */
 export function itemsOf(list: string, items: unknown): Map<string, unknown> {
-  const groups = new Map<string, unknown[]>();
-  for (const item of (items ?? []) as unknown[]) append(groups, identityOf(list, item), item);
+  const groups = groupBy((items ?? []) as unknown[], (item) => identityOf(list, item));
   return new Map(Array.from(groups, ([identity, group]) => [identity, group.length === 1 ? group[0] : group]));
 }
 

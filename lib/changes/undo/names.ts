@@ -1,5 +1,6 @@
 import { type Change, ENTITY_KINDS, type EntityKind } from '../../model/change';
 import { Refusal } from '../../model/faults';
+import { inSafeOrder, type RenamePair } from '../../model/renames';
 import { quote } from '../../model/values';
 import { type Entity, registryOf, type State } from '../../model/state';
 import { registryFor, registryKey } from '../edits';
@@ -39,16 +40,10 @@ function newNames({ base, target, live }: MergeStates, kind: EntityKind): Map<En
 export function renames(states: MergeStates): Change[] {
   return ENTITY_KINDS.flatMap((kind) => {
     const names = [...newNames(states, kind)];
-    const rename = (name: string, to: string): Change => ({ op: `${kind}.update`, name, value: { name: to } });
-    // Names can be swapped, so one that another is waiting for is given up first.
-    const wanted = new Set(names.map(([, name]) => name));
-    const first = names
-      .filter(([entity]) => wanted.has(entity.name))
-      .map(([entity]) => rename(entity.name, aside(entity)));
-    return [
-      ...first,
-      ...names.map(([entity, name]) => rename(wanted.has(entity.name) ? aside(entity) : entity.name, name)),
-    ];
+    const spares = new Map(names.map(([entity]) => [entity.name, aside(entity)]));
+    const pairs = names.map(([entity, to]): RenamePair => [entity.name, to]);
+    const steps = inSafeOrder(pairs, (name) => spares.get(name) ?? name);
+    return steps.map(([name, to]): Change => ({ op: `${kind}.update`, name, value: { name: to } }));
   });
 }
 

@@ -1,11 +1,11 @@
 import type { Explanation, SourceOutcome } from '../../model/answers';
 import { LIMITS } from '../../model/limits';
-import { NONE } from '../../model/maps';
+import { NONE, pathTo } from '../../model/maps';
 import { columnName } from '../../model/names';
 import type { DataObject, SystemPolicy } from '../../model/state';
 import { compact } from '../../model/values';
 import type { Located } from '../engine';
-import { restrictionsBehind } from '../lineage/restrictions';
+import { viewsFrom } from '../lineage/sources';
 import type { ObjectEvaluator, SourceRestriction } from '../object-evaluator';
 import type { Person } from '../person';
 import { actionOn, requireObject } from '../request';
@@ -28,8 +28,11 @@ export function explainSources(
   view: Located,
 ): Pick<Explanation, 'sources' | 'moreSources'> {
   const { engine } = evaluator;
-  const behind = restrictionsBehind(evaluator, view);
-  const all = withoutRepeats(behind.restrictions).sort((a, b) => Number(!!a.clearedBy) - Number(!!b.clearedBy));
+  const readers = viewsFrom(engine, [view.object]);
+  const behind = [...readers.keys()].flatMap(({ fullName }) =>
+    evaluator.restrictionsUnder(requireObject(engine, fullName)),
+  );
+  const all = withoutRepeats(behind).sort((a, b) => Number(!!a.clearedBy) - Number(!!b.clearedBy));
   const sources = all.slice(0, LIMITS.explainedSources).map((restriction): SourceOutcome => {
     const { policy, source, column: name, isOnColumn, clearedBy } = restriction;
     const leaf = requireObject(engine, source.fullName);
@@ -38,7 +41,7 @@ export function explainSources(
     const tracer = new Tracer(engine.state, person, evaluator, leaf.path);
     return compact({
       source: name === undefined ? thingOf(source) : { type: 'COLUMN', name: columnName(source.fullName, name) },
-      through: behind.chainTo(restriction.view),
+      through: pathTo(readers, restriction.view).map(({ fullName }) => fullName),
       step: tracer.effectiveStep(policy, context, actionOn(leaf), column),
       clearedBy,
     });

@@ -27,9 +27,9 @@ const VERBS = { ALLOW: 'allows', DENY: 'denies', FILTER: 'filters', MASK: 'masks
 function refusedView(user: string, { sources: [first, second] }: Evidence): string {
   if (!first) return `This view would show what a restriction keeps from ${user}.`;
   const { source, step, through } = first;
-  const lastTraversal = through.length > 1 ? ` through ${through.at(-1)}` : '';
+  const via = through.length > 1 ? ` through ${through.at(-1)}` : '';
   const more = second && !second.clearedBy ? ' Other restrictions stand on what it reads too.' : '';
-  return `This view reads ${source.name}${lastTraversal}, which policy ${step.policy} ${VERBS[step.effect]} for ${user}.${more}`;
+  return `This view reads ${source.name}${via}, which policy ${step.policy} ${VERBS[step.effect]} for ${user}.${more}`;
 }
 
 /** The reason for a decision on an object and a user that both exist, in one sentence. */

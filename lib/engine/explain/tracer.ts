@@ -1,4 +1,5 @@
 import type { GrantStep, OwnershipStep, PolicyStep, SubjectRoute, TagOrigin, Thing } from '../../model/answers';
+import { pathTo } from '../../model/maps';
 import { byText, columnName } from '../../model/names';
 import {
   type Column,
@@ -18,7 +19,8 @@ import type { RoleUse } from '../principals';
 import type { Person } from '../person';
 import { bindingMatches, tagsOfBinding } from '../selector';
 import { readingOf } from '../policy-types';
-import type { Match, ContextNode, ResourceContext } from '../resource-context';
+import type { Match } from '../match';
+import type { ContextNode, ResourceContext } from '../resource-context';
 import { NOBODY } from '../user-set';
 import { isInForce, supersedersAmong, type PolicyResult } from '../policy-result';
 
@@ -80,7 +82,7 @@ export class Tracer {
     const { matches, competing = results, action } = evidence;
     const resultsOf = new Map(results.map((result) => [result.policy, result]));
     const superseders = supersedersAmong(competing);
-    const steps = matches.flatMap(({ policy }): PolicyStep[] => {
+    const steps = matches.flatMap(({ policy }): PolicyStep | [] => {
       if (policy.type === 'system_access_control' && !(action && lists(policy, action))) return [];
       const [forSubjects, forExcept]: [RoleUse, RoleUse] =
         readingOf(policy) === 'allow' ? ['active', 'held'] : ['held', 'active'];
@@ -88,19 +90,12 @@ export class Tracer {
       const subject = isInForce(policy, this.evaluator.at) ? this.route(policy.subjects, forSubjects) : undefined;
       const route = result ? subject : subject && this.route(policy.except, forExcept);
       if (!route) return [];
-      return [
-        {
-          kind: 'policy',
-          policy: policy.name,
-          ...effectOf(policy, action),
-          status: !result ? 'EXCEPTED' : result.effectiveUsers === NOBODY ? 'SET_ASIDE' : 'COUNTED',
-          setAsideBy: ((result && superseders.get(policy.id)) ?? [])
-            .map((competitor) => competitor.policy.name)
-            .sort(byText),
-          route,
-          tags: this.origins(policy, evidence),
-        },
-      ];
+      const superseding = (result && superseders.get(policy.id)) ?? [];
+      return {
+        ...countedStep(policy, action, route, this.origins(policy, evidence)),
+        status: !result ? 'EXCEPTED' : result.effectiveUsers === NOBODY ? 'SET_ASIDE' : 'COUNTED',
+        setAsideBy: superseding.map((competitor) => competitor.policy.name).sort(byText),
+      };
     });
     return steps.sort((a, b) => byText(a.policy, b.policy));
   }
@@ -170,7 +165,7 @@ export class Tracer {
   }
 
   private groupsTo(group: Id | undefined): string[] {
-    return this.person.pathTo(group).map((id) => nameOf(this.state.groups, id));
+    return pathTo(this.person.groups, group).map((id) => nameOf(this.state.groups, id));
   }
 
   private metalake(): Thing {
@@ -178,7 +173,12 @@ export class Tracer {
   }
 }
 
-export function countedStep(policy: SystemPolicy, action: Action, route: SubjectRoute, tags: TagOrigin[]): PolicyStep {
+export function countedStep(
+  policy: SystemPolicy,
+  action: Action | undefined,
+  route: SubjectRoute,
+  tags: TagOrigin[],
+): PolicyStep {
   const effect = effectOf(policy, action);
   return { kind: 'policy', policy: policy.name, ...effect, status: 'COUNTED', setAsideBy: [], route, tags };
 }

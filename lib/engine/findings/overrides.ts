@@ -1,45 +1,28 @@
 import { type Assignment, nameOf, type State } from '../../model/state';
-import type { ObjectType } from '../../model/vocabulary';
 import { columnClassesOf, columnsOfClass, namesOf } from '../resource-class';
-import type { ResourceClass } from '../resource-context';
+import type { ResourceClass, ResourceContext } from '../resource-context';
 import { engineOf } from '../engine';
-import { type Matches, partsOf } from '../match';
+import { partsOf } from '../match';
 import { anyBindingMatches, tagsOfBinding } from '../selector';
 import { both } from '../user-set';
 import type { FindingCollector } from './collector';
-
-interface Child {
-  readonly type: ObjectType;
-  readonly own: readonly Assignment[];
-  readonly above: readonly Assignment[];
-  readonly policyGroups: Matches;
-  readonly names: readonly string[];
-}
 
 const retags = (own: readonly Assignment[], above: readonly Assignment[]): boolean =>
   own.length > 0 && above.length > 0 && own.some(({ tag }) => above.some((assignment) => assignment.tag === tag));
 
 /** Finds the restrictions that would not match an object or column if its own values replaced its ancestors'. */
 export function traceOverrides(collector: FindingCollector, state: State, resourceClass: ResourceClass): void {
-  const { type, own, parent, assignments, policyGroups } = resourceClass.context;
-  if (retags(own.tags, parent.assignments)) {
-    trace(collector, state, {
-      type,
-      own: own.tags,
-      above: parent.assignments,
-      policyGroups,
-      names: namesOf(resourceClass),
-    });
-  }
+  const { context } = resourceClass;
+  if (retags(context.own.tags, context.parent.assignments)) trace(collector, state, context, namesOf(resourceClass));
   for (const columnClass of columnClassesOf(resourceClass)) {
-    if (!retags(columnClass.tags, assignments)) continue;
-    const { tags, policyGroups } = columnClass;
-    const names = columnsOfClass(resourceClass, columnClass);
-    trace(collector, state, { type: 'COLUMN', own: tags, above: assignments, policyGroups, names });
+    if (retags(columnClass.tags, context.assignments))
+      trace(collector, state, context.column(columnClass.tags), columnsOfClass(resourceClass, columnClass));
   }
 }
 
-function trace(collector: FindingCollector, state: State, { type, own, above, policyGroups, names }: Child): void {
+function trace(collector: FindingCollector, state: State, context: ResourceContext, names: readonly string[]): void {
+  const { type, policyGroups } = context;
+  const [own, above] = [context.own.tags, context.parent.assignments];
   const objects = collector.numbered(names);
   const { people } = engineOf(state);
   const retagged = own.map(({ tag }) => tag).filter((tag) => above.some((assignment) => assignment.tag === tag));
@@ -49,11 +32,8 @@ function trace(collector: FindingCollector, state: State, { type, own, above, po
     const named = policyGroup.policy.bindings.flatMap(tagsOfBinding);
     const details = retagged.filter((tag) => named.includes(tag)).map((tag) => nameOf(state.tags, tag));
     for (const match of partsOf(policyGroup)) {
-      collector.add('OVERRIDDEN_TAG', [match.policy], {
-        users: both(people.reach(match), people.enabled),
-        objects,
-        details,
-      });
+      const users = both(people.reach(match), people.enabled);
+      collector.add('OVERRIDDEN_TAG', [match.policy], { users, objects, details });
     }
   }
 }

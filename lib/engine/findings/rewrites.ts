@@ -1,5 +1,5 @@
 /** Tells whether most filters and masks are needed without deciding anew, which for each of them would visit all the others. */
-import { append, remember } from '../../model/maps';
+import { groupBy, remember } from '../../model/maps';
 import { columnClassesIn } from '../resource-class';
 import type { ObjectVerdict } from '../difference';
 import type { Evaluator } from '../evaluator';
@@ -20,8 +20,7 @@ const decisive = new WeakMap<readonly PolicyResult<Rewrite>[], Map<Rewrite, User
 function decisiveAmong(evaluator: Evaluator, results: readonly PolicyResult<Rewrite>[]): Map<Rewrite, UserSet> {
   return remember(decisive, results, () => {
     const stillAmbiguous = inAtLeast(3, byRewrite(results).values());
-    const byText = new Map<string, PolicyResult<Rewrite>[]>();
-    for (const result of evaluator.perPolicy(results)) append(byText, result.match.text, result);
+    const byText = groupBy(evaluator.perPolicy(results), ({ match }) => match.text);
     const users = new Map<Rewrite, UserSet>();
     for (const same of byText.values()) {
       const repeated = inAtLeast(

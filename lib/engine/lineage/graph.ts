@@ -1,21 +1,11 @@
 /** Which leaves read which. A view is any leaf with `reads`, since a rollout lays an engine's views over tables too. */
 import { append, NONE, reachable, remember } from '../../model/maps';
-import type { DataObject, Objects, State } from '../../model/state';
+import type { DataObject, State } from '../../model/state';
+import { cachedSearch } from '../../model/tree';
 
-const viewLists = new WeakMap<Objects, readonly DataObject[]>();
 const readerIndexes = new WeakMap<readonly DataObject[], ReadonlyMap<string, readonly string[]>>();
 
-/** The views among these objects and below them. A schema that two states share is searched once. */
-export function viewsIn(objects: Objects): readonly DataObject[] {
-  return remember(viewLists, objects, () => {
-    const views: DataObject[] = [];
-    for (const object of objects.values()) {
-      if (object.reads) views.push(object);
-      else if (object.children.size > 0) for (const view of viewsIn(object.children)) views.push(view);
-    }
-    return views.length > 0 ? views : NONE;
-  });
-}
+export const viewsIn = cachedSearch(({ reads }) => reads !== undefined);
 
 /** The full names of the views that read each source directly, by the source's full name. */
 export function readersBySource({ catalogs }: State): ReadonlyMap<string, readonly string[]> {

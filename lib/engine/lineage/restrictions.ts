@@ -1,11 +1,10 @@
-import type { DataObject, State, SystemPolicy } from '../../model/state';
+import type { State, SystemPolicy } from '../../model/state';
 import { engineOf, type Resource } from '../engine';
 import { ObjectEvaluator, type SourceRestriction } from '../object-evaluator';
 import type { Principals } from '../principals';
-import { requireObject } from '../request';
 import { either, NOBODY, type UserSet } from '../user-set';
 import { ViewClosure } from './closure';
-import { viewsFrom } from './sources';
+import { viewsBehind } from './sources';
 
 /** For each restriction, the users to whom a view would show what it restricts. */
 export type ShownPolicies = ReadonlyMap<SystemPolicy, UserSet>;
@@ -32,28 +31,6 @@ export function shownPolicies(evaluator: ObjectEvaluator): ViewClosure<ShownPoli
   return new ViewClosure(evaluator.engine, own, merged);
 }
 
-/** The restrictions that are effective on a view's sources, at any depth. */
-export interface RestrictionsBehind {
-  /** Those on the view's own sources come first, then those under the views that it reads. Cleared ones are included. */
-  readonly restrictions: readonly SourceRestriction[];
-  /** The full names of the shortest chain of views from the one that was asked about to this one, both included. */
-  chainTo(view: DataObject): string[];
-}
-
-export function restrictionsBehind(evaluator: ObjectEvaluator, start: Resource): RestrictionsBehind {
-  const { engine } = evaluator;
-  const readers = viewsFrom(engine, [start.object]);
-  const views = Array.from(readers.keys(), ({ fullName }) => requireObject(engine, fullName));
-  return {
-    restrictions: views.flatMap((view) => evaluator.restrictionsUnder(view)),
-    chainTo(view) {
-      const chain: string[] = [];
-      for (let at: DataObject | undefined = view; at; at = readers.get(at)) chain.push(at.fullName);
-      return chain.reverse();
-    },
-  };
-}
-
 /** The restrictions that a view would bypass, through sources at any depth. By default the principals are all users. */
 export function restrictionsShown(
   state: State,
@@ -62,8 +39,7 @@ export function restrictionsShown(
   principals?: Principals,
 ): SourceRestriction[] {
   const engine = engineOf(state);
-  const located = engine.locate(view);
-  if (!located?.object.reads) return [];
-  const { restrictions } = restrictionsBehind(new ObjectEvaluator(engine, principals ?? engine.people, at), located);
-  return restrictions.filter(({ clearedBy }) => !clearedBy);
+  const evaluator = new ObjectEvaluator(engine, principals ?? engine.people, at);
+  const all = viewsBehind(engine, [view]).flatMap((each) => evaluator.restrictionsUnder(each));
+  return all.filter(({ clearedBy }) => !clearedBy);
 }

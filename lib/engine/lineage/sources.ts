@@ -49,3 +49,9 @@ export const viewsReadBy = (engine: Engine, view: DataObject): ResolvedSource[] 
 /** These views, and then all that they read through, nearest first. Each comes with the view that reads it. */
 export const viewsFrom = (engine: Engine, starts: readonly DataObject[]): Map<DataObject, DataObject | undefined> =>
   reachable(starts, (view) => viewsReadBy(engine, view).map(({ object }) => object));
+
+/** The same for views that are given by name, each with its context. */
+export function viewsBehind(engine: Engine, names: readonly string[]): Resource[] {
+  const starts = names.flatMap((name) => engine.locate(name)?.object ?? []);
+  return [...viewsFrom(engine, starts).keys()].flatMap(({ fullName }) => engine.locate(fullName) ?? []);
+}

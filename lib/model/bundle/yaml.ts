@@ -46,8 +46,7 @@ export function readYaml(text: string): ParsedFile {
     return { message: `This is not valid YAML: ${why}.`, path: [], line: lineAt(pos[0]) };
   });
   if (problems.length > 0) {
-    // A non-breaking space comes with text pasted from a page, and neither an editor nor the library's message shows
-    // it.
+    // Text pasted from a page brings no-break spaces, which neither an editor nor the library's message shows.
     const at = text.search(/(^ *|[:-])\u00a0/m);
     const message = 'This line has a no-break space where YAML needs an ordinary one.';
     throw new Refusal('invalid', at < 0 ? problems : [{ message, path: [], line: lineAt(at) }, ...problems]);

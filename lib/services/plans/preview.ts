@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { recognisedFirst } from '../../changes/suggestions';
-import { visibleBroken, visiblePlan, visibleShift, visibleUsers } from '../../changes/visibility';
+import { visibleBroken, visiblePlan, visibleFindingsDiff, visibleUsers } from '../../changes/visibility';
 import {
   actionOn,
   brokenSentence,
@@ -91,7 +91,7 @@ export const preview = view(
 /** The errors and warnings that would appear and go. */
 export const previewFindings = view('members', z.object({ changes, page: pageNumber }), async (context, asked) => {
   const { before, after } = await sidesOf(context, asked.changes);
-  const shift = await context.run(visibleShift(context.rights, before, after));
+  const shift = await context.run(visibleFindingsDiff(context.rights, before, after));
   return shiftRows(context.rights, before, shift, asked.page, 2);
 });
 

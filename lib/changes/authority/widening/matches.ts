@@ -15,7 +15,7 @@ import { quote } from '../../../model/values';
 import { type Action, actionsOf } from '../../../model/vocabulary';
 import type { Contexts, ObjectPair } from './pairs';
 import type { PrincipalDiff } from './principal-diff';
-import type { Gain } from './gains';
+import { essential, type Gain } from './gains';
 
 /** Whether a policy can give access: it is an allow, or a filter or mask that supersedes another. */
 export const opens = (policy: SystemPolicy): boolean =>
@@ -30,7 +30,7 @@ function outlasts(outer: SystemPolicy, inner: SystemPolicy, at: number): boolean
 }
 
 /** The allows, and the filters and masks that supersede another, that start to match or take in someone new. */
-export function policiesGained(old: Matches, now: Matches, principalDiff: PrincipalDiff, at: number): Gain[] {
+function policiesGained(old: Matches, now: Matches, principalDiff: PrincipalDiff, at: number): Gain[] {
   const counterparts = byPolicyId(old);
   return now.all.flatMap((match): Gain[] => {
     const { policy } = match;
@@ -80,6 +80,20 @@ export function restrictionsLifted(
   return old.all
     .filter((match) => readingOf(match.policy) === 'restriction' && isLifted(match))
     .map(({ policy }) => policy);
+}
+
+/** What the policies on an object or column give, and which stop restricting. */
+export interface PolicyChange {
+  readonly gains: readonly Gain[];
+  readonly lifted: readonly SystemPolicy[];
+}
+
+export function policyChange(was: Matches, is: Matches, principalDiff: PrincipalDiff, at: number): PolicyChange {
+  const [old, now] = [was.perPolicy(), is.perPolicy()];
+  return {
+    gains: essential(policiesGained(old, now, principalDiff, at)),
+    lifted: restrictionsLifted(old, now, principalDiff, at),
+  };
 }
 
 /** The actions that someone is newly allowed, now or at any later date on which a policy here starts or ends. */

@@ -3,10 +3,10 @@
  * had before a rename is compared with that thing, and so is the bare thing that could be made once it is dropped.
  */
 import { missingColumns } from '../../../engine';
-import { append, NONE, remember } from '../../../model/maps';
+import { append, NONE } from '../../../model/maps';
 import { columnVersions } from '../../../model/renames';
-import type { Column, DataObject, FilterPolicy, Objects, Renamable, State } from '../../../model/state';
-import { findObject } from '../../../model/tree';
+import type { Column, DataObject, FilterPolicy, Renamable, State } from '../../../model/state';
+import { cachedSearch, findObject } from '../../../model/tree';
 import type { ObjectDiff } from '../object-diff';
 import { bare, bareColumn, type ColumnPair, UNTAGGED } from './pairs';
 
@@ -18,18 +18,9 @@ export interface NameReuse {
   readonly isRenamed: boolean;
 }
 
-const renamedLeaves = new WeakMap<Objects, readonly DataObject[]>();
+const renamedIn = cachedSearch(({ formerNames }) => formerNames !== undefined);
 
 const formerNamesOf = ({ formerNames = NONE }: Renamable): readonly string[] => formerNames;
-
-/** A schema that two states share is searched once. */
-const renamedIn = (objects: Objects): readonly DataObject[] =>
-  remember(renamedLeaves, objects, () =>
-    [...objects.values()].flatMap((object) => {
-      if (object.children.size > 0) return renamedIn(object.children);
-      return object.formerNames ? object : NONE;
-    }),
-  );
 
 export function reusedLeafNames({ before, after, differing, moves }: ObjectDiff): NameReuse[] {
   const arrivals = differing.filter(({ old, now }) => now && old?.fullName !== now.fullName);

@@ -1,24 +1,24 @@
-import { inScope } from '../../../engine';
+import { inScope, type Matches } from '../../../engine';
+import { IdentityCache } from '../../../model/maps';
 import { findObject } from '../../../model/tree';
-import { quote } from '../../../model/values';
+import { distinct, quote } from '../../../model/values';
 import type { ObjectDiff, Move } from '../object-diff';
 import type { Demands } from '../demand';
-import { PolicyDiff } from './policy-diff';
 import type { PrincipalDiff } from './principal-diff';
 import { demandLifting } from './lifting';
 import { demandGains, essential, type Gain, hasFull } from './gains';
 import { demandUndenying } from './grants';
 import { columnsByName, reusedColumnNames, readsOtherColumns, type NameReuse } from './names';
-import { columnsOf, type Contexts, type ObjectPair } from './pairs';
+import { type ColumnPair, columnsOf, type Contexts, type ObjectPair } from './pairs';
 import { relocation } from './relocation';
-import { outcomesGained } from './matches';
+import { outcomesGained, type PolicyChange, policyChange } from './matches';
 import { type LostExposure, ViewDiff } from './views';
 
 const REUSING = 'reuse a name that was under the restriction';
 
 /** Compares one object with what it was, or with what had its name. */
 export class ObjectComparison {
-  private readonly policyDiff: PolicyDiff;
+  private readonly changes = new IdentityCache<PolicyChange>();
   private readonly writtenViews: ViewDiff;
 
   constructor(
@@ -31,21 +31,15 @@ export class ObjectComparison {
     readonly affectsAnyObject: boolean,
     private readonly demands: Demands,
   ) {
-    this.policyDiff = new PolicyDiff(principalDiff, at);
     this.writtenViews = new ViewDiff(write, principalDiff);
   }
 
   /** Adds a demand for each lifted restriction, and returns the gains. With `isFull`, no further gain could add a demand. */
   compare(pair: ObjectPair, contexts: Contexts, known: readonly Gain[], isFull: boolean, hasMoved = false): Gain[] {
     const [was, is] = [pair.old.columns, pair.now.columns];
-    const changes = this.policyDiff.of(contexts, columnsOf(pair, this.write.before));
-    const lifted = changes.flatMap((change) => change.lifted);
+    const { lifted, gains: given } = this.policiesOn(contexts, columnsOf(pair, this.write.before));
     for (const policy of lifted) demandLifting(this.demands, this.write.before, policy);
-    const gains = essential([
-      ...known,
-      ...changes.flatMap((change) => change.gains),
-      ...this.renamedColumns(pair, contexts),
-    ]);
+    const gains = essential([...known, ...given, ...this.renamedColumns(pair, contexts)]);
     // Access that no allow explains comes from a restriction that goes, a user who is enabled, other columns or a move.
     if (isFull || hasFull(gains) || !(this.affectsAnyObject || was !== is || lifted.length > 0 || hasMoved))
       return gains;
@@ -53,7 +47,7 @@ export class ObjectComparison {
   }
 
   /** Adds a demand for each restriction that a column's new name lifts, and returns the gains from new names. */
-  private renamedColumns({ old, now }: ObjectPair, contexts: Contexts): Gain[] {
+  private renamedColumns({ old, now }: ObjectPair, contexts: Contexts): readonly Gain[] {
     const { demands } = this;
     const { before } = this.write;
     if (old.columns === now.columns) return [];
@@ -64,9 +58,21 @@ export class ObjectComparison {
     // A delegated tag that the write puts on a column counts here, since it can keep a restriction on the name.
     const { columns } = findObject(this.write.after, now.fullName ?? '')?.object ?? now;
     const reuses = reusedColumnNames(old.columns, columns);
-    const changes = reuses.length > 0 ? this.policyDiff.of(contexts, reuses) : [];
-    for (const policy of changes.flatMap(({ lifted }) => lifted)) demandLifting(demands, before, policy, REUSING);
-    return changes.flatMap(({ gains }) => gains);
+    if (reuses.length === 0) return [];
+    const { lifted, gains } = this.policiesOn(contexts, reuses);
+    for (const policy of lifted) demandLifting(demands, before, policy, REUSING);
+    return gains;
+  }
+
+  /** The change on the object and on its columns together. Each pair of lists of policies is compared once. */
+  private policiesOn([old, now]: Contexts, columns: readonly ColumnPair[]): PolicyChange {
+    const between = (was: Matches, is: Matches): PolicyChange =>
+      this.changes.get([was, is], () => policyChange(was, is, this.principalDiff, this.at));
+    const below = columns.map(([was, is]) =>
+      between(old.columnClass(was.tags).policyGroups, now.columnClass(is.tags).policyGroups),
+    );
+    const all = distinct([between(old.policyGroups, now.policyGroups), ...below]);
+    return { gains: all.flatMap(({ gains }) => gains), lifted: all.flatMap(({ lifted }) => lifted) };
   }
 
   /** A renamed leaf is compared with itself, under all that stands above it on either side. */
@@ -83,15 +89,13 @@ export class ObjectComparison {
     const { contexts, undenied, gains: known } = relocation(write, reuse, principalDiff, at);
     // A rule that the former holder came under by moving to another schema never stood on the name.
     const guardedName = (place?: string): boolean => place === old.fullName || inScope(place, now.fullName);
-    const changes = this.policyDiff.of(contexts, columnsByName(reuse, write.before));
-    for (const policy of changes.flatMap(({ lifted }) => lifted))
-      if (guardedName(policy.scope)) demandLifting(demands, write.before, policy, REUSING);
+    const { lifted, gains: given } = this.policiesOn(contexts, columnsByName(reuse, write.before));
+    for (const policy of lifted) if (guardedName(policy.scope)) demandLifting(demands, write.before, policy, REUSING);
     for (const rule of undenied) if (guardedName(rule.fullName)) demandUndenying(demands, write.before, rule);
     this.demandForLost(this.writtenViews.between(old, now));
     if (!isRenamed) return;
     const outcomes = outcomesGained(reuse, contexts, principalDiff, at);
-    const gains = essential([...known, ...changes.flatMap((change) => change.gains), ...outcomes]);
-    demandGains(demands, { type: old.type, name: old.fullName }, gains);
+    demandGains(demands, { type: old.type, name: old.fullName }, essential([...known, ...given, ...outcomes]));
   }
 
   demandForLost(lost: readonly LostExposure[]): void {

@@ -9,6 +9,7 @@ import {
   restrictionsShown,
   type SourceRestriction,
   type Task,
+  viewsBehind,
   viewsReadBy,
 } from '../../../engine';
 import type { Change } from '../../../model/change';
@@ -19,7 +20,7 @@ import { type Assignment, type Column, nameOf, type State } from '../../../model
 import { apply } from '../../apply';
 import { few, type Fix, type Left } from '../fix';
 import { Correspondence } from './correspondence';
-import { keyOf, placeOf, reviewing, viewsBehind } from './review';
+import { keyOf, placeOf, reviewing } from './review';
 import { restrictedUsers, momentsFor, restrictionsAt, restrictsAsWidely } from './restrictions';
 import { assignmentsFor, matchingTags } from './tags';
 
@@ -37,7 +38,7 @@ function innermostFirst(state: State, names: readonly string[]): string[] {
   const engine = engineOf(state);
   const readers = new Map<string, string[]>();
   const waiting = new Map<string, number>();
-  for (const { object } of viewsBehind(state, names)) {
+  for (const { object } of viewsBehind(engine, names)) {
     const inner = viewsReadBy(engine, object);
     waiting.set(object.fullName, inner.length);
     for (const source of inner) append(readers, source.object.fullName, object.fullName);

@@ -1,6 +1,6 @@
 /** Where a view may show what a restriction keeps back. The catalog has no lineage of columns, so this goes by names. */
 import { type Engine, lists, missingColumns, type SourceRestriction, sourcesOf } from '../../../engine';
-import { append } from '../../../model/maps';
+import { groupBy } from '../../../model/maps';
 import type { Column, DataObject, FilterPolicy } from '../../../model/state';
 import { placeOf } from './review';
 
@@ -34,8 +34,7 @@ export class Correspondence {
       return [object, listed] as const;
     });
     this.read = new Map(named);
-    const byName = new Map<string, Column[]>();
-    for (const column of [...this.read.values()].flat()) append(byName, column.name.toLowerCase(), column);
+    const byName = groupBy([...this.read.values()].flat(), ({ name }) => name.toLowerCase());
     this.computed = view.columns.filter(
       (column) => !byName.get(column.name.toLowerCase())?.some((other) => typesAgree(column, other)),
     );

@@ -3,9 +3,8 @@ import {
   type Finding,
   ObjectEvaluator,
   type SourceRestriction,
-  type Resource,
   type Task,
-  viewsFrom,
+  viewsBehind,
 } from '../../../engine';
 import type { Change } from '../../../model/change';
 import { describeObject, fingerprint } from '../../../model/describe';
@@ -19,13 +18,6 @@ export const placeOf = ({ source, column }: SourceRestriction): string =>
   column === undefined ? source.fullName : columnName(source.fullName, column);
 
 export const keyOf = (restriction: SourceRestriction): string => `${restriction.policy.id} ${placeOf(restriction)}`;
-
-/** These views, and then all that they read through, nearest first. */
-export function viewsBehind(state: State, names: readonly string[]): Resource[] {
-  const engine = engineOf(state);
-  const starts = names.flatMap((name) => engine.locate(name)?.object ?? []);
-  return [...viewsFrom(engine, starts).keys()].flatMap(({ fullName }) => engine.locate(fullName) ?? []);
-}
 
 /** Without a restriction on a column whose leaf has it too, and without repeats. */
 export function outermostOf(restrictions: readonly SourceRestriction[]): SourceRestriction[] {
@@ -49,7 +41,7 @@ export function* markReviewed(state: State, finding: Finding, at: number): Task<
   const engine = engineOf(state);
   const evaluator = new ObjectEvaluator(engine, engine.people, at);
   const causes: [DataObject, SourceRestriction[]][] = [];
-  for (const view of viewsBehind(state, finding.objects)) {
+  for (const view of viewsBehind(engine, finding.objects)) {
     const shown = evaluator
       .restrictionsUnder(view)
       .filter(({ policy, clearedBy }) => !clearedBy && finding.policies.includes(policy.name));
