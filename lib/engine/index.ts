@@ -6,7 +6,7 @@ export { Comparison } from './comparison';
 export { renamesBetween, requestBefore, withUserNames } from './counterparts';
 export { bearsOnColumn, coverageOf } from './coverage';
 export { Level, sameAttributes } from './level';
-export { Engine, engineOf, type Located, type Resource } from './engine';
+export { Engine, engineOf, type Located } from './engine';
 export { epochOf } from './epoch';
 export { explain } from './explain/explain';
 export type * from '../model/answers';
@@ -50,7 +50,6 @@ export { actionOn, fits, inScope, type Moment, requireObject, requirePerson } fr
 export { type Broken, brokenChecks, brokenSentence, laterMoments } from './review/broken';
 export { headlineOf } from './review/headline';
 export { type NewColumn, newColumnsOf } from './review/new-columns';
-export { ReadEvaluator } from './review/read-evaluator';
 export { review, type Review } from './review/review';
 export { type Risk, RISK_KINDS, RISK_TITLES, risksOf } from './review/risks';
 export { sharedEvaluator, type StateAt } from './review/state-at';

@@ -1,7 +1,7 @@
 import { NONE } from '../model/maps';
 import { byText, columnName } from '../model/names';
-import type { DataObject, SystemPolicy } from '../model/state';
-import { type Action, hasColumns } from '../model/vocabulary';
+import type { Column, DataObject, SystemPolicy } from '../model/state';
+import { type Action, hasColumns, readActionOf } from '../model/vocabulary';
 import type { Engine, Resource } from './engine';
 import { Evaluator, readsRows } from './evaluator';
 import { ViewClosure } from './lineage/closure';
@@ -10,7 +10,7 @@ import type { Principals } from './principals';
 import type { Rule } from './policy-index';
 import type { ResourceContext } from './resource-context';
 import { both, either, minus, NOBODY, type UserSet } from './user-set';
-import { DecisionBuilder, type Verdict } from './verdict';
+import { DecisionBuilder, refusedFor, type Verdict } from './verdict';
 import { effectiveUsersOf, type PolicyResult } from './policy-result';
 
 /** `FILTER`: it is a row filter that also stands on the view. */
@@ -31,6 +31,24 @@ export interface SourceRestriction {
   readonly clearedBy?: Clearance;
 }
 
+/** The principals' access to reading one leaf. */
+export interface Read {
+  readonly allowed: UserSet;
+  /** The users who are refused a view because of restrictions on its sources. */
+  refusedForSources(): UserSet;
+  /** The allowed users who get a row filter. */
+  filtered(): UserSet;
+  /** The allowed users for whom this column is neither masked nor hidden. */
+  inClear(column: Column): UserSet;
+}
+
+const NO_READ: Read = {
+  allowed: NOBODY,
+  refusedForSources: () => NOBODY,
+  filtered: () => NOBODY,
+  inClear: () => NOBODY,
+};
+
 export const isReviewed = ({ reviewed }: DataObject, { id }: SystemPolicy, leaf: string, column?: string): boolean =>
   !!reviewed?.some(
     ({ policy, source }) =>
@@ -40,6 +58,7 @@ export const isReviewed = ({ reviewed }: DataObject, { id }: SystemPolicy, leaf:
 /** Evaluates the objects of one state. A context does not know what a view reads, so this adds the sources' restrictions. */
 export class ObjectEvaluator extends Evaluator {
   private shown: ViewClosure<UserSet> | undefined;
+  private lastRead: { context: ResourceContext; access: Verdict } | undefined;
 
   constructor(
     readonly engine: Engine,
@@ -66,6 +85,21 @@ export class ObjectEvaluator extends Evaluator {
       allowed: builder.allowed,
       rejection: builder.rejection,
     });
+  }
+
+  /** Nobody reads what is not a leaf. The last context is cached, as leaves come a context at a time. */
+  read(context: ResourceContext, leaf: DataObject): Read {
+    const action = readActionOf(context.type);
+    if (!action) return NO_READ;
+    if (this.lastRead?.context !== context) this.lastRead = { context, access: this.access(context, action) };
+    const { access } = this.lastRead;
+    const { allowed, filters, rejection } = this.verdictOn(context, leaf, action, access);
+    return {
+      allowed,
+      refusedForSources: () => refusedFor({ rejection }, 'RESTRICTED_SOURCE'),
+      filtered: () => both(allowed, effectiveUsersOf(filters)),
+      inClear: ({ tags }) => minus(allowed, this.column(context.columnClass(tags), access).obscured),
+    };
   }
 
   /** The users to whom a view would show what a restriction keeps from them, through sources at any depth. */

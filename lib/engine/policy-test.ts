@@ -1,3 +1,4 @@
+import { withSortedKeys } from '../model/export';
 import { isRefusal } from '../model/faults';
 import { byText } from '../model/names';
 import type { Decision, PolicyTest, State } from '../model/state';
@@ -12,12 +13,8 @@ export interface TestResult {
 }
 
 /** As JSON, with masks and hidden columns in name order so that equal decisions have equal text. */
-function shown(decision: Partial<Decision>, field: keyof Decision): string {
-  if (field === 'hidden') return JSON.stringify(decision.hidden?.toSorted(byText));
-  if (field !== 'masks') return JSON.stringify(decision[field]);
-  const masks = Object.entries(decision.masks ?? {}).sort(([a], [b]) => byText(a, b));
-  return JSON.stringify(Object.fromEntries(masks));
-}
+const shown = (decision: Partial<Decision>, field: keyof Decision): string =>
+  JSON.stringify(field === 'hidden' ? decision.hidden?.toSorted(byText) : withSortedKeys(decision[field]));
 
 const FIELDS = ['allowed', 'reason', 'filter', 'masks', 'hidden'] as const;
 

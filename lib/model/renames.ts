@@ -126,6 +126,10 @@ export function inSafeOrder(
   return [...spares, ...pairs.map(([from, to]): RenamePair => [spares.get(from) ?? from, to])];
 }
 
+/** The same policy or guardrail. A scope that names a leaf follows its rename. */
+export const followInScope = <T extends { readonly scope?: string }>(rule: T, renames: Renames): T =>
+  rule.scope === undefined ? rule : { ...rule, scope: renames.follow(rule.scope) };
+
 /** The same test, in the names that its object and its columns have after the renames. */
 export function followInTest(test: PolicyTest, renames: Renames): PolicyTest {
   const columns = renames.columnsOf(lineageOf(test.object).at(-1) ?? '');

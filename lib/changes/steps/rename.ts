@@ -3,7 +3,7 @@ import { objectNotFound } from '../../model/lookup';
 import { formatName, lineage, type NameParts } from '../../model/names';
 import { claimsOf, withClaims, withColumnRenamed } from '../../model/origins';
 import type { InputNode } from '../../model/input-node';
-import { followInTest, Renames } from '../../model/renames';
+import { followInScope, followInTest, Renames } from '../../model/renames';
 import type { Column, DataObject, Renamable } from '../../model/state';
 import { findObject, type Found } from '../../model/tree';
 import { compact, distinct, isEqual, quote } from '../../model/values';
@@ -91,8 +91,6 @@ export function followRenames(
 ): void {
   ws.beforeRenames = undefined;
   if (!renames || renames.isEmpty) return;
-  const rescoped = <T extends { readonly scope?: string }>(rule: T): T =>
-    rule.scope === undefined ? rule : { ...rule, scope: renames.follow(rule.scope) };
   const { role: roles, policy: policies } = ws.tables;
   for (const role of roles.registry.byId.values()) {
     const grants = role.grants.map((grant) => {
@@ -101,9 +99,10 @@ export function followRenames(
     });
     roles.put({ ...role, grants });
   }
-  for (const policy of policies.registry.byId.values()) if (policy.type !== 'custom') policies.put(rescoped(policy));
+  for (const policy of policies.registry.byId.values())
+    if (policy.type !== 'custom') policies.put(followInScope(policy, renames));
   ws.tree.editAll((object) => followInView(object, renames));
-  const guardrails = ws.head.guardrails.map(rescoped);
+  const guardrails = ws.head.guardrails.map((guardrail) => followInScope(guardrail, renames));
   const tests = ws.head.tests.map((test) => followInTest(test, renames));
   if (!isEqual(guardrails, ws.head.guardrails)) ws.head = { ...ws.head, guardrails };
   if (!isEqual(tests, ws.head.tests)) ws.head = { ...ws.head, tests };

@@ -16,6 +16,7 @@ import type {
   User,
 } from '../../model/state';
 import { walk } from '../../model/tree';
+import { compact } from '../../model/values';
 import { MutableTree } from './tree';
 import { MutableRegistry } from './registry';
 
@@ -78,15 +79,11 @@ export class Workspace {
 
   /** The current state. Later changes may alter it in place. */
   get state(): State {
-    const { name, comment, fourEyes, gravitino, owners, tests, guardrails } = this.head;
     const { user, group, role, tag, collection, policy } = this.tables;
-    return {
-      name,
-      ...(comment !== undefined && { comment }),
-      ...(fourEyes && { fourEyes }),
-      ...(gravitino && { gravitino }),
+    return compact({
+      ...this.head,
+      fourEyes: this.head.fourEyes || undefined,
       nextId: this.nextId,
-      owners,
       users: user.registry,
       groups: group.registry,
       roles: role.registry,
@@ -94,9 +91,7 @@ export class Workspace {
       collections: collection.registry,
       policies: policy.registry,
       catalogs: this.tree.catalogs,
-      tests,
-      guardrails,
-    };
+    });
   }
 
   delete<K extends EntityKind>(kind: K, entity: Entities[K]): void {

@@ -1,7 +1,7 @@
 import type { CheckKind } from '../../model/change';
 import { editedIn } from '../../model/edited';
 import { remember } from '../../model/maps';
-import { followInTest } from '../../model/renames';
+import { followInScope, followInTest } from '../../model/renames';
 import {
   type Entity,
   type Guardrail,
@@ -24,9 +24,8 @@ import { isEvaluated } from '../policy-index';
 import type { Task } from '../task';
 import { type UserFilter, minus, NOBODY, UserIndex, UserList, type UserSet } from '../user-set';
 import { guardedBy, guardedOnEitherSide } from './guarded';
-import { ReadEvaluator } from './read-evaluator';
 import { isSameStateAt, type StateAt } from './state-at';
-import { violationName, GuardrailChecker, toViolations, type Violation, violationSentence } from './violations';
+import { GuardrailChecker, toViolations, type Violation, violationSentence } from './violations';
 
 export interface Broken {
   readonly kind: CheckKind;
@@ -94,10 +93,6 @@ interface Version {
   readonly home: State;
 }
 
-/** A scope that names a leaf follows its rename. */
-const rescoped = (guardrail: Guardrail, from: State, to: State): Guardrail =>
-  guardrail.scope === undefined ? guardrail : { ...guardrail, scope: renamesBetween(from, to).follow(guardrail.scope) };
-
 /** The guardrails of `after`, then those of `before` that differ, so that deleting or loosening one hides nothing. */
 function versionsOf(before: State, after: State): Version[] {
   const ruleOf = ({ tag, value, scope, except }: Guardrail): string =>
@@ -106,7 +101,7 @@ function versionsOf(before: State, after: State): Version[] {
   return [
     ...after.guardrails.map((guardrail) => ({ guardrail, home: after })),
     ...before.guardrails
-      .filter((old) => !kept.has(ruleOf(rescoped(old, before, after))))
+      .filter((old) => !kept.has(ruleOf(followInScope(old, renamesBetween(before, after)))))
       .map((guardrail) => ({ guardrail, home: before })),
   ];
 }
@@ -117,7 +112,7 @@ function carriedTo(state: State, { guardrail, home }: Version): Guardrail {
   const { tag, except } = guardrail;
   const known = (ids: readonly Id[], { byId }: Registry<Entity>): Id[] => ids.filter((id) => byId.has(id));
   return {
-    ...rescoped(guardrail, home, state),
+    ...followInScope(guardrail, renamesBetween(home, state)),
     tag: state.tags.byId.has(tag) ? tag : (state.tags.byName.get(nameOf(home.tags, tag))?.id ?? tag),
     except: {
       ...except,
@@ -142,15 +137,15 @@ function* brokenGuardrails(before: StateAt, after: StateAt, keep: UserFilter): T
   const [oldEngine, newEngine] = [engineOf(before.state), engineOf(after.state)];
   const { people } = newEngine;
   const former = formerPeople(before.state, after.state);
-  const oldReader = new ReadEvaluator(new ObjectEvaluator(oldEngine, former, before.at));
-  const newReader = new ReadEvaluator(new ObjectEvaluator(newEngine, people, after.at));
+  const oldEvaluator = new ObjectEvaluator(oldEngine, former, before.at);
+  const newEvaluator = new ObjectEvaluator(newEngine, people, after.at);
   const checks = versions.map((version) => {
     const [old, now] = [carriedTo(before.state, version), carriedTo(after.state, version)];
     const guarded = guardedOnEitherSide(before.state, after.state, guardedBy(old), guardedBy(now));
     return {
       ...version,
-      was: new GuardrailChecker(oldReader, old),
-      is: new GuardrailChecker(newReader, now, guarded),
+      was: new GuardrailChecker(oldEvaluator, old),
+      is: new GuardrailChecker(newEvaluator, now, guarded),
       exceptsOthers: now.except.owners.length > 0 || former.members(old.except) !== people.members(now.except),
       found: new Map<string, UserSet>(),
     };
@@ -166,13 +161,12 @@ function* brokenGuardrails(before: StateAt, after: StateAt, keep: UserFilter): T
     for (const { was, is, found } of checks) {
       for (const leaf of objects) {
         for (const violation of is.violationsOn(context, leaf)) {
-          const name = violationName(leaf, violation);
           const old = formerSelf(before.state, after.state, leaf);
           const column = violation.column && old?.columnBefore(violation.column);
           const isKnown = old && (column || !violation.column);
           const fresh = minus(violation.users, isKnown ? was.violators(old, column) : NOBODY);
-          const users = keep(name, people.list(fresh)).set;
-          if (users !== NOBODY) found.set(name, users);
+          const users = keep(violation.name, people.list(fresh)).set;
+          if (users !== NOBODY) found.set(violation.name, users);
         }
       }
     }

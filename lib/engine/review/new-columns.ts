@@ -6,7 +6,6 @@ import { ObjectEvaluator } from '../object-evaluator';
 import { requireObject } from '../request';
 import { sortInSteps, type Task } from '../task';
 import type { UserFilter, UserList } from '../user-set';
-import { ReadEvaluator } from './read-evaluator';
 import type { StateAt } from './state-at';
 
 /** A column that a leaf gains, and that some people read in clear. No decision differs, so a plan has no entry for it. */
@@ -26,7 +25,7 @@ export function* newColumnsOf(
   keep: UserFilter = (_object, users) => users,
 ): Task<NewColumn[]> {
   const engine = engineOf(after.state);
-  const reader = new ReadEvaluator(new ObjectEvaluator(engine, engine.people, after.at));
+  const evaluator = new ObjectEvaluator(engine, engine.people, after.at);
   const hasRenames = !renamesBetween(before.state, after.state).isEmpty;
   const found: NewColumn[] = [];
   for (const { old, now: leaf } of editedObjects(before.state.catalogs, after.state.catalogs)) {
@@ -36,7 +35,7 @@ export function* newColumnsOf(
     if (!former || former.object.columns === leaf.columns) continue;
     const added = leaf.columns.filter((column) => !former.columnBefore(column));
     if (added.length === 0) continue;
-    const read = reader.read(requireObject(engine, leaf.fullName).context, leaf);
+    const read = evaluator.read(requireObject(engine, leaf.fullName).context, leaf);
     for (const column of added) {
       const object = columnName(leaf.fullName, column.name);
       const users = keep(object, engine.people.list(read.inClear(column)));

@@ -4,12 +4,12 @@ import { type Action, LEAVES } from '../../model/vocabulary';
 import { type Former, formerSelf } from '../counterparts';
 import { bearsOnColumn } from '../coverage';
 import { engineOf, type Resource } from '../engine';
+import type { ObjectEvaluator } from '../object-evaluator';
 import type { Plan } from '../plan';
 import { bindingMatches, columnOf, tagsOfBinding } from '../selector';
 import type { ResourceContext } from '../resource-context';
 import { sortInSteps, type Task } from '../task';
 import { both, minus, NOBODY, UserList, type UserSet } from '../user-set';
-import { ReadEvaluator } from './read-evaluator';
 import { alignedWith, evaluatorOf, type StateAt } from './state-at';
 
 /** Riskiest first. */
@@ -31,7 +31,7 @@ export interface Risk {
   readonly users: UserList;
 }
 
-type ReadEvaluators = readonly [before: ReadEvaluator, after: ReadEvaluator];
+type Evaluators = readonly [before: ObjectEvaluator, after: ObjectEvaluator];
 type RiskCandidate = readonly [kind: RiskKind, object: string, users: UserSet];
 
 /** Whether a mask or a deny matches this column through a tag of the column's own, whomever it is for. */
@@ -51,25 +51,21 @@ function isProtected(leaf: ResourceContext, own: readonly Assignment[]): boolean
 
 /** The risks for the users who gain a leaf. */
 function* exposures(
-  [oldReader, reader]: ReadEvaluators,
+  [before, after]: Evaluators,
   old: Former | undefined,
   { context, object }: Resource,
 ): Generator<RiskCandidate> {
   if (old?.object.reads)
-    yield ['VIEW_OPENED', object.fullName, oldReader.read(old.context, old.object).refusedForSources()];
+    yield ['VIEW_OPENED', object.fullName, before.read(old.context, old.object).refusedForSources()];
   const columns = object.columns.filter(({ tags }) => tags.length > 0 && isProtected(context, tags));
   if (columns.length === 0) return;
-  const read = reader.read(context, object);
+  const read = after.read(context, object);
   for (const column of columns) yield ['EXPOSED', columnName(object.fullName, column.name), read.inClear(column)];
 }
 
 /** The risks for the users who read a leaf in both states. */
-function* liftedRestrictions(
-  [oldReader, newReader]: ReadEvaluators,
-  old: Former,
-  now: Resource,
-): Generator<RiskCandidate> {
-  const [was, is] = [oldReader.read(old.context, old.object), newReader.read(now.context, now.object)];
+function* liftedRestrictions([before, after]: Evaluators, old: Former, now: Resource): Generator<RiskCandidate> {
+  const [was, is] = [before.read(old.context, old.object), after.read(now.context, now.object)];
   const { fullName, columns } = now.object;
   yield ['UNFILTERED', fullName, minus(was.filtered(), is.filtered())];
   for (const column of columns) {
@@ -83,10 +79,7 @@ function* liftedRestrictions(
 export function* risksOf(before: StateAt, after: StateAt, { changes }: Plan): Task<Risk[]> {
   const userIndex = changes[0]?.users.userIndex;
   if (!userIndex) return [];
-  const readers = [
-    new ReadEvaluator(evaluatorOf(alignedWith(after, before), userIndex)),
-    new ReadEvaluator(evaluatorOf(after, userIndex)),
-  ] as const;
+  const evaluators = [evaluatorOf(alignedWith(after, before), userIndex), evaluatorOf(after, userIndex)] as const;
   const risks: Risk[] = [];
 
   for (const { kind: change, action, users: affected, objects } of changes) {
@@ -96,7 +89,8 @@ export function* risksOf(before: StateAt, after: StateAt, { changes }: Plan): Ta
       if (!now) continue;
       const mayMatter = change === 'CHANGED' || action === LEAVES.VIEW.read;
       const old = mayMatter ? formerSelf(before.state, after.state, now.object) : undefined;
-      const hits = old && change === 'CHANGED' ? liftedRestrictions(readers, old, now) : exposures(readers, old, now);
+      const hits =
+        old && change === 'CHANGED' ? liftedRestrictions(evaluators, old, now) : exposures(evaluators, old, now);
       for (const [kind, object, candidates] of hits) {
         const set = both(candidates, affected.set);
         if (!set) continue;

@@ -1,12 +1,14 @@
 import { NONE, remember } from '../../model/maps';
-import { byText, columnName } from '../../model/names';
+import { byText } from '../../model/names';
 import { type Column, type DataObject, type Guardrail, nameOf, type State } from '../../model/state';
+import { fullNameOf } from '../../model/tree';
 import { counted } from '../../model/values';
 import { type Action, isLeafType } from '../../model/vocabulary';
 import { engineOf, type Resource } from '../engine';
 import { ViewClosure } from '../lineage/closure';
 import { viewsIn } from '../lineage/graph';
 import { sourcesOf } from '../lineage/sources';
+import type { ObjectEvaluator } from '../object-evaluator';
 import type { People } from '../people';
 import { actionOn, requireObject } from '../request';
 import type { ResourceContext } from '../resource-context';
@@ -16,7 +18,6 @@ import type { Task } from '../task';
 import { both, either, minus, NOBODY, sizeOf, type UserFilter, type UserList, type UserSet } from '../user-set';
 import { effectiveUsersOf } from '../policy-result';
 import { coveredBy, type Guarded, guardedBy, type GuardedPart } from './guarded';
-import { ReadEvaluator } from './read-evaluator';
 import { sharedEvaluator } from './state-at';
 
 /** Each of these users reads this leaf or column in clear, and is no exception. */
@@ -27,12 +28,11 @@ export interface Violation {
 
 /** A violation on one leaf: of one column, or else of the leaf as a whole. */
 export interface LeafViolation {
+  /** The full name of that column or leaf. */
+  readonly name: string;
   readonly column?: Column;
   readonly users: UserSet;
 }
-
-export const violationName = ({ fullName }: DataObject, { column }: LeafViolation): string =>
-  column ? columnName(fullName, column.name) : fullName;
 
 /** Checks one guardrail against the leaves of one state. */
 export class GuardrailChecker {
@@ -41,11 +41,11 @@ export class GuardrailChecker {
   private readonly passedOn: ViewClosure<UserSet>;
 
   constructor(
-    private readonly reader: ReadEvaluator,
+    private readonly evaluator: ObjectEvaluator,
     private readonly guardrail: Guardrail,
     private readonly guarded: Guarded = guardedBy(guardrail),
   ) {
-    this.passedOn = new ViewClosure(reader.evaluator.engine, (view) => this.passedOnBy(view), either);
+    this.passedOn = new ViewClosure(evaluator.engine, (view) => this.passedOnBy(view), either);
   }
 
   /** One violation for a leaf that is guarded whole or reads something guarded, and one for each other guarded column. */
@@ -53,14 +53,10 @@ export class GuardrailChecker {
     if (!isLeafType(leaf.type)) return NONE;
     const part = this.guarded({ context, object: leaf });
     if (part !== 'whole' && part.length === 0 && !leaf.reads) return NONE;
-    const found: LeafViolation[] = [
-      { users: this.violatorsOn(context, leaf, part) },
-      ...(part === 'whole' ? NONE : part).map((column) => ({
-        column,
-        users: this.violatorsOn(context, leaf, part, column),
-      })),
-    ];
-    return found.filter(({ users }) => users !== NOBODY);
+    return [undefined, ...(part === 'whole' ? NONE : part)].flatMap((column) => {
+      const users = this.violatorsOn(context, leaf, part, column);
+      return users === NOBODY ? NONE : { name: fullNameOf({ object: leaf, column }), column, users };
+    });
   }
 
   /** The users who violate the guardrail on this column, or else on the leaf as a whole. */
@@ -72,7 +68,7 @@ export class GuardrailChecker {
     const isGuarded = part === 'whole' || (!!column && part.includes(column));
     const passed = leaf.reads && !column ? this.passedOn.of({ context, object: leaf }) : NOBODY;
     if (!isGuarded && !passed) return NOBODY;
-    const read = this.reader.read(context, leaf);
+    const read = this.evaluator.read(context, leaf);
     const candidates = either(
       both(read.allowed, passed),
       isGuarded ? minus(read.allowed, this.exceptedOn(context)) : NOBODY,
@@ -91,7 +87,7 @@ export class GuardrailChecker {
    * passed on unless the view masks or hides its own column of that name. Exceptions are those on the source.
    */
   private passedOnBy({ context, object: view }: Resource): UserSet {
-    const { evaluator } = this.reader;
+    const { evaluator } = this;
     const obscuredOn = (leaf: ResourceContext, action: Action, tags: Column['tags']): UserSet =>
       evaluator.column(leaf.columnClass(tags), { action, results: evaluator.resultsOn(leaf, action) }).obscured;
     let users = NOBODY;
@@ -116,7 +112,7 @@ export class GuardrailChecker {
   }
 
   private exceptedOn(context: ResourceContext): UserSet {
-    const { principals } = this.reader.evaluator;
+    const { principals } = this.evaluator;
     return remember(this.excepted, context, () =>
       principals.members(context.resolveSubjects(this.guardrail.except), 'active'),
     );
@@ -143,12 +139,11 @@ export function* violations(
   const scope = guardrail.scope === undefined ? undefined : engine.locate(guardrail.scope);
   if (guardrail.scope !== undefined && !scope) return [];
 
-  const checker = new GuardrailChecker(new ReadEvaluator(sharedEvaluator({ state, at })), guardrail);
+  const checker = new GuardrailChecker(sharedEvaluator({ state, at }), guardrail);
   const found = new Map<string, UserSet>();
   const inspect = (context: ResourceContext, leaf: DataObject): void => {
-    for (const violation of checker.violationsOn(context, leaf)) {
-      const name = violationName(leaf, violation);
-      const { set } = keep(name, engine.people.list(violation.users));
+    for (const { name, users } of checker.violationsOn(context, leaf)) {
+      const { set } = keep(name, engine.people.list(users));
       if (set) found.set(name, set);
     }
   };

@@ -5,7 +5,6 @@ import {
   engineOf,
   columnClassesOf,
   ObjectEvaluator,
-  ReadEvaluator,
   sizeOf,
   sortInSteps,
   type Task,
@@ -91,7 +90,7 @@ const exposuresOf = shared(function* (state: State, now): Task<Exposure[]> {
   const engine = engineOf(state);
   const masks = engine.root.policyIndex.policies.filter(({ type }) => type === 'system_column_mask');
   const maskedTags = new Set(masks.flatMap(({ bindings }) => bindings.map(({ tag }) => tag)));
-  const reader = new ReadEvaluator(new ObjectEvaluator(engine, engine.people, now));
+  const evaluator = new ObjectEvaluator(engine, engine.people, now);
   const exposures: Exposure[] = [];
   for (const resourceClass of engine.classes()) {
     const { context, objects } = resourceClass;
@@ -102,7 +101,7 @@ const exposuresOf = shared(function* (state: State, now): Task<Exposure[]> {
     for (const object of columnClassesOf(resourceClass).some(isSensitive) ? objects : []) {
       for (const column of object.columns) {
         if (column.tags.length === 0 || !isSensitive(context.columnClass(column.tags))) continue;
-        const clear = reader.read(context, object).inClear(column);
+        const clear = evaluator.read(context, object).inClear(column);
         if (clear) exposures.push({ name: columnName(object.fullName, column.name), people: sizeOf(clear) });
       }
     }
