@@ -1,4 +1,4 @@
-export { type Outcome, outcomeOn, survey, whatCan, type WhatQuery, whoCan } from './access';
+export { type Outcome, outcomeOn, survey, whatCan, type WhatQuery, type WhoQuery, whoCan } from './access';
 export { ChangedPolicies } from './changed-policies';
 export { check, type TimedRequest } from './check';
 export { columnClassesIn, columnClassesOf } from './resource-class';

@@ -7,25 +7,19 @@ import {
   explain,
   type Explanation,
   type NearMiss,
-  ObjectEvaluator,
-  outcomeOn,
   requireObject,
-  requirePerson,
-  sortInSteps,
-  survey,
-  type Task,
-  type TimedRequest,
+  type WhoQuery,
 } from '../../engine';
 import type { TestDef } from '../../model/definitions';
 import { describeTest } from '../../model/describe';
-import { byText, freeName } from '../../model/names';
-import type { DataObject, State } from '../../model/state';
+import { freeName } from '../../model/names';
+import type { State } from '../../model/state';
 import { readActionOf } from '../../model/vocabulary';
-import { listParams, mapPage, type Page, pageNumber, paged, searched } from '../paging';
-import { objectRef, type Ref } from '../refs';
-import { type Brief, briefOf, circumstances, type Status, STATUSES, statusOfOne, withStatus } from './status';
+import { listParams, mapPage, type Page, pageNumber, paged, type Search, searched } from '../paging';
+import { type Ref, refByName } from '../refs';
+import { type Brief, briefOf, circumstances, perStatus, type Status, STATUSES } from './status';
 import { view } from '../view';
-import { requireWhatCan, requireWhoCan } from './visibility';
+import { type AccessAnswer, askWhatCan, askWhoCan, requireWhoCan } from './queries';
 
 const ROWS = 25;
 const listed = { ...circumstances, ...listParams, status: z.enum(STATUSES).optional() };
@@ -40,56 +34,39 @@ export interface AccessList {
   readonly rows: Page<AccessRow>;
 }
 
-interface Listed<T> {
-  readonly byStatus: Record<Status, T[]>;
-  nameOf(item: T): string;
-  refOf(item: T): Ref;
-  requestFor(item: T): TimedRequest;
-}
-
-function* accessList<T>(
-  state: State,
-  { byStatus: all, nameOf, refOf, requestFor }: Listed<T>,
-  asked: { status?: Status; q: string; page: number },
-): Task<AccessList> {
-  let chosen: T[] = [];
+async function accessList(
+  answer: AccessAnswer,
+  asked: Search & { status?: Status },
+  rowOf: (name: string) => AccessRow,
+): Promise<AccessList> {
+  let chosen: string[] = [];
   for (const status of asked.status ? [asked.status] : STATUSES) {
     // What comes after the page is only counted, so it need not be in order.
     const isShown = asked.q !== '' || chosen.length < asked.page * ROWS;
-    chosen = chosen.concat(
-      isShown ? yield* sortInSteps(all[status], (a, b) => byText(nameOf(a), nameOf(b))) : all[status],
-    );
+    chosen = chosen.concat(isShown ? await answer.sorted(status) : answer.names[status]);
   }
   return {
-    counts: perStatus((status) => all[status].length),
-    rows: mapPage(searched(chosen, nameOf, asked, ROWS), (item) => {
-      const decision = explain(state, requestFor(item));
-      return { ref: refOf(item), ...briefOf(decision), summary: decision.explanation.summary };
-    }),
+    counts: perStatus((status) => answer.names[status].length),
+    rows: mapPage(searched(chosen, String, asked, ROWS), rowOf),
   };
 }
 
-const perStatus = <T>(make: (status: Status) => T): Record<Status, T> =>
-  Object.fromEntries(STATUSES.map((status) => [status, make(status)])) as Record<Status, T>;
+function accessRow(state: State, ref: Ref, query: WhoQuery & { user: string }): AccessRow {
+  const action = actionOn(requireObject(engineOf(state), query.object), query.action);
+  const decision = explain(state, { ...query, action });
+  return { ref, ...briefOf(decision), summary: decision.explanation.summary };
+}
 
 /** Everyone's decision on one object or column. */
 export const objectAccess = view(
   'managers',
   z.object({ object: z.string(), ...listed }),
-  ({ rights, state, now, run }, asked) => {
-    const engine = engineOf(state);
-    const { at = now, activeRoles, object } = asked;
-    const located = requireObject(engine, object);
-    requireWhoCan(rights, object, state);
-    const action = actionOn(located, asked.action);
-    const outcome = outcomeOn(engine.everyone(activeRoles), at, located, action);
-    const users: Listed<string> = {
-      byStatus: perStatus((status) => engine.people.userIndex.namesIn(withStatus(outcome, status))),
-      nameOf: String,
-      refOf: (name) => ({ kind: 'user', name }),
-      requestFor: (user) => ({ user, action, object, at, activeRoles }),
-    };
-    return run(accessList(state, users, asked));
+  ({ rights, state, now }, { object, action, at = now, activeRoles, ...asked }) => {
+    const query = { object, action, at, activeRoles };
+    // Any member may browse the tree, so a wrong name is told as one wherever it points.
+    requireObject(engineOf(state), object);
+    const answer = askWhoCan(rights, state, query);
+    return accessList(answer, asked, (user) => accessRow(state, { kind: 'user', name: user }, { ...query, user }));
   },
 );
 
@@ -97,30 +74,10 @@ export const objectAccess = view(
 export const personAccess = view(
   'members',
   z.object({ user: z.string(), under: z.string().optional(), ...listed }),
-  async ({ rights, state, now, run }, asked) => {
-    const { at = now, activeRoles, user, action, under } = asked;
-    const { shows } = requireWhatCan(rights, state, asked);
-    const engine = engineOf(state);
-    const principals = requirePerson(engine, user, activeRoles);
-    const top = under === undefined ? undefined : requireObject(engine, under);
-    const objects: Listed<DataObject> = {
-      byStatus: perStatus(() => []),
-      nameOf: ({ fullName }) => fullName,
-      refOf: objectRef,
-      requestFor: ({ fullName }) => ({
-        user,
-        action: actionOn(requireObject(engine, fullName), action),
-        object: fullName,
-        at,
-        activeRoles,
-      }),
-    };
-    await run(
-      survey(new ObjectEvaluator(engine, principals, at), { action, top }, (object, outcome) => {
-        if (shows(object.fullName)) objects.byStatus[statusOfOne(outcome)].push(object);
-      }),
-    );
-    return run(accessList(state, objects, asked));
+  async ({ rights, state, now }, { user, under, action, at = now, activeRoles, ...asked }) => {
+    const query = { user, action, at, activeRoles };
+    const { answer } = await askWhatCan(rights, state, { ...query, under });
+    return accessList(answer, asked, (object) => accessRow(state, refByName(object, state), { ...query, object }));
   },
 );
 

@@ -7,6 +7,9 @@ import { ACTIONS, type Reason } from '../../model/vocabulary';
 export const STATUSES = ['conflict', 'allowed', 'limited', 'denied', 'none'] as const;
 export type Status = (typeof STATUSES)[number];
 
+export const perStatus = <T>(make: (status: Status) => T): Record<Status, T> =>
+  Object.fromEntries(STATUSES.map((status) => [status, make(status)])) as Record<Status, T>;
+
 const statusOfRefusal = (reason: Reason): Status =>
   reason === 'DENIED' ? 'denied' : reason in SEVERITY_OF && reason !== 'NO_TRAVERSAL' ? 'conflict' : 'none';
 
@@ -23,8 +26,10 @@ export function withStatus(outcome: Outcome, status: Status): UserSet {
 }
 
 /** The outcome must be for one person. */
-export const statusOfOne = ({ allowed, limited, rejection }: Outcome): Status =>
-  rejection && !allowed ? statusOfRefusal(rejection.reason) : limited ? 'limited' : 'allowed';
+export function statusOfOne({ allowed, limited, rejection }: Outcome): Status {
+  if (allowed) return limited ? 'limited' : 'allowed';
+  return rejection ? statusOfRefusal(rejection.reason) : 'none';
+}
 
 /** A decision cut down to what a row or a cell shows. */
 export interface Brief {

@@ -3,8 +3,9 @@ import { caseState, stateOf } from '../../../test/load';
 import { dice, NOW, randomWorld } from '../../../test/random-world';
 import { LEAVES } from '../../../test/reference';
 import { contextOf } from '../../../test/views';
-import { check } from '../../engine';
+import { check, whatCan } from '../../engine';
 import { answer } from '.';
+import { accessOf } from '../access/queries';
 import { statusOf } from '../access/status';
 
 const ask = (state, view, params = {}) => answer(contextOf(state), view, params);
@@ -43,6 +44,24 @@ test('the grid and both lists agree with single decisions, on random worlds', as
           conflict,
         };
         expect(cells[across][down]).toEqual(below.length > 0 ? expected : null);
+      }
+    }
+  }
+});
+
+test("the console and REST list what the library's what-can does, under a column too, on random worlds", async () => {
+  for (let seed = 1; seed <= 25; seed++) {
+    const world = randomWorld(dice(seed));
+    const state = await stateOf(world);
+    const columns = world.objects.flatMap(({ fullName, columns = [] }) =>
+      columns.map(({ name }) => `${fullName}.${name}`),
+    );
+    for (const { name: user } of world.users) {
+      for (const under of [undefined, ...columns.slice(0, 5)]) {
+        const expected = whatCan(state, { user, under, at: NOW });
+        expect(await (await accessOf(state, { user, under, at: NOW })).allowed()).toEqual(expected);
+        const { rows } = await ask(state, 'personAccess', { user, under });
+        if (under) expect(rows.items.map(({ ref }) => ref.name)).toEqual([under]);
       }
     }
   }
