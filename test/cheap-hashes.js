@@ -6,6 +6,6 @@ import { syncBuiltinESMExports } from 'node:module';
 if (!process.env.TEST_THOROUGH) {
   const { scrypt } = crypto;
   crypto.scrypt = (password, salt, length, options, done) =>
-    scrypt(password, salt, length, { ...options, N: options.N / 32 }, done);
+    scrypt(password, salt, length, { ...options, N: options.N / 1024 }, done);
   syncBuiltinESMExports();
 }

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { afterAll } from 'vitest';
 import { findPostgres, startPostgres } from '../scripts/postgres.js';
-import { copyEmptyDatabase } from './empty-database';
+import { IS_THOROUGH } from './effort';
+import { copyEmptyDatabase, copyMigratedDatabase } from './empty-database';
 
 export const hasLocalPostgres = Boolean(findPostgres());
 export const hasPostgres = Boolean(process.env.TEST_DATABASE_URL) || hasLocalPostgres;
@@ -22,12 +23,18 @@ export function newBareFolder() {
   return { folder };
 }
 
-/** With an embedded database that has no tables yet. */
-export function newFolder() {
-  const location = newBareFolder();
-  copyEmptyDatabase(location.folder);
-  return location;
+/** Only a thorough run waits for the disk, which syncs a thousand files at each opening. */
+function folderWith(copyDatabase) {
+  const { folder } = newBareFolder();
+  copyDatabase(folder);
+  return { folder, isScratch: !IS_THOROUGH };
 }
+
+/** With an embedded database that has no tables yet, for a test of migrating or restoring. */
+export const newEmptyFolder = () => folderWith(copyEmptyDatabase);
+
+/** With a store that holds nothing. */
+export const newFolder = () => folderWith(copyMigratedDatabase);
 
 /** A server that a test may stop and start. */
 export async function newPostgresServer(version?) {
@@ -54,6 +61,11 @@ export async function newPostgresDatabase() {
 }
 
 export const DATABASES = [
-  { kind: 'the embedded database', isAvailable: true, newLocation: newFolder },
-  { kind: 'a PostgreSQL server', isAvailable: hasPostgres, newLocation: newPostgresDatabase },
+  { kind: 'the embedded database', isAvailable: true, newLocation: newFolder, newEmpty: newEmptyFolder },
+  {
+    kind: 'a PostgreSQL server',
+    isAvailable: hasPostgres,
+    newLocation: newPostgresDatabase,
+    newEmpty: newPostgresDatabase,
+  },
 ];

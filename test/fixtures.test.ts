@@ -20,7 +20,7 @@ import { beginning, replay } from '../lib/store/log';
 import { openDatabase } from '../lib/store/open';
 import { Store } from '../lib/store/store';
 import { travelTo } from './accounts';
-import { DATABASES, hasPostgres, newFolder } from './databases';
+import { DATABASES, hasPostgres, newEmptyFolder } from './databases';
 import { databaseOf, fixtureOf, folderOf } from './releases';
 import { SAMPLE } from './sample-store';
 
@@ -95,12 +95,12 @@ describe.each(RELEASES)('what was written with the migrations up to %s', (releas
     return location;
   }
 
-  for (const { kind, isAvailable, newLocation } of DATABASES) {
+  for (const { kind, isAvailable, newEmpty } of DATABASES) {
     // The newest release is restored on both kinds, and the older ones on the quicker kind.
-    const isWanted = release === RELEASES.at(-1) || hasPostgres === (newLocation !== newFolder);
+    const isWanted = release === RELEASES.at(-1) || hasPostgres === (newEmpty !== newEmptyFolder);
     if (!isAvailable || !isWanted) continue;
     test(`its backup restores whole into ${kind}`, async () => {
-      const location = withKey(await newLocation());
+      const location = withKey(await newEmpty());
       await restore(location, backup, {});
       await expectWhole(location);
     });

@@ -9,6 +9,7 @@ import { applyMigrations } from '../lib/store/migrate';
 import { connect } from '../lib/store/open';
 import { inTransaction } from '../lib/store/transaction';
 import { newBareFolder, newPostgresDatabase } from './databases';
+import { IS_THOROUGH } from './effort';
 
 /** The last release that kept its generated keys in the database. */
 export const KEYS_INSIDE = '0014-3fbbddd';
@@ -21,7 +22,7 @@ export function folderOf(release) {
   const location = newBareFolder();
   const input = brotliDecompressSync(readFileSync(fixtureOf(release, 'folder.tar.br')));
   execFileSync('tar', ['-x'], { cwd: location.folder, input });
-  return location;
+  return { ...location, isScratch: !IS_THOROUGH };
 }
 
 /** A PostgreSQL database with that release's tables and rows. Unlike `restore`, this migrates nothing. */

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { APIRequestContext, Response } from '@playwright/test';
-import { copyEmptyDatabase } from '../../test/empty-database';
+import { copyMigratedDatabase } from '../../test/empty-database';
 import { QUICK_WASM } from '../../test/node-flags.js';
 
 const BIN = fileURLToPath(new URL('../../bin/tagwarden.js', import.meta.url));
@@ -44,7 +44,7 @@ export class TestServer {
 
   constructor(private readonly options: ServerOptions = {}) {
     this.data = options.data ?? mkdtempSync(join(tmpdir(), 'tagwarden-e2e-'));
-    if (!options.data && !options.isFirstStart && !options.env?.DATABASE_URL) copyEmptyDatabase(this.data);
+    if (!options.data && !options.isFirstStart && !options.env?.DATABASE_URL) copyMigratedDatabase(this.data);
   }
 
   /** Resolves when it is ready, or with its exit status if it ends first. */

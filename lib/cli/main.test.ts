@@ -4,10 +4,13 @@ import { chmodSync, mkdtempSync, readFileSync, readdirSync, rmSync, statSync, wr
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { afterAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
+import { buildCommand } from '@/scripts/steps.js';
 
-const BIN = 'bin/tagwarden.js';
+/** What bin/tagwarden.js starts. That also reads every source each time, to see whether the bundle is stale. */
+const BIN = 'dist/cli/main.js';
+beforeAll(buildCommand);
 const SAMPLE = 'public/sample-company.yaml';
 const folder = mkdtempSync(join(tmpdir(), 'tagwarden-cli-'));
 afterAll(() => rmSync(folder, { recursive: true }));

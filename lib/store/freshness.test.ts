@@ -1,10 +1,18 @@
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { hasPostgres, newPostgresDatabase, query } from '@/test/databases';
+import { IS_THOROUGH } from '@/test/effort';
 import { startRelay } from '@/test/relay';
 import { ADMINISTRATOR as admin } from './actor';
 import { openDatabase } from './open';
 import { Store } from './store';
+
+/** While the database hangs, every wait for it runs out, so a test may shorten those waits. */
+const waits = vi.hoisted(() => ({ share: 1 }));
+vi.mock('./deadline', async (original) => {
+  const real = await original();
+  return { ...real, within: (seconds, work) => real.within(seconds * waits.share, work) };
+});
 
 const unavailable = { name: 'Refusal', kind: 'unavailable' };
 const eventually = (work) => vi.waitFor(work, { timeout: 60_000 });
@@ -129,6 +137,7 @@ describe.skipIf(!hasPostgres)('a process that shares its PostgreSQL server with 
       const writes = [addUser(reader, 'hung'), addUser(reader, 'hung')];
       await someoneWaitsForALock();
       relay.hang();
+      waits.share = IS_THOROUGH ? 1 : 0.1;
       // More than the pool has connections.
       const listings = Array.from({ length: 30 }, () => reader.listMetalakes());
       for (const outcome of await Promise.allSettled([...writes, ...listings, reader.current('hung')])) {
@@ -142,6 +151,7 @@ describe.skipIf(!hasPostgres)('a process that shares its PostgreSQL server with 
       WHERE datname = current_database() AND pid <> pg_backend_pid() AND xact_start IS NOT NULL`;
     await query(url, abandoned);
     await addUser(writer, 'hung');
+    waits.share = 1;
     relay.resume();
     expect((await eventually(() => reader.current('hung'))).revision).toBe(2);
     expect((await addUser(reader, 'hung')).revision).toBe(3);

@@ -16,7 +16,7 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
     `kill -9 in a stream of writes, ${KILLS} times, loses no acknowledged revision of ${kind}, and leaves none half written`,
     { timeout: 900_000 },
     async () => {
-      const location = await newLocation();
+      const location = { ...(await newLocation()), isScratch: false };
       let store = await startStore(location);
       await store.ask('create');
       for (let kill = 0; kill < KILLS; kill++) {

@@ -26,10 +26,10 @@ beforeAll(async () => {
   await scratch.close();
 });
 
-for (const { kind, isAvailable, newLocation } of DATABASES) {
+for (const { kind, isAvailable, newEmpty } of DATABASES) {
   describe.skipIf(!isAvailable)(`opening ${kind}`, () => {
     let location, database;
-    beforeAll(async () => (database = await openDatabase((location = await newLocation()))) && undefined);
+    beforeAll(async () => (database = await openDatabase((location = await newEmpty()))) && undefined);
     afterAll(() => database?.close());
 
     test('the migrations build exactly what schema.prisma describes', async () => {

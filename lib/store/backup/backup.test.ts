@@ -3,7 +3,15 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { DATABASES, hasPostgres, newBareFolder, newFolder, newPostgresDatabase, query } from '@/test/databases';
+import {
+  DATABASES,
+  hasPostgres,
+  newBareFolder,
+  newEmptyFolder,
+  newFolder,
+  newPostgresDatabase,
+  query,
+} from '@/test/databases';
 import { IS_THOROUGH } from '@/test/effort';
 import { smallDisk, startStore } from '@/test/faults';
 import { QUICK_WASM } from '@/test/node-flags.js';
@@ -17,7 +25,7 @@ import { Store } from '../store';
 
 const newFile = () => join(newBareFolder().folder, 'store.backup');
 /** Where it makes no difference, the kind that is quicker to open. */
-const newLocation = () => (hasPostgres ? newPostgresDatabase() : newFolder());
+const newLocation = () => (hasPostgres ? newPostgresDatabase() : newEmptyFolder());
 
 /** Every table's rows, every counter and every constraint, read without the code under test. */
 async function contentsOf(location) {
@@ -42,7 +50,8 @@ function tagwarden(location, ...args) {
   return spawnSync(process.execPath, [...QUICK_WASM, 'bin/tagwarden.js', ...args, ...data], { encoding: 'utf8', env });
 }
 
-let source, original, file;
+/** `quick` holds what `source` does, in the kind of database that is quicker to back up. */
+let source, quick, original, file;
 beforeAll(async () => {
   const database = await openDatabase((source = newFolder()));
   const store = new Store(database);
@@ -60,11 +69,13 @@ beforeAll(async () => {
   await database.close();
   original = await contentsOf(source);
   await backUp(source, (file = newFile()));
+  quick = hasPostgres ? await newPostgresDatabase() : source;
+  if (hasPostgres) await restore(quick, file);
 });
 
 test('a backup is on the disk when it is reported', async () => {
   const another = newFile();
-  expect(await syncsOf(another, () => backUp(source, another))).toEqual(DURABLY);
+  expect(await syncsOf(another, () => backUp(quick, another))).toEqual(DURABLY);
 });
 
 test('the sample store has rows in every table, so that these tests would miss none', () => {
@@ -72,7 +83,7 @@ test('the sample store has rows in every table, so that these tests would miss n
 });
 
 test.skipIf(!hasPostgres)('a store moves to PostgreSQL and back with all that it holds', async () => {
-  const [server, folder, again] = [await newPostgresDatabase(), newFolder(), newFile()];
+  const [server, folder, again] = [await newPostgresDatabase(), newEmptyFolder(), newFile()];
   const name = new URL(server.url).pathname.slice(1);
   const restored = tagwarden(server, 'restore', file);
   expect(restored).toMatchObject({ status: 0, stdout: expect.stringContaining('"larkspur" at revision 6') });
@@ -88,7 +99,7 @@ test.skipIf(!hasPostgres)('a store moves to PostgreSQL and back with all that it
 });
 
 test('the commands copy one folder to another, through a file that only its owner can read', async () => {
-  const [{ folder }, copy] = [newBareFolder(), newFolder()];
+  const [{ folder }, copy] = [newBareFolder(), newEmptyFolder()];
   expect(tagwarden(source, 'backup', join(folder, 'b')).status).toBe(0);
   expect([readdirSync(folder), statSync(join(folder, 'b')).mode & 0o777]).toEqual([['b'], 0o600]);
   expect(tagwarden(copy, 'restore', join(folder, 'b')).status).toBe(0);
@@ -97,7 +108,7 @@ test('the commands copy one folder to another, through a file that only its owne
   expect(await contentsOf(copy)).toEqual(original);
 });
 
-for (const { kind, isAvailable, newLocation: newSource } of DATABASES) {
+for (const { kind, isAvailable, newLocation: newSource, newEmpty } of DATABASES) {
   describe.skipIf(!isAvailable)(kind, () => {
     test('is backed up at one moment while another process keeps writing to it', async () => {
       const location = await newSource();
@@ -118,7 +129,7 @@ for (const { kind, isAvailable, newLocation: newSource } of DATABASES) {
     });
 
     test('from a newer release is neither opened nor backed up, and keeps all that it holds', async () => {
-      const location = await newSource();
+      const location = await newEmpty();
       await restore(location, 'test/fixtures/0014-3fbbddd/store.backup');
       const connection = await connect(location);
       // It also lacks migrations that this release has, and must not be given them.
@@ -203,7 +214,7 @@ describe('backup', () => {
     await expect(backUp(source, old)).rejects.toThrow('add --force');
     await expect(backUp(source, folder, { force: true })).rejects.toThrow('not a plain file');
     await expect(backUp(source, join(folder, 'no/b'))).rejects.toThrow('its folder does not exist');
-    const { bytes } = await backUp(source, old, { force: true });
+    const { bytes } = await backUp(quick, old, { force: true });
     expect([statSync(old).size, statSync(old).mode & 0o777]).toEqual([bytes, 0o600]);
   });
 
@@ -214,8 +225,7 @@ describe('backup', () => {
       const old = join(folder, 'b');
       writeFileSync(old, 'old');
       fill(4096);
-      const locations = [source, ...(hasPostgres ? [await newPostgresDatabase()] : [])];
-      if (hasPostgres) await restore(locations[1], file);
+      const locations = new Set([source, quick]);
       for (const location of locations) {
         await expect(backUp(location, old, { force: true })).rejects.toThrow('the disk is full');
       }

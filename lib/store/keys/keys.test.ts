@@ -12,7 +12,7 @@ import {
 import { join } from 'node:path';
 import pg from 'pg';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { hasPostgres, newBareFolder, newFolder, newPostgresDatabase, query } from '@/test/databases';
+import { hasPostgres, newBareFolder, newEmptyFolder, newFolder, newPostgresDatabase, query } from '@/test/databases';
 import { QUICK_WASM } from '@/test/node-flags.js';
 import { databaseOf, fixtureOf, folderOf, KEYS_INSIDE, textOfBackup } from '@/test/releases';
 import { SAMPLE } from '@/test/sample-store';
@@ -83,7 +83,7 @@ describe('the key file', () => {
 });
 
 test('a backup holds no key, and opens whole beside the key file', async () => {
-  const [location, copy] = [newFolder(), newFolder()];
+  const [location, copy] = [newFolder(), newEmptyFolder()];
   const [secrets, session] = await asServer(location, {}, async (store) => [
     await fillIn(store),
     store.secrets.sessionSecret,
@@ -220,7 +220,7 @@ describe('a store that holds its own keys', () => {
   });
 
   test('has them in none of its files once it has been restored', async () => {
-    const location = newFolder();
+    const location = newEmptyFolder();
     expect((await restore(location, backup, {})).keys).toMatchObject({ hasMoved: true, resealed: 3 });
     expect(filesWithOldKeys(location)).toEqual([]);
   });
