@@ -26,21 +26,18 @@ export function shared<T>(task: (state: State, now: number) => Task<T>): (state:
 export const visibilityKeyOf = (rights: Rights): { readonly of: object[]; readonly key: string } =>
   isPartial(rights) ? { of: [rights.state], key: JSON.stringify(rights.caller) } : { of: [], key: '' };
 
-type ForCaller<T> = (rights: Rights, state: State, now: number) => T;
+type FindingsFor = (rights: Rights, state: State, now: number) => Promise<Finding[]>;
 
-/** As `shared`, for a task whose answer depends on what its caller oversees. */
-function sharedByVisibility<T>(task: ForCaller<Task<T>>): ForCaller<Promise<T>> {
-  const tasks = new IdentityCache<Map<string, (state: State, now: number) => Promise<T>>>();
-  return (rights, state, now) => {
-    const { of, key } = visibilityKeyOf(rights);
-    const known = tasks.get([state, ...of], () => new Map());
-    return remember(known, key, () => shared((seen, at) => task(rights, seen, at)))(state, now);
-  };
-}
+const problemTasks = new IdentityCache<Map<string, (state: State, now: number) => Promise<Finding[]>>>();
 
-export const problemsOf = sharedByVisibility<Finding[]>(visibleProblems);
+/** The problems are shared by the callers who oversee the same objects. */
+export const problemsOf: FindingsFor = (rights, state, now) => {
+  const { of, key } = visibilityKeyOf(rights);
+  const known = problemTasks.get([state, ...of], () => new Map());
+  return remember(known, key, () => shared((seen, at) => visibleProblems(rights, seen, at)))(state, now);
+};
 
 const allRedundancies = shared<Finding[]>(redundancies);
 
-export const redundanciesOf: ForCaller<Promise<Finding[]>> = async (rights, state, now) =>
+export const redundanciesOf: FindingsFor = async (rights, state, now) =>
   (await allRedundancies(state, now)).filter((finding) => overseesRules(rights, state, finding));

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Rights } from '../../changes/authority';
 import { outermostOf, placeOf } from '../../changes/fixes/views/review';
+import { runInSlices } from '../../changes/slices';
 import {
   byIdentity,
   type Finding,
@@ -98,32 +99,28 @@ export const findingCounts = view('managers', z.object({}), async ({ rights, sta
   return { error, warning: all.length - error };
 });
 
-const ranked = new WeakMap<readonly Finding[], Finding[]>();
+const ranked = new WeakMap<readonly Finding[], Promise<Finding[]>>();
 
 function* widestFirst(all: readonly Finding[]): Task<Finding[]> {
-  const known = ranked.get(all);
-  if (known) return known;
   const widths: { finding: Finding; width: number }[] = [];
   for (const finding of all) {
     widths.push({ finding, width: finding.users.size * finding.objects.length });
     yield;
   }
-  const sorted = (yield* sortInSteps(widths, (a, b) => b.width - a.width)).map(({ finding }) => finding);
-  ranked.set(all, sorted);
-  return sorted;
+  return (yield* sortInSteps(widths, (a, b) => b.width - a.width)).map(({ finding }) => finding);
 }
 
 /** The findings that touch the most users and objects come first. */
 export const findings = view(
   'managers',
   z.object({ severity: z.enum(['error', 'warning', 'info']), size: pageSize(20), ...listParams }),
-  async ({ rights, state, now, run }, { severity, q, page, size }) => {
+  async ({ rights, state, now }, { severity, q, page, size }) => {
     const all = await (severity === 'info' ? newsworthyRedundancies : problemsOf)(rights, state, now);
     const matches = matcher(q);
     const mentions = ({ policies, grants, objects, kind }: Finding): boolean =>
       [kind, ...policies, ...grants.flatMap(({ role, fullName }) => [role, fullName])].some(matches) ||
       objects.some(matches);
-    const found = (await run(widestFirst(all))).filter(
+    const found = (await remember(ranked, all, () => runInSlices(widestFirst(all)))).filter(
       (finding) => finding.severity === severity && (!q || mentions(finding)),
     );
     return mapPage(paged(found, page, size), findingRow);

@@ -1,4 +1,4 @@
-/** What a target may give without anyone's word: the access of its last rollout, less all that was revoked since. */
+/** What a target may give without a new rollout: the access of its last rollout, less all that was revoked since. */
 import { runInSlices } from '../../changes/slices';
 import { isRefusal } from '../../model/faults';
 import { digestOf } from '../../targets/digest';

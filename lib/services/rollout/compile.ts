@@ -29,15 +29,15 @@ export async function connect({ store, target, lost }: InTurn): Promise<Connecte
 export const fingerprintOf = async ({ driver, hashKey }: Connected): Promise<string> =>
   hashOf([await driver.fingerprint(), hashKey?.toString('hex')]);
 
-export interface Surveyed<O> extends Connected {
+export interface Surveyed extends Connected {
   /** With the new survey. */
-  readonly opened: O;
+  readonly opened: InTurn;
   /** The access as the driver takes it. */
   intend(access: TargetAccess): Promise<Intended>;
 }
 
 /** Every rollout, preview and verification starts here, so each knows the engine's logins and views as they are. */
-export async function survey<O extends InTurn>(opened: O): Promise<Surveyed<O>> {
+export async function survey(opened: InTurn): Promise<Surveyed> {
   const connected = await connect(opened);
   const found = await connected.driver.survey();
   return {

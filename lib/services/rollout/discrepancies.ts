@@ -12,7 +12,7 @@ import type { Requester } from '../requester';
 import { waitingOn } from './approved';
 import { allTargets, type Opened, seesTarget } from './opening';
 import { liveSource, mappingIn, reportsAt } from './source';
-import { type TargetState, statusOf } from './standing';
+import { type TargetState, statusOf } from './status';
 
 /** The users of some logins. A user whom the mapping has come to leave out may still have the login of their name. */
 function concerning({ live: { state }, target }: Opened): (logins: readonly string[]) => AffectedUser[] {
@@ -76,8 +76,8 @@ async function discrepanciesOf(opened: Opened, isSeen: boolean): Promise<Discrep
   const found = `A verification found drift on ${formatTime(target.verified?.at ?? 0)
     .slice(0, 16)
     .replace('T', ' at ')} UTC.`;
-  const doubt = uncertaintyOf(status);
-  const unconfirmed = `It is not known what the engine gives.${isSeen ? ` ${doubt}` : ''}`;
+  const uncertainty = uncertaintyOf(status);
+  const unconfirmed = `It is not known what the engine gives.${isSeen ? ` ${uncertainty}` : ''}`;
   return [
     ...drift.flatMap((one) => {
       // An earlier version, which kept no fingerprint, did not say which way drift went.
@@ -93,7 +93,7 @@ async function discrepanciesOf(opened: Opened, isSeen: boolean): Promise<Discrep
     ...losses.map((loss) =>
       waiting('revocation_waiting', 'Access was taken away, and the engine still gives it.', loss),
     ),
-    ...(doubt === undefined
+    ...(uncertainty === undefined
       ? []
       : [{ kind: 'unconfirmed', target: name, object: catalog, message: unconfirmed, givesMore: true } as const]),
     ...gains.map((gain) => waiting('gain_waiting', 'The engine gives less until someone rolls out.', gain)),

@@ -68,7 +68,7 @@ async function owing(opened: InTurn, { access, losses, approved }: Allowed, owed
   return { ...opened, target: { ...target, progress } };
 }
 
-/** A rollout that ran nothing leaves the last one that did on show. */
+/** A rollout that ran nothing keeps the time, cause and author of the last one that ran something. */
 function inForceAfter(
   { live, target }: Opened,
   { approved, gains }: Allowed,
@@ -78,16 +78,16 @@ function inForceAfter(
 ): InForce {
   const { inForce: last } = target.progress;
   const { cause, by } = owed;
-  const deed = last && steps === 0 && cause !== 'asked' ? last : { cause, by, steps, at: Date.now() };
+  const shown = last && steps === 0 && cause !== 'asked' ? last : { cause, by, steps, at: Date.now() };
   return {
     ...approved,
     revision: gains.length > 0 ? approved.revision : live.revision,
     heldAt: gains.length > 0 ? approved.asOf : undefined,
     asOf: now,
-    at: deed.at,
-    cause: deed.cause,
-    by: deed.by,
-    steps: deed.steps,
+    at: shown.at,
+    cause: shown.cause,
+    by: shown.by,
+    steps: shown.steps,
   };
 }
 

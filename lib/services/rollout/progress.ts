@@ -68,7 +68,7 @@ export function faultsIn(reports: readonly Report[], before: Progress): Pick<Pro
   return { faults: faults.slice(0, LIMITS.keptDrift), failure: failed(message, before) };
 }
 
-const DEEDS: Record<InForce['cause'], (revision: number) => string> = {
+const CAUSE_TEXTS: Record<InForce['cause'], (revision: number) => string> = {
   asked: (revision) => `Revision ${revision}`,
   revision: (revision) => `Revision ${revision}`,
   time: () => 'A policy that started or ran out',
@@ -84,7 +84,7 @@ export async function noteDone(
 ): Promise<void> {
   lost?.throwIfAborted();
   const { cause, revision } = progress.inForce;
-  const detail = `${DEEDS[cause](revision)} to the target ${quote(target.name)}: ${counted(steps, stepNoun(target.settings.kind))}.`;
+  const detail = `${CAUSE_TEXTS[cause](revision)} to the target ${quote(target.name)}: ${counted(steps, stepNoun(target.settings.kind))}.`;
   const event = { kind: 'ROLLED_OUT', metalakeId: target.metalakeId, actor, detail } as const;
   await store.targets.note(target.id, progress, { granted, event: steps > 0 ? event : undefined });
 }

@@ -13,7 +13,7 @@ import { hashOf } from '../../targets/hash';
 import { type Granted, grantedOf } from '../../targets/granted';
 import { intendedAccess, type TargetAccess } from '../../targets/intended';
 import type { Survey } from '../../model/engine-views';
-import type { Opened } from './opening';
+import type { InTurn, Opened } from './opening';
 
 /** The part of a survey that decides access. It is kept, so that a revision can be evaluated without the engine. */
 interface KeptSurvey extends Pick<Survey, 'views' | 'relations'> {
@@ -40,7 +40,7 @@ async function keptSurvey(store: Store, { id, surveyDigest }: StoredTarget): Pro
 }
 
 /** Keeps a new survey, and gives the target as it then is. */
-export async function withSurvey<O extends Opened>(opened: O, { privileged, views, relations }: Survey): Promise<O> {
+export async function withSurvey(opened: InTurn, { privileged, views, relations }: Survey): Promise<InTurn> {
   const { store, target } = opened;
   const found = { privileged: [...privileged].sort(), views, relations };
   const digest = hashOf(found);

@@ -10,7 +10,7 @@ import type { Requester } from '../requester';
 import { preview } from './compile';
 import { mayRollOut, maySee, type Opened, openTarget, visibleTargets } from './opening';
 import { digestAt, mappingIn, sourceIn } from './source';
-import { isTroubled, statusOf } from './standing';
+import { isTroubled, statusOf } from './status';
 
 async function summaryOf(opened: Opened, requester: Requester): Promise<TargetSummary> {
   const { live, target } = opened;

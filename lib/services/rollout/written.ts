@@ -1,12 +1,16 @@
 /** The server cannot write Trino's rules. It keeps what the command says that it wrote, and what is owed since. */
+import { z } from 'zod';
+import { text } from '../../model/definitions/fields';
 import { enginesAppliedBy, isAppliedByServer } from '../../model/engines';
 import { Refusal } from '../../model/faults';
-import type { Report } from '../../model/targets';
+import { LIMITS } from '../../model/limits';
+import { Report } from '../../model/targets';
+import { instant } from '../../model/time';
 import { quote } from '../../model/values';
 import type { Actor, StoredTarget } from '../../store';
 import type { Requester } from '../requester';
 import { givenTo, waitingOn } from './approved';
-import { type Made, REMOVAL } from './compile';
+import { REMOVAL } from './compile';
 import { type InTurn, inTurn, type Opened, openToChange } from './opening';
 import { approvedAt, failed, faultsIn, noteDone, noteRemoved } from './progress';
 import { digestAt, grantedAt, latest, liveSource, pastSource } from './source';
@@ -16,15 +20,23 @@ function requireRulesFile({ name, settings }: StoredTarget): void {
     throw new Refusal('invalid', `${quote(name)} is not a ${enginesAppliedBy('command')} target.`);
 }
 
-export interface Written extends Made {
-  readonly name: string;
-  readonly rules: number;
-  readonly rulesDigest?: string;
-  /** The parts that these rules leave out. */
-  readonly faults?: readonly Report[];
-  readonly watching?: boolean;
-  readonly dryRun?: boolean;
-}
+const hash = z.string().regex(/^[\w-]{1,100}$/);
+
+/** What the command says that it wrote: the fields of the dry run whose rules those were. */
+export const WrittenRules = z.strictObject({
+  revision: z.int().min(0),
+  at: instant(),
+  digest: hash,
+  rules: z.int().min(0),
+  rulesDigest: hash.optional().describe('The SHA-256 of its `steps` as JSON, in base64url.'),
+  faults: z
+    .array(Report.extend({ message: text }))
+    .max(LIMITS.keptDrift)
+    .optional()
+    .describe('Its reports that have `isFault`.'),
+  watching: z.boolean().optional(),
+});
+type Written = z.output<typeof WrittenRules> & { readonly name: string; readonly dryRun?: boolean };
 
 async function noteRules(opened: InTurn, actor: Actor, written: Written): Promise<void> {
   const { revision, at, digest, rules, rulesDigest } = written;
@@ -59,7 +71,7 @@ async function noteRules(opened: InTurn, actor: Actor, written: Written): Promis
   );
 }
 
-/** The command's word that it has written Trino's rules. Word of older rules than those known changes nothing. */
+/** Notes that the command has written Trino's rules. A report of older rules than those known changes nothing. */
 export function noteWritten(requester: Requester, written: Written): Promise<void> {
   const { name, revision, at, digest } = written;
   return inTurn(
@@ -79,7 +91,7 @@ export function noteWritten(requester: Requester, written: Written): Promise<voi
   );
 }
 
-/** The command's word that it could not. It stands until the next word that it could. */
+/** Notes that the command could not write the rules. The failure stands until it reports that it could. */
 export function noteFailure(
   requester: Requester,
   told: { name: string; message: string; dryRun?: boolean },

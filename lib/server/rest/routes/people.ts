@@ -1,7 +1,6 @@
 /** Users, groups and their members, and the roles that they are given. */
 import { z } from 'zod';
 import { metalakesOf } from '../../../auth';
-import { isSelf } from '../../../changes/visibility';
 import { requireKnowing, visibleGroup, visibleUser } from '../../../changes/visible-definitions';
 import type { Change } from '../../../model/change';
 import { renamedGroup } from '../../../model/claim-value';
@@ -45,7 +44,6 @@ const users = new EntityRoutes({
     const roles = visibleUser(rights, state, describeUser(state, user)).roles?.sort(byText);
     return { id, name, comment, externalId: externalIdOf(user), enabled, service, roles };
   },
-  isOwn: (name, rights) => isSelf(rights, name),
   body: z.strictObject({
     ...CREATED,
     enabled: z.boolean().optional(),

@@ -1,15 +1,13 @@
 /** Roles and their grants. */
 import { z } from 'zod';
 import { securableKey } from '../../../changes/resolve/grants';
-import { lacking, needOn } from '../../../changes/visibility';
-import { holdsRole, seesGrant } from '../../../changes/visible-definitions';
 import type { Exception } from '../../../model/api-refusal';
 import type { GrantDef, RoleDef } from '../../../model/definitions';
 import { compound, name, text } from '../../../model/definitions/fields';
 import { describeGrant, securableName } from '../../../model/describe';
 import { Refusal } from '../../../model/faults';
 import type { Role, Securable, State } from '../../../model/state';
-import { compact, isEqual, quote } from '../../../model/values';
+import { compact, quote } from '../../../model/values';
 import {
   EDIT_ACTIONS,
   EFFECTS,
@@ -19,6 +17,7 @@ import {
   type GrantType,
   type Privilege,
 } from '../../../model/vocabulary';
+import { rolesGrantedOn, visibleGrants } from '../../../services/catalog/entities';
 import { flag } from '../../request';
 import { METALAKE, named, read, type Route } from '../route';
 import { EntityRoutes } from '../wire/entity-routes';
@@ -102,24 +101,21 @@ const roles = new EntityRoutes({
   kind: 'role',
   schema: WireRole,
   query: EXTENDED,
-  toWire(role, { state, rights }, query) {
-    const isHeld = holdsRole(rights, role.name);
+  toWire(role, requester, query) {
     const shown = <Condition>(
       names: readonly Privilege[],
       condition: Condition,
     ): { name: Lowercase<Privilege>; condition: Condition }[] =>
       names.filter((name) => query.extended || !isExtended(name)).map((name) => ({ name: lower(name), condition }));
-    const securableObjects = role.grants
-      .filter((grant) => isHeld || seesGrant(rights, describeGrant(state, grant)))
+    const securableObjects = visibleGrants(requester, role)
       .map(({ on, allow, deny }) => ({
-        fullName: securableName(state, on),
+        fullName: securableName(requester.state, on),
         type: lower(on.type),
         privileges: [...shown(allow, 'allow' as const), ...shown(deny, 'deny' as const)],
       }))
       .filter(({ privileges }) => privileges.length > 0);
     return { name: role.name, comment: role.comment, properties: propertiesOf(role), securableObjects };
   },
-  isOwn: (name, rights) => holdsRole(rights, name),
   body: z.strictObject({
     name,
     comment: text.optional(),
@@ -195,16 +191,8 @@ const rolesOfObject = read(
     params: { type },
     reply: Names,
   },
-  ({ params }, { state, rights }) => {
-    const on = requireSecurable(state, params, 'NoSuchMetadataObject');
-    if (!seesGrant(rights, params)) {
-      const managing = needOn(state, 'MANAGE_GRANTS', 'fullName' in on ? on.fullName : undefined);
-      throw lacking(`see the grants on ${quote(params.fullName)}`, managing, needOn(state, 'VIEW_ACCESS'));
-    }
-    return namesOf(
-      [...state.roles.byId.values()].filter(({ grants }) => grants.some((grant) => isEqual(grant.on, on))),
-    );
-  },
+  ({ params }, requester) =>
+    namesOf(rolesGrantedOn(requester, requireSecurable(requester.state, params, 'NoSuchMetadataObject'))),
 );
 
 export const ROLE_ROUTES: readonly Route[] = [

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { text } from '../../../model/definitions/fields';
-import { LIMITS } from '../../../model/limits';
 import { formatTime } from '../../../model/time';
-import { Compiled, Drift, Report, TargetDef, TargetFacts, type TargetSummary, Verified } from '../../../model/targets';
+import { Compiled, Drift, TargetDef, TargetFacts, type TargetSummary, Verified } from '../../../model/targets';
 import type { Frozen } from '../../../model/values';
 import { flag } from '../../request';
 import {
@@ -14,6 +13,7 @@ import {
   targetSummary,
   unlinkTarget,
   verifyTarget,
+  WrittenRules,
 } from '../../../services/rollout';
 import { METALAKE, named, read, success } from '../route';
 import { emptyPlan, writeRecord } from '../write';
@@ -119,27 +119,10 @@ export const TARGET_ROUTES = [
       path: `${path}/written`,
       summary: "Say that Trino's rules were written",
       description: `${ROLL_OUT} The command sends it, with the fields of the dry run whose rules it wrote.`,
-      body: z.strictObject({
-        revision: z.int().min(0),
-        at: z.iso.datetime(),
-        digest: z.string().regex(/^[\w-]{1,100}$/),
-        rules: z.int().min(0),
-        rulesDigest: z
-          .string()
-          .regex(/^[\w-]{1,100}$/)
-          .optional()
-          .describe('The SHA-256 of its `steps` as JSON, in base64url.'),
-        faults: z
-          .array(Report.extend({ message: text }))
-          .max(LIMITS.keptDrift)
-          .optional()
-          .describe('Its reports that have `isFault`.'),
-        watching: z.boolean().optional(),
-      }),
+      body: WrittenRules,
       reply: success({}),
     },
-    ({ params, query, body }, requester) =>
-      noteWritten(requester, { ...body, ...query, name: params.name, at: Date.parse(body.at) }),
+    ({ params, query, body }, requester) => noteWritten(requester, { ...body, ...query, name: params.name }),
   ),
   writeRecord(
     {

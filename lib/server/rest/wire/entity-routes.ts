@@ -1,13 +1,12 @@
 /** The routes that users, groups, roles, tags, policies and collections all have. */
 import { z } from 'zod';
 import { definitionOf, registryFor, registryKey } from '../../../changes/edits';
-import type { Rights } from '../../../changes';
 import type { Defs } from '../../../changes/steps/entities';
-import { knows, requireKnowing } from '../../../changes/visible-definitions';
 import type { Entities } from '../../../changes/workspace';
-import { type Change, type EntityKind, isPerson } from '../../../model/change';
+import type { Change, EntityKind } from '../../../model/change';
 import { nameOf, SYSTEM_ALL, type State } from '../../../model/state';
 import type { Frozen } from '../../../model/values';
+import { requireVisible, visibleEntities } from '../../../services/catalog/entities';
 import type { Requester } from '../../../services/requester';
 import { METALAKE, read, success, type NoFields, type Route } from '../route';
 import { write } from '../write';
@@ -28,8 +27,6 @@ export interface EntityWire<
   /** Parameters that shape a reply. */
   readonly query?: Query;
   toWire(entity: Entities[K], requester: Requester, query: Parsed<Query>): Frozen<Omit<z.output<Wire>, 'audit'>>;
-  /** For people: whether this one is the caller's own, which they may read even if they may not know the others. */
-  isOwn?(name: string, rights: Rights): boolean;
   readonly body: Body;
   toDefinition(body: z.output<Body>, state: State): Defs[K];
   readonly updates: Updates<Defs[K]>;
@@ -76,11 +73,8 @@ export class EntityRoutes<
       read(
         { method: 'GET', path: all, summary: `List ${plural}`, query: listQuery, reply: listing },
         async ({ query }, requester) => {
-          const { state, rights } = requester;
-          const sorted = sortedByName(registryFor(state, kind).byId.values()) as Entities[K][];
-          const knowsAll = !isPerson(kind) || knows(rights, kind);
-          const known = knowsAll ? sorted : sorted.filter(({ name }) => wire.isOwn?.(name, rights));
-          const shown = select?.(known, query as Parsed<Filter>, state) ?? known;
+          const visible = sortedByName(visibleEntities(requester, kind));
+          const shown = select?.(visible, query as Parsed<Filter>, requester.state) ?? visible;
           if (!query.details) return namesOf(shown);
           return { [plural]: await audited(requester, shown, this.converter(requester, query)) };
         },
@@ -96,8 +90,7 @@ export class EntityRoutes<
         },
       ),
       read({ method: 'GET', path, summary: `Get a ${kind}`, query, reply }, (call, requester) => {
-        const { rights } = requester;
-        if (isPerson(kind) && !wire.isOwn?.(nameIn(call), rights)) requireKnowing(rights, kind);
+        requireVisible(requester, kind, nameIn(call));
         return this.one(requester, nameIn(call), call.query);
       }),
       write(
