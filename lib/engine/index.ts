@@ -32,7 +32,7 @@ export { findingsDiff, type FindingsDiff, diffFindings } from './findings/diff';
 export { FINDING_TITLES, findingSentence } from './findings/wording';
 export type { GrantRule } from './grants';
 export { Evaluator, lists } from './evaluator';
-export { readersBySource, viewsIn } from './lineage/graph';
+export { readersBySource, viewsIn, viewsOver } from './lineage/graph';
 export { restrictionsShown } from './lineage/restrictions';
 export { sourcesOf, viewsBehind, viewsFrom, viewsReadBy } from './lineage/sources';
 export { Match, Matches, partsOf } from './match';

@@ -75,3 +75,15 @@ test('a review holds until the view reads more, or is defined anew', async () =>
   expect(await reasonOn([{ ...same, definitionHash: 'trino:other' }], known)).toBe('RESTRICTED_SOURCE');
   expect(await reasonOn([same], { ...known, definitionHash: 'dbt:other' })).toBe('ALLOWED');
 });
+
+test('a view is found although the engine encodes its accents otherwise', async () => {
+  const state = await smallWorld({
+    objects: { 'c.s.t': { columns: COLUMNS }, 'c.s.café': { type: 'VIEW', tags: ['open'], columns: [{ name: 'a' }] } },
+    policies: [allow('read', 'open', { action: 'SELECT_VIEW' }), mask('hash', 'pii')],
+  });
+  const views = [view('café'.normalize('NFD'), source('t', ['email']))];
+  const seen = withEngineViews(state, { catalog: 'c' }, { views }).state;
+  expect(check(seen, { user: 'ann', action: 'SELECT_VIEW', object: 'c.s.café', at: NOW }).reason).toBe(
+    'RESTRICTED_SOURCE',
+  );
+});

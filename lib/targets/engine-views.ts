@@ -3,8 +3,9 @@ import { apply } from '../changes';
 import { MutableTree } from '../changes/workspace/tree';
 import type { Change } from '../model/change';
 import type { EngineRelation, EngineSource, EngineView, Survey } from '../model/engine-views';
-import { append, remember } from '../model/maps';
-import { byText, formatName, parseName, shortName } from '../model/names';
+import { remember } from '../model/maps';
+import { byText, formatName, type NameParts, parseName, shortName } from '../model/names';
+import { byAnyCase, foldCase, spellingsAmong } from '../model/spellings';
 import { NO_CHILDREN, type DataObject, type State, type ViewSource } from '../model/state';
 import type { TargetMapping } from '../model/targets';
 import { findObject, walk } from '../model/tree';
@@ -13,80 +14,72 @@ import { isRedefined, mergedSources } from '../model/view-sources';
 import { hasColumns } from '../model/vocabulary';
 import { schemaNamer } from './schemas';
 
-/** Things by name. Trino ignores letter case, so a name that nothing has exactly stands for all that differ only in case. */
-class ByName<T> {
-  private readonly lists = new Map<string, T[]>();
-
-  add(name: string, thing: T): void {
-    append(this.lists, `=${name}`, thing);
-    append(this.lists, `~${name.toLowerCase()}`, thing);
-  }
-
-  get(name: string): readonly T[] {
-    return this.lists.get(`=${name}`) ?? this.lists.get(`~${name.toLowerCase()}`) ?? [];
-  }
-}
-
 const keyOf = ({ schema, name }: EngineRelation): string => `${schema}\0${name}`;
 
-/** The part of a catalog that a mapping covers, by the engine's names and ids. */
+/** One of our objects under the engine's names. The `name` of a schema is empty. */
+interface Placed extends EngineRelation {
+  readonly object: DataObject;
+  readonly schemas: readonly string[];
+}
+
+type Finder = (name: string) => readonly Placed[];
+
+/** The part of a catalog that a mapping covers, by the engine's ids and names. Trino ignores the case of those. */
 class Covered {
-  private readonly leaves = new ByName<DataObject>();
-  private readonly byEngineId = new Map<string, DataObject>();
-  private readonly schemas = new ByName<readonly string[]>();
-  /** The leaves that the engine lacks, by their schema and by their name. */
-  private readonly missing = new ByName<DataObject>();
+  private readonly byKey: Finder;
+  private readonly byEngineId: ReadonlyMap<string | undefined, DataObject>;
+  /** The leaves that the engine lacks. */
+  private readonly missing: Readonly<Record<'schema' | 'name', Finder>>;
 
   constructor(
     state: State,
     private readonly mapping: TargetMapping,
     relations?: readonly EngineRelation[],
   ) {
-    const present = new Set(relations?.flatMap((one) => [keyOf(one).toLowerCase(), one.engineId ?? '']));
     const schemaOf = schemaNamer(mapping);
+    const placed: Placed[] = [];
     for (const object of walk(state.catalogs.get(mapping.catalog)?.children ?? NO_CHILDREN)) {
-      const parts = parseName(object.fullName);
-      const schema = typeof parts === 'string' ? undefined : schemaOf(parts.schemas);
-      if (typeof parts === 'string' || schema === undefined) continue;
-      if (parts.leaf === undefined) this.schemas.add(schema, parts.schemas);
-      else if (hasColumns(object.type)) {
-        const key = keyOf({ schema, name: parts.leaf });
-        this.leaves.add(key, object);
-        if (relations && !present.has(key.toLowerCase()) && !present.has(object.engineId ?? key))
-          for (const part of [`${schema}\0`, `\0${parts.leaf}`]) this.missing.add(part, object);
-      }
-      if (object.engineId !== undefined) this.byEngineId.set(object.engineId, object);
+      const { schemas, leaf: name = '' } = parseName(object.fullName) as NameParts;
+      const schema = schemaOf(schemas);
+      if (schema !== undefined && (!name || hasColumns(object.type))) placed.push({ object, schemas, schema, name });
     }
+    this.byKey = byAnyCase(placed, keyOf);
+    this.byEngineId = new Map(placed.map(({ object }) => [object.engineId, object]));
+    const present = new Set(relations?.flatMap((one) => [foldCase(keyOf(one)), one.engineId ?? []].flat()));
+    const isPresent = (one: Placed): boolean =>
+      present.has(foldCase(keyOf(one))) || present.has(one.object.engineId ?? '');
+    const gone = relations ? placed.filter((one) => one.name && !isPresent(one)) : [];
+    this.missing = { schema: byAnyCase(gone, ({ schema }) => schema), name: byAnyCase(gone, ({ name }) => name) };
   }
 
   /** The leaves of this name, and the one that had this id when it was imported. */
   leavesFor(relation: EngineRelation): DataObject[] {
     const renamed = this.byEngineId.get(relation.engineId ?? '');
-    return distinct([...this.leaves.get(keyOf(relation)), ...(renamed ? [renamed] : [])]);
+    return distinct([...this.byKey(keyOf(relation)).map(({ object }) => object), ...(renamed ? [renamed] : [])]);
   }
 
   /** The leaves that a table which the catalog lacks may be, renamed or moved. */
   formerSelvesOf({ schema, name }: EngineRelation): DataObject[] {
-    return distinct([...this.missing.get(`${schema}\0`), ...this.missing.get(`\0${name}`)]);
+    return distinct([...this.missing.schema(schema), ...this.missing.name(name)]).map(({ object }) => object);
   }
 
   /** The full name that an import would give to a table that the catalog lacks. */
   nameFor({ schema, name }: EngineRelation): string {
     const { catalog, under } = this.mapping;
-    const [schemas = under === undefined ? [schema] : [under, schema]] = this.schemas.get(schema);
+    const [known] = this.byKey(keyOf({ schema, name: '' }));
+    const schemas = known?.schemas ?? (under === undefined ? [schema] : [under, schema]);
     return formatName({ catalog: shortName(catalog), schemas, leaf: name });
   }
 }
 
 /** A column that the catalog does not list may be a restricted one under a new name, so it stands for all of them. */
 function sourceOn({ fullName, columns: listed, engineId }: DataObject, source: EngineSource): ViewSource {
-  const names = new ByName<string>();
-  for (const { name } of listed) names.add(name, name);
+  const spellingsOf = spellingsAmong(listed.map(({ name }) => name));
   const ids = engineId !== undefined && engineId === source.engineId ? source.columnIds : undefined;
   const byId = new Map(
     listed.flatMap((column) => (column.engineId === undefined ? [] : [[column.engineId, column.name]])),
   );
-  const named = source.columns?.map((column, at) => [...names.get(column), byId.get(ids?.[at] ?? '') ?? []].flat());
+  const named = source.columns?.map((column, at) => [...spellingsOf(column), byId.get(ids?.[at] ?? '') ?? []].flat());
   return named?.every(({ length }) => length > 0) ? { object: fullName, columns: named.flat() } : { object: fullName };
 }
 
@@ -111,13 +104,12 @@ export function withEngineViews(
   if (views.length === 0) return { state, unknown: [], unlisted };
   const own = new Covered(state, mapping, relations);
   const viewsByKey = new Map(views.map((view) => [keyOf(view), view]));
-  const catalogs = new ByName<string>();
-  for (const fullName of state.catalogs.keys()) catalogs.add(shortName(fullName), fullName);
+  const catalogsNamed = byAnyCase(state.catalogs.keys(), shortName);
   const others = new Map<string, Covered>();
   const coveredBy = ({ catalog }: EngineSource): readonly Covered[] =>
     catalog === undefined
       ? [own]
-      : catalogs.get(catalog).map((name) => remember(others, name, () => new Covered(state, { catalog: name })));
+      : catalogsNamed(catalog).map((name) => remember(others, name, () => new Covered(state, { catalog: name })));
 
   /** A view that the catalog lacks is looked through, to what it reads in turn. */
   function* sourcesOf(view: EngineView): Generator<ViewSource> {

@@ -2,7 +2,7 @@ import type { Login } from '../model/connections';
 import type { Survey } from '../model/engine-views';
 import type { EngineKind } from '../model/engines';
 import { isRefusal, type Refusal } from '../model/faults';
-import type { TargetMapping, Rollout, Verification } from '../model/targets';
+import type { Drift, Report, Rollout, TargetMapping, Verification } from '../model/targets';
 import type { Intended } from './intended';
 
 export type { Drift, Report, Rollout, RowSecurity, Verification } from '../model/targets';
@@ -18,6 +18,9 @@ export interface Target extends TargetMapping, Login {
   /** Fires if another process may have begun a rollout: one under way must then not commit. */
   readonly signal?: AbortSignal;
 }
+
+/** A rollout reports what `verify` would, without the severity. */
+export const asReport = ({ severity: _severity, ...report }: Report & Partial<Drift>): Report => report;
 
 /** Marks the one failure that may not have left the engine as it was: the answer to its commit did not come. */
 export const inDoubt = (refusal: Refusal): Refusal => Object.assign(refusal, { isInDoubt: true });

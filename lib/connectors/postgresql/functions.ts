@@ -1,5 +1,5 @@
 /** What the functions that PostgreSQL's views call may read. */
-import { groupBy, reachable } from '../../model/maps';
+import { groupBy } from '../../model/maps';
 import type { PostgresSession } from './session';
 
 /** A view's query, or a function's body. */
@@ -29,7 +29,7 @@ const FUNCTIONS = `
   WHERE p.oid >= 16384 AND NOT EXISTS (
     SELECT FROM pg_depend WHERE classid = 'pg_proc'::regclass AND objid = p.oid AND deptype = 'e')`;
 
-interface Routine extends Reader {
+export interface Routine extends Reader {
   readonly oid: number;
   readonly name: string;
   readonly isDefiner: boolean;
@@ -56,34 +56,6 @@ export function mentionFinder(things: readonly Named[]): (text: string) => numbe
   };
 }
 
-export class Functions {
-  private readonly byOid: ReadonlyMap<number, Routine>;
-
-  constructor(readonly all: readonly Routine[]) {
-    this.byOid = new Map(all.map((routine) => [routine.oid, routine]));
-  }
-
-  calledBy({ calls }: Reader): Routine[] {
-    return calls.flatMap((oid) => this.byOid.get(oid) ?? []);
-  }
-
-  /** The `SECURITY DEFINER` functions that it calls, at any depth. */
-  definersUnder(reader: Reader): Routine[] {
-    return this.under(reader).filter(({ isDefiner }) => isDefiner);
-  }
-
-  /** A view shows something else once a function under it is replaced. */
-  hashesUnder(reader: Reader): string[] {
-    return this.under(reader)
-      .map(({ hash }) => hash)
-      .sort();
-  }
-
-  private under(reader: Reader): Routine[] {
-    return [...reachable(this.calledBy(reader), (routine) => this.calledBy(routine)).keys()];
-  }
-}
-
 /**
  * PostgreSQL does not record what a body in quotes uses. Such a function is taken to read the whole of each relation
  * that it names, and every table if it builds its queries as it runs.
@@ -92,18 +64,16 @@ export async function readFunctions(
   session: PostgresSession,
   relations: readonly (Named & { readonly kind: string })[],
   views: readonly Reader[],
-): Promise<Functions> {
-  if (views.every(({ calls }) => calls.length === 0)) return new Functions([]);
+): Promise<Routine[]> {
+  if (views.every(({ calls }) => calls.length === 0)) return [];
   const routines = await session.query<Routine>(FUNCTIONS);
   const [relationsIn, functionsIn] = [mentionFinder(relations), mentionFinder(routines)];
   const whole = (oid: number): [number, number] => [oid, 0];
   const tables = relations.filter(({ kind }) => kind !== 'v').map(({ oid }) => whole(oid));
-  return new Functions(
-    routines.map((routine) => {
-      const { language, source, uses, calls } = routine;
-      const isStatic = ['sql', 'plpgsql', 'internal'].includes(language) && !/\bexecute\b|_to_xml|dblink/i.test(source);
-      const named = [...uses.map(([oid]) => oid), ...relationsIn(source)];
-      return { ...routine, uses: isStatic ? named.map(whole) : tables, calls: [...calls, ...functionsIn(source)] };
-    }),
-  );
+  return routines.map((routine) => {
+    const { language, source, uses, calls } = routine;
+    const isStatic = ['sql', 'plpgsql', 'internal'].includes(language) && !/\bexecute\b|_to_xml|dblink/i.test(source);
+    const named = [...uses.map(([oid]) => oid), ...relationsIn(source)];
+    return { ...routine, uses: isStatic ? named.map(whole) : tables, calls: [...calls, ...functionsIn(source)] };
+  });
 }

@@ -40,33 +40,32 @@ export async function connectPostgres(login: Login, options: PostgresOptions = {
   const { password, ...address } = addressOf(login);
   if (address.kind !== 'postgresql') throw new Refusal('invalid', `${address.url} is not a PostgreSQL URL.`);
 
-  let client: pg.Client | undefined;
-  const cut = (): void => void client?.connection.stream.destroy();
+  // Every setting is given, as `pg` takes a missing or empty one from a PG* variable or ~/.pgpass.
+  const client = new Client({
+    host: address.host,
+    port: address.port,
+    user: address.user,
+    database: address.database,
+    password: () => password ?? Promise.reject(new Error('it asks for a password, and none is given')),
+    tls: Object.fromEntries(address.settings),
+    replication: 'false',
+    client_encoding: 'utf8',
+    application_name: 'tagwarden',
+    options: `-c search_path=pg_catalog${options.readOnly ? ' -c default_transaction_read_only=on' : ''}`,
+    connectionTimeoutMillis: connectSeconds * 1000,
+    statement_timeout: statementSeconds * 1000,
+    query_timeout: (statementSeconds + connectSeconds) * 1000,
+    keepAlive: true,
+  } as ClientConfig);
+  const cut = (): void => void client.connection.stream.destroy();
   const close = async (): Promise<void> => {
     signal?.removeEventListener('abort', cut);
     // A server that hangs would never acknowledge the end of the connection.
     const timer = setTimeout(cut, 1000);
-    await client?.end();
+    await client.end();
     clearTimeout(timer);
   };
   try {
-    // Every setting is given, as `pg` takes a missing or empty one from a PG* variable or ~/.pgpass.
-    client = new Client({
-      host: address.host,
-      port: address.port,
-      user: address.user,
-      database: address.database,
-      password: () => password ?? Promise.reject(new Error('it asks for a password, and none is given')),
-      tls: Object.fromEntries(address.settings),
-      replication: 'false',
-      client_encoding: 'utf8',
-      application_name: 'tagwarden',
-      options: `-c search_path=pg_catalog${options.readOnly ? ' -c default_transaction_read_only=on' : ''}`,
-      connectionTimeoutMillis: connectSeconds * 1000,
-      statement_timeout: statementSeconds * 1000,
-      query_timeout: (statementSeconds + connectSeconds) * 1000,
-      keepAlive: true,
-    } as ClientConfig);
     signal?.throwIfAborted();
     signal?.addEventListener('abort', cut);
     await client.connect();
@@ -77,13 +76,12 @@ export async function connectPostgres(login: Login, options: PostgresOptions = {
     throw refusalOf(error, `Cannot connect to ${address.url}`);
   }
 
-  const connected = client;
   return {
     address,
     close,
     async query<Row>(text: string, values: readonly unknown[] = []): Promise<Row[]> {
       try {
-        return (await connected.query({ text, values: [...values], queryMode: 'extended' } as pg.QueryConfig)).rows;
+        return (await client.query({ text, values: [...values], queryMode: 'extended' } as pg.QueryConfig)).rows;
       } catch (error) {
         throw refusalOf(error, `A statement failed on ${address.url}`);
       }

@@ -1,8 +1,8 @@
 /** What PostgreSQL's views read. It calls nothing that locks a table, as `pg_get_viewdef` would. */
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { EngineSource, EngineView } from '../../model/engine-views';
-import { reachable, remember } from '../../model/maps';
-import { type Functions, mentionFinder, readFunctions, type Reader, USED_BY } from './functions';
+import { append, reachable, remember } from '../../model/maps';
+import { mentionFinder, readFunctions, type Reader, type Routine, USED_BY } from './functions';
 import { relationIdSql } from './ids';
 import { isSystemSchema, MADE_BY } from './marks';
 import type { PostgresSession } from './session';
@@ -72,16 +72,15 @@ const quotedQueries = (tree: string): string[] =>
 const INCIDENTAL =
   / :(?:\w*location|stmt_len|\w*list_start|\w*list_end|relid|resorigtbl) -?\d+| :colnames \((?:\\.|[^\\)])*\)/g;
 
-async function readDefinitions(session: PostgresSession, oids: readonly number[]): Promise<Map<number, Definition>> {
+async function readDefinitions(session: PostgresSession, views: readonly Relation[]): Promise<Map<number, Definition>> {
   const definitions = new Map<number, Definition>();
-  for (let from = 0; from < oids.length; from += VIEWS_AT_ONCE) {
-    type Row = Reader & { oid: number; tree: string };
-    for (const { oid, tree, uses, calls } of await session.query<Row>(DEFINITIONS, [
-      oids.slice(from, from + VIEWS_AT_ONCE),
-    ])) {
-      const hash = createHash('sha256').update(tree.replace(INCIDENTAL, '')).digest('hex');
+  for (let from = 0; from < views.length; from += VIEWS_AT_ONCE) {
+    const oids = views.slice(from, from + VIEWS_AT_ONCE).map(({ oid }) => oid);
+    const rows = await session.query<Reader & { oid: number; tree: string }>(DEFINITIONS, [oids]);
+    for (const { oid, tree, uses, calls } of rows) {
+      const digest = hash('sha256', tree.replace(INCIDENTAL, ''));
       const others = [...uses, ...wholeRows(tree)].filter(([used]) => used !== oid);
-      definitions.set(oid, { hash, calls, uses: others, queries: quotedQueries(tree) });
+      definitions.set(oid, { hash: digest, calls, uses: others, queries: quotedQueries(tree) });
     }
   }
   return definitions;
@@ -94,10 +93,9 @@ class Lineage {
   constructor(
     private readonly relations: ReadonlyMap<number, Relation>,
     private readonly definitions: ReadonlyMap<number, Definition>,
-    private readonly functions: Functions,
+    private readonly functions: ReadonlyMap<number, Routine>,
   ) {
-    for (const { oid, parents } of relations.values())
-      for (const parent of parents) remember(this.children, parent, () => []).push(oid);
+    for (const { oid, parents } of relations.values()) for (const parent of parents) append(this.children, parent, oid);
   }
 
   /**
@@ -105,12 +103,12 @@ class Lineage {
    * the current user, even under another view. In a materialized view or a `SECURITY DEFINER` function that is the owner.
    */
   usedBy({ kind, isInvoker }: Relation, definition: Definition): Map<number, Set<number>> {
-    const asOwner = kind === 'm' ? [definition] : this.functions.definersUnder(definition);
+    const asOwner = kind === 'm' ? [definition] : this.functionsUnder(definition).filter(({ isDefiner }) => isDefiner);
     const inner = (reader: Reader): Definition[] =>
       this.usesOf(reader).flatMap(([oid]) =>
         this.relations.get(oid)?.kind === 'v' ? (this.definitions.get(oid) ?? []) : [],
       );
-    const readers = reachable<Reader>(asOwner, (reader) => [...inner(reader), ...this.functions.calledBy(reader)]);
+    const readers = reachable<Reader>(asOwner, (reader) => [...inner(reader), ...this.calledBy(reader)]);
     const used = new Map<number, Set<number>>();
     const uses = [...(isInvoker ? [] : definition.uses), ...[...readers.keys()].flatMap((one) => this.usesOf(one))];
     for (const [oid, column] of uses) remember(used, oid, () => new Set()).add(column);
@@ -120,6 +118,15 @@ class Lineage {
   usesOf({ uses, queries = [] }: Reader): Reader['uses'] {
     const named = queries.flatMap((query) => (this.namedIn ??= mentionFinder([...this.relations.values()]))(query));
     return [...uses, ...named.map((oid) => [oid, ALL] as const)];
+  }
+
+  /** The functions that it calls, at any depth. */
+  functionsUnder(reader: Reader): Routine[] {
+    return [...reachable(this.calledBy(reader), (routine) => this.calledBy(routine)).keys()];
+  }
+
+  private calledBy({ calls }: Reader): Routine[] {
+    return calls.flatMap((oid) => this.functions.get(oid) ?? []);
   }
 
   /** A child holds some of its parents' rows, and a parent shows its children's. */
@@ -151,14 +158,11 @@ export async function readPostgresViews(session: PostgresSession): Promise<Engin
   const views = all.filter(({ kind, isMasking }) => (kind === 'v' || kind === 'm') && !isMasking);
   if (views.length === 0) return [];
 
-  const definitions = await readDefinitions(
-    session,
-    views.map(({ oid }) => oid),
-  );
+  const definitions = await readDefinitions(session, views);
   const functions = await readFunctions(session, all, [...definitions.values()]);
-  const lineage = new Lineage(relations, definitions, functions);
-  const used = [...definitions.values(), ...functions.all].flatMap((one) => lineage.usesOf(one).map(([oid]) => oid));
-  const masking = [...new Set(used)].filter((oid) => relations.get(oid)?.isMasking);
+  const lineage = new Lineage(relations, definitions, new Map(functions.map((routine) => [routine.oid, routine])));
+  const used = [...definitions.values(), ...functions].flatMap((one) => lineage.usesOf(one).map(([oid]) => oid));
+  const masking = [...new Set(used)].flatMap((oid) => relations.get(oid) ?? []).filter(({ isMasking }) => isMasking);
   for (const [oid, definition] of await readDefinitions(session, masking)) definitions.set(oid, definition);
 
   const found = views.flatMap((view) => {
@@ -181,8 +185,9 @@ export async function readPostgresViews(session: PostgresSession): Promise<Engin
       }
     }
     const reads = Array.from(read, ([source, names]) => sourceOf(source, columns.get(source.oid) ?? {}, names));
-    const parts = [definition.hash, ...functions.hashesUnder(definition)];
-    const definitionHash = `postgresql:${createHash('sha256').update(parts.join()).digest('hex').slice(0, 32)}`;
+    // A view shows something else once a function under it is replaced.
+    const called = lineage.functionsUnder(definition).map((routine) => routine.hash);
+    const definitionHash = `postgresql:${hash('sha256', [definition.hash, ...called.sort()].join()).slice(0, 32)}`;
     return { schema, name, engineId, reads, definitionHash };
   });
 }

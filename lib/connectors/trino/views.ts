@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import * as z from 'zod';
 import type { EngineSource, EngineView } from '../../model/engine-views';
 import { groupBy } from '../../model/maps';
@@ -19,6 +19,7 @@ export interface StoredView {
 }
 
 type TableName = readonly [catalog: string, schema: string, name: string];
+type Resolver = (view: StoredView, definition: Definition, scanned: readonly TableName[]) => EngineSource[];
 
 /** How many views one statement asks about. */
 const BATCH = 50;
@@ -104,30 +105,23 @@ async function sameNamedTables({ session, catalog }: Listing, names: ReadonlySet
   return typeof answer === 'string' ? [] : answer;
 }
 
-/** Turns the names in definitions into the tables and columns that they can mean. */
-class Resolver {
-  private readonly byName: ReadonlyMap<string, TableName[]>;
-  private readonly own: readonly TableName[];
-  private readonly columns: ReadonlyMap<string, readonly string[]>;
+/**
+ * Turns the names in a definition into the tables and columns that they can mean. Trino does not tell in which catalog
+ * and schema a view was created, so a short name stands for every table that has it.
+ */
+async function resolverFor(listing: Listing, shortNames: ReadonlySet<string>): Promise<Resolver> {
+  const here = listing.catalog;
+  const [tables, { rows }, elsewhere] = await Promise.all([
+    listing.tables(),
+    listing.columns<string[]>('array_agg(column_name ORDER BY ordinal_position)'),
+    sameNamedTables(listing, shortNames),
+  ]);
+  const own = tables.map(([schema, name]): TableName => [here, schema, name]);
+  const columnsOf = new Map(rows.map(([schema, name, names]) => [keyOf(here, schema, name), names]));
+  const byName = groupBy([...own, ...elsewhere], ([, , name]) => name);
 
-  constructor(
-    private readonly catalog: string,
-    tables: readonly Named<[string]>[],
-    columns: readonly Named<[string[]]>[],
-    elsewhere: readonly TableName[],
-  ) {
-    this.own = tables.map(([schema, name]) => [catalog, schema, name]);
-    this.columns = new Map(columns.map(([schema, name, names]) => [keyOf(catalog, schema, name), names]));
-    this.byName = groupBy([...this.own, ...elsewhere], ([, , name]) => name);
-  }
-
-  /** Trino does not tell in which catalog and schema a view was created, so a short name stands for every table that has it. */
-  sourcesOf(
-    view: StoredView,
-    { references, names, isOpaque }: Definition,
-    scanned: readonly TableName[],
-  ): EngineSource[] {
-    const self = keyOf(this.catalog, view.schema, view.name);
+  return (view, { references, names, isOpaque }, scanned) => {
+    const self = keyOf(here, view.schema, view.name);
     const found = new Map<string, { node: TableName; isWhole: boolean }>();
     const add = (places: readonly TableName[], isWhole: boolean): void => {
       for (const node of places) {
@@ -135,7 +129,7 @@ class Resolver {
         if (key !== self) found.set(key, { node, isWhole: isWhole || (found.get(key)?.isWhole ?? false) });
       }
     };
-    const foreign = scanned.filter(([catalog]) => catalog !== this.catalog);
+    const foreign = scanned.filter(([catalog]) => catalog !== here);
     const readsRaw = RAW_COLUMNS.some((name) => names.has(name));
     add(foreign, true);
     let isUnknown = isOpaque;
@@ -146,21 +140,21 @@ class Resolver {
         const places: TableName[] =
           catalog !== undefined && schema !== undefined
             ? [[catalog, schema, name]]
-            : (this.byName.get(name) ?? []).filter((node) => node[1] === (schema ?? node[1]));
+            : (byName.get(name) ?? []).filter((node) => node[1] === (schema ?? node[1]));
         add(places, isWhole || readsRaw || name !== written);
         isUnknown ||= !name.includes('$') && foreign.length === 0 && places.every((node) => keyOf(...node) === self);
       }
     }
-    if (isUnknown) add(this.own, true);
+    if (isUnknown) add(own, true);
 
     return [...found]
       .sort(([a], [b]) => byText(a, b))
       .map(([key, { node, isWhole }]) => {
         const [catalog, schema, name] = node;
-        const columns = isWhole ? [] : (this.columns.get(key) ?? []).filter((column) => names.has(column));
-        return { ...(catalog !== this.catalog && { catalog }), schema, name, ...(columns.length > 0 && { columns }) };
+        const columns = isWhole ? [] : (columnsOf.get(key) ?? []).filter((column) => names.has(column));
+        return { ...(catalog !== here && { catalog }), schema, name, ...(columns.length > 0 && { columns }) };
       });
-  }
+  };
 }
 
 /**
@@ -176,18 +170,14 @@ export async function readTrinoViews(session: TrinoSession, catalog: string, use
     return { view, definition, shortNames: short.flatMap(({ parts }) => parts.slice(-1)) };
   });
   if (views.length === 0) return [];
-  const [columns, elsewhere] = await Promise.all([
-    listing.columns<string[]>('array_agg(column_name ORDER BY ordinal_position)'),
-    sameNamedTables(listing, new Set(views.flatMap(({ shortNames }) => shortNames))),
-  ]);
-  const resolver = new Resolver(catalog, await listing.tables(), columns.rows, elsewhere);
+  const sourcesOf = await resolverFor(listing, new Set(views.flatMap(({ shortNames }) => shortNames)));
   return inTurns(views, async ({ view, definition, shortNames }) => {
     const scanned = shortNames.length > 0 ? await scannedBy(listing, view) : [];
     return {
       schema: view.schema,
       name: view.name,
-      reads: view.isInvoker ? [] : resolver.sourcesOf(view, definition, scanned),
-      definitionHash: `trino:${createHash('sha256').update(view.sql).digest('hex')}`,
+      reads: view.isInvoker ? [] : sourcesOf(view, definition, scanned),
+      definitionHash: `trino:${hash('sha256', view.sql)}`,
     };
   });
 }

@@ -1,7 +1,7 @@
 import { byText, freeName } from '../../model/names';
 import { quote } from '../../model/values';
 import type { Mention } from '../inventory';
-import { foldCase } from '../spellings';
+import { foldCase } from '../../model/spellings';
 import type { DataHubEntity } from './entities';
 import { ownersOf, tagsOf } from './labels';
 import { present, type DataHubContext } from './context';

@@ -1,6 +1,6 @@
 import { quote } from '../../model/values';
 import type { SourceObject } from '../inventory';
-import { spellingsAmong } from '../spellings';
+import { spellingsAmong } from '../../model/spellings';
 import type { Field } from './aspects';
 import type { DataHubEntity } from './entities';
 import { idsOf, tagsOf } from './labels';

@@ -3,7 +3,7 @@ import { append, remember } from '../../model/maps';
 import { quote } from '../../model/values';
 import type { NodeType } from '../../model/vocabulary';
 import type { ObjectPath } from '../inventory';
-import { foldCase } from '../spellings';
+import { foldCase } from '../../model/spellings';
 import { containersOf, platformOf, type Container } from './containers';
 import type { DataHubEntity } from './entities';
 import { present, type DataHubContext } from './context';

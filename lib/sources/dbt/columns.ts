@@ -1,6 +1,6 @@
 import { quote, type Mapping } from '../../model/values';
 import type { SourceColumn, SourceObject } from '../inventory';
-import { spellingsAmong, unquoted } from '../spellings';
+import { spellingsAmong, unquoted } from '../../model/spellings';
 import { metaOf, tagsOf } from './labels';
 import { read, type DbtContext } from './context';
 import { DbtColumn, RelationColumn } from './shapes';

@@ -7,7 +7,7 @@ import { counted, quote } from '../../model/values';
 import type { LeafType } from '../../model/vocabulary';
 import { DEFAULT_SCHEMA } from '../datahub/urn';
 import { Inventory, type JsonDocument, type ObjectPath, type ReadOptions, type SourceObject } from '../inventory';
-import { foldCase } from '../spellings';
+import { foldCase } from '../../model/spellings';
 import { NoteCounter } from '../note-counter';
 import { projectsOf, type Project } from './artifacts';
 import { addDocumentedColumns, addListedColumns } from './columns';

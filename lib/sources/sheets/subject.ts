@@ -5,7 +5,7 @@ import type { SheetField } from '../../model/sheet-mapping';
 import { quote } from '../../model/values';
 import { isLeafType, OBJECT_TYPES, type LeafType, type ObjectType } from '../../model/vocabulary';
 import { DEFAULT_SCHEMA } from '../datahub/urn';
-import { unquoted } from '../spellings';
+import { unquoted } from '../../model/spellings';
 import { keyOf } from './headers';
 import type { SheetReader } from './reader';
 

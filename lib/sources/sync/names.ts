@@ -9,7 +9,7 @@ import { compact, quote } from '../../model/values';
 import { COMMON_OWNER_TYPES, type CollectionType, OWNER } from '../../model/vocabulary';
 import type { Inventory, Mention, OwnerMention } from '../inventory';
 import type { SyncReport } from './report';
-import { foldCase } from '../spellings';
+import { foldCase } from '../../model/spellings';
 import { Spellings } from './spellings';
 
 const IMPORTED_OWNER = 'IMPORTED_OWNER';

@@ -7,7 +7,7 @@ import type { ViewSource } from '../../model/state';
 import { compact, distinct, isEqual, quote } from '../../model/values';
 import { isRedefined, mergedSources } from '../../model/view-sources';
 import type { Inventory, SourceObject } from '../inventory';
-import { spellingsAmong } from '../spellings';
+import { spellingsAmong } from '../../model/spellings';
 import type { SyncContext } from './context';
 import type { DesiredView } from './desired-state';
 import type { SourceNode, Tree } from './tree';

@@ -1,6 +1,6 @@
 import { append, groupBy } from '../../model/maps';
 import { listed, quote } from '../../model/values';
-import { foldCase } from '../spellings';
+import { foldCase } from '../../model/spellings';
 import type { SyncReport } from './report';
 
 /** The names that differ from another of them only in letter case. */

@@ -10,7 +10,7 @@ import { findObject } from '../../model/tree';
 import { listed, quote } from '../../model/values';
 import { hasColumns, isLeafType, type NodeType } from '../../model/vocabulary';
 import type { Inventory, ObjectPath, SourceColumn, SourceObject } from '../inventory';
-import { foldCase } from '../spellings';
+import { foldCase } from '../../model/spellings';
 import { linkTo } from './entities';
 import { PARENT, unlistedMark } from './marks';
 import type { SyncContext } from './context';

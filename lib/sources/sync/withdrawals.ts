@@ -2,7 +2,7 @@ import { append } from '../../model/maps';
 import type { Item } from '../../model/origins';
 import type { Sourced } from '../../model/state';
 import type { Inventory, Withdrawal } from '../inventory';
-import { foldCase } from '../spellings';
+import { foldCase } from '../../model/spellings';
 
 type Kind = Withdrawal['from'];
 

@@ -74,21 +74,18 @@ export function* bind(intended: Intended, installed: Installed): Task<BoundTable
   for (const [oid, one] of located) {
     const { table, relation } = one;
     const found: RolloutNote[] = [];
-    const listed = narrower.without(table.outcomes, gone);
-    const own = narrower.underTakenNames(listed, one);
-    if (own !== listed) {
-      const message =
-        'It, or a column of it, has taken the name of another that gives some logins less, so it gives them less too.';
-      found.push({ severity: 'warning', message });
-    }
+    const warn = (message: string): unknown => found.push({ severity: 'warning', message });
+    const present = narrower.without(table.outcomes, gone);
+    const own = narrower.underTakenNames(present, one);
+    if (own !== present)
+      warn(
+        'It, or a column of it, has taken the name of another that gives some logins less, so it gives them less too.',
+      );
     let shared = own;
     for (const ancestor of outcomesOf(installed.links.ancestorsOf(oid))) shared = narrower.under(shared, ancestor);
     for (const child of outcomesOf(installed.links.descendantsOf(oid))) shared = narrower.limitedAs(shared, child);
-    if (shared !== own) {
-      const message =
-        'It shares rows with a parent or child table that gives some logins less, so it gives them less too.';
-      found.push({ severity: 'warning', message });
-    }
+    if (shared !== own)
+      warn('It shares rows with a parent or child table that gives some logins less, so it gives them less too.');
     let outcomes = narrower.withoutHashesForWriters(shared, relation, located);
     if (outcomes !== shared) guessable.push(qualified(relation));
     if (outcomes.length > LIMITS.postgresGrantees) {

@@ -91,7 +91,7 @@ const bits = (hex: string): string => `CAST('x' || ${hex} AS bit(${BLOCK_BYTES *
 const padSql = (byte: number): string =>
   `substr(bit_send(key # ${bits(`repeat('${byte.toString(16)}', ${BLOCK_BYTES})`)}), 5)`;
 
-/** The statements that make the table what it should be. Where `held.key` is not in place, `sendKey` must come first. */
+/** The statements that make the table what it should be. Unless the key is installed, `sendKey` must come first. */
 export function defineKeyTable(installed: Installed): string[] {
   const name = tableOf(installed);
   const found = keyTableIn(installed);

@@ -1,21 +1,25 @@
 import { append } from '../../../model/maps';
-import { quote } from '../../../model/values';
+import { distinct, quote } from '../../../model/values';
 import type { EngineName } from '../../../targets/intended';
 import type { EngineColumn } from '../../../targets/sql';
 import type { Links } from './links';
 import { isOfAnyTarget } from './names';
 
-/** What is installed in the database, as far as a rollout depends on it. */
-export interface Installed {
+/** The server's roles. They are read first, as all else names them. */
+export interface ServerRoles {
   /** The prefix of this target's roles and policies. */
   readonly prefix: string;
   /** The role that we are connected as. */
   readonly self: string;
-  readonly caseCollation: string | undefined;
   /** From version 16, CREATEROLE reaches only the roles that its holder administers. */
   readonly hasRoleAdministrators: boolean;
   readonly roles: ReadonlyMap<string, PgRole>;
   roleName(oid: number): string;
+}
+
+/** What is installed in the database, as far as a rollout depends on it. */
+export interface Installed extends ServerRoles {
+  readonly caseCollation: string | undefined;
   readonly ours: readonly OurRole[];
   /** The roles of ours that mark the managed logins, which `ours` leaves out. There is one, unless it had to be replaced. */
   readonly managed: readonly OurRole[];
@@ -47,8 +51,9 @@ export interface PgRole {
   readonly isSuperuser: boolean;
   readonly bypassesRowSecurity: boolean;
   readonly createsRoles: boolean;
-  readonly createsDatabases: boolean;
   readonly replicates: boolean;
+  /** It has any attribute that a role of ours is made without. */
+  readonly hasAttributes: boolean;
 }
 
 export interface OurRole {
@@ -156,10 +161,10 @@ export function grantLists(object: PgSchema | PgRelation): GrantLists {
   return lists;
 }
 
+/** The grants on an object and on its columns, without those that several columns repeat. */
+export const grantsOn = (object: PgSchema | PgRelation): PgGrant[] =>
+  new Array<PgGrant>().concat(...grantLists(object).keys());
+
 /** The distinct grantees, without the owner. */
-export function granteesOf(object: PgSchema | PgRelation): string[] {
-  const found = new Set<string>();
-  for (const grants of grantLists(object).keys()) for (const { grantee } of grants) found.add(grantee);
-  found.delete(object.owner);
-  return [...found];
-}
+export const granteesOf = (object: PgSchema | PgRelation): string[] =>
+  distinct(grantsOn(object).map(({ grantee }) => grantee)).filter((grantee) => grantee !== object.owner);

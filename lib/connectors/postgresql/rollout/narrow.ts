@@ -6,7 +6,7 @@ import { normalize } from '../../../model/names';
 import { Audiences } from '../../../targets/audiences';
 import type { Access, Audience, AudienceAccess } from '../../../targets/intended';
 import { isHashed, isLimited } from '../../../targets/outcomes';
-import { grantLists, type Installed, type PgRelation, takesRowSecurity } from './installed';
+import { grantsOn, type Installed, type PgRelation, takesRowSecurity } from './installed';
 import type { LocatedTable } from './locate';
 
 /** The limits that `other` adds to `own`, if any. Two different masks hide the column. */
@@ -114,8 +114,7 @@ export class Narrower {
   }
 
   private handWriters(relation: PgRelation): string[] {
-    return [...grantLists(relation).keys()]
-      .flat()
+    return grantsOn(relation)
       .filter(({ privilege }) => privilege === 'INSERT' || privilege === 'UPDATE')
       .map(({ grantee }) => grantee)
       .filter((grantee) => grantee !== relation.owner && !grantee.startsWith(this.installed.prefix));

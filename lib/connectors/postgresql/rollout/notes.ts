@@ -5,7 +5,5 @@ export interface RolloutNote extends Report {
   readonly severity?: Drift['severity'];
 }
 
-export const asReport = ({ severity: _severity, ...report }: RolloutNote): Report => report;
-
 export const asDrift = ({ severity, isFault: _isFault, ...report }: RolloutNote): Drift[] =>
   severity ? [{ ...report, severity }] : [];

@@ -1,5 +1,5 @@
 import { minus, NOBODY, type Task, type UserSet } from '../../../engine';
-import { append, remember } from '../../../model/maps';
+import { append, groupBy, remember } from '../../../model/maps';
 import { byText } from '../../../model/names';
 import { distinct, listed, quote } from '../../../model/values';
 import type { Intended } from '../../../targets/intended';
@@ -13,9 +13,9 @@ import { managedRole } from './managed-role';
 import { MaskingViews } from './masking-views';
 import type { RolloutNote } from './notes';
 import { overprivileged, type Situation } from './overprivileged';
-import { Planner, type PlannerContext } from './planner';
+import { Planner } from './planner';
 import { assignRoles, isUsable, type Members, retireRoles, type Roles } from './roles';
-import { createSchema, foreignSchemaNotes, ownSchema, viewSchemasFor } from './schemas';
+import { foreignSchemaNotes, ownSchema, viewSchemasFor } from './schemas';
 import { type RolloutPart, FailedParts, type RolloutStep } from './steps';
 import { defineUserFunction, dropUserFunction } from './user-name';
 
@@ -82,41 +82,23 @@ function* chooseRoles(
   }
 }
 
-/** Makes our schemas, with the function and the key. Returns those that are new, each with the parts that need it. */
-function makeOwn(
-  planner: Planner,
-  { installed, failures }: PlannerContext,
-  intended: Intended,
-  { tables, needsKey }: BoundTables,
-  viewSchemas: ReadonlyMap<string, string>,
-): { made: Map<string, RolloutPart[]>; needsFunction: boolean } {
-  const made = new Map<string, RolloutPart[]>();
-  /** A missing schema is made only for the parts that have not failed. */
-  const create = (name: string, serves: string, parts: readonly RolloutPart[]): boolean => {
-    const statements = createSchema(installed, name, serves);
-    const live = parts.filter((part) => failures.causeOf(part) === undefined);
-    if (statements.length === 0 || live.length === 0) return statements.length === 0;
-    planner.run(statements, ...live);
-    made.set(name, live);
-    return true;
-  };
-  const viewOf = ({ relation }: BoundTable): RolloutPart => `view ${relation.oid}`;
-  const masked = new Map<string, RolloutPart[]>();
-  for (const bound of tables) if (bound.needsView) append(masked, bound.relation.schema, viewOf(bound));
-  for (const [schema, views] of viewSchemas) create(views, schema, masked.get(schema) ?? []);
+const viewOf = ({ relation }: BoundTable): RolloutPart => `view ${relation.oid}`;
 
+/** Makes the schema of ours that holds the function and the key. Returns whether any table needs the function. */
+function makeOwn(planner: Planner, intended: Intended, { tables, needsKey }: BoundTables): boolean {
+  const { installed, failures } = planner.context;
   const naming = tables.filter(({ cases }) => cases.some(usesUser));
   const functionParts = naming.flatMap((bound): RolloutPart[] => [viewOf(bound), `definition ${bound.relation.oid}`]);
   const keyParts = needsKey
     ? tables.filter(({ cases }) => cases.some(({ outcome }) => isHashed(outcome))).map(viewOf)
     : [];
-  if (create(ownSchema(installed), '', [...functionParts, ...keyParts])) {
+  if (planner.createSchema(ownSchema(installed), '', [...functionParts, ...keyParts])) {
     const named = new Set([...new Set(naming.flatMap(({ cases }) => cases.filter(usesUser).map(membersOf)))].flat());
     if (named.size > 0) planner.run(defineUserFunction(installed, intended, named), ...functionParts);
     if (keyParts.some((part) => failures.causeOf(part) === undefined))
       planner.run(defineKeyTable(installed), ...keyParts);
   }
-  return { made, needsFunction: naming.length > 0 };
+  return naming.length > 0;
 }
 
 /** What takes a table's strongest lock comes late, so that its queries wait for as short a time as can be. */
@@ -134,16 +116,17 @@ export function* planRollout(
   const hasAccess = (login: string): boolean => [...schemaUsers.values()].some((users) => users.includes(login));
   const governed = logins.filter((login) => !intended.unmanaged?.has(login) || hasAccess(login));
   const managed = managedRole(installed, intended, governed, failures);
-  const context = { installed, tables, views, failures, roleOf, managed, isRemoval };
-  const planner = new Planner(context);
+  const planner = new Planner({ installed, tables, views, failures, roleOf, managed, isRemoval });
 
-  const masked = binding.tables.filter(({ needsView }) => needsView).map(({ relation }) => relation.schema);
-  const viewSchemas = viewSchemasFor(new Set(masked), installed);
-  const { made, needsFunction } = makeOwn(planner, context, intended, binding, viewSchemas);
+  const needingViews = binding.tables.filter(({ needsView }) => needsView);
+  const masked = groupBy(needingViews, ({ relation }) => relation.schema);
+  const viewSchemas = viewSchemasFor(masked.keys(), installed);
+  for (const [schema, name] of viewSchemas) planner.createSchema(name, schema, masked.get(schema)?.map(viewOf) ?? []);
+  const needsFunction = makeOwn(planner, intended, binding);
   const schemaRoles = new Map<string, string>();
   for (const [schema, members] of schemaUsers)
     for (const name of [schema, viewSchemas.get(schema) ?? schema]) schemaRoles.set(name, roles.nameOf(members));
-  planner.grantSchemas(schemaRoles, made);
+  planner.grantSchemas(schemaRoles);
   yield* planner.grantTables(keyTableIn(installed));
   yield* planner.defineViews(viewSchemas);
   yield* planner.secureRows();

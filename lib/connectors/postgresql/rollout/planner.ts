@@ -9,12 +9,13 @@ import { PUBLIC, qualified } from './names';
 import type { RolloutNote } from './notes';
 import { isPastRevoking, rolesOn, type Situation } from './overprivileged';
 import { changeRowSecurity, concernsUs, isFilterInForce, isMarker, type RowSecurityContext } from './row-security';
+import { createSchema } from './schemas';
 import { type RolloutPart, type RolloutStep, stepsOf } from './steps';
 import { defineView, emptyView, servedBy, viewGrants } from './views';
 
 const USAGE: readonly PgPrivilege[] = [{ privilege: 'USAGE' }];
 
-export type PlannerContext = Situation & RowSecurityContext;
+type PlannerContext = Situation & RowSecurityContext;
 
 /** Works out the steps for schemas, tables and views. A part that has failed is left as it is, and closed by grants. */
 export class Planner {
@@ -33,8 +34,10 @@ export class Planner {
   private readonly noted = new Set<PgRelation>();
   /** How many things leave each schema of ours. */
   private readonly leaving = new Map<string, number>();
+  /** Our schemas that this rollout creates, each with the parts that need it. */
+  private readonly made = new Map<string, RolloutPart[]>();
 
-  constructor(private readonly context: PlannerContext) {}
+  constructor(readonly context: PlannerContext) {}
 
   run(statements: readonly string[], ...parts: readonly RolloutPart[]): void {
     for (const step of stepsOf(statements, ...parts)) this.steps.push(step);
@@ -54,8 +57,19 @@ export class Planner {
     return regrant(on, wanted, object, (role) => isOurs || role.startsWith(this.context.installed.prefix));
   }
 
-  /** `roles`: by schema, the one role that may use it. `made`: our schemas that this rollout creates. */
-  grantSchemas(roles: ReadonlyMap<string, string>, made: ReadonlyMap<string, readonly RolloutPart[]>): void {
+  /** Makes a missing schema of ours, but only for the parts that have not failed. Returns whether it then exists. */
+  createSchema(name: string, serves: string, parts: readonly RolloutPart[]): boolean {
+    const { installed, failures } = this.context;
+    const statements = createSchema(installed, name, serves);
+    const live = parts.filter((part) => failures.causeOf(part) === undefined);
+    if (statements.length === 0 || live.length === 0) return statements.length === 0;
+    this.run(statements, ...live);
+    this.made.set(name, live);
+    return true;
+  }
+
+  /** `roles`: by schema, the one role that may use it. */
+  grantSchemas(roles: ReadonlyMap<string, string>): void {
     const { installed, failures } = this.context;
     const wantedOn = (name: string): Wanted => {
       const role = roles.get(name);
@@ -77,7 +91,7 @@ export class Planner {
       const message = `The use of the schema ${quote(name)} could not be granted. ${cause}`;
       if (role !== undefined && !isUsable) this.notes.push({ severity: 'error', isFault: true, message });
     }
-    for (const [name, parts] of made) this.run(regrant(`SCHEMA ${identifier(name)}`, wantedOn(name)), ...parts);
+    for (const [name, parts] of this.made) this.run(regrant(`SCHEMA ${identifier(name)}`, wantedOn(name)), ...parts);
   }
 
   /** Also takes our grants off whatever is no longer the target's. `keyTable` is left to others. */
@@ -157,11 +171,8 @@ export class Planner {
     for (const relation of installed.relations.values()) {
       const bound = tables.get(relation.oid);
       if (!concernsUs(installed, relation, bound)) continue;
-      const { statements, turnsOn, isOutdated, namesManaged, remarks } = changeRowSecurity(
-        this.context,
-        relation,
-        bound,
-      );
+      const change = changeRowSecurity(this.context, relation, bound);
+      const { statements, turnsOn, isOutdated, namesManaged, remarks } = change;
       const object = bound?.table.fullName;
       if (bound && isOutdated) this.outdated.add(bound);
       const cause = statements.length > 0 ? failures.ofDefinition(relation) : undefined;

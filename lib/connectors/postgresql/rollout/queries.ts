@@ -18,8 +18,8 @@ export const SERVER = `
 
 export const ROLES = `
   SELECT oid, rolname AS name, rolcanlogin AS "canLogin", rolinherit AS inherits, rolsuper AS "isSuperuser",
-    rolbypassrls AS "bypassesRowSecurity", rolcreaterole AS "createsRoles", rolcreatedb AS "createsDatabases",
-    rolreplication AS replicates
+    rolbypassrls AS "bypassesRowSecurity", rolcreaterole AS "createsRoles", rolreplication AS replicates,
+    rolcanlogin OR rolsuper OR rolbypassrls OR rolcreaterole OR rolcreatedb OR rolreplication AS "hasAttributes"
   FROM pg_roles`;
 
 /** $1: some roles. $2: our own oid. From version 16, whoever creates a role is its administrator, and no member. */
@@ -48,7 +48,8 @@ export const ADMINISTERED = 'SELECT roleid AS oid FROM pg_auth_members WHERE mem
 
 /** $1: roles. */
 export const MEMBERS_OF = `
-  SELECT oid, ARRAY(SELECT member FROM pg_auth_members WHERE roleid = given.oid) AS members FROM unnest($1::oid[]) given (oid)`;
+  SELECT oid, to_json(ARRAY(SELECT member::int8 FROM pg_auth_members WHERE roleid = given.oid)) AS members
+  FROM unnest($1::oid[]) given (oid)`;
 
 export const DEFINERS = `
   SELECT oid FROM pg_roles WHERE NOT rolsuper AND NOT rolbypassrls AND rolname <> current_user

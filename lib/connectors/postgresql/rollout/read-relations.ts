@@ -1,8 +1,15 @@
-import { append, remember } from '../../../model/maps';
+import { groupBy, remember } from '../../../model/maps';
 import { distinct, quote } from '../../../model/values';
 import type { SqlKind } from '../../../targets/sql';
 import type { PostgresSession } from '../session';
-import { belongsToAnother, type PgGrant, type PgColumn, type PgPolicy, type PgRelation } from './installed';
+import {
+  belongsToAnother,
+  type PgColumn,
+  type PgGrant,
+  type PgPolicy,
+  type PgRelation,
+  type ServerRoles,
+} from './installed';
 import { qualified } from './names';
 import * as ask from './queries';
 
@@ -26,8 +33,6 @@ const KINDS = new Map<string | null, SqlKind>([
   ['timestamptz', 'instant'],
 ]);
 
-export type RoleName = (oid: number) => string;
-
 type ColumnRow = [position: number, name: string, type: number, modifier: number, collation: number];
 type RelationRow = Omit<PgRelation, 'grants' | 'columns' | 'policies' | 'sequences' | 'isManageable' | 'obstacle'> & {
   hasOwnersRights: boolean;
@@ -40,13 +45,13 @@ const NO_GRANTS: readonly PgGrant[] = [];
 /** By an object's oid, and a column's position. What has the same grants has the same list. */
 export async function readGrants(
   session: PostgresSession,
+  { roleName }: ServerRoles,
   query: string,
-  oids: readonly number[],
-  roleName: RoleName,
+  objects: readonly { oid: number }[],
 ): Promise<(oid: number, position?: number) => readonly PgGrant[]> {
   type Row = { oids: number[]; positions: number[]; grants: [number, number, string, boolean][] };
   const lists = new Map<number, (readonly PgGrant[])[]>();
-  for (const row of await session.query<Row>(query, [oids])) {
+  for (const row of await session.query<Row>(query, [objects.map(({ oid }) => oid)])) {
     const grants = row.grants.map(([grantee, grantor, privilege, isGrantable]) => ({
       grantee: roleName(grantee),
       grantor: roleName(grantor),
@@ -80,14 +85,6 @@ async function readColumns(
   };
 }
 
-export interface RelationScope {
-  readonly schemas: readonly number[];
-  readonly relations: readonly number[];
-  readonly prefix: string;
-  readonly ourSchemas: readonly number[];
-  readonly self: string;
-}
-
 function obstacleTo(row: RelationRow, self: string): string | undefined {
   if (!row.hasOwnersRights) return belongsToAnother(qualified(row), row.owner, self);
   return row.isReachable ? undefined : `${quote(self)} needs USAGE on the schema ${quote(row.schema)}.`;
@@ -95,25 +92,19 @@ function obstacleTo(row: RelationRow, self: string): string | undefined {
 
 export async function readRelations(
   session: PostgresSession,
-  { schemas, relations, prefix, ourSchemas, self }: RelationScope,
-  roleName: RoleName,
+  server: ServerRoles,
+  { schemas, relations, ourSchemas }: Record<'schemas' | 'relations' | 'ourSchemas', readonly number[]>,
 ): Promise<Map<number, PgRelation>> {
+  const { prefix, self, roleName } = server;
   const rows = await session.query<RelationRow>(ask.RELATIONS, [schemas, relations, prefix, ourSchemas]);
   const columnRows = rows.flatMap(({ columns }) => columns ?? []);
-  const oids = rows.map(({ oid }) => oid);
-  const grantsOf = await readGrants(session, ask.RELATION_GRANTS, oids, roleName);
-  const columnGrantsOf = await readGrants(session, ask.COLUMN_GRANTS, oids, roleName);
+  const grantsOf = await readGrants(session, server, ask.RELATION_GRANTS, rows);
+  const columnGrantsOf = await readGrants(session, server, ask.COLUMN_GRANTS, rows);
   const columnOf = await readColumns(session, columnRows);
-
-  const policies = new Map<number, PgPolicy[]>();
-  type PolicyRow = Omit<PgPolicy, 'roles'> & { relation: number; roles: number[] };
-  for (const { relation, roles, ...policy } of await session.query<PolicyRow>(ask.POLICIES)) {
-    append(policies, relation, { ...policy, roles: roles.map(roleName) });
-  }
-  const sequences = new Map<number, number[]>();
-  for (const { relation, oid } of await session.query<{ relation: number; oid: number }>(ask.SEQUENCES)) {
-    append(sequences, relation, oid);
-  }
+  const byRelation = async <Row>(query: string): Promise<Map<number, Row[]>> =>
+    groupBy(await session.query<Row & { relation: number }>(query), ({ relation }) => relation);
+  const policies = await byRelation<Omit<PgPolicy, 'roles'> & { roles: number[] }>(ask.POLICIES);
+  const sequences = await byRelation<{ oid: number }>(ask.SEQUENCES);
 
   const relationOf = (row: RelationRow): PgRelation =>
     Object.assign(row, {
@@ -123,8 +114,8 @@ export async function readRelations(
       columns: (row.columns ?? [])
         .sort(([a], [b]) => a - b)
         .map((column) => columnOf(column, columnGrantsOf(row.oid, column[0]))),
-      policies: policies.get(row.oid) ?? [],
-      sequences: sequences.get(row.oid) ?? [],
+      policies: policies.get(row.oid)?.map((policy) => ({ ...policy, roles: policy.roles.map(roleName) })) ?? [],
+      sequences: sequences.get(row.oid)?.map(({ oid }) => oid) ?? [],
     });
   return new Map(rows.map((row) => [row.oid, relationOf(row)]));
 }

@@ -1,12 +1,11 @@
 import { randomInt } from 'node:crypto';
-import { reachable, remember } from '../../../model/maps';
+import { reachable } from '../../../model/maps';
 import { byText } from '../../../model/names';
 import type { Intended } from '../../../targets/intended';
 import type { PostgresSession } from '../session';
-import type { Installed, OurRole, PgRole } from './installed';
-import { isOfAnyTarget, PUBLIC } from './names';
+import type { OurRole, PgRole, ServerRoles } from './installed';
+import { PUBLIC } from './names';
 import * as ask from './queries';
-import type { RoleName } from './read-relations';
 
 const FIRST_SUPERUSER = 10;
 
@@ -32,27 +31,17 @@ function bySum(
   return found;
 }
 
-/** A member that does not inherit counts, as it can still `SET ROLE`. */
+/** Gives a role with its members at any depth, by way of the roles in `among`. One that does not inherit can still `SET ROLE`. */
 export async function readMemberships(
   session: PostgresSession,
-  roles: Installed['roles'],
-  roleName: RoleName,
-): Promise<Installed['membersOf']> {
-  const foreign = [...roles.values()].filter(({ name }) => !isOfAnyTarget(name));
-  const rows = await session.query<{ oid: number; members: number[] }>(ask.MEMBERS_OF, [foreign.map(({ oid }) => oid)]);
+  { roleName }: ServerRoles,
+  among: readonly PgRole[],
+): Promise<(role: string) => Set<string>> {
+  const rows = await session.query<{ oid: number; members: number[] }>(ask.MEMBERS_OF, [among.map(({ oid }) => oid)]);
   const direct = new Map(rows.map(({ oid, members }) => [roleName(oid), members.map(roleName)]));
-  direct.set(PUBLIC, [...direct.keys()]);
-  const found = new Map<string, ReadonlySet<string>>();
-  return (role) => remember(found, role, () => new Set(reachable([role], (name) => direct.get(name) ?? []).keys()));
+  const everyone = among.map(({ name }) => name);
+  return (role) => new Set(reachable([role], (name) => (name === PUBLIC ? everyone : (direct.get(name) ?? []))).keys());
 }
-
-const hasAttributes = (role: PgRole): boolean =>
-  role.canLogin ||
-  role.isSuperuser ||
-  role.bypassesRowSecurity ||
-  role.createsRoles ||
-  role.createsDatabases ||
-  role.replicates;
 
 /**
  * There can be millions of memberships, and most are as they should be. So the server sums a 64-bit hash of each
@@ -60,11 +49,10 @@ const hasAttributes = (role: PgRole): boolean =>
  */
 export async function readOurRoles(
   session: PostgresSession,
-  known: Pick<Installed, 'prefix' | 'self' | 'roles' | 'hasRoleAdministrators'>,
+  { prefix, self, roles, roleName, hasRoleAdministrators }: ServerRoles,
   intended: Intended,
   pinned: ReadonlySet<string>,
 ): Promise<OurRole[]> {
-  const { prefix, self, roles, hasRoleAdministrators } = known;
   const ours = [...roles.values()].filter(({ name }) => name.startsWith(prefix));
   if (ours.length === 0) return [];
   const byOid = async <Row extends { oid: number }>(query: string, ...values: unknown[]): Promise<Map<number, Row>> =>
@@ -83,15 +71,18 @@ export async function readOurRoles(
   const listed = await byOid<{ oid: number; members: string[] }>(ask.MEMBERS, differing, us?.oid);
   const inOthers = await byOid(ask.ROLES_IN_OTHERS, oids);
   const administered = hasRoleAdministrators && !us?.isSuperuser ? await byOid(ask.ADMINISTERED, us?.oid) : undefined;
-  const names = new Map([...roles.values()].map(({ oid, name }) => [oid, name]));
   return ours.map((role) => {
     const summary = summaries.get(role.oid);
     return {
       name: role.name,
       members: (summary && audiences.get(summary.sum)) ?? listed.get(role.oid)?.members.sort(byText) ?? [],
-      uninherited: summary?.uninherited?.flatMap((oid) => names.get(oid) ?? []).sort(byText) ?? [],
+      uninherited:
+        summary?.uninherited
+          ?.map(roleName)
+          .filter((name) => roles.has(name))
+          .sort(byText) ?? [],
       isAdministered: administered?.has(role.oid) ?? true,
-      isAltered: Boolean(summary?.isAltered) || inOthers.has(role.oid) || hasAttributes(role),
+      isAltered: Boolean(summary?.isAltered) || inOthers.has(role.oid) || role.hasAttributes,
       isPinned: pinned.has(role.name),
     };
   });

@@ -1,4 +1,5 @@
 import { Refusal } from '../../../model/faults';
+import { Memo } from '../../../model/maps';
 import { byText, normalize } from '../../../model/names';
 import { distinct, quote } from '../../../model/values';
 import { type Intended, usesHash } from '../../../targets/intended';
@@ -8,45 +9,35 @@ import type { PostgresSession } from '../session';
 import { holdsKey, keyTableIn } from './hash-key';
 import {
   belongsToAnother,
-  grantLists,
+  grantsOn,
   type Installed,
   type OurRole,
-  type PgRelation,
   type PgRole,
   type PgSchema,
   type Sealed,
+  type ServerRoles,
 } from './installed';
 import { Links } from './links';
 import { coveredSchemas } from './locate';
 import { managedRoleOf } from './managed-role';
-import { prefixOf, PUBLIC, schemaMark } from './names';
+import { isOfAnyTarget, prefixOf, PUBLIC, schemaMark } from './names';
 import * as ask from './queries';
-import { readGrants, readRelations, type RoleName } from './read-relations';
+import { readGrants, readRelations } from './read-relations';
 import { readMemberships, readOurRoles } from './read-roles';
 import { USER_FUNCTION } from './user-name';
 
 const OLDEST_VERSION = 14_0000;
 const ADMINISTRATORS_VERSION = 16_0000;
 
-type Server = {
-  self: string;
-  database: string;
-  version: number;
-  caseCollation: string | null;
-  publicationsOfAll: string[];
-};
+type Server = Pick<Installed, 'self' | 'caseCollation' | 'publicationsOfAll'> & { database: string; version: number };
 type Use = { role: number; relation: number | null; isForeign: boolean };
 
 /** Anyone who may create a schema can copy our comment, and its owner can replace what it holds. So the owner counts too. */
-async function readSchemas(
-  session: PostgresSession,
-  { prefix, self, roles }: Pick<Installed, 'prefix' | 'self' | 'roles'>,
-  roleName: RoleName,
-): Promise<PgSchema[]> {
+async function readSchemas(session: PostgresSession, server: ServerRoles): Promise<PgSchema[]> {
+  const { prefix, self, roles } = server;
   const mark = schemaMark(prefix);
   const rows = await session.query<Omit<PgSchema, 'grants' | 'serves' | 'obstacle'>>(ask.SCHEMAS, [mark]);
-  const oids = rows.map(({ oid }) => oid);
-  const grantsOf = await readGrants(session, ask.SCHEMA_GRANTS, oids, roleName);
+  const grantsOf = await readGrants(session, server, ask.SCHEMA_GRANTS, rows);
   return rows.map((row) => {
     const isOwn = row.owner === self || (row.isManageable && roles.get(row.owner)?.isSuperuser);
     return {
@@ -56,16 +47,6 @@ async function readSchemas(
       obstacle: row.isManageable ? undefined : belongsToAnother(`The schema ${quote(row.name)}`, row.owner, self),
     };
   });
-}
-
-/** The roles in the grants that only someone else than the owner can take back. */
-function granteesOfOthers(objects: Iterable<PgSchema | PgRelation>): Set<string> {
-  const found = new Set<string>();
-  for (const object of objects) {
-    for (const grants of grantLists(object).keys())
-      for (const { grantee, grantor } of grants) if (grantor !== object.owner) found.add(grantee);
-  }
-  return found;
 }
 
 /** Reads all that a rollout of these tables depends on. `everything` adds the relations that could bypass it. */
@@ -84,31 +65,30 @@ export async function readInstalled(
   const everyone = (await session.query<PgRole>(ask.ROLES)).sort((a, b) => byText(a.name, b.name));
   const roles = new Map(everyone.map((role) => [role.name, role]));
   const names = new Map(everyone.map(({ oid, name }) => [oid, name])).set(0, PUBLIC);
-  const roleName: RoleName = (oid) => names.get(oid) ?? String(oid);
+  const roleName = (oid: number): string => names.get(oid) ?? String(oid);
+  const known = { prefix, self, roles, roleName, hasRoleAdministrators: version >= ADMINISTRATORS_VERSION };
   const ourRoles = everyone.filter(({ name }) => name.startsWith(prefix));
   const uses = await session.query<Use>(ask.USES, [ourRoles.map(({ oid }) => oid), prefix]);
 
-  const schemas = await readSchemas(session, { prefix, self, roles }, roleName);
-  const marked = schemas.filter(({ serves }) => serves !== undefined);
-  const ourSchemas = marked.map(({ oid }) => oid);
+  const schemas = await readSchemas(session, known);
+  const ourSchemas = schemas.filter(({ serves }) => serves !== undefined).map(({ oid }) => oid);
   const covered = coveredSchemas(intended.tables);
   const links = await Links.read(session);
   const further = [
     ...(intended.tables.some(usesHash) || scope === 'everything' ? links.oids : []),
     ...(scope === 'everything' ? await session.query<{ oid: number }>(ask.GRANTED_BY_HAND) : []).map(({ oid }) => oid),
   ];
-  const reach = {
+  const relations = await readRelations(session, known, {
     schemas: [...ourSchemas, ...schemas.filter(({ name }) => covered.has(normalize(name))).map(({ oid }) => oid)],
     relations: distinct([...further, ...uses.flatMap(({ relation }) => relation ?? [])]),
-    prefix,
     ourSchemas,
-    self,
-  };
-  const relations = await readRelations(session, reach, roleName);
+  });
 
-  const pinned = granteesOfOthers([...schemas, ...relations.values()]);
+  // Only its grantor can take a grant back, and we act as the owner.
+  const pinned = new Set<string>();
+  for (const object of [...schemas, ...relations.values()])
+    for (const { grantee, grantor } of grantsOn(object)) if (grantor !== object.owner) pinned.add(grantee);
   for (const { role, isForeign } of uses) if (isForeign) pinned.add(roleName(role));
-  const known = { prefix, self, roles, hasRoleAdministrators: version >= ADMINISTRATORS_VERSION };
   const found = { ...known, schemas: new Map(schemas.map((schema) => [schema.name, schema])), relations, links };
   const named = async (query: string, ...values: unknown[]): Promise<string[]> =>
     (await session.query<{ oid: number }>(query, values)).map(({ oid }) => roleName(oid));
@@ -117,14 +97,15 @@ export async function readInstalled(
   const hasIds = intended.tables.some(({ engineId }) => engineId !== undefined);
   const [ids] = hasIds ? await session.query<{ start: string }>(`SELECT ${relationIdSql("''")} AS start`) : [];
   const isKeyInstalled = target.hashKey && (await holdsKey(session, keyTableIn(found), target.hashKey));
+  const foreign = everyone.filter(({ name }) => !isOfAnyTarget(name));
+  const members = new Memo(await readMemberships(session, known, foreign));
   return {
     ...found,
-    roleName,
     caseCollation: server.caseCollation ?? undefined,
     idPrefix: ids?.start ?? '',
     ours: ours.filter((role) => !isManaged(role)),
     managed: ours.filter(isManaged),
-    membersOf: await readMemberships(session, roles, roleName),
+    membersOf: (role) => members.of(role),
     defaultGrantees: await named(ask.DEFAULT_GRANTEES, ourSchemas),
     definers: (await named(ask.DEFINERS)).sort(byText),
     publicationsOfAll: server.publicationsOfAll,

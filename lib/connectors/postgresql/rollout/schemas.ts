@@ -22,11 +22,9 @@ const HASH_LENGTH = 6;
 /** Room for `freeName`. */
 const SPARE_BYTES = 4;
 
-function shortened(name: string, bytes: number): string {
-  const characters = [...name];
-  while (Buffer.byteLength(characters.join('')) > bytes) characters.pop();
-  return characters.join('');
-}
+/** As a stream, the decoder leaves out a character that the cut has split. */
+const shortened = (name: string, bytes: number): string =>
+  new TextDecoder().decode(Buffer.from(name).subarray(0, bytes), { stream: true });
 
 /**
  * For each of these schemas, the one of ours that holds its masking views: `tagwarden_sales` for `sales`, with a hash

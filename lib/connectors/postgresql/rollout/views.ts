@@ -1,4 +1,4 @@
-import { append } from '../../../model/maps';
+import { groupBy } from '../../../model/maps';
 import type { EngineName } from '../../../targets/intended';
 import { identifier, literal } from '../dialect';
 import type { BoundTable, Case, RoleOf } from './cases';
@@ -16,12 +16,9 @@ export function rolesBySql(
   roleOf: RoleOf,
   sqlOf: (one: Case) => string | undefined,
 ): [string, string[]][] {
-  const roles = new Map<string, string[]>();
-  for (const one of cases) {
-    const sql = sqlOf(one);
-    if (sql !== undefined) append(roles, sql, roleOf(one));
-  }
-  return [...roles.keys()].sort().map((sql) => [sql, roles.get(sql)?.sort() ?? []]);
+  const bySql = groupBy(cases, sqlOf);
+  const texts = [...bySql.keys()].filter((sql) => sql !== undefined).sort();
+  return texts.map((sql) => [sql, bySql.get(sql)?.map(roleOf).sort() ?? []]);
 }
 
 /** Masks come first, so that someone who has got into two roles sees the mask. Anyone in neither sees NULL. */
@@ -40,12 +37,9 @@ function columnSql(column: PgColumn, readers: readonly Case[], roleOf: RoleOf): 
 
 /** One view serves all the table's readers. It reads as its owner, past row security, so it holds the filters too. */
 function queryOf({ relation, columns }: BoundTable, readers: readonly Case[], roleOf: RoleOf): string {
-  const conditions = [
-    isInAny(readers.map(roleOf).sort()),
-    ...rolesBySql(readers, roleOf, ({ filter }) => filter?.sql).map(
-      ([sql, roles]) => `(NOT ${isInAny(roles)} OR ${sql})`,
-    ),
-  ];
+  const filters = rolesBySql(readers, roleOf, ({ filter }) => filter?.sql);
+  const limits = filters.map(([sql, roles]) => `(NOT ${isInAny(roles)} OR ${sql})`);
+  const conditions = [isInAny(readers.map(roleOf).sort()), ...limits];
   const list = columns.map((column) => columnSql(column, readers, roleOf));
   return `SELECT ${list.join(', ')} FROM ${qualified(relation)} WHERE ${conditions.join(' AND ')}`;
 }

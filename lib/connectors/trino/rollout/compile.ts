@@ -12,8 +12,8 @@ import { NO_PROCEDURES } from './guards';
 import { type Hashing, NO_KEY } from './key';
 import { bodyOf, type Limits, limitsOf } from './limits';
 import type { Matching, Pair } from './match';
-import { anyNewUser, anyOf, exactly } from './patterns';
-import { NO_ROWS, type TargetRules, type TrinoRule, viewerRule } from './rules';
+import { anyOf, exactly } from './patterns';
+import { impersonationRules, NO_ROWS, type TargetRules, type TrinoRule, viewerRule } from './rules';
 
 export interface CompiledRules extends Matching {
   readonly part: TargetRules;
@@ -86,8 +86,8 @@ const CAVEATS: readonly (readonly [applies: (pair: Pair, access: Access, limits:
     ],
   ];
 
-const noteOn = (words: string, tables: ReadonlySet<string>, what: string): string =>
-  `${words}. This concerns ${counted(tables.size, what)}: ${listed([...tables].map(quote), 3)}.`;
+const noteOn = (words: string, tables: ReadonlySet<string>): string =>
+  `${words}. This concerns ${counted(tables.size, 'table')}: ${listed([...tables].map(quote), 3)}.`;
 
 function* groupsOf(pairs: readonly Pair[], filterUser: string, hashing: Hashing, reports: Drift[]): Task<Group[]> {
   const keyless = new Set<string>();
@@ -111,12 +111,9 @@ function* groupsOf(pairs: readonly Pair[], filterUser: string, hashing: Hashing,
     for (const [message, logins] of losing) reports.push({ severity: 'error', message, object, logins: logins.flat() });
     yield;
   }
-  if (keyless.size > 0)
-    reports.push({
-      severity: 'error',
-      message: noteOn(`The HASH mask gives NULL. ${hashing.advice}`, keyless, 'table'),
-    });
-  for (const [words, tables] of caveats) reports.push({ severity: 'warning', message: noteOn(words, tables, 'table') });
+  const withoutKey = `The HASH mask gives NULL. ${hashing.advice}`;
+  if (keyless.size > 0) reports.push({ severity: 'error', message: noteOn(withoutKey, keyless) });
+  for (const [words, tables] of caveats) reports.push({ severity: 'warning', message: noteOn(words, tables) });
   return [...groups.values()];
 }
 
@@ -156,18 +153,15 @@ export function* compile(
         rules.push(rule);
       }
     };
-    if (!limits.usesUser)
-      add(
-        remember(patterns, audience, () => patternOf(audience.logins)),
-        limits,
-      );
+    const everyone = (): string | false => remember(patterns, audience, () => patternOf(audience.logins));
+    if (!limits.usesUser) add(everyone(), limits);
     for (const [logins, user] of limits.usesUser ? byUserSql(intended, audience.logins) : []) {
       add(patternOf(logins), limitsOf(pairs[0], access, { user, key }));
       if (user !== undefined) continue;
       const tables = new Set(pairs.map(({ ours }) => ours.fullName));
       const words =
         'A login that users share has no current_user, so a filter with it shows no rows, and a mask gives NULL';
-      reports.push({ severity: 'error', logins, message: noteOn(words, tables, 'table') });
+      reports.push({ severity: 'error', logins, message: noteOn(words, tables) });
     }
     yield;
   }
@@ -202,15 +196,7 @@ export function* compile(
     { ...whole, privileges: [] },
   ];
   const fingerprint = digest(JSON.stringify([catalogs, tables]));
-  const { reader, viewer, keeper, stranger } = identities;
-  const acted = [
-    reader,
-    viewer,
-    keeper,
-    stranger,
-    identities.version(fingerprint),
-    ...intended.logins.filter((name) => !isOurs(name, login)),
-  ];
-  const impersonation = [{ original_user: exactly(login), new_user: anyNewUser(acted), allow: true }];
+  const theirs = intended.logins.filter((name) => !isOurs(name, login));
+  const impersonation = impersonationRules(catalog, login, [identities.version(fingerprint), ...theirs]);
   return { ...matching, reports, fingerprint, key, part: { catalog, login, catalogs, tables, impersonation } };
 }

@@ -9,12 +9,10 @@ import { digest } from '../identities';
 import {
   type Entry,
   entryFile,
-  entryFiles,
   folderOf,
   locked,
   parsed,
   readEntries,
-  readEntry,
   readOwn,
   realFile,
   textOf,
@@ -78,13 +76,10 @@ async function save(file: string, entries: readonly Entry[], text: string, old: 
   return text !== old;
 }
 
-const textFor = (entries: readonly Entry[], own: OwnRules): string =>
-  printRules(
-    compose(
-      entries.map(({ part }) => part).sort((a, b) => byText(a.catalog, b.catalog)),
-      own,
-    ),
-  );
+function textFor(entries: readonly Entry[], own: OwnRules): string {
+  const parts = entries.map(({ part }) => part).sort((a, b) => byText(a.catalog, b.catalog));
+  return printRules(compose(parts, own));
+}
 
 function checkSuccession(file: string, held: Entry, next: Entry): void {
   const remove = `delete ${quote(entryFile(file, held.part.catalog))}`;
@@ -110,10 +105,8 @@ function checkSize(file: string, entries: readonly Entry[]): void {
 }
 
 /** Puts one target's rules into Trino's file. Rules older than those it holds are refused as `stale`. */
-export function installRules(
-  path: string,
-  { rulesFile, metalake, target, revision, at }: RulesUpdate,
-): Promise<InstallResult> {
+export function installRules(path: string, update: RulesUpdate): Promise<InstallResult> {
+  const { rulesFile, metalake, target, revision, at } = update;
   return locked(path, async (file, assertHeld) => {
     const entry = { metalake, target, revision, at, part: partIn(rulesFile) };
     const [entries, old] = await Promise.all([readEntries(file), textOf(file), readOwn(file)]);
@@ -143,8 +136,7 @@ export function closeRules(path: string, selector: TargetSelector): Promise<Inst
     const faults: string[] = [];
     const note = ({ message }: Error): undefined =>
       void faults.push(`${message} Your own rules are left out until it is mended.`);
-    const found = await Promise.all((await entryFiles(file)).map((name) => readEntry(name).catch(note)));
-    const entries = found.flatMap((entry) => entry ?? []);
+    const entries = await readEntries(file, note);
     const shut = entries.filter((entry) => isOf(entry, selector)).map(closed);
     if (shut.length === 0 && faults.length === 0) {
       return {

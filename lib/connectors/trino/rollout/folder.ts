@@ -61,14 +61,6 @@ export async function write(file: string, text: string): Promise<void> {
   await syncFolder(dirname(file));
 }
 
-export const entryFiles = async (file: string): Promise<string[]> =>
-  ((await readdir(folderOf(file)).catch(unlessMissing)) ?? [])
-    .filter((name) => ENTRY.test(name))
-    .sort()
-    .map((name) => join(folderOf(file), name));
-
-export const readEntry = (file: string): Promise<Entry | undefined> => read(entryShape, file);
-
 export async function readOwn(file: string): Promise<OwnRules> {
   const [first, rest] = await Promise.all(
     ['first.json', 'rest.json'].map((name) => read(rulesShape, join(folderOf(file), name))),
@@ -76,8 +68,11 @@ export async function readOwn(file: string): Promise<OwnRules> {
   return { first, rest };
 }
 
-export async function readEntries(file: string): Promise<Entry[]> {
-  return (await Promise.all((await entryFiles(file)).map(readEntry))).flatMap((entry) => entry ?? []);
+/** With `onFault`, an entry that cannot be read is left out. */
+export async function readEntries(file: string, onFault?: (error: Error) => undefined): Promise<Entry[]> {
+  const names = ((await readdir(folderOf(file)).catch(unlessMissing)) ?? []).filter((name) => ENTRY.test(name)).sort();
+  const entries = await Promise.all(names.map((name) => read(entryShape, join(folderOf(file), name)).catch(onFault)));
+  return entries.filter((entry) => entry !== undefined);
 }
 
 /** Waits for other rollouts to the same file. The lock of one that was killed runs out by itself. */

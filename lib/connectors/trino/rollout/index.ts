@@ -6,7 +6,7 @@ import { loadSqlParser } from '../../../model/sql';
 import { counted, quote } from '../../../model/values';
 import { hashOf } from '../../../targets/hash';
 import { type Intended, usesHash } from '../../../targets/intended';
-import type { Drift, Driver, Report, Rollout, Target } from '../../../targets/target';
+import { asReport, type Drift, type Driver, type Report, type Rollout, type Target } from '../../../targets/target';
 import { identitiesFor, isGoverned } from '../identities';
 import { Listing } from '../listing';
 import { connectTrino, type TrinoOptions } from '../session';
@@ -81,10 +81,7 @@ export function trinoDriver(target: Target, options: TrinoDriverOptions = {}): D
       const message = `${quote(login)} sees none of the tables of ${quote(catalog)} yet. These rules close that catalog and let Tagwarden list them. The next rollout, once Trino has loaded these, gives access.`;
       return { ...rolloutOf(closedPart({ catalog, login }), [{ message }]), isProvisional: true };
     }
-    const rollout = rolloutOf(
-      part,
-      reports.map(({ severity: _severity, ...report }) => report),
-    );
+    const rollout = rolloutOf(part, reports.map(asReport));
     return needsRules ? { ...rollout, isProvisional: true } : rollout;
   }
 

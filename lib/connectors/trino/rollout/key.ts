@@ -3,11 +3,10 @@
  * own, which the rules keep from every user, and a mask reads it with the rights of a user whom nobody can act as.
  */
 import { createHmac, randomUUID } from 'node:crypto';
-import { isLoopback } from '../../postgresql/tls';
-import { trinoErrorOf, trinoName, type TrinoSession, trinoText } from '../session';
-import { canImpersonate, digest, identitiesFor, isGoverned } from '../identities';
-
 import type { Target } from '../../../targets/target';
+import { isLoopback } from '../../postgresql/tls';
+import { canImpersonate, digest, identitiesFor, isGoverned } from '../identities';
+import { trinoErrorOf, trinoName, type TrinoSession, trinoText } from '../session';
 
 export const KEY_CATALOG = 'tagwarden_keys';
 

@@ -1,4 +1,4 @@
-import { append } from '../../../model/maps';
+import { groupBy } from '../../../model/maps';
 import { byText } from '../../../model/names';
 
 /** Trino reads each name in a rule as a Java regular expression, over the whole string. */
@@ -18,8 +18,7 @@ function branching(names: readonly string[], from: number, escape: (text: string
   let end = from;
   // By code point, so that no bracket comes between the halves of a character.
   while (first.codePointAt(end) === last.codePointAt(end)) end++;
-  const branches = new Map<number | undefined, string[]>();
-  for (const name of names) append(branches, name.codePointAt(end), name);
+  const branches = groupBy(names, (name) => name.codePointAt(end));
   const rests = [...branches.values()].map((branch) => branching(branch, end, escape));
   return `${escape(first.slice(from, end))}(?:${rests.join('|')})`;
 }

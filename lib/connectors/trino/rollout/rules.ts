@@ -54,9 +54,16 @@ export const viewerRule = (catalog: string): TrinoRule => ({
   filter: trinoName(INVOKER_MARK),
 });
 
+/** Lets the login act as the catalog's service users, and as these others. */
+export function impersonationRules(catalog: string, login: string, others: readonly string[] = []): TrinoRule[] {
+  const { reader, viewer, keeper, stranger } = identitiesFor(catalog);
+  const users = [reader, viewer, keeper, stranger, ...others];
+  return [{ original_user: exactly(login), new_user: anyNewUser(users), allow: true }];
+}
+
 /** Nobody reads a row. Tagwarden can still list the tables, which the next rollout needs. */
 export function closedPart({ catalog, login }: Pick<TargetRules, 'catalog' | 'login'>): TargetRules {
-  const { reader, viewer, keeper, stranger } = identitiesFor(catalog);
+  const { reader, viewer } = identitiesFor(catalog);
   const whole = { catalog: exactly(catalog) };
   return {
     catalog,
@@ -66,9 +73,7 @@ export function closedPart({ catalog, login }: Pick<TargetRules, 'catalog' | 'lo
       { ...whole, allow: 'none' },
     ],
     tables: [{ user: anyOf([login, reader]), ...whole, ...NO_ROWS }, viewerRule(catalog), { ...whole, privileges: [] }],
-    impersonation: [
-      { original_user: exactly(login), new_user: anyNewUser([reader, viewer, keeper, stranger]), allow: true },
-    ],
+    impersonation: impersonationRules(catalog, login),
   };
 }
 

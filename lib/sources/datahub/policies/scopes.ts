@@ -3,7 +3,7 @@ import { formatName, lineage, lineageOf } from '../../../model/names';
 import { quote } from '../../../model/values';
 import { isLeafType, type NodeType } from '../../../model/vocabulary';
 import type { ObjectPath } from '../../inventory';
-import { foldCase } from '../../spellings';
+import { foldCase } from '../../../model/spellings';
 import type { PlacedContext, Placement } from '../layout';
 import { catalogName, instanceOf, leafName, leafOf, parseUrn, urnKey } from '../urn';
 import { Inexact, type Criterion } from './info';

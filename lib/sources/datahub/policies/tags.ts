@@ -5,7 +5,7 @@ import { SYSTEM_ALL } from '../../../model/state';
 import { quote } from '../../../model/values';
 import type { ObjectType } from '../../../model/vocabulary';
 import type { TagMention, TagOnObject } from '../../inventory';
-import { foldCase } from '../../spellings';
+import { foldCase } from '../../../model/spellings';
 import { tagOf } from '../labels';
 import type { PlacedContext } from '../layout';
 import { idOf } from '../urn';

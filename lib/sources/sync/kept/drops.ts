@@ -1,14 +1,14 @@
 /** The objects and columns that cannot be dropped without losing a restriction for good. */
-import { engineOf, type ResourceContext, type Task } from '../../../engine';
+import { engineOf, type ResourceContext, type Task, viewsIn } from '../../../engine';
+import { editedObjects } from '../../../model/edited';
 import { NONE } from '../../../model/maps';
 import { columnName, lineageOf } from '../../../model/names';
 import { type Column, type DataObject, nameOf } from '../../../model/state';
-import { walk } from '../../../model/tree';
 import { quote } from '../../../model/values';
 import { hasColumns, isLeafType } from '../../../model/vocabulary';
 import { DENYING_GRANT, restrictionName, restrictionsAmong, usesOn } from '../restrictions';
 import { ViewRestrictions } from './reads';
-import { type TrialImport, versionsOf } from './trial';
+import type { TrialImport } from './trial';
 
 /** Says which restriction on one of the contexts needs a tag that is assigned in the first context. */
 function whyTagged(
@@ -37,9 +37,9 @@ export function* holdDrops(trial: TrialImport): Task<void> {
   const engine = engineOf(before);
   const objects = new Map<string, DataObject>();
   const columns = new Map<string, Column[]>();
-  for (const { old, now } of versionsOf(before.catalogs, after.catalogs)) {
-    if (!now) for (const object of [old, ...walk(old.children)]) objects.set(object.fullName, object);
-    else if (old.columns !== now.columns) {
+  for (const { old, now } of editedObjects(before.catalogs, after.catalogs)) {
+    if (old && !now) objects.set(old.fullName, old);
+    else if (old && now && old.columns !== now.columns) {
       const left = new Set(now.columns.map(({ name }) => name));
       const dropped = old.columns.filter(({ name }) => !left.has(name));
       if (dropped.length > 0) columns.set(old.fullName, dropped);
@@ -76,7 +76,7 @@ export function* holdDrops(trial: TrialImport): Task<void> {
 
   // A source that does not exist restricts no view.
   const shown = new ViewRestrictions(trial);
-  for (const { fullName, reads = NONE } of walk(after.catalogs)) {
+  for (const { fullName, reads = NONE } of viewsIn(after.catalogs)) {
     for (const source of reads) {
       const view = objects.has(source.object) || columns.has(source.object) ? engine.locate(fullName) : undefined;
       if (!view) continue;

@@ -198,6 +198,19 @@ describe('people whom a source no longer lists', () => {
     expect(seenBy(state, 'bob', 'c.s.v')).toBe('RESTRICTED_SOURCE');
   });
 
+  it("stay under a deny of a schema's tables that keeps a view of the same schema from them", async () => {
+    const schema = { type: 'SCHEMA', fullName: 'c.s', tags: ['zone'] };
+    const world = await worldWith([restriction('no', 'DENY', 'zone', { subjects: { groups: ['analysts'] } })], {
+      objects: [schema, TABLE, { type: 'VIEW', fullName: 'c.s.v', reads: [{ object: T }] }],
+      groups: [{ name: 'analysts', roles: ['reader'] }],
+      users: [{ name: 'bob', roles: ['viewer'] }],
+      roles: [{ name: 'viewer', grants: [{ type: 'METALAKE', allow: ['USE_CATALOG', 'USE_SCHEMA', 'SELECT_VIEW'] }] }],
+    });
+    const member = importing(world, sheet({}, members({ analysts: ['bob'] })));
+    expect(seenBy(member, 'bob', 'c.s.v')).toBe('RESTRICTED_SOURCE');
+    expect(seenBy(importing(member, sheet()), 'bob', 'c.s.v')).toBe('RESTRICTED_SOURCE');
+  });
+
   it('stay owners, and objects in their collections, where a restriction names those', async () => {
     const owners = [{ of: 'SELF', types: ['VENDOR'] }, { of: 'DOMAIN' }];
     const collections = [{ name: 'hr', type: 'DOMAIN', owners: [{ user: 'ann', type: 'HEAD' }] }];

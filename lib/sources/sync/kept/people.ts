@@ -1,7 +1,6 @@
 /** The memberships and roles whose removal takes someone out from under a restriction or a denying grant. */
 import { PrincipalDiff } from '../../../changes/authority/widening/principal-diff';
 import {
-  type Principals,
   engineOf,
   Evaluator,
   lists,
@@ -10,14 +9,16 @@ import {
   NO_SUBJECTS,
   NOBODY,
   partsOf,
-  type ResolvedSubjects,
+  type Principals,
   reachOf,
   readingOf,
+  type ResolvedSubjects,
   type Task,
   type UserSet,
+  viewsOver,
 } from '../../../engine';
 import { editedIn } from '../../../model/edited';
-import { append, NONE, reachable, remember } from '../../../model/maps';
+import { NONE, reachable, remember } from '../../../model/maps';
 import { byName, type Item } from '../../../model/origins';
 import type { DataObject, Group, Id, State, SystemPolicy } from '../../../model/state';
 import { findObject, walk } from '../../../model/tree';
@@ -89,7 +90,6 @@ class Memberships {
   private readonly restrictionsLeft: LeftRestriction[] = [];
   /** The subjects that a grant, an allow or an ownership names. */
   private readonly allowed = new Set<ResolvedSubjects>();
-  private readers?: Map<string, DataObject[]>;
 
   constructor(
     private readonly trial: TrialImport,
@@ -189,12 +189,14 @@ class Memberships {
       reach: (match) => reachOf(match, now),
     };
     let exposed = NOBODY;
-    for (const [{ type, fullName }, source] of reachable(objects, (object) => this.viewsOver(object))) {
-      const context = engineOf(after).locate(fullName)?.context;
-      if (!context) continue;
-      const actions = actionsOf(type).filter(
-        (action) => restricts(action) || (source && action === readActionOf(type)),
-      );
+    const restricted = objects.map(({ fullName }) => fullName);
+    const views = viewsOver([after], restricted);
+    for (const fullName of new Set([...restricted, ...views])) {
+      const located = engineOf(after).locate(fullName);
+      if (!located) continue;
+      const [{ context }, { type }] = [located, located.object];
+      const read = views.has(fullName) && readActionOf(type);
+      const actions = actionsOf(type).filter((action) => restricts(action) || action === read);
       const policies = context.policyGroups.all.map(({ policy }) => policy);
       for (const moment of momentsOf(policies, at))
         for (const action of actions)
@@ -203,15 +205,6 @@ class Memberships {
       yield;
     }
     return exposed;
-  }
-
-  private viewsOver({ fullName }: DataObject): readonly DataObject[] {
-    if (!this.readers) {
-      this.readers = new Map();
-      for (const view of walk(this.trial.after.catalogs))
-        for (const { object } of view.reads ?? NONE) append(this.readers, object, view);
-    }
-    return this.readers.get(fullName) ?? NONE;
   }
 }
 

@@ -1,9 +1,10 @@
 /** The sources of a view whose removal would open the view to those whom a restriction keeps from them. */
 import { engineOf, NOBODY, ObjectEvaluator, type Task } from '../../../engine';
+import { editedObjects } from '../../../model/edited';
 import type { DataObject, ViewSource } from '../../../model/state';
 import { distinct, quote } from '../../../model/values';
 import { momentsOf, restrictionName, restrictionsIn } from '../restrictions';
-import { type TrialImport, versionsOf } from './trial';
+import type { TrialImport } from './trial';
 
 /** Asks what the views show before an import, now or at any later date. */
 export class ViewRestrictions {
@@ -36,8 +37,8 @@ export class ViewRestrictions {
 export function* holdReads(trial: TrialImport): Task<void> {
   const { before, after, holds, exactViews } = trial;
   const shown = new ViewRestrictions(trial);
-  for (const { old, now } of versionsOf(before.catalogs, after.catalogs)) {
-    if (!now || !old.reads || exactViews.has(old.fullName)) continue;
+  for (const { old, now } of editedObjects(before.catalogs, after.catalogs)) {
+    if (!now || !old?.reads || exactViews.has(old.fullName)) continue;
     const holder = { kind: 'object', name: old.fullName } as const;
     // A view that the input says nothing of, as during a rebuild, must not lose its review along with its sources.
     if (!now.reads && old.reviewed) {

@@ -3,7 +3,7 @@ import type { Dropped } from '../../../model/dropped';
 import { append, NONE } from '../../../model/maps';
 import { lineageOf, shortName } from '../../../model/names';
 import type { State } from '../../../model/state';
-import { foldCase } from '../../spellings';
+import { foldCase } from '../../../model/spellings';
 import type { Predecessor, PredecessorColumn } from './succession';
 
 type DroppedColumn = PredecessorColumn & Pick<Dropped, 'isRenamed'>;

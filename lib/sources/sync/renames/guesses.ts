@@ -4,7 +4,7 @@ import type { Dropped } from '../../../model/dropped';
 import { claimsOf, sourceNamesOf, ITSELF } from '../../../model/origins';
 import type { Column, DataObject } from '../../../model/state';
 import { walk } from '../../../model/tree';
-import { foldCase } from '../../spellings';
+import { foldCase } from '../../../model/spellings';
 import { hasOurTag, isOurs, TAKEN_OVER } from '../gone';
 import { hasMark, unlistedMark } from '../marks';
 import type { SyncContext } from '../context';

@@ -1,6 +1,6 @@
 /** Whether a table has the columns of another, and so may hold its data. */
 import { append } from '../../../model/maps';
-import { foldCase } from '../../spellings';
+import { foldCase } from '../../../model/spellings';
 
 type Columns = readonly { readonly name: string }[];
 

@@ -6,7 +6,7 @@ import { keyOf } from '../../../model/origins';
 import { walk } from '../../../model/tree';
 import { counted, distinct, listed, quote } from '../../../model/values';
 import { hasColumns } from '../../../model/vocabulary';
-import { foldCase } from '../../spellings';
+import { foldCase } from '../../../model/spellings';
 import { TAKEN_OVER } from '../gone';
 import { successorMark } from '../marks';
 import { restrictionsAmong } from '../restrictions';

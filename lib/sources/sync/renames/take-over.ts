@@ -15,7 +15,7 @@ import { type State, SYSTEM_ALL, type SystemPolicy } from '../../../model/state'
 import { compact, distinct, listed, quote } from '../../../model/values';
 import { actionsOf, hasColumns, isDataAction, isLeafType, readActionOf } from '../../../model/vocabulary';
 import { type Action, type Privilege, TRAVERSAL_PRIVILEGES } from '../../../model/vocabulary';
-import { foldCase, spellingsAmong } from '../../spellings';
+import { foldCase, spellingsAmong } from '../../../model/spellings';
 import { TAKEN_OVER } from '../gone';
 import { successorMark } from '../marks';
 import { reconciled, updateOf } from '../reconcile';

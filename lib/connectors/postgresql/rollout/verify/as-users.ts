@@ -9,7 +9,7 @@ import type { PostgresSession } from '../../session';
 import { type BoundTable, caseOf } from '../cases';
 import { getsRoles, granteesOf, type PgRelation } from '../installed';
 import { type Mismatch, Probe } from './probe';
-import type { VerifyContext } from './context';
+import { caseFor, type VerifyContext } from './context';
 import { PRIVILEGED_ROLES } from './bypasses';
 
 /** $1: logins. $2: what lets us `SET ROLE`. */
@@ -74,7 +74,7 @@ export async function askAsUsers(
   context: VerifyContext,
   intended: Intended,
 ): Promise<Verification> {
-  const { installed, plan, roleMembers } = context;
+  const { installed, plan } = context;
   const how = installed.hasRoleAdministrators ? 'SET' : 'MEMBER';
   const reached = await session.query<{ login: string }>(WITHIN_REACH, [plan.logins, how]);
   const found = new Map<string, { difference: Mismatch; tasks: ProbeTask[] }>();
@@ -89,7 +89,7 @@ export async function askAsUsers(
     const userSql = `CAST(${user === undefined ? 'NULL' : literal(user)} AS text)`;
     for (const task of tasks) {
       const { bound } = task;
-      const outcome = roleMembers.caseOf(bound, login)?.outcome;
+      const outcome = caseFor(bound, login)?.outcome;
       const expected = outcome && caseOf(plan.dialect, bound, outcome, userSql);
       const view = plan.views.get(bound);
       const differences = await probe.ask({ bound, relation: bound.relation, expected });
@@ -104,12 +104,11 @@ export async function askAsUsers(
     }
   }
 
-  const drift = [...found.keys()].sort(byText).flatMap((key): Drift[] => {
-    const { difference, tasks = [] } = found.get(key) ?? {};
+  const sorted = [...found].sort(([a], [b]) => byText(a, b));
+  const drift = sorted.map(([, { difference, tasks }]): Drift => {
     const logins = tasks.flatMap((task) => task.logins).sort(byText);
     const who = logins.length === 1 ? quote(logins[0]) : `Each of ${listed(logins.map(quote), 3)}`;
-    const object = tasks[0]?.bound.table.fullName;
-    return difference ? [{ ...difference, object, message: `${who} ${difference.message}.`, logins }] : [];
+    return { ...difference, object: tasks[0]?.bound.table.fullName, message: `${who} ${difference.message}.`, logins };
   });
   const logins = [...outOfReach].sort(byText);
   if (logins.length > 0) {

@@ -3,7 +3,7 @@ import { groupBy } from '../../../../model/maps';
 import { distinct, listed, quote } from '../../../../model/values';
 import { isOneOf } from '../../../../model/vocabulary';
 import type { Drift } from '../../../../targets/target';
-import { type BoundTable, type Case, usesUser } from '../cases';
+import { type BoundTable, usesUser } from '../cases';
 import { defineKeyTable, keyTableIn } from '../hash-key';
 import { type PgRole, runsAsInvoker, WRITES } from '../installed';
 import type { ExposingRelation } from '../links';
@@ -12,23 +12,28 @@ import { foreignPolicies, isFiltered } from '../row-security';
 import { isIntact } from '../views';
 import {
   byGrantee,
+  caseFor,
   type ColumnGrant,
   described,
   doesAll,
   drift,
   isRead,
   readsAll,
+  shortOf,
+  type Suffices,
   type VerifyContext,
   writesAll,
 } from './context';
 
+type Bypass = readonly [what: string, suffices: Suffices];
+
 /** Predefined roles that reach every table. */
-export const PRIVILEGED_ROLES = new Map([
-  ['pg_read_all_data', 'can read every table'],
-  ['pg_write_all_data', 'can write to every table'],
-  ['pg_read_server_files', "can read the server's files"],
-  ['pg_write_server_files', "can write the server's files"],
-  ['pg_execute_server_program', 'can run programs on the server'],
+export const PRIVILEGED_ROLES = new Map<string, Bypass>([
+  ['pg_read_all_data', ['can read every table', readsAll]],
+  ['pg_write_all_data', ['can write to every table', (_, one) => Boolean(one?.writes)]],
+  ['pg_read_server_files', ["can read the server's files", doesAll]],
+  ['pg_write_server_files', ["can write the server's files", doesAll]],
+  ['pg_execute_server_program', ['can run programs on the server', doesAll]],
 ]);
 
 const HOW: Record<ExposingRelation['how'], string> = {
@@ -37,23 +42,7 @@ const HOW: Record<ExposingRelation['how'], string> = {
   view: 'reads it with the rights of its own owner',
 };
 
-/** The logins that may not read the whole of one of the tables. */
-const limitedOn = (
-  { roleMembers }: VerifyContext,
-  tables: readonly BoundTable[],
-  logins: readonly string[],
-): string[] => logins.filter((login) => tables.some((bound) => !readsAll(bound, roleMembers.caseOf(bound, login))));
-
-type Suffices = (bound: BoundTable, one: Case | undefined) => boolean;
-
-function bypassAttributeOf(
-  role: PgRole,
-  createRoleReachesAll: boolean,
-): [what: string, suffices: Suffices] | undefined {
-  const predefined = PRIVILEGED_ROLES.get(role.name);
-  if (role.name === 'pg_read_all_data') return [`${predefined}`, readsAll];
-  if (role.name === 'pg_write_all_data') return [`${predefined}`, (_, one) => Boolean(one?.writes)];
-  if (predefined) return [predefined, doesAll];
+function bypassAttributeOf(role: PgRole, createRoleReachesAll: boolean): Bypass | undefined {
   if (role.isSuperuser) return ['is a superuser, whom no grant, filter or mask binds', doesAll];
   if (role.replicates) return ['has REPLICATION, and can copy the whole database', readsAll];
   if (role.createsRoles && createRoleReachesAll)
@@ -63,20 +52,18 @@ function bypassAttributeOf(
 }
 
 /** Roles whose attributes bypass every table's grants or filters. */
-function* privilegedRoles(context: VerifyContext): Generator<Drift> {
-  const { installed, plan, roleMembers } = context;
+function* privilegedRoles({ installed, plan, roleMembers }: VerifyContext): Generator<Drift> {
   for (const role of installed.roles.values()) {
-    const [what, suffices] = bypassAttributeOf(role, !installed.hasRoleAdministrators) ?? [];
+    const [what, suffices] =
+      PRIVILEGED_ROLES.get(role.name) ?? bypassAttributeOf(role, !installed.hasRoleAdministrators) ?? [];
     const logins = what ? roleMembers.loginsIn(role.name) : [];
     if (!suffices || logins.length === 0) continue;
-    const gainingLogins = roleMembers
-      .mappedIn(role.name)
-      .filter((login) => plan.tables.some((bound) => !suffices(bound, roleMembers.caseOf(bound, login))));
+    const gainingLogins = shortOf(suffices, plan.tables, roleMembers.mappedIn(role.name));
     const members = logins.filter((login) => login !== role.name).map(quote);
     yield drift(
       `${quote(role.name)} ${what}.${members.length > 0 ? ` Its members: ${listed(members)}.` : ''}`,
       gainingLogins,
-      role.name === 'pg_write_all_data' ? [] : limitedOn(context, plan.tables, gainingLogins),
+      role.name === 'pg_write_all_data' ? [] : shortOf(readsAll, plan.tables, gainingLogins),
     );
   }
 }
@@ -100,7 +87,7 @@ function* impersonators({ plan, roleMembers }: VerifyContext): Generator<Drift> 
   for (const login of roleMembers.mapped) {
     const members = roleMembers.mappedIn(login).filter((member) => member !== login);
     const gains = (member: string, bound: BoundTable): boolean => {
-      const [own, other] = [roleMembers.caseOf(bound, member), roleMembers.caseOf(bound, login)];
+      const [own, other] = [caseFor(bound, member), caseFor(bound, login)];
       if (!other || doesAll(bound, own) || (readsAll(bound, own) && !other.writes)) return false;
       return own !== other || usesUser(other);
     };
@@ -110,34 +97,24 @@ function* impersonators({ plan, roleMembers }: VerifyContext): Generator<Drift> 
 }
 
 /** One finding for each owner, however many tables they have. */
-function* owners(context: VerifyContext): Generator<Drift> {
-  const { plan, roleMembers } = context;
+function* owners({ plan, roleMembers }: VerifyContext): Generator<Drift> {
   for (const [owner, tables] of groupBy(plan.tables, ({ relation }) => relation.owner)) {
-    const gainingLogins = roleMembers
-      .mappedIn(owner)
-      .filter((login) => tables.some((bound) => !doesAll(bound, roleMembers.caseOf(bound, login))));
-    const names = listed(
-      tables.map(({ relation }) => qualified(relation)),
-      3,
-    );
-    const message = `${quote(owner)} owns ${names}. No grant, filter or mask binds an owner or its members.`;
+    const gainingLogins = shortOf(doesAll, tables, roleMembers.mappedIn(owner));
+    const names = tables.map(({ relation }) => qualified(relation));
+    const message = `${quote(owner)} owns ${listed(names, 3)}. No grant, filter or mask binds an owner or its members.`;
     const object = tables.length === 1 && gainingLogins.length > 0 ? tables[0]?.table.fullName : undefined;
-    yield { ...drift(message, gainingLogins, limitedOn(context, tables, gainingLogins)), ...(object && { object }) };
+    yield { ...drift(message, gainingLogins, shortOf(readsAll, tables, gainingLogins)), ...(object && { object }) };
   }
 }
 
 /** Whether a grant on the table itself gives a login more than its case. */
-function exceeds(
-  { relation }: BoundTable,
-  one: Case | undefined,
-  { privilege, column }: ColumnGrant,
-  isUnfiltered: boolean,
-): boolean {
+function exceeds(bound: BoundTable, login: string, { privilege, column }: ColumnGrant, isUnfiltered: boolean): boolean {
+  const [{ relation }, one] = [bound, caseFor(bound, login)];
   if (!one || (one.filter && isUnfiltered)) return true;
   if (isOneOf(WRITES, privilege)) return !one.writes;
-  if (privilege === 'TRUNCATE') return !writesAll(one);
+  if (privilege === 'TRUNCATE') return !writesAll(bound, one);
   // A trigger sees every row that anyone writes, and a foreign key tells which values there are.
-  if (privilege !== 'SELECT') return !writesAll(one) || one.direct.length < relation.columns.length;
+  if (privilege !== 'SELECT') return !writesAll(bound, one) || one.direct.length < relation.columns.length;
   return column ? !one.direct.some(({ name }) => name === column) : one.direct.length < relation.columns.length;
 }
 
@@ -158,9 +135,7 @@ function* handGrants({ installed, plan, roleMembers }: VerifyContext, bound: Bou
       .loginsIn(grantee)
       .filter((login) => roleMembers.mapped.has(login) || plan.managed.has(login));
     const gainingBy = (some: readonly ColumnGrant[]): string[] =>
-      logins.filter((login) =>
-        some.some((grant) => exceeds(bound, roleMembers.caseOf(bound, login), grant, escapes(login))),
-      );
+      logins.filter((login) => some.some((grant) => exceeds(bound, login, grant, escapes(login))));
     const message = `${described(grantee, grants, relation)} on it, which this target did not grant.`;
     const found = drift(message, gainingBy(grants), gainingBy(grants.filter(isRead)));
     // A warning names all its readers, mapped or not, as the grant outlasts their access and their users.
@@ -188,19 +163,13 @@ function* tampering({ installed, plan }: VerifyContext, bound: BoundTable): Gene
 }
 
 /** Partitions, parents and views, which have grants of their own and none of the table's filters or masks. */
-function* throughOtherRelations(
-  context: VerifyContext,
-  bound: BoundTable,
-  exposingRelations: readonly ExposingRelation[],
-  catalogued: ReadonlySet<number>,
-): Generator<Drift> {
-  const { installed, roleMembers } = context;
-  for (const { oid, how } of exposingRelations) {
+function* throughOtherRelations(context: VerifyContext, bound: BoundTable, catalogued: Set<number>): Generator<Drift> {
+  const { installed, plan, roleMembers } = context;
+  for (const { oid, how } of installed.links.onto(bound.relation.oid, plan.views.get(bound)?.oid)) {
     const other = installed.relations.get(oid);
-    // The engine has evaluated the views in the catalog, `reviewed` included. Only our own views have their comment
-    // read.
+    // The engine has evaluated the views in the catalog, `reviewed` included. A sealed view is one of our own.
     if (!other || catalogued.has(oid) || runsAsInvoker(other) || isSeal(other.comment)) continue;
-    const isLimited = (login: string): boolean => !readsAll(bound, roleMembers.caseOf(bound, login));
+    const isLimited = (login: string): boolean => !readsAll(bound, caseFor(bound, login));
     const exposing = `${qualified(other)} ${HOW[how]}`;
     for (const [grantee, grants] of byGrantee(other, () => false)) {
       const reads = grants.some(isRead);
@@ -209,7 +178,7 @@ function* throughOtherRelations(
       );
       const gainingLogins = roleMembers
         .mappedIn(grantee)
-        .filter((login) => (reads && isLimited(login)) || (writes && !writesAll(roleMembers.caseOf(bound, login))));
+        .filter((login) => (reads && isLimited(login)) || (writes && !writesAll(bound, caseFor(bound, login))));
       yield drift(
         `${exposing}, and ${described(grantee, grants, other)} on it.`,
         gainingLogins,
@@ -242,14 +211,10 @@ export function* bypasses(context: VerifyContext): Task<Drift[]> {
   }
   const catalogued = new Set(plan.tables.map(({ relation }) => relation.oid));
   for (const bound of plan.tables) {
-    const onto = installed.links.onto(bound.relation.oid, plan.views.get(bound)?.oid);
-    for (const one of [
-      ...handGrants(context, bound),
-      ...tampering(context, bound),
-      ...throughOtherRelations(context, bound, onto, catalogued),
-    ]) {
-      found.push({ ...one, object: bound.table.fullName });
-    }
+    const ofTable = [handGrants, tampering, throughOtherRelations].flatMap((find) => [
+      ...find(context, bound, catalogued),
+    ]);
+    for (const one of ofTable) found.push({ ...one, object: bound.table.fullName });
     yield;
   }
   return found;

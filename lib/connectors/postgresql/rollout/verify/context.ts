@@ -19,10 +19,21 @@ export interface ColumnGrant extends PgGrant {
   readonly column?: string;
 }
 
-export const readsAll = ({ columns }: BoundTable, one: Case | undefined): boolean =>
+/** Undefined for a login that may do nothing with the table. */
+export const caseFor = ({ cases }: BoundTable, login: string): Case | undefined =>
+  cases.find(({ outcome }) => outcome.audience.has(login));
+
+/** Whether a login's case on a table gives it all that some bypass would. */
+export type Suffices = (bound: BoundTable, one: Case | undefined) => boolean;
+
+export const readsAll: Suffices = ({ columns }, one) =>
   one !== undefined && !one.filter && one.outcome.read && one.direct.length === columns.length;
-export const writesAll = (one: Case | undefined): boolean => one !== undefined && one.writes && !one.filter;
-export const doesAll = (bound: BoundTable, one: Case | undefined): boolean => readsAll(bound, one) && writesAll(one);
+export const writesAll: Suffices = (_, one) => one !== undefined && one.writes && !one.filter;
+export const doesAll: Suffices = (bound, one) => readsAll(bound, one) && writesAll(bound, one);
+
+/** The logins whose case does not suffice on one of the tables. */
+export const shortOf = (suffices: Suffices, tables: readonly BoundTable[], logins: readonly string[]): string[] =>
+  logins.filter((login) => tables.some((bound) => !suffices(bound, caseFor(bound, login))));
 
 export const isRead = ({ privilege }: PgGrant): boolean => privilege === 'SELECT';
 

@@ -7,10 +7,11 @@ import { isUsableLogin } from '../installed';
 import { asDrift } from '../notes';
 import { planRollout } from '../plan';
 import { readInstalled } from '../read';
+import { readMemberships } from '../read-roles';
 import { askAsUsers } from './as-users';
 import { RoleMembers } from './role-members';
 import { SNAPSHOT } from './probe';
-import type { VerifyContext } from './context';
+import { caseFor, type VerifyContext } from './context';
 import { uncatalogued } from './uncatalogued';
 import { bypasses } from './bypasses';
 
@@ -18,8 +19,8 @@ const SHUT_OUT = `
   SELECT login FROM unnest($1::text[]) login WHERE NOT has_database_privilege(login, current_database(), 'CONNECT')`;
 
 /** The logins that cannot connect, which a query after `SET ROLE` would not show. */
-function* unableToConnect({ plan, roleMembers }: VerifyContext, shutOut: readonly string[]): Generator<Drift> {
-  const logins = shutOut.filter((login) => plan.tables.some((bound) => roleMembers.caseOf(bound, login)));
+function* unableToConnect({ plan }: VerifyContext, shutOut: readonly string[]): Generator<Drift> {
+  const logins = shutOut.filter((login) => plan.tables.some((bound) => caseFor(bound, login)));
   const message = `These logins lack CONNECT on the database: ${listed(logins.map(quote))}.`;
   if (logins.length > 0) yield { severity: 'error', message, logins };
 }
@@ -42,12 +43,12 @@ export async function verify(
   await session.query(SNAPSHOT);
   const installed = await readInstalled(session, target, intended, 'everything');
   const logins = intended.logins.filter((login) => isUsableLogin(installed, login));
-  const roleMembers = await RoleMembers.read(session, installed, logins);
+  const membersOf = await readMemberships(session, installed, [...installed.roles.values()]);
   const shutOut = (await session.query<{ login: string }>(SHUT_OUT, [logins])).map(({ login }) => login);
   await session.query('ROLLBACK');
 
   const plan = await runInSlices(planRollout(intended, installed), signal);
-  const context = { installed, plan, roleMembers };
+  const context = { installed, plan, roleMembers: new RoleMembers(installed, membersOf, logins) };
   const { checked, unchecked, drift: differences } = await askAsUsers(session, context, intended);
   const found = [
     ...plan.notes.flatMap(asDrift),
