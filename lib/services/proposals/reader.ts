@@ -20,7 +20,10 @@ export class ProposalReader {
   private epoch: number | undefined;
   private resetUsers: Promise<Id[]> | undefined;
 
-  constructor(private readonly requester: Requester) {}
+  constructor(
+    private readonly requester: Requester,
+    private readonly now = Date.now(),
+  ) {}
 
   /** The oldest first. */
   async open(): Promise<VisibleProposal[]> {
@@ -54,8 +57,8 @@ export class ProposalReader {
 
   /** The users who cannot approve for now, because the administrator has replaced their password or identity. */
   async reset(): Promise<Id[]> {
-    const { store, live, now } = this.requester;
-    return live.state.fourEyes ? (this.resetUsers ??= store.proposals.resetUsers(live.metalakeId, now)) : [];
+    const { store, live } = this.requester;
+    return live.state.fourEyes ? (this.resetUsers ??= store.proposals.resetUsers(live.metalakeId, this.now)) : [];
   }
 
   private withPart({ proposal, evaluation }: Omit<VisibleProposal, 'part'>): VisibleProposal | undefined {
@@ -65,8 +68,8 @@ export class ProposalReader {
 
   /** Applies an open proposal to the live state, once for all who ask, until the state changes or a date passes. */
   private async evaluate({ id, authorId, until }: ProposalVersion): Promise<Evaluated> {
-    const { store, live, now } = this.requester;
-    const reset = await this.reset();
+    const { store, live } = this.requester;
+    const [now, reset] = [this.now, await this.reset()];
     const known = remember(evaluations, live.state, () => new Map<string, Promise<Evaluated>>());
     const key = [id, authorId, (this.epoch ??= epochOf(live.state, now)), until && until <= now, reset].join();
     const work = async (): Promise<Evaluated> => {
