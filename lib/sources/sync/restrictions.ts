@@ -52,5 +52,8 @@ const KINDS = { system_access_control: 'deny', system_row_filter: 'row filter', 
 /** As a sentence names it: `the mask "hash_pii"`. */
 export const restrictionName = ({ type, name }: SystemPolicy): string => `the ${KINDS[type]} ${quote(name)}`;
 
+export const exceptionName = (policy: SystemPolicy): string =>
+  `an exception to ${readingOf(policy) === 'allow' ? `the allow ${quote(policy.name)}` : restrictionName(policy)}`;
+
 /** Its role is not named, as not everyone who imports may see grants. */
 export const DENYING_GRANT = 'a denying grant';

@@ -219,6 +219,25 @@ describe('people whom a source no longer lists', () => {
     expect(thingIn(owned, T).owners).toEqual([{ user: 'ann', type: 'VENDOR' }]);
     expect(thingIn(importing(world, sheet({ [T]: { in: ['hr', 'misc'] } }), sheet()), T).in).toEqual(['hr']);
   });
+
+  it.each([
+    ['an owner', { owners: ['bob:VENDOR'] }],
+    ['a place in a collection', { in: ['hr'] }],
+  ])('%s stays if an allow excepts someone by it', async (_, given) => {
+    const except = { owners: [{ of: 'SELF', types: ['VENDOR'] }, { of: 'DOMAIN' }] };
+    const world = await worldWith([restriction('a', 'DENY', 'system_all', { effect: 'ALLOW', except })], {
+      collections: [{ name: 'hr', type: 'DOMAIN', owners: [{ user: 'bob', type: 'HEAD' }] }],
+      roles: [{ name: 'visitor', grants: [{ type: 'METALAKE', allow: ['USE_CATALOG', 'USE_SCHEMA'] }] }],
+      users: [{ name: 'bob', roles: ['visitor'] }],
+    });
+    const state = importing(world, sheet({ [T]: given }));
+    const result = imported(state, sheet());
+    expect([seenBy(result.state, 'bob', T), said(result)]).toEqual([
+      'NO_ALLOW',
+      [expect.stringContaining('an exception to the allow "a"')],
+    ]);
+    expect(seenBy(imported(state, sheet(), LIFT).state, 'bob', T)).toBe('all');
+  });
 });
 
 describe("a source's deny", () => {

@@ -1,11 +1,12 @@
 /** The tags, owners and places in collections whose removal lifts a restriction from an object or a column. */
 import { PrincipalDiff } from '../../../changes/authority/widening/principal-diff';
-import { restrictionsLifted } from '../../../changes/authority/widening/matches';
+import { opens, restrictionsLifted } from '../../../changes/authority/widening/matches';
 import {
   collectionsOf,
   engineOf,
   type Matches,
   ownersNamed,
+  reachOf,
   type ContextNode,
   type ResourceContext,
   tagsOfBinding,
@@ -16,9 +17,17 @@ import {
 import { editedIn } from '../../../model/edited';
 import { IdentityCache, NONE } from '../../../model/maps';
 import { byName, type Item } from '../../../model/origins';
-import type { Assignment, Collection, Column, DataObject, Id, SystemPolicy } from '../../../model/state';
+import type { Assignment, Collection, Column, DataObject, Id, Subjects, SystemPolicy } from '../../../model/state';
 import { hasColumns, isLeafType } from '../../../model/vocabulary';
-import { isRestriction, NEW_LEAVES, restrictionName, restrictionsAmong, restrictionsIn, usesOn } from '../restrictions';
+import {
+  exceptionName,
+  isRestriction,
+  NEW_LEAVES,
+  restrictionName,
+  restrictionsAmong,
+  restrictionsIn,
+  usesOn,
+} from '../restrictions';
 import type { ItemHolder } from './holds';
 import type { TrialImport } from './trial';
 
@@ -66,6 +75,10 @@ function newlySuperseded(old: Matches, now: Matches, at: number): [SystemPolicy,
     );
 }
 
+/** An exception to a policy that gives access restricts as much as a deny does. */
+const exceptsOwners = (policy: SystemPolicy, at: number): boolean =>
+  policy.except.owners.length > 0 && opens(policy) && at < (policy.validUntil ?? Infinity);
+
 class LabelRemovals {
   private readonly watched: ReadonlySet<Id>;
   private readonly namesOwners: boolean;
@@ -76,13 +89,14 @@ class LabelRemovals {
 
   constructor(private readonly trial: TrialImport) {
     const restrictions = restrictionsIn(trial.before, trial.at);
-    const competitors = engineOf(trial.before).root.policyIndex.policies.filter(
-      ({ supersedes }) => supersedes.length > 0,
-    );
+    const { policies } = engineOf(trial.before).root.policyIndex;
+    const competitors = policies.filter(({ supersedes }) => supersedes.length > 0);
     this.watched = new Set(
       [...restrictions, ...competitors].flatMap(({ bindings }) => bindings.flatMap(tagsOfBinding)),
     );
-    this.namesOwners = restrictions.some(({ subjects }) => subjects.owners.length > 0);
+    this.namesOwners =
+      restrictions.some(({ subjects }) => subjects.owners.length > 0) ||
+      policies.some((policy) => exceptsOwners(policy, trial.at));
     this.principalDiff = new PrincipalDiff(trial.after, trial.after);
   }
 
@@ -170,8 +184,16 @@ class LabelRemovals {
     );
     for (const policy of lifted) {
       const uses = usesOn(policy, context());
-      if (now.perPolicy().all.some((match) => match.policy.id === policy.id)) this.holdOwners(policy, chain);
+      if (now.perPolicy().all.some((match) => match.policy.id === policy.id))
+        this.holdOwners(policy.subjects, restrictionName(policy), chain);
       else for (const retagging of chain.retaggings) this.holdTag(policy, uses, retagging);
+    }
+    for (const was of chain.unlinkings.length > 0 ? old.all : NONE) {
+      const { policy } = was;
+      const is = exceptsOwners(policy, at) && now.all.find((match) => match.policy.id === policy.id);
+      const people = this.principalDiff.now;
+      if (is && this.principalDiff.anyEnter(reachOf(was, people), reachOf(is, people)))
+        this.holdOwners(policy.except, exceptionName(policy), chain);
     }
     for (const [competitor, policy] of this.superseded.get([old, now], () => newlySuperseded(old, now, at)))
       for (const retagging of chain.retaggings) this.holdTag(policy, competitor.bindings.flatMap(tagUses), retagging);
@@ -191,9 +213,9 @@ class LabelRemovals {
     if (isExempted) holds.freeze(holder, item);
   }
 
-  private holdOwners(policy: SystemPolicy, { objects, unlinkings }: Chain): void {
+  private holdOwners({ owners }: Subjects, restriction: string, { objects, unlinkings }: Chain): void {
     const { before, holds } = this.trial;
-    const named = policy.subjects.owners.flatMap((entry) => ownersNamed(entry, objects, before.collections));
+    const named = owners.flatMap((entry) => ownersNamed(entry, objects, before.collections));
     const around = collectionsOf(objects, before.collections);
     for (const { holder, from, item } of unlinkings) {
       const isOnChain = holder.kind === 'object' || around.includes(from as Collection);
@@ -204,7 +226,7 @@ class LabelRemovals {
           ? reached.includes(owned as Collection)
           : owned === from && owner.id === item.ref && owner.type === item.detail,
       );
-      if (leadsToOwner) holds.keep(holder, byName(before, item), restrictionName(policy));
+      if (leadsToOwner) holds.keep(holder, byName(before, item), restriction);
     }
   }
 }

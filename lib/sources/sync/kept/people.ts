@@ -22,7 +22,6 @@ import { NONE, reachable, remember } from '../../../model/maps';
 import { byName, type Item } from '../../../model/origins';
 import type { DataObject, Group, Id, State, SystemPolicy } from '../../../model/state';
 import { findObject, walk } from '../../../model/tree';
-import { quote } from '../../../model/values';
 import {
   type Action,
   actionsOf,
@@ -33,7 +32,7 @@ import {
   readActionOf,
   TRAVERSAL_PRIVILEGES,
 } from '../../../model/vocabulary';
-import { DENYING_GRANT, momentsOf, restrictionName } from '../restrictions';
+import { DENYING_GRANT, exceptionName, momentsOf, restrictionName } from '../restrictions';
 import type { ItemHolder } from './holds';
 import type { TrialImport } from './trial';
 
@@ -130,7 +129,7 @@ class Memberships {
     if (users === NOBODY || trial.at >= (policy.validUntil ?? Infinity)) return [];
     const restricts = (action: Action): boolean =>
       policy.type === 'system_access_control' ? lists(policy, action) : isDataAction(action);
-    const name = isAllow ? `an exception to the allow ${quote(policy.name)}` : restrictionName(policy);
+    const name = isAllow ? exceptionName(policy) : restrictionName(policy);
     const left = { name, subjects: restricted, users, objects: [], restricts };
     this.restrictionsLeft.push(left);
     return [left];
