@@ -52,11 +52,13 @@ if (!findPostgres()) notes.push('Skipped the rollouts to PostgreSQL, which start
 else if (process.env.TEST_THOROUGH && !findPostgres(NEWEST_POSTGRES)) {
   notes.push(`Skipped the rollouts to PostgreSQL ${NEWEST_POSTGRES}: install it as docs/development.md says.`);
 }
-if (!process.env.TEST_TRINO && !findTrino()) {
+if (process.env.TEST_THOROUGH && !process.env.TEST_TRINO && !findTrino()) {
   notes.push('Skipped the tests on Trino: install it as docs/development.md says, or set TRINO_HOME.');
 }
 if (!process.env.TEST_THOROUGH)
-  notes.push('Skipped the drills and the tours, and ran fewer seeds, screens and versions: set TEST_THOROUGH=1.');
+  notes.push(
+    'Skipped Trino, the drills and the tours, and ran fewer seeds, screens and versions: set TEST_THOROUGH=1.',
+  );
 if (!process.env.TEST_PACKAGE) notes.push('Skipped installing the package, which takes minutes: set TEST_PACKAGE=1.');
 
 /** Each is a title, a package and its arguments. */
@@ -79,7 +81,7 @@ async function checkAndBuild() {
 async function runUnitTests(report) {
   // One of each for all the files that need it, as they are slow to start.
   const postgres = process.env.TEST_DATABASE_URL ? undefined : await startPostgres();
-  const trino = process.env.TEST_TRINO ? undefined : await launchTrino();
+  const trino = process.env.TEST_THOROUGH && !process.env.TEST_TRINO ? await launchTrino() : undefined;
   const env = { ...(postgres && { TEST_DATABASE_URL: postgres.url }), ...(trino && { TEST_TRINO: trino.folder }) };
   const args = ['run', '--reporter=default', '--reporter=json', `--outputFile.json=${report}`];
   return runTool('vitest', args, { env }).finally(() => [postgres, trino].forEach((server) => server?.remove()));

@@ -6,8 +6,9 @@ import { lock } from 'proper-lockfile';
 import { afterAll } from 'vitest';
 import { connectTrino, trinoName, trinoText } from '../lib/connectors/trino/session';
 import { findTrino, launchTrino, REFRESH_MS, trinoIn } from '../scripts/trino.js';
+import { IS_THOROUGH } from './effort';
 
-const hasTrino = Boolean(process.env.TEST_TRINO || findTrino());
+const hasTrino = Boolean(process.env.TEST_TRINO || (IS_THOROUGH && findTrino()));
 
 /** Everyone may do everything, and `admin` may create catalogs. */
 export const OPEN_RULES = { catalogs: [{ user: 'admin', allow: 'owner' }, { allow: 'all' }] };
@@ -18,7 +19,8 @@ afterAll(async () => {
 });
 
 /**
- * A real Trino with no catalog but `system` and with OPEN_RULES, for this file alone; undefined where it is not installed.
+ * A real Trino with no catalog but `system` and with OPEN_RULES, for this file alone; undefined where it is not installed,
+ * or the run is not thorough.
  * Await it once, at the top of the file: it starts one, or waits its turn on that of TEST_TRINO, which `npm test` sets.
  */
 export async function startTrino() {

@@ -5,7 +5,6 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { newFolder } from '../../../test/databases';
-import { IS_THOROUGH } from '../../../test/effort';
 import { startTrino } from '../../../test/trino';
 import { refusedOr } from '../../../test/trino-worlds';
 import { api } from '../../server/api';
@@ -16,7 +15,7 @@ import { openDatabase } from '../../store/open';
 // Signing in needs Next. The routes, the store, the command and Trino are real.
 vi.mock('../../auth/tokens', async (actual) => ({ ...(await actual()), actorOfToken: async () => ADMINISTRATOR }));
 
-const trino = IS_THOROUGH ? await startTrino() : undefined;
+const trino = await startTrino();
 
 const bundle = (tags, content = {}) => ({
   version: 1,

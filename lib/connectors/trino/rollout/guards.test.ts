@@ -1,13 +1,12 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
-import { IS_THOROUGH } from '../../../../test/effort';
 import { startTrino } from '../../../../test/trino';
 import { ADMIN, column, messages, ORDERS, saying, world } from '../../../../test/trino-orders';
 import { targetOn } from '../../../../test/trino-worlds';
 import { trinoErrorOf } from '../session';
 
-const trino = IS_THOROUGH ? await startTrino() : undefined;
+const trino = await startTrino();
 
 const COLUMNS = [column('region'), column('pay'), column('mail', 'pii'), column('note')];
 const withColumns = (columns, options = {}, tags = ['open']) =>

@@ -2,7 +2,6 @@ import { createHmac } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { HASH_KEY } from '../../../../test/rollout-meanings';
-import { IS_THOROUGH } from '../../../../test/effort';
 import { startTrino } from '../../../../test/trino';
 import { ADMIN, messages, ROWS, saying, world } from '../../../../test/trino-orders';
 import { refusedOr, targetOn } from '../../../../test/trino-worlds';
@@ -10,7 +9,7 @@ import { identitiesFor } from '../identities';
 import { connectTrino } from '../session';
 import { KEY_CATALOG, KeyTable } from './key';
 
-const trino = IS_THOROUGH ? await startTrino() : undefined;
+const trino = await startTrino();
 
 const HASHED = [[createHmac('sha256', HASH_KEY).update('ann@sentinel').digest('hex')]];
 const MAIL = 'SELECT mail FROM lake.s.orders';

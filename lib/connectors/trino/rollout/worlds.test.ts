@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { IS_THOROUGH } from '../../../../test/effort';
 import { allWorlds, canonicalRows, expectedOf, selectList } from '../../../../test/rollout-worlds';
 import { startTrino } from '../../../../test/trino';
 import { fill, placeOf, refusedOr, targetOn } from '../../../../test/trino-worlds';
@@ -11,7 +10,6 @@ const worlds = await allWorlds();
 
 /** Verified as well, which asks Trino several times as much. */
 const VERIFIED = 'world 1';
-const tried = IS_THOROUGH ? worlds : worlds.filter(({ name }) => name === VERIFIED);
 
 const WRITING = { PERMISSION_DENIED: 'no', NOT_SUPPORTED: 'not through masks', TYPE_MISMATCH: 'yes' };
 
@@ -51,7 +49,7 @@ async function compare(world, { name: catalog, tables }, user, listed) {
 }
 
 describe.skipIf(!trino)('on a real Trino, every user gets the rows that the simulator gives', () => {
-  it.each(tried.map((world) => [world.name, world]))('in %s', { timeout: 900_000 }, async (_, world) => {
+  it.each(worlds.map((world) => [world.name, world]))('in %s', { timeout: 900_000 }, async (_, world) => {
     await trino.reset();
     const catalogs = world.catalogs.map((catalog, i) => ({ ...catalog, name: `c${i}` }));
     for (const { name, tables } of catalogs) await fill(trino, name, tables);
