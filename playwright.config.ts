@@ -1,5 +1,6 @@
 import { defineConfig } from '@playwright/test';
 import { findChromium, findHeadlessShell } from './scripts/chromium.js';
+import { IS_THOROUGH } from './test/effort';
 
 /** These start their own servers. The others share their worker's: see e2e/support. */
 const ON_THEIR_OWN = ['e2e/{accounts,backups,limits,package,server,worker}.spec.ts', '{security,week}/*.spec.ts'];
@@ -13,6 +14,7 @@ export default defineConfig({
     { name: 'server', testMatch: ON_THEIR_OWN },
     { name: 'api', testMatch: 'api/*.spec.ts' },
   ],
+  grepInvert: IS_THOROUGH || process.env.DEMO ? undefined : /@thorough/,
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: process.env.DEMO ? 0 : 180_000,

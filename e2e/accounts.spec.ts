@@ -174,7 +174,7 @@ test("sign-in through OIDC brings a group's role, and leaving the group takes it
   await expect(admin.page.getByRole('row', { name: 'Synced the groups of Zoë' })).toContainText('single sign-on');
 });
 
-test('a group keeps its members while the claim is absent or not understood, and follows its claim value', async ({
+test('a group keeps its members while the claim is absent or not understood, and follows its claim value @thorough', async ({
   browser,
 }) => {
   const GUID = '6f1c2a7e-3b4d-4c5e-8f90-a1b2c3d4e5f6';
@@ -214,7 +214,7 @@ test('a group keeps its members while the claim is absent or not understood, and
   await expect(admin.page.getByRole('row', { name: '/hr/temps' })).toContainText('Stays in "temps"');
 });
 
-test('a provider like Google admits only the hosted domain in its ID token', async ({ browser }) => {
+test('a provider like Google admits only the hosted domain in its ID token @thorough', async ({ browser }) => {
   const google = await startProvider({ likeGoogle: true });
   const env = { ...google.env, TAGWARDEN_OIDC_HOSTED_DOMAIN: 'acme.example', TAGWARDEN_OIDC_METALAKE: 'prod' };
   const own = await startServer({ bundle: 'cases/certified-finance.yaml', env });
@@ -236,7 +236,7 @@ test('a provider like Google admits only the hosted domain in its ID token', asy
   }
 });
 
-test('a stranger at the same address keeps out no known browser, unlock link or generated password', async ({
+test('a stranger at the same address keeps out no known browser, unlock link or generated password @thorough', async ({
   browser,
   playwright,
 }) => {
@@ -297,7 +297,7 @@ test('a stranger at the same address keeps out no known browser, unlock link or 
   await isIn(another);
 });
 
-test('a claimed name opens no user, until that user links it', async ({ browser }) => {
+test('a claimed name opens no user, until that user links it @thorough', async ({ browser }) => {
   await open(admin, 'people?kind=user&name=bob');
   await admin.click('Set password');
   await admin.fill('New password', 'the password of bob');

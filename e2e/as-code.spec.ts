@@ -51,7 +51,7 @@ const WORLD = {
   ],
 };
 
-test('an export applied to an empty store exports the same, and applied unchanged makes no revision', async ({
+test('an export applied to an empty store exports the same, and applied unchanged makes no revision @thorough', async ({
   server,
 }) => {
   expect(await run(server, ['export'])).toMatchObject(refused('has no metalake yet'));
@@ -72,7 +72,7 @@ test('an export applied to an empty store exports the same, and applied unchange
   }
 });
 
-test('a team exports once and applies edit after edit, until an edit in the console stops it', async ({
+test('a team exports once and applies edit after edit, until an edit in the console stops it @thorough', async ({
   server,
   me,
 }) => {
@@ -117,7 +117,10 @@ test('apply asks first, and commits only the plan that it showed', async ({ serv
   expect(await answering('yes\n')).toMatchObject({ status: 0, stdout: expect.stringContaining('as revision 3') });
 });
 
-test('two applies at once give two revisions or one refusal, never a mixture', async ({ server, request }) => {
+test('two applies at once give two revisions or one refusal, never a mixture @thorough', async ({
+  server,
+  request,
+}) => {
   await apply(server, WORLD);
   const variant = (name: string) => ({ ...withUser(WORLD, name), comment: name });
   const expectToBe = async (name: string) => {
@@ -140,7 +143,7 @@ test('two applies at once give two revisions or one refusal, never a mixture', a
   await expectToBe(revisions[0] === 4 ? 'di' : 'ed');
 });
 
-test('a failed apply says why, and changes nothing', async ({ server, request }) => {
+test('a failed apply says why, and changes nothing @thorough', async ({ server, request }) => {
   const guarded = { ...WORLD, guardrails: [{ name: 'few', tag: 'tier', except: { users: ['ann', 'admin'] } }] };
   guarded.users = [...WORLD.users, { name: 'admin', roles: [] }];
   await apply(server, guarded);

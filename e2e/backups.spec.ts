@@ -2,14 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
-import { IS_THOROUGH } from '../test/effort';
 import { copyEmptyDatabase } from '../test/empty-database';
 import { QUICK_WASM } from '../test/node-flags.js';
 import { TestServer } from './support/server';
 
-test.skip(!IS_THOROUGH, 'A drill: set TEST_THOROUGH=1.');
-
-test('a server backs itself up if asked to, and its backup brings back a damaged folder', async () => {
+test('a server backs itself up if asked to, and its backup brings back a damaged folder @thorough', async () => {
   const server = new TestServer({ bundle: 'cases/owners.yaml', env: { TAGWARDEN_BACKUP_MINUTES: '0.01' } });
   const inData = (...names) => join(server.data, ...names);
   const backups = () =>

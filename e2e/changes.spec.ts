@@ -134,7 +134,7 @@ test('edits are staged, planned, stopped by a guardrail, mended, applied, found 
   });
 });
 
-test('when live moves on, a changed plan must be seen first, and a step that no longer fits is named', async ({
+test('when live moves on, a changed plan must be seen first, and a step that no longer fits is named @thorough', async ({
   me,
   page,
   another,

@@ -163,7 +163,10 @@ withClock(
   },
 );
 
-test("under four eyes an owner's draft, and turning it off, wait for the other owner", async ({ me, signedIn }) => {
+test("under four eyes an owner's draft, and turning it off, wait for the other owner @thorough", async ({
+  me,
+  signedIn,
+}) => {
   const olga = await signedIn('olga');
   const flipFourEyes = async () => {
     await me.go('Settings');

@@ -1,5 +1,4 @@
 import { expect, test } from './support/console';
-import { IS_THOROUGH } from '../test/effort';
 
 const ORDERS = 'lakehouse.finance.orders';
 
@@ -226,8 +225,7 @@ test.describe('on a small company', () => {
   });
 });
 
-test('odd names are ordinary names, in forms, links and URLs', async ({ me, page }) => {
-  test.skip(!IS_THOROUGH, 'It repeats the forms with other names: set TEST_THOROUGH=1.');
+test('odd names are ordinary names, in forms, links and URLs @thorough', async ({ me, page }) => {
   await me.signIn();
   await me.startEmpty('a/b 100% Zoë?');
   await me.go('Catalog');

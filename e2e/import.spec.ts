@@ -153,7 +153,7 @@ test('whoever may not apply "certified" by hand cannot by import, and one who ne
 const withFullLog = test.extend({ settings: { TAGWARDEN_LOG_LEVEL: 'debug' } });
 
 withFullLog(
-  'a new metalake is filled from PostgreSQL, whose password is in no reply, page, log or export',
+  'a new metalake is filled from PostgreSQL, whose password is in no reply, page, log or export @thorough',
   async ({ me, page, server }) => {
     test.skip(!findPostgres(), 'PostgreSQL is not installed.');
     const postgres = await startPostgres();

@@ -3,7 +3,6 @@ import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, test } from '@playwright/test';
 import { LIMITS } from '../lib/model/limits';
-import { IS_THOROUGH } from '../test/effort';
 import { BUNDLES, many, NO_MEMORY, selector, SHEETS, SMALL_HEAP } from '../test/small-heap';
 import { ADMIN_TOKEN, exchange } from './api/support/client';
 import { startServer } from './support/server';
@@ -12,9 +11,7 @@ const AS_ADMIN = { Authorization: `Bearer ${ADMIN_TOKEN}` };
 const LAKE = '/api/metalakes/prod';
 const CHECK = { user: 'alice', action: 'SELECT_TABLE', object: 'lakehouse.finance.orders' };
 
-test.skip(!IS_THOROUGH, 'A drill: set TEST_THOROUGH=1.');
-
-test('a server with a heap of 512 MB refuses what is past each limit, and goes on answering', async ({
+test('a server with a heap of 512 MB refuses what is past each limit, and goes on answering @thorough', async ({
   request: browser,
 }) => {
   // Several of its inputs fill the worker's heap, and each ends a process.

@@ -18,7 +18,7 @@ const setHidden = (page: Page, value: boolean) =>
     document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
   }, value);
 
-test('eight tabs share one stream, and all follow a write, also after the tab that listened is closed', async ({
+test('eight tabs share one stream, and all follow a write, also after the tab that listened is closed @thorough', async ({
   api,
   context,
 }) => {
@@ -48,7 +48,7 @@ test('a hidden tab closes its stream, and catches up when it is shown', async ({
   await shows(page, 'second');
 });
 
-test('a tab says that the server is gone or its session has ended, and comes back by itself', async ({
+test('a tab says that the server is gone or its session has ended, and comes back by itself @thorough', async ({
   api,
   another,
   context,

@@ -147,7 +147,7 @@ test('the manager of one catalog simulates, grants and drafts there, and sees no
   expect(through.status()).toBe(404);
 });
 
-test('one template lets technical owners tag their own platform instance, with the tags that it asks for', async ({
+test('one template lets technical owners tag their own platform instance, with the tags that it asks for @thorough', async ({
   me,
   signedIn,
 }) => {

@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { findPostgres, freePort, startPostgres } from '../scripts/postgres.js';
-import { IS_THOROUGH } from '../test/effort';
 import { connect } from './api/support';
 import { expect, test } from './support/console';
 import { SHOP, startShop } from './support/shop';
@@ -75,7 +74,7 @@ test.describe('PostgreSQL', () => {
     shop.remove();
   });
 
-  test('a leaver is revoked by itself, and the review and the simulator show the old grant that is left', async ({
+  test('a leaver is revoked by itself, and the review and the simulator show the old grant that is left @thorough', async ({
     me,
     page,
   }) => {
@@ -115,8 +114,7 @@ test.describe('PostgreSQL', () => {
     shop.remove();
   });
 
-  test('the recipe in the manual goes from nothing to a masked SELECT in psql', async ({}, testInfo) => {
-    test.skip(!IS_THOROUGH, 'It repeats a rollout by the manual: set TEST_THOROUGH=1.');
+  test('the recipe in the manual goes from nothing to a masked SELECT in psql @thorough', async ({}, testInfo) => {
     const recipe = /## Try it\n([^]*?)\n## /.exec(readFileSync('docs/rollout.md', 'utf8'))[1];
     const [, script, output] = [...recipe.matchAll(/```\w*\n([^]*?)```/g)].map(([, block]) => block);
     const postgres = await startPostgres();

@@ -40,7 +40,9 @@ test('the generated password is printed once, and it and its session outlive a r
   expect((await sendPassword(request, server.url, 'x'.repeat(40_000))).status()).toBe(413);
 });
 
-test('a second process is refused the folder and the port, but a restart after kill -9 works', async ({ request }) => {
+test('a second process is refused the folder and the port, but a restart after kill -9 works @thorough', async ({
+  request,
+}) => {
   const server = newServer({ bundle: 'cases/owners.yaml' });
   await server.start();
   expect(server.output).toContain('Loaded cases/owners.yaml');

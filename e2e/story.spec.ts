@@ -4,7 +4,7 @@ import { Typist } from './support/keyboard';
 const ORDERS = 'lakehouse.finance.orders';
 
 // What the tours of e2e/demos show on the sample company is not repeated here.
-test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter, a deny and a restart', async ({
+test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter, a deny and a restart @thorough', async ({
   me: { page, server },
 }) => {
   const me = new Typist(page, server);

@@ -75,7 +75,7 @@ test('work that outgrows the worker is refused, nothing is written, and the serv
   await admin.post('/tags', { name: 'after' });
 });
 
-test('an import in the console that outgrows the worker ends its progress with the refusal', async () => {
+test('an import in the console that outgrows the worker ends its progress with the refusal @thorough', async () => {
   const body = new FormData();
   body.append('file', new Blob([SHEETS['dense.csv'][0]]), 'dense.csv');
   const init = { method: 'POST', headers: bearer(ADMIN_TOKEN), body };
@@ -85,7 +85,7 @@ test('an import in the console that outgrows the worker ends its progress with t
   await admin.get('/tags');
 });
 
-test('requests that are lost together are not blamed, and say that a write is whole or absent', async () => {
+test('requests that are lost together are not blamed, and say that a write is whole or absent @thorough', async () => {
   const waiting = [1, 2].map(() => begin(`${LAKE}/tags`, bearer(ADMIN_TOKEN), 100));
   await admin.get('/tags');
   process.kill(server.worker, 'SIGKILL');
@@ -107,7 +107,7 @@ async function statusOfLost() {
   return statusCode;
 }
 
-test('nor is a request blamed after another was abandoned, or beside a rollout, whose target says so', async () => {
+test('nor is a request blamed after another was abandoned, or beside a rollout, whose target says so @thorough', async () => {
   const abandoned = begin(`${LAKE}/tags`, bearer(ADMIN_TOKEN), 100);
   await admin.get('/tags');
   abandoned.sent.destroy();
@@ -152,7 +152,7 @@ test('such a member may send a body in chunks, up to the same size', async () =>
   expect((await send(LIMITS.memberBytes)).status).toBe(403);
 });
 
-test("one caller's large bodies take turns, so 32 of them fit where one does", async () => {
+test("one caller's large bodies take turns, so 32 of them fit where one does @thorough", async () => {
   const { worker } = server;
   const body = `{ "name": "a", "unknown": [${many(1_000_000, () => '{}', ',')}] }`;
   const replies = await Promise.all(Array.from({ length: 32 }, () => admin.send('POST', TABLES, body)));
@@ -166,7 +166,7 @@ test('a large body is answered when only Next resolves its URL to the API', asyn
   expect((await exchange(server.url, 'POST', url, bearer(ADMIN_TOKEN), body)).body.reason).toBe('ALLOWED');
 });
 
-test('past the requests that one caller may have under way, that caller alone is refused', async () => {
+test('past the requests that one caller may have under way, that caller alone is refused @thorough', async () => {
   const waiting = [];
   for (let count = 0; count < LIMITS.requestsPerCaller; count++) {
     waiting.push(begin(`${LAKE}/tags`, bearer(token), 100));

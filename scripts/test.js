@@ -57,13 +57,13 @@ if (process.env.TEST_THOROUGH && !process.env.TEST_TRINO && !findTrino()) {
 }
 if (!process.env.TEST_THOROUGH)
   notes.push(
-    'Skipped Trino, the drills and the tours, and ran fewer seeds, screens and versions: set TEST_THOROUGH=1.',
+    'Skipped Trino, the drills and the longest browser tests, and ran fewer seeds, screens and versions: set TEST_THOROUGH=1.',
   );
 if (!process.env.TEST_PACKAGE) notes.push('Skipped installing the package, which takes minutes: set TEST_PACKAGE=1.');
 
 /** Each is a title, a package and its arguments. */
 const CHECKS = [
-  'Types typescript',
+  'Types @typescript/native',
   'Format prettier --check --cache .',
   'Lint eslint --max-warnings=0 --cache --cache-strategy=content --cache-location=node_modules/.cache/eslint/',
   'Imports dependency-cruiser app components lib',

@@ -19,9 +19,8 @@ afterAll(async () => {
 });
 
 /**
- * A real Trino with no catalog but `system` and with OPEN_RULES, for this file alone; undefined where it is not installed,
- * or the run is not thorough.
- * Await it once, at the top of the file: it starts one, or waits its turn on that of TEST_TRINO, which `npm test` sets.
+ * A real Trino with no catalog but `system` and with OPEN_RULES, for this file alone. Await it once, at the top of the file.
+ * It waits its turn on that of TEST_TRINO, or else a thorough run starts one if it is installed. Otherwise it is undefined.
  */
 export async function startTrino() {
   if (!hasTrino) return undefined;

@@ -100,7 +100,7 @@ test.describe('two server processes on one PostgreSQL', () => {
     }
   });
 
-  test('one whose database hangs answers 503, and then comes back with what it missed', async () => {
+  test('one whose database hangs answers 503, and then comes back with what it missed @thorough', async () => {
     expect(await reasonOn(servers[1])).toBe('ALLOWED');
     relay.hang();
     await retag(servers[0], 'tagsToRemove');

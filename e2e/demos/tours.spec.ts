@@ -1,5 +1,4 @@
 /** At full speed, as tests. `npm run demo` sets DEMO, which slows them down for an audience. */
-import { IS_THOROUGH } from '../../test/effort';
 import { test } from '../support/sample';
 import { Presenter } from './presenter';
 import { Recorder } from './recorder';
@@ -8,10 +7,8 @@ import { TOURS } from './tours.js';
 
 const { DEMO, DEMO_RECORDING } = process.env;
 
-test.skip(!IS_THOROUGH && !DEMO, 'The tours are slow: set TEST_THOROUGH=1.');
-
 for (const [name, title] of Object.entries(TOURS)) {
-  test(title, { tag: `@${name}` }, async ({ sample: _loaded, page, server }, testInfo) => {
+  test(title, { tag: [`@${name}`, '@thorough'] }, async ({ sample: _loaded, page, server }, testInfo) => {
     const recorder = DEMO_RECORDING ? new Recorder(page, testInfo.outputPath()) : undefined;
     const me = new Presenter(page, server, DEMO ? new Stage(page, recorder) : undefined);
     const { cast, prepare, play } = await import(`./${name}`);

@@ -44,13 +44,12 @@ test('each screen of the sample company, with its dialogs', async ({ sample: _lo
   expect(outgoingOf(server)).toEqual([]);
 });
 
-test('the pages outside a metalake, and the console of someone with no privilege', async ({
+test('the pages outside a metalake, and the console of someone with no privilege @thorough', async ({
   sample: _loaded,
   me,
   page,
   inspector,
 }) => {
-  test.skip(!IS_THOROUGH, 'Part of the full sweep: set TEST_THOROUGH=1.');
   await page.goto(`${SAMPLE}/people?name=nadia.rahman`);
   await me.click('Invite');
   await me.click('Create link');
@@ -81,14 +80,13 @@ test('the pages outside a metalake, and the console of someone with no privilege
   }
 });
 
-test('an explanation, a preview, a draft, a proposal and an import', async ({
+test('an explanation, a preview, a draft, a proposal and an import @thorough', async ({
   sample: _loaded,
   api,
   me,
   page,
   inspector,
 }) => {
-  test.skip(!IS_THOROUGH, 'Part of the full sweep: set TEST_THOROUGH=1.');
   await page.goto(`${SAMPLE}/simulator?who=lena.brandt&what=lakehouse.finance.orders`);
   await me.click('Why?', me.dialog);
   await inspector.inspect('an explanation', DIALOG);

@@ -11,7 +11,7 @@ async function follow(page: Page, path: string) {
   await page.waitForURL(path);
 }
 
-test('each screen shows that it loads, says why it failed, and on a second try what to do first', async ({
+test('each screen shows that it loads, says why it failed, and on a second try what to do first @thorough', async ({
   api,
   page,
 }) => {

@@ -192,7 +192,7 @@ test('a start that fails does not print the password of the database', async () 
   }
 });
 
-test('a second server on a database says that it has another key, until it is given the first one', async () => {
+test('a second server on a database says that it has another key, until it is given the first one @thorough', async () => {
   await shop.sql(`CREATE ROLE sharer LOGIN PASSWORD $$${SECRETS.database}$$`);
   await shop.sql('CREATE DATABASE shared OWNER sharer');
   const env = { DATABASE_URL: urlOf('sharer', SECRETS.database, 'shared') };

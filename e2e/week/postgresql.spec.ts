@@ -2,10 +2,7 @@ import { createHash } from 'node:crypto';
 import { expect, test } from '@playwright/test';
 import pg from 'pg';
 import { postgresVersions, startPostgres } from '../../scripts/postgres.js';
-import { IS_THOROUGH } from '../../test/effort';
 import { EVE, orders, people, products, REFUSED, SHEET, soon, startCompany } from './company';
-
-test.skip(!IS_THOROUGH, 'A drill: set TEST_THOROUGH=1.');
 
 const PASSWORD = 'a-password';
 const login = (name) => `CREATE ROLE ${name} LOGIN PASSWORD '${PASSWORD}'`;
@@ -19,7 +16,7 @@ const SET_UP = `
   GRANT USAGE ON SCHEMA sales TO etl; GRANT SELECT, INSERT ON sales.orders TO etl`;
 
 for (const version of [15, 18]) {
-  test(`a week on PostgreSQL ${version} leaks nothing and locks nobody out`, async () => {
+  test(`a week on PostgreSQL ${version} leaks nothing and locks nobody out @thorough`, async () => {
     test.skip(!postgresVersions().includes(version), `PostgreSQL ${version} is not installed.`);
     test.setTimeout(600_000);
     const [postgres, company] = [await startPostgres({ version }), await startCompany()];

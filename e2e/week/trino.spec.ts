@@ -6,11 +6,8 @@ import { setTimeout } from 'node:timers/promises';
 import { expect, test } from '@playwright/test';
 import { connectTrino } from '../../lib/connectors/trino/session';
 import { findTrino, launchTrino, REFRESH_MS, trinoIn } from '../../scripts/trino.js';
-import { IS_THOROUGH } from '../../test/effort';
 import { ADMIN_TOKEN } from '../api/support/client';
 import { EVE, orders, people, products, REFUSED, SHEET, soon, startCompany } from './company';
-
-test.skip(!IS_THOROUGH, 'A drill: set TEST_THOROUGH=1.');
 
 /** As docs/rollout-trino.md has it, for whoever builds the tables. */
 const FOR_DBT = {
@@ -21,7 +18,7 @@ const FOR_DBT = {
   ],
 };
 
-test('a week on Trino leaks nothing and locks nobody out', async () => {
+test('a week on Trino leaks nothing and locks nobody out @thorough', async () => {
   test.skip(!findTrino(), 'Trino is not installed.');
   test.setTimeout(900_000);
   const [trino, company] = [await launchTrino(), await startCompany()];

@@ -82,7 +82,7 @@ test('the sample store has rows in every table, so that these tests would miss n
   expect(Object.keys(original).filter((table) => original[table].length === 0)).toEqual([]);
 });
 
-test.skipIf(!hasPostgres)('a store moves to PostgreSQL and back with all that it holds', async () => {
+test.runIf(IS_THOROUGH && hasPostgres)('a store moves to PostgreSQL and back with all that it holds', async () => {
   const [server, folder, again] = [await newPostgresDatabase(), newEmptyFolder(), newFile()];
   const name = new URL(server.url).pathname.slice(1);
   const restored = tagwarden(server, 'restore', file);
@@ -98,19 +98,22 @@ test.skipIf(!hasPostgres)('a store moves to PostgreSQL and back with all that it
   expect(await contentsOf(folder)).toEqual(original);
 });
 
-test('the commands copy one folder to another, through a file that only its owner can read', async () => {
-  const [{ folder }, copy] = [newBareFolder(), newEmptyFolder()];
-  expect(tagwarden(source, 'backup', join(folder, 'b')).status).toBe(0);
-  expect([readdirSync(folder), statSync(join(folder, 'b')).mode & 0o777]).toEqual([['b'], 0o600]);
-  expect(tagwarden(copy, 'restore', join(folder, 'b')).status).toBe(0);
-  const refused = tagwarden(copy, 'restore', join(folder, 'b'));
-  expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining('already, and none is replaced') });
-  expect(await contentsOf(copy)).toEqual(original);
-});
+test.runIf(IS_THOROUGH)(
+  'the commands copy one folder to another, through a file that only its owner can read',
+  async () => {
+    const [{ folder }, copy] = [newBareFolder(), newEmptyFolder()];
+    expect(tagwarden(source, 'backup', join(folder, 'b')).status).toBe(0);
+    expect([readdirSync(folder), statSync(join(folder, 'b')).mode & 0o777]).toEqual([['b'], 0o600]);
+    expect(tagwarden(copy, 'restore', join(folder, 'b')).status).toBe(0);
+    const refused = tagwarden(copy, 'restore', join(folder, 'b'));
+    expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining('already, and none is replaced') });
+    expect(await contentsOf(copy)).toEqual(original);
+  },
+);
 
 for (const { kind, isAvailable, newLocation: newSource, newEmpty } of DATABASES) {
   describe.skipIf(!isAvailable)(kind, () => {
-    test('is backed up at one moment while another process keeps writing to it', async () => {
+    test.runIf(IS_THOROUGH)('is backed up at one moment while another process keeps writing to it', async () => {
       const location = await newSource();
       const writer = await startStore(location);
       await writer.ask('create');

@@ -13,6 +13,7 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { hasPostgres, newBareFolder, newEmptyFolder, newFolder, newPostgresDatabase, query } from '@/test/databases';
+import { IS_THOROUGH } from '@/test/effort';
 import { QUICK_WASM } from '@/test/node-flags.js';
 import { databaseOf, fixtureOf, folderOf, KEYS_INSIDE, textOfBackup } from '@/test/releases';
 import { SAMPLE } from '@/test/sample-store';
@@ -82,7 +83,7 @@ describe('the key file', () => {
   });
 });
 
-test('a backup holds no key, and opens whole beside the key file', async () => {
+test.runIf(IS_THOROUGH)('a backup holds no key, and opens whole beside the key file', async () => {
   const [location, copy] = [newFolder(), newEmptyFolder()];
   const [secrets, session] = await asServer(location, {}, async (store) => [
     await fillIn(store),
@@ -163,33 +164,36 @@ describe.skipIf(!hasPostgres)('on PostgreSQL', () => {
     expect([await warningsAt(first), await warningsAt(second, env)]).toEqual(['', '']);
   });
 
-  test('a restore without the key opens, says what to enter again, and can go on with a new key', async () => {
-    const [source, copy] = [await newPostgresDatabase(), await newPostgresDatabase()];
-    const { hashKey } = await asServer(source, {}, fillIn);
-    const restored = tagwarden(copy, ['restore', await backupOf(source)]);
-    expect(restored.status).toBe(0);
-    expect(restored.stdout).toMatch(
-      /connection "shop" in "m"\n.*HASH mask in "m"[^]*enter those passwords again, and run/,
-    );
-    await asServer(copy, {}, async (store) => {
-      await enterPassword(store);
-      expect(await secretsOf(store)).toEqual({ password: LOGIN.password, hashKey: undefined });
-    });
+  test.runIf(IS_THOROUGH)(
+    'a restore without the key opens, says what to enter again, and can go on with a new key',
+    async () => {
+      const [source, copy] = [await newPostgresDatabase(), await newPostgresDatabase()];
+      const { hashKey } = await asServer(source, {}, fillIn);
+      const restored = tagwarden(copy, ['restore', await backupOf(source)]);
+      expect(restored.status).toBe(0);
+      expect(restored.stdout).toMatch(
+        /connection "shop" in "m"\n.*HASH mask in "m"[^]*enter those passwords again, and run/,
+      );
+      await asServer(copy, {}, async (store) => {
+        await enterPassword(store);
+        expect(await secretsOf(store)).toEqual({ password: LOGIN.password, hashKey: undefined });
+      });
 
-    expect(tagwarden(copy, ['reset-key'], 'n\n').status).toBe(1);
-    expect(await asServer(copy, {}, ({ secrets }) => secrets.hashKey(1))).toBeUndefined();
-    expect(tagwarden(copy, ['reset-key', '--yes'])).toMatchObject({
-      status: 0,
-      stdout: expect.stringContaining('"m" again'),
-    });
-    await asServer(copy, {}, async (store, status) => {
-      expect(keyWarnings(status, copy)).toEqual([]);
-      const renewed = await store.secrets.hashKey(1);
-      expect([renewed.length, renewed.equals(hashKey)]).toEqual([32, false]);
-      const { events } = await store.securityLog.page(1, true, { kind: 'HASH_KEY_RESET', skip: 0, take: 9 });
-      expect(events).toHaveLength(1);
-    });
-  });
+      expect(tagwarden(copy, ['reset-key'], 'n\n').status).toBe(1);
+      expect(await asServer(copy, {}, ({ secrets }) => secrets.hashKey(1))).toBeUndefined();
+      expect(tagwarden(copy, ['reset-key', '--yes'])).toMatchObject({
+        status: 0,
+        stdout: expect.stringContaining('"m" again'),
+      });
+      await asServer(copy, {}, async (store, status) => {
+        expect(keyWarnings(status, copy)).toEqual([]);
+        const renewed = await store.secrets.hashKey(1);
+        expect([renewed.length, renewed.equals(hashKey)]).toEqual([32, false]);
+        const { events } = await store.securityLog.page(1, true, { kind: 'HASH_KEY_RESET', skip: 0, take: 9 });
+        expect(events).toHaveLength(1);
+      });
+    },
+  );
 });
 
 describe('a store that holds its own keys', () => {
