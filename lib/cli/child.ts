@@ -3,7 +3,7 @@ import { fstatSync, writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { Writable } from 'node:stream';
 import { faultIn } from '../model/faults';
-import { outOfMemory } from '../server/out-of-memory';
+import { outOfMemory } from '../server/memory';
 
 export interface ChildSettings {
   /** The descriptor of the command's standard error. The parent reads descriptor 2, where V8 reports a crash. */

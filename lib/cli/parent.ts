@@ -50,7 +50,7 @@ export async function runInChild(script: URL, tooLarge: readonly number[] = []):
   const isPipe = (read: Read | null): boolean =>
     read !== null && existsSync(read.file) && !statSync(read.file).isFile();
   if (last && !reads.some(isPipe)) return runInChild(script, [...tooLarge, last.number]);
-  const [{ EXIT, warn }, { outOfMemory }] = await Promise.all([import('./output'), import('../server/out-of-memory')]);
+  const [{ EXIT, warn }, { outOfMemory }] = await Promise.all([import('./output'), import('../server/memory')]);
   warn(last ? `${last.file}: ${outOfMemory()}` : outOfMemory());
   process.exitCode = EXIT.badInput;
 }

@@ -7,6 +7,7 @@ import { Observer } from '../../operations/observer';
 import { secretsHider } from '../../operations/secrets';
 import { frontListener } from '../../server/front';
 import { listen } from '../../server/listen';
+import { limitHeapGrowth } from '../../server/memory';
 import { Supervisor } from '../../server/worker/supervisor';
 import { ADMINISTRATOR_NAME } from '../../store';
 import { AutomaticBackups } from '../../store/backup/automatic';
@@ -50,6 +51,7 @@ function announce(url: string, storage: readonly string[], password: string | un
 
 /** Runs until a signal ends it. Exit status 2 if it cannot start, as for any bad input. */
 export async function serve({ port, host, data, bundle }: ServeOptions): Promise<void> {
+  limitHeapGrowth();
   const closers: (() => Promise<void>)[] = [];
   let stopping: Promise<never> | undefined;
   const stop = (status: number): Promise<never> =>

@@ -9,7 +9,7 @@ import { shareOperations } from '../../operations';
 import { recorder } from '../../operations/decision-log';
 import { captureConsole, createLog } from '../../operations/log';
 import { buildIfStale, startNext } from '../../server/next';
-import { sharedBlame } from '../../server/out-of-memory';
+import { limitHeapGrowth, sharedBlame } from '../../server/memory';
 import { shareViews } from '../../server/shared-views';
 import { requests, workerListener } from '../../server/worker/listener';
 import type { Front, Served } from '../../server/worker/protocol';
@@ -20,6 +20,8 @@ import { connect, openDatabase } from '../../store/open';
 import { PipeConnection } from '../../store/pipe';
 import { rpc } from '../../store/rpc';
 import { loadIntoEmptyStore } from './first-load';
+
+limitHeapGrowth();
 
 // A copy, because Next adds any .env file to the environment.
 const env = { ...process.env };

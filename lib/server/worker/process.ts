@@ -16,7 +16,7 @@ import { ROOT } from '../../store/root';
 import { rpc } from '../../store/rpc';
 import type { SharedEmbedded } from '../../store/shared-embedded';
 import { sendError } from '../failure';
-import { outOfMemory, sharedBlame } from '../out-of-memory';
+import { outOfMemory, sharedBlame } from '../memory';
 import { type Front, KEY_HEADER, type Losses, type Served } from './protocol';
 
 /** What the front process has open. */

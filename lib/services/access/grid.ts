@@ -16,7 +16,6 @@ import {
   survey,
   type UserSet,
 } from '../../engine';
-import { NONE } from '../../model/maps';
 import type { DataObject, State } from '../../model/state';
 import { isLeafType } from '../../model/vocabulary';
 import { byName, itsName, mapPage, type Page, pageNumber, searched, searchText } from '../paging';
@@ -86,8 +85,6 @@ function rowsOf(state: State, { by, group, role, rowSearch, rowPage }: Params): 
   return mapPage(page, (name) => ({ kind: by, name, users: people.userIndex.setOf([name]) }));
 }
 
-const COUNTED = ['allowed', 'limited', 'denied', 'conflict'] as const;
-
 /** The first few of a set. That is a far shorter number, and mostly enough to show that two sets meet. */
 const firstOf = (users: UserSet): UserSet => setOfNumbers(numbersIn(users).slice(0, 6));
 
@@ -106,26 +103,34 @@ async function cellsUnder(
     return rows.map(({ name }) => briefOf(check(state, { ...request, user: name })));
   }
 
-  const tallies = rows.map(({ users }) => ({ users, few: firstOf(users), counts: COUNTED.map(() => 0) }));
+  const tallies = rows.map(({ users }) => ({
+    users,
+    few: firstOf(users),
+    counts: { allowed: 0, limited: 0, denied: 0, conflict: 0 },
+  }));
+  const count = (set: UserSet, { users, few }: (typeof tallies)[number]): number =>
+    !set ? 0 : isLeaf ? sizeOf(set & users) : set & few || set & users ? 1 : 0;
   const oversees = overseesIn(rights, state);
   let objects = 0;
   await run(
     survey(evaluator, { action, top }, (object, outcome) => {
       if (!oversees(object.fullName)) return;
       objects++;
-      COUNTED.forEach((status, which) => {
-        const set = status === 'allowed' ? outcome.allowed : withStatus(outcome, status);
-        for (const { users, few, counts } of set ? tallies : NONE) {
-          const count = isLeaf ? sizeOf(set & users) : set & few || set & users ? 1 : 0;
-          counts[which] = (counts[which] ?? 0) + count;
-        }
-      });
+      const [denied, conflict] = [withStatus(outcome, 'denied'), withStatus(outcome, 'conflict')];
+      for (const tally of tallies) {
+        const { counts } = tally;
+        const allowed = count(outcome.allowed, tally);
+        counts.allowed += allowed;
+        // Only an allowed user is limited, so most rows are spared this test.
+        if (allowed > 0) counts.limited += count(outcome.limited, tally);
+        counts.denied += count(denied, tally);
+        counts.conflict += count(conflict, tally);
+      }
     }),
   );
-  return tallies.map(({ users, counts: [allowed = 0, limited = 0, denied = 0, conflict = 0] }) => {
-    const total = isLeaf ? sizeOf(users) : objects;
-    return objects === 0 ? null : { allowed, limited, denied, conflict, unit: isLeaf ? 'people' : 'objects', total };
-  });
+  return tallies.map(({ users, counts }) =>
+    objects === 0 ? null : { ...counts, unit: isLeaf ? 'people' : 'objects', total: isLeaf ? sizeOf(users) : objects },
+  );
 }
 
 const leadsToOverseen = (oversees: (fullName: string) => boolean, object: DataObject): boolean =>

@@ -1,5 +1,8 @@
-import { getHeapStatistics } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { Refusal } from '../model/faults';
+
+/** V8 lets a heap grow to four times what is in use before it collects the garbage. Twice costs little more time. */
+export const limitHeapGrowth = (): void => setFlagsFromString('--heap-growing-percent=100');
 
 /** The refusal of work that outgrew the heap. It suggests a heap about four times as large. */
 export function outOfMemory(): string {
