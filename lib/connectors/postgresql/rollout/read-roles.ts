@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import { reachable } from '../../../model/maps';
 import { byText } from '../../../model/names';
 import type { Intended } from '../../../targets/intended';
@@ -63,9 +64,13 @@ export async function readOurRoles(
   // Where roles have administrators, only its grantor revokes a membership, and every superuser grants as the first.
   const grantor = !hasRoleAdministrators ? null : us?.isSuperuser ? FIRST_SUPERUSER : us?.oid;
   const seed = randomInt(2 ** 47);
-  const summaries = await byOid<Summary>(ask.memberSummaries(hasRoleAdministrators), oids, us?.oid, seed, grantor);
   const hashes = await byOid<Hashes>(ask.ROLE_HASHES, seed);
-  const audiences = bySum(intended, new Map([...roles.values()].map(({ name, oid }) => [name, hashes.get(oid)])));
+  const hashesOf = new Map([...roles.values()].map(({ name, oid }) => [name, hashes.get(oid)]));
+  // Our sums wait until the query has been sent, so that both sides add up at the same time.
+  const [summaries, audiences] = await Promise.all([
+    byOid<Summary>(ask.memberSummaries(hasRoleAdministrators), oids, us?.oid, seed, grantor),
+    setImmediate().then(() => bySum(intended, hashesOf)),
+  ]);
 
   const differing = [...summaries.values()].filter((summary) => !audiences.has(summary.sum)).map(({ oid }) => oid);
   const listed = await byOid<{ oid: number; members: string[] }>(ask.MEMBERS, differing, us?.oid);
