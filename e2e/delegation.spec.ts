@@ -125,7 +125,7 @@ const withClock = test.extend({
 });
 
 withClock(
-  'an access request says what is in its way, is granted in one click, and runs out',
+  'an access request says what is in its way, is granted in one click, and runs out @thorough',
   async ({ signedIn }, testInfo) => {
     const [ana, gil] = [await signedIn('ana'), await signedIn('gil')];
     const request = ana.page.getByRole('dialog', { name: 'Ask to read' });

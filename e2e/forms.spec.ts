@@ -130,7 +130,10 @@ test.describe('on a small company', () => {
     await expect(page.getByText('No policies yet')).toBeVisible();
   });
 
-  test('collections, owners, groups and custom policies are made and changed in forms', async ({ me, page }) => {
+  test('collections, owners, groups and custom policies are made and changed in forms @thorough', async ({
+    me,
+    page,
+  }) => {
     await me.newPerson('group', 'stewards');
     await me.pick('Member users', 'bob');
     await me.save('Create group');

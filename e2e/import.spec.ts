@@ -214,7 +214,10 @@ test.describe('under a mask', () => {
   const mask = { name: 'hash_pii', policyType: 'system_column_mask', content, bindings: [{ tag: 'pii' }] };
   test.use({ bundle: { ...STEWARDED, policies: [...STEWARDED.policies, mask] } });
 
-  test('a sheet that is cut off keeps the tags of the mask, until its box is ticked', async ({ me, page }) => {
+  test('a sheet that is cut off keeps the tags of the mask, until its box is ticked @thorough', async ({
+    me,
+    page,
+  }) => {
     const HEADER = 'table,column,tag';
     const CERTIFIED = `${ORDERS},,certified`;
     await me.signIn();

@@ -100,7 +100,7 @@ test('a plain user gets their own access, and nobody else’s reaches their brow
   await expect(paula.page.getByText('Your session has ended.')).toBeVisible();
 });
 
-test('the manager of one catalog simulates, grants and drafts there, and sees nothing of another', async ({
+test('the manager of one catalog simulates, grants and drafts there, and sees nothing of another @thorough', async ({
   me,
   server,
   signedIn,

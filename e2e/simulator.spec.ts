@@ -61,7 +61,10 @@ test.describe('on a company with denies', () => {
   });
 });
 
-test('the sample company is offered first, and each of its findings is mended in one click', async ({ me, page }) => {
+test('the sample company is offered first, and each of its findings is mended in one click @thorough', async ({
+  me,
+  page,
+}) => {
   await me.signIn();
   await me.click('Load the sample company');
   await expect(me.card('About to expire')).toContainText('auditors_year_end_exception10 days left');

@@ -110,7 +110,10 @@ test.describe('behind a proxy with TLS', () => {
     }
   });
 
-  test('that does not, NEXTAUTH_URL has the same effect, on single sign-on too', async ({ page, context }) => {
+  test('that does not, NEXTAUTH_URL has the same effect, on single sign-on too @thorough', async ({
+    page,
+    context,
+  }) => {
     const provider = await startProvider();
     const proxy = await startTlsProxy(() => server.url);
     try {
