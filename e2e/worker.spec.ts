@@ -122,6 +122,7 @@ test('nor is a request blamed after another was abandoned, or beside a rollout, 
   expect(await statusOfLost()).toBe(503);
   const failure = async () => (await admin.get('/targets/db')).target.failure?.message;
   await expect.poll(failure).toMatch(/out of memory on this target's rollout/);
+  await admin.delete('/targets/db?force=true');
   silent.close();
 });
 

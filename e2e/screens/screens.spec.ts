@@ -119,7 +119,8 @@ test('an explanation, a preview, a draft, a proposal and an import @thorough', a
     body: JSON.stringify({ object: FORECASTS, until: new Date(Date.now() + 864e5), reason: 'For the budget round' }),
   });
   await inspector.visit(`${SAMPLE}/changes?tab=proposals`);
-  await inspector.visit(`${SAMPLE}/changes?proposal=${(await asked.json()).proposal.id}`);
+  await inspector.visit(`${SAMPLE}/changes?proposal=${(await asked.json()).proposal}`);
+  await expect(page.getByText('For the budget round').first()).toBeVisible();
 
   await me.go('Import');
   const sheet =
