@@ -80,6 +80,8 @@ export const anyBindingMatches = (policy: SystemPolicy, object: Tagged, reading 
 export interface TagUse {
   readonly tag: Id;
   readonly value?: string;
+  /** Absent unless a condition names the tag. */
+  readonly operator?: Condition['operator'];
 }
 
 const usesIn = (condition: Condition): TagUse[] =>

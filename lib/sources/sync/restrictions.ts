@@ -30,10 +30,20 @@ export const restrictionsAmong = (matches: Matches, at: number): SystemPolicy[] 
 /** A leaf of each type as it could be made tomorrow. */
 export const NEW_LEAVES = LEAF_TYPES.map((type) => ({ type, tags: NONE, owners: NONE, in: NONE }));
 
+/** The tags and values that keep an allow, which has not expired, from matching. */
+export const exclusionsOf = (policy: SystemPolicy, at: number): TagUse[] =>
+  readingOf(policy) === 'allow' && at < (policy.validUntil ?? Infinity)
+    ? policy.bindings
+        .flatMap(tagUses)
+        .filter(({ operator }) => operator === 'NOT_CONTAINS' || operator === 'NOT_EXISTS')
+    : [];
+
 /** Whether any rule keeps something from anyone. */
 export function canRestrict(state: State, at: number): boolean {
-  const excepts = ({ except }: SystemPolicy): boolean =>
-    except.groups.length + except.roles.length + except.owners.length > 0;
+  const excepts = (policy: SystemPolicy): boolean => {
+    const { groups, roles, owners } = policy.except;
+    return groups.length + roles.length + owners.length + exclusionsOf(policy, at).length > 0;
+  };
   return (
     engineOf(state).root.policyIndex.policies.some((policy) => isRestriction(policy, at) || excepts(policy)) ||
     [...state.roles.byId.values()].some(({ grants }) => grants.some(({ deny }) => deny.length > 0))

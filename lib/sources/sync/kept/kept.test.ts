@@ -33,6 +33,23 @@ describe('a tag that a source no longer gives', () => {
 
   const level = (operator, value) => ({ attribute: 'effectiveTags.level.values', operator, value });
   it.each([
+    [level('NOT_CONTAINS', 'high'), [], ['level=high']],
+    [level('NOT_CONTAINS', 'high'), ['level=low'], ['level=high', 'level=low']],
+    [{ attribute: 'effectiveTags.level', operator: 'NOT_EXISTS' }, [], ['level=high', 'level=x']],
+  ])('stays if an allow excludes it by %o, when the source gives %o', async (condition, tags, kept) => {
+    const allow = restriction('a', 'DENY', expression('system_all', condition), { effect: 'ALLOW' });
+    const world = await worldWith([allow], {
+      roles: [{ name: 'visitor', grants: [{ type: 'METALAKE', allow: ['USE_CATALOG', 'USE_SCHEMA'] }] }],
+      users: [{ name: 'bob', roles: ['visitor'] }],
+    });
+    const state = importing(world, sheet({ [T]: { tags: ['level=high', 'level=x'] } }));
+    const result = imported(state, sheet({ [T]: { tags } }));
+    expect([seenBy(result.state, 'bob', T), tagsOn(result.state, T).toSorted()]).toEqual(['NO_ALLOW', kept]);
+    expect(said(result).join()).toContain('an exception to the allow "a"');
+    expect(seenBy(imported(state, sheet({ [T]: { tags } }), LIFT).state, 'bob', T)).toBe('all');
+  });
+
+  it.each([
     ['on a table', restriction('r', 'id > 1', 'zone'), T, ['zone'], [], ['zone']],
     ['on a schema', restriction('r', 'DENY', 'zone'), 'c.s', ['zone'], [], ['zone']],
     [

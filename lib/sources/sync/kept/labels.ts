@@ -21,6 +21,7 @@ import type { Assignment, Collection, Column, DataObject, Id, Subjects, SystemPo
 import { hasColumns, isLeafType } from '../../../model/vocabulary';
 import {
   exceptionName,
+  exclusionsOf,
   isRestriction,
   NEW_LEAVES,
   restrictionName,
@@ -75,6 +76,16 @@ function newlySuperseded(old: Matches, now: Matches, at: number): [SystemPolicy,
     );
 }
 
+/** The allows that start to match, of those that some tag can keep from matching. */
+function newlyAllowing(old: Matches, now: Matches, at: number): SystemPolicy[] {
+  const known = new Set(old.perPolicy().access.map(({ policy }) => policy.id));
+  const policies = now.perPolicy().access.map(({ policy }) => policy);
+  return policies.filter((policy) => !known.has(policy.id) && exclusionsOf(policy, at).length > 0);
+}
+
+const removes = ({ old, now }: Retagging, { tag, value }: TagUse): boolean =>
+  tag === old.tag && (value === undefined ? !now : old.values.includes(value) && !now?.values.includes(value));
+
 /** An exception to a policy that gives access restricts as much as a deny does. */
 const exceptsOwners = (policy: SystemPolicy, at: number): boolean =>
   policy.except.owners.length > 0 && opens(policy) && at < (policy.validUntil ?? Infinity);
@@ -85,15 +96,17 @@ class LabelRemovals {
   /** The people are the same on both sides, so that only what the objects lose shows. */
   private readonly principalDiff: PrincipalDiff;
   private readonly lifted = new IdentityCache<SystemPolicy[]>();
+  private readonly opened = new IdentityCache<SystemPolicy[]>();
   private readonly superseded = new IdentityCache<[SystemPolicy, SystemPolicy][]>();
 
   constructor(private readonly trial: TrialImport) {
     const restrictions = restrictionsIn(trial.before, trial.at);
     const { policies } = engineOf(trial.before).root.policyIndex;
     const competitors = policies.filter(({ supersedes }) => supersedes.length > 0);
-    this.watched = new Set(
-      [...restrictions, ...competitors].flatMap(({ bindings }) => bindings.flatMap(tagsOfBinding)),
-    );
+    this.watched = new Set([
+      ...[...restrictions, ...competitors].flatMap(({ bindings }) => bindings.flatMap(tagsOfBinding)),
+      ...policies.flatMap((policy) => exclusionsOf(policy, trial.at)).map(({ tag }) => tag),
+    ]);
     this.namesOwners =
       restrictions.some(({ subjects }) => subjects.owners.length > 0) ||
       policies.some((policy) => exceptsOwners(policy, trial.at));
@@ -186,7 +199,7 @@ class LabelRemovals {
       const uses = usesOn(policy, context());
       if (now.perPolicy().all.some((match) => match.policy.id === policy.id))
         this.holdOwners(policy.subjects, restrictionName(policy), chain);
-      else for (const retagging of chain.retaggings) this.holdTag(policy, uses, retagging);
+      else for (const retagging of chain.retaggings) this.holdTag(restrictionName(policy), uses, retagging);
     }
     for (const was of chain.unlinkings.length > 0 ? old.all : NONE) {
       const { policy } = was;
@@ -195,12 +208,18 @@ class LabelRemovals {
       if (is && this.principalDiff.anyEnter(reachOf(was, people), reachOf(is, people)))
         this.holdOwners(policy.except, exceptionName(policy), chain);
     }
+    for (const policy of this.opened.get([old, now], () => newlyAllowing(old, now, at)))
+      for (const retagging of chain.retaggings) {
+        const removed = exclusionsOf(policy, at).filter((use) => removes(retagging, use));
+        this.holdTag(exceptionName(policy), removed, retagging);
+      }
     for (const [competitor, policy] of this.superseded.get([old, now], () => newlySuperseded(old, now, at)))
-      for (const retagging of chain.retaggings) this.holdTag(policy, competitor.bindings.flatMap(tagUses), retagging);
+      for (const retagging of chain.retaggings)
+        this.holdTag(restrictionName(policy), competitor.bindings.flatMap(tagUses), retagging);
   }
 
-  /** Keeps the removed values that the policy names. If it names none of them, it needs the tag itself. */
-  private holdTag(policy: SystemPolicy, uses: readonly TagUse[], { holder, column, old, now }: Retagging): void {
+  /** Keeps the removed values that `uses` name. If they name none of them, they need the tag itself. */
+  private holdTag(restriction: string, uses: readonly TagUse[], { holder, column, old, now }: Retagging): void {
     const { before, holds } = this.trial;
     if (!uses.some(({ tag }) => tag === old.tag)) return;
     const isNamed = (value: string): boolean => uses.some((use) => use.tag === old.tag && use.value === value);
@@ -209,7 +228,7 @@ class LabelRemovals {
     const values = lost.some(isNamed) || (now && !isExempted) ? lost.filter(isNamed) : lost;
     const item = byName(before, { list: 'tags', ref: old.tag, column });
     for (const detail of old.values.length > 0 ? values : [undefined])
-      holds.keep(holder, { ...item, detail }, restrictionName(policy));
+      holds.keep(holder, { ...item, detail }, restriction);
     if (isExempted) holds.freeze(holder, item);
   }
 
