@@ -30,12 +30,10 @@ export const restrictionsAmong = (matches: Matches, at: number): SystemPolicy[] 
 /** A leaf of each type as it could be made tomorrow. */
 export const NEW_LEAVES = LEAF_TYPES.map((type) => ({ type, tags: NONE, owners: NONE, in: NONE }));
 
-/** The tags and values that keep an allow, which has not expired, from matching. */
+/** The uses of tags by which an assignment can keep an allow from matching, be it only by overriding an ancestor's value. */
 export const exclusionsOf = (policy: SystemPolicy, at: number): TagUse[] =>
   readingOf(policy) === 'allow' && at < (policy.validUntil ?? Infinity)
-    ? policy.bindings
-        .flatMap(tagUses)
-        .filter(({ operator }) => operator === 'NOT_CONTAINS' || operator === 'NOT_EXISTS')
+    ? policy.bindings.flatMap(tagUses).filter(({ operator, value }) => value !== undefined || operator === 'NOT_EXISTS')
     : [];
 
 /** Whether any rule keeps something from anyone. */

@@ -36,17 +36,19 @@ describe('a tag that a source no longer gives', () => {
     [level('NOT_CONTAINS', 'high'), [], ['level=high']],
     [level('NOT_CONTAINS', 'high'), ['level=low'], ['level=high', 'level=low']],
     [{ attribute: 'effectiveTags.level', operator: 'NOT_EXISTS' }, [], ['level=high', 'level=x']],
-  ])('stays if an allow excludes it by %o, when the source gives %o', async (condition, tags, kept) => {
+    [level('CONTAINS', 'low'), [], ['level=high', 'level=x']],
+  ])('stays if an allow would then match by %o, when the source gives %o', async (condition, tags, kept) => {
     const allow = restriction('a', 'DENY', expression('system_all', condition), { effect: 'ALLOW' });
     const world = await worldWith([allow], {
       roles: [{ name: 'visitor', grants: [{ type: 'METALAKE', allow: ['USE_CATALOG', 'USE_SCHEMA'] }] }],
       users: [{ name: 'bob', roles: ['visitor'] }],
     });
-    const state = importing(world, sheet({ [T]: { tags: ['level=high', 'level=x'] } }));
-    const result = imported(state, sheet({ [T]: { tags } }));
+    const above = condition.operator === 'CONTAINS' ? { 'c.s': { tags: ['level=low'] } } : {};
+    const state = importing(world, sheet({ ...above, [T]: { tags: ['level=high', 'level=x'] } }));
+    const result = imported(state, sheet({ ...above, [T]: { tags } }));
     expect([seenBy(result.state, 'bob', T), tagsOn(result.state, T).toSorted()]).toEqual(['NO_ALLOW', kept]);
     expect(said(result).join()).toContain('an exception to the allow "a"');
-    expect(seenBy(imported(state, sheet({ [T]: { tags } }), LIFT).state, 'bob', T)).toBe('all');
+    expect(seenBy(imported(state, sheet({ ...above, [T]: { tags } }), LIFT).state, 'bob', T)).toBe('all');
   });
 
   it.each([

@@ -83,8 +83,12 @@ function newlyAllowing(old: Matches, now: Matches, at: number): SystemPolicy[] {
   return policies.filter((policy) => !known.has(policy.id) && exclusionsOf(policy, at).length > 0);
 }
 
-const removes = ({ old, now }: Retagging, { tag, value }: TagUse): boolean =>
-  tag === old.tag && (value === undefined ? !now : old.values.includes(value) && !now?.values.includes(value));
+/** Whether what goes had kept this use of an allow from holding. */
+function removes({ old, now }: Retagging, { tag, value = '', operator }: TagUse): boolean {
+  if (tag !== old.tag) return false;
+  const hadValue = old.values.includes(value);
+  return operator === 'NOT_CONTAINS' ? hadValue && !now?.values.includes(value) : !now && !hadValue;
+}
 
 /** An exception to a policy that gives access restricts as much as a deny does. */
 const exceptsOwners = (policy: SystemPolicy, at: number): boolean =>
