@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../model/limits';
-import { byText, normalize } from '../model/names';
+import { byText } from '../model/names';
 import { nearest } from '../model/nearest';
 
 export interface Page<T> {
@@ -28,10 +28,17 @@ export function paged<T>(all: readonly T[], wanted: number, size: number): Page<
   return { items: all.slice((page - 1) * size, page * size), total: all.length, page, size };
 }
 
-/** Tells whether a text holds every word of a search, in any letter case. */
+/** Most names are plain ASCII, and are spared the slower steps. */
+const folded = (text: string): string =>
+  (/[^ -~]/.test(text) ? text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '') : text).toLowerCase();
+
+/** Tells whether a text holds every word of a search, in any letter case and with or without accents. */
 export function matcher(q: string): (text: string) => boolean {
-  const words = normalize(q).toLowerCase().split(/\s+/).filter(Boolean);
-  return (text) => words.every((word) => text.toLowerCase().includes(word));
+  const words = folded(q).split(/\s+/).filter(Boolean);
+  return (text) => {
+    const plain = folded(text);
+    return words.every((word) => plain.includes(word));
+  };
 }
 
 /** A page of the items whose text matches the search. */
