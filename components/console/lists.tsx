@@ -87,8 +87,8 @@ export function Listed<T>({ query, ...paged }: ListedProps<T>): ReactNode {
 
 type TableOf<T> = Omit<ListedProps<T>, 'children'> & Omit<TableProps<T>, 'rows'>;
 
-export function ListedTable<T>({ keyOf, columns, ...listed }: TableOf<T>): ReactNode {
-  return <Listed {...listed}>{(rows) => <Table rows={rows} keyOf={keyOf} columns={columns} />}</Listed>;
+export function ListedTable<T>({ query, empty, ...table }: TableOf<T>): ReactNode {
+  return <Listed {...{ query, empty }}>{(rows) => <Table rows={rows} {...table} />}</Listed>;
 }
 
 interface ListCardProps<T> extends ListedProps<T> {
@@ -126,8 +126,8 @@ export function RowsCard<T>(props: CardOf<T, { children: (item: T, at: number) =
   return <ListCard {...props}>{(items) => <Rows>{items.map(props.children)}</Rows>}</ListCard>;
 }
 
-export function TableCard<T>({ keyOf, columns, ...card }: CardOf<T, TableOf<T>>): ReactNode {
-  return <ListCard {...card}>{(rows) => <Table rows={rows} keyOf={keyOf} columns={columns} />}</ListCard>;
+export function TableCard<T>({ keyOf, columns, sorting, ...card }: CardOf<T, TableOf<T>>): ReactNode {
+  return <ListCard {...card}>{(rows) => <Table {...{ rows, keyOf, columns, sorting }} />}</ListCard>;
 }
 
 export function Rows({ children }: { children: ReactNode }): ReactNode {
