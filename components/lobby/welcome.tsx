@@ -4,7 +4,7 @@ import { Building2, FileUp, FilePlus2, Import, Lock } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useForm, useWatch } from 'react-hook-form';
 import { screenPath } from '@/components/console/paths';
-import { leave } from '@/components/console/shell';
+import { leave } from '@/components/console/sign-out';
 import { reaching } from '@/components/console/read';
 import { BundleFileField, withBundleFile } from '@/components/form/bundle-file';
 import { TextField } from '@/components/form/fields';

@@ -1,5 +1,6 @@
-import NextAuth from 'next-auth';
+import NextAuth, { type NextAuthOptions } from 'next-auth';
 import type { NextRequest } from 'next/server';
+import { endSession, type Proof } from '../../auth/sessions';
 import { SIGN_ON_PROVIDER } from '../../model/accounts';
 import { type Failure, Refusal } from '../../model/faults';
 import { LIMITS } from '../../model/limits';
@@ -37,10 +38,17 @@ export async function handleSignIn(request: NextRequest, context: Context): Prom
     const error = `A sign-in request needs a Content-Length of at most ${LIMITS.signInBytes} bytes.`;
     return inErrorShape(Response.json({ error }, { status: 413 }));
   }
-  const response: Response = await NextAuth(request, context, authOptions()).catch((error: unknown) => {
+  let leaving: Proof | undefined;
+  const options: NextAuthOptions = {
+    ...authOptions(),
+    events: { signOut: ({ token }) => void (leaving = token?.proof) },
+  };
+  const response: Response = await NextAuth(request, context, options).catch((error: unknown) => {
     // next-auth lets a body that it cannot parse throw.
     throw error instanceof SyntaxError ? new Refusal('invalid', 'The body is not JSON.') : error;
   });
+  // next-auth swallows what an event throws, and would report a sign-out while copies of the cookie still work.
+  if (leaving) await endSession(leaving);
   if (
     action === 'callback' &&
     provider === SIGN_ON_PROVIDER &&

@@ -10,7 +10,7 @@ import { currentBrowser } from './current-browser';
 import { mergeClaims } from '../../auth/oidc/claims';
 import type { Provider } from '../../auth/oidc/settings';
 import { signOn } from '../../auth/oidc/sign-on';
-import { actorOfProof, endSession, type Proof } from '../../auth/sessions';
+import { actorOfProof, type Proof } from '../../auth/sessions';
 import { signInSetup } from '../../auth/setup';
 import { checkPassword } from '../../auth/sign-in';
 
@@ -102,11 +102,6 @@ export function authOptions(): NextAuthOptions {
         // If this threw, next-auth would drop the cookie: an outage would sign everybody out.
         const actor = proof && (await actorOfProof(proof).catch(() => undefined));
         return { expires: session.expires, user: actor && { name: actor.name } };
-      },
-    },
-    events: {
-      signOut: async ({ token }) => {
-        if (token?.proof) await endSession(token.proof);
       },
     },
     logger: {
