@@ -25,6 +25,7 @@ interface Console {
   readonly metalake: string;
   readonly actions: Actions;
   readonly viewer: Viewer;
+  readonly abilities: Pulse['abilities'];
   readonly revision: number;
   /** Its name and counts follow a moment after it is opened. `gone`: applied or discarded by someone else. */
   readonly draft: (OpenDraft & Partial<NonNullable<Pulse['draft']>> & { gone: boolean }) | undefined;
@@ -85,7 +86,7 @@ export function ConsoleProvider({ metalake, actions, start, children }: Provider
       return now;
     },
   });
-  const { viewer, revision, draft } = pulse.data ?? start;
+  const { viewer, abilities, revision, draft } = pulse.data ?? start;
 
   // It stays open here until this person closes it, so that an edit meant for it is refused, and never goes live.
   const gone = open !== undefined && draft === null && !pulse.isPlaceholderData;
@@ -94,6 +95,7 @@ export function ConsoleProvider({ metalake, actions, start, children }: Provider
     metalake,
     actions: withoutThrowing(actions),
     viewer,
+    abilities,
     revision,
     draft: open && { ...(draft?.id === open.id && draft), ...open, gone },
     trouble: pulse.error,

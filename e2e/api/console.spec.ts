@@ -12,6 +12,7 @@ test('the reference needs a sign-in, is linked from the console, and loads nothi
   await expect(page).toHaveURL(/\/signin/);
   await new Operator(page, server).signInByForm();
 
+  await page.getByRole('link', { name: 'Help' }).click();
   const origins = new Set();
   const errors = [];
   page.context().on('console', (message) => message.type() === 'error' && errors.push(message.text()));

@@ -14,6 +14,7 @@ export const PAGES: Record<string, { empty?: string; queries?: string[] }> = {
   '/changes': { empty: 'No drafts are open', queries: ['', '?tab=history', '?tab=future', '?revision=1'] },
   '/collections': { empty: 'No collections yet' },
   '/conflicts': { empty: 'Nothing is failing closed' },
+  '/help': {},
   '/import': { empty: 'None yet in the console' },
   '/owned': {},
   '/people': { queries: ['?kind=user&name=alice.moreau', '?kind=group&name=finance', '?kind=role&name=support_agent'] },

@@ -1,7 +1,7 @@
 import type { Task } from '../engine';
 import type { Rights } from './authority';
 import { hasOnMetalake, lacking, needOn } from './visibility';
-import { hasSomewhere } from './visible-definitions';
+import { hasSomewhere } from './somewhere';
 
 const ON_METALAKE = ['MANAGE_USERS', 'MANAGE_GROUPS', 'CREATE_TAG', 'CREATE_POLICY', 'CREATE_ROLE'] as const;
 const ON_OBJECTS = ['EDIT_TAGS', 'EDIT_STRUCTURE', 'EDIT_OWNERS', 'EDIT_METADATA'] as const;

@@ -6,7 +6,7 @@ import type { Privilege } from '../model/vocabulary';
 import type { Rights } from './authority';
 import type { Demand } from './authority/demand';
 import { Privileges } from './authority/rules';
-import { hasSomewhere } from './visible-definitions';
+import { hasSomewhere } from './somewhere';
 
 /** `anywhere`: the write has no place yet, and the caller has the privilege in none. */
 export interface Lack extends Demand {

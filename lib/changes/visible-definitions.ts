@@ -1,10 +1,10 @@
 /** Objects, tags, policies and collections are for every member to read. The rest is shown as far as a job needs it. */
-import { engineOf, type Task } from '../engine';
+import { engineOf } from '../engine';
 import type { GrantDef, GroupDef, RoleDef, TestDef, UserDef } from '../model/definitions';
 import type { Need } from '../model/faults';
-import type { DataObject, State } from '../model/state';
+import type { State } from '../model/state';
 import { compact, type Mapping } from '../model/values';
-import { OWNER, type Privilege } from '../model/vocabulary';
+import type { Privilege } from '../model/vocabulary';
 import type { Rights } from './authority';
 import { definitionOf, type EditKind, nameIn, type Pairing, pairingsBetween } from './edits';
 import { isSame } from './undo/merge';
@@ -90,22 +90,4 @@ export function visiblePairings(rights: Rights, before: State, after: State): Pa
     ({ kind, old, now }) =>
       !isSame(visibleDefinition(rights, before, kind, old), visibleDefinition(rights, after, kind, now)),
   );
-}
-
-/** Whether the caller has a privilege on any object at all. */
-export function* hasSomewhere(rights: Rights, privilege: Privilege): Task<boolean> {
-  if (hasOnMetalake(rights, privilege)) return true;
-  for (const { objects } of engineOf(rights.state).classes()) {
-    const [{ type, fullName }] = objects as [DataObject];
-    if (rights.has({ privilege, on: { type, name: fullName } })) return true;
-    yield;
-  }
-  return false;
-}
-
-/** Whether the caller can make someone the owner of anything, and so must find users and groups by name. */
-export function* choosesOwners(rights: Rights): Task<boolean> {
-  const owns = (name: string): boolean => rights.has({ privilege: OWNER, on: { type: 'COLLECTION', name } });
-  if (hasOnMetalake(rights, 'EDIT_METADATA') || [...rights.state.collections.byName.keys()].some(owns)) return true;
-  return yield* hasSomewhere(rights, 'EDIT_OWNERS');
 }

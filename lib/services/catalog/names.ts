@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { registryFor } from '../../changes/edits';
-import { choosesOwners } from '../../changes/visible-definitions';
+import { choosesOwners } from '../../changes/somewhere';
 import { engineOf } from '../../engine';
 import { isPerson, type Kind } from '../../model/change';
 import { byText, columnName, normalize, shortName } from '../../model/names';

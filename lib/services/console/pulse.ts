@@ -3,6 +3,7 @@ import type { Draft } from '../../changes/draft';
 import { epochOf } from '../../engine';
 import { listDrafts } from '../drafts';
 import { targetsStamp } from '../rollout';
+import { type Abilities, abilitiesOf } from './abilities';
 import { type Context, view, type Viewer } from '../view';
 
 export interface Pulse {
@@ -10,6 +11,7 @@ export interface Pulse {
   /** When this changes, what a tab shows is out of date. */
   readonly stamp: string;
   readonly viewer: Viewer;
+  readonly abilities: Abilities;
   /** The draft that was asked about; `null` if it is no longer open. */
   readonly draft?: (Pick<Draft, 'id' | 'name'> & { readonly steps: number; readonly stale: number }) | null;
 }
@@ -23,7 +25,13 @@ export async function pulseOf(context: Context, id?: number): Promise<Pulse> {
   const targets = viewer.overseesAny || viewer.isAdministrator ? await targetsStamp(requester) : '';
   const stamp = [revision, epochOf(live, now), drafts.length, versions, drafts[0]?.updatedAt, targets].join();
   const draft = open ? { id: open.id, name: open.name, steps: open.steps.length, stale: open.stale.size } : null;
-  return { revision, stamp, viewer, draft: id === undefined ? undefined : draft };
+  return {
+    revision,
+    stamp,
+    viewer,
+    abilities: await abilitiesOf(context),
+    draft: id === undefined ? undefined : draft,
+  };
 }
 
 export const pulse = view('members', z.object({ draft: z.int32().optional() }), (context, { draft }) =>

@@ -1,0 +1,59 @@
+/** What the caller has or owns in at least one place. */
+import { engineOf, type Task } from '../engine';
+import type { DataObject, Id, Owner, Subjects } from '../model/state';
+import { cachedSearch } from '../model/tree';
+import { OWNER, type Privilege } from '../model/vocabulary';
+import type { Rights } from './authority';
+import { hasOnMetalake } from './visibility';
+
+const ownedObjectsIn = cachedSearch(({ owners }) => owners.length > 0);
+
+/** The caller's id, and those of their groups and roles. */
+function idsOf({ state, user }: Rights): Set<Id> {
+  if (!user) return new Set();
+  const { groups, held } = engineOf(state).people.person(user);
+  return new Set([user.id, ...groups.keys(), ...held.keys()]);
+}
+
+/** Whether the caller is an owner of anything, of any type or of this one, directly or through a group. */
+export function ownsAnything(rights: Rights, type?: string): boolean {
+  const [{ state }, ids] = [rights, idsOf(rights)];
+  const isTheirs = ({ owners }: { owners: readonly Owner[] }): boolean =>
+    owners.some((owner) => ids.has(owner.id) && (type === undefined || owner.type === type));
+  return [state, ...state.collections.byId.values()].some(isTheirs) || ownedObjectsIn(state.catalogs).some(isTheirs);
+}
+
+/** Whether any grant, ownership or policy could give the caller this privilege. For most people none could. */
+function isOffered(rights: Rights, privilege: Privilege): boolean {
+  const [{ state }, ids] = [rights, idsOf(rights)];
+  const isGranted = (id: Id): boolean =>
+    !!state.roles.byId.get(id)?.grants.some(({ allow }) => allow.includes(privilege));
+  if ([...ids].some(isGranted) || ownsAnything(rights, OWNER)) return true;
+  const subjects = [...state.policies.byId.values()].flatMap((policy): Subjects[] =>
+    policy.type === 'system_access_control' && policy.actions.some((action) => action === privilege)
+      ? [policy.subjects]
+      : [],
+  );
+  const namesThem = ({ everyone, users, groups, roles }: Subjects): boolean =>
+    everyone || [...users, ...groups, ...roles].some((id) => ids.has(id));
+  return subjects.some(namesThem) || (subjects.some(({ owners }) => owners.length > 0) && ownsAnything(rights));
+}
+
+/** Whether the caller has a privilege on any object at all. */
+export function* hasSomewhere(rights: Rights, privilege: Privilege): Task<boolean> {
+  if (hasOnMetalake(rights, privilege)) return true;
+  if (!isOffered(rights, privilege)) return false;
+  for (const { objects } of engineOf(rights.state).classes()) {
+    const [{ type, fullName }] = objects as [DataObject];
+    if (rights.has({ privilege, on: { type, name: fullName } })) return true;
+    yield;
+  }
+  return false;
+}
+
+/** Whether the caller can make someone the owner of anything, and so must find users and groups by name. */
+export function* choosesOwners(rights: Rights): Task<boolean> {
+  const owns = (name: string): boolean => rights.has({ privilege: OWNER, on: { type: 'COLLECTION', name } });
+  if (hasOnMetalake(rights, 'EDIT_METADATA') || [...rights.state.collections.byName.keys()].some(owns)) return true;
+  return yield* hasSomewhere(rights, 'EDIT_OWNERS');
+}
