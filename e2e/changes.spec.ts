@@ -183,8 +183,8 @@ test('a decision is pinned as a test in one click, and breaking it takes a reaso
   page,
 }) => {
   await me.explain('alice', SECRETS);
-  await me.click('Pin as a test');
-  await expect(me.dialog.getByRole('button', { name: 'Pinned' })).toBeVisible();
+  await me.click('Keep as a test');
+  await expect(me.dialog.getByRole('button', { name: 'Kept as a test' })).toBeVisible();
   await me.close();
 
   await me.find(SECRETS);

@@ -262,7 +262,7 @@ test('odd names are ordinary names, in forms, links and URLs @thorough', async (
   await expect(me.card('As admin would see it').getByRole('row').first()).toContainText('__proto__MaskedHASH');
   await me.close();
   await me.click('Explain a&b=c#d+%2C');
-  await expect(me.dialog).toContainText('a&b=c#d+%2C lacks USE_CATALOG on `a.b`');
+  await expect(me.dialog).toContainText('a&b=c#d+%2C lacks permission to enter the catalog `a.b`');
 });
 
 test('metalakes are loaded, switched, renamed and deleted, and a faulty bundle is refused with its lines', async ({

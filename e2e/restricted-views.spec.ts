@@ -5,8 +5,8 @@ test.beforeEach(({ me }) => me.signIn());
 
 test('a refused view is explained by the restriction and the views that lead to it', async ({ me, page, server }) => {
   await page.goto(`${server.url}/m/prod/simulator?who=alice&what=bi.boards.mailing`);
-  await expect(me.dialog.getByRole('status')).toContainText('Restricted source');
-  const sources = me.card('Restrictions on its sources');
+  await expect(me.dialog.getByRole('status')).toContainText('Restricted data');
+  const sources = me.card('Restrictions on what it reads');
   await expect(sources.getByRole('list', { name: 'What reads what' }).getByRole('link')).toHaveText([
     'bi.boards.mailing',
     'lake.marts.contacts',

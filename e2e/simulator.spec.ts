@@ -46,7 +46,7 @@ test.describe('on a company with denies', () => {
     await me.pick('Person', 'audrey');
     await me.select('Action', 'MODIFY_TABLE');
     await expect(row('lakehouse.finance.ledger')).toContainText("Allowed by role auditor's grant");
-    await me.check('Only these roles active');
+    await me.check('With only some roles');
     await me.click('Add a role');
     await page.getByRole('option', { name: 'analyst' }).click();
     await expect(row('lakehouse.finance.ledger')).toContainText('No grant, ownership or policy allows');
@@ -56,8 +56,51 @@ test.describe('on a company with denies', () => {
     await other.page.waitForURL(/signin/);
     await other.signInByForm();
     await expect(row('lakehouse.finance.ledger', other.page)).toContainText(
-      'No grant, ownership or policy allows audrey MODIFY_TABLE',
+      'No grant, ownership or policy allows this for audrey',
     );
+  });
+});
+
+test.describe('on a company with a deny on a column', () => {
+  const rule = (name, policyType, tag, content) => ({ name, policyType, bindings: [{ tag }], content });
+  test.use({
+    bundle: {
+      users: [{ name: 'ann', roles: ['reader'] }, { name: 'bob', roles: ['reader'] }, { name: 'cy' }],
+      groups: [{ name: 'staff', users: ['ann', 'bob', 'cy'] }],
+      roles: [{ name: 'reader', grants: [{ type: 'METALAKE', allow: ['USE_CATALOG', 'USE_SCHEMA', 'SELECT_TABLE'] }] }],
+      tags: [{ name: 'pii' }],
+      objects: [
+        { type: 'TABLE', fullName: 'hr.pay.slips', columns: [{ name: 'id' }, { name: 'iban', tags: ['pii'] }] },
+      ],
+      policies: [
+        rule('no_pii', 'system_access_control', 'pii', {
+          subjects: { users: ['bob'] },
+          effect: 'DENY',
+          actions: ['SELECT_TABLE'],
+        }),
+        rule('few_rows', 'system_row_filter', 'system_all', { subjects: { users: ['ann'] }, filter: 'id < 9' }),
+      ],
+    },
+  });
+
+  test('the grid counts people, a person’s page leads with access, and the deny only hides', async ({ me, page }) => {
+    await me.signIn();
+    await me.go('Simulator');
+    await me.click('Groups');
+    await expect(page.getByRole('button', { name: 'staff on hr: 2 of 3 people' })).toHaveText('2 people1 object');
+    await expect(page.getByRole('note', { name: 'Legend' })).toBeInViewport();
+
+    await me.click('By object');
+    await me.pick('Object', 'hr.pay.slips.iban');
+    await expect(page.getByRole('row', { name: /^ann / })).toContainText(/In clear.*Rows are filtered/);
+    await expect(page.getByRole('row', { name: 'bob' })).toContainText(/Hidden.*its table stays readable/);
+
+    await me.find('bob');
+    await expect(page.getByRole('main').getByRole('region').first()).toHaveAccessibleName('Access');
+    await me.click('Explain hr.pay.slips');
+    await expect(me.dialog.getByRole('status')).toContainText('Allowed, but part hidden');
+    await me.click('Why?');
+    await expect(me.dialog.getByRole('group', { name: 'Path through no_pii' })).toContainText('Hidesthis column only');
   });
 });
 

@@ -135,8 +135,8 @@ test('by keyboard alone, from an empty store: a policy, a tag, a mask, a filter,
     const table = me.card('As alice would see it');
     await expect(table).toContainText("Only rows whereregion = 'EU'");
     await expect(table.getByRole('row')).toContainText([
-      'idvarcharClear',
-      'regionvarcharClear',
+      'idvarcharIn clear',
+      'regionvarcharIn clear',
       'emailvarcharMaskedHASH',
     ]);
     await me.close();

@@ -13,6 +13,7 @@ import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { claimedAs } from '@/lib/model/claim-value';
+import { AccessCard } from './access-card';
 import { GroupDialog, RoleDialog, UserDialog } from './dialogs';
 import { GrantsCard } from './grants';
 import { type PersonKind, TiesCard, useKnows } from './ties';
@@ -29,20 +30,18 @@ interface ProfileProps {
   readonly editor: ReactNode;
   /** Spans the width, above the smaller cards. */
   readonly wide?: ReactNode;
+  readonly last?: ReactNode;
   readonly children: ReactNode;
 }
 
-function Profile({ of, comment, badges, editor, wide, children }: ProfileProps): ReactNode {
+function Profile({ of, comment, badges, editor, wide, last, children }: ProfileProps): ReactNode {
   const { pathTo } = useConsole();
   const { kind, name } = of;
   const seesAccess = useKnows(of, 'holders');
   const actions = (
     <>
-      {seesAccess && (
-        <ButtonLink
-          icon={Grid3x3}
-          href={pathTo('simulator', kind === 'user' ? { view: 'person', user: name } : { by: 'user', [kind]: name })}
-        >
+      {seesAccess && kind !== 'user' && (
+        <ButtonLink icon={Grid3x3} href={pathTo('simulator', { by: 'user', [kind]: name })}>
           What they can read
         </ButtonLink>
       )}
@@ -66,6 +65,7 @@ function Profile({ of, comment, badges, editor, wide, children }: ProfileProps):
         />
       )}
       {kind !== 'role' && <RelatedCard {...of} relation="owned" title="Owns" empty="Nothing." />}
+      {last}
     </>
   );
 }
@@ -88,7 +88,8 @@ export function UserDetails({ name }: { name: string }): ReactNode {
               )}
             </>
           }
-          wide={user.managesCredentials && <Credentials user={name} />}
+          wide={<AccessCard user={name} />}
+          last={user.managesCredentials && <Credentials user={name} />}
           editor={<UserDialog editing={user} />}
         >
           <TiesCard of={of} relation="groups" />

@@ -77,7 +77,7 @@ export function GroupDialog({ editing }: DialogProps<GroupDef>): ReactNode {
       <CheckField
         name="synced"
         label="Synced"
-        hint="People join and leave it as they use single sign-on, by their groups at the provider. Only an OWNER can set this."
+        hint="People join and leave it as they use single sign-on, by their groups at the provider. Only an owner of the metalake can set this."
       />
       <ClaimValueField />
     </EntityDialog>

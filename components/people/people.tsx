@@ -20,7 +20,7 @@ const KINDS = {
   role: {
     Details: RoleDetails,
     Dialog: RoleDialog,
-    empty: 'Policies name roles, such as analyst. A role’s grants give the way into catalogs and schemas.',
+    empty: 'Policies name roles, such as analyst. A role can also hold grants, such as permission to enter a catalog.',
   },
 };
 
@@ -53,7 +53,7 @@ export function People(): ReactNode {
       key={kind}
       kind={kind}
       title="People"
-      lead="Users, their groups and roles, and what each is granted."
+      lead="Users, the groups that they are in, and the roles that they hold."
       creator={<Dialog />}
       above={tabs}
       empty={empty}

@@ -13,6 +13,7 @@ import { invalidAt } from '@/components/form/form';
 import { FormDialog } from '@/components/form/form-dialog';
 import { Opens } from '@/components/form/opens';
 import { OwnerList, OwnersField } from '@/components/form/owners-field';
+import { Term } from '@/components/help/term';
 import { Card, Facts } from '@/components/ui/card';
 import { count } from '@/components/ui/format';
 import { Notice } from '@/components/ui/notice';
@@ -22,7 +23,7 @@ import { patchFor } from '@/lib/model/values';
 import type { Editable } from '@/lib/services/catalog/definitions';
 
 const FOUR_EYES =
-  "Every write that widens access, an owner's too, must be approved by a second person, and so must turning this off. It takes two or more owners.";
+  'A second person must approve every change that gives more access, even an owner’s, and must approve turning this off. The metalake needs two or more owners.';
 
 function MetalakeDialog({ editing }: { editing: Editable<MetalakeDef> }): ReactNode {
   const [{ definition, seen }] = useState(editing);
@@ -43,7 +44,7 @@ function MetalakeDialog({ editing }: { editing: Editable<MetalakeDef> }): ReactN
     >
       <TextField name="name" label="Name" />
       <CommentField />
-      <OwnersField hint="Those of type OWNER have every privilege, and only they can change who they are. They can also read all data that no rule denies them." />
+      <OwnersField hint="Those of the type Owner have every privilege, and only they can change who they are. They can also read all data that no rule denies them." />
       <CheckField name="fourEyes" label="Four eyes" hint={FOUR_EYES} />
     </ChangeDialog>
   );
@@ -66,7 +67,7 @@ function DeleteDialog(): ReactNode {
       <Notice tone="warn">
         This cannot be undone.{' '}
         {totals &&
-          `${count(totals.leaves, 'object')}, ${count(totals.users ?? 0, 'user')}, ${count(totals.policies, 'policy', 'policies')} and the whole log go with it.`}
+          `${count(totals.leaves, 'object')}, ${count(totals.users ?? 0, 'user')}, ${count(totals.policies, 'policy', 'policies')} and the whole history go with it.`}
       </Notice>
       <TextField name="name" label="Type its name to confirm" />
     </FormDialog>
@@ -76,7 +77,14 @@ function DeleteDialog(): ReactNode {
 export function Settings(): ReactNode {
   const { viewer } = useConsole();
   return (
-    <Screen title="Settings" lead="The metalake itself, and who may change it.">
+    <Screen
+      title="Settings"
+      lead={
+        <>
+          This <Term of="metalake">metalake</Term>’s name, who owns it, and whether its owners need approval too.
+        </>
+      }
+    >
       <div className="max-w-4xl space-y-4">
         <Loaded query={useView('metalake', {})} framed>
           {(editable) => (
@@ -93,8 +101,8 @@ export function Settings(): ReactNode {
                 of={{
                   Owners: <OwnerList owners={editable.definition.owners} />,
                   'Four eyes': editable.definition.fourEyes
-                    ? 'On: a second person approves every write that widens access.'
-                    : 'Off',
+                    ? 'On: a second person approves every change that gives more access.'
+                    : 'Off: an owner’s changes need no second person’s approval.',
                 }}
               />
             </Headline>

@@ -2,37 +2,31 @@ import { Table2, User } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
 import { type ListQuery, Paged, useUrlList } from '@/components/console/lists';
-import { NameLink } from '@/components/console/name-link';
 import { NamePicker } from '@/components/console/pickers';
 import { Loaded } from '@/components/console/loaded';
 import type { ViewQuery } from '@/components/console/use-view';
 import { verbOf } from '@/components/preview/wording';
-import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { count, number, people } from '@/components/ui/format';
 import { Empty } from '@/components/ui/notice';
 import { SearchBox } from '@/components/ui/search-box';
 import { Segmented } from '@/components/ui/segmented';
-import { actionsColumn, Table } from '@/components/ui/table';
 import { isDataAction, LEAF_TYPES, OBJECT_TYPES } from '@/lib/model/vocabulary';
-import type { AccessList, AccessRow } from '@/lib/services/access/simulator';
+import type { AccessList } from '@/lib/services/access/simulator';
 import type { Status } from '@/lib/services/access/status';
-import { STATUS_LOOKS, StatusBadge } from './status';
+import { AccessTable } from './access-table';
+import { STATUS_LOOKS } from './status';
 import { useSimulation } from './use-simulation';
 
 const totalOf = ({ counts }: Pick<AccessList, 'counts'>): number =>
   Object.values(counts).reduce((sum, each) => sum + each);
 
-const limits = ({ filtered, masked, hidden }: AccessRow): string[] =>
-  [
-    filtered && 'Rows filtered.',
-    masked > 0 && `${count(masked, 'column')} masked.`,
-    hidden > 0 && `${count(hidden, 'column')} hidden.`,
-  ].filter((text) => text !== false);
+const ON_OBJECT: Partial<Record<Status, string>> = { allowed: 'Allowed in full' };
+const ON_COLUMN: typeof ON_OBJECT = { allowed: 'In clear', limited: 'Masked', denied: 'Hidden or denied' };
 
 interface DecisionsProps {
   readonly query: ListQuery<AccessList>;
-  readonly head: string;
+  readonly head: 'Person' | 'Object';
   readonly onExplain: (name: string) => void;
 }
 
@@ -40,7 +34,7 @@ function Decisions({ query, head, onExplain }: DecisionsProps): ReactNode {
   const { url, set } = useSimulation();
   return (
     <Loaded query={query}>
-      {({ counts, rows }) => (
+      {({ counts, rows, readsColumn }) => (
         <>
           <div className="flex flex-wrap items-center justify-between gap-2 border-b px-4 py-2">
             <Segmented<Status | 'all'>
@@ -51,35 +45,15 @@ function Decisions({ query, head, onExplain }: DecisionsProps): ReactNode {
                 { value: 'all', label: 'All', count: totalOf({ counts }) },
                 ...(Object.keys(STATUS_LOOKS) as Status[]).map((value) => ({
                   value,
-                  label: value === 'allowed' ? 'Allowed in full' : STATUS_LOOKS[value].word,
+                  label: (readsColumn ? ON_COLUMN : ON_OBJECT)[value] ?? STATUS_LOOKS[value].word,
                   count: counts[value],
                 })),
               ]}
             />
-            <SearchBox label="Search" className="w-52" of={query} />
+            <SearchBox label="Search names" className="w-44" of={query} />
           </div>
           <Paged page={rows} listing={query}>
-            {(items) => (
-              <Table
-                rows={items}
-                keyOf={({ ref }) => ref.name}
-                columns={[
-                  { head, className: head === 'Person' ? 'w-1/5' : 'w-1/3', cell: ({ ref }) => <NameLink to={ref} /> },
-                  { head: 'Decision', className: 'w-28', cell: (row) => <StatusBadge of={row} /> },
-                  {
-                    head: 'Reason',
-                    cell: (row) => (
-                      <span className="wrap-anywhere text-muted">{[row.summary, ...limits(row)].join(' ')}</span>
-                    ),
-                  },
-                  actionsColumn<AccessRow>(({ ref }) => (
-                    <Button small aria-label={`Explain ${ref.name}`} onClick={() => onExplain(ref.name)}>
-                      Explain
-                    </Button>
-                  )),
-                ]}
-              />
-            )}
+            {(items) => <AccessTable rows={items} head={head} onExplain={onExplain} />}
           </Paged>
         </>
       )}
@@ -107,12 +81,9 @@ function Tally({
 const QUESTION = 'flex flex-wrap items-center gap-2 border-b px-4 py-3 font-medium';
 
 export function ByObject(): ReactNode {
-  const { url, set, circumstances, explain } = useSimulation();
+  const { url, set, circumstances, statuses, explain } = useSimulation();
   const object = url.object ?? undefined;
-  const query = useUrlList(
-    'objectAccess',
-    object === undefined ? undefined : { object, status: url.status ?? undefined, ...circumstances },
-  );
+  const query = useUrlList('objectAccess', object === undefined ? undefined : { object, statuses, ...circumstances });
   const types = url.action && !isDataAction(url.action) ? OBJECT_TYPES : [...LEAF_TYPES, 'COLUMN'];
   return (
     <Card>
@@ -142,12 +113,12 @@ export function ByObject(): ReactNode {
 
 export function ByPerson(): ReactNode {
   const { viewer } = useConsole();
-  const { url, set, circumstances, explain } = useSimulation();
+  const { url, set, circumstances, statuses, explain } = useSimulation();
   const user = url.user ?? (viewer.overseesAny ? undefined : viewer.name);
   const under = url.under ?? undefined;
   const query = useUrlList(
     'personAccess',
-    user === undefined ? undefined : { user, under, status: url.status ?? undefined, ...circumstances },
+    user === undefined ? undefined : { user, under, statuses, ...circumstances },
   );
   return (
     <Card>

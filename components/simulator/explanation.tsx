@@ -16,7 +16,7 @@ import { DiscrepancyCard, useDiscrepancies } from '@/components/rollout/discrepa
 import { Badge, TONES } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Dialog } from '@/components/ui/dialog';
-import { moment } from '@/components/ui/format';
+import { lower, moment } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import { Pager } from '@/components/ui/pager';
 import type { NearMiss, Step, TraversalCheck } from '@/lib/engine';
@@ -24,16 +24,16 @@ import type { TestDef } from '@/lib/model/definitions';
 import type { Action } from '@/lib/model/vocabulary';
 import type { Explained } from '@/lib/services/access/simulator';
 import { Path } from './path';
-import { lookOf } from './status';
+import { limitsOf, lookOf } from './status';
 import { Sources } from './sources';
 import { TableAsSeen } from './table-as-seen';
 import { useSimulation } from './use-simulation';
 
 const MISSED: Readonly<Record<NearMiss['failedOn'], string>> = {
-  scope: 'Out of scope',
-  tag: 'Tag',
-  subject: 'Not a subject',
-  date: 'Date',
+  scope: 'For another place',
+  tag: 'For another tag',
+  subject: 'For other people',
+  date: 'For other dates',
   enabled: 'Disabled',
 };
 
@@ -52,15 +52,17 @@ function Gate({ check: { privilege, on, passed, steps }, ...asked }: Asked & { c
       <summary className="marker:text-faint">
         <span className="ml-1 inline-flex flex-wrap items-center gap-2">
           <Badge tone={passed ? 'good' : 'bad'} icon={passed ? Check : X}>
-            {passed ? 'Has' : 'Lacks'}
+            {passed ? 'May enter' : 'May not enter'}
           </Badge>
-          <Name>{privilege}</Name> <span className="text-muted">on</span> <Name>{on.name}</Name>
+          <span className="text-muted">the {lower(on.type)}</span> <Name>{on.name}</Name>
         </span>
       </summary>
       <div className="space-y-4 pt-3">
         <Paths steps={steps} {...asked} />
         {steps.length === 0 && (
-          <p className="text-muted">No active role is granted it there or above. Policies cannot give it.</p>
+          <p className="text-muted">
+            None of their active roles has the grant <Name>{privilege}</Name> there or above. A policy cannot give it.
+          </p>
         )}
       </div>
     </details>
@@ -75,18 +77,19 @@ function DecisionSummary({ answer }: { answer: Explained }): ReactNode {
       <Icon className="mt-0.5 size-5 shrink-0" />
       <div className="min-w-0 flex-1">
         <p className="text-base font-semibold">
-          {answer.status === 'limited' ? `Allowed, but ${word.toLowerCase()}` : word}
+          {answer.status === 'limited'
+            ? `Allowed, but ${word.toLowerCase()}`
+            : answer.column === 'CLEAR'
+              ? 'Allowed, in clear'
+              : word}
         </p>
-        <p className="wrap-anywhere text-ink">{answer.summary}</p>
+        <p className="wrap-anywhere text-ink">{[answer.summary, ...limitsOf(answer)].join(' ')}</p>
         {answer.status === 'conflict' && viewer.overseesAny && (
           <Link href={pathTo('conflicts', { q: answer.leaf })} className="underline underline-offset-3">
-            See the ways to mend it
+            See how to fix it
           </Link>
         )}
       </div>
-      <span title="The reason, as the command and tests name it" className="name text-xs">
-        {answer.reason}
-      </span>
     </div>
   );
 }
@@ -117,11 +120,7 @@ export function Reasons({ answer, role, onPages, user, object }: ReasonsProps): 
         </Card>
       )}
       {answer.nearMisses.total > 0 && (
-        <Card
-          role={role}
-          title="Near misses"
-          hint="Each of these allows fails on just one of scope, tags, subjects, dates and being enabled."
-        >
+        <Card role={role} title="Near misses" hint="Policies that would allow this, but for one thing.">
           <ul className="divide-y">
             {answer.nearMisses.items.map(({ policy, failedOn, detail }) => (
               <li key={policy} className="px-4 py-2">
@@ -146,7 +145,11 @@ export function Reasons({ answer, role, onPages, user, object }: ReasonsProps): 
         />
       )}
       {answer.traversal.length > 0 && (
-        <Card role={role} title="The way there">
+        <Card
+          role={role}
+          title="Permission to enter"
+          hint="Whoever uses an object must also be allowed into its catalog and schema."
+        >
           <div className="divide-y">
             {answer.traversal.map((check) => (
               <Gate key={check.privilege} check={check} user={user} object={object} />
@@ -164,12 +167,12 @@ function Pin({ test }: { test: TestDef }): ReactNode {
   const [progress, setProgress] = useState<'busy' | 'done'>();
   const pin = async (): Promise<void> => {
     setProgress('busy');
-    const written = write([{ op: 'test.create', value: test }], `Pinned the test “${test.name}”`);
+    const written = write([{ op: 'test.create', value: test }], `Created the test “${test.name}”`);
     setProgress((await toastFailure(written)) ? 'done' : undefined);
   };
   return (
     <GuardedButton
-      label={progress === 'done' ? 'Pinned' : 'Pin as a test'}
+      label={progress === 'done' ? 'Kept as a test' : 'Keep as a test'}
       icon={progress === 'done' ? Check : PinIcon}
       lacks={lacks}
       busy={progress === 'busy'}
@@ -209,7 +212,12 @@ function Drawer(asked: Asked): ReactNode {
       </div>
       <footer className="flex min-h-14 items-center justify-between gap-3 border-t px-5">
         <p className="flex-1 text-muted">
-          {conditions.filter(Boolean).join(' ') || 'Live, now, with every held role active.'}
+          {conditions.filter(Boolean).join(' ') || 'As things are now, with all their roles.'}
+          {answer && (
+            <span title="The reason, as the command and the API name it" className="name ml-2 text-xs text-faint">
+              {answer.reason}
+            </span>
+          )}
         </p>
         {answer && overseesAny && url.revision === null && <Pin test={answer.pin} />}
         {isOwnDenial && <RequestAccess object={answer.leaf} look="primary" />}

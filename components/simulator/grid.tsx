@@ -6,11 +6,12 @@ import { KindIcon, Name, NameLink } from '@/components/console/name-link';
 import { useUrlListing } from '@/components/console/use-url';
 import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
+import { verbOf } from '@/components/preview/wording';
 import { Badge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Chip } from '@/components/ui/chips';
-import { number } from '@/components/ui/format';
+import { count, people } from '@/components/ui/format';
 import { Empty } from '@/components/ui/notice';
 import { Pager } from '@/components/ui/pager';
 import { SearchBox } from '@/components/ui/search-box';
@@ -20,7 +21,7 @@ import { shortName } from '@/lib/model/names';
 import { isLeafType } from '@/lib/model/vocabulary';
 import type { Grid as GridAnswer } from '@/lib/services/access/grid';
 import type { Ref } from '@/lib/services/refs';
-import { GridCell } from './grid-cell';
+import { GridCell, MARKED } from './grid-cell';
 import { STATUS_LOOKS } from './status';
 import { useRovingFocus } from './use-roving-focus';
 import { type Simulation, useSimulation } from './use-simulation';
@@ -74,6 +75,7 @@ function Cells({ grid: { by, rows, columns, cells } }: { grid: GridAnswer }): Re
                   >
                     <KindIcon of={column} className="mt-[3px]" />
                     <Name>{shortName(column.name)}</Name>
+                    <span className="text-faint tabular-nums">{count(column.size, 'object')}</span>
                   </button>
                 )}
               </th>
@@ -85,12 +87,10 @@ function Cells({ grid: { by, rows, columns, cells } }: { grid: GridAnswer }): Re
           {rows.items.map((row, down) => (
             <tr key={row.name} className="border-t">
               <th scope="row" className="py-1 pr-2 pl-4 text-left font-normal">
-                <span className="flex items-center justify-between gap-2">
+                <span className="flex flex-col items-start leading-4">
                   <NameLink to={row} />
                   {row.kind !== 'user' && (
-                    <span title="People" className="text-xs text-faint tabular-nums">
-                      {number(row.size)}
-                    </span>
+                    <span className="pl-5 text-xs text-faint tabular-nums">{people(row.size)}</span>
                   )}
                 </span>
               </th>
@@ -98,6 +98,7 @@ function Cells({ grid: { by, rows, columns, cells } }: { grid: GridAnswer }): Re
                 <td key={column.name} className="p-0.5 last:pr-2">
                   <GridCell
                     cell={cells[across]?.[down] ?? null}
+                    size={row.kind === 'user' ? undefined : row.size}
                     label={`${row.name} on ${column.name}`}
                     onOpen={() => open(row, column)}
                   />
@@ -108,6 +109,35 @@ function Cells({ grid: { by, rows, columns, cells } }: { grid: GridAnswer }): Re
           ))}
         </tbody>
       </table>
+    </div>
+  );
+}
+
+function Legend({ grid: { by, columns } }: { grid: GridAnswer }): ReactNode {
+  const verb = verbOf(useSimulation().url.action);
+  const rollUp =
+    by === 'user'
+      ? `How many of the objects each person can ${verb}.`
+      : columns.items.every(isLeaf)
+        ? `How many of the ${by}’s people can ${verb} each object.`
+        : `How many of the ${by}’s people can ${verb} something there, and how many objects between them.`;
+  const text =
+    by === 'user' && columns.items.every(isLeaf) ? 'Click a decision to see why.' : `${rollUp} Click to go deeper.`;
+  return (
+    <div
+      role="note"
+      aria-label="Legend"
+      className="flex flex-wrap items-center gap-2 border-b px-4 py-1.5 text-xs text-muted"
+    >
+      <p className="min-w-0 flex-1 basis-64">{text}</p>
+      {MARKED.map((status) => {
+        const { word, ...look } = STATUS_LOOKS[status];
+        return (
+          <Badge key={status} {...look}>
+            {word}
+          </Badge>
+        );
+      })}
     </div>
   );
 }
@@ -152,6 +182,7 @@ export function Grid(): ReactNode {
     },
     { prefetch: false },
   );
+  const by = url.by ?? query.data?.by ?? 'group';
   const within = url.group ?? url.role;
   const noObjects = (
     <Empty
@@ -168,11 +199,11 @@ export function Grid(): ReactNode {
       <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2">
         <Segmented
           label="Rows"
-          value={url.by ?? query.data?.by ?? 'group'}
+          value={by}
           options={ROLL_UPS}
           onChange={(by) => set({ by, group: null, role: null, q: null, page: null })}
         />
-        <SearchBox label="Search rows" className="w-44" of={down} />
+        <SearchBox label={`Search ${ROLL_UPS[by].toLowerCase()}`} className="w-44" of={down} />
         {within !== null && (
           <Chip label={within} onRemove={() => set({ group: null, role: null })}>
             <KindIcon of={{ kind: url.group === null ? 'role' : 'group' }} />
@@ -191,23 +222,15 @@ export function Grid(): ReactNode {
             listing={grid.columns.total === 0 ? across : down}
             empty={grid.columns.total === 0 ? noObjects : 'Nobody is here yet.'}
           >
-            {() => <Cells grid={grid} />}
+            {() => (
+              <>
+                <Legend grid={grid} />
+                <Cells grid={grid} />
+              </>
+            )}
           </Paged>
         )}
       </Loaded>
-      <footer className="flex items-center gap-2 border-t px-4 py-2 text-xs text-muted">
-        <p className="mr-auto">
-          Under a catalog or schema, 3 / 8 means that someone in the row can use 3 of its 8 objects. Under a table, that
-          3 of the row’s 8 people can.
-        </p>
-        {Object.values(STATUS_LOOKS)
-          .slice(1, 4)
-          .map(({ word, ...look }) => (
-            <Badge key={word} {...look}>
-              {word}
-            </Badge>
-          ))}
-      </footer>
     </Card>
   );
 }

@@ -2,6 +2,7 @@ import { History } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
 import { useView } from '@/components/console/use-view';
+import { Term } from '@/components/help/term';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { moment } from '@/components/ui/format';
 import { Input } from '@/components/ui/inputs';
@@ -32,18 +33,19 @@ export function RevisionInput(): ReactNode {
   const { revision } = useConsole();
   const { url, set } = useSimulation();
   return (
-    <label className="flex items-center gap-2">
-      <span className="text-muted">Revision</span>
+    <div className="flex items-center gap-2 text-muted">
+      <Term of="revision">Revision</Term>
       <Input
+        aria-label="Revision"
         type="number"
         min={1}
         max={revision}
         placeholder="latest"
-        className="w-20!"
+        className="w-20! text-ink"
         value={url.revision ?? ''}
         onChange={({ target }) => set({ revision: target.value ? Math.trunc(target.valueAsNumber) : null })}
       />
-    </label>
+    </div>
   );
 }
 

@@ -34,7 +34,10 @@ function routeStops(user: string, { groups, role, owner, everyone }: SubjectRout
   ];
   if (role !== undefined) stops.push({ caption: 'has role', body: <NameLink to={{ kind: 'role', name: role }} /> });
   if (owner)
-    stops.push({ caption: `is ${owner.type} of the ${lower(owner.of.type)}`, body: <ThingLink thing={owner.of} /> });
+    stops.push({
+      caption: `is ${lower(owner.type)} of the ${lower(owner.of.type)}`,
+      body: <ThingLink thing={owner.of} />,
+    });
   if (everyone) {
     const body = (
       <span className="inline-flex items-center gap-1.5">
@@ -47,15 +50,16 @@ function routeStops(user: string, { groups, role, owner, everyone }: SubjectRout
   return stops;
 }
 
-const tagStops = (object: string, { tag, values, from }: TagOrigin, at: number): Stop[] => [
-  { caption: at === 0 ? 'bound to tag' : 'and sees tag', body: <TagChip tag={tag} values={values} /> },
-  from
-    ? {
-        caption: from.name === object ? 'set on' : `inherited from the ${lower(from.type)}`,
-        body: <ThingLink thing={from} />,
-      }
-    : { caption: 'which is on', body: 'every object' },
-];
+function tagStops(object: string, { tag, values, from }: TagOrigin, at: number): Stop[] {
+  if (!from) return [{ caption: 'which applies to', body: 'every object' }];
+  return [
+    { caption: at === 0 ? 'which applies to tag' : 'and to tag', body: <TagChip tag={tag} values={values} /> },
+    {
+      caption: from.name === object ? `set on the ${lower(from.type)}` : `inherited from the ${lower(from.type)}`,
+      body: <ThingLink thing={from} />,
+    },
+  ];
+}
 
 function stopsOf(step: Step, user: string, object: string): Stop[] {
   const route = routeStops(user, step.route);
@@ -82,6 +86,7 @@ function stopsOf(step: Step, user: string, object: string): Stop[] {
 const EFFECTS = {
   ALLOW: { tone: 'good', word: 'Allows' },
   DENY: { tone: 'bad', word: 'Denies' },
+  HIDE: { tone: 'bad', word: 'Hides' },
   FILTER: { tone: 'warn', word: 'Filters' },
   MASK: { tone: 'warn', word: 'Masks' },
 } as const;
@@ -92,18 +97,20 @@ const BORDERS: Partial<Record<Tone, string>> = {
   warn: 'border-warn/50 bg-warn/5',
 };
 
-function PolicyNote({ step }: { step: PolicyStep }): ReactNode {
+function PolicyNote({ step, hides }: { step: PolicyStep; hides: boolean }): ReactNode {
   return (
     <>
       {step.filter !== undefined ? (
         <Code>{step.filter}</Code>
       ) : step.mask ? (
         maskText(step.mask)
+      ) : hides ? (
+        'this column only'
       ) : (
         <Name>{step.action ?? ''}</Name>
       )}
       {step.status === 'EXCEPTED' && <span>· does not apply to this user</span>}
-      {step.status === 'SET_ASIDE' && <span>· set aside by</span>}
+      {step.status === 'SET_ASIDE' && <span>· superseded by</span>}
       {step.setAsideBy.map((name) => (
         <NameLink key={name} to={{ kind: 'policy', name }} bare />
       ))}
@@ -111,9 +118,18 @@ function PolicyNote({ step }: { step: PolicyStep }): ReactNode {
   );
 }
 
-/** One rule, drawn from the user to where the rule takes hold. */
-export function Path({ step, user, object }: { step: Step; user: string; object: string }): ReactNode {
-  const effect = EFFECTS[step.kind === 'ownership' ? 'ALLOW' : step.effect];
+interface PathProps {
+  readonly step: Step;
+  readonly user: string;
+  readonly object: string;
+  /** The object is a column, where a deny only hides. */
+  readonly isOnColumn?: boolean;
+}
+
+/** One rule, drawn from the user to where the rule applies. */
+export function Path({ step, user, object, isOnColumn }: PathProps): ReactNode {
+  const hides = !!isOnColumn && step.kind === 'policy' && step.effect === 'DENY';
+  const effect = EFFECTS[step.kind === 'ownership' ? 'ALLOW' : hides ? 'HIDE' : step.effect];
   const counted = step.kind !== 'policy' || step.status === 'COUNTED';
   const tone = counted ? effect.tone : 'neutral';
   return (
@@ -123,9 +139,9 @@ export function Path({ step, user, object }: { step: Step; user: string; object:
       className="space-y-2"
     >
       <p className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
-        <Badge tone={tone}>{counted ? effect.word : step.status === 'EXCEPTED' ? 'Excepted' : 'Set aside'}</Badge>
+        <Badge tone={tone}>{counted ? effect.word : step.status === 'EXCEPTED' ? 'Excepted' : 'Superseded'}</Badge>
         {step.kind === 'policy' ? (
-          <PolicyNote step={step} />
+          <PolicyNote step={step} hides={hides} />
         ) : step.kind === 'grant' ? (
           'by a grant'
         ) : (

@@ -41,7 +41,7 @@ function Circumstances(): ReactNode {
           checked={url.roles !== null}
           onChange={(only) => set({ roles: only ? [] : null })}
         >
-          Only these roles active
+          With only some roles
         </Checkbox>
         {url.roles && (
           <NamesPicker

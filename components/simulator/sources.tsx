@@ -29,7 +29,7 @@ function Source({ outcome, user }: { outcome: SourceOutcome; user: string }): Re
           ))}
         </ol>
       </div>
-      <Path step={step} user={user} object={source.name} />
+      <Path step={step} user={user} object={source.name} isOnColumn={source.type === 'COLUMN'} />
     </li>
   );
 }
@@ -46,7 +46,7 @@ export function Sources({ of: { sources, moreSources }, user, role }: Props): Re
   return (
     <Card
       role={role}
-      title="Restrictions on its sources"
+      title="Restrictions on what it reads"
       hint="A view runs with its owner’s rights, so it is refused to anyone to whom it would show restricted data."
     >
       <ul className="divide-y">

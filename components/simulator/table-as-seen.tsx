@@ -15,7 +15,7 @@ import { Path } from './path';
 const SHAPES: Readonly<Record<NamedMask, string>> = {
   NULLIFY: 'NULL',
   REDACT: '****',
-  HASH: 'its SHA-256, in hex',
+  HASH: 'a keyed hash of its value',
   LAST_4: '**** and its last four characters',
   YEAR: 'the start of its year',
 };
@@ -24,7 +24,7 @@ function Outcome({ column: { outcome, reason, mask, dataType } }: { column: Colu
   if (outcome === 'CLEAR')
     return (
       <Badge tone="good" icon={Check}>
-        Clear
+        In clear
       </Badge>
     );
   if (!mask) {
@@ -33,7 +33,7 @@ function Outcome({ column: { outcome, reason, mask, dataType } }: { column: Colu
         <Badge tone="bad" icon={reason === 'DENIED' ? Ban : TriangleAlert}>
           Hidden
         </Badge>
-        <span className="text-muted">{reason === 'DENIED' ? 'denied' : 'masks disagree'}</span>
+        <span className="text-muted">{reason === 'DENIED' ? 'by a deny' : 'its masks disagree'}</span>
       </>
     );
   }
@@ -112,7 +112,13 @@ export function TableAsSeen({ role, user, leaf, filter, columns, onPage }: Table
                 <tr>
                   <td colSpan={4} className="space-y-4 bg-canvas px-4 py-3">
                     {column.steps.map((step) => (
-                      <Path key={step.policy} step={step} user={user} object={columnName(leaf, column.name)} />
+                      <Path
+                        key={step.policy}
+                        step={step}
+                        user={user}
+                        object={columnName(leaf, column.name)}
+                        isOnColumn
+                      />
                     ))}
                   </td>
                 </tr>

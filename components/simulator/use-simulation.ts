@@ -8,6 +8,7 @@ import {
 } from 'nuqs';
 import { parseTime } from '@/lib/model/time';
 import { type Action, ACTIONS } from '@/lib/model/vocabulary';
+import type { Status } from '@/lib/services/access/status';
 
 const names = (value: unknown): string[] | null => (Array.isArray(value) ? value.map(String) : null);
 
@@ -43,6 +44,8 @@ export interface Simulation {
   /** Why the date cannot be read, if it cannot. */
   readonly badDate: string | undefined;
   readonly circumstances: { action?: Action; at?: number; activeRoles?: string[] };
+  /** The outcomes that a list is cut down to. */
+  readonly statuses: Status[] | undefined;
   explain(who: string, what: string): void;
 }
 
@@ -59,6 +62,7 @@ export function useSimulation(): Simulation {
       at: typeof at === 'number' ? at : undefined,
       activeRoles: url.roles ?? undefined,
     },
+    statuses: url.status ? [url.status] : undefined,
     explain: (who, what) => void set({ who, what }, { history: 'push' }),
   };
 }

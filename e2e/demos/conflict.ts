@@ -19,7 +19,7 @@ export async function play(me: Presenter) {
     'The payroll journal is both certified and restricted. An allow meets a deny.',
     me.card('The rules that count'),
   );
-  await me.click('See the ways to mend it');
+  await me.click('See how to fix it');
 
   await expect(page.getByRole('article')).toContainText([ALLOW, 'deny_restricted']);
   await me.say('Each cause shows once, with both rules side by side.', page.getByRole('article').first().locator('..'));

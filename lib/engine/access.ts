@@ -17,7 +17,7 @@ import { effectiveUsersOf } from './policy-result';
 /** The decisions of some principals on one object or column. */
 export interface Outcome {
   readonly allowed: UserSet;
-  /** The allowed users who get a row filter, a mask or a hidden column. */
+  /** The allowed users who get a row filter, a mask or a hidden column. On one column, only its mask counts. */
   readonly limited: UserSet;
   /** The allowed users who get a mask. */
   readonly masked: UserSet;
@@ -36,7 +36,7 @@ export function outcomeOf(
   const builder = new DecisionBuilder(verdict.allowed, verdict.rejection);
   let [limited, masked] = [NOBODY, NOBODY];
   if (verdict.allowed && readsRows(object.type, action)) {
-    limited = effectiveUsersOf(verdict.filters);
+    if (!column) limited = effectiveUsersOf(verdict.filters);
     for (const each of columnClasses ?? columnClassesIn(context, [column ? { columns: [column] } : object])) {
       const onColumn = evaluator.column(each, verdict);
       limited = either(limited, onColumn.obscured);

@@ -25,7 +25,7 @@ test('nothing stands in the way of someone who only lacks an allow', async () =>
 test('missing traversal is named, and so is a deny behind it', async () => {
   const { obstacles } = await asking('cy', { policies: [deny('closed', 'open', only('cy'))] });
   expect(obstacles.map(({ sentence }) => sentence)).toEqual([
-    'cy lacks USE_CATALOG on c and USE_SCHEMA on c.s.',
+    'cy lacks permission to enter the catalog c (USE_CATALOG) and the schema c.s (USE_SCHEMA).',
     'Denied by policy closed.',
   ]);
 });

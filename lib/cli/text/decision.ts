@@ -7,10 +7,13 @@ import { indented, section } from './words';
 const tagText = ({ tag, values, from }: TagOrigin): string =>
   `tag ${tag}${values.length > 0 ? `=${values.join(',')}` : ''}${from ? ` on ${thingText(from)}` : ''}`;
 
-function policyText({ policy, effect, action, filter, mask, status, setAsideBy }: PolicyStep): string {
+function policyText(
+  { policy, effect, action, filter, mask, status, setAsideBy }: PolicyStep,
+  isOnColumn: boolean,
+): string {
   const does = {
     ALLOW: `allows ${action}`,
-    DENY: `denies ${action}`,
+    DENY: isOnColumn ? 'hides the column' : `denies ${action}`,
     FILTER: `filters rows by ${filter}`,
     MASK: `masks with ${mask && maskText(mask)}`,
   }[effect];
@@ -22,9 +25,9 @@ function policyText({ policy, effect, action, filter, mask, status, setAsideBy }
   return `policy ${policy} ${does}${but}`;
 }
 
-function stepLines(user: string, step: Step): string[] {
+function stepLines(user: string, step: Step, isOnColumn = false): string[] {
   const route = [user, ...routeSteps(step.route)].join(' → ');
-  if (step.kind === 'policy') return [policyText(step), ...indented([route, ...step.tags.map(tagText)])];
+  if (step.kind === 'policy') return [policyText(step, isOnColumn), ...indented([route, ...step.tags.map(tagText)])];
   if (step.kind === 'ownership') return ['ownership allows it', ...indented([route])];
   const verb = step.effect === 'ALLOW' ? 'allows' : 'denies';
   return [`a grant ${verb} ${step.privilege} on ${thingText(step.on)}`, ...indented([route])];
@@ -32,7 +35,7 @@ function stepLines(user: string, step: Step): string[] {
 
 function columnLines(user: string, { name, outcome, mask, reason, steps }: ColumnOutcome): string[] {
   const how = mask ? `masked with ${maskText(mask)}` : outcome === 'HIDDEN' ? `hidden (${reason})` : 'clear';
-  return [`${name}: ${how}`, ...indented(steps.flatMap((step) => stepLines(user, step)))];
+  return [`${name}: ${how}`, ...indented(steps.flatMap((step) => stepLines(user, step, true)))];
 }
 
 function sourceLines(user: string, { source, through, step, clearedBy }: SourceOutcome): string[] {
@@ -42,7 +45,10 @@ function sourceLines(user: string, { source, through, step, clearedBy }: SourceO
     FILTER: `cleared: the same filter stands on ${reader}`,
     SHOWN: 'the view would show it',
   }[clearedBy ?? 'SHOWN'];
-  return [`${thingText(source)}: ${how}`, ...indented([`read by ${through.join(' → ')}`, ...stepLines(user, step)])];
+  return [
+    `${thingText(source)}: ${how}`,
+    ...indented([`read by ${through.join(' → ')}`, ...stepLines(user, step, source.type === 'COLUMN')]),
+  ];
 }
 
 function headline({ user, action, object }: AccessRequest, { allowed, reason }: Decision): string {
@@ -84,7 +90,7 @@ export function explanationLines(request: AccessRequest, decision: ExplainedDeci
       steps.flatMap((step) => stepLines(user, step)),
     ),
     ...section(
-      'Traversal',
+      'Permission to enter',
       traversal.flatMap(({ privilege, on, passed, steps: grounds }) => [
         `${passed ? 'has' : 'lacks'} ${privilege} on ${thingText(on)}`,
         ...indented(grounds.flatMap((step) => stepLines(user, step))),

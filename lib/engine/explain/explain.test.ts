@@ -75,7 +75,7 @@ describe('a near miss', () => {
 
   test.each([
     ['enabled: It is disabled.', { enabled: false }],
-    ['scope: Its scope is c.elsewhere.', { content: { scope: { catalog: 'c', schema: 'elsewhere' } } }],
+    ['scope: It applies only in c.elsewhere.', { content: { scope: { catalog: 'c', schema: 'elsewhere' } } }],
     ['date: It starts at 2027-01-01T00:00:00Z.', { content: { validFrom: '2027-01-01' } }],
     ['date: It ended at 2026-06-01T00:00:00Z.', { content: { validUntil: '2026-06-01' } }],
     ['tag: It needs level=high, but c.s.t is tagged level=low.', { bindings: valued('high') }],

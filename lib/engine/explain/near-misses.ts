@@ -27,7 +27,7 @@ export function nearMisses(tracer: Tracer, { context, object }: Located, action:
     const isSubject = reachOf(context.resolve(policy), evaluator.principals) !== NOBODY;
     const tests: [NearMiss['failedOn'], boolean, () => string][] = [
       ['enabled', policy.enabled, () => 'It is disabled.'],
-      ['scope', isInScope, () => `Its scope is ${policy.scope}.`],
+      ['scope', isInScope, () => `It applies only in ${policy.scope}.`],
       ['date', isInForce(policy, evaluator.at), () => dateDetail(policy, evaluator.at)],
       ['tag', isTagged, () => tagDetail(tracer, context, policy)],
       ['subject', isSubject, () => subjectDetail(tracer, policy)],
@@ -63,7 +63,7 @@ function tagDetail(tracer: Tracer, context: ResourceContext, { bindings }: Acces
     return [
       ...(value !== undefined || tracer.assignmentsOf(tag).length === 0 ? [needs(tag, value, true)] : []),
       ...(selector.type === 'OBJECT_TYPE' && selector.value !== context.type
-        ? [`It is for a ${selector.value}, and this is a ${context.type}.`]
+        ? [`It is for a ${selector.value.toLowerCase()}, and this is a ${context.type.toLowerCase()}.`]
         : []),
       ...(selector.type === 'EXPRESSION' ? unmet(selector.expression, context) : []).map((condition) =>
         needs(condition.tag, 'value' in condition ? condition.value : undefined, !condition.operator.startsWith('NOT')),

@@ -28,8 +28,9 @@ function refusedView(user: string, { sources: [first, second] }: Evidence): stri
   if (!first) return `This view would show what a restriction keeps from ${user}.`;
   const { source, step, through } = first;
   const via = through.length > 1 ? ` through ${through.at(-1)}` : '';
-  const more = second && !second.clearedBy ? ' Other restrictions stand on what it reads too.' : '';
-  return `This view reads ${source.name}${via}, which policy ${step.policy} ${VERBS[step.effect]} for ${user}.${more}`;
+  const more = second && !second.clearedBy ? ' Other restrictions apply to what it reads too.' : '';
+  const verb = source.type === 'COLUMN' && step.effect === 'DENY' ? 'hides' : VERBS[step.effect];
+  return `This view reads ${source.name}${via}, which policy ${step.policy} ${verb} for ${user}.${more}`;
 }
 
 /** The reason for a decision on an object and a user that both exist, in one sentence. */
@@ -47,16 +48,20 @@ export function summarize(
       return `The user ${user} is disabled.`;
     case 'NO_TRAVERSAL': {
       const failed = evidence.traversal.filter(({ passed }) => !passed);
-      return `${user} lacks ${failed.map(({ privilege, on }) => `${privilege} on ${on.name}`).join(' and ')}.`;
+      const places = failed.map(({ privilege, on }) => `the ${on.type.toLowerCase()} ${on.name} (${privilege})`);
+      return `${user} lacks permission to enter ${places.join(' and ')}.`;
     }
     case 'CONFLICT': {
       const allows = steps.filter((step) => step.kind === 'policy');
       return `Allowed by ${named(allows, 'ALLOW')}, but denied by ${named(steps, 'DENY')}. The deny holds.`;
     }
     case 'DENIED':
-      return `Denied by ${named(steps, 'DENY')}.`;
+      // A refused leaf has no columns to show, so here only the column is denied.
+      return evidence.columns.length > 0
+        ? `This column is hidden by ${named(steps, 'DENY')}. The rest of its table stays readable.`
+        : `Denied by ${named(steps, 'DENY')}.`;
     case 'NO_ALLOW':
-      return `No grant, ownership or policy allows ${user} ${action} here.`;
+      return `No grant, ownership or policy allows this for ${user}.`;
     case 'RESTRICTED_SOURCE':
       return refusedView(user, evidence);
     case 'AMBIGUOUS_FILTER':

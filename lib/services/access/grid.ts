@@ -4,11 +4,14 @@ import { overseesIn } from '../../changes/visibility';
 import {
   actionOn,
   check,
+  either,
   engineOf,
   fits,
   type Located,
+  NOBODY,
   numbersIn,
   ObjectEvaluator,
+  type Outcome,
   requireObject,
   setOfNumbers,
   sharedEvaluator,
@@ -49,6 +52,8 @@ export interface Tally {
   readonly limited: number;
   readonly denied: number;
   readonly conflict: number;
+  /** How many of the row's people are allowed on anything there. */
+  readonly people: number;
 }
 
 /** `null`: the action fits nothing there. */
@@ -58,7 +63,8 @@ export interface Grid {
   readonly by: 'user' | 'group' | 'role';
   readonly path: readonly Ref[];
   readonly rows: Page<Ref & { readonly size: number }>;
-  readonly columns: Page<Ref>;
+  /** `size` counts the objects there that the action fits. */
+  readonly columns: Page<Ref & { readonly size: number }>;
   /** By column, then by row. */
   readonly cells: readonly (readonly Cell[])[];
 }
@@ -88,6 +94,9 @@ function rowsOf(state: State, { by, group, role, rowSearch, rowPage }: Params): 
 /** The first few of a set. That is a far shorter number, and mostly enough to show that two sets meet. */
 const firstOf = (users: UserSet): UserSet => setOfNumbers(numbersIn(users).slice(0, 6));
 
+const isSame = (one: Outcome, other: Outcome): boolean =>
+  one.rejection === other.rejection && one.allowed === other.allowed && one.limited === other.limited;
+
 async function cellsUnder(
   { rights, state, run }: Context,
   evaluator: ObjectEvaluator,
@@ -110,28 +119,44 @@ async function cellsUnder(
   }));
   const count = (set: UserSet, { users, few }: (typeof tallies)[number]): number =>
     !set ? 0 : isLeaf ? sizeOf(set & users) : set & few || set & users ? 1 : 0;
+  let [objects, anywhere] = [0, NOBODY];
+  const add = (outcome: Outcome, times: number): void => {
+    objects += times;
+    anywhere = either(anywhere, outcome.allowed);
+    const [denied, conflict] = [withStatus(outcome, 'denied'), withStatus(outcome, 'conflict')];
+    for (const tally of tallies) {
+      const { counts } = tally;
+      const allowed = count(outcome.allowed, tally);
+      counts.allowed += times * allowed;
+      // Only an allowed user is limited, so most rows are spared this test.
+      if (allowed > 0) counts.limited += times * count(outcome.limited, tally);
+      counts.denied += times * count(denied, tally);
+      counts.conflict += times * count(conflict, tally);
+    }
+  };
+
+  // Objects with the same outcome mostly come in a row, and are counted together.
   const oversees = overseesIn(rights, state);
-  let objects = 0;
+  let last: { outcome: Outcome; times: number } | undefined;
   await run(
     survey(evaluator, { action, top }, (object, outcome) => {
       if (!oversees(object.fullName)) return;
-      objects++;
-      const [denied, conflict] = [withStatus(outcome, 'denied'), withStatus(outcome, 'conflict')];
-      for (const tally of tallies) {
-        const { counts } = tally;
-        const allowed = count(outcome.allowed, tally);
-        counts.allowed += allowed;
-        // Only an allowed user is limited, so most rows are spared this test.
-        if (allowed > 0) counts.limited += count(outcome.limited, tally);
-        counts.denied += count(denied, tally);
-        counts.conflict += count(conflict, tally);
-      }
+      if (last && isSame(last.outcome, outcome)) return void last.times++;
+      if (last) add(last.outcome, last.times);
+      last = { outcome, times: 1 };
     }),
   );
-  return tallies.map(({ users, counts }) =>
-    objects === 0 ? null : { ...counts, unit: isLeaf ? 'people' : 'objects', total: isLeaf ? sizeOf(users) : objects },
-  );
+  if (!last) return rows.map(() => null);
+  add(last.outcome, last.times);
+  return tallies.map(({ users, counts }) => ({
+    ...counts,
+    unit: isLeaf ? 'people' : 'objects',
+    total: isLeaf ? sizeOf(users) : objects,
+    people: sizeOf(anywhere & users),
+  }));
 }
+
+const sizeIn = (cell: Cell = null): number => (!cell ? 0 : 'unit' in cell && cell.unit === 'objects' ? cell.total : 1);
 
 const leadsToOverseen = (oversees: (fullName: string) => boolean, object: DataObject): boolean =>
   oversees(object.fullName) || [...object.children.values()].some((child) => leadsToOverseen(oversees, child));
@@ -162,7 +187,7 @@ export const grid = view('managers', params, async (context, given): Promise<Gri
     by: asked.by,
     path: parent?.path.map(objectRef) ?? [],
     rows: mapPage(rows, ({ users, ...ref }) => ({ ...ref, size: sizeOf(users) })),
-    columns,
+    columns: { ...columns, items: columns.items.map((ref, at) => ({ ...ref, size: sizeIn(cells[at]?.[0]) })) },
     cells,
   };
 });

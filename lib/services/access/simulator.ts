@@ -15,14 +15,19 @@ import { describeTest } from '../../model/describe';
 import { freeName } from '../../model/names';
 import type { State } from '../../model/state';
 import { readActionOf } from '../../model/vocabulary';
-import { listParams, mapPage, type Page, pageNumber, paged, type Search, searched } from '../paging';
+import { listParams, mapPage, type Page, pageNumber, paged, pageSize, type Search, searched } from '../paging';
 import { type Ref, refByName } from '../refs';
-import { type Brief, briefOf, circumstances, perStatus, type Status, STATUSES } from './status';
+import { type Brief, briefOf, briefOfColumn, circumstances, perStatus, type Status, STATUSES } from './status';
 import { view } from '../view';
 import { type AccessAnswer, askWhatCan, askWhoCan, requireWhoCan } from './queries';
 
-const ROWS = 25;
-const listed = { ...circumstances, ...listParams, status: z.enum(STATUSES).optional() };
+const listed = {
+  ...circumstances,
+  ...listParams,
+  size: pageSize(25),
+  /** By default all. */
+  statuses: z.array(z.enum(STATUSES)).optional(),
+};
 
 export interface AccessRow extends Brief {
   readonly ref: Ref;
@@ -32,41 +37,45 @@ export interface AccessRow extends Brief {
 export interface AccessList {
   readonly counts: Record<Status, number>;
   readonly rows: Page<AccessRow>;
+  /** The question is who can read one column. */
+  readonly readsColumn?: boolean;
 }
 
 async function accessList(
   answer: AccessAnswer,
-  asked: Search & { status?: Status },
+  asked: Search & { size: number; statuses?: readonly Status[] },
   rowOf: (name: string) => AccessRow,
 ): Promise<AccessList> {
   let chosen: string[] = [];
-  for (const status of asked.status ? [asked.status] : STATUSES) {
+  for (const status of STATUSES.filter((each) => asked.statuses?.includes(each) ?? true)) {
     // What comes after the page is only counted, so it need not be in order.
-    const isShown = asked.q !== '' || chosen.length < asked.page * ROWS;
+    const isShown = asked.q !== '' || chosen.length < asked.page * asked.size;
     chosen = chosen.concat(isShown ? await answer.sorted(status) : answer.names[status]);
   }
   return {
     counts: perStatus((status) => answer.names[status].length),
-    rows: mapPage(searched(chosen, String, asked, ROWS), rowOf),
+    rows: mapPage(searched(chosen, String, asked, asked.size), rowOf),
   };
 }
 
 function accessRow(state: State, ref: Ref, query: WhoQuery & { user: string }): AccessRow {
-  const action = actionOn(requireObject(engineOf(state), query.object), query.action);
-  const decision = explain(state, { ...query, action });
-  return { ref, ...briefOf(decision), summary: decision.explanation.summary };
+  const located = requireObject(engineOf(state), query.object);
+  const decision = explain(state, { ...query, action: actionOn(located, query.action) });
+  return { ref, ...(located.column ? briefOfColumn : briefOf)(decision), summary: decision.explanation.summary };
 }
 
 /** Everyone's decision on one object or column. */
 export const objectAccess = view(
   'managers',
   z.object({ object: z.string(), ...listed }),
-  ({ rights, state, now }, { object, action, at = now, activeRoles, ...asked }) => {
+  async ({ rights, state, now }, { object, action, at = now, activeRoles, ...asked }): Promise<AccessList> => {
     const query = { object, action, at, activeRoles };
     // Any member may browse the tree, so a wrong name is told as one wherever it points.
-    requireObject(engineOf(state), object);
+    const located = requireObject(engineOf(state), object);
     const answer = askWhoCan(rights, state, query);
-    return accessList(answer, asked, (user) => accessRow(state, { kind: 'user', name: user }, { ...query, user }));
+    const rowOf = (user: string): AccessRow => accessRow(state, { kind: 'user', name: user }, { ...query, user });
+    const readsColumn = !!located.column && actionOn(located, action) === readActionOf(located.object.type);
+    return { ...(await accessList(answer, asked, rowOf)), readsColumn };
   },
 );
 
@@ -106,14 +115,14 @@ export function explanationOf(state: State, now: number, asked: z.output<typeof 
   const { user, object, at, activeRoles } = asked;
   const located = requireObject(engineOf(state), object);
   const action = actionOn(located, asked.action);
-  const { explanation, ...decision } = explain(state, { user, object, action, at: at ?? now, activeRoles });
-  const { allowed, reason, filter, masks, hidden } = decision;
+  const decision = explain(state, { user, object, action, at: at ?? now, activeRoles });
+  const { explanation, allowed, reason, filter, masks, hidden } = decision;
   const name = freeName(`${user} ${allowed ? 'may' : 'may not'} ${action} ${object}`, (taken) =>
     state.tests.some((test) => test.name === taken),
   );
   return {
     ...explanation,
-    ...briefOf(decision),
+    ...(located.column ? briefOfColumn : briefOf)(decision),
     leaf: located.object.fullName,
     filter,
     columns: paged(explanation.columns, asked.page, 50),

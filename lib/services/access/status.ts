@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import { minus, type Outcome, refusedFor, SEVERITY_OF, type UserSet } from '../../engine';
+import {
+  type ColumnOutcome,
+  type ExplainedDecision,
+  minus,
+  type Outcome,
+  refusedFor,
+  SEVERITY_OF,
+  type UserSet,
+} from '../../engine';
 import type { Decision } from '../../model/state';
 import { ACTIONS, type Reason } from '../../model/vocabulary';
 
@@ -38,6 +46,8 @@ export interface Brief {
   readonly filtered: boolean;
   readonly masked: number;
   readonly hidden: number;
+  /** Only for a column of a leaf that may be read. */
+  readonly column?: ColumnOutcome['outcome'];
 }
 
 export const briefOf = (decision: Decision): Brief => ({
@@ -47,6 +57,12 @@ export const briefOf = (decision: Decision): Brief => ({
   masked: Object.keys(decision.masks).length,
   hidden: decision.hidden.length,
 });
+
+/** A column whose values are shown as they are is allowed in full, even if a filter keeps some rows back. */
+export function briefOfColumn(decision: ExplainedDecision): Brief {
+  const [brief, column] = [briefOf(decision), decision.explanation.columns[0]?.outcome];
+  return { ...brief, column, status: column === 'CLEAR' ? 'allowed' : brief.status };
+}
 
 /** What every simulator view is asked with. No action means each leaf's read; no time means now. */
 export const circumstances = {

@@ -86,7 +86,7 @@ function policiesNaming(subject: Subject): RelatedRow[] {
     if (kind !== 'tag') {
       return policy.type === 'custom'
         ? []
-        : [...rowsFor(ref, policy.subjects, 'subject'), ...rowsFor(ref, policy.except, 'exception')];
+        : [...rowsFor(ref, policy.subjects, 'applies to them'), ...rowsFor(ref, policy.except, 'excepts them')];
     }
     if (policy.bindings.some(({ tag }) => tag === id)) return [{ ref, note: 'bound' }];
     return policy.bindings.flatMap(tagsOfBinding).includes(id) ? [{ ref, note: 'named in a condition' }] : [];
@@ -159,6 +159,6 @@ export const related = view(
     rows.sort(
       (a, b) => Number(!!a.via) - Number(!!b.via) || byText(a.ref.kind, b.ref.kind) || byText(a.ref.name, b.ref.name),
     );
-    return searched(rows, ({ ref, note }) => (note ? `${ref.name} ${note}` : ref.name), asked, 10);
+    return searched(rows, ({ ref, note, via }) => [ref.name, note, via?.name].filter(Boolean).join(' '), asked, 10);
   },
 );

@@ -42,6 +42,7 @@ test('the grid and both lists agree with single decisions, on random worlds', as
           limited,
           denied,
           conflict,
+          people: Math.sign(allowed + limited),
         };
         expect(cells[across][down]).toEqual(below.length > 0 ? expected : null);
       }
