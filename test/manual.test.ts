@@ -12,6 +12,8 @@ const read = (page) => readFileSync(page, 'utf8');
 const inFolder = (folder) => readdirSync(folder).flatMap((name) => (name.endsWith('.md') ? join(folder, name) : []));
 const PAGES = [...inFolder('.'), ...inFolder('docs')];
 
+const SAMPLE = parse(read('public/sample-company.yaml'));
+
 const FENCE = /^```(\w*)\n([^]*?)^```$/gm;
 const blocksIn = (text) => [...text.matchAll(FENCE)].map(([, language, code]) => ({ language, code }));
 const codeIn = (text, wanted) => blocksIn(text).flatMap(({ language, code }) => (language === wanted ? code : []));
@@ -49,8 +51,9 @@ describe('the pages', () => {
 
 describe('docs/rules.md', () => {
   const page = read('docs/rules.md');
-  const world = parse(codeIn(page, 'yaml')[0]);
   const sections = page.split(/^## /m).filter((section) => /^\| user +\| reads/m.test(section));
+  /** The auditors' exception has not ended yet. */
+  const at = Date.parse('2027-01-01');
 
   function spelt({ reason, filter, masks, hidden }) {
     const columns = [
@@ -63,21 +66,27 @@ describe('docs/rules.md', () => {
   it('has examples', () => expect(sections.length).toBeGreaterThan(3));
 
   it.each(sections.map((section) => [section.split('\n')[0], section]))('is right on "%s"', async (_, section) => {
-    const added = codeIn(section, 'yaml').map((code) => parse(code));
-    const [objects, policies] = ['objects', 'policies'].map((list) =>
-      [world, ...added].flatMap((part) => part[list] ?? []),
-    );
-    const state = await stateOf({ ...world, objects, policies });
+    const state = await stateOf(SAMPLE);
     const rows = /^\| user +\| reads.*\n.*\n((?:\|.*\n)+)/m.exec(section)[1].trim().split('\n');
     for (const row of rows) {
       const [, who, what, decision] = row.split('|').map((cell) => cell.trim());
-      const [user, ...roles] = who.match(/(?<=`)\w+(?=`)/g);
+      const [user, ...roles] = who.match(/(?<=`)[\w.]+(?=`)/g);
       const object = what.slice(1, -1);
-      const isView = objects.some(({ type, fullName }) => type === 'VIEW' && fullName === object);
-      const request = { user, action: isView ? 'SELECT_VIEW' : 'SELECT_TABLE', object, at: Date.now() };
+      const isView = SAMPLE.objects.some(({ type, fullName }) => type === 'VIEW' && fullName === object);
+      const request = { user, action: isView ? 'SELECT_VIEW' : 'SELECT_TABLE', object, at };
       expect(spelt(check(state, { ...request, activeRoles: roles.length ? roles : undefined })), row).toBe(decision);
     }
   });
+});
+
+it.each([
+  ['docs/rules.md', 'policies'],
+  ['docs/tests.md', 'guardrails'],
+])("%s quotes the sample company's %s as they are", (page, list) => {
+  const quoted = codeIn(read(page), 'yaml').map((code) => parse(code));
+  const originals = quoted.map(({ name }) => SAMPLE[list].find((original) => original.name === name));
+  expect(quoted).not.toEqual([]);
+  expect(quoted).toEqual(originals.map((original) => ({ ...original, comment: undefined })));
 });
 
 it('docs/bundle.md opens with a bundle that passes its own test', async () => {
