@@ -1,13 +1,13 @@
-import clsx from 'clsx';
-import { ArrowRight, Globe } from 'lucide-react';
+import { Globe } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { KindIcon, Name, NameLink, TagChip } from '@/components/console/name-link';
 import { maskText } from '@/components/policies/sentence';
-import { Badge, type Tone } from '@/components/ui/badge';
+import { Badge } from '@/components/ui/badge';
 import { Code } from '@/components/ui/card';
 import { lower } from '@/components/ui/format';
 import type { PolicyStep, SubjectRoute, Step, TagOrigin, Thing } from '@/lib/engine';
 import { COLLECTION_TYPES, isOneOf } from '@/lib/model/vocabulary';
+import { StopArrow, StopBox } from './stop';
 
 /** A box in the path, with the words on the arrow that leads to it. */
 interface Stop {
@@ -91,12 +91,6 @@ const EFFECTS = {
   MASK: { tone: 'warn', word: 'Masks' },
 } as const;
 
-const BORDERS: Partial<Record<Tone, string>> = {
-  good: 'border-good/50 bg-good/5',
-  bad: 'border-bad/50 bg-bad/5',
-  warn: 'border-warn/50 bg-warn/5',
-};
-
 function PolicyNote({ step, hides }: { step: PolicyStep; hides: boolean }): ReactNode {
   return (
     <>
@@ -151,17 +145,10 @@ export function Path({ step, user, object, isOnColumn }: PathProps): ReactNode {
       <ol className="flex flex-wrap items-center gap-y-2">
         {stopsOf(step, user, object).map(({ caption, body, decisive }, at) => (
           <li key={at} className="flex max-w-full items-center">
-            {at > 0 && <ArrowRight aria-hidden className="mx-0.5 size-4 shrink-0 text-faint" strokeWidth={1.5} />}
-            <div
-              className={clsx(
-                'min-w-0 rounded-md border px-2 py-1',
-                (decisive && BORDERS[tone]) || 'bg-surface',
-                !counted && 'border-dashed border-line-strong',
-              )}
-            >
-              <div className="text-[11px] leading-4 text-muted">{caption}</div>
-              <div className="flex min-h-5 items-center">{body}</div>
-            </div>
+            {at > 0 && <StopArrow />}
+            <StopBox caption={caption} tone={decisive ? tone : undefined} dashed={!counted}>
+              {body}
+            </StopBox>
           </li>
         ))}
       </ol>

@@ -4,7 +4,7 @@ export { check, type TimedRequest } from './check';
 export { columnClassesIn, columnClassesOf } from './resource-class';
 export { Comparison } from './comparison';
 export { renamesBetween, requestBefore, withUserNames } from './counterparts';
-export { bearsOnColumn, coverageOf } from './coverage';
+export { bearsOnColumn, coverageOf, type Covered, coveredBy } from './coverage';
 export { Level, sameAttributes } from './level';
 export { Engine, engineOf, type Located } from './engine';
 export { epochOf } from './epoch';

@@ -1,8 +1,9 @@
-import type { Finding, GrantRef } from '../../engine';
+import type { Finding, GrantRef, Task } from '../../engine';
 import type { Change } from '../../model/change';
-import { nameOf, type State, type SystemPolicy } from '../../model/state';
+import type { State, SystemPolicy } from '../../model/state';
 import { findObject } from '../../model/tree';
-import { distinct } from '../../model/values';
+import { inWords } from '../../model/values';
+import { entrantsOf, traversalGrants } from '../traversal';
 import { few, type Fix } from './fix';
 
 export const disable = ({ name }: SystemPolicy): Fix => ({
@@ -37,20 +38,19 @@ export const dropRetags = ({ objects, details }: Finding): Fix => ({
   changes: objects.flatMap((object) => details.map((tag): Change => ({ op: 'tag.unassign', object, tag }))),
 });
 
-/** Grants traversal to the allow's objects to the roles that the allow names. */
-export function grantTraversal(state: State, { objects }: Finding, policy: SystemPolicy): Fix[] {
-  const roles = policy.subjects.roles.map((id) => nameOf(state.roles, id));
-  const paths = objects.map((name) => findObject(state, name)?.path ?? []);
-  const catalogs = distinct(paths.flatMap((path) => path[0]?.fullName ?? []));
-  const schemas = distinct(paths.flatMap((path) => path.at(-2)?.fullName ?? []));
-  const granting = (role: string, type: 'CATALOG' | 'SCHEMA', names: readonly string[]): Change[] =>
-    names.map((fullName) => ({ op: 'grant.add', role, type, fullName, effect: 'ALLOW', privileges: [`USE_${type}`] }));
-  const changes = roles.flatMap((role) => [
-    ...granting(role, 'CATALOG', catalogs),
-    ...granting(role, 'SCHEMA', schemas),
-  ]);
-  const title = `Let ${few(roles, 'roles')} into ${few(schemas, 'schemas')}`;
-  return roles.length > 0
-    ? [{ kind: 'grant', title, detail: 'Grants USE_CATALOG and USE_SCHEMA on the way there.', changes }]
-    : [];
+/** Gives an allow's people the permission to enter the catalogs and schemas of the finding's objects. */
+export function* grantTraversal(state: State, { objects }: Finding, policy: SystemPolicy): Task<Fix[]> {
+  if (policy.type !== 'system_access_control') return [];
+  const leaves = objects.flatMap((name) => findObject(state, name) ?? []);
+  const matched = leaves.map(({ object, path }) => ({ object, parent: path.at(-2) }));
+  const { changes, places, admitted, roles, entryRoles } = yield* traversalGrants(
+    state,
+    yield* entrantsOf(state, policy, matched),
+  );
+  const who = entryRoles.length > 0 ? few(admitted.names(), 'people') : few(roles, 'roles');
+  const carriers = [...roles, ...entryRoles.map(({ name, isNew }) => (isNew ? `${name} (new)` : name))];
+  const title = `Let ${who} into ${few(places.map(String), 'schemas')}`;
+  const through = `${carriers.length > 1 ? 'roles' : 'role'} ${inWords(carriers)}`;
+  const detail = `Gives them permission to enter the catalog and schema, through ${through}.`;
+  return changes.length > 0 ? [{ kind: 'grant', title, detail, changes }] : [];
 }

@@ -36,11 +36,11 @@ function* candidates(state: State, finding: Finding, at: number): Task<Fix[]> {
       return [...(yield* carryTags(state, finding, at)), yield* markReviewed(state, finding, at)];
     case 'OVERRIDDEN_TAG':
       return [dropRetags(finding)];
-    case 'NO_TRAVERSAL':
-      return [
-        ...policies.flatMap((policy) => grantTraversal(state, finding, policy)),
-        except(state, finding, policies),
-      ];
+    case 'NO_TRAVERSAL': {
+      const grants: Fix[] = [];
+      for (const policy of policies) grants.push(...(yield* grantTraversal(state, finding, policy)));
+      return [...grants, except(state, finding, policies)];
+    }
   }
 
   const fixes: Fix[] = [];
