@@ -217,5 +217,5 @@ test('the routes speak the wire format, to a token or to a session on its own si
   const foreign = { method: 'PUT', data: body, headers: { Origin: 'https://elsewhere.example' } };
   expect(await call('/prod/bundle', foreign, me.page.request)).toMatchObject([403, { code: 1008 }]);
   const fromOwnPage = async (body) => (await fetch('/api/metalakes/prod/bundle', { method: 'PUT', body })).json();
-  expect(await me.page.evaluate(fromOwnPage, body)).toEqual({ code: 0, revision: 2 });
+  expect(await me.page.evaluate(fromOwnPage, body)).toEqual({ code: 0, revision: 2, changed: true });
 });

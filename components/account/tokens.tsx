@@ -53,7 +53,11 @@ function RevokeDialog({ user, token }: { user: string; token: TokenSummary }): R
       title={`Revoke the token ${token.name}?`}
       verb="Revoke"
       danger
-      submit={() => settle(actions.revokeToken(metalake, user, token.id), `Revoked the token ${token.name}`)}
+      submit={() =>
+        settle(actions.revokeToken(metalake, user, token.id), (revoked) =>
+          revoked ? `Revoked the token ${token.name}` : `The token ${token.name} was gone already`,
+        )
+      }
     >
       <p>Whatever uses it is refused from its next request, and so is any token that it made.</p>
     </FormDialog>

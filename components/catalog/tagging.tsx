@@ -1,6 +1,5 @@
 import { Pencil, Tag } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { tagText } from '@/components/console/name-link';
 import { NamePicker, NamesPicker } from '@/components/console/pickers';
 import { ChangeDialog } from '@/components/form/change-dialog';
 import type { Confirmation } from '@/components/form/confirm';
@@ -9,7 +8,6 @@ import { Field } from '@/components/form/form';
 import { Opens } from '@/components/form/opens';
 import { ValuesField } from '@/components/tags/values-field';
 import type { ButtonProps } from '@/components/ui/button';
-import { count } from '@/components/ui/format';
 import { Segmented } from '@/components/ui/segmented';
 import type { Change } from '@/lib/model/change';
 import { OBJECT_TYPES } from '@/lib/model/vocabulary';
@@ -18,7 +16,6 @@ import type { Ref } from '@/lib/services/refs';
 export const untagging = (object: string, tag: string): Confirmation => ({
   title: `Remove ${tag} from ${object}?`,
   verb: 'Remove tag',
-  message: `Removed ${tag} from ${object}`,
   changes: [{ op: 'tag.unassign', object, tag }],
 });
 
@@ -73,11 +70,6 @@ const changesOf = ({ mode, objects, tag, values }: Tagging): Change[] =>
     mode === 'assign' ? { op: 'tag.assign', object, tag, values } : { op: 'tag.unassign', object, tag },
   );
 
-function messageOf({ mode, objects, tag, values }: Tagging): string {
-  const what = objects.length === 1 ? objects[0]?.name : count(objects.length, 'object');
-  return mode === 'assign' ? `Tagged ${what} ${tagText({ tag, values })}` : `Removed ${tag} from ${what}`;
-}
-
 interface TagObjectsProps extends Pick<ButtonProps, 'look' | 'small'> {
   readonly label: string;
   readonly iconOnly?: boolean;
@@ -106,7 +98,6 @@ export function TagObjectsButton({
         verb="Save"
         initial={{ mode: 'assign', objects: [...objects], tag, values: [...values] }}
         changes={changesOf}
-        message={messageOf}
         ready={(tagging) => tagging.tag !== '' && tagging.objects.length > 0}
         onDone={onDone}
       >

@@ -39,7 +39,7 @@ interface Console {
   /** How many writes this tab has made. */
   readonly writes: number;
   /** Awaits an action and reads the screen again, as the action may make no revision. A toast says `done`. */
-  settle<T>(action: Call<T>, done?: string): Call<T>;
+  settle<T>(action: Call<T>, done?: string | ((answer: T) => string)): Call<T>;
   /** Draws a dialog over everything, which makes the call. Once it closes, answers with the last result reported. */
   through<T>(draw: (report: (action: Call<T>) => Call<T>) => ReactNode): Call<T>;
   goTo(screen: string, query?: Query): void;
@@ -109,7 +109,7 @@ export function ConsoleProvider({ metalake, actions, start, children }: Provider
     },
     settle: async (action, done) => {
       const result = await action;
-      if (!result.failure && done) toast.success(done);
+      if (!result.failure && done) toast.success(typeof done === 'string' ? done : done(result.value));
       await value.refresh();
       return result;
     },

@@ -28,7 +28,7 @@ import { capital, lower } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import type { EntityKind } from '@/lib/model/change';
 import { shortName } from '@/lib/model/names';
-import type { TagValue } from '@/lib/services/catalog/objects';
+import { tagText, type TagValue } from '@/lib/model/tagging';
 import type { Ref } from '@/lib/services/refs';
 import { useConsole } from './context';
 
@@ -111,8 +111,6 @@ export function NameLink({ to, bare, short }: NameLinkProps): ReactNode {
 export function NameLinks({ to }: { to: readonly Ref[] }): ReactNode {
   return to.length === 0 ? <Nothing /> : to.map((ref) => <NameLink key={ref.name} to={ref} />);
 }
-
-export const tagText = ({ tag, values }: TagValue): string => (values.length > 0 ? `${tag}=${values.join(', ')}` : tag);
 
 export function TagChip({ tag, values, struck }: TagValue & { struck?: boolean }): ReactNode {
   return (

@@ -5,6 +5,7 @@ import { TypedPermission } from '@/components/authority/permission';
 import { useConsole } from '@/components/console/context';
 import { useWrite } from '@/components/console/use-write';
 import { Preview } from '@/components/preview/preview';
+import { Notice } from '@/components/ui/notice';
 import type { Change, Kind } from '@/lib/model/change';
 import type { Fault, Result } from '@/lib/model/faults';
 import { isMapping, patchFor } from '@/lib/model/values';
@@ -16,14 +17,16 @@ export interface ChangeDialogProps<Values extends FieldValues> extends Omit<
   'submit' | 'aside' | 'foot'
 > {
   readonly changes: (values: Values) => Change[];
-  /** What was done, in the past tense. */
-  readonly message: (values: Values) => string;
+  /** What was done, in the past tense. For tags, members and roles the server says that. */
+  readonly message?: (values: Values) => string;
   /** Faults in the filling in of the form, which the changes that it makes would no longer show. */
   readonly objections?: (values: Values) => Fault[];
   /** Whether enough is filled in to preview. By default, always. */
   readonly ready?: (values: Values) => boolean;
   /** For what cannot change anyone's access. */
   readonly noPreview?: boolean;
+  /** Drawn above the preview. */
+  readonly note?: ReactNode;
   /** Where to go afterwards. */
   readonly destination?: (values: Values, metalake: string) => string | undefined;
 }
@@ -36,13 +39,18 @@ export function ChangeDialog<Values extends FieldValues>(props: ChangeDialogProp
   const submit = async (values: Values, toDraft: boolean): Promise<Result<unknown>> => {
     const faults = objections?.(values) ?? [];
     if (faults.length > 0) return { failure: { kind: 'invalid', faults } };
-    const result = await write(changes(values), message(values), toDraft);
+    const result = await write(changes(values), message?.(values), toDraft);
     const path = !result.failure && !result.proposed && destination?.(values, result.value);
     if (path) router.push(path);
     return result;
   };
   const typed = (values: Values): Change[] | undefined => ((ready?.(values) ?? true) ? changes(values) : undefined);
-  const aside = (values: Values): ReactNode => <Preview changes={typed(values)} />;
+  const aside = (values: Values): ReactNode => (
+    <>
+      {props.note && <Notice tone="neutral">{props.note}</Notice>}
+      <Preview changes={typed(values)} />
+    </>
+  );
   const foot = (values: Values): ReactNode => <TypedPermission changes={typed(values)} />;
   return <FormDialog {...props} writes submit={submit} foot={foot} aside={noPreview ? undefined : aside} />;
 }

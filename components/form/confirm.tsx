@@ -13,16 +13,24 @@ import { Opens, type OpensProps } from './opens';
 export interface Confirmation {
   readonly title: string;
   readonly verb: string;
-  readonly message: string;
+  readonly message?: string;
+  /** What to know before saying yes. */
+  readonly note?: ReactNode;
   readonly changes: Change[];
 }
 
 /** A button that asks first, beside what the write would do. */
 export function ConfirmButton(props: Confirmation & Omit<OpensProps, 'children'>): ReactNode {
-  const { title, verb, changes, message, ...button } = props;
+  const { title, verb, changes, message, note, ...button } = props;
   return (
     <Opens {...button}>
-      <ChangeDialog title={title} verb={verb} changes={() => changes} message={() => message} />
+      <ChangeDialog
+        title={title}
+        verb={verb}
+        changes={() => changes}
+        message={message === undefined ? undefined : () => message}
+        note={note}
+      />
     </Opens>
   );
 }

@@ -7,8 +7,6 @@ import { ChangeDialog } from '@/components/form/change-dialog';
 import { useValue } from '@/components/form/fields';
 import { Field } from '@/components/form/form';
 import { Opens } from '@/components/form/opens';
-import { listed } from '@/components/preview/wording';
-import { capital } from '@/components/ui/format';
 import type { Change, Kind } from '@/lib/model/change';
 import type { Intent, PeopleFact } from '@/lib/services/access/authority';
 import type { Ref } from '@/lib/services/refs';
@@ -62,10 +60,6 @@ export function TiesCard({ of, relation }: { of: Ref & { kind: PersonKind }; rel
   if (!useKnows(of, isOfRoles ? 'holders' : 'members')) return null;
   const intent: Intent = { to: isOfRoles ? 'role.give' : 'group.update' };
   const pair = (other: Ref): [Ref, Ref] => (holder === 'self' ? [of, other] : [other, of]);
-  const added = (other: Ref): string => {
-    const [who, to] = pair(other);
-    return to.kind === 'role' ? `gave ${to.name} to ${who.name}` : `added ${who.name} to ${to.name}`;
-  };
   const adder = (
     <Opens intent={intent} label={add} small icon={Plus}>
       <ChangeDialog<{ refs: Ref[] }>
@@ -74,7 +68,6 @@ export function TiesCard({ of, relation }: { of: Ref & { kind: PersonKind }; rel
         initial={{ refs: [] }}
         changes={({ refs }) => refs.map((other) => tie(...pair(other), true))}
         ready={({ refs }) => refs.length > 0}
-        message={({ refs }) => capital(listed(refs.map(added))) || 'Nothing was changed'}
       >
         <Chosen kinds={kinds} />
       </ChangeDialog>
@@ -95,7 +88,6 @@ export function TiesCard({ of, relation }: { of: Ref & { kind: PersonKind }; rel
           return {
             title: `Remove ${what}?`,
             verb: 'Remove',
-            message: `Removed ${what}`,
             changes: [tie(who, to, false)],
           };
         },

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
-import { Name, NameLink, TagChip, tagText } from '@/components/console/name-link';
+import { Name, NameLink, TagChip } from '@/components/console/name-link';
 import { Badge } from '@/components/ui/badge';
 import { Code, Nothing } from '@/components/ui/card';
 import { Checkbox } from '@/components/ui/inputs';
 import { Table } from '@/components/ui/table';
+import { tagText } from '@/lib/model/tagging';
 import type { AnswerOf } from '@/lib/services/console';
 import type { Picks } from './use-picks';
 

@@ -50,7 +50,11 @@ test('a delegate can propose through any route that writes, but not past a missi
 
 test('?propose makes a write that needs no approval', async ({ load }) => {
   const api = await load(TWO_PLATFORMS);
-  expect(await api.put('/bundle?propose=Audited', { ...CERTIFIED, fourEyes: false })).toEqual({ code: 0, revision: 2 });
+  expect(await api.put('/bundle?propose=Audited', { ...CERTIFIED, fourEyes: false })).toEqual({
+    code: 0,
+    revision: 2,
+    changed: true,
+  });
 });
 
 test('anyone can ask to read a table', async ({ load }) => {

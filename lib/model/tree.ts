@@ -30,6 +30,9 @@ export function findObject(state: Pick<State, 'catalogs'>, fullName: string): Fo
 export const fullNameOf = ({ object, column }: Omit<Found, 'path'>): string =>
   column ? columnName(object.fullName, column.name) : object.fullName;
 
+/** What an object or a column inherits from, the catalog first. */
+export const ancestorsOf = ({ path, column }: Found): readonly DataObject[] => (column ? path : path.slice(0, -1));
+
 /** Makes a search for the objects that pass a test, at any depth. A catalog or schema that states share is searched once. */
 export function cachedSearch(test: (object: DataObject) => boolean): (objects: Objects) => readonly DataObject[] {
   const known = new WeakMap<Objects, readonly DataObject[]>();

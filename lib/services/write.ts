@@ -1,6 +1,8 @@
 /** What can be done with any list of changes: plan it, propose it or write it. */
+import { summaryOf } from '../changes/summary';
+import type { Change } from '../model/change';
 import { LIMITS } from '../model/limits';
-import { type Changes, getStore, type Preview, type Provenance, type Snapshot } from '../store';
+import { type Actor, type Changes, getStore, type Preview, type Provenance, type Snapshot } from '../store';
 import { type DryRun, dryRunOf } from './plans/dry-run';
 import { sendRehearsed } from './proposals';
 import type { Requester } from './requester';
@@ -14,7 +16,53 @@ export interface WriteOptions extends Omit<Provenance, 'approver'> {
   readonly title?: string;
 }
 
-export type Submitted = { readonly preview: Preview } | { readonly proposal: number } | { readonly written: Snapshot };
+/** A write that has changed nothing has made no revision: `written` is then the one that was there. */
+export interface Committed {
+  readonly written: Snapshot;
+  readonly changed: boolean;
+}
+
+export type Submitted = { readonly preview: Preview } | { readonly proposal: number } | Committed;
+
+async function commit(
+  { store, actor, metalake }: Pick<Requester, 'store' | 'actor' | 'metalake'>,
+  changes: Changes,
+  provenance: Provenance,
+): Promise<Committed> {
+  let base: number | undefined;
+  const inTurn: Changes = (before) => {
+    base = before.revision;
+    return typeof changes === 'function' ? changes(before) : changes;
+  };
+  const written = await store.write(actor, metalake, inTurn, provenance);
+  return { written, changed: written.revision !== base };
+}
+
+export interface Outcome {
+  /** A write can change the metalake's name. */
+  readonly metalake: string;
+  /** What was done, as the history has it. Absent: nothing changed, and there is no new revision. */
+  readonly done?: string;
+}
+
+/** A write from a form. Without a message, the difference that it makes is put in words. */
+export async function writeForm(
+  actor: Actor,
+  metalake: string,
+  changes: readonly Change[],
+  { message, reason }: Pick<Provenance, 'message' | 'reason'>,
+  store = getStore(),
+): Promise<Outcome> {
+  let done = message;
+  const describe: Provenance['describe'] = (...write) => (done = summaryOf(...write));
+  const { written, changed } = await commit({ store, actor, metalake }, changes, {
+    route: 'console',
+    message,
+    reason,
+    describe,
+  });
+  return { metalake: written.state.name, done: changed ? done : undefined };
+}
 
 export async function submit(
   requester: Requester,
@@ -29,7 +77,7 @@ export async function submit(
     if (preview.refusal)
       return { proposal: await sendRehearsed(requester, preview, { basis, message, reason: propose ?? '' }) };
   }
-  return { written: await store.write(actor, metalake, changes, provenance) };
+  return commit(requester, changes, provenance);
 }
 
 /** The answer to a dry run, with the targets that the write would touch. `shorten` leaves out very long lists. */

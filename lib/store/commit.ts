@@ -160,7 +160,7 @@ export async function commit(tx: Transaction, write: Prepared, provenance: Prove
       approverId: approver?.id,
       route,
       at: new Date(),
-      message,
+      message: message ?? provenance.describe?.(state, after, write.changes),
       reason: broken.length > 0 ? provenance.reason : undefined,
       broken,
       touched: touchedBetween(state, after),

@@ -1,6 +1,7 @@
 import { applying } from '../changes/apply';
 import { runInSlices } from '../changes/slices';
 import type { Task } from '../engine';
+import type { Change } from '../model/change';
 import { Refusal } from '../model/faults';
 import { loadSqlParser } from '../model/sql';
 import { emptyState, type State } from '../model/state';
@@ -15,6 +16,8 @@ export interface Provenance {
   /** Such as `console` or `serve --bundle`. */
   readonly route: string;
   readonly message?: string;
+  /** Gives the message, if there is none, once it is known what the write does. */
+  readonly describe?: (before: State, after: State, changes: readonly Change[]) => string;
   /** Needed by a write that breaks a test or a guardrail. */
   readonly reason?: string;
   /** The revision that the caller planned on. If the metalake has moved on, the write is refused as stale. */

@@ -5,17 +5,17 @@ import type { Result } from '@/lib/model/faults';
 import { action } from '@/lib/server/action';
 import { asText, parseJson } from '@/lib/server/request';
 import * as rollout from '@/lib/services/rollout';
+import { type Outcome, writeForm } from '@/lib/services/write';
 import { getStore } from '@/lib/store';
 
 /**
  * Every edit in the console. The changes come as JSON text, because React drops a key named `__proto__` from an
- * action's arguments. Answers with the metalake's name, which a write can change.
+ * action's arguments.
  */
-export async function write(metalake: string, json: string, message: string, reason = ''): Promise<Result<string>> {
+export async function write(metalake: string, json: string, message?: string, reason = ''): Promise<Result<Outcome>> {
   return action(async (actor) => {
-    const changes = parseJson(json) as Change[];
-    const provenance = { route: 'console', message: asText(message), reason: asText(reason) };
-    return (await getStore().write(actor, asText(metalake), changes, provenance)).state.name;
+    const words = { message: message === undefined ? undefined : asText(message), reason: asText(reason) };
+    return writeForm(actor, asText(metalake), parseJson(json) as Change[], words);
   });
 }
 

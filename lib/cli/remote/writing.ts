@@ -97,5 +97,6 @@ export async function planThenWrite<Plan extends DryRun>(
     const page = `${client.url}/m/${encodeURIComponent(metalake)}/changes?proposal=${proposal}`;
     return conclude({ applied: false, proposal }, ['', `Sent for approval as proposal ${proposal}: ${page}`]);
   }
+  if (revision === plan.revision) return conclude({ applied: false }, ['', writing.unchanged(plan, metalake)]);
   return conclude({ applied: true, revision }, ['', `Applied as revision ${revision}.`]);
 }

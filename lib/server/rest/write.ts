@@ -31,6 +31,11 @@ export const writeOptions = (
   atRevision: revision,
 });
 
+export const WRITTEN = {
+  revision: z.int().describe('The revision that the metalake is now at.'),
+  changed: z.boolean().describe('False if it changed nothing, and so made no revision.'),
+};
+
 export const SHORTEN = { shorten: flag.describe("Leave out a plan's lists if they are very long.") };
 
 interface ReplyOptions {

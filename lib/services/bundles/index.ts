@@ -140,7 +140,7 @@ export async function applyBundle(
   if (!opened) {
     if (options.dryRun) return { preview: await getStore().previewMetalake(actor, changes) };
     const provenance = { ...options, basis: basisOf(loaded) };
-    return { written: await getStore().createMetalake(actor, metalake, loaded, provenance) };
+    return { written: await getStore().createMetalake(actor, metalake, loaded, provenance), changed: true };
   }
   const requester = await opened.reopen();
   const { basis, atRevision = options.atRevision } = await refuseIfStale(requester, changes, force);

@@ -16,6 +16,7 @@ import {
 import { isWithin } from '../../model/names';
 import { ITSELF } from '../../model/origins';
 import { type Assignment, nameOf, type State, type SystemPolicy } from '../../model/state';
+import type { TagValue } from '../../model/tagging';
 import { fullNameOf } from '../../model/tree';
 import { ADMIN_PRIVILEGES, isOneOf } from '../../model/vocabulary';
 import { Origins, type ValueOrigin } from './origins';
@@ -23,11 +24,6 @@ import { byName, itsName, listParams, mapPage, pageNumber, paged, pageSize, sear
 import { policyRow } from './policies';
 import { columnRef, objectRef, ownerRows, type Ref, refByName } from '../refs';
 import { view } from '../view';
-
-export interface TagValue {
-  readonly tag: string;
-  readonly values: readonly string[];
-}
 
 export interface SourcedTag extends TagValue {
   readonly origins: readonly ValueOrigin[];

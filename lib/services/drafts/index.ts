@@ -2,6 +2,7 @@
 import { apply, lacking, loadSqlParser, needOn, requirePrivileges } from '../../changes';
 import { changesDraft, type Draft, type DraftHead, rebase, seesDraft, type DraftStep } from '../../changes/draft';
 import { runInSlices } from '../../changes/slices';
+import { summaryOf } from '../../changes/summary';
 import type { Change } from '../../model/change';
 import { parseOrRefuse } from '../../model/definitions';
 import { name as validName, text } from '../../model/definitions/fields';
@@ -12,7 +13,8 @@ import type { State } from '../../model/state';
 import { approvalWanted } from '../../store/commit';
 import type { Requester } from '../requester';
 
-type NewStep = Pick<DraftStep, 'message' | 'changes'>;
+/** Without a message, the difference that the step makes is put in words. */
+type NewStep = Pick<DraftStep, 'changes'> & { readonly message?: string };
 
 /** Each draft as it was last applied to a live state, by its id. */
 const rebased = new WeakMap<State, Map<number, Draft>>();
@@ -70,7 +72,11 @@ async function checkedStep(
   });
   await requirePrivilegesFor(requester, after, changes);
   if (after === onto) throw new Refusal('invalid', 'This changes nothing, so there is nothing to put in a draft.');
-  return { author: authorOf(requester), message: parseOrRefuse(text, message), changes };
+  return {
+    author: authorOf(requester),
+    message: parseOrRefuse(text, message ?? summaryOf(onto, after, changes)),
+    changes,
+  };
 }
 
 /** Answers with the draft's id. A first step that does not fit leaves no draft behind. */

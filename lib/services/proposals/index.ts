@@ -6,6 +6,7 @@ import { alreadyClosed, type VisibleProposal, pendingIn, readRequest, evaluatePr
 import { runInSlices } from '../../changes/slices';
 import { restore } from '../../changes/undo';
 import { visibleReview } from '../../changes/visibility';
+import { summaryOf } from '../../changes/summary';
 import type { Change } from '../../model/change';
 import { parseOrRefuse } from '../../model/definitions';
 import { text } from '../../model/definitions/fields';
@@ -19,7 +20,8 @@ import type { Requester } from '../requester';
 import { ProposalReader } from './reader';
 
 /** `message` says what a proposal does, for the history. `reason` says why, for the approver. */
-type Words = ProposalOrigin & Pick<ProposalRecord, 'message' | 'reason'>;
+/** Without a message, the difference that the write would make is put in words. */
+type Words = ProposalOrigin & Pick<ProposalRecord, 'reason'> & { readonly message?: string };
 
 const SAY_WHY = 'Say why, for whoever approves it.';
 
@@ -76,7 +78,7 @@ export async function sendRehearsed(sender: Requester, preview: Rehearsal, words
   if (!refusal) throw new Refusal('invalid', 'This needs no approval. Make the write yourself.');
   return create(requester, {
     ...words,
-    message: field('message', words.message, 'Say what this does.'),
+    message: field('message', words.message ?? summaryOf(before, after, changes), 'Say what this does.'),
     reason: field('reason', words.reason, SAY_WHY),
     // A bundle is stored as its differences, so that approving it undoes nothing that is done meanwhile.
     changes: changes.some(({ op }) => op === 'bundle.load') ? restore(before, after) : changes,

@@ -14,18 +14,18 @@ export async function startDraft(metalake: string, name: string): Promise<Result
   return actionIn(metalake, (requester) => drafts.createDraft(requester, name));
 }
 
-/** Adds changes to a draft given by its id, or to a new one given by its name. Answers with its id. */
+/** Adds changes to a draft given by its id, or to a new one given by its name. Answers with its id and the step's message. */
 export async function stage(
   metalake: string,
   draft: number | string,
   json: string,
-  message: string,
-): Promise<Result<number>> {
+  message?: string,
+): Promise<Result<{ id: number; message?: string }>> {
   return actionIn(metalake, async (requester) => {
     const step = { message, changes: parseJson(json) as Change[] };
-    if (typeof draft === 'string') return drafts.createDraft(requester, draft, step);
-    await drafts.addStep(requester, asId(draft), step);
-    return draft;
+    const id = typeof draft === 'string' ? await drafts.createDraft(requester, draft, step) : asId(draft);
+    if (typeof draft !== 'string') await drafts.addStep(requester, id, step);
+    return { id, message: message ?? (await drafts.openDraft(requester, id)).steps.at(-1)?.message };
   });
 }
 

@@ -12,7 +12,7 @@ import * as proposals from '@/lib/services/proposals';
 export async function propose(
   metalake: string,
   json: string,
-  message: string,
+  message: string | undefined,
   reason: string,
 ): Promise<Result<number>> {
   return actionIn(metalake, (requester) =>

@@ -48,8 +48,9 @@ describe('PUT /bundle', { timeout: 60_000 }, () => {
   test('creates the metalake under the name in the URL, which a later file does not change', async () => {
     expect(await put('new', WORLD, 'dryRun=true')).toMatchObject({ code: 0, revision: 0 });
     await expect(get('new')).rejects.toMatchObject({ exception: 'NoSuchMetalake' });
-    expect(await put('new', WORLD, 'revision=0')).toEqual({ code: 0, revision: 1 });
-    expect(await put('new', withUsers(WORLD, 'cy'), 'message=Add+cy')).toEqual({ code: 0, revision: 2 });
+    expect(await put('new', WORLD, 'revision=0')).toEqual({ code: 0, revision: 1, changed: true });
+    expect(await put('new', withUsers(WORLD, 'cy'), 'message=Add+cy')).toEqual({ code: 0, revision: 2, changed: true });
+    expect(await put('new', withUsers(WORLD, 'cy'))).toEqual({ code: 0, revision: 2, changed: false });
     expect(await get('new')).toMatchObject({ metalake: 'new', owners: [{ user: 'admin' }] });
     expect((await store.history.entries(await store.current('new'), { take: 1 })).entries[0]).toMatchObject({
       route: 'PUT /bundle',

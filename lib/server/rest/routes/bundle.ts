@@ -8,7 +8,7 @@ import type { State } from '../../../model/state';
 import { applyBundle, exportMetalake } from '../../../services/bundles';
 import { flag, textBody } from '../../request';
 import { METALAKE, named, read, route, success } from '../route';
-import { SHORTEN, unwrittenReply, WRITE_QUERY, writeOptions } from '../write';
+import { SHORTEN, unwrittenReply, WRITE_QUERY, writeOptions, WRITTEN } from '../write';
 
 const path = `${METALAKE}/bundle`;
 const Bundle = named('Bundle', BundleDef, 'A whole metalake.');
@@ -56,13 +56,13 @@ export const BUNDLE_ROUTES = [
       },
       upload: Bundle,
       takes: YAML,
-      reply: success({ revision: z.int() }),
+      reply: success(WRITTEN),
     },
     async ({ actor, request, params, query }) => {
       const options = { ...writeOptions('PUT /bundle', query), force: query.force };
       const submitted = await applyBundle(actor, params.metalake, (onto) => changesIn(request, onto), options);
       return 'written' in submitted
-        ? { revision: submitted.written.revision }
+        ? { revision: submitted.written.revision, changed: submitted.changed }
         : unwrittenReply(submitted, request, query);
     },
   ),

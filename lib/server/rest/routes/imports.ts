@@ -6,7 +6,7 @@ import { ImportForm, ImportJson, inputOf, NAMING } from '../../imports/input';
 import { flag } from '../../request';
 import { strings } from '../common-replies';
 import { METALAKE, named, read, success } from '../route';
-import { SHORTEN, unwrittenReply, WRITE_QUERY, writeOptions } from '../write';
+import { SHORTEN, unwrittenReply, WRITE_QUERY, writeOptions, WRITTEN } from '../write';
 
 const Import = named(
   'Import',
@@ -53,12 +53,13 @@ export const IMPORT_ROUTES = [
       },
       upload: ImportJson,
       form: ImportForm,
-      reply: success({ revision: z.int(), import: Import }),
+      reply: success({ ...WRITTEN, import: Import }),
     },
     async ({ request, query }, requester) => {
       const [input, options] = [await inputOf(requester, request), { ...query, signal: request.signal }];
       const [submitted, imported] = await applyImport(requester, input, options, writeOptions('POST /imports', query));
-      if ('written' in submitted) return { revision: submitted.written.revision, import: imported };
+      if ('written' in submitted)
+        return { revision: submitted.written.revision, changed: submitted.changed, import: imported };
       return unwrittenReply(submitted, request, { shorten: query.shorten, beside: { import: imported } });
     },
   ),

@@ -1,0 +1,106 @@
+/** Says what a write did to tags, members and roles. It reads the two states, so it never counts a change that had no effect. */
+import type { Change, ChangeOf } from '../model/change';
+import { groupBy } from '../model/maps';
+import { normalize } from '../model/names';
+import type { State } from '../model/state';
+import { objectsInWords, sameValues, tagText, valuesOn } from '../model/tagging';
+import { ancestorsOf, findObject, fullNameOf } from '../model/tree';
+import { counted, distinct, inWords } from '../model/values';
+
+type Tagging = ChangeOf<'tag.assign' | 'tag.unassign'>;
+type Link = ChangeOf<'group.addMember' | 'group.removeMember' | 'role.give' | 'role.take'>;
+
+const isTagging = (change: Change): change is Tagging => change.op === 'tag.assign' || change.op === 'tag.unassign';
+const isLink = (change: Change): change is Link => 'kind' in change;
+
+interface Retagged {
+  readonly name: string;
+  readonly isColumn: boolean;
+  /** Its own values before and after. Absent: it does not have the tag itself. */
+  readonly was: readonly string[] | undefined;
+  readonly is: readonly string[] | undefined;
+  /** The nearest ancestor that has the tag afterwards. */
+  readonly from: string | undefined;
+}
+
+function retagged(before: State, after: State, tag: string, changes: readonly Tagging[]): Retagged[] {
+  const id = after.tags.byName.get(tag)?.id;
+  const byName = new Map<string, Retagged>();
+  for (const { object } of changes) {
+    const [old, found] = [findObject(before, object), findObject(after, object)];
+    if (!found) continue;
+    const name = fullNameOf(found);
+    byName.set(name, {
+      name,
+      isColumn: found.column !== undefined,
+      was: old && valuesOn(old.column ?? old.object, id),
+      is: valuesOn(found.column ?? found.object, id),
+      from: ancestorsOf(found).findLast((above) => valuesOn(above, id))?.fullName,
+    });
+  }
+  return [...byName.values()];
+}
+
+const named = (all: readonly Retagged[]): string =>
+  all.length === 1 && all[0] ? all[0].name : objectsInWords(all.length, all.filter(({ isColumn }) => isColumn).length);
+
+function stillInherited(removed: readonly Retagged[]): string {
+  const heirs = removed.flatMap(({ from }) => from ?? []);
+  if (heirs.length === 0) return '';
+  const who = removed.length === 1 ? 'it' : heirs.length.toLocaleString('en');
+  return `, but ${who} still ${heirs.length === 1 ? 'inherits' : 'inherit'} the tag from ${inWords(distinct(heirs))}`;
+}
+
+function* tagSentences(tag: string, all: readonly Retagged[]): Generator<string> {
+  const sharedValues = (some: readonly Retagged[]): readonly string[] | undefined =>
+    some.every(({ is }) => sameValues(is, some[0]?.is)) ? some[0]?.is : undefined;
+  const added = all.filter(({ was, is }) => !was && is);
+  const changed = all.filter(({ was, is }) => was && is && !sameValues(was, is));
+  const removed = all.filter(({ was, is }) => was && !is);
+  if (added.length > 0) yield `Tagged ${named(added)} ${tagText({ tag, values: sharedValues(added) ?? [] })}`;
+  if (changed.length > 0) {
+    const values = sharedValues(changed);
+    yield values?.length
+      ? `Changed ${tag} to ${values.join(', ')} on ${named(changed)}`
+      : `Changed the values of ${tag} on ${named(changed)}`;
+  }
+  if (removed.length > 0) yield `Removed ${tag} from ${named(removed)}${stillInherited(removed)}`;
+}
+
+const targetOf = (link: Link): string => ('role' in link ? link.role : link.group);
+
+function isLinked(state: State, link: Link): boolean {
+  const holder = (link.kind === 'user' ? state.users : state.groups).byName.get(normalize(link.name));
+  const target = normalize(targetOf(link));
+  if (!holder) return false;
+  if ('role' in link) return holder.roles.some((id) => id === state.roles.byName.get(target)?.id);
+  return state.groups.byName.get(target)?.[`${link.kind}s`].includes(holder.id) ?? false;
+}
+
+const LINK_SENTENCES: Record<Link['op'], (who: string, target: string) => string> = {
+  'group.addMember': (who, group) => `Added ${who} to ${group}`,
+  'group.removeMember': (who, group) => `Removed ${who} from group ${group}`,
+  'role.give': (who, role) => `Gave ${role} to ${who}`,
+  'role.take': (who, role) => `Removed role ${role} from ${who}`,
+};
+
+function* linkSentences(before: State, after: State, links: readonly Link[]): Generator<string> {
+  const made = links.filter((link) => isLinked(before, link) !== isLinked(after, link));
+  for (const [op, alike] of groupBy(made, (link) => link.op))
+    yield LINK_SENTENCES[op](inWords(distinct(alike.map(({ name }) => name))), inWords(distinct(alike.map(targetOf))));
+}
+
+/** For `changes` that have turned `before` into another state, `after`. */
+export function summaryOf(before: State, after: State, changes: readonly Change[]): string {
+  const others = changes.filter((change) => !isTagging(change) && !isLink(change) && change.op !== 'tag.create');
+  const sentences = [
+    ...changes.flatMap((change) => (change.op === 'tag.create' ? `Created tag ${change.value.name}` : [])),
+    ...[...groupBy(changes.filter(isTagging), ({ tag }) => normalize(tag))].flatMap(([tag, some]) => [
+      ...tagSentences(tag, retagged(before, after, tag, some)),
+    ]),
+    ...linkSentences(before, after, changes.filter(isLink)),
+    ...(others.length > 0 ? [`Saved ${counted(others.length, 'edit')}`] : []),
+  ];
+  // Giving again what only an import gave changes nothing but its origin.
+  return sentences.join('. ') || 'Kept by hand what an import had given';
+}
