@@ -82,7 +82,7 @@ test('a technical owner tags within their platform, and a tag that grants goes t
   await expect(changesLink(gil)).toHaveText('Changes1');
   await expect(ana.page.locator('nav a[href*=changes]')).toHaveText('Changes');
   await gil.go('Overview');
-  await gil.card('Waiting for you').getByRole('link', { name: 'It passed the <audit>' }).click();
+  await gil.click('Decide', gil.needs('It passed the <audit>'));
   await expect(gil.page.getByRole('heading', { name: '1 person gains' })).toBeVisible();
 
   // The plan moves while he reads it.

@@ -29,7 +29,8 @@ test('a plain user gets their own access, and nobody else’s reaches their brow
   });
 
   await paula.page.reload();
-  await expect(paula.card('Your access that ends')).toContainText('sales.eu.orders');
+  await expect(paula.page.getByRole('link', { name: 'Objects you can read' })).toContainText('masked or filtered');
+  await expect(paula.card('Needs you')).toContainText('Nothing needs you');
   await expect(screensOf(paula).filter({ hasText: /Conflicts|People|Tests/ })).toHaveCount(0);
 
   await paula.go('My access');

@@ -45,7 +45,7 @@ test.describe('PostgreSQL', () => {
     await me.click('Verify');
     await expect(me.card('Last verification')).toContainText('shop.sales.leads');
     await me.go('Overview');
-    await expect(me.card('Drift and failed rollouts')).toContainText('Drift:');
+    await expect(me.needs('does not do what the policies say')).toContainText('drift');
 
     await me.find('shop.sales.leads');
     await me.chooseTag('Add tag', 'open');

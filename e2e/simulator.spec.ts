@@ -110,7 +110,7 @@ test('the sample company is offered first, and each of its findings is mended in
 }) => {
   await me.signIn();
   await me.click('Load the sample company');
-  await expect(me.card('About to expire')).toContainText('auditors_year_end_exception10 days left');
+  await expect(me.needs('The policy auditors_year_end_exception')).toContainText('ends in 10 days');
   await me.go('Conflicts');
   const findings = page.getByRole('navigation', { name: 'Findings' }).getByRole('link');
   const mend = async (title, fix) => {

@@ -34,7 +34,13 @@ export function contextOf(state, name) {
   const store = {
     history: { entries: async () => ({ entries: [entry], total: 1 }) },
     drafts: { list: async () => [{ id: 1, name: 'A draft', author: 'bob', version: 1 }] },
-    targets: { heads: async () => [] },
+    figures: {
+      inTurn: (_live, work) => work(),
+      of: async () => [{ revision: 1, at: NOW }],
+      save: async () => {},
+      restAt: () => {},
+    },
+    targets: { heads: async () => [], list: async () => [] },
   };
   return {
     requester: { store, rights, live: { state, revision: 1 }, stateAt: async () => state, entryAt: async () => entry },

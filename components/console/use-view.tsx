@@ -29,22 +29,30 @@ export interface ViewQuery<T> {
   readonly isCurrent: boolean;
 }
 
-export interface ViewOptions {
+export interface ViewOptions<Answer = unknown> {
   /** For what a form starts from: never an answer kept from an earlier visit. */
   readonly fresh?: boolean;
   /** The answer changes with no write. */
   readonly ages?: boolean;
   /** False where the server cannot know the parameters. */
   readonly prefetch?: boolean;
-  /** It starts only once the screen's other reads are answered, and shows no progress. */
+  /** It starts only once the screen's other reads are answered, and shows no progress. Nothing waits for it. */
   readonly background?: boolean;
+  /** The server gives a long answer in parts. The view is read again for as long as this holds. */
+  readonly isUnfinished?: (answer: Answer) => boolean;
 }
 
 /** Reads a view, live. While new parameters are answered the last answer stays. No parameters: nothing is read. */
 export function useView<Name extends ViewName>(
   view: Name,
   params: ParamsOf<Name> | undefined,
-  { fresh = false, ages = false, prefetch = !fresh, background = false }: ViewOptions = {},
+  {
+    fresh = false,
+    ages = false,
+    prefetch = !fresh,
+    background = false,
+    isUnfinished,
+  }: ViewOptions<AnswerOf<Name>> = {},
 ): ViewQuery<AnswerOf<Name>> {
   const { metalake } = useConsole();
   const lens = use(LensContext);
@@ -63,8 +71,11 @@ export function useView<Name extends ViewName>(
     placeholderData: (last, query) => (isEqual(query?.queryKey[2], lens) ? last : undefined),
     ...(fresh && { gcTime: 0 }),
     ...(ages && { refetchInterval: AGEING_MS }),
+    ...(isUnfinished && {
+      refetchInterval: ({ state }) => !state.error && state.data !== undefined && isUnfinished(state.data) && POLL_MS,
+    }),
   });
-  useAwaited(isLoading);
+  useAwaited(isLoading && !background);
   return { data, error, isPlaceholderData, isCurrent: !isFetching };
 }
 

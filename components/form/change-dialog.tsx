@@ -1,5 +1,5 @@
 import { useRouter } from 'next/navigation';
-import { type ReactNode, useState } from 'react';
+import { createContext, type ReactNode, use, useState } from 'react';
 import type { FieldValues } from 'react-hook-form';
 import { TypedPermission } from '@/components/authority/permission';
 import { useConsole } from '@/components/console/context';
@@ -31,17 +31,21 @@ export interface ChangeDialogProps<Values extends FieldValues> extends Omit<
   readonly destination?: (values: Values, metalake: string) => string | undefined;
 }
 
+/** True on a screen that its dialogs must not leave for their `destination`. */
+export const StayContext = createContext(false);
+
 /** A form that makes a write, beside what that write would do. */
 export function ChangeDialog<Values extends FieldValues>(props: ChangeDialogProps<Values>): ReactNode {
   const { changes, message, objections, ready, noPreview, destination } = props;
   const write = useWrite();
   const router = useRouter();
+  const stays = use(StayContext);
   const submit = async (values: Values, toDraft: boolean): Promise<Result<unknown>> => {
     const faults = objections?.(values) ?? [];
     if (faults.length > 0) return { failure: { kind: 'invalid', faults } };
     const result = await write(changes(values), message?.(values), toDraft);
     const path = !result.failure && !result.proposed && destination?.(values, result.value);
-    if (path) router.push(path);
+    if (path && !stays) router.push(path);
     return result;
   };
   const typed = (values: Values): Change[] | undefined => ((ready?.(values) ?? true) ? changes(values) : undefined);

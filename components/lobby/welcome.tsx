@@ -28,7 +28,7 @@ const STARTS = [
     title: 'Explore a sample company',
     verb: 'Load the sample company',
     name: 'larkspur',
-    text: 'A retailer with about 200 tables, 60 people, 20 policies and a few conflicts to mend.',
+    text: 'A retailer with about 200 tables, 60 people, 20 policies and a few conflicts to fix.',
   },
   {
     start: 'import',
@@ -44,7 +44,7 @@ const STARTS = [
     title: 'Start empty',
     verb: 'Create the metalake',
     name: 'prod',
-    text: 'Add your own tables, people and tags, and write a first policy in a few minutes.',
+    text: 'A short guide leads from your first table to a masked column.',
   },
   {
     start: 'file',
@@ -52,7 +52,7 @@ const STARTS = [
     title: 'Load a bundle',
     verb: 'Load the bundle',
     name: '',
-    text: 'A whole metalake from one YAML or JSON file, such as a team keeps in git.',
+    text: 'A bundle is a whole metalake in one YAML or JSON file, such as a team keeps in git.',
   },
 ] as const;
 
@@ -101,7 +101,8 @@ function Starts({ taken, create }: WelcomeProps): ReactNode {
           {taken.length > 0 ? 'New metalake' : 'Welcome. How would you like to begin?'}
         </h1>
         <p className="text-muted">
-          A metalake holds one organisation’s data, people, tags and policies. You can have several.
+          A metalake is a workspace: the names of one organisation’s tables, and its people, tags and policies. You can
+          have several.
         </p>
       </div>
       <div role="radiogroup" aria-label="How to begin" className="grid gap-3 sm:grid-cols-2">

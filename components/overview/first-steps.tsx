@@ -1,81 +1,92 @@
-import { Check } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Check, Sparkles, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { useConsole } from '@/components/console/context';
-import { ButtonLink } from '@/components/ui/button';
+import { Name } from '@/components/console/name-link';
+import { useView } from '@/components/console/use-view';
+import { StayContext } from '@/components/form/change-dialog';
+import { ButtonLink, IconButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import type { AnswerOf } from '@/lib/services/console';
+import { count } from '@/components/ui/format';
+import { shortName } from '@/lib/model/names';
+import type { FirstSteps as Answer } from '@/lib/services/overview/first-steps';
+import { ExplanationLink, useSteps } from './steps';
 
-/** The way to a first working policy, shown until each step has been taken. */
-export function FirstSteps({ totals }: { totals: AnswerOf<'totals'> }): ReactNode {
-  const { pathTo } = useConsole();
-  const steps = [
-    {
-      done: totals.leaves > 0,
-      title: 'Add a table',
-      text: 'Such as lakehouse.finance.orders.',
-      to: 'Catalog',
-      href: pathTo('catalog'),
-      or: { label: 'Import', href: pathTo('import') },
-    },
-    {
-      done: (totals.roles ?? 0) > 0,
-      title: 'Make a role',
-      text: 'Such as analyst, granted USE_CATALOG and USE_SCHEMA on the catalog.',
-      to: 'Roles',
-      href: pathTo('people', { kind: 'role' }),
-    },
-    {
-      done: (totals.users ?? 0) > 1,
-      title: 'Add a person',
-      text: 'Give them the role.',
-      to: 'People',
-      href: pathTo('people'),
-    },
-    { done: totals.tags > 0, title: 'Make a tag', text: 'Such as certified.', to: 'Tags', href: pathTo('tags') },
-    {
-      done: totals.policies > 0,
-      title: 'Write a policy',
-      text: 'Role analyst may read tables tagged certified.',
-      to: 'Policies',
-      href: pathTo('policies/edit'),
-    },
-    {
-      done: totals.tagged > 0,
-      title: 'Tag the table',
-      text: 'Then watch the simulator change.',
-      to: 'Catalog',
-      href: pathTo('catalog'),
-    },
-  ];
-  const next = steps.find(({ done }) => !done);
-  if (!next) return null;
+const TITLE = 'First steps';
+
+function Mark({ number }: { number?: number }): ReactNode {
   return (
-    <Card title="First steps" hint="From nothing to a policy that gives someone access.">
+    <span
+      className={`grid size-7 shrink-0 place-items-center rounded-full text-xs font-medium ${number ? 'bg-raised text-muted' : 'bg-good/10 text-good'}`}
+    >
+      {number ?? <Check aria-label="Done" className="size-3.5" />}
+    </span>
+  );
+}
+
+function Suggested({ columns }: { columns: number }): ReactNode {
+  return (
+    <div className="flex items-center gap-3 border-b bg-accent/5 px-4 py-2">
+      <Sparkles className="mx-1.5 size-4 shrink-0 text-accent" />
+      <p className="flex-1">{count(columns, 'column looks', 'columns look')} like personal data, by name.</p>
+      <ButtonLink small href={useConsole().pathTo('tags/suggestions')}>
+        Review {count(columns, 'suggested tag')}
+      </ButtonLink>
+    </div>
+  );
+}
+
+function Unfinished({ answer, hide }: { answer: Answer; hide: ReactNode }): ReactNode {
+  const steps = useSteps(answer);
+  const next = steps.find(({ isDone }) => !isDone);
+  return (
+    <Card title={TITLE} hint="From a table to a masked column, and why it is masked." actions={answer.table && hide}>
+      {answer.suggestions > 0 && <Suggested columns={answer.suggestions} />}
       <ol className="divide-y">
         {steps.map((step, at) => (
-          <li key={step.title} className="flex items-center gap-3 px-4 py-2">
-            <span
-              className={`grid size-6 shrink-0 place-items-center rounded-full text-xs font-medium ${step.done ? 'bg-good/10 text-good' : 'bg-raised text-muted'}`}
-            >
-              {step.done ? <Check aria-label="Done" className="size-3.5" /> : at + 1}
-            </span>
-            <p className="flex-1">
-              <span className="mr-2 font-medium">{step.title}</span>
-              <span className="text-muted">{step.text}</span>
-            </p>
-            {!step.done && step.or && (
-              <ButtonLink small href={step.or.href}>
-                {step.or.label}
-              </ButtonLink>
-            )}
-            {!step.done && (
-              <ButtonLink small look={step === next ? 'primary' : 'quiet'} href={step.href}>
-                Go to {step.to.toLowerCase()}
-              </ButtonLink>
-            )}
+          <li key={step.title} aria-label={step.title} className="flex items-center gap-3 px-4 py-2">
+            <Mark number={step.isDone ? undefined : at + 1} />
+            <div className="min-w-0 flex-1">
+              <p className={step.isDone ? 'font-medium text-muted' : 'font-medium'}>{step.title}</p>
+              <p className="text-xs text-muted">{step.text}</p>
+            </div>
+            {!step.isDone && <StayContext value>{step.actions?.(step === next ? 'primary' : 'plain')}</StayContext>}
           </li>
         ))}
       </ol>
     </Card>
   );
+}
+
+function Finished({ answer, hide }: { answer: Answer; hide: ReactNode }): ReactNode {
+  const { person = '', table, column } = answer;
+  return (
+    <section aria-label={TITLE} className="flex items-center gap-3 rounded-lg border bg-surface py-2 pr-2 pl-4">
+      <Mark />
+      <div className="min-w-0 flex-1">
+        <h2 className="font-medium">Your policies at work</h2>
+        <p className="text-xs text-muted">
+          <Name>{person}</Name> reads <Name>{table?.name ?? ''}</Name> with <Name>{shortName(column?.name ?? '')}</Name>{' '}
+          masked.
+        </p>
+      </div>
+      <ExplanationLink of={answer} look="plain" />
+      {hide}
+    </section>
+  );
+}
+
+/** The way to a masked column and its explanation. Each browser remembers that it was hidden. */
+export function FirstSteps(): ReactNode {
+  const key = `first steps hidden in ${useConsole().metalake}`;
+  // The server draws nothing here whatever this is, because it draws no answer.
+  const [isHidden, setHidden] = useState(() => typeof window !== 'undefined' && localStorage.getItem(key) !== null);
+  const answer = useView('firstSteps', {}).data;
+  // A metalake without a table may be a new one of the same name.
+  if (!answer || (isHidden && answer.table)) return null;
+  const onHide = (): void => {
+    localStorage.setItem(key, 'yes');
+    setHidden(true);
+  };
+  const hide = <IconButton label="Hide the first steps" icon={X} onClick={onHide} />;
+  return answer.done.masked ? <Finished answer={answer} hide={hide} /> : <Unfinished answer={answer} hide={hide} />;
 }

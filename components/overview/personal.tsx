@@ -1,62 +1,52 @@
+/** The parts of the Overview for someone who does not see the whole metalake. */
 import type { ReactNode } from 'react';
 import { Row, RowsCard, usePages } from '@/components/console/lists';
 import { NameLink } from '@/components/console/name-link';
-import { Until } from '@/components/mine/my-access';
+import { useView } from '@/components/console/use-view';
 import { OwnedAs } from '@/components/mine/my-ownerships';
-import { WaitingCards } from '@/components/proposals/lists';
+import { useInbox } from '@/components/proposals/use-inbox';
 import { number } from '@/components/ui/format';
-import { Figure } from './figure';
+import { Figure, Figures } from './figures';
 
-/** The Overview of someone who does not govern the whole metalake. */
-export function Personal(): ReactNode {
-  const access = usePages('myAccess', { list: 'ending', size: 5 });
-  const owned = usePages('myOwnerships', { size: 5 });
-  const counts = access.data?.counts;
+export function OwnTotals(): ReactNode {
+  const counts = useView('myAccess', { list: 'readable', size: 1 }).data?.counts;
   return (
-    <>
-      <div className="flex flex-wrap gap-4">
-        <Figure
-          screen="access"
-          label="You can read"
-          value={counts?.readable}
-          note={counts ? `${number(counts.limited)} masked or filtered` : 'Looking…'}
-        />
-        <Figure
-          screen="access"
-          query={{ list: 'closed' }}
-          label="You cannot read"
-          value={counts?.closed}
-          note="See why, or ask for it"
-        />
-        <Figure screen="owned" label="You own" value={owned.data?.total} note="Counting objects and collections" />
-      </div>
-      <WaitingCards />
-      <div className="grid items-start gap-4 xl:grid-cols-[3fr_2fr]">
-        <RowsCard
-          title="Your access that ends"
-          query={{ ...access, data: access.data?.rows }}
-          empty="None of your access has an end date."
-        >
-          {({ ref, until }) => (
-            <Row key={ref.name}>
-              <span className="flex min-w-0 flex-1">
-                <NameLink to={ref} />
-              </span>
-              {until !== undefined && <Until at={until} />}
-            </Row>
-          )}
-        </RowsCard>
-        <RowsCard title="What you own" query={owned} empty="Nothing.">
-          {(row, at) => (
-            <Row key={at}>
-              <span className="flex min-w-0 flex-1">
-                <NameLink to={row.ref} />
-              </span>
-              <OwnedAs ownership={row} />
-            </Row>
-          )}
-        </RowsCard>
-      </div>
-    </>
+    <Figures>
+      <Figure
+        screen="access"
+        label="Objects you can read"
+        value={counts?.readable}
+        note={counts && `${number(counts.limited)} masked or filtered`}
+      />
+      <Figure
+        screen="access"
+        query={{ list: 'closed' }}
+        label="Objects you cannot read"
+        value={counts?.closed}
+        note="See why, or ask for access"
+      />
+      <Figure
+        screen="changes"
+        query={{ tab: 'proposals' }}
+        label="Your open requests"
+        value={useInbox()?.waiting}
+        note="For access, or for a change"
+      />
+    </Figures>
+  );
+}
+
+export function Owned(): ReactNode {
+  return (
+    <RowsCard title="What you own" query={usePages('myOwnerships', { size: 5 })} onlyIfAny>
+      {(row, at) => (
+        <Row key={at}>
+          <span className="flex min-w-0 flex-1">
+            <NameLink to={row.ref} />
+          </span>
+          <OwnedAs ownership={row} />
+        </Row>
+      )}
+    </RowsCard>
   );
 }

@@ -66,19 +66,26 @@ function Consequences({ draft, base, mayEdit }: ConsequencesProps): ReactNode {
   );
 }
 
+interface PolicyEditorProps {
+  readonly latest?: Editable<PolicyDef>;
+  readonly gone?: boolean;
+  /** A new policy that the Overview's first steps have filled in. Saving it leads back to them. */
+  readonly start?: PolicyForm;
+}
+
 /** `latest` follows the server. The form stays on the version that it started from until its user decides otherwise. */
-export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; gone?: boolean }): ReactNode {
+export function PolicyEditor({ latest, gone, start }: PolicyEditorProps): ReactNode {
   const { pathTo, goTo } = useConsole();
   const [base, setBase] = useState(latest);
   const [saving, setSaving] = useState(false);
-  const form = useForm<PolicyForm>({ defaultValues: base ? toDraft(base.definition) : BLANK });
+  const form = useForm<PolicyForm>({ defaultValues: base ? toDraft(base.definition) : (start ?? BLANK) });
   const draft = useWatch({ control: form.control }) as PolicyForm;
   const lacks = useLacks(base ? { to: 'policy.update', name: base.definition.name } : { to: 'policy.create' });
   const mayEdit = lacks?.length === 0;
   const typed = mayEdit && !saving ? previewable(draft, base) : undefined;
   const [askingTags, askTags] = useState(false);
   const write = useWrite();
-  useLeaveGuard(!saving && !isEqual(draft, base ? toDraft(base.definition) : BLANK));
+  useLeaveGuard(!saving && !isEqual(draft, base ? toDraft(base.definition) : (start ?? BLANK)));
 
   const submit = async (values: PolicyForm, button?: string): Promise<Result<unknown>> => {
     const faults =
@@ -92,7 +99,7 @@ export function PolicyEditor({ latest, gone }: { latest?: Editable<PolicyDef>; g
       button === 'draft',
     );
     if (result.failure) setSaving(false);
-    else goTo('policies');
+    else goTo(start ? '' : 'policies');
     return result;
   };
   const takeTheirs = (theirs: Editable<PolicyDef>): void => {

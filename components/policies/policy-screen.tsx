@@ -6,6 +6,7 @@ import { Loaded } from '@/components/console/loaded';
 import { useView } from '@/components/console/use-view';
 import { Screen } from '@/components/ui/screen';
 import { PolicyEditor } from './policy-editor';
+import { startOf } from './start';
 
 function ExistingPolicy({ name }: { name: string }): ReactNode {
   const query = useView('policy', { name }, { fresh: true });
@@ -21,6 +22,7 @@ function ExistingPolicy({ name }: { name: string }): ReactNode {
 }
 
 export function PolicyScreen(): ReactNode {
-  const name = useSearchParams().get('name');
-  return name === null ? <PolicyEditor /> : <ExistingPolicy key={name} name={name} />;
+  const query = useSearchParams();
+  const name = query.get('name');
+  return name === null ? <PolicyEditor start={startOf(query)} /> : <ExistingPolicy key={name} name={name} />;
 }

@@ -1,7 +1,6 @@
 import { Inbox } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/console/context';
-import { LensContext, LIVE } from '@/components/console/lens';
 import { RowsCard, usePages } from '@/components/console/lists';
 import { Name } from '@/components/console/name-link';
 import { moment } from '@/components/ui/format';
@@ -10,7 +9,6 @@ import { Empty } from '@/components/ui/notice';
 import type { ParamsOf } from '@/lib/services/console';
 import type { ProposalRow } from '@/lib/services/proposals/views';
 import { StatusBadge, titleOf } from './status';
-import { useInbox } from './use-inbox';
 
 function ProposalLine({ row }: { row: ProposalRow }): ReactNode {
   const { id, proposer, sentAt, reason, status, outcome } = row;
@@ -33,7 +31,7 @@ function ProposalLine({ row }: { row: ProposalRow }): ReactNode {
   );
 }
 
-interface BoxProps extends Pick<ParamsOf<'proposals'>, 'box' | 'size'> {
+interface BoxProps extends Pick<ParamsOf<'proposals'>, 'box'> {
   readonly title: string;
   readonly empty: ReactNode;
 }
@@ -47,9 +45,6 @@ function Box({ title, empty, ...params }: BoxProps): ReactNode {
   );
 }
 
-const FOR_YOU = 'Waiting for you';
-const FOR_OTHERS = 'Waiting for someone else';
-
 export function Proposals(): ReactNode {
   const empty = (
     <Empty icon={Inbox} title="Nothing is waiting for you">
@@ -59,22 +54,11 @@ export function Proposals(): ReactNode {
   );
   return (
     <div className="grid items-start gap-4 lg:grid-cols-2">
-      <Box box="toDecide" title={FOR_YOU} empty={empty} />
+      <Box box="toDecide" title="Waiting for you" empty={empty} />
       <div className="space-y-4">
-        <Box box="waiting" title={FOR_OTHERS} empty="You have nothing waiting for approval." />
+        <Box box="waiting" title="Waiting for someone else" empty="You have nothing waiting for approval." />
         <Box box="closed" title="Closed" empty="What you sent or decided stays here, with its outcome." />
       </div>
     </div>
-  );
-}
-
-/** For the Overview: only what there is. */
-export function WaitingCards(): ReactNode {
-  const { toDecide = 0, waiting = 0 } = useInbox() ?? {};
-  return (
-    <LensContext value={LIVE}>
-      {toDecide > 0 && <Box box="toDecide" size={5} title={FOR_YOU} empty="Nothing any more." />}
-      {waiting > 0 && <Box box="waiting" size={3} title={FOR_OTHERS} empty="Nothing any more." />}
-    </LensContext>
   );
 }

@@ -17,8 +17,8 @@ function AllowedValues(): ReactNode {
   return takes === 'list' && <ChipsField name="allowedValues" label="Allowed values" hint="One at a time." />;
 }
 
-export function TagDialog({ editing }: { editing?: Editable<TagDef> }): ReactNode {
-  const tag = editing?.definition ?? { name: '', allowedValues: [] };
+export function TagDialog({ editing, start }: { editing?: Editable<TagDef>; start?: TagDef }): ReactNode {
+  const tag = editing?.definition ?? start ?? { name: '', allowedValues: [] };
   const takes = !tag.allowedValues ? 'any' : tag.allowedValues.length > 0 ? 'list' : 'none';
   return (
     <EntityDialog<TagDef, Values>

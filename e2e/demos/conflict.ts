@@ -11,7 +11,7 @@ export async function play(me: Presenter) {
   const findings = page.getByRole('navigation', { name: 'Findings' }).getByRole('link');
   const fix = (name: string) => me.card('Ways to mend it').getByRole('listitem', { name });
 
-  await me.say('Where rules disagree, Tagwarden refuses access, and tells you.', me.card('Failing closed'));
+  await me.say('Where rules disagree, Tagwarden refuses access, and tells you.', me.card('Needs you'));
   const verdict = await me.explain('alice.moreau', PAYROLL);
   await expect(verdict).toContainText('CONFLICT');
   await me.picture('explanation');

@@ -53,8 +53,8 @@ export async function play(me: Presenter) {
   await me.say('The draft is now a proposal. Grace cannot approve it herself.', me.card('The proposal'));
 
   await me.open('The second pair of eyes', cast[1]);
-  await me.say('It is waiting on Ingrid’s overview.', me.card('Waiting for you'));
-  await me.press(me.card('Waiting for you').getByRole('link', { name: NAME }));
+  await me.say('It is waiting on Ingrid’s overview.', me.needs(NAME));
+  await me.click('Decide', me.needs(NAME));
   await me.say('She reads the same plan. If it changed meanwhile, she would have to read it again.', headline);
   await me.click('Approve');
   await expect(me.card('The proposal')).toContainText('Approved by ingrid.solberg');

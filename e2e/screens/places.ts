@@ -4,7 +4,7 @@ const ORDERS = 'lakehouse.finance.orders';
 
 /** Each page of a metalake, with what it says when there is nothing to show, and the queries that give its screens. */
 export const PAGES: Record<string, { empty?: string; queries?: string[] }> = {
-  '': { empty: 'First steps' },
+  '': { empty: 'First steps', queries: ['', '?topic=sensitive', '?show=clear'] },
   '/access': { empty: 'You can read nothing yet' },
   '/account': { empty: 'No tokens' },
   '/catalog': {

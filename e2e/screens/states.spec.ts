@@ -55,10 +55,10 @@ test('a slow answer does not hold back the rest of its screen, and a form that c
   me,
   page,
 }) => {
-  await page.route('**/api/console/findings?*', () => {});
+  await page.route('**/api/console/attention?*', () => {});
   await page.goto(SAMPLE);
   await expect(me.card('Tag coverage').getByText('lakehouse')).toBeVisible();
-  await expect(me.card('Failing closed').getByLabel('Loading')).toBeVisible();
+  await expect(me.card('Needs you').getByLabel('Loading')).toBeVisible();
 
   await page.route('**/api/console/objectDefinition?*', (route) => route.fulfill({ status: 503, json: FAILURE }), {
     times: 1,

@@ -24,6 +24,11 @@ export class Operator {
     return this.page.getByRole('region', { name: title });
   }
 
+  /** The rows of the Overview's list that hold this text. */
+  needs(text: string): Locator {
+    return this.card('Needs you').getByRole('listitem').filter({ hasText: text });
+  }
+
   /** Waits until every read on the page has been answered, and is shown. */
   async settled(): Promise<void> {
     await this.page.waitForFunction(() => !document.querySelector('[role=progressbar], [aria-busy=true]'));

@@ -193,6 +193,10 @@ export const LIMITS = {
   securityEventsPerKind: 20_000,
   /** Characters of an event's detail. A longer one ends in "…". */
   securityDetailLength: 1_000,
+  /** Revisions that a chart of the Overview draws. Of a longer history it draws evenly spaced ones, and says so. */
+  chartRevisions: 40,
+  /** With more objects than this, the charts rebuild the history from its start only on request. */
+  chartUnaskedObjects: 20_000,
   /** Targets of one metalake. */
   targets: 100,
   /** Of a verification's differences, errors first, this many are kept. All are counted. */

@@ -26,18 +26,21 @@ export function shared<T>(task: (state: State, now: number) => Task<T>): (state:
 export const visibilityKeyOf = (rights: Rights): { readonly of: object[]; readonly key: string } =>
   isPartial(rights) ? { of: [rights.state], key: JSON.stringify(rights.caller) } : { of: [], key: '' };
 
-type FindingsFor = (rights: Rights, state: State, now: number) => Promise<Finding[]>;
+type ForCaller<T> = (rights: Rights, state: State, now: number) => Promise<T>;
 
-const problemTasks = new IdentityCache<Map<string, (state: State, now: number) => Promise<Finding[]>>>();
+/** As `shared`, for a task that depends on what its caller may see. Callers who see the whole state share one result. */
+export function sharedByVisibility<T>(task: (rights: Rights, state: State, now: number) => Task<T>): ForCaller<T> {
+  const tasks = new IdentityCache<Map<string, (state: State, now: number) => Promise<T>>>();
+  return (rights, state, now) => {
+    const { of, key } = visibilityKeyOf(rights);
+    const known = tasks.get([state, ...of], () => new Map());
+    return remember(known, key, () => shared((seen, at) => task(rights, seen, at)))(state, now);
+  };
+}
 
-/** The problems are shared by the callers who oversee the same objects. */
-export const problemsOf: FindingsFor = (rights, state, now) => {
-  const { of, key } = visibilityKeyOf(rights);
-  const known = problemTasks.get([state, ...of], () => new Map());
-  return remember(known, key, () => shared((seen, at) => visibleProblems(rights, seen, at)))(state, now);
-};
+export const problemsOf = sharedByVisibility(visibleProblems);
 
 const allRedundancies = shared<Finding[]>(redundancies);
 
-export const redundanciesOf: FindingsFor = async (rights, state, now) =>
+export const redundanciesOf: ForCaller<Finding[]> = async (rights, state, now) =>
   (await allRedundancies(state, now)).filter((finding) => overseesRules(rights, state, finding));

@@ -95,3 +95,13 @@ export function admit({ rights }: Context, audience: Audience): void {
   if (audience === 'overseers') requireViewAccess(rights, 'see this');
   if (audience === 'managers') requireOversight(rights);
 }
+
+/** Answers one view from within another, so that the two cannot count differently. */
+export async function ask<Params extends z.ZodType, Result>(
+  context: Context,
+  asked: View<Params, Result>,
+  params: z.input<Params>,
+): Promise<Result> {
+  admit(context, asked.audience);
+  return asked.answer(context, asked.params.parse(params));
+}

@@ -17,6 +17,7 @@ import { Drafts } from './drafts';
 import { readDropped } from './dropped';
 import type { OwnFields } from './from-rows';
 import { headOf } from './heads';
+import { RevisionFigures } from './figures';
 import { History } from './history';
 import { Identities } from './identities';
 import { Imports } from './imports';
@@ -68,6 +69,7 @@ export class Store extends Records {
   readonly credentials = new Credentials(this.database);
   readonly drafts = new Drafts(this.database);
   readonly history = new History(this.database);
+  readonly figures = new RevisionFigures(this.database);
   readonly proposals = new Proposals(this.database);
   readonly identities = new Identities(this.database);
   readonly imports = new Imports(this.database);

@@ -187,7 +187,7 @@ describe('two states that differ only in what someone may not see', () => {
           'dependents',
         ],
         ...['planSummary', 'planRisks', 'planBroken', 'planFacet', 'planPairs', 'planExplanations', 'planFindings'],
-        ...['preview', 'previewBroken', 'previewFindings', 'accessReview'],
+        ...['preview', 'previewBroken', 'previewFindings', 'accessReview', 'attention'],
       ]),
     );
     expect(differing(whole, await everythingTold(apply(base, ANYWHERE), 'olga'))).toEqual(

@@ -30,6 +30,11 @@ export { fixChanges, fixes, fixLeaves } from '../findings/fixes';
 export { finding, findingCounts, findingHits, findings, findingSources } from '../findings/views';
 export { history, revision } from '../history/views';
 export { connections, importer, importGone, importNotes, importReport, imports, sources } from '../imports/views';
+export { attention } from '../overview/attention';
+export { exposures } from '../overview/exposures';
+export { firstSteps } from '../overview/first-steps';
+export { tagCoverage, totals } from '../overview/totals';
+export { trends } from '../overview/trends';
 export { planEdits } from '../plans/edits';
 export { planExplanations, planFacet, planPairs } from '../plans/entries';
 export { future } from '../plans/future';
@@ -45,5 +50,4 @@ export {
 export { inbox, proposal, proposalProspect, proposals, requestProspect } from '../proposals/views';
 export * from '../rollout/views';
 export { suggestions, tagPatterns } from '../suggestions/views';
-export { expiring, exposures, tagCoverage, totals } from './overview';
 export { pulse } from './pulse';

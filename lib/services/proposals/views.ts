@@ -58,7 +58,7 @@ export function rowOf(state: State, { proposal, evaluation }: Omit<VisiblePropos
   };
 }
 
-const isToDecide = ({ part }: VisibleProposal): boolean => part === 'approver';
+export const isToDecide = ({ part }: VisibleProposal): boolean => part === 'approver';
 
 /** The stamp moves only with what this person may see. */
 export const inbox = view('members', z.object({}), async ({ proposals }) => {

@@ -6,7 +6,7 @@ import { visibleDiscrepancies } from './visible-discrepancies';
 import { filtered, itsName, listParams, mapPage, type Page, pageNumber, paged, type Search, searched } from '../paging';
 import { PlanSource, sidesFor } from '../plans/source';
 import { view, type View } from '../view';
-import { driftOf, listTargets, pendingRolloutOf, targetSummary, touchedBy, troubledTargets } from './summary';
+import { driftOf, listTargets, pendingRolloutOf, targetSummary, touchedBy } from './summary';
 
 const SIZE = 10;
 const STEPS = 50;
@@ -38,10 +38,6 @@ export const target = view('members', named, async ({ requester }, { name }) =>
 
 /** What its form starts from. */
 export const targetDefinition = view('members', named, ({ requester }, { name }) => targetSummary(requester, name));
-
-export const targetTrouble = view('members', z.object({ page: pageNumber }), async ({ requester }, { page }) =>
-  mapPage(paged(await troubledTargets(requester), page, 5), rowOf),
-);
 
 /** It always asks the engine. `look` only makes the browser ask again. */
 export const pendingRollout = view(

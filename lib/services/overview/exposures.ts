@@ -1,0 +1,81 @@
+/** The sensitive columns that somebody reads in clear. A row filter does not change that they do. */
+import { z } from 'zod';
+import { overseesIn } from '../../changes/visibility';
+import {
+  type ColumnClass,
+  columnClassesOf,
+  either,
+  engineOf,
+  NOBODY,
+  ObjectEvaluator,
+  sizeOf,
+  sortInSteps,
+  type Task,
+  type UserSet,
+} from '../../engine';
+import { byText, columnName } from '../../model/names';
+import { type Assignment, type Column, type DataObject, nameOf, type State } from '../../model/state';
+import { sharedByVisibility } from '../cache';
+import { filtered, listParams, mapPage } from '../paging';
+import { view } from '../view';
+
+/**
+ * Visits each sensitive column that anyone reads in clear. A column is sensitive when a mask is bound to one of its own
+ * tags, or when its own tags bring it under a mask or a deny.
+ */
+export function* visitExposures(
+  state: State,
+  now: number,
+  visit: (leaf: DataObject, column: Column, readers: UserSet) => void,
+): Task<void> {
+  const engine = engineOf(state);
+  const masks = engine.root.policyIndex.policies.filter(({ type }) => type === 'system_column_mask');
+  const maskedTags = new Set(masks.flatMap(({ bindings }) => bindings.map(({ tag }) => tag)));
+  const evaluator = new ObjectEvaluator(engine, engine.people, now);
+  for (const resourceClass of engine.classes()) {
+    const { context, objects } = resourceClass;
+    const isSensitive = ({ tags, policyGroups }: ColumnClass): boolean =>
+      tags.length > 0 &&
+      (policyGroups.all.length > context.columnClass().policyGroups.all.length ||
+        tags.some(({ tag }) => maskedTags.has(tag)));
+    for (const object of columnClassesOf(resourceClass).some(isSensitive) ? objects : []) {
+      for (const column of object.columns) {
+        if (column.tags.length === 0 || !isSensitive(context.columnClass(column.tags))) continue;
+        const readers = evaluator.read(context, object).inClear(column);
+        if (readers) visit(object, column, readers);
+      }
+      yield;
+    }
+    yield;
+  }
+}
+
+interface Exposure {
+  readonly name: string;
+  readonly tags: readonly Assignment[];
+  readonly people: number;
+}
+
+/** The columns that the caller oversees, the most widely read first, and how many people read any of them. */
+export const exposuresOf = sharedByVisibility(function* (rights, state, now) {
+  const oversees = overseesIn(rights, state);
+  const found: Exposure[] = [];
+  let anyone = NOBODY;
+  yield* visitExposures(state, now, (leaf, column, readers) => {
+    const name = columnName(leaf.fullName, column.name);
+    if (!oversees(name)) return;
+    found.push({ name, tags: column.tags, people: sizeOf(readers) });
+    anyone = either(anyone, readers);
+  });
+  const columns = yield* sortInSteps(found, (a, b) => b.people - a.people || byText(a.name, b.name));
+  return { columns, people: sizeOf(anyone) };
+});
+
+export const exposures = view('managers', z.object(listParams), async ({ rights, state, now }, asked) => {
+  const tagsOf = ({ tags }: Exposure): { tag: string; values: readonly string[] }[] =>
+    tags.map(({ tag, values }) => ({ tag: nameOf(state.tags, tag), values }));
+  const textOf = (column: Exposure): string =>
+    [column.name, ...tagsOf(column).map(({ tag, values }) => `${tag}=${values.join(', ')}`)].join(' ');
+  const { columns } = await exposuresOf(rights, state, now);
+  return mapPage(filtered(columns, textOf, asked, 10), (column) => ({ ...column, tags: tagsOf(column) }));
+});

@@ -1,0 +1,102 @@
+/** The sections of the Overview's list in which something is wrong. */
+import { seesDecision, visibleUsers } from '../../changes/visibility';
+import { either, NOBODY, runTest, sizeOf, violations, violationSentence } from '../../engine';
+import type { TargetSummary } from '../../model/targets';
+import { counted } from '../../model/values';
+import { sharedByVisibility } from '../cache';
+import { type FindingRow, findings } from '../findings/views';
+import { byName } from '../paging';
+import { troubledTargets } from '../rollout/summary';
+import { ask, type Context } from '../view';
+import { type AttentionRow, NO_ROWS, people, type Section, sectionOf } from './rows';
+
+const findingRow = ({ key, kind, severity, title, sentence, users, objects }: FindingRow): AttentionRow => ({
+  key: `finding ${key}`,
+  title: [title],
+  detail: sentence,
+  touches: objects > 0 ? [people(users), counted(objects, kind === 'RESTRICTED_SOURCE' ? 'view' : 'object')] : [],
+  action: { label: severity === 'error' ? 'Fix' : 'Review', screen: 'conflicts', query: { severity, finding: key } },
+});
+
+export const findingsOf =
+  (severity: 'error' | 'warning') =>
+  async (context: Context, q: string): Promise<Section> => {
+    if (!context.viewer.overseesAny) return NO_ROWS;
+    const { items, total, size } = await ask(context, findings, { severity, q });
+    const rows = async (from: number, to: number): Promise<AttentionRow[]> => {
+      const first = Math.floor(from / size);
+      const found: FindingRow[] = [];
+      for (let at = first; at * size < to; at++)
+        found.push(...(at === 0 ? items : (await ask(context, findings, { severity, q, page: at + 1 })).items));
+      return found.slice(from - first * size, to - first * size).map(findingRow);
+    };
+    return { total, rows };
+  };
+
+/** The worst that is known of a target. */
+function troubleOf(target: TargetSummary): Pick<AttentionRow, 'title' | 'detail'> {
+  const { failure, revoking, unreachable, standing, verified, verifyFailure } = target;
+  const name = { name: target.name };
+  if (failure) {
+    const title = revoking ? [name, ' still gives access that was taken away'] : ['The rollout to ', name, ' failed'];
+    return { title, detail: failure.message };
+  }
+  if (verified?.errors)
+    return { title: [name, ' does not do what the policies say'], detail: 'The last verification found drift.' };
+  if (unreachable) return { title: [name, ' cannot be reached'], detail: unreachable.message };
+  if (verifyFailure) return { title: [name, ' could not be verified'], detail: verifyFailure.message };
+  if (standing === 'overdue')
+    return { title: [name, ' needs a rollout'], detail: 'A policy has started or run out, and it does not know yet.' };
+  return { title: [name, ' is only partly verified'], detail: 'Some decisions could not be tried on it.' };
+}
+
+export async function troubledRollouts({ requester }: Context, q: string): Promise<Section> {
+  const rows = (await troubledTargets(requester)).map((target): AttentionRow => {
+    const { errors = 0, unchecked = 0 } = target.verified ?? {};
+    const touches = [
+      ...(errors > 0 ? [counted(errors, 'error')] : []),
+      ...(unchecked > 0 ? [`${counted(unchecked, 'decision')} untried`] : []),
+    ];
+    return {
+      key: `target ${target.name}`,
+      ...troubleOf(target),
+      touches: touches.length > 0 ? touches : ['1 database'],
+      action: { label: 'Fix', screen: 'rollout', query: { target: target.name } },
+    };
+  });
+  return sectionOf(rows, q);
+}
+
+const checkRows = sharedByVisibility(function* (rights, state, now) {
+  const rows: AttentionRow[] = [];
+  for (const guardrail of state.guardrails.toSorted(byName)) {
+    const found = yield* violations(state, guardrail, now, visibleUsers(rights, state));
+    if (found.length === 0) continue;
+    const readers = found.reduce((set, { users }) => either(set, users.set), NOBODY);
+    rows.push({
+      key: `guardrail ${guardrail.name}`,
+      title: [`The guardrail “${guardrail.name}” is broken`],
+      detail: violationSentence(state, guardrail, found),
+      touches: [people(sizeOf(readers)), counted(found.length, 'object')],
+      action: { label: 'Fix', screen: 'tests' },
+    });
+  }
+  for (const test of state.tests.filter((each) => seesDecision(rights, each, state)).sort(byName)) {
+    const { passed, actual, problems } = runTest(state, test, now);
+    yield;
+    if (passed) continue;
+    rows.push({
+      key: `test ${test.name}`,
+      title: [`The test “${test.name}” fails`],
+      detail: actual
+        ? `The decision for ${test.user} on ${test.object} is not the one that it expects.`
+        : problems.join(' '),
+      touches: [people(1), counted(1, 'object')],
+      action: { label: 'Fix', screen: 'tests', query: { q: test.name } },
+    });
+  }
+  return rows;
+});
+
+export const failingChecks = async ({ viewer, rights, state, now }: Context, q: string): Promise<Section> =>
+  viewer.overseesAny ? sectionOf(await checkRows(rights, state, now), q) : NO_ROWS;

@@ -1,0 +1,137 @@
+/** The sections of the Overview's list in which something waits for a decision, or is worth a look. */
+import type { Rights } from '../../changes/authority';
+import type { VisibleProposal } from '../../changes/proposals';
+import { overseesAll, visiblePlan } from '../../changes/visibility';
+import { coverageOf, datesAfter, either, engineOf, NOBODY, sizeOf } from '../../engine';
+import { remember } from '../../model/maps';
+import type { State, SystemPolicy } from '../../model/state';
+import { DAY_MS } from '../../model/time';
+import { counted, listed } from '../../model/values';
+import { myAccess } from '../access/mine';
+import { shared, sharedByVisibility } from '../cache';
+import { isToDecide, rowOf } from '../proposals/views';
+import { suggestionsFor } from '../suggestions/views';
+import { ask, type Context } from '../view';
+import { exposuresOf } from './exposures';
+import { type AttentionRow, type LazyRow, NO_ROWS, people, type Section, sectionOf } from './rows';
+
+const SOON_MS = 30 * DAY_MS;
+
+type Touches = AttentionRow['touches'];
+
+const planCounts = new WeakMap<State, (rights: Rights, live: State, now: number) => Promise<Touches>>();
+
+/** Whose access a proposal would change, and on what. */
+function touchedBy({ rights, live, now }: Context, { evaluation }: VisibleProposal): LazyRow['touches'] {
+  if (!evaluation || evaluation.lapsed !== undefined) return [];
+  const { after } = evaluation;
+  const countsFor = remember(planCounts, after, () =>
+    sharedByVisibility(function* (theirs, state, at) {
+      const { changes } = yield* visiblePlan(theirs, { state, at }, { state: after, at });
+      const users = changes.reduce((set, { users }) => either(set, users.set), NOBODY);
+      return [people(sizeOf(users)), counted(new Set(changes.flatMap(({ objects }) => objects)).size, 'object')];
+    }),
+  );
+  return () => countsFor(rights, live, now);
+}
+
+export async function approvals(context: Context, q: string): Promise<Section> {
+  const rows = (await context.proposals.open()).filter(isToDecide).map((open): LazyRow => {
+    const { id, message, reason, proposer, request } = rowOf(context.live, open);
+    return {
+      key: `proposal ${id}`,
+      title: request
+        ? [{ name: proposer }, ' asks to read ', { name: request.object }]
+        : [{ name: proposer }, ` asks you to approve “${message}”`],
+      detail: reason,
+      touches: touchedBy(context, open),
+      action: { label: 'Decide', screen: 'changes', query: { proposal: id } },
+    };
+  });
+  return sectionOf(rows, q);
+}
+
+const inDays = (at: number, now: number): string =>
+  at - now < DAY_MS ? 'within a day' : `in ${counted(Math.ceil((at - now) / DAY_MS), 'day')}`;
+
+async function ownEnding(context: Context): Promise<AttentionRow[]> {
+  const { rights, state, now } = context;
+  const [next = Infinity] = datesAfter(engineOf(state).root.policyIndex.policies, now);
+  if (next - now > SOON_MS || !rights.user || !state.users.byId.has(rights.user.id)) return [];
+  const { rows } = await ask(context, myAccess, { list: 'ending', size: 1 });
+  const [first] = rows.items;
+  if (first?.until === undefined || first.until - now > SOON_MS) return [];
+  const rest = rows.total > 1 ? `Your access to ${counted(rows.total - 1, 'more object')} ends then or later. ` : '';
+  return [
+    {
+      key: 'ending',
+      title: ['Your access to ', { name: first.ref.name }, ` ends ${inDays(first.until, now)}`],
+      detail: `${rest}Ask for more time if you still need it.`,
+      touches: [counted(rows.total, 'object')],
+      action: { label: 'Review', screen: 'access', query: { list: 'ending' } },
+    },
+  ];
+}
+
+function afterEnd(policy: SystemPolicy): string {
+  if (policy.type === 'system_row_filter') return 'It then stops filtering rows, so people may see more.';
+  if (policy.type === 'system_column_mask') return 'It then stops masking, so people may see more.';
+  return policy.effect === 'DENY'
+    ? 'It then stops refusing, so people may gain access.'
+    : 'People then lose the access that only this policy gives.';
+}
+
+const matchCounts = new WeakMap<SystemPolicy, (state: State, now: number) => Promise<Touches>>();
+
+const matchedBy = (policy: SystemPolicy, state: State, now: number): Promise<Touches> =>
+  remember(matchCounts, policy, () =>
+    shared(function* (seen) {
+      return [counted((yield* coverageOf(seen, policy.name)).length, 'object')];
+    }),
+  )(state, now);
+
+/** The caller's own access, and then the policies whose whole scope the caller oversees. */
+export async function endingAccess(context: Context, q: string): Promise<Section> {
+  const { rights, state, now } = context;
+  const policies = engineOf(state)
+    .root.policyIndex.policies.map((policy) => ({ policy, end: policy.validUntil ?? Infinity }))
+    .filter(({ policy, end }) => end > now && end - now <= SOON_MS && overseesAll(rights, policy.scope))
+    .sort((a, b) => a.end - b.end)
+    .map(({ policy, end }): LazyRow => ({
+      key: `policy ${policy.name}`,
+      title: ['The policy ', { name: policy.name }, ` ends ${inDays(end, now)}`],
+      detail: afterEnd(policy),
+      touches: () => matchedBy(policy, state, now),
+      action: { label: 'Review', screen: 'policies/edit', query: { name: policy.name } },
+    }));
+  return sectionOf([...(await ownEnding(context)), ...policies], q);
+}
+
+export async function exposedColumns({ viewer, rights, state, now }: Context, q: string): Promise<Section> {
+  if (!viewer.overseesAny) return NO_ROWS;
+  const { columns, people: readers } = await exposuresOf(rights, state, now);
+  const [widest] = columns;
+  if (!widest) return NO_ROWS;
+  const row = {
+    key: 'exposures',
+    title: ['Sensitive columns are read in clear'],
+    detail: `They are not masked for these people. The most widely read is ${widest.name}.`,
+    touches: [people(readers), counted(columns.length, 'column')],
+    action: { label: 'Review', screen: '', query: { show: 'clear' } },
+  };
+  return sectionOf([row], q);
+}
+
+export async function suggestedTags(context: Context, q: string): Promise<Section> {
+  const { found, counts } = await suggestionsFor(context, { q: '' });
+  if (found.length === 0) return NO_ROWS;
+  const kinds = [...counts].sort((a, b) => b[1] - a[1]).map(([label]) => label);
+  const row = {
+    key: 'suggestions',
+    title: [`${counted(found.length, 'suggested tag waits', 'suggested tags wait')} for review`],
+    detail: `Some columns look like personal data (${listed(kinds, 3)}). A mask protects them only once they are tagged.`,
+    touches: [counted(found.length, 'column')],
+    action: { label: 'Review', screen: 'tags/suggestions' },
+  };
+  return sectionOf([row], q);
+}
