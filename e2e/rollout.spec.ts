@@ -43,7 +43,10 @@ test.describe('PostgreSQL', () => {
     await expect(main).toContainText('No drift');
     await shop.sql('GRANT SELECT ON sales.leads TO ann');
     await me.click('Verify');
-    await expect(me.card('Last verification')).toContainText('shop.sales.leads');
+    await expect(me.card('Last verification')).toContainText('"ann" holds SELECT on shop.sales.leads');
+    await expect(me.card('Last verification')).toContainText('REVOKE SELECT ON TABLE "sales"."leads" FROM "ann";');
+    await me.card('Last verification').getByRole('button', { name: '2 findings' }).first().click();
+    await expect(me.card('Last verification')).toContainText('"ann" can read it, and should not');
     await me.go('Overview');
     await expect(me.needs('does not do what the policies say')).toContainText('drift');
 

@@ -1,9 +1,8 @@
-import { Copy } from 'lucide-react';
 import { type ReactNode, use, useRef, useState } from 'react';
 import type { FieldValues } from 'react-hook-form';
-import { toast } from 'sonner';
 import { FormDialog, type FormDialogProps } from '@/components/form/form-dialog';
 import { Button } from '@/components/ui/button';
+import { CopyButton } from '@/components/ui/copy-button';
 import { CloseContext, Dialog } from '@/components/ui/dialog';
 import { Input } from '@/components/ui/inputs';
 import { Notice } from '@/components/ui/notice';
@@ -15,8 +14,6 @@ interface Secret {
 }
 
 function Shown({ secret, title, onClose }: { secret: Secret; title: ReactNode; onClose: () => void }): ReactNode {
-  // A page that came by plain HTTP has no clipboard.
-  const copy = async (): Promise<void> => navigator.clipboard.writeText(secret.text);
   return (
     <Dialog title={title} sticky onClose={onClose}>
       <div className="space-y-3 p-5">
@@ -28,17 +25,7 @@ function Shown({ secret, title, onClose }: { secret: Secret; title: ReactNode; o
             value={secret.text}
             onFocus={({ target }) => target.select()}
           />
-          <Button
-            icon={Copy}
-            onClick={() =>
-              copy().then(
-                () => toast.success('Copied'),
-                () => toast.error('Select it, and copy it by hand.'),
-              )
-            }
-          >
-            Copy
-          </Button>
+          <CopyButton text={secret.text} />
         </div>
         <Notice tone="warn">Copy it now. It is shown only this once.</Notice>
         <p className="leading-6 text-muted">{secret.advice}</p>

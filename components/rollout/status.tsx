@@ -54,7 +54,7 @@ function VerificationBadge({ of: { verified, verifyFailure, unreachable } }: { o
   if (verified.errors > 0) {
     return (
       <Badge tone="bad" icon={TriangleAlert}>
-        Drift: {count(verified.errors, 'error')}
+        Drift: {verified.errorCauses ? count(verified.errorCauses, 'cause') : count(verified.errors, 'error')}
       </Badge>
     );
   }
@@ -82,7 +82,7 @@ export function VerifiedBadges({ of }: { of: TargetRow }): ReactNode {
           Partly verified
         </Badge>
       )}
-      {warnings > 0 && <Badge tone="warn">{count(warnings, 'warning')}</Badge>}
+      {warnings > 0 && !verified?.errors && <Badge tone="warn">{count(warnings, 'warning')}</Badge>}
       <Age>{ageText(last.at, now)}</Age>
     </span>
   );

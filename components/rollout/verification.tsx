@@ -7,7 +7,7 @@ import { Button } from '@/components/ui/button';
 import { count, moment, number } from '@/components/ui/format';
 import { LIMITS } from '@/lib/model/limits';
 import type { TargetRow } from '@/lib/services/rollout/views';
-import { reportRow } from './reports';
+import { DriftCause } from './drift-cause';
 
 export function VerifyButton({ name }: { name: string }): ReactNode {
   const { metalake, actions, settle } = useConsole();
@@ -29,9 +29,10 @@ function hintOf({ verified }: TargetRow): string | undefined {
   const { checked, at, revision, by, errors, warnings, unchecked, isOutdated } = verified;
   return [
     `${count(checked, 'decision')} of revision ${number(revision)} checked on ${moment(at)}, by ${by}.`,
+    errors > 0 && `It found ${count(errors, 'error')} and ${count(warnings, 'warning')}, grouped here by cause.`,
     unchecked && `${count(unchecked, 'decision')} could not be tried.`,
     isOutdated && 'The engine may have changed since.',
-    errors + warnings > LIMITS.keptDrift && `The first ${number(LIMITS.keptDrift)} are kept. The command prints all.`,
+    errors + warnings > LIMITS.keptDrift && 'Not every finding is kept here. “tagwarden verify --all” prints them all.',
   ]
     .filter(Boolean)
     .join(' ');
@@ -47,7 +48,7 @@ export function Verification({ target }: { target: TargetRow }): ReactNode {
   const query = useList('targetDrift', { name: target.name });
   return (
     <RowsCard title="Last verification" hint={hintOf(target)} query={query} empty={emptyText(target)}>
-      {reportRow}
+      {(cause) => <DriftCause key={cause.title + cause.cure} target={target.name} cause={cause} />}
     </RowsCard>
   );
 }

@@ -150,6 +150,9 @@ test.describe('with PostgreSQL', () => {
     await shop.sql('GRANT SELECT ON sales.leads TO ann');
     const { status, stdout } = await run('verify db --json');
     expect([status, JSON.parse(stdout).drift[0]]).toMatchObject([1, { severity: 'error', object: 'shop.sales.leads' }]);
+    expect((await run('verify db')).stdout).toMatch(
+      /Error: "ann" holds SELECT on shop.sales.leads\n {2}Cure: .*\n {4}REVOKE SELECT ON TABLE "sales"."leads" FROM "ann";/,
+    );
     expect(await run('verify dp')).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean "db"') });
     expect(await run('rollout db --watch --yes')).toMatchObject({
       status: 2,

@@ -201,6 +201,8 @@ export const LIMITS = {
   targets: 100,
   /** Of a verification's differences, errors first, this many are kept. All are counted. */
   keptDrift: 1_000,
+  /** The findings that are kept of each cause of drift, even beyond `keptDrift`. */
+  keptDriftExamples: 5,
   /** A rollout that the server began is tried again after the first, and then twice as late each time, up to the second. */
   firstRetrySeconds: 2,
   longestRetrySeconds: 120,

@@ -88,8 +88,22 @@ export const Drift = z.strictObject({
   ...Report.shape,
   /** Without an `object`, this holds for any object. */
   givesMore: z.boolean().optional().describe('Its logins can read more than the simulator says.'),
+  cause: z.int().optional().describe('The `id` of its cause.'),
+  statements: z.array(z.string()).optional().describe("SQL that cures it, for the database's administrator to run."),
 });
 export type Drift = Frozen<z.output<typeof Drift>>;
+
+/** What is behind one or more entries of drift. `errors` and `warnings` count those entries. */
+export const DriftCause = z.strictObject({
+  id: z.int().describe('Its rank in this verification, from 1 for the worst.'),
+  severity: Drift.shape.severity,
+  title: z.string(),
+  cure: z.string(),
+  errors: z.int(),
+  warnings: z.int(),
+  givesMore: Drift.shape.givesMore,
+});
+export type DriftCause = Frozen<z.output<typeof DriftCause>>;
 
 export const Verified = z.strictObject({
   at: time,
@@ -101,13 +115,10 @@ export const Verified = z.strictObject({
   unchecked: z.int().optional().describe('Decisions that could not be tried.'),
   errors: z.int(),
   warnings: z.int(),
+  errorCauses: z.int().optional().describe('How many causes the errors have.'),
+  worstCause: z.string().optional().describe('The title of the worst of those.'),
 });
 export type Verified = Frozen<z.output<typeof Verified>>;
-
-/** What a driver found. Each cause of an unchecked decision is a warning in `drift`. */
-export interface Verification extends Pick<Verified, 'checked' | 'unchecked'> {
-  readonly drift: readonly Drift[];
-}
 
 /** Why something could not be done, and when. */
 const Problem = z.strictObject({ at: time, message: z.string() });

@@ -15,7 +15,7 @@ export {
 export type { Snapshot } from './database';
 export { requireRevision, type Provenance } from './log';
 export { HASH_KEY_LOCKED, shownLogin } from './secrets';
-export type { Basis, InForce, Progress, StoredTarget, TargetSettings } from './targets';
+export type { Basis, InForce, KeptDrift, Progress, StoredTarget, TargetSettings } from './targets';
 export type { Changes, MetalakeSummary, Preview, Rehearsal, Store } from './store';
 
 const stores = new WeakMap<Database, Store>();

@@ -3,6 +3,7 @@ import type { Id } from '../model/state';
 import type {
   RolloutCause,
   Drift,
+  DriftCause,
   Failed,
   TargetMapping,
   Problem,
@@ -88,6 +89,12 @@ export interface StoredVerified extends Verified {
 
 /** An earlier version kept `who`, a few words, in place of `logins`. */
 export type StoredDrift = Drift & { readonly who?: string };
+
+/** An earlier version kept no causes. */
+export interface KeptDrift {
+  readonly causes?: readonly DriftCause[];
+  readonly drift: readonly StoredDrift[];
+}
 
 export interface StoredTarget {
   readonly id: number;
@@ -192,7 +199,7 @@ export class Targets extends Records {
   }
 
   /** Without `verified`, it forgets the last one. */
-  noteVerified(id: number, verified?: StoredVerified, drift: readonly Drift[] = []): Promise<void> {
+  noteVerified(id: number, verified?: StoredVerified, drift: KeptDrift = { drift: [] }): Promise<void> {
     const text = verified ? JSON.stringify(verified) : null;
     return this.update(id, { verified: text, drift: JSON.stringify(drift), verifyFailure: null, version });
   }
@@ -214,8 +221,13 @@ export class Targets extends Records {
     return count > 0;
   }
 
-  async drift(id: number): Promise<StoredDrift[]> {
-    return (await this.large<StoredDrift[]>(id, 'drift')) ?? [];
+  async drift(id: number): Promise<readonly StoredDrift[]> {
+    return (await this.keptDrift(id)).drift;
+  }
+
+  async keptDrift(id: number): Promise<KeptDrift> {
+    const kept = (await this.large<KeptDrift | StoredDrift[]>(id, 'drift')) ?? [];
+    return Array.isArray(kept) ? { drift: kept } : kept;
   }
 
   /** One of the columns that lists leave out. Their shapes are those of `lib/targets`. */

@@ -2,10 +2,16 @@ import type { Login } from '../model/connections';
 import type { Survey } from '../model/engine-views';
 import type { EngineKind } from '../model/engines';
 import { isRefusal, type Refusal } from '../model/faults';
-import type { Drift, Report, Rollout, TargetMapping, Verification } from '../model/targets';
+import type { Report, Rollout, TargetMapping, Verified } from '../model/targets';
+import type { FoundDrift } from './causes';
 import type { Intended } from './intended';
 
-export type { Drift, Report, Rollout, RowSecurity, Verification } from '../model/targets';
+export type { Report, Rollout, RowSecurity } from '../model/targets';
+
+/** What a driver found. The reason for each unchecked decision is a warning in `drift`. */
+export interface Verification extends Pick<Verified, 'checked' | 'unchecked'> {
+  readonly drift: readonly FoundDrift[];
+}
 
 /** What a driver is made from. It is the `Login` to hand to a connector: `url` holds no password. */
 export interface Target extends TargetMapping, Login {
@@ -19,8 +25,9 @@ export interface Target extends TargetMapping, Login {
   readonly signal?: AbortSignal;
 }
 
-/** A rollout reports what `verify` would, without the severity. */
-export const asReport = ({ severity: _severity, ...report }: Report & Partial<Drift>): Report => report;
+/** A rollout reports what `verify` would, without the severity and the cause. */
+export const asReport = ({ severity: _severity, cause: _cause, ...report }: Report & Partial<FoundDrift>): Report =>
+  report;
 
 /** Marks the one failure that may not have left the engine as it was: the answer to its commit did not come. */
 export const inDoubt = (refusal: Refusal): Refusal => Object.assign(refusal, { isInDoubt: true });

@@ -5,7 +5,7 @@ import type { ServerOptions } from '../remote/client';
 import { RemoteTarget } from '../rollout/remote';
 import { verificationLines } from '../rollout/text';
 
-async function run(name: string, options: ServerOptions): Promise<void> {
+async function run(name: string, options: ServerOptions & { all?: boolean }): Promise<void> {
   const remote = new RemoteTarget(name, options.metalake);
   const { target } = await remote.get();
   const verification = await remote.verify();
@@ -15,7 +15,7 @@ async function run(name: string, options: ServerOptions): Promise<void> {
       yes: verification.errors === 0,
       isPartial: Boolean(verification.unchecked),
       json: () => jsonWithList({ target: target.name, ...counts }, 'drift', drift),
-      text: () => verificationLines(target, verification),
+      text: () => verificationLines(target, verification, options.all),
     },
     options,
   );
@@ -26,9 +26,10 @@ export function registerVerify(program: Command): void {
     .command('verify')
     .summary('compare an engine with the simulator')
     .description(
-      "Query a target's engine as its users, and report every difference. Exit status 1 if a user's access differs, and 2 if not all could be checked.",
+      "Query a target's engine as its users, and report each cause of a difference, with its cure. Exit status 1 if a user's access differs, and 2 if not all could be checked.",
     )
     .argument('<target>', 'the name of a target')
+    .option('--all', 'print every finding and statement of each cause, not only the first few')
     .withServerOptions()
     .examples('verify warehouse')
     .action(run);

@@ -1,8 +1,9 @@
 import type { WireRollout, WireTarget, WireVerification } from '../../server/rest/routes/targets';
 import { ENGINES } from '../../model/engines';
-import { type Report, shown, skippedBecause, stepNoun } from '../../model/targets';
-import { counted, quote } from '../../model/values';
-import { section } from '../text/words';
+import { groupBy } from '../../model/maps';
+import { type Drift, type DriftCause, type Report, shown, skippedBecause, stepNoun } from '../../model/targets';
+import { counted, distinct, quote } from '../../model/values';
+import { indented, section } from '../text/words';
 
 function reportLines(report: Report): string[] {
   const { message, object, who } = shown(report);
@@ -44,9 +45,28 @@ export const viewLines = ({ viewSchemas = [] }: WireRollout): string[] =>
     viewSchemas.map(({ schema, views }) => `for the schema ${quote(schema)}, in the schema ${quote(views)}`),
   );
 
-export function* verificationLines(target: WireTarget, verification: WireVerification): Generator<string> {
-  const { revision, checked, unchecked = 0, errors, warnings, drift } = verification;
-  const of = (severity: string): string[] => drift.filter((each) => each.severity === severity).flatMap(reportLines);
+/** How many findings and statements of a cause are printed without `--all`. */
+const FIRST = 3;
+
+function causeLines({ severity, title, cure }: DriftCause, findings: readonly Drift[], all: boolean): string[] {
+  const first = <T>(items: readonly T[], noun: string, linesOf: (item: T) => string[]): string[] =>
+    all || items.length <= FIRST
+      ? items.flatMap(linesOf)
+      : [
+          ...items.slice(0, FIRST).flatMap(linesOf),
+          `and ${counted(items.length - FIRST, `more ${noun}`)}, which --all prints`,
+        ];
+  const statements = distinct(findings.flatMap((one) => one.statements ?? []));
+  return section(`${severity === 'error' ? 'Error' : 'Warning'}: ${title}`, [
+    `Cure: ${cure}`,
+    ...indented(first(statements, 'statement', (statement) => [`${statement};`])),
+    `${counted(findings.length, 'finding')}:`,
+    ...indented(first(findings, 'finding', reportLines)),
+  ]);
+}
+
+export function* verificationLines(target: WireTarget, verification: WireVerification, all = false): Generator<string> {
+  const { revision, checked, unchecked = 0, errors, warnings, causes, drift } = verification;
   const agrees = unchecked > 0 ? 'could be compared only in part with the simulator' : 'does what the simulator says';
   const verdict = errors === 0 ? agrees : 'differs from the simulator';
   yield `${quote(target.name)} ${verdict} at revision ${revision}.`;
@@ -55,6 +75,6 @@ export function* verificationLines(target: WireTarget, verification: WireVerific
   if (target.failure) yield `Its rollout is failing. ${target.failure.message}`;
   if (target.standing !== 'current' && target.standing !== 'unknown')
     yield `It has a rollout pending, which "tagwarden rollout" would show.`;
-  yield* section('Errors', of('error'));
-  yield* section('Warnings', of('warning'));
+  const findings = groupBy(drift, ({ cause }) => cause);
+  for (const cause of causes) yield* causeLines(cause, findings.get(cause.id) ?? [], all);
 }

@@ -36,7 +36,8 @@ import {
   verifyTarget,
 } from '.';
 import { inTurn, openTarget } from './opening';
-import { driftOf, listTargets, pendingRolloutOf, targetSummary, touchedBy, troubledTargets } from './summary';
+import { driftOf } from './drift';
+import { listTargets, pendingRolloutOf, targetSummary, touchedBy, troubledTargets } from './summary';
 import { noteOwed } from './written';
 
 describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
@@ -255,7 +256,10 @@ describe.skipIf(!hasPostgres)('with a real PostgreSQL', () => {
     const { drift, errors } = await verifyTarget(await requester(), 't');
     expect(drift[0]).toMatchObject({ severity: 'error', object: 'db.public.c' });
     expect((await status()).verified).toMatchObject({ errors, revision: 1, by: 'admin' });
-    expect(await driftOf(await requester(admin, other), 't')).toEqual(drift.map(shown));
+    const kept = await driftOf(await requester(admin, other), 't');
+    expect(kept.flatMap(({ findings }) => findings)).toEqual(drift.toSorted((a, b) => a.cause - b.cause).map(shown));
+    const worstCause = `"${BOB}" holds SELECT on db.public.c`;
+    expect([kept[0].title, (await status()).verified]).toMatchObject([worstCause, { errorCauses: 1, worstCause }]);
   });
 
   test('a revocation that nobody delivers to Trino is a failure at once, and so are gains whose watch has died', async () => {

@@ -73,11 +73,10 @@ export class Scheduler {
    * waits for a retry, so that work which never fits does not end every process as soon as it starts.
    */
   async pause(losses: ReadonlyMap<number, number>, cause: Refusal): Promise<void> {
+    if (losses.size === 0) return;
     for (const [id, count] of losses) this.paused.set(id, retryAfter(count));
-    for (const { name, metalake } of (await this.store.targets.heads()).filter(({ id }) => losses.has(id))) {
-      const open: Open = async () => openTarget(await Requester.open(ADMINISTRATOR, metalake, this.store), name);
-      await inTurn(open, (opened) => noteInterrupted(opened, cause));
-    }
+    for (const { name, metalake } of (await this.store.targets.heads()).filter(({ id }) => losses.has(id)))
+      await inTurn(this.opener(metalake, name), (opened) => noteInterrupted(opened, cause));
   }
 
   async start(): Promise<void> {
@@ -102,6 +101,10 @@ export class Scheduler {
     await this.idle();
   }
 
+  private opener(metalake: string, name: string): Open {
+    return async () => openTarget(await Requester.open(ADMINISTRATOR, metalake, this.store), name);
+  }
+
   private async idle(): Promise<void> {
     while (this.working.size > 0) await Promise.all([...this.working.values()].map(({ done }) => done));
   }
@@ -122,7 +125,7 @@ export class Scheduler {
     this.plans = new Map([...this.plans].filter(([id]) => ids.has(id)));
     this.claims = new Map([...this.claims].filter(([id]) => ids.has(id)));
     for (const { id, name, version, metalake, revision } of heads) {
-      const open: Open = async () => openTarget(await Requester.open(ADMINISTRATOR, metalake, this.store), name);
+      const open = this.opener(metalake, name);
       const [plan, stamp, now] = [this.plans.get(id), `${version} ${revision}`, Date.now()];
       if (now < (this.paused.get(id) ?? 0)) continue;
       if (plan?.stamp !== stamp || plan.at <= now) this.begin('follow', id, () => this.follow(open, stamp));

@@ -2,7 +2,7 @@
 import type { Rights } from '../../changes';
 import type { StateAt } from '../../engine';
 import { byText } from '../../model/names';
-import { type Compiled, type Displayed, type Drift, shown, type TargetSummary } from '../../model/targets';
+import type { Compiled, TargetSummary } from '../../model/targets';
 import { compact } from '../../model/values';
 import { shownLogin, type Store } from '../../store';
 import { nextChange } from '../../targets/intended';
@@ -93,12 +93,6 @@ export async function troubledTargets(requester: Requester): Promise<TargetSumma
       progress.inForce ?? progress.failure ?? verified ?? verifyFailure,
   );
   return (await Promise.all(used.map((opened) => summaryOf(opened, requester)))).filter(isTroubled);
-}
-
-/** The stored part of the last verification's drift. */
-export async function driftOf(requester: Requester, name: string): Promise<Displayed<Drift>[]> {
-  const { store, target } = await openTarget(requester, name);
-  return (await store.targets.drift(target.id)).map(shown);
 }
 
 /** It changes whenever any target of the metalake does. */

@@ -1,21 +1,24 @@
 /** Verifying takes no turn, so that it never holds up a revocation. */
 import { runInSlices } from '../../changes/slices';
 import { LIMITS } from '../../model/limits';
-import type { Drift, Verification, Verified } from '../../model/targets';
+import type { Drift, DriftCause, Verified } from '../../model/targets';
 import { compact } from '../../model/values';
 import type { StoredTarget } from '../../store';
+import { byCause } from '../../targets/causes';
 import type { TargetAccess } from '../../targets/intended';
 import { narrowed } from '../../targets/narrowing';
 import type { Requester } from '../requester';
 import { givenTo } from './approved';
 import { fingerprintOf, survey } from './compile';
+import { keptOf } from './drift';
 import { type Open, type Opened, openTarget } from './opening';
 import { isRetried, messageOf } from './progress';
 import { accessAt, liveSource } from './source';
 
-type Result = Verified & Verification & { readonly fingerprint: string };
+type Verification = Verified & { readonly causes: readonly DriftCause[]; readonly drift: readonly Drift[] };
+type Result = Verification & { readonly fingerprint: string };
 
-const isError = ({ severity }: Drift): boolean => severity === 'error';
+const isError = ({ severity }: Pick<Drift, 'severity'>): boolean => severity === 'error';
 
 /** A failure stays on the target until a verification finishes. */
 async function verify(
@@ -30,27 +33,31 @@ async function verify(
     const intended = await surveyed.intend(await accessOf(surveyed.opened, at));
     const { checked, unchecked, drift } = await surveyed.driver.verify(intended);
     const [errors, warnings] = [drift.filter(isError), drift.filter((each) => !isError(each))];
+    const grouped = byCause([...errors, ...warnings]);
+    const errorCauses = grouped.causes.filter(isError);
     const counts = compact({
       checked,
       unchecked: unchecked || undefined,
       errors: errors.length,
       warnings: warnings.length,
+      errorCauses: errorCauses.length,
+      worstCause: errorCauses[0]?.title,
     });
-    return { at, by, revision: opened.live.revision, ...counts, fingerprint, drift: [...errors, ...warnings] };
+    return { at, by, revision: opened.live.revision, ...counts, fingerprint, ...grouped };
   } catch (error) {
     await opened.store.targets.noteVerifyFailure(opened.target.id, { at, message: messageOf(error) });
     throw error;
   }
 }
 
-const keep = ({ store, target }: Opened, { drift, ...verified }: Result): Promise<void> =>
-  store.targets.noteVerified(target.id, verified, drift.slice(0, LIMITS.keptDrift));
+const keep = ({ store, target }: Opened, { causes, drift, ...verified }: Result): Promise<void> =>
+  store.targets.noteVerified(target.id, verified, keptOf(causes, drift));
 
 const latestAccess = async (opened: Opened, at: number): Promise<TargetAccess> =>
   accessAt(await liveSource(opened), at);
 
 /** Against the current revision, whichever is rolled out. */
-export async function verifyTarget(requester: Requester, name: string): Promise<Verified & Verification> {
+export async function verifyTarget(requester: Requester, name: string): Promise<Verification> {
   const opened = await openTarget(requester, name);
   const result = await verify(opened, requester.actor.name, latestAccess);
   await keep(opened, result);

@@ -1,12 +1,22 @@
 import { z } from 'zod';
-import { type Compiled, type Displayed, type Report, shown, type TargetSummary } from '../../model/targets';
+import { ENGINES } from '../../model/engines';
+import {
+  type Compiled,
+  type Displayed,
+  type Report,
+  shown,
+  skippedBecause,
+  type TargetSummary,
+} from '../../model/targets';
 import { findObject } from '../../model/tree';
+import { distinct } from '../../model/values';
 import { FOCUS } from '../access/review';
 import { visibleDiscrepancies } from './visible-discrepancies';
-import { filtered, itsName, listParams, mapPage, type Page, pageNumber, paged, type Search, searched } from '../paging';
+import { filtered, listParams, mapPage, type Page, pageNumber, paged, type Search, searched } from '../paging';
 import { PlanSource, sidesFor } from '../plans/source';
 import { view, type View } from '../view';
-import { driftOf, listTargets, pendingRolloutOf, targetSummary, touchedBy } from './summary';
+import { driftOf } from './drift';
+import { listTargets, pendingRolloutOf, targetSummary, touchedBy } from './summary';
 
 const SIZE = 10;
 const STEPS = 50;
@@ -25,11 +35,21 @@ const rowOf = ({ users = [], schemas = [], ...target }: TargetSummary): TargetRo
 });
 export type TargetRow = Omit<TargetSummary, 'users' | 'schemas'> & { readonly pairs: number; readonly now: number };
 
+const textOf = ({ message, object = '', who = '' }: Displayed<Report>): string => `${message} ${object} ${who}`;
+
 const reportRows = <T extends Displayed<Report>>(all: readonly T[], asked: Search): Page<T> =>
-  filtered(all, ({ message, object = '', who = '' }) => `${message} ${object} ${who}`, asked, SIZE);
+  filtered(all, textOf, asked, SIZE);
 
 export const targets = view('members', z.object(listParams), async ({ requester }, asked) =>
-  mapPage(searched(await listTargets(requester), itsName, asked, 20), rowOf),
+  mapPage(
+    filtered(
+      await listTargets(requester),
+      ({ name, catalog, kind }) => `${name} ${catalog} ${ENGINES[kind].name}`,
+      asked,
+      20,
+    ),
+    rowOf,
+  ),
 );
 
 export const target = view('members', named, async ({ requester }, { name }) =>
@@ -83,7 +103,9 @@ export const pendingRowSecurity = pendingList(({ rowSecurity }, asked) => {
   return searched(tables, String, asked, SIZE);
 });
 
-export const pendingSkipped = pendingList(({ skipped }, asked) => searched(skipped, ({ user }) => user, asked, SIZE));
+export const pendingSkipped = pendingList(({ skipped }, asked) =>
+  filtered(skipped, (one) => `${one.user} ${skippedBecause(one)}`, asked, SIZE),
+);
 
 const faultsFirst = (a: Report, b: Report): number => Number(Boolean(b.isFault)) - Number(Boolean(a.isFault));
 
@@ -92,11 +114,27 @@ export const pendingReports = pendingList(({ reports }, asked) =>
 );
 
 export const pendingViewSchemas = pendingList(({ viewSchemas = [] }, asked) =>
-  searched(viewSchemas, ({ schema }) => schema, asked, SIZE),
+  filtered(viewSchemas, ({ schema, views }) => `${schema} ${views}`, asked, SIZE),
 );
 
-export const targetDrift = view('members', named.extend(listParams), async ({ requester }, asked) =>
-  reportRows(await driftOf(requester, asked.name), asked),
+/** The causes of a target's drift, the worst first. A search also finds a cause by its findings. */
+export const targetDrift = view('members', named.extend(listParams), async ({ requester }, asked) => {
+  const causes = await driftOf(requester, asked.name);
+  const page = filtered(causes, ({ title, findings }) => [title, ...findings.map(textOf)].join(' '), asked, SIZE);
+  return mapPage(page, ({ findings, ...cause }) => ({
+    ...cause,
+    kept: findings.length,
+    statements: distinct(findings.flatMap(({ statements = [] }) => statements)),
+  }));
+});
+
+export const driftFindings = view(
+  'members',
+  named.extend({ cause: z.int(), ...listParams }),
+  async ({ requester }, asked) => {
+    const causes = await driftOf(requester, asked.name);
+    return reportRows(causes.find(({ id }) => id === asked.cause)?.findings ?? [], asked);
+  },
 );
 
 export const planTargets = view('members', z.object({ source: PlanSource }), async (context, { source }) => {

@@ -2,6 +2,7 @@ import type { Task } from '../../../engine';
 import { LIMITS } from '../../../model/limits';
 import { append } from '../../../model/maps';
 import { counted, listed, quote } from '../../../model/values';
+import { AMBIGUOUS_NAMES, INEXPRESSIBLE, STALE_CATALOG } from '../../../targets/causes';
 import type { Intended, AudienceAccess } from '../../../targets/intended';
 import { isHashed } from '../../../targets/outcomes';
 import type { Dialect } from '../../../targets/sql';
@@ -38,9 +39,9 @@ function* locateAll({ tables }: Intended, installed: Installed, notes: RolloutNo
     const { schema } = typeof located === 'string' ? table : located.relation;
     if (isSystemSchema(schema) || isSchemaMark(installed.schemas.get(schema)?.comment)) {
       const message = `The schema ${quote(schema)} is PostgreSQL's or Tagwarden's own, so nobody is granted anything there.`;
-      if (isUsed) notes.push({ severity: 'warning', object, message });
+      if (isUsed) notes.push({ severity: 'warning', object, message, cause: INEXPRESSIBLE });
     } else if (typeof located !== 'string') append(found, located.relation.oid, located);
-    else notes.push({ severity: isUsed ? 'error' : 'warning', object, message: located });
+    else notes.push({ severity: isUsed ? 'error' : 'warning', object, message: located, cause: STALE_CATALOG });
     yield;
   }
   const byOid = new Map<number, LocatedTable>();
@@ -49,7 +50,7 @@ function* locateAll({ tables }: Intended, installed: Installed, notes: RolloutNo
     byOid.set(oid, others.length === 0 ? first : { ...first, table: { ...first.table, outcomes: [] } });
     for (const { table } of others) {
       const message = `${quote(first.table.fullName)} and ${quote(table.fullName)} are one table in the database, so nobody gets access to it.`;
-      notes.push({ severity: 'error', object: table.fullName, message });
+      notes.push({ severity: 'error', object: table.fullName, message, cause: AMBIGUOUS_NAMES });
     }
   }
   return byOid;
@@ -74,7 +75,7 @@ export function* bind(intended: Intended, installed: Installed): Task<BoundTable
   for (const [oid, one] of located) {
     const { table, relation } = one;
     const found: RolloutNote[] = [];
-    const warn = (message: string): unknown => found.push({ severity: 'warning', message });
+    const warn = (message: string): unknown => found.push({ severity: 'warning', message, cause: INEXPRESSIBLE });
     const present = narrower.without(table.outcomes, gone);
     const own = narrower.underTakenNames(present, one);
     if (own !== present)
@@ -90,7 +91,7 @@ export function* bind(intended: Intended, installed: Installed): Task<BoundTable
     if (outcomes !== shared) guessable.push(qualified(relation));
     if (outcomes.length > LIMITS.postgresGrantees) {
       const message = `${qualified(relation)} has ${counted(outcomes.length, 'distinct decision')}, and PostgreSQL holds grants for at most ${counted(LIMITS.postgresGrantees, 'role')} on one table, so nobody gets access to it.`;
-      found.push({ severity: 'error', isFault: true, message });
+      found.push({ severity: 'error', isFault: true, message, cause: INEXPRESSIBLE });
       outcomes = [];
     }
 

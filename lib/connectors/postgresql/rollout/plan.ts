@@ -60,7 +60,11 @@ function* usersBySchema(tables: readonly BoundTable[]): Task<Map<string, Members
 function loginNotes(logins: readonly string[], installed: Installed, users: readonly Members[]): RolloutNote[] {
   const barred = logins.filter((login) => !getsRoles(installed, login) && users.some((some) => some.includes(login)));
   const message = `A NOINHERIT login gets none of its roles' rights: ${listed(barred.map(quote))}. Make it INHERIT.`;
-  return barred.length > 0 ? [{ severity: 'error', message, logins: barred }] : [];
+  const cause = {
+    title: 'Some logins do not get the rights of their roles',
+    cure: 'Have the database’s administrator run ALTER ROLE … INHERIT for each login that the finding names.',
+  };
+  return barred.length > 0 ? [{ severity: 'error', message, logins: barred, cause }] : [];
 }
 
 /** A role that would keep too much on something that cannot be changed is given up, which may change the others. */

@@ -1,12 +1,13 @@
 import type { Task } from '../../../engine';
 import { counted, quote } from '../../../model/values';
+import { REFUSED_PART } from '../../../targets/causes';
 import type { RowSecurity } from '../../../targets/target';
 import { identifier } from '../dialect';
 import { type BoundTable, privilegesOf } from './cases';
 import { type PgPrivilege, regrant, type Wanted } from './grants';
 import { granteesOf, type PgRelation, type PgSchema } from './installed';
 import { PUBLIC, qualified } from './names';
-import type { RolloutNote } from './notes';
+import { LEFT_BEHIND, type RolloutNote } from './notes';
 import { isPastRevoking, rolesOn, type Situation } from './overprivileged';
 import { changeRowSecurity, concernsUs, isFilterInForce, isMarker, type RowSecurityContext } from './row-security';
 import { createSchema } from './schemas';
@@ -49,7 +50,13 @@ export class Planner {
     const message = `${qualified(subject)} could not be brought up to date, so it is closed to those whose access to it changes. ${cause}`;
     if (this.noted.has(subject)) return;
     this.noted.add(subject);
-    this.notes.push({ severity: 'error', isFault: true, message, ...(bound && { object: bound.table.fullName }) });
+    this.notes.push({
+      severity: 'error',
+      cause: REFUSED_PART,
+      isFault: true,
+      message,
+      ...(bound && { object: bound.table.fullName }),
+    });
   }
 
   /** On what is not ours, only the grants to our roles are ours to change. */
@@ -89,7 +96,8 @@ export class Planner {
         ({ grantee, privilege }) => privilege === 'USAGE' && [PUBLIC, role].includes(grantee),
       );
       const message = `The use of the schema ${quote(name)} could not be granted. ${cause}`;
-      if (role !== undefined && !isUsable) this.notes.push({ severity: 'error', isFault: true, message });
+      if (role !== undefined && !isUsable)
+        this.notes.push({ severity: 'error', cause: REFUSED_PART, isFault: true, message });
     }
     for (const [name, parts] of this.made) this.run(regrant(`SCHEMA ${identifier(name)}`, wantedOn(name)), ...parts);
   }
@@ -148,7 +156,7 @@ export class Planner {
       else if (isKept) {
         this.run(statements, `definition ${view.oid}`);
         const message = `The masking view ${qualified(view)} is no longer needed, but something is built on it. It is left, with no rows.`;
-        this.notes.push({ severity: 'warning', message });
+        this.notes.push({ severity: 'warning', cause: LEFT_BEHIND, message });
       } else this.drop(view.schema, statements, `definition ${view.oid}`);
     }
   }

@@ -5,7 +5,7 @@ import { counted, listed, quote } from '../../../model/values';
 import { identifier } from '../dialect';
 import { granteesOf, type Installed, type OurRole } from './installed';
 import { hashOf, nameList } from './names';
-import type { RolloutNote } from './notes';
+import { LEFT_BEHIND, type RolloutNote } from './notes';
 import { type FailedParts, type RolloutStep, stepsOf } from './steps';
 
 /** Some logins, in order. The same logins are the same list, so that it can key a `Map`. */
@@ -141,18 +141,19 @@ export function retireRoles(
     else steps.push(...stepsOf([`DROP ROLE ${identifier(name)}`], `drop ${name}`));
     if (!isPinned) continue;
     const message = `Our role ${quote(name)} holds something that Tagwarden did not give it, so a rollout leaves it, with no members. DROP OWNED BY, in each database that names it, lets the next rollout drop it.`;
-    notes.push({ severity: 'warning', message });
+    notes.push({ severity: 'warning', cause: LEFT_BEHIND, message });
   }
 
   for (const { name } of spare) {
     const cause = failures.causeOf(`role ${name}`);
     const message = `The members of our role ${quote(name)} could not be changed, so it loses its grants instead. ${cause}`;
-    if (cause) notes.push({ severity: 'warning', message });
+    if (cause) notes.push({ severity: 'warning', cause: LEFT_BEHIND, message });
   }
   const foreign = spare.filter((role) => !role.isAdministered).map(({ name }) => name);
   if (foreign.length > 0) {
     notes.push({
       severity: 'warning',
+      cause: LEFT_BEHIND,
       message: `${quote(installed.self)} lacks ADMIN on ${counted(foreign.length, 'role')} of ours, as after an upgrade to version 16 or later, so a rollout revokes their grants and leaves them. To have them dropped, run as a superuser: GRANT ${listed(foreign.map(identifier))} TO ${identifier(installed.self)} WITH ADMIN TRUE, INHERIT FALSE, SET FALSE`,
     });
   }

@@ -4,7 +4,7 @@ import { identifier, literal } from '../dialect';
 import { withoutDefaults } from './grants';
 import type { Installed } from './installed';
 import { hashOf, NAME_BYTES, OURS, schemaMark } from './names';
-import type { RolloutNote } from './notes';
+import { LEFT_BEHIND, type RolloutNote } from './notes';
 
 /** The schema that holds the function for `current_user`, and the key of `HASH`. */
 export const ownSchema = ({ prefix }: Pick<Installed, 'prefix'>): string => `${prefix}users`;
@@ -15,6 +15,7 @@ export const foreignSchemaNotes = ({ schemas, prefix, self }: Installed): Rollou
     .filter(({ serves, comment }) => serves === undefined && comment?.startsWith(schemaMark(prefix)))
     .map(({ name, owner }) => ({
       severity: 'error',
+      cause: LEFT_BEHIND,
       message: `The schema ${quote(name)} is marked as this target's, but belongs to ${quote(owner)}, not to ${quote(self)}, so it is not used. Connect as the role that made it, change its owner, or drop it.`,
     }));
 

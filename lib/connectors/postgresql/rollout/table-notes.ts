@@ -1,6 +1,7 @@
 /** What a rollout reports about one table. */
 import { normalize } from '../../../model/names';
 import { counted, listed, quote } from '../../../model/values';
+import { INEXPRESSIBLE, STALE_CATALOG } from '../../../targets/causes';
 import { type Intended, onlyUser } from '../../../targets/intended';
 import { type BoundTable, type Case, usesUser } from './cases';
 import { type Installed, runsAsInvoker, takesRowSecurity } from './installed';
@@ -17,6 +18,7 @@ export function* lessAccessNotes(one: Case, intended: Intended): Generator<Rollo
     severity: 'error',
     message,
     logins,
+    cause: INEXPRESSIBLE,
   });
   if (filter?.problem) yield less(`The filter ${quote(outcome.filter)} gives no rows, because ${filter.problem}.`);
   for (const [{ name }, { problem }] of masks) {
@@ -33,7 +35,7 @@ export function* lessAccessNotes(one: Case, intended: Intended): Generator<Rollo
 /** How the relation differs from what our catalog says, or from what a masking view needs. */
 export function* mismatchNotes(bound: BoundTable, installed: Installed): Generator<RolloutNote> {
   const { table, relation, columns, renamed, cases, needsView } = bound;
-  const warning = (message: string): RolloutNote => ({ severity: 'warning', message });
+  const warning = (message: string, cause = STALE_CATALOG): RolloutNote => ({ severity: 'warning', message, cause });
   const moved = Array.from(renamed, ([{ name }, ours]) => `its column ${quote(ours)} is ${quote(name)}`);
   if (normalize(relation.schema) !== normalize(table.schema) || normalize(relation.name) !== table.name)
     moved.unshift(`it is ${qualified(relation)}`);
@@ -59,6 +61,7 @@ export function* mismatchNotes(bound: BoundTable, installed: Installed): Generat
   if (needsView && relation.forcesRowSecurity && !self?.isSuperuser && !self?.bypassesRowSecurity) {
     yield warning(
       `It forces row security, so its masking view shows only rows that ${quote(installed.self)} may read too.`,
+      INEXPRESSIBLE,
     );
   }
 }

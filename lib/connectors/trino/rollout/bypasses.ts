@@ -3,12 +3,13 @@ import type { EngineSource, EngineView } from '../../../model/engine-views';
 import { reachable } from '../../../model/maps';
 import { listed, quote } from '../../../model/values';
 import type { Access } from '../../../targets/intended';
-import type { Drift } from '../../../targets/target';
+import type { FoundDrift } from '../../../targets/causes';
 import { identitiesFor, isGoverned } from '../identities';
 import { Listing } from '../listing';
 import { inTurns, trinoName, type TrinoSession, unless } from '../session';
 import { readTrinoViews } from '../views';
 import { fold, tableKey } from './catalog';
+import { ALTERED, heldBy, STATISTICS, viewsIn } from './causes';
 import type { CompiledRules } from './compile';
 import { KEY_CATALOG } from './key';
 import { restrictsColumns } from './limits';
@@ -39,12 +40,12 @@ export class Bypasses {
   }
 
   /** What a login has beyond its decisions: Trino lists each table on which it has any privilege. */
-  async extras(login: string): Promise<Drift[]> {
+  async extras(login: string): Promise<FoundDrift[]> {
     const { session, catalog } = this;
-    const found = (clause: string, givesMore = true, object?: string): Drift =>
+    const found = (clause: string, cause = ALTERED, givesMore = true, object?: string): FoundDrift =>
       this.askable.has(login)
-        ? { severity: 'error', logins: [login], object, givesMore, message: `${quote(login)} ${clause}.` }
-        : { severity: 'warning', object, message: `Any name that no user maps to ${clause}.` };
+        ? { severity: 'error', logins: [login], object, givesMore, message: `${quote(login)} ${clause}.`, cause }
+        : { severity: 'warning', object, message: `Any name that no user maps to ${clause}.`, cause };
     const can = async (sql: string): Promise<boolean> => !(await errorNameOf(session, sql, login));
     const extra = (await new Listing(session, catalog, login).tables())
       .map(([schema, name]) => ({ schema, name, ours: this.byKey.get(tableKey({ schema, name }))?.ours }))
@@ -52,14 +53,15 @@ export class Bypasses {
     const given = (tables: typeof extra): string =>
       `has privileges that no rollout gave, on ${listed(tables.map(({ schema, name }) => quote(`${schema}.${name}`)).sort())}`;
 
-    const drift: Drift[] = [];
+    const drift: FoundDrift[] = [];
+    const held = heldBy(this.askable.has(login) ? quote(login) : 'Any name that belongs to no user', extra.length);
     const singled = extra.filter(({ ours }) => ours).slice(0, MOST_SINGLED_OUT);
     for (const table of singled) {
       const reads = await can(`SELECT 1 FROM ${trinoName(catalog, table.schema, table.name)}`);
-      drift.push(found(given([table]), reads, table.ours?.fullName));
+      drift.push(found(given([table]), held, reads, table.ours?.fullName));
     }
     const others = extra.filter((table) => !singled.includes(table));
-    if (others.length > 0) drift.push(found(given(others)));
+    if (others.length > 0) drift.push(found(given(others), held));
     if (await can(`SELECT 1 FROM TABLE(${trinoName(catalog, 'system', 'query')}(query => 'SELECT 1 AS one'))`))
       drift.push(found('can call the table function system.query, which reads round every rule'));
     if (this.compiled.key && (await can(`SELECT ${this.compiled.key}`)))
@@ -76,12 +78,12 @@ export class Bypasses {
   }
 
   /** Views in another catalog that show a login what a restriction here keeps from it. */
-  async viewsIn(other: string): Promise<Drift[]> {
+  async viewsIn(other: string): Promise<FoundDrift[]> {
     const views = await readTrinoViews(this.session, other);
     const byKey = new Map(views.map((view) => [tableKey(view), view]));
     const viewsRead = ({ reads }: EngineView): EngineView[] =>
       reads.flatMap((source) => (source.catalog ? [] : (byKey.get(tableKey(source)) ?? [])));
-    const drift: Drift[] = [];
+    const drift: FoundDrift[] = [];
     for (const view of views) {
       const sources = [...reachable([view], viewsRead).keys()].flatMap(({ reads }) => reads);
       for (const source of sources.filter(({ catalog }) => catalog === this.catalog))
@@ -90,7 +92,7 @@ export class Bypasses {
     return drift;
   }
 
-  private async through(view: readonly string[], source: EngineSource): Promise<Drift[]> {
+  private async through(view: readonly string[], source: EngineSource): Promise<FoundDrift[]> {
     const ours = this.byKey.get(tableKey(source))?.ours;
     const logins: string[] = [];
     for (const access of ours?.outcomes ?? []) {
@@ -101,11 +103,13 @@ export class Bypasses {
     }
     if (!ours || logins.length === 0) return [];
     const message = `The view ${quote(view.join('.'))} shows ${listed(logins.map(quote))} what is restricted in ${quote(ours.fullName)}. Link a target for its catalog, or make it SECURITY INVOKER.`;
-    return [{ severity: 'error', object: ours.fullName, logins, givesMore: true, message }];
+    return [
+      { severity: 'error', object: ours.fullName, logins, givesMore: true, message, cause: viewsIn(view[0] ?? '') },
+    ];
   }
 
   /** No rule keeps a user from the details of their own query, which hold the statistics of each table that it scans. */
-  async statistics(): Promise<Drift[]> {
+  async statistics(): Promise<FoundDrift[]> {
     const isRestricted = ({ ours, theirs }: Pair): boolean =>
       !theirs.isView && ours.outcomes.some((access) => access.filter !== null || restrictsColumns(access));
     const user = identitiesFor(this.catalog).reader;
@@ -114,7 +118,7 @@ export class Bypasses {
       const rows = await this.session.query(sql, { user, readsRows: true });
       if (rows.every((row) => row.at(-1) === null)) continue;
       const message = `Trino keeps statistics of ${quote(this.catalog)}. The details of a user's own query, at /v1/query, give the least and greatest number or date in each column that it scans, hidden rows included. Put enable-stats-calculator=false in its config.properties.`;
-      return [{ severity: 'warning', message }];
+      return [{ severity: 'warning', message, cause: STATISTICS }];
     }
     return [];
   }

@@ -4,7 +4,7 @@ import { LIMITS } from '../../../model/limits';
 import { append, groupBy, remember } from '../../../model/maps';
 import { counted, listed, mebibytes, quote } from '../../../model/values';
 import { type Access, type Audience, type Intended, onlyUser } from '../../../targets/intended';
-import type { Drift } from '../../../targets/target';
+import { INEXPRESSIBLE, type FoundDrift } from '../../../targets/causes';
 import { digest, identitiesFor, RESERVED } from '../identities';
 import { trinoText } from '../session';
 import type { EngineTable } from './catalog';
@@ -89,7 +89,7 @@ const CAVEATS: readonly (readonly [applies: (pair: Pair, access: Access, limits:
 const noteOn = (words: string, tables: ReadonlySet<string>): string =>
   `${words}. This concerns ${counted(tables.size, 'table')}: ${listed([...tables].map(quote), 3)}.`;
 
-function* groupsOf(pairs: readonly Pair[], filterUser: string, hashing: Hashing, reports: Drift[]): Task<Group[]> {
+function* groupsOf(pairs: readonly Pair[], filterUser: string, hashing: Hashing, reports: FoundDrift[]): Task<Group[]> {
   const keyless = new Set<string>();
   const groups = new Map<string, Group>();
   const caveats = new Map<string, Set<string>>();
@@ -108,12 +108,19 @@ function* groupsOf(pairs: readonly Pair[], filterUser: string, hashing: Hashing,
       for (const [applies, words] of CAVEATS)
         if (applies(pair, access, limits)) remember(caveats, words, () => new Set()).add(object);
     }
-    for (const [message, logins] of losing) reports.push({ severity: 'error', message, object, logins: logins.flat() });
+    for (const [message, logins] of losing)
+      reports.push({ severity: 'error', cause: INEXPRESSIBLE, message, object, logins: logins.flat() });
     yield;
   }
   const withoutKey = `The HASH mask gives NULL. ${hashing.advice}`;
-  if (keyless.size > 0) reports.push({ severity: 'error', message: noteOn(withoutKey, keyless) });
-  for (const [words, tables] of caveats) reports.push({ severity: 'warning', message: noteOn(words, tables) });
+  if (keyless.size > 0)
+    reports.push({
+      severity: 'error',
+      cause: { title: 'Trino lacks the key of the HASH mask', cure: hashing.advice ?? INEXPRESSIBLE.cure },
+      message: noteOn(withoutKey, keyless),
+    });
+  for (const [words, tables] of caveats)
+    reports.push({ severity: 'warning', cause: INEXPRESSIBLE, message: noteOn(words, tables) });
   return [...groups.values()];
 }
 
@@ -161,7 +168,7 @@ export function* compile(
       const tables = new Set(pairs.map(({ ours }) => ours.fullName));
       const words =
         'A login that users share has no current_user, so a filter with it shows no rows, and a mask gives NULL';
-      reports.push({ severity: 'error', logins, message: noteOn(words, tables) });
+      reports.push({ severity: 'error', cause: INEXPRESSIBLE, logins, message: noteOn(words, tables) });
     }
     yield;
   }
@@ -176,7 +183,7 @@ export function* compile(
   for (const name of users) {
     if (!isOurs(name, login)) continue;
     const message = `Tagwarden itself uses the login ${quote(name)}, so it gets no user's access. Give the two different logins.`;
-    reports.push({ severity: 'error', message, logins: [name] });
+    reports.push({ severity: 'error', cause: INEXPRESSIBLE, message, logins: [name] });
   }
   const allowing = (allow: string, user: string | false): TrinoRule[] =>
     user === false ? [] : [{ user, ...whole, allow }];

@@ -1,3 +1,4 @@
+import { byCause } from '../../../targets/causes';
 import { readFileSync } from 'node:fs';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { hasPostgres, newPostgresDatabase, query } from '../../../../test/databases';
@@ -83,10 +84,12 @@ describe.skipIf(!trino)('on a real Trino', { timeout: 600_000 }, () => {
     await target.rollOut(usual);
     const written = rules();
     const theirs = written.tables.find(({ user }) => user === 'amy|ann');
+    let causes;
     const errorsWith = async (...added) => {
       await trino.setRules({ ...written, catalogs: [{ allow: 'all' }], tables: [...added, ...written.tables] });
       const { drift } = await target.verify(usual);
       expect(JSON.stringify(drift)).not.toContain('sentinel');
+      causes = byCause(drift).causes.flatMap(({ title, errors }) => (errors > 0 ? title : []));
       for (const { message, givesMore = false } of drift.filter(({ severity }) => severity === 'error'))
         expect(givesMore, message).toBe(!/cannot|can write/.test(message));
       return messages(drift).filter((message) => !message.includes('password'));

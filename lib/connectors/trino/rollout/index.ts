@@ -6,12 +6,14 @@ import { loadSqlParser } from '../../../model/sql';
 import { counted, quote } from '../../../model/values';
 import { hashOf } from '../../../targets/hash';
 import { type Intended, usesHash } from '../../../targets/intended';
-import { asReport, type Drift, type Driver, type Report, type Rollout, type Target } from '../../../targets/target';
+import type { FoundDrift } from '../../../targets/causes';
+import { asReport, type Driver, type Report, type Rollout, type Target } from '../../../targets/target';
 import { identitiesFor, isGoverned } from '../identities';
 import { Listing } from '../listing';
 import { connectTrino, type TrinoOptions } from '../session';
 import { readStoredViews, readTrinoViews } from '../views';
 import { readTables } from './catalog';
+import { NO_SIGN_IN } from './causes';
 import { compile, type CompiledRules } from './compile';
 import { KEY_CATALOG, KeyTable, NO_KEY } from './key';
 import { match } from './match';
@@ -24,9 +26,10 @@ export interface TrinoDriverOptions extends TrinoOptions {
   readonly reloadSeconds?: number;
 }
 
-const NO_PASSWORD: Drift = {
+const NO_PASSWORD: FoundDrift = {
   severity: 'warning',
   message: 'Trino asks for no password, so anyone who can reach it can call themselves any user.',
+  cause: NO_SIGN_IN,
 };
 
 export function rolloutOf(part: TargetRules, reports: readonly Report[]): Rollout {

@@ -3,7 +3,7 @@ import { groupBy } from '../../../model/maps';
 import { listed, quote } from '../../../model/values';
 import type { IntendedTable } from '../../../targets/intended';
 import type { EngineColumn } from '../../../targets/sql';
-import type { Drift } from '../../../targets/target';
+import { AMBIGUOUS_NAMES, REFUSED_PART, STALE_CATALOG, type FoundDrift } from '../../../targets/causes';
 import { type EngineTable, fold, tableKey } from './catalog';
 
 /** One of our tables, and Trino's. */
@@ -22,14 +22,14 @@ export interface Matching {
   readonly missing: readonly IntendedTable[];
   /** The tables that someone may use, and that Trino lists but cannot load. */
   readonly unloadable: readonly IntendedTable[];
-  readonly reports: readonly Drift[];
+  readonly reports: readonly FoundDrift[];
 }
 
 const names = (items: readonly string[]): string => listed(items.map(quote));
 
-function pairOf(ours: IntendedTable, theirs: EngineTable, reports: Drift[]): Pair {
-  const report = (severity: Drift['severity'], message: string): void => {
-    if (ours.outcomes.some(({ read }) => read)) reports.push({ severity, message, object: ours.fullName });
+function pairOf(ours: IntendedTable, theirs: EngineTable, reports: FoundDrift[]): Pair {
+  const report = (severity: FoundDrift['severity'], message: string, cause = STALE_CATALOG): void => {
+    if (ours.outcomes.some(({ read }) => read)) reports.push({ severity, message, object: ours.fullName, cause });
   };
   const byName = ({ name }: { name: string }): string => fold(name);
   const found = groupBy(theirs.columns, byName);
@@ -45,6 +45,7 @@ function pairOf(ours: IntendedTable, theirs: EngineTable, reports: Drift[]): Pai
       report(
         'error',
         `Trino cannot tell apart the columns of ${table} named ${names(known.map(({ name }) => name))}, so nobody may read them.`,
+        AMBIGUOUS_NAMES,
       );
   }
   const gone = ours.columns.map(({ name }) => name).filter((name) => !found.has(fold(name)));
@@ -60,7 +61,12 @@ function pairOf(ours: IntendedTable, theirs: EngineTable, reports: Drift[]): Pai
 /** Trino lowers the case of names, so two of ours can be one of its. Those get no access. */
 export function* match(tables: readonly IntendedTable[], engineTables: readonly EngineTable[]): Task<Matching> {
   const found = groupBy(engineTables, tableKey);
-  const [pairs, missing, unloadable, reports]: [Pair[], IntendedTable[], IntendedTable[], Drift[]] = [[], [], [], []];
+  const [pairs, missing, unloadable, reports]: [Pair[], IntendedTable[], IntendedTable[], FoundDrift[]] = [
+    [],
+    [],
+    [],
+    [],
+  ];
   for (const [key, alike] of groupBy(tables, tableKey)) {
     const [theirs, twin] = found.get(key) ?? [];
     const used = alike.find(({ outcomes }) => outcomes.length > 0);
@@ -69,22 +75,23 @@ export function* match(tables: readonly IntendedTable[], engineTables: readonly 
     if (used && former) {
       // Trino has no ids, so nothing shows that its table of the new name is the one that was renamed.
       const message = `${quote(used.fullName)} was renamed in the catalog, but Trino still has ${quote(`${former.schema}.${former.name}`)}, so nobody gets access to it. Rename it in Trino too, or import that table.`;
-      reports.push({ severity: 'error', object: used.fullName, message });
+      reports.push({ severity: 'error', object: used.fullName, message, cause: STALE_CATALOG });
     } else if (ours && theirs?.columns.length && !twin && alike.length === 1) pairs.push(pairOf(ours, theirs, reports));
     else if (used && theirs?.columns.length === 0) {
       unloadable.push(used);
       const message = `Trino cannot load the columns of ${quote(used.fullName)}, so nobody gets access to it.`;
-      reports.push({ severity: 'warning', object: used.fullName, message, isFault: true });
+      reports.push({ severity: 'warning', object: used.fullName, message, isFault: true, cause: REFUSED_PART });
     } else if (used && !theirs) {
       missing.push(used);
       reports.push({
         severity: 'error',
         object: used.fullName,
         message: `Trino does not list ${quote(used.fullName)}, so nobody gets access to it.`,
+        cause: STALE_CATALOG,
       });
     } else if (used) {
       const message = `Trino cannot tell apart the tables named ${names(alike.map(({ fullName }) => fullName))}, so nobody gets access to them.`;
-      reports.push({ severity: 'error', object: used.fullName, message });
+      reports.push({ severity: 'error', object: used.fullName, message, cause: AMBIGUOUS_NAMES });
     }
     yield;
   }

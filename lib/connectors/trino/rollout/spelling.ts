@@ -5,7 +5,7 @@
 import { groupBy } from '../../../model/maps';
 import { quote } from '../../../model/values';
 import type { Access } from '../../../targets/intended';
-import type { Drift } from '../../../targets/target';
+import { INEXPRESSIBLE, type FoundDrift } from '../../../targets/causes';
 import { inTurns, trinoErrorOf, trinoName, type TrinoSession } from '../session';
 import { fold } from './catalog';
 import type { Matching, Pair } from './match';
@@ -20,7 +20,7 @@ export async function withSpellings(
   matching: Matching,
   user: string | undefined,
 ): Promise<Matching & { unspelled: number }> {
-  async function spell(pair: Pair): Promise<{ pair: Pair; report?: Drift }> {
+  async function spell(pair: Pair): Promise<{ pair: Pair; report?: FoundDrift }> {
     const { ours, theirs } = pair;
     const sql = `SELECT * FROM ${trinoName(catalog, theirs.schema, theirs.name)} LIMIT 0`;
     const names = await session
@@ -33,7 +33,7 @@ export async function withSpellings(
     const outcomes = ours.outcomes.filter((access) => !hasColumnRules(pair, access));
     return {
       pair: { ...pair, ours: { ...ours, outcomes } },
-      report: { severity: 'error', object: ours.fullName, message },
+      report: { severity: 'error', object: ours.fullName, message, cause: INEXPRESSIBLE },
     };
   }
 

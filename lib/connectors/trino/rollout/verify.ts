@@ -13,15 +13,17 @@ import {
   onlyUser,
 } from '../../../targets/intended';
 import { isLimited, NO_ACCESS } from '../../../targets/outcomes';
-import type { Drift, Verification } from '../../../targets/target';
+import { UNCHECKED, type FoundDrift } from '../../../targets/causes';
+import type { Verification } from '../../../targets/target';
 import { canImpersonate, identitiesFor, isGoverned } from '../identities';
 import { canActAs, inTurns, trinoErrorOf, type TrinoSession } from '../session';
 import { Bypasses } from './bypasses';
+import { ALTERED, BEHIND, explainer, NOT_LOADED } from './causes';
 import { type CompiledRules, isOurs } from './compile';
 import type { Pair } from './match';
 import { Probe } from './probe';
 
-type Check = () => Promise<Drift[]>;
+type Check = () => Promise<FoundDrift[]>;
 
 export const decisionsOn = (tables: readonly IntendedTable[]): number =>
   tables.reduce((count, { outcomes }) => count + outcomes.length, 0);
@@ -35,10 +37,14 @@ async function soon(isSo: () => Promise<boolean>, seconds: number): Promise<bool
 }
 
 /** Why nothing can be checked, if Trino does not go by rules of ours. */
-export async function notGoverned(session: TrinoSession, catalog: string, seconds: number): Promise<Drift | undefined> {
+export async function notGoverned(
+  session: TrinoSession,
+  catalog: string,
+  seconds: number,
+): Promise<FoundDrift | undefined> {
   if (await soon(() => isGoverned(session, catalog), seconds)) return undefined;
   const message = `Trino has not loaded Tagwarden's rules for ${quote(catalog)}, so none of them holds. Roll out, and check security.config-file and security.refresh-period in its access-control.properties.`;
-  return { severity: 'error', message, givesMore: true };
+  return { severity: 'error', message, givesMore: true, cause: NOT_LOADED };
 }
 
 export class Verifier {
@@ -64,21 +70,24 @@ export class Verifier {
   async run(reloadSeconds: number): Promise<Verification> {
     const { compiled, intended, session } = this;
     const version = identitiesFor(this.catalog).version(compiled.fingerprint);
-    const drift: Drift[] = [];
-    if (!(await soon(() => canImpersonate(session, version), reloadSeconds))) {
+    const drift: FoundDrift[] = [];
+    const isBehind = !(await soon(() => canImpersonate(session, version), reloadSeconds));
+    if (isBehind) {
       drift.push({
         severity: 'error',
         message: 'The rules that Trino has loaded are not those of a rollout made now. Roll out.',
+        cause: BEHIND,
       });
     }
     const unaskable = intended.logins.filter((login) => !canActAs(login));
     if (unaskable.length > 0) {
       const message = `Trino cannot be asked as ${listed(unaskable.map(quote))}: it takes names in Latin-1, with no space at an end.`;
-      drift.push({ severity: 'warning', logins: unaskable, message });
+      drift.push({ severity: 'warning', logins: unaskable, message, cause: UNCHECKED });
     }
     const checks = [...this.decisions(), ...(await this.sweep()), ...(await this.bypassChecks())];
     const found = (await inTurns(checks, (check) => check())).flat();
-    return { checked: this.checked, unchecked: this.unchecked, drift: [...drift, ...found, ...compiled.reports] };
+    const explained = found.map(explainer(found, isBehind));
+    return { checked: this.checked, unchecked: this.unchecked, drift: [...drift, ...explained, ...compiled.reports] };
   }
 
   /** One login for each decision on each table, "nothing" included: another from table to table, so that many have a turn. */
@@ -112,7 +121,7 @@ export class Verifier {
   }
 
   /** A new user who has no access calls for no rollout, so the rules may not let us act as them yet. `extras` warns of that. */
-  private async probeOutsider(pair: Pair): Promise<Drift[]> {
+  private async probeOutsider(pair: Pair): Promise<FoundDrift[]> {
     for (const login of this.askable) {
       if (pair.ours.outcomes.some(({ audience }) => audience.has(login))) continue;
       if (!(await remember(this.impersonable, login, () => canImpersonate(this.session, login)))) continue;
@@ -122,9 +131,9 @@ export class Verifier {
   }
 
   /** A decision counts as checked only once Trino has answered every question on it. A spare one only tries reading. */
-  private decision(pair: Pair, access: Access, login: string, isSpare = false): Promise<Drift[]> {
+  private decision(pair: Pair, access: Access, login: string, isSpare = false): Promise<FoundDrift[]> {
     const where = { object: pair.ours.fullName, logins: [login] };
-    const ask = async (): Promise<Drift[]> => {
+    const ask = async (): Promise<FoundDrift[]> => {
       if (!isSpare) this.unchecked++;
       const probe = new Probe(this.session, this.compiled, pair, access, login, onlyUser(this.intended, login));
       const differences = [...(await probe.reading()), ...(isSpare ? [] : await probe.writing())];
@@ -133,6 +142,7 @@ export class Verifier {
         severity: 'error',
         ...where,
         message: `${quote(login)} ${clause}.`,
+        cause: ALTERED,
         ...(givesMore && { givesMore }),
       }));
     };
@@ -140,14 +150,25 @@ export class Verifier {
   }
 
   /** A failure in one table or login is a warning. Only a Trino that answers nothing ends the verification. */
-  private async orWarning(work: Promise<Drift[]>, what: string, where: Partial<Drift> = {}): Promise<Drift[]> {
+  private async orWarning(
+    work: Promise<FoundDrift[]>,
+    what: string,
+    where: Partial<FoundDrift> = {},
+  ): Promise<FoundDrift[]> {
     try {
       return await work;
     } catch (error) {
       if (!isRefusal(error)) throw error;
       const cause = trinoErrorOf(error);
       if (!cause) await this.session.query('SELECT 1');
-      return [{ ...where, severity: 'warning', message: cause ? `${what}: ${cause}.` : `${what}. ${error.message}` }];
+      return [
+        {
+          ...where,
+          severity: 'warning',
+          message: cause ? `${what}: ${cause}.` : `${what}. ${error.message}`,
+          cause: UNCHECKED,
+        },
+      ];
     }
   }
 
@@ -163,7 +184,9 @@ export class Verifier {
         this.orWarning(this.bypasses.extras(login), `${quote(login)} could not be searched for access given by hand`),
     );
     const message = `Of ${counted(logins.length, 'login')}, only ${most} were searched for access given by hand.`;
-    return logins.length > most ? [...checks, async () => [{ severity: 'warning', message }]] : checks;
+    return logins.length > most
+      ? [...checks, async () => [{ severity: 'warning', message, cause: UNCHECKED }]]
+      : checks;
   }
 
   private async bypassChecks(): Promise<Check[]> {

@@ -1,7 +1,15 @@
 import { z } from 'zod';
 import { text } from '../../../model/definitions/fields';
 import { formatTime } from '../../../model/time';
-import { Compiled, Drift, TargetDef, TargetFacts, type TargetSummary, Verified } from '../../../model/targets';
+import {
+  Compiled,
+  Drift,
+  DriftCause,
+  TargetDef,
+  TargetFacts,
+  type TargetSummary,
+  Verified,
+} from '../../../model/targets';
 import type { Frozen } from '../../../model/values';
 import { flag } from '../../request';
 import {
@@ -29,7 +37,10 @@ const Target = named(
   "A catalog's link to an engine, without its password.",
 );
 const Rollout = named('Rollout', Compiled);
-const Verification = Verified.extend({ drift: z.array(named('Drift', Drift)) });
+const Verification = Verified.extend({
+  causes: z.array(named('DriftCause', DriftCause)),
+  drift: z.array(named('Drift', Drift)),
+});
 
 export type WireTarget = Frozen<z.input<typeof Target>>;
 export type WireRollout = Frozen<z.input<typeof Rollout>>;

@@ -1,13 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
 import { append, remember } from '../../../../model/maps';
 import { byText } from '../../../../model/names';
-import { distinct, listed, quote } from '../../../../model/values';
+import { counted, distinct, listed, quote } from '../../../../model/values';
 import { type Intended, onlyUser } from '../../../../targets/intended';
-import type { Drift, Verification } from '../../../../targets/target';
+import { type Cause, UNCHECKED, type FoundDrift } from '../../../../targets/causes';
+import type { Verification } from '../../../../targets/target';
 import { identifier, literal } from '../../dialect';
 import type { PostgresSession } from '../../session';
 import { type BoundTable, caseOf } from '../cases';
 import { getsRoles, granteesOf, type PgRelation } from '../installed';
+import { nameList } from '../names';
+import type { Difference } from './causes';
 import { type Mismatch, Probe } from './probe';
 import { caseFor, type VerifyContext } from './context';
 import { PRIVILEGED_ROLES } from './bypasses';
@@ -73,6 +76,7 @@ export async function askAsUsers(
   session: PostgresSession,
   context: VerifyContext,
   intended: Intended,
+  causeOf: (difference: Difference) => Cause,
 ): Promise<Verification> {
   const { installed, plan } = context;
   const how = installed.hasRoleAdministrators ? 'SET' : 'MEMBER';
@@ -105,15 +109,31 @@ export async function askAsUsers(
   }
 
   const sorted = [...found].sort(([a], [b]) => byText(a, b));
-  const drift = sorted.map(([, { difference, tasks }]): Drift => {
-    const logins = tasks.flatMap((task) => task.logins).sort(byText);
-    const who = logins.length === 1 ? quote(logins[0]) : `Each of ${listed(logins.map(quote), 3)}`;
-    return { ...difference, object: tasks[0]?.bound.table.fullName, message: `${who} ${difference.message}.`, logins };
-  });
+  const drift = sorted.map(
+    ([
+      ,
+      {
+        difference: { writesMore, ...difference },
+        tasks,
+      },
+    ]): FoundDrift => {
+      const logins = tasks.flatMap((task) => task.logins).sort(byText);
+      const who = logins.length === 1 ? quote(logins[0]) : `Each of ${listed(logins.map(quote), 3)}`;
+      const object = tasks[0]?.bound.table.fullName ?? '';
+      const isExcess = Boolean(writesMore ?? difference.givesMore);
+      const cause = difference.severity === 'error' ? causeOf({ object, logins, isExcess }) : UNCHECKED;
+      return { ...difference, object, message: `${who} ${difference.message}.`, logins, cause };
+    },
+  );
   const logins = [...outOfReach].sort(byText);
   if (logins.length > 0) {
     const message = `${quote(installed.self)} cannot SET ROLE to ${listed(logins.map(quote))}, so their grants were checked, but not their rows. Run: GRANT ${listed(logins.map(identifier))} TO ${identifier(installed.self)}. On Amazon RDS, leave out a login that is in rds_iam, or ${quote(installed.self)} can no longer sign in with its password.`;
-    drift.push({ severity: 'warning', message });
+    const cause = {
+      title: `Tagwarden cannot try the access of ${counted(logins.length, 'login')}`,
+      cure: 'Have the database’s administrator let Tagwarden act as them, and verify again. On Amazon RDS, leave out a login that is in rds_iam.',
+    };
+    const statements = [`GRANT ${nameList(logins)} TO ${identifier(installed.self)}`];
+    drift.push({ severity: 'warning', message, cause, statements });
   }
   return { checked, unchecked, drift };
 }

@@ -1,8 +1,8 @@
 import type { Task } from '../../../../engine';
 import { groupBy } from '../../../../model/maps';
-import { distinct, listed, quote } from '../../../../model/values';
+import { counted, distinct, listed, quote, unlessEmpty } from '../../../../model/values';
 import { isOneOf } from '../../../../model/vocabulary';
-import type { Drift } from '../../../../targets/target';
+import { identifier } from '../../dialect';
 import { type BoundTable, usesUser } from '../cases';
 import { defineKeyTable, keyTableIn } from '../hash-key';
 import { type PgRole, runsAsInvoker, WRITES } from '../installed';
@@ -10,7 +10,9 @@ import type { ExposingRelation } from '../links';
 import { isSeal, PUBLIC, qualified } from '../names';
 import { foreignPolicies, isFiltered } from '../row-security';
 import { isIntact } from '../views';
+import { BEHIND, handGrant, powerCause, TAMPERED } from './causes';
 import {
+  type Bypass,
   byGrantee,
   caseFor,
   type ColumnGrant,
@@ -25,10 +27,11 @@ import {
   writesAll,
 } from './context';
 
-type Bypass = readonly [what: string, suffices: Suffices];
+/** `attribute` is the role's attribute that gives the power, if one does. */
+type Power = readonly [what: string, suffices: Suffices, attribute?: string];
 
 /** Predefined roles that reach every table. */
-export const PRIVILEGED_ROLES = new Map<string, Bypass>([
+export const PRIVILEGED_ROLES = new Map<string, Power>([
   ['pg_read_all_data', ['can read every table', readsAll]],
   ['pg_write_all_data', ['can write to every table', (_, one) => Boolean(one?.writes)]],
   ['pg_read_server_files', ["can read the server's files", doesAll]],
@@ -42,34 +45,53 @@ const HOW: Record<ExposingRelation['how'], string> = {
   view: 'reads it with the rights of its own owner',
 };
 
-function bypassAttributeOf(role: PgRole, createRoleReachesAll: boolean): Bypass | undefined {
-  if (role.isSuperuser) return ['is a superuser, whom no grant, filter or mask binds', doesAll];
-  if (role.replicates) return ['has REPLICATION, and can copy the whole database', readsAll];
+function bypassAttributeOf(role: PgRole, createRoleReachesAll: boolean): Power | undefined {
+  if (role.isSuperuser) return ['is a superuser, whom no grant, filter or mask binds', doesAll, 'SUPERUSER'];
+  if (role.replicates) return ['has REPLICATION, and can copy the whole database', readsAll, 'REPLICATION'];
   if (role.createsRoles && createRoleReachesAll)
-    return ['has CREATEROLE, and can make itself a member of any role', doesAll];
-  if (role.bypassesRowSecurity) return ['has BYPASSRLS, so no row filter binds it', (_, one) => !one?.filter];
+    return ['has CREATEROLE, and can make itself a member of any role', doesAll, 'CREATEROLE'];
+  if (role.bypassesRowSecurity)
+    return ['has BYPASSRLS, so no row filter binds it', (_, one) => !one?.filter, 'BYPASSRLS'];
   return undefined;
 }
 
 /** Roles whose attributes bypass every table's grants or filters. */
-function* privilegedRoles({ installed, plan, roleMembers }: VerifyContext): Generator<Drift> {
+function* privilegedRoles({ installed, plan, roleMembers }: VerifyContext): Generator<Bypass> {
   for (const role of installed.roles.values()) {
-    const [what, suffices] =
+    const [what, suffices, attribute] =
       PRIVILEGED_ROLES.get(role.name) ?? bypassAttributeOf(role, !installed.hasRoleAdministrators) ?? [];
     const logins = what ? roleMembers.loginsIn(role.name) : [];
     if (!suffices || logins.length === 0) continue;
     const gainingLogins = shortOf(suffices, plan.tables, roleMembers.mappedIn(role.name));
     const members = logins.filter((login) => login !== role.name).map(quote);
-    yield drift(
+    const found = drift(
       `${quote(role.name)} ${what}.${members.length > 0 ? ` Its members: ${listed(members)}.` : ''}`,
       gainingLogins,
       role.name === 'pg_write_all_data' ? [] : shortOf(readsAll, plan.tables, gainingLogins),
     );
+    const isOwn = attribute && gainingLogins.includes(role.name);
+    yield {
+      ...found,
+      cause: powerCause(
+        `${quote(role.name)} ${what}`,
+        gainingLogins,
+        'have the database’s administrator take that away',
+      ),
+      // The target's own login needs its attributes.
+      statements: isOwn
+        ? unlessEmpty(role.name === installed.self ? [] : [`ALTER ROLE ${identifier(role.name)} NO${attribute}`])
+        : unlessEmpty(roleMembers.revoking(role.name, gainingLogins)),
+    };
   }
 }
 
+const BORROWED = {
+  title: 'Logins that belong to no user have the access of a user’s login',
+  cure: 'Nothing needs doing if that is intended. Otherwise have the database’s administrator end their membership of that login.',
+};
+
 /** Access through our own roles that no query as a user shows: that of a login that is no user's. */
-function* unmappedMembers({ installed, roleMembers }: VerifyContext): Generator<Drift> {
+function* unmappedMembers({ installed, roleMembers }: VerifyContext): Generator<Bypass> {
   const strangers = distinct(
     installed.ours.flatMap(({ name }) => roleMembers.loginsIn(name).filter((login) => !roleMembers.mapped.has(login))),
   ).filter((login) => login !== installed.self);
@@ -78,12 +100,15 @@ function* unmappedMembers({ installed, roleMembers }: VerifyContext): Generator<
   for (const severity of ['error', 'warning'] as const) {
     const logins = strangers.filter((login) => isDirect(login) === (severity === 'error'));
     const message = `Logins that no user is mapped to are members of our roles: ${listed(logins.map(quote))}.`;
-    if (logins.length > 0) yield { severity, message, logins, ...(severity === 'error' && { givesMore: true }) };
+    if (logins.length === 0) continue;
+    yield severity === 'error'
+      ? { severity, message, logins, givesMore: true, cause: BEHIND }
+      : { severity, message, logins, cause: BORROWED };
   }
 }
 
 /** A user who is a member of another's login can `SET ROLE` to it, which no query as the user shows. */
-function* impersonators({ plan, roleMembers }: VerifyContext): Generator<Drift> {
+function* impersonators({ plan, roleMembers }: VerifyContext): Generator<Bypass> {
   for (const login of roleMembers.mapped) {
     const members = roleMembers.mappedIn(login).filter((member) => member !== login);
     const gains = (member: string, bound: BoundTable): boolean => {
@@ -92,18 +117,35 @@ function* impersonators({ plan, roleMembers }: VerifyContext): Generator<Drift> 
       return own !== other || usesUser(other);
     };
     const gainingLogins = members.filter((member) => plan.tables.some((bound) => gains(member, bound)));
-    if (members.length > 0) yield drift(`${listed(members.map(quote))} can act as ${quote(login)}.`, gainingLogins);
+    if (members.length === 0) continue;
+    const title = `${listed(members.map(quote))} can act as ${quote(login)}`;
+    yield {
+      ...drift(`${title}.`, gainingLogins),
+      cause: powerCause(title, gainingLogins, 'have the database’s administrator end that membership'),
+      statements: unlessEmpty(roleMembers.revoking(login, gainingLogins)),
+    };
   }
 }
 
+const NEW_OWNER = 'have the database’s administrator give what it owns to a role that no user can act as';
+
 /** One finding for each owner, however many tables they have. */
-function* owners({ plan, roleMembers }: VerifyContext): Generator<Drift> {
+function* owners({ plan, roleMembers }: VerifyContext): Generator<Bypass> {
   for (const [owner, tables] of groupBy(plan.tables, ({ relation }) => relation.owner)) {
     const gainingLogins = shortOf(doesAll, tables, roleMembers.mappedIn(owner));
     const names = tables.map(({ relation }) => qualified(relation));
     const message = `${quote(owner)} owns ${listed(names, 3)}. No grant, filter or mask binds an owner or its members.`;
     const object = tables.length === 1 && gainingLogins.length > 0 ? tables[0]?.table.fullName : undefined;
-    yield { ...drift(message, gainingLogins, shortOf(readsAll, tables, gainingLogins)), ...(object && { object }) };
+    yield {
+      ...drift(message, gainingLogins, shortOf(readsAll, tables, gainingLogins)),
+      ...(object && { object }),
+      tables: new Set(tables.map(({ table }) => table.fullName)),
+      cause: powerCause(
+        `${quote(owner)} owns ${counted(tables.length, 'table')}, and no policy binds an owner`,
+        gainingLogins,
+        NEW_OWNER,
+      ),
+    };
   }
 }
 
@@ -118,7 +160,7 @@ function exceeds(bound: BoundTable, login: string, { privilege, column }: Column
   return column ? !one.direct.some(({ name }) => name === column) : one.direct.length < relation.columns.length;
 }
 
-function* handGrants({ installed, plan, roleMembers }: VerifyContext, bound: BoundTable): Generator<Drift> {
+function* handGrants({ installed, plan, roleMembers }: VerifyContext, bound: BoundTable): Generator<Bypass> {
   const { relation } = bound;
   const isOurs = ({ grantee, grantor }: ColumnGrant): boolean =>
     grantee.startsWith(installed.prefix) && grantor === relation.owner;
@@ -141,29 +183,34 @@ function* handGrants({ installed, plan, roleMembers }: VerifyContext, bound: Bou
     // A warning names all its readers, mapped or not, as the grant outlasts their access and their users.
     const isOrdinary = (login: string): boolean => login !== installed.self && !installed.roles.get(login)?.isSuperuser;
     const readers = grants.some(isRead) ? roleMembers.loginsIn(grantee).filter(isOrdinary) : [];
-    yield { ...(readers.length > 0 && { logins: readers }), ...found };
+    yield {
+      ...(readers.length > 0 && { logins: readers }),
+      ...found,
+      ...handGrant('table', grantee, grants, relation),
+    };
   }
 }
 
+const tampered = (what: string): Bypass => ({ severity: 'error', message: `${what}.`, cause: TAMPERED });
+
 /** What someone has done to our own objects. The rows may happen to be right today. */
-function* tampering({ installed, plan }: VerifyContext, bound: BoundTable): Generator<Drift> {
-  const error = (what: string): Drift => ({ severity: 'error', message: `${what}. A rollout mends that.` });
+function* tampering({ installed, plan }: VerifyContext, bound: BoundTable): Generator<Bypass> {
   const ours = bound.relation.policies.filter(({ name }) => name.startsWith(installed.prefix));
   if (ours.length > 0 && isFiltered(bound) && !bound.relation.hasRowSecurity)
-    yield error('Its row security has been turned off');
-  for (const { name, seal } of ours) if (seal === null) yield error(`Our policy ${quote(name)} has been changed`);
+    yield tampered('Its row security has been turned off');
+  for (const { name, seal } of ours) if (seal === null) yield tampered(`Our policy ${quote(name)} has been changed`);
   const view = plan.views.get(bound);
   if (!view) return;
-  if (!isIntact(view, installed)) yield error(`Our view ${qualified(view)} has been changed`);
+  if (!isIntact(view, installed)) yield tampered(`Our view ${qualified(view)} has been changed`);
   const isOurs = ({ grantee, privilege }: ColumnGrant): boolean =>
     grantee.startsWith(installed.prefix) && privilege === 'SELECT';
   for (const [grantee, grants] of byGrantee(view, isOurs)) {
-    yield drift(`${described(grantee, grants, view)} on our view ${qualified(view)}. A rollout takes that back.`, []);
+    yield { ...drift(`${described(grantee, grants, view)} on our view ${qualified(view)}.`, []), cause: TAMPERED };
   }
 }
 
 /** Partitions, parents and views, which have grants of their own and none of the table's filters or masks. */
-function* throughOtherRelations(context: VerifyContext, bound: BoundTable, catalogued: Set<number>): Generator<Drift> {
+function* throughOtherRelations(context: VerifyContext, bound: BoundTable, catalogued: Set<number>): Generator<Bypass> {
   const { installed, plan, roleMembers } = context;
   for (const { oid, how } of installed.links.onto(bound.relation.oid, plan.views.get(bound)?.oid)) {
     const other = installed.relations.get(oid);
@@ -179,23 +226,26 @@ function* throughOtherRelations(context: VerifyContext, bound: BoundTable, catal
       const gainingLogins = roleMembers
         .mappedIn(grantee)
         .filter((login) => (reads && isLimited(login)) || (writes && !writesAll(bound, caseFor(bound, login))));
-      yield drift(
+      const found = drift(
         `${exposing}, and ${described(grantee, grants, other)} on it.`,
         gainingLogins,
         reads ? gainingLogins.filter(isLimited) : [],
       );
+      yield { ...found, ...handGrant('exposing', grantee, grants, other), gaining: [] };
     }
     // A view gives its owner no more than they have; a table or a materialized view holds the rows itself.
     const holders =
       other.kind === 'v' || other.owner === bound.relation.owner
         ? []
         : roleMembers.mappedIn(other.owner).filter(isLimited);
-    if (holders.length > 0) yield drift(`${exposing}, and ${quote(other.owner)} owns it.`, holders);
+    if (holders.length === 0) continue;
+    const cause = powerCause(`${quote(other.owner)} owns a copy or a part of a restricted table`, holders, NEW_OWNER);
+    yield { ...drift(`${exposing}, and ${quote(other.owner)} owns it.`, holders), cause, gaining: [] };
   }
 }
 
 /** Every bypass of our roles, found from the system catalog alone. */
-export function* bypasses(context: VerifyContext): Task<Drift[]> {
+export function* bypasses(context: VerifyContext): Task<Bypass[]> {
   const { plan, installed } = context;
   const found = [
     ...privilegedRoles(context),
@@ -204,10 +254,10 @@ export function* bypasses(context: VerifyContext): Task<Drift[]> {
     ...owners(context),
   ];
   if (installed.userFunction?.seal === null) {
-    found.push({ severity: 'error', message: 'Our function for current_user has been changed. A rollout mends that.' });
+    found.push(tampered('Our function for current_user has been changed'));
   }
   if (plan.needsKey && keyTableIn(installed) && defineKeyTable(installed).length > 0) {
-    found.push({ severity: 'error', message: 'Our table for the key of HASH has been changed. A rollout mends that.' });
+    found.push(tampered('Our table for the key of HASH has been changed'));
   }
   const catalogued = new Set(plan.tables.map(({ relation }) => relation.oid));
   for (const bound of plan.tables) {

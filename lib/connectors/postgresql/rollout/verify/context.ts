@@ -1,7 +1,7 @@
 /** What the checks of the system catalog share. */
 import { groupBy } from '../../../../model/maps';
 import { distinct, listed, quote } from '../../../../model/values';
-import type { Drift } from '../../../../targets/target';
+import type { FoundDrift } from '../../../../targets/causes';
 import type { BoundTable, Case } from '../cases';
 import type { PgGrant, Installed, PgRelation } from '../installed';
 import { PUBLIC } from '../names';
@@ -37,16 +37,24 @@ export const shortOf = (suffices: Suffices, tables: readonly BoundTable[], login
 
 export const isRead = ({ privilege }: PgGrant): boolean => privilege === 'SELECT';
 
+/** Drift that the system catalog shows. */
+export interface Bypass extends FoundDrift {
+  /** The mapped logins that gain by it on the table itself, in reading or in writing. */
+  readonly gaining?: readonly string[];
+  /** Our full names of the tables that it reaches, if it has no `object` and does not reach them all. */
+  readonly tables?: ReadonlySet<string>;
+}
+
 /** An error if mapped logins gain by it, and otherwise a warning. `readers` are those who can read more by it. */
 export function drift(
   message: string,
   gainingLogins: readonly string[],
   readers: readonly string[] = gainingLogins,
-): Drift {
+): Omit<Bypass, 'cause'> {
   if (gainingLogins.length === 0) return { severity: 'warning', message };
   const gain = `That gives more than the simulator does to ${listed(gainingLogins.map(quote))}.`;
   const who = readers.length > 0 ? { logins: readers, givesMore: true } : { logins: gainingLogins };
-  return { severity: 'error', message: `${message} ${gain}`, ...who };
+  return { severity: 'error', message: `${message} ${gain}`, gaining: gainingLogins, ...who };
 }
 
 /** The grants by grantee, without the owner's and those that `isOurs` selects. */

@@ -1,6 +1,6 @@
 import { listed, quote } from '../../../../model/values';
 import { familyOf } from '../../../../targets/sql/kinds';
-import type { Drift } from '../../../../targets/target';
+import type { FoundDrift } from '../../../../targets/causes';
 import { identifier } from '../../dialect';
 import { type PostgresSession, sqlStateOf } from '../../session';
 import type { BoundTable, Case } from '../cases';
@@ -8,7 +8,9 @@ import { type PgColumn, type PgRelation, WRITES } from '../installed';
 import { qualified } from '../names';
 
 /** The message follows a login's name. A warning says that something was not checked. */
-export type Mismatch = Pick<Drift, 'severity' | 'message' | 'givesMore'>;
+export type Mismatch = Pick<FoundDrift, 'severity' | 'message' | 'givesMore'> & {
+  readonly writesMore?: boolean;
+};
 
 export const SNAPSHOT = 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY';
 
@@ -122,7 +124,11 @@ export class Probe {
     const shouldWrite = isTable(question) && Boolean(expected?.writes);
     const wrong = WRITES.filter((privilege) => Boolean(rights?.[privilege]) !== shouldWrite).join(', ');
     if (wrong)
-      found.push(error(shouldWrite ? `lacks ${wrong} on ${place}` : `has ${wrong} on ${place}, and should not`));
+      found.push(
+        shouldWrite
+          ? error(`lacks ${wrong} on ${place}`)
+          : { ...error(`has ${wrong} on ${place}, and should not`), writesMore: true },
+      );
 
     const columns = wanted.filter(({ name }) => readable.has(name));
     // With neither row security nor a view in between, the rows are the table's own.

@@ -1,11 +1,20 @@
 import { groupBy, remember } from '../../../../model/maps';
 import type { Audience } from '../../../../targets/intended';
+import { identifier } from '../../dialect';
 import type { BoundTable } from '../cases';
 import type { Installed } from '../installed';
+
+/** A role's own membership of another. */
+export interface Membership {
+  readonly role: string;
+  readonly member: string;
+  readonly grantor: string | null;
+}
 
 /** Who can act as which role. */
 export class RoleMembers {
   readonly mapped: ReadonlySet<string>;
+  private readonly memberships: ReadonlyMap<string, readonly Membership[]>;
   private readonly found = new Map<string, readonly string[]>();
   private readonly foundMapped = new Map<string, readonly string[]>();
   private readonly numbers = new Map<Audience, number>();
@@ -15,8 +24,22 @@ export class RoleMembers {
     private readonly installed: Installed,
     private readonly membersOf: Installed['membersOf'],
     private readonly logins: readonly string[],
+    memberships: readonly Membership[],
   ) {
     this.mapped = new Set(logins);
+    this.memberships = groupBy(memberships, ({ member }) => member);
+  }
+
+  /** The statements that end those of the logins' own memberships that lead to the role. */
+  revoking(role: string, logins: readonly string[]): string[] {
+    return logins
+      .flatMap((login) => this.memberships.get(login) ?? [])
+      .filter((one) => this.membersOf(role).has(one.role))
+      .map(({ role: held, member, grantor }) => {
+        // From version 16, a membership is taken back only in the name of the role that gave it.
+        const by = grantor && this.installed.hasRoleAdministrators ? ` GRANTED BY ${identifier(grantor)}` : '';
+        return `REVOKE ${identifier(held)} FROM ${identifier(member)}${by}`;
+      });
   }
 
   /** The logins that are this role or its members, at any depth. */

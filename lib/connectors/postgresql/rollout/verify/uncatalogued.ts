@@ -1,10 +1,11 @@
 import type { Task } from '../../../../engine';
 import { formatName, normalize, parseName, shortName } from '../../../../model/names';
 import { distinct } from '../../../../model/values';
-import type { Drift, Target } from '../../../../targets/target';
+import type { Target } from '../../../../targets/target';
 import { granteesOf, type PgRelation, runsAsInvoker } from '../installed';
 import { isOfAnyTarget, isSeal, isSystemSchema, qualified } from '../names';
-import { byGrantee, described, drift, isRead, type VerifyContext } from './context';
+import { BEHIND, handGrant } from './causes';
+import { type Bypass, byGrantee, described, drift, isRead, type VerifyContext } from './context';
 
 /** Gives the full name that a relation would have in our catalog. */
 function namer({ plan }: VerifyContext, { catalog, under }: Target): (relation: PgRelation) => string {
@@ -17,20 +18,20 @@ function namer({ plan }: VerifyContext, { catalog, under }: Target): (relation: 
 }
 
 /** The simulator gives nothing on a table that the catalog lacks, so any grant there that reaches a user gives more. */
-export function* uncatalogued(context: VerifyContext, target: Target): Task<Drift[]> {
+export function* uncatalogued(context: VerifyContext, target: Target): Task<Bypass[]> {
   const { installed, plan, roleMembers } = context;
   const covered = new Set(
     [...plan.tables.map(({ relation }) => relation), ...plan.views.values()].map(({ oid }) => oid),
   );
   const nameOf = namer(context, target);
-  const found: Drift[] = [];
+  const found: Bypass[] = [];
   for (const relation of installed.relations.values()) {
     if (relation.kind === 'S' || covered.has(relation.oid)) continue;
     const object = nameOf(relation);
     const roles = granteesOf(relation).filter((role) => role.startsWith(installed.prefix));
     const members = distinct(roles.flatMap((role) => roleMembers.mappedIn(role)));
     const message = `Our roles have privileges on ${qualified(relation)}, where the simulator gives none.`;
-    if (members.length > 0) found.push({ ...drift(message, members), object });
+    if (members.length > 0) found.push({ ...drift(message, members), object, cause: BEHIND });
 
     // A relation that shows the rows of one of our tables is checked with that table.
     const isExposing = installed.links.feeding(relation.oid).some((oid) => covered.has(oid));
@@ -43,7 +44,11 @@ export function* uncatalogued(context: VerifyContext, target: Target): Task<Drif
       const gainingLogins = roleMembers.mappedIn(grantee).filter((login) => reaching.has(login));
       const what = `${described(grantee, grants, relation)} on ${qualified(relation)}, which the catalog lacks.`;
       if (gainingLogins.length > 0)
-        found.push({ ...drift(what, gainingLogins, grants.some(isRead) ? gainingLogins : []), object });
+        found.push({
+          ...drift(what, gainingLogins, grants.some(isRead) ? gainingLogins : []),
+          ...handGrant('uncatalogued', grantee, grants, relation),
+          object,
+        });
     }
     yield;
   }
