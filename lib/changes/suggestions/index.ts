@@ -4,7 +4,7 @@ import type { Change } from '../../model/change';
 import { byText, columnName } from '../../model/names';
 import type { Assignment, DataObject, State, Tag } from '../../model/state';
 import { PII, type TagPattern } from '../../model/tag-patterns';
-import { isSameWords, matcherOf, type Hit } from './matcher';
+import { isSameWords, matcherOf, prefilterOf, type Hit } from './matcher';
 
 export { recognisedFirst } from './new-columns';
 
@@ -34,7 +34,7 @@ function valuesFor(tag: Tag | undefined, pattern: TagPattern): readonly string[]
 /** The suggestions for the columns that lack the tag, in order of name. */
 export function* suggestionsOf(state: State, patterns: readonly TagPattern[]): Task<Suggestion[]> {
   const tag = piiTag(state);
-  const match = matcherOf(patterns);
+  const [mayMatch, match] = [prefilterOf(patterns), matcherOf(patterns)];
   const valuesOf = new Map<TagPattern, readonly string[] | undefined>();
   for (const pattern of patterns) {
     valuesOf.set(pattern, valuesFor(tag, pattern));
@@ -51,6 +51,7 @@ export function* suggestionsOf(state: State, patterns: readonly TagPattern[]): T
       // A locked tag stands only once on a chain.
       if (tag?.locked && inherited.length > 0) continue;
       for (const column of object.columns) {
+        if (!mayMatch(column.name)) continue;
         const key = `${column.name}\0${column.dataType ?? ''}`;
         if (!hits.has(key)) {
           hits.set(key, match(column.name, column.dataType));

@@ -72,6 +72,15 @@ export interface Hit {
   readonly phrase: string;
 }
 
+/** A quick test that every name passes which fits a pattern, and few others: it holds the longest piece of a phrase. */
+export function prefilterOf(patterns: readonly TagPattern[]): (name: string) => boolean {
+  const longest = (phrase: string): string => phraseOf(phrase).reduce((a, b) => (b.length > a.length ? b : a));
+  // A piece has only letters, marks and digits, so none needs escaping.
+  const anyPiece = new RegExp(patterns.flatMap(({ names }) => names.map(longest)).join('|'));
+  // Outside ASCII, a name's lower case can differ from that of its words.
+  return (name) => /[^ -~]/.test(name) || anyPiece.test(name.toLowerCase().replace(/[^a-z\d]+/g, ''));
+}
+
 /** Finds the pattern that a column's name and type fit. Of several, that whose matching name is longest. */
 export function matcherOf(patterns: readonly TagPattern[]): (name: string, dataType?: string) => Hit | undefined {
   const candidates = patterns

@@ -9,7 +9,7 @@ import { TagPatterns, USUAL_PATTERNS } from '../../model/tag-patterns';
 import { answer } from '../../services/console';
 import { apply } from '../apply';
 import { changesFor, suggestionsOf } from '.';
-import { matcherOf } from './matcher';
+import { matcherOf, prefilterOf } from './matcher';
 
 const usual = matcherOf(parseOrRefuse(TagPatterns, USUAL_PATTERNS));
 const pattern = (names, except = []) => ({ label: 'Mine', value: 'mine', names, except, types: ['text'] });
@@ -30,6 +30,7 @@ describe('the built-in patterns', () => {
     ['ip_address', 'ip_address, clientIP, remote_addr'],
   ])('find %s', (value, names) => {
     for (const name of names.split(', ')) expect(usual(name, 'varchar(50)')?.pattern.value, name).toBe(value);
+    expect(names.split(', ').filter(prefilterOf(USUAL_PATTERNS))).toEqual(names.split(', '));
   });
 
   it('raise no alarm for names that only hold such a word', () => {
@@ -59,7 +60,8 @@ describe('the built-in patterns', () => {
 
 describe("one's own patterns", () => {
   it('match whole words, in any script, and any letters for a star', () => {
-    const match = matcherOf([pattern(['straße', 'kunden*nr', '*ausweis*', '电话'], ['test*'])]);
+    const patterns = [pattern(['straße', 'kunden*nr', '*ausweis*', '电话'], ['test*'])];
+    const match = matcherOf(patterns);
     const names = [
       'Haupt Straße',
       'kundenStammNr',
@@ -70,6 +72,7 @@ describe("one's own patterns", () => {
       'testdaten_straße',
     ];
     expect(names.filter((name) => match(name))).toEqual(names.slice(0, 4));
+    expect([...names, 'order_id'].filter(prefilterOf(patterns))).toEqual(names);
   });
 
   it('give an answer at once where a regular expression would never end', () => {

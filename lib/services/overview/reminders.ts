@@ -10,7 +10,7 @@ import { counted, listed } from '../../model/values';
 import { myAccess } from '../access/mine';
 import { shared, sharedByVisibility } from '../cache';
 import { isToDecide, rowOf } from '../proposals/views';
-import { suggestionsFor } from '../suggestions/views';
+import { suggestionSummary } from '../suggestions/views';
 import { ask, type Context } from '../view';
 import { exposuresOf } from './exposures';
 import { type AttentionRow, type LazyRow, NO_ROWS, people, type Section, sectionOf } from './rows';
@@ -123,14 +123,13 @@ export async function exposedColumns({ viewer, rights, state, now }: Context, q:
 }
 
 export async function suggestedTags(context: Context, q: string): Promise<Section> {
-  const { found, counts } = await suggestionsFor(context, { q: '' });
-  if (found.length === 0) return NO_ROWS;
-  const kinds = [...counts].sort((a, b) => b[1] - a[1]).map(([label]) => label);
+  const { total, kinds } = await suggestionSummary(context);
+  if (total === 0) return NO_ROWS;
   const row = {
     key: 'suggestions',
-    title: [`${counted(found.length, 'suggested tag waits', 'suggested tags wait')} for review`],
+    title: [`${counted(total, 'suggested tag waits', 'suggested tags wait')} for review`],
     detail: `Some columns look like personal data (${listed(kinds, 3)}). A mask protects them only once they are tagged.`,
-    touches: [counted(found.length, 'column')],
+    touches: [counted(total, 'column')],
     action: { label: 'Review', screen: 'tags/suggestions' },
   };
   return sectionOf([row], q);

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { runInSlices } from '../../changes/slices';
 import { piiTag, type Suggestion, suggestionsOf } from '../../changes/suggestions';
-import { engineOf, inScope, requireObject, type Task } from '../../engine';
+import { engineOf, epochOf, inScope, requireObject, type Task } from '../../engine';
+import { IdentityCache, remember } from '../../model/maps';
 import { PII } from '../../model/tag-patterns';
 import { fullNameOf } from '../../model/tree';
 import { VersionedCache } from '../cache';
@@ -45,6 +46,29 @@ export async function suggestionsFor(context: Context, filter: Filter): Promise<
   const { patterns, version } = await context.tagPatterns();
   const all = await known.get(context.state, version, () => runInSlices(suggestionsOf(context.state, patterns)));
   return context.run(filtered(context, all, filter));
+}
+
+interface Summary {
+  readonly total: number;
+  /** The patterns' labels, the most frequent first. */
+  readonly kinds: readonly string[];
+}
+
+const summaries = new IdentityCache<Map<string, Promise<Summary>>>();
+
+/** How many suggestions the caller could take. It is cached for each caller, because the Overview asks again and again. */
+export async function suggestionSummary(context: Context): Promise<Summary> {
+  const { state, live, rights, now } = context;
+  const key = JSON.stringify([rights.caller, epochOf(live, now), (await context.tagPatterns()).version]);
+  return remember(
+    summaries.get([state, live], () => new Map()),
+    key,
+    async () => {
+      // Other requests share the result, so it must not end with this one.
+      const { found, counts } = await suggestionsFor({ ...context, run: runInSlices }, { q: '' });
+      return { total: found.length, kinds: [...counts].sort((a, b) => b[1] - a[1]).map(([label]) => label) };
+    },
+  );
 }
 
 export const suggestions = view(
