@@ -39,7 +39,7 @@ function Unfinished({ answer, hide }: { answer: Answer; hide: ReactNode }): Reac
   const steps = useSteps(answer);
   const next = steps.find(({ isDone }) => !isDone);
   return (
-    <Card title={TITLE} hint="From a table to a masked column, and why it is masked." actions={answer.table && hide}>
+    <Card title={TITLE} hint="From a table to a masked column, and why it is masked." actions={hide}>
       {answer.suggestions > 0 && <Suggested columns={answer.suggestions} />}
       <ol className="divide-y">
         {steps.map((step, at) => (
@@ -76,17 +76,18 @@ function Finished({ answer, hide }: { answer: Answer; hide: ReactNode }): ReactN
 }
 
 /** The way to a masked column and its explanation. Each browser remembers that it was hidden. */
-export function FirstSteps(): ReactNode {
+export function FirstSteps({ isEmpty }: { isEmpty: boolean }): ReactNode {
   const key = `first steps hidden in ${useConsole().metalake}`;
   // The server draws nothing here whatever this is, because it draws no answer.
   const [isHidden, setHidden] = useState(() => typeof window !== 'undefined' && localStorage.getItem(key) !== null);
-  const answer = useView('firstSteps', {}).data;
-  // A metalake without a table may be a new one of the same name.
-  if (!answer || (isHidden && answer.table)) return null;
+  // An empty metalake may be a new one of the same name.
+  const isShown = isEmpty || !isHidden;
+  const answer = useView('firstSteps', isShown ? {} : undefined).data;
+  if (!isShown || !answer) return null;
   const onHide = (): void => {
     localStorage.setItem(key, 'yes');
     setHidden(true);
   };
-  const hide = <IconButton label="Hide the first steps" icon={X} onClick={onHide} />;
+  const hide = !isEmpty && <IconButton label="Hide the first steps" icon={X} onClick={onHide} />;
   return answer.done.masked ? <Finished answer={answer} hide={hide} /> : <Unfinished answer={answer} hide={hide} />;
 }

@@ -21,7 +21,7 @@ function Governance(): ReactNode {
       {hasObjects && <Totals of={totals} />}
       <div className="grid items-start gap-4 xl:has-[>:nth-child(2)]:grid-cols-[minmax(0,1fr)_20rem] 2xl:has-[>:nth-child(2)]:grid-cols-[minmax(0,1fr)_26rem]">
         <div className="min-w-0 space-y-4">
-          {viewer.isOwner && <FirstSteps />}
+          {viewer.isOwner && <FirstSteps isEmpty={!hasObjects} />}
           <Attention />
         </div>
         {hasObjects && (
