@@ -4,18 +4,19 @@ import { Check, Pencil, Plus, Trash2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { PartialNote } from '@/components/authority/partial';
 import { useConsole } from '@/components/console/context';
-import { RowsCard, usePages, useUrlList } from '@/components/console/lists';
-import { Name, NameLink } from '@/components/console/name-link';
+import { RowsCard, useList, usePages, useUrlList } from '@/components/console/lists';
+import { NameLink } from '@/components/console/name-link';
 import { ConfirmButton } from '@/components/form/confirm';
 import { Opens } from '@/components/form/opens';
+import { Term } from '@/components/help/term';
 import { GuardrailSentence } from '@/components/policies/sentence';
+import { verbOf } from '@/components/preview/wording';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
-import { count, moment } from '@/components/ui/format';
+import { count } from '@/components/ui/format';
 import { Screen } from '@/components/ui/screen';
-import type { TestDef } from '@/lib/model/definitions';
 import { Counterexamples } from './counterexamples';
-import { GuardrailDialog, TestDialog } from './dialogs';
+import { circumstancesOf, GuardrailDialog, TestDialog } from './dialogs';
 
 interface CheckRowProps {
   readonly kind: 'test' | 'guardrail';
@@ -58,6 +59,10 @@ function CheckRow({ kind, name, holds, extra, editor, children }: CheckRowProps)
   );
 }
 
+function Problem({ children }: { children: string }): ReactNode {
+  return <p className="wrap-anywhere text-bad">{children}</p>;
+}
+
 function Violations({ name }: { name: string }): ReactNode {
   return <Counterexamples query={usePages('counterexamples', { name })} />;
 }
@@ -71,12 +76,16 @@ function Guardrails(): ReactNode {
   return (
     <RowsCard
       title="Guardrails"
-      hint="Promises about everyone and everything."
+      hint={
+        <>
+          Each says who alone may read tagged data <Term of="clear">in clear</Term>, on every object, now and later.
+        </>
+      }
       actions={create}
-      query={usePages('guardrails', {})}
-      empty="None yet. A first one might be: nobody but payroll reads anything tagged salary in clear."
+      query={useList('guardrails', {})}
+      empty="None yet. Choose New guardrail and your most sensitive tag. For example: nobody but payroll reads anything tagged salary in clear."
     >
-      {({ holds, ...editable }) => (
+      {({ holds, problem, ...editable }) => (
         <CheckRow
           key={editable.definition.name}
           kind="guardrail"
@@ -85,24 +94,11 @@ function Guardrails(): ReactNode {
           editor={<GuardrailDialog editing={editable} />}
         >
           <GuardrailSentence guardrail={editable.definition} />
-          {!holds && <Violations name={editable.definition.name} />}
+          {problem ? <Problem>{problem}</Problem> : !holds && <Violations name={editable.definition.name} />}
         </CheckRow>
       )}
     </RowsCard>
   );
-}
-
-function expected({ allowed, reason, filter, masks, hidden }: TestDef['expect']): string {
-  const masked = Object.entries(masks ?? {}).map(
-    ([column, mask]) => `${column} ${typeof mask === 'string' ? mask : mask.expression}`,
-  );
-  const parts = [
-    reason ?? (allowed === undefined ? '' : allowed ? 'allowed' : 'refused'),
-    filter && `rows where ${filter}`,
-    ...masked,
-    ...(hidden ?? []).map((column) => `${column} hidden`),
-  ];
-  return parts.filter(Boolean).join(', ') || 'no filter or mask';
 }
 
 function Tests(): ReactNode {
@@ -117,12 +113,16 @@ function Tests(): ReactNode {
   return (
     <RowsCard
       title="Tests"
-      hint={failing ? `${count(failing, 'test fails', 'tests fail')}.` : 'Single decisions that must stay as they are.'}
+      hint={
+        failing
+          ? `${count(failing, 'test fails', 'tests fail')}. Fix the policy, or edit the test if it is out of date.`
+          : 'Each is one person’s access to one object.'
+      }
       actions={create}
       query={query}
-      empty="None yet. Open any decision in the simulator, and choose Pin as a test."
+      empty="None yet. Choose New test, or open a decision in the Simulator and choose Pin as a test."
     >
-      {({ definition, seen, passed, problems }) => {
+      {({ definition, seen, passed, problems, outcome, terms, isExplainable }) => {
         const { name, user, action, object, at, activeRoles } = definition;
         const explain = pathTo('simulator', {
           view: 'object',
@@ -141,22 +141,21 @@ function Tests(): ReactNode {
             holds={passed}
             editor={<TestDialog editing={{ definition, seen }} />}
             extra={
-              <ButtonLink look="quiet" small href={explain}>
-                Explain
-              </ButtonLink>
+              isExplainable && (
+                <ButtonLink look="quiet" small href={explain}>
+                  Explain
+                </ButtonLink>
+              )
             }
           >
-            <p className="text-muted">
-              <NameLink to={{ kind: 'user', name: user }} bare /> asks for <Name>{action}</Name> on{' '}
+            <p className="wrap-anywhere text-muted">
+              When <NameLink to={{ kind: 'user', name: user }} bare /> asks to {verbOf(action)}{' '}
               <NameLink to={{ kind: 'object', name: object }} bare />
-              {at && `, as of ${moment(at)}`}
-              {activeRoles && `, with ${activeRoles.join(', ') || 'no role'} active`}:{' '}
-              <Name>{expected(definition.expect)}</Name>
+              {circumstancesOf(definition).map((part) => `, ${part}`)}, {outcome && `it must be ${outcome}`}
+              {terms && `${outcome ? ', with' : 'they must get'} ${terms}`}.
             </p>
             {problems.map((problem) => (
-              <p key={problem} className="name text-xs text-bad">
-                {problem}
-              </p>
+              <Problem key={problem}>{problem}</Problem>
             ))}
           </CheckRow>
         );
@@ -169,7 +168,12 @@ export function Checks(): ReactNode {
   return (
     <Screen
       title="Tests"
-      lead="What must stay true. Every plan shows which of these it would break, and breaking one takes a written reason."
+      lead={
+        <>
+          What must stay true. A change that would break a test or a <Term of="guardrail">guardrail</Term> says so
+          first, and takes a written reason.
+        </>
+      }
     >
       <PartialNote />
       <Guardrails />

@@ -7,6 +7,8 @@ import type { Counterexample } from '@/lib/services/findings/checks';
 import type { Page } from '@/lib/services/paging';
 
 export function Counterexamples({ query }: { query: ListQuery<Page<Counterexample>> }): ReactNode {
+  // A guardrail also breaks by losing its scope, and then has none.
+  if (query.data?.total === 0) return null;
   return (
     <div className="rounded-md border bg-canvas/60">
       <Loaded query={query}>

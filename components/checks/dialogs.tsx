@@ -1,12 +1,26 @@
 import { type ReactNode, useState } from 'react';
+import { NamePicker } from '@/components/console/pickers';
 import { ChangeDialog, changeTo, doneTo, tidy } from '@/components/form/change-dialog';
-import { CommentField, NameField, ScopeField, SelectField, TextField, useValue } from '@/components/form/fields';
+import {
+  CheckField,
+  CommentField,
+  NameField,
+  ScopeField,
+  SelectField,
+  TextField,
+  useValue,
+} from '@/components/form/fields';
+import { Field } from '@/components/form/form';
 import { scopeName, scopeOf } from '@/components/policies/draft';
 import { SubjectsField } from '@/components/policies/subjects-field';
+import { ACTION_WORDS } from '@/components/preview/wording';
 import { useAllowedValues } from '@/components/tags/values-field';
+import { capital, lower, moment } from '@/components/ui/format';
 import type { GuardrailDef, TestDef } from '@/lib/model/definitions';
-import { ACTIONS, OBJECT_TYPES, REASONS } from '@/lib/model/vocabulary';
+import { REFUSED_BECAUSE, termsText } from '@/lib/model/outcomes';
+import { ACTIONS, OBJECT_TYPES, type Reason } from '@/lib/model/vocabulary';
 import type { Editable } from '@/lib/services/catalog/definitions';
+import type { Ref } from '@/lib/services/refs';
 
 interface CheckDialogProps<Definition, Values> {
   readonly kind: 'test' | 'guardrail';
@@ -37,14 +51,30 @@ function CheckDialog<Definition extends { name: string }, Values extends { name:
   );
 }
 
-function ValueField(): ReactNode {
-  const [tag] = useValue<string>('tag');
+/** A value belongs to its tag, so choosing another tag clears it. */
+function TagFields(): ReactNode {
+  const [tag, setTag] = useValue<string>('tag');
+  const [, setValue] = useValue<string>('value');
   const allowed = useAllowedValues(tag);
-  if (!tag || allowed?.length === 0) return null;
-  return allowed ? (
-    <SelectField name="value" label="Value" options={[{ value: '', label: 'Any' }, ...allowed]} />
-  ) : (
-    <TextField name="value" label="Value" placeholder="Any" />
+  const pick = ({ name }: Ref): void => {
+    if (name !== tag) setValue('');
+    setTag(name);
+  };
+  return (
+    <div className="grid gap-3 sm:grid-cols-2">
+      <Field
+        path="tag"
+        label="Nobody reads in clear what is tagged"
+        blank={!tag && 'Choose one.'}
+        hint="In clear: not masked, hidden or refused."
+      >
+        {(control) => <NamePicker {...control} kinds={['tag']} placeholder="Choose a tag" value={tag} onPick={pick} />}
+      </Field>
+      {tag && !allowed && <TextField name="value" label="Value" placeholder="Any" />}
+      {!!allowed?.length && (
+        <SelectField name="value" label="Value" options={[{ value: '', label: 'Any' }, ...allowed]} />
+      )}
+    </div>
   );
 }
 
@@ -63,59 +93,85 @@ export function GuardrailDialog({ editing }: { editing?: Editable<GuardrailDef> 
         scope: values.scope ? scopeOf(values.scope) : undefined,
       })}
     >
-      <div className="grid gap-3 sm:grid-cols-2">
-        <NameField name="tag" label="Nobody reads in clear what is tagged" kinds={['tag']} placeholder="Choose a tag" />
-        <ValueField />
-      </div>
+      <TagFields />
       <SubjectsField name="except" label="Except" />
       <ScopeField name="scope" />
     </CheckDialog>
   );
 }
 
+const ACTION_OPTIONS = ACTIONS.map((value) => {
+  const { verb, on } = ACTION_WORDS[value];
+  return { value, label: `${capital(verb)}${on ? ` a ${lower(on)}` : ''} (${value})` };
+});
+
+const UNKNOWN = 'Does not exist, so the test fails unless it expects that';
+
 const OUTCOMES = [
   { value: 'yes', label: 'Allowed' },
   { value: 'no', label: 'Refused, for any reason' },
-  ...REASONS.filter((reason) => reason !== 'ALLOWED').map((value) => ({ value, label: `Refused: ${value}` })),
+  ...Object.entries(REFUSED_BECAUSE).map(([value, why]) => ({ value, label: `Refused, because ${why}` })),
 ];
 
 const outcomeOf = ({ allowed, reason }: TestDef['expect']): string =>
   reason && reason !== 'ALLOWED' ? reason : allowed === false ? 'no' : 'yes';
 
-/** What a pinned test expects of filters and masks stays, for as long as its outcome does. */
-function expectation(outcome: string, old: TestDef['expect']): TestDef['expect'] {
-  if (Object.keys(old).length > 0 && outcome === outcomeOf(old)) return old;
-  return outcome === 'yes' || outcome === 'no'
-    ? { allowed: outcome === 'yes' }
-    : { reason: outcome as (typeof REASONS)[number] };
+/** The date and the active roles of a test, as phrases. */
+export const circumstancesOf = ({ at, activeRoles }: TestDef): string[] => [
+  ...(at ? [`as of ${moment(at)}`] : []),
+  ...(activeRoles ? [`with ${activeRoles.join(', ') || 'no role'} active`] : []),
+];
+
+type TestValues = Pick<TestDef, 'name' | 'comment' | 'user' | 'action' | 'object'> & {
+  outcome: string;
+  keepsCircumstances: boolean;
+  keepsTerms: boolean;
+};
+
+const BLANK_TEST: TestDef = { name: '', user: '', action: 'SELECT_TABLE', object: '', expect: { allowed: true } };
+
+/** What a pinned test expects of rows and columns stays only for as long as its outcome does. */
+function testOf({ outcome, keepsCircumstances, keepsTerms, ...asked }: TestValues, old: TestDef): TestDef {
+  const { at, activeRoles } = old;
+  const isKept = keepsTerms && outcome === outcomeOf(old.expect);
+  const expect = outcome === 'yes' || outcome === 'no' ? { allowed: outcome === 'yes' } : { reason: outcome as Reason };
+  return { ...asked, ...(keepsCircumstances && { at, activeRoles }), expect: isKept ? old.expect : expect };
+}
+
+/** The parts of a pinned test that the form has no field for. They are shown, so that none is saved unseen. */
+function PinnedParts({ of }: { of: TestDef }): ReactNode {
+  const [outcome] = useValue<string>('outcome');
+  const [circumstances, terms] = [circumstancesOf(of).join(', '), termsText(of.expect)];
+  return (
+    <>
+      {terms && outcome === outcomeOf(of.expect) && <CheckField name="keepsTerms" label={`With ${terms}`} />}
+      {circumstances && <CheckField name="keepsCircumstances" label={`Asked ${circumstances}`} />}
+    </>
+  );
 }
 
 export function TestDialog({ editing }: { editing?: Editable<TestDef> }): ReactNode {
-  const { expect, ...rest }: TestDef = editing?.definition ?? {
-    name: '',
-    user: '',
-    action: 'SELECT_TABLE',
-    object: '',
-    expect: {},
-  };
+  const [old] = useState(editing?.definition ?? BLANK_TEST);
+  const { expect, at, activeRoles, ...asked } = old;
   return (
-    <CheckDialog<TestDef, Omit<TestDef, 'expect'> & { outcome: string }>
+    <CheckDialog<TestDef, TestValues>
       kind="test"
       editing={editing}
-      initial={{ ...rest, outcome: outcomeOf(expect) }}
-      definition={({ outcome, ...values }) => ({ ...values, expect: expectation(outcome, expect) })}
+      initial={{ ...asked, outcome: outcomeOf(expect), keepsCircumstances: true, keepsTerms: true }}
+      definition={(values) => testOf(values, old)}
     >
       <div className="grid gap-3 sm:grid-cols-2">
-        <NameField name="user" label="Person" kinds={['user']} orNew="Does not exist yet" />
-        <SelectField name="action" label="Action" options={ACTIONS} />
+        <NameField name="user" label="Person" kinds={['user']} orNew={UNKNOWN} />
+        <SelectField name="action" label="Action" options={ACTION_OPTIONS} />
       </div>
-      <NameField name="object" label="Object" kinds={['object']} types={OBJECT_TYPES} orNew="Does not exist yet" />
+      <NameField name="object" label="Object" kinds={['object']} types={OBJECT_TYPES} orNew={UNKNOWN} />
       <SelectField
         name="outcome"
         label="Must be"
         options={OUTCOMES}
-        hint="To hold a date, active roles, a filter or masks too, pin the decision in the simulator."
+        hint="To test a row filter, masks, a date or active roles too, pin the decision in the Simulator."
       />
+      <PinnedParts of={old} />
     </CheckDialog>
   );
 }

@@ -13,7 +13,7 @@ import { createEntity, deleteEntity, updateEntity, updateMetalake } from './step
 import { bind, changeGrant, changeHolder, changeMember, unbind } from './steps/links';
 import { changeAssignment, createObject, deleteObject, updateObject } from './steps/objects';
 import { followRenames, renameObject } from './steps/rename';
-import { Workspace } from './workspace';
+import { type ApplyOptions, Workspace } from './workspace';
 
 const List = z.array(z.unknown());
 
@@ -24,19 +24,20 @@ const List = z.array(z.unknown());
 export const apply = (state: State, changes: readonly Change[]): State => finish(applying(state, changes));
 
 /** As `apply`, with a pause after each change. */
-export function* applying(state: State, changes: readonly Change[]): Task<State> {
+export function* applying(state: State, changes: readonly Change[], options?: ApplyOptions): Task<State> {
   const root = new InputNode();
   const parsed: Change[] = [];
   for (const change of readShape(List, changes, root)) {
     parsed.push(readShape(Change, change, root.at(parsed.length)));
     yield;
   }
-  let ws = new Workspace(state);
+  let ws = new Workspace(state, false, options);
   for (const [index, change] of parsed.entries()) {
     const node = root.at(index);
     if (!node.at('op').isValid) continue;
     if (change.op !== 'object.rename') followRenames(ws);
-    if (change.op === 'bundle.load') ws = new Workspace(replaceState(settle(ws), change.bundle, node.at('bundle')));
+    if (change.op === 'bundle.load')
+      ws = new Workspace(replaceState(settle(ws), change.bundle, node.at('bundle')), false, options);
     else step(ws, change, node);
     yield;
   }

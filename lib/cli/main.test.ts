@@ -76,7 +76,23 @@ describe('tagwarden test', () => {
       failed: 1,
       failures: [{ file: failing, name: 'no' }],
     });
-    expect(run('test', failing).stdout).toContain('allowed is true, not false');
+    expect(run('test', failing).stdout).toContain('It is allowed, but must be refused.');
+  });
+
+  it('fails a test whose object is misspelt, and a guardrail whose scope is', () => {
+    const test = { name: 'no', ...REQUEST, object: `${REQUEST.object}x`, expect: { allowed: false } };
+    const guardrail = { name: 'g', tag: 'system_all', scope: { catalog: 'nowhere' } };
+    const misspelt = file(
+      'misspelt.yaml',
+      `${WORLD}tests: [${JSON.stringify(test)}]\nguardrails: [${JSON.stringify(guardrail)}]`,
+    );
+    expect(json('test', misspelt)).toMatchObject({
+      status: 1,
+      failures: [
+        { problems: [expect.stringContaining(`Did you mean "${REQUEST.object}"?`)] },
+        { problems: [expect.stringContaining('guards nothing')] },
+      ],
+    });
   });
 });
 

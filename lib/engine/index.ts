@@ -53,7 +53,7 @@ export { type NewColumn, newColumnsOf } from './review/new-columns';
 export { review, type Review } from './review/review';
 export { type Risk, RISK_KINDS, RISK_TITLES, risksOf } from './review/risks';
 export { sharedEvaluator, type StateAt } from './review/state-at';
-export { type Violation, violations, violationSentence } from './review/violations';
+export { missingScope, type Violation, violations, violationSentence } from './review/violations';
 export {
   anyBindingMatches,
   bindingMatches,

@@ -34,10 +34,10 @@ describe("a bundle's test", () => {
     ).toMatchObject({
       passed: false,
       problems: [
-        'allowed is true, not false',
-        'filter is "id > 0", not null',
-        'masks is {"a":"HASH","z":"HASH"}, not {"a":"HASH"}',
-        'hidden is ["b","y"], not []',
+        'It is allowed, but must be refused.',
+        'It gives only the rows where id > 0, but must give every row.',
+        'It has a masked by HASH, z masked by HASH, but must have a masked by HASH.',
+        'It has b, y hidden, but must have no hidden column.',
       ],
     });
   });

@@ -5,7 +5,7 @@
 import { editedObjects, type Versions } from './edited';
 import { columnName, formatName, freeName, lineageOf, parseName } from './names';
 import type { Column, PolicyTest, State } from './state';
-import { compact } from './values';
+import { compact, isEqual } from './values';
 
 const NO_NAMES: ReadonlyMap<string, string> = new Map();
 
@@ -142,3 +142,19 @@ export function followInTest(test: PolicyTest, renames: Renames): PolicyTest {
   });
   return { ...test, object: renames.follow(test.object), expect };
 }
+
+/** The same test, with its user and its active roles under other names. */
+export function withPeopleNamed(test: PolicyTest, nameOf: (kind: 'user' | 'role', name: string) => string): PolicyTest {
+  const activeRoles = test.activeRoles?.map((role) => nameOf('role', role));
+  const named = compact({ ...test, user: nameOf('user', test.user), activeRoles });
+  return isEqual(named, test) ? test : named;
+}
+
+type People = Pick<State, 'users' | 'roles'>;
+
+/** A test of one state, with its people under the names that they have in another. One must be made from the other. */
+export const followPeople = (test: PolicyTest, from: People, to: People): PolicyTest =>
+  withPeopleNamed(test, (kind, name) => {
+    const entity = from[`${kind}s`].byName.get(name);
+    return (entity && to[`${kind}s`].byId.get(entity.id)?.name) ?? name;
+  });

@@ -32,6 +32,24 @@ for (const { kind, isAvailable, newLocation } of DATABASES) {
       return store.createMetalake(admin, name, changes);
     };
 
+    test('a rename is replayed as it was stored: tests follow it, but did not in the first format of the log', async () => {
+      const rename = (name, to) => [{ op: 'user.update', name, value: { name: to } }];
+      const usersAt = async (live, revision) =>
+        (await store.history.stateAt(live, revision)).state.tests.map(({ user }) => user);
+      const { metalakeId } = await company('renamed');
+      const renamed = await store.write(admin, 'renamed', rename('alice', 'alicia'), via);
+      await store.write(admin, 'renamed', certify(SECRETS), { ...via, reason: 'To have a later revision' });
+      await restart();
+      const live = await store.current('renamed');
+      expect(live.state.tests).toEqual(renamed.state.tests);
+      expect(await usersAt(live, 2)).toContain('alicia');
+      expect(await usersAt(live, 2)).not.toContain('alice');
+
+      await database.use((prisma) => prisma.logEntry.updateMany({ where: { metalakeId }, data: { format: 1 } }));
+      await restart();
+      expect(await usersAt(await store.current('renamed'), 2)).toEqual(await usersAt(live, 1));
+    });
+
     test('the decisions at every past revision are what they were when it was current, across a restart', async () => {
       const d = dice(3);
       let world = randomWorld(d);

@@ -8,8 +8,11 @@ import { emptyState, type State } from '../model/state';
 import type { Actor } from './actor';
 import type { Snapshot, Transaction } from './database';
 
-/** Raise this when a stored change would be read or applied differently. */
-export const LOG_FORMAT = 1;
+/**
+ * Raise this when a stored change would be read or applied differently, and keep replaying the earlier formats as they
+ * were applied. Since format 2, tests follow the renames of users and roles.
+ */
+export const LOG_FORMAT = 2;
 
 /** How a write arrived, and why. */
 export interface Provenance {
@@ -37,18 +40,19 @@ export function requireRevision(planned: number | undefined, current = 0): void 
 /** What a metalake's first entry starts from. That entry gives it its name. */
 export const beginning = (metalakeId: number): Snapshot => ({ metalakeId, revision: 0, state: emptyState('') });
 
-function* applyAll(state: State, entries: readonly { changes: string }[]): Task<State> {
-  for (const { changes } of entries) state = yield* applying(state, JSON.parse(changes));
+function* applyAll(state: State, entries: readonly { changes: string; format: number }[]): Task<State> {
+  for (const { changes, format } of entries)
+    state = yield* applying(state, JSON.parse(changes), { testsFollowPeople: format >= 2 });
   return state;
 }
 
-/** The state at `revision`, made from an earlier one. Nothing if an entry is missing or in another format. */
+/** The state at `revision`, made from an earlier one. Nothing if an entry is missing or in a later format. */
 export async function replay(tx: Transaction, from: Snapshot, revision: number): Promise<Snapshot | undefined> {
   const { metalakeId } = from;
   const entries = await tx.logEntry.findMany({
-    where: { metalakeId, format: LOG_FORMAT, revision: { gt: from.revision, lte: revision } },
+    where: { metalakeId, format: { lte: LOG_FORMAT }, revision: { gt: from.revision, lte: revision } },
     orderBy: { revision: 'asc' },
-    select: { changes: true },
+    select: { changes: true, format: true },
   });
   if (entries.length !== revision - from.revision) return undefined;
   await loadSqlParser();

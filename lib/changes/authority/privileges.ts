@@ -2,6 +2,7 @@
 import type { Task } from '../../engine';
 import { ENTITY_KINDS, type EntityKind } from '../../model/change';
 import { claimedAs } from '../../model/claim-value';
+import { followPeople } from '../../model/renames';
 import type { Collection, Group, Id, Policy, Role, State, Tag, User } from '../../model/state';
 import { isEqual, quote } from '../../model/values';
 import { OWNER } from '../../model/vocabulary';
@@ -54,7 +55,8 @@ function metalakeParts(needs: Privileges, before: State, after: State, gone: Rem
   if (!before.fourEyes !== !after.fourEyes) needs.onMetalake(OWNER, 'turn four eyes on or off');
 
   const guardrails = before.guardrails.map((guardrail) => pruneGuardrail(gone, guardrail));
-  if (differ(before.tests, after.tests) || differ(guardrails, after.guardrails)) {
+  const tests = before.tests.map((test) => followPeople(test, before, after));
+  if (differ(tests, after.tests) || differ(guardrails, after.guardrails)) {
     needs.onMetalake('MANAGE_GRANTS', 'change a test or a guardrail');
   }
   const description = (state: State): object =>

@@ -5,6 +5,7 @@ import { CollectionDef, GroupDef, MetalakeDef, PolicyDef, RoleDef, TagDef, UserD
 import { describeMetalake } from '../../model/describe';
 import type { Holder, HolderDef } from '../../model/origins';
 import type { InputNode } from '../../model/input-node';
+import { withPeopleNamed } from '../../model/renames';
 import { SYSTEM_ALL, type Id } from '../../model/state';
 import { isEqual, listed, quote } from '../../model/values';
 import { livingOwners, pruneEntity } from '../cascade';
@@ -106,7 +107,18 @@ export function updateEntity<K extends EntityKind>(
   const def = patched(schema, `the ${kind} ${quote(current.name)}`, { now, atStart }, change, node);
   const free = isFree(ws, kind, current.id, def.name, node.at('value'));
   const entity = resolve(ws, current.id, def, node.at('value'));
-  if (free) ws.tables[kind].put(entity);
+  if (!free) return;
+  ws.tables[kind].put(entity);
+  if (def.name !== current.name && ws.options.testsFollowPeople !== false)
+    renameInTests(ws, kind, current.name, def.name);
+}
+
+/** Tests name their user and roles by text, as those need not exist, so a rename must be written into them. */
+function renameInTests(ws: Workspace, renamed: EntityKind, from: string, to: string): void {
+  const tests = ws.head.tests.map((test) =>
+    withPeopleNamed(test, (kind, name) => (kind === renamed && name === from ? to : name)),
+  );
+  if (!isEqual(tests, ws.head.tests)) ws.head = { ...ws.head, tests };
 }
 
 export function deleteEntity<K extends EntityKind>(ws: Workspace, kind: K, name: string, node: InputNode): void {

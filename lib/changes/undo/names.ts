@@ -1,6 +1,6 @@
 import { type Change, ENTITY_KINDS, type EntityKind } from '../../model/change';
 import { Refusal } from '../../model/faults';
-import { inSafeOrder, type RenamePair } from '../../model/renames';
+import { followPeople, inSafeOrder, type RenamePair } from '../../model/renames';
 import { quote } from '../../model/values';
 import { type Entity, registryOf, type State } from '../../model/state';
 import { registryFor, registryKey } from '../edits';
@@ -63,5 +63,6 @@ export function inNamesOf(live: State, earlier: State): State {
     const isSame = entities.every((entity) => own.byId.get(entity.id) === entity);
     return [registryKey(kind), isSame ? own : registryOf(entities)];
   });
-  return { ...earlier, ...Object.fromEntries(renamed), name: live.name };
+  const state: State = { ...earlier, ...Object.fromEntries(renamed), name: live.name };
+  return { ...state, tests: earlier.tests.map((test) => followPeople(test, earlier, state)) };
 }

@@ -29,6 +29,11 @@ export interface Entities {
   policy: Policy;
 }
 
+export interface ApplyOptions {
+  /** False for a log entry from before tests followed the renames of users and roles. */
+  readonly testsFollowPeople?: boolean;
+}
+
 /** A state while a list of changes is applied to it. The state that it starts from is never touched. */
 export class Workspace {
   readonly tables: { readonly [K in EntityKind]: MutableRegistry<Entities[K]> };
@@ -63,6 +68,7 @@ export class Workspace {
      * may know them.
      */
     private readonly isWritersOwn = false,
+    readonly options: ApplyOptions = {},
   ) {
     this.tables = {
       user: new MutableRegistry(base.users),

@@ -1,4 +1,4 @@
-import { explain, finish, runTest, violations, violationSentence, type Violation } from '../../engine';
+import { explain, finish, missingScope, runTest, violations, violationSentence, type Violation } from '../../engine';
 import type { CheckKind } from '../../model/change';
 import type { Decision, State } from '../../model/state';
 import { counted } from '../../model/values';
@@ -29,9 +29,8 @@ function* failuresOf(state: State, at: number): Generator<Failure> {
   }
   for (const guardrail of state.guardrails) {
     const found = finish(violations(state, guardrail, at));
-    if (found.length === 0) continue;
-    const problems = [violationSentence(state, guardrail, found)];
-    yield { kind: 'guardrail', name: guardrail.name, problems, violations: found };
+    const problem = found.length > 0 ? violationSentence(state, guardrail, found) : missingScope(state, guardrail);
+    if (problem) yield { kind: 'guardrail', name: guardrail.name, problems: [problem], violations: found };
   }
 }
 

@@ -1,7 +1,7 @@
 import type { CheckKind } from '../../model/change';
 import { editedIn } from '../../model/edited';
 import { remember } from '../../model/maps';
-import { followInScope, followInTest } from '../../model/renames';
+import { followInScope, followInTest, followPeople } from '../../model/renames';
 import {
   type Entity,
   type Guardrail,
@@ -13,7 +13,7 @@ import {
 } from '../../model/state';
 import { formatTime } from '../../model/time';
 import { isEqual, quote } from '../../model/values';
-import { formerSelf, renamesBetween, requestBefore, withUserNames } from '../counterparts';
+import { formerSelf, renamesBetween, withUserNames } from '../counterparts';
 import { ChangeImpact } from '../change-impact';
 import { engineOf } from '../engine';
 import { ObjectEvaluator } from '../object-evaluator';
@@ -25,18 +25,18 @@ import type { Task } from '../task';
 import { type UserFilter, minus, NOBODY, UserIndex, UserList, type UserSet } from '../user-set';
 import { guardedBy, guardedOnEitherSide } from './guarded';
 import { isSameStateAt, type StateAt } from './state-at';
-import { GuardrailChecker, toViolations, type Violation, violationSentence } from './violations';
+import { GuardrailChecker, missingScope, toViolations, type Violation, violationSentence } from './violations';
 
 export interface Broken {
   readonly kind: CheckKind;
   readonly name: string;
   readonly sentence: string;
-  /** Only the new violations. Empty for a test. */
+  /** Only the new violations. Empty for a test, and for a guardrail that lost its scope. */
   readonly violations: Violation[];
 }
 
 /**
- * The tests that pass before and fail after, and the guardrails that gain counterexamples. So a check that already
+ * The tests that pass before and fail after, and the guardrails that gain counterexamples or lose their scope. So a check that already
  * fails is not broken by being added. One state must be made from the other, as things are matched by identity.
  * With `keep`, only the decisions that it keeps count.
  */
@@ -47,6 +47,13 @@ export function* brokenChecks(
 ): Task<Broken[]> {
   if (isSameStateAt(before, after)) return [];
   const broken = [...(yield* brokenTests(before, after, keep)), ...(yield* brokenGuardrails(before, after, keep))];
+  for (const guardrail of after.state.guardrails) {
+    const { name } = guardrail;
+    const sentence = missingScope(after.state, guardrail);
+    if (!sentence || missingScope(before.state, carriedTo(before.state, { guardrail, home: after.state }))) continue;
+    if (!broken.some((other) => other.kind === 'guardrail' && other.name === name))
+      broken.push({ kind: 'guardrail', name, sentence, violations: [] });
+  }
   // Without this, a mask that is set to end in an hour would pass every guardrail.
   for (const at of laterMoments(before.state, after.state, after.at)) {
     for (const later of yield* brokenGuardrails({ ...before, at }, { ...after, at }, keep)) {
@@ -71,15 +78,18 @@ export const brokenSentence = ({ kind, name, sentence }: Broken): string =>
 function* brokenTests(before: StateAt, after: StateAt, keep: UserFilter): Task<Broken[]> {
   const broken: Broken[] = [];
   const passedBefore = (test: PolicyTest): boolean => {
-    const { user } = requestBefore(before.state, after.state, test);
-    const former = { ...followInTest(test, renamesBetween(after.state, before.state)), user };
+    const former = followPeople(
+      followInTest(test, renamesBetween(after.state, before.state)),
+      after.state,
+      before.state,
+    );
     return [test, former].some((version) => runTest(before.state, version, before.at).passed);
   };
   for (const test of after.state.tests) {
     if (keep(test.object, new UserList(1n, new UserIndex([test.user]))).set === NOBODY) continue;
     const { passed, problems } = runTest(after.state, test, after.at);
     if (!passed && passedBefore(test)) {
-      const sentence = `${test.user}, ${test.action} on ${test.object}: ${problems.join('; ').replace(/\.$/, '')}.`;
+      const sentence = `${test.user}, ${test.action} on ${test.object}: ${problems.join(' ')}`;
       broken.push({ kind: 'test', name: test.name, sentence, violations: [] });
     }
     yield;

@@ -1,3 +1,4 @@
+import { objectNotFound } from '../../model/lookup';
 import { NONE, remember } from '../../model/maps';
 import { byText } from '../../model/names';
 import { type Column, type DataObject, type Guardrail, nameOf, type State } from '../../model/state';
@@ -172,3 +173,9 @@ export function violationSentence(state: State, { tag, value }: Guardrail, found
   const tagged = nameOf(state.tags, tag) + (value === undefined ? '' : `=${value}`);
   return `${counted(people, 'person reads', 'people read')} ${counted(found.length, 'object')} tagged ${tagged} in clear.`;
 }
+
+/** Why a guardrail fails without a counterexample: its scope names nothing, so it would hold whatever the policies say. */
+export const missingScope = (state: State, { scope }: Guardrail): string | undefined =>
+  scope === undefined || engineOf(state).locate(scope)
+    ? undefined
+    : `It guards nothing, as its scope does not exist. ${objectNotFound(state, scope)}`;

@@ -135,7 +135,7 @@ export function explanationOf(state: State, now: number, asked: z.output<typeof 
       object,
       at,
       activeRoles,
-      expect: allowed ? { reason, filter, masks, hidden } : { allowed },
+      expect: allowed ? { reason, filter, masks, hidden } : reason === 'UNKNOWN_USER' ? { reason } : { allowed },
     }),
   };
 }

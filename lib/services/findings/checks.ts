@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { seesDecision, visibleUsers } from '../../changes/visibility';
-import { runTest, type Violation, violations } from '../../engine';
+import { missingScope, runTest, type Violation, violations } from '../../engine';
 import { describeGuardrail, describeTest } from '../../model/describe';
 import { Refusal } from '../../model/faults';
 import { notFound } from '../../model/nearest';
+import { outcomeText, termsText } from '../../model/outcomes';
 import type { Guardrail, State } from '../../model/state';
 import { editable } from '../catalog/definitions';
-import { byName, itsName, listParams, mapPage, type Page, pageNumber, paged, searched } from '../paging';
+import { byName, filtered, itsName, listParams, mapPage, type Page, pageNumber } from '../paging';
+import { rightOf } from '../plans/effects';
 import { pagedPairs } from '../plans/pairs';
 import { type Ref, refByName } from '../refs';
 import { type Context, view } from '../view';
@@ -14,13 +16,31 @@ import { type Context, view } from '../view';
 /** Those that fail come first. */
 export const tests = view('managers', z.object(listParams), ({ rights, state, now }, asked) => {
   const visible = state.tests.filter((test) => seesDecision(rights, test, state));
-  const results = visible.sort(byName).map((test) => ({ name: test.name, test, ...runTest(state, test, now) }));
+  const results = visible.sort(byName).map((test) => {
+    const { passed, problems, actual } = runTest(state, test, now);
+    const [outcome, terms] = [outcomeText(test.expect), termsText(test.expect)];
+    const isExplainable =
+      actual !== undefined && actual.reason !== 'UNKNOWN_USER' && actual.reason !== 'UNKNOWN_OBJECT';
+    return { test, passed, problems, outcome, terms, isExplainable };
+  });
   results.sort((a, b) => Number(a.passed) - Number(b.passed));
-  const rows = mapPage(searched(results, itsName, asked, 20), ({ test, passed, problems, actual }) => ({
+  const textOf = ({ test, passed, outcome, terms }: (typeof results)[number]): string => {
+    const { name, user, action, object, activeRoles = [] } = test;
+    return [
+      passed ? 'holds' : 'fails',
+      name,
+      user,
+      rightOf(action),
+      action,
+      object,
+      ...activeRoles,
+      outcome,
+      terms,
+    ].join(' ');
+  };
+  const rows = mapPage(filtered(results, textOf, asked, 20), ({ test, ...result }) => ({
     ...editable(describeTest(test)),
-    passed,
-    problems,
-    actual,
+    ...result,
   }));
   return { ...rows, failing: results.filter(({ passed }) => !passed).length };
 });
@@ -31,14 +51,24 @@ const visibleViolations = (
   enough?: number,
 ): Promise<Violation[]> => run(violations(state, guardrail, now, visibleUsers(rights, state), enough));
 
-export const guardrails = view('managers', z.object({ page: pageNumber }), async (context, { page }) => {
+export const guardrails = view('managers', z.object(listParams), async (context, asked) => {
   const { state } = context;
-  const rows = paged(state.guardrails.toSorted(byName), page, 10);
+  const textOf = (guardrail: Guardrail): string => {
+    const { name, tag, value, except = {} } = describeGuardrail(state, guardrail);
+    const { users = [], groups = [], roles = [] } = except;
+    return [name, value === undefined ? tag : `${tag}=${value}`, guardrail.scope, ...users, ...groups, ...roles].join(
+      ' ',
+    );
+  };
+  const rows = filtered(state.guardrails.toSorted(byName), textOf, asked, 10);
   const items = [];
   for (const guardrail of rows.items) {
+    const problem = missingScope(state, guardrail);
     items.push({
       ...editable(describeGuardrail(state, guardrail)),
-      holds: (await visibleViolations(context, guardrail, 1)).length === 0,
+      holds: !problem && (await visibleViolations(context, guardrail, 1)).length === 0,
+      /** Why it fails, where that is not for a counterexample. */
+      problem,
     });
   }
   return { ...rows, items };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { visibleDefinition } from '../../changes/visible-definitions';
-import { laterMoments } from '../../engine';
+import { laterMoments, renamesBetween } from '../../engine';
+import { followInScope, followInTest, followPeople } from '../../model/renames';
 import { isEqual } from '../../model/values';
 import { findObject } from '../../model/tree';
 import { isDataAction } from '../../model/vocabulary';
@@ -22,8 +23,11 @@ export const planSummary = view('members', ofPlan, async (context, { source }) =
     source,
   );
   const { rights } = context;
-  const isNotKept = (kind: 'test' | 'guardrail') => (old: { name: string }) =>
-    !after.state[`${kind}s`].some((now) => isEqual(old, now)) && visibleDefinition(rights, before.state, kind, old);
+  const renames = renamesBetween(before.state, after.state);
+  // A check that only follows a rename is not edited.
+  const isNotKept = (kind: 'test' | 'guardrail', old: { name: string }, followed: object): unknown =>
+    !after.state[`${kind}s`].some((now) => isEqual(followed, now)) &&
+    visibleDefinition(rights, before.state, kind, old);
   return {
     headline,
     partial,
@@ -37,8 +41,10 @@ export const planSummary = view('members', ofPlan, async (context, { source }) =
     /** The rest is what the plan of one moment cannot show. */
     later: laterMoments(before.state, after.state, after.at),
     checksEdited:
-      before.state.tests.filter(isNotKept('test')).length +
-      before.state.guardrails.filter(isNotKept('guardrail')).length,
+      before.state.tests.filter((old) =>
+        isNotKept('test', old, followPeople(followInTest(old, renames), before.state, after.state)),
+      ).length +
+      before.state.guardrails.filter((old) => isNotKept('guardrail', old, followInScope(old, renames))).length,
     usersRenamed: [...before.state.users.byId.values()].filter(
       ({ id, name }) => (after.state.users.byId.get(id)?.name ?? name) !== name,
     ).length,

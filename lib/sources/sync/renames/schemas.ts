@@ -11,7 +11,7 @@ import { grantsAnew } from './grants';
 import { movedIn } from './ids';
 import type { Restructuring } from './restructuring';
 
-/** The scopes that name the schema or something in it. To come before the renames, which would move some of them. */
+/** The scopes that name the schema or something in it, and the tests of the schema itself. To come before the renames, which would move some of them. */
 function* rescopings(state: State, schema: DataObject, moved: (name: string) => string): Generator<Change> {
   const isMoved = (scope?: string): scope is string => scope !== undefined && isWithin(scope, schema.fullName);
   for (const policy of state.policies.byId.values()) {
@@ -21,6 +21,8 @@ function* rescopings(state: State, schema: DataObject, moved: (name: string) => 
   }
   for (const { name, scope } of state.guardrails)
     if (isMoved(scope)) yield { op: 'guardrail.update', name, value: { scope: describeScope(moved(scope)) } };
+  for (const { name, object } of state.tests)
+    if (object === schema.fullName) yield { op: 'test.update', name, value: { object: moved(object) } };
 }
 
 /** Does nothing to a schema that has inner ones. */
