@@ -48,7 +48,7 @@ test.describe('PostgreSQL', () => {
     await me.card('Last verification').getByRole('button', { name: '2 findings' }).first().click();
     await expect(me.card('Last verification')).toContainText('"ann" can read it, and should not');
     await me.go('Overview');
-    await expect(me.needs('does not do what the policies say')).toContainText('drift');
+    await expect(me.needs('does not do what the policies say')).toContainText('"ann" holds SELECT on shop.sales.leads');
 
     await me.find('shop.sales.leads');
     await me.chooseTag('Add tag', 'open');

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { EditObjectDialog, NewObjectDialog } from '@/components/catalog/object-dialog';
 import { TagObjectsButton } from '@/components/catalog/tagging';
 import { useConsole } from '@/components/console/context';
-import { Name, tagText } from '@/components/console/name-link';
+import { Name } from '@/components/console/name-link';
 import { Opens } from '@/components/form/opens';
 import { Term } from '@/components/help/term';
 import { UserDialog } from '@/components/people/dialogs';
@@ -11,6 +11,7 @@ import type { Start } from '@/components/policies/start';
 import { TagDialog } from '@/components/tags/tag-dialog';
 import { ButtonLink } from '@/components/ui/button';
 import { shortName } from '@/lib/model/names';
+import { tagText } from '@/lib/model/tagging';
 import type { FirstSteps, TagChoice } from '@/lib/services/overview/first-steps';
 import type { Ref } from '@/lib/services/refs';
 

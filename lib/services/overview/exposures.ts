@@ -15,6 +15,7 @@ import {
 } from '../../engine';
 import { byText, columnName } from '../../model/names';
 import { type Assignment, type Column, type DataObject, nameOf, type State } from '../../model/state';
+import { tagText, type TagValue } from '../../model/tagging';
 import { sharedByVisibility } from '../cache';
 import { filtered, listParams, mapPage } from '../paging';
 import { view } from '../view';
@@ -72,10 +73,9 @@ export const exposuresOf = sharedByVisibility(function* (rights, state, now) {
 });
 
 export const exposures = view('managers', z.object(listParams), async ({ rights, state, now }, asked) => {
-  const tagsOf = ({ tags }: Exposure): { tag: string; values: readonly string[] }[] =>
+  const tagsOf = ({ tags }: Exposure): TagValue[] =>
     tags.map(({ tag, values }) => ({ tag: nameOf(state.tags, tag), values }));
-  const textOf = (column: Exposure): string =>
-    [column.name, ...tagsOf(column).map(({ tag, values }) => `${tag}=${values.join(', ')}`)].join(' ');
+  const textOf = (column: Exposure): string => [column.name, ...tagsOf(column).map(tagText)].join(' ');
   const { columns } = await exposuresOf(rights, state, now);
   return mapPage(filtered(columns, textOf, asked, 10), (column) => ({ ...column, tags: tagsOf(column) }));
 });

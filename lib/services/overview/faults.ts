@@ -41,8 +41,12 @@ function troubleOf(target: TargetSummary): Pick<AttentionRow, 'title' | 'detail'
     const title = revoking ? [name, ' still gives access that was taken away'] : ['The rollout to ', name, ' failed'];
     return { title, detail: failure.message };
   }
-  if (verified?.errors)
-    return { title: [name, ' does not do what the policies say'], detail: 'The last verification found drift.' };
+  if (verified?.errors) {
+    const { worstCause, errorCauses = 1 } = verified;
+    const worst = errorCauses > 1 ? 'The worst cause of its drift' : 'The cause of its drift';
+    const detail = worstCause ? `${worst}: ${worstCause}` : 'The last verification found drift.';
+    return { title: [name, ' does not do what the policies say'], detail };
+  }
   if (unreachable) return { title: [name, ' cannot be reached'], detail: unreachable.message };
   if (verifyFailure) return { title: [name, ' could not be verified'], detail: verifyFailure.message };
   if (standing === 'overdue')
@@ -52,8 +56,9 @@ function troubleOf(target: TargetSummary): Pick<AttentionRow, 'title' | 'detail'
 
 export async function troubledRollouts({ requester }: Context, q: string): Promise<Section> {
   const rows = (await troubledTargets(requester)).map((target): AttentionRow => {
-    const { errors = 0, unchecked = 0 } = target.verified ?? {};
+    const { errors = 0, errorCauses = 0, unchecked = 0 } = target.verified ?? {};
     const touches = [
+      ...(errorCauses > 0 ? [counted(errorCauses, 'cause')] : []),
       ...(errors > 0 ? [counted(errors, 'error')] : []),
       ...(unchecked > 0 ? [`${counted(unchecked, 'decision')} untried`] : []),
     ];
